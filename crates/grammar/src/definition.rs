@@ -1,0 +1,135 @@
+//! One grammar file as plain data, before it is packed into tables. Checks and comparisons work on this form.
+
+use crate::{Availability, Grammar, InstructionSet, KindId, OperandClass, OperandSpec, Quantifier, Version};
+
+/// The core grammar, or the grammar of one extended instruction set.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Definition {
+    /// The middle of an extended set's file name, such as `glsl.std.450`; `None` for the core.
+    pub stem: Option<String>,
+    pub version: Option<u32>,
+    pub revision: Option<u32>,
+    pub instructions: Vec<Entry>,
+    pub kinds: Vec<KindDefinition>,
+}
+
+/// An instruction or an enumerant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    /// The byte offset in the file.
+    pub offset: usize,
+    pub name: String,
+    pub aliases: Vec<String>,
+    /// The opcode or value.
+    pub number: u32,
+    pub class: String,
+    /// The operands or parameters.
+    pub operands: Vec<OperandDefinition>,
+    pub capabilities: Vec<String>,
+    pub extensions: Vec<String>,
+    pub version: Version,
+    pub last_version: Version,
+    pub provisional: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OperandDefinition {
+    pub offset: usize,
+    pub kind: String,
+    pub name: String,
+    pub quantifier: Quantifier,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct KindDefinition {
+    pub offset: usize,
+    pub name: String,
+    pub class: OperandClass,
+    pub enumerants: Vec<Entry>,
+}
+
+impl Entry {
+    /// The name, then the aliases.
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        std::iter::once(&self.name).chain(&self.aliases).map(String::as_str)
+    }
+
+    fn unpack<'g>(
+        grammar: &Grammar,
+        (name, number): (&str, u32),
+        aliases: impl Iterator<Item = &'g str>,
+        operands: &[OperandSpec],
+        availability: Availability<'_>,
+    ) -> Entry {
+        let operand = |spec: &OperandSpec| OperandDefinition {
+            offset: 0,
+            kind: grammar.kind(spec.kind).name().into(),
+            name: grammar.operand_name(spec).into(),
+            quantifier: spec.quantifier,
+        };
+        let capability = |&value: &u32| Some(grammar.kind(KindId::Capability).enumerant(value)?.name().into());
+        Entry {
+            offset: 0,
+            name: name.into(),
+            aliases: aliases.map(String::from).collect(),
+            number,
+            class: String::new(),
+            operands: operands.iter().map(operand).collect(),
+            capabilities: availability.capabilities().iter().filter_map(capability).collect(),
+            extensions: availability.extensions().map(String::from).collect(),
+            version: availability.version(),
+            last_version: availability.last_version(),
+            provisional: availability.is_provisional(),
+        }
+    }
+}
+
+/// Sorts entries by number, and folds those that share one into the first: older files write aliases that way.
+pub fn merge_aliases(entries: &[Entry]) -> Vec<Entry> {
+    fn unite(list: &mut Vec<String>, more: &[String]) {
+        let new: Vec<String> = more.iter().filter(|name| !list.contains(name)).cloned().collect();
+        list.extend(new);
+    }
+    let mut entries = entries.to_vec();
+    entries.sort_by_key(|entry| entry.number);
+    entries.dedup_by(|later, first| {
+        let is_alias = later.number == first.number;
+        if is_alias {
+            first.aliases.extend(later.names().filter(|name| *name != first.name).map(String::from));
+            unite(&mut first.capabilities, &later.capabilities);
+            unite(&mut first.extensions, &later.extensions);
+            first.version = first.version.min(later.version);
+        }
+        is_alias
+    });
+    entries
+}
+
+impl InstructionSet<'_> {
+    /// This set as plain data.
+    pub fn to_definition(self) -> Definition {
+        let grammar = self.grammar;
+        let instructions = self.instructions().map(|it| Entry {
+            class: it.class().into(),
+            ..Entry::unpack(grammar, (it.name(), it.opcode()), it.aliases(), it.operands(), it.availability())
+        });
+        let kinds = self.kinds().map(|kind| {
+            let enumerants = kind.enumerants().map(|it| {
+                Entry::unpack(grammar, (it.name(), it.value()), it.aliases(), it.parameters(), it.availability())
+            });
+            KindDefinition {
+                offset: 0,
+                name: kind.name().into(),
+                class: kind.class(),
+                enumerants: enumerants.collect(),
+            }
+        });
+        Definition {
+            stem: (!self.is_core()).then(|| self.stem().into()),
+            version: self.version(),
+            revision: self.revision(),
+            instructions: instructions.collect(),
+            kinds: kinds.collect(),
+        }
+    }
+}

@@ -1,0 +1,285 @@
+//! Cheap handles to the rows of a grammar.
+
+use crate::tables::{AvailabilityRow, EnumerantRow, InstructionRow, KindRow, NameSpace, SetRow, Span};
+use crate::{Grammar, KindId, OperandClass, OperandSpec, Version, set_names};
+
+impl Grammar {
+    fn texts(&self, list: Span) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.text_lists[list.range()].iter().map(|&span| self.text(span))
+    }
+
+    #[inline]
+    fn availability(&self, index: u16) -> Availability<'_> {
+        Availability { grammar: self, row: &self.availabilities[usize::from(index)] }
+    }
+}
+
+/// Finds a row among rows sorted by number. Most lists start out dense from 0 or 1, which needs no search.
+#[inline]
+fn by_number<T>(rows: &[T], number: u32, key: impl Fn(&T) -> u32) -> Option<&T> {
+    let guess = number.wrapping_sub(key(rows.first()?));
+    match rows.get(guess as usize) {
+        Some(row) if key(row) == number => Some(row),
+        _ => rows.binary_search_by_key(&number, key).ok().map(|index| &rows[index]),
+    }
+}
+
+/// The core grammar or one extended instruction set.
+#[derive(Clone, Copy)]
+pub struct InstructionSet<'g> {
+    pub(crate) grammar: &'g Grammar,
+    pub(crate) index: u16,
+}
+
+impl<'g> InstructionSet<'g> {
+    #[inline]
+    fn row(self) -> &'g SetRow {
+        &self.grammar.sets[usize::from(self.index)]
+    }
+
+    pub fn is_core(self) -> bool {
+        self.index == 0
+    }
+
+    /// The middle of the grammar's file name, such as `glsl.std.450`.
+    pub fn stem(self) -> &'g str {
+        self.grammar.text(self.row().stem)
+    }
+
+    /// The name for `OpExtInstImport`, such as `GLSL.std.450`. Some sets are imported with a version after it.
+    pub fn name(self) -> &'g str {
+        set_names::import_name(self.stem())
+    }
+
+    /// The name as an identifier, such as `GLSLstd450`.
+    pub fn identifier(self) -> String {
+        let name = self.name();
+        name.strip_prefix("SPV_").unwrap_or(name).replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "")
+    }
+
+    /// The set's version. That of the core is the word of a [`Version`].
+    pub fn version(self) -> Option<u32> {
+        self.row().version
+    }
+
+    pub fn revision(self) -> Option<u32> {
+        self.row().revision
+    }
+
+    /// The instructions in order of opcode.
+    pub fn instructions(self) -> impl ExactSizeIterator<Item = Instruction<'g>> + Clone {
+        let grammar = self.grammar;
+        grammar.instructions[self.row().instructions.range()].iter().map(move |row| Instruction { grammar, row })
+    }
+
+    #[inline]
+    pub fn instruction(self, opcode: u32) -> Option<Instruction<'g>> {
+        let rows = &self.grammar.instructions[self.row().instructions.range()];
+        by_number(rows, opcode, |row| row.opcode).map(|row| Instruction { grammar: self.grammar, row })
+    }
+
+    /// The instruction with this name or alias. Core instructions go without `Op` here.
+    #[inline]
+    pub fn instruction_named(self, name: &str) -> Option<Instruction<'g>> {
+        let index = self.grammar.find(NameSpace::Instructions(self.index), name)?;
+        Some(Instruction { grammar: self.grammar, row: &self.grammar.instructions[usize::from(index)] })
+    }
+
+    /// The operand kinds that this set declares.
+    pub fn kinds(self) -> impl Iterator<Item = Kind<'g>> + Clone {
+        let kinds = self.row().kinds.range().map(move |index| self.grammar.kind(KindId(index as u16)));
+        kinds.filter(|kind| kind.row.declared)
+    }
+
+    pub fn kind_named(self, name: &str) -> Option<Kind<'g>> {
+        self.grammar.find(NameSpace::Kinds(self.index), name).map(|index| self.grammar.kind(KindId(index)))
+    }
+}
+
+/// A core or extended instruction.
+#[derive(Clone, Copy)]
+pub struct Instruction<'g> {
+    pub(crate) grammar: &'g Grammar,
+    pub(crate) row: &'g InstructionRow,
+}
+
+impl<'g> Instruction<'g> {
+    /// The name as the grammar spells it, such as `OpIAdd` or `Sin`.
+    #[inline]
+    pub fn name(self) -> &'g str {
+        self.grammar.text(self.row.name)
+    }
+
+    pub fn aliases(self) -> impl ExactSizeIterator<Item = &'g str> + Clone {
+        self.grammar.texts(self.row.aliases)
+    }
+
+    #[inline]
+    pub fn opcode(self) -> u32 {
+        self.row.opcode
+    }
+
+    /// The specification's group, such as `Arithmetic` or `Type-Declaration`.
+    #[inline]
+    pub fn class(self) -> &'g str {
+        self.grammar.text(self.row.class)
+    }
+
+    /// Every operand, the result type and result id included.
+    #[inline]
+    pub fn operands(self) -> &'g [OperandSpec] {
+        &self.grammar.operands[self.row.operands.range()]
+    }
+
+    #[inline]
+    pub fn has_result_type(self) -> bool {
+        self.row.has_type
+    }
+
+    #[inline]
+    pub fn has_result(self) -> bool {
+        self.row.has_result
+    }
+
+    /// Whether this many words after the first are well-formed operands that are all ids.
+    #[inline]
+    pub fn takes_only_ids(self, count: usize) -> bool {
+        self.row.only_ids && (usize::from(self.row.arity.0)..=usize::from(self.row.arity.1)).contains(&count)
+    }
+
+    #[inline]
+    pub fn availability(self) -> Availability<'g> {
+        self.grammar.availability(self.row.availability)
+    }
+}
+
+/// An operand kind.
+#[derive(Clone, Copy)]
+pub struct Kind<'g> {
+    pub(crate) grammar: &'g Grammar,
+    pub(crate) id: KindId,
+    pub(crate) row: &'g KindRow,
+}
+
+impl<'g> Kind<'g> {
+    pub fn id(self) -> KindId {
+        self.id
+    }
+
+    pub fn name(self) -> &'g str {
+        self.grammar.text(self.row.name)
+    }
+
+    pub fn class(self) -> OperandClass {
+        self.row.class
+    }
+
+    /// Whether any enumerant is followed by parameters.
+    #[inline]
+    pub fn has_parameters(self) -> bool {
+        self.row.has_parameters
+    }
+
+    /// The enumerants in order of value.
+    pub fn enumerants(self) -> impl ExactSizeIterator<Item = Enumerant<'g>> + Clone {
+        let grammar = self.grammar;
+        grammar.enumerants[self.row.enumerants.range()].iter().map(move |row| Enumerant { grammar, row })
+    }
+
+    /// The enumerant with this value. For a mask, the value is one bit or none.
+    #[inline]
+    pub fn enumerant(self, value: u32) -> Option<Enumerant<'g>> {
+        let rows = &self.grammar.enumerants[self.row.enumerants.range()];
+        by_number(rows, value, |row| row.value).map(|row| Enumerant { grammar: self.grammar, row })
+    }
+
+    /// The enumerant with this name or alias.
+    #[inline]
+    pub fn enumerant_named(self, name: &str) -> Option<Enumerant<'g>> {
+        let index = self.grammar.find(NameSpace::Enumerants(self.id.0), name)?;
+        Some(Enumerant { grammar: self.grammar, row: &self.grammar.enumerants[usize::from(index)] })
+    }
+
+    /// The enumerant values that an operand word stands for: the bits of a mask from the lowest, or the word itself.
+    #[inline]
+    pub fn values_in(self, word: u32) -> impl Iterator<Item = u32> + use<> {
+        let is_mask = self.row.class == OperandClass::BitEnum;
+        let mut rest = Some(word);
+        std::iter::from_fn(move || {
+            let word = rest?;
+            let value = if is_mask { word & word.wrapping_neg() } else { word };
+            rest = (value != word).then_some(word ^ value);
+            Some(value)
+        })
+    }
+}
+
+/// A value of an enumeration, or a bit of a mask.
+#[derive(Clone, Copy)]
+pub struct Enumerant<'g> {
+    grammar: &'g Grammar,
+    row: &'g EnumerantRow,
+}
+
+impl<'g> Enumerant<'g> {
+    #[inline]
+    pub fn name(self) -> &'g str {
+        self.grammar.text(self.row.name)
+    }
+
+    pub fn aliases(self) -> impl ExactSizeIterator<Item = &'g str> + Clone {
+        self.grammar.texts(self.row.aliases)
+    }
+
+    #[inline]
+    pub fn value(self) -> u32 {
+        self.row.value
+    }
+
+    #[inline]
+    pub fn parameters(self) -> &'g [OperandSpec] {
+        &self.grammar.operands[self.row.parameters.range()]
+    }
+
+    #[inline]
+    pub fn availability(self) -> Availability<'g> {
+        self.grammar.availability(self.row.availability)
+    }
+}
+
+/// What enables an instruction or an enumerant.
+#[derive(Clone, Copy)]
+pub struct Availability<'g> {
+    grammar: &'g Grammar,
+    row: &'g AvailabilityRow,
+}
+
+impl<'g> Availability<'g> {
+    /// The first version that has it in core, or [`Version::NEVER`].
+    #[inline]
+    pub fn version(self) -> Version {
+        self.row.version
+    }
+
+    /// The last version that has it, or [`Version::NEVER`].
+    #[inline]
+    pub fn last_version(self) -> Version {
+        self.row.last_version
+    }
+
+    /// The capabilities of which any one enables it. For a capability, those that it implicitly declares.
+    #[inline]
+    pub fn capabilities(self) -> &'g [u32] {
+        &self.grammar.capability_lists[self.row.capabilities.range()]
+    }
+
+    /// The extensions of which any one provides it before [`version`](Self::version).
+    #[inline]
+    pub fn extensions(self) -> impl ExactSizeIterator<Item = &'g str> + Clone {
+        self.grammar.texts(self.row.extensions)
+    }
+
+    pub fn is_provisional(self) -> bool {
+        self.row.provisional
+    }
+}

@@ -1,0 +1,120 @@
+//! The SPIR-V grammar as look-up tables: instructions, operand kinds, enumerants and extended instruction sets.
+//!
+//! [`Grammar::builtin`] is static data. A grammar file read at run time fills the same tables, so every tool has
+//! one look-up path.
+//!
+//! ```
+//! use spirant_grammar::{Grammar, KindId};
+//!
+//! let grammar = Grammar::builtin();
+//! assert_eq!(grammar.instruction_named("OpIAdd").unwrap().opcode(), 128);
+//! assert_eq!(grammar.kind(KindId::BuiltIn).enumerant_named("FragCoord").unwrap().value(), 15);
+//! assert_eq!(grammar.ext_set("GLSL.std.450").unwrap().instruction(13).unwrap().name(), "Sin");
+//! ```
+
+pub mod definition;
+mod entries;
+#[cfg(feature = "json")]
+mod json;
+mod pack;
+mod set_names;
+pub mod tables;
+mod version;
+
+#[rustfmt::skip]
+mod generated {
+    pub mod builtin;
+    pub mod generators;
+    mod kinds;
+}
+
+pub use entries::{Availability, Enumerant, Instruction, InstructionSet, Kind};
+#[cfg(feature = "json")]
+pub use json::JsonError;
+pub use pack::BuildError;
+pub use tables::{Grammar, KindId, OperandClass, OperandSpec, Quantifier};
+pub use version::Version;
+
+use tables::{NONE, NameSpace, Span};
+
+impl Grammar {
+    /// The grammar that this library was built with.
+    #[inline]
+    pub const fn builtin() -> &'static Grammar {
+        &generated::builtin::GRAMMAR
+    }
+
+    /// The core instruction with this opcode, in constant time.
+    #[inline]
+    pub fn instruction(&self, opcode: u16) -> Option<Instruction<'_>> {
+        let index = *self.by_opcode.get(usize::from(opcode))?;
+        self.instructions.get(usize::from(index)).map(|row| Instruction { grammar: self, row })
+    }
+
+    /// The core instruction with this name or alias, with or without its `Op` prefix.
+    #[inline]
+    pub fn instruction_named(&self, name: &str) -> Option<Instruction<'_>> {
+        let core = self.core();
+        name.strip_prefix("Op").and_then(|bare| core.instruction_named(bare)).or_else(|| core.instruction_named(name))
+    }
+
+    /// The core instructions and operand kinds.
+    #[inline]
+    pub fn core(&self) -> InstructionSet<'_> {
+        InstructionSet { grammar: self, index: 0 }
+    }
+
+    /// Every extended instruction set.
+    pub fn ext_sets(&self) -> impl Iterator<Item = InstructionSet<'_>> + Clone {
+        (1..self.sets.len() as u16).map(|index| InstructionSet { grammar: self, index })
+    }
+
+    /// The extended instruction set that `OpExtInstImport` names with this string.
+    pub fn ext_set(&self, import_name: &str) -> Option<InstructionSet<'_>> {
+        set_names::find(self.ext_sets(), import_name)
+    }
+
+    /// The operand kind with this id.
+    #[inline]
+    pub fn kind(&self, id: KindId) -> Kind<'_> {
+        Kind { grammar: self, id, row: &self.kinds[usize::from(id.0)] }
+    }
+
+    /// The core operand kind with this name, such as `StorageClass`.
+    pub fn kind_named(&self, name: &str) -> Option<Kind<'_>> {
+        self.core().kind_named(name)
+    }
+
+    /// The name that the grammar gives an operand, which may be empty.
+    pub fn operand_name(&self, operand: &OperandSpec) -> &str {
+        self.text(operand.name)
+    }
+
+    #[inline]
+    fn text(&self, span: Span) -> &str {
+        &self.text[span.range()]
+    }
+
+    #[inline]
+    fn find(&self, space: NameSpace, name: &str) -> Option<u16> {
+        let mut slot = space.hash(name);
+        loop {
+            slot &= self.name_slots.len() - 1;
+            let index = self.name_slots[slot];
+            if index == NONE {
+                return None;
+            }
+            let row = &self.names[usize::from(index)];
+            if row.space == space && &self.text.as_bytes()[row.name.range()] == name.as_bytes() {
+                return Some(row.target);
+            }
+            slot += 1;
+        }
+    }
+}
+
+/// The registered name of the tool with this number, which is the high half of a module's generator word.
+pub fn generator_name(tool: u16) -> Option<&'static str> {
+    let row = generated::generators::NAMES.split('\n').nth(usize::from(tool));
+    row.filter(|name| !name.is_empty())
+}

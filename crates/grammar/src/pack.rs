@@ -1,0 +1,301 @@
+//! Packs definitions into the tables of a [`Grammar`].
+
+use std::collections::HashMap;
+use std::fmt;
+
+use crate::definition::{Definition, Entry, KindDefinition, merge_aliases};
+use crate::tables::{AvailabilityRow, EnumerantRow, InstructionRow, KindRow, NONE, NameRow, NameSpace, SetRow, Span};
+use crate::{Grammar, KindId, OperandClass, OperandSpec, Quantifier, set_names};
+
+/// Rows are indexed with 16 bits. The published grammars have about 4,000 names.
+const MAX_NAMES: usize = 60_000;
+
+/// Why definitions do not make a grammar.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BuildError {
+    /// The stem of the definition at fault; `None` for the core.
+    pub stem: Option<String>,
+    /// The byte offset in its file.
+    pub offset: usize,
+    pub message: String,
+}
+
+impl fmt::Display for BuildError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for BuildError {}
+
+impl Grammar {
+    /// The built-in grammar with its core or some extended sets replaced, or with more sets.
+    pub fn with_definitions(definitions: Vec<Definition>) -> Result<Grammar, BuildError> {
+        let builtin = Grammar::builtin();
+        let mut core = builtin.core().to_definition();
+        let mut sets: Vec<(Definition, bool)> = builtin.ext_sets().map(|set| (set.to_definition(), true)).collect();
+        for definition in definitions {
+            match &definition.stem {
+                None => core = definition,
+                Some(stem) => {
+                    sets.retain(|(set, _)| !set.stem.as_ref().is_some_and(|other| set_names::alike(other, stem)));
+                    sets.push((definition, false));
+                }
+            }
+        }
+        let mut packer = Packer::default();
+        for kind in builtin.core().kinds() {
+            packer.reserve_kind(kind.name(), kind.class());
+        }
+        packer.add_set(&core, false)?;
+        for (set, is_builtin) in &sets {
+            packer.add_set(set, *is_builtin)?;
+        }
+        Ok(packer.finish())
+    }
+
+    /// A grammar that owes nothing to the built-in one, whose [`KindId`] constants therefore need not hold in it.
+    #[doc(hidden)]
+    pub fn from_scratch(core: &Definition, ext_sets: &[Definition]) -> Result<Grammar, BuildError> {
+        let mut packer = Packer::default();
+        std::iter::once(core).chain(ext_sets).try_for_each(|set| packer.add_set(set, false))?;
+        Ok(packer.finish())
+    }
+}
+
+/// A table in which equal runs of rows are stored once.
+struct Pool<T> {
+    rows: Vec<T>,
+    runs: HashMap<Vec<T>, Span>,
+}
+
+impl<T> Default for Pool<T> {
+    fn default() -> Self {
+        Pool { rows: Vec::new(), runs: HashMap::new() }
+    }
+}
+
+impl<T: Clone + Eq + std::hash::Hash> Pool<T> {
+    fn add(&mut self, run: &[T]) -> Span {
+        *self.runs.entry(run.to_vec()).or_insert_with(|| {
+            self.rows.extend_from_slice(run);
+            span_since(self.rows.len() - run.len(), &self.rows)
+        })
+    }
+}
+
+fn span_since<T>(start: usize, rows: &[T]) -> Span {
+    Span(start as u32, (rows.len() - start) as u32)
+}
+
+/// A byte offset and what is wrong there.
+type Fault = (usize, String);
+
+#[derive(Default)]
+struct Packer {
+    text: Pool<u8>,
+    sets: Vec<SetRow>,
+    instructions: Vec<InstructionRow>,
+    operands: Pool<OperandSpec>,
+    kinds: Vec<KindRow>,
+    enumerants: Vec<EnumerantRow>,
+    availabilities: Pool<AvailabilityRow>,
+    capability_lists: Pool<u32>,
+    text_lists: Pool<Span>,
+    names: Vec<(usize, NameRow)>,
+    /// By set and name.
+    kind_ids: HashMap<(u16, String), u16>,
+    capabilities: HashMap<String, u32>,
+    /// Lets a built-in extended set name a capability that an older core lacks.
+    is_lenient: bool,
+}
+
+impl Packer {
+    fn set(&self) -> u16 {
+        self.sets.len() as u16
+    }
+
+    fn text(&mut self, text: &str) -> Span {
+        self.text.add(text.as_bytes())
+    }
+
+    fn texts(&mut self, texts: &[String]) -> Span {
+        let spans: Vec<Span> = texts.iter().map(|text| self.text(text)).collect();
+        self.text_lists.add(&spans)
+    }
+
+    fn add_name(&mut self, space: NameSpace, name: &str, skip: usize, target: usize) {
+        let Span(start, length) = self.text(name);
+        let row = NameRow { space, name: Span(start + skip as u32, length - skip as u32), target: target as u16 };
+        self.names.push((space.hash(&name[skip..]), row));
+    }
+
+    fn reserve_kind(&mut self, name: &str, class: OperandClass) -> usize {
+        let row =
+            KindRow { name: self.text(name), class, declared: false, has_parameters: false, enumerants: Span(0, 0) };
+        let index = usize::from(*self.kind_ids.entry((self.set(), name.into())).or_insert(self.kinds.len() as u16));
+        match self.kinds.get_mut(index) {
+            Some(slot) => *slot = row,
+            None => self.kinds.push(row),
+        }
+        index
+    }
+
+    fn add_set(&mut self, set: &Definition, is_lenient: bool) -> Result<(), BuildError> {
+        self.is_lenient = is_lenient;
+        self.try_add_set(set).map_err(|(offset, message)| BuildError { stem: set.stem.clone(), offset, message })
+    }
+
+    fn try_add_set(&mut self, set: &Definition) -> Result<(), Fault> {
+        let entries = set.instructions.iter().chain(set.kinds.iter().flat_map(|kind| &kind.enumerants));
+        let names = entries.map(|entry| 1 + entry.aliases.len()).sum::<usize>() + set.kinds.len();
+        if self.names.len() + self.sets.len() + names > MAX_NAMES {
+            return Err((0, format!("the grammars have more than {MAX_NAMES} names")));
+        }
+        let is_core = self.sets.is_empty();
+        for entry in set.kinds.iter().filter(|kind| is_core && kind.name == "Capability").flat_map(|it| &it.enumerants)
+        {
+            self.capabilities.extend(entry.names().map(|name| (name.into(), entry.number)));
+        }
+        let first_kind = if is_core { 0 } else { self.kinds.len() };
+        let indices: Vec<usize> = set.kinds.iter().map(|kind| self.reserve_kind(&kind.name, kind.class)).collect();
+        for (kind, index) in set.kinds.iter().zip(indices) {
+            self.add_kind(kind, index)?;
+        }
+        let first_instruction = self.instructions.len();
+        for entry in merge_aliases(&set.instructions) {
+            self.add_instruction(&entry, is_core)?;
+        }
+        let row = SetRow {
+            stem: self.text(set.stem.as_deref().unwrap_or("core")),
+            version: set.version,
+            revision: set.revision,
+            instructions: span_since(first_instruction, &self.instructions),
+            kinds: span_since(first_kind, &self.kinds),
+        };
+        self.sets.push(row);
+        Ok(())
+    }
+
+    fn add_kind(&mut self, kind: &KindDefinition, index: usize) -> Result<(), Fault> {
+        self.add_name(NameSpace::Kinds(self.set()), &kind.name, 0, index);
+        let first = self.enumerants.len();
+        for entry in merge_aliases(&kind.enumerants) {
+            for name in entry.names() {
+                self.add_name(NameSpace::Enumerants(index as u16), name, 0, self.enumerants.len());
+            }
+            let parameters = self.operand_specs(&entry)?;
+            let row = EnumerantRow {
+                value: entry.number,
+                parameters: self.operands.add(&parameters),
+                availability: self.availability(&entry)?,
+                name: self.text(&entry.name),
+                aliases: self.texts(&entry.aliases),
+            };
+            self.enumerants.push(row);
+        }
+        let row = &mut self.kinds[index];
+        row.declared = true;
+        row.has_parameters = kind.enumerants.iter().any(|entry| !entry.operands.is_empty());
+        row.enumerants = span_since(first, &self.enumerants);
+        Ok(())
+    }
+
+    fn add_instruction(&mut self, entry: &Entry, is_core: bool) -> Result<(), Fault> {
+        if is_core && entry.number > u32::from(u16::MAX) {
+            return Err((entry.offset, format!("the opcode of `{}` does not fit 16 bits", entry.name)));
+        }
+        for name in entry.names() {
+            if is_core && !name.starts_with("Op") {
+                return Err((entry.offset, format!("the name `{name}` does not start with `Op`")));
+            }
+            let skip = if is_core { "Op".len() } else { 0 };
+            self.add_name(NameSpace::Instructions(self.set()), name, skip, self.instructions.len());
+        }
+        let specs = self.operand_specs(entry)?;
+        let is = |index: usize, class| specs.get(index).is_some_and(|spec| spec.class == class);
+        let count = |quantifier| specs.iter().filter(|spec| spec.quantifier == quantifier).count() as u16;
+        let has_type = is(0, OperandClass::ResultType);
+        let has_result = is(usize::from(has_type), OperandClass::ResultId);
+        let inputs = &specs[usize::from(has_type) + usize::from(has_result)..];
+        let row = InstructionRow {
+            opcode: entry.number,
+            has_type,
+            has_result,
+            only_ids: inputs.iter().all(|spec| spec.class == OperandClass::IdRef),
+            arity: (
+                count(Quantifier::One),
+                if count(Quantifier::Variadic) > 0 { u16::MAX } else { specs.len() as u16 },
+            ),
+            operands: self.operands.add(&specs),
+            availability: self.availability(entry)?,
+            name: self.text(&entry.name),
+            aliases: self.texts(&entry.aliases),
+            class: self.text(&entry.class),
+        };
+        self.instructions.push(row);
+        Ok(())
+    }
+
+    fn operand_specs(&mut self, entry: &Entry) -> Result<Vec<OperandSpec>, Fault> {
+        let mut specs = Vec::new();
+        for operand in &entry.operands {
+            let find = |set| self.kind_ids.get(&(set, operand.kind.clone())).copied();
+            let unknown = || (operand.offset, format!("unknown operand kind `{}`", operand.kind));
+            let kind = find(self.set()).or_else(|| find(0)).ok_or_else(unknown)?;
+            let (class, name) = (self.kinds[usize::from(kind)].class, self.text(&operand.name));
+            specs.push(OperandSpec { kind: KindId(kind), class, quantifier: operand.quantifier, name });
+        }
+        Ok(specs)
+    }
+
+    fn availability(&mut self, entry: &Entry) -> Result<u16, Fault> {
+        let mut capabilities = Vec::new();
+        for name in &entry.capabilities {
+            match self.capabilities.get(name) {
+                Some(value) if !capabilities.contains(value) => capabilities.push(*value),
+                None if !self.is_lenient => return Err((entry.offset, format!("unknown capability `{name}`"))),
+                _ => {}
+            }
+        }
+        let row = AvailabilityRow {
+            version: entry.version,
+            last_version: entry.last_version,
+            capabilities: self.capability_lists.add(&capabilities),
+            extensions: self.texts(&entry.extensions),
+            provisional: entry.provisional,
+        };
+        Ok(self.availabilities.add(&[row]).0 as u16)
+    }
+
+    fn finish(self) -> Grammar {
+        let core = &self.instructions[self.sets[0].instructions.range()];
+        let mut by_opcode = vec![NONE; core.last().map_or(0, |row| row.opcode as usize + 1)];
+        for (index, row) in core.iter().enumerate() {
+            by_opcode[row.opcode as usize] = index as u16;
+        }
+        let mut name_slots = vec![NONE; (self.names.len() * 2).next_power_of_two()];
+        let mask = name_slots.len() - 1;
+        for (index, (hash, _)) in self.names.iter().enumerate() {
+            let mut slot = hash & mask;
+            while name_slots[slot] != NONE {
+                slot = (slot + 1) & mask;
+            }
+            name_slots[slot] = index as u16;
+        }
+        Grammar {
+            text: String::from_utf8_lossy(&self.text.rows).into_owned().into(),
+            sets: self.sets.into(),
+            instructions: self.instructions.into(),
+            operands: self.operands.rows.into(),
+            kinds: self.kinds.into(),
+            enumerants: self.enumerants.into(),
+            availabilities: self.availabilities.rows.into(),
+            capability_lists: self.capability_lists.rows.into(),
+            text_lists: self.text_lists.rows.into(),
+            by_opcode: by_opcode.into(),
+            names: self.names.into_iter().map(|(_, row)| row).collect(),
+            name_slots: name_slots.into(),
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! The rows of a [`Grammar`]. They hold integers and no pointers, so the built-in tables need no relocation at load.
+//!
+//! `cargo xtask` prints the rows with `Debug`, which therefore has to yield Rust source.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::Version;
+
+/// An index that stands for no row.
+pub(crate) const NONE: u16 = u16::MAX;
+
+/// The core grammar together with its extended instruction sets.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Grammar {
+    pub(crate) text: Cow<'static, str>,
+    /// The core first.
+    pub(crate) sets: Cow<'static, [SetRow]>,
+    /// Sorted by opcode within each set.
+    pub(crate) instructions: Cow<'static, [InstructionRow]>,
+    pub(crate) operands: Cow<'static, [OperandSpec]>,
+    pub(crate) kinds: Cow<'static, [KindRow]>,
+    /// Sorted by value within each kind.
+    pub(crate) enumerants: Cow<'static, [EnumerantRow]>,
+    pub(crate) availabilities: Cow<'static, [AvailabilityRow]>,
+    pub(crate) capability_lists: Cow<'static, [u32]>,
+    pub(crate) text_lists: Cow<'static, [Span]>,
+    pub(crate) by_opcode: Cow<'static, [u16]>,
+    pub(crate) names: Cow<'static, [NameRow]>,
+    /// An open-addressed hash table of indices into `names`.
+    pub(crate) name_slots: Cow<'static, [u16]>,
+}
+
+impl Grammar {
+    /// The tables as the source of a Rust module of this crate.
+    #[doc(hidden)]
+    pub fn to_rust(&self) -> String {
+        fn table<T: std::fmt::Debug>(name: &str, rows: &[T], per_line: usize) -> String {
+            let line = |chunk: &[T]| chunk.iter().map(|row| format!("{row:?},")).collect::<String>() + "\n";
+            format!("{name}: Cow::Borrowed(&[\n{}]),\n", rows.chunks(per_line).map(line).collect::<String>())
+        }
+        [
+            "use std::borrow::Cow;\n",
+            "use crate::Version;\nuse crate::tables::{*, NameSpace::*, OperandClass::*, Quantifier::*};\n",
+            "pub static GRAMMAR: Grammar = Grammar {\n",
+            &format!("text: Cow::Borrowed({:?}),\n", self.text),
+            &table("sets", &self.sets, 1),
+            &table("instructions", &self.instructions, 1),
+            &table("operands", &self.operands, 4),
+            &table("kinds", &self.kinds, 1),
+            &table("enumerants", &self.enumerants, 2),
+            &table("availabilities", &self.availabilities, 1),
+            &table("capability_lists", &self.capability_lists, 32),
+            &table("text_lists", &self.text_lists, 8),
+            &table("by_opcode", &self.by_opcode, 32),
+            &table("names", &self.names, 4),
+            &table("name_slots", &self.name_slots, 32),
+            "};\n",
+        ]
+        .concat()
+    }
+}
+
+/// A start and a length in another table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Span(pub u32, pub u32);
+
+impl Span {
+    #[inline]
+    pub fn range(self) -> Range<usize> {
+        self.0 as usize..self.0 as usize + self.1 as usize
+    }
+}
+
+/// Names an operand kind. The constants hold in every grammar, also in one that was loaded at run time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct KindId(pub u16);
+
+/// How an operand is encoded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum OperandClass {
+    ResultType,
+    ResultId,
+    /// Any other id, scopes and memory semantics included.
+    IdRef,
+    Integer,
+    Float,
+    Text,
+    /// A literal as wide as the result type, or as the selector of `OpSwitch`.
+    TypedNumber,
+    ExtOpcode,
+    SpecOpcode,
+    ValueEnum,
+    BitEnum,
+    PairNumberId,
+    PairIdInteger,
+    PairIdId,
+}
+
+/// How often an operand occurs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Quantifier {
+    One,
+    Optional,
+    Variadic,
+}
+
+/// An operand of an instruction, or a parameter of an enumerant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct OperandSpec {
+    pub kind: KindId,
+    pub class: OperandClass,
+    pub quantifier: Quantifier,
+    pub(crate) name: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct SetRow {
+    pub stem: Span,
+    pub version: Option<u32>,
+    pub revision: Option<u32>,
+    pub instructions: Span,
+    pub kinds: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct InstructionRow {
+    pub opcode: u32,
+    pub has_type: bool,
+    pub has_result: bool,
+    pub only_ids: bool,
+    /// The least and most operands.
+    pub arity: (u16, u16),
+    pub operands: Span,
+    pub availability: u16,
+    pub name: Span,
+    pub aliases: Span,
+    pub class: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct KindRow {
+    pub name: Span,
+    pub class: OperandClass,
+    /// False for a row that only keeps a built-in [`KindId`] in its place.
+    pub declared: bool,
+    pub has_parameters: bool,
+    pub enumerants: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct EnumerantRow {
+    pub value: u32,
+    pub parameters: Span,
+    pub availability: u16,
+    pub name: Span,
+    pub aliases: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct AvailabilityRow {
+    pub version: Version,
+    pub last_version: Version,
+    pub capabilities: Span,
+    pub extensions: Span,
+    pub provisional: bool,
+}
+
+/// What a name is looked up among: the instructions or kinds of a set, or the enumerants of a kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum NameSpace {
+    Instructions(u16),
+    Kinds(u16),
+    Enumerants(u16),
+}
+
+impl NameSpace {
+    #[inline]
+    pub fn hash(self, name: &str) -> usize {
+        let (Self::Instructions(seed) | Self::Kinds(seed) | Self::Enumerants(seed)) = self;
+        let mix = |hash: u64, word: u64| (hash.rotate_left(23) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let (chunks, tail) = name.as_bytes().as_chunks::<8>();
+        let hash = chunks.iter().fold(mix(1, u64::from(seed)), |hash, chunk| mix(hash, u64::from_le_bytes(*chunk)));
+        (mix(hash, tail.iter().fold(0, |word, &byte| word << 8 | u64::from(byte))) >> 40) as usize
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct NameRow {
+    pub space: NameSpace,
+    pub name: Span,
+    pub target: u16,
+}

@@ -1,0 +1,278 @@
+//! A read-only view of a module: its words, where each instruction starts, and what defines each id.
+//!
+//! Parsing checks the framing alone, in one pass. Operands are decoded and checked when they are asked for.
+
+use std::borrow::Cow;
+
+use crate::operands::{ExtSet, NumberType, Operand, OperandContext, decode_operands};
+use crate::{Grammar, HEADER_WORDS, Id, IdMap, MAGIC, Op, OperandClass, ParseError, ParseErrorKind, Version};
+use crate::{string_from_words, words_from_bytes};
+
+/// The words after the magic number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Header {
+    pub version: Version,
+    pub generator: u32,
+    pub bound: u32,
+    pub schema: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    offset: u32,
+    len: u16,
+    has_type: bool,
+    has_result: bool,
+}
+
+/// A module whose instructions are framed correctly. It need not be valid in any other way.
+pub struct Module<'a> {
+    words: Cow<'a, [u32]>,
+    grammar: &'a Grammar,
+    entries: Vec<Entry>,
+    /// One more than the index of the first instruction that defines each id.
+    definitions: IdMap<u32>,
+    first_redefinition: Option<usize>,
+    /// Sorted by id.
+    imports: Vec<(Id, ExtSet<'a>)>,
+}
+
+impl<'a> Module<'a> {
+    /// Reads a file's bytes, in either byte order.
+    pub fn from_bytes(bytes: &[u8], grammar: &'a Grammar) -> Result<Module<'a>, ParseError> {
+        Module::parse(words_from_bytes(bytes)?, grammar)
+    }
+
+    /// Reads borrowed or owned words, in either byte order. Unknown opcodes are kept.
+    pub fn parse(words: impl Into<Cow<'a, [u32]>>, grammar: &'a Grammar) -> Result<Module<'a>, ParseError> {
+        Module::index(words.into(), grammar)
+    }
+
+    fn index(mut words: Cow<'a, [u32]>, grammar: &'a Grammar) -> Result<Module<'a>, ParseError> {
+        match words.first() {
+            Some(&MAGIC) | None => {}
+            Some(&first) if first == MAGIC.swap_bytes() => words.to_mut().iter_mut().for_each(|w| *w = w.swap_bytes()),
+            Some(&first) => return Err(ParseError::new(0, ParseErrorKind::BadMagic(first))),
+        }
+        if words.len() < HEADER_WORDS {
+            return Err(ParseError::new(words.len(), ParseErrorKind::ShortHeader));
+        }
+        u32::try_from(words.len()).map_err(|_| ParseError::new(0, ParseErrorKind::TooLarge))?;
+        let mut definitions = IdMap::new(dense_ids(&words));
+        let mut entries = Vec::with_capacity(words.len() / 3);
+        let (mut imports, mut first_redefinition) = (Vec::new(), None);
+        let mut rest = &words[HEADER_WORDS..];
+        while let Some(&first) = rest.first() {
+            let (op, len, offset) = (Op(first as u16), (first >> 16) as usize, words.len() - rest.len());
+            if len == 0 {
+                return Err(ParseError::new(offset, ParseErrorKind::ZeroWordCount));
+            }
+            let Some((own, after)) = rest.split_at_checked(len) else {
+                return Err(ParseError::new(offset, ParseErrorKind::Truncated { op, words: len, left: rest.len() }));
+            };
+            let (has_type, has_result) =
+                grammar.instruction(op.0).map_or((false, false), |it| (it.has_result_type(), it.has_result()));
+            let result = own.get(1 + usize::from(has_type)).filter(|_| has_result);
+            if let Some(&id) = result {
+                match &mut definitions[Id(id)] {
+                    slot @ 0 => *slot = entries.len() as u32 + 1,
+                    _ => first_redefinition = first_redefinition.or(Some(entries.len())),
+                }
+                if op == Op::ExtInstImport {
+                    imports.push((Id(id), ExtSet::named(grammar, &string_from_words(&own[2..]))));
+                }
+            }
+            let (has_type, has_result) = (has_type && len > 1, result.is_some());
+            entries.push(Entry { offset: offset as u32, len: len as u16, has_type, has_result });
+            rest = after;
+        }
+        imports.sort_by_key(|&(id, _)| id);
+        Ok(Module { words, grammar, entries, definitions, first_redefinition, imports })
+    }
+
+    /// Every word, the header included, in the machine's byte order.
+    #[inline]
+    pub fn words(&self) -> &[u32] {
+        &self.words
+    }
+
+    #[inline]
+    pub fn grammar(&self) -> &'a Grammar {
+        self.grammar
+    }
+
+    pub fn header(&self) -> Header {
+        let words = &self.words;
+        Header { version: Version(words[1]), generator: words[2], bound: words[3], schema: words[4] }
+    }
+
+    #[inline]
+    pub fn instruction_count(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// The instruction at this position, which must be below [`instruction_count`](Self::instruction_count).
+    #[inline]
+    pub fn instruction(&self, index: usize) -> Instruction<'_> {
+        let entry = self.entries[index];
+        let words = &self.words[entry.offset as usize..][..usize::from(entry.len)];
+        let Entry { offset, has_type, has_result, .. } = entry;
+        Instruction { words, index: index as u32, offset, has_type, has_result }
+    }
+
+    #[inline]
+    pub fn instructions(&self) -> impl DoubleEndedIterator<Item = Instruction<'_>> + ExactSizeIterator + Clone {
+        (0..self.entries.len()).map(|index| self.instruction(index))
+    }
+
+    /// The position of the first instruction that defines an id.
+    #[inline]
+    pub fn def_index(&self, id: Id) -> Option<usize> {
+        (self.definitions[id] as usize).checked_sub(1)
+    }
+
+    /// The first instruction that defines an id.
+    #[inline]
+    pub fn def(&self, id: Id) -> Option<Instruction<'_>> {
+        self.def_index(id).map(|index| self.instruction(index))
+    }
+
+    /// The result type of the instruction that defines an id.
+    #[inline]
+    pub fn type_of(&self, id: Id) -> Option<Id> {
+        self.def(id)?.result_type()
+    }
+
+    /// The first instruction whose result id was defined before.
+    pub fn first_redefinition(&self) -> Option<Instruction<'_>> {
+        self.first_redefinition.map(|index| self.instruction(index))
+    }
+
+    /// An empty table sized for this module's ids.
+    pub fn id_map<T: Clone + Default>(&self) -> IdMap<T> {
+        IdMap::new(dense_ids(&self.words))
+    }
+
+    /// Calls `visit` with each operand, the result type and id included, and checks the encoding on the way.
+    #[inline]
+    pub fn for_each_operand(&self, instruction: Instruction<'_>, visit: impl FnMut(Operand)) -> Result<(), ParseError> {
+        decode_operands(self.grammar, self, instruction.words, instruction.offset(), visit)
+    }
+
+    /// Replaces the contents of `operands` with those of an instruction.
+    pub fn operands(&self, instruction: Instruction<'_>, operands: &mut Vec<Operand>) -> Result<(), ParseError> {
+        operands.clear();
+        self.for_each_operand(instruction, |operand| operands.push(operand))
+    }
+
+    /// Calls `visit` with the word index and value of each id that is used, apart from the result type.
+    #[inline]
+    pub fn for_each_id(
+        &self,
+        instruction: Instruction<'_>,
+        mut visit: impl FnMut(usize, Id),
+    ) -> Result<(), ParseError> {
+        let words = instruction.words;
+        let spec = self.grammar.instruction(instruction.op().0);
+        if spec.is_some_and(|spec| spec.takes_only_ids(words.len() - 1)) && words.iter().all(|&word| word != 0) {
+            (instruction.first_argument()..words.len()).for_each(|index| visit(index, Id(words[index])));
+            return Ok(());
+        }
+        self.for_each_operand(instruction, |operand| {
+            if operand.class == OperandClass::IdRef {
+                visit(usize::from(operand.start), operand.id(words));
+            }
+        })
+    }
+}
+
+fn dense_ids(words: &[u32]) -> usize {
+    (words[3] as usize).min(words.len() * 2 + 1024)
+}
+
+impl<'a> OperandContext<'a> for Module<'a> {
+    fn number_type(&self, ty: Id) -> Option<NumberType> {
+        NumberType::declared_by(self.def(ty)?.words)
+    }
+
+    fn value_type(&self, value: Id) -> Option<Id> {
+        self.type_of(value)
+    }
+
+    fn ext_set(&self, import: Id) -> Option<ExtSet<'a>> {
+        self.imports.binary_search_by_key(&import, |&(id, _)| id).ok().map(|index| self.imports[index].1)
+    }
+}
+
+/// One instruction of a [`Module`]. No method panics, however short the instruction is.
+#[derive(Clone, Copy, Debug)]
+pub struct Instruction<'a> {
+    words: &'a [u32],
+    index: u32,
+    offset: u32,
+    has_type: bool,
+    has_result: bool,
+}
+
+impl<'a> Instruction<'a> {
+    #[inline]
+    pub fn op(self) -> Op {
+        Op(self.word(0) as u16)
+    }
+
+    /// Every word, from the one with the opcode.
+    #[inline]
+    pub fn words(self) -> &'a [u32] {
+        self.words
+    }
+
+    /// The word at an index that counts from the opcode's, or 0 past the end.
+    #[inline]
+    pub fn word(self, index: usize) -> u32 {
+        self.words.get(index).copied().unwrap_or(0)
+    }
+
+    /// [`word`](Self::word) as an id.
+    #[inline]
+    pub fn id(self, index: usize) -> Id {
+        Id(self.word(index))
+    }
+
+    /// The string that starts at a word index.
+    pub fn string(self, index: usize) -> String {
+        string_from_words(self.words.get(index..).unwrap_or_default())
+    }
+
+    /// The position among the module's instructions.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.index as usize
+    }
+
+    /// The offset in words from the start of the module.
+    #[inline]
+    pub fn offset(self) -> usize {
+        self.offset as usize
+    }
+
+    #[inline]
+    pub fn result_type(self) -> Option<Id> {
+        self.has_type.then(|| self.id(1))
+    }
+
+    #[inline]
+    pub fn result_id(self) -> Option<Id> {
+        self.has_result.then(|| self.id(1 + usize::from(self.has_type)))
+    }
+
+    /// The words after the result type and result id.
+    #[inline]
+    pub fn arguments(self) -> &'a [u32] {
+        &self.words[self.first_argument()..]
+    }
+
+    #[inline]
+    fn first_argument(self) -> usize {
+        1 + usize::from(self.has_type) + usize::from(self.has_result)
+    }
+}

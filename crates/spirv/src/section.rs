@@ -1,0 +1,163 @@
+//! A buffer of instructions. The method for each opcode is generated; [`Section::begin`] writes any instruction.
+
+use std::fmt;
+
+use crate::encode::encode_string;
+use crate::{Encode, Enumerant, HEADER_WORDS, Id, Literal, MAGIC, Number, Op, Version};
+
+/// An instruction did not fit the 65,535 words that its length can state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct InstructionTooLong(pub Op);
+
+impl fmt::Display for InstructionTooLong {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} would be longer than 65,535 words, which SPIR-V cannot hold", self.0)
+    }
+}
+
+impl std::error::Error for InstructionTooLong {}
+
+/// A run of instructions, such as one section of a module or the body of a function.
+#[derive(Clone, Debug, Default)]
+pub struct Section {
+    words: Vec<u32>,
+    too_long: Option<InstructionTooLong>,
+}
+
+impl Section {
+    pub const fn new() -> Section {
+        Section { words: Vec::new(), too_long: None }
+    }
+
+    pub fn with_capacity(words: usize) -> Section {
+        Section { words: Vec::with_capacity(words), too_long: None }
+    }
+
+    /// Starts an instruction, which ends when the writer is dropped.
+    #[inline]
+    pub fn begin(&mut self, op: Op) -> Writer<'_> {
+        let start = self.words.len();
+        self.words.push(u32::from(op.0));
+        Writer { section: self, start }
+    }
+
+    #[inline]
+    pub fn words(&self) -> &[u32] {
+        &self.words
+    }
+
+    /// The length in words.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    pub fn clear(&mut self) {
+        self.words.clear();
+        self.too_long = None;
+    }
+
+    /// Drops what was written since [`len`](Self::len) had this value.
+    pub fn truncate(&mut self, len: usize) {
+        self.words.truncate(len);
+    }
+
+    /// Copies the instructions of another section to the end.
+    pub fn append(&mut self, other: &Section) {
+        self.words.extend_from_slice(&other.words);
+        self.too_long = self.too_long.or(other.too_long);
+    }
+
+    /// Fails if an instruction was left out for its length.
+    pub fn check(&self) -> Result<(), InstructionTooLong> {
+        self.too_long.map_or(Ok(()), Err)
+    }
+}
+
+/// A whole module: a header with generator 0, then the sections.
+pub fn module_words(version: Version, bound: u32, sections: &[&Section]) -> Result<Vec<u32>, InstructionTooLong> {
+    let mut words = Vec::with_capacity(HEADER_WORDS + sections.iter().map(|section| section.len()).sum::<usize>());
+    words.extend([MAGIC, version.0, 0, bound, 0]);
+    for section in sections {
+        section.check()?;
+        words.extend_from_slice(section.words());
+    }
+    Ok(words)
+}
+
+/// Appends the operands of one instruction, and sets its length when dropped.
+pub struct Writer<'a> {
+    section: &'a mut Section,
+    start: usize,
+}
+
+impl Writer<'_> {
+    /// Appends any operand: also a [`With`](crate::With), an option, a pair or a slice.
+    #[inline]
+    pub fn put(self, operand: impl Encode) -> Self {
+        operand.encode(&mut self.section.words);
+        self
+    }
+
+    /// Like [`put`](Self::put), for loops.
+    #[inline]
+    pub fn push(&mut self, operand: impl Encode) {
+        operand.encode(&mut self.section.words);
+    }
+
+    #[inline]
+    pub fn id(self, id: Id) -> Self {
+        self.put(id)
+    }
+
+    #[inline]
+    pub fn ids(self, ids: &[Id]) -> Self {
+        self.section.words.extend(ids.iter().map(|id| id.0));
+        self
+    }
+
+    #[inline]
+    pub fn literal(self, value: u32) -> Self {
+        self.put(Literal(value))
+    }
+
+    #[inline]
+    pub fn number(self, value: impl Into<Number>) -> Self {
+        self.put(value.into())
+    }
+
+    #[inline]
+    pub fn enumerant(self, value: impl Enumerant) -> Self {
+        self.put(value)
+    }
+
+    #[inline]
+    pub fn string(self, text: &str) -> Self {
+        self.put(text)
+    }
+
+    /// Appends a string that need not be UTF-8.
+    pub fn bytes(self, text: &[u8]) -> Self {
+        encode_string(text, &mut self.section.words);
+        self
+    }
+}
+
+impl Drop for Writer<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        let Section { words, too_long } = self.section;
+        match u16::try_from(words.len() - self.start) {
+            Ok(count) => words[self.start] |= u32::from(count) << 16,
+            Err(_) => {
+                too_long.get_or_insert(InstructionTooLong(Op(words[self.start] as u16)));
+                words.truncate(self.start);
+            }
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Generates the open enumerations and the typed builder methods of `spirant-spirv`.
+
+use spirant_grammar::{Grammar, Instruction, Kind, OperandClass, OperandSpec, Quantifier};
+
+const KEYWORDS: &[&str] = &[
+    "as", "box", "break", "const", "continue", "else", "enum", "false", "fn", "for", "if", "impl", "in", "let", "loop",
+    "match", "mod", "move", "ref", "return", "static", "struct", "true", "type", "use", "where", "while", "yield",
+];
+
+pub fn enums(grammar: &Grammar) -> String {
+    let mut out = String::from("use crate::enums::{enumeration, ext_opcodes, mask, open_newtype};\n");
+    out += &constants("open_newtype", "Op(u16)", grammar.core().instructions().flat_map(|it| opcodes(it, "Op")));
+    for kind in grammar.core().kinds() {
+        let macro_name = match kind.class() {
+            OperandClass::ValueEnum => "enumeration",
+            OperandClass::BitEnum => "mask",
+            _ => continue,
+        };
+        out += &constants(macro_name, kind.name(), enumerants(kind));
+    }
+    for set in grammar.ext_sets() {
+        let head = format!("{} {:?}", set.identifier(), set.name());
+        out += &constants("ext_opcodes", &head, set.instructions().flat_map(|it| opcodes(it, "")));
+        for kind in set.kinds() {
+            out += &constants("open_newtype", &format!("{}{}(u32)", set.identifier(), kind.name()), enumerants(kind));
+        }
+    }
+    out
+}
+
+fn opcodes(instruction: Instruction<'_>, prefix: &str) -> impl Iterator<Item = (String, u32)> {
+    let names = std::iter::once(instruction.name()).chain(instruction.aliases());
+    names.map(move |name| (name[prefix.len()..].into(), instruction.opcode()))
+}
+
+fn enumerants(kind: Kind<'_>) -> impl Iterator<Item = (String, u32)> {
+    kind.enumerants().flat_map(move |enumerant| {
+        std::iter::once(enumerant.name()).chain(enumerant.aliases()).map(move |name| {
+            let prefix = if name.starts_with(|c: char| c.is_ascii_digit()) { kind.name() } else { "" };
+            (format!("{prefix}{name}"), enumerant.value())
+        })
+    })
+}
+
+fn constants(macro_name: &str, head: &str, values: impl Iterator<Item = (String, u32)>) -> String {
+    let rows: String = values.map(|(name, value)| format!("    {name} = {value},\n")).collect();
+    format!("{macro_name}! {{ {head}:\n{rows}}}\n")
+}
+
+pub fn methods(grammar: &Grammar) -> String {
+    let mut out = String::from("use crate::*;\nimpl Section {\n");
+    for instruction in grammar.core().instructions() {
+        let name = &instruction.name()["Op".len()..];
+        let (parameters, calls) = signature(grammar, instruction.operands());
+        let method = snake_case(name);
+        out += &format!("    /// Appends `Op{name}`.\n    #[inline]\n");
+        out += &format!("    pub fn {method}(&mut self{parameters}) {{ self.begin(Op::{name}){calls}; }}\n");
+    }
+    out += "}\n";
+    for kind in grammar.core().kinds().filter(|kind| kind.has_parameters()) {
+        out += &format!("impl {} {{\n", kind.name());
+        for enumerant in kind.enumerants().filter(|enumerant| !enumerant.parameters().is_empty()) {
+            let (name, (parameters, calls)) = (enumerant.name(), signature(grammar, enumerant.parameters()));
+            let (method, parameters) = (snake_case(name), &parameters[", ".len()..]);
+            out += &format!("    /// `{name}` with its parameters.\n    #[inline]\n");
+            out += &format!("    pub fn {method}({parameters}) -> With<Self> {{ With::from(Self::{name}){calls} }}\n");
+        }
+        out += "}\n";
+    }
+    out
+}
+
+/// The parameter list, each after a comma, and the chain of calls that writes the parameters.
+fn signature(grammar: &Grammar, operands: &[OperandSpec]) -> (String, String) {
+    let (mut names, mut parameters, mut calls) = (Vec::new(), String::new(), String::new());
+    for (index, operand) in operands.iter().enumerate() {
+        let kind = grammar.kind(operand.kind);
+        let mut name = match (operand.class, grammar.operand_name(operand)) {
+            (OperandClass::ResultType, _) => "result_type".into(),
+            (OperandClass::ResultId, _) => "result".into(),
+            (_, name) if name.contains([',', '.']) => "operands".into(),
+            (_, "") => snake_case(kind.name()),
+            (_, name) => snake_case(name),
+        };
+        if names.contains(&name) {
+            name = format!("{}_{index}", name.trim_start_matches("r#"));
+        }
+        let item = match operand.class {
+            OperandClass::ResultType | OperandClass::ResultId | OperandClass::IdRef => "Id".into(),
+            OperandClass::Integer => "Literal".into(),
+            OperandClass::Float => "f32".into(),
+            OperandClass::Text => "&str".into(),
+            OperandClass::TypedNumber => "Number".into(),
+            OperandClass::ExtOpcode => "impl ExtOpcode".into(),
+            OperandClass::SpecOpcode => "Op".into(),
+            OperandClass::PairNumberId => "(Number, Id)".into(),
+            OperandClass::PairIdInteger => "(Id, Literal)".into(),
+            OperandClass::PairIdId => "(Id, Id)".into(),
+            _ if kind.has_parameters() => format!("With<{}>", kind.name()),
+            _ => kind.name().to_string(),
+        };
+        let (ty, conversion) = match operand.quantifier {
+            Quantifier::One if kind.has_parameters() => (format!("impl Into<{item}>"), ".into()"),
+            Quantifier::One => (item, ""),
+            Quantifier::Optional => (format!("Option<{item}>"), ""),
+            Quantifier::Variadic => (format!("&[{item}]"), ""),
+        };
+        parameters += &format!(", {name}: {ty}");
+        calls += &format!(".put({name}{conversion})");
+        if operand.class == OperandClass::SpecOpcode {
+            parameters += ", ids: &[Id], literals: &[Literal]";
+            calls += ".put(ids).put(literals)";
+        }
+        names.push(name);
+    }
+    (parameters, calls)
+}
+
+/// `ConvertFToU` becomes `convert_f_to_u`, and `TraceRayKHR` becomes `trace_ray_khr`.
+fn snake_case(name: &str) -> String {
+    let chars: Vec<char> = name.chars().collect();
+    let mut spaced = String::new();
+    for (index, &c) in chars.iter().enumerate() {
+        let follows_lower = index > 0 && chars[index - 1].is_ascii_lowercase();
+        if c.is_ascii_uppercase() && (follows_lower || chars.get(index + 1).is_some_and(char::is_ascii_lowercase)) {
+            spaced.push(' ');
+        }
+        spaced.push(if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { ' ' });
+    }
+    let snake = spaced.split_whitespace().collect::<Vec<_>>().join("_");
+    match () {
+        () if KEYWORDS.contains(&snake.as_str()) => format!("r#{snake}"),
+        () if snake.starts_with(|c: char| c.is_ascii_alphabetic()) => snake,
+        () => format!("operand_{snake}"),
+    }
+}

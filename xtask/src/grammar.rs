@@ -1,0 +1,56 @@
+//! Generates the built-in grammar tables from the files in `grammar/`.
+
+use std::fs;
+use std::path::Path;
+
+use spirant_grammar::Grammar;
+use spirant_grammar::definition::Definition;
+
+use crate::{Generated, Result, builder};
+
+pub fn generate(folder: &Path) -> Result<Vec<Generated>> {
+    let grammar = load(folder)?;
+    let registry = fs::read_to_string(folder.join("spir-v.xml"))?;
+    Ok(vec![
+        ("crates/grammar/src/generated/builtin.rs", grammar.to_rust()),
+        ("crates/grammar/src/generated/kinds.rs", kind_ids(&grammar)),
+        ("crates/grammar/src/generated/generators.rs", generators(&registry)?),
+        ("crates/spirv/src/generated/enums.rs", builder::enums(&grammar)),
+        ("crates/spirv/src/generated/methods.rs", builder::methods(&grammar)),
+    ])
+}
+
+fn load(folder: &Path) -> Result<Grammar> {
+    let mut definitions = Vec::new();
+    for file in fs::read_dir(folder)? {
+        let name = file?.file_name().to_string_lossy().into_owned();
+        if name.ends_with(".grammar.json") {
+            let text = fs::read_to_string(folder.join(&name))?;
+            let definition = Definition::from_json(&name, &text);
+            definitions.push(definition.map_err(|error| format!("{name}, byte {}: {error}", error.offset))?);
+        }
+    }
+    definitions.sort_by(|a, b| a.stem.cmp(&b.stem));
+    let (core, sets) = definitions.split_first().filter(|(core, _)| core.stem.is_none()).ok_or("no core grammar")?;
+    Ok(Grammar::from_scratch(core, sets)?)
+}
+
+fn kind_ids(grammar: &Grammar) -> String {
+    let constants =
+        grammar.core().kinds().map(|it| format!("    pub const {}: Self = Self({});\n", it.name(), it.id().0));
+    format!("#[allow(non_upper_case_globals)]\nimpl crate::KindId {{\n{}}}\n", constants.collect::<String>())
+}
+
+/// The tool names of the registry, a line for each number.
+fn generators(registry: &str) -> Result<String> {
+    let mut names: Vec<String> = Vec::new();
+    let document = roxmltree::Document::parse(registry)?;
+    for node in document.descendants().filter(|node| node.has_tag_name("id")) {
+        let number: usize = node.attribute("value").ok_or("a generator has no value")?.parse()?;
+        names.resize(names.len().max(number + 1), String::new());
+        let words: Vec<&str> = ["vendor", "tool"].iter().filter_map(|key| node.attribute(*key)).collect();
+        names[number] = words.join(" ");
+    }
+    let lines: String = names.iter().map(|name| format!("    {:?},\n", format!("{name}\n"))).collect();
+    Ok(format!("pub const NAMES: &str = concat!(\n{lines});\n"))
+}
