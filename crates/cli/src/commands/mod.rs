@@ -1,0 +1,39 @@
+//! The table of commands. Each is a module with a `run` function.
+
+use std::process::ExitCode;
+
+use lexopt::{Arg, Parser};
+
+use crate::error::{Error, Result};
+use crate::{files, flags};
+
+pub struct Command {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub run: fn(Parser) -> Result<ExitCode>,
+}
+
+pub const COMMANDS: &[Command] = &[];
+
+/// Runs the command that the next argument names. `program` is what the user typed before it.
+pub fn dispatch(program: &str, commands: &[Command], mut arguments: Parser) -> Result<ExitCode> {
+    let unknown = |what: String| Error::new(format!("{what}; see `{program} --help`"));
+    let text = match arguments.next()? {
+        Some(Arg::Value(name)) if name == "help" => help(program, commands),
+        Some(Arg::Value(name)) => {
+            let command = commands.iter().find(|command| name == command.name);
+            return (command.ok_or_else(|| unknown(format!("unknown command `{}`", name.display())))?.run)(arguments);
+        }
+        Some(Arg::Short('h') | Arg::Long("help")) => help(program, commands),
+        Some(Arg::Short('V') | Arg::Long("version")) => flags::VERSION.into(),
+        Some(flag) => return Err(unknown(flag.unexpected().to_string())),
+        None => return Err(unknown("no command given".into())),
+    };
+    files::print(text.as_bytes())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn help(program: &str, commands: &[Command]) -> String {
+    let rows = flags::columns(commands.iter().map(|command| (command.name, command.about)));
+    format!("Usage: {program} COMMAND [OPTIONS]\n\nCommands:\n{rows}\n`{program} COMMAND --help` lists its options.\n")
+}

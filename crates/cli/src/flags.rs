@@ -1,0 +1,167 @@
+//! Parses a command's arguments and prints its help, both from one table of flags.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use lexopt::{Arg, Parser};
+use spirant::spirv::TargetEnv;
+
+use crate::error::{Error, Result};
+use crate::files;
+
+pub const VERSION: &str = concat!("spirant ", env!("CARGO_PKG_VERSION"), "\n");
+
+/// A flag that changes options of type `O`.
+pub struct Flag<O> {
+    /// The names with `, ` between them, then the value's if it takes one: `-o, --output FILE`, `-std=VERSION`, `-Os`.
+    /// A value follows in the next argument or after `=`, or directly after a name of one letter.
+    usage: &'static str,
+    /// Empty for a flag that the help leaves out.
+    help: &'static str,
+    action: Action<O>,
+}
+
+enum Action<O> {
+    Switch(fn(&mut O)),
+    Value(fn(&mut O, Value) -> Result<()>),
+}
+
+impl<O> Flag<O> {
+    /// A flag without a value.
+    pub const fn switch(usage: &'static str, help: &'static str, apply: fn(&mut O)) -> Self {
+        Flag { usage, help, action: Action::Switch(apply) }
+    }
+
+    /// A flag with a value.
+    pub const fn value(usage: &'static str, help: &'static str, apply: fn(&mut O, Value) -> Result<()>) -> Self {
+        Flag { usage, help, action: Action::Value(apply) }
+    }
+
+    fn has_name(&self, name: &str) -> bool {
+        self.usage.split([',', ' ', '=']).any(|word| word == name)
+    }
+}
+
+/// The value given to a flag.
+pub struct Value {
+    flag: String,
+    pub raw: OsString,
+}
+
+impl Value {
+    pub fn path(self) -> PathBuf {
+        self.raw.into()
+    }
+
+    pub fn text(&self) -> Result<&str> {
+        self.raw.to_str().ok_or_else(|| self.invalid("UTF-8 text"))
+    }
+
+    /// Reads the value with `read`. `expected` ends the sentence "expected …" if that fails.
+    pub fn parse<T>(&self, expected: &str, read: impl FnOnce(&str) -> Option<T>) -> Result<T> {
+        self.raw.to_str().and_then(read).ok_or_else(|| self.invalid(expected))
+    }
+
+    /// Reads the name of an environment as spirv-val and spirv-as spell it.
+    pub fn target_env(&self) -> Result<TargetEnv> {
+        let names = || format!("one of {}", TargetEnv::ALL.map(|env| env.to_string()).join(", "));
+        TargetEnv::parse(self.text()?).ok_or_else(|| self.invalid(&names()))
+    }
+
+    pub fn invalid(&self, expected: &str) -> Error {
+        Error::new(format!("invalid value `{}` for `{}`: expected {expected}", self.raw.display(), self.flag))
+    }
+}
+
+/// The command line of one command.
+pub struct Syntax<O: 'static> {
+    /// What follows `spirant`, such as `dis [OPTIONS] [FILE]`.
+    pub usage: &'static str,
+    pub about: &'static str,
+    pub flags: &'static [Flag<O>],
+}
+
+impl<O> Syntax<O> {
+    /// Applies each flag to `options` in order, and gives the other arguments. Help and version end the command.
+    pub fn parse(&self, mut arguments: Parser, options: &mut O) -> Result<Vec<PathBuf>> {
+        let mut paths = Vec::new();
+        loop {
+            // lexopt reads `-std=450` and `-Werror` as runs of letters, so such names are matched on the raw argument.
+            let (name, attached) = match self.take_single_dash_word(&mut arguments) {
+                Some(flag) => flag,
+                None => match arguments.next()? {
+                    None => return Ok(paths),
+                    Some(Arg::Value(path)) => {
+                        paths.push(path.into());
+                        continue;
+                    }
+                    Some(Arg::Short(letter)) => (format!("-{letter}"), arguments.optional_value()),
+                    Some(Arg::Long(word)) => (format!("--{word}"), arguments.optional_value()),
+                },
+            };
+            match (self.find(&name).map(|flag| &flag.action), attached) {
+                (Some(Action::Switch(apply)), None) => apply(options),
+                (Some(Action::Value(apply)), attached) => {
+                    let raw = attached.or_else(|| arguments.value().ok());
+                    let raw = raw.ok_or_else(|| self.error(&format!("`{name}` needs a value")))?;
+                    apply(options, Value { flag: name, raw })?;
+                }
+                (Some(_), Some(_)) if name.starts_with("--") => {
+                    return Err(self.error(&format!("`{name}` takes no value")));
+                }
+                (None, None) if name == "-h" || name == "--help" => return finish_with(&self.help()),
+                (None, None) if name == "--version" => return finish_with(VERSION),
+                (_, attached) => {
+                    let rest = attached.filter(|_| !name.starts_with("--")).unwrap_or_default();
+                    return Err(self.error(&format!("unknown option `{name}{}`", rest.display())));
+                }
+            }
+        }
+    }
+
+    /// Like [`parse`](Self::parse), for a command that reads one file or else standard input.
+    pub fn parse_one_input(&self, arguments: Parser, options: &mut O) -> Result<PathBuf> {
+        let mut paths = self.parse(arguments, options)?;
+        if paths.len() > 1 {
+            return Err(self.error("more than one input file"));
+        }
+        Ok(paths.pop().unwrap_or_else(|| "-".into()))
+    }
+
+    /// An error in the command line, with a pointer to the help.
+    pub fn error(&self, message: &str) -> Error {
+        let words = self.usage.split(' ').take_while(|word| word.starts_with(|c: char| c.is_ascii_lowercase()));
+        Error::new(format!("{message}; see `spirant {} --help`", words.collect::<Vec<_>>().join(" ")))
+    }
+
+    fn find(&self, name: &str) -> Option<&Flag<O>> {
+        self.flags.iter().find(|flag| flag.has_name(name))
+    }
+
+    fn take_single_dash_word(&self, arguments: &mut Parser) -> Option<(String, Option<OsString>)> {
+        let mut raw = arguments.try_raw_args()?;
+        let text = raw.peek()?.to_str().filter(|text| text.starts_with('-') && !text.starts_with("--"))?;
+        let (name, value) = text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value.into())));
+        let flag = (name.len() > 2 && self.find(name).is_some()).then(|| (name.to_string(), value))?;
+        raw.next();
+        Some(flag)
+    }
+
+    fn help(&self) -> String {
+        let flags = self.flags.iter().map(|flag| (flag.usage, flag.help)).filter(|(_, help)| !help.is_empty());
+        let rows = columns(flags.chain([("--help", "Print this help")]));
+        format!("{}\n\nUsage: spirant {}\n\nOptions:\n{rows}", self.about, self.usage)
+    }
+}
+
+fn finish_with<T>(text: &str) -> Result<T> {
+    files::print(text.as_bytes())?;
+    Err(Error::Exit(ExitCode::SUCCESS))
+}
+
+/// Lays out names and their descriptions in two columns.
+pub fn columns<'a>(rows: impl Iterator<Item = (&'a str, &'a str)> + Clone) -> String {
+    let width = rows.clone().map(|(name, _)| name.len()).max().unwrap_or(0);
+    rows.map(|(name, description)| format!("  {name:width$}  {description}\n")).collect()
+}

@@ -1,0 +1,12 @@
+use crate::sandbox::Sandbox;
+
+#[test]
+fn prints_version_and_help() {
+    assert_eq!(Sandbox::new().succeeds("--version"), concat!("spirant ", env!("CARGO_PKG_VERSION"), "\n"));
+    assert!(Sandbox::new().succeeds("--help").starts_with("Usage: spirant COMMAND"));
+}
+
+#[test]
+fn an_unknown_command_is_quoted_without_its_control_characters() {
+    assert_eq!(Sandbox::new().fails("\x1b[2J"), "error: unknown command `\\u{1b}[2J`; see `spirant --help`\n");
+}
