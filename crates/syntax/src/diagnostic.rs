@@ -1,0 +1,192 @@
+//! Errors and warnings: first as spans into a session, then resolved into reports that stand alone.
+
+use std::ops::Range;
+
+use crate::preprocessor::token_length;
+use crate::token::Token;
+use crate::{Session, SourceMap, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub message: String,
+    pub span: Span,
+    /// Other places that explain it. A label on `span` itself is shown under the mark.
+    pub labels: Vec<(Span, String)>,
+    pub notes: Vec<String>,
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    #[cold]
+    pub fn error(span: Span, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { severity: Severity::Error, message, span, labels: Vec::new(), notes: Vec::new(), help: None }
+    }
+
+    #[cold]
+    pub fn warning(span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(span, message) }
+    }
+
+    #[must_use]
+    pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
+        self.labels.push((span, text.into()));
+        self
+    }
+
+    #[must_use]
+    pub fn note(mut self, text: impl Into<String>) -> Self {
+        self.notes.push(text.into());
+        self
+    }
+
+    #[must_use]
+    pub fn help(mut self, text: impl Into<String>) -> Self {
+        self.help = Some(text.into());
+        self
+    }
+}
+
+/// A marked place in one line of source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Excerpt {
+    pub file: String,
+    pub line: u32,
+    /// In bytes, from 1.
+    pub column: u32,
+    /// The line, or of a very long one the part around the mark.
+    pub text: String,
+    /// The marked bytes of `text`.
+    pub mark: Range<usize>,
+    pub label: String,
+}
+
+/// A diagnostic with all that is needed to show it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    pub severity: Severity,
+    pub message: String,
+    /// For text from a macro, the outermost call.
+    pub place: Option<Excerpt>,
+    /// The macros that led from `place` to the text at fault, and then the diagnostic's labels.
+    pub related: Vec<Excerpt>,
+    /// The file and line of each `#include` that led to `place`, the innermost first.
+    pub included_from: Vec<(String, u32)>,
+    pub notes: Vec<String>,
+    pub help: Option<String>,
+}
+
+impl Report {
+    /// An error that belongs to no line.
+    pub fn error(message: impl Into<String>) -> Self {
+        Self {
+            severity: Severity::Error,
+            message: message.into(),
+            place: None,
+            related: Vec::new(),
+            included_from: Vec::new(),
+            notes: Vec::new(),
+            help: None,
+        }
+    }
+}
+
+/// The most reports of each severity that one compilation gives.
+const MAX_REPORTS: usize = 500;
+/// The most macro expansions and includes that one report shows.
+const MAX_CHAIN: usize = 8;
+/// The bytes of a line that are kept on each side of a mark's start.
+const CONTEXT: usize = 200;
+
+pub(crate) fn resolve_all(session: &Session) -> Vec<Report> {
+    let mut sorted: Vec<&Diagnostic> = session.diagnostics.iter().collect();
+    sorted.sort_by_key(|diagnostic| session.sources.order(diagnostic.span));
+    sorted.dedup_by(|a, b| a.span == b.span && a.message == b.message);
+    let (mut reports, mut counts) = (Vec::new(), [0; 2]);
+    for diagnostic in sorted {
+        let severity = diagnostic.severity;
+        counts[severity as usize] += 1;
+        if counts[severity as usize] <= MAX_REPORTS {
+            reports.push(resolve(session, diagnostic));
+        } else if counts[severity as usize] == MAX_REPORTS + 1 {
+            reports.push(Report { severity, ..Report::error(format!("only the first {MAX_REPORTS} are shown")) });
+        }
+    }
+    reports
+}
+
+fn resolve(session: &Session, diagnostic: &Diagnostic) -> Report {
+    let map = &session.sources;
+    let mut report = Report {
+        severity: diagnostic.severity,
+        notes: diagnostic.notes.clone(),
+        help: diagnostic.help.clone(),
+        ..Report::error(diagnostic.message.as_str())
+    };
+    if let Some((first, last)) = ends(map, diagnostic.span) {
+        report.place = Some(excerpt(map, map.outermost(first), map.outermost(last), String::new()));
+        report.related = macro_chain(session, first, last);
+        let includer = |location: &u32| map.reading(*location).included_at;
+        let includes = std::iter::successors(includer(&map.outermost(first)), includer).take(MAX_CHAIN);
+        report.included_from = includes.map(|at| map.position_at(at)).map(|at| (at.name.into(), at.line)).collect();
+    }
+    for (span, label) in &diagnostic.labels {
+        match (&mut report.place, ends(map, *span)) {
+            (Some(place), _) if *span == diagnostic.span => place.label.clone_from(label),
+            (_, Some((first, last))) => {
+                report.related.push(excerpt(map, map.outermost(first), map.outermost(last), label.clone()));
+            }
+            (_, None) => {}
+        }
+    }
+    report
+}
+
+fn ends(map: &SourceMap, span: Span) -> Option<(Token, Token)> {
+    let first = map.token(span.start)?;
+    Some((first, map.token(span.last_token().start).unwrap_or(first)))
+}
+
+/// The place in each macro's body on the way to `first`, the outermost first.
+fn macro_chain(session: &Session, first: Token, last: Token) -> Vec<Excerpt> {
+    let map = &session.sources;
+    let mut chain = Vec::new();
+    let (mut start, mut number) = (first.location, first.expansion);
+    let mut end = if last.expansion == number { last.location } else { start };
+    while let Some(expansion) = map.expansion(number).filter(|_| chain.len() < MAX_CHAIN) {
+        chain.push(excerpt(map, start, end, format!("in the macro `{}`", session.names.text(expansion.name))));
+        (start, end, number) = (expansion.location, expansion.location, expansion.parent);
+    }
+    chain.reverse();
+    chain
+}
+
+/// The line of the token at `first`, marked up to the end of the token at `last` or of the line.
+fn excerpt(map: &SourceMap, first: u32, last: u32, label: String) -> Excerpt {
+    let (position, reading) = (map.position_at(first), map.reading(first));
+    let file = &map.files[reading.file.0 as usize];
+    let last = if last > first && map.reading(last).base == reading.base { last } else { first } - reading.base;
+    let start = file.original_offset(first - reading.base) as usize;
+    let end = file.original_offset(last + token_length(file.text(), last as usize) as u32) as usize;
+
+    let text = file.source.text.as_str();
+    let from = text.ceil_char_boundary(start - (position.column as usize - 1).min(CONTEXT));
+    let window = &text[from..text.floor_char_boundary(start + CONTEXT)];
+    let line = window.split(['\n', '\r']).next().unwrap_or_default();
+    let clamp = |offset: usize| line.floor_char_boundary(offset - from);
+    Excerpt {
+        file: position.name.into(),
+        line: position.line,
+        column: position.column,
+        text: line.into(),
+        mark: clamp(start)..clamp(end),
+        label,
+    }
+}

@@ -1,0 +1,147 @@
+//! What a shader is written for: its stage, its version of the language and the API that will run it.
+
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Stage {
+    Vertex,
+    TessControl,
+    TessEvaluation,
+    Geometry,
+    Fragment,
+    Compute,
+    RayGeneration,
+    Intersection,
+    AnyHit,
+    ClosestHit,
+    Miss,
+    Callable,
+    Task,
+    Mesh,
+}
+
+/// Each stage with its file extension, its long name in `#pragma shader_stage`, and its name in messages.
+const STAGES: [(Stage, &str, &str, &str); 14] = [
+    (Stage::Vertex, "vert", "vertex", "vertex"),
+    (Stage::TessControl, "tesc", "tesscontrol", "tessellation control"),
+    (Stage::TessEvaluation, "tese", "tesseval", "tessellation evaluation"),
+    (Stage::Geometry, "geom", "geometry", "geometry"),
+    (Stage::Fragment, "frag", "fragment", "fragment"),
+    (Stage::Compute, "comp", "compute", "compute"),
+    (Stage::RayGeneration, "rgen", "raygen", "ray generation"),
+    (Stage::Intersection, "rint", "intersect", "intersection"),
+    (Stage::AnyHit, "rahit", "anyhit", "any-hit"),
+    (Stage::ClosestHit, "rchit", "closest", "closest-hit"),
+    (Stage::Miss, "rmiss", "miss", "miss"),
+    (Stage::Callable, "rcall", "callable", "callable"),
+    (Stage::Task, "task", "task", "task"),
+    (Stage::Mesh, "mesh", "mesh", "mesh"),
+];
+
+impl Stage {
+    pub fn all() -> impl Iterator<Item = Self> {
+        STAGES.iter().map(|row| row.0)
+    }
+
+    /// The stage of a file extension such as `frag`, in either case.
+    pub fn from_extension(extension: &str) -> Option<Self> {
+        STAGES.iter().find(|row| row.1.eq_ignore_ascii_case(extension)).map(|row| row.0)
+    }
+
+    /// The stage of a name such as `frag` or `fragment`.
+    pub fn from_name(name: &str) -> Option<Self> {
+        STAGES.iter().find(|row| row.1 == name || row.2 == name).map(|row| row.0)
+    }
+
+    pub fn extension(self) -> &'static str {
+        STAGES[self as usize].1
+    }
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(STAGES[*self as usize].3)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Profile {
+    /// Desktop GLSL before version 150, which has no profiles.
+    None,
+    Core,
+    Compatibility,
+    Es,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Version {
+    pub number: u16,
+    pub profile: Profile,
+}
+
+impl Version {
+    pub const ES_100: Self = Self { number: 100, profile: Profile::Es };
+    pub const DESKTOP_110: Self = Self { number: 110, profile: Profile::None };
+
+    /// The version that `#version number profile` selects, or why there is none.
+    pub fn new(number: u64, profile: Option<&str>) -> Result<Self, String> {
+        let es = matches!(number, 100 | 300 | 310 | 320);
+        if !es && !matches!(number, 110 | 120 | 130 | 140 | 150 | 330 | 400 | 410 | 420 | 430 | 440 | 450 | 460) {
+            return Err(format!("{number} is not a version of GLSL (110 to 460) or ESSL (100, 300, 310 or 320)"));
+        }
+        let profile = match profile {
+            None if number == 100 => Profile::Es,
+            Some(_) if number < 150 => return Err(format!("version {number} takes no profile")),
+            Some("es") if es => Profile::Es,
+            _ if es => return Err(format!("version {number} needs the profile `es`")),
+            None if number < 150 => Profile::None,
+            None | Some("core") => Profile::Core,
+            Some("compatibility") => Profile::Compatibility,
+            Some(other) => {
+                return Err(format!("version {number} takes the profile `core` or `compatibility`, not `{other}`"));
+            }
+        };
+        Ok(Self { number: number as u16, profile })
+    }
+
+    /// Reads a version and profile written as one word, such as `450core` or `310es`.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let profile = text.trim_start_matches(|c: char| c.is_ascii_digit());
+        let number = text[..text.len() - profile.len()].parse::<u64>();
+        let number = number.map_err(|_| format!("`{text}` is not a version such as `450` or `310es`"))?;
+        let implied = matches!(number, 300 | 310 | 320).then_some("es");
+        Self::new(number, Some(profile).filter(|profile| !profile.is_empty()).or(implied))
+    }
+
+    #[inline]
+    pub fn is_es(self) -> bool {
+        self.profile == Profile::Es
+    }
+
+    /// Whether this is at least GLSL `desktop` or at least ESSL `es`.
+    #[inline]
+    pub fn at_least(self, desktop: u16, es: u16) -> bool {
+        self.number >= if self.is_es() { es } else { desktop }
+    }
+}
+
+/// As written after `#version`.
+impl fmt::Display for Version {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let profile = match self.profile {
+            Profile::Es if self.number > 100 => " es",
+            Profile::Compatibility => " compatibility",
+            _ => "",
+        };
+        write!(out, "{}{profile}", self.number)
+    }
+}
+
+/// The API whose rules for SPIR-V apply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Client {
+    /// No SPIR-V: the shader is checked as a driver of OpenGL or OpenGL ES would check it.
+    None,
+    Vulkan,
+    OpenGl,
+}

@@ -1,0 +1,114 @@
+//! Reports as text, in the forms that people, editors and build scripts read.
+
+use std::borrow::Cow;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use serde_json::{Value, json};
+
+use crate::{Excerpt, Report, Severity};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// The source line with a mark under the fault, as rustc shows it.
+    Human,
+    /// The same with the escape sequences of terminal colours.
+    Colored,
+    /// `file:line: error: text`, as glslc prints it.
+    Short,
+    /// `ERROR: file:line: text`, as glslang prints it.
+    Glslang,
+    /// One JSON object on one line.
+    Json,
+}
+
+/// Whether a character could move a terminal's cursor or reorder its text.
+fn is_unsafe(c: char) -> bool {
+    (c.is_control() && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The text with its control characters written as escapes.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    escape(text, |c| c.escape_default().to_string())
+}
+
+fn escape(text: &str, escaped: fn(char) -> String) -> Cow<'_, str> {
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    text.chars().map(|c| if is_unsafe(c) { escaped(c) } else { c.to_string() }).collect()
+}
+
+impl Severity {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        }
+    }
+}
+
+impl Report {
+    /// The report as text that ends with a line break.
+    pub fn render(&self, format: Format) -> String {
+        let severity = self.severity.name();
+        let place = self.place.as_ref().map(|place| format!("{}:{}: ", place.file, place.line)).unwrap_or_default();
+        let help = self.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+        let line = match format {
+            Format::Human => return self.annotated(&Renderer::plain()),
+            Format::Colored => return self.annotated(&Renderer::styled()),
+            Format::Json => {
+                return format!("{}\n", escape(&self.json().to_string(), |c| format!("\\u{:04x}", c as u32)));
+            }
+            Format::Short => format!("{place}{severity}: {}{help}", self.message),
+            Format::Glslang => format!("{}: {place}{}{help}", severity.to_uppercase(), self.message),
+        };
+        format!("{}\n", printable(&line))
+    }
+
+    fn annotated(&self, renderer: &Renderer) -> String {
+        let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let includes = self.included_from.iter().map(|(file, line)| format!("included from {file}:{line}"));
+        let notes = includes.chain(self.notes.iter().cloned()).map(|note| (Level::NOTE, note));
+        let footers = notes.chain(self.help.clone().map(|help| (Level::HELP, help)));
+        let group = Group::with_title(level.primary_title(printable(&self.message)))
+            .elements(self.place.iter().map(|place| place.snippet(AnnotationKind::Primary)))
+            .elements(self.related.iter().map(|place| place.snippet(AnnotationKind::Context)))
+            .elements(footers.map(|(level, text)| level.message(printable(&text).into_owned())));
+        renderer.render(&[group]) + "\n\n"
+    }
+
+    fn json(&self) -> Value {
+        let includes = self.included_from.iter().map(|(file, line)| json!({ "file": file, "line": line }));
+        json!({
+            "severity": self.severity.name(),
+            "message": self.message,
+            "place": self.place.as_ref().map(Excerpt::json),
+            "related": self.related.iter().map(Excerpt::json).collect::<Value>(),
+            "included_from": includes.collect::<Value>(),
+            "notes": self.notes,
+            "help": self.help,
+        })
+    }
+}
+
+impl Excerpt {
+    fn snippet(&self, kind: AnnotationKind) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
+        let shifted = |offset: usize| printable(&self.text[..offset]).len();
+        let mark = kind.span(shifted(self.mark.start)..shifted(self.mark.end));
+        let label = Some(printable(&self.label)).filter(|label| !label.is_empty());
+        Snippet::source(printable(&self.text))
+            .path(printable(&self.file))
+            .line_start(self.line as usize)
+            .annotation(mark.label(label))
+    }
+
+    fn json(&self) -> Value {
+        json!({
+            "file": self.file,
+            "line": self.line,
+            "column": self.column,
+            "length": self.mark.len(),
+            "label": self.label,
+        })
+    }
+}

@@ -1,0 +1,93 @@
+//! The text of one file, and the form of it that the lexer reads.
+
+use std::sync::OnceLock;
+
+/// A file to compile or include.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { name: name.into(), text: text.into() }
+    }
+
+    /// Decodes a file as it was saved.
+    pub fn from_bytes(name: impl Into<String>, bytes: &[u8]) -> Self {
+        Self::new(name, encoding_rs::UTF_8.decode(bytes).0)
+    }
+}
+
+/// A line continuation that has been removed.
+#[derive(Clone, Copy)]
+pub(crate) struct Splice {
+    /// The offset after it in the joined text.
+    pub(crate) joined: u32,
+    /// The offset after it in the original text.
+    original: u32,
+}
+
+/// A source with its continued lines joined and each lone CR made an LF, so that the lexer needs to know neither.
+pub(crate) struct File {
+    pub(crate) source: Source,
+    joined: Option<String>,
+    pub(crate) splices: Vec<Splice>,
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+/// The length of the line break at the start of `bytes`, or zero.
+fn line_break(bytes: &[u8]) -> usize {
+    match bytes {
+        [b'\r', b'\n', ..] => 2,
+        [b'\r' | b'\n', ..] => 1,
+        _ => 0,
+    }
+}
+
+impl File {
+    pub(crate) fn new(source: Source) -> Self {
+        let (text, bytes) = (source.text.as_str(), source.text.as_bytes());
+        let (mut joined, mut splices, mut copied) = (String::new(), Vec::new(), 0);
+        for at in memchr::memchr2_iter(b'\\', b'\r', bytes) {
+            let continues = bytes[at] == b'\\';
+            let width = line_break(&bytes[at + usize::from(continues)..]);
+            if at < copied || width == 0 || (!continues && width == 2) {
+                continue;
+            }
+            joined.reserve(text.len() - copied);
+            joined.push_str(&text[copied..at]);
+            copied = at + usize::from(continues) + width;
+            if continues {
+                splices.push(Splice { joined: joined.len() as u32, original: copied as u32 });
+            } else {
+                joined.push('\n');
+            }
+        }
+        let joined = (copied > 0).then(|| joined + &text[copied..]);
+        Self { source, joined, splices, line_starts: OnceLock::new() }
+    }
+
+    /// The text to lex. All offsets outside this file are into it.
+    #[inline]
+    pub(crate) fn text(&self) -> &str {
+        self.joined.as_deref().unwrap_or(&self.source.text)
+    }
+
+    pub(crate) fn original_offset(&self, offset: u32) -> u32 {
+        let before = &self.splices[..self.splices.partition_point(|splice| splice.joined <= offset)];
+        before.last().map_or(offset, |splice| splice.original + (offset - splice.joined))
+    }
+
+    /// The line, from 1, that holds an offset of the original text, and the offset where that line starts.
+    pub(crate) fn line_of(&self, original: u32) -> (u32, u32) {
+        let starts = self.line_starts.get_or_init(|| {
+            let bytes = self.source.text.as_bytes();
+            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| line_break(&bytes[at..]) == 1);
+            std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect()
+        });
+        let line = starts.partition_point(|&start| start <= original);
+        (line as u32, starts[line - 1])
+    }
+}

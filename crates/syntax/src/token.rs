@@ -1,0 +1,124 @@
+//! Tokens, which the preprocessor and the parser share.
+
+use crate::ast::BinaryOp;
+use crate::word::Word;
+use crate::{Interner, Symbol};
+
+macro_rules! kinds {
+    ($($(#[$doc:meta])* $plain:ident,)* ; $($punctuator:ident = $text:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub(crate) enum Kind {
+            $($(#[$doc])* $plain,)*
+            $($punctuator,)*
+        }
+
+        impl Kind {
+            /// The spelling of a punctuator. It is empty for any other kind.
+            pub(crate) fn text(self) -> &'static str {
+                match self {
+                    $(Self::$punctuator => $text,)*
+                    _ => "",
+                }
+            }
+        }
+    };
+}
+
+kinds! {
+    Identifier,
+    Number,
+    /// Its symbol includes the quotes.
+    String,
+    /// A character that is not part of the language.
+    Stray,
+    Newline,
+    End,
+    /// In a macro's body, the parameter whose index is the symbol.
+    Parameter,
+    /// Among pending tokens, the end of the expansion of the macro whose index is the symbol.
+    MacroEnd,
+    ;
+    LeftParen = "(", RightParen = ")", LeftBracket = "[", RightBracket = "]", LeftBrace = "{", RightBrace = "}",
+    Dot = ".", Comma = ",", Colon = ":", Semicolon = ";", Question = "?", Hash = "#", Paste = "##",
+    Bang = "!", Tilde = "~", Increment = "++", Decrement = "--",
+    Plus = "+", Minus = "-", Star = "*", Slash = "/", Percent = "%", ShiftLeft = "<<", ShiftRight = ">>",
+    And = "&", Or = "|", Xor = "^", AndAnd = "&&", OrOr = "||", XorXor = "^^",
+    Less = "<", Greater = ">", LessEqual = "<=", GreaterEqual = ">=", EqualEqual = "==", NotEqual = "!=",
+    Assign = "=", PlusAssign = "+=", MinusAssign = "-=", StarAssign = "*=", SlashAssign = "/=", PercentAssign = "%=",
+    ShiftLeftAssign = "<<=", ShiftRightAssign = ">>=", AndAssign = "&=", OrAssign = "|=", XorAssign = "^=",
+}
+
+/// The precedence of `<<` and `>>`, the weakest operators that cannot close a list in angle brackets.
+pub(crate) const SHIFT_PRECEDENCE: u8 = 9;
+
+impl Kind {
+    /// The binary operator and its precedence, which is at least 1.
+    #[inline]
+    pub(crate) fn binary(self) -> Option<(BinaryOp, u8)> {
+        Some(match self {
+            Self::OrOr => (BinaryOp::LogicalOr, 1),
+            Self::XorXor => (BinaryOp::LogicalXor, 2),
+            Self::AndAnd => (BinaryOp::LogicalAnd, 3),
+            Self::Or => (BinaryOp::BitOr, 4),
+            Self::Xor => (BinaryOp::BitXor, 5),
+            Self::And => (BinaryOp::BitAnd, 6),
+            Self::EqualEqual => (BinaryOp::Equal, 7),
+            Self::NotEqual => (BinaryOp::NotEqual, 7),
+            Self::Less => (BinaryOp::Less, 8),
+            Self::Greater => (BinaryOp::Greater, 8),
+            Self::LessEqual => (BinaryOp::LessEqual, 8),
+            Self::GreaterEqual => (BinaryOp::GreaterEqual, 8),
+            Self::ShiftLeft => (BinaryOp::ShiftLeft, SHIFT_PRECEDENCE),
+            Self::ShiftRight => (BinaryOp::ShiftRight, SHIFT_PRECEDENCE),
+            Self::Plus => (BinaryOp::Add, 10),
+            Self::Minus => (BinaryOp::Subtract, 10),
+            Self::Star => (BinaryOp::Multiply, 11),
+            Self::Slash => (BinaryOp::Divide, 11),
+            Self::Percent => (BinaryOp::Remainder, 11),
+            _ => return None,
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Token {
+    pub(crate) kind: Kind,
+    /// The class of an identifier.
+    pub(crate) word: Word,
+    pub(crate) after_space: bool,
+    /// The token named a macro inside that macro's own expansion, so it is never expanded.
+    pub(crate) frozen: bool,
+    /// The spelling of an identifier, number, string or stray character.
+    pub(crate) symbol: Symbol,
+    /// Where the token is spelt, as an offset into all text read so far.
+    pub(crate) location: u32,
+    /// The macro expansion whose body supplied the token, counted from 1, or 0.
+    pub(crate) expansion: u32,
+}
+
+const _: () = assert!(size_of::<Token>() == 16);
+
+impl Token {
+    #[inline]
+    pub(crate) fn new(kind: Kind, location: u32) -> Self {
+        Self { kind, word: Word::Plain, after_space: false, frozen: false, symbol: Symbol(0), location, expansion: 0 }
+    }
+
+    pub(crate) fn text(self, names: &Interner) -> &str {
+        if self.kind <= Kind::Stray { names.text(self.symbol) } else { self.kind.text() }
+    }
+
+    /// The token as a message names it.
+    pub(crate) fn describe(self, names: &Interner) -> String {
+        match self.kind {
+            Kind::Newline => "the end of the line".into(),
+            Kind::End => "the end of the file".into(),
+            _ => format!("`{}`", self.text(names)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn ends_line(self) -> bool {
+        matches!(self.kind, Kind::Newline | Kind::End)
+    }
+}
