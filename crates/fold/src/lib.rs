@@ -1,0 +1,24 @@
+//! The constant evaluator that the GLSL front end and the optimizer share.
+//!
+//! A value is a `u64` bit pattern, zero-extended from the width of its [`ScalarType`]; a Boolean is 0 or 1. Vectors are
+//! slices of values, and matrices are column-major slices. Results are rounded to the operand's own width, and all
+//! mathematics goes through `libm`, so every platform agrees.
+//!
+//! A call gives `None` where SPIR-V leaves the result undefined, where it does not know the operation, and where the
+//! operands do not fit it. Nothing here allocates or panics.
+
+mod extended;
+mod float;
+mod matrix;
+mod packing;
+mod scalar;
+mod types;
+mod vector;
+
+pub use extended::{extended, frexp, ldexp, modf};
+pub use float::{decode_float, encode_float};
+pub use matrix::{determinant, inverse, matrix_product, outer_product, transpose};
+pub use packing::{bitcast, pack, unpack};
+pub use scalar::{binary, binary_extended, bit_field_extract, bit_field_insert, convert, unary};
+pub use types::ScalarType;
+pub use vector::{cross, distance, dot, face_forward, length, normalize, reflect, refract};

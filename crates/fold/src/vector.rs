@@ -1,0 +1,92 @@
+//! Geometric functions of whole float vectors. One that gives a vector writes it to `out`, which has the right length.
+
+use crate::ScalarType;
+use crate::float::{decode_float, encode_float, round};
+
+/// Succeeds for a float type and vectors of one length.
+fn alike(ty: ScalarType, first: &[u64], others: &[&[u64]]) -> Option<()> {
+    (ty.is_float() && others.iter().all(|other| other.len() == first.len())).then_some(())
+}
+
+fn numbers(ty: ScalarType, vector: &[u64]) -> impl Iterator<Item = f64> {
+    vector.iter().map(move |&bits| decode_float(ty, bits))
+}
+
+pub(crate) fn fill(ty: ScalarType, out: &mut [u64], component: impl Fn(usize) -> f64) {
+    for (index, slot) in out.iter_mut().enumerate() {
+        *slot = encode_float(ty, component(index));
+    }
+}
+
+/// Adds products from left to right, rounding every step, as the same expression written out would.
+pub(crate) fn sum_of_products(ty: ScalarType, pairs: impl Iterator<Item = (f64, f64)>) -> f64 {
+    pairs.map(|(x, y)| round(ty, x * y)).reduce(|sum, product| round(ty, sum + product)).unwrap_or(0.0)
+}
+
+fn inner_product(ty: ScalarType, a: &[u64], b: &[u64]) -> f64 {
+    sum_of_products(ty, numbers(ty, a).zip(numbers(ty, b)))
+}
+
+fn magnitude(components: impl Iterator<Item = f64>) -> f64 {
+    libm::sqrt(components.map(|x| x * x).sum())
+}
+
+pub fn dot(ty: ScalarType, a: &[u64], b: &[u64]) -> Option<u64> {
+    alike(ty, a, &[b])?;
+    Some(encode_float(ty, inner_product(ty, a, b)))
+}
+
+pub fn length(ty: ScalarType, x: &[u64]) -> Option<u64> {
+    ty.is_float().then(|| encode_float(ty, magnitude(numbers(ty, x))))
+}
+
+pub fn distance(ty: ScalarType, a: &[u64], b: &[u64]) -> Option<u64> {
+    alike(ty, a, &[b])?;
+    Some(encode_float(ty, magnitude(numbers(ty, a).zip(numbers(ty, b)).map(|(x, y)| x - y))))
+}
+
+pub fn cross(ty: ScalarType, a: &[u64], b: &[u64], out: &mut [u64]) -> Option<()> {
+    alike(ty, &[0; 3], &[a, b, out])?;
+    let product = |i: usize, j: usize| round(ty, decode_float(ty, a[i % 3]) * decode_float(ty, b[j % 3]));
+    fill(ty, out, |i| product(i + 1, i + 2) - product(i + 2, i + 1));
+    Some(())
+}
+
+/// Undefined for a vector of length zero.
+pub fn normalize(ty: ScalarType, x: &[u64], out: &mut [u64]) -> Option<()> {
+    alike(ty, x, &[out])?;
+    let length = magnitude(numbers(ty, x));
+    (length != 0.0).then(|| fill(ty, out, |i| decode_float(ty, x[i]) / length))
+}
+
+pub fn face_forward(
+    ty: ScalarType,
+    normal: &[u64],
+    incident: &[u64],
+    reference: &[u64],
+    out: &mut [u64],
+) -> Option<()> {
+    alike(ty, normal, &[incident, reference, out])?;
+    let sign = if inner_product(ty, reference, incident) < 0.0 { 1.0 } else { -1.0 };
+    fill(ty, out, |i| sign * decode_float(ty, normal[i]));
+    Some(())
+}
+
+pub fn reflect(ty: ScalarType, incident: &[u64], normal: &[u64], out: &mut [u64]) -> Option<()> {
+    alike(ty, incident, &[normal, out])?;
+    let scale = 2.0 * inner_product(ty, normal, incident);
+    fill(ty, out, |i| decode_float(ty, incident[i]) - round(ty, scale * decode_float(ty, normal[i])));
+    Some(())
+}
+
+/// `eta` has type `ty`, like the vectors.
+pub fn refract(ty: ScalarType, incident: &[u64], normal: &[u64], eta: u64, out: &mut [u64]) -> Option<()> {
+    alike(ty, incident, &[normal, out])?;
+    let (eta, cosine) = (decode_float(ty, eta), inner_product(ty, normal, incident));
+    let k = 1.0 - eta * eta * (1.0 - cosine * cosine);
+    let scale = eta * cosine + libm::sqrt(k);
+    fill(ty, out, |i| {
+        if k < 0.0 { 0.0 } else { eta * decode_float(ty, incident[i]) - scale * decode_float(ty, normal[i]) }
+    });
+    Some(())
+}
