@@ -80,8 +80,8 @@ impl<'g> InstructionSet<'g> {
 
     /// The instruction with this name or alias. Core instructions go without `Op` here.
     #[inline]
-    pub fn instruction_named(self, name: &str) -> Option<Instruction<'g>> {
-        let index = self.grammar.find(NameSpace::Instructions(self.index), name)?;
+    pub fn instruction_named(self, name: impl AsRef<[u8]>) -> Option<Instruction<'g>> {
+        let index = self.grammar.find(NameSpace::Instructions(self.index), name.as_ref())?;
         Some(Instruction { grammar: self.grammar, row: &self.grammar.instructions[usize::from(index)] })
     }
 
@@ -92,7 +92,7 @@ impl<'g> InstructionSet<'g> {
     }
 
     pub fn kind_named(self, name: &str) -> Option<Kind<'g>> {
-        self.grammar.find(NameSpace::Kinds(self.index), name).map(|index| self.grammar.kind(KindId(index)))
+        self.grammar.find(NameSpace::Kinds(self.index), name.as_bytes()).map(|index| self.grammar.kind(KindId(index)))
     }
 }
 
@@ -129,6 +129,12 @@ impl<'g> Instruction<'g> {
     #[inline]
     pub fn operands(self) -> &'g [OperandSpec] {
         &self.grammar.operands[self.row.operands.range()]
+    }
+
+    /// The operands after the result type and result id.
+    #[inline]
+    pub fn arguments(self) -> &'g [OperandSpec] {
+        &self.operands()[usize::from(self.row.has_type) + usize::from(self.row.has_result)..]
     }
 
     #[inline]
@@ -195,8 +201,8 @@ impl<'g> Kind<'g> {
 
     /// The enumerant with this name or alias.
     #[inline]
-    pub fn enumerant_named(self, name: &str) -> Option<Enumerant<'g>> {
-        let index = self.grammar.find(NameSpace::Enumerants(self.id.0), name)?;
+    pub fn enumerant_named(self, name: impl AsRef<[u8]>) -> Option<Enumerant<'g>> {
+        let index = self.grammar.find(NameSpace::Enumerants(self.id.0), name.as_ref())?;
         Some(Enumerant { grammar: self.grammar, row: &self.grammar.enumerants[usize::from(index)] })
     }
 

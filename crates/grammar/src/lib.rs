@@ -16,6 +16,7 @@ pub mod definition;
 mod entries;
 #[cfg(feature = "json")]
 mod json;
+mod nearest;
 mod pack;
 mod set_names;
 pub mod tables;
@@ -31,6 +32,7 @@ mod generated {
 pub use entries::{Availability, Enumerant, Instruction, InstructionSet, Kind};
 #[cfg(feature = "json")]
 pub use json::JsonError;
+pub use nearest::nearest;
 pub use pack::BuildError;
 pub use tables::{Grammar, KindId, OperandClass, OperandSpec, Quantifier};
 pub use version::Version;
@@ -71,7 +73,7 @@ impl Grammar {
 
     /// The extended instruction set that `OpExtInstImport` names with this string.
     pub fn ext_set(&self, import_name: &str) -> Option<InstructionSet<'_>> {
-        set_names::find(self.ext_sets(), import_name)
+        self.ext_sets().find(|set| set_names::is_imported_as(set.stem(), import_name))
     }
 
     /// The operand kind with this id.
@@ -96,7 +98,7 @@ impl Grammar {
     }
 
     #[inline]
-    fn find(&self, space: NameSpace, name: &str) -> Option<u16> {
+    fn find(&self, space: NameSpace, name: &[u8]) -> Option<u16> {
         let mut slot = space.hash(name);
         loop {
             slot &= self.name_slots.len() - 1;
@@ -105,7 +107,7 @@ impl Grammar {
                 return None;
             }
             let row = &self.names[usize::from(index)];
-            if row.space == space && &self.text.as_bytes()[row.name.range()] == name.as_bytes() {
+            if row.space == space && &self.text.as_bytes()[row.name.range()] == name {
                 return Some(row.target);
             }
             slot += 1;

@@ -39,7 +39,7 @@ impl Grammar {
                 None => core = definition,
                 Some(stem) => {
                     sets.retain(|(set, _)| !set.stem.as_ref().is_some_and(|other| set_names::alike(other, stem)));
-                    sets.push((definition, false));
+                    sets.insert(0, (definition, false));
                 }
             }
         }
@@ -127,7 +127,7 @@ impl Packer {
     fn add_name(&mut self, space: NameSpace, name: &str, skip: usize, target: usize) {
         let Span(start, length) = self.text(name);
         let row = NameRow { space, name: Span(start + skip as u32, length - skip as u32), target: target as u16 };
-        self.names.push((space.hash(&name[skip..]), row));
+        self.names.push((space.hash(&name.as_bytes()[skip..]), row));
     }
 
     fn reserve_kind(&mut self, name: &str, class: OperandClass) -> usize {

@@ -1,7 +1,5 @@
 //! Matches the import name of an extended instruction set to its grammar, which only a file name identifies.
 
-use crate::InstructionSet;
-
 /// The spelling of the published sets. Any other set is found by its file name alone.
 const IMPORT_NAMES: &str = "Arm.ExperimentalMLOperations Arm.MotionEngine.100 DebugInfo GLSL.std.450 \
     NonSemantic.ClspvReflection NonSemantic.DebugBreak NonSemantic.DebugPrintf NonSemantic.Graph.DebugInfo \
@@ -27,19 +25,16 @@ pub(crate) fn import_name(stem: &str) -> &str {
     published_name(stem).unwrap_or(stem)
 }
 
-pub(crate) fn find<'g>(
-    sets: impl Iterator<Item = InstructionSet<'g>> + Clone,
-    import: &str,
-) -> Option<InstructionSet<'g>> {
-    let named = |name: &str| {
-        let stem = if name == OPENCL_STD.1 { OPENCL_STD.0 } else { name };
-        let set = sets.clone().find(|set| alike(set.stem(), stem))?;
-        published_name(set.stem()).is_none_or(|published| published == name).then_some(set)
-    };
-    named(import).or_else(|| {
-        // A set whose name has no version of its own, and that is not of a fixed one, is imported with any.
-        let (name, version) = import.rsplit_once('.')?;
-        let is_open = name != OPENCL_STD.1 && name.contains('.') && !name.ends_with(|c: char| c.is_ascii_digit());
-        (is_open && version.bytes().all(|byte| byte.is_ascii_digit())).then(|| named(name))?
-    })
+/// Whether `OpExtInstImport` with the name `import` means the set of this file.
+pub(crate) fn is_imported_as(stem: &str, import: &str) -> bool {
+    let unversioned = import.rsplit_once('.').map_or("", |(name, _)| name);
+    if !alike(stem, import) && !alike(stem, unversioned) {
+        return (stem, import) == OPENCL_STD;
+    }
+    // A set of a vendor's name space whose file name has no version is imported with any.
+    let is_open = stem.contains('.') && !stem.ends_with(|c: char| c.is_ascii_digit());
+    match published_name(stem) {
+        Some(name) => name == import || (is_open && name == unversioned),
+        None => is_open || alike(stem, import),
+    }
 }

@@ -176,10 +176,10 @@ pub(crate) enum NameSpace {
 
 impl NameSpace {
     #[inline]
-    pub fn hash(self, name: &str) -> usize {
+    pub fn hash(self, name: &[u8]) -> usize {
         let (Self::Instructions(seed) | Self::Kinds(seed) | Self::Enumerants(seed)) = self;
         let mix = |hash: u64, word: u64| (hash.rotate_left(23) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        let (chunks, tail) = name.as_bytes().as_chunks::<8>();
+        let (chunks, tail) = name.as_chunks::<8>();
         let hash = chunks.iter().fold(mix(1, u64::from(seed)), |hash, chunk| mix(hash, u64::from_le_bytes(*chunk)));
         (mix(hash, tail.iter().fold(0, |word, &byte| word << 8 | u64::from(byte))) >> 40) as usize
     }

@@ -74,7 +74,7 @@ encode! {
 }
 
 /// Packs bytes, a terminator and padding into words.
-pub(crate) fn encode_string(bytes: &[u8], words: &mut impl Extend<u32>) {
+pub fn encode_string(bytes: &[u8], words: &mut impl Extend<u32>) {
     let (chunks, tail) = bytes.as_chunks::<4>();
     words.extend(chunks.iter().map(|chunk| u32::from_le_bytes(*chunk)));
     words.extend([tail.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte))]);

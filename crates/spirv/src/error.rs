@@ -23,6 +23,7 @@ pub enum ParseErrorKind {
     ExtraWords(Op),
     UnterminatedString(Op),
     ZeroId(Op),
+    Redefinition(Id),
     NotAnImport(Id),
     NotANumberType(Id),
     NotASelector(Id),
@@ -45,6 +46,13 @@ impl ParseError {
     }
 }
 
+impl ParseErrorKind {
+    /// Whether the module may be well-formed under a later grammar.
+    pub fn is_unknown_to_grammar(&self) -> bool {
+        matches!(self, Self::UnknownOpcode(_) | Self::UnknownExtOpcode { .. } | Self::UnknownEnumerant { .. })
+    }
+}
+
 impl fmt::Display for ParseErrorKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -63,6 +71,7 @@ impl fmt::Display for ParseErrorKind {
             Self::ExtraWords(op) => write!(f, "{op} has words after its last operand"),
             Self::UnterminatedString(op) => write!(f, "a string of {op} has no terminator"),
             Self::ZeroId(op) => write!(f, "{op} has the id 0"),
+            Self::Redefinition(id) => write!(f, "{id} is defined a second time"),
             Self::NotAnImport(id) => write!(f, "{id} is not the result of an OpExtInstImport"),
             Self::NotANumberType(id) => write!(f, "{id} is not a scalar integer or floating-point type"),
             Self::NotASelector(id) => write!(f, "the selector {id} is not a scalar integer value"),

@@ -47,7 +47,7 @@ mod generated {
     mod methods;
 }
 
-pub use encode::{Encode, Literal, Number, With};
+pub use encode::{Encode, Literal, Number, With, encode_string};
 pub use enums::{Enumerant, ExtOpcode, Mask};
 pub use error::{ParseError, ParseErrorKind};
 pub use generated::enums::*;

@@ -220,14 +220,14 @@ impl<F: FnMut(Operand)> Decoder<'_, '_, F> {
                 let unknown = || self.error(ParseErrorKind::UnknownEnumerant { kind: "opcode".into(), value: word });
                 let inner = self.grammar.core().instruction(word).ok_or_else(unknown)?;
                 self.take(kind, class, 1)?;
-                let results = usize::from(inner.has_result_type()) + usize::from(inner.has_result());
-                self.nested(&inner.operands()[results..], depth)
+                self.nested(inner.arguments(), depth)
             }
             OperandClass::PairNumberId => self.typed_number(KindId::LiteralInteger).and_then(|()| self.id()),
             OperandClass::PairIdInteger => {
                 self.id().and_then(|()| self.take(KindId::LiteralInteger, OperandClass::Integer, 1))
             }
-            OperandClass::PairIdId => self.id().and_then(|()| self.id()),
+            // A list of pairs of ids may end in half a pair, which is for the validator to refuse.
+            OperandClass::PairIdId => self.id(),
         }
     }
 

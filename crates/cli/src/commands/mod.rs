@@ -1,5 +1,8 @@
 //! The table of commands. Each is a module with a `run` function.
 
+mod assemble;
+mod disassemble;
+
 use std::process::ExitCode;
 
 use lexopt::{Arg, Parser};
@@ -13,7 +16,10 @@ pub struct Command {
     pub run: fn(Parser) -> Result<ExitCode>,
 }
 
-pub const COMMANDS: &[Command] = &[];
+pub const COMMANDS: &[Command] = &[
+    Command { name: "as", about: "Assemble SPIR-V text", run: assemble::run },
+    Command { name: "dis", about: "Disassemble a SPIR-V module", run: disassemble::run },
+];
 
 /// Runs the command that the next argument names. `program` is what the user typed before it.
 pub fn dispatch(program: &str, commands: &[Command], mut arguments: Parser) -> Result<ExitCode> {

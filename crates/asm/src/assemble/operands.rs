@@ -1,0 +1,207 @@
+//! Reads the operands of an instruction as the grammar describes them.
+//!
+//! After an immediate (`!word`) the grammar no longer applies, and each token stands for itself.
+
+use spirant_spirv::grammar::{InstructionSet, OperandSpec, Quantifier};
+use spirant_spirv::{Id, KindId, NumberType, OperandClass, OperandContext, ParseErrorKind, encode_string};
+
+use super::error::quote;
+use super::lexer::{Token, TokenKind, string_end};
+use super::{Assembler, Result};
+use crate::literal::{self, FLOAT_WORD, SIGNED_WORD, UNSIGNED_WORD};
+
+/// How deep parameters and embedded opcodes may nest. The published grammars reach three.
+const MAX_DEPTH: u8 = 8;
+
+/// Whether the grammar still applies to the rest of the instruction.
+#[derive(PartialEq, Eq)]
+enum Flow {
+    Typed,
+    Finished,
+}
+
+impl<'t> Assembler<'t> {
+    #[inline]
+    pub(super) fn operands(&mut self, specs: &[OperandSpec]) -> Result<()> {
+        self.list(specs, 0).map(drop)
+    }
+
+    fn list(&mut self, specs: &[OperandSpec], depth: u8) -> Result<Flow> {
+        if depth > MAX_DEPTH {
+            return Err(self.error(self.opcode, "the operands nest too deeply".into()));
+        }
+        for spec in specs {
+            if spec.class == OperandClass::ResultId {
+                self.result_id()?;
+                continue;
+            }
+            while spec.quantifier == Quantifier::One || !self.lexer.next.ends_operands() {
+                if self.lexer.next.kind == TokenKind::Id
+                    && matches!(spec.class, OperandClass::IdRef | OperandClass::ResultType)
+                {
+                    let token = self.lexer.take();
+                    self.id(token)?;
+                } else if self.operand(spec.kind, spec.class, depth)? == Flow::Finished {
+                    return Ok(Flow::Finished);
+                }
+                if spec.quantifier != Quantifier::Variadic {
+                    break;
+                }
+            }
+        }
+        Ok(Flow::Typed)
+    }
+
+    fn operand(&mut self, kind: KindId, class: OperandClass, depth: u8) -> Result<Flow> {
+        let halves = match class {
+            OperandClass::PairNumberId => [OperandClass::TypedNumber, OperandClass::IdRef],
+            OperandClass::PairIdInteger => [OperandClass::IdRef, OperandClass::Integer],
+            _ => return self.single(kind, class, depth),
+        };
+        match self.single(kind, halves[0], depth)? {
+            Flow::Typed => self.single(kind, halves[1], depth),
+            Flow::Finished => Ok(Flow::Finished),
+        }
+    }
+
+    fn single(&mut self, kind: KindId, class: OperandClass, depth: u8) -> Result<Flow> {
+        if self.lexer.next.ends_operands() {
+            let (opcode, kind) = (quote(self.opcode.text), self.grammar.kind(kind).name());
+            return Err(self.error(self.opcode, format!("{opcode} ends before its {kind} operand")));
+        }
+        let token = self.lexer.take();
+        if token.kind == TokenKind::Immediate {
+            self.raw_operand(token)?;
+            self.result_id()?;
+            return self.raw_operands().map(|()| Flow::Finished);
+        }
+        match class {
+            OperandClass::Integer => self.number(token, UNSIGNED_WORD)?,
+            OperandClass::Float => self.number(token, FLOAT_WORD)?,
+            OperandClass::Text => self.string(token)?,
+            OperandClass::TypedNumber => self.typed_number(token)?,
+            OperandClass::ValueEnum | OperandClass::BitEnum => return self.enumerant(token, kind, depth),
+            OperandClass::ExtOpcode => return self.ext_instruction(token, depth),
+            OperandClass::SpecOpcode => return self.spec_operation(token, depth),
+            _ if token.kind == TokenKind::Id => self.id(token)?,
+            _ => return Err(self.expected("an id such as `%name`", token)),
+        }
+        Ok(Flow::Typed)
+    }
+
+    #[inline]
+    fn result_id(&mut self) -> Result<()> {
+        self.result.take().map_or(Ok(()), |token| self.id(token))
+    }
+
+    #[inline(always)]
+    fn id(&mut self, token: Token<'t>) -> Result<()> {
+        let id = self.ids.get(&token.text[1..]);
+        let id = id.map_err(|fault| self.error(token, format!("the id {} {fault}", quote(token.text))))?;
+        self.words.push(id.0);
+        Ok(())
+    }
+
+    pub(super) fn parse_number(&self, token: Token<'_>, ty: NumberType) -> Result<u64> {
+        literal::parse(token.text, ty).map_err(|fault| {
+            self.error(token, format!("invalid {}: {} {fault}", literal::describe(ty), quote(token.text)))
+        })
+    }
+
+    fn number(&mut self, token: Token<'_>, ty: NumberType) -> Result<()> {
+        let bits = self.parse_number(token, ty)?;
+        self.words.push(bits as u32);
+        self.words.extend((ty.width > 32).then_some((bits >> 32) as u32));
+        Ok(())
+    }
+
+    fn typed_number(&mut self, token: Token<'_>) -> Result<()> {
+        let ty = self.context.literal_type(&self.words[self.start..]).map_err(|fault| {
+            let needs = match fault {
+                ParseErrorKind::NotASelector(_) => "a selector that is a scalar integer",
+                _ => "a result type that is a scalar integer or float",
+            };
+            self.error(token, format!("this literal needs {needs}, declared before it"))
+        })?;
+        self.number(token, ty)
+    }
+
+    fn string(&mut self, token: Token<'_>) -> Result<()> {
+        let text = token.text;
+        if token.kind != TokenKind::Text {
+            return Err(self.expected("a string in quotes", token));
+        }
+        let fault = match string_end(text) {
+            None => "this string has no closing quote",
+            Some(end) if end < text.len() => "expected white space after this string",
+            Some(_) if text.contains(&0) => "a string cannot hold a zero byte",
+            Some(end) => {
+                let mut bytes = text[1..end - 1].iter().copied();
+                let unescaped = || bytes.next().and_then(|byte| if byte == b'\\' { bytes.next() } else { Some(byte) });
+                encode_string(&std::iter::from_fn(unescaped).collect::<Vec<u8>>(), &mut self.words);
+                return Ok(());
+            }
+        };
+        Err(self.error(token, fault.into()))
+    }
+
+    fn enumerant(&mut self, token: Token<'_>, kind: KindId, depth: u8) -> Result<Flow> {
+        let kind = self.grammar.kind(kind);
+        let mut word = 0;
+        for text in token.text.split(|&byte| byte == b'|' && kind.class() == OperandClass::BitEnum) {
+            let unknown = || self.unknown(kind.name(), Token { text, ..token }, kind.enumerants().map(|it| it.name()));
+            word |= kind.enumerant_named(text).ok_or_else(unknown)?.value();
+        }
+        self.words.push(word);
+        if kind.has_parameters() {
+            for enumerant in kind.values_in(word).filter_map(|value| kind.enumerant(value)) {
+                if self.list(enumerant.parameters(), depth + 1)? == Flow::Finished {
+                    return Ok(Flow::Finished);
+                }
+            }
+        }
+        Ok(Flow::Typed)
+    }
+
+    fn spec_operation(&mut self, token: Token<'_>, depth: u8) -> Result<Flow> {
+        let core = self.grammar.core();
+        let unknown = || self.unknown("operation", token, core.instructions().map(|it| &it.name()["Op".len()..]));
+        let operation = core.instruction_named(token.text).ok_or_else(unknown)?;
+        self.words.push(operation.opcode());
+        self.list(operation.arguments(), depth + 1)
+    }
+
+    fn ext_instruction(&mut self, token: Token<'_>, depth: u8) -> Result<Flow> {
+        let set = self.words.last().and_then(|&import| self.context.ext_set(Id(import)));
+        let set = set.ok_or_else(|| self.error(token, "the id before this is not from an `OpExtInstImport`".into()))?;
+        let Some(instruction) = set.instructions.and_then(|it| it.instruction_named(token.text)) else {
+            if set.is_non_semantic && token.text[0].is_ascii_digit() {
+                return self.number(token, UNSIGNED_WORD).map(|()| Flow::Typed);
+            }
+            let names = set.instructions.into_iter().flat_map(InstructionSet::instructions).map(|it| it.name());
+            return Err(self.unknown("extended instruction", token, names));
+        };
+        self.words.push(instruction.opcode());
+        let flow = self.list(instruction.operands(), depth + 1)?;
+        // A later version of a non-semantic set may append ids.
+        Ok(if set.is_non_semantic { flow } else { Flow::Finished })
+    }
+
+    pub(super) fn raw_operands(&mut self) -> Result<()> {
+        while !self.lexer.next.ends_operands() {
+            let token = self.lexer.take();
+            self.raw_operand(token)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn raw_operand(&mut self, token: Token<'t>) -> Result<()> {
+        match token.kind {
+            TokenKind::Id => self.id(token),
+            TokenKind::Text => self.string(token),
+            TokenKind::Immediate => self.number(Token { text: &token.text[1..], ..token }, UNSIGNED_WORD),
+            _ if token.text.contains(&b'.') => self.number(token, FLOAT_WORD),
+            _ => self.number(token, if token.text.starts_with(b"-") { SIGNED_WORD } else { UNSIGNED_WORD }),
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Turns a module into text. This file lays out the lines, and `line` prints each.
+
+mod blocks;
+mod comments;
+mod line;
+mod names;
+
+use std::io::Write;
+
+use spirant_spirv::grammar::generator_name;
+use spirant_spirv::{Header, Instruction, Module, Op, ParseError, ParseErrorKind};
+
+use comments::Comments;
+use line::Printer;
+pub use names::Names;
+
+/// The column of the opcodes.
+const INDENT: usize = 15;
+/// Deeper blocks are indented no further, which keeps the text in step with the size of the module.
+const MAX_NESTING: usize = 4096;
+
+/// The default is spirv-dis's: a header, aligned opcodes and friendly names.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DisassembleOptions {
+    pub no_header: bool,
+    pub no_indent: bool,
+    /// Prints ids as numbers.
+    pub raw_ids: bool,
+    /// Indents blocks by their depth in structured control flow.
+    pub nested_indent: bool,
+    /// Prints blocks in the order of structured control flow.
+    pub reorder_blocks: bool,
+    /// Notes the byte offset of each instruction.
+    pub offsets: bool,
+    /// Adds section headings, and notes decorations beside their targets.
+    pub comments: bool,
+    pub color: bool,
+    /// Prints what the grammar lacks as `OpUnknown`, where that is otherwise an error.
+    pub handle_unknown_opcodes: bool,
+    /// Replaces control characters in strings, for text that goes to a terminal.
+    pub escape_controls: bool,
+}
+
+/// The text of a module. It is UTF-8 if the module's strings are.
+pub fn disassemble(module: &Module<'_>, options: &DisassembleOptions) -> Result<Vec<u8>, ParseError> {
+    if let Some(second) = module.first_redefinition() {
+        let id = second.result_id().unwrap_or_default();
+        return Err(ParseError::new(second.offset(), ParseErrorKind::Redefinition(id)));
+    }
+    let names = if options.raw_ids { Names::default() } else { Names::new(module) };
+    let printer = Printer {
+        module,
+        names: &names,
+        out: Vec::with_capacity(module.words().len() * 16),
+        indent: if options.no_indent { 0 } else { INDENT },
+        color: options.color,
+        escape_controls: options.escape_controls,
+    };
+    let mut listing = Listing { printer, options, comments: Comments::default() };
+    if !options.no_header {
+        listing.header(module.header());
+    }
+    listing.instructions()?;
+    Ok(listing.printer.out)
+}
+
+/// The text of one instruction, for a message. A malformed one is shown as its words.
+pub fn instruction_text(module: &Module<'_>, names: &Names, instruction: Instruction<'_>) -> String {
+    let mut printer = Printer { module, names, out: Vec::new(), indent: 0, color: false, escape_controls: true };
+    if printer.instruction(instruction, 0).is_err() {
+        printer.out.clear();
+        printer.unknown_instruction(instruction);
+    }
+    String::from_utf8_lossy(&printer.out).into_owned()
+}
+
+struct Listing<'m> {
+    printer: Printer<'m>,
+    options: &'m DisassembleOptions,
+    comments: Comments,
+}
+
+impl Listing<'_> {
+    fn header(&mut self, Header { version, generator, bound, schema }: Header) {
+        let (tool, tool_version) = ((generator >> 16) as u16, generator as u16);
+        let tool = generator_name(tool).map_or_else(|| format!("Unknown({tool})"), String::from);
+        let _ = write!(
+            self.printer.out,
+            "; SPIR-V\n; Version: {}.{}\n; Generator: {tool}; {tool_version}\n; Bound: {bound}\n; Schema: {schema}\n",
+            version.major(),
+            version.minor(),
+        );
+    }
+
+    fn instructions(&mut self) -> Result<(), ParseError> {
+        let (module, options) = (self.printer.module, self.options);
+        let mut index = 0;
+        while index < module.instruction_count() {
+            let instruction = module.instruction(index);
+            if instruction.op() != Op::Label || !(options.nested_indent || options.reorder_blocks) {
+                self.line(instruction, 0)?;
+                index += 1;
+                continue;
+            }
+            for block in blocks::function_blocks(module, index, options.reorder_blocks) {
+                index += block.instructions.len();
+                let level = block.level.unwrap_or(0).min(MAX_NESTING);
+                for instruction in block.instructions.map(|index| module.instruction(index)) {
+                    let is_label = instruction.op() == Op::Label;
+                    self.printer.push(if is_label && options.nested_indent { "\n" } else { "" });
+                    let nesting = 2 * (level + usize::from(!is_label));
+                    self.line(instruction, if options.nested_indent { nesting } else { 0 })?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn line(&mut self, instruction: Instruction<'_>, nesting: usize) -> Result<(), ParseError> {
+        let Listing { printer, options, comments } = self;
+        if options.comments {
+            comments.heading(printer, instruction, options);
+        }
+        let start = printer.out.len();
+        match printer.instruction(instruction, nesting) {
+            Ok(()) if options.comments || options.offsets => comments.note(printer, instruction, start, options)?,
+            Ok(()) => {}
+            Err(error) if options.handle_unknown_opcodes && error.kind().is_unknown_to_grammar() => {
+                printer.out.truncate(start);
+                printer.unknown_instruction(instruction);
+                printer.push("  ; note: ID bound may be incorrect after reassembly");
+            }
+            Err(error) => return Err(error),
+        }
+        printer.out.push(b'\n');
+        Ok(())
+    }
+}

@@ -1,0 +1,234 @@
+//! Friendly names for ids, from `OpName`, built-in decorations, types and constants. The first source wins.
+
+use std::hash::BuildHasher;
+use std::io::Write;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+use spirant_spirv::{
+    BuiltIn, Decoration, Id, IdMap, Instruction, KindId, Module, NumberKind, NumberType, Op, OperandContext,
+    string_bytes,
+};
+
+use crate::float::FloatFormat;
+use crate::literal::{self, print_integer};
+
+/// An id with a longer name keeps its number. The name of a type holds those of its parts, so it could grow forever.
+const MAX_NAME: usize = 4096;
+
+/// A start and a length in [`Names::text`]. An empty one is no name.
+#[derive(Clone, Copy, Default)]
+struct Span(u32, u32);
+
+/// The name of each id. By default that is its number.
+#[derive(Default)]
+pub struct Names {
+    spans: IdMap<Span>,
+    text: Vec<u8>,
+}
+
+impl Names {
+    /// Finds the friendly names of a module, however malformed it is.
+    pub fn new(module: &Module<'_>) -> Names {
+        let names = Names { spans: module.id_map(), text: Vec::new() };
+        let mut namer = Namer { module, names, taken: HashTable::new(), name: Vec::new(), has_number_names: false };
+        module.instructions().for_each(|instruction| namer.visit(instruction));
+        namer.names
+    }
+
+    /// The name of an id, without the `%`.
+    pub fn name(&self, id: Id) -> String {
+        let mut name = Vec::new();
+        self.write(id, &mut name);
+        String::from_utf8_lossy(&name).into_owned()
+    }
+
+    #[inline]
+    pub(super) fn write(&self, id: Id, out: &mut Vec<u8>) {
+        match self.friendly(id) {
+            [] => print_integer(id.0, out),
+            name => out.extend_from_slice(name),
+        }
+    }
+
+    /// Empty if the id goes by its number.
+    #[inline]
+    pub(super) fn friendly(&self, id: Id) -> &[u8] {
+        if self.text.is_empty() { &[] } else { self.slice(self.spans[id]) }
+    }
+
+    #[inline]
+    fn slice(&self, Span(start, len): Span) -> &[u8] {
+        &self.text[start as usize..][..len as usize]
+    }
+}
+
+struct Namer<'m> {
+    module: &'m Module<'m>,
+    names: Names,
+    /// Each name in use, with the next suffix to try after it.
+    taken: HashTable<(Span, u32)>,
+    /// The name being made.
+    name: Vec<u8>,
+    /// Whether a name is all digits, and so may clash with the number of another id.
+    has_number_names: bool,
+}
+
+impl Namer<'_> {
+    #[inline]
+    fn visit(&mut self, instruction: Instruction<'_>) {
+        let op = instruction.op();
+        let is_built_in = op == Op::Decorate && instruction.word(2) == Decoration::BuiltIn.0;
+        let id = if op == Op::Name || is_built_in { Some(instruction.id(1)) } else { instruction.result_id() };
+        let Some(id) = id else { return };
+        self.name.clear();
+        self.suggest(instruction);
+        if self.name.is_empty() && self.has_number_names && !is_built_in {
+            print_integer(id.0, &mut self.name);
+        }
+        if !self.name.is_empty() && !self.is_named(id, instruction) {
+            self.assign(id, instruction);
+        }
+    }
+
+    /// Whether an id has a name before this instruction, if only the number that it got at its definition.
+    fn is_named(&self, id: Id, now: Instruction<'_>) -> bool {
+        !self.names.friendly(id).is_empty() || self.module.def_index(id).is_some_and(|index| index < now.index())
+    }
+
+    fn push(&mut self, text: &str) -> &mut Self {
+        self.name.extend_from_slice(text.as_bytes());
+        self
+    }
+
+    fn push_id(&mut self, id: Id) -> &mut Self {
+        self.names.write(id, &mut self.name);
+        self
+    }
+
+    fn push_number(&mut self, number: u32) -> &mut Self {
+        print_integer(number, &mut self.name);
+        self
+    }
+
+    fn push_enumerant(&mut self, kind: KindId, value: u32) -> &mut Self {
+        self.push(self.module.grammar().kind(kind).enumerant(value).map_or("", |enumerant| enumerant.name()))
+    }
+
+    fn push_string(&mut self, instruction: Instruction<'_>) -> &mut Self {
+        self.name.extend(string_bytes(instruction.words().get(2..).unwrap_or_default()));
+        if self.name.is_empty() { self.push("_") } else { self }
+    }
+
+    #[inline]
+    fn suggest(&mut self, it: Instruction<'_>) -> &mut Self {
+        match it.op() {
+            Op::Name => self.push_string(it),
+            Op::Decorate if it.word(2) == Decoration::BuiltIn.0 => self.push_built_in(BuiltIn(it.word(3))),
+            Op::TypeVoid => self.push("void"),
+            Op::TypeBool => self.push("bool"),
+            Op::TypeInt | Op::TypeFloat => self.push_number_type(it),
+            Op::TypeVector => self.push("v").push_number(it.word(3)).push_id(it.id(2)),
+            Op::TypeMatrix => self.push("mat").push_number(it.word(3)).push_id(it.id(2)),
+            Op::TypeArray => self.push("_arr_").push_id(it.id(2)).push("_").push_id(it.id(3)),
+            Op::TypeRuntimeArray => self.push("_runtimearr_").push_id(it.id(2)),
+            Op::TypeNodePayloadArrayAMDX => self.push("_payloadarr_").push_id(it.id(2)),
+            Op::TypeStruct => self.push("_struct_").push_number(it.word(1)),
+            Op::TypeOpaque => self.push("Opaque_").push_string(it),
+            Op::TypePointer => {
+                self.push("_ptr_").push_enumerant(KindId::StorageClass, it.word(2)).push("_").push_id(it.id(3))
+            }
+            Op::TypeUntypedPointerKHR => self.push("_ptr_").push_enumerant(KindId::StorageClass, it.word(2)),
+            Op::TypePipe => self.push("Pipe").push_enumerant(KindId::AccessQualifier, it.word(2)),
+            Op::TypeEvent => self.push("Event"),
+            Op::TypeDeviceEvent => self.push("DeviceEvent"),
+            Op::TypeReserveId => self.push("ReserveId"),
+            Op::TypeQueue => self.push("Queue"),
+            Op::TypePipeStorage => self.push("PipeStorage"),
+            Op::TypeNamedBarrier => self.push("NamedBarrier"),
+            Op::ConstantTrue => self.push("true"),
+            Op::ConstantFalse => self.push("false"),
+            Op::Constant => self.push_constant(it),
+            _ => self,
+        }
+    }
+
+    fn push_number_type(&mut self, instruction: Instruction<'_>) -> &mut Self {
+        let Some(NumberType { kind, width }) = NumberType::declared_by(instruction.words()) else { return self };
+        let sign = if kind == NumberKind::Unsigned { "u" } else { "" };
+        match (kind, width) {
+            (NumberKind::Float(encoding), _) => match FloatFormat::find(encoding, width) {
+                Some(format) => self.push(format.name),
+                None => self.push("fp").push_number(width),
+            },
+            (_, 8) => self.push(sign).push("char"),
+            (_, 16) => self.push(sign).push("short"),
+            (_, 32) => self.push(sign).push("int"),
+            (_, 64) => self.push(sign).push("long"),
+            _ => self.push(if sign.is_empty() { "i" } else { sign }).push_number(width),
+        }
+    }
+
+    fn push_constant(&mut self, instruction: Instruction<'_>) -> &mut Self {
+        if let Some(ty) = self.module.number_type(instruction.id(1)) {
+            let start = self.push_id(instruction.id(1)).push("_").name.len();
+            literal::print(instruction.arguments(), ty, &mut self.name);
+            self.name[start..].iter_mut().filter(|byte| **byte == b'-').for_each(|byte| *byte = b'n');
+        }
+        self
+    }
+
+    /// The built-ins of SPIR-V 1.0 go by their GLSL or OpenCL names, and so do a few later ones.
+    fn push_built_in(&mut self, built_in: BuiltIn) -> &mut Self {
+        let name = self.module.grammar().kind(KindId::BuiltIn).enumerant(built_in.0).map_or("", |it| it.name());
+        let is_in = |first: BuiltIn, last: BuiltIn| (first..=last).contains(&built_in) && !name.is_empty();
+        if is_in(BuiltIn::WorkDim, BuiltIn::SubgroupLocalInvocationId) {
+            self.push(name)
+        } else if is_in(BuiltIn::SubgroupEqMask, BuiltIn::SubgroupLtMask) {
+            self.push(name.trim_end_matches("KHR")).push("KHR")
+        } else if is_in(BuiltIn::Position, BuiltIn::InstanceIndex) || built_in == BuiltIn::BaseInstance {
+            self.push("gl_").push(&name.replace("Workgroup", "WorkGroup").replace("Id", "ID"))
+        } else {
+            self
+        }
+    }
+
+    /// Gives an id the name that was made, with a suffix if that is taken.
+    fn assign(&mut self, id: Id, now: Instruction<'_>) {
+        if self.name.len() > MAX_NAME || self.names.text.len() > u32::MAX as usize / 2 {
+            return;
+        }
+        self.name.iter_mut().filter(|byte| !byte.is_ascii_alphanumeric()).for_each(|byte| *byte = b'_');
+        if self.name.iter().all(u8::is_ascii_digit) {
+            self.has_number_names = true;
+            let owner = str::from_utf8(&self.name).ok().and_then(|digits| digits.parse().ok()).map(Id);
+            if owner.is_some_and(|owner| self.names.friendly(owner).is_empty() && self.is_named(owner, now)) {
+                self.claim();
+            }
+        }
+        let base = self.name.len();
+        self.names.spans[id] = loop {
+            if let Some(span) = self.claim() {
+                break span;
+            }
+            self.name.truncate(base);
+            let is_base = |&(span, _): &(Span, u32)| self.names.slice(span) == self.name;
+            if let Some((_, suffix)) = self.taken.find_mut(FxBuildHasher.hash_one(&self.name[..]), is_base) {
+                let _ = write!(self.name, "_{suffix}");
+                *suffix += 1;
+            }
+        };
+    }
+
+    /// Marks the name that was made as taken, unless it is.
+    fn claim(&mut self) -> Option<Span> {
+        let Namer { names, taken, name, .. } = self;
+        let hash = |text: &[u8]| FxBuildHasher.hash_one(text);
+        let entry = taken.entry(hash(name), |it| names.slice(it.0) == name, |it| hash(names.slice(it.0)));
+        let hashbrown::hash_table::Entry::Vacant(entry) = entry else { return None };
+        let span = Span(names.text.len() as u32, name.len() as u32);
+        entry.insert((span, 0));
+        names.text.extend_from_slice(name);
+        Some(span)
+    }
+}

@@ -1,0 +1,23 @@
+//! The SPIR-V assembler and disassembler. Both are driven by a grammar, and use the text of spirv-as and spirv-dis.
+//!
+//! ```
+//! use spirant_asm::{AssembleOptions, Names, assemble, instruction_text};
+//! use spirant_spirv::{Grammar, Module};
+//!
+//! let text = "%1 = OpTypeInt 32 1  %2 = OpConstant %1 -5";
+//! let words = assemble(text.as_bytes(), Grammar::builtin(), &AssembleOptions::default()).unwrap();
+//!
+//! let module = Module::parse(words, Grammar::builtin()).unwrap();
+//! let names = Names::new(&module);
+//! assert_eq!(instruction_text(&module, &names, module.instruction(1)), "%int_n5 = OpConstant %int -5");
+//! ```
+
+mod assemble;
+mod disassemble;
+mod float;
+mod hex_stream;
+mod literal;
+
+pub use assemble::{AssembleError, AssembleOptions, assemble};
+pub use disassemble::{DisassembleOptions, Names, disassemble, instruction_text};
+pub use hex_stream::bytes_from_hex_stream;
