@@ -1,0 +1,82 @@
+//! What a caller can choose, and what comes back.
+
+use spirant_spirv as spirv;
+use spirant_syntax::{Client, Define, Report, Severity, Source, Stage, Version};
+
+/// One source file.
+#[derive(Clone, Debug)]
+pub struct Unit {
+    pub source: Source,
+    /// The stage, unless `#pragma shader_stage` gives it.
+    pub stage: Option<Stage>,
+    /// The stage if neither `stage` nor the source gives one.
+    pub default_stage: Option<Stage>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// With [`Client::None`] the sources are only checked.
+    pub client: Client,
+    pub spirv_version: spirv::Version,
+    /// The version of a file without `#version`.
+    pub default_version: Version,
+    /// A version that overrides each file's own.
+    pub forced_version: Option<Version>,
+    pub defines: Vec<Define>,
+    /// Whether `#include` works without an extension.
+    pub always_include: bool,
+    /// Whether the files are one program, which is checked as a whole. Generating code implies it.
+    pub link: bool,
+    /// Whether the module is a library: it exports what it defines, imports what it only declares, and needs no `main`.
+    pub library: bool,
+    /// The name of the entry point in the module.
+    pub entry_point: String,
+    /// The function of the source that is the entry point.
+    pub source_entry_point: String,
+    /// Gives a binding to each resource that has none.
+    pub auto_bindings: bool,
+    /// Gives a location to each input, output and plain uniform that has none.
+    pub auto_locations: bool,
+    /// Limits that differ from the defaults, by their names in a `.conf` file, such as `MaxDrawBuffers`.
+    pub limits: Vec<(String, i32)>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            client: Client::Vulkan,
+            spirv_version: spirv::Version::V1_0,
+            default_version: Version::DESKTOP_110,
+            forced_version: None,
+            defines: Vec::new(),
+            always_include: true,
+            link: true,
+            library: false,
+            entry_point: "main".into(),
+            source_entry_point: "main".into(),
+            auto_bindings: false,
+            auto_locations: false,
+            limits: Vec::new(),
+        }
+    }
+}
+
+/// The module of one stage.
+#[derive(Clone, Debug)]
+pub struct StageModule {
+    pub stage: Stage,
+    pub words: Vec<u32>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    /// One for each stage, in pipeline order. Empty after an error, and where the sources are only checked.
+    pub modules: Vec<StageModule>,
+    pub reports: Vec<Report>,
+}
+
+impl Outcome {
+    pub fn has_errors(&self) -> bool {
+        self.reports.iter().any(|report| report.severity == Severity::Error)
+    }
+}
