@@ -28,16 +28,35 @@ impl GrammarFile {
         }
     }
 
-    /// An error that gives the line and column of a byte offset.
-    pub fn error(&self, offset: usize, message: &str) -> Error {
-        error_at(&self.name, &self.text, offset, message)
+    /// An error for each byte offset and message, which come in the order of the file.
+    pub fn errors(&self, faults: impl Iterator<Item = (usize, String)>) -> Vec<Error> {
+        let mut place = Place::START;
+        faults.map(|(offset, message)| place.error(&self.name, &self.text, offset, &message)).collect()
+    }
+}
+
+/// A byte offset with its line and column.
+struct Place {
+    offset: usize,
+    line: usize,
+    column: usize,
+}
+
+impl Place {
+    const START: Place = Place { offset: 0, line: 1, column: 1 };
+
+    /// Moves forward to `offset`.
+    fn error(&mut self, name: &str, text: &str, offset: usize, message: &str) -> Error {
+        for c in text[self.offset..offset].chars() {
+            (self.line, self.column) = if c == '\n' { (self.line + 1, 1) } else { (self.line, self.column + 1) };
+        }
+        self.offset = offset;
+        Error::new(format!("{name}:{}:{}: {message}", self.line, self.column))
     }
 }
 
 fn error_at(name: &str, text: &str, offset: usize, message: &str) -> Error {
-    let before = &text[..offset];
-    let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-    Error::new(format!("{name}:{}:{column}: {message}", before.matches('\n').count() + 1))
+    { Place::START }.error(name, text, offset, message)
 }
 
 /// The built-in grammar, with the given files in place of or beside its own.
@@ -48,7 +67,7 @@ pub fn load(paths: &[PathBuf]) -> Result<Cow<'static, Grammar>> {
     let files = paths.iter().map(|path| GrammarFile::read(path)).collect::<Result<Vec<_>>>()?;
     let grammar = Grammar::with_definitions(files.iter().map(|file| file.definition.clone()).collect());
     grammar.map(Cow::Owned).map_err(|error| match files.iter().rfind(|file| file.definition.stem == error.stem) {
-        Some(file) => file.error(error.offset, &error.message),
+        Some(file) => error_at(&file.name, &file.text, error.offset, &error.message),
         None => Error::new(error),
     })
 }

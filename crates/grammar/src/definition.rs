@@ -22,6 +22,8 @@ pub struct Entry {
     pub aliases: Vec<String>,
     /// The opcode or value.
     pub number: u32,
+    /// How many hexadecimal digits the file writes the number with; 0 for decimal.
+    pub hex_digits: u8,
     pub class: String,
     /// The operands or parameters.
     pub operands: Vec<OperandDefinition>,
@@ -54,6 +56,11 @@ impl Entry {
         std::iter::once(&self.name).chain(&self.aliases).map(String::as_str)
     }
 
+    /// The kind and quantifier of each operand.
+    pub fn shape(&self) -> impl Iterator<Item = (&str, Quantifier)> {
+        self.operands.iter().map(|operand| (operand.kind.as_str(), operand.quantifier))
+    }
+
     fn unpack<'g>(
         grammar: &Grammar,
         (name, number): (&str, u32),
@@ -73,6 +80,7 @@ impl Entry {
             name: name.into(),
             aliases: aliases.map(String::from).collect(),
             number,
+            hex_digits: 0,
             class: String::new(),
             operands: operands.iter().map(operand).collect(),
             capabilities: availability.capabilities().iter().filter_map(capability).collect(),
@@ -114,8 +122,9 @@ impl InstructionSet<'_> {
             ..Entry::unpack(grammar, (it.name(), it.opcode()), it.aliases(), it.operands(), it.availability())
         });
         let kinds = self.kinds().map(|kind| {
-            let enumerants = kind.enumerants().map(|it| {
-                Entry::unpack(grammar, (it.name(), it.value()), it.aliases(), it.parameters(), it.availability())
+            let enumerants = kind.enumerants().map(|it| Entry {
+                hex_digits: it.hex_digits(),
+                ..Entry::unpack(grammar, (it.name(), it.value()), it.aliases(), it.parameters(), it.availability())
             });
             KindDefinition {
                 offset: 0,

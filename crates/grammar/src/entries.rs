@@ -242,6 +242,11 @@ impl<'g> Enumerant<'g> {
         self.row.value
     }
 
+    /// How many hexadecimal digits the grammar writes the value with; 0 for decimal.
+    pub fn hex_digits(self) -> u8 {
+        self.row.hex_digits
+    }
+
     #[inline]
     pub fn parameters(self) -> &'g [OperandSpec] {
         &self.grammar.operands[self.row.parameters.range()]

@@ -64,6 +64,7 @@ fn entry(node: Node<'_>, name: &str, number: &str, operands: &str) -> Result<Ent
         name: fields.required(name)?.name()?,
         aliases: fields.list("aliases", Node::name)?,
         number: fields.required(number)?.number()?,
+        hex_digits: fields.required(number)?.hex_digits().map_or(0, |digits| digits.len().min(8) as u8),
         class: fields.optional("class", Node::string)?.unwrap_or_default(),
         operands: fields.list(operands, operand)?,
         capabilities: fields.list("capabilities", Node::string)?,
@@ -155,9 +156,13 @@ impl<'a> Node<'a> {
         if is_name { Ok(name) } else { Err(self.expected("a name of letters, digits and `_`")) }
     }
 
+    fn hex_digits(self) -> Option<&'a str> {
+        self.raw.get().trim_matches('"').strip_prefix("0x")
+    }
+
     fn number(self) -> Result<u32> {
-        let text = self.raw.get().trim_matches('"');
-        let number = text.strip_prefix("0x").map_or_else(|| text.parse(), |hex| u32::from_str_radix(hex, 16));
+        let decimal = || self.raw.get().trim_matches('"').parse();
+        let number = self.hex_digits().map_or_else(decimal, |hex| u32::from_str_radix(hex, 16));
         number.map_err(|_| self.expected("a 32-bit unsigned number"))
     }
 

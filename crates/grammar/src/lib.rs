@@ -12,7 +12,9 @@
 //! assert_eq!(grammar.ext_set("GLSL.std.450").unwrap().instruction(13).unwrap().name(), "Sin");
 //! ```
 
+mod check;
 pub mod definition;
+pub mod diff;
 mod entries;
 #[cfg(feature = "json")]
 mod json;
@@ -29,6 +31,7 @@ mod generated {
     mod kinds;
 }
 
+pub use check::Problem;
 pub use entries::{Availability, Enumerant, Instruction, InstructionSet, Kind};
 #[cfg(feature = "json")]
 pub use json::JsonError;

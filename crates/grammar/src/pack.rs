@@ -147,8 +147,7 @@ impl Packer {
     }
 
     fn try_add_set(&mut self, set: &Definition) -> Result<(), Fault> {
-        let entries = set.instructions.iter().chain(set.kinds.iter().flat_map(|kind| &kind.enumerants));
-        let names = entries.map(|entry| 1 + entry.aliases.len()).sum::<usize>() + set.kinds.len();
+        let names = set.entries().map(|entry| 1 + entry.aliases.len()).sum::<usize>() + set.kinds.len();
         if self.names.len() + self.sets.len() + names > MAX_NAMES {
             return Err((0, format!("the grammars have more than {MAX_NAMES} names")));
         }
@@ -187,6 +186,7 @@ impl Packer {
             let parameters = self.operand_specs(&entry)?;
             let row = EnumerantRow {
                 value: entry.number,
+                hex_digits: entry.hex_digits,
                 parameters: self.operands.add(&parameters),
                 availability: self.availability(&entry)?,
                 name: self.text(&entry.name),

@@ -105,6 +105,17 @@ pub enum Quantifier {
     Variadic,
 }
 
+impl Quantifier {
+    /// What the grammar writes after an operand: nothing, `?` or `*`.
+    pub fn suffix(self) -> &'static str {
+        match self {
+            Quantifier::One => "",
+            Quantifier::Optional => "?",
+            Quantifier::Variadic => "*",
+        }
+    }
+}
+
 /// An operand of an instruction, or a parameter of an enumerant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct OperandSpec {
@@ -151,6 +162,7 @@ pub(crate) struct KindRow {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct EnumerantRow {
     pub value: u32,
+    pub hex_digits: u8,
     pub parameters: Span,
     pub availability: u16,
     pub name: Span,

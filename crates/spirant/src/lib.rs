@@ -3,4 +3,6 @@
 #[cfg(feature = "asm")]
 pub use spirant_asm as asm;
 pub use spirant_grammar as grammar;
+#[cfg(feature = "headers")]
+pub use spirant_headers as headers;
 pub use spirant_spirv as spirv;

@@ -2,6 +2,8 @@
 
 mod assemble;
 mod disassemble;
+mod grammar;
+mod headers;
 
 use std::process::ExitCode;
 
@@ -19,6 +21,8 @@ pub struct Command {
 pub const COMMANDS: &[Command] = &[
     Command { name: "as", about: "Assemble SPIR-V text", run: assemble::run },
     Command { name: "dis", about: "Disassemble a SPIR-V module", run: disassemble::run },
+    Command { name: "headers", about: "Write the SPIR-V headers", run: headers::run },
+    Command { name: "grammar", about: "Check, compare and show grammar files", run: grammar::run },
 ];
 
 /// Runs the command that the next argument names. `program` is what the user typed before it.

@@ -1,4 +1,6 @@
 //! Runs the `spirant` executable as a user does. Each command has a module.
 
+mod assembly;
 mod dispatch;
+mod grammar;
 mod sandbox;

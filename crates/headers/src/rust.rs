@@ -1,0 +1,36 @@
+//! `spirv.rs`: a module without dependencies. Each enumeration is an open newtype, so any word is a value.
+
+use crate::model::{Enumeration, Model};
+use crate::{Header, NOTICE};
+
+pub fn print(model: &Model<'_>) -> Header {
+    let mut text = format!("// {NOTICE}\n\n#![allow(dead_code, non_camel_case_types, non_upper_case_globals)]\n\n");
+    text.extend(model.constants().map(|it| format!("pub const {}: u32 = {};\n", it.name, it.text)));
+    text.extend(model.enumerations.iter().map(newtype));
+    Header { path: "spirv.rs".into(), text }
+}
+
+fn newtype(enumeration: &Enumeration<'_>) -> String {
+    let ty = enumeration.name;
+    let mut out = format!(
+        "\n#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]\n#[repr(transparent)]\n\
+         pub struct {ty}(pub u32);\n\nimpl {ty} {{\n"
+    );
+    let mut constant = |name: &str, value: String| out += &format!("    pub const {name}: Self = Self({value});\n");
+    if enumeration.is_mask {
+        constant("MaskNone", "0".into());
+    }
+    for &(value, name) in &enumeration.values {
+        let value = if enumeration.is_mask { format!("1 << {value}") } else { value.to_string() };
+        constant(&enumeration.identifier(name), value);
+    }
+    out += "}\n";
+    for (name, op) in [("Or", '|'), ("And", '&')].into_iter().filter(|_| enumeration.is_mask) {
+        let method = format!("bit{}", name.to_lowercase());
+        out += &format!(
+            "\nimpl core::ops::Bit{name} for {ty} {{\n    type Output = Self;\n\n    \
+             fn {method}(self, other: Self) -> Self {{\n        Self(self.0 {op} other.0)\n    }}\n}}\n"
+        );
+    }
+    out
+}
