@@ -136,6 +136,18 @@ impl<T: Pooled> Index<List<T>> for Ast {
 }
 
 impl Ast {
+    /// Makes room for the nodes that so many tokens usually give.
+    pub(crate) fn reserve(&mut self, tokens: usize) {
+        self.exprs.reserve(tokens / 2);
+        self.expr_lists.reserve(tokens / 8);
+        self.types.reserve(tokens / 7);
+        self.stmts.reserve(tokens / 10);
+        self.stmt_lists.reserve(tokens / 10);
+        self.decls.reserve(tokens / 16);
+        self.declarators.reserve(tokens / 16);
+        self.qualifiers.reserve(tokens / 24);
+    }
+
     #[inline]
     pub(crate) fn add_list<T: Pooled>(&mut self, items: &[T]) -> List<T> {
         let pool = T::pool_mut(self);
@@ -290,16 +302,11 @@ pub enum TypeKind {
     Named(Symbol),
     /// `coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseA>`. An argument that is a plain type name is an
     /// [`ExprKind::Name`].
-    Template {
-        name: Symbol,
-        arguments: List<ExprId>,
-    },
+    Template { name: Symbol, arguments: List<ExprId> },
     /// `spirv_type(…)`, whose arguments name types in the same way.
     Spirv(List<Argument>),
-    Struct {
-        name: Option<Name>,
-        members: List<Variables>,
-    },
+    /// Also the type of a member `buffer { … } name;` of a heap, whose qualifiers end with `buffer`.
+    Struct { name: Option<Name>, members: List<Variables> },
     /// The type of a member whose declaration could not be parsed.
     Error,
 }
@@ -467,6 +474,8 @@ pub enum FloatSuffix {
     Fe2m1,
     Fe3m2,
     Fe2m3,
+    Fue8m0,
+    Fmxint8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::preprocessor::token_length;
+use crate::lexer::token_length;
 use crate::token::Token;
 use crate::{Session, SourceMap, Span};
 

@@ -118,6 +118,11 @@ impl Version {
         self.profile == Profile::Es
     }
 
+    /// Whether `#line` gives the number of the next line rather than its own.
+    pub(crate) fn line_names_next(self) -> bool {
+        self.at_least(330, 100)
+    }
+
     /// Whether this is at least GLSL `desktop` or at least ESSL `es`.
     #[inline]
     pub fn at_least(self, desktop: u16, es: u16) -> bool {

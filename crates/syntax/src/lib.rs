@@ -1,16 +1,15 @@
 //! GLSL from bytes to a syntax tree: sources, the preprocessor, the parser and diagnostics.
 //!
-//! Call `session.preprocess(Source, &PreprocessorOptions, &mut dyn Includer) -> Preprocessed` and then
-//! `session.parse(&Preprocessed) -> Option<List<DeclId>>` for each file.
-//! All files of a session share its names,
+//! Call [`Session::preprocess`] and then [`Session::parse`] for each file. All files of a session share its names,
 //! spans and tree, so a handle from one file means the same in another.
-
-#![allow(dead_code)]
 
 pub mod ast;
 mod diagnostic;
 mod interner;
 mod language;
+mod lexer;
+mod literal;
+mod parser;
 mod preprocessor;
 mod render;
 mod source;
@@ -21,6 +20,7 @@ mod word;
 pub use diagnostic::{Diagnostic, Excerpt, Report, Severity};
 pub use interner::{Interner, Symbol};
 pub use language::{Client, Profile, Stage, Version};
+pub use parser::MAX_NESTING;
 pub use preprocessor::{
     Behavior, Define, ExtensionDirective, IncludeKind, IncludeRequest, Includer, NoIncludes, Pragma, Preprocessed,
     PreprocessorOptions,
@@ -39,6 +39,28 @@ pub struct Session {
 }
 
 impl Session {
+    /// Runs the preprocessor over one file and all that it includes.
+    pub fn preprocess(
+        &mut self,
+        source: Source,
+        options: &PreprocessorOptions<'_>,
+        includer: &mut dyn Includer,
+    ) -> Preprocessed {
+        preprocessor::run(self, source, options, includer)
+    }
+
+    /// Parses a preprocessed file into [`Session::ast`] and returns its top-level declarations.
+    ///
+    /// Gives `None` if an error ended the work early. Such a file must not be checked: most errors would be false.
+    pub fn parse(&mut self, file: &Preprocessed) -> Option<ast::List<ast::DeclId>> {
+        parser::run(self, file)
+    }
+
+    /// The preprocessed file as text, which compiles to the same module.
+    pub fn preprocessed_text(&self, file: &Preprocessed) -> String {
+        preprocessor::print(self, file)
+    }
+
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
@@ -48,6 +70,3 @@ impl Session {
         diagnostic::resolve_all(self)
     }
 }
-
-/// The deepest nesting of the tree.
-pub const MAX_NESTING: usize = 256;

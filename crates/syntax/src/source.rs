@@ -26,7 +26,7 @@ pub(crate) struct Splice {
     /// The offset after it in the joined text.
     pub(crate) joined: u32,
     /// The offset after it in the original text.
-    original: u32,
+    pub(crate) original: u32,
 }
 
 /// A source with its continued lines joined and each lone CR made an LF, so that the lexer needs to know neither.

@@ -4,6 +4,9 @@ use crate::ast::BinaryOp;
 use crate::word::Word;
 use crate::{Interner, Symbol};
 
+/// The most characters in an identifier.
+pub(crate) const MAX_NAME: usize = 1024;
+
 macro_rules! kinds {
     ($($(#[$doc:meta])* $plain:ident,)* ; $($punctuator:ident = $text:literal,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,8 +32,12 @@ kinds! {
     Number,
     /// Its symbol includes the quotes.
     String,
-    /// A character that is not part of the language.
+    /// A character that is not part of the language, or a name that is too long.
     Stray,
+    /// A `#` that is first on its line.
+    Directive,
+    /// The `/*` of a comment that has no end.
+    OpenComment,
     Newline,
     End,
     /// In a macro's body, the parameter whose index is the symbol.
@@ -52,6 +59,25 @@ kinds! {
 pub(crate) const SHIFT_PRECEDENCE: u8 = 9;
 
 impl Kind {
+    /// For `=`, `Some(None)`, and for `+=` and its like the operator.
+    #[inline]
+    pub(crate) fn assignment(self) -> Option<Option<BinaryOp>> {
+        Some(Some(match self {
+            Self::Assign => return Some(None),
+            Self::PlusAssign => BinaryOp::Add,
+            Self::MinusAssign => BinaryOp::Subtract,
+            Self::StarAssign => BinaryOp::Multiply,
+            Self::SlashAssign => BinaryOp::Divide,
+            Self::PercentAssign => BinaryOp::Remainder,
+            Self::ShiftLeftAssign => BinaryOp::ShiftLeft,
+            Self::ShiftRightAssign => BinaryOp::ShiftRight,
+            Self::AndAssign => BinaryOp::BitAnd,
+            Self::OrAssign => BinaryOp::BitOr,
+            Self::XorAssign => BinaryOp::BitXor,
+            _ => return None,
+        }))
+    }
+
     /// The binary operator and its precedence, which is at least 1.
     #[inline]
     pub(crate) fn binary(self) -> Option<(BinaryOp, u8)> {
@@ -86,7 +112,8 @@ pub(crate) struct Token {
     /// The class of an identifier.
     pub(crate) word: Word,
     pub(crate) after_space: bool,
-    /// The token named a macro inside that macro's own expansion, so it is never expanded.
+    /// The token named a macro inside that macro's own expansion, so it is never expanded. On a parameter: it is an
+    /// operand of `#` or `##`, so its argument is not expanded.
     pub(crate) frozen: bool,
     /// The spelling of an identifier, number, string or stray character.
     pub(crate) symbol: Symbol,
@@ -113,6 +140,9 @@ impl Token {
         match self.kind {
             Kind::Newline => "the end of the line".into(),
             Kind::End => "the end of the file".into(),
+            Kind::Directive => "a directive".into(),
+            Kind::Stray if self.text(names).len() > MAX_NAME => format!("a name of more than {MAX_NAME} characters"),
+            Kind::Stray if self.text(names).starts_with('"') => "a string that does not end on its line".into(),
             _ => format!("`{}`", self.text(names)),
         }
     }

@@ -15,6 +15,8 @@ pub struct Define {
 pub struct PreprocessorOptions<'a> {
     /// The stage, unless `#pragma shader_stage` is to give it.
     pub stage: Option<Stage>,
+    /// The stage if neither `stage` nor the file gives one.
+    pub default_stage: Option<Stage>,
     pub client: Client,
     /// The version of a file without `#version`.
     pub default_version: Version,
@@ -31,6 +33,7 @@ impl Default for PreprocessorOptions<'_> {
     fn default() -> Self {
         Self {
             stage: None,
+            default_stage: None,
             client: Client::None,
             default_version: Version::DESKTOP_110,
             forced_version: None,
@@ -116,7 +119,7 @@ pub struct Preprocessed {
     pub version: Version,
     /// The `#version` directive, or else the start of the file.
     pub version_span: Span,
-    /// The stage of the options, or else that of `#pragma shader_stage`.
+    /// The stage of the options, or else that of `#pragma shader_stage`, or else the default.
     pub stage: Option<Stage>,
     pub extensions: Vec<ExtensionDirective>,
     pub pragmas: Vec<Pragma>,

@@ -1,9 +1,247 @@
 //! The preprocessor.
+//!
+//! Plain text goes from the lexer straight to the output. A macro's replacement goes on a stack of pending tokens,
+//! which is read before the file. Text that is not needed is not lexed: a false group is searched for `#`, and a
+//! macro's body is read when the macro is first used.
 
+mod condition;
+mod continuation;
+mod define;
+mod directive;
+mod evaluate;
+mod expand;
+mod include;
 mod interface;
+mod print;
+mod skip;
+mod version;
+
+use std::sync::Arc;
 
 pub use interface::*;
+pub(crate) use print::print;
+use rustc_hash::FxHashMap;
 
-pub(crate) fn token_length(text: &str, at: usize) -> usize {
-    text[at..].find(|c: char| !c.is_alphanumeric()).unwrap_or(0)
+use crate::lexer::{Cursor, Lexer};
+use crate::source::File;
+use crate::token::{Kind, Token};
+use crate::word::Word;
+use crate::{Diagnostic, FileId, Session, Source, Span, Symbol};
+
+/// A file that is being read.
+struct Input {
+    file: Arc<File>,
+    id: FileId,
+    /// Its index among the readings of the source map.
+    reading: usize,
+    base: u32,
+    cursor: Cursor,
+    /// How many conditionals were open when the file began.
+    outer_conditionals: usize,
+    /// The first `/*` at or after the place where it was last looked for.
+    next_comment: Option<usize>,
+    /// How far line continuations have been checked.
+    continuations_checked: usize,
+}
+
+impl Input {
+    #[inline]
+    fn lexer(&self, continues_lines: bool) -> Lexer<'_> {
+        let comment_ends = if continues_lines { &[][..] } else { &self.file.splices };
+        Lexer { text: self.file.text(), base: self.base, comment_ends, cursor: self.cursor }
+    }
+}
+
+/// What the version and the extensions allow the preprocessor to do.
+#[derive(Default)]
+struct Features {
+    continuation: bool,
+    include: bool,
+    named_lines: bool,
+    reserved_names: bool,
+}
+
+struct Preprocessor<'a> {
+    session: &'a mut Session,
+    options: &'a PreprocessorOptions<'a>,
+    includer: &'a mut dyn Includer,
+    result: Preprocessed,
+    input: Input,
+    /// The files that include the current one, the main file first.
+    includers: Vec<Input>,
+    included: FxHashMap<String, FileId>,
+    /// The files that have said `#pragma once`.
+    once: Vec<FileId>,
+    conditionals: Vec<condition::Conditional>,
+    macros: define::Macros,
+    expander: expand::Expander,
+    features: Features,
+    /// Whether each extension that `features` depends on is enabled.
+    enabled: [bool; directive::EXTENSIONS.len()],
+    has_version: bool,
+    on_command_line: bool,
+}
+
+pub(crate) fn run(
+    session: &mut Session,
+    source: Source,
+    options: &PreprocessorOptions<'_>,
+    includer: &mut dyn Includer,
+) -> Preprocessed {
+    let first_token = session.sources.tokens.len() as u32;
+    let fits = include::has_room(&session.sources, source.text.len());
+    session.names.reserve((source.text.len() / 16).clamp(100, 1500));
+    session.sources.tokens.reserve(source.text.len().min(1 << 16) / 3);
+    let file = session.sources.add_file(if fits { source } else { Source::new(source.name, "") });
+    let input = include::open(&mut session.sources, file, None, 0);
+    let result = Preprocessed {
+        file,
+        version: options.forced_version.unwrap_or(options.default_version),
+        version_span: session.sources.mark(Token::new(Kind::End, input.base)),
+        stage: options.stage,
+        extensions: Vec::new(),
+        pragmas: Vec::new(),
+        tokens: Span::token(first_token),
+        complete: true,
+    };
+    let mut preprocessor = Preprocessor {
+        session,
+        options,
+        includer,
+        result,
+        input,
+        includers: Vec::new(),
+        included: FxHashMap::default(),
+        once: Vec::new(),
+        conditionals: Vec::new(),
+        macros: define::Macros::default(),
+        expander: expand::Expander::default(),
+        features: Features::default(),
+        enabled: Default::default(),
+        has_version: false,
+        on_command_line: false,
+    };
+    if !fits {
+        preprocessor.refuse_size(Token::new(Kind::End, preprocessor.input.base));
+    }
+    preprocessor.run()
+}
+
+impl Preprocessor<'_> {
+    fn run(mut self) -> Preprocessed {
+        self.leading_version();
+        self.open_command_line();
+        let end = loop {
+            let token = self.pending().unwrap_or_else(|| self.copy_plain_text());
+            match token.kind {
+                Kind::Identifier => {
+                    if let Some(token) = self.expand(token) {
+                        self.session.sources.tokens.push(token);
+                    }
+                }
+                Kind::Directive => self.directive(token),
+                Kind::OpenComment => self.open_comment(token),
+                Kind::End if self.close_file(token) => break token,
+                Kind::End => {}
+                _ => self.session.sources.tokens.push(token),
+            }
+        };
+        self.session.sources.tokens.push(end);
+        self.result.tokens.end = self.session.sources.tokens.len() as u32;
+        self.result.stage = self.result.stage.or(self.options.default_stage);
+        self.check_version();
+        self.result
+    }
+
+    /// Copies tokens from the file to the output, and returns the first that needs more than that.
+    #[inline(never)]
+    fn copy_plain_text(&mut self) -> Token {
+        let mut lexer = self.input.lexer(self.features.continuation);
+        let Session { names, sources, .. } = &mut *self.session;
+        let token = loop {
+            let token = lexer.token::<false>(names);
+            let is_plain = match token.kind {
+                Kind::Identifier => token.word != Word::MaybePredefined && !self.macros.is_known(token.symbol),
+                kind => !(Kind::Directive..=Kind::End).contains(&kind),
+            };
+            if !is_plain {
+                break token;
+            }
+            sources.tokens.push(token);
+        };
+        self.input.cursor = lexer.cursor;
+        token
+    }
+
+    /// The next token of a directive, unexpanded. The end of the line is given again and again, until `end_line`.
+    fn line_token(&mut self) -> Token {
+        let mut lexer = self.input.lexer(self.features.continuation);
+        let token = lexer.token_in_line(&mut self.session.names);
+        if matches!(token.kind, Kind::Newline | Kind::OpenComment) {
+            return Token { kind: Kind::Newline, ..token };
+        }
+        self.input.cursor = lexer.cursor;
+        token
+    }
+
+    /// Ends a directive that should have no more tokens.
+    fn end_line(&mut self, directive: &str) {
+        let token = self.line_token();
+        if !token.ends_line() {
+            self.unexpected(token, &format!("the end of the line after `#{directive}`"));
+            self.skip_line();
+        }
+    }
+
+    fn open_comment(&mut self, token: Token) {
+        self.error(token, "this comment has no `*/`");
+    }
+
+    fn text(&self, symbol: Symbol) -> &str {
+        self.session.names.text(symbol)
+    }
+
+    fn mark(&mut self, token: Token) -> Span {
+        self.session.sources.mark(token)
+    }
+
+    /// The index that the next token of the output will have.
+    fn position(&self) -> u32 {
+        self.session.sources.tokens.len() as u32
+    }
+
+    #[cold]
+    fn report(&mut self, diagnostic: Diagnostic) {
+        if self.result.complete {
+            self.session.diagnostics.push(diagnostic);
+        }
+    }
+
+    #[cold]
+    fn error(&mut self, token: Token, message: impl Into<String>) {
+        let span = self.mark(token);
+        self.report(Diagnostic::error(span, message));
+    }
+
+    #[cold]
+    fn warning(&mut self, token: Token, message: impl Into<String>) {
+        let span = self.mark(token);
+        self.report(Diagnostic::warning(span, message));
+    }
+
+    #[cold]
+    fn unexpected(&mut self, token: Token, expected: &str) {
+        self.error(token, format!("expected {expected}, found {}", token.describe(&self.session.names)));
+    }
+
+    /// Reports an error after which nothing useful can be said, and passes the rest of every open file.
+    #[cold]
+    fn give_up(&mut self, token: Token, message: String) {
+        self.error(token, message);
+        self.result.complete = false;
+        self.expander.clear();
+        for input in self.includers.iter_mut().chain([&mut self.input]) {
+            input.cursor.offset = input.file.text().len();
+        }
+    }
 }

@@ -1,0 +1,246 @@
+//! Text to tokens. Continued lines are already joined, so each token is one run of bytes.
+
+use memchr::{memchr, memchr_iter, memchr2};
+
+use crate::Interner;
+use crate::source::Splice;
+use crate::token::{Kind, MAX_NAME, Token};
+
+/// How far a file has been read.
+#[derive(Clone, Copy)]
+pub(crate) struct Cursor {
+    pub(crate) offset: usize,
+    /// Whether the line has had no token yet.
+    pub(crate) line_start: bool,
+}
+
+impl Cursor {
+    pub(crate) const START: Self = Self { offset: 0, line_start: true };
+
+    pub(crate) fn inside_line(offset: usize) -> Self {
+        Self { offset, line_start: false }
+    }
+}
+
+pub(crate) struct Lexer<'a> {
+    pub(crate) text: &'a str,
+    /// The location of the text's first byte.
+    pub(crate) base: u32,
+    /// The joins that end a `//` comment, as they do in a version without line continuation.
+    pub(crate) comment_ends: &'a [Splice],
+    pub(crate) cursor: Cursor,
+}
+
+static IN_NAME: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
+#[inline]
+pub(crate) fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\r' | 0x0b | 0x0c)
+}
+
+/// The first offset from `at` whose byte fails the test.
+#[inline]
+pub(crate) fn end_of_run(bytes: &[u8], mut at: usize, test: impl Fn(u8) -> bool) -> usize {
+    while at < bytes.len() && test(bytes[at]) {
+        at += 1;
+    }
+    at
+}
+
+#[inline]
+pub(crate) fn end_of_name(bytes: &[u8], at: usize) -> usize {
+    end_of_run(bytes, at, |byte| IN_NAME[usize::from(byte)])
+}
+
+/// The offset after the comment whose `/*` is at `start`.
+pub(crate) fn end_of_block_comment(bytes: &[u8], start: usize) -> Option<usize> {
+    let first = start + 3;
+    memchr_iter(b'/', bytes.get(first..)?).map(|at| first + at).find(|&at| bytes[at - 1] == b'*').map(|at| at + 1)
+}
+
+/// The offset of the line break after `at`, or of the end of the text.
+#[inline]
+pub(crate) fn end_of_line(bytes: &[u8], at: usize) -> usize {
+    memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |length| at + length)
+}
+
+/// A number with all the letters that follow it. Whether they make sense is asked only when its value is needed.
+fn end_of_number(bytes: &[u8], start: usize) -> usize {
+    let digits = |at| end_of_run(bytes, at, |byte| byte.is_ascii_digit());
+    let mut at = digits(start);
+    if bytes.get(at) == Some(&b'.') {
+        at = digits(at + 1);
+    }
+    if let [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] = bytes[at..] {
+        at += 2;
+    }
+    end_of_name(bytes, at)
+}
+
+fn end_of_string(bytes: &[u8], start: usize) -> Option<usize> {
+    let mut at = start;
+    loop {
+        at += 1 + memchr2(b'"', b'\n', &bytes[at + 1..])?;
+        let backslashes = bytes[..at].iter().rev().take_while(|&&byte| byte == b'\\').count();
+        match bytes[at] {
+            b'\n' => return None,
+            _ if backslashes % 2 == 0 => return Some(at + 1),
+            _ => {}
+        }
+    }
+}
+
+/// The kind and the end of the token that starts at `start`.
+#[inline(always)]
+pub(crate) fn scan(text: &str, start: usize) -> (Kind, usize) {
+    let bytes = text.as_bytes();
+    let Some(&first) = bytes.get(start) else { return (Kind::End, start) };
+    let byte = |ahead: usize| bytes.get(start + ahead).copied().unwrap_or(0);
+    let or_assign = |length, plain, assign| if byte(length) == b'=' { (assign, length + 1) } else { (plain, length) };
+    let or_double = |plain, assign, double| if byte(1) == first { (double, 2) } else { or_assign(1, plain, assign) };
+    let (kind, length) = match first {
+        b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
+            let end = end_of_name(bytes, start + 1);
+            return (if end - start <= MAX_NAME { Kind::Identifier } else { Kind::Stray }, end);
+        }
+        b'0'..=b'9' => return (Kind::Number, end_of_number(bytes, start)),
+        b'.' if byte(1).is_ascii_digit() => return (Kind::Number, end_of_number(bytes, start)),
+        b'"' => match end_of_string(bytes, start) {
+            Some(end) => return (Kind::String, end),
+            None => return (Kind::Stray, end_of_line(bytes, start)),
+        },
+        b'(' => (Kind::LeftParen, 1),
+        b')' => (Kind::RightParen, 1),
+        b'[' => (Kind::LeftBracket, 1),
+        b']' => (Kind::RightBracket, 1),
+        b'{' => (Kind::LeftBrace, 1),
+        b'}' => (Kind::RightBrace, 1),
+        b'.' => (Kind::Dot, 1),
+        b',' => (Kind::Comma, 1),
+        b':' => (Kind::Colon, 1),
+        b';' => (Kind::Semicolon, 1),
+        b'?' => (Kind::Question, 1),
+        b'~' => (Kind::Tilde, 1),
+        b'#' if byte(1) == b'#' => (Kind::Paste, 2),
+        b'#' => (Kind::Hash, 1),
+        b'!' => or_assign(1, Kind::Bang, Kind::NotEqual),
+        b'=' => or_assign(1, Kind::Assign, Kind::EqualEqual),
+        b'*' => or_assign(1, Kind::Star, Kind::StarAssign),
+        b'/' => or_assign(1, Kind::Slash, Kind::SlashAssign),
+        b'%' => or_assign(1, Kind::Percent, Kind::PercentAssign),
+        b'+' => or_double(Kind::Plus, Kind::PlusAssign, Kind::Increment),
+        b'-' => or_double(Kind::Minus, Kind::MinusAssign, Kind::Decrement),
+        b'&' => or_double(Kind::And, Kind::AndAssign, Kind::AndAnd),
+        b'|' => or_double(Kind::Or, Kind::OrAssign, Kind::OrOr),
+        b'^' => or_double(Kind::Xor, Kind::XorAssign, Kind::XorXor),
+        b'<' if byte(1) == b'<' => or_assign(2, Kind::ShiftLeft, Kind::ShiftLeftAssign),
+        b'<' => or_assign(1, Kind::Less, Kind::LessEqual),
+        b'>' if byte(1) == b'>' => or_assign(2, Kind::ShiftRight, Kind::ShiftRightAssign),
+        b'>' => or_assign(1, Kind::Greater, Kind::GreaterEqual),
+        b'\n' => (Kind::Newline, 1),
+        _ => return (Kind::Stray, text.ceil_char_boundary(start + 1)),
+    };
+    (kind, start + length)
+}
+
+pub(crate) fn token_length(text: &str, start: usize) -> usize {
+    scan(text, start).1 - start
+}
+
+/// A token before its spelling is interned. It ends at the lexer's cursor.
+#[derive(Clone, Copy)]
+pub(crate) struct Lexeme {
+    pub(crate) kind: Kind,
+    pub(crate) start: usize,
+}
+
+impl<'a> Lexer<'a> {
+    /// Passes white space and comments, and line breaks too unless `LINES` makes them tokens.
+    #[inline(always)]
+    pub(crate) fn lexeme<const LINES: bool>(&mut self) -> Lexeme {
+        let bytes = self.text.as_bytes();
+        let Cursor { offset: mut at, mut line_start } = self.cursor;
+        while let Some(&byte) = bytes.get(at) {
+            if byte > b'/' {
+                break;
+            } else if byte == b' ' {
+                at += 1;
+                // Indentation is a fifth of most files.
+                if let Some(chunk) = bytes[at..].first_chunk().filter(|_| line_start) {
+                    at += (u64::from_le_bytes(*chunk) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8;
+                }
+            } else if byte == b'\n' && !LINES {
+                (at, line_start) = (at + 1, true);
+            } else if byte == b'/' && bytes.get(at + 1) == Some(&b'/') {
+                let (end, at_join) = self.end_of_line_comment(at);
+                if at_join && LINES {
+                    self.cursor = Cursor { offset: end, line_start: true };
+                    return Lexeme { kind: Kind::Newline, start: at };
+                }
+                (at, line_start) = (end, line_start || at_join);
+            } else if byte == b'/' && bytes.get(at + 1) == Some(&b'*') {
+                let Some(end) = end_of_block_comment(bytes, at) else {
+                    self.cursor.offset = bytes.len();
+                    return Lexeme { kind: Kind::OpenComment, start: at };
+                };
+                at = end;
+            } else if is_blank(byte) {
+                at += 1;
+            } else {
+                break;
+            }
+        }
+        let (kind, end) = scan(self.text, at);
+        self.cursor = Cursor { offset: end, line_start: LINES && kind == Kind::Newline };
+        Lexeme { kind: if kind == Kind::Hash && line_start { Kind::Directive } else { kind }, start: at }
+    }
+
+    #[inline(always)]
+    pub(crate) fn token<const LINES: bool>(&mut self, names: &mut Interner) -> Token {
+        let before = self.cursor.offset;
+        let lexeme = self.lexeme::<LINES>();
+        let mut token = Token::new(lexeme.kind, self.base + lexeme.start as u32);
+        token.after_space = lexeme.start != before;
+        if lexeme.kind <= Kind::Stray {
+            token.symbol = names.intern(self.spelling(lexeme));
+            token.word = names.word(token.symbol);
+        }
+        token
+    }
+
+    /// The next token of a directive.
+    #[inline(never)]
+    pub(crate) fn token_in_line(&mut self, names: &mut Interner) -> Token {
+        self.token::<true>(names)
+    }
+
+    #[inline(never)]
+    pub(crate) fn lexeme_in_line(&mut self) -> Lexeme {
+        self.lexeme::<true>()
+    }
+
+    /// The text of the lexeme that was read last.
+    #[inline]
+    pub(crate) fn spelling(&self, lexeme: Lexeme) -> &'a str {
+        &self.text[lexeme.start..self.cursor.offset]
+    }
+
+    /// Where the comment at `start` ends, and whether that is a join rather than a line break.
+    pub(crate) fn end_of_line_comment(&self, start: usize) -> (usize, bool) {
+        let bytes = self.text.as_bytes();
+        let next = self.comment_ends.partition_point(|splice| splice.joined as usize <= start + 1);
+        let join = self.comment_ends.get(next).map(|splice| splice.joined as usize);
+        match memchr(b'\n', &bytes[start..join.unwrap_or(bytes.len())]) {
+            Some(length) => (start + length, false),
+            None => (join.unwrap_or(bytes.len()), join.is_some()),
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The values of numbers and strings.
+
+use crate::ast::{ExprKind, FloatSuffix, IntSuffix};
+use crate::lexer::end_of_run;
+
+const INT_SUFFIXES: [(&str, IntSuffix); 6] = [
+    ("", IntSuffix::None),
+    ("u", IntSuffix::U),
+    ("l", IntSuffix::L),
+    ("ul", IntSuffix::Ul),
+    ("s", IntSuffix::S),
+    ("us", IntSuffix::Us),
+];
+
+const FLOAT_SUFFIXES: [(&str, FloatSuffix); 9] = [
+    ("", FloatSuffix::None),
+    ("f", FloatSuffix::F),
+    ("lf", FloatSuffix::Lf),
+    ("hf", FloatSuffix::Hf),
+    ("fe2m1", FloatSuffix::Fe2m1),
+    ("fe3m2", FloatSuffix::Fe3m2),
+    ("fe2m3", FloatSuffix::Fe2m3),
+    ("fue8m0", FloatSuffix::Fue8m0),
+    ("fmxint8", FloatSuffix::Fmxint8),
+];
+
+fn suffix<T: Copy>(table: &[(&str, T)], text: &str) -> Option<T> {
+    table.iter().find(|row| row.0.eq_ignore_ascii_case(text)).map(|row| row.1)
+}
+
+/// An [`ExprKind::Int`] or [`ExprKind::Float`], or why the text is neither.
+pub(crate) fn number(text: &str) -> Result<ExprKind, String> {
+    let bytes = text.as_bytes();
+    if let [digit @ b'0'..=b'9'] = bytes {
+        return Ok(ExprKind::Int { value: u64::from(digit - b'0'), suffix: IntSuffix::None, decimal: true });
+    }
+    if let [b'0', b'x' | b'X', ..] = bytes {
+        return integer(text, 2, end_of_run(bytes, 2, |byte| byte.is_ascii_hexdigit()), 16);
+    }
+    let digits = |at| end_of_run(bytes, at, |byte| byte.is_ascii_digit());
+    let whole = digits(0);
+    let mut end = if bytes.get(whole) == Some(&b'.') { digits(whole + 1) } else { whole };
+    match bytes[end..] {
+        [b'e' | b'E', b'0'..=b'9', ..] | [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => end = digits(end + 2),
+        [b'e' | b'E', ..] => return Err(format!("the exponent of `{text}` has no digits")),
+        _ => {}
+    }
+    if end > whole { float(text, end) } else { integer(text, 0, end, if bytes[0] == b'0' && end > 1 { 8 } else { 10 }) }
+}
+
+fn integer(text: &str, start: usize, end: usize, radix: u32) -> Result<ExprKind, String> {
+    let (digits, letters) = (&text[start..end], &text[end..]);
+    let Some(suffix) = suffix(&INT_SUFFIXES, letters) else {
+        return Err(match self::suffix(&FLOAT_SUFFIXES, letters) {
+            Some(_) if radix != 16 => {
+                format!("`{text}` needs a decimal point or an exponent, as in `{digits}.0{letters}`")
+            }
+            _ => format!("`{letters}` is not a suffix of an integer"),
+        });
+    };
+    let value = u64::from_str_radix(digits, radix).map_err(|error| match error.kind() {
+        std::num::IntErrorKind::Empty => format!("`{text}` has no digits"),
+        std::num::IntErrorKind::InvalidDigit => format!("`{text}` starts with 0, so its digits must be octal"),
+        _ => format!("the integer `{text}` does not fit in 64 bits"),
+    })?;
+    Ok(ExprKind::Int { value, suffix, decimal: radix == 10 })
+}
+
+fn float(text: &str, end: usize) -> Result<ExprKind, String> {
+    let (digits, letters) = text.split_at(end);
+    match (digits.parse(), digits.parse(), suffix(&FLOAT_SUFFIXES, letters)) {
+        (Ok(value), Ok(single), Some(suffix)) => Ok(ExprKind::Float { value, single, suffix }),
+        _ => Err(format!("`{letters}` is not a suffix of a floating-point number")),
+    }
+}
+
+/// The text of a string token, with its quotes removed and its escapes resolved.
+pub(crate) fn string(quoted: &str) -> Result<String, String> {
+    let mut rest = &quoted[1..quoted.len() - 1];
+    let mut text = String::with_capacity(rest.len());
+    while let Some((plain, escape)) = rest.split_once('\\') {
+        text.push_str(plain);
+        let (character, length) = unescape(escape)?;
+        text.push(character);
+        rest = &escape[length..];
+    }
+    Ok(text + rest)
+}
+
+/// The character that follows a backslash stands for, and the bytes that spell it.
+fn unescape(escape: &str) -> Result<(char, usize), String> {
+    let first = escape.chars().next().unwrap_or('\\');
+    let (start, most, radix) = match first {
+        'x' => (1, 2, 16),
+        '0'..='7' => (0, 3, 8),
+        _ => {
+            let control = "abtnvfr".find(first).map(|index| char::from(7 + index as u8));
+            return Ok((control.unwrap_or(first), first.len_utf8().min(escape.len())));
+        }
+    };
+    let end = start + escape[start..].chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
+    match u8::from_str_radix(&escape[start..end], radix) {
+        Ok(code @ 1..) => Ok((char::from(code), end)),
+        _ => Err(format!("`\\{}` is not a character that a string can hold", &escape[..end])),
+    }
+}

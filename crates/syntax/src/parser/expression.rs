@@ -1,0 +1,251 @@
+//! Expressions, by precedence climbing.
+
+use super::{Parsed, Parser};
+use crate::ast::{Dimension, Expr, ExprId, ExprKind, List, Pooled, TypeId, TypeKind, TypeSpecifier, UnaryOp};
+use crate::token::Kind;
+use crate::word::Word;
+use crate::{Diagnostic, Span, literal};
+
+impl Parser<'_> {
+    #[inline]
+    pub(super) fn add_expr(&mut self, start: usize, kind: ExprKind) -> ExprId {
+        let span = self.span_from(start);
+        ExprId::add(self.ast, Expr { kind, span })
+    }
+
+    /// An expression with the comma operator.
+    pub(super) fn expression(&mut self) -> Parsed<ExprId> {
+        let start = self.at;
+        let first = self.assignment()?;
+        if self.kind == Kind::Comma { self.sequence(start, first) } else { Ok(first) }
+    }
+
+    #[inline(never)]
+    fn sequence(&mut self, start: usize, first: ExprId) -> Parsed<ExprId> {
+        self.advance();
+        let operands = self.list(|parser| {
+            parser.push(first);
+            parser.push_separated(Self::assignment)
+        })?;
+        Ok(self.add_expr(start, ExprKind::Sequence(operands)))
+    }
+
+    pub(super) fn assignment(&mut self) -> Parsed<ExprId> {
+        let start = self.at;
+        let target = self.conditional()?;
+        let Some(op) = self.kind.assignment() else { return Ok(target) };
+        self.advance();
+        let value = self.nested(Self::assignment)?;
+        Ok(self.add_expr(start, ExprKind::Assign { op, target, value }))
+    }
+
+    #[inline]
+    pub(super) fn conditional(&mut self) -> Parsed<ExprId> {
+        let start = self.at;
+        let condition = self.binary(1)?;
+        if self.kind == Kind::Question { self.nested(|parser| parser.choice(start, condition)) } else { Ok(condition) }
+    }
+
+    #[inline(never)]
+    fn choice(&mut self, start: usize, condition: ExprId) -> Parsed<ExprId> {
+        self.advance();
+        let then = self.expression()?;
+        self.expect(Kind::Colon)?;
+        let otherwise = self.assignment()?;
+        Ok(self.add_expr(start, ExprKind::Conditional { condition, then, otherwise }))
+    }
+
+    /// An expression whose operators have at least the given precedence.
+    #[inline]
+    pub(super) fn binary(&mut self, weakest: u8) -> Parsed<ExprId> {
+        let start = self.at;
+        let left = self.unary()?;
+        if self.kind.binary().is_some_and(|row| row.1 >= weakest) {
+            self.operators(start, left, weakest)
+        } else {
+            Ok(left)
+        }
+    }
+
+    fn operators(&mut self, start: usize, mut left: ExprId, weakest: u8) -> Parsed<ExprId> {
+        while let Some((op, precedence)) = self.kind.binary().filter(|row| row.1 >= weakest) {
+            self.advance();
+            let right = self.nested(|parser| parser.binary(precedence + 1))?;
+            left = self.add_expr(start, ExprKind::Binary { op, left, right });
+        }
+        Ok(left)
+    }
+
+    fn unary(&mut self) -> Parsed<ExprId> {
+        let start = self.at;
+        let primary = match self.kind {
+            Kind::Identifier => self.word_expression(),
+            Kind::Number | Kind::String => Ok(self.literal()),
+            Kind::LeftParen if self.at_cast() => return self.nested(Self::cast),
+            Kind::LeftParen => self.parenthesized(),
+            _ => return self.prefix(),
+        }?;
+        if matches!(self.kind, Kind::Dot | Kind::LeftBracket | Kind::Increment | Kind::Decrement) {
+            return self.postfix(start, primary);
+        }
+        Ok(primary)
+    }
+
+    pub(super) fn parenthesized(&mut self) -> Parsed<ExprId> {
+        self.expect(Kind::LeftParen)?;
+        let inner = self.nested(Self::expression)?;
+        self.expect(Kind::RightParen)?;
+        Ok(inner)
+    }
+
+    #[inline(never)]
+    fn prefix(&mut self) -> Parsed<ExprId> {
+        let op = match self.kind {
+            Kind::Plus => UnaryOp::Plus,
+            Kind::Minus => UnaryOp::Negate,
+            Kind::Bang => UnaryOp::Not,
+            Kind::Tilde => UnaryOp::Complement,
+            Kind::Increment => UnaryOp::PreIncrement,
+            Kind::Decrement => UnaryOp::PreDecrement,
+            _ => return Err(self.unexpected("an expression")),
+        };
+        let start = self.at;
+        self.advance();
+        let operand = self.nested(Self::unary)?;
+        Ok(self.add_expr(start, ExprKind::Unary { op, operand }))
+    }
+
+    #[inline(never)]
+    fn cast(&mut self) -> Parsed<ExprId> {
+        let start = self.at;
+        self.advance();
+        let ty = self.type_specifier()?;
+        self.expect(Kind::RightParen)?;
+        let operand = self.unary()?;
+        Ok(self.add_expr(start, ExprKind::Cast { ty, operand }))
+    }
+
+    fn postfix(&mut self, start: usize, mut base: ExprId) -> Parsed<ExprId> {
+        loop {
+            let kind = if self.eat(Kind::Dot) {
+                let name = self.name("the name of a member or a swizzle")?;
+                if self.kind != Kind::LeftParen {
+                    ExprKind::Field { base, name }
+                } else if self.eat_empty_arguments() {
+                    ExprKind::Method { base, name }
+                } else {
+                    self.advance();
+                    return Err(self.unexpected("`)`, as a method takes no arguments"));
+                }
+            } else if self.eat(Kind::LeftBracket) {
+                let index = self.nested(Self::expression)?;
+                self.expect(Kind::RightBracket)?;
+                ExprKind::Index { base, index }
+            } else if self.eat(Kind::Increment) {
+                ExprKind::Unary { op: UnaryOp::PostIncrement, operand: base }
+            } else if self.eat(Kind::Decrement) {
+                ExprKind::Unary { op: UnaryOp::PostDecrement, operand: base }
+            } else {
+                return Ok(base);
+            };
+            base = self.add_expr(start, kind);
+        }
+    }
+
+    #[inline(never)]
+    fn literal(&mut self) -> ExprId {
+        let (start, text) = (self.at, self.names.text(self.token().symbol));
+        let value = match self.kind {
+            Kind::Number => literal::number(text),
+            _ => literal::string(text).map(|text| ExprKind::String(self.names.intern(&text))),
+        };
+        let kind = value.unwrap_or_else(|message| {
+            self.report(Diagnostic::error(Span::token(start as u32), message));
+            ExprKind::Error
+        });
+        self.advance();
+        self.add_expr(start, kind)
+    }
+
+    /// A name, a Boolean or a call.
+    #[inline]
+    fn word_expression(&mut self) -> Parsed<ExprId> {
+        let (start, token) = (self.at, self.token());
+        let kind = match token.word {
+            Word::True | Word::False => ExprKind::Bool(token.word == Word::True),
+            word if word.is_keyword() => return Err(self.unexpected("an expression")),
+            _ if self.kind_at(start + 1) == Kind::LeftBracket => return self.indexed_name(),
+            _ if self.kind_at(start + 1) == Kind::LeftParen || self.at_type_with_arguments() => {
+                let callee = self.type_specifier()?;
+                return self.call(start, callee);
+            }
+            _ => ExprKind::Name(token.symbol),
+        };
+        self.advance();
+        Ok(self.add_expr(start, kind))
+    }
+
+    /// `a[i][j]` or `T[2][](…)`, which differ only after the last bracket.
+    #[inline(never)]
+    fn indexed_name(&mut self) -> Parsed<ExprId> {
+        let (start, first) = (self.at, Dimension::pool(&self.scratch).len());
+        let name = self.take_word();
+        let read = self.nested(|parser| parser.push_dimensions(Self::expression));
+        let dimensions = &Dimension::pool(&self.scratch)[first..];
+        let array = (self.kind == Kind::LeftParen).then(|| self.ast.add_list(dimensions));
+        let indexed = array.is_none().then(|| {
+            let base = ExprId::add(self.ast, Expr { kind: ExprKind::Name(name.symbol), span: name.span });
+            dimensions.iter().try_fold(base, |base, dimension| {
+                let kind = ExprKind::Index { base, index: dimension.size.ok_or(dimension.span)? };
+                Ok(ExprId::add(self.ast, Expr { kind, span: name.span.to(dimension.span) }))
+            })
+        });
+        Dimension::pool_mut(&mut self.scratch).truncate(first);
+        read?;
+        if let Some(indexed) = indexed {
+            return indexed.map_err(|span: Span| self.report(Diagnostic::error(span, "expected an index inside `[]`")));
+        }
+        let (kind, span) = (TypeKind::Named(name.symbol), self.span_from(start));
+        let callee = TypeId::add(self.ast, TypeSpecifier { kind, array: array.unwrap_or(List::EMPTY), span });
+        self.call(start, callee)
+    }
+
+    fn call(&mut self, start: usize, callee: TypeId) -> Parsed<ExprId> {
+        let mut arguments = List::EMPTY;
+        if !self.eat_empty_arguments() {
+            self.expect(Kind::LeftParen)?;
+            arguments = self.nested(|parser| parser.separated(Kind::RightParen, Self::assignment))?;
+        }
+        Ok(self.add_expr(start, ExprKind::Call { callee, arguments }))
+    }
+
+    /// Passes `()` or `(void)`.
+    fn eat_empty_arguments(&mut self) -> bool {
+        let inside = self.token_at(self.at + 1);
+        let is_void = self.kind_at(self.at + 2) == Kind::RightParen && inside.text(self.names) == "void";
+        let is_empty = self.kind == Kind::LeftParen && (is_void || inside.kind == Kind::RightParen);
+        if is_empty {
+            self.move_to(self.at + 2 + usize::from(is_void));
+        }
+        is_empty
+    }
+
+    /// An expression, or a list in braces.
+    pub(super) fn initializer(&mut self) -> Parsed<ExprId> {
+        let start = self.at;
+        if !self.eat(Kind::LeftBrace) {
+            return self.assignment();
+        }
+        let items = self.list(|parser| {
+            while !parser.eat(Kind::RightBrace) {
+                let item = parser.nested(Self::initializer)?;
+                parser.push(item);
+                if parser.kind != Kind::RightBrace && !parser.eat(Kind::Comma) {
+                    return Err(parser.unclosed_list(Kind::RightBrace));
+                }
+            }
+            Ok(())
+        })?;
+        Ok(self.add_expr(start, ExprKind::List(items)))
+    }
+}

@@ -1,0 +1,144 @@
+//! Reporting a syntax error, and finding the place to go on from.
+
+use super::{Parsed, Parser, Reported};
+use crate::ast::{Decl, DeclId, DeclKind, List, Name};
+use crate::token::Kind;
+use crate::word::Word;
+use crate::{Diagnostic, Span};
+
+impl Parser<'_> {
+    #[cold]
+    pub(super) fn report(&mut self, diagnostic: Diagnostic) -> Reported {
+        if !self.gave_up && self.last_error.replace(self.at) != Some(self.at) {
+            self.diagnostics.push(diagnostic);
+        }
+        Reported
+    }
+
+    fn expected(&self, expected: &str) -> Diagnostic {
+        let token = self.token();
+        let keyword = if token.word.is_keyword() { "the keyword " } else { "" };
+        let message = format!("expected {expected}, found {keyword}{}", token.describe(self.names));
+        let error = Diagnostic::error(Span::token(self.at as u32), message);
+        if token.kind == Kind::Hash { error.help("a directive must be first on its line") } else { error }
+    }
+
+    #[cold]
+    pub(super) fn unexpected(&mut self, expected: &str) -> Reported {
+        self.report(self.expected(expected))
+    }
+
+    #[cold]
+    pub(super) fn missing(&mut self, kind: Kind) -> Reported {
+        self.unexpected(&format!("`{}`", kind.text()))
+    }
+
+    #[cold]
+    pub(super) fn unclosed_list(&mut self, close: Kind) -> Reported {
+        self.unexpected(&format!("`,` or `{}`", close.text()))
+    }
+
+    #[cold]
+    pub(super) fn unclosed_brace(&mut self, open: usize) {
+        self.report(self.expected("`}`").label(Span::token(open as u32), "this brace is still open"));
+    }
+
+    /// Passes a `;`. One that is missing at the end of a line is reported and taken as read.
+    #[inline]
+    pub(super) fn semicolon(&mut self) -> Parsed<()> {
+        if self.eat(Kind::Semicolon) { Ok(()) } else { self.missing_semicolon() }
+    }
+
+    #[cold]
+    fn missing_semicolon(&mut self) -> Parsed<()> {
+        let previous = Span::token(self.at.saturating_sub(1) as u32);
+        let line = |span| self.sources.position(span).map(|position| (position.file, position.line));
+        let starts_line = line(previous) != line(Span::token(self.at as u32));
+        if !(self.kind == Kind::RightBrace || starts_line && matches!(self.kind, Kind::Identifier | Kind::End)) {
+            return Err(self.missing(Kind::Semicolon));
+        }
+        self.report(self.expected("`;`").label(previous, "add it after this"));
+        Ok(())
+    }
+
+    /// Moves past the rest of the faulty statement or declaration that began at `start`.
+    ///
+    /// That is up to a `;` or the end of a body, but not past a `}` that closes something older.
+    #[cold]
+    pub(super) fn recover(&mut self, start: usize) {
+        let is_loop = self.token_at(start).word == Word::For;
+        let (mut braces, mut parentheses, mut in_body) = (0usize, 0usize, false);
+        let mut index = start;
+        loop {
+            let (kind, is_new) = (self.kind_at(index), index >= self.at);
+            match kind {
+                Kind::End => break,
+                Kind::RightBrace if braces == 0 && is_new => break,
+                Kind::LeftParen => parentheses += 1,
+                Kind::RightParen => parentheses = parentheses.saturating_sub(1),
+                Kind::LeftBrace => {
+                    if braces == 0 {
+                        in_body = index == start || self.opens_body(start, index);
+                    }
+                    braces += 1;
+                }
+                Kind::RightBrace => braces = braces.saturating_sub(1),
+                _ => {}
+            }
+            index += 1;
+            let ends = match kind {
+                Kind::Semicolon => !is_loop || parentheses == 0,
+                kind => kind == Kind::RightBrace && in_body,
+            };
+            if ends && is_new && braces == 0 && self.token_at(index).word != Word::Else {
+                break;
+            }
+        }
+        self.move_to(index);
+    }
+
+    /// Whether the `{` at `index` opens statements, and not members or an initializer.
+    fn opens_body(&self, start: usize, index: usize) -> bool {
+        let previous = self.token_at(index - 1);
+        let is_control = self.token_at(start).word >= Word::If;
+        is_control
+            || previous.word == Word::Else
+            || matches!(previous.kind, Kind::RightParen | Kind::RightBracket | Kind::Comma)
+    }
+
+    /// The names that the tokens since `start` seem to declare.
+    #[cold]
+    pub(super) fn declared_names(&mut self, start: usize) -> Vec<Name> {
+        let (mut names, mut nesting, mut in_body) = (Vec::new(), 0usize, false);
+        for index in start..self.at {
+            match self.kind_at(index) {
+                Kind::LeftBrace => in_body |= index > start && self.opens_body(start, index),
+                Kind::LeftParen | Kind::LeftBracket => nesting += 1,
+                Kind::RightParen | Kind::RightBracket => nesting = nesting.saturating_sub(1),
+                _ => {}
+            }
+            let follows_type = matches!(
+                self.kind_at(index.wrapping_sub(1)),
+                Kind::Identifier | Kind::RightBracket | Kind::RightBrace | Kind::Greater | Kind::Comma
+            );
+            let is_type = self.kind_at(index + 1) == Kind::Identifier;
+            if index > start && nesting == 0 && !in_body && follows_type && !is_type && self.is_name_at(index) {
+                names.push(Name { symbol: self.token_at(index).symbol, span: Span::token(index as u32) });
+            }
+        }
+        names
+    }
+
+    /// Passes the rest of the declaration that began at `start`, and gives the node that stands for it.
+    #[cold]
+    pub(super) fn faulty_declaration(&mut self, start: usize) -> DeclId {
+        self.recover(start);
+        if self.at == start && self.kind != Kind::End {
+            self.advance();
+        }
+        let names = self.declared_names(start);
+        let names: List<Name> = self.ast.add_list(&names);
+        let span = self.span_from(start);
+        DeclId::add(self.ast, Decl { kind: DeclKind::Error(names), span })
+    }
+}

@@ -1,0 +1,214 @@
+//! Types, qualifiers and attributes.
+
+use super::{Parsed, Parser};
+use crate::ast::{
+    Argument, Attribute, Declarator, Dimension, ExprId, ExprKind, LayoutItem, List, Qualifier, QualifierArguments,
+    TypeId, TypeKind, TypeSpecifier, Variables,
+};
+use crate::token::{Kind, SHIFT_PRECEDENCE};
+use crate::word::Word;
+
+impl Parser<'_> {
+    #[inline]
+    fn add_type(&mut self, start: usize, kind: TypeKind, array: List<Dimension>) -> TypeId {
+        let span = self.span_from(start);
+        TypeId::add(self.ast, TypeSpecifier { kind, array, span })
+    }
+
+    pub(super) fn type_specifier(&mut self) -> Parsed<TypeId> {
+        let start = self.at;
+        let kind = match (self.word(), self.kind_at(start + 1)) {
+            (Word::Struct, _) | (Word::Template, Kind::Less) | (Word::SpirvType, Kind::LeftParen) => {
+                self.nested(Self::compound_type)?
+            }
+            _ => TypeKind::Named(self.name("a type")?.symbol),
+        };
+        let array = self.dimensions()?;
+        Ok(self.add_type(start, kind, array))
+    }
+
+    #[inline(never)]
+    fn compound_type(&mut self) -> Parsed<TypeKind> {
+        let word = self.word();
+        let first = self.take_word();
+        if word == Word::Struct {
+            if self.word() == Word::SoftQualifier && !self.soft_types.contains(&self.token().symbol) {
+                self.soft_types.push(self.token().symbol);
+            }
+            return self.struct_body();
+        }
+        if word == Word::SpirvType {
+            return Ok(TypeKind::Spirv(self.arguments()?));
+        }
+        self.advance();
+        let arguments =
+            self.separated(Kind::Greater, |parser| parser.root(|parser| parser.type_or_value(SHIFT_PRECEDENCE)))?;
+        Ok(TypeKind::Template { name: first.symbol, arguments })
+    }
+
+    fn struct_body(&mut self) -> Parsed<TypeKind> {
+        let name = self.optional_name();
+        Ok(TypeKind::Struct { name, members: self.members()? })
+    }
+
+    /// An argument of a type, whose operators have at least the given precedence.
+    fn type_or_value(&mut self, weakest: u8) -> Parsed<ExprId> {
+        let start = self.at;
+        if self.at_type_with_arguments() {
+            let ty = self.type_specifier()?;
+            return Ok(self.add_expr(start, ExprKind::Type(ty)));
+        }
+        if weakest > 1 { self.binary(weakest) } else { self.conditional() }
+    }
+
+    #[inline]
+    pub(super) fn dimensions(&mut self) -> Parsed<List<Dimension>> {
+        if self.kind != Kind::LeftBracket {
+            return Ok(List::EMPTY);
+        }
+        self.nested(|parser| parser.list(|parser| parser.push_dimensions(|parser| parser.root(Self::conditional))))
+    }
+
+    pub(super) fn push_dimensions(&mut self, size: impl Fn(&mut Self) -> Parsed<ExprId>) -> Parsed<()> {
+        while self.kind == Kind::LeftBracket {
+            let start = self.at;
+            self.advance();
+            let size = if self.kind == Kind::RightBracket { None } else { Some(size(self)?) };
+            self.expect(Kind::RightBracket)?;
+            self.push(Dimension { size, span: self.span_from(start) });
+        }
+        Ok(())
+    }
+
+    /// The members of a structure or block, with their braces.
+    pub(super) fn members(&mut self) -> Parsed<List<Variables>> {
+        let open = self.at;
+        self.expect(Kind::LeftBrace)?;
+        if self.kind == Kind::RightBrace {
+            self.unexpected("at least one member");
+        }
+        self.list(|parser| {
+            while !parser.eat(Kind::RightBrace) {
+                if parser.kind == Kind::End {
+                    parser.unclosed_brace(open);
+                    break;
+                }
+                let start = parser.at;
+                let member = parser.member().unwrap_or_else(|_| parser.faulty_member(start));
+                parser.push(member);
+            }
+            Ok(())
+        })
+    }
+
+    fn member(&mut self) -> Parsed<Variables> {
+        let qualifiers = self.qualifiers(Kind::LeftBrace)?;
+        let start = self.at;
+        let opens =
+            self.kind == Kind::LeftBrace || self.is_name_at(start) && self.kind_at(start + 1) == Kind::LeftBrace;
+        let ty = if opens && self.ast[qualifiers].last().is_some_and(|last| self.names.text(last.word) == "buffer") {
+            let kind = self.nested(Self::struct_body)?;
+            self.add_type(start, kind, List::EMPTY)
+        } else {
+            self.type_specifier()?
+        };
+        let declarators =
+            self.list(|parser| parser.push_separated(|parser| parser.plain_declarator("the name of a member")))?;
+        self.semicolon()?;
+        Ok(Variables { qualifiers, ty, declarators })
+    }
+
+    #[cold]
+    fn faulty_member(&mut self, start: usize) -> Variables {
+        self.recover(start);
+        let declarator = |name| Declarator { name, array: List::EMPTY, initializer: None };
+        let declarators: Vec<_> = self.declared_names(start).into_iter().map(declarator).collect();
+        let ty = self.add_type(start, TypeKind::Error, List::EMPTY);
+        Variables { qualifiers: List::EMPTY, ty, declarators: self.ast.add_list(&declarators) }
+    }
+
+    /// Reads all qualifiers. `last` is a token besides a word that may follow them.
+    #[inline]
+    pub(super) fn qualifiers(&mut self, last: Kind) -> Parsed<List<Qualifier>> {
+        if self.word() == Word::Plain { Ok(List::EMPTY) } else { self.qualifier_list(last) }
+    }
+
+    #[inline(never)]
+    fn qualifier_list(&mut self, last: Kind) -> Parsed<List<Qualifier>> {
+        self.list(|parser| {
+            while parser.at_qualifier(last) {
+                let (start, class) = (parser.at, parser.word());
+                let word = parser.take_word().symbol;
+                let arguments = match class {
+                    Word::Layout => {
+                        parser.advance();
+                        QualifierArguments::Layout(parser.separated(Kind::RightParen, Self::layout_item)?)
+                    }
+                    Word::CallQualifier | Word::Subroutine if parser.kind == Kind::LeftParen => {
+                        QualifierArguments::General(parser.arguments()?)
+                    }
+                    _ => QualifierArguments::None,
+                };
+                parser.push(Qualifier { word, arguments, span: parser.span_from(start) });
+            }
+            Ok(())
+        })
+    }
+
+    fn layout_item(&mut self) -> Parsed<LayoutItem> {
+        let name = self.name("the name of a layout qualifier")?;
+        let value = if self.eat(Kind::Assign) { Some(self.root(Self::conditional)?) } else { None };
+        Ok(LayoutItem { name, value })
+    }
+
+    /// The arguments of `subroutine` or of a `spirv_` word, with their parentheses.
+    fn arguments(&mut self) -> Parsed<List<Argument>> {
+        self.advance();
+        self.separated(Kind::RightParen, |parser| {
+            let is_assigned = parser.kind == Kind::Identifier && parser.kind_at(parser.at + 1) == Kind::Assign;
+            let name = (is_assigned || parser.token().text(parser.names) == "spirv_id").then(|| parser.take_word());
+            if is_assigned {
+                parser.advance();
+            }
+            Ok(Argument { name, value: parser.root(Self::argument_value)? })
+        })
+    }
+
+    fn argument_value(&mut self) -> Parsed<ExprId> {
+        let start = self.at;
+        if !self.eat(Kind::LeftBracket) {
+            return self.type_or_value(1);
+        }
+        let items = self.separated(Kind::RightBracket, Self::conditional)?;
+        Ok(self.add_expr(start, ExprKind::List(items)))
+    }
+
+    /// Reads any `[[…]]`, and gives them after those of `earlier`.
+    #[inline]
+    pub(super) fn attributes(&mut self, earlier: List<Attribute>) -> Parsed<List<Attribute>> {
+        if self.at_attributes() { self.attribute_list(earlier) } else { Ok(earlier) }
+    }
+
+    #[inline(never)]
+    fn attribute_list(&mut self, earlier: List<Attribute>) -> Parsed<List<Attribute>> {
+        self.list(|parser| {
+            (0..earlier.len()).for_each(|index| parser.push(parser.ast[earlier][index]));
+            while parser.at_attributes() {
+                parser.move_to(parser.at + 2);
+                parser.push_separated(Self::attribute)?;
+                parser.expect(Kind::RightBracket)?;
+                parser.expect(Kind::RightBracket)?;
+            }
+            Ok(())
+        })
+    }
+
+    fn attribute(&mut self) -> Parsed<Attribute> {
+        let name = self.name("the name of an attribute")?;
+        let mut arguments = List::EMPTY;
+        if self.eat(Kind::LeftParen) {
+            arguments = self.separated(Kind::RightParen, |parser| parser.root(Self::conditional))?;
+        }
+        Ok(Attribute { name, arguments })
+    }
+}

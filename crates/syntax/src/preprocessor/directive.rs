@@ -1,0 +1,193 @@
+//! The choice of a directive, and those that need no file of their own.
+
+use super::condition::Branch;
+use super::{Behavior, ExtensionDirective, Features, Pragma, Preprocessor};
+use crate::source_map::LineChange;
+use crate::token::{Kind, Token};
+use crate::{Diagnostic, Stage};
+
+/// The extensions that change what the preprocessor does.
+pub(super) const EXTENSIONS: [&str; 5] = [
+    "GL_GOOGLE_include_directive",
+    "GL_ARB_shading_language_include",
+    "GL_GOOGLE_cpp_style_line_directive",
+    "GL_ARB_shading_language_420pack",
+    "GL_EXT_spirv_intrinsics",
+];
+
+impl Behavior {
+    const ALL: [Self; 4] = [Self::Require, Self::Enable, Self::Warn, Self::Disable];
+
+    pub(super) fn name(self) -> &'static str {
+        ["require", "enable", "warn", "disable"][self as usize]
+    }
+}
+
+impl Preprocessor<'_> {
+    pub(super) fn update_features(&mut self) {
+        let [google_include, arb_include, named_lines, pack_420, intrinsics] = self.enabled;
+        let include = self.options.always_include || google_include || arb_include;
+        let continuation = pack_420 || self.result.version.at_least(420, 300);
+        self.features =
+            Features { continuation, include, named_lines: include || named_lines, reserved_names: intrinsics };
+    }
+
+    /// Handles the directive after a `#`, up to its line break.
+    pub(super) fn directive(&mut self, hash: Token) {
+        self.check_continuations((hash.location - self.input.base) as usize);
+        let mut lexer = self.input.lexer(self.features.continuation);
+        let lexeme = lexer.lexeme_in_line();
+        if matches!(lexeme.kind, Kind::Newline | Kind::End | Kind::OpenComment) {
+            return;
+        }
+        let (name, cursor) = (lexer.spelling(lexeme), lexer.cursor);
+        if let Some(branch) = Branch::named(name) {
+            self.input.cursor = cursor;
+            return self.conditional(branch, hash);
+        }
+        let handler: fn(&mut Self, Token) = match name {
+            "define" => |this, _| this.define(),
+            "undef" => |this, _| this.undef(),
+            "include" => Self::include,
+            "pragma" => Self::pragma,
+            "extension" => Self::extension,
+            "line" => Self::line,
+            "error" => Self::error_directive,
+            "version" => Self::late_version,
+            _ => {
+                let name = self.line_token();
+                self.unexpected(name, "the name of a directive");
+                self.skip_line();
+                return;
+            }
+        };
+        self.input.cursor = cursor;
+        handler(self, hash);
+    }
+
+    /// The tokens left in the line, with a space where there was one, or only between words.
+    fn rest_of_line(&mut self, keep_spaces: bool) -> String {
+        let mut lexer = self.input.lexer(self.features.continuation);
+        let (mut text, mut after_word) = (String::with_capacity(96), false);
+        self.input.cursor = loop {
+            let before = lexer.cursor;
+            let lexeme = lexer.lexeme_in_line();
+            if matches!(lexeme.kind, Kind::Newline | Kind::End | Kind::OpenComment) {
+                break before;
+            }
+            let is_word = lexeme.kind <= Kind::String;
+            if if keep_spaces { lexeme.start > before.offset && !text.is_empty() } else { is_word && after_word } {
+                text.push(' ');
+            }
+            text.push_str(lexer.spelling(lexeme));
+            after_word = is_word;
+        };
+        text
+    }
+
+    fn error_directive(&mut self, hash: Token) {
+        let text = self.rest_of_line(true);
+        self.error(hash, format!("#error {text}").trim_end());
+    }
+
+    fn pragma(&mut self, hash: Token) {
+        let text = self.rest_of_line(false);
+        if text == "once" {
+            if self.once.last() != Some(&self.input.id) {
+                self.once.push(self.input.id);
+            }
+            return;
+        }
+        if let Some(name) = text.strip_prefix("shader_stage(").filter(|_| self.options.stage.is_none()) {
+            self.shader_stage(hash, name.strip_suffix(')').unwrap_or(&text));
+        }
+        let pragma = Pragma { text, span: self.mark(hash), position: self.position() };
+        self.result.pragmas.push(pragma);
+    }
+
+    fn shader_stage(&mut self, hash: Token, name: &str) {
+        match (Stage::from_name(name), self.result.stage) {
+            (None, _) => self.error(hash, format!("`{name}` is not a stage such as `vertex`, `fragment` or `compute`")),
+            (Some(stage), Some(earlier)) if stage != earlier => {
+                self.error(hash, format!("an earlier `#pragma shader_stage` made this a {earlier} shader"));
+            }
+            (stage, earlier) => {
+                self.result.stage = stage;
+                if earlier.is_none() && self.position() > self.result.tokens.start {
+                    self.error(hash, "`#pragma shader_stage` must come before any code");
+                }
+            }
+        }
+    }
+
+    fn extension(&mut self, _: Token) {
+        let Some((name, behavior)) = self.extension_and_behavior() else {
+            self.skip_line();
+            return;
+        };
+        self.end_line("extension");
+        let text = self.session.names.text(name.symbol);
+        if text == "all" && matches!(behavior, Behavior::Require | Behavior::Enable) {
+            return self.error(name, "`all` can only have the behavior `warn` or `disable`");
+        }
+        for (enabled, known) in self.enabled.iter_mut().zip(EXTENSIONS) {
+            if text == known || text == "all" {
+                *enabled = behavior != Behavior::Disable;
+            }
+        }
+        self.update_features();
+        let directive =
+            ExtensionDirective { name: name.symbol, behavior, span: self.mark(name), position: self.position() };
+        self.result.extensions.push(directive);
+    }
+
+    fn extension_and_behavior(&mut self) -> Option<(Token, Behavior)> {
+        let [name, colon, word] = std::array::from_fn(|_| self.line_token());
+        self.require(name, Kind::Identifier, "the name of an extension")?;
+        self.require(colon, Kind::Colon, "`:` after the name of the extension")?;
+        let behavior = Behavior::ALL.into_iter().find(|behavior| behavior.name() == word.text(&self.session.names));
+        if behavior.is_none() {
+            self.unexpected(word, "`require`, `enable`, `warn` or `disable`");
+        }
+        Some((name, behavior?))
+    }
+
+    fn line(&mut self, _: Token) {
+        let change = self.line_change();
+        self.end_expanded_line();
+        self.session.sources.readings[self.input.reading].line_changes.extend(change);
+    }
+
+    fn line_change(&mut self) -> Option<LineChange> {
+        let mut next = self.begin_expanded_line();
+        let line = self.integer_expression(&mut next)?;
+        let earlier = self.session.sources.readings[self.input.reading].line_changes.last();
+        let (mut name, mut name_is_number) =
+            earlier.map_or((None, false), |last| (last.name.clone(), last.name_is_number));
+        if next.kind == Kind::String {
+            if !self.features.named_lines {
+                let error = Diagnostic::error(self.mark(next), "a file name in `#line` needs an extension");
+                self.report(error.help("add `#extension GL_GOOGLE_cpp_style_line_directive : require`"));
+            }
+            let quoted = self.text(next.symbol);
+            (name, name_is_number) = (Some(quoted[1..quoted.len() - 1].into()), false);
+            next = self.expanded();
+        } else if !next.ends_line() {
+            let number = self.integer_expression(&mut next)? as u32;
+            (name, name_is_number) = (Some(number.to_string().into()), true);
+        }
+        if !next.ends_line() {
+            self.unexpected(next, "the end of the line after `#line`");
+            return None;
+        }
+        let file = &self.input.file;
+        let own_line = file.line_of(file.original_offset(next.location.checked_sub(self.input.base)?)).0;
+        let next_line = i64::from(line as i32) + i64::from(!self.result.version.line_names_next());
+        Some(LineChange {
+            location: next.location + 1,
+            shift: next_line - i64::from(own_line) - 1,
+            name,
+            name_is_number,
+        })
+    }
+}

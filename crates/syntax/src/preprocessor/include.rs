@@ -1,0 +1,122 @@
+//! The stack of open files: `#include`, and the definitions of the command line.
+
+use super::{IncludeKind, IncludeRequest, Input, Preprocessor};
+use crate::lexer::{Cursor, end_of_line, end_of_run, is_blank};
+use crate::source_map::Reading;
+use crate::token::{Kind, Token};
+use crate::{Diagnostic, FileId, Source, SourceMap};
+
+const MAX_DEPTH: usize = 200;
+/// The most files that one compilation opens, counting each time.
+const MAX_READINGS: usize = 1 << 16;
+/// The most bytes that one compilation reads, counting each time.
+const MAX_TEXT: usize = 1 << 28;
+
+pub(super) fn has_room(sources: &SourceMap, bytes: usize) -> bool {
+    sources.next_base as usize + bytes < MAX_TEXT
+}
+
+pub(super) fn open(sources: &mut SourceMap, id: FileId, included_at: Option<u32>, outer_conditionals: usize) -> Input {
+    let (file, base) = (sources.files[id.0 as usize].clone(), sources.next_base);
+    sources.next_base += file.text().len() as u32 + 1;
+    sources.readings.push(Reading { file: id, base, included_at, line_changes: Vec::new() });
+    let reading = sources.readings.len() - 1;
+    let cursor = Cursor::START;
+    Input { file, id, reading, base, cursor, outer_conditionals, next_comment: None, continuations_checked: 0 }
+}
+
+impl Preprocessor<'_> {
+    #[cold]
+    pub(super) fn refuse_size(&mut self, token: Token) {
+        self.give_up(token, format!("the shader and its includes are larger than {} MiB", MAX_TEXT >> 20));
+    }
+
+    fn enter(&mut self, file: FileId, included_at: Option<u32>) {
+        let input = open(&mut self.session.sources, file, included_at, self.conditionals.len());
+        self.includers.push(std::mem::replace(&mut self.input, input));
+    }
+
+    /// Leaves a file at its end, and tells whether that was the main one.
+    pub(super) fn close_file(&mut self, end: Token) -> bool {
+        self.check_continuations(self.input.file.text().len());
+        self.close_conditionals(end);
+        self.on_command_line = false;
+        self.includers.pop().map(|outer| self.input = outer).is_none()
+    }
+
+    pub(super) fn open_command_line(&mut self) {
+        if self.options.defines.is_empty() {
+            return;
+        }
+        let mut text = String::with_capacity(self.options.defines.len() * 40);
+        for define in self.options.defines {
+            let directive = if define.value.is_some() { "#define" } else { "#undef" };
+            for part in [directive, &define.name, define.value.as_deref().unwrap_or_default()] {
+                // The space also keeps a last backslash from continuing the line.
+                part.split(['\n', '\r']).for_each(|line| text.extend([line, " "]));
+            }
+            text.push('\n');
+        }
+        if !has_room(&self.session.sources, text.len()) {
+            return self.refuse_size(Token::new(Kind::End, self.input.base));
+        }
+        let file = self.session.sources.add_file(Source::new("<command line>", text));
+        self.enter(file, None);
+        self.on_command_line = true;
+    }
+
+    pub(super) fn include(&mut self, hash: Token) {
+        if !self.features.include {
+            let error = Diagnostic::error(self.mark(hash), "`#include` needs an extension");
+            self.report(error.help("add `#extension GL_GOOGLE_include_directive : require`"));
+        }
+        let Some((token, name, kind)) = self.header_name() else { return };
+        self.end_line("include");
+        let depth = self.includers.len() + 1;
+        if depth > MAX_DEPTH {
+            return self.give_up(token, format!("includes are nested more than {MAX_DEPTH} deep"));
+        }
+        if self.session.sources.readings.len() > MAX_READINGS {
+            return self.give_up(token, format!("the shader includes more than {MAX_READINGS} files"));
+        }
+        let request = IncludeRequest { name: &name, kind, from: &self.input.file.source.name, depth };
+        match self.includer.include(&request) {
+            Ok(source) if has_room(&self.session.sources, source.text.len()) => self.enter_source(source, token),
+            Ok(_) => self.refuse_size(token),
+            Err(reason) => self.give_up(token, format!("cannot include `{name}`: {reason}")),
+        }
+    }
+
+    fn enter_source(&mut self, source: Source, token: Token) {
+        let sources = &mut self.session.sources;
+        // One file may be reached by several paths, so its text tells more than its name.
+        let is_once = self.once.iter().any(|&file| sources.source(file).text == source.text);
+        let file = match self.included.get(&source.name) {
+            _ if is_once => sources.add_file(Source::new(source.name, "")),
+            Some(&file) if sources.source(file).text == source.text => file,
+            _ => {
+                let name = source.name.clone();
+                *self.included.entry(name).insert_entry(sources.add_file(source)).get()
+            }
+        };
+        self.enter(file, Some(token.location));
+    }
+
+    /// Reads `"name"` or `<name>`, in which a backslash or a comment means nothing special.
+    fn header_name(&mut self) -> Option<(Token, String, IncludeKind)> {
+        let mut lexer = self.input.lexer(self.features.continuation);
+        let (text, after_blanks) = (lexer.text, end_of_run(lexer.text.as_bytes(), lexer.cursor.offset, is_blank));
+        let start = if text[after_blanks..].starts_with('/') { lexer.lexeme_in_line().start } else { after_blanks };
+        let line = &text[start..end_of_line(text.as_bytes(), start)];
+        let token = Token::new(Kind::String, lexer.base + start as u32);
+        for (open, close, kind) in [('"', '"', IncludeKind::Relative), ('<', '>', IncludeKind::Standard)] {
+            if let Some((name, _)) = line.strip_prefix(open).and_then(|rest| rest.split_once(close)) {
+                let header = (token, name.to_owned(), kind);
+                self.input.cursor.offset = start + name.len() + 2;
+                return Some(header);
+            }
+        }
+        self.give_up(token, "expected `\"file\"` or `<file>` after `#include`".into());
+        None
+    }
+}

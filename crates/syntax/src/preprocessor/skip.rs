@@ -1,0 +1,99 @@
+//! Passing over text without lexing it.
+
+use memchr::{memchr, memchr3, memmem, memrchr};
+
+use super::Preprocessor;
+use crate::lexer::{Cursor, end_of_block_comment, end_of_line, is_blank, scan};
+use crate::token::{Kind, Token};
+
+impl Preprocessor<'_> {
+    /// Moves to the end of the line, and tells whether there may have been a `#` on the way.
+    pub(super) fn skip_line(&mut self) -> bool {
+        let mut lexer = self.input.lexer(self.features.continuation);
+        let (bytes, start) = (lexer.text.as_bytes(), lexer.cursor.offset);
+        let end = memchr3(b'\n', b'/', b'#', &bytes[start..]).map_or(bytes.len(), |length| start + length);
+        if matches!(bytes.get(end), None | Some(b'\n')) {
+            self.input.cursor = Cursor::inside_line(end);
+            return false;
+        }
+        let mut has_hash = false;
+        self.input.cursor = loop {
+            let before = lexer.cursor;
+            match lexer.lexeme_in_line().kind {
+                Kind::Newline | Kind::End | Kind::OpenComment => break before,
+                kind => has_hash |= matches!(kind, Kind::Hash | Kind::Paste),
+            }
+        };
+        has_hash
+    }
+
+    /// Moves past the `#` of the next directive, or else to the end of the file.
+    ///
+    /// Only a block comment can hide a `#` that is first on its line, so the text is searched for those two alone.
+    pub(super) fn skip_to_directive(&mut self) -> bool {
+        if !self.features.continuation && !self.input.file.splices.is_empty() {
+            return self.lex_to_directive();
+        }
+        let text = self.input.file.text();
+        let bytes = text.as_bytes();
+        // From `known` on, the text is outside comments and strings up to a quote or a slash.
+        let mut known = self.input.cursor;
+        let mut hash = None;
+        loop {
+            let from = known.offset;
+            let next_hash = hash.filter(|&at| at >= from).or_else(|| Some(from + memchr(b'#', &bytes[from..])?));
+            let Some(at) = next_hash else { break };
+            hash = Some(at);
+            let comment = self
+                .input
+                .next_comment
+                .filter(|&comment| comment >= from)
+                .unwrap_or_else(|| memmem::find(&bytes[from..], b"/*").map_or(bytes.len(), |length| from + length));
+            self.input.next_comment = Some(comment);
+            if at < comment {
+                let blanks = at - bytes[from..at].iter().rev().take_while(|&&byte| is_blank(byte)).count();
+                let is_first = if blanks == from { known.line_start } else { bytes[blanks - 1] == b'\n' };
+                if is_first {
+                    self.input.cursor = Cursor::inside_line(at + 1);
+                    return true;
+                }
+            }
+            match pass_line_up_to(text, known, at.min(comment)) {
+                Ok(cursor) => known = cursor,
+                Err(comment) => {
+                    self.open_comment(Token::new(Kind::OpenComment, self.input.base + comment as u32));
+                    break;
+                }
+            }
+        }
+        self.input.cursor.offset = self.input.file.text().len();
+        false
+    }
+
+    /// The same for a file whose `//` comments may end at a join.
+    #[cold]
+    fn lex_to_directive(&mut self) -> bool {
+        let mut lexer = self.input.lexer(false);
+        let kinds = std::iter::repeat_with(|| lexer.lexeme_in_line().kind);
+        let found = kinds.take_while(|&kind| kind != Kind::End).any(|kind| kind == Kind::Directive);
+        self.input.cursor = lexer.cursor;
+        found
+    }
+}
+
+/// Reads the line of `target` until that is behind, or gives the start of a comment that has no end.
+fn pass_line_up_to(text: &str, known: Cursor, target: usize) -> Result<Cursor, usize> {
+    let bytes = text.as_bytes();
+    let line = memrchr(b'\n', &bytes[known.offset..target]);
+    let mut cursor = line.map_or(known, |length| Cursor { offset: known.offset + length + 1, line_start: true });
+    while cursor.offset <= target {
+        let at = cursor.offset;
+        match bytes[at..] {
+            [b'/', b'/', ..] => cursor.offset = end_of_line(bytes, at),
+            [b'/', b'*', ..] => cursor.offset = end_of_block_comment(bytes, at).ok_or(at)?,
+            [byte, ..] if is_blank(byte) => cursor.offset += 1,
+            _ => cursor = Cursor::inside_line(scan(text, at).1),
+        }
+    }
+    Ok(cursor)
+}

@@ -1,0 +1,110 @@
+//! `#version`, and whether the version suits the client and the stage.
+
+use super::Preprocessor;
+use crate::ast::{ExprKind, IntSuffix};
+use crate::lexer::is_blank;
+use crate::token::{Kind, Token};
+use crate::{Client, Diagnostic, Profile, Stage, Version, literal};
+
+/// For a language that has no version with the feature.
+const NEVER: u16 = u16::MAX;
+
+impl Preprocessor<'_> {
+    /// Reads a `#version` that comes first, since all else depends on it.
+    pub(super) fn leading_version(&mut self) {
+        let mut lexer = self.input.lexer(true);
+        let hash = lexer.token::<false>(&mut self.session.names);
+        let name = lexer.lexeme_in_line();
+        if hash.kind == Kind::Directive && lexer.spelling(name) == "version" {
+            let on_first_line = lexer.text.bytes().take((hash.location - lexer.base) as usize).all(is_blank);
+            self.input.cursor = lexer.cursor;
+            self.version(hash);
+            let version = self.result.version;
+            if !on_first_line && version.at_least(NEVER, 300) && self.options.forced_version.is_none() {
+                self.error(hash, format!("`#version {version}` must be on the first line, before any comment"));
+            }
+        }
+        self.update_features();
+    }
+
+    pub(super) fn late_version(&mut self, hash: Token) {
+        if self.has_version {
+            self.error(hash, "the shader has a `#version` already");
+            self.skip_line();
+        } else {
+            self.error(hash, "`#version` must come before everything but comments");
+            self.version(hash);
+            self.update_features();
+        }
+    }
+
+    fn version(&mut self, hash: Token) {
+        self.has_version = true;
+        self.result.version_span = self.mark(hash);
+        let token = self.line_token();
+        let number = (token.kind == Kind::Number).then(|| literal::number(self.text(token.symbol)));
+        let number = match number {
+            Some(Ok(ExprKind::Int { value, suffix: IntSuffix::None, decimal: true })) => value,
+            _ => {
+                self.unexpected(token, "a version number such as 450");
+                self.skip_line();
+                return self.assume_version(0, false);
+            }
+        };
+        let cursor = self.input.cursor;
+        let profile = Some(self.line_token()).filter(|profile| profile.kind == Kind::Identifier);
+        if profile.is_none() {
+            self.input.cursor = cursor;
+        }
+        self.end_line("version");
+        let profile = profile.map(|profile| self.text(profile.symbol));
+        match (Version::new(number, profile), self.options.forced_version) {
+            (Ok(version), None) => self.result.version = version,
+            (Ok(version), Some(forced)) if version == forced => {}
+            (_, Some(forced)) => self.warning(token, format!("version {forced} is forced in place of this one")),
+            (Err(message), None) => {
+                self.assume_version(number, profile == Some("es"));
+                self.error(token, message);
+            }
+        }
+    }
+
+    /// After a faulty directive, takes the version that is likely to give the fewest false errors.
+    fn assume_version(&mut self, number: u64, es: bool) {
+        let candidates = [(number, None), (number, Some("es")), if es { (320, Some("es")) } else { (460, None) }];
+        let mut versions = candidates.into_iter().filter_map(|(number, profile)| Version::new(number, profile).ok());
+        self.result.version = self.options.forced_version.or(versions.next()).unwrap_or(self.result.version);
+    }
+
+    pub(super) fn check_version(&mut self) {
+        let version = self.result.version;
+        let for_stage = match self.result.stage {
+            None | Some(Stage::Vertex | Stage::Fragment) => (0, 0),
+            Some(Stage::TessControl | Stage::TessEvaluation | Stage::Geometry) => (150, 310),
+            Some(Stage::Compute) => (420, 310),
+            Some(Stage::Task | Stage::Mesh) => (450, 320),
+            Some(_) => (460, NEVER),
+        };
+        let unmet = match (self.result.stage, self.options.client) {
+            (Some(stage), _) if !version.at_least(for_stage.0, for_stage.1) => {
+                Some((format!("{stage} shaders need"), for_stage.0, for_stage.1))
+            }
+            (_, Client::Vulkan) if !version.at_least(140, 310) => Some(("SPIR-V for Vulkan needs".into(), 140, 310)),
+            (_, Client::OpenGl) if !version.at_least(330, 310) => Some(("SPIR-V for OpenGL needs".into(), 330, 310)),
+            _ => None,
+        };
+        let message = match unmet {
+            Some((what, desktop, NEVER)) => format!("{what} version {desktop}, not {version}"),
+            Some((what, desktop, es)) => format!("{what} at least version {desktop} or {es} es, not {version}"),
+            None if version.profile == Profile::Compatibility && self.options.client != Client::None => {
+                "the compatibility profile cannot be compiled to SPIR-V".into()
+            }
+            None => return,
+        };
+        let mut error = Diagnostic::error(self.result.version_span, message);
+        if !self.has_version && self.options.forced_version.is_none() {
+            error = error.help("start the file with a line such as `#version 460`");
+        }
+        self.report(error);
+    }
+}
