@@ -16,16 +16,21 @@ pub fn functions(style: &Style, model: &Model<'_>) -> String {
          *hasResult = *hasResultType = false;\n    switch (opcode) {{\n    default: /* not in this grammar */ break;\n"
     );
     if let Some(opcodes) = model.enumerations.last() {
-        for ((_, name), instruction) in opcodes.distinct().zip(model.grammar.core().instructions()) {
+        for instruction in model.grammar.core().instructions() {
             let (result, ty) = (instruction.has_result(), instruction.has_result_type());
-            out += &format!("{} *hasResult = {result}; *hasResultType = {ty}; break;\n", case(opcodes, name));
+            out += &format!(
+                "{} *hasResult = {result}; *hasResultType = {ty}; break;\n",
+                case(opcodes, instruction.name())
+            );
         }
     }
     out += "    }\n}\n";
     for enumeration in model.enumerations.iter().filter(|enumeration| !enumeration.is_mask) {
         let ty = format!("{prefix}{}", enumeration.name);
         out += &format!("\ninline const char* {ty}ToString({ty} value) {{\n    switch (value) {{\n");
-        out.extend(enumeration.distinct().map(|(_, name)| format!("{} return \"{name}\";\n", case(enumeration, name))));
+        out.extend(
+            enumeration.main_names.iter().map(|name| format!("{} return \"{name}\";\n", case(enumeration, name))),
+        );
         out += "    default: return \"Unknown\";\n    }\n}\n";
     }
     out + "\n#endif\n"
