@@ -7,6 +7,8 @@ use std::io::Write;
 
 use spirant_spirv::FPEncoding;
 
+use crate::decimal;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Family {
     /// The largest exponent is for infinities and NaNs.
@@ -167,8 +169,8 @@ impl FloatFormat {
             out.push(b'-');
         }
         match self.width {
-            32 if is_ordinary => print_decimal(f32::from_bits(bits as u32).abs().into(), 9, out),
-            64 if is_ordinary => print_decimal(f64::from_bits(bits).abs(), 17, out),
+            32 if is_ordinary => decimal::print_single(f32::from_bits(bits as u32).abs(), out),
+            64 if is_ordinary => decimal::print_double(f64::from_bits(bits).abs(), out),
             _ => print_hex(value, out),
         }
     }
@@ -197,22 +199,4 @@ fn print_hex(value: Exact, out: &mut Vec<u8>) {
     let fraction = fraction.trim_end_matches('0');
     let point = if fraction.is_empty() { "" } else { "." };
     let _ = write!(out, "0x1{point}{fraction}p{:+}", value.order());
-}
-
-/// Prints a magnitude as C's `%.*g` does.
-fn print_decimal(value: f64, precision: usize, out: &mut Vec<u8>) {
-    if value < 1e9 && f64::from(value as u32) == value {
-        return out.extend_from_slice(itoa::Buffer::new().format(value as u32).as_bytes());
-    }
-    let scientific = format!("{value:.*e}", precision - 1);
-    let (mantissa, exponent) = scientific.split_once('e').unwrap_or_default();
-    let exponent: isize = exponent.parse().unwrap_or_default();
-    let all_digits = mantissa.replace('.', "");
-    let (digits, whole) = (all_digits.trim_end_matches('0'), (exponent + 1).unsigned_abs());
-    let _ = match exponent {
-        -4..0 => write!(out, "0.{:0<whole$}{digits}", ""),
-        0.. if whole < digits.len() => write!(out, "{}.{}", &digits[..whole], &digits[whole..]),
-        0.. if whole <= precision => write!(out, "{digits:0<whole$}"),
-        _ => write!(out, "{}e{exponent:+03}", mantissa.trim_end_matches('0').trim_end_matches('.')),
-    };
 }

@@ -13,6 +13,7 @@
 //! ```
 
 mod assemble;
+mod decimal;
 mod disassemble;
 mod float;
 mod hex_stream;

@@ -30,8 +30,6 @@ pub struct Enumeration<'g> {
     pub is_mask: bool,
     /// Sorted by value, then by name. A mask has the positions of its bits.
     pub values: Vec<(u32, &'g str)>,
-    /// The names without their aliases.
-    pub main_names: Vec<&'g str>,
 }
 
 /// A number that is in no enumeration.
@@ -50,14 +48,12 @@ impl<'g> Model<'g> {
             let values = kind.enumerants().filter(|it| !is_mask || it.value().is_power_of_two()).flat_map(|it| {
                 with_names(if is_mask { it.value().ilog2() } else { it.value() }, it.name(), it.aliases())
             });
-            let main_names = kind.enumerants().map(|it| it.name()).collect();
-            Enumeration { name: kind.name(), is_mask, values: values.collect(), main_names }
+            Enumeration { name: kind.name(), is_mask, values: values.collect() }
         });
         let opcodes = core.instructions().flat_map(|it| with_names(it.opcode(), it.name(), it.aliases()));
         let mut enumerations: Vec<_> = kinds.collect();
         enumerations.sort_by_key(|it| ORDER.split(' ').position(|name| name == it.name).unwrap_or(usize::MAX));
-        let main_names = core.instructions().map(|it| it.name()).collect();
-        enumerations.push(Enumeration { name: "Op", is_mask: false, values: opcodes.collect(), main_names });
+        enumerations.push(Enumeration { name: "Op", is_mask: false, values: opcodes.collect() });
         enumerations.iter_mut().for_each(|enumeration| enumeration.values.sort_unstable());
         let version = core.version().unwrap_or(Version::V1_0.0);
         // The published headers of 1.6 have stayed at revision 1 while the grammar's number has risen.
@@ -82,6 +78,11 @@ fn with_names<'g>(value: u32, name: &'g str, aliases: impl Iterator<Item = &'g s
 }
 
 impl Enumeration<'_> {
+    /// The first name of each value.
+    pub fn distinct_names(&self) -> impl Iterator<Item = &str> {
+        self.values.chunk_by(|a, b| a.0 == b.0).map(|names| names[0].1)
+    }
+
     /// A name that can stand alone: `1D` becomes `Dim1D`.
     pub fn identifier(&self, name: &str) -> String {
         prefixed_if_digit(self.name, name)

@@ -29,7 +29,7 @@ pub fn functions(style: &Style, model: &Model<'_>) -> String {
         let ty = format!("{prefix}{}", enumeration.name);
         out += &format!("\ninline const char* {ty}ToString({ty} value) {{\n    switch (value) {{\n");
         out.extend(
-            enumeration.main_names.iter().map(|name| format!("{} return \"{name}\";\n", case(enumeration, name))),
+            enumeration.distinct_names().map(|name| format!("{} return \"{name}\";\n", case(enumeration, name))),
         );
         out += "    default: return \"Unknown\";\n    }\n}\n";
     }
