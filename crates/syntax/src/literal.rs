@@ -91,7 +91,7 @@ pub(crate) fn string(quoted: &str) -> Result<String, String> {
 fn unescape(escape: &str) -> Result<(char, usize), String> {
     let first = escape.chars().next().unwrap_or('\\');
     let (start, most, radix) = match first {
-        'x' => (1, 2, 16),
+        'x' => (1, usize::MAX, 16),
         '0'..='7' => (0, 3, 8),
         _ => {
             let control = "abtnvfr".find(first).map(|index| char::from(7 + index as u8));

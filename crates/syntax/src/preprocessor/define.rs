@@ -284,8 +284,9 @@ impl Preprocessor<'_> {
                 Kind::Hash if is_function => at,
                 _ => continue,
             };
-            if token.kind == Kind::Paste && !self.result.version.at_least(130, u16::MAX) {
-                self.error(token, format!("version {} has no `##`, which needs desktop GLSL 130", self.result.version));
+            if !self.result.version.at_least(130, u16::MAX) {
+                let (version, operator) = (self.result.version, token.kind.text());
+                self.error(token, format!("version {version} has no `{operator}`, which needs desktop GLSL 130"));
             }
             for operand in &mut self.macros.tokens[first..=at + 1] {
                 operand.frozen |= matches!(operand.kind, Kind::Parameter | Kind::Hash) && is_function;

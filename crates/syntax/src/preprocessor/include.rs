@@ -40,12 +40,12 @@ impl Preprocessor<'_> {
     pub(super) fn close_file(&mut self, end: Token) -> bool {
         self.check_continuations(self.input.file.text().len());
         self.close_conditionals(end);
-        self.on_command_line = false;
+        self.on_command_line &= self.includers.len() > 1;
         self.includers.pop().map(|outer| self.input = outer).is_none()
     }
 
     pub(super) fn open_command_line(&mut self) {
-        if self.options.defines.is_empty() {
+        if self.options.defines.is_empty() && self.options.preamble.is_empty() {
             return;
         }
         let mut text = String::with_capacity(self.options.defines.len() * 40);
@@ -57,6 +57,7 @@ impl Preprocessor<'_> {
             }
             text.push('\n');
         }
+        text += self.options.preamble;
         if !has_room(&self.session.sources, text.len()) {
             return self.refuse_size(Token::new(Kind::End, self.input.base));
         }

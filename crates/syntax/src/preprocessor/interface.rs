@@ -23,6 +23,8 @@ pub struct PreprocessorOptions<'a> {
     /// A version that overrides the file's own.
     pub forced_version: Option<Version>,
     pub defines: &'a [Define],
+    /// Text that is read after `#version` and `defines`.
+    pub preamble: &'a str,
     /// Whether `#include` works without `GL_GOOGLE_include_directive` or `GL_ARB_shading_language_include`.
     pub always_include: bool,
     /// Whether an extension's macro is defined in a version. Only names that start with `GL_` are asked about.
@@ -38,6 +40,7 @@ impl Default for PreprocessorOptions<'_> {
             default_version: Version::DESKTOP_110,
             forced_version: None,
             defines: &[],
+            preamble: "",
             always_include: true,
             has_extension: &|_, _| false,
         }

@@ -24,6 +24,11 @@ impl Preprocessor<'_> {
                 self.error(hash, format!("`#version {version}` must be on the first line, before any comment"));
             }
         }
+        if self.result.version.profile == Profile::Compatibility && self.options.client != Client::None {
+            self.result.version.profile = Profile::Core;
+            let message = "SPIR-V has no compatibility profile, so the core profile is used";
+            self.report(Diagnostic::warning(self.result.version_span, message));
+        }
         self.update_features();
     }
 
@@ -96,9 +101,6 @@ impl Preprocessor<'_> {
         let message = match unmet {
             Some((what, desktop, NEVER)) => format!("{what} version {desktop}, not {version}"),
             Some((what, desktop, es)) => format!("{what} at least version {desktop} or {es} es, not {version}"),
-            None if version.profile == Profile::Compatibility && self.options.client != Client::None => {
-                "the compatibility profile cannot be compiled to SPIR-V".into()
-            }
             None => return,
         };
         let mut error = Diagnostic::error(self.result.version_span, message);
