@@ -25,6 +25,7 @@ pub struct Flag<O> {
 enum Action<O> {
     Switch(fn(&mut O)),
     Value(fn(&mut O, Value) -> Result<()>),
+    Values(fn(&mut O, &mut Values<'_>) -> Result<()>),
 }
 
 impl<O> Flag<O> {
@@ -38,8 +39,41 @@ impl<O> Flag<O> {
         Flag { usage, help, action: Action::Value(apply) }
     }
 
+    /// A flag that decides for itself how many values it takes.
+    pub const fn values(
+        usage: &'static str,
+        help: &'static str,
+        apply: fn(&mut O, &mut Values<'_>) -> Result<()>,
+    ) -> Self {
+        Flag { usage, help, action: Action::Values(apply) }
+    }
+
     fn has_name(&self, name: &str) -> bool {
-        self.usage.split([',', ' ', '=']).any(|word| word == name)
+        self.usage.as_bytes().split(|byte| matches!(byte, b',' | b' ' | b'=')).any(|word| word == name.as_bytes())
+    }
+}
+
+/// The arguments after a flag.
+pub struct Values<'a> {
+    pub flag: String,
+    /// The value that is part of the flag's own argument.
+    pub attached: Option<OsString>,
+    rest: &'a mut Parser,
+}
+
+impl Values<'_> {
+    pub fn required(&mut self) -> Result<Value> {
+        let raw = self.attached.take().or_else(|| self.rest.value().ok());
+        let raw = raw.ok_or_else(|| Error::new(format!("`{}` needs another value", self.flag)))?;
+        Ok(Value { flag: self.flag.clone(), raw })
+    }
+
+    /// Takes the next argument if `read` makes sense of it.
+    pub fn optional<T>(&mut self, read: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+        let mut rest = self.rest.try_raw_args().filter(|_| self.attached.is_none())?;
+        let value = read(rest.peek()?.to_str()?)?;
+        rest.next();
+        Some(value)
     }
 }
 
@@ -84,16 +118,27 @@ pub struct Syntax<O: 'static> {
 
 impl<O> Syntax<O> {
     /// Applies each flag to `options` in order, and gives the other arguments. Help and version end the command.
-    pub fn parse(&self, mut arguments: Parser, options: &mut O) -> Result<Vec<PathBuf>> {
+    pub fn parse(&self, arguments: Parser, options: &mut O) -> Result<Vec<PathBuf>> {
         let mut paths = Vec::new();
+        self.parse_in_order(arguments, options, |_, path| paths.push(path))?;
+        Ok(paths)
+    }
+
+    /// Like [`parse`](Self::parse), for a command whose flags may concern only the paths after them.
+    pub fn parse_in_order(
+        &self,
+        mut arguments: Parser,
+        options: &mut O,
+        mut add_path: impl FnMut(&mut O, PathBuf),
+    ) -> Result<()> {
         loop {
             // lexopt reads `-std=450` and `-Werror` as runs of letters, so such names are matched on the raw argument.
             let (name, attached) = match self.take_single_dash_word(&mut arguments) {
                 Some(flag) => flag,
                 None => match arguments.next()? {
-                    None => return Ok(paths),
+                    None => return Ok(()),
                     Some(Arg::Value(path)) => {
-                        paths.push(path.into());
+                        add_path(options, path.into());
                         continue;
                     }
                     Some(Arg::Short(letter)) => (format!("-{letter}"), arguments.optional_value()),
@@ -106,6 +151,9 @@ impl<O> Syntax<O> {
                     let raw = attached.or_else(|| arguments.value().ok());
                     let raw = raw.ok_or_else(|| self.error(&format!("`{name}` needs a value")))?;
                     apply(options, Value { flag: name, raw })?;
+                }
+                (Some(Action::Values(apply)), attached) => {
+                    apply(options, &mut Values { flag: name, attached, rest: &mut arguments })?;
                 }
                 (Some(_), Some(_)) if name.starts_with("--") => {
                     return Err(self.error(&format!("`{name}` takes no value")));
@@ -155,13 +203,19 @@ impl<O> Syntax<O> {
     }
 }
 
-fn finish_with<T>(text: &str) -> Result<T> {
+/// Prints the text, and ends the command.
+pub fn finish_with<T>(text: &str) -> Result<T> {
     files::print(text.as_bytes())?;
     Err(Error::Exit(ExitCode::SUCCESS))
 }
 
 /// Lays out names and their descriptions in two columns.
 pub fn columns<'a>(rows: impl Iterator<Item = (&'a str, &'a str)> + Clone) -> String {
-    let width = rows.clone().map(|(name, _)| name.len()).max().unwrap_or(0);
-    rows.map(|(name, description)| format!("  {name:width$}  {description}\n")).collect()
+    const WIDEST: usize = 36;
+    let width = rows.clone().map(|(name, _)| name.len()).filter(|&length| length <= WIDEST).max().unwrap_or(0);
+    let row = |(name, description): (&str, &str)| match name.len() {
+        ..=WIDEST => format!("  {name:width$}  {description}\n"),
+        _ => format!("  {name}\n  {:width$}  {description}\n", ""),
+    };
+    rows.map(row).collect()
 }

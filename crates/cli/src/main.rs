@@ -4,14 +4,22 @@
 #![allow(dead_code)]
 
 mod commands;
+mod depfile;
 mod error;
 mod files;
 mod flags;
+mod glsl_flags;
 mod grammar_files;
 mod terminal;
+mod word_list;
 
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    commands::dispatch("spirant", commands::COMMANDS, lexopt::Parser::from_env()).unwrap_or_else(error::Error::report)
+    let arguments = lexopt::Parser::from_env();
+    let status = match commands::shims::old_tool(&arguments) {
+        Some(run) => run(arguments),
+        None => commands::dispatch("spirant", commands::COMMANDS, arguments),
+    };
+    status.unwrap_or_else(error::Error::report)
 }

@@ -23,6 +23,8 @@ pub struct Options {
     /// A version that overrides each file's own.
     pub forced_version: Option<Version>,
     pub defines: Vec<Define>,
+    /// Text that is read after `#version` and `defines`.
+    pub preamble: String,
     /// Whether `#include` works without an extension.
     pub always_include: bool,
     /// Whether the files are one program, which is checked as a whole. Generating code implies it.
@@ -49,6 +51,7 @@ impl Default for Options {
             default_version: Version::DESKTOP_110,
             forced_version: None,
             defines: Vec::new(),
+            preamble: String::new(),
             always_include: true,
             link: true,
             library: false,

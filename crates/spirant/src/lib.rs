@@ -1,5 +1,10 @@
 //! The SPIR-V toolchain in pure Rust.
 
+#[cfg(feature = "glsl")]
+pub mod glsl;
+
+#[cfg(feature = "glsl")]
+pub use glsl::{Compiler, Diagnostics, FileIncluder, Shader, Source, Stage};
 #[cfg(feature = "asm")]
 pub use spirant_asm as asm;
 pub use spirant_grammar as grammar;

@@ -48,6 +48,12 @@ impl Stage {
         STAGES.iter().find(|row| row.1.eq_ignore_ascii_case(extension)).map(|row| row.0)
     }
 
+    /// The stage of a file named such as `a.frag` or `a.frag.glsl`.
+    pub fn from_file_name(name: &str) -> Option<Self> {
+        let (stem, extension) = name.rsplit_once('.')?;
+        Self::from_extension(if extension.eq_ignore_ascii_case("glsl") { stem.rsplit_once('.')?.1 } else { extension })
+    }
+
     /// The stage of a name such as `frag` or `fragment`.
     pub fn from_name(name: &str) -> Option<Self> {
         STAGES.iter().find(|row| row.1 == name || row.2 == name).map(|row| row.0)

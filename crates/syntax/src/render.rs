@@ -17,6 +17,8 @@ pub enum Format {
     Short,
     /// `ERROR: file:line: text`, as glslang prints it.
     Glslang,
+    /// `ERROR: file:line:column: text`
+    GlslangColumns,
     /// One JSON object on one line.
     Json,
 }
@@ -51,7 +53,10 @@ impl Report {
     /// The report as text that ends with a line break.
     pub fn render(&self, format: Format) -> String {
         let severity = self.severity.name();
-        let place = self.place.as_ref().map(|place| format!("{}:{}: ", place.file, place.line)).unwrap_or_default();
+        let place = self.place.as_ref().map_or_else(String::new, |Excerpt { file, line, column, .. }| match format {
+            Format::GlslangColumns => format!("{file}:{line}:{column}: "),
+            _ => format!("{file}:{line}: "),
+        });
         let help = self.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
         let line = match format {
             Format::Human => return self.annotated(&Renderer::plain()),
@@ -60,7 +65,9 @@ impl Report {
                 return format!("{}\n", escape(&self.json().to_string(), |c| format!("\\u{:04x}", c as u32)));
             }
             Format::Short => format!("{place}{severity}: {}{help}", self.message),
-            Format::Glslang => format!("{}: {place}{}{help}", severity.to_uppercase(), self.message),
+            Format::Glslang | Format::GlslangColumns => {
+                format!("{}: {place}{}{help}", severity.to_uppercase(), self.message)
+            }
         };
         format!("{}\n", printable(&line))
     }

@@ -1,9 +1,12 @@
 //! The table of commands. Each is a module with a `run` function.
 
 mod assemble;
+mod compile;
 mod disassemble;
+mod glslang;
 mod grammar;
 mod headers;
+pub mod shims;
 
 use std::process::ExitCode;
 
@@ -19,10 +22,13 @@ pub struct Command {
 }
 
 pub const COMMANDS: &[Command] = &[
+    Command { name: "compile", about: "Compile GLSL, with the arguments of glslc", run: compile::run },
+    Command { name: "glslang", about: "Compile, check or link GLSL, with the arguments of glslang", run: glslang::run },
     Command { name: "as", about: "Assemble SPIR-V text", run: assemble::run },
     Command { name: "dis", about: "Disassemble a SPIR-V module", run: disassemble::run },
     Command { name: "headers", about: "Write the SPIR-V headers", run: headers::run },
     Command { name: "grammar", about: "Check, compare and show grammar files", run: grammar::run },
+    Command { name: "shims", about: "Link the names of the old tools to this executable", run: shims::run },
 ];
 
 /// Runs the command that the next argument names. `program` is what the user typed before it.

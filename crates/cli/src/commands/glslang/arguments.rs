@@ -1,0 +1,233 @@
+//! The command line of glslang.
+
+use std::path::PathBuf;
+
+use spirant::glsl::{Client, Define, Optimization, Version, Warnings};
+use spirant::spirv::{self, TargetEnv};
+use spirant::{Compiler, FileIncluder, Stage};
+
+use crate::error::{Error, Result};
+use crate::flags::{self, Flag, Syntax, Value, Values};
+use crate::glsl_flags::{self, no_hlsl, refuse_hlsl_flag, refuse_unbuilt};
+
+#[derive(Default)]
+pub struct Arguments {
+    pub compiler: Compiler,
+    pub includer: FileIncluder,
+    pub stage: Option<Stage>,
+    pub output: Option<PathBuf>,
+    pub depfile: Option<PathBuf>,
+    pub reads_stdin: bool,
+    pub preprocesses: bool,
+    pub as_numbers: bool,
+    pub variable_name: Option<String>,
+    pub disassembles: bool,
+    pub validates: bool,
+    pub is_quiet: bool,
+    pub is_silent: bool,
+    pub shows_columns: bool,
+    pub shows_absolute_paths: bool,
+    pub shows_version: bool,
+    links: bool,
+    defaults_to_desktop: bool,
+    /// The client of `-V` or `-G`, and that of `--target-env`, which is more exact.
+    client: Option<spirv::Client>,
+    target: Option<TargetEnv>,
+    spirv_version: Option<spirv::Version>,
+}
+
+const VULKAN: spirv::Client = spirv::Client::Vulkan(1, 0);
+const OPENGL: spirv::Client = spirv::Client::OpenGl(4, 5);
+
+/// The lines before the last are glslang's, which scripts search for its version.
+pub const VERSION: &str = concat!(
+    "Glslang Version: 11:16.6.0\n\
+    ESSL Version: OpenGL ES GLSL 3.20 glslang Khronos. 16.6.0\n\
+    GLSL Version: 4.60 glslang Khronos. 16.6.0\n\
+    SPIR-V Version 0x00010600, Revision 1\n\
+    GLSL.std.450 Version 100, Revision 1\n\
+    Khronos Tool ID 0\n\
+    SPIR-V Generator Version 0\n\
+    GL_KHR_vulkan_glsl version 100\n\
+    ARB_GL_gl_spirv version 100\n\
+    This is spirant ",
+    env!("CARGO_PKG_VERSION"),
+    ", which is compatible with the versions above\n"
+);
+
+impl Arguments {
+    /// Gives the arguments and the paths of the sources.
+    pub fn parse(command_line: lexopt::Parser) -> Result<(Self, Vec<PathBuf>)> {
+        let mut this = Self { includer: FileIncluder::new().look_beside_outer_files(), ..Self::default() };
+        let mut paths = SYNTAX.parse(command_line, &mut this)?;
+        for path in paths.extract_if(.., |path| glsl_flags::has_extension(path, "conf")) {
+            glsl_flags::read_limits(&mut this.compiler, &path)?;
+        }
+        if let Some(path) = paths.iter().find(|path| glsl_flags::has_extension(path, "hlsl")) {
+            return Err(no_hlsl(&format!("the name {}", path.display())));
+        }
+        this.settle_options().map_err(|fault| SYNTAX.error(fault))?;
+        if this.reads_stdin {
+            paths = vec!["-".into()];
+        }
+        Ok((this, paths))
+    }
+
+    pub fn generates_code(&self) -> bool {
+        self.compiler.options.client != Client::None && !self.preprocesses
+    }
+
+    fn settle_options(&mut self) -> std::result::Result<(), &'static str> {
+        if self.client.zip(self.target).is_some_and(|(client, target)| (client == OPENGL) != target.is_opengl()) {
+            return Err("Vulkan and OpenGL cannot both be the target");
+        }
+        match self.target.or(self.client.map(|client| TargetEnv { client, version: spirv::Version::V1_0 })) {
+            Some(target) => {
+                self.compiler.set_target(TargetEnv { version: self.spirv_version.unwrap_or(target.version), ..target });
+            }
+            None if self.spirv_version.is_some() => return Err("a version of SPIR-V needs `-V` or `-G` too"),
+            None if self.output.is_some() || self.depfile.is_some() => {
+                return Err("`-o` and `--depfile` need `-V` or `-G`, without which there is no output");
+            }
+            None => self.compiler.options.client = Client::None,
+        }
+        if self.preprocesses && self.links {
+            return Err("`-E` cannot be used with `-l`");
+        }
+        if self.reads_stdin && self.stage.is_none() {
+            return Err("`--stdin` needs `-S` to give the stage");
+        }
+        let options = &mut self.compiler.options;
+        options.link = self.links || options.client != Client::None;
+        options.always_include = false;
+        options.default_version = if self.defaults_to_desktop { Version::DESKTOP_110 } else { Version::ES_100 };
+        Ok(())
+    }
+}
+
+fn target_env(arguments: &mut Arguments, value: Value) -> Result<()> {
+    let target = value.parse("vulkan1.0 to vulkan1.4, opengl, or spirv1.0 to spirv1.6", |name| match name {
+        "opengl" => TargetEnv::parse("opengl4.5"),
+        name if name.starts_with("vulkan") => TargetEnv::parse(name),
+        name => TargetEnv::parse(&format!("spv{}", name.strip_prefix("spirv")?)),
+    })?;
+    match target.client {
+        spirv::Client::Universal => arguments.spirv_version = Some(target.version),
+        _ => arguments.target = Some(target),
+    }
+    Ok(())
+}
+
+fn variable_name(arguments: &mut Arguments, value: Value) -> Result<()> {
+    let is_name = |name: &str| {
+        name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+    };
+    arguments.variable_name = Some(value.parse("an identifier of C", |name| is_name(name).then(|| name.into()))?);
+    Ok(())
+}
+
+fn refuse_dump(_: &mut Arguments, values: &mut Values<'_>) -> Result<()> {
+    Err(Error::new(format!("`{}` prints the insides of glslang, which spirant does not have", values.flag)))
+}
+
+#[rustfmt::skip]
+pub const SYNTAX: Syntax<Arguments> = Syntax {
+    usage: "glslang [OPTIONS] FILE...",
+    about: "Compiles, checks or links GLSL, with the arguments of glslang. Without -V or -G the files are only checked.\n\
+        A name such as a.frag or a.frag.glsl gives the stage, and a .conf file sets resource limits.",
+    flags: &[
+        Flag::switch("-V, -V100", "Compile for Vulkan, to STAGE.spv", |it| it.client = Some(VULKAN)),
+        Flag::switch("-G, -G100", "Compile for OpenGL, to STAGE.spv", |it| it.client = Some(OPENGL)),
+        Flag::value("-o FILE", "Write the module here", |it, value| {
+            it.output = Some(value.path());
+            Ok(())
+        }),
+        Flag::value("-S STAGE", "The stage of all files, such as frag", |it, value| {
+            glsl_flags::stage(&value).map(|stage| it.stage = Some(stage))
+        }),
+        Flag::values("-D, --D, --define-macro NAME[=VALUE]", "Define a macro; -DNAME takes no space", |it, values| {
+            if values.flag == "-D" && values.attached.is_none() {
+                return Err(no_hlsl("`-D` without a name"));
+            }
+            glsl_flags::define(&mut it.compiler, &values.required()?)
+        }),
+        Flag::value("-U, --U, --undef-macro NAME", "Undefine a macro", |it, value| {
+            value.text().map(|name| it.compiler.options.defines.push(Define { name: name.into(), value: None }))
+        }),
+        Flag::value("-I DIR", "Search this folder for includes", |it, value| {
+            it.includer = std::mem::take(&mut it.includer).search(value.path());
+            Ok(())
+        }),
+        Flag::value("-P, --P, --preamble-text TEXT", "Read this text after #version", |it, value| {
+            value.text().map(|text| it.compiler.options.preamble.extend([text, "\n"]))
+        }),
+        Flag::value("--target-env ENV", "vulkan1.0 to vulkan1.4, opengl, or spirv1.0 to spirv1.6", target_env),
+        Flag::value("--client CLIENT", "vulkan100 for -V, or opengl100 for -G", |it, value| {
+            let read = |name: &str| [("vulkan100", VULKAN), ("opengl100", OPENGL)].into_iter().find(|row| row.0 == name);
+            value.parse("vulkan100 or opengl100", read).map(|row| it.client = Some(row.1))
+        }),
+        Flag::switch("-l", "Check the files as one program", |it| it.links = true),
+        Flag::switch("--no-link", "Export what is defined and import the rest", |it| it.compiler.options.library = true),
+        Flag::switch("-d", "Take a file without #version as 110, not 100 es", |it| it.defaults_to_desktop = true),
+        Flag::value("--glsl-version VERSION", "Override #version, such as 450 or 310es", |it, value| {
+            Version::parse(value.text()?).map(|it_is| it.compiler.options.forced_version = Some(it_is)).map_err(Error::new)
+        }),
+        Flag::switch("-E", "Print the preprocessed source", |it| it.preprocesses = true),
+        Flag::switch("-O", "Optimize for speed", |it| it.compiler.optimization = Optimization::Performance),
+        Flag::switch("-Os", "Optimize for size", |it| it.compiler.optimization = Optimization::Size),
+        Flag::switch("-Od", "Do not optimize [default]", |it| it.compiler.optimization = Optimization::None),
+        Flag::value("-e, --entry-point NAME", "The name of the entry point in the module", |it, value| {
+            value.text().map(|name| it.compiler.options.entry_point = name.into())
+        }),
+        Flag::value("--sep, --source-entrypoint NAME", "The function that is the entry point", |it, value| {
+            value.text().map(|name| it.compiler.options.source_entry_point = name.into())
+        }),
+        Flag::switch("--amb, --auto-map-binding, --auto-map-bindings", "Give a binding to each resource without one", |it| {
+            it.compiler.options.auto_bindings = true;
+        }),
+        Flag::switch("--aml, --auto-map-locations", "Give a location to each variable without one", |it| {
+            it.compiler.options.auto_locations = true;
+        }),
+        Flag::switch("-x", "Write the module as hexadecimal numbers", |it| it.as_numbers = true),
+        Flag::value("--vn, --variable-name NAME", "Write the module as a C header with this array", variable_name),
+        Flag::value("--depfile FILE", "Write a Make rule here", |it, value| {
+            it.depfile = Some(value.path());
+            Ok(())
+        }),
+        Flag::switch("--stdin", "Read standard input; needs -S", |it| it.reads_stdin = true),
+        Flag::switch("--spirv-dis", "Print the module as assembly text", |it| it.disassembles = true),
+        Flag::switch("-H", "The same, and -V unless -G is given", |it| {
+            it.disassembles = true;
+            it.client = it.client.or(it.target.is_none().then_some(VULKAN));
+        }),
+        Flag::switch("--spirv-val", "Validate the module", |it| it.validates = true),
+        Flag::switch("-w, --suppress-warnings", "Print no warnings", |it| it.compiler.warnings = Warnings::Ignore),
+        Flag::switch("-s", "Print no errors or warnings", |it| it.is_silent = true),
+        Flag::switch("--quiet", "Do not print the names of the files", |it| it.is_quiet = true),
+        Flag::switch("--error-column", "Give the column of each message", |it| it.shows_columns = true),
+        Flag::switch("--absolute-path", "Give absolute paths in messages", |it| it.shows_absolute_paths = true),
+        Flag::values("-c", "Print the resource limits, as a .conf file has them", |it, _| {
+            flags::finish_with(&glsl_flags::limits_text(&it.compiler))
+        }),
+        Flag::switch("-v, --version", "Print the version", |it| it.shows_version = true),
+        Flag::values("-dumpversion, -dumpfullversion", "Print the version of glslang that this matches", |_, _| {
+            flags::finish_with("11:16.6.0\n")
+        }),
+        Flag::switch("-C, -t, --enhanced-msgs", "Accepted; spirant always works this way", |_| {}),
+        Flag::values(
+            "-R, -g, -g0, -gV, -gVS, -q, -r, --relaxed-errors, -u, --relax-set-binding-limits, --auto-sampled-textures, \
+            --discard-is-terminate, --flatten-uniform-array, --flatten-uniform-arrays, --fua, --hlsl-offsets, --invert-y, \
+            --iy, --keep-uncalled, --ku, --lto, --nan-clamp, --no-storage-format, --nsf, --uniform-base, --validate-io, \
+            --rsb, --sacb, --sdub, --sib, --ssb, --sbb, --stb, --suavb, --sub, --scb, --scsb, --sab",
+            "",
+            refuse_unbuilt,
+        ),
+        Flag::values("-i, -m, --dump-builtin-symbols", "", refuse_dump),
+        Flag::values(
+            "-fhlsl_functionality1, --hlsl-dx-position-w, --hlsl-dx9-compatible, --hlsl-enable-16bit-types, \
+            --hlsl-iomap, --hlsl-iomapper, --hlsl-iomapping",
+            "",
+            refuse_hlsl_flag,
+        ),
+    ],
+};

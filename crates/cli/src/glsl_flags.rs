@@ -1,0 +1,74 @@
+//! What the command lines of glslc and glslang have in common.
+
+use std::path::Path;
+
+use spirant::asm::{DisassembleOptions, disassemble};
+use spirant::glsl::{Define, default_limits};
+use spirant::spirv::{Grammar, Module};
+use spirant::{Compiler, Source, Stage};
+
+use crate::error::{Error, Result};
+use crate::files;
+use crate::flags::{Value, Values};
+
+/// Reads `NAME` or `NAME=VALUE`. Both tools give a lone name an empty body.
+pub fn define(compiler: &mut Compiler, value: &Value) -> Result<()> {
+    let text = value.text()?;
+    let (name, body) = text.split_once('=').unwrap_or((text, ""));
+    compiler.options.defines.push(Define { name: name.into(), value: Some(body.into()) });
+    Ok(())
+}
+
+pub fn stage(value: &Value) -> Result<Stage> {
+    Stage::from_name(value.text()?).ok_or_else(|| {
+        value.invalid(&format!("one of {}", Stage::all().map(Stage::extension).collect::<Vec<_>>().join(", ")))
+    })
+}
+
+/// Reads pairs of a limit's name and its value.
+pub fn set_limits(compiler: &mut Compiler, text: &str) -> std::result::Result<(), String> {
+    let mut words = text.split_whitespace();
+    while let Some(name) = words.next() {
+        if !default_limits().any(|limit| limit.0 == name) {
+            return Err(format!("`{name}` is not a resource limit; `spirant glslang -c` lists them"));
+        }
+        let value = words.next().and_then(|value| value.parse().ok());
+        compiler.set_limit(name, value.ok_or_else(|| format!("the limit `{name}` needs an integer after it"))?);
+    }
+    Ok(())
+}
+
+pub fn read_limits(compiler: &mut Compiler, path: &Path) -> Result<()> {
+    set_limits(compiler, &read_source(path)?.text).map_err(|message| Error::in_file(path, message))
+}
+
+/// Each limit and its value, as a `.conf` file has them.
+pub fn limits_text(compiler: &Compiler) -> String {
+    let changed = |name| compiler.options.limits.iter().find(|limit| limit.0 == name).map(|limit| limit.1);
+    default_limits().map(|(name, value)| format!("{name} {}\n", changed(name).unwrap_or(value))).collect()
+}
+
+pub fn read_source(path: &Path) -> Result<Source> {
+    Ok(Source::from_bytes(files::input_name(path), &files::read(path)?))
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+pub fn assembly_text(words: &[u32]) -> Result<Vec<u8>> {
+    let options = DisassembleOptions::default();
+    Module::parse(words, Grammar::builtin()).and_then(|module| disassemble(&module, &options)).map_err(Error::new)
+}
+
+pub fn no_hlsl(what: &str) -> Error {
+    Error::new(format!("{what} is for HLSL, and spirant compiles only GLSL"))
+}
+
+pub fn refuse_hlsl_flag<O>(_: &mut O, values: &mut Values<'_>) -> Result<()> {
+    Err(no_hlsl(&format!("`{}`", values.flag)))
+}
+
+pub fn refuse_unbuilt<O>(_: &mut O, values: &mut Values<'_>) -> Result<()> {
+    Err(Error::new(format!("`{}` is not implemented yet", values.flag)))
+}

@@ -1,0 +1,209 @@
+use std::path::Path;
+
+use super::{
+    Client, Define, Diagnostics, Includer, NoIncludes, Options, Outcome, Report, Severity, Source, Stage, Unit,
+};
+use crate::spirv::{self, TargetEnv};
+
+/// What the optimizer aims for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Optimization {
+    /// The optimizer does not run.
+    #[default]
+    None,
+    /// `-O`
+    Performance,
+    /// `-Os`
+    Size,
+}
+
+/// What becomes of warnings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Warnings {
+    /// They are reported.
+    #[default]
+    Report,
+    /// They are dropped, as with `-w`.
+    Ignore,
+    /// They are errors, as with `-Werror`.
+    Deny,
+}
+
+/// A compiled shader.
+#[derive(Clone, Debug)]
+pub struct Shader {
+    /// The stage that the name or the source gave.
+    pub stage: Stage,
+    /// The SPIR-V module.
+    pub words: Vec<u32>,
+    /// Holds no errors.
+    pub warnings: Diagnostics,
+}
+
+impl Shader {
+    /// The module as the bytes of a `.spv` file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        spirv::bytes_from_words(&self.words)
+    }
+}
+
+/// The settings of a compilation. It holds no other state, so it is free to make and any number of threads may share it.
+#[derive(Clone, Debug)]
+pub struct Compiler {
+    /// All that the front end can be told. The methods set the common ones.
+    pub options: Options,
+    /// The environment that the optimizer and the validator hold the module to. Set it with [`Self::target`].
+    pub target: TargetEnv,
+    /// What the optimizer aims for.
+    pub optimization: Optimization,
+    /// Whether the optimizer keeps resources that nothing uses.
+    pub preserve_bindings: bool,
+    /// What becomes of warnings.
+    pub warnings: Warnings,
+}
+
+/// The limits in which glslc and libshaderc differ from glslang. Shaders see them as `gl_Max…` constants.
+const SHADERC_LIMITS: &str = "MaxLights 8 MaxTextureUnits 2 MaxTextureCoords 8 MaxVertexAttribs 16 MaxVaryingFloats 60 \
+    MaxVertexTextureImageUnits 16 MaxTextureImageUnits 16 MaxFragmentUniformComponents 1024 MaxDrawBuffers 8 \
+    MaxVertexUniformVectors 256 MaxVaryingVectors 15 MaxFragmentUniformVectors 256 MaxComputeUniformComponents 512 \
+    MaxGeometryUniformComponents 512 MaxGeometryVaryingComponents 60 MaxFragmentAtomicCounterBuffers 0 \
+    MaxAtomicCounterBufferSize 32";
+
+impl Default for Compiler {
+    fn default() -> Self {
+        Self {
+            options: Options::default(),
+            target: TargetEnv { client: spirv::Client::Vulkan(1, 0), version: spirv::Version::V1_0 },
+            optimization: Optimization::None,
+            preserve_bindings: false,
+            warnings: Warnings::Report,
+        }
+    }
+}
+
+impl Compiler {
+    /// A compiler for Vulkan 1.0 that does not optimize.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Like [`new`](Self::new), with the resource limits of glslc in place of those of glslang.
+    pub fn with_shaderc_limits() -> Self {
+        let (mut compiler, mut words) = (Self::new(), SHADERC_LIMITS.split(' '));
+        compiler
+            .options
+            .limits
+            .extend(std::iter::from_fn(|| Some((words.next()?.into(), words.next()?.parse().ok()?))));
+        compiler
+    }
+
+    /// Compiles for this API and version of SPIR-V. Any client but OpenGL gets the rules of Vulkan.
+    #[must_use]
+    pub fn target(mut self, target: TargetEnv) -> Self {
+        self.set_target(target);
+        self
+    }
+
+    /// Like [`target`](Self::target), in place.
+    pub fn set_target(&mut self, target: TargetEnv) {
+        self.options.client = if target.is_opengl() { Client::OpenGl } else { Client::Vulkan };
+        self.options.spirv_version = target.version;
+        self.target = target;
+    }
+
+    /// Defines a macro, as `-Dname=value` does.
+    #[must_use]
+    pub fn define(mut self, name: impl Into<String>, value: impl ToString) -> Self {
+        self.options.defines.push(Define { name: name.into(), value: Some(value.to_string()) });
+        self
+    }
+
+    /// Runs the optimizer on each module.
+    #[must_use]
+    pub fn optimize(mut self, optimization: Optimization) -> Self {
+        self.optimization = optimization;
+        self
+    }
+
+    /// Changes one resource limit, named as in [`default_limits`](super::default_limits).
+    pub fn set_limit(&mut self, name: &str, value: i32) {
+        self.options.limits.retain(|limit| limit.0 != name);
+        self.options.limits.push((name.into(), value));
+    }
+
+    /// Compiles a shader that includes nothing. `#pragma shader_stage` or else a name such as `a.frag` gives the stage.
+    pub fn compile(&self, name: &str, text: &str) -> Result<Shader, Diagnostics> {
+        self.compile_with(Source::from_bytes(name, text.as_bytes()), None, &mut NoIncludes)
+    }
+
+    /// Reads a file and compiles it. `includer` decides what an `#include` may reach.
+    pub fn compile_file(&self, path: impl AsRef<Path>, includer: &mut dyn Includer) -> Result<Shader, Diagnostics> {
+        let name = path.as_ref().to_string_lossy();
+        let bytes = std::fs::read(&path).map_err(|error| Report::error(format!("cannot read {name}: {error}")))?;
+        self.compile_with(Source::from_bytes(name, &bytes), None, includer)
+    }
+
+    /// Compiles a shader as the given stage, or else as that of its `#pragma shader_stage` or its name.
+    pub fn compile_with(
+        &self,
+        source: Source,
+        stage: Option<Stage>,
+        includer: &mut dyn Includer,
+    ) -> Result<Shader, Diagnostics> {
+        self.compile_unit(unit(source, stage), includer)
+    }
+
+    /// Compiles a shader whose stage the caller has worked out.
+    pub fn compile_unit(&self, unit: Unit, includer: &mut dyn Includer) -> Result<Shader, Diagnostics> {
+        let Outcome { mut modules, reports, .. } = self.compile_program(vec![unit], includer);
+        let mut diagnostics = Diagnostics { reports };
+        let Some(module) = modules.pop() else {
+            if diagnostics.count(Severity::Error) == 0 {
+                diagnostics.reports.push(Report::error("the options ask only for a check, so there is no module"));
+            }
+            return Err(diagnostics);
+        };
+        Ok(Shader { stage: module.stage, words: module.words, warnings: diagnostics })
+    }
+
+    /// Compiles several files as one program: those of a stage are linked into one module.
+    pub fn compile_program(&self, units: Vec<Unit>, includer: &mut dyn Includer) -> Outcome {
+        let mut outcome = spirant_glsl::compile(units, &self.options, includer);
+        self.apply_warnings(&mut outcome.reports);
+        if self.optimization != Optimization::None {
+            outcome.reports.push(Report::error("optimizing is not implemented yet"));
+        }
+        if outcome.has_errors() {
+            outcome.modules.clear();
+        }
+        outcome
+    }
+
+    /// The text of a shader after preprocessing, and any warnings.
+    pub fn preprocess(
+        &self,
+        source: Source,
+        stage: Option<Stage>,
+        includer: &mut dyn Includer,
+    ) -> Result<(String, Diagnostics), Diagnostics> {
+        let (text, mut reports) = spirant_glsl::preprocess(unit(source, stage), &self.options, includer);
+        self.apply_warnings(&mut reports);
+        let diagnostics = Diagnostics { reports };
+        match text {
+            Some(text) if diagnostics.count(Severity::Error) == 0 => Ok((text, diagnostics)),
+            _ => Err(diagnostics),
+        }
+    }
+
+    fn apply_warnings(&self, reports: &mut Vec<Report>) {
+        match self.warnings {
+            Warnings::Report => {}
+            Warnings::Ignore => reports.retain(|report| report.severity == Severity::Error),
+            Warnings::Deny => reports.iter_mut().for_each(|report| report.severity = Severity::Error),
+        }
+    }
+}
+
+fn unit(source: Source, stage: Option<Stage>) -> Unit {
+    Unit { default_stage: Stage::from_file_name(&source.name), source, stage }
+}

@@ -1,0 +1,44 @@
+use std::fmt;
+
+use super::{Format, Report, Severity};
+
+/// The errors and warnings of one compilation, in the order of the source.
+///
+/// `Display` and `Debug` both show them as rustc would, so that `unwrap` and `?` in `main` print something readable.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Diagnostics {
+    /// Each with its message, place, notes and help.
+    pub reports: Vec<Report>,
+}
+
+impl Diagnostics {
+    /// How many reports have this severity.
+    pub fn count(&self, severity: Severity) -> usize {
+        self.reports.iter().filter(|report| report.severity == severity).count()
+    }
+
+    /// All reports as text. Control characters from the source are written as escapes.
+    pub fn render(&self, format: Format) -> String {
+        self.reports.iter().map(|report| report.render(format)).collect()
+    }
+}
+
+impl From<Report> for Diagnostics {
+    fn from(report: Report) -> Self {
+        Self { reports: vec![report] }
+    }
+}
+
+impl fmt::Display for Diagnostics {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.render(Format::Human).trim_end())
+    }
+}
+
+impl fmt::Debug for Diagnostics {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "\n{self}")
+    }
+}
+
+impl std::error::Error for Diagnostics {}

@@ -1,0 +1,14 @@
+//! Compiling GLSL. Start at [`Compiler`].
+
+mod compiler;
+mod diagnostics;
+mod includer;
+
+pub use compiler::{Compiler, Optimization, Shader, Warnings};
+pub use diagnostics::Diagnostics;
+pub use includer::FileIncluder;
+pub use spirant_glsl::{Options, Outcome, StageModule, Unit, default_limits};
+pub use spirant_syntax::{
+    Client, Define, Excerpt, Format, IncludeKind, IncludeRequest, Includer, NoIncludes, Profile, Report, Severity,
+    Source, Stage, Version,
+};
