@@ -20,5 +20,5 @@ mod hex_stream;
 mod literal;
 
 pub use assemble::{AssembleError, AssembleOptions, assemble};
-pub use disassemble::{DisassembleOptions, Names, disassemble, instruction_text};
+pub use disassemble::{DisassembleOptions, Names, disassemble, disassemble_in_pieces, instruction_text};
 pub use hex_stream::bytes_from_hex_stream;

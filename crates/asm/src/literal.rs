@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use spirant_spirv::{NumberKind, NumberType};
+use spirant_spirv::{NumberKind, NumberType, string_word_count};
 
 use crate::float::FloatFormat;
 
@@ -70,6 +70,33 @@ pub fn print_integer(value: impl itoa::Integer, out: &mut Vec<u8>) {
     out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
 }
 
+/// Like [`print_integer`], and quicker for the small numbers that ids are.
+#[inline]
+pub fn print_word(value: u32, out: &mut Vec<u8>) {
+    if !(1..100_000_000).contains(&value) {
+        return print_integer(value, out);
+    }
+    // Each step splits every field in two, until a byte holds a digit.
+    let fours = u64::from(value / 10_000) | u64::from(value % 10_000) << 32;
+    let hundreds = ((fours * 10_486) >> 20) & 0x7f_0000_007f;
+    let twos = hundreds | (fours - hundreds * 100) << 16;
+    let tens = ((twos * 103) >> 10) & 0x000f_000f_000f_000f;
+    let digits = tens | (twos - tens * 10) << 8;
+    let zeros = digits.trailing_zeros() / 8;
+    let end = out.len() + 8 - zeros as usize;
+    out.extend_from_slice(&((digits | u64::from_le_bytes([b'0'; 8])) >> (zeros * 8)).to_le_bytes());
+    out.truncate(end);
+}
+
+/// Appends the bytes of the string that starts `words`.
+#[inline]
+pub fn append_string(words: &[u32], out: &mut Vec<u8>) {
+    let count = string_word_count(words).unwrap_or(words.len());
+    words[..count].iter().for_each(|word| out.extend_from_slice(&word.to_le_bytes()));
+    let last = words[..count].last().map_or([1; 4], |word| word.to_le_bytes());
+    out.truncate(out.len() - last.iter().position(|&byte| byte == 0).map_or(0, |kept| 4 - kept));
+}
+
 /// Appends a literal, or its words as immediates if its type has no text form.
 pub fn print(words: &[u32], ty: NumberType, out: &mut Vec<u8>) {
     let wide = |low: u32, high: u32| u64::from(high) << 32 | u64::from(low);
@@ -85,5 +112,14 @@ pub fn print(words: &[u32], ty: NumberType, out: &mut Vec<u8>) {
                 let _ = write!(out, "{}!{word:#x}", if index == 0 { "" } else { " " });
             }
         }
+    }
+}
+
+#[test]
+fn a_word_is_printed_as_its_decimal_digits() {
+    for value in (0..20_000).chain((0..200_000_000).step_by(9973)).chain([99_999_999, u32::MAX]) {
+        let mut text = Vec::new();
+        print_word(value, &mut text);
+        assert_eq!(text, value.to_string().as_bytes());
     }
 }

@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use spirant_spirv::{Id, Instruction, Module, Operand, OperandClass, OperandContext, ParseError, string_bytes};
+use spirant_spirv::{Id, Instruction, Module, Op, Operand, OperandClass, OperandContext, ParseError};
 
 use super::Names;
-use crate::literal::{self, FLOAT_WORD, print_integer};
+use crate::literal::{self, FLOAT_WORD, print_word};
 
 pub const RESET: &str = "\x1b[0m";
 pub const GREY: &str = "\x1b[1;30m";
@@ -61,12 +61,39 @@ impl Printer<'_> {
         let (module, words) = (self.module, instruction.words());
         let spec = module.grammar().instruction(instruction.op().0);
         self.push(spec.map_or("", |spec| spec.name()));
-        if spec.is_some_and(|spec| spec.takes_only_ids(words.len() - 1)) && words.iter().all(|&word| word != 0) {
+        let has_no_zero_id = words.iter().all(|&word| word != 0);
+        if spec.is_some_and(|spec| spec.takes_only_ids(words.len() - 1)) && has_no_zero_id {
             instruction.result_type().into_iter().for_each(|id| self.id(id));
             instruction.arguments().iter().for_each(|&word| self.id(Id(word)));
             return Ok(());
         }
+        if has_no_zero_id && self.frequent(instruction) {
+            return Ok(());
+        }
         module.for_each_operand(instruction, |operand| self.operand(operand, words))
+    }
+
+    /// Prints the operands of the commonest instructions that have literals, if they take their usual form.
+    #[inline]
+    fn frequent(&mut self, instruction: Instruction<'_>) -> bool {
+        let start = self.out.len();
+        match (instruction.op(), instruction.words()) {
+            (Op::Load, &[_, first, _, second]) | (Op::Store, &[_, first, second]) => {
+                self.id(Id(first));
+                self.id(Id(second));
+                true
+            }
+            (Op::Constant, &[_, ty, id, _])
+                if !self.color && self.module.number_type(Id(ty)).is_some_and(|ty| ty.word_count() == 1) =>
+            {
+                self.id(Id(ty));
+                self.push(" ");
+                let is_known = self.names.write_literal(Id(id), &mut self.out);
+                self.out.truncate(if is_known { usize::MAX } else { start });
+                is_known
+            }
+            _ => false,
+        }
     }
 
     /// Prints an instruction as its words, in a form that assembles again.
@@ -75,7 +102,7 @@ impl Printer<'_> {
         let _ = write!(self.out, "OpUnknown({}, {})", instruction.op().0, instruction.words().len());
         for &word in &instruction.words()[1..] {
             self.push(" ");
-            print_integer(word, &mut self.out);
+            print_word(word, &mut self.out);
         }
     }
 
@@ -93,7 +120,7 @@ impl Printer<'_> {
         self.push(" = ");
     }
 
-    #[inline]
+    #[inline(always)]
     fn id(&mut self, id: Id) {
         self.push(" ");
         self.paint(YELLOW);
@@ -134,7 +161,7 @@ impl Printer<'_> {
                 self.paint(RED);
                 match set.filter(|set| set.stem() != UNNAMED_SET).and_then(|set| set.instruction(word)) {
                     Some(instruction) => self.push(instruction.name()),
-                    None => print_integer(word, &mut self.out),
+                    None => print_word(word, &mut self.out),
                 }
             }
             OperandClass::SpecOpcode => {
@@ -150,7 +177,7 @@ impl Printer<'_> {
                 self.paint(RED);
                 match ty {
                     Some(ty) => literal::print(operand.words(words), ty, &mut self.out),
-                    None => print_integer(word, &mut self.out),
+                    None => print_word(word, &mut self.out),
                 }
                 self.paint(RESET);
             }
@@ -161,11 +188,12 @@ impl Printer<'_> {
         self.push("\"");
         self.paint(GREEN);
         let start = self.out.len();
-        for byte in string_bytes(words) {
-            if byte == b'"' || byte == b'\\' {
-                self.out.push(b'\\');
+        literal::append_string(words, &mut self.out);
+        let needs_escape = |byte: &u8| matches!(byte, b'"' | b'\\');
+        if self.out[start..].iter().any(needs_escape) {
+            for byte in self.out.split_off(start) {
+                self.out.extend(needs_escape(&byte).then_some(b'\\').into_iter().chain([byte]));
             }
-            self.out.push(byte);
         }
         if self.escape_controls {
             let text = String::from_utf8_lossy(&self.out.split_off(start)).replace("\r\n", "\n");

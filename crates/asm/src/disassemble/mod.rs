@@ -41,8 +41,22 @@ pub struct DisassembleOptions {
     pub escape_controls: bool,
 }
 
+/// How much text gathers before it is handed on. A small buffer stays in the cache and touches few pages.
+const PIECE_BYTES: usize = 64 << 10;
+
 /// The text of a module. It is UTF-8 if the module's strings are.
 pub fn disassemble(module: &Module<'_>, options: &DisassembleOptions) -> Result<Vec<u8>, ParseError> {
+    let mut text = Vec::with_capacity(module.words().len() * 16);
+    disassemble_in_pieces(module, options, &mut |piece| text.extend_from_slice(piece))?;
+    Ok(text)
+}
+
+/// Like [`disassemble`], but hands the text to `sink` a few lines at a time. An error may follow some of it.
+pub fn disassemble_in_pieces(
+    module: &Module<'_>,
+    options: &DisassembleOptions,
+    sink: &mut dyn FnMut(&[u8]),
+) -> Result<(), ParseError> {
     if let Some(second) = module.first_redefinition() {
         let id = second.result_id().unwrap_or_default();
         return Err(ParseError::new(second.offset(), ParseErrorKind::Redefinition(id)));
@@ -51,17 +65,18 @@ pub fn disassemble(module: &Module<'_>, options: &DisassembleOptions) -> Result<
     let printer = Printer {
         module,
         names: &names,
-        out: Vec::with_capacity(module.words().len() * 16),
+        out: Vec::with_capacity(2 * PIECE_BYTES),
         indent: if options.no_indent { 0 } else { INDENT },
         color: options.color,
         escape_controls: options.escape_controls,
     };
-    let mut listing = Listing { printer, options, comments: Comments::default() };
+    let mut listing = Listing { printer, options, comments: Comments::default(), sink };
     if !options.no_header {
         listing.header(module.header());
     }
     listing.instructions()?;
-    Ok(listing.printer.out)
+    (listing.sink)(&listing.printer.out);
+    Ok(())
 }
 
 /// The text of one instruction, for a message. A malformed one is shown as its words.
@@ -78,6 +93,7 @@ struct Listing<'m> {
     printer: Printer<'m>,
     options: &'m DisassembleOptions,
     comments: Comments,
+    sink: &'m mut dyn FnMut(&[u8]),
 }
 
 impl Listing<'_> {
@@ -117,7 +133,7 @@ impl Listing<'_> {
     }
 
     fn line(&mut self, instruction: Instruction<'_>, nesting: usize) -> Result<(), ParseError> {
-        let Listing { printer, options, comments } = self;
+        let Listing { printer, options, comments, sink } = self;
         if options.comments {
             comments.heading(printer, instruction, options);
         }
@@ -133,6 +149,10 @@ impl Listing<'_> {
             Err(error) => return Err(error),
         }
         printer.out.push(b'\n');
+        if printer.out.len() >= PIECE_BYTES {
+            sink(&printer.out);
+            printer.out.clear();
+        }
         Ok(())
     }
 }

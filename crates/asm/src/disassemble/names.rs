@@ -1,24 +1,27 @@
 //! Friendly names for ids, from `OpName`, built-in decorations, types and constants. The first source wins.
 
 use std::hash::BuildHasher;
-use std::io::Write;
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use spirant_spirv::{
     BuiltIn, Decoration, Id, IdMap, Instruction, KindId, Module, NumberKind, NumberType, Op, OperandContext,
-    string_bytes,
 };
 
 use crate::float::FloatFormat;
-use crate::literal::{self, print_integer};
+use crate::literal::{self, print_word};
 
 /// An id with a longer name keeps its number. The name of a type holds those of its parts, so it could grow forever.
 const MAX_NAME: usize = 4096;
 
-/// A start and a length in [`Names::text`]. An empty one is no name.
+/// A name in [`Names::text`]. An empty one is no name.
 #[derive(Clone, Copy, Default)]
-struct Span(u32, u32);
+struct Span {
+    start: u32,
+    len: u16,
+    /// The length of a constant's literal, which follows its name so that it is formatted once.
+    literal_len: u16,
+}
 
 /// The name of each id. By default that is its number.
 #[derive(Default)]
@@ -30,8 +33,17 @@ pub struct Names {
 impl Names {
     /// Finds the friendly names of a module, however malformed it is.
     pub fn new(module: &Module<'_>) -> Names {
-        let names = Names { spans: module.id_map(), text: Vec::new() };
-        let mut namer = Namer { module, names, taken: HashTable::new(), name: Vec::new(), has_number_names: false };
+        let is_named = |it: &Instruction<'_>| matches!(it.op(), Op::Name | Op::Constant | Op::TypePointer);
+        let count = module.instructions().take_while(|it| it.op() != Op::Function).filter(is_named).count() + 32;
+        let names = Names { spans: module.id_map(), text: Vec::with_capacity(count * 40) };
+        let mut namer = Namer {
+            module,
+            names,
+            taken: HashTable::with_capacity(count),
+            name: Vec::new(),
+            literal: Vec::new(),
+            has_number_names: false,
+        };
         module.instructions().for_each(|instruction| namer.visit(instruction));
         namer.names
     }
@@ -43,23 +55,49 @@ impl Names {
         String::from_utf8_lossy(&name).into_owned()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn write(&self, id: Id, out: &mut Vec<u8>) {
-        match self.friendly(id) {
-            [] => print_integer(id.0, out),
-            name => out.extend_from_slice(name),
+        match self.span(id) {
+            Span { len: 0, .. } => print_word(id.0, out),
+            Span { start, len, .. } => self.copy(start as usize, len.into(), out),
+        }
+    }
+
+    /// Appends the literal of an `OpConstant`, if its name was made from that.
+    #[inline]
+    pub(super) fn write_literal(&self, id: Id, out: &mut Vec<u8>) -> bool {
+        let Span { start, len, literal_len } = self.span(id);
+        self.copy(start as usize + usize::from(len), literal_len.into(), out);
+        literal_len > 0
+    }
+
+    #[inline(always)]
+    fn copy(&self, start: usize, len: usize, out: &mut Vec<u8>) {
+        let end = out.len() + len;
+        match self.text[start..].first_chunk::<32>() {
+            // A copy of fixed size is two stores, where one of any size is a call.
+            Some(chunk) if len <= chunk.len() => {
+                out.extend_from_slice(chunk);
+                out.truncate(end);
+            }
+            _ => out.extend_from_slice(&self.text[start..][..len]),
         }
     }
 
     /// Empty if the id goes by its number.
     #[inline]
     pub(super) fn friendly(&self, id: Id) -> &[u8] {
-        if self.text.is_empty() { &[] } else { self.slice(self.spans[id]) }
+        self.slice(self.span(id))
+    }
+
+    #[inline(always)]
+    fn span(&self, id: Id) -> Span {
+        if self.text.is_empty() { Span::default() } else { self.spans[id] }
     }
 
     #[inline]
-    fn slice(&self, Span(start, len): Span) -> &[u8] {
-        &self.text[start as usize..][..len as usize]
+    fn slice(&self, span: Span) -> &[u8] {
+        &self.text[span.start as usize..][..span.len.into()]
     }
 }
 
@@ -70,6 +108,8 @@ struct Namer<'m> {
     taken: HashTable<(Span, u32)>,
     /// The name being made.
     name: Vec<u8>,
+    /// The literal that it was made from.
+    literal: Vec<u8>,
     /// Whether a name is all digits, and so may clash with the number of another id.
     has_number_names: bool,
 }
@@ -80,11 +120,14 @@ impl Namer<'_> {
         let op = instruction.op();
         let is_built_in = op == Op::Decorate && instruction.word(2) == Decoration::BuiltIn.0;
         let id = if op == Op::Name || is_built_in { Some(instruction.id(1)) } else { instruction.result_id() };
-        let Some(id) = id else { return };
+        // What is computed in a function has no name of its own.
+        let is_plain = instruction.result_type().is_some() && op > Op::Constant && !self.has_number_names;
+        let Some(id) = id.filter(|_| !is_plain) else { return };
         self.name.clear();
+        self.literal.clear();
         self.suggest(instruction);
         if self.name.is_empty() && self.has_number_names && !is_built_in {
-            print_integer(id.0, &mut self.name);
+            print_word(id.0, &mut self.name);
         }
         if !self.name.is_empty() && !self.is_named(id, instruction) {
             self.assign(id, instruction);
@@ -107,7 +150,7 @@ impl Namer<'_> {
     }
 
     fn push_number(&mut self, number: u32) -> &mut Self {
-        print_integer(number, &mut self.name);
+        print_word(number, &mut self.name);
         self
     }
 
@@ -116,7 +159,7 @@ impl Namer<'_> {
     }
 
     fn push_string(&mut self, instruction: Instruction<'_>) -> &mut Self {
-        self.name.extend(string_bytes(instruction.words().get(2..).unwrap_or_default()));
+        literal::append_string(instruction.words().get(2..).unwrap_or_default(), &mut self.name);
         if self.name.is_empty() { self.push("_") } else { self }
     }
 
@@ -171,9 +214,9 @@ impl Namer<'_> {
 
     fn push_constant(&mut self, instruction: Instruction<'_>) -> &mut Self {
         if let Some(ty) = self.module.number_type(instruction.id(1)) {
-            let start = self.push_id(instruction.id(1)).push("_").name.len();
-            literal::print(instruction.arguments(), ty, &mut self.name);
-            self.name[start..].iter_mut().filter(|byte| **byte == b'-').for_each(|byte| *byte = b'n');
+            self.push_id(instruction.id(1)).push("_");
+            literal::print(instruction.arguments(), ty, &mut self.literal);
+            self.name.extend(self.literal.iter().map(|&byte| if byte == b'-' { b'n' } else { byte }));
         }
         self
     }
@@ -198,7 +241,7 @@ impl Namer<'_> {
         if self.name.len() > MAX_NAME || self.names.text.len() > u32::MAX as usize / 2 {
             return;
         }
-        self.name.iter_mut().filter(|byte| !byte.is_ascii_alphanumeric()).for_each(|byte| *byte = b'_');
+        self.name.iter_mut().for_each(|byte| *byte = if byte.is_ascii_alphanumeric() { *byte } else { b'_' });
         if self.name.iter().all(u8::is_ascii_digit) {
             self.has_number_names = true;
             let owner = str::from_utf8(&self.name).ok().and_then(|digits| digits.parse().ok()).map(Id);
@@ -214,7 +257,8 @@ impl Namer<'_> {
             self.name.truncate(base);
             let is_base = |&(span, _): &(Span, u32)| self.names.slice(span) == self.name;
             if let Some((_, suffix)) = self.taken.find_mut(FxBuildHasher.hash_one(&self.name[..]), is_base) {
-                let _ = write!(self.name, "_{suffix}");
+                self.name.push(b'_');
+                print_word(*suffix, &mut self.name);
                 *suffix += 1;
             }
         };
@@ -222,13 +266,14 @@ impl Namer<'_> {
 
     /// Marks the name that was made as taken, unless it is.
     fn claim(&mut self) -> Option<Span> {
-        let Namer { names, taken, name, .. } = self;
+        let Namer { names, taken, name, literal, .. } = self;
         let hash = |text: &[u8]| FxBuildHasher.hash_one(text);
         let entry = taken.entry(hash(name), |it| names.slice(it.0) == name, |it| hash(names.slice(it.0)));
         let hashbrown::hash_table::Entry::Vacant(entry) = entry else { return None };
-        let span = Span(names.text.len() as u32, name.len() as u32);
+        let span = Span { start: names.text.len() as u32, len: name.len() as u16, literal_len: literal.len() as u16 };
         entry.insert((span, 0));
         names.text.extend_from_slice(name);
+        names.text.extend_from_slice(literal);
         Some(span)
     }
 }

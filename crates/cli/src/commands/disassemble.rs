@@ -4,8 +4,8 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use spirant::asm::{DisassembleOptions, bytes_from_hex_stream, disassemble};
-use spirant::spirv::Module;
+use spirant::asm::{DisassembleOptions, bytes_from_hex_stream, disassemble_in_pieces};
+use spirant::spirv::{Module, ParseError};
 
 use crate::error::{Error, Result};
 use crate::flags::{Flag, Syntax};
@@ -56,14 +56,15 @@ pub fn run(arguments: lexopt::Parser) -> Result<ExitCode> {
     options.text.escape_controls = is_terminal;
 
     let grammar = grammar_files::load(&options.grammars)?;
-    let bytes = files::read(&input)?;
-    let module = Module::from_bytes(&bytes_from_hex_stream(&bytes).unwrap_or(bytes), &grammar);
-    let text = module.and_then(|module| disassemble(&module, &options.text)).map_err(|error| {
+    let words = files::read_words(&input, bytes_from_hex_stream)?;
+    let describe = |error: ParseError| {
         let hint =
             if error.kind().is_unknown_to_grammar() { "; try `--grammar` or `--handle-unknown-opcodes`" } else { "" };
         Error::in_file(&input, format!("{error}{hint}"))
-    })?;
+    };
+    let module = Module::parse(words, &grammar).map_err(describe)?;
     let inputs: Vec<&Path> = options.grammars.iter().chain([&input]).map(PathBuf::as_path).collect();
-    files::write(output, &text, &inputs)?;
+    let produce = |sink: &mut dyn FnMut(&[u8])| disassemble_in_pieces(&module, &options.text, sink).map_err(describe);
+    files::write_in_pieces(output, &inputs, produce)?;
     Ok(ExitCode::SUCCESS)
 }
