@@ -2,6 +2,7 @@
 
 #[cfg(feature = "glsl")]
 pub mod glsl;
+mod tools;
 
 #[cfg(feature = "glsl")]
 pub use glsl::{Compiler, Diagnostics, FileIncluder, Shader, Source, Stage};
@@ -11,3 +12,5 @@ pub use spirant_grammar as grammar;
 #[cfg(feature = "headers")]
 pub use spirant_headers as headers;
 pub use spirant_spirv as spirv;
+#[allow(unused_imports)]
+pub use tools::*;

@@ -125,6 +125,13 @@ impl Compiler {
         self
     }
 
+    /// Makes warnings errors, unless they are ignored.
+    pub fn deny_warnings(&mut self) {
+        if self.warnings != Warnings::Ignore {
+            self.warnings = Warnings::Deny;
+        }
+    }
+
     /// Changes one resource limit, named as in [`default_limits`](super::default_limits).
     pub fn set_limit(&mut self, name: &str, value: i32) {
         self.options.limits.retain(|limit| limit.0 != name);
@@ -186,7 +193,16 @@ impl Compiler {
         stage: Option<Stage>,
         includer: &mut dyn Includer,
     ) -> Result<(String, Diagnostics), Diagnostics> {
-        let (text, mut reports) = spirant_glsl::preprocess(unit(source, stage), &self.options, includer);
+        self.preprocess_unit(unit(source, stage), includer)
+    }
+
+    /// Preprocesses a shader whose stage the caller has worked out.
+    pub fn preprocess_unit(
+        &self,
+        unit: Unit,
+        includer: &mut dyn Includer,
+    ) -> Result<(String, Diagnostics), Diagnostics> {
+        let (text, mut reports) = spirant_glsl::preprocess(unit, &self.options, includer);
         self.apply_warnings(&mut reports);
         let diagnostics = Diagnostics { reports };
         match text {

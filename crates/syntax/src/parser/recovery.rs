@@ -99,11 +99,11 @@ impl Parser<'_> {
 
     /// Whether the `{` at `index` opens statements, and not members or an initializer.
     fn opens_body(&self, start: usize, index: usize) -> bool {
-        let previous = self.token_at(index - 1);
-        let is_control = self.token_at(start).word >= Word::If;
-        is_control
-            || previous.word == Word::Else
-            || matches!(previous.kind, Kind::RightParen | Kind::RightBracket | Kind::Comma)
+        let is_named_by = |at: usize| {
+            at >= start && matches!(self.token_at(at).word, Word::Struct | Word::Qualifier | Word::SoftQualifier)
+        };
+        let has_members = is_named_by(index - 1) || (self.is_name_at(index - 1) && is_named_by(index.wrapping_sub(2)));
+        !has_members && self.kind_at(index - 1) != Kind::Assign
     }
 
     /// The names that the tokens since `start` seem to declare.

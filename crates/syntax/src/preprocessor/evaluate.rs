@@ -97,7 +97,8 @@ impl Preprocessor<'_> {
     fn operand(&mut self, next: &mut Token, context: Context) -> Option<Value> {
         let token = *next;
         if context.depth >= MAX_NESTING {
-            return self.fail(token, format!("this expression is nested more than {MAX_NESTING} deep"));
+            self.give_up(token, format!("this expression is nested more than {MAX_NESTING} deep"));
+            return None;
         }
         let inner = Context { depth: context.depth + 1, ..context };
         let value = match token.kind {

@@ -169,11 +169,7 @@ pub const SYNTAX: Syntax<Arguments> = Syntax {
             Version::parse(value.text()?).map(|it_is| it.compiler.options.forced_version = Some(it_is)).map_err(Error::new)
         }),
         Flag::switch("-w", "Print no warnings", |it| it.compiler.warnings = Warnings::Ignore),
-        Flag::switch("-Werror", "Make warnings errors", |it| {
-            if it.compiler.warnings != Warnings::Ignore {
-                it.compiler.warnings = Warnings::Deny;
-            }
-        }),
+        Flag::switch("-Werror", "Make warnings errors", |it| it.compiler.deny_warnings()),
         Flag::value("--diagnostics=FORM", "human, short (one line each) or json (one object a line)", |it, value| {
             let read = |name: &str| match name {
                 "human" => Some(Format::Colored),

@@ -1,0 +1,61 @@
+//! Includes through the caller's functions.
+
+use std::ffi::{CString, c_char, c_int, c_void};
+
+use spirant::Source;
+use spirant::glsl::{IncludeKind, IncludeRequest, Includer};
+
+use crate::{bytes, shaderc_include_type_relative, shaderc_include_type_standard, text};
+
+/// An included file. With an empty name the file was not found, and the content says why.
+#[repr(C)]
+pub struct shaderc_include_result {
+    pub source_name: *const c_char,
+    pub source_name_length: usize,
+    pub content: *const c_char,
+    pub content_length: usize,
+    pub user_data: *mut c_void,
+}
+
+/// Finds an included file. It is called on the thread that compiles, and `kind` is a `shaderc_include_type`.
+pub type shaderc_include_resolve_fn = unsafe extern "C" fn(
+    user_data: *mut c_void,
+    requested_source: *const c_char,
+    kind: c_int,
+    requesting_source: *const c_char,
+    include_depth: usize,
+) -> *mut shaderc_include_result;
+
+/// Is given each result of the resolver once the library has copied it.
+pub type shaderc_include_result_release_fn =
+    unsafe extern "C" fn(user_data: *mut c_void, include_result: *mut shaderc_include_result);
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Callbacks {
+    pub(crate) resolver: Option<shaderc_include_resolve_fn>,
+    pub(crate) releaser: Option<shaderc_include_result_release_fn>,
+    pub(crate) user_data: *mut c_void,
+}
+
+impl Includer for Callbacks {
+    fn include(&mut self, request: &IncludeRequest<'_>) -> Result<Source, String> {
+        let resolver = self.resolver.ok_or("no include callbacks are set")?;
+        let terminated = |name: &str| CString::new(name).map_err(|_| "a file's name cannot hold a zero byte");
+        let (name, from) = (terminated(request.name)?, terminated(request.from)?);
+        let kind = match request.kind {
+            IncludeKind::Relative => shaderc_include_type_relative,
+            IncludeKind::Standard => shaderc_include_type_standard,
+        };
+        // SAFETY: the caller set these functions, and what the resolver returns lives until the releaser has it.
+        unsafe {
+            let result = resolver(self.user_data, name.as_ptr(), kind as c_int, from.as_ptr(), request.depth);
+            let file = result.as_ref().ok_or("the include callback returned null")?;
+            let source = match text(file.source_name, file.source_name_length) {
+                name if name.is_empty() => Err(text(file.content, file.content_length)),
+                name => Ok(Source::from_bytes(name, bytes(file.content, file.content_length))),
+            };
+            self.releaser.inspect(|release| release(self.user_data, result));
+            source
+        }
+    }
+}
