@@ -69,7 +69,7 @@ unsafe fn compile(
     kind: shaderc_shader_kind,
     name: *const c_char,
     options: shaderc_compile_options_t,
-    produce: fn(&Compiler, Unit, &mut Callbacks) -> Result<(Output, Diagnostics), Diagnostics>,
+    produce: impl FnOnce(&Compiler, Unit, &mut Callbacks) -> Result<(Output, Diagnostics), Diagnostics>,
 ) -> shaderc_compilation_result_t {
     let (name, (stage, default_stage)) = (unsafe { terminated_text(name) }, stages(kind));
     let has_stage = stage.or(default_stage).is_some();
