@@ -109,6 +109,8 @@ impl Arguments {
             "`-MF` and `-MT` need `-M` or `-MD`"
         } else if self.writes_depfile && lists_dependencies {
             "`-M` and `-MD` cannot be used together"
+        } else if self.depfile.as_ref().is_some_and(|depfile| Some(depfile) == self.output.as_ref()) {
+            "the depfile cannot also be the output"
         } else if self.encoding.is_some() && self.product > Product::Module {
             "`-mfmt` cannot be used with `-S`, `-E` or `-M`"
         } else {

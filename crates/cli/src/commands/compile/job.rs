@@ -79,9 +79,6 @@ impl Job {
         if let Some(rule) = rule {
             match arguments.depfile.clone().unwrap_or_else(default_depfile) {
                 path if files::is_standard_stream(&path) => finished.output.extend(rule.bytes()),
-                path if Some(&path) == self.output_file().as_ref() => {
-                    return Err(Error::in_file(&path, "the depfile cannot also be the output"));
-                }
                 path => files::write(&path, rule.as_bytes(), &inputs)?,
             }
         }
