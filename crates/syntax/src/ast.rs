@@ -136,6 +136,11 @@ impl<T: Pooled> Index<List<T>> for Ast {
 }
 
 impl Ast {
+    /// Every statement of every file.
+    pub fn statements(&self) -> &[Stmt] {
+        &self.stmts
+    }
+
     /// Makes room for the nodes that so many tokens usually give.
     pub(crate) fn reserve(&mut self, tokens: usize) {
         self.exprs.reserve(tokens / 2);

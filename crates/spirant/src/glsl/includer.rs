@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{IncludeKind, IncludeRequest, Includer, Source};
 
 /// A larger file is refused before it is read.
-const MAX_FILE_BYTES: u64 = 1 << 28;
+const MAX_FILE_BYTES: u64 = 1 << 26;
 
 /// Finds included files on disk.
 ///

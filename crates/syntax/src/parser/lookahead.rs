@@ -19,7 +19,7 @@ impl Parser<'_> {
         let (open, mut depth) = (self.kind_at(index), 0);
         loop {
             match self.kind_at(index) {
-                Kind::Semicolon | Kind::End => return index,
+                Kind::Semicolon | Kind::LeftBrace | Kind::RightBrace | Kind::End => return index,
                 Kind::LeftParen if open == Kind::Less => index = self.after_group(index, Kind::RightParen) - 1,
                 kind if kind == open => depth += 1,
                 kind if kind == close => depth -= 1,

@@ -10,7 +10,7 @@ const MAX_DEPTH: usize = 200;
 /// The most files that one compilation opens, counting each time.
 const MAX_READINGS: usize = 1 << 16;
 /// The most bytes that one compilation reads, counting each time.
-const MAX_TEXT: usize = 1 << 28;
+const MAX_TEXT: usize = 1 << 26;
 
 pub(super) fn has_room(sources: &SourceMap, bytes: usize) -> bool {
     sources.next_base as usize + bytes < MAX_TEXT

@@ -62,6 +62,7 @@ fn the_work_of_the_preprocessor_is_limited() {
     assert_refused("#if 1\n".repeat(1025), "`#if` is nested more than 1024 deep");
     assert_refused("#include \"self\"".into(), "includes are nested more than 200 deep");
     assert_refused("#include \"empty\"\n".repeat(65_537), "includes more than 65536 files");
+    assert_refused(" ".repeat(64 << 20), "larger than 64 MiB");
     let doubling = format!("#define D(a) {}\n#define N(a)\nD(D(D(D(N(1)x))))", "a ".repeat(400));
     assert_refused(doubling, "expand to more than 8388608 tokens");
     let pasting = format!("#define P(a) a##a\n#define Q(a) P(a)\n{}a{}", "Q(".repeat(60), ")".repeat(60));
