@@ -1,0 +1,156 @@
+//! The report of a broken rule.
+
+use std::fmt;
+
+use spirant_asm::{Names, instruction_text};
+use spirant_spirv::{Id, Instruction, Module, NonSemanticShaderDebugInfo as Debug, Op, ParseError};
+
+use crate::Options;
+use crate::fault::{Details, Fault, Place};
+
+/// Longer instructions are cut short in a report.
+const MAX_TEXT: usize = 400;
+
+/// Why a module is not valid.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    /// The rule in words. Ids have the names that the disassembler gives them.
+    pub message: String,
+    /// The identifier of the rule in the Vulkan specification, when the target is Vulkan and there is one.
+    pub vuid: Option<String>,
+    /// The instruction that breaks the rule, unless it is about the module as a whole.
+    pub instruction: Option<InstructionText>,
+    /// Where that instruction came from, if the module says.
+    pub source: Option<Box<SourceLine>>,
+}
+
+/// An instruction and its place in the module.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InstructionText {
+    /// The position among the module's instructions, from 0.
+    pub index: usize,
+    /// The offset in words from the start of the module.
+    pub word: usize,
+    /// The disassembly, with friendly names.
+    pub text: String,
+}
+
+/// A place in a source file, from `OpLine` or `DebugLine`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceLine {
+    /// The file's name.
+    pub file: String,
+    /// From 1.
+    pub line: u32,
+    /// From 1, or 0 if it is not known.
+    pub column: u32,
+    /// The line, if the module embeds its source.
+    pub text: Option<String>,
+}
+
+impl Error {
+    pub(crate) fn explain(fault: Fault, module: &Module<'_>, options: &Options) -> Error {
+        let Details { message, vuid, place } = *fault.0;
+        let names = Names::new(module);
+        let blamed = place.and_then(|place| match place {
+            Place::Index(index) => Some(module.instruction(index)),
+            Place::Definition(id) => module.def(id),
+        });
+        let group = if vuid.matches('-').count() == 1 { "StandaloneSpirv-" } else { "" };
+        Error {
+            message: with_names(&message, &names),
+            vuid: (options.target_env.is_vulkan() && !vuid.is_empty()).then(|| format!("VUID-{group}{vuid}")),
+            instruction: blamed.map(|it| InstructionText {
+                index: it.index(),
+                word: it.offset(),
+                text: shortened(&instruction_text(module, &names, it)),
+            }),
+            source: blamed.and_then(|it| source_line(module, it)).map(Box::new),
+        }
+    }
+}
+
+fn shortened(text: &str) -> String {
+    match text.char_indices().nth(MAX_TEXT) {
+        Some((end, _)) => format!("{} ...", &text[..end]),
+        None => text.into(),
+    }
+}
+
+fn with_names(message: &str, names: &Names) -> String {
+    let mut parts = message.split('%');
+    let mut named = String::from(parts.next().unwrap_or_default());
+    for part in parts {
+        let (digits, rest) = part.split_at(part.bytes().take_while(u8::is_ascii_digit).count());
+        let name = digits.parse().map_or_else(|_| digits.into(), |id| names.name(Id(id)));
+        named.extend(["%", shortened(name.trim_start_matches('%')).as_str(), rest]);
+    }
+    named
+}
+
+fn debug_opcode(module: &Module<'_>, it: Instruction<'_>) -> Option<Debug> {
+    let set = module.def(it.id(3)).filter(|set| it.op() == Op::ExtInst && set.op() == Op::ExtInstImport)?;
+    set.string(2).starts_with(Debug::IMPORT_NAME).then(|| Debug(it.word(4)))
+}
+
+fn source_line(module: &Module<'_>, blamed: Instruction<'_>) -> Option<SourceLine> {
+    let string = |id: Id| module.def(id).filter(|it| it.op() == Op::String).map(|it| it.string(2));
+    let number = |id: Id| module.def(id).filter(|it| it.op() == Op::Constant).map(|it| it.word(3));
+    let marker = (0..blamed.index()).rev().map(|index| module.instruction(index)).find(|&it| {
+        is!(it.op(), Op: Line | NoLine | Label | FunctionEnd)
+            || matches!(debug_opcode(module, it), Some(Debug::DebugLine | Debug::DebugNoLine))
+    })?;
+    let (file, line, column, source) = if marker.op() == Op::Line {
+        let mut rest = module.instructions().skip_while(|it| it.op() != Op::Source || it.id(3) != marker.id(1));
+        let source = rest.next().map(|first| {
+            let continued = rest.take_while(|it| it.op() == Op::SourceContinued);
+            first.string(4) + &continued.map(|it| it.string(1)).collect::<String>()
+        });
+        (marker.id(1), marker.word(2), marker.word(3), source)
+    } else {
+        let source = debug_opcode(module, marker).and(module.def(marker.id(5)))?;
+        (source.id(5), number(marker.id(6))?, number(marker.id(8))?, string(source.id(6)))
+    };
+    let text = source.and_then(|source| numbered_line(&source, line).map(shortened));
+    Some(SourceLine { file: string(file)?, line, column, text })
+}
+
+/// The line with this number. Compilers put `#line` into embedded source to make up for text that they prepend.
+fn numbered_line(source: &str, wanted: u32) -> Option<&str> {
+    let (mut number, mut found) = (1u32, None);
+    for line in source.lines() {
+        let directive = line.strip_prefix("#line ").and_then(|rest| rest.split_whitespace().next()?.parse().ok());
+        if number == wanted && directive.is_none() {
+            found = Some(line);
+        }
+        number = directive.unwrap_or(number.saturating_add(1));
+    }
+    found
+}
+
+impl From<ParseError> for Error {
+    fn from(error: ParseError) -> Error {
+        Error { message: error.to_string(), vuid: None, instruction: None, source: None }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        if let Some(vuid) = &self.vuid {
+            write!(f, " [{vuid}]")?;
+        }
+        if let Some(InstructionText { index, text, .. }) = &self.instruction {
+            write!(f, "\n  instruction {}: {text}", index + 1)?;
+        }
+        if let Some(source) = &self.source {
+            write!(f, "\n  from {}:{}", source.file.escape_debug(), source.line)?;
+            if let Some(text) = &source.text {
+                write!(f, ": {}", text.trim())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Error {}

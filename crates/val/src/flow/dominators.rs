@@ -1,0 +1,97 @@
+//! The dominator tree from node 0, by the Semi-NCA algorithm. Its nodes are numbered so that each subtree is a
+//! range, which makes a question of dominance two comparisons.
+
+use super::graph::{Graph, Step, Visit};
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    parent: u32,
+    start: u32,
+    /// The nodes in its subtree. It is 0 for one that cannot be reached.
+    size: u32,
+}
+
+pub struct Dominators {
+    nodes: Vec<Node>,
+}
+
+impl Dominators {
+    pub fn new(successors: &Graph, predecessors: &Graph) -> Dominators {
+        // Until the tree is known, a node goes by its number in depth-first order.
+        let mut numbers = vec![u32::MAX; successors.len()];
+        let (mut order, mut parents) = (Vec::with_capacity(numbers.len()), Vec::with_capacity(numbers.len()));
+        successors.walk(0, &mut vec![Visit::New; numbers.len()], |step| {
+            if let Step::Enter(node, from) = step {
+                numbers[node as usize] = order.len() as u32;
+                order.push(node);
+                parents.push(numbers[from as usize]);
+            }
+        });
+        let count = order.len();
+        let mut forest = Forest { ancestors: parents.clone(), least: (0..count as u32).collect(), path: Vec::new() };
+        let mut semidominators = vec![0; count];
+        for number in (1..count).rev() {
+            let sources = predecessors.edges(order[number]).iter().map(|&node| numbers[node as usize]);
+            let least = sources.filter(|&source| source != u32::MAX).map(|source| forest.least(source, number as u32)).min();
+            semidominators[number] = least.unwrap_or(0);
+            forest.least[number] = semidominators[number];
+        }
+        for number in 1..count {
+            while parents[number] > semidominators[number] {
+                parents[number] = parents[parents[number] as usize];
+            }
+        }
+
+        let mut sizes = vec![1; count];
+        (1..count).rev().for_each(|number| sizes[parents[number] as usize] += sizes[number]);
+        let mut nodes = vec![Node::default(); numbers.len()];
+        nodes[0].size = sizes[0];
+        let mut next_start = vec![1; count];
+        for number in 1..count {
+            let (parent, size) = (parents[number] as usize, sizes[number]);
+            let start = next_start[parent];
+            nodes[order[number] as usize] = Node { parent: order[parent], start, size };
+            (next_start[parent], next_start[number]) = (start + size, start + 1);
+        }
+        Dominators { nodes }
+    }
+
+    #[inline]
+    pub fn reaches(&self, node: u32) -> bool {
+        self.nodes[node as usize].size != 0
+    }
+
+    /// The immediate dominator, or 0.
+    pub fn parent(&self, node: u32) -> u32 {
+        self.nodes[node as usize].parent
+    }
+
+    #[inline]
+    pub fn dominates(&self, above: u32, below: u32) -> bool {
+        self.nodes.get(above as usize).is_some_and(|above| self.nodes[below as usize].start.wrapping_sub(above.start) < above.size)
+    }
+}
+
+/// The part of the depth-first tree that has been processed, with its paths compressed.
+struct Forest {
+    ancestors: Vec<u32>,
+    least: Vec<u32>,
+    path: Vec<usize>,
+}
+
+impl Forest {
+    /// The least semidominator on the path to a node from those numbered up to `current`.
+    fn least(&mut self, node: u32, current: u32) -> u32 {
+        let mut top = node as usize;
+        while self.ancestors[top] > current {
+            self.path.push(top);
+            top = self.ancestors[top] as usize;
+        }
+        while let Some(below) = self.path.pop() {
+            self.least[below] = self.least[below].min(self.least[top]);
+            self.ancestors[below] = self.ancestors[top];
+            top = below;
+        }
+        self.least[node as usize]
+    }
+}

@@ -1,0 +1,243 @@
+//! Structured control flow, in time linear in the number of edges.
+//!
+//! The structural graph also has an edge from each header to its merge block and continue target. A walk down its
+//! dominator tree gives each block its innermost construct. Then each branch either stays in that construct, or is one
+//! of the few ways out that the construct lists.
+
+use super::dominators::Dominators;
+use super::graph::{Graph, Step, Visit};
+use super::{Flow, terminator};
+use crate::prelude::*;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Kind {
+    #[default]
+    Function,
+    Selection,
+    Switch,
+    Case,
+    Loop,
+    Continue,
+}
+
+/// Blocks are numbered from 1, so 0 is none.
+#[derive(Clone, Copy, Default)]
+struct Construct {
+    kind: Kind,
+    /// The header, or for a case its first block.
+    head: u32,
+    merge: u32,
+    switch_merge: u32,
+    loop_merge: u32,
+    loop_continue: u32,
+    is_within_continue: bool,
+    depth: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    /// The construct that holds the block, and that which holds its terminator. They differ for a header.
+    outer: u32,
+    inner: u32,
+    /// The header that names it as a merge block, as a continue target, or as a case.
+    merge_of: u32,
+    continue_of: u32,
+    case_of: u32,
+    /// For a loop header, the block that branches back to it.
+    latch: u32,
+    /// For a case, the one that it falls through to.
+    next_case: u32,
+    is_fallen_into: bool,
+    /// Whether an earlier header or conditional branch names it.
+    is_named: bool,
+}
+
+struct Checker<'a> {
+    cx: &'a Context<'a>,
+    flow: &'a Flow,
+    dominators: Dominators,
+    nodes: Vec<Node>,
+    constructs: Vec<Construct>,
+}
+
+pub fn check(cx: &Context<'_>, flow: &Flow) -> Check {
+    let mut graph = Graph::with_capacity(cx.blocks.len());
+    for (block, header) in (0..).zip(&flow.headers) {
+        let declared = [header.merge, header.continue_target].into_iter().filter(|&target| target != 0);
+        graph.add_node(declared.chain(flow.successors.edges(block).iter().copied()));
+    }
+    let predecessors = graph.reversed();
+    let dominators = Dominators::new(&graph, &predecessors);
+    let nodes = vec![Node::default(); graph.len()];
+    let mut checker = Checker { cx, flow, dominators, nodes, constructs: vec![Construct::default()] };
+    let order = checker.back_edges(&graph, &predecessors)?;
+    order.iter().try_for_each(|&block| checker.enter(block).at(checker.label(block)))?;
+    order.iter().try_for_each(|&block| checker.leave(block).at(terminator(cx, block)))?;
+    let mut switches = order.iter().filter(|&&block| terminator(cx, block).op() == Op::Switch);
+    switches.try_for_each(|&block| checker.case_order(block).at(terminator(cx, block)))
+}
+
+impl Checker<'_> {
+    fn label(&self, block: u32) -> Id {
+        self.cx.blocks[block as usize].label
+    }
+
+    /// Finds the latch of each loop, and gives the reachable blocks in reverse postorder.
+    fn back_edges(&mut self, graph: &Graph, predecessors: &Graph) -> Check<Vec<u32>> {
+        let (mut order, mut edges) = (Vec::with_capacity(graph.len()), Vec::new());
+        let mut visits = vec![Visit::New; graph.len()];
+        let blocks = 0..graph.len() as u32;
+        for root in blocks.clone().filter(|&block| predecessors.edges(block).is_empty()).chain(blocks) {
+            if visits[root as usize] == Visit::New {
+                graph.walk(root, &mut visits, |step| match step {
+                    Step::Leave(block) if root == 0 && block != 0 => order.push(block),
+                    Step::Back(from, to) if self.flow.predecessors(to).binary_search(&from).is_ok() => edges.push((from, to)),
+                    _ => {}
+                });
+            }
+        }
+        for (from, to) in edges {
+            let (place, header) = (terminator(self.cx, from), self.label(to));
+            let is_loop = self.flow.headers[to as usize].continue_target != 0;
+            ensure_at!(place, is_loop, "a branch back must lead to a loop header, and {header} is none");
+            let known = std::mem::replace(&mut self.nodes[to as usize].latch, from);
+            let is_only = known == 0 || known == from || !self.dominators.reaches(to);
+            ensure_at!(place, is_only, "only one block may branch back to the loop header {header}");
+        }
+        order.reverse();
+        Ok(order)
+    }
+
+    fn open(&mut self, construct: Construct) -> Check<u32> {
+        let limit = self.cx.options.limits.control_flow_nesting_depth;
+        ensure!(construct.depth <= limit, "control flow nests deeper than the limit of {limit}");
+        self.constructs.push(construct);
+        Ok(self.constructs.len() as u32 - 1)
+    }
+
+    /// Places a block in its construct, and opens the one that it heads.
+    fn enter(&mut self, block: u32) -> Check {
+        let (node, parent) = (self.nodes[block as usize], self.dominators.parent(block));
+        let Node { outer: around_parent, inner: within_parent, .. } = self.nodes[parent as usize];
+        let outer = if node.merge_of != 0 {
+            around_parent
+        } else if node.continue_of != 0 {
+            self.open_continue(parent, within_parent)?
+        } else if node.case_of != 0 {
+            self.open(Construct { kind: Kind::Case, head: block, ..self.constructs[within_parent as usize] })?
+        } else {
+            within_parent
+        };
+        let inner = self.open_header(block, outer)?;
+        self.nodes[block as usize] = Node { outer, inner, ..node };
+        Ok(())
+    }
+
+    fn open_continue(&mut self, header: u32, body: u32) -> Check<u32> {
+        let Construct { merge, depth, .. } = self.constructs[body as usize];
+        let kind = Kind::Continue;
+        self.open(Construct { kind, head: header, merge, depth, is_within_continue: true, ..Construct::default() })
+    }
+
+    fn open_header(&mut self, block: u32, outer: u32) -> Check<u32> {
+        let super::Header { merge, continue_target } = self.flow.headers[block as usize];
+        if merge == 0 {
+            return Ok(outer);
+        }
+        let is_below = |target: u32| self.dominators.parent(target) == block;
+        ensure!(is_below(merge), "a header must strictly dominate its merge block {}", self.label(merge));
+        self.nodes[merge as usize].merge_of = block;
+        let around = self.constructs[outer as usize];
+        let base = Construct { head: block, merge, depth: around.depth + 1, ..around };
+        if continue_target != 0 {
+            let (latch, target) = (self.nodes[block as usize].latch, self.label(continue_target));
+            ensure!(latch != 0, "one block must branch back to a loop header");
+            ensure!(self.dominators.dominates(continue_target, latch), "the continue target {target} must dominate the block that branches back");
+            let body = self.open(Construct { kind: Kind::Loop, switch_merge: 0, loop_merge: merge, loop_continue: continue_target, ..base })?;
+            if continue_target == block {
+                ensure!(latch == block, "a loop header that is its own continue target must branch back to itself");
+            } else {
+                ensure!(self.dominators.parent(continue_target) == block, "the continue target {target} must be reached only from within its loop");
+                self.nodes[continue_target as usize].continue_of = block;
+            }
+            return Ok(body);
+        }
+        if terminator(self.cx, block).op() != Op::Switch {
+            return self.open(Construct { kind: Kind::Selection, ..base });
+        }
+        for &case in self.flow.successors.edges(block).iter().filter(|&&case| case != merge) {
+            ensure!(self.dominators.parent(case) == block, "a switch must dominate its case {}", self.label(case));
+            self.nodes[case as usize].case_of = block;
+        }
+        self.open(Construct { kind: Kind::Switch, switch_merge: merge, ..base })
+    }
+
+    /// Checks where the terminator of a block leads.
+    fn leave(&mut self, block: u32) -> Check {
+        let inner = self.nodes[block as usize].inner;
+        let construct = self.constructs[inner as usize];
+        let targets = self.flow.successors.edges(block);
+        ensure!(!targets.is_empty() || !construct.is_within_continue, "every path through a continue construct must reach the block that branches back");
+        self.selection_is_declared(block)?;
+        let is_latch = self.nodes[construct.head as usize].latch == block;
+        for &target in targets {
+            let node = self.nodes[target as usize];
+            let stays = node.outer == inner && !(is_latch && construct.kind == Kind::Continue);
+            let is_exit = match construct.kind {
+                Kind::Function => false,
+                Kind::Continue => is_latch && (target == construct.head || target == construct.merge),
+                Kind::Switch => true,
+                _ => [construct.merge, construct.switch_merge, construct.loop_merge, construct.loop_continue].contains(&target),
+            };
+            if stays || is_exit {
+                continue;
+            }
+            let is_next_case = construct.kind == Kind::Case && node.case_of == self.nodes[construct.head as usize].case_of;
+            ensure!(is_next_case, "the branch to {} enters or leaves a construct in a way that is not structured", self.label(target));
+            self.fall_through(construct.head, target)?;
+        }
+        Ok(())
+    }
+
+    fn selection_is_declared(&mut self, block: u32) -> Check {
+        let header = self.flow.headers[block as usize];
+        let mut name = |target: u32| !std::mem::replace(&mut self.nodes[target as usize].is_named, true);
+        name(header.merge);
+        name(header.continue_target);
+        let op = terminator(self.cx, block).op();
+        if op != Op::Branch {
+            let new_targets = self.flow.successors.edges(block).iter().filter(|&&target| name(target)).count();
+            let is_declared = header.merge != 0 && header.continue_target == 0;
+            ensure!(is_declared || (op != Op::Switch && new_targets < 2), "this {op} needs an OpSelectionMerge before it");
+        }
+        Ok(())
+    }
+
+    fn fall_through(&mut self, from: u32, to: u32) -> Check {
+        let known = std::mem::replace(&mut self.nodes[from as usize].next_case, to);
+        if known != to {
+            ensure!(known == 0, "the case {} falls through to more than one other", self.label(from));
+            let is_second = std::mem::replace(&mut self.nodes[to as usize].is_fallen_into, true);
+            ensure!(!is_second, "more than one case falls through to {}", self.label(to));
+        }
+        Ok(())
+    }
+
+    fn case_order(&self, switch: u32) -> Check {
+        let Some((&default, cases)) = self.flow.successors.edges(switch).split_first() else { return Ok(()) };
+        let next_case = |case: u32| {
+            let node = self.nodes[case as usize];
+            if node.case_of == switch { node.next_case } else { 0 }
+        };
+        let is_default_listed = cases.contains(&default);
+        let mut runs = cases.chunk_by(|a, b| a == b).map(|run| run[0]).peekable();
+        while let Some(case) = runs.next() {
+            let next = match next_case(case) {
+                next if next == default && !is_default_listed => next_case(default),
+                next => next,
+            };
+            ensure!(next == 0 || runs.peek() == Some(&next), "the case {} falls through to {}, so it must be listed just before it", self.label(case), self.label(next));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,158 @@
+//! Arithmetic, bit, relational and derivative instructions.
+
+use crate::prelude::*;
+
+const FLOAT_VECTOR: Want = FLOAT.vector();
+const MATRIX: Want = FLOAT.shaped(Shape::Matrix);
+const SIZED_AS_RESULT: Want = INTS.or_cooperative().like_result(COUNT | WIDTH);
+const RESULT_COMPONENT: Want = NUMBER.like_result(COMPONENT);
+const COMPARED_FLOATS: Want = FLOATS.like_result(COUNT);
+const DOT_OPERAND: Want = FLOAT.also(Traits::BFLOAT).vector();
+const HALF_PAIR: Want = ANY_FLOAT.bits(16).vector_of(2);
+const BYTE_QUAD: Want = ANY_FLOAT.bits(8).vector_of(4);
+
+rules! { Op:
+    FNegate | FAdd | FSub | FMul | FDiv => gives(FLOATS.or_cooperative(), &[RESULT; 2]),
+    FRem | FMod | FmaKHR => gives(FLOATS, &[RESULT; 3]),
+    UDiv => gives(UINTS.or_cooperative(), &[RESULT; 2]),
+    UMod => gives(UINTS, &[RESULT; 2]),
+    SNegate | IAdd | ISub | IMul | SDiv => gives(INTS.or_cooperative(), &[SIZED_AS_RESULT; 2]),
+    SRem | SMod | Not | BitwiseAnd | BitwiseOr | BitwiseXor => gives(INTS, &[SIZED_AS_RESULT; 2]),
+    IAddCarry | ISubBorrow | UMulExtended => gives(declared(Op::TypeStruct), &[UINTS, ANY.like(0, TYPE)]).and(two_halves),
+    SMulExtended => gives(declared(Op::TypeStruct), &[INTS, ANY.like(0, TYPE)]).and(two_halves),
+
+    Dot => gives(ANY_FLOAT, &[DOT_OPERAND.like_result(COMPONENT), DOT_OPERAND.like(0, COMPONENT | COUNT)]).and(dot),
+    VectorTimesScalar => gives(FLOAT_VECTOR, &[RESULT, RESULT_COMPONENT]),
+    MatrixTimesScalar => gives(MATRIX.also(Traits::INT).or_cooperative(), &[RESULT, RESULT_COMPONENT]),
+    VectorTimesMatrix => gives(FLOAT_VECTOR, &[FLOAT_VECTOR.like_result(COMPONENT), MATRIX.like_result(COMPONENT)]).and(product),
+    MatrixTimesVector => gives(FLOAT_VECTOR, &[MATRIX.like_result(COMPONENT), FLOAT_VECTOR.like_result(COMPONENT)]).and(product),
+    MatrixTimesMatrix => gives(MATRIX, &[MATRIX.like_result(COMPONENT); 2]).and(product),
+    OuterProduct => gives(MATRIX, &[FLOAT_VECTOR.like_result(COMPONENT); 2]).and(product),
+
+    SDot | SDotAccSat => gives(INT, &[INTS, INTS.like(0, COUNT | WIDTH)]).and(integer_dot),
+    UDot | UDotAccSat => gives(UINT, &[INTS, INTS.like(0, COUNT | WIDTH)]).and(integer_dot),
+    SUDot | SUDotAccSat => gives(INT, &[INTS, INTS.like(0, COUNT | WIDTH)]).and(integer_dot),
+    FDot2MixAcc32VALVE => gives(F32, &[HALF_PAIR, ANY.like(0, TYPE), RESULT]).and(mixed_dot),
+    FDot2MixAcc16VALVE => gives(ANY_FLOAT.bits(16), &[HALF_PAIR.like_result(COMPONENT), ANY.like(0, TYPE), RESULT]).and(mixed_dot),
+    FDot4MixAcc32VALVE => gives(F32, &[BYTE_QUAD, BYTE_QUAD, RESULT]),
+
+    ShiftLeftLogical | ShiftRightLogical | ShiftRightArithmetic => gives(INTS, &[SIZED_AS_RESULT, INTS.like_result(COUNT)]),
+    BitFieldInsert => gives(INTS, &[RESULT, RESULT, INT, INT]).and(bit_base),
+    BitFieldSExtract | BitFieldUExtract => gives(INTS, &[RESULT, INT, INT]).and(bit_base),
+    BitReverse => gives(INTS, &[RESULT]).and(bit_base),
+    BitCount => gives(INTS, &[INTS.like_result(COUNT)]).and(bit_base),
+
+    Any | All => gives(BOOL, &[BOOL.vector()]),
+    IsNan | IsInf | IsFinite | IsNormal | SignBitSet => gives(BOOLS, &[COMPARED_FLOATS]),
+    FOrdEqual | FUnordEqual | FOrdNotEqual | FUnordNotEqual | FOrdLessThan | FUnordLessThan | FOrdGreaterThan
+    | FUnordGreaterThan | FOrdLessThanEqual | FUnordLessThanEqual | FOrdGreaterThanEqual | FUnordGreaterThanEqual
+    | LessOrGreater | Ordered | Unordered => gives(BOOLS, &[COMPARED_FLOATS, ANY.like(0, TYPE)]),
+    LogicalEqual | LogicalNotEqual | LogicalOr | LogicalAnd | LogicalNot => gives(BOOLS, &[RESULT; 2]),
+    IEqual | INotEqual | UGreaterThan | SGreaterThan | UGreaterThanEqual | SGreaterThanEqual | ULessThan | SLessThan
+    | ULessThanEqual | SLessThanEqual => gives(BOOLS, &[INTS.like_result(COUNT), INTS.like(0, COUNT | WIDTH)]),
+    Select => action(&[BOOLS, RESULT, RESULT]).and(select),
+
+    DPdx | DPdy | Fwidth | DPdxFine | DPdyFine | FwidthFine | DPdxCoarse | DPdyCoarse | FwidthCoarse
+        => gives(FLOATS, &[RESULT]).and(derivative),
+    AssumeTrueKHR => action(&[BOOL]),
+    ExpectKHR => gives(INTS.also(Traits::BOOL), &[RESULT; 2]),
+    FreezeKHR => action(&[RESULT]),
+}
+
+fn two_halves(cx: &Context<'_>, it: &Site<'_>) -> Check {
+    let is_pair = it.result.count == 2 && cx.members(it.result).all(|member| member.id == it.ty(0).id);
+    ensure!(is_pair, "the result of {} must be a structure of two members with the type of the operands", it.op);
+    Ok(())
+}
+
+fn dot(cx: &Context<'_>, it: &Site<'_>) -> Check {
+    if it.result.traits.any(Traits::BFLOAT) { cx.need(Capability::BFloat16DotProductKHR, "OpDot on bfloat16") } else { Ok(()) }
+}
+
+/// The dimensions of a product in linear algebra.
+fn product(cx: &Context<'_>, it: &Site<'_>) -> Check {
+    let rows_and_columns = |ty: &Type, is_row: bool| match ty.shape {
+        Shape::Matrix => (cx.element(ty).count, ty.count),
+        _ if is_row => (1, ty.count),
+        _ => (ty.count, 1),
+    };
+    let is_row = it.op == Op::VectorTimesMatrix;
+    let (left, right) = (rows_and_columns(it.ty(0), is_row), rows_and_columns(it.ty(1), it.op == Op::OuterProduct));
+    ensure!(left.1 == right.0, "the left operand has {} columns, but the right has {} rows", left.1, right.0);
+    let is_shaped = rows_and_columns(it.result, is_row) == (left.0, right.1);
+    ensure!(is_shaped, "the result of this product must have {} rows and {} columns", left.0, right.1);
+    Ok(())
+}
+
+fn integer_dot(cx: &Context<'_>, it: &Site<'_>) -> Check {
+    let accumulates = is!(it.op, Op: SDotAccSat | UDotAccSat | SUDotAccSat);
+    if accumulates {
+        it.expect(2, RESULT)?;
+    }
+    let operand = it.ty(0);
+    if operand.shape == Shape::Scalar {
+        it.expect(0, I32)?;
+        ensure!(it.has(2 + usize::from(accumulates)), "a dot product of scalars needs a packed vector format");
+        return cx.need(Capability::DotProductInput4x8BitPacked, "a dot product of packed scalars");
+    }
+    ensure!(it.result.width >= operand.width, "the result of a dot product must be as wide as the components");
+    if is!(it.op, Op: UDot | UDotAccSat) {
+        it.expect(0, UINTS)?;
+    }
+    if !is!(it.op, Op: SDot | SDotAccSat) {
+        it.expect(1, UINTS)?;
+    }
+    if (operand.count, operand.width) == (4, 8) && cx.has(Capability::DotProductInput4x8Bit) {
+        return Ok(());
+    }
+    cx.need(Capability::DotProductInputAll, "a dot product of these vectors")
+}
+
+fn mixed_dot(cx: &Context<'_>, it: &Site<'_>) -> Check {
+    let capability = match it.result.width {
+        _ if it.ty(0).traits.any(Traits::BFLOAT) => Capability::DotProductBFloat16AccVALVE,
+        32 => Capability::DotProductFloat16AccFloat32VALVE,
+        _ => Capability::DotProductFloat16AccFloat16VALVE,
+    };
+    cx.need(capability, "a dot product of these types")
+}
+
+fn bit_base(cx: &Context<'_>, it: &Site<'_>) -> Check {
+    let is_allowed = it.ty(0).width == 32 || cx.options.allow_vulkan_32_bit_bitwise;
+    vulkan!(cx, "RuntimeSpirv-None-10824", is_allowed, "the base of {} must be 32 bits wide", it.op);
+    Ok(())
+}
+
+fn select(cx: &Context<'_>, it: &Site<'_>) -> Check {
+    let result = it.result;
+    match result.op {
+        _ if matches!(result.shape, Shape::Scalar | Shape::Vector) || result.is_pointer() => {}
+        Op::TypeMatrix | Op::TypeArray | Op::TypeStruct => ensure!(cx.version >= Version::V1_4, "selecting a composite needs SPIR-V 1.4"),
+        Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage => cx.need(Capability::BindlessTextureNV, "selecting an image or a sampler")?,
+        _ => return broken!("the result of OpSelect must be a scalar, a pointer or a composite"),
+    }
+    match it.ty(0).shape {
+        Shape::Vector => it.expect(0, BOOLS.like_result(COUNT)),
+        _ => {
+            ensure!(result.shape != Shape::Vector || cx.version >= Version::V1_4, "selecting a vector by a scalar needs SPIR-V 1.4");
+            Ok(())
+        }
+    }
+}
+
+fn derivative(cx: &Context<'_>, it: &Site<'_>) -> Check {
+    if !(it.result.width == 16 && cx.features.has_extension("SPV_AMD_gpu_shader_half_float")) {
+        it.expect_result(F32.or_vector())?;
+    }
+    needs_derivatives(cx, it);
+    Ok(())
+}
+
+/// Keeps an instruction to the stages that have neighbours to take differences from.
+pub fn needs_derivatives(cx: &Context<'_>, it: &Site<'_>) {
+    let name = it.spec.name();
+    it.only_in(Stages::FRAGMENT | Stages::COMPUTE | Stages::MESH_EXT | Stages::TASK_EXT, "", name);
+    if it.stages.any(Stages::LACKS_DERIVATIVE_GROUP) {
+        cx.defer(broken!("outside a fragment shader, {name} needs a DerivativeGroup execution mode").at(it.instruction));
+    }
+}

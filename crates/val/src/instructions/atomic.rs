@@ -1,0 +1,73 @@
+//! Atomic operations and barriers.
+
+use spirant_spirv::StorageClass as Class;
+
+use crate::prelude::*;
+
+const TARGET: Want = pointer(&[], &RESULT);
+const FLAG: Want = pointer(&[], &I32);
+const VALUE: Want = INT.also(Traits::IEEE);
+const HALVES: Want = FLOAT.bits(16).vector_of(2).or_count(4);
+const NAMED_BARRIER: Want = declared(Op::TypeNamedBarrier);
+
+rules! { Op:
+    AtomicLoad => gives(VALUE, &[TARGET]).and(atomic),
+    AtomicStore => action(&[pointer(&[], &ANY.like(3, TYPE)), ANY, ANY, VALUE]).and(atomic),
+    AtomicExchange => gives(either(&VALUE, &HALVES), &[TARGET, ANY, ANY, RESULT]).and(atomic),
+    AtomicCompareExchange | AtomicCompareExchangeWeak => gives(INT, &[TARGET, ANY, ANY, ANY, RESULT, RESULT]).and(atomic),
+    AtomicIIncrement | AtomicIDecrement | AtomicIAdd | AtomicISub | AtomicSMin | AtomicUMin | AtomicSMax | AtomicUMax
+    | AtomicAnd | AtomicOr | AtomicXor => gives(INT, &[TARGET, ANY, ANY, RESULT]).and(atomic),
+    AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT => gives(either(&FLOAT, &HALVES), &[TARGET, ANY, ANY, RESULT]).and(atomic),
+    AtomicFlagTestAndSet => gives(BOOL, &[FLAG]).and(atomic),
+    AtomicFlagClear => action(&[FLAG]).and(atomic),
+
+    ControlBarrier => action(&[EXECUTION_SCOPE, MEMORY_SCOPE, SEMANTICS]).and(control_barrier),
+    ControlBarrierArriveEXT | ControlBarrierWaitEXT => action(&[EXECUTION_SCOPE, MEMORY_SCOPE, SEMANTICS]),
+    MemoryBarrier => action(&[MEMORY_SCOPE, SEMANTICS]),
+    NamedBarrierInitialize => gives(NAMED_BARRIER, &[I32]),
+    MemoryNamedBarrier => action(&[NAMED_BARRIER, MEMORY_SCOPE, SEMANTICS]),
+}
+
+fn atomic(cx: &Context<'_>, it: &Site<'_>) -> Check {
+    let is_flag = is!(it.op, Op: AtomicFlagTestAndSet | AtomicFlagClear);
+    ensure!(!is_flag || it.ty(0).op == Op::TypePointer, "an atomic flag needs a typed pointer");
+    let data = if it.op == Op::AtomicStore { it.ty(3) } else { it.result };
+    if let Some(capability) = capability(it.op, data) {
+        cx.need(capability, "an atomic operation on this type")?;
+    }
+    storage(cx, it.ty(0).class)?;
+    it.expect(1, MEMORY_SCOPE)?;
+    it.expect(2, SEMANTICS)?;
+    if is!(it.op, Op: AtomicCompareExchange | AtomicCompareExchangeWeak) { it.expect(3, SEMANTICS) } else { Ok(()) }
+}
+
+fn capability(op: Op, data: &Type) -> Option<Capability> {
+    use Capability as C;
+    let by_width = match op {
+        _ if data.shape == Shape::Vector => return Some(C::AtomicFloat16VectorNV),
+        Op::AtomicFAddEXT => [C::AtomicFloat16AddEXT, C::AtomicFloat32AddEXT, C::AtomicFloat64AddEXT],
+        Op::AtomicFMinEXT | Op::AtomicFMaxEXT => [C::AtomicFloat16MinMaxEXT, C::AtomicFloat32MinMaxEXT, C::AtomicFloat64MinMaxEXT],
+        _ => return (data.is_int_scalar() && data.width == 64).then_some(C::Int64Atomics),
+    };
+    by_width.get(data.width as usize / 32).copied()
+}
+
+fn storage(cx: &Context<'_>, class: Class) -> Check {
+    let is_vulkan = is!(class, Class: Uniform | StorageBuffer | Workgroup | Image | PhysicalStorageBuffer | TaskPayloadWorkgroupEXT);
+    let is_opencl = is!(class, Class: Function | Workgroup | CrossWorkgroup | Generic);
+    ensure!(is_vulkan || is_opencl || is!(class, Class: AtomicCounter | NodePayloadAMDX), "{class} storage has no atomic operations");
+    vulkan!(cx, "None-04686", is_vulkan || class == Class::NodePayloadAMDX, "in Vulkan, {class} storage has no atomic operations");
+    ensure!(!cx.is_shader || class != Class::Function, "in a shader, Function storage has no atomic operations");
+    let env = cx.options.target_env;
+    let is_too_new = class == Class::Generic && env.client == Client::OpenCl(1, 2);
+    ensure!(!env.is_opencl() || (is_opencl && !is_too_new), "in {env}, {class} storage has no atomic operations");
+    Ok(())
+}
+
+fn control_barrier(cx: &Context<'_>, it: &Site<'_>) -> Check {
+    if cx.version < Version::V1_3 {
+        let allowed = Stages::TESS_CONTROL | Stages::COMPUTE | Stages::KERNEL | Stages::TASK_NV | Stages::MESH_NV;
+        it.only_in(allowed, "", "before SPIR-V 1.3, OpControlBarrier");
+    }
+    Ok(())
+}

@@ -1,0 +1,46 @@
+//! OpenCL's pipes, events and asynchronous copies.
+
+use spirant_spirv::StorageClass::{CrossWorkgroup, Generic, Workgroup};
+
+use crate::prelude::*;
+
+const PIPE: Want = declared(Op::TypePipe);
+const RESERVATION: Want = declared(Op::TypeReserveId);
+const EVENT: Want = declared(Op::TypeEvent);
+const PACKET: Want = pointer(&[Generic], &ANY);
+const COPIED: Want = pointer(&[Workgroup, CrossWorkgroup], &NUMBERS);
+
+rules! { Op:
+    ReadPipe | WritePipe => gives(I32, &[PIPE, PACKET, I32, I32]).and(direction),
+    ReservedReadPipe | ReservedWritePipe => gives(I32, &[PIPE, RESERVATION, I32, PACKET, I32, I32]).and(direction),
+    ReserveReadPipePackets | ReserveWritePipePackets => gives(RESERVATION, &[PIPE, I32, I32, I32]).and(direction),
+    CommitReadPipe | CommitWritePipe => action(&[PIPE, RESERVATION, I32, I32]).and(direction),
+    GroupReserveReadPipePackets | GroupReserveWritePipePackets => gives(RESERVATION, &[ANY, PIPE, I32, I32, I32]).and(direction),
+    GroupCommitReadPipe | GroupCommitWritePipe => action(&[ANY, PIPE, RESERVATION, I32, I32]).and(direction),
+    GetNumPipePackets | GetMaxPipePackets => gives(I32, &[PIPE, I32, I32]).and(direction),
+    IsValidReserveId => gives(BOOL, &[RESERVATION]),
+    ConstantPipeStorage => gives(declared(Op::TypePipeStorage), &[]),
+    CreatePipeFromPipeStorage => gives(PIPE, &[declared(Op::TypePipeStorage)]),
+    GroupAsyncCopy => gives(EVENT, &[ANY, COPIED, COPIED, SIZE, SIZE, EVENT]).and(async_copy),
+    GroupWaitEvents => action(&[ANY, I32, pointer(&[], &EVENT)]),
+}
+
+fn direction(cx: &Context<'_>, it: &Site<'_>) -> Check {
+    let name = it.spec.name();
+    let pipe = it.ty(usize::from(name.starts_with("OpGroup")));
+    let access = AccessQualifier(cx.argument(pipe.id, 0));
+    let is_allowed = match access {
+        AccessQualifier::ReadOnly => !name.contains("Write"),
+        AccessQualifier::WriteOnly => !name.contains("Read"),
+        _ => false,
+    };
+    ensure!(is_allowed, "{name} must not take a {access} pipe");
+    Ok(())
+}
+
+fn async_copy(_: &Context<'_>, it: &Site<'_>) -> Check {
+    let (target, source) = (it.ty(1), it.ty(2));
+    ensure!(target.element == source.element, "the pointers of a copy must point to the same type");
+    ensure!(target.class != source.class, "an asynchronous copy goes between Workgroup and CrossWorkgroup storage");
+    Ok(())
+}

@@ -1,0 +1,70 @@
+//! The SPIR-V validator. It gives spirv-val's verdicts, and any thread may call it on any words.
+//!
+//! ```
+//! use spirant_asm::assemble;
+//! use spirant_spirv::{Grammar, TargetEnv};
+//! use spirant_val::{Options, validate};
+//!
+//! let text = "OpCapability Shader  OpCapability Linkage  OpMemoryModel Logical GLSL450";
+//! let words = assemble(text.as_bytes(), Grammar::builtin(), &Default::default()).unwrap();
+//! assert!(validate(&words, &Options::default()).is_ok());
+//!
+//! let error = validate(&words, &Options::new(TargetEnv::parse("vulkan1.3").unwrap())).unwrap_err();
+//! assert_eq!(error.instruction.unwrap().text, "OpCapability Linkage");
+//! ```
+//!
+//! There are three steps. `model` reads the module's structure into tables. `instructions` visits each instruction
+//! once, with its row of operand rules. `flow` and `whole` hold the rules that span many instructions.
+
+#[macro_use]
+mod fault;
+#[macro_use]
+mod rule;
+
+mod error;
+mod extended;
+mod flow;
+mod instructions;
+mod model;
+mod options;
+mod want;
+mod whole;
+
+use spirant_spirv::{Grammar, Module};
+
+pub use error::{Error, InstructionText, SourceLine};
+pub use options::{DescriptorLayout, Limits, Options};
+
+/// What every file of rules needs.
+mod prelude {
+    pub use spirant_spirv::*;
+
+    pub use crate::fault::{Check, Fault, Locate};
+    pub use crate::model::{Applied, Context, EntryPoint, Holds, Shape, Stages, Traits, Type};
+    pub use crate::rule::{Rule, Site, action, custom, gives};
+    pub use crate::want::*;
+}
+
+/// Checks a module's words, in either byte order, and gives the first rule that they break.
+pub fn validate(words: &[u32], options: &Options) -> Result<(), Error> {
+    validate_module(&Module::parse(words, Grammar::builtin())?, options)
+}
+
+/// Like [`validate`], for the bytes of a file.
+pub fn validate_bytes(bytes: &[u8], options: &Options) -> Result<(), Error> {
+    validate_module(&Module::from_bytes(bytes, Grammar::builtin())?, options)
+}
+
+/// Like [`validate`], for a module that is already parsed, perhaps with another grammar.
+pub fn validate_module(module: &Module<'_>, options: &Options) -> Result<(), Error> {
+    check(module, options).map_err(|fault| Error::explain(fault, module, options))
+}
+
+fn check(module: &Module<'_>, options: &Options) -> fault::Check {
+    let cx = model::Context::read(module, options)?;
+    let flow = flow::Flow::new(&cx)?;
+    let uses = instructions::check(&cx, &flow)?;
+    flow.check(&cx)?;
+    whole::check(&cx, &uses)?;
+    cx.finish()
+}

@@ -1,0 +1,139 @@
+//! Holds each built-in to its row: its type, its storage class, and the stages that use it.
+
+use rustc_hash::FxHashMap;
+use spirant_spirv::{Decoration as D, StorageClass as Class};
+
+use super::built_in_table::{Mesh, Row, row};
+use crate::instructions::Use;
+use crate::prelude::*;
+
+/// A built-in as one variable or constant declares it.
+struct Declared<'a> {
+    cx: &'a Context<'a>,
+    built_in: BuiltIn,
+    row: Row,
+    applied: &'a Applied<'a>,
+    /// The variable or the constant.
+    holder: Id,
+}
+
+pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
+    let mut users = FxHashMap::<Id, Stages>::default();
+    uses.iter().for_each(|it| *users.entry(it.id).or_default() |= cx.functions[it.function as usize].stages);
+    let mut meshes = FxHashMap::<Id, Vec<Id>>::default();
+    for entry in cx.entry_points.iter().filter(|entry| entry.stage == Stages::MESH_EXT) {
+        let mut culled = 0;
+        for id in entry.interface() {
+            meshes.entry(id).or_default().push(entry.function);
+            culled += built_ins_of(cx, id).filter(|it| it.value() == BuiltIn::CullPrimitiveEXT.0).count();
+        }
+        numbered!("CullPrimitiveEXT-CullPrimitiveEXT-10591", culled <= 1, "an interface has no more than one CullPrimitiveEXT");
+    }
+    let constants = cx.decorations.iter().filter(|it| it.kind == D::BuiltIn && cx.is_constant(it.target)).map(|it| it.target);
+    for holder in cx.globals.iter().map(|it| it.id(2)).chain(constants) {
+        for applied in built_ins_of(cx, holder) {
+            let built_in = BuiltIn(applied.value());
+            ensure_at!(holder, built_in != BuiltIn::VertexId, "Vulkan has no built-in VertexId");
+            if let Some(row) = row(built_in) {
+                let stages = users.get(&holder).copied().unwrap_or_default();
+                Declared { cx, built_in, row, applied, holder }.check(stages, meshes.get(&holder).map_or(&[], Vec::as_slice)).at(holder)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The `BuiltIn` decorations of an id, or of the members of the structure that it holds.
+fn built_ins_of<'a>(cx: &'a Context<'a>, id: Id) -> impl Iterator<Item = &'a Applied<'a>> {
+    let block = Some(cx.innermost(cx.data_type(id))).filter(|ty| ty.holds.any(Holds::BUILT_INS));
+    cx.decorations_of(id).iter().chain(block.map_or(&[][..], |ty| cx.decorations_of(ty.id))).filter(|it| it.kind == D::BuiltIn)
+}
+
+impl Declared<'_> {
+    /// Fails with the VUID of this number, unless a rule holds.
+    fn require(&self, holds: bool, number: u16, rule: impl FnOnce() -> String) -> Check {
+        let name = self.built_in;
+        let vuid = || if number == 0 { String::new() } else { format!("{name}-{name}-{number:05}") };
+        numbered!(&vuid(), holds, "the built-in {name} {}", rule());
+        Ok(())
+    }
+
+    fn ty(&self) -> &Type {
+        match self.applied.member {
+            Some(index) => self.cx.member(self.cx.ty(self.applied.target), index as usize),
+            None if self.cx.is_variable(self.holder) => self.cx.data_type(self.holder),
+            None => self.cx.type_of(self.holder),
+        }
+    }
+
+    fn has(&self, kind: D) -> bool {
+        self.cx.is_decorated(self.holder, kind) || self.cx.decoration_at(self.applied.target, self.applied.member, kind).is_some()
+    }
+
+    fn check(&self, stages: Stages, meshes: &[Id]) -> Check {
+        let (cx, row, vuids, is_member) = (self.cx, &self.row, self.row.vuids, self.applied.member.is_some());
+        self.require(row.may_be_member || !is_member, 0, || "must not be a member".into())?;
+        let (class, ty) = (cx.type_of(self.holder).class, self.ty());
+        if is!(self.built_in, BuiltIn: SamplerHeapEXT | ResourceHeapEXT) {
+            return self.require(class == Class::UniformConstant, vuids.class, || "must be in UniformConstant storage".into());
+        }
+        let mesh = row.mesh.filter(|_| !meshes.is_empty());
+        let fits = row.want.accepts(cx, ty) || (row.may_be_arrayed && !is_member && row.want.accepts(cx, cx.unarrayed(ty)));
+        // Compilers declare all of `gl_PerVertex`, so its members count only when they are used.
+        let is_idle = row.may_be_arrayed && row.mesh.is_none() && stages == Stages::NONE;
+        let number = mesh.map_or(vuids.ty, |mesh| mesh.ty);
+        self.require(fits || is_idle, number, || format!("must be {}", row.want))?;
+        if let Some(mesh) = mesh {
+            meshes.iter().try_for_each(|&function| self.per_primitive(mesh, function))?;
+        }
+
+        let (allowed, number) = match class {
+            Class::Output => (row.outputs, vuids.output),
+            _ if class == Class::Input || cx.is_constant(self.holder) => (row.inputs, vuids.input),
+            _ => (Stages::NONE, 0),
+        };
+        self.require(allowed != Stages::NONE, vuids.class, || format!("must not be in {class} storage"))?;
+        let any = row.inputs | row.outputs;
+        self.require(!stages.outside(any), vuids.stage, || format!("is only for {any}"))?;
+        self.require(!stages.outside(allowed), number, || format!("is in {class} storage only for {allowed}"))?;
+        self.further_needs(stages)
+    }
+
+    fn per_primitive(&self, mesh: Mesh, function: Id) -> Check {
+        let (cx, is_member) = (self.cx, self.applied.member.is_some());
+        let data = cx.data_type(self.holder);
+        match mesh.topology {
+            Some(mode) => self.require(cx.has_mode(function, mode), mesh.declared, || format!("needs the mode {mode}"))?,
+            None => {
+                let is_listed = if is_member { cx.is_block(cx.innermost(data)) } else { data.is_array() };
+                self.require(is_listed, mesh.ty, || "must be an array, or in a block, in a mesh shader".into())?;
+                self.require(self.has(D::PerPrimitiveEXT), mesh.declared, || "must be PerPrimitiveEXT in a mesh shader".into())?;
+            }
+        }
+        let primitives = cx.mode(function, ExecutionMode::OutputPrimitivesEXT).map_or(0, |it| it.word(3));
+        let has_length = !data.is_array() || data.may_count(primitives as usize);
+        self.require(has_length, mesh.lengths[usize::from(is_member)], || format!("must have an element for each of the {primitives} primitives"))
+    }
+
+    fn further_needs(&self, stages: Stages) -> Check {
+        use Capability as C;
+        let cx = self.cx;
+        let is_early = stages.any(Stages::VERTEX | Stages::TESS_EVALUATION);
+        let needs = |capabilities: &[C], number| self.require(cx.has_any(capabilities), number, || format!("needs the capability {} here", one_of(capabilities)));
+        match self.built_in {
+            BuiltIn::FragDepth => self.require(!stages.any(Stages::LACKS_DEPTH_REPLACING), 4216, || "needs the mode DepthReplacing".into()),
+            BuiltIn::Layer if is_early => needs(&[C::ShaderViewportIndexLayerEXT, C::ShaderLayer], 4273),
+            BuiltIn::ViewportIndex if is_early => needs(&[C::ShaderViewportIndexLayerEXT, C::ShaderViewportIndex], 4405),
+            BuiltIn::PrimitiveId if stages.any(Stages::FRAGMENT) => {
+                let has_primitives = cx.has_any(&[C::Geometry, C::Tessellation, C::MeshShadingEXT, C::MeshShadingNV]);
+                numbered!("PrimitiveId-Fragment-04333", has_primitives, "in a fragment shader, PrimitiveId needs a geometry, tessellation or mesh capability");
+                Ok(())
+            }
+            BuiltIn::TessLevelInner | BuiltIn::TessLevelOuter => {
+                numbered!("TessLevelInner-10880", self.has(D::Patch), "the built-in {} needs the decoration Patch", self.built_in);
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+}

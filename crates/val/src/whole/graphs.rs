@@ -1,0 +1,113 @@
+//! Arm's graphs: their types, entry points, inputs and outputs.
+
+use rustc_hash::FxHashSet;
+
+use crate::prelude::*;
+
+/// The inputs or outputs that a graph has named, and the elements of each.
+#[derive(Default)]
+struct Ports {
+    named: FxHashSet<u64>,
+    elements: FxHashSet<(u64, Option<u64>)>,
+}
+
+#[derive(Default)]
+struct Checker<'a> {
+    constants: FxHashSet<u32>,
+    names: FxHashSet<&'a [u32]>,
+    /// The type of the graph that is being read.
+    graph: Id,
+    inputs: Ports,
+    outputs: Ports,
+}
+
+pub fn check(cx: &Context<'_>) -> Check {
+    if !cx.has(Capability::GraphARM) {
+        return Ok(());
+    }
+    let (mut checker, mut previous) = (Checker::default(), Op::Nop);
+    for it in cx.module.instructions() {
+        checker.instruction(cx, it, previous).at(it)?;
+        previous = it.op();
+    }
+    ensure!(!checker.names.is_empty(), "a module with the capability GraphARM needs an OpGraphEntryPointARM");
+    Ok(())
+}
+
+/// The types of a graph's inputs, and of its outputs.
+fn ports<'a>(cx: &Context<'a>, graph_type: Id) -> Check<(&'a [u32], &'a [u32])> {
+    let split = cx.arguments(graph_type).split_first().and_then(|(&inputs, types)| types.split_at_checked(inputs as usize));
+    match split {
+        Some(ports) if cx.op(graph_type) == Op::TypeGraphARM && !ports.1.is_empty() => Ok(ports),
+        _ => broken!("{graph_type} must be a graph type that lists its inputs and at least one output"),
+    }
+}
+
+impl<'a> Checker<'a> {
+    fn instruction(&mut self, cx: &Context<'a>, it: Instruction<'a>, previous: Op) -> Check {
+        let ends = is!(it.op(), Op: GraphSetOutputARM | GraphEndARM);
+        ensure!(ends || previous != Op::GraphSetOutputARM, "the outputs of a graph must come last");
+        match it.op() {
+            Op::TypeGraphARM => {
+                ports(cx, it.id(1))?;
+                let are_tensors = it.words()[3..].iter().all(|&id| cx.unarrayed(cx.ty(Id(id))).op == Op::TypeTensorARM);
+                ensure!(are_tensors, "the inputs and outputs of a graph must be tensors, or arrays of them");
+            }
+            Op::GraphConstantARM => {
+                ensure!(cx.op(it.id(1)) == Op::TypeTensorARM, "a graph constant must be a tensor");
+                ensure!(self.constants.insert(it.word(3)), "two graph constants have the same number");
+            }
+            Op::GraphEntryPointARM => self.entry_point(cx, it)?,
+            Op::GraphARM => {
+                ports(cx, it.id(1))?;
+                (self.graph, self.inputs, self.outputs) = (it.id(1), Ports::default(), Ports::default());
+            }
+            Op::GraphInputARM => {
+                ensure!(is!(previous, Op: GraphARM | GraphInputARM), "the inputs of a graph must come first");
+                self.inputs.name(cx, ports(cx, self.graph)?.0, it.arguments(), it.id(1), "OpGraphInputARM-09931")?;
+            }
+            Op::GraphSetOutputARM => {
+                self.outputs.name(cx, ports(cx, self.graph)?.1, &it.words()[2..], cx.type_of(it.id(1)).id, "OpGraphSetOutputARM-09932")?;
+            }
+            Op::GraphEndARM => ensure!(previous == Op::GraphSetOutputARM, "a graph must end with an output"),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn entry_point(&mut self, cx: &Context<'a>, it: Instruction<'a>) -> Check {
+        ensure!(cx.op(it.id(1)) == Op::GraphARM, "{} must be a graph", it.id(1));
+        let (name, interface) = it.words()[2..].split_at(string_word_count(&it.words()[2..]).unwrap_or(0));
+        let (inputs, outputs) = ports(cx, cx.type_of(it.id(1)).id)?;
+        ensure!(interface.len() == inputs.len() + outputs.len(), "the interface needs a variable for each input and output of the graph");
+        for (&variable, &ty) in interface.iter().zip(inputs.iter().chain(outputs)) {
+            let variable = Id(variable);
+            let fits = cx.is_variable(variable) && cx.type_of(variable).class == StorageClass::UniformConstant && cx.data_type(variable).id.0 == ty;
+            ensure!(fits, "{variable} must be a UniformConstant variable of the type {}", Id(ty));
+        }
+        ensure!(self.names.insert(name), "two graph entry points have the same name");
+        Ok(())
+    }
+}
+
+impl Ports {
+    fn name(&mut self, cx: &Context<'_>, types: &[u32], indexes: &[u32], actual: Id, vuid: &str) -> Check {
+        for &index in indexes {
+            ensure!(I32.admits(cx.type_of(Id(index))), "the index {} must be a 32-bit integer", Id(index));
+            vulkan!(cx, vuid, cx.is_constant(Id(index)), "the index {} must be a constant", Id(index));
+        }
+        let Some(port) = cx.value(Id(indexes[0])) else { return Ok(()) };
+        let Some(&declared) = types.get(port as usize) else { return broken!("the graph has no input or output {port}") };
+        let (mut ty, mut element) = (cx.ty(Id(declared)), None);
+        if let Some(&index) = indexes.get(1) {
+            ensure!(ty.is_array(), "only an array has elements to name");
+            let Some(index) = cx.value(Id(index)) else { return Ok(()) };
+            ensure!(ty.count == 0 || index < ty.count.into(), "the element {index} is beyond the array");
+            (ty, element) = (cx.element(ty), Some(index));
+        }
+        ensure!(ty.id == actual, "this input or output must have the type {}", ty.id);
+        let is_apart = self.named.insert(port) || (element.is_some() && !self.elements.contains(&(port, None)));
+        ensure!(is_apart && self.elements.insert((port, element)), "this input or output is already named");
+        Ok(())
+    }
+}

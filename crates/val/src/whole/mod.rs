@@ -1,0 +1,48 @@
+//! Rules about a module as a whole. They run once each instruction is known to be sound in itself.
+
+mod block_layout;
+mod built_in_table;
+mod built_ins;
+mod decorations;
+mod entry_points;
+mod graphs;
+mod interfaces;
+mod locations;
+mod measure;
+mod variable_pointers;
+
+use rustc_hash::FxHashSet;
+
+use crate::instructions::Use;
+use crate::prelude::*;
+
+pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
+    distinct_types(cx)?;
+    entry_points::check(cx)?;
+    graphs::check(cx)?;
+    decorations::check(cx)?;
+    interfaces::check(cx, uses)?;
+    block_layout::check(cx)?;
+    if cx.is_vulkan {
+        locations::check(cx)?;
+        built_ins::check(cx, uses)?;
+    }
+    crate::extended::source_text::check(cx)?;
+    variable_pointers::check(cx)
+}
+
+fn distinct_types(cx: &Context<'_>) -> Check {
+    let mut seen = FxHashSet::default();
+    for ty in &cx.types[1..] {
+        let may_repeat = ty.is_array() || ty.is_pointer() || is!(ty.op, Op: TypeStruct | TypeNodePayloadArrayAMDX);
+        ensure_at!(ty.id, may_repeat || seen.insert((ty.op, cx.arguments(ty.id))), "this type is already declared");
+    }
+    Ok(())
+}
+
+/// The instructions of a function's blocks.
+fn body<'a>(cx: &Context<'a>, function: &crate::model::Function) -> impl Iterator<Item = Instruction<'a>> + use<'a> {
+    let end = function.blocks.clone().next_back().map_or(0, |last| cx.blocks[last as usize].terminator);
+    let module = cx.module;
+    (function.start + 1..=end).map(move |index| module.instruction(index as usize))
+}
