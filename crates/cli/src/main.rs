@@ -11,6 +11,7 @@ mod flags;
 mod glsl_flags;
 mod grammar_files;
 mod terminal;
+mod validation_flags;
 mod word_list;
 
 use std::process::ExitCode;

@@ -12,5 +12,7 @@ pub use spirant_grammar as grammar;
 #[cfg(feature = "headers")]
 pub use spirant_headers as headers;
 pub use spirant_spirv as spirv;
+#[cfg(feature = "val")]
+pub use spirant_val as val;
 #[allow(unused_imports)]
 pub use tools::*;

@@ -70,7 +70,8 @@ impl Rule {
         }
         for (index, (want, &id)) in self.operands.iter().zip(it.words).enumerate() {
             let ty = cx.type_of(Id(id));
-            let is_alike = || want.like.aspects == 0 || are_alike(cx, ty, it.other(want.like.operand), want.like.aspects);
+            let is_alike =
+                || want.like.aspects == 0 || are_alike(cx, ty, it.other(want.like.operand), want.like.aspects);
             if !(matches!(want.form, Form::Plain) && want.admits(ty) && is_alike()) {
                 it.expect(index, *want)?;
             }
@@ -169,7 +170,11 @@ impl<'a> Site<'a> {
         let specs = self.spec.arguments();
         let spec = specs.get(index).or(specs.last().filter(|it| it.quantifier == grammar::Quantifier::Variadic));
         let name = spec.map_or("", |spec| self.cx.module.grammar().operand_name(spec));
-        if name.is_empty() || name.contains(',') { format!("operand {}", index + 1) } else { name.replace(['\'', '~'], "") }
+        if name.is_empty() || name.contains(',') {
+            format!("operand {}", index + 1)
+        } else {
+            name.replace(['\'', '~'], "")
+        }
     }
 
     fn describe(&self, want: Want) -> String {
@@ -206,7 +211,14 @@ impl<'a> Site<'a> {
             _ => true,
         };
         let found = || if fits { format!(", but {id} is an {}", cx.op(id)) } else { but(ty) };
-        ensure!(fits && is_right_sort, "{} of {} must be {}{}", self.name(index), self.spec.name(), self.describe(want), found());
+        ensure!(
+            fits && is_right_sort,
+            "{} of {} must be {}{}",
+            self.name(index),
+            self.spec.name(),
+            self.describe(want),
+            found()
+        );
         match want.form {
             Form::ExecutionScope => scope::execution(cx, self, id),
             Form::MemoryScope => scope::memory(cx, self, id),

@@ -176,19 +176,27 @@ impl Want {
         let has_form = match self.form {
             Form::Declared(op) => ty.op == op,
             Form::Array(length, element) => {
-                ty.op == Op::TypeArray && (length == 0 || ty.may_count(length as usize)) && element.fits(cx, cx.element(ty), other)
+                ty.op == Op::TypeArray
+                    && (length == 0 || ty.may_count(length as usize))
+                    && element.fits(cx, cx.element(ty), other)
             }
-            Form::Matrix(columns, column) => ty.shape == Shape::Matrix && ty.count == columns && column.admits(cx.element(ty)),
+            Form::Matrix(columns, column) => {
+                ty.shape == Shape::Matrix && ty.count == columns && column.admits(cx.element(ty))
+            }
             Form::Pointer(classes, pointee) => {
                 let is_untyped = ty.op == Op::TypeUntypedPointerKHR;
-                ty.is_pointer() && (classes.is_empty() || classes.contains(&ty.class)) && (is_untyped || pointee.fits(cx, cx.element(ty), other))
+                ty.is_pointer()
+                    && (classes.is_empty() || classes.contains(&ty.class))
+                    && (is_untyped || pointee.fits(cx, cx.element(ty), other))
             }
             Form::Variable(classes) => classes.contains(&ty.class),
             Form::Size => ty.width == cx.pointer_width(),
             Form::Either(first, second) => first.fits(cx, ty, other) || second.fits(cx, ty, other),
             _ => true,
         };
-        has_form && self.admits(ty) && (self.like.aspects == 0 || are_alike(cx, ty, other(self.like.operand), self.like.aspects))
+        has_form
+            && self.admits(ty)
+            && (self.like.aspects == 0 || are_alike(cx, ty, other(self.like.operand), self.like.aspects))
     }
 
     /// Like [`fits`](Self::fits), for a want that compares with nothing.
@@ -216,12 +224,21 @@ impl Want {
         };
         let aspects = [(TYPE, "type"), (COUNT, "dimensions"), (WIDTH, "width"), (COMPONENT, "component type")];
         let shared: Vec<_> = aspects.iter().filter(|it| self.like.aspects & it.0 != 0).map(|it| it.1).collect();
-        if shared.is_empty() { own } else { format!("{own} with the {} of {}", shared.join(" and "), name(self.like.operand)) }
+        if shared.is_empty() {
+            own
+        } else {
+            format!("{own} with the {} of {}", shared.join(" and "), name(self.like.operand))
+        }
     }
 
     fn traits_in_words(&self) -> String {
         let allows = |traits: Traits| self.refused & traits.0 == 0;
-        let shapes = [(Shape::Scalar, "scalar"), (Shape::Vector, "vector"), (Shape::Matrix, "matrix"), (Shape::Cooperative, "cooperative matrix")];
+        let shapes = [
+            (Shape::Scalar, "scalar"),
+            (Shape::Vector, "vector"),
+            (Shape::Matrix, "matrix"),
+            (Shape::Cooperative, "cooperative matrix"),
+        ];
         let mut text = match allows(Traits::SHAPES) {
             true => "a value".into(),
             false => format!("a {}", one_of(shapes.iter().filter(|it| allows(Traits::of_shape(it.0))).map(|it| it.1))),

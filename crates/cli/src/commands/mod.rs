@@ -7,6 +7,7 @@ mod glslang;
 mod grammar;
 mod headers;
 pub mod shims;
+mod validate;
 
 use std::process::ExitCode;
 
@@ -26,6 +27,7 @@ pub const COMMANDS: &[Command] = &[
     Command { name: "glslang", about: "Compile, check or link GLSL, with the arguments of glslang", run: glslang::run },
     Command { name: "as", about: "Assemble SPIR-V text", run: assemble::run },
     Command { name: "dis", about: "Disassemble a SPIR-V module", run: disassemble::run },
+    Command { name: "val", about: "Validate SPIR-V modules", run: validate::run },
     Command { name: "headers", about: "Write the SPIR-V headers", run: headers::run },
     Command { name: "grammar", about: "Check, compare and show grammar files", run: grammar::run },
     Command { name: "shims", about: "Link the names of the old tools to this executable", run: shims::run },

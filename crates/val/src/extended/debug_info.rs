@@ -34,10 +34,13 @@ const NONE: Sort = Sort::Of(&[Debug::DebugInfoNone]);
 fn sort(opcode: Debug, operand: &str) -> Sort {
     use Sort::*;
     match (opcode, operand) {
-        (Debug::DebugTypeVector | Debug::DebugTypedef, "Base Type") | (_, "Component Type") => Of(&[Debug::DebugTypeBasic]),
+        (Debug::DebugTypeVector | Debug::DebugTypedef, "Base Type") | (_, "Component Type") => {
+            Of(&[Debug::DebugTypeBasic])
+        }
         (Debug::DebugFunction | Debug::DebugFunctionDeclaration, "Type") => Of(&[Debug::DebugTypeFunction]),
         (Debug::DebugTypeMember | Debug::DebugTypeInheritance, "Parent" | "Child") => Of(&[Debug::DebugTypeComposite]),
         (Debug::DebugTypeEnum | Debug::DebugTypeComposite, "Size") => Either(&Constant, &NONE),
+        (Debug::DebugTypePointer, "Base Type") => Either(&Type, &NONE),
         (Debug::DebugTypeMember, "Value") => Constant,
         (Debug::DebugTypeVectorIdEXT | Debug::DebugTypeCooperativeMatrixKHR, _) => Specializable,
         (Debug::DebugFunction, "Function") => Either(&Core(&[Op::Function]), &NONE),
@@ -45,10 +48,29 @@ fn sort(opcode: Debug, operand: &str) -> Sort {
         (Debug::DebugGlobalVariable, "Variable") => Either(&Object, &NONE),
         (Debug::DebugDeclare, "Variable") => Core(&[Op::Variable, Op::UntypedVariableKHR, Op::FunctionParameter]),
         (Debug::DebugExpression, _) => Of(&[Debug::DebugOperation]),
-        (Debug::DebugTypePtrToMember | Debug::DebugInlinedVariable | Debug::DebugMacroDef | Debug::DebugMacroUndef, _) => Anything,
-        (_, "Name" | "Linkage Name" | "File" | "Text" | "Identifier" | "Path" | "Compiler Signature" | "Command-line Arguments") => Text,
-        (_, "Line" | "Column" | "Line Start" | "Line End" | "Column Start" | "Column End" | "Scope Line" | "Arg Number") => Number,
-        (_, "Version" | "DWARF Version" | "Language" | "Encoding" | "FPEncoding" | "Flags" | "Tag" | "Storage Class") => Number,
+        (
+            Debug::DebugTypePtrToMember | Debug::DebugInlinedVariable | Debug::DebugMacroDef | Debug::DebugMacroUndef,
+            _,
+        ) => Anything,
+        (
+            _,
+            "Name"
+            | "Linkage Name"
+            | "File"
+            | "Text"
+            | "Identifier"
+            | "Path"
+            | "Compiler Signature"
+            | "Command-line Arguments",
+        ) => Text,
+        (
+            _,
+            "Line" | "Column" | "Line Start" | "Line End" | "Column Start" | "Column End" | "Scope Line" | "Arg Number",
+        ) => Number,
+        (
+            _,
+            "Version" | "DWARF Version" | "Language" | "Encoding" | "FPEncoding" | "Flags" | "Tag" | "Storage Class",
+        ) => Number,
         (_, "Type Qualifier" | "Component Count" | "Vector Count" | "OpCode" | "Discriminator") => Number,
         (_, "Size" | "Offset") => Constant,
         (_, "Base Type" | "Type" | "Parameter Types") => Type,
@@ -56,7 +78,7 @@ fn sort(opcode: Debug, operand: &str) -> Sort {
         (_, "Return Type") => Either(&Type, &Void),
         (_, "Parent" | "Scope") => Scope,
         (_, "Component Counts") => Count,
-        (_, "Indexes") => Either(&Integer, &Count),
+        (_, "Indexes") => Either(&Integer, &Of(&[Debug::DebugLocalVariable, Debug::DebugGlobalVariable])),
         (_, "Source") => Of(&[Debug::DebugSource]),
         (_, "Vector Type") => Of(&[Debug::DebugTypeVector]),
         (_, "Inlined At" | "Inlined") => Of(&[Debug::DebugInlinedAt]),
@@ -66,7 +88,12 @@ fn sort(opcode: Debug, operand: &str) -> Sort {
         (_, "Compilation Unit") => Of(&[Debug::DebugCompilationUnit]),
         (_, "Static Member Declaration") => Of(&[Debug::DebugTypeMember]),
         (_, "Definition") => Core(&[Op::Function]),
-        (_, "Members") => Of(&[Debug::DebugTypeMember, Debug::DebugFunction, Debug::DebugFunctionDeclaration, Debug::DebugTypeInheritance]),
+        (_, "Members") => Of(&[
+            Debug::DebugTypeMember,
+            Debug::DebugFunction,
+            Debug::DebugFunctionDeclaration,
+            Debug::DebugTypeInheritance,
+        ]),
         (_, "Target") => Of(&[Debug::DebugTypeComposite, Debug::DebugFunction]),
         (_, "Parameters") => Of(&[Debug::DebugTypeTemplateParameter, Debug::DebugTypeTemplateTemplateParameter]),
         _ => Anything,
@@ -114,7 +141,9 @@ impl Sort {
             Sort::Integer => "an integer".into(),
             Sort::Core(ops) => format!("an {}", one_of(ops)),
             Sort::Object => "a variable or a constant".into(),
-            Sort::Of(opcodes) => format!("a {}", one_of(opcodes.iter().filter_map(|opcode| Some(set?.instruction(opcode.0)?.name())))),
+            Sort::Of(opcodes) => {
+                format!("a {}", one_of(opcodes.iter().filter_map(|opcode| Some(set?.instruction(opcode.0)?.name()))))
+            }
             Sort::Type => "a debug type".into(),
             Sort::Scope => "a lexical scope".into(),
             Sort::Void => "OpTypeVoid".into(),
@@ -149,13 +178,18 @@ pub fn check(cx: &Context<'_>, it: &Site<'_>, set: Set, opcode: Debug) -> Check 
             let count = if is_shader { it.value(1) } else { Some(it.word(1).into()) };
             ensure!(matches!(count, Some(1..=4)), "the count of {name} must be from 1 to 4");
         }
-        Debug::DebugTypeArray if !is_shader => ensure!(it.ids(1).all(|id| cx.value(id) != Some(0)), "a count of {name} must not be 0"),
+        Debug::DebugTypeArray if !is_shader => ensure!(
+            it.ids(1).all(|id| cx.value(id) != Some(0) && !cx.is_spec_constant(id)),
+            "a count of {name} must be fixed, and not 0"
+        ),
         Debug::DebugTypeEnum => ensure!(it.value(6) != Some(0), "the size of {name} must not be 0"),
         Debug::DebugTypeInheritance if !is_shader => {
             ensure!(it.ids(0).take(2).all(|id| cx.argument(id, 3) != UNION), "only classes and structures inherit");
         }
         Debug::DebugFunctionDefinition => {
-            let is_at_start = cx.function_of(it.block).is_some_and(|function| function.id == it.id(1) && function.blocks.start == it.block);
+            let is_at_start = cx
+                .function_of(it.block)
+                .is_some_and(|function| function.id == it.id(1) && function.blocks.start == it.block);
             ensure!(is_at_start, "{name} must be in the first block of the function that it names");
         }
         Debug::DebugLine => {

@@ -48,7 +48,11 @@ fn second_part<'a>(cx: &'a Context<'_>, it: &Site<'_>) -> Check<&'a Type> {
 
 fn exponent(cx: &Context<'_>, it: &Site<'_>, ty: &Type) -> Check {
     let want = I32.or_vector().like(0, COUNT);
-    it.expect_type(ty, if cx.features.has_extension("SPV_AMD_gpu_shader_int16") { want.or_bits(16) } else { want }, "the exponent")
+    it.expect_type(
+        ty,
+        if cx.features.has_extension("SPV_AMD_gpu_shader_int16") { want.or_bits(16) } else { want },
+        "the exponent",
+    )
 }
 
 fn interpolated(cx: &Context<'_>) -> Want {

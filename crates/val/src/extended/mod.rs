@@ -48,7 +48,8 @@ rules! { Op:
 
 impl Set {
     pub fn named(name: &str) -> Set {
-        let (family, version) = name.rsplit_once('.').map_or(("", 0), |(family, version)| (family, version.parse().unwrap_or(0)));
+        let (family, version) =
+            name.rsplit_once('.').map_or(("", 0), |(family, version)| (family, version.parse().unwrap_or(0)));
         match (name, family) {
             (GLSLstd450::IMPORT_NAME, _) => Set::Glsl,
             (OpenCLstd::IMPORT_NAME, _) => Set::OpenCl,
@@ -94,12 +95,21 @@ impl Set {
 fn import(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let name = it.instruction.string(2);
     let is_non_semantic = Set::named(&name).is_non_semantic();
-    ensure!(is_non_semantic || cx.module.grammar().ext_set(&name).is_some(), "the grammar has no such extended instruction set");
+    ensure!(
+        is_non_semantic || cx.module.grammar().ext_set(&name).is_some(),
+        "the grammar has no such extended instruction set"
+    );
     let is_enabled = cx.version >= Version::V1_6 || cx.features.has_extension("SPV_KHR_non_semantic_info");
-    ensure!(!is_non_semantic || is_enabled, "a non-semantic set needs SPIR-V 1.6 or the extension SPV_KHR_non_semantic_info");
+    ensure!(
+        !is_non_semantic || is_enabled,
+        "a non-semantic set needs SPIR-V 1.6 or the extension SPV_KHR_non_semantic_info"
+    );
     for &(family, first, last) in VERSIONED {
         if let Some(version) = name.strip_prefix(family).and_then(|rest| rest.strip_prefix('.')) {
-            ensure!(version.parse().is_ok_and(|version| (first..=last).contains(&version)), "there is no such version of {family}");
+            ensure!(
+                version.parse().is_ok_and(|version| (first..=last).contains(&version)),
+                "there is no such version of {family}"
+            );
         }
     }
     Ok(())
@@ -109,7 +119,9 @@ fn instruction(cx: &Context<'_>, outer: &Site<'_>) -> Check {
     let (import, opcode) = (outer.id(0), outer.word(1));
     let set = cx.sets.get(&import).copied().unwrap_or(Set::Other);
     ensure!(outer.op == Op::ExtInst || set.is_non_semantic(), "only a non-semantic instruction may refer forward");
-    let Some(spec) = cx.module.ext_set(import).and_then(|set| set.instructions?.instruction(opcode)) else { return Ok(()) };
+    let Some(spec) = cx.module.ext_set(import).and_then(|set| set.instructions?.instruction(opcode)) else {
+        return Ok(());
+    };
     availability::capabilities(cx, spec.name(), spec.availability())?;
     let it = &Site { spec, words: &outer.words[2..], ..*outer };
     let rule = match set {

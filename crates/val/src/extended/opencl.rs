@@ -1,12 +1,13 @@
 //! `OpenCL.std`.
 
-use spirant_spirv::StorageClass::{self, CrossWorkgroup, Function, Generic, UniformConstant, Workgroup};
+use spirant_spirv::StorageClass as Class;
 
 use crate::prelude::*;
 
 const SAME: &[Want] = &[RESULT; 3];
-const WRITABLE: &[StorageClass] = &[Generic, CrossWorkgroup, Workgroup, Function];
-const READABLE: &[StorageClass] = &[UniformConstant, Generic, CrossWorkgroup, Workgroup, Function];
+const WRITABLE: &[StorageClass] = &[Class::Generic, Class::CrossWorkgroup, Class::Workgroup, Class::Function];
+const READABLE: &[StorageClass] =
+    &[Class::UniformConstant, Class::Generic, Class::CrossWorkgroup, Class::Workgroup, Class::Function];
 const EXPONENT: Want = I32.or_vector().like_result(COUNT);
 const POINT: Want = FLOAT.vector_of(1).or_count(2).or_count(3).or_count(4).also(Traits::of_shape(Shape::Scalar));
 const HALF: Want = FLOAT.bits(16);
@@ -51,11 +52,15 @@ rules! { OpenCLstd:
     vstore_half | vstore_half_r => gives(VOID, &[WIDE, SIZE, pointer(WRITABLE, &HALF)]),
     vstore_halfn | vstore_halfn_r | vstorea_halfn | vstorea_halfn_r => gives(VOID, &[WIDE.vector(), SIZE, pointer(WRITABLE, &HALF)]),
     printf => gives(I32, &[pointer(READABLE, &either(&INT.bits(8), &array(0, &INT.bits(8))))]).and(format_storage),
-    prefetch => gives(VOID, &[pointer(&[CrossWorkgroup], &NUMBERS), SIZE]),
+    prefetch => gives(VOID, &[pointer(&[Class::CrossWorkgroup], &NUMBERS), SIZE]),
 }
 
 fn upsample(_: &Context<'_>, it: &Site<'_>) -> Check {
-    ensure!(it.result.width / 2 == it.ty(0).width, "the operands of {} must be half as wide as its result", it.spec.name());
+    ensure!(
+        it.result.width / 2 == it.ty(0).width,
+        "the operands of {} must be half as wide as its result",
+        it.spec.name()
+    );
     Ok(())
 }
 
@@ -66,6 +71,9 @@ fn loaded_count(_: &Context<'_>, it: &Site<'_>) -> Check {
 
 fn format_storage(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let is_relaxed = cx.features.has_extension("SPV_EXT_relaxed_printf_string_address_space");
-    ensure!(is_relaxed || it.ty(0).class == UniformConstant, "the format of printf must be in UniformConstant storage");
+    ensure!(
+        is_relaxed || it.ty(0).class == Class::UniformConstant,
+        "the format of printf must be in UniformConstant storage"
+    );
     Ok(())
 }

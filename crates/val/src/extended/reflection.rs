@@ -35,8 +35,14 @@ pub fn clspv(cx: &Context<'_>, it: &Site<'_>, version: u32, opcode: Clspv) -> Ch
     if opcode == Clspv::Kernel {
         ensure!(version >= 5 || it.len() == 2, "a Kernel with more than two operands needs version 5 of its set");
         let mut entries = cx.entry_points.iter().filter(|entry| entry.function == it.id(0));
-        ensure!(entries.clone().all(|entry| entry.stage == Stages::COMPUTE), "a Kernel must be a GLCompute entry point");
-        ensure!(entries.any(|entry| entry.name == cx.arguments(it.id(1))), "a Kernel must be an entry point of that name");
+        ensure!(
+            entries.clone().all(|entry| entry.stage == Stages::COMPUTE),
+            "a Kernel must be a GLCompute entry point"
+        );
+        ensure!(
+            entries.any(|entry| entry.name == cx.arguments(it.id(1))),
+            "a Kernel must be an entry point of that name"
+        );
     }
     Ok(())
 }
@@ -50,12 +56,18 @@ pub fn graph(cx: &Context<'_>, it: &Site<'_>, opcode: Graph) -> Check {
             ensure!(sibling(cx, it, it.id(0)) == Some(Graph::DebugGraph.0), "DebugOperation must name a DebugGraph");
             let graph = cx.defs[cx.argument_id(it.id(0), 2)].position;
             let next = cx.graphs.get(cx.graphs.partition_point(|&start| start <= graph)).copied().unwrap_or(u32::MAX);
-            ensure!(it.ids(2).all(|id| (graph + 1..next).contains(&cx.defs[id].position)), "the instructions of DebugOperation must be in its graph");
+            ensure!(
+                it.ids(2).all(|id| (graph + 1..next).contains(&cx.defs[id].position)),
+                "the instructions of DebugOperation must be in its graph"
+            );
         }
         _ => {
             let is_composite = it.ty(0).is_array() || it.ty(0).op == Op::TypeStruct;
             ensure!(it.has(2) || !is_composite, "DebugTensor needs an index into a composite");
-            ensure!(!it.has(2) || is_number(cx, it.id(2)), "the index of DebugTensor must be a 32-bit unsigned OpConstant");
+            ensure!(
+                !it.has(2) || is_number(cx, it.id(2)),
+                "the index of DebugTensor must be a 32-bit unsigned OpConstant"
+            );
         }
     }
     Ok(())

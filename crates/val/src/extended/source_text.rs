@@ -14,7 +14,9 @@ pub fn check(cx: &Context<'_>) -> Check {
     // The length of each line, by `DebugSource`.
     let mut sources: FxHashMap<Id, Vec<u32>> = FxHashMap::default();
     let (mut latest, mut budget) = (Id(0), cx.module.words().len() * 4);
-    let is_debug = |it: &Instruction<'_>| is!(it.op(), Op: ExtInst | ExtInstWithForwardRefsKHR) && cx.sets.get(&it.id(3)).is_some_and(is_debug_set);
+    let is_debug = |it: &Instruction<'_>| {
+        is!(it.op(), Op: ExtInst | ExtInstWithForwardRefsKHR) && cx.sets.get(&it.id(3)).is_some_and(is_debug_set)
+    };
     for it in cx.module.instructions().filter(is_debug) {
         let (source, places): (usize, &[(usize, usize)]) = match Debug(it.word(4)) {
             opcode @ (Debug::DebugSource | Debug::DebugSourceContinued) => {
@@ -34,14 +36,24 @@ pub fn check(cx: &Context<'_>) -> Check {
             Debug::DebugLine => (5, &[(6, 8), (7, 9)]),
             Debug::DebugLexicalBlock => (5, &[(6, 7)]),
             Debug::DebugTypeTemplateParameter => (8, &[(9, 10)]),
-            Debug::DebugTypedef | Debug::DebugTypeEnum | Debug::DebugTypeComposite | Debug::DebugTypeMember => (7, &[(8, 9)]),
-            Debug::DebugGlobalVariable | Debug::DebugLocalVariable | Debug::DebugFunction | Debug::DebugFunctionDeclaration => (7, &[(8, 9)]),
+            Debug::DebugTypedef | Debug::DebugTypeEnum | Debug::DebugTypeComposite | Debug::DebugTypeMember => {
+                (7, &[(8, 9)])
+            }
+            Debug::DebugGlobalVariable
+            | Debug::DebugLocalVariable
+            | Debug::DebugFunction
+            | Debug::DebugFunctionDeclaration => (7, &[(8, 9)]),
             _ => continue,
         };
         let Some(lengths) = sources.get(&it.id(source)) else { continue };
         for &(line, column) in places {
             let [line, column] = [line, column].map(|word| cx.value(it.id(word)).unwrap_or(0));
-            ensure_at!(it, line <= lengths.len() as u64, "line {line} is beyond the {} lines of the embedded source", lengths.len());
+            ensure_at!(
+                it,
+                line <= lengths.len() as u64,
+                "line {line} is beyond the {} lines of the embedded source",
+                lengths.len()
+            );
             let end = line.checked_sub(1).map_or(u64::MAX, |index| u64::from(lengths[index as usize]) + 1);
             ensure_at!(it, column <= end, "column {column} is beyond the end of line {line} of the embedded source");
         }

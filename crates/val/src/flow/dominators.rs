@@ -32,7 +32,8 @@ impl Dominators {
         let mut semidominators = vec![0; count];
         for number in (1..count).rev() {
             let sources = predecessors.edges(order[number]).iter().map(|&node| numbers[node as usize]);
-            let least = sources.filter(|&source| source != u32::MAX).map(|source| forest.least(source, number as u32)).min();
+            let least =
+                sources.filter(|&source| source != u32::MAX).map(|source| forest.least(source, number as u32)).min();
             semidominators[number] = least.unwrap_or(0);
             forest.least[number] = semidominators[number];
         }
@@ -68,7 +69,9 @@ impl Dominators {
 
     #[inline]
     pub fn dominates(&self, above: u32, below: u32) -> bool {
-        self.nodes.get(above as usize).is_some_and(|above| self.nodes[below as usize].start.wrapping_sub(above.start) < above.size)
+        self.nodes
+            .get(above as usize)
+            .is_some_and(|above| self.nodes[below as usize].start.wrapping_sub(above.start) < above.size)
     }
 }
 

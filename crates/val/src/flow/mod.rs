@@ -96,7 +96,11 @@ impl Flow {
         }
         for block in reconverging.flat_map(|function| function.blocks.clone()) {
             let is_allowed = may_join[block as usize] || self.predecessors(block).len() < 2;
-            ensure_at!(cx.blocks[block as usize].label, is_allowed, "with MaximallyReconvergesKHR, paths may join only at a loop header, merge block, continue target or case");
+            ensure_at!(
+                cx.blocks[block as usize].label,
+                is_allowed,
+                "with MaximallyReconvergesKHR, paths may join only at a loop header, merge block, continue target or case"
+            );
         }
         Ok(())
     }

@@ -91,7 +91,9 @@ impl Checker<'_> {
             if visits[root as usize] == Visit::New {
                 graph.walk(root, &mut visits, |step| match step {
                     Step::Leave(block) if root == 0 && block != 0 => order.push(block),
-                    Step::Back(from, to) if self.flow.predecessors(to).binary_search(&from).is_ok() => edges.push((from, to)),
+                    Step::Back(from, to) if self.flow.predecessors(to).binary_search(&from).is_ok() => {
+                        edges.push((from, to))
+                    }
                     _ => {}
                 });
             }
@@ -152,12 +154,24 @@ impl Checker<'_> {
         if continue_target != 0 {
             let (latch, target) = (self.nodes[block as usize].latch, self.label(continue_target));
             ensure!(latch != 0, "one block must branch back to a loop header");
-            ensure!(self.dominators.dominates(continue_target, latch), "the continue target {target} must dominate the block that branches back");
-            let body = self.open(Construct { kind: Kind::Loop, switch_merge: 0, loop_merge: merge, loop_continue: continue_target, ..base })?;
+            ensure!(
+                self.dominators.dominates(continue_target, latch),
+                "the continue target {target} must dominate the block that branches back"
+            );
+            let body = self.open(Construct {
+                kind: Kind::Loop,
+                switch_merge: 0,
+                loop_merge: merge,
+                loop_continue: continue_target,
+                ..base
+            })?;
             if continue_target == block {
                 ensure!(latch == block, "a loop header that is its own continue target must branch back to itself");
             } else {
-                ensure!(self.dominators.parent(continue_target) == block, "the continue target {target} must be reached only from within its loop");
+                ensure!(
+                    self.dominators.parent(continue_target) == block,
+                    "the continue target {target} must be reached only from within its loop"
+                );
                 self.nodes[continue_target as usize].continue_of = block;
             }
             return Ok(body);
@@ -177,7 +191,10 @@ impl Checker<'_> {
         let inner = self.nodes[block as usize].inner;
         let construct = self.constructs[inner as usize];
         let targets = self.flow.successors.edges(block);
-        ensure!(!targets.is_empty() || !construct.is_within_continue, "every path through a continue construct must reach the block that branches back");
+        ensure!(
+            !targets.is_empty() || !construct.is_within_continue,
+            "every path through a continue construct must reach the block that branches back"
+        );
         self.selection_is_declared(block)?;
         let is_latch = self.nodes[construct.head as usize].latch == block;
         for &target in targets {
@@ -187,13 +204,19 @@ impl Checker<'_> {
                 Kind::Function => false,
                 Kind::Continue => is_latch && (target == construct.head || target == construct.merge),
                 Kind::Switch => true,
-                _ => [construct.merge, construct.switch_merge, construct.loop_merge, construct.loop_continue].contains(&target),
+                _ => [construct.merge, construct.switch_merge, construct.loop_merge, construct.loop_continue]
+                    .contains(&target),
             };
             if stays || is_exit {
                 continue;
             }
-            let is_next_case = construct.kind == Kind::Case && node.case_of == self.nodes[construct.head as usize].case_of;
-            ensure!(is_next_case, "the branch to {} enters or leaves a construct in a way that is not structured", self.label(target));
+            let is_next_case =
+                construct.kind == Kind::Case && node.case_of == self.nodes[construct.head as usize].case_of;
+            ensure!(
+                is_next_case,
+                "the branch to {} enters or leaves a construct in a way that is not structured",
+                self.label(target)
+            );
             self.fall_through(construct.head, target)?;
         }
         Ok(())
@@ -208,7 +231,10 @@ impl Checker<'_> {
         if op != Op::Branch {
             let new_targets = self.flow.successors.edges(block).iter().filter(|&&target| name(target)).count();
             let is_declared = header.merge != 0 && header.continue_target == 0;
-            ensure!(is_declared || (op != Op::Switch && new_targets < 2), "this {op} needs an OpSelectionMerge before it");
+            ensure!(
+                is_declared || (op != Op::Switch && new_targets < 2),
+                "this {op} needs an OpSelectionMerge before it"
+            );
         }
         Ok(())
     }
@@ -236,7 +262,12 @@ impl Checker<'_> {
                 next if next == default && !is_default_listed => next_case(default),
                 next => next,
             };
-            ensure!(next == 0 || runs.peek() == Some(&next), "the case {} falls through to {}, so it must be listed just before it", self.label(case), self.label(next));
+            ensure!(
+                next == 0 || runs.peek() == Some(&next),
+                "the case {} falls through to {}, so it must be listed just before it",
+                self.label(case),
+                self.label(next)
+            );
         }
         Ok(())
     }

@@ -21,7 +21,8 @@ rules! { Op:
 }
 
 pub fn is_access_chain(op: Op) -> bool {
-    has_element(op) || is!(op, Op: AccessChain | InBoundsAccessChain | UntypedAccessChainKHR | UntypedInBoundsAccessChainKHR)
+    has_element(op)
+        || is!(op, Op: AccessChain | InBoundsAccessChain | UntypedAccessChainKHR | UntypedInBoundsAccessChainKHR)
 }
 
 pub fn has_element(op: Op) -> bool {
@@ -51,7 +52,11 @@ pub fn chooses_pointer(op: Op) -> bool {
 #[inline]
 pub fn pointer_result(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let (op, class) = (it.op, it.result.class);
-    if is!(op, Op: Variable | AccessChain) || !cx.is_logical() || class == Class::PhysicalStorageBuffer || cx.relaxes_pointers() {
+    if is!(op, Op: Variable | AccessChain)
+        || !cx.is_logical()
+        || class == Class::PhysicalStorageBuffer
+        || cx.relaxes_pointers()
+    {
         return Ok(());
     }
     if chooses_pointer(op) || op == Op::Function {
@@ -68,7 +73,12 @@ fn chain(cx: &Context<'_>, it: &Site<'_>) -> Check {
         it.expect(0, TYPED)?;
     }
     let reached = follow(cx, it, 0, cx.element(it.ty(0)))?;
-    ensure!(reached.id == it.result.element, "the indexes reach the type {}, but the result points to {}", reached.id, it.result.element);
+    ensure!(
+        reached.id == it.result.element,
+        "the indexes reach the type {}, but the result points to {}",
+        reached.id,
+        it.result.element
+    );
     Ok(())
 }
 
@@ -78,7 +88,10 @@ fn untyped_chain(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let is_block_array = |ty: &Type| ty.is_array() && ty.holds.any(Holds::BLOCK);
     let held = if cx.is_variable(base) { cx.data_type(base) } else { cx.element(it.ty(1)) };
     let must_match = is_block_array(held) || is_block_array(ty);
-    ensure!(!must_match || ty.id == held.id, "if the base or the base type is an array of blocks, both must be that array");
+    ensure!(
+        !must_match || ty.id == held.id,
+        "if the base or the base type is an array of blocks, both must be that array"
+    );
     follow(cx, it, 1, ty).map(drop)
 }
 
@@ -97,14 +110,21 @@ fn follow<'t>(cx: &'t Context<'_>, it: &Site<'_>, base: usize, mut ty: &'t Type)
         let index_type = cx.type_of(index);
         ensure!(index_type.is_int_scalar(), "the index {index} must be an integer scalar");
         if ty.op == Op::TypeStruct {
-            let Some(member) = cx.value(index) else { return broken!("the index {index} into a structure must be an OpConstant") };
+            let Some(member) = cx.value(index) else {
+                return broken!("the index {index} into a structure must be an OpConstant");
+            };
             ensure!(member < u64::from(ty.count), "the index {index} is beyond the {} members of {}", ty.count, ty.id);
             ty = cx.member(ty, member as usize);
         } else {
-            let has_parts = !matches!(ty.shape, Shape::Scalar | Shape::Other) || ty.is_array() || ty.op == Op::TypeNodePayloadArrayAMDX;
+            let has_parts = !matches!(ty.shape, Shape::Scalar | Shape::Other)
+                || ty.is_array()
+                || ty.op == Op::TypeNodePayloadArrayAMDX;
             ensure!(has_parts, "there are indexes left at {}, which is no composite", ty.id);
             let is_negative = cx.op(index) == Op::Constant && cx.is_negative(index);
-            ensure!(!is_negative || !cx.is_logical() || it.result.class == Class::PhysicalStorageBuffer, "the index {index} must not be negative");
+            ensure!(
+                !is_negative || !cx.is_logical() || it.result.class == Class::PhysicalStorageBuffer,
+                "the index {index} must not be negative"
+            );
             ty = cx.element(ty);
         }
     }
@@ -114,10 +134,14 @@ fn follow<'t>(cx: &'t Context<'_>, it: &Site<'_>, base: usize, mut ty: &'t Type)
 fn element(cx: &Context<'_>, it: &Site<'_>, base: usize, pointee: &Type) -> Check {
     let (pointer, class) = (it.ty(base), it.ty(base).class);
     it.expect(base + 1, INT)?;
-    ensure!(!cx.is_block(pointee) || it.value(base + 1).is_none_or(|value| value == 0), "the element of a pointer to a block must be 0");
+    ensure!(
+        !cx.is_block(pointee) || it.value(base + 1).is_none_or(|value| value == 0),
+        "the element of a pointer to a block must be 0"
+    );
     let is_laid_out = is!(class, Class: Uniform | StorageBuffer | PhysicalStorageBuffer | PushConstant)
         || (class == Class::Workgroup && cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR));
-    let has_stride = cx.is_decorated(pointer.id, Decoration::ArrayStride) || cx.is_decorated(pointer.id, Decoration::ArrayStrideIdEXT);
+    let has_stride = cx.is_decorated(pointer.id, Decoration::ArrayStride)
+        || cx.is_decorated(pointer.id, Decoration::ArrayStrideIdEXT);
     ensure!(!cx.is_shader || !is_laid_out || has_stride, "the base's type {} needs an ArrayStride", pointer.id);
     let (vuid, is_allowed) = match class {
         _ if pointer.op == Op::TypeUntypedPointerKHR => return Ok(()),
@@ -136,9 +160,15 @@ fn raw_chain(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let operands = RawAccessChainOperands(it.word(4));
     if operands.contains(RawAccessChainOperands::RobustnessPerElementNV) {
         ensure!(it.value(1) != Some(0), "robustness per element needs a stride other than 0");
-        ensure!(!operands.contains(RawAccessChainOperands::RobustnessPerComponentNV), "robustness is per element or per component, and not both");
+        ensure!(
+            !operands.contains(RawAccessChainOperands::RobustnessPerComponentNV),
+            "robustness is per element or per component, and not both"
+        );
     }
-    ensure!(operands.is_empty() || it.result.class != Class::PhysicalStorageBuffer, "a physical pointer has no robustness");
+    ensure!(
+        operands.is_empty() || it.result.class != Class::PhysicalStorageBuffer,
+        "a physical pointer has no robustness"
+    );
     Ok(())
 }
 

@@ -1,6 +1,8 @@
-//! Debug instructions and decorations as they are written. `whole::decorations` checks what they are applied to.
+//! Debug instructions and decorations as they are written. `whole::decorations` checks how they combine.
 
 use rustc_hash::FxHashSet;
+
+use spirant_spirv::{Decoration as D, StorageClass as Class};
 
 use crate::prelude::*;
 
@@ -13,7 +15,10 @@ rules! { Op:
 }
 
 fn continued(_: &Context<'_>, it: &Site<'_>) -> Check {
-    ensure!(is!(it.neighbour(-1), Op: Source | SourceContinued), "OpSourceContinued must follow OpSource or another of its kind");
+    ensure!(
+        is!(it.neighbour(-1), Op: Source | SourceContinued),
+        "OpSourceContinued must follow OpSource or another of its kind"
+    );
     Ok(())
 }
 
@@ -45,24 +50,104 @@ fn group(cx: &Context<'_>, it: &Site<'_>) -> Check {
 fn decorate(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let Some(applied) = Applied::stated_by(it.instruction) else { return Ok(()) };
     let (kind, target) = (applied.kind, applied.target);
-    let parameters = cx.module.grammar().kind(KindId::Decoration).enumerant(kind.0).map_or(&[][..], |it| it.parameters());
+    let parameters =
+        cx.module.grammar().kind(KindId::Decoration).enumerant(kind.0).map_or(&[][..], |it| it.parameters());
     let takes_ids = parameters.iter().any(|parameter| parameter.class == OperandClass::IdRef);
     let has_ids = is!(it.op, Op: DecorateId | MemberDecorateIdEXT);
-    ensure!(takes_ids == has_ids, "a decoration is written with OpDecorateId or OpMemberDecorateIdEXT if, and only if, it takes ids");
+    ensure!(
+        takes_ids == has_ids,
+        "a decoration is written with OpDecorateId or OpMemberDecorateIdEXT if, and only if, it takes ids"
+    );
     if has_ids {
         ensure!(cx.op(target) != Op::DecorationGroup, "a group must not have a decoration that takes ids");
         let is_early = |&id: &u32| cx.defs[Id(id)].position < cx.defs[target].position;
         ensure!(applied.parameters.iter().all(is_early), "the ids of a decoration must be defined before its target");
     }
-    vulkan!(cx, "GLSLShared-04669", !is!(kind, Decoration: GLSLShared | GLSLPacked), "Vulkan has no decoration {kind}");
-    if kind == Decoration::UniformId {
+    vulkan!(cx, "GLSLShared-04669", !is!(kind, D: GLSLShared | GLSLPacked), "Vulkan has no decoration {kind}");
+    if kind == D::UniformId {
         it.expect(2, EXECUTION_SCOPE)?;
     }
-    if kind == Decoration::FPRoundingMode && cx.is_vulkan {
+    if kind == D::FPRoundingMode && cx.is_vulkan {
         ensure!(cx.features.stores_16_bits(), "in Vulkan, FPRoundingMode needs a capability for 16-bit storage");
     }
-    match applied.member {
-        Some(index) => member(cx, target, index),
-        None => Ok(()),
-    }
+    let Some(index) = applied.member else { return sort_of_target(cx, &applied) };
+    ensure!(!is_only_for_ids(kind), "the decoration {kind} is not for members");
+    member(cx, target, index)
+}
+
+fn is_only_for_ids(kind: D) -> bool {
+    is!(kind, D: SpecId | Block | BufferBlock | ArrayStride | ArrayStrideIdEXT | GLSLShared | GLSLPacked | CPacked | Aliased)
+        || is!(kind, D: Constant | Uniform | UniformId | SaturatedConversion | Index | Binding | DescriptorSet | FuncParamAttr)
+        || is!(kind, D: FPRoundingMode | FPFastMathMode | LinkageAttributes | NoContraction | InputAttachmentIndex | Alignment)
+        || is!(kind, D: MaxByteOffset | AlignmentId | MaxByteOffsetId | NoSignedWrap | NoUnsignedWrap | NonUniform)
+        || is!(kind, D: RestrictPointer | AliasedPointer | CounterBuffer)
+}
+
+/// Checks the sort of id that a decoration is applied to.
+fn sort_of_target(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
+    let (kind, id) = (applied.kind, applied.target);
+    let (op, ty) = (cx.op(id), cx.type_of(id));
+    let is_object = ty.is_pointer()
+        && is!(op, Op: Variable | UntypedVariableKHR | FunctionParameter | RawAccessChainNV | BufferPointerEXT);
+    let (fits, sort) = match kind {
+        _ if op == Op::DecorationGroup => return Ok(()),
+        D::RowMajor | D::ColMajor | D::MatrixStride | D::OffsetIdEXT => (false, "a member"),
+        D::RelaxedPrecision => (op == Op::TypeStruct || !cx.ty(id).exists(), "a value or a member"),
+        D::SpecId => (
+            is!(op, Op: SpecConstantTrue | SpecConstantFalse | SpecConstant | SpecConstantDataKHR | SpecConstantStringAMDX),
+            "a scalar specialization constant",
+        ),
+        D::Block | D::BufferBlock | D::GLSLShared | D::GLSLPacked | D::CPacked => {
+            (op == Op::TypeStruct, "a structure type")
+        }
+        D::ArrayStride => (cx.ty(id).is_array() || cx.ty(id).is_pointer(), "an array or pointer type"),
+        D::ArrayStrideIdEXT => (cx.ty(id).is_array(), "an array type"),
+        D::BuiltIn if cx.is_shader && applied.value() == BuiltIn::WorkgroupSize.0 => (cx.is_constant(id), "a constant"),
+        D::BuiltIn | D::Invariant | D::Constant | D::Location | D::Index | D::Binding | D::DescriptorSet => {
+            (cx.is_variable(id), "a variable")
+        }
+        D::InputAttachmentIndex => (cx.is_variable(id), "a variable"),
+        _ if is!(kind, D: NoPerspective | Flat | Patch | Centroid | Sample | Restrict | Aliased | Volatile | Coherent | NonWritable)
+            || is!(kind, D: NonReadable | XfbBuffer | XfbStride | Component | Stream | RestrictPointer | AliasedPointer | PerPrimitiveEXT) =>
+        {
+            (is_object, "a variable or a pointer parameter")
+        }
+        D::Uniform | D::UniformId => (ty.is_object(), "a value"),
+        D::NoSignedWrap | D::NoUnsignedWrap => {
+            (is!(op, Op: IAdd | ISub | IMul | ShiftLeftLogical | SNegate | ExtInst), "integer arithmetic that can wrap")
+        }
+        D::CooperativeMatrixTransposeEXT => {
+            let converts = (Op::ConvertFToU..=Op::FConvert).contains(&op) || op == Op::CooperativeMatrixConvertUseEXT;
+            (converts && ty.shape == Shape::Cooperative, "the conversion of a cooperative matrix")
+        }
+        _ => (true, ""),
+    };
+    ensure!(fits, "the decoration {kind} is only for {sort}");
+    if cx.is_vulkan { storage(kind, ty.class) } else { Ok(()) }
+}
+
+/// Checks the storage class of a decorated variable in Vulkan.
+fn storage(kind: D, class: Class) -> Check {
+    let is_interface = is!(class, Class: Input | Output);
+    let (vuid, fits) = match kind {
+        D::Location | D::Component => {
+            let is_for_rays = (Class::CallableDataKHR..=Class::ShaderRecordBufferKHR).contains(&class);
+            (
+                "Location-06672",
+                is_interface
+                    || is_for_rays
+                    || is!(class, Class: HitObjectAttributeNV | HitObjectAttributeEXT | TileImageEXT),
+            )
+        }
+        D::Index => ("", class == Class::Output),
+        D::Binding | D::DescriptorSet => {
+            ("DescriptorSet-06491", is!(class, Class: StorageBuffer | Uniform | UniformConstant | TileAttachmentQCOM))
+        }
+        D::InputAttachmentIndex => ("InputAttachmentIndex-06678", class == Class::UniformConstant),
+        D::Flat | D::NoPerspective | D::Centroid | D::Sample => ("Flat-04670", is_interface),
+        D::PerVertexKHR => ("PerVertexKHR-06777", class == Class::Input),
+        _ => ("", true),
+    };
+    numbered!(vuid, fits, "the decoration {kind} is not for {class} storage");
+    Ok(())
 }

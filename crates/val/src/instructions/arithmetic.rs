@@ -12,7 +12,8 @@ const HALF_PAIR: Want = ANY_FLOAT.bits(16).vector_of(2);
 const BYTE_QUAD: Want = ANY_FLOAT.bits(8).vector_of(4);
 
 rules! { Op:
-    FNegate | FAdd | FSub | FMul | FDiv => gives(FLOATS.or_cooperative(), &[RESULT; 2]),
+    FNegate | FAdd | FSub | FDiv => gives(FLOATS.or_cooperative(), &[RESULT; 2]),
+    FMul => gives(FLOATS.or_cooperative(), &[RESULT; 2]).and(elementwise_product),
     FRem | FMod | FmaKHR => gives(FLOATS, &[RESULT; 3]),
     UDiv => gives(UINTS.or_cooperative(), &[RESULT; 2]),
     UMod => gives(UINTS, &[RESULT; 2]),
@@ -59,6 +60,11 @@ rules! { Op:
     FreezeKHR => action(&[RESULT]),
 }
 
+fn elementwise_product(_: &Context<'_>, it: &Site<'_>) -> Check {
+    ensure!(it.result.op != Op::TypeCooperativeMatrixNV, "an OpTypeCooperativeMatrixNV has no product by elements");
+    Ok(())
+}
+
 fn two_halves(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let is_pair = it.result.count == 2 && cx.members(it.result).all(|member| member.id == it.ty(0).id);
     ensure!(is_pair, "the result of {} must be a structure of two members with the type of the operands", it.op);
@@ -66,7 +72,11 @@ fn two_halves(cx: &Context<'_>, it: &Site<'_>) -> Check {
 }
 
 fn dot(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    if it.result.traits.any(Traits::BFLOAT) { cx.need(Capability::BFloat16DotProductKHR, "OpDot on bfloat16") } else { Ok(()) }
+    if it.result.traits.any(Traits::BFLOAT) {
+        cx.need(Capability::BFloat16DotProductKHR, "OpDot on bfloat16")
+    } else {
+        Ok(())
+    }
 }
 
 /// The dimensions of a product in linear algebra.
@@ -127,14 +137,21 @@ fn select(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let result = it.result;
     match result.op {
         _ if matches!(result.shape, Shape::Scalar | Shape::Vector) || result.is_pointer() => {}
-        Op::TypeMatrix | Op::TypeArray | Op::TypeStruct => ensure!(cx.version >= Version::V1_4, "selecting a composite needs SPIR-V 1.4"),
-        Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage => cx.need(Capability::BindlessTextureNV, "selecting an image or a sampler")?,
+        Op::TypeMatrix | Op::TypeArray | Op::TypeStruct => {
+            ensure!(cx.version >= Version::V1_4, "selecting a composite needs SPIR-V 1.4")
+        }
+        Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage => {
+            cx.need(Capability::BindlessTextureNV, "selecting an image or a sampler")?
+        }
         _ => return broken!("the result of OpSelect must be a scalar, a pointer or a composite"),
     }
     match it.ty(0).shape {
         Shape::Vector => it.expect(0, BOOLS.like_result(COUNT)),
         _ => {
-            ensure!(result.shape != Shape::Vector || cx.version >= Version::V1_4, "selecting a vector by a scalar needs SPIR-V 1.4");
+            ensure!(
+                result.shape != Shape::Vector || cx.version >= Version::V1_4,
+                "selecting a vector by a scalar needs SPIR-V 1.4"
+            );
             Ok(())
         }
     }
@@ -153,6 +170,8 @@ pub fn needs_derivatives(cx: &Context<'_>, it: &Site<'_>) {
     let name = it.spec.name();
     it.only_in(Stages::FRAGMENT | Stages::COMPUTE | Stages::MESH_EXT | Stages::TASK_EXT, "", name);
     if it.stages.any(Stages::LACKS_DERIVATIVE_GROUP) {
-        cx.defer(broken!("outside a fragment shader, {name} needs a DerivativeGroup execution mode").at(it.instruction));
+        cx.defer(
+            broken!("outside a fragment shader, {name} needs a DerivativeGroup execution mode").at(it.instruction),
+        );
     }
 }

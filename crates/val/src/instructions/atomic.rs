@@ -46,7 +46,9 @@ fn capability(op: Op, data: &Type) -> Option<Capability> {
     let by_width = match op {
         _ if data.shape == Shape::Vector => return Some(C::AtomicFloat16VectorNV),
         Op::AtomicFAddEXT => [C::AtomicFloat16AddEXT, C::AtomicFloat32AddEXT, C::AtomicFloat64AddEXT],
-        Op::AtomicFMinEXT | Op::AtomicFMaxEXT => [C::AtomicFloat16MinMaxEXT, C::AtomicFloat32MinMaxEXT, C::AtomicFloat64MinMaxEXT],
+        Op::AtomicFMinEXT | Op::AtomicFMaxEXT => {
+            [C::AtomicFloat16MinMaxEXT, C::AtomicFloat32MinMaxEXT, C::AtomicFloat64MinMaxEXT]
+        }
         _ => return (data.is_int_scalar() && data.width == 64).then_some(C::Int64Atomics),
     };
     by_width.get(data.width as usize / 32).copied()
@@ -55,8 +57,16 @@ fn capability(op: Op, data: &Type) -> Option<Capability> {
 fn storage(cx: &Context<'_>, class: Class) -> Check {
     let is_vulkan = is!(class, Class: Uniform | StorageBuffer | Workgroup | Image | PhysicalStorageBuffer | TaskPayloadWorkgroupEXT);
     let is_opencl = is!(class, Class: Function | Workgroup | CrossWorkgroup | Generic);
-    ensure!(is_vulkan || is_opencl || is!(class, Class: AtomicCounter | NodePayloadAMDX), "{class} storage has no atomic operations");
-    vulkan!(cx, "None-04686", is_vulkan || class == Class::NodePayloadAMDX, "in Vulkan, {class} storage has no atomic operations");
+    ensure!(
+        is_vulkan || is_opencl || is!(class, Class: AtomicCounter | NodePayloadAMDX),
+        "{class} storage has no atomic operations"
+    );
+    vulkan!(
+        cx,
+        "None-04686",
+        is_vulkan || class == Class::NodePayloadAMDX,
+        "in Vulkan, {class} storage has no atomic operations"
+    );
     ensure!(!cx.is_shader || class != Class::Function, "in a shader, Function storage has no atomic operations");
     let env = cx.options.target_env;
     let is_too_new = class == Class::Generic && env.client == Client::OpenCl(1, 2);

@@ -43,7 +43,9 @@ fn is_exempt(cx: &Context<'_>, kind: KindId, word: u32) -> bool {
         KindId::Capability => true,
         // Compilers declare these in `gl_PerVertex` whether or not they are used.
         KindId::BuiltIn => is!(BuiltIn(word), BuiltIn: PointSize | ClipDistance | CullDistance),
-        KindId::GroupOperation => word <= GroupOperation::ExclusiveScan.0 && cx.features.has_extension("SPV_AMD_shader_ballot"),
+        KindId::GroupOperation => {
+            word <= GroupOperation::ExclusiveScan.0 && cx.features.has_extension("SPV_AMD_shader_ballot")
+        }
         _ => false,
     }
 }
@@ -60,8 +62,14 @@ fn version(cx: &Context<'_>, name: &str, needs: Availability<'_>) -> Check {
     ensure!(cx.version <= needs.last_version(), "{name} is not in SPIR-V after version {}", needs.last_version());
     let is_core = needs.version() != Version::NEVER;
     let ways = is_core.then(|| format!("SPIR-V {}", needs.version())).into_iter();
-    let is_enabled = cx.version >= needs.version() || cx.features.extension_provides(needs) || (!is_core && needs.extensions().len() == 0);
-    ensure!(is_enabled, "{name} needs {}", one_of(ways.chain(needs.extensions().map(|name| format!("the extension {name}")))));
+    let is_enabled = cx.version >= needs.version()
+        || cx.features.extension_provides(needs)
+        || (!is_core && needs.extensions().len() == 0);
+    ensure!(
+        is_enabled,
+        "{name} needs {}",
+        one_of(ways.chain(needs.extensions().map(|name| format!("the extension {name}"))))
+    );
     Ok(())
 }
 
@@ -76,7 +84,9 @@ pub fn client_capability(cx: &Context<'_>, it: &Site<'_>) -> Check {
             known.availability().version() <= core && !is_beyond_vulkan(capability)
         }
         Client::OpenCl(major, minor) => is_in_opencl(cx, capability, (major, minor)),
-        Client::OpenClEmbedded(major, minor) => capability != Capability::Int64 && is_in_opencl(cx, capability, (major, minor)),
+        Client::OpenClEmbedded(major, minor) => {
+            capability != Capability::Int64 && is_in_opencl(cx, capability, (major, minor))
+        }
         Client::Universal | Client::OpenGl(..) => true,
     };
     ensure!(is_allowed, "{env} does not have the capability {}, unless an extension adds it", known.name());

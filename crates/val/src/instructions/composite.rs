@@ -48,16 +48,24 @@ fn construct(cx: &Context<'_>, it: &Site<'_>) -> Check {
     if it.result.shape != Shape::Vector {
         return constituents(cx, it);
     }
-    ensure!(it.len() >= 2 || it.result.op == Op::TypeVectorIdEXT || it.result.count == 1, "a vector needs at least two constituents");
+    ensure!(
+        it.len() >= 2 || it.result.op == Op::TypeVectorIdEXT || cx.has(Capability::LongVectorEXT),
+        "a vector needs at least two constituents"
+    );
     let (mut total, mut is_known) = (0, true);
     for id in it.ids(0) {
         let part = cx.type_of(id);
-        let is_component = part.id == it.result.element || (part.shape == Shape::Vector && part.element == it.result.element);
+        let is_component =
+            part.id == it.result.element || (part.shape == Shape::Vector && part.element == it.result.element);
         ensure!(is_component, "{id} must be a scalar or a vector of the component type {}", it.result.element);
         total += if part.shape == Shape::Vector { part.count as usize } else { 1 };
         is_known &= part.shape != Shape::Vector || part.count != 0;
     }
-    ensure!(!is_known || it.result.may_count(total), "the constituents have {total} components, but the result has {}", it.result.count);
+    ensure!(
+        !is_known || it.result.may_count(total),
+        "the constituents have {total} components, but the result has {}",
+        it.result.count
+    );
     Ok(())
 }
 
@@ -102,7 +110,11 @@ fn selected(cx: &Context<'_>, it: &Site<'_>, composite: usize, expected: &Type) 
     ensure!((1..=MAX_INDEXES).contains(&indexes.len()), "{} must have from 1 to {MAX_INDEXES} indexes", it.op);
     let mut ty = it.ty(composite);
     for &index in indexes {
-        ensure!(is_composite(ty) || ty.op == Op::TypeRuntimeArray, "there are indexes left at {}, which is no composite", ty.id);
+        ensure!(
+            is_composite(ty) || ty.op == Op::TypeRuntimeArray,
+            "there are indexes left at {}, which is no composite",
+            ty.id
+        );
         let is_open = ty.count == 0 && ty.op != Op::TypeStruct;
         ensure!(index < ty.count || is_open, "the index {index} is beyond the {} parts of {}", ty.count, ty.id);
         ty = if ty.op == Op::TypeStruct { cx.member(ty, index as usize) } else { cx.element(ty) };
@@ -133,7 +145,9 @@ pub fn match_logically(cx: &Context<'_>, a: &Type, b: &Type, agree: &dyn Fn(&Typ
         }
         match (a.op, b.op) {
             _ if !agree(a, b) => return false,
-            (Op::TypeArray, Op::TypeArray) if cx.argument(a.id, 1) == cx.argument(b.id, 1) => pending.push((cx.element(a), cx.element(b))),
+            (Op::TypeArray, Op::TypeArray) if cx.argument(a.id, 1) == cx.argument(b.id, 1) => {
+                pending.push((cx.element(a), cx.element(b)))
+            }
             (Op::TypeStruct, Op::TypeStruct) if a.count == b.count => pending.extend(cx.members(a).zip(cx.members(b))),
             _ => return false,
         }

@@ -20,7 +20,11 @@ pub fn literal(cx: &Context<'_>, words: &[u32], operand: Operand) -> Check {
     let spare = ty.width.wrapping_neg() % 32;
     let is_signed = ty.kind == NumberKind::Signed;
     let extended = if is_signed { ((last << spare) as i32 >> spare) as u32 } else { last << spare >> spare };
-    ensure!(last == extended, "the unused high bits of a literal must be {}", if is_signed { "copies of its sign" } else { "0" });
+    ensure!(
+        last == extended,
+        "the unused high bits of a literal must be {}",
+        if is_signed { "copies of its sign" } else { "0" }
+    );
     Ok(())
 }
 
@@ -32,7 +36,10 @@ fn composite(cx: &Context<'_>, it: &Site<'_>) -> Check {
     }
     let is_fixed = is!(it.op, Op: ConstantComposite | ConstantCompositeReplicateEXT);
     for id in it.ids(0) {
-        ensure!(cx.is_constant(id) || is!(cx.op(id), Op: Undef | PoisonKHR), "the constituent {id} must be a constant or undefined");
+        ensure!(
+            cx.is_constant(id) || is!(cx.op(id), Op: Undef | PoisonKHR),
+            "the constituent {id} must be a constant or undefined"
+        );
         ensure!(!is_fixed || !cx.is_spec_constant(id), "{} must not hold the specialization constant {id}", it.op);
     }
     computable(cx, it)
@@ -55,7 +62,9 @@ fn operation(cx: &Context<'_>, it: &Site<'_>) -> Check {
     needed.map_or(Ok(()), |capability| cx.need(capability, &format!("{op} in a specialization constant")))?;
     computable(cx, it)?;
     match (super::rule(op), cx.module.grammar().instruction(op.0)) {
-        (Some(rule), Some(spec)) => rule.check(cx, &Site { op, spec, words: &it.words[1..], ..*it }),
+        (Some(rule), Some(spec)) if !super::access_chain::is_access_chain(op) => {
+            rule.check(cx, &Site { op, spec, words: &it.words[1..], ..*it })
+        }
         _ => Ok(()),
     }
 }
@@ -83,6 +92,11 @@ fn data(_: &Context<'_>, it: &Site<'_>) -> Check {
     let element = it.cx.element(it.result);
     let words = (u64::from(it.result.count) * u64::from(element.width)).div_ceil(32);
     ensure!(it.has(0), "{} needs at least one word of data", it.op);
-    ensure!(words == 0 || words == it.len() as u64, "{} has {} words of data, but its type needs {words}", it.op, it.len());
+    ensure!(
+        words == 0 || words == it.len() as u64,
+        "{} has {} words of data, but its type needs {words}",
+        it.op,
+        it.len()
+    );
     Ok(())
 }

@@ -34,11 +34,20 @@ pub fn signature<'a>(cx: &Context<'a>, function: Id) -> Check<&'a [u32]> {
 
 fn function(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let types = signature(cx, it.result_id())?;
-    ensure!(it.result.id.0 == types[0], "a function's result type must be the return type {} of its function type", Id(types[0]));
+    ensure!(
+        it.result.id.0 == types[0],
+        "a function's result type must be the return type {} of its function type",
+        Id(types[0])
+    );
     let rest = (it.instruction.index() + 1..cx.module.instruction_count()).map(|index| cx.module.instruction(index));
     let head = rest.take_while(|next| !is!(next.op(), Op: Label | FunctionEnd));
-    let parameters = head.filter(|next| next.op() == Op::FunctionParameter).map(|parameter| parameter.word(1));
-    ensure!(parameters.eq(types[1..].iter().copied()), "a function's parameters must be those of its type {}", it.id(1));
+    let mut parameters = head.filter(|next| next.op() == Op::FunctionParameter).map(|parameter| parameter.word(1));
+    let mut declared = types[1..].iter();
+    ensure!(
+        parameters.all(|ty| declared.next() == Some(&ty)),
+        "a function's parameters must be those of its type {}",
+        it.id(1)
+    );
     Ok(())
 }
 
@@ -50,11 +59,23 @@ fn call(cx: &Context<'_>, it: &Site<'_>) -> Check {
         let (ty, wanted) = (cx.type_of(argument), cx.ty(Id(wanted)));
         let matches_loosely = || {
             let are_pointers = ty.op == Op::TypePointer && wanted.op == ty.op;
-            let is_subset = |a: &Type, b: &Type| cx.decorations_of(b.id).iter().all(|applied| cx.decoration_at(a.id, applied.member, applied.kind) == Some(applied.value()));
+            let is_subset = |a: &Type, b: &Type| {
+                cx.decorations_of(b.id)
+                    .iter()
+                    .all(|applied| cx.decoration_at(a.id, applied.member, applied.kind) == Some(applied.value()))
+            };
             are_pointers && is_subset(ty, wanted) && match_logically(cx, cx.element(ty), cx.element(wanted), &is_subset)
         };
-        ensure!(ty.id == wanted.id || (cx.options.before_hlsl_legalization && matches_loosely()), "the argument {argument} must have the type {}", wanted.id);
-        if ty.is_pointer() && cx.is_logical() && ty.class != StorageClass::PhysicalStorageBuffer && !cx.relaxes_pointers() {
+        ensure!(
+            ty.id == wanted.id || (cx.options.before_hlsl_legalization && matches_loosely()),
+            "the argument {argument} must have the type {}",
+            wanted.id
+        );
+        if ty.is_pointer()
+            && cx.is_logical()
+            && ty.class != StorageClass::PhysicalStorageBuffer
+            && !cx.relaxes_pointers()
+        {
             pointer_argument(cx, argument, ty.class)?;
         }
     }
@@ -69,7 +90,8 @@ fn pointer_argument(cx: &Context<'_>, argument: Id, class: StorageClass) -> Chec
         || is!(class, StorageClass: TileImageEXT | TileAttachmentQCOM);
     ensure!(is_passable, "in logical addressing, a pointer in {class} storage must not be passed to a function");
     let is_declaration = cx.is_variable(argument) || cx.op(argument) == Op::FunctionParameter;
-    let may_vary = class == StorageClass::UniformConstant || (class == StorageClass::Workgroup && cx.has(Capability::VariablePointers));
+    let may_vary = class == StorageClass::UniformConstant
+        || (class == StorageClass::Workgroup && cx.has(Capability::VariablePointers));
     ensure!(is_declaration || may_vary, "the pointer argument {argument} must be a variable or a parameter");
     Ok(())
 }
@@ -92,8 +114,12 @@ fn loop_merge(cx: &Context<'_>, it: &Site<'_>) -> Check {
     ensure!(cx.defs[it.id(0)].block != it.block, "a loop's merge block must not be its header");
     let control = LoopControl(it.word(2));
     let unrolls = control.intersects(LoopControl::Unroll | LoopControl::PeelCount | LoopControl::PartialCount);
-    ensure!(!unrolls || !control.contains(LoopControl::DontUnroll), "DontUnroll excludes Unroll, PeelCount and PartialCount");
-    let earlier = (LoopControl::DependencyLength | LoopControl::MinIterations | LoopControl::MaxIterations).0 & control.0;
+    ensure!(
+        !unrolls || !control.contains(LoopControl::DontUnroll),
+        "DontUnroll excludes Unroll, PeelCount and PartialCount"
+    );
+    let earlier =
+        (LoopControl::DependencyLength | LoopControl::MinIterations | LoopControl::MaxIterations).0 & control.0;
     let is_zero = control.contains(LoopControl::IterationMultiple) && it.word(3 + earlier.count_ones() as usize) == 0;
     ensure!(!is_zero, "IterationMultiple must be greater than 0");
     Ok(())
@@ -102,7 +128,10 @@ fn loop_merge(cx: &Context<'_>, it: &Site<'_>) -> Check {
 fn conditional(cx: &Context<'_>, it: &Site<'_>) -> Check {
     ensure!(matches!(it.len(), 3 | 5), "a conditional branch has two weights or none");
     let must_differ = cx.version >= Version::V1_6 || it.stages.any(Stages::MAXIMALLY_RECONVERGES);
-    ensure!(it.id(1) != it.id(2) || !must_differ, "from SPIR-V 1.6, and with MaximallyReconvergesKHR, a branch's two labels must differ");
+    ensure!(
+        it.id(1) != it.id(2) || !must_differ,
+        "from SPIR-V 1.6, and with MaximallyReconvergesKHR, a branch's two labels must differ"
+    );
     Ok(())
 }
 
@@ -115,11 +144,18 @@ fn switch(cx: &Context<'_>, it: &Site<'_>) -> Check {
 
 pub fn phi(cx: &Context<'_>, flow: &Flow, it: &Site<'_>) -> Check {
     super::composite::not_void(cx, it)?;
-    if is!(it.result.op, Op: TypeImage | TypeSampler | TypeSampledImage) && cx.is_shader && !cx.options.before_hlsl_legalization {
+    if is!(it.result.op, Op: TypeImage | TypeSampler | TypeSampledImage)
+        && cx.is_shader
+        && !cx.options.before_hlsl_legalization
+    {
         cx.need(Capability::BindlessTextureNV, "OpPhi on an image or a sampler")?;
     }
     let predecessors = flow.predecessors(it.block);
-    ensure!(it.len() == 2 * predecessors.len(), "OpPhi needs a value and a block for each of its block's {} predecessors", predecessors.len());
+    ensure!(
+        it.len() == 2 * predecessors.len(),
+        "OpPhi needs a value and a block for each of its block's {} predecessors",
+        predecessors.len()
+    );
     let (mut few, mut many) = ([false; 16], Vec::new());
     let is_named = few.get_mut(..predecessors.len()).unwrap_or_else(|| {
         many.resize(predecessors.len(), false);

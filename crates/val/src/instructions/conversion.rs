@@ -1,13 +1,14 @@
 //! Conversions between numbers, and between pointers.
 
-use spirant_spirv::StorageClass::{CodeSectionINTEL, CrossWorkgroup, Function, Generic, Workgroup};
+use spirant_spirv::StorageClass as Class;
 
 use crate::prelude::*;
 
 const SOME_INTS: Want = INTS.or_cooperative();
 const SOME_FLOATS: Want = ANY_FLOAT.or_vector().or_cooperative();
-const GENERIC: Want = pointer(&[Generic], &ANY);
-const SPECIFIC: Want = pointer(&[Workgroup, CrossWorkgroup, Function, CodeSectionINTEL], &ANY);
+const GENERIC: Want = pointer(&[Class::Generic], &ANY);
+const SPECIFIC: Want =
+    pointer(&[Class::Workgroup, Class::CrossWorkgroup, Class::Function, Class::CodeSectionINTEL], &ANY);
 const BITS: Want = either(&NUMBERS.or_cooperative(), &POINTER);
 
 rules! { Op:
@@ -29,7 +30,8 @@ rules! { Op:
 
 /// Whether a type has one of the microscaling encodings.
 fn is_microscaling(cx: &Context<'_>, ty: &Type) -> bool {
-    ty.traits.any(Traits::TINY_FLOAT) && !is!(FPEncoding(cx.argument(ty.component, 1)), FPEncoding: Float8E4M3EXT | Float8E5M2EXT)
+    ty.traits.any(Traits::TINY_FLOAT)
+        && !is!(FPEncoding(cx.argument(ty.component, 1)), FPEncoding: Float8E4M3EXT | Float8E5M2EXT)
 }
 
 fn numeric(cx: &Context<'_>, it: &Site<'_>) -> Check {
@@ -62,7 +64,10 @@ fn address(cx: &Context<'_>, it: &Site<'_>, pointers: &Type, integers: &Type) ->
     ensure!(is_as_many, "{} must have as many integers as pointers", it.op);
     ensure!(cx.addressing != AddressingModel::Logical, "{} needs physical addressing", it.op);
     if cx.addressing == AddressingModel::PhysicalStorageBuffer64 {
-        ensure!(pointer.class == StorageClass::PhysicalStorageBuffer, "only a PhysicalStorageBuffer pointer has an address");
+        ensure!(
+            pointer.class == StorageClass::PhysicalStorageBuffer,
+            "only a PhysicalStorageBuffer pointer has an address"
+        );
         vulkan!(cx, "PhysicalStorageBuffer64-04710", integers.width == 64, "an address must be 64 bits wide");
     }
     Ok(())
@@ -70,7 +75,11 @@ fn address(cx: &Context<'_>, it: &Site<'_>, pointers: &Type, integers: &Type) ->
 
 fn same_pointee(_: &Context<'_>, it: &Site<'_>) -> Check {
     ensure!(it.result.element == it.ty(0).element, "{} must keep the type that is pointed to", it.op);
-    ensure!(!it.has(1) || it.word(1) == it.result.class.0, "the result of {} must be in the storage class that it names", it.op);
+    ensure!(
+        !it.has(1) || it.word(1) == it.result.class.0,
+        "the result of {} must be in the storage class that it names",
+        it.op
+    );
     Ok(())
 }
 
@@ -103,6 +112,9 @@ pub fn rounded_store(cx: &Context<'_>, it: &Site<'_>, id: Id) -> Check {
     ensure!(it.op == Op::Store && it.id(1) == id, "{id} has an FPRoundingMode, so it may only be stored");
     let is_shared = is!(it.ty(0).class, StorageClass: StorageBuffer | Uniform | PushConstant | Input | Output | PhysicalStorageBuffer);
     let is_half = FLOATS.bits(16).admits(cx.type_of(id));
-    ensure!(is_shared && is_half, "{id} has an FPRoundingMode, so it must be 16 bits wide and go to a buffer or an interface");
+    ensure!(
+        is_shared && is_half,
+        "{id} has an FPRoundingMode, so it must be 16 bits wide and go to a buffer or an interface"
+    );
     Ok(())
 }

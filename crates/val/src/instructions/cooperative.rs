@@ -1,6 +1,6 @@
 //! Cooperative matrices and vectors.
 
-use spirant_spirv::StorageClass::{PhysicalStorageBuffer, StorageBuffer, Workgroup};
+use spirant_spirv::StorageClass as Class;
 
 use super::control::signature;
 use super::memory::{Direction, access};
@@ -11,9 +11,12 @@ const MATRIX_NV: Want = declared(Op::TypeCooperativeMatrixNV);
 const VECTOR: Want = declared(Op::TypeVectorIdEXT);
 const FIXED: Want = I32.constant();
 const OFFSET: Want = I32.or_bits(64);
-const MEMORY: Want = pointer(&[Workgroup, StorageBuffer, PhysicalStorageBuffer], &ANY);
+const MEMORY: Want = pointer(&[Class::Workgroup, Class::StorageBuffer, Class::PhysicalStorageBuffer], &ANY);
 const ELEMENTS: Want = pointer(&[], &NUMBERS);
-const VECTOR_MEMORY: Want = pointer(&[Workgroup, StorageBuffer, PhysicalStorageBuffer], &either(&array(0, &NUMBERS), &declared(Op::TypeRuntimeArray)));
+const VECTOR_MEMORY: Want = pointer(
+    &[Class::Workgroup, Class::StorageBuffer, Class::PhysicalStorageBuffer],
+    &either(&array(0, &NUMBERS), &declared(Op::TypeRuntimeArray)),
+);
 const WORDS: Want = array(0, &either(&I32, &F32.or_bits(16)));
 const LAYOUT: Want = declared(Op::TypeTensorLayoutNV);
 
@@ -80,9 +83,18 @@ fn matrix_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
         cx.need(Capability::Float8CooperativeMatrixEXT, "a cooperative matrix of 8-bit floats")?;
     }
     let Some(scope) = it.value(SCOPE).map(|scope| Scope(scope as u32)) else { return Ok(()) };
-    vulkan!(cx, "Scope-12243", it.op != Op::TypeCooperativeMatrixKHR || is!(scope, Scope: Workgroup | Subgroup), "the scope of a cooperative matrix must be Workgroup or Subgroup");
+    vulkan!(
+        cx,
+        "Scope-12243",
+        it.op != Op::TypeCooperativeMatrixKHR || is!(scope, Scope: Workgroup | Subgroup),
+        "the scope of a cooperative matrix must be Workgroup or Subgroup"
+    );
     if scope == Scope::Workgroup {
-        let sizes = cx.modes.iter().filter(|mode| ExecutionMode(mode.word(2)) == ExecutionMode::LocalSizeId).flat_map(|mode| (3..6).map(|word| mode.id(word)));
+        let sizes = cx
+            .modes
+            .iter()
+            .filter(|mode| ExecutionMode(mode.word(2)) == ExecutionMode::LocalSizeId)
+            .flat_map(|mode| (3..6).map(|word| mode.id(word)));
         let late = sizes.into_iter().find(|&id| cx.defs[id].position as usize > it.instruction.index());
         ensure!(late.is_none(), "the size of the workgroup must be defined before a matrix of that scope");
     }
@@ -91,8 +103,12 @@ fn matrix_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
 
 /// Checks the pointer and the memory operands of a load or a store.
 fn moved(cx: &Context<'_>, it: &Site<'_>, operands: usize) -> Check<usize> {
-    let is_shared = [Workgroup, StorageBuffer, PhysicalStorageBuffer].contains(&it.ty(0).class);
-    numbered!("Pointer-08973", is_shared || !cx.is_shader, "a cooperative load or store needs Workgroup, StorageBuffer or PhysicalStorageBuffer storage");
+    let is_shared = [Class::Workgroup, Class::StorageBuffer, Class::PhysicalStorageBuffer].contains(&it.ty(0).class);
+    numbered!(
+        "Pointer-08973",
+        is_shared || !cx.is_shader,
+        "a cooperative load or store needs Workgroup, StorageBuffer or PhysicalStorageBuffer storage"
+    );
     let direction = if it.result.exists() { Direction::Read } else { Direction::Write };
     if it.has(operands) { access(cx, it, operands, direction, &[it.ty(0)], &Type::NONE) } else { Ok(operands) }
 }
@@ -102,11 +118,21 @@ fn transfer(cx: &Context<'_>, it: &Site<'_>, matrix: &Type, position: usize) -> 
     let stride = position + 1;
     if let Some(layout) = it.value(position).map(|layout| Layout(layout as u32)) {
         let is_blocked = is!(layout, Layout: RowBlockedInterleavedARM | ColumnBlockedInterleavedARM);
-        ensure!(it.has(stride) || !(is_blocked || is!(layout, Layout: RowMajorKHR | ColumnMajorKHR)), "the layout {layout} needs a stride");
+        ensure!(
+            it.has(stride) || !(is_blocked || is!(layout, Layout: RowMajorKHR | ColumnMajorKHR)),
+            "the layout {layout} needs a stride"
+        );
         if is_blocked {
             it.expect(stride, INT.constant())?;
-            ensure!(matches!(it.value(stride), None | Some(1 | 2 | 4)), "the stride of the layout {layout} must be 1, 2 or 4");
-            let is_whole = [ROWS, COLUMNS].iter().all(|&side| size(cx, matrix, side).is_none_or(|size| size % 4 == 0));
+            ensure!(
+                matches!(it.value(stride), None | Some(1 | 2 | 4)),
+                "the stride of the layout {layout} must be 1, 2 or 4"
+            );
+            let along = if layout == Layout::RowBlockedInterleavedARM { COLUMNS } else { ROWS };
+            let block = |side| if side == along { 4 * it.value(stride).unwrap_or(1) } else { 4 };
+            let is_whole = [ROWS, COLUMNS]
+                .into_iter()
+                .all(|side| size(cx, matrix, side).is_none_or(|size| size % block(side) == 0));
             ensure!(is_whole, "the layout {layout} needs a matrix of whole blocks");
         }
     }
@@ -128,10 +154,17 @@ fn tensor_addressing(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let vectors = NUMBER.vector_of(2).or_count(4).or_count(8);
     for (function, returned) in it.ids(position + 1).zip([NUMBER, vectors]) {
         let types: Vec<&Type> = signature(cx, function)?.iter().map(|&id| cx.ty(Id(id))).collect();
-        let [result, block, coordinates @ ..] = &types[..] else { return broken!("a decoding function takes three parameters") };
+        let [result, block, coordinates @ ..] = &types[..] else {
+            return broken!("a decoding function takes three parameters");
+        };
         ensure!(coordinates.len() == 2, "a decoding function takes three parameters");
-        it.expect_type(result, returned.like_result(COMPONENT), "the decoded value")?;
-        it.expect_type(block, pointer(&[PhysicalStorageBuffer], &ANY), "the decoded block")?;
+        let is_open = result.shape == Shape::Vector && result.count == 0;
+        it.expect_type(
+            result,
+            if is_open { returned.or_count(0) } else { returned }.like_result(COMPONENT),
+            "the decoded value",
+        )?;
+        it.expect_type(block, pointer(&[Class::PhysicalStorageBuffer], &ANY), "the decoded block")?;
         coordinates.iter().try_for_each(|ty| it.expect_type(ty, array(dimensions, &I32), "a decoded coordinate"))?;
     }
     Ok(())
@@ -156,24 +189,40 @@ fn reduce(cx: &Context<'_>, it: &Site<'_>) -> Check {
         Reduce::Column => agree(cx, (matrix, COLUMNS), (result, COLUMNS))?,
         Reduce(3) => {}
         Reduce(4) => {
-            let is_halved = |side| size(cx, matrix, side).zip(size(cx, result, side)).is_none_or(|(from, to)| from / 2 == to);
+            let is_halved = |side| {
+                size(cx, matrix, side)
+                    .zip(size(cx, result, side))
+                    .is_none_or(|(from, to)| from % 2 == 0 && from / 2 == to)
+            };
             ensure!(is_halved(ROWS) && is_halved(COLUMNS), "a 2x2 reduction halves the rows and the columns");
         }
         _ => return broken!("a reduction is by Row, Column, both, or 2x2"),
     }
-    ensure!(signature(cx, it.id(2))? == [result.component.0; 3], "the combining function must take two components and give one");
+    ensure!(
+        signature(cx, it.id(2))? == [result.component.0; 3],
+        "the combining function must take two components and give one"
+    );
     Ok(())
 }
 
 fn per_element(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let (types, component) = (signature(cx, it.id(1))?, it.result.component.0);
-    let &[returned, row, column, element, ref rest @ ..] = types else { return broken!("the function must take a row, a column and an element") };
+    let &[returned, row, column, element, ref rest @ ..] = types else {
+        return broken!("the function must take a row, a column and an element");
+    };
     [row, column].iter().try_for_each(|&index| it.expect_type(cx.ty(Id(index)), I32, "an index of the function"))?;
-    ensure!(returned == component && element == component, "the function must take and give the matrix's component type");
+    ensure!(
+        returned == component && element == component,
+        "the function must take and give the matrix's component type"
+    );
     ensure!(rest.len() == it.len() - 2, "the function must have a parameter for each further operand");
     for (id, &parameter) in it.ids(2).zip(rest) {
         let ty = cx.type_of(id);
-        let matches = if ty.shape == Shape::Cooperative { ty.id == it.result.id && parameter == component } else { parameter == ty.id.0 };
+        let matches = if ty.shape == Shape::Cooperative {
+            ty.id == it.result.id && parameter == component
+        } else {
+            parameter == ty.id.0
+        };
         ensure!(matches, "the operand {id} does not match the function's parameter");
     }
     Ok(())
@@ -181,30 +230,43 @@ fn per_element(cx: &Context<'_>, it: &Site<'_>) -> Check {
 
 fn change_use(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let (from, to) = (it.ty(0), it.result);
-    let keeps_type = from.component == to.component || (from.width == to.width && from.traits.any(Traits::INT) && to.traits.any(Traits::INT));
+    let keeps_type = from.component == to.component
+        || (from.width == to.width && from.traits.any(Traits::INT) && to.traits.any(Traits::INT));
     ensure!(keeps_type, "{} must keep the component type", it.op);
     let is_accumulator = |ty| use_of(cx, ty).map(|it| it == CooperativeMatrixUse::MatrixAccumulatorKHR);
-    ensure!(is_accumulator(from).zip(is_accumulator(to)).is_none_or(|(a, b)| a != b), "{} converts between an accumulator and a factor", it.op);
+    let is_same = cx.argument(from.id, USE) == cx.argument(to.id, USE);
+    ensure!(
+        !is_same && is_accumulator(from).zip(is_accumulator(to)).is_none_or(|(a, b)| a != b),
+        "{} converts between an accumulator and a factor",
+        it.op
+    );
     converted(cx, it)
 }
 
 /// Checks the shapes of the operand and the result of a conversion.
 pub fn converted(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let (from, to) = (it.ty(0), it.result);
-    let transposes = it.op == Op::CooperativeMatrixTransposeNV || cx.is_decorated(it.result_id(), Decoration::CooperativeMatrixTransposeEXT);
+    let transposes = it.op == Op::CooperativeMatrixTransposeNV
+        || cx.is_decorated(it.result_id(), Decoration::CooperativeMatrixTransposeEXT);
     let (rows, columns) = if transposes { (COLUMNS, ROWS) } else { (ROWS, COLUMNS) };
     [(SCOPE, SCOPE), (ROWS, rows), (COLUMNS, columns)].iter().try_for_each(|&(a, b)| agree(cx, (from, a), (to, b)))?;
     let accumulator = CooperativeMatrixUse::MatrixAccumulatorKHR;
     let makes_factor = use_of(cx, from).is_none_or(|it| it == accumulator) && use_of(cx, to) != Some(accumulator);
     ensure!(!transposes || makes_factor, "a transposition makes a factor from an accumulator");
-    let may_change_use = cx.has(Capability::CooperativeMatrixConversionsEXT) || (makes_factor && cx.has(Capability::CooperativeMatrixConversionsNV));
+    let may_change_use = cx.has(Capability::CooperativeMatrixConversionsEXT)
+        || (makes_factor && cx.has(Capability::CooperativeMatrixConversionsNV));
     if may_change_use { Ok(()) } else { agree(cx, (from, USE), (to, USE)) }
 }
 
 fn vector_product(it: &Site<'_>, m: usize) -> Check {
     ensure!(it.value(m).is_none_or(|m| it.result.may_count(m as usize)), "the result must have M components");
-    let is_packed = it.value(1).is_none_or(|value| is!(ComponentType(value as u32), ComponentType: SignedInt8PackedNV | UnsignedInt8PackedNV));
-    ensure!(is_packed || it.value(m + 1).is_none_or(|k| it.ty(0).may_count(k as usize)), "the input must have K components");
+    let is_packed = it
+        .value(1)
+        .is_none_or(|value| is!(ComponentType(value as u32), ComponentType: SignedInt8PackedNV | UnsignedInt8PackedNV));
+    ensure!(
+        is_packed || it.value(m + 1).is_none_or(|k| it.ty(0).may_count(k as usize)),
+        "the input must have K components"
+    );
     Ok(())
 }
 
@@ -227,10 +289,18 @@ fn slice(cx: &Context<'_>, it: &Site<'_>, matrix: &Type, array: &Type) -> Check 
     let (component, element) = (cx.element(matrix), cx.element(array));
     let integers: &Want = if is_accumulator { &I32 } else { const { &INT.bits(8) } };
     it.expect_type(component, either(integers, const { &F32.or_bits(16) }), "the matrix's component")?;
-    ensure!(element.id == component.id || U32.admits(element), "the array must hold the matrix's components or 32-bit unsigned integers");
-    let Some(length) = size(cx, matrix, if role == CooperativeMatrixUse::MatrixBKHR { ROWS } else { COLUMNS }) else { return Ok(()) };
+    ensure!(
+        element.id == component.id || U32.admits(element),
+        "the array must hold the matrix's components or 32-bit unsigned integers"
+    );
+    let Some(length) = size(cx, matrix, if role == CooperativeMatrixUse::MatrixBKHR { ROWS } else { COLUMNS }) else {
+        return Ok(());
+    };
     let bits = length.saturating_mul(component.width.into());
     ensure!(is_accumulator || bits == 256, "a slice of a factor must have 256 bits");
-    ensure!(array.count == 0 || u64::from(array.count) * u64::from(element.width) == bits, "the array must have the {bits} bits of a slice");
+    ensure!(
+        array.count == 0 || u64::from(array.count) * u64::from(element.width) == bits,
+        "the array must have the {bits} bits of a slice"
+    );
     Ok(())
 }

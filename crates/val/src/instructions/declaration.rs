@@ -24,7 +24,11 @@ fn integer(cx: &Context<'_>, it: &Site<'_>) -> Check {
         32 => {}
         _ if cx.has(C::ArbitraryPrecisionIntegersALTERA) => {}
         4 => cx.need(C::Int4TypeINTEL, what)?,
-        8 if cx.has_any(&[C::StorageBuffer8BitAccess, C::StoragePushConstant8, C::WorkgroupMemoryExplicitLayout8BitAccessKHR]) => {}
+        8 if cx.has_any(&[
+            C::StorageBuffer8BitAccess,
+            C::StoragePushConstant8,
+            C::WorkgroupMemoryExplicitLayout8BitAccessKHR,
+        ]) => {}
         8 => cx.need(C::Int8, what)?,
         16 if cx.features.stores_16_bits() || cx.features.has_extension("SPV_AMD_gpu_shader_int16") => {}
         16 => cx.need(C::Int16, what)?,
@@ -32,7 +36,10 @@ fn integer(cx: &Context<'_>, it: &Site<'_>) -> Check {
         _ => return broken!("there is no integer of {width} bits"),
     }
     ensure!(signedness <= 1, "the signedness of an integer must be 0 or 1");
-    ensure!(signedness == 0 || !cx.has(C::Kernel), "with the capability Kernel, the signedness of an integer must be 0");
+    ensure!(
+        signedness == 0 || !cx.has(C::Kernel),
+        "with the capability Kernel, the signedness of an integer must be 0"
+    );
     Ok(())
 }
 
@@ -50,7 +57,11 @@ fn float(cx: &Context<'_>, it: &Site<'_>) -> Check {
         ensure!(width == wanted, "the encoding {encoding} has {wanted} bits");
         return Ok(());
     }
-    let by_extension = || ["SPV_AMD_gpu_shader_half_float", "SPV_AMD_gpu_shader_half_float_fetch"].iter().any(|name| cx.features.has_extension(name));
+    let by_extension = || {
+        ["SPV_AMD_gpu_shader_half_float", "SPV_AMD_gpu_shader_half_float_fetch"]
+            .iter()
+            .any(|name| cx.features.has_extension(name))
+    };
     match width {
         32 => Ok(()),
         16 if cx.has(Capability::Float16Buffer) || cx.features.stores_16_bits() || by_extension() => Ok(()),
@@ -89,10 +100,17 @@ fn array_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let element = it.named_type(0);
     ensure!(element.is_object(), "the element {} must be a type other than void", it.id(0));
     if cx.is_shader && cx.is_block(element) {
-        let has_stride = [Decoration::ArrayStride, Decoration::ArrayStrideIdEXT].iter().any(|&kind| cx.is_decorated(it.result_id(), kind));
+        let has_stride = [Decoration::ArrayStride, Decoration::ArrayStrideIdEXT]
+            .iter()
+            .any(|&kind| cx.is_decorated(it.result_id(), kind));
         ensure!(!has_stride, "an array of blocks must not have a stride");
     }
-    vulkan!(cx, "OpTypeRuntimeArray-04680", element.op != Op::TypeRuntimeArray, "an element must not be a runtime array");
+    vulkan!(
+        cx,
+        "OpTypeRuntimeArray-04680",
+        element.op != Op::TypeRuntimeArray,
+        "an element must not be a runtime array"
+    );
     it.expect(1, INT.constant())?;
     let is_empty = cx.default_value(it.id(1)) == Some(0) || cx.is_negative(it.id(1));
     ensure!(!is_empty, "the length of an array must be at least 1");
@@ -101,16 +119,30 @@ fn array_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
 
 fn structure(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let (ty, limits) = (it.declared(), &cx.options.limits);
-    ensure!(ty.count <= limits.struct_members, "the structure has more members than the limit of {}", limits.struct_members);
+    ensure!(
+        ty.count <= limits.struct_members,
+        "the structure has more members than the limit of {}",
+        limits.struct_members
+    );
     ensure!(ty.depth <= limits.struct_depth, "structures nest deeper than the limit of {}", limits.struct_depth);
     for (index, member) in cx.members(ty).enumerate() {
         ensure!(member.is_object(), "the member {} must be a type other than void", it.id(index));
-        ensure!(!member.holds.any(Holds::BUILT_INS) || member.op != Op::TypeStruct, "{} holds built-ins, so it must not be a member", member.id);
+        ensure!(
+            !member.holds.any(Holds::BUILT_INS) || member.op != Op::TypeStruct,
+            "{} holds built-ins, so it must not be a member",
+            member.id
+        );
         if member.op == Op::TypeRuntimeArray {
             let vuid = "OpTypeRuntimeArray-04680";
             vulkan!(cx, vuid, index + 1 == it.len(), "only the last member of a structure may be a runtime array");
-            let is_in_heap = cx.has(Capability::DescriptorHeapEXT) && member.holds.any(Holds::HANDLE | Holds::DESCRIPTOR);
-            vulkan!(cx, vuid, cx.is_block(ty) || is_in_heap, "a structure with a runtime array must be a Block or a BufferBlock");
+            let is_in_heap =
+                cx.has(Capability::DescriptorHeapEXT) && member.holds.any(Holds::HANDLE | Holds::DESCRIPTOR);
+            vulkan!(
+                cx,
+                vuid,
+                cx.is_block(ty) || is_in_heap,
+                "a structure with a runtime array must be a Block or a BufferBlock"
+            );
         }
         ensure!(!cx.is_block(ty) || !member.holds.any(Holds::BLOCK), "a block must not hold another block");
     }
@@ -120,7 +152,9 @@ fn structure(cx: &Context<'_>, it: &Site<'_>) -> Check {
     }
     if !cx.options.before_hlsl_legalization {
         let has_heap = cx.has(Capability::DescriptorHeapEXT);
-        let refused = Holds::OPAQUE | Holds::DESCRIPTOR.when(!has_heap) | Holds::HANDLE.when(!has_heap && !cx.has(Capability::BindlessTextureNV));
+        let handles = if has_heap { Holds::COMBINED } else { Holds::HANDLE };
+        let refused =
+            Holds::OPAQUE | Holds::DESCRIPTOR.when(!has_heap) | handles.when(!cx.has(Capability::BindlessTextureNV));
         let vuid = if has_heap { "DescriptorHeapEXT-11482" } else { "None-04667" };
         vulkan!(cx, vuid, !ty.holds.any(refused), "a structure must not hold this opaque type");
     }
@@ -135,9 +169,14 @@ fn pointer_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
         if class == StorageClass::Workgroup {
             cx.need(Capability::WorkgroupMemoryExplicitLayoutKHR, "an untyped Workgroup pointer")?;
         }
-        let is_laid_out = is!(class, StorageClass: Workgroup | StorageBuffer | PhysicalStorageBuffer | Uniform | PushConstant);
+        let is_laid_out =
+            is!(class, StorageClass: Workgroup | StorageBuffer | PhysicalStorageBuffer | Uniform | PushConstant);
         let is_in_heap = is!(class, StorageClass: UniformConstant | Image) && cx.has(Capability::DescriptorHeapEXT);
-        numbered!("OpTypeUntypedPointerKHR-11417", is_laid_out || is_in_heap, "{class} storage has no untyped pointers");
+        numbered!(
+            "OpTypeUntypedPointerKHR-11417",
+            is_laid_out || is_in_heap,
+            "{class} storage has no untyped pointers"
+        );
     }
     let is_foreign = is!(class, StorageClass: CrossWorkgroup | Generic | AtomicCounter | CodeSectionINTEL);
     vulkan!(cx, "None-04643", !is_foreign, "Vulkan has no {class} storage");
@@ -147,9 +186,17 @@ fn pointer_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
 fn forward_pointer(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let pointer = it.named_type(0);
     ensure!(pointer.class.0 == it.word(1), "a forward pointer must have the storage class of its definition");
-    ensure!(pointer.op != Op::TypePointer || cx.element(pointer).op == Op::TypeStruct, "a forward pointer must point to a structure");
+    ensure!(
+        pointer.op != Op::TypePointer || cx.element(pointer).op == Op::TypeStruct,
+        "a forward pointer must point to a structure"
+    );
     let is_physical = pointer.class == StorageClass::PhysicalStorageBuffer;
-    vulkan!(cx, "OpTypeForwardPointer-04711", is_physical, "a forward pointer must be in PhysicalStorageBuffer storage");
+    vulkan!(
+        cx,
+        "OpTypeForwardPointer-04711",
+        is_physical,
+        "a forward pointer must be in PhysicalStorageBuffer storage"
+    );
     Ok(())
 }
 
@@ -164,6 +211,9 @@ fn function(cx: &Context<'_>, it: &Site<'_>) -> Check {
 }
 
 fn buffer(_: &Context<'_>, it: &Site<'_>) -> Check {
-    ensure!(is!(StorageClass(it.word(0)), StorageClass: StorageBuffer | Uniform), "a buffer must be in StorageBuffer or Uniform storage");
+    ensure!(
+        is!(StorageClass(it.word(0)), StorageClass: StorageBuffer | Uniform),
+        "a buffer must be in StorageBuffer or Uniform storage"
+    );
     Ok(())
 }

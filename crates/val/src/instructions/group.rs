@@ -32,7 +32,11 @@ rules! { Op:
 }
 
 fn fixed_lane(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    if cx.version < Version::V1_5 || it.op == Op::GroupNonUniformQuadSwap { it.expect(2, UINT.constant()) } else { Ok(()) }
+    if cx.version < Version::V1_5 || it.op == Op::GroupNonUniformQuadSwap {
+        it.expect(2, UINT.constant())
+    } else {
+        Ok(())
+    }
 }
 
 fn rotate(_: &Context<'_>, it: &Site<'_>) -> Check {
@@ -42,20 +46,33 @@ fn rotate(_: &Context<'_>, it: &Site<'_>) -> Check {
 
 fn bit_count(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let is_plain = is!(GroupOperation(it.word(1)), GroupOperation: Reduce | InclusiveScan | ExclusiveScan);
-    vulkan!(cx, "OpGroupNonUniformBallotBitCount-04685", is_plain, "a ballot's bits are counted by Reduce, InclusiveScan or ExclusiveScan");
+    vulkan!(
+        cx,
+        "OpGroupNonUniformBallotBitCount-04685",
+        is_plain,
+        "a ballot's bits are counted by Reduce, InclusiveScan or ExclusiveScan"
+    );
     Ok(())
 }
 
 fn reduction(_: &Context<'_>, it: &Site<'_>) -> Check {
     let operation = GroupOperation(it.word(1));
     let is_partitioned = is!(operation, GroupOperation: PartitionedReduceEXT | PartitionedInclusiveScanEXT | PartitionedExclusiveScanEXT);
-    ensure!(it.has(3) || !(is_partitioned || operation == GroupOperation::ClusteredReduce), "{operation} needs a further operand");
+    ensure!(
+        it.has(3) || !(is_partitioned || operation == GroupOperation::ClusteredReduce),
+        "{operation} needs a further operand"
+    );
     it.expect(3, if is_partitioned { INT.vector_of(4) } else { UINT.constant() })
 }
 
 fn clock(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let Some(scope) = super::scope::any(cx, it.id(0))? else { return Ok(()) };
-    vulkan!(cx, "OpReadClockKHR-04652", is!(scope, Scope: Subgroup | Device), "the scope of a clock must be Subgroup or Device");
+    vulkan!(
+        cx,
+        "OpReadClockKHR-04652",
+        is!(scope, Scope: Subgroup | Device),
+        "the scope of a clock must be Subgroup or Device"
+    );
     let is_allowed = !cx.options.target_env.is_opencl() || is!(scope, Scope: Subgroup | Workgroup | Device);
     ensure!(is_allowed, "the scope of a clock must be Subgroup, Workgroup or Device");
     Ok(())

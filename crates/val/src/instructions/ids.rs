@@ -32,7 +32,7 @@ pub fn watches(op: Op, role: Role) -> Marks {
         return Marks::NON_SEMANTIC.when(role != Role::Name) | Marks::GROUP.when(op == Op::MemberName);
     }
     let names_types = role == Role::Type
-        || is!(op, Op: Function | CooperativeMatrixLengthKHR | CooperativeMatrixLengthNV | ConstantSizeOfEXT | AbortKHR)
+        || is!(op, Op: Function | CooperativeMatrixLengthKHR | CooperativeMatrixLengthNV | ConstantSizeOfEXT | AbortKHR | SizeOf)
         || is!(op, Op: UntypedVariableKHR | UntypedAccessChainKHR | UntypedInBoundsAccessChainKHR | UntypedArrayLengthKHR)
         || is!(op, Op: UntypedPtrAccessChainKHR | UntypedInBoundsPtrAccessChainKHR | UntypedImageTexelPointerEXT)
         || is!(op, Op: UntypedVariableLengthArrayINTEL | AsmINTEL | IsNodePayloadValidAMDX | ExecutionModeId);
@@ -71,7 +71,9 @@ fn invoked_operand(op: Op) -> Option<usize> {
         Op::EnqueueKernel => Some(9),
         Op::GetKernelNDrangeSubGroupCount | Op::GetKernelNDrangeMaxSubGroupSize => Some(4),
         Op::GetKernelLocalSizeForSubgroupCount => Some(4),
-        Op::GetKernelWorkGroupSize | Op::GetKernelPreferredWorkGroupSizeMultiple | Op::GetKernelMaxNumSubgroups => Some(3),
+        Op::GetKernelWorkGroupSize | Op::GetKernelPreferredWorkGroupSizeMultiple | Op::GetKernelMaxNumSubgroups => {
+            Some(3)
+        }
         _ => None,
     }
 }
@@ -102,7 +104,9 @@ impl<'a> Ids<'a> {
         cx.module.for_each_operand(it.instruction, |operand| {
             let check = match operand.class {
                 OperandClass::IdRef => self.id(it, opcode, usize::from(operand.start), operand.id(words)),
-                OperandClass::ValueEnum | OperandClass::BitEnum => availability::operand(cx, operand.kind, operand.word(words)),
+                OperandClass::ValueEnum | OperandClass::BitEnum => {
+                    availability::operand(cx, operand.kind, operand.word(words))
+                }
                 OperandClass::TypedNumber => super::constant::literal(cx, words, operand),
                 _ => return,
             };
@@ -111,7 +115,10 @@ impl<'a> Ids<'a> {
             }
         })?;
         let lacks_reference = it.op == Op::ExtInstWithForwardRefsKHR && !self.has_forward_reference;
-        ensure!(!lacks_reference || outcome.is_err(), "OpExtInstWithForwardRefsKHR must use an id that is defined later");
+        ensure!(
+            !lacks_reference || outcome.is_err(),
+            "OpExtInstWithForwardRefsKHR must use an id that is defined later"
+        );
         outcome
     }
 
@@ -127,7 +134,15 @@ impl<'a> Ids<'a> {
     }
 
     #[inline(never)]
-    fn closer_look(&mut self, it: &Site<'_>, opcode: &Opcode<'_>, word: usize, id: Id, def: &Def, is_earlier: bool) -> Check {
+    fn closer_look(
+        &mut self,
+        it: &Site<'_>,
+        opcode: &Opcode<'_>,
+        word: usize,
+        id: Id,
+        def: &Def,
+        is_earlier: bool,
+    ) -> Check {
         ensure!(def.position != 0, "{id} is not defined");
         let set = if opcode.role == Role::Extended { self.cx.sets.get(&it.id(0)).copied() } else { None };
         if !is_earlier {
@@ -156,9 +171,9 @@ impl<'a> Ids<'a> {
             Op::Branch | Op::Phi | Op::ExtInstWithForwardRefsKHR | Op::ConstantFunctionPointerINTEL => true,
             Op::ConditionalCapabilityINTEL | Op::ConditionalExtensionINTEL => true,
             Op::FunctionCall | Op::TaskSequenceCreateALTERA => word == 3,
-            Op::CooperativeMatrixPerElementOpEXT | Op::CooperativeMatrixReduceEXT | Op::CooperativeMatrixLoadTensorNV => {
-                self.cx.op(id) == Op::Function
-            }
+            Op::CooperativeMatrixPerElementOpEXT
+            | Op::CooperativeMatrixReduceEXT
+            | Op::CooperativeMatrixLoadTensorNV => self.cx.op(id) == Op::Function,
             Op::GraphEntryPointARM => word == 1,
             _ => match role {
                 Role::EntryPoint | Role::Mode | Role::Name | Role::Annotation | Role::Merge => true,
@@ -174,7 +189,10 @@ impl<'a> Ids<'a> {
 fn sort(cx: &Context<'_>, it: &Site<'_>, set: Option<Set>, id: Id, marks: Marks) -> Check {
     let op = it.op;
     let is_non_semantic = set.is_some_and(Set::is_non_semantic);
-    ensure!(is_non_semantic || !marks.any(Marks::NON_SEMANTIC), "{id} is non-semantic, so only non-semantic instructions may use it");
+    ensure!(
+        is_non_semantic || !marks.any(Marks::NON_SEMANTIC),
+        "{id} is non-semantic, so only non-semantic instructions may use it"
+    );
     if is_non_semantic || set.is_some_and(Set::is_debug_info) {
         return Ok(());
     }
@@ -189,8 +207,11 @@ fn sort(cx: &Context<'_>, it: &Site<'_>, set: Option<Set>, id: Id, marks: Marks)
     ensure!(!marks.any(Marks::FUNCTION), "{op} must not use the function {id}");
     let is_function_pointer = op == Op::TypePointer && cx.has(Capability::FunctionPointersINTEL);
     ensure!(!marks.any(Marks::FUNCTION_TYPE) || is_function_pointer, "{op} must not use the function type {id}");
-    ensure!(!marks.any(Marks::STORAGE_ONLY), "{id} holds 8- or 16-bit numbers, which without their arithmetic capability may only be stored, copied or converted in width");
-    if marks.any(Marks::SAMPLED_IMAGE) {
+    ensure!(
+        !marks.any(Marks::STORAGE_ONLY),
+        "{id} holds 8- or 16-bit numbers, which without their arithmetic capability may only be stored, copied or converted in width"
+    );
+    if marks.any(Marks::SAMPLED_IMAGE) && !cx.options.before_hlsl_legalization {
         ensure!(cx.defs[id].block == it.block, "the result {id} of OpSampledImage must be used in its own block");
         let is_allowed = is!(op, Op: Image | ImageQueryLod | CopyObject | Store) || super::image::samples(op);
         let is_bindless = is!(op, Op: ConvertSampledImageToUNV | Phi | Select) && cx.has(Capability::BindlessTextureNV);
@@ -198,7 +219,7 @@ fn sort(cx: &Context<'_>, it: &Site<'_>, set: Option<Set>, id: Id, marks: Marks)
     }
     if marks.any(Marks::LOGICAL_POINTER) && !cx.relaxes_pointers() {
         ensure!(takes_variable_pointers(op), "{op} must not use the logical pointer {id}");
-        super::access_chain::variable_pointer(cx, cx.type_of(id).class)?;
+        cx.defer(super::access_chain::variable_pointer(cx, cx.type_of(id).class).at(it.instruction));
     }
     if marks.any(Marks::ROUNDED) && cx.is_shader && set.is_none() && op != Op::FConvert {
         super::conversion::rounded_store(cx, it, id)?;

@@ -7,6 +7,7 @@ use crate::prelude::*;
 
 const COORDINATE: Want = F32.or_vector();
 const TEXEL_INDEX: Want = I32.or_vector();
+const TEXEL_PLACE: Want = NUMBERS.bits(32);
 const COLOR: Want = NUMBER.vector_of(4);
 
 const fn sampling(operands: &'static [Want]) -> Rule {
@@ -22,8 +23,8 @@ rules! { Op:
     ImageGather | ImageSparseGather => sampling(&[SAMPLED_IMAGE, ANY, I32]),
     ImageGatherQCOM => sampling(&[SAMPLED_IMAGE, ANY, I32, I32]),
     ImageFetch | ImageSparseFetch => action(&[IMAGE, TEXEL_INDEX]).and(fetch),
-    ImageRead | ImageSparseRead => action(&[IMAGE, TEXEL_INDEX]).and(read),
-    ImageWrite => action(&[IMAGE, TEXEL_INDEX, NUMBERS]).and(write),
+    ImageRead | ImageSparseRead => action(&[IMAGE, TEXEL_PLACE]).and(read),
+    ImageWrite => action(&[IMAGE, TEXEL_PLACE, NUMBERS]).and(write),
     ImageSparseTexelsResident => gives(BOOL, &[INT]),
 
     ImageQueryFormat | ImageQueryOrder => gives(INT, &[IMAGE]).and(query),
@@ -51,7 +52,10 @@ pub fn samples(op: Op) -> bool {
 fn texel<'a>(cx: &'a Context<'_>, it: &Site<'a>, want: Want) -> Check<&'a Type> {
     let mut texel = it.result;
     if it.spec.name().starts_with("OpImageSparse") {
-        ensure!(texel.count == 2 && cx.member(texel, 0).is_int_scalar(), "a sparse result must be a structure of an integer and a texel");
+        ensure!(
+            texel.count == 2 && cx.member(texel, 0).is_int_scalar(),
+            "a sparse result must be a structure of an integer and a texel"
+        );
         texel = cx.member(texel, 1);
     }
     it.expect_type(texel, want, "the texel")?;
@@ -59,7 +63,11 @@ fn texel<'a>(cx: &'a Context<'_>, it: &Site<'a>, want: Want) -> Check<&'a Type> 
 }
 
 fn texel_suits(image: &Image<'_>, texel: &Type) -> Check {
-    ensure!(!image.texel.is_object() || image.texel.id == texel.component, "the texel's components must have the image's sampled type {}", image.texel.id);
+    ensure!(
+        !image.texel.is_object() || image.texel.id == texel.component,
+        "the texel's components must have the image's sampled type {}",
+        image.texel.id
+    );
     Ok(())
 }
 
@@ -77,7 +85,8 @@ fn sampling_coordinate(cx: &Context<'_>, it: &Site<'_>, takes_integers: bool) ->
 fn sample(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let (op, image) = (it.op, Image::of(cx, it.ty(0)));
     let projects = (Op::ImageSampleProjImplicitLod..=Op::ImageSampleProjDrefExplicitLod).contains(&op);
-    let gathers = is!(op, Op: ImageGather | ImageSparseGather | ImageDrefGather | ImageSparseDrefGather | ImageGatherQCOM);
+    let gathers =
+        is!(op, Op: ImageGather | ImageSparseGather | ImageDrefGather | ImageSparseDrefGather | ImageGatherQCOM);
     let compares = is!(op, Op: ImageSampleDrefImplicitLod | ImageSampleDrefExplicitLod | ImageSampleProjDrefImplicitLod | ImageSampleProjDrefExplicitLod)
         || is!(op, Op: ImageSparseSampleDrefImplicitLod | ImageSparseSampleDrefExplicitLod | ImageDrefGather | ImageSparseDrefGather);
     let access = match it.spec.name() {
@@ -87,23 +96,39 @@ fn sample(cx: &Context<'_>, it: &Site<'_>) -> Check {
     };
     let texel = texel(cx, it, if compares && !gathers { NUMBER } else { COLOR })?;
     texel_suits(&image, texel)?;
+    ensure!(!compares || image.texel.is_object(), "a depth comparison needs an image with a sampled type");
     ensure!(image.multisampled == 0, "a multisampled image cannot be sampled");
     let is_flat = image.arrayed == 0 && is!(image.dim, Dim: Dim1D | Dim2D | Dim3D | Rect);
     ensure!(!projects || is_flat, "a projection needs a 1D, 2D, 3D or Rect image that is not arrayed");
-    numbered!("OpImage-04777", !gathers || is!(image.dim, Dim: Dim2D | Cube | Rect), "a gather needs a 2D, Cube or Rect image");
+    numbered!(
+        "OpImage-04777",
+        !gathers || is!(image.dim, Dim: Dim2D | Cube | Rect),
+        "a gather needs a 2D, Cube or Rect image"
+    );
     sampling_coordinate(cx, it, is!(op, Op: ImageSampleExplicitLod | ImageSparseSampleExplicitLod))?;
     coordinate(it, image.axes() + image.arrayed + u32::from(projects))?;
     vulkan!(cx, "OpImage-04777", !compares || image.dim != Dim::Dim3D, "a 3D image has no depth comparison");
-    vulkan!(cx, "OpImageGather-04664", !gathers || compares || cx.is_constant(it.id(2)), "the component of a gather must be a constant");
+    vulkan!(
+        cx,
+        "OpImageGather-04664",
+        !gathers || compares || cx.is_constant(it.id(2)),
+        "the component of a gather must be a constant"
+    );
     if op == Op::ImageGatherQCOM {
         gather_mode(cx, it)?;
     }
     if access == Access::Implicit {
         needs_derivatives(cx, it);
     }
-    if cx.has_any(&[Capability::TextureSampleWeightedQCOM, Capability::TextureBlockMatchQCOM, Capability::TextureBlockMatch2QCOM]) {
-        let kinds = [Decoration::WeightTextureQCOM, Decoration::BlockMatchTextureQCOM, Decoration::BlockMatchSamplerQCOM];
-        let is_reserved = (0..2).any(|part| kinds.iter().any(|&kind| cx.is_decorated(loaded_from(cx, it.id(0), part), kind)));
+    if cx.has_any(&[
+        Capability::TextureSampleWeightedQCOM,
+        Capability::TextureBlockMatchQCOM,
+        Capability::TextureBlockMatch2QCOM,
+    ]) {
+        let kinds =
+            [Decoration::WeightTextureQCOM, Decoration::BlockMatchTextureQCOM, Decoration::BlockMatchSamplerQCOM];
+        let is_reserved =
+            (0..2).any(|part| kinds.iter().any(|&kind| cx.is_decorated(loaded_from(cx, it.id(0), part), kind)));
         ensure!(!is_reserved, "a texture for image processing must not be sampled in the ordinary way");
     }
     let position = 2 + usize::from(compares || gathers) + usize::from(op == Op::ImageGatherQCOM);
@@ -174,6 +199,8 @@ fn write(cx: &Context<'_>, it: &Site<'_>) -> Check {
 
 fn query(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let (op, image) = (it.op, Image::of(cx, it.ty(0)));
+    let is_tile = cx.type_of(loaded_from(cx, it.id(0), 0)).class == StorageClass::TileAttachmentQCOM;
+    vulkan!(cx, "TileAttachmentQCOM-10697", !is_tile, "a tile attachment must not be queried");
     let suits = match op {
         Op::ImageQuerySizeLod => image.has_levels() && image.multisampled == 0,
         Op::ImageQueryLevels | Op::ImageQueryLod => image.has_levels(),
@@ -185,13 +212,12 @@ fn query(cx: &Context<'_>, it: &Site<'_>) -> Check {
     ensure!(suits, "{op} is not for an image of this dimension, MS and Sampled");
     let asks_levels = is!(op, Op: ImageQuerySizeLod | ImageQueryLevels | ImageQueryLod);
     vulkan!(cx, "OpImageQuerySizeLod-04659", !asks_levels || image.sampled == 1, "{op} needs an image with Sampled 1");
-    let is_tile = cx.type_of(loaded_from(cx, it.id(0), 0)).class == StorageClass::TileAttachmentQCOM;
-    vulkan!(cx, "TileAttachmentQCOM-10697", !is_tile, "a tile attachment must not be queried");
+
     if is!(op, Op: ImageQuerySizeLod | ImageQuerySize) {
         let count = image.axes() - u32::from(image.dim == Dim::Cube) + image.arrayed;
         ensure!(it.result.count == count, "the size of this image has {count} components");
     } else if op == Op::ImageQueryLod {
-        sampling_coordinate(cx, it, true)?;
+        sampling_coordinate(cx, it, false)?;
         coordinate(it, image.axes())?;
         needs_derivatives(cx, it);
     }
@@ -211,7 +237,10 @@ fn loaded_from(cx: &Context<'_>, id: Id, part: usize) -> Id {
 }
 
 fn processed(cx: &Context<'_>, id: Id, kind: Decoration, part: usize) -> Check {
-    ensure!(cx.is_decorated(loaded_from(cx, id, part), kind), "{id} must be loaded from a variable with the decoration {kind}");
+    ensure!(
+        cx.is_decorated(loaded_from(cx, id, part), kind),
+        "{id} must be loaded from a variable with the decoration {kind}"
+    );
     Ok(())
 }
 

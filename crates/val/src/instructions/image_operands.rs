@@ -25,21 +25,42 @@ fn allowed(cx: &Context<'_>, access: Access, mask: Operands) -> Operands {
         Access::Implicit => Operands::Bias | Operands::MinLod,
         Access::Explicit if mask.contains(Operands::Grad) => Operands::Grad | Operands::MinLod,
         Access::Explicit => Operands::Lod,
-        Access::Gather => Operands::ConstOffsets | Operands::Offsets | by_extension(Capability::ImageGatherBiasLodAMD, Operands::Bias | Operands::Lod),
+        Access::Gather => {
+            Operands::ConstOffsets
+                | Operands::Offsets
+                | by_extension(Capability::ImageGatherBiasLodAMD, Operands::Bias | Operands::Lod)
+        }
         Access::Fetch => Operands::Lod | Operands::Sample,
         Access::Read => Operands::Sample | Operands::MakeTexelVisible | storage_level,
         Access::Write => Operands::Sample | Operands::MakeTexelAvailable | storage_level,
     };
-    let restricted = Operands::Bias | Operands::Lod | Operands::Grad | Operands::MinLod | Operands::Sample
-        | Operands::ConstOffsets | Operands::Offsets | Operands::MakeTexelAvailable | Operands::MakeTexelVisible;
+    let restricted = Operands::Bias
+        | Operands::Lod
+        | Operands::Grad
+        | Operands::MinLod
+        | Operands::Sample
+        | Operands::ConstOffsets
+        | Operands::Offsets
+        | Operands::MakeTexelAvailable
+        | Operands::MakeTexelVisible;
     special | Operands(!restricted.0)
 }
 
 /// Checks the mask at a position, which may be absent, and the operands that follow it.
-pub fn check(cx: &Context<'_>, it: &Site<'_>, image: &Image<'_>, access: Access, texel: &Type, position: usize) -> Check {
+pub fn check(
+    cx: &Context<'_>,
+    it: &Site<'_>,
+    image: &Image<'_>,
+    access: Access,
+    texel: &Type,
+    position: usize,
+) -> Check {
     let mask = Operands(it.word(position));
-    ensure!((image.multisampled != 0) == mask.contains(Operands::Sample), "the operand Sample is needed for a multisampled image, and only for one");
-    ensure!(access != Access::Explicit || mask.intersects(Operands::Lod | Operands::Grad), "{} needs the operand Lod or Grad", it.op);
+    ensure!(
+        (image.multisampled != 0) == mask.contains(Operands::Sample),
+        "the operand Sample is needed for a multisampled image, and only for one"
+    );
+
     signedness(cx, image, texel, mask)?;
     if mask.is_empty() {
         return Ok(());
@@ -68,11 +89,19 @@ pub fn check(cx: &Context<'_>, it: &Site<'_>, image: &Image<'_>, access: Access,
             Operands::Grad => _ = [take(float.or_vector(), image.axes())?, take(float.or_vector(), image.axes())?],
             Operands::Offset => {
                 take(I32.or_vector(), image.axes())?;
-                let is_allowed = access == Access::Gather || cx.options.allow_offset_texture_operand || cx.options.before_hlsl_legalization;
-                vulkan!(cx, "RuntimeSpirv-Offset-10213", is_allowed, "only a gather may have an offset that is not constant");
+                let is_allowed = access == Access::Gather
+                    || cx.options.allow_offset_texture_operand
+                    || cx.options.before_hlsl_legalization;
+                vulkan!(
+                    cx,
+                    "RuntimeSpirv-Offset-10213",
+                    is_allowed,
+                    "only a gather may have an offset that is not constant"
+                );
             }
             Operands::ConstOffset | Operands::ConstOffsets => {
-                let id = if bit == Operands::ConstOffset { take(I32.or_vector(), image.axes())? } else { take(OFFSETS, 0)? };
+                let id =
+                    if bit == Operands::ConstOffset { take(I32.or_vector(), image.axes())? } else { take(OFFSETS, 0)? };
                 ensure!(cx.is_constant(id), "{bit} must be a constant");
                 ensure!(!cx.options.target_env.is_opencl(), "OpenCL has no {bit}");
             }

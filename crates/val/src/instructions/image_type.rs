@@ -31,8 +31,17 @@ impl<'t> Image<'t> {
     /// Reads an image type, or that within a sampled image type.
     pub fn of(cx: &'t Context<'_>, ty: &Type) -> Image<'t> {
         let id = if ty.op == Op::TypeSampledImage { ty.element } else { ty.id };
-        let [texel, dim, depth, arrayed, multisampled, sampled, format] = cx.arguments(id).first_chunk().copied().unwrap_or_default();
-        Image { texel: cx.ty(Id(texel)), dim: Dim(dim), depth, arrayed, multisampled, sampled, format: ImageFormat(format) }
+        let [texel, dim, depth, arrayed, multisampled, sampled, format] =
+            cx.arguments(id).first_chunk().copied().unwrap_or_default();
+        Image {
+            texel: cx.ty(Id(texel)),
+            dim: Dim(dim),
+            depth,
+            arrayed,
+            multisampled,
+            sampled,
+            format: ImageFormat(format),
+        }
     }
 
     /// The coordinates within one layer.
@@ -51,18 +60,27 @@ impl<'t> Image<'t> {
     /// The scalars of its format: `IEEE`, `SIGNED` or `UNSIGNED`. They are not known for `Unknown`.
     pub fn format_kind(&self) -> Option<Traits> {
         let name = self.format.name().filter(|_| self.format != ImageFormat::Unknown)?;
-        Some(if name.ends_with("ui") { Traits::UNSIGNED } else if name.ends_with('i') { Traits::SIGNED } else { Traits::IEEE })
+        Some(if name.ends_with("ui") {
+            Traits::UNSIGNED
+        } else if name.ends_with('i') {
+            Traits::SIGNED
+        } else {
+            Traits::IEEE
+        })
     }
 }
 
 fn image_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let image = Image::of(cx, it.declared());
     let Image { texel, dim, depth, arrayed, multisampled, sampled, format } = image;
-    if texel.is_int_scalar() && texel.width == 64 {
-        cx.need(Capability::Int64ImageEXT, "an image of 64-bit integers")?;
-    }
+
     let is_half = FLOAT.bits(16).admits(texel) && cx.has(Capability::Float16ImageAMD);
-    vulkan!(cx, "OpTypeImage-04656", F32.admits(texel) || I32.or_bits(64).admits(texel) || is_half, "the sampled type must be a 32-bit float or a 32- or 64-bit integer");
+    vulkan!(
+        cx,
+        "OpTypeImage-04656",
+        F32.admits(texel) || I32.or_bits(64).admits(texel) || is_half,
+        "the sampled type must be a 32-bit float or a 32- or 64-bit integer"
+    );
     it.expect_type(texel, either(&VOID, &NUMBER), "the sampled type")?;
     ensure!(depth <= 2 && sampled <= 2, "Depth and Sampled must be 0, 1 or 2");
     ensure!(arrayed <= 1 && multisampled <= 1, "Arrayed and MS must be 0 or 1");
@@ -73,10 +91,16 @@ fn image_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
             vulkan!(cx, "OpTypeImage-06214", arrayed == 0, "a subpass input must not be arrayed");
         }
         Dim::TileImageDataEXT => {
-            let is_plain = texel.is_object() && sampled == 2 && format == ImageFormat::Unknown && depth == 0 && arrayed == 0;
-            ensure!(is_plain, "a tile image must have a sampled type, Sampled 2, the format Unknown, Depth 0 and Arrayed 0");
+            let is_plain =
+                texel.is_object() && sampled == 2 && format == ImageFormat::Unknown && depth == 0 && arrayed == 0;
+            ensure!(
+                is_plain,
+                "a tile image must have a sampled type, Sampled 2, the format Unknown, Depth 0 and Arrayed 0"
+            );
         }
-        _ if multisampled == 1 && sampled == 2 => cx.need(Capability::StorageImageMultisample, "a multisampled storage image")?,
+        _ if multisampled == 1 && sampled == 2 => {
+            cx.need(Capability::StorageImageMultisample, "a multisampled storage image")?
+        }
         _ => {}
     }
     if cx.options.target_env.is_opencl() {
@@ -98,13 +122,17 @@ fn sampled_image_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
     it.expect_type(it.named_type(0), IMAGE, "the image")?;
     let image = Image::of(cx, it.named_type(0));
     numbered!("OpTypeImage-04657", image.sampled != 2, "the image of a sampled image must have Sampled 0 or 1");
-    ensure!(cx.version < Version::V1_6 || image.dim != Dim::Buffer, "from SPIR-V 1.6, a sampled image must not be a buffer");
+    ensure!(
+        cx.version < Version::V1_6 || image.dim != Dim::Buffer,
+        "from SPIR-V 1.6, a sampled image must not be a buffer"
+    );
     Ok(())
 }
 
 fn combine(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let (given, wanted) = (cx.arguments(it.ty(0).id), cx.arguments(it.result.element));
-    let agree = given.len() == wanted.len() && given.iter().zip(wanted).enumerate().all(|(index, (a, b))| index == 2 || a == b);
+    let agree =
+        given.len() == wanted.len() && given.iter().zip(wanted).enumerate().all(|(index, (a, b))| index == 2 || a == b);
     ensure!(agree, "the image must have the result's image type, apart from Depth");
     Ok(())
 }
@@ -117,14 +145,25 @@ fn extract(_: &Context<'_>, it: &Site<'_>) -> Check {
 fn texel_pointer(cx: &Context<'_>, it: &Site<'_>, ty: &Type, coordinate: usize) -> Check {
     it.expect_type(ty, IMAGE, "the image")?;
     let (image, pointee) = (Image::of(cx, ty), cx.element(it.result));
-    let is_halves = FLOAT.bits(16).vector().admits(pointee) && cx.has(Capability::AtomicFloat16VectorNV)
+    let is_halves = FLOAT.bits(16).vector().admits(pointee)
+        && cx.has(Capability::AtomicFloat16VectorNV)
         && image.format == if pointee.count == 2 { ImageFormat::Rg16f } else { ImageFormat::Rgba16f };
-    ensure!(it.result.op != Op::TypePointer || pointee.id == image.texel.id || is_halves, "the result must point to the image's sampled type");
+    ensure!(
+        it.result.op != Op::TypePointer || pointee.id == image.texel.id || is_halves,
+        "the result must point to the image's sampled type"
+    );
     ensure!(!is!(image.dim, Dim: SubpassData | TileImageDataEXT), "there are no pointers into a {} image", image.dim);
-    ensure!(image.arrayed == 0 || is!(image.dim, Dim: Dim1D | Dim2D | Cube), "there are no pointers into an arrayed {} image", image.dim);
+    ensure!(
+        image.arrayed == 0 || is!(image.dim, Dim: Dim1D | Dim2D | Cube),
+        "there are no pointers into an arrayed {} image",
+        image.dim
+    );
     let count = (image.axes() + image.arrayed).min(3);
     ensure!(it.ty(coordinate).count == count, "the coordinate must have {count} components");
-    ensure!(image.multisampled != 0 || it.value(coordinate + 1) == Some(0), "without multisampling, the sample must be the constant 0");
+    ensure!(
+        image.multisampled != 0 || it.value(coordinate + 1) == Some(0),
+        "without multisampling, the sample must be the constant 0"
+    );
     let vuid = if coordinate == 1 { "OpImageTexelPointer-04658" } else { "OpUntypedImageTexelPointerEXT-11416" };
     let is_atomic = is!(image.format, ImageFormat: R64i | R64ui | R32f | R32i | R32ui);
     vulkan!(cx, vuid, is_atomic || is_halves, "an image of the format {} has no atomic operations", image.format);

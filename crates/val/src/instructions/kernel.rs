@@ -1,14 +1,14 @@
 //! OpenCL's pipes, events and asynchronous copies.
 
-use spirant_spirv::StorageClass::{CrossWorkgroup, Generic, Workgroup};
+use spirant_spirv::StorageClass as Class;
 
 use crate::prelude::*;
 
 const PIPE: Want = declared(Op::TypePipe);
 const RESERVATION: Want = declared(Op::TypeReserveId);
 const EVENT: Want = declared(Op::TypeEvent);
-const PACKET: Want = pointer(&[Generic], &ANY);
-const COPIED: Want = pointer(&[Workgroup, CrossWorkgroup], &NUMBERS);
+const PACKET: Want = pointer(&[Class::Generic], &ANY);
+const COPIED: Want = pointer(&[Class::Workgroup, Class::CrossWorkgroup], &NUMBERS);
 
 rules! { Op:
     ReadPipe | WritePipe => gives(I32, &[PIPE, PACKET, I32, I32]).and(direction),

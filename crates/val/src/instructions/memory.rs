@@ -23,7 +23,14 @@ pub enum Direction {
 
 /// Checks the memory operands at a position for an access through these pointers. Gives the position after them.
 #[inline]
-pub fn access(cx: &Context<'_>, it: &Site<'_>, position: usize, direction: Direction, pointers: &[&Type], data: &Type) -> Check<usize> {
+pub fn access(
+    cx: &Context<'_>,
+    it: &Site<'_>,
+    position: usize,
+    direction: Direction,
+    pointers: &[&Type],
+    data: &Type,
+) -> Check<usize> {
     let is_physical = pointers.iter().any(|pointer| pointer.class == Class::PhysicalStorageBuffer);
     let mask = MemoryAccess(it.word(position));
     let mut next = position + 1;
@@ -31,15 +38,27 @@ pub fn access(cx: &Context<'_>, it: &Site<'_>, position: usize, direction: Direc
         let alignment = it.word(next);
         next += 1;
         ensure!(alignment.is_power_of_two(), "an alignment must be a power of two");
-        vulkan!(cx, "PhysicalStorageBuffer64-06314", !is_physical || alignment >= data.widest, "the alignment must be at least the {} bytes of the widest scalar", data.widest);
+        vulkan!(
+            cx,
+            "PhysicalStorageBuffer64-06314",
+            !is_physical || alignment >= data.widest,
+            "the alignment must be at least the {} bytes of the widest scalar",
+            data.widest
+        );
     } else {
-        numbered!("PhysicalStorageBuffer64-04708", !is_physical, "an access to PhysicalStorageBuffer storage needs the operand Aligned");
+        numbered!(
+            "PhysicalStorageBuffer64-04708",
+            !is_physical,
+            "an access to PhysicalStorageBuffer storage needs the operand Aligned"
+        );
     }
     if mask.is_empty() {
         return Ok(next);
     }
     let is_shared = mask.contains(MemoryAccess::NonPrivatePointer);
-    for (bit, refused) in [(MemoryAccess::MakePointerAvailable, Direction::Read), (MemoryAccess::MakePointerVisible, Direction::Write)] {
+    for (bit, refused) in
+        [(MemoryAccess::MakePointerAvailable, Direction::Read), (MemoryAccess::MakePointerVisible, Direction::Write)]
+    {
         if mask.contains(bit) {
             ensure!(direction != refused, "{bit} is not for this direction of access");
             ensure!(is_shared, "{bit} needs NonPrivatePointer");
@@ -68,8 +87,15 @@ fn dereferenced<'a>(cx: &Context<'_>, it: &Site<'a>) -> Check<&'a Type> {
 
 fn load(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let (pointer, result) = (dereferenced(cx, it)?, it.result);
-    ensure!(pointer.element == result.id || pointer.op != Op::TypePointer, "the result must have the type {} that is pointed to", pointer.element);
-    ensure!(!result.holds.any(Holds::RUNTIME_ARRAY) || cx.options.before_hlsl_legalization, "a runtime array cannot be loaded");
+    ensure!(
+        pointer.element == result.id || pointer.op != Op::TypePointer,
+        "the result must have the type {} that is pointed to",
+        pointer.element
+    );
+    ensure!(
+        !result.holds.any(Holds::RUNTIME_ARRAY) || cx.options.before_hlsl_legalization,
+        "a runtime array cannot be loaded"
+    );
     access(cx, it, 1, Direction::Read, &[pointer], result)?;
     whole_numbers(cx, result)?;
     if pointer.class == Class::Output && cx.is_vulkan {
@@ -89,7 +115,8 @@ fn descriptor(cx: &Context<'_>, it: &Site<'_>) -> Check {
         _ => return Ok(()),
     };
     let root = cx.root_pointer(it.id(0));
-    let is_sourced = !cx.is_variable(root) || cx.is_decorated(root, Decoration::Binding) || cx.built_in(root) == Some(heap);
+    let is_sourced =
+        !cx.is_variable(root) || cx.is_decorated(root, Decoration::Binding) || cx.built_in(root) == Some(heap);
     numbered!(vuid, is_sourced, "this descriptor must come from a variable with a binding, or from {heap}");
     Ok(())
 }
@@ -98,7 +125,10 @@ fn descriptor(cx: &Context<'_>, it: &Site<'_>) -> Check {
 #[inline]
 fn whole_numbers(cx: &Context<'_>, ty: &Type) -> Check {
     let is_aggregate = ty.holds.any(cx.features.storage_only) && ty.shape == Shape::Other && !ty.is_pointer();
-    ensure!(!is_aggregate, "without their arithmetic capability, 8- and 16-bit numbers move only as scalars, vectors and matrices");
+    ensure!(
+        !is_aggregate,
+        "without their arithmetic capability, 8- and 16-bit numbers move only as scalars, vectors and matrices"
+    );
     Ok(())
 }
 
@@ -111,27 +141,43 @@ fn store(cx: &Context<'_>, it: &Site<'_>) -> Check {
     if pointer.op == Op::TypePointer && pointer.element != object.id {
         let offsets_agree = |a: &Type, b: &Type| {
             let offset = |ty: &Type, member| cx.decoration_at(ty.id, Some(member), Decoration::Offset);
-            a.op == Op::TypeStruct && (0..a.count).all(|member| offset(a, member).zip(offset(b, member)).is_none_or(|(a, b)| a == b))
+            a.op == Op::TypeStruct
+                && (0..a.count).all(|member| offset(a, member).zip(offset(b, member)).is_none_or(|(a, b)| a == b))
         };
-        let is_compatible = cx.options.relax_struct_store && match_logically(cx, cx.element(pointer), object, &offsets_agree);
+        let is_compatible =
+            cx.options.relax_struct_store && match_logically(cx, cx.element(pointer), object, &offsets_agree);
         ensure!(is_compatible, "the object must have the type {} that is pointed to", pointer.element);
     }
     access(cx, it, 2, Direction::Write, &[pointer], object)?;
     if object.holds.any(Holds::HANDLE | Holds::DESCRIPTOR) && !cx.options.before_hlsl_legalization {
-        let is_handle = is!(cx.innermost(object).op, Op: TypeImage | TypeSampler | TypeSampledImage | TypeAccelerationStructureKHR);
-        vulkan!(cx, "OpTypeImage-06924", !is_handle || cx.has(Capability::BindlessTextureNV), "a handle to a resource must not be stored");
+        let is_handle =
+            is!(cx.innermost(object).op, Op: TypeImage | TypeSampler | TypeSampledImage | TypeAccelerationStructureKHR);
+        vulkan!(
+            cx,
+            "OpTypeImage-06924",
+            !is_handle || cx.has(Capability::BindlessTextureNV),
+            "a handle to a resource must not be stored"
+        );
     }
     whole_numbers(cx, object)
 }
 
 fn writable(cx: &Context<'_>, it: &Site<'_>, class: Class) -> Check {
-    ensure!(!is!(class, Class: UniformConstant | Input | PushConstant | ShaderRecordBufferKHR), "{class} storage is read-only");
+    ensure!(
+        !is!(class, Class: UniformConstant | Input | PushConstant | ShaderRecordBufferKHR),
+        "{class} storage is read-only"
+    );
     if class == Class::HitAttributeKHR {
-        it.only_in(Stages::ALL.without(Stages::ANY_HIT | Stages::CLOSEST_HIT), "HitAttributeKHR-04703", "writing a hit attribute");
+        it.only_in(
+            Stages::ALL.without(Stages::ANY_HIT | Stages::CLOSEST_HIT),
+            "HitAttributeKHR-04703",
+            "writing a hit attribute",
+        );
     }
     if class == Class::Uniform {
         let root = cx.root_pointer(it.id(0));
-        let is_uniform_block = cx.is_variable(root) && cx.is_decorated(cx.unarrayed(cx.data_type(root)).id, Decoration::Block);
+        let is_uniform_block =
+            cx.is_variable(root) && cx.is_decorated(cx.unarrayed(cx.data_type(root)).id, Decoration::Block);
         vulkan!(cx, "Uniform-06925", !is_uniform_block, "a uniform block is read-only");
     }
     Ok(())
@@ -143,13 +189,23 @@ fn copy(cx: &Context<'_>, it: &Site<'_>) -> Check {
     if it.op == Op::CopyMemory {
         data = cx.element(if target.op == Op::TypePointer { target } else { source });
         ensure!(data.is_object(), "OpCopyMemory needs a typed pointer, to a type other than void");
-        ensure!(target.op != source.op || target.element == source.element, "the pointers of OpCopyMemory must point to the same type");
-        ensure!(!data.holds.any(cx.features.storage_only) || data.is_pointer(), "copying 8- or 16-bit numbers needs their arithmetic capability");
+        ensure!(
+            target.op != source.op || target.element == source.element,
+            "the pointers of OpCopyMemory must point to the same type"
+        );
+        ensure!(
+            !data.holds.any(cx.features.storage_only) || data.is_pointer(),
+            "copying 8- or 16-bit numbers needs their arithmetic capability"
+        );
     } else {
         copied_size(cx, it, [target.class, source.class])?;
     }
     let first = if it.op == Op::CopyMemory { 2 } else { 3 };
-    let parameters = MemoryAccess::Aligned | MemoryAccess::MakePointerAvailable | MemoryAccess::MakePointerVisible | MemoryAccess::AliasScopeINTELMask | MemoryAccess::NoAliasINTELMask;
+    let parameters = MemoryAccess::Aligned
+        | MemoryAccess::MakePointerAvailable
+        | MemoryAccess::MakePointerVisible
+        | MemoryAccess::AliasScopeINTELMask
+        | MemoryAccess::NoAliasINTELMask;
     if !it.has(first + 1 + (it.word(first) & parameters.0).count_ones() as usize) {
         return access(cx, it, first, Direction::Both, &[target, source], data).map(drop);
     }
@@ -164,17 +220,31 @@ fn copied_size(cx: &Context<'_>, it: &Site<'_>, classes: [Class; 2]) -> Check {
     ensure!(size != 0 && !cx.is_negative(it.id(2)), "the size of a copy must be positive");
     let unit = |class| {
         let (bytes, halves) = match class {
-            Class::StorageBuffer | Class::PhysicalStorageBuffer => (C::StorageBuffer8BitAccess, C::StorageBuffer16BitAccess),
+            Class::StorageBuffer | Class::PhysicalStorageBuffer => {
+                (C::StorageBuffer8BitAccess, C::StorageBuffer16BitAccess)
+            }
             Class::Uniform => (C::UniformAndStorageBuffer8BitAccess, C::UniformAndStorageBuffer16BitAccess),
             Class::PushConstant => (C::StoragePushConstant8, C::StoragePushConstant16),
-            Class::Workgroup => (C::WorkgroupMemoryExplicitLayout8BitAccessKHR, C::WorkgroupMemoryExplicitLayout16BitAccessKHR),
+            Class::Workgroup => {
+                (C::WorkgroupMemoryExplicitLayout8BitAccessKHR, C::WorkgroupMemoryExplicitLayout16BitAccessKHR)
+            }
             Class::Input | Class::Output => return if cx.has(C::StorageInputOutput16) { 2 } else { 4 },
             _ => return 4,
         };
-        if cx.has(bytes) { 1 } else if cx.has(halves) { 2 } else { 4 }
+        if cx.has(bytes) {
+            1
+        } else if cx.has(halves) {
+            2
+        } else {
+            4
+        }
     };
     let unit = unit(classes[0]).max(unit(classes[1]));
-    numbered!("RuntimeSpirv-Size-11165", !cx.is_shader || size % unit == 0, "with the module's storage capabilities, the size must be a multiple of {unit}");
+    numbered!(
+        "RuntimeSpirv-Size-11165",
+        !cx.is_shader || size % unit == 0,
+        "with the module's storage capabilities, the size must be a multiple of {unit}"
+    );
     Ok(())
 }
 

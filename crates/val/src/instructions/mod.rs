@@ -58,7 +58,7 @@ pub fn rule(op: Op) -> Option<&'static Rule> {
     FAMILIES.iter().find_map(|family| family(op))
 }
 
-/// Gives the first use of each global variable and built-in constant in each function, in order.
+/// Gives the first use of each global variable and decorated constant in each function, in order.
 pub fn check(cx: &Context<'_>, flow: &Flow) -> Check<Vec<Use>> {
     let mut ids = ids::Ids::new(cx, flow);
     let (mut block, mut stages) = (0, Stages::NONE);

@@ -90,7 +90,11 @@ rules! { Op:
 
 fn flags(cx: &Context<'_>, it: &Site<'_>, position: usize) -> Check {
     let flags = RayFlags(it.value(position).unwrap_or(0) as u32);
-    if flags.contains(RayFlags::ForceOpacityMicromap2StateKHR) { cx.need(Capability::RayTracingOpacityMicromapKHR, "the ray flag ForceOpacityMicromap2StateKHR") } else { Ok(()) }
+    if flags.contains(RayFlags::ForceOpacityMicromap2StateKHR) {
+        cx.need(Capability::RayTracingOpacityMicromapKHR, "the ray flag ForceOpacityMicromap2StateKHR")
+    } else {
+        Ok(())
+    }
 }
 
 fn hint_and_bits(_: &Context<'_>, it: &Site<'_>) -> Check {

@@ -4,10 +4,12 @@ use spirant_spirv::MemorySemantics as Semantics;
 
 use crate::prelude::*;
 
-const ORDERS: u32 = Semantics::Acquire.0 | Semantics::Release.0 | Semantics::AcquireRelease.0 | Semantics::SequentiallyConsistent.0;
+const ORDERS: u32 =
+    Semantics::Acquire.0 | Semantics::Release.0 | Semantics::AcquireRelease.0 | Semantics::SequentiallyConsistent.0;
 const ACQUIRES: u32 = Semantics::Acquire.0 | Semantics::AcquireRelease.0;
 const RELEASES: u32 = Semantics::Release.0 | Semantics::AcquireRelease.0;
-const VULKAN_STORAGE: u32 = Semantics::UniformMemory.0 | Semantics::WorkgroupMemory.0 | Semantics::ImageMemory.0 | Semantics::OutputMemory.0;
+const VULKAN_STORAGE: u32 =
+    Semantics::UniformMemory.0 | Semantics::WorkgroupMemory.0 | Semantics::ImageMemory.0 | Semantics::OutputMemory.0;
 
 /// The value of a scope or of memory semantics, if it is fixed.
 fn fixed(cx: &Context<'_>, id: Id) -> Check<Option<u32>> {
@@ -35,7 +37,11 @@ pub fn execution(cx: &Context<'_>, it: &Site<'_>, id: Id) -> Check {
     }
     if cx.is_vulkan {
         let is_split = is!(it.op, Op: ControlBarrierArriveEXT | ControlBarrierWaitEXT);
-        numbered!(if is_split { "OpControlBarrierArriveEXT-13553" } else { "None-04636" }, is_local, "an execution scope must be Workgroup or Subgroup");
+        numbered!(
+            if is_split { "OpControlBarrierArriveEXT-13553" } else { "None-04636" },
+            is_local,
+            "an execution scope must be Workgroup or Subgroup"
+        );
         if scope == Scope::Workgroup {
             let vuid = if it.op == Op::ControlBarrier { "OpControlBarrier-04682" } else { "None-04637" };
             it.only_in(Stages::WORKGROUP | Stages::TESS_CONTROL, vuid, "the execution scope Workgroup");
@@ -49,19 +55,31 @@ pub fn memory(cx: &Context<'_>, it: &Site<'_>, id: Id) -> Check {
     let has_model = cx.has(Capability::VulkanMemoryModel);
     match scope {
         Scope::QueueFamily => cx.need(Capability::VulkanMemoryModel, "the scope QueueFamily")?,
-        Scope::Device if has_model => cx.need(Capability::VulkanMemoryModelDeviceScope, "the scope Device in the Vulkan memory model")?,
+        Scope::Device if has_model => {
+            cx.need(Capability::VulkanMemoryModelDeviceScope, "the scope Device in the Vulkan memory model")?
+        }
         _ if !cx.is_vulkan => {}
-        Scope::CrossDevice => return Err(Fault::new("None-04638", format_args!("Vulkan has no memory scope CrossDevice"))),
+        Scope::CrossDevice => {
+            return Err(Fault::new("None-04638", format_args!("Vulkan has no memory scope CrossDevice")));
+        }
         Scope::Subgroup => {
             let is_old = cx.options.target_env.client == Client::Vulkan(1, 0);
             let has_subgroups = !is_old || cx.has_any(&[Capability::SubgroupBallotKHR, Capability::SubgroupVoteKHR]);
-            numbered!("SubgroupVoteKHR-07951", has_subgroups, "in Vulkan 1.0, the memory scope Subgroup needs SubgroupBallotKHR or SubgroupVoteKHR");
+            numbered!(
+                "SubgroupVoteKHR-07951",
+                has_subgroups,
+                "in Vulkan 1.0, the memory scope Subgroup needs SubgroupBallotKHR or SubgroupVoteKHR"
+            );
         }
         Scope::ShaderCallKHR => it.only_in(Stages::RAY, "None-04640", "the memory scope ShaderCallKHR"),
         Scope::Workgroup => {
             it.only_in(Stages::WORKGROUP | Stages::TESS_CONTROL, "None-07321", "the memory scope Workgroup");
             if cx.memory_model == MemoryModel::GLSL450 {
-                it.only_in(Stages::WORKGROUP, "ExecutionModel-07320", "in the GLSL450 memory model, the memory scope Workgroup");
+                it.only_in(
+                    Stages::WORKGROUP,
+                    "ExecutionModel-07320",
+                    "in the GLSL450 memory model, the memory scope Workgroup",
+                );
             }
         }
         _ => {}
@@ -76,13 +94,19 @@ pub fn semantics(cx: &Context<'_>, it: &Site<'_>, position: usize) -> Check {
     if semantics.contains(Semantics::UniformMemory) {
         cx.need(Capability::Shader, "UniformMemory")?;
     }
-    if semantics.intersects(Semantics::OutputMemory | Semantics::MakeAvailable | Semantics::MakeVisible | Semantics::Volatile) {
+    if semantics
+        .intersects(Semantics::OutputMemory | Semantics::MakeAvailable | Semantics::MakeVisible | Semantics::Volatile)
+    {
         cx.need(Capability::VulkanMemoryModel, "OutputMemory, MakeAvailable, MakeVisible or Volatile")?;
     }
     numbered!("MemorySemantics-10865", order.count_ones() <= 1, "memory semantics must have no more than one order");
     let is_sequential = semantics.contains(Semantics::SequentiallyConsistent);
     let forbids_sequential = cx.is_vulkan || cx.memory_model == MemoryModel::Vulkan;
-    numbered!("MemorySemantics-10866", !is_sequential || !forbids_sequential, "Vulkan has no SequentiallyConsistent order");
+    numbered!(
+        "MemorySemantics-10866",
+        !is_sequential || !forbids_sequential,
+        "Vulkan has no SequentiallyConsistent order"
+    );
     let (vuid, refused) = match op {
         Op::AtomicStore | Op::AtomicFlagClear => ("MemorySemantics-10867", ACQUIRES),
         Op::AtomicLoad => ("MemorySemantics-10868", RELEASES),
@@ -93,11 +117,33 @@ pub fn semantics(cx: &Context<'_>, it: &Site<'_>, position: usize) -> Check {
     numbered!(vuid, order & refused == 0, "{op} must not have the order {}", Semantics(order));
     vulkan!(cx, "MemorySemantics-10869", order != 0 || op != Op::MemoryBarrier, "OpMemoryBarrier must not be relaxed");
     let has_storage = bits & VULKAN_STORAGE != 0;
-    vulkan!(cx, "MemorySemantics-10870", order == 0 || has_storage, "an order needs UniformMemory, WorkgroupMemory, ImageMemory or OutputMemory");
-    vulkan!(cx, "MemorySemantics-10871", order != 0 || !has_storage, "semantics with a storage class must not be relaxed");
-    numbered!("MemorySemantics-10872", !semantics.contains(Semantics::MakeAvailable) || order & RELEASES != 0, "MakeAvailable needs Release or AcquireRelease");
-    numbered!("MemorySemantics-10873", !semantics.contains(Semantics::MakeVisible) || order & ACQUIRES != 0, "MakeVisible needs Acquire or AcquireRelease");
-    numbered!("MemorySemantics-13551", !semantics.contains(Semantics::Volatile) || it.spec.class() == "Atomic", "only an atomic operation may be Volatile");
+    vulkan!(
+        cx,
+        "MemorySemantics-10870",
+        order == 0 || has_storage,
+        "an order needs UniformMemory, WorkgroupMemory, ImageMemory or OutputMemory"
+    );
+    vulkan!(
+        cx,
+        "MemorySemantics-10871",
+        order != 0 || !has_storage,
+        "semantics with a storage class must not be relaxed"
+    );
+    numbered!(
+        "MemorySemantics-10872",
+        !semantics.contains(Semantics::MakeAvailable) || order & RELEASES != 0,
+        "MakeAvailable needs Release or AcquireRelease"
+    );
+    numbered!(
+        "MemorySemantics-10873",
+        !semantics.contains(Semantics::MakeVisible) || order & ACQUIRES != 0,
+        "MakeVisible needs Acquire or AcquireRelease"
+    );
+    numbered!(
+        "MemorySemantics-13551",
+        !semantics.contains(Semantics::Volatile) || it.spec.class() == "Atomic",
+        "only an atomic operation may be Volatile"
+    );
     let is_unequal = position == 3 && is!(op, Op: AtomicCompareExchange | AtomicCompareExchangeWeak);
     if is_unequal {
         unequal(cx, bits, it.value(2).map(|equal| equal as u32))?;
@@ -111,10 +157,24 @@ fn unequal(cx: &Context<'_>, unequal: u32, equal: Option<u32>) -> Check {
     numbered!("UnequalMemorySemantics-10875", unequal & RELEASES == 0, "the unequal semantics must not release");
     let Some(equal) = equal else { return Ok(()) };
     let (sequential, added) = (Semantics::SequentiallyConsistent.0, unequal & !equal);
-    let is_stronger = added & sequential != 0 || (unequal & ACQUIRES != 0 && equal & (ACQUIRES | sequential) == 0);
+    let is_stronger = added & sequential != 0 || (unequal & ACQUIRES != 0 && equal & ORDERS == 0);
     numbered!("UnequalMemorySemantics-10876", !is_stronger, "the unequal semantics must be no stronger than the equal");
-    vulkan!(cx, "UnequalMemorySemantics-10877", added & VULKAN_STORAGE == 0, "the unequal semantics must add no storage class to the equal");
-    vulkan!(cx, "UnequalMemorySemantics-10878", added & Semantics::MakeVisible.0 == 0, "the unequal semantics must not add MakeVisible to the equal");
-    numbered!("UnequalMemorySemantics-10879", (equal ^ unequal) & Semantics::Volatile.0 == 0, "both semantics must be Volatile, or neither");
+    vulkan!(
+        cx,
+        "UnequalMemorySemantics-10877",
+        added & VULKAN_STORAGE == 0,
+        "the unequal semantics must add no storage class to the equal"
+    );
+    vulkan!(
+        cx,
+        "UnequalMemorySemantics-10878",
+        added & Semantics::MakeVisible.0 == 0,
+        "the unequal semantics must not add MakeVisible to the equal"
+    );
+    numbered!(
+        "UnequalMemorySemantics-10879",
+        (equal ^ unequal) & Semantics::Volatile.0 == 0,
+        "both semantics must be Volatile, or neither"
+    );
     Ok(())
 }

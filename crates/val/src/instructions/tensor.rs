@@ -36,7 +36,10 @@ fn tensor_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
     if it.has(2) {
         it.expect(2, ANY.constant())?;
         it.expect(2, array(it.declared().count, &INT))?;
-        ensure!(shape(cx, it.declared()).iter().all(|&size| cx.value(Id(size)) != Some(0)), "each size of a tensor must be at least 1");
+        ensure!(
+            shape(cx, it.declared()).iter().all(|&size| cx.value(Id(size)) != Some(0)),
+            "each size of a tensor must be at least 1"
+        );
     }
     Ok(())
 }
@@ -45,14 +48,23 @@ pub fn constant(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let tensor = it.result;
     ensure!(cx.arguments(tensor.id).len() == 3, "a constant tensor needs a shape");
     let Some((&outer, inner)) = shape(cx, tensor).split_first() else { return Ok(()) };
-    ensure!(cx.value(Id(outer)).is_none_or(|size| size == it.len() as u64), "a tensor needs a constituent for each index of its first dimension");
+    ensure!(
+        cx.value(Id(outer)).is_none_or(|size| size == it.len() as u64),
+        "a tensor needs a constituent for each index of its first dimension"
+    );
     for id in it.ids(0) {
         let part = cx.type_of(id);
         let is_slice = || {
             let sizes = shape(cx, part);
-            part.op == tensor.op && part.element == tensor.element && sizes.len() == inner.len() && sizes.iter().zip(inner).all(|(&a, &b)| cx.may_equal(Id(a), Id(b)))
+            part.op == tensor.op
+                && part.element == tensor.element
+                && sizes.len() == inner.len()
+                && sizes.iter().zip(inner).all(|(&a, &b)| cx.may_equal(Id(a), Id(b)))
         };
-        ensure!(if inner.is_empty() { part.id == tensor.element } else { is_slice() }, "the constituent {id} must be a slice of the tensor");
+        ensure!(
+            if inner.is_empty() { part.id == tensor.element } else { is_slice() },
+            "the constituent {id} must be a slice of the tensor"
+        );
     }
     Ok(())
 }
@@ -67,18 +79,28 @@ fn transfer(cx: &Context<'_>, it: &Site<'_>, data: &Type, position: usize) -> Ch
     let (tensor, mask) = (it.ty(0), Operands(it.word(position)));
     ensure!(cx.unarrayed(data).id == tensor.element, "the data must be the tensor's element type, or an array of it");
     it.expect(1, array(rank(cx, tensor)?, &INT))?;
-    let refused = if it.result.exists() { Operands::MakeElementAvailableARM } else { Operands::MakeElementVisibleARM | Operands::OutOfBoundsValueARM };
+    let refused = if it.result.exists() {
+        Operands::MakeElementAvailableARM
+    } else {
+        Operands::MakeElementVisibleARM | Operands::OutOfBoundsValueARM
+    };
     ensure!(!mask.intersects(refused), "{} must not have the operand {}", it.op, Operands(mask.0 & refused.0));
     let is_filled = !mask.contains(Operands::OutOfBoundsValueARM) || it.ty(position + 1).id == tensor.element;
     ensure!(is_filled, "the value out of bounds must have the tensor's element type");
     let synchronizes = mask.intersects(Operands::MakeElementAvailableARM | Operands::MakeElementVisibleARM);
-    ensure!(!synchronizes || mask.contains(Operands::NonPrivateElementARM), "making an element available or visible needs NonPrivateElementARM");
+    ensure!(
+        !synchronizes || mask.contains(Operands::NonPrivateElementARM),
+        "making an element available or visible needs NonPrivateElementARM"
+    );
     Ok(())
 }
 
 fn query_size(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let rank = rank(cx, it.ty(0))?;
-    ensure!(rank == 0 || it.value(1).is_none_or(|dimension| dimension < rank.into()), "the dimension must be below the rank {rank}");
+    ensure!(
+        rank == 0 || it.value(1).is_none_or(|dimension| dimension < rank.into()),
+        "the dimension must be below the rank {rank}"
+    );
     Ok(())
 }
 
@@ -88,7 +110,11 @@ fn dimensions(it: &Site<'_>) -> Check {
 }
 
 fn layout_type(_: &Context<'_>, it: &Site<'_>) -> Check {
-    ensure!(it.value(1).is_none_or(|mode| TensorClampMode(mode as u32).name().is_some()), "{} is not a clamp mode", it.id(1));
+    ensure!(
+        it.value(1).is_none_or(|mode| TensorClampMode(mode as u32).name().is_some()),
+        "{} is not a clamp mode",
+        it.id(1)
+    );
     dimensions(it)
 }
 
@@ -98,13 +124,17 @@ fn view_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
     axes.sort_unstable();
     let count = it.ids(2).len();
     let is_permutation = axes.len() < count || axes.into_iter().eq(0..count as u64);
-    ensure!(is_permutation && it.value(0).is_none_or(|wanted| wanted == count as u64), "a tensor view must list a permutation of its dimensions");
+    ensure!(
+        is_permutation && it.value(0).is_none_or(|wanted| wanted == count as u64),
+        "a tensor view must list a permutation of its dimensions"
+    );
     Ok(())
 }
 
 fn per_dimension(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let each = if it.op == Op::TensorLayoutSliceNV { 2 } else { 1 };
-    let is_complete = cx.value(cx.argument_id(it.result.id, 0)).is_none_or(|count| count * each == it.ids(1).len() as u64);
+    let is_complete =
+        cx.value(cx.argument_id(it.result.id, 0)).is_none_or(|count| count * each == it.ids(1).len() as u64);
     ensure!(is_complete, "{} needs {each} operands for each dimension", it.op);
     Ok(())
 }

@@ -85,7 +85,7 @@ bit_set! {
         /// Holds 8- or 16-bit numbers that the module may only store and convert.
         STORAGE_ONLY = 1 << 7,
         LOGICAL_POINTER = 1 << 8,
-        /// A global variable or a built-in constant, whose uses are listed.
+        /// A global variable or a decorated constant, whose uses are listed.
         TRACKED = 1 << 9,
         /// A result whose decorations restrict what may use it.
         ROUNDED = 1 << 10,
@@ -101,7 +101,7 @@ pub struct Def {
     pub position: u32,
     /// The index of the type that it declares, or else of its result type.
     ty: u32,
-    /// Its block, or 0 outside functions. A parameter has the first block of its function.
+    /// Its block, or 0 outside functions. A parameter has the first block of its function, or `u32::MAX`.
     pub block: u32,
     pub op: Op,
     pub marks: Marks,
@@ -367,6 +367,6 @@ impl<'a> Context<'a> {
     /// The function that a block lies in.
     #[inline]
     pub fn function_of(&self, block: u32) -> Option<&Function> {
-        self.functions.get(self.blocks[block as usize].function as usize).filter(|_| block != 0)
+        self.functions.get(self.blocks.get(block as usize)?.function as usize).filter(|_| block != 0)
     }
 }

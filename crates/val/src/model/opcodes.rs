@@ -22,7 +22,7 @@ pub enum Role {
     Annotation,
     Type,
     Constant,
-    /// Another instruction that stands among the types and constants.
+    /// One that stands among the decorations, or the types and constants.
     Global,
     /// One that stands there or in a block.
     GlobalOrLocal,
@@ -85,7 +85,9 @@ fn role(op: Op, spec: grammar::Instruction<'_>) -> Role {
         Op::SelectionMerge | Op::LoopMerge => Role::Merge,
         Op::ConstantFunctionPointerINTEL | Op::ConstantStringAMDX | Op::SpecConstantStringAMDX => Role::Constant,
         Op::GraphConstantARM => Role::Constant,
-        _ if is!(op, Op: Variable | UntypedVariableKHR | Undef | PoisonKHR | ConstantPipeStorage) => Role::GlobalOrLocal,
+        _ if is!(op, Op: Variable | UntypedVariableKHR | Undef | PoisonKHR | ConstantPipeStorage) => {
+            Role::GlobalOrLocal
+        }
         _ if is!(op, Op: AsmTargetINTEL | AsmINTEL | ConditionalCopyObjectINTEL) => Role::GlobalOrLocal,
         _ if is!(op, Op: AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL) => Role::Global,
         _ if is!(op, Op: Branch | BranchConditional | Switch | Return | ReturnValue | Unreachable) => Role::Terminator,

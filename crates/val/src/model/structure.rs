@@ -140,7 +140,10 @@ impl<'a> Reader<'_, 'a> {
         let mut ty = 0;
         if let Some(result_type) = it.result_type() {
             let declaration = &cx.defs[result_type];
-            ensure!(declaration.marks.any(Marks::TYPE), "the result type {result_type} must be a type declared earlier");
+            ensure!(
+                declaration.marks.any(Marks::TYPE),
+                "the result type {result_type} must be a type declared earlier"
+            );
             ty = declaration.ty;
             let result = &cx.types[ty as usize];
             ensure!(result.op != Op::TypeFunction, "the result type must not be a function type");
@@ -149,7 +152,9 @@ impl<'a> Reader<'_, 'a> {
             } else {
                 Marks::STORAGE_ONLY.when(result.holds.any(cx.features.storage_only))
             };
-            if is!(result.class, StorageClass: Uniform | UniformConstant | TileAttachmentQCOM) && (is_access_chain(op) || op == Op::CopyObject) {
+            if is!(result.class, StorageClass: Uniform | UniformConstant | TileAttachmentQCOM)
+                && (is_access_chain(op) || op == Op::CopyObject)
+            {
                 let base = if op == Op::CopyObject { 0 } else { base_position(op) };
                 cx.roots.insert(id, cx.root_pointer(it.id(3 + base)));
             }
@@ -165,9 +170,8 @@ impl<'a> Reader<'_, 'a> {
             marks = Marks::FUNCTION;
         }
         if cx.defs[id].marks.any(Marks::DECORATED) {
-            let is_built_in_constant = role == Role::Constant && cx.built_in(id).is_some();
             let is_rounded = op == Op::FConvert && cx.is_decorated(id, Decoration::FPRoundingMode);
-            marks |= Marks::DECORATED | Marks::TRACKED.when(is_built_in_constant) | Marks::ROUNDED.when(is_rounded);
+            marks |= Marks::DECORATED | Marks::TRACKED.when(role == Role::Constant) | Marks::ROUNDED.when(is_rounded);
         }
         // The first block of a function is the next to be read.
         let block = if op == Op::FunctionParameter { cx.blocks.len() as u32 } else { self.block };
@@ -186,6 +190,7 @@ impl<'a> Reader<'_, 'a> {
             Role::Line if self.section >= Role::Type => {}
             Role::GlobalOrLocal if self.scope != Scope::Module => self.in_block(op)?,
             Role::Body => self.in_block(op)?,
+            Role::Global if self.section < Role::Type => self.enter(Role::Annotation, op)?,
             Role::Merge | Role::Terminator => {
                 ensure!(self.scope != Scope::Graph, "a graph has no control flow");
                 self.in_block(op)?;
@@ -219,19 +224,25 @@ impl<'a> Reader<'_, 'a> {
         let cx = &mut *self.cx;
         match (role, it.op()) {
             (Role::Import, _) => _ = cx.sets.insert(it.id(1), Set::named(&it.string(2))),
-            (Role::MemoryModel, _) => (cx.addressing, cx.memory_model) = (AddressingModel(it.word(1)), MemoryModel(it.word(2))),
+            (Role::MemoryModel, _) => {
+                (cx.addressing, cx.memory_model) = (AddressingModel(it.word(1)), MemoryModel(it.word(2)))
+            }
             (Role::EntryPoint, _) => cx.entry_points.push(EntryPoint::declared_by(it)),
             (Role::Mode, _) => cx.modes.push(it),
             (Role::Annotation, _) => cx.decorations.extend(Applied::stated_by(it)),
             (_, Op::TypeForwardPointer) => {
-                let is_pointer = cx.module.def(it.id(1)).is_some_and(|it| is!(it.op(), Op: TypePointer | TypeUntypedPointerKHR));
+                let is_pointer =
+                    cx.module.def(it.id(1)).is_some_and(|it| is!(it.op(), Op: TypePointer | TypeUntypedPointerKHR));
                 ensure!(is_pointer, "{} must be declared as a pointer type", it.id(1));
                 cx.forward_pointers.insert(it.id(1));
             }
             (_, Op::Variable | Op::UntypedVariableKHR) => {
                 cx.globals.push(it);
                 let limit = cx.options.limits.global_variables;
-                ensure!(cx.globals.len() <= limit as usize, "there are more global variables than the limit of {limit}");
+                ensure!(
+                    cx.globals.len() <= limit as usize,
+                    "there are more global variables than the limit of {limit}"
+                );
                 return Ok(Marks::TRACKED);
             }
             _ => {}
@@ -244,7 +255,9 @@ impl<'a> Reader<'_, 'a> {
             (Op::CompositeExtract, Scope::Graph) => {}
             (_, Scope::Graph) => return broken!("{op} must not be in a graph"),
             (_, Scope::Module | Scope::Parameters | Scope::BetweenBlocks) => return broken!("{op} must be in a block"),
-            (Op::Phi, scope) => ensure!(scope == Scope::Phis, "OpPhi must be at the start of a block, and not of the first"),
+            (Op::Phi, scope) => {
+                ensure!(scope == Scope::Phis, "OpPhi must be at the start of a block, and not of the first")
+            }
             (Op::Variable | Op::UntypedVariableKHR, scope) => {
                 ensure!(scope == Scope::Variables, "a function's variables must be at the start of its first block");
                 self.local_variables += 1;
@@ -262,17 +275,32 @@ impl<'a> Reader<'_, 'a> {
             (Op::Function, Scope::Module) => {
                 self.enter(Role::Function, op)?;
                 let (blocks, callees) = (next_block..next_block, self.cx.callees.len()..self.cx.callees.len());
-                self.cx.functions.push(Function { id: it.id(2), start: it.index() as u32, blocks, callees, stages: Stages::NONE });
+                self.cx.functions.push(Function {
+                    id: it.id(2),
+                    start: it.index() as u32,
+                    blocks,
+                    callees,
+                    stages: Stages::NONE,
+                });
                 Scope::Parameters
             }
             (Op::Function, _) => return broken!("a function must not begin inside a function or a graph"),
             (_, Scope::Module | Scope::Graph) => return broken!("{op} must be in a function"),
             (Op::FunctionParameter, Scope::Parameters) => Scope::Parameters,
             (Op::FunctionParameter, _) => return broken!("a parameter must come before its function's first block"),
-            (_, Scope::Variables | Scope::Phis | Scope::Block) => return broken!("the block before {op} must end in a terminator"),
+            (_, Scope::Variables | Scope::Phis | Scope::Block) => {
+                return broken!("the block before {op} must end in a terminator");
+            }
             (Op::FunctionEnd, scope) => {
                 let is_late = scope == Scope::Parameters && next_block > 1;
                 ensure!(!is_late, "functions without a body must come before those with one");
+                if scope == Scope::Parameters {
+                    let before = (0..it.index())
+                        .rev()
+                        .map(|index| self.cx.module.instruction(index))
+                        .take_while(|it| it.op() != Op::Function);
+                    before.filter_map(Instruction::result_id).for_each(|id| self.cx.defs[id].block = u32::MAX);
+                }
                 Scope::Module
             }
             (_, scope) => {
@@ -287,8 +315,8 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn graph_part(&mut self, it: Instruction<'a>) -> Check {
- let op = it.op();
- self.cx.graphs.extend((op == Op::GraphARM).then_some(it.index() as u32 + 1));
+        let op = it.op();
+        self.cx.graphs.extend((op == Op::GraphARM).then_some(it.index() as u32 + 1));
         if is!(op, Op: GraphARM | GraphEntryPointARM) {
             ensure!(self.scope == Scope::Module, "{op} must not be inside a function or a graph");
             self.enter(Role::Graph, op)?;
@@ -314,7 +342,9 @@ impl<'a> Reader<'_, 'a> {
                     self.scope = Scope::Block;
                 }
             }
-            Placement::Anywhere if is_outside => ensure!(self.section >= Role::Type, "a non-semantic instruction must come after the types begin"),
+            Placement::Anywhere if is_outside => {
+                ensure!(self.section >= Role::Type, "a non-semantic instruction must come after the types begin")
+            }
             _ if self.scope == Scope::Graph => {}
             Placement::Anywhere | Placement::Block => self.in_block(it.op())?,
         }

@@ -101,6 +101,10 @@ bit_set! {
         BUILT_INS = 1 << 22,
         /// An offset, a stride or a block.
         LAYOUT = 1 << 23,
+        /// An image with its sampler.
+        COMBINED = 1 << 24,
+        /// A member with a `Location`.
+        LOCATION = 1 << 25,
     }
 }
 
@@ -188,10 +192,16 @@ impl Type {
                 ty = Type { shape: Shape::Scalar, width: it.word(2), count: 1, component: id, ..ty };
                 ty.widest = ty.width / 8;
             }
-            Op::TypeVector | Op::TypeVectorIdEXT | Op::TypeMatrix | Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => {
+            Op::TypeVector
+            | Op::TypeVectorIdEXT
+            | Op::TypeMatrix
+            | Op::TypeCooperativeMatrixKHR
+            | Op::TypeCooperativeMatrixNV => {
                 let (shape, count, own) = match op {
                     Op::TypeVector => (Shape::Vector, it.word(3), Holds(0)),
-                    Op::TypeVectorIdEXT => (Shape::Vector, length(), Holds::SIZED_BY_ID | Holds::SPEC_SIZED_VECTOR.when(length() == 0)),
+                    Op::TypeVectorIdEXT => {
+                        (Shape::Vector, length(), Holds::SIZED_BY_ID | Holds::SPEC_SIZED_VECTOR.when(length() == 0))
+                    }
                     Op::TypeMatrix => (Shape::Matrix, it.word(3), Holds::MATRIX),
                     _ => (Shape::Cooperative, 0, Holds::COOPERATIVE_MATRIX),
                 };
@@ -211,7 +221,9 @@ impl Type {
             Op::TypeStruct => {
                 ty.count = it.arguments().len() as u32;
                 it.arguments().iter().for_each(|&member| ty.include(cx, Id(member)));
-                ty.holds |= Holds::BLOCK.when(cx.is_block(&ty)) | Holds::BUILT_INS.when(cx.is_decorated_anywhere(id, Decoration::BuiltIn));
+                ty.holds |= Holds::BLOCK.when(cx.is_block(&ty))
+                    | Holds::BUILT_INS.when(cx.is_decorated_anywhere(id, Decoration::BuiltIn));
+                ty.holds |= Holds::LOCATION.when(cx.is_decorated_anywhere(id, Decoration::Location));
                 ty.depth = 1 + it.arguments().iter().map(|&member| cx.ty(Id(member)).depth).max().unwrap_or(0);
             }
             Op::TypePointer | Op::TypeUntypedPointerKHR => {
@@ -220,7 +232,8 @@ impl Type {
                 ty.holds = pointer(ty.class) | pointee.when(!cx.forward_pointers.contains(&id));
             }
             Op::TypeImage | Op::TypeSampledImage | Op::TypeSampler => {
-                (ty.element, ty.holds) = (part.id, Holds::HANDLE | Holds::NO_NULL);
+                (ty.element, ty.holds) =
+                    (part.id, Holds::HANDLE | Holds::NO_NULL | Holds::COMBINED.when(op == Op::TypeSampledImage));
             }
             Op::TypeTensorARM => {
                 (ty.element, ty.count) = (part.id, length());
@@ -228,12 +241,12 @@ impl Type {
             }
             Op::TypeAccelerationStructureKHR | Op::TypeBufferEXT => ty.holds = Holds::DESCRIPTOR | Holds::NO_NULL,
             Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue => ty.holds = Holds::OPAQUE,
-            Op::TypeVoid | Op::TypeFunction | Op::TypeTensorLayoutNV | Op::TypeTensorViewNV => ty.holds = Holds::NO_NULL,
+            Op::TypeVoid | Op::TypeFunction | Op::TypeTensorLayoutNV | Op::TypeTensorViewNV => {
+                ty.holds = Holds::NO_NULL
+            }
             _ => ty.holds = Holds::OPAQUE | Holds::NO_NULL,
         }
-        let is_layout = |applied: &Applied<'_>| {
-            is!(applied.kind, Decoration: Block | BufferBlock | Offset | OffsetIdEXT | ArrayStride | ArrayStrideIdEXT | MatrixStride)
-        };
+        let is_layout = |applied: &Applied<'_>| is!(applied.kind, Decoration: Block | BufferBlock | Offset | OffsetIdEXT | ArrayStride | ArrayStrideIdEXT | MatrixStride);
         ty.holds |= Holds::LAYOUT.when(!ty.is_pointer() && cx.decorations_of(id).iter().any(is_layout));
         ty.traits = kind | Traits::of_shape(ty.shape) | Traits::of_width(ty.width) | Traits::of_count(ty.count);
         ty
@@ -255,7 +268,7 @@ fn scalar(it: Instruction<'_>) -> (Traits, Holds) {
     match (it.op(), it.words().get(3).copied()) {
         (Op::TypeBool, _) => (Traits::BOOL, Holds::BOOL),
         (Op::TypeInt, sign) => (
-            if sign == Some(0) { Traits::UNSIGNED } else { Traits::SIGNED },
+            Traits::UNSIGNED.when(sign == Some(0)) | Traits::SIGNED.when(sign != Some(0)),
             Holds::INT8.when(width == 8) | Holds::INT16.when(width == 16),
         ),
         (_, None) => (Traits::IEEE, Holds::FLOAT16.when(width == 16)),

@@ -27,16 +27,31 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
             meshes.entry(id).or_default().push(entry.function);
             culled += built_ins_of(cx, id).filter(|it| it.value() == BuiltIn::CullPrimitiveEXT.0).count();
         }
-        numbered!("CullPrimitiveEXT-CullPrimitiveEXT-10591", culled <= 1, "an interface has no more than one CullPrimitiveEXT");
+        numbered!(
+            "CullPrimitiveEXT-CullPrimitiveEXT-10591",
+            culled <= 1,
+            "an interface has no more than one CullPrimitiveEXT"
+        );
     }
-    let constants = cx.decorations.iter().filter(|it| it.kind == D::BuiltIn && cx.is_constant(it.target)).map(|it| it.target);
+    for applied in cx.decorations.iter().filter(|it| it.kind == D::BuiltIn && it.member.is_some()) {
+        let built_in = BuiltIn(applied.value());
+        ensure_at!(
+            applied.target,
+            row(built_in).is_none_or(|row| row.may_be_member),
+            "the built-in {built_in} must not be a member"
+        );
+    }
+    let constants =
+        cx.decorations.iter().filter(|it| it.kind == D::BuiltIn && cx.is_constant(it.target)).map(|it| it.target);
     for holder in cx.globals.iter().map(|it| it.id(2)).chain(constants) {
         for applied in built_ins_of(cx, holder) {
             let built_in = BuiltIn(applied.value());
             ensure_at!(holder, built_in != BuiltIn::VertexId, "Vulkan has no built-in VertexId");
             if let Some(row) = row(built_in) {
                 let stages = users.get(&holder).copied().unwrap_or_default();
-                Declared { cx, built_in, row, applied, holder }.check(stages, meshes.get(&holder).map_or(&[], Vec::as_slice)).at(holder)?;
+                Declared { cx, built_in, row, applied, holder }
+                    .check(stages, meshes.get(&holder).map_or(&[], Vec::as_slice))
+                    .at(holder)?;
             }
         }
     }
@@ -46,7 +61,10 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
 /// The `BuiltIn` decorations of an id, or of the members of the structure that it holds.
 fn built_ins_of<'a>(cx: &'a Context<'a>, id: Id) -> impl Iterator<Item = &'a Applied<'a>> {
     let block = Some(cx.innermost(cx.data_type(id))).filter(|ty| ty.holds.any(Holds::BUILT_INS));
-    cx.decorations_of(id).iter().chain(block.map_or(&[][..], |ty| cx.decorations_of(ty.id))).filter(|it| it.kind == D::BuiltIn)
+    cx.decorations_of(id)
+        .iter()
+        .chain(block.map_or(&[][..], |ty| cx.decorations_of(ty.id)))
+        .filter(|it| it.kind == D::BuiltIn)
 }
 
 impl Declared<'_> {
@@ -67,18 +85,22 @@ impl Declared<'_> {
     }
 
     fn has(&self, kind: D) -> bool {
-        self.cx.is_decorated(self.holder, kind) || self.cx.decoration_at(self.applied.target, self.applied.member, kind).is_some()
+        self.cx.is_decorated(self.holder, kind)
+            || self.cx.decoration_at(self.applied.target, self.applied.member, kind).is_some()
     }
 
     fn check(&self, stages: Stages, meshes: &[Id]) -> Check {
         let (cx, row, vuids, is_member) = (self.cx, &self.row, self.row.vuids, self.applied.member.is_some());
-        self.require(row.may_be_member || !is_member, 0, || "must not be a member".into())?;
+
         let (class, ty) = (cx.type_of(self.holder).class, self.ty());
         if is!(self.built_in, BuiltIn: SamplerHeapEXT | ResourceHeapEXT) {
-            return self.require(class == Class::UniformConstant, vuids.class, || "must be in UniformConstant storage".into());
+            return self
+                .require(class == Class::UniformConstant, vuids.class, || "must be in UniformConstant storage".into());
         }
         let mesh = row.mesh.filter(|_| !meshes.is_empty());
-        let fits = row.want.accepts(cx, ty) || (row.may_be_arrayed && !is_member && row.want.accepts(cx, cx.unarrayed(ty)));
+        let per_vertex = Stages::TESSELLATION | Stages::GEOMETRY | Stages::MESH;
+        let may_be_arrayed = row.may_be_arrayed && !is_member && (row.mesh.is_some() || !stages.outside(per_vertex));
+        let fits = row.want.accepts(cx, ty) || (may_be_arrayed && row.want.accepts(cx, cx.unarrayed(ty)));
         // Compilers declare all of `gl_PerVertex`, so its members count only when they are used.
         let is_idle = row.may_be_arrayed && row.mesh.is_none() && stages == Stages::NONE;
         let number = mesh.map_or(vuids.ty, |mesh| mesh.ty);
@@ -103,34 +125,56 @@ impl Declared<'_> {
         let (cx, is_member) = (self.cx, self.applied.member.is_some());
         let data = cx.data_type(self.holder);
         match mesh.topology {
-            Some(mode) => self.require(cx.has_mode(function, mode), mesh.declared, || format!("needs the mode {mode}"))?,
+            Some(mode) => {
+                self.require(cx.has_mode(function, mode), mesh.declared, || format!("needs the mode {mode}"))?
+            }
             None => {
                 let is_listed = if is_member { cx.is_block(cx.innermost(data)) } else { data.is_array() };
                 self.require(is_listed, mesh.ty, || "must be an array, or in a block, in a mesh shader".into())?;
-                self.require(self.has(D::PerPrimitiveEXT), mesh.declared, || "must be PerPrimitiveEXT in a mesh shader".into())?;
+                self.require(self.has(D::PerPrimitiveEXT), mesh.declared, || {
+                    "must be PerPrimitiveEXT in a mesh shader".into()
+                })?;
             }
         }
         let primitives = cx.mode(function, ExecutionMode::OutputPrimitivesEXT).map_or(0, |it| it.word(3));
         let has_length = !data.is_array() || data.may_count(primitives as usize);
-        self.require(has_length, mesh.lengths[usize::from(is_member)], || format!("must have an element for each of the {primitives} primitives"))
+        self.require(has_length, mesh.lengths[usize::from(is_member)], || {
+            format!("must have an element for each of the {primitives} primitives")
+        })
     }
 
     fn further_needs(&self, stages: Stages) -> Check {
         use Capability as C;
         let cx = self.cx;
         let is_early = stages.any(Stages::VERTEX | Stages::TESS_EVALUATION);
-        let needs = |capabilities: &[C], number| self.require(cx.has_any(capabilities), number, || format!("needs the capability {} here", one_of(capabilities)));
+        let needs = |capabilities: &[C], number| {
+            self.require(cx.has_any(capabilities), number, || {
+                format!("needs the capability {} here", one_of(capabilities))
+            })
+        };
         match self.built_in {
-            BuiltIn::FragDepth => self.require(!stages.any(Stages::LACKS_DEPTH_REPLACING), 4216, || "needs the mode DepthReplacing".into()),
+            BuiltIn::FragDepth => self
+                .require(!stages.any(Stages::LACKS_DEPTH_REPLACING), 4216, || "needs the mode DepthReplacing".into()),
             BuiltIn::Layer if is_early => needs(&[C::ShaderViewportIndexLayerEXT, C::ShaderLayer], 4273),
-            BuiltIn::ViewportIndex if is_early => needs(&[C::ShaderViewportIndexLayerEXT, C::ShaderViewportIndex], 4405),
+            BuiltIn::ViewportIndex if is_early => {
+                needs(&[C::ShaderViewportIndexLayerEXT, C::ShaderViewportIndex], 4405)
+            }
             BuiltIn::PrimitiveId if stages.any(Stages::FRAGMENT) => {
                 let has_primitives = cx.has_any(&[C::Geometry, C::Tessellation, C::MeshShadingEXT, C::MeshShadingNV]);
-                numbered!("PrimitiveId-Fragment-04333", has_primitives, "in a fragment shader, PrimitiveId needs a geometry, tessellation or mesh capability");
+                numbered!(
+                    "PrimitiveId-Fragment-04333",
+                    has_primitives,
+                    "in a fragment shader, PrimitiveId needs a geometry, tessellation or mesh capability"
+                );
                 Ok(())
             }
             BuiltIn::TessLevelInner | BuiltIn::TessLevelOuter => {
-                numbered!("TessLevelInner-10880", self.has(D::Patch), "the built-in {} needs the decoration Patch", self.built_in);
+                numbered!(
+                    "TessLevelInner-10880",
+                    self.has(D::Patch),
+                    "the built-in {} needs the decoration Patch",
+                    self.built_in
+                );
                 Ok(())
             }
             _ => Ok(()),

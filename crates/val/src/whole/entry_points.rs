@@ -11,12 +11,30 @@ const CHOICES: &[(Stages, bool, &[Mode])] = &[
     (Stages::FRAGMENT, true, &[Mode::OriginUpperLeft, Mode::OriginLowerLeft]),
     (Stages::FRAGMENT, false, &[Mode::DepthGreater, Mode::DepthLess, Mode::DepthUnchanged]),
     (Stages::FRAGMENT, false, Context::INTERLOCK_MODES),
-    (Stages::FRAGMENT, false, &[Mode::StencilRefUnchangedFrontAMD, Mode::StencilRefLessFrontAMD, Mode::StencilRefGreaterFrontAMD]),
-    (Stages::FRAGMENT, false, &[Mode::StencilRefUnchangedBackAMD, Mode::StencilRefLessBackAMD, Mode::StencilRefGreaterBackAMD]),
+    (
+        Stages::FRAGMENT,
+        false,
+        &[Mode::StencilRefUnchangedFrontAMD, Mode::StencilRefLessFrontAMD, Mode::StencilRefGreaterFrontAMD],
+    ),
+    (
+        Stages::FRAGMENT,
+        false,
+        &[Mode::StencilRefUnchangedBackAMD, Mode::StencilRefLessBackAMD, Mode::StencilRefGreaterBackAMD],
+    ),
     (Stages::TESSELLATION, false, &[Mode::SpacingEqual, Mode::SpacingFractionalEven, Mode::SpacingFractionalOdd]),
     (Stages::TESSELLATION, false, &[Mode::Triangles, Mode::Quads, Mode::Isolines]),
     (Stages::TESSELLATION, false, &[Mode::VertexOrderCw, Mode::VertexOrderCcw]),
-    (Stages::GEOMETRY, true, &[Mode::InputPoints, Mode::InputLines, Mode::InputLinesAdjacency, Mode::Triangles, Mode::InputTrianglesAdjacency]),
+    (
+        Stages::GEOMETRY,
+        true,
+        &[
+            Mode::InputPoints,
+            Mode::InputLines,
+            Mode::InputLinesAdjacency,
+            Mode::Triangles,
+            Mode::InputTrianglesAdjacency,
+        ],
+    ),
     (Stages::GEOMETRY, true, &[Mode::OutputPoints, Mode::OutputLineStrip, Mode::OutputTriangleStrip]),
     (Stages::MESH_EXT, true, &[Mode::OutputPoints, Mode::OutputLinesEXT, Mode::OutputTrianglesEXT]),
     (Stages::MESH_EXT, true, &[Mode::OutputVertices]),
@@ -25,8 +43,15 @@ const CHOICES: &[(Stages, bool, &[Mode])] = &[
 
 pub fn check(cx: &Context<'_>) -> Check {
     let is_library = cx.has_any(&[Capability::Linkage, Capability::GraphARM]);
-    ensure!(is_library || !cx.entry_points.is_empty(), "a module needs an entry point, unless it has the capability Linkage");
-    let is_size = |applied: &&Applied<'_>| applied.kind == Decoration::BuiltIn && applied.value() == BuiltIn::WorkgroupSize.0;
+    ensure!(
+        is_library || !cx.entry_points.is_empty(),
+        "a module needs an entry point, unless it has the capability Linkage"
+    );
+    let all = cx.entry_points.iter().fold(Stages::NONE, |all, entry| all | entry.stage);
+    let is_mixed = all.any(Stages::TASK_NV | Stages::MESH_NV) && all.any(Stages::TASK_EXT | Stages::MESH_EXT);
+    vulkan!(cx, "MeshEXT-07102", !is_mixed, "a module must not mix the EXT and NV mesh execution models");
+    let is_size =
+        |applied: &&Applied<'_>| applied.kind == Decoration::BuiltIn && applied.value() == BuiltIn::WorkgroupSize.0;
     let size = cx.decorations.iter().find(is_size).map(|applied| applied.target);
     let called: FxHashSet<Id> = cx.callees.iter().copied().collect();
     let (mut names, mut stages) = (FxHashSet::default(), FxHashMap::<Id, Stages>::default());
@@ -37,9 +62,7 @@ pub fn check(cx: &Context<'_>) -> Check {
         ensure_at!(entry.instruction, !called.contains(&entry.function), "an entry point must not be called");
         *stages.entry(entry.function).or_default() |= entry.stage;
     }
-    let all = stages.values().fold(Stages::NONE, |all, &stages| all | stages);
-    let is_mixed = all.any(Stages::TASK_NV | Stages::MESH_NV) && all.any(Stages::TASK_EXT | Stages::MESH_EXT);
-    vulkan!(cx, "MeshEXT-07102", !is_mixed, "a module must not mix the EXT and NV mesh execution models");
+
     let mut seen = FxHashSet::default();
     for &it in &cx.modes {
         let mode = Mode(it.word(2));
@@ -48,7 +71,11 @@ pub fn check(cx: &Context<'_>) -> Check {
         let is_per_type = (Mode::DenormPreserve..=Mode::RoundingModeRTZ).contains(&mode)
             || (Mode::RoundingModeRTPINTEL..=Mode::FloatingPointModeIEEEINTEL).contains(&mode)
             || mode == Mode::FPFastMathDefault;
-        ensure_at!(it, seen.insert((it.id(1), mode, is_per_type.then(|| it.word(3)))), "the mode {mode} is declared twice");
+        ensure_at!(
+            it,
+            seen.insert((it.id(1), mode, is_per_type.then(|| it.word(3)))),
+            "the mode {mode} is declared twice"
+        );
     }
     if cx.opcodes.get(Op::SetMeshOutputsEXT).is_some() {
         mesh_outputs(cx);
@@ -61,7 +88,11 @@ fn entry_point(cx: &Context<'_>, entry: &EntryPoint<'_>, size: Option<Id>) -> Ch
     let has = |mode| cx.has_mode(function, mode);
     ensure!(cx.op(function) == Op::Function, "the entry point {function} must be a function");
     let takes_nothing = stage == Stages::KERNEL || cx.arguments(cx.argument_id(function, 1)).len() == 1;
-    numbered!("None-04633", takes_nothing && !cx.type_of(function).is_object(), "an entry point must return void, and only a kernel has parameters");
+    numbered!(
+        "None-04633",
+        takes_nothing && !cx.type_of(function).is_object(),
+        "an entry point must return void, and only a kernel has parameters"
+    );
     ensure!(!cx.is_decorated(function, Decoration::LinkageAttributes), "an entry point must have no linkage");
     for &(_, is_needed, modes) in CHOICES.iter().filter(|row| stage.any(row.0) && cx.is_shader) {
         let count = modes.iter().filter(|&&mode| has(mode)).count();
@@ -71,23 +102,56 @@ fn entry_point(cx: &Context<'_>, entry: &EntryPoint<'_>, size: Option<Id>) -> Ch
     if cx.is_vulkan {
         let (has_size, has_rate) = (has(Mode::LocalSize) || has(Mode::LocalSizeId), has(Mode::TileShadingRateQCOM));
         let needs_size = stage.any(Stages::COMPUTE | Stages::TASK_EXT | Stages::MESH_EXT);
-        numbered!("None-10685", !needs_size || has_size || has_rate || size.is_some(), "a {stage} entry point needs a workgroup size");
-        numbered!("TileShadingRateQCOM-10692", !(has_rate && has_size), "TileShadingRateQCOM excludes LocalSize and LocalSizeId");
-        numbered!("Execution-10687", stage == Stages::FRAGMENT || !has(Mode::NonCoherentTileAttachmentReadQCOM), "NonCoherentTileAttachmentReadQCOM is only for Fragment");
-        numbered!("Execution-10688", stage == Stages::COMPUTE || !has_rate, "TileShadingRateQCOM is only for GLCompute");
+        numbered!(
+            "None-10685",
+            !needs_size || has_size || has_rate || size.is_some(),
+            "a {stage} entry point needs a workgroup size"
+        );
+        numbered!(
+            "TileShadingRateQCOM-10692",
+            !(has_rate && has_size),
+            "TileShadingRateQCOM excludes LocalSize and LocalSizeId"
+        );
+        numbered!(
+            "Execution-10687",
+            stage == Stages::FRAGMENT || !has(Mode::NonCoherentTileAttachmentReadQCOM),
+            "NonCoherentTileAttachmentReadQCOM is only for Fragment"
+        );
+        numbered!(
+            "Execution-10688",
+            stage == Stages::COMPUTE || !has_rate,
+            "TileShadingRateQCOM is only for GLCompute"
+        );
         let may_tile = stage.any(Stages::COMPUTE | Stages::FRAGMENT);
-        numbered!("TileShadingQCOM-10686", may_tile || !cx.has(Capability::TileShadingQCOM), "the capability TileShadingQCOM is only for GLCompute and Fragment");
+        numbered!(
+            "TileShadingQCOM-10686",
+            may_tile || !cx.has(Capability::TileShadingQCOM),
+            "the capability TileShadingQCOM is only for GLCompute and Fragment"
+        );
         if cx.has(Capability::SplitBarrierEXT) {
-            cx.limit_stages(entry.instruction, stage, Stages::COMPUTE, "SplitBarrierEXT-13552", "the capability SplitBarrierEXT");
+            cx.limit_stages(
+                entry.instruction,
+                stage,
+                Stages::COMPUTE,
+                "SplitBarrierEXT-13552",
+                "the capability SplitBarrierEXT",
+            );
         }
         for (mode, vuid) in [(Mode::OutputVertices, "MeshEXT-07330"), (Mode::OutputPrimitivesEXT, "MeshEXT-07331")] {
-            numbered!(vuid, stage != Stages::MESH_EXT || cx.mode(function, mode).is_none_or(|it| it.word(3) != 0), "{mode} must be greater than 0");
+            numbered!(
+                vuid,
+                stage != Stages::MESH_EXT || cx.mode(function, mode).is_none_or(|it| it.word(3) != 0),
+                "{mode} must be greater than 0"
+            );
         }
     }
     let by_ids = |ids: &[u32]| ids.iter().map(|&id| cx.value(Id(id))).collect::<Option<Vec<u64>>>();
+    // A constant that is the built-in overrides the modes.
     let sizes = [
-        cx.mode(function, Mode::LocalSize).map(|it| it.words()[3..].iter().map(|&side| side.into()).collect()),
-        cx.mode(function, Mode::LocalSizeId).and_then(|it| by_ids(&it.words()[3..])),
+        cx.mode(function, Mode::LocalSize)
+            .filter(|_| size.is_none())
+            .map(|it| it.words()[3..].iter().map(|&side| side.into()).collect()),
+        cx.mode(function, Mode::LocalSizeId).filter(|_| size.is_none()).and_then(|it| by_ids(&it.words()[3..])),
         size.filter(|&id| cx.op(id) == Op::ConstantComposite).and_then(|id| by_ids(cx.arguments(id).get(..3)?)),
     ];
     sizes.iter().flatten().try_for_each(|sides| workgroup_size(cx, function, sides))
@@ -96,9 +160,17 @@ fn entry_point(cx: &Context<'_>, entry: &EntryPoint<'_>, size: Option<Id>) -> Ch
 fn workgroup_size(cx: &Context<'_>, function: Id, sides: &[u64]) -> Check {
     ensure!(!sides.contains(&0), "no side of a workgroup may be 0");
     let has_quads = sides.iter().take(2).all(|side| side % 2 == 0);
-    numbered!("DerivativeGroupQuadsKHR-10151", has_quads || !cx.has_mode(function, Mode::DerivativeGroupQuadsKHR), "DerivativeGroupQuadsKHR needs an even width and height");
+    numbered!(
+        "DerivativeGroupQuadsKHR-10151",
+        has_quads || !cx.has_mode(function, Mode::DerivativeGroupQuadsKHR),
+        "DerivativeGroupQuadsKHR needs an even width and height"
+    );
     let has_fours = sides.iter().map(|side| side.trailing_zeros()).sum::<u32>() >= 2;
-    numbered!("DerivativeGroupLinearKHR-10152", has_fours || !cx.has_mode(function, Mode::DerivativeGroupLinearKHR), "DerivativeGroupLinearKHR needs a multiple of 4 invocations");
+    numbered!(
+        "DerivativeGroupLinearKHR-10152",
+        has_fours || !cx.has_mode(function, Mode::DerivativeGroupLinearKHR),
+        "DerivativeGroupLinearKHR needs a multiple of 4 invocations"
+    );
     Ok(())
 }
 
@@ -107,7 +179,11 @@ fn mesh_outputs(cx: &Context<'_>) {
     for function in &cx.functions {
         for it in super::body(cx, function).filter(|it| it.op() == Op::SetMeshOutputsEXT) {
             for (word, mode) in [(1, Mode::OutputVertices), (2, Mode::OutputPrimitivesEXT)] {
-                if cx.value(it.id(word)).zip(cx.mode(function.id, mode)).is_some_and(|(count, most)| count > most.word(3).into()) {
+                if cx
+                    .value(it.id(word))
+                    .zip(cx.mode(function.id, mode))
+                    .is_some_and(|(count, most)| count > most.word(3).into())
+                {
                     cx.defer(broken!("the mesh has more outputs than its mode {mode} allows").at(it));
                 }
             }
@@ -128,7 +204,8 @@ fn recursion(cx: &Context<'_>) -> Check {
         }
     }
     match callers.iter().position(|&count| count != 0) {
-        Some(function) => Err(Fault::new("None-04634", format_args!("an entry point must not reach a recursive call"))).at(cx.functions[function].id),
+        Some(function) => Err(Fault::new("None-04634", format_args!("an entry point must not reach a recursive call")))
+            .at(cx.functions[function].id),
         None => Ok(()),
     }
 }

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::model::Marks;
 use crate::prelude::*;
 
 /// The inputs or outputs that a graph has named, and the elements of each.
@@ -26,7 +27,11 @@ pub fn check(cx: &Context<'_>) -> Check {
         return Ok(());
     }
     let (mut checker, mut previous) = (Checker::default(), Op::Nop);
-    for it in cx.module.instructions() {
+    for it in cx
+        .module
+        .instructions()
+        .filter(|it| it.op() != Op::ExtInst || !cx.defs[it.id(2)].marks.any(Marks::NON_SEMANTIC))
+    {
         checker.instruction(cx, it, previous).at(it)?;
         previous = it.op();
     }
@@ -36,7 +41,8 @@ pub fn check(cx: &Context<'_>) -> Check {
 
 /// The types of a graph's inputs, and of its outputs.
 fn ports<'a>(cx: &Context<'a>, graph_type: Id) -> Check<(&'a [u32], &'a [u32])> {
-    let split = cx.arguments(graph_type).split_first().and_then(|(&inputs, types)| types.split_at_checked(inputs as usize));
+    let split =
+        cx.arguments(graph_type).split_first().and_then(|(&inputs, types)| types.split_at_checked(inputs as usize));
     match split {
         Some(ports) if cx.op(graph_type) == Op::TypeGraphARM && !ports.1.is_empty() => Ok(ports),
         _ => broken!("{graph_type} must be a graph type that lists its inputs and at least one output"),
@@ -67,7 +73,13 @@ impl<'a> Checker<'a> {
                 self.inputs.name(cx, ports(cx, self.graph)?.0, it.arguments(), it.id(1), "OpGraphInputARM-09931")?;
             }
             Op::GraphSetOutputARM => {
-                self.outputs.name(cx, ports(cx, self.graph)?.1, &it.words()[2..], cx.type_of(it.id(1)).id, "OpGraphSetOutputARM-09932")?;
+                self.outputs.name(
+                    cx,
+                    ports(cx, self.graph)?.1,
+                    &it.words()[2..],
+                    cx.type_of(it.id(1)).id,
+                    "OpGraphSetOutputARM-09932",
+                )?;
             }
             Op::GraphEndARM => ensure!(previous == Op::GraphSetOutputARM, "a graph must end with an output"),
             _ => {}
@@ -79,10 +91,15 @@ impl<'a> Checker<'a> {
         ensure!(cx.op(it.id(1)) == Op::GraphARM, "{} must be a graph", it.id(1));
         let (name, interface) = it.words()[2..].split_at(string_word_count(&it.words()[2..]).unwrap_or(0));
         let (inputs, outputs) = ports(cx, cx.type_of(it.id(1)).id)?;
-        ensure!(interface.len() == inputs.len() + outputs.len(), "the interface needs a variable for each input and output of the graph");
+        ensure!(
+            interface.len() == inputs.len() + outputs.len(),
+            "the interface needs a variable for each input and output of the graph"
+        );
         for (&variable, &ty) in interface.iter().zip(inputs.iter().chain(outputs)) {
             let variable = Id(variable);
-            let fits = cx.is_variable(variable) && cx.type_of(variable).class == StorageClass::UniformConstant && cx.data_type(variable).id.0 == ty;
+            let fits = cx.is_variable(variable)
+                && cx.type_of(variable).class == StorageClass::UniformConstant
+                && cx.data_type(variable).id.0 == ty;
             ensure!(fits, "{variable} must be a UniformConstant variable of the type {}", Id(ty));
         }
         ensure!(self.names.insert(name), "two graph entry points have the same name");
@@ -97,7 +114,9 @@ impl Ports {
             vulkan!(cx, vuid, cx.is_constant(Id(index)), "the index {} must be a constant", Id(index));
         }
         let Some(port) = cx.value(Id(indexes[0])) else { return Ok(()) };
-        let Some(&declared) = types.get(port as usize) else { return broken!("the graph has no input or output {port}") };
+        let Some(&declared) = types.get(port as usize) else {
+            return broken!("the graph has no input or output {port}");
+        };
         let (mut ty, mut element) = (cx.ty(Id(declared)), None);
         if let Some(&index) = indexes.get(1) {
             ensure!(ty.is_array(), "only an array has elements to name");

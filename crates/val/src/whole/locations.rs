@@ -8,8 +8,8 @@ use crate::prelude::*;
 /// Locations from here on are beyond every device, and are not compared.
 const LOCATIONS: u64 = 4096;
 
-/// A set of locations: by storage class, `Patch` and `Index`.
-type Space = (Class, bool, bool);
+/// A set of locations: by storage class, `Patch`, and `Index` or `Stream`.
+type Space = (Class, bool, u32);
 
 struct Checker<'a> {
     cx: &'a Context<'a>,
@@ -38,10 +38,14 @@ impl Checker<'_> {
         for ty in &cx.types {
             let of = |part: &Type| self.sizes.get(&part.id).copied();
             let size = match ty.op {
-                Op::TypeInt | Op::TypeFloat | Op::TypeVector | Op::TypeVectorIdEXT => Some(if ty.width == 64 && ty.count > 2 { 2 } else { 1 }),
+                Op::TypeInt | Op::TypeFloat | Op::TypeVector | Op::TypeVectorIdEXT => {
+                    Some(if ty.width == 64 && ty.count > 2 { 2 } else { 1 })
+                }
                 Op::TypeMatrix | Op::TypeArray => of(cx.element(ty)).map(|size| size * u64::from(ty.count.max(1))),
                 Op::TypeStruct => cx.members(ty).map(of).sum(),
-                Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage => cx.has(Capability::BindlessTextureNV).then_some(1),
+                Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage => {
+                    cx.has(Capability::BindlessTextureNV).then_some(1)
+                }
                 _ => None,
             };
             self.sizes.extend(size.map(|size| (ty.id, size.min(LOCATIONS))));
@@ -54,13 +58,16 @@ impl Checker<'_> {
         let location = cx.decoration(id, D::Location);
         if class == Class::TileImageEXT {
             numbered!("TileImageEXT-08723", location.is_some(), "a tile image needs a Location");
-            return self.take((class, false, false), location.unwrap_or(0), data.count.max(1).into(), 0..1);
+            return self.take((class, false, 0), location.unwrap_or(0), data.count.max(1).into(), 0..1);
         }
         if !is!(class, Class: Input | Output) || cx.built_in(id).is_some() || data.holds.any(Holds::BUILT_INS) {
             return Ok(());
         }
         let (is_patch, index) = (cx.is_decorated(id, D::Patch), cx.decoration(id, D::Index));
-        ensure!(index.is_none() || stage == Stages::FRAGMENT, "the decoration Index is only for the output of a fragment shader");
+        ensure!(
+            index.is_none() || stage == Stages::FRAGMENT,
+            "the decoration Index is only for the output of a fragment shader"
+        );
         let is_per_vertex = match stage {
             Stages::TESS_CONTROL => !is_patch,
             Stages::TESS_EVALUATION | Stages::GEOMETRY => class == Class::Input && !is_patch,
@@ -69,29 +76,50 @@ impl Checker<'_> {
         if is_per_vertex {
             data = cx.unarrayed(data);
         }
-        let space = (class, is_patch, index == Some(1));
+        let space = (class, is_patch, index.or(cx.decoration(id, D::Stream)).unwrap_or(0));
         if let Some(location) = location {
-            numbered!("Location-04918", !cx.is_decorated_anywhere(cx.innermost(data).id, D::Location), "a variable and its members must not both have a Location");
             return self.place(space, data, location, cx.decoration(id, D::Component));
         }
         let vuid = if data.op == Op::TypeStruct { "Location-04917" } else { "Location-04916" };
         numbered!(vuid, cx.is_decorated(data.id, D::Block), "an input or an output needs a Location");
         for (index, member) in (0..).zip(cx.members(data)) {
             let location = cx.decoration_at(data.id, Some(index), D::Location);
-            numbered!("Location-04919", location.is_some(), "the block has no Location, so its member {index} needs one");
-            self.place(space, member, location.unwrap_or(0), cx.decoration_at(data.id, Some(index), D::Component))?;
+            numbered!(
+                "Location-04919",
+                location.is_some(),
+                "the block has no Location, so its member {index} needs one"
+            );
+            let stream = cx.decoration_at(data.id, Some(index), D::Stream).unwrap_or(space.2);
+            self.place(
+                (class, is_patch, stream),
+                member,
+                location.unwrap_or(0),
+                cx.decoration_at(data.id, Some(index), D::Component),
+            )?;
         }
         Ok(())
     }
 
     fn place(&mut self, space: Space, ty: &Type, location: u32, component: Option<u32>) -> Check {
-        let Some(&size) = self.sizes.get(&ty.id) else { return broken!("a value of the type {} cannot have a location", ty.id) };
+        numbered!(
+            "Location-04918",
+            !ty.holds.any(Holds::LOCATION),
+            "the members of something that has a Location must have none"
+        );
+        let Some(&size) = self.sizes.get(&ty.id) else {
+            return broken!("a value of the type {} cannot have a location", ty.id);
+        };
         let leaf = self.cx.innermost(ty);
         if !NUMBERS.admits(leaf) {
             return self.take(space, location, size, 0..4);
         }
         let first = u64::from(component.unwrap_or(0));
-        self.take(space, location, size, first..first + u64::from(leaf.count.min(4) * if leaf.width == 64 { 2 } else { 1 }))
+        self.take(
+            space,
+            location,
+            size,
+            first..first + u64::from(leaf.count.min(4) * if leaf.width == 64 { 2 } else { 1 }),
+        )
     }
 
     /// Takes the same components in each of a run of locations. More than four take two locations at a time.
@@ -104,7 +132,13 @@ impl Checker<'_> {
         let locations = first.into()..LOCATIONS.min(u64::from(first) + count);
         for location in locations.step_by(if components.end > 4 { 2 } else { 1 }) {
             for slot in components.clone().map(|component| location * 4 + component) {
-                numbered!(vuid, self.taken.insert((space, slot)), "component {} of location {} is already taken", slot % 4, slot / 4);
+                numbered!(
+                    vuid,
+                    self.taken.insert((space, slot)),
+                    "component {} of location {} is already taken",
+                    slot % 4,
+                    slot / 4
+                );
             }
         }
         Ok(())

@@ -38,8 +38,10 @@ pub struct Measures<'a> {
 impl<'a> Measures<'a> {
     pub fn new(cx: &'a Context<'a>) -> Measures<'a> {
         let mut head = cx.module.instructions().take_while(|it| it.op() != Op::EntryPoint);
-        let mode = cx.has(Capability::BindlessTextureNV).then(|| head.find(|it| it.op() == Op::SamplerImageAddressingModeNV));
-        let mut measures = Measures { cx, aggregates: FxHashMap::default(), bindless_size: mode.flatten().map(|it| it.word(1) / 8) };
+        let mode =
+            cx.has(Capability::BindlessTextureNV).then(|| head.find(|it| it.op() == Op::SamplerImageAddressingModeNV));
+        let mut measures =
+            Measures { cx, aggregates: FxHashMap::default(), bindless_size: mode.flatten().map(|it| it.word(1) / 8) };
         for ty in cx.types.iter().filter(|ty| ty.holds.any(Holds::LAYOUT)) {
             let measure = if ty.is_array() { measures.array(ty) } else { measures.structure(ty) };
             measures.aggregates.insert(ty.id, measure);
@@ -51,7 +53,14 @@ impl<'a> Measures<'a> {
     fn number(&self, id: Id, member: Option<u32>, literal: D, by_id: D) -> Option<Option<u64>> {
         let cx = self.cx;
         let direct = cx.decoration_at(id, member, literal).map(|value| Some(value.into()));
-        direct.or_else(|| cx.decoration_at(id, member, by_id).map(|value| cx.value(Id(value))))
+        direct.or_else(|| cx.decoration_at(id, member, by_id).map(|value| self.value(Id(value))))
+    }
+
+    fn value(&self, id: Id) -> Option<u64> {
+        if self.cx.op(id) != Op::ConstantSizeOfEXT {
+            return self.cx.value(id);
+        }
+        Some(self.descriptor(self.cx.ty(self.cx.argument_id(id, 0))).size.into()).filter(|&size| size != 0)
     }
 
     pub fn offset(&self, structure: &Type, member: u32) -> Option<Option<u64>> {
@@ -74,7 +83,8 @@ impl<'a> Measures<'a> {
     fn array(&self, ty: &Type) -> Measure {
         let element = self.cx.element(ty);
         let within = if element.is_array() { self.of(element).size } else { Some(0) };
-        let last = ty.count.checked_sub(1).map(|last| u64::from(last).saturating_mul(self.stride(ty).flatten().unwrap_or(0)));
+        let last =
+            ty.count.checked_sub(1).map(|last| u64::from(last).saturating_mul(self.stride(ty).flatten().unwrap_or(0)));
         Measure { size: last.map(|last| last.saturating_add(within.unwrap_or(0))), alignments: [1; 3] }
     }
 
@@ -107,9 +117,13 @@ impl<'a> Measures<'a> {
         let (scalar, count) = (u64::from(ty.widest), u64::from(ty.count));
         match ty.shape {
             Shape::Scalar | Shape::Vector => scalar * count,
-            Shape::Matrix if matrices.is_row_major => u64::from(self.cx.element(ty).count.saturating_sub(1)) * u64::from(matrices.stride) + count * scalar,
+            Shape::Matrix if matrices.is_row_major => {
+                u64::from(self.cx.element(ty).count.saturating_sub(1)) * u64::from(matrices.stride) + count * scalar
+            }
             Shape::Matrix => count * u64::from(matrices.stride),
-            _ if ty.is_array() => self.of(ty).size.map_or(0, |last| last.saturating_add(self.size(self.cx.innermost(ty), matrices))),
+            _ if ty.is_array() => {
+                self.of(ty).size.map_or(0, |last| last.saturating_add(self.size(self.cx.innermost(ty), matrices)))
+            }
             _ if ty.op == Op::TypeStruct => self.of(ty).size.unwrap_or(0),
             _ => self.descriptor(ty).size.into(),
         }
@@ -117,14 +131,17 @@ impl<'a> Measures<'a> {
 
     pub fn alignment(&self, ty: &Type, matrices: Matrices, kind: Alignment) -> u64 {
         let leaf = self.cx.innermost(ty);
-        let vector = |count: u32| u64::from(leaf.widest * if kind == Alignment::Scalar { 1 } else { count.min(4).next_power_of_two() });
+        let vector = |count: u32| {
+            u64::from(leaf.widest * if kind == Alignment::Scalar { 1 } else { count.min(4).next_power_of_two() })
+        };
         let own = match leaf.shape {
             Shape::Matrix if !matrices.is_row_major => vector(self.cx.element(leaf).count),
             Shape::Scalar | Shape::Vector | Shape::Matrix => vector(leaf.count),
             _ if leaf.op == Op::TypeStruct => self.of(leaf).alignments[kind as usize],
             _ => self.descriptor(leaf).alignment.into(),
         };
-        let is_rounded = kind == Alignment::Extended && is!(ty.op, Op: TypeArray | TypeRuntimeArray | TypeStruct | TypeMatrix);
+        let is_rounded =
+            kind == Alignment::Extended && is!(ty.op, Op: TypeArray | TypeRuntimeArray | TypeStruct | TypeMatrix);
         own.max(if is_rounded { 16 } else { 1 })
     }
 }

@@ -20,10 +20,10 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
     distinct_types(cx)?;
     entry_points::check(cx)?;
     graphs::check(cx)?;
-    decorations::check(cx)?;
+    decorations::check(cx, uses)?;
     interfaces::check(cx, uses)?;
-    block_layout::check(cx)?;
     if cx.is_vulkan {
+        block_layout::check(cx)?;
         locations::check(cx)?;
         built_ins::check(cx, uses)?;
     }
@@ -32,6 +32,9 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
 }
 
 fn distinct_types(cx: &Context<'_>) -> Check {
+    if cx.features.has_extension("SPV_VALIDATOR_ignore_type_decl_unique") {
+        return Ok(());
+    }
     let mut seen = FxHashSet::default();
     for ty in &cx.types[1..] {
         let may_repeat = ty.is_array() || ty.is_pointer() || is!(ty.op, Op: TypeStruct | TypeNodePayloadArrayAMDX);

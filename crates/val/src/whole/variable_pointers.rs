@@ -72,9 +72,13 @@ impl Flows {
             Op::Store if varies(it.id(2)) => self.connect(it.id(2), self.holder(it.id(1))),
             Op::ReturnValue if varies(it.id(1)) => self.connect(it.id(1), function),
             Op::FunctionCall => {
-                let after = (cx.defs[it.id(3)].position as usize..cx.module.instruction_count()).map(|index| cx.module.instruction(index));
-                let parameters = after.filter(|it| it.op() == Op::FunctionParameter);
-                for (&argument, parameter) in it.words()[4..].iter().zip(parameters).filter(|pair| varies(Id(*pair.0))) {
+                let after = (cx.defs[it.id(3)].position as usize..cx.module.instruction_count())
+                    .map(|index| cx.module.instruction(index));
+                let parameters = after
+                    .take_while(|it| !is!(it.op(), Op: Label | FunctionEnd))
+                    .filter(|it| it.op() == Op::FunctionParameter);
+                for (&argument, parameter) in it.words()[4..].iter().zip(parameters).filter(|pair| varies(Id(*pair.0)))
+                {
                     self.connect(Id(argument), parameter.id(2));
                 }
             }
@@ -95,7 +99,15 @@ impl Flows {
             _ => {}
         }
         let is_in_matrix = is_access_chain(op) && enters_matrix(cx, it);
-        self.facts.insert(id, Facts { is_variable: chooses_pointer(op), is_in_matrix, source: cx.is_variable(id).then_some(id), ..Facts::default() });
+        self.facts.insert(
+            id,
+            Facts {
+                is_variable: chooses_pointer(op),
+                is_in_matrix,
+                source: cx.is_variable(id).then_some(id),
+                ..Facts::default()
+            },
+        );
     }
 
     fn of(&self, id: Id) -> Facts {
@@ -132,9 +144,18 @@ impl Flows {
         let (facts, ty) = (self.of(id), cx.type_of(id));
         if facts.is_variable && can_vary(ty) && op != Op::Function {
             pointee(cx, cx.element(ty))?;
+            if is!(op, Op: Select | Phi) {
+                it.arguments()
+                    .iter()
+                    .filter(|&&id| cx.is_variable(Id(id)))
+                    .try_for_each(|&id| pointee(cx, cx.data_type(Id(id))))?;
+            }
             ensure!(!facts.is_in_matrix, "a variable pointer must not point into a matrix");
             let is_mixed = is!(op, Op: Select | Phi) && facts.has_several_sources;
-            ensure!(!is_mixed || cx.has(Capability::VariablePointers), "choosing between buffers needs the capability VariablePointers");
+            ensure!(
+                !is_mixed || cx.has(Capability::VariablePointers),
+                "choosing between buffers needs the capability VariablePointers"
+            );
         }
         Ok(())
     }
