@@ -33,8 +33,8 @@ pub(crate) fn print(session: &Session, file: &Preprocessed) -> String {
     let mut printer =
         Printer { session, file, text, line: 1, name, origin: (base, 0), previous: None, names_files: false };
     if let Some(hash) = start {
-        printer.line = sources.position_at(hash.location).line;
-        printer.text = "\n".repeat(printer.line.min(MAX_GAP) as usize - 1);
+        printer.line = sources.position_at(hash.location).line.clamp(1, MAX_GAP);
+        printer.text = "\n".repeat(printer.line as usize - 1);
         let _ = write!(printer.text, "#version {}", file.version);
         printer.new_line();
     }

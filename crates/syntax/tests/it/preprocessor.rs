@@ -93,6 +93,7 @@ fn line_directives_renumber() {
         ("#version 150\n#line 10\n__LINE__", "11"),
         ("#define L __LINE__\na\\\nb L", "ab 3"),
     ]);
+    assert!(Run::new("#line 0\n#version 450").text().starts_with("#version 450\n"));
     assert_eq!(Run::new("#line 7 \"other\"\n#error no").messages(), "other:7: error: #error no\n");
 }
 
