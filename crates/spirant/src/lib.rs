@@ -11,6 +11,8 @@ pub use spirant_asm as asm;
 pub use spirant_grammar as grammar;
 #[cfg(feature = "headers")]
 pub use spirant_headers as headers;
+#[cfg(feature = "opt")]
+pub use spirant_opt as opt;
 pub use spirant_spirv as spirv;
 #[cfg(feature = "val")]
 pub use spirant_val as val;

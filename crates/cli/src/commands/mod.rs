@@ -6,6 +6,8 @@ mod disassemble;
 mod glslang;
 mod grammar;
 mod headers;
+mod link;
+mod optimize;
 pub mod shims;
 mod validate;
 
@@ -28,6 +30,8 @@ pub const COMMANDS: &[Command] = &[
     Command { name: "as", about: "Assemble SPIR-V text", run: assemble::run },
     Command { name: "dis", about: "Disassemble a SPIR-V module", run: disassemble::run },
     Command { name: "val", about: "Validate SPIR-V modules", run: validate::run },
+    Command { name: "opt", about: "Optimize a SPIR-V module", run: optimize::run },
+    Command { name: "link", about: "Link SPIR-V modules into one", run: link::run },
     Command { name: "headers", about: "Write the SPIR-V headers", run: headers::run },
     Command { name: "grammar", about: "Check, compare and show grammar files", run: grammar::run },
     Command { name: "shims", about: "Link the names of the old tools to this executable", run: shims::run },

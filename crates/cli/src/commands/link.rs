@@ -1,0 +1,89 @@
+//! `spirant link`: several modules to one.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use spirant::asm::bytes_from_hex_stream;
+use spirant::opt::{self, LinkOptions};
+use spirant::spirv::{Module, TargetEnv, bytes_from_words};
+
+use crate::error::{Error, Result};
+use crate::flags::{Flag, Syntax};
+use crate::{files, grammar_files};
+
+#[derive(Default)]
+struct Options {
+    link: LinkOptions,
+    env: TargetEnv,
+    output: Option<PathBuf>,
+    grammars: Vec<PathBuf>,
+    has_variants: bool,
+}
+
+const SYNTAX: Syntax<Options> = Syntax {
+    usage: "link [OPTIONS] FILE...",
+    about: "Merges SPIR-V modules, and resolves each import to the export of its name.",
+    flags: &[
+        Flag::value(
+            "-o FILE",
+            "Write the module here, `-` for standard output [default: out.spv]",
+            |options, value| {
+                options.output = Some(value.path());
+                Ok(())
+            },
+        ),
+        Flag::switch("--create-library", "Keep the exports", |it| it.link.create_library = true),
+        Flag::switch("--allow-partial-linkage", "Keep imports that nothing exports", |it| {
+            it.link.allow_partial_linkage = true
+        }),
+        Flag::switch("--allow-pointer-mismatch", "Cast pointer arguments that an export types differently", |it| {
+            it.link.allow_pointer_mismatch = true;
+        }),
+        Flag::switch("--use-highest-version", "Take modules of different SPIR-V versions", |it| {
+            it.link.use_highest_version = true
+        }),
+        Flag::switch("--verify-ids", "Check that each id is defined once, which is always done", |_| {}),
+        Flag::value(
+            "--target-env ENV",
+            "Refuse modules of a later version than this environment takes",
+            |options, value| {
+                options.env = value.target_env()?;
+                Ok(())
+            },
+        ),
+        Flag::value("--grammar FILE", grammar_files::HELP, |options, value| {
+            options.grammars.push(value.path());
+            Ok(())
+        }),
+        Flag::switch("--fnvar-targets, --fnvar-architectures, --fnvar-capabilities", "", |it| it.has_variants = true),
+    ],
+};
+
+pub fn run(arguments: lexopt::Parser) -> Result<ExitCode> {
+    let mut options = Options::default();
+    let inputs = SYNTAX.parse(arguments, &mut options)?;
+    if options.has_variants {
+        return Err(Error::new("linking function variants (`--fnvar-…`) is not implemented yet"));
+    }
+    if inputs.is_empty() {
+        return Err(SYNTAX.error("no input file"));
+    }
+    let grammar = grammar_files::load(&options.grammars)?;
+    let mut modules = Vec::new();
+    for input in &inputs {
+        let words = files::read_words(input, bytes_from_hex_stream)?;
+        let module = Module::parse(words, &grammar).map_err(|error| Error::in_file(input, error))?;
+        let version = module.header().version;
+        if version > options.env.version {
+            return Err(Error::in_file(input, format!("{} does not take SPIR-V {version}", options.env)));
+        }
+        modules.push(module);
+    }
+    let words = opt::link(&modules, &options.link).map_err(|error| match error {
+        opt::Error::Input(index, error) => Error::in_file(&inputs[index], error),
+        error => Error::new(error),
+    })?;
+    let grammars: Vec<&Path> = options.grammars.iter().map(PathBuf::as_path).collect();
+    files::write(options.output.as_deref().unwrap_or(Path::new("out.spv")), &bytes_from_words(&words), &grammars)?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,48 @@
+//! Why a module cannot be optimized or linked.
+
+use std::fmt;
+
+use spirant_spirv::{InstructionTooLong, ParseError};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Error {
+    /// The words are not a well-formed module.
+    Parse(ParseError),
+    /// The module breaks a rule that the optimizer relies on. The validator tells more.
+    Invalid(String),
+    /// The result would pass one of SPIR-V's limits.
+    TooLarge(String),
+    /// An option does not fit the module.
+    Option(String),
+    /// The modules do not fit together.
+    Link(String),
+    /// What is wrong with the linker's input at this position.
+    Input(usize, Box<Error>),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Error::Parse(error) => error.fmt(f),
+            Error::Invalid(message) => write!(f, "invalid module: {message}"),
+            Error::TooLarge(message) | Error::Option(message) | Error::Link(message) => f.write_str(message),
+            Error::Input(index, error) => write!(f, "module {}: {error}", index + 1),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<ParseError> for Error {
+    fn from(error: ParseError) -> Error {
+        Error::Parse(error)
+    }
+}
+
+impl From<InstructionTooLong> for Error {
+    fn from(error: InstructionTooLong) -> Error {
+        Error::TooLarge(error.to_string())
+    }
+}

@@ -1,0 +1,95 @@
+//! What the optimizer is asked to do.
+
+/// SPIR-V's least limit on the id bound.
+pub const DEFAULT_MAX_ID_BOUND: u32 = 0x3F_FFFF;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    /// `-O`.
+    Performance,
+    /// `-Os`, which does not unroll loops.
+    Size,
+}
+
+/// How much of the names, lines, sources and debugger's information is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DebugInfo {
+    All,
+    /// The names of interface variables, blocks, their members and specialization constants.
+    InterfaceNames,
+    None,
+}
+
+/// The passes over code that run together, until they find nothing more.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stages {
+    pub inline: bool,
+    /// Splits aggregates, and turns variables into values.
+    pub promote: bool,
+    /// Folds, applies algebraic rules, numbers values, forwards memory and prunes constant branches.
+    pub simplify: bool,
+    pub dead_code: bool,
+    /// Merges blocks, and turns small selections into selects.
+    pub flow: bool,
+    pub unroll: bool,
+}
+
+impl Stages {
+    pub const NONE: Stages =
+        Stages { inline: false, promote: false, simplify: false, dead_code: false, flow: false, unroll: false };
+    pub const ALL: Stages =
+        Stages { inline: true, promote: true, simplify: true, dead_code: true, flow: true, unroll: true };
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Pass {
+    /// Everything, in the order that works best.
+    Optimize(Level),
+    Code(Stages),
+    /// Removes unused functions, variables, constants and types.
+    DeadGlobals,
+    /// Keeps no more than this.
+    StripDebug(DebugInfo),
+    /// Removes non-semantic instructions, and the decorations that only serve reflection of HLSL.
+    StripNonSemantic,
+    /// Each `SpecId` with its new default, a literal as in assembly text.
+    SetSpecConstants(Vec<(u32, String)>),
+    FreezeSpecConstants,
+    FoldSpecConstants,
+    TrimCapabilities,
+    /// Lists in each entry point only the variables that it uses.
+    TrimInterfaces,
+    /// Numbers ids from 1 without gaps, which is also what happens unless they are made canonical.
+    CompactIds,
+    /// Numbers ids by what they stand for.
+    CanonicalizeIds,
+}
+
+/// What stays although nothing uses it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Preserve {
+    pub bindings: bool,
+    pub interface: bool,
+    pub spec_constants: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Options {
+    /// They run in this order.
+    pub passes: Vec<Pass>,
+    pub preserve: Preserve,
+    pub max_id_bound: u32,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options { passes: Vec::new(), preserve: Preserve::default(), max_id_bound: DEFAULT_MAX_ID_BOUND }
+    }
+}
+
+impl Options {
+    /// What a compiler runs for `-O` or `-Os`.
+    pub fn level(level: Level, keep: DebugInfo) -> Options {
+        Options { passes: vec![Pass::StripDebug(keep), Pass::Optimize(level)], ..Options::default() }
+    }
+}

@@ -1,0 +1,20 @@
+//! The transformations. `functions` drives those that work on code.
+
+pub mod canonical;
+pub mod capabilities;
+mod dead_code;
+pub mod dead_globals;
+mod finish;
+mod flow;
+pub mod functions;
+mod inline;
+pub mod interfaces;
+mod locals;
+mod privates;
+mod promote;
+mod returns;
+mod select;
+mod simplify;
+pub mod specialize;
+pub mod strip;
+mod unroll;
