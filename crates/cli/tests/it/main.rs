@@ -4,3 +4,4 @@ mod assembly;
 mod dispatch;
 mod grammar;
 mod sandbox;
+mod validate;

@@ -92,7 +92,7 @@ fn sort_of_target(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
     let (fits, sort) = match kind {
         _ if op == Op::DecorationGroup => return Ok(()),
         D::RowMajor | D::ColMajor | D::MatrixStride | D::OffsetIdEXT => (false, "a member"),
-        D::RelaxedPrecision => (op == Op::TypeStruct || !cx.ty(id).exists(), "a value or a member"),
+        D::RelaxedPrecision => (!cx.ty(id).exists(), "a value or a member"),
         D::SpecId => (
             is!(op, Op: SpecConstantTrue | SpecConstantFalse | SpecConstant | SpecConstantDataKHR | SpecConstantStringAMDX),
             "a scalar specialization constant",

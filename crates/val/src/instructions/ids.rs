@@ -46,6 +46,9 @@ pub fn watches(op: Op, role: Role) -> Marks {
     let takes_small = is!(op, Op: CopyObject | Store | FConvert | UConvert | SConvert);
     let takes_no_pointers = is!(op, Op: CompositeConstruct | CompositeInsert | ConstantComposite | SpecConstantComposite)
         || is!(op, Op: CompositeConstructReplicateEXT | Bitcast | InBoundsPtrAccessChain | UntypedInBoundsPtrAccessChainKHR)
+        || is!(op, Op: SubgroupBallotKHR | SubgroupFirstInvocationKHR | SubgroupAllKHR | SubgroupAnyKHR | SubgroupAllEqualKHR)
+        || is!(op, Op: SubgroupReadInvocationKHR | TraceNV | ExecuteCallableNV)
+        || (Op::GroupIAddNonUniformAMD..=Op::GroupSMaxNonUniformAMD).contains(&op)
         || takes_variable_pointers(op);
     Marks::NON_SEMANTIC
         | Marks::GROUP

@@ -230,16 +230,16 @@ fn color_attachment(cx: &Context<'_>, it: &Site<'_>) -> Check {
     texel_suits(&image, it.result)
 }
 
-/// The variable from which the image (part 0) or the sampler (part 1) of a value was loaded.
+/// The pointer from which the image (part 0) or the sampler (part 1) of a value was loaded.
 fn loaded_from(cx: &Context<'_>, id: Id, part: usize) -> Id {
     let loaded = if cx.op(id) == Op::SampledImage { cx.argument_id(id, part) } else { id };
-    if cx.op(loaded) == Op::Load { cx.root_pointer(cx.argument_id(loaded, 0)) } else { Id(0) }
+    if cx.op(loaded) == Op::Load { cx.argument_id(loaded, 0) } else { Id(0) }
 }
 
 fn processed(cx: &Context<'_>, id: Id, kind: Decoration, part: usize) -> Check {
     ensure!(
         cx.is_decorated(loaded_from(cx, id, part), kind),
-        "{id} must be loaded from a variable with the decoration {kind}"
+        "{id} must be loaded from a pointer with the decoration {kind}"
     );
     Ok(())
 }

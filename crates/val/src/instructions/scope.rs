@@ -15,7 +15,7 @@ const VULKAN_STORAGE: u32 =
 fn fixed(cx: &Context<'_>, id: Id) -> Check<Option<u32>> {
     let value = cx.value(id);
     if value.is_none() && cx.is_shader {
-        let may_specialize = cx.has_any(&[Capability::CooperativeMatrixNV, Capability::CooperativeMatrixKHR]);
+        let may_specialize = cx.has(Capability::CooperativeMatrixNV);
         ensure!(may_specialize && cx.is_constant(id), "in a shader, the scope or semantics {id} must be an OpConstant");
     }
     Ok(value.map(|value| value as u32))

@@ -23,8 +23,8 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
     }
     let mut previous = None;
     for applied in &cx.decorations {
-        let may_repeat = is!(applied.kind, D: UserSemantic | FuncParamAttr | CacheControlLoadINTEL | CacheControlStoreINTEL)
-            || !is_single(applied.kind);
+        let may_repeat =
+            is!(applied.kind, D: UserSemantic | FuncParamAttr | CacheControlLoadINTEL | CacheControlStoreINTEL);
         ensure_at!(
             applied.target,
             may_repeat || previous != Some(applied.key()),
@@ -47,10 +47,6 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
         ensure_at!(*variable, !is_imported(cx, variable.id(2)), "an imported variable must have no initializer");
     }
     Ok(())
-}
-
-fn is_single(kind: D) -> bool {
-    is!(kind, D: ArrayStride | ArrayStrideIdEXT | Offset | OffsetIdEXT | MatrixStride | RowMajor | ColMajor | Location | Component)
 }
 
 fn is_imported(cx: &Context<'_>, id: Id) -> bool {

@@ -160,6 +160,9 @@ fn listed(cx: &Context<'_>, entry: &EntryPoint<'_>, used: &[Id]) -> Check {
 fn stage_variable(cx: &Context<'_>, stage: Stages, id: Id) -> Check {
     let (data, is_input) = (cx.data_type(id), cx.type_of(id).class == Class::Input);
     let has = |kind| cx.is_decorated(id, kind);
+    let is_unblocked =
+        data.op == Op::TypeStruct && data.holds.any(Holds::BUILT_INS) && !cx.is_decorated(data.id, D::Block);
+    numbered!("Location-04919", !is_unblocked, "a structure of built-ins must be a Block");
     if has(D::PerPrimitiveEXT) {
         ensure!(stage != Stages::FRAGMENT || is_input, "in a fragment shader, only an input may be PerPrimitiveEXT");
         numbered!(
@@ -181,8 +184,7 @@ fn stage_variable(cx: &Context<'_>, stage: Stages, id: Id) -> Check {
         !is_built_in || !(has(D::Location) || has(D::Component)),
         "a built-in must have no Location or Component"
     );
-    let is_unblocked = data.op == Op::TypeStruct && data.holds.any(Holds::BUILT_INS) && !cx.is_block(data);
-    numbered!("Location-04919", !is_unblocked, "a structure of built-ins must be a Block");
+
     let is_interpolated = has(D::Flat) || has(D::NoPerspective) || has(D::Sample) || has(D::Centroid);
     numbered!(
         "Flat-06201",
@@ -221,19 +223,6 @@ fn stage_variable(cx: &Context<'_>, stage: Stages, id: Id) -> Check {
 /// Checks the decorations that bind a variable to what the client supplies.
 fn resource(cx: &Context<'_>, id: Id, is_used: bool) -> Check {
     let (class, data) = (cx.type_of(id).class, cx.unarrayed(cx.data_type(id)));
-    let is_bound = cx.is_decorated(id, D::Binding);
-    if is!(class, Class: Uniform | UniformConstant | StorageBuffer) && is_used && cx.built_in(id).is_none() {
-        vulkan!(
-            cx,
-            "UniformConstant-06677",
-            is_bound && cx.is_decorated(id, D::DescriptorSet),
-            "a resource needs DescriptorSet and Binding"
-        );
-        ensure!(
-            is_bound || !cx.is_block(data) || !cx.options.target_env.is_opengl(),
-            "in OpenGL, a buffer needs a Binding"
-        );
-    }
     if data.op == Op::TypeStruct {
         let is_plain = !is!(class, Class: PushConstant | StorageBuffer) || cx.is_decorated(data.id, D::Block);
         vulkan!(cx, "PushConstant-06675", is_plain, "a structure in {class} storage must be a Block");
@@ -242,6 +231,19 @@ fn resource(cx: &Context<'_>, id: Id, is_used: bool) -> Check {
             "Uniform-06676",
             class != Class::Uniform || cx.is_block(data),
             "a structure in Uniform storage must be a Block or a BufferBlock"
+        );
+    }
+    let is_bound = cx.is_decorated(id, D::Binding);
+    if is!(class, Class: Uniform | UniformConstant | StorageBuffer) && cx.built_in(id).is_none() {
+        vulkan!(
+            cx,
+            "UniformConstant-06677",
+            is_bound && cx.is_decorated(id, D::DescriptorSet),
+            "a resource needs DescriptorSet and Binding"
+        );
+        ensure!(
+            is_bound || !is_used || !cx.is_block(data) || !cx.options.target_env.is_opengl(),
+            "in OpenGL, a buffer needs a Binding"
         );
     }
     let is_untyped_shared = cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR)

@@ -76,7 +76,7 @@ impl Checker<'_> {
         if is_per_vertex {
             data = cx.unarrayed(data);
         }
-        let space = (class, is_patch, index.or(cx.decoration(id, D::Stream)).unwrap_or(0));
+        let space = (class, is_patch, index.filter(|&index| index == 1).or(cx.decoration(id, D::Stream)).unwrap_or(0));
         if let Some(location) = location {
             return self.place(space, data, location, cx.decoration(id, D::Component));
         }

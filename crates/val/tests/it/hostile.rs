@@ -1,0 +1,77 @@
+//! Any words get a verdict, on a small stack and in little memory.
+
+use std::fmt::Write;
+use std::sync::LazyLock;
+
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::RngSeed;
+use spirant_spirv::{MAGIC, Version};
+use spirant_val::{Options, validate};
+
+use crate::rules::{FILES, cases};
+use crate::sketch::Sketch;
+
+static VALID: LazyLock<Vec<(Vec<u32>, Options)>> = LazyLock::new(|| {
+    let sketches = FILES.iter().flat_map(|file| cases(file)).map(|([good, _], _)| Sketch::new(&good));
+    sketches.map(|sketch| (sketch.words(), sketch.options)).collect()
+});
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 10_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_damaged_module_gets_a_verdict_that_points_into_it(
+        which: Index,
+        changes in prop::collection::vec((any::<Index>(), prop_oneof![0..40u32, any::<u32>()]), 1..4),
+    ) {
+        let (mut words, options) = which.get(&VALID).clone();
+        for (place, value) in changes {
+            *place.get_mut(&mut words) = value;
+        }
+        if let Err(error) = validate(&words, &options) {
+            prop_assert!(!error.message.is_empty());
+            prop_assert!(error.instruction.is_none_or(|it| it.word < words.len()));
+        }
+    }
+}
+
+#[test]
+fn a_module_cut_short_is_refused() {
+    let words = Sketch::new("IAdd uint u1 u2").words();
+    assert!((0..words.len()).all(|length| validate(&words[..length], &Options::default()).is_err()));
+}
+
+#[test]
+fn a_huge_bound_costs_nothing() {
+    let mut options = Options::default();
+    options.limits.id_bound = u32::MAX;
+    let head = [MAGIC, Version::V1_0.0, 0, u32::MAX, 0];
+    let body = [0x2_0011, 1, 0x2_0011, 5, 0x3_000E, 0, 1, 0x2_0013, u32::MAX - 1];
+    assert_eq!(validate(&[&head[..], &body].concat(), &options), Ok(()));
+}
+
+#[test]
+fn long_chains_fit_a_small_stack() {
+    const LENGTH: usize = 5000;
+    let mut text = String::from("@vulkan1.2 a0 = TypeArray uint u1; Decorate a0 ArrayStride 4; Branch b0;");
+    for (i, next) in (0..LENGTH).zip(1..) {
+        write!(text, "a{next} = TypeArray a{i} u1; Decorate a{next} ArrayStride 4; b{i} = Label; Branch b{next};")
+            .unwrap();
+        write!(text, "g{i} = Function void None fn; Label; FunctionCall void g{next}; Return; FunctionEnd;").unwrap();
+    }
+    write!(
+        text,
+        "g{LENGTH} = Function void None fn; Label; Return; FunctionEnd; b{LENGTH} = Label; FunctionCall void g0;"
+    )
+    .unwrap();
+    write!(
+        text,
+        "block = TypeStruct a{LENGTH}; Decorate block Block; MemberDecorate block 0 Offset 0; Load block ssbo"
+    )
+    .unwrap();
+    let sketch = Sketch::new(&text);
+    let (words, options) = (sketch.words(), sketch.options);
+    let thread = std::thread::Builder::new().stack_size(128 << 10).spawn(move || validate(&words, &options));
+    assert_eq!(thread.unwrap().join().unwrap(), Ok(()));
+}
