@@ -1,7 +1,7 @@
 //! Each tool as one call with its defaults. The tool's own module has the options.
 
 #[allow(unused_imports)]
-use crate::spirv::{Grammar, Module, ParseError};
+use crate::spirv::{Grammar, Module, ParseError, TargetEnv};
 
 /// Assembles the text of a module.
 ///
@@ -26,4 +26,45 @@ pub fn assemble(text: &str) -> Result<Vec<u32>, crate::asm::AssembleError> {
 pub fn disassemble(words: &[u32]) -> Result<String, ParseError> {
     let text = crate::asm::disassemble(&Module::parse(words, Grammar::builtin())?, &Default::default())?;
     Ok(String::from_utf8_lossy(&text).into_owned())
+}
+
+/// Checks a module, and gives the first rule that it breaks.
+///
+/// ```
+/// use spirant::spirv::TargetEnv;
+///
+/// let words = spirant::assemble("OpCapability Shader  OpCapability Linkage  OpMemoryModel Logical GLSL450")?;
+/// assert!(spirant::validate(&words, TargetEnv::default()).is_ok());
+/// assert!(spirant::validate(&words, TargetEnv::parse("vulkan1.3").unwrap()).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[cfg(feature = "val")]
+pub fn validate(words: &[u32], target: TargetEnv) -> Result<(), crate::val::Error> {
+    crate::val::validate(words, &crate::val::Options::new(target))
+}
+
+/// Optimizes a valid module, as `spirv-opt -O` or `-Os` does.
+///
+/// ```
+/// let words = spirant::assemble("OpCapability Linkage  OpMemoryModel Logical GLSL450  %unused = OpTypeBool")?;
+/// assert!(spirant::optimize(&words, spirant::opt::Level::Size)?.len() < words.len());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[cfg(feature = "opt")]
+pub fn optimize(words: &[u32], level: crate::opt::Level) -> crate::opt::Result<Vec<u32>> {
+    crate::opt::optimize(words, &crate::opt::Options::level(level, crate::opt::DebugInfo::All))
+}
+
+/// Joins valid modules into one, and resolves their imports.
+///
+/// ```no_run
+/// let compile = |name| spirant::Compiler::new().compile(name, "#version 450\nvoid main() {}");
+/// let both = spirant::link(&[&compile("a.vert")?.words, &compile("a.frag")?.words])?;
+/// assert_eq!(spirant::disassemble(&both)?.matches("OpEntryPoint").count(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[cfg(feature = "opt")]
+pub fn link(modules: &[&[u32]]) -> crate::opt::Result<Vec<u32>> {
+    let modules = modules.iter().map(|words| Module::parse(*words, Grammar::builtin()));
+    crate::opt::link(&modules.collect::<Result<Vec<_>, _>>()?, &Default::default())
 }

@@ -3,6 +3,7 @@ use std::path::Path;
 use super::{
     Client, Define, Diagnostics, Includer, NoIncludes, Options, Outcome, Report, Severity, Source, Stage, Unit,
 };
+use crate::opt;
 use crate::spirv::{self, TargetEnv};
 
 /// What the optimizer aims for.
@@ -15,6 +16,20 @@ pub enum Optimization {
     Performance,
     /// `-Os`
     Size,
+}
+
+/// Which names the module keeps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Names {
+    /// All, unless the module is optimized without debug information. This is what glslc does.
+    #[default]
+    UnlessOptimized,
+    /// All, as glslang keeps them.
+    All,
+    /// Those that reflection needs: of interface variables, blocks, members and specialization constants.
+    Interface,
+    /// None, as with `-g0`.
+    None,
 }
 
 /// What becomes of warnings.
@@ -52,10 +67,12 @@ impl Shader {
 pub struct Compiler {
     /// All that the front end can be told. The methods set the common ones.
     pub options: Options,
-    /// The environment that the optimizer and the validator hold the module to. Set it with [`Self::target`].
+    /// The environment that the module is for. Set it with [`Self::target`].
     pub target: TargetEnv,
     /// What the optimizer aims for.
     pub optimization: Optimization,
+    /// Which names the module keeps.
+    pub names: Names,
     /// Whether the optimizer keeps resources that nothing uses.
     pub preserve_bindings: bool,
     /// What becomes of warnings.
@@ -75,6 +92,7 @@ impl Default for Compiler {
             options: Options::default(),
             target: TargetEnv { client: spirv::Client::Vulkan(1, 0), version: spirv::Version::V1_0 },
             optimization: Optimization::None,
+            names: Names::UnlessOptimized,
             preserve_bindings: false,
             warnings: Warnings::Report,
         }
@@ -177,8 +195,13 @@ impl Compiler {
     pub fn compile_program(&self, units: Vec<Unit>, includer: &mut dyn Includer) -> Outcome {
         let mut outcome = spirant_glsl::compile(units, &self.options, includer);
         self.apply_warnings(&mut outcome.reports);
-        if self.optimization != Optimization::None {
-            outcome.reports.push(Report::error("optimizing is not implemented yet"));
+        if let Some(options) = self.optimizer_options() {
+            for module in &mut outcome.modules {
+                match opt::optimize(&module.words, &options) {
+                    Ok(words) => module.words = words,
+                    Err(error) => outcome.reports.push(Report::error(format!("cannot optimize the module: {error}"))),
+                }
+            }
         }
         if outcome.has_errors() {
             outcome.modules.clear();
@@ -209,6 +232,26 @@ impl Compiler {
             Some(text) if diagnostics.count(Severity::Error) == 0 => Ok((text, diagnostics)),
             _ => Err(diagnostics),
         }
+    }
+
+    /// `None` if the module stays as it is.
+    fn optimizer_options(&self) -> Option<opt::Options> {
+        let level = match self.optimization {
+            Optimization::None => None,
+            Optimization::Performance => Some(opt::Level::Performance),
+            Optimization::Size => Some(opt::Level::Size),
+        };
+        let keep = match self.names {
+            Names::UnlessOptimized if level.is_some() => opt::DebugInfo::None,
+            Names::UnlessOptimized | Names::All => opt::DebugInfo::All,
+            Names::Interface => opt::DebugInfo::InterfaceNames,
+            Names::None => opt::DebugInfo::None,
+        };
+        (level.is_some() || keep != opt::DebugInfo::All).then(|| opt::Options {
+            passes: [opt::Pass::StripDebug(keep)].into_iter().chain(level.map(opt::Pass::Optimize)).collect(),
+            preserve: opt::Preserve { bindings: self.preserve_bindings, ..Default::default() },
+            ..Default::default()
+        })
     }
 
     fn apply_warnings(&self, reports: &mut Vec<Report>) {

@@ -4,7 +4,7 @@ mod compiler;
 mod diagnostics;
 mod includer;
 
-pub use compiler::{Compiler, Optimization, Shader, Warnings};
+pub use compiler::{Compiler, Names, Optimization, Shader, Warnings};
 pub use diagnostics::Diagnostics;
 pub use includer::FileIncluder;
 pub use spirant_glsl::{Options, Outcome, StageModule, Unit, default_limits};

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use spirant::glsl::{Client, Define, Optimization, Version, Warnings};
+use spirant::glsl::{Client, Define, Names, Optimization, Version, Warnings};
 use spirant::spirv::{self, TargetEnv};
 use spirant::{Compiler, FileIncluder, Stage};
 
@@ -59,6 +59,7 @@ impl Arguments {
     /// Gives the arguments and the paths of the sources.
     pub fn parse(command_line: lexopt::Parser) -> Result<(Self, Vec<PathBuf>)> {
         let mut this = Self { includer: FileIncluder::new().look_beside_outer_files(), ..Self::default() };
+        this.compiler.names = Names::All;
         let mut paths = SYNTAX.parse(command_line, &mut this)?;
         for path in paths.extract_if(.., |path| glsl_flags::has_extension(path, "conf")) {
             glsl_flags::read_limits(&mut this.compiler, &path)?;
@@ -176,6 +177,7 @@ pub const SYNTAX: Syntax<Arguments> = Syntax {
         Flag::switch("-O", "Optimize for speed", |it| it.compiler.optimization = Optimization::Performance),
         Flag::switch("-Os", "Optimize for size", |it| it.compiler.optimization = Optimization::Size),
         Flag::switch("-Od", "Do not optimize [default]", |it| it.compiler.optimization = Optimization::None),
+        Flag::switch("-g0", "Leave out all names", |it| it.compiler.names = Names::None),
         Flag::value("-e, --entry-point NAME", "The name of the entry point in the module", |it, value| {
             value.text().map(|name| it.compiler.options.entry_point = name.into())
         }),
@@ -215,7 +217,7 @@ pub const SYNTAX: Syntax<Arguments> = Syntax {
         }),
         Flag::switch("-C, -t, --enhanced-msgs", "Accepted; spirant always works this way", |_| {}),
         Flag::values(
-            "-R, -g, -g0, -gV, -gVS, -q, -r, --relaxed-errors, -u, --relax-set-binding-limits, --auto-sampled-textures, \
+            "-R, -g, -gV, -gVS, -q, -r, --relaxed-errors, -u, --relax-set-binding-limits, --auto-sampled-textures, \
             --discard-is-terminate, --flatten-uniform-array, --flatten-uniform-arrays, --fua, --hlsl-offsets, --invert-y, \
             --iy, --keep-uncalled, --ku, --lto, --nan-clamp, --no-storage-format, --nsf, --uniform-base, --validate-io, \
             --rsb, --sacb, --sdub, --sib, --ssb, --sbb, --stb, --suavb, --sub, --scb, --scsb, --sab",

@@ -9,7 +9,7 @@ use arguments::{Arguments, SYNTAX, VERSION};
 use lexopt::Parser;
 use spirant::glsl::{Format, Report, Severity, StageModule, Unit};
 use spirant::spirv::bytes_from_words;
-use spirant::{FileIncluder, Stage};
+use spirant::{FileIncluder, Stage, val};
 
 use crate::error::{Error, Result};
 use crate::{depfile, files, glsl_flags, terminal, word_list};
@@ -167,8 +167,10 @@ impl Run {
             depfile::rule(&targets.join(" "), &inputs).map(|rule| (path, rule))
         });
         let rule = rule.transpose()?;
-        if self.arguments.validates {
-            return Err(Error::new("`--spirv-val` is not implemented yet"));
+        for module in modules.iter().filter(|_| self.arguments.validates) {
+            let options = val::Options::new(self.arguments.compiler.target).with_optional_features();
+            let invalid = |error| Error::new(format!("the {} module is not valid: {error}", module.stage));
+            val::validate(&module.words, &options).map_err(invalid)?;
         }
         for module in modules.iter().filter(|_| self.arguments.disassembles) {
             terminal::print_text(&glsl_flags::assembly_text(&module.words)?)?;
