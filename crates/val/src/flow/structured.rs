@@ -110,11 +110,9 @@ impl Checker<'_> {
         Ok(order)
     }
 
-    fn open(&mut self, construct: Construct) -> Check<u32> {
-        let limit = self.cx.options.limits.control_flow_nesting_depth;
-        ensure!(construct.depth <= limit, "control flow nests deeper than the limit of {limit}");
+    fn open(&mut self, construct: Construct) -> u32 {
         self.constructs.push(construct);
-        Ok(self.constructs.len() as u32 - 1)
+        self.constructs.len() as u32 - 1
     }
 
     /// Places a block in its construct, and opens the one that it heads.
@@ -124,18 +122,20 @@ impl Checker<'_> {
         let outer = if node.merge_of != 0 {
             around_parent
         } else if node.continue_of != 0 {
-            self.open_continue(parent, within_parent)?
+            self.open_continue(parent, within_parent)
         } else if node.case_of != 0 {
-            self.open(Construct { kind: Kind::Case, head: block, ..self.constructs[within_parent as usize] })?
+            self.open(Construct { kind: Kind::Case, head: block, ..self.constructs[within_parent as usize] })
         } else {
             within_parent
         };
+        let limit = self.cx.options.limits.control_flow_nesting_depth;
+        ensure!(self.constructs[outer as usize].depth <= limit, "control flow nests deeper than the limit of {limit}");
         let inner = self.open_header(block, outer)?;
         self.nodes[block as usize] = Node { outer, inner, ..node };
         Ok(())
     }
 
-    fn open_continue(&mut self, header: u32, body: u32) -> Check<u32> {
+    fn open_continue(&mut self, header: u32, body: u32) -> u32 {
         let Construct { merge, depth, .. } = self.constructs[body as usize];
         let kind = Kind::Continue;
         self.open(Construct { kind, head: header, merge, depth, is_within_continue: true, ..Construct::default() })
@@ -164,7 +164,7 @@ impl Checker<'_> {
                 loop_merge: merge,
                 loop_continue: continue_target,
                 ..base
-            })?;
+            });
             if continue_target == block {
                 ensure!(latch == block, "a loop header that is its own continue target must branch back to itself");
             } else {
@@ -177,13 +177,13 @@ impl Checker<'_> {
             return Ok(body);
         }
         if terminator(self.cx, block).op() != Op::Switch {
-            return self.open(Construct { kind: Kind::Selection, ..base });
+            return Ok(self.open(Construct { kind: Kind::Selection, ..base }));
         }
         for &case in self.flow.successors.edges(block).iter().filter(|&&case| case != merge) {
             ensure!(self.dominators.parent(case) == block, "a switch must dominate its case {}", self.label(case));
             self.nodes[case as usize].case_of = block;
         }
-        self.open(Construct { kind: Kind::Switch, switch_merge: merge, ..base })
+        Ok(self.open(Construct { kind: Kind::Switch, switch_merge: merge, ..base }))
     }
 
     /// Checks where the terminator of a block leads.

@@ -58,6 +58,12 @@ fn decorate(cx: &Context<'_>, it: &Site<'_>) -> Check {
         takes_ids == has_ids,
         "a decoration is written with OpDecorateId or OpMemberDecorateIdEXT if, and only if, it takes ids"
     );
+    let takes_text = parameters.iter().any(|parameter| parameter.class == OperandClass::Text);
+    ensure!(
+        takes_text || !is!(it.op, Op: DecorateString | MemberDecorateString),
+        "{} is only for decorations that take a string",
+        it.op
+    );
     if has_ids {
         ensure!(cx.op(target) != Op::DecorationGroup, "a group must not have a decoration that takes ids");
         let is_early = |&id: &u32| cx.defs[Id(id)].position < cx.defs[target].position;
@@ -101,7 +107,7 @@ fn sort_of_target(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
             (op == Op::TypeStruct, "a structure type")
         }
         D::ArrayStride => (cx.ty(id).is_array() || cx.ty(id).is_pointer(), "an array or pointer type"),
-        D::ArrayStrideIdEXT => (cx.ty(id).is_array(), "an array type"),
+        D::ArrayStrideIdEXT | D::UTFEncodedKHR => (cx.ty(id).is_array(), "an array type"),
         D::BuiltIn if cx.is_shader && applied.value() == BuiltIn::WorkgroupSize.0 => (cx.is_constant(id), "a constant"),
         D::BuiltIn | D::Invariant | D::Constant | D::Location | D::Index | D::Binding | D::DescriptorSet => {
             (cx.is_variable(id), "a variable")

@@ -169,8 +169,7 @@ fn derivative(cx: &Context<'_>, it: &Site<'_>) -> Check {
 pub fn needs_derivatives(cx: &Context<'_>, it: &Site<'_>) {
     let name = it.spec.name();
     it.only_in(Stages::FRAGMENT | Stages::COMPUTE | Stages::MESH_EXT | Stages::TASK_EXT, "", name);
-    let has_groups =
-        || cx.has_any(&[Capability::ComputeDerivativeGroupQuadsKHR, Capability::ComputeDerivativeGroupLinearKHR]);
+    let has_groups = || cx.features.has_extension("SPV_KHR_compute_shader_derivatives");
     if it.stages.any(Stages::LACKS_DERIVATIVE_GROUP) && (it.spec.class() != "Derivative" || has_groups()) {
         cx.defer(
             broken!("outside a fragment shader, {name} needs a DerivativeGroup execution mode").at(it.instruction),

@@ -22,7 +22,7 @@ rules! { Op:
     AtomicFlagClear => action(&[FLAG]).and(atomic),
 
     ControlBarrier => action(&[EXECUTION_SCOPE, MEMORY_SCOPE, SEMANTICS]).and(control_barrier),
-    ControlBarrierArriveEXT | ControlBarrierWaitEXT => action(&[EXECUTION_SCOPE, MEMORY_SCOPE, SEMANTICS]),
+    ControlBarrierArriveEXT | ControlBarrierWaitEXT => action(&[EXECUTION_SCOPE, MEMORY_SCOPE, SEMANTICS]).and(split_barrier),
     MemoryBarrier => action(&[MEMORY_SCOPE, SEMANTICS]),
     NamedBarrierInitialize => gives(NAMED_BARRIER, &[I32]),
     MemoryNamedBarrier => action(&[NAMED_BARRIER, MEMORY_SCOPE, SEMANTICS]),
@@ -57,20 +57,19 @@ fn capability(op: Op, data: &Type) -> Option<Capability> {
 fn storage(cx: &Context<'_>, class: Class) -> Check {
     let is_vulkan = is!(class, Class: Uniform | StorageBuffer | Workgroup | Image | PhysicalStorageBuffer | TaskPayloadWorkgroupEXT);
     let is_opencl = is!(class, Class: Function | Workgroup | CrossWorkgroup | Generic);
-    ensure!(
-        is_vulkan || is_opencl || is!(class, Class: AtomicCounter | NodePayloadAMDX),
-        "{class} storage has no atomic operations"
-    );
-    vulkan!(
-        cx,
-        "None-04686",
-        is_vulkan || class == Class::NodePayloadAMDX,
-        "in Vulkan, {class} storage has no atomic operations"
-    );
+    ensure!(is_vulkan || is_opencl || class == Class::AtomicCounter, "{class} storage has no atomic operations");
+    vulkan!(cx, "None-04686", is_vulkan, "in Vulkan, {class} storage has no atomic operations");
     ensure!(!cx.is_shader || class != Class::Function, "in a shader, Function storage has no atomic operations");
     let env = cx.options.target_env;
     let is_too_new = class == Class::Generic && env.client == Client::OpenCl(1, 2);
     ensure!(!env.is_opencl() || (is_opencl && !is_too_new), "in {env}, {class} storage has no atomic operations");
+    Ok(())
+}
+
+fn split_barrier(cx: &Context<'_>, it: &Site<'_>) -> Check {
+    if cx.is_vulkan {
+        it.only_in(Stages::COMPUTE, "SplitBarrierEXT-13552", "a split barrier");
+    }
     Ok(())
 }
 

@@ -87,7 +87,7 @@ fn pointer_argument(cx: &Context<'_>, argument: Id, class: StorageClass) -> Chec
         return cx.need(Capability::VariablePointersStorageBuffer, "passing a StorageBuffer pointer");
     }
     let is_passable = is!(class, StorageClass: UniformConstant | Function | Private | Workgroup | AtomicCounter)
-        || is!(class, StorageClass: TileImageEXT | TileAttachmentQCOM);
+        || is!(class, StorageClass: TileImageEXT | ShaderRecordBufferKHR);
     ensure!(is_passable, "in logical addressing, a pointer in {class} storage must not be passed to a function");
     let is_declaration = cx.is_variable(argument) || cx.op(argument) == Op::FunctionParameter;
     let may_vary = class == StorageClass::UniformConstant

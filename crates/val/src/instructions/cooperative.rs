@@ -90,6 +90,13 @@ fn matrix_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
         "the scope of a cooperative matrix must be Workgroup or Subgroup"
     );
     if scope == Scope::Workgroup {
+        let is_sized = |entry: &EntryPoint<'_>| {
+            [ExecutionMode::LocalSize, ExecutionMode::LocalSizeId].iter().any(|&mode| cx.has_mode(entry.function, mode))
+        };
+        ensure!(
+            !cx.is_shader || cx.entry_points.iter().all(is_sized),
+            "a matrix of the scope Workgroup needs the mode LocalSize or LocalSizeId"
+        );
         let sizes = cx
             .modes
             .iter()
@@ -106,11 +113,11 @@ fn moved(cx: &Context<'_>, it: &Site<'_>, operands: usize) -> Check<usize> {
     let is_shared = [Class::Workgroup, Class::StorageBuffer, Class::PhysicalStorageBuffer].contains(&it.ty(0).class);
     numbered!(
         "Pointer-08973",
-        is_shared || !cx.is_shader,
+        is_shared || !cx.is_vulkan,
         "a cooperative load or store needs Workgroup, StorageBuffer or PhysicalStorageBuffer storage"
     );
     let direction = if it.result.exists() { Direction::Read } else { Direction::Write };
-    if it.has(operands) { access(cx, it, operands, direction, &[it.ty(0)], &Type::NONE) } else { Ok(operands) }
+    if it.has(operands) { access(it, operands, direction, &[it.ty(0)], &Type::NONE) } else { Ok(operands) }
 }
 
 fn transfer(cx: &Context<'_>, it: &Site<'_>, matrix: &Type, position: usize) -> Check {
@@ -176,6 +183,21 @@ fn multiply(cx: &Context<'_>, it: &Site<'_>) -> Check {
     for sum in [c, result] {
         agree(cx, (a, ROWS), (sum, ROWS))?;
         agree(cx, (b, COLUMNS), (sum, COLUMNS))?;
+    }
+    if it.op == Op::CooperativeMatrixMulAddKHR {
+        let accumulator = CooperativeMatrixUse::MatrixAccumulatorKHR;
+        for (matrix, role) in [a, b, c, result].into_iter().zip([
+            CooperativeMatrixUse::MatrixAKHR,
+            CooperativeMatrixUse::MatrixBKHR,
+            accumulator,
+            accumulator,
+        ]) {
+            ensure!(
+                use_of(cx, matrix).is_none_or(|it| it == role),
+                "in this product, {} must have the use {role}",
+                matrix.id
+            );
+        }
     }
     [b, c, result].into_iter().try_for_each(|other| agree(cx, (a, SCOPE), (other, SCOPE)))
 }

@@ -135,14 +135,8 @@ fn structure(cx: &Context<'_>, it: &Site<'_>) -> Check {
         if member.op == Op::TypeRuntimeArray {
             let vuid = "OpTypeRuntimeArray-04680";
             vulkan!(cx, vuid, index + 1 == it.len(), "only the last member of a structure may be a runtime array");
-            let is_in_heap =
-                cx.has(Capability::DescriptorHeapEXT) && member.holds.any(Holds::HANDLE | Holds::DESCRIPTOR);
-            vulkan!(
-                cx,
-                vuid,
-                cx.is_block(ty) || is_in_heap,
-                "a structure with a runtime array must be a Block or a BufferBlock"
-            );
+
+            vulkan!(cx, vuid, cx.is_block(ty), "a structure with a runtime array must be a Block or a BufferBlock");
         }
         ensure!(!cx.is_block(ty) || !member.holds.any(Holds::BLOCK), "a block must not hold another block");
     }

@@ -76,9 +76,9 @@ fn coordinate(it: &Site<'_>, least: u32) -> Check {
     Ok(())
 }
 
-/// Checks a coordinate for sampling. A kernel may also use integers.
+/// Checks a coordinate for sampling. An explicit level also goes with integers.
 fn sampling_coordinate(cx: &Context<'_>, it: &Site<'_>, takes_integers: bool) -> Check {
-    let want = if takes_integers && cx.has(Capability::Kernel) { COORDINATE.also(Traits::INT) } else { COORDINATE };
+    let want = if takes_integers { COORDINATE.also(Traits::INT) } else { COORDINATE };
     it.expect(1, if cx.has(Capability::Float16ImageAMD) { want.or_bits(16) } else { want })
 }
 

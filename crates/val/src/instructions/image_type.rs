@@ -109,7 +109,7 @@ fn image_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
         ensure!(arrayed == 0 || is!(dim, Dim: Dim1D | Dim2D), "in OpenCL, only a 1D or 2D image may be arrayed");
     }
     vulkan!(cx, "OpTypeImage-04657", sampled != 0, "Sampled must be 1 or 2");
-    vulkan!(cx, "OpTypeImage-09638", dim != Dim::Rect, "Vulkan has no Rect images");
+
     if let Some(kind) = image.format_kind() {
         let is_wide = is!(format, ImageFormat: R64i | R64ui);
         let matches = (kind == Traits::IEEE) != texel.is_int_scalar() && is_wide == (texel.width == 64);

@@ -10,8 +10,8 @@ rules! { Op:
     Store => custom(store),
     CopyMemory => action(&[POINTER; 2]).and(copy),
     CopyMemorySized => action(&[POINTER, POINTER, INT]).and(copy),
-    PredicatedLoadINTEL => gives(NUMBERS, &[pointer(&[], &RESULT), BOOL, RESULT]).and(|cx, it| predicated(cx, it, Direction::Read)),
-    PredicatedStoreINTEL => action(&[pointer(&[], &ANY.like(1, TYPE)), NUMBERS, BOOL]).and(|cx, it| predicated(cx, it, Direction::Write)),
+    PredicatedLoadINTEL => gives(NUMBERS, &[pointer(&[], &RESULT), BOOL, RESULT]).and(|_, it| predicated(it, Direction::Read)),
+    PredicatedStoreINTEL => action(&[pointer(&[], &ANY.like(1, TYPE)), NUMBERS, BOOL]).and(|_, it| predicated(it, Direction::Write)),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,14 +23,7 @@ pub enum Direction {
 
 /// Checks the memory operands at a position for an access through these pointers. Gives the position after them.
 #[inline]
-pub fn access(
-    cx: &Context<'_>,
-    it: &Site<'_>,
-    position: usize,
-    direction: Direction,
-    pointers: &[&Type],
-    data: &Type,
-) -> Check<usize> {
+pub fn access(it: &Site<'_>, position: usize, direction: Direction, pointers: &[&Type], data: &Type) -> Check<usize> {
     let is_physical = pointers.iter().any(|pointer| pointer.class == Class::PhysicalStorageBuffer);
     let mask = MemoryAccess(it.word(position));
     let mut next = position + 1;
@@ -38,8 +31,7 @@ pub fn access(
         let alignment = it.word(next);
         next += 1;
         ensure!(alignment.is_power_of_two(), "an alignment must be a power of two");
-        vulkan!(
-            cx,
+        numbered!(
             "PhysicalStorageBuffer64-06314",
             !is_physical || alignment >= data.widest,
             "the alignment must be at least the {} bytes of the widest scalar",
@@ -96,7 +88,7 @@ fn load(cx: &Context<'_>, it: &Site<'_>) -> Check {
         !result.holds.any(Holds::RUNTIME_ARRAY) || cx.options.before_hlsl_legalization,
         "a runtime array cannot be loaded"
     );
-    access(cx, it, 1, Direction::Read, &[pointer], result)?;
+    access(it, 1, Direction::Read, &[pointer], result)?;
     whole_numbers(cx, result)?;
     if pointer.class == Class::Output && cx.is_vulkan {
         it.only_in(Stages::ALL.without(Stages::MESH_EXT), "MeshEXT-07107", "reading an output");
@@ -148,16 +140,11 @@ fn store(cx: &Context<'_>, it: &Site<'_>) -> Check {
             cx.options.relax_struct_store && match_logically(cx, cx.element(pointer), object, &offsets_agree);
         ensure!(is_compatible, "the object must have the type {} that is pointed to", pointer.element);
     }
-    access(cx, it, 2, Direction::Write, &[pointer], object)?;
+    access(it, 2, Direction::Write, &[pointer], object)?;
     if object.holds.any(Holds::HANDLE | Holds::DESCRIPTOR) && !cx.options.before_hlsl_legalization {
         let is_handle =
             is!(cx.innermost(object).op, Op: TypeImage | TypeSampler | TypeSampledImage | TypeAccelerationStructureKHR);
-        vulkan!(
-            cx,
-            "OpTypeImage-06924",
-            !is_handle || cx.has(Capability::BindlessTextureNV),
-            "a handle to a resource must not be stored"
-        );
+        vulkan!(cx, "OpTypeImage-06924", !is_handle, "a handle to a resource must not be stored");
     }
     whole_numbers(cx, object)
 }
@@ -207,11 +194,11 @@ fn copy(cx: &Context<'_>, it: &Site<'_>) -> Check {
         | MemoryAccess::AliasScopeINTELMask
         | MemoryAccess::NoAliasINTELMask;
     if !it.has(first + 1 + (it.word(first) & parameters.0).count_ones() as usize) {
-        return access(cx, it, first, Direction::Both, &[target, source], data).map(drop);
+        return access(it, first, Direction::Both, &[target, source], data).map(drop);
     }
     ensure!(cx.version >= Version::V1_4, "two sets of memory operands need SPIR-V 1.4");
-    let second = access(cx, it, first, Direction::Write, &[target], data)?;
-    access(cx, it, second, Direction::Read, &[source], data).map(drop)
+    let second = access(it, first, Direction::Write, &[target], data)?;
+    access(it, second, Direction::Read, &[source], data).map(drop)
 }
 
 fn copied_size(cx: &Context<'_>, it: &Site<'_>, classes: [Class; 2]) -> Check {
@@ -248,7 +235,7 @@ fn copied_size(cx: &Context<'_>, it: &Site<'_>, classes: [Class; 2]) -> Check {
     Ok(())
 }
 
-fn predicated(cx: &Context<'_>, it: &Site<'_>, direction: Direction) -> Check {
+fn predicated(it: &Site<'_>, direction: Direction) -> Check {
     ensure!(!MemoryAccess(it.word(3)).contains(MemoryAccess::Volatile), "a predicated access must not be Volatile");
-    access(cx, it, 3, direction, &[it.ty(0)], &Type::NONE).map(drop)
+    access(it, 3, direction, &[it.ty(0)], &Type::NONE).map(drop)
 }

@@ -33,7 +33,7 @@ fn models(cx: &Context<'_>, _: &Site<'_>) -> Check {
             "OpenCL needs physical addressing and its own memory model"
         );
     }
-    vulkan!(cx, "None-04635", cx.is_logical(), "the addressing model must be Logical or PhysicalStorageBuffer64");
+
     let has_width = cx.opcodes.get(Op::SamplerImageAddressingModeNV).is_some();
     ensure!(
         has_width || !cx.has(Capability::BindlessTextureNV),

@@ -56,6 +56,7 @@ fn declaration(cx: &Context<'_>, it: &Site<'_>) -> Check {
         return Ok(());
     }
     shared_contents(cx, id, class, data)?;
+    tile(cx, id, class, cx.unarrayed(data))?;
     if cx.is_vulkan { resource(cx, id, class, data) } else { Ok(()) }
 }
 
@@ -213,6 +214,13 @@ fn resource(cx: &Context<'_>, id: Id, class: Class, data: &Type) -> Check {
         Class::PushConstant => {
             numbered!("PushConstant-06808", data.op == Op::TypeStruct, "push constants must be a structure");
         }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn tile(cx: &Context<'_>, id: Id, class: Class, single: &Type) -> Check {
+    match class {
         Class::TileImageEXT => {
             let is_tile = single.op == Op::TypeImage && Dim(cx.argument(single.id, 1)) == Dim::TileImageDataEXT;
             numbered!("None-08724", is_tile, "TileImageEXT storage is only for tile images");

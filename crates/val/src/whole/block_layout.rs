@@ -21,8 +21,7 @@ struct Checker<'a> {
     cx: &'a Context<'a>,
     measures: Measures<'a>,
     is_relaxed: bool,
-    /// Whether the values of offsets and strides are checked, and not only their presence.
-    is_exact: bool,
+
     /// Whether the memory at hand is a descriptor heap. Elsewhere an array of handles needs no stride.
     is_heap: bool,
     seen: FxHashSet<Placed>,
@@ -34,7 +33,7 @@ pub fn check(cx: &Context<'_>) -> Check {
         cx,
         measures: Measures::new(cx),
         is_relaxed: cx.options.relax_block_layout || matches!(cx.options.target_env.client, Client::Vulkan(1, 1..)),
-        is_exact: !cx.options.skip_block_layout,
+
         is_heap: false,
         seen: FxHashSet::default(),
         pending: Vec::new(),
@@ -99,6 +98,9 @@ impl Checker<'_> {
 
     fn root(&mut self, data: &Type, class: Class) -> Check {
         let (cx, options) = (self.cx, self.cx.options);
+        if options.skip_block_layout {
+            return Ok(());
+        }
         // The arrays around a block are arrays of descriptors, and take no memory.
         let data = if cx.is_block(cx.innermost(data)) { cx.innermost(data) } else { data };
         let kind = match class {
@@ -133,7 +135,7 @@ impl Checker<'_> {
         let Some(stride) = self.measures.stride(ty) else {
             return broken!("an array with an explicit layout needs an ArrayStride");
         };
-        if let Some(stride) = stride.filter(|_| self.is_exact) {
+        if let Some(stride) = stride {
             let (alignment, size) =
                 (self.measures.alignment(ty, matrices, kind), self.measures.size(element, matrices));
             ensure!(
@@ -161,7 +163,7 @@ impl Checker<'_> {
                 || (has(D::MatrixStride) && (has(D::RowMajor) || has(D::ColMajor)));
             ensure!(is_complete, "member {index} holds a matrix, so it needs a MatrixStride, and RowMajor or ColMajor");
             self.visit(member, kind, self.measures.matrices(ty, index), u64::from(phase) + offset.unwrap_or(0) % 16);
-            members.extend(offset.filter(|_| self.is_exact).map(|offset| (offset, index, member)));
+            members.extend(offset.map(|offset| (offset, index, member)));
         }
         members.sort_by_key(|member| member.0);
         let (mut end, mut is_open) = (0, false);

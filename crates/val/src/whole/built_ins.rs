@@ -27,9 +27,10 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
             meshes.entry(id).or_default().push(entry.function);
             culled += built_ins_of(cx, id).filter(|it| it.value() == BuiltIn::CullPrimitiveEXT.0).count();
         }
+        let is_used = |id| users.contains_key(&id);
         numbered!(
             "CullPrimitiveEXT-CullPrimitiveEXT-10591",
-            culled <= 1,
+            culled <= 1 || !entry.interface().any(is_used),
             "an interface has no more than one CullPrimitiveEXT"
         );
     }
@@ -105,7 +106,7 @@ impl Declared<'_> {
         let is_idle = row.may_be_arrayed && row.mesh.is_none() && stages == Stages::NONE;
         let number = mesh.map_or(vuids.ty, |mesh| mesh.ty);
         self.require(fits || is_idle, number, || format!("must be {}", row.want))?;
-        if let Some(mesh) = mesh {
+        if let Some(mesh) = mesh.filter(|_| stages.any(Stages::MESH_EXT)) {
             meshes.iter().try_for_each(|&function| self.per_primitive(mesh, function))?;
         }
 

@@ -156,9 +156,11 @@ fn access(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
     let fits = match class {
         _ if cx.op(id) == Op::BufferPointerEXT => kind == D::NonReadable || class != Class::Uniform,
         _ if cx.op(id) == Op::RawAccessChainNV || !data.exists() => true,
-        _ if data.op == Op::TypeImage && cx.argument(data.id, 5) == 2 => true,
+
         Class::Function | Class::Private => kind == D::NonWritable && cx.version >= Version::V1_4 && cx.is_variable(id),
-        Class::UniformConstant => data.op == Op::TypeTensorARM,
+        Class::UniformConstant | Class::TileAttachmentQCOM | Class::Image => {
+            data.op == Op::TypeTensorARM || (data.op == Op::TypeImage && cx.argument(data.id, 5) == 2)
+        }
         Class::Uniform | Class::StorageBuffer => cx.is_block(data),
         _ => false,
     };

@@ -101,7 +101,7 @@ fn entry_point(cx: &Context<'_>, entry: &EntryPoint<'_>, size: Option<Id>) -> Ch
     }
     if cx.is_vulkan {
         let (has_size, has_rate) = (has(Mode::LocalSize) || has(Mode::LocalSizeId), has(Mode::TileShadingRateQCOM));
-        let needs_size = stage.any(Stages::COMPUTE | Stages::TASK_EXT | Stages::MESH_EXT);
+        let needs_size = stage.any(Stages::WORKGROUP);
         numbered!(
             "None-10685",
             !needs_size || has_size || has_rate || size.is_some(),
@@ -128,15 +128,7 @@ fn entry_point(cx: &Context<'_>, entry: &EntryPoint<'_>, size: Option<Id>) -> Ch
             may_tile || !cx.has(Capability::TileShadingQCOM),
             "the capability TileShadingQCOM is only for GLCompute and Fragment"
         );
-        if cx.has(Capability::SplitBarrierEXT) {
-            cx.limit_stages(
-                entry.instruction,
-                stage,
-                Stages::COMPUTE,
-                "SplitBarrierEXT-13552",
-                "the capability SplitBarrierEXT",
-            );
-        }
+
         for (mode, vuid) in [(Mode::OutputVertices, "MeshEXT-07330"), (Mode::OutputPrimitivesEXT, "MeshEXT-07331")] {
             numbered!(
                 vuid,

@@ -16,11 +16,10 @@ const SINGLE: &[(Class, &str)] = &[
 
 pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
     let mut reach = Reach { uses, visits: vec![usize::MAX; cx.functions.len()], by_function: FxHashMap::default() };
-    let mut used_anywhere = FxHashSet::<Id>::default();
+
     for entry in &cx.entry_points {
         let used = reach.variables(cx, entry.function);
         listed(cx, entry, used).at(entry.instruction)?;
-        used_anywhere.extend(used);
     }
     for &Use { function, id, user } in uses {
         let class = cx.type_of(id).class;
@@ -35,7 +34,7 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
             );
         }
     }
-    cx.globals.iter().try_for_each(|&it| resource(cx, it.id(2), used_anywhere.contains(&it.id(2))).at(it))
+    cx.globals.iter().try_for_each(|&it| resource(cx, it.id(2)).at(it))
 }
 
 /// Finds the variables that a function and all that it calls use.
@@ -221,7 +220,7 @@ fn stage_variable(cx: &Context<'_>, stage: Stages, id: Id) -> Check {
 }
 
 /// Checks the decorations that bind a variable to what the client supplies.
-fn resource(cx: &Context<'_>, id: Id, is_used: bool) -> Check {
+fn resource(cx: &Context<'_>, id: Id) -> Check {
     let (class, data) = (cx.type_of(id).class, cx.unarrayed(cx.data_type(id)));
     if data.op == Op::TypeStruct {
         let is_plain = !is!(class, Class: PushConstant | StorageBuffer) || cx.is_decorated(data.id, D::Block);
@@ -240,10 +239,6 @@ fn resource(cx: &Context<'_>, id: Id, is_used: bool) -> Check {
             "UniformConstant-06677",
             is_bound && cx.is_decorated(id, D::DescriptorSet),
             "a resource needs DescriptorSet and Binding"
-        );
-        ensure!(
-            is_bound || !is_used || !cx.is_block(data) || !cx.options.target_env.is_opengl(),
-            "in OpenGL, a buffer needs a Binding"
         );
     }
     let is_untyped_shared = cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR)

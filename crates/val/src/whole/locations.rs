@@ -60,7 +60,7 @@ impl Checker<'_> {
             numbered!("TileImageEXT-08723", location.is_some(), "a tile image needs a Location");
             return self.take((class, false, 0), location.unwrap_or(0), data.count.max(1).into(), 0..1);
         }
-        if !is!(class, Class: Input | Output) || cx.built_in(id).is_some() || data.holds.any(Holds::BUILT_INS) {
+        if !is!(class, Class: Input | Output) || cx.built_in(id).is_some() {
             return Ok(());
         }
         let (is_patch, index) = (cx.is_decorated(id, D::Patch), cx.decoration(id, D::Index));
@@ -75,6 +75,9 @@ impl Checker<'_> {
         };
         if is_per_vertex {
             data = cx.unarrayed(data);
+        }
+        if data.op == Op::TypeStruct && data.holds.any(Holds::BUILT_INS) {
+            return Ok(());
         }
         let space = (class, is_patch, index.filter(|&index| index == 1).or(cx.decoration(id, D::Stream)).unwrap_or(0));
         if let Some(location) = location {
