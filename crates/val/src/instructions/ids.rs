@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::availability;
 use crate::extended::Set;
 use crate::flow::Flow;
-use crate::model::{Def, Marks, Opcode, Role};
+use crate::model::{Def, Marks, Opcode, Rest, Role};
 use crate::prelude::*;
 
 #[derive(Clone, Copy)]
@@ -23,6 +23,8 @@ pub struct Ids<'a> {
     pub uses: Vec<Use>,
     last_user: FxHashMap<Id, u32>,
     has_forward_reference: bool,
+    /// The latest that was checked. Variables repeat their storage class.
+    last_enumerant: Option<(KindId, u32)>,
 }
 
 /// The marks that an instruction's operands may not have, or that have further rules.
@@ -83,7 +85,14 @@ fn invoked_operand(op: Op) -> Option<usize> {
 
 impl<'a> Ids<'a> {
     pub fn new(cx: &'a Context<'a>, flow: &'a Flow) -> Ids<'a> {
-        Ids { cx, flow, uses: Vec::new(), last_user: FxHashMap::default(), has_forward_reference: false }
+        Ids {
+            cx,
+            flow,
+            uses: Vec::new(),
+            last_user: FxHashMap::default(),
+            has_forward_reference: false,
+            last_enumerant: None,
+        }
     }
 
     #[inline]
@@ -92,11 +101,19 @@ impl<'a> Ids<'a> {
         if it.result.is_pointer() {
             super::access_chain::pointer_result(self.cx, it)?;
         }
-        if !opcode.spec.takes_only_ids(words.len() - 1) {
-            return self.decode(it, opcode);
-        }
         let first = words.len() - it.len();
-        it.ids(0).enumerate().try_for_each(|(index, id)| self.id(it, opcode, first + index, id))
+        let is_whole = first == 1 + usize::from(opcode.spec.has_result_type()) + usize::from(opcode.spec.has_result());
+        let ids = match (opcode.rest, it.words.get(opcode.leading_ids..).filter(|_| is_whole)) {
+            (Rest::Ids, Some(_)) => it.len(),
+            (Rest::Optional, Some([])) | (Rest::Integers, Some(_)) => opcode.leading_ids,
+            (Rest::Number, Some([_])) if it.result.width == 32 && it.result.shape == Shape::Scalar => {
+                opcode.leading_ids
+            }
+            (Rest::Text, Some(text)) if string_word_count(text) == Some(text.len()) => opcode.leading_ids,
+            (Rest::Enumerant(kind), Some(&[word])) if self.last_enumerant == Some((kind, word)) => opcode.leading_ids,
+            _ => return self.decode(it, opcode),
+        };
+        it.ids(0).take(ids).enumerate().try_for_each(|(index, id)| self.id(it, opcode, first + index, id))
     }
 
     #[inline(never)]
@@ -108,6 +125,7 @@ impl<'a> Ids<'a> {
             let check = match operand.class {
                 OperandClass::IdRef => self.id(it, opcode, usize::from(operand.start), operand.id(words)),
                 OperandClass::ValueEnum | OperandClass::BitEnum => {
+                    self.last_enumerant = Some((operand.kind, operand.word(words)));
                     availability::operand(cx, operand.kind, operand.word(words))
                 }
                 OperandClass::TypedNumber => super::constant::literal(cx, words, operand),

@@ -40,6 +40,7 @@ pub fn index(cx: &mut Context<'_>) {
     if cx.opcodes.get(Op::DecorationGroup).is_some() {
         expand_groups(cx);
     }
+    cx.decoration_values = cx.decorations.iter().map(|applied| (applied.key(), applied.value())).collect();
     for applied in &cx.decorations {
         cx.defs[applied.target].marks |= Marks::DECORATED;
     }
@@ -85,8 +86,7 @@ impl<'a> Context<'a> {
         if !self.defs[id].marks.any(Marks::DECORATED) {
             return None;
         }
-        let index = self.decorations.binary_search_by_key(&(id, member, kind), Applied::key).ok()?;
-        Some(self.decorations[index].value())
+        self.decoration_values.get(&(id, member, kind)).copied()
     }
 
     #[inline]

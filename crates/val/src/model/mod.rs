@@ -16,7 +16,7 @@ use spirant_spirv::*;
 
 pub use decorations::Applied;
 pub use features::Features;
-pub use opcodes::{Opcode, Opcodes, Role};
+pub use opcodes::{Opcode, Opcodes, Rest, Role};
 pub use stages::Stages;
 pub use structure::{Block, EntryPoint, Function};
 pub use types::{Holds, Shape, Traits, Type};
@@ -126,6 +126,7 @@ pub struct Context<'a> {
     pub sets: FxHashMap<Id, Set>,
     /// Sorted by target, member and kind.
     pub decorations: Vec<Applied<'a>>,
+    decoration_values: FxHashMap<(Id, Option<u32>, Decoration), u32>,
     pub entry_points: Vec<EntryPoint<'a>>,
     /// Sorted by entry point and mode.
     pub modes: Vec<Instruction<'a>>,
@@ -160,6 +161,7 @@ impl<'a> Context<'a> {
             roots: FxHashMap::default(),
             sets: FxHashMap::default(),
             decorations: Vec::new(),
+            decoration_values: FxHashMap::default(),
             entry_points: Vec::new(),
             modes: Vec::new(),
             globals: Vec::new(),

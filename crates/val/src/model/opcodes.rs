@@ -1,6 +1,7 @@
 //! What is known about each opcode that a module uses, worked out when it is first met.
 
-use spirant_spirv::{Op, grammar};
+use spirant_spirv::grammar::{self, OperandSpec, Quantifier};
+use spirant_spirv::{Grammar, KindId, Op, OperandClass};
 
 use super::Marks;
 use crate::instructions;
@@ -43,6 +44,41 @@ pub struct Opcode<'g> {
     pub rule: Option<&'static Rule>,
     /// The marks of its operands that need a closer look.
     pub watches: Marks,
+    /// How many operands at the start are ids that must be there, and what may follow them.
+    pub leading_ids: usize,
+    pub rest: Rest,
+}
+
+/// The common ways for an instruction to go on after its ids, which need no general decoding.
+#[derive(Clone, Copy)]
+pub enum Rest {
+    /// Nothing that must be there.
+    Optional,
+    Ids,
+    Integers,
+    Number,
+    Text,
+    /// An enumerant without parameters, and nothing else that must be there.
+    Enumerant(KindId),
+    Other,
+}
+
+fn rest(grammar: &Grammar, operands: &[OperandSpec]) -> Rest {
+    use Quantifier::{One, Variadic};
+    let is_optional = |operands: &[OperandSpec]| operands.iter().all(|it| it.quantifier != One);
+    match operands {
+        [OperandSpec { class: OperandClass::IdRef | OperandClass::PairIdId, quantifier: Variadic, .. }] => Rest::Ids,
+        [OperandSpec { class: OperandClass::Integer, quantifier: Variadic, .. }] => Rest::Integers,
+        [OperandSpec { class: OperandClass::TypedNumber, quantifier: One, .. }] => Rest::Number,
+        [OperandSpec { class: OperandClass::Text, quantifier: One, .. }] => Rest::Text,
+        _ if is_optional(operands) => Rest::Optional,
+        [OperandSpec { class: OperandClass::ValueEnum, kind, .. }, others @ ..]
+            if is_optional(others) && !grammar.kind(*kind).has_parameters() =>
+        {
+            Rest::Enumerant(*kind)
+        }
+        _ => Rest::Other,
+    }
 }
 
 #[derive(Default)]
@@ -58,9 +94,22 @@ impl<'g> Opcodes<'g> {
         self.known.get(usize::from(*self.slots.get(usize::from(op.0))?).wrapping_sub(1))
     }
 
-    pub fn add(&mut self, op: Op, spec: grammar::Instruction<'g>) -> Role {
+    pub fn add(&mut self, grammar: &Grammar, op: Op, spec: grammar::Instruction<'g>) -> Role {
         let role = role(op, spec);
-        self.known.push(Opcode { spec, role, rule: instructions::rule(op), watches: instructions::watches(op, role) });
+        let operands = spec.arguments();
+        let leading_ids = operands
+            .iter()
+            .take_while(|it| it.class == OperandClass::IdRef && it.quantifier == Quantifier::One)
+            .count();
+        let rest = rest(grammar, &operands[leading_ids..]);
+        self.known.push(Opcode {
+            leading_ids,
+            rest,
+            spec,
+            role,
+            rule: instructions::rule(op),
+            watches: instructions::watches(op, role),
+        });
         self.slots.resize(self.slots.len().max(usize::from(op.0) + 1), 0);
         self.slots[usize::from(op.0)] = self.known.len() as u16;
         role

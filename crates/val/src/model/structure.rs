@@ -68,6 +68,7 @@ struct Reader<'c, 'a> {
     cx: &'c mut Context<'a>,
     section: Role,
     scope: Scope,
+    bound: u32,
     block: u32,
     local_variables: u32,
 }
@@ -75,7 +76,14 @@ struct Reader<'c, 'a> {
 pub fn read(cx: &mut Context<'_>) -> Check {
     header(cx)?;
     let module = cx.module;
-    let mut reader = Reader { cx, section: Role::Capability, scope: Scope::Module, block: 0, local_variables: 0 };
+    let mut reader = Reader {
+        cx,
+        section: Role::Capability,
+        scope: Scope::Module,
+        bound: module.header().bound,
+        block: 0,
+        local_variables: 0,
+    };
     for it in module.instructions() {
         reader.instruction(it).at(it)?;
     }
@@ -106,7 +114,13 @@ impl<'a> Reader<'_, 'a> {
             None => self.first_use(it.op())?,
         };
         let mut marks = Marks(0);
-        if role != Role::Body || self.scope != Scope::Block || it.op() == Op::Phi {
+        let is_plainly_placed = match role {
+            Role::Body => self.scope == Scope::Block && it.op() != Op::Phi,
+            Role::Constant => self.section == Role::Type,
+            Role::Name => self.section == Role::Name,
+            _ => false,
+        };
+        if !is_plainly_placed {
             marks = self.place(it, role)?;
         }
         if let Some(callee) = callee(it) {
@@ -122,7 +136,7 @@ impl<'a> Reader<'_, 'a> {
     fn first_use(&mut self, op: Op) -> Check<Role> {
         let Some(spec) = self.cx.module.grammar().instruction(op.0) else { return broken!("unknown opcode {}", op.0) };
         availability::opcode(self.cx, op, spec)?;
-        Ok(self.cx.opcodes.add(op, spec))
+        Ok(self.cx.opcodes.add(self.cx.module.grammar(), op, spec))
     }
 
     fn call(&mut self, callee: Id) {
@@ -134,8 +148,8 @@ impl<'a> Reader<'_, 'a> {
 
     #[inline]
     fn define(&mut self, id: Id, it: Instruction<'a>, role: Role, mut marks: Marks) -> Check {
-        let (cx, op) = (&mut *self.cx, it.op());
-        let bound = cx.module.header().bound;
+        let (cx, op, bound) = (&mut *self.cx, it.op(), self.bound);
+
         ensure!(id.0 != 0 && id.0 < bound, "the id {} must lie between 0 and the bound {bound}", id.0);
         let mut ty = 0;
         if let Some(result_type) = it.result_type() {

@@ -42,7 +42,7 @@ pub fn check(cx: &Context<'_>) -> Check {
     let has_more = cx.types.iter().any(|ty| {
         ty.op == Op::TypeUntypedPointerKHR
             || ty.class == Class::PhysicalStorageBuffer
-            || (ty.class == Class::Function && cx.element(ty).holds.any(Holds::LAYOUT))
+            || (ty.class == Class::Function && cx.version > Version::V1_4 && cx.element(ty).holds.any(Holds::LAYOUT))
     });
     if has_more {
         cx.functions

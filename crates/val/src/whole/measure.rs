@@ -72,6 +72,9 @@ impl<'a> Measures<'a> {
     }
 
     pub fn matrices(&self, structure: &Type, member: u32) -> Matrices {
+        if !structure.holds.any(Holds::MATRIX) || !self.cx.member(structure, member as usize).holds.any(Holds::MATRIX) {
+            return Matrices::default();
+        }
         let find = |kind| self.cx.decoration_at(structure.id, Some(member), kind);
         Matrices { is_row_major: find(D::RowMajor).is_some(), stride: find(D::MatrixStride).unwrap_or(0) }
     }
