@@ -3,5 +3,6 @@
 mod assembly;
 mod dispatch;
 mod grammar;
+mod optimize;
 mod sandbox;
 mod validate;

@@ -54,6 +54,7 @@ impl Program {
             made.insert(link, place);
         }
         let inlined = self.add_debug(scope, Debug::DebugScope, &[self.id(scope, 2).into(), place.into()]);
+        self[inlined].is_global = true;
         made.insert(scope, inlined);
         inlined
     }

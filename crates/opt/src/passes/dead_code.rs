@@ -71,7 +71,7 @@ impl Marker<'_> {
                 let program = &*self.program;
                 let is_needed = match program.effect(inst) {
                     Effect::Other => true,
-                    Effect::Load => program.traits.has_shared_memory && program.accessed_memory(inst) == Memory::Shared,
+                    Effect::Load => program.accessed_memory(inst) == Memory::Shared,
                     Effect::Store => {
                         let root = program.root(program.id(inst, 0));
                         let is_local = program[root].op == Op::Variable && !program[root].is_global;

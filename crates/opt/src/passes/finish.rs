@@ -1,6 +1,6 @@
 //! Brings a function from SPIR-V's form into the optimizer's looser one, and back.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_spirv::{NonSemanticShaderDebugInfo as Debug, Op};
 
 use crate::ir::{Block, Cfg, Construct, Function, Header, Id, NONE, Program, id_args, structured_order};
@@ -29,6 +29,12 @@ pub fn start(program: &mut Program, function: &mut Function) {
 
 pub fn run(program: &mut Program, function: &mut Function) {
     let mut cfg = Cfg::new(program, function);
+    // Written as a switch, such a selection would catch the breaks that are meant for one around it.
+    let is_decided =
+        |block: &Block| block.header.is_some_and(|it| it.kind == Construct::If) && program[block.exit].op == Op::Branch;
+    if function.blocks.iter().any(is_decided) && super::flow::run(program, function, &cfg) {
+        cfg = Cfg::new(program, function);
+    }
     if join_continue_targets(program, function, &cfg) {
         cfg = Cfg::new(program, function);
     }
@@ -100,6 +106,9 @@ fn localize_sampled_images(program: &mut Program, function: &mut Function) {
             block.insts.push(inst);
         }
     }
+    let is_image = |&id: &Id| program[id].op == Op::SampledImage;
+    let used: FxHashSet<Id> = function.code().flat_map(|inst| program.ids(inst)).filter(is_image).collect();
+    function.blocks.iter_mut().for_each(|block| block.insts.retain(|inst| !is_image(inst) || used.contains(inst)));
 }
 
 /// Moves the variables to the start of the entry block, and mends what inlining did to `DebugDeclare`.

@@ -163,7 +163,24 @@ impl Flow<'_> {
         self.jump_target(position).filter(|_| self.blocks[position].header.is_none()).map(|target| (position, target))
     }
 
+    /// If no arm reaches the merge block, one of them can be it: `if (c) { a; break; } b;` needs no `else`.
+    fn adopt_merge(&mut self, position: usize) {
+        let Block { header: Some(header @ Header { kind: Construct::If, .. }), exit, .. } = self.blocks[position]
+        else {
+            return;
+        };
+        let is_free = |&arm: &usize| self.pred_counts[arm] == 1 && !self.is_pinned[arm];
+        let last_arm = self.program.targets(exit).filter_map(|label| self.program.position(label)).rfind(is_free);
+        if let (None, Some(arm), Op::BranchConditional) =
+            (self.program.position(header.merge), last_arm, self.program[exit].op)
+        {
+            self.set_header(position, Header { merge: self.blocks[arm].label, ..header });
+            self.has_changed = true;
+        }
+    }
+
     fn shorten_selection(&mut self, position: usize) {
+        self.adopt_merge(position);
         let Block { header: Some(header), exit, label, .. } = self.blocks[position] else { return };
         let is_if = header.kind == Construct::If && self.program[exit].op == Op::BranchConditional;
         let (Some(merge), true) = (self.program.position(header.merge), is_if) else { return };

@@ -18,7 +18,7 @@ pub struct Variable {
     pub declare: Id,
     /// A block that dominates every access, and in which the variable is stored or undefined before it is read.
     pub home: u32,
-    /// Its first access, if that stores all of it and dominates the others.
+    /// Its first use, if that stores all of it and dominates the others.
     pub first_store: Option<(Id, u32)>,
     pub store_count: u32,
     pub is_read: bool,
@@ -35,6 +35,7 @@ pub struct Variable {
 }
 
 pub struct Pointer {
+    pub inst: Id,
     pub variable: u32,
     /// The indices from the variable on, in [`Locals::indices`].
     path: (u32, u32),
@@ -90,7 +91,7 @@ impl Locals {
 
     fn add_pointer(&mut self, program: &mut Program, inst: Id, variable: u32, path_start: usize) {
         program.set_mark(inst, self.pointers.len() as u32);
-        self.pointers.push(Pointer { variable, path: (path_start as u32, self.indices.len() as u32) });
+        self.pointers.push(Pointer { inst, variable, path: (path_start as u32, self.indices.len() as u32) });
     }
 
     #[inline]
@@ -105,7 +106,7 @@ impl Locals {
                 }
             }
             _ if self.variables.is_empty() => {}
-            Op::AccessChain | Op::InBoundsAccessChain => self.chain(program, inst),
+            Op::AccessChain | Op::InBoundsAccessChain => self.chain(program, cfg, inst, position),
             Op::Load => self.access(program, cfg, inst, program.id(inst, 0), position),
             Op::Store => {
                 self.escape(program, program.id(inst, 1));
@@ -118,9 +119,10 @@ impl Locals {
         }
     }
 
-    fn chain(&mut self, program: &mut Program, inst: Id) {
+    fn chain(&mut self, program: &mut Program, cfg: &Cfg, inst: Id, position: u32) {
         let base = program.id(inst, 0);
-        let Some(&Pointer { variable: index, path }) = program.mark(base).map(|it| &self.pointers[it as usize]) else {
+        let Some(&Pointer { variable: index, path, .. }) = program.mark(base).map(|it| &self.pointers[it as usize])
+        else {
             return;
         };
         let (variable, start) = (&mut self.variables[index as usize], self.indices.len());
@@ -134,6 +136,7 @@ impl Locals {
             ty = program.part_type(ty, constant.unwrap_or(0));
         }
         variable.has_chain = true;
+        variable.first_store = variable.first_store.filter(|&(_, block)| cfg.dominates(block, position));
         variable.escapes |= program.has(inst, NoteFlags::SHARED) || ty != program.pointee(inst);
         variable.is_indexed |= (path.1 - path.0) as usize > MAX_PATH;
         if !variable.is_indexed {
@@ -147,7 +150,7 @@ impl Locals {
         let Some(index) = program.mark(pointer) else { return };
         let variable = &mut self.variables[self.pointers[index as usize].variable as usize];
         let (is_store, is_whole) = (program[inst].op != Op::Load, pointer == variable.id);
-        if is_store && is_whole && variable.store_count == 0 && !variable.is_read {
+        if is_store && is_whole && variable.store_count == 0 && !variable.is_read && !variable.has_chain {
             variable.first_store = Some((inst, position));
         }
         variable.first_store = variable.first_store.filter(|&(_, block)| cfg.dominates(block, position));

@@ -2,6 +2,7 @@
 
 pub mod canonical;
 pub mod capabilities;
+mod copies;
 mod dead_code;
 pub mod dead_globals;
 mod finish;

@@ -21,6 +21,7 @@ struct Slot {
 /// Changes no edge, so it gives `false`.
 pub fn run(program: &mut Program, function: &mut Function, cfg: &Cfg) -> bool {
     let mut locals = Locals::scan(program, function, cfg);
+    super::copies::run(program, function, &locals);
     let mut slots = Vec::new();
     for variable in locals.variables.iter_mut().filter(|variable| variable.is_promoted) {
         variable.first_slot = slots.len() as u32;

@@ -1,7 +1,8 @@
 //! Forwards stores and loads to later loads, and drops a store that the next one overwrites.
 //!
-//! Each kind of memory has a version, which changes when anything may write to it. A block with one predecessor starts
-//! with that one's versions, and any other with new ones.
+//! Each kind of memory has a version, which changes when anything may write to it. The invocation's own memory keeps
+//! its versions along an edge that is a block's only way in. What other invocations can write is read again after every
+//! branch: shaders that count on running in lockstep have no barrier there.
 
 use rustc_hash::FxHashMap;
 use spirant_spirv::Op;
@@ -10,6 +11,9 @@ use crate::ir::{Block, Cfg, Id, Memory, NONE, NoteFlags, Notes, Program};
 
 /// The kinds of [`Memory`] that can be written and tracked.
 const KINDS: usize = Memory::ReadOnly as usize;
+
+/// The first kinds, which no other invocation writes.
+const OWN_KINDS: usize = Memory::Output as usize;
 
 pub struct MemoryState {
     versions: [u32; KINDS],
@@ -43,7 +47,9 @@ impl MemoryState {
 
     pub fn enter(&mut self, only_pred: Option<u32>) {
         self.clobber();
-        self.versions = only_pred.and_then(|pred| self.at_exit[pred as usize]).unwrap_or(self.versions);
+        if let Some(versions) = only_pred.and_then(|pred| self.at_exit[pred as usize]) {
+            self.versions[..OWN_KINDS].copy_from_slice(&versions[..OWN_KINDS]);
+        }
     }
 
     pub fn leave(&mut self, position: u32, program: &Program, block: &mut Block) {

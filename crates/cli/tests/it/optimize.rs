@@ -1,0 +1,79 @@
+use crate::sandbox::Sandbox;
+
+const SHADER: &str = r#"OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint Vertex %main "main" %out
+    OpName %out "result" OpName %v "local" OpDecorate %size SpecId 3
+    %void = OpTypeVoid %action = OpTypeFunction %void %uint = OpTypeInt 32 0 %size = OpSpecConstant %uint 1
+    %po = OpTypePointer Output %uint %pl = OpTypePointer Function %uint %out = OpVariable %po Output
+    %main = OpFunction %void None %action %entry = OpLabel %v = OpVariable %pl Function
+    OpStore %v %size %x = OpLoad %uint %v OpStore %out %x OpReturn OpFunctionEnd"#;
+
+fn with_module(text: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.spvasm", text).succeeds("as a.spvasm -o a.spv");
+    sandbox
+}
+
+fn after(sandbox: &Sandbox, flags: &str) -> String {
+    sandbox.succeeds(&format!("opt {flags} a.spv -o b.spv"));
+    sandbox.succeeds("dis b.spv")
+}
+
+#[test]
+fn levels_and_the_names_of_plain_passes_optimize() {
+    let sandbox = with_module(SHADER);
+    assert!(after(&sandbox, "").contains("OpLoad"));
+    for flags in ["-O", "-Os", "--ssa-rewrite", "--scalar-replacement=100 --merge-blocks --validate-after-all"] {
+        let text = after(&sandbox, flags);
+        assert!(!text.contains("OpLoad") && text.contains("\"result\""), "{flags}: {text}");
+    }
+}
+
+#[test]
+fn keep_names_spares_the_interface_wherever_it_stands() {
+    let text = after(&with_module(SHADER), "--strip-debug --keep-names");
+    assert!(text.contains("\"result\"") && !text.contains("\"local\""));
+}
+
+#[test]
+fn a_file_of_flags_runs_in_its_place() {
+    let sandbox = with_module(SHADER);
+    sandbox.write("flags", "\u{FEFF}# fix it\r\n--set-spec-const-default-value=3:9 --freeze-spec-const\r\n");
+    assert!(after(&sandbox, "-Oconfig=flags -O").contains("OpStore %result %uint_9"));
+    assert!(
+        sandbox.write("flags", "-Oconfig=flags").fails("opt -Oconfig=flags a.spv -o b.spv").contains("may not be used")
+    );
+    assert!(
+        sandbox
+            .write("flags", "--frobnicate")
+            .fails("opt -Oconfig=flags a.spv -o b.spv")
+            .contains("flags: unknown option")
+    );
+}
+
+#[test]
+fn a_transformation_that_is_not_built_is_an_error() {
+    let message = with_module(SHADER).fails("opt --graphics-robust-access a.spv -o b.spv");
+    assert_eq!(message, "error: `--graphics-robust-access` is not implemented yet\n");
+}
+
+#[test]
+fn the_input_is_validated_unless_that_is_skipped_and_may_be_rewritten_in_place() {
+    let sandbox = with_module(SHADER);
+    let before = sandbox.read("a.spv");
+    assert!(sandbox.fails("opt -O --target-env=vulkan1.0 a.spv -o a.spv").starts_with("error: a.spv: "));
+    assert_eq!(sandbox.read("a.spv"), before);
+    sandbox.succeeds("opt -O --target-env=vulkan1.0 --skip-validation a.spv -o a.spv");
+    assert!(sandbox.read("a.spv").len() < before.len());
+}
+
+#[test]
+fn link_names_the_file_with_a_missing_symbol() {
+    let sandbox = with_module(
+        r#"OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450 OpDecorate %f LinkageAttributes "f" Import
+        %void = OpTypeVoid %action = OpTypeFunction %void %f = OpFunction %void None %action OpFunctionEnd"#,
+    );
+    assert_eq!(sandbox.fails("link a.spv"), "error: a.spv: it imports `f`, which no module exports\n");
+    assert!(sandbox.fails("link a.spv --target-env vulkan1.0").contains("does not take SPIR-V 1.6"));
+    sandbox.succeeds("link a.spv --allow-partial-linkage");
+    sandbox.succeeds("val out.spv");
+}

@@ -1,0 +1,128 @@
+//! The passes that work on a whole module.
+
+use spirant_opt::{DebugInfo, Level, Options, Pass, Preserve, optimize};
+
+use crate::{Shader, after, count, transformed, words};
+
+fn specialized() -> Shader<'static> {
+    Shader {
+        notes: "OpDecorate %flag SpecId 1 OpDecorate %size SpecId 2 OpDecorate %gain SpecId 3",
+        globals: "%flag = OpSpecConstantFalse %bool %size = OpSpecConstant %uint 4 %gain = OpSpecConstant %float 1
+            %twice = OpSpecConstantOp %uint IMul %size %u2 %all = OpSpecConstantComposite %uvec3 %twice %size %u1
+            %first = OpSpecConstantOp %uint CompositeExtract %all 0",
+        body: "OpStore %out %first",
+        ..Shader::default()
+    }
+}
+
+fn set(values: &[(u32, &str)]) -> Pass {
+    Pass::SetSpecConstants(values.iter().map(|&(id, value)| (id, value.into())).collect())
+}
+
+#[test]
+fn specialization_constants_are_set_frozen_and_folded() {
+    let (text, values) = (specialized().text(), set(&[(1, "true"), (2, "0x15"), (3, "2.5"), (9, "1")]));
+    let result = after(std::slice::from_ref(&values), &text);
+    assert!(
+        ["OpSpecConstantTrue", "OpSpecConstant %uint 21", "OpSpecConstant %float 2.5"]
+            .iter()
+            .all(|it| result.contains(it))
+    );
+    assert_eq!(count(&after(&[Pass::FoldSpecConstants], &text), "OpSpecConstantOp"), 2);
+    let result = after(&[values, Pass::FreezeSpecConstants, Pass::FoldSpecConstants], &text);
+    assert!(result.contains("OpStore %out %uint_42") && !result.contains("Spec"), "{result}");
+}
+
+#[test]
+fn a_value_that_does_not_fit_its_constant_is_refused() {
+    for (id, value, expected) in [(1, "1", "is neither `true` nor `false`"), (2, "-1", "is out of range")] {
+        let options = Options { passes: vec![set(&[(id, value)])], ..Options::default() };
+        let error = optimize(&words(&specialized().text()), &options).unwrap_err();
+        assert_eq!(error.to_string(), format!("the value `{value}` for specialization constant {id} {expected}"));
+    }
+}
+
+#[test]
+fn what_is_unused_goes_unless_it_is_preserved() {
+    let shader = Shader {
+        notes: "OpDecorate %data Binding 0 OpDecorate %size SpecId 2",
+        globals: "%size = OpSpecConstant %uint 4",
+        ..Shader::default()
+    };
+    let left = |preserve| {
+        let text =
+            transformed(&shader.text(), &Options { preserve, ..Options::level(Level::Performance, DebugInfo::All) });
+        ["Binding", "Input", "SpecId"].map(|word| text.contains(word))
+    };
+    assert_eq!(left(Preserve::default()), [false; 3]);
+    assert_eq!(left(Preserve { bindings: true, ..Preserve::default() }), [true, false, false]);
+    assert_eq!(left(Preserve { interface: true, ..Preserve::default() }), [false, true, false]);
+    assert_eq!(left(Preserve { spec_constants: true, ..Preserve::default() }), [false, false, true]);
+}
+
+#[test]
+fn a_workgroup_or_private_variable_that_nothing_reads_goes() {
+    let shader = Shader {
+        globals: "%p = OpTypePointer Private %uint %g = OpVariable %p Private",
+        body: "OpStore %g %x",
+        ..Shader::default()
+    };
+    assert_eq!(count(&shader.optimized(), "OpStore"), 0);
+    let text = crate::optimized(
+        r#"OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main "main" %g
+        OpExecutionMode %main LocalSize 1 1 1 %void = OpTypeVoid %action = OpTypeFunction %void %uint = OpTypeInt 32 0
+        %one = OpConstant %uint 1 %p = OpTypePointer Workgroup %uint %g = OpVariable %p Workgroup
+        %main = OpFunction %void None %action %entry = OpLabel OpStore %g %one OpReturn OpFunctionEnd"#,
+    );
+    assert!(!text.contains("Workgroup"));
+}
+
+#[test]
+fn the_names_of_the_interface_can_be_kept_alone() {
+    let shader = Shader { body: "%p = OpAccessChain %cell %data %u0 %x OpStore %p %y", ..Shader::default() };
+    let text = shader.text().replace("OpName %x ", "OpMemberName %Data 0 \"words\" OpName %x ");
+    let result = transformed(&text, &Options::level(Level::Performance, DebugInfo::InterfaceNames));
+    assert_eq!(["\"data\"", "\"words\"", "\"out\"", "\"x\""].map(|name| count(&result, name)), [1, 1, 1, 0]);
+}
+
+#[test]
+fn an_unused_capability_goes_and_leaves_what_it_implied() {
+    let shader = Shader {
+        capabilities:
+            "OpCapability GroupNonUniformBallot OpCapability Float64 OpCapability ShaderClockKHR OpCapability Geometry
+            OpExtension \"SPV_KHR_shader_clock\"",
+        body: "%e = OpGroupNonUniformElect %bool %u3",
+        ..Shader::default()
+    };
+    let text = after(&[Pass::TrimCapabilities], &shader.text());
+    assert!(text.starts_with("OpCapability Shader\nOpCapability GroupNonUniform\nOpCapability Geometry\n%"), "{text}");
+}
+
+#[test]
+fn an_entry_point_can_list_only_what_it_uses() {
+    let text = after(&[Pass::TrimInterfaces], &Shader { body: "OpStore %out %x", ..Shader::default() }.text());
+    assert!(text.lines().any(|line| line.starts_with("OpEntryPoint") && line.ends_with(" %out")), "{text}");
+}
+
+#[test]
+fn decoration_groups_are_written_out_and_reflection_is_stripped() {
+    let shader = Shader {
+        capabilities: "OpExtension \"SPV_GOOGLE_hlsl_functionality1\"",
+        notes: "OpDecorate %group RelaxedPrecision %group = OpDecorationGroup OpGroupDecorate %group %x %y
+            OpGroupMemberDecorate %group %Data 0 OpDecorateString %out UserSemantic \"SV_Target\"",
+        ..Shader::default()
+    };
+    let text = after(&[Pass::StripNonSemantic], &shader.text());
+    assert_eq!(count(&text, "RelaxedPrecision"), 3);
+    assert!(["Group", "GOOGLE", "SV_Target"].iter().all(|word| !text.contains(word)), "{text}");
+}
+
+#[test]
+fn canonical_ids_do_not_move_when_something_else_is_added() {
+    let id_of_load = |globals| {
+        let text = Shader { globals, ..Shader::default() }.text();
+        let passes = [Pass::CanonicalizeIds, Pass::StripDebug(DebugInfo::None)];
+        after(&passes, &text).lines().find(|line| line.contains("OpLoad %float")).unwrap().to_string()
+    };
+    assert_eq!(id_of_load(""), id_of_load("%extra = OpConstant %uint 77"));
+}

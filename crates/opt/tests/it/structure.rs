@@ -1,0 +1,148 @@
+//! Inlining, unrolling and control flow, and their budgets.
+
+use spirant_opt::{DebugInfo, Error, Level, Options, optimize};
+
+use crate::{Shader, body, count, transformed, words};
+
+fn counted_loop(control: &str, bound: &str, work: &str) -> String {
+    format!(
+        "OpBranch %header %header = OpLabel %i = OpPhi %uint %u0 %entry %next %latch %more = OpULessThan %bool %i {bound}
+         OpLoopMerge %end %latch {control} OpBranchConditional %more %latch %end
+         %latch = OpLabel {work} %next = OpIAdd %uint %i %u1 OpBranch %header %end = OpLabel"
+    )
+}
+
+const STORE: &str = "%p = OpAccessChain %cell %data %u0 %i OpStore %p %x";
+
+#[test]
+fn a_loop_is_unrolled_where_the_source_asks_and_the_budget_allows() {
+    let shape = |control, bound, level| {
+        let body = counted_loop(control, bound, STORE);
+        let shader = Shader { globals: "%huge = OpConstant %uint 1000000", body: &body, ..Shader::default() };
+        let text = transformed(&shader.text(), &Options::level(level, DebugInfo::All));
+        (count(&text, "OpLoopMerge"), count(&text, "OpStore"))
+    };
+    assert_eq!(shape("Unroll", "%u3", Level::Performance), (0, 3));
+    assert_eq!(shape("None", "%u1", Level::Performance), (0, 1));
+    assert_eq!(shape("None", "%u0", Level::Performance), (0, 0));
+    for (control, bound) in [("None", "%u3"), ("Unroll", "%y"), ("Unroll", "%huge"), ("DontUnroll", "%u1")] {
+        assert_eq!(shape(control, bound, Level::Performance), (1, 1));
+    }
+    assert_eq!(shape("Unroll", "%u3", Level::Size), (1, 1));
+}
+
+#[test]
+fn a_loop_without_effects_goes_but_one_that_waits_on_memory_stays() {
+    assert_eq!(count(&body(&counted_loop("None", "%x", "")), "OpLabel"), 1);
+    let waiting = counted_loop("None", "%x", "%p = OpAccessChain %cell %data %u0 %u0 %flag = OpLoad %uint %p");
+    let text = Shader { notes: "OpDecorate %data Coherent", body: &waiting, ..Shader::default() }.optimized();
+    assert_eq!(count(&text, "OpLoopMerge"), 1);
+}
+
+fn early_exit(exit: &str) -> String {
+    format!(
+        "%helper = OpFunction %uint None %unary %a = OpFunctionParameter %uint %start = OpLabel %c = OpIEqual %bool %a %u2
+         OpSelectionMerge %m None OpBranchConditional %c %t %m %t = OpLabel {exit} %m = OpLabel OpReturnValue %a OpFunctionEnd"
+    )
+}
+
+#[test]
+fn an_early_return_becomes_a_select() {
+    let body = "%r = OpFunctionCall %uint %helper %x OpStore %out %r";
+    let text = Shader { body, functions: &early_exit("OpReturnValue %u3"), ..Shader::default() }.optimized();
+    assert_eq!((count(&text, "OpLabel"), count(&text, "OpSelect")), (1, 1), "{text}");
+}
+
+#[test]
+fn a_call_in_a_continue_construct_is_inlined_unless_it_can_kill() {
+    let calls_left = |body: &str, exit| {
+        count(&Shader { body, functions: &early_exit(exit), ..Shader::default() }.optimized(), "OpFunctionCall")
+    };
+    let call = "%r = OpFunctionCall %uint %helper %x OpStore %out %r";
+    assert_eq!(calls_left(call, "OpKill"), 0);
+    assert_eq!(calls_left(&counted_loop("None", "%y", call), "OpReturnValue %u3"), 0);
+    assert_eq!(calls_left(&counted_loop("None", "%y", call), "OpKill"), 1);
+}
+
+#[test]
+fn a_sampled_image_follows_its_use_past_an_inlined_call() {
+    let shader = Shader {
+        globals:
+            "%image = OpTypeImage %float 2D 0 0 0 1 Unknown %sampler = OpTypeSampler %both = OpTypeSampledImage %image
+            %pi = OpTypePointer UniformConstant %image %ps = OpTypePointer UniformConstant %sampler
+            %texture = OpVariable %pi UniformConstant %filter = OpVariable %ps UniformConstant
+            %vec2 = OpTypeVector %float 2 %vec4 = OpTypeVector %float 4 %uv = OpConstantNull %vec2",
+        body: "%i = OpLoad %image %texture %s = OpLoad %sampler %filter %is = OpSampledImage %both %i %s
+            %r = OpFunctionCall %uint %helper %x %texel = OpImageSampleImplicitLod %vec4 %is %uv
+            %red = OpCompositeExtract %float %texel 0 OpStore %fout %red",
+        functions: &early_exit("OpKill"),
+        ..Shader::default()
+    };
+    let text = shader.optimized();
+    assert_eq!((count(&text, "OpFunctionCall"), count(&text, "OpSampledImage")), (0, 1));
+}
+
+/// A shader whose function `n` has this body, which calls `%callee`, for each `n` below `depth`.
+fn call_tree(depth: usize, code: &str) -> String {
+    let function = |n: usize, code: &str| {
+        let code = code.replace("%callee", &format!("%h{}", n + 1)).replace('$', &format!("%n{n}_"));
+        format!(
+            "%h{n} = OpFunction %uint None %unary %n{n}_a = OpFunctionParameter %uint %n{n}_entry = OpLabel {code} OpFunctionEnd\n"
+        )
+    };
+    let last =
+        function(depth, "$p = OpAccessChain %cell %data %u0 $a $r = OpAtomicIAdd %uint $p %u1 %u0 $a OpReturnValue $r");
+    let functions = (0..depth).map(|n| function(n, code)).collect::<String>() + &last;
+    Shader { body: "%r = OpFunctionCall %uint %h0 %x", functions: &functions, ..Shader::default() }.text()
+}
+
+#[test]
+fn a_call_tree_that_doubles_at_each_level_stays_as_calls() {
+    let code = "$b = OpFunctionCall %uint %callee $a $r = OpFunctionCall %uint %callee $b OpReturnValue $r";
+    assert_eq!(count(&crate::optimized(&call_tree(5, code)), "OpAtomicIAdd"), 32);
+    assert!(crate::optimized(&call_tree(100, code)).lines().count() < 5000);
+}
+
+#[test]
+fn inlining_keeps_within_the_limit_on_nesting_and_a_small_stack() {
+    let code = "$c = OpIEqual %bool $a %u1 OpSelectionMerge $m None OpBranchConditional $c $t $m
+        $t = OpLabel $n = OpIAdd %uint $a %u1 $r = OpFunctionCall %uint %callee $n OpBranch $m $m = OpLabel OpReturnValue $a";
+    let thread = std::thread::Builder::new().stack_size(256 << 10);
+    let text = thread.spawn(|| crate::optimized(&call_tree(2500, code))).unwrap().join().unwrap();
+    assert_eq!(count(&text, "OpFunctionCall"), 2);
+}
+
+#[test]
+fn a_kernel_may_recurse_and_have_unstructured_flow() {
+    let text = crate::optimized(
+        r#"OpCapability Kernel OpCapability Addresses OpCapability Linkage OpMemoryModel Physical64 OpenCL
+        OpDecorate %f LinkageAttributes "f" Export
+        %uint = OpTypeInt 32 0 %bool = OpTypeBool %type = OpTypeFunction %uint %uint %p = OpTypePointer Function %uint
+        %one = OpConstant %uint 1 %f = OpFunction %uint None %type %x = OpFunctionParameter %uint
+        %entry = OpLabel %v = OpVariable %p Function %one %c = OpIEqual %bool %x %one OpBranchConditional %c %a %b
+        %a = OpLabel %old = OpLoad %uint %v %new = OpFunctionCall %uint %f %old OpStore %v %new OpBranch %b
+        %b = OpLabel %now = OpLoad %uint %v %d = OpULessThan %bool %now %x OpBranchConditional %d %a %end
+        %end = OpLabel OpReturnValue %now OpFunctionEnd"#,
+    );
+    assert_eq!(["OpVariable", "OpPhi", "OpFunctionCall"].map(|op| count(&text, op)), [0, 2, 1]);
+}
+
+#[test]
+fn a_module_that_passes_could_not_survive_is_refused() {
+    let options = Options::level(Level::Performance, DebugInfo::All);
+    let other = "%g = OpFunction %void None %action %gl = OpLabel %far = OpIAdd %uint %u1 %u1 OpReturn OpFunctionEnd";
+    for (shader, expected) in [
+        (Shader { body: "OpStore %out %nothing", ..Shader::default() }, "which is not defined"),
+        (Shader { body: "OpBranch %x %l = OpLabel", ..Shader::default() }, "not a later block"),
+        (Shader { body: "%l = OpLabel", ..Shader::default() }, "is inside a block"),
+        (Shader { body: "OpReturn", ..Shader::default() }, "outside its blocks"),
+        (Shader { body: "OpStore %out %far", functions: other, ..Shader::default() }, "of another function"),
+        (Shader { functions: "%g = OpFunction %void None %action", ..Shader::default() }, "has no end"),
+        (Shader { globals: "%loop = OpTypeStruct %loop", ..Shader::default() }, "declared after it"),
+    ] {
+        let error = optimize(&words(&shader.text()), &options).unwrap_err();
+        assert!(error.to_string().contains(expected), "{error}");
+    }
+    let result = optimize(&words(&Shader::default().text()), &Options { max_id_bound: 4, ..options });
+    assert!(matches!(result, Err(Error::TooLarge(_))));
+}
