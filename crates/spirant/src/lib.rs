@@ -13,6 +13,8 @@ pub use spirant_grammar as grammar;
 pub use spirant_headers as headers;
 #[cfg(feature = "opt")]
 pub use spirant_opt as opt;
+#[cfg(feature = "reflect")]
+pub use spirant_reflect as reflect;
 pub use spirant_spirv as spirv;
 #[cfg(feature = "val")]
 pub use spirant_val as val;

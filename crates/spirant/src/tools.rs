@@ -68,3 +68,17 @@ pub fn link(modules: &[&[u32]]) -> crate::opt::Result<Vec<u32>> {
     let modules = modules.iter().map(|words| Module::parse(*words, Grammar::builtin()));
     crate::opt::link(&modules.collect::<Result<Vec<_>, _>>()?, &Default::default())
 }
+
+/// Lists a module's entry points, descriptors, block layouts, inputs, outputs and specialization constants.
+///
+/// ```
+/// let text = "OpDecorate %v Binding 3  %s = OpTypeSampler  %p = OpTypePointer UniformConstant %s
+///     %v = OpVariable %p UniformConstant";
+/// let reflection = spirant::reflect(&spirant::assemble(text)?)?;
+/// assert_eq!(reflection.descriptors().next().unwrap().binding, Some(3));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[cfg(feature = "reflect")]
+pub fn reflect(words: &[u32]) -> Result<crate::reflect::Reflection, crate::reflect::Error> {
+    crate::reflect::reflect(words)
+}

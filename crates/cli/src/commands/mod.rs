@@ -8,6 +8,7 @@ mod grammar;
 mod headers;
 mod link;
 mod optimize;
+mod reflect;
 pub mod shims;
 mod validate;
 
@@ -32,6 +33,7 @@ pub const COMMANDS: &[Command] = &[
     Command { name: "val", about: "Validate SPIR-V modules", run: validate::run },
     Command { name: "opt", about: "Optimize a SPIR-V module", run: optimize::run },
     Command { name: "link", about: "Link SPIR-V modules into one", run: link::run },
+    Command { name: "reflect", about: "List what a SPIR-V module needs bound", run: reflect::run },
     Command { name: "headers", about: "Write the SPIR-V headers", run: headers::run },
     Command { name: "grammar", about: "Check, compare and show grammar files", run: grammar::run },
     Command { name: "shims", about: "Link the names of the old tools to this executable", run: shims::run },

@@ -4,5 +4,6 @@ mod assembly;
 mod dispatch;
 mod grammar;
 mod optimize;
+mod reflect;
 mod sandbox;
 mod validate;

@@ -107,7 +107,8 @@ fn sort_of_target(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
             (op == Op::TypeStruct, "a structure type")
         }
         D::ArrayStride => (cx.ty(id).is_array() || cx.ty(id).is_pointer(), "an array or pointer type"),
-        D::ArrayStrideIdEXT | D::UTFEncodedKHR => (cx.ty(id).is_array(), "an array type"),
+        D::ArrayStrideIdEXT => (cx.ty(id).is_array(), "an array type"),
+        D::UTFEncodedKHR => (cx.ty(id).is_array() && cx.element(cx.ty(id)).is_int_scalar(), "an array of integers"),
         D::BuiltIn if cx.is_shader && applied.value() == BuiltIn::WorkgroupSize.0 => (cx.is_constant(id), "a constant"),
         D::BuiltIn | D::Invariant | D::Constant | D::Location | D::Index | D::Binding | D::DescriptorSet => {
             (cx.is_variable(id), "a variable")

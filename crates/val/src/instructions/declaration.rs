@@ -140,7 +140,7 @@ fn structure(cx: &Context<'_>, it: &Site<'_>) -> Check {
         }
         ensure!(!cx.is_block(ty) || !member.holds.any(Holds::BLOCK), "a block must not hold another block");
     }
-    if ty.holds.any(Holds::BUILT_INS) {
+    if cx.is_decorated_anywhere(ty.id, Decoration::BuiltIn) {
         let is_built_in = |index| cx.decoration_at(ty.id, Some(index), Decoration::BuiltIn).is_some();
         ensure!((0..ty.count).all(is_built_in), "if one member of a structure is a built-in, all must be");
     }

@@ -29,9 +29,9 @@ const fn reorder(operands: &'static [Want]) -> Rule {
 }
 
 rules! { Op:
-    TraceRayKHR => on_hit(&[SCENE, I32, I32, I32, I32, I32, VEC3, F32, VEC3, F32, PAYLOAD]).and(|cx, it| flags(cx, it, 1)),
-    ReportIntersectionKHR => gives(BOOL, &[F32, U32]).only_in(Stages::INTERSECTION),
-    ExecuteCallableKHR => action(&[U32, variable(&[Class::CallableDataKHR, Class::IncomingCallableDataKHR])]).only_in(Stages::TRACING.or(Stages::CALLABLE)),
+    TraceRayKHR => on_hit(&[SCENE, I32, I32, I32, I32, I32, VEC3, F32, VEC3, F32, PAYLOAD]).and(|cx, it| flags(cx, it, 1).and_then(|()| repacks(cx, it))),
+    ReportIntersectionKHR => gives(BOOL, &[F32, U32]).only_in(Stages::INTERSECTION).and(repacks),
+    ExecuteCallableKHR => action(&[U32, variable(&[Class::CallableDataKHR, Class::IncomingCallableDataKHR])]).only_in(Stages::TRACING.or(Stages::CALLABLE)).and(repacks),
     IgnoreIntersectionKHR | TerminateRayKHR => action(&[]).only_in(Stages::ANY_HIT),
     ConvertUToAccelerationStructureKHR => gives(SCENE, &[either(&UINT.bits(64), &U32.vector_of(2))]),
 
@@ -95,6 +95,18 @@ fn flags(cx: &Context<'_>, it: &Site<'_>, position: usize) -> Check {
     } else {
         Ok(())
     }
+}
+
+/// For an instruction after which invocations may be grouped anew.
+fn repacks(cx: &Context<'_>, it: &Site<'_>) -> Check {
+    vulkan!(
+        cx,
+        "MaximallyReconvergesKHR-09565",
+        !it.stages.any(Stages::MAXIMALLY_RECONVERGES),
+        "MaximallyReconvergesKHR excludes {}",
+        it.op
+    );
+    Ok(())
 }
 
 fn hint_and_bits(_: &Context<'_>, it: &Site<'_>) -> Check {

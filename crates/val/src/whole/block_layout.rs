@@ -44,7 +44,7 @@ pub fn check(cx: &Context<'_>) -> Check {
             || ty.class == Class::PhysicalStorageBuffer
             || (ty.class == Class::Function && cx.version > Version::V1_4 && cx.element(ty).holds.any(Holds::LAYOUT))
     });
-    if has_more {
+    if has_more || cx.has(Capability::AbortKHR) {
         cx.functions
             .iter()
             .flat_map(|function| super::body(cx, function))
@@ -83,6 +83,7 @@ impl Checker<'_> {
         }
         let (pointer, data) = match op {
             Op::Variable | Op::UntypedVariableKHR => return self.variable(it.id(2)),
+            Op::AbortKHR => return self.check_all(cx.ty(it.id(1)), Alignment::Scalar),
             Op::Load => (cx.type_of(it.id(3)), result),
             Op::Store => (cx.type_of(it.id(1)), cx.type_of(it.id(2))),
             Op::UntypedArrayLengthKHR => (cx.type_of(it.id(4)), cx.ty(it.id(3))),
@@ -98,9 +99,7 @@ impl Checker<'_> {
 
     fn root(&mut self, data: &Type, class: Class) -> Check {
         let (cx, options) = (self.cx, self.cx.options);
-        if options.skip_block_layout {
-            return Ok(());
-        }
+
         // The arrays around a block are arrays of descriptors, and take no memory.
         let data = if cx.is_block(cx.innermost(data)) { cx.innermost(data) } else { data };
         let kind = match class {
@@ -113,7 +112,14 @@ impl Checker<'_> {
             _ => Alignment::Base,
         };
         self.is_heap = class == Class::UniformConstant;
-        self.visit(data, kind, Matrices::default(), 0);
+        self.check_all(data, kind)
+    }
+
+    fn check_all(&mut self, data: &Type, kind: Alignment) -> Check {
+        let cx = self.cx;
+        if !cx.options.skip_block_layout {
+            self.visit(data, kind, Matrices::default(), 0);
+        }
         while let Some(placed) = self.pending.pop() {
             let ty = cx.ty(placed.ty);
             if ty.is_array() { self.array(ty, placed) } else { self.structure(ty, placed) }.at(ty.id)?;

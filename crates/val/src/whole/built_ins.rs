@@ -36,15 +36,17 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
     }
     for applied in cx.decorations.iter().filter(|it| it.kind == D::BuiltIn && it.member.is_some()) {
         let built_in = BuiltIn(applied.value());
-        ensure_at!(
-            applied.target,
-            row(built_in).is_none_or(|row| row.may_be_member),
-            "the built-in {built_in} must not be a member"
-        );
+        let Some(row) = row(built_in) else { continue };
+        ensure_at!(applied.target, row.may_be_member, "the built-in {built_in} must not be a member");
+        if !row.may_be_arrayed {
+            Declared { cx, built_in, row, applied, holder: applied.target }
+                .has_type(false, row.vuids.ty)
+                .at(applied.target)?;
+        }
     }
-    let constants =
-        cx.decorations.iter().filter(|it| it.kind == D::BuiltIn && cx.is_constant(it.target)).map(|it| it.target);
-    for holder in cx.globals.iter().map(|it| it.id(2)).chain(constants) {
+    let is_other = |id| cx.is_constant(id) || cx.defs[id].block != 0;
+    let others = cx.decorations.iter().filter(|it| it.kind == D::BuiltIn && is_other(it.target)).map(|it| it.target);
+    for holder in cx.globals.iter().map(|it| it.id(2)).chain(others) {
         for applied in built_ins_of(cx, holder) {
             let built_in = BuiltIn(applied.value());
             ensure_at!(holder, built_in != BuiltIn::VertexId, "Vulkan has no built-in VertexId");
@@ -90,10 +92,16 @@ impl Declared<'_> {
             || self.cx.decoration_at(self.applied.target, self.applied.member, kind).is_some()
     }
 
+    fn has_type(&self, may_be_arrayed: bool, number: u16) -> Check {
+        let (cx, want, ty) = (self.cx, self.row.want, self.ty());
+        let fits = want.accepts(cx, ty) || (may_be_arrayed && want.accepts(cx, cx.unarrayed(ty)));
+        self.require(fits, number, || format!("must be {want}"))
+    }
+
     fn check(&self, stages: Stages, meshes: &[Id]) -> Check {
         let (cx, row, vuids, is_member) = (self.cx, &self.row, self.row.vuids, self.applied.member.is_some());
 
-        let (class, ty) = (cx.type_of(self.holder).class, self.ty());
+        let class = cx.type_of(self.holder).class;
         if is!(self.built_in, BuiltIn: SamplerHeapEXT | ResourceHeapEXT) {
             return self
                 .require(class == Class::UniformConstant, vuids.class, || "must be in UniformConstant storage".into());
@@ -101,11 +109,12 @@ impl Declared<'_> {
         let mesh = row.mesh.filter(|_| !meshes.is_empty());
         let per_vertex = Stages::TESSELLATION | Stages::GEOMETRY | Stages::MESH;
         let may_be_arrayed = row.may_be_arrayed && !is_member && (row.mesh.is_some() || !stages.outside(per_vertex));
-        let fits = row.want.accepts(cx, ty) || (may_be_arrayed && row.want.accepts(cx, cx.unarrayed(ty)));
+
         // Compilers declare all of `gl_PerVertex`, so its members count only when they are used.
         let is_idle = row.may_be_arrayed && row.mesh.is_none() && stages == Stages::NONE;
-        let number = mesh.map_or(vuids.ty, |mesh| mesh.ty);
-        self.require(fits || is_idle, number, || format!("must be {}", row.want))?;
+        if !is_idle {
+            self.has_type(may_be_arrayed, mesh.map_or(vuids.ty, |mesh| mesh.ty))?;
+        }
         if let Some(mesh) = mesh.filter(|_| stages.any(Stages::MESH_EXT)) {
             meshes.iter().try_for_each(|&function| self.per_primitive(mesh, function))?;
         }

@@ -98,7 +98,7 @@ fn listed(cx: &Context<'_>, entry: &EntryPoint<'_>, used: &[Id]) -> Check {
         );
         let is_new = interface.insert(id);
         ensure!(is_new || !lists_all, "from SPIR-V 1.4, an interface lists {id} only once");
-        if is_new && is!(class(id), Class: Input | Output) {
+        if is!(class(id), Class: Input | Output) {
             stage_variable(cx, entry.stage, id).at(id)?;
             let all = cx.decorations_of(id).iter().chain(cx.decorations_of(cx.data_type(id).id));
             for built_in in all.filter(|it| it.kind == D::BuiltIn).map(|it| BuiltIn(it.value())) {
@@ -162,6 +162,14 @@ fn stage_variable(cx: &Context<'_>, stage: Stages, id: Id) -> Check {
     let is_unblocked =
         data.op == Op::TypeStruct && data.holds.any(Holds::BUILT_INS) && !cx.is_decorated(data.id, D::Block);
     numbered!("Location-04919", !is_unblocked, "a structure of built-ins must be a Block");
+    if cx.is_decorated_anywhere(data.id, D::Offset) && !cx.has(Capability::MeshShadingNV) {
+        numbered!("Offset-12509", !is_input, "the members of an input must have no Offset");
+        numbered!(
+            "Offset-04716",
+            cx.has(Capability::TransformFeedback),
+            "the members of an output have an Offset only for transform feedback"
+        );
+    }
     if has(D::PerPrimitiveEXT) {
         ensure!(stage != Stages::FRAGMENT || is_input, "in a fragment shader, only an input may be PerPrimitiveEXT");
         numbered!(

@@ -1,0 +1,125 @@
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value as Json, json};
+use spirant_reflect::{Error, Kind, MAX_DIMENSIONS, Value, reflect};
+use spirant_spirv::Grammar;
+
+const SCENE: &str = include_str!("scene.spvasm");
+
+fn words(text: &str) -> Vec<u32> {
+    spirant_asm::assemble(text.as_bytes(), Grammar::builtin(), &Default::default()).unwrap()
+}
+
+fn json(text: &str) -> Json {
+    serde_json::from_str(&reflect(&words(text)).unwrap().to_json()).unwrap()
+}
+
+#[test]
+fn tables() {
+    insta::assert_snapshot!(reflect(&words(SCENE)).unwrap().to_string());
+}
+
+#[test]
+fn json_has_the_fields_of_spirv_cross() {
+    let report = json(SCENE);
+    assert_eq!(report["entryPoints"][0]["workgroup_size"], json!([4, 2, 2]));
+    assert_eq!(report["entryPoints"][0]["workgroup_size_is_spec_constant_id"], json!([true, false, false]));
+    assert_eq!(report["entryPoints"][1], json!({"name": "shade", "mode": "frag"}));
+    let (camera, items) = (&report["ubos"][0], &report["ssbos"][0]);
+    assert_eq!(
+        [&camera["name"], &camera["block_size"], &camera["used_by"]],
+        [&json!("Camera"), &json!(192), &json!(["cull", "shade"])]
+    );
+    assert_eq!(
+        report["types"][camera["type"].as_str().unwrap()]["members"][0],
+        json!({"name": "view", "type": "mat3x2", "offset": 0, "size": 32, "matrix_stride": 16, "row_major": true})
+    );
+    assert_eq!(
+        [&items["array"][0], &items["array_size_is_literal"], &items["count"]],
+        [&json!(2), &json!([true, false]), &json!(16)]
+    );
+    assert_eq!([&items["readonly"], &items["used"]], [true, false]);
+    assert_eq!(report["images"][0]["format"], "rgb10_a2ui");
+    assert_eq!(report["textures"][0]["array"], json!([0]));
+    assert_eq!([&report["inputs"][0]["name"], &report["builtin_inputs"][0]["builtin"]], ["uv", "FragCoord"]);
+    assert_eq!(report["push_constants"][0]["name"], "push");
+}
+
+#[test]
+fn each_handle_has_its_kind_and_its_list() {
+    let cases = [
+        ("OpTypeSampler", Kind::Sampler, "separate_samplers", "sampler"),
+        ("OpTypeImage %f Cube 0 1 0 1 Unknown", Kind::SampledImage, "separate_images", "textureCubeArray"),
+        ("OpTypeImage %f Buffer 0 0 0 2 R32f", Kind::StorageTexelBuffer, "images", "imageBuffer"),
+        ("OpTypeSampledImage %buffer", Kind::UniformTexelBuffer, "textures", "samplerBuffer"),
+        ("OpTypeImage %f SubpassData 0 0 1 2 Unknown", Kind::InputAttachment, "subpass_inputs", "subpassInputMS"),
+        (
+            "OpTypeAccelerationStructureKHR",
+            Kind::AccelerationStructure,
+            "acceleration_structures",
+            "accelerationStructureNV",
+        ),
+        ("OpTypeVector %f 3", Kind::PlainUniform, "uniforms", "vec3"),
+    ];
+    for (declaration, kind, list, name) in cases {
+        let text = format!(
+            "%f = OpTypeFloat 32  %buffer = OpTypeImage %f Buffer 0 0 0 1 Unknown  %t = {declaration}
+             %p = OpTypePointer UniformConstant %t  %v = OpVariable %p UniformConstant"
+        );
+        assert_eq!(reflect(&words(&text)).unwrap().variables[0].kind, kind);
+        assert_eq!(json(&text)[list][0]["type"], name);
+    }
+}
+
+#[test]
+fn defaults_have_the_value_of_their_type() {
+    let cases = [
+        ("OpTypeBool", "OpSpecConstantTrue %t", "bool", Value::Bool(true)),
+        ("OpTypeInt 16 1", "OpSpecConstant %t -3", "int16_t", Value::Signed(-3)),
+        ("OpTypeInt 64 0", "OpSpecConstant %t 0x100000000", "uint64_t", Value::Unsigned(1 << 32)),
+        ("OpTypeFloat 16", "OpSpecConstant %t 1.5", "float16_t", Value::Float(1.5)),
+        ("OpTypeFloat 64", "OpSpecConstant %t 0.1", "double", Value::Float(0.1)),
+    ];
+    for (ty, constant, name, value) in cases {
+        let reflection = reflect(&words(&format!("OpDecorate %c SpecId 7  %t = {ty}  %c = {constant}"))).unwrap();
+        let constant = &reflection.specialization_constants[0];
+        assert_eq!((constant.constant_id, &*constant.type_name, constant.default), (7, name, value));
+    }
+}
+
+#[test]
+fn names_stay_text() {
+    let name = "a\u{1b}[2J\n\u{9b}\u{202e}é";
+    let reflection = reflect(&words(&format!("OpEntryPoint Vertex %f \"{name}\""))).unwrap();
+    assert!(reflection.to_string().contains(r"a\u{1b}[2J\n\u{9b}\u{202e}é"));
+    let text = reflection.to_json();
+    assert!(text.chars().all(|c| c == '\n' || c == ' ' || c.is_ascii_graphic()));
+    assert_eq!(serde_json::from_str::<Json>(&text).unwrap()["entryPoints"][0]["name"], name);
+}
+
+#[test]
+fn too_many_dimensions_are_refused() {
+    let nested = |count: usize| {
+        let arrays: String = (0..count).map(|i| format!("%a{} = OpTypeRuntimeArray %a{i}\n", i + 1)).collect();
+        reflect(&words(&format!("%a0 = OpTypeBool\n{arrays}%s = OpTypeStruct %a{count}")))
+    };
+    assert!(nested(MAX_DIMENSIONS).is_ok());
+    assert!(matches!(nested(MAX_DIMENSIONS + 1), Err(Error::TooManyDimensions(_))));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_damaged_module_gives_an_error_or_well_formed_reports(
+        changes in prop::collection::vec((any::<Index>(), prop_oneof![0..80u32, any::<u32>()]), 1..4),
+    ) {
+        let mut words = words(SCENE);
+        changes.into_iter().for_each(|(place, value)| *place.get_mut(&mut words) = value);
+        if let Ok(reflection) = reflect(&words) {
+            prop_assert!(serde_json::from_str::<Json>(&reflection.to_json()).is_ok());
+            prop_assert!(reflection.to_string().chars().all(|c| c == '\n' || !c.is_control()));
+        }
+    }
+}
