@@ -70,10 +70,11 @@ impl Program {
         Ok(())
     }
 
-    /// Checks that ids stay within their function, and freezes a function that something outside refers into.
+    /// Checks that branches stay within their function, and freezes a function that shares an id with what is outside.
     fn check_references(&mut self, base: usize, first_function: usize) -> std::result::Result<(), (Id, &'static str)> {
         let mut functions = self.functions.split_off(first_function);
         let ends: Vec<Id> = functions.iter().skip(1).map(|it| it.id).chain([Id(self.insts.len() as u32)]).collect();
+        let mut shared = Vec::new();
         for (function, end) in functions.iter().zip(ends) {
             let is_local = |id: Id| (function.id..end).contains(&id) && !self[id].is_global;
             let is_label = |id: Id| self[id].op == Op::Label && is_local(id) && id != function.blocks[0].label;
@@ -82,11 +83,13 @@ impl Program {
                 if !self.targets(block.exit).chain(labels.filter(|&label| label != NONE)).all(is_label) {
                     return Err((block.exit, "leads to something that is not a later block of its function"));
                 }
-                let is_visible = |id: Id| self[id].is_global || is_local(id);
-                if let Some(inst) =
-                    block.code().find(|&it| !self[self[it].ty].is_global || !self.ids(it).all(is_visible))
-                {
-                    return Err((inst, "uses an id of another function"));
+                if let Some(inst) = block.code().find(|&inst| !self[self[inst].ty].is_global) {
+                    return Err((inst, "has a result type that is not a type"));
+                }
+                // Only a block that nothing reaches can do this and be valid.
+                for inst in block.code() {
+                    let foreign = self.ids(inst).filter(|&id| !self[id].is_global && !is_local(id));
+                    shared.extend(foreign.flat_map(|id| [id, inst]));
                 }
             }
         }
@@ -102,10 +105,11 @@ impl Program {
             {
                 return Err((inst, "uses a type that is declared after it"));
             }
-            for local in self.ids(inst).filter(|&id| !self[id].is_global) {
-                let index = functions.partition_point(|function| function.id < local);
-                functions[index - 1].is_frozen = true;
-            }
+            shared.extend(self.ids(inst).filter(|&id| !self[id].is_global));
+        }
+        for local in shared {
+            let index = functions.partition_point(|function| function.id < local);
+            functions[index - 1].is_frozen = true;
         }
         self.functions.append(&mut functions);
         Ok(())

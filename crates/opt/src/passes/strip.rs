@@ -13,10 +13,10 @@ fn strip_sets(program: &mut Program, is_stripped: impl Fn(ExtSet) -> bool + Copy
         (program[inst].line, program[inst].scope) = (line, scope);
     }
     let mut functions = std::mem::take(&mut program.functions);
-    functions
-        .iter_mut()
-        .flat_map(|it| &mut it.blocks)
-        .for_each(|block| block.insts.retain(|&inst| stays(program, inst)));
+    for function in &mut functions {
+        let lists = function.blocks.iter_mut().map(|block| &mut block.insts).chain([&mut function.parameters]);
+        lists.for_each(|insts| insts.retain(|&inst| stays(program, inst)));
+    }
     program.functions = functions;
     program.retain(|it| &mut it.globals, |program, inst| stays(program, inst));
     program.retain(|it| &mut it.epilogue, |program, inst| stays(program, inst));

@@ -6,13 +6,22 @@ mod random;
 mod rules;
 mod structure;
 
+use std::hash::{BuildHasher, RandomState};
+
 use spirant_asm::{AssembleOptions, DisassembleOptions, assemble, disassemble};
 use spirant_opt::{DebugInfo, Level, Options, Pass, optimize};
 use spirant_spirv::{Grammar, Module};
 
+/// Assembles a module. With `SPIRANT_SAVE=FOLDER` it is also saved there, text and binary, as a seed for fuzzing.
 fn words(text: &str) -> Vec<u32> {
-    assemble(text.as_bytes(), Grammar::builtin(), &AssembleOptions::default())
-        .unwrap_or_else(|error| panic!("{error}\n{text}"))
+    let result = assemble(text.as_bytes(), Grammar::builtin(), &AssembleOptions::default());
+    let words = result.unwrap_or_else(|error| panic!("{error}\n{text}"));
+    if let Some(folder) = std::env::var_os("SPIRANT_SAVE") {
+        let path = std::path::Path::new(&folder).join(format!("{:x}", RandomState::new().hash_one(text)));
+        std::fs::write(path.with_extension("spvasm"), text).unwrap();
+        std::fs::write(path.with_extension("spv"), spirant_spirv::bytes_from_words(&words)).unwrap();
+    }
+    words
 }
 
 fn listing(words: &[u32]) -> String {

@@ -176,3 +176,11 @@ fn stripping_debug_information_leaves_no_trace() {
     let text = transformed(DEBUG, &Options::level(Level::Performance, DebugInfo::None));
     assert!(["Debug", "OpString", "OpLine", "OpName", "OpExtension"].iter().all(|word| !text.contains(word)), "{text}");
 }
+
+#[test]
+fn a_declaration_among_the_parameters_is_kept_or_stripped() {
+    let declaration = "%early = OpExtInst %void %d DebugDeclare %variable %a %expression %start = OpLabel";
+    let text = DEBUG.replace("%start = OpLabel", declaration);
+    assert_eq!(count(&crate::optimized(&text), "DebugDeclare"), 2);
+    assert_eq!(count(&transformed(&text, &Options::level(Level::Size, DebugInfo::None)), "DebugDeclare"), 0);
+}

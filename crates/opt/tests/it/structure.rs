@@ -130,13 +130,12 @@ fn a_kernel_may_recurse_and_have_unstructured_flow() {
 #[test]
 fn a_module_that_passes_could_not_survive_is_refused() {
     let options = Options::level(Level::Performance, DebugInfo::All);
-    let other = "%g = OpFunction %void None %action %gl = OpLabel %far = OpIAdd %uint %u1 %u1 OpReturn OpFunctionEnd";
     for (shader, expected) in [
         (Shader { body: "OpStore %out %nothing", ..Shader::default() }, "which is not defined"),
         (Shader { body: "OpBranch %x %l = OpLabel", ..Shader::default() }, "not a later block"),
         (Shader { body: "%l = OpLabel", ..Shader::default() }, "is inside a block"),
         (Shader { body: "OpReturn", ..Shader::default() }, "outside its blocks"),
-        (Shader { body: "OpStore %out %far", functions: other, ..Shader::default() }, "of another function"),
+        (Shader { body: "%z = OpUndef %x", ..Shader::default() }, "not a type"),
         (Shader { functions: "%g = OpFunction %void None %action", ..Shader::default() }, "has no end"),
         (Shader { globals: "%loop = OpTypeStruct %loop", ..Shader::default() }, "declared after it"),
     ] {
@@ -145,4 +144,11 @@ fn a_module_that_passes_could_not_survive_is_refused() {
     }
     let result = optimize(&words(&Shader::default().text()), &Options { max_id_bound: 4, ..options });
     assert!(matches!(result, Err(Error::TooLarge(_))));
+}
+
+#[test]
+fn a_block_that_nothing_reaches_may_use_an_id_of_another_function() {
+    let functions = "%g = OpFunction %void None %action %start = OpLabel OpReturn
+        %never = OpLabel OpStore %out %x OpReturn OpFunctionEnd";
+    assert_eq!(count(&Shader { functions, ..Shader::default() }.optimized(), "OpFunction"), 2);
 }

@@ -1,0 +1,91 @@
+//! Builds a program in each way, runs the modules, and finds the first that differs.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use spirant::opt::Level;
+use spirant::spirv::{TargetEnv, words_from_bytes};
+use spirant::{Compiler, val};
+
+use crate::device::BLOCK_WORDS;
+use crate::program::{INPUT_WORDS, OUTPUT_BLOCKS};
+use crate::worker::Worker;
+
+/// A way of building a program that went wrong.
+#[derive(Debug)]
+pub struct Fault {
+    pub way: &'static str,
+    /// What shrinking has to keep.
+    pub kind: &'static str,
+    pub detail: String,
+}
+
+pub struct Bench {
+    pub worker: Worker,
+    /// The command of the reference compiler, if it takes part.
+    pub glslc: Option<String>,
+    /// Whether the reference's module is optimized in place of ours.
+    pub tests_optimizer_only: bool,
+}
+
+impl Bench {
+    /// Whether all ways agree. The answer is false if the reference took part, but its module is invalid or crashes.
+    pub fn compare(&mut self, seed: u64, source: &str) -> Result<bool, Fault> {
+        // Versions before 1.4 have other selects and copies.
+        let env = ["vulkan1.1", "vulkan1.3"][seed as usize % 2];
+        let target = TargetEnv::parse(env).unwrap_or_default();
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let inputs = [3, 15, u32::MAX].map(|mask| [0; INPUT_WORDS].map(|_| rng.u32(..) & mask)).concat();
+        let fault = |way, kind, detail: String| Fault { way, kind, detail };
+        let mut run = |way, words: &[u32]| {
+            let validation = val::Options::new(target).with_optional_features();
+            val::validate(words, &validation).map_err(|error| fault(way, "is invalid", error.to_string()))?;
+            self.worker.run(words, &inputs).map_err(|error| fault(way, "does not run", error.to_string()))
+        };
+
+        let theirs = self.glslc.as_ref().map(|glslc| reference(glslc, env, source));
+        let theirs = theirs.transpose().map_err(|error| fault("glslc", "is refused", error))?;
+        let mut expected = theirs.as_ref().and_then(|words| Some(("glslc", run("glslc", words).ok()?)));
+        let is_reference_sound = theirs.is_none() || expected.is_some();
+        let plain = match theirs.filter(|_| self.tests_optimizer_only) {
+            Some(_) if !is_reference_sound => return Ok(false),
+            Some(words) => words,
+            None => {
+                let shader = Compiler::new().target(target).compile("random.comp", source);
+                shader.map_err(|error| fault("-O0", "is refused", error.to_string()))?.words
+            }
+        };
+        let mut modules = vec![("-O0", plain.clone())];
+        for (way, level) in [("-O", Level::Performance), ("-Os", Level::Size)] {
+            let words =
+                spirant::optimize(&plain, level).map_err(|error| fault(way, "is refused", error.to_string()))?;
+            modules.push((way, words));
+        }
+        modules.dedup_by(|a, b| a.1 == b.1);
+        for (way, words) in modules.into_iter().skip(usize::from(self.tests_optimizer_only)) {
+            let results = run(way, &words)?;
+            let (first_way, first) = expected.get_or_insert_with(|| (way, results.clone()));
+            if let Some(index) = first.iter().zip(&results).position(|(a, b)| a != b) {
+                let (binding, word) = (index / BLOCK_WORDS % (OUTPUT_BLOCKS + 1), index % BLOCK_WORDS);
+                let (ours, theirs) = (results[index], first[index]);
+                let detail = format!("word {word} of binding {binding} is {ours:#x}, and {theirs:#x} with {first_way}");
+                return Err(fault(way, "gives other results", detail));
+            }
+        }
+        Ok(is_reference_sound)
+    }
+}
+
+fn reference(glslc: &str, env: &str, source: &str) -> Result<Vec<u32>, String> {
+    let mut command = Command::new(glslc);
+    command.args(["-fshader-stage=comp", &format!("--target-env={env}"), "-o", "-", "-"]);
+    let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    let output = child.and_then(|mut child| {
+        child.stdin.take().map_or(Ok(()), |mut stdin| stdin.write_all(source.as_bytes()))?;
+        child.wait_with_output()
+    });
+    match output.map_err(|error| format!("cannot run {glslc}: {error}"))? {
+        output if output.status.success() => words_from_bytes(&output.stdout).map_err(|error| error.to_string()),
+        output => Err(String::from_utf8_lossy(&output.stderr).into_owned()),
+    }
+}

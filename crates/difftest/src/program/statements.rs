@@ -1,0 +1,184 @@
+//! Statements, and the expressions that have side effects.
+
+use super::Generator;
+use super::types::{BOOL, Class, Type, UINT};
+use crate::shrink::replaceable;
+
+const MAX_DEPTH: u32 = 3;
+
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    result: Option<&'a Type>,
+    depth: u32,
+    can_break: bool,
+    can_continue: bool,
+    is_main: bool,
+}
+
+impl Generator {
+    /// The statements of a function, with its last return.
+    pub(super) fn body(&mut self, result: Option<&Type>, most: usize, is_main: bool) -> String {
+        let context = Context { result, depth: 0, can_break: false, can_continue: false, is_main };
+        let count = most / 2 + self.below(most);
+        let mut text: String = (0..count).map(|_| self.statement(context)).collect();
+        text.extend((0..if is_main { 4 } else { 1 }).map(|_| replaceable(&self.observation(), "")));
+        text.extend(result.map(|ty| format!("return {};\n", self.expression(ty, 2))));
+        text
+    }
+
+    /// A scope, which may end in a jump.
+    fn scope(&mut self, context: Context<'_>) -> String {
+        let (outer, inner) = (self.variables.len(), Context { depth: context.depth + 1, ..context });
+        let mut text: String = (0..=self.below(2)).map(|_| self.statement(inner)).collect();
+        let jump = match self.below(12) {
+            0 | 1 if context.can_break => "break;\n".into(),
+            2 | 3 if context.can_continue => "continue;\n".into(),
+            4..=6 if !context.is_main || self.one_in(12) => {
+                format!("return {};\n", context.result.map(|ty| self.expression(ty, 1)).unwrap_or_default())
+            }
+            _ => String::new(),
+        };
+        text += &replaceable(&jump, "");
+        self.variables.truncate(outer);
+        format!("{{\n{text}}}")
+    }
+
+    fn statement(&mut self, context: Context<'_>) -> String {
+        let text = match self.below(if context.depth < MAX_DEPTH { 16 } else { 11 }) {
+            0..=2 => {
+                let (ty, is_writable) = (self.any_type(), !self.one_in(5));
+                let value = self.expression(&ty, 2);
+                format!(
+                    "{}{ty} {} = {value};\n",
+                    if is_writable { "" } else { "const " },
+                    self.declare("v", &ty, is_writable)
+                )
+            }
+            3 => self.observation(),
+            4..=6 if self.calls_left > 0 && !self.functions.is_empty() => self.call(),
+            11 | 12 => {
+                let (condition, yes) = (self.condition(1), self.scope(context));
+                let no = if self.one_in(2) {
+                    replaceable(&format!(" else {}", self.scope(context)), "")
+                } else {
+                    String::new()
+                };
+                format!("if ({condition}) {yes}{no}\n")
+            }
+            13 | 14 => self.repetition(context),
+            15 => self.switch(context),
+            _ => self.assignment(),
+        };
+        replaceable(&text, "")
+    }
+
+    /// Some part of some variable.
+    fn used_type(&mut self, needs_writable: bool) -> Type {
+        let types: Vec<Type> =
+            self.variables.iter().filter(|it| it.is_writable || !needs_writable).map(|it| it.ty.clone()).collect();
+        // The latest variables are the likeliest.
+        let skipped = self.below(types.len());
+        let mut ty = self.pick(&types[skipped..]);
+        while !ty.parts().is_empty() && self.one_in(2) {
+            ty = match ty {
+                Type::Vector(scalar, lanes) => Type::Vector(scalar, self.rng.u32(1..lanes)),
+                _ => self.pick(&ty.parts()),
+            };
+        }
+        ty
+    }
+
+    fn observation(&mut self) -> String {
+        let mut ty = self.used_type(false);
+        while !ty.parts().is_empty() {
+            ty = self.pick(&ty.parts());
+        }
+        let value = self.place(&ty, 1, false, |_| true).map_or_else(|| ty.simplest(), |(_, place)| place);
+        format!("digest = digest * 31u + uint({value});\n")
+    }
+
+    fn assignment(&mut self) -> String {
+        let (ty, has_effect) = (self.used_type(true), self.one_in(6));
+        let Some((_, place)) = self.place(&ty, 1, has_effect, |variable| variable.is_writable) else {
+            return String::new();
+        };
+        let is_integer =
+            matches!(ty, Type::Vector(scalar, _) if matches!(scalar.class, Class::Signed | Class::Unsigned));
+        match if is_integer { self.pick(&["=", "=", "+=", "-=", "*=", "^=", "|=", "++", "--"]) } else { "=" } {
+            op @ ("++" | "--") if self.one_in(2) => format!("{op}{place};\n"),
+            op @ ("++" | "--") => format!("{place}{op};\n"),
+            op => format!("{place} {op} {};\n", self.expression(&ty, 3)),
+        }
+    }
+
+    /// A condition, of which some parts have side effects if they run.
+    fn condition(&mut self, depth: u32) -> String {
+        let text = match self.below(if depth == 0 { 2 } else { 7 }) {
+            0 => "(next() % 3u == 0u)".into(),
+            2 | 3 => {
+                format!("({} {} {})", self.condition(depth - 1), self.pick(&["&&", "||"]), self.condition(depth - 1))
+            }
+            4 => format!("({} ? {} : {})", self.condition(0), self.condition(0), self.condition(0)),
+            _ => return self.expression(&Type::Vector(BOOL, 1), 2),
+        };
+        replaceable(&text, "true")
+    }
+
+    fn call(&mut self) -> String {
+        self.calls_left -= 1;
+        let function = self.pick(&self.functions.clone());
+        // The order in which results are copied back is not defined, so no variable takes two.
+        let (mut written, mut arguments, mut before) = (Vec::new(), Vec::new(), String::new());
+        for (qualifier, ty) in &function.parameters {
+            let has_effect = self.one_in(2);
+            let argument = if !qualifier.contains("out") {
+                let [yes, no] = [0; 2].map(|_| self.expression(ty, 1));
+                if has_effect { format!("(next() % 2u == 0u ? {yes} : {no})") } else { yes }
+            } else if let Some((name, place)) =
+                self.place(ty, 1, has_effect, |it| it.is_writable && !written.contains(&it.name))
+            {
+                written.push(name);
+                place
+            } else {
+                let (value, name) = (self.expression(ty, 1), self.declare("v", ty, true));
+                before += &format!("{ty} {name} = {value};\n");
+                written.push(name.clone());
+                name
+            };
+            arguments.push(argument);
+        }
+        let target = function.result.as_ref().map(|ty| format!("{ty} {} = ", self.declare("v", ty, true)));
+        format!("{before}{}{}({});\n", target.unwrap_or_default(), function.name, arguments.join(", "))
+    }
+
+    fn repetition(&mut self, context: Context<'_>) -> String {
+        let (outer, uint) = (self.variables.len(), Type::Vector(UINT, 1));
+        let bound = if self.one_in(2) {
+            format!("{}u", self.below(4))
+        } else {
+            format!("({} & 3u)", self.expression(&uint, 1))
+        };
+        let (hint, i) =
+            (self.pick(&["", "[[unroll]] ", "[[unroll]] ", "[[dont_unroll]] "]), self.declare("i", &uint, false));
+        let body = self.scope(Context { can_break: true, can_continue: true, ..context });
+        self.variables.truncate(outer);
+        match self.below(5) {
+            0 => format!("uint {i} = 0u;\n{hint}while ({i}++ < {bound}) {body}\n"),
+            1 => format!("uint {i} = 0u;\n{hint}do {body} while (++{i} < {bound});\n"),
+            2 => format!("{hint}for (uint {i} = 0u; {i} < {bound}; {i}++, next()) {body}\n"),
+            _ => format!("{hint}for (uint {i} = 0u; {i} < {bound}; ++{i}) {body}\n"),
+        }
+    }
+
+    fn switch(&mut self, context: Context<'_>) -> String {
+        let selector = self.expression(&Type::Vector(UINT, 1), 1);
+        let mut labels = vec!["case 0u:", "case 1u:", "case 2u: case 3u:", "default:"];
+        let mut cases = String::new();
+        for _ in 0..=self.below(3) {
+            let (label, end) = (labels.remove(self.below(labels.len())), self.pick(&["", " break;"]));
+            cases +=
+                &replaceable(&format!("{label} {}{end}\n", self.scope(Context { can_break: true, ..context })), "");
+        }
+        format!("switch ({selector} % 5u) {{\n{cases}digest++;\n}}\n")
+    }
+}
