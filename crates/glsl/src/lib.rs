@@ -1,5 +1,7 @@
 //! GLSL from a syntax tree to SPIR-V: the checker, the linker and the code generator.
 
+mod builtins;
+mod ir;
 mod options;
 
 pub use options::{Options, Outcome, StageModule, Unit};

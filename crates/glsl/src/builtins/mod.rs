@@ -1,0 +1,147 @@
+//! Everything that the language and its extensions predefine, as the tables that `builtins/*.def` compile to.
+
+mod availability;
+mod hash;
+mod rows;
+mod signature;
+
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+pub use availability::{Availability, Dialect, ExtensionSet, Gate, Verdict};
+pub use rows::*;
+pub use signature::*;
+
+#[allow(clippy::all, dead_code, non_upper_case_globals, unused_parens)]
+mod tables {
+    use spirant_fold::ScalarType;
+    use spirant_spirv::{
+        AMD_gcn_shader, AMD_shader_ballot, AMD_shader_explicit_vertex_parameter, AMD_shader_trinary_minmax, BuiltIn,
+        Capability, Decoration, ExecutionMode, FunctionControl, GLSLstd450, GatherModes, GroupOperation, ImageFormat,
+        LoopControl, Op, Scope, SelectionControl,
+    };
+
+    use super::hash::SLOTS;
+    use super::*;
+    use crate::ir::{Class, Dimensions, Flags, Image, ImageKind, ImageShape, Key, Packing, Precision, Simple, Storage, Type};
+
+    include!(concat!(env!("OUT_DIR"), "/tables.rs"));
+
+    #[inline]
+    pub fn text() -> &'static str {
+        TEXT
+    }
+
+    #[inline]
+    pub fn index() -> &'static [u16; SLOTS] {
+        &INDEX
+    }
+}
+
+/// A kind of row that has a table.
+pub trait Pooled: Sized + 'static {
+    fn all() -> &'static [Self];
+}
+
+/// A string of the tables, by start and length.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Text(u16, u8);
+
+impl Text {
+    #[inline]
+    pub fn get(self) -> &'static str {
+        &tables::text()[usize::from(self.0)..][..usize::from(self.1)]
+    }
+}
+
+/// One row of a table.
+pub struct At<T>(u16, PhantomData<T>);
+
+impl<T: Pooled> At<T> {
+    pub const fn new(index: u16) -> Self {
+        Self(index, PhantomData)
+    }
+
+    #[inline]
+    pub fn get(self) -> &'static T {
+        &T::all()[usize::from(self.0)]
+    }
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..T::all().len() as u16).map(Self::new)
+    }
+}
+
+impl<T: Pooled> Deref for At<T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        self.get()
+    }
+}
+
+impl<T> Clone for At<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for At<T> {}
+
+impl<T> PartialEq for At<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+/// Rows that follow each other in a table.
+pub struct Run<T>(At<T>, u16);
+
+impl<T: Pooled> Run<T> {
+    const fn new(start: u16, len: u16) -> Self {
+        Self(At::new(start), len)
+    }
+
+    #[inline]
+    pub fn get(&self) -> &'static [T] {
+        &T::all()[usize::from(self.0.0)..][..usize::from(self.1)]
+    }
+}
+
+/// The names of layout qualifiers, attributes and extensions stand apart from the others.
+#[derive(Clone, Copy)]
+#[repr(u8)]
+pub enum Namespace {
+    Names = b'n',
+    Layouts = b'l',
+    Attributes = b'a',
+    Extensions = b'x',
+}
+
+pub struct Entry {
+    namespace: u8,
+    pub name: Text,
+    pub rows: Run<Row>,
+}
+
+impl Namespace {
+    pub fn find(self, name: &str) -> Option<At<Entry>> {
+        let mut slot = hash::slot(self as u8, name);
+        loop {
+            let entry = At::<Entry>::new(tables::index()[slot].checked_sub(1)?);
+            if entry.namespace == self as u8 && entry.name.get() == name {
+                return Some(entry);
+            }
+            slot = (slot + 1) % hash::SLOTS;
+        }
+    }
+
+    pub fn rows(self, name: &str) -> &'static [Row] {
+        self.find(name).map_or(&[], |entry| entry.rows.get())
+    }
+
+    pub fn entries(self) -> impl Iterator<Item = &'static Entry> {
+        Entry::all().iter().filter(move |entry| entry.namespace == self as u8)
+    }
+}

@@ -1,0 +1,120 @@
+//! Offsets, strides and locations: how much room a type takes in a block or between stages.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
+use super::{Key, Kind, Member, Packing, Qualifiers, StructId, Type, Types};
+
+/// How a type is laid out in a block.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Arrangement {
+    pub packing: Packing,
+    pub row_major: bool,
+}
+
+impl Arrangement {
+    pub fn of_block(qualifiers: &Qualifiers) -> Option<Self> {
+        Some(Self { packing: qualifiers.layout.packing()?, row_major: qualifiers.layout.get(Key::RowMajor) == Some(1) })
+    }
+
+    #[inline]
+    pub fn of_member(self, member: &Member) -> Self {
+        Self { row_major: member.qualifiers.layout.get(Key::RowMajor).map_or(self.row_major, |it| it == 1), ..self }
+    }
+
+    fn rounds_to_vec4(self) -> bool {
+        !matches!(self.packing, Packing::Std430 | Packing::Scalar)
+    }
+}
+
+/// In bytes. Sizes saturate.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub size: u64,
+    pub align: u64,
+    /// Between elements, or between the vectors of a matrix.
+    pub stride: u64,
+}
+
+pub fn round_up(value: u64, align: u64) -> u64 {
+    value.checked_next_multiple_of(align.max(1)).unwrap_or(u64::MAX)
+}
+
+/// Remembers each structure, which may be nested in others any number of times.
+#[derive(Default)]
+pub struct Measures {
+    extents: RefCell<FxHashMap<(StructId, Arrangement), Extent>>,
+    locations: RefCell<FxHashMap<StructId, u32>>,
+}
+
+impl Measures {
+    pub fn extent(&self, types: &Types, ty: Type, arrangement: Arrangement) -> Extent {
+        let is_scalar = arrangement.packing == Packing::Scalar;
+        let repeated = |element: Extent, count: u32| {
+            let align = if arrangement.rounds_to_vec4() { element.align.max(16) } else { element.align };
+            let stride = round_up(element.size, align);
+            let last = if is_scalar { element.size } else { stride };
+            Extent { size: stride.saturating_mul(u64::from(count.max(1) - 1)).saturating_add(last), align, stride }
+        };
+        let vector = |count: u32| {
+            let width = u64::from(if ty.scalar().is_bool() { 4 } else { ty.scalar().bits().div_ceil(8) });
+            let align = if is_scalar { width } else { width * u64::from(count.next_power_of_two().min(4)) };
+            Extent { size: width * u64::from(count), align, stride: width }
+        };
+        match ty.kind() {
+            Kind::Numeric if ty.is_matrix() && arrangement.row_major => repeated(vector(ty.columns()), ty.rows()),
+            Kind::Numeric if ty.is_matrix() => repeated(vector(ty.rows()), ty.columns()),
+            Kind::Numeric | Kind::Parametric(_) => vector(types.parts(ty)),
+            Kind::Array => repeated(self.extent(types, types.element(ty), arrangement), types.parts(ty)),
+            Kind::Struct(id) => {
+                if let Some(&known) = self.extents.borrow().get(&(id, arrangement)) {
+                    return known;
+                }
+                let (mut end, mut align) = (0, if arrangement.rounds_to_vec4() { 16 } else { 1 });
+                for (offset, extent) in self.members(types, id, arrangement) {
+                    (end, align) = (offset.saturating_add(extent.size).max(end), extent.align.max(align));
+                }
+                let extent = Extent { size: if is_scalar { end } else { round_up(end, align) }, align, stride: 0 };
+                self.extents.borrow_mut().insert((id, arrangement), extent);
+                extent
+            }
+            _ => Extent { size: 8, align: 8, stride: 0 },
+        }
+    }
+
+    /// The offset and extent of each member.
+    pub fn members(&self, types: &Types, id: StructId, arrangement: Arrangement) -> impl Iterator<Item = (u64, Extent)> {
+        types[id].members.iter().scan(0, move |next: &mut u64, member| {
+            let (extent, layout) = (self.extent(types, member.ty, arrangement.of_member(member)), &member.qualifiers.layout);
+            let align = extent.align.max(layout.get(Key::Align).map_or(1, u64::from));
+            let offset = round_up(layout.get(Key::Offset).map_or(*next, u64::from), align);
+            *next = offset.saturating_add(extent.size);
+            Some((offset, extent))
+        })
+    }
+
+    /// The locations that an input or output takes. A vertex input of OpenGL takes one for any vector.
+    pub fn locations(&self, types: &Types, ty: Type, one_per_vector: bool) -> u32 {
+        match ty.kind() {
+            Kind::Numeric => {
+                let is_double_wide = ty.scalar().bits() == 64 && ty.rows() > 2 && !one_per_vector;
+                ty.columns().max(1) << u32::from(is_double_wide)
+            }
+            Kind::Array => types.parts(ty).max(1).saturating_mul(self.locations(types, types.element(ty), one_per_vector)),
+            Kind::Struct(id) => {
+                let known = self.locations.borrow().get(&id).copied();
+                known.unwrap_or_else(|| {
+                    let each = types[id].members.iter().map(|member| self.locations(types, member.ty, false));
+                    let sum = each.fold(0, u32::saturating_add);
+                    self.locations.borrow_mut().insert(id, sum);
+                    sum
+                })
+            }
+            _ => 1,
+        }
+    }
+}
+
+/// Transform feedback packs components as the scalar layout does.
+pub const FEEDBACK: Arrangement = Arrangement { packing: Packing::Scalar, row_major: false };

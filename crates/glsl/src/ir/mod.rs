@@ -1,0 +1,277 @@
+//! The typed form of one stage's shaders: what the checker builds and the code generator reads.
+
+mod code;
+mod image;
+mod memory_layout;
+mod names;
+mod qualifiers;
+mod types;
+
+use std::ops::{Index, IndexMut, Range};
+
+pub use code::*;
+pub use image::*;
+pub use memory_layout::*;
+pub use qualifiers::*;
+use spirant_spirv::{Capability, FunctionControl};
+use spirant_syntax::{Span, Stage, Symbol, Version};
+pub use types::*;
+
+use crate::builtins::{At, ExtensionSet, Intrinsic, VariableRow};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct VarId(pub u32);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct FuncId(pub u32);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    Global,
+    Parameter,
+    Local,
+}
+
+#[derive(Clone)]
+pub struct Variable {
+    /// `None` for a block whose members are global names, and for a parameter that has no name.
+    pub name: Option<Symbol>,
+    pub ty: Type,
+    pub qualifiers: Qualifiers,
+    pub scope: Scope,
+    pub span: Span,
+    /// What the name of a constant stands for, or the initial value of a global.
+    pub value: Option<ExprId>,
+    /// One more than the greatest constant index, for an array of no size.
+    pub extent: u32,
+    pub built_in: Option<At<VariableRow>>,
+    pub is_used: bool,
+    pub is_written: bool,
+    pub is_redeclared: bool,
+    /// An array of no size that a variable indexes keeps no size.
+    pub is_runtime_sized: bool,
+}
+
+impl Variable {
+    pub fn new(name: Option<Symbol>, ty: Type, qualifiers: Qualifiers, scope: Scope, span: Span) -> Self {
+        let (value, built_in) = (None, None);
+        let (is_used, is_written, is_redeclared, is_runtime_sized) = (false, false, false, false);
+        Self { name, ty, qualifiers, scope, span, value, extent: 0, built_in, is_used, is_written, is_redeclared, is_runtime_sized }
+    }
+
+    /// Whether the outermost array has an element for each vertex or primitive.
+    pub fn is_per_vertex(&self, stage: Stage) -> bool {
+        let Qualifiers { storage, flags, .. } = self.qualifiers;
+        let by_stage = match (stage, storage) {
+            (Stage::Geometry | Stage::TessControl | Stage::TessEvaluation, Storage::In) => true,
+            (Stage::TessControl | Stage::Mesh, Storage::Out) => true,
+            (Stage::Fragment, Storage::In) => flags.has(Flags::PER_VERTEX),
+            _ => false,
+        };
+        by_stage && self.built_in.is_none() && !flags.has(Flags::PATCH.with(Flags::PER_TASK))
+    }
+}
+
+pub struct Function {
+    pub name: Symbol,
+    pub span: Span,
+    pub result: Type,
+    pub qualifiers: Qualifiers,
+    /// The variables of the definition, or else of the first prototype.
+    pub parameters: Range<u32>,
+    pub control: FunctionControl,
+    /// Its part of the program's statements.
+    pub body: Option<Range<u32>>,
+    /// Its part of the program's calls.
+    pub calls: Range<u32>,
+    /// The next function of the same name.
+    pub overload: Option<FuncId>,
+}
+
+impl Function {
+    pub fn parameters(&self) -> impl ExactSizeIterator<Item = VarId> + use<> {
+        self.parameters.clone().map(VarId)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum IntrinsicOperand {
+    Literal(u64, Type),
+    String(Symbol),
+    Value(ExprId),
+    Type(Type),
+}
+
+/// A qualifier or type of `GL_EXT_spirv_intrinsics`.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct IntrinsicUse {
+    /// `None` for a type.
+    pub kind: Option<Intrinsic>,
+    /// The opcode, decoration, mode or storage class.
+    pub number: u32,
+    pub set: Option<Symbol>,
+    pub extensions: Vec<Symbol>,
+    pub capabilities: Vec<Capability>,
+    pub operands: Vec<IntrinsicOperand>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Pragmas {
+    pub storage_buffer: bool,
+    pub vulkan_memory_model: bool,
+    pub variable_pointers: bool,
+    pub replicated_composites: bool,
+    pub wide_indexing: bool,
+    pub invariant_all: bool,
+}
+
+pub struct Program {
+    pub stage: Stage,
+    pub version: Version,
+    /// Those that were on at any point.
+    pub extensions: ExtensionSet,
+    pub pragmas: Pragmas,
+    /// The layout of the whole shader.
+    pub modes: Layout,
+    pub types: Types,
+    pub measures: Measures,
+    pub variables: Vec<Variable>,
+    pub globals: Vec<VarId>,
+    pub functions: Vec<Function>,
+    pub entry_point: Option<FuncId>,
+    pub calls: Vec<(FuncId, Span)>,
+    pub statements: Vec<Statement>,
+    pub exprs: Vec<Expr>,
+    pub lists: Vec<ExprId>,
+    /// The components of all constant values.
+    pub values: Vec<u64>,
+    pub intrinsics: Vec<IntrinsicUse>,
+    pub workgroup_size: Option<ExprId>,
+    pub opacity_micromap: Option<ExprId>,
+    /// The stride of each transform feedback buffer that has one.
+    pub feedback_strides: Vec<(u32, u32)>,
+    /// The heap offsets, strides and sizes that are specialized, which layout items index.
+    pub heap_values: Vec<ExprId>,
+    pub has_precise: bool,
+}
+
+impl Program {
+    pub fn new(stage: Stage, version: Version) -> Self {
+        let error = Expr::new(ExprKind::Error, Type::ERROR);
+        Self {
+            stage,
+            version,
+            extensions: ExtensionSet::default(),
+            pragmas: Pragmas::default(),
+            modes: Layout::default(),
+            types: Types::default(),
+            measures: Measures::default(),
+            variables: Vec::new(),
+            globals: Vec::new(),
+            functions: Vec::new(),
+            entry_point: None,
+            calls: Vec::new(),
+            statements: Vec::new(),
+            exprs: vec![error],
+            lists: Vec::new(),
+            values: Vec::new(),
+            intrinsics: Vec::new(),
+            workgroup_size: None,
+            opacity_micromap: None,
+            feedback_strides: Vec::new(),
+            heap_values: Vec::new(),
+            has_precise: false,
+        }
+    }
+
+    /// The components of an expression's value, with specialization constants at their defaults.
+    #[inline]
+    pub fn value(&self, id: ExprId) -> Option<&[u64]> {
+        let expr = &self[id];
+        expr.has_value().then(|| &self.values[expr.value as usize..][..self.types.summary(expr.ty).components as usize])
+    }
+
+    /// The value of a scalar integer or Boolean.
+    #[inline]
+    pub fn integer(&self, id: ExprId) -> Option<i128> {
+        let expr = &self[id];
+        let is_whole = expr.has_value() && expr.ty.is_scalar() && !expr.ty.scalar().is_float();
+        is_whole.then(|| expr.ty.scalar().integer_value(self.values[expr.value as usize]))
+    }
+
+    pub fn intrinsics_of(&self, qualifiers: &Qualifiers) -> &[IntrinsicUse] {
+        &self.intrinsics[qualifiers.intrinsics.0 as usize..qualifiers.intrinsics.1 as usize]
+    }
+
+    /// The `spirv_instruction` that a function stands for.
+    pub fn instruction_of(&self, function: FuncId) -> Option<&IntrinsicUse> {
+        self.intrinsics_of(&self[function].qualifiers).iter().find(|it| it.kind == Some(Intrinsic::Instruction))
+    }
+
+    /// The block that a variable is one or more instances of.
+    pub fn block_of(&self, variable: &Variable) -> Option<StructId> {
+        self.types.base(variable.ty).as_struct().filter(|&id| self.types[id].block.is_some())
+    }
+
+    /// What an access is a part of, and `None` at its root.
+    #[inline]
+    pub fn whole(&self, id: ExprId) -> Option<ExprId> {
+        match self[id].kind {
+            ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => Some(base),
+            _ => None,
+        }
+    }
+
+    /// An access, then each thing that it is a part of.
+    pub fn path(&self, id: ExprId) -> impl Iterator<Item = ExprId> {
+        std::iter::successors(Some(id), |&id| self.whole(id))
+    }
+
+    pub fn root(&self, id: ExprId) -> Option<VarId> {
+        match self[self.path(id).last()?].kind {
+            ExprKind::Variable(variable) => Some(variable),
+            _ => None,
+        }
+    }
+
+    /// The member that an expression selects.
+    pub fn member(&self, id: ExprId) -> Option<&Member> {
+        let ExprKind::Member(base, index) = self[id].kind else { return None };
+        Some(&self.types[self[base].ty.as_struct()?].members[index as usize])
+    }
+}
+
+macro_rules! arena {
+    ($($id:ty => $field:ident: $item:ty,)*) => {$(
+        impl Index<$id> for Program {
+            type Output = $item;
+
+            #[inline]
+            fn index(&self, id: $id) -> &$item {
+                &self.$field[id.0 as usize]
+            }
+        }
+
+        impl IndexMut<$id> for Program {
+            #[inline]
+            fn index_mut(&mut self, id: $id) -> &mut $item {
+                &mut self.$field[id.0 as usize]
+            }
+        }
+    )*};
+}
+
+arena! {
+    VarId => variables: Variable,
+    FuncId => functions: Function,
+    ExprId => exprs: Expr,
+}
+
+impl Index<List> for Program {
+    type Output = [ExprId];
+
+    #[inline]
+    fn index(&self, list: List) -> &[ExprId] {
+        &self.lists[list.start as usize..][..list.len as usize]
+    }
+}
