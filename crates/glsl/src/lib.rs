@@ -1,23 +1,97 @@
 //! GLSL from a syntax tree to SPIR-V: the checker, the linker and the code generator.
+//!
+//! All files of a stage are checked into one program. That is linked, and the code generator writes its module.
 
 mod builtins;
+mod check;
+mod codegen;
 mod ir;
+mod limits;
+mod link;
 mod options;
 
 pub use options::{Options, Outcome, StageModule, Unit};
-use spirant_syntax::{Includer, Report};
+use spirant_syntax::{Client, Diagnostic, Includer, Preprocessed, PreprocessorOptions, Report, Session, Span, Version};
+
+use crate::builtins::{Extension, LimitRow, Pooled};
+use crate::check::Linkage;
+use crate::ir::Program;
 
 /// Checks the units, links those of each stage, and generates a module for each stage.
-pub fn compile(_units: Vec<Unit>, _options: &Options, _includer: &mut dyn Includer) -> Outcome {
-    Outcome { modules: Vec::new(), reports: vec![Report::error("compiling GLSL is not implemented yet")] }
+pub fn compile(units: Vec<Unit>, options: &Options, includer: &mut dyn Includer) -> Outcome {
+    let mut session = Session::default();
+    let links = options.link || options.client != Client::None;
+    // Each with the end of its last file.
+    let mut stages: Vec<(Program, Linkage, Span)> = Vec::new();
+    for unit in units {
+        let file = run_preprocessor(&mut session, unit, options, includer);
+        let Some(stage) = file.stage else {
+            let message = "the stage is not known: name it by the file's extension, a flag or `#pragma shader_stage`";
+            session.diagnostics.push(Diagnostic::error(file.version_span, message));
+            continue;
+        };
+        let Some(declarations) = session.parse(&file) else { continue };
+        let known = stages.iter().position(|it| it.0.stage == stage).filter(|_| links);
+        let index = known.unwrap_or_else(|| {
+            stages.push((Program::new(stage, file.version), Linkage::default(), Span::NONE));
+            stages.len() - 1
+        });
+        let (program, linkage, end) = &mut stages[index];
+        if program.version.is_es() != file.version.is_es() {
+            session.diagnostics.push(Diagnostic::error(file.version_span, "GLSL and ESSL files cannot be linked"));
+        }
+        program.version.number = program.version.number.max(file.version.number);
+        *end = file.tokens.last_token();
+        check::check_file(&mut session, &file, declarations, options, program, linkage);
+    }
+    stages.sort_by_key(|it| it.0.stage);
+    if links && !session.has_errors() {
+        stages.iter_mut().for_each(|(program, _, end)| link::link_stage(&mut session, program, options, *end));
+        if stages.len() > 1 {
+            link::link_stages(&mut session, &stages.iter().map(|it| &it.0).collect::<Vec<_>>(), options);
+        }
+    }
+    let mut modules = Vec::new();
+    if options.client != Client::None && !session.has_errors() {
+        for (program, ..) in &mut stages {
+            match codegen::generate(program, &session, options) {
+                Ok(words) => modules.push(StageModule { stage: program.stage, words }),
+                Err(diagnostic) => session.diagnostics.push(*diagnostic),
+            }
+        }
+    }
+    if session.has_errors() {
+        modules.clear();
+    }
+    Outcome { modules, reports: session.reports() }
 }
 
 /// The preprocessed text of a unit, unless there was an error.
-pub fn preprocess(_unit: Unit, _options: &Options, _includer: &mut dyn Includer) -> (Option<String>, Vec<Report>) {
-    (None, vec![Report::error("preprocessing GLSL is not implemented yet")])
+pub fn preprocess(unit: Unit, options: &Options, includer: &mut dyn Includer) -> (Option<String>, Vec<Report>) {
+    let mut session = Session::default();
+    let file = run_preprocessor(&mut session, unit, options, includer);
+    ((!session.has_errors()).then(|| session.preprocessed_text(&file)), session.reports())
+}
+
+fn run_preprocessor(session: &mut Session, unit: Unit, options: &Options, includer: &mut dyn Includer) -> Preprocessed {
+    let has_extension = |name: &str, version: Version| {
+        Extension::find(name).is_some_and(|it| version.number >= it.row().gate.get().from[usize::from(version.is_es())])
+    };
+    let options = PreprocessorOptions {
+        stage: unit.stage,
+        default_stage: unit.default_stage,
+        client: options.client,
+        default_version: options.default_version,
+        forced_version: options.forced_version,
+        defines: &options.defines,
+        preamble: &options.preamble,
+        always_include: options.always_include,
+        has_extension: &has_extension,
+    };
+    session.preprocess(unit.source, &options, includer)
 }
 
 /// Each limit's name in a `.conf` file, and its default.
 pub fn default_limits() -> impl Iterator<Item = (&'static str, i32)> {
-    std::iter::empty()
+    LimitRow::all().iter().map(|row| (row.name.get(), row.default))
 }

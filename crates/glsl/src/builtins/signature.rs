@@ -59,7 +59,7 @@ pub enum Extent {
 }
 
 /// What an argument is for. Its type follows from that, and from the image where there is one.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Coord,
     Proj,

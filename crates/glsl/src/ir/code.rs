@@ -1,11 +1,12 @@
 //! Expressions, which form a graph, and statements, which are a flat stream with markers for control flow.
 
+use spirant_fold::ScalarType;
 use spirant_spirv::Op;
 use spirant_syntax::ast::BinaryOp;
 use spirant_syntax::{Span, Symbol};
 
 use super::{FuncId, Precision, Type, VarId};
-use crate::builtins::{At, FunctionRow};
+use crate::builtins::{At, FunctionRow, scalar_class};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ExprId(pub u32);
@@ -151,4 +152,31 @@ pub enum Statement {
     Discard,
     /// An instruction without operands, such as `OpTerminateInvocation`.
     Instruction(Op),
+}
+
+/// The instruction for an operator on scalars or vectors.
+pub fn binary_instruction(op: BinaryOp, scalar: ScalarType) -> Op {
+    use BinaryOp::*;
+    let by_class = match op {
+        Add => [Op::FAdd, Op::IAdd, Op::IAdd, Op::Nop],
+        Subtract => [Op::FSub, Op::ISub, Op::ISub, Op::Nop],
+        Multiply => [Op::FMul, Op::IMul, Op::IMul, Op::Nop],
+        Divide => [Op::FDiv, Op::SDiv, Op::UDiv, Op::Nop],
+        Remainder => [Op::FMod, Op::SMod, Op::UMod, Op::Nop],
+        ShiftLeft => [Op::ShiftLeftLogical; 4],
+        ShiftRight => [Op::Nop, Op::ShiftRightArithmetic, Op::ShiftRightLogical, Op::Nop],
+        BitAnd => [Op::BitwiseAnd; 4],
+        BitOr => [Op::BitwiseOr; 4],
+        BitXor => [Op::BitwiseXor; 4],
+        Less => [Op::FOrdLessThan, Op::SLessThan, Op::ULessThan, Op::Nop],
+        Greater => [Op::FOrdGreaterThan, Op::SGreaterThan, Op::UGreaterThan, Op::Nop],
+        LessEqual => [Op::FOrdLessThanEqual, Op::SLessThanEqual, Op::ULessThanEqual, Op::Nop],
+        GreaterEqual => [Op::FOrdGreaterThanEqual, Op::SGreaterThanEqual, Op::UGreaterThanEqual, Op::Nop],
+        Equal => [Op::FOrdEqual, Op::IEqual, Op::IEqual, Op::LogicalEqual],
+        NotEqual => [Op::FUnordNotEqual, Op::INotEqual, Op::INotEqual, Op::LogicalNotEqual],
+        LogicalAnd => [Op::LogicalAnd; 4],
+        LogicalOr => [Op::LogicalOr; 4],
+        LogicalXor => [Op::LogicalNotEqual; 4],
+    };
+    by_class[scalar_class(scalar)]
 }

@@ -137,9 +137,13 @@ pub struct Program {
     pub measures: Measures,
     pub variables: Vec<Variable>,
     pub globals: Vec<VarId>,
+    /// The globals that get their values when the entry point starts.
+    pub global_initializers: Vec<(VarId, ExprId)>,
     pub functions: Vec<Function>,
     pub entry_point: Option<FuncId>,
     pub calls: Vec<(FuncId, Span)>,
+    /// The calls in the initializers of globals.
+    pub global_calls: Vec<(FuncId, Span)>,
     pub statements: Vec<Statement>,
     pub exprs: Vec<Expr>,
     pub lists: Vec<ExprId>,
@@ -153,6 +157,8 @@ pub struct Program {
     /// The heap offsets, strides and sizes that are specialized, which layout items index.
     pub heap_values: Vec<ExprId>,
     pub has_precise: bool,
+    /// The first call that takes a derivative outside a fragment shader.
+    pub derivative_use: Option<Span>,
 }
 
 impl Program {
@@ -168,9 +174,11 @@ impl Program {
             measures: Measures::default(),
             variables: Vec::new(),
             globals: Vec::new(),
+            global_initializers: Vec::new(),
             functions: Vec::new(),
             entry_point: None,
             calls: Vec::new(),
+            global_calls: Vec::new(),
             statements: Vec::new(),
             exprs: vec![error],
             lists: Vec::new(),
@@ -181,6 +189,7 @@ impl Program {
             feedback_strides: Vec::new(),
             heap_values: Vec::new(),
             has_precise: false,
+            derivative_use: None,
         }
     }
 
@@ -211,6 +220,14 @@ impl Program {
     /// The block that a variable is one or more instances of.
     pub fn block_of(&self, variable: &Variable) -> Option<StructId> {
         self.types.base(variable.ty).as_struct().filter(|&id| self.types[id].block.is_some())
+    }
+
+    /// The ray payload, callable data or attribute that has a location.
+    pub fn located(&self, storage: Storage, location: i128) -> Option<VarId> {
+        self.globals.iter().copied().find(|&id| {
+            let qualifiers = &self[id].qualifiers;
+            qualifiers.storage.outgoing() == storage && qualifiers.layout.get(Key::Location).map(i128::from) == Some(location)
+        })
     }
 
     /// What an access is a part of, and `None` at its root.

@@ -42,6 +42,15 @@ impl Storage {
         WORDS.split(',').nth(self as usize).unwrap_or_default()
     }
 
+    /// The storage that shares its locations with this one.
+    pub fn outgoing(self) -> Self {
+        match self {
+            Self::PayloadIn => Self::Payload,
+            Self::CallableDataIn => Self::CallableData,
+            other => other,
+        }
+    }
+
     pub fn is_varying(self) -> bool {
         matches!(self, Self::In | Self::Out)
     }

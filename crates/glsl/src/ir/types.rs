@@ -281,6 +281,8 @@ impl Contents {
     /// The floats that can only be stored, converted and multiplied as matrices.
     pub const NARROW: u32 = Self::SCALARS & !((1 << ScalarType::BF16 as u32) - 1);
 
+    pub const SUB_BYTE: u32 = Self::of(&[ScalarType::E2M1, ScalarType::E2M3, ScalarType::E3M2]);
+
     pub const fn of(scalars: &[ScalarType]) -> u32 {
         match scalars {
             [] => 0,

@@ -1,0 +1,242 @@
+//! Indexing, members, swizzles and `length()`.
+
+use spirant_spirv::BuiltIn;
+use spirant_spirv::grammar::nearest;
+use spirant_syntax::ast::{self, BinaryOp, Name};
+use spirant_syntax::{Span, Stage};
+
+use super::Checker;
+use crate::builtins::{At, Extension, Feature, Limit, VariableRow};
+use crate::ir::*;
+
+impl Checker<'_> {
+    #[inline(never)]
+    pub(super) fn index(&mut self, base: ast::ExprId, index: ast::ExprId) -> ExprId {
+        let span = self.ast[index].span;
+        let (base, index) = (self.expression(base), self.value(index));
+        if base == ExprId::NONE || index == ExprId::NONE { ExprId::NONE } else { self.element(base, index, span) }
+    }
+
+    #[inline(never)]
+    fn element(&mut self, base: ExprId, index: ExprId, span: Span) -> ExprId {
+        let (ty, index_type) = (self.ty(base), self.ty(index));
+        if !index_type.is_integer_scalar() {
+            return error!(self, span, "an index must be an integer, not `{}`", self.spell(index_type));
+        } else if ty.is_reference() {
+            return self.binary(BinaryOp::Add, base, index, span);
+        } else if !ty.is_array() && (ty.is_scalar() || !self.program.types.is_arithmetic(ty)) {
+            return error!(self, span, "`{}` cannot be indexed", self.spell(ty));
+        } else if index_type.scalar().bits() == 64 {
+            self.require(Feature::WideIndex, span);
+        }
+        let types = &self.program.types;
+        let (element, count) = (types.element(ty), types.parts(ty));
+        let is_open = matches!(types.as_array(ty), Some((_, Size::Specialized(..)))) || ty.is_parametric() && types.contents(ty).has(Contents::SPECIALIZED) || types.is_cooperative_matrix(ty);
+        let position = self.program.integer(index).filter(|_| self.program[index].is_constant());
+        match position {
+            Some(position) if position < 0 || position >= i32::MAX.into() && count > 0 || !is_open && count > 0 && position >= count.into() => {
+                return error!(self, span, "index {position} is out of range for `{}`", self.spell(ty));
+            }
+            Some(position) if count == 0 => self.note_extent(base, position.min(i32::MAX as i128 - 1) as u32 + 1, span),
+            Some(_) => {}
+            None if ty.is_array() => self.check_dynamic_index(base, index, span),
+            None => self.require_arithmetic(ty, span),
+        }
+        let whole = self.program[base];
+        let mut expr = Expr { precision: whole.precision, ..self.derived(ExprKind::Index(base, index), element, &[base, index]) };
+        let is_known = position.is_some_and(|position| position < count.into());
+        if let Some(position) = position.filter(|_| whole.has_value() && is_known) {
+            expr.value = whole.value + position as u32 * self.program.types.summary(element).components;
+        }
+        self.settle(expr, is_known && !is_open)
+    }
+
+    /// The row of a built-in variable or member.
+    pub(super) fn built_in_row(&self, id: ExprId) -> Option<At<VariableRow>> {
+        match self.program[id].kind {
+            ExprKind::Variable(variable) => self.program[variable].built_in,
+            _ => self.program.member(id)?.built_in,
+        }
+    }
+
+    /// Records a constant index into an array of no size.
+    fn note_extent(&mut self, array: ExprId, extent: u32, span: Span) {
+        if let Some(row) = self.built_in_row(array) {
+            let is_mask = row.built_in == Some(BuiltIn::SampleMask);
+            let most = if is_mask { Some((self.limit(Limit::MaxSamples) + 31) / 32) } else { row.limit.map(|limit| self.limit(limit)) };
+            if let Some(most) = most.filter(|&most| i64::from(extent) > most.into()) {
+                error!(self, span, "`{}` has at most {most} elements", row.name.get());
+            }
+        }
+        let known = match self.program[array].kind {
+            ExprKind::Variable(id) => &mut self.program[id].extent,
+            ExprKind::Member(block, index) => {
+                let Some(id) = self.ty(block).as_struct() else { return };
+                &mut self.program.types[id].members[index as usize].extent
+            }
+            ExprKind::Index(outer, _) => return self.note_extent(outer, extent, span),
+            _ => return,
+        };
+        *known = extent.max(*known);
+    }
+
+    /// Whether this is the last member of a block whose size the application decides.
+    pub(super) fn is_runtime_array(&self, id: ExprId) -> bool {
+        let ExprKind::Member(block, index) = self.program[id].kind else { return false };
+        let Some(block) = self.ty(block).as_struct().map(|id| &self.program.types[id]) else { return false };
+        let storage = block.block.as_ref().map_or(Storage::None, |qualifiers| qualifiers.storage);
+        let is_open = storage == Storage::Buffer || storage.is_heap() || storage == Storage::Uniform && self.has(Feature::UnsizedUniformMember);
+        is_open && index as usize + 1 == block.members.len()
+    }
+
+    fn check_dynamic_index(&mut self, array: ExprId, index: ExprId, span: Span) {
+        let ty = self.ty(array);
+        let (base, root) = (self.program.types.base(ty), self.program.root(array));
+        let storage = root.map_or(Storage::None, |root| self.program[root].qualifiers.storage);
+        let is_block = base.as_struct().is_some_and(|id| self.program.types[id].block.is_some());
+        let is_opaque = self.program.types.contents(base).has(Contents::OPAQUE) && !base.is_aggregate();
+        if self.program.types.is_unsized(ty) && !self.is_runtime_array(array) {
+            let variable = root.filter(|_| self.program.whole(array).is_none());
+            let is_mask = self.built_in_row(array).is_some_and(|row| row.built_in == Some(BuiltIn::SampleMask));
+            match variable {
+                Some(id) if storage.is_resource() && (is_block || is_opaque) => {
+                    self.program[id].is_runtime_sized = self.program[id].qualifiers.layout.has(Key::DescriptorHeap) || self.require(Feature::DescriptorIndexing, span);
+                }
+                // The size of `gl_out` may be declared after its use.
+                Some(id) if self.stage() != Stage::Geometry && self.size_from_stage(&self.program[id]).is_some() => {}
+                _ if is_mask => {}
+                _ => _ = error!(self, span, "an array needs a size before a variable can index it"),
+            }
+        }
+        if self.program[index].constness == Constness::Specialized {
+        } else if is_block && storage == Storage::Buffer && self.is_es() && !self.has(Feature::DescriptorIndexing) {
+            error!(self, span, "in ESSL, an array of buffer blocks needs a constant index");
+        } else if is_block && storage == Storage::Uniform && self.is_es() || base.as_image().is_some() && self.dialect.version.at_least(130, 300) {
+            self.require(Feature::DynamicOpaqueIndex, span);
+        } else if storage == Storage::Out && self.stage() == Stage::Fragment && self.dialect.version.at_least(u16::MAX, 300) && self.built_in_row(array).is_none() {
+            error!(self, span, "in ESSL, an array of fragment outputs needs a constant index");
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn field(&mut self, base: ast::ExprId, name: Name) -> ExprId {
+        self.expression(base).present().map_or(ExprId::NONE, |base| self.select(base, name))
+    }
+
+    #[inline(never)]
+    fn select(&mut self, mut base: ExprId, name: Name) -> ExprId {
+        let ty = self.ty(base);
+        let id = match ty.kind() {
+            Kind::Numeric if !ty.is_matrix() => return self.swizzle(base, name),
+            Kind::Parametric(_) if self.program.types.is_vector(ty) => return self.swizzle(base, name),
+            Kind::Struct(id) => id,
+            Kind::Reference(id) => {
+                base = self.add(Expr { constness: Constness::Runtime, ..self.derived(ExprKind::Dereference(base), Type::structure(id), &[base]) });
+                id
+            }
+            _ => return error!(self, name.span, "`{}` has no members", self.spell(ty)),
+        };
+        let Some(position) = self.program.types[id].position(name.symbol) else { return self.missing_member(id, name) };
+        if let Some(row) = self.program.types[id].members[position].built_in {
+            self.require_name(row.gate, name);
+        }
+        self.select_member(base, position as u32)
+    }
+
+    #[cold]
+    fn missing_member(&mut self, id: StructId, name: Name) -> ExprId {
+        let group = self.program.types[id].members.first().and_then(|member| member.built_in).map(|row| row.group);
+        let row = At::<VariableRow>::all().find(|row| Some(row.group) == group && row.name.get() == self.text(name.symbol));
+        if self.program.types[id].summary.contents.has(Contents::ERROR) || row.is_some_and(|row| !self.require_name(row.gate, name)) {
+            return ExprId::NONE;
+        }
+        error!(self, name.span, "`{}` has no member `{}`", self.spell(Type::structure(id)), self.text(name.symbol));
+        let members = self.program.types[id].members.iter().map(|member| self.text(member.name));
+        self.suggest(nearest(self.text(name.symbol), members).map(String::from));
+        ExprId::NONE
+    }
+
+    pub(super) fn select_member(&mut self, base: ExprId, index: u32) -> ExprId {
+        let whole = self.program[base];
+        let Some(id) = whole.ty.as_struct() else { return ExprId::NONE };
+        let member = &mut self.program.types[id].members[index as usize];
+        member.is_used = true;
+        let (ty, precision) = (member.ty, member.qualifiers.precision);
+        if ty.is_error() {
+            return ExprId::NONE;
+        }
+        let mut expr = Expr { kind: ExprKind::Member(base, index), ty, precision, ..whole };
+        if whole.has_value() {
+            let before = &self.program.types[id].members[..index as usize];
+            expr.value += before.iter().map(|member| self.program.types.summary(member.ty).components).sum::<u32>();
+        }
+        self.settle(expr, true)
+    }
+
+    fn swizzle(&mut self, base: ExprId, name: Name) -> ExprId {
+        let (ty, text) = (self.ty(base), self.text(name.symbol).as_bytes());
+        let size = if ty.is_numeric() { ty.rows() } else { 4 };
+        let set = [b"xyzw", b"rgba", b"stpq"].into_iter().find(|set| set.contains(&text[0])).unwrap_or(b"xyzw");
+        let mut swizzle = Swizzle { len: text.len().min(4) as u8, components: [0; 4] };
+        for (index, letter) in text.iter().enumerate() {
+            match set.iter().position(|it| it == letter) {
+                Some(component) if index < 4 && (component as u32) < size => swizzle.components[index] = component as u8,
+                _ => {
+                    let letters = [b"xyzw", b"rgba", b"stpq"].map(|set| String::from_utf8_lossy(&set[..size.min(4) as usize])).join("`, `");
+                    let (ty, text) = (self.spell(ty), self.text(name.symbol));
+                    return error!(self, name.span, "`{ty}` has no `{text}`; a swizzle is up to four letters from one of `{letters}`");
+                }
+            }
+        }
+        if ty.is_scalar() {
+            self.require(Feature::ScalarSwizzle, name.span);
+        }
+        if swizzle.len > 1 {
+            self.require_arithmetic(ty, name.span);
+        }
+        let expr = Expr { kind: ExprKind::Swizzle(base, swizzle), ty: Type::vector(ty.scalar(), swizzle.len.into()), value: Expr::NO_VALUE, ..self.program[base] };
+        self.settle_with(expr, ty.is_numeric(), |program| {
+            let values = program.value(base)?;
+            swizzle.components().iter().map(|&component| values.get(usize::from(component)).copied()).collect()
+        })
+    }
+
+    #[inline(never)]
+    pub(super) fn method(&mut self, base: ast::ExprId, name: Name) -> ExprId {
+        let Some(base) = self.expression(base).present() else { return ExprId::NONE };
+        let (ty, span) = (self.ty(base), name.span);
+        let is_wide = self.text(name.symbol) == "length64" && self.dialect.extensions.has(Extension::EXT_shader_64bit_indexing);
+        if self.text(name.symbol) != "length" && !is_wide {
+            return error!(self, span, "the only method is `length()`");
+        }
+        let result = if is_wide { Type::of(spirant_fold::ScalarType::I64) } else { Type::INT };
+        self.require(if ty.is_array() { Feature::ArrayObjects } else { Feature::VectorLength }, span);
+        let types = &self.program.types;
+        let size = match (types.as_array(ty), types.as_parametric(ty)) {
+            (Some((_, size)), _) => size,
+            _ if types.is_cooperative_matrix(ty) => {
+                return self.add(Expr { constness: Constness::Specialized, ..Expr::new(ExprKind::Length(base), result) });
+            }
+            (_, Some(parametric)) if types.is_arithmetic(ty) => parametric.arguments[0],
+            _ if ty.is_vector() || ty.is_matrix() => Size::Literal(types.parts(ty)),
+            _ => return error!(self, span, "`{}` has no length", self.spell(ty)),
+        };
+        let length = match size {
+            Size::Literal(size) => self.scalar(result, size.into()),
+            Size::Specialized(size, _) => self.convert(size, result),
+            Size::Unsized if self.is_runtime_array(base) => {
+                return self.add(Expr { has_effects: self.program[base].has_effects, precision: Precision::High, ..Expr::new(ExprKind::Length(base), result) });
+            }
+            Size::Unsized if self.built_in_row(base).is_some_and(|row| row.built_in == Some(BuiltIn::SampleMask)) => {
+                self.scalar(result, (self.limit(Limit::MaxSamples) as u32).div_ceil(32).into())
+            }
+            Size::Unsized => return error!(self, span, "an array needs a size before `length()` can be used"),
+        };
+        if !self.program[base].has_effects {
+            return length;
+        }
+        // The operand is still evaluated, unless a constant is needed.
+        let list = self.list(&[base, length]);
+        self.add(Expr { kind: ExprKind::Sequence(list), has_effects: true, constness: Constness::Runtime, ..self.program[length] })
+    }
+}

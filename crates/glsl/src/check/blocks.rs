@@ -1,0 +1,306 @@
+//! Interface blocks and buffer references.
+
+use spirant_syntax::ast::{self, Name};
+use spirant_syntax::{Span, Stage};
+
+use super::Checker;
+use super::scope::Binding;
+use crate::builtins::{Extension, Feature, Place};
+use crate::ir::*;
+
+impl Checker<'_> {
+    pub(super) fn block(&mut self, block: &ast::Block, span: Span) {
+        let name = block.name;
+        let mut qualifiers = self.qualifiers(block.qualifiers, Storage::None);
+        if !self.scopes.is_global() {
+            return _ = error!(self, span, "a block must be declared at global scope");
+        }
+        self.check_block_storage(&qualifiers, name.span);
+        self.check_flags(&qualifiers, name.span);
+        self.check_layout_place(&mut qualifiers.layout, qualifiers.storage, Place::Block, name.span);
+        self.check_packing(&qualifiers, name.span);
+        self.inherit_defaults(&mut qualifiers);
+
+        let is_type = qualifiers.layout.has(Key::BufferReference) || qualifiers.layout.has(Key::BufferType);
+        let id = if is_type { self.reference_type(name, &qualifiers) } else { self.program.types.add_struct(Some(name.symbol)) };
+        self.block_members(id, block.members, &mut qualifiers, name.span);
+        let instance = block.instance.map(|instance| instance.name);
+        let ty = self.with_dimensions(Type::structure(id), block.instance.map_or(ast::List::EMPTY, |instance| instance.array));
+        let mut variable = Variable::new(instance.map(|it| it.symbol), ty, qualifiers, Scope::Global, instance.unwrap_or(name).span);
+        if self.text(name.symbol).starts_with("gl_") && self.redeclare_block(name, instance, id, &variable) {
+            return;
+        }
+        if let Some(member) = self.program.types[id].members.iter().find(|member| self.text(member.name).starts_with("gl_")) {
+            self.check_name(Name { symbol: member.name, span: member.span });
+        }
+        if !is_type {
+            self.declare_block_name(name, variable.qualifiers.storage);
+        } else if instance.is_none() {
+            return;
+        }
+        self.check_block_instance(&mut variable, id);
+        let variable = self.add_global(variable);
+        match instance {
+            Some(instance) => self.declare(instance, Binding::Variable(variable)),
+            None => {
+                for index in 0..self.program.types[id].members.len() {
+                    let Member { name: symbol, span, .. } = self.program.types[id].members[index];
+                    match self.scopes.get_own(symbol) {
+                        Some(Binding::Member(same, _)) if same == variable => {}
+                        Some(earlier) if earlier != Binding::Poison => self.redefinition(Name { symbol, span }, earlier),
+                        _ => self.scopes.bind(symbol, Binding::Member(variable, index as u32)),
+                    }
+                }
+            }
+        }
+    }
+
+    fn check_block_storage(&mut self, qualifiers: &Qualifiers, span: Span) {
+        let storage = qualifiers.storage;
+        match (storage, self.stage()) {
+            (Storage::Uniform, _) => _ = self.require(Feature::UniformBlock, span),
+            (Storage::Shared, _) if self.generates_code() && self.options.spirv_version < spirant_spirv::Version::V1_4 => {
+                error!(self, span, "a `shared` block needs SPIR-V 1.4 or later");
+            }
+            (Storage::Shared, _) => _ = self.require(Feature::SharedBlock, span),
+            (Storage::In, Stage::Vertex) | (Storage::Out, Stage::Fragment) => {
+                error!(self, span, "vertex inputs and fragment outputs cannot be in a block");
+            }
+            (Storage::In | Storage::Out, _) => _ = self.require(Feature::InOutBlock, span),
+            (Storage::None | Storage::Const | Storage::InOut | Storage::Attribute | Storage::Varying | Storage::TileImage, _) => {
+                error!(self, span, "a block must be `uniform`, `buffer`, `in` or `out`, not `{}`", storage.word());
+            }
+            _ => {}
+        }
+        if qualifiers.flags.has(Flags::INTERPOLATION.with(Flags::CENTROID).with(Flags::SAMPLE).with(Flags::INVARIANT)) {
+            error!(self, span, "interpolation qualifiers, `centroid`, `sample` and `invariant` go on the members of a block");
+        } else if qualifiers.precision != Precision::None {
+            error!(self, span, "a precision qualifier goes on the members of a block");
+        } else if qualifiers.flags.has(Flags::MEMORY) && storage.is_varying() {
+            error!(self, span, "an input or output block cannot have a memory qualifier");
+        }
+    }
+
+    pub(super) fn inherit_defaults(&mut self, qualifiers: &mut Qualifiers) {
+        let (storage, layout) = (qualifiers.storage, &mut qualifiers.layout);
+        let is_record = layout.has(Key::PushConstant) || layout.has(Key::ShaderRecord) || layout.has(Key::HitObjectRecord);
+        if is_record && !layout.has(Key::Packing) {
+            layout.set(Key::Packing, Packing::Std430 as u32);
+        }
+        if let Some(defaults) = self.default_layout(storage) {
+            layout.inherit(defaults, &[Key::Packing, Key::RowMajor, Key::Stream]);
+        }
+        let packing = match storage {
+            Storage::Uniform | Storage::Buffer if !self.generates_code() => Packing::Shared,
+            Storage::Uniform => Packing::Std140,
+            Storage::Buffer | Storage::Shared | Storage::ResourceHeap | Storage::SamplerHeap => Packing::Std430,
+            _ if qualifiers.flags.has(Flags::PER_TASK) => Packing::Std430,
+            _ => return,
+        };
+        if !layout.has(Key::Packing) {
+            layout.set(Key::Packing, packing as u32);
+        }
+    }
+
+    /// The block behind a buffer reference type, which may have been declared ahead.
+    pub(super) fn reference_type(&mut self, name: Name, qualifiers: &Qualifiers) -> StructId {
+        if let Some(Binding::Type(ty)) = self.scopes.get_own(name.symbol)
+            && let Kind::Reference(id) = ty.kind()
+            && self.program.types[id].members.is_empty()
+        {
+            return id;
+        }
+        let id = self.program.types.add_struct(Some(name.symbol));
+        self.program.types[id].block = Some(qualifiers.clone());
+        let is_descriptor = qualifiers.layout.has(Key::BufferType);
+        self.declare(name, Binding::Type(if is_descriptor { Type::structure(id) } else { Type::reference(id) }));
+        id
+    }
+
+    fn declare_block_name(&mut self, name: Name, storage: Storage) {
+        if let Some(earlier) = self.block_names.insert((name.symbol, storage as u8), name.span) {
+            error!(self, name.span, "there is already a `{}` block named `{}`", storage.word(), self.text(name.symbol));
+            self.label(earlier, "first declared here");
+        } else if self.scopes.get_own(name.symbol) != Some(Binding::BlockName) {
+            self.declare(name, Binding::BlockName);
+        }
+    }
+
+    pub(super) fn block_members(&mut self, id: StructId, members: ast::List<ast::Variables>, block: &mut Qualifiers, span: Span) {
+        let storage = block.storage;
+        if storage == Storage::Out {
+            self.note_feedback(&mut block.layout, span);
+        }
+        let outer = &*block;
+        self.members(id, members, storage, |this, member, written| this.check_block_member(member, outer, written));
+        let count = self.program.types[id].members.len();
+        for index in 0..count {
+            let Member { ty, span, .. } = self.program.types[id].members[index];
+            let is_last = index + 1 == count;
+            let is_unsized = self.program.types.is_unsized(ty);
+            let is_built_in = is_unsized && self.text(self.program.types[id].members[index].name).starts_with("gl_");
+            self.require_sizes(ty, !self.is_es() || is_built_in || is_last && storage.is_resource() || self.stage() == Stage::Mesh, span);
+            if self.is_es() && is_unsized && storage == Storage::Uniform && is_last {
+                self.require(Feature::UnsizedUniformMember, span);
+            }
+        }
+        if storage.is_varying() {
+            self.place_members(id, block, span);
+        }
+        self.program.types[id].block = Some(block.clone());
+        if let Some(arrangement) = Arrangement::of_block(block) {
+            self.check_offsets(id, arrangement, span);
+        }
+    }
+
+    fn check_block_member(&mut self, member: &mut Member, block: &Qualifiers, written: Span) {
+        let (storage, span, ty) = (block.storage, member.span, member.ty);
+        let contents = self.program.types.contents(ty);
+        let qualifiers = &mut member.qualifiers;
+        if ![Storage::None, storage].contains(&qualifiers.storage) {
+            error!(self, written, "a member of a `{}` block cannot be `{}`", storage.word(), qualifiers.storage.word());
+        }
+        qualifiers.storage = storage;
+        self.check_flags(qualifiers, span);
+        self.check_layout_place(&mut qualifiers.layout, storage, Place::Member, span);
+        self.check_packing(&Qualifiers { flags: block.flags, ..qualifiers.clone() }, span);
+        if qualifiers.flags.has(Flags::MEMORY) && storage.is_varying() {
+            error!(self, span, "a member of an input or output block cannot have a memory qualifier");
+        }
+        qualifiers.flags = qualifiers.flags.with(block.flags);
+        if contents.has(Contents::OPAQUE) && !self.is_bindless(ty) && !storage.is_heap() {
+            error!(self, span, "a block cannot contain `{}`, which is or holds an opaque type", self.spell(ty));
+        } else if contents.has(Contents::COOPERATIVE) {
+            error!(self, span, "a block cannot contain a cooperative matrix or vector");
+        } else if contents.has(Contents::SUB_BYTE) {
+            error!(self, span, "a block cannot contain a float of fewer than 8 bits");
+        } else if storage.is_varying() && !contents.has(Contents::ERROR) && !self.text(member.name).starts_with("gl_") {
+            self.check_varying(qualifiers, ty, span);
+        }
+        for key in [Key::Stream, Key::XfbBuffer] {
+            let outer = block.layout.get(key).or(self.defaults[3].get(key)).unwrap_or(0);
+            if qualifiers.layout.get(key).is_some_and(|own| own != outer) {
+                error!(self, span, "a member must have the `stream` and `xfb_buffer` of its block");
+            }
+        }
+        if qualifiers.layout.has(Key::XfbOffset) || qualifiers.layout.has(Key::XfbStride) {
+            qualifiers.layout.inherit(&block.layout, &[Key::XfbBuffer]);
+        }
+        if storage == Storage::Out {
+            self.note_feedback(&mut qualifiers.layout, span);
+        }
+        let is_placed = qualifiers.layout.has(Key::Offset) || qualifiers.layout.has(Key::Align);
+        if is_placed && matches!(block.layout.packing(), Some(Packing::Shared | Packing::Packed)) {
+            error!(self, span, "`offset` and `align` need the layout `std140`, `std430` or `scalar`");
+        } else if qualifiers.layout.has(Key::Offset) && !self.generates_code() {
+            self.require(Feature::MemberOffset, span);
+        }
+        qualifiers.layout.inherit(&block.layout, &[Key::Align]);
+        self.check_layout_type(qualifiers, ty, Place::Member, span);
+        member.ty = self.with_format(ty, &qualifiers.layout);
+    }
+
+    /// Hands a block's location and capture offset on to its members, where those have their own.
+    fn place_members(&mut self, id: StructId, block: &mut Qualifiers, span: Span) {
+        let mut members = self.program.types[id].take_members();
+        let located = members.iter().filter(|member| member.qualifiers.layout.has(Key::Location)).count();
+        let (mut location, mut offset) = (block.layout.get(Key::Location), block.layout.get(Key::XfbOffset).map(u64::from));
+        if location.is_none() && located != 0 && located != members.len() {
+            error!(self, span, "a block without a location needs one on all of its members, or on none");
+        } else if location.is_none() && located == 0 && members.iter().any(|member| member.qualifiers.layout.has(Key::Component)) {
+            error!(self, span, "`component` on a member needs a `location` on it or its block");
+        }
+        let (types, measures) = (&self.program.types, &self.program.measures);
+        for Member { ty, qualifiers, .. } in &mut members {
+            let ty = if qualifiers.flags.has(Flags::PER_VIEW) && ty.is_array() { types.element(*ty) } else { *ty };
+            if let Some(own) = qualifiers.layout.get(Key::Location).or(location).filter(|_| located != 0) {
+                qualifiers.layout.set(Key::Location, own);
+                location = Some(own.saturating_add(measures.locations(types, ty, false)));
+            }
+            if let Some(next) = offset {
+                let extent = measures.extent(types, ty, FEEDBACK);
+                let own = qualifiers.layout.get(Key::XfbOffset).map_or(round_up(next, extent.align), u64::from);
+                qualifiers.layout.set(Key::XfbOffset, own.min(u32::MAX.into()) as u32);
+                offset = Some(own.saturating_add(extent.size));
+            }
+        }
+        if located != 0 {
+            block.layout.remove(Key::Location);
+        }
+        if members.iter().any(|member| member.qualifiers.layout.has(Key::XfbOffset)) {
+            self.check_layout_type(block, Type::structure(id), Place::Block, span);
+            block.layout.remove(Key::XfbOffset);
+            block.layout.set(Key::XfbBuffer, block.layout.get(Key::XfbBuffer).or(self.defaults[3].get(Key::XfbBuffer)).unwrap_or(0));
+        }
+        members.into_iter().for_each(|member| self.program.types[id].push(member));
+    }
+
+    fn check_offsets(&mut self, id: StructId, arrangement: Arrangement, span: Span) {
+        let (types, measures) = (&self.program.types, &self.program.measures);
+        let block = &types[id];
+        if block.summary.contents.has(Contents::ERROR | Contents::OPAQUE) {
+            return;
+        }
+        let mut placed: Vec<_> = measures.members(types, id, arrangement).zip(&block.members).collect();
+        let mut faults = Vec::new();
+        for &((_, extent), member) in &placed {
+            let (ty, Some(offset)) = (member.ty, member.qualifiers.layout.get(Key::Offset).map(u64::from)) else { continue };
+            // Vulkan lets a vector lie anywhere that it does not straddle 16 bytes.
+            let is_relaxed = self.is_vulkan() && ty.is_vector() && offset % extent.stride == 0 && offset % 16 + extent.size <= 16;
+            if offset % extent.align != 0 && !is_relaxed {
+                faults.push((member.span, format!("the offset of `{}` must be a multiple of {}", self.spell(ty), extent.align)));
+            }
+        }
+        // Only Vulkan lets members be out of order.
+        if self.is_vulkan() {
+            placed.sort_by_key(|&((offset, _), _)| offset);
+        }
+        for pair in placed.windows(2) {
+            let (((offset, extent), before), ((next, _), member)) = (pair[0], pair[1]);
+            if offset.saturating_add(extent.size) > next {
+                faults.push((member.span, format!("`{}` lies before the end of `{}`", self.text(member.name), self.text(before.name))));
+            }
+        }
+        let extent = measures.extent(types, Type::structure(id), arrangement);
+        let scalars = spirant_fold::ScalarType::ALL.into_iter().filter(|&it| block.summary.contents.has(Contents::of(&[it])));
+        let widest = scalars.map(|scalar| if scalar.is_bool() { 4 } else { scalar.bits() / 8 }).max().unwrap_or(1);
+        let widest = if block.summary.contents.has(Contents::REFERENCE) { 8 } else { widest };
+        if extent.size > u32::MAX.into() {
+            faults.push((span, "the block is larger than the limit of 4 GiB".into()));
+        } else if block.block.as_ref().and_then(|it| it.layout.get(Key::ReferenceAlign)).is_some_and(|align| align < widest) {
+            faults.push((span, format!("`buffer_reference_align` must be at least {widest}, the size of the block's largest scalar")));
+        }
+        faults.into_iter().for_each(|(span, message)| _ = self.report(span, message));
+    }
+
+    fn check_block_instance(&mut self, variable: &mut Variable, id: StructId) {
+        let (span, storage, layout) = (variable.span, variable.qualifiers.storage, &variable.qualifiers.layout);
+        let is_per_vertex = variable.is_per_vertex(self.stage());
+        let is_record = [Key::PushConstant, Key::ShaderRecord, Key::HitObjectRecord].iter().any(|&key| layout.has(key));
+        self.require_sizes(variable.ty, !self.is_es() || is_per_vertex || self.has(Feature::DescriptorIndexing), span);
+        let dimensions = self.program.types.summary(variable.ty).depth - self.program.types[id].summary.depth;
+        let has_member_locations = self.program.types[id].members.iter().any(|member| member.qualifiers.layout.has(Key::Location));
+        if is_record && (layout.has(Key::Binding) || layout.has(Key::Set) || dimensions > 0) {
+            error!(self, span, "a push constant or shader record block cannot be an array, or have a `binding` or a `set`");
+        } else if storage.is_resource() && !is_record {
+            self.require_binding(layout, span);
+        } else if has_member_locations && dimensions > u32::from(is_per_vertex) {
+            error!(self, span, "the members of an array of blocks cannot have locations");
+        }
+        if self.is_es() && dimensions > 1 + u32::from(is_per_vertex) {
+            error!(self, span, "in ESSL, a block cannot be an array of arrays");
+        }
+        if (layout.has(Key::Bank) || layout.has(Key::MemberOffset)) && !layout.has(Key::PushConstant) {
+            error!(self, span, "`bank` and `member_offset` are for push constants");
+        }
+        if layout.has(Key::PushConstant) && !self.dialect.extensions.has(Extension::NV_push_constant_bank) && self.linkage.unit == 1 {
+            let earlier = self.program.globals.iter().find(|&&other| self.program[other].qualifiers.layout.has(Key::PushConstant));
+            if let Some(&earlier) = earlier {
+                error!(self, span, "a stage can have only one push constant block");
+                self.label(self.program[earlier].span, "the first is here");
+            }
+        }
+        self.check_layout_type(&variable.qualifiers, variable.ty, Place::Block, span);
+        self.check_global(variable);
+    }
+}

@@ -1,0 +1,238 @@
+//! What a call of a built-in function must satisfy besides its signature.
+
+use spirant_fold::ScalarType;
+use spirant_spirv::{ImageFormat, MemorySemantics as Semantics, Op, Version};
+use spirant_syntax::ast::Name;
+use spirant_syntax::{Span, Stage};
+
+use super::Checker;
+use super::builtin_calls::Match;
+use crate::builtins::{Availability, Extension, Feature, FunctionRow, Hook, Limit, Mode, Operand, Parameter, Role};
+use crate::ir::*;
+
+impl Checker<'_> {
+    /// Checks the last of the arguments so far.
+    #[inline]
+    pub(super) fn check_built_in_argument(&mut self, row: &FunctionRow, parameter: &Parameter, passed: &[ExprId], span: Span) {
+        let value = passed[passed.len() - 1];
+        if self.has_unreadable && matches!(parameter.mode, Mode::In | Mode::Const | Mode::Inout) {
+            self.check_readable(value, span);
+        }
+        if self.ty(value).is_numeric() && matches!(parameter.mode, Mode::In) && !matches!(row.hook, Hook::Sample | Hook::Gather | Hook::Query | Hook::Write | Hook::SaturatedConvert) {
+            self.require_arithmetic(self.ty(value), span);
+        }
+        match parameter.mode {
+            Mode::In => parameter.role().into_iter().for_each(|role| self.check_role(row, role, value, span)),
+            Mode::Const => _ = self.require_constant(value, span),
+            Mode::Out | Mode::Inout => _ = self.check_writable(value, span),
+            Mode::Ref => {}
+            Mode::Atomic | Mode::Memory => self.check_memory_argument(row, parameter.mode, value, span),
+            Mode::Interpolant => self.check_interpolant(row, value, span),
+        }
+    }
+
+    fn require_constant(&mut self, value: ExprId, span: Span) -> bool {
+        let is_constant = self.program[value].constness != Constness::Runtime;
+        if !is_constant {
+            error!(self, span, "this argument must be a constant expression");
+        }
+        is_constant
+    }
+
+    fn check_role(&mut self, row: &FunctionRow, role: Role, value: ExprId, span: Span) {
+        let is_constant = self.program[value].constness != Constness::Runtime;
+        match role {
+            Role::Offset if !is_constant => _ = self.require(if row.hook == Hook::Gather { Feature::DynamicGatherOffset } else { Feature::DynamicOffset }, span),
+            Role::Offset if row.hook != Hook::Gather && self.program[value].is_constant() => {
+                let range = self.limit(Limit::MinProgramTexelOffset)..=self.limit(Limit::MaxProgramTexelOffset);
+                if self.program.value(value).into_iter().flatten().any(|&bits| !range.contains(&(bits as i32))) {
+                    error!(self, span, "a texel offset must be from {} to {}", range.start(), range.end());
+                }
+            }
+            Role::Offsets if !is_constant => _ = self.require(Feature::DynamicGatherOffsets, span),
+            Role::Component if self.require_constant(value, span) && self.program.integer(value).is_some_and(|it| !(0..4).contains(&it)) => {
+                error!(self, span, "the component to gather must be from 0 to 3");
+            }
+            Role::Cluster if self.require_constant(value, span) && self.program.integer(value).is_some_and(|it| it.count_ones() != 1) => {
+                error!(self, span, "the size of a cluster must be a power of two");
+            }
+            Role::Lane if self.options.spirv_version < Version::V1_5 => _ = self.require_constant(value, span),
+            Role::Scope | Role::Storage | Role::Semantics => _ = self.require_constant(value, span),
+            _ => {}
+        }
+    }
+
+    fn check_memory_argument(&mut self, row: &FunctionRow, mode: Mode, value: ExprId, span: Span) {
+        if self.ty(value) == Type::simple(Simple::AtomicCounter) {
+            return;
+        }
+        let is_swizzled = matches!(self.program[value].kind, ExprKind::Swizzle(_, swizzle) if swizzle.len > 1);
+        let is_shared = |storage: Storage| matches!(storage, Storage::Buffer | Storage::Shared | Storage::TaskPayload | Storage::Intrinsic) || storage.is_heap();
+        match self.memory_of(value) {
+            Some((storage, _)) if is_shared(storage) && !is_swizzled => {
+                let writes = row.operands.get().iter().any(|operand| matches!(operand, Operand::StoreAccess(_)));
+                if writes || mode == Mode::Atomic && row.op(ScalarType::U32) != Op::AtomicLoad {
+                    self.check_writable(value, span);
+                }
+            }
+            _ => _ = error!(self, span, "this argument must be in a buffer or in shared memory"),
+        }
+    }
+
+    fn check_interpolant(&mut self, row: &FunctionRow, value: ExprId, span: Span) {
+        let is_explicit = row.set == crate::builtins::Set::Vertex;
+        let forbids = |part: ExprId| match self.program[part].kind {
+            ExprKind::Swizzle(..) => !self.dialect.version.at_least(440, u16::MAX),
+            ExprKind::Member(base, _) => self.is_es() && self.ty(base).as_struct().is_some_and(|id| self.program.types[id].block.is_none()),
+            _ => false,
+        };
+        match self.memory_of(value) {
+            Some((Storage::In, flags)) if flags.has(Flags::EXPLICIT_INTERPOLATION) == is_explicit && !self.program.path(value).any(forbids) => {}
+            _ => _ = error!(self, span, "this argument must be an input that can be interpolated, or an element of one"),
+        }
+    }
+
+    /// Says whether the call can be built.
+    #[inline]
+    pub(super) fn check_built_in_call(&mut self, name: Name, found: &Match, passed: &[ExprId], span: Span) -> bool {
+        let (row, errors) = (found.row.get(), self.diagnostics.len());
+        let first = passed.first().map_or(Type::VOID, |&first| self.ty(first));
+        if found.gate.get().conditions & Availability::DERIVATIVES != 0 && self.stage() != Stage::Fragment {
+            self.require(Feature::ComputeDerivatives, span);
+            self.program.derivative_use.get_or_insert(span);
+        }
+        if let Some(image) = first.as_image() {
+            self.check_image_call(row, image, passed, span);
+        }
+        if row.has(FunctionRow::SUBGROUP) {
+            self.check_subgroup_call(first, span);
+        }
+        if row.has(FunctionRow::INTERLOCK) || row.has(FunctionRow::PLACED) && self.stage() == Stage::TessControl {
+            self.check_placement(name, row);
+        }
+        match row.hook {
+            Hook::Atomic => self.check_atomic(row, passed, span),
+            Hook::ScopedBarrier => self.check_semantics(row.op(ScalarType::U32), &passed[passed.len() - 2..], span),
+            Hook::SaturatedConvert if !first.same_shape(self.ty(passed[1])) || !matches!(first.scalar(), ScalarType::E4M3 | ScalarType::E5M2) || !self.program.types.is_arithmetic(first) => {
+                error!(self, span, "the result must be of 8-bit floats, in the shape of the value");
+            }
+            _ if first.is_parametric() || row.parameters.get().iter().any(|it| it.ty.extent == crate::builtins::Extent::Any) => self.check_cooperative_call(row, passed, span),
+            _ => {}
+        }
+        for operand in row.operands.get() {
+            if let Operand::Located(index, storage) = *operand {
+                self.check_located(passed[usize::from(index)], storage, span);
+            }
+        }
+        self.diagnostics[errors..].iter().all(|it| it.severity != spirant_syntax::Severity::Error)
+    }
+
+    fn check_located(&mut self, location: ExprId, storage: Storage, span: Span) {
+        let number = self.program.integer(location);
+        if self.program[location].constness != Constness::Runtime && number.and_then(|it| self.program.located(storage, it)).is_none() {
+            error!(self, span, "no `{}` variable has location {}", storage.word(), number.unwrap_or(0));
+        }
+    }
+
+    fn check_image_call(&mut self, row: &FunctionRow, image: Image, passed: &[ExprId], span: Span) {
+        if image.kind == ImageKind::Texture && image.shape.dimensions() != Dimensions::Buffer {
+            self.require(Feature::Samplerless, span);
+        }
+        let flags = self.memory_of(passed[0]).map_or(Flags::NONE, |memory| memory.1);
+        if row.has(FunctionRow::READS) && flags.has(Flags::WRITE_ONLY) {
+            error!(self, span, "this image is `writeonly` and cannot be read");
+        } else if row.has(FunctionRow::WRITES) && flags.has(Flags::READ_ONLY) {
+            error!(self, span, "this image is `readonly` and cannot be written");
+        }
+        let has = |role| row.position(role).is_some();
+        let is_array_shadow = image.shape == ImageShape::new(Dimensions::Two, true, true);
+        if is_array_shadow && self.is_es() && row.hook == Hook::Sample && has(Role::Offset) && !has(Role::Dx) && !self.dialect.extensions.has(Extension::EXT_texture_shadow_lod) {
+            error!(self, span, "in ESSL, an offset into a `sampler2DArrayShadow` needs GL_EXT_texture_shadow_lod");
+        }
+    }
+
+    fn check_subgroup_call(&mut self, ty: Type, span: Span) {
+        if self.generates_code() && self.options.spirv_version < Version::V1_3 {
+            error!(self, span, "a subgroup operation needs SPIR-V 1.3, as in `--target-env=vulkan1.1`");
+        }
+        let feature = match ty.scalar() {
+            ScalarType::I8 | ScalarType::U8 => Feature::SubgroupInt8,
+            ScalarType::I16 | ScalarType::U16 => Feature::SubgroupInt16,
+            ScalarType::I64 | ScalarType::U64 => Feature::SubgroupInt64,
+            ScalarType::F16 => Feature::SubgroupFloat16,
+            _ => return,
+        };
+        self.require(feature, span);
+    }
+
+    fn check_placement(&mut self, name: Name, row: &FunctionRow) {
+        if self.body.function != self.program.entry_point || self.body.flow > 0 || self.body.has_returned {
+            error!(self, name.span, "`{}` must be in `main`, outside control flow and before any `return`", self.text(name.symbol));
+        }
+        if row.has(FunctionRow::INTERLOCK) {
+            let is_end = row.op(ScalarType::U32) == Op::EndInvocationInterlockEXT;
+            if self.body.interlocks != [is_end, false] {
+                error!(self, name.span, "the interlocked section must begin once, and then end once");
+            }
+            self.body.interlocks[usize::from(is_end)] = true;
+        }
+    }
+
+    fn check_atomic(&mut self, row: &FunctionRow, passed: &[ExprId], span: Span) {
+        let ty = self.ty(passed[0]);
+        let datum = row.parameters.get().iter().zip(passed).skip(1).find(|(parameter, _)| parameter.role().is_none());
+        let is_vector = ty.is_vector() || datum.is_some_and(|(_, &datum)| self.ty(datum).is_vector());
+        let (scalar, op) = (ty.scalar(), row.op(ty.scalar()));
+        match scalar {
+            _ if op == Op::Nop => return _ = error!(self, span, "this atomic operation is only for integers"),
+            _ if is_vector => {}
+            ScalarType::I64 | ScalarType::U64 if ty.is_scalar() => _ = self.require(Feature::Int64Atomics, span),
+            ScalarType::F32 if op == Op::AtomicExchange && !ty.is_scalar() && !row.parameters.get().iter().any(|it| it.role() == Some(Role::Scope)) => {}
+            _ if scalar.is_float() => {
+                let is_later = scalar == ScalarType::F16 || matches!(op, Op::AtomicFMinEXT | Op::AtomicFMaxEXT);
+                self.require(if is_later { Feature::MoreFloatAtomics } else { Feature::FloatAtomics }, span);
+            }
+            _ => {}
+        }
+        if let Some(image) = ty.as_image().filter(|_| self.program.root(passed[0]).is_none_or(|root| self.program[root].scope == Scope::Global)) {
+            use ImageFormat as Format;
+            let formats: &[Format] = if is_vector { &[Format::Rg16f, Format::Rgba16f] } else { &[Format::R32i, Format::R32ui, Format::R32f, Format::R64i, Format::R64ui, Format::R16f] };
+            if !formats.contains(&Format(image.format.into())) {
+                error!(self, span, "an atomic operation needs an image whose format has one channel, such as `r32ui`");
+            }
+        }
+        if let Some(first) = row.position(Role::Storage) {
+            self.check_semantics(op, &passed[first..], span);
+        }
+    }
+
+    /// Checks pairs of storage classes and semantics.
+    fn check_semantics(&mut self, op: Op, pairs: &[ExprId], span: Span) {
+        let (acquire, release) = (Semantics::Acquire | Semantics::AcquireRelease, Semantics::Release | Semantics::AcquireRelease);
+        let classes = Semantics::UniformMemory | Semantics::WorkgroupMemory | Semantics::ImageMemory | Semantics::OutputMemory;
+        let known = acquire | release | Semantics::MakeAvailable | Semantics::MakeVisible | Semantics::Volatile;
+        let is_barrier = matches!(op, Op::MemoryBarrier | Op::ControlBarrier | Op::ControlBarrierArriveEXT | Op::ControlBarrierWaitEXT);
+        for (index, pair) in pairs.chunks(2).enumerate() {
+            let [Some(storage), Some(semantics)] = [pair[0], pair[1]].map(|id| self.program.integer(id).map(|it| Semantics(it as u32))) else { continue };
+            let order = semantics.0 & (acquire | release).0;
+            let only_reads = op == Op::AtomicLoad || op == Op::ControlBarrierWaitEXT || index == 1;
+            let only_writes = op == Op::AtomicStore || op == Op::ControlBarrierArriveEXT;
+            let fault = if !classes.contains(storage) || !known.contains(semantics) {
+                "they have a bit that is not defined"
+            } else if order.count_ones() > 1 {
+                "they have more than one of acquire, release and acquire-release"
+            } else if only_reads && semantics.intersects(release) || only_writes && semantics.intersects(acquire) {
+                "an operation that only reads cannot release, and one that only writes cannot acquire"
+            } else if (order == 0) != storage.is_empty() || order == 0 && op == Op::MemoryBarrier {
+                "storage classes need an order other than relaxed, and such an order needs storage classes"
+            } else if semantics.contains(Semantics::MakeAvailable) && !semantics.intersects(release) || semantics.contains(Semantics::MakeVisible) && !semantics.intersects(acquire) {
+                "making available needs a release, and making visible an acquire"
+            } else if is_barrier && semantics.contains(Semantics::Volatile) {
+                "a barrier cannot be volatile"
+            } else {
+                continue;
+            };
+            return _ = error!(self, span, "these memory semantics are not valid: {fault}");
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Calls: telling constructors from functions, and passing arguments to a shader's own functions.
+
+use smallvec::SmallVec;
+use spirant_syntax::Span;
+use spirant_syntax::ast::{self, Name, TypeKind};
+
+use super::Checker;
+use super::expressions::Exprs;
+use super::overloads::Choice;
+use super::scope::Binding;
+use crate::builtins::{Meaning, Word};
+use crate::ir::*;
+
+/// The arguments of one call.
+pub struct Arguments<'a> {
+    pub values: Exprs,
+    pub types: SmallVec<[Type; 4]>,
+    pub syntax: &'a [ast::ExprId],
+}
+
+impl<'a> Checker<'a> {
+    #[inline(never)]
+    pub(super) fn call(&mut self, callee: ast::TypeId, arguments: ast::List<ast::ExprId>, span: Span) -> ExprId {
+        let syntax = &self.ast[arguments];
+        let values: Exprs = syntax.iter().map(|&argument| self.expression(argument)).collect();
+        self.apply_callee(callee, values, syntax, span)
+    }
+
+    #[inline(never)]
+    fn apply_callee(&mut self, callee: ast::TypeId, values: Exprs, syntax: &'a [ast::ExprId], span: Span) -> ExprId {
+        let specifier = &self.ast[callee];
+        if let (TypeKind::Named(symbol), true) = (specifier.kind, specifier.array.is_empty()) {
+            let name = Name { symbol, span: specifier.span };
+            let binding = self.scopes.get(symbol).filter(|it| self.dialect.version.number != 110 || !matches!(it, Binding::Variable(_)));
+            let first = if binding.is_none() { self.predefined(symbol).first() } else { None };
+            match (binding, first.map(|row| (row.gate, row.meaning))) {
+                (Some(Binding::Poison), _) => return ExprId::NONE,
+                (Some(Binding::Type(_)), _) | (None, Some((_, Meaning::Type(_) | Meaning::Struct(_) | Meaning::Template(..)))) if !self.linkage.overloads.contains_key(&symbol) || binding.is_some() => {}
+                (None, Some((gate, Meaning::Qualifier(Word::Flags(Flags::NONUNIFORM))))) => {
+                    self.require_name(gate, name);
+                    return self.nonuniform(&values, span);
+                }
+                (Some(Binding::Function) | None, _) if values.contains(&ExprId::NONE) => return ExprId::NONE,
+                (Some(Binding::Function) | None, _) => {
+                    let types = values.iter().map(|&value| self.ty(value)).collect();
+                    return self.call_function(name, &Arguments { values, types, syntax }, span);
+                }
+                (Some(_), _) => return error!(self, name.span, "`{}` is not a function here", self.text(symbol)),
+            }
+        }
+        if self.has_unreadable {
+            values.iter().zip(syntax).for_each(|(&value, &id)| self.check_readable(value, self.ast[id].span));
+        }
+        let ty = self.type_specifier(callee);
+        self.construct(ty, &values, span)
+    }
+
+    fn nonuniform(&mut self, values: &[ExprId], span: Span) -> ExprId {
+        match *values {
+            [ExprId::NONE] => ExprId::NONE,
+            [value] => self.add(Expr { kind: ExprKind::Copy(value), is_nonuniform: true, constness: Constness::Runtime, value: Expr::NO_VALUE, ..self.program[value] }),
+            _ => error!(self, span, "`nonuniformEXT` takes one argument"),
+        }
+    }
+
+    fn call_function(&mut self, name: Name, arguments: &Arguments<'_>, span: Span) -> ExprId {
+        match self.choose(name, &arguments.types, span) {
+            Some(Choice::User(function)) => self.call_user(function, arguments, span),
+            Some(Choice::BuiltIn(found)) => self.call_built_in(name, &found, arguments, span),
+            None => ExprId::NONE,
+        }
+    }
+
+    fn call_user(&mut self, function: FuncId, arguments: &Arguments<'_>, span: Span) -> ExprId {
+        let mut passed = Exprs::new();
+        for ((parameter, &value), &syntax) in self.program[function].parameters().zip(&arguments.values).zip(arguments.syntax) {
+            let (Variable { ty, ref qualifiers, .. }, span) = (&self.program[parameter], self.ast[syntax].span);
+            let (ty, storage, flags) = (*ty, qualifiers.storage, qualifiers.flags);
+            if storage != Storage::Out && self.has_unreadable {
+                self.check_readable(value, span);
+            }
+            let is_output = matches!(storage, Storage::Out | Storage::InOut);
+            if is_output || flags.has(Flags::BY_REFERENCE) && self.memory_of(value).is_none() {
+                self.check_writable(value, span);
+            } else if let Some(root) = self.program.root(value).filter(|_| flags.has(Flags::BY_REFERENCE)) {
+                self.program[root].is_written = true;
+            } else if flags.has(Flags::LITERAL) && !self.program[value].is_constant() {
+                error!(self, span, "a `spirv_literal` argument must be a constant");
+            }
+            if self.program.types.contents(ty).has(Contents::OPAQUE) {
+                self.check_opaque_argument(value, flags, span);
+            }
+            passed.push(if is_output { value } else { self.convert(value, ty) });
+        }
+        if self.program.instruction_of(function).is_none() {
+            self.program.calls.push((function, span));
+            if self.body.function.is_none() {
+                self.program.global_calls.push((function, span));
+            }
+        }
+        let list = self.list(&passed);
+        let Function { result, ref qualifiers, .. } = self.program[function];
+        let (precision, is_nonuniform) = (qualifiers.precision, qualifiers.flags.has(Flags::NONUNIFORM));
+        if result.is_error() {
+            return ExprId::NONE;
+        }
+        self.add(Expr { precision, is_nonuniform, has_effects: true, ..Expr::new(ExprKind::Call(function, list), result) })
+    }
+
+    fn check_opaque_argument(&mut self, mut value: ExprId, parameter: Flags, span: Span) {
+        while let ExprKind::Copy(inner) = self.program[value].kind {
+            value = inner;
+        }
+        match self.memory_of(value) {
+            None if matches!(self.program[value].kind, ExprKind::Construct(_)) => {
+                error!(self, span, "a sampler that is constructed can only be passed to a built-in function");
+            }
+            Some((_, flags)) if flags.only(Flags::MEMORY).without(Flags::RESTRICT).without(parameter) != Flags::NONE => {
+                error!(self, span, "the parameter lacks a memory qualifier that this argument has");
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Which types convert to which without a constructor, and the conversion itself.
+
+use spirant_fold::ScalarType::{self, *};
+use spirant_syntax::Span;
+
+use super::Checker;
+use crate::builtins::Feature;
+use crate::ir::*;
+
+/// How good a match is. Lower is better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    Exact,
+    Promotion,
+    Conversion,
+    /// A conversion to 64 bits, which loses to one that gives 32.
+    Widening,
+}
+
+impl Checker<'_> {
+    /// Whether a shader may compute with a scalar type.
+    pub(super) fn has_arithmetic(&self, scalar: ScalarType) -> bool {
+        self.has(match scalar {
+            I8 | U8 => Feature::Int8Arithmetic,
+            I16 | U16 => Feature::Int16Arithmetic,
+            I64 | U64 => Feature::Int64,
+            F16 => Feature::Float16Arithmetic,
+            F64 => Feature::Doubles,
+            U32 => Feature::Unsigned,
+            _ => return true,
+        })
+    }
+
+    fn scalar_rank(&self, from: ScalarType, to: ScalarType) -> Option<Rank> {
+        let is_possible = match (from.is_float(), to.is_float()) {
+            _ if from == Bool || to == Bool => false,
+            (false, false) => to.bits() > from.bits() || to.bits() == from.bits() && from.is_signed(),
+            (false, true) => to.bits() >= from.bits() && to <= F64,
+            (true, true) => to.bits() > from.bits() && to <= BF16,
+            (true, false) => false,
+        };
+        if !is_possible {
+            return None;
+        }
+        let is_enabled = match (from, to) {
+            (I32 | U32, F32) => self.has(Feature::ImplicitConversions),
+            (I32, U32) => self.has(Feature::IntToUint),
+            (U32, I64) => false,
+            _ => !self.is_es() && self.has_arithmetic(from) && (to == F64 || self.has_arithmetic(to)),
+        };
+        if !is_enabled && !(self.has(Feature::ExplicitTypes) && self.has_arithmetic(from)) {
+            return None;
+        }
+        Some(match (from, to) {
+            (I8 | U8 | I16 | U16, I32) | (F32, F64) | (F16, F32) => Rank::Promotion,
+            _ if to.bits() == 64 => Rank::Widening,
+            _ => Rank::Conversion,
+        })
+    }
+
+    /// How well a value of one type passes for another, if it does.
+    #[inline]
+    pub(super) fn rank(&self, from: Type, to: Type) -> Option<Rank> {
+        if from == to {
+            return Some(Rank::Exact);
+        }
+        let types = &self.program.types;
+        if types.is_vector(from) || from.is_numeric() {
+            return if from.same_shape(to) { self.scalar_rank(from.scalar(), to.scalar()) } else { self.specialized_rank(from, to) };
+        }
+        match (types.as_array(from), types.as_array(to), from.as_image(), to.as_image()) {
+            (Some((a, size)), Some((b, other)), ..) if size == other && types.base(a).as_image().is_some() => self.rank(a, b),
+            (.., Some(a), Some(b)) if from.scalar() == to.scalar() && Image { format: 0, ..a } == b => Some(Rank::Exact),
+            _ => None,
+        }
+    }
+
+    /// Vectors whose sizes are specialized in different ways may still be equal when the shader runs.
+    fn specialized_rank(&self, from: Type, to: Type) -> Option<Rank> {
+        let types = &self.program.types;
+        let is_undecided = from.is_parametric() && to.is_parametric() && types.is_vector(to);
+        (is_undecided && from.scalar() == to.scalar() && types.parts(from) == types.parts(to)).then_some(Rank::Promotion)
+    }
+
+    /// The scalar type that both convert to.
+    #[inline]
+    pub(super) fn common_scalar(&self, a: ScalarType, b: ScalarType) -> Option<ScalarType> {
+        if a == b {
+            return Some(a);
+        }
+        [(a, b), (b, a)].into_iter().find_map(|(from, to)| self.scalar_rank(from, to).map(|_| to))
+    }
+
+    pub(super) fn common_type(&self, a: Type, b: Type) -> Option<Type> {
+        self.rank(b, a).map(|_| a).or_else(|| self.rank(a, b).map(|_| b))
+    }
+
+    /// Converts implicitly, or reports that it cannot.
+    #[inline]
+    pub(super) fn coerce(&mut self, value: ExprId, ty: Type, span: Span) -> ExprId {
+        let from = self.ty(value);
+        if from == ty {
+            value
+        } else if from.is_error() || ty.is_error() {
+            ExprId::NONE
+        } else if self.rank(from, ty).is_some() {
+            self.convert(value, ty)
+        } else {
+            error!(self, span, "expected `{}`, found `{}`", self.spell(ty), self.spell(from))
+        }
+    }
+
+    /// Converts to a type of the same shape.
+    #[inline]
+    pub(super) fn convert(&mut self, value: ExprId, ty: Type) -> ExprId {
+        let from = self.ty(value);
+        if from == ty || !self.program.types.is_arithmetic(ty) {
+            return value;
+        }
+        let (source, target) = (from.scalar(), ty.scalar());
+        let expr = self.derived(ExprKind::Convert(value), ty, &[value]);
+        let specializes = source.is_float() == target.is_float() && (ty.is_scalar() || ty.is_vector()) && source <= F64 && target <= F64;
+        self.settle_with(expr, specializes, |program| {
+            Some(program.value(value)?.iter().map(|&bits| spirant_fold::convert(source, target, bits)).collect())
+        })
+    }
+
+    #[inline]
+    pub(super) fn convert_scalars(&mut self, value: ExprId, scalar: ScalarType) -> ExprId {
+        self.convert(value, self.ty(value).with_scalar(scalar))
+    }
+}

@@ -1,0 +1,107 @@
+//! `#extension` and `#pragma`, and what a whole file must satisfy.
+
+use spirant_spirv::Version;
+use spirant_syntax::{Behavior, ExtensionDirective, Span, Stage};
+
+use super::Checker;
+use crate::builtins::{Extension, Feature};
+
+/// Extensions that need more than the first versions: of GLSL, of ESSL and of SPIR-V.
+const MINIMUMS: [(Extension, u16, u16, Version); 4] = [
+    (Extension::EXT_mesh_shader, 450, 320, Version::V1_4),
+    (Extension::NV_mesh_shader, 450, 320, Version::V1_0),
+    (Extension::EXT_ray_tracing, 0, 0, Version::V1_4),
+    (Extension::NV_ray_tracing_motion_blur, 0, 0, Version::V1_4),
+];
+
+impl Checker<'_> {
+    /// Applies the directives that stand before a span.
+    #[inline]
+    pub(super) fn advance(&mut self, span: Span) {
+        while let Some(directive) = self.file.extensions.get(self.directives_applied).filter(|it| it.position <= span.start) {
+            self.directives_applied += 1;
+            self.apply(directive);
+        }
+    }
+
+    fn apply(&mut self, directive: &ExtensionDirective) {
+        let (name, span, behavior) = (self.text(directive.name), directive.span, directive.behavior);
+        if name == "all" {
+            return Extension::every().for_each(|extension| self.switch_extension(extension, behavior, false));
+        }
+        let Some(extension) = Extension::find(name) else {
+            let message = format!("extension not supported: {name}");
+            return if behavior == Behavior::Require { _ = self.report(span, message) } else { self.warn(span, message) };
+        };
+        if behavior != Behavior::Disable {
+            self.check_extension(extension, span);
+        }
+        self.switch_extension(extension, behavior, true);
+    }
+
+    fn check_extension(&mut self, extension: Extension, span: Span) {
+        let name = extension.name();
+        if let Some(&(_, desktop, es, spirv)) = MINIMUMS.iter().find(|row| row.0 == extension) {
+            if !self.dialect.version.at_least(desktop, es) {
+                error!(self, span, "{name} needs GLSL {desktop} or ESSL {es}");
+            } else if self.generates_code() && self.options.spirv_version < spirv {
+                error!(self, span, "{name} needs SPIR-V {spirv} or later");
+            }
+        }
+        let meshes = [Extension::EXT_mesh_shader, Extension::NV_mesh_shader];
+        if meshes.contains(&extension) {
+            if !matches!(self.stage(), Stage::Task | Stage::Mesh | Stage::Fragment) {
+                error!(self, span, "{name} is only for task, mesh and fragment shaders");
+            } else if meshes.iter().any(|&other| other != extension && self.dialect.extensions.has(other)) {
+                error!(self, span, "GL_EXT_mesh_shader and GL_NV_mesh_shader cannot both be on");
+            }
+        }
+    }
+
+    fn switch_extension(&mut self, extension: Extension, behavior: Behavior, is_named: bool) {
+        self.dialect.extensions.set(extension, behavior != Behavior::Disable);
+        self.warned.set(extension, behavior == Behavior::Warn);
+        if is_named && behavior != Behavior::Disable {
+            self.program.extensions.set(extension, true);
+        }
+        for &implied in extension.row().implies.get() {
+            self.switch_extension(implied, behavior, is_named);
+        }
+    }
+
+    pub(super) fn read_pragmas(&mut self) {
+        for pragma in &self.file.pragmas {
+            let pragmas = &mut self.program.pragmas;
+            match pragma.text.as_str() {
+                "use_storage_buffer" => pragmas.storage_buffer = true,
+                "use_vulkan_memory_model" => pragmas.vulkan_memory_model = true,
+                "use_replicated_composites" => pragmas.replicated_composites = true,
+                "shader_64bit_indexing" => pragmas.wide_indexing = true,
+                "use_variable_pointers" if self.options.spirv_version >= Version::V1_3 => pragmas.variable_pointers = true,
+                "use_variable_pointers" => _ = error!(self, pragma.span, "`#pragma use_variable_pointers` needs SPIR-V 1.3"),
+                "STDGL invariant(all)" if self.dialect.stage == Stage::Fragment && self.dialect.version.at_least(u16::MAX, 300) => {
+                    error!(self, pragma.span, "a fragment shader cannot make all its outputs invariant");
+                }
+                "STDGL invariant(all)" => pragmas.invariant_all = true,
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn finish_file(&mut self) {
+        self.advance(Span::NONE);
+        self.finish_workgroup_size();
+        let feature = match self.stage() {
+            Stage::Geometry => Some(Feature::GeometryStage),
+            Stage::TessControl | Stage::TessEvaluation => Some(Feature::TessellationStage),
+            Stage::Compute => Some(Feature::ComputeStage),
+            Stage::Task | Stage::Mesh => Some(Feature::MeshStage),
+            _ => None,
+        };
+        let current = std::mem::replace(&mut self.dialect.extensions, self.program.extensions);
+        if let Some(feature) = feature.filter(|&feature| !self.has(feature)) {
+            self.dialect.extensions = current;
+            self.require(feature, self.file.tokens.last_token());
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! Names, literals, and the dispatch over every other kind of expression.
+
+use smallvec::SmallVec;
+use spirant_fold::{ScalarType, encode_float};
+use spirant_syntax::Span;
+use spirant_syntax::ast::{self, FloatSuffix, IntSuffix, Name};
+
+use super::Checker;
+use super::scope::Binding;
+use crate::builtins::{Extension, Feature, Meaning};
+use crate::ir::*;
+
+pub type Exprs = SmallVec<[ExprId; 8]>;
+
+impl Checker<'_> {
+    /// An expression whose value is read.
+    #[inline]
+    pub(super) fn value(&mut self, id: ast::ExprId) -> ExprId {
+        let expr = self.expression(id);
+        if self.has_unreadable {
+            self.check_readable(expr, self.ast[id].span);
+        }
+        expr
+    }
+
+    pub(super) fn expression(&mut self, id: ast::ExprId) -> ExprId {
+        use ast::ExprKind as Syntax;
+        let ast::Expr { ref kind, span } = self.ast[id];
+        match *kind {
+            Syntax::Name(symbol) => self.name(Name { symbol, span }),
+            Syntax::Bool(value) => self.scalar(Type::BOOL, value.into()),
+            Syntax::Int { value, suffix, decimal } => self.integer_literal(value, suffix, decimal, span),
+            Syntax::Float { value, single, suffix } => self.float_literal(value, single, suffix, span),
+            Syntax::Unary { op, operand } => self.unary(op, operand, span),
+            Syntax::Binary { .. } => self.binary_chain(id),
+            Syntax::Assign { op, target, value } => self.assignment(op, target, value, span),
+            Syntax::Conditional { condition, then, otherwise } => self.conditional(condition, then, otherwise, span),
+            Syntax::Sequence(items) => self.sequence(items),
+            Syntax::Index { base, index } => self.index(base, index),
+            Syntax::Field { base, name } => self.field(base, name),
+            Syntax::Method { base, name } => self.method(base, name),
+            Syntax::Call { callee, arguments } => self.call(callee, arguments, span),
+            Syntax::Error => ExprId::NONE,
+            _ => self.rare_expression(kind, span),
+        }
+    }
+
+    #[inline(never)]
+    fn rare_expression(&mut self, kind: &ast::ExprKind, span: Span) -> ExprId {
+        match *kind {
+            ast::ExprKind::String(_) if !self.require(Feature::Strings, span) => ExprId::NONE,
+            ast::ExprKind::String(text) => self.add(Expr::new(ExprKind::String(text), Type::simple(Simple::String))),
+            ast::ExprKind::Cast { ty, operand } => {
+                let (ty, operand) = (self.type_specifier(ty), self.value(operand));
+                if !self.require(Feature::Cast, span) || ty.is_error() {
+                    ExprId::NONE
+                } else if ty.is_numeric() || ty.is_reference() {
+                    self.construct(ty, &[operand], span)
+                } else {
+                    error!(self, span, "a cast is to a scalar, vector, matrix or buffer reference, not `{}`", self.spell(ty))
+                }
+            }
+            _ => error!(self, span, "expected a value, not a type or an initializer list"),
+        }
+    }
+
+    #[inline(never)]
+    fn name(&mut self, name: Name) -> ExprId {
+        match self.scopes.get(name.symbol).or_else(|| self.built_in_variable(name)) {
+            Some(Binding::Variable(id)) => self.use_variable(id),
+            Some(Binding::Member(id, index)) => {
+                let block = self.use_variable(id);
+                self.select_member(block, index)
+            }
+            Some(Binding::Poison) => ExprId::NONE,
+            Some(Binding::Function) if self.has(Feature::MatrixUseConversion) => self.function_value(name),
+            Some(_) => error!(self, name.span, "`{}` is not a variable", self.text(name.symbol)),
+            None => self.built_in_constant(name).unwrap_or_else(|| self.unknown_name(name)),
+        }
+    }
+
+    #[cold]
+    fn unknown_name(&mut self, name: Name) -> ExprId {
+        let rows = self.predefined(name.symbol);
+        if rows.iter().any(|row| !matches!(row.meaning, Meaning::Reserved | Meaning::Member(_)) && self.dialect.allows(row.gate)) {
+            return error!(self, name.span, "`{}` is not a variable", self.text(name.symbol));
+        }
+        if self.check_not_keyword(name) {
+            self.undeclared(name, "identifier");
+        }
+        ExprId::NONE
+    }
+
+    fn function_value(&mut self, name: Name) -> ExprId {
+        match self.linkage.overloads.get(&name.symbol) {
+            Some(&id) if self.program[id].overload.is_none() => {
+                self.program.calls.push((id, name.span));
+                self.add(Expr::new(ExprKind::Function(id), Type::simple(Simple::Function)))
+            }
+            _ => error!(self, name.span, "a function that is passed as an argument cannot be overloaded"),
+        }
+    }
+
+    #[inline]
+    pub(super) fn use_variable(&mut self, id: VarId) -> ExprId {
+        let variable = &mut self.program[id];
+        variable.is_used = true;
+        let Variable { ty, value, ref qualifiers, .. } = *variable;
+        if ty.is_error() {
+            return ExprId::NONE;
+        }
+        let (precision, is_nonuniform) = (qualifiers.precision, qualifiers.flags.has(Flags::NONUNIFORM));
+        match value.filter(|_| qualifiers.storage == Storage::Const) {
+            Some(value) => value,
+            None => self.add(Expr { precision, is_nonuniform, ..Expr::new(ExprKind::Variable(id), ty) }),
+        }
+    }
+
+    #[inline(never)]
+    fn integer_literal(&mut self, value: u64, suffix: IntSuffix, decimal: bool, span: Span) -> ExprId {
+        let (scalar, feature) = match suffix {
+            IntSuffix::None => (ScalarType::I32, None),
+            IntSuffix::U => (ScalarType::U32, Some(Feature::Unsigned)),
+            IntSuffix::L => (ScalarType::I64, Some(Feature::Int64)),
+            IntSuffix::Ul => (ScalarType::U64, Some(Feature::Int64)),
+            IntSuffix::S => (ScalarType::I16, Some(Feature::Int16Arithmetic)),
+            IntSuffix::Us => (ScalarType::U16, Some(Feature::Int16Arithmetic)),
+        };
+        if let Some(feature) = feature {
+            self.require(feature, span);
+        }
+        // Hexadecimal and octal digits may also give the bits of a negative 16-bit number, extended to 32.
+        let most = if decimal { scalar.mask() } else { scalar.mask().max(u32::MAX.into()) };
+        if value > most {
+            return error!(self, span, "this number does not fit in {} bits", scalar.bits());
+        }
+        self.scalar(Type::of(scalar), scalar.truncate(value))
+    }
+
+    #[inline(never)]
+    fn float_literal(&mut self, value: f64, single: f32, suffix: FloatSuffix, span: Span) -> ExprId {
+        let (scalar, extension) = match suffix {
+            FloatSuffix::None => (ScalarType::F32, None),
+            FloatSuffix::F => (ScalarType::F32, None),
+            FloatSuffix::Lf => (ScalarType::F64, None),
+            FloatSuffix::Hf => (ScalarType::F16, None),
+            FloatSuffix::Fe2m1 => (ScalarType::E2M1, Some(Extension::EXT_float_e2m1)),
+            FloatSuffix::Fe3m2 => (ScalarType::E3M2, Some(Extension::EXT_float_e3m2)),
+            FloatSuffix::Fe2m3 => (ScalarType::E2M3, Some(Extension::EXT_float_e2m3)),
+            FloatSuffix::Fue8m0 => (ScalarType::UE8M0, Some(Extension::EXT_float_ue8m0)),
+            FloatSuffix::Fmxint8 => (ScalarType::MXINT8, Some(Extension::EXT_float_mxint8)),
+        };
+        match suffix {
+            FloatSuffix::F => _ = self.require(Feature::FloatSuffix, span),
+            FloatSuffix::Lf => _ = self.require(Feature::Doubles, span),
+            FloatSuffix::Hf => _ = self.require(Feature::Float16Arithmetic, span),
+            _ => {}
+        }
+        if let Some(extension) = extension.filter(|&extension| !self.dialect.extensions.has(extension)) {
+            error!(self, span, "this suffix needs {}", extension.name());
+        }
+        let bits = if scalar == ScalarType::F32 { single.to_bits().into() } else { encode_float(scalar, value) };
+        self.scalar(Type::of(scalar), bits)
+    }
+
+    #[inline(never)]
+    fn sequence(&mut self, items: ast::List<ast::ExprId>) -> ExprId {
+        let parts: Exprs = self.ast[items].iter().map(|&item| self.value(item)).collect();
+        let Some(&last) = parts.last().filter(|_| !parts.contains(&ExprId::NONE)) else { return ExprId::NONE };
+        let list = self.list(&parts);
+        let expr = self.derived(ExprKind::Sequence(list), self.ty(last), &parts);
+        self.add(Expr { constness: Constness::Runtime, precision: self.program[last].precision, ..expr })
+    }
+
+    #[inline(never)]
+    fn conditional(&mut self, condition: ast::ExprId, then: ast::ExprId, otherwise: ast::ExprId, span: Span) -> ExprId {
+        let [condition, a, b] = [self.condition(condition), self.value(then), self.value(otherwise)];
+        if [condition, a, b].contains(&ExprId::NONE) {
+            return ExprId::NONE;
+        }
+        let Some(ty) = self.common_type(self.ty(a), self.ty(b)) else {
+            return error!(self, span, "the two results of `?:` are `{}` and `{}`", self.spell(self.ty(a)), self.spell(self.ty(b)));
+        };
+        self.check_whole_value(ty, "?:", span);
+        self.require_arithmetic(ty, span);
+        let [a, b] = [a, b].map(|result| self.convert(result, ty));
+        let mut expr = self.derived(ExprKind::Conditional(condition, a, b), ty, &[condition, a, b]);
+        expr.value = self.program.integer(condition).map_or(Expr::NO_VALUE, |holds| self.program[if holds != 0 { a } else { b }].value);
+        self.settle(expr, ty.is_scalar() || ty.is_vector())
+    }
+
+    /// Checks a type that an operator copies or compares as a whole.
+    pub(super) fn check_whole_value(&mut self, ty: Type, operator: &str, span: Span) {
+        if ty.is_numeric() {
+            return;
+        }
+        let contents = self.program.types.contents(ty);
+        if contents.has(Contents::ARRAY) {
+            self.require(Feature::ArrayObjects, span);
+        }
+        let is_block = self.program.types.base(ty).as_struct().is_some_and(|id| self.program.types[id].block.is_some());
+        let is_text = matches!(ty.kind(), Kind::Simple(Simple::String | Simple::Function));
+        if contents.has(Contents::OPAQUE) && !self.is_bindless(ty) || contents.has(Contents::UNSIZED) || is_block || is_text {
+            error!(self, span, "`{operator}` cannot be used on `{}`", self.spell(ty));
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Prototypes and definitions of functions.
+
+use smallvec::SmallVec;
+use spirant_spirv::FunctionControl;
+use spirant_syntax::Span;
+use spirant_syntax::ast::{self, StmtKind};
+
+use super::Checker;
+use super::scope::Binding;
+use crate::builtins::{Feature, Meaning};
+use crate::ir::*;
+use crate::limits::MAX_PARAMETERS;
+
+/// The state of the function being checked.
+#[derive(Default)]
+pub struct Body {
+    pub function: Option<FuncId>,
+    pub loops: u32,
+    pub switches: u32,
+    /// How many selections and loops are open.
+    pub flow: u32,
+    pub has_returned: bool,
+    /// Whether the beginning and the end of the interlocked section have been called.
+    pub interlocks: [bool; 2],
+}
+
+impl Checker<'_> {
+    pub(super) fn function(&mut self, function: &ast::Function, span: Span) {
+        let name = function.name;
+        let mut qualifiers = self.qualifiers(function.qualifiers, Storage::None);
+        let result = self.type_specifier(function.return_type);
+        self.check_result(&mut qualifiers, result, self.ast[function.return_type].span);
+        if !self.scopes.is_global() && self.dialect.version.at_least(120, 100) && self.is_es() {
+            error!(self, span, "a function cannot be declared inside another");
+        }
+        let written = match &self.ast[function.parameters] {
+            [only] if self.is_bare_void(only) => &[],
+            written => written,
+        };
+        if written.len() > MAX_PARAMETERS {
+            error!(self, name.span, "a function has more parameters than the limit of {MAX_PARAMETERS}");
+        }
+        self.scopes.enter();
+        let declared: SmallVec<[Variable; 4]> = written.iter().map(|parameter| self.parameter(parameter)).collect();
+        self.scopes.leave();
+        let first = self.program.variables.len() as u32;
+        self.program.variables.extend(declared);
+        let parameters = first..self.program.variables.len() as u32;
+        let new = Function { name: name.symbol, span: name.span, result, qualifiers, parameters, control: FunctionControl::None, body: None, calls: 0..0, overload: None };
+        let (id, parameters) = (self.declare_function(name, new, function.body.is_some()), first..first + written.len() as u32);
+        self.function_attributes(id, function.attributes);
+        let is_entry_point = self.text(name.symbol) == self.options.source_entry_point;
+        if is_entry_point && (!written.is_empty() || result != Type::VOID && !result.is_error()) {
+            error!(self, name.span, "the entry point must be `void {}()`", self.text(name.symbol));
+        }
+        let Some(StmtKind::Block(body)) = function.body.map(|body| self.ast[body].kind) else { return };
+        if self.program[id].body.is_some() {
+            error!(self, name.span, "`{}` already has a body", self.text(name.symbol));
+            self.label(self.program[id].span, "first defined here");
+        } else if self.program.instruction_of(id).is_some() {
+            error!(self, name.span, "a function with `spirv_instruction` cannot have a body");
+        }
+        if is_entry_point {
+            self.program.entry_point = Some(id);
+        }
+        (self.program[id].parameters, self.program[id].span) = (parameters, name.span);
+        self.function_body(id, body, span);
+    }
+
+    fn is_bare_void(&self, parameter: &ast::Parameter) -> bool {
+        let ty = &self.ast[parameter.ty];
+        let is_void = matches!(ty.kind, ast::TypeKind::Named(symbol) if self.text(symbol) == "void");
+        is_void && parameter.name.is_none() && ty.array.is_empty() && parameter.qualifiers.is_empty()
+    }
+
+    fn function_body(&mut self, id: FuncId, body: ast::List<ast::StmtId>, span: Span) {
+        self.body = Body { function: Some(id), ..Body::default() };
+        let (statements, calls) = (self.program.statements.len() as u32, self.program.calls.len() as u32);
+        self.scopes.enter();
+        for parameter in self.program[id].parameters() {
+            if let Variable { name: Some(symbol), span, .. } = self.program[parameter] {
+                self.declare(ast::Name { symbol, span }, Binding::Variable(parameter));
+            }
+        }
+        // Only ESSL 100 gives the body a scope apart from the parameters.
+        let has_own_scope = self.dialect.version == spirant_syntax::Version::ES_100;
+        self.statements(body, has_own_scope);
+        self.scopes.leave();
+        let Function { name, result, .. } = self.program[id];
+        if result != Type::VOID && !result.is_error() && !self.body.has_returned {
+            error!(self, span, "`{}` must return a `{}`", self.text(name), self.spell(result));
+        }
+        self.program[id].body = Some(statements..self.program.statements.len() as u32);
+        self.program[id].calls = calls..self.program.calls.len() as u32;
+        self.body = Body::default();
+    }
+
+    fn check_result(&mut self, qualifiers: &mut Qualifiers, ty: Type, span: Span) {
+        self.resolve_precision(qualifiers, ty, span);
+        let others = qualifiers.flags.without(Flags::PRECISE.with(Flags::NONUNIFORM).with(Flags::MEMORY));
+        if !matches!(qualifiers.storage, Storage::None) || others != Flags::NONE || !qualifiers.layout.0.is_empty() {
+            error!(self, span, "the result of a function can only have a precision qualifier");
+        }
+        if ty.is_array() {
+            self.not_void(ty, span);
+            self.require_sizes(ty, false, span);
+        }
+        let contents = self.program.types.contents(ty);
+        if contents.has(Contents::ARRAY) {
+            self.require(Feature::ArrayObjects, span);
+        }
+        if contents.has(Contents::OPAQUE) && !self.is_bindless(ty) {
+            error!(self, span, "a function cannot return `{}`, which is or holds an opaque type", self.spell(ty));
+        }
+        self.require_arithmetic(ty, span);
+    }
+
+    fn parameter(&mut self, parameter: &ast::Parameter) -> Variable {
+        let span = parameter.name.map_or(parameter.span, |name| name.span);
+        let mut qualifiers = self.qualifiers(parameter.qualifiers, Storage::None);
+        let ty = self.type_specifier(parameter.ty);
+        let ty = self.with_dimensions(ty, parameter.array);
+        let ty = self.not_void(ty, span);
+        self.resolve_precision(&mut qualifiers, ty, span);
+        self.require_sizes(ty, false, span);
+        self.require_arithmetic(ty, span);
+        if let Some(name) = parameter.name {
+            self.check_not_keyword(name);
+        }
+        let is_opaque = self.program.types.contents(ty).has(Contents::OPAQUE) && !self.is_bindless(ty);
+        let is_mutable = matches!(self.program.types.base(ty).kind(), Kind::Simple(Simple::RayQuery | Simple::HitObjectNv | Simple::HitObjectExt));
+        match qualifiers.storage {
+            Storage::In => qualifiers.storage = Storage::None,
+            Storage::Out | Storage::InOut if is_opaque && !is_mutable => _ = error!(self, span, "`{}` cannot be an output parameter", self.spell(ty)),
+            Storage::None | Storage::Const | Storage::Out | Storage::InOut => {}
+            other => _ = error!(self, span, "a parameter cannot be `{}`", other.word()),
+        }
+        if qualifiers.flags.has(Flags::VARYING.with(Flags::INVARIANT)) || qualifiers.layout.0.iter().any(|item| item.key != Key::Format) {
+            error!(self, span, "a parameter cannot have a layout, interpolation, auxiliary storage or `invariant` qualifier");
+        }
+        Variable::new(parameter.name.map(|name| name.symbol), ty, qualifiers, Scope::Parameter, span)
+    }
+
+    /// Adds a function, or finds the one that has been declared with the same parameters.
+    fn declare_function(&mut self, name: ast::Name, mut new: Function, is_definition: bool) -> FuncId {
+        let types: SmallVec<[Type; 4]> = new.parameters().map(|parameter| self.program[parameter].ty).collect();
+        // GLSL 110 keeps functions apart from variables.
+        if self.dialect.version.number == 110 {
+            self.check_name(name);
+        } else if self.scopes.get_own(name.symbol) != Some(Binding::Function) {
+            self.declare(name, Binding::Function);
+        }
+        if self.is_es() {
+            self.check_against_built_ins(name, &types);
+        }
+        let (next, unit) = (FuncId(self.program.functions.len() as u32), self.linkage.unit);
+        let has_error = types.contains(&Type::ERROR);
+        let id = if has_error { next } else { *self.linkage.signatures.entry((name.symbol, types)).or_insert(next) };
+        if id == next {
+            new.overload = self.linkage.overloads.insert(name.symbol, id);
+            self.program.functions.push(new);
+            self.linkage.declared_in.push(unit);
+            return id;
+        }
+        let is_repeated = std::mem::replace(&mut self.linkage.declared_in[id.0 as usize], unit) == unit;
+        let old = &self.program[id];
+        let differs = |same: &dyn Fn(&Qualifiers, &Qualifiers) -> bool| {
+            old.parameters().zip(new.parameters()).any(|(a, b)| !same(&self.program[a].qualifiers, &self.program[b].qualifiers))
+        };
+        let difference = if old.result != new.result && !old.result.is_error() && !new.result.is_error() {
+            "another result type"
+        } else if differs(&|a, b| a.storage == b.storage) {
+            "other parameter qualifiers"
+        } else if differs(&|a, b| a.precision == b.precision) || self.is_es() && old.qualifiers.precision != new.qualifiers.precision {
+            "other precisions"
+        } else if self.dialect.version == spirant_syntax::Version::ES_100 && is_repeated && !is_definition && old.body.is_none() {
+            "a prototype, which ESSL 100 allows only once"
+        } else {
+            return id;
+        };
+        let earlier = old.span;
+        error!(self, name.span, "`{}` was already declared with {difference}", self.text(name.symbol));
+        self.label(earlier, "first declared here");
+        id
+    }
+
+    fn check_against_built_ins(&mut self, name: ast::Name, types: &[Type]) {
+        let rows = self.predefined(name.symbol);
+        let is_built_in = rows.iter().any(|row| matches!(row.meaning, Meaning::Function(_)) && self.dialect.verdict(row.gate) == crate::builtins::Verdict::Core);
+        if is_built_in && (self.dialect.version.number >= 300 || self.exact_built_in(rows, types).is_some()) {
+            error!(self, name.span, "in ESSL, the built-in function `{}` cannot be redeclared", self.text(name.symbol));
+        }
+    }
+}

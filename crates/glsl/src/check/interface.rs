@@ -1,0 +1,201 @@
+//! What inputs, outputs, uniforms and other interface variables may be.
+
+use spirant_spirv::ImageFormat;
+use spirant_syntax::{Client, Span, Stage};
+
+use super::Checker;
+use crate::builtins::Feature;
+use crate::ir::*;
+
+impl Checker<'_> {
+    pub(super) fn check_shared_stage(&mut self, span: Span) {
+        if !matches!(self.stage(), Stage::Compute | Stage::Task | Stage::Mesh) {
+            error!(self, span, "`shared` is only for compute, task and mesh shaders");
+        }
+    }
+
+    /// Checks a variable or a member of a block that passes between stages.
+    pub(super) fn check_varying(&mut self, qualifiers: &Qualifiers, ty: Type, span: Span) {
+        let (Qualifiers { storage, flags, .. }, stage) = (*qualifiers, self.stage());
+        let (base, contents) = (self.program.types.base(ty), self.program.types.contents(ty));
+        let direction = if storage == Storage::In { "input" } else { "output" };
+        let faces_application = matches!((stage, storage), (Stage::Vertex, Storage::In) | (Stage::Fragment, Storage::Out));
+        let is_nested = self.program.types.element(ty).is_array() && ty.is_array();
+        let inner = base.as_struct().map_or(0, |id| {
+            self.program.types[id].members.iter().fold(0, |all, member| all | self.program.types.contents(member.ty).0)
+        });
+        let is_es_varying = self.is_es() && matches!((stage, storage), (Stage::Vertex, Storage::Out) | (Stage::Fragment, Storage::In)) && self.struct_depth == 0;
+        let forbidden = if flags.has(Flags::PER_TASK) {
+            return;
+        } else if !self.has_varyings(storage) {
+            return _ = error!(self, span, "a {stage} shader cannot declare an {direction}");
+        } else if contents.has(Contents::BOOL) {
+            "a Boolean"
+        } else if contents.has(Contents::NARROW & !Contents::of(&[spirant_fold::ScalarType::BF16])) && faces_application {
+            "a float of 8 bits or fewer"
+        } else if base.is_vector() && base.rows() > 4 || base.is_parametric() {
+            "a long vector"
+        } else if faces_application && contents.has(Contents::STRUCT) {
+            "a structure"
+        } else if stage == Stage::Fragment && storage == Storage::Out && contents.has(Contents::MATRIX | Contents::WIDE) {
+            "a matrix or a 64-bit number"
+        } else if self.is_es() && is_nested && (faces_application || is_es_varying) && !flags.has(Flags::PER_VERTEX) {
+            "an array of arrays"
+        } else if is_es_varying && contents.has(Contents::STRUCT) && (ty.is_array() || Contents(inner).has(Contents::STRUCT | Contents::ARRAY)) {
+            "a structure in or around an array or structure"
+        } else {
+            ""
+        };
+        if !forbidden.is_empty() {
+            return _ = error!(self, span, "an {direction} of a {stage} shader cannot be or contain {forbidden}");
+        }
+        let is_whole = contents.has(Contents::INTEGER | Contents::DOUBLE | Contents::REFERENCE);
+        if contents.has(Contents::INTEGER) {
+            self.require(Feature::IntegerVarying, span);
+        }
+        if contents.has(Contents::STRUCT) {
+            self.require(Feature::StructVarying, span);
+        }
+        let is_interpolated = !flags.has(Flags::FLAT.with(Flags::EXPLICIT_INTERPOLATION).with(Flags::PER_VERTEX));
+        let must_be_flat = match (stage, storage) {
+            (Stage::Fragment, Storage::In) => true,
+            (Stage::Vertex, Storage::Out) => self.is_es() && self.dialect.version.number == 300,
+            _ => false,
+        };
+        if is_whole && is_interpolated && must_be_flat {
+            error!(self, span, "`{}` cannot be interpolated, so it must be `flat`", self.spell(ty));
+        }
+        if faces_application && flags.has(Flags::VARYING) {
+            error!(self, span, "an {direction} of a {stage} shader cannot have an interpolation or auxiliary storage qualifier");
+        } else if flags.has(Flags::PATCH) && !matches!((stage, storage), (Stage::TessControl, Storage::Out) | (Stage::TessEvaluation, Storage::In)) {
+            error!(self, span, "`patch` is for tessellation control outputs and tessellation evaluation inputs");
+        } else if flags.has(Flags::PATCH) && flags.has(Flags::INTERPOLATION) {
+            error!(self, span, "`patch` cannot be used with an interpolation qualifier");
+        } else if flags.has(Flags::PER_VIEW) && !(if self.struct_depth == 0 { is_nested } else { ty.is_array() }) {
+            error!(self, span, "`perviewNV` needs an array with an element for each view");
+        }
+        if (stage, storage) == (Stage::Vertex, Storage::In) {
+            if ty.is_array() {
+                self.require(Feature::VertexInputArray, span);
+            }
+            if contents.has(Contents::DOUBLE) {
+                self.require(Feature::DoubleVertexInput, span);
+            }
+        }
+    }
+
+    fn has_varyings(&self, storage: Storage) -> bool {
+        match self.stage() {
+            Stage::Mesh => storage == Storage::Out,
+            stage => stage <= Stage::Fragment,
+        }
+    }
+
+    pub(super) fn check_plain_uniform(&mut self, variable: &Variable) {
+        if matches!(self.program.types.base(variable.ty).kind(), Kind::Intrinsic(_)) {
+        } else if self.is_vulkan() {
+            error!(self, variable.span, "for Vulkan, a uniform that is not opaque must be in a block");
+        } else if self.dialect.client == Client::OpenGl && !variable.qualifiers.layout.has(Key::Location) && !self.options.auto_locations {
+            error!(self, variable.span, "for OpenGL, a uniform that is not opaque needs a `location`");
+        }
+    }
+
+    pub(super) fn check_opaque_variable(&mut self, variable: &Variable) {
+        let (ty, span, qualifiers) = (variable.ty, variable.span, &variable.qualifiers);
+        let (base, layout) = (self.program.types.base(ty), &qualifiers.layout);
+        let wanted = match base.kind() {
+            Kind::Simple(Simple::RayQuery | Simple::HitObjectNv | Simple::HitObjectExt) => Storage::None,
+            Kind::Image(image) if image.kind == ImageKind::Attachment => Storage::TileImage,
+            _ if self.is_bindless(ty) => return,
+            _ => Storage::Uniform,
+        };
+        if qualifiers.storage != wanted {
+            let wanted = if wanted == Storage::None { "without a storage qualifier".into() } else { format!("`{}`", wanted.word()) };
+            return _ = error!(self, span, "a variable of type `{}` must be declared {wanted}", self.spell(ty));
+        }
+        if self.program.types.contents(ty).has(Contents::COUNTER) {
+            if self.is_vulkan() {
+                error!(self, span, "atomic counters are not available for Vulkan");
+            } else if !base.is_aggregate() && !layout.has(Key::Binding) && !self.options.auto_bindings {
+                error!(self, span, "an atomic counter needs a `binding`");
+            }
+        } else if wanted == Storage::Uniform && !base.is_aggregate() {
+            self.require_binding(layout, span);
+        }
+        match base.as_image().map(|image| image.kind) {
+            Some(ImageKind::Subpass) if self.stage() != Stage::Fragment => _ = error!(self, span, "subpass inputs are only for fragment shaders"),
+            Some(ImageKind::Subpass) if !layout.has(Key::InputAttachmentIndex) => _ = self.require(Feature::OptionalAttachmentIndex, span),
+            Some(ImageKind::Storage) => self.check_storage_image(qualifiers, span),
+            _ => {}
+        }
+    }
+
+    /// Whether `GL_ARB_bindless_texture` makes a type an ordinary value.
+    pub(super) fn is_bindless(&self, ty: Type) -> bool {
+        let contents = self.program.types.contents(ty);
+        self.has(Feature::Bindless) && !self.generates_code() && !contents.has(Contents::COUNTER)
+    }
+
+    fn check_storage_image(&mut self, qualifiers: &Qualifiers, span: Span) {
+        let is_one_way = qualifiers.flags.has(Flags::READ_ONLY.with(Flags::WRITE_ONLY));
+        match qualifiers.layout.get(Key::Format).map(ImageFormat) {
+            None if self.is_es() && !self.has(Feature::UnformattedLoad) && !qualifiers.flags.has(Flags::WRITE_ONLY) => {
+                error!(self, span, "in ESSL, an image needs a format");
+            }
+            None if !qualifiers.flags.has(Flags::WRITE_ONLY) => _ = self.require(Feature::UnformattedLoad, span),
+            None | Some(ImageFormat::R32f | ImageFormat::R32i | ImageFormat::R32ui) => {}
+            Some(_) if self.is_es() && !is_one_way => _ = error!(self, span, "in ESSL, an image of this format must be `readonly` or `writeonly`"),
+            Some(_) => {}
+        }
+    }
+
+    pub(super) fn require_binding(&mut self, layout: &Layout, span: Span) {
+        let is_placed = layout.has(Key::Binding) || layout.has(Key::DescriptorHeap) || self.options.auto_bindings;
+        if self.generates_code() && !is_placed {
+            error!(self, span, "a resource needs `layout(binding = …)`, unless bindings are mapped automatically");
+        }
+    }
+
+    /// What holds for global variables and blocks alike.
+    pub(super) fn check_global(&mut self, variable: &mut Variable) {
+        let (span, storage) = (variable.span, variable.qualifiers.storage);
+        let members = self.program.block_of(variable).map_or(&[][..], |block| &self.program.types[block].members);
+        let is_decorated = |qualifiers: &Qualifiers| qualifiers.layout.has(Key::Location) || qualifiers.intrinsics.0 != qualifiers.intrinsics.1;
+        let has_location = is_decorated(&variable.qualifiers) || members.first().is_some_and(|member| is_decorated(&member.qualifiers));
+        let needs_location = storage.is_varying() && !variable.qualifiers.flags.has(Flags::PER_TASK) && !self.options.auto_locations;
+        if self.generates_code() && !has_location && (needs_location || storage == Storage::TileImage) {
+            error!(self, span, "an input or output needs `layout(location = …)`, unless locations are mapped automatically");
+        }
+        if storage == Storage::Out {
+            self.note_feedback(&mut variable.qualifiers.layout, span);
+            if self.stage() == Stage::Geometry {
+                variable.qualifiers.layout.inherit(&self.defaults[3], &[Key::Stream]);
+            }
+        }
+        if storage == Storage::TileImage && !self.program.types.contents(variable.ty).has(Contents::OPAQUE) {
+            error!(self, span, "`tileImageEXT` is for attachments");
+        }
+        if self.program.types.contents(variable.ty).has(Contents::COUNTER) {
+            self.place_counter(variable);
+        }
+        if variable.qualifiers.layout.has(Key::DescriptorHeap) {
+            self.check_heap_variable(variable);
+        }
+        if let Some(item) = variable.qualifiers.layout.0.iter().find(|item| item.key.describes_shader() && item.key != Key::Blend) {
+            error!(self, span, "`{}` is only for redeclaring a built-in output", item.row.map_or("", |row| row.name.get()));
+        } else if variable.qualifiers.layout.has(Key::OriginUpperLeft) || variable.qualifiers.layout.has(Key::PixelCenterInteger) {
+            error!(self, span, "`origin_upper_left` and `pixel_center_integer` are only for `gl_FragCoord`");
+        }
+    }
+
+    fn check_heap_variable(&mut self, variable: &Variable) {
+        let image = self.program.types.base(variable.ty).as_image();
+        if !variable.ty.is_array() {
+            error!(self, variable.span, "a variable in the descriptor heap must be an array");
+        } else if image.is_some_and(|image| image.kind == ImageKind::Combined) {
+            error!(self, variable.span, "the descriptor heap cannot hold a combined image and sampler");
+        } else if variable.qualifiers.layout.has(Key::Binding) || variable.qualifiers.layout.has(Key::Set) {
+            error!(self, variable.span, "a variable in the descriptor heap cannot have a `binding` or a `set`");
+        }
+    }
+}

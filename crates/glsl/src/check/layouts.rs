@@ -1,0 +1,226 @@
+//! Layout qualifiers: their values, and what they may stand on.
+
+use spirant_fold::ScalarType;
+use spirant_spirv::ImageFormat;
+use spirant_syntax::{Span, Stage, ast};
+
+use super::Checker;
+use crate::builtins::{Extension, Feature, Limit, Meaning, Namespace, Place};
+use crate::ir::*;
+
+/// Values that must lie below a bound, and whether they may be zero.
+const BOUNDS: [(Key, u32, bool); 12] = [
+    (Key::Location, 4095, true),
+    (Key::Component, 4, true),
+    (Key::Index, 2, true),
+    (Key::Stream, 255, true),
+    (Key::Bank, 256, true),
+    (Key::Invocations, u32::MAX, false),
+    (Key::NumViews, u32::MAX, false),
+    (Key::LocalSizeX, u32::MAX, false),
+    (Key::LocalSizeY, u32::MAX, false),
+    (Key::LocalSizeZ, u32::MAX, false),
+    (Key::DescriptorSize, u32::MAX, false),
+    (Key::DescriptorStride, u32::MAX, false),
+];
+
+impl Checker<'_> {
+    pub(super) fn layout_item(&mut self, layout: &mut Layout, item: &ast::LayoutItem, storage: Storage) {
+        let (text, span) = (self.text(item.name.symbol), item.name.span);
+        let rows = match Namespace::Layouts.rows(text) {
+            [] => Namespace::Layouts.rows(&text.to_ascii_lowercase()),
+            rows => rows,
+        };
+        let any = |meaning| if let Meaning::Layout(row) = meaning { Some(row) } else { None };
+        let fitting = self.best_row(rows, |meaning| any(meaning).filter(|row| row.storages >> storage as u32 & 1 != 0));
+        let Some((entry, row, _)) = fitting.filter(|it| it.2.is_open()).or_else(|| self.best_row(rows, any)) else {
+            return self.unknown(span, "layout qualifier", &text.to_owned(), Namespace::Layouts);
+        };
+        if !self.require_name(entry.gate, item.name) {
+            return;
+        }
+        let name = row.name.get();
+        let value = match (row.value, item.value) {
+            (Some(value), None) => value,
+            (None, Some(value)) if row.key == Key::HeapOffset => self.heap_offset(value),
+            (None, Some(value)) => {
+                let Some(value) = self.layout_value(value, name) else { return };
+                self.check_layout_value(row.key, name, value, span);
+                value
+            }
+            (Some(_), Some(_)) => return _ = error!(self, span, "`{name}` takes no value"),
+            (None, None) => return _ = error!(self, span, "`{name}` needs a value, as in `{name} = 1`"),
+        };
+        layout.put(LayoutItem { key: row.key, value, row: Some(row) });
+    }
+
+    fn heap_offset(&mut self, id: ast::ExprId) -> u32 {
+        let value = self.value(id);
+        if !self.ty(value).is_integer_scalar() && value != ExprId::NONE || self.program.integer(value).is_some_and(|it| it < 0) {
+            error!(self, self.ast[id].span, "`heap_offset` must be an integer that is not negative");
+        }
+        self.program.heap_values.push(value);
+        self.program.heap_values.len() as u32 - 1
+    }
+
+    fn layout_value(&mut self, id: ast::ExprId, name: &str) -> Option<u32> {
+        let ast::Expr { kind, span } = self.ast[id];
+        if !matches!(kind, ast::ExprKind::Int { .. }) {
+            self.require(Feature::LayoutExpression, span);
+        }
+        match self.size(id, "the value of a layout qualifier", 0)? {
+            Size::Literal(value) => Some(value),
+            _ => {
+                error!(self, span, "`{name}` cannot be a specialization constant");
+                None
+            }
+        }
+    }
+
+    fn check_layout_value(&mut self, key: Key, name: &str, value: u32, span: Span) {
+        let is_nv = self.dialect.extensions.has(Extension::NV_mesh_shader);
+        let axis = Key::LOCAL_SIZE.iter().position(|&it| it == key).unwrap_or(0) as u8;
+        let limit = match (key, self.stage()) {
+            (Key::MaxVertices, Stage::Geometry) => Some(Limit::MaxGeometryOutputVertices),
+            (Key::MaxVertices, Stage::TessControl) => Some(Limit::MaxPatchVertices),
+            (Key::MaxVertices, _) => Some(if is_nv { Limit::MaxMeshOutputVerticesNV } else { Limit::MaxMeshOutputVerticesEXT }),
+            (Key::MaxPrimitives, _) => Some(if is_nv { Limit::MaxMeshOutputPrimitivesNV } else { Limit::MaxMeshOutputPrimitivesEXT }),
+            (Key::LocalSizeX | Key::LocalSizeY | Key::LocalSizeZ, stage) => Some(Limit(axis + match (stage, is_nv) {
+                (Stage::Mesh, true) => Limit::MaxMeshWorkGroupSizeX_NV.0,
+                (Stage::Mesh, false) => Limit::MaxMeshWorkGroupSizeX_EXT.0,
+                (Stage::Task, true) => Limit::MaxTaskWorkGroupSizeX_NV.0,
+                (Stage::Task, false) => Limit::MaxTaskWorkGroupSizeX_EXT.0,
+                _ => Limit::MaxComputeWorkGroupSizeX.0,
+            })),
+            _ => None,
+        };
+        let bound = BOUNDS.iter().find(|row| row.0 == key);
+        let (bound, mut may_be_zero) = bound.map_or((u32::MAX, true), |row| (row.1, row.2));
+        may_be_zero &= (key, self.stage()) != (Key::MaxVertices, Stage::TessControl);
+        let most = match key {
+            Key::XfbBuffer => i64::from(self.limit(Limit::MaxTransformFeedbackBuffers)) - 1,
+            Key::XfbStride => i64::from(self.limit(Limit::MaxTransformFeedbackInterleavedComponents)) * 4,
+            _ => limit.map_or(i64::from(bound) - 1, |limit| self.limit(limit).into()),
+        };
+        if i64::from(value) > most {
+            error!(self, span, "`{name}` can be at most {most}, not {value}");
+        } else if value == 0 && !may_be_zero {
+            error!(self, span, "`{name}` must be at least 1");
+        } else if matches!(key, Key::Align | Key::ReferenceAlign | Key::TileRateX | Key::TileRateY) && !value.is_power_of_two() {
+            error!(self, span, "`{name}` must be a power of two, not {value}");
+        } else if key == Key::Set && value != 0 && !self.is_vulkan() {
+            error!(self, span, "descriptor sets other than 0 are only available for Vulkan");
+        }
+    }
+
+    /// Reports and drops the items that cannot stand on this kind of declaration.
+    #[inline]
+    pub(super) fn check_layout_place(&mut self, layout: &mut Layout, storage: Storage, place: Place, span: Span) {
+        layout.0.retain(|item| {
+            let Some(row) = item.row else { return true };
+            let name = row.name.get();
+            if row.places & place as u8 == 0 {
+                let place = match place {
+                    Place::Variable => "a variable",
+                    Place::Block => "a block",
+                    Place::Member => "a block member",
+                    Place::Default => "a declaration that has only qualifiers",
+                };
+                error!(self, span, "`{name}` cannot be used on {place}");
+            } else if row.storages >> storage as u32 & 1 == 0 && storage != Storage::Intrinsic {
+                error!(self, span, "`{name}` cannot be used with `{}`", storage.word());
+            } else {
+                return true;
+            }
+            false
+        });
+    }
+
+    /// Checks the layout of a variable, block or member against its type.
+    pub(super) fn check_layout_type(&mut self, qualifiers: &Qualifiers, ty: Type, place: Place, span: Span) {
+        let (layout, storage) = (&qualifiers.layout, qualifiers.storage);
+        let (base, contents) = (self.program.types.base(ty), self.program.types.contents(ty));
+        if layout.0.is_empty() || ty.is_error() {
+            return;
+        }
+        if layout.has(Key::Location) {
+            match (storage, self.stage()) {
+                (Storage::Uniform | Storage::Buffer, _) if place != Place::Variable => {
+                    _ = error!(self, span, "a uniform or buffer block and its members cannot have a location");
+                }
+                _ if place == Place::Member => _ = self.require(Feature::MemberLocation, span),
+                (Storage::In, Stage::Vertex) | (Storage::Out, Stage::Fragment) => _ = self.require(Feature::AttributeLocation, span),
+                (Storage::In | Storage::Out, _) => _ = self.require(Feature::VaryingLocation, span),
+                (Storage::Uniform, _) => _ = self.require(Feature::UniformLocation, span),
+                _ => {}
+            }
+        } else if place == Place::Variable && (layout.has(Key::Component) || layout.has(Key::Index)) {
+            error!(self, span, "`component` and `index` need a `location`");
+        }
+        if let Some(component) = layout.get(Key::Component) {
+            let width = 1 + u32::from(contents.has(Contents::WIDE));
+            if !base.is_numeric() || base.is_matrix() {
+                error!(self, span, "`component` is for scalars and vectors, not `{}`", self.spell(base));
+            } else if component + base.rows() * width > 4 || component % width != 0 {
+                error!(self, span, "`{}` cannot start at component {component}", self.spell(base));
+            }
+        }
+        if let Some(offset) = layout.get(Key::XfbOffset) {
+            let align = self.program.measures.extent(&self.program.types, ty, FEEDBACK).align;
+            if u64::from(offset) % align != 0 {
+                error!(self, span, "the `xfb_offset` of `{}` must be a multiple of {align}", self.spell(ty));
+            } else if self.program.types.is_unsized(ty) && place == Place::Variable {
+                error!(self, span, "an array of no size cannot have an `xfb_offset`");
+            }
+        }
+        if place == Place::Variable && layout.has(Key::Offset) && !contents.has(Contents::COUNTER) {
+            error!(self, span, "`offset` is for block members and atomic counters");
+        }
+        if let Some(binding) = layout.get(Key::Binding).filter(|_| place == Place::Variable) {
+            self.check_binding(binding, ty, span);
+        }
+        if layout.has(Key::InputAttachmentIndex) && base.as_image().is_none_or(|image| image.kind != ImageKind::Subpass) {
+            error!(self, span, "`input_attachment_index` is for subpass inputs");
+        }
+        if let Some(format) = layout.get(Key::Format) {
+            self.check_format(ImageFormat(format), base, span);
+        }
+    }
+
+    fn check_binding(&mut self, binding: u32, ty: Type, span: Span) {
+        let contents = self.program.types.contents(ty);
+        let (limit, count) = match contents.has(Contents::COUNTER) {
+            true => (Limit::MaxAtomicCounterBindings, 1),
+            false => (Limit::MaxCombinedTextureImageUnits, self.program.types.elements(ty)),
+        };
+        if !contents.has(Contents::OPAQUE) && !matches!(self.program.types.base(ty).kind(), Kind::Intrinsic(_)) {
+            error!(self, span, "`binding` is for blocks and opaque types, not `{}`", self.spell(ty));
+        } else if !self.is_vulkan() && i64::from(binding) + i64::from(count) > self.limit(limit).into() {
+            error!(self, span, "the binding must be below gl_{}, which is {}", limit.row().name.get(), self.limit(limit));
+        }
+    }
+
+    fn check_format(&mut self, format: ImageFormat, ty: Type, span: Span) {
+        let wanted = match format {
+            ImageFormat::R64i => ScalarType::I64,
+            ImageFormat::R64ui => ScalarType::U64,
+            _ if format >= ImageFormat::Rgba32ui => ScalarType::U32,
+            _ if format >= ImageFormat::Rgba32i => ScalarType::I32,
+            _ => ScalarType::F32,
+        };
+        if ty.as_image().is_none_or(|image| image.kind != ImageKind::Storage) {
+            error!(self, span, "a format is for images, not `{}`", self.spell(ty));
+        } else if ty.scalar() != wanted && (ty.scalar(), wanted) != (ScalarType::F16, ScalarType::F32) {
+            error!(self, span, "this format holds `{}`, which `{}` does not", self.spell(Type::of(wanted)), self.spell(ty));
+        }
+    }
+
+    /// An image type with the format that its declaration gives.
+    pub(super) fn with_format(&mut self, ty: Type, layout: &Layout) -> Type {
+        let base = self.program.types.base(ty);
+        match (base.as_image(), layout.get(Key::Format)) {
+            (Some(image), Some(format)) => self.program.types.with_base(ty, Type::image(base.scalar(), Image { format: format as u8, ..image })),
+            _ => ty,
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! What can be written, and what can be read.
+
+use spirant_spirv::BuiltIn;
+use spirant_syntax::{Span, Stage};
+
+use super::Checker;
+use crate::ir::*;
+
+impl Checker<'_> {
+    /// The storage that an access lies in, and the qualifiers of all that it is a part of.
+    pub(super) fn memory_of(&self, id: ExprId) -> Option<(Storage, Flags)> {
+        let mut flags = Flags::NONE;
+        for part in self.program.path(id) {
+            flags = flags.with(self.program.member(part).map_or(Flags::NONE, |member| member.qualifiers.flags));
+            match self.program[part].kind {
+                ExprKind::Variable(id) => {
+                    let qualifiers = &self.program[id].qualifiers;
+                    return Some((qualifiers.storage, flags.with(qualifiers.flags)));
+                }
+                ExprKind::Dereference(_) => return Some((Storage::Buffer, flags)),
+                _ => {}
+            }
+        }
+        None
+    }
+
+    pub(super) fn check_readable(&mut self, id: ExprId, span: Span) {
+        let Some((_, flags)) = self.memory_of(id) else { return };
+        let is_handle = self.program.types.contents(self.ty(id)).has(Contents::OPAQUE);
+        if flags.has(Flags::WRITE_ONLY) && !is_handle {
+            error!(self, span, "this is `writeonly` and cannot be read");
+        } else if flags.has(Flags::EXPLICIT_INTERPOLATION) {
+            error!(self, span, "this is interpolated explicitly, and only `interpolateAtVertexAMD` can read it");
+        }
+    }
+
+    pub(super) fn check_writable(&mut self, id: ExprId, span: Span) -> bool {
+        let (mut flags, mut last_index) = (Flags::NONE, None);
+        let mut part = id;
+        let reason = loop {
+            match self.program[part].kind {
+                ExprKind::Swizzle(base, swizzle) => {
+                    let components = swizzle.components();
+                    if (1..components.len()).any(|index| components[..index].contains(&components[index])) {
+                        break "a swizzle that repeats a component";
+                    }
+                    part = base;
+                }
+                ExprKind::Index(base, index) => (part, last_index) = (base, Some(index)),
+                ExprKind::Member(base, _) => {
+                    flags = flags.with(self.program.member(part).map_or(Flags::NONE, |member| member.qualifiers.flags));
+                    (part, last_index) = (base, None);
+                }
+                ExprKind::Dereference(_) if flags.has(Flags::READ_ONLY) => break "what is `readonly`",
+                ExprKind::Dereference(_) => return true,
+                ExprKind::Variable(variable) => match self.why_not_writable(variable, flags, last_index) {
+                    Some(reason) => break reason,
+                    None => {
+                        self.program[variable].is_written = true;
+                        return true;
+                    }
+                },
+                _ if self.program[part].constness != Constness::Runtime => break "a constant",
+                _ => break "the result of an expression",
+            }
+        };
+        error!(self, span, "cannot assign to {reason}");
+        false
+    }
+
+    fn why_not_writable(&self, id: VarId, flags: Flags, index: Option<ExprId>) -> Option<&'static str> {
+        let variable = &self.program[id];
+        let qualifiers = &variable.qualifiers;
+        let flags = flags.with(qualifiers.flags);
+        let is_own_vertex = |index: ExprId| self.built_in_row(index).is_some_and(|row| row.built_in == Some(BuiltIn::InvocationId));
+        let is_block = self.program.block_of(variable).is_some();
+        Some(match qualifiers.storage {
+            Storage::Const => "a constant",
+            Storage::Uniform => "a uniform",
+            Storage::In => "an input",
+            Storage::Buffer if qualifiers.layout.has(Key::ShaderRecord) || qualifiers.layout.has(Key::HitObjectRecord) => "a shader record",
+            Storage::HitAttribute if self.stage() != Stage::Intersection => "a hit attribute outside an intersection shader",
+            Storage::TaskPayload if self.stage() == Stage::Mesh => "the task payload in a mesh shader",
+            Storage::Out if self.stage() == Stage::TessControl && variable.scope == Scope::Global && variable.is_per_vertex(self.stage()) && !index.is_some_and(is_own_vertex) => {
+                "a vertex other than that of `gl_InvocationID`"
+            }
+            _ if flags.has(Flags::READ_ONLY) && (is_block || !variable.ty.is_reference()) => "what is `readonly`",
+            _ if self.is_es() && variable.built_in.is_some_and(|row| row.built_in == Some(BuiltIn::FragDepth)) && self.program.modes.0.iter().any(|it| it.key == Key::Mode && it.value == spirant_spirv::ExecutionMode::EarlyFragmentTests.0) => {
+                "`gl_FragDepth` with `early_fragment_tests`"
+            }
+            _ => return None,
+        })
+    }
+}

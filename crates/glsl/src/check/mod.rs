@@ -1,0 +1,288 @@
+//! The checker: from the syntax tree of one file to typed code in the program of its stage.
+//!
+//! What fails to check becomes [`ExprId::NONE`] or [`Type::ERROR`], about which nothing more is reported.
+
+/// Reports an error, and gives the expression that stands for one.
+macro_rules! error {
+    ($checker:expr, $span:expr, $($format:tt)+) => {{
+        let message = format!($($format)+);
+        $checker.report($span, message)
+    }};
+}
+
+mod access;
+mod attributes;
+mod blocks;
+mod builtin_calls;
+mod builtin_rules;
+mod builtin_variables;
+mod calls;
+mod constructors;
+mod conversions;
+mod cooperative;
+mod directives;
+mod expressions;
+mod fold;
+mod functions;
+mod initializers;
+mod interface;
+mod intrinsics;
+mod layouts;
+mod lvalues;
+mod modes;
+mod operators;
+mod overloads;
+mod qualifiers;
+mod redeclarations;
+mod scope;
+mod slots;
+mod statements;
+mod types;
+mod variables;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use spirant_syntax::ast::{self, Ast, DeclKind};
+use spirant_syntax::{Client, Diagnostic, Interner, Preprocessed, Session, Span, Stage, Symbol};
+
+use self::functions::Body;
+use self::scope::{Binding, Scopes};
+use crate::Options;
+use crate::builtins::{At, BlockRow, Dialect, ExtensionSet, Feature, Gate, Limit, Verdict};
+use crate::ir::{Expr, ExprId, FuncId, Layout, List, Program, Storage, StructId, Type, VarId};
+
+type Signature = (Symbol, SmallVec<[Type; 4]>);
+
+/// What the files of one stage share, besides the program.
+#[derive(Default)]
+pub struct Linkage {
+    /// The number of the file being checked, from 1.
+    unit: u32,
+    signatures: FxHashMap<Signature, FuncId>,
+    overloads: FxHashMap<Symbol, FuncId>,
+    /// For each function, the last file that declared it.
+    declared_in: Vec<u32>,
+    /// The globals and structures of earlier files. A block is found by its own name and storage.
+    globals: FxHashMap<(Symbol, Option<u8>), VarId>,
+    structs: FxHashMap<Symbol, StructId>,
+    built_ins: Vec<(Symbol, VarId)>,
+    built_in_blocks: Vec<(At<BlockRow>, VarId)>,
+    built_in_structs: Vec<(Symbol, Type)>,
+    /// Specialized sizes by their spelling, so that equal ones give the same type.
+    sizes: FxHashMap<Vec<(Type, u8, u64)>, ExprId>,
+    /// That of the first sized input of a geometry shader.
+    input_size: Option<crate::ir::Size>,
+    slots: slots::Slots,
+}
+
+pub struct Checker<'a> {
+    ast: &'a Ast,
+    names: &'a mut Interner,
+    diagnostics: &'a mut Vec<Diagnostic>,
+    options: &'a Options,
+    file: &'a Preprocessed,
+    program: &'a mut Program,
+    linkage: &'a mut Linkage,
+    dialect: Dialect,
+    /// The extensions whose use is to be warned of.
+    warned: ExtensionSet,
+    /// The `#extension` directives that are in force.
+    directives_applied: usize,
+    scopes: Scopes,
+    /// What `layout(…) uniform;` and its like have set, for uniforms, buffers, shared blocks and outputs.
+    defaults: [Layout; 4],
+    block_names: FxHashMap<(Symbol, u8), Span>,
+    body: Body,
+    /// How many structure or block definitions are open.
+    struct_depth: u32,
+    /// Whether anything was declared that cannot be read.
+    has_unreadable: bool,
+}
+
+pub fn check_file(
+    session: &mut Session,
+    file: &Preprocessed,
+    declarations: ast::List<ast::DeclId>,
+    options: &Options,
+    program: &mut Program,
+    linkage: &mut Linkage,
+) {
+    let Session { names, ast, diagnostics, .. } = session;
+    let tokens = (file.tokens.end - file.tokens.start) as usize;
+    program.exprs.reserve(tokens / 2);
+    program.statements.reserve(tokens / 5);
+    program.lists.reserve(tokens / 8);
+    program.values.reserve(tokens / 8);
+    program.variables.reserve(tokens / 20);
+    linkage.unit += 1;
+    if linkage.unit > 1 {
+        linkage.remember(program);
+    }
+    let dialect = Dialect { version: file.version, stage: program.stage, client: options.client, extensions: ExtensionSet::default() };
+    let scopes = Scopes::new(names.len());
+    let mut checker = Checker {
+        ast,
+        names,
+        diagnostics,
+        options,
+        file,
+        program,
+        linkage,
+        dialect,
+        warned: ExtensionSet::default(),
+        directives_applied: 0,
+        scopes,
+        defaults: Default::default(),
+        block_names: FxHashMap::default(),
+        body: Body::default(),
+        struct_depth: 0,
+        has_unreadable: false,
+    };
+    checker.read_pragmas();
+    checker.set_default_precisions();
+    for &declaration in &ast[declarations] {
+        checker.declaration(declaration);
+    }
+    checker.finish_file();
+}
+
+impl Linkage {
+    /// Makes what earlier files declared findable by name.
+    fn remember(&mut self, program: &Program) {
+        for &id in &program.globals {
+            let variable = &program[id];
+            let key = match program.block_of(variable) {
+                Some(block) => program.types[block].name.map(|name| (name, Some(variable.qualifiers.storage as u8))),
+                None => variable.name.map(|name| (name, None)),
+            };
+            self.globals.extend(key.map(|key| (key, id)));
+        }
+        let structs = program.types.structs.iter().zip(0..).filter(|(it, _)| it.block.is_none());
+        self.structs.extend(structs.filter_map(|(it, index)| Some((it.name?, StructId(index)))));
+    }
+}
+
+impl Checker<'_> {
+    fn declaration(&mut self, id: ast::DeclId) {
+        let ast::Decl { kind, span } = self.ast[id];
+        self.advance(span);
+        match kind {
+            DeclKind::Variables(variables) => _ = self.variables(&variables, span),
+            DeclKind::Function(function) => self.function(&function, span),
+            DeclKind::Block(block) => self.block(&block, span),
+            DeclKind::Qualifiers { qualifiers, names } => self.standalone_qualifiers(qualifiers, names, span),
+            DeclKind::Precision { precision, ty } => self.default_precision(precision, ty),
+            DeclKind::Empty if self.dialect.version.at_least(460, 0) => {}
+            DeclKind::Empty => _ = error!(self, span, "a lone `;` at global scope needs GLSL 460"),
+            DeclKind::Error(names) => self.ast[names].iter().for_each(|name| self.scopes.bind(name.symbol, Binding::Poison)),
+        }
+    }
+
+    #[cold]
+    fn report(&mut self, span: Span, message: String) -> ExprId {
+        self.diagnostics.push(Diagnostic::error(span, message));
+        ExprId::NONE
+    }
+
+    /// Adds a place to the last diagnostic.
+    #[cold]
+    fn label(&mut self, span: Span, text: &str) {
+        if let Some(last) = self.diagnostics.last_mut() {
+            last.labels.push((span, text.into()));
+        }
+    }
+
+    #[cold]
+    fn warn(&mut self, span: Span, message: String) {
+        self.diagnostics.push(Diagnostic::warning(span, message));
+    }
+
+    fn text(&self, symbol: Symbol) -> &str {
+        self.names.text(symbol)
+    }
+
+    #[cold]
+    fn spell(&self, ty: Type) -> String {
+        self.program.types.name(ty, self.names)
+    }
+
+    #[cold]
+    fn variable_name(&self, id: VarId) -> &str {
+        let variable = &self.program[id];
+        let block = || self.program.types[self.program.block_of(variable)?].name;
+        variable.name.or_else(block).map_or("", |name| self.text(name))
+    }
+
+    #[inline]
+    fn has(&self, feature: Feature) -> bool {
+        self.dialect.allows(feature.row().gate)
+    }
+
+    /// Reports the use of a feature that is not available, and says whether it is.
+    #[inline]
+    fn require(&mut self, feature: Feature, span: Span) -> bool {
+        let row = feature.row();
+        self.pass(row.gate, span, |_| row.about.get().into())
+    }
+
+    /// Like [`require`](Self::require), for what a name stands for.
+    #[inline]
+    fn require_name(&mut self, gate: Gate, name: ast::Name) -> bool {
+        self.pass(gate, name.span, |this| format!("`{}`", this.text(name.symbol)))
+    }
+
+    #[inline]
+    fn pass(&mut self, gate: Gate, span: Span, what: impl FnOnce(&Self) -> String) -> bool {
+        let verdict = self.dialect.verdict(gate);
+        match verdict {
+            Verdict::Core => {}
+            Verdict::Extended(extension) if !self.warned.has(extension) => {}
+            Verdict::Extended(extension) => self.warn(span, format!("{} uses {}", what(self), extension.name())),
+            _ => _ = error!(self, span, "{} {}", what(self), self.dialect.explain(gate)),
+        }
+        verdict.is_open()
+    }
+
+    fn limit(&self, limit: Limit) -> i32 {
+        self.options.limit(limit)
+    }
+
+    fn is_es(&self) -> bool {
+        self.dialect.version.is_es()
+    }
+
+    fn is_vulkan(&self) -> bool {
+        self.dialect.client == Client::Vulkan
+    }
+
+    fn generates_code(&self) -> bool {
+        self.dialect.client != Client::None
+    }
+
+    fn stage(&self) -> Stage {
+        self.dialect.stage
+    }
+
+    fn default_layout(&mut self, storage: Storage) -> Option<&mut Layout> {
+        let index = [Storage::Uniform, Storage::Buffer, Storage::Shared, Storage::Out].iter().position(|&it| it == storage)?;
+        Some(&mut self.defaults[index])
+    }
+
+    #[inline]
+    fn ty(&self, id: ExprId) -> Type {
+        self.program[id].ty
+    }
+
+    #[inline]
+    fn add(&mut self, expr: Expr) -> ExprId {
+        self.program.exprs.push(expr);
+        ExprId(self.program.exprs.len() as u32 - 1)
+    }
+
+    #[inline]
+    fn list(&mut self, items: &[ExprId]) -> List {
+        let list = List { start: self.program.lists.len() as u32, len: items.len() as u32 };
+        self.program.lists.extend_from_slice(items);
+        list
+    }
+}

@@ -1,0 +1,185 @@
+//! Declarations that have only qualifiers, and the arrays whose size those decide.
+
+use spirant_spirv::{BuiltIn, ExecutionMode};
+use spirant_syntax::ast::{self, Name};
+use spirant_syntax::{Span, Stage};
+
+use super::Checker;
+use super::scope::Binding;
+use crate::builtins::{Extension, Feature, Intrinsic, Limit, Place};
+use crate::ir::*;
+
+impl Checker<'_> {
+    pub(super) fn standalone_qualifiers(&mut self, list: ast::List<ast::Qualifier>, names: ast::List<Name>, span: Span) {
+        let mut qualifiers = self.qualifiers(list, Storage::None);
+        if !names.is_empty() {
+            return self.ast[names].iter().for_each(|&name| self.requalify(&qualifiers, name));
+        }
+        let storage = qualifiers.storage;
+        let is_mode = |it: &IntrinsicUse| matches!(it.kind, Some(Intrinsic::Mode | Intrinsic::ModeId));
+        if !self.scopes.is_global() {
+            return _ = error!(self, span, "a declaration that has only qualifiers must be at global scope");
+        } else if qualifiers.flags != Flags::NONE || qualifiers.precision != Precision::None {
+            return _ = error!(self, span, "only `layout` and a storage qualifier can be declared without a type");
+        } else if qualifiers.layout.has(Key::PrimitiveCulling) || self.program.intrinsics_of(&qualifiers).iter().any(is_mode) {
+        } else if !storage.is_varying() && self.default_layout(storage).is_none() {
+            return _ = error!(self, span, "a default layout is for `uniform`, `buffer`, `shared`, `in` or `out`");
+        }
+        self.check_layout_place(&mut qualifiers.layout, storage, Place::Default, span);
+        self.check_packing(&qualifiers, span);
+        for &item in &qualifiers.layout.0 {
+            if item.key.describes_shader() {
+                self.set_mode(item, span);
+            } else if let Some(defaults) = self.default_layout(storage).filter(|_| item.key != Key::XfbStride) {
+                defaults.set(item.key, item.value);
+            }
+        }
+        if storage == Storage::Out {
+            self.note_feedback(&mut qualifiers.layout, span);
+        }
+        let sizes_arrays = [Key::InputPrimitive, Key::OutputPrimitive, Key::MaxVertices, Key::MaxPrimitives];
+        if sizes_arrays.iter().any(|&key| qualifiers.layout.has(key)) {
+            (0..self.program.globals.len()).for_each(|index| self.fit_to_stage(self.program.globals[index], span));
+        }
+        if qualifiers.layout.has(Key::Derivatives) {
+            self.check_derivative_groups(span);
+        }
+    }
+
+    pub(super) fn check_packing(&mut self, qualifiers: &Qualifiers, span: Span) {
+        let layout = &qualifiers.layout;
+        if qualifiers.storage.is_varying() && !qualifiers.flags.has(Flags::PER_TASK) {
+            if layout.has(Key::Packing) || layout.has(Key::RowMajor) || layout.has(Key::Offset) {
+                error!(self, span, "inputs and outputs have no memory layout");
+            }
+        } else if qualifiers.storage == Storage::Uniform && layout.packing() == Some(Packing::Std430) && !layout.has(Key::PushConstant) {
+            self.require(Feature::UniformStd430, span);
+        }
+    }
+
+    pub(super) fn set_mode(&mut self, item: LayoutItem, span: Span) {
+        let earlier = self.program.modes.0.iter().find(|it| it.key == item.key && it.key != Key::Mode);
+        if let Some(earlier) = earlier.filter(|earlier| earlier.value != item.value) {
+            let spell = |item: &LayoutItem| match item.row {
+                Some(row) if row.value.is_some() => row.name.get().to_string(),
+                row => format!("{} = {}", row.map_or("", |row| row.name.get()), item.value),
+            };
+            return _ = error!(self, span, "`{}` contradicts the earlier `{}`", spell(&item), spell(earlier));
+        }
+        if earlier.is_none() && (Key::LOCAL_SIZE.contains(&item.key) || Key::LOCAL_SIZE_ID.contains(&item.key)) {
+            self.program.workgroup_size = None;
+        }
+        self.program.modes.put(item);
+    }
+
+    fn check_derivative_groups(&mut self, span: Span) {
+        let modes = &self.program.modes;
+        if Key::LOCAL_SIZE_ID.iter().any(|&key| modes.has(key)) || !Key::LOCAL_SIZE.iter().any(|&key| modes.has(key)) {
+            return;
+        }
+        let [x, y, z] = Key::LOCAL_SIZE.map(|key| u64::from(modes.get(key).unwrap_or(1)));
+        if modes.get(Key::Derivatives) == Some(ExecutionMode::DerivativeGroupQuadsKHR.0) {
+            if x % 2 != 0 || y % 2 != 0 {
+                error!(self, span, "derivatives in quads need an even `local_size_x` and `local_size_y`");
+            }
+        } else if (x % 4) * (y % 4) * (z % 4) % 4 != 0 {
+            error!(self, span, "linear derivatives need a workgroup whose size is a multiple of four");
+        }
+    }
+
+    /// `invariant a;`, `precise a;`, or the forward declaration of a buffer reference.
+    fn requalify(&mut self, qualifiers: &Qualifiers, name: Name) {
+        if qualifiers.layout.has(Key::BufferReference) {
+            return _ = self.reference_type(name, qualifiers);
+        }
+        if self.declare_opacity_micromap(qualifiers, name, None) {
+            return;
+        }
+        let (flags, span) = (qualifiers.flags, name.span);
+        let has_others = qualifiers.storage != Storage::None || qualifiers.precision != Precision::None || !qualifiers.layout.0.is_empty();
+        if has_others || flags.without(Flags::INVARIANT.with(Flags::PRECISE)) != Flags::NONE {
+            return _ = error!(self, span, "only `invariant` and `precise` can be added to a declared variable");
+        }
+        let (id, member) = match self.scopes.get(name.symbol).or_else(|| self.built_in_variable(name)) {
+            Some(Binding::Variable(id)) => (id, None),
+            Some(Binding::Member(id, index)) => (id, self.program.block_of(&self.program[id]).map(|block| (block, index as usize))),
+            Some(Binding::Poison) => return,
+            Some(_) => return _ = error!(self, span, "`{}` is not a variable", self.text(name.symbol)),
+            None => return self.undeclared(name, "identifier"),
+        };
+        let storage = self.program[id].qualifiers.storage;
+        let is_used = member.map_or(self.program[id].is_used, |(block, index)| self.program.types[block].members[index].is_used);
+        if is_used && storage.is_varying() {
+            error!(self, span, "`{}` cannot be qualified after it is used", self.text(name.symbol));
+        } else if flags.has(Flags::INVARIANT) && !self.scopes.is_global() {
+            error!(self, span, "`invariant` can only be declared at global scope");
+        } else if flags.has(Flags::INVARIANT) {
+            self.check_invariant(storage, span);
+        }
+        let target = match member {
+            Some((block, index)) => &mut self.program.types[block].members[index].qualifiers,
+            None => &mut self.program[id].qualifiers,
+        };
+        target.flags = target.flags.with(flags);
+    }
+
+    pub(super) fn check_invariant(&mut self, storage: Storage, span: Span) {
+        let takes_inputs = !self.dialect.version.at_least(420, 300) && self.stage() != Stage::Vertex;
+        if storage != Storage::Out && !(storage == Storage::In && takes_inputs) {
+            error!(self, span, "`invariant` is for outputs{}", if takes_inputs { " and inputs" } else { "" });
+        }
+    }
+
+    /// The size that the stage's layout gives an array of vertices or primitives, once that is declared.
+    pub(super) fn size_from_stage(&self, variable: &Variable) -> Option<Option<u32>> {
+        let modes = &self.program.modes;
+        let vertices = |key| {
+            modes.get(key).map(|mode| match ExecutionMode(mode) {
+                ExecutionMode::InputPoints | ExecutionMode::OutputPoints => 1,
+                ExecutionMode::InputLines | ExecutionMode::OutputLinesEXT => 2,
+                ExecutionMode::InputLinesAdjacency => 4,
+                ExecutionMode::InputTrianglesAdjacency => 6,
+                _ => 3,
+            })
+        };
+        let primitives = modes.get(Key::MaxPrimitives);
+        Some(match (variable.built_in.and_then(|row| row.built_in), self.stage(), variable.qualifiers.storage) {
+            (Some(BuiltIn::PrimitiveIndicesNV), ..) => primitives.zip(vertices(Key::OutputPrimitive)).map(|(a, b)| a.saturating_mul(b)),
+            (Some(BuiltIn::PrimitivePointIndicesEXT | BuiltIn::PrimitiveLineIndicesEXT | BuiltIn::PrimitiveTriangleIndicesEXT), ..) => primitives,
+            _ if !variable.is_per_vertex(self.stage()) => return None,
+            (_, Stage::Geometry, _) => vertices(Key::InputPrimitive),
+            (_, Stage::Fragment, _) => Some(3),
+            (_, _, Storage::In) => Some(self.limit(Limit::MaxPatchVertices).max(1) as u32),
+            _ if variable.qualifiers.flags.has(Flags::PER_PRIMITIVE) => primitives,
+            _ => modes.get(Key::MaxVertices),
+        })
+    }
+
+    /// Gives an array of vertices or primitives its size, or checks the one it has.
+    pub(super) fn fit_to_stage(&mut self, id: VarId, span: Span) {
+        let variable = &self.program[id];
+        let Some(wanted) = self.size_from_stage(variable) else { return };
+        let Some((element, size)) = self.program.types.as_array(variable.ty) else {
+            let is_passed_through = self.dialect.extensions.has(Extension::NV_geometry_shader_passthrough) && variable.qualifiers.layout.has(Key::Passthrough);
+            if !variable.ty.is_error() && !is_passed_through {
+                error!(self, span, "`{}` must be an array, with an element for each vertex or primitive", self.variable_name(id));
+                self.program[id].ty = Type::ERROR;
+            }
+            return;
+        };
+        let Some(wanted) = wanted.filter(|&wanted| wanted > 0) else { return self.check_against_other_inputs(id, size, span) };
+        let found = if size == Size::Unsized { variable.extent.max(wanted) } else { size.default_value() };
+        if found != wanted && (self.stage() != Stage::Fragment || found > wanted) {
+            error!(self, span, "`{}` must have {wanted} elements in this stage, not {found}", self.variable_name(id));
+        } else if size == Size::Unsized {
+            self.program[id].ty = self.program.types.array(element, Size::Literal(wanted));
+        }
+    }
+
+    /// Before a geometry shader declares its primitive, its sized inputs must agree with each other.
+    fn check_against_other_inputs(&mut self, id: VarId, size: Size, span: Span) {
+        if self.stage() == Stage::Geometry && size != Size::Unsized && *self.linkage.input_size.get_or_insert(size) != size {
+            error!(self, span, "`{}` does not have the size of the earlier inputs", self.variable_name(id));
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! Unary, binary and assignment operators.
+
+use smallvec::SmallVec;
+use spirant_fold::{ScalarType, encode_float};
+use spirant_spirv::Op;
+use spirant_syntax::Span;
+use spirant_syntax::ast::{self, BinaryOp, UnaryOp};
+
+use super::{Checker, fold};
+use crate::builtins::Feature;
+use crate::ir::*;
+
+impl Checker<'_> {
+    /// Whether operators work on a type's numbers.
+    #[inline]
+    fn is_number(&self, ty: Type) -> bool {
+        self.program.types.is_arithmetic(ty) && !ty.scalar().is_bool() && ty.scalar() < ScalarType::BF16
+    }
+
+    #[inline(never)]
+    pub(super) fn unary(&mut self, op: UnaryOp, operand: ast::ExprId, span: Span) -> ExprId {
+        let Some(value) = self.value(operand).present() else { return ExprId::NONE };
+        let ty = self.ty(value);
+        let scalar = ty.scalar();
+        let is_number = self.is_number(ty);
+        self.require_arithmetic(ty, span);
+        let instruction = match op {
+            UnaryOp::Plus if is_number => return self.rvalue(value),
+            UnaryOp::Negate if is_number => if scalar.is_float() { Op::FNegate } else { Op::SNegate },
+            // A negative literal of a type that has no arithmetic.
+            UnaryOp::Negate if ty.is_numeric() && scalar.is_float() && self.program[value].is_constant() => Op::FNegate,
+            UnaryOp::Not if ty == Type::BOOL => Op::LogicalNot,
+            UnaryOp::Complement if is_number && scalar.is_integer() => {
+                self.require(Feature::IntegerOperators, span);
+                Op::Not
+            }
+            UnaryOp::PreIncrement | UnaryOp::PreDecrement | UnaryOp::PostIncrement | UnaryOp::PostDecrement if is_number || ty.is_reference() => {
+                let is_up = matches!(op, UnaryOp::PreIncrement | UnaryOp::PostIncrement);
+                let one = if ty.is_reference() { self.scalar(Type::INT, 1) } else { self.scalar(ty.component(), encode_float(scalar, 1.0)) };
+                let gives_old = matches!(op, UnaryOp::PostIncrement | UnaryOp::PostDecrement);
+                return self.update(if is_up { BinaryOp::Add } else { BinaryOp::Subtract }, value, one, gives_old, span);
+            }
+            _ => return error!(self, span, "`{}` cannot be used on `{}`", op.text(), self.spell(ty)),
+        };
+        let expr = self.derived(ExprKind::Unary(instruction, value), ty, &[value]);
+        self.settle_with(expr, !scalar.is_float() && ty.is_numeric(), |program| {
+            let negated = |bits| encode_float(scalar, -spirant_fold::decode_float(scalar, bits));
+            let apply = |&bits: &u64| spirant_fold::unary(instruction, scalar, scalar, bits).unwrap_or_else(|| negated(bits));
+            Some(program.value(value)?.iter().map(apply).collect())
+        })
+    }
+
+    /// The same value, as something that cannot be assigned to.
+    pub(super) fn rvalue(&mut self, value: ExprId) -> ExprId {
+        if self.program[value].constness != Constness::Runtime {
+            return value;
+        }
+        let list = self.list(&[value]);
+        self.add(Expr { kind: ExprKind::Sequence(list), ..self.program[value] })
+    }
+
+    #[inline(never)]
+    pub(super) fn binary_chain(&mut self, mut id: ast::ExprId) -> ExprId {
+        let mut pending = SmallVec::<[ast::ExprId; 4]>::new();
+        while let ast::ExprKind::Binary { left, .. } = self.ast[id].kind {
+            pending.push(id);
+            id = left;
+        }
+        let mut value = self.value(id);
+        for &id in pending.iter().rev() {
+            if let ast::Expr { kind: ast::ExprKind::Binary { op, right, .. }, .. } = self.ast[id] {
+                let operand = self.value(right);
+                // The operator is the token before the right operand, or before its parentheses.
+                value = self.binary(op, value, operand, Span::token(self.ast[right].span.start - 1));
+            }
+        }
+        value
+    }
+
+    #[inline(never)]
+    pub(super) fn binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> ExprId {
+        use BinaryOp::*;
+        if left == ExprId::NONE || right == ExprId::NONE {
+            return ExprId::NONE;
+        }
+        let (a, b) = (self.ty(left), self.ty(right));
+        if a.is_reference() || b.is_reference() {
+            return self.reference_arithmetic(op, left, right, span);
+        }
+        let Some((scalar, ty)) = self.binary_type(op, a, b) else { return self.wrong_operands(op, a, b, span) };
+        if a.scalar().bits() < 32 || b.scalar().bits() < 32 || !a.is_numeric() {
+            self.require_arithmetic(a, span);
+            self.require_arithmetic(b, span);
+        }
+        match op {
+            Remainder | ShiftLeft | ShiftRight | BitAnd | BitOr | BitXor => _ = self.require(Feature::IntegerOperators, span),
+            Equal | NotEqual => self.check_whole_value(a, op.text(), span),
+            _ => {}
+        }
+        let [left, right] = [left, right].map(|operand| scalar.map_or(operand, |scalar| self.convert_scalars(operand, scalar)));
+        let mut expr = self.derived(ExprKind::Binary(op, left, right), ty, &[left, right]);
+        if matches!(op, ShiftLeft | ShiftRight) {
+            expr.precision = self.program[left].precision;
+        }
+        let is_comparison = matches!(op, Equal | NotEqual);
+        let specializes = a.is_numeric() && b.is_numeric() && !self.ty(left).scalar().is_float() && (!is_comparison || a.is_scalar());
+        self.settle_with(expr, specializes, |program| fold::binary(program, op, left, right, ty))
+    }
+
+    #[cold]
+    fn wrong_operands(&mut self, op: BinaryOp, a: Type, b: Type, span: Span) -> ExprId {
+        error!(self, span, "`{}` cannot be used on `{}` and `{}`", op.text(), self.spell(a), self.spell(b))
+    }
+
+    /// The scalar type that both operands convert to, if they do, and the type of the result.
+    #[inline]
+    fn binary_type(&self, op: BinaryOp, a: Type, b: Type) -> Option<(Option<ScalarType>, Type)> {
+        use BinaryOp::*;
+        let types = &self.program.types;
+        match op {
+            LogicalAnd | LogicalOr | LogicalXor => return (a == Type::BOOL && b == Type::BOOL).then_some((None, Type::BOOL)),
+            Equal | NotEqual => {
+                let ty = self.common_type(a, b).filter(|&ty| ty != Type::VOID && !types.contents(ty).has(Contents::COOPERATIVE | Contents::NARROW))?;
+                return Some((ty.is_numeric().then(|| ty.scalar()), Type::BOOL));
+            }
+            _ if !self.is_number(a) || !self.is_number(b) => return None,
+            ShiftLeft | ShiftRight => {
+                return (a.scalar().is_integer() && b.scalar().is_integer() && (b.is_scalar() || a.same_shape(b))).then_some((None, a));
+            }
+            _ => {}
+        }
+        let is_cooperative = |ty| types.contents(ty).has(Contents::COOPERATIVE);
+        let scalar = self.common_scalar(a.scalar(), b.scalar())?;
+        let shape = match op {
+            Less | Greater | LessEqual | GreaterEqual => return (a.is_scalar() && b.is_scalar()).then_some((Some(scalar), Type::BOOL)),
+            Remainder | BitAnd | BitOr | BitXor if !scalar.is_integer() || types.is_cooperative_matrix(a) => return None,
+            _ if !(a.is_numeric() && b.is_numeric()) && (is_cooperative(a) || is_cooperative(b)) => {
+                let (whole, other) = if is_cooperative(a) { (a, b) } else { (b, a) };
+                let is_scaled = op == Multiply && other.is_scalar() && scalar == whole.scalar();
+                return (a == b && (op != Multiply || types.class(a) != Some(Class::CoopMatNv)) || is_scaled).then_some((Some(scalar), whole));
+            }
+            _ if b.is_scalar() => a,
+            _ if a.is_scalar() => b,
+            Multiply if a.is_matrix() && b.is_numeric() => (a.columns() == b.rows()).then(|| Type::numeric(scalar, b.columns(), a.rows()))?,
+            Multiply if b.is_matrix() && a.is_numeric() => (a.rows() == b.rows()).then(|| Type::vector(scalar, b.columns()))?,
+            _ => a.same_shape(b).then_some(a)?,
+        };
+        Some((Some(scalar), shape.with_scalar(scalar)))
+    }
+
+    /// A buffer reference plus or minus a count of blocks, or the distance between two.
+    #[cold]
+    fn reference_arithmetic(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> ExprId {
+        let (a, b) = (self.ty(left), self.ty(right));
+        let (reference, other) = if a.is_reference() { (left, right) } else { (right, left) };
+        let ty = self.ty(reference);
+        let is_offset = self.ty(other).is_integer_scalar() && (op == BinaryOp::Add || op == BinaryOp::Subtract && a.is_reference());
+        let (Kind::Reference(id), true) = (ty.kind(), is_offset || a == b && op == BinaryOp::Subtract) else {
+            return self.wrong_operands(op, a, b, span);
+        };
+        self.require(Feature::ReferenceArithmetic, span);
+        let (types, block) = (&self.program.types, &self.program.types[id]);
+        let arrangement = block.block.as_ref().and_then(Arrangement::of_block);
+        let last = arrangement.and_then(|arrangement| self.program.measures.members(types, id, arrangement).last());
+        let Some((offset, extent)) = last.filter(|_| !block.summary.contents.has(Contents::UNSIZED)) else {
+            return error!(self, span, "`{}` has no size, so a reference to it cannot be stepped", self.spell(ty));
+        };
+        let align = block.block.as_ref().and_then(|it| it.layout.get(Key::ReferenceAlign)).unwrap_or(16);
+        let long = Type::of(ScalarType::I64);
+        let size = self.scalar(long, round_up(offset.saturating_add(extent.size), align.into()));
+        let operate = |this: &mut Self, op, left, right| {
+            let expr = this.derived(ExprKind::Binary(op, left, right), this.ty(left), &[left, right]);
+            this.settle_with(expr, false, |program| fold::binary(program, op, left, right, long))
+        };
+        if !is_offset {
+            let [left, right] = [left, right].map(|it| self.reinterpret(it, long));
+            let bytes = operate(self, op, left, right);
+            return operate(self, BinaryOp::Divide, bytes, size);
+        }
+        let (address, count) = (self.reinterpret(reference, long), self.convert(other, long));
+        let bytes = operate(self, BinaryOp::Multiply, count, size);
+        let moved = if reference == left { operate(self, op, address, bytes) } else { operate(self, op, bytes, address) };
+        self.reinterpret(moved, ty)
+    }
+
+    /// Converts to or from a buffer reference or an acceleration structure.
+    pub(super) fn reinterpret(&mut self, value: ExprId, ty: Type) -> ExprId {
+        let expr = self.derived(ExprKind::Convert(value), ty, &[value]);
+        self.add(Expr { constness: Constness::Runtime, precision: Precision::None, ..expr })
+    }
+
+    #[inline(never)]
+    pub(super) fn assignment(&mut self, op: Option<BinaryOp>, target: ast::ExprId, value: ast::ExprId, span: Span) -> ExprId {
+        let operator = Span::token(self.ast[value].span.start - 1);
+        let place = if op.is_some() { self.value(target) } else { self.expression(target) };
+        let operand = self.value(value);
+        if place == ExprId::NONE || operand == ExprId::NONE {
+            return ExprId::NONE;
+        }
+        if let Some(op) = op {
+            return self.update(op, place, operand, false, operator);
+        }
+        let ty = self.ty(place);
+        if !self.check_writable(place, self.ast[target].span) {
+            return ExprId::NONE;
+        }
+        self.check_whole_value(ty, "=", span);
+        if ty.is_aggregate() {
+            self.require_arithmetic(ty, span);
+        }
+        let Some(operand) = self.coerce(operand, ty, operator).present() else { return ExprId::NONE };
+        self.add(Expr { has_effects: true, precision: self.program[place].precision, ..Expr::new(ExprKind::Assign(place, operand), ty) })
+    }
+
+    fn update(&mut self, op: BinaryOp, target: ExprId, operand: ExprId, gives_old: bool, span: Span) -> ExprId {
+        if !self.check_writable(target, span) {
+            return ExprId::NONE;
+        }
+        let Expr { ty, precision, .. } = self.program[target];
+        let current = self.add(Expr { precision, ..Expr::new(ExprKind::Current, ty) });
+        let Some(value) = self.binary(op, current, operand, span).present() else { return ExprId::NONE };
+        if self.ty(value) != ty {
+            return error!(self, span, "`{}=` gives `{}`, which cannot be stored in `{}`", op.text(), self.spell(self.ty(value)), self.spell(ty));
+        }
+        self.add(Expr { has_effects: true, precision, ..Expr::new(ExprKind::Update { target, value, gives_old }, ty) })
+    }
+}

@@ -1,0 +1,122 @@
+//! Choosing among the overloads of a name. Built-in and declared functions are ranked by the same rule.
+
+use smallvec::SmallVec;
+use spirant_syntax::Span;
+use spirant_syntax::ast::Name;
+
+use super::Checker;
+use super::builtin_calls::Match;
+use super::conversions::Rank;
+use crate::builtins::{Feature, Meaning, Row};
+use crate::ir::*;
+
+/// The most candidates that an error lists.
+const MAX_LISTED: usize = 8;
+
+pub enum Choice {
+    User(FuncId),
+    BuiltIn(Match),
+}
+
+pub type Ranks = SmallVec<[Rank; 16]>;
+
+/// The candidate that no other matches better in any argument, unless that is more than one.
+fn best<T>(candidates: &[(T, Ranks)]) -> Option<usize> {
+    let beats = |a: &Ranks, b: &Ranks| a.iter().zip(b).all(|(a, b)| a <= b) && a != b;
+    let leader = (0..candidates.len()).reduce(|best, next| if beats(&candidates[next].1, &candidates[best].1) { next } else { best })?;
+    (0..candidates.len()).all(|other| other == leader || beats(&candidates[leader].1, &candidates[other].1)).then_some(leader)
+}
+
+impl Checker<'_> {
+    fn declared(&self, name: Name) -> impl Iterator<Item = FuncId> {
+        let all = std::iter::successors(self.linkage.overloads.get(&name.symbol).copied(), |&id| self.program[id].overload);
+        all.filter(|id| self.linkage.declared_in[id.0 as usize] == self.linkage.unit)
+    }
+
+    pub(super) fn choose(&mut self, name: Name, types: &[Type], span: Span) -> Option<Choice> {
+        let is_declared = self.linkage.overloads.contains_key(&name.symbol);
+        if is_declared
+            && let Some(&id) = self.linkage.signatures.get(&(name.symbol, types.into()))
+            && self.linkage.declared_in[id.0 as usize] == self.linkage.unit
+        {
+            return Some(Choice::User(id));
+        }
+        let rows = self.predefined(name.symbol);
+        if let Some(found) = self.exact_built_in(rows, types) {
+            return Some(Choice::BuiltIn(found));
+        }
+        self.choose_by_rank(name, rows, types, span)
+    }
+
+    #[inline(never)]
+    fn choose_by_rank(&mut self, name: Name, rows: &'static [Row], types: &[Type], span: Span) -> Option<Choice> {
+        let declared: SmallVec<[_; 2]> = self.declared(name).filter_map(|id| Some((id, self.user_ranks(id, types)?))).collect();
+        if !declared.is_empty() {
+            let is_decidable = declared.len() == 1 || self.has(Feature::RankedOverloads) || self.has(Feature::ExplicitTypes);
+            if let Some(index) = best(&declared).filter(|_| is_decidable) {
+                return Some(Choice::User(declared[index].0));
+            }
+            error!(self, span, "the call of `{}` is ambiguous", self.spell_call(name, types));
+            declared.iter().take(MAX_LISTED).for_each(|&(id, _)| self.label(self.program[id].span, "a candidate"));
+            return None;
+        }
+        let mut built_in = self.built_in_matches(rows, types, true);
+        // Templates can give one signature twice, and of equally good types the earlier is the more usual.
+        let sum = |ranks: &Ranks| ranks.iter().map(|&rank| rank as u32).sum::<u32>();
+        if let Some(index) = best(&built_in).or_else(|| (0..built_in.len()).min_by_key(|&index| sum(&built_in[index].1))) {
+            return Some(Choice::BuiltIn(built_in.swap_remove(index).0));
+        }
+        self.no_overload(name, rows, types, span);
+        None
+    }
+
+    fn user_ranks(&self, id: FuncId, types: &[Type]) -> Option<Ranks> {
+        let parameters = self.program[id].parameters();
+        if parameters.len() != types.len() {
+            return None;
+        }
+        let rank = |(parameter, &argument): (VarId, &Type)| {
+            let Variable { ty, ref qualifiers, .. } = self.program[parameter];
+            match qualifiers.storage {
+                _ if ty.is_error() => Some(Rank::Exact),
+                Storage::Out => self.rank(ty, argument),
+                Storage::InOut => self.rank(ty, argument).and(self.rank(argument, ty)),
+                _ => self.rank(argument, ty),
+            }
+        };
+        parameters.zip(types).map(rank).collect()
+    }
+
+    fn spell_call(&self, name: Name, types: &[Type]) -> String {
+        format!("{}({})", self.text(name.symbol), types.iter().map(|&ty| self.spell(ty)).collect::<Vec<_>>().join(", "))
+    }
+
+    #[cold]
+    fn no_overload(&mut self, name: Name, rows: &'static [Row], types: &[Type], span: Span) {
+        let declared: Vec<FuncId> = self.declared(name).take(MAX_LISTED).collect();
+        let closed = self.built_in_matches(rows, types, false).into_iter().map(|found| found.0.gate);
+        let nearest = self.best_row(rows, |meaning| matches!(meaning, Meaning::Function(_)).then_some(()));
+        let unavailable = nearest.filter(|it| !it.2.is_open() && declared.is_empty()).map(|it| it.0.gate);
+        if let Some(gate) = closed.min_by_key(|&gate| self.dialect.verdict(gate)).or(unavailable) {
+            return _ = self.pass(gate, span, |this| format!("`{}`", this.spell_call(name, types)));
+        } else if declared.is_empty() && nearest.is_none() {
+            return if self.check_not_keyword(name) { self.undeclared(name, "function") };
+        }
+        error!(self, span, "no overload matches `{}`", self.spell_call(name, types));
+        let mut notes: Vec<String> = Vec::new();
+        for &id in declared.iter().rev() {
+            let types: Vec<Type> = self.program[id].parameters().map(|parameter| self.program[parameter].ty).collect();
+            notes.push(format!("a candidate is `{}`", self.spell_call(name, &types)));
+        }
+        for row in rows.iter().filter(|row| self.dialect.allows(row.gate)) {
+            if let Meaning::Function(function) = row.meaning {
+                notes.push(format!("a candidate is `{}{}`", self.text(name.symbol), self.spell_parameters(&function)));
+            }
+        }
+        notes.dedup();
+        notes.truncate(MAX_LISTED);
+        if let Some(last) = self.diagnostics.last_mut() {
+            last.notes = notes;
+        }
+    }
+}

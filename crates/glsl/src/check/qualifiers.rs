@@ -1,0 +1,112 @@
+//! Reads a list of qualifiers, and checks what holds whatever they qualify.
+
+use spirant_syntax::ast::{self, Name, QualifierArguments};
+use spirant_syntax::{Span, Stage};
+
+use super::Checker;
+use crate::builtins::{Feature, Meaning, Word};
+use crate::ir::{Flags, Precision, Qualifiers, Storage};
+
+impl Checker<'_> {
+    /// `outer` is the storage of the block that a member belongs to.
+    #[inline]
+    pub(super) fn qualifiers(&mut self, list: ast::List<ast::Qualifier>, outer: Storage) -> Qualifiers {
+        if list.is_empty() { Qualifiers::default() } else { self.written_qualifiers(&self.ast[list], outer) }
+    }
+
+    fn written_qualifiers(&mut self, written: &[ast::Qualifier], outer: Storage) -> Qualifiers {
+        let mut result = Qualifiers::default();
+        let first_intrinsic = self.program.intrinsics.len() as u32;
+        let mut rank = 0;
+        for qualifier in written.iter().filter(|it| !matches!(it.arguments, QualifierArguments::Layout(_))) {
+            let (name, span) = (Name { symbol: qualifier.word, span: qualifier.span }, qualifier.span);
+            let Some(word) = self.qualifier_word(name) else { continue };
+            let own_rank = order(word);
+            if own_rank.is_some_and(|own| own < rank) {
+                self.require(Feature::FreeQualifierOrder, span);
+            }
+            rank = own_rank.unwrap_or(rank);
+            match word {
+                Word::Storage(storage) => self.add_storage(&mut result, storage, span),
+                Word::Flags(flags) => self.add_flags(&mut result, flags, name),
+                Word::Precision(_) if result.precision != Precision::None => _ = error!(self, span, "more than one precision qualifier"),
+                Word::Precision(precision) => result.precision = precision,
+                Word::Intrinsic(kind) => self.intrinsic_qualifier(&mut result, kind, qualifier),
+            }
+        }
+        result.intrinsics = (first_intrinsic, self.program.intrinsics.len() as u32);
+        self.program.has_precise |= result.flags.has(Flags::PRECISE);
+        self.has_unreadable |= result.flags.has(Flags::WRITE_ONLY.with(Flags::EXPLICIT_INTERPOLATION));
+
+        let storage = if outer == Storage::None { self.varying_storage(result.storage) } else { outer };
+        let mut layouts = 0;
+        for qualifier in written {
+            if let QualifierArguments::Layout(items) = qualifier.arguments {
+                layouts += 1;
+                if self.require(if layouts == 1 { Feature::Layout } else { Feature::SeveralLayouts }, qualifier.span) {
+                    self.ast[items].iter().for_each(|item| self.layout_item(&mut result.layout, item, storage));
+                }
+            }
+        }
+        result
+    }
+
+    fn qualifier_word(&mut self, name: Name) -> Option<Word> {
+        let rows = self.predefined(name.symbol);
+        let best = self.best_row(rows, |meaning| if let Meaning::Qualifier(word) = meaning { Some(word) } else { None });
+        let Some((row, word, _)) = best else {
+            error!(self, name.span, "`{}` is not a qualifier", self.text(name.symbol));
+            return None;
+        };
+        self.require_name(row.gate, name);
+        Some(word)
+    }
+
+    /// `attribute` and `varying` as `in` or `out`.
+    pub(super) fn varying_storage(&self, storage: Storage) -> Storage {
+        match storage {
+            Storage::Varying if self.stage() != Stage::Fragment => Storage::Out,
+            Storage::Attribute | Storage::Varying => Storage::In,
+            other => other,
+        }
+    }
+
+    pub(super) fn add_storage(&mut self, result: &mut Qualifiers, storage: Storage, span: Span) {
+        result.storage = match (result.storage, storage) {
+            (Storage::None, _) => storage,
+            (Storage::Const, Storage::In) | (Storage::In, Storage::Const) if !self.scopes.is_global() => Storage::Const,
+            (Storage::In, Storage::Out) | (Storage::Out, Storage::In) if self.has(Feature::FreeQualifierOrder) => Storage::InOut,
+            (first, _) => {
+                error!(self, span, "`{}` and `{}` cannot be used together", first.word(), storage.word());
+                first
+            }
+        };
+    }
+
+    fn add_flags(&mut self, result: &mut Qualifiers, flags: Flags, name: Name) {
+        let coherence = Flags::ANY_COHERENT;
+        let groups = [(Flags::INTERPOLATION, "interpolation"), (Flags::AUXILIARY, "auxiliary storage"), (coherence, "coherence")];
+        if result.flags.has(flags) {
+            error!(self, name.span, "`{}` is repeated", self.text(name.symbol));
+        } else if let Some((_, group)) = groups.iter().find(|group| flags.has(group.0) && result.flags.has(group.0)) {
+            error!(self, name.span, "more than one {group} qualifier");
+        } else if flags == Flags::SUBROUTINE {
+            error!(self, name.span, "subroutines are not supported");
+        }
+        result.flags = result.flags.with(flags);
+    }
+}
+
+/// The place of a qualifier in the order that early versions require.
+fn order(word: Word) -> Option<u8> {
+    Some(match word {
+        Word::Flags(Flags::PRECISE) => 0,
+        Word::Flags(Flags::INVARIANT) => 1,
+        Word::Flags(flags) if flags.has(Flags::INTERPOLATION) => 2,
+        Word::Flags(flags) if flags.has(Flags::AUXILIARY) => 3,
+        Word::Storage(Storage::Const) => 4,
+        Word::Storage(_) => 5,
+        Word::Precision(_) => 6,
+        _ => return None,
+    })
+}

@@ -1,0 +1,284 @@
+//! Statements, appended to the program's stream.
+
+use rustc_hash::FxHashSet;
+use spirant_syntax::ast::{self, Condition, DeclKind, StmtKind};
+use spirant_syntax::{Span, Stage};
+
+use super::Checker;
+use crate::builtins::{AttributePlace, Feature, Meaning};
+use crate::ir::*;
+use crate::limits::{MAX_CASES, MAX_FLOW_DEPTH};
+
+impl Checker<'_> {
+    #[inline]
+    fn emit(&mut self, statement: Statement) {
+        self.program.statements.push(statement);
+    }
+
+    pub(super) fn statements(&mut self, list: ast::List<ast::StmtId>, has_own_scope: bool) {
+        if has_own_scope {
+            self.scopes.enter();
+        }
+        self.ast[list].iter().for_each(|&statement| self.statement(statement));
+        if has_own_scope {
+            self.scopes.leave();
+        }
+    }
+
+    fn statement(&mut self, id: ast::StmtId) {
+        let ast::Stmt { ref kind, span } = self.ast[id];
+        self.advance(span);
+        self.mark(span);
+        match *kind {
+            StmtKind::Empty => {}
+            StmtKind::Error => self.body.has_returned = true,
+            StmtKind::Declaration(declaration) => self.declaration(declaration),
+            StmtKind::Expression(expr) => self.expression_statement(expr),
+            StmtKind::Block(list) => self.statements(list, true),
+            StmtKind::If { arms, otherwise } => self.selection(&self.ast[arms], otherwise, span),
+            StmtKind::Switch { attributes, selector, body } => self.switch(attributes, selector, body, span),
+            StmtKind::While { attributes, condition, body } => self.loop_statement(attributes, None, Some(condition), None, body),
+            StmtKind::For { attributes, init, condition, step, body } => self.loop_statement(attributes, Some(init), condition, step, body),
+            StmtKind::DoWhile { attributes, body, condition } => self.do_while(attributes, body, condition),
+            StmtKind::Return(value) => self.return_statement(value, span),
+            _ => self.jump(kind, span),
+        }
+    }
+
+    #[inline]
+    fn mark(&mut self, span: Span) {
+        if self.options.tracks_lines() {
+            self.emit(Statement::Source(span));
+        }
+    }
+
+    #[inline(never)]
+    fn jump(&mut self, kind: &StmtKind, span: Span) {
+        match kind {
+            StmtKind::Break if self.body.loops + self.body.switches > 0 => self.emit(Statement::Break),
+            StmtKind::Break => _ = error!(self, span, "`break` must be in a loop or a `switch`"),
+            StmtKind::Continue if self.body.loops > 0 => self.emit(Statement::Continue),
+            StmtKind::Continue => _ = error!(self, span, "`continue` must be in a loop"),
+            StmtKind::Discard if self.stage() == Stage::Fragment => self.emit(Statement::Discard),
+            StmtKind::Discard => _ = error!(self, span, "`discard` is only for fragment shaders"),
+            _ => _ = error!(self, span, "a `case` or `default` label must stand directly in a `switch`"),
+        }
+    }
+
+    #[inline(never)]
+    fn expression_statement(&mut self, id: ast::ExprId) {
+        if let ast::Expr { kind: ast::ExprKind::Name(symbol), span } = self.ast[id]
+            && self.scopes.get(symbol).is_none()
+        {
+            let rows = self.predefined(symbol);
+            if let Some((row, op, _)) = self.best_row(rows, |it| if let Meaning::Statement(op) = it { Some(op) } else { None }) {
+                self.require_name(row.gate, ast::Name { symbol, span });
+                return self.emit(Statement::Instruction(op));
+            }
+        }
+        let expr = self.expression(id);
+        self.emit(Statement::Evaluate(expr));
+    }
+
+    pub(super) fn condition(&mut self, id: ast::ExprId) -> ExprId {
+        let condition = self.value(id);
+        self.boolean(condition, self.ast[id].span)
+    }
+
+    fn boolean(&mut self, condition: ExprId, span: Span) -> ExprId {
+        match self.ty(condition) {
+            Type::BOOL | Type::ERROR => condition,
+            other => error!(self, span, "a condition must be a `bool`, not `{}`", self.spell(other)),
+        }
+    }
+
+    /// A statement under a condition, in a scope of its own.
+    fn branch(&mut self, id: ast::StmtId) {
+        self.scopes.enter();
+        self.statement(id);
+        self.scopes.leave();
+    }
+
+    #[inline(never)]
+    fn selection(&mut self, arms: &[ast::IfArm], otherwise: Option<ast::StmtId>, span: Span) {
+        if self.body.flow as usize + arms.len() > MAX_FLOW_DEPTH {
+            return self.flat_selection(arms, otherwise, span);
+        }
+        for (index, arm) in arms.iter().enumerate() {
+            let has_else = index + 1 < arms.len() || otherwise.is_some();
+            self.arm(arm, has_else);
+            if has_else {
+                self.emit(Statement::Else);
+            }
+        }
+        otherwise.into_iter().for_each(|otherwise| self.branch(otherwise));
+        arms.iter().for_each(|_| self.emit(Statement::EndIf));
+        self.body.flow -= arms.len() as u32;
+    }
+
+    fn arm(&mut self, arm: &ast::IfArm, has_else: bool) {
+        self.mark(self.ast[arm.condition].span);
+        let (control, condition) = (self.control(arm.attributes, AttributePlace::Selection).mask, self.condition(arm.condition));
+        self.emit(Statement::If { condition, control, has_else });
+        self.body.flow += 1;
+        self.branch(arm.body);
+    }
+
+    /// A chain of `else if` too long for SPIR-V to nest: each arm runs only while a flag says that none has.
+    #[cold]
+    fn flat_selection(&mut self, arms: &[ast::IfArm], otherwise: Option<ast::StmtId>, span: Span) {
+        let flag = self.add_variable(Variable::new(None, Type::BOOL, Qualifiers::default(), Scope::Local, span));
+        let [no, yes] = [0, 1].map(|value| self.scalar(Type::BOOL, value));
+        let is_open = self.add(Expr::new(ExprKind::Variable(flag), Type::BOOL));
+        let close = self.add(Expr { has_effects: true, ..Expr::new(ExprKind::Assign(is_open, no), Type::BOOL) });
+        self.emit(Statement::Declare(flag, Some(yes)));
+        self.body.flow += 1;
+        for arm in arms {
+            self.emit(Statement::If { condition: is_open, control: 0, has_else: false });
+            self.arm(arm, false);
+            self.program.statements.extend([Statement::Evaluate(close), Statement::EndIf, Statement::EndIf]);
+            self.body.flow -= 1;
+        }
+        self.emit(Statement::If { condition: is_open, control: 0, has_else: false });
+        otherwise.into_iter().for_each(|otherwise| self.branch(otherwise));
+        self.emit(Statement::EndIf);
+        self.body.flow -= 1;
+    }
+
+    #[inline(never)]
+    fn loop_statement(&mut self, attributes: ast::List<ast::Attribute>, init: Option<ast::StmtId>, condition: Option<Condition>, step: Option<ast::ExprId>, body: ast::StmtId) {
+        self.scopes.enter();
+        init.into_iter().for_each(|init| self.statement(init));
+        let control = self.control(attributes, AttributePlace::Loop);
+        self.emit(Statement::Loop(control));
+        (self.body.loops, self.body.flow) = (self.body.loops + 1, self.body.flow + 1);
+        if let Some(condition) = condition {
+            let condition = self.loop_condition(condition);
+            self.emit(Statement::While(condition));
+        }
+        let step = step.map(|step| (self.ast[step].span, self.expression(step)));
+        // The body shares the scope of the loop's own variables.
+        match self.ast[body].kind {
+            StmtKind::Block(list) => self.statements(list, false),
+            _ => self.statement(body),
+        }
+        self.emit(Statement::Continuing);
+        if let Some((span, step)) = step {
+            self.mark(span);
+            self.emit(Statement::Evaluate(step));
+        }
+        self.emit(Statement::EndLoop(None));
+        (self.body.loops, self.body.flow) = (self.body.loops - 1, self.body.flow - 1);
+        self.scopes.leave();
+    }
+
+    fn loop_condition(&mut self, condition: Condition) -> ExprId {
+        match condition {
+            Condition::Expression(id) => {
+                self.mark(self.ast[id].span);
+                self.condition(id)
+            }
+            Condition::Declaration(id) => {
+                let ast::Decl { kind: DeclKind::Variables(variables), span } = self.ast[id] else { return ExprId::NONE };
+                let value = self.variables(&variables, span).map_or(ExprId::NONE, |variable| self.use_variable(variable));
+                self.boolean(value, span)
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn do_while(&mut self, attributes: ast::List<ast::Attribute>, body: ast::StmtId, condition: ast::ExprId) {
+        let control = self.control(attributes, AttributePlace::Loop);
+        self.emit(Statement::Loop(control));
+        (self.body.loops, self.body.flow) = (self.body.loops + 1, self.body.flow + 1);
+        self.branch(body);
+        self.emit(Statement::Continuing);
+        self.mark(self.ast[condition].span);
+        let condition = self.condition(condition);
+        self.emit(Statement::EndLoop(Some(condition)));
+        (self.body.loops, self.body.flow) = (self.body.loops - 1, self.body.flow - 1);
+    }
+
+    #[inline(never)]
+    fn switch(&mut self, attributes: ast::List<ast::Attribute>, selector: ast::ExprId, body: ast::List<ast::StmtId>, span: Span) {
+        self.require(Feature::Switch, span.first_token());
+        let control = self.control(attributes, AttributePlace::Selection).mask;
+        let mut value = self.value(selector);
+        if !self.ty(value).is_integer_scalar() && value != ExprId::NONE {
+            value = error!(self, self.ast[selector].span, "a `switch` needs an integer, not `{}`", self.spell(self.ty(value)));
+        }
+        let start = self.program.statements.len();
+        self.emit(Statement::EndSwitch);
+        self.scopes.enter();
+        (self.body.switches, self.body.flow) = (self.body.switches + 1, self.body.flow + 1);
+        let (mut labels, mut seen, mut open_label) = (Vec::new(), FxHashSet::default(), None);
+        for &id in &self.ast[body] {
+            let ast::Stmt { kind, span } = self.ast[id];
+            let label = match kind {
+                StmtKind::Case(label) => self.case_label(label, self.ty(value)),
+                StmtKind::Default => Some(ExprId::NONE),
+                _ => {
+                    if self.program.statements.len() == start + 1 {
+                        error!(self, span, "a `switch` cannot have a statement before its first label");
+                        self.emit(Statement::Case { count: 0 });
+                    }
+                    open_label = None;
+                    self.statement(id);
+                    continue;
+                }
+            };
+            if label.is_some_and(|label| !seen.insert(self.program.integer(label))) {
+                error!(self, span, "this `switch` already has this label");
+            } else if labels.len() == MAX_CASES {
+                error!(self, span, "a `switch` has more labels than the limit of {MAX_CASES}");
+            }
+            labels.push(label.unwrap_or(ExprId::NONE));
+            match (open_label.replace(span), self.program.statements.last_mut()) {
+                (Some(_), Some(Statement::Case { count })) => *count += 1,
+                _ => self.emit(Statement::Case { count: 1 }),
+            }
+        }
+        let version = self.dialect.version;
+        if let Some(span) = open_label.filter(|_| if version.is_es() { version.number != 310 } else { !(440..460).contains(&version.number) }) {
+            error!(self, span, "the last label of a `switch` needs a statement after it");
+        }
+        (self.body.switches, self.body.flow) = (self.body.switches - 1, self.body.flow - 1);
+        self.scopes.leave();
+        self.program.statements[start] = Statement::Switch { selector: value, control, labels: self.list(&labels) };
+        self.emit(Statement::EndSwitch);
+    }
+
+    /// A label as a constant of the selector's type.
+    fn case_label(&mut self, id: ast::ExprId, selector: Type) -> Option<ExprId> {
+        let (label, span) = (self.value(id).present()?, self.ast[id].span);
+        let ty = self.ty(label);
+        if !ty.is_integer_scalar() || !self.program[label].is_constant() {
+            error!(self, span, "a `case` label must be a constant integer");
+            return None;
+        }
+        if selector.is_error() {
+            return Some(label);
+        }
+        if self.is_es() && ty != selector && !self.has(Feature::IntToUint) && !self.has(Feature::ExplicitTypes) {
+            error!(self, span, "the label is `{}` and the selector `{}`", self.spell(ty), self.spell(selector));
+        }
+        Some(self.convert(label, selector))
+    }
+
+    #[inline(never)]
+    fn return_statement(&mut self, value: Option<ast::ExprId>, span: Span) {
+        let result = self.body.function.map_or(Type::ERROR, |function| self.program[function].result);
+        self.body.has_returned = true;
+        let value = value.map(|id| {
+            let value = self.value(id);
+            if result == Type::VOID && value != ExprId::NONE {
+                return error!(self, span, "a `void` function cannot return a value");
+            }
+            self.coerce(value, result, span)
+        });
+        if value.is_none() && result != Type::VOID && !result.is_error() {
+            error!(self, span, "this function must return a `{}`", self.spell(result));
+        }
+        self.emit(Statement::Return(value));
+    }
+}

@@ -1,0 +1,298 @@
+//! Type specifiers, array sizes, structures and default precisions.
+
+use spirant_fold::ScalarType;
+use spirant_syntax::ast::{self, Name, TypeKind};
+use spirant_syntax::{Span, Stage};
+
+use super::Checker;
+use super::scope::Binding;
+use crate::builtins::{Feature, Meaning, Word};
+use crate::ir::*;
+use crate::limits::{MAX_MEMBERS, MAX_TYPE_DEPTH};
+
+impl Checker<'_> {
+    #[inline]
+    pub(super) fn type_specifier(&mut self, id: ast::TypeId) -> Type {
+        let ast::TypeSpecifier { kind, array, span } = self.ast[id];
+        let base = match kind {
+            TypeKind::Named(symbol) => self.named_type(Name { symbol, span: span.first_token() }),
+            TypeKind::Template { name, arguments } => self.template_type(Name { symbol: name, span }, arguments),
+            TypeKind::Spirv(arguments) => self.intrinsic_type(arguments, span),
+            TypeKind::Struct { name, members } => self.structure(name, members, span),
+            TypeKind::Error => Type::ERROR,
+        };
+        if array.is_empty() {
+            return base;
+        }
+        self.require(Feature::ArrayObjects, span);
+        self.with_dimensions(base, array)
+    }
+
+    /// The type that a name stands for here, if it stands for one.
+    #[inline]
+    pub(super) fn find_type(&mut self, name: Name) -> Option<Type> {
+        match self.scopes.get(name.symbol) {
+            Some(Binding::Type(ty)) => return Some(ty),
+            Some(_) => return None,
+            None => {}
+        }
+        let rows = self.predefined(name.symbol);
+        let is_type = |meaning| matches!(meaning, Meaning::Type(_) | Meaning::Struct(_) | Meaning::Template(..));
+        let (row, meaning, _) = self.best_row(rows, |meaning| is_type(meaning).then_some(meaning))?;
+        Some(match meaning {
+            _ if !self.require_name(row.gate, name) => Type::ERROR,
+            Meaning::Type(ty) => ty,
+            Meaning::Struct(row) => self.built_in_struct(row),
+            _ => {
+                error!(self, name.span, "`{}` needs arguments in angle brackets", self.text(name.symbol));
+                Type::ERROR
+            }
+        })
+    }
+
+    fn named_type(&mut self, name: Name) -> Type {
+        self.find_type(name).unwrap_or_else(|| {
+            match self.scopes.get(name.symbol) {
+                Some(Binding::Poison) => {}
+                Some(_) => _ = error!(self, name.span, "`{}` is not a type", self.text(name.symbol)),
+                None if self.check_not_keyword(name) => self.undeclared(name, "type"),
+                None => {}
+            }
+            Type::ERROR
+        })
+    }
+
+    #[inline]
+    pub(super) fn with_dimensions(&mut self, mut ty: Type, dimensions: ast::List<ast::Dimension>) -> Type {
+        for dimension in self.ast[dimensions].iter().rev() {
+            if ty.is_array() {
+                self.require(Feature::ArraysOfArrays, dimension.span);
+            }
+            let size = dimension.size.map_or(Some(Size::Unsized), |size| self.size(size, "the size of an array", 1));
+            ty = size.map_or(Type::ERROR, |size| self.program.types.array(ty, size));
+            ty = self.within_depth(ty, dimension.span);
+        }
+        ty
+    }
+
+    fn within_depth(&mut self, ty: Type, span: Span) -> Type {
+        if self.program.types.summary(ty).depth <= MAX_TYPE_DEPTH {
+            return ty;
+        }
+        error!(self, span, "arrays and structures nest deeper than the limit of {MAX_TYPE_DEPTH}");
+        Type::ERROR
+    }
+
+    /// A constant or specialized integer that is at least `least`.
+    pub(super) fn size(&mut self, id: ast::ExprId, what: &str, least: i128) -> Option<Size> {
+        let (expr, span) = (self.value(id).present()?, self.ast[id].span);
+        let Expr { ty, constness, .. } = self.program[expr];
+        let value = self.program.integer(expr).filter(|_| ty.is_integer_scalar() && constness != Constness::Runtime);
+        match value {
+            None => error!(self, span, "{what} must be a constant integer"),
+            Some(value) if constness == Constness::Specialized && value >= 0 && value <= i32::MAX.into() => {
+                return Some(Size::Specialized(self.canonical(expr), value.max(least) as u32));
+            }
+            Some(value) if value < least || value > i32::MAX.into() => {
+                error!(self, span, "{what} must be from {least} to {}, not {value}", i32::MAX)
+            }
+            Some(value) => return Some(Size::Literal(value as u32)),
+        };
+        None
+    }
+
+    /// The first specialization constant expression of the file that is written like this one.
+    fn canonical(&mut self, id: ExprId) -> ExprId {
+        let mut budget = 64;
+        let mut spelling = Vec::new();
+        if !self.spell_expression(id, &mut spelling, &mut budget) {
+            return id;
+        }
+        *self.linkage.sizes.entry(spelling).or_insert(id)
+    }
+
+    fn spell_expression(&self, id: ExprId, out: &mut Vec<(Type, u8, u64)>, budget: &mut u32) -> bool {
+        let Some(rest) = budget.checked_sub(1) else { return false };
+        *budget = rest;
+        let (tag, detail, operands) = match self.program[id].kind {
+            ExprKind::Constant if self.ty(id).is_scalar() => (0, self.program.values[self.program[id].value as usize], [None; 2]),
+            ExprKind::Binary(op, left, right) => (1, op as u64, [Some(left), Some(right)]),
+            ExprKind::Convert(operand) => (2, 0, [Some(operand), None]),
+            ExprKind::Swizzle(base, swizzle) => (3, u32::from_le_bytes(swizzle.components).into(), [Some(base), None]),
+            _ => (4, id.0.into(), [None; 2]),
+        };
+        out.push((self.ty(id), tag, detail));
+        operands.into_iter().flatten().all(|operand| self.spell_expression(operand, out, budget))
+    }
+
+    /// Reports an array that has no size where one is needed. Only the outermost may lack it if `outer_is_free`.
+    pub(super) fn require_sizes(&mut self, ty: Type, outer_is_free: bool, span: Span) {
+        let types = &self.program.types;
+        let mut arrays = std::iter::successors(types.as_array(ty), |&(element, _)| types.as_array(element));
+        if arrays.by_ref().take(1).any(|(_, size)| size == Size::Unsized && !outer_is_free) {
+            error!(self, span, "this array needs a size");
+        } else if arrays.any(|(_, size)| size == Size::Unsized) {
+            error!(self, span, "only the outermost dimension of an array can be without a size");
+        }
+    }
+
+    fn structure(&mut self, name: Option<Name>, members: ast::List<ast::Variables>, span: Span) -> Type {
+        if self.struct_depth > 0 {
+            error!(self, span.first_token(), "a structure cannot be defined inside a structure or block");
+        }
+        let id = self.program.types.add_struct(name.map(|name| name.symbol));
+        self.members(id, members, Storage::None, |this, member, written| {
+            let Qualifiers { storage, flags, ref layout, .. } = member.qualifiers;
+            if storage != Storage::None || flags.without(Flags::PRECISE) != Flags::NONE || !layout.0.is_empty() {
+                error!(this, written, "a member of a structure can only have a precision qualifier");
+            }
+            this.require_sizes(member.ty, false, member.span);
+        });
+        let ty = Type::structure(self.earlier_struct(id).unwrap_or(id));
+        let ty = self.within_depth(ty, span);
+        if let Some(name) = name {
+            self.declare(name, Binding::Type(ty));
+        }
+        ty
+    }
+
+    /// The same structure, as an earlier file of this stage declared it.
+    fn earlier_struct(&self, id: StructId) -> Option<StructId> {
+        let types = &self.program.types;
+        let earlier = *self.linkage.structs.get(&types[id].name?)?;
+        let members = |id: StructId| types[id].members.iter().map(|member| (member.name, member.ty));
+        members(id).eq(members(earlier)).then_some(earlier)
+    }
+
+    /// Adds the members of a structure or block. `check` sees each with the span of its declaration.
+    pub(super) fn members(
+        &mut self,
+        id: StructId,
+        members: ast::List<ast::Variables>,
+        storage: Storage,
+        mut check: impl FnMut(&mut Self, &mut Member, Span),
+    ) {
+        self.struct_depth += 1;
+        self.program.types[id].members.reserve(members.len());
+        for declaration in &self.ast[members] {
+            let written = self.ast[declaration.ty].span;
+            self.advance(written);
+            let mut qualifiers = self.qualifiers(declaration.qualifiers, storage);
+            let base = self.type_specifier(declaration.ty);
+            self.resolve_precision(&mut qualifiers, base, written);
+            for declarator in &self.ast[declaration.declarators] {
+                let Name { symbol, span } = declarator.name;
+                let ty = self.with_dimensions(base, declarator.array);
+                let ty = self.not_void(ty, span);
+                let qualifiers = qualifiers.clone();
+                let mut member = Member { name: symbol, ty, qualifiers, span, extent: 0, built_in: None, is_used: false };
+                check(self, &mut member, written);
+                if !self.text(symbol).starts_with("gl_") || storage == Storage::None {
+                    self.check_name(declarator.name);
+                }
+                if self.program.types[id].position(symbol).is_some() {
+                    error!(self, span, "there is already a member named `{}`", self.text(symbol));
+                } else if self.program.types[id].members.len() == MAX_MEMBERS {
+                    error!(self, span, "a structure or block has more members than the limit of {MAX_MEMBERS}");
+                }
+                self.program.types[id].push(member);
+            }
+        }
+        self.struct_depth -= 1;
+        self.program.types.summarize(id);
+    }
+
+    pub(super) fn not_void(&mut self, ty: Type, span: Span) -> Type {
+        if self.program.types.base(ty) != Type::VOID {
+            return ty;
+        }
+        error!(self, span, "only the result of a function can be `void`");
+        Type::ERROR
+    }
+
+    /// The type whose default precision applies to a type, if that can have a precision.
+    fn precision_class(&self, ty: Type) -> Option<Type> {
+        let ty = self.program.types.base(ty);
+        match (ty.kind(), ty.scalar()) {
+            (Kind::Numeric | Kind::Parametric(_), ScalarType::F32) => Some(Type::FLOAT),
+            (Kind::Numeric | Kind::Parametric(_), ScalarType::I32 | ScalarType::U32) => Some(Type::INT),
+            (Kind::Image(_) | Kind::Simple(Simple::AtomicCounter | Simple::Sampler | Simple::ShadowSampler), _) => Some(ty),
+            _ => None,
+        }
+    }
+
+    pub(super) fn set_default_precisions(&mut self) {
+        if self.is_es() {
+            let is_fragment = self.stage() == Stage::Fragment;
+            let low = [Dimensions::Two, Dimensions::Cube, Dimensions::External, Dimensions::Yuv].map(|dimensions| {
+                let image = Image::new(ImageKind::Combined, ImageShape::new(dimensions, false, false));
+                (Type::image(ScalarType::F32, image), Precision::Low)
+            });
+            self.scopes.precisions.extend(low);
+            self.scopes.precisions.extend([
+                (Type::simple(Simple::AtomicCounter), Precision::High),
+                (Type::INT, if is_fragment { Precision::Medium } else { Precision::High }),
+                (Type::FLOAT, if is_fragment { Precision::None } else { Precision::High }),
+            ]);
+        }
+    }
+
+    pub(super) fn default_precision(&mut self, word: Name, ty: ast::TypeId) {
+        let (span, ty) = (self.ast[ty].span, self.type_specifier(ty));
+        self.require(Feature::Precision, word.span);
+        let Some(Meaning::Qualifier(Word::Precision(precision))) = self.predefined(word.symbol).first().map(|row| row.meaning) else {
+            return _ = error!(self, word.span, "expected `lowp`, `mediump` or `highp`");
+        };
+        if self.precision_class(ty) == Some(ty) {
+            self.check_counter_precision(ty, precision, span);
+            self.scopes.precisions.push((ty, precision));
+        } else if !ty.is_error() {
+            error!(self, span, "a default precision is for `float`, `int` or an opaque type, not `{}`", self.spell(ty));
+        }
+    }
+
+    fn check_counter_precision(&mut self, ty: Type, precision: Precision, span: Span) {
+        if ty == Type::simple(Simple::AtomicCounter) && precision.is_relaxed() {
+            error!(self, span, "an atomic counter can only be `highp`");
+        }
+    }
+
+    /// Gives a declaration the default precision of its type, unless it has its own.
+    #[inline]
+    pub(super) fn resolve_precision(&mut self, qualifiers: &mut Qualifiers, ty: Type, span: Span) {
+        let is_obeyed = self.is_es() || self.is_vulkan();
+        let Some(class) = self.precision_class(ty) else {
+            let base = self.program.types.base(ty);
+            let is_number = base.is_numeric() && !base.scalar().is_bool();
+            if std::mem::take(&mut qualifiers.precision) != Precision::None && !ty.is_error() && !is_number && is_obeyed {
+                error!(self, span, "`{}` cannot have a precision", self.spell(ty));
+            }
+            return;
+        };
+        if !is_obeyed {
+            qualifiers.precision = Precision::None;
+        } else if qualifiers.precision != Precision::None {
+            self.check_counter_precision(class, qualifiers.precision, span);
+        } else {
+            let default = self.scopes.precisions.iter().rev().find(|it| it.0 == class);
+            qualifiers.precision = default.map_or(if self.is_es() { Precision::None } else { Precision::High }, |it| it.1);
+            if qualifiers.precision == Precision::None {
+                let name = self.spell(class);
+                error!(self, span, "`{name}` has no default precision; give one here, or declare `precision mediump {name};`");
+                self.scopes.precisions.push((class, Precision::Medium));
+            }
+        }
+    }
+
+    /// Reports types that a storage extension lets a shader copy, but not compute with.
+    #[inline]
+    pub(super) fn require_arithmetic(&mut self, ty: Type, span: Span) {
+        let contents = self.program.types.contents(ty);
+        if contents.has(Contents::INT8 | Contents::INT16 | Contents::FLOAT16) {
+            let needs = [(Contents::INT8, Feature::Int8Arithmetic), (Contents::INT16, Feature::Int16Arithmetic), (Contents::FLOAT16, Feature::Float16Arithmetic)];
+            for (_, feature) in needs.into_iter().filter(|need| contents.has(need.0)) {
+                self.require(feature, span);
+            }
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! Declarations of variables.
+
+use spirant_syntax::Span;
+use spirant_syntax::ast::{self, Name};
+
+use super::Checker;
+use super::scope::Binding;
+use crate::builtins::{Feature, Place};
+use crate::ir::*;
+
+impl Checker<'_> {
+    /// Gives the last variable that it declares.
+    pub(super) fn variables(&mut self, declaration: &ast::Variables, span: Span) -> Option<VarId> {
+        let mut qualifiers = self.qualifiers(declaration.qualifiers, Storage::None);
+        let base = self.type_specifier(declaration.ty);
+        self.resolve_precision(&mut qualifiers, base, self.ast[declaration.ty].span);
+        if !declaration.qualifiers.is_empty() {
+            self.check_variable_qualifiers(&mut qualifiers, base, span);
+        }
+        if declaration.declarators.is_empty() && base == Type::simple(Simple::AtomicCounter) {
+            self.set_counter_offset(&qualifiers.layout);
+        } else if declaration.declarators.is_empty() && self.is_es() {
+            self.require_sizes(base, false, span);
+        }
+        self.ast[declaration.declarators].iter().filter_map(|declarator| self.variable(declarator, base, qualifiers.clone())).last()
+    }
+
+    fn check_variable_qualifiers(&mut self, qualifiers: &mut Qualifiers, ty: Type, span: Span) {
+        let written = qualifiers.storage;
+        qualifiers.storage = self.varying_storage(written);
+        let storage = qualifiers.storage;
+        if storage == Storage::InOut {
+            error!(self, span, "`inout` is only for parameters");
+            qualifiers.storage = Storage::None;
+        } else if !self.scopes.is_global() && !matches!(storage, Storage::None | Storage::Const) {
+            error!(self, span, "a local variable cannot be `{}`", written.word());
+            qualifiers.storage = Storage::None;
+        } else if storage == Storage::Buffer || storage.is_heap() {
+            error!(self, span, "`{}` is only for blocks", storage.word());
+        } else if written.is_varying() {
+            self.require(Feature::StageInOut, span);
+        }
+        self.check_flags(qualifiers, span);
+        let contents = self.program.types.contents(ty);
+        let is_image = self.program.types.base(ty).as_image().is_some_and(|image| image.kind == ImageKind::Storage);
+        let takes_memory = is_image || contents.has(Contents::REFERENCE | Contents::ERROR) || self.program.types.class(ty) == Some(Class::Tensor);
+        let is_shared = !matches!(storage, Storage::None | Storage::Const | Storage::Uniform | Storage::In | Storage::Out);
+        if qualifiers.flags.has(Flags::MEMORY) && !takes_memory && !is_shared {
+            error!(self, span, "memory qualifiers are for images and buffers, not `{}`", self.spell(ty));
+        }
+        self.check_layout_place(&mut qualifiers.layout, qualifiers.storage, Place::Variable, span);
+    }
+
+    /// What the storage of a variable or block allows of its other qualifiers.
+    pub(super) fn check_flags(&mut self, qualifiers: &Qualifiers, span: Span) {
+        let Qualifiers { storage, flags, .. } = *qualifiers;
+        if flags.has(Flags::VARYING) && !storage.is_varying() {
+            error!(self, span, "interpolation and auxiliary storage qualifiers are for inputs and outputs");
+        }
+        if flags.has(Flags::INVARIANT) {
+            self.check_invariant(storage, span);
+        }
+        if flags.has(Flags::NONUNIFORM) && !matches!(storage, Storage::None | Storage::In) {
+            error!(self, span, "`nonuniformEXT` cannot be used with `{}`", storage.word());
+        }
+        if flags.has(Flags::BY_REFERENCE.with(Flags::LITERAL)) {
+            error!(self, span, "`spirv_by_reference` and `spirv_literal` are only for parameters");
+        }
+        if matches!(storage, Storage::Shared) {
+            self.check_shared_stage(span);
+        }
+    }
+
+    fn variable(&mut self, declarator: &ast::Declarator, base: Type, qualifiers: Qualifiers) -> Option<VarId> {
+        let Name { symbol, span } = declarator.name;
+        let ty = self.with_dimensions(base, declarator.array);
+        let ty = self.not_void(ty, span);
+        let scope = if self.scopes.is_global() { Scope::Global } else { Scope::Local };
+        let mut variable = Variable::new(Some(symbol), ty, qualifiers, scope, span);
+        if scope == Scope::Global && self.text(symbol).starts_with("gl_") && self.redeclare_built_in(declarator, &variable) {
+            return None;
+        }
+        let initializer = declarator.initializer.map(|initializer| self.initializer(&mut variable, initializer));
+        if variable.ty.is_array() {
+            let is_sized_later = !self.is_es() && variable.qualifiers.storage != Storage::Const
+                || self.size_from_stage(&variable).is_some()
+                || variable.qualifiers.storage == Storage::Uniform && self.has(Feature::DescriptorIndexing);
+            self.require_sizes(variable.ty, is_sized_later, span);
+            if variable.qualifiers.storage == Storage::Const {
+                self.require(Feature::ArrayObjects, span);
+            }
+            if self.redeclare_array(declarator.name, &variable, initializer.is_some()) {
+                return None;
+            }
+        }
+        if variable.qualifiers.storage == Storage::Const && initializer.is_none() {
+            error!(self, span, "`{}` is `const`, so it needs an initializer", self.text(symbol));
+            variable.ty = Type::ERROR;
+        }
+        self.check_variable_type(&mut variable);
+        let runtime_value = initializer.and_then(|value| self.initialize(&mut variable, value));
+        let id = if scope == Scope::Global { self.add_global(variable) } else { self.add_variable(variable) };
+        self.declare(declarator.name, Binding::Variable(id));
+        if self.program[id].qualifiers.layout.has(Key::ConstantId) {
+            self.specialize(id);
+        }
+        match (scope, runtime_value) {
+            (Scope::Global, None) => {}
+            (Scope::Global, Some(value)) => self.program.global_initializers.push((id, value)),
+            (_, value) => self.program.statements.push(Statement::Declare(id, value)),
+        }
+        Some(id)
+    }
+
+    pub(super) fn add_variable(&mut self, variable: Variable) -> VarId {
+        self.program.variables.push(variable);
+        VarId(self.program.variables.len() as u32 - 1)
+    }
+
+    /// Adds a global, or finds the one that an earlier file of the stage declared.
+    pub(super) fn add_global(&mut self, mut variable: Variable) -> VarId {
+        let span = variable.span;
+        if variable.qualifiers.storage == Storage::Out && self.program.pragmas.invariant_all {
+            variable.qualifiers.flags = variable.qualifiers.flags.with(Flags::INVARIANT);
+        }
+        if let Some(earlier) = self.earlier_global(&variable) {
+            return earlier;
+        }
+        let id = self.add_variable(variable);
+        self.program.globals.push(id);
+        self.fit_to_stage(id, span);
+        self.claim_slots(id);
+        id
+    }
+
+    fn earlier_global(&mut self, variable: &Variable) -> Option<VarId> {
+        let key = match self.program.block_of(variable) {
+            Some(block) => (self.program.types[block].name?, Some(variable.qualifiers.storage as u8)),
+            None => (variable.name?, None),
+        };
+        let id = *self.linkage.globals.get(&key)?;
+        if let Some(difference) = crate::link::difference((self.program, &self.program[id]), (self.program, variable), true) {
+            error!(self, variable.span, "`{}` has another {difference} in an earlier file", self.text(key.0));
+            self.label(self.program[id].span, "first declared here");
+        }
+        if self.program.types.is_unsized(self.program[id].ty) && self.program.block_of(variable).is_none() {
+            self.program[id].ty = variable.ty;
+        }
+        self.program[id].value = self.program[id].value.or(variable.value);
+        Some(id)
+    }
+
+    /// Gives a size to an array that was declared without one.
+    fn redeclare_array(&mut self, name: Name, variable: &Variable, has_initializer: bool) -> bool {
+        let Some(Binding::Variable(id)) = self.scopes.get_own(name.symbol) else { return false };
+        let (types, earlier) = (&self.program.types, &self.program[id]);
+        let is_repeated = self.size_from_stage(earlier).is_some() && (earlier.ty == variable.ty || types.is_unsized(variable.ty));
+        if has_initializer || earlier.scope == Scope::Parameter || earlier.qualifiers.storage != variable.qualifiers.storage || !types.is_unsized(earlier.ty) && !is_repeated {
+            return false;
+        }
+        if !is_repeated {
+            self.program[id].ty = self.resized(name, earlier.ty, earlier.extent, variable.ty);
+            self.fit_to_stage(id, name.span);
+        }
+        true
+    }
+
+    /// The type of an array after its redeclaration.
+    pub(super) fn resized(&mut self, name: Name, old: Type, extent: u32, new: Type) -> Type {
+        let types = &self.program.types;
+        match (types.as_array(old), types.as_array(new)) {
+            (Some((old_element, old_size)), Some((element, size))) if old_element == element => {
+                if size == Size::Unsized || size == old_size {
+                    return old;
+                } else if old_size == Size::Unsized && size.default_value() >= extent {
+                    return new;
+                } else if old_size == Size::Unsized {
+                    error!(self, name.span, "`{}` was already indexed with {}, which this size leaves out", self.text(name.symbol), extent - 1);
+                    return old;
+                }
+            }
+            _ if old == new || new.is_error() => return old,
+            _ => {}
+        }
+        error!(self, name.span, "`{}` is `{}` and cannot be redeclared as `{}`", self.text(name.symbol), self.spell(old), self.spell(new));
+        old
+    }
+
+    /// What a variable's storage allows of its type.
+    fn check_variable_type(&mut self, variable: &mut Variable) {
+        let (ty, span, storage) = (variable.ty, variable.span, variable.qualifiers.storage);
+        let contents = self.program.types.contents(ty);
+        if contents.has(Contents::ERROR) {
+            return;
+        }
+        if contents.has(Contents::OPAQUE) {
+            self.check_opaque_variable(variable);
+        }
+        match storage {
+            Storage::In | Storage::Out => self.check_varying(&variable.qualifiers, ty, span),
+            Storage::Uniform if !contents.has(Contents::OPAQUE) => self.check_plain_uniform(variable),
+            Storage::Const if contents.has(Contents::REFERENCE) => _ = error!(self, span, "a buffer reference cannot be `const`"),
+            Storage::None | Storage::Const | Storage::Shared => self.require_arithmetic(ty, span),
+            _ => {}
+        }
+        if contents.has(Contents::COOPERATIVE) && !matches!(storage, Storage::None | Storage::Const) {
+            error!(self, span, "a cooperative matrix or vector cannot be `{}`", storage.word());
+        }
+        if variable.scope == Scope::Global {
+            self.check_global(variable);
+        }
+        self.check_layout_type(&variable.qualifiers, ty, Place::Variable, span);
+        variable.ty = self.with_format(ty, &variable.qualifiers.layout);
+    }
+}

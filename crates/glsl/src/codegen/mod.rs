@@ -1,0 +1,1 @@
+pub fn generate(_: &mut crate::ir::Program, _: &spirant_syntax::Session, _: &crate::Options) -> Result<Vec<u32>, Box<spirant_syntax::Diagnostic>> { Err(Box::new(spirant_syntax::Diagnostic::error(spirant_syntax::Span::NONE, "generating code is not implemented yet"))) }
