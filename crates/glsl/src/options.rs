@@ -3,6 +3,8 @@
 use spirant_spirv as spirv;
 use spirant_syntax::{Client, Define, Report, Severity, Source, Stage, Version};
 
+use crate::builtins::Limit;
+
 /// One source file.
 #[derive(Clone, Debug)]
 pub struct Unit {
@@ -41,6 +43,13 @@ pub struct Options {
     pub auto_locations: bool,
     /// Limits that differ from the defaults, by their names in a `.conf` file, such as `MaxDrawBuffers`.
     pub limits: Vec<(String, i32)>,
+}
+
+impl Options {
+    pub(crate) fn limit(&self, limit: Limit) -> i32 {
+        let row = limit.row();
+        self.limits.iter().rev().find(|it| it.0 == row.name.get()).map_or(row.default, |it| it.1)
+    }
 }
 
 impl Default for Options {

@@ -148,6 +148,7 @@ impl Checker<'_> {
             self.place_members(id, block, span);
         }
         self.program.types[id].block = Some(block.clone());
+        self.program.types.summarize(id);
         if let Some(arrangement) = Arrangement::of_block(block) {
             self.check_offsets(id, arrangement, span);
         }
@@ -238,7 +239,7 @@ impl Checker<'_> {
     fn check_offsets(&mut self, id: StructId, arrangement: Arrangement, span: Span) {
         let (types, measures) = (&self.program.types, &self.program.measures);
         let block = &types[id];
-        if block.summary.contents.has(Contents::ERROR | Contents::OPAQUE) {
+        if block.summary.contents.has(Contents::ERROR | Contents::OPAQUE) || block.members.iter().any(|it| types.contents(it.ty).has(Contents::BUFFER)) {
             return;
         }
         let mut placed: Vec<_> = measures.members(types, id, arrangement).zip(&block.members).collect();

@@ -57,6 +57,7 @@ impl Checker<'_> {
                 error!(self, span, "the size of a cluster must be a power of two");
             }
             Role::Lane if self.options.spirv_version < Version::V1_5 => _ = self.require_constant(value, span),
+            Role::Scope if self.program.integer(value) == Some(spirant_spirv::Scope::QueueFamily.0.into()) => self.program.pragmas.vulkan_memory_model = true,
             Role::Scope | Role::Storage | Role::Semantics => _ = self.require_constant(value, span),
             _ => {}
         }
@@ -175,6 +176,7 @@ impl Checker<'_> {
                 error!(self, name.span, "the interlocked section must begin once, and then end once");
             }
             self.body.interlocks[usize::from(is_end)] = true;
+            self.program.has_interlock = true;
         }
     }
 
@@ -214,6 +216,7 @@ impl Checker<'_> {
         let is_barrier = matches!(op, Op::MemoryBarrier | Op::ControlBarrier | Op::ControlBarrierArriveEXT | Op::ControlBarrierWaitEXT);
         for (index, pair) in pairs.chunks(2).enumerate() {
             let [Some(storage), Some(semantics)] = [pair[0], pair[1]].map(|id| self.program.integer(id).map(|it| Semantics(it as u32))) else { continue };
+            self.program.pragmas.vulkan_memory_model |= storage.contains(Semantics::OutputMemory) || !(acquire | release).contains(semantics);
             let order = semantics.0 & (acquire | release).0;
             let only_reads = op == Op::AtomicLoad || op == Op::ControlBarrierWaitEXT || index == 1;
             let only_writes = op == Op::AtomicStore || op == Op::ControlBarrierArriveEXT;

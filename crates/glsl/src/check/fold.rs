@@ -38,7 +38,7 @@ impl Checker<'_> {
             expr.constness = expr.constness.max(operand.constness);
             expr.has_effects |= operand.has_effects;
             expr.is_nonuniform |= operand.is_nonuniform;
-            if !(operand.ty.is_numeric() && operand.ty.scalar().is_bool()) {
+            if !(operand.ty.is_numeric() && operand.ty.scalar().bits() != 32) {
                 expr.precision = expr.precision.max(operand.precision);
             }
         }

@@ -47,9 +47,7 @@ impl Checker<'_> {
 
     #[inline]
     fn mark(&mut self, span: Span) {
-        if self.options.tracks_lines() {
-            self.emit(Statement::Source(span));
-        }
+        self.emit(Statement::Source(span));
     }
 
     #[inline(never)]

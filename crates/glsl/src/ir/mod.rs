@@ -157,6 +157,7 @@ pub struct Program {
     /// The heap offsets, strides and sizes that are specialized, which layout items index.
     pub heap_values: Vec<ExprId>,
     pub has_precise: bool,
+    pub has_interlock: bool,
     /// The first call that takes a derivative outside a fragment shader.
     pub derivative_use: Option<Span>,
 }
@@ -189,6 +190,7 @@ impl Program {
             feedback_strides: Vec::new(),
             heap_values: Vec::new(),
             has_precise: false,
+            has_interlock: false,
             derivative_use: None,
         }
     }

@@ -269,6 +269,8 @@ impl Contents {
     pub const COOPERATIVE: u32 = 1 << 27;
     pub const COUNTER: u32 = 1 << 28;
     pub const ERROR: u32 = 1 << 29;
+    /// A uniform or buffer block, as the member of a heap.
+    pub const BUFFER: u32 = 1 << 30;
     pub const SCALARS: u32 = (1 << 20) - 1;
     pub const BOOL: u32 = Self::of(&[ScalarType::Bool]);
     pub const INT8: u32 = Self::of(&[ScalarType::I8, ScalarType::U8]);
@@ -420,7 +422,8 @@ impl Types {
 
     /// Brings a structure's summary up to date with its members.
     pub fn summarize(&mut self, id: StructId) {
-        let start = Summary { contents: Contents(Contents::STRUCT), components: 0, depth: 1 };
+        let is_buffer = self[id].block.as_ref().is_some_and(|block| block.storage.is_resource());
+        let start = Summary { contents: Contents(Contents::STRUCT | if is_buffer { Contents::BUFFER } else { 0 }), components: 0, depth: 1 };
         self[id].summary = self[id].members.iter().map(|member| self.summary(member.ty)).fold(start, |all, one| Summary {
             contents: Contents(all.contents.0 | one.contents.0),
             components: all.components.saturating_add(one.components),

@@ -14,7 +14,7 @@ pub fn takes_binding(program: &Program, variable: &Variable) -> bool {
 }
 
 /// Gives each resource that reachable code uses the first free binding of its set, in the order of declaration.
-pub fn map_bindings(program: &mut Program, options: &Options, is_live: impl Fn(VarId) -> bool) {
+pub fn map_bindings(program: &Program, options: &Options, is_live: impl Fn(VarId) -> bool) -> FxHashMap<VarId, u32> {
     let resources: Vec<VarId> = program.globals.iter().copied().filter(|&id| takes_binding(program, &program[id])).collect();
     let slots = |variable: &Variable| if options.client == Client::OpenGl { program.types.elements(variable.ty).min(4096) } else { 1 };
     let set = |variable: &Variable| variable.qualifiers.layout.get(Key::Set).unwrap_or(0);
@@ -26,16 +26,16 @@ pub fn map_bindings(program: &mut Program, options: &Options, is_live: impl Fn(V
     let mut open: Vec<VarId> = resources.into_iter().filter(|&id| is_live(id) && !program[id].qualifiers.layout.has(Key::Binding)).collect();
     open.sort_by_key(|&id| !program[id].qualifiers.layout.has(Key::Set));
     let mut lowest = FxHashMap::<u32, u32>::default();
-    let mut assigned = Vec::new();
+    let mut assigned = FxHashMap::default();
     for id in open {
         let (set, count) = (set(&program[id]), slots(&program[id]));
         let lowest = lowest.entry(set).or_default();
         *lowest = (*lowest..).find(|&binding| !taken.contains(&(set, binding))).unwrap_or(0);
         let first = (*lowest..).find(|&first| (first..first + count).all(|binding| !taken.contains(&(set, binding)))).unwrap_or(0);
         taken.extend((first..first + count).map(|binding| (set, binding)));
-        assigned.push((id, first));
+        assigned.insert(id, first);
     }
-    assigned.into_iter().for_each(|(id, binding)| program[id].qualifiers.layout.set(Key::Binding, binding));
+    assigned
 }
 
 /// Gives the inputs, the outputs and the plain uniforms that have no location the first free ones.

@@ -1,0 +1,132 @@
+//! Atomic operations and barriers.
+
+use spirant_fold::ScalarType;
+use spirant_spirv::{Capability, Id, MemorySemantics as Semantics, Op, Scope, StorageClass};
+use spirant_syntax::Stage;
+
+use super::builtins::Call;
+use super::{Generator, Ids};
+use crate::builtins::{Hook, Operand, Role};
+use crate::ir::{Flags, Type};
+
+impl Generator<'_> {
+    /// The scope of an operation that names none.
+    fn default_scope(&mut self) -> Id {
+        self.scope(if self.program.pragmas.vulkan_memory_model { Scope::QueueFamily } else { Scope::Device })
+    }
+
+    fn scope_argument(&mut self, call: &Call<'_>, index: usize) -> Id {
+        let argument = call.arguments[index];
+        match self.program.integer(argument).filter(|_| self.program[argument].is_constant()) {
+            Some(scope) => self.scope(Scope(scope as u32)),
+            None => call.values[index],
+        }
+    }
+
+    /// The storage classes at `index` and the semantics after them, as one operand.
+    fn semantics_argument(&mut self, call: &Call<'_>, index: usize, extra: Semantics) -> Id {
+        let pair = [call.arguments[index], call.arguments[index + 1]];
+        if pair.iter().all(|&argument| self.program[argument].is_constant()) {
+            return self.uint(pair.iter().fold(extra.0, |bits, &argument| bits | self.program.integer(argument).unwrap_or(0) as u32));
+        }
+        let (ty, id) = (self.ty(Type::INT), self.id());
+        self.out.globals.spec_constant_op(ty, id, Op::BitwiseOr, &call.values[index..index + 2], &[]);
+        id
+    }
+
+    pub(super) fn atomic(&mut self, call: &mut Call<'_>) -> Id {
+        let parameters = call.row.parameters.get();
+        let is_datum = |index: &usize| matches!(parameters[*index].role(), None | Some(Role::Datum));
+        let mut data: Ids = (1..parameters.len()).filter(is_datum).map(|index| call.values[index]).collect();
+        let ty = (1..parameters.len()).find(is_datum).map_or(call.ty, |index| self.argument_type(call, index));
+        let (op, flags) = (call.row.op(ty.scalar()), call.place(0).flags);
+        let mut pointer = self.address(call.place(0));
+        if let Some(coordinate) = call.value(Role::Icoord) {
+            let (sample, pointee) = (call.value(Role::Sample).unwrap_or_else(|| self.uint(0)), self.ty(ty));
+            pointer = match call.place(0).heap {
+                Some(_) => self.heap_texel_pointer(call.place(0).ty, &[pointer, coordinate, sample]),
+                None => {
+                    let texel = self.pointer(StorageClass::Image, pointee);
+                    self.plain(|this| this.emit(Op::ImageTexelPointer, texel, &[pointer, coordinate, sample]))
+                }
+            };
+            if call.place(0).is_nonuniform {
+                self.mark_nonuniform(pointer);
+            }
+        }
+        self.require_atomic(op, ty);
+        let is_volatile = self.program.pragmas.vulkan_memory_model && flags.has(Flags::VOLATILE);
+        let extra = if is_volatile { Semantics::Volatile } else { Semantics::Relaxed };
+        let mut operands = Ids::from_elem(pointer, 1);
+        operands.push(match call.find(Role::Scope) {
+            Some(index) => self.scope_argument(call, index),
+            None => self.default_scope(),
+        });
+        for pair in 0..1 + usize::from(op == Op::AtomicCompareExchange) {
+            operands.push(match call.find(Role::Storage) {
+                Some(index) => self.semantics_argument(call, index + 2 * pair, extra),
+                None => self.uint(extra.0),
+            });
+        }
+        // SPIR-V has the new value before the one to compare with.
+        data.reverse();
+        operands.extend(data);
+        if op == Op::AtomicStore {
+            self.body.begin(op).ids(&operands);
+            return Id(0);
+        }
+        let old = self.typed(op, ty, &operands);
+        if op != Op::AtomicIDecrement {
+            return old;
+        }
+        let one = self.uint(1);
+        self.typed(Op::ISub, ty, &[old, one])
+    }
+
+    fn require_atomic(&mut self, op: Op, ty: Type) {
+        use Capability as C;
+        self.note_arithmetic(ty);
+        let capability = match (op, ty.scalar()) {
+            _ if ty.is_vector() => C::AtomicFloat16VectorNV,
+            (_, ScalarType::I64 | ScalarType::U64) => C::Int64Atomics,
+            (Op::AtomicFAddEXT, ScalarType::F16) => C::AtomicFloat16AddEXT,
+            (Op::AtomicFAddEXT, ScalarType::F32) => C::AtomicFloat32AddEXT,
+            (Op::AtomicFAddEXT, _) => C::AtomicFloat64AddEXT,
+            (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, ScalarType::F16) => C::AtomicFloat16MinMaxEXT,
+            (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, ScalarType::F32) => C::AtomicFloat32MinMaxEXT,
+            (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, _) => C::AtomicFloat64MinMaxEXT,
+            _ => return,
+        };
+        self.needs.capability(capability);
+        if capability == C::AtomicFloat16AddEXT {
+            self.needs.extension("SPV_EXT_shader_atomic_float_add");
+        }
+    }
+
+    pub(super) fn barrier(&mut self, call: &Call<'_>) -> Id {
+        let (mut op, has_model) = (call.row.op(ScalarType::F32), self.program.pragmas.vulkan_memory_model);
+        let mut operands = Ids::new();
+        match (call.row.hook, call.row.operands.get()) {
+            (Hook::MemoryBarrier, &[Operand::Constant(semantics)]) => {
+                op = Op::MemoryBarrier;
+                operands.extend([self.default_scope(), self.uint(semantics)]);
+            }
+            (Hook::Barrier, _) => {
+                let (scope, semantics) = match self.program.stage {
+                    Stage::TessControl if has_model => (Scope::Workgroup, Semantics::OutputMemory | Semantics::AcquireRelease),
+                    Stage::TessControl => (Scope::Invocation, Semantics::Relaxed),
+                    _ => (Scope::Workgroup, Semantics::WorkgroupMemory | Semantics::AcquireRelease),
+                };
+                operands.extend([Scope::Workgroup.0, scope.0, semantics.0].map(|value| self.uint(value)));
+            }
+            _ => {
+                let scopes = call.values.len() - 2;
+                operands.extend((0..scopes).map(|index| self.scope_argument(call, index)));
+                operands.push(self.semantics_argument(call, scopes, Semantics::Relaxed));
+            }
+        }
+        self.needs.op(op);
+        self.body.begin(op).ids(&operands);
+        Id(0)
+    }
+}

@@ -1,0 +1,271 @@
+//! Calls of built-in functions: the operand lists of their rows, and the hooks that are not in a file of their own.
+
+use smallvec::SmallVec;
+use spirant_fold::ScalarType;
+use spirant_spirv::{AMD_gcn_shader, AMD_shader_ballot, AMD_shader_explicit_vertex_parameter, AMD_shader_trinary_minmax, Capability, Decoration, Encode, GLSLstd450, Id, Literal, Op, PackedVectorFormat};
+
+use super::places::Place;
+use super::{Generator, Ids, Style};
+use crate::builtins::{FunctionRow, Hook, Mode, Operand, Role, Set};
+use crate::ir::*;
+
+/// Operand words, which a row's template mixes from ids and immediates.
+type Words = SmallVec<[Literal; 16]>;
+
+/// A call whose arguments have been evaluated.
+pub struct Call<'a> {
+    pub id: ExprId,
+    pub ty: Type,
+    pub row: &'static FunctionRow,
+    pub arguments: &'a [ExprId],
+    /// Zero for an argument that is absent or is a place.
+    pub values: Ids,
+    pub places: Vec<(usize, Place)>,
+}
+
+impl Call<'_> {
+    pub fn place(&mut self, index: usize) -> &mut Place {
+        let position = self.places.iter().position(|it| it.0 == index).unwrap_or(0);
+        &mut self.places[position].1
+    }
+
+    /// The position of the argument that has a role, if it was given.
+    pub fn find(&self, role: Role) -> Option<usize> {
+        self.row.position(role).filter(|&index| self.arguments[index] != ExprId::NONE)
+    }
+
+    pub fn value(&self, role: Role) -> Option<Id> {
+        self.find(role).map(|index| self.values[index])
+    }
+
+    pub fn given(&self, index: usize) -> Option<Id> {
+        self.values.get(index).copied().filter(|&id| id != Id(0))
+    }
+}
+
+impl Generator<'_> {
+    #[inline(never)]
+    pub(super) fn built_in(&mut self, id: ExprId, row: &'static FunctionRow, arguments: &[ExprId]) -> Id {
+        let mut call = Call { id, ty: self.program[id].ty, row, arguments, values: Ids::new(), places: Vec::new() };
+        for (index, &argument) in arguments.iter().enumerate() {
+            let (mode, ty) = (row.parameters.get().get(index).map_or(Mode::In, |it| it.mode), self.program[argument].ty);
+            let is_storage_image = ty.as_image().is_some_and(|image| image.kind == ImageKind::Storage);
+            let is_text = row.hook == Hook::Abort && index == 0;
+            if argument == ExprId::NONE || is_text {
+                call.values.push(Id(0));
+            } else if matches!(mode, Mode::In | Mode::Const) && !is_storage_image {
+                call.values.push(self.value(argument));
+            } else {
+                self.place_argument(&mut call, index);
+            }
+        }
+        self.lower(&mut call)
+    }
+
+    #[inline(never)]
+    fn place_argument(&mut self, call: &mut Call<'_>, index: usize) {
+        call.places.push((index, self.place(call.arguments[index])));
+        call.values.push(Id(0));
+    }
+
+    pub(super) fn argument_type(&self, call: &Call<'_>, index: usize) -> Type {
+        call.arguments.get(index).map_or(Type::VOID, |&argument| self.program[argument].ty)
+    }
+
+    #[inline(never)]
+    fn lower(&mut self, call: &mut Call<'_>) -> Id {
+        let (row, ty, first) = (call.row, call.ty, self.argument_type(call, 0));
+        self.require(row.needs.get());
+        if !matches!(row.hook, Hook::Atomic | Hook::Printf) {
+            self.note_arithmetic(ty);
+            call.arguments.iter().zip(&call.values).filter(|it| *it.1 != Id(0)).for_each(|it| self.note_arithmetic(self.program[*it.0].ty));
+        }
+        self.begin_operation(call.id);
+        match row.hook {
+            Hook::None | Hook::CheckOnly => self.templated(call),
+            Hook::Dot => {
+                if first.scalar() == ScalarType::BF16 {
+                    self.needs.capability(Capability::BFloat16DotProductKHR);
+                }
+                self.typed(if first.is_scalar() { Op::FMul } else { Op::Dot }, ty, &call.values)
+            }
+            Hook::Componentwise => self.componentwise(row.op(ty.scalar()), ty, &[(call.values[0], ty), (call.values[1], ty)]),
+            Hook::IntegerDot => self.integer_dot(call),
+            Hook::Pair => self.pair(call),
+            Hook::Ballot => {
+                self.needs.op(Op::SubgroupBallotKHR);
+                let ballot = self.typed(Op::SubgroupBallotKHR, Type::vector(ScalarType::U32, 4), &call.values);
+                self.mask_of_ballot(ballot)
+            }
+            Hook::SaturatedConvert => {
+                let value = self.convert(call.values[1], self.argument_type(call, 1), first);
+                if value != call.values[1] {
+                    self.out.decorations.decorate(value, Decoration::SaturatedToLargestFloat8NormalConversionEXT);
+                }
+                self.store_result(call, 0, value, first)
+            }
+            Hook::EmitMeshTasks => {
+                let payload = self.program.globals.iter().find(|&&it| self.program[it].qualifiers.storage == Storage::TaskPayload);
+                call.values.extend(payload.map(|&payload| self.variable_place(payload).base));
+                self.terminate_expression(Op::EmitMeshTasksEXT, &call.values);
+                Id(0)
+            }
+            Hook::Printf => self.printf(call),
+            Hook::Abort => self.abort(call),
+            Hook::Sample | Hook::Fetch | Hook::Gather | Hook::Footprint | Hook::Read | Hook::Write => self.image_operation(call),
+            Hook::Query | Hook::FragmentFetch => self.image_query(call),
+            Hook::ImageProcessing => self.image_processing(call),
+            Hook::Atomic => self.atomic(call),
+            Hook::Barrier | Hook::MemoryBarrier | Hook::ScopedBarrier => self.barrier(call),
+            Hook::MatrixMulAdd => self.matrix_mul_add(call),
+            Hook::MatrixTranspose => self.matrix_transpose(call),
+            Hook::TensorAddressing => self.tensor_addressing(call),
+            Hook::Tensor => self.tensor(call),
+        }
+    }
+
+    /// Stores a value of type `ty` to an output argument.
+    pub(super) fn store_result(&mut self, call: &mut Call<'_>, index: usize, value: Id, ty: Type) -> Id {
+        self.style = Style::default();
+        let value = self.convert(value, ty, self.argument_type(call, index));
+        self.store(call.place(index), value);
+        Id(0)
+    }
+
+    /// Writes a row's instruction, which has a result unless `ty` is `None`.
+    pub(super) fn instruction(&mut self, row: &FunctionRow, scalar: ScalarType, ty: Option<Id>, words: &[Literal]) -> Id {
+        let set = match row.set {
+            Set::Core => {
+                let op = row.op(scalar);
+                if op > Op::Bitcast {
+                    self.needs.op(op);
+                }
+                let Some(ty) = ty else {
+                    self.body.begin(op).put(words);
+                    return Id(0);
+                };
+                return self.emit_with(op, ty, &[], words);
+            }
+            Set::Glsl => GLSLstd450::IMPORT_NAME,
+            Set::Trinary => AMD_shader_trinary_minmax::IMPORT_NAME,
+            Set::Gcn => AMD_gcn_shader::IMPORT_NAME,
+            Set::Ballot => AMD_shader_ballot::IMPORT_NAME,
+            Set::Vertex => AMD_shader_explicit_vertex_parameter::IMPORT_NAME,
+        };
+        if row.set != Set::Glsl {
+            self.needs.extension(set);
+        }
+        let (set, id) = (self.import(set), self.id());
+        self.body.begin(Op::ExtInst).put(ty).id(id).id(set).literal(row.code(scalar).into()).put(words);
+        self.apply_style(id, Op::ExtInst);
+        id
+    }
+
+    fn templated(&mut self, call: &mut Call<'_>) -> Id {
+        let (row, first) = (call.row, self.argument_type(call, 0));
+        let target = row.operands.get().iter().find_map(|operand| if let Operand::Result(index) = *operand { Some(usize::from(index)) } else { None });
+        let ty = target.map_or(call.ty, |index| self.argument_type(call, index));
+        if row.has(FunctionRow::SPLAT) && !ty.is_scalar() {
+            for index in (0..call.values.len()).filter(|&index| self.program[call.arguments[index]].ty.is_scalar()) {
+                call.values[index] = self.splat(call.values[index], ty);
+            }
+        }
+        if row.has(FunctionRow::COOPERATIVE) && self.program.integer(call.arguments[4]).is_some_and(|layout| layout > 1) {
+            self.needs.capability(Capability::CooperativeMatrixLayoutsARM);
+        }
+        if row.has(FunctionRow::SCALARS) && ty.is_vector() {
+            let (whole, component) = (call.values[0], self.ty(ty.component()));
+            let mut parts = Ids::new();
+            for index in 0..ty.rows() {
+                call.values[0] = self.extract(whole, ty.component(), &[index]);
+                let words = self.operands(call);
+                parts.push(self.instruction(row, first.scalar(), Some(component), &words));
+            }
+            return self.composite(ty, &parts);
+        }
+        // Only a whole input or one of its components can be interpolated, so a swizzle is applied afterwards.
+        let swizzle = call.places.first_mut().filter(|it| it.0 == 0 && row.parameters.get()[0].mode == Mode::Interpolant).and_then(|it| Some((it.1.swizzle.take()?, it.1.ty)));
+        let words = self.plain(|this| this.operands(call));
+        let result_type = (ty != Type::VOID).then(|| self.ty(swizzle.map_or(ty, |it| it.1)));
+        let result = self.instruction(row, first.scalar(), result_type, &words);
+        match (target, swizzle) {
+            (Some(index), _) => self.store_result(call, index, result, ty),
+            (_, Some((swizzle, whole))) => self.swizzled(result, whole, swizzle),
+            _ => result,
+        }
+    }
+
+    #[inline]
+    fn operands(&mut self, call: &mut Call<'_>) -> Words {
+        let mut words = SmallVec::<[u32; 16]>::new();
+        let template = if call.row.operands.get().is_empty() { &[Operand::Values(0, u8::MAX)] } else { call.row.operands.get() };
+        for &operand in template {
+            let integer = |index: u8| self.program.integer(call.arguments[usize::from(index)]).unwrap_or(0);
+            match operand {
+                Operand::Values(first, last) => {
+                    let last = if last == u8::MAX { usize::MAX } else { last.into() };
+                    for index in (usize::from(first)..call.values.len()).take_while(|&index| index <= last) {
+                        let is_pointer = call.arguments[index] != ExprId::NONE && call.values[index] == Id(0);
+                        if is_pointer { Some(self.address(call.place(index))) } else { call.given(index) }.encode(&mut words);
+                    }
+                }
+                Operand::Element(array, index) => self.element_address(call, array.into(), index.into()).encode(&mut words),
+                Operand::Located(index, storage) => self.program.located(storage, integer(index)).map(|it| self.variable_place(it).base).encode(&mut words),
+                Operand::Literal(value) => words.push(value),
+                Operand::LiteralOf(index) => words.push(integer(index) as u32),
+                Operand::Constant(value) => self.uint(value).encode(&mut words),
+                Operand::Flag(index) => self.int(integer(index) as u32).encode(&mut words),
+                Operand::LoadAccess(index) | Operand::StoreAccess(index) => {
+                    let access = self.memory_access(call.place(index.into()), matches!(operand, Operand::StoreAccess(_)));
+                    access.unwrap_or_default().encode(&mut words);
+                }
+                Operand::Signs => self.vector_signs(call).encode(&mut words),
+                Operand::Result(_) => {}
+            }
+        }
+        words.into_iter().map(Literal).collect()
+    }
+
+    pub(super) fn element_address(&mut self, call: &mut Call<'_>, array: usize, index: usize) -> Id {
+        let index = call.values[index];
+        self.step_to_element(call.place(array), index, None);
+        self.address(call.place(array))
+    }
+
+    /// An instruction that gives two results as a structure. Those that are not returned go to output arguments.
+    fn pair(&mut self, call: &mut Call<'_>) -> Id {
+        let (first, outputs) = (self.argument_type(call, 0), call.places.len());
+        let is_exponent = call.row.set == Set::Glsl && u32::from(call.row.code(first.scalar())) == GLSLstd450::FrexpStruct.0;
+        let is_short = self.argument_type(call, 1).scalar() == ScalarType::I16;
+        let second = if is_exponent { first.with_scalar(if is_short { ScalarType::I16 } else { ScalarType::I32 }) } else { first };
+        let (tuple, inputs) = (self.tuple(&[first, second]), call.values.len() - outputs);
+        let words: Words = call.values[..inputs].iter().map(|id| Literal(id.0)).collect();
+        let both = self.plain(|this| this.instruction(call.row, first.scalar(), Some(tuple), &words));
+        let (low, high) = (self.extract(both, first, &[0]), self.extract(both, second, &[1]));
+        self.store_result(call, inputs, high, second);
+        if outputs == 2 {
+            self.store_result(call, inputs + 1, low, first);
+        }
+        low
+    }
+
+    fn integer_dot(&mut self, call: &mut Call<'_>) -> Id {
+        let (a, b, saturates) = (self.argument_type(call, 0), self.argument_type(call, 1), usize::from(call.values.len() == 3));
+        let ops = match (a.scalar().is_signed(), b.scalar().is_signed()) {
+            (true, true) => [Op::SDot, Op::SDotAccSat],
+            (false, false) => [Op::UDot, Op::UDotAccSat],
+            _ => [Op::SUDot, Op::SUDotAccSat],
+        };
+        if !a.scalar().is_signed() && b.scalar().is_signed() {
+            call.values.swap(0, 1);
+        }
+        self.needs.capability(Capability::DotProduct);
+        self.needs.capability(match a {
+            _ if a.is_scalar() => Capability::DotProductInput4x8BitPacked,
+            _ if a.scalar().bits() == 8 && a.rows() == 4 => Capability::DotProductInput4x8Bit,
+            _ => Capability::DotProductInputAll,
+        });
+        let (ty, format) = (self.ty(call.ty), a.is_scalar().then_some(Literal(PackedVectorFormat::PackedVectorFormat4x8Bit.0)));
+        self.emit_with(ops[saturates], ty, &call.values, format.as_slice())
+    }
+}

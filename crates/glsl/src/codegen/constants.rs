@@ -1,0 +1,141 @@
+//! Constants and specialization constants.
+
+use spirant_spirv::{Capability, Decoration, Id, Literal, Number, Op};
+
+use super::{Generator, Ids};
+use crate::ir::*;
+
+fn number(ty: Type, bits: u64) -> Number {
+    match ty.scalar() {
+        scalar if scalar.bits() == 64 => Number::Bits64(bits),
+        scalar if scalar.is_signed() => Number::Bits32(scalar.sign_extend(bits) as u32),
+        _ => Number::Bits32(bits as u32),
+    }
+}
+
+impl Generator<'_> {
+    #[inline]
+    pub(super) fn uint(&mut self, value: u32) -> Id {
+        self.scalar(Type::UINT, value.into())
+    }
+
+    #[inline]
+    pub(super) fn int(&mut self, value: u32) -> Id {
+        self.scalar(Type::INT, value.into())
+    }
+
+    #[inline]
+    pub(super) fn scalar(&mut self, ty: Type, bits: u64) -> Id {
+        if let Some(&id) = self.scalars.get(&(ty, bits)) {
+            return id;
+        }
+        let id = self.new_scalar(ty, bits, [Op::ConstantFalse, Op::ConstantTrue, Op::Constant]);
+        self.scalars.insert((ty, bits), id);
+        id
+    }
+
+    /// `ops` are for false, true and a number.
+    fn new_scalar(&mut self, ty: Type, bits: u64, ops: [Op; 3]) -> Id {
+        let (type_id, id) = (self.ty(ty), self.id());
+        self.note_arithmetic(ty);
+        if ty == Type::BOOL {
+            self.out.globals.begin(ops[bits as usize & 1]).id(type_id).id(id);
+        } else {
+            self.out.globals.begin(ops[2]).id(type_id).id(id).number(number(ty, bits));
+        }
+        id
+    }
+
+    pub(super) fn literal(&self, id: ExprId) -> Number {
+        number(self.program[id].ty, self.program.values[self.program[id].value as usize])
+    }
+
+    /// A scalar, or a vector with that scalar in each component.
+    pub(super) fn filled(&mut self, ty: Type, bits: u64) -> Id {
+        let scalar = self.scalar(ty.component(), bits);
+        if ty.is_scalar() {
+            return scalar;
+        }
+        let parts: Ids = std::iter::repeat_n(scalar, self.program.types.parts(ty) as usize).collect();
+        self.constant_composite(ty, &parts, ty.is_parametric())
+    }
+
+    pub(super) fn null(&mut self, ty: Id) -> Id {
+        self.intern(Op::ConstantNull, Some(ty), None::<Id>)
+    }
+
+    pub(super) fn undefined(&mut self, ty: Id) -> Id {
+        self.intern(Op::Undef, Some(ty), None::<Id>)
+    }
+
+    #[inline]
+    pub(super) fn constant(&mut self, id: ExprId) -> Id {
+        let (ty, values) = (self.program[id].ty, self.program.value(id).unwrap_or_default());
+        if values.len() <= 16 {
+            return self.constant_of(ty, values);
+        }
+        if let Some(&known) = self.expressions.get(&id) {
+            return known;
+        }
+        let result = self.constant_of(ty, values);
+        self.expressions.insert(id, result);
+        result
+    }
+
+    #[inline]
+    fn constant_of(&mut self, ty: Type, values: &[u64]) -> Id {
+        if ty.is_scalar() { self.scalar(ty, values[0]) } else { self.composite_of(ty, values) }
+    }
+
+    fn composite_of(&mut self, ty: Type, mut values: &[u64]) -> Id {
+        let types = &self.program.types;
+        let mut parts = Ids::new();
+        for part in (0..types.parts(ty)).map(|index| types.part(ty, index)) {
+            let (own, rest) = values.split_at(types.summary(part).components as usize);
+            parts.push(self.constant_of(part, own));
+            values = rest;
+        }
+        self.constant_composite(ty, &parts, false)
+    }
+
+    /// Whether a composite of equal parts is written with that part once.
+    pub(super) fn replicates(&mut self, ty: Type, parts: &[Id]) -> bool {
+        let class = self.program.types.class(ty);
+        let is_wanted = self.program.pragmas.replicated_composites || matches!(class, Some(Class::CoopVec | Class::Vector));
+        let replicates = is_wanted && parts.iter().all(|&part| part == parts[0]);
+        if replicates {
+            self.needs.capability(Capability::ReplicatedCompositesEXT);
+        }
+        replicates
+    }
+
+    pub(super) fn constant_composite(&mut self, ty: Type, parts: &[Id], is_specialized: bool) -> Id {
+        let type_id = Some(self.ty(ty));
+        match (self.replicates(ty, parts), is_specialized) {
+            (true, true) => self.intern(Op::SpecConstantCompositeReplicateEXT, type_id, parts[0]),
+            (true, false) => self.intern(Op::ConstantCompositeReplicateEXT, type_id, parts[0]),
+            (false, true) => self.intern(Op::SpecConstantComposite, type_id, parts),
+            (false, false) => self.intern(Op::ConstantComposite, type_id, parts),
+        }
+    }
+
+    /// An expression of specialization constants, written once among the globals.
+    pub(super) fn specialized(&mut self, id: ExprId) -> Id {
+        if let Some(&known) = self.expressions.get(&id) {
+            return known;
+        }
+        let was_specializing = std::mem::replace(&mut self.is_specializing, true);
+        let result = self.plain(|this| this.operation(id));
+        self.is_specializing = was_specializing;
+        self.expressions.insert(id, result);
+        result
+    }
+
+    pub(super) fn specialization_constant(&mut self, id: ExprId, variable: VarId) -> Id {
+        let Expr { ty, value, .. } = self.program[id];
+        let result = self.new_scalar(ty, self.program.values[value as usize], [Op::SpecConstantFalse, Op::SpecConstantTrue, Op::SpecConstant]);
+        let constant_id = self.program[variable].qualifiers.layout.get(Key::ConstantId).unwrap_or(0);
+        self.out.decorations.decorate(result, Decoration::spec_id(Literal(constant_id)));
+        result
+    }
+}

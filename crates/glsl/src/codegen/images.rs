@@ -1,0 +1,197 @@
+//! Sampling, fetching, reading, writing and querying images. The roles of a row's parameters drive it all.
+
+use spirant_fold::ScalarType;
+use spirant_spirv::{Capability, Decoration, Id, ImageOperands, Literal, Op, Version, With};
+use spirant_syntax::Stage;
+
+use super::builtins::Call;
+use super::variables::Binding;
+use super::{Generator, Ids};
+use crate::builtins::{Hook, Mode, Operand, Role};
+use crate::ir::*;
+
+/// By whether the level is explicit, there is a depth reference, and the coordinate is projective.
+const SAMPLE: [Op; 8] = [
+    Op::ImageSampleImplicitLod,
+    Op::ImageSampleExplicitLod,
+    Op::ImageSampleDrefImplicitLod,
+    Op::ImageSampleDrefExplicitLod,
+    Op::ImageSampleProjImplicitLod,
+    Op::ImageSampleProjExplicitLod,
+    Op::ImageSampleProjDrefImplicitLod,
+    Op::ImageSampleProjDrefExplicitLod,
+];
+const SPARSE_SAMPLE: [Op; 4] =
+    [Op::ImageSparseSampleImplicitLod, Op::ImageSparseSampleExplicitLod, Op::ImageSparseSampleDrefImplicitLod, Op::ImageSparseSampleDrefExplicitLod];
+
+impl Generator<'_> {
+    /// The image operand of a call, without its sampler unless `keeps_sampler`, and its type and memory qualifiers.
+    fn image_argument(&mut self, call: &mut Call<'_>, keeps_sampler: bool) -> (Id, Type, Flags) {
+        if call.given(0).is_none() {
+            let place = call.place(0);
+            return (self.plain(|this| this.load(place)), place.ty, place.flags);
+        }
+        let Expr { ty, is_nonuniform, .. } = self.program[call.arguments[0]];
+        let flags = self.program.root(call.arguments[0]).map_or(Flags::NONE, |it| self.program[it].qualifiers.flags);
+        let Some(image) = ty.as_image().filter(|&image| self.is_combined(image) && !keeps_sampler) else { return (call.values[0], ty, flags) };
+        let id = self.plain(|this| this.typed(Op::Image, Type::image(ty.scalar(), Image { kind: ImageKind::Texture, ..image }), &call.values[..1]));
+        if is_nonuniform {
+            self.mark_nonuniform(id);
+        }
+        (id, ty, flags)
+    }
+
+    /// The coordinate, and the depth reference if there is one.
+    fn coordinates(&mut self, call: &Call<'_>, shape: ImageShape) -> (Id, Option<Id>) {
+        let projective = call.find(Role::Proj).or(call.find(Role::Proj4));
+        let Some(index) = projective.or(call.find(Role::Coord)).or(call.find(Role::Icoord)) else {
+            return (self.filled(Type::vector(ScalarType::I32, 2), 0), None);
+        };
+        let (mut coordinate, ty) = (call.values[index], self.argument_type(call, index));
+        let last = ty.rows() - 1;
+        let packed = (shape.is_shadow() && call.find(Role::Compare).is_none()).then(|| if projective.is_some() { 2 } else { last });
+        let reference = call.value(Role::Compare).or_else(|| packed.map(|component| self.extract(coordinate, ty.component(), &[component])));
+        // The divisor must follow the coordinate directly.
+        if projective.is_some() && last != shape.axes() {
+            let (divisor, type_id) = (self.extract(coordinate, ty.component(), &[last]), self.ty(ty));
+            coordinate = self.plain(|this| this.emit_with(Op::CompositeInsert, type_id, &[divisor, coordinate], &[Literal(shape.axes())]));
+        }
+        (coordinate, reference)
+    }
+
+    fn image_operands(&mut self, call: &Call<'_>, sampled: ScalarType, flags: Flags) -> With<ImageOperands> {
+        let mut operands = With::from(ImageOperands::None);
+        for (index, parameter) in call.row.parameters.get().iter().enumerate() {
+            let (Some(role), Some(value)) = (parameter.role(), call.given(index)) else { continue };
+            let is_constant = self.program[call.arguments[index]].constness != Constness::Runtime;
+            operands |= match role {
+                Role::Bias => ImageOperands::bias(value),
+                Role::Lod | Role::Level => ImageOperands::lod(value),
+                Role::Dx => ImageOperands::grad(value, call.values[index + 1]),
+                Role::Offset if is_constant => ImageOperands::const_offset(value),
+                Role::Offset => ImageOperands::offset(value),
+                Role::Offsets if is_constant => ImageOperands::const_offsets(value),
+                Role::Offsets => ImageOperands::offsets(value),
+                Role::Sample => ImageOperands::sample(value),
+                Role::Clamp => ImageOperands::min_lod(value),
+                _ => continue,
+            };
+        }
+        let has_derivatives = self.program.stage == Stage::Fragment || self.program.modes.has(Key::Derivatives);
+        if matches!(call.row.hook, Hook::Sample) && !has_derivatives && !operands.value().intersects(ImageOperands::Lod | ImageOperands::Grad) {
+            if operands.value().intersects(ImageOperands::Bias | ImageOperands::MinLod) {
+                self.fail(self.program.derivative_use.unwrap_or(spirant_syntax::Span::NONE), "a bias or a clamp needs derivatives, which this shader has no groups for".into());
+            }
+            operands |= ImageOperands::lod(self.scalar(Type::FLOAT, 0));
+        }
+        let coherence = self.coherence(flags);
+        if let Some(scope) = coherence.scope {
+            operands |= if call.row.hook == Hook::Write { ImageOperands::make_texel_available(scope) } else { ImageOperands::make_texel_visible(scope) };
+        }
+        let is_extended = self.version >= Version::V1_4 && call.row.hook != Hook::Footprint;
+        let bits = [
+            (coherence.is_nonprivate, ImageOperands::NonPrivateTexel),
+            (coherence.is_volatile, ImageOperands::VolatileTexel),
+            (flags.has(Flags::NONTEMPORAL) && self.version >= Version::V1_6, ImageOperands::Nontemporal),
+            (is_extended && sampled.is_signed(), ImageOperands::SignExtend),
+            (is_extended && sampled.is_unsigned(), ImageOperands::ZeroExtend),
+        ];
+        bits.into_iter().filter(|bit| bit.0).for_each(|bit| operands |= bit.1);
+        self.needs.enumerant(operands.value());
+        operands
+    }
+
+    pub(super) fn image_operation(&mut self, call: &mut Call<'_>) -> Id {
+        let (row, hook) = (call.row, call.row.hook);
+        let (handle, ty, flags) = self.image_argument(call, hook != Hook::Fetch);
+        let Some(image) = ty.as_image() else { return Id(0) };
+        let (coordinate, reference) = self.coordinates(call, image.shape);
+        let mask = self.image_operands(call, ty.scalar(), flags);
+        let output = row.parameters.get().iter().position(|parameter| parameter.mode == Mode::Out);
+        let (is_sparse, mut ids) = (usize::from(output.is_some()), Ids::from_slice(&[handle, coordinate]));
+        ids.extend(reference);
+        if image.kind == ImageKind::Storage && image.format == 0 {
+            self.needs.capability(if hook == Hook::Write { Capability::StorageImageWriteWithoutFormat } else { Capability::StorageImageReadWithoutFormat });
+        }
+        let op = match hook {
+            Hook::Sample => {
+                let is_explicit = mask.value().intersects(ImageOperands::Lod | ImageOperands::Grad);
+                let index = usize::from(is_explicit) + 2 * usize::from(reference.is_some()) + 4 * usize::from(call.find(Role::Coord).is_none());
+                if output.is_some() { SPARSE_SAMPLE[index] } else { SAMPLE[index] }
+            }
+            Hook::Gather if reference.is_some() => [Op::ImageDrefGather, Op::ImageSparseDrefGather][is_sparse],
+            Hook::Gather => {
+                ids.push(call.value(Role::Component).unwrap_or_else(|| self.int(0)));
+                if let [Operand::Constant(mode)] = *row.operands.get() {
+                    ids.push(self.int(mode));
+                }
+                if ids.len() == 4 { row.op(ty.scalar()) } else { [Op::ImageGather, Op::ImageSparseGather][is_sparse] }
+            }
+            Hook::Fetch => [Op::ImageFetch, Op::ImageSparseFetch][is_sparse],
+            Hook::Read => [Op::ImageRead, Op::ImageSparseRead][is_sparse],
+            Hook::Write => {
+                self.body.begin(Op::ImageWrite).ids(&ids).put(call.value(Role::Texel)).put(mask.non_empty());
+                return Id(0);
+            }
+            _ => {
+                ids.extend(output.into_iter().flat_map(|output| [call.values[output - 2], call.values[output - 1]]));
+                Op::ImageSampleFootprintNV
+            }
+        };
+        let mut parts = smallvec::SmallVec::<[Type; 6]>::new();
+        if let Some(stored) = output.map(|output| self.argument_type(call, output)) {
+            self.needs.op(op);
+            self.note_arithmetic(stored);
+            parts.push(call.ty);
+            match stored.as_struct() {
+                Some(id) => parts.extend(self.program.types[id].members.iter().map(|member| member.ty)),
+                None => parts.push(stored),
+            }
+        }
+        let (result_type, id) = (if output.is_some() { self.tuple(&parts) } else { self.ty(call.ty) }, self.id());
+        self.body.begin(op).id(result_type).id(id).ids(&ids).put(mask.non_empty());
+        let Some(output) = output else {
+            self.apply_style(id, op);
+            return id;
+        };
+        let values: Ids = parts.iter().zip(0..).map(|(&part, index)| self.extract(id, part, &[index])).collect();
+        let stored = self.argument_type(call, output);
+        let value = if stored.is_aggregate() { self.composite(stored, &values[1..]) } else { values[1] };
+        self.store_result(call, output, value, stored);
+        values[0]
+    }
+
+    pub(super) fn image_query(&mut self, call: &mut Call<'_>) -> Id {
+        let mut op = call.row.op(ScalarType::F32);
+        let (handle, ty, _) = self.image_argument(call, op == Op::ImageQueryLod);
+        let mut ids = Ids::from_elem(handle, 1);
+        if ty.as_image().is_some_and(|image| image.kind == ImageKind::Subpass) {
+            ids.push(self.filled(Type::vector(ScalarType::I32, 2), 0));
+        }
+        ids.extend((1..call.values.len()).filter_map(|index| call.given(index)));
+        if op == Op::ImageQuerySize && ids.len() == 2 {
+            op = Op::ImageQuerySizeLod;
+        }
+        self.needs.capability(if call.row.hook == Hook::Query { Capability::ImageQuery } else { Capability::FragmentMaskAMD });
+        self.typed(op, call.ty, &ids)
+    }
+
+    /// Weighted sampling and block matching, whose textures and samplers must be decorated as such.
+    pub(super) fn image_processing(&mut self, call: &mut Call<'_>) -> Id {
+        let op = call.row.op(ScalarType::F32);
+        let is_weighted = op == Op::ImageSampleWeightedQCOM;
+        let is_window = matches!(op, Op::ImageBlockMatchWindowSADQCOM | Op::ImageBlockMatchWindowSSDQCOM);
+        for &argument in [0, 2].iter().skip(is_weighted.into()).map(|&index| &call.arguments[index]) {
+            let parts = if let ExprKind::Construct(parts) = self.program[argument].kind { &self.program[parts] } else { &[argument; 2][..] };
+            let texture = if is_weighted { Decoration::WeightTextureQCOM } else { Decoration::BlockMatchTextureQCOM };
+            for (&part, decoration) in parts.iter().zip([Some(texture), is_window.then_some(Decoration::BlockMatchSamplerQCOM)]) {
+                if let (Some(decoration), Some(Binding::Pointer { id, .. })) = (decoration, self.program.root(part).map(|root| self.bindings[root.0 as usize])) {
+                    self.needs.enumerant(decoration);
+                    self.decorate_once(id, decoration);
+                }
+            }
+        }
+        self.needs.op(op);
+        self.typed(op, call.ty, &call.values)
+    }
+}

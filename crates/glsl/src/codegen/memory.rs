@@ -1,0 +1,203 @@
+//! Loads and stores, with the copies that turn a value of one layout into another.
+
+use spirant_spirv::{Capability, Decoration, Id, Literal, LoopControl, MemoryAccess, Op, Scope, StorageClass, Version, With};
+
+use super::places::Place;
+use super::types::stored;
+use super::{Generator, Ids};
+use crate::ir::{Contents, Flags, Size, Swizzle, Type};
+
+/// A longer array is copied between layouts by a loop.
+const MAX_UNROLLED: u32 = 32;
+
+/// What the memory model asks of one access.
+#[derive(Default)]
+pub struct Coherence {
+    pub scope: Option<Id>,
+    pub is_nonprivate: bool,
+    pub is_volatile: bool,
+}
+
+impl Generator<'_> {
+    pub(super) fn scope(&mut self, scope: Scope) -> Id {
+        if scope == Scope::Device && self.program.pragmas.vulkan_memory_model {
+            self.needs.capability(Capability::VulkanMemoryModelDeviceScope);
+        }
+        self.uint(scope.0)
+    }
+
+    pub(super) fn coherence(&mut self, flags: Flags) -> Coherence {
+        if !self.program.pragmas.vulkan_memory_model {
+            return Coherence::default();
+        }
+        let scopes = [
+            (Flags::COHERENT.with(Flags::VOLATILE), Scope::QueueFamily),
+            (Flags::DEVICE_COHERENT, Scope::Device),
+            (Flags::QUEUE_FAMILY_COHERENT, Scope::QueueFamily),
+            (Flags::WORKGROUP_COHERENT, Scope::Workgroup),
+            (Flags::SUBGROUP_COHERENT, Scope::Subgroup),
+            (Flags::SHADER_CALL_COHERENT, Scope::ShaderCallKHR),
+        ];
+        let scope = scopes.iter().find(|row| flags.has(row.0)).map(|row| self.scope(row.1));
+        Coherence { scope, is_nonprivate: scope.is_some() || flags.has(Flags::NONPRIVATE), is_volatile: flags.has(Flags::VOLATILE) }
+    }
+
+    #[inline]
+    pub(super) fn memory_access(&mut self, place: &Place, is_store: bool) -> Option<With<MemoryAccess>> {
+        let is_plain = !place.flags.has(Flags::MEMORY) && place.alignment == 0;
+        if is_plain { None } else { self.qualified_access(place, is_store).non_empty() }
+    }
+
+    #[inline(never)]
+    fn qualified_access(&mut self, place: &Place, is_store: bool) -> With<MemoryAccess> {
+        let mut access = With::from(MemoryAccess::None);
+        if place.alignment != 0 {
+            access |= MemoryAccess::aligned(Literal(1 << place.alignment.trailing_zeros()));
+        }
+        let is_shared = matches!(place.storage, StorageClass::Uniform | StorageClass::Workgroup | StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer);
+        if !is_shared && place.storage != StorageClass::Input {
+            return access;
+        }
+        let Coherence { scope, is_nonprivate, is_volatile } = self.coherence(place.flags);
+        if let Some(scope) = scope.filter(|_| is_shared) {
+            access |= if is_store { MemoryAccess::make_pointer_available(scope) } else { MemoryAccess::make_pointer_visible(scope) };
+        }
+        let bits = [(is_nonprivate && is_shared, MemoryAccess::NonPrivatePointer), (is_volatile, MemoryAccess::Volatile), (place.flags.has(Flags::NONTEMPORAL), MemoryAccess::Nontemporal)];
+        bits.into_iter().filter(|bit| bit.0).for_each(|bit| access |= bit.1);
+        access
+    }
+
+    fn is_copied_in_parts(&self, place: &Place) -> bool {
+        let has_booleans = || self.program.types.contents(place.ty).has(Contents::BOOL);
+        place.arrangement.is_some() && place.ty.is_aggregate() && (self.version < Version::V1_4 || has_booleans())
+    }
+
+    #[inline]
+    pub(super) fn load(&mut self, place: &mut Place) -> Id {
+        if self.is_copied_in_parts(place) {
+            return self.plain(|this| this.load_parts(place));
+        }
+        let (pointer, ty) = (self.address(place), self.laid_out(place.ty, place.arrangement));
+        let (access, mut id) = (self.memory_access(place, false), self.id());
+        self.body.load(ty, id, pointer, access);
+        if place.precision.is_relaxed() {
+            self.out.decorations.decorate(id, Decoration::RelaxedPrecision);
+        }
+        if place.is_nonuniform || place.flags.has(Flags::NONUNIFORM) {
+            self.mark_nonuniform(id);
+        }
+        if place.arrangement.is_some() {
+            id = self.plain(|this| this.change_layout(id, place, false));
+        }
+        place.swizzle.map_or(id, |swizzle| self.plain(|this| this.swizzled(id, place.ty, swizzle)))
+    }
+
+    /// From the form that a value has in a block, or to it.
+    #[inline]
+    fn change_layout(&mut self, value: Id, place: &Place, is_store: bool) -> Id {
+        let ty = place.ty;
+        if ty.is_aggregate() {
+            let result = self.laid_out(ty, place.arrangement.filter(|_| is_store));
+            self.note_arithmetic(ty);
+            return self.emit(Op::CopyLogical, result, &[value]);
+        }
+        if is_store { self.convert(value, ty, stored(ty)) } else { self.convert(value, stored(ty), ty) }
+    }
+
+    #[inline]
+    pub(super) fn store(&mut self, place: &mut Place, mut value: Id) {
+        if place.swizzle.is_some() || self.is_copied_in_parts(place) {
+            return self.plain(|this| this.store_parts(place, value));
+        }
+        if place.arrangement.is_some() {
+            value = self.plain(|this| this.change_layout(value, place, true));
+        }
+        let (pointer, access) = (self.address(place), self.memory_access(place, true));
+        self.body.store(pointer, value, access);
+    }
+
+    fn part_place(&mut self, place: &Place, index: u32) -> Place {
+        let mut part = place.clone();
+        if place.swizzle.is_some() {
+            self.step_to_components(&mut part, Swizzle { len: 1, components: [index as u8, 0, 0, 0] });
+        } else if place.ty.is_array() {
+            let id = self.int(index);
+            self.step_to_element(&mut part, id, Some(index.into()));
+        } else {
+            self.step_to_member(&mut part, index);
+        }
+        part
+    }
+
+    fn looped_size(&self, ty: Type) -> Option<Size> {
+        let (_, size) = self.program.types.as_array(ty)?;
+        (!matches!(size, Size::Literal(..=MAX_UNROLLED))).then_some(size)
+    }
+
+    #[inline(never)]
+    fn load_parts(&mut self, place: &mut Place) -> Id {
+        self.address(place);
+        if let Some(size) = self.looped_size(place.ty) {
+            let mut copy = self.temporary(place.ty);
+            self.copy_elements(&copy, place, size);
+            return self.load(&mut copy);
+        }
+        let mut parts = Ids::new();
+        for index in 0..self.program.types.parts(place.ty) {
+            if self.is_too_large() {
+                break;
+            }
+            let mut part = self.part_place(place, index);
+            parts.push(self.load(&mut part));
+        }
+        self.composite(place.ty, &parts)
+    }
+
+    /// The components of a swizzle are stored one by one, because another invocation may be writing the others.
+    #[inline(never)]
+    fn store_parts(&mut self, place: &mut Place, value: Id) {
+        if let Some(size) = self.looped_size(place.ty) {
+            let copy = self.spill(value, place.ty);
+            return self.copy_elements(place, &copy, size);
+        }
+        let count = place.swizzle.map_or_else(|| self.program.types.parts(place.ty), |swizzle| swizzle.len.into());
+        for index in 0..count {
+            if self.is_too_large() {
+                break;
+            }
+            let mut part = self.part_place(place, index);
+            let component = self.extract(value, part.ty, &[index]);
+            self.store(&mut part, component);
+        }
+    }
+
+    fn copy_elements(&mut self, to: &Place, from: &Place, size: Size) {
+        self.count_up(size, |this, index| {
+            let [mut to, mut from] = [to.clone(), from.clone()];
+            this.step_to_element(&mut from, index, None);
+            let element = this.load(&mut from);
+            this.step_to_element(&mut to, index, None);
+            this.store(&mut to, element);
+        });
+    }
+
+    /// A loop whose body gets each index below a size.
+    pub(super) fn count_up(&mut self, size: Size, body: impl FnOnce(&mut Self, Id)) {
+        let (zero, one, count) = (self.uint(0), self.uint(1), self.size(size));
+        let (uint, boolean, mut counter) = (self.ty(Type::UINT), self.ty(Type::BOOL), self.spill(zero, Type::UINT));
+        self.begin_loop(LoopControl::None.into());
+        let index = self.load(&mut counter);
+        let is_within = self.emit(Op::ULessThan, boolean, &[index, count]);
+        self.loop_test(is_within);
+        body(self, index);
+        self.begin_continuing();
+        let next = self.emit(Op::IAdd, uint, &[index, one]);
+        self.store(&mut counter, next);
+        self.end_loop(None);
+    }
+
+    /// Whether the module has already passed its limit, so that work which can multiply should stop.
+    pub(super) fn is_too_large(&self) -> bool {
+        self.bound > crate::limits::MAX_ID_BOUND
+    }
+}

@@ -1,0 +1,238 @@
+//! Places: the parts of variables and buffers that an expression names, before they are read or written.
+
+use smallvec::SmallVec;
+use spirant_spirv::{Capability, Id, Literal, Op, StorageClass};
+
+use super::Generator;
+use super::heap::Descriptor;
+use super::variables::Binding;
+use crate::ir::*;
+
+#[derive(Clone)]
+pub struct Place {
+    pub base: Id,
+    /// The access chain that is still to be written.
+    pub indices: SmallVec<[Id; 4]>,
+    pub storage: StorageClass,
+    /// Of what the chain points to, which the swizzle then selects from.
+    pub ty: Type,
+    pub swizzle: Option<Swizzle>,
+    pub arrangement: Option<Arrangement>,
+    pub flags: Flags,
+    pub precision: Precision,
+    /// Through a buffer reference: its alignment and every offset and stride since, or-ed together.
+    pub alignment: u64,
+    pub is_nonuniform: bool,
+    /// Set while the chain is inside a descriptor heap.
+    pub heap: Option<Descriptor>,
+}
+
+impl Place {
+    #[inline]
+    pub fn new(base: Id, storage: StorageClass, ty: Type) -> Self {
+        let (flags, precision) = (Flags::NONE, Precision::None);
+        Self { base, indices: SmallVec::new(), storage, ty, swizzle: None, arrangement: None, flags, precision, alignment: 0, is_nonuniform: false, heap: None }
+    }
+}
+
+impl Generator<'_> {
+    /// Whether an access is best made through a pointer.
+    #[inline]
+    pub(super) fn is_in_memory(&self, mut id: ExprId) -> bool {
+        loop {
+            match self.program[id].kind {
+                ExprKind::Index(base, index) if !self.program[index].is_constant() && !self.program[base].ty.is_vector() => return true,
+                ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => id = base,
+                ExprKind::Variable(variable) => return !matches!(self.bindings[variable.0 as usize], Binding::Value(_)) && !self.is_adapted(variable),
+                kind => return matches!(kind, ExprKind::Dereference(_)),
+            }
+        }
+    }
+
+    /// Whether a built-in has another type in SPIR-V, so that it can only be read as a whole.
+    #[inline]
+    pub(super) fn is_adapted(&self, variable: VarId) -> bool {
+        let Variable { built_in, ty, .. } = self.program[variable];
+        built_in.is_some() && (ty.is_matrix() && ty.columns() == 3 || ty.is_scalar() && ty.scalar().bits() == 64)
+    }
+
+    pub(super) fn place(&mut self, id: ExprId) -> Place {
+        let expr = &self.program[id];
+        let mut place = match expr.kind {
+            _ if expr.constness != Constness::Runtime => return self.table(id),
+            ExprKind::Variable(variable) if !self.is_adapted(variable) => return self.variable_place(variable),
+            ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => self.place(base),
+            ExprKind::Copy(inner) if self.program.types.contents(expr.ty).has(Contents::OPAQUE) && self.is_in_memory(inner) => self.place(inner),
+            _ => return self.computed_place(id),
+        };
+        match expr.kind {
+            ExprKind::Index(_, index) => self.step_to_index(&mut place, index),
+            ExprKind::Member(_, index) => self.step_to_member(&mut place, index),
+            ExprKind::Swizzle(_, swizzle) => self.step_to_components(&mut place, swizzle),
+            _ => self.note_nonuniform_descriptor(&mut place),
+        }
+        place
+    }
+
+    #[inline(never)]
+    fn computed_place(&mut self, id: ExprId) -> Place {
+        let Expr { kind, ty, precision, .. } = self.program[id];
+        let (ExprKind::Dereference(reference), Some(block)) = (kind, ty.as_struct()) else {
+            let value = self.value(id);
+            return Place { precision, ..self.spill(value, ty) };
+        };
+        let base = self.value(reference);
+        let layout = self.program.types[block].block.as_ref().map(|it| &it.layout);
+        let alignment = layout.and_then(|it| it.get(Key::ReferenceAlign)).unwrap_or(16).into();
+        self.require_narrow_storage(StorageClass::PhysicalStorageBuffer, true, ty);
+        // What qualifies the variable that holds a reference also qualifies what that points to.
+        let flags = self.program.root(reference).filter(|&it| self.program.block_of(&self.program[it]).is_none());
+        let flags = flags.map_or(Flags::NONE, |it| self.program[it].qualifiers.flags.only(Flags::MEMORY));
+        Place { arrangement: self.block_arrangement(block), alignment, flags, ..Place::new(base, StorageClass::PhysicalStorageBuffer, ty) }
+    }
+
+    /// A value in a variable of its own.
+    pub(super) fn spill(&mut self, value: Id, ty: Type) -> Place {
+        let place = self.temporary(ty);
+        self.body.store(place.base, value, None);
+        place
+    }
+
+    /// A constant in a private variable, which is set up once however often it is indexed.
+    #[inline(never)]
+    fn table(&mut self, id: ExprId) -> Place {
+        let (value, Expr { ty, precision, .. }) = (self.value(id), self.program[id]);
+        let base = self.tables.get(&value).copied().unwrap_or_else(|| {
+            let pointee = self.ty(ty);
+            self.add_global(StorageClass::Private, pointee, Some(value))
+        });
+        self.tables.insert(value, base);
+        Place { precision, ..Place::new(base, StorageClass::Private, ty) }
+    }
+
+    #[inline(never)]
+    fn step_to_index(&mut self, place: &mut Place, index: ExprId) {
+        let expr = &self.program[index];
+        let position = self.program.integer(index).filter(|_| expr.is_constant());
+        if let Some(position) = position.filter(|_| place.swizzle.is_some()) {
+            return self.step_to_components(place, Swizzle { len: 1, components: [position as u8, 0, 0, 0] });
+        }
+        let mut id = self.value(index);
+        // An index is read as signed, so a narrow unsigned one must be widened.
+        if expr.ty.scalar().bits() < 32 {
+            id = self.convert(id, expr.ty, if expr.ty.scalar().is_signed() { Type::INT } else { Type::UINT });
+        }
+        if let Some(swizzle) = place.swizzle.take() {
+            let components: super::Ids = swizzle.components().iter().map(|&component| self.uint(component.into())).collect();
+            let vector = self.constant_composite(Type::vector(spirant_fold::ScalarType::U32, swizzle.len.into()), &components, false);
+            let uint = self.ty(Type::UINT);
+            id = self.emit(Op::VectorExtractDynamic, uint, &[vector, id]);
+        }
+        let array = place.ty;
+        if !expr.is_constant() && place.arrangement.is_none() && self.program.types.contents(array).has(Contents::OPAQUE) {
+            self.require_indexing(place, 0);
+        }
+        self.step_to_element(place, id, position.map(|position| position as u64));
+        if expr.is_nonuniform {
+            place.is_nonuniform = true;
+            if array.is_array() && place.indices.len() as u32 <= self.program.types.summary(array).depth {
+                self.note_nonuniform_descriptor(place);
+            }
+        }
+        self.leave_heap(place);
+    }
+
+    fn note_nonuniform_descriptor(&mut self, place: &mut Place) {
+        place.is_nonuniform = true;
+        self.require_indexing(place, 1);
+    }
+
+    /// Declares that descriptors of this kind are indexed with a variable (0), or one that is not uniform (1).
+    fn require_indexing(&mut self, place: &Place, way: usize) {
+        use Capability as C;
+        let base = self.program.types.base(place.ty);
+        let block = base.as_struct().and_then(|id| self.program.types[id].block.as_ref()).map(|it| it.storage);
+        let image = base.as_image().map(|it| (it.kind, it.shape.dimensions() == Dimensions::Buffer));
+        let capabilities = match (block, image) {
+            _ if place.heap.is_some() => return,
+            (Some(Storage::Buffer), _) => [C::Shader, C::StorageBufferArrayNonUniformIndexing],
+            (Some(Storage::Uniform), _) => [C::Shader, C::UniformBufferArrayNonUniformIndexing],
+            (_, Some((ImageKind::Subpass, _))) => [C::InputAttachmentArrayDynamicIndexing, C::InputAttachmentArrayNonUniformIndexing],
+            (_, Some((ImageKind::Storage, true))) => [C::StorageTexelBufferArrayDynamicIndexing, C::StorageTexelBufferArrayNonUniformIndexing],
+            (_, Some((_, true))) => [C::UniformTexelBufferArrayDynamicIndexing, C::UniformTexelBufferArrayNonUniformIndexing],
+            (_, Some((ImageKind::Storage, _))) => [C::Shader, C::StorageImageArrayNonUniformIndexing],
+            (_, Some(_)) => [C::Shader, C::SampledImageArrayNonUniformIndexing],
+            _ if self.program.types.class(base) == Some(Class::Tensor) => [C::Shader, C::StorageTensorArrayNonUniformIndexingARM],
+            _ => return,
+        };
+        self.needs.capability(capabilities[way]);
+    }
+
+    pub(super) fn step_to_element(&mut self, place: &mut Place, index: Id, position: Option<u64>) {
+        if let Some(arrangement) = place.arrangement.filter(|_| place.alignment != 0) {
+            let measure = |ty| self.program.measures.extent(&self.program.types, ty, arrangement).stride;
+            let is_scattered = place.ty.is_matrix() && arrangement.row_major;
+            place.alignment |= if is_scattered { measure(place.ty.column()) } else { measure(place.ty).wrapping_mul(position.unwrap_or(1)) };
+        }
+        place.indices.push(index);
+        place.ty = self.program.types.element(place.ty);
+    }
+
+    #[inline]
+    pub(super) fn step_to_member(&mut self, place: &mut Place, index: u32) {
+        let Some(id) = place.ty.as_struct() else { return };
+        let member = &self.program.types[id].members[index as usize];
+        if let Some(arrangement) = place.arrangement {
+            if place.alignment != 0 {
+                place.alignment |= self.program.measures.members(&self.program.types, id, arrangement).nth(index as usize).map_or(0, |it| it.0);
+            }
+            place.arrangement = Some(arrangement.of_member(member));
+        }
+        place.indices.push(self.int(index));
+        (place.ty, place.precision) = (member.ty, member.qualifiers.precision);
+        place.flags = place.flags.with(member.qualifiers.flags);
+        self.leave_heap(place);
+    }
+
+    pub(super) fn step_to_components(&mut self, place: &mut Place, mut swizzle: Swizzle) {
+        if let Some(inner) = place.swizzle.take() {
+            swizzle.components = swizzle.components.map(|component| inner.components[usize::from(component)]);
+        }
+        if swizzle.len > 1 {
+            place.swizzle = Some(swizzle);
+        } else if !place.ty.is_scalar() {
+            let index = self.uint(swizzle.components[0].into());
+            self.step_to_element(place, index, Some(swizzle.components[0].into()));
+        }
+    }
+
+    /// Writes the access chain, and gives the pointer.
+    #[inline]
+    pub(super) fn address(&mut self, place: &mut Place) -> Id {
+        if place.heap.is_some() {
+            return self.heap_address(place);
+        }
+        if !place.indices.is_empty() {
+            let pointee = self.laid_out(place.ty, place.arrangement);
+            let (pointer, id) = (self.pointer(place.storage, pointee), self.id());
+            self.body.access_chain(pointer, id, place.base, &place.indices);
+            place.indices.clear();
+            place.base = id;
+            if place.is_nonuniform {
+                self.mark_nonuniform(id);
+            }
+        }
+        place.base
+    }
+
+    pub(super) fn swizzled(&mut self, value: Id, ty: Type, swizzle: Swizzle) -> Id {
+        let result = Type::vector(ty.scalar(), swizzle.len.into());
+        let (type_id, components) = (self.ty(result), swizzle.components.map(|component| Literal(component.into())));
+        self.note_arithmetic(result);
+        match (ty.is_scalar(), swizzle.len) {
+            (true, _) => self.splat(value, result),
+            (false, 1) => self.emit_with(Op::CompositeExtract, type_id, &[value], &components[..1]),
+            (false, len) => self.emit_with(Op::VectorShuffle, type_id, &[value, value], &components[..len.into()]),
+        }
+    }
+}

@@ -1,0 +1,279 @@
+//! Global and local variables.
+
+use spirant_spirv::{Capability, Decoration, Id, StorageClass, Version};
+use spirant_syntax::Client;
+
+use super::Generator;
+use super::decorations::Target;
+use super::places::Place;
+use crate::builtins::Intrinsic;
+use crate::ir::*;
+use crate::link;
+
+/// What a variable of the source is in the module.
+#[derive(Clone, Copy)]
+pub enum Binding {
+    Unset,
+    /// With the type that it has here, and whether reachable code uses it.
+    Pointer { id: Id, storage: StorageClass, ty: Type, is_live: bool },
+    /// A parameter that is never written.
+    Value(Id),
+}
+
+impl Binding {
+    pub fn is_global(&self) -> bool {
+        matches!(self, Self::Pointer { storage, .. } if *storage != StorageClass::Function)
+    }
+}
+
+impl Generator<'_> {
+    /// Declares what the application and other stages see, whether it is used or not.
+    pub(super) fn declare_interface(&mut self) {
+        for &id in &self.program.globals {
+            let variable = &self.program[id];
+            let is_built_in = variable.span == spirant_syntax::Span::NONE || variable.built_in.is_some();
+            match variable.qualifiers.storage {
+                Storage::Const => self.name_constant(variable),
+                Storage::None | Storage::Shared => {}
+                _ if is_built_in && !variable.is_redeclared || self.is_in_heap(variable) => {}
+                _ if matches!(self.bindings[id.0 as usize], Binding::Unset) => self.global(id),
+                _ => {}
+            }
+        }
+    }
+
+    /// Writes specialization constants in the order of their declarations, so that none has to wait for a long chain.
+    pub(super) fn name_constant(&mut self, variable: &Variable) {
+        if let Some((name, value)) = variable.name.zip(variable.value.filter(|&it| self.program[it].constness == Constness::Specialized)) {
+            let (is_new, id) = (!self.expressions.contains_key(&value), self.specialized(value));
+            if is_new {
+                self.out.names.name(id, self.text(name));
+            }
+        }
+    }
+
+    pub(super) fn storage_class(&self, qualifiers: &Qualifiers, ty: Type) -> StorageClass {
+        let (layout, contents) = (&qualifiers.layout, self.program.types.contents(ty));
+        let is_block = self.program.types.base(ty).as_struct().is_some_and(|id| self.program.types[id].block.is_some());
+        let has_storage_buffers = self.version >= Version::V1_3 || self.program.pragmas.storage_buffer;
+        match qualifiers.storage {
+            Storage::In => StorageClass::Input,
+            Storage::Out => StorageClass::Output,
+            Storage::Uniform if layout.has(Key::PushConstant) => StorageClass::PushConstant,
+            Storage::Uniform if layout.has(Key::TileAttachment) => StorageClass::TileAttachmentQCOM,
+            Storage::Uniform if is_block => StorageClass::Uniform,
+            Storage::Uniform if contents.has(Contents::COUNTER) => StorageClass::AtomicCounter,
+            Storage::Uniform | Storage::ResourceHeap | Storage::SamplerHeap => StorageClass::UniformConstant,
+            Storage::Buffer if layout.has(Key::ShaderRecord) => StorageClass::ShaderRecordBufferKHR,
+            Storage::Buffer if layout.has(Key::BufferReference) => StorageClass::PhysicalStorageBuffer,
+            Storage::Buffer if has_storage_buffers || contents.has(Contents::INT8) => StorageClass::StorageBuffer,
+            Storage::Buffer => StorageClass::Uniform,
+            Storage::Shared => StorageClass::Workgroup,
+            Storage::Payload => StorageClass::RayPayloadKHR,
+            Storage::PayloadIn => StorageClass::IncomingRayPayloadKHR,
+            Storage::HitAttribute => StorageClass::HitAttributeKHR,
+            Storage::CallableData => StorageClass::CallableDataKHR,
+            Storage::CallableDataIn => StorageClass::IncomingCallableDataKHR,
+            Storage::HitObjectAttributeNv => StorageClass::HitObjectAttributeNV,
+            Storage::HitObjectAttributeExt => StorageClass::HitObjectAttributeEXT,
+            Storage::TaskPayload => StorageClass::TaskPayloadWorkgroupEXT,
+            Storage::TileImage => StorageClass::TileImageEXT,
+            Storage::Intrinsic => {
+                let intrinsic = self.program.intrinsics_of(qualifiers).iter().find(|it| it.kind == Some(Intrinsic::StorageClass));
+                intrinsic.map_or(StorageClass::Private, |it| StorageClass(it.number))
+            }
+            _ => StorageClass::Private,
+        }
+    }
+
+    fn arrangement(&self, variable: &Variable) -> Option<Arrangement> {
+        self.block_arrangement(self.program.block_of(variable)?)
+    }
+
+    #[inline]
+    pub(super) fn variable_place(&mut self, id: VarId) -> Place {
+        let variable = &self.program[id];
+        loop {
+            match &mut self.bindings[id.0 as usize] {
+                Binding::Pointer { id: base, storage, ty, is_live } => {
+                    *is_live = true;
+                    let place = Place { flags: variable.qualifiers.flags, precision: variable.qualifiers.precision, ..Place::new(*base, *storage, *ty) };
+                    return if variable.scope == Scope::Global { self.global_place(variable, place) } else { place };
+                }
+                &mut Binding::Value(value) => return self.spill(value, variable.ty),
+                Binding::Unset if self.is_in_heap(variable) => return self.heap_place(variable),
+                Binding::Unset if variable.scope == Scope::Global || self.is_stateful(variable.ty) => self.global(id),
+                Binding::Unset => _ = self.local(id),
+            }
+        }
+    }
+
+    fn global_place(&self, variable: &Variable, mut place: Place) -> Place {
+        place.arrangement = self.arrangement(variable);
+        if variable.qualifiers.storage == Storage::Shared && !place.flags.has(Flags::ANY_COHERENT) {
+            place.flags = place.flags.with(Flags::WORKGROUP_COHERENT);
+        }
+        place
+    }
+
+    /// Ray queries and hit objects are private variables, so that any function can be given a pointer to one.
+    pub(super) fn is_stateful(&self, ty: Type) -> bool {
+        matches!(self.program.types.base(ty).kind(), Kind::Simple(Simple::RayQuery | Simple::HitObjectNv | Simple::HitObjectExt))
+    }
+
+    pub(super) fn local(&mut self, id: VarId) -> Id {
+        let variable = &self.program[id];
+        let pointer = self.temporary(variable.ty).base;
+        if let Some(name) = variable.name {
+            self.out.names.name(pointer, self.text(name));
+        }
+        self.decorate_precision(Target(pointer, None), &variable.qualifiers);
+        self.bindings[id.0 as usize] = Binding::Pointer { id: pointer, storage: StorageClass::Function, ty: variable.ty, is_live: true };
+        pointer
+    }
+
+    pub(super) fn temporary(&mut self, ty: Type) -> Place {
+        let pointee = self.ty(ty);
+        let (pointer, id) = (self.pointer(StorageClass::Function, pointee), self.id());
+        self.locals.variable(pointer, id, StorageClass::Function, None);
+        self.note_arithmetic(ty);
+        if self.program.types.base(ty).is_reference() {
+            self.out.decorations.decorate(id, Decoration::AliasedPointer);
+        }
+        Place::new(id, StorageClass::Function, ty)
+    }
+
+    pub(super) fn add_global(&mut self, storage: StorageClass, pointee: Id, initializer: Option<Id>) -> Id {
+        let (pointer, id) = (self.pointer(storage, pointee), self.id());
+        self.out.globals.variable(pointer, id, storage, initializer);
+        if self.version >= Version::V1_4 || matches!(storage, StorageClass::Input | StorageClass::Output) {
+            self.interface.push(id);
+        }
+        id
+    }
+
+    #[inline(never)]
+    fn global(&mut self, source: VarId) {
+        let variable = &self.program[source];
+        let (qualifiers, mut ty) = (&variable.qualifiers, variable.ty);
+        // A shader sees these built-ins in another form than SPIR-V has them in.
+        match variable.built_in {
+            Some(_) if ty.is_scalar() && ty.scalar().bits() == 64 => ty = Type::vector(spirant_fold::ScalarType::U32, 4),
+            Some(_) if ty.is_matrix() => ty = Type::numeric(ty.scalar(), 4, 3),
+            _ => {}
+        }
+        let (storage, pointee) = (self.storage_class(qualifiers, ty), self.laid_out(ty, self.arrangement(variable)));
+        let initializer = variable.value.map(|value| if self.program[value].is_constant() { self.constant(value) } else { self.null(pointee) });
+        let id = self.add_global(storage, pointee, initializer);
+        self.bindings[source.0 as usize] = Binding::Pointer { id, storage, ty, is_live: false };
+        self.out.names.name(id, variable.name.map_or("", |name| self.text(name)));
+        self.require_storage(storage, variable);
+
+        let target = Target(id, None);
+        match variable.built_in {
+            Some(row) => self.decorate_built_in(target, &row, true),
+            None => self.decorate_aliasing(id, variable, [Decoration::AliasedPointer, Decoration::RestrictPointer]),
+        }
+        self.decorate_precision(target, qualifiers);
+        if qualifiers.storage.is_varying() || qualifiers.storage.is_resource() || self.locates_ray_data(qualifiers.storage) {
+            self.decorate_qualifiers(target, qualifiers);
+        }
+        if variable.built_in.is_some() {
+            self.decorate_volatile_built_in(target, variable);
+        } else if qualifiers.storage.is_resource() {
+            self.decorate_memory(target, qualifiers.flags);
+        }
+        if !qualifiers.layout.0.is_empty() || qualifiers.storage == Storage::Out {
+            self.decorate_placement(target, variable);
+        }
+        if storage == StorageClass::Workgroup && self.program.block_of(variable).is_some() {
+            self.decorate(target, Decoration::Aliased, None);
+        }
+    }
+
+    /// Only the instructions of `GL_NV_ray_tracing` find ray data by its location.
+    fn locates_ray_data(&self, storage: Storage) -> bool {
+        matches!(storage, Storage::TileImage | Storage::Intrinsic | Storage::None) || !self.program.extensions.has(crate::builtins::Extension::EXT_ray_tracing)
+    }
+
+    fn decorate_volatile_built_in(&mut self, target: Target, variable: &Variable) {
+        if self.is_volatile_built_in(variable) && !self.program.pragmas.vulkan_memory_model {
+            self.decorate(target, Decoration::Volatile, None);
+        }
+    }
+
+    pub(super) fn is_volatile_built_in(&self, variable: &Variable) -> bool {
+        let is_helper = variable.built_in.is_some_and(|row| row.built_in == Some(spirant_spirv::BuiltIn::HelperInvocation));
+        variable.qualifiers.flags.has(Flags::VOLATILE) || is_helper && self.version >= Version::V1_6
+    }
+
+    fn decorate_placement(&mut self, target: Target, variable: &Variable) {
+        let layout = &variable.qualifiers.layout;
+        if let Some(buffer) = layout.get(Key::XfbBuffer) {
+            self.decorate(target, Decoration::XfbBuffer, Some(buffer));
+            if let Some(&(_, stride)) = self.program.feedback_strides.iter().find(|it| it.0 == buffer) {
+                self.decorate(target, Decoration::XfbStride, Some(stride));
+            }
+        }
+        let has_streams = |it: &VarId| self.program[*it].qualifiers.layout.get(Key::Stream).is_some_and(|stream| stream > 0);
+        if variable.qualifiers.storage == Storage::Out && self.program.stage == spirant_syntax::Stage::Geometry && self.program.globals.iter().any(has_streams) {
+            self.decorate(target, Decoration::Stream, Some(layout.get(Key::Stream).unwrap_or(0)));
+        }
+        if let Some(offset) = layout.get(Key::Offset) {
+            self.decorate(target, Decoration::Offset, Some(offset));
+        }
+        if let Some(decoration) = layout.get(Key::HitObjectRecord) {
+            self.decorate(target, Decoration(decoration), None);
+        }
+    }
+
+    /// Declares what it takes to keep a variable's type in its storage class.
+    pub(super) fn require_storage(&mut self, storage: StorageClass, variable: &Variable) {
+        self.needs.enumerant(storage);
+        for intrinsic in self.program.intrinsics_of(&variable.qualifiers).iter().filter(|it| it.kind == Some(Intrinsic::StorageClass)) {
+            self.intrinsic_operands(intrinsic);
+        }
+        if variable.is_runtime_sized {
+            self.needs.capability(Capability::RuntimeDescriptorArray);
+        }
+        let is_explicit = storage == StorageClass::Workgroup && self.program.block_of(variable).is_some();
+        if is_explicit {
+            self.needs.capability(Capability::WorkgroupMemoryExplicitLayoutKHR);
+        }
+        self.require_narrow_storage(storage, variable.qualifiers.storage == Storage::Buffer || is_explicit, variable.ty);
+    }
+
+    pub(super) fn require_narrow_storage(&mut self, storage: StorageClass, is_buffer: bool, ty: Type) {
+        use Capability as C;
+        let contents = self.program.types.contents(ty);
+        let capabilities = match storage {
+            StorageClass::Input | StorageClass::Output => [C::Int8, C::StorageInputOutput16],
+            StorageClass::PushConstant => [C::StoragePushConstant8, C::StoragePushConstant16],
+            StorageClass::Workgroup if is_buffer => [C::WorkgroupMemoryExplicitLayout8BitAccessKHR, C::WorkgroupMemoryExplicitLayout16BitAccessKHR],
+            StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer => [C::StorageBuffer8BitAccess, C::StorageBuffer16BitAccess],
+            StorageClass::Uniform if is_buffer => [C::UniformAndStorageBuffer8BitAccess, C::StorageBuffer16BitAccess],
+            StorageClass::Uniform => [C::UniformAndStorageBuffer8BitAccess, C::UniformAndStorageBuffer16BitAccess],
+            _ => return self.note_arithmetic(ty),
+        };
+        let widths = [Contents::INT8, Contents::INT16 | Contents::FLOAT16];
+        widths.into_iter().zip(capabilities).filter(|it| contents.has(it.0)).for_each(|it| self.needs.capability(it.1));
+    }
+
+    /// Runs last, because only the resources that reachable code uses get a binding automatically.
+    pub(super) fn decorate_bindings(&mut self) {
+        let is_live = |id: VarId| matches!(self.bindings[id.0 as usize], Binding::Pointer { is_live: true, .. });
+        let mapped = if self.options.auto_bindings { link::map_bindings(self.program, self.options, is_live) } else { Default::default() };
+        for &source in &self.program.globals {
+            let (variable, Binding::Pointer { id, .. }) = (&self.program[source], self.bindings[source.0 as usize]) else { continue };
+            if !link::takes_binding(self.program, variable) {
+                continue;
+            }
+            let layout = &variable.qualifiers.layout;
+            let binding = mapped.get(&source).copied().or(layout.get(Key::Binding));
+            self.decorate(Target(id, None), Decoration::Binding, Some(binding.unwrap_or(0)));
+            if self.options.client == Client::Vulkan || !self.program.types.contents(variable.ty).has(Contents::COUNTER) {
+                self.decorate(Target(id, None), Decoration::DescriptorSet, Some(layout.get(Key::Set).unwrap_or(0)));
+            }
+        }
+    }
+}
