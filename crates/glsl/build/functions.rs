@@ -5,8 +5,30 @@ use crate::rows::number;
 use crate::tables::Tables;
 
 const ROLES: [&str; 24] = [
-    "coord", "proj", "proj4", "icoord", "compare", "bias", "lod", "level", "sample", "dx", "dy", "offset", "offsets",
-    "component", "clamp", "texel", "datum", "size", "scope", "storage", "semantics", "lane", "cluster", "index",
+    "coord",
+    "proj",
+    "proj4",
+    "icoord",
+    "compare",
+    "bias",
+    "lod",
+    "level",
+    "sample",
+    "dx",
+    "dy",
+    "offset",
+    "offsets",
+    "component",
+    "clamp",
+    "texel",
+    "datum",
+    "size",
+    "scope",
+    "storage",
+    "semantics",
+    "lane",
+    "cluster",
+    "index",
 ];
 const MODES: [&str; 7] = ["const", "out", "inout", "ref", "atomic", "memory", "interpolant"];
 const TRAITS: [&str; 9] =
@@ -27,7 +49,13 @@ pub fn stem(name: &str) -> String {
 }
 
 pub fn image_kind(word: &str) -> Option<&'static str> {
-    let kinds = [("sampler", "Combined"), ("texture", "Texture"), ("image", "Storage"), ("subpassInput", "Subpass"), ("attachmentEXT", "Attachment")];
+    let kinds = [
+        ("sampler", "Combined"),
+        ("texture", "Texture"),
+        ("image", "Storage"),
+        ("subpassInput", "Subpass"),
+        ("attachmentEXT", "Attachment"),
+    ];
     kinds.iter().find(|pair| pair.0 == word).map(|pair| pair.1)
 }
 
@@ -77,7 +105,15 @@ pub fn pattern(tables: &Tables, text: &str) -> String {
             None => tables.types.get(name).unwrap_or_else(|| panic!("unknown type `{name}`")).clone(),
         },
     };
-    let shapes = [("g", "General"), ("n", "Vector"), ("CxR", "Matrix"), ("RxC", "Transposed"), ("CxC", "Square"), ("C", "Columns"), ("R", "Rows")];
+    let shapes = [
+        ("g", "General"),
+        ("n", "Vector"),
+        ("CxR", "Matrix"),
+        ("RxC", "Transposed"),
+        ("CxC", "Square"),
+        ("C", "Columns"),
+        ("R", "Rows"),
+    ];
     let shape = match shapes.iter().find(|pair| pair.0 == shape) {
         Some(pair) => pair.1.into(),
         None if shape.is_empty() => own_shape,
@@ -127,18 +163,29 @@ pub fn add(tables: &mut Tables, line: &Line) {
     let shapes = parameters.split_once('<').and_then(|(_, rest)| rest.split_once('>')).map_or("", |pair| pair.0);
     let shapes: String = shapes.split_whitespace().map(|shape| format!("| {}.bit()", image_shape(shape))).collect();
     let parameters = parameters.split(", ").filter(|text| !text.is_empty());
-    let parameters: Vec<_> = parameters.map(|text| parameter(tables, if text == "R" { result } else { text })).collect();
+    let parameters: Vec<_> =
+        parameters.map(|text| parameter(tables, if text == "R" { result } else { text })).collect();
 
     let mut words: Vec<&str> = lowering.split_whitespace().collect();
     let hook = words[0].strip_prefix("hook.").inspect(|_| _ = words.remove(0)).unwrap_or("None");
-    let codes = words.first().filter(|word| word.starts_with(|c: char| c.is_uppercase() || "*-".contains(c)) || word.contains('.') && operand(word).is_none());
+    let codes = words.first().filter(|word| {
+        word.starts_with(|c: char| c.is_uppercase() || "*-".contains(c))
+            || word.contains('.') && operand(word).is_none()
+    });
     let (set, codes) = codes.map_or(("", "-"), |word| word.split_once('.').unwrap_or(("", word)));
     let ty = SETS.iter().find(|pair| pair.0 == set).map_or("Op", |pair| pair.1);
-    let code = |code: &str| if code == "-" { "0".into() } else { format!("{ty}::{}.0 as u16", code.replace('*', &stem(name))) };
+    let code = |code: &str| {
+        if code == "-" { "0".into() } else { format!("{ty}::{}.0 as u16", code.replace('*', &stem(name))) }
+    };
     let mut codes: Vec<String> = codes.split('/').map(code).collect();
     codes.resize(4, codes[codes.len() - 1].clone());
-    let operands: Vec<_> = words.iter().filter_map(|word| operand(word)).map(|operand| format!("Operand::{operand}")).collect();
-    let traits: String = TRAITS.iter().filter(|word| words.contains(word)).map(|word| format!("| FunctionRow::{}", word.to_uppercase())).collect();
+    let operands: Vec<_> =
+        words.iter().filter_map(|word| operand(word)).map(|operand| format!("Operand::{operand}")).collect();
+    let traits: String = TRAITS
+        .iter()
+        .filter(|word| words.contains(word))
+        .map(|word| format!("| FunctionRow::{}", word.to_uppercase()))
+        .collect();
     let row = format!(
         "FunctionRow {{ parameters: {}, result: {}, scalars: 0 {scalars}, shapes: 0 {shapes}, hook: Hook::{hook}, set: Set::{}, \
          codes: [{}], operands: {}, needs: {}, traits: 0 {traits}, precision: {} }}",

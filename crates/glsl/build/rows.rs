@@ -9,11 +9,13 @@ pub fn add(tables: &mut Tables, line: &Line) {
     let (name, when) = (words[0], line.availability.as_str());
     match line.kind.as_str() {
         "extension" => {
-            let implied: Vec<_> = words.iter().skip(2).map(|word| format!("Extension::{}", constant_name(word))).collect();
+            let implied: Vec<_> =
+                words.iter().skip(2).map(|word| format!("Extension::{}", constant_name(word))).collect();
             let full = format!("GL_{name}");
             let (text, implies, gate) = (tables.text(&full), tables.run("Extension", &implied), tables.gate(when));
             tables.extensions.push(name.into());
-            let index = tables.push("ExtensionRow", format!("ExtensionRow {{ name: {text}, implies: {implies}, gate: {gate} }}"));
+            let index = tables
+                .push("ExtensionRow", format!("ExtensionRow {{ name: {text}, implies: {implies}, gate: {gate} }}"));
             tables.row('x', &full, when, &format!("Extension(Extension({index}))"));
         }
         "limit" => words.chunks(2).for_each(|pair| {
@@ -32,7 +34,9 @@ pub fn add(tables: &mut Tables, line: &Line) {
             for rows in 2..=4 {
                 numeric(tables, when, &format!("{}{rows}", words[1]), words[3], 0, rows);
                 numeric(tables, when, &format!("{}{rows}", words[2]), words[3], rows, rows);
-                (2..=4).for_each(|columns| numeric(tables, when, &format!("{}{columns}x{rows}", words[2]), words[3], columns, rows));
+                (2..=4).for_each(|columns| {
+                    numeric(tables, when, &format!("{}{columns}x{rows}", words[2]), words[3], columns, rows)
+                });
             }
         }
         "type" if words.len() == 4 => {
@@ -54,8 +58,11 @@ pub fn add(tables: &mut Tables, line: &Line) {
             tables.row('n', name, when, &format!("Template(Class::{}, ScalarType::{scalar})", words[1]));
         }
         "struct" => {
-            let fields = line.text[name.len() + 1..].split(", ").map(|field| field.split_once(' ').expect("a type and a name"));
-            let fields: Vec<_> = fields.map(|(ty, name)| format!("Field {{ ty: {}, name: {} }}", pattern(tables, ty), tables.text(name))).collect();
+            let fields =
+                line.text[name.len() + 1..].split(", ").map(|field| field.split_once(' ').expect("a type and a name"));
+            let fields: Vec<_> = fields
+                .map(|(ty, name)| format!("Field {{ ty: {}, name: {} }}", pattern(tables, ty), tables.text(name)))
+                .collect();
             let row = format!("StructRow {{ name: {}, fields: {} }}", tables.text(name), tables.run("Field", &fields));
             let index = tables.push("StructRow", row);
             tables.types.insert(name.into(), (format!("Struct(At::new({index}))"), "One".into()));
@@ -79,7 +86,8 @@ pub fn add(tables: &mut Tables, line: &Line) {
                 false => format!("Value::Number({word})"),
             };
             let values: Vec<_> = words[3..].iter().map(value).collect();
-            let row = format!("ConstantRow {{ ty: {}, values: {} }}", pattern(tables, name), tables.run("Value", &values));
+            let row =
+                format!("ConstantRow {{ ty: {}, values: {} }}", pattern(tables, name), tables.run("Value", &values));
             let index = tables.push("ConstantRow", row);
             tables.row('n', words[1], when, &format!("Constant(At::new({index}))"));
         }
@@ -94,9 +102,12 @@ pub fn add(tables: &mut Tables, line: &Line) {
             }
         }
         "block" => {
-            let [block, instance, group] = [words[1], words[2].trim_matches('-'), words[3]].map(|word| tables.text(word));
+            let [block, instance, group] =
+                [words[1], words[2].trim_matches('-'), words[3]].map(|word| tables.text(word));
             let (storage, gate, per_primitive) = (stem(name), tables.gate(when), words.len() > 4);
-            let row = format!("BlockRow {{ storage: Storage::{storage}, name: {block}, instance: {instance}, group: {group}, gate: {gate}, per_primitive: {per_primitive} }}");
+            let row = format!(
+                "BlockRow {{ storage: Storage::{storage}, name: {block}, instance: {instance}, group: {group}, gate: {gate}, per_primitive: {per_primitive} }}"
+            );
             let meaning = format!("Block(At::new({}))", tables.push("BlockRow", row));
             if words[2] != "-" {
                 tables.row('n', words[2], when, &meaning);
@@ -114,7 +125,9 @@ pub fn number(word: &str) -> String {
 
 fn numeric(tables: &mut Tables, when: &str, name: &str, scalar: &str, columns: u8, rows: u8) {
     if !name.starts_with('-') {
-        tables.types.insert(name.into(), (format!("Scalar(ScalarType::{scalar})"), format!("Fixed({columns}, {rows})")));
+        tables
+            .types
+            .insert(name.into(), (format!("Scalar(ScalarType::{scalar})"), format!("Fixed({columns}, {rows})")));
         tables.row('n', name, when, &format!("Type(Type::numeric(ScalarType::{scalar}, {columns}, {rows}))"));
     }
 }
@@ -134,7 +147,9 @@ fn layout(tables: &mut Tables, line: &Line, words: &[&str]) {
         word => format!("Some({})", number(word)),
     };
     let (name, key) = (tables.text(words[0]), words[1]);
-    let row = format!("LayoutRow {{ name: {name}, key: Key::{key}, value: {value}, storages: 0 {storages}, places: 0 {places} }}");
+    let row = format!(
+        "LayoutRow {{ name: {name}, key: Key::{key}, value: {value}, storages: 0 {storages}, places: 0 {places} }}"
+    );
     let meaning = format!("Layout(At::new({}))", tables.push("LayoutRow", row));
     tables.row('l', &words[0].to_lowercase(), &line.availability, &meaning);
 }
@@ -147,7 +162,8 @@ fn variable(tables: &mut Tables, when: &str, storage: &str, group: &str, words: 
     let rest = words.get(4..).unwrap_or_default();
     let has = |word: &str| rest.contains(&word);
     let flags = [("flat", "FLAT"), ("patch", "PATCH"), ("perview", "PER_VIEW"), ("volatile", "VOLATILE")];
-    let flags: String = flags.iter().filter(|pair| has(pair.0)).map(|pair| format!(".with(Flags::{})", pair.1)).collect();
+    let flags: String =
+        flags.iter().filter(|pair| has(pair.0)).map(|pair| format!(".with(Flags::{})", pair.1)).collect();
     let limit = rest.iter().find(|word| word.starts_with("Max")).map(|word| tables.limit(word));
     let row = format!(
         "VariableRow {{ name: {}, group: {}, gate: {}, storage: Storage::{}, ty: {}, built_in: {built_in}, flags: Flags::NONE{flags}, \

@@ -5,8 +5,9 @@ use std::fmt::Write;
 
 use crate::hash::{SLOTS, slot};
 
-const STAGES: [&str; 14] =
-    ["vert", "tesc", "tese", "geom", "frag", "comp", "rgen", "rint", "rahit", "rchit", "rmiss", "rcall", "task", "mesh"];
+const STAGES: [&str; 14] = [
+    "vert", "tesc", "tese", "geom", "frag", "comp", "rgen", "rint", "rahit", "rchit", "rmiss", "rcall", "task", "mesh",
+];
 
 #[derive(Default)]
 pub struct Tables {
@@ -99,11 +100,16 @@ impl Tables {
             let first = slot(name.as_bytes()[0], &name[1..]);
             let free = (first..SLOTS).chain(0..first).find(|&slot| slots[slot] == 0).expect("SLOTS is too small");
             let (text, start) = (self.text(&name[1..]), self.pools.get("Row").map_or(0, Vec::len));
-            let entry = format!("Entry {{ namespace: b'{}', name: {text}, rows: Run::new({start}, {}) }}", &name[..1], rows.len());
+            let entry = format!(
+                "Entry {{ namespace: b'{}', name: {text}, rows: Run::new({start}, {}) }}",
+                &name[..1],
+                rows.len()
+            );
             self.pools.entry("Row").or_default().extend(rows);
             slots[free] = self.push("Entry", entry) + 1;
         }
-        let mut out = format!("// @generated\nconst TEXT: &str = {:?};\nstatic INDEX: [u16; SLOTS] = {slots:?};\n", self.text);
+        let mut out =
+            format!("// @generated\nconst TEXT: &str = {:?};\nstatic INDEX: [u16; SLOTS] = {slots:?};\n", self.text);
         for (ty, items) in &self.pools {
             let (count, items) = (items.len(), items.join(",\n"));
             let _ = writeln!(out, "impl Pooled for {ty} {{ #[inline] fn all() -> &'static [Self] {{");

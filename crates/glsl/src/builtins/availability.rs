@@ -111,7 +111,9 @@ impl Dialect {
             return Verdict::Core;
         }
         let enabled = availability.extensions.get().iter().find(|&&extension| self.extensions.has(extension));
-        enabled.filter(|_| number >= availability.extended[profile]).map_or(Verdict::Disabled, |&it| Verdict::Extended(it))
+        enabled
+            .filter(|_| number >= availability.extended[profile])
+            .map_or(Verdict::Disabled, |&it| Verdict::Extended(it))
     }
 
     /// Why a gate is closed, as the end of a sentence about what it guards.
@@ -141,7 +143,8 @@ impl Dialect {
             let all = availability.extensions.get();
             let native = |extension: &&Extension| extension.row().gate.get().from[profile] != u16::MAX;
             let has_native = all.iter().any(|extension| native(&extension));
-            let with = if self.version.number < extended { format!(" in {language} {extended}") } else { String::new() };
+            let with =
+                if self.version.number < extended { format!(" in {language} {extended}") } else { String::new() };
             let offered = all.iter().filter(|extension| native(extension) || !has_native && from == u16::MAX);
             ways.extend(offered.map(|extension| format!("{}{with}", extension.name())));
         }

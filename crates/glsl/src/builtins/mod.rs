@@ -23,7 +23,9 @@ mod tables {
 
     use super::hash::SLOTS;
     use super::*;
-    use crate::ir::{Class, Dimensions, Flags, Image, ImageKind, ImageShape, Key, Packing, Precision, Simple, Storage, Type};
+    use crate::ir::{
+        Class, Dimensions, Flags, Image, ImageKind, ImageShape, Key, Packing, Precision, Simple, Storage, Type,
+    };
 
     include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 

@@ -106,12 +106,6 @@ pub enum Mode {
     Interpolant,
 }
 
-impl Mode {
-    pub fn is_pointer(self) -> bool {
-        matches!(self, Self::Ref | Self::Atomic | Self::Memory | Self::Interpolant)
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Count {
     One,

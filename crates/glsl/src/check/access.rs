@@ -21,21 +21,27 @@ impl Checker<'_> {
     fn element(&mut self, base: ExprId, index: ExprId, span: Span) -> ExprId {
         let (ty, index_type) = (self.ty(base), self.ty(index));
         if !index_type.is_integer_scalar() {
-            return error!(self, span, "an index must be an integer, not `{}`", self.spell(index_type));
+            return invalid!(self, span, "an index must be an integer, not `{}`", self.spell(index_type));
         } else if ty.is_reference() {
             return self.binary(BinaryOp::Add, base, index, span);
         } else if !ty.is_array() && (ty.is_scalar() || !self.program.types.is_arithmetic(ty)) {
-            return error!(self, span, "`{}` cannot be indexed", self.spell(ty));
+            return invalid!(self, span, "`{}` cannot be indexed", self.spell(ty));
         } else if index_type.scalar().bits() == 64 {
             self.require(Feature::WideIndex, span);
         }
         let types = &self.program.types;
         let (element, count) = (types.element(ty), types.parts(ty));
-        let is_open = matches!(types.as_array(ty), Some((_, Size::Specialized(..)))) || ty.is_parametric() && types.contents(ty).has(Contents::SPECIALIZED) || types.is_cooperative_matrix(ty);
+        let is_open = matches!(types.as_array(ty), Some((_, Size::Specialized(..))))
+            || ty.is_parametric() && types.contents(ty).has(Contents::SPECIALIZED)
+            || types.is_cooperative_matrix(ty);
         let position = self.program.integer(index).filter(|_| self.program[index].is_constant());
         match position {
-            Some(position) if position < 0 || position >= i32::MAX.into() && count > 0 || !is_open && count > 0 && position >= count.into() => {
-                return error!(self, span, "index {position} is out of range for `{}`", self.spell(ty));
+            Some(position)
+                if position < 0
+                    || position >= i32::MAX.into() && count > 0
+                    || !is_open && count > 0 && position >= count.into() =>
+            {
+                return invalid!(self, span, "index {position} is out of range for `{}`", self.spell(ty));
             }
             Some(position) if count == 0 => self.note_extent(base, position.min(i32::MAX as i128 - 1) as u32 + 1, span),
             Some(_) => {}
@@ -43,7 +49,8 @@ impl Checker<'_> {
             None => self.require_arithmetic(ty, span),
         }
         let whole = self.program[base];
-        let mut expr = Expr { precision: whole.precision, ..self.derived(ExprKind::Index(base, index), element, &[base, index]) };
+        let mut expr =
+            Expr { precision: whole.precision, ..self.derived(ExprKind::Index(base, index), element, &[base, index]) };
         let is_known = position.is_some_and(|position| position < count.into());
         if let Some(position) = position.filter(|_| whole.has_value() && is_known) {
             expr.value = whole.value + position as u32 * self.program.types.summary(element).components;
@@ -63,7 +70,11 @@ impl Checker<'_> {
     fn note_extent(&mut self, array: ExprId, extent: u32, span: Span) {
         if let Some(row) = self.built_in_row(array) {
             let is_mask = row.built_in == Some(BuiltIn::SampleMask);
-            let most = if is_mask { Some((self.limit(Limit::MaxSamples) + 31) / 32) } else { row.limit.map(|limit| self.limit(limit)) };
+            let most = if is_mask {
+                Some((self.limit(Limit::MaxSamples) + 31) / 32)
+            } else {
+                row.limit.map(|limit| self.limit(limit))
+            };
             if let Some(most) = most.filter(|&most| i64::from(extent) > most.into()) {
                 error!(self, span, "`{}` has at most {most} elements", row.name.get());
             }
@@ -85,7 +96,9 @@ impl Checker<'_> {
         let ExprKind::Member(block, index) = self.program[id].kind else { return false };
         let Some(block) = self.ty(block).as_struct().map(|id| &self.program.types[id]) else { return false };
         let storage = block.block.as_ref().map_or(Storage::None, |qualifiers| qualifiers.storage);
-        let is_open = storage == Storage::Buffer || storage.is_heap() || storage == Storage::Uniform && self.has(Feature::UnsizedUniformMember);
+        let is_open = storage == Storage::Buffer
+            || storage.is_heap()
+            || storage == Storage::Uniform && self.has(Feature::UnsizedUniformMember);
         is_open && index as usize + 1 == block.members.len()
     }
 
@@ -100,20 +113,27 @@ impl Checker<'_> {
             let is_mask = self.built_in_row(array).is_some_and(|row| row.built_in == Some(BuiltIn::SampleMask));
             match variable {
                 Some(id) if storage.is_resource() && (is_block || is_opaque) => {
-                    self.program[id].is_runtime_sized = self.program[id].qualifiers.layout.has(Key::DescriptorHeap) || self.require(Feature::DescriptorIndexing, span);
+                    self.program[id].is_runtime_sized = self.program[id].qualifiers.layout.has(Key::DescriptorHeap)
+                        || self.require(Feature::DescriptorIndexing, span);
                 }
                 // The size of `gl_out` may be declared after its use.
                 Some(id) if self.stage() != Stage::Geometry && self.size_from_stage(&self.program[id]).is_some() => {}
                 _ if is_mask => {}
-                _ => _ = error!(self, span, "an array needs a size before a variable can index it"),
+                _ => error!(self, span, "an array needs a size before a variable can index it"),
             }
         }
         if self.program[index].constness == Constness::Specialized {
         } else if is_block && storage == Storage::Buffer && self.is_es() && !self.has(Feature::DescriptorIndexing) {
             error!(self, span, "in ESSL, an array of buffer blocks needs a constant index");
-        } else if is_block && storage == Storage::Uniform && self.is_es() || base.as_image().is_some() && self.dialect.version.at_least(130, 300) {
+        } else if is_block && storage == Storage::Uniform && self.is_es()
+            || base.as_image().is_some() && self.dialect.version.at_least(130, 300)
+        {
             self.require(Feature::DynamicOpaqueIndex, span);
-        } else if storage == Storage::Out && self.stage() == Stage::Fragment && self.dialect.version.at_least(u16::MAX, 300) && self.built_in_row(array).is_none() {
+        } else if storage == Storage::Out
+            && self.stage() == Stage::Fragment
+            && self.dialect.version.at_least(u16::MAX, 300)
+            && self.built_in_row(array).is_none()
+        {
             error!(self, span, "in ESSL, an array of fragment outputs needs a constant index");
         }
     }
@@ -131,10 +151,13 @@ impl Checker<'_> {
             Kind::Parametric(_) if self.program.types.is_vector(ty) => return self.swizzle(base, name),
             Kind::Struct(id) => id,
             Kind::Reference(id) => {
-                base = self.add(Expr { constness: Constness::Runtime, ..self.derived(ExprKind::Dereference(base), Type::structure(id), &[base]) });
+                base = self.add(Expr {
+                    constness: Constness::Runtime,
+                    ..self.derived(ExprKind::Dereference(base), Type::structure(id), &[base])
+                });
                 id
             }
-            _ => return error!(self, name.span, "`{}` has no members", self.spell(ty)),
+            _ => return invalid!(self, name.span, "`{}` has no members", self.spell(ty)),
         };
         let Some(position) = self.program.types[id].position(name.symbol) else { return self.missing_member(id, name) };
         if let Some(row) = self.program.types[id].members[position].built_in {
@@ -146,8 +169,11 @@ impl Checker<'_> {
     #[cold]
     fn missing_member(&mut self, id: StructId, name: Name) -> ExprId {
         let group = self.program.types[id].members.first().and_then(|member| member.built_in).map(|row| row.group);
-        let row = At::<VariableRow>::all().find(|row| Some(row.group) == group && row.name.get() == self.text(name.symbol));
-        if self.program.types[id].summary.contents.has(Contents::ERROR) || row.is_some_and(|row| !self.require_name(row.gate, name)) {
+        let row =
+            At::<VariableRow>::all().find(|row| Some(row.group) == group && row.name.get() == self.text(name.symbol));
+        if self.program.types[id].summary.contents.has(Contents::ERROR)
+            || row.is_some_and(|row| !self.require_name(row.gate, name))
+        {
             return ExprId::NONE;
         }
         error!(self, name.span, "`{}` has no member `{}`", self.spell(Type::structure(id)), self.text(name.symbol));
@@ -180,11 +206,19 @@ impl Checker<'_> {
         let mut swizzle = Swizzle { len: text.len().min(4) as u8, components: [0; 4] };
         for (index, letter) in text.iter().enumerate() {
             match set.iter().position(|it| it == letter) {
-                Some(component) if index < 4 && (component as u32) < size => swizzle.components[index] = component as u8,
+                Some(component) if index < 4 && (component as u32) < size => {
+                    swizzle.components[index] = component as u8
+                }
                 _ => {
-                    let letters = [b"xyzw", b"rgba", b"stpq"].map(|set| String::from_utf8_lossy(&set[..size.min(4) as usize])).join("`, `");
+                    let letters = [b"xyzw", b"rgba", b"stpq"]
+                        .map(|set| String::from_utf8_lossy(&set[..size.min(4) as usize]))
+                        .join("`, `");
                     let (ty, text) = (self.spell(ty), self.text(name.symbol));
-                    return error!(self, name.span, "`{ty}` has no `{text}`; a swizzle is up to four letters from one of `{letters}`");
+                    return invalid!(
+                        self,
+                        name.span,
+                        "`{ty}` has no `{text}`; a swizzle is up to four letters from one of `{letters}`"
+                    );
                 }
             }
         }
@@ -194,7 +228,12 @@ impl Checker<'_> {
         if swizzle.len > 1 {
             self.require_arithmetic(ty, name.span);
         }
-        let expr = Expr { kind: ExprKind::Swizzle(base, swizzle), ty: Type::vector(ty.scalar(), swizzle.len.into()), value: Expr::NO_VALUE, ..self.program[base] };
+        let expr = Expr {
+            kind: ExprKind::Swizzle(base, swizzle),
+            ty: Type::vector(ty.scalar(), swizzle.len.into()),
+            value: Expr::NO_VALUE,
+            ..self.program[base]
+        };
         self.settle_with(expr, ty.is_numeric(), |program| {
             let values = program.value(base)?;
             swizzle.components().iter().map(|&component| values.get(usize::from(component)).copied()).collect()
@@ -205,9 +244,10 @@ impl Checker<'_> {
     pub(super) fn method(&mut self, base: ast::ExprId, name: Name) -> ExprId {
         let Some(base) = self.expression(base).present() else { return ExprId::NONE };
         let (ty, span) = (self.ty(base), name.span);
-        let is_wide = self.text(name.symbol) == "length64" && self.dialect.extensions.has(Extension::EXT_shader_64bit_indexing);
+        let is_wide =
+            self.text(name.symbol) == "length64" && self.dialect.extensions.has(Extension::EXT_shader_64bit_indexing);
         if self.text(name.symbol) != "length" && !is_wide {
-            return error!(self, span, "the only method is `length()`");
+            return invalid!(self, span, "the only method is `length()`");
         }
         let result = if is_wide { Type::of(spirant_fold::ScalarType::I64) } else { Type::INT };
         self.require(if ty.is_array() { Feature::ArrayObjects } else { Feature::VectorLength }, span);
@@ -215,28 +255,38 @@ impl Checker<'_> {
         let size = match (types.as_array(ty), types.as_parametric(ty)) {
             (Some((_, size)), _) => size,
             _ if types.is_cooperative_matrix(ty) => {
-                return self.add(Expr { constness: Constness::Specialized, ..Expr::new(ExprKind::Length(base), result) });
+                return self
+                    .add(Expr { constness: Constness::Specialized, ..Expr::new(ExprKind::Length(base), result) });
             }
             (_, Some(parametric)) if types.is_arithmetic(ty) => parametric.arguments[0],
             _ if ty.is_vector() || ty.is_matrix() => Size::Literal(types.parts(ty)),
-            _ => return error!(self, span, "`{}` has no length", self.spell(ty)),
+            _ => return invalid!(self, span, "`{}` has no length", self.spell(ty)),
         };
         let length = match size {
             Size::Literal(size) => self.scalar(result, size.into()),
             Size::Specialized(size, _) => self.convert(size, result),
             Size::Unsized if self.is_runtime_array(base) => {
-                return self.add(Expr { has_effects: self.program[base].has_effects, precision: Precision::High, ..Expr::new(ExprKind::Length(base), result) });
+                return self.add(Expr {
+                    has_effects: self.program[base].has_effects,
+                    precision: Precision::High,
+                    ..Expr::new(ExprKind::Length(base), result)
+                });
             }
             Size::Unsized if self.built_in_row(base).is_some_and(|row| row.built_in == Some(BuiltIn::SampleMask)) => {
                 self.scalar(result, (self.limit(Limit::MaxSamples) as u32).div_ceil(32).into())
             }
-            Size::Unsized => return error!(self, span, "an array needs a size before `length()` can be used"),
+            Size::Unsized => return invalid!(self, span, "an array needs a size before `length()` can be used"),
         };
         if !self.program[base].has_effects {
             return length;
         }
         // The operand is still evaluated, unless a constant is needed.
         let list = self.list(&[base, length]);
-        self.add(Expr { kind: ExprKind::Sequence(list), has_effects: true, constness: Constness::Runtime, ..self.program[length] })
+        self.add(Expr {
+            kind: ExprKind::Sequence(list),
+            has_effects: true,
+            constness: Constness::Runtime,
+            ..self.program[length]
+        })
     }
 }

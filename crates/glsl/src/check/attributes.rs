@@ -17,13 +17,18 @@ const CONTRADICTIONS: [[LoopControl; 2]; 4] = [
 
 impl Checker<'_> {
     /// The bit or mode of an attribute, and its number. One that does not apply is ignored with a warning.
-    fn attribute(&mut self, attribute: &ast::Attribute, places: &[AttributePlace]) -> Option<(AttributePlace, u32, Option<u32>)> {
+    fn attribute(
+        &mut self,
+        attribute: &ast::Attribute,
+        places: &[AttributePlace],
+    ) -> Option<(AttributePlace, u32, Option<u32>)> {
         let (name, span) = (attribute.name, attribute.name.span);
         if !self.require(Feature::Attributes, span) {
             return None;
         }
         let row = Namespace::Attributes.rows(self.text(name.symbol)).first();
-        let Some((gate, Meaning::Attribute(place, value, takes_number))) = row.map(|row| (row.gate, row.meaning)) else {
+        let Some((gate, Meaning::Attribute(place, value, takes_number))) = row.map(|row| (row.gate, row.meaning))
+        else {
             self.warn(span, format!("unknown attribute `{}`", self.text(name.symbol)));
             return None;
         };
@@ -34,14 +39,18 @@ impl Checker<'_> {
             ([], false) => Some(None),
             ([], true) if value == LoopControl::MultipleWaitQueuesQCOM.0 => Some(Some(0)),
             (&[argument], true) => {
-                let least = i128::from(value == LoopControl::DependencyLength.0 || value == LoopControl::IterationMultiple.0);
+                let least =
+                    i128::from(value == LoopControl::DependencyLength.0 || value == LoopControl::IterationMultiple.0);
                 let size = self.size(argument, "the argument of an attribute", least)?;
                 if let Size::Literal(number) = size { Some(Some(number)) } else { None }
             }
             _ => None,
         };
         if number.is_none() || !places.contains(&place) {
-            self.warn(span, format!("`{}` is ignored: it does not apply here, or not with these arguments", self.text(name.symbol)));
+            self.warn(
+                span,
+                format!("`{}` is ignored: it does not apply here, or not with these arguments", self.text(name.symbol)),
+            );
             return None;
         }
         Some((place, value, number?))
@@ -60,7 +69,8 @@ impl Checker<'_> {
                 LoopControl::DependencyInfinite | LoopControl::DependencyLength => Version::V1_1,
                 _ => Version::V1_4,
             };
-            let contradicts = |other: u32| CONTRADICTIONS.iter().any(|pair| pair[0].0 | pair[1].0 == other | bit) || other == bit;
+            let contradicts =
+                |other: u32| CONTRADICTIONS.iter().any(|pair| pair[0].0 | pair[1].0 == other | bit) || other == bit;
             if self.options.spirv_version >= since && !items.iter().any(|item| contradicts(item.0)) {
                 items.push((bit, number));
             }
@@ -68,7 +78,10 @@ impl Checker<'_> {
         items.sort_unstable();
         let start = self.program.values.len() as u32;
         self.program.values.extend(items.iter().filter_map(|item| item.1.map(u64::from)));
-        Control { mask: items.iter().fold(0, |mask, item| mask | item.0), parameters: (start, self.program.values.len() as u32) }
+        Control {
+            mask: items.iter().fold(0, |mask, item| mask | item.0),
+            parameters: (start, self.program.values.len() as u32),
+        }
     }
 
     pub(super) fn function_attributes(&mut self, id: FuncId, attributes: ast::List<ast::Attribute>) {

@@ -13,7 +13,7 @@ impl Checker<'_> {
         let name = block.name;
         let mut qualifiers = self.qualifiers(block.qualifiers, Storage::None);
         if !self.scopes.is_global() {
-            return _ = error!(self, span, "a block must be declared at global scope");
+            return error!(self, span, "a block must be declared at global scope");
         }
         self.check_block_storage(&qualifiers, name.span);
         self.check_flags(&qualifiers, name.span);
@@ -22,15 +22,23 @@ impl Checker<'_> {
         self.inherit_defaults(&mut qualifiers);
 
         let is_type = qualifiers.layout.has(Key::BufferReference) || qualifiers.layout.has(Key::BufferType);
-        let id = if is_type { self.reference_type(name, &qualifiers) } else { self.program.types.add_struct(Some(name.symbol)) };
+        let id = if is_type {
+            self.reference_type(name, &qualifiers)
+        } else {
+            self.program.types.add_struct(Some(name.symbol))
+        };
         self.block_members(id, block.members, &mut qualifiers, name.span);
         let instance = block.instance.map(|instance| instance.name);
-        let ty = self.with_dimensions(Type::structure(id), block.instance.map_or(ast::List::EMPTY, |instance| instance.array));
-        let mut variable = Variable::new(instance.map(|it| it.symbol), ty, qualifiers, Scope::Global, instance.unwrap_or(name).span);
+        let ty = self
+            .with_dimensions(Type::structure(id), block.instance.map_or(ast::List::EMPTY, |instance| instance.array));
+        let mut variable =
+            Variable::new(instance.map(|it| it.symbol), ty, qualifiers, Scope::Global, instance.unwrap_or(name).span);
         if self.text(name.symbol).starts_with("gl_") && self.redeclare_block(name, instance, id, &variable) {
             return;
         }
-        if let Some(member) = self.program.types[id].members.iter().find(|member| self.text(member.name).starts_with("gl_")) {
+        if let Some(member) =
+            self.program.types[id].members.iter().find(|member| self.text(member.name).starts_with("gl_"))
+        {
             self.check_name(Name { symbol: member.name, span: member.span });
         }
         if !is_type {
@@ -47,7 +55,9 @@ impl Checker<'_> {
                     let Member { name: symbol, span, .. } = self.program.types[id].members[index];
                     match self.scopes.get_own(symbol) {
                         Some(Binding::Member(same, _)) if same == variable => {}
-                        Some(earlier) if earlier != Binding::Poison => self.redefinition(Name { symbol, span }, earlier),
+                        Some(earlier) if earlier != Binding::Poison => {
+                            self.redefinition(Name { symbol, span }, earlier)
+                        }
                         _ => self.scopes.bind(symbol, Binding::Member(variable, index as u32)),
                     }
                 }
@@ -59,7 +69,9 @@ impl Checker<'_> {
         let storage = qualifiers.storage;
         match (storage, self.stage()) {
             (Storage::Uniform, _) => _ = self.require(Feature::UniformBlock, span),
-            (Storage::Shared, _) if self.generates_code() && self.options.spirv_version < spirant_spirv::Version::V1_4 => {
+            (Storage::Shared, _)
+                if self.generates_code() && self.options.spirv_version < spirant_spirv::Version::V1_4 =>
+            {
                 error!(self, span, "a `shared` block needs SPIR-V 1.4 or later");
             }
             (Storage::Shared, _) => _ = self.require(Feature::SharedBlock, span),
@@ -67,13 +79,24 @@ impl Checker<'_> {
                 error!(self, span, "vertex inputs and fragment outputs cannot be in a block");
             }
             (Storage::In | Storage::Out, _) => _ = self.require(Feature::InOutBlock, span),
-            (Storage::None | Storage::Const | Storage::InOut | Storage::Attribute | Storage::Varying | Storage::TileImage, _) => {
+            (
+                Storage::None
+                | Storage::Const
+                | Storage::InOut
+                | Storage::Attribute
+                | Storage::Varying
+                | Storage::TileImage,
+                _,
+            ) => {
                 error!(self, span, "a block must be `uniform`, `buffer`, `in` or `out`, not `{}`", storage.word());
             }
             _ => {}
         }
         if qualifiers.flags.has(Flags::INTERPOLATION.with(Flags::CENTROID).with(Flags::SAMPLE).with(Flags::INVARIANT)) {
-            error!(self, span, "interpolation qualifiers, `centroid`, `sample` and `invariant` go on the members of a block");
+            error!(
+                self,
+                span, "interpolation qualifiers, `centroid`, `sample` and `invariant` go on the members of a block"
+            );
         } else if qualifiers.precision != Precision::None {
             error!(self, span, "a precision qualifier goes on the members of a block");
         } else if qualifiers.flags.has(Flags::MEMORY) && storage.is_varying() {
@@ -83,7 +106,8 @@ impl Checker<'_> {
 
     pub(super) fn inherit_defaults(&mut self, qualifiers: &mut Qualifiers) {
         let (storage, layout) = (qualifiers.storage, &mut qualifiers.layout);
-        let is_record = layout.has(Key::PushConstant) || layout.has(Key::ShaderRecord) || layout.has(Key::HitObjectRecord);
+        let is_record =
+            layout.has(Key::PushConstant) || layout.has(Key::ShaderRecord) || layout.has(Key::HitObjectRecord);
         if is_record && !layout.has(Key::Packing) {
             layout.set(Key::Packing, Packing::Std430 as u32);
         }
@@ -126,7 +150,13 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn block_members(&mut self, id: StructId, members: ast::List<ast::Variables>, block: &mut Qualifiers, span: Span) {
+    pub(super) fn block_members(
+        &mut self,
+        id: StructId,
+        members: ast::List<ast::Variables>,
+        block: &mut Qualifiers,
+        span: Span,
+    ) {
         let storage = block.storage;
         if storage == Storage::Out {
             self.note_feedback(&mut block.layout, span);
@@ -139,7 +169,11 @@ impl Checker<'_> {
             let is_last = index + 1 == count;
             let is_unsized = self.program.types.is_unsized(ty);
             let is_built_in = is_unsized && self.text(self.program.types[id].members[index].name).starts_with("gl_");
-            self.require_sizes(ty, !self.is_es() || is_built_in || is_last && storage.is_resource() || self.stage() == Stage::Mesh, span);
+            self.require_sizes(
+                ty,
+                !self.is_es() || is_built_in || is_last && storage.is_resource() || self.stage() == Stage::Mesh,
+                span,
+            );
             if self.is_es() && is_unsized && storage == Storage::Uniform && is_last {
                 self.require(Feature::UnsizedUniformMember, span);
             }
@@ -205,10 +239,14 @@ impl Checker<'_> {
     fn place_members(&mut self, id: StructId, block: &mut Qualifiers, span: Span) {
         let mut members = self.program.types[id].take_members();
         let located = members.iter().filter(|member| member.qualifiers.layout.has(Key::Location)).count();
-        let (mut location, mut offset) = (block.layout.get(Key::Location), block.layout.get(Key::XfbOffset).map(u64::from));
+        let (mut location, mut offset) =
+            (block.layout.get(Key::Location), block.layout.get(Key::XfbOffset).map(u64::from));
         if location.is_none() && located != 0 && located != members.len() {
             error!(self, span, "a block without a location needs one on all of its members, or on none");
-        } else if location.is_none() && located == 0 && members.iter().any(|member| member.qualifiers.layout.has(Key::Component)) {
+        } else if location.is_none()
+            && located == 0
+            && members.iter().any(|member| member.qualifiers.layout.has(Key::Component))
+        {
             error!(self, span, "`component` on a member needs a `location` on it or its block");
         }
         let (types, measures) = (&self.program.types, &self.program.measures);
@@ -231,7 +269,10 @@ impl Checker<'_> {
         if members.iter().any(|member| member.qualifiers.layout.has(Key::XfbOffset)) {
             self.check_layout_type(block, Type::structure(id), Place::Block, span);
             block.layout.remove(Key::XfbOffset);
-            block.layout.set(Key::XfbBuffer, block.layout.get(Key::XfbBuffer).or(self.defaults[3].get(Key::XfbBuffer)).unwrap_or(0));
+            block.layout.set(
+                Key::XfbBuffer,
+                block.layout.get(Key::XfbBuffer).or(self.defaults[3].get(Key::XfbBuffer)).unwrap_or(0),
+            );
         }
         members.into_iter().for_each(|member| self.program.types[id].push(member));
     }
@@ -239,17 +280,25 @@ impl Checker<'_> {
     fn check_offsets(&mut self, id: StructId, arrangement: Arrangement, span: Span) {
         let (types, measures) = (&self.program.types, &self.program.measures);
         let block = &types[id];
-        if block.summary.contents.has(Contents::ERROR | Contents::OPAQUE) || block.members.iter().any(|it| types.contents(it.ty).has(Contents::BUFFER)) {
+        if block.summary.contents.has(Contents::ERROR | Contents::OPAQUE)
+            || block.members.iter().any(|it| types.contents(it.ty).has(Contents::BUFFER))
+        {
             return;
         }
         let mut placed: Vec<_> = measures.members(types, id, arrangement).zip(&block.members).collect();
         let mut faults = Vec::new();
         for &((_, extent), member) in &placed {
-            let (ty, Some(offset)) = (member.ty, member.qualifiers.layout.get(Key::Offset).map(u64::from)) else { continue };
+            let (ty, Some(offset)) = (member.ty, member.qualifiers.layout.get(Key::Offset).map(u64::from)) else {
+                continue;
+            };
             // Vulkan lets a vector lie anywhere that it does not straddle 16 bytes.
-            let is_relaxed = self.is_vulkan() && ty.is_vector() && offset % extent.stride == 0 && offset % 16 + extent.size <= 16;
+            let is_relaxed =
+                self.is_vulkan() && ty.is_vector() && offset % extent.stride == 0 && offset % 16 + extent.size <= 16;
             if offset % extent.align != 0 && !is_relaxed {
-                faults.push((member.span, format!("the offset of `{}` must be a multiple of {}", self.spell(ty), extent.align)));
+                faults.push((
+                    member.span,
+                    format!("the offset of `{}` must be a multiple of {}", self.spell(ty), extent.align),
+                ));
             }
         }
         // Only Vulkan lets members be out of order.
@@ -259,19 +308,31 @@ impl Checker<'_> {
         for pair in placed.windows(2) {
             let (((offset, extent), before), ((next, _), member)) = (pair[0], pair[1]);
             if offset.saturating_add(extent.size) > next {
-                faults.push((member.span, format!("`{}` lies before the end of `{}`", self.text(member.name), self.text(before.name))));
+                faults.push((
+                    member.span,
+                    format!("`{}` lies before the end of `{}`", self.text(member.name), self.text(before.name)),
+                ));
             }
         }
         let extent = measures.extent(types, Type::structure(id), arrangement);
-        let scalars = spirant_fold::ScalarType::ALL.into_iter().filter(|&it| block.summary.contents.has(Contents::of(&[it])));
+        let scalars =
+            spirant_fold::ScalarType::ALL.into_iter().filter(|&it| block.summary.contents.has(Contents::of(&[it])));
         let widest = scalars.map(|scalar| if scalar.is_bool() { 4 } else { scalar.bits() / 8 }).max().unwrap_or(1);
         let widest = if block.summary.contents.has(Contents::REFERENCE) { 8 } else { widest };
         if extent.size > u32::MAX.into() {
             faults.push((span, "the block is larger than the limit of 4 GiB".into()));
-        } else if block.block.as_ref().and_then(|it| it.layout.get(Key::ReferenceAlign)).is_some_and(|align| align < widest) {
-            faults.push((span, format!("`buffer_reference_align` must be at least {widest}, the size of the block's largest scalar")));
+        } else if block
+            .block
+            .as_ref()
+            .and_then(|it| it.layout.get(Key::ReferenceAlign))
+            .is_some_and(|align| align < widest)
+        {
+            faults.push((
+                span,
+                format!("`buffer_reference_align` must be at least {widest}, the size of the block's largest scalar"),
+            ));
         }
-        faults.into_iter().for_each(|(span, message)| _ = self.report(span, message));
+        faults.into_iter().for_each(|(span, message)| self.report(span, message));
     }
 
     fn check_block_instance(&mut self, variable: &mut Variable, id: StructId) {
@@ -280,9 +341,13 @@ impl Checker<'_> {
         let is_record = [Key::PushConstant, Key::ShaderRecord, Key::HitObjectRecord].iter().any(|&key| layout.has(key));
         self.require_sizes(variable.ty, !self.is_es() || is_per_vertex || self.has(Feature::DescriptorIndexing), span);
         let dimensions = self.program.types.summary(variable.ty).depth - self.program.types[id].summary.depth;
-        let has_member_locations = self.program.types[id].members.iter().any(|member| member.qualifiers.layout.has(Key::Location));
+        let has_member_locations =
+            self.program.types[id].members.iter().any(|member| member.qualifiers.layout.has(Key::Location));
         if is_record && (layout.has(Key::Binding) || layout.has(Key::Set) || dimensions > 0) {
-            error!(self, span, "a push constant or shader record block cannot be an array, or have a `binding` or a `set`");
+            error!(
+                self,
+                span, "a push constant or shader record block cannot be an array, or have a `binding` or a `set`"
+            );
         } else if storage.is_resource() && !is_record {
             self.require_binding(layout, span);
         } else if has_member_locations && dimensions > u32::from(is_per_vertex) {
@@ -294,8 +359,15 @@ impl Checker<'_> {
         if (layout.has(Key::Bank) || layout.has(Key::MemberOffset)) && !layout.has(Key::PushConstant) {
             error!(self, span, "`bank` and `member_offset` are for push constants");
         }
-        if layout.has(Key::PushConstant) && !self.dialect.extensions.has(Extension::NV_push_constant_bank) && self.linkage.unit == 1 {
-            let earlier = self.program.globals.iter().find(|&&other| self.program[other].qualifiers.layout.has(Key::PushConstant));
+        if layout.has(Key::PushConstant)
+            && !self.dialect.extensions.has(Extension::NV_push_constant_bank)
+            && self.linkage.unit == 1
+        {
+            let earlier = self
+                .program
+                .globals
+                .iter()
+                .find(|&&other| self.program[other].qualifiers.layout.has(Key::PushConstant));
             if let Some(&earlier) = earlier {
                 error!(self, span, "a stage can have only one push constant block");
                 self.label(self.program[earlier].span, "the first is here");

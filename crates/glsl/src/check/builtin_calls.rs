@@ -10,7 +10,9 @@ use super::conversions::Rank;
 use super::expressions::Exprs;
 use super::overloads::Ranks;
 use super::{Checker, fold};
-use crate::builtins::{self, At, Base, Count, Feature, FunctionRow, Gate, Hook, Meaning, Mode, Pattern, Role, Row, Shape};
+use crate::builtins::{
+    self, At, Base, Count, Feature, FunctionRow, Gate, Hook, Meaning, Mode, Pattern, Role, Row, Shape,
+};
 use crate::ir::*;
 
 /// A row whose signature the arguments fit.
@@ -41,13 +43,18 @@ impl Instance {
     /// The type that a role has for this image. `None` where it has no use for the role.
     pub fn role_type(&self, role: Role, row: &FunctionRow) -> Option<Type> {
         let sampled = self.image.map_or(ScalarType::F32, Type::scalar);
-        let shape = self.image.and_then(Type::as_image).map_or(ImageShape::new(Dimensions::Two, false, false), |image| image.shape);
+        let shape = self
+            .image
+            .and_then(Type::as_image)
+            .map_or(ImageShape::new(Dimensions::Two, false, false), |image| image.shape);
         let is_half = self.scalar == ScalarType::F16;
         let compares_apart = shape.is_shadow() && (is_half || row.hook == Hook::Gather || shape.coordinates() == 4);
         let packs_compare = shape.is_shadow() && !compares_apart;
         let (real, whole) = (|size| Type::vector(self.scalar, size), |size| Type::vector(ScalarType::I32, size));
         Some(match role {
-            Role::Coord if shape.is_shadow() && row.hook != Hook::Gather => real((shape.coordinates() + u32::from(packs_compare)).max(2 + u32::from(packs_compare))),
+            Role::Coord if shape.is_shadow() && row.hook != Hook::Gather => {
+                real((shape.coordinates() + u32::from(packs_compare)).max(2 + u32::from(packs_compare)))
+            }
             Role::Coord => real(shape.coordinates()),
             Role::Proj | Role::Proj4 if shape.is_shadow() => real(3 + u32::from(packs_compare)),
             Role::Proj => real(shape.axes() + 1),
@@ -77,19 +84,23 @@ impl Instance {
             Shape::One => return Some(Type::FLOAT),
             Shape::Fixed(columns, rows) => return Some(Type::numeric(any, columns.into(), rows.into())),
             Shape::General | Shape::Vector if self.vector.is_none() => {
-                self.vector = (types.is_vector(argument) || shape == Shape::General && argument.is_scalar()).then_some(argument);
+                self.vector =
+                    (types.is_vector(argument) || shape == Shape::General && argument.is_scalar()).then_some(argument);
                 return self.vector;
             }
             Shape::General | Shape::Vector => return self.vector,
             Shape::Rows if is_short => self.rows = argument.rows(),
             Shape::Columns if is_short => self.columns = argument.rows(),
-            Shape::Matrix | Shape::Square if self.rows == 0 && argument.is_matrix() => (self.columns, self.rows) = (argument.columns(), argument.rows()),
+            Shape::Matrix | Shape::Square if self.rows == 0 && argument.is_matrix() => {
+                (self.columns, self.rows) = (argument.columns(), argument.rows())
+            }
             _ => {}
         }
         match shape {
             Shape::Rows | Shape::Columns => is_short.then_some(argument),
             Shape::Transposed => Some(Type::numeric(any, self.rows, self.columns)),
-            _ => (self.rows != 0 && (shape == Shape::Matrix || self.rows == self.columns)).then(|| Type::numeric(any, self.columns, self.rows)),
+            _ => (self.rows != 0 && (shape == Shape::Matrix || self.rows == self.columns))
+                .then(|| Type::numeric(any, self.columns, self.rows)),
         }
     }
 }
@@ -97,12 +108,20 @@ impl Instance {
 impl Checker<'_> {
     /// The type that a pattern asks for, given the argument that stands there.
     #[inline]
-    pub(super) fn expected(&mut self, row: &FunctionRow, pattern: Pattern, instance: &mut Instance, argument: Type, all: &[Type]) -> Option<Type> {
+    pub(super) fn expected(
+        &mut self,
+        row: &FunctionRow,
+        pattern: Pattern,
+        instance: &mut Instance,
+        argument: Type,
+        all: &[Type],
+    ) -> Option<Type> {
         let types = &self.program.types;
         let integer = |is_signed| ScalarType::integer(instance.scalar.bits(), is_signed);
         if pattern.extent == builtins::Extent::Any {
             let (element, _) = types.as_array(argument)?;
-            let wanted = self.expected(row, Pattern { extent: builtins::Extent::None, ..pattern }, instance, element, all)?;
+            let wanted =
+                self.expected(row, Pattern { extent: builtins::Extent::None, ..pattern }, instance, element, all)?;
             return (wanted == element).then_some(argument);
         }
         let scalar = match pattern.base {
@@ -114,11 +133,18 @@ impl Checker<'_> {
             Base::Image(kind) => {
                 let image = argument.as_image().filter(|image| image.shape.bit() & row.shapes != 0)?;
                 instance.image = Some(argument);
-                return (image.kind == kind || (image.kind, kind) == (ImageKind::Combined, ImageKind::Texture)).then_some(argument);
+                return (image.kind == kind || (image.kind, kind) == (ImageKind::Combined, ImageKind::Texture))
+                    .then_some(argument);
             }
             Base::Class(class) => return (types.class(argument) == Some(class)).then_some(argument),
-            Base::Role(Role::Index) if argument.is_scalar() && argument.scalar().bits() == 64 && self.has(Feature::WideIndex) => ScalarType::U64,
-            Base::Role(Role::Offsets) => return Some(self.with_extent(instance.role_type(Role::Offsets, row)?, builtins::Extent::Fixed(4))),
+            Base::Role(Role::Index)
+                if argument.is_scalar() && argument.scalar().bits() == 64 && self.has(Feature::WideIndex) =>
+            {
+                ScalarType::U64
+            }
+            Base::Role(Role::Offsets) => {
+                return Some(self.with_extent(instance.role_type(Role::Offsets, row)?, builtins::Extent::Fixed(4)));
+            }
             Base::Role(role) => return instance.role_type(role, row),
             Base::Argument(index) => return all.get(usize::from(index)).copied(),
             Base::Any => return (argument != Type::VOID).then_some(argument),
@@ -131,7 +157,14 @@ impl Checker<'_> {
 
     /// Fits the arguments to a row with one choice of `T`. Without `ranks`, only an exact fit counts.
     #[inline]
-    fn fit(&mut self, entry: &Row, row: At<FunctionRow>, scalar: ScalarType, arguments: &[Type], mut ranks: Option<&mut Ranks>) -> Option<Match> {
+    fn fit(
+        &mut self,
+        entry: &Row,
+        row: At<FunctionRow>,
+        scalar: ScalarType,
+        arguments: &[Type],
+        mut ranks: Option<&mut Ranks>,
+    ) -> Option<Match> {
         let (mut instance, mut types, mut rest) = (Instance::new(scalar), SmallVec::new(), arguments);
         for parameter in row.parameters.get() {
             let is_unused = parameter.role().is_some_and(|role| instance.role_type(role, &row).is_none());
@@ -165,7 +198,10 @@ impl Checker<'_> {
             let scalar = if row.scalars != 0 {
                 let position = row.parameters.get().iter().position(|parameter| parameter.ty.base == Base::T)?;
                 Some(arguments.get(position)?.scalar()).filter(|&scalar| row.scalars >> scalar as u32 & 1 != 0)?
-            } else if row.shapes != 0 && arguments.len() > 1 && arguments[..2].iter().all(|ty| ty.scalar() == ScalarType::F16) {
+            } else if row.shapes != 0
+                && arguments.len() > 1
+                && arguments[..2].iter().all(|ty| ty.scalar() == ScalarType::F16)
+            {
                 ScalarType::F16
             } else {
                 ScalarType::F32
@@ -175,7 +211,12 @@ impl Checker<'_> {
     }
 
     /// Every instance of the rows that are available, or of those that are not, which the arguments convert to.
-    pub(super) fn built_in_matches(&mut self, rows: &'static [Row], arguments: &[Type], available: bool) -> SmallVec<[(Match, Ranks); 2]> {
+    pub(super) fn built_in_matches(
+        &mut self,
+        rows: &'static [Row],
+        arguments: &[Type],
+        available: bool,
+    ) -> SmallVec<[(Match, Ranks); 2]> {
         let mut found = SmallVec::new();
         for entry in rows {
             let Meaning::Function(row) = entry.meaning else { continue };
@@ -198,7 +239,8 @@ impl Checker<'_> {
     pub(super) fn call_built_in(&mut self, name: Name, found: &Match, arguments: &Arguments<'_>, span: Span) -> ExprId {
         let (row, parameters) = (found.row.get(), found.row.parameters.get());
         self.require_name(found.gate, name);
-        let (mut given, mut passed, mut has_effects) = (arguments.values.iter().zip(arguments.syntax), Exprs::new(), false);
+        let (mut given, mut passed, mut has_effects) =
+            (arguments.values.iter().zip(arguments.syntax), Exprs::new(), false);
         for (index, &ty) in found.types.iter().enumerate() {
             let parameter = &parameters[index.min(parameters.len() - 1)];
             let Some((&value, &syntax)) = (ty != Type::VOID).then(|| given.next()).flatten() else {
@@ -212,7 +254,9 @@ impl Checker<'_> {
         }
         let mut instance = found.instance;
         let result = match row.result.base {
-            Base::Class(class @ (Class::TensorLayout | Class::TensorView)) => self.tensor_type_of_call(class, &passed, span),
+            Base::Class(class @ (Class::TensorLayout | Class::TensorView)) => {
+                self.tensor_type_of_call(class, &passed, span)
+            }
             _ => self.expected(row, row.result, &mut instance, Type::VOID, &arguments.types).unwrap_or(Type::ERROR),
         };
         if !self.check_built_in_call(name, found, &passed, span) || result.is_error() {
@@ -240,7 +284,9 @@ impl Checker<'_> {
                 Base::T => "T".into(),
                 Base::Signed => "signed".into(),
                 Base::Unsigned => "unsigned".into(),
-                Base::Image(kind) => ["sampler", "sampler", "image", "subpassInput", "attachmentEXT"][kind as usize].into(),
+                Base::Image(kind) => {
+                    ["sampler", "sampler", "image", "subpassInput", "attachmentEXT"][kind as usize].into()
+                }
                 Base::Class(class) => class.name().into(),
                 Base::Role(role) => format!("{role:?}").to_lowercase(),
                 _ => "…".into(),
@@ -259,8 +305,15 @@ impl Checker<'_> {
             let out = if parameter.mode == Mode::Out { "out " } else { "" };
             words.push(format!("{out}{word}{}", if extent == builtins::Extent::None { "" } else { "[]" }));
         }
-        let scalars = ScalarType::ALL.into_iter().filter(|&scalar| row.scalars >> scalar as u32 & 1 != 0 && self.has_arithmetic(scalar));
+        let scalars = ScalarType::ALL
+            .into_iter()
+            .filter(|&scalar| row.scalars >> scalar as u32 & 1 != 0 && self.has_arithmetic(scalar));
         let scalars: Vec<String> = scalars.map(|scalar| self.spell(Type::of(scalar))).collect();
-        format!("({}){}{}", words.join(", "), if scalars.is_empty() { "" } else { " with T one of " }, scalars.join(", "))
+        format!(
+            "({}){}{}",
+            words.join(", "),
+            if scalars.is_empty() { "" } else { " with T one of " },
+            scalars.join(", ")
+        )
     }
 }

@@ -13,12 +13,21 @@ use crate::ir::*;
 impl Checker<'_> {
     /// Checks the last of the arguments so far.
     #[inline]
-    pub(super) fn check_built_in_argument(&mut self, row: &FunctionRow, parameter: &Parameter, passed: &[ExprId], span: Span) {
+    pub(super) fn check_built_in_argument(
+        &mut self,
+        row: &FunctionRow,
+        parameter: &Parameter,
+        passed: &[ExprId],
+        span: Span,
+    ) {
         let value = passed[passed.len() - 1];
         if self.has_unreadable && matches!(parameter.mode, Mode::In | Mode::Const | Mode::Inout) {
             self.check_readable(value, span);
         }
-        if self.ty(value).is_numeric() && matches!(parameter.mode, Mode::In) && !matches!(row.hook, Hook::Sample | Hook::Gather | Hook::Query | Hook::Write | Hook::SaturatedConvert) {
+        if self.ty(value).is_numeric()
+            && matches!(parameter.mode, Mode::In)
+            && !matches!(row.hook, Hook::Sample | Hook::Gather | Hook::Query | Hook::Write | Hook::SaturatedConvert)
+        {
             self.require_arithmetic(self.ty(value), span);
         }
         match parameter.mode {
@@ -42,7 +51,12 @@ impl Checker<'_> {
     fn check_role(&mut self, row: &FunctionRow, role: Role, value: ExprId, span: Span) {
         let is_constant = self.program[value].constness != Constness::Runtime;
         match role {
-            Role::Offset if !is_constant => _ = self.require(if row.hook == Hook::Gather { Feature::DynamicGatherOffset } else { Feature::DynamicOffset }, span),
+            Role::Offset if !is_constant => {
+                _ = self.require(
+                    if row.hook == Hook::Gather { Feature::DynamicGatherOffset } else { Feature::DynamicOffset },
+                    span,
+                )
+            }
             Role::Offset if row.hook != Hook::Gather && self.program[value].is_constant() => {
                 let range = self.limit(Limit::MinProgramTexelOffset)..=self.limit(Limit::MaxProgramTexelOffset);
                 if self.program.value(value).into_iter().flatten().any(|&bits| !range.contains(&(bits as i32))) {
@@ -50,14 +64,22 @@ impl Checker<'_> {
                 }
             }
             Role::Offsets if !is_constant => _ = self.require(Feature::DynamicGatherOffsets, span),
-            Role::Component if self.require_constant(value, span) && self.program.integer(value).is_some_and(|it| !(0..4).contains(&it)) => {
+            Role::Component
+                if self.require_constant(value, span)
+                    && self.program.integer(value).is_some_and(|it| !(0..4).contains(&it)) =>
+            {
                 error!(self, span, "the component to gather must be from 0 to 3");
             }
-            Role::Cluster if self.require_constant(value, span) && self.program.integer(value).is_some_and(|it| it.count_ones() != 1) => {
+            Role::Cluster
+                if self.require_constant(value, span)
+                    && self.program.integer(value).is_some_and(|it| it.count_ones() != 1) =>
+            {
                 error!(self, span, "the size of a cluster must be a power of two");
             }
             Role::Lane if self.options.spirv_version < Version::V1_5 => _ = self.require_constant(value, span),
-            Role::Scope if self.program.integer(value) == Some(spirant_spirv::Scope::QueueFamily.0.into()) => self.program.pragmas.vulkan_memory_model = true,
+            Role::Scope if self.program.integer(value) == Some(spirant_spirv::Scope::QueueFamily.0.into()) => {
+                self.program.pragmas.vulkan_memory_model = true
+            }
             Role::Scope | Role::Storage | Role::Semantics => _ = self.require_constant(value, span),
             _ => {}
         }
@@ -68,7 +90,10 @@ impl Checker<'_> {
             return;
         }
         let is_swizzled = matches!(self.program[value].kind, ExprKind::Swizzle(_, swizzle) if swizzle.len > 1);
-        let is_shared = |storage: Storage| matches!(storage, Storage::Buffer | Storage::Shared | Storage::TaskPayload | Storage::Intrinsic) || storage.is_heap();
+        let is_shared = |storage: Storage| {
+            matches!(storage, Storage::Buffer | Storage::Shared | Storage::TaskPayload | Storage::Intrinsic)
+                || storage.is_heap()
+        };
         match self.memory_of(value) {
             Some((storage, _)) if is_shared(storage) && !is_swizzled => {
                 let writes = row.operands.get().iter().any(|operand| matches!(operand, Operand::StoreAccess(_)));
@@ -76,7 +101,7 @@ impl Checker<'_> {
                     self.check_writable(value, span);
                 }
             }
-            _ => _ = error!(self, span, "this argument must be in a buffer or in shared memory"),
+            _ => error!(self, span, "this argument must be in a buffer or in shared memory"),
         }
     }
 
@@ -84,12 +109,16 @@ impl Checker<'_> {
         let is_explicit = row.set == crate::builtins::Set::Vertex;
         let forbids = |part: ExprId| match self.program[part].kind {
             ExprKind::Swizzle(..) => !self.dialect.version.at_least(440, u16::MAX),
-            ExprKind::Member(base, _) => self.is_es() && self.ty(base).as_struct().is_some_and(|id| self.program.types[id].block.is_none()),
+            ExprKind::Member(base, _) => {
+                self.is_es() && self.ty(base).as_struct().is_some_and(|id| self.program.types[id].block.is_none())
+            }
             _ => false,
         };
         match self.memory_of(value) {
-            Some((Storage::In, flags)) if flags.has(Flags::EXPLICIT_INTERPOLATION) == is_explicit && !self.program.path(value).any(forbids) => {}
-            _ => _ = error!(self, span, "this argument must be an input that can be interpolated, or an element of one"),
+            Some((Storage::In, flags))
+                if flags.has(Flags::EXPLICIT_INTERPOLATION) == is_explicit
+                    && !self.program.path(value).any(forbids) => {}
+            _ => error!(self, span, "this argument must be an input that can be interpolated, or an element of one"),
         }
     }
 
@@ -114,10 +143,18 @@ impl Checker<'_> {
         match row.hook {
             Hook::Atomic => self.check_atomic(row, passed, span),
             Hook::ScopedBarrier => self.check_semantics(row.op(ScalarType::U32), &passed[passed.len() - 2..], span),
-            Hook::SaturatedConvert if !first.same_shape(self.ty(passed[1])) || !matches!(first.scalar(), ScalarType::E4M3 | ScalarType::E5M2) || !self.program.types.is_arithmetic(first) => {
+            Hook::SaturatedConvert
+                if !first.same_shape(self.ty(passed[1]))
+                    || !matches!(first.scalar(), ScalarType::E4M3 | ScalarType::E5M2)
+                    || !self.program.types.is_arithmetic(first) =>
+            {
                 error!(self, span, "the result must be of 8-bit floats, in the shape of the value");
             }
-            _ if first.is_parametric() || row.parameters.get().iter().any(|it| it.ty.extent == crate::builtins::Extent::Any) => self.check_cooperative_call(row, passed, span),
+            _ if first.is_parametric()
+                || row.parameters.get().iter().any(|it| it.ty.extent == crate::builtins::Extent::Any) =>
+            {
+                self.check_cooperative_call(row, passed, span)
+            }
             _ => {}
         }
         for operand in row.operands.get() {
@@ -130,7 +167,9 @@ impl Checker<'_> {
 
     fn check_located(&mut self, location: ExprId, storage: Storage, span: Span) {
         let number = self.program.integer(location);
-        if self.program[location].constness != Constness::Runtime && number.and_then(|it| self.program.located(storage, it)).is_none() {
+        if self.program[location].constness != Constness::Runtime
+            && number.and_then(|it| self.program.located(storage, it)).is_none()
+        {
             error!(self, span, "no `{}` variable has location {}", storage.word(), number.unwrap_or(0));
         }
     }
@@ -147,7 +186,13 @@ impl Checker<'_> {
         }
         let has = |role| row.position(role).is_some();
         let is_array_shadow = image.shape == ImageShape::new(Dimensions::Two, true, true);
-        if is_array_shadow && self.is_es() && row.hook == Hook::Sample && has(Role::Offset) && !has(Role::Dx) && !self.dialect.extensions.has(Extension::EXT_texture_shadow_lod) {
+        if is_array_shadow
+            && self.is_es()
+            && row.hook == Hook::Sample
+            && has(Role::Offset)
+            && !has(Role::Dx)
+            && !self.dialect.extensions.has(Extension::EXT_texture_shadow_lod)
+        {
             error!(self, span, "in ESSL, an offset into a `sampler2DArrayShadow` needs GL_EXT_texture_shadow_lod");
         }
     }
@@ -168,7 +213,12 @@ impl Checker<'_> {
 
     fn check_placement(&mut self, name: Name, row: &FunctionRow) {
         if self.body.function != self.program.entry_point || self.body.flow > 0 || self.body.has_returned {
-            error!(self, name.span, "`{}` must be in `main`, outside control flow and before any `return`", self.text(name.symbol));
+            error!(
+                self,
+                name.span,
+                "`{}` must be in `main`, outside control flow and before any `return`",
+                self.text(name.symbol)
+            );
         }
         if row.has(FunctionRow::INTERLOCK) {
             let is_end = row.op(ScalarType::U32) == Op::EndInvocationInterlockEXT;
@@ -186,19 +236,29 @@ impl Checker<'_> {
         let is_vector = ty.is_vector() || datum.is_some_and(|(_, &datum)| self.ty(datum).is_vector());
         let (scalar, op) = (ty.scalar(), row.op(ty.scalar()));
         match scalar {
-            _ if op == Op::Nop => return _ = error!(self, span, "this atomic operation is only for integers"),
+            _ if op == Op::Nop => return error!(self, span, "this atomic operation is only for integers"),
             _ if is_vector => {}
             ScalarType::I64 | ScalarType::U64 if ty.is_scalar() => _ = self.require(Feature::Int64Atomics, span),
-            ScalarType::F32 if op == Op::AtomicExchange && !ty.is_scalar() && !row.parameters.get().iter().any(|it| it.role() == Some(Role::Scope)) => {}
+            ScalarType::F32
+                if op == Op::AtomicExchange
+                    && !ty.is_scalar()
+                    && !row.parameters.get().iter().any(|it| it.role() == Some(Role::Scope)) => {}
             _ if scalar.is_float() => {
                 let is_later = scalar == ScalarType::F16 || matches!(op, Op::AtomicFMinEXT | Op::AtomicFMaxEXT);
                 self.require(if is_later { Feature::MoreFloatAtomics } else { Feature::FloatAtomics }, span);
             }
             _ => {}
         }
-        if let Some(image) = ty.as_image().filter(|_| self.program.root(passed[0]).is_none_or(|root| self.program[root].scope == Scope::Global)) {
+        if let Some(image) = ty
+            .as_image()
+            .filter(|_| self.program.root(passed[0]).is_none_or(|root| self.program[root].scope == Scope::Global))
+        {
             use ImageFormat as Format;
-            let formats: &[Format] = if is_vector { &[Format::Rg16f, Format::Rgba16f] } else { &[Format::R32i, Format::R32ui, Format::R32f, Format::R64i, Format::R64ui, Format::R16f] };
+            let formats: &[Format] = if is_vector {
+                &[Format::Rg16f, Format::Rgba16f]
+            } else {
+                &[Format::R32i, Format::R32ui, Format::R32f, Format::R64i, Format::R64ui, Format::R16f]
+            };
             if !formats.contains(&Format(image.format.into())) {
                 error!(self, span, "an atomic operation needs an image whose format has one channel, such as `r32ui`");
             }
@@ -210,13 +270,23 @@ impl Checker<'_> {
 
     /// Checks pairs of storage classes and semantics.
     fn check_semantics(&mut self, op: Op, pairs: &[ExprId], span: Span) {
-        let (acquire, release) = (Semantics::Acquire | Semantics::AcquireRelease, Semantics::Release | Semantics::AcquireRelease);
-        let classes = Semantics::UniformMemory | Semantics::WorkgroupMemory | Semantics::ImageMemory | Semantics::OutputMemory;
+        let (acquire, release) =
+            (Semantics::Acquire | Semantics::AcquireRelease, Semantics::Release | Semantics::AcquireRelease);
+        let classes =
+            Semantics::UniformMemory | Semantics::WorkgroupMemory | Semantics::ImageMemory | Semantics::OutputMemory;
         let known = acquire | release | Semantics::MakeAvailable | Semantics::MakeVisible | Semantics::Volatile;
-        let is_barrier = matches!(op, Op::MemoryBarrier | Op::ControlBarrier | Op::ControlBarrierArriveEXT | Op::ControlBarrierWaitEXT);
+        let is_barrier = matches!(
+            op,
+            Op::MemoryBarrier | Op::ControlBarrier | Op::ControlBarrierArriveEXT | Op::ControlBarrierWaitEXT
+        );
         for (index, pair) in pairs.chunks(2).enumerate() {
-            let [Some(storage), Some(semantics)] = [pair[0], pair[1]].map(|id| self.program.integer(id).map(|it| Semantics(it as u32))) else { continue };
-            self.program.pragmas.vulkan_memory_model |= storage.contains(Semantics::OutputMemory) || !(acquire | release).contains(semantics);
+            let [Some(storage), Some(semantics)] =
+                [pair[0], pair[1]].map(|id| self.program.integer(id).map(|it| Semantics(it as u32)))
+            else {
+                continue;
+            };
+            self.program.pragmas.vulkan_memory_model |=
+                storage.contains(Semantics::OutputMemory) || !(acquire | release).contains(semantics);
             let order = semantics.0 & (acquire | release).0;
             let only_reads = op == Op::AtomicLoad || op == Op::ControlBarrierWaitEXT || index == 1;
             let only_writes = op == Op::AtomicStore || op == Op::ControlBarrierArriveEXT;
@@ -228,14 +298,16 @@ impl Checker<'_> {
                 "an operation that only reads cannot release, and one that only writes cannot acquire"
             } else if (order == 0) != storage.is_empty() || order == 0 && op == Op::MemoryBarrier {
                 "storage classes need an order other than relaxed, and such an order needs storage classes"
-            } else if semantics.contains(Semantics::MakeAvailable) && !semantics.intersects(release) || semantics.contains(Semantics::MakeVisible) && !semantics.intersects(acquire) {
+            } else if semantics.contains(Semantics::MakeAvailable) && !semantics.intersects(release)
+                || semantics.contains(Semantics::MakeVisible) && !semantics.intersects(acquire)
+            {
                 "making available needs a release, and making visible an acquire"
             } else if is_barrier && semantics.contains(Semantics::Volatile) {
                 "a barrier cannot be volatile"
             } else {
                 continue;
             };
-            return _ = error!(self, span, "these memory semantics are not valid: {fault}");
+            return error!(self, span, "these memory semantics are not valid: {fault}");
         }
     }
 }

@@ -8,7 +8,10 @@ use spirant_syntax::{Span, Stage};
 
 use super::Checker;
 use super::scope::Binding;
-use crate::builtins::{self, At, Base, BlockRow, ConstantRow, Dialect, Limit, Meaning, Pattern, Shape, Special, StructRow, Value, VariableRow};
+use crate::builtins::{
+    self, At, Base, BlockRow, ConstantRow, Dialect, Limit, Meaning, Pattern, Shape, Special, StructRow, Value,
+    VariableRow,
+};
 use crate::ir::*;
 
 impl Checker<'_> {
@@ -43,7 +46,15 @@ impl Checker<'_> {
         for field in row.fields.get() {
             let (name, ty) = (self.names.intern(field.name.get()), self.fixed_type(field.ty));
             let qualifiers = Qualifiers { precision: Precision::High, ..Qualifiers::default() };
-            self.program.types[id].push(Member { name, ty, qualifiers, span: Span::NONE, extent: 0, built_in: None, is_used: false });
+            self.program.types[id].push(Member {
+                name,
+                ty,
+                qualifiers,
+                span: Span::NONE,
+                extent: 0,
+                built_in: None,
+                is_used: false,
+            });
         }
         self.program.types.summarize(id);
         self.linkage.built_in_structs.push((name, Type::structure(id)));
@@ -56,7 +67,10 @@ impl Checker<'_> {
             flags = flags.without(Flags::FLAT);
         }
         // Only in these stages can an invocation move between subgroups.
-        if !matches!(self.stage(), Stage::RayGeneration | Stage::Intersection | Stage::ClosestHit | Stage::Miss | Stage::Callable) {
+        if !matches!(
+            self.stage(),
+            Stage::RayGeneration | Stage::Intersection | Stage::ClosestHit | Stage::Miss | Stage::Callable
+        ) {
             flags = flags.without(Flags::VOLATILE);
         }
         if row.built_in == Some(BuiltIn::RayTmaxKHR) && self.stage() == Stage::Intersection {
@@ -104,7 +118,10 @@ impl Checker<'_> {
             return id;
         }
         let (ty, qualifiers) = (self.fixed_type(row.ty), self.built_in_qualifiers(&row, row.storage));
-        let id = self.add_variable(Variable { built_in: Some(row), ..Variable::new(Some(name.symbol), ty, qualifiers, Scope::Global, Span::NONE) });
+        let id = self.add_variable(Variable {
+            built_in: Some(row),
+            ..Variable::new(Some(name.symbol), ty, qualifiers, Scope::Global, Span::NONE)
+        });
         self.linkage.built_ins.push((name.symbol, id));
         self.program.globals.push(id);
         self.fit_to_stage(id, name.span);
@@ -122,9 +139,13 @@ impl Checker<'_> {
         // A member whose extension is enabled further down must have its place already.
         let mut dialect = Dialect { ..self.dialect };
         let later = self.file.extensions[self.directives_applied..].iter();
-        later.filter_map(|directive| builtins::Extension::find(self.text(directive.name))).for_each(|it| dialect.extensions.set(it, true));
+        later
+            .filter_map(|directive| builtins::Extension::find(self.text(directive.name)))
+            .for_each(|it| dialect.extensions.set(it, true));
         let belongs = |member: &At<VariableRow>| {
-            member.group == row.group && (instance.is_some() || !member.arrayed_only) && (row.storage == Storage::Out || !member.outputs_only)
+            member.group == row.group
+                && (instance.is_some() || !member.arrayed_only)
+                && (row.storage == Storage::Out || !member.outputs_only)
         };
         for member in At::<VariableRow>::all().filter(|member| belongs(member) && dialect.allows(member.gate)) {
             let (name, mut ty) = (self.names.intern(member.name.get()), self.fixed_type(member.ty));
@@ -133,11 +154,22 @@ impl Checker<'_> {
             if member.flags.has(Flags::PER_VIEW) {
                 ty = self.with_extent(ty, builtins::Extent::Limit(Limit::MaxMeshViewCountNV));
             }
-            self.program.types[block].push(Member { name, ty, qualifiers, span: Span::NONE, extent: 0, built_in: Some(member), is_used: false });
+            self.program.types[block].push(Member {
+                name,
+                ty,
+                qualifiers,
+                span: Span::NONE,
+                extent: 0,
+                built_in: Some(member),
+                is_used: false,
+            });
         }
         self.program.types[block].block = Some(qualifiers.clone());
         self.program.types.summarize(block);
-        let ty = self.with_extent(Type::structure(block), if instance.is_some() { builtins::Extent::Any } else { builtins::Extent::None });
+        let ty = self.with_extent(
+            Type::structure(block),
+            if instance.is_some() { builtins::Extent::Any } else { builtins::Extent::None },
+        );
         let id = self.add_variable(Variable::new(instance, ty, qualifiers, Scope::Global, Span::NONE));
         self.linkage.built_in_blocks.push((row, id));
         self.program.globals.push(id);
@@ -147,7 +179,8 @@ impl Checker<'_> {
 
     pub(super) fn built_in_constant(&mut self, name: Name) -> Option<ExprId> {
         let rows = self.predefined(name.symbol);
-        let (row, meaning, _) = self.best_row(rows, |it| matches!(it, Meaning::Constant(_) | Meaning::Special(_)).then_some(it))?;
+        let (row, meaning, _) =
+            self.best_row(rows, |it| matches!(it, Meaning::Constant(_) | Meaning::Special(_)).then_some(it))?;
         Some(match meaning {
             _ if !self.require_name(row.gate, name) => ExprId::NONE,
             Meaning::Constant(row) => self.constant_of_row(&row),
@@ -169,14 +202,21 @@ impl Checker<'_> {
     fn workgroup_size(&mut self, span: Span) -> ExprId {
         let modes = &self.program.modes;
         if !Key::LOCAL_SIZE.iter().chain(&Key::LOCAL_SIZE_ID).any(|&key| modes.has(key)) {
-            return error!(self, span, "`gl_WorkGroupSize` cannot be used before `local_size_x`, `y` or `z` is declared");
+            return invalid!(
+                self,
+                span,
+                "`gl_WorkGroupSize` cannot be used before `local_size_x`, `y` or `z` is declared"
+            );
         }
         if let Some(size) = self.program.workgroup_size {
             return size;
         }
         let parts = [0, 1, 2].map(|axis| {
             let default = self.scalar(Type::UINT, self.program.modes.get(Key::LOCAL_SIZE[axis]).unwrap_or(1).into());
-            self.program.modes.get(Key::LOCAL_SIZE_ID[axis]).map_or(default, |id| self.specialization_constant(id, default))
+            self.program
+                .modes
+                .get(Key::LOCAL_SIZE_ID[axis])
+                .map_or(default, |id| self.specialization_constant(id, default))
         });
         let size = self.composite(Type::vector(ScalarType::U32, 3), &parts, span);
         *self.program.workgroup_size.insert(size)
@@ -191,7 +231,13 @@ impl Checker<'_> {
 
     /// A specialization constant that has no name.
     pub(super) fn specialization_constant(&mut self, constant_id: u32, default: ExprId) -> ExprId {
-        let mut variable = Variable::new(None, self.ty(default), Qualifiers { storage: Storage::Const, ..Qualifiers::default() }, Scope::Global, Span::NONE);
+        let mut variable = Variable::new(
+            None,
+            self.ty(default),
+            Qualifiers { storage: Storage::Const, ..Qualifiers::default() },
+            Scope::Global,
+            Span::NONE,
+        );
         variable.qualifiers.layout.set(Key::ConstantId, constant_id);
         variable.value = Some(default);
         let id = self.add_variable(variable);

@@ -31,11 +31,16 @@ impl<'a> Checker<'a> {
         let specifier = &self.ast[callee];
         if let (TypeKind::Named(symbol), true) = (specifier.kind, specifier.array.is_empty()) {
             let name = Name { symbol, span: specifier.span };
-            let binding = self.scopes.get(symbol).filter(|it| self.dialect.version.number != 110 || !matches!(it, Binding::Variable(_)));
+            let binding = self
+                .scopes
+                .get(symbol)
+                .filter(|it| self.dialect.version.number != 110 || !matches!(it, Binding::Variable(_)));
             let first = if binding.is_none() { self.predefined(symbol).first() } else { None };
             match (binding, first.map(|row| (row.gate, row.meaning))) {
                 (Some(Binding::Poison), _) => return ExprId::NONE,
-                (Some(Binding::Type(_)), _) | (None, Some((_, Meaning::Type(_) | Meaning::Struct(_) | Meaning::Template(..)))) if !self.linkage.overloads.contains_key(&symbol) || binding.is_some() => {}
+                (Some(Binding::Type(_)), _)
+                | (None, Some((_, Meaning::Type(_) | Meaning::Struct(_) | Meaning::Template(..))))
+                    if !self.linkage.overloads.contains_key(&symbol) || binding.is_some() => {}
                 (None, Some((gate, Meaning::Qualifier(Word::Flags(Flags::NONUNIFORM))))) => {
                     self.require_name(gate, name);
                     return self.nonuniform(&values, span);
@@ -45,7 +50,7 @@ impl<'a> Checker<'a> {
                     let types = values.iter().map(|&value| self.ty(value)).collect();
                     return self.call_function(name, &Arguments { values, types, syntax }, span);
                 }
-                (Some(_), _) => return error!(self, name.span, "`{}` is not a function here", self.text(symbol)),
+                (Some(_), _) => return invalid!(self, name.span, "`{}` is not a function here", self.text(symbol)),
             }
         }
         if self.has_unreadable {
@@ -58,8 +63,14 @@ impl<'a> Checker<'a> {
     fn nonuniform(&mut self, values: &[ExprId], span: Span) -> ExprId {
         match *values {
             [ExprId::NONE] => ExprId::NONE,
-            [value] => self.add(Expr { kind: ExprKind::Copy(value), is_nonuniform: true, constness: Constness::Runtime, value: Expr::NO_VALUE, ..self.program[value] }),
-            _ => error!(self, span, "`nonuniformEXT` takes one argument"),
+            [value] => self.add(Expr {
+                kind: ExprKind::Copy(value),
+                is_nonuniform: true,
+                constness: Constness::Runtime,
+                value: Expr::NO_VALUE,
+                ..self.program[value]
+            }),
+            _ => invalid!(self, span, "`nonuniformEXT` takes one argument"),
         }
     }
 
@@ -73,8 +84,10 @@ impl<'a> Checker<'a> {
 
     fn call_user(&mut self, function: FuncId, arguments: &Arguments<'_>, span: Span) -> ExprId {
         let mut passed = Exprs::new();
-        for ((parameter, &value), &syntax) in self.program[function].parameters().zip(&arguments.values).zip(arguments.syntax) {
-            let (Variable { ty, ref qualifiers, .. }, span) = (&self.program[parameter], self.ast[syntax].span);
+        for ((parameter, &value), &syntax) in
+            self.program[function].parameters().zip(&arguments.values).zip(arguments.syntax)
+        {
+            let (Variable { ty, qualifiers, .. }, span) = (&self.program[parameter], self.ast[syntax].span);
             let (ty, storage, flags) = (*ty, qualifiers.storage, qualifiers.flags);
             if storage != Storage::Out && self.has_unreadable {
                 self.check_readable(value, span);
@@ -104,7 +117,12 @@ impl<'a> Checker<'a> {
         if result.is_error() {
             return ExprId::NONE;
         }
-        self.add(Expr { precision, is_nonuniform, has_effects: true, ..Expr::new(ExprKind::Call(function, list), result) })
+        self.add(Expr {
+            precision,
+            is_nonuniform,
+            has_effects: true,
+            ..Expr::new(ExprKind::Call(function, list), result)
+        })
     }
 
     fn check_opaque_argument(&mut self, mut value: ExprId, parameter: Flags, span: Span) {
@@ -115,7 +133,9 @@ impl<'a> Checker<'a> {
             None if matches!(self.program[value].kind, ExprKind::Construct(_)) => {
                 error!(self, span, "a sampler that is constructed can only be passed to a built-in function");
             }
-            Some((_, flags)) if flags.only(Flags::MEMORY).without(Flags::RESTRICT).without(parameter) != Flags::NONE => {
+            Some((_, flags))
+                if flags.only(Flags::MEMORY).without(Flags::RESTRICT).without(parameter) != Flags::NONE =>
+            {
                 error!(self, span, "the parameter lacks a memory qualifier that this argument has");
             }
             _ => {}

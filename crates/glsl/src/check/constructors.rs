@@ -16,7 +16,7 @@ impl Checker<'_> {
         if ty.is_error() || arguments.contains(&ExprId::NONE) {
             return ExprId::NONE;
         }
-        let Some(&first) = arguments.first() else { return error!(self, span, "a constructor needs arguments") };
+        let Some(&first) = arguments.first() else { return invalid!(self, span, "a constructor needs arguments") };
         let (from, is_single) = (self.ty(first), arguments.len() == 1);
         let (long, pair) = (Type::of(ScalarType::U64), Type::vector(ScalarType::U32, 2));
         if is_single && (ty.is_reference() || from.is_reference()) && !ty.is_aggregate() {
@@ -33,10 +33,16 @@ impl Checker<'_> {
         }
         match ty.kind() {
             Kind::Array | Kind::Struct(_) => self.aggregate(ty, arguments, span),
-            Kind::Image(image) if image.kind == ImageKind::Combined && self.is_vulkan() => self.combined_sampler(ty, image, arguments, span),
+            Kind::Image(image) if image.kind == ImageKind::Combined && self.is_vulkan() => {
+                self.combined_sampler(ty, image, arguments, span)
+            }
             Kind::Image(_) if is_single && from == pair && self.is_bindless(ty) => self.reinterpret(first, ty),
-            Kind::Numeric if is_single && ty == pair && from.as_image().is_some() && self.is_bindless(from) => self.reinterpret(first, ty),
-            Kind::Simple(Simple::AccelerationStructure) if is_single && (from == long || from == pair) => self.reinterpret(first, ty),
+            Kind::Numeric if is_single && ty == pair && from.as_image().is_some() && self.is_bindless(from) => {
+                self.reinterpret(first, ty)
+            }
+            Kind::Simple(Simple::AccelerationStructure) if is_single && (from == long || from == pair) => {
+                self.reinterpret(first, ty)
+            }
             _ if self.program.types.is_cooperative_matrix(ty) => self.cooperative_matrix(ty, arguments, span),
             _ if self.program.types.is_arithmetic(ty) => self.numbers(ty, arguments, span),
             _ => self.cannot_construct(ty, from, span),
@@ -45,7 +51,7 @@ impl Checker<'_> {
 
     #[cold]
     pub(super) fn cannot_construct(&mut self, ty: Type, from: Type, span: Span) -> ExprId {
-        error!(self, span, "`{}` cannot be constructed from `{}`", self.spell(ty), self.spell(from))
+        invalid!(self, span, "`{}` cannot be constructed from `{}`", self.spell(ty), self.spell(from))
     }
 
     fn numbers(&mut self, ty: Type, arguments: &[ExprId], span: Span) -> ExprId {
@@ -56,9 +62,9 @@ impl Checker<'_> {
             if !types.is_arithmetic(from) || types.is_cooperative_matrix(from) {
                 return self.cannot_construct(ty, from, span);
             } else if given >= wanted && !is_specialized {
-                return error!(self, span, "too many arguments: `{}` has {wanted} components", self.spell(ty));
+                return invalid!(self, span, "too many arguments: `{}` has {wanted} components", self.spell(ty));
             } else if ty.is_matrix() && from.is_matrix() && arguments.len() > 1 {
-                return error!(self, span, "a matrix that is constructed from a matrix takes no other argument");
+                return invalid!(self, span, "a matrix that is constructed from a matrix takes no other argument");
             }
             is_specialized |= types.contents(from).has(Contents::SPECIALIZED);
             given = given.saturating_add(types.summary(from).components);
@@ -67,7 +73,12 @@ impl Checker<'_> {
         if is_resized {
             self.require(Feature::MatrixFromMatrix, span);
         } else if given < wanted && !(arguments.len() == 1 && first.is_scalar()) {
-            return error!(self, span, "`{}` needs {wanted} components, and the arguments have {given}", self.spell(ty));
+            return invalid!(
+                self,
+                span,
+                "`{}` needs {wanted} components, and the arguments have {given}",
+                self.spell(ty)
+            );
         }
         if arguments.len() == 1 && first.same_shape(ty) {
             return if first == ty { self.rvalue(arguments[0]) } else { self.convert(arguments[0], ty) };
@@ -89,7 +100,9 @@ impl Checker<'_> {
             let at = |index: u32| match (index / ty.rows(), index % ty.rows()) {
                 _ if is_whole => values[index as usize],
                 _ if !ty.is_matrix() => values[0],
-                (column, row) if is_resized && column < first.columns() && row < first.rows() => values[(column * first.rows() + row) as usize],
+                (column, row) if is_resized && column < first.columns() && row < first.rows() => {
+                    values[(column * first.rows() + row) as usize]
+                }
                 (column, row) if column != row => 0,
                 _ if is_resized => encode_float(ty.scalar(), 1.0),
                 _ => values[0],
@@ -101,7 +114,10 @@ impl Checker<'_> {
     fn aggregate(&mut self, mut ty: Type, arguments: &[ExprId], span: Span) -> ExprId {
         if let Some((element, size)) = self.program.types.as_array(ty) {
             let element = self.sized_like(element, self.ty(arguments[0]));
-            ty = self.program.types.array(element, if size == Size::Unsized { Size::Literal(arguments.len() as u32) } else { size });
+            ty = self
+                .program
+                .types
+                .array(element, if size == Size::Unsized { Size::Literal(arguments.len() as u32) } else { size });
         }
         let (wanted, contents) = (self.program.types.parts(ty), self.program.types.contents(ty));
         if contents.has(Contents::ERROR) {
@@ -109,10 +125,19 @@ impl Checker<'_> {
         } else if contents.has(Contents::OPAQUE) && !self.is_bindless(ty) || self.program.types.base(ty) == Type::VOID {
             return self.cannot_construct(ty, self.ty(arguments[0]), span);
         } else if wanted as usize != arguments.len() {
-            return error!(self, span, "the constructor of `{}` takes {wanted} arguments, not {}", self.spell(ty), arguments.len());
+            return invalid!(
+                self,
+                span,
+                "the constructor of `{}` takes {wanted} arguments, not {}",
+                self.spell(ty),
+                arguments.len()
+            );
         }
         self.require_arithmetic(ty, span);
-        let parts: Exprs = (0..).zip(arguments).map(|(index, &argument)| self.coerce(argument, self.program.types.part(ty, index), span)).collect();
+        let parts: Exprs = (0..)
+            .zip(arguments)
+            .map(|(index, &argument)| self.coerce(argument, self.program.types.part(ty, index), span))
+            .collect();
         if parts.contains(&ExprId::NONE) { ExprId::NONE } else { self.composite(ty, &parts, span) }
     }
 
@@ -120,15 +145,19 @@ impl Checker<'_> {
     pub(super) fn composite(&mut self, ty: Type, parts: &[ExprId], span: Span) -> ExprId {
         let summary = self.program.types.summary(ty);
         if parts.len() > MAX_CONSTITUENTS {
-            return error!(self, span, "a value has more parts than the limit of {MAX_CONSTITUENTS}");
+            return invalid!(self, span, "a value has more parts than the limit of {MAX_CONSTITUENTS}");
         } else if matches!(self.program.types.as_array(ty), Some((_, Size::Specialized(..)))) {
-            return error!(self, span, "an array whose size is a specialization constant cannot be constructed");
+            return invalid!(self, span, "an array whose size is a specialization constant cannot be constructed");
         }
         let list = self.list(parts);
         let mut expr = self.derived(ExprKind::Construct(list), ty, parts);
         if parts.iter().all(|&part| self.program[part].has_value()) {
             if self.program.values.len() + summary.components as usize > MAX_CONSTANT_COMPONENTS {
-                return error!(self, span, "the constants have more components than the limit of {MAX_CONSTANT_COMPONENTS}");
+                return invalid!(
+                    self,
+                    span,
+                    "the constants have more components than the limit of {MAX_CONSTANT_COMPONENTS}"
+                );
             }
             expr.value = self.program.values.len() as u32;
             for &part in parts {
@@ -144,9 +173,18 @@ impl Checker<'_> {
         let texture = Type::image(ty.scalar(), Image::new(ImageKind::Texture, image.shape.without_shadow()));
         let is_sampler = |ty: Type| matches!(ty.kind(), Kind::Simple(Simple::Sampler | Simple::ShadowSampler));
         if !matches!(*arguments, [first, second] if self.ty(first) == texture && is_sampler(self.ty(second))) {
-            return error!(self, span, "`{}` is constructed from a `{}` and a `sampler`", self.spell(ty), self.spell(texture));
+            return invalid!(
+                self,
+                span,
+                "`{}` is constructed from a `{}` and a `sampler`",
+                self.spell(ty),
+                self.spell(texture)
+            );
         }
         let list = self.list(arguments);
-        self.add(Expr { precision: self.program[arguments[0]].precision, ..self.derived(ExprKind::Construct(list), ty, arguments) })
+        self.add(Expr {
+            precision: self.program[arguments[0]].precision,
+            ..self.derived(ExprKind::Construct(list), ty, arguments)
+        })
     }
 }

@@ -66,11 +66,19 @@ impl Checker<'_> {
         }
         let types = &self.program.types;
         if types.is_vector(from) || from.is_numeric() {
-            return if from.same_shape(to) { self.scalar_rank(from.scalar(), to.scalar()) } else { self.specialized_rank(from, to) };
+            return if from.same_shape(to) {
+                self.scalar_rank(from.scalar(), to.scalar())
+            } else {
+                self.specialized_rank(from, to)
+            };
         }
         match (types.as_array(from), types.as_array(to), from.as_image(), to.as_image()) {
-            (Some((a, size)), Some((b, other)), ..) if size == other && types.base(a).as_image().is_some() => self.rank(a, b),
-            (.., Some(a), Some(b)) if from.scalar() == to.scalar() && Image { format: 0, ..a } == b => Some(Rank::Exact),
+            (Some((a, size)), Some((b, other)), ..) if size == other && types.base(a).as_image().is_some() => {
+                self.rank(a, b)
+            }
+            (.., Some(a), Some(b)) if from.scalar() == to.scalar() && Image { format: 0, ..a } == b => {
+                Some(Rank::Exact)
+            }
             _ => None,
         }
     }
@@ -79,7 +87,8 @@ impl Checker<'_> {
     fn specialized_rank(&self, from: Type, to: Type) -> Option<Rank> {
         let types = &self.program.types;
         let is_undecided = from.is_parametric() && to.is_parametric() && types.is_vector(to);
-        (is_undecided && from.scalar() == to.scalar() && types.parts(from) == types.parts(to)).then_some(Rank::Promotion)
+        (is_undecided && from.scalar() == to.scalar() && types.parts(from) == types.parts(to))
+            .then_some(Rank::Promotion)
     }
 
     /// The scalar type that both convert to.
@@ -106,7 +115,7 @@ impl Checker<'_> {
         } else if self.rank(from, ty).is_some() {
             self.convert(value, ty)
         } else {
-            error!(self, span, "expected `{}`, found `{}`", self.spell(ty), self.spell(from))
+            invalid!(self, span, "expected `{}`, found `{}`", self.spell(ty), self.spell(from))
         }
     }
 
@@ -119,7 +128,10 @@ impl Checker<'_> {
         }
         let (source, target) = (from.scalar(), ty.scalar());
         let expr = self.derived(ExprKind::Convert(value), ty, &[value]);
-        let specializes = source.is_float() == target.is_float() && (ty.is_scalar() || ty.is_vector()) && source <= F64 && target <= F64;
+        let specializes = source.is_float() == target.is_float()
+            && (ty.is_scalar() || ty.is_vector())
+            && source <= F64
+            && target <= F64;
         self.settle_with(expr, specializes, |program| {
             Some(program.value(value)?.iter().map(|&bits| spirant_fold::convert(source, target, bits)).collect())
         })

@@ -27,7 +27,11 @@ impl Checker<'_> {
 
     fn try_template_type(&mut self, name: Name, mut arguments: &[ast::ExprId]) -> Option<Type> {
         let (rows, span) = (self.predefined(name.symbol), name.span);
-        let (row, (class, mut scalar), _) = self.best_row(rows, |it| if let Meaning::Template(class, scalar) = it { Some((class, scalar)) } else { None })?;
+        let (row, (class, mut scalar), _) =
+            self.best_row(
+                rows,
+                |it| if let Meaning::Template(class, scalar) = it { Some((class, scalar)) } else { None },
+            )?;
         self.require_name(row.gate, name).then_some(())?;
         if !matches!(class, Class::CoopMatNv | Class::TensorLayout | Class::TensorView) {
             let element = arguments.split_off_first().and_then(|&first| self.type_argument(first));
@@ -35,7 +39,7 @@ impl Checker<'_> {
             match element {
                 Some(Type::ERROR) => return None,
                 Some(ty) if ty.is_scalar() && (allows_bool || ty != Type::BOOL) => scalar = ty.scalar(),
-                _ => return error!(self, span, "the first argument of `{}` must be a scalar type", class.name()).present().map(|_| Type::ERROR),
+                _ => return invalid!(self, span, "the first argument of `{}` must be a scalar type", class.name()),
             }
         }
         let least = i128::from(matches!(class, Class::Vector | Class::CoopVec | Class::Tensor));
@@ -50,7 +54,9 @@ impl Checker<'_> {
             let bits = sizes.remove(0).default_value();
             let float = [ScalarType::F16, ScalarType::F32, ScalarType::F64].into_iter().find(|it| it.bits() == bits);
             let sized = if scalar.is_float() { float } else { ScalarType::integer(bits, scalar.is_signed()) };
-            let Some(sized) = sized else { return error!(self, span, "`{}` has no components of {bits} bits", self.text(name.symbol)).present().map(|_| Type::ERROR) };
+            let Some(sized) = sized else {
+                return invalid!(self, span, "`{}` has no components of {bits} bits", self.text(name.symbol));
+            };
             scalar = sized;
         } else if class == Class::CoopMatNv {
             sizes.clear();
@@ -58,13 +64,21 @@ impl Checker<'_> {
         Some(self.parametric_type(class, scalar, sizes, span))
     }
 
-    fn parametric_type(&mut self, class: Class, scalar: ScalarType, mut arguments: SmallVec<[Size; 4]>, span: Span) -> Type {
+    fn parametric_type(
+        &mut self,
+        class: Class,
+        scalar: ScalarType,
+        mut arguments: SmallVec<[Size; 4]>,
+        span: Span,
+    ) -> Type {
         let first = arguments.first().map_or(0, |size| size.default_value());
         let is_valid = match (class, &arguments[..]) {
             (Class::Vector | Class::CoopVec, [_]) => first <= Type::MAX_ROWS,
             (Class::Tensor, [Size::Literal(_)]) | (Class::CoopMatNv, [_, _, _]) => true,
             (Class::CoopMat, [_, _, _, usage]) => usage.default_value() <= 2,
-            (Class::TensorLayout, [_] | [_, _]) | (Class::TensorView, [_, ..]) => (1..=5).contains(&first) && arguments.len() <= 7,
+            (Class::TensorLayout, [_] | [_, _]) | (Class::TensorView, [_, ..]) => {
+                (1..=5).contains(&first) && arguments.len() <= 7
+            }
             _ => false,
         };
         if !is_valid {
@@ -92,7 +106,11 @@ impl Checker<'_> {
     pub(super) fn tensor_type_of_call(&mut self, class: Class, passed: &[ExprId], span: Span) -> Type {
         let size = |&id: &ExprId| {
             let value = self.program.integer(id).unwrap_or(u32::MAX.into()) as u32;
-            if self.program[id].constness == Constness::Specialized { Size::Specialized(id, value) } else { Size::Literal(value) }
+            if self.program[id].constness == Constness::Specialized {
+                Size::Specialized(id, value)
+            } else {
+                Size::Literal(value)
+            }
         };
         let arguments = passed.iter().filter(|id| id.present().is_some()).map(size).collect();
         self.parametric_type(class, ScalarType::Bool, arguments, span)
@@ -103,16 +121,21 @@ impl Checker<'_> {
     }
 
     pub(super) fn cooperative_matrix(&mut self, ty: Type, arguments: &[ExprId], span: Span) -> ExprId {
-        let &[value] = arguments else { return error!(self, span, "a cooperative matrix is constructed from one argument") };
+        let &[value] = arguments else {
+            return invalid!(self, span, "a cooperative matrix is constructed from one argument");
+        };
         let from = self.ty(value);
         if from.is_scalar() {
             let value = self.convert_scalars(value, ty.scalar());
             let list = self.list(&[value]);
-            let expr = Expr { value: self.program[value].value, ..self.derived(ExprKind::Construct(list), ty, &[value]) };
+            let expr =
+                Expr { value: self.program[value].value, ..self.derived(ExprKind::Construct(list), ty, &[value]) };
             return self.settle(expr, true);
         }
         let (a, b) = (self.arguments_of(from), self.arguments_of(ty));
-        if self.program.types.class(from) != self.program.types.class(ty) || !(0..3).all(|index| may_be_equal(a[index], b[index])) {
+        if self.program.types.class(from) != self.program.types.class(ty)
+            || !(0..3).all(|index| may_be_equal(a[index], b[index]))
+        {
             return self.cannot_construct(ty, from, span);
         }
         if a.get(3) != b.get(3) {
@@ -124,37 +147,63 @@ impl Checker<'_> {
     pub(super) fn check_cooperative_call(&mut self, row: &FunctionRow, passed: &[ExprId], span: Span) {
         let ty = |index: usize| passed.get(index).map_or(Type::ERROR, |&id| self.ty(id));
         let (types, op) = (&self.program.types, row.op(ScalarType::F32));
-        let holds_numbers = |index: usize| types.base(ty(index)).is_numeric() && !types.element(ty(index)).is_array() && !types.base(ty(index)).is_matrix();
+        let holds_numbers = |index: usize| {
+            types.base(ty(index)).is_numeric()
+                && !types.element(ty(index)).is_array()
+                && !types.base(ty(index)).is_matrix()
+        };
         let is_memory = |index: &usize| row.parameters.get()[*index].mode == Mode::Memory;
         let fault = match row.hook {
             Hook::MatrixMulAdd => {
                 let [a, b, c] = [0, 1, 2].map(|index| self.arguments_of(ty(index)));
-                let fits = [(a[0], b[0]), (a[0], c[0]), (a[2], b[1]), (a[1], c[1]), (b[2], c[2])].iter().all(|pair| may_be_equal(pair.0, pair.1));
-                let uses = [a, b, c].into_iter().zip(0..).all(|(it, usage)| it.get(3).is_none_or(|&it| may_be_equal(it, Size::Literal(usage))));
-                (!fits || !uses).then_some("the matrices must be A of M by K, B of K by N and an accumulator of M by N, in one scope")
+                let fits = [(a[0], b[0]), (a[0], c[0]), (a[2], b[1]), (a[1], c[1]), (b[2], c[2])]
+                    .iter()
+                    .all(|pair| may_be_equal(pair.0, pair.1));
+                let uses = [a, b, c]
+                    .into_iter()
+                    .zip(0..)
+                    .all(|(it, usage)| it.get(3).is_none_or(|&it| may_be_equal(it, Size::Literal(usage))));
+                (!fits || !uses).then_some(
+                    "the matrices must be A of M by K, B of K by N and an accumulator of M by N, in one scope",
+                )
             }
             Hook::Tensor => {
                 let (rank, data) = (self.arguments_of(ty(0))[0].default_value(), ty(2));
-                let is_data = types.base(data) == ty(0).component() && !(data.is_array() && types.element(data).is_array());
+                let is_data =
+                    types.base(data) == ty(0).component() && !(data.is_array() && types.element(data).is_array());
                 let operands = passed.get(3).and_then(|&id| self.program.integer(id)).unwrap_or(0);
                 let fill = passed.get(4).and_then(|id| id.present()).map(|id| self.ty(id));
                 let flags = self.memory_of(passed[0]).map_or(Flags::NONE, |memory| memory.1);
                 if types.parts(ty(1)) != rank {
                     Some("there must be a coordinate for each dimension of the tensor")
                 } else if !is_data || fill != (operands & 2 != 0).then(|| ty(0).component()) {
-                    Some("the data, and the value for out of bounds if the operands ask for one, must have the tensor's type")
+                    Some(
+                        "the data, and the value for out of bounds if the operands ask for one, must have the tensor's type",
+                    )
                 } else {
-                    flags.has(if row.has(FunctionRow::READS) { Flags::WRITE_ONLY } else { Flags::READ_ONLY }).then_some("the tensor's memory qualifier forbids this")
+                    flags
+                        .has(if row.has(FunctionRow::READS) { Flags::WRITE_ONLY } else { Flags::READ_ONLY })
+                        .then_some("the tensor's memory qualifier forbids this")
                 }
             }
             _ if op == Op::TensorQuerySizeARM => {
                 let rank = self.arguments_of(ty(0))[0].default_value();
-                self.program.integer(passed[1]).is_some_and(|it| it >= rank.into()).then_some("the dimension must be below the tensor's rank")
+                self.program
+                    .integer(passed[1])
+                    .is_some_and(|it| it >= rank.into())
+                    .then_some("the dimension must be below the tensor's rank")
             }
-            _ if op == Op::CooperativeVectorOuterProductAccumulateNV && ty(0).scalar() != ty(1).scalar() => Some("the two vectors must have the same type of component"),
-            _ if op == Op::CooperativeMatrixReduceEXT && !self.program[passed[2]].is_constant() => Some("the way to reduce cannot be specialized"),
+            _ if op == Op::CooperativeVectorOuterProductAccumulateNV && ty(0).scalar() != ty(1).scalar() => {
+                Some("the two vectors must have the same type of component")
+            }
+            _ if op == Op::CooperativeMatrixReduceEXT && !self.program[passed[2]].is_constant() => {
+                Some("the way to reduce cannot be specialized")
+            }
             Hook::TensorAddressing => None,
-            _ => (0..row.parameters.get().len()).filter(is_memory).any(|index| !holds_numbers(index)).then_some("the array must hold scalars or vectors"),
+            _ => (0..row.parameters.get().len())
+                .filter(is_memory)
+                .any(|index| !holds_numbers(index))
+                .then_some("the array must hold scalars or vectors"),
         };
         if let Some(fault) = fault {
             error!(self, span, "these arguments do not fit together: {fault}");

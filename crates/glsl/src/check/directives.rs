@@ -18,7 +18,9 @@ impl Checker<'_> {
     /// Applies the directives that stand before a span.
     #[inline]
     pub(super) fn advance(&mut self, span: Span) {
-        while let Some(directive) = self.file.extensions.get(self.directives_applied).filter(|it| it.position <= span.start) {
+        while let Some(directive) =
+            self.file.extensions.get(self.directives_applied).filter(|it| it.position <= span.start)
+        {
             self.directives_applied += 1;
             self.apply(directive);
         }
@@ -31,7 +33,7 @@ impl Checker<'_> {
         }
         let Some(extension) = Extension::find(name) else {
             let message = format!("extension not supported: {name}");
-            return if behavior == Behavior::Require { _ = self.report(span, message) } else { self.warn(span, message) };
+            return if behavior == Behavior::Require { self.report(span, message) } else { self.warn(span, message) };
         };
         if behavior != Behavior::Disable {
             self.check_extension(extension, span);
@@ -77,9 +79,15 @@ impl Checker<'_> {
                 "use_vulkan_memory_model" => pragmas.vulkan_memory_model = true,
                 "use_replicated_composites" => pragmas.replicated_composites = true,
                 "shader_64bit_indexing" => pragmas.wide_indexing = true,
-                "use_variable_pointers" if self.options.spirv_version >= Version::V1_3 => pragmas.variable_pointers = true,
-                "use_variable_pointers" => _ = error!(self, pragma.span, "`#pragma use_variable_pointers` needs SPIR-V 1.3"),
-                "STDGL invariant(all)" if self.dialect.stage == Stage::Fragment && self.dialect.version.at_least(u16::MAX, 300) => {
+                "use_variable_pointers" if self.options.spirv_version >= Version::V1_3 => {
+                    pragmas.variable_pointers = true
+                }
+                "use_variable_pointers" => {
+                    error!(self, pragma.span, "`#pragma use_variable_pointers` needs SPIR-V 1.3")
+                }
+                "STDGL invariant(all)"
+                    if self.dialect.stage == Stage::Fragment && self.dialect.version.at_least(u16::MAX, 300) =>
+                {
                     error!(self, pragma.span, "a fragment shader cannot make all its outputs invariant");
                 }
                 "STDGL invariant(all)" => pragmas.invariant_all = true,

@@ -57,10 +57,15 @@ impl Checker<'_> {
                 } else if ty.is_numeric() || ty.is_reference() {
                     self.construct(ty, &[operand], span)
                 } else {
-                    error!(self, span, "a cast is to a scalar, vector, matrix or buffer reference, not `{}`", self.spell(ty))
+                    invalid!(
+                        self,
+                        span,
+                        "a cast is to a scalar, vector, matrix or buffer reference, not `{}`",
+                        self.spell(ty)
+                    )
                 }
             }
-            _ => error!(self, span, "expected a value, not a type or an initializer list"),
+            _ => invalid!(self, span, "expected a value, not a type or an initializer list"),
         }
     }
 
@@ -74,7 +79,7 @@ impl Checker<'_> {
             }
             Some(Binding::Poison) => ExprId::NONE,
             Some(Binding::Function) if self.has(Feature::MatrixUseConversion) => self.function_value(name),
-            Some(_) => error!(self, name.span, "`{}` is not a variable", self.text(name.symbol)),
+            Some(_) => invalid!(self, name.span, "`{}` is not a variable", self.text(name.symbol)),
             None => self.built_in_constant(name).unwrap_or_else(|| self.unknown_name(name)),
         }
     }
@@ -82,8 +87,11 @@ impl Checker<'_> {
     #[cold]
     fn unknown_name(&mut self, name: Name) -> ExprId {
         let rows = self.predefined(name.symbol);
-        if rows.iter().any(|row| !matches!(row.meaning, Meaning::Reserved | Meaning::Member(_)) && self.dialect.allows(row.gate)) {
-            return error!(self, name.span, "`{}` is not a variable", self.text(name.symbol));
+        if rows
+            .iter()
+            .any(|row| !matches!(row.meaning, Meaning::Reserved | Meaning::Member(_)) && self.dialect.allows(row.gate))
+        {
+            return invalid!(self, name.span, "`{}` is not a variable", self.text(name.symbol));
         }
         if self.check_not_keyword(name) {
             self.undeclared(name, "identifier");
@@ -97,7 +105,7 @@ impl Checker<'_> {
                 self.program.calls.push((id, name.span));
                 self.add(Expr::new(ExprKind::Function(id), Type::simple(Simple::Function)))
             }
-            _ => error!(self, name.span, "a function that is passed as an argument cannot be overloaded"),
+            _ => invalid!(self, name.span, "a function that is passed as an argument cannot be overloaded"),
         }
     }
 
@@ -132,7 +140,7 @@ impl Checker<'_> {
         // Hexadecimal and octal digits may also give the bits of a negative 16-bit number, extended to 32.
         let most = if decimal { scalar.mask() } else { scalar.mask().max(u32::MAX.into()) };
         if value > most {
-            return error!(self, span, "this number does not fit in {} bits", scalar.bits());
+            return invalid!(self, span, "this number does not fit in {} bits", scalar.bits());
         }
         self.scalar(Type::of(scalar), scalar.truncate(value))
     }
@@ -179,13 +187,22 @@ impl Checker<'_> {
             return ExprId::NONE;
         }
         let Some(ty) = self.common_type(self.ty(a), self.ty(b)) else {
-            return error!(self, span, "the two results of `?:` are `{}` and `{}`", self.spell(self.ty(a)), self.spell(self.ty(b)));
+            return invalid!(
+                self,
+                span,
+                "the two results of `?:` are `{}` and `{}`",
+                self.spell(self.ty(a)),
+                self.spell(self.ty(b))
+            );
         };
         self.check_whole_value(ty, "?:", span);
         self.require_arithmetic(ty, span);
         let [a, b] = [a, b].map(|result| self.convert(result, ty));
         let mut expr = self.derived(ExprKind::Conditional(condition, a, b), ty, &[condition, a, b]);
-        expr.value = self.program.integer(condition).map_or(Expr::NO_VALUE, |holds| self.program[if holds != 0 { a } else { b }].value);
+        expr.value = self
+            .program
+            .integer(condition)
+            .map_or(Expr::NO_VALUE, |holds| self.program[if holds != 0 { a } else { b }].value);
         self.settle(expr, ty.is_scalar() || ty.is_vector())
     }
 
@@ -200,7 +217,11 @@ impl Checker<'_> {
         }
         let is_block = self.program.types.base(ty).as_struct().is_some_and(|id| self.program.types[id].block.is_some());
         let is_text = matches!(ty.kind(), Kind::Simple(Simple::String | Simple::Function));
-        if contents.has(Contents::OPAQUE) && !self.is_bindless(ty) || contents.has(Contents::UNSIZED) || is_block || is_text {
+        if contents.has(Contents::OPAQUE) && !self.is_bindless(ty)
+            || contents.has(Contents::UNSIZED)
+            || is_block
+            || is_text
+        {
             error!(self, span, "`{operator}` cannot be used on `{}`", self.spell(ty));
         }
     }

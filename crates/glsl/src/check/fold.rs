@@ -58,7 +58,12 @@ impl Checker<'_> {
 
     /// Like [`settle`](Self::settle), computing the value only where there can be one.
     #[inline]
-    pub(super) fn settle_with(&mut self, mut expr: Expr, specializes: bool, compute: impl FnOnce(&Program) -> Option<Values>) -> ExprId {
+    pub(super) fn settle_with(
+        &mut self,
+        mut expr: Expr,
+        specializes: bool,
+        compute: impl FnOnce(&Program) -> Option<Values>,
+    ) -> ExprId {
         if expr.constness != Constness::Runtime
             && let Some(values) = compute(self.program)
         {
@@ -70,7 +75,8 @@ impl Checker<'_> {
 
 /// Applies a function to each component, repeating an operand that has only one.
 fn each(count: usize, operands: &[&[u64]], apply: impl Fn(&[u64]) -> Option<u64>) -> Option<Values> {
-    let at = |index: usize| operands.iter().map(|operand| operand[index % operand.len()]).collect::<SmallVec<[u64; 4]>>();
+    let at =
+        |index: usize| operands.iter().map(|operand| operand[index % operand.len()]).collect::<SmallVec<[u64; 4]>>();
     (0..count).map(|index| apply(&at(index))).collect()
 }
 
@@ -99,7 +105,9 @@ pub fn binary(program: &Program, op: BinaryOp, left: ExprId, right: ExprId, resu
         BinaryOp::Remainder if b == 0 => a,
         _ => 0,
     };
-    each(count, &[a, b], |it| Some(fold::binary(instruction, scalar, it[0], it[1]).unwrap_or_else(|| undefined(it[0], it[1]))))
+    each(count, &[a, b], |it| {
+        Some(fold::binary(instruction, scalar, it[0], it[1]).unwrap_or_else(|| undefined(it[0], it[1])))
+    })
 }
 
 fn equal(types: &Types, ty: Type, a: &[u64], b: &[u64]) -> bool {
@@ -117,7 +125,8 @@ fn equal(types: &Types, ty: Type, a: &[u64], b: &[u64]) -> bool {
 
 /// The value of a call of a built-in function, where the evaluator knows it.
 pub fn built_in(program: &Program, row: &FunctionRow, arguments: &[ExprId], result: Type) -> Option<Values> {
-    let values: SmallVec<[&[u64]; 4]> = arguments.iter().map(|&argument| program.value(argument)).collect::<Option<_>>()?;
+    let values: SmallVec<[&[u64]; 4]> =
+        arguments.iter().map(|&argument| program.value(argument)).collect::<Option<_>>()?;
     let ty = program[*arguments.first()?].ty;
     if !result.is_numeric() || !ty.is_numeric() {
         return None;
@@ -125,7 +134,9 @@ pub fn built_in(program: &Program, row: &FunctionRow, arguments: &[ExprId], resu
     let (scalar, count, to) = (ty.scalar(), result.size() as usize, result.scalar());
     let one = |value: Option<u64>| value.map(|value| smallvec![value]);
     match (row.hook, row.set, row.op(scalar), &values[..]) {
-        (Hook::None, Set::Glsl, code, _) => extended(Glsl(code.0.into()), ty, program[*arguments.last()?].ty, count, &values),
+        (Hook::None, Set::Glsl, code, _) => {
+            extended(Glsl(code.0.into()), ty, program[*arguments.last()?].ty, count, &values)
+        }
         (Hook::Dot, _, _, [a, b]) => one(fold::dot(scalar, a, b)),
         (Hook::None | Hook::Componentwise, Set::Core, op, operands) => match (op, operands) {
             (Op::Select, _) => each(count, operands, |it| Some(it[it[2] as usize])),
@@ -134,9 +145,24 @@ pub fn built_in(program: &Program, row: &FunctionRow, arguments: &[ExprId], resu
             (Op::Bitcast, [x]) => filled(count, |out| fold::bitcast(scalar, x, to, out)),
             (Op::OuterProduct, [a, b]) => filled(count, |out| fold::outer_product(scalar, a, b, out)),
             (Op::Transpose, [x]) => filled(count, |out| fold::transpose(x, ty.rows() as usize, out)),
-            (Op::DPdx | Op::DPdy | Op::Fwidth | Op::DPdxFine | Op::DPdyFine | Op::FwidthFine | Op::DPdxCoarse | Op::DPdyCoarse | Op::FwidthCoarse, _) => Some(smallvec![0; count]),
-            (Op::BitFieldSExtract | Op::BitFieldUExtract, _) => each(count, operands, |it| fold::bit_field_extract(scalar, scalar.is_signed(), it[0], it[1], it[2])),
-            (Op::BitFieldInsert, _) => each(count, operands, |it| fold::bit_field_insert(scalar, it[0], it[1], it[2], it[3])),
+            (
+                Op::DPdx
+                | Op::DPdy
+                | Op::Fwidth
+                | Op::DPdxFine
+                | Op::DPdyFine
+                | Op::FwidthFine
+                | Op::DPdxCoarse
+                | Op::DPdyCoarse
+                | Op::FwidthCoarse,
+                _,
+            ) => Some(smallvec![0; count]),
+            (Op::BitFieldSExtract | Op::BitFieldUExtract, _) => {
+                each(count, operands, |it| fold::bit_field_extract(scalar, scalar.is_signed(), it[0], it[1], it[2]))
+            }
+            (Op::BitFieldInsert, _) => {
+                each(count, operands, |it| fold::bit_field_insert(scalar, it[0], it[1], it[2], it[3]))
+            }
             (_, [_]) => each(count, operands, |it| fold::unary(op, scalar, to, it[0])),
             (_, [_, _]) => each(count, operands, |it| fold::binary(op, scalar, it[0], it[1])),
             _ => None,
@@ -160,9 +186,13 @@ fn extended(op: Glsl, ty: Type, last: Type, count: usize, operands: &[&[u64]]) -
         (Glsl::FaceForward, [n, i, reference]) => filled(count, |out| fold::face_forward(scalar, n, i, reference, out)),
         (Glsl::Reflect, [i, n]) => filled(count, |out| fold::reflect(scalar, i, n, out)),
         (Glsl::Refract, [i, n, eta]) => filled(count, |out| fold::refract(scalar, i, n, eta[0], out)),
-        (Glsl::Ldexp, _) => each(count, operands, |it| Some(fold::ldexp(scalar, it[0], last.scalar().sign_extend(it[1])))),
+        (Glsl::Ldexp, _) => {
+            each(count, operands, |it| Some(fold::ldexp(scalar, it[0], last.scalar().sign_extend(it[1]))))
+        }
         (_, [x]) if (Glsl::PackSnorm4x8..=Glsl::PackDouble2x32).contains(&op) => one(fold::pack(op, x)),
-        (_, [x]) if (Glsl::UnpackSnorm2x16..=Glsl::UnpackDouble2x32).contains(&op) => filled(count, |out| fold::unpack(op, x[0], out)),
+        (_, [x]) if (Glsl::UnpackSnorm2x16..=Glsl::UnpackDouble2x32).contains(&op) => {
+            filled(count, |out| fold::unpack(op, x[0], out))
+        }
         _ => each(count, operands, |it| fold::extended(op, scalar, it).or_else(|| undefined(op, scalar, it))),
     }
 }

@@ -46,8 +46,19 @@ impl Checker<'_> {
         let first = self.program.variables.len() as u32;
         self.program.variables.extend(declared);
         let parameters = first..self.program.variables.len() as u32;
-        let new = Function { name: name.symbol, span: name.span, result, qualifiers, parameters, control: FunctionControl::None, body: None, calls: 0..0, overload: None };
-        let (id, parameters) = (self.declare_function(name, new, function.body.is_some()), first..first + written.len() as u32);
+        let new = Function {
+            name: name.symbol,
+            span: name.span,
+            result,
+            qualifiers,
+            parameters,
+            control: FunctionControl::None,
+            body: None,
+            calls: 0..0,
+            overload: None,
+        };
+        let (id, parameters) =
+            (self.declare_function(name, new, function.body.is_some()), first..first + written.len() as u32);
         self.function_attributes(id, function.attributes);
         let is_entry_point = self.text(name.symbol) == self.options.source_entry_point;
         if is_entry_point && (!written.is_empty() || result != Type::VOID && !result.is_error()) {
@@ -128,15 +139,25 @@ impl Checker<'_> {
             self.check_not_keyword(name);
         }
         let is_opaque = self.program.types.contents(ty).has(Contents::OPAQUE) && !self.is_bindless(ty);
-        let is_mutable = matches!(self.program.types.base(ty).kind(), Kind::Simple(Simple::RayQuery | Simple::HitObjectNv | Simple::HitObjectExt));
+        let is_mutable = matches!(
+            self.program.types.base(ty).kind(),
+            Kind::Simple(Simple::RayQuery | Simple::HitObjectNv | Simple::HitObjectExt)
+        );
         match qualifiers.storage {
             Storage::In => qualifiers.storage = Storage::None,
-            Storage::Out | Storage::InOut if is_opaque && !is_mutable => _ = error!(self, span, "`{}` cannot be an output parameter", self.spell(ty)),
+            Storage::Out | Storage::InOut if is_opaque && !is_mutable => {
+                error!(self, span, "`{}` cannot be an output parameter", self.spell(ty))
+            }
             Storage::None | Storage::Const | Storage::Out | Storage::InOut => {}
-            other => _ = error!(self, span, "a parameter cannot be `{}`", other.word()),
+            other => error!(self, span, "a parameter cannot be `{}`", other.word()),
         }
-        if qualifiers.flags.has(Flags::VARYING.with(Flags::INVARIANT)) || qualifiers.layout.0.iter().any(|item| item.key != Key::Format) {
-            error!(self, span, "a parameter cannot have a layout, interpolation, auxiliary storage or `invariant` qualifier");
+        if qualifiers.flags.has(Flags::VARYING.with(Flags::INVARIANT))
+            || qualifiers.layout.0.iter().any(|item| item.key != Key::Format)
+        {
+            error!(
+                self,
+                span, "a parameter cannot have a layout, interpolation, auxiliary storage or `invariant` qualifier"
+            );
         }
         Variable::new(parameter.name.map(|name| name.symbol), ty, qualifiers, Scope::Parameter, span)
     }
@@ -165,15 +186,23 @@ impl Checker<'_> {
         let is_repeated = std::mem::replace(&mut self.linkage.declared_in[id.0 as usize], unit) == unit;
         let old = &self.program[id];
         let differs = |same: &dyn Fn(&Qualifiers, &Qualifiers) -> bool| {
-            old.parameters().zip(new.parameters()).any(|(a, b)| !same(&self.program[a].qualifiers, &self.program[b].qualifiers))
+            old.parameters()
+                .zip(new.parameters())
+                .any(|(a, b)| !same(&self.program[a].qualifiers, &self.program[b].qualifiers))
         };
         let difference = if old.result != new.result && !old.result.is_error() && !new.result.is_error() {
             "another result type"
         } else if differs(&|a, b| a.storage == b.storage) {
             "other parameter qualifiers"
-        } else if differs(&|a, b| a.precision == b.precision) || self.is_es() && old.qualifiers.precision != new.qualifiers.precision {
+        } else if differs(&|a, b| a.precision == b.precision)
+            || self.is_es() && old.qualifiers.precision != new.qualifiers.precision
+        {
             "other precisions"
-        } else if self.dialect.version == spirant_syntax::Version::ES_100 && is_repeated && !is_definition && old.body.is_none() {
+        } else if self.dialect.version == spirant_syntax::Version::ES_100
+            && is_repeated
+            && !is_definition
+            && old.body.is_none()
+        {
             "a prototype, which ESSL 100 allows only once"
         } else {
             return id;
@@ -186,7 +215,10 @@ impl Checker<'_> {
 
     fn check_against_built_ins(&mut self, name: ast::Name, types: &[Type]) {
         let rows = self.predefined(name.symbol);
-        let is_built_in = rows.iter().any(|row| matches!(row.meaning, Meaning::Function(_)) && self.dialect.verdict(row.gate) == crate::builtins::Verdict::Core);
+        let is_built_in = rows.iter().any(|row| {
+            matches!(row.meaning, Meaning::Function(_))
+                && self.dialect.verdict(row.gate) == crate::builtins::Verdict::Core
+        });
         if is_built_in && (self.dialect.version.number >= 300 || self.exact_built_in(rows, types).is_some()) {
             error!(self, name.span, "in ESSL, the built-in function `{}` cannot be redeclared", self.text(name.symbol));
         }

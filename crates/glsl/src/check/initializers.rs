@@ -21,7 +21,7 @@ impl Checker<'_> {
             _ => self.initial_value(variable.ty, id),
         };
         if contents.has(Contents::OPAQUE) && !self.is_bindless(variable.ty) && value != ExprId::NONE {
-            return error!(self, span, "`{}` cannot be initialized", self.spell(variable.ty));
+            return invalid!(self, span, "`{}` cannot be initialized", self.spell(variable.ty));
         }
         if contents.has(Contents::UNSIZED) {
             variable.ty = self.ty(value);
@@ -34,7 +34,7 @@ impl Checker<'_> {
             return ExprId::NONE;
         }
         if self.program.types.contents(ty).has(Contents::UNSIZED) {
-            return error!(self, span, "`{{}}` cannot give an array its size");
+            return invalid!(self, span, "`{{}}` cannot give an array its size");
         }
         self.add(Expr::new(ExprKind::Null, ty))
     }
@@ -52,9 +52,15 @@ impl Checker<'_> {
         let types = &self.program.types;
         let wanted = if types.is_unsized(ty) { items.len().max(1) } else { types.parts(ty) as usize };
         if !(ty.is_aggregate() || ty.is_matrix() || types.is_vector(ty) || types.class(ty) == Some(Class::CoopVec)) {
-            return error!(self, span, "an initializer list cannot initialize `{}`", self.spell(ty));
+            return invalid!(self, span, "an initializer list cannot initialize `{}`", self.spell(ty));
         } else if wanted != items.len() {
-            return error!(self, span, "`{}` needs {wanted} values in its initializer list, not {}", self.spell(ty), items.len());
+            return invalid!(
+                self,
+                span,
+                "`{}` needs {wanted} values in its initializer list, not {}",
+                self.spell(ty),
+                items.len()
+            );
         }
         let (mut ty, mut parts) = (ty, SmallVec::<[ExprId; 16]>::new());
         for (index, &item) in (0..).zip(&self.ast[items]) {
@@ -70,7 +76,9 @@ impl Checker<'_> {
 
     /// A type whose missing sizes are those of another.
     pub(super) fn sized_like(&mut self, ty: Type, other: Type) -> Type {
-        let (Some((element, size)), Some((other_element, other_size))) = (self.program.types.as_array(ty), self.program.types.as_array(other)) else {
+        let (Some((element, size)), Some((other_element, other_size))) =
+            (self.program.types.as_array(ty), self.program.types.as_array(other))
+        else {
             return ty;
         };
         let element = self.sized_like(element, other_element);
@@ -93,7 +101,8 @@ impl Checker<'_> {
             Storage::Const if is_known => {
                 let precision = variable.qualifiers.precision;
                 let named = Expr { precision, ..expr };
-                variable.value = Some(if precision == expr.precision || !expr.is_constant() { value } else { self.add(named) });
+                variable.value =
+                    Some(if precision == expr.precision || !expr.is_constant() { value } else { self.add(named) });
                 return None;
             }
             Storage::Const if is_global && !is_null && !self.has(Feature::RuntimeGlobalConst) => {
@@ -102,11 +111,15 @@ impl Checker<'_> {
             }
             Storage::Const if !is_null => _ = self.require(Feature::RuntimeConst, span),
             Storage::Uniform if !self.require(Feature::UniformInitializer, span) => return None,
-            Storage::Uniform if !expr.is_constant() => _ = error!(self, span, "the initializer of a uniform must be a constant expression"),
-            Storage::None if is_global && !is_known && !is_null => _ = self.require(Feature::RuntimeGlobalInitializer, span),
+            Storage::Uniform if !expr.is_constant() => {
+                error!(self, span, "the initializer of a uniform must be a constant expression")
+            }
+            Storage::None if is_global && !is_known && !is_null => {
+                _ = self.require(Feature::RuntimeGlobalInitializer, span)
+            }
             Storage::None | Storage::Const | Storage::Uniform => {}
             Storage::Shared if is_null => {}
-            _ => _ = error!(self, span, "a variable that is `{}` cannot have an initializer", storage.word()),
+            _ => error!(self, span, "a variable that is `{}` cannot have an initializer", storage.word()),
         }
         if is_global && (expr.is_constant() || is_null) {
             variable.value = Some(value);
@@ -122,11 +135,17 @@ impl Checker<'_> {
         match default {
             _ if ty.is_error() => {}
             Some(default) if ty.is_scalar() && scope == Scope::Global && qualifiers.storage == Storage::Const => {
-                let expr = Expr { kind: ExprKind::SpecConstant(id), constness: Constness::Specialized, ..self.program[default] };
+                let expr = Expr {
+                    kind: ExprKind::SpecConstant(id),
+                    constness: Constness::Specialized,
+                    ..self.program[default]
+                };
                 self.program[id].value = Some(self.add(expr));
             }
-            _ if value.is_some_and(|value| matches!(self.program[value].kind, ExprKind::SpecConstant(earlier) if earlier == id)) => {}
-            _ => _ = error!(self, span, "`constant_id` is for a global `const` scalar with a constant initializer"),
+            _ if value.is_some_and(
+                |value| matches!(self.program[value].kind, ExprKind::SpecConstant(earlier) if earlier == id),
+            ) => {}
+            _ => error!(self, span, "`constant_id` is for a global `const` scalar with a constant initializer"),
         }
     }
 }

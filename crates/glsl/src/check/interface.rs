@@ -16,38 +16,46 @@ impl Checker<'_> {
 
     /// Checks a variable or a member of a block that passes between stages.
     pub(super) fn check_varying(&mut self, qualifiers: &Qualifiers, ty: Type, span: Span) {
-        let (Qualifiers { storage, flags, .. }, stage) = (*qualifiers, self.stage());
+        let (storage, flags, stage) = (qualifiers.storage, qualifiers.flags, self.stage());
         let (base, contents) = (self.program.types.base(ty), self.program.types.contents(ty));
         let direction = if storage == Storage::In { "input" } else { "output" };
-        let faces_application = matches!((stage, storage), (Stage::Vertex, Storage::In) | (Stage::Fragment, Storage::Out));
+        let faces_application =
+            matches!((stage, storage), (Stage::Vertex, Storage::In) | (Stage::Fragment, Storage::Out));
         let is_nested = self.program.types.element(ty).is_array() && ty.is_array();
         let inner = base.as_struct().map_or(0, |id| {
             self.program.types[id].members.iter().fold(0, |all, member| all | self.program.types.contents(member.ty).0)
         });
-        let is_es_varying = self.is_es() && matches!((stage, storage), (Stage::Vertex, Storage::Out) | (Stage::Fragment, Storage::In)) && self.struct_depth == 0;
+        let is_es_varying = self.is_es()
+            && matches!((stage, storage), (Stage::Vertex, Storage::Out) | (Stage::Fragment, Storage::In))
+            && self.struct_depth == 0;
         let forbidden = if flags.has(Flags::PER_TASK) {
             return;
         } else if !self.has_varyings(storage) {
-            return _ = error!(self, span, "a {stage} shader cannot declare an {direction}");
+            return error!(self, span, "a {stage} shader cannot declare an {direction}");
         } else if contents.has(Contents::BOOL) {
             "a Boolean"
-        } else if contents.has(Contents::NARROW & !Contents::of(&[spirant_fold::ScalarType::BF16])) && faces_application {
+        } else if contents.has(Contents::NARROW & !Contents::of(&[spirant_fold::ScalarType::BF16])) && faces_application
+        {
             "a float of 8 bits or fewer"
         } else if base.is_vector() && base.rows() > 4 || base.is_parametric() {
             "a long vector"
         } else if faces_application && contents.has(Contents::STRUCT) {
             "a structure"
-        } else if stage == Stage::Fragment && storage == Storage::Out && contents.has(Contents::MATRIX | Contents::WIDE) {
+        } else if stage == Stage::Fragment && storage == Storage::Out && contents.has(Contents::MATRIX | Contents::WIDE)
+        {
             "a matrix or a 64-bit number"
         } else if self.is_es() && is_nested && (faces_application || is_es_varying) && !flags.has(Flags::PER_VERTEX) {
             "an array of arrays"
-        } else if is_es_varying && contents.has(Contents::STRUCT) && (ty.is_array() || Contents(inner).has(Contents::STRUCT | Contents::ARRAY)) {
+        } else if is_es_varying
+            && contents.has(Contents::STRUCT)
+            && (ty.is_array() || Contents(inner).has(Contents::STRUCT | Contents::ARRAY))
+        {
             "a structure in or around an array or structure"
         } else {
             ""
         };
         if !forbidden.is_empty() {
-            return _ = error!(self, span, "an {direction} of a {stage} shader cannot be or contain {forbidden}");
+            return error!(self, span, "an {direction} of a {stage} shader cannot be or contain {forbidden}");
         }
         let is_whole = contents.has(Contents::INTEGER | Contents::DOUBLE | Contents::REFERENCE);
         if contents.has(Contents::INTEGER) {
@@ -66,8 +74,13 @@ impl Checker<'_> {
             error!(self, span, "`{}` cannot be interpolated, so it must be `flat`", self.spell(ty));
         }
         if faces_application && flags.has(Flags::VARYING) {
-            error!(self, span, "an {direction} of a {stage} shader cannot have an interpolation or auxiliary storage qualifier");
-        } else if flags.has(Flags::PATCH) && !matches!((stage, storage), (Stage::TessControl, Storage::Out) | (Stage::TessEvaluation, Storage::In)) {
+            error!(
+                self,
+                span, "an {direction} of a {stage} shader cannot have an interpolation or auxiliary storage qualifier"
+            );
+        } else if flags.has(Flags::PATCH)
+            && !matches!((stage, storage), (Stage::TessControl, Storage::Out) | (Stage::TessEvaluation, Storage::In))
+        {
             error!(self, span, "`patch` is for tessellation control outputs and tessellation evaluation inputs");
         } else if flags.has(Flags::PATCH) && flags.has(Flags::INTERPOLATION) {
             error!(self, span, "`patch` cannot be used with an interpolation qualifier");
@@ -95,7 +108,10 @@ impl Checker<'_> {
         if matches!(self.program.types.base(variable.ty).kind(), Kind::Intrinsic(_)) {
         } else if self.is_vulkan() {
             error!(self, variable.span, "for Vulkan, a uniform that is not opaque must be in a block");
-        } else if self.dialect.client == Client::OpenGl && !variable.qualifiers.layout.has(Key::Location) && !self.options.auto_locations {
+        } else if self.dialect.client == Client::OpenGl
+            && !variable.qualifiers.layout.has(Key::Location)
+            && !self.options.auto_locations
+        {
             error!(self, variable.span, "for OpenGL, a uniform that is not opaque needs a `location`");
         }
     }
@@ -110,8 +126,12 @@ impl Checker<'_> {
             _ => Storage::Uniform,
         };
         if qualifiers.storage != wanted {
-            let wanted = if wanted == Storage::None { "without a storage qualifier".into() } else { format!("`{}`", wanted.word()) };
-            return _ = error!(self, span, "a variable of type `{}` must be declared {wanted}", self.spell(ty));
+            let wanted = if wanted == Storage::None {
+                "without a storage qualifier".into()
+            } else {
+                format!("`{}`", wanted.word())
+            };
+            return error!(self, span, "a variable of type `{}` must be declared {wanted}", self.spell(ty));
         }
         if self.program.types.contents(ty).has(Contents::COUNTER) {
             if self.is_vulkan() {
@@ -123,8 +143,12 @@ impl Checker<'_> {
             self.require_binding(layout, span);
         }
         match base.as_image().map(|image| image.kind) {
-            Some(ImageKind::Subpass) if self.stage() != Stage::Fragment => _ = error!(self, span, "subpass inputs are only for fragment shaders"),
-            Some(ImageKind::Subpass) if !layout.has(Key::InputAttachmentIndex) => _ = self.require(Feature::OptionalAttachmentIndex, span),
+            Some(ImageKind::Subpass) if self.stage() != Stage::Fragment => {
+                error!(self, span, "subpass inputs are only for fragment shaders")
+            }
+            Some(ImageKind::Subpass) if !layout.has(Key::InputAttachmentIndex) => {
+                _ = self.require(Feature::OptionalAttachmentIndex, span)
+            }
             Some(ImageKind::Storage) => self.check_storage_image(qualifiers, span),
             _ => {}
         }
@@ -144,7 +168,9 @@ impl Checker<'_> {
             }
             None if !qualifiers.flags.has(Flags::WRITE_ONLY) => _ = self.require(Feature::UnformattedLoad, span),
             None | Some(ImageFormat::R32f | ImageFormat::R32i | ImageFormat::R32ui) => {}
-            Some(_) if self.is_es() && !is_one_way => _ = error!(self, span, "in ESSL, an image of this format must be `readonly` or `writeonly`"),
+            Some(_) if self.is_es() && !is_one_way => {
+                error!(self, span, "in ESSL, an image of this format must be `readonly` or `writeonly`")
+            }
             Some(_) => {}
         }
     }
@@ -160,11 +186,18 @@ impl Checker<'_> {
     pub(super) fn check_global(&mut self, variable: &mut Variable) {
         let (span, storage) = (variable.span, variable.qualifiers.storage);
         let members = self.program.block_of(variable).map_or(&[][..], |block| &self.program.types[block].members);
-        let is_decorated = |qualifiers: &Qualifiers| qualifiers.layout.has(Key::Location) || qualifiers.intrinsics.0 != qualifiers.intrinsics.1;
-        let has_location = is_decorated(&variable.qualifiers) || members.first().is_some_and(|member| is_decorated(&member.qualifiers));
-        let needs_location = storage.is_varying() && !variable.qualifiers.flags.has(Flags::PER_TASK) && !self.options.auto_locations;
+        let is_decorated = |qualifiers: &Qualifiers| {
+            qualifiers.layout.has(Key::Location) || qualifiers.intrinsics.0 != qualifiers.intrinsics.1
+        };
+        let has_location = is_decorated(&variable.qualifiers)
+            || members.first().is_some_and(|member| is_decorated(&member.qualifiers));
+        let needs_location =
+            storage.is_varying() && !variable.qualifiers.flags.has(Flags::PER_TASK) && !self.options.auto_locations;
         if self.generates_code() && !has_location && (needs_location || storage == Storage::TileImage) {
-            error!(self, span, "an input or output needs `layout(location = …)`, unless locations are mapped automatically");
+            error!(
+                self,
+                span, "an input or output needs `layout(location = …)`, unless locations are mapped automatically"
+            );
         }
         if storage == Storage::Out {
             self.note_feedback(&mut variable.qualifiers.layout, span);
@@ -181,9 +214,18 @@ impl Checker<'_> {
         if variable.qualifiers.layout.has(Key::DescriptorHeap) {
             self.check_heap_variable(variable);
         }
-        if let Some(item) = variable.qualifiers.layout.0.iter().find(|item| item.key.describes_shader() && item.key != Key::Blend) {
-            error!(self, span, "`{}` is only for redeclaring a built-in output", item.row.map_or("", |row| row.name.get()));
-        } else if variable.qualifiers.layout.has(Key::OriginUpperLeft) || variable.qualifiers.layout.has(Key::PixelCenterInteger) {
+        if let Some(item) =
+            variable.qualifiers.layout.0.iter().find(|item| item.key.describes_shader() && item.key != Key::Blend)
+        {
+            error!(
+                self,
+                span,
+                "`{}` is only for redeclaring a built-in output",
+                item.row.map_or("", |row| row.name.get())
+            );
+        } else if variable.qualifiers.layout.has(Key::OriginUpperLeft)
+            || variable.qualifiers.layout.has(Key::PixelCenterInteger)
+        {
             error!(self, span, "`origin_upper_left` and `pixel_center_integer` are only for `gl_FragCoord`");
         }
     }

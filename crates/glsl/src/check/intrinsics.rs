@@ -9,8 +9,14 @@ use crate::builtins::{Feature, Intrinsic};
 use crate::ir::*;
 
 impl Checker<'_> {
-    pub(super) fn intrinsic_qualifier(&mut self, qualifiers: &mut Qualifiers, kind: Intrinsic, written: &ast::Qualifier) {
-        let arguments = if let QualifierArguments::General(arguments) = written.arguments { arguments } else { ast::List::EMPTY };
+    pub(super) fn intrinsic_qualifier(
+        &mut self,
+        qualifiers: &mut Qualifiers,
+        kind: Intrinsic,
+        written: &ast::Qualifier,
+    ) {
+        let arguments =
+            if let QualifierArguments::General(arguments) = written.arguments { arguments } else { ast::List::EMPTY };
         let Some(intrinsic) = self.intrinsic(Some(kind), arguments, written.span) else { return };
         if kind == Intrinsic::StorageClass {
             self.add_storage(qualifiers, Storage::Intrinsic, written.span);
@@ -23,7 +29,10 @@ impl Checker<'_> {
         let intrinsic = self.require(Feature::Intrinsics, span).then(|| self.intrinsic(None, arguments, span));
         let Some(intrinsic) = intrinsic.flatten() else { return Type::ERROR };
         let intrinsics = &mut self.program.intrinsics;
-        let same = |it: &IntrinsicUse| it.kind.is_none() && (it.number, it.set, &it.operands) == (intrinsic.number, intrinsic.set, &intrinsic.operands);
+        let same = |it: &IntrinsicUse| {
+            it.kind.is_none()
+                && (it.number, it.set, &it.operands) == (intrinsic.number, intrinsic.set, &intrinsic.operands)
+        };
         let index = intrinsics.iter().position(same).unwrap_or_else(|| {
             intrinsics.push(intrinsic);
             intrinsics.len() - 1
@@ -31,33 +40,49 @@ impl Checker<'_> {
         Type::intrinsic(index as u32)
     }
 
-    fn intrinsic(&mut self, kind: Option<Intrinsic>, arguments: ast::List<ast::Argument>, span: Span) -> Option<IntrinsicUse> {
+    fn intrinsic(
+        &mut self,
+        kind: Option<Intrinsic>,
+        arguments: ast::List<ast::Argument>,
+        span: Span,
+    ) -> Option<IntrinsicUse> {
         let (mut result, mut number) = (IntrinsicUse { kind, ..IntrinsicUse::default() }, None);
         for argument in &self.ast[arguments] {
             let (value, span) = (argument.value, self.ast[argument.value].span);
-            let items = if let ast::ExprKind::List(items) = self.ast[value].kind { &self.ast[items] } else { std::slice::from_ref(&argument.value) };
+            let items = if let ast::ExprKind::List(items) = self.ast[value].kind {
+                &self.ast[items]
+            } else {
+                std::slice::from_ref(&argument.value)
+            };
             match argument.name.map(|name| self.text(name.symbol)) {
-                Some("extensions") => result.extensions = items.iter().map(|&item| self.intrinsic_string(item)).collect::<Option<_>>()?,
-                Some("capabilities") => result.capabilities = items.iter().map(|&item| self.intrinsic_number(item).map(Capability)).collect::<Option<_>>()?,
+                Some("extensions") => {
+                    result.extensions = items.iter().map(|&item| self.intrinsic_string(item)).collect::<Option<_>>()?
+                }
+                Some("capabilities") => {
+                    result.capabilities =
+                        items.iter().map(|&item| self.intrinsic_number(item).map(Capability)).collect::<Option<_>>()?
+                }
                 Some("set") => result.set = Some(self.intrinsic_string(value)?),
                 Some("id") => number = Some(self.intrinsic_number(value)?),
                 None if number.is_none() => number = Some(self.intrinsic_number(value)?),
                 Some("spirv_id") => result.operands.push(self.intrinsic_operand(value, true)?),
-                None => result.operands.push(self.intrinsic_operand(value, matches!(kind, Some(Intrinsic::ModeId | Intrinsic::DecorateId)))?),
-                Some(other) => _ = error!(self, span, "`{other}` is not `extensions`, `capabilities`, `set` or `id`"),
+                None => result.operands.push(
+                    self.intrinsic_operand(value, matches!(kind, Some(Intrinsic::ModeId | Intrinsic::DecorateId)))?,
+                ),
+                Some(other) => error!(self, span, "`{other}` is not `extensions`, `capabilities`, `set` or `id`"),
             }
         }
-        if number.is_none_or(|number| number > u16::MAX.into() && matches!(kind, None | Some(Intrinsic::Instruction)) && result.set.is_none()) {
-            error!(self, span, "a SPIR-V intrinsic needs the number of what it stands for");
-            return None;
+        if number.is_none_or(|number| {
+            number > u16::MAX.into() && matches!(kind, None | Some(Intrinsic::Instruction)) && result.set.is_none()
+        }) {
+            return invalid!(self, span, "a SPIR-V intrinsic needs the number of what it stands for");
         }
         Some(IntrinsicUse { number: number?, ..result })
     }
 
     fn intrinsic_string(&mut self, id: ast::ExprId) -> Option<spirant_syntax::Symbol> {
         let ast::ExprKind::String(text) = self.ast[id].kind else {
-            error!(self, self.ast[id].span, "expected a string");
-            return None;
+            return invalid!(self, self.ast[id].span, "expected a string");
         };
         Some(text)
     }
@@ -72,12 +97,19 @@ impl Checker<'_> {
         }
         let value = self.value(id).present()?;
         let expr = self.program[value];
-        let is_global = matches!(expr.kind, ExprKind::Variable(variable) if self.program[variable].scope == Scope::Global);
+        let is_global =
+            matches!(expr.kind, ExprKind::Variable(variable) if self.program[variable].scope == Scope::Global);
         match expr.kind {
             ExprKind::String(text) => Some(IntrinsicOperand::String(text)),
             _ if is_id && (is_global || expr.constness != Constness::Runtime) => Some(IntrinsicOperand::Value(value)),
-            ExprKind::Constant if expr.ty.is_scalar() => Some(IntrinsicOperand::Literal(self.program.values[expr.value as usize], expr.ty)),
-            _ => error!(self, self.ast[id].span, "an operand of a SPIR-V intrinsic must be a constant scalar, a string or a type").present().map(IntrinsicOperand::Value),
+            ExprKind::Constant if expr.ty.is_scalar() => {
+                Some(IntrinsicOperand::Literal(self.program.values[expr.value as usize], expr.ty))
+            }
+            _ => invalid!(
+                self,
+                self.ast[id].span,
+                "an operand of a SPIR-V intrinsic must be a constant scalar, a string or a type"
+            ),
         }
     }
 }

@@ -48,15 +48,17 @@ impl Checker<'_> {
                 self.check_layout_value(row.key, name, value, span);
                 value
             }
-            (Some(_), Some(_)) => return _ = error!(self, span, "`{name}` takes no value"),
-            (None, None) => return _ = error!(self, span, "`{name}` needs a value, as in `{name} = 1`"),
+            (Some(_), Some(_)) => return error!(self, span, "`{name}` takes no value"),
+            (None, None) => return error!(self, span, "`{name}` needs a value, as in `{name} = 1`"),
         };
         layout.put(LayoutItem { key: row.key, value, row: Some(row) });
     }
 
     fn heap_offset(&mut self, id: ast::ExprId) -> u32 {
         let value = self.value(id);
-        if !self.ty(value).is_integer_scalar() && value != ExprId::NONE || self.program.integer(value).is_some_and(|it| it < 0) {
+        if !self.ty(value).is_integer_scalar() && value != ExprId::NONE
+            || self.program.integer(value).is_some_and(|it| it < 0)
+        {
             error!(self, self.ast[id].span, "`heap_offset` must be an integer that is not negative");
         }
         self.program.heap_values.push(value);
@@ -71,8 +73,7 @@ impl Checker<'_> {
         match self.size(id, "the value of a layout qualifier", 0)? {
             Size::Literal(value) => Some(value),
             _ => {
-                error!(self, span, "`{name}` cannot be a specialization constant");
-                None
+                invalid!(self, span, "`{name}` cannot be a specialization constant")
             }
         }
     }
@@ -83,15 +84,21 @@ impl Checker<'_> {
         let limit = match (key, self.stage()) {
             (Key::MaxVertices, Stage::Geometry) => Some(Limit::MaxGeometryOutputVertices),
             (Key::MaxVertices, Stage::TessControl) => Some(Limit::MaxPatchVertices),
-            (Key::MaxVertices, _) => Some(if is_nv { Limit::MaxMeshOutputVerticesNV } else { Limit::MaxMeshOutputVerticesEXT }),
-            (Key::MaxPrimitives, _) => Some(if is_nv { Limit::MaxMeshOutputPrimitivesNV } else { Limit::MaxMeshOutputPrimitivesEXT }),
-            (Key::LocalSizeX | Key::LocalSizeY | Key::LocalSizeZ, stage) => Some(Limit(axis + match (stage, is_nv) {
-                (Stage::Mesh, true) => Limit::MaxMeshWorkGroupSizeX_NV.0,
-                (Stage::Mesh, false) => Limit::MaxMeshWorkGroupSizeX_EXT.0,
-                (Stage::Task, true) => Limit::MaxTaskWorkGroupSizeX_NV.0,
-                (Stage::Task, false) => Limit::MaxTaskWorkGroupSizeX_EXT.0,
-                _ => Limit::MaxComputeWorkGroupSizeX.0,
-            })),
+            (Key::MaxVertices, _) => {
+                Some(if is_nv { Limit::MaxMeshOutputVerticesNV } else { Limit::MaxMeshOutputVerticesEXT })
+            }
+            (Key::MaxPrimitives, _) => {
+                Some(if is_nv { Limit::MaxMeshOutputPrimitivesNV } else { Limit::MaxMeshOutputPrimitivesEXT })
+            }
+            (Key::LocalSizeX | Key::LocalSizeY | Key::LocalSizeZ, stage) => Some(Limit(
+                axis + match (stage, is_nv) {
+                    (Stage::Mesh, true) => Limit::MaxMeshWorkGroupSizeX_NV.0,
+                    (Stage::Mesh, false) => Limit::MaxMeshWorkGroupSizeX_EXT.0,
+                    (Stage::Task, true) => Limit::MaxTaskWorkGroupSizeX_NV.0,
+                    (Stage::Task, false) => Limit::MaxTaskWorkGroupSizeX_EXT.0,
+                    _ => Limit::MaxComputeWorkGroupSizeX.0,
+                },
+            )),
             _ => None,
         };
         let bound = BOUNDS.iter().find(|row| row.0 == key);
@@ -106,7 +113,9 @@ impl Checker<'_> {
             error!(self, span, "`{name}` can be at most {most}, not {value}");
         } else if value == 0 && !may_be_zero {
             error!(self, span, "`{name}` must be at least 1");
-        } else if matches!(key, Key::Align | Key::ReferenceAlign | Key::TileRateX | Key::TileRateY) && !value.is_power_of_two() {
+        } else if matches!(key, Key::Align | Key::ReferenceAlign | Key::TileRateX | Key::TileRateY)
+            && !value.is_power_of_two()
+        {
             error!(self, span, "`{name}` must be a power of two, not {value}");
         } else if key == Key::Set && value != 0 && !self.is_vulkan() {
             error!(self, span, "descriptor sets other than 0 are only available for Vulkan");
@@ -146,10 +155,12 @@ impl Checker<'_> {
         if layout.has(Key::Location) {
             match (storage, self.stage()) {
                 (Storage::Uniform | Storage::Buffer, _) if place != Place::Variable => {
-                    _ = error!(self, span, "a uniform or buffer block and its members cannot have a location");
+                    error!(self, span, "a uniform or buffer block and its members cannot have a location");
                 }
                 _ if place == Place::Member => _ = self.require(Feature::MemberLocation, span),
-                (Storage::In, Stage::Vertex) | (Storage::Out, Stage::Fragment) => _ = self.require(Feature::AttributeLocation, span),
+                (Storage::In, Stage::Vertex) | (Storage::Out, Stage::Fragment) => {
+                    _ = self.require(Feature::AttributeLocation, span)
+                }
                 (Storage::In | Storage::Out, _) => _ = self.require(Feature::VaryingLocation, span),
                 (Storage::Uniform, _) => _ = self.require(Feature::UniformLocation, span),
                 _ => {}
@@ -179,7 +190,8 @@ impl Checker<'_> {
         if let Some(binding) = layout.get(Key::Binding).filter(|_| place == Place::Variable) {
             self.check_binding(binding, ty, span);
         }
-        if layout.has(Key::InputAttachmentIndex) && base.as_image().is_none_or(|image| image.kind != ImageKind::Subpass) {
+        if layout.has(Key::InputAttachmentIndex) && base.as_image().is_none_or(|image| image.kind != ImageKind::Subpass)
+        {
             error!(self, span, "`input_attachment_index` is for subpass inputs");
         }
         if let Some(format) = layout.get(Key::Format) {
@@ -196,7 +208,13 @@ impl Checker<'_> {
         if !contents.has(Contents::OPAQUE) && !matches!(self.program.types.base(ty).kind(), Kind::Intrinsic(_)) {
             error!(self, span, "`binding` is for blocks and opaque types, not `{}`", self.spell(ty));
         } else if !self.is_vulkan() && i64::from(binding) + i64::from(count) > self.limit(limit).into() {
-            error!(self, span, "the binding must be below gl_{}, which is {}", limit.row().name.get(), self.limit(limit));
+            error!(
+                self,
+                span,
+                "the binding must be below gl_{}, which is {}",
+                limit.row().name.get(),
+                self.limit(limit)
+            );
         }
     }
 
@@ -211,7 +229,13 @@ impl Checker<'_> {
         if ty.as_image().is_none_or(|image| image.kind != ImageKind::Storage) {
             error!(self, span, "a format is for images, not `{}`", self.spell(ty));
         } else if ty.scalar() != wanted && (ty.scalar(), wanted) != (ScalarType::F16, ScalarType::F32) {
-            error!(self, span, "this format holds `{}`, which `{}` does not", self.spell(Type::of(wanted)), self.spell(ty));
+            error!(
+                self,
+                span,
+                "this format holds `{}`, which `{}` does not",
+                self.spell(Type::of(wanted)),
+                self.spell(ty)
+            );
         }
     }
 
@@ -219,7 +243,9 @@ impl Checker<'_> {
     pub(super) fn with_format(&mut self, ty: Type, layout: &Layout) -> Type {
         let base = self.program.types.base(ty);
         match (base.as_image(), layout.get(Key::Format)) {
-            (Some(image), Some(format)) => self.program.types.with_base(ty, Type::image(base.scalar(), Image { format: format as u8, ..image })),
+            (Some(image), Some(format)) => {
+                self.program.types.with_base(ty, Type::image(base.scalar(), Image { format: format as u8, ..image }))
+            }
             _ => ty,
         }
     }

@@ -72,20 +72,37 @@ impl Checker<'_> {
         let variable = &self.program[id];
         let qualifiers = &variable.qualifiers;
         let flags = flags.with(qualifiers.flags);
-        let is_own_vertex = |index: ExprId| self.built_in_row(index).is_some_and(|row| row.built_in == Some(BuiltIn::InvocationId));
+        let is_own_vertex =
+            |index: ExprId| self.built_in_row(index).is_some_and(|row| row.built_in == Some(BuiltIn::InvocationId));
         let is_block = self.program.block_of(variable).is_some();
         Some(match qualifiers.storage {
             Storage::Const => "a constant",
             Storage::Uniform => "a uniform",
             Storage::In => "an input",
-            Storage::Buffer if qualifiers.layout.has(Key::ShaderRecord) || qualifiers.layout.has(Key::HitObjectRecord) => "a shader record",
-            Storage::HitAttribute if self.stage() != Stage::Intersection => "a hit attribute outside an intersection shader",
+            Storage::Buffer
+                if qualifiers.layout.has(Key::ShaderRecord) || qualifiers.layout.has(Key::HitObjectRecord) =>
+            {
+                "a shader record"
+            }
+            Storage::HitAttribute if self.stage() != Stage::Intersection => {
+                "a hit attribute outside an intersection shader"
+            }
             Storage::TaskPayload if self.stage() == Stage::Mesh => "the task payload in a mesh shader",
-            Storage::Out if self.stage() == Stage::TessControl && variable.scope == Scope::Global && variable.is_per_vertex(self.stage()) && !index.is_some_and(is_own_vertex) => {
+            Storage::Out
+                if self.stage() == Stage::TessControl
+                    && variable.scope == Scope::Global
+                    && variable.is_per_vertex(self.stage())
+                    && !index.is_some_and(is_own_vertex) =>
+            {
                 "a vertex other than that of `gl_InvocationID`"
             }
             _ if flags.has(Flags::READ_ONLY) && (is_block || !variable.ty.is_reference()) => "what is `readonly`",
-            _ if self.is_es() && variable.built_in.is_some_and(|row| row.built_in == Some(BuiltIn::FragDepth)) && self.program.modes.0.iter().any(|it| it.key == Key::Mode && it.value == spirant_spirv::ExecutionMode::EarlyFragmentTests.0) => {
+            _ if self.is_es()
+                && variable.built_in.is_some_and(|row| row.built_in == Some(BuiltIn::FragDepth))
+                && self.program.modes.0.iter().any(|it| {
+                    it.key == Key::Mode && it.value == spirant_spirv::ExecutionMode::EarlyFragmentTests.0
+                }) =>
+            {
                 "`gl_FragDepth` with `early_fragment_tests`"
             }
             _ => return None,

@@ -2,11 +2,18 @@
 //!
 //! What fails to check becomes [`ExprId::NONE`] or [`Type::ERROR`], about which nothing more is reported.
 
-/// Reports an error, and gives the expression that stands for one.
 macro_rules! error {
     ($checker:expr, $span:expr, $($format:tt)+) => {{
         let message = format!($($format)+);
-        $checker.report($span, message)
+        $checker.report($span, message);
+    }};
+}
+
+/// Reports an error, and gives what stands for one: no expression, no type or `None`.
+macro_rules! invalid {
+    ($($arguments:tt)+) => {{
+        error!($($arguments)+);
+        Default::default()
     }};
 }
 
@@ -118,7 +125,12 @@ pub fn check_file(
     if linkage.unit > 1 {
         linkage.remember(program);
     }
-    let dialect = Dialect { version: file.version, stage: program.stage, client: options.client, extensions: ExtensionSet::default() };
+    let dialect = Dialect {
+        version: file.version,
+        stage: program.stage,
+        client: options.client,
+        extensions: ExtensionSet::default(),
+    };
     let scopes = Scopes::new(names.len());
     let mut checker = Checker {
         ast,
@@ -173,15 +185,16 @@ impl Checker<'_> {
             DeclKind::Qualifiers { qualifiers, names } => self.standalone_qualifiers(qualifiers, names, span),
             DeclKind::Precision { precision, ty } => self.default_precision(precision, ty),
             DeclKind::Empty if self.dialect.version.at_least(460, 0) => {}
-            DeclKind::Empty => _ = error!(self, span, "a lone `;` at global scope needs GLSL 460"),
-            DeclKind::Error(names) => self.ast[names].iter().for_each(|name| self.scopes.bind(name.symbol, Binding::Poison)),
+            DeclKind::Empty => error!(self, span, "a lone `;` at global scope needs GLSL 460"),
+            DeclKind::Error(names) => {
+                self.ast[names].iter().for_each(|name| self.scopes.bind(name.symbol, Binding::Poison))
+            }
         }
     }
 
     #[cold]
-    fn report(&mut self, span: Span, message: String) -> ExprId {
+    fn report(&mut self, span: Span, message: String) {
         self.diagnostics.push(Diagnostic::error(span, message));
-        ExprId::NONE
     }
 
     /// Adds a place to the last diagnostic.
@@ -238,7 +251,7 @@ impl Checker<'_> {
             Verdict::Core => {}
             Verdict::Extended(extension) if !self.warned.has(extension) => {}
             Verdict::Extended(extension) => self.warn(span, format!("{} uses {}", what(self), extension.name())),
-            _ => _ = error!(self, span, "{} {}", what(self), self.dialect.explain(gate)),
+            _ => error!(self, span, "{} {}", what(self), self.dialect.explain(gate)),
         }
         verdict.is_open()
     }
@@ -264,7 +277,8 @@ impl Checker<'_> {
     }
 
     fn default_layout(&mut self, storage: Storage) -> Option<&mut Layout> {
-        let index = [Storage::Uniform, Storage::Buffer, Storage::Shared, Storage::Out].iter().position(|&it| it == storage)?;
+        let index =
+            [Storage::Uniform, Storage::Buffer, Storage::Shared, Storage::Out].iter().position(|&it| it == storage)?;
         Some(&mut self.defaults[index])
     }
 

@@ -10,7 +10,12 @@ use crate::builtins::{Extension, Feature, Intrinsic, Limit, Place};
 use crate::ir::*;
 
 impl Checker<'_> {
-    pub(super) fn standalone_qualifiers(&mut self, list: ast::List<ast::Qualifier>, names: ast::List<Name>, span: Span) {
+    pub(super) fn standalone_qualifiers(
+        &mut self,
+        list: ast::List<ast::Qualifier>,
+        names: ast::List<Name>,
+        span: Span,
+    ) {
         let mut qualifiers = self.qualifiers(list, Storage::None);
         if !names.is_empty() {
             return self.ast[names].iter().for_each(|&name| self.requalify(&qualifiers, name));
@@ -18,12 +23,14 @@ impl Checker<'_> {
         let storage = qualifiers.storage;
         let is_mode = |it: &IntrinsicUse| matches!(it.kind, Some(Intrinsic::Mode | Intrinsic::ModeId));
         if !self.scopes.is_global() {
-            return _ = error!(self, span, "a declaration that has only qualifiers must be at global scope");
+            return error!(self, span, "a declaration that has only qualifiers must be at global scope");
         } else if qualifiers.flags != Flags::NONE || qualifiers.precision != Precision::None {
-            return _ = error!(self, span, "only `layout` and a storage qualifier can be declared without a type");
-        } else if qualifiers.layout.has(Key::PrimitiveCulling) || self.program.intrinsics_of(&qualifiers).iter().any(is_mode) {
+            return error!(self, span, "only `layout` and a storage qualifier can be declared without a type");
+        } else if qualifiers.layout.has(Key::PrimitiveCulling)
+            || self.program.intrinsics_of(&qualifiers).iter().any(is_mode)
+        {
         } else if !storage.is_varying() && self.default_layout(storage).is_none() {
-            return _ = error!(self, span, "a default layout is for `uniform`, `buffer`, `shared`, `in` or `out`");
+            return error!(self, span, "a default layout is for `uniform`, `buffer`, `shared`, `in` or `out`");
         }
         self.check_layout_place(&mut qualifiers.layout, storage, Place::Default, span);
         self.check_packing(&qualifiers, span);
@@ -52,7 +59,10 @@ impl Checker<'_> {
             if layout.has(Key::Packing) || layout.has(Key::RowMajor) || layout.has(Key::Offset) {
                 error!(self, span, "inputs and outputs have no memory layout");
             }
-        } else if qualifiers.storage == Storage::Uniform && layout.packing() == Some(Packing::Std430) && !layout.has(Key::PushConstant) {
+        } else if qualifiers.storage == Storage::Uniform
+            && layout.packing() == Some(Packing::Std430)
+            && !layout.has(Key::PushConstant)
+        {
             self.require(Feature::UniformStd430, span);
         }
     }
@@ -64,7 +74,7 @@ impl Checker<'_> {
                 Some(row) if row.value.is_some() => row.name.get().to_string(),
                 row => format!("{} = {}", row.map_or("", |row| row.name.get()), item.value),
             };
-            return _ = error!(self, span, "`{}` contradicts the earlier `{}`", spell(&item), spell(earlier));
+            return error!(self, span, "`{}` contradicts the earlier `{}`", spell(&item), spell(earlier));
         }
         if earlier.is_none() && (Key::LOCAL_SIZE.contains(&item.key) || Key::LOCAL_SIZE_ID.contains(&item.key)) {
             self.program.workgroup_size = None;
@@ -90,25 +100,31 @@ impl Checker<'_> {
     /// `invariant a;`, `precise a;`, or the forward declaration of a buffer reference.
     fn requalify(&mut self, qualifiers: &Qualifiers, name: Name) {
         if qualifiers.layout.has(Key::BufferReference) {
-            return _ = self.reference_type(name, qualifiers);
+            self.reference_type(name, qualifiers);
+            return;
         }
         if self.declare_opacity_micromap(qualifiers, name, None) {
             return;
         }
         let (flags, span) = (qualifiers.flags, name.span);
-        let has_others = qualifiers.storage != Storage::None || qualifiers.precision != Precision::None || !qualifiers.layout.0.is_empty();
+        let has_others = qualifiers.storage != Storage::None
+            || qualifiers.precision != Precision::None
+            || !qualifiers.layout.0.is_empty();
         if has_others || flags.without(Flags::INVARIANT.with(Flags::PRECISE)) != Flags::NONE {
-            return _ = error!(self, span, "only `invariant` and `precise` can be added to a declared variable");
+            return error!(self, span, "only `invariant` and `precise` can be added to a declared variable");
         }
         let (id, member) = match self.scopes.get(name.symbol).or_else(|| self.built_in_variable(name)) {
             Some(Binding::Variable(id)) => (id, None),
-            Some(Binding::Member(id, index)) => (id, self.program.block_of(&self.program[id]).map(|block| (block, index as usize))),
+            Some(Binding::Member(id, index)) => {
+                (id, self.program.block_of(&self.program[id]).map(|block| (block, index as usize)))
+            }
             Some(Binding::Poison) => return,
-            Some(_) => return _ = error!(self, span, "`{}` is not a variable", self.text(name.symbol)),
+            Some(_) => return error!(self, span, "`{}` is not a variable", self.text(name.symbol)),
             None => return self.undeclared(name, "identifier"),
         };
         let storage = self.program[id].qualifiers.storage;
-        let is_used = member.map_or(self.program[id].is_used, |(block, index)| self.program.types[block].members[index].is_used);
+        let is_used =
+            member.map_or(self.program[id].is_used, |(block, index)| self.program.types[block].members[index].is_used);
         if is_used && storage.is_varying() {
             error!(self, span, "`{}` cannot be qualified after it is used", self.text(name.symbol));
         } else if flags.has(Flags::INVARIANT) && !self.scopes.is_global() {
@@ -144,8 +160,17 @@ impl Checker<'_> {
         };
         let primitives = modes.get(Key::MaxPrimitives);
         Some(match (variable.built_in.and_then(|row| row.built_in), self.stage(), variable.qualifiers.storage) {
-            (Some(BuiltIn::PrimitiveIndicesNV), ..) => primitives.zip(vertices(Key::OutputPrimitive)).map(|(a, b)| a.saturating_mul(b)),
-            (Some(BuiltIn::PrimitivePointIndicesEXT | BuiltIn::PrimitiveLineIndicesEXT | BuiltIn::PrimitiveTriangleIndicesEXT), ..) => primitives,
+            (Some(BuiltIn::PrimitiveIndicesNV), ..) => {
+                primitives.zip(vertices(Key::OutputPrimitive)).map(|(a, b)| a.saturating_mul(b))
+            }
+            (
+                Some(
+                    BuiltIn::PrimitivePointIndicesEXT
+                    | BuiltIn::PrimitiveLineIndicesEXT
+                    | BuiltIn::PrimitiveTriangleIndicesEXT,
+                ),
+                ..,
+            ) => primitives,
             _ if !variable.is_per_vertex(self.stage()) => return None,
             (_, Stage::Geometry, _) => vertices(Key::InputPrimitive),
             (_, Stage::Fragment, _) => Some(3),
@@ -160,14 +185,22 @@ impl Checker<'_> {
         let variable = &self.program[id];
         let Some(wanted) = self.size_from_stage(variable) else { return };
         let Some((element, size)) = self.program.types.as_array(variable.ty) else {
-            let is_passed_through = self.dialect.extensions.has(Extension::NV_geometry_shader_passthrough) && variable.qualifiers.layout.has(Key::Passthrough);
+            let is_passed_through = self.dialect.extensions.has(Extension::NV_geometry_shader_passthrough)
+                && variable.qualifiers.layout.has(Key::Passthrough);
             if !variable.ty.is_error() && !is_passed_through {
-                error!(self, span, "`{}` must be an array, with an element for each vertex or primitive", self.variable_name(id));
+                error!(
+                    self,
+                    span,
+                    "`{}` must be an array, with an element for each vertex or primitive",
+                    self.variable_name(id)
+                );
                 self.program[id].ty = Type::ERROR;
             }
             return;
         };
-        let Some(wanted) = wanted.filter(|&wanted| wanted > 0) else { return self.check_against_other_inputs(id, size, span) };
+        let Some(wanted) = wanted.filter(|&wanted| wanted > 0) else {
+            return self.check_against_other_inputs(id, size, span);
+        };
         let found = if size == Size::Unsized { variable.extent.max(wanted) } else { size.default_value() };
         if found != wanted && (self.stage() != Stage::Fragment || found > wanted) {
             error!(self, span, "`{}` must have {wanted} elements in this stage, not {found}", self.variable_name(id));
@@ -178,7 +211,10 @@ impl Checker<'_> {
 
     /// Before a geometry shader declares its primitive, its sized inputs must agree with each other.
     fn check_against_other_inputs(&mut self, id: VarId, size: Size, span: Span) {
-        if self.stage() == Stage::Geometry && size != Size::Unsized && *self.linkage.input_size.get_or_insert(size) != size {
+        if self.stage() == Stage::Geometry
+            && size != Size::Unsized
+            && *self.linkage.input_size.get_or_insert(size) != size
+        {
             error!(self, span, "`{}` does not have the size of the earlier inputs", self.variable_name(id));
         }
     }

@@ -26,7 +26,13 @@ impl Checker<'_> {
         self.require_arithmetic(ty, span);
         let instruction = match op {
             UnaryOp::Plus if is_number => return self.rvalue(value),
-            UnaryOp::Negate if is_number => if scalar.is_float() { Op::FNegate } else { Op::SNegate },
+            UnaryOp::Negate if is_number => {
+                if scalar.is_float() {
+                    Op::FNegate
+                } else {
+                    Op::SNegate
+                }
+            }
             // A negative literal of a type that has no arithmetic.
             UnaryOp::Negate if ty.is_numeric() && scalar.is_float() && self.program[value].is_constant() => Op::FNegate,
             UnaryOp::Not if ty == Type::BOOL => Op::LogicalNot,
@@ -34,18 +40,31 @@ impl Checker<'_> {
                 self.require(Feature::IntegerOperators, span);
                 Op::Not
             }
-            UnaryOp::PreIncrement | UnaryOp::PreDecrement | UnaryOp::PostIncrement | UnaryOp::PostDecrement if is_number || ty.is_reference() => {
+            UnaryOp::PreIncrement | UnaryOp::PreDecrement | UnaryOp::PostIncrement | UnaryOp::PostDecrement
+                if is_number || ty.is_reference() =>
+            {
                 let is_up = matches!(op, UnaryOp::PreIncrement | UnaryOp::PostIncrement);
-                let one = if ty.is_reference() { self.scalar(Type::INT, 1) } else { self.scalar(ty.component(), encode_float(scalar, 1.0)) };
+                let one = if ty.is_reference() {
+                    self.scalar(Type::INT, 1)
+                } else {
+                    self.scalar(ty.component(), encode_float(scalar, 1.0))
+                };
                 let gives_old = matches!(op, UnaryOp::PostIncrement | UnaryOp::PostDecrement);
-                return self.update(if is_up { BinaryOp::Add } else { BinaryOp::Subtract }, value, one, gives_old, span);
+                return self.update(
+                    if is_up { BinaryOp::Add } else { BinaryOp::Subtract },
+                    value,
+                    one,
+                    gives_old,
+                    span,
+                );
             }
-            _ => return error!(self, span, "`{}` cannot be used on `{}`", op.text(), self.spell(ty)),
+            _ => return invalid!(self, span, "`{}` cannot be used on `{}`", op.text(), self.spell(ty)),
         };
         let expr = self.derived(ExprKind::Unary(instruction, value), ty, &[value]);
         self.settle_with(expr, !scalar.is_float() && ty.is_numeric(), |program| {
             let negated = |bits| encode_float(scalar, -spirant_fold::decode_float(scalar, bits));
-            let apply = |&bits: &u64| spirant_fold::unary(instruction, scalar, scalar, bits).unwrap_or_else(|| negated(bits));
+            let apply =
+                |&bits: &u64| spirant_fold::unary(instruction, scalar, scalar, bits).unwrap_or_else(|| negated(bits));
             Some(program.value(value)?.iter().map(apply).collect())
         })
     }
@@ -93,23 +112,27 @@ impl Checker<'_> {
             self.require_arithmetic(b, span);
         }
         match op {
-            Remainder | ShiftLeft | ShiftRight | BitAnd | BitOr | BitXor => _ = self.require(Feature::IntegerOperators, span),
+            Remainder | ShiftLeft | ShiftRight | BitAnd | BitOr | BitXor => {
+                _ = self.require(Feature::IntegerOperators, span)
+            }
             Equal | NotEqual => self.check_whole_value(a, op.text(), span),
             _ => {}
         }
-        let [left, right] = [left, right].map(|operand| scalar.map_or(operand, |scalar| self.convert_scalars(operand, scalar)));
+        let [left, right] =
+            [left, right].map(|operand| scalar.map_or(operand, |scalar| self.convert_scalars(operand, scalar)));
         let mut expr = self.derived(ExprKind::Binary(op, left, right), ty, &[left, right]);
         if matches!(op, ShiftLeft | ShiftRight) {
             expr.precision = self.program[left].precision;
         }
         let is_comparison = matches!(op, Equal | NotEqual);
-        let specializes = a.is_numeric() && b.is_numeric() && !self.ty(left).scalar().is_float() && (!is_comparison || a.is_scalar());
+        let specializes =
+            a.is_numeric() && b.is_numeric() && !self.ty(left).scalar().is_float() && (!is_comparison || a.is_scalar());
         self.settle_with(expr, specializes, |program| fold::binary(program, op, left, right, ty))
     }
 
     #[cold]
     fn wrong_operands(&mut self, op: BinaryOp, a: Type, b: Type, span: Span) -> ExprId {
-        error!(self, span, "`{}` cannot be used on `{}` and `{}`", op.text(), self.spell(a), self.spell(b))
+        invalid!(self, span, "`{}` cannot be used on `{}` and `{}`", op.text(), self.spell(a), self.spell(b))
     }
 
     /// The scalar type that both operands convert to, if they do, and the type of the result.
@@ -118,31 +141,45 @@ impl Checker<'_> {
         use BinaryOp::*;
         let types = &self.program.types;
         match op {
-            LogicalAnd | LogicalOr | LogicalXor => return (a == Type::BOOL && b == Type::BOOL).then_some((None, Type::BOOL)),
+            LogicalAnd | LogicalOr | LogicalXor => {
+                return (a == Type::BOOL && b == Type::BOOL).then_some((None, Type::BOOL));
+            }
             Equal | NotEqual => {
-                let ty = self.common_type(a, b).filter(|&ty| ty != Type::VOID && !types.contents(ty).has(Contents::COOPERATIVE | Contents::NARROW))?;
+                let ty = self.common_type(a, b).filter(|&ty| {
+                    ty != Type::VOID && !types.contents(ty).has(Contents::COOPERATIVE | Contents::NARROW)
+                })?;
                 return Some((ty.is_numeric().then(|| ty.scalar()), Type::BOOL));
             }
             _ if !self.is_number(a) || !self.is_number(b) => return None,
             ShiftLeft | ShiftRight => {
-                return (a.scalar().is_integer() && b.scalar().is_integer() && (b.is_scalar() || a.same_shape(b))).then_some((None, a));
+                return (a.scalar().is_integer() && b.scalar().is_integer() && (b.is_scalar() || a.same_shape(b)))
+                    .then_some((None, a));
             }
             _ => {}
         }
         let is_cooperative = |ty| types.contents(ty).has(Contents::COOPERATIVE);
         let scalar = self.common_scalar(a.scalar(), b.scalar())?;
         let shape = match op {
-            Less | Greater | LessEqual | GreaterEqual => return (a.is_scalar() && b.is_scalar()).then_some((Some(scalar), Type::BOOL)),
-            Remainder | BitAnd | BitOr | BitXor if !scalar.is_integer() || types.is_cooperative_matrix(a) => return None,
+            Less | Greater | LessEqual | GreaterEqual => {
+                return (a.is_scalar() && b.is_scalar()).then_some((Some(scalar), Type::BOOL));
+            }
+            Remainder | BitAnd | BitOr | BitXor if !scalar.is_integer() || types.is_cooperative_matrix(a) => {
+                return None;
+            }
             _ if !(a.is_numeric() && b.is_numeric()) && (is_cooperative(a) || is_cooperative(b)) => {
                 let (whole, other) = if is_cooperative(a) { (a, b) } else { (b, a) };
                 let is_scaled = op == Multiply && other.is_scalar() && scalar == whole.scalar();
-                return (a == b && (op != Multiply || types.class(a) != Some(Class::CoopMatNv)) || is_scaled).then_some((Some(scalar), whole));
+                return (a == b && (op != Multiply || types.class(a) != Some(Class::CoopMatNv)) || is_scaled)
+                    .then_some((Some(scalar), whole));
             }
             _ if b.is_scalar() => a,
             _ if a.is_scalar() => b,
-            Multiply if a.is_matrix() && b.is_numeric() => (a.columns() == b.rows()).then(|| Type::numeric(scalar, b.columns(), a.rows()))?,
-            Multiply if b.is_matrix() && a.is_numeric() => (a.rows() == b.rows()).then(|| Type::vector(scalar, b.columns()))?,
+            Multiply if a.is_matrix() && b.is_numeric() => {
+                (a.columns() == b.rows()).then(|| Type::numeric(scalar, b.columns(), a.rows()))?
+            }
+            Multiply if b.is_matrix() && a.is_numeric() => {
+                (a.rows() == b.rows()).then(|| Type::vector(scalar, b.columns()))?
+            }
             _ => a.same_shape(b).then_some(a)?,
         };
         Some((Some(scalar), shape.with_scalar(scalar)))
@@ -154,7 +191,8 @@ impl Checker<'_> {
         let (a, b) = (self.ty(left), self.ty(right));
         let (reference, other) = if a.is_reference() { (left, right) } else { (right, left) };
         let ty = self.ty(reference);
-        let is_offset = self.ty(other).is_integer_scalar() && (op == BinaryOp::Add || op == BinaryOp::Subtract && a.is_reference());
+        let is_offset =
+            self.ty(other).is_integer_scalar() && (op == BinaryOp::Add || op == BinaryOp::Subtract && a.is_reference());
         let (Kind::Reference(id), true) = (ty.kind(), is_offset || a == b && op == BinaryOp::Subtract) else {
             return self.wrong_operands(op, a, b, span);
         };
@@ -163,7 +201,7 @@ impl Checker<'_> {
         let arrangement = block.block.as_ref().and_then(Arrangement::of_block);
         let last = arrangement.and_then(|arrangement| self.program.measures.members(types, id, arrangement).last());
         let Some((offset, extent)) = last.filter(|_| !block.summary.contents.has(Contents::UNSIZED)) else {
-            return error!(self, span, "`{}` has no size, so a reference to it cannot be stepped", self.spell(ty));
+            return invalid!(self, span, "`{}` has no size, so a reference to it cannot be stepped", self.spell(ty));
         };
         let align = block.block.as_ref().and_then(|it| it.layout.get(Key::ReferenceAlign)).unwrap_or(16);
         let long = Type::of(ScalarType::I64);
@@ -179,7 +217,8 @@ impl Checker<'_> {
         }
         let (address, count) = (self.reinterpret(reference, long), self.convert(other, long));
         let bytes = operate(self, BinaryOp::Multiply, count, size);
-        let moved = if reference == left { operate(self, op, address, bytes) } else { operate(self, op, bytes, address) };
+        let moved =
+            if reference == left { operate(self, op, address, bytes) } else { operate(self, op, bytes, address) };
         self.reinterpret(moved, ty)
     }
 
@@ -190,7 +229,13 @@ impl Checker<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn assignment(&mut self, op: Option<BinaryOp>, target: ast::ExprId, value: ast::ExprId, span: Span) -> ExprId {
+    pub(super) fn assignment(
+        &mut self,
+        op: Option<BinaryOp>,
+        target: ast::ExprId,
+        value: ast::ExprId,
+        span: Span,
+    ) -> ExprId {
         let operator = Span::token(self.ast[value].span.start - 1);
         let place = if op.is_some() { self.value(target) } else { self.expression(target) };
         let operand = self.value(value);
@@ -209,7 +254,11 @@ impl Checker<'_> {
             self.require_arithmetic(ty, span);
         }
         let Some(operand) = self.coerce(operand, ty, operator).present() else { return ExprId::NONE };
-        self.add(Expr { has_effects: true, precision: self.program[place].precision, ..Expr::new(ExprKind::Assign(place, operand), ty) })
+        self.add(Expr {
+            has_effects: true,
+            precision: self.program[place].precision,
+            ..Expr::new(ExprKind::Assign(place, operand), ty)
+        })
     }
 
     fn update(&mut self, op: BinaryOp, target: ExprId, operand: ExprId, gives_old: bool, span: Span) -> ExprId {
@@ -220,7 +269,14 @@ impl Checker<'_> {
         let current = self.add(Expr { precision, ..Expr::new(ExprKind::Current, ty) });
         let Some(value) = self.binary(op, current, operand, span).present() else { return ExprId::NONE };
         if self.ty(value) != ty {
-            return error!(self, span, "`{}=` gives `{}`, which cannot be stored in `{}`", op.text(), self.spell(self.ty(value)), self.spell(ty));
+            return invalid!(
+                self,
+                span,
+                "`{}=` gives `{}`, which cannot be stored in `{}`",
+                op.text(),
+                self.spell(self.ty(value)),
+                self.spell(ty)
+            );
         }
         self.add(Expr { has_effects: true, precision, ..Expr::new(ExprKind::Update { target, value, gives_old }, ty) })
     }

@@ -23,13 +23,17 @@ pub type Ranks = SmallVec<[Rank; 16]>;
 /// The candidate that no other matches better in any argument, unless that is more than one.
 fn best<T>(candidates: &[(T, Ranks)]) -> Option<usize> {
     let beats = |a: &Ranks, b: &Ranks| a.iter().zip(b).all(|(a, b)| a <= b) && a != b;
-    let leader = (0..candidates.len()).reduce(|best, next| if beats(&candidates[next].1, &candidates[best].1) { next } else { best })?;
-    (0..candidates.len()).all(|other| other == leader || beats(&candidates[leader].1, &candidates[other].1)).then_some(leader)
+    let leader = (0..candidates.len())
+        .reduce(|best, next| if beats(&candidates[next].1, &candidates[best].1) { next } else { best })?;
+    (0..candidates.len())
+        .all(|other| other == leader || beats(&candidates[leader].1, &candidates[other].1))
+        .then_some(leader)
 }
 
 impl Checker<'_> {
     fn declared(&self, name: Name) -> impl Iterator<Item = FuncId> {
-        let all = std::iter::successors(self.linkage.overloads.get(&name.symbol).copied(), |&id| self.program[id].overload);
+        let all =
+            std::iter::successors(self.linkage.overloads.get(&name.symbol).copied(), |&id| self.program[id].overload);
         all.filter(|id| self.linkage.declared_in[id.0 as usize] == self.linkage.unit)
     }
 
@@ -50,9 +54,11 @@ impl Checker<'_> {
 
     #[inline(never)]
     fn choose_by_rank(&mut self, name: Name, rows: &'static [Row], types: &[Type], span: Span) -> Option<Choice> {
-        let declared: SmallVec<[_; 2]> = self.declared(name).filter_map(|id| Some((id, self.user_ranks(id, types)?))).collect();
+        let declared: SmallVec<[_; 2]> =
+            self.declared(name).filter_map(|id| Some((id, self.user_ranks(id, types)?))).collect();
         if !declared.is_empty() {
-            let is_decidable = declared.len() == 1 || self.has(Feature::RankedOverloads) || self.has(Feature::ExplicitTypes);
+            let is_decidable =
+                declared.len() == 1 || self.has(Feature::RankedOverloads) || self.has(Feature::ExplicitTypes);
             if let Some(index) = best(&declared).filter(|_| is_decidable) {
                 return Some(Choice::User(declared[index].0));
             }
@@ -63,7 +69,9 @@ impl Checker<'_> {
         let mut built_in = self.built_in_matches(rows, types, true);
         // Templates can give one signature twice, and of equally good types the earlier is the more usual.
         let sum = |ranks: &Ranks| ranks.iter().map(|&rank| rank as u32).sum::<u32>();
-        if let Some(index) = best(&built_in).or_else(|| (0..built_in.len()).min_by_key(|&index| sum(&built_in[index].1))) {
+        if let Some(index) =
+            best(&built_in).or_else(|| (0..built_in.len()).min_by_key(|&index| sum(&built_in[index].1)))
+        {
             return Some(Choice::BuiltIn(built_in.swap_remove(index).0));
         }
         self.no_overload(name, rows, types, span);
@@ -98,9 +106,12 @@ impl Checker<'_> {
         let nearest = self.best_row(rows, |meaning| matches!(meaning, Meaning::Function(_)).then_some(()));
         let unavailable = nearest.filter(|it| !it.2.is_open() && declared.is_empty()).map(|it| it.0.gate);
         if let Some(gate) = closed.min_by_key(|&gate| self.dialect.verdict(gate)).or(unavailable) {
-            return _ = self.pass(gate, span, |this| format!("`{}`", this.spell_call(name, types)));
+            self.pass(gate, span, |this| format!("`{}`", this.spell_call(name, types)));
+            return;
         } else if declared.is_empty() && nearest.is_none() {
-            return if self.check_not_keyword(name) { self.undeclared(name, "function") };
+            return if self.check_not_keyword(name) {
+                self.undeclared(name, "function")
+            };
         }
         error!(self, span, "no overload matches `{}`", self.spell_call(name, types));
         let mut notes: Vec<String> = Vec::new();
@@ -108,9 +119,11 @@ impl Checker<'_> {
             let types: Vec<Type> = self.program[id].parameters().map(|parameter| self.program[parameter].ty).collect();
             notes.push(format!("a candidate is `{}`", self.spell_call(name, &types)));
         }
-        for row in rows.iter().filter(|row| self.dialect.allows(row.gate)) {
+        let dialect = self.dialect;
+        for row in rows.iter().filter(|row| dialect.allows(row.gate)) {
             if let Meaning::Function(function) = row.meaning {
-                notes.push(format!("a candidate is `{}{}`", self.text(name.symbol), self.spell_parameters(&function)));
+                let parameters = self.spell_parameters(&function);
+                notes.push(format!("a candidate is `{}{parameters}`", self.text(name.symbol)));
             }
         }
         notes.dedup();

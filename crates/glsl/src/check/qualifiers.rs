@@ -29,7 +29,9 @@ impl Checker<'_> {
             match word {
                 Word::Storage(storage) => self.add_storage(&mut result, storage, span),
                 Word::Flags(flags) => self.add_flags(&mut result, flags, name),
-                Word::Precision(_) if result.precision != Precision::None => _ = error!(self, span, "more than one precision qualifier"),
+                Word::Precision(_) if result.precision != Precision::None => {
+                    error!(self, span, "more than one precision qualifier")
+                }
                 Word::Precision(precision) => result.precision = precision,
                 Word::Intrinsic(kind) => self.intrinsic_qualifier(&mut result, kind, qualifier),
             }
@@ -53,10 +55,10 @@ impl Checker<'_> {
 
     fn qualifier_word(&mut self, name: Name) -> Option<Word> {
         let rows = self.predefined(name.symbol);
-        let best = self.best_row(rows, |meaning| if let Meaning::Qualifier(word) = meaning { Some(word) } else { None });
+        let best =
+            self.best_row(rows, |meaning| if let Meaning::Qualifier(word) = meaning { Some(word) } else { None });
         let Some((row, word, _)) = best else {
-            error!(self, name.span, "`{}` is not a qualifier", self.text(name.symbol));
-            return None;
+            return invalid!(self, name.span, "`{}` is not a qualifier", self.text(name.symbol));
         };
         self.require_name(row.gate, name);
         Some(word)
@@ -75,7 +77,9 @@ impl Checker<'_> {
         result.storage = match (result.storage, storage) {
             (Storage::None, _) => storage,
             (Storage::Const, Storage::In) | (Storage::In, Storage::Const) if !self.scopes.is_global() => Storage::Const,
-            (Storage::In, Storage::Out) | (Storage::Out, Storage::In) if self.has(Feature::FreeQualifierOrder) => Storage::InOut,
+            (Storage::In, Storage::Out) | (Storage::Out, Storage::In) if self.has(Feature::FreeQualifierOrder) => {
+                Storage::InOut
+            }
             (first, _) => {
                 error!(self, span, "`{}` and `{}` cannot be used together", first.word(), storage.word());
                 first
@@ -85,7 +89,11 @@ impl Checker<'_> {
 
     fn add_flags(&mut self, result: &mut Qualifiers, flags: Flags, name: Name) {
         let coherence = Flags::ANY_COHERENT;
-        let groups = [(Flags::INTERPOLATION, "interpolation"), (Flags::AUXILIARY, "auxiliary storage"), (coherence, "coherence")];
+        let groups = [
+            (Flags::INTERPOLATION, "interpolation"),
+            (Flags::AUXILIARY, "auxiliary storage"),
+            (coherence, "coherence"),
+        ];
         if result.flags.has(flags) {
             error!(self, name.span, "`{}` is repeated", self.text(name.symbol));
         } else if let Some((_, group)) = groups.iter().find(|group| flags.has(group.0) && result.flags.has(group.0)) {

@@ -18,12 +18,18 @@ impl Checker<'_> {
         }
         let rows = self.predefined(name.symbol);
         let is_redeclarable = |row: &crate::builtins::Row| {
-            matches!(row.meaning, Meaning::Variable(it) | Meaning::Member(it) if it.redeclarable) && self.dialect.allows(row.gate)
+            matches!(row.meaning, Meaning::Variable(it) | Meaning::Member(it) if it.redeclarable)
+                && self.dialect.allows(row.gate)
         };
         let extensions = &self.dialect.extensions;
         let is_allowed = match self.is_es() {
             true => self.has(Feature::InOutBlock) || extensions.has(Extension::EXT_conservative_depth),
-            false => self.dialect.version.number >= 130 || new.ty.is_array() || extensions.has(Extension::ARB_fragment_coord_conventions) || extensions.has(Extension::ARB_conservative_depth),
+            false => {
+                self.dialect.version.number >= 130
+                    || new.ty.is_array()
+                    || extensions.has(Extension::ARB_fragment_coord_conventions)
+                    || extensions.has(Extension::ARB_conservative_depth)
+            }
         };
         let is_intrinsic = new.qualifiers.intrinsics.0 != new.qualifiers.intrinsics.1;
         if !is_allowed || is_intrinsic || !rows.iter().any(is_redeclarable) {
@@ -63,14 +69,23 @@ impl Checker<'_> {
                 _ => BuiltIn(u32::MAX),
             };
             if row.built_in != Some(wanted) {
-                error!(self, name.span, "`{}` cannot be redeclared with `{}`", self.text(name.symbol), item.row.map_or("", |row| row.name.get()));
+                error!(
+                    self,
+                    name.span,
+                    "`{}` cannot be redeclared with `{}`",
+                    self.text(name.symbol),
+                    item.row.map_or("", |row| row.name.get())
+                );
             } else if matches!(wanted, BuiltIn::SampleMask | BuiltIn::Layer) {
                 self.program[id].qualifiers.layout.put(item);
             } else {
                 self.set_mode(item, name.span);
             }
         }
-        if row.built_in == Some(BuiltIn::FragDepth) && !layout.has(Key::Depth) && self.program.modes.get(Key::Depth).is_some_and(|it| it != ExecutionMode::DepthReplacing.0) {
+        if row.built_in == Some(BuiltIn::FragDepth)
+            && !layout.has(Key::Depth)
+            && self.program.modes.get(Key::Depth).is_some_and(|it| it != ExecutionMode::DepthReplacing.0)
+        {
             error!(self, name.span, "every redeclaration of `gl_FragDepth` must have the same layout");
         }
         let flags = self.redeclared_flags(name, &row, &old.qualifiers, &new.qualifiers);
@@ -83,9 +98,17 @@ impl Checker<'_> {
         let Some(block) = self.program.block_of(&self.program[id]) else { return };
         let old = self.program.types[block].members[index].clone();
         let Some(row) = old.built_in else { return };
-        let is_separable = self.dialect.version.number <= 140 && self.dialect.extensions.has(Extension::ARB_separate_shader_objects);
-        if matches!(row.built_in, Some(BuiltIn::Position | BuiltIn::PointSize)) && !is_separable || !new.qualifiers.layout.0.is_empty() {
-            return _ = error!(self, name.span, "`{}` can only be redeclared in its block, `gl_PerVertex`", self.text(name.symbol));
+        let is_separable =
+            self.dialect.version.number <= 140 && self.dialect.extensions.has(Extension::ARB_separate_shader_objects);
+        if matches!(row.built_in, Some(BuiltIn::Position | BuiltIn::PointSize)) && !is_separable
+            || !new.qualifiers.layout.0.is_empty()
+        {
+            return error!(
+                self,
+                name.span,
+                "`{}` can only be redeclared in its block, `gl_PerVertex`",
+                self.text(name.symbol)
+            );
         } else if old.is_used && !old.ty.is_array() {
             error!(self, name.span, "`{}` cannot be redeclared after it is used", self.text(name.symbol));
         }
@@ -96,7 +119,8 @@ impl Checker<'_> {
     }
 
     fn redeclared_flags(&mut self, name: Name, row: &VariableRow, old: &Qualifiers, new: &Qualifiers) -> Flags {
-        let takes_interpolation = row.built_in.is_none() && !matches!(row.ty.extent, crate::builtins::Extent::Any) || row.flags.has(Flags::FLAT);
+        let takes_interpolation = row.built_in.is_none() && !matches!(row.ty.extent, crate::builtins::Extent::Any)
+            || row.flags.has(Flags::FLAT);
         let mut allowed = Flags::INVARIANT.with(Flags::PRECISE).with(Flags::PER_PRIMITIVE);
         if takes_interpolation {
             allowed = allowed.with(Flags::INTERPOLATION);
@@ -104,35 +128,67 @@ impl Checker<'_> {
             allowed = allowed.with(Flags::AUXILIARY);
         }
         if new.storage != old.storage || new.flags.without(allowed) != Flags::NONE {
-            error!(self, name.span, "`{}` is `{}`, and a redeclaration cannot change its qualifiers", self.text(name.symbol), old.storage.word());
+            error!(
+                self,
+                name.span,
+                "`{}` is `{}`, and a redeclaration cannot change its qualifiers",
+                self.text(name.symbol),
+                old.storage.word()
+            );
         }
         old.flags.with(new.flags)
     }
 
     fn redeclared_type(&mut self, name: Name, row: &VariableRow, old: Type, extent: u32, new: Type) -> Type {
         let ty = self.resized(name, old, extent, new);
-        if let Some(limit) = row.limit.filter(|&limit| i64::from(self.program.types.parts(ty)) > self.limit(limit).into()) {
-            error!(self, name.span, "`{}` can have at most gl_{} elements, which is {}", self.text(name.symbol), limit.row().name.get(), self.limit(limit));
+        if let Some(limit) =
+            row.limit.filter(|&limit| i64::from(self.program.types.parts(ty)) > self.limit(limit).into())
+        {
+            error!(
+                self,
+                name.span,
+                "`{}` can have at most gl_{} elements, which is {}",
+                self.text(name.symbol),
+                limit.row().name.get(),
+                self.limit(limit)
+            );
         }
         ty
     }
 
     /// Says whether the block is a built-in one, whose members are then replaced by those of `written`.
-    pub(super) fn redeclare_block(&mut self, name: Name, instance: Option<Name>, written: StructId, new: &Variable) -> bool {
+    pub(super) fn redeclare_block(
+        &mut self,
+        name: Name,
+        instance: Option<Name>,
+        written: StructId,
+        new: &Variable,
+    ) -> bool {
         let named = |row: &At<BlockRow>| row.name.get() == self.text(name.symbol) && self.dialect.allows(row.gate);
         let Some(row) = At::<BlockRow>::all().filter(named).find(|row| row.storage == new.qualifiers.storage) else {
-            return self.stage() == Stage::Fragment && self.text(name.symbol) == "gl_PerFragment" && !self.generates_code() && self.dialect.version.profile == spirant_syntax::Profile::Compatibility;
+            return self.stage() == Stage::Fragment
+                && self.text(name.symbol) == "gl_PerFragment"
+                && !self.generates_code()
+                && self.dialect.version.profile == spirant_syntax::Profile::Compatibility;
         };
         self.require(Feature::RedeclareBlock, name.span);
         let id = self.built_in_block(row);
         let old = self.program[id].clone();
         let Some(block) = self.program.block_of(&old) else { return true };
-        if instance.map(|it| it.symbol) != old.name || old.ty.is_array() != new.ty.is_array() && !new.qualifiers.layout.has(Key::Passthrough) {
-            let wanted = if old.name.is_some() { format!("as the array `{}[]`", row.instance.get()) } else { "without an instance name".into() };
+        if instance.map(|it| it.symbol) != old.name
+            || old.ty.is_array() != new.ty.is_array() && !new.qualifiers.layout.has(Key::Passthrough)
+        {
+            let wanted = if old.name.is_some() {
+                format!("as the array `{}[]`", row.instance.get())
+            } else {
+                "without an instance name".into()
+            };
             error!(self, new.span, "`{}` must be redeclared {wanted}", row.name.get());
             return true;
         }
-        if self.block_names.insert((name.symbol, row.storage as u8), name.span).is_some() || old.is_used && self.linkage.unit == 1 {
+        if self.block_names.insert((name.symbol, row.storage as u8), name.span).is_some()
+            || old.is_used && self.linkage.unit == 1
+        {
             error!(self, name.span, "`{}` can be redeclared only once, and before it is used", row.name.get());
             return true;
         }
@@ -146,7 +202,11 @@ impl Checker<'_> {
             let new = declared.remove(position);
             if let Some(row) = member.built_in {
                 let name = Name { symbol: new.name, span: new.span };
-                member.ty = if member.qualifiers.flags.has(Flags::PER_VIEW) { self.sized_like(new.ty, member.ty) } else { self.redeclared_type(name, &row, member.ty, 0, new.ty) };
+                member.ty = if member.qualifiers.flags.has(Flags::PER_VIEW) {
+                    self.sized_like(new.ty, member.ty)
+                } else {
+                    self.redeclared_type(name, &row, member.ty, 0, new.ty)
+                };
             }
             if new.qualifiers.layout.has(Key::Location) || new.qualifiers.flags.has(Flags::PATCH) {
                 error!(self, new.span, "a built-in member cannot have a location or be `patch`");
@@ -176,8 +236,17 @@ impl Checker<'_> {
     }
 
     /// Says whether the name is `gl_EnableOpacityMicromapEXT`, whose value a shader declares.
-    pub(super) fn declare_opacity_micromap(&mut self, qualifiers: &Qualifiers, name: Name, typed: Option<(Type, Option<ast::ExprId>)>) -> bool {
-        let Some(row) = self.predefined(name.symbol).iter().find(|row| matches!(row.meaning, Meaning::Special(Special::OpacityMicromap))) else {
+    pub(super) fn declare_opacity_micromap(
+        &mut self,
+        qualifiers: &Qualifiers,
+        name: Name,
+        typed: Option<(Type, Option<ast::ExprId>)>,
+    ) -> bool {
+        let Some(row) = self
+            .predefined(name.symbol)
+            .iter()
+            .find(|row| matches!(row.meaning, Meaning::Special(Special::OpacityMicromap)))
+        else {
             return false;
         };
         self.require_name(row.gate, name);
@@ -190,7 +259,11 @@ impl Checker<'_> {
             _ => ExprId::NONE,
         };
         if self.program[value].constness == Constness::Runtime || self.ty(value) != Type::BOOL {
-            error!(self, name.span, "this can be redeclared as a `const bool` with a constant value, or with only a `constant_id`");
+            error!(
+                self,
+                name.span,
+                "this can be redeclared as a `const bool` with a constant value, or with only a `constant_id`"
+            );
         }
         self.program.opacity_micromap = Some(value);
         true

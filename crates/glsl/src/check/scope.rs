@@ -43,7 +43,12 @@ pub struct Scopes {
 impl Scopes {
     pub fn new(symbols: usize) -> Self {
         let bindings = Vec::with_capacity(symbols / 2);
-        Self { slots: vec![Slot::default(); symbols], bindings, precisions: Vec::with_capacity(8), open: Vec::with_capacity(8) }
+        Self {
+            slots: vec![Slot::default(); symbols],
+            bindings,
+            precisions: Vec::with_capacity(8),
+            open: Vec::with_capacity(8),
+        }
     }
 
     #[inline]
@@ -93,13 +98,18 @@ impl Checker<'_> {
     /// All that the language predefines under a name, whether or not it is available.
     #[inline]
     pub(super) fn predefined(&mut self, symbol: Symbol) -> &'static [Row] {
-        let entry = self.scopes.slot(symbol).predefined.get_or_insert_with(|| Namespace::Names.find(self.names.text(symbol)));
+        let entry =
+            self.scopes.slot(symbol).predefined.get_or_insert_with(|| Namespace::Names.find(self.names.text(symbol)));
         entry.map_or(&[], |entry| entry.rows.get())
     }
 
     /// Of the rows that `pick` takes, the one that is nearest to being available.
     #[inline]
-    pub(super) fn best_row<T>(&self, rows: &'static [Row], pick: impl Fn(Meaning) -> Option<T>) -> Option<(&'static Row, T, Verdict)> {
+    pub(super) fn best_row<T>(
+        &self,
+        rows: &'static [Row],
+        pick: impl Fn(Meaning) -> Option<T>,
+    ) -> Option<(&'static Row, T, Verdict)> {
         let mut best: Option<(&Row, T, Verdict)> = None;
         for (row, picked) in rows.iter().filter_map(|row| Some((row, pick(row.meaning)?))) {
             let verdict = self.dialect.verdict(row.gate);
@@ -116,7 +126,9 @@ impl Checker<'_> {
     /// Reports a name that is a keyword here.
     pub(super) fn check_not_keyword(&mut self, name: Name) -> bool {
         let rows = self.predefined(name.symbol);
-        let Some(row) = rows.iter().find(|row| row.meaning.is_keyword() && self.dialect.allows(row.gate)) else { return true };
+        let Some(row) = rows.iter().find(|row| row.meaning.is_keyword() && self.dialect.allows(row.gate)) else {
+            return true;
+        };
         let kind = if matches!(row.meaning, Meaning::Reserved) { "reserved word" } else { "keyword" };
         error!(self, name.span, "`{}` is a {kind} and cannot be a name", self.text(name.symbol));
         false

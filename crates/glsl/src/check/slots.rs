@@ -43,7 +43,9 @@ impl Checker<'_> {
             return;
         }
         let mut ty = variable.ty;
-        for _ in 0..u8::from(variable.is_per_vertex(self.stage())) + u8::from(variable.qualifiers.flags.has(Flags::PER_VIEW)) {
+        for _ in
+            0..u8::from(variable.is_per_vertex(self.stage())) + u8::from(variable.qualifiers.flags.has(Flags::PER_VIEW))
+        {
             ty = self.program.types.as_array(ty).map_or(ty, |array| array.0);
         }
         let block = self.program.block_of(variable).filter(|_| variable.qualifiers.storage.is_varying());
@@ -79,25 +81,48 @@ impl Checker<'_> {
             locations: location..location.saturating_add(count),
             components: first..first + width,
             index: qualifiers.layout.get(Key::Index).unwrap_or(0),
-            kind: (ScalarType::integer(base.scalar().bits(), true).filter(|_| base.scalar().is_integer()).unwrap_or(base.scalar()), qualifiers.flags.only(Flags::INTERPOLATION.with(Flags::AUXILIARY)).without(Flags::SMOOTH)),
+            kind: (
+                ScalarType::integer(base.scalar().bits(), true)
+                    .filter(|_| base.scalar().is_integer())
+                    .unwrap_or(base.scalar()),
+                qualifiers.flags.only(Flags::INTERPOLATION.with(Flags::AUXILIARY)).without(Flags::SMOOTH),
+            ),
         };
-        if storage == Storage::Out && self.stage() == Stage::Fragment && i64::from(claim.locations.end) > self.limit(Limit::MaxDrawBuffers).into() {
-            return _ = error!(self, span, "a fragment output must lie below gl_MaxDrawBuffers, which is {}", self.limit(Limit::MaxDrawBuffers));
+        if storage == Storage::Out
+            && self.stage() == Stage::Fragment
+            && i64::from(claim.locations.end) > self.limit(Limit::MaxDrawBuffers).into()
+        {
+            return error!(
+                self,
+                span,
+                "a fragment output must lie below gl_MaxDrawBuffers, which is {}",
+                self.limit(Limit::MaxDrawBuffers)
+            );
         }
         // OpenGL lets vertex inputs alias.
         if is_attribute && !self.is_es() && !self.is_vulkan() {
             return;
         }
         // The three or four doubles of one vector leave the end of their second location free.
-        let spill = (is_vector && width > 4 && ty == base && count == 2).then(|| Claim { locations: location + 1..location + 2, components: 0..width - 4, ..claim });
+        let spill = (is_vector && width > 4 && ty == base && count == 2).then(|| Claim {
+            locations: location + 1..location + 2,
+            components: 0..width - 4,
+            ..claim
+        });
         let claim = if spill.is_some() { Claim { locations: location..location + 1, ..claim } } else { claim };
         for claim in [Some(claim), spill].into_iter().flatten() {
-            let shares = |other: &&Claim| other.storage == storage && other.index == claim.index && overlap(&other.locations, &claim.locations);
+            let shares = |other: &&Claim| {
+                other.storage == storage && other.index == claim.index && overlap(&other.locations, &claim.locations)
+            };
             let mut sharing = self.linkage.slots.claims.iter().filter(shares);
             if let Some(other) = sharing.clone().find(|other| overlap(&other.components, &claim.components)) {
-                return _ = error!(self, span, "location {} is already used", other.locations.start.max(location));
+                return error!(self, span, "location {} is already used", other.locations.start.max(location));
             } else if sharing.any(|other| other.kind != claim.kind) {
-                return _ = error!(self, span, "variables that share location {location} must have the same kind of number and interpolation");
+                return error!(
+                    self,
+                    span,
+                    "variables that share location {location} must have the same kind of number and interpolation"
+                );
             }
             self.linkage.slots.claims.push(claim);
         }
@@ -112,7 +137,7 @@ impl Checker<'_> {
     pub(super) fn place_counter(&mut self, variable: &mut Variable) {
         let (layout, span) = (&mut variable.qualifiers.layout, variable.span);
         if self.program.types.is_unsized(variable.ty) {
-            return _ = error!(self, span, "an array of atomic counters needs a size");
+            return error!(self, span, "an array of atomic counters needs a size");
         }
         let (next, taken) = self.linkage.slots.counters.entry(layout.get(Key::Binding).unwrap_or(0)).or_default();
         let offset = layout.get(Key::Offset).unwrap_or(*next);
@@ -140,7 +165,9 @@ impl Checker<'_> {
         let Some(stride) = layout.get(Key::XfbStride) else { return };
         match self.program.feedback_strides.iter().find(|it| it.0 == buffer) {
             None => self.program.feedback_strides.push((buffer, stride)),
-            Some(&(_, earlier)) if earlier != stride => _ = error!(self, span, "transform feedback buffer {buffer} already has the stride {earlier}"),
+            Some(&(_, earlier)) if earlier != stride => {
+                error!(self, span, "transform feedback buffer {buffer} already has the stride {earlier}")
+            }
             Some(_) => {}
         }
     }

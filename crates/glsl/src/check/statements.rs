@@ -37,8 +37,12 @@ impl Checker<'_> {
             StmtKind::Block(list) => self.statements(list, true),
             StmtKind::If { arms, otherwise } => self.selection(&self.ast[arms], otherwise, span),
             StmtKind::Switch { attributes, selector, body } => self.switch(attributes, selector, body, span),
-            StmtKind::While { attributes, condition, body } => self.loop_statement(attributes, None, Some(condition), None, body),
-            StmtKind::For { attributes, init, condition, step, body } => self.loop_statement(attributes, Some(init), condition, step, body),
+            StmtKind::While { attributes, condition, body } => {
+                self.loop_statement(attributes, None, Some(condition), None, body)
+            }
+            StmtKind::For { attributes, init, condition, step, body } => {
+                self.loop_statement(attributes, Some(init), condition, step, body)
+            }
             StmtKind::DoWhile { attributes, body, condition } => self.do_while(attributes, body, condition),
             StmtKind::Return(value) => self.return_statement(value, span),
             _ => self.jump(kind, span),
@@ -54,12 +58,12 @@ impl Checker<'_> {
     fn jump(&mut self, kind: &StmtKind, span: Span) {
         match kind {
             StmtKind::Break if self.body.loops + self.body.switches > 0 => self.emit(Statement::Break),
-            StmtKind::Break => _ = error!(self, span, "`break` must be in a loop or a `switch`"),
+            StmtKind::Break => error!(self, span, "`break` must be in a loop or a `switch`"),
             StmtKind::Continue if self.body.loops > 0 => self.emit(Statement::Continue),
-            StmtKind::Continue => _ = error!(self, span, "`continue` must be in a loop"),
+            StmtKind::Continue => error!(self, span, "`continue` must be in a loop"),
             StmtKind::Discard if self.stage() == Stage::Fragment => self.emit(Statement::Discard),
-            StmtKind::Discard => _ = error!(self, span, "`discard` is only for fragment shaders"),
-            _ => _ = error!(self, span, "a `case` or `default` label must stand directly in a `switch`"),
+            StmtKind::Discard => error!(self, span, "`discard` is only for fragment shaders"),
+            _ => error!(self, span, "a `case` or `default` label must stand directly in a `switch`"),
         }
     }
 
@@ -69,7 +73,9 @@ impl Checker<'_> {
             && self.scopes.get(symbol).is_none()
         {
             let rows = self.predefined(symbol);
-            if let Some((row, op, _)) = self.best_row(rows, |it| if let Meaning::Statement(op) = it { Some(op) } else { None }) {
+            if let Some((row, op, _)) =
+                self.best_row(rows, |it| if let Meaning::Statement(op) = it { Some(op) } else { None })
+            {
                 self.require_name(row.gate, ast::Name { symbol, span });
                 return self.emit(Statement::Instruction(op));
             }
@@ -86,7 +92,7 @@ impl Checker<'_> {
     fn boolean(&mut self, condition: ExprId, span: Span) -> ExprId {
         match self.ty(condition) {
             Type::BOOL | Type::ERROR => condition,
-            other => error!(self, span, "a condition must be a `bool`, not `{}`", self.spell(other)),
+            other => invalid!(self, span, "a condition must be a `bool`, not `{}`", self.spell(other)),
         }
     }
 
@@ -116,7 +122,8 @@ impl Checker<'_> {
 
     fn arm(&mut self, arm: &ast::IfArm, has_else: bool) {
         self.mark(self.ast[arm.condition].span);
-        let (control, condition) = (self.control(arm.attributes, AttributePlace::Selection).mask, self.condition(arm.condition));
+        let (control, condition) =
+            (self.control(arm.attributes, AttributePlace::Selection).mask, self.condition(arm.condition));
         self.emit(Statement::If { condition, control, has_else });
         self.body.flow += 1;
         self.branch(arm.body);
@@ -144,7 +151,14 @@ impl Checker<'_> {
     }
 
     #[inline(never)]
-    fn loop_statement(&mut self, attributes: ast::List<ast::Attribute>, init: Option<ast::StmtId>, condition: Option<Condition>, step: Option<ast::ExprId>, body: ast::StmtId) {
+    fn loop_statement(
+        &mut self,
+        attributes: ast::List<ast::Attribute>,
+        init: Option<ast::StmtId>,
+        condition: Option<Condition>,
+        step: Option<ast::ExprId>,
+        body: ast::StmtId,
+    ) {
         self.scopes.enter();
         init.into_iter().for_each(|init| self.statement(init));
         let control = self.control(attributes, AttributePlace::Loop);
@@ -177,8 +191,11 @@ impl Checker<'_> {
                 self.condition(id)
             }
             Condition::Declaration(id) => {
-                let ast::Decl { kind: DeclKind::Variables(variables), span } = self.ast[id] else { return ExprId::NONE };
-                let value = self.variables(&variables, span).map_or(ExprId::NONE, |variable| self.use_variable(variable));
+                let ast::Decl { kind: DeclKind::Variables(variables), span } = self.ast[id] else {
+                    return ExprId::NONE;
+                };
+                let value =
+                    self.variables(&variables, span).map_or(ExprId::NONE, |variable| self.use_variable(variable));
                 self.boolean(value, span)
             }
         }
@@ -198,12 +215,23 @@ impl Checker<'_> {
     }
 
     #[inline(never)]
-    fn switch(&mut self, attributes: ast::List<ast::Attribute>, selector: ast::ExprId, body: ast::List<ast::StmtId>, span: Span) {
+    fn switch(
+        &mut self,
+        attributes: ast::List<ast::Attribute>,
+        selector: ast::ExprId,
+        body: ast::List<ast::StmtId>,
+        span: Span,
+    ) {
         self.require(Feature::Switch, span.first_token());
         let control = self.control(attributes, AttributePlace::Selection).mask;
         let mut value = self.value(selector);
         if !self.ty(value).is_integer_scalar() && value != ExprId::NONE {
-            value = error!(self, self.ast[selector].span, "a `switch` needs an integer, not `{}`", self.spell(self.ty(value)));
+            value = invalid!(
+                self,
+                self.ast[selector].span,
+                "a `switch` needs an integer, not `{}`",
+                self.spell(self.ty(value))
+            );
         }
         let start = self.program.statements.len();
         self.emit(Statement::EndSwitch);
@@ -237,7 +265,9 @@ impl Checker<'_> {
             }
         }
         let version = self.dialect.version;
-        if let Some(span) = open_label.filter(|_| if version.is_es() { version.number != 310 } else { !(440..460).contains(&version.number) }) {
+        if let Some(span) = open_label
+            .filter(|_| if version.is_es() { version.number != 310 } else { !(440..460).contains(&version.number) })
+        {
             error!(self, span, "the last label of a `switch` needs a statement after it");
         }
         (self.body.switches, self.body.flow) = (self.body.switches - 1, self.body.flow - 1);
@@ -251,8 +281,7 @@ impl Checker<'_> {
         let (label, span) = (self.value(id).present()?, self.ast[id].span);
         let ty = self.ty(label);
         if !ty.is_integer_scalar() || !self.program[label].is_constant() {
-            error!(self, span, "a `case` label must be a constant integer");
-            return None;
+            return invalid!(self, span, "a `case` label must be a constant integer");
         }
         if selector.is_error() {
             return Some(label);
@@ -270,7 +299,7 @@ impl Checker<'_> {
         let value = value.map(|id| {
             let value = self.value(id);
             if result == Type::VOID && value != ExprId::NONE {
-                return error!(self, span, "a `void` function cannot return a value");
+                return invalid!(self, span, "a `void` function cannot return a value");
             }
             self.coerce(value, result, span)
         });

@@ -54,7 +54,7 @@ impl Checker<'_> {
         self.find_type(name).unwrap_or_else(|| {
             match self.scopes.get(name.symbol) {
                 Some(Binding::Poison) => {}
-                Some(_) => _ = error!(self, name.span, "`{}` is not a type", self.text(name.symbol)),
+                Some(_) => error!(self, name.span, "`{}` is not a type", self.text(name.symbol)),
                 None if self.check_not_keyword(name) => self.undeclared(name, "type"),
                 None => {}
             }
@@ -115,7 +115,9 @@ impl Checker<'_> {
         let Some(rest) = budget.checked_sub(1) else { return false };
         *budget = rest;
         let (tag, detail, operands) = match self.program[id].kind {
-            ExprKind::Constant if self.ty(id).is_scalar() => (0, self.program.values[self.program[id].value as usize], [None; 2]),
+            ExprKind::Constant if self.ty(id).is_scalar() => {
+                (0, self.program.values[self.program[id].value as usize], [None; 2])
+            }
             ExprKind::Binary(op, left, right) => (1, op as u64, [Some(left), Some(right)]),
             ExprKind::Convert(operand) => (2, 0, [Some(operand), None]),
             ExprKind::Swizzle(base, swizzle) => (3, u32::from_le_bytes(swizzle.components).into(), [Some(base), None]),
@@ -185,7 +187,8 @@ impl Checker<'_> {
                 let ty = self.with_dimensions(base, declarator.array);
                 let ty = self.not_void(ty, span);
                 let qualifiers = qualifiers.clone();
-                let mut member = Member { name: symbol, ty, qualifiers, span, extent: 0, built_in: None, is_used: false };
+                let mut member =
+                    Member { name: symbol, ty, qualifiers, span, extent: 0, built_in: None, is_used: false };
                 check(self, &mut member, written);
                 if !self.text(symbol).starts_with("gl_") || storage == Storage::None {
                     self.check_name(declarator.name);
@@ -216,7 +219,9 @@ impl Checker<'_> {
         match (ty.kind(), ty.scalar()) {
             (Kind::Numeric | Kind::Parametric(_), ScalarType::F32) => Some(Type::FLOAT),
             (Kind::Numeric | Kind::Parametric(_), ScalarType::I32 | ScalarType::U32) => Some(Type::INT),
-            (Kind::Image(_) | Kind::Simple(Simple::AtomicCounter | Simple::Sampler | Simple::ShadowSampler), _) => Some(ty),
+            (Kind::Image(_) | Kind::Simple(Simple::AtomicCounter | Simple::Sampler | Simple::ShadowSampler), _) => {
+                Some(ty)
+            }
             _ => None,
         }
     }
@@ -240,8 +245,10 @@ impl Checker<'_> {
     pub(super) fn default_precision(&mut self, word: Name, ty: ast::TypeId) {
         let (span, ty) = (self.ast[ty].span, self.type_specifier(ty));
         self.require(Feature::Precision, word.span);
-        let Some(Meaning::Qualifier(Word::Precision(precision))) = self.predefined(word.symbol).first().map(|row| row.meaning) else {
-            return _ = error!(self, word.span, "expected `lowp`, `mediump` or `highp`");
+        let Some(Meaning::Qualifier(Word::Precision(precision))) =
+            self.predefined(word.symbol).first().map(|row| row.meaning)
+        else {
+            return error!(self, word.span, "expected `lowp`, `mediump` or `highp`");
         };
         if self.precision_class(ty) == Some(ty) {
             self.check_counter_precision(ty, precision, span);
@@ -264,7 +271,8 @@ impl Checker<'_> {
         let Some(class) = self.precision_class(ty) else {
             let base = self.program.types.base(ty);
             let is_number = base.is_numeric() && !base.scalar().is_bool();
-            if std::mem::take(&mut qualifiers.precision) != Precision::None && !ty.is_error() && !is_number && is_obeyed {
+            if std::mem::take(&mut qualifiers.precision) != Precision::None && !ty.is_error() && !is_number && is_obeyed
+            {
                 error!(self, span, "`{}` cannot have a precision", self.spell(ty));
             }
             return;
@@ -275,10 +283,14 @@ impl Checker<'_> {
             self.check_counter_precision(class, qualifiers.precision, span);
         } else {
             let default = self.scopes.precisions.iter().rev().find(|it| it.0 == class);
-            qualifiers.precision = default.map_or(if self.is_es() { Precision::None } else { Precision::High }, |it| it.1);
+            qualifiers.precision =
+                default.map_or(if self.is_es() { Precision::None } else { Precision::High }, |it| it.1);
             if qualifiers.precision == Precision::None {
                 let name = self.spell(class);
-                error!(self, span, "`{name}` has no default precision; give one here, or declare `precision mediump {name};`");
+                error!(
+                    self,
+                    span, "`{name}` has no default precision; give one here, or declare `precision mediump {name};`"
+                );
                 self.scopes.precisions.push((class, Precision::Medium));
             }
         }
@@ -289,7 +301,11 @@ impl Checker<'_> {
     pub(super) fn require_arithmetic(&mut self, ty: Type, span: Span) {
         let contents = self.program.types.contents(ty);
         if contents.has(Contents::INT8 | Contents::INT16 | Contents::FLOAT16) {
-            let needs = [(Contents::INT8, Feature::Int8Arithmetic), (Contents::INT16, Feature::Int16Arithmetic), (Contents::FLOAT16, Feature::Float16Arithmetic)];
+            let needs = [
+                (Contents::INT8, Feature::Int8Arithmetic),
+                (Contents::INT16, Feature::Int16Arithmetic),
+                (Contents::FLOAT16, Feature::Float16Arithmetic),
+            ];
             for (_, feature) in needs.into_iter().filter(|need| contents.has(need.0)) {
                 self.require(feature, span);
             }

@@ -22,7 +22,10 @@ impl Checker<'_> {
         } else if declaration.declarators.is_empty() && self.is_es() {
             self.require_sizes(base, false, span);
         }
-        self.ast[declaration.declarators].iter().filter_map(|declarator| self.variable(declarator, base, qualifiers.clone())).last()
+        self.ast[declaration.declarators]
+            .iter()
+            .filter_map(|declarator| self.variable(declarator, base, qualifiers.clone()))
+            .last()
     }
 
     fn check_variable_qualifiers(&mut self, qualifiers: &mut Qualifiers, ty: Type, span: Span) {
@@ -43,8 +46,11 @@ impl Checker<'_> {
         self.check_flags(qualifiers, span);
         let contents = self.program.types.contents(ty);
         let is_image = self.program.types.base(ty).as_image().is_some_and(|image| image.kind == ImageKind::Storage);
-        let takes_memory = is_image || contents.has(Contents::REFERENCE | Contents::ERROR) || self.program.types.class(ty) == Some(Class::Tensor);
-        let is_shared = !matches!(storage, Storage::None | Storage::Const | Storage::Uniform | Storage::In | Storage::Out);
+        let takes_memory = is_image
+            || contents.has(Contents::REFERENCE | Contents::ERROR)
+            || self.program.types.class(ty) == Some(Class::Tensor);
+        let is_shared =
+            !matches!(storage, Storage::None | Storage::Const | Storage::Uniform | Storage::In | Storage::Out);
         if qualifiers.flags.has(Flags::MEMORY) && !takes_memory && !is_shared {
             error!(self, span, "memory qualifiers are for images and buffers, not `{}`", self.spell(ty));
         }
@@ -77,7 +83,10 @@ impl Checker<'_> {
         let ty = self.not_void(ty, span);
         let scope = if self.scopes.is_global() { Scope::Global } else { Scope::Local };
         let mut variable = Variable::new(Some(symbol), ty, qualifiers, scope, span);
-        if scope == Scope::Global && self.text(symbol).starts_with("gl_") && self.redeclare_built_in(declarator, &variable) {
+        if scope == Scope::Global
+            && self.text(symbol).starts_with("gl_")
+            && self.redeclare_built_in(declarator, &variable)
+        {
             return None;
         }
         let initializer = declarator.initializer.map(|initializer| self.initializer(&mut variable, initializer));
@@ -139,7 +148,9 @@ impl Checker<'_> {
             None => (variable.name?, None),
         };
         let id = *self.linkage.globals.get(&key)?;
-        if let Some(difference) = crate::link::difference((self.program, &self.program[id]), (self.program, variable), true) {
+        if let Some(difference) =
+            crate::link::difference((self.program, &self.program[id]), (self.program, variable), true)
+        {
             error!(self, variable.span, "`{}` has another {difference} in an earlier file", self.text(key.0));
             self.label(self.program[id].span, "first declared here");
         }
@@ -154,8 +165,13 @@ impl Checker<'_> {
     fn redeclare_array(&mut self, name: Name, variable: &Variable, has_initializer: bool) -> bool {
         let Some(Binding::Variable(id)) = self.scopes.get_own(name.symbol) else { return false };
         let (types, earlier) = (&self.program.types, &self.program[id]);
-        let is_repeated = self.size_from_stage(earlier).is_some() && (earlier.ty == variable.ty || types.is_unsized(variable.ty));
-        if has_initializer || earlier.scope == Scope::Parameter || earlier.qualifiers.storage != variable.qualifiers.storage || !types.is_unsized(earlier.ty) && !is_repeated {
+        let is_repeated =
+            self.size_from_stage(earlier).is_some() && (earlier.ty == variable.ty || types.is_unsized(variable.ty));
+        if has_initializer
+            || earlier.scope == Scope::Parameter
+            || earlier.qualifiers.storage != variable.qualifiers.storage
+            || !types.is_unsized(earlier.ty) && !is_repeated
+        {
             return false;
         }
         if !is_repeated {
@@ -175,14 +191,27 @@ impl Checker<'_> {
                 } else if old_size == Size::Unsized && size.default_value() >= extent {
                     return new;
                 } else if old_size == Size::Unsized {
-                    error!(self, name.span, "`{}` was already indexed with {}, which this size leaves out", self.text(name.symbol), extent - 1);
+                    error!(
+                        self,
+                        name.span,
+                        "`{}` was already indexed with {}, which this size leaves out",
+                        self.text(name.symbol),
+                        extent - 1
+                    );
                     return old;
                 }
             }
             _ if old == new || new.is_error() => return old,
             _ => {}
         }
-        error!(self, name.span, "`{}` is `{}` and cannot be redeclared as `{}`", self.text(name.symbol), self.spell(old), self.spell(new));
+        error!(
+            self,
+            name.span,
+            "`{}` is `{}` and cannot be redeclared as `{}`",
+            self.text(name.symbol),
+            self.spell(old),
+            self.spell(new)
+        );
         old
     }
 
@@ -199,7 +228,9 @@ impl Checker<'_> {
         match storage {
             Storage::In | Storage::Out => self.check_varying(&variable.qualifiers, ty, span),
             Storage::Uniform if !contents.has(Contents::OPAQUE) => self.check_plain_uniform(variable),
-            Storage::Const if contents.has(Contents::REFERENCE) => _ = error!(self, span, "a buffer reference cannot be `const`"),
+            Storage::Const if contents.has(Contents::REFERENCE) => {
+                error!(self, span, "a buffer reference cannot be `const`")
+            }
             Storage::None | Storage::Const | Storage::Shared => self.require_arithmetic(ty, span),
             _ => {}
         }

@@ -27,7 +27,9 @@ impl Generator<'_> {
     fn semantics_argument(&mut self, call: &Call<'_>, index: usize, extra: Semantics) -> Id {
         let pair = [call.arguments[index], call.arguments[index + 1]];
         if pair.iter().all(|&argument| self.program[argument].is_constant()) {
-            return self.uint(pair.iter().fold(extra.0, |bits, &argument| bits | self.program.integer(argument).unwrap_or(0) as u32));
+            return self.uint(
+                pair.iter().fold(extra.0, |bits, &argument| bits | self.program.integer(argument).unwrap_or(0) as u32),
+            );
         }
         let (ty, id) = (self.ty(Type::INT), self.id());
         self.out.globals.spec_constant_op(ty, id, Op::BitwiseOr, &call.values[index..index + 2], &[]);
@@ -113,7 +115,9 @@ impl Generator<'_> {
             }
             (Hook::Barrier, _) => {
                 let (scope, semantics) = match self.program.stage {
-                    Stage::TessControl if has_model => (Scope::Workgroup, Semantics::OutputMemory | Semantics::AcquireRelease),
+                    Stage::TessControl if has_model => {
+                        (Scope::Workgroup, Semantics::OutputMemory | Semantics::AcquireRelease)
+                    }
                     Stage::TessControl => (Scope::Invocation, Semantics::Relaxed),
                     _ => (Scope::Workgroup, Semantics::WorkgroupMemory | Semantics::AcquireRelease),
                 };

@@ -2,7 +2,10 @@
 
 use smallvec::SmallVec;
 use spirant_fold::ScalarType;
-use spirant_spirv::{AMD_gcn_shader, AMD_shader_ballot, AMD_shader_explicit_vertex_parameter, AMD_shader_trinary_minmax, Capability, Decoration, Encode, GLSLstd450, Id, Literal, Op, PackedVectorFormat};
+use spirant_spirv::{
+    AMD_gcn_shader, AMD_shader_ballot, AMD_shader_explicit_vertex_parameter, AMD_shader_trinary_minmax, Capability,
+    Decoration, Encode, GLSLstd450, Id, Literal, Op, PackedVectorFormat,
+};
 
 use super::places::Place;
 use super::{Generator, Ids, Style};
@@ -48,7 +51,8 @@ impl Generator<'_> {
     pub(super) fn built_in(&mut self, id: ExprId, row: &'static FunctionRow, arguments: &[ExprId]) -> Id {
         let mut call = Call { id, ty: self.program[id].ty, row, arguments, values: Ids::new(), places: Vec::new() };
         for (index, &argument) in arguments.iter().enumerate() {
-            let (mode, ty) = (row.parameters.get().get(index).map_or(Mode::In, |it| it.mode), self.program[argument].ty);
+            let (mode, ty) =
+                (row.parameters.get().get(index).map_or(Mode::In, |it| it.mode), self.program[argument].ty);
             let is_storage_image = ty.as_image().is_some_and(|image| image.kind == ImageKind::Storage);
             let is_text = row.hook == Hook::Abort && index == 0;
             if argument == ExprId::NONE || is_text {
@@ -78,7 +82,11 @@ impl Generator<'_> {
         self.require(row.needs.get());
         if !matches!(row.hook, Hook::Atomic | Hook::Printf) {
             self.note_arithmetic(ty);
-            call.arguments.iter().zip(&call.values).filter(|it| *it.1 != Id(0)).for_each(|it| self.note_arithmetic(self.program[*it.0].ty));
+            call.arguments
+                .iter()
+                .zip(&call.values)
+                .filter(|it| *it.1 != Id(0))
+                .for_each(|it| self.note_arithmetic(self.program[*it.0].ty));
         }
         self.begin_operation(call.id);
         match row.hook {
@@ -89,7 +97,9 @@ impl Generator<'_> {
                 }
                 self.typed(if first.is_scalar() { Op::FMul } else { Op::Dot }, ty, &call.values)
             }
-            Hook::Componentwise => self.componentwise(row.op(ty.scalar()), ty, &[(call.values[0], ty), (call.values[1], ty)]),
+            Hook::Componentwise => {
+                self.componentwise(row.op(ty.scalar()), ty, &[(call.values[0], ty), (call.values[1], ty)])
+            }
             Hook::IntegerDot => self.integer_dot(call),
             Hook::Pair => self.pair(call),
             Hook::Ballot => {
@@ -105,14 +115,20 @@ impl Generator<'_> {
                 self.store_result(call, 0, value, first)
             }
             Hook::EmitMeshTasks => {
-                let payload = self.program.globals.iter().find(|&&it| self.program[it].qualifiers.storage == Storage::TaskPayload);
+                let payload = self
+                    .program
+                    .globals
+                    .iter()
+                    .find(|&&it| self.program[it].qualifiers.storage == Storage::TaskPayload);
                 call.values.extend(payload.map(|&payload| self.variable_place(payload).base));
                 self.terminate_expression(Op::EmitMeshTasksEXT, &call.values);
                 Id(0)
             }
             Hook::Printf => self.printf(call),
             Hook::Abort => self.abort(call),
-            Hook::Sample | Hook::Fetch | Hook::Gather | Hook::Footprint | Hook::Read | Hook::Write => self.image_operation(call),
+            Hook::Sample | Hook::Fetch | Hook::Gather | Hook::Footprint | Hook::Read | Hook::Write => {
+                self.image_operation(call)
+            }
             Hook::Query | Hook::FragmentFetch => self.image_query(call),
             Hook::ImageProcessing => self.image_processing(call),
             Hook::Atomic => self.atomic(call),
@@ -133,7 +149,13 @@ impl Generator<'_> {
     }
 
     /// Writes a row's instruction, which has a result unless `ty` is `None`.
-    pub(super) fn instruction(&mut self, row: &FunctionRow, scalar: ScalarType, ty: Option<Id>, words: &[Literal]) -> Id {
+    pub(super) fn instruction(
+        &mut self,
+        row: &FunctionRow,
+        scalar: ScalarType,
+        ty: Option<Id>,
+        words: &[Literal],
+    ) -> Id {
         let set = match row.set {
             Set::Core => {
                 let op = row.op(scalar);
@@ -163,14 +185,18 @@ impl Generator<'_> {
 
     fn templated(&mut self, call: &mut Call<'_>) -> Id {
         let (row, first) = (call.row, self.argument_type(call, 0));
-        let target = row.operands.get().iter().find_map(|operand| if let Operand::Result(index) = *operand { Some(usize::from(index)) } else { None });
+        let target =
+            row.operands.get().iter().find_map(|operand| {
+                if let Operand::Result(index) = *operand { Some(usize::from(index)) } else { None }
+            });
         let ty = target.map_or(call.ty, |index| self.argument_type(call, index));
         if row.has(FunctionRow::SPLAT) && !ty.is_scalar() {
             for index in (0..call.values.len()).filter(|&index| self.program[call.arguments[index]].ty.is_scalar()) {
                 call.values[index] = self.splat(call.values[index], ty);
             }
         }
-        if row.has(FunctionRow::COOPERATIVE) && self.program.integer(call.arguments[4]).is_some_and(|layout| layout > 1) {
+        if row.has(FunctionRow::COOPERATIVE) && self.program.integer(call.arguments[4]).is_some_and(|layout| layout > 1)
+        {
             self.needs.capability(Capability::CooperativeMatrixLayoutsARM);
         }
         if row.has(FunctionRow::SCALARS) && ty.is_vector() {
@@ -184,7 +210,11 @@ impl Generator<'_> {
             return self.composite(ty, &parts);
         }
         // Only a whole input or one of its components can be interpolated, so a swizzle is applied afterwards.
-        let swizzle = call.places.first_mut().filter(|it| it.0 == 0 && row.parameters.get()[0].mode == Mode::Interpolant).and_then(|it| Some((it.1.swizzle.take()?, it.1.ty)));
+        let swizzle = call
+            .places
+            .first_mut()
+            .filter(|it| it.0 == 0 && row.parameters.get()[0].mode == Mode::Interpolant)
+            .and_then(|it| Some((it.1.swizzle.take()?, it.1.ty)));
         let words = self.plain(|this| this.operands(call));
         let result_type = (ty != Type::VOID).then(|| self.ty(swizzle.map_or(ty, |it| it.1)));
         let result = self.instruction(row, first.scalar(), result_type, &words);
@@ -198,7 +228,8 @@ impl Generator<'_> {
     #[inline]
     fn operands(&mut self, call: &mut Call<'_>) -> Words {
         let mut words = SmallVec::<[u32; 16]>::new();
-        let template = if call.row.operands.get().is_empty() { &[Operand::Values(0, u8::MAX)] } else { call.row.operands.get() };
+        let template =
+            if call.row.operands.get().is_empty() { &[Operand::Values(0, u8::MAX)] } else { call.row.operands.get() };
         for &operand in template {
             let integer = |index: u8| self.program.integer(call.arguments[usize::from(index)]).unwrap_or(0);
             match operand {
@@ -206,17 +237,25 @@ impl Generator<'_> {
                     let last = if last == u8::MAX { usize::MAX } else { last.into() };
                     for index in (usize::from(first)..call.values.len()).take_while(|&index| index <= last) {
                         let is_pointer = call.arguments[index] != ExprId::NONE && call.values[index] == Id(0);
-                        if is_pointer { Some(self.address(call.place(index))) } else { call.given(index) }.encode(&mut words);
+                        if is_pointer { Some(self.address(call.place(index))) } else { call.given(index) }
+                            .encode(&mut words);
                     }
                 }
-                Operand::Element(array, index) => self.element_address(call, array.into(), index.into()).encode(&mut words),
-                Operand::Located(index, storage) => self.program.located(storage, integer(index)).map(|it| self.variable_place(it).base).encode(&mut words),
+                Operand::Element(array, index) => {
+                    self.element_address(call, array.into(), index.into()).encode(&mut words)
+                }
+                Operand::Located(index, storage) => self
+                    .program
+                    .located(storage, integer(index))
+                    .map(|it| self.variable_place(it).base)
+                    .encode(&mut words),
                 Operand::Literal(value) => words.push(value),
                 Operand::LiteralOf(index) => words.push(integer(index) as u32),
                 Operand::Constant(value) => self.uint(value).encode(&mut words),
                 Operand::Flag(index) => self.int(integer(index) as u32).encode(&mut words),
                 Operand::LoadAccess(index) | Operand::StoreAccess(index) => {
-                    let access = self.memory_access(call.place(index.into()), matches!(operand, Operand::StoreAccess(_)));
+                    let access =
+                        self.memory_access(call.place(index.into()), matches!(operand, Operand::StoreAccess(_)));
                     access.unwrap_or_default().encode(&mut words);
                 }
                 Operand::Signs => self.vector_signs(call).encode(&mut words),
@@ -235,9 +274,14 @@ impl Generator<'_> {
     /// An instruction that gives two results as a structure. Those that are not returned go to output arguments.
     fn pair(&mut self, call: &mut Call<'_>) -> Id {
         let (first, outputs) = (self.argument_type(call, 0), call.places.len());
-        let is_exponent = call.row.set == Set::Glsl && u32::from(call.row.code(first.scalar())) == GLSLstd450::FrexpStruct.0;
+        let is_exponent =
+            call.row.set == Set::Glsl && u32::from(call.row.code(first.scalar())) == GLSLstd450::FrexpStruct.0;
         let is_short = self.argument_type(call, 1).scalar() == ScalarType::I16;
-        let second = if is_exponent { first.with_scalar(if is_short { ScalarType::I16 } else { ScalarType::I32 }) } else { first };
+        let second = if is_exponent {
+            first.with_scalar(if is_short { ScalarType::I16 } else { ScalarType::I32 })
+        } else {
+            first
+        };
         let (tuple, inputs) = (self.tuple(&[first, second]), call.values.len() - outputs);
         let words: Words = call.values[..inputs].iter().map(|id| Literal(id.0)).collect();
         let both = self.plain(|this| this.instruction(call.row, first.scalar(), Some(tuple), &words));
@@ -250,7 +294,8 @@ impl Generator<'_> {
     }
 
     fn integer_dot(&mut self, call: &mut Call<'_>) -> Id {
-        let (a, b, saturates) = (self.argument_type(call, 0), self.argument_type(call, 1), usize::from(call.values.len() == 3));
+        let (a, b, saturates) =
+            (self.argument_type(call, 0), self.argument_type(call, 1), usize::from(call.values.len() == 3));
         let ops = match (a.scalar().is_signed(), b.scalar().is_signed()) {
             (true, true) => [Op::SDot, Op::SDotAccSat],
             (false, false) => [Op::UDot, Op::UDotAccSat],
@@ -265,7 +310,8 @@ impl Generator<'_> {
             _ if a.scalar().bits() == 8 && a.rows() == 4 => Capability::DotProductInput4x8Bit,
             _ => Capability::DotProductInputAll,
         });
-        let (ty, format) = (self.ty(call.ty), a.is_scalar().then_some(Literal(PackedVectorFormat::PackedVectorFormat4x8Bit.0)));
+        let (ty, format) =
+            (self.ty(call.ty), a.is_scalar().then_some(Literal(PackedVectorFormat::PackedVectorFormat4x8Bit.0)));
         self.emit_with(ops[saturates], ty, &call.values, format.as_slice())
     }
 }

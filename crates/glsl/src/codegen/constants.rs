@@ -101,7 +101,8 @@ impl Generator<'_> {
     /// Whether a composite of equal parts is written with that part once.
     pub(super) fn replicates(&mut self, ty: Type, parts: &[Id]) -> bool {
         let class = self.program.types.class(ty);
-        let is_wanted = self.program.pragmas.replicated_composites || matches!(class, Some(Class::CoopVec | Class::Vector));
+        let is_wanted =
+            self.program.pragmas.replicated_composites || matches!(class, Some(Class::CoopVec | Class::Vector));
         let replicates = is_wanted && parts.iter().all(|&part| part == parts[0]);
         if replicates {
             self.needs.capability(Capability::ReplicatedCompositesEXT);
@@ -133,7 +134,11 @@ impl Generator<'_> {
 
     pub(super) fn specialization_constant(&mut self, id: ExprId, variable: VarId) -> Id {
         let Expr { ty, value, .. } = self.program[id];
-        let result = self.new_scalar(ty, self.program.values[value as usize], [Op::SpecConstantFalse, Op::SpecConstantTrue, Op::SpecConstant]);
+        let result = self.new_scalar(
+            ty,
+            self.program.values[value as usize],
+            [Op::SpecConstantFalse, Op::SpecConstantTrue, Op::SpecConstant],
+        );
         let constant_id = self.program[variable].qualifiers.layout.get(Key::ConstantId).unwrap_or(0);
         self.out.decorations.decorate(result, Decoration::spec_id(Literal(constant_id)));
         result

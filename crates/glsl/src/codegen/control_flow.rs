@@ -12,10 +12,20 @@ pub struct Target(Id, bool);
 pub enum Construct {
     /// One that starts in unreachable code.
     Skipped,
-    If { otherwise: Id, merge: Target },
-    Loop { header: Id, continuing: Target, merge: Target },
+    If {
+        otherwise: Id,
+        merge: Target,
+    },
+    Loop {
+        header: Id,
+        continuing: Target,
+        merge: Target,
+    },
     /// The blocks of the labels that are still to come, the next one last.
-    Switch { cases: Ids, merge: Target },
+    Switch {
+        cases: Ids,
+        merge: Target,
+    },
 }
 
 impl Generator<'_> {
@@ -23,8 +33,12 @@ impl Generator<'_> {
         for (index, &statement) in statements.iter().enumerate() {
             let is_skipped = matches!(self.constructs.last(), Some(Construct::Skipped));
             match statement {
-                Statement::If { .. } | Statement::Loop(_) | Statement::Switch { .. } if self.block.is_none() => self.constructs.push(Construct::Skipped),
-                Statement::EndIf | Statement::EndLoop(_) | Statement::EndSwitch if is_skipped => _ = self.constructs.pop(),
+                Statement::If { .. } | Statement::Loop(_) | Statement::Switch { .. } if self.block.is_none() => {
+                    self.constructs.push(Construct::Skipped)
+                }
+                Statement::EndIf | Statement::EndLoop(_) | Statement::EndSwitch if is_skipped => {
+                    _ = self.constructs.pop()
+                }
                 _ if is_skipped => {}
                 Statement::Else => self.begin_else(),
                 Statement::EndIf => self.end_if(),
@@ -35,7 +49,9 @@ impl Generator<'_> {
                 }
                 Statement::Case { .. } | Statement::EndSwitch => self.next_case(),
                 _ if self.block.is_none() => {}
-                Statement::Switch { selector, control, labels } => self.begin_switch(selector, control, &self.program[labels], &statements[index + 1..]),
+                Statement::Switch { selector, control, labels } => {
+                    self.begin_switch(selector, control, &self.program[labels], &statements[index + 1..])
+                }
                 _ => self.statement(statement),
             }
         }
@@ -44,6 +60,7 @@ impl Generator<'_> {
     #[inline]
     fn statement(&mut self, statement: Statement) {
         match statement {
+            Statement::Source(span) => self.span = span,
             Statement::Evaluate(expr) => self.evaluate(expr),
             Statement::Declare(variable, None) => self.name_constant(&self.program[variable]),
             Statement::Declare(variable, Some(value)) => self.initialize(variable, value),
@@ -54,7 +71,11 @@ impl Generator<'_> {
             Statement::Loop(Control { mask, parameters }) => {
                 self.needs.enumerant(LoopControl(mask));
                 let parameters = &self.program.values[parameters.0 as usize..parameters.1 as usize];
-                self.begin_loop(parameters.iter().fold(LoopControl(mask).into(), |with: With<_>, &value| with.put(Literal(value as u32))));
+                self.begin_loop(
+                    parameters
+                        .iter()
+                        .fold(LoopControl(mask).into(), |with: With<_>, &value| with.put(Literal(value as u32))),
+                );
             }
             Statement::While(condition) => {
                 let condition = self.value(condition);
@@ -66,7 +87,9 @@ impl Generator<'_> {
                 let value = self.value(value);
                 self.terminate(Op::ReturnValue, &[value]);
             }
-            Statement::Discard => self.terminate(if self.version >= Version::V1_6 { Op::TerminateInvocation } else { Op::Kill }, &[]),
+            Statement::Discard => {
+                self.terminate(if self.version >= Version::V1_6 { Op::TerminateInvocation } else { Op::Kill }, &[])
+            }
             Statement::Instruction(op @ Op::DemoteToHelperInvocation) => {
                 self.needs.op(op);
                 self.body.begin(op);
@@ -148,7 +171,11 @@ impl Generator<'_> {
         self.body.loop_merge(merge, continuing, control);
         self.body.branch(first);
         self.open(first);
-        self.constructs.push(Construct::Loop { header, continuing: Target(continuing, false), merge: Target(merge, false) });
+        self.constructs.push(Construct::Loop {
+            header,
+            continuing: Target(continuing, false),
+            merge: Target(merge, false),
+        });
     }
 
     pub(super) fn loop_test(&mut self, condition: Id) {

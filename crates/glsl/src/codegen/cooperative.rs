@@ -1,7 +1,10 @@
 //! The hooks of cooperative matrices, cooperative vectors and tensors.
 
 use spirant_fold::ScalarType;
-use spirant_spirv::{Capability, CooperativeMatrixOperands as Operands, Decoration, Id, Literal, Op, TensorAddressingOperands as Addressing, TensorOperands, With};
+use spirant_spirv::{
+    Capability, CooperativeMatrixOperands as Operands, Decoration, Id, Literal, Op,
+    TensorAddressingOperands as Addressing, TensorOperands, With,
+};
 
 use super::Generator;
 use super::builtins::Call;
@@ -9,18 +12,24 @@ use super::builtins::Call;
 impl Generator<'_> {
     /// The bit of each of these arguments that holds signed integers.
     fn signs(&self, call: &Call<'_>, bits: &[(usize, Operands)]) -> Operands {
-        bits.iter().filter(|bit| self.argument_type(call, bit.0).scalar().is_signed()).fold(Operands::NoneKHR, |all, bit| all | bit.1)
+        bits.iter()
+            .filter(|bit| self.argument_type(call, bit.0).scalar().is_signed())
+            .fold(Operands::NoneKHR, |all, bit| all | bit.1)
     }
 
     pub(super) fn vector_signs(&self, call: &Call<'_>) -> Option<Operands> {
-        let signs = self.signs(call, &[(0, Operands::MatrixResultSignedComponentsKHR), (1, Operands::MatrixBSignedComponentsKHR)]);
+        let signs = self
+            .signs(call, &[(0, Operands::MatrixResultSignedComponentsKHR), (1, Operands::MatrixBSignedComponentsKHR)]);
         (!signs.is_empty()).then_some(signs)
     }
 
     pub(super) fn matrix_mul_add(&mut self, call: &Call<'_>) -> Id {
         let (op, ty) = (call.row.op(ScalarType::F32), self.ty(call.ty));
         let accumulator = Operands::MatrixCSignedComponentsKHR | Operands::MatrixResultSignedComponentsKHR;
-        let signs = self.signs(call, &[(0, Operands::MatrixASignedComponentsKHR), (1, Operands::MatrixBSignedComponentsKHR), (2, accumulator)]);
+        let signs = self.signs(
+            call,
+            &[(0, Operands::MatrixASignedComponentsKHR), (1, Operands::MatrixBSignedComponentsKHR), (2, accumulator)],
+        );
         let written = call.arguments.get(3).and_then(|&argument| self.program.integer(argument)).unwrap_or(0) as u32;
         let mask = Some(Literal(signs.0 | written)).filter(|mask| mask.0 != 0 && op == Op::CooperativeMatrixMulAddKHR);
         self.emit_with(op, ty, &call.values[..3], mask.as_slice())
@@ -59,7 +68,8 @@ impl Generator<'_> {
 
     pub(super) fn tensor(&mut self, call: &mut Call<'_>) -> Id {
         let (op, ty) = (call.row.op(ScalarType::F32), self.argument_type(call, 2));
-        let mask = self.program.integer(call.arguments[3]).filter(|&mask| mask != 0).map(|mask| TensorOperands(mask as u32));
+        let mask =
+            self.program.integer(call.arguments[3]).filter(|&mask| mask != 0).map(|mask| TensorOperands(mask as u32));
         let result = (op == Op::TensorReadARM).then(|| (self.ty(ty), self.id()));
         self.note_arithmetic(ty);
         self.body.begin(op).put(result).ids(&call.values[..2]).put(call.given(2)).put(mask).put(call.given(4));

@@ -48,7 +48,13 @@ impl Generator<'_> {
             self.needs.enumerant(decoration);
         }
         let op = if target.1.is_some() { Op::MemberDecorate } else { Op::Decorate };
-        self.out.decorations.begin(op).id(target.0).put(target.1.map(Literal)).enumerant(decoration).put(value.map(Literal));
+        self.out
+            .decorations
+            .begin(op)
+            .id(target.0)
+            .put(target.1.map(Literal))
+            .enumerant(decoration)
+            .put(value.map(Literal));
     }
 
     pub(super) fn decorate_precision(&mut self, target: Target, qualifiers: &Qualifiers) {
@@ -83,7 +89,13 @@ impl Generator<'_> {
                 _ => continue,
             };
             let operands = self.intrinsic_operands(intrinsic);
-            self.out.decorations.begin(op).id(target.0).put(target.1.map(Literal)).literal(intrinsic.number).put(&operands[..]);
+            self.out
+                .decorations
+                .begin(op)
+                .id(target.0)
+                .put(target.1.map(Literal))
+                .literal(intrinsic.number)
+                .put(&operands[..]);
         }
     }
 
@@ -105,8 +117,14 @@ impl Generator<'_> {
         let (types, definition) = (&self.program.types, &self.program.types[source]);
         self.out.names.name(id, definition.name.map_or("", |name| self.text(name)));
         if let Some(block) = &definition.block {
-            let is_buffer_block = self.storage_class(block, Type::structure(source)) == spirant_spirv::StorageClass::Uniform && block.storage == Storage::Buffer;
-            self.decorate(Target(id, None), if is_buffer_block { Decoration::BufferBlock } else { Decoration::Block }, None);
+            let is_buffer_block = self.storage_class(block, Type::structure(source))
+                == spirant_spirv::StorageClass::Uniform
+                && block.storage == Storage::Buffer;
+            self.decorate(
+                Target(id, None),
+                if is_buffer_block { Decoration::BufferBlock } else { Decoration::Block },
+                None,
+            );
         }
         let mut offsets = arrangement.map(|arrangement| self.program.measures.members(types, source, arrangement));
         for (member, index) in definition.members.iter().zip(0..) {
@@ -133,8 +151,16 @@ impl Generator<'_> {
     pub(super) fn decorate_matrix(&mut self, target: Target, member: &Member, outer: Option<Arrangement>) {
         let (types, base) = (&self.program.types, self.program.types.base(member.ty));
         if let Some(arrangement) = outer.filter(|_| base.is_matrix()).map(|outer| outer.of_member(member)) {
-            self.decorate(target, if arrangement.row_major { Decoration::RowMajor } else { Decoration::ColMajor }, None);
-            self.decorate(target, Decoration::MatrixStride, Some(self.program.measures.extent(types, base, arrangement).stride as u32));
+            self.decorate(
+                target,
+                if arrangement.row_major { Decoration::RowMajor } else { Decoration::ColMajor },
+                None,
+            );
+            self.decorate(
+                target,
+                Decoration::MatrixStride,
+                Some(self.program.measures.extent(types, base, arrangement).stride as u32),
+            );
         }
     }
 
@@ -149,7 +175,9 @@ impl Generator<'_> {
             (BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance, _) if !is_used => return,
             (BuiltIn::PointSize, Stage::Geometry) => Capability::GeometryPointSize,
             (BuiltIn::PointSize, Stage::TessControl | Stage::TessEvaluation) => Capability::TessellationPointSize,
-            (BuiltIn::Layer | BuiltIn::ViewportIndex, _) if is_early && self.version < Version::V1_5 => Capability::ShaderViewportIndexLayerEXT,
+            (BuiltIn::Layer | BuiltIn::ViewportIndex, _) if is_early && self.version < Version::V1_5 => {
+                Capability::ShaderViewportIndexLayerEXT
+            }
             (BuiltIn::Layer, _) if is_early => Capability::ShaderLayer,
             (BuiltIn::ViewportIndex, _) if is_early => Capability::ShaderViewportIndex,
             (BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR, _) => {
@@ -163,7 +191,11 @@ impl Generator<'_> {
 
     fn prefer_barycentric_extension(&mut self) {
         let is_standard = self.program.extensions.has(Extension::EXT_fragment_shader_barycentric);
-        self.needs.extension(if is_standard { "SPV_KHR_fragment_shader_barycentric" } else { "SPV_NV_fragment_shader_barycentric" });
+        self.needs.extension(if is_standard {
+            "SPV_KHR_fragment_shader_barycentric"
+        } else {
+            "SPV_NV_fragment_shader_barycentric"
+        });
     }
 
     #[inline]
@@ -187,7 +219,9 @@ impl Generator<'_> {
         let mut words = SmallVec::<[u32; 8]>::new();
         for operand in &intrinsic.operands {
             match *operand {
-                IntrinsicOperand::Literal(bits, ty) => words.extend([bits as u32, (bits >> 32) as u32].into_iter().take(ty.scalar().bits().div_ceil(32) as usize)),
+                IntrinsicOperand::Literal(bits, ty) => words.extend(
+                    [bits as u32, (bits >> 32) as u32].into_iter().take(ty.scalar().bits().div_ceil(32) as usize),
+                ),
                 IntrinsicOperand::String(text) => self.text(text).encode(&mut words),
                 IntrinsicOperand::Type(ty) => words.push(self.ty(ty).0),
                 IntrinsicOperand::Value(value) => words.push(match self.program[value].kind {
@@ -202,7 +236,8 @@ impl Generator<'_> {
     /// How a variable or parameter that holds buffer references may alias. `decorations` are for aliased and restricted.
     pub(super) fn decorate_aliasing(&mut self, id: Id, variable: &Variable, decorations: [Decoration; 2]) {
         if self.program.types.base(variable.ty).is_reference() {
-            let decoration: With<Decoration> = decorations[usize::from(variable.qualifiers.flags.has(Flags::RESTRICT))].into();
+            let decoration: With<Decoration> =
+                decorations[usize::from(variable.qualifiers.flags.has(Flags::RESTRICT))].into();
             self.out.decorations.decorate(id, decoration);
         }
     }

@@ -1,6 +1,9 @@
 //! The memory model, the entry point and its execution modes.
 
-use spirant_spirv::{AddressingModel, BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Id, Literal, MemoryModel, Op, SourceLanguage, Version};
+use spirant_spirv::{
+    AddressingModel, BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Id, Literal, MemoryModel, Op,
+    SourceLanguage, Version,
+};
 use spirant_syntax::Stage;
 
 use super::variables::Binding;
@@ -14,7 +17,11 @@ impl Generator<'_> {
     }
 
     pub(super) fn mesh_capability(&self) -> Capability {
-        if self.program.extensions.has(Extension::EXT_mesh_shader) { Capability::MeshShadingEXT } else { Capability::MeshShadingNV }
+        if self.program.extensions.has(Extension::EXT_mesh_shader) {
+            Capability::MeshShadingEXT
+        } else {
+            Capability::MeshShadingNV
+        }
     }
 
     fn execution_model(&mut self) -> ExecutionModel {
@@ -22,7 +29,11 @@ impl Generator<'_> {
         let extensions = &self.program.extensions;
         let is_standard = self.mesh_capability() == Capability::MeshShadingEXT;
         if self.is_ray_stage() {
-            self.needs.capability(if extensions.has(Extension::NV_ray_tracing) { Capability::RayTracingNV } else { Capability::RayTracingKHR });
+            self.needs.capability(if extensions.has(Extension::NV_ray_tracing) {
+                Capability::RayTracingNV
+            } else {
+                Capability::RayTracingKHR
+            });
         }
         match self.program.stage {
             Stage::Vertex => Model::Vertex,
@@ -37,8 +48,20 @@ impl Generator<'_> {
             Stage::ClosestHit => Model::ClosestHitKHR,
             Stage::Miss => Model::MissKHR,
             Stage::Callable => Model::CallableKHR,
-            Stage::Task => if is_standard { Model::TaskEXT } else { Model::TaskNV },
-            Stage::Mesh => if is_standard { Model::MeshEXT } else { Model::MeshNV },
+            Stage::Task => {
+                if is_standard {
+                    Model::TaskEXT
+                } else {
+                    Model::TaskNV
+                }
+            }
+            Stage::Mesh => {
+                if is_standard {
+                    Model::MeshEXT
+                } else {
+                    Model::MeshNV
+                }
+            }
         }
     }
 
@@ -51,7 +74,8 @@ impl Generator<'_> {
         self.declare_capabilities();
 
         let has_addresses = self.needs.has_capability(Capability::PhysicalStorageBufferAddresses);
-        let addressing = if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
+        let addressing =
+            if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
         let memory = if self.program.pragmas.vulkan_memory_model { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
         self.needs.enumerant(memory);
         self.out.entry_point.memory_model(addressing, memory);
@@ -66,7 +90,8 @@ impl Generator<'_> {
 
     fn declare_capabilities(&mut self) {
         let Program { pragmas, extensions, modes, .. } = self.program;
-        let is_tracing = self.needs.has_capability(Capability::RayTracingKHR) || self.interned.keys().any(|key| key[0] == u32::from(Op::TypeRayQueryKHR.0));
+        let is_tracing = self.needs.has_capability(Capability::RayTracingKHR)
+            || self.interned.keys().any(|key| key[0] == u32::from(Op::TypeRayQueryKHR.0));
         let rows = [
             (self.arithmetic & Contents::INT8 != 0, Capability::Int8),
             (self.arithmetic & Contents::INT16 != 0, Capability::Int16),
@@ -92,7 +117,11 @@ impl Generator<'_> {
 
     fn uses(&self, built_in: BuiltIn) -> bool {
         let is_it = |&id: &VarId| self.program[id].built_in.is_some_and(|row| row.built_in == Some(built_in));
-        self.program.globals.iter().filter(|id| is_it(id)).any(|id| matches!(self.bindings[id.0 as usize], Binding::Pointer { is_live: true, .. }))
+        self.program
+            .globals
+            .iter()
+            .filter(|id| is_it(id))
+            .any(|id| matches!(self.bindings[id.0 as usize], Binding::Pointer { is_live: true, .. }))
     }
 
     fn modes(&mut self, function: Id) {
@@ -101,16 +130,29 @@ impl Generator<'_> {
         for item in &modes.0 {
             match item.key {
                 Key::Depth if item.value == Mode::DepthReplacing.0 => {}
-                Key::Mode | Key::InputPrimitive | Key::OutputPrimitive | Key::Spacing | Key::Order | Key::Depth | Key::Interlock | Key::Derivatives => self.mode(function, Mode(item.value), &[]),
+                Key::Mode
+                | Key::InputPrimitive
+                | Key::OutputPrimitive
+                | Key::Spacing
+                | Key::Order
+                | Key::Depth
+                | Key::Interlock
+                | Key::Derivatives => self.mode(function, Mode(item.value), &[]),
                 Key::MaxVertices => self.mode(function, Mode::OutputVertices, &[item.value]),
                 Key::MaxPrimitives => self.mode(function, Mode::OutputPrimitivesEXT, &[item.value]),
-                Key::PixelCenterInteger if self.is_vulkan() => self.fail(spirant_syntax::Span::NONE, "`pixel_center_integer` is not available for Vulkan".into()),
+                Key::PixelCenterInteger if self.is_vulkan() => {
+                    self.fail(spirant_syntax::Span::NONE, "`pixel_center_integer` is not available for Vulkan".into())
+                }
                 Key::PixelCenterInteger => self.mode(function, Mode::PixelCenterInteger, &[]),
                 _ => {}
             }
         }
         if let Some(row) = modes.0.iter().find(|item| item.key == Key::Derivatives).and_then(|item| item.row) {
-            self.needs.extension(if row.name.get().ends_with("NV") { "SPV_NV_compute_shader_derivatives" } else { "SPV_KHR_compute_shader_derivatives" });
+            self.needs.extension(if row.name.get().ends_with("NV") {
+                "SPV_NV_compute_shader_derivatives"
+            } else {
+                "SPV_KHR_compute_shader_derivatives"
+            });
         }
         match self.program.stage {
             Stage::Fragment => self.fragment_modes(function),
@@ -163,12 +205,19 @@ impl Generator<'_> {
     }
 
     fn workgroup_size(&mut self, function: Id) {
-        let specialized = self.program.workgroup_size.filter(|&size| self.program[size].constness == Constness::Specialized);
-        if let Some(ExprKind::Construct(parts)) = specialized.map(|size| self.program[size].kind).filter(|_| self.version >= Version::V1_6) {
+        let specialized =
+            self.program.workgroup_size.filter(|&size| self.program[size].constness == Constness::Specialized);
+        if let Some(ExprKind::Construct(parts)) =
+            specialized.map(|size| self.program[size].kind).filter(|_| self.version >= Version::V1_6)
+        {
             let parts: Ids = self.program[parts].iter().map(|&part| self.value(part)).collect();
             return self.mode_with_ids(function, ExecutionMode::LocalSizeId, &parts);
         }
-        self.mode(function, ExecutionMode::LocalSize, &Key::LOCAL_SIZE.map(|key| self.program.modes.get(key).unwrap_or(1)));
+        self.mode(
+            function,
+            ExecutionMode::LocalSize,
+            &Key::LOCAL_SIZE.map(|key| self.program.modes.get(key).unwrap_or(1)),
+        );
         if let Some(size) = specialized.map(|size| self.value(size)) {
             self.out.decorations.decorate(size, Decoration::built_in(BuiltIn::WorkgroupSize));
         }

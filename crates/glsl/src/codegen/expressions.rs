@@ -24,7 +24,11 @@ impl Generator<'_> {
     pub(super) fn operation(&mut self, id: ExprId) -> Id {
         let Expr { kind, ty, .. } = self.program[id];
         match kind {
-            ExprKind::Variable(_) | ExprKind::Index(..) | ExprKind::Member(..) | ExprKind::Swizzle(..) | ExprKind::Dereference(_) => self.access(id),
+            ExprKind::Variable(_)
+            | ExprKind::Index(..)
+            | ExprKind::Member(..)
+            | ExprKind::Swizzle(..)
+            | ExprKind::Dereference(_) => self.access(id),
             ExprKind::Binary(..) => self.binary_chain(id),
             ExprKind::Assign(target, value) => self.assign(target, value),
             ExprKind::Update { target, value, gives_old } => self.update(target, value, gives_old),
@@ -110,13 +114,15 @@ impl Generator<'_> {
         match kind {
             ExprKind::Member(_, index) => self.extract(whole, ty, &[index]),
             ExprKind::Swizzle(base, swizzle) => self.swizzled(whole, self.program[base].ty, swizzle),
-            ExprKind::Index(_, index) => match self.program.integer(index).filter(|_| self.program[index].is_constant()) {
-                Some(position) => self.extract(whole, ty, &[position as u32]),
-                None => {
-                    let index = self.value(index);
-                    self.typed(Op::VectorExtractDynamic, ty, &[whole, index])
+            ExprKind::Index(_, index) => {
+                match self.program.integer(index).filter(|_| self.program[index].is_constant()) {
+                    Some(position) => self.extract(whole, ty, &[position as u32]),
+                    None => {
+                        let index = self.value(index);
+                        self.typed(Op::VectorExtractDynamic, ty, &[whole, index])
+                    }
                 }
-            },
+            }
             ExprKind::Variable(variable) => match self.bindings[variable.0 as usize] {
                 Binding::Value(value) => value,
                 _ => {
@@ -167,10 +173,15 @@ impl Generator<'_> {
         let is_trivial = |id| depth > 0 && self.is_trivial(id, depth - 1);
         match expr.kind {
             _ if expr.constness != Constness::Runtime => true,
-            ExprKind::Variable(variable) => !expr.ty.is_aggregate() && !matches!(self.program[variable].qualifiers.storage, Storage::Shared | Storage::Intrinsic),
+            ExprKind::Variable(variable) => {
+                !expr.ty.is_aggregate()
+                    && !matches!(self.program[variable].qualifiers.storage, Storage::Shared | Storage::Intrinsic)
+            }
             ExprKind::Swizzle(operand, _) => self.is_trivial(operand, depth),
             ExprKind::Unary(_, operand) | ExprKind::Convert(operand) => is_trivial(operand),
-            ExprKind::Binary(op, left, right) => !matches!(op, BinaryOp::Divide | BinaryOp::Remainder) && is_trivial(left) && is_trivial(right),
+            ExprKind::Binary(op, left, right) => {
+                !matches!(op, BinaryOp::Divide | BinaryOp::Remainder) && is_trivial(left) && is_trivial(right)
+            }
             _ => false,
         }
     }
@@ -178,7 +189,9 @@ impl Generator<'_> {
     #[inline(never)]
     fn conditional(&mut self, id: ExprId, condition: ExprId, results: [ExprId; 2]) -> Id {
         let (ty, mut selector) = (self.program[id].ty, self.value(condition));
-        if self.is_specializing || (ty.is_scalar() || ty.is_vector()) && results.iter().all(|&result| self.is_trivial(result, 0)) {
+        if self.is_specializing
+            || (ty.is_scalar() || ty.is_vector()) && results.iter().all(|&result| self.is_trivial(result, 0))
+        {
             let [a, b] = results.map(|result| self.value(result));
             if self.version < Version::V1_4 {
                 selector = self.splat(selector, ty.with_scalar(ScalarType::Bool));
@@ -215,8 +228,12 @@ impl Generator<'_> {
         }
         let types = &self.program.types;
         let is_whole = |(index, &argument): (u32, &ExprId)| self.program[argument].ty == types.part(ty, index);
-        let is_one_each = !ty.is_scalar() && types.parts(ty) as usize == values.len() && (0..).zip(arguments).all(is_whole);
-        let is_joined = ty.is_vector() && !self.is_specializing && values.len() > 1 && arguments.iter().all(|&it| !self.program[it].ty.is_matrix())
+        let is_one_each =
+            !ty.is_scalar() && types.parts(ty) as usize == values.len() && (0..).zip(arguments).all(is_whole);
+        let is_joined = ty.is_vector()
+            && !self.is_specializing
+            && values.len() > 1
+            && arguments.iter().all(|&it| !self.program[it].ty.is_matrix())
             && arguments.iter().map(|&it| types.summary(self.program[it].ty).components).sum::<u32>() == ty.rows();
         if is_one_each || is_joined {
             return self.composite(ty, values);
@@ -230,13 +247,16 @@ impl Generator<'_> {
             for index in (0..types.summary(from).components).take(wanted - components.len()) {
                 components.push(match from {
                     _ if from.is_scalar() => value,
-                    _ if from.is_matrix() => self.extract(value, ty.component(), &[index / from.rows(), index % from.rows()]),
+                    _ if from.is_matrix() => {
+                        self.extract(value, ty.component(), &[index / from.rows(), index % from.rows()])
+                    }
                     _ => self.extract(value, ty.component(), &[index]),
                 });
             }
         }
         if ty.is_matrix() {
-            components = components.chunks(ty.rows() as usize).map(|column| self.composite(ty.column(), column)).collect();
+            components =
+                components.chunks(ty.rows() as usize).map(|column| self.composite(ty.column(), column)).collect();
         }
         if ty.is_scalar() { components[0] } else { self.composite(ty, &components) }
     }
@@ -246,7 +266,9 @@ impl Generator<'_> {
         let mut columns = Ids::new();
         for column in 0..ty.columns() {
             let component = |this: &mut Self, row: u32| match from.is_matrix() {
-                true if column < from.columns() && row < from.rows() => this.extract(value, ty.component(), &[column, row]),
+                true if column < from.columns() && row < from.rows() => {
+                    this.extract(value, ty.component(), &[column, row])
+                }
                 false if row == column => value,
                 _ => this.scalar(ty.component(), if row == column { encode_float(ty.scalar(), 1.0) } else { 0 }),
             };
@@ -262,7 +284,11 @@ impl Generator<'_> {
             return self.constant_composite(ty, parts, true);
         }
         let is_one_each = parts.len() == self.program.types.parts(ty) as usize;
-        if is_one_each && self.replicates(ty, parts) { self.typed(Op::CompositeConstructReplicateEXT, ty, &parts[..1]) } else { self.typed(Op::CompositeConstruct, ty, parts) }
+        if is_one_each && self.replicates(ty, parts) {
+            self.typed(Op::CompositeConstructReplicateEXT, ty, &parts[..1])
+        } else {
+            self.typed(Op::CompositeConstruct, ty, parts)
+        }
     }
 
     /// A scalar in each component of a vector or a cooperative type.
@@ -275,7 +301,10 @@ impl Generator<'_> {
     }
 
     fn length(&mut self, array: ExprId, ty: Type) -> Id {
-        let (unsigned, operand) = (ty.with_scalar(ScalarType::integer(ty.scalar().bits(), false).unwrap_or(ScalarType::U32)), self.program[array].ty);
+        let (unsigned, operand) = (
+            ty.with_scalar(ScalarType::integer(ty.scalar().bits(), false).unwrap_or(ScalarType::U32)),
+            self.program[array].ty,
+        );
         let result_type = self.ty(unsigned);
         let length = match self.program[array].kind {
             ExprKind::Member(block, index) if operand.is_array() => {
@@ -286,7 +315,11 @@ impl Generator<'_> {
             _ => {
                 let is_standard = self.program.types.class(operand) == Some(Class::CoopMat);
                 let matrix = self.ty(operand);
-                self.emit(if is_standard { Op::CooperativeMatrixLengthKHR } else { Op::CooperativeMatrixLengthNV }, result_type, &[matrix])
+                self.emit(
+                    if is_standard { Op::CooperativeMatrixLengthKHR } else { Op::CooperativeMatrixLengthNV },
+                    result_type,
+                    &[matrix],
+                )
             }
         };
         self.convert(length, unsigned, ty)

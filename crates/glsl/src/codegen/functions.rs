@@ -39,8 +39,13 @@ impl Generator<'_> {
 
     fn declared_handles(&self, function: FuncId) -> Handles {
         let uniform = Qualifiers { storage: Storage::Uniform, ..Qualifiers::default() };
-        let types = self.program[function].parameters().map(|parameter| self.program[parameter].ty).filter(|&ty| self.is_handle(ty));
-        types.map(|ty| (ty, if self.is_stateful(ty) { StorageClass::Private } else { self.storage_class(&uniform, ty) })).collect()
+        let types = self.program[function]
+            .parameters()
+            .map(|parameter| self.program[parameter].ty)
+            .filter(|&ty| self.is_handle(ty));
+        types
+            .map(|ty| (ty, if self.is_stateful(ty) { StorageClass::Private } else { self.storage_class(&uniform, ty) }))
+            .collect()
     }
 
     pub(super) fn function_id(&mut self, function: FuncId, handles: Handles) -> Id {
@@ -58,7 +63,11 @@ impl Generator<'_> {
         let mut pointers = SmallVec::<[Option<(Type, StorageClass)>; 8]>::new();
         for Variable { ty, qualifiers, .. } in function.parameters().map(|parameter| &self.program[parameter]) {
             let is_output = matches!(qualifiers.storage, Storage::Out | Storage::InOut);
-            let pointer = if self.is_handle(*ty) { remaining.next().copied() } else { is_output.then_some((*ty, StorageClass::Function)) };
+            let pointer = if self.is_handle(*ty) {
+                remaining.next().copied()
+            } else {
+                is_output.then_some((*ty, StorageClass::Function))
+            };
             let pointee = self.ty(pointer.map_or(*ty, |it| it.0));
             signature.push(pointer.map_or(pointee, |it| self.pointer(it.1, pointee)));
             pointers.push(pointer);
@@ -108,12 +117,21 @@ impl Generator<'_> {
         let name = self.text(function.name);
         self.out.names.name(id, name);
         self.decorate_precision(Target(id, None), &function.qualifiers);
-        if self.options.library && self.program.entry_point != Some(source) && *handles == self.declared_handles(source) {
-            let types: Vec<String> = function.parameters().map(|it| self.program.types.name(self.program[it].ty, &self.session.names)).collect();
+        if self.options.library && self.program.entry_point != Some(source) && *handles == self.declared_handles(source)
+        {
+            let types: Vec<String> = function
+                .parameters()
+                .map(|it| self.program.types.name(self.program[it].ty, &self.session.names))
+                .collect();
             let linkage = if function.body.is_some() { LinkageType::Export } else { LinkageType::Import };
-            self.out.decorations.decorate(id, Decoration::linkage_attributes(&format!("{name}({})", types.join(",")), linkage));
+            self.out
+                .decorations
+                .decorate(id, Decoration::linkage_attributes(&format!("{name}({})", types.join(",")), linkage));
         } else if function.body.is_none() {
-            self.fail(function.span, format!("`{name}` has no body here, so it cannot be given an image that has a format"));
+            self.fail(
+                function.span,
+                format!("`{name}` has no body here, so it cannot be given an image that has a format"),
+            );
         }
     }
 
@@ -137,7 +155,14 @@ impl Generator<'_> {
         self.decorate_aliasing(value, variable, [Decoration::Aliased, Decoration::Restrict]);
         self.bindings[parameter.0 as usize] = Binding::Value(value);
         // What may be indexed with a variable needs an address.
-        if variable.is_written || variable.is_used && self.program.types.contents(variable.ty).has(Contents::ARRAY | Contents::MATRIX | Contents::COOPERATIVE) {
+        if variable.is_written
+            || variable.is_used
+                && self
+                    .program
+                    .types
+                    .contents(variable.ty)
+                    .has(Contents::ARRAY | Contents::MATRIX | Contents::COOPERATIVE)
+        {
             let local = self.local(parameter);
             self.body.store(local, value, None);
         }
@@ -153,7 +178,9 @@ impl Generator<'_> {
             let Variable { ty, ref qualifiers, .. } = self.program[parameter];
             operands.push(match qualifiers.storage {
                 _ if self.is_handle(ty) => self.handle_argument(argument, &mut handles),
-                Storage::Out | Storage::InOut => self.output_argument(argument, ty, qualifiers.storage == Storage::InOut, &mut outputs),
+                Storage::Out | Storage::InOut => {
+                    self.output_argument(argument, ty, qualifiers.storage == Storage::InOut, &mut outputs)
+                }
                 _ => self.value(argument),
             });
         }
@@ -173,14 +200,20 @@ impl Generator<'_> {
     fn handle_argument(&mut self, argument: ExprId, handles: &mut Handles) -> Id {
         let mut place = self.place(argument);
         if place.heap.is_some() {
-            self.fail(spirant_syntax::Span::NONE, "a descriptor in a heap cannot be passed to a function".into());
+            self.fail(self.span, "a descriptor in a heap cannot be passed to a function".into());
         }
         handles.push((place.ty, place.storage));
         self.address(&mut place)
     }
 
     #[inline(never)]
-    fn output_argument(&mut self, argument: ExprId, ty: Type, is_read: bool, outputs: &mut Vec<(Place, Place, Type)>) -> Id {
+    fn output_argument(
+        &mut self,
+        argument: ExprId,
+        ty: Type,
+        is_read: bool,
+        outputs: &mut Vec<(Place, Place, Type)>,
+    ) -> Id {
         let (mut place, mut copy, own) = (self.place(argument), self.temporary(ty), self.program[argument].ty);
         if is_read {
             let value = self.load(&mut place);
@@ -213,12 +246,26 @@ impl Generator<'_> {
         self.begin_operation(id);
         if let Some(set) = instruction.set {
             let set = self.import(self.text(set));
-            return self.emit_with(Op::ExtInst, type_id, &[set], &[&[Literal(instruction.number)], &words[..]].concat());
+            return self.emit_with(
+                Op::ExtInst,
+                type_id,
+                &[set],
+                &[&[Literal(instruction.number)], &words[..]].concat(),
+            );
         } else if ty != Type::VOID {
             return self.emit_with(op, type_id, &[], &words);
         }
         self.body.begin(op).put(&words[..]);
-        if matches!(op, Op::Kill | Op::Return | Op::Unreachable | Op::TerminateInvocation | Op::IgnoreIntersectionKHR | Op::TerminateRayKHR | Op::EmitMeshTasksEXT) {
+        if matches!(
+            op,
+            Op::Kill
+                | Op::Return
+                | Op::Unreachable
+                | Op::TerminateInvocation
+                | Op::IgnoreIntersectionKHR
+                | Op::TerminateRayKHR
+                | Op::EmitMeshTasksEXT
+        ) {
             let label = self.id();
             self.open(label);
         }

@@ -38,7 +38,10 @@ impl Generator<'_> {
         let (pointer, id) = (self.untyped_pointer(StorageClass::UniformConstant), self.id());
         self.out.globals.untyped_variable_khr(pointer, id, StorageClass::UniformConstant, None, None);
         self.out.names.name(id, if holds_samplers { "sampler_heap" } else { "resource_heap" });
-        self.out.decorations.decorate(id, Decoration::built_in(if holds_samplers { BuiltIn::SamplerHeapEXT } else { BuiltIn::ResourceHeapEXT }));
+        self.out.decorations.decorate(
+            id,
+            Decoration::built_in(if holds_samplers { BuiltIn::SamplerHeapEXT } else { BuiltIn::ResourceHeapEXT }),
+        );
         self.interface.extend((self.version >= Version::V1_4).then_some(id));
         *self.heaps[usize::from(holds_samplers)].insert(id)
     }
@@ -46,7 +49,8 @@ impl Generator<'_> {
     #[cold]
     pub(super) fn heap_place(&mut self, variable: &Variable) -> Place {
         let (qualifiers, ty) = (&variable.qualifiers, variable.ty);
-        let is_sampler = matches!(self.program.types.base(ty).kind(), Kind::Simple(Simple::Sampler | Simple::ShadowSampler));
+        let is_sampler =
+            matches!(self.program.types.base(ty).kind(), Kind::Simple(Simple::Sampler | Simple::ShadowSampler));
         let mut base = self.heap(is_sampler || qualifiers.storage == Storage::SamplerHeap);
         if let Some(offset) = qualifiers.layout.get(Key::HeapOffset) {
             let (offset, byte) = (self.value(self.program.heap_values[offset as usize]), Type::of(ScalarType::U8));
@@ -57,17 +61,33 @@ impl Generator<'_> {
         }
         let arrangement = Arrangement::of_block(qualifiers).filter(|_| qualifiers.storage.is_heap());
         let start = self.heap_type(ty, arrangement, &qualifiers.layout).0;
-        Place { arrangement, flags: qualifiers.flags, heap: Some(Descriptor(start)), ..Place::new(base, StorageClass::UniformConstant, ty) }
+        Place {
+            arrangement,
+            flags: qualifiers.flags,
+            heap: Some(Descriptor(start)),
+            ..Place::new(base, StorageClass::UniformConstant, ty)
+        }
     }
 
     /// An array whose stride is a constant (`Ok`) or a literal (`Err`).
     fn strided_array(&mut self, element: Id, length: Option<Id>, stride: Result<Id, u32>) -> Id {
-        let key = [Op::TypeRuntimeArray.0.into(), element.0, length.unwrap_or_default().0, stride.is_ok().into(), stride.map_or_else(|it| it, |it| it.0)];
+        let key = [
+            Op::TypeRuntimeArray.0.into(),
+            element.0,
+            length.unwrap_or_default().0,
+            stride.is_ok().into(),
+            stride.map_or_else(|it| it, |it| it.0),
+        ];
         if let Some(&known) = self.interned.get(&key[..]) {
             return known;
         }
         let id = self.id();
-        self.out.globals.begin(if length.is_some() { Op::TypeArray } else { Op::TypeRuntimeArray }).id(id).id(element).put(length);
+        self.out
+            .globals
+            .begin(if length.is_some() { Op::TypeArray } else { Op::TypeRuntimeArray })
+            .id(id)
+            .id(element)
+            .put(length);
         match stride {
             Ok(stride) => self.out.decorations.decorate_id(id, Decoration::array_stride_id_ext(stride)),
             Err(stride) => self.out.decorations.decorate(id, Decoration::array_stride(Literal(stride))),
@@ -102,7 +122,10 @@ impl Generator<'_> {
         if let Some(arrangement) = arrangement.filter(|_| !self.holds_descriptors(ty)) {
             let extent = self.program.measures.extent(&self.program.types, ty, arrangement);
             self.note_arithmetic(ty);
-            return (self.laid_out(ty, Some(arrangement)), Room { size: self.uint(extent.size as u32), align: self.uint(extent.align as u32) });
+            return (
+                self.laid_out(ty, Some(arrangement)),
+                Room { size: self.uint(extent.size as u32), align: self.uint(extent.align as u32) },
+            );
         }
         if let Some((element, size)) = self.program.types.as_array(ty) {
             let (inner, room) = self.heap_type(element, arrangement, layout);
@@ -116,12 +139,19 @@ impl Generator<'_> {
             return (self.strided_array(inner, length, Ok(stride)), Room { size, ..room });
         }
         let id = match (self.described_block(ty).map(|block| block.storage), ty.as_struct()) {
-            (Some(storage), _) => self.intern(Op::TypeBufferEXT, None, if storage == Storage::Buffer { StorageClass::StorageBuffer } else { StorageClass::Uniform }),
+            (Some(storage), _) => self.intern(
+                Op::TypeBufferEXT,
+                None,
+                if storage == Storage::Buffer { StorageClass::StorageBuffer } else { StorageClass::Uniform },
+            ),
             (None, Some(id)) => return self.heap_struct(id, arrangement),
             (None, None) => self.ty(ty),
         };
         let uint = self.ty(Type::UINT);
-        let size = layout.get(Key::DescriptorSize).map(|size| self.uint(size)).unwrap_or_else(|| self.intern(Op::ConstantSizeOfEXT, Some(uint), id));
+        let size = layout
+            .get(Key::DescriptorSize)
+            .map(|size| self.uint(size))
+            .unwrap_or_else(|| self.intern(Op::ConstantSizeOfEXT, Some(uint), id));
         (id, Room { size, align: size })
     }
 
@@ -132,7 +162,8 @@ impl Generator<'_> {
             return (id, Room { size, align });
         }
         let definition = &self.program.types[source];
-        let (mut members, mut offsets, mut whole) = (Ids::new(), Ids::new(), Room { size: self.uint(0), align: self.uint(1) });
+        let (mut members, mut offsets, mut whole) =
+            (Ids::new(), Ids::new(), Room { size: self.uint(0), align: self.uint(1) });
         for member in &definition.members {
             let layout = &member.qualifiers.layout;
             let (id, room) = self.heap_type(member.ty, arrangement.map(|outer| outer.of_member(member)), layout);
@@ -142,7 +173,10 @@ impl Generator<'_> {
                 None => self.round_up(whole.size, room.align),
             };
             let is_stricter = self.compute(Op::UGreaterThan, &[room.align, whole.align]);
-            whole = Room { size: self.compute(Op::IAdd, &[offset, room.size]), align: self.compute(Op::Select, &[is_stricter, room.align, whole.align]) };
+            whole = Room {
+                size: self.compute(Op::IAdd, &[offset, room.size]),
+                align: self.compute(Op::Select, &[is_stricter, room.align, whole.align]),
+            };
             members.push(id);
             offsets.push(offset);
         }
@@ -155,7 +189,13 @@ impl Generator<'_> {
         }
         for ((member, offset), index) in definition.members.iter().zip(offsets).zip(0..) {
             self.out.names.member_name(id, Literal(index), self.text(member.name));
-            self.out.decorations.begin(Op::MemberDecorateIdEXT).id(id).literal(index).enumerant(Decoration::OffsetIdEXT).id(offset);
+            self.out
+                .decorations
+                .begin(Op::MemberDecorateIdEXT)
+                .id(id)
+                .literal(index)
+                .enumerant(Decoration::OffsetIdEXT)
+                .id(offset);
             self.decorate_matrix(super::decorations::Target(id, Some(index)), member, arrangement);
         }
         for (part, value) in (0..).zip([id, whole.size, whole.align]) {
@@ -193,7 +233,12 @@ impl Generator<'_> {
         let (descriptor, pointee) = (self.heap_address(place), self.laid_out(place.ty, arrangement));
         let pointer = self.pointer(storage, pointee);
         let base = self.plain(|this| this.emit(Op::BufferPointerEXT, pointer, &[descriptor]));
-        *place = Place { arrangement, flags: place.flags, is_nonuniform: place.is_nonuniform, ..Place::new(base, storage, place.ty) };
+        *place = Place {
+            arrangement,
+            flags: place.flags,
+            is_nonuniform: place.is_nonuniform,
+            ..Place::new(base, storage, place.ty)
+        };
     }
 
     pub(super) fn heap_texel_pointer(&mut self, image: Type, operands: &[Id]) -> Id {

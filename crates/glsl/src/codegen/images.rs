@@ -21,8 +21,12 @@ const SAMPLE: [Op; 8] = [
     Op::ImageSampleProjDrefImplicitLod,
     Op::ImageSampleProjDrefExplicitLod,
 ];
-const SPARSE_SAMPLE: [Op; 4] =
-    [Op::ImageSparseSampleImplicitLod, Op::ImageSparseSampleExplicitLod, Op::ImageSparseSampleDrefImplicitLod, Op::ImageSparseSampleDrefExplicitLod];
+const SPARSE_SAMPLE: [Op; 4] = [
+    Op::ImageSparseSampleImplicitLod,
+    Op::ImageSparseSampleExplicitLod,
+    Op::ImageSparseSampleDrefImplicitLod,
+    Op::ImageSparseSampleDrefExplicitLod,
+];
 
 impl Generator<'_> {
     /// The image operand of a call, without its sampler unless `keeps_sampler`, and its type and memory qualifiers.
@@ -33,8 +37,16 @@ impl Generator<'_> {
         }
         let Expr { ty, is_nonuniform, .. } = self.program[call.arguments[0]];
         let flags = self.program.root(call.arguments[0]).map_or(Flags::NONE, |it| self.program[it].qualifiers.flags);
-        let Some(image) = ty.as_image().filter(|&image| self.is_combined(image) && !keeps_sampler) else { return (call.values[0], ty, flags) };
-        let id = self.plain(|this| this.typed(Op::Image, Type::image(ty.scalar(), Image { kind: ImageKind::Texture, ..image }), &call.values[..1]));
+        let Some(image) = ty.as_image().filter(|&image| self.is_combined(image) && !keeps_sampler) else {
+            return (call.values[0], ty, flags);
+        };
+        let id = self.plain(|this| {
+            this.typed(
+                Op::Image,
+                Type::image(ty.scalar(), Image { kind: ImageKind::Texture, ..image }),
+                &call.values[..1],
+            )
+        });
         if is_nonuniform {
             self.mark_nonuniform(id);
         }
@@ -49,12 +61,17 @@ impl Generator<'_> {
         };
         let (mut coordinate, ty) = (call.values[index], self.argument_type(call, index));
         let last = ty.rows() - 1;
-        let packed = (shape.is_shadow() && call.find(Role::Compare).is_none()).then(|| if projective.is_some() { 2 } else { last });
-        let reference = call.value(Role::Compare).or_else(|| packed.map(|component| self.extract(coordinate, ty.component(), &[component])));
+        let packed = (shape.is_shadow() && call.find(Role::Compare).is_none())
+            .then(|| if projective.is_some() { 2 } else { last });
+        let reference = call
+            .value(Role::Compare)
+            .or_else(|| packed.map(|component| self.extract(coordinate, ty.component(), &[component])));
         // The divisor must follow the coordinate directly.
         if projective.is_some() && last != shape.axes() {
             let (divisor, type_id) = (self.extract(coordinate, ty.component(), &[last]), self.ty(ty));
-            coordinate = self.plain(|this| this.emit_with(Op::CompositeInsert, type_id, &[divisor, coordinate], &[Literal(shape.axes())]));
+            coordinate = self.plain(|this| {
+                this.emit_with(Op::CompositeInsert, type_id, &[divisor, coordinate], &[Literal(shape.axes())])
+            });
         }
         (coordinate, reference)
     }
@@ -78,15 +95,22 @@ impl Generator<'_> {
             };
         }
         let has_derivatives = self.program.stage == Stage::Fragment || self.program.modes.has(Key::Derivatives);
-        if matches!(call.row.hook, Hook::Sample) && !has_derivatives && !operands.value().intersects(ImageOperands::Lod | ImageOperands::Grad) {
+        if matches!(call.row.hook, Hook::Sample)
+            && !has_derivatives
+            && !operands.value().intersects(ImageOperands::Lod | ImageOperands::Grad)
+        {
             if operands.value().intersects(ImageOperands::Bias | ImageOperands::MinLod) {
-                self.fail(self.program.derivative_use.unwrap_or(spirant_syntax::Span::NONE), "a bias or a clamp needs derivatives, which this shader has no groups for".into());
+                self.fail(self.span, "a bias or a clamp needs derivatives, which this shader has no groups for".into());
             }
             operands |= ImageOperands::lod(self.scalar(Type::FLOAT, 0));
         }
         let coherence = self.coherence(flags);
         if let Some(scope) = coherence.scope {
-            operands |= if call.row.hook == Hook::Write { ImageOperands::make_texel_available(scope) } else { ImageOperands::make_texel_visible(scope) };
+            operands |= if call.row.hook == Hook::Write {
+                ImageOperands::make_texel_available(scope)
+            } else {
+                ImageOperands::make_texel_visible(scope)
+            };
         }
         let is_extended = self.version >= Version::V1_4 && call.row.hook != Hook::Footprint;
         let bits = [
@@ -111,12 +135,18 @@ impl Generator<'_> {
         let (is_sparse, mut ids) = (usize::from(output.is_some()), Ids::from_slice(&[handle, coordinate]));
         ids.extend(reference);
         if image.kind == ImageKind::Storage && image.format == 0 {
-            self.needs.capability(if hook == Hook::Write { Capability::StorageImageWriteWithoutFormat } else { Capability::StorageImageReadWithoutFormat });
+            self.needs.capability(if hook == Hook::Write {
+                Capability::StorageImageWriteWithoutFormat
+            } else {
+                Capability::StorageImageReadWithoutFormat
+            });
         }
         let op = match hook {
             Hook::Sample => {
                 let is_explicit = mask.value().intersects(ImageOperands::Lod | ImageOperands::Grad);
-                let index = usize::from(is_explicit) + 2 * usize::from(reference.is_some()) + 4 * usize::from(call.find(Role::Coord).is_none());
+                let index = usize::from(is_explicit)
+                    + 2 * usize::from(reference.is_some())
+                    + 4 * usize::from(call.find(Role::Coord).is_none());
                 if output.is_some() { SPARSE_SAMPLE[index] } else { SAMPLE[index] }
             }
             Hook::Gather if reference.is_some() => [Op::ImageDrefGather, Op::ImageSparseDrefGather][is_sparse],
@@ -172,7 +202,11 @@ impl Generator<'_> {
         if op == Op::ImageQuerySize && ids.len() == 2 {
             op = Op::ImageQuerySizeLod;
         }
-        self.needs.capability(if call.row.hook == Hook::Query { Capability::ImageQuery } else { Capability::FragmentMaskAMD });
+        self.needs.capability(if call.row.hook == Hook::Query {
+            Capability::ImageQuery
+        } else {
+            Capability::FragmentMaskAMD
+        });
         self.typed(op, call.ty, &ids)
     }
 
@@ -182,10 +216,18 @@ impl Generator<'_> {
         let is_weighted = op == Op::ImageSampleWeightedQCOM;
         let is_window = matches!(op, Op::ImageBlockMatchWindowSADQCOM | Op::ImageBlockMatchWindowSSDQCOM);
         for &argument in [0, 2].iter().skip(is_weighted.into()).map(|&index| &call.arguments[index]) {
-            let parts = if let ExprKind::Construct(parts) = self.program[argument].kind { &self.program[parts] } else { &[argument; 2][..] };
+            let parts = if let ExprKind::Construct(parts) = self.program[argument].kind {
+                &self.program[parts]
+            } else {
+                &[argument; 2][..]
+            };
             let texture = if is_weighted { Decoration::WeightTextureQCOM } else { Decoration::BlockMatchTextureQCOM };
-            for (&part, decoration) in parts.iter().zip([Some(texture), is_window.then_some(Decoration::BlockMatchSamplerQCOM)]) {
-                if let (Some(decoration), Some(Binding::Pointer { id, .. })) = (decoration, self.program.root(part).map(|root| self.bindings[root.0 as usize])) {
+            for (&part, decoration) in
+                parts.iter().zip([Some(texture), is_window.then_some(Decoration::BlockMatchSamplerQCOM)])
+            {
+                if let (Some(decoration), Some(Binding::Pointer { id, .. })) =
+                    (decoration, self.program.root(part).map(|root| self.bindings[root.0 as usize]))
+                {
                     self.needs.enumerant(decoration);
                     self.decorate_once(id, decoration);
                 }

@@ -1,6 +1,8 @@
 //! Loads and stores, with the copies that turn a value of one layout into another.
 
-use spirant_spirv::{Capability, Decoration, Id, Literal, LoopControl, MemoryAccess, Op, Scope, StorageClass, Version, With};
+use spirant_spirv::{
+    Capability, Decoration, Id, Literal, LoopControl, MemoryAccess, Op, Scope, StorageClass, Version, With,
+};
 
 use super::places::Place;
 use super::types::stored;
@@ -39,7 +41,11 @@ impl Generator<'_> {
             (Flags::SHADER_CALL_COHERENT, Scope::ShaderCallKHR),
         ];
         let scope = scopes.iter().find(|row| flags.has(row.0)).map(|row| self.scope(row.1));
-        Coherence { scope, is_nonprivate: scope.is_some() || flags.has(Flags::NONPRIVATE), is_volatile: flags.has(Flags::VOLATILE) }
+        Coherence {
+            scope,
+            is_nonprivate: scope.is_some() || flags.has(Flags::NONPRIVATE),
+            is_volatile: flags.has(Flags::VOLATILE),
+        }
     }
 
     #[inline]
@@ -54,15 +60,29 @@ impl Generator<'_> {
         if place.alignment != 0 {
             access |= MemoryAccess::aligned(Literal(1 << place.alignment.trailing_zeros()));
         }
-        let is_shared = matches!(place.storage, StorageClass::Uniform | StorageClass::Workgroup | StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer);
+        let is_shared = matches!(
+            place.storage,
+            StorageClass::Uniform
+                | StorageClass::Workgroup
+                | StorageClass::StorageBuffer
+                | StorageClass::PhysicalStorageBuffer
+        );
         if !is_shared && place.storage != StorageClass::Input {
             return access;
         }
         let Coherence { scope, is_nonprivate, is_volatile } = self.coherence(place.flags);
         if let Some(scope) = scope.filter(|_| is_shared) {
-            access |= if is_store { MemoryAccess::make_pointer_available(scope) } else { MemoryAccess::make_pointer_visible(scope) };
+            access |= if is_store {
+                MemoryAccess::make_pointer_available(scope)
+            } else {
+                MemoryAccess::make_pointer_visible(scope)
+            };
         }
-        let bits = [(is_nonprivate && is_shared, MemoryAccess::NonPrivatePointer), (is_volatile, MemoryAccess::Volatile), (place.flags.has(Flags::NONTEMPORAL), MemoryAccess::Nontemporal)];
+        let bits = [
+            (is_nonprivate && is_shared, MemoryAccess::NonPrivatePointer),
+            (is_volatile, MemoryAccess::Volatile),
+            (place.flags.has(Flags::NONTEMPORAL), MemoryAccess::Nontemporal),
+        ];
         bits.into_iter().filter(|bit| bit.0).for_each(|bit| access |= bit.1);
         access
     }

@@ -32,17 +32,22 @@ impl Generator<'_> {
         self.out.decorations.decorate(laid_out, Decoration::array_stride(Literal(1)));
         let data = self.intern(Op::ConstantDataKHR, Some(plain), text);
 
-        let [mut values, mut value_types, mut message_types] = [data, plain, laid_out].map(|first| Ids::from_elem(first, 1));
+        let [mut values, mut value_types, mut message_types] =
+            [data, plain, laid_out].map(|first| Ids::from_elem(first, 1));
         let (message, mut offset) = (self.id(), u64::from(size));
         self.out.decorations.member_decorate(message, Literal(0), Decoration::offset(Literal(0)));
         for (index, &value) in call.values.iter().enumerate().skip(1) {
             let own = self.argument_type(call, index);
             if !own.is_scalar() && !own.is_vector() {
-                self.fail(spirant_syntax::Span::NONE, "`abortEXT` can only report scalars and vectors".into());
+                self.fail(self.span, "`abortEXT` can only report scalars and vectors".into());
             }
             let extent = self.program.measures.extent(&self.program.types, own, FEEDBACK);
             offset = round_up(offset, extent.align);
-            self.out.decorations.member_decorate(message, Literal(index as u32), Decoration::offset(Literal(offset as u32)));
+            self.out.decorations.member_decorate(
+                message,
+                Literal(index as u32),
+                Decoration::offset(Literal(offset as u32)),
+            );
             offset += extent.size;
             values.push(self.convert(value, own, stored(own)));
             value_types.push(self.ty(stored(own)));

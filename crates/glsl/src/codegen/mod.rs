@@ -24,7 +24,9 @@ mod variables;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use spirant_spirv::{Capability, Decoration, Id, Literal, Op, Requirements, Section, StorageClass, Version, module_words};
+use spirant_spirv::{
+    Capability, Decoration, Id, Literal, Op, Requirements, Section, StorageClass, Version, module_words,
+};
 use spirant_syntax::{Client, Diagnostic, Session, Span, Symbol};
 
 use self::control_flow::Construct;
@@ -98,6 +100,8 @@ struct Generator<'a> {
     body: Section,
     /// The label of the open block. `None` where code cannot be reached.
     block: Option<Id>,
+    /// The statement being written.
+    span: Span,
     constructs: Vec<Construct>,
     style: Style,
     /// Whether instructions are written as `OpSpecConstantOp`.
@@ -123,7 +127,13 @@ impl<'a> Generator<'a> {
     fn new(program: &'a Program, session: &'a Session, options: &'a Options) -> Self {
         let size = program.exprs.len().min(4096);
         let section = |words: usize| Section::with_capacity(words);
-        let out = Sections { names: section(256), decorations: section(256), globals: section(512), functions: section(size * 4), ..Sections::default() };
+        let out = Sections {
+            names: section(256),
+            decorations: section(256),
+            globals: section(512),
+            functions: section(size * 4),
+            ..Sections::default()
+        };
         fn map<K, V>(capacity: usize) -> FxHashMap<K, V> {
             FxHashMap::with_capacity_and_hasher(capacity, Default::default())
         }
@@ -157,6 +167,7 @@ impl<'a> Generator<'a> {
             locals: section(128),
             body: section(size * 2),
             block: None,
+            span: Span::NONE,
             constructs: Vec::new(),
             style: Style::default(),
             is_specializing: false,
@@ -170,7 +181,9 @@ impl<'a> Generator<'a> {
             self.fail(Span::NONE, format!("this shader needs SPIR-V {needed}, and the target is {}", self.version));
         } else if self.bound > MAX_ID_BOUND {
             self.fail(Span::NONE, format!("the module has more ids than the limit of {MAX_ID_BOUND}"));
-        } else if self.program.globals.len() + self.tables.len() > MAX_GLOBALS && self.bindings.iter().filter(|it| it.is_global()).count() > MAX_GLOBALS {
+        } else if self.program.globals.len() + self.tables.len() > MAX_GLOBALS
+            && self.bindings.iter().filter(|it| it.is_global()).count() > MAX_GLOBALS
+        {
             self.fail(Span::NONE, format!("the module has more global variables than the limit of {MAX_GLOBALS}"));
         }
         if let Some(error) = self.error {
@@ -181,8 +194,12 @@ impl<'a> Generator<'a> {
         let declared = if self.named_extensions.is_empty() { Vec::new() } else { self.needs.extensions() };
         self.named_extensions.iter().filter(|name| !declared.contains(name)).for_each(|name| head.extension(name));
         let Sections { imports, entry_point, sources, names, decorations, globals, prototypes, functions } = &self.out;
-        module_words(self.version, self.bound, &[&head, imports, entry_point, sources, names, decorations, globals, prototypes, functions])
-            .map_err(|error| Box::new(Diagnostic::error(Span::NONE, error.to_string())))
+        module_words(
+            self.version,
+            self.bound,
+            &[&head, imports, entry_point, sources, names, decorations, globals, prototypes, functions],
+        )
+        .map_err(|error| Box::new(Diagnostic::error(Span::NONE, error.to_string())))
     }
 
     #[cold]
@@ -264,9 +281,13 @@ impl<'a> Generator<'a> {
     #[inline]
     fn begin_operation(&mut self, id: ExprId) {
         let expr = &self.program[id];
-        let has_precision = expr.ty.is_numeric() && matches!(expr.ty.scalar().bits(), 1 | 32);
+        let has_precision = expr.ty.is_numeric() && expr.ty.scalar().bits() == 32;
         let is_precise = self.program.has_precise && self.precise.contains(&id);
-        self.style = Style { is_relaxed: has_precision && expr.precision.is_relaxed(), is_precise, is_nonuniform: expr.is_nonuniform };
+        self.style = Style {
+            is_relaxed: has_precision && expr.precision.is_relaxed(),
+            is_precise,
+            is_nonuniform: expr.is_nonuniform,
+        };
     }
 
     /// Writes instructions that only move values about, without the current style.

@@ -14,7 +14,9 @@ impl Generator<'_> {
     pub(super) fn binary_chain(&mut self, id: ExprId) -> Id {
         let (mut pending, mut first) = (SmallVec::<[ExprId; 4]>::new(), id);
         while let ExprKind::Binary(_, left, _) = self.program[first].kind {
-            if self.program[first].constness != self.program[id].constness || self.is_specializing && self.expressions.contains_key(&first) {
+            if self.program[first].constness != self.program[id].constness
+                || self.is_specializing && self.expressions.contains_key(&first)
+            {
                 break;
             }
             pending.push(first);
@@ -61,7 +63,9 @@ impl Generator<'_> {
             let (whole, scalar) = if a.1.is_scalar() { (b, a) } else { (a, b) };
             let product = match (a.1.is_matrix(), b.1.is_matrix()) {
                 _ if scalar.1.is_scalar() && is_matrix(whole.1) => Some((Op::MatrixTimesScalar, [whole.0, scalar.0])),
-                _ if scalar.1.is_scalar() => ty.scalar().is_float().then_some((Op::VectorTimesScalar, [whole.0, scalar.0])),
+                _ if scalar.1.is_scalar() => {
+                    ty.scalar().is_float().then_some((Op::VectorTimesScalar, [whole.0, scalar.0]))
+                }
                 (true, true) => Some((Op::MatrixTimesMatrix, [a.0, b.0])),
                 (true, false) => Some((Op::MatrixTimesVector, [a.0, b.0])),
                 (false, true) => Some((Op::VectorTimesMatrix, [a.0, b.0])),
@@ -79,13 +83,22 @@ impl Generator<'_> {
     pub(super) fn componentwise(&mut self, op: Op, ty: Type, operands: &[(Id, Type)]) -> Id {
         self.note_arithmetic(ty);
         let shape = if ty.is_matrix() { ty.column() } else { ty };
-        let widened: SmallVec<[Id; 2]> = operands.iter().map(|&(value, own)| if own.is_scalar() { self.splat(value, shape.with_scalar(own.scalar())) } else { value }).collect();
+        let widened: SmallVec<[Id; 2]> = operands
+            .iter()
+            .map(
+                |&(value, own)| {
+                    if own.is_scalar() { self.splat(value, shape.with_scalar(own.scalar())) } else { value }
+                },
+            )
+            .collect();
         if !ty.is_matrix() {
             return self.typed(op, ty, &widened);
         }
         let mut columns = Ids::new();
         for column in 0..ty.columns() {
-            let part = |(&value, operand): (&Id, &(Id, Type))| if operand.1.is_matrix() { self.extract(value, operand.1.column(), &[column]) } else { value };
+            let part = |(&value, operand): (&Id, &(Id, Type))| {
+                if operand.1.is_matrix() { self.extract(value, operand.1.column(), &[column]) } else { value }
+            };
             let parts: Ids = widened.iter().zip(operands).map(part).collect();
             columns.push(self.typed(op, shape, &parts));
         }
@@ -100,9 +113,17 @@ impl Generator<'_> {
             return self.compare(op, Type::of(ScalarType::U64), a, b);
         } else if ty.is_scalar() || types.is_vector(ty) {
             let each = self.typed(binary_instruction(op, ty.scalar()), ty.with_scalar(ScalarType::Bool), &[a, b]);
-            return if ty.is_scalar() { each } else { self.plain(|this| this.typed(if is_equal { Op::All } else { Op::Any }, Type::BOOL, &[each])) };
+            return if ty.is_scalar() {
+                each
+            } else {
+                self.plain(|this| this.typed(if is_equal { Op::All } else { Op::Any }, Type::BOOL, &[each]))
+            };
         }
-        let join = |this: &mut Self, so_far: Id, next: Id| this.plain(|this| this.typed(if is_equal { Op::LogicalAnd } else { Op::LogicalOr }, Type::BOOL, &[so_far, next]));
+        let join = |this: &mut Self, so_far: Id, next: Id| {
+            this.plain(|this| {
+                this.typed(if is_equal { Op::LogicalAnd } else { Op::LogicalOr }, Type::BOOL, &[so_far, next])
+            })
+        };
         if let Some((element, size)) = types.as_array(ty).filter(|it| !matches!(it.1, Size::Literal(..=32))) {
             let start = self.scalar(Type::BOOL, is_equal.into());
             let (mut result, arrays) = (self.spill(start, Type::BOOL), [a, b].map(|array| self.spill(array, ty)));
@@ -145,15 +166,28 @@ impl Generator<'_> {
             return self.typed(op, to, &[value]);
         }
         let (source, target) = (from.scalar(), to.scalar());
-        if !from.same_shape(to) && types.is_cooperative_matrix(to) && types.as_parametric(from).map(|it| it.arguments.get(3)) != types.as_parametric(to).map(|it| it.arguments.get(3)) {
+        if !from.same_shape(to)
+            && types.is_cooperative_matrix(to)
+            && types.as_parametric(from).map(|it| it.arguments.get(3))
+                != types.as_parametric(to).map(|it| it.arguments.get(3))
+        {
             let is_vendor = self.program.extensions.has(Extension::NV_cooperative_matrix2);
-            self.needs.capability(if is_vendor { Capability::CooperativeMatrixConversionsNV } else { Capability::CooperativeMatrixConversionsEXT });
+            self.needs.capability(if is_vendor {
+                Capability::CooperativeMatrixConversionsNV
+            } else {
+                Capability::CooperativeMatrixConversionsEXT
+            });
             if source == target {
                 return self.typed(Op::CooperativeMatrixConvertUseEXT, to, &[value]);
             }
         }
         // The storage extensions allow a change of width and nothing else.
-        if source.is_float() != target.is_float() || source.is_bool() || target.is_bool() || source.is_signed() != target.is_signed() || from.is_matrix() {
+        if source.is_float() != target.is_float()
+            || source.is_bool()
+            || target.is_bool()
+            || source.is_signed() != target.is_signed()
+            || from.is_matrix()
+        {
             self.note_arithmetic(from);
             self.note_arithmetic(to);
         }
@@ -166,8 +200,20 @@ impl Generator<'_> {
                 return self.convert(wide, from.with_scalar(ScalarType::F32), to);
             }
             (true, true) => Op::FConvert,
-            (true, false) => if target.is_signed() { Op::ConvertFToS } else { Op::ConvertFToU },
-            (false, true) => if source.is_signed() { Op::ConvertSToF } else { Op::ConvertUToF },
+            (true, false) => {
+                if target.is_signed() {
+                    Op::ConvertFToS
+                } else {
+                    Op::ConvertFToU
+                }
+            }
+            (false, true) => {
+                if source.is_signed() {
+                    Op::ConvertSToF
+                } else {
+                    Op::ConvertUToF
+                }
+            }
             (false, false) => return self.convert_integer(value, from, to),
         };
         if to.is_matrix() { self.componentwise(op, to, &[(value, from)]) } else { self.typed(op, to, &[value]) }
@@ -181,7 +227,8 @@ impl Generator<'_> {
         }
         let zero = self.filled(number, 0);
         if to.scalar().is_bool() {
-            return self.plain(|this| this.typed(binary_instruction(BinaryOp::NotEqual, from.scalar()), to, &[value, zero]));
+            return self
+                .plain(|this| this.typed(binary_instruction(BinaryOp::NotEqual, from.scalar()), to, &[value, zero]));
         }
         let one = self.filled(to, encode_float(to.scalar(), 1.0));
         self.typed(Op::Select, to, &[value, one, zero])
@@ -189,11 +236,16 @@ impl Generator<'_> {
 
     fn convert_integer(&mut self, mut value: Id, from: Type, to: Type) -> Id {
         let (source, target) = (from.scalar(), to.scalar());
-        let resized = ScalarType::integer(target.bits(), source.is_signed()).map_or(to, |scalar| to.with_scalar(scalar));
+        let resized =
+            ScalarType::integer(target.bits(), source.is_signed()).map_or(to, |scalar| to.with_scalar(scalar));
         if source.bits() != target.bits() {
             // Before SPIR-V 1.4 a specialization constant cannot be extended with zeros, so the sign's bits are masked off.
             let is_masked = self.is_specializing && !source.is_signed() && self.version < spirant_spirv::Version::V1_4;
-            value = self.typed(if source.is_signed() || is_masked { Op::SConvert } else { Op::UConvert }, resized, &[value]);
+            value = self.typed(
+                if source.is_signed() || is_masked { Op::SConvert } else { Op::UConvert },
+                resized,
+                &[value],
+            );
             if is_masked && source.bits() < target.bits() {
                 let mask = self.filled(resized, source.mask());
                 value = self.typed(Op::BitwiseAnd, resized, &[value, mask]);

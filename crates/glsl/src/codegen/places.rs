@@ -31,7 +31,19 @@ impl Place {
     #[inline]
     pub fn new(base: Id, storage: StorageClass, ty: Type) -> Self {
         let (flags, precision) = (Flags::NONE, Precision::None);
-        Self { base, indices: SmallVec::new(), storage, ty, swizzle: None, arrangement: None, flags, precision, alignment: 0, is_nonuniform: false, heap: None }
+        Self {
+            base,
+            indices: SmallVec::new(),
+            storage,
+            ty,
+            swizzle: None,
+            arrangement: None,
+            flags,
+            precision,
+            alignment: 0,
+            is_nonuniform: false,
+            heap: None,
+        }
     }
 }
 
@@ -41,9 +53,16 @@ impl Generator<'_> {
     pub(super) fn is_in_memory(&self, mut id: ExprId) -> bool {
         loop {
             match self.program[id].kind {
-                ExprKind::Index(base, index) if !self.program[index].is_constant() && !self.program[base].ty.is_vector() => return true,
+                ExprKind::Index(base, index)
+                    if !self.program[index].is_constant() && !self.program[base].ty.is_vector() =>
+                {
+                    return true;
+                }
                 ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => id = base,
-                ExprKind::Variable(variable) => return !matches!(self.bindings[variable.0 as usize], Binding::Value(_)) && !self.is_adapted(variable),
+                ExprKind::Variable(variable) => {
+                    return !matches!(self.bindings[variable.0 as usize], Binding::Value(_))
+                        && !self.is_adapted(variable);
+                }
                 kind => return matches!(kind, ExprKind::Dereference(_)),
             }
         }
@@ -62,7 +81,11 @@ impl Generator<'_> {
             _ if expr.constness != Constness::Runtime => return self.table(id),
             ExprKind::Variable(variable) if !self.is_adapted(variable) => return self.variable_place(variable),
             ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => self.place(base),
-            ExprKind::Copy(inner) if self.program.types.contents(expr.ty).has(Contents::OPAQUE) && self.is_in_memory(inner) => self.place(inner),
+            ExprKind::Copy(inner)
+                if self.program.types.contents(expr.ty).has(Contents::OPAQUE) && self.is_in_memory(inner) =>
+            {
+                self.place(inner)
+            }
             _ => return self.computed_place(id),
         };
         match expr.kind {
@@ -88,7 +111,12 @@ impl Generator<'_> {
         // What qualifies the variable that holds a reference also qualifies what that points to.
         let flags = self.program.root(reference).filter(|&it| self.program.block_of(&self.program[it]).is_none());
         let flags = flags.map_or(Flags::NONE, |it| self.program[it].qualifiers.flags.only(Flags::MEMORY));
-        Place { arrangement: self.block_arrangement(block), alignment, flags, ..Place::new(base, StorageClass::PhysicalStorageBuffer, ty) }
+        Place {
+            arrangement: self.block_arrangement(block),
+            alignment,
+            flags,
+            ..Place::new(base, StorageClass::PhysicalStorageBuffer, ty)
+        }
     }
 
     /// A value in a variable of its own.
@@ -123,13 +151,21 @@ impl Generator<'_> {
             id = self.convert(id, expr.ty, if expr.ty.scalar().is_signed() { Type::INT } else { Type::UINT });
         }
         if let Some(swizzle) = place.swizzle.take() {
-            let components: super::Ids = swizzle.components().iter().map(|&component| self.uint(component.into())).collect();
-            let vector = self.constant_composite(Type::vector(spirant_fold::ScalarType::U32, swizzle.len.into()), &components, false);
+            let components: super::Ids =
+                swizzle.components().iter().map(|&component| self.uint(component.into())).collect();
+            let vector = self.constant_composite(
+                Type::vector(spirant_fold::ScalarType::U32, swizzle.len.into()),
+                &components,
+                false,
+            );
             let uint = self.ty(Type::UINT);
             id = self.emit(Op::VectorExtractDynamic, uint, &[vector, id]);
         }
         let array = place.ty;
-        if !expr.is_constant() && place.arrangement.is_none() && self.program.types.contents(array).has(Contents::OPAQUE) {
+        if !expr.is_constant()
+            && place.arrangement.is_none()
+            && self.program.types.contents(array).has(Contents::OPAQUE)
+        {
             self.require_indexing(place, 0);
         }
         self.step_to_element(place, id, position.map(|position| position as u64));
@@ -157,12 +193,20 @@ impl Generator<'_> {
             _ if place.heap.is_some() => return,
             (Some(Storage::Buffer), _) => [C::Shader, C::StorageBufferArrayNonUniformIndexing],
             (Some(Storage::Uniform), _) => [C::Shader, C::UniformBufferArrayNonUniformIndexing],
-            (_, Some((ImageKind::Subpass, _))) => [C::InputAttachmentArrayDynamicIndexing, C::InputAttachmentArrayNonUniformIndexing],
-            (_, Some((ImageKind::Storage, true))) => [C::StorageTexelBufferArrayDynamicIndexing, C::StorageTexelBufferArrayNonUniformIndexing],
-            (_, Some((_, true))) => [C::UniformTexelBufferArrayDynamicIndexing, C::UniformTexelBufferArrayNonUniformIndexing],
+            (_, Some((ImageKind::Subpass, _))) => {
+                [C::InputAttachmentArrayDynamicIndexing, C::InputAttachmentArrayNonUniformIndexing]
+            }
+            (_, Some((ImageKind::Storage, true))) => {
+                [C::StorageTexelBufferArrayDynamicIndexing, C::StorageTexelBufferArrayNonUniformIndexing]
+            }
+            (_, Some((_, true))) => {
+                [C::UniformTexelBufferArrayDynamicIndexing, C::UniformTexelBufferArrayNonUniformIndexing]
+            }
             (_, Some((ImageKind::Storage, _))) => [C::Shader, C::StorageImageArrayNonUniformIndexing],
             (_, Some(_)) => [C::Shader, C::SampledImageArrayNonUniformIndexing],
-            _ if self.program.types.class(base) == Some(Class::Tensor) => [C::Shader, C::StorageTensorArrayNonUniformIndexingARM],
+            _ if self.program.types.class(base) == Some(Class::Tensor) => {
+                [C::Shader, C::StorageTensorArrayNonUniformIndexingARM]
+            }
             _ => return,
         };
         self.needs.capability(capabilities[way]);
@@ -172,7 +216,11 @@ impl Generator<'_> {
         if let Some(arrangement) = place.arrangement.filter(|_| place.alignment != 0) {
             let measure = |ty| self.program.measures.extent(&self.program.types, ty, arrangement).stride;
             let is_scattered = place.ty.is_matrix() && arrangement.row_major;
-            place.alignment |= if is_scattered { measure(place.ty.column()) } else { measure(place.ty).wrapping_mul(position.unwrap_or(1)) };
+            place.alignment |= if is_scattered {
+                measure(place.ty.column())
+            } else {
+                measure(place.ty).wrapping_mul(position.unwrap_or(1))
+            };
         }
         place.indices.push(index);
         place.ty = self.program.types.element(place.ty);
@@ -184,7 +232,12 @@ impl Generator<'_> {
         let member = &self.program.types[id].members[index as usize];
         if let Some(arrangement) = place.arrangement {
             if place.alignment != 0 {
-                place.alignment |= self.program.measures.members(&self.program.types, id, arrangement).nth(index as usize).map_or(0, |it| it.0);
+                place.alignment |= self
+                    .program
+                    .measures
+                    .members(&self.program.types, id, arrangement)
+                    .nth(index as usize)
+                    .map_or(0, |it| it.0);
             }
             place.arrangement = Some(arrangement.of_member(member));
         }

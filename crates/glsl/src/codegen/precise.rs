@@ -10,7 +10,9 @@ use crate::ir::*;
 type Path = SmallVec<[u32; 4]>;
 
 fn object(program: &Program, id: ExprId) -> Option<(VarId, Path)> {
-    let members = program.path(id).filter_map(|part| if let ExprKind::Member(_, index) = program[part].kind { Some(index) } else { None });
+    let members = program
+        .path(id)
+        .filter_map(|part| if let ExprKind::Member(_, index) = program[part].kind { Some(index) } else { None });
     let mut path: Path = members.collect();
     path.reverse();
     Some((program.root(id)?, path))
@@ -29,7 +31,8 @@ pub fn operations(program: &Program) -> FxHashSet<ExprId> {
         if is_precise_member || variable.as_ref().is_some_and(|it| program[it.0].qualifiers.flags.has(Flags::PRECISE)) {
             work.push((value, Path::new()));
         } else if let Some(id) = program.types.base(ty).as_struct().filter(|_| has_precise_member(program, ty)) {
-            let members = program.types[id].members.iter().zip(0..).filter(|it| it.0.qualifiers.flags.has(Flags::PRECISE));
+            let members =
+                program.types[id].members.iter().zip(0..).filter(|it| it.0.qualifiers.flags.has(Flags::PRECISE));
             work.extend(members.map(|it| (value, Path::from_elem(it.1, 1))));
         }
         if let Some((variable, path)) = variable {
@@ -38,17 +41,27 @@ pub fn operations(program: &Program) -> FxHashSet<ExprId> {
     };
     for expr in &program.exprs {
         if let ExprKind::Assign(target, value) | ExprKind::Update { target, value, .. } = expr.kind {
-            let is_precise = program.path(target).any(|part| program.member(part).is_some_and(|it| it.qualifiers.flags.has(Flags::PRECISE)));
+            let is_precise = program
+                .path(target)
+                .any(|part| program.member(part).is_some_and(|it| it.qualifiers.flags.has(Flags::PRECISE)));
             assign(object(program, target), expr.ty, is_precise, value);
         }
     }
-    let declared = program.statements.iter().filter_map(|it| if let Statement::Declare(variable, Some(value)) = *it { Some((variable, value)) } else { None });
+    let declared = program.statements.iter().filter_map(|it| {
+        if let Statement::Declare(variable, Some(value)) = *it { Some((variable, value)) } else { None }
+    });
     for (variable, value) in declared.chain(program.global_initializers.iter().copied()) {
         assign(Some((variable, Path::new())), program[variable].ty, false, value);
     }
-    for body in program.functions.iter().filter(|it| it.qualifiers.flags.has(Flags::PRECISE)).filter_map(|it| it.body.clone()) {
+    for body in
+        program.functions.iter().filter(|it| it.qualifiers.flags.has(Flags::PRECISE)).filter_map(|it| it.body.clone())
+    {
         let statements = program.statements[body.start as usize..body.end as usize].iter();
-        work.extend(statements.filter_map(|it| if let Statement::Return(Some(value)) = *it { Some((value, Path::new())) } else { None }));
+        work.extend(
+            statements.filter_map(|it| {
+                if let Statement::Return(Some(value)) = *it { Some((value, Path::new())) } else { None }
+            }),
+        );
     }
 
     let (mut marked, mut followed) = (FxHashSet::default(), FxHashSet::default());
@@ -59,17 +72,31 @@ pub fn operations(program: &Program) -> FxHashSet<ExprId> {
             if followed.insert((variable, path.clone())) {
                 let matters = |it: &&(Path, ExprId)| it.0.iter().zip(&path).all(|(a, b)| a == b);
                 let sources = assignments.get(&variable).into_iter().flatten().filter(matters);
-                work.extend(sources.map(|(written, value)| (*value, path.get(written.len()..).unwrap_or_default().into())));
+                work.extend(
+                    sources.map(|(written, value)| (*value, path.get(written.len()..).unwrap_or_default().into())),
+                );
             }
             continue;
         }
         match program[id].kind {
-            ExprKind::Construct(parts) if !part.is_empty() && program[id].ty.as_struct().is_some() => work.push((program[parts][part[0] as usize], part[1..].into())),
+            ExprKind::Construct(parts) if !part.is_empty() && program[id].ty.as_struct().is_some() => {
+                work.push((program[parts][part[0] as usize], part[1..].into()))
+            }
             _ if !marked.insert(id) => {}
-            ExprKind::Index(a, _) | ExprKind::Member(a, _) | ExprKind::Swizzle(a, _) | ExprKind::Unary(_, a) | ExprKind::Convert(a) | ExprKind::Copy(a) => whole(&[a]),
-            ExprKind::Binary(_, a, b) | ExprKind::Assign(a, b) | ExprKind::Update { target: a, value: b, .. } => whole(&[a, b]),
+            ExprKind::Index(a, _)
+            | ExprKind::Member(a, _)
+            | ExprKind::Swizzle(a, _)
+            | ExprKind::Unary(_, a)
+            | ExprKind::Convert(a)
+            | ExprKind::Copy(a) => whole(&[a]),
+            ExprKind::Binary(_, a, b) | ExprKind::Assign(a, b) | ExprKind::Update { target: a, value: b, .. } => {
+                whole(&[a, b])
+            }
             ExprKind::Conditional(a, b, c) => whole(&[a, b, c]),
-            ExprKind::Sequence(list) | ExprKind::Construct(list) | ExprKind::Call(_, list) | ExprKind::Builtin(_, list) => whole(&program[list]),
+            ExprKind::Sequence(list)
+            | ExprKind::Construct(list)
+            | ExprKind::Call(_, list)
+            | ExprKind::Builtin(_, list) => whole(&program[list]),
             _ => {}
         }
     }

@@ -2,7 +2,9 @@
 
 use smallvec::SmallVec;
 use spirant_fold::ScalarType;
-use spirant_spirv::{Capability, Decoration, Dim, Encode, FPEncoding, Id, ImageFormat, Literal, Op, StorageClass, Version};
+use spirant_spirv::{
+    Capability, Decoration, Dim, Encode, FPEncoding, Id, ImageFormat, Literal, Op, StorageClass, Version,
+};
 
 use super::{Generator, Ids};
 use crate::builtins::Extension;
@@ -141,7 +143,9 @@ impl Generator<'_> {
     }
 
     fn parametric_type(&mut self, ty: Type) -> Id {
-        let Some(Parametric { class, arguments }) = self.program.types.as_parametric(ty) else { return self.ty(Type::VOID) };
+        let Some(Parametric { class, arguments }) = self.program.types.as_parametric(ty) else {
+            return self.ty(Type::VOID);
+        };
         let has_components = !matches!(class, Class::TensorLayout | Class::TensorView);
         let mut operands: Ids = has_components.then(|| self.ty(ty.component())).into_iter().collect();
         for (index, &argument) in arguments.iter().enumerate() {
@@ -156,8 +160,12 @@ impl Generator<'_> {
         let (op, capability) = match (class, ty.scalar()) {
             (Class::Vector, _) => (Op::TypeVectorIdEXT, Capability::LongVectorEXT),
             (Class::CoopVec, _) => (Op::TypeVectorIdEXT, Capability::CooperativeVectorNV),
-            (Class::CoopMat, ScalarType::BF16) => (Op::TypeCooperativeMatrixKHR, Capability::BFloat16CooperativeMatrixKHR),
-            (Class::CoopMat, ScalarType::E4M3 | ScalarType::E5M2) => (Op::TypeCooperativeMatrixKHR, Capability::Float8CooperativeMatrixEXT),
+            (Class::CoopMat, ScalarType::BF16) => {
+                (Op::TypeCooperativeMatrixKHR, Capability::BFloat16CooperativeMatrixKHR)
+            }
+            (Class::CoopMat, ScalarType::E4M3 | ScalarType::E5M2) => {
+                (Op::TypeCooperativeMatrixKHR, Capability::Float8CooperativeMatrixEXT)
+            }
             (Class::CoopMat, _) => (Op::TypeCooperativeMatrixKHR, Capability::CooperativeMatrixKHR),
             (Class::CoopMatNv, _) => (Op::TypeCooperativeMatrixNV, Capability::CooperativeMatrixNV),
             (Class::TensorLayout, _) => (Op::TypeTensorLayoutNV, Capability::TensorAddressingNV),
@@ -173,7 +181,8 @@ impl Generator<'_> {
 
     /// Whether a combined sampler is an image and a sampler, as all but a buffer in SPIR-V 1.6 are.
     pub(super) fn is_combined(&self, image: Image) -> bool {
-        image.kind == ImageKind::Combined && (image.shape.dimensions() != Dimensions::Buffer || self.version < Version::V1_6)
+        image.kind == ImageKind::Combined
+            && (image.shape.dimensions() != Dimensions::Buffer || self.version < Version::V1_6)
     }
 
     fn image_type(&mut self, scalar: ScalarType, image: Image) -> Id {
@@ -207,7 +216,12 @@ impl Generator<'_> {
         }
         self.note_arithmetic(Type::of(scalar));
         let sampled_type = self.ty(Type::of(scalar));
-        let traits = [shape.is_shadow().into(), shape.is_arrayed().into(), shape.is_multisampled().into(), if is_sampled { 1 } else { 2 }];
+        let traits = [
+            shape.is_shadow().into(),
+            shape.is_arrayed().into(),
+            shape.is_multisampled().into(),
+            if is_sampled { 1 } else { 2 },
+        ];
         self.intern(Op::TypeImage, None, ((sampled_type, dim), (&traits.map(Literal)[..], ImageFormat(format.into()))))
     }
 
@@ -219,7 +233,11 @@ impl Generator<'_> {
                 let has = |extension| self.program.extensions.has(extension);
                 if !self.is_ray_stage() {
                     let is_displaced = has(Extension::NV_displacement_micromap) && !has(Extension::EXT_ray_query);
-                    self.needs.capability(if is_displaced { Capability::DisplacementMicromapNV } else { Capability::RayQueryKHR });
+                    self.needs.capability(if is_displaced {
+                        Capability::DisplacementMicromapNV
+                    } else {
+                        Capability::RayQueryKHR
+                    });
                 }
                 Op::TypeAccelerationStructureKHR
             }
@@ -233,11 +251,14 @@ impl Generator<'_> {
 
     fn array_type(&mut self, ty: Type, arrangement: Option<Arrangement>) -> Id {
         let Some((element, size)) = self.program.types.as_array(ty) else { return self.ty(Type::VOID) };
-        let holds_blocks = self.program.types.base(ty).as_struct().is_some_and(|id| self.program.types[id].block.is_some());
+        let holds_blocks =
+            self.program.types.base(ty).as_struct().is_some_and(|id| self.program.types[id].block.is_some());
         let element = self.laid_out(element, arrangement);
         let length = (size != Size::Unsized).then(|| self.size(size));
         let op = if length.is_some() { Op::TypeArray } else { Op::TypeRuntimeArray };
-        let Some(arrangement) = arrangement.filter(|_| !holds_blocks) else { return self.intern(op, None, (element, length)) };
+        let Some(arrangement) = arrangement.filter(|_| !holds_blocks) else {
+            return self.intern(op, None, (element, length));
+        };
         let id = self.id();
         self.out.globals.begin(op).id(id).id(element).put(length);
         let stride = self.program.measures.extent(&self.program.types, ty, arrangement).stride;
@@ -247,7 +268,11 @@ impl Generator<'_> {
 
     fn struct_type(&mut self, source: StructId, arrangement: Option<Arrangement>) -> Id {
         let definition = &self.program.types[source];
-        let members: Ids = definition.members.iter().map(|it| self.laid_out(it.ty, arrangement.map(|outer| outer.of_member(it)))).collect();
+        let members: Ids = definition
+            .members
+            .iter()
+            .map(|it| self.laid_out(it.ty, arrangement.map(|outer| outer.of_member(it))))
+            .collect();
         let id = self.id();
         self.out.globals.type_struct(id, &members);
         self.decorate_struct(id, source, arrangement);

@@ -15,7 +15,12 @@ use crate::link;
 pub enum Binding {
     Unset,
     /// With the type that it has here, and whether reachable code uses it.
-    Pointer { id: Id, storage: StorageClass, ty: Type, is_live: bool },
+    Pointer {
+        id: Id,
+        storage: StorageClass,
+        ty: Type,
+        is_live: bool,
+    },
     /// A parameter that is never written.
     Value(Id),
 }
@@ -44,7 +49,9 @@ impl Generator<'_> {
 
     /// Writes specialization constants in the order of their declarations, so that none has to wait for a long chain.
     pub(super) fn name_constant(&mut self, variable: &Variable) {
-        if let Some((name, value)) = variable.name.zip(variable.value.filter(|&it| self.program[it].constness == Constness::Specialized)) {
+        if let Some((name, value)) =
+            variable.name.zip(variable.value.filter(|&it| self.program[it].constness == Constness::Specialized))
+        {
             let (is_new, id) = (!self.expressions.contains_key(&value), self.specialized(value));
             if is_new {
                 self.out.names.name(id, self.text(name));
@@ -79,7 +86,8 @@ impl Generator<'_> {
             Storage::TaskPayload => StorageClass::TaskPayloadWorkgroupEXT,
             Storage::TileImage => StorageClass::TileImageEXT,
             Storage::Intrinsic => {
-                let intrinsic = self.program.intrinsics_of(qualifiers).iter().find(|it| it.kind == Some(Intrinsic::StorageClass));
+                let intrinsic =
+                    self.program.intrinsics_of(qualifiers).iter().find(|it| it.kind == Some(Intrinsic::StorageClass));
                 intrinsic.map_or(StorageClass::Private, |it| StorageClass(it.number))
             }
             _ => StorageClass::Private,
@@ -94,13 +102,17 @@ impl Generator<'_> {
     pub(super) fn variable_place(&mut self, id: VarId) -> Place {
         let variable = &self.program[id];
         loop {
-            match &mut self.bindings[id.0 as usize] {
-                Binding::Pointer { id: base, storage, ty, is_live } => {
-                    *is_live = true;
-                    let place = Place { flags: variable.qualifiers.flags, precision: variable.qualifiers.precision, ..Place::new(*base, *storage, *ty) };
+            match self.bindings[id.0 as usize] {
+                Binding::Pointer { id: base, storage, ty, .. } => {
+                    self.bindings[id.0 as usize] = Binding::Pointer { id: base, storage, ty, is_live: true };
+                    let place = Place {
+                        flags: variable.qualifiers.flags,
+                        precision: variable.qualifiers.precision,
+                        ..Place::new(base, storage, ty)
+                    };
                     return if variable.scope == Scope::Global { self.global_place(variable, place) } else { place };
                 }
-                &mut Binding::Value(value) => return self.spill(value, variable.ty),
+                Binding::Value(value) => return self.spill(value, variable.ty),
                 Binding::Unset if self.is_in_heap(variable) => return self.heap_place(variable),
                 Binding::Unset if variable.scope == Scope::Global || self.is_stateful(variable.ty) => self.global(id),
                 Binding::Unset => _ = self.local(id),
@@ -118,7 +130,10 @@ impl Generator<'_> {
 
     /// Ray queries and hit objects are private variables, so that any function can be given a pointer to one.
     pub(super) fn is_stateful(&self, ty: Type) -> bool {
-        matches!(self.program.types.base(ty).kind(), Kind::Simple(Simple::RayQuery | Simple::HitObjectNv | Simple::HitObjectExt))
+        matches!(
+            self.program.types.base(ty).kind(),
+            Kind::Simple(Simple::RayQuery | Simple::HitObjectNv | Simple::HitObjectExt)
+        )
     }
 
     pub(super) fn local(&mut self, id: VarId) -> Id {
@@ -128,7 +143,8 @@ impl Generator<'_> {
             self.out.names.name(pointer, self.text(name));
         }
         self.decorate_precision(Target(pointer, None), &variable.qualifiers);
-        self.bindings[id.0 as usize] = Binding::Pointer { id: pointer, storage: StorageClass::Function, ty: variable.ty, is_live: true };
+        self.bindings[id.0 as usize] =
+            Binding::Pointer { id: pointer, storage: StorageClass::Function, ty: variable.ty, is_live: true };
         pointer
     }
 
@@ -158,12 +174,16 @@ impl Generator<'_> {
         let (qualifiers, mut ty) = (&variable.qualifiers, variable.ty);
         // A shader sees these built-ins in another form than SPIR-V has them in.
         match variable.built_in {
-            Some(_) if ty.is_scalar() && ty.scalar().bits() == 64 => ty = Type::vector(spirant_fold::ScalarType::U32, 4),
+            Some(_) if ty.is_scalar() && ty.scalar().bits() == 64 => {
+                ty = Type::vector(spirant_fold::ScalarType::U32, 4)
+            }
             Some(_) if ty.is_matrix() => ty = Type::numeric(ty.scalar(), 4, 3),
             _ => {}
         }
         let (storage, pointee) = (self.storage_class(qualifiers, ty), self.laid_out(ty, self.arrangement(variable)));
-        let initializer = variable.value.map(|value| if self.program[value].is_constant() { self.constant(value) } else { self.null(pointee) });
+        let initializer = variable
+            .value
+            .map(|value| if self.program[value].is_constant() { self.constant(value) } else { self.null(pointee) });
         let id = self.add_global(storage, pointee, initializer);
         self.bindings[source.0 as usize] = Binding::Pointer { id, storage, ty, is_live: false };
         self.out.names.name(id, variable.name.map_or("", |name| self.text(name)));
@@ -175,7 +195,10 @@ impl Generator<'_> {
             None => self.decorate_aliasing(id, variable, [Decoration::AliasedPointer, Decoration::RestrictPointer]),
         }
         self.decorate_precision(target, qualifiers);
-        if qualifiers.storage.is_varying() || qualifiers.storage.is_resource() || self.locates_ray_data(qualifiers.storage) {
+        if qualifiers.storage.is_varying()
+            || qualifiers.storage.is_resource()
+            || self.locates_ray_data(qualifiers.storage)
+        {
             self.decorate_qualifiers(target, qualifiers);
         }
         if variable.built_in.is_some() {
@@ -193,7 +216,8 @@ impl Generator<'_> {
 
     /// Only the instructions of `GL_NV_ray_tracing` find ray data by its location.
     fn locates_ray_data(&self, storage: Storage) -> bool {
-        matches!(storage, Storage::TileImage | Storage::Intrinsic | Storage::None) || !self.program.extensions.has(crate::builtins::Extension::EXT_ray_tracing)
+        matches!(storage, Storage::TileImage | Storage::Intrinsic | Storage::None)
+            || !self.program.extensions.has(crate::builtins::Extension::EXT_ray_tracing)
     }
 
     fn decorate_volatile_built_in(&mut self, target: Target, variable: &Variable) {
@@ -203,7 +227,8 @@ impl Generator<'_> {
     }
 
     pub(super) fn is_volatile_built_in(&self, variable: &Variable) -> bool {
-        let is_helper = variable.built_in.is_some_and(|row| row.built_in == Some(spirant_spirv::BuiltIn::HelperInvocation));
+        let is_helper =
+            variable.built_in.is_some_and(|row| row.built_in == Some(spirant_spirv::BuiltIn::HelperInvocation));
         variable.qualifiers.flags.has(Flags::VOLATILE) || is_helper && self.version >= Version::V1_6
     }
 
@@ -215,8 +240,12 @@ impl Generator<'_> {
                 self.decorate(target, Decoration::XfbStride, Some(stride));
             }
         }
-        let has_streams = |it: &VarId| self.program[*it].qualifiers.layout.get(Key::Stream).is_some_and(|stream| stream > 0);
-        if variable.qualifiers.storage == Storage::Out && self.program.stage == spirant_syntax::Stage::Geometry && self.program.globals.iter().any(has_streams) {
+        let has_streams =
+            |it: &VarId| self.program[*it].qualifiers.layout.get(Key::Stream).is_some_and(|stream| stream > 0);
+        if variable.qualifiers.storage == Storage::Out
+            && self.program.stage == spirant_syntax::Stage::Geometry
+            && self.program.globals.iter().any(has_streams)
+        {
             self.decorate(target, Decoration::Stream, Some(layout.get(Key::Stream).unwrap_or(0)));
         }
         if let Some(offset) = layout.get(Key::Offset) {
@@ -230,7 +259,12 @@ impl Generator<'_> {
     /// Declares what it takes to keep a variable's type in its storage class.
     pub(super) fn require_storage(&mut self, storage: StorageClass, variable: &Variable) {
         self.needs.enumerant(storage);
-        for intrinsic in self.program.intrinsics_of(&variable.qualifiers).iter().filter(|it| it.kind == Some(Intrinsic::StorageClass)) {
+        for intrinsic in self
+            .program
+            .intrinsics_of(&variable.qualifiers)
+            .iter()
+            .filter(|it| it.kind == Some(Intrinsic::StorageClass))
+        {
             self.intrinsic_operands(intrinsic);
         }
         if variable.is_runtime_sized {
@@ -240,7 +274,11 @@ impl Generator<'_> {
         if is_explicit {
             self.needs.capability(Capability::WorkgroupMemoryExplicitLayoutKHR);
         }
-        self.require_narrow_storage(storage, variable.qualifiers.storage == Storage::Buffer || is_explicit, variable.ty);
+        self.require_narrow_storage(
+            storage,
+            variable.qualifiers.storage == Storage::Buffer || is_explicit,
+            variable.ty,
+        );
     }
 
     pub(super) fn require_narrow_storage(&mut self, storage: StorageClass, is_buffer: bool, ty: Type) {
@@ -249,8 +287,12 @@ impl Generator<'_> {
         let capabilities = match storage {
             StorageClass::Input | StorageClass::Output => [C::Int8, C::StorageInputOutput16],
             StorageClass::PushConstant => [C::StoragePushConstant8, C::StoragePushConstant16],
-            StorageClass::Workgroup if is_buffer => [C::WorkgroupMemoryExplicitLayout8BitAccessKHR, C::WorkgroupMemoryExplicitLayout16BitAccessKHR],
-            StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer => [C::StorageBuffer8BitAccess, C::StorageBuffer16BitAccess],
+            StorageClass::Workgroup if is_buffer => {
+                [C::WorkgroupMemoryExplicitLayout8BitAccessKHR, C::WorkgroupMemoryExplicitLayout16BitAccessKHR]
+            }
+            StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer => {
+                [C::StorageBuffer8BitAccess, C::StorageBuffer16BitAccess]
+            }
             StorageClass::Uniform if is_buffer => [C::UniformAndStorageBuffer8BitAccess, C::StorageBuffer16BitAccess],
             StorageClass::Uniform => [C::UniformAndStorageBuffer8BitAccess, C::UniformAndStorageBuffer16BitAccess],
             _ => return self.note_arithmetic(ty),
@@ -262,16 +304,24 @@ impl Generator<'_> {
     /// Runs last, because only the resources that reachable code uses get a binding automatically.
     pub(super) fn decorate_bindings(&mut self) {
         let is_live = |id: VarId| matches!(self.bindings[id.0 as usize], Binding::Pointer { is_live: true, .. });
-        let mapped = if self.options.auto_bindings { link::map_bindings(self.program, self.options, is_live) } else { Default::default() };
+        let mapped = if self.options.auto_bindings {
+            link::map_bindings(self.program, self.options, is_live)
+        } else {
+            Default::default()
+        };
         for &source in &self.program.globals {
-            let (variable, Binding::Pointer { id, .. }) = (&self.program[source], self.bindings[source.0 as usize]) else { continue };
+            let (variable, Binding::Pointer { id, .. }) = (&self.program[source], self.bindings[source.0 as usize])
+            else {
+                continue;
+            };
             if !link::takes_binding(self.program, variable) {
                 continue;
             }
             let layout = &variable.qualifiers.layout;
             let binding = mapped.get(&source).copied().or(layout.get(Key::Binding));
             self.decorate(Target(id, None), Decoration::Binding, Some(binding.unwrap_or(0)));
-            if self.options.client == Client::Vulkan || !self.program.types.contents(variable.ty).has(Contents::COUNTER) {
+            if self.options.client == Client::Vulkan || !self.program.types.contents(variable.ty).has(Contents::COUNTER)
+            {
                 self.decorate(Target(id, None), Decoration::DescriptorSet, Some(layout.get(Key::Set).unwrap_or(0)));
             }
         }

@@ -8,7 +8,7 @@ use spirant_syntax::{Span, Symbol};
 use super::{FuncId, Precision, Type, VarId};
 use crate::builtins::{At, FunctionRow, scalar_class};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct ExprId(pub u32);
 
 impl ExprId {
@@ -102,7 +102,11 @@ pub enum ExprKind {
     Binary(BinaryOp, ExprId, ExprId),
     Assign(ExprId, ExprId),
     /// Stores the second to the first. Within the second, `Current` is what the first held.
-    Update { target: ExprId, value: ExprId, gives_old: bool },
+    Update {
+        target: ExprId,
+        value: ExprId,
+        gives_old: bool,
+    },
     Current,
     Conditional(ExprId, ExprId, ExprId),
     Sequence(List),
@@ -132,7 +136,11 @@ pub enum Statement {
     Source(Span),
     Evaluate(ExprId),
     Declare(VarId, Option<ExprId>),
-    If { condition: ExprId, control: u32, has_else: bool },
+    If {
+        condition: ExprId,
+        control: u32,
+        has_else: bool,
+    },
     Else,
     EndIf,
     Loop(Control),
@@ -142,9 +150,15 @@ pub enum Statement {
     /// With the condition of a `do` loop.
     EndLoop(Option<ExprId>),
     /// Each label is a constant, or `NONE` for the default.
-    Switch { selector: ExprId, control: u32, labels: List },
+    Switch {
+        selector: ExprId,
+        control: u32,
+        labels: List,
+    },
     /// The next `count` labels.
-    Case { count: u32 },
+    Case {
+        count: u32,
+    },
     EndSwitch,
     Break,
     Continue,

@@ -84,9 +84,15 @@ impl Measures {
     }
 
     /// The offset and extent of each member.
-    pub fn members(&self, types: &Types, id: StructId, arrangement: Arrangement) -> impl Iterator<Item = (u64, Extent)> {
+    pub fn members(
+        &self,
+        types: &Types,
+        id: StructId,
+        arrangement: Arrangement,
+    ) -> impl Iterator<Item = (u64, Extent)> {
         types[id].members.iter().scan(0, move |next: &mut u64, member| {
-            let (extent, layout) = (self.extent(types, member.ty, arrangement.of_member(member)), &member.qualifiers.layout);
+            let (extent, layout) =
+                (self.extent(types, member.ty, arrangement.of_member(member)), &member.qualifiers.layout);
             let align = extent.align.max(layout.get(Key::Align).map_or(1, u64::from));
             let offset = round_up(layout.get(Key::Offset).map_or(*next, u64::from), align);
             *next = offset.saturating_add(extent.size);
@@ -101,7 +107,9 @@ impl Measures {
                 let is_double_wide = ty.scalar().bits() == 64 && ty.rows() > 2 && !one_per_vector;
                 ty.columns().max(1) << u32::from(is_double_wide)
             }
-            Kind::Array => types.parts(ty).max(1).saturating_mul(self.locations(types, types.element(ty), one_per_vector)),
+            Kind::Array => {
+                types.parts(ty).max(1).saturating_mul(self.locations(types, types.element(ty), one_per_vector))
+            }
             Kind::Struct(id) => {
                 let known = self.locations.borrow().get(&id).copied();
                 known.unwrap_or_else(|| {

@@ -56,7 +56,20 @@ impl Variable {
     pub fn new(name: Option<Symbol>, ty: Type, qualifiers: Qualifiers, scope: Scope, span: Span) -> Self {
         let (value, built_in) = (None, None);
         let (is_used, is_written, is_redeclared, is_runtime_sized) = (false, false, false, false);
-        Self { name, ty, qualifiers, scope, span, value, extent: 0, built_in, is_used, is_written, is_redeclared, is_runtime_sized }
+        Self {
+            name,
+            ty,
+            qualifiers,
+            scope,
+            span,
+            value,
+            extent: 0,
+            built_in,
+            is_used,
+            is_written,
+            is_redeclared,
+            is_runtime_sized,
+        }
     }
 
     /// Whether the outermost array has an element for each vertex or primitive.
@@ -228,7 +241,8 @@ impl Program {
     pub fn located(&self, storage: Storage, location: i128) -> Option<VarId> {
         self.globals.iter().copied().find(|&id| {
             let qualifiers = &self[id].qualifiers;
-            qualifiers.storage.outgoing() == storage && qualifiers.layout.get(Key::Location).map(i128::from) == Some(location)
+            qualifiers.storage.outgoing() == storage
+                && qualifiers.layout.get(Key::Location).map(i128::from) == Some(location)
         })
     }
 

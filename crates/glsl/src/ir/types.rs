@@ -116,7 +116,19 @@ impl Type {
     #[inline]
     pub fn kind(self) -> Kind {
         use Simple::*;
-        const SIMPLES: [Simple; 11] = [Error, Void, String, Function, AtomicCounter, Sampler, ShadowSampler, AccelerationStructure, RayQuery, HitObjectNv, HitObjectExt];
+        const SIMPLES: [Simple; 11] = [
+            Error,
+            Void,
+            String,
+            Function,
+            AtomicCounter,
+            Sampler,
+            ShadowSampler,
+            AccelerationStructure,
+            RayQuery,
+            HitObjectNv,
+            HitObjectExt,
+        ];
         let payload = self.0 >> 8;
         match self.0 & 7 {
             NUMERIC => Kind::Numeric,
@@ -337,7 +349,8 @@ impl Struct {
     pub fn push(&mut self, member: Member) {
         self.members.push(member);
         if self.members.len() > Self::SEARCHED {
-            let new = self.members.iter().zip(0..).skip(if self.positions.is_empty() { 0 } else { self.members.len() - 1 });
+            let new =
+                self.members.iter().zip(0..).skip(if self.positions.is_empty() { 0 } else { self.members.len() - 1 });
             self.positions.extend(new.map(|(member, position)| (member.name, position)));
         }
     }
@@ -423,12 +436,17 @@ impl Types {
     /// Brings a structure's summary up to date with its members.
     pub fn summarize(&mut self, id: StructId) {
         let is_buffer = self[id].block.as_ref().is_some_and(|block| block.storage.is_resource());
-        let start = Summary { contents: Contents(Contents::STRUCT | if is_buffer { Contents::BUFFER } else { 0 }), components: 0, depth: 1 };
-        self[id].summary = self[id].members.iter().map(|member| self.summary(member.ty)).fold(start, |all, one| Summary {
-            contents: Contents(all.contents.0 | one.contents.0),
-            components: all.components.saturating_add(one.components),
-            depth: all.depth.max(one.depth + 1),
-        });
+        let start = Summary {
+            contents: Contents(Contents::STRUCT | if is_buffer { Contents::BUFFER } else { 0 }),
+            components: 0,
+            depth: 1,
+        };
+        self[id].summary =
+            self[id].members.iter().map(|member| self.summary(member.ty)).fold(start, |all, one| Summary {
+                contents: Contents(all.contents.0 | one.contents.0),
+                components: all.components.saturating_add(one.components),
+                depth: all.depth.max(one.depth + 1),
+            });
     }
 
     #[inline]
@@ -459,7 +477,8 @@ impl Types {
     /// Whether the type is made of numbers that operators work on.
     #[inline]
     pub fn is_arithmetic(&self, ty: Type) -> bool {
-        ty.is_numeric() || matches!(self.class(ty), Some(Class::Vector | Class::CoopVec | Class::CoopMat | Class::CoopMatNv))
+        ty.is_numeric()
+            || matches!(self.class(ty), Some(Class::Vector | Class::CoopVec | Class::CoopMat | Class::CoopMatNv))
     }
 
     pub fn is_unsized(&self, ty: Type) -> bool {
@@ -484,7 +503,8 @@ impl Types {
 
     /// The number of elements in all dimensions, counting one for a dimension of no size.
     pub fn elements(&self, ty: Type) -> u32 {
-        self.as_array(ty).map_or(1, |(element, size)| size.default_value().max(1).saturating_mul(self.elements(element)))
+        self.as_array(ty)
+            .map_or(1, |(element, size)| size.default_value().max(1).saturating_mul(self.elements(element)))
     }
 
     /// What indexing gives.
@@ -527,7 +547,8 @@ impl Types {
             Kind::Struct(id) => self[id].summary,
             Kind::Parametric(index) => {
                 let Parametric { class, arguments } = &self.parametrics[index as usize];
-                let specialized = if matches!(arguments.first(), Some(Size::Specialized(..))) { Contents::SPECIALIZED } else { 0 };
+                let specialized =
+                    if matches!(arguments.first(), Some(Size::Specialized(..))) { Contents::SPECIALIZED } else { 0 };
                 match class {
                     Class::Vector => leaf(scalar | specialized, arguments[0].default_value()),
                     Class::CoopVec => leaf(scalar | specialized | Contents::COOPERATIVE, arguments[0].default_value()),

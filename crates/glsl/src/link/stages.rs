@@ -27,7 +27,8 @@ pub fn link_stages(session: &mut Session, programs: &[&Program], options: &Optio
             check_shared(session, earlier, later);
         }
     }
-    let mut pipeline: Vec<&Program> = programs.iter().copied().filter(|it| it.stage <= Stage::Fragment || it.stage == Stage::Mesh).collect();
+    let mut pipeline: Vec<&Program> =
+        programs.iter().copied().filter(|it| it.stage <= Stage::Fragment || it.stage == Stage::Mesh).collect();
     pipeline.sort_by_key(|program| program.stage == Stage::Fragment);
     pipeline.windows(2).for_each(|pair| check_passed(session, pair[0], pair[1], options));
 }
@@ -37,7 +38,8 @@ fn check_shared(session: &mut Session, earlier: &Program, later: &Program) {
         for (variable, name) in globals(later, storage) {
             let Some((other, _)) = globals(earlier, storage).find(|it| it.1 == name) else { continue };
             if let Some(difference) = difference((earlier, other), (later, variable), false) {
-                let message = format!("`{}` has another {difference} in the {} stage", session.names.text(name.0), earlier.stage);
+                let message =
+                    format!("`{}` has another {difference} in the {} stage", session.names.text(name.0), earlier.stage);
                 session.diagnostics.push(Diagnostic::error(variable.span, message).label(other.span, "declared here"));
             }
         }
@@ -45,8 +47,15 @@ fn check_shared(session: &mut Session, earlier: &Program, later: &Program) {
 }
 
 fn check_passed(session: &mut Session, producer: &Program, consumer: &Program, options: &Options) {
-    let own_type = |program: &Program, it: &Variable| if it.is_per_vertex(program.stage) { program.types.element(it.ty) } else { it.ty };
-    let place = |it: &Variable| it.qualifiers.layout.get(Key::Location).map(|location| (location, it.qualifiers.layout.get(Key::Component).unwrap_or(0)));
+    let own_type = |program: &Program, it: &Variable| {
+        if it.is_per_vertex(program.stage) { program.types.element(it.ty) } else { it.ty }
+    };
+    let place = |it: &Variable| {
+        it.qualifiers
+            .layout
+            .get(Key::Location)
+            .map(|location| (location, it.qualifiers.layout.get(Key::Component).unwrap_or(0)))
+    };
     for (input, name) in globals(consumer, Storage::In) {
         let by_place = globals(producer, Storage::Out).find(|it| place(input).is_some() && place(it.0) == place(input));
         let text = session.names.text(name.0);
@@ -59,18 +68,30 @@ fn check_passed(session: &mut Session, producer: &Program, consumer: &Program, o
         };
         let (from, to) = (own_type(producer, output), own_type(consumer, input));
         // Vulkan lets a stage read fewer components than the one before it wrote.
-        let is_narrower = options.client == Client::Vulkan && from.is_vector() && to.is_numeric() && !to.is_matrix() && from.scalar() == to.scalar() && to.rows() < from.rows();
-        let must_match = if consumer.version.at_least(440, u16::MAX) { Flags::PATCH } else { Flags::PATCH.with(Flags::FLAT).with(Flags::NO_PERSPECTIVE) };
+        let is_narrower = options.client == Client::Vulkan
+            && from.is_vector()
+            && to.is_numeric()
+            && !to.is_matrix()
+            && from.scalar() == to.scalar()
+            && to.rows() < from.rows();
+        let must_match = if consumer.version.at_least(440, u16::MAX) {
+            Flags::PATCH
+        } else {
+            Flags::PATCH.with(Flags::FLAT).with(Flags::NO_PERSPECTIVE)
+        };
         let difference = if !same_type((&producer.types, from), (&consumer.types, to), false) && !is_narrower {
             "type"
         } else if place(input).zip(place(output)).is_some_and(|(a, b)| a != b) {
             "location"
-        } else if input.qualifiers.flags.only(must_match) != output.qualifiers.flags.only(must_match) && options.client != Client::Vulkan {
+        } else if input.qualifiers.flags.only(must_match) != output.qualifiers.flags.only(must_match)
+            && options.client != Client::Vulkan
+        {
             "interpolation"
         } else {
             continue;
         };
-        let message = format!("the input `{text}` has another {difference} than the output of the {} stage", producer.stage);
+        let message =
+            format!("the input `{text}` has another {difference} than the output of the {} stage", producer.stage);
         session.diagnostics.push(Diagnostic::error(input.span, message).label(output.span, "the output"));
     }
 }
