@@ -141,6 +141,7 @@ impl Program {
         if self.traits.has_shared_memory && (!is_variable || self.has(root, NoteFlags::SHARED) || pointee().is_shared) {
             return Memory::Shared;
         }
+        let is_aliased = || self.decoration(root, Decoration::Aliased).is_some();
         match self.storage(root).unwrap_or(StorageClass::Generic) {
             // A generic pointer reaches the memory of the other classes.
             _ if !self.traits.is_shader => Memory::Other,
@@ -149,7 +150,7 @@ impl Program {
             StorageClass::Output => Memory::Output,
             StorageClass::Workgroup => Memory::Workgroup,
             StorageClass::UniformConstant | StorageClass::PushConstant => Memory::ReadOnly,
-            StorageClass::Uniform if is_variable && !pointee().is_buffer_block => Memory::ReadOnly,
+            StorageClass::Uniform if is_variable && !pointee().is_buffer_block && !is_aliased() => Memory::ReadOnly,
             StorageClass::Input if is_variable && !self.is_changing_input(root) => Memory::ReadOnly,
             _ => Memory::Other,
         }

@@ -22,7 +22,7 @@ const MAX_ROUNDS: usize = 16;
 pub fn run(program: &mut Program, stages: Stages, preserve: Preserve) {
     let mut functions = std::mem::take(&mut program.functions);
     let allowance = GROWTH_FACTOR * functions.iter().map(Function::size).sum::<usize>() + GROWTH_ALLOWANCE;
-    let mut driver = Driver { program, stages, unroll_budget: allowance };
+    let mut driver = Driver { program, stages, unroll_budget: allowance, phi_budget: allowance };
     let is_open = |function: &Function| !function.blocks.is_empty() && !function.is_frozen;
     functions.iter_mut().filter(|it| is_open(it)).for_each(|function| finish::start(driver.program, function));
     let mut done = FxHashSet::default();
@@ -59,6 +59,7 @@ struct Driver<'p> {
     program: &'p mut Program,
     stages: Stages,
     unroll_budget: usize,
+    phi_budget: usize,
 }
 
 impl Driver<'_> {
@@ -123,7 +124,10 @@ impl Driver<'_> {
                     has_changed = true;
                 }
             };
-            pass(stages.promote, &mut promote::run);
+            pass(stages.promote, &mut |program, function, cfg| {
+                promote::run(program, function, cfg, &mut self.phi_budget);
+                false
+            });
             pass(stages.simplify, &mut simplify::run);
             pass(stages.dead_code, &mut dead_code::run);
             pass(stages.flow, &mut flow::run);

@@ -8,6 +8,7 @@ use crate::ir::{Cfg, Function, Id, Memory, NONE, NoteFlags, Program};
 
 /// A variable is split only if its parts, times its accesses to more than one part, stay below this.
 const MAX_SPLIT_COST: u32 = 1 << 14;
+const MAX_SPLIT_PARTS: u32 = 1 << 12;
 const MAX_SPLIT_DEPTH: u32 = 32;
 const MAX_PATH: usize = 64;
 
@@ -181,6 +182,7 @@ impl Variable {
         self.home = self.first_store.map_or(self.home, |(_, block)| block);
         self.is_split = self.has_chain
             && !self.is_stored_once()
+            && facts.leaves <= MAX_SPLIT_PARTS
             && facts.depth <= MAX_SPLIT_DEPTH
             && facts.leaves.saturating_mul(self.aggregate_accesses + 1) <= MAX_SPLIT_COST;
         // Each insertion into a large array that stayed whole would copy it.

@@ -6,37 +6,37 @@
 use spirant_spirv::{Decoration, Op};
 
 use super::locals::{Locals, Pointer};
-use crate::ir::{Arg, Args, Block, Cfg, Function, Id, Ids, NONE, NoteFlags, Notes, Program, id_args};
+use crate::ir::{Arg, Args, Block, Cfg, Function, Id, NONE, NoteFlags, Notes, Program, id_args};
 
 /// A value that a variable, or a part of one, holds.
 struct Slot {
     ty: Id,
     /// The `RelaxedPrecision` of its phis.
     precision: Notes,
-    home: u32,
+    variable: usize,
     /// Its value at this point of the walk, or `NONE` while it is undefined.
     value: Id,
 }
 
-/// Changes no edge, so it gives `false`.
-pub fn run(program: &mut Program, function: &mut Function, cfg: &Cfg) -> bool {
+/// The edges into new phis are paid for from `budget`: many variables times many branches would be too many.
+pub fn run(program: &mut Program, function: &mut Function, cfg: &Cfg, budget: &mut usize) {
     let mut locals = Locals::scan(program, function, cfg);
     super::copies::run(program, function, &locals);
     let mut slots = Vec::new();
-    for variable in locals.variables.iter_mut().filter(|variable| variable.is_promoted) {
+    for (index, variable) in locals.variables.iter_mut().enumerate().filter(|(_, variable)| variable.is_promoted) {
         variable.first_slot = slots.len() as u32;
         let is_relaxed = program.has(variable.id, NoteFlags::RELAXED);
         let mut add = |program: &mut Program, ty, is_relaxed| {
             let precision = if is_relaxed { program.relaxed_precision() } else { Notes::default() };
-            slots.push(Slot { ty, precision, home: variable.home, value: NONE });
+            slots.push(Slot { ty, precision, variable: index, value: NONE });
         };
         each_leaf(program, program.pointee(variable.id), variable.is_split, is_relaxed, &mut add);
     }
     if slots.is_empty() {
-        return false;
+        return;
     }
+    let phis = place_phis(program, &mut locals, &slots, cfg, budget);
     let mut renamer = Renamer { program, locals: &locals, slots, undo: Vec::new(), out: Vec::new() };
-    let phis = renamer.place_phis(cfg, function.blocks.len());
     let phis_of = |block: u32| &phis[phis.partition_point(|it| it.0 < block)..phis.partition_point(|it| it.0 <= block)];
     let mut open: Vec<(u32, usize)> = Vec::new();
     for &position in &cfg.preorder {
@@ -54,7 +54,6 @@ pub fn run(program: &mut Program, function: &mut Function, cfg: &Cfg) -> bool {
             }
         }
     }
-    false
 }
 
 /// Whether a split variable has slots for the parts of this type.
@@ -88,6 +87,71 @@ struct Place<'a> {
     rest: &'a [Id],
 }
 
+fn locate<'a>(program: &Program, locals: &'a Locals, pointer: &Pointer) -> Place<'a> {
+    let variable = &locals.variables[pointer.variable as usize];
+    let (mut slot, mut ty, mut rest) = (variable.first_slot, program.pointee(variable.id), locals.path(pointer));
+    while let ([index, after @ ..], true) = (rest, variable.is_split && is_aggregate(program, ty)) {
+        let index = program.index_value(*index).unwrap_or(0);
+        let leaves = |part| program.facts(program.part_type(ty, part)).leaves.max(1);
+        slot += if program[ty].op == Op::TypeArray { index * leaves(0) } else { (0..index).map(leaves).sum() };
+        (ty, rest) = (program.part_type(ty, index), after);
+    }
+    Place { slot, ty, is_spread: variable.is_split && is_aggregate(program, ty), rest }
+}
+
+/// Each slot with each block away from its home that stores to it, in order.
+fn distant_stores(program: &Program, locals: &Locals) -> Vec<(u32, u32)> {
+    let mut stores = Vec::new();
+    for &(pointer, block) in &locals.stores {
+        let pointer = &locals.pointers[pointer as usize];
+        let variable = &locals.variables[pointer.variable as usize];
+        if variable.is_promoted && variable.is_read && block != variable.home {
+            let Place { slot, ty, is_spread, .. } = locate(program, locals, pointer);
+            let count = if is_spread { program.facts(ty).leaves } else { 1 };
+            stores.extend((slot..slot + count).map(|slot| (slot, block)));
+        }
+    }
+    stores.sort_unstable();
+    stores.dedup();
+    stores
+}
+
+/// The block, slot and phi of each new phi, in order of block. A variable that the budget does not cover stays one.
+fn place_phis(
+    program: &mut Program,
+    locals: &mut Locals,
+    slots: &[Slot],
+    cfg: &Cfg,
+    budget: &mut usize,
+) -> Vec<(u32, u32, Id)> {
+    let (stores, block_count) = (distant_stores(program, locals), cfg.preorder.len());
+    let frontiers = if stores.is_empty() { Vec::new() } else { frontiers(cfg, block_count) };
+    let (mut phis, mut pending, mut last_slot) = (Vec::new(), Vec::new(), vec![u32::MAX; block_count]);
+    for stores in stores.chunk_by(|a, b| a.0 == b.0) {
+        let slot = stores[0].0;
+        let Slot { ty, precision, variable, .. } = slots[slot as usize];
+        let home = locals.variables[variable].home;
+        locals.variables[variable].is_promoted &= *budget > 0;
+        pending.extend(stores.iter().map(|&(_, block)| block).filter(|_| *budget > 0));
+        while let Some(block) = pending.pop() {
+            for &join in &frontiers[block as usize] {
+                let is_below_home = join != home && cfg.dominates(home, join);
+                if is_below_home && std::mem::replace(&mut last_slot[join as usize], slot) != slot {
+                    let edges = cfg.preds(join as usize).len();
+                    let phi = program.add(Op::Phi, ty, &Args::from_elem(Arg::Id(NONE), 2 * edges));
+                    program[phi].decorations = precision;
+                    *budget = budget.saturating_sub(edges);
+                    phis.push((join, slot, phi));
+                    pending.push(join);
+                }
+            }
+        }
+    }
+    phis.retain(|&(_, slot, _)| locals.variables[slots[slot as usize].variable].is_promoted);
+    phis.sort_unstable();
+    phis
+}
+
 struct Renamer<'a> {
     program: &'a mut Program,
     locals: &'a Locals,
@@ -97,59 +161,7 @@ struct Renamer<'a> {
     out: Vec<Id>,
 }
 
-impl<'a> Renamer<'a> {
-    fn locate(&self, pointer: &Pointer) -> Place<'a> {
-        let (program, variable) = (&*self.program, &self.locals.variables[pointer.variable as usize]);
-        let (mut slot, mut ty, mut rest) =
-            (variable.first_slot, program.pointee(variable.id), self.locals.path(pointer));
-        while let ([index, after @ ..], true) = (rest, variable.is_split && is_aggregate(program, ty)) {
-            let index = program.index_value(*index).unwrap_or(0);
-            let leaves = |part| program.facts(program.part_type(ty, part)).leaves.max(1);
-            slot += if program[ty].op == Op::TypeArray { index * leaves(0) } else { (0..index).map(leaves).sum() };
-            (ty, rest) = (program.part_type(ty, index), after);
-        }
-        Place { slot, ty, is_spread: variable.is_split && is_aggregate(program, ty), rest }
-    }
-
-    /// The block, slot and phi of each new phi, in order of block.
-    fn place_phis(&mut self, cfg: &Cfg, block_count: usize) -> Vec<(u32, u32, Id)> {
-        let mut stores: Vec<(u32, u32)> = Vec::new();
-        for &(pointer, block) in &self.locals.stores {
-            let pointer = &self.locals.pointers[pointer as usize];
-            let variable = &self.locals.variables[pointer.variable as usize];
-            if variable.is_promoted && variable.is_read && block != variable.home {
-                let Place { slot, ty, is_spread, .. } = self.locate(pointer);
-                let count = if is_spread { self.program.facts(ty).leaves } else { 1 };
-                stores.extend((slot..slot + count).map(|slot| (slot, block)));
-            }
-        }
-        stores.sort_unstable();
-        stores.dedup();
-        let frontiers = if stores.is_empty() { Vec::new() } else { frontiers(cfg, block_count) };
-        let (mut phis, mut pending, mut last_slot) = (Vec::new(), Vec::new(), vec![u32::MAX; block_count]);
-        for stores in stores.chunk_by(|a, b| a.0 == b.0) {
-            let slot = stores[0].0;
-            let Slot { ty, precision, home, .. } = self.slots[slot as usize];
-            pending.extend(stores.iter().map(|&(_, block)| block));
-            while let Some(block) = pending.pop() {
-                for &join in &frontiers[block as usize] {
-                    if join != home
-                        && cfg.dominates(home, join)
-                        && std::mem::replace(&mut last_slot[join as usize], slot) != slot
-                    {
-                        let blanks: Args = smallvec::smallvec![Arg::Id(NONE); 2 * cfg.preds(join as usize).len()];
-                        let phi = self.program.add(Op::Phi, ty, &blanks);
-                        self.program[phi].decorations = precision;
-                        phis.push((join, slot, phi));
-                        pending.push(join);
-                    }
-                }
-            }
-        }
-        phis.sort_unstable();
-        phis
-    }
-
+impl Renamer<'_> {
     fn value(&mut self, slot: u32) -> Id {
         let Slot { ty, value, .. } = self.slots[slot as usize];
         if value == NONE { self.program.undef(ty) } else { value }
@@ -207,7 +219,7 @@ impl<'a> Renamer<'a> {
     }
 
     fn load(&mut self, load: Id, pointer: &Pointer) {
-        let Place { mut slot, ty, is_spread, rest } = self.locate(pointer);
+        let Place { mut slot, ty, is_spread, rest } = locate(self.program, self.locals, pointer);
         let mut value = if is_spread { self.gather(load, ty, &mut slot) } else { self.value(slot) };
         if !rest.is_empty() {
             let (literals, dynamic) = self.literals(rest);
@@ -230,16 +242,16 @@ impl<'a> Renamer<'a> {
     }
 
     fn store(&mut self, store: Id, pointer: &Pointer, stored: Id) {
-        let Place { mut slot, ty, is_spread, rest } = self.locate(pointer);
+        let Place { mut slot, ty, is_spread, rest } = locate(self.program, self.locals, pointer);
+        let value = if rest.is_empty() { stored } else { self.patch(store, slot, rest, stored) };
         if is_spread {
-            self.scatter(store, ty, stored, &mut slot);
+            self.scatter(store, ty, value, &mut slot);
         } else {
-            let value = if rest.is_empty() { stored } else { self.patch(store, slot, rest, stored) };
             self.set(slot, value);
         }
         let (declare, path) = (self.locals.variables[pointer.variable as usize].declare, self.locals.path(pointer));
         if declare != NONE {
-            let inst = self.program.add_debug_value(declare, stored, &Ids::from_slice(path));
+            let inst = self.program.add_debug_value(declare, value, &path[..path.len() - rest.len()]);
             self.program[inst].line = self.program[store].line;
             self.out.push(inst);
         }

@@ -184,3 +184,29 @@ fn a_declaration_among_the_parameters_is_kept_or_stripped() {
     assert_eq!(count(&crate::optimized(&text), "DebugDeclare"), 2);
     assert_eq!(count(&transformed(&text, &Options::level(Level::Size, DebugInfo::None)), "DebugDeclare"), 0);
 }
+
+#[test]
+fn a_uniform_block_that_may_alias_a_buffer_is_read_again() {
+    let shader = Shader {
+        globals: "%U = OpTypeStruct %uint %pU = OpTypePointer Uniform %U %pu = OpTypePointer Uniform %uint %u = OpVariable %pU Uniform",
+        body: "%p = OpAccessChain %pu %u %u0 %a = OpLoad %uint %p %q = OpAccessChain %cell %data %u0 %a OpStore %q %u1
+            %b = OpLoad %uint %p OpStore %out %b",
+        ..Shader::default()
+    };
+    for (aliased, loads) in [("", 1), ("OpDecorate %u Aliased", 2)] {
+        let notes = &format!("OpDecorate %U Block OpMemberDecorate %U 0 Offset 0 {aliased}");
+        assert_eq!(count(&Shader { notes, ..shader }.optimized(), "OpLoad"), loads);
+    }
+}
+
+#[test]
+fn a_debugger_is_told_the_whole_vector_after_a_store_to_a_variable_lane() {
+    let types = "%vector = OpTypeVector %uint 2 %pv = OpTypePointer Function %vector %in = OpVariable";
+    let text = DEBUG.replace("%in = OpVariable", types).replace("%v = OpVariable %pl", "%v = OpVariable %pv").replace(
+        "OpStore %v %square %result = OpLoad %uint %v",
+        "%p = OpAccessChain %pl %v %a OpStore %p %square %q = OpAccessChain %pl %v %u0 %result = OpLoad %uint %q",
+    );
+    let text = crate::optimized(&text);
+    let value = text.lines().find(|line| line.contains("OpVectorInsertDynamic")).unwrap().split(' ').next().unwrap();
+    assert!(text.lines().any(|line| line.contains("DebugValue") && count(line, value) == 1), "{text}");
+}

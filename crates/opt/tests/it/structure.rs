@@ -152,3 +152,16 @@ fn a_block_that_nothing_reaches_may_use_an_id_of_another_function() {
         %never = OpLabel OpStore %out %x OpReturn OpFunctionEnd";
     assert_eq!(count(&Shader { functions, ..Shader::default() }.optimized(), "OpFunction"), 2);
 }
+
+#[test]
+fn many_variables_times_many_cases_do_not_all_become_phis() {
+    let each = |template: &str| (0..1500).map(|n| template.replace('$', &n.to_string())).collect::<String>();
+    let text = body(&format!(
+        "{} --- OpSelectionMerge %m None OpSwitch %x %m {} {} %m = OpLabel {}",
+        each("%v$ = OpVariable %local Function %u0\n"),
+        each("$ %c$ "),
+        each("%c$ = OpLabel OpStore %v$ %y OpBranch %m\n"),
+        each("%r$ = OpLoad %uint %v$ %p$ = OpAccessChain %cell %data %u0 %r$ OpStore %p$ %x\n"),
+    ));
+    assert!((1..750).contains(&count(&text, "OpPhi")));
+}

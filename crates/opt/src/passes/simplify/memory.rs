@@ -102,7 +102,8 @@ impl MemoryState {
             }
         }
         let earlier = std::mem::replace(&mut self.unread[kind], store);
-        if earlier != NONE && program.id(earlier, 0) == pointer {
+        // Through an untyped pointer, a narrower value overwrites only a part.
+        if program.id(earlier, 0) == pointer && program[program.id(earlier, 1)].ty == program[value].ty {
             program.rewrite(earlier, Op::Nop, &[]);
             self.has_dead_stores = true;
         }

@@ -175,8 +175,8 @@ fn as_shuffle(program: &mut Program, ty: Id, lanes: &[Lane]) -> Option<Args> {
     let selectors = (0..).zip(lanes).map(|(index, &lane)| match lane {
         // Some consumers do not know the selector that stands for no lane.
         Lane::Undefined => 0,
-        Lane::Scalar(_) => offset(NONE) + index,
-        Lane::Of(vector, lane) => offset(vector) + lane,
+        Lane::Scalar(_) => offset(NONE).wrapping_add(index),
+        Lane::Of(vector, lane) => offset(vector).wrapping_add(lane),
     });
     Some(vectors.into_iter().map(Arg::Id).chain(selectors.map(Arg::Word)).collect())
 }
