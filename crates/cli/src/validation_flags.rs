@@ -7,7 +7,12 @@ use crate::flags::Value;
 
 /// A command's own flags, followed by those of validation. Its options keep a `val::Options` in a field `validation`.
 macro_rules! with_validation_flags {
-    (@switches [$($own:expr,)*] $($switch:literal $field:ident $help:literal,)* ; $($limit:literal $bound:ident $what:literal,)* ; $($layout:literal $descriptor:ident $kind:literal,)*) => {
+    (
+        @switches [$($own:expr,)*]
+        $($switch:literal $field:ident $help:literal,)* ;
+        $($limit:literal $bound:ident $what:literal,)* ;
+        $($layout:literal $descriptor:ident $kind:literal,)*
+    ) => {
         &[
             $($own,)*
             Flag::value("--target-env ENV", "Apply the rules of this environment [default: spv1.6]", |it, value| {
@@ -19,7 +24,7 @@ macro_rules! with_validation_flags {
                 it.validation.limits.$bound = value.parse("a number", |text| text.parse().ok())?;
                 Ok(())
             }),)*
-            $(Flag::value(concat!($layout, " SIZE:ALIGN"), concat!("Lay out ", $kind, " descriptors so in a heap"), |it, value| {
+            $(Flag::value(concat!($layout, " SIZE:ALIGN"), concat!("Size a heap's ", $kind, "s"), |it, value| {
                 it.validation.$descriptor = Some($crate::validation_flags::descriptor_layout(&value)?);
                 Ok(())
             }),)*
@@ -27,7 +32,7 @@ macro_rules! with_validation_flags {
     };
     ($($own:expr),* $(,)?) => {
         with_validation_flags!(@switches [$($own,)*]
-            "--relax-logical-pointer" relax_logical_pointer "Let variables hold, and functions return, logical pointers",
+            "--relax-logical-pointer" relax_logical_pointer "Let variables hold, and functions return, pointers",
             "--relax-block-layout" relax_block_layout "Allow the relaxed block layout [default from Vulkan 1.1]",
             "--uniform-buffer-standard-layout" uniform_buffer_standard_layout "Allow std430 in uniform buffers",
             "--scalar-block-layout" scalar_block_layout "Allow the scalar block layout",
@@ -35,7 +40,7 @@ macro_rules! with_validation_flags {
             "--skip-block-layout" skip_block_layout "Leave offsets and strides unchecked",
             "--relax-struct-store" relax_struct_store "Allow a store between structures with the same layout",
             "--allow-localsizeid" allow_local_size_id "Allow LocalSizeId before Vulkan 1.3",
-            "--allow-offset-texture-operand" allow_offset_texture_operand "Allow the image operand Offset outside gathers",
+            "--allow-offset-texture-operand" allow_offset_texture_operand "Allow the operand Offset outside gathers",
             "--allow-vulkan-32-bit-bitwise" allow_vulkan_32_bit_bitwise "Allow bit operations of any width in Vulkan",
             "--before-hlsl-legalization" before_hlsl_legalization "Allow what HLSL compilers emit before they legalize",
             ;

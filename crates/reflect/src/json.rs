@@ -25,7 +25,13 @@ impl Reflection {
             };
             add(
                 "specialization_constants",
-                json!({"name": it.name, "id": it.constant_id, "type": it.type_name, "variable_id": it.id.0, "default_value": default}),
+                json!({
+                    "name": it.name,
+                    "id": it.constant_id,
+                    "type": it.type_name,
+                    "variable_id": it.id.0,
+                    "default_value": default,
+                }),
             );
         }
         let types = self.structures.iter().map(|(id, it)| {
@@ -147,11 +153,12 @@ fn member(index: u32, it: &Member) -> Json {
 
 fn entry_point(it: &EntryPoint) -> Json {
     let constant_id = |side| if let Length::Specialized { constant_id, .. } = side { constant_id } else { None };
+    let constant_ids = it.workgroup_size.map(|size| size.map(constant_id));
     json!({
         "name": it.name,
         "mode": stage_name(it.model),
         "workgroup_size": it.workgroup_size.map(|size| size.map(|side| constant_id(side).or(side.value()))),
-        "workgroup_size_is_spec_constant_id": it.workgroup_size.map(|size| size.map(|side| constant_id(side).is_some())),
+        "workgroup_size_is_spec_constant_id": constant_ids.map(|ids| ids.map(|id| id.is_some())),
         "workgroup_size_default": it.workgroup_size.map(|size| size.map(Length::value)),
     })
 }

@@ -29,6 +29,8 @@ enum Sort {
     Either(&'static Sort, &'static Sort),
 }
 
+const SCOPES: &[Debug] =
+    &[Debug::DebugCompilationUnit, Debug::DebugFunction, Debug::DebugLexicalBlock, Debug::DebugTypeComposite];
 const NONE: Sort = Sort::Of(&[Debug::DebugInfoNone]);
 
 fn sort(opcode: Debug, operand: &str) -> Sort {
@@ -113,17 +115,21 @@ impl Sort {
             Sort::Count if matches!(debug(id), Some(Debug::DebugLocalVariable | Debug::DebugGlobalVariable)) => {
                 let ty = cx.argument_id(id, 3);
                 let is_shader = cx.sets.get(&it.instruction.id(3)) != Some(&Set::OpenClDebugInfo);
-                let encoding = if is_shader { cx.value(cx.argument_id(ty, 4)) } else { Some(cx.argument(ty, 4).into()) };
-                debug(ty) == Some(Debug::DebugTypeBasic) && encoding == Some(UNSIGNED) && matches!(cx.value(cx.argument_id(ty, 3)), Some(32 | 64))
+                let encoding =
+                    if is_shader { cx.value(cx.argument_id(ty, 4)) } else { Some(cx.argument(ty, 4).into()) };
+                debug(ty) == Some(Debug::DebugTypeBasic)
+                    && encoding == Some(UNSIGNED)
+                    && matches!(cx.value(cx.argument_id(ty, 3)), Some(32 | 64))
             }
             Sort::Count => cx.is_constant(id) && I32.or_bits(64).admits(cx.type_of(id)),
             Sort::Core(ops) => ops.contains(&cx.op(id)),
             Sort::Object => cx.is_variable(id) || cx.is_constant(id),
             Sort::Of(opcodes) => debug(id).is_some_and(|opcode| opcodes.contains(&opcode)),
             Sort::Type => debug(id).is_some_and(|opcode| {
-                (Debug::DebugTypeBasic..=Debug::DebugTypeTemplateTemplateParameter).contains(&opcode) || opcode >= Debug::DebugTypeMatrix
+                (Debug::DebugTypeBasic..=Debug::DebugTypeTemplateTemplateParameter).contains(&opcode)
+                    || opcode >= Debug::DebugTypeMatrix
             }),
-            Sort::Scope => debug(id).is_some_and(|opcode| is!(opcode, Debug: DebugCompilationUnit | DebugFunction | DebugLexicalBlock | DebugTypeComposite)),
+            Sort::Scope => Sort::Of(SCOPES).fits(cx, it, id),
             Sort::Void => cx.op(id) == Op::TypeVoid,
             Sort::Either(first, second) => first.fits(cx, it, id) || second.fits(cx, it, id),
         }

@@ -18,8 +18,10 @@ rules! { GLSLstd450:
     Determinant => gives(FLOAT, &[MATRIX.like_result(COMPONENT)]).and(square),
     MatrixInverse => gives(MATRIX, SAME).and(square),
     Modf => gives(FLOATS, &[RESULT, pointer(&[], &RESULT)]),
-    Frexp => gives(FLOATS, &[RESULT, POINTER]).and(|cx, it| if it.ty(1).op == Op::TypePointer { exponent(cx, it, cx.element(it.ty(1))) } else { Ok(()) }),
-    ModfStruct => gives(PAIR, &[FLOATS]).and(|cx, it| it.expect_type(second_part(cx, it)?, ANY.like(0, TYPE), "the whole part")),
+    Frexp => gives(FLOATS, &[RESULT, POINTER])
+        .and(|cx, it| if it.ty(1).op == Op::TypePointer { exponent(cx, it, cx.element(it.ty(1))) } else { Ok(()) }),
+    ModfStruct => gives(PAIR, &[FLOATS])
+        .and(|cx, it| it.expect_type(second_part(cx, it)?, ANY.like(0, TYPE), "the whole part")),
     FrexpStruct => gives(PAIR, &[FLOATS]).and(|cx, it| exponent(cx, it, second_part(cx, it)?)),
     Ldexp => gives(FLOATS, &[RESULT, INTS.like_result(COUNT)]),
     PackSnorm4x8 | PackUnorm4x8 => gives(I32, &[F32.vector_of(4)]),

@@ -72,7 +72,8 @@ impl Set {
     }
 
     pub fn placement(self, opcode: u32) -> Placement {
-        let is_local = is!(Debug(opcode), Debug: DebugScope | DebugNoScope | DebugDeclare | DebugValue | DebugLine | DebugNoLine | DebugFunctionDefinition);
+        let is_local = is!(Debug(opcode), Debug: DebugScope | DebugNoScope | DebugDeclare | DebugValue | DebugLine
+            | DebugNoLine | DebugFunctionDefinition);
         match self {
             _ if self.is_debug_info() && is_local => Placement::Function,
             _ if self.is_debug_info() => Placement::Declarations,

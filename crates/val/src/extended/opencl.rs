@@ -16,10 +16,12 @@ const SHUFFLED: Want = NUMBER.vector_of(2).or_count(4).or_count(8).or_count(16);
 const MASK: Want = INTS.like_result(COUNT | WIDTH);
 
 rules! { OpenCLstd:
-    acos | acosh | acospi | asin | asinh | asinpi | atan | atan2 | atanh | atanpi | atan2pi | cbrt | ceil | copysign | cos
+    acos | acosh | acospi | asin | asinh | asinpi | atan | atan2 | atanh | atanpi | atan2pi | cbrt | ceil
+    | copysign | cos
     | cosh | cospi | erfc | erf | exp | exp2 | exp10 | expm1 | fabs | fdim | floor | fma | fmax | fmin | fmod | hypot
     | lgamma | log | log2 | log10 | log1p | logb | mad | maxmag | minmag | nextafter | pow | powr | remainder | rint
-    | round | rsqrt | sin | sinh | sinpi | sqrt | tan | tanh | tanpi | tgamma | trunc | half_cos | half_divide | half_exp
+    | round | rsqrt | sin | sinh | sinpi | sqrt | tan | tanh | tanpi | tgamma | trunc | half_cos | half_divide
+    | half_exp
     | half_exp2 | half_exp10 | half_log | half_log2 | half_log10 | half_powr | half_recip | half_rsqrt | half_sin
     | half_sqrt | half_tan | native_cos | native_divide | native_exp | native_exp2 | native_exp10 | native_log
     | native_log2 | native_log10 | native_powr | native_recip | native_rsqrt | native_sin | native_sqrt | native_tan
@@ -35,7 +37,8 @@ rules! { OpenCLstd:
     | s_mad_hi | u_mad_sat | s_mad_sat | s_max | u_max | s_min | u_min | s_mul_hi | rotate | s_sub_sat | u_sub_sat
     | popcount | u_abs | u_abs_diff | u_mul_hi | u_mad_hi => gives(INTS, SAME),
     s_mad24 | u_mad24 | s_mul24 | u_mul24 => gives(INTS.bits(32), SAME),
-    u_upsample | s_upsample => gives(INTS.bits(16).or_bits(32).or_bits(64), &[INTS.like_result(COUNT), ANY.like(0, TYPE)]).and(upsample),
+    u_upsample | s_upsample
+        => gives(INTS.bits(16).or_bits(32).or_bits(64), &[INTS.like_result(COUNT), ANY.like(0, TYPE)]).and(upsample),
 
     cross => gives(FLOAT.vector_of(3).or_count(4), SAME),
     distance | fast_distance | length | fast_length => gives(FLOAT, &[POINT.like_result(COMPONENT), ANY.like(0, TYPE)]),
@@ -50,7 +53,8 @@ rules! { OpenCLstd:
     vload_halfn | vloada_halfn => gives(FLOAT.vector(), &[SIZE, pointer(READABLE, &HALF)]).and(loaded_count),
     vstoren => gives(VOID, &[NUMBER.vector(), SIZE, pointer(WRITABLE, &NUMBER.like(0, COMPONENT))]),
     vstore_half | vstore_half_r => gives(VOID, &[WIDE, SIZE, pointer(WRITABLE, &HALF)]),
-    vstore_halfn | vstore_halfn_r | vstorea_halfn | vstorea_halfn_r => gives(VOID, &[WIDE.vector(), SIZE, pointer(WRITABLE, &HALF)]),
+    vstore_halfn | vstore_halfn_r | vstorea_halfn | vstorea_halfn_r
+        => gives(VOID, &[WIDE.vector(), SIZE, pointer(WRITABLE, &HALF)]),
     printf => gives(I32, &[pointer(READABLE, &either(&INT.bits(8), &array(0, &INT.bits(8))))]).and(format_storage),
     prefetch => gives(VOID, &[pointer(&[Class::CrossWorkgroup], &NUMBERS), SIZE]),
 }

@@ -34,6 +34,7 @@ pub fn clspv(cx: &Context<'_>, it: &Site<'_>, version: u32, opcode: Clspv) -> Ch
     }
     if opcode == Clspv::Kernel {
         ensure!(version >= 5 || it.len() == 2, "a Kernel with more than two operands needs version 5 of its set");
+        cx.spend(cx.entry_points.len() * (1 + cx.arguments(it.id(1)).len() / 16))?;
         let mut entries = cx.entry_points.iter().filter(|entry| entry.function == it.id(0));
         ensure!(
             entries.clone().all(|entry| entry.stage == Stages::COMPUTE),

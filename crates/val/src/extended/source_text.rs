@@ -13,7 +13,7 @@ pub fn check(cx: &Context<'_>) -> Check {
     }
     // The length of each line, by `DebugSource`.
     let mut sources: FxHashMap<Id, Vec<u32>> = FxHashMap::default();
-    let (mut latest, mut budget) = (Id(0), cx.module.words().len() * 4);
+    let mut latest = Id(0);
     let is_debug = |it: &Instruction<'_>| {
         is!(it.op(), Op: ExtInst | ExtInstWithForwardRefsKHR) && cx.sets.get(&it.id(3)).is_some_and(is_debug_set)
     };
@@ -24,11 +24,9 @@ pub fn check(cx: &Context<'_>) -> Check {
                 if opcode == Debug::DebugSource {
                     latest = it.id(2);
                 }
-                // One string may serve many sources. Those past a few times the module's size go unchecked.
-                budget = budget.saturating_sub(text.len());
-                if budget == 0 {
-                    sources.remove(&latest);
-                } else if !text.is_empty() {
+                // One string may serve many sources.
+                cx.spend(4 * text.len())?;
+                if !text.is_empty() {
                     append(sources.entry(latest).or_insert_with(|| vec![0]), text);
                 }
                 continue;

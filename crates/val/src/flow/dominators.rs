@@ -37,11 +37,7 @@ impl Dominators {
             semidominators[number] = least.unwrap_or(0);
             forest.least[number] = semidominators[number];
         }
-        for number in 1..count {
-            while parents[number] > semidominators[number] {
-                parents[number] = parents[parents[number] as usize];
-            }
-        }
+        climb(&mut parents, &semidominators);
 
         let mut sizes = vec![1; count];
         (1..count).rev().for_each(|number| sizes[parents[number] as usize] += sizes[number]);
@@ -75,6 +71,23 @@ impl Dominators {
     }
 }
 
+/// Moves each parent up to the first ancestor that is not below the semidominator. Each node also has a longer jump,
+/// with lengths as in a skew-binary number, so that a climb is logarithmic.
+fn climb(parents: &mut [u32], semidominators: &[u32]) {
+    let (mut jumps, mut depths) = (vec![0u32; parents.len()], vec![0u32; parents.len()]);
+    for number in 1..parents.len() {
+        let (mut above, goal) = (parents[number] as usize, semidominators[number]);
+        while above as u32 > goal {
+            above = if jumps[above] > goal { jumps[above] } else { parents[above] } as usize;
+        }
+        let near = jumps[above] as usize;
+        let far = jumps[near];
+        let is_even = depths[above] - depths[near] == depths[near] - depths[far as usize];
+        (parents[number], jumps[number], depths[number]) =
+            (above as u32, if is_even { far } else { above as u32 }, depths[above] + 1);
+    }
+}
+
 /// The part of the depth-first tree that has been processed, with its paths compressed.
 struct Forest {
     ancestors: Vec<u32>,
@@ -96,5 +109,48 @@ impl Forest {
             top = below;
         }
         self.least[node as usize]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    const NODES: u32 = 24;
+
+    fn graph(edges: &[Vec<u32>], without: u32) -> Graph {
+        let mut graph = Graph::with_capacity(edges.len());
+        edges.iter().for_each(|targets| graph.add_node(targets.iter().copied().filter(|&to| to != without)));
+        graph
+    }
+
+    fn reached(graph: &Graph) -> Vec<Visit> {
+        let mut visits = vec![Visit::New; graph.len()];
+        graph.walk(0, &mut visits, |_| {});
+        visits
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn a_node_dominates_those_that_its_removal_cuts_off(
+            edges in prop::collection::vec(prop::collection::vec(1..NODES, 1..3), NODES as usize),
+        ) {
+            let whole = graph(&edges, 0);
+            let (dominators, before) = (Dominators::new(&whole, &whole.reversed()), reached(&whole));
+            for above in 1..NODES {
+                for (below, (before, after)) in (0..).zip(before.iter().zip(reached(&graph(&edges, above)))) {
+                    prop_assert_eq!(dominators.dominates(above, below), *before != after);
+                }
+            }
+        }
     }
 }

@@ -99,7 +99,8 @@ impl Flow {
             ensure_at!(
                 cx.blocks[block as usize].label,
                 is_allowed,
-                "with MaximallyReconvergesKHR, paths may join only at a loop header, merge block, continue target or case"
+                "with MaximallyReconvergesKHR, paths may join only at a loop header, merge block, continue \
+                 target or case"
             );
         }
         Ok(())

@@ -4,6 +4,8 @@
 //! dominator tree gives each block its innermost construct. Then each branch either stays in that construct, or is one
 //! of the few ways out that the construct lists.
 
+use rustc_hash::FxHashSet;
+
 use super::dominators::Dominators;
 use super::graph::{Graph, Step, Visit};
 use super::{Flow, terminator};
@@ -71,6 +73,10 @@ pub fn check(cx: &Context<'_>, flow: &Flow) -> Check {
     let nodes = vec![Node::default(); graph.len()];
     let mut checker = Checker { cx, flow, dominators, nodes, constructs: vec![Construct::default()] };
     let order = checker.back_edges(&graph, &predecessors)?;
+    for (block, header) in (0..).zip(&flow.headers).filter(|(_, header)| header.continue_target != 0) {
+        let is_entered = checker.dominators.reaches(header.continue_target) && !checker.dominators.reaches(block);
+        ensure_at!(checker.label(block), !is_entered, "a loop's continue target is reachable, but its header is not");
+    }
     order.iter().try_for_each(|&block| checker.enter(block).at(checker.label(block)))?;
     order.iter().try_for_each(|&block| checker.leave(block).at(terminator(cx, block)))?;
     let mut switches = order.iter().filter(|&&block| terminator(cx, block).op() == Op::Switch);
@@ -256,9 +262,11 @@ impl Checker<'_> {
             if node.case_of == switch { node.next_case } else { 0 }
         };
         let is_default_listed = cases.contains(&default);
+        let mut seen = FxHashSet::default();
         let mut runs = cases.chunk_by(|a, b| a == b).map(|run| run[0]).peekable();
         while let Some(case) = runs.next() {
             let next = match next_case(case) {
+                next if next == 0 || !seen.insert(case) => 0,
                 next if next == default && !is_default_listed => next_case(default),
                 next => next,
             };

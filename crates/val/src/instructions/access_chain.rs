@@ -6,13 +6,16 @@ use crate::prelude::*;
 
 const TYPED: Want = declared(Op::TypePointer);
 const UNTYPED: Want = declared(Op::TypeUntypedPointerKHR);
+const BUFFER: Want = pointer(&[Class::StorageBuffer, Class::PhysicalStorageBuffer, Class::Uniform], &ANY);
 const LENGTH: Want = U32.or_bits(64);
 
 rules! { Op:
     AccessChain | InBoundsAccessChain | PtrAccessChain | InBoundsPtrAccessChain => custom(chain),
     UntypedAccessChainKHR | UntypedInBoundsAccessChainKHR | UntypedPtrAccessChainKHR | UntypedInBoundsPtrAccessChainKHR
         => gives(UNTYPED, &[ANY, POINTER]).and(untyped_chain),
-    RawAccessChainNV => gives(pointer(&[Class::StorageBuffer, Class::PhysicalStorageBuffer, Class::Uniform], &ANY), &[POINTER, INT, I32, I32]).and(raw_chain),
+    RawAccessChainNV
+        => gives(BUFFER, &[POINTER, INT, I32, I32])
+        .and(raw_chain),
     ArrayLength => gives(LENGTH, &[TYPED]).and(|cx, it| length(cx, it, cx.element(it.ty(0)), 0)),
     UntypedArrayLengthKHR => gives(LENGTH, &[ANY, UNTYPED]).and(|cx, it| length(cx, it, it.named_type(0), 1)),
     PtrEqual | PtrNotEqual => gives(BOOL, &[POINTER; 2]).and(compare),
@@ -62,7 +65,8 @@ pub fn pointer_result(cx: &Context<'_>, it: &Site<'_>) -> Check {
     if chooses_pointer(op) || op == Op::Function {
         cx.defer(variable_pointer(cx, class).at(it.instruction));
     }
-    let is_refused = is!(op, Op: CompositeExtract | Bitcast | InBoundsPtrAccessChain | UntypedInBoundsPtrAccessChainKHR | SpecConstantOp);
+    let is_refused = is!(op, Op: CompositeExtract | Bitcast | InBoundsPtrAccessChain
+        | UntypedInBoundsPtrAccessChainKHR | SpecConstantOp);
     ensure!(!is_refused, "{op} must not give a logical pointer");
     Ok(())
 }

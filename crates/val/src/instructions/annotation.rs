@@ -10,7 +10,8 @@ rules! { Op:
     SourceContinued => custom(continued),
     MemberName => custom(|cx, it| member(cx, it.id(0), it.word(1))),
     Line => custom(line),
-    Decorate | DecorateId | DecorateString | MemberDecorate | MemberDecorateIdEXT | MemberDecorateString => custom(decorate),
+    Decorate | DecorateId | DecorateString | MemberDecorate | MemberDecorateIdEXT | MemberDecorateString
+        => custom(decorate),
     GroupDecorate | GroupMemberDecorate => custom(group),
 }
 
@@ -82,11 +83,11 @@ fn decorate(cx: &Context<'_>, it: &Site<'_>) -> Check {
 }
 
 fn is_only_for_ids(kind: D) -> bool {
-    is!(kind, D: SpecId | Block | BufferBlock | ArrayStride | ArrayStrideIdEXT | GLSLShared | GLSLPacked | CPacked | Aliased)
-        || is!(kind, D: Constant | Uniform | UniformId | SaturatedConversion | Index | Binding | DescriptorSet | FuncParamAttr)
-        || is!(kind, D: FPRoundingMode | FPFastMathMode | LinkageAttributes | NoContraction | InputAttachmentIndex | Alignment)
-        || is!(kind, D: MaxByteOffset | AlignmentId | MaxByteOffsetId | NoSignedWrap | NoUnsignedWrap | NonUniform)
-        || is!(kind, D: RestrictPointer | AliasedPointer | CounterBuffer)
+    is!(kind, D: SpecId | Block | BufferBlock | ArrayStride | ArrayStrideIdEXT | GLSLShared | GLSLPacked | CPacked
+        | Aliased | Constant | Uniform | UniformId | SaturatedConversion | Index | Binding | DescriptorSet
+        | FuncParamAttr | FPRoundingMode | FPFastMathMode | LinkageAttributes | NoContraction | InputAttachmentIndex
+        | Alignment | MaxByteOffset | AlignmentId | MaxByteOffsetId | NoSignedWrap | NoUnsignedWrap | NonUniform
+        | RestrictPointer | AliasedPointer | CounterBuffer)
 }
 
 /// Checks the sort of id that a decoration is applied to.
@@ -100,7 +101,8 @@ fn sort_of_target(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
         D::RowMajor | D::ColMajor | D::MatrixStride | D::OffsetIdEXT => (false, "a member"),
         D::RelaxedPrecision => (!cx.ty(id).exists(), "a value or a member"),
         D::SpecId => (
-            is!(op, Op: SpecConstantTrue | SpecConstantFalse | SpecConstant | SpecConstantDataKHR | SpecConstantStringAMDX),
+            is!(op, Op: SpecConstantTrue | SpecConstantFalse | SpecConstant | SpecConstantDataKHR
+                | SpecConstantStringAMDX),
             "a scalar specialization constant",
         ),
         D::Block | D::BufferBlock | D::GLSLShared | D::GLSLPacked | D::CPacked => {
@@ -108,14 +110,15 @@ fn sort_of_target(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
         }
         D::ArrayStride => (cx.ty(id).is_array() || cx.ty(id).is_pointer(), "an array or pointer type"),
         D::ArrayStrideIdEXT => (cx.ty(id).is_array(), "an array type"),
-        D::UTFEncodedKHR => (cx.ty(id).is_array() && cx.element(cx.ty(id)).is_int_scalar(), "an array of integers"),
+        D::UTFEncodedKHR => (cx.ty(id).is_array() && INT.bits(8).admits(cx.element(cx.ty(id))), "an array of bytes"),
         D::BuiltIn if cx.is_shader && applied.value() == BuiltIn::WorkgroupSize.0 => (cx.is_constant(id), "a constant"),
         D::BuiltIn | D::Invariant | D::Constant | D::Location | D::Index | D::Binding | D::DescriptorSet => {
             (cx.is_variable(id), "a variable")
         }
         D::InputAttachmentIndex => (cx.is_variable(id), "a variable"),
-        _ if is!(kind, D: NoPerspective | Flat | Patch | Centroid | Sample | Restrict | Aliased | Volatile | Coherent | NonWritable)
-            || is!(kind, D: NonReadable | XfbBuffer | XfbStride | Component | Stream | RestrictPointer | AliasedPointer | PerPrimitiveEXT) =>
+        _ if is!(kind, D: NoPerspective | Flat | Patch | Centroid | Sample | Restrict | Aliased | Volatile | Coherent
+            | NonWritable | NonReadable | XfbBuffer | XfbStride | Component | Stream | RestrictPointer | AliasedPointer
+            | PerPrimitiveEXT) =>
         {
             (is_object, "a variable or a pointer parameter")
         }

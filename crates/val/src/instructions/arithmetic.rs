@@ -19,14 +19,17 @@ rules! { Op:
     UMod => gives(UINTS, &[RESULT; 2]),
     SNegate | IAdd | ISub | IMul | SDiv => gives(INTS.or_cooperative(), &[SIZED_AS_RESULT; 2]),
     SRem | SMod | Not | BitwiseAnd | BitwiseOr | BitwiseXor => gives(INTS, &[SIZED_AS_RESULT; 2]),
-    IAddCarry | ISubBorrow | UMulExtended => gives(declared(Op::TypeStruct), &[UINTS, ANY.like(0, TYPE)]).and(two_halves),
+    IAddCarry | ISubBorrow | UMulExtended
+        => gives(declared(Op::TypeStruct), &[UINTS, ANY.like(0, TYPE)]).and(two_halves),
     SMulExtended => gives(declared(Op::TypeStruct), &[INTS, ANY.like(0, TYPE)]).and(two_halves),
 
     Dot => gives(ANY_FLOAT, &[DOT_OPERAND.like_result(COMPONENT), DOT_OPERAND.like(0, COMPONENT | COUNT)]).and(dot),
     VectorTimesScalar => gives(FLOAT_VECTOR, &[RESULT, RESULT_COMPONENT]),
     MatrixTimesScalar => gives(MATRIX.also(Traits::INT).or_cooperative(), &[RESULT, RESULT_COMPONENT]),
-    VectorTimesMatrix => gives(FLOAT_VECTOR, &[FLOAT_VECTOR.like_result(COMPONENT), MATRIX.like_result(COMPONENT)]).and(product),
-    MatrixTimesVector => gives(FLOAT_VECTOR, &[MATRIX.like_result(COMPONENT), FLOAT_VECTOR.like_result(COMPONENT)]).and(product),
+    VectorTimesMatrix
+        => gives(FLOAT_VECTOR, &[FLOAT_VECTOR.like_result(COMPONENT), MATRIX.like_result(COMPONENT)]).and(product),
+    MatrixTimesVector
+        => gives(FLOAT_VECTOR, &[MATRIX.like_result(COMPONENT), FLOAT_VECTOR.like_result(COMPONENT)]).and(product),
     MatrixTimesMatrix => gives(MATRIX, &[MATRIX.like_result(COMPONENT); 2]).and(product),
     OuterProduct => gives(MATRIX, &[FLOAT_VECTOR.like_result(COMPONENT); 2]).and(product),
 
@@ -34,10 +37,12 @@ rules! { Op:
     UDot | UDotAccSat => gives(UINT, &[INTS, INTS.like(0, COUNT | WIDTH)]).and(integer_dot),
     SUDot | SUDotAccSat => gives(INT, &[INTS, INTS.like(0, COUNT | WIDTH)]).and(integer_dot),
     FDot2MixAcc32VALVE => gives(F32, &[HALF_PAIR, ANY.like(0, TYPE), RESULT]).and(mixed_dot),
-    FDot2MixAcc16VALVE => gives(ANY_FLOAT.bits(16), &[HALF_PAIR.like_result(COMPONENT), ANY.like(0, TYPE), RESULT]).and(mixed_dot),
+    FDot2MixAcc16VALVE
+        => gives(ANY_FLOAT.bits(16), &[HALF_PAIR.like_result(COMPONENT), ANY.like(0, TYPE), RESULT]).and(mixed_dot),
     FDot4MixAcc32VALVE => gives(F32, &[BYTE_QUAD, BYTE_QUAD, RESULT]),
 
-    ShiftLeftLogical | ShiftRightLogical | ShiftRightArithmetic => gives(INTS, &[SIZED_AS_RESULT, INTS.like_result(COUNT)]),
+    ShiftLeftLogical | ShiftRightLogical | ShiftRightArithmetic
+        => gives(INTS, &[SIZED_AS_RESULT, INTS.like_result(COUNT)]),
     BitFieldInsert => gives(INTS, &[RESULT, RESULT, INT, INT]).and(bit_base),
     BitFieldSExtract | BitFieldUExtract => gives(INTS, &[RESULT, INT, INT]).and(bit_base),
     BitReverse => gives(INTS, &[RESULT]).and(bit_base),

@@ -14,15 +14,18 @@ rules! { Op:
     AtomicLoad => gives(VALUE, &[TARGET]).and(atomic),
     AtomicStore => action(&[pointer(&[], &ANY.like(3, TYPE)), ANY, ANY, VALUE]).and(atomic),
     AtomicExchange => gives(either(&VALUE, &HALVES), &[TARGET, ANY, ANY, RESULT]).and(atomic),
-    AtomicCompareExchange | AtomicCompareExchangeWeak => gives(INT, &[TARGET, ANY, ANY, ANY, RESULT, RESULT]).and(atomic),
+    AtomicCompareExchange | AtomicCompareExchangeWeak
+        => gives(INT, &[TARGET, ANY, ANY, ANY, RESULT, RESULT]).and(atomic),
     AtomicIIncrement | AtomicIDecrement | AtomicIAdd | AtomicISub | AtomicSMin | AtomicUMin | AtomicSMax | AtomicUMax
     | AtomicAnd | AtomicOr | AtomicXor => gives(INT, &[TARGET, ANY, ANY, RESULT]).and(atomic),
-    AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT => gives(either(&FLOAT, &HALVES), &[TARGET, ANY, ANY, RESULT]).and(atomic),
+    AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT
+        => gives(either(&FLOAT, &HALVES), &[TARGET, ANY, ANY, RESULT]).and(atomic),
     AtomicFlagTestAndSet => gives(BOOL, &[FLAG]).and(atomic),
     AtomicFlagClear => action(&[FLAG]).and(atomic),
 
     ControlBarrier => action(&[EXECUTION_SCOPE, MEMORY_SCOPE, SEMANTICS]).and(control_barrier),
-    ControlBarrierArriveEXT | ControlBarrierWaitEXT => action(&[EXECUTION_SCOPE, MEMORY_SCOPE, SEMANTICS]).and(split_barrier),
+    ControlBarrierArriveEXT | ControlBarrierWaitEXT
+        => action(&[EXECUTION_SCOPE, MEMORY_SCOPE, SEMANTICS]).and(split_barrier),
     MemoryBarrier => action(&[MEMORY_SCOPE, SEMANTICS]),
     NamedBarrierInitialize => gives(NAMED_BARRIER, &[I32]),
     MemoryNamedBarrier => action(&[NAMED_BARRIER, MEMORY_SCOPE, SEMANTICS]),
@@ -55,7 +58,8 @@ fn capability(op: Op, data: &Type) -> Option<Capability> {
 }
 
 fn storage(cx: &Context<'_>, class: Class) -> Check {
-    let is_vulkan = is!(class, Class: Uniform | StorageBuffer | Workgroup | Image | PhysicalStorageBuffer | TaskPayloadWorkgroupEXT);
+    let is_vulkan = is!(class, Class: Uniform | StorageBuffer | Workgroup | Image | PhysicalStorageBuffer
+        | TaskPayloadWorkgroupEXT);
     let is_opencl = is!(class, Class: Function | Workgroup | CrossWorkgroup | Generic);
     ensure!(is_vulkan || is_opencl || class == Class::AtomicCounter, "{class} storage has no atomic operations");
     vulkan!(cx, "None-04686", is_vulkan, "in Vulkan, {class} storage has no atomic operations");

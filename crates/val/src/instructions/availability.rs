@@ -6,8 +6,8 @@ use crate::prelude::*;
 
 pub fn opcode(cx: &Context<'_>, op: Op, spec: grammar::Instruction<'_>) -> Check {
     let (name, needs) = (spec.name(), spec.availability());
-    let is_reserved = is!(op, Op: ImageSparseSampleProjImplicitLod | ImageSparseSampleProjExplicitLod)
-        || is!(op, Op: ImageSparseSampleProjDrefImplicitLod | ImageSparseSampleProjDrefExplicitLod);
+    let is_reserved = is!(op, Op: ImageSparseSampleProjImplicitLod | ImageSparseSampleProjExplicitLod
+        | ImageSparseSampleProjDrefImplicitLod | ImageSparseSampleProjDrefExplicitLod);
     ensure!(!is_reserved, "{name} is reserved");
     let is_amd_group_operation = (Op::GroupIAddNonUniformAMD..=Op::GroupSMaxNonUniformAMD).contains(&op);
     if !(is_amd_group_operation && cx.features.has_extension("SPV_AMD_shader_ballot")) {
@@ -61,7 +61,7 @@ pub fn capabilities(cx: &Context<'_>, name: &str, needs: Availability<'_>) -> Ch
 fn version(cx: &Context<'_>, name: &str, needs: Availability<'_>) -> Check {
     ensure!(cx.version <= needs.last_version(), "{name} is not in SPIR-V after version {}", needs.last_version());
     let is_core = needs.version() != Version::NEVER;
-    let ways = is_core.then(|| format!("SPIR-V {}", needs.version())).into_iter();
+    let ways = is_core.then_some(needs.version()).into_iter().map(|version| format!("SPIR-V {version}"));
     let is_enabled = cx.version >= needs.version()
         || cx.features.extension_provides(needs)
         || (!is_core && needs.extensions().len() == 0);
@@ -94,10 +94,9 @@ pub fn client_capability(cx: &Context<'_>, it: &Site<'_>) -> Check {
 }
 
 fn is_beyond_vulkan(capability: Capability) -> bool {
-    is!(capability, Capability: Addresses | Linkage | Kernel | Vector16 | Float16Buffer | ImageBasic | ImageReadWrite)
-        || is!(capability, Capability: ImageMipmap | Pipes | Groups | DeviceEnqueue | LiteralSampler | AtomicStorage)
-        || is!(capability, Capability: ImageRect | SampledRect | GenericPointer | SubgroupDispatch | NamedBarrier)
-        || is!(capability, Capability: PipeStorage | UniformDecoration)
+    is!(capability, Capability: Addresses | Linkage | Kernel | Vector16 | Float16Buffer | ImageBasic | ImageReadWrite
+        | ImageMipmap | Pipes | Groups | DeviceEnqueue | LiteralSampler | AtomicStorage | ImageRect | SampledRect
+        | GenericPointer | SubgroupDispatch | NamedBarrier | PipeStorage | UniformDecoration)
 }
 
 fn is_in_opencl(cx: &Context<'_>, capability: Capability, version: (u8, u8)) -> bool {

@@ -79,7 +79,8 @@ pub fn constituents(cx: &Context<'_>, it: &Site<'_>) -> Check {
     ensure!(is_composite(result), "the result of {} must be a composite", it.op);
     let count = if result.shape == Shape::Cooperative { 1 } else { result.count as usize };
     let is_open = count == 0 && result.op != Op::TypeStruct;
-    let is_continued = is!(it.neighbour(1), Op: ConstantCompositeContinuedINTEL | SpecConstantCompositeContinuedINTEL | CompositeConstructContinuedINTEL);
+    let is_continued = is!(it.neighbour(1), Op: ConstantCompositeContinuedINTEL
+        | SpecConstantCompositeContinuedINTEL | CompositeConstructContinuedINTEL);
     if is_continued {
         return Ok(());
     }
@@ -95,6 +96,7 @@ pub fn constituents(cx: &Context<'_>, it: &Site<'_>) -> Check {
 pub fn replicate(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let (result, value) = (it.result, it.ty(0).id);
     ensure!(is_composite(result) || result.op == Op::TypeTensorARM, "the result of {} must be a composite", it.op);
+    cx.spend(cx.members(result).len())?;
     let fits = match result.op {
         Op::TypeStruct => cx.members(result).all(|member| member.id == value),
         Op::TypeTensorARM => result.element == value || result.element == it.ty(0).element,
@@ -132,25 +134,26 @@ fn transpose(cx: &Context<'_>, it: &Site<'_>) -> Check {
 
 fn copy_logical(cx: &Context<'_>, it: &Site<'_>) -> Check {
     ensure!(it.result.id != it.ty(0).id, "OpCopyLogical must change the type");
-    ensure!(match_logically(cx, it.result, it.ty(0), &|_, _| true), "the types of OpCopyLogical must match logically");
+    ensure!(match_logically(cx, it.result, it.ty(0), &|_, _| true)?, "the types of OpCopyLogical must match logically");
     Ok(())
 }
 
 /// Whether two types have the same arrays and structures over the same leaves, and each pair of those `agree`.
-pub fn match_logically(cx: &Context<'_>, a: &Type, b: &Type, agree: &dyn Fn(&Type, &Type) -> bool) -> bool {
+pub fn match_logically(cx: &Context<'_>, a: &Type, b: &Type, agree: &dyn Fn(&Type, &Type) -> bool) -> Check<bool> {
     let (mut pending, mut seen) = (vec![(a, b)], FxHashSet::default());
     while let Some((a, b)) = pending.pop() {
         if a.id == b.id || !seen.insert((a.id, b.id)) {
             continue;
         }
+        cx.spend(8 * (1 + cx.members(a).len() + cx.decorations_of(b.id).len()))?;
         match (a.op, b.op) {
-            _ if !agree(a, b) => return false,
+            _ if !agree(a, b) => return Ok(false),
             (Op::TypeArray, Op::TypeArray) if cx.argument(a.id, 1) == cx.argument(b.id, 1) => {
                 pending.push((cx.element(a), cx.element(b)))
             }
             (Op::TypeStruct, Op::TypeStruct) if a.count == b.count => pending.extend(cx.members(a).zip(cx.members(b))),
-            _ => return false,
+            _ => return Ok(false),
         }
     }
-    true
+    Ok(true)
 }

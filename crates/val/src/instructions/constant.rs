@@ -6,7 +6,8 @@ use crate::prelude::*;
 rules! { Op:
     ConstantTrue | ConstantFalse | SpecConstantTrue | SpecConstantFalse => gives(BOOL, &[]),
     Constant | SpecConstant => custom(computable),
-    ConstantComposite | SpecConstantComposite | ConstantCompositeReplicateEXT | SpecConstantCompositeReplicateEXT => custom(composite),
+    ConstantComposite | SpecConstantComposite | ConstantCompositeReplicateEXT | SpecConstantCompositeReplicateEXT
+        => custom(composite),
     ConstantSampler => gives(declared(Op::TypeSampler), &[]),
     ConstantNull => custom(null),
     SpecConstantOp => custom(operation),
@@ -70,20 +71,21 @@ fn operation(cx: &Context<'_>, it: &Site<'_>) -> Check {
 }
 
 fn is_for_kernels(op: Op) -> bool {
-    is!(op, Op: UConvert | ConvertFToS | ConvertSToF | ConvertFToU | ConvertUToF | ConvertPtrToU | ConvertUToPtr)
-        || is!(op, Op: GenericCastToPtr | PtrCastToGeneric | Bitcast | FNegate | FAdd | FSub | FMul | FDiv | FRem | FMod)
+    is!(op, Op: UConvert | ConvertFToS | ConvertSToF | ConvertFToU | ConvertUToF | ConvertPtrToU | ConvertUToPtr
+        | GenericCastToPtr | PtrCastToGeneric | Bitcast | FNegate | FAdd | FSub | FMul | FDiv | FRem | FMod)
         || super::access_chain::is_access_chain(op)
 }
 
 fn is_for_all(op: Op) -> bool {
-    is!(op, Op: SConvert | FConvert | SNegate | Not | IAdd | ISub | IMul | UDiv | SDiv | UMod | SRem | SMod)
-        || is!(op, Op: VectorShuffle | CompositeExtract | CompositeInsert | CooperativeMatrixLengthKHR | CooperativeMatrixLengthNV)
+    is!(op, Op: SConvert | FConvert | SNegate | Not | IAdd | ISub | IMul | UDiv | SDiv | UMod | SRem | SMod
+        | VectorShuffle | CompositeExtract | CompositeInsert | CooperativeMatrixLengthKHR | CooperativeMatrixLengthNV)
         || (Op::LogicalEqual..=Op::SLessThanEqual).contains(&op)
         || (Op::ShiftRightLogical..=Op::BitwiseAnd).contains(&op)
 }
 
 fn size_of(_: &Context<'_>, it: &Site<'_>) -> Check {
-    let is_descriptor = is!(it.named_type(0).op, Op: TypeBufferEXT | TypeImage | TypeSampler | TypeAccelerationStructureKHR | TypeTensorARM);
+    let is_descriptor = is!(it.named_type(0).op, Op: TypeBufferEXT | TypeImage | TypeSampler
+        | TypeAccelerationStructureKHR | TypeTensorARM);
     ensure!(is_descriptor, "OpConstantSizeOfEXT needs a descriptor type");
     Ok(())
 }

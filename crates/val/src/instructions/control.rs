@@ -19,7 +19,8 @@ rules! { Op:
     LifetimeStart | LifetimeStop => action(&[pointer(&[StorageClass::Function], &ANY)]).and(lifetime),
     EmitVertex | EndPrimitive => action(&[]).only_in(Stages::GEOMETRY),
     EmitStreamVertex | EndStreamPrimitive => action(&[INT.constant()]).only_in(Stages::GEOMETRY),
-    EmitMeshTasksEXT => action(&[U32, U32, U32, variable(&[StorageClass::TaskPayloadWorkgroupEXT])]).only_in(Stages::TASK_EXT),
+    EmitMeshTasksEXT
+        => action(&[U32, U32, U32, variable(&[StorageClass::TaskPayloadWorkgroupEXT])]).only_in(Stages::TASK_EXT),
     SetMeshOutputsEXT => action(&[U32, U32]).only_in(Stages::MESH_EXT),
 }
 
@@ -64,10 +65,14 @@ fn call(cx: &Context<'_>, it: &Site<'_>) -> Check {
                     .iter()
                     .all(|applied| cx.decoration_at(a.id, applied.member, applied.kind) == Some(applied.value()))
             };
-            are_pointers && is_subset(ty, wanted) && match_logically(cx, cx.element(ty), cx.element(wanted), &is_subset)
+            Ok::<_, Fault>(
+                are_pointers
+                    && is_subset(ty, wanted)
+                    && match_logically(cx, cx.element(ty), cx.element(wanted), &is_subset)?,
+            )
         };
         ensure!(
-            ty.id == wanted.id || (cx.options.before_hlsl_legalization && matches_loosely()),
+            ty.id == wanted.id || (cx.options.before_hlsl_legalization && matches_loosely()?),
             "the argument {argument} must have the type {}",
             wanted.id
         );
@@ -86,8 +91,8 @@ fn pointer_argument(cx: &Context<'_>, argument: Id, class: StorageClass) -> Chec
     if class == StorageClass::StorageBuffer {
         return cx.need(Capability::VariablePointersStorageBuffer, "passing a StorageBuffer pointer");
     }
-    let is_passable = is!(class, StorageClass: UniformConstant | Function | Private | Workgroup | AtomicCounter)
-        || is!(class, StorageClass: TileImageEXT | ShaderRecordBufferKHR);
+    let is_passable = is!(class, StorageClass: UniformConstant | Function | Private | Workgroup | AtomicCounter
+        | TileImageEXT | ShaderRecordBufferKHR);
     ensure!(is_passable, "in logical addressing, a pointer in {class} storage must not be passed to a function");
     let is_declaration = cx.is_variable(argument) || cx.op(argument) == Op::FunctionParameter;
     let may_vary = class == StorageClass::UniformConstant
@@ -182,7 +187,7 @@ fn interlock(cx: &Context<'_>, it: &Site<'_>) -> Check {
 }
 
 fn abort(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let matches = it.named_type(0).exists() && match_logically(cx, it.named_type(0), it.ty(1), &|_, _| true);
+    let matches = it.named_type(0).exists() && match_logically(cx, it.named_type(0), it.ty(1), &|_, _| true)?;
     ensure!(matches, "the message of OpAbortKHR must logically match its message type");
     Ok(())
 }

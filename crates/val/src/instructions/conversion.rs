@@ -110,7 +110,8 @@ fn bitcast_extract(cx: &Context<'_>, it: &Site<'_>) -> Check {
 /// Checks a shader's use of a conversion that has a rounding mode.
 pub fn rounded_store(cx: &Context<'_>, it: &Site<'_>, id: Id) -> Check {
     ensure!(it.op == Op::Store && it.id(1) == id, "{id} has an FPRoundingMode, so it may only be stored");
-    let is_shared = is!(it.ty(0).class, StorageClass: StorageBuffer | Uniform | PushConstant | Input | Output | PhysicalStorageBuffer);
+    let is_shared = is!(it.ty(0).class, StorageClass: StorageBuffer | Uniform | PushConstant | Input | Output
+        | PhysicalStorageBuffer);
     let is_half = FLOATS.bits(16).admits(cx.type_of(id));
     ensure!(
         is_shared && is_half,

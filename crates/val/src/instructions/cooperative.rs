@@ -32,8 +32,10 @@ rules! { Op:
     CooperativeMatrixLengthNV => gives(U32, &[]).and(|_, it| it.expect_type(it.named_type(0), MATRIX_NV, "the type")),
     CooperativeMatrixLoadKHR => gives(MATRIX, &[ELEMENTS, FIXED, INT]).and(|cx, it| transfer(cx, it, it.result, 1)),
     CooperativeMatrixStoreKHR => action(&[ELEMENTS, MATRIX, FIXED, INT]).and(|cx, it| transfer(cx, it, it.ty(1), 2)),
-    CooperativeMatrixLoadNV => gives(MATRIX_NV, &[ELEMENTS, INT, BOOL.constant()]).and(|cx, it| moved(cx, it, 3).map(drop)),
-    CooperativeMatrixStoreNV => action(&[ELEMENTS, MATRIX_NV, INT, BOOL.constant()]).and(|cx, it| moved(cx, it, 4).map(drop)),
+    CooperativeMatrixLoadNV
+        => gives(MATRIX_NV, &[ELEMENTS, INT, BOOL.constant()]).and(|cx, it| moved(cx, it, 3).map(drop)),
+    CooperativeMatrixStoreNV
+        => action(&[ELEMENTS, MATRIX_NV, INT, BOOL.constant()]).and(|cx, it| moved(cx, it, 4).map(drop)),
     CooperativeMatrixLoadTensorNV => gives(MATRIX, &[MEMORY, RESULT, LAYOUT]).and(tensor_addressing),
     CooperativeMatrixStoreTensorNV => action(&[MEMORY, MATRIX, LAYOUT]).and(tensor_addressing),
     CooperativeMatrixMulAddKHR => gives(MATRIX, &[MATRIX; 3]).and(multiply),
@@ -45,16 +47,21 @@ rules! { Op:
 
     CooperativeVectorLoadNV => gives(VECTOR, &[VECTOR_MEMORY, OFFSET]).and(|cx, it| moved(cx, it, 2).map(drop)),
     CooperativeVectorStoreNV => action(&[VECTOR_MEMORY, OFFSET, VECTOR]).and(|cx, it| moved(cx, it, 3).map(drop)),
-    CooperativeVectorOuterProductAccumulateNV => action(&[VECTOR_MEMORY, OFFSET, VECTOR, VECTOR.like(2, COMPONENT), FIXED, FIXED, I32]),
+    CooperativeVectorOuterProductAccumulateNV
+        => action(&[VECTOR_MEMORY, OFFSET, VECTOR, VECTOR.like(2, COMPONENT), FIXED, FIXED, I32]),
     CooperativeVectorReduceSumAccumulateNV => action(&[VECTOR_MEMORY, OFFSET, VECTOR]),
-    CooperativeVectorMatrixMulNV => gives(VECTOR, &[VECTOR, FIXED, VECTOR_MEMORY, OFFSET, FIXED, FIXED, FIXED, FIXED, BOOL.constant()])
+    CooperativeVectorMatrixMulNV
+        => gives(VECTOR, &[VECTOR, FIXED, VECTOR_MEMORY, OFFSET, FIXED, FIXED, FIXED, FIXED, BOOL.constant()])
         .and(|_, it| vector_product(it, 5)),
-    CooperativeVectorMatrixMulAddNV => gives(VECTOR, &[VECTOR, FIXED, VECTOR_MEMORY, OFFSET, FIXED, VECTOR_MEMORY, OFFSET, FIXED, FIXED, FIXED, FIXED, BOOL.constant()])
+    CooperativeVectorMatrixMulAddNV => gives(VECTOR, &[
+        VECTOR, FIXED, VECTOR_MEMORY, OFFSET, FIXED, VECTOR_MEMORY, OFFSET, FIXED, FIXED, FIXED, FIXED, BOOL.constant(),
+    ])
         .and(|_, it| vector_product(it, 8)),
 
     BitCastArrayQCOM => gives(WORDS, &[WORDS]).and(bitcast_array),
     ExtractSubArrayQCOM => gives(WORDS, &[WORDS, I32]).and(sub_array),
-    CompositeConstructCoopMatQCOM => gives(MATRIX, &[array(0, &NUMBER)]).and(|cx, it| slice(cx, it, it.result, it.ty(0))),
+    CompositeConstructCoopMatQCOM
+        => gives(MATRIX, &[array(0, &NUMBER)]).and(|cx, it| slice(cx, it, it.result, it.ty(0))),
     CompositeExtractCoopMatQCOM => gives(array(0, &NUMBER), &[MATRIX]).and(|cx, it| slice(cx, it, it.ty(0), it.result)),
 }
 
@@ -90,6 +97,7 @@ fn matrix_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
         "the scope of a cooperative matrix must be Workgroup or Subgroup"
     );
     if scope == Scope::Workgroup {
+        cx.spend(16 * cx.entry_points.len() + cx.modes.len())?;
         let is_sized = |entry: &EntryPoint<'_>| {
             [ExecutionMode::LocalSize, ExecutionMode::LocalSizeId].iter().any(|&mode| cx.has_mode(entry.function, mode))
         };

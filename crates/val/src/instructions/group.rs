@@ -12,9 +12,11 @@ rules! { Op:
     GroupFAdd | GroupFMin | GroupFMax => gives(FLOATS, &[ANY, ANY, RESULT]),
     GroupIAdd | GroupUMin | GroupSMin | GroupUMax | GroupSMax => gives(INTS, &[ANY, ANY, RESULT]),
 
-    GroupNonUniformElect | GroupNonUniformAll | GroupNonUniformAny => action(&[SCOPE, BOOL]).and(|_, it| it.expect_result(BOOL)),
+    GroupNonUniformElect | GroupNonUniformAll | GroupNonUniformAny
+        => action(&[SCOPE, BOOL]).and(|_, it| it.expect_result(BOOL)),
     GroupNonUniformAllEqual => gives(BOOL, &[SCOPE, VALUE]),
-    GroupNonUniformBroadcast | GroupNonUniformQuadBroadcast | GroupNonUniformQuadSwap => gives(VALUE, &[SCOPE, RESULT, UINT]).and(fixed_lane),
+    GroupNonUniformBroadcast | GroupNonUniformQuadBroadcast | GroupNonUniformQuadSwap
+        => gives(VALUE, &[SCOPE, RESULT, UINT]).and(fixed_lane),
     GroupNonUniformBroadcastFirst | GroupNonUniformShuffle | GroupNonUniformShuffleXor | GroupNonUniformShuffleUp
     | GroupNonUniformShuffleDown => gives(VALUE, &[SCOPE, RESULT, UINT]),
     GroupNonUniformRotateKHR => gives(VALUE, &[SCOPE, RESULT, UINT, UINT.constant()]).and(rotate),
@@ -25,8 +27,10 @@ rules! { Op:
     GroupNonUniformIAdd | GroupNonUniformIMul | GroupNonUniformSMin | GroupNonUniformSMax | GroupNonUniformBitwiseAnd
     | GroupNonUniformBitwiseOr | GroupNonUniformBitwiseXor => gives(INTS, &[SCOPE, ANY, RESULT]).and(reduction),
     GroupNonUniformUMin | GroupNonUniformUMax => gives(UINTS, &[SCOPE, ANY, RESULT]).and(reduction),
-    GroupNonUniformFAdd | GroupNonUniformFMul | GroupNonUniformFMin | GroupNonUniformFMax => gives(FLOATS, &[SCOPE, ANY, RESULT]).and(reduction),
-    GroupNonUniformLogicalAnd | GroupNonUniformLogicalOr | GroupNonUniformLogicalXor => gives(BOOLS, &[SCOPE, ANY, RESULT]).and(reduction),
+    GroupNonUniformFAdd | GroupNonUniformFMul | GroupNonUniformFMin | GroupNonUniformFMax
+        => gives(FLOATS, &[SCOPE, ANY, RESULT]).and(reduction),
+    GroupNonUniformLogicalAnd | GroupNonUniformLogicalOr | GroupNonUniformLogicalXor
+        => gives(BOOLS, &[SCOPE, ANY, RESULT]).and(reduction),
 
     ReadClockKHR => gives(either(&UINT.bits(64), &U32.vector_of(2)), &[I32]).and(clock),
 }
@@ -57,7 +61,8 @@ fn bit_count(cx: &Context<'_>, it: &Site<'_>) -> Check {
 
 fn reduction(_: &Context<'_>, it: &Site<'_>) -> Check {
     let operation = GroupOperation(it.word(1));
-    let is_partitioned = is!(operation, GroupOperation: PartitionedReduceEXT | PartitionedInclusiveScanEXT | PartitionedExclusiveScanEXT);
+    let is_partitioned = is!(operation, GroupOperation: PartitionedReduceEXT | PartitionedInclusiveScanEXT
+        | PartitionedExclusiveScanEXT);
     ensure!(
         it.has(3) || !(is_partitioned || operation == GroupOperation::ClusteredReduce),
         "{operation} needs a further operand"

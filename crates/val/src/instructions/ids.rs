@@ -33,23 +33,28 @@ pub fn watches(op: Op, role: Role) -> Marks {
     if describes {
         return Marks::NON_SEMANTIC.when(role != Role::Name) | Marks::GROUP.when(op == Op::MemberName);
     }
+    if op.name().is_none() {
+        // Only a later grammar knows it, and a grammar does not say what sort of id an operand is.
+        return Marks::NON_SEMANTIC | Marks::GROUP | Marks::TRACKED;
+    }
     let names_types = role == Role::Type
-        || is!(op, Op: Function | CooperativeMatrixLengthKHR | CooperativeMatrixLengthNV | ConstantSizeOfEXT | AbortKHR | SizeOf)
-        || is!(op, Op: UntypedVariableKHR | UntypedAccessChainKHR | UntypedInBoundsAccessChainKHR | UntypedArrayLengthKHR)
-        || is!(op, Op: UntypedPtrAccessChainKHR | UntypedInBoundsPtrAccessChainKHR | UntypedImageTexelPointerEXT)
-        || is!(op, Op: UntypedVariableLengthArrayINTEL | AsmINTEL | IsNodePayloadValidAMDX | ExecutionModeId);
+        || is!(op, Op: Function | CooperativeMatrixLengthKHR | CooperativeMatrixLengthNV | ConstantSizeOfEXT | AbortKHR
+            | SizeOf | UntypedVariableKHR | UntypedAccessChainKHR | UntypedInBoundsAccessChainKHR
+            | UntypedArrayLengthKHR | UntypedPtrAccessChainKHR | UntypedInBoundsPtrAccessChainKHR
+            | UntypedImageTexelPointerEXT | UntypedVariableLengthArrayINTEL | AsmINTEL | IsNodePayloadValidAMDX
+            | ExecutionModeId);
     let names_others = names_types
         || matches!(role, Role::Merge | Role::Extended | Role::Global)
         || is!(op, Op: Branch | BranchConditional | Switch | Phi);
     let names_functions = matches!(role, Role::EntryPoint | Role::Mode)
-        || is!(op, Op: FunctionCall | ConstantFunctionPointerINTEL | TaskSequenceCreateALTERA | EnqueueKernel)
-        || is!(op, Op: CooperativeMatrixPerElementOpEXT | CooperativeMatrixReduceEXT | CooperativeMatrixLoadTensorNV)
+        || is!(op, Op: FunctionCall | ConstantFunctionPointerINTEL | TaskSequenceCreateALTERA | EnqueueKernel
+            | CooperativeMatrixPerElementOpEXT | CooperativeMatrixReduceEXT | CooperativeMatrixLoadTensorNV)
         || invoked_operand(op).is_some();
     let takes_small = is!(op, Op: CopyObject | Store | FConvert | UConvert | SConvert);
-    let takes_no_pointers = is!(op, Op: CompositeConstruct | CompositeInsert | ConstantComposite | SpecConstantComposite)
-        || is!(op, Op: CompositeConstructReplicateEXT | Bitcast | InBoundsPtrAccessChain | UntypedInBoundsPtrAccessChainKHR)
-        || is!(op, Op: SubgroupBallotKHR | SubgroupFirstInvocationKHR | SubgroupAllKHR | SubgroupAnyKHR | SubgroupAllEqualKHR)
-        || is!(op, Op: SubgroupReadInvocationKHR | TraceNV | ExecuteCallableNV)
+    let takes_no_pointers = is!(op, Op: CompositeConstruct | CompositeInsert | ConstantComposite | SpecConstantComposite
+        | CompositeConstructReplicateEXT | Bitcast | InBoundsPtrAccessChain | UntypedInBoundsPtrAccessChainKHR
+        | SubgroupBallotKHR | SubgroupFirstInvocationKHR | SubgroupAllKHR | SubgroupAnyKHR | SubgroupAllEqualKHR
+        | SubgroupReadInvocationKHR | TraceNV | ExecuteCallableNV)
         || (Op::GroupIAddNonUniformAMD..=Op::GroupSMaxNonUniformAMD).contains(&op)
         || takes_variable_pointers(op);
     Marks::NON_SEMANTIC
@@ -66,8 +71,8 @@ pub fn watches(op: Op, role: Role) -> Marks {
 }
 
 fn takes_variable_pointers(op: Op) -> bool {
-    is!(op, Op: ReturnValue | Select | Phi | Variable | UntypedVariableKHR | PtrAccessChain | UntypedPtrAccessChainKHR)
-        || is!(op, Op: PtrEqual | PtrNotEqual | PtrDiff)
+    is!(op, Op: ReturnValue | Select | Phi | Variable | UntypedVariableKHR | PtrAccessChain | UntypedPtrAccessChainKHR
+        | PtrEqual | PtrNotEqual | PtrDiff)
 }
 
 /// The word that names the function of an instruction that enqueues one, or asks about it.
@@ -200,6 +205,7 @@ impl<'a> Ids<'a> {
                 Role::EntryPoint | Role::Mode | Role::Name | Role::Annotation | Role::Merge => true,
                 Role::Type => self.cx.forward_pointers.contains(&id) && id != it.result_id(),
                 Role::Extended => set.is_some_and(|set| set.may_refer_forward(it.word(1), word)),
+                _ if it.op.name().is_none() => self.cx.op(id) == Op::Function,
                 _ => invoked_operand(it.op) == Some(word),
             },
         }
@@ -230,7 +236,8 @@ fn sort(cx: &Context<'_>, it: &Site<'_>, set: Option<Set>, id: Id, marks: Marks)
     ensure!(!marks.any(Marks::FUNCTION_TYPE) || is_function_pointer, "{op} must not use the function type {id}");
     ensure!(
         !marks.any(Marks::STORAGE_ONLY),
-        "{id} holds 8- or 16-bit numbers, which without their arithmetic capability may only be stored, copied or converted in width"
+        "{id} holds 8- or 16-bit numbers, which without their arithmetic capability may only be stored, copied \
+         or converted in width"
     );
     if marks.any(Marks::SAMPLED_IMAGE) && !cx.options.before_hlsl_legalization {
         ensure!(cx.defs[id].block == it.block, "the result {id} of OpSampledImage must be used in its own block");

@@ -17,7 +17,8 @@ const fn sampling(operands: &'static [Want]) -> Rule {
 rules! { Op:
     ImageSampleImplicitLod | ImageSampleProjImplicitLod | ImageSampleProjExplicitLod | ImageSparseSampleImplicitLod
     | ImageSampleExplicitLod | ImageSparseSampleExplicitLod => sampling(&[SAMPLED_IMAGE]),
-    ImageSampleDrefImplicitLod | ImageSampleDrefExplicitLod | ImageSampleProjDrefImplicitLod | ImageSampleProjDrefExplicitLod
+    ImageSampleDrefImplicitLod | ImageSampleDrefExplicitLod | ImageSampleProjDrefImplicitLod
+    | ImageSampleProjDrefExplicitLod
     | ImageSparseSampleDrefImplicitLod | ImageSparseSampleDrefExplicitLod | ImageDrefGather | ImageSparseDrefGather
         => sampling(&[SAMPLED_IMAGE, ANY, F32]),
     ImageGather | ImageSparseGather => sampling(&[SAMPLED_IMAGE, ANY, I32]),
@@ -87,8 +88,9 @@ fn sample(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let projects = (Op::ImageSampleProjImplicitLod..=Op::ImageSampleProjDrefExplicitLod).contains(&op);
     let gathers =
         is!(op, Op: ImageGather | ImageSparseGather | ImageDrefGather | ImageSparseDrefGather | ImageGatherQCOM);
-    let compares = is!(op, Op: ImageSampleDrefImplicitLod | ImageSampleDrefExplicitLod | ImageSampleProjDrefImplicitLod | ImageSampleProjDrefExplicitLod)
-        || is!(op, Op: ImageSparseSampleDrefImplicitLod | ImageSparseSampleDrefExplicitLod | ImageDrefGather | ImageSparseDrefGather);
+    let compares = is!(op, Op: ImageSampleDrefImplicitLod | ImageSampleDrefExplicitLod | ImageSampleProjDrefImplicitLod
+        | ImageSampleProjDrefExplicitLod | ImageSparseSampleDrefImplicitLod | ImageSparseSampleDrefExplicitLod
+        | ImageDrefGather | ImageSparseDrefGather);
     let access = match it.spec.name() {
         _ if gathers => Access::Gather,
         name if name.ends_with("ImplicitLod") => Access::Implicit,

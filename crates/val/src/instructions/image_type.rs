@@ -11,8 +11,10 @@ rules! { Op:
     TypeSampledImage => custom(sampled_image_type),
     SampledImage => gives(SAMPLED_IMAGE, &[IMAGE, declared(Op::TypeSampler)]).and(combine),
     Image => gives(IMAGE, &[SAMPLED_IMAGE]).and(extract),
-    ImageTexelPointer => gives(TEXEL_POINTER, &[pointer(&[], &IMAGE), I32.or_vector(), INT]).and(|cx, it| texel_pointer(cx, it, cx.element(it.ty(0)), 1)),
-    UntypedImageTexelPointerEXT => gives(TEXEL_POINTER, &[ANY, POINTER, I32.or_vector(), INT]).and(|cx, it| texel_pointer(cx, it, it.named_type(0), 2)),
+    ImageTexelPointer => gives(TEXEL_POINTER, &[pointer(&[], &IMAGE), I32.or_vector(), INT])
+        .and(|cx, it| texel_pointer(cx, it, cx.element(it.ty(0)), 1)),
+    UntypedImageTexelPointerEXT => gives(TEXEL_POINTER, &[ANY, POINTER, I32.or_vector(), INT])
+        .and(|cx, it| texel_pointer(cx, it, it.named_type(0), 2)),
 }
 
 /// The operands of an `OpTypeImage`.

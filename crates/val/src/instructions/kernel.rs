@@ -15,7 +15,8 @@ rules! { Op:
     ReservedReadPipe | ReservedWritePipe => gives(I32, &[PIPE, RESERVATION, I32, PACKET, I32, I32]).and(direction),
     ReserveReadPipePackets | ReserveWritePipePackets => gives(RESERVATION, &[PIPE, I32, I32, I32]).and(direction),
     CommitReadPipe | CommitWritePipe => action(&[PIPE, RESERVATION, I32, I32]).and(direction),
-    GroupReserveReadPipePackets | GroupReserveWritePipePackets => gives(RESERVATION, &[ANY, PIPE, I32, I32, I32]).and(direction),
+    GroupReserveReadPipePackets | GroupReserveWritePipePackets
+        => gives(RESERVATION, &[ANY, PIPE, I32, I32, I32]).and(direction),
     GroupCommitReadPipe | GroupCommitWritePipe => action(&[ANY, PIPE, RESERVATION, I32, I32]).and(direction),
     GetNumPipePackets | GetMaxPipePackets => gives(I32, &[PIPE, I32, I32]).and(direction),
     IsValidReserveId => gives(BOOL, &[RESERVATION]),

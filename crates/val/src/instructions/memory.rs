@@ -10,8 +10,10 @@ rules! { Op:
     Store => custom(store),
     CopyMemory => action(&[POINTER; 2]).and(copy),
     CopyMemorySized => action(&[POINTER, POINTER, INT]).and(copy),
-    PredicatedLoadINTEL => gives(NUMBERS, &[pointer(&[], &RESULT), BOOL, RESULT]).and(|_, it| predicated(it, Direction::Read)),
-    PredicatedStoreINTEL => action(&[pointer(&[], &ANY.like(1, TYPE)), NUMBERS, BOOL]).and(|_, it| predicated(it, Direction::Write)),
+    PredicatedLoadINTEL
+        => gives(NUMBERS, &[pointer(&[], &RESULT), BOOL, RESULT]).and(|_, it| predicated(it, Direction::Read)),
+    PredicatedStoreINTEL
+        => action(&[pointer(&[], &ANY.like(1, TYPE)), NUMBERS, BOOL]).and(|_, it| predicated(it, Direction::Write)),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,7 +61,8 @@ pub fn access(it: &Site<'_>, position: usize, direction: Direction, pointers: &[
         }
     }
     for class in pointers.iter().map(|pointer| pointer.class).filter(|_| is_shared) {
-        let can_share = is!(class, Class: Uniform | Workgroup | CrossWorkgroup | Generic | Image | StorageBuffer | PhysicalStorageBuffer | TaskPayloadWorkgroupEXT);
+        let can_share = is!(class, Class: Uniform | Workgroup | CrossWorkgroup | Generic | Image | StorageBuffer
+            | PhysicalStorageBuffer | TaskPayloadWorkgroupEXT);
         ensure!(can_share, "NonPrivatePointer is not for {class} storage");
     }
     Ok(next + (mask.0 & (MemoryAccess::AliasScopeINTELMask | MemoryAccess::NoAliasINTELMask).0).count_ones() as usize)
@@ -137,7 +140,7 @@ fn store(cx: &Context<'_>, it: &Site<'_>) -> Check {
                 && (0..a.count).all(|member| offset(a, member).zip(offset(b, member)).is_none_or(|(a, b)| a == b))
         };
         let is_compatible =
-            cx.options.relax_struct_store && match_logically(cx, cx.element(pointer), object, &offsets_agree);
+            cx.options.relax_struct_store && match_logically(cx, cx.element(pointer), object, &offsets_agree)?;
         ensure!(is_compatible, "the object must have the type {} that is pointed to", pointer.element);
     }
     access(it, 2, Direction::Write, &[pointer], object)?;

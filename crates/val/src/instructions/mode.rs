@@ -50,12 +50,16 @@ fn handle_width(_: &Context<'_>, it: &Site<'_>) -> Check {
 /// The stages that may have a mode.
 pub fn stages(mode: Mode) -> Stages {
     match mode {
-        _ if is!(mode, Mode: Invocations | InputPoints | InputLines | InputLinesAdjacency | InputTrianglesAdjacency) => {
+        _ if is!(mode, Mode: Invocations | InputPoints | InputLines | InputLinesAdjacency
+            | InputTrianglesAdjacency) =>
+        {
             Stages::GEOMETRY
         }
         Mode::OutputLineStrip | Mode::OutputTriangleStrip => Stages::GEOMETRY,
         Mode::OutputPoints => Stages::GEOMETRY | Stages::MESH,
-        _ if is!(mode, Mode: SpacingEqual | SpacingFractionalEven | SpacingFractionalOdd | VertexOrderCw | VertexOrderCcw) => {
+        _ if is!(mode, Mode: SpacingEqual | SpacingFractionalEven | SpacingFractionalOdd | VertexOrderCw
+            | VertexOrderCcw) =>
+        {
             Stages::TESSELLATION
         }
         Mode::PointMode | Mode::Quads | Mode::Isolines => Stages::TESSELLATION,
@@ -64,10 +68,14 @@ pub fn stages(mode: Mode) -> Stages {
         Mode::OutputLinesEXT | Mode::OutputTrianglesEXT | Mode::OutputPrimitivesEXT => Stages::MESH,
         Mode::PostDepthCoverage | Mode::StencilRefReplacingEXT => Stages::FRAGMENT,
         Mode::QuadDerivativesKHR => Stages::FRAGMENT | Stages::COMPUTE,
-        _ if is!(mode, Mode: PixelCenterInteger | OriginUpperLeft | OriginLowerLeft | EarlyFragmentTests | RequireFullQuadsKHR) => {
+        _ if is!(mode, Mode: PixelCenterInteger | OriginUpperLeft | OriginLowerLeft | EarlyFragmentTests
+            | RequireFullQuadsKHR) =>
+        {
             Stages::FRAGMENT
         }
-        _ if is!(mode, Mode: DepthReplacing | DepthGreater | DepthLess | DepthUnchanged | EarlyAndLateFragmentTestsAMD) => {
+        _ if is!(mode, Mode: DepthReplacing | DepthGreater | DepthLess | DepthUnchanged
+            | EarlyAndLateFragmentTestsAMD) =>
+        {
             Stages::FRAGMENT
         }
         _ if (Mode::NonCoherentColorAttachmentReadEXT..=Mode::NonCoherentStencilAttachmentReadEXT).contains(&mode) => {

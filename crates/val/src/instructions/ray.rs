@@ -29,9 +29,13 @@ const fn reorder(operands: &'static [Want]) -> Rule {
 }
 
 rules! { Op:
-    TraceRayKHR => on_hit(&[SCENE, I32, I32, I32, I32, I32, VEC3, F32, VEC3, F32, PAYLOAD]).and(|cx, it| flags(cx, it, 1).and_then(|()| repacks(cx, it))),
+    TraceRayKHR => on_hit(&[SCENE, I32, I32, I32, I32, I32, VEC3, F32, VEC3, F32, PAYLOAD])
+        .and(|cx, it| flags(cx, it, 1).and_then(|()| repacks(cx, it))),
     ReportIntersectionKHR => gives(BOOL, &[F32, U32]).only_in(Stages::INTERSECTION).and(repacks),
-    ExecuteCallableKHR => action(&[U32, variable(&[Class::CallableDataKHR, Class::IncomingCallableDataKHR])]).only_in(Stages::TRACING.or(Stages::CALLABLE)).and(repacks),
+    ExecuteCallableKHR
+        => action(&[U32, variable(&[Class::CallableDataKHR, Class::IncomingCallableDataKHR])])
+        .only_in(Stages::TRACING.or(Stages::CALLABLE))
+        .and(repacks),
     IgnoreIntersectionKHR | TerminateRayKHR => action(&[]).only_in(Stages::ANY_HIT),
     ConvertUToAccelerationStructureKHR => gives(SCENE, &[either(&UINT.bits(64), &U32.vector_of(2))]),
 
@@ -47,7 +51,8 @@ rules! { Op:
     | RayQueryGetIntersectionClusterIdNV => query(I32),
     RayQueryGetIntersectionBarycentricsKHR => query(F32.vector_of(2)),
     RayQueryGetIntersectionObjectRayDirectionKHR | RayQueryGetIntersectionObjectRayOriginKHR
-    | RayQueryGetWorldRayDirectionKHR | RayQueryGetWorldRayOriginKHR | RayQueryGetIntersectionSpherePositionNV => query(VEC3),
+    | RayQueryGetWorldRayDirectionKHR | RayQueryGetWorldRayOriginKHR | RayQueryGetIntersectionSpherePositionNV
+        => query(VEC3),
     RayQueryGetIntersectionObjectToWorldKHR | RayQueryGetIntersectionWorldToObjectKHR => query(TRANSFORM),
     RayQueryGetIntersectionTriangleVertexPositionsKHR => query(array(3, &VEC3)),
     RayQueryGetIntersectionLSSPositionsNV => query(array(2, &VEC3)),
@@ -58,34 +63,45 @@ rules! { Op:
     HitObjectGetHitKindNV | HitObjectGetPrimitiveIndexNV | HitObjectGetGeometryIndexNV | HitObjectGetInstanceIdNV
     | HitObjectGetInstanceCustomIndexNV | HitObjectGetShaderBindingTableRecordIndexNV | HitObjectGetClusterIdNV
     | HitObjectGetHitKindEXT | HitObjectGetPrimitiveIndexEXT | HitObjectGetGeometryIndexEXT | HitObjectGetInstanceIdEXT
-    | HitObjectGetInstanceCustomIndexEXT | HitObjectGetShaderBindingTableRecordIndexEXT | HitObjectGetRayFlagsEXT => of_hit(I32),
+    | HitObjectGetInstanceCustomIndexEXT | HitObjectGetShaderBindingTableRecordIndexEXT | HitObjectGetRayFlagsEXT
+        => of_hit(I32),
     HitObjectGetCurrentTimeNV | HitObjectGetRayTMaxNV | HitObjectGetRayTMinNV | HitObjectGetSphereRadiusNV
     | HitObjectGetCurrentTimeEXT | HitObjectGetRayTMaxEXT | HitObjectGetRayTMinEXT => of_hit(F32),
     HitObjectGetObjectRayOriginNV | HitObjectGetObjectRayDirectionNV | HitObjectGetWorldRayOriginNV
     | HitObjectGetWorldRayDirectionNV | HitObjectGetSpherePositionNV | HitObjectGetObjectRayOriginEXT
-    | HitObjectGetObjectRayDirectionEXT | HitObjectGetWorldRayOriginEXT | HitObjectGetWorldRayDirectionEXT => of_hit(VEC3),
-    HitObjectGetObjectToWorldNV | HitObjectGetWorldToObjectNV | HitObjectGetObjectToWorldEXT | HitObjectGetWorldToObjectEXT => of_hit(TRANSFORM),
+    | HitObjectGetObjectRayDirectionEXT | HitObjectGetWorldRayOriginEXT | HitObjectGetWorldRayDirectionEXT
+        => of_hit(VEC3),
+    HitObjectGetObjectToWorldNV | HitObjectGetWorldToObjectNV | HitObjectGetObjectToWorldEXT
+    | HitObjectGetWorldToObjectEXT
+        => of_hit(TRANSFORM),
     HitObjectGetShaderRecordBufferHandleNV | HitObjectGetShaderRecordBufferHandleEXT => of_hit(I32.vector_of(2)),
     HitObjectGetIntersectionTriangleVertexPositionsEXT => of_hit(array(3, &VEC3)),
     HitObjectGetLSSPositionsNV => of_hit(array(2, &VEC3)),
     HitObjectGetLSSRadiiNV => of_hit(array(2, &F32)),
-    HitObjectRecordEmptyNV | HitObjectRecordEmptyEXT | HitObjectGetAttributesNV | HitObjectGetAttributesEXT => on_hit(&[HIT, ATTRIBUTES]),
+    HitObjectRecordEmptyNV | HitObjectRecordEmptyEXT | HitObjectGetAttributesNV | HitObjectGetAttributesEXT
+        => on_hit(&[HIT, ATTRIBUTES]),
     HitObjectExecuteShaderNV | HitObjectExecuteShaderEXT => on_hit(&[HIT, PAYLOAD]),
     HitObjectSetShaderBindingTableRecordIndexEXT => on_hit(&[HIT, I32]),
     HitObjectRecordMissNV | HitObjectRecordMissMotionNV => on_hit(&[HIT, U32, VEC3, F32, VEC3, F32, F32]),
     HitObjectRecordMissEXT | HitObjectRecordMissMotionEXT => on_hit(&[HIT, I32, U32, VEC3, F32, VEC3, F32, F32]),
     HitObjectRecordFromQueryEXT => on_hit(&[HIT, QUERY, I32, ATTRIBUTES, U32]),
     HitObjectRecordHitNV => on_hit(&[HIT, SCENE, I32, I32, I32, U32, U32, U32, VEC3, F32, VEC3, F32, ATTRIBUTES]),
-    HitObjectRecordHitMotionNV => on_hit(&[HIT, SCENE, I32, I32, I32, U32, U32, U32, VEC3, F32, VEC3, F32, F32, ATTRIBUTES]),
+    HitObjectRecordHitMotionNV
+        => on_hit(&[HIT, SCENE, I32, I32, I32, U32, U32, U32, VEC3, F32, VEC3, F32, F32, ATTRIBUTES]),
     HitObjectRecordHitWithIndexNV => on_hit(&[HIT, SCENE, I32, I32, I32, U32, U32, VEC3, F32, VEC3, F32, ATTRIBUTES]),
-    HitObjectRecordHitWithIndexMotionNV => on_hit(&[HIT, SCENE, I32, I32, I32, U32, U32, VEC3, F32, VEC3, F32, F32, ATTRIBUTES]),
-    HitObjectTraceRayNV | HitObjectTraceRayEXT => on_hit(&[HIT, SCENE, I32, I32, I32, I32, I32, VEC3, F32, VEC3, F32, PAYLOAD]),
-    HitObjectTraceRayMotionNV | HitObjectTraceRayMotionEXT => on_hit(&[HIT, SCENE, I32, I32, I32, I32, I32, VEC3, F32, VEC3, F32, F32, PAYLOAD]),
+    HitObjectRecordHitWithIndexMotionNV
+        => on_hit(&[HIT, SCENE, I32, I32, I32, U32, U32, VEC3, F32, VEC3, F32, F32, ATTRIBUTES]),
+    HitObjectTraceRayNV | HitObjectTraceRayEXT
+        => on_hit(&[HIT, SCENE, I32, I32, I32, I32, I32, VEC3, F32, VEC3, F32, PAYLOAD]),
+    HitObjectTraceRayMotionNV | HitObjectTraceRayMotionEXT
+        => on_hit(&[HIT, SCENE, I32, I32, I32, I32, I32, VEC3, F32, VEC3, F32, F32, PAYLOAD]),
     ReorderThreadWithHintNV | ReorderThreadWithHintEXT => reorder(&[I32, I32]),
     ReorderThreadWithHitObjectNV | ReorderThreadWithHitObjectEXT => reorder(&[HIT, I32, I32]),
     HitObjectReorderExecuteShaderEXT => reorder(&[HIT, PAYLOAD, I32, I32]),
-    HitObjectTraceReorderExecuteEXT => reorder(&[HIT, SCENE, I32, I32, I32, I32, I32, VEC3, F32, VEC3, F32, PAYLOAD, I32, I32]),
-    HitObjectTraceMotionReorderExecuteEXT => reorder(&[HIT, SCENE, I32, I32, I32, I32, I32, VEC3, F32, VEC3, F32, F32, PAYLOAD, I32, I32]),
+    HitObjectTraceReorderExecuteEXT
+        => reorder(&[HIT, SCENE, I32, I32, I32, I32, I32, VEC3, F32, VEC3, F32, PAYLOAD, I32, I32]),
+    HitObjectTraceMotionReorderExecuteEXT
+        => reorder(&[HIT, SCENE, I32, I32, I32, I32, I32, VEC3, F32, VEC3, F32, F32, PAYLOAD, I32, I32]),
 }
 
 fn flags(cx: &Context<'_>, it: &Site<'_>, position: usize) -> Check {

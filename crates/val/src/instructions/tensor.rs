@@ -36,6 +36,7 @@ fn tensor_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
     if it.has(2) {
         it.expect(2, ANY.constant())?;
         it.expect(2, array(it.declared().count, &INT))?;
+        cx.spend(shape(cx, it.declared()).len())?;
         ensure!(
             shape(cx, it.declared()).iter().all(|&size| cx.value(Id(size)) != Some(0)),
             "each size of a tensor must be at least 1"
@@ -52,6 +53,7 @@ pub fn constant(cx: &Context<'_>, it: &Site<'_>) -> Check {
         cx.value(Id(outer)).is_none_or(|size| size == it.len() as u64),
         "a tensor needs a constituent for each index of its first dimension"
     );
+    cx.spend(it.len() * inner.len())?;
     for id in it.ids(0) {
         let part = cx.type_of(id);
         let is_slice = || {

@@ -147,7 +147,7 @@ fn runtime_array(cx: &Context<'_>, class: Class, data: &Type) -> Check {
             is!(class, Class: StorageBuffer | Uniform | UniformConstant),
             "{class} storage has no runtime arrays"
         );
-    } else if cx.members(data).any(|member| member.op == Op::TypeRuntimeArray) {
+    } else if cx.members(data).next_back().is_some_and(|member| member.op == Op::TypeRuntimeArray) {
         let is_buffer = match class {
             Class::StorageBuffer => cx.is_decorated(data.id, Decoration::Block),
             Class::Uniform => cx.is_block(data),
@@ -164,7 +164,8 @@ fn shared_contents(cx: &Context<'_>, id: Id, class: Class, data: &Type) -> Check
     if data.holds.any(Holds::BOOL) {
         let is_built_in = cx.built_in(id).is_some() || data.holds.any(Holds::BUILT_INS);
         numbered!("Input-07290", !is_interface || is_built_in, "a Boolean input or output must be a built-in");
-        let is_laid_out = is!(class, Class: Uniform | Generic | PushConstant | AtomicCounter | Image | StorageBuffer | ShaderRecordBufferKHR);
+        let is_laid_out = is!(class, Class: Uniform | Generic | PushConstant | AtomicCounter | Image
+            | StorageBuffer | ShaderRecordBufferKHR);
         ensure!(!is_laid_out, "{class} storage must not hold a Boolean");
     }
     let is_cooperative_vector = data.holds.any(Holds::SIZED_BY_ID) && !cx.has(Capability::LongVectorEXT);
@@ -197,7 +198,8 @@ fn resource(cx: &Context<'_>, id: Id, class: Class, data: &Type) -> Check {
     let single = cx.unarrayed(data);
     match class {
         Class::UniformConstant => {
-            let is_handle = is!(single.op, Op: TypeImage | TypeSampler | TypeSampledImage | TypeAccelerationStructureKHR | TypeTensorARM);
+            let is_handle = is!(single.op, Op: TypeImage | TypeSampler | TypeSampledImage
+                | TypeAccelerationStructureKHR | TypeTensorARM);
             numbered!(
                 "UniformConstant-04655",
                 is_handle || cx.built_in(id).is_some(),

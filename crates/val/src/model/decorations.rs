@@ -3,6 +3,7 @@
 use spirant_spirv::{BuiltIn, Decoration, Id, Instruction, Op};
 
 use super::{Context, Marks, Type};
+use crate::fault::Check;
 
 /// One decoration of an id or of a structure's member.
 #[derive(Clone, Copy)]
@@ -35,33 +36,39 @@ impl<'a> Applied<'a> {
     }
 }
 
-pub fn index(cx: &mut Context<'_>) {
+/// The member under which a decoration of an id or of any of its members is also filed.
+const ANYWHERE: Option<u32> = Some(u32::MAX);
+
+pub fn index(cx: &mut Context<'_>) -> Check {
     cx.decorations.sort_by_key(Applied::key);
     if cx.opcodes.get(Op::DecorationGroup).is_some() {
-        expand_groups(cx);
+        expand_groups(cx)?;
     }
     cx.decoration_values = cx.decorations.iter().map(|applied| (applied.key(), applied.value())).collect();
     for applied in &cx.decorations {
         cx.defs[applied.target].marks |= Marks::DECORATED;
+        cx.decoration_values.insert((applied.target, ANYWHERE, applied.kind), 0);
     }
+    Ok(())
 }
 
-fn expand_groups(cx: &mut Context<'_>) {
+fn expand_groups(cx: &mut Context<'_>) -> Check {
     let is_group = |applied: &Applied<'_>| cx.op(applied.target) == Op::DecorationGroup;
-    let (mut grouped, mut all): (Vec<_>, Vec<_>) = cx.decorations.iter().copied().partition(is_group);
-    // Two of a kind are enough to tell that it is repeated, and keep the product of kinds and targets small.
-    grouped.retain(|applied| applied.member.is_none() && cx.is_known(applied.kind));
-    let runs = grouped.chunk_by(|a, b| a.key() == b.key());
-    let grouped: Vec<Applied<'_>> = runs.flat_map(|run| run.iter().take(2).copied()).collect();
+    let (grouped, mut all): (Vec<_>, Vec<_>) = cx.decorations.iter().copied().partition(is_group);
+
     for it in cx.module.instructions().filter(|it| is!(it.op(), Op: GroupDecorate | GroupMemberDecorate)) {
         let stride = if it.op() == Op::GroupDecorate { 1 } else { 2 };
         for target in it.words().get(2..).unwrap_or_default().chunks(stride) {
             let retarget = |applied: &_| Applied { target: Id(target[0]), member: target.get(1).copied(), ..*applied };
-            all.extend(of_target(&grouped, it.id(1)).iter().map(retarget));
+            let members = of_target(&grouped, it.id(1));
+            // Each copy takes memory as well as time.
+            cx.spend(members.len() * 64)?;
+            all.extend(members.iter().map(retarget));
         }
     }
     all.sort_by_key(Applied::key);
     cx.decorations = all;
+    Ok(())
 }
 
 fn of_target<'s, 'a>(sorted: &'s [Applied<'a>], id: Id) -> &'s [Applied<'a>] {
@@ -70,10 +77,6 @@ fn of_target<'s, 'a>(sorted: &'s [Applied<'a>], id: Id) -> &'s [Applied<'a>] {
 }
 
 impl<'a> Context<'a> {
-    fn is_known(&self, kind: Decoration) -> bool {
-        self.module.grammar().kind(spirant_spirv::KindId::Decoration).enumerant(kind.0).is_some()
-    }
-
     /// The decorations of an id, then those of its members.
     #[inline]
     pub fn decorations_of(&self, id: Id) -> &[Applied<'a>] {
@@ -101,7 +104,7 @@ impl<'a> Context<'a> {
 
     /// Whether an id or any of its members has a decoration.
     pub fn is_decorated_anywhere(&self, id: Id, kind: Decoration) -> bool {
-        self.decorations_of(id).iter().any(|applied| applied.kind == kind)
+        self.decoration_at(id, ANYWHERE, kind).is_some()
     }
 
     pub fn built_in(&self, id: Id) -> Option<BuiltIn> {

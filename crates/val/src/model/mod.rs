@@ -9,7 +9,7 @@ mod stages;
 mod structure;
 mod types;
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_spirv::*;
@@ -140,7 +140,12 @@ pub struct Context<'a> {
     pub callees: Vec<Id>,
     /// A fault that is reported only if no more telling one is found.
     deferred: OnceCell<Fault>,
+    steps_left: Cell<usize>,
 }
+
+/// The steps that the rules which are not linear may take: these, and some more for each word of the module.
+const FREE_STEPS: usize = 1 << 24;
+const STEPS_PER_WORD: usize = 16;
 
 impl<'a> Context<'a> {
     pub fn read(module: &'a Module<'a>, options: &'a Options) -> Check<Context<'a>> {
@@ -170,6 +175,7 @@ impl<'a> Context<'a> {
             blocks: vec![Block::default()],
             callees: Vec::new(),
             deferred: OnceCell::new(),
+            steps_left: Cell::new(module.words().len().saturating_mul(STEPS_PER_WORD).saturating_add(FREE_STEPS)),
         };
         structure::read(&mut cx)?;
         calls::spread_stages(&mut cx);
@@ -187,6 +193,17 @@ impl<'a> Context<'a> {
             let message = format_args!("{what} is only for {allowed}, but runs in {}", running.without(allowed));
             self.defer(Err(Fault::new(vuid, message)).at(user));
         }
+    }
+
+    /// Accounts for work that grows with a product of sizes, such as entry points times the functions that they share.
+    pub fn spend(&self, steps: usize) -> Check {
+        let Some(left) = self.steps_left.get().checked_sub(steps) else {
+            return broken!(
+                "checking the module takes more than the limit of {FREE_STEPS} steps and {STEPS_PER_WORD} for each word"
+            );
+        };
+        self.steps_left.set(left);
+        Ok(())
     }
 
     pub fn defer(&self, check: Check) {

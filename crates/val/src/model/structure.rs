@@ -228,7 +228,7 @@ impl<'a> Reader<'_, 'a> {
         let is_single = matches!(section, Role::MemoryModel | Role::SamplerAddressing);
         ensure!(!is_single || self.section != section, "a module must have no more than one {op}");
         if self.section < Role::Type && section >= Role::Type {
-            super::decorations::index(self.cx);
+            super::decorations::index(self.cx)?;
         }
         self.section = section;
         Ok(())

@@ -246,7 +246,10 @@ impl Type {
             }
             _ => ty.holds = Holds::OPAQUE | Holds::NO_NULL,
         }
-        let is_layout = |applied: &Applied<'_>| is!(applied.kind, Decoration: Block | BufferBlock | Offset | OffsetIdEXT | ArrayStride | ArrayStrideIdEXT | MatrixStride);
+        let is_layout = |applied: &Applied<'_>| {
+            is!(applied.kind, Decoration: Block | BufferBlock | Offset
+            | OffsetIdEXT | ArrayStride | ArrayStrideIdEXT | MatrixStride)
+        };
         ty.holds |= Holds::LAYOUT.when(!ty.is_pointer() && cx.decorations_of(id).iter().any(is_layout));
         ty.traits = kind | Traits::of_shape(ty.shape) | Traits::of_width(ty.width) | Traits::of_count(ty.count);
         ty

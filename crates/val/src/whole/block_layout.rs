@@ -122,6 +122,7 @@ impl Checker<'_> {
         }
         while let Some(placed) = self.pending.pop() {
             let ty = cx.ty(placed.ty);
+            cx.spend(16 + 4 * cx.members(ty).len())?;
             if ty.is_array() { self.array(ty, placed) } else { self.structure(ty, placed) }.at(ty.id)?;
         }
         Ok(())

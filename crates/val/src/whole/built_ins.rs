@@ -25,7 +25,7 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
         let mut culled = 0;
         for id in entry.interface() {
             meshes.entry(id).or_default().push(entry.function);
-            culled += built_ins_of(cx, id).filter(|it| it.value() == BuiltIn::CullPrimitiveEXT.0).count();
+            culled += built_ins_of(cx, id)?.filter(|it| it.value() == BuiltIn::CullPrimitiveEXT.0).count();
         }
         let is_used = |id| users.contains_key(&id);
         numbered!(
@@ -47,7 +47,7 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
     let is_other = |id| cx.is_constant(id) || cx.defs[id].block != 0;
     let others = cx.decorations.iter().filter(|it| it.kind == D::BuiltIn && is_other(it.target)).map(|it| it.target);
     for holder in cx.globals.iter().map(|it| it.id(2)).chain(others) {
-        for applied in built_ins_of(cx, holder) {
+        for applied in built_ins_of(cx, holder)? {
             let built_in = BuiltIn(applied.value());
             ensure_at!(holder, built_in != BuiltIn::VertexId, "Vulkan has no built-in VertexId");
             if let Some(row) = row(built_in) {
@@ -62,12 +62,11 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
 }
 
 /// The `BuiltIn` decorations of an id, or of the members of the structure that it holds.
-fn built_ins_of<'a>(cx: &'a Context<'a>, id: Id) -> impl Iterator<Item = &'a Applied<'a>> {
+fn built_ins_of<'a>(cx: &'a Context<'a>, id: Id) -> Check<impl Iterator<Item = &'a Applied<'a>>> {
     let block = Some(cx.innermost(cx.data_type(id))).filter(|ty| ty.holds.any(Holds::BUILT_INS));
-    cx.decorations_of(id)
-        .iter()
-        .chain(block.map_or(&[][..], |ty| cx.decorations_of(ty.id)))
-        .filter(|it| it.kind == D::BuiltIn)
+    let (own, members) = (cx.decorations_of(id), block.map_or(&[][..], |ty| cx.decorations_of(ty.id)));
+    cx.spend(8 * (own.len() + members.len()))?;
+    Ok(own.iter().chain(members).filter(|it| it.kind == D::BuiltIn))
 }
 
 impl Declared<'_> {

@@ -19,6 +19,7 @@ const EXCLUSIVE: &[(D, D)] = &[
 pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
     for it in uses.iter().filter(|it| cx.is_constant(it.id)) {
         let stages = cx.functions[it.function as usize].stages;
+        cx.spend(cx.decorations_of(it.id).len())?;
         cx.decorations_of(it.id).iter().try_for_each(|applied| contraction(applied, stages)).at(it.id)?;
     }
     let mut previous = None;
@@ -166,7 +167,8 @@ fn access(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
     };
     ensure!(
         fits,
-        "the decoration {kind} is only for storage images, tensors and buffers, or as NonWritable from SPIR-V 1.4 for private variables"
+        "the decoration {kind} is only for storage images, tensors and buffers, or as NonWritable from SPIR-V \
+         1.4 for private variables"
     );
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The global variables of each entry point: which it lists, which it uses, and how they are decorated.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use spirant_spirv::{Decoration as D, StorageClass as Class};
 
 use crate::instructions::Use;
@@ -15,11 +15,10 @@ const SINGLE: &[(Class, &str)] = &[
 ];
 
 pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
-    let mut reach = Reach { uses, visits: vec![usize::MAX; cx.functions.len()], by_function: FxHashMap::default() };
+    let mut visits = vec![usize::MAX; cx.functions.len()];
 
-    for entry in &cx.entry_points {
-        let used = reach.variables(cx, entry.function);
-        listed(cx, entry, used).at(entry.instruction)?;
+    for (walk, entry) in cx.entry_points.iter().enumerate() {
+        listed(cx, entry, &reached(cx, uses, &mut visits, walk, entry.function)?).at(entry.instruction)?;
     }
     for &Use { function, id, user } in uses {
         let class = cx.type_of(id).class;
@@ -37,33 +36,22 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
     cx.globals.iter().try_for_each(|&it| resource(cx, it.id(2)).at(it))
 }
 
-/// Finds the variables that a function and all that it calls use.
-struct Reach<'u> {
-    uses: &'u [Use],
-    /// The root from which each function was last reached.
-    visits: Vec<usize>,
-    by_function: FxHashMap<Id, Vec<Id>>,
-}
-
-impl Reach<'_> {
-    fn variables(&mut self, cx: &Context<'_>, function: Id) -> &[Id] {
-        self.by_function.entry(function).or_insert_with(|| {
-            let mut found = Vec::new();
-            let Some(root) = cx.function_index(function).filter(|_| !self.uses.is_empty()) else { return found };
-            let mut pending = vec![root];
-            while let Some(function) = pending.pop() {
-                if std::mem::replace(&mut self.visits[function], root) != root {
-                    let rest = &self.uses[self.uses.partition_point(|it| (it.function as usize) < function)..];
-                    found.extend(rest.iter().take_while(|it| it.function as usize == function).map(|it| it.id));
-                    pending.extend(cx.calls(function));
-                }
-            }
-            found.retain(|&id| cx.is_variable(id));
-            found.sort_unstable();
-            found.dedup();
-            found
-        })
+/// The variables that a function and all that it calls use. `visits` has the walk in which each function was last met.
+fn reached(cx: &Context<'_>, uses: &[Use], visits: &mut [usize], walk: usize, root: Id) -> Check<Vec<Id>> {
+    let (mut found, mut pending) = (Vec::new(), Vec::from_iter(cx.function_index(root)));
+    while let Some(function) = pending.pop() {
+        cx.spend(4)?;
+        if std::mem::replace(&mut visits[function], walk) != walk {
+            let rest = &uses[uses.partition_point(|it| (it.function as usize) < function)..];
+            found.extend(rest.iter().take_while(|it| it.function as usize == function).map(|it| it.id));
+            pending.extend(cx.calls(function));
+        }
     }
+    cx.spend(found.len())?;
+    found.retain(|&id| cx.is_variable(id));
+    found.sort_unstable();
+    found.dedup();
+    Ok(found)
 }
 
 /// The stages that may use a storage class.
@@ -100,6 +88,7 @@ fn listed(cx: &Context<'_>, entry: &EntryPoint<'_>, used: &[Id]) -> Check {
         ensure!(is_new || !lists_all, "from SPIR-V 1.4, an interface lists {id} only once");
         if is!(class(id), Class: Input | Output) {
             stage_variable(cx, entry.stage, id).at(id)?;
+            cx.spend(cx.decorations_of(id).len() + cx.decorations_of(cx.data_type(id).id).len())?;
             let all = cx.decorations_of(id).iter().chain(cx.decorations_of(cx.data_type(id).id));
             for built_in in all.filter(|it| it.kind == D::BuiltIn).map(|it| BuiltIn(it.value())) {
                 let vuid = if class(id) == Class::Input { "OpEntryPoint-09658" } else { "OpEntryPoint-09659" };
@@ -186,11 +175,6 @@ fn stage_variable(cx: &Context<'_>, stage: Stages, id: Id) -> Check {
         stage != Stages::MESH_EXT || is_input || is_built_in || data.is_array(),
         "an output of a mesh shader must be an array"
     );
-    numbered!(
-        "Location-04915",
-        !is_built_in || !(has(D::Location) || has(D::Component)),
-        "a built-in must have no Location or Component"
-    );
 
     let is_interpolated = has(D::Flat) || has(D::NoPerspective) || has(D::Sample) || has(D::Centroid);
     numbered!(
@@ -240,6 +224,9 @@ fn resource(cx: &Context<'_>, id: Id) -> Check {
             "a structure in Uniform storage must be a Block or a BufferBlock"
         );
     }
+    let is_built_in = cx.built_in(id).is_some() || cx.is_decorated_anywhere(cx.data_type(id).id, D::BuiltIn);
+    let is_placed = cx.is_decorated(id, D::Location) || cx.is_decorated(id, D::Component);
+    vulkan!(cx, "Location-04915", !(is_built_in && is_placed), "a built-in must have no Location or Component");
     let is_bound = cx.is_decorated(id, D::Binding);
     if is!(class, Class: Uniform | UniformConstant | StorageBuffer) && cx.built_in(id).is_none() {
         vulkan!(

@@ -133,6 +133,7 @@ impl Checker<'_> {
             _ => "TileImageEXT-08723",
         };
         let locations = first.into()..LOCATIONS.min(u64::from(first) + count);
+        self.cx.spend(8 + 8 * locations.clone().count())?;
         for location in locations.step_by(if components.end > 4 { 2 } else { 1 }) {
             for slot in components.clone().map(|component| location * 4 + component) {
                 numbered!(

@@ -18,7 +18,12 @@ static VALID: LazyLock<Vec<(Vec<u32>, Options)>> = LazyLock::new(|| {
 });
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 10_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 10_000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
     fn a_damaged_module_gets_a_verdict_that_points_into_it(
@@ -74,4 +79,15 @@ fn long_chains_fit_a_small_stack() {
     let (words, options) = (sketch.words(), sketch.options);
     let thread = std::thread::Builder::new().stack_size(128 << 10).spawn(move || validate(&words, &options));
     assert_eq!(thread.unwrap().join().unwrap(), Ok(()));
+}
+
+#[test]
+fn a_product_of_sizes_meets_the_limit_on_steps() {
+    let verdict = |count: usize| {
+        let decorations = "Decorate g UserSemantic \"s\";".repeat(count);
+        let uses = "GroupDecorate g private;".repeat(count);
+        validate(&Sketch::new(&format!("{decorations} g = DecorationGroup; {uses}")).words(), &Options::default())
+    };
+    assert_eq!(verdict(100), Ok(()));
+    assert!(verdict(1000).unwrap_err().message.contains("more than the limit of 16777216 steps"));
 }

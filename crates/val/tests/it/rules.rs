@@ -1,5 +1,5 @@
-//! Each line of the files in `rules/` is `SKETCH => WORDS`. With the left side of each `{good/bad}` the sketch is valid,
-//! and with the right side it is refused in a report that has those words. `sketch.rs` describes sketches.
+//! Each line of the files in `rules/` is `SKETCH => WORDS`. With the left side of each `{good/bad}` the sketch is
+//! valid, and with the right side it is refused in a report that has those words. `sketch.rs` describes sketches.
 
 use spirant_val::validate;
 

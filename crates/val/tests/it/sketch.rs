@@ -4,9 +4,9 @@
 //! kept as it is. Each is put into its section, or else into `main`. A result that is not named gets a name.
 //! An id that is not defined comes from `rules/library.txt`, and `u7` is the unsigned constant 7.
 //!
-//! Settings may stand before any instruction: `+Capability` (with its extension), `-Capability`, `@` with an environment
-//! or an execution model, and a `--flag` of spirv-val. `@bare` leaves out the extensions of capabilities, `@modeless` the
-//! usual execution modes, `@unlisted` the interface, and `@raw` everything that is not written.
+//! Settings may stand before any instruction: `+Capability` (with its extension), `-Capability`, `@` with an
+//! environment or an execution model, and a `--flag` of spirv-val. `@bare` leaves out the extensions of capabilities,
+//! `@modeless` the usual execution modes, `@unlisted` the interface, and `@raw` everything that is not written.
 
 use std::collections::{BTreeMap, BTreeSet};
 
