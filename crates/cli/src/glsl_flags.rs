@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use spirant::asm::{DisassembleOptions, disassemble};
-use spirant::glsl::{Define, default_limits};
+use spirant::glsl::{BindingShift, Define, ResourceKind, default_limits};
 use spirant::spirv::{Grammar, Module};
 use spirant::{Compiler, Source, Stage};
 
@@ -69,6 +69,35 @@ pub fn refuse_hlsl_flag<O>(_: &mut O, values: &mut Values<'_>) -> Result<()> {
     Err(no_hlsl(&format!("`{}`", values.flag)))
 }
 
-pub fn refuse_unbuilt<O>(_: &mut O, values: &mut Values<'_>) -> Result<()> {
-    Err(Error::new(format!("`{}` is not implemented yet", values.flag)))
+pub fn number(value: &Value) -> Result<u32> {
+    value.parse("a number", |text| text.parse().ok())
+}
+
+/// Reads `[STAGE] BASE`, or with `by_set` also `[STAGE] BASE SET [BASE SET]...`. A `kind` of `None` is HLSL's alone.
+pub fn shift(compiler: &mut Compiler, values: &mut Values<'_>, kind: Option<ResourceKind>, by_set: bool) -> Result<()> {
+    let stage = values.optional(Stage::from_name);
+    let mut base = number(&values.required()?)?;
+    loop {
+        let set = values.optional(|text| text.parse().ok().filter(|_| by_set));
+        compiler.options.placement.shifts.extend(kind.map(|kind| BindingShift { kind, stage, set, base }));
+        match set.and_then(|_| values.optional(|text| text.parse().ok())) {
+            Some(next) => base = next,
+            None => return Ok(()),
+        }
+    }
+}
+
+/// Reads `[STAGE] SET`, or `[STAGE] REGISTER SET BINDING...`, which is about HLSL and has no effect.
+pub fn resource_sets(compiler: &mut Compiler, values: &mut Values<'_>) -> Result<()> {
+    let stage = values.optional(Stage::from_name);
+    if let Some(set) = values.optional(|text| text.parse().ok()) {
+        compiler.options.placement.default_sets.push((stage, set));
+        return Ok(());
+    }
+    let mut register = Some(values.required().map(drop)?);
+    while register.is_some() {
+        number(&values.required()?).and_then(|_| number(&values.required()?))?;
+        register = values.optional(|text| (!text.starts_with('-') && !Path::new(text).exists()).then_some(()));
+    }
+    Ok(())
 }

@@ -5,12 +5,17 @@
 mod builtins;
 mod check;
 mod codegen;
+mod debug;
 mod ir;
 mod limits;
 mod link;
 mod options;
+mod reflection;
+mod resources;
 
-pub use options::{Options, Outcome, StageModule, Unit};
+pub use options::{DebugInfo, Options, Outcome, StageModule, Unit};
+pub use reflection::ReflectionOptions;
+pub use resources::{Backing, BindingShift, Placement, RelaxedRules, ResourceKind};
 use spirant_syntax::{Client, Diagnostic, Includer, Preprocessed, PreprocessorOptions, Report, Session, Span, Version};
 
 use crate::builtins::{Extension, LimitRow, Pooled};
@@ -45,16 +50,24 @@ pub fn compile(units: Vec<Unit>, options: &Options, includer: &mut dyn Includer)
         check::check_file(&mut session, &file, declarations, options, program, linkage);
     }
     stages.sort_by_key(|it| it.0.stage);
+    let files_compiled = !session.has_errors();
     if links && !session.has_errors() {
         stages.iter_mut().for_each(|(program, _, end)| link::link_stage(&mut session, program, options, *end));
         if stages.len() > 1 {
             link::link_stages(&mut session, &stages.iter().map(|it| &it.0).collect::<Vec<_>>(), options);
         }
     }
+    let mut reflection = None;
+    if links && !session.has_errors() {
+        reflection =
+            link::arrange(&mut session, &mut stages.iter_mut().map(|it| &mut it.0).collect::<Vec<_>>(), options);
+    }
     let mut modules = Vec::new();
     if options.client != Client::None && !session.has_errors() {
-        for (program, ..) in &mut stages {
-            match codegen::generate(program, &session, options) {
+        for (program, _, end) in &mut stages {
+            match codegen::generate(program, &session, options)
+                .and_then(|words| debug::add(words, &session, *end, options.debug_info))
+            {
                 Ok(words) => modules.push(StageModule { stage: program.stage, words }),
                 Err(diagnostic) => session.diagnostics.push(*diagnostic),
             }
@@ -63,7 +76,7 @@ pub fn compile(units: Vec<Unit>, options: &Options, includer: &mut dyn Includer)
     if session.has_errors() {
         modules.clear();
     }
-    Outcome { modules, reports: session.reports() }
+    Outcome { modules, reports: session.reports(), files_compiled, reflection }
 }
 
 /// The preprocessed text of a unit, unless there was an error.

@@ -4,6 +4,7 @@ use spirant_spirv as spirv;
 use spirant_syntax::{Client, Define, Report, Severity, Source, Stage, Version};
 
 use crate::builtins::Limit;
+use crate::{Placement, ReflectionOptions, RelaxedRules};
 
 /// One source file.
 #[derive(Clone, Debug)]
@@ -13,6 +14,20 @@ pub struct Unit {
     pub stage: Option<Stage>,
     /// The stage if neither `stage` nor the source gives one.
     pub default_stage: Option<Stage>,
+}
+
+/// What a module says about its source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum DebugInfo {
+    /// Only names.
+    #[default]
+    None,
+    /// The source and `OpLine`, as with `-g`.
+    Lines,
+    /// Functions, scopes, variables, types and lines in NonSemantic.Shader.DebugInfo.100, as with `-gV`.
+    Variables,
+    /// The same with the source, as with `-gVS`.
+    VariablesAndSource,
 }
 
 #[derive(Clone, Debug)]
@@ -43,9 +58,34 @@ pub struct Options {
     pub auto_locations: bool,
     /// Limits that differ from the defaults, by their names in a `.conf` file, such as `MaxDrawBuffers`.
     pub limits: Vec<(String, i32)>,
+    /// Shifts of bindings, default sets and the locations of plain uniforms.
+    pub placement: Placement,
+    /// Plain uniforms and atomic counters for Vulkan.
+    pub relaxed_rules: RelaxedRules,
+    pub debug_info: DebugInfo,
+    /// Negates `gl_Position.y` when a vertex leaves a vertex, tessellation evaluation or geometry shader.
+    pub invert_y: bool,
+    /// Makes `min`, `max` and `clamp` prefer the operand that is not NaN.
+    pub nan_clamp: bool,
+    /// Lets a vector in a block lie anywhere that it does not straddle 16 bytes.
+    pub hlsl_offsets: bool,
+    /// Removes samplers, and makes each texture a combined image and sampler.
+    pub combine_samplers: bool,
+    /// Keeps the functions that nothing calls.
+    pub keep_uncalled: bool,
+    /// Requires an output of the stage before for each input that is used, even one that has a location.
+    pub match_inputs: bool,
+    /// Makes private each output that the next stage does not declare.
+    pub hide_unread_outputs: bool,
+    /// Asks for [`Outcome::reflection`].
+    pub reflection: Option<ReflectionOptions>,
 }
 
 impl Options {
+    pub(crate) fn is_relaxed(&self) -> bool {
+        self.relaxed_rules.enabled && self.client == Client::Vulkan
+    }
+
     pub(crate) fn limit(&self, limit: Limit) -> i32 {
         let row = limit.row();
         self.limits.iter().rev().find(|it| it.0 == row.name.get()).map_or(row.default, |it| it.1)
@@ -69,6 +109,17 @@ impl Default for Options {
             auto_bindings: false,
             auto_locations: false,
             limits: Vec::new(),
+            placement: Placement::default(),
+            relaxed_rules: RelaxedRules::default(),
+            debug_info: DebugInfo::None,
+            invert_y: false,
+            nan_clamp: false,
+            hlsl_offsets: false,
+            combine_samplers: false,
+            keep_uncalled: false,
+            match_inputs: false,
+            hide_unread_outputs: false,
+            reflection: None,
         }
     }
 }
@@ -85,6 +136,10 @@ pub struct Outcome {
     /// One for each stage, in pipeline order. Empty after an error, and where the sources are only checked.
     pub modules: Vec<StageModule>,
     pub reports: Vec<Report>,
+    /// Whether each file was right by itself, so that any error is one of linking or of generating code.
+    pub files_compiled: bool,
+    /// The active uniforms, blocks, inputs and outputs, in the text of glslang's `-q`.
+    pub reflection: Option<String>,
 }
 
 impl Outcome {

@@ -2,9 +2,9 @@
 
 use std::ffi::{c_char, c_int, c_void};
 
-use spirant::Compiler;
-use spirant::glsl::{Define, Optimization, Version, Warnings, default_limits};
+use spirant::glsl::{BindingShift, DebugInfo, Define, Optimization, ResourceKind, Version, Warnings, default_limits};
 use spirant::spirv::{self, Client, TargetEnv};
+use spirant::{Compiler, Stage};
 
 use crate::include::Callbacks;
 use crate::*;
@@ -19,7 +19,7 @@ pub struct shaderc_compile_options {
     pub(crate) callbacks: Callbacks,
     spirv_version: Option<spirv::Version>,
     /// Why the last value of each [`Setting`] was refused.
-    refusals: [Option<String>; 5],
+    refusals: [Option<String>; 4],
 }
 
 enum Setting {
@@ -27,7 +27,6 @@ enum Setting {
     Version,
     Target,
     Spirv,
-    Unbuilt,
 }
 
 impl Default for shaderc_compile_options {
@@ -48,9 +47,11 @@ impl shaderc_compile_options {
         value.ok()
     }
 
-    fn unbuilt(&mut self, enable: bool) {
-        if enable {
-            self.accept::<()>(Setting::Unbuilt, Err("this option is not implemented yet".into()));
+    fn shift_bindings(&mut self, stage: Option<Stage>, kind: shaderc_uniform_kind, base: u32) {
+        use ResourceKind::*;
+        // The kind after these is the unordered access view of HLSL.
+        if let Some(&kind) = [Image, Sampler, Texture, UniformBlock, StorageBlock].get(kind as usize) {
+            self.compiler.options.placement.shifts.push(BindingShift { kind, stage, set: None, base });
         }
     }
 
@@ -156,7 +157,7 @@ pub unsafe extern "C" fn shaderc_compile_options_set_source_language(
 /// Puts the source and its lines in the module, as `-g` does.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shaderc_compile_options_set_generate_debug_info(options: shaderc_compile_options_t) {
-    unsafe { update(options, |it| it.unbuilt(true)) }
+    unsafe { update(options, |it| it.compiler.options.debug_info = DebugInfo::Lines) }
 }
 
 /// Picks what the optimizer aims for.
@@ -271,34 +272,36 @@ pub unsafe extern "C" fn shaderc_compile_options_set_auto_combined_image_sampler
     options: shaderc_compile_options_t,
     enable: bool,
 ) {
-    unsafe { update(options, |it| it.unbuilt(enable)) }
+    unsafe { update(options, |it| it.compiler.options.combine_samplers = enable) }
 }
 
 /// Adds a base to the bindings of one kind of resource.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shaderc_compile_options_set_binding_base(
     options: shaderc_compile_options_t,
-    _kind: shaderc_uniform_kind,
+    kind: shaderc_uniform_kind,
     base: u32,
 ) {
-    unsafe { update(options, |it| it.unbuilt(base != 0)) }
+    unsafe { update(options, |it| it.shift_bindings(None, kind, base)) }
 }
 
 /// The same for one stage.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shaderc_compile_options_set_binding_base_for_stage(
     options: shaderc_compile_options_t,
-    _stage: shaderc_shader_kind,
-    _kind: shaderc_uniform_kind,
+    stage: shaderc_shader_kind,
+    kind: shaderc_uniform_kind,
     base: u32,
 ) {
-    unsafe { update(options, |it| it.unbuilt(base != 0)) }
+    unsafe {
+        update(options, |it| stages(stage).0.into_iter().for_each(|stage| it.shift_bindings(Some(stage), kind, base)))
+    }
 }
 
 /// Packs the members of blocks by the rules of HLSL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shaderc_compile_options_set_hlsl_offsets(options: shaderc_compile_options_t, enable: bool) {
-    unsafe { update(options, |it| it.unbuilt(enable)) }
+    unsafe { update(options, |it| it.compiler.options.hlsl_offsets = enable) }
 }
 
 /// Allows plain uniforms and atomic counters for Vulkan, as glslang's `-R` does.
@@ -307,19 +310,19 @@ pub unsafe extern "C" fn shaderc_compile_options_set_vulkan_rules_relaxed(
     options: shaderc_compile_options_t,
     enable: bool,
 ) {
-    unsafe { update(options, |it| it.unbuilt(enable)) }
+    unsafe { update(options, |it| it.compiler.options.relaxed_rules.enabled = enable) }
 }
 
 /// Negates `gl_Position.y`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shaderc_compile_options_set_invert_y(options: shaderc_compile_options_t, enable: bool) {
-    unsafe { update(options, |it| it.unbuilt(enable)) }
+    unsafe { update(options, |it| it.compiler.options.invert_y = enable) }
 }
 
 /// Makes `min`, `max` and `clamp` prefer the operand that is not NaN.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shaderc_compile_options_set_nan_clamp(options: shaderc_compile_options_t, enable: bool) {
-    unsafe { update(options, |it| it.unbuilt(enable)) }
+    unsafe { update(options, |it| it.compiler.options.nan_clamp = enable) }
 }
 
 /// Has no effect, since the optimizer never runs out of ids before the limit of SPIR-V.

@@ -1,4 +1,78 @@
-//! The SPIR-V toolchain in pure Rust.
+//! The SPIR-V toolchain in pure Rust: a GLSL compiler, an assembler, a disassembler, a validator, an optimizer, a
+//! linker and reflection. Nothing here has global state or work to do at start-up, and each tool is a Cargo feature.
+//!
+//! # Compiling
+//!
+//! ```
+//! use spirant::Compiler;
+//! use spirant::glsl::Optimization;
+//! use spirant::spirv::TargetEnv;
+//!
+//! let source = "#version 450
+//!     layout(location = 0) out vec4 colour;
+//!     void main() { colour = vec4(LEVEL); }";
+//! let target = TargetEnv::parse("vulkan1.2").unwrap();
+//! let compiler = Compiler::new().target(target).define("LEVEL", 0.5).optimize(Optimization::Performance);
+//! let shader = compiler.compile("grey.frag", source)?;
+//! spirant::validate(&shader.words, target)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Errors
+//!
+//! [`Diagnostics`] prints as rustc's errors do, and holds each report as data.
+//!
+//! ```
+//! let errors = spirant::Compiler::new().compile("a.vert", "#version 450\nvoid main() { x; }").unwrap_err();
+//! let place = errors.reports[0].place.as_ref().unwrap();
+//! assert_eq!((place.file.as_str(), place.line, place.column), ("a.vert", 2, 15));
+//! ```
+//!
+//! # Includes
+//!
+//! An `#include` reaches only what an [`Includer`](glsl::Includer) gives it. A closure is one, and so is
+//! [`FileIncluder`].
+//!
+//! ```
+//! use spirant::glsl::IncludeRequest;
+//! use spirant::{Compiler, Source};
+//!
+//! let mut library = |request: &IncludeRequest<'_>| match request.name {
+//!     "pi" => Ok(Source::new("pi", "#define PI 3.14")),
+//!     _ => Err("it is not in the library".to_owned()),
+//! };
+//! let source = Source::new("a.vert", "#version 450\n#include <pi>\nfloat turn = 2 * PI;");
+//! let (text, _warnings) = Compiler::new().preprocess(source, None, &mut library)?;
+//! assert!(text.ends_with("float turn = 2 * 3.14;\n"));
+//! # Ok::<(), spirant::Diagnostics>(())
+//! ```
+//!
+//! # In a `build.rs`
+//!
+//! ```
+//! use std::error::Error;
+//! use std::path::Path;
+//!
+//! use spirant::{Compiler, FileIncluder};
+//!
+//! /// `main` calls this with `OUT_DIR` for each shader.
+//! fn build_shader(source: &Path, out_dir: &Path) -> Result<(), Box<dyn Error>> {
+//!     let mut includer = FileIncluder::new();
+//!     let shader = Compiler::new().compile_file(source, &mut includer)?;
+//!     for file in includer.files().into_iter().chain([source]) {
+//!         println!("cargo::rerun-if-changed={}", file.display());
+//!     }
+//!     let name = source.file_name().ok_or("the path has no name")?;
+//!     Ok(std::fs::write(out_dir.join(name).with_added_extension("spv"), shader.to_bytes())?)
+//! }
+//! # let folder = tempfile::tempdir()?;
+//! # std::fs::write(folder.path().join("a.vert"), "#version 450\nvoid main() {}")?;
+//! # build_shader(&folder.path().join("a.vert"), folder.path())?;
+//! # assert!(folder.path().join("a.vert.spv").exists());
+//! # Ok::<(), Box<dyn Error>>(())
+//! ```
+
+#![deny(missing_docs)]
 
 #[cfg(feature = "glsl")]
 pub mod glsl;

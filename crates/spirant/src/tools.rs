@@ -57,7 +57,7 @@ pub fn optimize(words: &[u32], level: crate::opt::Level) -> crate::opt::Result<V
 
 /// Joins valid modules into one, and resolves their imports.
 ///
-/// ```no_run
+/// ```
 /// let compile = |name| spirant::Compiler::new().compile(name, "#version 450\nvoid main() {}");
 /// let both = spirant::link(&[&compile("a.vert")?.words, &compile("a.frag")?.words])?;
 /// assert_eq!(spirant::disassemble(&both)?.matches("OpEntryPoint").count(), 2);

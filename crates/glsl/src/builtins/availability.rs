@@ -78,6 +78,8 @@ pub struct Dialect {
     pub version: Version,
     pub stage: Stage,
     pub client: Client,
+    /// Whether Vulkan has what it otherwise leaves to OpenGL.
+    pub is_relaxed: bool,
     pub extensions: ExtensionSet,
 }
 
@@ -91,6 +93,7 @@ impl Dialect {
         let availability = gate.get();
         let excluded = match self.client {
             Client::None => Availability::VULKAN | Availability::SPIRV,
+            Client::Vulkan if self.is_relaxed => Availability::NOSPIRV,
             Client::Vulkan => Availability::NOVULKAN | Availability::NOSPIRV,
             Client::OpenGl => Availability::VULKAN | Availability::NOSPIRV,
         };

@@ -85,7 +85,14 @@ impl Checker<'_> {
     }
 
     /// What a name stands for if it is a built-in variable or a member of the nameless block.
-    pub(super) fn built_in_variable(&mut self, name: Name) -> Option<Binding> {
+    pub(super) fn built_in_variable(&mut self, mut name: Name) -> Option<Binding> {
+        if self.dialect.is_relaxed && self.stage() == Stage::Vertex {
+            let alias = match self.text(name.symbol) {
+                "gl_VertexID" => Some("gl_VertexIndex"),
+                text => text.starts_with("gl_InstanceID").then_some("gl_InstanceIndex"),
+            };
+            name.symbol = alias.map_or(name.symbol, |alias| self.names.intern(alias));
+        }
         let rows = self.predefined(name.symbol);
         let has_nameless_block = matches!(self.stage(), Stage::Vertex | Stage::TessEvaluation | Stage::Geometry);
         let (row, meaning, _) = self.best_row(rows, |meaning| match meaning {

@@ -7,6 +7,7 @@ use spirant_syntax::ast::{self, FloatSuffix, IntSuffix, Name};
 
 use super::Checker;
 use super::scope::Binding;
+use crate::DebugInfo;
 use crate::builtins::{Extension, Feature, Meaning};
 use crate::ir::*;
 
@@ -23,7 +24,21 @@ impl Checker<'_> {
         expr
     }
 
+    #[inline]
     pub(super) fn expression(&mut self, id: ast::ExprId) -> ExprId {
+        if self.options.debug_info == DebugInfo::None { self.any_expression(id) } else { self.placed_expression(id) }
+    }
+
+    /// Also records the span of what the expression adds to the program.
+    #[inline(never)]
+    fn placed_expression(&mut self, id: ast::ExprId) -> ExprId {
+        self.program.expression_spans.resize(self.program.exprs.len(), Span::NONE);
+        let expr = self.any_expression(id);
+        self.program.expression_spans.resize(self.program.exprs.len(), self.ast[id].span);
+        expr
+    }
+
+    fn any_expression(&mut self, id: ast::ExprId) -> ExprId {
         use ast::ExprKind as Syntax;
         let ast::Expr { ref kind, span } = self.ast[id];
         match *kind {

@@ -75,7 +75,7 @@ impl Checker<'_> {
             self.program.entry_point = Some(id);
         }
         (self.program[id].parameters, self.program[id].span) = (parameters, name.span);
-        self.function_body(id, body, span);
+        self.function_body(id, body, span, function.body.map_or(span, |body| self.ast[body].span.last_token()));
     }
 
     fn is_bare_void(&self, parameter: &ast::Parameter) -> bool {
@@ -84,7 +84,7 @@ impl Checker<'_> {
         is_void && parameter.name.is_none() && ty.array.is_empty() && parameter.qualifiers.is_empty()
     }
 
-    fn function_body(&mut self, id: FuncId, body: ast::List<ast::StmtId>, span: Span) {
+    fn function_body(&mut self, id: FuncId, body: ast::List<ast::StmtId>, span: Span, end: Span) {
         self.body = Body { function: Some(id), ..Body::default() };
         let (statements, calls) = (self.program.statements.len() as u32, self.program.calls.len() as u32);
         self.scopes.enter();
@@ -101,6 +101,7 @@ impl Checker<'_> {
         if result != Type::VOID && !result.is_error() && !self.body.has_returned {
             error!(self, span, "`{}` must return a `{}`", self.text(name), self.spell(result));
         }
+        self.program.statements.push(Statement::Source(end));
         self.program[id].body = Some(statements..self.program.statements.len() as u32);
         self.program[id].calls = calls..self.program.calls.len() as u32;
         self.body = Body::default();

@@ -105,7 +105,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_plain_uniform(&mut self, variable: &Variable) {
-        if matches!(self.program.types.base(variable.ty).kind(), Kind::Intrinsic(_)) {
+        if matches!(self.program.types.base(variable.ty).kind(), Kind::Intrinsic(_)) || self.dialect.is_relaxed {
         } else if self.is_vulkan() {
             error!(self, variable.span, "for Vulkan, a uniform that is not opaque must be in a block");
         } else if self.dialect.client == Client::OpenGl
@@ -134,7 +134,7 @@ impl Checker<'_> {
             return error!(self, span, "a variable of type `{}` must be declared {wanted}", self.spell(ty));
         }
         if self.program.types.contents(ty).has(Contents::COUNTER) {
-            if self.is_vulkan() {
+            if self.is_vulkan() && !self.dialect.is_relaxed {
                 error!(self, span, "atomic counters are not available for Vulkan");
             } else if !base.is_aggregate() && !layout.has(Key::Binding) && !self.options.auto_bindings {
                 error!(self, span, "an atomic counter needs a `binding`");

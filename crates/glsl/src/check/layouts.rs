@@ -36,7 +36,9 @@ impl Checker<'_> {
         let Some((entry, row, _)) = fitting.filter(|it| it.2.is_open()).or_else(|| self.best_row(rows, any)) else {
             return self.unknown(span, "layout qualifier", &text.to_owned(), Namespace::Layouts);
         };
-        if !self.require_name(entry.gate, item.name) {
+        let is_ignored =
+            row.key == Key::Packing && row.value >= Some(Packing::Shared as u32) && self.dialect.is_relaxed;
+        if is_ignored || !self.require_name(entry.gate, item.name) {
             return;
         }
         let name = row.name.get();

@@ -121,6 +121,7 @@ pub fn check_file(
     program.lists.reserve(tokens / 8);
     program.values.reserve(tokens / 8);
     program.variables.reserve(tokens / 20);
+    program.types.packs_vectors = options.hlsl_offsets;
     linkage.unit += 1;
     if linkage.unit > 1 {
         linkage.remember(program);
@@ -129,6 +130,7 @@ pub fn check_file(
         version: file.version,
         stage: program.stage,
         client: options.client,
+        is_relaxed: options.is_relaxed(),
         extensions: ExtensionSet::default(),
     };
     let scopes = Scopes::new(names.len());

@@ -111,6 +111,9 @@ impl Generator<'_> {
         match (call.row.hook, call.row.operands.get()) {
             (Hook::MemoryBarrier, &[Operand::Constant(semantics)]) => {
                 op = Op::MemoryBarrier;
+                let is_for_counters = semantics == (Semantics::AtomicCounterMemory | Semantics::AcquireRelease).0;
+                let for_buffers = (Semantics::UniformMemory | Semantics::AcquireRelease).0;
+                let semantics = if is_for_counters && self.is_vulkan() { for_buffers } else { semantics };
                 operands.extend([self.default_scope(), self.uint(semantics)]);
             }
             (Hook::Barrier, _) => {

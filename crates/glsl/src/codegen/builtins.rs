@@ -163,7 +163,11 @@ impl Generator<'_> {
                     self.needs.op(op);
                 }
                 let Some(ty) = ty else {
+                    let emits = matches!(op, Op::EmitVertex | Op::EmitStreamVertex);
+                    emits.then(|| self.invert_y());
                     self.body.begin(op).put(words);
+                    // Many shaders count on the position staying as it was.
+                    emits.then(|| self.invert_y());
                     return Id(0);
                 };
                 return self.emit_with(op, ty, &[], words);
@@ -178,7 +182,9 @@ impl Generator<'_> {
             self.needs.extension(set);
         }
         let (set, id) = (self.import(set), self.id());
-        self.body.begin(Op::ExtInst).put(ty).id(id).id(set).literal(row.code(scalar).into()).put(words);
+        let code = u32::from(row.code(scalar));
+        let code = if row.set == Set::Glsl { self.standard_instruction(code) } else { code };
+        self.body.begin(Op::ExtInst).put(ty).id(id).id(set).literal(code).put(words);
         self.apply_style(id, Op::ExtInst);
         id
     }

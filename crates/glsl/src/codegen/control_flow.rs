@@ -1,6 +1,7 @@
 //! Statements and the structured control flow that they become. Code that cannot be reached is left out.
 
 use spirant_spirv::{Id, Literal, LoopControl, Number, Op, SelectionControl, Version, With};
+use spirant_syntax::Stage;
 
 use super::{Generator, Ids};
 use crate::ir::*;
@@ -60,10 +61,19 @@ impl Generator<'_> {
     #[inline]
     fn statement(&mut self, statement: Statement) {
         match statement {
-            Statement::Source(span) => self.span = span,
+            Statement::Source(span) => {
+                self.span = span;
+                self.mark(span);
+            }
             Statement::Evaluate(expr) => self.evaluate(expr),
-            Statement::Declare(variable, None) => self.name_constant(&self.program[variable]),
-            Statement::Declare(variable, Some(value)) => self.initialize(variable, value),
+            Statement::Declare(variable, None) => {
+                self.name_constant(&self.program[variable]);
+                self.mark_local(variable);
+            }
+            Statement::Declare(variable, Some(value)) => {
+                self.mark_local(variable);
+                self.initialize(variable, value);
+            }
             Statement::If { condition, control, has_else } => {
                 let condition = self.value(condition);
                 self.begin_if(condition, SelectionControl(control), has_else);
@@ -82,7 +92,12 @@ impl Generator<'_> {
                 self.loop_test(condition);
             }
             Statement::Break | Statement::Continue => self.leave(matches!(statement, Statement::Break)),
-            Statement::Return(None) => self.terminate(Op::Return, &[]),
+            Statement::Return(None) => {
+                if self.is_entry_point && self.program.stage != Stage::Geometry {
+                    self.invert_y();
+                }
+                self.terminate(Op::Return, &[]);
+            }
             Statement::Return(Some(value)) => {
                 let value = self.value(value);
                 self.terminate(Op::ReturnValue, &[value]);

@@ -202,6 +202,8 @@ impl Generator<'_> {
     pub(super) fn require(&mut self, needs: &[Need]) {
         for need in needs {
             match *need {
+                // Under the relaxed rules a counter is a member of a buffer.
+                Need::Capability(Capability::AtomicStorageOps) if self.is_vulkan() => {}
                 Need::Capability(capability) => self.needs.capability(capability),
                 Need::Extension(name) => self.needs.extension(name.get()),
             }

@@ -22,6 +22,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn operation(&mut self, id: ExprId) -> Id {
+        self.mark_expression(id);
         let Expr { kind, ty, .. } = self.program[id];
         match kind {
             ExprKind::Variable(_)
@@ -215,6 +216,9 @@ impl Generator<'_> {
 
     #[inline(never)]
     fn construct(&mut self, id: ExprId, arguments: &[ExprId]) -> Id {
+        if self.options.combine_samplers && self.program[id].ty.as_image().is_some() {
+            return self.value(arguments[0]);
+        }
         let values: Ids = arguments.iter().map(|&argument| self.value(argument)).collect();
         self.assemble(id, arguments, &values)
     }

@@ -8,7 +8,7 @@ use super::places::Place;
 use super::variables::Binding;
 use super::{Generator, Ids};
 use crate::ir::*;
-use crate::link;
+use crate::{DebugInfo, debug, link};
 
 /// The type and storage class of each opaque argument. A function is written once for each way that it is called,
 /// because an image's format and storage class are part of its pointer's type.
@@ -21,6 +21,8 @@ impl Generator<'_> {
         let entry_point = self.program.entry_point.map(|function| self.function_id(function, Handles::new()));
         if self.options.library {
             self.needs.capability(Capability::Linkage);
+        }
+        if self.options.library || self.options.keep_uncalled {
             for function in link::reachable(self.program, self.options, |_| String::new()).unwrap_or_default() {
                 self.function_id(function, self.declared_handles(function));
             }
@@ -42,7 +44,7 @@ impl Generator<'_> {
         let types = self.program[function]
             .parameters()
             .map(|parameter| self.program[parameter].ty)
-            .filter(|&ty| self.is_handle(ty));
+            .filter(|&ty| self.is_handle(ty) && !self.is_dropped(ty));
         types
             .map(|ty| (ty, if self.is_stateful(ty) { StorageClass::Private } else { self.storage_class(&uniform, ty) }))
             .collect()
@@ -61,7 +63,9 @@ impl Generator<'_> {
         let (mut signature, mut remaining) = (Ids::from_elem(self.ty(function.result), 1), handles.iter());
         self.note_arithmetic(function.result);
         let mut pointers = SmallVec::<[Option<(Type, StorageClass)>; 8]>::new();
-        for Variable { ty, qualifiers, .. } in function.parameters().map(|parameter| &self.program[parameter]) {
+        let parameters: SmallVec<[VarId; 8]> =
+            function.parameters().filter(|&it| !self.is_dropped(self.program[it].ty)).collect();
+        for Variable { ty, qualifiers, .. } in parameters.iter().copied().map(|parameter| &self.program[parameter]) {
             let is_output = matches!(qualifiers.storage, Storage::Out | Storage::InOut);
             let pointer = if self.is_handle(*ty) {
                 remaining.next().copied()
@@ -74,17 +78,21 @@ impl Generator<'_> {
             self.note_arithmetic(*ty);
         }
         let function_type = self.intern(Op::TypeFunction, None, &signature[..]);
-        let (first, label) = (self.bound, Id(self.bound + function.parameters.len() as u32));
+        let (first, label) = (self.bound, Id(self.bound + parameters.len() as u32));
         self.bound = label.0 + 1;
         let section = if function.body.is_some() { &mut self.out.functions } else { &mut self.out.prototypes };
+        if self.options.debug_info != DebugInfo::None && function.body.is_some() {
+            debug::mark_declaration(section, id, Some(function.name), function.span);
+        }
         section.function(signature[0], id, function.control, function_type);
         signature[1..].iter().zip(first..).for_each(|(&ty, parameter)| section.function_parameter(ty, Id(parameter)));
         self.describe_function(*source, id, handles);
         let Some(body) = function.body.clone() else { return self.out.prototypes.function_end() };
 
         self.block = Some(label);
-        for ((parameter, pointer), value) in function.parameters().zip(pointers).zip((first..).map(Id)) {
+        for ((parameter, pointer), value) in parameters.into_iter().zip(pointers).zip((first..).map(Id)) {
             self.bind_parameter(parameter, value, pointer);
+            self.mark_local(parameter);
         }
         let statements = &self.program.statements[body.start as usize..body.end as usize];
         if !handles.is_empty() {
@@ -94,12 +102,13 @@ impl Generator<'_> {
                 }
             }
         }
-        if self.program.entry_point == Some(*source) {
+        self.is_entry_point = self.program.entry_point == Some(*source);
+        if self.is_entry_point {
             self.program.global_initializers.iter().for_each(|&(variable, value)| self.initialize(variable, value));
         }
         self.statements(statements);
         if self.block.is_some() && function.result == Type::VOID {
-            self.terminate(Op::Return, &[]);
+            self.statements(&[Statement::Return(None)]);
         } else if self.block.is_some() {
             let value = self.undefined(signature[0]);
             self.terminate(Op::ReturnValue, &[value]);
@@ -176,6 +185,9 @@ impl Generator<'_> {
         let (mut operands, mut handles, mut outputs) = (Ids::from_elem(Id(0), 1), Handles::new(), Vec::new());
         for (parameter, &argument) in self.program[function].parameters().zip(arguments) {
             let Variable { ty, ref qualifiers, .. } = self.program[parameter];
+            if self.is_dropped(ty) {
+                continue;
+            }
             operands.push(match qualifiers.storage {
                 _ if self.is_handle(ty) => self.handle_argument(argument, &mut handles),
                 Storage::Out | Storage::InOut => {

@@ -17,6 +17,7 @@ mod images;
 mod memory;
 mod messages;
 mod operators;
+mod options;
 mod places;
 mod precise;
 mod types;
@@ -33,9 +34,9 @@ use self::control_flow::Construct;
 use self::functions::Instance;
 use self::places::Place;
 use self::variables::Binding;
+use crate::Options;
 use crate::ir::*;
 use crate::limits::{MAX_GLOBALS, MAX_ID_BOUND};
-use crate::{Options, link};
 
 type Ids = SmallVec<[Id; 8]>;
 
@@ -102,6 +103,7 @@ struct Generator<'a> {
     block: Option<Id>,
     /// The statement being written.
     span: Span,
+    is_entry_point: bool,
     constructs: Vec<Construct>,
     style: Style,
     /// Whether instructions are written as `OpSpecConstantOp`.
@@ -110,15 +112,13 @@ struct Generator<'a> {
     updates: Vec<(Place, Option<Id>)>,
 }
 
-pub fn generate(program: &mut Program, session: &Session, options: &Options) -> Result<Vec<u32>, Box<Diagnostic>> {
-    if options.auto_locations {
-        link::map_locations(program, options);
-    }
+pub fn generate(program: &Program, session: &Session, options: &Options) -> Result<Vec<u32>, Box<Diagnostic>> {
     let mut generator = Generator::new(program, session, options);
     generator.needs.capability(Capability::Shader);
     generator.declare_interface();
     let entry_point = generator.functions();
     generator.decorate_bindings();
+    generator.mark_globals();
     generator.entry_point(entry_point);
     generator.finish()
 }
@@ -168,6 +168,7 @@ impl<'a> Generator<'a> {
             body: section(size * 2),
             block: None,
             span: Span::NONE,
+            is_entry_point: false,
             constructs: Vec::new(),
             style: Style::default(),
             is_specializing: false,
@@ -280,6 +281,7 @@ impl<'a> Generator<'a> {
     /// Makes the following instructions those of an expression's own operation.
     #[inline]
     fn begin_operation(&mut self, id: ExprId) {
+        self.mark_expression(id);
         let expr = &self.program[id];
         let has_precision = expr.ty.is_numeric() && expr.ty.scalar().bits() == 32;
         let is_precise = self.program.has_precise && self.precise.contains(&id);

@@ -217,7 +217,8 @@ impl Generator<'_> {
         self.note_arithmetic(Type::of(scalar));
         let sampled_type = self.ty(Type::of(scalar));
         let traits = [
-            shape.is_shadow().into(),
+            // A texture that has become a combined one may be used both with and without comparison.
+            (shape.is_shadow() && !self.options.combine_samplers).into(),
             shape.is_arrayed().into(),
             shape.is_multisampled().into(),
             if is_sampled { 1 } else { 2 },

@@ -40,6 +40,7 @@ impl Generator<'_> {
             match variable.qualifiers.storage {
                 Storage::Const => self.name_constant(variable),
                 Storage::None | Storage::Shared => {}
+                _ if self.is_dropped(variable.ty) => {}
                 _ if is_built_in && !variable.is_redeclared || self.is_in_heap(variable) => {}
                 _ if matches!(self.bindings[id.0 as usize], Binding::Unset) => self.global(id),
                 _ => {}

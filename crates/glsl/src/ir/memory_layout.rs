@@ -94,7 +94,12 @@ impl Measures {
             let (extent, layout) =
                 (self.extent(types, member.ty, arrangement.of_member(member)), &member.qualifiers.layout);
             let align = extent.align.max(layout.get(Key::Align).map_or(1, u64::from));
-            let offset = round_up(layout.get(Key::Offset).map_or(*next, u64::from), align);
+            let straddles = |offset: u64| offset % 16 + extent.size > 16;
+            let is_packed =
+                types.packs_vectors && member.ty.is_vector() && extent.stride <= 4 && !layout.has(Key::Align);
+            let start = layout.get(Key::Offset).map_or(*next, u64::from);
+            let align = if is_packed && !straddles(round_up(start, extent.stride)) { extent.stride } else { align };
+            let offset = round_up(start, align);
             *next = offset.saturating_add(extent.size);
             Some((offset, extent))
         })

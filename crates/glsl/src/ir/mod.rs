@@ -6,6 +6,7 @@ mod memory_layout;
 mod names;
 mod qualifiers;
 mod types;
+mod walk;
 
 use std::ops::{Index, IndexMut, Range};
 
@@ -159,6 +160,8 @@ pub struct Program {
     pub global_calls: Vec<(FuncId, Span)>,
     pub statements: Vec<Statement>,
     pub exprs: Vec<Expr>,
+    /// Where each expression comes from. Only debug information fills it.
+    pub expression_spans: Vec<Span>,
     pub lists: Vec<ExprId>,
     /// The components of all constant values.
     pub values: Vec<u64>,
@@ -195,6 +198,7 @@ impl Program {
             global_calls: Vec::new(),
             statements: Vec::new(),
             exprs: vec![error],
+            expression_spans: Vec::new(),
             lists: Vec::new(),
             values: Vec::new(),
             intrinsics: Vec::new(),

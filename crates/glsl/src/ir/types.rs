@@ -383,6 +383,8 @@ pub struct Types {
     parametrics: Vec<Parametric>,
     parametric_index: FxHashMap<Parametric, u32>,
     pub structs: Vec<Struct>,
+    /// Whether a vector in a block may lie anywhere that it does not straddle 16 bytes.
+    pub packs_vectors: bool,
 }
 
 impl std::ops::Index<StructId> for Types {
@@ -431,6 +433,19 @@ impl Types {
     pub fn add_struct(&mut self, name: Option<Symbol>) -> StructId {
         self.structs.push(Struct { name, ..Struct::default() });
         StructId(self.structs.len() as u32 - 1)
+    }
+
+    /// Records that no structure holds anything opaque any more.
+    pub fn forget_opaque_members(&mut self) {
+        for index in 0..self.arrays.len() {
+            if self.base(self.arrays[index].0).as_struct().is_some() {
+                self.arrays[index].2.contents.0 &= !Contents::OPAQUE;
+            }
+        }
+        self.structs
+            .iter_mut()
+            .filter(|it| it.block.is_none())
+            .for_each(|it| it.summary.contents.0 &= !Contents::OPAQUE);
     }
 
     /// Brings a structure's summary up to date with its members.

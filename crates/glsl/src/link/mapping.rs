@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_syntax::{Client, Stage};
 
-use crate::Options;
 use crate::ir::*;
+use crate::{Options, ResourceKind};
 
 /// Whether a global is bound through a descriptor.
 pub fn takes_binding(program: &Program, variable: &Variable) -> bool {
@@ -17,6 +17,19 @@ pub fn takes_binding(program: &Program, variable: &Variable) -> bool {
     variable.qualifiers.storage.is_resource() && is_resource && !is_elsewhere
 }
 
+pub(super) fn kind_of(program: &Program, variable: &Variable) -> Option<ResourceKind> {
+    Some(match program.types.base(variable.ty).kind() {
+        _ if variable.qualifiers.storage == Storage::Buffer => ResourceKind::StorageBlock,
+        _ if program.block_of(variable).is_some() => ResourceKind::UniformBlock,
+        Kind::Image(Image { kind: ImageKind::Combined, .. }) => ResourceKind::CombinedSampler,
+        Kind::Image(Image { kind: ImageKind::Storage, .. }) => ResourceKind::Image,
+        Kind::Image(_) => ResourceKind::Texture,
+        Kind::Simple(Simple::Sampler | Simple::ShadowSampler) => ResourceKind::Sampler,
+        Kind::Simple(Simple::AccelerationStructure) => ResourceKind::AccelerationStructure,
+        _ => return None,
+    })
+}
+
 /// Gives each resource that reachable code uses the first free binding of its set, in the order of declaration.
 pub fn map_bindings(program: &Program, options: &Options, is_live: impl Fn(VarId) -> bool) -> FxHashMap<VarId, u32> {
     let resources: Vec<VarId> =
@@ -24,7 +37,11 @@ pub fn map_bindings(program: &Program, options: &Options, is_live: impl Fn(VarId
     let slots = |variable: &Variable| {
         if options.client == Client::OpenGl { program.types.elements(variable.ty).min(4096) } else { 1 }
     };
-    let set = |variable: &Variable| variable.qualifiers.layout.get(Key::Set).unwrap_or(0);
+    // A set, and the kind of resource if each counts apart.
+    let set = |variable: &Variable| {
+        let kind = kind_of(program, variable).filter(|_| options.placement.per_kind);
+        (variable.qualifiers.layout.get(Key::Set).unwrap_or(0), kind)
+    };
     let mut taken = FxHashSet::default();
     for variable in resources.iter().map(|&id| &program[id]) {
         let bindings = variable
@@ -37,11 +54,12 @@ pub fn map_bindings(program: &Program, options: &Options, is_live: impl Fn(VarId
     let mut open: Vec<VarId> =
         resources.into_iter().filter(|&id| is_live(id) && !program[id].qualifiers.layout.has(Key::Binding)).collect();
     open.sort_by_key(|&id| !program[id].qualifiers.layout.has(Key::Set));
-    let mut lowest = FxHashMap::<u32, u32>::default();
+    let mut lowest = FxHashMap::default();
     let mut assigned = FxHashMap::default();
     for id in open {
         let (set, count) = (set(&program[id]), slots(&program[id]));
-        let lowest = lowest.entry(set).or_default();
+        let base = options.placement.base(kind_of(program, &program[id]), program.stage, set.0).min(i32::MAX as u32);
+        let lowest = lowest.entry((set, base)).or_insert(base);
         *lowest = (*lowest..).find(|&binding| !taken.contains(&(set, binding))).unwrap_or(0);
         let first = (*lowest..)
             .find(|&first| (first..first + count).all(|binding| !taken.contains(&(set, binding))))
@@ -53,7 +71,7 @@ pub fn map_bindings(program: &Program, options: &Options, is_live: impl Fn(VarId
 }
 
 /// Gives the inputs, the outputs and the plain uniforms that have no location the first free ones.
-pub fn map_locations(program: &mut Program, options: &Options) {
+pub(super) fn map_locations(program: &mut Program, options: &Options) {
     for storage in [Storage::In, Storage::Out, Storage::Uniform] {
         let mut taken: Vec<(u32, u32)> = Vec::new();
         let mut open = Vec::new();
@@ -91,7 +109,7 @@ pub fn map_locations(program: &mut Program, options: &Options) {
             }
         }
         taken.sort_unstable();
-        let mut next = 0u32;
+        let mut next = if storage == Storage::Uniform { options.placement.uniform_base } else { 0 };
         for (id, count) in open {
             for &(first, end) in &taken {
                 if first < next.saturating_add(count) && next < end {

@@ -1,10 +1,15 @@
 //! What can only be checked once all files of a stage, or all stages of a program, are known.
 
+mod arrange;
 mod mapping;
+mod opaque_members;
+mod relaxed;
 mod stage;
 mod stages;
+mod unread;
 
-pub use mapping::{map_bindings, map_locations, takes_binding};
+pub use arrange::arrange;
+pub use mapping::{map_bindings, takes_binding};
 use spirant_syntax::{Diagnostic, Session, Span};
 pub use stage::{link_stage, reachable};
 pub use stages::link_stages;

@@ -77,7 +77,9 @@ pub fn reachable(
     let defined = (0..program.functions.len() as u32).map(FuncId).filter(|&id| program[id].body.is_some());
     let used = program.global_calls.iter().copied().chain(program.entry_point.map(|id| (id, Span::NONE)));
     // Recursion is an error in functions that nothing calls, too.
-    let roots = used.map(|(id, span)| (id, span, true)).chain(defined.map(|id| (id, Span::NONE, options.library)));
+    let roots = used
+        .map(|(id, span)| (id, span, true))
+        .chain(defined.map(|id| (id, Span::NONE, options.library || options.keep_uncalled)));
     let mut stack: Vec<(FuncId, Range<u32>)> = Vec::new();
     for (root, span, is_kept) in roots {
         let mut next = Some((root, span));

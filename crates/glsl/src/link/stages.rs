@@ -60,7 +60,7 @@ fn check_passed(session: &mut Session, producer: &Program, consumer: &Program, o
         let by_place = globals(producer, Storage::Out).find(|it| place(input).is_some() && place(it.0) == place(input));
         let text = session.names.text(name.0);
         let Some((output, _)) = by_place.or_else(|| globals(producer, Storage::Out).find(|it| it.1 == name)) else {
-            if input.is_used && place(input).is_none() {
+            if input.is_used && (place(input).is_none() || options.match_inputs) {
                 let message = format!("the {} stage has no output `{text}`", producer.stage);
                 session.diagnostics.push(Diagnostic::error(input.span, message));
             }

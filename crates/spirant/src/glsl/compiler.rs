@@ -1,7 +1,8 @@
 use std::path::Path;
 
 use super::{
-    Client, Define, Diagnostics, Includer, NoIncludes, Options, Outcome, Report, Severity, Source, Stage, Unit,
+    Client, DebugInfo, Define, Diagnostics, Includer, NoIncludes, Options, Outcome, Report, Severity, Source, Stage,
+    Unit,
 };
 use crate::opt;
 use crate::spirv::{self, TargetEnv};
@@ -143,6 +144,13 @@ impl Compiler {
         self
     }
 
+    /// Says more about the source in the module, for debuggers and profilers.
+    #[must_use]
+    pub fn debug_info(mut self, level: DebugInfo) -> Self {
+        self.options.debug_info = level;
+        self
+    }
+
     /// Makes warnings errors, unless they are ignored.
     pub fn deny_warnings(&mut self) {
         if self.warnings != Warnings::Ignore {
@@ -242,7 +250,9 @@ impl Compiler {
             Optimization::Size => Some(opt::Level::Size),
         };
         let keep = match self.names {
-            Names::UnlessOptimized if level.is_some() => opt::DebugInfo::None,
+            Names::UnlessOptimized if level.is_some() && self.options.debug_info == DebugInfo::None => {
+                opt::DebugInfo::None
+            }
             Names::UnlessOptimized | Names::All => opt::DebugInfo::All,
             Names::Interface => opt::DebugInfo::InterfaceNames,
             Names::None => opt::DebugInfo::None,

@@ -7,7 +7,10 @@ mod includer;
 pub use compiler::{Compiler, Names, Optimization, Shader, Warnings};
 pub use diagnostics::Diagnostics;
 pub use includer::FileIncluder;
-pub use spirant_glsl::{Options, Outcome, StageModule, Unit, default_limits};
+pub use spirant_glsl::{
+    Backing, BindingShift, DebugInfo, Options, Outcome, Placement, ReflectionOptions, RelaxedRules, ResourceKind,
+    StageModule, Unit, default_limits,
+};
 pub use spirant_syntax::{
     Client, Define, Excerpt, Format, IncludeKind, IncludeRequest, Includer, NoIncludes, Profile, Report, Severity,
     Source, Stage, Version,

@@ -3,13 +3,14 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use spirant::glsl::{Format, Optimization, Version, Warnings};
+use spirant::glsl::ResourceKind::{Image, Sampler, StorageBlock, Texture, UniformBlock};
+use spirant::glsl::{DebugInfo, Format, Optimization, Version, Warnings};
 use spirant::spirv::{self, TargetEnv};
 use spirant::{Compiler, FileIncluder, Stage};
 
 use crate::error::{Error, Result};
 use crate::flags::{self, Flag, Syntax, Value};
-use crate::glsl_flags::{self, no_hlsl, refuse_hlsl_flag, refuse_unbuilt};
+use crate::glsl_flags::{self, no_hlsl, refuse_hlsl_flag, shift};
 
 /// What is made of each input. Of several that are asked for, the last in this order wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -166,7 +167,13 @@ pub const SYNTAX: Syntax<Arguments> = Syntax {
         Flag::switch("-c", "Write NAME.spv for each file", |it| it.ask_for(Product::Module)),
         Flag::switch("-S", "Write assembly text, to NAME.spvasm", |it| it.ask_for(Product::Assembly)),
         Flag::switch("-E", "Print the preprocessed source", |it| it.ask_for(Product::Preprocessed)),
-        Flag::values("-g", "", refuse_unbuilt),
+        Flag::switch("-g", "Add the source and its lines", |it| it.compiler.options.debug_info = DebugInfo::Lines),
+        Flag::switch("-gV", "Add functions, scopes, variables and lines for a debugger", |it| {
+            it.compiler.options.debug_info = DebugInfo::Variables;
+        }),
+        Flag::switch("-gVS", "The same with the source", |it| {
+            it.compiler.options.debug_info = DebugInfo::VariablesAndSource;
+        }),
         Flag::value("-std=VERSION", "Override #version, such as 450 or 310es", |it, value| {
             Version::parse(value.text()?).map(|it_is| it.compiler.options.forced_version = Some(it_is)).map_err(Error::new)
         }),
@@ -214,6 +221,35 @@ pub const SYNTAX: Syntax<Arguments> = Syntax {
         Flag::switch("-fpreserve-bindings", "Keep unused resources when optimizing", |it| {
             it.compiler.preserve_bindings = true;
         }),
+        Flag::switch("-fauto-combined-image-sampler", "Remove samplers, and make textures combined ones", |it| {
+            it.compiler.options.combine_samplers = true;
+        }),
+        Flag::values("-fimage-binding-base [STAGE] BASE", "Shift the bindings of images", |it, values| {
+            shift(&mut it.compiler, values, Some(Image), false)
+        }),
+        Flag::values("-fsampler-binding-base [STAGE] BASE", "Shift the bindings of samplers", |it, values| {
+            shift(&mut it.compiler, values, Some(Sampler), false)
+        }),
+        Flag::values("-ftexture-binding-base [STAGE] BASE", "Shift the bindings of textures", |it, values| {
+            shift(&mut it.compiler, values, Some(Texture), false)
+        }),
+        Flag::values("-fubo-binding-base, -fcbuffer-binding-base [STAGE] BASE", "Shift the bindings of uniform blocks", |it, values| {
+            shift(&mut it.compiler, values, Some(UniformBlock), false)
+        }),
+        Flag::values("-fssbo-binding-base [STAGE] BASE", "Shift the bindings of storage blocks", |it, values| {
+            shift(&mut it.compiler, values, Some(StorageBlock), false)
+        }),
+        Flag::values("-fuav-binding-base [STAGE] BASE", "", |it, values| {
+            shift(&mut it.compiler, values, None, false)
+        }),
+        Flag::values("-fresource-set-binding", "", |it, values| glsl_flags::resource_sets(&mut it.compiler, values)),
+        Flag::switch("-fhlsl-offsets", "Pack vectors in blocks as HLSL does", |it| {
+            it.compiler.options.hlsl_offsets = true;
+        }),
+        Flag::switch("-finvert-y", "Negate gl_Position.y", |it| it.compiler.options.invert_y = true),
+        Flag::switch("-fnan-clamp", "Make min, max and clamp prefer numbers to NaN", |it| {
+            it.compiler.options.nan_clamp = true;
+        }),
         Flag::value("-flimit=SETTINGS", "Set resource limits: \"NAME VALUE ...\"", |it, value| {
             glsl_flags::set_limits(&mut it.compiler, value.text()?).map_err(Error::new)
         }),
@@ -232,13 +268,6 @@ pub const SYNTAX: Syntax<Arguments> = Syntax {
         }),
         Flag::switch("--watch", "Keep running, and compile again what a change touches", |it| it.watch = true),
         Flag::values("--version", "Print the version", |_, _| flags::finish_with(VERSION)),
-        Flag::values(
-            "-fauto-combined-image-sampler, -fhlsl-offsets, -finvert-y, -fnan-clamp, -fresource-set-binding, \
-            -fcbuffer-binding-base, -fimage-binding-base, -fsampler-binding-base, -fssbo-binding-base, \
-            -ftexture-binding-base, -fuav-binding-base, -fubo-binding-base",
-            "",
-            refuse_unbuilt,
-        ),
         Flag::values("-fhlsl-16bit-types, -fhlsl_functionality1, -fhlsl-functionality1, -fhlsl-iomap", "", refuse_hlsl_flag),
     ],
 };

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use spirant::glsl::{Client, Define, Names, Optimization, Version, Warnings};
+use spirant::glsl::ResourceKind::*;
+use spirant::glsl::{Backing, Client, DebugInfo, Define, Names, Optimization, ReflectionOptions, Version, Warnings};
 use spirant::spirv::{self, TargetEnv};
 use spirant::{Compiler, FileIncluder, Stage};
 
 use crate::error::{Error, Result};
 use crate::flags::{self, Flag, Syntax, Value, Values};
-use crate::glsl_flags::{self, no_hlsl, refuse_hlsl_flag, refuse_unbuilt};
+use crate::glsl_flags::{self, no_hlsl, number, refuse_hlsl_flag, shift};
 
 #[derive(Default)]
 pub struct Arguments {
@@ -29,6 +30,8 @@ pub struct Arguments {
     pub shows_absolute_paths: bool,
     pub shows_version: bool,
     links: bool,
+    queries: bool,
+    reflection: ReflectionOptions,
     defaults_to_desktop: bool,
     /// The client of `-V` or `-G`, and that of `--target-env`, which is more exact.
     client: Option<spirv::Client>,
@@ -100,6 +103,10 @@ impl Arguments {
         }
         let options = &mut self.compiler.options;
         options.link = self.links || options.client != Client::None;
+        if self.queries && !options.link {
+            return Err("`-q` needs `-l`, `-V` or `-G`");
+        }
+        options.reflection = self.queries.then_some(self.reflection);
         options.always_include = false;
         options.default_version = if self.defaults_to_desktop { Version::DESKTOP_110 } else { Version::ES_100 };
         Ok(())
@@ -124,6 +131,34 @@ fn variable_name(arguments: &mut Arguments, value: Value) -> Result<()> {
         name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(|c| c.is_alphanumeric() || c == '_')
     };
     arguments.variable_name = Some(value.parse("an identifier of C", |name| is_name(name).then(|| name.into()))?);
+    Ok(())
+}
+
+fn uniform_location(arguments: &mut Arguments, value: Value) -> Result<()> {
+    let read =
+        |text: &str| text.split_once(':').and_then(|(name, location)| Some((name.into(), location.parse().ok()?)));
+    arguments.compiler.options.placement.uniform_locations.push(value.parse("NAME:LOCATION", read)?);
+    Ok(())
+}
+
+fn name_and_set(values: &mut Values<'_>) -> Result<(String, u32)> {
+    Ok((values.required()?.text()?.into(), number(&values.required()?)?))
+}
+
+fn uniform_block(arguments: &mut Arguments, values: &mut Values<'_>) -> Result<()> {
+    let (name, set) = name_and_set(values)?;
+    arguments.compiler.options.relaxed_rules.uniform_block = Some((name, set, number(&values.required()?)?));
+    Ok(())
+}
+
+fn block_backing(arguments: &mut Arguments, values: &mut Values<'_>) -> Result<()> {
+    let name = values.required()?.text()?.into();
+    let backing = values.required()?.parse("uniform, buffer or push_constant", |word| match word {
+        "uniform" => Some(Backing::Uniform),
+        "buffer" => Some(Backing::Buffer),
+        word => (word == "push_constant").then_some(Backing::PushConstant),
+    })?;
+    arguments.compiler.options.relaxed_rules.backings.push((name, backing));
     Ok(())
 }
 
@@ -190,6 +225,111 @@ pub const SYNTAX: Syntax<Arguments> = Syntax {
         Flag::switch("--aml, --auto-map-locations", "Give a location to each variable without one", |it| {
             it.compiler.options.auto_locations = true;
         }),
+        Flag::switch("-g", "Add the source and its lines", |it| {
+            it.compiler.options.debug_info = it.compiler.options.debug_info.max(DebugInfo::Lines);
+        }),
+        Flag::switch("-gV", "Add functions, scopes, variables and lines for a debugger", |it| {
+            it.compiler.options.debug_info = DebugInfo::Variables;
+        }),
+        Flag::switch("-gVS", "The same with the source", |it| {
+            it.compiler.options.debug_info = DebugInfo::VariablesAndSource;
+        }),
+        Flag::switch("-R", "Allow plain uniforms, atomic counters and gl_VertexID for Vulkan", |it| {
+            it.compiler.options.relaxed_rules.enabled = true;
+        }),
+        Flag::values("--sdub, --set-default-uniform-block NAME SET BINDING", "With -R, the block of plain uniforms", uniform_block),
+        Flag::values("--sacb, --set-atomic-counter-block NAME SET", "With -R, the blocks of counters", |it, values| {
+            name_and_set(values).map(|blocks| it.compiler.options.relaxed_rules.counter_blocks = Some(blocks))
+        }),
+        Flag::values("--set-block-backing NAME KIND", "With -R, make a block uniform, buffer or push_constant", block_backing),
+        Flag::values(
+            "--sib, --shift-image-binding, --shift-image-bindings [STAGE] BASE [SET]...",
+            "Shift the bindings of images",
+            |it, values| shift(&mut it.compiler, values, Some(Image), true),
+        ),
+        Flag::values(
+            "--ssb, --shift-sampler-binding, --shift-sampler-bindings [STAGE] BASE [SET]...",
+            "Shift the bindings of samplers",
+            |it, values| shift(&mut it.compiler, values, Some(Sampler), true),
+        ),
+        Flag::values(
+            "--stb, --shift-texture-binding, --shift-texture-bindings [STAGE] BASE [SET]...",
+            "Shift the bindings of textures",
+            |it, values| shift(&mut it.compiler, values, Some(Texture), true),
+        ),
+        Flag::values(
+            "--scsb, --shift-combined-sampler-binding, --shift-combined-sampler-bindings [STAGE] BASE [SET]...",
+            "Shift the bindings of combined samplers",
+            |it, values| shift(&mut it.compiler, values, Some(CombinedSampler), true),
+        ),
+        Flag::values(
+            "--sub, --scb, --shift-ubo-binding, --shift-ubo-bindings, \
+            --shift-cbuffer-binding, --shift-cbuffer-bindings [STAGE] BASE [SET]...",
+            "Shift the bindings of uniform blocks",
+            |it, values| shift(&mut it.compiler, values, Some(UniformBlock), true),
+        ),
+        Flag::values(
+            "--sbb, --shift-ssbo-binding, --shift-ssbo-bindings [STAGE] BASE [SET]...",
+            "Shift the bindings of storage blocks",
+            |it, values| shift(&mut it.compiler, values, Some(StorageBlock), true),
+        ),
+        Flag::values(
+            "--sab, --shift-as-binding, --shift-as-bindings [STAGE] BASE [SET]...",
+            "Shift the bindings of acceleration structures",
+            |it, values| shift(&mut it.compiler, values, Some(AccelerationStructure), true),
+        ),
+        Flag::values(
+            "--suavb, --shift-uav-binding, --shift-uav-bindings [STAGE] BASE [SET]...",
+            "",
+            |it, values| shift(&mut it.compiler, values, None, true),
+        ),
+        Flag::values(
+            "--rsb, --resource-set-binding, --resource-set-bindings [STAGE] SET",
+            "The set of the resources that name none",
+            |it, values| glsl_flags::resource_sets(&mut it.compiler, values),
+        ),
+        Flag::switch("--bindings-per-resource-type", "Count automatic bindings apart for each kind", |it| {
+            it.compiler.options.placement.per_kind = true;
+        }),
+        Flag::value("--uniform-base LOCATION", "The first automatic location of a plain uniform", |it, value| {
+            number(&value).map(|base| it.compiler.options.placement.uniform_base = base)
+        }),
+        Flag::value("-u NAME:LOCATION", "With --aml, the location of a plain uniform", uniform_location),
+        Flag::switch("--auto-sampled-textures", "Remove samplers, and make textures combined ones", |it| {
+            it.compiler.options.combine_samplers = true;
+        }),
+        Flag::switch("--hlsl-offsets", "Pack vectors in blocks as HLSL does", |it| {
+            it.compiler.options.hlsl_offsets = true;
+        }),
+        Flag::switch("--iy, --invert-y", "Negate gl_Position.y", |it| it.compiler.options.invert_y = true),
+        Flag::switch("--nan-clamp", "Make min, max and clamp prefer numbers to NaN", |it| {
+            it.compiler.options.nan_clamp = true;
+        }),
+        Flag::switch("--ku, --keep-uncalled", "Keep the functions that nothing calls", |it| {
+            it.compiler.options.keep_uncalled = true;
+        }),
+        Flag::switch("--validate-io", "Require an output for each input that is used", |it| {
+            it.compiler.options.match_inputs = true;
+        }),
+        Flag::switch("--lto", "Drop the outputs that the next stage does not declare", |it| {
+            it.compiler.options.hide_unread_outputs = true;
+        }),
+        Flag::switch("-q", "Print the active uniforms, blocks, inputs and outputs", |it| it.queries = true),
+        Flag::switch("--reflect-all-block-variables", "With -q, every member of a block", |it| {
+            it.reflection.all_members = true;
+        }),
+        Flag::switch("--reflect-separate-buffers", "With -q, storage blocks apart", |it| {
+            it.reflection.separate_buffers = true;
+        }),
+        Flag::switch("--reflect-basic-array-suffix", "With -q, [0] after arrays", |it| {
+            it.reflection.array_suffix = true;
+        }),
+        Flag::switch("--reflect-intermediate-io", "With -q, the inputs and outputs of any stages", |it| {
+            it.reflection.any_stages = true;
+        }),
+        Flag::switch("--reflect-unwrap-io-blocks", "With -q, the members of input and output blocks", |it| {
+            it.reflection.unwrap_blocks = true;
+        }),
         Flag::switch("-x", "Write the module as hexadecimal numbers", |it| it.as_numbers = true),
         Flag::value("--vn, --variable-name NAME", "Write the module as a C header with this array", variable_name),
         Flag::value("--depfile FILE", "Write a Make rule here", |it, value| {
@@ -215,14 +355,13 @@ pub const SYNTAX: Syntax<Arguments> = Syntax {
         Flag::values("-dumpversion, -dumpfullversion", "Print the version of glslang that this matches", |_, _| {
             flags::finish_with("11:16.6.0\n")
         }),
-        Flag::switch("-C, -t, --enhanced-msgs", "Accepted; spirant always works this way", |_| {}),
-        Flag::values(
-            "-R, -g, -gV, -gVS, -q, -r, --relaxed-errors, -u, --relax-set-binding-limits, --auto-sampled-textures, \
-            --discard-is-terminate, --flatten-uniform-array, --flatten-uniform-arrays, --fua, --hlsl-offsets, --invert-y, \
-            --iy, --keep-uncalled, --ku, --lto, --nan-clamp, --no-storage-format, --nsf, --uniform-base, --validate-io, \
-            --rsb, --sacb, --sdub, --sib, --ssb, --sbb, --stb, --suavb, --sub, --scb, --scsb, --sab",
+        // What these ask for is always so, or concerns only HLSL, or relaxes errors that spirant keeps.
+        Flag::switch(
+            "-C, -t, --enhanced-msgs, --relax-set-binding-limits, --reflect-strict-array-suffix, \
+            --discard-is-terminate, --fua, --flatten-uniform-array, --flatten-uniform-arrays, --nsf, \
+            --no-storage-format, -r, --relaxed-errors",
             "",
-            refuse_unbuilt,
+            |_| {},
         ),
         Flag::values("-i, -m, --dump-builtin-symbols", "", refuse_dump),
         Flag::values(

@@ -100,13 +100,13 @@ impl Run {
     fn link(&mut self, units: Vec<Unit>, paths: &[PathBuf]) -> Result<u8> {
         let headings: String = units.iter().map(|unit| self.heading(&unit.source.name)).collect();
         let outcome = self.arguments.compiler.compile_program(units, &mut self.includer);
-        let errors = || outcome.reports.iter().filter(|report| report.severity == Severity::Error);
-        let status = match errors().next() {
-            None => 0,
-            Some(_) if errors().any(|report| report.place.is_some()) => COMPILE_FAILED,
-            Some(_) => LINK_FAILED,
+        let status = match outcome.has_errors() {
+            false => 0,
+            true if outcome.files_compiled => LINK_FAILED,
+            true => COMPILE_FAILED,
         };
         terminal::eprint(&(headings + &self.messages(outcome.reports, None)));
+        terminal::print_text(outcome.reflection.unwrap_or_default().as_bytes())?;
         if self.arguments.generates_code() {
             match status {
                 0 => self.write_modules(&outcome.modules, paths)?,

@@ -1,0 +1,117 @@
+//! What the caller's options add to the code: marks for debug information, a flipped Y, and other minimums.
+
+use spirant_spirv::{BuiltIn, GLSLstd450, Id, Op};
+use spirant_syntax::{Span, Stage};
+
+use super::variables::Binding;
+use super::{Generator, Style};
+use crate::ir::*;
+use crate::{DebugInfo, debug};
+
+impl Generator<'_> {
+    #[inline]
+    pub(super) fn mark(&mut self, span: Span) {
+        if self.options.debug_info != DebugInfo::None {
+            debug::mark(&mut self.body, span);
+        }
+    }
+
+    #[inline]
+    pub(super) fn mark_expression(&mut self, id: ExprId) {
+        if let Some(&span) = self.program.expression_spans.get(id.0 as usize).filter(|&&span| span != Span::NONE) {
+            self.mark(span);
+        }
+    }
+
+    /// Marks a local or a parameter where it comes into scope. A debugger shows it even if nothing uses it.
+    #[inline]
+    pub(super) fn mark_local(&mut self, source: VarId) {
+        if self.options.debug_info >= DebugInfo::Variables {
+            let (variable, id) = (&self.program[source], self.described_id(source));
+            id.inspect(|&id| debug::mark_declaration(&mut self.body, id, variable.name, variable.span));
+        }
+    }
+
+    /// Marks the globals that the module has, and the constants among them that are a single number.
+    pub(super) fn mark_globals(&mut self) {
+        for &source in self.program.globals.iter().filter(|_| self.options.debug_info >= DebugInfo::Variables) {
+            let variable = &self.program[source];
+            let is_number =
+                variable.qualifiers.storage == Storage::Const && variable.value.is_some() && variable.ty.is_scalar();
+            if self.bindings[source.0 as usize].is_global() || is_number {
+                let id = self.described_id(source);
+                id.inspect(|&id| debug::mark_declaration(&mut self.out.globals, id, variable.name, variable.span));
+            }
+        }
+    }
+
+    /// The variable, parameter or constant that a name stands for.
+    fn described_id(&mut self, source: VarId) -> Option<Id> {
+        let variable = &self.program[source];
+        match (
+            self.bindings[source.0 as usize],
+            variable.value.filter(|_| variable.qualifiers.storage == Storage::Const),
+        ) {
+            // Such a type would need a capability that the shader has not asked for.
+            (_, Some(_))
+                if self.program.types.contents(variable.ty).has(Contents::SCALARS & !Contents::of(&PLAIN_SCALARS)) =>
+            {
+                None
+            }
+            (_, Some(value)) => Some(self.value(value)),
+            (Binding::Pointer { id, .. } | Binding::Value(id), _) => Some(id),
+            (Binding::Unset, _) if self.is_dropped(variable.ty) => None,
+            (Binding::Unset, _) => Some(self.variable_place(source).base),
+        }
+    }
+
+    /// Whether a type is a sampler that the options remove, since each texture has become a combined one.
+    #[inline]
+    pub(super) fn is_dropped(&self, ty: Type) -> bool {
+        self.options.combine_samplers
+            && matches!(self.program.types.base(ty).kind(), Kind::Simple(Simple::Sampler | Simple::ShadowSampler))
+    }
+
+    /// Negates `gl_Position.y`, if the options ask for that.
+    #[inline]
+    pub(super) fn invert_y(&mut self) {
+        if self.options.invert_y
+            && matches!(self.program.stage, Stage::Vertex | Stage::TessEvaluation | Stage::Geometry)
+        {
+            self.negate_position();
+        }
+    }
+
+    fn negate_position(&mut self) {
+        let program = self.program;
+        for &id in program.globals.iter().filter(|&&id| program[id].qualifiers.storage == Storage::Out) {
+            let members = program.block_of(&program[id]).map_or(&[][..], |block| &program.types[block].members);
+            let is_position =
+                |it: &Member| it.is_used && it.built_in.is_some_and(|row| row.built_in == Some(BuiltIn::Position));
+            let Some(index) = members.iter().position(is_position) else { continue };
+            let (mut place, style) = (self.variable_place(id), std::mem::take::<Style>(&mut self.style));
+            self.step_to_member(&mut place, index as u32);
+            self.step_to_components(&mut place, Swizzle { len: 1, components: [1, 0, 0, 0] });
+            let y = self.load(&mut place);
+            let y = self.typed(Op::FNegate, Type::FLOAT, &[y]);
+            self.store(&mut place, y);
+            self.style = style;
+        }
+    }
+
+    /// An instruction of GLSL.std.450, or with `nan_clamp` the one that prefers a number to NaN.
+    #[inline]
+    pub(super) fn standard_instruction(&self, code: u32) -> u32 {
+        match GLSLstd450(code) {
+            GLSLstd450::FMin if self.options.nan_clamp => GLSLstd450::NMin.0,
+            GLSLstd450::FMax if self.options.nan_clamp => GLSLstd450::NMax.0,
+            GLSLstd450::FClamp if self.options.nan_clamp => GLSLstd450::NClamp.0,
+            _ => code,
+        }
+    }
+}
+
+const PLAIN_SCALARS: [spirant_fold::ScalarType; 4] = {
+    use spirant_fold::ScalarType::*;
+    [Bool, I32, U32, F32]
+};

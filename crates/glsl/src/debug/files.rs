@@ -1,0 +1,99 @@
+//! The files that debug information names, and their text.
+
+use std::ops::Index;
+
+use rustc_hash::FxHashMap;
+use spirant_spirv::{Id, Literal, Section, SourceLanguage};
+use spirant_syntax::{FileId, Session, Span};
+
+use super::Ids;
+
+/// The bytes of text that fit in one instruction, with room for its other operands.
+const PIECE: usize = 4 * 65_500;
+
+pub struct File<'a> {
+    pub name: &'a str,
+    pub name_id: Id,
+    /// The id of its `DebugSource`.
+    pub source_id: Id,
+    /// `None` for a name that only `#line` gives.
+    text: Option<&'a str>,
+    last_line: u32,
+}
+
+impl File<'_> {
+    /// The text in pieces that fit in instructions. There is none if `#line` has led beyond its end.
+    pub fn pieces(&self) -> Vec<String> {
+        let text = self.text.filter(|text| text.split('\n').count() >= self.last_line as usize);
+        let (mut rest, mut pieces) = (text.unwrap_or_default(), Vec::new());
+        while !rest.is_empty() {
+            let piece;
+            (piece, rest) = rest.split_at(rest.floor_char_boundary(PIECE));
+            pieces.push(piece.replace('\0', " "));
+        }
+        pieces
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Place {
+    pub file: usize,
+    pub line: u32,
+}
+
+impl Place {
+    /// For what the source does not declare.
+    pub const START: Self = Self { file: 0, line: 1 };
+}
+
+pub struct Files<'a> {
+    pub session: &'a Session,
+    /// The main file is first.
+    pub all: Vec<File<'a>>,
+    by_name: FxHashMap<&'a str, usize>,
+}
+
+impl<'a> Index<usize> for Files<'a> {
+    type Output = File<'a>;
+
+    fn index(&self, index: usize) -> &File<'a> {
+        &self.all[index]
+    }
+}
+
+impl<'a> Files<'a> {
+    pub fn new(session: &'a Session, main: FileId, ids: &mut Ids) -> Self {
+        let mut files = Self { session, all: Vec::new(), by_name: FxHashMap::default() };
+        files.find(&session.sources.source(main).name, main, ids);
+        files
+    }
+
+    fn find(&mut self, name: &'a str, holder: FileId, ids: &mut Ids) -> usize {
+        *self.by_name.entry(name).or_insert_with(|| {
+            let source = self.session.sources.source(holder);
+            let text = (source.name == name).then_some(source.text.as_str());
+            self.all.push(File { name, name_id: ids.next(), source_id: ids.next(), text, last_line: 1 });
+            self.all.len() - 1
+        })
+    }
+
+    pub fn place(&mut self, span: Span, ids: &mut Ids) -> Option<Place> {
+        let position = self.session.sources.position(span)?;
+        let (file, line) = (self.find(position.name, position.file, ids), position.line.max(1));
+        self.all[file].last_line = self.all[file].last_line.max(line);
+        Some(Place { file, line })
+    }
+
+    pub fn write_names(&self, strings: &mut Section) {
+        self.all.iter().for_each(|file| strings.string(file.name_id, &file.name.replace('\0', " ")));
+    }
+
+    pub fn write_sources(&self, language: SourceLanguage, version: Literal, strings: &mut Section) {
+        self.write_names(strings);
+        for file in &self.all {
+            let pieces = file.pieces();
+            strings.source(language, version, Some(file.name_id), pieces.first().map(String::as_str));
+            pieces.iter().skip(1).for_each(|piece| strings.source_continued(piece));
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! What the options do to a linked program before its code is generated.
+
+use spirant_syntax::{Client, Session, Span};
+
+use super::mapping::{kind_of, map_locations};
+use super::{relaxed, report, takes_binding, unread};
+use crate::ir::*;
+use crate::{Options, reflection};
+
+/// Gives the text of the reflection, if the options ask for it. `programs` are in the order of the pipeline.
+pub fn arrange(session: &mut Session, programs: &mut [&mut Program], options: &Options) -> Option<String> {
+    if options.is_relaxed() {
+        relaxed::apply_relaxed_rules(session, programs, options);
+    }
+    for program in programs.iter_mut() {
+        if options.auto_locations && options.client != Client::None {
+            place_named_uniforms(session, program, options);
+            map_locations(program, options);
+        }
+        if !options.placement.shifts.is_empty() || !options.placement.default_sets.is_empty() {
+            shift_bindings(session, program, options);
+        }
+        if options.combine_samplers {
+            combine_samplers(program);
+        }
+    }
+    if options.hide_unread_outputs {
+        unread::hide_unread_outputs(programs);
+    }
+    let (shown, programs) = (options.reflection?, programs.iter().map(|program| &**program).collect::<Vec<_>>());
+    let text = reflection::reflect(&programs, &session.names, options, shown);
+    if text.is_none() {
+        report(session, Span::NONE, "the program has too many variables to list".into());
+    }
+    text
+}
+
+fn place_named_uniforms(session: &Session, program: &mut Program, options: &Options) {
+    for (name, location) in options.placement.uniform_locations.iter().rev() {
+        for &id in &program.globals {
+            let Variable { name: own, qualifiers, .. } = &mut program.variables[id.0 as usize];
+            let is_named = own.is_some_and(|own| session.names.text(own) == name);
+            if is_named
+                && qualifiers.storage == Storage::Uniform
+                && !qualifiers.layout.has(Key::Location)
+                && options.client == Client::OpenGl
+            {
+                qualifiers.layout.set(Key::Location, *location);
+            }
+        }
+    }
+}
+
+/// Gives resources their default set, and adds its base to each explicit binding.
+fn shift_bindings(session: &mut Session, program: &mut Program, options: &Options) {
+    let (placement, stage) = (&options.placement, program.stage);
+    let default_set =
+        placement.default_sets.iter().rfind(|it| it.0.is_none_or(|own| own == stage)).map_or(0, |it| it.1);
+    for id in program.globals.clone() {
+        if !takes_binding(program, &program[id]) {
+            continue;
+        }
+        let (kind, span, layout) =
+            (kind_of(program, &program[id]), program[id].span, &mut program[id].qualifiers.layout);
+        let set = layout.get(Key::Set).unwrap_or(default_set);
+        if set != 0 {
+            layout.set(Key::Set, set);
+        }
+        match layout.get(Key::Binding).map(|binding| binding.checked_add(placement.base(kind, stage, set))) {
+            Some(Some(binding)) => layout.set(Key::Binding, binding),
+            Some(None) => report(session, span, "this binding is too large once it is shifted".into()),
+            None => {}
+        }
+    }
+}
+
+/// Makes each texture a combined one. The code generator leaves the samplers out.
+fn combine_samplers(program: &mut Program) {
+    let Program { types, variables, exprs, .. } = program;
+    for ty in variables.iter_mut().map(|it| &mut it.ty).chain(exprs.iter_mut().map(|it| &mut it.ty)) {
+        let base = types.base(*ty);
+        if let Some(image) = base.as_image().filter(|image| image.kind == ImageKind::Texture) {
+            *ty = types.with_base(*ty, Type::image(base.scalar(), Image { kind: ImageKind::Combined, ..image }));
+        }
+    }
+}

@@ -1,0 +1,302 @@
+//! What OpenGL's queries would say of a linked program, in the text of glslang's `-q`.
+
+mod codes;
+
+use std::fmt::Write;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirant_syntax::{Client, Interner, Stage};
+
+use crate::ir::*;
+use crate::{Options, link};
+
+/// A type can stand for more variables than could ever be listed.
+const MAX_VISITS: usize = 1 << 20;
+
+/// What the listing holds beyond its default.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ReflectionOptions {
+    /// Every member of an active block.
+    pub all_members: bool,
+    /// Storage blocks and their members in lists of their own.
+    pub separate_buffers: bool,
+    /// `[0]` after the name of an array.
+    pub array_suffix: bool,
+    /// The inputs of the first stage and the outputs of the last, whatever those stages are.
+    pub any_stages: bool,
+    /// The members of input and output blocks in place of the blocks.
+    pub unwrap_blocks: bool,
+}
+
+const TITLES: [&str; 6] =
+    ["Uniform", "Uniform block", "Buffer variable", "Buffer block", "Pipeline input", "Pipeline output"];
+
+#[derive(Clone, Default)]
+struct Entry {
+    name: String,
+    offset: Option<u64>,
+    code: &'static str,
+    size: u64,
+    index: Option<usize>,
+    binding: Option<u32>,
+    stages: u32,
+    members: u64,
+    stride: u64,
+    top_stride: u64,
+}
+
+struct Listing<'a> {
+    names: &'a Interner,
+    options: ReflectionOptions,
+    lists: [Vec<Entry>; 6],
+    positions: FxHashMap<(usize, String), usize>,
+    /// The automatic bindings of the stage that is being listed.
+    bindings: FxHashMap<VarId, u32>,
+    visits: usize,
+}
+
+/// The part of a variable that is being listed.
+#[derive(Clone)]
+struct Part<'a> {
+    program: &'a Program,
+    list: usize,
+    entry: Entry,
+    ty: Type,
+    arrangement: Option<Arrangement>,
+    /// The members and elements that an access goes on to pick. `None` is an index that is not constant.
+    path: &'a [Option<u32>],
+}
+
+/// `None` if there is too much to list.
+pub fn reflect(programs: &[&Program], names: &Interner, options: &Options, shown: ReflectionOptions) -> Option<String> {
+    let mut listing = Listing {
+        names,
+        options: shown,
+        lists: Default::default(),
+        positions: FxHashMap::default(),
+        bindings: FxHashMap::default(),
+        visits: 0,
+    };
+    let ends = [programs.first(), programs.last()].map(|program| program.map(|it| it.stage));
+    let [first, last] = if shown.any_stages { ends } else { [Some(Stage::Vertex), Some(Stage::Fragment)] };
+    for program in programs {
+        let accesses = accesses(program, options);
+        let live: FxHashSet<VarId> = accesses.iter().map(|access| access.0).collect();
+        let maps = options.auto_bindings && options.client != Client::None;
+        listing.bindings =
+            if maps { link::map_bindings(program, options, |id| live.contains(&id)) } else { FxHashMap::default() };
+        for (variable, path) in accesses {
+            match program[variable].qualifiers.storage {
+                Storage::Uniform | Storage::Buffer => listing.resource(program, variable, &path),
+                Storage::In if Some(program.stage) == first => listing.varying(program, &program[variable], 4),
+                Storage::Out if Some(program.stage) == last => listing.varying(program, &program[variable], 5),
+                _ => {}
+            }
+        }
+    }
+    let mut text = listing.text();
+    for program in programs.iter().filter(|it| it.stage == Stage::Compute) {
+        let sizes = Key::LOCAL_SIZE
+            .iter()
+            .zip(["X", "Y", "Z"])
+            .filter_map(|(&key, axis)| Some((program.modes.get(key)?, axis)));
+        sizes.filter(|it| it.0 > 1).for_each(|(size, axis)| _ = writeln!(text, "Local size {axis}: {size}"));
+        text.push('\n');
+    }
+    (listing.visits <= MAX_VISITS).then_some(text)
+}
+
+/// Each use of a global in code that can be reached, with the members and elements that it picks.
+fn accesses(program: &Program, options: &Options) -> Vec<(VarId, Vec<Option<u32>>)> {
+    let functions = link::reachable(program, options, |_| String::new()).unwrap_or_default();
+    let statements = functions.iter().rev().flat_map(|&id| program[id].body.clone().unwrap_or_default());
+    let mut open: Vec<ExprId> = program.global_initializers.iter().map(|it| it.1).collect();
+    open.extend(statements.filter_map(|index| program.statements[index as usize].operand()));
+    open.reverse();
+    let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+    while let Some(id) = open.pop() {
+        if !seen.insert(id) {
+            continue;
+        }
+        let Some(root) = program.root(id).filter(|&root| program[root].scope == Scope::Global) else {
+            open.extend(program.operands(id).into_iter().rev());
+            continue;
+        };
+        let step = |id: ExprId| match program[id].kind {
+            ExprKind::Member(_, index) => Some(Some(index)),
+            ExprKind::Index(_, index) => {
+                open.push(index);
+                Some(program.integer(index).map(|index| index as u32))
+            }
+            _ => None,
+        };
+        let mut path: Vec<_> = program.path(id).filter_map(step).collect();
+        path.reverse();
+        found.push((root, path));
+    }
+    found
+}
+
+/// The variables that a value counts as, where an array of numbers is one.
+fn leaves(types: &Types, ty: Type, visits: &mut usize) -> u64 {
+    *visits += 1;
+    let Some(id) = types.base(ty).as_struct().filter(|_| *visits <= MAX_VISITS) else { return 1 };
+    let each = types[id].members.iter().map(|member| leaves(types, member.ty, visits)).fold(0, u64::saturating_add);
+    each.saturating_mul(types.elements(ty).into())
+}
+
+impl Listing<'_> {
+    /// Adds an entry, or widens the one of that name, and gives its position.
+    fn add(&mut self, list: usize, entry: Entry) -> usize {
+        self.visits += 1;
+        let entries = &mut self.lists[list];
+        let position = *self.positions.entry((list, entry.name.clone())).or_insert(entries.len());
+        match entries.get_mut(position) {
+            Some(known) => (known.size, known.stages) = (known.size.max(entry.size), known.stages | entry.stages),
+            None => entries.push(entry),
+        }
+        position
+    }
+
+    fn start<'p>(&self, program: &'p Program, variable: &Variable, list: usize) -> Part<'p> {
+        let block = program.block_of(variable).and_then(|block| program.types[block].name);
+        let name = variable.name.map(|own| self.names.text(block.unwrap_or(own))).unwrap_or_default().into();
+        let (binding, stages) = (variable.qualifiers.layout.get(Key::Binding), 1 << program.stage as u32);
+        let entry = Entry { name, binding, stages, ..Entry::default() };
+        Part { program, list, entry, ty: variable.ty, arrangement: None, path: &[] }
+    }
+
+    fn varying(&mut self, program: &Program, variable: &Variable, list: usize) {
+        let mut part = self.start(program, variable, list);
+        (part.entry.offset, part.entry.index) = (Some(0), Some(0));
+        if self.options.unwrap_blocks {
+            part.ty = program.block_of(variable).map_or(part.ty, Type::structure);
+            return self.expand(part);
+        }
+        let code = codes::of(&program.types.name(program.types.base(part.ty), self.names));
+        let size = program.types.as_array(part.ty).map_or(1, |array| array.1.default_value()).into();
+        self.add(list, Entry { code, size, ..part.entry });
+    }
+
+    fn resource(&mut self, program: &Program, id: VarId, path: &[Option<u32>]) {
+        let variable = &program[id];
+        let list = if self.options.separate_buffers && variable.qualifiers.storage == Storage::Buffer { 2 } else { 0 };
+        let mut part = Part { path, ..self.start(program, variable, list) };
+        part.entry.binding = self.bindings.get(&id).copied().or(part.entry.binding);
+        let Some(block) = program.block_of(variable) else {
+            return self.expand(part);
+        };
+        let (types, name) = (&program.types, program.types[block].name.map_or("", |name| self.names.text(name)));
+        (part.ty, part.arrangement) = (Type::structure(block), Arrangement::of_block(&variable.qualifiers));
+        let placed = part.arrangement.into_iter().flat_map(|it| program.measures.members(types, block, it));
+        let size = placed.map(|(offset, extent)| offset.saturating_add(extent.size)).max().unwrap_or(0);
+        let members = leaves(types, part.ty, &mut self.visits);
+        let mut first = None;
+        for element in 0..types.elements(variable.ty).min(MAX_VISITS as u32) {
+            let name = if variable.ty.is_array() { format!("{name}[{element}]") } else { name.into() };
+            let position = self.add(list + 1, Entry { name, code: "ffffffff", size, members, ..part.entry.clone() });
+            self.lists[list + 1][position].index = Some(position);
+            first.get_or_insert(position);
+        }
+        (part.entry.offset, part.entry.index, part.entry.binding) = (Some(0), first, None);
+        part.path =
+            path.get((types.summary(variable.ty).depth - types[block].summary.depth) as usize..).unwrap_or_default();
+        if self.options.all_members {
+            self.expand(Part { path: &[], entry: Entry { stages: 0, ..part.entry.clone() }, ..part });
+        }
+        self.expand(part);
+    }
+
+    fn expand(&mut self, part: Part<'_>) {
+        let Part { program, ty, arrangement, .. } = part;
+        let (types, picked) = (&program.types, part.path.first().copied().flatten());
+        let inner = |name: String, offset: u64, ty: Type, arrangement| {
+            let offset = part.entry.offset.map(|start| start.saturating_add(offset));
+            Part {
+                entry: Entry { name, offset, ..part.entry.clone() },
+                ty,
+                arrangement,
+                path: part.path.get(1..).unwrap_or_default(),
+                ..part
+            }
+        };
+        self.visits += 1;
+        if self.visits > MAX_VISITS {
+            return;
+        }
+        if let Some(id) = ty.as_struct() {
+            let offsets: Vec<u64> =
+                arrangement.into_iter().flat_map(|it| program.measures.members(types, id, it)).map(|it| it.0).collect();
+            for (index, member) in
+                types[id].members.iter().enumerate().filter(|it| picked.is_none_or(|picked| picked as usize == it.0))
+            {
+                let dot = if part.entry.name.is_empty() { "" } else { "." };
+                let name = [&part.entry.name, dot, self.names.text(member.name)].concat();
+                self.expand(inner(
+                    name,
+                    offsets.get(index).copied().unwrap_or(0),
+                    member.ty,
+                    arrangement.map(|it| it.of_member(member)),
+                ));
+            }
+            return;
+        }
+        let (mut entry, mut leaf) = (Entry { size: 1, ..part.entry.clone() }, ty);
+        if let Some((element, size)) = types.as_array(ty) {
+            let plain = Arrangement { packing: Packing::Std430, ..FEEDBACK };
+            let is_opaque = types.contents(ty).has(Contents::OPAQUE);
+            let stride =
+                if is_opaque { 4 } else { program.measures.extent(types, ty, arrangement.unwrap_or(plain)).stride };
+            entry.top_stride = if entry.top_stride == 0 { stride } else { entry.top_stride };
+            if element.is_aggregate() {
+                let elements = picked.map_or(0..size.default_value().clamp(1, MAX_VISITS as u32), |index| {
+                    index..index.saturating_add(1)
+                });
+                for index in elements {
+                    let mut element = inner(
+                        format!("{}[{index}]", entry.name),
+                        stride.saturating_mul(index.into()),
+                        element,
+                        arrangement,
+                    );
+                    element.entry.top_stride = entry.top_stride;
+                    self.expand(element);
+                    if self.visits > MAX_VISITS {
+                        break;
+                    }
+                }
+                return;
+            }
+            entry.name += if self.options.array_suffix { "[0]" } else { "" };
+            (entry.size, entry.stride, leaf) =
+                (picked.map_or(size.default_value(), |index| index.saturating_add(1)).into(), stride, element);
+        }
+        entry.code = codes::of(&types.name(leaf, self.names));
+        self.add(part.list, entry);
+    }
+
+    fn text(&self) -> String {
+        let mut text = String::new();
+        for (title, entries) in TITLES.iter().zip(&self.lists) {
+            let _ = writeln!(text, "{title} reflection:");
+            for Entry { name, offset, code, size, index, binding, stages, members, stride, top_stride } in entries {
+                let [offset, index, binding] =
+                    [*offset, index.map(|it| it as u64), binding.map(u64::from)].map(|it| it.map_or(-1, i128::from));
+                let _ = write!(
+                    text,
+                    "{name}: offset {offset}, type {code}, size {size}, index {index}, binding {binding}, stages {stages}"
+                );
+                for (label, value) in
+                    [("numMembers", members), ("arrayStride", stride), ("topLevelArrayStride", top_stride)]
+                {
+                    if *value != 0 {
+                        let _ = write!(text, ", {label} {value}");
+                    }
+                }
+                text.push('\n');
+            }
+            text.push('\n');
+        }
+        text
+    }
+}

@@ -1,0 +1,71 @@
+//! The options that place resources: bindings, sets, locations, and the blocks of Vulkan's relaxed rules.
+
+use spirant_syntax::Stage;
+
+/// The resources whose bindings are shifted together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ResourceKind {
+    /// `sampler` and `samplerShadow`.
+    Sampler,
+    /// Textures without a sampler, and subpass inputs.
+    Texture,
+    CombinedSampler,
+    Image,
+    UniformBlock,
+    StorageBlock,
+    AccelerationStructure,
+}
+
+/// A number that is added to explicit bindings, and at which automatic ones start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BindingShift {
+    pub kind: ResourceKind,
+    /// `None` for every stage.
+    pub stage: Option<Stage>,
+    /// `None` for every set that has no shift of its own.
+    pub set: Option<u32>,
+    pub base: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Placement {
+    /// Of several that apply, the last counts.
+    pub shifts: Vec<BindingShift>,
+    /// The set of the resources that name none, for one stage or all.
+    pub default_sets: Vec<(Option<Stage>, u32)>,
+    /// Whether each kind of resource counts its automatic bindings apart, as the registers of HLSL do.
+    pub per_kind: bool,
+    /// The first automatic location of a plain uniform.
+    pub uniform_base: u32,
+    /// Locations for plain uniforms by name, in place of automatic ones.
+    pub uniform_locations: Vec<(String, u32)>,
+}
+
+impl Placement {
+    pub(crate) fn base(&self, kind: Option<ResourceKind>, stage: Stage, set: u32) -> u32 {
+        let shifts = self.shifts.iter().filter(|it| Some(it.kind) == kind && it.stage.is_none_or(|own| own == stage));
+        let shifts = shifts.filter(|it| it.set.is_none_or(|own| own == set));
+        shifts.max_by_key(|it| it.set.is_some()).map_or(0, |it| it.base)
+    }
+}
+
+/// Where a block keeps its members.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backing {
+    Uniform,
+    Buffer,
+    PushConstant,
+}
+
+/// `GL_EXT_vulkan_glsl_relaxed`, which lets shaders that were written for OpenGL compile for Vulkan.
+#[derive(Clone, Debug, Default)]
+pub struct RelaxedRules {
+    /// The rest has no effect without this.
+    pub enabled: bool,
+    /// The name, set and binding of the block that gathers plain uniforms.
+    pub uniform_block: Option<(String, u32, u32)>,
+    /// The start of the names of the blocks that gather atomic counters, and their set.
+    pub counter_blocks: Option<(String, u32)>,
+    /// Blocks, by name, that are backed otherwise than they are declared.
+    pub backings: Vec<(String, Backing)>,
+}
