@@ -105,7 +105,7 @@ fn skip_blanks(mut text: &[u8]) -> &[u8] {
         match text {
             [b' ' | b'\t' | b'\r', rest @ ..] => text = rest,
             [b'\n', rest @ ..] => text = skip_indent(rest),
-            [b';', ..] => text = &text[memchr::memchr(b'\n', text).unwrap_or(text.len())..],
+            [b';', ..] => text = &text[memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())..],
             _ => return text,
         }
     }

@@ -59,7 +59,8 @@ pub fn assemble(
 
 /// The version that the disassembler's header states.
 fn commented_version(text: &[u8]) -> Option<Version> {
-    let lines = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
+    let lines =
+        text.split(|&byte| byte == b'\n' || byte == b'\r').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
     let mut comments = lines.take_while(|line| line.starts_with(b";"));
     comments.find_map(|line| Version::parse(str::from_utf8(line.strip_prefix(b"; Version: ")?).ok()?))
 }

@@ -94,7 +94,9 @@ impl Comments {
         let skip = usize::from(known.is_empty());
         known.extend_from_slice(&b","[skip..]);
         // A line break in a string would end the comment.
-        known.extend(printer.out.drain(start..).skip(skip).map(|byte| if byte == b'\n' { b' ' } else { byte }));
+        known.extend(
+            printer.out.drain(start..).skip(skip).map(|byte| if matches!(byte, b'\n' | b'\r') { b' ' } else { byte }),
+        );
         Ok(())
     }
 }

@@ -53,8 +53,9 @@ fn the_header_comment_sets_the_version_unless_an_option_does() {
 }
 
 #[test]
-fn a_byte_order_mark_and_crlf_change_nothing() {
+fn a_byte_order_mark_and_other_line_ends_change_nothing() {
     assert_eq!(words("\u{FEFF}OpCapability Shader\r\n; note\r\nOpNop\r\n"), words("OpCapability Shader OpNop"));
+    assert_eq!(words("; SPIR-V\r; Version: 1.3\rOpNop\r"), words("; Version: 1.3\nOpNop"));
 }
 
 #[test]

@@ -77,3 +77,25 @@ fn link_names_the_file_with_a_missing_symbol() {
     sandbox.succeeds("link a.spv --allow-partial-linkage");
     sandbox.succeeds("val out.spv");
 }
+
+#[test]
+fn a_library_and_a_shader_are_compiled_apart_and_linked() {
+    let start = "#version 450
+        struct Light { vec3 direction; float gain; };
+        layout(binding = 0) uniform Scene { vec4 ambient; } scene;";
+    let library = "layout(location = 1) in vec3 normal;
+        vec3 shade(Light light) { return scene.ambient.rgb + light.gain * dot(normal, light.direction) + gl_FragCoord.z; }";
+    let shader = "layout(location = 0) out vec4 colour;
+        vec3 shade(Light light);
+        void main() { colour = vec4(shade(Light(gl_FragCoord.xyz, 2.0)), scene.ambient.a); }";
+    let sandbox = Sandbox::new();
+    for (name, text) in [("library", library), ("shader", shader)] {
+        sandbox.write(&format!("{name}.frag"), format!("{start}\n{text}"));
+        sandbox.succeeds(&format!("glslang -V --no-link {name}.frag -o {name}.spv"));
+    }
+    sandbox.succeeds("link shader.spv library.spv -o a.spv");
+    sandbox.succeeds("val --target-env vulkan1.0 a.spv");
+    let text = sandbox.succeeds("dis a.spv");
+    assert!(!text.contains("Linkage") && text.matches("Binding 0").count() == 1, "{text}");
+    assert!(!after(&sandbox, "-O --target-env vulkan1.0").contains("OpFunctionCall"));
+}
