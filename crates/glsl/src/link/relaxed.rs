@@ -144,6 +144,7 @@ fn gather(session: &mut Session, program: &mut Program, home: Home, members: Vec
     let first = program.globals.iter().position(|id| moved.contains_key(id)).unwrap_or(0);
     let (variable, whole) =
         program.add_global_at(first, Variable::new(None, Type::structure(block), qualifiers, Scope::Global, span));
+    program[variable].is_written = home.is_some();
     program.globals.retain(|id| !moved.contains_key(id));
     for index in 0..program.exprs.len() {
         let Expr { kind, ty, .. } = program.exprs[index];

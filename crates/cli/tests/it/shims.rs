@@ -1,0 +1,82 @@
+use std::process::Command;
+use std::time::{Duration, SystemTime};
+use std::{env, fs};
+
+use crate::sandbox::Sandbox;
+use crate::shaders::{EMPTY, sandbox};
+
+/// A command line that runs with the shims first on the path.
+fn with_shims(sandbox: &Sandbox, line: &str) -> Command {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let path = env::join_paths([sandbox.path("bin")].into_iter().chain(env::split_paths(&path))).unwrap();
+    let mut words = line.split(' ');
+    let mut command = Command::new(words.next().unwrap());
+    command.args(words).current_dir(sandbox.path("")).env("PATH", path).env_remove("MAKEFLAGS");
+    command
+}
+
+#[test]
+fn each_old_name_runs_its_tool() {
+    let sandbox = sandbox();
+    sandbox.succeeds("shims bin");
+    for line in [
+        "glslc a.vert",
+        "glslangValidator -V b.frag",
+        "spirv-dis a.spv -o text",
+        "spirv-as --target-env spv1.0 text -o again",
+        "spirv-opt -O again -o small",
+        "spirv-link small frag.spv -o both",
+        "spirv-val both",
+    ] {
+        assert!(with_shims(&sandbox, line).output().unwrap().status.success(), "{line}");
+    }
+    assert!(with_shims(&sandbox, "glslc fails.vert").output().unwrap().stderr.starts_with(b"fails.vert:2: error: "));
+    assert!(
+        with_shims(&sandbox, "glslang fails.vert").output().unwrap().stdout.starts_with(b"fails.vert\nERROR: 0:2: ")
+    );
+}
+
+#[test]
+fn only_shims_are_replaced() {
+    let sandbox = Sandbox::new();
+    sandbox.succeeds("shims bin");
+    sandbox.succeeds("shims bin");
+    let other = format!("tools/spirv-opt{}", env::consts::EXE_SUFFIX);
+    assert!(sandbox.write(&other, "another tool").fails("shims tools").contains("is not a shim"));
+    assert_eq!(
+        (sandbox.text(&other).as_str(), fs::read_dir(sandbox.path("tools")).unwrap().count()),
+        ("another tool", 1)
+    );
+}
+
+const MAKEFILE: &str = "all: one.spv two.spv\n%.spv: %.vert\n\tglslc -MD $< -o $@\n-include one.spv.d two.spv.d\n";
+const NINJA_FILE: &str = "rule glsl\n  command = glslangValidator -V $in -o $out --depfile $out.d\n  depfile = $out.d\n\
+    build one.spv: glsl one.vert\nbuild two.spv: glsl two.vert\n";
+
+#[test]
+fn touching_an_include_rebuilds_exactly_its_users() {
+    for (tool, file, rules) in [("make", "Makefile", MAKEFILE), ("ninja", "build.ninja", NINJA_FILE)] {
+        let (sandbox, own) = (Sandbox::new(), "a b#$/own.h");
+        let shader = |header: &str| {
+            let includes = format!("\n#extension GL_GOOGLE_include_directive : require\n#include \"{header}\"\nvoid");
+            EMPTY.replace("\nvoid", &includes)
+        };
+        sandbox.write(file, rules).write("one.vert", shader(own)).write("two.vert", shader("common.h"));
+        sandbox.write(own, "#include \"../common.h\"").write("common.h", "").succeeds("shims bin");
+        if with_shims(&sandbox, tool).output().is_err() {
+            eprintln!("skipped: there is no `{tool}`");
+            continue;
+        }
+        for (touched, expected) in [(None, ""), (Some(own), "one"), (Some("common.h"), "one two")] {
+            let set_time =
+                |name, time| fs::File::options().append(true).open(sandbox.path(name)).unwrap().set_modified(time);
+            touched.inspect(|name| set_time(name, SystemTime::now() + Duration::from_secs(60)).unwrap());
+            let output = with_shims(&sandbox, tool).output().unwrap();
+            touched.inspect(|name| set_time(name, SystemTime::now() - Duration::from_secs(60)).unwrap());
+            let log = String::from_utf8_lossy(&output.stdout);
+            let built: Vec<_> =
+                ["one", "two"].into_iter().filter(|name| log.contains(&format!("-o {name}.spv"))).collect();
+            assert_eq!((output.status.success(), built.join(" ").as_str()), (true, expected), "{tool}: {log}");
+        }
+    }
+}
