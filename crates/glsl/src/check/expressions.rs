@@ -34,7 +34,12 @@ impl Checker<'_> {
     fn placed_expression(&mut self, id: ast::ExprId) -> ExprId {
         self.program.expression_spans.resize(self.program.exprs.len(), Span::NONE);
         let expr = self.any_expression(id);
-        self.program.expression_spans.resize(self.program.exprs.len(), self.ast[id].span);
+        // An operation happens once its last operand is known.
+        let span = match self.ast[id] {
+            ast::Expr { kind: ast::ExprKind::Assign { target, .. }, .. } => self.ast[target].span.last_token(),
+            ast::Expr { span, .. } => span.last_token(),
+        };
+        self.program.expression_spans.resize(self.program.exprs.len(), span);
         expr
     }
 

@@ -100,6 +100,7 @@ impl Generator<'_> {
             }
             Statement::Return(Some(value)) => {
                 let value = self.value(value);
+                self.mark(self.span);
                 self.terminate(Op::ReturnValue, &[value]);
             }
             Statement::Discard => {
@@ -120,6 +121,7 @@ impl Generator<'_> {
     pub(super) fn initialize(&mut self, variable: VarId, value: ExprId) {
         let mut place = self.variable_place(variable);
         let value = self.value(value);
+        self.mark(self.program[variable].span);
         self.store(&mut place, value);
     }
 

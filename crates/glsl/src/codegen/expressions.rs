@@ -146,6 +146,7 @@ impl Generator<'_> {
     fn assign(&mut self, target: ExprId, value: ExprId) -> Id {
         let mut place = self.place(target);
         let value = self.value(value);
+        self.mark_expression(target);
         self.store(&mut place, value);
         value
     }
@@ -156,6 +157,7 @@ impl Generator<'_> {
         self.updates.push((place, None));
         let new = self.value(value);
         let Some((mut place, old)) = self.updates.pop() else { return new };
+        self.mark_expression(target);
         self.store(&mut place, new);
         old.filter(|_| gives_old).unwrap_or(new)
     }

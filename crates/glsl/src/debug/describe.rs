@@ -186,7 +186,13 @@ impl Describer<'_> {
         for instruction in self.module.instructions().skip(first) {
             let op = instruction.op();
             match Mark::read(instruction) {
-                Some(mark) => self.follow(mark, &mut function),
+                Some(mark) => {
+                    // A declaration has a line of its own even if it has no code.
+                    if !function.waiting.is_empty() && previous != Op::FunctionEnd {
+                        self.catch_up(&mut function);
+                    }
+                    self.follow(mark, &mut function);
+                }
                 None => {
                     if op == Op::Label {
                         function.stated = None;
