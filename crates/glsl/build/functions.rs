@@ -31,8 +31,8 @@ const ROLES: [&str; 24] = [
     "index",
 ];
 const MODES: [&str; 7] = ["const", "out", "inout", "ref", "atomic", "memory", "interpolant"];
-const TRAITS: [&str; 9] =
-    ["splat", "scalars", "first", "reads", "writes", "subgroup", "placed", "interlock", "cooperative"];
+const TRAITS: [&str; 10] =
+    ["splat", "scalars", "first", "reads", "writes", "subgroup", "placed", "interlock", "cooperative", "late"];
 const SETS: [(&str, &str); 5] = [
     ("glsl", "GLSLstd450"),
     ("trinary", "AMD_shader_trinary_minmax"),

@@ -231,6 +231,8 @@ impl FunctionRow {
     pub const INTERLOCK: u16 = 128;
     /// Its last argument is a matrix layout.
     pub const COOPERATIVE: u16 = 256;
+    /// It is folded only where a constant is needed, and otherwise left to the device.
+    pub const LATE: u16 = 512;
 
     #[inline]
     pub fn has(&self, traits: u16) -> bool {

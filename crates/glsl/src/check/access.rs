@@ -31,7 +31,8 @@ impl Checker<'_> {
         }
         let types = &self.program.types;
         let (element, count) = (types.element(ty), types.parts(ty));
-        let is_open = matches!(types.as_array(ty), Some((_, Size::Specialized(..))))
+        let is_computed = |size: ExprId| !matches!(self.program[size].kind, ExprKind::SpecConstant(_));
+        let is_open = matches!(types.as_array(ty), Some((_, Size::Specialized(size, _))) if is_computed(size))
             || ty.is_parametric() && types.contents(ty).has(Contents::SPECIALIZED)
             || types.is_cooperative_matrix(ty);
         let position = self.program.integer(index).filter(|_| self.program[index].is_constant());
@@ -125,7 +126,7 @@ impl Checker<'_> {
         if self.program[index].constness == Constness::Specialized {
         } else if is_block && storage == Storage::Buffer && self.is_es() && !self.has(Feature::DescriptorIndexing) {
             error!(self, span, "in ESSL, an array of buffer blocks needs a constant index");
-        } else if is_block && storage == Storage::Uniform && self.is_es()
+        } else if is_block && storage == Storage::Uniform
             || base.as_image().is_some() && self.dialect.version.at_least(130, 300)
         {
             self.require(Feature::DynamicOpaqueIndex, span);
@@ -255,8 +256,9 @@ impl Checker<'_> {
         let size = match (types.as_array(ty), types.as_parametric(ty)) {
             (Some((_, size)), _) => size,
             _ if types.is_cooperative_matrix(ty) => {
-                return self
-                    .add(Expr { constness: Constness::Specialized, ..Expr::new(ExprKind::Length(base), result) });
+                let is_constant = self.wants_constant || types.class(ty) == Some(Class::CoopMatNv);
+                let constness = if is_constant { Constness::Specialized } else { Constness::Runtime };
+                return self.add(Expr { constness, ..Expr::new(ExprKind::Length(base), result) });
             }
             (_, Some(parametric)) if types.is_arithmetic(ty) => parametric.arguments[0],
             _ if ty.is_vector() || ty.is_matrix() => Size::Literal(types.parts(ty)),

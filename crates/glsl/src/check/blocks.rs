@@ -28,11 +28,11 @@ impl Checker<'_> {
             self.program.types.add_struct(Some(name.symbol))
         };
         self.block_members(id, block.members, &mut qualifiers, name.span);
-        let instance = block.instance.map(|instance| instance.name);
+        // What is wrong with a block is reported where it begins.
+        let instance = block.instance.map(|instance| Name { span: name.span, ..instance.name });
         let ty = self
             .with_dimensions(Type::structure(id), block.instance.map_or(ast::List::EMPTY, |instance| instance.array));
-        let mut variable =
-            Variable::new(instance.map(|it| it.symbol), ty, qualifiers, Scope::Global, instance.unwrap_or(name).span);
+        let mut variable = Variable::new(instance.map(|it| it.symbol), ty, qualifiers, Scope::Global, name.span);
         if self.text(name.symbol).starts_with("gl_") && self.redeclare_block(name, instance, id, &variable) {
             return;
         }
@@ -52,7 +52,7 @@ impl Checker<'_> {
             Some(instance) => self.declare(instance, Binding::Variable(variable)),
             None => {
                 for index in 0..self.program.types[id].members.len() {
-                    let Member { name: symbol, span, .. } = self.program.types[id].members[index];
+                    let (symbol, span) = (self.program.types[id].members[index].name, name.span);
                     match self.scopes.get_own(symbol) {
                         Some(Binding::Member(same, _)) if same == variable => {}
                         Some(earlier) if earlier != Binding::Poison => {
@@ -135,10 +135,29 @@ impl Checker<'_> {
             return id;
         }
         let id = self.program.types.add_struct(Some(name.symbol));
+        self.program.pragmas.storage_buffer = true;
         self.program.types[id].block = Some(qualifiers.clone());
         let is_descriptor = qualifiers.layout.has(Key::BufferType);
         self.declare(name, Binding::Type(if is_descriptor { Type::structure(id) } else { Type::reference(id) }));
         id
+    }
+
+    /// The type of a heap's member that is written `layout(…) buffer { … } name;`.
+    pub(super) fn inline_buffer(&mut self, member: &ast::Variables, outer: Storage) -> Option<Type> {
+        let ast::TypeSpecifier { kind: ast::TypeKind::Struct { name: None, members }, span, .. } = self.ast[member.ty]
+        else {
+            return None;
+        };
+        if !outer.is_heap() || self.ast[member.qualifiers].last().is_none_or(|last| self.text(last.word) != "buffer") {
+            return None;
+        }
+        let mut qualifiers = self.qualifiers(member.qualifiers, Storage::None);
+        self.check_layout_place(&mut qualifiers.layout, Storage::Buffer, Place::Block, span);
+        self.inherit_defaults(&mut qualifiers);
+        let id = self.program.types.add_struct(None);
+        self.block_members(id, members, &mut qualifiers, span);
+        self.program.pragmas.storage_buffer = true;
+        Some(if qualifiers.layout.has(Key::BufferReference) { Type::reference(id) } else { Type::structure(id) })
     }
 
     fn declare_block_name(&mut self, name: Name, storage: Storage) {
@@ -318,7 +337,7 @@ impl Checker<'_> {
         let scalars =
             spirant_fold::ScalarType::ALL.into_iter().filter(|&it| block.summary.contents.has(Contents::of(&[it])));
         let widest = scalars.map(|scalar| if scalar.is_bool() { 4 } else { scalar.bits() / 8 }).max().unwrap_or(1);
-        let widest = if block.summary.contents.has(Contents::REFERENCE) { 8 } else { widest };
+
         if extent.size > u32::MAX.into() {
             faults.push((span, "the block is larger than the limit of 4 GiB".into()));
         } else if block
@@ -348,7 +367,7 @@ impl Checker<'_> {
                 self,
                 span, "a push constant or shader record block cannot be an array, or have a `binding` or a `set`"
             );
-        } else if storage.is_resource() && !is_record {
+        } else if storage.is_resource() && !is_record && !layout.has(Key::BufferReference) {
             self.require_binding(layout, span);
         } else if has_member_locations && dimensions > u32::from(is_per_vertex) {
             error!(self, span, "the members of an array of blocks cannot have locations");

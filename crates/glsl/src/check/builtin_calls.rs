@@ -181,8 +181,11 @@ impl Checker<'_> {
                 let wanted = self.expected(&row, parameter.ty, &mut instance, argument, arguments)?;
                 let rank = match parameter.mode {
                     _ if wanted == argument => Rank::Exact,
+                    _ if argument.is_vector() && argument.rows() > 4 => return None,
                     Mode::In | Mode::Const if ranks.is_some() => self.rank(argument, wanted)?,
-                    Mode::Out if ranks.is_some() && row.hook == Hook::Pair => self.rank(wanted, argument)?,
+                    Mode::Out if ranks.is_some() && (row.hook == Hook::Pair || row.shapes != 0) => {
+                        self.rank(wanted, argument)?
+                    }
                     _ => return None,
                 };
                 ranks.iter_mut().for_each(|ranks| ranks.push(rank));
@@ -271,6 +274,9 @@ impl Checker<'_> {
             Precision::None => expr.precision,
             fixed => fixed,
         };
+        if row.has(FunctionRow::LATE) && !self.wants_constant {
+            expr.constness = Constness::Runtime;
+        }
         self.settle_with(expr, false, |program| fold::built_in(program, row, &passed, result))
     }
 

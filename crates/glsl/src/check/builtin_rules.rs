@@ -21,9 +21,6 @@ impl Checker<'_> {
         span: Span,
     ) {
         let value = passed[passed.len() - 1];
-        if self.has_unreadable && matches!(parameter.mode, Mode::In | Mode::Const | Mode::Inout) {
-            self.check_readable(value, span);
-        }
         if self.ty(value).is_numeric()
             && matches!(parameter.mode, Mode::In)
             && !matches!(row.hook, Hook::Sample | Hook::Gather | Hook::Query | Hook::Write | Hook::SaturatedConvert)
@@ -129,7 +126,6 @@ impl Checker<'_> {
         let first = passed.first().map_or(Type::VOID, |&first| self.ty(first));
         if found.gate.get().conditions & Availability::DERIVATIVES != 0 && self.stage() != Stage::Fragment {
             self.require(Feature::ComputeDerivatives, span);
-            self.program.derivative_use.get_or_insert(span);
         }
         if let Some(image) = first.as_image() {
             self.check_image_call(row, image, passed, span);
@@ -144,7 +140,7 @@ impl Checker<'_> {
             Hook::Atomic => self.check_atomic(row, passed, span),
             Hook::ScopedBarrier => self.check_semantics(row.op(ScalarType::U32), &passed[passed.len() - 2..], span),
             Hook::SaturatedConvert
-                if !first.same_shape(self.ty(passed[1]))
+                if !first.same_shape(self.ty(passed[1])) && !self.program.types.is_cooperative_matrix(first)
                     || !matches!(first.scalar(), ScalarType::E4M3 | ScalarType::E5M2)
                     || !self.program.types.is_arithmetic(first) =>
             {
@@ -249,10 +245,7 @@ impl Checker<'_> {
             }
             _ => {}
         }
-        if let Some(image) = ty
-            .as_image()
-            .filter(|_| self.program.root(passed[0]).is_none_or(|root| self.program[root].scope == Scope::Global))
-        {
+        if let Some(image) = ty.as_image().filter(|_| !scalar.is_float() || self.is_es() || self.generates_code()) {
             use ImageFormat as Format;
             let formats: &[Format] = if is_vector {
                 &[Format::Rg16f, Format::Rgba16f]

@@ -238,6 +238,11 @@ impl Checker<'_> {
 
     /// A specialization constant that has no name.
     pub(super) fn specialization_constant(&mut self, constant_id: u32, default: ExprId) -> ExprId {
+        let id = self.specialization_variable(constant_id, default);
+        self.program[id].value.unwrap_or(default)
+    }
+
+    pub(super) fn specialization_variable(&mut self, constant_id: u32, default: ExprId) -> VarId {
         let mut variable = Variable::new(
             None,
             self.ty(default),
@@ -249,6 +254,6 @@ impl Checker<'_> {
         variable.value = Some(default);
         let id = self.add_variable(variable);
         self.specialize(id);
-        self.program[id].value.unwrap_or(default)
+        id
     }
 }

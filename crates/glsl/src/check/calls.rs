@@ -35,7 +35,14 @@ impl<'a> Checker<'a> {
                 .scopes
                 .get(symbol)
                 .filter(|it| self.dialect.version.number != 110 || !matches!(it, Binding::Variable(_)));
-            let first = if binding.is_none() { self.predefined(symbol).first() } else { None };
+            let rows = if binding.is_none() { self.predefined(symbol) } else { &[] };
+            // A name such as `texture2D` is a type for Vulkan and a function elsewhere.
+            let first =
+                if self.is_vulkan() || !matches!(rows, [_, .., last] if matches!(last.meaning, Meaning::Function(_))) {
+                    rows.first()
+                } else {
+                    rows.last()
+                };
             match (binding, first.map(|row| (row.gate, row.meaning))) {
                 (Some(Binding::Poison), _) => return ExprId::NONE,
                 (Some(Binding::Type(_)), _)

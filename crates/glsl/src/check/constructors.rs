@@ -62,7 +62,12 @@ impl Checker<'_> {
             if !types.is_arithmetic(from) || types.is_cooperative_matrix(from) {
                 return self.cannot_construct(ty, from, span);
             } else if given >= wanted && !is_specialized {
-                return invalid!(self, span, "too many arguments: `{}` has {wanted} components", self.spell(ty));
+                return invalid!(
+                    self,
+                    span.last_token(),
+                    "too many arguments: `{}` has {wanted} components",
+                    self.spell(ty)
+                );
             } else if ty.is_matrix() && from.is_matrix() && arguments.len() > 1 {
                 return invalid!(self, span, "a matrix that is constructed from a matrix takes no other argument");
             }
@@ -84,7 +89,15 @@ impl Checker<'_> {
             return if first == ty { self.rvalue(arguments[0]) } else { self.convert(arguments[0], ty) };
         }
         self.require_arithmetic(ty, span);
-        let parts: Exprs = arguments.iter().map(|&argument| self.convert_scalars(argument, ty.scalar())).collect();
+        // There are no matrices of integers, so the components of a matrix are converted once they are taken out.
+        let converted = |argument| {
+            if self.ty(argument).is_matrix() && !ty.scalar().is_float() {
+                argument
+            } else {
+                self.convert_scalars(argument, ty.scalar())
+            }
+        };
+        let parts: Exprs = arguments.iter().copied().map(converted).collect();
         let list = self.list(&parts);
         let mut expr = self.derived(ExprKind::Construct(list), ty, &parts);
         if is_specialized {
@@ -94,7 +107,12 @@ impl Checker<'_> {
         self.settle_with(expr, specializes, |program| {
             let mut values = Values::new();
             for &part in &parts {
-                values.extend_from_slice(program.value(part)?);
+                values.extend(
+                    program
+                        .value(part)?
+                        .iter()
+                        .map(|&bits| spirant_fold::convert(program[part].ty.scalar(), ty.scalar(), bits)),
+                );
             }
             let is_whole = parts.len() > 1 || !first.is_scalar() && !is_resized;
             let at = |index: u32| match (index / ty.rows(), index % ty.rows()) {
@@ -170,7 +188,7 @@ impl Checker<'_> {
     }
 
     fn combined_sampler(&mut self, ty: Type, image: Image, arguments: &[ExprId], span: Span) -> ExprId {
-        let texture = Type::image(ty.scalar(), Image::new(ImageKind::Texture, image.shape.without_shadow()));
+        let texture = Type::image(ty.scalar(), Image::new(ImageKind::Texture, image.shape.with_shadow(false)));
         let is_sampler = |ty: Type| matches!(ty.kind(), Kind::Simple(Simple::Sampler | Simple::ShadowSampler));
         if !matches!(*arguments, [first, second] if self.ty(first) == texture && is_sampler(self.ty(second))) {
             return invalid!(
@@ -180,6 +198,9 @@ impl Checker<'_> {
                 self.spell(ty),
                 self.spell(texture)
             );
+        }
+        if let ExprKind::Variable(id) = self.program[arguments[0]].kind {
+            self.program[id].holds_depths |= image.shape.is_shadow() && self.program[id].first_use == arguments[0];
         }
         let list = self.list(arguments);
         self.add(Expr {

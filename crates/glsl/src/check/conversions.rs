@@ -127,7 +127,22 @@ impl Checker<'_> {
             return value;
         }
         let (source, target) = (from.scalar(), ty.scalar());
-        let expr = self.derived(ExprKind::Convert(value), ty, &[value]);
+        let mut expr = self.derived(ExprKind::Convert(value), ty, &[value]);
+        // What can only be stored is converted to and from its own kind of 32 bits, and has no constants.
+        if let Some(narrow) = [source, target].into_iter().find(|&it| it.bits() < 32 && !self.has_arithmetic(it)) {
+            let wide = if narrow.is_float() {
+                F32
+            } else if narrow.is_signed() {
+                I32
+            } else {
+                U32
+            };
+            if source != wide && target != wide {
+                let value = self.convert_scalars(value, wide);
+                return self.convert(value, ty);
+            }
+            expr.constness = Constness::Runtime;
+        }
         let specializes = source.is_float() == target.is_float()
             && (ty.is_scalar() || ty.is_vector())
             && source <= F64

@@ -33,11 +33,13 @@ impl Checker<'_> {
                 |it| if let Meaning::Template(class, scalar) = it { Some((class, scalar)) } else { None },
             )?;
         self.require_name(row.gate, name).then_some(())?;
+        let mut component = None;
         if !matches!(class, Class::CoopMatNv | Class::TensorLayout | Class::TensorView) {
             let element = arguments.split_off_first().and_then(|&first| self.type_argument(first));
             let allows_bool = matches!(class, Class::Vector | Class::Tensor);
             match element {
                 Some(Type::ERROR) => return None,
+                Some(ty) if class == Class::CoopMat && matches!(ty.kind(), Kind::Intrinsic(_)) => component = Some(ty),
                 Some(ty) if ty.is_scalar() && (allows_bool || ty != Type::BOOL) => scalar = ty.scalar(),
                 _ => return invalid!(self, span, "the first argument of `{}` must be a scalar type", class.name()),
             }
@@ -61,16 +63,11 @@ impl Checker<'_> {
         } else if class == Class::CoopMatNv {
             sizes.clear();
         }
-        Some(self.parametric_type(class, scalar, sizes, span))
+        Some(self.parametric_type(scalar, Parametric { class, component, arguments: sizes }, span))
     }
 
-    fn parametric_type(
-        &mut self,
-        class: Class,
-        scalar: ScalarType,
-        mut arguments: SmallVec<[Size; 4]>,
-        span: Span,
-    ) -> Type {
+    fn parametric_type(&mut self, scalar: ScalarType, written: Parametric, span: Span) -> Type {
+        let Parametric { class, component, mut arguments } = written;
         let first = arguments.first().map_or(0, |size| size.default_value());
         let is_valid = match (class, &arguments[..]) {
             (Class::Vector | Class::CoopVec, [_]) => first <= Type::MAX_ROWS,
@@ -99,7 +96,7 @@ impl Checker<'_> {
             _ => {}
         }
         self.program.pragmas.vulkan_memory_model |= matches!(class, Class::CoopMat | Class::CoopMatNv | Class::CoopVec);
-        self.program.types.parametric(scalar, Parametric { class, arguments })
+        self.program.types.parametric(scalar, Parametric { class, component, arguments })
     }
 
     /// The type of a new tensor layout or view, whose arguments are those of the call.
@@ -113,7 +110,7 @@ impl Checker<'_> {
             }
         };
         let arguments = passed.iter().filter(|id| id.present().is_some()).map(size).collect();
-        self.parametric_type(class, ScalarType::Bool, arguments, span)
+        self.parametric_type(ScalarType::Bool, Parametric { class, component: None, arguments }, span)
     }
 
     fn arguments_of(&self, ty: Type) -> &[Size] {

@@ -99,6 +99,7 @@ impl Checker<'_> {
     pub(super) fn finish_file(&mut self) {
         self.advance(Span::NONE);
         self.finish_workgroup_size();
+        self.check_derivative_groups(self.file.tokens.last_token());
         let feature = match self.stage() {
             Stage::Geometry => Some(Feature::GeometryStage),
             Stage::TessControl | Stage::TessEvaluation => Some(Feature::TessellationStage),

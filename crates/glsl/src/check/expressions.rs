@@ -24,6 +24,14 @@ impl Checker<'_> {
         expr
     }
 
+    /// Checks something with everything folded that can be, even what is otherwise left to the device.
+    pub(super) fn wanting_constant<T>(&mut self, is_wanted: bool, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.wants_constant, is_wanted);
+        let result = check(self);
+        self.wants_constant = outer;
+        result
+    }
+
     #[inline]
     pub(super) fn expression(&mut self, id: ast::ExprId) -> ExprId {
         if self.options.debug_info == DebugInfo::None { self.any_expression(id) } else { self.placed_expression(id) }
@@ -131,8 +139,11 @@ impl Checker<'_> {
 
     #[inline]
     pub(super) fn use_variable(&mut self, id: VarId) -> ExprId {
+        let next = ExprId(self.program.exprs.len() as u32);
         let variable = &mut self.program[id];
-        variable.is_used = true;
+        if !std::mem::replace(&mut variable.is_used, true) {
+            variable.first_use = next;
+        }
         let Variable { ty, value, ref qualifiers, .. } = *variable;
         if ty.is_error() {
             return ExprId::NONE;

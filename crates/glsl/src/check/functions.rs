@@ -152,9 +152,7 @@ impl Checker<'_> {
             Storage::None | Storage::Const | Storage::Out | Storage::InOut => {}
             other => error!(self, span, "a parameter cannot be `{}`", other.word()),
         }
-        if qualifiers.flags.has(Flags::VARYING.with(Flags::INVARIANT))
-            || qualifiers.layout.0.iter().any(|item| item.key != Key::Format)
-        {
+        if qualifiers.flags.has(Flags::VARYING.with(Flags::INVARIANT)) || !qualifiers.layout.0.is_empty() {
             error!(
                 self,
                 span, "a parameter cannot have a layout, interpolation, auxiliary storage or `invariant` qualifier"

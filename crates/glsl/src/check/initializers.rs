@@ -18,7 +18,11 @@ impl Checker<'_> {
         let value = match self.ast[id].kind {
             ast::ExprKind::List(items) if items.is_empty() => self.null_initializer(variable.ty, span),
             ast::ExprKind::List(_) if !self.require(Feature::InitializerList, span) => ExprId::NONE,
-            _ => self.initial_value(variable.ty, id),
+            _ => {
+                let is_wanted = matches!(variable.qualifiers.storage, Storage::Const | Storage::Uniform)
+                    || self.is_es() && variable.scope == Scope::Global;
+                self.wanting_constant(is_wanted, |this| this.initial_value(variable.ty, id))
+            }
         };
         if contents.has(Contents::OPAQUE) && !self.is_bindless(variable.ty) && value != ExprId::NONE {
             return invalid!(self, span, "`{}` cannot be initialized", self.spell(variable.ty));

@@ -4,7 +4,7 @@ use spirant_spirv::ImageFormat;
 use spirant_syntax::{Client, Span, Stage};
 
 use super::Checker;
-use crate::builtins::Feature;
+use crate::builtins::{Extension, Feature};
 use crate::ir::*;
 
 impl Checker<'_> {
@@ -34,9 +34,8 @@ impl Checker<'_> {
             return error!(self, span, "a {stage} shader cannot declare an {direction}");
         } else if contents.has(Contents::BOOL) {
             "a Boolean"
-        } else if contents.has(Contents::NARROW & !Contents::of(&[spirant_fold::ScalarType::BF16])) && faces_application
-        {
-            "a float of 8 bits or fewer"
+        } else if contents.has(Contents::NARROW) {
+            "a `bfloat16_t` or a float of 8 bits or fewer"
         } else if base.is_vector() && base.rows() > 4 || base.is_parametric() {
             "a long vector"
         } else if faces_application && contents.has(Contents::STRUCT) {
@@ -100,7 +99,7 @@ impl Checker<'_> {
     fn has_varyings(&self, storage: Storage) -> bool {
         match self.stage() {
             Stage::Mesh => storage == Storage::Out,
-            stage => stage <= Stage::Fragment,
+            stage => !matches!(stage, Stage::Compute | Stage::Task),
         }
     }
 
@@ -139,12 +138,18 @@ impl Checker<'_> {
             } else if !base.is_aggregate() && !layout.has(Key::Binding) && !self.options.auto_bindings {
                 error!(self, span, "an atomic counter needs a `binding`");
             }
-        } else if wanted == Storage::Uniform && !base.is_aggregate() {
+        } else if wanted == Storage::Uniform && !base.is_aggregate() && !base.is_parametric() {
             self.require_binding(layout, span);
         }
         match base.as_image().map(|image| image.kind) {
             Some(ImageKind::Subpass) if self.stage() != Stage::Fragment => {
                 error!(self, span, "subpass inputs are only for fragment shaders")
+            }
+            Some(ImageKind::Subpass) if self.dialect.extensions.has(Extension::EXT_shader_tile_image) => {
+                error!(self, span, "subpass inputs cannot be used with GL_EXT_shader_tile_image")
+            }
+            Some(ImageKind::Subpass) if !layout.has(Key::InputAttachmentIndex) && ty.is_array() => {
+                error!(self, span, "an array of subpass inputs needs an `input_attachment_index`")
             }
             Some(ImageKind::Subpass) if !layout.has(Key::InputAttachmentIndex) => {
                 _ = self.require(Feature::OptionalAttachmentIndex, span)

@@ -53,6 +53,9 @@ impl Checker<'_> {
             (Some(_), Some(_)) => return error!(self, span, "`{name}` takes no value"),
             (None, None) => return error!(self, span, "`{name}` needs a value, as in `{name} = 1`"),
         };
+        if row.key == Key::Derivatives && layout.get(row.key).is_some_and(|earlier| earlier != value) {
+            error!(self, span, "derivatives cannot be both in quads and linear");
+        }
         layout.put(LayoutItem { key: row.key, value, row: Some(row) });
     }
 
@@ -115,8 +118,10 @@ impl Checker<'_> {
             error!(self, span, "`{name}` can be at most {most}, not {value}");
         } else if value == 0 && !may_be_zero {
             error!(self, span, "`{name}` must be at least 1");
-        } else if matches!(key, Key::Align | Key::ReferenceAlign | Key::TileRateX | Key::TileRateY)
-            && !value.is_power_of_two()
+        } else if matches!(
+            key,
+            Key::Align | Key::ReferenceAlign | Key::DescriptorStride | Key::TileRateX | Key::TileRateY
+        ) && !value.is_power_of_two()
         {
             error!(self, span, "`{name}` must be a power of two, not {value}");
         } else if key == Key::Set && value != 0 && !self.is_vulkan() {

@@ -104,6 +104,8 @@ pub struct Checker<'a> {
     struct_depth: u32,
     /// Whether anything was declared that cannot be read.
     has_unreadable: bool,
+    /// Whether the expression being checked is where a constant is wanted.
+    wants_constant: bool,
 }
 
 pub fn check_file(
@@ -151,6 +153,7 @@ pub fn check_file(
         body: Body::default(),
         struct_depth: 0,
         has_unreadable: false,
+        wants_constant: false,
     };
     checker.read_pragmas();
     checker.set_default_precisions();

@@ -48,9 +48,6 @@ impl Checker<'_> {
         if sizes_arrays.iter().any(|&key| qualifiers.layout.has(key)) {
             (0..self.program.globals.len()).for_each(|index| self.fit_to_stage(self.program.globals[index], span));
         }
-        if qualifiers.layout.has(Key::Derivatives) {
-            self.check_derivative_groups(span);
-        }
     }
 
     pub(super) fn check_packing(&mut self, qualifiers: &Qualifiers, span: Span) {
@@ -82,8 +79,19 @@ impl Checker<'_> {
         self.program.modes.put(item);
     }
 
-    fn check_derivative_groups(&mut self, span: Span) {
+    pub(super) fn check_derivative_groups(&mut self, span: Span) {
         let modes = &self.program.modes;
+        if !modes.has(Key::Derivatives) {
+            if self.program.extensions.has(Extension::KHR_compute_shader_derivatives) && self.stage() != Stage::Fragment
+            {
+                error!(
+                    self,
+                    span,
+                    "GL_KHR_compute_shader_derivatives needs `derivative_group_quadsKHR` or `derivative_group_linearKHR`"
+                );
+            }
+            return;
+        }
         if Key::LOCAL_SIZE_ID.iter().any(|&key| modes.has(key)) || !Key::LOCAL_SIZE.iter().any(|&key| modes.has(key)) {
             return;
         }
@@ -105,6 +113,15 @@ impl Checker<'_> {
         }
         if self.declare_opacity_micromap(qualifiers, name, None) {
             return;
+        }
+        if let Some(constant_id) =
+            qualifiers.layout.get(Key::ConstantId).filter(|_| self.scopes.get(name.symbol).is_none())
+            && let Some(default) = self.built_in_constant(name).and_then(ExprId::present)
+        {
+            let id = self.specialization_variable(constant_id, default);
+            self.program[id].span = name.span;
+            self.program.globals.push(id);
+            return self.scopes.bind(name.symbol, Binding::Variable(id));
         }
         let (flags, span) = (qualifiers.flags, name.span);
         let has_others = qualifiers.storage != Storage::None

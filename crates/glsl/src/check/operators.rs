@@ -224,6 +224,13 @@ impl Checker<'_> {
 
     /// Converts to or from a buffer reference or an acceleration structure.
     pub(super) fn reinterpret(&mut self, value: ExprId, ty: Type) -> ExprId {
+        let mut address = value;
+        while let (ExprKind::Convert(inner), true) = (self.program[address].kind, self.ty(address).is_reference()) {
+            address = inner;
+        }
+        if self.ty(address) == ty && self.program[address].is_constant() {
+            return address;
+        }
         let expr = self.derived(ExprKind::Convert(value), ty, &[value]);
         self.add(Expr { constness: Constness::Runtime, precision: Precision::None, ..expr })
     }
@@ -237,7 +244,7 @@ impl Checker<'_> {
         span: Span,
     ) -> ExprId {
         let operator = Span::token(self.ast[value].span.start - 1);
-        let place = if op.is_some() { self.value(target) } else { self.expression(target) };
+        let place = self.expression(target);
         let operand = self.value(value);
         if place == ExprId::NONE || operand == ExprId::NONE {
             return ExprId::NONE;
@@ -253,12 +260,12 @@ impl Checker<'_> {
         if ty.is_aggregate() {
             self.require_arithmetic(ty, span);
         }
+        let (from, precision) = (self.ty(operand), self.program[place].precision);
         let Some(operand) = self.coerce(operand, ty, operator).present() else { return ExprId::NONE };
-        self.add(Expr {
-            has_effects: true,
-            precision: self.program[place].precision,
-            ..Expr::new(ExprKind::Assign(place, operand), ty)
-        })
+        if from != ty && ty.is_numeric() {
+            self.program[operand].precision = precision;
+        }
+        self.add(Expr { has_effects: true, precision, ..Expr::new(ExprKind::Assign(place, operand), ty) })
     }
 
     fn update(&mut self, op: BinaryOp, target: ExprId, operand: ExprId, gives_old: bool, span: Span) -> ExprId {

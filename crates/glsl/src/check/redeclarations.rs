@@ -116,6 +116,7 @@ impl Checker<'_> {
         let ty = self.redeclared_type(name, &row, old.ty, old.extent, new.ty);
         let member = &mut self.program.types[block].members[index];
         (member.ty, member.qualifiers.flags) = (ty, flags);
+        self.program[id].is_used = true;
     }
 
     fn redeclared_flags(&mut self, name: Name, row: &VariableRow, old: &Qualifiers, new: &Qualifiers) -> Flags {
@@ -175,9 +176,8 @@ impl Checker<'_> {
         let id = self.built_in_block(row);
         let old = self.program[id].clone();
         let Some(block) = self.program.block_of(&old) else { return true };
-        if instance.map(|it| it.symbol) != old.name
-            || old.ty.is_array() != new.ty.is_array() && !new.qualifiers.layout.has(Key::Passthrough)
-        {
+        let is_passed_through = new.qualifiers.layout.has(Key::Passthrough) && instance.is_none();
+        if (instance.map(|it| it.symbol) != old.name || old.ty.is_array() != new.ty.is_array()) && !is_passed_through {
             let wanted = if old.name.is_some() {
                 format!("as the array `{}[]`", row.instance.get())
             } else {
@@ -216,7 +216,7 @@ impl Checker<'_> {
             self.program.types[block].push(member);
         }
         for extra in declared {
-            self.not_a_built_in_member(row, extra.name, extra.span);
+            self.not_a_built_in_member(row, extra.name, name.span);
         }
         self.program.types.summarize(block);
         let ty = self.program.types.with_base(new.ty, Type::structure(block));

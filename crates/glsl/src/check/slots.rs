@@ -49,6 +49,11 @@ impl Checker<'_> {
             ty = self.program.types.as_array(ty).map_or(ty, |array| array.0);
         }
         let block = self.program.block_of(variable).filter(|_| variable.qualifiers.storage.is_varying());
+        if block.is_some_and(|block| {
+            self.program.types[block].members.iter().any(|it| it.qualifiers.flags.has(Flags::PER_VIEW))
+        }) {
+            return;
+        }
         if variable.qualifiers.layout.has(Key::Location) {
             qualifiers = Some(variable.qualifiers.clone());
         }
@@ -111,6 +116,22 @@ impl Checker<'_> {
         });
         let claim = if spill.is_some() { Claim { locations: location..location + 1, ..claim } } else { claim };
         for claim in [Some(claim), spill].into_iter().flatten() {
+            let is_paired = |other: &&Claim| {
+                matches!(
+                    (other.storage, storage),
+                    (Storage::Out, Storage::TileImage) | (Storage::TileImage, Storage::Out)
+                )
+            };
+            if self
+                .linkage
+                .slots
+                .claims
+                .iter()
+                .filter(is_paired)
+                .any(|other| overlap(&other.locations, &claim.locations) && other.kind.0 != claim.kind.0)
+            {
+                return error!(self, span, "an attachment must have the kind of number of the output at its location");
+            }
             let shares = |other: &&Claim| {
                 other.storage == storage && other.index == claim.index && overlap(&other.locations, &claim.locations)
             };

@@ -278,7 +278,7 @@ impl Checker<'_> {
 
     /// A label as a constant of the selector's type.
     fn case_label(&mut self, id: ast::ExprId, selector: Type) -> Option<ExprId> {
-        let (label, span) = (self.value(id).present()?, self.ast[id].span);
+        let (label, span) = (self.wanting_constant(true, |this| this.value(id)).present()?, self.ast[id].span);
         let ty = self.ty(label);
         if !ty.is_integer_scalar() || !self.program[label].is_constant() {
             return invalid!(self, span, "a `case` label must be a constant integer");

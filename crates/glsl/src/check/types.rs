@@ -85,7 +85,7 @@ impl Checker<'_> {
 
     /// A constant or specialized integer that is at least `least`.
     pub(super) fn size(&mut self, id: ast::ExprId, what: &str, least: i128) -> Option<Size> {
-        let (expr, span) = (self.value(id).present()?, self.ast[id].span);
+        let (expr, span) = (self.wanting_constant(true, |this| this.value(id)).present()?, self.ast[id].span);
         let Expr { ty, constness, .. } = self.program[expr];
         let value = self.program.integer(expr).filter(|_| ty.is_integer_scalar() && constness != Constness::Runtime);
         match value {
@@ -179,8 +179,10 @@ impl Checker<'_> {
         for declaration in &self.ast[members] {
             let written = self.ast[declaration.ty].span;
             self.advance(written);
-            let mut qualifiers = self.qualifiers(declaration.qualifiers, storage);
-            let base = self.type_specifier(declaration.ty);
+            let (mut qualifiers, base) = match self.inline_buffer(declaration, storage) {
+                Some(ty) => (Qualifiers::default(), ty),
+                None => (self.qualifiers(declaration.qualifiers, storage), self.type_specifier(declaration.ty)),
+            };
             self.resolve_precision(&mut qualifiers, base, written);
             for declarator in &self.ast[declaration.declarators] {
                 let Name { symbol, span } = declarator.name;
@@ -219,6 +221,9 @@ impl Checker<'_> {
         match (ty.kind(), ty.scalar()) {
             (Kind::Numeric | Kind::Parametric(_), ScalarType::F32) => Some(Type::FLOAT),
             (Kind::Numeric | Kind::Parametric(_), ScalarType::I32 | ScalarType::U32) => Some(Type::INT),
+            (Kind::Image(image), scalar) if image.kind == ImageKind::Texture => {
+                Some(Type::image(scalar, Image { kind: ImageKind::Combined, ..image }))
+            }
             (Kind::Image(_) | Kind::Simple(Simple::AtomicCounter | Simple::Sampler | Simple::ShadowSampler), _) => {
                 Some(ty)
             }
@@ -250,7 +255,7 @@ impl Checker<'_> {
         else {
             return error!(self, word.span, "expected `lowp`, `mediump` or `highp`");
         };
-        if self.precision_class(ty) == Some(ty) {
+        if let Some(ty) = self.precision_class(ty).filter(|&class| class == ty || ty.as_image().is_some()) {
             self.check_counter_precision(ty, precision, span);
             self.scopes.precisions.push((ty, precision));
         } else if !ty.is_error() {

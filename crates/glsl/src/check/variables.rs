@@ -24,7 +24,7 @@ impl Checker<'_> {
         }
         self.ast[declaration.declarators]
             .iter()
-            .filter_map(|declarator| self.variable(declarator, base, qualifiers.clone()))
+            .filter_map(|declarator| self.variable(declarator, base, qualifiers.clone(), span))
             .last()
     }
 
@@ -51,7 +51,7 @@ impl Checker<'_> {
             || self.program.types.class(ty) == Some(Class::Tensor);
         let is_shared =
             !matches!(storage, Storage::None | Storage::Const | Storage::Uniform | Storage::In | Storage::Out);
-        if qualifiers.flags.has(Flags::MEMORY) && !takes_memory && !is_shared {
+        if qualifiers.flags.has(Flags::MEMORY.without(Flags::NONPRIVATE)) && !takes_memory && !is_shared {
             error!(self, span, "memory qualifiers are for images and buffers, not `{}`", self.spell(ty));
         }
         self.check_layout_place(&mut qualifiers.layout, qualifiers.storage, Place::Variable, span);
@@ -77,7 +77,13 @@ impl Checker<'_> {
         }
     }
 
-    fn variable(&mut self, declarator: &ast::Declarator, base: Type, qualifiers: Qualifiers) -> Option<VarId> {
+    fn variable(
+        &mut self,
+        declarator: &ast::Declarator,
+        base: Type,
+        qualifiers: Qualifiers,
+        whole: Span,
+    ) -> Option<VarId> {
         let Name { symbol, span } = declarator.name;
         let ty = self.with_dimensions(base, declarator.array);
         let ty = self.not_void(ty, span);
@@ -98,7 +104,10 @@ impl Checker<'_> {
             if variable.qualifiers.storage == Storage::Const {
                 self.require(Feature::ArrayObjects, span);
             }
-            if self.redeclare_array(declarator.name, &variable, initializer.is_some()) {
+            if let Some(id) = self.redeclare_array(declarator.name, &variable) {
+                let runtime_value = initializer.and_then(|value| self.initialize(&mut variable, value));
+                self.program[id].value = variable.value;
+                self.note_initializer(id, runtime_value);
                 return None;
             }
         }
@@ -106,19 +115,23 @@ impl Checker<'_> {
             error!(self, span, "`{}` is `const`, so it needs an initializer", self.text(symbol));
             variable.ty = Type::ERROR;
         }
-        self.check_variable_type(&mut variable);
+        self.check_variable_type(&mut variable, whole);
         let runtime_value = initializer.and_then(|value| self.initialize(&mut variable, value));
         let id = if scope == Scope::Global { self.add_global(variable) } else { self.add_variable(variable) };
         self.declare(declarator.name, Binding::Variable(id));
         if self.program[id].qualifiers.layout.has(Key::ConstantId) {
             self.specialize(id);
         }
-        match (scope, runtime_value) {
+        self.note_initializer(id, runtime_value);
+        Some(id)
+    }
+
+    fn note_initializer(&mut self, id: VarId, runtime_value: Option<ExprId>) {
+        match (self.program[id].scope, runtime_value) {
             (Scope::Global, None) => {}
             (Scope::Global, Some(value)) => self.program.global_initializers.push((id, value)),
             (_, value) => self.program.statements.push(Statement::Declare(id, value)),
         }
-        Some(id)
     }
 
     pub(super) fn add_variable(&mut self, variable: Variable) -> VarId {
@@ -162,23 +175,22 @@ impl Checker<'_> {
     }
 
     /// Gives a size to an array that was declared without one.
-    fn redeclare_array(&mut self, name: Name, variable: &Variable, has_initializer: bool) -> bool {
-        let Some(Binding::Variable(id)) = self.scopes.get_own(name.symbol) else { return false };
+    fn redeclare_array(&mut self, name: Name, variable: &Variable) -> Option<VarId> {
+        let Some(Binding::Variable(id)) = self.scopes.get_own(name.symbol) else { return None };
         let (types, earlier) = (&self.program.types, &self.program[id]);
         let is_repeated =
             self.size_from_stage(earlier).is_some() && (earlier.ty == variable.ty || types.is_unsized(variable.ty));
-        if has_initializer
-            || earlier.scope == Scope::Parameter
+        if earlier.scope == Scope::Parameter
             || earlier.qualifiers.storage != variable.qualifiers.storage
             || !types.is_unsized(earlier.ty) && !is_repeated
         {
-            return false;
+            return None;
         }
         if !is_repeated {
             self.program[id].ty = self.resized(name, earlier.ty, earlier.extent, variable.ty);
             self.fit_to_stage(id, name.span);
         }
-        true
+        Some(id)
     }
 
     /// The type of an array after its redeclaration.
@@ -216,7 +228,7 @@ impl Checker<'_> {
     }
 
     /// What a variable's storage allows of its type.
-    fn check_variable_type(&mut self, variable: &mut Variable) {
+    fn check_variable_type(&mut self, variable: &mut Variable, declaration: Span) {
         let (ty, span, storage) = (variable.ty, variable.span, variable.qualifiers.storage);
         let contents = self.program.types.contents(ty);
         if contents.has(Contents::ERROR) {
@@ -226,7 +238,7 @@ impl Checker<'_> {
             self.check_opaque_variable(variable);
         }
         match storage {
-            Storage::In | Storage::Out => self.check_varying(&variable.qualifiers, ty, span),
+            Storage::In | Storage::Out => self.check_varying(&variable.qualifiers, ty, declaration),
             Storage::Uniform if !contents.has(Contents::OPAQUE) => self.check_plain_uniform(variable),
             Storage::Const if contents.has(Contents::REFERENCE) => {
                 error!(self, span, "a buffer reference cannot be `const`")

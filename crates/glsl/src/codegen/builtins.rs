@@ -9,7 +9,7 @@ use spirant_spirv::{
 
 use super::places::Place;
 use super::{Generator, Ids, Style};
-use crate::builtins::{FunctionRow, Hook, Mode, Operand, Role, Set};
+use crate::builtins::{Extension, FunctionRow, Hook, Mode, Operand, Role, Set};
 use crate::ir::*;
 
 /// Operand words, which a row's template mixes from ids and immediates.
@@ -54,8 +54,9 @@ impl Generator<'_> {
             let (mode, ty) =
                 (row.parameters.get().get(index).map_or(Mode::In, |it| it.mode), self.program[argument].ty);
             let is_storage_image = ty.as_image().is_some_and(|image| image.kind == ImageKind::Storage);
-            let is_text = row.hook == Hook::Abort && index == 0;
-            if argument == ExprId::NONE || is_text {
+            let is_left_to_hook =
+                row.hook == Hook::Abort && index == 0 || row.hook == Hook::ImageProcessing && ty.as_image().is_some();
+            if argument == ExprId::NONE || is_left_to_hook {
                 call.values.push(Id(0));
             } else if matches!(mode, Mode::In | Mode::Const) && !is_storage_image {
                 call.values.push(self.value(argument));
@@ -178,7 +179,7 @@ impl Generator<'_> {
             Set::Ballot => AMD_shader_ballot::IMPORT_NAME,
             Set::Vertex => AMD_shader_explicit_vertex_parameter::IMPORT_NAME,
         };
-        if row.set != Set::Glsl {
+        if row.set == Set::Vertex {
             self.needs.extension(set);
         }
         let (set, id) = (self.import(set), self.id());
@@ -204,6 +205,17 @@ impl Generator<'_> {
         if row.has(FunctionRow::COOPERATIVE) && self.program.integer(call.arguments[4]).is_some_and(|layout| layout > 1)
         {
             self.needs.capability(Capability::CooperativeMatrixLayoutsARM);
+        }
+        let is_derivative = row.set == Set::Core && (Op::DPdx..=Op::FwidthCoarse).contains(&row.op(first.scalar()));
+        let is_amd_half =
+            first.scalar() == ScalarType::F16 && self.program.extensions.has(Extension::AMD_gpu_shader_half_float);
+        if is_amd_half && (is_derivative || row.parameters.get()[0].mode == Mode::Interpolant) {
+            self.needs.extension("SPV_AMD_gpu_shader_half_float");
+        } else if is_derivative && first.scalar() != ScalarType::F32 {
+            let single = ty.with_scalar(ScalarType::F32);
+            let (value, type_id) = (self.convert(call.values[0], ty, single), self.ty(single));
+            let result = self.instruction(row, ScalarType::F32, Some(type_id), &[Literal(value.0)]);
+            return self.convert(result, single, ty);
         }
         if row.has(FunctionRow::SCALARS) && ty.is_vector() {
             let (whole, component) = (call.values[0], self.ty(ty.component()));
@@ -282,12 +294,8 @@ impl Generator<'_> {
         let (first, outputs) = (self.argument_type(call, 0), call.places.len());
         let is_exponent =
             call.row.set == Set::Glsl && u32::from(call.row.code(first.scalar())) == GLSLstd450::FrexpStruct.0;
-        let is_short = self.argument_type(call, 1).scalar() == ScalarType::I16;
-        let second = if is_exponent {
-            first.with_scalar(if is_short { ScalarType::I16 } else { ScalarType::I32 })
-        } else {
-            first
-        };
+
+        let second = if is_exponent { first.with_scalar(ScalarType::I32) } else { first };
         let (tuple, inputs) = (self.tuple(&[first, second]), call.values.len() - outputs);
         let words: Words = call.values[..inputs].iter().map(|id| Literal(id.0)).collect();
         let both = self.plain(|this| this.instruction(call.row, first.scalar(), Some(tuple), &words));

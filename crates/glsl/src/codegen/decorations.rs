@@ -64,9 +64,12 @@ impl Generator<'_> {
     }
 
     /// What variables and the members of blocks are decorated with alike.
-    pub(super) fn decorate_qualifiers(&mut self, target: Target, qualifiers: &Qualifiers) {
+    pub(super) fn decorate_qualifiers(&mut self, target: Target, qualifiers: &Qualifiers, left_out: Flags) {
         if qualifiers.flags != Flags::NONE {
-            BY_FLAG.iter().filter(|row| qualifiers.flags.has(row.0)).for_each(|row| self.decorate(target, row.1, None));
+            BY_FLAG
+                .iter()
+                .filter(|row| qualifiers.flags.without(left_out).has(row.0))
+                .for_each(|row| self.decorate(target, row.1, None));
         }
         if qualifiers.flags.has(Flags::PER_PRIMITIVE) {
             self.needs.capability(self.mesh_capability());
@@ -117,9 +120,15 @@ impl Generator<'_> {
         let (types, definition) = (&self.program.types, &self.program.types[source]);
         self.out.names.name(id, definition.name.map_or("", |name| self.text(name)));
         if let Some(block) = &definition.block {
-            let is_buffer_block = self.storage_class(block, Type::structure(source))
-                == spirant_spirv::StorageClass::Uniform
-                && block.storage == Storage::Buffer;
+            let is_buffer_block = block.storage == Storage::Buffer && !self.has_storage_buffers();
+            for (key, decoration) in [(Key::Bank, Decoration::BankNV), (Key::MemberOffset, Decoration::MemberOffsetNV)]
+            {
+                block
+                    .layout
+                    .get(key)
+                    .into_iter()
+                    .for_each(|value| self.decorate(Target(id, None), decoration, Some(value)));
+            }
             self.decorate(
                 Target(id, None),
                 if is_buffer_block { Decoration::BufferBlock } else { Decoration::Block },
@@ -135,8 +144,8 @@ impl Generator<'_> {
             } else {
                 self.decorate_precision(target, qualifiers);
             }
-            if definition.block.is_some() {
-                self.decorate_qualifiers(target, qualifiers);
+            if let Some(block) = &definition.block {
+                self.decorate_qualifiers(target, qualifiers, block.flags.only(Flags::PER_VERTEX));
             }
             if qualifiers.storage == Storage::Buffer {
                 self.decorate_memory(target, qualifiers.flags);
@@ -166,6 +175,9 @@ impl Generator<'_> {
 
     pub(super) fn decorate_built_in(&mut self, target: Target, row: &VariableRow, is_used: bool) {
         let Some(built_in) = row.built_in else {
+            if (row.storage, self.program.stage) == (Storage::Out, Stage::Fragment) {
+                return self.decorate(target, Decoration::Location, Some(0));
+            }
             return self.fail(spirant_syntax::Span::NONE, format!("`{}` does not exist in SPIR-V", row.name.get()));
         };
         self.decorate(target, Decoration::BuiltIn, Some(built_in.0));

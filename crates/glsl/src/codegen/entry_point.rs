@@ -101,6 +101,9 @@ impl Generator<'_> {
             (extensions.has(Extension::EXT_opacity_micromap) && is_tracing, Capability::RayTracingOpacityMicromapKHR),
         ];
         rows.into_iter().filter(|row| row.0).for_each(|row| self.needs.capability(row.1));
+        if self.needs.has_capability(Capability::RayTracingOpacityMicromapKHR) {
+            self.needs.extension("SPV_EXT_opacity_micromap");
+        }
     }
 
     fn mode(&mut self, function: Id, mode: ExecutionMode, values: &[u32]) {

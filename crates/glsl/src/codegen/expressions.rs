@@ -78,8 +78,7 @@ impl Generator<'_> {
     /// An expression whose value is not used.
     pub(super) fn evaluate(&mut self, id: ExprId) {
         let expr = &self.program[id];
-        let is_whole_buffer = expr.ty.is_aggregate() && self.is_in_memory(id);
-        if is_whole_buffer {
+        if expr.constness == Constness::Runtime && self.is_in_memory(id) {
             self.place(id);
         } else if expr.constness == Constness::Runtime {
             self.value(id);
@@ -254,7 +253,9 @@ impl Generator<'_> {
                 components.push(match from {
                     _ if from.is_scalar() => value,
                     _ if from.is_matrix() => {
-                        self.extract(value, ty.component(), &[index / from.rows(), index % from.rows()])
+                        let component =
+                            self.extract(value, from.component(), &[index / from.rows(), index % from.rows()]);
+                        self.convert(component, from.component(), ty.component())
                     }
                     _ => self.extract(value, ty.component(), &[index]),
                 });

@@ -5,7 +5,6 @@ use spirant_spirv::{Capability, Decoration, Id, ImageOperands, Literal, Op, Vers
 use spirant_syntax::Stage;
 
 use super::builtins::Call;
-use super::variables::Binding;
 use super::{Generator, Ids};
 use crate::builtins::{Hook, Mode, Operand, Role};
 use crate::ir::*;
@@ -175,7 +174,7 @@ impl Generator<'_> {
             parts.push(call.ty);
             match stored.as_struct() {
                 Some(id) => parts.extend(self.program.types[id].members.iter().map(|member| member.ty)),
-                None => parts.push(stored),
+                None => parts.push(stored.with_scalar(ty.scalar())),
             }
         }
         let (result_type, id) = (if output.is_some() { self.tuple(&parts) } else { self.ty(call.ty) }, self.id());
@@ -185,7 +184,7 @@ impl Generator<'_> {
             return id;
         };
         let values: Ids = parts.iter().zip(0..).map(|(&part, index)| self.extract(id, part, &[index])).collect();
-        let stored = self.argument_type(call, output);
+        let stored = if hook == Hook::Footprint { self.argument_type(call, output) } else { parts[1] };
         let value = if stored.is_aggregate() { self.composite(stored, &values[1..]) } else { values[1] };
         self.store_result(call, output, value, stored);
         values[0]
@@ -215,23 +214,29 @@ impl Generator<'_> {
         let op = call.row.op(ScalarType::F32);
         let is_weighted = op == Op::ImageSampleWeightedQCOM;
         let is_window = matches!(op, Op::ImageBlockMatchWindowSADQCOM | Op::ImageBlockMatchWindowSSDQCOM);
-        for &argument in [0, 2].iter().skip(is_weighted.into()).map(|&index| &call.arguments[index]) {
+        let texture = if is_weighted { Decoration::WeightTextureQCOM } else { Decoration::BlockMatchTextureQCOM };
+        for index in [0, 2] {
+            let argument = call.arguments[index];
             let parts = if let ExprKind::Construct(parts) = self.program[argument].kind {
                 &self.program[parts]
             } else {
-                &[argument; 2][..]
+                &call.arguments[index..=index]
             };
-            let texture = if is_weighted { Decoration::WeightTextureQCOM } else { Decoration::BlockMatchTextureQCOM };
-            for (&part, decoration) in
-                parts.iter().zip([Some(texture), is_window.then_some(Decoration::BlockMatchSamplerQCOM)])
-            {
-                if let (Some(decoration), Some(Binding::Pointer { id, .. })) =
-                    (decoration, self.program.root(part).map(|root| self.bindings[root.0 as usize]))
-                {
-                    self.needs.enumerant(decoration);
-                    self.decorate_once(id, decoration);
-                }
+            let mut places: Vec<_> = parts.iter().map(|&part| self.place(part)).collect();
+            let wanted = [
+                (0, texture, !is_weighted || index == 2),
+                (parts.len() - 1, Decoration::BlockMatchSamplerQCOM, is_window),
+            ];
+            for (part, decoration, _) in wanted.into_iter().filter(|it| it.2) {
+                let pointer = self.address(&mut places[part]);
+                self.decorate_once(pointer, decoration);
             }
+            let values: Ids = places.iter_mut().map(|place| self.load(place)).collect();
+            call.values[index] = if let [combined] = values[..] {
+                combined
+            } else {
+                self.typed(Op::SampledImage, self.program[argument].ty, &values)
+            };
         }
         self.needs.op(op);
         self.typed(op, call.ty, &call.values)

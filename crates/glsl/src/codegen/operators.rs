@@ -182,11 +182,14 @@ impl Generator<'_> {
             }
         }
         // The storage extensions allow a change of width and nothing else.
-        if source.is_float() != target.is_float()
-            || source.is_bool()
-            || target.is_bool()
-            || source.is_signed() != target.is_signed()
+        let is_resized = source.is_float() == target.is_float()
+            && !source.is_bool()
+            && !target.is_bool()
+            && source.bits() != target.bits();
+        if !is_resized
+            || source.is_unsigned() && target.is_signed() && target.bits() < 32
             || from.is_matrix()
+            || self.is_specializing
         {
             self.note_arithmetic(from);
             self.note_arithmetic(to);
@@ -236,8 +239,10 @@ impl Generator<'_> {
 
     fn convert_integer(&mut self, mut value: Id, from: Type, to: Type) -> Id {
         let (source, target) = (from.scalar(), to.scalar());
-        let resized =
-            ScalarType::integer(target.bits(), source.is_signed()).map_or(to, |scalar| to.with_scalar(scalar));
+        let is_direct = source.is_signed() && source.bits() != target.bits();
+        let resized = ScalarType::integer(target.bits(), source.is_signed())
+            .filter(|_| !is_direct)
+            .map_or(to, |scalar| to.with_scalar(scalar));
         if source.bits() != target.bits() {
             // Before SPIR-V 1.4 a specialization constant cannot be extended with zeros, so the sign's bits are masked off.
             let is_masked = self.is_specializing && !source.is_signed() && self.version < spirant_spirv::Version::V1_4;

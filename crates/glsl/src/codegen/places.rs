@@ -107,7 +107,7 @@ impl Generator<'_> {
         let base = self.value(reference);
         let layout = self.program.types[block].block.as_ref().map(|it| &it.layout);
         let alignment = layout.and_then(|it| it.get(Key::ReferenceAlign)).unwrap_or(16).into();
-        self.require_narrow_storage(StorageClass::PhysicalStorageBuffer, true, ty);
+
         // What qualifies the variable that holds a reference also qualifies what that points to.
         let flags = self.program.root(reference).filter(|&it| self.program.block_of(&self.program[it]).is_none());
         let flags = flags.map_or(Flags::NONE, |it| self.program[it].qualifiers.flags.only(Flags::MEMORY));
@@ -163,6 +163,7 @@ impl Generator<'_> {
         }
         let array = place.ty;
         if !expr.is_constant()
+            && !expr.is_nonuniform
             && place.arrangement.is_none()
             && self.program.types.contents(array).has(Contents::OPAQUE)
         {

@@ -60,6 +60,7 @@ impl Generator<'_> {
         while self.type_depth == 1
             && let Some((pointer, block)) = self.forward.pop()
         {
+            self.require_narrow_storage(StorageClass::PhysicalStorageBuffer, true, Type::structure(block));
             let pointee = self.laid_out(Type::structure(block), self.block_arrangement(block));
             self.out.globals.type_pointer(pointer, StorageClass::PhysicalStorageBuffer, pointee);
             self.pointers.insert((StorageClass::PhysicalStorageBuffer, pointee), pointer);
@@ -106,12 +107,10 @@ impl Generator<'_> {
             return self.intern(Op::TypeMatrix, None, (column, Literal(ty.columns())));
         } else if ty.is_vector() {
             let component = self.ty(ty.component());
-            if (2..=4).contains(&ty.rows()) {
-                return self.intern(Op::TypeVector, None, (component, Literal(ty.rows())));
+            if !(2..=4).contains(&ty.rows()) {
+                self.needs.capability(Capability::LongVectorEXT);
             }
-            self.needs.capability(Capability::LongVectorEXT);
-            let size = self.uint(ty.rows());
-            return self.intern(Op::TypeVectorIdEXT, None, (component, size));
+            return self.intern(Op::TypeVector, None, (component, Literal(ty.rows())));
         }
         let (capability, encoding) = match scalar {
             ScalarType::Bool => return self.intern(Op::TypeBool, None, None::<Id>),
@@ -143,11 +142,12 @@ impl Generator<'_> {
     }
 
     fn parametric_type(&mut self, ty: Type) -> Id {
-        let Some(Parametric { class, arguments }) = self.program.types.as_parametric(ty) else {
+        let Some(Parametric { class, component, arguments }) = self.program.types.as_parametric(ty) else {
             return self.ty(Type::VOID);
         };
         let has_components = !matches!(class, Class::TensorLayout | Class::TensorView);
-        let mut operands: Ids = has_components.then(|| self.ty(ty.component())).into_iter().collect();
+        let mut operands: Ids =
+            has_components.then(|| self.ty(component.unwrap_or(ty.component()))).into_iter().collect();
         for (index, &argument) in arguments.iter().enumerate() {
             operands.push(match (class, index, argument) {
                 (Class::TensorView, 1, Size::Literal(value)) => self.scalar(Type::BOOL, value.into()),

@@ -6,7 +6,7 @@ use spirant_syntax::Client;
 use super::Generator;
 use super::decorations::Target;
 use super::places::Place;
-use crate::builtins::Intrinsic;
+use crate::builtins::{At, Intrinsic, VariableRow};
 use crate::ir::*;
 use crate::link;
 
@@ -50,11 +50,9 @@ impl Generator<'_> {
 
     /// Writes specialization constants in the order of their declarations, so that none has to wait for a long chain.
     pub(super) fn name_constant(&mut self, variable: &Variable) {
-        if let Some((name, value)) =
-            variable.name.zip(variable.value.filter(|&it| self.program[it].constness == Constness::Specialized))
-        {
+        if let Some(value) = variable.value.filter(|&it| self.program[it].constness == Constness::Specialized) {
             let (is_new, id) = (!self.expressions.contains_key(&value), self.specialized(value));
-            if is_new {
+            if let Some(name) = variable.name.filter(|_| is_new) {
                 self.out.names.name(id, self.text(name));
             }
         }
@@ -63,7 +61,7 @@ impl Generator<'_> {
     pub(super) fn storage_class(&self, qualifiers: &Qualifiers, ty: Type) -> StorageClass {
         let (layout, contents) = (&qualifiers.layout, self.program.types.contents(ty));
         let is_block = self.program.types.base(ty).as_struct().is_some_and(|id| self.program.types[id].block.is_some());
-        let has_storage_buffers = self.version >= Version::V1_3 || self.program.pragmas.storage_buffer;
+
         match qualifiers.storage {
             Storage::In => StorageClass::Input,
             Storage::Out => StorageClass::Output,
@@ -73,8 +71,8 @@ impl Generator<'_> {
             Storage::Uniform if contents.has(Contents::COUNTER) => StorageClass::AtomicCounter,
             Storage::Uniform | Storage::ResourceHeap | Storage::SamplerHeap => StorageClass::UniformConstant,
             Storage::Buffer if layout.has(Key::ShaderRecord) => StorageClass::ShaderRecordBufferKHR,
-            Storage::Buffer if layout.has(Key::BufferReference) => StorageClass::PhysicalStorageBuffer,
-            Storage::Buffer if has_storage_buffers || contents.has(Contents::INT8) => StorageClass::StorageBuffer,
+
+            Storage::Buffer if self.has_storage_buffers() => StorageClass::StorageBuffer,
             Storage::Buffer => StorageClass::Uniform,
             Storage::Shared => StorageClass::Workgroup,
             Storage::Payload => StorageClass::RayPayloadKHR,
@@ -93,6 +91,10 @@ impl Generator<'_> {
             }
             _ => StorageClass::Private,
         }
+    }
+
+    pub(super) fn has_storage_buffers(&self) -> bool {
+        self.version >= Version::V1_3 || self.program.pragmas.storage_buffer
     }
 
     fn arrangement(&self, variable: &Variable) -> Option<Arrangement> {
@@ -181,6 +183,20 @@ impl Generator<'_> {
             Some(_) if ty.is_matrix() => ty = Type::numeric(ty.scalar(), 4, 3),
             _ => {}
         }
+        if let Some(image) = ty.as_image().filter(|_| variable.holds_depths) {
+            ty = Type::image(ty.scalar(), Image { shape: image.shape.with_shadow(true), ..image });
+        }
+        let is_same_built_in = |other: &&VarId| {
+            let same = |row: At<VariableRow>| {
+                variable.built_in.is_some_and(|own| (own.built_in, own.storage) == (row.built_in, row.storage))
+            };
+            self.program[**other].built_in.is_some_and(|row| row.built_in.is_some() && same(row))
+                && self.bindings[other.0 as usize].is_global()
+        };
+        if let Some(other) = variable.built_in.and_then(|_| self.program.globals.iter().find(is_same_built_in)) {
+            self.bindings[source.0 as usize] = self.bindings[other.0 as usize];
+            return;
+        }
         let (storage, pointee) = (self.storage_class(qualifiers, ty), self.laid_out(ty, self.arrangement(variable)));
         let initializer = variable
             .value
@@ -200,7 +216,12 @@ impl Generator<'_> {
             || qualifiers.storage.is_resource()
             || self.locates_ray_data(qualifiers.storage)
         {
-            self.decorate_qualifiers(target, qualifiers);
+            let on_members = Flags::PATCH.with(Flags::PER_PRIMITIVE).with(Flags::PER_VIEW).with(Flags::PER_TASK);
+            self.decorate_qualifiers(
+                target,
+                qualifiers,
+                self.program.block_of(variable).map_or(Flags::NONE, |_| on_members),
+            );
         }
         if variable.built_in.is_some() {
             self.decorate_volatile_built_in(target, variable);

@@ -50,8 +50,8 @@ impl ImageShape {
         self.0 & 1 != 0
     }
 
-    pub fn without_shadow(self) -> Self {
-        Self(self.0 & !1)
+    pub fn with_shadow(self, shadow: bool) -> Self {
+        Self(self.0 & !1 | u8::from(shadow))
     }
 
     pub fn is_multisampled(self) -> bool {

@@ -47,6 +47,9 @@ pub struct Variable {
     pub extent: u32,
     pub built_in: Option<At<VariableRow>>,
     pub is_used: bool,
+    /// A texture is declared to hold depths if its first use makes it a shadow sampler.
+    pub first_use: ExprId,
+    pub holds_depths: bool,
     pub is_written: bool,
     pub is_redeclared: bool,
     /// An array of no size that a variable indexes keeps no size.
@@ -65,6 +68,8 @@ impl Variable {
             span,
             value,
             extent: 0,
+            first_use: ExprId::NONE,
+            holds_depths: false,
             built_in,
             is_used,
             is_written,
@@ -174,8 +179,6 @@ pub struct Program {
     pub heap_values: Vec<ExprId>,
     pub has_precise: bool,
     pub has_interlock: bool,
-    /// The first call that takes a derivative outside a fragment shader.
-    pub derivative_use: Option<Span>,
 }
 
 impl Program {
@@ -208,7 +211,6 @@ impl Program {
             heap_values: Vec::new(),
             has_precise: false,
             has_interlock: false,
-            derivative_use: None,
         }
     }
 

@@ -373,6 +373,8 @@ pub struct Summary {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Parametric {
     pub class: Class,
+    /// A `spirv_type` that stands in for the scalar.
+    pub component: Option<Type>,
     pub arguments: SmallVec<[Size; 4]>,
 }
 
@@ -561,7 +563,7 @@ impl Types {
             Kind::Array => self.arrays[(ty.0 >> 8) as usize].2,
             Kind::Struct(id) => self[id].summary,
             Kind::Parametric(index) => {
-                let Parametric { class, arguments } = &self.parametrics[index as usize];
+                let Parametric { class, arguments, .. } = &self.parametrics[index as usize];
                 let specialized =
                     if matches!(arguments.first(), Some(Size::Specialized(..))) { Contents::SPECIALIZED } else { 0 };
                 match class {

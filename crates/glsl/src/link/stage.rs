@@ -17,6 +17,9 @@ pub fn link_stage(session: &mut Session, program: &mut Program, options: &Option
     if let Err((span, message)) = reachable(program, options, |name| session.names.text(name).into()) {
         report(session, span, message);
     }
+    if program.stage == Stage::Geometry && program.extensions.has(Extension::NV_geometry_shader_passthrough) {
+        pass_primitive_through(&mut program.modes);
+    }
     let required: &[(Key, &str)] = match program.stage {
         _ if options.library => &[],
         Stage::TessControl => &[(Key::MaxVertices, "`layout(vertices = …) out;`")],
@@ -38,15 +41,6 @@ pub fn link_stage(session: &mut Session, program: &mut Program, options: &Option
     for (_, what) in required.iter().filter(|it| !program.modes.has(it.0)) {
         report(session, end, format!("a {} shader must declare {what}", program.stage));
     }
-    if let Some(span) = program.derivative_use.filter(|_| {
-        !program.modes.has(Key::Derivatives) && program.extensions.has(Extension::KHR_compute_shader_derivatives)
-    }) {
-        report(
-            session,
-            span,
-            "a derivative here needs `derivative_group_quadsKHR` or `derivative_group_linearKHR`".into(),
-        );
-    }
     let has_mode =
         |mode: ExecutionMode| program.modes.0.iter().any(|item| item.key == Key::Mode && item.value == mode.0);
     if has_mode(ExecutionMode::PostDepthCoverage) && !has_mode(ExecutionMode::EarlyFragmentTests) {
@@ -59,6 +53,19 @@ pub fn link_stage(session: &mut Session, program: &mut Program, options: &Option
     check_globals(session, program, options);
     check_feedback(session, program, options, end);
     size_arrays(program);
+}
+
+/// A geometry shader that passes its input through need not declare its output.
+fn pass_primitive_through(modes: &mut Layout) {
+    let (primitive, vertices) = match modes.get(Key::InputPrimitive).map(ExecutionMode) {
+        Some(ExecutionMode::InputPoints) => (ExecutionMode::OutputPoints, 1),
+        Some(ExecutionMode::InputLines) => (ExecutionMode::OutputLineStrip, 2),
+        Some(ExecutionMode::Triangles) => (ExecutionMode::OutputTriangleStrip, 3),
+        _ => return,
+    };
+    for (key, value) in [(Key::OutputPrimitive, primitive.0), (Key::MaxVertices, vertices)] {
+        modes.set(key, modes.get(key).unwrap_or(value));
+    }
 }
 
 /// The functions that a module holds, each after those that it calls.
