@@ -258,7 +258,9 @@ impl Checker<'_> {
             _ if types.is_cooperative_matrix(ty) => {
                 let is_constant = self.wants_constant || types.class(ty) == Some(Class::CoopMatNv);
                 let constness = if is_constant { Constness::Specialized } else { Constness::Runtime };
-                return self.add(Expr { constness, ..Expr::new(ExprKind::Length(base), result) });
+                // Only the device knows the length, so where a default is needed it is the least.
+                let value = if is_constant { self.store(&[1]) } else { Expr::NO_VALUE };
+                return self.add(Expr { constness, value, ..Expr::new(ExprKind::Length(base), result) });
             }
             (_, Some(parametric)) if types.is_arithmetic(ty) => parametric.arguments[0],
             _ if ty.is_vector() || ty.is_matrix() => Size::Literal(types.parts(ty)),
@@ -279,7 +281,10 @@ impl Checker<'_> {
             }
             Size::Unsized => return invalid!(self, span, "an array needs a size before `length()` can be used"),
         };
-        if !self.program[base].has_effects {
+        let is_left_to_device = (self.program.types.class(ty) == Some(Class::CoopVec)
+            || ty.is_vector() && ty.rows() > 4)
+            && !self.wants_constant;
+        if !self.program[base].has_effects && !is_left_to_device {
             return length;
         }
         // The operand is still evaluated, unless a constant is needed.
@@ -288,6 +293,7 @@ impl Checker<'_> {
             kind: ExprKind::Sequence(list),
             has_effects: true,
             constness: Constness::Runtime,
+            value: Expr::NO_VALUE,
             ..self.program[length]
         })
     }

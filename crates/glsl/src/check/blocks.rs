@@ -251,6 +251,7 @@ impl Checker<'_> {
         }
         qualifiers.layout.inherit(&block.layout, &[Key::Align]);
         self.check_layout_type(qualifiers, ty, Place::Member, span);
+        let ty = if qualifiers.flags.has(Flags::PER_VIEW) { self.with_views(ty) } else { ty };
         member.ty = self.with_format(ty, &qualifiers.layout);
     }
 

@@ -126,6 +126,15 @@ impl Checker<'_> {
         let first = passed.first().map_or(Type::VOID, |&first| self.ty(first));
         if found.gate.get().conditions & Availability::DERIVATIVES != 0 && self.stage() != Stage::Fragment {
             self.require(Feature::ComputeDerivatives, span);
+            if self.dialect.extensions.has(Extension::KHR_compute_shader_derivatives)
+                && !self.program.modes.has(Key::Derivatives)
+            {
+                error!(
+                    self,
+                    span,
+                    "a derivative here needs `derivative_group_quadsKHR` or `derivative_group_linearKHR` before it"
+                );
+            }
         }
         if let Some(image) = first.as_image() {
             self.check_image_call(row, image, passed, span);
@@ -158,7 +167,7 @@ impl Checker<'_> {
                 self.check_located(passed[usize::from(index)], storage, span);
             }
         }
-        self.diagnostics[errors..].iter().all(|it| it.severity != spirant_syntax::Severity::Error)
+        !self.has_failed_since(errors)
     }
 
     fn check_located(&mut self, location: ExprId, storage: Storage, span: Span) {
@@ -234,7 +243,9 @@ impl Checker<'_> {
         match scalar {
             _ if op == Op::Nop => return error!(self, span, "this atomic operation is only for integers"),
             _ if is_vector => {}
-            ScalarType::I64 | ScalarType::U64 if ty.is_scalar() => _ = self.require(Feature::Int64Atomics, span),
+            ScalarType::I64 | ScalarType::U64 if ty.is_scalar() && row.position(Role::Scope).is_none() => {
+                _ = self.require(Feature::Int64Atomics, span)
+            }
             ScalarType::F32
                 if op == Op::AtomicExchange
                     && !ty.is_scalar()

@@ -80,7 +80,13 @@ impl Checker<'_> {
             flags = flags.with(Flags::INVARIANT);
         }
         let is_relaxed = row.precision != Precision::None && (self.is_es() || row.needs.get().len() == 1);
-        let precision = if is_relaxed { row.precision } else { Precision::High };
+        let declared = self
+            .scopes
+            .precisions
+            .iter()
+            .rev()
+            .find(|it| it.0 == Type::FLOAT && row.built_in.is_none() && self.is_vulkan());
+        let precision = if is_relaxed { row.precision } else { declared.map_or(Precision::High, |it| it.1) };
         Qualifiers { storage, flags, precision, ..Qualifiers::default() }
     }
 

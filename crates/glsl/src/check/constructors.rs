@@ -36,7 +36,11 @@ impl Checker<'_> {
             Kind::Image(image) if image.kind == ImageKind::Combined && self.is_vulkan() => {
                 self.combined_sampler(ty, image, arguments, span)
             }
-            Kind::Image(_) if is_single && from == pair && self.is_bindless(ty) => self.reinterpret(first, ty),
+            Kind::Image(_)
+                if is_single && from.same_shape(pair) && from.scalar().is_integer() && self.is_bindless(ty) =>
+            {
+                self.reinterpret(first, ty)
+            }
             Kind::Numeric if is_single && ty == pair && from.as_image().is_some() && self.is_bindless(from) => {
                 self.reinterpret(first, ty)
             }
@@ -200,7 +204,8 @@ impl Checker<'_> {
             );
         }
         if let ExprKind::Variable(id) = self.program[arguments[0]].kind {
-            self.program[id].holds_depths |= image.shape.is_shadow() && self.program[id].first_use == arguments[0];
+            let is_compared = image.shape.is_shadow() || self.ty(arguments[1]) == Type::simple(Simple::ShadowSampler);
+            self.program[id].holds_depths |= is_compared && self.program[id].first_use == arguments[0];
         }
         let list = self.list(arguments);
         self.add(Expr {

@@ -4,7 +4,7 @@ use spirant_fold::ScalarType::{self, *};
 use spirant_syntax::Span;
 
 use super::Checker;
-use crate::builtins::Feature;
+use crate::builtins::{Feature, scalar_class};
 use crate::ir::*;
 
 /// How good a match is. Lower is better.
@@ -15,6 +15,8 @@ pub enum Rank {
     Conversion,
     /// A conversion to 64 bits, which loses to one that gives 32.
     Widening,
+    /// One that also changes the kind of number.
+    Reinterpreting,
 }
 
 impl Checker<'_> {
@@ -53,7 +55,8 @@ impl Checker<'_> {
         }
         Some(match (from, to) {
             (I8 | U8 | I16 | U16, I32) | (F32, F64) | (F16, F32) => Rank::Promotion,
-            _ if to.bits() == 64 => Rank::Widening,
+            _ if to.bits() == 64 && scalar_class(from) == scalar_class(to) => Rank::Widening,
+            _ if to.bits() == 64 => Rank::Reinterpreting,
             _ => Rank::Conversion,
         })
     }

@@ -95,6 +95,7 @@ impl Checker<'_> {
             (Class::Tensor, ScalarType::E5M2) => _ = self.require(Feature::TensorE5m2, span),
             _ => {}
         }
+        self.program.pragmas.storage_buffer |= class == Class::Tensor;
         self.program.pragmas.vulkan_memory_model |= matches!(class, Class::CoopMat | Class::CoopMatNv | Class::CoopVec);
         self.program.types.parametric(scalar, Parametric { class, component, arguments })
     }

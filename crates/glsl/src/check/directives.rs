@@ -78,6 +78,7 @@ impl Checker<'_> {
                 "use_storage_buffer" => pragmas.storage_buffer = true,
                 "use_vulkan_memory_model" => pragmas.vulkan_memory_model = true,
                 "use_replicated_composites" => pragmas.replicated_composites = true,
+                "promote_uint32_indices" => pragmas.widens_unsigned_indices = true,
                 "shader_64bit_indexing" => pragmas.wide_indexing = true,
                 "use_variable_pointers" if self.options.spirv_version >= Version::V1_3 => {
                     pragmas.variable_pointers = true

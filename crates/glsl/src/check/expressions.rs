@@ -229,6 +229,9 @@ impl Checker<'_> {
         self.check_whole_value(ty, "?:", span);
         self.require_arithmetic(ty, span);
         let [a, b] = [a, b].map(|result| self.convert(result, ty));
+        if ty.is_reference() && self.program[condition].is_constant() {
+            return self.rvalue(if self.program.integer(condition) == Some(0) { b } else { a });
+        }
         let mut expr = self.derived(ExprKind::Conditional(condition, a, b), ty, &[condition, a, b]);
         expr.value = self
             .program

@@ -86,6 +86,7 @@ impl Checker<'_> {
 
     fn function_body(&mut self, id: FuncId, body: ast::List<ast::StmtId>, span: Span, end: Span) {
         self.body = Body { function: Some(id), ..Body::default() };
+        let reported = self.diagnostics.len();
         let (statements, calls) = (self.program.statements.len() as u32, self.program.calls.len() as u32);
         self.scopes.enter();
         for parameter in self.program[id].parameters() {
@@ -98,7 +99,7 @@ impl Checker<'_> {
         self.statements(body, has_own_scope);
         self.scopes.leave();
         let Function { name, result, .. } = self.program[id];
-        if result != Type::VOID && !result.is_error() && !self.body.has_returned {
+        if result != Type::VOID && !result.is_error() && !self.body.has_returned && !self.has_failed_since(reported) {
             error!(self, span, "`{}` must return a `{}`", self.text(name), self.spell(result));
         }
         self.program.statements.push(Statement::Source(end));

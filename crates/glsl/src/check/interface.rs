@@ -4,7 +4,7 @@ use spirant_spirv::ImageFormat;
 use spirant_syntax::{Client, Span, Stage};
 
 use super::Checker;
-use crate::builtins::{Extension, Feature};
+use crate::builtins::{self, Extension, Feature, Limit};
 use crate::ir::*;
 
 impl Checker<'_> {
@@ -96,6 +96,16 @@ impl Checker<'_> {
         }
     }
 
+    /// An array with an element for each view, unless it has a size of its own.
+    pub(super) fn with_views(&mut self, ty: Type) -> Type {
+        match self.program.types.as_array(ty) {
+            Some((element, Size::Unsized)) => {
+                self.with_extent(element, builtins::Extent::Limit(Limit::MaxMeshViewCountNV))
+            }
+            _ => ty,
+        }
+    }
+
     fn has_varyings(&self, storage: Storage) -> bool {
         match self.stage() {
             Stage::Mesh => storage == Storage::Out,
@@ -181,7 +191,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn require_binding(&mut self, layout: &Layout, span: Span) {
-        let is_placed = layout.has(Key::Binding) || layout.has(Key::DescriptorHeap) || self.options.auto_bindings;
+        let is_placed = layout.has(Key::Binding)
+            || self.dialect.extensions.has(Extension::EXT_descriptor_heap)
+            || self.options.auto_bindings;
         if self.generates_code() && !is_placed {
             error!(self, span, "a resource needs `layout(binding = …)`, unless bindings are mapped automatically");
         }
@@ -218,6 +230,8 @@ impl Checker<'_> {
         }
         if variable.qualifiers.layout.has(Key::DescriptorHeap) {
             self.check_heap_variable(variable);
+        } else if variable.qualifiers.layout.has(Key::DescriptorStride) {
+            error!(self, span, "`descriptor_stride` needs `descriptor_heap`");
         }
         if let Some(item) =
             variable.qualifiers.layout.0.iter().find(|item| item.key.describes_shader() && item.key != Key::Blend)

@@ -169,6 +169,9 @@ impl Checker<'_> {
                     _ = self.require(Feature::AttributeLocation, span)
                 }
                 (Storage::In | Storage::Out, _) => _ = self.require(Feature::VaryingLocation, span),
+                (Storage::Uniform, _) if contents.has(Contents::COUNTER) => {
+                    error!(self, span, "an atomic counter cannot have a location")
+                }
                 (Storage::Uniform, _) => _ = self.require(Feature::UniformLocation, span),
                 _ => {}
             }

@@ -202,6 +202,10 @@ impl Checker<'_> {
         self.diagnostics.push(Diagnostic::error(span, message));
     }
 
+    fn has_failed_since(&self, reported: usize) -> bool {
+        self.diagnostics[reported..].iter().any(|it| it.severity == spirant_syntax::Severity::Error)
+    }
+
     /// Adds a place to the last diagnostic.
     #[cold]
     fn label(&mut self, span: Span, text: &str) {

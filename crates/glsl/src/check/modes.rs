@@ -119,8 +119,7 @@ impl Checker<'_> {
             && let Some(default) = self.built_in_constant(name).and_then(ExprId::present)
         {
             let id = self.specialization_variable(constant_id, default);
-            self.program[id].span = name.span;
-            self.program.globals.push(id);
+
             return self.scopes.bind(name.symbol, Binding::Variable(id));
         }
         let (flags, span) = (qualifiers.flags, name.span);

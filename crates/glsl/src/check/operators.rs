@@ -71,7 +71,9 @@ impl Checker<'_> {
 
     /// The same value, as something that cannot be assigned to.
     pub(super) fn rvalue(&mut self, value: ExprId) -> ExprId {
-        if self.program[value].constness != Constness::Runtime {
+        if self.program[value].constness != Constness::Runtime
+            || matches!(self.program[value].kind, ExprKind::Convert(_))
+        {
             return value;
         }
         let list = self.list(&[value]);
@@ -228,8 +230,8 @@ impl Checker<'_> {
         while let (ExprKind::Convert(inner), true) = (self.program[address].kind, self.ty(address).is_reference()) {
             address = inner;
         }
-        if self.ty(address) == ty && self.program[address].is_constant() {
-            return address;
+        if self.ty(address).is_scalar() && ty.is_scalar() && self.program[address].is_constant() {
+            return self.convert(address, ty);
         }
         let expr = self.derived(ExprKind::Convert(value), ty, &[value]);
         self.add(Expr { constness: Constness::Runtime, precision: Precision::None, ..expr })
@@ -249,6 +251,10 @@ impl Checker<'_> {
         if place == ExprId::NONE || operand == ExprId::NONE {
             return ExprId::NONE;
         }
+        if self.program[operand].precision == Precision::None {
+            self.narrow_conversion(operand, place);
+        }
+        let from = self.ty(operand);
         if let Some(op) = op {
             return self.update(op, place, operand, false, operator);
         }
@@ -260,12 +266,22 @@ impl Checker<'_> {
         if ty.is_aggregate() {
             self.require_arithmetic(ty, span);
         }
-        let (from, precision) = (self.ty(operand), self.program[place].precision);
+
         let Some(operand) = self.coerce(operand, ty, operator).present() else { return ExprId::NONE };
-        if from != ty && ty.is_numeric() {
-            self.program[operand].precision = precision;
+        if from != ty && !self.program[operand].precision.is_relaxed() {
+            self.narrow_conversion(operand, place);
         }
+        let precision = self.program[place].precision;
         self.add(Expr { has_effects: true, precision, ..Expr::new(ExprKind::Assign(place, operand), ty) })
+    }
+
+    /// A conversion need not be more precise than what it is stored in.
+    fn narrow_conversion(&mut self, value: ExprId, target: ExprId) {
+        if matches!(self.program[value].kind, ExprKind::Convert(_))
+            && self.program[value].constness == Constness::Runtime
+        {
+            self.program[value].precision = self.program[target].precision;
+        }
     }
 
     fn update(&mut self, op: BinaryOp, target: ExprId, operand: ExprId, gives_old: bool, span: Span) -> ExprId {

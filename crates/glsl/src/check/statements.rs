@@ -265,9 +265,9 @@ impl Checker<'_> {
             }
         }
         let version = self.dialect.version;
-        if let Some(span) = open_label
-            .filter(|_| if version.is_es() { version.number != 310 } else { !(440..460).contains(&version.number) })
-        {
+        if open_label.is_some_and(|_| {
+            if version.is_es() { version.number != 310 } else { !(440..460).contains(&version.number) }
+        }) {
             error!(self, span, "the last label of a `switch` needs a statement after it");
         }
         (self.body.switches, self.body.flow) = (self.body.switches - 1, self.body.flow - 1);

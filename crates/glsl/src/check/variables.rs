@@ -96,6 +96,12 @@ impl Checker<'_> {
             return None;
         }
         let initializer = declarator.initializer.map(|initializer| self.initializer(&mut variable, initializer));
+        if let Some((views, size)) =
+            self.program.types.as_array(variable.ty).filter(|_| variable.qualifiers.flags.has(Flags::PER_VIEW))
+        {
+            let views = self.with_views(views);
+            variable.ty = self.program.types.array(views, size);
+        }
         if variable.ty.is_array() {
             let is_sized_later = !self.is_es() && variable.qualifiers.storage != Storage::Const
                 || self.size_from_stage(&variable).is_some()

@@ -284,8 +284,9 @@ impl Generator<'_> {
     }
 
     pub(super) fn element_address(&mut self, call: &mut Call<'_>, array: usize, index: usize) -> Id {
+        // The shader must pick an element that is as aligned as the array.
         let index = call.values[index];
-        self.step_to_element(call.place(array), index, None);
+        self.step_to_element(call.place(array), index, Some(0));
         self.address(call.place(array))
     }
 

@@ -103,9 +103,10 @@ impl Generator<'_> {
                 self.mark(self.span);
                 self.terminate(Op::ReturnValue, &[value]);
             }
-            Statement::Discard => {
-                self.terminate(if self.version >= Version::V1_6 { Op::TerminateInvocation } else { Op::Kill }, &[])
+            Statement::Discard if self.version >= Version::V1_6 => {
+                self.statement(Statement::Instruction(Op::DemoteToHelperInvocation))
             }
+            Statement::Discard => self.terminate(Op::Kill, &[]),
             Statement::Instruction(op @ Op::DemoteToHelperInvocation) => {
                 self.needs.op(op);
                 self.body.begin(op);

@@ -121,13 +121,8 @@ impl Generator<'_> {
         self.out.names.name(id, definition.name.map_or("", |name| self.text(name)));
         if let Some(block) = &definition.block {
             let is_buffer_block = block.storage == Storage::Buffer && !self.has_storage_buffers();
-            for (key, decoration) in [(Key::Bank, Decoration::BankNV), (Key::MemberOffset, Decoration::MemberOffsetNV)]
-            {
-                block
-                    .layout
-                    .get(key)
-                    .into_iter()
-                    .for_each(|value| self.decorate(Target(id, None), decoration, Some(value)));
+            if let Some(bank) = block.layout.get(Key::Bank) {
+                self.decorate(Target(id, None), Decoration::BankNV, Some(bank));
             }
             self.decorate(
                 Target(id, None),

@@ -92,6 +92,10 @@ impl Generator<'_> {
         let Program { pragmas, extensions, modes, .. } = self.program;
         let is_tracing = self.needs.has_capability(Capability::RayTracingKHR)
             || self.interned.keys().any(|key| key[0] == u32::from(Op::TypeRayQueryKHR.0));
+        // A narrow type that nothing stores can only be declared for arithmetic.
+        let declared =
+            self.types.keys().filter(|key| key.0.is_scalar()).fold(0, |all, key| all | 1 << key.0.scalar() as u32);
+        self.arithmetic |= declared & !self.stored;
         let rows = [
             (self.arithmetic & Contents::INT8 != 0, Capability::Int8),
             (self.arithmetic & Contents::INT16 != 0, Capability::Int16),

@@ -229,6 +229,7 @@ impl Generator<'_> {
             ];
             for (part, decoration, _) in wanted.into_iter().filter(|it| it.2) {
                 let pointer = self.address(&mut places[part]);
+                self.needs.enumerant(decoration);
                 self.decorate_once(pointer, decoration);
             }
             let values: Ids = places.iter_mut().map(|place| self.load(place)).collect();

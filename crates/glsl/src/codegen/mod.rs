@@ -88,6 +88,8 @@ struct Generator<'a> {
     type_depth: u32,
     /// The narrow scalars that are computed with, as [`Contents`].
     arithmetic: u32,
+    /// Those that a storage capability has been declared for.
+    stored: u32,
     /// Decorations that must be given only once.
     decorated: FxHashSet<(Id, Decoration)>,
     bindings: Vec<Binding>,
@@ -157,6 +159,7 @@ impl<'a> Generator<'a> {
             forward: Vec::new(),
             type_depth: 0,
             arithmetic: 0,
+            stored: 0,
             decorated: FxHashSet::default(),
             bindings: vec![Binding::Unset; program.variables.len()],
             interface: Vec::with_capacity(program.globals.len()),

@@ -145,7 +145,14 @@ impl Generator<'_> {
         if let Some(position) = position.filter(|_| place.swizzle.is_some()) {
             return self.step_to_components(place, Swizzle { len: 1, components: [position as u8, 0, 0, 0] });
         }
+        let is_widened = expr.ty == Type::UINT
+            && place.ty.is_array()
+            && (self.program.pragmas.widens_unsigned_indices || position > Some(i32::MAX.into()));
+        let long = Type::of(spirant_fold::ScalarType::U64);
         let mut id = self.value(index);
+        if is_widened {
+            id = self.convert(id, expr.ty, long);
+        }
         // An index is read as signed, so a narrow unsigned one must be widened.
         if expr.ty.scalar().bits() < 32 {
             id = self.convert(id, expr.ty, if expr.ty.scalar().is_signed() { Type::INT } else { Type::UINT });

@@ -6,7 +6,7 @@ use spirant_syntax::Client;
 use super::Generator;
 use super::decorations::Target;
 use super::places::Place;
-use crate::builtins::{At, Intrinsic, VariableRow};
+use crate::builtins::{At, Extension, Intrinsic, VariableRow};
 use crate::ir::*;
 use crate::link;
 
@@ -36,7 +36,8 @@ impl Generator<'_> {
     pub(super) fn declare_interface(&mut self) {
         for &id in &self.program.globals {
             let variable = &self.program[id];
-            let is_built_in = variable.span == spirant_syntax::Span::NONE || variable.built_in.is_some();
+            let is_built_in = variable.span == spirant_syntax::Span::NONE
+                && variable.built_in.is_none_or(|row| row.built_in.is_some());
             match variable.qualifiers.storage {
                 Storage::Const => self.name_constant(variable),
                 Storage::None | Storage::Shared => {}
@@ -205,6 +206,9 @@ impl Generator<'_> {
         self.bindings[source.0 as usize] = Binding::Pointer { id, storage, ty, is_live: false };
         self.out.names.name(id, variable.name.map_or("", |name| self.text(name)));
         self.require_storage(storage, variable);
+        if let Some(block) = self.program.block_of(variable).filter(|_| qualifiers.layout.has(Key::BufferReference)) {
+            self.ty(Type::reference(block));
+        }
 
         let target = Target(id, None);
         match variable.built_in {
@@ -239,7 +243,9 @@ impl Generator<'_> {
     /// Only the instructions of `GL_NV_ray_tracing` find ray data by its location.
     fn locates_ray_data(&self, storage: Storage) -> bool {
         matches!(storage, Storage::TileImage | Storage::Intrinsic | Storage::None)
-            || !self.program.extensions.has(crate::builtins::Extension::EXT_ray_tracing)
+            || ![Extension::EXT_ray_tracing, Extension::NV_shader_invocation_reorder]
+                .iter()
+                .any(|&it| self.program.extensions.has(it))
     }
 
     fn decorate_volatile_built_in(&mut self, target: Target, variable: &Variable) {
@@ -320,7 +326,10 @@ impl Generator<'_> {
             _ => return self.note_arithmetic(ty),
         };
         let widths = [Contents::INT8, Contents::INT16 | Contents::FLOAT16];
-        widths.into_iter().zip(capabilities).filter(|it| contents.has(it.0)).for_each(|it| self.needs.capability(it.1));
+        for (width, capability) in widths.into_iter().zip(capabilities).filter(|it| contents.has(it.0)) {
+            self.needs.capability(capability);
+            self.stored |= width;
+        }
     }
 
     /// Runs last, because only the resources that reachable code uses get a binding automatically.

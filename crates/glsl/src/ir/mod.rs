@@ -141,6 +141,7 @@ pub struct Pragmas {
     pub variable_pointers: bool,
     pub replicated_composites: bool,
     pub wide_indexing: bool,
+    pub widens_unsigned_indices: bool,
     pub invariant_all: bool,
 }
 
