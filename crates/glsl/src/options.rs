@@ -67,6 +67,8 @@ pub struct Options {
     pub invert_y: bool,
     /// Makes `min`, `max` and `clamp` prefer the operand that is not NaN.
     pub nan_clamp: bool,
+    /// From SPIR-V 1.6 on, makes `discard` end the invocation where it would become a helper.
+    pub discard_terminates: bool,
     /// Lets a vector in a block lie anywhere that it does not straddle 16 bytes.
     pub hlsl_offsets: bool,
     /// Removes samplers, and makes each texture a combined image and sampler.
@@ -114,6 +116,7 @@ impl Default for Options {
             debug_info: DebugInfo::None,
             invert_y: false,
             nan_clamp: false,
+            discard_terminates: false,
             hlsl_offsets: false,
             combine_samplers: false,
             keep_uncalled: false,

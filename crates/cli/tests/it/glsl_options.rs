@@ -74,9 +74,16 @@ fn code_is_changed() {
         ("glslang -V --amb -g0 r.vert", &["!OpName"]),
         ("compile -finvert-y -DVALUE=2 value.vert", &["%int_0 %uint_1 ", "OpFNegate"]),
     ]);
+    let nested =
+        "#version 450\nstruct S { float a; vec3 b; };\nbuffer B { S s; float after; };\nvoid main() { discard; }";
+    sandbox.write("k.frag", nested).assert_modules(&[
+        ("glslang -V --amb --hlsl-offsets k.frag", &["%S 1 Offset 4", "%B 1 Offset 32"]),
+        ("glslang --target-env vulkan1.3 --amb k.frag", &["OpDemoteToHelperInvocation"]),
+        ("glslang --target-env vulkan1.3 --amb --discard-is-terminate k.frag", &["OpTerminateInvocation"]),
+    ]);
     let module = sandbox.module("compile -finvert-y emit.geom");
     assert!(module.find("OpFNegate").unwrap() < module.find("OpEmitVertex").unwrap());
-    let unchanged = "-C -t -r --enhanced-msgs --relax-set-binding-limits --fua --nsf";
+    let unchanged = "-C -t -r --enhanced-msgs --relax-set-binding-limits --nsf";
     assert_eq!(
         sandbox.module(&format!("glslang -V --amb {unchanged} r.vert")),
         sandbox.module("glslang -V --amb r.vert")

@@ -103,6 +103,9 @@ impl Generator<'_> {
                 self.mark(self.span);
                 self.terminate(Op::ReturnValue, &[value]);
             }
+            Statement::Discard if self.version >= Version::V1_6 && self.options.discard_terminates => {
+                self.terminate(Op::TerminateInvocation, &[])
+            }
             Statement::Discard if self.version >= Version::V1_6 => {
                 self.statement(Statement::Instruction(Op::DemoteToHelperInvocation))
             }

@@ -72,7 +72,7 @@ impl Measures {
                     return known;
                 }
                 let (mut end, mut align) = (0, if arrangement.rounds_to_vec4() { 16 } else { 1 });
-                for (offset, extent) in self.members(types, id, arrangement) {
+                for (offset, extent) in self.placed_members(types, id, arrangement, false) {
                     (end, align) = (offset.saturating_add(extent.size).max(end), extent.align.max(align));
                 }
                 let extent = Extent { size: if is_scalar { end } else { round_up(end, align) }, align, stride: 0 };
@@ -90,13 +90,23 @@ impl Measures {
         id: StructId,
         arrangement: Arrangement,
     ) -> impl Iterator<Item = (u64, Extent)> {
+        self.placed_members(types, id, arrangement, types.packs_vectors)
+    }
+
+    /// Packing vectors moves members but, as in glslang, leaves the size of their structure as it was.
+    fn placed_members(
+        &self,
+        types: &Types,
+        id: StructId,
+        arrangement: Arrangement,
+        packs_vectors: bool,
+    ) -> impl Iterator<Item = (u64, Extent)> {
         types[id].members.iter().scan(0, move |next: &mut u64, member| {
             let (extent, layout) =
                 (self.extent(types, member.ty, arrangement.of_member(member)), &member.qualifiers.layout);
             let align = extent.align.max(layout.get(Key::Align).map_or(1, u64::from));
             let straddles = |offset: u64| offset % 16 + extent.size > 16;
-            let is_packed =
-                types.packs_vectors && member.ty.is_vector() && extent.stride <= 4 && !layout.has(Key::Align);
+            let is_packed = packs_vectors && member.ty.is_vector() && extent.stride <= 4 && !layout.has(Key::Align);
             let start = layout.get(Key::Offset).map_or(*next, u64::from);
             let align = if is_packed && !straddles(round_up(start, extent.stride)) { extent.stride } else { align };
             let offset = round_up(start, align);

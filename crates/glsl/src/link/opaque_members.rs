@@ -1,7 +1,7 @@
 //! Under the relaxed rules, the samplers and images in a uniform structure become uniforms of their own.
 
 use rustc_hash::FxHashMap;
-use spirant_syntax::Session;
+use spirant_syntax::{Session, Span};
 
 use super::report;
 use crate::Options;
@@ -50,7 +50,10 @@ pub(super) fn split(session: &mut Session, program: &mut Program, options: &Opti
             let (name, qualifiers) =
                 (session.names.intern(name), Qualifiers { storage: Storage::Uniform, ..qualifiers });
             let variable = Variable { is_used: true, ..Variable::new(Some(name), ty, qualifiers, Scope::Global, span) };
-            program.add_global_at(program.globals.len(), variable).0
+            let is_later = |&other: &VarId| program[other].span.start > span.start && program[other].span != Span::NONE;
+            program
+                .add_global_at(program.globals.iter().position(is_later).unwrap_or(program.globals.len()), variable)
+                .0
         });
         program.exprs[id.0 as usize].kind = ExprKind::Variable(variable);
     }

@@ -305,6 +305,9 @@ pub const SYNTAX: Syntax<Arguments> = Syntax {
         Flag::switch("--nan-clamp", "Make min, max and clamp prefer numbers to NaN", |it| {
             it.compiler.options.nan_clamp = true;
         }),
+        Flag::switch("--discard-is-terminate", "From SPIR-V 1.6 on, make discard end the invocation", |it| {
+            it.compiler.options.discard_terminates = true;
+        }),
         Flag::switch("--ku, --keep-uncalled", "Keep the functions that nothing calls", |it| {
             it.compiler.options.keep_uncalled = true;
         }),
@@ -357,8 +360,7 @@ pub const SYNTAX: Syntax<Arguments> = Syntax {
         }),
         // What these ask for is always so, or concerns only HLSL, or relaxes errors that spirant keeps.
         Flag::switch(
-            "-C, -t, --enhanced-msgs, --relax-set-binding-limits, --reflect-strict-array-suffix, \
-            --discard-is-terminate, --fua, --flatten-uniform-array, --flatten-uniform-arrays, --nsf, \
+            "-C, -t, --enhanced-msgs, --relax-set-binding-limits, --reflect-strict-array-suffix, --nsf, \
             --no-storage-format, -r, --relaxed-errors",
             "",
             |_| {},
@@ -366,7 +368,7 @@ pub const SYNTAX: Syntax<Arguments> = Syntax {
         Flag::values("-i, -m, --dump-builtin-symbols", "", refuse_dump),
         Flag::values(
             "-fhlsl_functionality1, --hlsl-dx-position-w, --hlsl-dx9-compatible, --hlsl-enable-16bit-types, \
-            --hlsl-iomap, --hlsl-iomapper, --hlsl-iomapping",
+            --hlsl-iomap, --hlsl-iomapper, --hlsl-iomapping, --fua, --flatten-uniform-array, --flatten-uniform-arrays",
             "",
             refuse_hlsl_flag,
         ),
