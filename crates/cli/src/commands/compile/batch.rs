@@ -7,12 +7,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
 
-use indicatif::ProgressBar;
 use spirant::FileIncluder;
 use spirant::glsl::{Format, Severity};
 
 use super::arguments::{Encoding, Product};
 use super::job::{Finished, Job};
+use super::progress::Progress;
 use crate::error::Result;
 use crate::{files, terminal};
 
@@ -40,8 +40,8 @@ pub fn run<'a>(jobs: &[&'a Job], threads: Option<NonZeroUsize>) -> Result<Summar
 
 fn run_in_parallel<'a>(jobs: &[&'a Job], threads: Option<NonZeroUsize>, summary: &mut Summary<'a>) -> Result<()> {
     let threads = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    let (next, progress) = (AtomicUsize::new(0), ProgressBar::new(jobs.len() as u64));
-    let result = thread::scope(|scope| {
+    let (next, mut progress) = (AtomicUsize::new(0), Progress::new(jobs.len()));
+    thread::scope(|scope| {
         let (sender, receiver) = mpsc::channel();
         for sender in std::iter::repeat_n(sender, threads.min(jobs.len())) {
             let next = &next;
@@ -56,21 +56,18 @@ fn run_in_parallel<'a>(jobs: &[&'a Job], threads: Option<NonZeroUsize>, summary:
         }
         let mut early = BTreeMap::new();
         for (index, finished) in receiver {
-            progress.inc(1);
             early.insert(index, finished);
             while let Some(finished) = early.remove(&summary.includers.len()) {
                 let job = jobs[summary.includers.len()];
-                if finished.output.is_empty() && finished.diagnostics.reports.is_empty() {
-                    summary.add(job, finished)?;
-                } else {
-                    progress.suspend(|| summary.add(job, finished))?;
+                if !finished.output.is_empty() || !finished.diagnostics.reports.is_empty() {
+                    progress.clear();
                 }
+                summary.add(job, finished)?;
             }
+            progress.show(summary.includers.len() + early.len());
         }
         Ok(())
-    });
-    progress.finish_and_clear();
-    result
+    })
 }
 
 impl<'a> Summary<'a> {

@@ -3,6 +3,7 @@
 mod arguments;
 mod batch;
 mod job;
+mod progress;
 mod watch;
 
 use std::collections::BTreeMap;
