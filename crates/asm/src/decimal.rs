@@ -52,9 +52,11 @@ fn print((digits, exponent): Rounded, precision: i32, out: &mut Vec<u8>) {
     let is_scientific = !(-4..precision).contains(&exponent);
     let whole_digits = if is_scientific { 1 } else { exponent + 1 };
     let (whole, fraction) = digits.split_at(whole_digits.max(0) as usize);
-    out.extend_from_slice(if whole.is_empty() { b"0" } else { whole });
+    // The pieces are too short for a call to copy each.
+    let mut push = |bytes: &[u8]| bytes.iter().for_each(|&byte| out.push(byte));
+    push(if whole.is_empty() { b"0" } else { whole });
     if let Some(last) = fraction.iter().rposition(|&digit| digit != b'0') {
-        out.extend_from_slice(&b".000"[..=(-whole_digits).max(0) as usize]);
+        push(&b".000"[..=(-whole_digits).max(0) as usize]);
         out.extend_from_slice(&fraction[..=last]);
     }
     if is_scientific {

@@ -4,6 +4,7 @@ use std::io::Write;
 
 use spirant_spirv::{NumberKind, NumberType, string_word_count};
 
+use crate::decimal;
 use crate::float::FloatFormat;
 
 pub const UNSIGNED_WORD: NumberType = NumberType { kind: NumberKind::Unsigned, width: 32 };
@@ -99,6 +100,12 @@ pub fn append_string(words: &[u32], out: &mut Vec<u8>) {
 
 /// Appends a literal, or its words as immediates if its type has no text form.
 pub fn print(words: &[u32], ty: NumberType, out: &mut Vec<u8>) {
+    if let (FLOAT_WORD, &[word]) = (ty, words)
+        && f32::from_bits(word).is_normal()
+    {
+        out.extend((word >> 31 == 1).then_some(b'-'));
+        return decimal::print_single(f32::from_bits(word).abs(), out);
+    }
     let wide = |low: u32, high: u32| u64::from(high) << 32 | u64::from(low);
     match (ty.kind, words, float_format(ty)) {
         (NumberKind::Unsigned, &[word], _) => print_integer(word, out),

@@ -2,7 +2,9 @@
 
 use std::io::Write;
 
-use spirant_spirv::{Id, Instruction, Module, Op, Operand, OperandClass, OperandContext, ParseError};
+use spirant_spirv::{
+    Id, Instruction, Module, Op, Operand, OperandClass, OperandContext, ParseError, string_word_count,
+};
 
 use super::Names;
 use crate::literal::{self, FLOAT_WORD, print_word};
@@ -40,12 +42,12 @@ impl Printer<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pad(&mut self, count: usize) {
         let end = self.out.len() + count;
         // A copy of fixed size is one store, where one of any size is a call.
         self.out.extend_from_slice(&[b' '; 16]);
-        self.out.resize(end, b' ');
+        if count <= 16 { self.out.truncate(end) } else { self.out.resize(end, b' ') }
     }
 
     /// Prints an instruction without its line end. `nesting` spaces go before the opcode.
@@ -61,13 +63,12 @@ impl Printer<'_> {
         let (module, words) = (self.module, instruction.words());
         let spec = module.grammar().instruction(instruction.op().0);
         self.push(spec.map_or("", |spec| spec.name()));
-        let has_no_zero_id = words.iter().all(|&word| word != 0);
-        if spec.is_some_and(|spec| spec.takes_only_ids(words.len() - 1)) && has_no_zero_id {
+        if spec.is_some_and(|spec| spec.takes_only_ids(words.len() - 1)) && !words.contains(&0) {
             instruction.result_type().into_iter().for_each(|id| self.id(id));
             instruction.arguments().iter().for_each(|&word| self.id(Id(word)));
             return Ok(());
         }
-        if has_no_zero_id && self.frequent(instruction) {
+        if self.frequent(instruction) {
             return Ok(());
         }
         module.for_each_operand(instruction, |operand| self.operand(operand, words))
@@ -78,13 +79,12 @@ impl Printer<'_> {
     fn frequent(&mut self, instruction: Instruction<'_>) -> bool {
         let start = self.out.len();
         match (instruction.op(), instruction.words()) {
+            _ if instruction.result_id() == Some(Id(0)) => false,
             (Op::Load, &[_, first, _, second]) | (Op::Store, &[_, first, second]) => {
-                self.id(Id(first));
-                self.id(Id(second));
-                true
+                self.ids_and_words(&[first, second], &[])
             }
             (Op::Constant, &[_, ty, id, _])
-                if !self.color && self.module.number_type(Id(ty)).is_some_and(|ty| ty.word_count() == 1) =>
+                if !self.color && ty != 0 && self.module.number_type(Id(ty)).is_some_and(|ty| ty.word_count() == 1) =>
             {
                 self.id(Id(ty));
                 self.push(" ");
@@ -92,8 +92,30 @@ impl Printer<'_> {
                 self.out.truncate(if is_known { usize::MAX } else { start });
                 is_known
             }
+            _ if self.color => false,
+            (Op::Name, &[_, target, ref text @ ..]) if target != 0 && string_word_count(text) == Some(text.len()) => {
+                self.id(Id(target));
+                self.push(" ");
+                self.string(text);
+                true
+            }
+            (Op::CompositeExtract, &[_, ty, _, whole, ref indices @ ..]) => self.ids_and_words(&[ty, whole], indices),
+            (Op::VectorShuffle, &[_, ty, _, a, b, ref lanes @ ..]) => self.ids_and_words(&[ty, a, b], lanes),
             _ => false,
         }
+    }
+
+    #[inline]
+    fn ids_and_words(&mut self, ids: &[u32], words: &[u32]) -> bool {
+        if ids.contains(&0) {
+            return false;
+        }
+        ids.iter().for_each(|&id| self.id(Id(id)));
+        for &word in words {
+            self.push(" ");
+            print_word(word, &mut self.out);
+        }
+        true
     }
 
     /// Prints an instruction as its words, in a form that assembles again.
@@ -122,9 +144,13 @@ impl Printer<'_> {
 
     #[inline(always)]
     fn id(&mut self, id: Id) {
-        self.push(" ");
-        self.paint(YELLOW);
-        self.push("%");
+        if self.color {
+            self.push(" ");
+            self.push(YELLOW);
+            self.push("%");
+        } else {
+            self.push(" %");
+        }
         self.names.write(id, &mut self.out);
         self.paint(RESET);
     }

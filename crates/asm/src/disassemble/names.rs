@@ -14,6 +14,16 @@ use crate::literal::{self, print_word};
 /// An id with a longer name keeps its number. The name of a type holds those of its parts, so it could grow forever.
 const MAX_NAME: usize = 4096;
 
+/// What each byte becomes in a name.
+static IN_NAME: [u8; 256] = {
+    let (mut table, mut byte) = ([b'_'; 256], b'0');
+    while byte <= b'z' {
+        table[byte as usize] = if byte.is_ascii_alphanumeric() { byte } else { b'_' };
+        byte += 1;
+    }
+    table
+};
+
 /// A name in [`Names::text`]. An empty one is no name.
 #[derive(Clone, Copy, Default)]
 struct Span {
@@ -241,7 +251,7 @@ impl Namer<'_> {
         if self.name.len() > MAX_NAME || self.names.text.len() > u32::MAX as usize / 2 {
             return;
         }
-        self.name.iter_mut().for_each(|byte| *byte = if byte.is_ascii_alphanumeric() { *byte } else { b'_' });
+        self.name.iter_mut().for_each(|byte| *byte = IN_NAME[usize::from(*byte)]);
         if self.name.iter().all(u8::is_ascii_digit) {
             self.has_number_names = true;
             let owner = str::from_utf8(&self.name).ok().and_then(|digits| digits.parse().ok()).map(Id);

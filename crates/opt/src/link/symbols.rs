@@ -23,8 +23,11 @@ pub fn resolve(program: &mut Program, origins: &Origins, options: &LinkOptions) 
     };
     let candidates = program.globals.iter().copied().chain(program.functions.iter().map(|function| function.id));
     let mut symbols: Vec<Symbol> = candidates.filter_map(symbol).collect();
-    // An export wins over a weak definition, and otherwise the first one does.
-    symbols.sort_by_key(|it| (it.linkage == LinkageType::Import, it.linkage != LinkageType::Export, it.id));
+    // An export wins over a weak definition, a variable with an initializer over one without, and otherwise the first.
+    let is_blank = |id: Id| program[id].op == Op::Variable && program.arg_count(id) == 1;
+    symbols.sort_by_key(|it| {
+        (it.linkage == LinkageType::Import, it.linkage != LinkageType::Export, is_blank(it.id), it.id)
+    });
     let mut definitions: BTreeMap<&str, Id> = BTreeMap::new();
     let (mut has_imports, mut needs_casts) = (false, false);
     for Symbol { id, name, linkage } in &symbols {
@@ -73,8 +76,10 @@ pub fn resolve(program: &mut Program, origins: &Origins, options: &LinkOptions) 
         definitions.values().for_each(|&id| program.retain_decorations(id, |it| it != Decoration::LinkageAttributes));
         // A module without an entry point is only valid with the capability.
         let is_linked = !has_imports && program.declared(Op::EntryPoint).next().is_some();
-        let is_linkage =
-            |it: &Program, inst: Id| it[inst].op == Op::Capability && it.word(inst, 0) == Capability::Linkage.0;
+        let is_linkage = |it: &Program, inst: Id| match it[inst].op {
+            Op::Capability => it.word(inst, 0) == Capability::Linkage.0,
+            op => op == Op::Extension && it.string(inst, 0) == "SPV_KHR_linkonce_odr",
+        };
         program.retain(|it| &mut it.preamble, |program, inst| !(is_linked && is_linkage(program, inst)));
     }
     Ok(())

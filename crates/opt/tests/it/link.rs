@@ -119,3 +119,20 @@ fn cyclic_types_match_and_other_pointers_are_cast_on_request() {
     let cast = linked(&[&user, &other], LinkOptions { allow_pointer_mismatch: true, ..LinkOptions::default() });
     assert_eq!(count(&listing(&cast.unwrap()), "OpBitcast"), 1);
 }
+
+#[test]
+fn a_variable_that_both_modules_define_keeps_its_initializer() {
+    let with_variable = |text: String, initializer: &str| {
+        let variable =
+            format!("%private = OpTypePointer Private %uint %g = OpVariable %private Private {initializer} %type =");
+        text.replace("%glsl =", "OpExtension \"SPV_KHR_linkonce_odr\" %glsl =")
+            .replace("OpDecorate %index", "OpDecorate %g LinkageAttributes \"g\" LinkOnceODR OpDecorate %index")
+            .replace("%type =", &variable)
+    };
+    let texts = [with_variable(shader(), ""), with_variable(library(), "%zero")];
+    let text = listing(&linked(&[&texts[0], &texts[1]], LinkOptions::default()).unwrap());
+    assert!(
+        text.contains("Private %uint_0") && count(&text, "OpVariable") == 3 && !text.contains("linkonce"),
+        "{text}"
+    );
+}
