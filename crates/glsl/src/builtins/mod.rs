@@ -4,6 +4,8 @@ mod availability;
 mod hash;
 mod rows;
 mod signature;
+#[cfg(test)]
+mod tests;
 
 use std::marker::PhantomData;
 use std::ops::Deref;

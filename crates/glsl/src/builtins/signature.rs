@@ -148,6 +148,8 @@ pub enum Hook {
     CheckOnly,
     Dot,
     IntegerDot,
+    /// An instruction that takes only 32 bits.
+    FindBit,
     Componentwise,
     /// An instruction whose result is a structure of two.
     Pair,

@@ -50,7 +50,7 @@ impl Checker<'_> {
             (U32, I64) => false,
             _ => !self.is_es() && self.has_arithmetic(from) && (to == F64 || self.has_arithmetic(to)),
         };
-        if !is_enabled && !(self.has(Feature::ExplicitTypes) && self.has_arithmetic(from)) {
+        if !(is_enabled || self.has(Feature::ExplicitTypes) && self.has_arithmetic(from)) {
             return None;
         }
         Some(match (from, to) {

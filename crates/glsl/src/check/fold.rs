@@ -134,7 +134,7 @@ pub fn built_in(program: &Program, row: &FunctionRow, arguments: &[ExprId], resu
     let (scalar, count, to) = (ty.scalar(), result.size() as usize, result.scalar());
     let one = |value: Option<u64>| value.map(|value| smallvec![value]);
     match (row.hook, row.set, row.op(scalar), &values[..]) {
-        (Hook::None, Set::Glsl, code, _) => {
+        (Hook::None | Hook::FindBit, Set::Glsl, code, _) => {
             extended(Glsl(code.0.into()), ty, program[*arguments.last()?].ty, count, &values)
         }
         (Hook::Dot, _, _, [a, b]) => one(fold::dot(scalar, a, b)),

@@ -34,7 +34,7 @@ impl Checker<'_> {
         let any = |meaning| if let Meaning::Layout(row) = meaning { Some(row) } else { None };
         let fitting = self.best_row(rows, |meaning| any(meaning).filter(|row| row.storages >> storage as u32 & 1 != 0));
         let Some((entry, row, _)) = fitting.filter(|it| it.2.is_open()).or_else(|| self.best_row(rows, any)) else {
-            return self.unknown(span, "layout qualifier", &text.to_owned(), Namespace::Layouts);
+            return self.unknown(span, "layout qualifier", item.name.symbol, Namespace::Layouts);
         };
         let is_ignored =
             row.key == Key::Packing && row.value >= Some(Packing::Shared as u32) && self.dialect.is_relaxed;
@@ -46,7 +46,10 @@ impl Checker<'_> {
             (Some(value), None) => value,
             (None, Some(value)) if row.key == Key::HeapOffset => self.heap_offset(value),
             (None, Some(value)) => {
-                let Some(value) = self.layout_value(value, name) else { return };
+                let Some(value) = self.layout_value(value, name) else {
+                    // What needs one of these must not be reported as lacking it.
+                    return layout.set(row.key, 1);
+                };
                 self.check_layout_value(row.key, name, value, span);
                 value
             }

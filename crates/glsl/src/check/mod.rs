@@ -52,8 +52,10 @@ use smallvec::SmallVec;
 use spirant_syntax::ast::{self, Ast, DeclKind};
 use spirant_syntax::{Client, Diagnostic, Interner, Preprocessed, Session, Span, Stage, Symbol};
 
+#[cfg(test)]
+pub use self::builtin_calls::Instance;
 use self::functions::Body;
-use self::scope::{Binding, Scopes};
+use self::scope::Scopes;
 use crate::Options;
 use crate::builtins::{At, BlockRow, Dialect, ExtensionSet, Feature, Gate, Limit, Verdict};
 use crate::ir::{Expr, ExprId, FuncId, Layout, List, Program, Storage, StructId, Type, VarId};
@@ -191,9 +193,7 @@ impl Checker<'_> {
             DeclKind::Precision { precision, ty } => self.default_precision(precision, ty),
             DeclKind::Empty if self.dialect.version.at_least(460, 0) => {}
             DeclKind::Empty => error!(self, span, "a lone `;` at global scope needs GLSL 460"),
-            DeclKind::Error(names) => {
-                self.ast[names].iter().for_each(|name| self.scopes.bind(name.symbol, Binding::Poison))
-            }
+            DeclKind::Error(names) => self.ast[names].iter().for_each(|name| self.poison(name.symbol)),
         }
     }
 

@@ -213,15 +213,20 @@ impl Checker<'_> {
             this.settle_with(expr, false, |program| fold::binary(program, op, left, right, long))
         };
         if !is_offset {
-            let [left, right] = [left, right].map(|it| self.reinterpret(it, long));
+            let [left, right] = [left, right].map(|it| self.address_of(it));
             let bytes = operate(self, op, left, right);
             return operate(self, BinaryOp::Divide, bytes, size);
         }
-        let (address, count) = (self.reinterpret(reference, long), self.convert(other, long));
+        let (address, count) = (self.address_of(reference), self.convert(other, long));
         let bytes = operate(self, BinaryOp::Multiply, count, size);
         let moved =
             if reference == left { operate(self, op, address, bytes) } else { operate(self, op, bytes, address) };
         self.reinterpret(moved, ty)
+    }
+
+    fn address_of(&mut self, reference: ExprId) -> ExprId {
+        let address = self.reinterpret(reference, Type::of(ScalarType::U64));
+        self.convert_scalars(address, ScalarType::I64)
     }
 
     /// Converts to or from a buffer reference or an acceleration structure.
@@ -300,6 +305,9 @@ impl Checker<'_> {
                 self.spell(self.ty(value)),
                 self.spell(ty)
             );
+        }
+        if matches!(self.program[operand].kind, ExprKind::Convert(_)) {
+            self.program[value].precision = precision;
         }
         self.add(Expr { has_effects: true, precision, ..Expr::new(ExprKind::Update { target, value, gives_old }, ty) })
     }

@@ -99,7 +99,7 @@ impl Checker<'_> {
         } else if let Some((_, group)) = groups.iter().find(|group| flags.has(group.0) && result.flags.has(group.0)) {
             error!(self, name.span, "more than one {group} qualifier");
         } else if flags == Flags::SUBROUTINE {
-            error!(self, name.span, "subroutines are not supported");
+            return error!(self, name.span, "subroutines are not supported");
         }
         result.flags = result.flags.with(flags);
     }

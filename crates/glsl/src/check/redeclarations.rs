@@ -55,7 +55,10 @@ impl Checker<'_> {
             let keys = [Key::OriginUpperLeft, Key::PixelCenterInteger];
             if old.is_used && !old.is_redeclared {
                 error!(self, name.span, "`{}` cannot be redeclared after it is used", self.text(name.symbol));
-            } else if old.is_redeclared && keys.iter().any(|&key| layout.has(key) != self.program.modes.has(key)) {
+            } else if old.is_redeclared
+                && row.built_in == Some(BuiltIn::FragCoord)
+                && keys.iter().any(|&key| layout.has(key) != self.program.modes.has(key))
+            {
                 error!(self, name.span, "every redeclaration of `gl_FragCoord` must have the same layout");
             }
         }

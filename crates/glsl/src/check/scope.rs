@@ -123,6 +123,13 @@ impl Checker<'_> {
         best
     }
 
+    /// Silences the uses of a name whose declaration could not be parsed.
+    pub(super) fn poison(&mut self, symbol: Symbol) {
+        if !self.predefined(symbol).iter().any(|row| row.meaning.is_keyword() && self.dialect.allows(row.gate)) {
+            self.scopes.bind(symbol, Binding::Poison);
+        }
+    }
+
     /// Reports a name that is a keyword here.
     pub(super) fn check_not_keyword(&mut self, name: Name) -> bool {
         let rows = self.predefined(name.symbol);
@@ -134,20 +141,21 @@ impl Checker<'_> {
         false
     }
 
-    /// Checks that a shader may use a name for something of its own.
-    pub(super) fn check_name(&mut self, name: Name) {
+    /// Checks that a shader may use a name for something of its own, and says whether it can be bound at all.
+    pub(super) fn check_name(&mut self, name: Name) -> bool {
         let text = self.text(name.symbol);
         if text.starts_with("gl_") && !self.dialect.extensions.has(Extension::EXT_spirv_intrinsics) {
             error!(self, name.span, "`{text}` is reserved, like every name that starts with `gl_`");
         } else if self.dialect.version == spirant_syntax::Version::ES_100 && text.contains("__") {
             error!(self, name.span, "`{text}` is reserved in ESSL 100, like every name that contains `__`");
-        } else {
-            self.check_not_keyword(name);
         }
+        self.check_not_keyword(name)
     }
 
     pub(super) fn declare(&mut self, name: Name, binding: Binding) {
-        self.check_name(name);
+        if !self.check_name(name) {
+            return;
+        }
         match self.scopes.get_own(name.symbol) {
             None | Some(Binding::Poison) => {}
             Some(earlier) => return self.redefinition(name, earlier),
@@ -185,8 +193,8 @@ impl Checker<'_> {
     }
 
     #[cold]
-    pub(super) fn unknown(&mut self, span: Span, what: &str, name: &str, namespace: Namespace) {
-        error!(self, span, "unknown {what} `{name}`");
-        self.suggest(nearest(name, namespace.entries().map(|entry| entry.name.get())).map(String::from));
+    pub(super) fn unknown(&mut self, span: Span, what: &str, name: Symbol, namespace: Namespace) {
+        error!(self, span, "unknown {what} `{}`", self.text(name));
+        self.suggest(nearest(self.text(name), namespace.entries().map(|entry| entry.name.get())).map(String::from));
     }
 }

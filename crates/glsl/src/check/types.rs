@@ -253,7 +253,7 @@ impl Checker<'_> {
         let Some(Meaning::Qualifier(Word::Precision(precision))) =
             self.predefined(word.symbol).first().map(|row| row.meaning)
         else {
-            return error!(self, word.span, "expected `lowp`, `mediump` or `highp`");
+            return;
         };
         if let Some(ty) = self.precision_class(ty).filter(|&class| class == ty || ty.as_image().is_some()) {
             self.check_counter_precision(ty, precision, span);

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use spirant_fold::ScalarType;
 use spirant_spirv::{
     AMD_gcn_shader, AMD_shader_ballot, AMD_shader_explicit_vertex_parameter, AMD_shader_trinary_minmax, Capability,
-    Decoration, Encode, GLSLstd450, Id, Literal, Op, PackedVectorFormat,
+    Decoration, Encode, GLSLstd450, Id, Literal, Op,
 };
 
 use super::places::Place;
@@ -93,7 +93,11 @@ impl Generator<'_> {
         match row.hook {
             Hook::None | Hook::CheckOnly => self.templated(call),
             Hook::Dot => {
-                if first.scalar() == ScalarType::BF16 {
+                if first == Type::of(ScalarType::BF16) {
+                    let [a, b] = [0, 1].map(|index| self.convert(call.values[index], first, Type::FLOAT));
+                    let product = self.typed(Op::FMul, Type::FLOAT, &[a, b]);
+                    return self.convert(product, Type::FLOAT, first);
+                } else if first.scalar() == ScalarType::BF16 {
                     self.needs.capability(Capability::BFloat16DotProductKHR);
                 }
                 self.typed(if first.is_scalar() { Op::FMul } else { Op::Dot }, ty, &call.values)
@@ -101,6 +105,7 @@ impl Generator<'_> {
             Hook::Componentwise => {
                 self.componentwise(row.op(ty.scalar()), ty, &[(call.values[0], ty), (call.values[1], ty)])
             }
+            Hook::FindBit => self.find_bit(call),
             Hook::IntegerDot => self.integer_dot(call),
             Hook::Pair => self.pair(call),
             Hook::Ballot => {
@@ -211,6 +216,14 @@ impl Generator<'_> {
             first.scalar() == ScalarType::F16 && self.program.extensions.has(Extension::AMD_gpu_shader_half_float);
         if is_amd_half && (is_derivative || row.parameters.get()[0].mode == Mode::Interpolant) {
             self.needs.extension("SPV_AMD_gpu_shader_half_float");
+        } else if first.scalar() != ScalarType::F32
+            && row.set == Set::Glsl
+            && row.parameters.get()[0].mode == Mode::Interpolant
+        {
+            self.fail(
+                self.span,
+                "only 32-bit floats can be interpolated, and 16-bit ones with GL_AMD_gpu_shader_half_float".into(),
+            );
         } else if is_derivative && first.scalar() != ScalarType::F32 {
             let single = ty.with_scalar(ScalarType::F32);
             let (value, type_id) = (self.convert(call.values[0], ty, single), self.ty(single));
@@ -306,27 +319,5 @@ impl Generator<'_> {
             self.store_result(call, inputs + 1, low, first);
         }
         low
-    }
-
-    fn integer_dot(&mut self, call: &mut Call<'_>) -> Id {
-        let (a, b, saturates) =
-            (self.argument_type(call, 0), self.argument_type(call, 1), usize::from(call.values.len() == 3));
-        let ops = match (a.scalar().is_signed(), b.scalar().is_signed()) {
-            (true, true) => [Op::SDot, Op::SDotAccSat],
-            (false, false) => [Op::UDot, Op::UDotAccSat],
-            _ => [Op::SUDot, Op::SUDotAccSat],
-        };
-        if !a.scalar().is_signed() && b.scalar().is_signed() {
-            call.values.swap(0, 1);
-        }
-        self.needs.capability(Capability::DotProduct);
-        self.needs.capability(match a {
-            _ if a.is_scalar() => Capability::DotProductInput4x8BitPacked,
-            _ if a.scalar().bits() == 8 && a.rows() == 4 => Capability::DotProductInput4x8Bit,
-            _ => Capability::DotProductInputAll,
-        });
-        let (ty, format) =
-            (self.ty(call.ty), a.is_scalar().then_some(Literal(PackedVectorFormat::PackedVectorFormat4x8Bit.0)));
-        self.emit_with(ops[saturates], ty, &call.values, format.as_slice())
     }
 }

@@ -14,6 +14,7 @@ mod expressions;
 mod functions;
 mod heap;
 mod images;
+mod integers;
 mod memory;
 mod messages;
 mod operators;

@@ -1,0 +1,142 @@
+//! Tests that are generated from the tables, so that a new row is tested without further work.
+
+mod extensions;
+mod overloads;
+
+use spirant_spirv::{TargetEnv, Version as SpirvVersion};
+use spirant_syntax::{Client, Format, NoIncludes, Source, Stage};
+
+use super::*;
+use crate::{Options, Unit, compile};
+
+/// A stage, version and target in which a gate is open.
+struct Setting {
+    stage: Stage,
+    version: String,
+    client: Client,
+    extensions: Vec<&'static str>,
+}
+
+/// What the types and the narrower rules of any row may need.
+const HELPERS: &str = "EXT_shader_explicit_arithmetic_types EXT_bfloat16 EXT_float_e4m3 EXT_float_e5m2 EXT_float_e2m1 \
+    EXT_float_e2m3 EXT_float_e3m2 EXT_float_ue8m0 EXT_float_mxint8 EXT_long_vector EXT_shader_image_int64 \
+    AMD_gpu_shader_half_float_fetch EXT_samplerless_texture_functions EXT_shader_atomic_int64 EXT_shader_atomic_float \
+    EXT_shader_atomic_float2 EXT_shader_subgroup_extended_types_int8 EXT_shader_subgroup_extended_types_int16 \
+    EXT_shader_subgroup_extended_types_int64 EXT_shader_subgroup_extended_types_float16 EXT_ray_query \
+    AMD_gpu_shader_half_float EXT_shader_invocation_reorder NV_shader_invocation_reorder";
+
+impl Setting {
+    fn of(gate: Gate) -> Self {
+        let availability = gate.get();
+        let preferred = [Stage::Fragment, Stage::Compute, Stage::ClosestHit].into_iter().chain(Stage::all());
+        let stage = preferred.into_iter().find(|&stage| availability.stages >> stage as u16 & 1 != 0).expect("a stage");
+        let extension = availability.extensions.get().first();
+        let is_desktop = availability.from[0] != u16::MAX
+            || availability.extended[0] != u16::MAX
+                && extension.is_some_and(|it| it.row().gate.get().from[0] != u16::MAX);
+        let client = match availability.conditions {
+            conditions
+                if conditions & Availability::NOSPIRV != 0 || !is_desktop || availability.until[0] != u16::MAX =>
+            {
+                Client::None
+            }
+            conditions if conditions & Availability::NOVULKAN != 0 => Client::OpenGl,
+            _ => Client::Vulkan,
+        };
+        let version = match (is_desktop, client) {
+            (true, Client::None) => "460 compatibility",
+            (true, _) => "460",
+            (false, _) if availability.conditions & Availability::NOSPIRV != 0 => "100",
+            (false, _) => "320 es",
+        };
+        let mut extensions = Vec::from_iter(extension.map(|it| it.name()));
+        let is_vendor = extensions.iter().any(|&name| name == "GL_NV_mesh_shader" || name == "GL_NV_ray_tracing");
+        match stage {
+            _ if is_vendor => {}
+            Stage::Task | Stage::Mesh => extensions.push("GL_EXT_mesh_shader"),
+            stage if stage > Stage::Compute => extensions.push("GL_EXT_ray_tracing"),
+            _ => {}
+        }
+        Self { stage, version: version.into(), client, extensions }
+    }
+
+    /// Compiles a shader, and validates its module. Gives the messages if either fails.
+    fn check(&self, globals: &str, body: &str) -> Result<(), String> {
+        let layouts = match self.stage {
+            Stage::Geometry => "layout(points) in; layout(points, max_vertices = 1) out;",
+            Stage::TessControl => "layout(vertices = 3) out;",
+            Stage::TessEvaluation => "layout(triangles) in;",
+            Stage::Mesh => "layout(local_size_x = 1) in; layout(triangles, max_vertices = 3, max_primitives = 1) out;",
+            Stage::Compute | Stage::Task => "layout(local_size_x = 1) in;",
+            _ if self.version != "100" && !self.version.ends_with("es") => "",
+            _ => "precision highp float;",
+        };
+        let extensions: String = self.extensions.iter().map(|name| format!("#extension {name} : require\n")).collect();
+        let text = format!("#version {}\n{extensions}{layouts}\n{globals}\nvoid main() {{\n{body}\n}}\n", self.version);
+        let spirv_version = if self.client == Client::OpenGl { SpirvVersion::V1_0 } else { SpirvVersion::V1_5 };
+        let options = Options {
+            client: self.client,
+            spirv_version,
+            auto_bindings: true,
+            auto_locations: true,
+            ..Options::default()
+        };
+        let unit = Unit { source: Source::new("test", text.as_str()), stage: Some(self.stage), default_stage: None };
+        let outcome = compile(vec![unit], &options, &mut NoIncludes);
+        if let Some(report) = outcome.reports.first() {
+            return Err(format!(
+                "{}{}",
+                report.render(Format::Short),
+                report.place.as_ref().map_or("", |place| &place.text)
+            ));
+        }
+        // Vulkan forbids some of what vendors define, so the modules are held to the universal rules.
+        let environment = TargetEnv::universal(spirv_version);
+        let validator = spirant_val::Options::new(environment).with_optional_features();
+        outcome
+            .modules
+            .iter()
+            .try_for_each(|module| spirant_val::validate(&module.words, &validator).map_err(|error| error.to_string()))
+    }
+
+    fn with_helpers(mut self) -> Self {
+        if self.client == Client::Vulkan {
+            let helpers = HELPERS.split(' ');
+            self.extensions
+                .extend(helpers.map(|name| Extension::find(&format!("GL_{name}")).expect("an extension").name()));
+        }
+        self
+    }
+}
+
+fn assert_no_faults(faults: &[String]) {
+    assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults[..faults.len().min(40)].join("\n"));
+}
+
+#[test]
+fn every_variable_and_constant_can_be_read() {
+    let mut faults = Vec::new();
+    for (entry, row) in
+        Namespace::Names.entries().flat_map(|entry| entry.rows.get().iter().map(move |row| (entry, row)))
+    {
+        let (name, mut setting) = (entry.name.get(), Setting::of(row.gate));
+        let is_array = match row.meaning {
+            Meaning::Variable(variable) => variable.ty.extent != Extent::None,
+            Meaning::Member(variable) if !variable.arrayed_only && !variable.outputs_only => {
+                let allowed = |stage: &Stage| row.gate.get().stages >> *stage as u16 & 1 != 0;
+                setting.stage = [Stage::Vertex, Stage::Geometry].into_iter().find(allowed).expect("a stage");
+                variable.ty.extent != Extent::None
+            }
+            Meaning::Constant(_) | Meaning::Special(_) => false,
+            _ => continue,
+        };
+        let value = format!("{name}{}", if is_array { "[0]" } else { "" });
+        faults.extend(
+            setting
+                .check("", &format!("bool same = {value} == {value};"))
+                .err()
+                .map(|fault| format!("{name}: {fault}")),
+        );
+    }
+    assert_no_faults(&faults);
+}

@@ -1,0 +1,75 @@
+=== vert link 460
+void helper() {} //~
+=== vert link 460
+void missing();
+void main() { missing(); } //~
+=== vert link 460
+void ping();
+void pong() { ping(); } //~
+void ping() { pong(); }
+void main() {}
+=== geom link 460
+layout(points) in; layout(points) out;
+void main() {} //~
+=== frag link 460 EXT_post_depth_coverage
+layout(post_depth_coverage) in;
+void main() {} //~
+=== rchit vulkan1.2 460 EXT_ray_tracing
+layout(location = 0) rayPayloadInEXT float first;
+layout(location = 1) rayPayloadInEXT float second; //~
+layout(shaderRecordEXT) buffer One { int a; };
+layout(shaderRecordEXT) buffer Two { int b; }; //~
+void main() { first = second; }
+=== comp vulkan1.2 460 EXT_shared_memory_block
+shared Block { int a; };
+shared int plain; //~
+void main() {}
+=== frag link 130
+out vec4 own;
+void main() { own = gl_FragColor = vec4(0); }
+=== frag link 300es
+out lowp vec4 first; //~
+layout(location = 1) out lowp vec4 second;
+void main() {}
+=== vert link 130
+void main() { gl_ClipVertex = vec4(0); gl_ClipDistance[0] = 0.0; }
+=== vert link 460
+void main() { gl_ClipDistance[4] = gl_CullDistance[4] = 0.0; }
+=== vert link 460
+layout(xfb_offset = 0) out vec4 first;
+layout(xfb_offset = 4) out float second; //~
+layout(xfb_buffer = 1, xfb_stride = 4, xfb_offset = 0) out vec4 wide;
+void main() {} //~
+=== vert link 460
+uniform float gain; uniform float start = 1.0; layout(binding = 0) uniform sampler2D tex; flat out int id; uniform int kind;
+uniform Named { int a; } named;
+void main() {}
++++ vert
+uniform int gain; //~
+uniform float start = 2.0; //~
+layout(binding = 1) uniform sampler2D tex; //~
+out int id; //~
+in int kind; //~
+uniform Named { int a; }; //~
+void main() {} //~
+=== vert link 460
+void main() {}
++++ vert
+#version 300 es //~
+=== vert link 410
+uniform float gain;
+out vec3 normal; layout(location = 1) out float depth; flat out float shade;
+void main() {}
++++ frag
+uniform int gain; //~
+in vec4 normal; //~
+layout(location = 2) in float depth; //~
+in float shade; //~
+in float absent; //~
+void main() { absent; }
+=== vert link 300es
+uniform highp float gain;
+void main() { gain; }
++++ frag
+uniform lowp float gain; //~
+void main() { gain; }

@@ -1,0 +1,71 @@
+//! Valid shaders and their modules. The first line of each file in `tests/shaders` names its target.
+
+use spirant_asm::{DisassembleOptions, disassemble};
+use spirant_spirv::{Grammar, Module};
+use spirant_syntax::{Format, Stage};
+
+use crate::run;
+
+fn disassembly(files: &[(Stage, &str)], target: &str) -> String {
+    let outcome = run(files, target);
+    let messages: String = outcome.reports.iter().map(|report| report.render(Format::Short)).collect();
+    assert_eq!(messages, "");
+    let module = Module::parse(&outcome.modules[0].words[..], Grammar::builtin()).unwrap();
+    let text = String::from_utf8(disassemble(&module, &DisassembleOptions::default()).unwrap()).unwrap();
+    text.lines().map(|line| format!("{}\n", line.trim_start())).collect()
+}
+
+#[test]
+fn each_shader_gives_its_module() {
+    insta::glob!("..", "shaders/*.*", |path| {
+        let (text, stage) =
+            (std::fs::read_to_string(path).unwrap(), Stage::from_file_name(path.to_str().unwrap()).unwrap());
+        let target = text.lines().next().unwrap().trim_start_matches("// ");
+        insta::assert_snapshot!(disassembly(&[(stage, &text)], target));
+    });
+}
+
+#[test]
+fn two_files_of_a_stage_become_one_module() {
+    let shared = "#version 450\nstruct Light { vec3 color; };\nlayout(binding = 0) uniform Scene { Light light; };\nlayout(location = 0) out vec4 color;\n";
+    let first = format!("{shared}vec3 shade(Light light); void main() {{ color.rgb = shade(light); }}");
+    let second = format!("{shared}vec3 shade(Light light) {{ color.a = 1.0; return light.color; }}");
+    let text = disassembly(&[(Stage::Fragment, &first), (Stage::Fragment, &second)], "vulkan1.0");
+    let count = |pattern: &str| text.matches(pattern).count();
+    assert_eq!([count("= OpFunction "), count("Binding 0"), count("Location 0")], [2, 1, 1], "{text}");
+}
+
+/// The value of a constant expression, as the disassembler prints it.
+fn folded(ty: &str, expression: &str) -> String {
+    let source = format!("#version 460\nlayout(constant_id = 0) const {ty} value = {expression}; void main() {{}}");
+    let text = disassembly(&[(Stage::Compute, &source)], "vulkan1.0");
+    text.lines().find(|line| line.starts_with("%value = ")).unwrap().rsplit(' ').next().unwrap().into()
+}
+
+#[test]
+fn constant_expressions_have_their_values() {
+    let cases = [
+        ("int", "7 / -2 + (1 << 4) - (~0)", "14"),
+        ("uint", "0u - 1u >> 28", "15"),
+        ("int", "int[](1, 2, 3)[ivec2(0, 2).y] * vec3(1).length()", "9"),
+        ("float", "(mat2(1, 2, 3, 4) * vec2(1, 10)).y", "42"),
+        ("float", "mat3(mat2(5))[2][2] + determinant(mat2(2))", "5"),
+        ("float", "16777216.0 + 1.0 - 16777216.0", "0"),
+        ("double", "0.1", "0.10000000149011612"),
+        ("uint", "packUnorm4x8(vec4(1, 0, 0, 0)) + bitfieldExtract(0xF0u, 4, 2)", "258"),
+        ("int", "vec2(1, 2) == vec2(1, 2) ? ivec4(mat2(1.5, 2.5, 3.5, 4.5)).z : -1", "3"),
+    ];
+    for (ty, expression, value) in cases {
+        assert_eq!(folded(ty, expression), value, "{expression}");
+    }
+}
+
+#[test]
+fn long_chains_need_little_stack() {
+    let sum = vec!["x"; 20_000].join(" + ");
+    let arms: String = (0..1500).map(|index| format!("if (x == {index}.0) x = 1.0; else ")).collect();
+    let source =
+        format!("#version 450\nlayout(location = 0) out float x; void main() {{ x = {sum}; {arms} x = 2.0; }}");
+    let compile = move || run(&[(Stage::Fragment, &source)], "vulkan1.0").modules.len();
+    assert_eq!(std::thread::Builder::new().stack_size(512 << 10).spawn(compile).unwrap().join().unwrap(), 1);
+}
