@@ -22,20 +22,42 @@ use crate::builtins::{Extension, LimitRow, Pooled};
 use crate::check::Linkage;
 use crate::ir::Program;
 
+/// A step of a compilation. The first three run once for each file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Preprocess,
+    Parse,
+    Check,
+    Link,
+    Generate,
+}
+
 /// Checks the units, links those of each stage, and generates a module for each stage.
 pub fn compile(units: Vec<Unit>, options: &Options, includer: &mut dyn Includer) -> Outcome {
+    compile_in_phases(units, options, includer, &mut |_| {})
+}
+
+/// Like [`compile`], and calls `finished` as each phase ends, so that a caller can time them.
+pub fn compile_in_phases(
+    units: Vec<Unit>,
+    options: &Options,
+    includer: &mut dyn Includer,
+    finished: &mut dyn FnMut(Phase),
+) -> Outcome {
     let mut session = Session::default();
     let links = options.link || options.client != Client::None;
     // Each with the end of its last file.
     let mut stages: Vec<(Program, Linkage, Span)> = Vec::new();
     for unit in units {
         let file = run_preprocessor(&mut session, unit, options, includer);
+        finished(Phase::Preprocess);
         let Some(stage) = file.stage else {
             let message = "the stage is not known: name it by the file's extension, a flag or `#pragma shader_stage`";
             session.diagnostics.push(Diagnostic::error(file.version_span, message));
             continue;
         };
         let Some(declarations) = session.parse(&file) else { continue };
+        finished(Phase::Parse);
         let known = stages.iter().position(|it| it.0.stage == stage).filter(|_| links);
         let index = known.unwrap_or_else(|| {
             stages.push((Program::new(stage, file.version), Linkage::default(), Span::NONE));
@@ -48,6 +70,7 @@ pub fn compile(units: Vec<Unit>, options: &Options, includer: &mut dyn Includer)
         program.version.number = program.version.number.max(file.version.number);
         *end = file.tokens.last_token();
         check::check_file(&mut session, &file, declarations, options, program, linkage);
+        finished(Phase::Check);
     }
     stages.sort_by_key(|it| it.0.stage);
     let files_compiled = !session.has_errors();
@@ -62,6 +85,7 @@ pub fn compile(units: Vec<Unit>, options: &Options, includer: &mut dyn Includer)
         reflection =
             link::arrange(&mut session, &mut stages.iter_mut().map(|it| &mut it.0).collect::<Vec<_>>(), options);
     }
+    finished(Phase::Link);
     let mut modules = Vec::new();
     if options.client != Client::None && !session.has_errors() {
         for (program, _, end) in &mut stages {
@@ -73,6 +97,7 @@ pub fn compile(units: Vec<Unit>, options: &Options, includer: &mut dyn Includer)
             }
         }
     }
+    finished(Phase::Generate);
     if session.has_errors() {
         modules.clear();
     }
