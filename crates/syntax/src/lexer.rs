@@ -204,7 +204,7 @@ impl<'a> Lexer<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn token<const LINES: bool>(&mut self, names: &mut Interner) -> Token {
+    fn token<const LINES: bool>(&mut self, names: &mut Interner) -> Token {
         let before = self.cursor.offset;
         let lexeme = self.lexeme::<LINES>();
         let mut token = Token::new(lexeme.kind, self.base + lexeme.start as u32);
@@ -214,6 +214,11 @@ impl<'a> Lexer<'a> {
             token.word = names.word(token.symbol);
         }
         token
+    }
+
+    #[inline(never)]
+    pub(crate) fn token_in_text(&mut self, names: &mut Interner) -> Token {
+        self.token::<false>(names)
     }
 
     /// The next token of a directive.

@@ -60,6 +60,20 @@ impl Macros {
         self.slot(name) != 0
     }
 
+    /// The one token that a macro stands for, if it is known to be that simple.
+    #[inline]
+    pub(super) fn alias(&self, name: Symbol) -> Option<Token> {
+        let Macro { parameters: None, body: Body::Tokens { range, .. }, .. } =
+            self.all.get(self.slot(name) as usize - 1)?
+        else {
+            return None;
+        };
+        let token = *self.tokens.get(range.start as usize).filter(|_| range.len() == 1)?;
+        let may_expand =
+            token.word == Word::MaybePredefined || token.kind == Kind::Identifier && self.is_known(token.symbol);
+        (!may_expand).then_some(token)
+    }
+
     fn set_slot(&mut self, name: Symbol, slot: u32) {
         if self.slots.len() <= name.index() {
             self.slots.resize(name.index() + 256, 0);

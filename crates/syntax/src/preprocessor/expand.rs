@@ -61,7 +61,7 @@ impl Preprocessor<'_> {
             return self.line_token();
         }
         let mut lexer = self.input.lexer(self.features.continuation);
-        let token = lexer.token::<false>(&mut self.session.names);
+        let token = lexer.token_in_text(&mut self.session.names);
         self.input.cursor = lexer.cursor;
         token
     }

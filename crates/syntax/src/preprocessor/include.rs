@@ -33,6 +33,7 @@ impl Preprocessor<'_> {
 
     fn enter(&mut self, file: FileId, included_at: Option<u32>) {
         let input = open(&mut self.session.sources, file, included_at, self.conditionals.len());
+        self.recent.fit(self.session.sources.next_base as usize);
         self.includers.push(std::mem::replace(&mut self.input, input));
     }
 

@@ -12,6 +12,7 @@ mod evaluate;
 mod expand;
 mod include;
 mod interface;
+mod plain;
 mod print;
 mod skip;
 mod version;
@@ -25,7 +26,6 @@ use rustc_hash::FxHashMap;
 use crate::lexer::{Cursor, Lexer};
 use crate::source::File;
 use crate::token::{Kind, Token};
-use crate::word::Word;
 use crate::{Diagnostic, FileId, Session, Source, Span, Symbol};
 
 /// A file that is being read.
@@ -76,6 +76,7 @@ struct Preprocessor<'a> {
     macros: define::Macros,
     expander: expand::Expander,
     features: Features,
+    recent: plain::Recent,
     /// Whether each extension that `features` depends on is enabled.
     enabled: [bool; directive::EXTENSIONS.len()],
     has_version: bool,
@@ -117,6 +118,7 @@ pub(crate) fn run(
         macros: define::Macros::default(),
         expander: expand::Expander::default(),
         features: Features::default(),
+        recent: plain::Recent::new(),
         enabled: Default::default(),
         has_version: false,
         on_command_line: false,
@@ -129,6 +131,7 @@ pub(crate) fn run(
 
 impl Preprocessor<'_> {
     fn run(mut self) -> Preprocessed {
+        self.recent.fit(self.input.file.text().len());
         self.leading_version();
         self.open_command_line();
         let end = loop {
@@ -151,26 +154,6 @@ impl Preprocessor<'_> {
         self.result.stage = self.result.stage.or(self.options.default_stage);
         self.check_version();
         self.result
-    }
-
-    /// Copies tokens from the file to the output, and returns the first that needs more than that.
-    #[inline(never)]
-    fn copy_plain_text(&mut self) -> Token {
-        let mut lexer = self.input.lexer(self.features.continuation);
-        let Session { names, sources, .. } = &mut *self.session;
-        let token = loop {
-            let token = lexer.token::<false>(names);
-            let is_plain = match token.kind {
-                Kind::Identifier => token.word != Word::MaybePredefined && !self.macros.is_known(token.symbol),
-                kind => !(Kind::Directive..=Kind::End).contains(&kind),
-            };
-            if !is_plain {
-                break token;
-            }
-            sources.tokens.push(token);
-        };
-        self.input.cursor = lexer.cursor;
-        token
     }
 
     /// The next token of a directive, unexpanded. The end of the line is given again and again, until `end_line`.

@@ -13,7 +13,7 @@ impl Preprocessor<'_> {
     /// Reads a `#version` that comes first, since all else depends on it.
     pub(super) fn leading_version(&mut self) {
         let mut lexer = self.input.lexer(true);
-        let hash = lexer.token::<false>(&mut self.session.names);
+        let hash = lexer.token_in_text(&mut self.session.names);
         let name = lexer.lexeme_in_line();
         if hash.kind == Kind::Directive && lexer.spelling(name) == "version" {
             let on_first_line = lexer.text.bytes().take((hash.location - lexer.base) as usize).all(is_blank);

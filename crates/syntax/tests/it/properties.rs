@@ -33,6 +33,16 @@ proptest! {
         prop_assert_eq!(report(0), report(1));
     }
 
+    /// The argument of a macro is read by the general lexer, and other text by the fast loop.
+    #[test]
+    fn both_lexers_agree(text in texts("a|Z_|e|abcdefgh|0|9|.| |\n|\r\n|\t|+|-|*|=|<|>|&|!|;|[|@|`|{|é|/ |//\n|A")) {
+        let read = |before, after| {
+            let run = Run::new(&format!("#define I(a) a\n#define A b\nA {before} {text} {after}{:20}", ""));
+            (run.file.tokens, run.text().split_whitespace().collect::<String>())
+        };
+        prop_assert_eq!(read("", ""), read("I(", ")"));
+    }
+
     #[test]
     fn printed_text_gives_the_same_tokens(text in texts("A|B|P(A)|P()|P(1)| |\n|+|-|/|*|=|<|1|.|x|e")) {
         let run = Run::new(&format!("#define A -\n#define B /\n#define P(a) a\n{text}"));
