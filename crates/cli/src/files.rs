@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 use std::fs::{self, Metadata};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use spirant::spirv::{MAGIC, words_from_bytes};
 use tempfile::NamedTempFile;
@@ -56,7 +55,7 @@ fn read_usual_module(path: &Path) -> Option<Vec<u32>> {
     (!words.is_empty()).then_some(words)
 }
 
-/// Writes to standard output. If its reader has gone, the command ends quietly.
+/// Writes to standard output.
 pub fn print(bytes: &[u8]) -> Result<()> {
     write(Path::new("-"), bytes, &[])
 }
@@ -75,11 +74,8 @@ pub fn write_in_pieces(
     inputs: &[&Path],
     produce: impl FnOnce(&mut dyn FnMut(&[u8])) -> Result<()>,
 ) -> Result<()> {
-    let describe = |error: io::Error| match error.kind() {
-        ErrorKind::BrokenPipe => Error::Exit(ExitCode::FAILURE),
-        _ if is_standard_stream(path) => Error::new(format!("cannot write to standard output: {error}")),
-        _ => Error::new(format!("cannot write {}: {error}", path.display())),
-    };
+    let name = if is_standard_stream(path) { "to standard output".into() } else { path.to_string_lossy() };
+    let describe = |error: io::Error| Error::new(format!("cannot write {name}: {error}"));
     let mut output = Output::open(path, inputs).map_err(describe)?;
     let mut status = Ok(());
     produce(&mut |piece| {

@@ -1,7 +1,6 @@
 //! The `spirant` executable: picks a command and reports its error.
 
-// The shared modules serve commands that are added one at a time.
-#![allow(dead_code)]
+#![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
 
 mod commands;
 mod depfile;
@@ -15,6 +14,18 @@ mod validation_flags;
 mod word_list;
 
 use std::process::ExitCode;
+
+/// Rust's own start reads `/proc/self/maps`, which is a twentieth of the time of a small compilation. Without it a
+/// closed pipe also ends the process by its signal, as it does the tools that spirant replaces.
+#[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
+#[allow(unsafe_code)]
+// SAFETY: under `no_main` nothing else has this name. glibc hands the arguments to the standard library by itself.
+#[unsafe(export_name = "main")]
+extern "C" fn start() -> std::ffi::c_int {
+    const PANICKED: u8 = 101;
+    let status = std::panic::catch_unwind(main).ok();
+    std::process::exit((0..=u8::MAX).find(|&code| Some(code.into()) == status).unwrap_or(PANICKED).into())
+}
 
 fn main() -> ExitCode {
     let arguments = lexopt::Parser::from_env();
