@@ -71,22 +71,26 @@ pub fn print_integer(value: impl itoa::Integer, out: &mut Vec<u8>) {
     out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
 }
 
-/// Like [`print_integer`], and quicker for the small numbers that ids are.
-#[inline]
-pub fn print_word(value: u32, out: &mut Vec<u8>) {
-    if !(1..100_000_000).contains(&value) {
-        return print_integer(value, out);
-    }
+/// Bytes that start with the digits of a number, and how many those are, if it has at most eight.
+#[inline(always)]
+pub fn word_digits(value: u32) -> Option<([u8; 8], usize)> {
+    (value < 100_000_000).then_some(())?;
     // Each step splits every field in two, until a byte holds a digit.
     let fours = u64::from(value / 10_000) | u64::from(value % 10_000) << 32;
     let hundreds = ((fours * 10_486) >> 20) & 0x7f_0000_007f;
     let twos = hundreds | (fours - hundreds * 100) << 16;
     let tens = ((twos * 103) >> 10) & 0x000f_000f_000f_000f;
     let digits = tens | (twos - tens * 10) << 8;
-    let zeros = digits.trailing_zeros() / 8;
-    let end = out.len() + 8 - zeros as usize;
-    out.extend_from_slice(&((digits | u64::from_le_bytes([b'0'; 8])) >> (zeros * 8)).to_le_bytes());
-    out.truncate(end);
+    let zeros = (digits | 1 << 56).trailing_zeros() / 8;
+    Some((((digits | u64::from_le_bytes([b'0'; 8])) >> (zeros * 8)).to_le_bytes(), 8 - zeros as usize))
+}
+
+/// Like [`print_integer`], and quicker for the small numbers that ids are.
+#[inline]
+pub fn print_word(value: u32, out: &mut Vec<u8>) {
+    let Some((digits, len)) = word_digits(value) else { return print_integer(value, out) };
+    out.extend_from_slice(&digits);
+    out.truncate(out.len() - digits.len() + len);
 }
 
 /// Appends the bytes of the string that starts `words`.

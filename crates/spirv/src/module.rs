@@ -191,6 +191,7 @@ fn dense_ids(words: &[u32]) -> usize {
 }
 
 impl<'a> OperandContext<'a> for Module<'a> {
+    #[inline]
     fn number_type(&self, ty: Id) -> Option<NumberType> {
         NumberType::declared_by(self.def(ty)?.words)
     }

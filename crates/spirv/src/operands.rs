@@ -52,6 +52,7 @@ pub struct NumberType {
 
 impl NumberType {
     /// The type that the words of an `OpTypeInt` or `OpTypeFloat` declare.
+    #[inline]
     pub fn declared_by(words: &[u32]) -> Option<NumberType> {
         let kind = match Op(*words.first()? as u16) {
             Op::TypeInt if *words.get(3)? == 0 => NumberKind::Unsigned,

@@ -63,59 +63,17 @@ impl Printer<'_> {
         let (module, words) = (self.module, instruction.words());
         let spec = module.grammar().instruction(instruction.op().0);
         self.push(spec.map_or("", |spec| spec.name()));
-        if spec.is_some_and(|spec| spec.takes_only_ids(words.len() - 1)) && !words.contains(&0) {
-            instruction.result_type().into_iter().for_each(|id| self.id(id));
-            instruction.arguments().iter().for_each(|&word| self.id(Id(word)));
-            return Ok(());
-        }
-        if self.frequent(instruction) {
+        if let (Op::Name, &[_, target, ref text @ ..]) = (instruction.op(), words)
+            && target != 0
+            && !self.color
+            && string_word_count(text) == Some(text.len())
+        {
+            self.id(Id(target));
+            self.push(" ");
+            self.string(text);
             return Ok(());
         }
         module.for_each_operand(instruction, |operand| self.operand(operand, words))
-    }
-
-    /// Prints the operands of the commonest instructions that have literals, if they take their usual form.
-    #[inline]
-    fn frequent(&mut self, instruction: Instruction<'_>) -> bool {
-        let start = self.out.len();
-        match (instruction.op(), instruction.words()) {
-            _ if instruction.result_id() == Some(Id(0)) => false,
-            (Op::Load, &[_, first, _, second]) | (Op::Store, &[_, first, second]) => {
-                self.ids_and_words(&[first, second], &[])
-            }
-            (Op::Constant, &[_, ty, id, _])
-                if !self.color && ty != 0 && self.module.number_type(Id(ty)).is_some_and(|ty| ty.word_count() == 1) =>
-            {
-                self.id(Id(ty));
-                self.push(" ");
-                let is_known = self.names.write_literal(Id(id), &mut self.out);
-                self.out.truncate(if is_known { usize::MAX } else { start });
-                is_known
-            }
-            _ if self.color => false,
-            (Op::Name, &[_, target, ref text @ ..]) if target != 0 && string_word_count(text) == Some(text.len()) => {
-                self.id(Id(target));
-                self.push(" ");
-                self.string(text);
-                true
-            }
-            (Op::CompositeExtract, &[_, ty, _, whole, ref indices @ ..]) => self.ids_and_words(&[ty, whole], indices),
-            (Op::VectorShuffle, &[_, ty, _, a, b, ref lanes @ ..]) => self.ids_and_words(&[ty, a, b], lanes),
-            _ => false,
-        }
-    }
-
-    #[inline]
-    fn ids_and_words(&mut self, ids: &[u32], words: &[u32]) -> bool {
-        if ids.contains(&0) {
-            return false;
-        }
-        ids.iter().for_each(|&id| self.id(Id(id)));
-        for &word in words {
-            self.push(" ");
-            print_word(word, &mut self.out);
-        }
-        true
     }
 
     /// Prints an instruction as its words, in a form that assembles again.

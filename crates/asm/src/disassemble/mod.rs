@@ -4,6 +4,7 @@ mod blocks;
 mod comments;
 mod line;
 mod names;
+mod quick;
 
 use std::io::Write;
 
@@ -110,11 +111,17 @@ impl Listing<'_> {
 
     fn instructions(&mut self) -> Result<(), ParseError> {
         let (module, options) = (self.printer.module, self.options);
-        let mut index = 0;
+        let is_plain = !(options.color || options.comments || options.offsets);
+        let (mut index, mut buffer) = (0, [0; size_of::<quick::Buffer>()]);
         while index < module.instruction_count() {
             let instruction = module.instruction(index);
             if instruction.op() != Op::Label || !(options.nested_indent || options.reorder_blocks) {
-                self.line(instruction, 0)?;
+                let Printer { names, indent, .. } = self.printer;
+                match is_plain.then(|| quick::line(module, names, instruction, indent, &mut buffer)).flatten() {
+                    Some(text) => self.printer.out.extend_from_slice(text),
+                    None => self.line(instruction, 0)?,
+                }
+                self.hand_on();
                 index += 1;
                 continue;
             }
@@ -126,14 +133,24 @@ impl Listing<'_> {
                     self.printer.push(if is_label && options.nested_indent { "\n" } else { "" });
                     let nesting = 2 * (level + usize::from(!is_label));
                     self.line(instruction, if options.nested_indent { nesting } else { 0 })?;
+                    self.hand_on();
                 }
             }
         }
         Ok(())
     }
 
+    #[inline]
+    fn hand_on(&mut self) {
+        if self.printer.out.len() >= PIECE_BYTES {
+            (self.sink)(&self.printer.out);
+            self.printer.out.clear();
+        }
+    }
+
+    #[inline(never)]
     fn line(&mut self, instruction: Instruction<'_>, nesting: usize) -> Result<(), ParseError> {
-        let Listing { printer, options, comments, sink } = self;
+        let Listing { printer, options, comments, .. } = self;
         if options.comments {
             comments.heading(printer, instruction, options);
         }
@@ -149,10 +166,6 @@ impl Listing<'_> {
             Err(error) => return Err(error),
         }
         printer.out.push(b'\n');
-        if printer.out.len() >= PIECE_BYTES {
-            sink(&printer.out);
-            printer.out.clear();
-        }
         Ok(())
     }
 }

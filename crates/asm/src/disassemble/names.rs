@@ -14,6 +14,9 @@ use crate::literal::{self, print_word};
 /// An id with a longer name keeps its number. The name of a type holds those of its parts, so it could grow forever.
 const MAX_NAME: usize = 4096;
 
+/// Text of up to this length is copied in one piece of fixed size.
+pub(super) const CHUNK: usize = 32;
+
 /// What each byte becomes in a name.
 static IN_NAME: [u8; 256] = {
     let (mut table, mut byte) = ([b'_'; 256], b'0');
@@ -55,6 +58,7 @@ impl Names {
             has_number_names: false,
         };
         module.instructions().for_each(|instruction| namer.visit(instruction));
+        namer.names.text.extend([0; CHUNK]);
         namer.names
     }
 
@@ -67,31 +71,31 @@ impl Names {
 
     #[inline(always)]
     pub(super) fn write(&self, id: Id, out: &mut Vec<u8>) {
-        match self.span(id) {
-            Span { len: 0, .. } => print_word(id.0, out),
-            Span { start, len, .. } => self.copy(start as usize, len.into(), out),
+        match self.friendly(id) {
+            [] => print_word(id.0, out),
+            name => out.extend_from_slice(name),
         }
     }
 
-    /// Appends the literal of an `OpConstant`, if its name was made from that.
+    /// Bytes that start with the friendly name of an id, and its length, if it is short.
+    #[inline(always)]
+    pub(super) fn name_chunk(&self, id: Id) -> Option<(&[u8; CHUNK], usize)> {
+        match self.span(id) {
+            Span { len: 0, .. } => Some((&[0; CHUNK], 0)),
+            Span { start, len, .. } => self.chunk(start as usize, len),
+        }
+    }
+
+    /// The same for the literal of an `OpConstant`, if its name was made from that.
     #[inline]
-    pub(super) fn write_literal(&self, id: Id, out: &mut Vec<u8>) -> bool {
+    pub(super) fn literal_chunk(&self, id: Id) -> Option<(&[u8; CHUNK], usize)> {
         let Span { start, len, literal_len } = self.span(id);
-        self.copy(start as usize + usize::from(len), literal_len.into(), out);
-        literal_len > 0
+        self.chunk(start as usize + usize::from(len), literal_len).filter(|_| literal_len > 0)
     }
 
     #[inline(always)]
-    fn copy(&self, start: usize, len: usize, out: &mut Vec<u8>) {
-        let end = out.len() + len;
-        match self.text[start..].first_chunk::<32>() {
-            // A copy of fixed size is two stores, where one of any size is a call.
-            Some(chunk) if len <= chunk.len() => {
-                out.extend_from_slice(chunk);
-                out.truncate(end);
-            }
-            _ => out.extend_from_slice(&self.text[start..][..len]),
-        }
+    fn chunk(&self, start: usize, len: u16) -> Option<(&[u8; CHUNK], usize)> {
+        Some((self.text.get(start..)?.first_chunk()?, len.into())).filter(|&(_, len)| len <= CHUNK)
     }
 
     /// Empty if the id goes by its number.
@@ -145,6 +149,7 @@ impl Namer<'_> {
     }
 
     /// Whether an id has a name before this instruction, if only the number that it got at its definition.
+    #[inline]
     fn is_named(&self, id: Id, now: Instruction<'_>) -> bool {
         !self.names.friendly(id).is_empty() || self.module.def_index(id).is_some_and(|index| index < now.index())
     }
@@ -154,6 +159,7 @@ impl Namer<'_> {
         self
     }
 
+    #[inline(always)]
     fn push_id(&mut self, id: Id) -> &mut Self {
         self.names.write(id, &mut self.name);
         self

@@ -1,0 +1,115 @@
+//! Prints the usual short instruction without colour.
+//!
+//! The line is put together in a buffer of fixed size, by copies of fixed size, so it takes few checks and no calls.
+
+use spirant_spirv::{Id, Instruction, KindId, Module, Op, OperandContext};
+
+use super::names::{CHUNK, Names};
+use crate::literal::word_digits;
+
+const MAX_OPERANDS: usize = 10;
+const MAX_NAME: usize = 64;
+/// No line that is printed here is this long.
+const MAX_LINE: usize = 512;
+
+/// Has room for a copy that starts at the end of the longest line.
+pub type Buffer = [u8; MAX_LINE + MAX_NAME];
+
+struct Line<'a> {
+    buffer: &'a mut Buffer,
+    len: usize,
+}
+
+impl Line<'_> {
+    /// Appends the first `len` of some bytes.
+    #[inline(always)]
+    fn put<const N: usize>(&mut self, bytes: &[u8; N], len: usize) {
+        self.buffer[self.len % MAX_LINE..][..N].copy_from_slice(bytes);
+        self.len += len;
+    }
+
+    #[inline(always)]
+    fn name(&mut self, name: &str) -> Option<()> {
+        self.buffer[self.len % MAX_LINE..][..MAX_NAME].get_mut(..name.len())?.copy_from_slice(name.as_bytes());
+        self.len += name.len();
+        Some(())
+    }
+
+    #[inline(always)]
+    fn word(&mut self, word: u32) -> Option<()> {
+        word_digits(word).map(|(digits, len)| self.put(&digits, len))
+    }
+
+    #[inline(always)]
+    fn id(&mut self, names: &Names, id: u32) -> Option<()> {
+        match names.name_chunk(Id(id))? {
+            (_, 0) => self.word(id),
+            (name, len) => {
+                self.put(name, len);
+                Some(())
+            }
+        }
+    }
+}
+
+/// The text of an instruction whose opcode goes in column `indent`, unless it needs the general printer.
+#[inline]
+pub fn line<'b>(
+    module: &Module<'_>,
+    names: &Names,
+    instruction: Instruction<'_>,
+    indent: usize,
+    buffer: &'b mut Buffer,
+) -> Option<&'b [u8]> {
+    let (op, arguments, count) = (instruction.op(), instruction.arguments(), instruction.words().len() - 1);
+    let spec = module.grammar().instruction(op.0).filter(|_| count <= MAX_OPERANDS)?;
+    // The arguments are this many ids, and then immediates.
+    let id_count = match (op, count) {
+        (Op::Load, 3) | (Op::CompositeExtract, 3..) => 1,
+        (Op::Store, 2) | (Op::VectorShuffle, 4..) => 2,
+        (Op::Constant | Op::Variable, 3) => 0,
+        _ => spec.takes_only_ids(count).then_some(arguments.len())?,
+    };
+    let (ids, integers) = arguments.split_at_checked(id_count)?;
+    let mut line = Line { buffer, len: 0 };
+    line.put(&[b' '; CHUNK], 0);
+    match instruction.result_id() {
+        None => line.len = indent,
+        Some(Id(0)) => return None,
+        Some(id) => {
+            let len = match names.name_chunk(id)? {
+                (_, 0) => id.0.ilog10() as usize + 1,
+                (_, len) => len,
+            };
+            line.len = indent.saturating_sub(len + "% = ".len());
+            line.put(b"%", 1);
+            line.id(names, id.0)?;
+            line.put(b" = ", 3);
+        }
+    }
+    line.name(spec.name())?;
+    let mut operand = |id: u32| {
+        line.put(b" %", 2);
+        line.id(names, id).filter(|()| id != 0)
+    };
+    instruction.result_type().map_or(Some(()), |ty| operand(ty.0))?;
+    ids.iter().try_for_each(|&id| operand(id))?;
+    if op == Op::Constant {
+        module.number_type(instruction.id(1)).filter(|ty| ty.word_count() == 1)?;
+        let (literal, len) = names.literal_chunk(instruction.id(2))?;
+        line.put(b" ", 1);
+        line.put(literal, len);
+    } else if op == Op::Variable {
+        let storage = module.grammar().kind(KindId::StorageClass).enumerant(instruction.word(3));
+        line.put(b" ", 1);
+        line.name(storage.filter(|it| it.parameters().is_empty())?.name())?;
+    } else {
+        for &integer in integers {
+            line.put(b" ", 1);
+            line.word(integer)?;
+        }
+    }
+    line.put(b"\n", 1);
+    let Line { buffer, len } = line;
+    buffer.get(..len)
+}
