@@ -9,6 +9,7 @@ use crate::{Placement, ReflectionOptions, RelaxedRules};
 /// One source file.
 #[derive(Clone, Debug)]
 pub struct Unit {
+    /// Its name and text.
     pub source: Source,
     /// The stage, unless `#pragma shader_stage` gives it.
     pub stage: Option<Stage>,
@@ -30,15 +31,18 @@ pub enum DebugInfo {
     VariablesAndSource,
 }
 
+/// All that the front end can be told. The default is Vulkan with SPIR-V 1.0.
 #[derive(Clone, Debug)]
 pub struct Options {
     /// With [`Client::None`] the sources are only checked.
     pub client: Client,
+    /// The version of the modules.
     pub spirv_version: spirv::Version,
     /// The version of a file without `#version`.
     pub default_version: Version,
     /// A version that overrides each file's own.
     pub forced_version: Option<Version>,
+    /// They apply in order.
     pub defines: Vec<Define>,
     /// Text that is read after `#version` and `defines`.
     pub preamble: String,
@@ -62,6 +66,7 @@ pub struct Options {
     pub placement: Placement,
     /// Plain uniforms and atomic counters for Vulkan.
     pub relaxed_rules: RelaxedRules,
+    /// What the modules say about their source.
     pub debug_info: DebugInfo,
     /// Negates `gl_Position.y` when a vertex leaves a vertex, tessellation evaluation or geometry shader.
     pub invert_y: bool,
@@ -130,14 +135,18 @@ impl Default for Options {
 /// The module of one stage.
 #[derive(Clone, Debug)]
 pub struct StageModule {
+    /// The stage of its entry point.
     pub stage: Stage,
+    /// The SPIR-V.
     pub words: Vec<u32>,
 }
 
+/// What comes of a compilation.
 #[derive(Clone, Debug, Default)]
 pub struct Outcome {
     /// One for each stage, in pipeline order. Empty after an error, and where the sources are only checked.
     pub modules: Vec<StageModule>,
+    /// The errors and warnings, in the order of the source.
     pub reports: Vec<Report>,
     /// Whether each file was right by itself, so that any error is one of linking or of generating code.
     pub files_compiled: bool,
@@ -146,6 +155,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// Whether any report is an error.
     pub fn has_errors(&self) -> bool {
         self.reports.iter().any(|report| report.severity == Severity::Error)
     }

@@ -9,24 +9,32 @@ pub enum ResourceKind {
     Sampler,
     /// Textures without a sampler, and subpass inputs.
     Texture,
+    /// `sampler2D` and its like.
     CombinedSampler,
+    /// `image2D` and its like.
     Image,
+    /// `uniform` blocks.
     UniformBlock,
+    /// `buffer` blocks.
     StorageBlock,
+    /// `accelerationStructureEXT`.
     AccelerationStructure,
 }
 
 /// A number that is added to explicit bindings, and at which automatic ones start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BindingShift {
+    /// The resources that it applies to.
     pub kind: ResourceKind,
     /// `None` for every stage.
     pub stage: Option<Stage>,
     /// `None` for every set that has no shift of its own.
     pub set: Option<u32>,
+    /// The number.
     pub base: u32,
 }
 
+/// Where resources go, beyond what their declarations say.
 #[derive(Clone, Debug, Default)]
 pub struct Placement {
     /// Of several that apply, the last counts.
@@ -52,8 +60,11 @@ impl Placement {
 /// Where a block keeps its members.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Backing {
+    /// A uniform buffer, in std140.
     Uniform,
+    /// A storage buffer, in std430.
     Buffer,
+    /// Push constants, in std430.
     PushConstant,
 }
 

@@ -6,9 +6,12 @@ use crate::lexer::token_length;
 use crate::token::Token;
 use crate::{Session, SourceMap, Span};
 
+/// Whether a report stops the compilation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
+    /// There is no output.
     Error,
+    /// The output is still made.
     Warning,
 }
 
@@ -57,7 +60,9 @@ impl Diagnostic {
 /// A marked place in one line of source.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Excerpt {
+    /// The file's name, or the one that `#line` gave it.
     pub file: String,
+    /// From 1, after `#line`.
     pub line: u32,
     /// In bytes, from 1.
     pub column: u32,
@@ -65,13 +70,16 @@ pub struct Excerpt {
     pub text: String,
     /// The marked bytes of `text`.
     pub mark: Range<usize>,
+    /// What to show under the mark. It may be empty.
     pub label: String,
 }
 
 /// A diagnostic with all that is needed to show it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
+    /// Whether it stops the compilation.
     pub severity: Severity,
+    /// What is wrong, in one line.
     pub message: String,
     /// For text from a macro, the outermost call.
     pub place: Option<Excerpt>,
@@ -79,7 +87,9 @@ pub struct Report {
     pub related: Vec<Excerpt>,
     /// The file and line of each `#include` that led to `place`, the innermost first.
     pub included_from: Vec<(String, u32)>,
+    /// More facts, such as the candidates of a call.
     pub notes: Vec<String>,
+    /// What would be right.
     pub help: Option<String>,
 }
 

@@ -2,21 +2,36 @@
 
 use std::fmt;
 
+/// A stage of a pipeline. They sort in the order in which they run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Stage {
+    /// `.vert`
     Vertex,
+    /// `.tesc`
     TessControl,
+    /// `.tese`
     TessEvaluation,
+    /// `.geom`
     Geometry,
+    /// `.frag`
     Fragment,
+    /// `.comp`
     Compute,
+    /// `.rgen`
     RayGeneration,
+    /// `.rint`
     Intersection,
+    /// `.rahit`
     AnyHit,
+    /// `.rchit`
     ClosestHit,
+    /// `.rmiss`
     Miss,
+    /// `.rcall`
     Callable,
+    /// `.task`
     Task,
+    /// `.mesh`
     Mesh,
 }
 
@@ -39,6 +54,7 @@ const STAGES: [(Stage, &str, &str, &str); 14] = [
 ];
 
 impl Stage {
+    /// Every stage, in order.
     pub fn all() -> impl Iterator<Item = Self> {
         STAGES.iter().map(|row| row.0)
     }
@@ -59,6 +75,7 @@ impl Stage {
         STAGES.iter().find(|row| row.1 == name || row.2 == name).map(|row| row.0)
     }
 
+    /// The extension of its files, without the dot.
     pub fn extension(self) -> &'static str {
         STAGES[self as usize].1
     }
@@ -70,23 +87,32 @@ impl fmt::Display for Stage {
     }
 }
 
+/// The word after the number in `#version`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Profile {
     /// Desktop GLSL before version 150, which has no profiles.
     None,
+    /// `core`, the default from version 150 on.
     Core,
+    /// `compatibility`, which keeps what later versions removed.
     Compatibility,
+    /// `es`: the language is ESSL.
     Es,
 }
 
+/// A version of GLSL or ESSL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Version {
+    /// Such as 450.
     pub number: u16,
+    /// It tells ESSL from GLSL.
     pub profile: Profile,
 }
 
 impl Version {
+    /// What glslang takes a file without `#version` to be.
     pub const ES_100: Self = Self { number: 100, profile: Profile::Es };
+    /// What glslc takes a file without `#version` to be.
     pub const DESKTOP_110: Self = Self { number: 110, profile: Profile::None };
 
     /// The version that `#version number profile` selects, or why there is none.
@@ -119,6 +145,7 @@ impl Version {
         Self::new(number, Some(profile).filter(|profile| !profile.is_empty()).or(implied))
     }
 
+    /// Whether the language is ESSL.
     #[inline]
     pub fn is_es(self) -> bool {
         self.profile == Profile::Es
@@ -153,6 +180,8 @@ impl fmt::Display for Version {
 pub enum Client {
     /// No SPIR-V: the shader is checked as a driver of OpenGL or OpenGL ES would check it.
     None,
+    /// SPIR-V under `GL_KHR_vulkan_glsl`.
     Vulkan,
+    /// SPIR-V under `GL_ARB_gl_spirv`.
     OpenGl,
 }

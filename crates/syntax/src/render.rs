@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{Excerpt, Report, Severity};
 
+/// A way to write a report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     /// The source line with a mark under the fault, as rustc shows it.

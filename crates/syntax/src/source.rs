@@ -5,11 +5,14 @@ use std::sync::OnceLock;
 /// A file to compile or include.
 #[derive(Clone, Debug)]
 pub struct Source {
+    /// What messages call it, and what its includes are relative to.
     pub name: String,
+    /// Without a byte-order mark.
     pub text: String,
 }
 
 impl Source {
+    /// Takes text as it is. For the contents of a file, use [`from_bytes`](Self::from_bytes).
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         Self { name: name.into(), text: text.into() }
     }

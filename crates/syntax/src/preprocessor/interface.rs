@@ -47,6 +47,7 @@ impl Default for PreprocessorOptions<'_> {
     }
 }
 
+/// The form of an `#include`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum IncludeKind {
     /// `#include "name"`
@@ -55,9 +56,12 @@ pub enum IncludeKind {
     Standard,
 }
 
+/// One `#include`.
 #[derive(Clone, Copy, Debug)]
 pub struct IncludeRequest<'a> {
+    /// What stands between the quotes or the angle brackets.
     pub name: &'a str,
+    /// Which of the two it is.
     pub kind: IncludeKind,
     /// The name of the source that holds the directive.
     pub from: &'a str,
