@@ -17,12 +17,17 @@ fn output(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
-pub fn run() -> Result<()> {
+/// Builds the executable and libshaderc, and returns Cargo's target folder.
+pub fn build_release() -> Result<PathBuf> {
     let target = std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), PathBuf::from);
     let target = std::path::absolute(target)?;
     let build = ["build", "--release", "--locked", "-p", "spirant-cli", "-p", "spirant-shaderc", "--target-dir"];
     output(Command::new(env!("CARGO")).args(build).arg(&target).current_dir(root()))?;
+    Ok(target)
+}
 
+pub fn run() -> Result<()> {
+    let target = build_release()?;
     let name = format!("spirant-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
     let (built, dist) = (target.join("release"), target.join("dist"));
     let folder = dist.join(&name);

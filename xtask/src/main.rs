@@ -1,6 +1,7 @@
-//! `cargo xtask` rewrites every generated file from the data in the repository, and `cargo xtask dist` makes
-//! the archive of a release.
+//! `cargo xtask` rewrites every generated file from the data in the repository. `cargo xtask dist` makes
+//! the archive of a release, and `cargo xtask bench` measures speed.
 
+mod bench;
 mod builder;
 mod c_header;
 mod dist;
@@ -36,8 +37,9 @@ fn stale_files() -> Result<Vec<Generated>> {
 fn main() -> Result<()> {
     match std::env::args().nth(1).as_deref() {
         None => {}
+        Some("bench") => return bench::run(),
         Some("dist") => return dist::run(),
-        Some(_) => return Err("usage: cargo xtask [dist]".into()),
+        Some(_) => return Err("usage: cargo xtask [bench | dist]".into()),
     }
     for (path, source) in stale_files()? {
         fs::write(root().join(path), source)?;

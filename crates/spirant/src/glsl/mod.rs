@@ -8,8 +8,8 @@ pub use compiler::{Compiler, Names, Optimization, Shader, Warnings};
 pub use diagnostics::Diagnostics;
 pub use includer::FileIncluder;
 pub use spirant_glsl::{
-    Backing, BindingShift, DebugInfo, Options, Outcome, Placement, ReflectionOptions, RelaxedRules, ResourceKind,
-    StageModule, Unit, default_limits,
+    Backing, BindingShift, DebugInfo, Options, Outcome, Phase, Placement, ReflectionOptions, RelaxedRules,
+    ResourceKind, StageModule, Unit, compile_in_phases, default_limits,
 };
 pub use spirant_syntax::{
     Client, Define, Excerpt, Format, IncludeKind, IncludeRequest, Includer, NoIncludes, Profile, Report, Severity,

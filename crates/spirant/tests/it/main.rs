@@ -2,6 +2,8 @@
 
 #![cfg(feature = "glsl")]
 
+mod allocations;
+
 use std::fs;
 
 use spirant::glsl::{Client, NoIncludes, Severity};

@@ -1,0 +1,55 @@
+//! The README's chart: a bar for each interface.
+
+use crate::report::{Comparison, times_as_fast};
+
+const WIDTH: usize = 820;
+const TOP: usize = 64;
+const ROW: usize = 30;
+const BARS_START: f64 = 290.0;
+const LONGEST_BAR: f64 = 400.0;
+
+const STYLE: &str = "\
+    text { font: 14px system-ui, sans-serif; fill: #1f2328 } .title { font-size: 16px; font-weight: 600 } \
+    .note { font-size: 12px; fill: #59636e } .paper { fill: #fff } .bar { fill: #0969da } \
+    @media (prefers-color-scheme: dark) { \
+    text { fill: #f0f6fc } .note { fill: #9198a1 } .paper { fill: #0d1117 } .bar { fill: #4493f8 } }";
+
+/// The comparisons of one interface follow each other.
+pub fn draw(comparisons: &[Comparison]) -> String {
+    let groups: Vec<&[Comparison]> = comparisons.chunk_by(|a, b| a.interface == b.interface).collect();
+    let range = |group: &[Comparison]| {
+        let ratios = group.iter().map(|it| it.times.ratio());
+        ratios.fold((f64::MAX, 0.0_f64), |(least, most), ratio| (least.min(ratio), most.max(ratio)))
+    };
+    let (scale, height) = (LONGEST_BAR / range(comparisons).1, TOP + ROW * groups.len() + 10);
+    let mut svg = format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}" role="img">
+<title>How many times as fast spirant is</title>
+<style>{STYLE}</style>
+<rect class="paper" width="100%" height="100%" rx="6"/>
+<text class="title" x="16" y="26">How many times as fast spirant is, by CPU time</text>
+<text class="note" x="16" y="46">Whole processes unless marked warm. A dark bar ends at the worst code base, and a light one at the best.</text>
+"#
+    );
+    for (index, group) in groups.iter().enumerate() {
+        let (Comparison { interface, against, .. }, (least, most)) = (&group[0], range(group));
+        let (top, baseline) = (TOP + ROW * index, TOP + ROW * index + 15);
+        let mut label = times_as_fast(least);
+        if group.len() > 1 {
+            label += &format!(" to {}", times_as_fast(most));
+        }
+        if let Some(net) = group[0].net_ratio() {
+            label += &format!(r#"<tspan class="note" dx="8">{} net of start-up</tspan>"#, times_as_fast(net));
+        }
+        let (dark, light) = (least * scale, most * scale);
+        let (name_end, label_start) = (BARS_START - 10.0, BARS_START + light + 8.0);
+        svg += &format!(
+            r#"<text x="{name_end}" y="{baseline}" text-anchor="end">{interface}<tspan class="note"> vs {against}</tspan></text>
+<rect class="bar" x="{BARS_START}" y="{top}" width="{light:.1}" height="20" opacity="0.35"/>
+<rect class="bar" x="{BARS_START}" y="{top}" width="{dark:.1}" height="20"/>
+<text x="{label_start:.1}" y="{baseline}">{label}</text>
+"#
+        );
+    }
+    svg + "</svg>\n"
+}

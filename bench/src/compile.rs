@@ -1,0 +1,112 @@
+//! `spirant compile` as a process.
+
+use std::fs;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use crate::jobs::{Job, List};
+use crate::report::{Comparison, Times, milliseconds, print_table, record, times_as_fast};
+use crate::{Bench, Result, measure};
+
+pub fn unoptimized(bench: &Bench, comparisons: &mut Vec<Comparison>) -> Result<()> {
+    compare(bench, comparisons, "spirant compile", "glslc", &[])
+}
+
+pub fn optimized(bench: &Bench, comparisons: &mut Vec<Comparison>) -> Result<()> {
+    compare(bench, comparisons, "spirant compile -O", "glslc -O", &["-O"])
+}
+
+/// Each side runs each job once, as in a build.
+fn compare(
+    bench: &Bench,
+    comparisons: &mut Vec<Comparison>,
+    interface: &'static str,
+    against: &'static str,
+    flags: &[&str],
+) -> Result<()> {
+    let (theirs, ours) = (bench.scratch("reference.spv"), bench.scratch("spirant.spv"));
+    for list in &bench.lists {
+        let mut times = Times::default();
+        for job in &list.jobs {
+            if let Some(reference) = measure::once(job.command(Command::new("glslc"), flags, &theirs))? {
+                times.add(reference, measure::expect(&mut job.command(bench.spirant("compile"), flags, &ours), true)?);
+            }
+        }
+        record(comparisons, Comparison { interface, against, input: list.name.clone(), times, start_up: None });
+    }
+    Ok(())
+}
+
+pub fn memory(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
+    let output = bench.scratch("memory.spv");
+    let peak = |job: &Job, compiler: Command| -> Result<String> {
+        Ok(format!("{:.1} MB", measure::peak_bytes(job.command(compiler, &[], &output))? as f64 / 1e6))
+    };
+    let row = |list: &List| -> Result<Vec<String>> {
+        let job = &list.jobs[0];
+        let name = job.path.file_name().unwrap_or_default().display();
+        Ok(vec![
+            format!("{}: {name}", list.name),
+            peak(job, Command::new("glslc"))?,
+            peak(job, bench.spirant("compile"))?,
+        ])
+    };
+    let rows = bench.lists.iter().map(row).collect::<Result<Vec<_>>>()?;
+    print_table("Peak resident memory of the first job:", &["Input", "glslc", "spirant"], rows);
+    Ok(())
+}
+
+/// Every line of a list in one run, on one thread and on all.
+pub fn batch(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
+    let threads = std::thread::available_parallelism()?.get();
+    let jobs_file = bench.scratch("jobs");
+    let row = |list: &List| -> Result<Vec<String>> {
+        let mut text = String::new();
+        for (index, line) in list.lines.iter().enumerate() {
+            let output = bench.scratch(format!("batch-{index}.spv"));
+            text += &format!("{line} -o {}\n", shlex::try_quote(&output.to_string_lossy())?);
+        }
+        fs::write(&jobs_file, text)?;
+        let by_the_clock = |threads: usize| {
+            let mut command = bench.spirant("compile");
+            command.current_dir(&list.folder).arg("--jobs-file").arg(&jobs_file).args(["-j", &threads.to_string()]);
+            measure::least(|| {
+                let start = Instant::now();
+                measure::expect(&mut command, true).map(|_| start.elapsed())
+            })
+        };
+        let (one, all) = (by_the_clock(1)?, by_the_clock(threads)?);
+        let ratio = times_as_fast(one.div_duration_f64(all));
+        Ok(vec![list.name.clone(), list.lines.len().to_string(), milliseconds(one), milliseconds(all), ratio])
+    };
+    let rows = bench.lists.iter().map(row).collect::<Result<Vec<_>>>()?;
+    let headings = ["Input", "Jobs", "One thread", &format!("{threads} threads"), "As fast"];
+    print_table("A batch in one run, by the clock:", &headings, rows);
+    Ok(())
+}
+
+/// The same jobs with other flags, and with errors, so that a slow path stands out.
+pub fn modes(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
+    const FLAGS: [&str; 5] = ["-E", "-O0", "-g", "-gVS", "-O"];
+    const ERRORS: &[u8] = b"\nvoid broken() { int a = normalise(1); int b = dot(a, true); int c = vec2(b); }\n";
+    let output = bench.scratch("mode.out");
+    let row = |list: &List| -> Result<Vec<String>> {
+        let mut sums = [Duration::ZERO; FLAGS.len() + 1];
+        for job in &list.jobs {
+            for (sum, flag) in sums.iter_mut().zip(FLAGS) {
+                *sum += measure::process(job.command(bench.spirant("compile"), &[flag], &output))?;
+            }
+            let mut broken = job.clone();
+            broken.path = bench.scratch(job.path.file_name().unwrap_or_default());
+            fs::write(&broken.path, [&fs::read(&job.path)?, ERRORS].concat())?;
+            let beside = format!("-I{}", job.path.with_file_name("").display());
+            let mut command = broken.command(bench.spirant("compile"), &[&beside], &output);
+            sums[FLAGS.len()] += measure::least(|| measure::expect(&mut command, false))?;
+        }
+        Ok([list.name.clone()].into_iter().chain(sums.map(|sum| milliseconds(sum / list.jobs.len() as u32))).collect())
+    };
+    let rows = bench.lists.iter().map(row).collect::<Result<Vec<_>>>()?;
+    let headings = [&["Input"], &FLAGS[..], &["With three errors"]].concat();
+    print_table("Mean CPU time of `spirant compile`:", &headings, rows);
+    Ok(())
+}

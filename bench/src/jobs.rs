@@ -1,0 +1,108 @@
+//! Lists of glslc command lines.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use spirant::glsl::Unit;
+use spirant::spirv::TargetEnv;
+use spirant::{Compiler, FileIncluder, Source, Stage};
+
+use crate::Result;
+
+pub struct List {
+    pub name: String,
+    /// Where the paths of the jobs start.
+    pub folder: PathBuf,
+    /// Each line as it stands.
+    pub lines: Vec<String>,
+    /// The sample.
+    pub jobs: Vec<Job>,
+}
+
+impl List {
+    pub fn read(path: &Path, sample: usize) -> Result<Self> {
+        let text = fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?;
+        let folder = fs::canonicalize(path)?.with_file_name("");
+        let lines: Vec<String> =
+            text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#')).map(String::from).collect();
+        let count = sample.min(lines.len());
+        if count == 0 {
+            return Err(format!("{}: there are no jobs to run", path.display()).into());
+        }
+        let jobs = (0..count)
+            .map(|index| &lines[index * lines.len() / count])
+            .map(|line| Job::parse(line, &folder).map_err(|error| format!("{}: `{line}`: {error}", path.display())))
+            .collect::<std::result::Result<_, _>>()?;
+        Ok(Self { name: path.file_stem().unwrap_or_default().display().to_string(), folder, lines, jobs })
+    }
+}
+
+/// One compilation, without its level of optimization and its debug information.
+#[derive(Clone)]
+pub struct Job {
+    pub path: PathBuf,
+    pub stage: Stage,
+    pub target: TargetEnv,
+    pub defines: Vec<(String, String)>,
+    pub include_folders: Vec<PathBuf>,
+    /// All the above but the path, for a command line.
+    flags: Vec<String>,
+    folder: PathBuf,
+}
+
+impl Job {
+    fn parse(line: &str, folder: &Path) -> Result<Self> {
+        let (mut path, mut stage, mut target) = (None, None, Compiler::new().target);
+        let (mut defines, mut include_folders, mut flags) = (Vec::new(), Vec::new(), Vec::new());
+        let mut words = shlex::split(line).ok_or("a quote is not closed")?.into_iter();
+        while let Some(mut word) = words.next() {
+            if word == "-I" {
+                word.extend(words.next());
+            }
+            if let Some(define) = word.strip_prefix("-D") {
+                let (name, value) = define.split_once('=').unwrap_or((define, ""));
+                defines.push((name.into(), value.into()));
+            } else if let Some(include_folder) = word.strip_prefix("-I") {
+                include_folders.push(folder.join(include_folder));
+            } else if let Some(name) = word.strip_prefix("-fshader-stage=") {
+                stage = Stage::from_name(name);
+            } else if let Some(name) = word.strip_prefix("--target-env=") {
+                target = TargetEnv::parse(name).ok_or("the target is not known")?;
+            } else if let Some(name) = word.strip_prefix("--target-spv=") {
+                target.version = TargetEnv::parse(name).ok_or("the version is not known")?.version;
+            } else if ["-O", "-Os", "-O0", "-g"].contains(&word.as_str()) {
+                continue;
+            } else if word.starts_with('-') {
+                return Err(format!("the benchmark does not take {word}").into());
+            } else {
+                path = Some(folder.join(word));
+                continue;
+            }
+            flags.push(word);
+        }
+        let path = path.ok_or("there is no file")?;
+        let stage = stage.or(Stage::from_file_name(&path.to_string_lossy())).ok_or("the stage is not known")?;
+        Ok(Self { path, stage, target, defines, include_folders, flags, folder: folder.into() })
+    }
+
+    /// Adds the job to a run of glslc or of `spirant compile`.
+    pub fn command(&self, mut compiler: Command, flags: &[&str], output: &Path) -> Command {
+        compiler.current_dir(&self.folder).args(&self.flags).args(flags).arg(&self.path).arg("-o").arg(output);
+        compiler
+    }
+
+    pub fn compiler(&self) -> Compiler {
+        let compiler = Compiler::with_shaderc_limits().target(self.target);
+        self.defines.iter().fold(compiler, |compiler, (name, value)| compiler.define(name, value))
+    }
+
+    pub fn includer(&self) -> FileIncluder {
+        self.include_folders.iter().fold(FileIncluder::new(), FileIncluder::search)
+    }
+
+    pub fn unit(&self) -> Result<Unit> {
+        let source = Source::from_bytes(self.path.to_string_lossy(), &fs::read(&self.path)?);
+        Ok(Unit { source, stage: Some(self.stage), default_stage: None })
+    }
+}

@@ -1,0 +1,48 @@
+//! Where the time of a compilation goes, in a warm process.
+
+use std::time::Duration;
+
+use spirant::glsl::compile_in_phases;
+use spirant::opt;
+
+use crate::jobs::{Job, List};
+use crate::report::{Comparison, print_table};
+use crate::{Bench, Result, measure};
+
+/// In the order of `Phase`, and then the optimizer.
+const HEADINGS: [&str; 6] = ["Preprocess", "Parse", "Check", "Link", "Generate", "Optimize"];
+const RUNS: usize = 7;
+
+/// The least time of each phase over a few runs. Reading the included files is part of preprocessing.
+fn time(job: &Job) -> Result<[Duration; HEADINGS.len()]> {
+    let (compiler, unit) = (job.compiler(), job.unit()?);
+    let passes = vec![opt::Pass::StripDebug(opt::DebugInfo::None), opt::Pass::Optimize(opt::Level::Performance)];
+    let optimizer = opt::Options { passes, ..Default::default() };
+    let mut least = [Duration::MAX; HEADINGS.len()];
+    for _ in 0..RUNS {
+        let (units, mut includer) = (vec![unit.clone()], job.includer());
+        let mut start = measure::thread_time();
+        let mut lap = |index: usize| {
+            let end = measure::thread_time();
+            least[index] = least[index].min(end - start);
+            start = end;
+        };
+        let outcome = compile_in_phases(units, &compiler.options, &mut includer, &mut |phase| lap(phase as usize));
+        let module = outcome.modules.first().ok_or_else(|| format!("{} does not compile", job.path.display()))?;
+        opt::optimize(&module.words, &optimizer)?;
+        lap(HEADINGS.len() - 1);
+    }
+    Ok(least)
+}
+
+pub fn print(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
+    let row = |list: &List| -> Result<Vec<String>> {
+        let times = list.jobs.iter().map(time).collect::<Result<Vec<_>>>()?;
+        let mean = |index: usize| times.iter().map(|it| it[index]).sum::<Duration>() / times.len() as u32;
+        let cells = (0..HEADINGS.len()).map(|index| format!("{} µs", mean(index).as_micros()));
+        Ok([list.name.clone()].into_iter().chain(cells).collect())
+    };
+    let rows = bench.lists.iter().map(row).collect::<Result<Vec<_>>>()?;
+    print_table("Mean CPU time of each phase, warm:", &[&["Input"], &HEADINGS[..]].concat(), rows);
+    Ok(())
+}

@@ -1,0 +1,88 @@
+//! Results as Markdown tables.
+
+use std::time::Duration;
+
+/// The times of the two sides, summed over the same inputs.
+#[derive(Clone, Copy, Default)]
+pub struct Times {
+    pub reference: Duration,
+    pub spirant: Duration,
+    pub count: u32,
+}
+
+impl Times {
+    pub fn add(&mut self, reference: Duration, spirant: Duration) {
+        self.reference += reference;
+        self.spirant += spirant;
+        self.count += 1;
+    }
+
+    pub fn ratio(self) -> f64 {
+        self.reference.div_duration_f64(self.spirant)
+    }
+}
+
+pub struct Comparison {
+    pub interface: &'static str,
+    pub against: &'static str,
+    pub input: String,
+    pub times: Times,
+    /// The times of one run on an empty shader.
+    pub start_up: Option<Times>,
+}
+
+impl Comparison {
+    /// The ratio without each side's start-up, if the input is large enough to tell the two apart.
+    pub fn net_ratio(&self) -> Option<f64> {
+        let (times, start_up) = (self.times, self.start_up?);
+        let reference = times.reference.checked_sub(start_up.reference * times.count)?;
+        let spirant = times.spirant.checked_sub(start_up.spirant * times.count)?;
+        (spirant > times.spirant / 10).then(|| reference.div_duration_f64(spirant))
+    }
+}
+
+pub fn milliseconds(time: Duration) -> String {
+    let value = time.as_secs_f64() * 1e3;
+    format!("{value:.*} ms", if value < 10.0 { 2 } else { usize::from(value < 100.0) })
+}
+
+pub fn times_as_fast(ratio: f64) -> String {
+    format!("{ratio:.*}×", usize::from(ratio < 10.0))
+}
+
+pub fn print_table(title: &str, headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
+    println!("{title}\n\n| {} |\n|{}", headings.join(" | "), " --- |".repeat(headings.len()));
+    for row in rows {
+        println!("| {} |", row.join(" | "));
+    }
+    println!();
+}
+
+pub fn print_comparisons(comparisons: &[Comparison]) {
+    if comparisons.is_empty() {
+        return;
+    }
+    let headings = ["Interface", "Against", "Input", "Count", "Reference", "spirant", "As fast", "Net of start-up"];
+    let rows = comparisons.iter().map(|it| {
+        vec![
+            it.interface.into(),
+            it.against.into(),
+            it.input.clone(),
+            it.times.count.to_string(),
+            milliseconds(it.times.reference / it.times.count),
+            milliseconds(it.times.spirant / it.times.count),
+            times_as_fast(it.times.ratio()),
+            it.net_ratio().map(times_as_fast).unwrap_or_default(),
+        ]
+    });
+    print_table("Mean CPU time for each input that the reference accepts:", &headings, rows);
+}
+
+/// Adds a comparison, unless the reference refused every input.
+pub fn record(comparisons: &mut Vec<Comparison>, comparison: Comparison) {
+    if comparison.times.count == 0 {
+        eprintln!("{} accepts nothing of {}", comparison.against, comparison.input);
+    } else {
+        comparisons.push(comparison);
+    }
+}
