@@ -129,7 +129,10 @@ impl Preprocessor<'_> {
 
     #[inline(never)]
     fn predefined_value(&mut self, body: &Body, name: Token) -> Token {
-        let (sources, location) = (&self.session.sources, self.session.sources.outermost(name));
+        let sources = &self.session.sources;
+        // In a macro's body it is the line on which the call ends.
+        let last_read = self.input.base + (self.input.cursor.offset as u32).saturating_sub(1);
+        let location = if name.expansion == 0 { name.location } else { last_read };
         let text = match body {
             Body::Number(value) => value.to_string(),
             Body::Line => sources.position_at(location).line.to_string(),
