@@ -2,6 +2,8 @@
 
 #![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
 
+#[cfg(target_os = "linux")]
+mod allocator;
 mod commands;
 mod depfile;
 mod error;

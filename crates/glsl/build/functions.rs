@@ -108,6 +108,7 @@ pub fn pattern(tables: &Tables, text: &str) -> String {
     let shapes = [
         ("g", "General"),
         ("n", "Vector"),
+        ("long", "Long"),
         ("CxR", "Matrix"),
         ("RxC", "Transposed"),
         ("CxC", "Square"),

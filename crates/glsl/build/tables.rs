@@ -115,6 +115,7 @@ impl Tables {
             let _ = writeln!(out, "impl Pooled for {ty} {{ #[inline] fn all() -> &'static [Self] {{");
             let _ = writeln!(out, "static ALL: [{ty}; {count}] = [{items}]; &ALL }} }}");
         }
+        let _ = writeln!(out, "impl Gate {{ pub const COUNT: usize = {}; }}", self.pools["Availability"].len());
         for (ty, names) in [("Extension", &self.extensions), ("Limit", &self.limits), ("Feature", &self.features)] {
             let _ = writeln!(out, "impl {ty} {{ pub const COUNT: usize = {};", names.len());
             for (index, name) in names.iter().enumerate() {

@@ -6,6 +6,7 @@ mod builtins;
 mod check;
 mod codegen;
 mod debug;
+mod gather;
 mod ir;
 mod limits;
 mod link;

@@ -1,5 +1,7 @@
 //! Where a row applies: versions, extensions, stages and targets.
 
+use std::cell::Cell;
+
 use spirant_syntax::{Client, Profile, Stage, Version};
 
 use super::{Extension, Pooled, Run};
@@ -83,12 +85,34 @@ pub struct Dialect {
     pub extensions: ExtensionSet,
 }
 
+/// The verdicts that a dialect has given, for as long as its extensions stay the same.
+pub struct Verdicts([Cell<Option<Verdict>>; Gate::COUNT]);
+
+impl Default for Verdicts {
+    fn default() -> Self {
+        Self([const { Cell::new(None) }; Gate::COUNT])
+    }
+}
+
+impl Verdicts {
+    #[inline]
+    pub fn get(&self, dialect: &Dialect, gate: Gate) -> Verdict {
+        let known = &self.0[usize::from(gate.0)];
+        known.get().unwrap_or_else(|| {
+            let verdict = dialect.verdict(gate);
+            known.set(Some(verdict));
+            verdict
+        })
+    }
+}
+
 impl Dialect {
     #[inline]
     pub fn allows(&self, gate: Gate) -> bool {
         self.verdict(gate).is_open()
     }
 
+    #[inline(never)]
     pub fn verdict(&self, gate: Gate) -> Verdict {
         let availability = gate.get();
         let excluded = match self.client {

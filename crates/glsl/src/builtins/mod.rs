@@ -10,7 +10,7 @@ mod tests;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-pub use availability::{Availability, Dialect, ExtensionSet, Gate, Verdict};
+pub use availability::{Availability, Dialect, ExtensionSet, Gate, Verdict, Verdicts};
 pub use rows::*;
 pub use signature::*;
 

@@ -42,6 +42,8 @@ pub enum Shape {
     /// A scalar or a vector.
     General,
     Vector,
+    /// A vector that only `GL_EXT_long_vector` has.
+    Long,
     Matrix,
     Transposed,
     Square,

@@ -89,6 +89,10 @@ impl Instance {
                 return self.vector;
             }
             Shape::General | Shape::Vector => return self.vector,
+            Shape::Long => {
+                self.vector = Some(argument).filter(|_| types.is_vector(argument) && !is_short);
+                return self.vector;
+            }
             Shape::Rows if is_short => self.rows = argument.rows(),
             Shape::Columns if is_short => self.columns = argument.rows(),
             Shape::Matrix | Shape::Square if self.rows == 0 && argument.is_matrix() => {
@@ -209,7 +213,7 @@ impl Checker<'_> {
             } else {
                 ScalarType::F32
             };
-            self.fit(entry, row, scalar, arguments, None).filter(|_| self.dialect.allows(entry.gate))
+            self.fit(entry, row, scalar, arguments, None).filter(|_| self.allows(entry.gate))
         })
     }
 
@@ -223,7 +227,7 @@ impl Checker<'_> {
         let mut found = SmallVec::new();
         for entry in rows {
             let Meaning::Function(row) = entry.meaning else { continue };
-            if self.dialect.allows(entry.gate) != available {
+            if self.allows(entry.gate) != available {
                 continue;
             }
             let mut scalars = if row.scalars == 0 { Contents::of(&[ScalarType::F32]) } else { row.scalars };

@@ -12,6 +12,7 @@ use crate::builtins::{
     self, At, Base, BlockRow, ConstantRow, Dialect, Limit, Meaning, Pattern, Shape, Special, StructRow, Value,
     VariableRow,
 };
+use crate::gather::Gather;
 use crate::ir::*;
 
 impl Checker<'_> {
@@ -207,7 +208,7 @@ impl Checker<'_> {
             Value::Number(number) => number,
             Value::Limit(limit) => self.limit(limit),
         };
-        let values: SmallVec<[u64; 4]> = row.values.get().iter().map(|value| u64::from(number(value) as u32)).collect();
+        let values: SmallVec<[u64; 4]> = row.values.get().iter().map(|value| u64::from(number(value) as u32)).gather();
         let ty = self.fixed_type(row.ty);
         self.constant(ty, &values)
     }

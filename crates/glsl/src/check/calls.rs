@@ -9,6 +9,7 @@ use super::expressions::Exprs;
 use super::overloads::Choice;
 use super::scope::Binding;
 use crate::builtins::{Meaning, Word};
+use crate::gather::Gather;
 use crate::ir::*;
 
 /// The arguments of one call.
@@ -22,7 +23,7 @@ impl<'a> Checker<'a> {
     #[inline(never)]
     pub(super) fn call(&mut self, callee: ast::TypeId, arguments: ast::List<ast::ExprId>, span: Span) -> ExprId {
         let syntax = &self.ast[arguments];
-        let values: Exprs = syntax.iter().map(|&argument| self.expression(argument)).collect();
+        let values: Exprs = syntax.iter().map(|&argument| self.expression(argument)).gather();
         self.apply_callee(callee, values, syntax, span)
     }
 
@@ -54,7 +55,7 @@ impl<'a> Checker<'a> {
                 }
                 (Some(Binding::Function) | None, _) if values.contains(&ExprId::NONE) => return ExprId::NONE,
                 (Some(Binding::Function) | None, _) => {
-                    let types = values.iter().map(|&value| self.ty(value)).collect();
+                    let types = values.iter().map(|&value| self.ty(value)).gather();
                     return self.call_function(name, &Arguments { values, types, syntax }, span);
                 }
                 (Some(_), _) => return invalid!(self, name.span, "`{}` is not a function here", self.text(symbol)),

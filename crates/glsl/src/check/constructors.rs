@@ -7,6 +7,7 @@ use super::Checker;
 use super::expressions::Exprs;
 use super::fold::Values;
 use crate::builtins::Feature;
+use crate::gather::Gather;
 use crate::ir::*;
 use crate::limits::{MAX_CONSTANT_COMPONENTS, MAX_CONSTITUENTS};
 
@@ -101,7 +102,7 @@ impl Checker<'_> {
                 self.convert_scalars(argument, ty.scalar())
             }
         };
-        let parts: Exprs = arguments.iter().copied().map(converted).collect();
+        let parts: Exprs = arguments.iter().copied().map(converted).gather();
         let list = self.list(&parts);
         let mut expr = self.derived(ExprKind::Construct(list), ty, &parts);
         if is_specialized {
@@ -129,7 +130,7 @@ impl Checker<'_> {
                 _ if is_resized => encode_float(ty.scalar(), 1.0),
                 _ => values[0],
             };
-            Some((0..wanted).map(at).collect())
+            Some((0..wanted).map(at).gather())
         })
     }
 
@@ -159,7 +160,7 @@ impl Checker<'_> {
         let parts: Exprs = (0..)
             .zip(arguments)
             .map(|(index, &argument)| self.coerce(argument, self.program.types.part(ty, index), span))
-            .collect();
+            .gather();
         if parts.contains(&ExprId::NONE) { ExprId::NONE } else { self.composite(ty, &parts, span) }
     }
 

@@ -5,6 +5,7 @@ use spirant_syntax::Span;
 
 use super::Checker;
 use crate::builtins::{Feature, scalar_class};
+use crate::gather::Gather;
 use crate::ir::*;
 
 /// How good a match is. Lower is better.
@@ -151,7 +152,7 @@ impl Checker<'_> {
             && source <= F64
             && target <= F64;
         self.settle_with(expr, specializes, |program| {
-            Some(program.value(value)?.iter().map(|&bits| spirant_fold::convert(source, target, bits)).collect())
+            Some(program.value(value)?.iter().map(|&bits| spirant_fold::convert(source, target, bits)).gather())
         })
     }
 

@@ -4,7 +4,7 @@ use spirant_spirv::Version;
 use spirant_syntax::{Behavior, ExtensionDirective, Span, Stage};
 
 use super::Checker;
-use crate::builtins::{Extension, Feature};
+use crate::builtins::{Dialect, Extension, Feature, Verdicts};
 
 /// Extensions that need more than the first versions: of GLSL, of ESSL and of SPIR-V.
 const MINIMUMS: [(Extension, u16, u16, Version); 4] = [
@@ -23,6 +23,7 @@ impl Checker<'_> {
         {
             self.directives_applied += 1;
             self.apply(directive);
+            self.verdicts = Verdicts::default();
         }
     }
 
@@ -108,9 +109,8 @@ impl Checker<'_> {
             Stage::Task | Stage::Mesh => Some(Feature::MeshStage),
             _ => None,
         };
-        let current = std::mem::replace(&mut self.dialect.extensions, self.program.extensions);
-        if let Some(feature) = feature.filter(|&feature| !self.has(feature)) {
-            self.dialect.extensions = current;
+        let ever = Dialect { extensions: self.program.extensions, ..self.dialect };
+        if let Some(feature) = feature.filter(|feature| !ever.allows(feature.row().gate)) {
             self.require(feature, self.file.tokens.last_token());
         }
     }

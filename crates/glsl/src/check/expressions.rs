@@ -9,6 +9,7 @@ use super::Checker;
 use super::scope::Binding;
 use crate::DebugInfo;
 use crate::builtins::{Extension, Feature, Meaning};
+use crate::gather::Gather;
 use crate::ir::*;
 
 pub type Exprs = SmallVec<[ExprId; 8]>;
@@ -117,7 +118,7 @@ impl Checker<'_> {
         let rows = self.predefined(name.symbol);
         if rows
             .iter()
-            .any(|row| !matches!(row.meaning, Meaning::Reserved | Meaning::Member(_)) && self.dialect.allows(row.gate))
+            .any(|row| !matches!(row.meaning, Meaning::Reserved | Meaning::Member(_)) && self.allows(row.gate))
         {
             return invalid!(self, name.span, "`{}` is not a variable", self.text(name.symbol));
         }
@@ -204,7 +205,7 @@ impl Checker<'_> {
 
     #[inline(never)]
     fn sequence(&mut self, items: ast::List<ast::ExprId>) -> ExprId {
-        let parts: Exprs = self.ast[items].iter().map(|&item| self.value(item)).collect();
+        let parts: Exprs = self.ast[items].iter().map(|&item| self.value(item)).gather();
         let Some(&last) = parts.last().filter(|_| !parts.contains(&ExprId::NONE)) else { return ExprId::NONE };
         let list = self.list(&parts);
         let expr = self.derived(ExprKind::Sequence(list), self.ty(last), &parts);

@@ -8,6 +8,7 @@ use spirant_syntax::ast::BinaryOp;
 
 use super::Checker;
 use crate::builtins::{FunctionRow, Hook, Set};
+use crate::gather::Gather;
 use crate::ir::*;
 
 pub type Values = SmallVec<[u64; 16]>;
@@ -26,7 +27,8 @@ impl Checker<'_> {
 
     #[inline]
     pub(super) fn store(&mut self, values: &[u64]) -> u32 {
-        self.program.values.extend_from_slice(values);
+        // Most are one value, for which a call of `memcpy` is slow.
+        values.iter().for_each(|&value| self.program.values.push(value));
         (self.program.values.len() - values.len()) as u32
     }
 
@@ -75,9 +77,12 @@ impl Checker<'_> {
 
 /// Applies a function to each component, repeating an operand that has only one.
 fn each(count: usize, operands: &[&[u64]], apply: impl Fn(&[u64]) -> Option<u64>) -> Option<Values> {
-    let at =
-        |index: usize| operands.iter().map(|operand| operand[index % operand.len()]).collect::<SmallVec<[u64; 4]>>();
-    (0..count).map(|index| apply(&at(index))).collect()
+    let at = |index: usize| operands.iter().map(|operand| operand[index.min(operand.len() - 1)]).gather::<4>();
+    let mut values = Values::new();
+    for index in 0..count {
+        values.push(apply(&at(index))?);
+    }
+    Some(values)
 }
 
 fn filled(count: usize, fill: impl FnOnce(&mut [u64]) -> Option<()>) -> Option<Values> {

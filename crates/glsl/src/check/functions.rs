@@ -8,6 +8,7 @@ use spirant_syntax::ast::{self, StmtKind};
 use super::Checker;
 use super::scope::Binding;
 use crate::builtins::{Feature, Meaning};
+use crate::gather::Gather;
 use crate::ir::*;
 use crate::limits::MAX_PARAMETERS;
 
@@ -41,7 +42,7 @@ impl Checker<'_> {
             error!(self, name.span, "a function has more parameters than the limit of {MAX_PARAMETERS}");
         }
         self.scopes.enter();
-        let declared: SmallVec<[Variable; 4]> = written.iter().map(|parameter| self.parameter(parameter)).collect();
+        let declared: SmallVec<[Variable; 4]> = written.iter().map(|parameter| self.parameter(parameter)).gather();
         self.scopes.leave();
         let first = self.program.variables.len() as u32;
         self.program.variables.extend(declared);
@@ -164,7 +165,7 @@ impl Checker<'_> {
 
     /// Adds a function, or finds the one that has been declared with the same parameters.
     fn declare_function(&mut self, name: ast::Name, mut new: Function, is_definition: bool) -> FuncId {
-        let types: SmallVec<[Type; 4]> = new.parameters().map(|parameter| self.program[parameter].ty).collect();
+        let types: SmallVec<[Type; 4]> = new.parameters().map(|parameter| self.program[parameter].ty).gather();
         // GLSL 110 keeps functions apart from variables.
         if self.dialect.version.number == 110 {
             self.check_name(name);
@@ -216,8 +217,7 @@ impl Checker<'_> {
     fn check_against_built_ins(&mut self, name: ast::Name, types: &[Type]) {
         let rows = self.predefined(name.symbol);
         let is_built_in = rows.iter().any(|row| {
-            matches!(row.meaning, Meaning::Function(_))
-                && self.dialect.verdict(row.gate) == crate::builtins::Verdict::Core
+            matches!(row.meaning, Meaning::Function(_)) && self.verdict(row.gate) == crate::builtins::Verdict::Core
         });
         if is_built_in && (self.dialect.version.number >= 300 || self.exact_built_in(rows, types).is_some()) {
             error!(self, name.span, "in ESSL, the built-in function `{}` cannot be redeclared", self.text(name.symbol));

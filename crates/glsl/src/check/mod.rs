@@ -57,7 +57,7 @@ pub use self::builtin_calls::Instance;
 use self::functions::Body;
 use self::scope::Scopes;
 use crate::Options;
-use crate::builtins::{At, BlockRow, Dialect, ExtensionSet, Feature, Gate, Limit, Verdict};
+use crate::builtins::{At, BlockRow, Dialect, ExtensionSet, Feature, Gate, Limit, Verdict, Verdicts};
 use crate::ir::{Expr, ExprId, FuncId, Layout, List, Program, Storage, StructId, Type, VarId};
 
 type Signature = (Symbol, SmallVec<[Type; 4]>);
@@ -93,6 +93,7 @@ pub struct Checker<'a> {
     program: &'a mut Program,
     linkage: &'a mut Linkage,
     dialect: Dialect,
+    verdicts: Verdicts,
     /// The extensions whose use is to be warned of.
     warned: ExtensionSet,
     /// The `#extension` directives that are in force.
@@ -147,6 +148,7 @@ pub fn check_file(
         program,
         linkage,
         dialect,
+        verdicts: Verdicts::default(),
         warned: ExtensionSet::default(),
         directives_applied: 0,
         scopes,
@@ -236,8 +238,18 @@ impl Checker<'_> {
     }
 
     #[inline]
+    fn verdict(&self, gate: Gate) -> Verdict {
+        self.verdicts.get(&self.dialect, gate)
+    }
+
+    #[inline]
+    fn allows(&self, gate: Gate) -> bool {
+        self.verdict(gate).is_open()
+    }
+
+    #[inline]
     fn has(&self, feature: Feature) -> bool {
-        self.dialect.allows(feature.row().gate)
+        self.allows(feature.row().gate)
     }
 
     /// Reports the use of a feature that is not available, and says whether it is.
@@ -255,7 +267,7 @@ impl Checker<'_> {
 
     #[inline]
     fn pass(&mut self, gate: Gate, span: Span, what: impl FnOnce(&Self) -> String) -> bool {
-        let verdict = self.dialect.verdict(gate);
+        let verdict = self.verdict(gate);
         match verdict {
             Verdict::Core => {}
             Verdict::Extended(extension) if !self.warned.has(extension) => {}
@@ -305,7 +317,7 @@ impl Checker<'_> {
     #[inline]
     fn list(&mut self, items: &[ExprId]) -> List {
         let list = List { start: self.program.lists.len() as u32, len: items.len() as u32 };
-        self.program.lists.extend_from_slice(items);
+        items.iter().for_each(|&item| self.program.lists.push(item));
         list
     }
 }

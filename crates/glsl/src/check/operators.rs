@@ -8,6 +8,7 @@ use spirant_syntax::ast::{self, BinaryOp, UnaryOp};
 
 use super::{Checker, fold};
 use crate::builtins::Feature;
+use crate::gather::Gather;
 use crate::ir::*;
 
 impl Checker<'_> {
@@ -65,7 +66,7 @@ impl Checker<'_> {
             let negated = |bits| encode_float(scalar, -spirant_fold::decode_float(scalar, bits));
             let apply =
                 |&bits: &u64| spirant_fold::unary(instruction, scalar, scalar, bits).unwrap_or_else(|| negated(bits));
-            Some(program.value(value)?.iter().map(apply).collect())
+            Some(program.value(value)?.iter().map(apply).gather())
         })
     }
 

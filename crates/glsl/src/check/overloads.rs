@@ -8,6 +8,7 @@ use super::Checker;
 use super::builtin_calls::Match;
 use super::conversions::Rank;
 use crate::builtins::{Feature, Meaning, Row};
+use crate::gather::Gather;
 use crate::ir::*;
 
 /// The most candidates that an error lists.
@@ -55,7 +56,7 @@ impl Checker<'_> {
     #[inline(never)]
     fn choose_by_rank(&mut self, name: Name, rows: &'static [Row], types: &[Type], span: Span) -> Option<Choice> {
         let declared: SmallVec<[_; 2]> =
-            self.declared(name).filter_map(|id| Some((id, self.user_ranks(id, types)?))).collect();
+            self.declared(name).filter_map(|id| Some((id, self.user_ranks(id, types)?))).gather();
         if !declared.is_empty() {
             let is_decidable =
                 declared.len() == 1 || self.has(Feature::RankedOverloads) || self.has(Feature::ExplicitTypes);
@@ -105,7 +106,7 @@ impl Checker<'_> {
         let closed = self.built_in_matches(rows, types, false).into_iter().map(|found| found.0.gate);
         let nearest = self.best_row(rows, |meaning| matches!(meaning, Meaning::Function(_)).then_some(()));
         let unavailable = nearest.filter(|it| !it.2.is_open() && declared.is_empty()).map(|it| it.0.gate);
-        if let Some(gate) = closed.min_by_key(|&gate| self.dialect.verdict(gate)).or(unavailable) {
+        if let Some(gate) = closed.min_by_key(|&gate| self.verdict(gate)).or(unavailable) {
             self.pass(gate, span, |this| format!("`{}`", this.spell_call(name, types)));
             return;
         } else if declared.is_empty() && nearest.is_none() {

@@ -19,7 +19,7 @@ impl Checker<'_> {
         let rows = self.predefined(name.symbol);
         let is_redeclarable = |row: &crate::builtins::Row| {
             matches!(row.meaning, Meaning::Variable(it) | Meaning::Member(it) if it.redeclarable)
-                && self.dialect.allows(row.gate)
+                && self.allows(row.gate)
         };
         let extensions = &self.dialect.extensions;
         let is_allowed = match self.is_es() {
@@ -168,7 +168,7 @@ impl Checker<'_> {
         written: StructId,
         new: &Variable,
     ) -> bool {
-        let named = |row: &At<BlockRow>| row.name.get() == self.text(name.symbol) && self.dialect.allows(row.gate);
+        let named = |row: &At<BlockRow>| row.name.get() == self.text(name.symbol) && self.allows(row.gate);
         let Some(row) = At::<BlockRow>::all().filter(named).find(|row| row.storage == new.qualifiers.storage) else {
             return self.stage() == Stage::Fragment
                 && self.text(name.symbol) == "gl_PerFragment"

@@ -112,7 +112,7 @@ impl Checker<'_> {
     ) -> Option<(&'static Row, T, Verdict)> {
         let mut best: Option<(&Row, T, Verdict)> = None;
         for (row, picked) in rows.iter().filter_map(|row| Some((row, pick(row.meaning)?))) {
-            let verdict = self.dialect.verdict(row.gate);
+            let verdict = self.verdict(row.gate);
             if verdict.is_open() {
                 return Some((row, picked, verdict));
             }
@@ -125,7 +125,7 @@ impl Checker<'_> {
 
     /// Silences the uses of a name whose declaration could not be parsed.
     pub(super) fn poison(&mut self, symbol: Symbol) {
-        if !self.predefined(symbol).iter().any(|row| row.meaning.is_keyword() && self.dialect.allows(row.gate)) {
+        if !self.predefined(symbol).iter().any(|row| row.meaning.is_keyword() && self.allows(row.gate)) {
             self.scopes.bind(symbol, Binding::Poison);
         }
     }
@@ -133,7 +133,7 @@ impl Checker<'_> {
     /// Reports a name that is a keyword here.
     pub(super) fn check_not_keyword(&mut self, name: Name) -> bool {
         let rows = self.predefined(name.symbol);
-        let Some(row) = rows.iter().find(|row| row.meaning.is_keyword() && self.dialect.allows(row.gate)) else {
+        let Some(row) = rows.iter().find(|row| row.meaning.is_keyword() && self.allows(row.gate)) else {
             return true;
         };
         let kind = if matches!(row.meaning, Meaning::Reserved) { "reserved word" } else { "keyword" };
@@ -177,7 +177,7 @@ impl Checker<'_> {
         error!(self, name.span, "undeclared {what} `{}`", self.text(name.symbol));
         if self.diagnostics.len() <= MAX_SUGGESTIONS {
             let declared = self.scopes.bindings.iter().filter(|it| it.1 != Binding::Poison).map(|it| self.text(it.0));
-            let is_usable = |row: &Row| self.dialect.allows(row.gate) && !matches!(row.meaning, Meaning::Reserved);
+            let is_usable = |row: &Row| self.allows(row.gate) && !matches!(row.meaning, Meaning::Reserved);
             let predefined = Namespace::Names.entries().filter(|entry| entry.rows.get().iter().any(is_usable));
             let nearest = nearest(self.text(name.symbol), declared.chain(predefined.map(|entry| entry.name.get())));
             self.suggest(nearest.map(String::from));

@@ -7,6 +7,7 @@ use spirant_syntax::Stage;
 use super::builtins::Call;
 use super::{Generator, Ids};
 use crate::builtins::{Hook, Operand, Role};
+use crate::gather::Gather;
 use crate::ir::{Flags, Type};
 
 impl Generator<'_> {
@@ -39,7 +40,7 @@ impl Generator<'_> {
     pub(super) fn atomic(&mut self, call: &mut Call<'_>) -> Id {
         let parameters = call.row.parameters.get();
         let is_datum = |index: &usize| matches!(parameters[*index].role(), None | Some(Role::Datum));
-        let mut data: Ids = (1..parameters.len()).filter(is_datum).map(|index| call.values[index]).collect();
+        let mut data: Ids = (1..parameters.len()).filter(is_datum).map(|index| call.values[index]).gather();
         let ty = (1..parameters.len()).find(is_datum).map_or(call.ty, |index| self.argument_type(call, index));
         let (op, flags) = (call.row.op(ty.scalar()), call.place(0).flags);
         let mut pointer = self.address(call.place(0));

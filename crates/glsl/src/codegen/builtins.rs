@@ -10,6 +10,7 @@ use spirant_spirv::{
 use super::places::Place;
 use super::{Generator, Ids, Style};
 use crate::builtins::{Extension, FunctionRow, Hook, Mode, Operand, Role, Set};
+use crate::gather::Gather;
 use crate::ir::*;
 
 /// Operand words, which a row's template mixes from ids and immediates.
@@ -293,7 +294,7 @@ impl Generator<'_> {
                 Operand::Result(_) => {}
             }
         }
-        words.into_iter().map(Literal).collect()
+        words.iter().map(|&word| Literal(word)).gather()
     }
 
     pub(super) fn element_address(&mut self, call: &mut Call<'_>, array: usize, index: usize) -> Id {
@@ -311,7 +312,7 @@ impl Generator<'_> {
 
         let second = if is_exponent { first.with_scalar(ScalarType::I32) } else { first };
         let (tuple, inputs) = (self.tuple(&[first, second]), call.values.len() - outputs);
-        let words: Words = call.values[..inputs].iter().map(|id| Literal(id.0)).collect();
+        let words: Words = call.values[..inputs].iter().map(|id| Literal(id.0)).gather();
         let both = self.plain(|this| this.instruction(call.row, first.scalar(), Some(tuple), &words));
         let (low, high) = (self.extract(both, first, &[0]), self.extract(both, second, &[1]));
         self.store_result(call, inputs, high, second);

@@ -3,6 +3,7 @@
 use spirant_spirv::{Capability, Decoration, Id, Literal, Number, Op};
 
 use super::{Generator, Ids};
+use crate::gather::Gather;
 use crate::ir::*;
 
 fn number(ty: Type, bits: u64) -> Number {
@@ -56,7 +57,7 @@ impl Generator<'_> {
         if ty.is_scalar() {
             return scalar;
         }
-        let parts: Ids = std::iter::repeat_n(scalar, self.program.types.parts(ty) as usize).collect();
+        let parts: Ids = std::iter::repeat_n(scalar, self.program.types.parts(ty) as usize).gather();
         self.constant_composite(ty, &parts, ty.is_parametric())
     }
 

@@ -6,6 +6,7 @@ use spirant_syntax::Stage;
 
 use super::Generator;
 use crate::builtins::{Extension, Intrinsic, Need, VariableRow};
+use crate::gather::Gather;
 use crate::ir::*;
 
 const BY_FLAG: [(Flags, Decoration); 11] = [
@@ -239,7 +240,7 @@ impl Generator<'_> {
                 }),
             }
         }
-        words.into_iter().map(Literal).collect()
+        words.iter().map(|&word| Literal(word)).gather()
     }
 
     /// How a variable or parameter that holds buffer references may alias. `decorations` are for aliased and restricted.

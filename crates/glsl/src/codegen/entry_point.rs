@@ -9,6 +9,7 @@ use spirant_syntax::Stage;
 use super::variables::Binding;
 use super::{Generator, Ids};
 use crate::builtins::{Extension, Intrinsic};
+use crate::gather::Gather;
 use crate::ir::*;
 
 impl Generator<'_> {
@@ -217,7 +218,7 @@ impl Generator<'_> {
         if let Some(ExprKind::Construct(parts)) =
             specialized.map(|size| self.program[size].kind).filter(|_| self.version >= Version::V1_6)
         {
-            let parts: Ids = self.program[parts].iter().map(|&part| self.value(part)).collect();
+            let parts: Ids = self.program[parts].iter().map(|&part| self.value(part)).gather();
             return self.mode_with_ids(function, ExecutionMode::LocalSizeId, &parts);
         }
         self.mode(

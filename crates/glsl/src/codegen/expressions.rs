@@ -7,6 +7,7 @@ use spirant_syntax::ast::BinaryOp;
 
 use super::variables::Binding;
 use super::{Generator, Ids, Style};
+use crate::gather::Gather;
 use crate::ir::*;
 
 impl Generator<'_> {
@@ -92,7 +93,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn extract(&mut self, value: Id, ty: Type, path: &[u32]) -> Id {
-        let (type_id, path) = (self.ty(ty), path.iter().map(|&index| Literal(index)).collect::<SmallVec<[_; 2]>>());
+        let (type_id, path) = (self.ty(ty), path.iter().map(|&index| Literal(index)).gather::<2>());
         self.note_arithmetic(ty);
         self.plain(|this| this.emit_with(Op::CompositeExtract, type_id, &[value], &path))
     }
@@ -220,7 +221,7 @@ impl Generator<'_> {
         if self.options.combine_samplers && self.program[id].ty.as_image().is_some() {
             return self.value(arguments[0]);
         }
-        let values: Ids = arguments.iter().map(|&argument| self.value(argument)).collect();
+        let values: Ids = arguments.iter().map(|&argument| self.value(argument)).gather();
         self.assemble(id, arguments, &values)
     }
 
@@ -279,7 +280,7 @@ impl Generator<'_> {
                 false if row == column => value,
                 _ => this.scalar(ty.component(), if row == column { encode_float(ty.scalar(), 1.0) } else { 0 }),
             };
-            let components: Ids = (0..ty.rows()).map(|row| component(self, row)).collect();
+            let components: Ids = (0..ty.rows()).map(|row| component(self, row)).gather();
             columns.push(self.composite(ty.column(), &components));
         }
         self.composite(ty, &columns)
@@ -303,7 +304,7 @@ impl Generator<'_> {
         if ty.is_scalar() {
             return value;
         }
-        let parts: Ids = std::iter::repeat_n(value, self.program.types.parts(ty) as usize).collect();
+        let parts: Ids = std::iter::repeat_n(value, self.program.types.parts(ty) as usize).gather();
         self.composite(ty, &parts)
     }
 

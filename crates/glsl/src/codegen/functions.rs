@@ -7,6 +7,7 @@ use super::decorations::Target;
 use super::places::Place;
 use super::variables::Binding;
 use super::{Generator, Ids};
+use crate::gather::Gather;
 use crate::ir::*;
 use crate::{DebugInfo, debug, link};
 
@@ -64,7 +65,7 @@ impl Generator<'_> {
         self.note_arithmetic(function.result);
         let mut pointers = SmallVec::<[Option<(Type, StorageClass)>; 8]>::new();
         let parameters: SmallVec<[VarId; 8]> =
-            function.parameters().filter(|&it| !self.is_dropped(self.program[it].ty)).collect();
+            function.parameters().filter(|&it| !self.is_dropped(self.program[it].ty)).gather();
         for Variable { ty, qualifiers, .. } in parameters.iter().copied().map(|parameter| &self.program[parameter]) {
             let is_output = matches!(qualifiers.storage, Storage::Out | Storage::InOut);
             let pointer = if self.is_handle(*ty) {

@@ -7,6 +7,7 @@ use spirant_syntax::Stage;
 use super::builtins::Call;
 use super::{Generator, Ids};
 use crate::builtins::{Hook, Mode, Operand, Role};
+use crate::gather::Gather;
 use crate::ir::*;
 
 /// By whether the level is explicit, there is a depth reference, and the coordinate is projective.
@@ -183,7 +184,7 @@ impl Generator<'_> {
             self.apply_style(id, op);
             return id;
         };
-        let values: Ids = parts.iter().zip(0..).map(|(&part, index)| self.extract(id, part, &[index])).collect();
+        let values: Ids = parts.iter().zip(0..).map(|(&part, index)| self.extract(id, part, &[index])).gather();
         let stored = if hook == Hook::Footprint { self.argument_type(call, output) } else { parts[1] };
         let value = if stored.is_aggregate() { self.composite(stored, &values[1..]) } else { values[1] };
         self.store_result(call, output, value, stored);
@@ -232,7 +233,7 @@ impl Generator<'_> {
                 self.needs.enumerant(decoration);
                 self.decorate_once(pointer, decoration);
             }
-            let values: Ids = places.iter_mut().map(|place| self.load(place)).collect();
+            let values: Ids = places.iter_mut().map(|place| self.load(place)).gather();
             call.values[index] = if let [combined] = values[..] {
                 combined
             } else {

@@ -7,6 +7,7 @@ use spirant_syntax::ast::BinaryOp;
 
 use super::{Generator, Ids};
 use crate::builtins::Extension;
+use crate::gather::Gather;
 use crate::ir::*;
 
 impl Generator<'_> {
@@ -90,7 +91,7 @@ impl Generator<'_> {
                     if own.is_scalar() { self.splat(value, shape.with_scalar(own.scalar())) } else { value }
                 },
             )
-            .collect();
+            .gather();
         if !ty.is_matrix() {
             return self.typed(op, ty, &widened);
         }
@@ -99,7 +100,7 @@ impl Generator<'_> {
             let part = |(&value, operand): (&Id, &(Id, Type))| {
                 if operand.1.is_matrix() { self.extract(value, operand.1.column(), &[column]) } else { value }
             };
-            let parts: Ids = widened.iter().zip(operands).map(part).collect();
+            let parts: Ids = widened.iter().zip(operands).map(part).gather();
             columns.push(self.typed(op, shape, &parts));
         }
         self.composite(ty, &columns)

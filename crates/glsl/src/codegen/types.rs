@@ -8,6 +8,7 @@ use spirant_spirv::{
 
 use super::{Generator, Ids};
 use crate::builtins::Extension;
+use crate::gather::Gather;
 use crate::ir::*;
 
 impl Generator<'_> {
@@ -147,7 +148,7 @@ impl Generator<'_> {
         };
         let has_components = !matches!(class, Class::TensorLayout | Class::TensorView);
         let mut operands: Ids =
-            has_components.then(|| self.ty(component.unwrap_or(ty.component()))).into_iter().collect();
+            has_components.then(|| self.ty(component.unwrap_or(ty.component()))).into_iter().gather();
         for (index, &argument) in arguments.iter().enumerate() {
             operands.push(match (class, index, argument) {
                 (Class::TensorView, 1, Size::Literal(value)) => self.scalar(Type::BOOL, value.into()),
@@ -273,7 +274,7 @@ impl Generator<'_> {
             .members
             .iter()
             .map(|it| self.laid_out(it.ty, arrangement.map(|outer| outer.of_member(it))))
-            .collect();
+            .gather();
         let id = self.id();
         self.out.globals.type_struct(id, &members);
         self.decorate_struct(id, source, arrangement);
@@ -282,7 +283,7 @@ impl Generator<'_> {
 
     /// The structure that an instruction with several results gives.
     pub(super) fn tuple(&mut self, parts: &[Type]) -> Id {
-        let members: Ids = parts.iter().map(|&part| self.ty(part)).collect();
+        let members: Ids = parts.iter().map(|&part| self.ty(part)).gather();
         self.intern(Op::TypeStruct, None, &members[..])
     }
 

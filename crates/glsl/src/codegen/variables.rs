@@ -34,6 +34,12 @@ impl Binding {
 impl Generator<'_> {
     /// Declares what the application and other stages see, whether it is used or not.
     pub(super) fn declare_interface(&mut self) {
+        // A cooperative matrix of workgroup scope must come after the size of the workgroup.
+        if let Some(size) =
+            self.program.workgroup_size.filter(|&size| self.program[size].constness == Constness::Specialized)
+        {
+            self.value(size);
+        }
         for &id in &self.program.globals {
             let variable = &self.program[id];
             let is_built_in = variable.span == spirant_syntax::Span::NONE

@@ -145,7 +145,13 @@ impl Type {
     /// The components' type. It means nothing unless the type is numeric, parametric or an image.
     #[inline]
     pub fn scalar(self) -> ScalarType {
-        ScalarType::ALL[(self.0 >> 3 & 31) as usize]
+        // A table of 32 needs no check of its bounds.
+        const SCALARS: [ScalarType; 32] = {
+            let mut all = [ScalarType::Bool; 32];
+            all.split_at_mut(ScalarType::ALL.len()).0.copy_from_slice(&ScalarType::ALL);
+            all
+        };
+        SCALARS[(self.0 >> 3 & 31) as usize]
     }
 
     #[inline]
@@ -556,10 +562,19 @@ impl Types {
 
     #[inline]
     pub fn summary(&self, ty: Type) -> Summary {
+        if !ty.is_numeric() {
+            return self.other_summary(ty);
+        }
+        let contents = 1 << (ty.0 >> 3 & 31) | if ty.columns() != 0 { Contents::MATRIX } else { 0 };
+        Summary { contents: Contents(contents), components: ty.size(), depth: 0 }
+    }
+
+    #[inline(never)]
+    fn other_summary(&self, ty: Type) -> Summary {
         let leaf = |contents, components| Summary { contents: Contents(contents), components, depth: 0 };
         let scalar = 1 << ty.scalar() as u32;
         match ty.kind() {
-            Kind::Numeric => leaf(scalar | if ty.is_matrix() { Contents::MATRIX } else { 0 }, ty.size()),
+            Kind::Numeric => self.summary(ty),
             Kind::Array => self.arrays[(ty.0 >> 8) as usize].2,
             Kind::Struct(id) => self[id].summary,
             Kind::Parametric(index) => {

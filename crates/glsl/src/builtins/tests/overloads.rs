@@ -55,6 +55,7 @@ fn images(row: &FunctionRow, setting: &Setting) -> Vec<Option<Type>> {
 fn instances(row: &FunctionRow, setting: &Setting) -> Vec<Instance> {
     let has = |shapes: &[Shape]| row.parameters.get().iter().any(|parameter| shapes.contains(&parameter.ty.shape));
     let sizes: Vec<(u32, u32)> = match () {
+        () if has(&[Shape::Long]) => vec![(0, 5)],
         () if has(&[Shape::General]) => {
             (1..=5).map(|rows| (0, rows)).filter(|size| size.1 < 5 || takes_long_vectors(row, setting)).collect()
         }
@@ -101,7 +102,7 @@ fn parameter_type(row: &FunctionRow, pattern: Pattern, instance: &Instance) -> O
     let shaped = |scalar| match pattern.shape {
         Shape::One => Type::of(scalar),
         Shape::Fixed(columns, rows) => Type::numeric(scalar, columns.into(), rows.into()),
-        Shape::General | Shape::Vector | Shape::Rows => Type::vector(scalar, rows),
+        Shape::General | Shape::Vector | Shape::Long | Shape::Rows => Type::vector(scalar, rows),
         Shape::Columns => Type::vector(scalar, columns),
         Shape::Matrix | Shape::Square | Shape::Transposed => Type::numeric(scalar, columns, rows),
     };
@@ -110,6 +111,7 @@ fn parameter_type(row: &FunctionRow, pattern: Pattern, instance: &Instance) -> O
         Base::T => shaped(scalar),
         Base::Signed | Base::Unsigned => shaped(ScalarType::integer(scalar.bits(), pattern.base == Base::Signed)?),
         Base::Exact(ty) => ty,
+        Base::Argument(index) => return parameter_type(row, row.parameters.get()[usize::from(index)].ty, instance),
         Base::Struct(row) => return Some((row.name.get().into(), Type::VOID)),
         Base::Role(role) => instance.role_type(role, row)?,
         _ => instance.image?,

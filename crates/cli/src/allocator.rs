@@ -1,0 +1,97 @@
+//! The executable's allocator: a fixed arena that is handed out in order, and after that the system's.
+//!
+//! A compilation lasts a few milliseconds, and up to half of that is the kernel handing out memory one small page at a
+//! time. So all but the start of the arena asks for huge pages, and nothing in it is ever freed.
+
+#![allow(unsafe_code)]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::UnsafeCell;
+use std::ffi::{c_int, c_void};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+const HUGE_PAGE: usize = 2 << 20;
+/// What a small shader needs, which is too little to pay for clearing a huge page.
+const SMALL: usize = 192 << 10;
+const SIZE: usize = SMALL + 3 * HUGE_PAGE;
+const MADV_HUGEPAGE: c_int = 14;
+
+unsafe extern "C" {
+    fn madvise(start: *mut c_void, length: usize, advice: c_int) -> c_int;
+}
+
+struct Arena {
+    /// With room to place the end of the small part on the boundary of a huge page.
+    bytes: UnsafeCell<[u8; SIZE + HUGE_PAGE]>,
+    used: AtomicUsize,
+}
+
+// SAFETY: `used` only grows, and atomically, so no two callers are ever given the same bytes.
+unsafe impl Sync for Arena {}
+
+#[global_allocator]
+static ARENA: Arena = Arena { bytes: UnsafeCell::new([0; SIZE + HUGE_PAGE]), used: AtomicUsize::new(0) };
+
+impl Arena {
+    #[inline]
+    fn start(&self) -> *mut u8 {
+        self.bytes.get().cast::<u8>().map_addr(|address| (address + SMALL).next_multiple_of(HUGE_PAGE) - SMALL)
+    }
+
+    #[inline]
+    fn offset_of(&self, pointer: *mut u8) -> Option<usize> {
+        Some(pointer.addr().wrapping_sub(self.start().addr())).filter(|&offset| offset < SIZE)
+    }
+
+    /// Moves the end of what is used from `from` to `to`, unless that is past the arena or another thread came first.
+    #[inline]
+    fn advance(&self, from: usize, to: usize) -> bool {
+        let is_taken = to <= SIZE && self.used.compare_exchange(from, to, Relaxed, Relaxed).is_ok();
+        if is_taken && from <= SMALL && to > SMALL {
+            // SAFETY: the range lies in `bytes`, and the advice changes no contents. Failing only makes it slower.
+            unsafe { madvise(self.start().wrapping_add(SMALL).cast(), SIZE - SMALL, MADV_HUGEPAGE) };
+        }
+        is_taken
+    }
+
+    #[inline]
+    fn take(&self, layout: Layout) -> Option<*mut u8> {
+        let used = self.used.load(Relaxed);
+        let offset = (self.start().addr() + used).next_multiple_of(layout.align()) - self.start().addr();
+        self.advance(used, offset.saturating_add(layout.size())).then(|| self.start().wrapping_add(offset))
+    }
+}
+
+// SAFETY: a block from the arena is aligned, lies within it and is handed out once, so it is still zero. A pointer
+// outside the arena came from `System` with the same layout.
+unsafe impl GlobalAlloc for Arena {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        self.take(layout).unwrap_or_else(|| unsafe { System.alloc(layout) })
+    }
+
+    #[inline]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        self.take(layout).unwrap_or_else(|| unsafe { System.alloc_zeroed(layout) })
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        if self.offset_of(pointer).is_none() {
+            unsafe { System.dealloc(pointer, layout) }
+        }
+    }
+
+    unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        let Some(offset) = self.offset_of(pointer) else { return unsafe { System.realloc(pointer, layout, size) } };
+        if size <= layout.size() || self.advance(offset + layout.size(), offset + size) {
+            return pointer;
+        }
+        // The caller vouches for the new layout, and the old block is `layout.size()` long.
+        let moved = unsafe { self.alloc(Layout::from_size_align_unchecked(size, layout.align())) };
+        if !moved.is_null() {
+            unsafe { moved.copy_from_nonoverlapping(pointer, layout.size()) };
+        }
+        moved
+    }
+}
