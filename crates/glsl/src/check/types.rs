@@ -288,8 +288,8 @@ impl Checker<'_> {
             self.check_counter_precision(class, qualifiers.precision, span);
         } else {
             let default = self.scopes.precisions.iter().rev().find(|it| it.0 == class);
-            qualifiers.precision = default
-                .map_or(if self.is_es() || !class.is_scalar() { Precision::None } else { Precision::High }, |it| it.1);
+            qualifiers.precision =
+                default.map_or(if self.is_es() { Precision::None } else { Precision::High }, |it| it.1);
             if qualifiers.precision == Precision::None && self.is_es() {
                 let name = self.spell(class);
                 error!(

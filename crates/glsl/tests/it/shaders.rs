@@ -35,6 +35,27 @@ fn two_files_of_a_stage_become_one_module() {
     assert_eq!([count("= OpFunction "), count("Binding 0"), count("Location 0")], [2, 1, 1], "{text}");
 }
 
+#[test]
+fn what_a_desktop_image_gives_is_highp_by_default() {
+    let reads = [
+        ("uniform sampler2D source", "texture(source, uv)"),
+        ("layout(rgba8) uniform image2D source", "imageLoad(source, ivec2(0))"),
+        ("layout(input_attachment_index = 0) uniform subpassInput source", "subpassLoad(source)"),
+    ];
+    for (declaration, read) in reads {
+        let ty = declaration.rsplit(' ').nth(1).unwrap();
+        for default in ["", &format!("precision mediump {ty};")] {
+            let source = format!(
+                "#version 450\n{default} layout(binding = 0) {declaration}; layout(location = 0) in mediump vec2 uv;
+                layout(location = 0) out float product; void main() {{ product = {read}.x * uv.x; }}"
+            );
+            let text = disassembly(&[(Stage::Fragment, &source)], "vulkan1.0");
+            let (id, _) = text.lines().find_map(|line| line.split_once(" = OpFMul")).unwrap();
+            assert_eq!(text.contains(&format!("OpDecorate {id} RelaxedPrecision")), !default.is_empty(), "{text}");
+        }
+    }
+}
+
 /// The value of a constant expression, as the disassembler prints it.
 fn folded(ty: &str, expression: &str) -> String {
     let source = format!("#version 460\nlayout(constant_id = 0) const {ty} value = {expression}; void main() {{}}");
