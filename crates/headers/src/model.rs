@@ -52,7 +52,7 @@ impl<'g> Model<'g> {
         });
         let opcodes = core.instructions().flat_map(|it| with_names(it.opcode(), it.name(), it.aliases()));
         let mut enumerations: Vec<_> = kinds.collect();
-        enumerations.sort_by_key(|it| ORDER.split(' ').position(|name| name == it.name).unwrap_or(usize::MAX));
+        enumerations.sort_by_cached_key(|it| ORDER.split(' ').position(|name| name == it.name).unwrap_or(usize::MAX));
         enumerations.push(Enumeration { name: "Op", is_mask: false, values: opcodes.collect() });
         enumerations.iter_mut().for_each(|enumeration| enumeration.values.sort_unstable());
         let version = core.version().unwrap_or(Version::V1_0.0);
