@@ -28,7 +28,7 @@ fn compare(
     for list in &bench.lists {
         let mut times = Times::default();
         for job in &list.jobs {
-            if let Some(reference) = measure::once(job.command(Command::new("glslc"), flags, &theirs))? {
+            if let Some(reference) = measure::once(&mut job.command(Command::new("glslc"), flags, &theirs))? {
                 times.add(reference, measure::expect(&mut job.command(bench.spirant("compile"), flags, &ours), true)?);
             }
         }
@@ -56,7 +56,7 @@ pub fn memory(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
     Ok(())
 }
 
-/// Every line of a list in one run, on one thread and on all.
+/// Every line of a list in one run, on one thread and on all. A job that fails does not stop the others.
 pub fn batch(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
     let threads = std::thread::available_parallelism()?.get();
     let jobs_file = bench.scratch("jobs");
@@ -72,7 +72,7 @@ pub fn batch(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
             command.current_dir(&list.folder).arg("--jobs-file").arg(&jobs_file).args(["-j", &threads.to_string()]);
             measure::least(|| {
                 let start = Instant::now();
-                measure::expect(&mut command, true).map(|_| start.elapsed())
+                measure::once(&mut command).map(|_| start.elapsed())
             })
         };
         let (one, all) = (by_the_clock(1)?, by_the_clock(threads)?);
@@ -92,7 +92,8 @@ pub fn modes(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
     let output = bench.scratch("mode.out");
     let row = |list: &List| -> Result<Vec<String>> {
         let mut sums = [Duration::ZERO; FLAGS.len() + 1];
-        for job in &list.jobs {
+        let jobs = list.sound_jobs()?;
+        for &job in &jobs {
             for (sum, flag) in sums.iter_mut().zip(FLAGS) {
                 *sum += measure::process(job.command(bench.spirant("compile"), &[flag], &output))?;
             }
@@ -103,7 +104,7 @@ pub fn modes(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
             let mut command = broken.command(bench.spirant("compile"), &[&beside], &output);
             sums[FLAGS.len()] += measure::least(|| measure::expect(&mut command, false))?;
         }
-        Ok([list.name.clone()].into_iter().chain(sums.map(|sum| milliseconds(sum / list.jobs.len() as u32))).collect())
+        Ok([list.name.clone()].into_iter().chain(sums.map(|sum| milliseconds(sum / jobs.len() as u32))).collect())
     };
     let rows = bench.lists.iter().map(row).collect::<Result<Vec<_>>>()?;
     let headings = [&["Input"], &FLAGS[..], &["With three errors"]].concat();

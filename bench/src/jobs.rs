@@ -36,6 +36,18 @@ impl List {
             .collect::<std::result::Result<_, _>>()?;
         Ok(Self { name: path.file_stem().unwrap_or_default().display().to_string(), folder, lines, jobs })
     }
+
+    /// The jobs of the sample that compile. Real code bases hold a few broken shaders.
+    pub fn sound_jobs(&self) -> Result<Vec<&Job>> {
+        let mut jobs = Vec::new();
+        for job in &self.jobs {
+            match job.compiler().compile_unit(job.unit()?, &mut job.includer()) {
+                Ok(_) => jobs.push(job),
+                Err(_) => eprintln!("left out, since it does not compile: {}", job.path.display()),
+            }
+        }
+        if jobs.is_empty() { Err(format!("nothing of {} compiles", self.name).into()) } else { Ok(jobs) }
+    }
 }
 
 /// One compilation, without its level of optimization and its debug information.

@@ -49,8 +49,8 @@ pub fn least(mut time: impl FnMut() -> Result<Duration>) -> Result<Duration> {
 }
 
 /// The CPU time of one run, or `None` if the tool refuses its input.
-pub fn once(mut command: Command) -> Result<Option<Duration>> {
-    run(&mut command).map(|usage| usage.succeeded.then_some(usage.cpu))
+pub fn once(command: &mut Command) -> Result<Option<Duration>> {
+    run(command).map(|usage| usage.succeeded.then_some(usage.cpu))
 }
 
 /// The CPU time of one run that must end as expected.

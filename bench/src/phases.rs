@@ -37,7 +37,7 @@ fn time(job: &Job) -> Result<[Duration; HEADINGS.len()]> {
 
 pub fn print(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
     let row = |list: &List| -> Result<Vec<String>> {
-        let times = list.jobs.iter().map(time).collect::<Result<Vec<_>>>()?;
+        let times = list.sound_jobs()?.into_iter().map(time).collect::<Result<Vec<_>>>()?;
         let mean = |index: usize| times.iter().map(|it| it[index]).sum::<Duration>() / times.len() as u32;
         let cells = (0..HEADINGS.len()).map(|index| format!("{} µs", mean(index).as_micros()));
         Ok([list.name.clone()].into_iter().chain(cells).collect())

@@ -50,7 +50,7 @@ impl Tool {
         };
         let name = self.interface.split(' ').nth(1).unwrap_or_default();
         let reference = || complete(Command::new(format!("spirv-{name}")));
-        let Some(first) = measure::once(reference())? else { return Ok(None) };
+        let Some(first) = measure::once(&mut reference())? else { return Ok(None) };
         // A long run is steady enough, and to repeat it would take minutes.
         let least = if first > Duration::from_millis(100) { first } else { measure::process(reference())? };
         Ok(Some((least, measure::process(complete(bench.spirant(name)))?)))
@@ -126,7 +126,7 @@ fn modules(bench: &Bench) -> Result<Vec<PathBuf>> {
     } else {
         for job in bench.lists.iter().flat_map(|list| &list.jobs) {
             let module = place(modules.len());
-            modules.extend(measure::once(job.command(Command::new("glslc"), &[], &module))?.map(|_| module));
+            modules.extend(measure::once(&mut job.command(Command::new("glslc"), &[], &module))?.map(|_| module));
         }
         modules.sort_by_key(|module| Reverse(size(module)));
         modules.truncate(20);
