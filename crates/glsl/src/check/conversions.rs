@@ -51,7 +51,9 @@ impl Checker<'_> {
             (U32, I64) => false,
             _ => !self.is_es() && self.has_arithmetic(from) && (to == F64 || self.has_arithmetic(to)),
         };
-        if !(is_enabled || self.has(Feature::ExplicitTypes) && self.has_arithmetic(from)) {
+        // A type that can only be stored still widens within its kind.
+        let is_readable = self.has_arithmetic(from) || from.is_float() == to.is_float();
+        if !(is_enabled || self.has(Feature::ExplicitTypes) && is_readable) {
             return None;
         }
         Some(match (from, to) {
@@ -93,6 +95,17 @@ impl Checker<'_> {
         let is_undecided = from.is_parametric() && to.is_parametric() && types.is_vector(to);
         (is_undecided && from.scalar() == to.scalar() && types.parts(from) == types.parts(to))
             .then_some(Rank::Promotion)
+    }
+
+    /// The operand of `+=` and its like, converted to the target's scalars if its own have no arithmetic.
+    pub(super) fn widen_stored(&mut self, operand: ExprId, target: Type) -> ExprId {
+        let ty = self.ty(operand);
+        let (from, to) = (ty.scalar(), target.scalar());
+        let is_only_stored = ty.is_numeric() && from != to && (from > F64 || !self.has_arithmetic(from));
+        if is_only_stored && target.is_numeric() && self.scalar_rank(from, to).is_some() {
+            return self.convert_scalars(operand, to);
+        }
+        operand
     }
 
     /// The scalar type that both convert to.

@@ -262,6 +262,7 @@ impl Checker<'_> {
         }
         let from = self.ty(operand);
         if let Some(op) = op {
+            let operand = self.widen_stored(operand, self.ty(place));
             return self.update(op, place, operand, false, operator);
         }
         let ty = self.ty(place);

@@ -56,6 +56,28 @@ fn what_a_desktop_image_gives_is_highp_by_default() {
     }
 }
 
+#[test]
+fn types_that_are_only_stored_widen_implicitly() {
+    let cases = [
+        ("shader_16bit_storage", "float16_t", "float", "OpFConvert"),
+        ("shader_16bit_storage", "f16vec2", "vec2", "OpFConvert"),
+        ("shader_16bit_storage", "int16_t", "uint", "OpSConvert"),
+        ("shader_8bit_storage", "uint8_t", "int", "OpUConvert"),
+        ("bfloat16", "bfloat16_t", "float", "OpFConvert"),
+    ];
+    for (extension, from, to, conversion) in cases {
+        let source = format!(
+            "#version 450\n#extension GL_EXT_{extension} : require
+            #extension GL_EXT_shader_explicit_arithmetic_types_int32 : require
+            layout(binding = 0) buffer Data {{ {from} narrow; {to} wide; }};
+            {to} widened() {{ return narrow; }}
+            void main() {{ wide = narrow; wide += narrow; wide *= widened(); }}"
+        );
+        let text = disassembly(&[(Stage::Compute, &source)], "vulkan1.1");
+        assert_eq!(text.matches(conversion).count(), 3, "{text}");
+    }
+}
+
 /// The value of a constant expression, as the disassembler prints it.
 fn folded(ty: &str, expression: &str) -> String {
     let source = format!("#version 460\nlayout(constant_id = 0) const {ty} value = {expression}; void main() {{}}");
