@@ -170,8 +170,8 @@ fn a_batch_reports_in_order_and_goes_on_after_an_error() {
 
     let messages = sandbox.fails("compile --diagnostics=short --jobs=8 --jobs-file names");
     assert!(messages.lines().take(40).zip(0..).all(|(line, index)| line.contains(&format!(" {index}.vert"))));
-    sandbox.write("quote", "a.vert\n'").write("nested", "--watch a.vert").assert_refusals(&[
-        ("compile --jobs-file quote", "quote:2: a quote is not closed"),
+    sandbox.write("quote", "a.vert\r\nb.frag\r'").write("nested", "--watch a.vert").assert_refusals(&[
+        ("compile --jobs-file quote", "quote:3: a quote is not closed"),
         ("compile --jobs-file nested", "nested:1: `--jobs-file`, `--jobs` and `--watch` belong"),
     ]);
 }

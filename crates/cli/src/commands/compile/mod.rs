@@ -57,7 +57,8 @@ fn add_jobs(mut arguments: Arguments, jobs: &mut Vec<Job>) -> Result<()> {
 }
 
 fn read_jobs_file(path: &Path, common: &Arguments, jobs: &mut Vec<Job>) -> Result<()> {
-    for (index, line) in glsl_flags::read_source(path)?.text.lines().enumerate() {
+    let text = glsl_flags::read_source(path)?.text.replace("\r\n", "\n");
+    for (index, line) in text.split(['\n', '\r']).enumerate() {
         add_line(line, common, jobs).map_err(|error| match error {
             Error::Message(message) => Error::new(format!("{}:{}: {message}", files::input_name(path), index + 1)),
             exit => exit,
