@@ -6,7 +6,7 @@ const WIDTH: usize = 820;
 const TOP: usize = 64;
 const ROW: usize = 30;
 const BARS_START: f64 = 290.0;
-const LONGEST_BAR: f64 = 400.0;
+const LONGEST_BAR: f64 = 340.0;
 
 const STYLE: &str = "\
     text { font: 14px system-ui, sans-serif; fill: #1f2328 } .title { font-size: 16px; font-weight: 600 } \
@@ -28,7 +28,7 @@ pub fn draw(comparisons: &[Comparison]) -> String {
 <style>{STYLE}</style>
 <rect class="paper" width="100%" height="100%" rx="6"/>
 <text class="title" x="16" y="26">How many times as fast spirant is, by CPU time</text>
-<text class="note" x="16" y="46">Whole processes unless marked warm. A dark bar ends at the worst code base, and a light one at the best.</text>
+<text class="note" x="16" y="46">Whole processes unless marked warm. A solid bar ends at the worst code base, and a pale one at the best.</text>
 "#
     );
     for (index, group) in groups.iter().enumerate() {
@@ -41,12 +41,12 @@ pub fn draw(comparisons: &[Comparison]) -> String {
         if let Some(net) = group[0].net_ratio() {
             label += &format!(r#"<tspan class="note" dx="8">{} net of start-up</tspan>"#, times_as_fast(net));
         }
-        let (dark, light) = (least * scale, most * scale);
-        let (name_end, label_start) = (BARS_START - 10.0, BARS_START + light + 8.0);
+        let (solid, pale) = (least * scale, most * scale);
+        let (name_end, label_start) = (BARS_START - 10.0, BARS_START + pale + 8.0);
         svg += &format!(
-            r#"<text x="{name_end}" y="{baseline}" text-anchor="end">{interface}<tspan class="note"> vs {against}</tspan></text>
-<rect class="bar" x="{BARS_START}" y="{top}" width="{light:.1}" height="20" opacity="0.35"/>
-<rect class="bar" x="{BARS_START}" y="{top}" width="{dark:.1}" height="20"/>
+            r#"<text x="{name_end}" y="{baseline}" text-anchor="end">{interface}<tspan class="note" dx="6">vs {against}</tspan></text>
+<rect class="bar" x="{BARS_START}" y="{top}" width="{pale:.1}" height="20" opacity="0.35"/>
+<rect class="bar" x="{BARS_START}" y="{top}" width="{solid:.1}" height="20"/>
 <text x="{label_start:.1}" y="{baseline}">{label}</text>
 "#
         );

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use crate::jobs::{Job, List};
+use crate::jobs::List;
 use crate::report::{Comparison, Times, milliseconds, print_table, record, times_as_fast};
 use crate::{Bench, Result, measure};
 
@@ -39,20 +39,22 @@ fn compare(
 
 pub fn memory(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
     let output = bench.scratch("memory.spv");
-    let peak = |job: &Job, compiler: Command| -> Result<String> {
-        Ok(format!("{:.1} MB", measure::peak_bytes(job.command(compiler, &[], &output))? as f64 / 1e6))
+    let range = |list: &List, compiler: &dyn Fn() -> Command| -> Result<String> {
+        let mut peaks = Vec::new();
+        for job in &list.jobs {
+            peaks.extend(measure::peak_bytes(job.command(compiler(), &[], &output))?);
+        }
+        peaks.sort_unstable();
+        let megabytes = |index: usize| peaks.get(index).map_or(f64::NAN, |&bytes| bytes as f64 / 1e6);
+        Ok(format!("{:.1} to {:.1} MB", megabytes(0), megabytes(peaks.len().saturating_sub(1))))
     };
     let row = |list: &List| -> Result<Vec<String>> {
-        let job = &list.jobs[0];
-        let name = job.path.file_name().unwrap_or_default().display();
-        Ok(vec![
-            format!("{}: {name}", list.name),
-            peak(job, Command::new("glslc"))?,
-            peak(job, bench.spirant("compile"))?,
-        ])
+        let (reference, spirant) =
+            (range(list, &|| Command::new("glslc"))?, range(list, &|| bench.spirant("compile"))?);
+        Ok(vec![list.name.clone(), reference, spirant])
     };
     let rows = bench.lists.iter().map(row).collect::<Result<Vec<_>>>()?;
-    print_table("Peak resident memory of the first job:", &["Input", "glslc", "spirant"], rows);
+    print_table("Peak resident memory of one job:", &["Input", "glslc", "spirant"], rows);
     Ok(())
 }
 

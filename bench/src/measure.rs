@@ -66,14 +66,12 @@ pub fn process(mut command: Command) -> Result<Duration> {
     least(|| expect(&mut command, true))
 }
 
-pub fn peak_bytes(mut command: Command) -> Result<u64> {
+/// `None` if the tool refuses its input.
+pub fn peak_bytes(mut command: Command) -> Result<Option<u64>> {
     // A hook forces a real fork. Otherwise the child borrows this process's memory, and is charged for all of it.
     // SAFETY: the hook does nothing.
     unsafe { command.pre_exec(|| Ok(())) };
-    match run(&mut command)? {
-        usage if usage.succeeded => Ok(usage.peak_bytes),
-        _ => Err(format!("{command:?} failed").into()),
-    }
+    run(&mut command).map(|usage| usage.succeeded.then_some(usage.peak_bytes))
 }
 
 /// The CPU time that this thread has used.
