@@ -68,8 +68,9 @@ impl Tables {
             let bare = word.trim_start_matches('+');
             if let Some(profile) = ["gl", "es"].iter().position(|prefix| bare.starts_with(prefix)) {
                 let (first, last) = bare[2..].split_once('-').unwrap_or((&bare[2..], NEVER));
+                until[profile] = until[profile].min(last);
                 if bare == word {
-                    (from[profile], until[profile]) = (first, last);
+                    from[profile] = first;
                 } else {
                     extended[profile] = Some(first);
                 }

@@ -46,7 +46,7 @@ pub fn compile_in_phases(
     finished: &mut dyn FnMut(Phase),
 ) -> Outcome {
     let mut session = Session::default();
-    let links = options.link || options.client != Client::None;
+    let links = options.links();
     // Each with the end of its last file.
     let mut stages: Vec<(Program, Linkage, Span)> = Vec::new();
     for unit in units {
@@ -75,7 +75,9 @@ pub fn compile_in_phases(
     }
     stages.sort_by_key(|it| it.0.stage);
     let files_compiled = !session.has_errors();
-    if links && !session.has_errors() {
+    if !links {
+        stages.iter_mut().for_each(|(program, _, end)| link::check_feedback(&mut session, program, options, *end));
+    } else if !session.has_errors() {
         stages.iter_mut().for_each(|(program, _, end)| link::link_stage(&mut session, program, options, *end));
         if stages.len() > 1 {
             link::link_stages(&mut session, &stages.iter().map(|it| &it.0).collect::<Vec<_>>(), options);

@@ -93,6 +93,10 @@ impl Options {
         self.relaxed_rules.enabled && self.client == Client::Vulkan
     }
 
+    pub(crate) fn links(&self) -> bool {
+        self.link || self.client != Client::None
+    }
+
     pub(crate) fn limit(&self, limit: Limit) -> i32 {
         let row = limit.row();
         self.limits.iter().rev().find(|it| it.0 == row.name.get()).map_or(row.default, |it| it.1)

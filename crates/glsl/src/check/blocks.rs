@@ -18,8 +18,11 @@ impl Checker<'_> {
         self.check_block_storage(&qualifiers, name.span);
         self.check_flags(&qualifiers, name.span);
         self.check_layout_place(&mut qualifiers.layout, qualifiers.storage, Place::Block, name.span);
-        self.check_packing(&qualifiers, name.span);
         self.inherit_defaults(&mut qualifiers);
+        self.check_packing(&qualifiers, name.span);
+        if qualifiers.layout.has(Key::Align) && matches!(qualifiers.layout.packing(), Some(Packing::Shared | Packing::Packed)) {
+            error!(self, name.span, "`align` on a block needs the layout `std140`, `std430` or `scalar`");
+        }
 
         let is_type = qualifiers.layout.has(Key::BufferReference) || qualifiers.layout.has(Key::BufferType);
         let id = if is_type {
@@ -46,7 +49,9 @@ impl Checker<'_> {
         } else if instance.is_none() {
             return;
         }
-        self.check_block_instance(&mut variable, id);
+        if !ty.is_error() {
+            self.check_block_instance(&mut variable, id);
+        }
         let variable = self.add_global(variable);
         match instance {
             Some(instance) => self.declare(instance, Binding::Variable(variable)),
@@ -221,6 +226,9 @@ impl Checker<'_> {
         if qualifiers.flags.has(Flags::MEMORY) && storage.is_varying() {
             error!(self, span, "a member of an input or output block cannot have a memory qualifier");
         }
+        if qualifiers.flags.has(Flags::NONUNIFORM) && storage == Storage::In {
+            error!(self, span, "a member of a block cannot be `nonuniformEXT`");
+        }
         qualifiers.flags = qualifiers.flags.with(block.flags);
         if contents.has(Contents::OPAQUE) && !self.is_bindless(ty) && !storage.is_heap() {
             error!(self, span, "a block cannot contain `{}`, which is or holds an opaque type", self.spell(ty));
@@ -251,7 +259,7 @@ impl Checker<'_> {
         }
         qualifiers.layout.inherit(&block.layout, &[Key::Align]);
         self.check_layout_type(qualifiers, ty, Place::Member, span);
-        let ty = if qualifiers.flags.has(Flags::PER_VIEW) { self.with_views(ty) } else { ty };
+        let ty = if qualifiers.flags.has(Flags::PER_VIEW) { self.with_views(ty, span) } else { ty };
         member.ty = self.with_format(ty, &qualifiers.layout);
     }
 

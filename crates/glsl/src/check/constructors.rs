@@ -66,6 +66,8 @@ impl Checker<'_> {
             let (from, types) = (self.ty(argument), &self.program.types);
             if !types.is_arithmetic(from) || types.is_cooperative_matrix(from) {
                 return self.cannot_construct(ty, from, span);
+            } else if !self.converts_explicitly(argument, ty.scalar()) {
+                return self.cannot_construct(ty, from, span);
             } else if given >= wanted && !is_specialized {
                 return invalid!(
                     self,

@@ -108,6 +108,13 @@ impl Checker<'_> {
         operand
     }
 
+    /// Whether a constructor can convert a value's numbers. The narrowest floats can only be made from constants.
+    pub(super) fn converts_explicitly(&self, value: ExprId, to: ScalarType) -> bool {
+        let from = self.ty(value).scalar();
+        let mixes_booleans = from.min(to) == Bool && from.max(to) > F64;
+        from == to || !mixes_booleans && (to < E2M1 || self.program[value].is_constant())
+    }
+
     /// The scalar type that both convert to.
     #[inline]
     pub(super) fn common_scalar(&self, a: ScalarType, b: ScalarType) -> Option<ScalarType> {

@@ -207,6 +207,9 @@ impl Checker<'_> {
     fn sequence(&mut self, items: ast::List<ast::ExprId>) -> ExprId {
         let parts: Exprs = self.ast[items].iter().map(|&item| self.value(item)).gather();
         let Some(&last) = parts.last().filter(|_| !parts.contains(&ExprId::NONE)) else { return ExprId::NONE };
+        if self.generates_code() && self.program.types.contents(self.ty(last)).has(Contents::OPAQUE) {
+            return invalid!(self, self.ast[self.ast[items][0]].span, "`,` cannot give `{}`, which is opaque", self.spell(self.ty(last)));
+        }
         let list = self.list(&parts);
         let expr = self.derived(ExprKind::Sequence(list), self.ty(last), &parts);
         self.add(Expr { constness: Constness::Runtime, precision: self.program[last].precision, ..expr })
@@ -214,7 +217,10 @@ impl Checker<'_> {
 
     #[inline(never)]
     fn conditional(&mut self, condition: ast::ExprId, then: ast::ExprId, otherwise: ast::ExprId, span: Span) -> ExprId {
-        let [condition, a, b] = [self.condition(condition), self.value(then), self.value(otherwise)];
+        let condition = self.condition(condition);
+        self.body.flow += 1;
+        let [a, b] = [self.value(then), self.value(otherwise)];
+        self.body.flow -= 1;
         if [condition, a, b].contains(&ExprId::NONE) {
             return ExprId::NONE;
         }

@@ -146,6 +146,9 @@ impl Checker<'_> {
             self.program.types.base(ty).kind(),
             Kind::Simple(Simple::RayQuery | Simple::HitObjectNv | Simple::HitObjectExt)
         );
+        if self.is_vulkan() && self.program.types.contents(ty).has(Contents::COUNTER) && !self.dialect.is_relaxed {
+            error!(self, span, "atomic counters are not available for Vulkan");
+        }
         match qualifiers.storage {
             Storage::In => qualifiers.storage = Storage::None,
             Storage::Out | Storage::InOut if is_opaque && !is_mutable => {
@@ -214,7 +217,7 @@ impl Checker<'_> {
         id
     }
 
-    fn check_against_built_ins(&mut self, name: ast::Name, types: &[Type]) {
+    pub(super) fn check_against_built_ins(&mut self, name: ast::Name, types: &[Type]) {
         let rows = self.predefined(name.symbol);
         let is_built_in = rows.iter().any(|row| {
             matches!(row.meaning, Meaning::Function(_)) && self.verdict(row.gate) == crate::builtins::Verdict::Core

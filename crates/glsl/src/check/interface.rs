@@ -38,6 +38,8 @@ impl Checker<'_> {
             "a `bfloat16_t` or a float of 8 bits or fewer"
         } else if base.is_vector() && base.rows() > 4 || base.is_parametric() {
             "a long vector"
+        } else if contents.has(Contents::REFERENCE) {
+            "a buffer reference"
         } else if faces_application && contents.has(Contents::STRUCT) {
             "a structure"
         } else if stage == Stage::Fragment && storage == Storage::Out && contents.has(Contents::MATRIX | Contents::WIDE)
@@ -56,7 +58,7 @@ impl Checker<'_> {
         if !forbidden.is_empty() {
             return error!(self, span, "an {direction} of a {stage} shader cannot be or contain {forbidden}");
         }
-        let is_whole = contents.has(Contents::INTEGER | Contents::DOUBLE | Contents::REFERENCE);
+        let is_whole = contents.has(Contents::INTEGER | Contents::DOUBLE);
         if contents.has(Contents::INTEGER) {
             self.require(Feature::IntegerVarying, span);
         }
@@ -97,8 +99,13 @@ impl Checker<'_> {
     }
 
     /// An array with an element for each view, unless it has a size of its own.
-    pub(super) fn with_views(&mut self, ty: Type) -> Type {
+    pub(super) fn with_views(&mut self, ty: Type, span: Span) -> Type {
+        let views = self.limit(Limit::MaxMeshViewCountNV) as u32;
         match self.program.types.as_array(ty) {
+            Some((_, Size::Literal(size))) if size != views => {
+                error!(self, span, "there are {views} views, not {size}");
+                ty
+            }
             Some((element, Size::Unsized)) => {
                 self.with_extent(element, builtins::Extent::Limit(Limit::MaxMeshViewCountNV))
             }

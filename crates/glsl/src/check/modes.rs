@@ -6,7 +6,7 @@ use spirant_syntax::{Span, Stage};
 
 use super::Checker;
 use super::scope::Binding;
-use crate::builtins::{Extension, Feature, Intrinsic, Limit, Place};
+use crate::builtins::{Extension, Feature, Intrinsic, Limit, Meaning, Place};
 use crate::ir::*;
 
 impl Checker<'_> {
@@ -111,7 +111,9 @@ impl Checker<'_> {
             self.reference_type(name, qualifiers);
             return;
         }
-        if self.declare_opacity_micromap(qualifiers, name, None) {
+        // `flat out int;` declares nothing.
+        let is_type = self.predefined(name.symbol).iter().any(|row| matches!(row.meaning, Meaning::Type(_)) && self.allows(row.gate));
+        if is_type || self.declare_opacity_micromap(qualifiers, name, None) {
             return;
         }
         if let Some(constant_id) =

@@ -53,7 +53,7 @@ impl Checker<'_> {
         let layout = &new.qualifiers.layout;
         if matches!(row.built_in, Some(BuiltIn::FragCoord | BuiltIn::FragDepth | BuiltIn::FragStencilRefEXT)) {
             let keys = [Key::OriginUpperLeft, Key::PixelCenterInteger];
-            if old.is_used && !old.is_redeclared {
+            if old.is_used && (!old.is_redeclared || row.built_in == Some(BuiltIn::FragDepth)) {
                 error!(self, name.span, "`{}` cannot be redeclared after it is used", self.text(name.symbol));
             } else if old.is_redeclared
                 && row.built_in == Some(BuiltIn::FragCoord)

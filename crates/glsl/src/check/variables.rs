@@ -95,11 +95,14 @@ impl Checker<'_> {
         {
             return None;
         }
+        if scope == Scope::Global && self.dialect.version.at_least(u16::MAX, 300) {
+            self.check_against_built_ins(declarator.name, &[]);
+        }
         let initializer = declarator.initializer.map(|initializer| self.initializer(&mut variable, initializer));
         if let Some((views, size)) =
             self.program.types.as_array(variable.ty).filter(|_| variable.qualifiers.flags.has(Flags::PER_VIEW))
         {
-            let views = self.with_views(views);
+            let views = self.with_views(views, span);
             variable.ty = self.program.types.array(views, size);
         }
         if variable.ty.is_array() {
@@ -252,6 +255,9 @@ impl Checker<'_> {
             Storage::None | Storage::Const | Storage::Shared => self.require_arithmetic(ty, span),
             _ => {}
         }
+        if contents.has(Contents::SUB_BYTE) && !matches!(storage, Storage::None | Storage::Const | Storage::In | Storage::Out) {
+            error!(self, span, "a float of fewer than 8 bits cannot be `{}`", storage.word());
+        }
         if contents.has(Contents::COOPERATIVE) && !matches!(storage, Storage::None | Storage::Const) {
             error!(self, span, "a cooperative matrix or vector cannot be `{}`", storage.word());
         }
@@ -259,6 +265,9 @@ impl Checker<'_> {
             self.check_global(variable);
         }
         self.check_layout_type(&variable.qualifiers, ty, Place::Variable, span);
+        if storage == Storage::Uniform && self.is_vulkan() {
+            variable.qualifiers.layout.remove(Key::Location);
+        }
         variable.ty = self.with_format(ty, &variable.qualifiers.layout);
     }
 }

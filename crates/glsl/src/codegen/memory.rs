@@ -3,6 +3,7 @@
 use spirant_spirv::{
     Capability, Decoration, Id, Literal, LoopControl, MemoryAccess, Op, Scope, StorageClass, Version, With,
 };
+use spirant_syntax::Stage;
 
 use super::places::Place;
 use super::types::stored;
@@ -96,6 +97,9 @@ impl Generator<'_> {
 
     #[inline]
     pub(super) fn load(&mut self, place: &mut Place) -> Id {
+        if place.storage == StorageClass::Output && self.program.stage == Stage::Mesh && self.mesh_capability() == Capability::MeshShadingEXT {
+            self.fail(self.span, "a mesh shader cannot read its outputs".into());
+        }
         if self.is_copied_in_parts(place) {
             return self.plain(|this| this.load_parts(place));
         }

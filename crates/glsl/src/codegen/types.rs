@@ -206,6 +206,9 @@ impl Generator<'_> {
             _ => (Dim(1), [Capability::Shader; 2]),
         };
         self.needs.capability(capabilities[usize::from(is_sampled)]);
+        if dim == Dim::Rect && self.is_vulkan() {
+            self.fail(self.span, "Vulkan has no rectangle textures".into());
+        }
         self.needs.enumerant(ImageFormat(format.into()));
         if kind == ImageKind::Storage && shape.is_multisampled() && shape.is_arrayed() {
             self.needs.capability(Capability::ImageMSArray);

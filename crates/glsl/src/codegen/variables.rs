@@ -182,6 +182,9 @@ impl Generator<'_> {
     fn global(&mut self, source: VarId) {
         let variable = &self.program[source];
         let (qualifiers, mut ty) = (&variable.qualifiers, variable.ty);
+        if self.block.is_none() {
+            self.span = variable.span;
+        }
         // A shader sees these built-ins in another form than SPIR-V has them in.
         match variable.built_in {
             Some(_) if ty.is_scalar() && ty.scalar().bits() == 64 => {
@@ -235,7 +238,7 @@ impl Generator<'_> {
         }
         if variable.built_in.is_some() {
             self.decorate_volatile_built_in(target, variable);
-        } else if qualifiers.storage.is_resource() {
+        } else if qualifiers.storage == Storage::Buffer || storage == StorageClass::UniformConstant || storage == StorageClass::TileAttachmentQCOM {
             self.decorate_memory(target, qualifiers.flags);
         }
         if !qualifiers.layout.0.is_empty() || qualifiers.storage == Storage::Out {

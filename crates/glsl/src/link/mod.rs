@@ -11,7 +11,7 @@ mod unread;
 pub use arrange::arrange;
 pub use mapping::{map_bindings, takes_binding};
 use spirant_syntax::{Diagnostic, Session, Span};
-pub use stage::{link_stage, reachable};
+pub use stage::{check_feedback, link_stage, reachable};
 pub use stages::link_stages;
 
 use crate::ir::*;

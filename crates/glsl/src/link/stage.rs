@@ -183,7 +183,7 @@ fn check_globals(session: &mut Session, program: &Program, options: &Options) {
 }
 
 /// Checks that what is captured fits its buffers, and gives each buffer a stride.
-fn check_feedback(session: &mut Session, program: &mut Program, options: &Options, end: Span) {
+pub fn check_feedback(session: &mut Session, program: &mut Program, options: &Options, end: Span) {
     let mut captured: Vec<(u32, u64, Extent, Span)> = Vec::new();
     for variable in program.globals.iter().map(|&id| &program[id]).filter(|it| it.qualifiers.layout.has(Key::XfbBuffer))
     {
@@ -214,7 +214,7 @@ fn check_feedback(session: &mut Session, program: &mut Program, options: &Option
         let declared = program.feedback_strides.iter().find(|it| it.0 == buffer).map(|it| u64::from(it.1));
         let (stride, most) =
             (declared.unwrap_or(needed), options.limit(Limit::MaxTransformFeedbackInterleavedComponents) as u64 * 4);
-        if stride < needed || stride % align != 0 || stride > most {
+        if options.links() && (stride < needed || stride % align != 0 || stride > most) {
             report(
                 session,
                 end,

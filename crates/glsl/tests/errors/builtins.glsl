@@ -26,6 +26,7 @@ void main() {
     memoryBarrier(gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsAcquire | gl_SemanticsRelease); //~
     memoryBarrier(gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsAcquire | gl_SemanticsMakeAvailable); //~
     memoryBarrier(gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsAcquire | gl_SemanticsVolatile); //~
+    atomicCompSwap(value, 0, 1, gl_ScopeDevice, 0, 0, gl_StorageSemanticsBuffer, gl_SemanticsAcquire); //~
     saturatedConvertEXT(f, 1.0); //~
     if (i > 0) beginInvocationInterlockARB(); //~
     beginInvocationInterlockARB(); //~
@@ -48,6 +49,9 @@ layout(binding = 0) buffer Data { mat2 matrices[4]; float numbers[]; };
 layout(binding = 1) readonly uniform tensorARM<int, 2> tensor;
 float twice(float a, float b);
 int twice(int a);
+float changing(float a, float b);
+int whole(const float a, const float b);
+float single(const float a);
 coopmat bare; //~
 coopmat<vec2, 3, 8, 8, 0> ofVectors; //~
 coopmat<float, 3, 8> short_; //~
@@ -61,6 +65,9 @@ void main() {
     coopMatMulAdd(a, b, c); //~
     coopMatLoad(a, matrices, 0, 8, 0); //~
     coopMatReduceNV(c, c, 1, twice); //~
+    coopMatReduceNV(c, c, 1, changing); //~
+    coopMatReduceNV(c, c, 1, whole); //~
+    coopMatReduceNV(c, c, 1, single); //~
     coopVecOuterProductAccumulateNV(f, n, numbers, 0, 0, 0, 0); //~
     tensorSizeARM(tensor, 2); //~
     tensorReadARM(tensor, uint[](0), value); //~
@@ -83,3 +90,15 @@ __pixel_localEXT float local; //~
 void main() {
     literal(changing); //~
 }
+=== mesh vulkan1.3 460 EXT_mesh_shader
+layout(points, max_vertices = 1, max_primitives = 1) out;
+void main() { SetMeshOutputsEXT(2, 1); } //~
+=== mesh vulkan1.3 460 EXT_mesh_shader
+layout(points, max_vertices = 1, max_primitives = 1) out;
+void main() { gl_MeshVerticesEXT[0].gl_Position.y *= -1.0; } //~
+=== frag vulkan1.0 460
+layout(binding = 0) uniform sampler2DRect rectangle; //~
+void main() {}
+=== frag vulkan1.0 460
+layout(location = 0) flat in double wide;
+void main() { interpolateAtCentroid(wide); } //~

@@ -119,3 +119,25 @@ layout(descriptor_heap) uniform sampler2D combined[]; //~
 layout(descriptor_heap, binding = 0) uniform texture2D bound[]; //~
 layout(descriptor_stride = 16) uniform texture2D strided[2]; //~
 layout(heap_offset = 1.0) resourceheap Heap { uint a; } heap; //~
+=== frag vulkan1.2 460 EXT_buffer_reference EXT_nonuniform_qualifier EXT_float_e2m1
+layout(buffer_reference) buffer Open { int items[]; };
+struct Holder { Open open; };
+layout(location = 0) flat in Holder holder; //~
+layout(location = 1) in Varied { nonuniformEXT float a; }; //~
+layout(constant_id = 0) const int count = 2;
+layout(binding = 0) uniform sampler2D tex;
+int special[count];
+void counted(atomic_uint counter); //~
+void main() {
+    Open open;
+    open.items.length(); //~
+    int copy[count] = special; //~
+    (tex, tex); //~
+    floate2m1_t(special[0]); //~
+}
+=== comp check 460 EXT_float_e2m1
+shared floate2m1_t tiny; //~
+layout(align = 16) uniform Unpacked { int a[2]; }; //~
+buffer Sized { int b; } sized[1.0]; //~
+=== mesh vulkan1.2 460 NV_mesh_shader
+layout(location = 0) perviewNV out vec4 few[][2]; //~

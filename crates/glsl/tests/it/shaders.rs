@@ -112,3 +112,23 @@ fn long_chains_need_little_stack() {
     let compile = move || run(&[(Stage::Fragment, &source)], "vulkan1.0").modules.len();
     assert_eq!(std::thread::Builder::new().stack_size(512 << 10).spawn(compile).unwrap().join().unwrap(), 1);
 }
+
+#[test]
+fn line_in_a_macro_is_where_the_call_ends() {
+    assert_eq!(folded("int", "\n#define LINE() __LINE__\nLINE(\n\n)"), "6");
+}
+
+#[test]
+fn narrow_bit_fields_are_extracted_from_32_bits() {
+    let source = "#version 460\n#extension GL_EXT_shader_explicit_arithmetic_types : require\n\
+        void main() { int16_t grid; int offset; bitfieldExtract(grid, offset, 4); }";
+    assert!(disassembly(&[(Stage::Compute, source)], "vulkan1.1").contains("OpBitFieldSExtract %int "));
+}
+
+#[test]
+fn a_specialized_workgroup_size_comes_before_a_matrix_of_that_scope() {
+    let source = "#version 460\n#extension GL_NV_cooperative_matrix2 : require\nlayout(local_size_x_id = 0) in;\n\
+        void main() { coopmat<float, gl_ScopeWorkgroup, 16, 16, gl_MatrixUseA> a; a = a; }";
+    let text = disassembly(&[(Stage::Compute, source)], "vulkan1.3");
+    assert!(text.find("OpSpecConstant ").unwrap() < text.find("OpTypeCooperativeMatrixKHR").unwrap());
+}

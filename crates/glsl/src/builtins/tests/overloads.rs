@@ -43,8 +43,15 @@ fn images(row: &FunctionRow, setting: &Setting) -> Vec<Option<Type>> {
             ScalarType::F16 => row.hook != Hook::Atomic,
             scalar => row.hook != Hook::Atomic || row.code(scalar) != 0,
         };
-        is_kind
-            && shape.bit() & row.shapes != 0
+        // Rectangles are called for OpenGL, and the other shapes for Vulkan.
+let is_for_opengl = shape.dimensions() == Dimensions::Rect;
+let is_plain = own != ImageKind::Texture && ty.scalar().bits() == 32;
+let has_target = match setting.client {
+    Client::Vulkan => !is_for_opengl,
+    Client::OpenGl => is_for_opengl && is_plain && !takes_vector_atomically(row) && (row.hook != Hook::Atomic || !ty.scalar().is_float()),
+    Client::None => true,
+};
+has_target && is_kind && shape.bit() & row.shapes != 0
             && has_scalar
             && !is_external
             && (setting.version != "100" || shape.dimensions() != Dimensions::Three)
@@ -178,6 +185,35 @@ fn argument(
     id.into()
 }
 
+/// Calls each instance of a row in one shader, and gives the fault if there is one.
+fn call_all(function: &str, definition: &FunctionRow, setting: &Setting, signatures: &mut String) -> Option<String> {
+        let mut out = [String::new(), String::new()];
+        for operand in definition.operands.get() {
+            if let Operand::Located(_, storage) = operand {
+                let _ = writeln!(out[0], "layout(location = 0) {} vec4 data;", storage.word());
+            }
+        }
+        if definition.has(FunctionRow::INTERLOCK) {
+            out[1] = "beginInvocationInterlockARB(); endInvocationInterlockARB();".into();
+        }
+        for (number, instance) in
+            instances(definition, setting).iter().enumerate().filter(|_| !definition.has(FunctionRow::INTERLOCK))
+        {
+            let (mut arguments, mut types) = (Vec::new(), Vec::new());
+            for (position, parameter) in definition.parameters.get().iter().enumerate() {
+                let Some(ty) = parameter_type(definition, parameter.ty, instance) else { continue };
+                types.push(ty.0.clone() + if parameter.count == Count::Optional { "?" } else { "" });
+                arguments.push(argument(definition, parameter, ty, &format!("a{number}_{position}"), &mut out));
+            }
+            let _ = writeln!(signatures, "{function}({})", types.join(", "));
+            let _ = writeln!(out[1], "{function}({});", arguments.join(", "));
+            if types.last().is_some_and(|last| last.ends_with('?')) {
+                let _ = writeln!(out[1], "{function}({});", arguments[..arguments.len() - 1].join(", "));
+            }
+        }
+        setting.check(&out[0], &out[1]).err().map(|fault| format!("{function}: {fault}"))
+}
+
 #[test]
 fn every_overload_gives_a_valid_module() {
     let (mut faults, mut signatures) = (Vec::new(), String::new());
@@ -193,32 +229,11 @@ fn every_overload_gives_a_valid_module() {
             );
             continue;
         }
-        let setting = Setting::of(row.gate).with_helpers();
-        let mut out = [String::new(), String::new()];
-        for operand in definition.operands.get() {
-            if let Operand::Located(_, storage) = operand {
-                let _ = writeln!(out[0], "layout(location = 0) {} vec4 data;", storage.word());
-            }
+        let setting = Setting::of(row.gate);
+        if definition.shapes != 0 && setting.client == Client::Vulkan && row.gate.get().conditions & Availability::VULKAN == 0 {
+            faults.extend(call_all(function, &definition, &Setting { client: Client::OpenGl, ..Setting::of(row.gate) }, &mut signatures));
         }
-        if definition.has(FunctionRow::INTERLOCK) {
-            out[1] = "beginInvocationInterlockARB(); endInvocationInterlockARB();".into();
-        }
-        for (number, instance) in
-            instances(&definition, &setting).iter().enumerate().filter(|_| !definition.has(FunctionRow::INTERLOCK))
-        {
-            let (mut arguments, mut types) = (Vec::new(), Vec::new());
-            for (position, parameter) in definition.parameters.get().iter().enumerate() {
-                let Some(ty) = parameter_type(&definition, parameter.ty, instance) else { continue };
-                types.push(ty.0.clone() + if parameter.count == Count::Optional { "?" } else { "" });
-                arguments.push(argument(&definition, parameter, ty, &format!("a{number}_{position}"), &mut out));
-            }
-            let _ = writeln!(signatures, "{function}({})", types.join(", "));
-            let _ = writeln!(out[1], "{function}({});", arguments.join(", "));
-            if types.last().is_some_and(|last| last.ends_with('?')) {
-                let _ = writeln!(out[1], "{function}({});", arguments[..arguments.len() - 1].join(", "));
-            }
-        }
-        faults.extend(setting.check(&out[0], &out[1]).err().map(|fault| format!("{function}: {fault}")));
+        faults.extend(call_all(function, &definition, &setting.with_helpers(), &mut signatures));
     }
     if let Some(path) = std::env::var_os("SPIRANT_SIGNATURES") {
         std::fs::write(path, &signatures).expect("a file for the signatures");
