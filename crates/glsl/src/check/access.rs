@@ -269,7 +269,9 @@ impl Checker<'_> {
         let length = match size {
             Size::Literal(size) => self.scalar(result, size.into()),
             Size::Specialized(size, _) => self.convert(size, result),
-            Size::Unsized if self.program.path(base).any(|part| matches!(self.program[part].kind, ExprKind::Dereference(_))) => {
+            Size::Unsized
+                if self.program.path(base).any(|part| matches!(self.program[part].kind, ExprKind::Dereference(_))) =>
+            {
                 return invalid!(self, span, "the length of an array behind a buffer reference is not known");
             }
             Size::Unsized if self.is_runtime_array(base) => {

@@ -20,7 +20,9 @@ impl Checker<'_> {
         self.check_layout_place(&mut qualifiers.layout, qualifiers.storage, Place::Block, name.span);
         self.inherit_defaults(&mut qualifiers);
         self.check_packing(&qualifiers, name.span);
-        if qualifiers.layout.has(Key::Align) && matches!(qualifiers.layout.packing(), Some(Packing::Shared | Packing::Packed)) {
+        if qualifiers.layout.has(Key::Align)
+            && matches!(qualifiers.layout.packing(), Some(Packing::Shared | Packing::Packed))
+        {
             error!(self, name.span, "`align` on a block needs the layout `std140`, `std430` or `scalar`");
         }
 

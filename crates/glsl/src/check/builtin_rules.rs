@@ -147,12 +147,15 @@ impl Checker<'_> {
         }
         match row.hook {
             Hook::Atomic => self.check_atomic(row, passed, span),
-            Hook::None if row.set == crate::builtins::Set::Core && row.op(ScalarType::U32) == Op::SetMeshOutputsEXT => self.check_mesh_counts(passed, span),
+            Hook::None if row.set == crate::builtins::Set::Core && row.op(ScalarType::U32) == Op::SetMeshOutputsEXT => {
+                self.check_mesh_counts(passed, span)
+            }
             Hook::ScopedBarrier => self.check_semantics(row.op(ScalarType::U32), &passed[passed.len() - 2..], span),
             Hook::SaturatedConvert
                 if !first.same_shape(self.ty(passed[1])) && !self.program.types.is_cooperative_matrix(first)
                     || !matches!(first.scalar(), ScalarType::E4M3 | ScalarType::E5M2)
-                    || first.scalar() == self.ty(passed[1]).scalar() || !self.program.types.is_arithmetic(first) =>
+                    || first.scalar() == self.ty(passed[1]).scalar()
+                    || !self.program.types.is_arithmetic(first) =>
             {
                 error!(self, span, "the result must be of 8-bit floats, in the shape of the value");
             }
@@ -172,7 +175,10 @@ impl Checker<'_> {
     }
 
     fn check_mesh_counts(&mut self, passed: &[ExprId], span: Span) {
-        let exceeds = |(&count, key): (&ExprId, Key)| self.program[count].is_constant() && self.program.modes.get(key).is_some_and(|most| self.program.integer(count) > Some(most.into()));
+        let exceeds = |(&count, key): (&ExprId, Key)| {
+            self.program[count].is_constant()
+                && self.program.modes.get(key).is_some_and(|most| self.program.integer(count) > Some(most.into()))
+        };
         if passed.iter().zip([Key::MaxVertices, Key::MaxPrimitives]).any(exceeds) {
             error!(self, span, "this is more than `max_vertices` or `max_primitives` allows");
         }
@@ -188,7 +194,9 @@ impl Checker<'_> {
     }
 
     fn check_image_call(&mut self, row: &FunctionRow, image: Image, passed: &[ExprId], span: Span) {
-        if image.kind == ImageKind::Texture && (image.shape.dimensions() != Dimensions::Buffer || row.hook != Hook::Fetch) {
+        if image.kind == ImageKind::Texture
+            && (image.shape.dimensions() != Dimensions::Buffer || row.hook != Hook::Fetch)
+        {
             self.require(Feature::Samplerless, span);
         }
         let flags = self.memory_of(passed[0]).map_or(Flags::NONE, |memory| memory.1);
@@ -254,8 +262,7 @@ impl Checker<'_> {
             ScalarType::I64 | ScalarType::U64 if ty.is_scalar() && row.position(Role::Scope).is_none() => {
                 _ = self.require(Feature::Int64Atomics, span)
             }
-            ScalarType::F32
-                if op == Op::AtomicExchange && !ty.is_scalar() => {}
+            ScalarType::F32 if op == Op::AtomicExchange && !ty.is_scalar() => {}
             _ if scalar.is_float() => {
                 let is_later = scalar == ScalarType::F16 || matches!(op, Op::AtomicFMinEXT | Op::AtomicFMaxEXT);
                 self.require(if is_later { Feature::MoreFloatAtomics } else { Feature::FloatAtomics }, span);
@@ -292,8 +299,15 @@ impl Checker<'_> {
         let bits = |index: usize| pairs.get(index).and_then(|&id| self.program.integer(id)).map(|it| it as u32);
         if let (Some(storage), Some(equal), Some(other_storage), Some(unequal)) = (bits(0), bits(1), bits(2), bits(3)) {
             let equal = if equal & acquire.0 != 0 { equal | Semantics::Acquire.0 } else { equal };
-            if other_storage & !storage != 0 || unequal & !equal & !release.0 != 0 || (equal ^ unequal) & Semantics::Volatile.0 != 0 {
-                return error!(self, span, "a comparison that fails cannot ask for more than one that succeeds, and both are volatile or neither");
+            if other_storage & !storage != 0
+                || unequal & !equal & !release.0 != 0
+                || (equal ^ unequal) & Semantics::Volatile.0 != 0
+            {
+                return error!(
+                    self,
+                    span,
+                    "a comparison that fails cannot ask for more than one that succeeds, and both are volatile or neither"
+                );
             }
         }
         for (index, pair) in pairs.chunks(2).enumerate() {

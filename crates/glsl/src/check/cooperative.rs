@@ -146,24 +146,32 @@ impl Checker<'_> {
     fn callback_fault(&self, op: Op, passed: &[ExprId]) -> Option<&'static str> {
         let (types, matrix) = (&self.program.types, self.ty(passed[0]));
         let (component, operand) = (matrix.component(), self.ty(passed[1]));
-        let functions = passed.iter().filter_map(|&id| if let ExprKind::Function(function) = self.program[id].kind { Some(&self.program[function]) } else { None });
+        let functions = passed.iter().filter_map(|&id| {
+            if let ExprKind::Function(function) = self.program[id].kind { Some(&self.program[function]) } else { None }
+        });
         for (position, function) in functions.enumerate() {
             let parameters: Vec<Type> = function.parameters().map(|id| self.program[id].ty).collect();
-            let is_vector = function.result.component() == component && function.result.is_vector() && [2, 4, 8].contains(&function.result.rows());
+            let is_vector = function.result.component() == component
+                && function.result.is_vector()
+                && [2, 4, 8].contains(&function.result.rows());
             if function.parameters().any(|id| self.program[id].qualifiers.storage != Storage::Const) {
                 return Some("the function's parameters must all be `const in`");
             } else if if position == 0 { function.result != component } else { !is_vector } {
-                return Some("the function must return the matrix's component, and a second function 2, 4 or 8 of them");
+                return Some(
+                    "the function must return the matrix's component, and a second function 2, 4 or 8 of them",
+                );
             }
             let fits = match op {
                 Op::CooperativeMatrixReduceEXT => parameters == [component; 2] && operand.scalar() == matrix.scalar(),
                 Op::CooperativeMatrixPerElementOpEXT => {
-                    let extra = passed[3..].iter().map(|&id| if self.ty(id) == matrix { component } else { self.ty(id) });
+                    let extra =
+                        passed[3..].iter().map(|&id| if self.ty(id) == matrix { component } else { self.ty(id) });
                     operand == matrix && [Type::UINT, Type::UINT, component].into_iter().chain(extra).eq(parameters)
                 }
                 _ => {
                     let dimensions = self.arguments_of(self.ty(passed[3]))[0].default_value();
-                    let is_coordinate = |ty: Type| ty.is_array() && types.element(ty) == Type::UINT && types.parts(ty) == dimensions;
+                    let is_coordinate =
+                        |ty: Type| ty.is_array() && types.element(ty) == Type::UINT && types.parts(ty) == dimensions;
                     matches!(parameters[..], [block, first, second] if block.is_reference() && is_coordinate(first) && is_coordinate(second))
                 }
             };
@@ -206,7 +214,11 @@ impl Checker<'_> {
                 let flags = self.memory_of(passed[0]).map_or(Flags::NONE, |memory| memory.1);
                 if types.parts(ty(1)) != rank {
                     Some("there must be a coordinate for each dimension of the tensor")
-                } else if passed.get(4).and_then(|id| id.present()).is_some_and(|id| self.program[id].constness == Constness::Runtime) {
+                } else if passed
+                    .get(4)
+                    .and_then(|id| id.present())
+                    .is_some_and(|id| self.program[id].constness == Constness::Runtime)
+                {
                     Some("the value for out of bounds must be constant")
                 } else if !is_data || fill != (operands & 2 != 0).then(|| ty(0).component()) {
                     Some(
@@ -231,7 +243,9 @@ impl Checker<'_> {
             _ if op == Op::CooperativeMatrixReduceEXT && !self.program[passed[2]].is_constant() => {
                 Some("the way to reduce cannot be specialized")
             }
-            _ if passed.iter().any(|&id| matches!(self.program[id].kind, ExprKind::Function(_))) => self.callback_fault(op, passed),
+            _ if passed.iter().any(|&id| matches!(self.program[id].kind, ExprKind::Function(_))) => {
+                self.callback_fault(op, passed)
+            }
             Hook::TensorAddressing => None,
             _ => (0..row.parameters.get().len())
                 .filter(is_memory)

@@ -208,7 +208,12 @@ impl Checker<'_> {
         let parts: Exprs = self.ast[items].iter().map(|&item| self.value(item)).gather();
         let Some(&last) = parts.last().filter(|_| !parts.contains(&ExprId::NONE)) else { return ExprId::NONE };
         if self.generates_code() && self.program.types.contents(self.ty(last)).has(Contents::OPAQUE) {
-            return invalid!(self, self.ast[self.ast[items][0]].span, "`,` cannot give `{}`, which is opaque", self.spell(self.ty(last)));
+            return invalid!(
+                self,
+                self.ast[self.ast[items][0]].span,
+                "`,` cannot give `{}`, which is opaque",
+                self.spell(self.ty(last))
+            );
         }
         let list = self.list(&parts);
         let expr = self.derived(ExprKind::Sequence(list), self.ty(last), &parts);

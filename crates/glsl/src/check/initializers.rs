@@ -28,7 +28,11 @@ impl Checker<'_> {
             return invalid!(self, span, "`{}` cannot be initialized", self.spell(variable.ty));
         }
         let found = self.program.types.contents(self.ty(value));
-        if found.has(Contents::UNSIZED) || found.has(Contents::SPECIALIZED) && self.ty(value).is_aggregate() && !matches!(self.program[value].kind, ExprKind::Null) {
+        if found.has(Contents::UNSIZED)
+            || found.has(Contents::SPECIALIZED)
+                && self.ty(value).is_aggregate()
+                && !matches!(self.program[value].kind, ExprKind::Null)
+        {
             variable.ty = Type::ERROR;
             return invalid!(self, span, "an initializer cannot have an array whose size is missing or specialized");
         }

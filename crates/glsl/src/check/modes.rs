@@ -112,7 +112,10 @@ impl Checker<'_> {
             return;
         }
         // `flat out int;` declares nothing.
-        let is_type = self.predefined(name.symbol).iter().any(|row| matches!(row.meaning, Meaning::Type(_)) && self.allows(row.gate));
+        let is_type = self
+            .predefined(name.symbol)
+            .iter()
+            .any(|row| matches!(row.meaning, Meaning::Type(_)) && self.allows(row.gate));
         if is_type || self.declare_opacity_micromap(qualifiers, name, None) {
             return;
         }

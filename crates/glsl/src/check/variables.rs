@@ -255,7 +255,9 @@ impl Checker<'_> {
             Storage::None | Storage::Const | Storage::Shared => self.require_arithmetic(ty, span),
             _ => {}
         }
-        if contents.has(Contents::SUB_BYTE) && !matches!(storage, Storage::None | Storage::Const | Storage::In | Storage::Out) {
+        if contents.has(Contents::SUB_BYTE)
+            && !matches!(storage, Storage::None | Storage::Const | Storage::In | Storage::Out)
+        {
             error!(self, span, "a float of fewer than 8 bits cannot be `{}`", storage.word());
         }
         if contents.has(Contents::COOPERATIVE) && !matches!(storage, Storage::None | Storage::Const) {

@@ -97,7 +97,10 @@ impl Generator<'_> {
 
     #[inline]
     pub(super) fn load(&mut self, place: &mut Place) -> Id {
-        if place.storage == StorageClass::Output && self.program.stage == Stage::Mesh && self.mesh_capability() == Capability::MeshShadingEXT {
+        if place.storage == StorageClass::Output
+            && self.program.stage == Stage::Mesh
+            && self.mesh_capability() == Capability::MeshShadingEXT
+        {
             self.fail(self.span, "a mesh shader cannot read its outputs".into());
         }
         if self.is_copied_in_parts(place) {

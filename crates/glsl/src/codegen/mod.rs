@@ -287,8 +287,9 @@ impl<'a> Generator<'a> {
     fn begin_operation(&mut self, id: ExprId) {
         self.mark_expression(id);
         let expr = &self.program[id];
-        let is_relation = expr.ty.scalar().is_bool() && matches!(expr.kind, ExprKind::Builtin(row, _) if row.parameters.get().len() == 2);
-let has_precision = expr.ty.is_numeric() && (expr.ty.scalar().bits() == 32 || is_relation);
+        let is_relation = expr.ty.scalar().is_bool()
+            && matches!(expr.kind, ExprKind::Builtin(row, _) if row.parameters.get().len() == 2);
+        let has_precision = expr.ty.is_numeric() && (expr.ty.scalar().bits() == 32 || is_relation);
         let is_precise = self.program.has_precise && self.precise.contains(&id);
         self.style = Style {
             is_relaxed: has_precision && expr.precision.is_relaxed(),

@@ -132,11 +132,9 @@ fn every_variable_and_constant_can_be_read() {
         };
         let value = format!("{name}{}", if is_array { "[0]" } else { "" });
         // A mesh shader cannot read its outputs.
-let statement = if setting.stage == Stage::Mesh { format!("{value};") } else { format!("bool same = {value} == {value};") };
-faults.extend(setting.check("", &statement)
-                .err()
-                .map(|fault| format!("{name}: {fault}")),
-        );
+        let statement =
+            if setting.stage == Stage::Mesh { format!("{value};") } else { format!("bool same = {value} == {value};") };
+        faults.extend(setting.check("", &statement).err().map(|fault| format!("{name}: {fault}")));
     }
     assert_no_faults(&faults);
 }

@@ -44,14 +44,21 @@ fn images(row: &FunctionRow, setting: &Setting) -> Vec<Option<Type>> {
             scalar => row.hook != Hook::Atomic || row.code(scalar) != 0,
         };
         // Rectangles are called for OpenGL, and the other shapes for Vulkan.
-let is_for_opengl = shape.dimensions() == Dimensions::Rect;
-let is_plain = own != ImageKind::Texture && ty.scalar().bits() == 32;
-let has_target = match setting.client {
-    Client::Vulkan => !is_for_opengl,
-    Client::OpenGl => is_for_opengl && is_plain && !takes_vector_atomically(row) && (row.hook != Hook::Atomic || !ty.scalar().is_float()),
-    Client::None => true,
-};
-has_target && is_kind && shape.bit() & row.shapes != 0
+        let is_for_opengl = shape.dimensions() == Dimensions::Rect;
+        let is_plain = own != ImageKind::Texture && ty.scalar().bits() == 32;
+        let has_target = match setting.client {
+            Client::Vulkan => !is_for_opengl,
+            Client::OpenGl => {
+                is_for_opengl
+                    && is_plain
+                    && !takes_vector_atomically(row)
+                    && (row.hook != Hook::Atomic || !ty.scalar().is_float())
+            }
+            Client::None => true,
+        };
+        has_target
+            && is_kind
+            && shape.bit() & row.shapes != 0
             && has_scalar
             && !is_external
             && (setting.version != "100" || shape.dimensions() != Dimensions::Three)
@@ -187,31 +194,31 @@ fn argument(
 
 /// Calls each instance of a row in one shader, and gives the fault if there is one.
 fn call_all(function: &str, definition: &FunctionRow, setting: &Setting, signatures: &mut String) -> Option<String> {
-        let mut out = [String::new(), String::new()];
-        for operand in definition.operands.get() {
-            if let Operand::Located(_, storage) = operand {
-                let _ = writeln!(out[0], "layout(location = 0) {} vec4 data;", storage.word());
-            }
+    let mut out = [String::new(), String::new()];
+    for operand in definition.operands.get() {
+        if let Operand::Located(_, storage) = operand {
+            let _ = writeln!(out[0], "layout(location = 0) {} vec4 data;", storage.word());
         }
-        if definition.has(FunctionRow::INTERLOCK) {
-            out[1] = "beginInvocationInterlockARB(); endInvocationInterlockARB();".into();
+    }
+    if definition.has(FunctionRow::INTERLOCK) {
+        out[1] = "beginInvocationInterlockARB(); endInvocationInterlockARB();".into();
+    }
+    for (number, instance) in
+        instances(definition, setting).iter().enumerate().filter(|_| !definition.has(FunctionRow::INTERLOCK))
+    {
+        let (mut arguments, mut types) = (Vec::new(), Vec::new());
+        for (position, parameter) in definition.parameters.get().iter().enumerate() {
+            let Some(ty) = parameter_type(definition, parameter.ty, instance) else { continue };
+            types.push(ty.0.clone() + if parameter.count == Count::Optional { "?" } else { "" });
+            arguments.push(argument(definition, parameter, ty, &format!("a{number}_{position}"), &mut out));
         }
-        for (number, instance) in
-            instances(definition, setting).iter().enumerate().filter(|_| !definition.has(FunctionRow::INTERLOCK))
-        {
-            let (mut arguments, mut types) = (Vec::new(), Vec::new());
-            for (position, parameter) in definition.parameters.get().iter().enumerate() {
-                let Some(ty) = parameter_type(definition, parameter.ty, instance) else { continue };
-                types.push(ty.0.clone() + if parameter.count == Count::Optional { "?" } else { "" });
-                arguments.push(argument(definition, parameter, ty, &format!("a{number}_{position}"), &mut out));
-            }
-            let _ = writeln!(signatures, "{function}({})", types.join(", "));
-            let _ = writeln!(out[1], "{function}({});", arguments.join(", "));
-            if types.last().is_some_and(|last| last.ends_with('?')) {
-                let _ = writeln!(out[1], "{function}({});", arguments[..arguments.len() - 1].join(", "));
-            }
+        let _ = writeln!(signatures, "{function}({})", types.join(", "));
+        let _ = writeln!(out[1], "{function}({});", arguments.join(", "));
+        if types.last().is_some_and(|last| last.ends_with('?')) {
+            let _ = writeln!(out[1], "{function}({});", arguments[..arguments.len() - 1].join(", "));
         }
-        setting.check(&out[0], &out[1]).err().map(|fault| format!("{function}: {fault}"))
+    }
+    setting.check(&out[0], &out[1]).err().map(|fault| format!("{function}: {fault}"))
 }
 
 #[test]
@@ -230,8 +237,16 @@ fn every_overload_gives_a_valid_module() {
             continue;
         }
         let setting = Setting::of(row.gate);
-        if definition.shapes != 0 && setting.client == Client::Vulkan && row.gate.get().conditions & Availability::VULKAN == 0 {
-            faults.extend(call_all(function, &definition, &Setting { client: Client::OpenGl, ..Setting::of(row.gate) }, &mut signatures));
+        if definition.shapes != 0
+            && setting.client == Client::Vulkan
+            && row.gate.get().conditions & Availability::VULKAN == 0
+        {
+            faults.extend(call_all(
+                function,
+                &definition,
+                &Setting { client: Client::OpenGl, ..Setting::of(row.gate) },
+                &mut signatures,
+            ));
         }
         faults.extend(call_all(function, &definition, &setting.with_helpers(), &mut signatures));
     }
