@@ -212,6 +212,19 @@ impl Generator {
         }
         let (template, operands) = self.pick(&choices);
         let template = template.replace("T(", &format!("{ty}("));
+        // Algebraic rules need a constant such as 0 or 1 on one side.
+        let template = match scalar.class {
+            Class::Signed | Class::Unsigned if self.one_in(3) => {
+                let constant = format!("{ty}({})", self.pick(&["0", "0", "1", "-1"]));
+                let op = self.pick(&["+", "-", "*", "&", "|", "^"]);
+                if self.one_in(2) {
+                    format!("({constant} {op} {template})")
+                } else {
+                    format!("({template} {op} {constant})")
+                }
+            }
+            _ => template,
+        };
         let mut pieces = template.split('$');
         let start = pieces.next().unwrap_or_default().to_string();
         pieces.zip(operands).fold(start, |text, (piece, operand)| text + &self.expression(&operand, depth) + piece)

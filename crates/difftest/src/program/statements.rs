@@ -55,6 +55,10 @@ impl Generator {
                 )
             }
             3 => self.observation(),
+            7 => {
+                let ty = Type::Vector(self.scalar(), 1);
+                format!("digest = digest * 31u + uint({});\n", self.expression(&ty, 3))
+            }
             4..=6 if self.calls_left > 0 && !self.functions.is_empty() => self.call(),
             11 | 12 => {
                 let (condition, yes) = (self.condition(1), self.scope(context));
