@@ -24,6 +24,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for env in [TargetEnv::default(), TargetEnv::ALL[choice % TargetEnv::ALL.len()]] {
         let _ = val::validate_module(&module, &val::Options::new(env)).map_err(|error| error.to_string());
     }
+    let _ = spirant::reflect::reflect_module(&module);
     let passes = vec![
         Pass::SetSpecConstants(vec![(0, "1".into())]),
         Pass::FreezeSpecConstants,
