@@ -19,6 +19,7 @@ macro_rules! invalid {
 
 mod access;
 mod attributes;
+mod block_members;
 mod blocks;
 mod builtin_calls;
 mod builtin_rules;

@@ -308,7 +308,8 @@ impl Checker<'_> {
                 self.spell(ty)
             );
         }
-        if matches!(self.program[operand].kind, ExprKind::Convert(_)) {
+        // A converted operand brings no precision of its own.
+        if matches!(self.program[operand].kind, ExprKind::Convert(_)) || self.ty(operand).scalar() != ty.scalar() {
             self.program[value].precision = precision;
         }
         self.add(Expr { has_effects: true, precision, ..Expr::new(ExprKind::Update { target, value, gives_old }, ty) })

@@ -238,10 +238,7 @@ impl Generator<'_> {
         }
         if variable.built_in.is_some() {
             self.decorate_volatile_built_in(target, variable);
-        } else if qualifiers.storage == Storage::Buffer
-            || storage == StorageClass::UniformConstant
-            || storage == StorageClass::TileAttachmentQCOM
-        {
+        } else if qualifiers.storage.is_resource() && storage != StorageClass::PushConstant {
             self.decorate_memory(target, qualifiers.flags);
         }
         if !qualifiers.layout.0.is_empty() || qualifiers.storage == Storage::Out {

@@ -1,21 +1,25 @@
 //! The typed form of one stage's shaders: what the checker builds and the code generator reads.
 
 mod code;
+mod handle;
 mod image;
 mod memory_layout;
 mod names;
 mod qualifiers;
+mod structs;
 mod types;
 mod walk;
 
 use std::ops::{Index, IndexMut, Range};
 
 pub use code::*;
+pub use handle::*;
 pub use image::*;
 pub use memory_layout::*;
 pub use qualifiers::*;
 use spirant_spirv::{Capability, FunctionControl};
 use spirant_syntax::{Span, Stage, Symbol, Version};
+pub use structs::*;
 pub use types::*;
 
 use crate::builtins::{At, ExtensionSet, Intrinsic, VariableRow};

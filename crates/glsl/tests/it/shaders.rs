@@ -119,6 +119,11 @@ fn line_in_a_macro_is_where_the_call_ends() {
 }
 
 #[test]
+fn a_doubled_hash_ends_a_skipped_group() {
+    assert_eq!(folded("int", "\n#if 0\n1\n##else\n2\n#endif\n"), "2");
+}
+
+#[test]
 fn narrow_bit_fields_are_extracted_from_32_bits() {
     let source = "#version 460\n#extension GL_EXT_shader_explicit_arithmetic_types : require\n\
         void main() { int16_t grid; int offset; bitfieldExtract(grid, offset, 4); }";
@@ -131,4 +136,46 @@ fn a_specialized_workgroup_size_comes_before_a_matrix_of_that_scope() {
         void main() { coopmat<float, gl_ScopeWorkgroup, 16, 16, gl_MatrixUseA> a; a = a; }";
     let text = disassembly(&[(Stage::Compute, source)], "vulkan1.3");
     assert!(text.find("OpSpecConstant ").unwrap() < text.find("OpTypeCooperativeMatrixKHR").unwrap());
+}
+
+#[test]
+fn the_deepest_nesting_fits_a_small_stack() {
+    let nest = |open: &str, inner: &str, close: &str, depth: usize| {
+        format!("{}{inner}{}", open.repeat(depth), close.repeat(depth))
+    };
+    let expressions = [
+        ("sin(", ")"),
+        ("f(", ")"),
+        ("float(1.0 + ", ")"),
+        ("x > 0.0 ? x : ", ""),
+        ("x += ", ""),
+        ("a[int(", ")]"),
+        ("- ", ""),
+    ];
+    let statements = [("if (x > 0.0) {", "}"), ("for (;x > 0.0;) {", "}"), ("switch (1) { default: ", "}"), ("{", "}")];
+    let structs: String = (0..250).map(|n| format!("struct S{} {{ S{n} a; }};", n + 1)).collect();
+    let start = format!(
+        "#version 450\nstruct S0 {{ bool a; }}; {structs} layout(binding = 0) buffer B {{ S250 s, t; float x, a[2]; }}; float f(float y) {{ return y; }}"
+    );
+    let accepted = |body: &dyn Fn(usize) -> String| {
+        let compiles = |depth| {
+            run(&[(Stage::Fragment, &format!("{start} void main() {{ s = t; s == t; {} }}", body(depth)))], "vulkan1.0")
+                .modules
+                .len()
+                == 1
+        };
+        [256, 250, 125, 83, 62].into_iter().any(compiles)
+    };
+    let all = move || {
+        expressions.iter().all(|(open, close)| accepted(&|depth| nest(open, "x", close, depth) + ";"))
+            && statements.iter().all(|(open, close)| accepted(&|depth| nest(open, "x++;", close, depth)))
+    };
+    // The promise is for optimized builds, whose frames are several times smaller.
+    let size = if cfg!(debug_assertions) { 4 << 20 } else { 512 << 10 };
+    assert!(std::thread::scope(|scope| std::thread::Builder::new()
+        .stack_size(size)
+        .spawn_scoped(scope, all)
+        .unwrap()
+        .join()
+        .unwrap()));
 }

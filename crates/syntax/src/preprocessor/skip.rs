@@ -54,7 +54,9 @@ impl Preprocessor<'_> {
                 let blanks = at - bytes[from..at].iter().rev().take_while(|&&byte| is_blank(byte)).count();
                 let is_first = if blanks == from { known.line_start } else { bytes[blanks - 1] == b'\n' };
                 if is_first {
-                    self.input.cursor = Cursor::inside_line(at + 1);
+                    // Published shaders have the slip `##else`, which glslang reads as a directive here.
+                    let length = 1 + usize::from(bytes.get(at + 1) == Some(&b'#'));
+                    self.input.cursor = Cursor::inside_line(at + length);
                     return true;
                 }
             }

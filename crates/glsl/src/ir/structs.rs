@@ -1,0 +1,112 @@
+//! Structures and blocks, and the summary of what a type holds.
+
+use rustc_hash::FxHashMap;
+use spirant_fold::ScalarType;
+use spirant_syntax::{Span, Symbol};
+
+use super::{Qualifiers, Type};
+use crate::builtins::{At, VariableRow};
+
+/// What a type holds at any depth.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Contents(pub u32);
+
+impl Contents {
+    pub const OPAQUE: u32 = 1 << 20;
+    pub const ARRAY: u32 = 1 << 21;
+    pub const STRUCT: u32 = 1 << 22;
+    pub const UNSIZED: u32 = 1 << 23;
+    pub const SPECIALIZED: u32 = 1 << 24;
+    pub const REFERENCE: u32 = 1 << 25;
+    pub const MATRIX: u32 = 1 << 26;
+    pub const COOPERATIVE: u32 = 1 << 27;
+    pub const COUNTER: u32 = 1 << 28;
+    pub const ERROR: u32 = 1 << 29;
+    /// A uniform or buffer block, as the member of a heap.
+    pub const BUFFER: u32 = 1 << 30;
+    pub const SCALARS: u32 = (1 << 20) - 1;
+    pub const BOOL: u32 = Self::of(&[ScalarType::Bool]);
+    pub const INT8: u32 = Self::of(&[ScalarType::I8, ScalarType::U8]);
+    pub const INT16: u32 = Self::of(&[ScalarType::I16, ScalarType::U16]);
+    pub const FLOAT16: u32 = Self::of(&[ScalarType::F16]);
+    pub const DOUBLE: u32 = Self::of(&[ScalarType::F64]);
+    pub const WIDE: u32 = Self::of(&[ScalarType::I64, ScalarType::U64, ScalarType::F64]);
+    pub const INTEGER: u32 =
+        Self::INT8 | Self::INT16 | Self::of(&[ScalarType::I32, ScalarType::U32, ScalarType::I64, ScalarType::U64]);
+    /// The floats that can only be stored, converted and multiplied as matrices.
+    pub const NARROW: u32 = Self::SCALARS & !((1 << ScalarType::BF16 as u32) - 1);
+
+    pub const SUB_BYTE: u32 = Self::of(&[ScalarType::E2M1, ScalarType::E2M3, ScalarType::E3M2]);
+
+    pub const fn of(scalars: &[ScalarType]) -> u32 {
+        match scalars {
+            [] => 0,
+            [first, rest @ ..] => 1 << *first as u32 | Self::of(rest),
+        }
+    }
+
+    #[inline]
+    pub fn has(self, bits: u32) -> bool {
+        self.0 & bits != 0
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct StructId(pub u32);
+
+#[derive(Clone)]
+pub struct Member {
+    pub name: Symbol,
+    pub ty: Type,
+    pub qualifiers: Qualifiers,
+    pub span: Span,
+    /// One more than the greatest constant index, for an array of no size.
+    pub extent: u32,
+    pub built_in: Option<At<VariableRow>>,
+    pub is_used: bool,
+}
+
+#[derive(Default)]
+pub struct Struct {
+    pub name: Option<Symbol>,
+    pub members: Vec<Member>,
+    /// The qualifiers of an interface block.
+    pub block: Option<Qualifiers>,
+    pub summary: Summary,
+    /// The position of each member, once there are too many to search.
+    pub(super) positions: FxHashMap<Symbol, u32>,
+}
+
+impl Struct {
+    const SEARCHED: usize = 16;
+
+    pub fn position(&self, name: Symbol) -> Option<usize> {
+        match self.members.len() {
+            ..=Self::SEARCHED => self.members.iter().position(|member| member.name == name),
+            _ => self.positions.get(&name).map(|&position| position as usize),
+        }
+    }
+
+    pub fn push(&mut self, member: Member) {
+        self.members.push(member);
+        if self.members.len() > Self::SEARCHED {
+            let new =
+                self.members.iter().zip(0..).skip(if self.positions.is_empty() { 0 } else { self.members.len() - 1 });
+            self.positions.extend(new.map(|(member, position)| (member.name, position)));
+        }
+    }
+
+    pub fn take_members(&mut self) -> Vec<Member> {
+        self.positions.clear();
+        std::mem::take(&mut self.members)
+    }
+}
+
+/// What would otherwise take a walk of the whole type.
+#[derive(Clone, Copy, Default)]
+pub struct Summary {
+    pub contents: Contents,
+    /// The scalars in a value, with default sizes. It saturates.
+    pub components: u32,
+    pub depth: u32,
+}
