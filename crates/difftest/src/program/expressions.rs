@@ -181,12 +181,13 @@ impl Generator {
                 if lanes == 1 {
                     add(&["min(dot($, $), T(15))"], &[&vector, &vector]);
                 } else if scalar == FLOAT {
+                    // A device may give a remainder of zero either sign.
                     let (wide, tall) = (Type::Matrix(side, lanes), Type::Matrix(lanes, side));
-                    add(&["mod($ * $, 16.0)"], &[&wide, &vector]);
-                    add(&["mod($ * $, 16.0)"], &[&vector, &tall]);
-                    add(&["mod(($ * $)[1], 16.0)"], &[&wide, &Type::Matrix(inner, side)]);
-                    add(&["mod(($ + $)[0], 16.0)", "mod(matrixCompMult($, $)[1], 16.0)"], &[&wide, &wide]);
-                    add(&["mod(outerProduct($, $)[1], 16.0)"], &[&ty, &vector]);
+                    add(&["abs(mod($ * $, 16.0))"], &[&wide, &vector]);
+                    add(&["abs(mod($ * $, 16.0))"], &[&vector, &tall]);
+                    add(&["abs(mod(($ * $)[1], 16.0))"], &[&wide, &Type::Matrix(inner, side)]);
+                    add(&["abs(mod(($ + $)[0], 16.0))", "abs(mod(matrixCompMult($, $)[1], 16.0))"], &[&wide, &wide]);
+                    add(&["abs(mod(outerProduct($, $)[1], 16.0))"], &[&ty, &vector]);
                 }
             }
             _ => {
