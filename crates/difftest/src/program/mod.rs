@@ -114,7 +114,12 @@ impl Generator {
         let ty = match self.below(10) {
             0..=2 => Type::Vector(self.scalar(), 1),
             3 => Type::Matrix(self.side(), self.side()),
-            4 | 5 => Type::Array(Rc::new(self.any_type()), self.rng.u32(1..4)),
+            4 | 5 => {
+                // glslc loses elements of a constant such as `mat2[1][2](…)`, so it could not judge that.
+                let element = self.any_type();
+                let least = if matches!(element, Type::Array(..)) { 2 } else { 1 };
+                Type::Array(Rc::new(element), self.rng.u32(least..4))
+            }
             6 | 7 if !self.structs.is_empty() => self.pick(&self.structs.clone()),
             _ => Type::Vector(self.scalar(), self.side()),
         };
