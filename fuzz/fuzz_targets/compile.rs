@@ -2,13 +2,32 @@
 
 #![no_main]
 
-use spirant::spirv::TargetEnv;
+use spirant::glsl::DebugInfo;
+use spirant::spirv::{Grammar, Module, TargetEnv};
 use spirant::{Compiler, val};
 
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    spirant_fuzz::mutate_source(data, size, max_size, seed)
+});
+
+libfuzzer_sys::fuzz_crossover!(|first: &[u8], second: &[u8], out: &mut [u8], seed: u32| {
+    spirant_fuzz::cross_sources(first, second, out, seed)
+});
+
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let Some(target) = TargetEnv::parse(if text.len() % 2 == 0 { "vulkan1.0" } else { "vulkan1.3" }) else { return };
-    for name in ["a.comp", "a.frag", "a.vert"] {
-        match Compiler::new().target(target).compile(name, text) {
+    // The length picks the options, and `#pragma shader_stage` can pick any stage.
+    let target = ["vulkan1.0", "vulkan1.3", "vulkan1.1", "vulkan1.2", "opengl4.5"][text.len() % 5];
+    let Some(target) = TargetEnv::parse(target) else { return };
+    let debug_info = if text.len() % 7 == 0 { DebugInfo::Variables } else { DebugInfo::None };
+    let mut compiler = Compiler::new().target(target).debug_info(debug_info);
+    (compiler.options.auto_bindings, compiler.options.auto_locations) = (text.len() % 3 > 0, text.len() % 3 > 0);
+    let names = ["a.frag", "a.comp", "a.vert"];
+    for name in &names[..if text.contains("shader_stage") { 1 } else { 3 }] {
+        match compiler.compile(name, text) {
+            // Intrinsics are for what no grammar knows yet.
+            Ok(shader)
+                if text.contains("spirv_intrinsics")
+                    && Module::parse(&shader.words, Grammar::builtin()).is_ok_and(|it| it.outruns_grammar()) => {}
             Ok(shader) => {
                 let validation = val::Options::new(target).with_optional_features();
                 val::validate(&shader.words, &validation).unwrap_or_else(|error| panic!("{name}: {error}"));

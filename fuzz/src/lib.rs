@@ -1,7 +1,11 @@
 //! What the fuzz targets share.
 
+mod modules;
+mod sources;
+
+pub use modules::mutate_module;
+pub use sources::{cross_sources, mutate_source};
 use spirant::opt::{self, DebugInfo, Level, Options, Pass};
-use spirant::spirv::{Grammar, HEADER_WORDS, Module, Op, OperandClass, bytes_from_words};
 use spirant::val;
 
 /// Asserts that a module which is valid stays so under each level, and once stripped and renumbered.
@@ -14,67 +18,19 @@ pub fn check_optimizer(words: &[u32], validation: &val::Options) {
     }
 }
 
-/// Changes a module an instruction or an operand at a time, since most changes of bytes only break its framing.
-pub fn mutate_module(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
-    let mut state = u64::from(seed);
-    let mut below = |bound: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (state >> 33) as usize % bound.max(1)
-    };
-    let module = Module::from_bytes(&data[..size], Grammar::builtin()).ok().filter(|it| it.instruction_count() > 0);
-    match module.filter(|_| below(16) > 0).map(|module| bytes_from_words(&mutated(&module, &mut below))) {
-        Some(bytes) if bytes.len() <= max_size => {
+/// Gives numbers below the bound that it is called with.
+fn random(seed: u32) -> impl FnMut(usize) -> usize {
+    let mut rng = fastrand::Rng::with_seed(seed.into());
+    move |bound| rng.usize(..bound.max(1))
+}
+
+/// Puts a mutant in the fuzzer's buffer, or has the fuzzer make one.
+fn deliver(mutant: Option<Vec<u8>>, data: &mut [u8], size: usize, max_size: usize) -> usize {
+    match mutant.filter(|bytes| bytes.len() <= max_size) {
+        Some(bytes) => {
             data[..bytes.len()].copy_from_slice(&bytes);
             bytes.len()
         }
-        _ => libfuzzer_sys::fuzzer_mutate(data, size, max_size),
+        None => libfuzzer_sys::fuzzer_mutate(data, size, max_size),
     }
-}
-
-fn mutated(module: &Module<'_>, below: &mut impl FnMut(usize) -> usize) -> Vec<u32> {
-    let mut header = module.words()[..HEADER_WORDS].to_vec();
-    let mut list: Vec<Vec<u32>> = module.instructions().map(|it| it.words().to_vec()).collect();
-    // Code is changed more often than declarations.
-    let code = module.instructions().position(|it| it.op() == Op::Function).filter(|_| below(3) > 0).unwrap_or(0);
-    let index = code + below(list.len() - code);
-    let (instruction, other) = (module.instruction(index), module.instruction(code + below(list.len() - code)));
-    let mut operands = Vec::new();
-    let _ = module.operands(instruction, &mut operands);
-    operands.retain(|operand| operand.class != OperandClass::ResultId);
-    match (below(10), operands.get(below(operands.len()))) {
-        (0, _) => drop(list.remove(index)),
-        (1, _) => list.swap(index, other.index()),
-        (2, _) => {
-            let mut copy = list[index].clone();
-            if instruction.result_id().is_some() {
-                copy[1 + usize::from(instruction.result_type().is_some())] = header[3];
-                header[3] = header[3].wrapping_add(1);
-            }
-            list.insert(other.index(), copy);
-        }
-        (3, _) => {
-            list[index][0] = list[index][0] & 0xffff_0000
-                | (u32::from(instruction.op().0) + below(9) as u32).wrapping_sub(4) & 0xffff
-        }
-        (4, _) if instruction.result_id().is_none() && other.result_id().is_none() => {
-            list[index] = other.words().to_vec()
-        }
-        (_, Some(operand)) => {
-            let word = &mut list[index][usize::from(operand.start)];
-            // Another id of the same type, or of the same opcode if it has none, most often keeps the module valid.
-            let like = |it: spirant::spirv::Instruction<'_>| it.result_type().ok_or(it.op());
-            let kind = module.def(operand.id(instruction.words())).map(like).filter(|_| below(8) > 0);
-            let ids: Vec<_> = module
-                .instructions()
-                .filter(|&it| kind.is_none_or(|kind| like(it) == kind))
-                .filter_map(|it| it.result_id())
-                .collect();
-            *word = match (operand.class, ids.get(below(ids.len()))) {
-                (OperandClass::IdRef | OperandClass::ResultType, Some(id)) => id.0,
-                _ => [below(50) as u32, below(4) as u32, *word ^ 1 << below(32), u32::MAX][below(4)],
-            };
-        }
-        _ => header[1] = 0x1_0000 | (below(7) as u32) << 8,
-    }
-    [header, list.concat()].concat()
 }

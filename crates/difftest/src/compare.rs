@@ -1,14 +1,14 @@
 //! Builds a program in each way, runs the modules, and finds the first that differs.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+use std::collections::HashMap;
 
 use spirant::opt::Level;
-use spirant::spirv::{TargetEnv, words_from_bytes};
+use spirant::spirv::TargetEnv;
 use spirant::{Compiler, val};
 
 use crate::device::BLOCK_WORDS;
 use crate::program::{INPUT_WORDS, OUTPUT_BLOCKS};
+use crate::reference;
 use crate::worker::Worker;
 
 /// A way of building a program that went wrong.
@@ -26,13 +26,28 @@ pub struct Bench {
     pub glslc: Option<String>,
     /// Whether the reference's module is optimized in place of ours.
     pub tests_optimizer_only: bool,
+    /// The reference's modules for sources that are about to be compared.
+    pub prepared: HashMap<String, Result<Vec<u32>, String>>,
+}
+
+/// Versions before 1.4 have other selects and copies.
+const ENVIRONMENTS: [&str; 2] = ["vulkan1.1", "vulkan1.3"];
+
+fn environment(seed: u64) -> &'static str {
+    ENVIRONMENTS[(seed % 2) as usize]
 }
 
 impl Bench {
+    pub fn prepare(&mut self, programs: &[(u64, String)]) {
+        for (glslc, env) in self.glslc.iter().flat_map(|glslc| ENVIRONMENTS.map(|env| (glslc, env))) {
+            let sources: Vec<&str> = programs.iter().filter(|it| environment(it.0) == env).map(|it| &*it.1).collect();
+            self.prepared.extend(sources.iter().map(|&it| it.into()).zip(reference::compile(glslc, env, &sources)));
+        }
+    }
+
     /// Whether all ways agree. The answer is false if the reference took part, but its module is invalid or crashes.
     pub fn compare(&mut self, seed: u64, source: &str) -> Result<bool, Fault> {
-        // Versions before 1.4 have other selects and copies.
-        let env = ["vulkan1.1", "vulkan1.3"][seed as usize % 2];
+        let env = environment(seed);
         let target = TargetEnv::parse(env).unwrap_or_default();
         let mut rng = fastrand::Rng::with_seed(seed);
         let inputs = [3, 15, u32::MAX].map(|mask| [0; INPUT_WORDS].map(|_| rng.u32(..) & mask)).concat();
@@ -43,7 +58,8 @@ impl Bench {
             self.worker.run(words, &inputs).map_err(|error| fault(way, "does not run", error.to_string()))
         };
 
-        let theirs = self.glslc.as_ref().map(|glslc| reference(glslc, env, source));
+        let compile = || self.glslc.as_ref().and_then(|glslc| reference::compile(glslc, env, &[source]).pop());
+        let theirs = self.prepared.remove(source).or_else(compile);
         let theirs = theirs.transpose().map_err(|error| fault("glslc", "is refused", error))?;
         let mut expected = theirs.as_ref().and_then(|words| Some(("glslc", run("glslc", words).ok()?)));
         let is_reference_sound = theirs.is_none() || expected.is_some();
@@ -73,19 +89,5 @@ impl Bench {
             }
         }
         Ok(is_reference_sound)
-    }
-}
-
-fn reference(glslc: &str, env: &str, source: &str) -> Result<Vec<u32>, String> {
-    let mut command = Command::new(glslc);
-    command.args(["-fshader-stage=comp", &format!("--target-env={env}"), "-o", "-", "-"]);
-    let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-    let output = child.and_then(|mut child| {
-        child.stdin.take().map_or(Ok(()), |mut stdin| stdin.write_all(source.as_bytes()))?;
-        child.wait_with_output()
-    });
-    match output.map_err(|error| format!("cannot run {glslc}: {error}"))? {
-        output if output.status.success() => words_from_bytes(&output.stdout).map_err(|error| error.to_string()),
-        output => Err(String::from_utf8_lossy(&output.stderr).into_owned()),
     }
 }

@@ -3,6 +3,7 @@
 mod compare;
 mod device;
 mod program;
+mod reference;
 mod shrink;
 mod worker;
 
@@ -15,6 +16,7 @@ use worker::Worker;
 
 /// The exit status if nothing could be run.
 const NO_DRIVER: u8 = 77;
+const BATCH: u64 = 200;
 const USAGE: &str =
     "Usage: spirant-difftest [--first SEED] [--count N] [--glslc COMMAND] [--optimizer-only] [--no-shrink] [--print]";
 
@@ -46,9 +48,13 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         eprintln!("there is no Vulkan 1.3 driver to run programs on");
         return Ok(ExitCode::from(NO_DRIVER));
     };
-    let mut bench = Bench { worker, glslc, tests_optimizer_only };
+    let mut bench = Bench { worker, glslc, tests_optimizer_only, prepared: Default::default() };
     let (mut failures, mut unsound) = (0, 0);
-    for seed in seeds {
+    for seed in seeds.clone() {
+        if (seed - first) % BATCH == 0 {
+            let batch = seed..seeds.end.min(seed.saturating_add(BATCH));
+            bench.prepare(&batch.map(|seed| (seed, shrink::plain(&program::generate(seed)))).collect::<Vec<_>>());
+        }
         let marked = program::generate(seed);
         let outcome = bench.compare(seed, &shrink::plain(&marked));
         unsound += u64::from(matches!(outcome, Ok(false)));

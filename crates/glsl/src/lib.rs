@@ -13,6 +13,7 @@ mod link;
 mod options;
 mod reflection;
 mod resources;
+mod validate;
 
 pub use options::{DebugInfo, Options, Outcome, StageModule, Unit};
 pub use reflection::ReflectionOptions;
@@ -94,9 +95,12 @@ pub fn compile_in_phases(
         for (program, _, end) in &mut stages {
             match codegen::generate(program, &session, options)
                 .and_then(|words| debug::add(words, &session, *end, options.debug_info))
+                .and_then(|words| validate::check(&words, program, &session, options).map(|()| words))
             {
                 Ok(words) => modules.push(StageModule { stage: program.stage, words }),
-                Err(diagnostic) => session.diagnostics.push(*diagnostic),
+                // What is wrong with the whole module is reported where it ends.
+                Err(error) if error.span == Span::NONE => session.diagnostics.push(Diagnostic { span: *end, ..*error }),
+                Err(error) => session.diagnostics.push(*error),
             }
         }
     }

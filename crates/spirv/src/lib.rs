@@ -54,7 +54,7 @@ pub use generated::enums::*;
 pub use id::{Id, IdMap};
 pub use module::{Header, Instruction, Module};
 pub use operands::{ExtSet, NumberKind, NumberType, Operand, OperandContext, decode_operands};
-pub use requirements::Requirements;
+pub use requirements::{Requirements, extension_version};
 pub use section::{InstructionTooLong, Section, Writer, module_words};
 pub use spirant_grammar::{self as grammar, Grammar, KindId, OperandClass, Version};
 pub use target_env::{Client, TargetEnv};

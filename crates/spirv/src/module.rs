@@ -106,6 +106,13 @@ impl<'a> Module<'a> {
         Header { version: Version(words[1]), generator: words[2], bound: words[3], schema: words[4] }
     }
 
+    /// Whether it has an instruction or an enumerant that only a later grammar could know.
+    pub fn outruns_grammar(&self) -> bool {
+        let mut operands = Vec::new();
+        self.instructions()
+            .any(|it| self.operands(it, &mut operands).is_err_and(|it| it.kind().is_unknown_to_grammar()))
+    }
+
     #[inline]
     pub fn instruction_count(&self) -> usize {
         self.entries.len()

@@ -7,14 +7,36 @@ use spirant_grammar::Availability;
 
 use crate::{Capability, Enumerant, Grammar, KindId, Op, Section, Version};
 
+/// Extensions that build on a later version than 1.0, which the grammar does not say.
+const EXTENSION_VERSIONS: &[(&str, Version)] = &[
+    ("SPV_KHR_vulkan_memory_model", Version::V1_3),
+    ("SPV_QCOM_cooperative_matrix_conversion", Version::V1_3),
+    ("SPV_KHR_workgroup_memory_explicit_layout", Version::V1_4),
+    ("SPV_KHR_opacity_micromap", Version::V1_4),
+    ("SPV_EXT_mesh_shader", Version::V1_4),
+    ("SPV_EXT_shader_invocation_reorder", Version::V1_4),
+    ("SPV_NV_shader_invocation_reorder", Version::V1_4),
+    ("SPV_NV_cluster_acceleration_structure", Version::V1_4),
+    ("SPV_NV_linear_swept_spheres", Version::V1_4),
+    ("SPV_QCOM_image_processing", Version::V1_4),
+    ("SPV_QCOM_image_processing2", Version::V1_4),
+];
+
+/// The earliest version of SPIR-V that may declare an extension.
+pub fn extension_version(name: &str) -> Version {
+    EXTENSION_VERSIONS.iter().find(|row| row.0 == name).map_or(Version::V1_0, |row| row.1)
+}
+
+/// The kind of an enumerant, or `None` for an opcode, and its number.
+type Key = (Option<KindId>, u32);
+
 /// What a module under construction needs.
 #[derive(Clone)]
 pub struct Requirements {
     target: Version,
     capabilities: Vec<Capability>,
     extensions: Vec<&'static str>,
-    /// What was used, by kind (`None` for opcodes) and number.
-    used: Vec<((Option<KindId>, u32), Availability<'static>)>,
+    used: Vec<(Key, Availability<'static>)>,
 }
 
 impl Requirements {
@@ -62,7 +84,7 @@ impl Requirements {
     }
 
     #[inline]
-    fn note(&mut self, key: (Option<KindId>, u32), availability: Availability<'static>) {
+    fn note(&mut self, key: Key, availability: Availability<'static>) {
         let is_free = availability.capabilities().is_empty() && availability.version() <= self.target;
         if !is_free && !self.used.iter().any(|(used, _)| *used == key) {
             self.used.push((key, availability));
@@ -92,7 +114,7 @@ impl Requirements {
     /// The extensions to declare, in order of name.
     pub fn extensions(&self) -> Vec<&'static str> {
         let mut declared = self.extensions.clone();
-        let mut choices: Vec<_> = self.beyond_target().map(Availability::extensions).collect();
+        let mut choices: Vec<_> = self.beyond_target().map(|(_, needs)| needs.extensions()).collect();
         choices.sort_by_key(ExactSizeIterator::len);
         for mut choice in choices {
             if !choice.clone().any(|name| declared.contains(&name)) {
@@ -103,15 +125,17 @@ impl Requirements {
         declared
     }
 
-    /// The target, or a later version if something was used that no extension brings to the target.
-    pub fn minimum_version(&self) -> Version {
+    /// What was used that needs the latest version, if that is past the target and no extension makes up for it.
+    pub fn shortfall(&self) -> Option<(Version, &'static str)> {
         // An instruction that lists no extension comes with that of its capability.
         let has_extension = |needs: Availability<'_>| needs.extensions().len() > 0;
         let inherits = |needs: Availability<'_>| {
             needs.capabilities().iter().filter_map(|&value| availability(value)).any(has_extension)
         };
-        let core_only = self.beyond_target().filter(|&needs| !has_extension(needs) && !inherits(needs));
-        core_only.map(Availability::version).filter(|&it| it != Version::NEVER).max().unwrap_or(self.target)
+        let core_only = self.beyond_target().filter(|&(_, needs)| !has_extension(needs) && !inherits(needs));
+        let extensions = self.extensions().into_iter().map(|name| (extension_version(name), name));
+        let all = core_only.map(|(key, needs)| (needs.version(), name_of(key))).chain(extensions);
+        all.filter(|it| it.0 > self.target && it.0 != Version::NEVER).max()
     }
 
     /// Appends the `OpCapability` lines, then the `OpExtension` lines.
@@ -120,10 +144,20 @@ impl Requirements {
         self.extensions().into_iter().for_each(|name| section.extension(name));
     }
 
-    fn beyond_target(&self) -> impl Iterator<Item = Availability<'static>> {
-        let capabilities = self.capabilities().into_iter().filter_map(|capability| availability(capability.0));
-        capabilities.chain(self.used.iter().map(|&(_, needs)| needs)).filter(|needs| needs.version() > self.target)
+    fn beyond_target(&self) -> impl Iterator<Item = (Key, Availability<'static>)> {
+        let capability = |it: Capability| Some(((Some(KindId::Capability), it.0), availability(it.0)?));
+        let all = self.capabilities().into_iter().filter_map(capability).chain(self.used.iter().copied());
+        all.filter(|(_, needs)| needs.version() > self.target)
     }
+}
+
+fn name_of((kind, number): Key) -> &'static str {
+    let grammar = Grammar::builtin();
+    let name = match kind {
+        Some(kind) => grammar.kind(kind).enumerant(number).map(|it| it.name()),
+        None => grammar.core().instruction(number).map(|it| it.name()),
+    };
+    name.unwrap_or_default()
 }
 
 fn availability(capability: u32) -> Option<Availability<'static>> {

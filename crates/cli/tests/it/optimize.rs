@@ -99,3 +99,23 @@ fn a_library_and_a_shader_are_compiled_apart_and_linked() {
     assert!(!text.contains("Linkage") && text.matches("Binding 0").count() == 1, "{text}");
     assert!(!after(&sandbox, "-O --target-env vulkan1.0").contains("OpFunctionCall"));
 }
+
+#[test]
+fn files_that_are_compiled_apart_share_their_globals() {
+    let sandbox = Sandbox::new();
+    sandbox.write("library.comp", "#version 450\nuint total, step = 7; void add() { total += 2; }");
+    let shader = "#version 450\nlayout(binding = 0) buffer Out { uint result; }; uint total, step; void add();
+        void main() { total = step; add(); result = total; }";
+    sandbox.write("shader.comp", shader);
+    for name in ["library", "shader"] {
+        sandbox.succeeds(&format!("glslang -V --no-link {name}.comp -o {name}.spv"));
+    }
+    sandbox.succeeds("link shader.spv library.spv -o a.spv");
+    let text = after(&sandbox, "-O --target-env vulkan1.0");
+    assert!(text.contains(" %uint_9\n"), "{text}");
+    sandbox.write("late.comp", "#version 450\nuint first = gl_LocalInvocationIndex;");
+    let output = sandbox.pipe("glslang -V --no-link late.comp", b"");
+    assert!(
+        !output.status.success() && String::from_utf8_lossy(&output.stdout).contains("only a constant initializer")
+    );
+}

@@ -185,7 +185,11 @@ impl Generator {
                     let (wide, tall) = (Type::Matrix(side, lanes), Type::Matrix(lanes, side));
                     add(&["abs(mod($ * $, 16.0))"], &[&wide, &vector]);
                     add(&["abs(mod($ * $, 16.0))"], &[&vector, &tall]);
-                    add(&["abs(mod(($ * $)[1], 16.0))"], &[&wide, &Type::Matrix(inner, side)]);
+                    // Lavapipe cannot multiply two matrices that are both the result of a transposition.
+                    add(
+                        &["abs(mod((matrixCompMult($, $) * $)[1], 16.0))"],
+                        &[&wide, &wide, &Type::Matrix(inner, side)],
+                    );
                     add(&["abs(mod(($ + $)[0], 16.0))", "abs(mod(matrixCompMult($, $)[1], 16.0))"], &[&wide, &wide]);
                     add(&["abs(mod(outerProduct($, $)[1], 16.0))"], &[&ty, &vector]);
                 }

@@ -145,6 +145,7 @@ impl Checker<'_> {
         self.program.pragmas.storage_buffer = true;
         self.program.types[id].block = Some(qualifiers.clone());
         let is_descriptor = qualifiers.layout.has(Key::BufferType);
+        self.program.pragmas.physical_addresses |= !is_descriptor;
         self.declare(name, Binding::Type(if is_descriptor { Type::structure(id) } else { Type::reference(id) }));
         id
     }

@@ -74,6 +74,10 @@ impl Generator<'_> {
         let modes = std::mem::replace(&mut self.out.entry_point, outer);
         self.declare_capabilities();
 
+        // The addressing model follows the declarations, so that it does not change with what is used.
+        if self.program.pragmas.physical_addresses {
+            self.require_addresses();
+        }
         let has_addresses = self.needs.has_capability(Capability::PhysicalStorageBufferAddresses);
         let addressing =
             if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };

@@ -23,6 +23,10 @@ impl Generator<'_> {
         if self.options.library {
             self.needs.capability(Capability::Linkage);
         }
+        if let Some(&(variable, _)) = self.program.global_initializers.first().filter(|_| entry_point.is_none()) {
+            let message = "a file without the entry point can give a global only a constant initializer";
+            self.fail(self.program[variable].span, message.into());
+        }
         if self.options.library || self.options.keep_uncalled {
             for function in link::reachable(self.program, self.options, |_| String::new()).unwrap_or_default() {
                 self.function_id(function, self.declared_handles(function));

@@ -89,7 +89,10 @@ impl Generator<'_> {
             .id(element)
             .put(length);
         match stride {
-            Ok(stride) => self.out.decorations.decorate_id(id, Decoration::array_stride_id_ext(stride)),
+            Ok(stride) => {
+                self.needs.op(Op::DecorateId);
+                self.out.decorations.decorate_id(id, Decoration::array_stride_id_ext(stride));
+            }
             Err(stride) => self.out.decorations.decorate(id, Decoration::array_stride(Literal(stride))),
         }
         self.interned.insert(key[..].into(), id);

@@ -9,6 +9,7 @@ mod constants;
 mod control_flow;
 mod cooperative;
 mod decorations;
+mod descriptor_arrays;
 mod entry_point;
 mod expressions;
 mod functions;
@@ -181,9 +182,11 @@ impl<'a> Generator<'a> {
     }
 
     fn finish(mut self) -> Result<Vec<u32>, Box<Diagnostic>> {
-        let needed = self.needs.minimum_version();
-        if needed > self.version {
-            self.fail(Span::NONE, format!("this shader needs SPIR-V {needed}, and the target is {}", self.version));
+        if let Some((needed, cause)) = self.needs.shortfall() {
+            let message =
+                format!("this shader needs SPIR-V {needed} for `{cause}`, and the target is {}", self.version);
+            let error = Diagnostic::error(Span::NONE, message).help("choose a later one with `--target-env`");
+            self.error.get_or_insert(Box::new(error));
         } else if self.bound > MAX_ID_BOUND {
             self.fail(Span::NONE, format!("the module has more ids than the limit of {MAX_ID_BOUND}"));
         } else if self.program.globals.len() + self.tables.len() > MAX_GLOBALS

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 use spirant_spirv::{Capability, Id, Literal, Op, StorageClass};
 
 use super::Generator;
+use super::descriptor_arrays::FlatIndex;
 use super::heap::Descriptor;
 use super::variables::Binding;
 use crate::ir::*;
@@ -25,6 +26,8 @@ pub struct Place {
     pub is_nonuniform: bool,
     /// Set while the chain is inside a descriptor heap.
     pub heap: Option<Descriptor>,
+    /// Set while the chain is inside an array of arrays of descriptors.
+    pub flat_index: Option<FlatIndex>,
 }
 
 impl Place {
@@ -43,6 +46,7 @@ impl Place {
             alignment: 0,
             is_nonuniform: false,
             heap: None,
+            flat_index: None,
         }
     }
 }
@@ -149,7 +153,8 @@ impl Generator<'_> {
             && place.ty.is_array()
             && (self.program.pragmas.widens_unsigned_indices || position > Some(i32::MAX.into()));
         let long = Type::of(spirant_fold::ScalarType::U64);
-        let mut id = self.value(index);
+        let value = self.value(index);
+        let mut id = value;
         if is_widened {
             id = self.convert(id, expr.ty, long);
         }
@@ -176,12 +181,16 @@ impl Generator<'_> {
         {
             self.require_indexing(place, 0);
         }
-        self.step_to_element(place, id, position.map(|position| position as u64));
-        if expr.is_nonuniform {
-            place.is_nonuniform = true;
-            if array.is_array() && place.indices.len() as u32 <= self.program.types.summary(array).depth {
-                self.note_nonuniform_descriptor(place);
-            }
+        place.is_nonuniform |= expr.is_nonuniform;
+        match place.flat_index {
+            Some(sum) => self.step_to_flat_element(place, sum, index, value),
+            None => self.step_to_element(place, id, position.map(|position| position as u64)),
+        }
+        if expr.is_nonuniform
+            && array.is_array()
+            && place.indices.len() as u32 <= self.program.types.summary(array).depth
+        {
+            self.note_nonuniform_descriptor(place);
         }
         self.leave_heap(place);
     }
@@ -272,6 +281,12 @@ impl Generator<'_> {
     pub(super) fn address(&mut self, place: &mut Place) -> Id {
         if place.heap.is_some() {
             return self.heap_address(place);
+        }
+        if place.flat_index.is_some() {
+            self.fail(
+                self.span,
+                "for Vulkan, an array of arrays of resources must be indexed in each dimension".into(),
+            );
         }
         if !place.indices.is_empty() {
             let pointee = self.laid_out(place.ty, place.arrangement);

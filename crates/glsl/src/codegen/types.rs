@@ -46,10 +46,7 @@ impl Generator<'_> {
             Kind::Struct(id) => self.struct_type(id, arrangement),
             Kind::Reference(block) => {
                 let id = self.id();
-                self.needs.capability(Capability::PhysicalStorageBufferAddresses);
-                if self.version < Version::V1_5 {
-                    self.needs.extension("SPV_KHR_physical_storage_buffer");
-                }
+                self.require_addresses();
                 self.out.globals.type_forward_pointer(id, StorageClass::PhysicalStorageBuffer);
                 self.forward.push((id, block));
                 id
@@ -68,6 +65,13 @@ impl Generator<'_> {
         }
         self.type_depth -= 1;
         id
+    }
+
+    pub(super) fn require_addresses(&mut self) {
+        self.needs.capability(Capability::PhysicalStorageBufferAddresses);
+        if self.version < Version::V1_5 {
+            self.needs.extension("SPV_KHR_physical_storage_buffer");
+        }
     }
 
     pub(super) fn block_arrangement(&self, block: StructId) -> Option<Arrangement> {

@@ -1,6 +1,6 @@
 //! Global and local variables.
 
-use spirant_spirv::{Capability, Decoration, Id, StorageClass, Version};
+use spirant_spirv::{Capability, Decoration, Id, LinkageType, StorageClass, Version};
 use spirant_syntax::Client;
 
 use super::Generator;
@@ -46,6 +46,8 @@ impl Generator<'_> {
                 && variable.built_in.is_none_or(|row| row.built_in.is_some());
             match variable.qualifiers.storage {
                 Storage::Const => self.name_constant(variable),
+                // Another file may use what only this one initializes.
+                Storage::None if self.options.library && variable.value.is_some() => self.global(id),
                 Storage::None | Storage::Shared => {}
                 _ if self.is_dropped(variable.ty) => {}
                 _ if is_built_in && !variable.is_redeclared || self.is_in_heap(variable) => {}
@@ -132,6 +134,7 @@ impl Generator<'_> {
 
     fn global_place(&self, variable: &Variable, mut place: Place) -> Place {
         place.arrangement = self.arrangement(variable);
+        place.flat_index = self.is_flattened(variable).then(Default::default);
         if variable.qualifiers.storage == Storage::Shared && !place.flags.has(Flags::ANY_COHERENT) {
             place.flags = place.flags.with(Flags::WORKGROUP_COHERENT);
         }
@@ -207,7 +210,12 @@ impl Generator<'_> {
             self.bindings[source.0 as usize] = self.bindings[other.0 as usize];
             return;
         }
-        let (storage, pointee) = (self.storage_class(qualifiers, ty), self.laid_out(ty, self.arrangement(variable)));
+        let (storage, arrangement) = (self.storage_class(qualifiers, ty), self.arrangement(variable));
+        let pointee = if self.is_flattened(variable) {
+            self.flat_type(variable, arrangement)
+        } else {
+            self.laid_out(ty, arrangement)
+        };
         let initializer = variable
             .value
             .map(|value| if self.program[value].is_constant() { self.constant(value) } else { self.null(pointee) });
@@ -215,6 +223,7 @@ impl Generator<'_> {
         self.bindings[source.0 as usize] = Binding::Pointer { id, storage, ty, is_live: false };
         self.out.names.name(id, variable.name.map_or("", |name| self.text(name)));
         self.require_storage(storage, variable);
+        self.share_with_other_files(id, variable);
         if let Some(block) = self.program.block_of(variable).filter(|_| qualifiers.layout.has(Key::BufferReference)) {
             self.ty(Type::reference(block));
         }
@@ -246,6 +255,18 @@ impl Generator<'_> {
         }
         if storage == StorageClass::Workgroup && self.program.block_of(variable).is_some() {
             self.decorate(target, Decoration::Aliased, None);
+        }
+    }
+
+    /// In GLSL, globals of one name in several files are one variable. The linker matches the others by their bindings.
+    fn share_with_other_files(&mut self, id: Id, variable: &Variable) {
+        let is_plain =
+            variable.scope == Scope::Global && matches!(variable.qualifiers.storage, Storage::None | Storage::Shared);
+        if let Some(name) = variable.name.filter(|_| self.options.library && is_plain) {
+            self.needs.enumerant(LinkageType::LinkOnceODR);
+            self.out
+                .decorations
+                .decorate(id, Decoration::linkage_attributes(self.text(name), LinkageType::LinkOnceODR));
         }
     }
 

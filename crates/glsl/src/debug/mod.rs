@@ -11,7 +11,9 @@ mod types;
 use std::error::Error;
 
 use files::Files;
-use spirant_spirv::{Grammar, Id, Instruction, Literal, Module, Op, Section, SourceLanguage, module_words};
+use spirant_spirv::{
+    Grammar, HEADER_WORDS, Id, Instruction, Literal, Module, Op, Section, SourceLanguage, module_words,
+};
 use spirant_syntax::{Diagnostic, FileId, Session, Span, Symbol};
 
 use crate::DebugInfo;
@@ -43,6 +45,22 @@ impl Mark {
             span: Span::token(instruction.word(2)),
         })
     }
+}
+
+/// A module without its marks, and where each of its instructions comes from.
+pub fn take_marks(words: &[u32]) -> (Vec<u32>, Vec<Span>) {
+    let Ok(module) = Module::parse(words, Grammar::builtin()) else { return (words.to_vec(), Vec::new()) };
+    let (mut plain, mut spans, mut span) = (words[..HEADER_WORDS].to_vec(), Vec::new(), Span::NONE);
+    for instruction in module.instructions() {
+        match Mark::read(instruction) {
+            Some(mark) => span = mark.span,
+            None => {
+                plain.extend(instruction.words());
+                spans.push(span);
+            }
+        }
+    }
+    (plain, spans)
 }
 
 struct Ids(u32);

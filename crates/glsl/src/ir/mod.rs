@@ -141,6 +141,7 @@ pub struct IntrinsicUse {
 #[derive(Clone, Copy, Default)]
 pub struct Pragmas {
     pub storage_buffer: bool,
+    pub physical_addresses: bool,
     pub vulkan_memory_model: bool,
     pub variable_pointers: bool,
     pub replicated_composites: bool,

@@ -50,7 +50,7 @@ pub fn link_stage(session: &mut Session, program: &mut Program, options: &Option
             report(session, end, "`post_depth_coverage` needs `early_fragment_tests`".into());
         }
     }
-    check_globals(session, program, options);
+    check_globals(session, program, options, end);
     check_feedback(session, program, options, end);
     size_arrays(program);
 }
@@ -121,7 +121,7 @@ pub fn reachable(
     Ok(order)
 }
 
-fn check_globals(session: &mut Session, program: &Program, options: &Options) {
+fn check_globals(session: &mut Session, program: &Program, options: &Options, end: Span) {
     let all =
         |storage| program.globals.iter().map(|&id| &program[id]).filter(move |it| it.qualifiers.storage == storage);
     for storage in [Storage::PayloadIn, Storage::CallableDataIn, Storage::HitAttribute, Storage::TaskPayload] {
@@ -169,7 +169,7 @@ fn check_globals(session: &mut Session, program: &Program, options: &Options) {
         };
         let size = |name| member(name).map_or(0, |it| i64::from(program.types.parts(it.ty).max(it.extent)));
         if member("gl_ClipVertex").is_some() && size("gl_ClipDistance") + size("gl_CullDistance") > 0 {
-            report(session, Span::NONE, "a shader cannot use both `gl_ClipVertex` and clip or cull distances".into());
+            report(session, end, "a shader cannot use both `gl_ClipVertex` and clip or cull distances".into());
         } else if size("gl_ClipDistance") + size("gl_CullDistance")
             > options.limit(Limit::MaxCombinedClipAndCullDistances).into()
         {

@@ -32,7 +32,7 @@ out lowp vec4 first; //~
 layout(location = 1) out lowp vec4 second;
 void main() {}
 === vert link 130
-void main() { gl_ClipVertex = vec4(0); gl_ClipDistance[0] = 0.0; }
+void main() { gl_ClipVertex = vec4(0); gl_ClipDistance[0] = 0.0; } //~
 === vert link 460
 void main() { gl_ClipDistance[4] = gl_CullDistance[4] = 0.0; }
 === vert link 460
@@ -73,3 +73,21 @@ void main() { gain; }
 +++ frag
 uniform lowp float gain; //~
 void main() { gain; }
+=== comp vulkan1.0 450 EXT_spirv_intrinsics
+spirv_instruction(id = 129) int add(int a, int b);
+void main() {
+    add(1, 2); //~
+}
+=== comp vulkan1.0 450
+layout(constant_id = 0) const int rows = 2;
+layout(binding = 0) uniform sampler2D images[rows][3]; //~
+void main() {}
+=== comp vulkan1.0 450
+layout(binding = 0) uniform sampler2D images[2][3];
+void use(sampler2D row[3]) {}
+void main() {
+    use(images[1]); //~
+}
+=== comp vulkan1.0 450
+#pragma use_vulkan_memory_model
+void main() {} //~

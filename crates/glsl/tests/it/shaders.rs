@@ -1,8 +1,9 @@
 //! Valid shaders and their modules. The first line of each file in `tests/shaders` names its target.
 
 use spirant_asm::{DisassembleOptions, disassemble};
+use spirant_glsl::{Options, Unit, compile};
 use spirant_spirv::{Grammar, Module};
-use spirant_syntax::{Format, Stage};
+use spirant_syntax::{Format, NoIncludes, Source, Stage};
 
 use crate::run;
 
@@ -178,4 +179,33 @@ fn the_deepest_nesting_fits_a_small_stack() {
         .unwrap()
         .join()
         .unwrap()));
+}
+
+#[test]
+fn vulkan_gets_an_array_of_arrays_of_resources_in_one_dimension() {
+    let source = "#version 450
+        layout(binding = 0) uniform sampler2D images[2][3];
+        layout(binding = 1) buffer Data { vec4 value; int row; } data[4][5];
+        void main() { data[3][2].value = textureLod(images[data[0][0].row][2], vec2(0), 0); }";
+    let text = disassembly(&[(Stage::Compute, source)], "vulkan1.0");
+    for expected in
+        ["OpTypeArray %Data %uint_20", " %uint_6\n", "%data %uint_17 ", "OpIMul", " %uint_3\n", "OpIAdd %uint %uint_2"]
+    {
+        assert!(text.contains(expected), "{expected} in {text}");
+    }
+}
+
+#[test]
+fn the_addressing_model_follows_a_reference_type_that_is_only_declared() {
+    let source = "#version 450\n#extension GL_EXT_buffer_reference : require
+        layout(buffer_reference) buffer Unused { int value; }; void main() {}";
+    assert!(disassembly(&[(Stage::Compute, source)], "vulkan1.2").contains("OpMemoryModel PhysicalStorageBuffer64"));
+}
+
+#[test]
+fn an_intrinsic_that_no_grammar_knows_is_written_as_it_stands() {
+    let source = "#version 450\n#extension GL_EXT_spirv_intrinsics : require
+        spirv_instruction(id = 60000) void future(); void main() { future(); }";
+    let unit = Unit { source: Source::new("a", source), stage: Some(Stage::Compute), default_stage: None };
+    assert!(compile(vec![unit], &Options::default(), &mut NoIncludes).modules[0].words.contains(&(1 << 16 | 60000)));
 }

@@ -112,24 +112,9 @@ fn is_in_opencl(cx: &Context<'_>, capability: Capability, version: (u8, u8)) -> 
     }
 }
 
-/// Extensions that build on a later version than 1.0.
-const EXTENSION_VERSIONS: &[(&str, Version)] = &[
-    ("SPV_KHR_vulkan_memory_model", Version::V1_3),
-    ("SPV_QCOM_cooperative_matrix_conversion", Version::V1_3),
-    ("SPV_KHR_workgroup_memory_explicit_layout", Version::V1_4),
-    ("SPV_KHR_opacity_micromap", Version::V1_4),
-    ("SPV_EXT_mesh_shader", Version::V1_4),
-    ("SPV_EXT_shader_invocation_reorder", Version::V1_4),
-    ("SPV_NV_shader_invocation_reorder", Version::V1_4),
-    ("SPV_NV_cluster_acceleration_structure", Version::V1_4),
-    ("SPV_NV_linear_swept_spheres", Version::V1_4),
-    ("SPV_QCOM_image_processing", Version::V1_4),
-    ("SPV_QCOM_image_processing2", Version::V1_4),
-];
-
 pub fn extension(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let name = it.instruction.string(1);
-    let least = EXTENSION_VERSIONS.iter().find(|row| row.0 == name).map_or(Version::V1_0, |row| row.1);
+    let least = extension_version(&name);
     ensure!(cx.version >= least, "{name} needs SPIR-V {least}");
     Ok(())
 }
