@@ -1,19 +1,41 @@
-//! Links the unwinder statically on GNU/Linux. Loading `libgcc_s.so` is a tenth of the time of a small compilation.
+//! Links the C library statically on GNU/Linux. Loading it is a sixth of the time of a small compilation.
+//!
+//! Only `RUSTFLAGS` can ask rustc for that, and `cargo install` does not take those from a package. So the linker is
+//! given a folder in which each shared library's name is a script that leads to the static one.
 
-use std::env;
-use std::path::Path;
+use std::error::Error;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
-fn main() {
+/// What the standard library links to.
+const LIBRARIES: [&str; 7] = ["c", "m", "dl", "rt", "pthread", "util", "gcc_s"];
+const ARCHIVES: &str = "GROUP(-l:libm.a -l:libdl.a -l:librt.a -l:libpthread.a -l:libutil.a -l:libc.a -lgcc_eh -lgcc)";
+
+fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
     let variable = |name| env::var(name).unwrap_or_default();
     let is_native_gnu = variable("TARGET").ends_with("-linux-gnu") && variable("TARGET") == variable("HOST");
-    if !is_native_gnu || variable("CARGO_CFG_TARGET_FEATURE").contains("crt-static") {
-        return;
+    if !cfg!(feature = "static-libc") || !is_native_gnu {
+        return Ok(());
     }
-    let linker = env::var_os("RUSTC_LINKER").unwrap_or_else(|| "cc".into());
-    let found = Command::new(linker).arg("-print-file-name=libgcc_eh.a").output();
-    if found.is_ok_and(|found| Path::new(String::from_utf8_lossy(&found.stdout).trim()).is_file()) {
-        println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
+    let folder = PathBuf::from(variable("OUT_DIR"));
+    LIBRARIES.iter().try_for_each(|name| fs::write(folder.join(format!("lib{name}.so")), ARCHIVES))?;
+    let arguments = ["-static-pie".into(), format!("-L{}", folder.display())];
+    if gives_a_program_that_runs(&folder, &arguments)? {
+        arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
     }
+    Ok(())
+}
+
+/// Not every system has the static libraries, and not every linker or flag goes with them.
+fn gives_a_program_that_runs(folder: &Path, arguments: &[String]) -> Result<bool, Box<dyn Error>> {
+    let (source, program) = (folder.join("probe.rs"), folder.join("probe"));
+    fs::write(&source, "fn main() { assert!(std::thread::spawn(|| panic!()).join().is_err()) }")?;
+    let mut rustc = Command::new(env::var("RUSTC")?);
+    rustc.args(env::var("CARGO_ENCODED_RUSTFLAGS")?.split_terminator('\x1f'));
+    rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
+    rustc.args(arguments.iter().map(|argument| format!("-Clink-arg={argument}"))).arg(source).arg("-o").arg(&program);
+    let succeeds = |command: &mut Command| command.output().is_ok_and(|output| output.status.success());
+    Ok(succeeds(&mut rustc) && succeeds(&mut Command::new(program)))
 }

@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const HUGE_PAGE: usize = 2 << 20;
 /// What a small shader needs, which is too little to pay for clearing a huge page.
-const SMALL: usize = 192 << 10;
+const SMALL: usize = 256 << 10;
 const SIZE: usize = SMALL + 3 * HUGE_PAGE;
 const MADV_HUGEPAGE: c_int = 14;
 
