@@ -36,8 +36,9 @@ fn load(folder: &Path) -> Result<Grammar> {
 }
 
 fn kind_ids(grammar: &Grammar) -> String {
-    let constants =
-        grammar.core().kinds().map(|it| format!("    pub const {}: Self = Self({});\n", it.name(), it.id().0));
+    let constants = grammar.core().kinds().map(|it| {
+        format!("    /// The operand kind `{0}`.\n    pub const {0}: Self = Self({1});\n", it.name(), it.id().0)
+    });
     format!("#[allow(non_upper_case_globals)]\nimpl crate::KindId {{\n{}}}\n", constants.collect::<String>())
 }
 

@@ -12,6 +12,8 @@
 //! assert_eq!(instruction_text(&module, &names, module.instruction(1)), "%int_n5 = OpConstant %int -5");
 //! ```
 
+#![deny(missing_docs)]
+
 mod assemble;
 mod decimal;
 mod disassemble;

@@ -2,6 +2,8 @@
 //!
 //! All files of a stage are checked into one program. That is linked, and the code generator writes its module.
 
+#![deny(missing_docs)]
+
 mod builtins;
 mod check;
 mod codegen;
@@ -27,10 +29,15 @@ use crate::ir::Program;
 /// A step of a compilation. The first three run once for each file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
+    /// Reads the includes, and expands the macros.
     Preprocess,
+    /// Builds the syntax tree.
     Parse,
+    /// Finds names, types and errors.
     Check,
+    /// Checks the files of each stage together, and the stages against each other.
     Link,
+    /// Writes the modules.
     Generate,
 }
 
@@ -46,6 +53,33 @@ pub fn compile_in_phases(
     includer: &mut dyn Includer,
     finished: &mut dyn FnMut(Phase),
 ) -> Outcome {
+    if units.len() == 1 && !options.relaxed_errors {
+        return attempt(units, options, includer, finished).0;
+    }
+    let (mut options, mut assumed) = (options.clone(), Vec::new());
+    let mut outcome = loop {
+        let (outcome, missing) = attempt(units.clone(), &options, includer, finished);
+        let Some(extension) = missing.filter(|it| options.relaxed_errors && !assumed.contains(it)) else {
+            break outcome;
+        };
+        options.preamble += &format!("\n#extension {} : warn\n", extension.name());
+        assumed.push(extension);
+    };
+    // Files that are each right may still contradict one another, which is an error of linking.
+    if !outcome.files_compiled && units.len() > 1 {
+        outcome.files_compiled =
+            units.into_iter().all(|unit| attempt(vec![unit], &options, includer, finished).0.files_compiled);
+    }
+    outcome
+}
+
+/// Also gives the first extension that was needed and not enabled.
+fn attempt(
+    units: Vec<Unit>,
+    options: &Options,
+    includer: &mut dyn Includer,
+    finished: &mut dyn FnMut(Phase),
+) -> (Outcome, Option<Extension>) {
     let mut session = Session::default();
     let links = options.links();
     // Each with the end of its last file.
@@ -108,7 +142,8 @@ pub fn compile_in_phases(
     if session.has_errors() {
         modules.clear();
     }
-    Outcome { modules, reports: session.reports(), files_compiled, reflection }
+    let missing = stages.iter().find_map(|it| it.1.missing_extension);
+    (Outcome { modules, reports: session.reports(), files_compiled, reflection }, missing)
 }
 
 /// The preprocessed text of a unit, unless there was an error.
@@ -131,6 +166,7 @@ fn run_preprocessor(session: &mut Session, unit: Unit, options: &Options, includ
         defines: &options.defines,
         preamble: &options.preamble,
         always_include: options.always_include,
+        relaxed_errors: options.relaxed_errors,
         has_extension: &has_extension,
     };
     session.preprocess(unit.source, &options, includer)

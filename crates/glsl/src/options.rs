@@ -48,6 +48,8 @@ pub struct Options {
     pub preamble: String,
     /// Whether `#include` works without an extension.
     pub always_include: bool,
+    /// Makes warnings of a few errors whose meaning is plain, such as an extension that is used and not enabled.
+    pub relaxed_errors: bool,
     /// Whether the files are one program, which is checked as a whole. Generating code implies it.
     pub link: bool,
     /// Whether the module is a library: it exports what it defines, imports what it only declares, and needs no `main`.
@@ -113,6 +115,7 @@ impl Default for Options {
             defines: Vec::new(),
             preamble: String::new(),
             always_include: true,
+            relaxed_errors: false,
             link: true,
             library: false,
             entry_point: "main".into(),

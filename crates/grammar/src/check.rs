@@ -10,6 +10,7 @@ use crate::{OperandClass, Quantifier};
 pub struct Problem {
     /// The byte offset in the file.
     pub offset: usize,
+    /// What is wrong.
     pub message: String,
 }
 

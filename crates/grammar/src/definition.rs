@@ -7,9 +7,13 @@ use crate::{Availability, Grammar, InstructionSet, KindId, OperandClass, Operand
 pub struct Definition {
     /// The middle of an extended set's file name, such as `glsl.std.450`; `None` for the core.
     pub stem: Option<String>,
+    /// The version of an extended set.
     pub version: Option<u32>,
+    /// The revision within the version.
     pub revision: Option<u32>,
+    /// In the order of the file.
     pub instructions: Vec<Entry>,
+    /// The operand kinds, in the order of the file.
     pub kinds: Vec<KindDefinition>,
 }
 
@@ -18,35 +22,53 @@ pub struct Definition {
 pub struct Entry {
     /// The byte offset in the file.
     pub offset: usize,
+    /// Its main name.
     pub name: String,
+    /// Its other names.
     pub aliases: Vec<String>,
     /// The opcode or value.
     pub number: u32,
     /// How many hexadecimal digits the file writes the number with; 0 for decimal.
     pub hex_digits: u8,
+    /// The group of an instruction, such as `Arithmetic`.
     pub class: String,
     /// The operands or parameters.
     pub operands: Vec<OperandDefinition>,
+    /// Any one of these enables it. A capability implies all of them.
     pub capabilities: Vec<String>,
+    /// Any one of these brings it to an earlier version.
     pub extensions: Vec<String>,
+    /// The first version of SPIR-V that has it without an extension.
     pub version: Version,
+    /// The last version that has it.
     pub last_version: Version,
+    /// Whether it may still change.
     pub provisional: bool,
 }
 
+/// An operand of an instruction, or a parameter of an enumerant.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OperandDefinition {
+    /// The byte offset in the file.
     pub offset: usize,
+    /// The name of its operand kind.
     pub kind: String,
+    /// What the specification calls it. It may be empty.
     pub name: String,
+    /// How often it occurs.
     pub quantifier: Quantifier,
 }
 
+/// An operand kind.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct KindDefinition {
+    /// The byte offset in the file.
     pub offset: usize,
+    /// Such as `StorageClass`.
     pub name: String,
+    /// How it is encoded.
     pub class: OperandClass,
+    /// Its values or bits, if it has any.
     pub enumerants: Vec<Entry>,
 }
 

@@ -13,11 +13,15 @@ use crate::{Quantifier, Version};
 pub struct Change {
     /// `instruction`, `operand kind`, `grammar`, or the operand kind of an enumerant.
     pub group: String,
+    /// The name of what changed.
     pub name: String,
     /// The opcode or value.
     pub number: Option<u32>,
+    /// What about it changed.
     pub aspect: Aspect,
+    /// What it was, in words.
     pub old: String,
+    /// What it has become, in words.
     pub new: String,
     /// Whether a module that was valid, as words or as text, may no longer be.
     pub is_breaking: bool,
@@ -26,22 +30,36 @@ pub struct Change {
 /// What about an entry changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aspect {
+    /// Only the new grammar has it.
     Added,
+    /// Only the old grammar has it.
     Removed,
+    /// Its number has another main name.
     Renamed,
+    /// Its other names.
     Aliases,
+    /// Its opcode or value.
     Number,
+    /// How an operand kind is encoded.
     Category,
+    /// An instruction's operands.
     Operands,
+    /// An enumerant's parameters.
     Parameters,
+    /// The capabilities that enable it.
     Capabilities,
+    /// The extensions that enable it.
     Extensions,
+    /// The first version that has it.
     Version,
+    /// The last version that has it.
     LastVersion,
+    /// Whether it may still change.
     Provisional,
 }
 
 impl Aspect {
+    /// The word for it in a report.
     pub fn name(self) -> &'static str {
         match self {
             Aspect::Added => "added",

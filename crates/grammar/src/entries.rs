@@ -37,6 +37,7 @@ impl<'g> InstructionSet<'g> {
         &self.grammar.sets[usize::from(self.index)]
     }
 
+    /// Whether this is SPIR-V itself, and not an extended set.
     pub fn is_core(self) -> bool {
         self.index == 0
     }
@@ -62,6 +63,7 @@ impl<'g> InstructionSet<'g> {
         self.row().version
     }
 
+    /// The revision within the version.
     pub fn revision(self) -> Option<u32> {
         self.row().revision
     }
@@ -72,6 +74,7 @@ impl<'g> InstructionSet<'g> {
         grammar.instructions[self.row().instructions.range()].iter().map(move |row| Instruction { grammar, row })
     }
 
+    /// The instruction that has this opcode.
     #[inline]
     pub fn instruction(self, opcode: u32) -> Option<Instruction<'g>> {
         let rows = &self.grammar.instructions[self.row().instructions.range()];
@@ -91,6 +94,7 @@ impl<'g> InstructionSet<'g> {
         kinds.filter(|kind| kind.row.declared)
     }
 
+    /// An operand kind that this set defines.
     pub fn kind_named(self, name: &str) -> Option<Kind<'g>> {
         self.grammar.find(NameSpace::Kinds(self.index), name.as_bytes()).map(|index| self.grammar.kind(KindId(index)))
     }
@@ -110,10 +114,12 @@ impl<'g> Instruction<'g> {
         self.grammar.text(self.row.name)
     }
 
+    /// Its other names.
     pub fn aliases(self) -> impl ExactSizeIterator<Item = &'g str> + Clone {
         self.grammar.texts(self.row.aliases)
     }
 
+    /// Its number within its set.
     #[inline]
     pub fn opcode(self) -> u32 {
         self.row.opcode
@@ -137,11 +143,13 @@ impl<'g> Instruction<'g> {
         &self.operands()[usize::from(self.row.has_type) + usize::from(self.row.has_result)..]
     }
 
+    /// Whether its first operand is the type of its result.
     #[inline]
     pub fn has_result_type(self) -> bool {
         self.row.has_type
     }
 
+    /// Whether it defines an id.
     #[inline]
     pub fn has_result(self) -> bool {
         self.row.has_result
@@ -153,6 +161,7 @@ impl<'g> Instruction<'g> {
         self.row.only_ids && (usize::from(self.row.arity.0)..=usize::from(self.row.arity.1)).contains(&count)
     }
 
+    /// What enables it.
     #[inline]
     pub fn availability(self) -> Availability<'g> {
         self.grammar.availability(self.row.availability)
@@ -168,14 +177,17 @@ pub struct Kind<'g> {
 }
 
 impl<'g> Kind<'g> {
+    /// What [`Grammar::kind`] finds it by.
     pub fn id(self) -> KindId {
         self.id
     }
 
+    /// Such as `StorageClass`.
     pub fn name(self) -> &'g str {
         self.grammar.text(self.row.name)
     }
 
+    /// How it is encoded.
     pub fn class(self) -> OperandClass {
         self.row.class
     }
@@ -228,15 +240,18 @@ pub struct Enumerant<'g> {
 }
 
 impl<'g> Enumerant<'g> {
+    /// Its main name.
     #[inline]
     pub fn name(self) -> &'g str {
         self.grammar.text(self.row.name)
     }
 
+    /// Its other names.
     pub fn aliases(self) -> impl ExactSizeIterator<Item = &'g str> + Clone {
         self.grammar.texts(self.row.aliases)
     }
 
+    /// Its number, or in a mask its bit.
     #[inline]
     pub fn value(self) -> u32 {
         self.row.value
@@ -247,11 +262,13 @@ impl<'g> Enumerant<'g> {
         self.row.hex_digits
     }
 
+    /// The operands that follow it.
     #[inline]
     pub fn parameters(self) -> &'g [OperandSpec] {
         &self.grammar.operands[self.row.parameters.range()]
     }
 
+    /// What enables it.
     #[inline]
     pub fn availability(self) -> Availability<'g> {
         self.grammar.availability(self.row.availability)
@@ -290,6 +307,7 @@ impl<'g> Availability<'g> {
         self.grammar.texts(self.row.extensions)
     }
 
+    /// Whether it may still change.
     pub fn is_provisional(self) -> bool {
         self.row.provisional
     }

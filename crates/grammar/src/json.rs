@@ -13,6 +13,7 @@ use crate::{OperandClass, Quantifier, Version};
 pub struct JsonError {
     /// The byte offset in the text.
     pub offset: usize,
+    /// What is wrong.
     pub message: String,
 }
 

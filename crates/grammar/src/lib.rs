@@ -12,6 +12,8 @@
 //! assert_eq!(grammar.ext_set("GLSL.std.450").unwrap().instruction(13).unwrap().name(), "Sin");
 //! ```
 
+#![deny(missing_docs)]
+
 mod check;
 pub mod definition;
 pub mod diff;

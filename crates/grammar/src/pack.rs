@@ -17,6 +17,7 @@ pub struct BuildError {
     pub stem: Option<String>,
     /// The byte offset in its file.
     pub offset: usize,
+    /// What is wrong.
     pub message: String,
 }
 

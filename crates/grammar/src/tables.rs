@@ -79,29 +79,44 @@ pub struct KindId(pub u16);
 /// How an operand is encoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum OperandClass {
+    /// The id of the result's type.
     ResultType,
+    /// The id that the instruction defines.
     ResultId,
     /// Any other id, scopes and memory semantics included.
     IdRef,
+    /// A literal integer of one word.
     Integer,
+    /// A literal float of one word.
     Float,
+    /// A string that ends in a zero byte.
     Text,
     /// A literal as wide as the result type, or as the selector of `OpSwitch`.
     TypedNumber,
+    /// The number of an extended instruction.
     ExtOpcode,
+    /// The opcode in an `OpSpecConstantOp`.
     SpecOpcode,
+    /// One enumerant, followed by its parameters.
     ValueEnum,
+    /// A mask, followed by the parameters of each bit from the lowest.
     BitEnum,
+    /// A case of an `OpSwitch`: a literal as wide as the selector, and a label.
     PairNumberId,
+    /// An id and a literal integer.
     PairIdInteger,
+    /// Two ids, as in an `OpPhi`.
     PairIdId,
 }
 
 /// How often an operand occurs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Quantifier {
+    /// Exactly once.
     One,
+    /// Once or not at all.
     Optional,
+    /// Any number of times.
     Variadic,
 }
 
@@ -119,8 +134,11 @@ impl Quantifier {
 /// An operand of an instruction, or a parameter of an enumerant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct OperandSpec {
+    /// Its operand kind.
     pub kind: KindId,
+    /// How that kind is encoded.
     pub class: OperandClass,
+    /// How often it occurs.
     pub quantifier: Quantifier,
     pub(crate) name: Span,
 }

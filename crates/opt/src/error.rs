@@ -4,8 +4,10 @@ use std::fmt;
 
 use spirant_spirv::{InstructionTooLong, ParseError};
 
+/// The result of optimizing or linking.
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// Why a module cannot be optimized or linked.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Error {
     /// The words are not a well-formed module.

@@ -14,6 +14,8 @@
 //! assert_eq!(smaller.len(), words.len() - 3);
 //! ```
 
+#![deny(missing_docs)]
+
 mod error;
 mod ir;
 mod link;

@@ -18,6 +18,8 @@
 //!
 //! A module need not be valid. What an invalid one gives is unspecified, but nothing panics.
 
+#![deny(missing_docs)]
+
 mod annotations;
 mod constants;
 mod entry_points;
@@ -94,38 +96,56 @@ pub struct Variable {
 }
 
 /// The sort of a variable. The first eleven are Vulkan's descriptor types.
-#[allow(missing_docs)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
+    /// `sampler`
     Sampler,
+    /// Such as `sampler2D`.
     CombinedImageSampler,
+    /// Such as `texture2D`.
     SampledImage,
+    /// Such as `image2D`.
     StorageImage,
+    /// `samplerBuffer` or `textureBuffer`
     UniformTexelBuffer,
+    /// `imageBuffer`
     StorageTexelBuffer,
+    /// A `uniform` block.
     UniformBuffer,
+    /// A `buffer` block.
     StorageBuffer,
+    /// `subpassInput`
     InputAttachment,
+    /// `accelerationStructureEXT`
     AccelerationStructure,
+    /// `tensorARM`
     Tensor,
     /// OpenGL's `atomic_uint`.
     AtomicCounter,
     /// OpenGL's uniform outside a block.
     PlainUniform,
+    /// A `shaderRecordEXT` block.
     ShaderRecord,
+    /// A `push_constant` block.
     PushConstant,
+    /// What the stage before gives.
     Input,
+    /// What the stage after gets.
     Output,
 }
 
 /// The memory qualifiers of GLSL.
-#[allow(missing_docs)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Access {
+    /// It is never written.
     pub readonly: bool,
+    /// It is never read.
     pub writeonly: bool,
+    /// No other variable reaches the same memory.
     pub restrict: bool,
+    /// Other invocations see its writes.
     pub coherent: bool,
+    /// It may change at any time.
     pub volatile: bool,
 }
 
@@ -219,12 +239,15 @@ pub struct SpecializationConstant {
 }
 
 /// The value of a scalar.
-#[allow(missing_docs)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value {
+    /// A boolean.
     Bool(bool),
+    /// A signed integer of any width.
     Signed(i64),
+    /// An unsigned integer of any width.
     Unsigned(u64),
+    /// A float of any width.
     Float(f64),
 }
 

@@ -13,7 +13,9 @@ pub struct Literal(pub u32);
 /// An immediate as wide as its type. A signed integer narrower than a word is sign-extended to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Number {
+    /// One word.
     Bits32(u32),
+    /// Two words, the low one first.
     Bits64(u64),
 }
 
@@ -39,6 +41,7 @@ number_from! {
 
 /// A value that can be an operand. A bare `u32` is not one, because it does not say whether it is an id.
 pub trait Encode {
+    /// Appends its words.
     fn encode(&self, words: &mut impl Extend<u32>);
 }
 
@@ -103,6 +106,7 @@ impl<K: Enumerant> From<K> for With<K> {
 }
 
 impl<K: Enumerant> With<K> {
+    /// The enumerant, without its parameters.
     #[inline]
     pub fn value(&self) -> K {
         self.value

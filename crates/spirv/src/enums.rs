@@ -6,8 +6,10 @@ use crate::{Encode, Grammar, KindId, Literal, Op};
 
 /// An enumeration or a mask of the core grammar.
 pub trait Enumerant: Encode + Copy {
+    /// Its operand kind in the built-in grammar.
     const KIND: KindId;
 
+    /// Its encoding.
     fn word(self) -> u32;
 
     /// The name in the built-in grammar.
@@ -56,7 +58,7 @@ macro_rules! open_newtype {
 
         #[allow(non_upper_case_globals)]
         impl $ty {
-            $(pub const $name: Self = Self($value);)*
+            $(#[doc = concat!("Has the value ", stringify!($value), ".")] pub const $name: Self = Self($value);)*
         }
 
         impl $crate::Encode for $ty {
@@ -108,6 +110,7 @@ macro_rules! mask {
                 self.0 & other.0 != 0
             }
 
+            /// Whether no bit is set.
             #[inline]
             pub const fn is_empty(self) -> bool {
                 self.0 == 0

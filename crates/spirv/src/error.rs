@@ -8,29 +8,71 @@ use crate::{Id, Op};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ParseError(Box<(usize, ParseErrorKind)>);
 
+/// What is wrong with the encoding.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ParseErrorKind {
+    /// The size is not a multiple of four bytes.
     PartialWord,
+    /// There are fewer than five words.
     ShortHeader,
+    /// There are more words than 32 bits can count.
     TooLarge,
+    /// The first word is this, and not the magic number.
     BadMagic(u32),
+    /// An instruction claims to have no words.
     ZeroWordCount,
-    Truncated { op: Op, words: usize, left: usize },
+    /// The module ends inside an instruction.
+    Truncated {
+        /// Its opcode.
+        op: Op,
+        /// How many words it claims.
+        words: usize,
+        /// How many there are.
+        left: usize,
+    },
+    /// The grammar has no such instruction.
     UnknownOpcode(Op),
-    UnknownExtOpcode { set: String, opcode: u32 },
-    UnknownEnumerant { kind: String, value: u32 },
-    MissingOperand { op: Op, kind: String },
+    /// An extended set has no such instruction.
+    UnknownExtOpcode {
+        /// The name that the set is imported by.
+        set: String,
+        /// The instruction's number.
+        opcode: u32,
+    },
+    /// An operand kind has no such value or bit.
+    UnknownEnumerant {
+        /// The kind's name.
+        kind: String,
+        /// The value or bit.
+        value: u32,
+    },
+    /// An instruction ends too soon.
+    MissingOperand {
+        /// Its opcode.
+        op: Op,
+        /// The name of the missing operand's kind.
+        kind: String,
+    },
+    /// An instruction has words after its last operand.
     ExtraWords(Op),
+    /// A string runs to the end of its instruction.
     UnterminatedString(Op),
+    /// An instruction names the id 0.
     ZeroId(Op),
+    /// Two instructions define this id.
     Redefinition(Id),
+    /// An `OpExtInst` names this as its set.
     NotAnImport(Id),
+    /// A literal number has this as its type.
     NotANumberType(Id),
+    /// An `OpSwitch` selects by this, which is no integer.
     NotASelector(Id),
+    /// The operands of an instruction bring further operands, past the limit.
     NestedTooDeeply(Op),
 }
 
 impl ParseError {
+    /// A fault at an offset in words from the start of the module.
     #[cold]
     pub fn new(word: usize, kind: ParseErrorKind) -> ParseError {
         ParseError(Box::new((word, kind)))
@@ -41,6 +83,7 @@ impl ParseError {
         self.0.0
     }
 
+    /// What is wrong.
     pub fn kind(&self) -> &ParseErrorKind {
         &self.0.1
     }

@@ -29,6 +29,8 @@
 //! Section::new().type_vector(Id(1), Id(2), Id(4));
 //! ```
 
+#![deny(missing_docs)]
+
 mod encode;
 mod enums;
 mod error;

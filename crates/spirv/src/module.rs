@@ -11,9 +11,13 @@ use crate::{string_from_words, words_from_bytes};
 /// The words after the magic number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Header {
+    /// The version of SPIR-V.
     pub version: Version,
+    /// The tool's number in the high half, and its version in the low half.
     pub generator: u32,
+    /// What every id should be below.
     pub bound: u32,
+    /// Reserved, and 0 in a valid module.
     pub schema: u32,
 }
 
@@ -96,11 +100,13 @@ impl<'a> Module<'a> {
         &self.words
     }
 
+    /// The grammar that it is read with.
     #[inline]
     pub fn grammar(&self) -> &'a Grammar {
         self.grammar
     }
 
+    /// Its first five words.
     pub fn header(&self) -> Header {
         let words = &self.words;
         Header { version: Version(words[1]), generator: words[2], bound: words[3], schema: words[4] }
@@ -113,6 +119,7 @@ impl<'a> Module<'a> {
             .any(|it| self.operands(it, &mut operands).is_err_and(|it| it.kind().is_unknown_to_grammar()))
     }
 
+    /// How many instructions it has.
     #[inline]
     pub fn instruction_count(&self) -> usize {
         self.entries.len()
@@ -127,6 +134,7 @@ impl<'a> Module<'a> {
         Instruction { words, index: index as u32, offset, has_type, has_result }
     }
 
+    /// Its instructions, in order.
     #[inline]
     pub fn instructions(&self) -> impl DoubleEndedIterator<Item = Instruction<'_>> + ExactSizeIterator + Clone {
         (0..self.entries.len()).map(|index| self.instruction(index))
@@ -223,6 +231,7 @@ pub struct Instruction<'a> {
 }
 
 impl<'a> Instruction<'a> {
+    /// Its opcode.
     #[inline]
     pub fn op(self) -> Op {
         Op(self.word(0) as u16)
@@ -263,11 +272,13 @@ impl<'a> Instruction<'a> {
         self.offset as usize
     }
 
+    /// The id of its result's type, if it has one.
     #[inline]
     pub fn result_type(self) -> Option<Id> {
         self.has_type.then(|| self.id(1))
     }
 
+    /// The id that it defines, if any.
     #[inline]
     pub fn result_id(self) -> Option<Id> {
         self.has_result.then(|| self.id(1 + usize::from(self.has_type)))

@@ -10,10 +10,13 @@ const MAX_DEPTH: u8 = 8;
 /// One operand. The halves of a pair and the parameters of an enumerant are operands of their own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Operand {
+    /// Its operand kind.
     pub kind: KindId,
+    /// How that kind is encoded.
     pub class: OperandClass,
     /// The index of its first word, counted from the opcode's.
     pub start: u16,
+    /// How many words it has.
     pub len: u16,
 }
 
@@ -24,20 +27,25 @@ impl Operand {
         &instruction[usize::from(self.start)..][..usize::from(self.len)]
     }
 
+    /// Its first word.
     #[inline]
     pub fn word(self, instruction: &[u32]) -> u32 {
         instruction[usize::from(self.start)]
     }
 
+    /// Its first word, as an id.
     #[inline]
     pub fn id(self, instruction: &[u32]) -> Id {
         Id(self.word(instruction))
     }
 }
 
+/// How the bits of a number are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NumberKind {
+    /// An integer without a sign.
     Unsigned,
+    /// An integer in two's complement.
     Signed,
     /// With the encoding, unless it is IEEE 754's.
     Float(Option<FPEncoding>),
@@ -46,7 +54,9 @@ pub enum NumberKind {
 /// A scalar type, which says how its literals are encoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NumberType {
+    /// How its bits are read.
     pub kind: NumberKind,
+    /// In bits.
     pub width: u32,
 }
 
@@ -63,6 +73,7 @@ impl NumberType {
         Some(NumberType { kind, width: *words.get(2)? })
     }
 
+    /// Whether it is not a float.
     pub fn is_integer(self) -> bool {
         !matches!(self.kind, NumberKind::Float(_))
     }
@@ -78,10 +89,12 @@ impl NumberType {
 pub struct ExtSet<'g> {
     /// `None` if the grammar lacks the set. Its operands are then taken to be ids.
     pub instructions: Option<InstructionSet<'g>>,
+    /// Whether its instructions can be removed without changing what a module does.
     pub is_non_semantic: bool,
 }
 
 impl<'g> ExtSet<'g> {
+    /// The set that an `OpExtInstImport` of this name brings.
     pub fn named(grammar: &'g Grammar, name: &str) -> ExtSet<'g> {
         ExtSet { instructions: grammar.ext_set(name), is_non_semantic: name.starts_with("NonSemantic.") }
     }
@@ -89,8 +102,11 @@ impl<'g> ExtSet<'g> {
 
 /// What the encoding of an instruction depends on in the rest of its module.
 pub trait OperandContext<'g> {
+    /// The scalar type that an id defines.
     fn number_type(&self, ty: Id) -> Option<NumberType>;
+    /// The type of a value.
     fn value_type(&self, value: Id) -> Option<Id>;
+    /// The set that an id imports.
     fn ext_set(&self, import: Id) -> Option<ExtSet<'g>>;
 
     /// The type of the [`OperandClass::TypedNumber`] operands of an instruction: its result's, or its selector's.

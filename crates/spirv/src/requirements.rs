@@ -40,6 +40,7 @@ pub struct Requirements {
 }
 
 impl Requirements {
+    /// For a module of this version, which needs nothing yet.
     pub fn new(target: Version) -> Requirements {
         Requirements { target, capabilities: Vec::new(), extensions: Vec::new(), used: Vec::new() }
     }

@@ -25,10 +25,12 @@ pub struct Section {
 }
 
 impl Section {
+    /// One without instructions.
     pub const fn new() -> Section {
         Section { words: Vec::new(), too_long: None }
     }
 
+    /// One with room for so many words.
     pub fn with_capacity(words: usize) -> Section {
         Section { words: Vec::with_capacity(words), too_long: None }
     }
@@ -41,6 +43,7 @@ impl Section {
         Writer { section: self, start }
     }
 
+    /// The words of its instructions.
     #[inline]
     pub fn words(&self) -> &[u32] {
         &self.words
@@ -52,11 +55,13 @@ impl Section {
         self.words.len()
     }
 
+    /// Whether it has no instruction.
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.words.is_empty()
     }
 
+    /// Removes its instructions, and keeps their room.
     pub fn clear(&mut self) {
         self.words.clear();
         self.too_long = None;
@@ -110,32 +115,38 @@ impl Writer<'_> {
         operand.encode(&mut self.section.words);
     }
 
+    /// Adds an id.
     #[inline]
     pub fn id(self, id: Id) -> Self {
         self.put(id)
     }
 
+    /// Adds several ids.
     #[inline]
     pub fn ids(self, ids: &[Id]) -> Self {
         self.section.words.extend(ids.iter().map(|id| id.0));
         self
     }
 
+    /// Adds a literal of one word.
     #[inline]
     pub fn literal(self, value: u32) -> Self {
         self.put(Literal(value))
     }
 
+    /// Adds a literal number of one or two words.
     #[inline]
     pub fn number(self, value: impl Into<Number>) -> Self {
         self.put(value.into())
     }
 
+    /// Adds an enumerant or a mask, without parameters.
     #[inline]
     pub fn enumerant(self, value: impl Enumerant) -> Self {
         self.put(value)
     }
 
+    /// Adds a string, with its terminator and padding.
     #[inline]
     pub fn string(self, text: &str) -> Self {
         self.put(text)

@@ -7,17 +7,24 @@ use crate::Version;
 /// The API that consumes a module, with its major and minor version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Client {
+    /// None: only the rules of SPIR-V itself.
     Universal,
+    /// Vulkan.
     Vulkan(u8, u8),
+    /// OpenGL.
     OpenGl(u8, u8),
+    /// The full profile of OpenCL.
     OpenCl(u8, u8),
+    /// The embedded profile of OpenCL.
     OpenClEmbedded(u8, u8),
 }
 
 /// A client and the latest SPIR-V version that it takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TargetEnv {
+    /// The API.
     pub client: Client,
+    /// The latest version of SPIR-V that it takes.
     pub version: Version,
 }
 
@@ -64,18 +71,22 @@ impl TargetEnv {
         TargetEnv::ALL.into_iter().find(|env| env.to_string() == name)
     }
 
+    /// A version of SPIR-V without an API.
     pub const fn universal(version: Version) -> TargetEnv {
         TargetEnv { client: Client::Universal, version }
     }
 
+    /// Whether the API is Vulkan.
     pub const fn is_vulkan(self) -> bool {
         matches!(self.client, Client::Vulkan(..))
     }
 
+    /// Whether the API is OpenGL.
     pub const fn is_opengl(self) -> bool {
         matches!(self.client, Client::OpenGl(..))
     }
 
+    /// Whether the API is OpenCL, in either profile.
     pub const fn is_opencl(self) -> bool {
         matches!(self.client, Client::OpenCl(..) | Client::OpenClEmbedded(..))
     }

@@ -16,6 +16,8 @@
 //! There are three steps. `model` reads the module's structure into tables. `instructions` visits each instruction
 //! once, with its row of operand rules. `flow` and `whole` hold the rules that span many instructions.
 
+#![deny(missing_docs)]
+
 #[macro_use]
 mod fault;
 #[macro_use]

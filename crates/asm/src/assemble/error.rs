@@ -11,6 +11,7 @@ const MAX_QUOTE: usize = 80;
 /// Why text does not assemble.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct AssembleError {
+    /// What is wrong, and the nearest name if one is misspelt.
     pub message: String,
     /// The nearest name to one that is unknown.
     pub suggestion: Option<String>,

@@ -20,6 +20,7 @@ use lexer::{Lexer, Token, TokenKind};
 use crate::float::FloatFormat;
 use crate::literal::UNSIGNED_WORD;
 
+/// The default is spirv-as's.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct AssembleOptions {
     /// The version in the header. By default that of a leading `; Version: 1.3` comment, or else the grammar's.

@@ -23,7 +23,9 @@ const MAX_NESTING: usize = 4096;
 /// The default is spirv-dis's: a header, aligned opcodes and friendly names.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DisassembleOptions {
+    /// Leaves out the comments that show the module's header.
     pub no_header: bool,
+    /// Does not align the opcodes.
     pub no_indent: bool,
     /// Prints ids as numbers.
     pub raw_ids: bool,
@@ -35,6 +37,7 @@ pub struct DisassembleOptions {
     pub offsets: bool,
     /// Adds section headings, and notes decorations beside their targets.
     pub comments: bool,
+    /// Adds a terminal's escape sequences for colour.
     pub color: bool,
     /// Prints what the grammar lacks as `OpUnknown`, where that is otherwise an error.
     pub handle_unknown_opcodes: bool,

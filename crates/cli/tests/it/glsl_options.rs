@@ -83,7 +83,7 @@ fn code_is_changed() {
     ]);
     let module = sandbox.module("compile -finvert-y emit.geom");
     assert!(module.find("OpFNegate").unwrap() < module.find("OpEmitVertex").unwrap());
-    let unchanged = "-C -t -r --enhanced-msgs --relax-set-binding-limits --nsf";
+    let unchanged = "-C -t --enhanced-msgs --relax-set-binding-limits --nsf";
     assert_eq!(
         sandbox.module(&format!("glslang -V --amb {unchanged} r.vert")),
         sandbox.module("glslang -V --amb r.vert")

@@ -111,3 +111,30 @@ fn faulty_command_lines_are_refused() {
         ("glslang -i a.vert", "the insides of glslang"),
     ]);
 }
+
+#[test]
+fn relaxed_errors_are_warnings() {
+    let sandbox = sandbox();
+    for (source, warning) in [
+        ("#version 310 es\nfloat a; void main() {}", "no default precision"),
+        ("#version 450\nvoid main() { int64_t a = 1l; subgroupBarrier(); }", "uses GL_KHR_shader_subgroup_basic"),
+        ("#version 310 es\nint a = 1, b = a; void main() {}", "uses GL_EXT_shader_non_constant_global_initializers"),
+        ("#version 310 es\n#if !UNDEFINED\nvoid main() {}\n#endif", "`UNDEFINED` is not a macro"),
+        ("#version 450\n#if 1 2\nvoid main() {}\n#endif", "expected an operator"),
+        ("#version 450\n#if 1\nvoid main() {}\n#endif extra", "expected the end of the line"),
+        ("#version 460\nvoid main() { switch (1) { case 1: } }", "the last label"),
+    ] {
+        sandbox.write("r.frag", source);
+        assert_eq!(sandbox.outcome("glslang --target-env vulkan1.1 r.frag").0, 2, "{source}");
+        let (status, _, messages) = sandbox.outcome("glslang --target-env vulkan1.1 -r --spirv-val r.frag");
+        assert!(status == 0 && messages.contains("WARNING") && messages.contains(warning), "{messages}");
+    }
+    assert_eq!(sandbox.outcome("glslang -V -r fails.vert").0, 2);
+}
+
+#[test]
+fn files_that_contradict_each_other_fail_to_link() {
+    let sandbox = sandbox();
+    sandbox.write("int.vert", "#version 450\nint a; void main() {}").write("float.vert", "#version 450\nfloat a;");
+    assert_eq!(["float", "fails"].map(|it| sandbox.outcome(&format!("glslang -l int.vert {it}.vert")).0), [3, 2]);
+}

@@ -116,6 +116,6 @@ fn files_that_are_compiled_apart_share_their_globals() {
     sandbox.write("late.comp", "#version 450\nuint first = gl_LocalInvocationIndex;");
     let output = sandbox.pipe("glslang -V --no-link late.comp", b"");
     assert!(
-        !output.status.success() && String::from_utf8_lossy(&output.stdout).contains("only a constant initializer")
+        !output.status.success() && String::from_utf8_lossy(&output.stderr).contains("only a constant initializer")
     );
 }

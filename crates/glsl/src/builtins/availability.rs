@@ -143,6 +143,16 @@ impl Dialect {
             .map_or(Verdict::Disabled, |&it| Verdict::Extended(it))
     }
 
+    /// An extension that would open a closed gate.
+    #[cold]
+    pub fn opener(&self, gate: Gate) -> Option<Extension> {
+        gate.get().extensions.get().iter().copied().find(|&extension| {
+            let mut dialect = *self;
+            dialect.extensions.set(extension, true);
+            dialect.allows(gate)
+        })
+    }
+
     /// Why a gate is closed, as the end of a sentence about what it guards.
     #[cold]
     pub fn explain(&self, gate: Gate) -> String {

@@ -58,7 +58,7 @@ pub use self::builtin_calls::Instance;
 use self::functions::Body;
 use self::scope::Scopes;
 use crate::Options;
-use crate::builtins::{At, BlockRow, Dialect, ExtensionSet, Feature, Gate, Limit, Verdict, Verdicts};
+use crate::builtins::{At, BlockRow, Dialect, Extension, ExtensionSet, Feature, Gate, Limit, Verdict, Verdicts};
 use crate::ir::{Expr, ExprId, FuncId, Layout, List, Program, Storage, StructId, Type, VarId};
 
 type Signature = (Symbol, SmallVec<[Type; 4]>);
@@ -66,6 +66,8 @@ type Signature = (Symbol, SmallVec<[Type; 4]>);
 /// What the files of one stage share, besides the program.
 #[derive(Default)]
 pub struct Linkage {
+    /// The first that would have made an error go away.
+    pub missing_extension: Option<Extension>,
     /// The number of the file being checked, from 1.
     unit: u32,
     signatures: FxHashMap<Signature, FuncId>,
@@ -205,6 +207,12 @@ impl Checker<'_> {
         self.diagnostics.push(Diagnostic::error(span, message));
     }
 
+    /// An error that the options may make a warning. The checker goes on as if there were none.
+    #[cold]
+    fn report_mildly(&mut self, span: Span, message: String) {
+        if self.options.relaxed_errors { self.warn(span, message) } else { self.report(span, message) }
+    }
+
     fn has_failed_since(&self, reported: usize) -> bool {
         self.diagnostics[reported..].iter().any(|it| it.severity == spirant_syntax::Severity::Error)
     }
@@ -273,7 +281,10 @@ impl Checker<'_> {
             Verdict::Core => {}
             Verdict::Extended(extension) if !self.warned.has(extension) => {}
             Verdict::Extended(extension) => self.warn(span, format!("{} uses {}", what(self), extension.name())),
-            _ => error!(self, span, "{} {}", what(self), self.dialect.explain(gate)),
+            _ => {
+                error!(self, span, "{} {}", what(self), self.dialect.explain(gate));
+                self.linkage.missing_extension = self.linkage.missing_extension.or(self.dialect.opener(gate));
+            }
         }
         verdict.is_open()
     }

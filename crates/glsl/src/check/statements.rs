@@ -268,7 +268,7 @@ impl Checker<'_> {
         if open_label.is_some_and(|_| {
             if version.is_es() { version.number != 310 } else { !(440..460).contains(&version.number) }
         }) {
-            error!(self, span, "the last label of a `switch` needs a statement after it");
+            self.report_mildly(span, "the last label of a `switch` needs a statement after it".into());
         }
         (self.body.switches, self.body.flow) = (self.body.switches - 1, self.body.flow - 1);
         self.scopes.leave();

@@ -292,10 +292,11 @@ impl Checker<'_> {
                 default.map_or(if self.is_es() { Precision::None } else { Precision::High }, |it| it.1);
             if qualifiers.precision == Precision::None && self.is_es() {
                 let name = self.spell(class);
-                error!(
-                    self,
-                    span, "`{name}` has no default precision; give one here, or declare `precision mediump {name};`"
+                self.report_mildly(
+                    span,
+                    format!("`{name}` has no default precision; give one here, or declare `precision mediump {name};`"),
                 );
+                qualifiers.precision = Precision::Medium;
                 self.scopes.precisions.push((class, Precision::Medium));
             }
         }

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::ir::{Id, Numbering, Program};
 use crate::passes::interfaces;
 
+/// The default is spirv-link's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LinkOptions {
     /// Keeps the exports, so that the result can be linked again.

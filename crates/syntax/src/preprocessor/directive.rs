@@ -178,6 +178,7 @@ impl Preprocessor<'_> {
         }
         if !next.ends_line() {
             self.unexpected(next, "the end of the line after `#line`");
+            self.relax_last_error();
             return None;
         }
         let file = &self.input.file;

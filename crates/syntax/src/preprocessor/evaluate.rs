@@ -66,6 +66,7 @@ impl Preprocessor<'_> {
         let value = self.integer_expression(&mut next);
         if value.is_some() && !next.ends_line() {
             self.unexpected(next, "an operator or the end of the line");
+            self.relax_last_error();
         }
         self.end_expanded_line();
         value.is_some_and(|value| value != 0)
@@ -132,8 +133,9 @@ impl Preprocessor<'_> {
         if token.kind == Kind::Identifier {
             if evaluated && self.result.version.is_es() {
                 let name = self.text(token.symbol);
-                return self
-                    .fail(token, format!("`{name}` is not a macro with a value, and ESSL does not take it as 0"));
+                self.error(token, format!("`{name}` is not a macro with a value, and ESSL does not take it as 0"));
+                self.relax_last_error();
+                return self.options.relaxed_errors.then_some(false.into());
             }
             return Some(false.into());
         }

@@ -27,6 +27,8 @@ pub struct PreprocessorOptions<'a> {
     pub preamble: &'a str,
     /// Whether `#include` works without `GL_GOOGLE_include_directive` or `GL_ARB_shading_language_include`.
     pub always_include: bool,
+    /// Whether extra tokens after a directive, and an undefined name in an `#if` of ESSL, are only warnings.
+    pub relaxed_errors: bool,
     /// Whether an extension's macro is defined in a version. Only names that start with `GL_` are asked about.
     pub has_extension: &'a dyn Fn(&str, Version) -> bool,
 }
@@ -42,6 +44,7 @@ impl Default for PreprocessorOptions<'_> {
             defines: &[],
             preamble: "",
             always_include: true,
+            relaxed_errors: false,
             has_extension: &|_, _| false,
         }
     }

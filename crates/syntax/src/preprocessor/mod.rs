@@ -172,6 +172,7 @@ impl Preprocessor<'_> {
         let token = self.line_token();
         if !token.ends_line() {
             self.unexpected(token, &format!("the end of the line after `#{directive}`"));
+            self.relax_last_error();
             self.skip_line();
         }
     }
@@ -215,6 +216,15 @@ impl Preprocessor<'_> {
     #[cold]
     fn unexpected(&mut self, token: Token, expected: &str) {
         self.error(token, format!("expected {expected}, found {}", token.describe(&self.session.names)));
+    }
+
+    #[cold]
+    fn relax_last_error(&mut self) {
+        if let Some(last) =
+            self.session.diagnostics.last_mut().filter(|_| self.options.relaxed_errors && self.result.complete)
+        {
+            last.severity = crate::Severity::Warning;
+        }
     }
 
     /// Reports an error after which nothing useful can be said, and passes the rest of every open file.

@@ -302,6 +302,9 @@ pub const SYNTAX: Syntax<Arguments> = Syntax {
             it.compiler.options.hlsl_offsets = true;
         }),
         Flag::switch("--iy, --invert-y", "Negate gl_Position.y", |it| it.compiler.options.invert_y = true),
+        Flag::switch("-r, --relaxed-errors", "Make warnings of some errors, such as a missing #extension", |it| {
+            it.compiler.options.relaxed_errors = true;
+        }),
         Flag::switch("--nan-clamp", "Make min, max and clamp prefer numbers to NaN", |it| {
             it.compiler.options.nan_clamp = true;
         }),
@@ -361,7 +364,7 @@ pub const SYNTAX: Syntax<Arguments> = Syntax {
         // What these ask for is always so, or concerns only HLSL, or relaxes errors that spirant keeps.
         Flag::switch(
             "-C, -t, --enhanced-msgs, --relax-set-binding-limits, --reflect-strict-array-suffix, --nsf, \
-            --no-storage-format, -r, --relaxed-errors",
+            --no-storage-format",
             "",
             |_| {},
         ),
