@@ -10,7 +10,8 @@ use crate::{DebugInfo, Options, codegen, debug};
 /// Most shaders need no validation, since the checker knows all their rules.
 #[inline]
 pub fn check(words: &[u32], program: &Program, session: &Session, options: &Options) -> Result<(), Box<Diagnostic>> {
-    let is_needed = Feature::Validated.row().gate.get().extensions.get().iter().any(|&it| program.extensions.has(it));
+    let extensions = Feature::Validated.row().gate.get().extensions.get();
+    let is_needed = program.has_rare_scope || extensions.iter().any(|&it| program.extensions.has(it));
     match is_needed.then(|| fault(words, options)).flatten() {
         Some(error) => Err(Box::new(explain(error, program, session, options))),
         None => Ok(()),

@@ -9,6 +9,7 @@ fn outputs_have_the_names_that_glslc_gives() {
         ("a.vert", "a.spv"),
         ("-c -Iinc a.vert src/uses.frag", "a.vert.spv uses.frag.spv"),
         ("-c -fshader-stage=vertex plain.glsl", "plain.spv"),
+        ("-c --target-env=vulkan1.2 rays.rgen", "rays.spv"),
         ("-S b.frag", "b.frag.spvasm"),
         ("-MD a.vert", "a.spv a.vert.spv.d"),
         ("-MD a.vert -o src/out", "src/out src/out.d"),

@@ -247,6 +247,15 @@ fn debug_information_describes_the_source() {
 }
 
 #[test]
+fn a_debugger_can_stop_at_each_initializer_and_argument() {
+    let source = "#version 450\nuniform sampler2D image;\nvec2 place = vec2(0.5);\nout vec4 colour;
+        void main() {\ncolour = texture(\nimage,\nplace\n); }";
+    let sandbox = sandbox();
+    let module = sandbox.write("lines.frag", source).module("glslang -V --amb --aml -gV lines.frag");
+    assert!([3, 6, 7, 8].iter().all(|line| module.contains(&format!("%uint_{line} %uint_{line} "))), "{module}");
+}
+
+#[test]
 fn debug_information_holds_any_source() {
     let long = format!("#version 450\n// \0 {}\nvoid main() {{}}", "é".repeat(140_000));
     sandbox().write("long.vert", long).write("moved.vert", "#version 450\n#line 900\nvoid main() {}").assert_modules(

@@ -12,6 +12,7 @@ pub fn sandbox() -> Sandbox {
         .write("a.vert", EMPTY)
         .write("b.frag", EMPTY)
         .write("plain.glsl", EMPTY)
+        .write("rays.rgen", "#version 460\n#extension GL_EXT_ray_tracing : require\nvoid main() {}\n")
         .write("warns.vert", "#version 450\n#extension GL_none : enable\nvoid main() {}\n")
         .write("fails.vert", "#version 450\nvoid main() { ] }\n")
         .write("value.vert", "#version 450\nvoid main() { gl_Position = vec4(VALUE); }\n")

@@ -11,7 +11,9 @@ use crate::ir::*;
 impl Checker<'_> {
     pub(super) fn block(&mut self, block: &ast::Block, span: Span) {
         let name = block.name;
-        let mut qualifiers = self.qualifiers(block.qualifiers, Storage::None);
+        // The grammar lets a block have a precision, which means nothing.
+        let mut qualifiers =
+            Qualifiers { precision: Precision::None, ..self.qualifiers(block.qualifiers, Storage::None) };
         if !self.scopes.is_global() {
             return error!(self, span, "a block must be declared at global scope");
         }
@@ -104,8 +106,6 @@ impl Checker<'_> {
                 self,
                 span, "interpolation qualifiers, `centroid`, `sample` and `invariant` go on the members of a block"
             );
-        } else if qualifiers.precision != Precision::None {
-            error!(self, span, "a precision qualifier goes on the members of a block");
         } else if qualifiers.flags.has(Flags::MEMORY) && storage.is_varying() {
             error!(self, span, "an input or output block cannot have a memory qualifier");
         }

@@ -74,10 +74,14 @@ impl Checker<'_> {
                 error!(self, span, "the size of a cluster must be a power of two");
             }
             Role::Lane if self.options.spirv_version < Version::V1_5 => _ = self.require_constant(value, span),
-            Role::Scope if self.program.integer(value) == Some(spirant_spirv::Scope::QueueFamily.0.into()) => {
-                self.program.pragmas.vulkan_memory_model = true
+            Role::Scope => {
+                self.require_constant(value, span);
+                let scope = self.program.integer(value).map(|scope| spirant_spirv::Scope(scope as u32));
+                self.program.pragmas.vulkan_memory_model |= scope == Some(spirant_spirv::Scope::QueueFamily);
+                self.program.has_rare_scope |=
+                    !matches!(scope, Some(spirant_spirv::Scope::Workgroup | spirant_spirv::Scope::Subgroup));
             }
-            Role::Scope | Role::Storage | Role::Semantics => _ = self.require_constant(value, span),
+            Role::Storage | Role::Semantics => _ = self.require_constant(value, span),
             _ => {}
         }
     }

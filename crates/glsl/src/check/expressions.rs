@@ -207,11 +207,12 @@ impl Checker<'_> {
     fn sequence(&mut self, items: ast::List<ast::ExprId>) -> ExprId {
         let parts: Exprs = self.ast[items].iter().map(|&item| self.value(item)).gather();
         let Some(&last) = parts.last().filter(|_| !parts.contains(&ExprId::NONE)) else { return ExprId::NONE };
-        if self.generates_code() && self.program.types.contents(self.ty(last)).has(Contents::OPAQUE) {
+        if self.generates_code() && self.program.types.contents(self.ty(last)).has(Contents::OPAQUE | Contents::UNSIZED)
+        {
             return invalid!(
                 self,
                 self.ast[self.ast[items][0]].span,
-                "`,` cannot give `{}`, which is opaque",
+                "`,` cannot give `{}`, which cannot be copied",
                 self.spell(self.ty(last))
             );
         }

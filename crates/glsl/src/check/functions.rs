@@ -111,7 +111,9 @@ impl Checker<'_> {
 
     fn check_result(&mut self, qualifiers: &mut Qualifiers, ty: Type, span: Span) {
         self.resolve_precision(qualifiers, ty, span);
-        let others = qualifiers.flags.without(Flags::PRECISE.with(Flags::NONUNIFORM).with(Flags::MEMORY));
+        let has_memory = self.program.types.contents(ty).has(Contents::OPAQUE | Contents::REFERENCE);
+        let others = qualifiers.flags.without(Flags::PRECISE.with(Flags::NONUNIFORM));
+        let others = if has_memory { others.without(Flags::MEMORY) } else { others };
         if !matches!(qualifiers.storage, Storage::None) || others != Flags::NONE || !qualifiers.layout.0.is_empty() {
             error!(self, span, "the result of a function can only have a precision qualifier");
         }

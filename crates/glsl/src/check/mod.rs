@@ -196,7 +196,7 @@ impl Checker<'_> {
             DeclKind::Block(block) => self.block(&block, span),
             DeclKind::Qualifiers { qualifiers, names } => self.standalone_qualifiers(qualifiers, names, span),
             DeclKind::Precision { precision, ty } => self.default_precision(precision, ty),
-            DeclKind::Empty if self.dialect.version.at_least(460, 0) => {}
+            DeclKind::Empty if self.dialect.version.at_least(460, u16::MAX) => {}
             DeclKind::Empty => error!(self, span, "a lone `;` at global scope needs GLSL 460"),
             DeclKind::Error(names) => self.ast[names].iter().for_each(|name| self.poison(name.symbol)),
         }

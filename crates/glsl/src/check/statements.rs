@@ -80,6 +80,12 @@ impl Checker<'_> {
                 return self.emit(Statement::Instruction(op));
             }
         }
+        // A type alone is a declaration of nothing.
+        if let ast::Expr { kind: ast::ExprKind::Name(symbol), span } = self.ast[id]
+            && self.find_type(ast::Name { symbol, span }).is_some()
+        {
+            return;
+        }
         let expr = self.expression(id);
         self.emit(Statement::Evaluate(expr));
     }

@@ -109,6 +109,7 @@ impl Generator<'_> {
         }
         self.is_entry_point = self.program.entry_point == Some(*source);
         if self.is_entry_point {
+            self.restate_initializers();
             self.program.global_initializers.iter().for_each(|&(variable, value)| self.initialize(variable, value));
         }
         self.statements(statements);

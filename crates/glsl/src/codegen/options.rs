@@ -32,6 +32,19 @@ impl Generator<'_> {
         }
     }
 
+    /// Lets a debugger step through the initializers of globals, which otherwise have no instructions.
+    pub(super) fn restate_initializers(&mut self) {
+        for &id in self.program.globals.iter().filter(|_| self.options.debug_info >= DebugInfo::Variables) {
+            let variable = &self.program[id];
+            match (variable.qualifiers.storage, variable.value) {
+                (Storage::None, Some(value)) => self.initialize(id, value),
+                (Storage::Const, Some(value)) if self.program[value].is_constant() => {}
+                (Storage::None | Storage::Const, _) if variable.span != Span::NONE => self.mark(variable.span),
+                _ => {}
+            }
+        }
+    }
+
     /// Marks the globals that the module has, and the constants among them that are a single number.
     pub(super) fn mark_globals(&mut self) {
         for &source in self.program.globals.iter().filter(|_| self.options.debug_info >= DebugInfo::Variables) {
@@ -54,7 +67,12 @@ impl Generator<'_> {
         ) {
             // Such a type would need a capability that the shader has not asked for.
             (_, Some(_))
-                if self.program.types.contents(variable.ty).has(Contents::SCALARS & !Contents::of(&PLAIN_SCALARS)) =>
+                if variable.scope == Scope::Global
+                    && self
+                        .program
+                        .types
+                        .contents(variable.ty)
+                        .has(Contents::SCALARS & !Contents::of(&PLAIN_SCALARS)) =>
             {
                 None
             }

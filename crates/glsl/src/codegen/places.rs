@@ -83,7 +83,10 @@ impl Generator<'_> {
         let expr = &self.program[id];
         let mut place = match expr.kind {
             _ if expr.constness != Constness::Runtime => return self.table(id),
-            ExprKind::Variable(variable) if !self.is_adapted(variable) => return self.variable_place(variable),
+            ExprKind::Variable(variable) if !self.is_adapted(variable) => {
+                self.mark_expression(id);
+                return self.variable_place(variable);
+            }
             ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => self.place(base),
             ExprKind::Copy(inner)
                 if self.program.types.contents(expr.ty).has(Contents::OPAQUE) && self.is_in_memory(inner) =>

@@ -182,13 +182,16 @@ impl Describer<'_> {
     }
 
     fn describe_functions(&mut self, first: usize) {
-        let (mut function, mut previous) = (Function::default(), Op::Nop);
+        let (mut function, mut previous, mut next) = (Function::default(), Op::FunctionEnd, None);
         for instruction in self.module.instructions().skip(first) {
             let op = instruction.op();
             match Mark::read(instruction) {
                 Some(mark) => {
-                    // A declaration has a line of its own even if it has no code.
-                    if !function.waiting.is_empty() && previous != Op::FunctionEnd {
+                    let mut rest = (instruction.index()..self.module.instruction_count())
+                        .map(|it| self.module.instruction(it).op());
+                    let next = *next.get_or_insert_with(|| rest.find(|&op| op != Op::Line).unwrap_or(Op::FunctionEnd));
+                    // What has been marked gets its line even if it has no code.
+                    if previous != Op::FunctionEnd && can_follow_note(previous, next) {
                         self.catch_up(&mut function);
                     }
                     self.follow(mark, &mut function);
@@ -200,7 +203,7 @@ impl Describer<'_> {
                         self.catch_up(&mut function);
                     }
                     copy(&mut self.parts.functions, instruction);
-                    previous = op;
+                    (previous, next) = (op, None);
                 }
             }
         }

@@ -143,15 +143,18 @@ fn check_globals(session: &mut Session, program: &Program, options: &Options, en
         report(session, plain.span, "`shared` variables must all be in blocks, or none".into());
     }
     if program.stage == Stage::Fragment {
+        // In a module, even an output that is only declared takes a location.
+        let is_generated = options.client != spirant_syntax::Client::None;
         let is_legacy = |it: &&Variable| {
-            it.is_written && it.built_in.is_some_and(|row| matches!(row.name.get(), "gl_FragColor" | "gl_FragData"))
+            (it.is_written || it.is_used && is_generated)
+                && it.built_in.is_some_and(|row| matches!(row.name.get(), "gl_FragColor" | "gl_FragData"))
         };
         let (legacy, own) =
             (all(Storage::Out).filter(is_legacy).count(), all(Storage::Out).filter(|it| it.built_in.is_none()));
-        if legacy + usize::from(own.clone().any(|it| it.is_written)) > 1 {
+        if legacy + usize::from(own.clone().any(|it| it.is_written || is_generated)) > 1 {
             report(
                 session,
-                Span::NONE,
+                end,
                 "a shader can write only one of `gl_FragColor`, `gl_FragData` and its own outputs".into(),
             );
         }

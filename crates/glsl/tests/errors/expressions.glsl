@@ -38,7 +38,7 @@ void main() {
     i = sink; //~
     i = 4294967296; //~
     1.0fe2m1; //~
-    Light; //~
+    v = Light; //~
     sin; //~
     i(1); //~
     normalise(v); //~

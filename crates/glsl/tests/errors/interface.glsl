@@ -29,7 +29,6 @@ patch out float patch_; //~
 in Inputs { float e; }; //~
 const Constant { float f; }; //~
 flat out Flat { int g; }; //~
-highp uniform Precise { float h; }; //~
 coherent out Coherent { float i; } coherent_; //~
 out Memory { coherent float j; }; //~
 layout(std140) out Packed { float k; }; //~

@@ -26,7 +26,7 @@ shared int plain; //~
 void main() {}
 === frag link 130
 out vec4 own;
-void main() { own = gl_FragColor = vec4(0); }
+void main() { own = gl_FragColor = vec4(0); } //~
 === frag link 300es
 out lowp vec4 first; //~
 layout(location = 1) out lowp vec4 second;
@@ -91,3 +91,17 @@ void main() {
 === comp vulkan1.0 450
 #pragma use_vulkan_memory_model
 void main() {} //~
+=== frag vulkan1.0 140 ARB_explicit_attrib_location
+layout(location = 0) out vec4 unwritten;
+void main() { gl_FragColor = vec4(1); } //~
+=== comp vulkan1.1 450 KHR_memory_scope_semantics
+shared int counter;
+void main() {
+    atomicStore(counter, 1, 9, 0, 0); //~
+}
+=== comp vulkan1.0 450
+layout(binding = 0) buffer Data { int values[]; } data;
+restrict void plain() {} //~
+void main() {
+    int first = (0, data).values[0]; //~
+}

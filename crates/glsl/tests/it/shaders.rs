@@ -209,3 +209,11 @@ fn an_intrinsic_that_no_grammar_knows_is_written_as_it_stands() {
     let unit = Unit { source: Source::new("a", source), stage: Some(Stage::Compute), default_stage: None };
     assert!(compile(vec![unit], &Options::default(), &mut NoIncludes).modules[0].words.contains(&(1 << 16 | 60000)));
 }
+
+#[test]
+fn what_says_nothing_is_allowed() {
+    let source = "#version 310 es\nlayout(binding = 0) uniform mediump Data { highp float x; };
+        struct S { int a; }; void main() { vec2; S; }";
+    assert!(!disassembly(&[(Stage::Compute, source)], "vulkan1.0").contains("RelaxedPrecision"));
+    assert!(!run(&[(Stage::Vertex, "#version 100\nmat2 part = mat2(mat3(1.0));")], "check").has_errors());
+}

@@ -53,13 +53,13 @@ impl Job {
         Some(path).filter(|path| !files::is_standard_stream(path))
     }
 
-    /// `a.frag.spv` for `dir/a.frag`, and `a.spv` for `dir/a.glsl`.
+    /// `a.frag.spv` for `dir/a.frag`, and `a.spv` for `dir/a.glsl`. glslc also drops the extensions of later stages.
     fn derived_name(&self) -> PathBuf {
         let name = Path::new(self.input.path.file_name().unwrap_or_default());
         let extension = if self.arguments.product == Product::Assembly { "spvasm" } else { "spv" };
         match name.extension().and_then(|old| Stage::from_extension(old.to_str()?)) {
-            Some(_) => name.with_added_extension(extension),
-            None => name.with_extension(extension),
+            Some(stage) if stage <= Stage::Compute => name.with_added_extension(extension),
+            _ => name.with_extension(extension),
         }
     }
 
