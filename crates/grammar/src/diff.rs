@@ -183,7 +183,10 @@ impl Differ<'_> {
             entries.iter().for_each(|entry| pairs.entry(entry.number).or_default()[side] = Some(entry));
         }
         for (number, pair) in pairs {
-            let moved_from = |entry: &Entry| old_numbers.get(entry.name.as_str()).copied().filter(|&old| old != number);
+            // A faulty grammar may have one name at several numbers.
+            let has_stayed = |entry: &Entry| pair[0].is_some_and(|old| old.names().any(|name| name == entry.name));
+            let moved_from =
+                |entry: &Entry| old_numbers.get(entry.name.as_str()).copied().filter(|_| !has_stayed(entry));
             if let Some((entry, old)) = pair[1].and_then(|entry| Some((entry, moved_from(entry)?))) {
                 self.push((group, &entry.name, None), Aspect::Number, [old, number].map(|it| it.to_string()), true);
             }

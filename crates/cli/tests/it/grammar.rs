@@ -125,3 +125,9 @@ fn a_grammar_file_adds_an_extended_set_to_every_tool() {
     assert!(String::from_utf8(sandbox.read("out/acmewidgets.h")).unwrap().contains("acmewidgetsSpin = 3,"));
     assert!(!sandbox.path("out/spirv.py").exists());
 }
+
+#[test]
+fn a_name_that_is_repeated_has_not_moved() {
+    let twice = r#"{"opname": "OpA", "opcode": 1}, {"opname": "OpA", "opcode": 2}"#;
+    assert_eq!(diff(twice, twice, ""), "");
+}

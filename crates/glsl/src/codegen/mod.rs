@@ -95,6 +95,8 @@ struct Generator<'a> {
     /// Decorations that must be given only once.
     decorated: FxHashSet<(Id, Decoration)>,
     bindings: Vec<Binding>,
+    /// The pointer types and initializers of the shared variables that are still to be written.
+    shared: FxHashMap<Id, (Id, Option<Id>)>,
     interface: Vec<Id>,
     heaps: [Option<Id>; 2],
     instances: FxHashMap<Instance, Id>,
@@ -121,6 +123,7 @@ pub fn generate(program: &Program, session: &Session, options: &Options) -> Resu
     generator.needs.capability(Capability::Shader);
     generator.declare_interface();
     let entry_point = generator.functions();
+    generator.declare_shared();
     generator.decorate_bindings();
     generator.mark_globals();
     generator.entry_point(entry_point);
@@ -165,6 +168,7 @@ impl<'a> Generator<'a> {
             decorated: FxHashSet::default(),
             bindings: vec![Binding::Unset; program.variables.len()],
             interface: Vec::with_capacity(program.globals.len()),
+            shared: FxHashMap::default(),
             heaps: [None; 2],
             instances: FxHashMap::default(),
             queue: Vec::new(),

@@ -174,11 +174,33 @@ impl Generator<'_> {
 
     pub(super) fn add_global(&mut self, storage: StorageClass, pointee: Id, initializer: Option<Id>) -> Id {
         let (pointer, id) = (self.pointer(storage, pointee), self.id());
-        self.out.globals.variable(pointer, id, storage, initializer);
+        if storage == StorageClass::Workgroup {
+            self.shared.insert(id, (pointer, initializer));
+        } else {
+            self.out.globals.variable(pointer, id, storage, initializer);
+        }
         if self.version >= Version::V1_4 || matches!(storage, StorageClass::Input | StorageClass::Output) {
             self.interface.push(id);
         }
         id
+    }
+
+    /// Drivers lay out shared variables in the order of the module. That is the order of first use, as with glslang, so
+    /// a shader that strays past the end of one finds the same neighbour.
+    pub(super) fn declare_shared(&mut self) {
+        let id_of = |&source: &VarId| match self.bindings[source.0 as usize] {
+            Binding::Pointer { id, storage: StorageClass::Workgroup, .. } => {
+                Some((self.program[source].first_use.0, id))
+            }
+            _ => None,
+        };
+        let mut variables: Vec<(u32, Id)> = self.program.globals.iter().filter_map(id_of).collect();
+        variables.sort_unstable();
+        for (_, id) in variables {
+            if let Some((pointer, initializer)) = self.shared.remove(&id) {
+                self.out.globals.variable(pointer, id, StorageClass::Workgroup, initializer);
+            }
+        }
     }
 
     #[inline(never)]

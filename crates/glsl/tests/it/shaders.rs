@@ -217,3 +217,10 @@ fn what_says_nothing_is_allowed() {
     assert!(!disassembly(&[(Stage::Compute, source)], "vulkan1.0").contains("RelaxedPrecision"));
     assert!(!run(&[(Stage::Vertex, "#version 100\nmat2 part = mat2(mat3(1.0));")], "check").has_errors());
 }
+
+#[test]
+fn shared_variables_are_in_the_order_of_their_first_use_in_the_source() {
+    let source = "#version 450\nshared int c, b, a; void set() { a = 1; } void main() { b = c; set(); }";
+    let text = disassembly(&[(Stage::Compute, source)], "vulkan1.0");
+    assert!(["a", "b", "c"].map(|name| text.find(&format!("%{name} = OpVariable")).unwrap()).is_sorted(), "{text}");
+}

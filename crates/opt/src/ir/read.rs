@@ -245,6 +245,8 @@ impl Reader<'_> {
                 function.parameters.push(id);
                 function.is_frozen = true;
             }
+            // spirv-val lets debug information follow a terminator.
+            Op::ExtInst => function.blocks.last_mut().into_iter().for_each(|block| block.insts.push(id)),
             Op::Label => {
                 function.blocks.push(Block { label: id, ..Block::default() });
                 self.place = Place::Block;

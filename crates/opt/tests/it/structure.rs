@@ -2,7 +2,7 @@
 
 use spirant_opt::{DebugInfo, Error, Level, Options, optimize};
 
-use crate::{Shader, body, count, transformed, words};
+use crate::{Shader, body, count, optimized, transformed, words};
 
 fn counted_loop(control: &str, bound: &str, work: &str) -> String {
     format!(
@@ -164,4 +164,14 @@ fn many_variables_times_many_cases_do_not_all_become_phis() {
         each("%r$ = OpLoad %uint %v$ %p$ = OpAccessChain %cell %data %u0 %r$ OpStore %p$ %x\n"),
     ));
     assert!((1..750).contains(&count(&text, "OpPhi")));
+}
+
+#[test]
+fn debug_information_may_follow_a_terminator() {
+    let text = r#"OpCapability Shader %debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"
+        OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main "main" OpExecutionMode %main LocalSize 1 1 1
+        %void = OpTypeVoid %action = OpTypeFunction %void
+        %main = OpFunction %void None %action %start = OpLabel OpReturn
+        %late = OpExtInst %void %debug DebugNoScope OpFunctionEnd"#;
+    assert_eq!(count(&optimized(text), "OpReturn"), 1);
 }
