@@ -22,6 +22,7 @@ mod operators;
 mod options;
 mod places;
 mod precise;
+mod storage;
 mod types;
 mod variables;
 

@@ -23,9 +23,7 @@ pub fn link_stage(session: &mut Session, program: &mut Program, options: &Option
     let required: &[(Key, &str)] = match program.stage {
         _ if options.library => &[],
         Stage::TessControl => &[(Key::MaxVertices, "`layout(vertices = …) out;`")],
-        Stage::TessEvaluation if options.client == spirant_syntax::Client::None => {
-            &[(Key::InputPrimitive, "its input primitive")]
-        }
+        Stage::TessEvaluation => &[(Key::InputPrimitive, "its input primitive")],
         Stage::Geometry => &[
             (Key::InputPrimitive, "its input primitive"),
             (Key::OutputPrimitive, "its output primitive"),
