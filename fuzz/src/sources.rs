@@ -20,7 +20,8 @@ const JUMPS: [&str; 7] = ["return;", "break;", "continue;", "discard;", "default
 pub fn mutate_source(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
     let mut below = crate::random(seed);
     let text = str::from_utf8(&data[..size]).ok().filter(|text| !text.is_empty() && below(8) > 0);
-    let mutant = text.map(|text| if below(4) > 0 { with_token(text, &mut below) } else { with_line(text, text, &mut below) });
+    let mutant =
+        text.map(|text| if below(4) > 0 { with_token(text, &mut below) } else { with_line(text, text, &mut below) });
     crate::deliver(mutant.map(String::into_bytes), data, size, max_size)
 }
 
@@ -38,7 +39,8 @@ fn is_word(token: &str) -> bool {
 
 /// Runs of letters and of operators, and single other characters.
 fn tokens(text: &str) -> Vec<&str> {
-    let class = |byte: u8| (byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii(), b"+-*/%<>=!&|^".contains(&byte));
+    let class =
+        |byte: u8| (byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii(), b"+-*/%<>=!&|^".contains(&byte));
     let runs = text.as_bytes().chunk_by(|&a, &b| class(a) == class(b) && class(a) != (false, false));
     runs.filter_map(|run| str::from_utf8(run).ok()).collect()
 }
@@ -46,18 +48,20 @@ fn tokens(text: &str) -> Vec<&str> {
 fn with_token(text: &str, below: &mut impl FnMut(usize) -> usize) -> String {
     let tokens = tokens(text);
     let kind_of = |token: &str| KINDS.into_iter().find(|kind| kind.split(' ').any(|word| word == token));
-    let places: Vec<usize> = (0..tokens.len()).filter(|&at| is_word(tokens[at]) || kind_of(tokens[at]).is_some()).collect();
+    let places: Vec<usize> =
+        (0..tokens.len()).filter(|&at| is_word(tokens[at]) || kind_of(tokens[at]).is_some()).collect();
     let Some(&at) = places.get(below(places.len())) else { return text.into() };
     let (token, other) = (tokens[at], tokens[places[below(places.len())]]);
     let mut pick = |words: &[&'static str]| words[below(words.len())];
     let any_kind = pick(&KINDS);
-    let [alike, qualifier, ty] = [kind_of(token).unwrap_or(any_kind), KINDS[1], KINDS[0]]
-        .map(|kind| pick(&kind.split(' ').collect::<Vec<_>>()));
+    let [alike, qualifier, ty] =
+        [kind_of(token).unwrap_or(any_kind), KINDS[1], KINDS[0]].map(|kind| pick(&kind.split(' ').collect::<Vec<_>>()));
     let suffix = pick(&SUFFIXES);
     let replacement = match below(10) {
         0 => format!("{token}{suffix}"),
         1 => format!("{qualifier} {token}"),
-        2 => [format!("{ty}({token})"), format!("({other} == {other} ? {token} : {token})"), String::new()][below(3)].clone(),
+        2 => [format!("{ty}({token})"), format!("({other} == {other} ? {token} : {token})"), String::new()][below(3)]
+            .clone(),
         // Changing each use keeps a declaration and its uses in step.
         3 => return tokens.iter().map(|&it| if it == token { alike } else { it }).collect(),
         4..=7 if kind_of(token).is_some() => alike.into(),
