@@ -3,6 +3,7 @@
 mod assembly;
 mod compile;
 mod dispatch;
+mod files;
 mod glsl_options;
 mod glslang;
 mod grammar;
