@@ -6,8 +6,10 @@ use std::process::Command;
 
 use spirant::spirv::words_from_bytes;
 
-/// The module of each source, or else what the compiler printed.
-pub fn compile(glslc: &str, env: &str, sources: &[&str]) -> Vec<Result<Vec<u32>, String>> {
+/// A module, or else what the compiler printed.
+type Compiled = Result<Vec<u32>, String>;
+
+pub fn compile(glslc: &str, env: &str, sources: &[&str]) -> Vec<Compiled> {
     let mut modules = together(glslc, env, sources).unwrap_or_else(|error| vec![Err(error.to_string()); sources.len()]);
     // A crash on one source must not count against those after it.
     for (module, source) in modules.iter_mut().zip(sources).filter(|it| sources.len() > 1 && it.0.is_err()) {
@@ -16,7 +18,7 @@ pub fn compile(glslc: &str, env: &str, sources: &[&str]) -> Vec<Result<Vec<u32>,
     modules
 }
 
-fn together(glslc: &str, env: &str, sources: &[&str]) -> Result<Vec<Result<Vec<u32>, String>>, Box<dyn Error>> {
+fn together(glslc: &str, env: &str, sources: &[&str]) -> Result<Vec<Compiled>, Box<dyn Error>> {
     let folder = tempfile::tempdir()?;
     let names: Vec<String> = (0..sources.len()).map(|number| format!("{number}.comp")).collect();
     names.iter().zip(sources).try_for_each(|(name, source)| fs::write(folder.path().join(name), source))?;

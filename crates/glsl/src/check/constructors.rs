@@ -64,9 +64,8 @@ impl Checker<'_> {
         let (mut given, mut is_specialized) = (0u32, self.program.types.contents(ty).has(Contents::SPECIALIZED));
         for &argument in arguments {
             let (from, types) = (self.ty(argument), &self.program.types);
-            if !types.is_arithmetic(from) || types.is_cooperative_matrix(from) {
-                return self.cannot_construct(ty, from, span);
-            } else if !self.converts_explicitly(argument, ty.scalar()) {
+            let is_numbers = types.is_arithmetic(from) && !types.is_cooperative_matrix(from);
+            if !is_numbers || !self.converts_explicitly(argument, ty.scalar()) {
                 return self.cannot_construct(ty, from, span);
             } else if given >= wanted && !is_specialized {
                 return invalid!(
