@@ -28,7 +28,7 @@ pub use error::{Error, Result};
 use ir::{Numbering, Program};
 pub use link::{LinkOptions, link};
 pub use options::{DEFAULT_MAX_ID_BOUND, DebugInfo, Level, Options, Pass, Preserve, Stages};
-use passes::{canonical, capabilities, dead_globals, functions, interfaces, specialize, strip};
+use passes::{canonical, capabilities, dead_globals, exits, functions, interfaces, specialize, strip};
 
 /// With these, what an instruction means depends on its neighbours, so nothing is moved or removed.
 const POSITIONAL_CAPABILITIES: [Capability; 2] = [Capability::LongCompositesINTEL, Capability::SpecConditionalINTEL];
@@ -47,6 +47,7 @@ pub fn optimize_module(module: &Module<'_>, options: &Options) -> Result<Vec<u32
     for pass in &options.passes {
         match *pass {
             Pass::Optimize(_) | Pass::Code(_) | Pass::DeadGlobals | Pass::FoldSpecConstants if is_positional => {}
+            Pass::MergeReturns | Pass::WrapKills | Pass::RemoveDuplicates if is_positional => {}
             Pass::Optimize(level) => {
                 functions::run(
                     &mut program,
@@ -58,6 +59,9 @@ pub fn optimize_module(module: &Module<'_>, options: &Options) -> Result<Vec<u32
             }
             Pass::Code(stages) => functions::run(&mut program, stages, options.preserve),
             Pass::DeadGlobals => dead_globals::run(&mut program, options.preserve),
+            Pass::MergeReturns => exits::merge_returns(&mut program)?,
+            Pass::WrapKills => exits::wrap_kills(&mut program),
+            Pass::RemoveDuplicates => link::remove_duplicates(&mut program),
             Pass::StripDebug(DebugInfo::All) => {}
             Pass::StripDebug(keep) => strip::debug(&mut program, keep == DebugInfo::InterfaceNames),
             Pass::StripNonSemantic => strip::non_semantic(&mut program),

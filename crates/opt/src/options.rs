@@ -58,6 +58,12 @@ pub enum Pass {
     Code(Stages),
     /// Removes unused functions, variables, constants and types.
     DeadGlobals,
+    /// Leaves each function with one return.
+    MergeReturns,
+    /// Moves each kill that a continue construct can reach into a function of its own.
+    WrapKills,
+    /// Merges equal types, constants, capabilities, extensions and imports.
+    RemoveDuplicates,
     /// Keeps no more than this.
     StripDebug(DebugInfo),
     /// Removes non-semantic instructions, and the decorations that only serve reflection of HLSL.

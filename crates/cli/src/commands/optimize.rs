@@ -81,6 +81,9 @@ const SYNTAX: Syntax<Options> = Syntax {
         Flag::switch("--remove-unused-interface-variables", "List only what an entry point uses", |it| {
             it.add(Pass::TrimInterfaces);
         }),
+        Flag::switch("--merge-return", "Leave each function with one return", |it| it.add(Pass::MergeReturns)),
+        Flag::switch("--wrap-opkill", "Move kills that prevent inlining into a function", |it| it.add(Pass::WrapKills)),
+        Flag::switch("--remove-duplicates", "Merge equal types and the like", |it| it.add(Pass::RemoveDuplicates)),
         Flag::switch("--preserve-bindings", "Keep unused resources", |it| it.optimize.preserve.bindings = true),
         Flag::switch("--preserve-interface", "Keep unused inputs", |it| it.optimize.preserve.interface = true),
         Flag::switch("--preserve-spec-constants", "Keep unused specialization constants", |it| {
@@ -96,7 +99,8 @@ const SYNTAX: Syntax<Options> = Syntax {
         covered!("--ssa-rewrite --scalar-replacement --private-to-local --convert-local-access-chains \
             --eliminate-local-single-block --eliminate-local-single-store --eliminate-local-multi-store \
             --copy-propagate-arrays --ccp --simplify-instructions --combine-access-chains --eliminate-insert-extract \
-            --redundancy-elimination --local-redundancy-elimination" => Pass::Code(VALUES)),
+            --redundancy-elimination --local-redundancy-elimination --reduce-load-size --strength-reduction"
+            => Pass::Code(VALUES)),
         covered!("--eliminate-dead-branches --cfg-cleanup --merge-blocks --if-conversion"
             => Pass::Code(Stages { simplify: true, flow: true, ..Stages::NONE })),
         covered!("--loop-unroll" => Pass::Code(Stages { unroll: true, flow: true, ..VALUES })),
@@ -113,12 +117,11 @@ const SYNTAX: Syntax<Options> = Syntax {
 const NOT_BUILT: &str = "--amd-ext-to-khr --convert-relaxed-to-half --convert-to-sampled-image \
     --descriptor-array-scalar-replacement --descriptor-composite-scalar-replacement --descriptor-scalar-replacement \
     --eliminate-dead-input-components --eliminate-dead-members --fix-func-call-param --graphics-robust-access \
-    --legalize-hlsl --legalize-multidim-array --loop-fission --loop-fusion --loop-invariant-code-motion --loop-peeling \
-    --loop-peeling-threshold --loop-unroll-partial --loop-unswitch --merge-return --modify-maximal-reconvergence \
-    --print-all --reduce-load-size --relax-float-ops --remove-duplicates --replace-desc-array-access-using-var-index \
-    --replace-invalid-opcode --resolve-binding-conflicts --split-combined-image-sampler --spread-volatile-semantics \
-    --strength-reduction --struct-packing --switch-descriptorset --time-report --upgrade-memory-model \
-    --workaround-1209 --wrap-opkill";
+    --legalize-hlsl --legalize-multidim-array --loop-fission --loop-fusion --loop-invariant-code-motion \
+    --loop-peeling --loop-peeling-threshold --loop-unroll-partial --loop-unswitch --modify-maximal-reconvergence \
+    --print-all --relax-float-ops --replace-desc-array-access-using-var-index --replace-invalid-opcode \
+    --resolve-binding-conflicts --split-combined-image-sampler --spread-volatile-semantics --struct-packing \
+    --switch-descriptorset --time-report --upgrade-memory-model --workaround-1209";
 
 fn not_built(_: &mut Options, values: &mut Values<'_>) -> Result<()> {
     Err(Error::new(format!("`{}` is not implemented yet", values.flag)))

@@ -29,6 +29,13 @@ fn levels_and_the_names_of_plain_passes_optimize() {
 }
 
 #[test]
+fn the_passes_of_a_hand_written_recipe_are_taken() {
+    let recipe = "--wrap-opkill --merge-return --inline-entry-points-exhaustive --remove-duplicates --strength-reduction \
+        --reduce-load-size=0.5 --eliminate-dead-code-aggressive --validate-after-all";
+    assert!(!after(&with_module(SHADER), recipe).contains("OpLoad"));
+}
+
+#[test]
 fn keep_names_spares_the_interface_wherever_it_stands() {
     let text = after(&with_module(SHADER), "--strip-debug --keep-names");
     assert!(text.contains("\"result\"") && !text.contains("\"local\""));

@@ -161,7 +161,8 @@ impl Program {
         self.learn_type(id);
         let op = self[id].op;
         let is_value = self.is_constant(id) || op == Op::Undef;
-        let is_type = matches!(op, Op::TypeBool | Op::TypeInt | Op::TypeFloat | Op::TypeVector);
+        let is_type =
+            matches!(op, Op::TypeVoid | Op::TypeBool | Op::TypeInt | Op::TypeFloat | Op::TypeVector | Op::TypeFunction);
         // A second declaration of a simple type is invalid, so the first serves whatever its decorations.
         if !(is_type || (is_value || op == Op::TypePointer) && self[id].decorations == Notes::default()) {
             return;

@@ -71,6 +71,15 @@ pub fn globals(program: &mut Program, origins: &Origins) {
         |program, inst| program[inst].op != Op::TypeForwardPointer || is_used(program, inst),
     );
     order_variables(program);
+    simplify_copies(program);
+}
+
+/// `OpCopyLogical` must change the type, which it no longer does if both have become one.
+fn simplify_copies(program: &mut Program) {
+    let type_of = |inst: Id| program.resolve(program[inst].ty);
+    let is_plain = |&inst: &Id| program[inst].op == Op::CopyLogical && type_of(inst) == type_of(program.id(inst, 0));
+    let copies: Vec<Id> = program.all().filter(is_plain).collect();
+    copies.into_iter().for_each(|copy| program[copy].op = Op::CopyObject);
 }
 
 fn can_merge(program: &Program, inst: Id) -> bool {

@@ -50,6 +50,16 @@ pub fn link(modules: &[Module<'_>], options: &LinkOptions) -> Result<Vec<u32>> {
     program.write(first.grammar(), Numbering::Compact, u32::MAX)
 }
 
+/// Merges within one module what linking merges across several.
+pub fn remove_duplicates(program: &mut Program) {
+    merge::preambles(program);
+    merge::globals(program, &Origins(Vec::new()));
+    for inst in program.all().collect::<Vec<_>>() {
+        program[inst].ty = program.resolve(program[inst].ty);
+    }
+    program.reindex_globals(|_, _| {});
+}
+
 /// Tells which module an instruction came from.
 struct Origins(Vec<Id>);
 

@@ -153,7 +153,7 @@ fn allows_inlining(program: &Program, function: &Function) -> bool {
         && !function.code().any(has_stack_effects)
 }
 
-fn callees(program: &Program, function: &Function) -> impl Iterator<Item = Id> {
+pub fn callees(program: &Program, function: &Function) -> impl Iterator<Item = Id> {
     function.code().filter(|&inst| program[inst].op == Op::FunctionCall).map(|call| program.id(call, 0))
 }
 

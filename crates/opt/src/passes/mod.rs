@@ -5,6 +5,7 @@ pub mod capabilities;
 mod copies;
 mod dead_code;
 pub mod dead_globals;
+pub mod exits;
 mod finish;
 mod flow;
 pub mod functions;

@@ -126,3 +126,16 @@ fn canonical_ids_do_not_move_when_something_else_is_added() {
     };
     assert_eq!(id_of_load(""), id_of_load("%extra = OpConstant %uint 77"));
 }
+
+#[test]
+fn duplicates_are_removed_and_a_copy_between_them_stays_valid() {
+    let shader = Shader {
+        capabilities: "OpCapability Shader",
+        globals: "%one = OpTypeStruct %uint %float %other = OpTypeStruct %uint %float",
+        body: "%a = OpCompositeConstruct %one %x %f %b = OpCopyLogical %other %a",
+        ..Shader::default()
+    };
+    let text = shader.text().replace("Version: 1.3", "Version: 1.4");
+    let text = after(&[Pass::RemoveDuplicates], &text);
+    assert_eq!(["OpCapability", "OpTypeStruct", "OpCopyObject"].map(|op| count(&text, op)), [1, 2, 1]);
+}

@@ -299,6 +299,7 @@ impl Generator {
                 Pass::Code(Stages { inline, promote, simplify, dead_code, flow, unroll })
             })
             .collect();
+        passes.extend([Pass::WrapKills, Pass::MergeReturns].into_iter().filter(|_| self.below(4) == 0));
         passes.push(Pass::Optimize(Level::Performance));
         passes
     }

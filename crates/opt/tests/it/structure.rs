@@ -1,8 +1,8 @@
 //! Inlining, unrolling and control flow, and their budgets.
 
-use spirant_opt::{DebugInfo, Error, Level, Options, optimize};
+use spirant_opt::{DebugInfo, Error, Level, Options, Pass, optimize};
 
-use crate::{Shader, body, count, optimized, transformed, words};
+use crate::{Shader, after, body, count, optimized, transformed, words};
 
 fn counted_loop(control: &str, bound: &str, work: &str) -> String {
     format!(
@@ -62,6 +62,24 @@ fn a_call_in_a_continue_construct_is_inlined_unless_it_can_kill() {
     assert_eq!(calls_left(call, "OpKill"), 0);
     assert_eq!(calls_left(&counted_loop("None", "%y", call), "OpReturnValue %u3"), 0);
     assert_eq!(calls_left(&counted_loop("None", "%y", call), "OpKill"), 1);
+}
+
+#[test]
+fn a_wrapped_kill_is_all_that_stays_of_a_call_in_a_continue_construct() {
+    let call = "%r = OpFunctionCall %uint %helper %x OpStore %out %r";
+    let wrapped = |body: &str| {
+        let shader = Shader { body, functions: &early_exit("OpKill"), ..Shader::default() };
+        after(&[Pass::WrapKills, Pass::WrapKills, Pass::Optimize(Level::Size)], &shader.text())
+    };
+    let text = wrapped(&counted_loop("None", "%y", call));
+    assert_eq!([count(&text, "OpFunctionCall"), count(&text, "OpKill"), count(&text, "OpReturnValue")], [1, 1, 0]);
+    assert_eq!(count(&wrapped(call), "OpFunctionCall"), 0);
+}
+
+#[test]
+fn returns_are_merged_on_request() {
+    let text = Shader { functions: &early_exit("OpReturnValue %u3"), ..Shader::default() }.text();
+    assert_eq!([&[][..], &[Pass::MergeReturns]].map(|passes| count(&after(passes, &text), "OpReturnValue")), [2, 1]);
 }
 
 #[test]
