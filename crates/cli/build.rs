@@ -21,9 +21,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let folder = PathBuf::from(variable("OUT_DIR"));
     LIBRARIES.iter().try_for_each(|name| fs::write(folder.join(format!("lib{name}.so")), ARCHIVES))?;
-    let arguments = ["-static-pie".into(), format!("-L{}", folder.display())];
-    if gives_a_program_that_runs(&folder, &arguments)? {
-        arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
+    let packed = ["-static-pie".into(), format!("-L{}", folder.display()), "-Wl,-z,pack-relative-relocs".into()];
+    // Packed relocations need glibc 2.36.
+    for arguments in [&packed[..], &packed[..2]] {
+        if gives_a_program_that_runs(&folder, arguments)? {
+            arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
+            break;
+        }
     }
     Ok(())
 }

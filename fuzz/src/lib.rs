@@ -10,8 +10,10 @@ use spirant::val;
 
 /// Asserts that a module which is valid stays so under each level, and once stripped and renumbered.
 pub fn check_optimizer(words: &[u32], validation: &val::Options) {
-    let stripped = vec![Pass::StripNonSemantic, Pass::StripDebug(DebugInfo::InterfaceNames), Pass::CanonicalizeIds];
-    for passes in [vec![Pass::Optimize(Level::Performance)], [stripped, vec![Pass::Optimize(Level::Size)]].concat()] {
+    let stripped = [Pass::StripNonSemantic, Pass::StripDebug(DebugInfo::InterfaceNames), Pass::CanonicalizeIds];
+    let reshaped = [Pass::RemoveDuplicates, Pass::WrapKills];
+    for (first, level) in [(&[][..], Level::Performance), (&stripped, Level::Size), (&reshaped, Level::Size)] {
+        let passes = [first, &[Pass::Optimize(level)]].concat();
         let options = Options { passes, ..Options::default() };
         let result = opt::optimize(words, &options).unwrap_or_else(|error| panic!("{options:?}: {error}"));
         val::validate(&result, validation).unwrap_or_else(|error| panic!("{options:?}: {error}"));

@@ -13,6 +13,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 const HUGE_PAGE: usize = 2 << 20;
 /// What a small shader needs, which is too little to pay for clearing a huge page.
 const SMALL: usize = 256 << 10;
+/// A job that needs such a block outgrows the small part, so the rest of that is better left untouched.
+const LARGE_BLOCK: usize = SMALL / 4;
 const SIZE: usize = SMALL + 3 * HUGE_PAGE;
 const MADV_HUGEPAGE: c_int = 14;
 
@@ -57,7 +59,8 @@ impl Arena {
     #[inline]
     fn take(&self, layout: Layout) -> Option<*mut u8> {
         let used = self.used.load(Relaxed);
-        let offset = (self.start().addr() + used).next_multiple_of(layout.align()) - self.start().addr();
+        let first_free = if layout.size() >= LARGE_BLOCK { used.max(SMALL) } else { used };
+        let offset = (self.start().addr() + first_free).next_multiple_of(layout.align()) - self.start().addr();
         self.advance(used, offset.saturating_add(layout.size())).then(|| self.start().wrapping_add(offset))
     }
 }

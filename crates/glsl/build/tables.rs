@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 
-use crate::hash::{SLOTS, slot};
+use crate::hash::{SLOTS, slot_and_tag};
 
 const STAGES: [&str; 14] = [
     "vert", "tesc", "tese", "geom", "frag", "comp", "rgen", "rint", "rahit", "rchit", "rmiss", "rcall", "task", "mesh",
@@ -96,10 +96,10 @@ impl Tables {
     }
 
     pub fn render(mut self) -> String {
-        let mut slots = vec![0; SLOTS];
+        let mut slots = vec![(0, 0); SLOTS];
         for (name, rows) in std::mem::take(&mut self.names) {
-            let first = slot(name.as_bytes()[0], &name[1..]);
-            let free = (first..SLOTS).chain(0..first).find(|&slot| slots[slot] == 0).expect("SLOTS is too small");
+            let (first, tag) = slot_and_tag(name.as_bytes()[0], &name[1..]);
+            let free = (first..SLOTS).chain(0..first).find(|&slot| slots[slot].0 == 0).expect("SLOTS is too small");
             let (text, start) = (self.text(&name[1..]), self.pools.get("Row").map_or(0, Vec::len));
             let entry = format!(
                 "Entry {{ namespace: b'{}', name: {text}, rows: Run::new({start}, {}) }}",
@@ -107,10 +107,12 @@ impl Tables {
                 rows.len()
             );
             self.pools.entry("Row").or_default().extend(rows);
-            slots[free] = self.push("Entry", entry) + 1;
+            slots[free] = (self.push("Entry", entry) + 1, tag);
         }
-        let mut out =
-            format!("// @generated\nconst TEXT: &str = {:?};\nstatic INDEX: [u16; SLOTS] = {slots:?};\n", self.text);
+        let mut out = format!(
+            "// @generated\nconst TEXT: &str = {:?};\nstatic INDEX: [(u16, u16); SLOTS] = {slots:?};\n",
+            self.text
+        );
         for (ty, items) in &self.pools {
             let (count, items) = (items.len(), items.join(",\n"));
             let _ = writeln!(out, "impl Pooled for {ty} {{ #[inline] fn all() -> &'static [Self] {{");

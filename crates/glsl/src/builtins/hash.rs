@@ -1,9 +1,11 @@
 //! The hash of the name index, which the build script shares.
 
-pub const SLOTS: usize = 8192;
+pub const SLOTS: usize = 4096;
 
+/// The first slot to try, and a tag that tells most other names apart without reading them.
 #[inline]
-pub fn slot(namespace: u8, name: &str) -> usize {
+pub fn slot_and_tag(namespace: u8, name: &str) -> (usize, u16) {
     let hash = name.bytes().fold(u32::from(namespace), |hash, byte| hash.wrapping_mul(33) ^ u32::from(byte));
-    (hash.wrapping_mul(0x9E37_79B1) >> (32 - SLOTS.ilog2())) as usize
+    let hash = hash.wrapping_mul(0x9E37_79B1);
+    ((hash >> (32 - SLOTS.ilog2())) as usize, hash as u16)
 }

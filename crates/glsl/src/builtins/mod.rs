@@ -36,8 +36,9 @@ mod tables {
         TEXT
     }
 
+    /// One more than the number of an entry, or zero, and the tag of its name.
     #[inline]
-    pub fn index() -> &'static [u16; SLOTS] {
+    pub fn index() -> &'static [(u16, u16); SLOTS] {
         &INDEX
     }
 }
@@ -131,10 +132,11 @@ pub struct Entry {
 
 impl Namespace {
     pub fn find(self, name: &str) -> Option<At<Entry>> {
-        let mut slot = hash::slot(self as u8, name);
+        let (mut slot, wanted) = hash::slot_and_tag(self as u8, name);
         loop {
-            let entry = At::<Entry>::new(tables::index()[slot].checked_sub(1)?);
-            if entry.namespace == self as u8 && entry.name.get() == name {
+            let (number, tag) = tables::index()[slot];
+            let entry = At::<Entry>::new(number.checked_sub(1)?);
+            if tag == wanted && entry.namespace == self as u8 && entry.name.get() == name {
                 return Some(entry);
             }
             slot = (slot + 1) % hash::SLOTS;

@@ -39,6 +39,7 @@ pub fn run(program: &mut Program, function: &mut Function) {
         cfg = Cfg::new(program, function);
     }
     localize_sampled_images(program, function);
+    super::refused::hide_constants(program, function);
     gather_variables(program, function);
     let count = function.blocks.len();
     let mut has_back_edge: Vec<bool> =

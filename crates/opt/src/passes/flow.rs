@@ -1,6 +1,7 @@
 //! Tidies control flow: dissolves constructs that no longer branch, turns small ones into selects, skips empty blocks
 //! and joins straight runs. Every step keeps the flow structured.
 
+use rustc_hash::FxHashSet;
 use spirant_spirv::Op;
 
 use super::select;
@@ -18,7 +19,13 @@ pub fn run(program: &mut Program, function: &mut Function, cfg: &Cfg) -> bool {
     let positions = 0..flow.blocks.len();
     // Dissolving changes no edge, so `cfg` holds until it is done.
     positions.clone().rev().for_each(|position| flow.dissolve(position));
-    positions.clone().rev().for_each(|position| flow.shorten_selection(position));
+    let arms_meet = flow.arms_meet();
+    for position in positions.clone().rev() {
+        if !arms_meet.contains(&(position as u32)) {
+            flow.adopt_merge(position);
+        }
+        flow.shorten_selection(position);
+    }
     positions.for_each(|position| flow.absorb(position));
     let has_changed = flow.has_changed;
     blocks.retain(|block| block.label != NONE);
@@ -163,6 +170,13 @@ impl Flow<'_> {
         self.jump_target(position).filter(|_| self.blocks[position].header.is_none()).map(|target| (position, target))
     }
 
+    /// The blocks whose arms come together somewhere else than at a merge block or a continue target.
+    fn arms_meet(&self) -> FxHashSet<u32> {
+        let is_join = |&block: &usize| self.cfg.preds(block).get(1).is_some_and(|&second| (second as usize) < block);
+        let joins = (0..self.blocks.len()).filter(|&block| !self.is_pinned[block]).filter(is_join);
+        joins.map(|block| self.cfg.dominator(block as u32)).collect()
+    }
+
     /// If no arm reaches the merge block, one of them can be it: `if (c) { a; break; } b;` needs no `else`.
     fn adopt_merge(&mut self, position: usize) {
         let Block { header: Some(header @ Header { kind: Construct::If, .. }), exit, .. } = self.blocks[position]
@@ -180,7 +194,6 @@ impl Flow<'_> {
     }
 
     fn shorten_selection(&mut self, position: usize) {
-        self.adopt_merge(position);
         let Block { header: Some(header), exit, label, .. } = self.blocks[position] else { return };
         let is_if = header.kind == Construct::If && self.program[exit].op == Op::BranchConditional;
         let (Some(merge), true) = (self.program.position(header.merge), is_if) else { return };

@@ -14,6 +14,7 @@ pub mod interfaces;
 mod locals;
 mod privates;
 mod promote;
+mod refused;
 mod returns;
 mod select;
 mod simplify;

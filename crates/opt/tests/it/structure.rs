@@ -193,3 +193,33 @@ fn debug_information_may_follow_a_terminator() {
         %late = OpExtInst %void %debug DebugNoScope OpFunctionEnd"#;
     assert_eq!(count(&optimized(text), "OpReturn"), 1);
 }
+
+#[test]
+fn an_arm_that_leads_into_the_other_does_not_become_the_merge_block() {
+    for second_arm in ["%kill", "%other"] {
+        let text = body(&format!(
+            "%is_small = OpULessThan %bool %x %u3 OpSelectionMerge %never None OpBranchConditional %is_small %arm {second_arm}
+             %arm = OpLabel OpStore %out %x OpBranch %kill  %other = OpLabel OpStore %out %y OpBranch %kill
+             %kill = OpLabel OpKill  %never = OpLabel"
+        ));
+        assert_eq!([count(&text, "OpKill"), count(&text, "OpUnreachable")], [1, 1]);
+    }
+}
+
+#[test]
+fn a_count_that_is_invalid_as_a_constant_stays_an_instruction() {
+    let copies = |vertices: u32| {
+        let text = optimized(&format!(
+            r#"OpCapability MeshShadingEXT OpExtension "SPV_EXT_mesh_shader" OpMemoryModel Logical GLSL450
+            OpEntryPoint MeshEXT %main "main" OpExecutionMode %main LocalSize 1 1 1 OpExecutionMode %main OutputPoints
+            OpExecutionMode %main OutputVertices 8 OpExecutionMode %main OutputPrimitivesEXT 4
+            %void = OpTypeVoid %action = OpTypeFunction %void %uint = OpTypeInt 32 0
+            %one = OpConstant %uint 1 %less = OpConstant %uint {}
+            %main = OpFunction %void None %action %entry = OpLabel
+            %count = OpIAdd %uint %less %one OpSetMeshOutputsEXT %count %one OpReturn OpFunctionEnd"#,
+            vertices - 1
+        ));
+        count(&text, "OpCopyObject")
+    };
+    assert_eq!([8, 9].map(copies), [0, 1]);
+}
