@@ -224,3 +224,11 @@ fn shared_variables_are_in_the_order_of_their_first_use_in_the_source() {
     let text = disassembly(&[(Stage::Compute, source)], "vulkan1.0");
     assert!(["a", "b", "c"].map(|name| text.find(&format!("%{name} = OpVariable")).unwrap()).is_sorted(), "{text}");
 }
+
+#[test]
+fn an_integer_becomes_a_half_that_is_only_stored() {
+    let source = "#version 450\n#extension GL_EXT_shader_16bit_storage : require
+        layout(binding = 0) buffer Data { float16_t narrow; }; void main() { narrow = float16_t(3); }";
+    let text = disassembly(&[(Stage::Compute, source)], "vulkan1.1");
+    assert!(text.contains("OpFConvert %half %float_3"), "{text}");
+}
