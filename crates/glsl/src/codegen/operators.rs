@@ -59,6 +59,12 @@ impl Generator<'_> {
         if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) {
             return self.compare(op, a.1, a.0, b.0);
         }
+        if op == BinaryOp::Divide && a.1.is_matrix() && b.1.is_scalar() {
+            // One division is within the precision that is asked of each, and rounds as glslang's modules do.
+            let one = self.scalar(b.1, encode_float(b.1.scalar(), 1.0));
+            let reciprocal = self.typed(Op::FDiv, b.1, &[one, b.0]);
+            return self.typed(Op::MatrixTimesScalar, ty, &[a.0, reciprocal]);
+        }
         if op == BinaryOp::Multiply && !(a.1.is_scalar() && b.1.is_scalar()) {
             let is_matrix = |ty: Type| ty.is_matrix() || self.program.types.is_cooperative_matrix(ty);
             let (whole, scalar) = if a.1.is_scalar() { (b, a) } else { (a, b) };

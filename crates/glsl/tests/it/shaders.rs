@@ -232,3 +232,10 @@ fn an_integer_becomes_a_half_that_is_only_stored() {
     let text = disassembly(&[(Stage::Compute, source)], "vulkan1.1");
     assert!(text.contains("OpFConvert %half %float_3"), "{text}");
 }
+
+#[test]
+fn a_matrix_is_divided_by_a_scalar_with_one_division() {
+    let source = "#version 450\nlayout(binding = 0) buffer Data { mat3 m; float s; }; void main() { m /= s; }";
+    let text = disassembly(&[(Stage::Compute, source)], "vulkan1.1");
+    assert_eq!(["OpFDiv", "OpFDiv %float %float_1 ", "OpMatrixTimesScalar"].map(|op| text.matches(op).count()), [1; 3]);
+}

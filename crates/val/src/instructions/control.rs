@@ -57,6 +57,7 @@ fn call(cx: &Context<'_>, it: &Site<'_>) -> Check {
     ensure!(it.result.id == cx.type_of(callee).id, "the result of a call must have the return type of {callee}");
     ensure!(types.len() == it.len(), "{callee} takes {} arguments, and not {}", types.len() - 1, it.len() - 1);
     for (argument, &wanted) in it.ids(1).zip(&types[1..]) {
+        ensure!(cx.op(argument) != Op::Function, "the argument {argument} must be an object, and not a function");
         let (ty, wanted) = (cx.type_of(argument), cx.ty(Id(wanted)));
         let matches_loosely = || {
             let are_pointers = ty.op == Op::TypePointer && wanted.op == ty.op;
