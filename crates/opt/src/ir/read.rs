@@ -86,11 +86,11 @@ impl Program {
                 if let Some(inst) = block.code().find(|&inst| !self[self[inst].ty].is_global) {
                     return Err((inst, "has a result type that is not a type"));
                 }
-                // Only a block that nothing reaches can do this and be valid.
-                for inst in block.code() {
-                    let foreign = self.ids(inst).filter(|&id| !self[id].is_global && !is_local(id));
-                    shared.extend(foreign.flat_map(|id| [id, inst]));
-                }
+            }
+            // Only what no path reaches can do this and be valid.
+            for inst in function.parameters.iter().copied().chain(function.code()) {
+                let foreign = self.ids(inst).filter(|&id| !self[id].is_global && !is_local(id));
+                shared.extend(foreign.flat_map(|id| [id, inst]));
             }
         }
         let outside =

@@ -4,7 +4,7 @@
 //! as it is, and optimized as part of that.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirant_spirv::{Decoration, FunctionControl, Op};
+use spirant_spirv::{Decoration, FunctionControl, NonSemanticShaderDebugInfo, Op};
 
 use super::inline::{self, Template};
 use super::{dead_code, dead_globals, finish, flow, privates, promote, returns, simplify, unroll};
@@ -148,9 +148,15 @@ fn allows_inlining(program: &Program, function: &Function) -> bool {
             Op::UntypedVariableKHR | Op::VariableLengthArrayINTEL | Op::UntypedVariableLengthArrayINTEL
         )
     };
+    // In the caller, that function might not be defined yet.
+    let names_a_function = |inst: Id| {
+        program[inst].op == Op::ExtInst
+            && program.debug_op(inst) != Some(NonSemanticShaderDebugInfo::DebugFunctionDefinition)
+            && program.ids(inst).any(|id| program[id].op == Op::Function)
+    };
     !FunctionControl(program.word(function.id, 0)).contains(FunctionControl::DontInline)
         && function.parameters.iter().all(|&it| program.decoration(it, Decoration::FuncParamAttr).is_none())
-        && !function.code().any(has_stack_effects)
+        && !function.code().any(|inst| has_stack_effects(inst) || names_a_function(inst))
 }
 
 pub fn callees(program: &Program, function: &Function) -> impl Iterator<Item = Id> {

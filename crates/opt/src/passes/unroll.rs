@@ -63,7 +63,10 @@ fn plan(program: &Program, function: &Function, cfg: &Cfg, position: usize, budg
     }
     let size: usize = blocks[position..merge].iter().map(|block| block.insts.len() + 2).sum();
     let free_trips = usize::from(test != latch);
-    let most = if control.contains(LoopControl::Unroll) { (MAX_GROWTH.min(*budget) / size).min(MAX_TRIPS) } else { 0 };
+    // Copies that an early return may skip would mostly be waste.
+    let ends_early = (position..merge).any(|block| cfg.succs(block).is_empty());
+    let is_wanted = control.contains(LoopControl::Unroll) && !ends_early;
+    let most = if is_wanted { (MAX_GROWTH.min(*budget) / size).min(MAX_TRIPS) } else { 0 };
     let mut plan = Plan { header: position, test: test as usize, latch: latch as usize, merge, trips: 0 };
     plan.trips = count_trips(program, blocks, &plan, most.max(free_trips))?;
     *budget = budget.saturating_sub(plan.trips * size);

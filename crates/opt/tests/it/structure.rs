@@ -223,3 +223,40 @@ fn a_count_that_is_invalid_as_a_constant_stays_an_instruction() {
     };
     assert_eq!([8, 9].map(copies), [0, 1]);
 }
+
+#[test]
+fn a_loop_that_can_return_is_not_unrolled() {
+    let text = body(
+        "OpBranch %header %header = OpLabel %i = OpPhi %uint %u0 %entry %next %latch %more = OpULessThan %bool %i %u3
+         OpLoopMerge %end %latch Unroll OpBranchConditional %more %test %end
+         %test = OpLabel %is_past = OpULessThan %bool %x %i OpSelectionMerge %work None
+         OpBranchConditional %is_past %leave %work  %leave = OpLabel OpReturn
+         %work = OpLabel %p = OpAccessChain %cell %data %u0 %i OpStore %p %x OpBranch %latch
+         %latch = OpLabel %next = OpIAdd %uint %i %u1 OpBranch %header %end = OpLabel",
+    );
+    assert_eq!([count(&text, "OpLoopMerge"), count(&text, "OpStore")], [1, 1]);
+}
+
+#[test]
+fn what_a_non_semantic_instruction_names_stays_defined_before_it() {
+    let shader = Shader {
+        capabilities: r#"OpExtension "SPV_KHR_non_semantic_info" %tool = OpExtInstImport "NonSemantic.Tool""#,
+        body: "%r = OpFunctionCall %uint %helper %x OpStore %out %r",
+        functions: "%helper = OpFunction %uint None %unary %n = OpFunctionParameter %uint
+            %start = OpLabel %note = OpExtInst %void %tool 1 %helper OpReturnValue %n OpFunctionEnd",
+        ..Shader::default()
+    };
+    assert_eq!(count(&shader.optimized(), "OpFunctionCall"), 1);
+}
+
+#[test]
+fn a_value_stays_if_debug_information_among_the_parameters_of_another_function_names_it() {
+    let shader = Shader {
+        capabilities: r#"%debug = OpExtInstImport "DebugInfo""#,
+        globals: "%nothing = OpExtInst %void %debug DebugInfoNone %expression = OpExtInst %void %debug DebugExpression",
+        functions: "%helper = OpFunction %uint None %unary %n = OpFunctionParameter %uint
+            %note = OpExtInst %void %debug DebugValue %y %expression %start = OpLabel OpReturnValue %n OpFunctionEnd",
+        ..Shader::default()
+    };
+    assert!(shader.optimized().contains("%y = OpLoad"));
+}
