@@ -1,4 +1,4 @@
-//! Links the C library statically on GNU/Linux. Loading it is a sixth of the time of a small compilation.
+//! Links for a quick start on GNU/Linux. Loading the C library is a sixth of a small compilation, so it is static.
 //!
 //! Only `RUSTFLAGS` can ask rustc for that, and `cargo install` does not take those from a package. So the linker is
 //! given a folder in which each shared library's name is a script that leads to the static one.
@@ -21,15 +21,26 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let folder = PathBuf::from(variable("OUT_DIR"));
     LIBRARIES.iter().try_for_each(|name| fs::write(folder.join(format!("lib{name}.so")), ARCHIVES))?;
-    let packed = ["-static-pie".into(), format!("-L{}", folder.display()), "-Wl,-z,pack-relative-relocs".into()];
-    // Packed relocations need glibc 2.36.
-    for arguments in [&packed[..], &packed[..2]] {
+    let script = folder.join("hot.ld");
+    fs::write(&script, hot_functions_first())?;
+    let (search, script) = (format!("-L{}", folder.display()), format!("-T{}", script.display()));
+    let all = ["-static-pie".into(), search, script, "-Wl,-z,pack-relative-relocs".into()];
+    // Not every linker takes the script, and packed relocations need glibc 2.36.
+    for arguments in [&all[..], &all[..3], &all[..2]] {
         if gives_a_program_that_runs(&folder, arguments)? {
             arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
             break;
         }
     }
     Ok(())
+}
+
+/// A linker script that puts what most compilations run side by side, so that the kernel maps fewer pages. A name that
+/// is out of date matches nothing.
+fn hot_functions_first() -> String {
+    let names = include_str!("hot-functions.txt").lines().skip(1);
+    let sections: String = names.map(|name| format!(".text.{name}* .text.unlikely.{name}*\n")).collect();
+    format!("SECTIONS {{ .text.hot : {{ *({sections}) }} }} INSERT BEFORE .text;\n")
 }
 
 /// Not every system has the static libraries, and not every linker or flag goes with them.

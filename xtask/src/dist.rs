@@ -9,7 +9,7 @@ use crate::manual::Manual;
 use crate::{Result, root};
 
 /// The standard output of a command that must succeed.
-fn output(command: &mut Command) -> Result<String> {
+pub fn output(command: &mut Command) -> Result<String> {
     let output = command.stderr(Stdio::inherit()).output().map_err(|error| format!("{command:?}: {error}"))?;
     if !output.status.success() {
         return Err(format!("{command:?} failed").into());
@@ -17,10 +17,14 @@ fn output(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
+pub fn target_folder() -> Result<PathBuf> {
+    let target = std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), PathBuf::from);
+    Ok(std::path::absolute(target)?)
+}
+
 /// Builds the executable and libshaderc, and returns Cargo's target folder.
 pub fn build_release() -> Result<PathBuf> {
-    let target = std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), PathBuf::from);
-    let target = std::path::absolute(target)?;
+    let target = target_folder()?;
     let build = ["build", "--release", "--locked", "-p", "spirant-cli", "-p", "spirant-shaderc", "--target-dir"];
     output(Command::new(env!("CARGO")).args(build).arg(&target).current_dir(root()))?;
     Ok(target)

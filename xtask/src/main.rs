@@ -1,11 +1,12 @@
 //! `cargo xtask` rewrites every generated file from the data in the repository. `cargo xtask dist` makes
-//! the archive of a release, and `cargo xtask bench` measures speed.
+//! the archive of a release, `cargo xtask bench` measures speed, and `cargo xtask hot` lists the hot functions.
 
 mod bench;
 mod builder;
 mod c_header;
 mod dist;
 mod grammar;
+mod hot;
 mod manual;
 
 use std::error::Error;
@@ -39,7 +40,8 @@ fn main() -> Result<()> {
         None => {}
         Some("bench") => return bench::run(),
         Some("dist") => return dist::run(),
-        Some(_) => return Err("usage: cargo xtask [bench | dist]".into()),
+        Some("hot") => return hot::run(),
+        Some(_) => return Err("usage: cargo xtask [bench | dist | hot]".into()),
     }
     for (path, source) in stale_files()? {
         fs::write(root().join(path), source)?;
