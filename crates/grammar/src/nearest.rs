@@ -22,11 +22,15 @@ pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Opt
 fn least_distance(name: &str, other: &str) -> usize {
     let mut unmatched = [0_u8; 32];
     name.bytes().for_each(|byte| unmatched[usize::from(byte % 32)] += 1);
-    let mut take = |byte: &u8| {
+    let mut edits = name.len().max(other.len());
+    for byte in other.bytes() {
         let count = &mut unmatched[usize::from(byte % 32)];
-        std::mem::replace(count, count.saturating_sub(1)) > 0
-    };
-    name.len().max(other.len()) - other.bytes().filter(&mut take).count()
+        if *count > 0 {
+            *count -= 1;
+            edits -= 1;
+        }
+    }
+    edits
 }
 
 #[cfg(test)]

@@ -60,15 +60,14 @@ fn called_from_continue_constructs(program: &mut Program, functions: &mut [Funct
         finish::start(program, function);
         let Cfg { nests, .. } = Cfg::new(program, function);
         let blocks = function.blocks.iter().zip(nests).filter(|(_, nest)| nest.is_in_continue);
-        let calls = blocks.flat_map(|(block, _)| block.code()).filter(|&inst| program[inst].op == Op::FunctionCall);
-        pending.extend(calls.map(|call| program.id(call, 0)));
+        pending.extend(callees(program, blocks.flat_map(|(block, _)| block.code())));
         finish::run(program, function);
     }
     let by_id: FxHashMap<Id, &Function> = functions.iter().map(|function| (function.id, function)).collect();
     let mut reached = FxHashSet::default();
     while let Some(id) = pending.pop() {
         if reached.insert(id) {
-            pending.extend(by_id.get(&id).into_iter().flat_map(|function| callees(program, function)));
+            pending.extend(by_id.get(&id).into_iter().flat_map(|function| callees(program, function.code())));
         }
     }
     reached

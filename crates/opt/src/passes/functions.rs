@@ -107,7 +107,7 @@ impl Driver<'_> {
                 templates.remove(&function.id);
                 inline::run(self.program, function, &templates);
             }
-            is_called.extend(callees(self.program, function));
+            is_called.extend(callees(self.program, function.code()));
         }
         done
     }
@@ -159,8 +159,9 @@ fn allows_inlining(program: &Program, function: &Function) -> bool {
         && !function.code().any(|inst| has_stack_effects(inst) || names_a_function(inst))
 }
 
-pub fn callees(program: &Program, function: &Function) -> impl Iterator<Item = Id> {
-    function.code().filter(|&inst| program[inst].op == Op::FunctionCall).map(|call| program.id(call, 0))
+/// The function of each call among these instructions.
+pub fn callees(program: &Program, code: impl Iterator<Item = Id>) -> impl Iterator<Item = Id> {
+    code.filter(|&inst| program[inst].op == Op::FunctionCall).map(|call| program.id(call, 0))
 }
 
 /// Calls between functions, which are known by their index.
@@ -177,7 +178,9 @@ impl CallGraph {
     fn new(program: &Program, functions: &[Function]) -> CallGraph {
         let count = functions.len();
         let indices: FxHashMap<Id, usize> = functions.iter().map(|function| function.id).zip(0..).collect();
-        let calls_of = |function| callees(program, function).filter_map(|id| indices.get(&id).copied()).collect();
+        let calls_of = |function: &Function| {
+            callees(program, function.code()).filter_map(|id| indices.get(&id).copied()).collect()
+        };
         let calls: Vec<Vec<usize>> = functions.iter().map(calls_of).collect();
         let (mut call_counts, mut is_recursive) = (vec![0; count], vec![false; count]);
         calls.iter().flatten().for_each(|&callee| call_counts[callee] += 1);
