@@ -21,6 +21,7 @@ pub use options::{DebugInfo, Options, Outcome, StageModule, Unit};
 pub use reflection::ReflectionOptions;
 pub use resources::{Backing, BindingShift, Placement, RelaxedRules, ResourceKind};
 use spirant_syntax::{Client, Diagnostic, Includer, Preprocessed, PreprocessorOptions, Report, Session, Span, Version};
+pub use validate::validate;
 
 use crate::builtins::{Extension, LimitRow, Pooled};
 use crate::check::Linkage;

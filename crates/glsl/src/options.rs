@@ -38,6 +38,10 @@ pub struct Options {
     pub client: Client,
     /// The version of the modules.
     pub spirv_version: spirv::Version,
+    /// The major and minor version of Vulkan whose rules the modules must meet.
+    pub vulkan_version: (u8, u8),
+    /// Whether each module is validated, so that an invalid one is an error.
+    pub validate: bool,
     /// The version of a file without `#version`.
     pub default_version: Version,
     /// A version that overrides each file's own.
@@ -110,6 +114,8 @@ impl Default for Options {
         Self {
             client: Client::Vulkan,
             spirv_version: spirv::Version::V1_0,
+            vulkan_version: (1, 0),
+            validate: true,
             default_version: Version::DESKTOP_110,
             forced_version: None,
             defines: Vec::new(),

@@ -1,43 +1,75 @@
-//! Has the validator check what a shader spells out for itself, such as the instructions of `GL_EXT_spirv_intrinsics`.
+//! The net under the compiler: each module is validated for its target before anyone gets it.
 
-use spirant_spirv::{Grammar, Module, TargetEnv};
+use spirant_spirv::{Client as Api, Grammar, Module, TargetEnv};
 use spirant_syntax::{Client, Diagnostic, Session, Span};
 
 use crate::builtins::Feature;
 use crate::ir::Program;
 use crate::{DebugInfo, Options, codegen, debug};
 
-/// Most shaders need no validation, since the checker knows all their rules.
-#[inline]
+/// Validates the module of a program, and blames a broken rule on the line that it comes from.
 pub fn check(words: &[u32], program: &Program, session: &Session, options: &Options) -> Result<(), Box<Diagnostic>> {
-    let extensions = Feature::Validated.row().gate.get().extensions.get();
-    let is_needed = program.has_rare_scope || extensions.iter().any(|&it| program.extensions.has(it));
-    match is_needed.then(|| fault(words, options)).flatten() {
-        Some(error) => Err(Box::new(explain(error, program, session, options))),
-        None => Ok(()),
+    validate(words, options).map_err(|error| Box::new(explain(error, program, session, options)))
+}
+
+/// Validates a module that was compiled with these options, unless they turn validation off.
+pub fn validate(words: &[u32], options: &Options) -> Result<(), spirant_val::Error> {
+    if !options.validate {
+        return Ok(());
+    }
+    let rules = spirant_val::Options {
+        // The compiler's own limits bound the work.
+        unlimited_steps: true,
+        ..spirant_val::Options::new(environment(options)).with_optional_features()
+    };
+    // Intrinsics are also for what no grammar knows yet.
+    let outruns_grammar = || Module::parse(words, Grammar::builtin()).is_ok_and(|module| module.outruns_grammar());
+    match spirant_val::validate(words, &rules) {
+        Err(error) if !outruns_grammar() => Err(error),
+        _ => Ok(()),
     }
 }
 
-fn fault(words: &[u32], options: &Options) -> Option<spirant_val::Error> {
-    let fits = |env: &TargetEnv| match options.client {
-        _ if options.library => false,
-        Client::OpenGl => env.is_opengl() && env.version == options.spirv_version,
-        _ => env.is_vulkan() && env.version >= options.spirv_version,
+/// The environment whose rules the module must meet.
+fn environment(options: &Options) -> TargetEnv {
+    let version = options.spirv_version;
+    // No API takes a module that has imports or exports.
+    if options.library {
+        return TargetEnv::universal(version);
+    }
+    if options.client == Client::OpenGl {
+        return TargetEnv { client: Api::OpenGl(4, 5), version };
+    }
+
+    // A later SPIR-V than the API has asks for the first API that has it.
+    let fits = |env: &TargetEnv| match env.client {
+        Api::Vulkan(major, minor) => (major, minor) >= options.vulkan_version && env.version >= version,
+        _ => false,
     };
-    // The latest API allows the most.
-    let env = TargetEnv::ALL.into_iter().rfind(fits).unwrap_or_default();
-    let error = spirant_val::validate(words, &spirant_val::Options::new(env).with_optional_features()).err();
-    // Intrinsics are also for what no grammar knows yet.
-    error.filter(|_| !Module::parse(words, Grammar::builtin()).is_ok_and(|module| module.outruns_grammar()))
+    TargetEnv::ALL.into_iter().find(fits).unwrap_or_default()
 }
 
 #[cold]
 fn explain(error: spirant_val::Error, program: &Program, session: &Session, options: &Options) -> Diagnostic {
-    let marked = codegen::generate(program, session, &Options { debug_info: DebugInfo::Lines, ..options.clone() });
-    let (plain, spans) = debug::take_marks(&marked.unwrap_or_default());
-    let error = fault(&plain, options).unwrap_or(error);
-    let span = error.instruction.as_ref().and_then(|it| spans.get(it.index).copied()).unwrap_or(Span::NONE);
-    let diagnostic = Diagnostic::error(span, format!("this gives SPIR-V that is not valid: {}", error.message));
+    let with_lines = Options { debug_info: DebugInfo::Lines, ..options.clone() };
+    let marked = codegen::generate(program, session, &with_lines).unwrap_or_default();
+    let (plain, spans) = debug::take_marks(&marked);
+    let (error, span) = match validate(&plain, options) {
+        Err(error) => {
+            let span = error.instruction.as_ref().and_then(|instruction| spans.get(instruction.index).copied());
+            (error, span.unwrap_or(Span::NONE))
+        }
+        // The fault is in the debug information.
+        Ok(()) => (error, Span::NONE),
+    };
+
+    let extensions = Feature::SpelledOut.row().gate.get().extensions.get();
+    let diagnostic = if extensions.iter().any(|&extension| program.extensions.has(extension)) {
+        Diagnostic::error(span, format!("this gives SPIR-V that is not valid: {}", error.message))
+    } else {
+        Diagnostic::error(span, format!("internal error: the compiler generated invalid SPIR-V: {}", error.message))
+            .help("this is a fault in spirant; please report it with the shader")
+    };
     match error.instruction {
         Some(instruction) => diagnostic.note(format!("the instruction is `{}`", instruction.text.trim())),
         None => diagnostic,

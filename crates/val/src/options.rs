@@ -9,6 +9,8 @@ pub struct Options {
     pub target_env: TargetEnv,
     /// The universal limits.
     pub limits: Limits,
+    /// Lifts the budget of steps that bounds the time which a hostile module can take.
+    pub unlimited_steps: bool,
     /// Lets variables hold, and functions return, pointers in logical addressing.
     pub relax_logical_pointer: bool,
     /// `VK_KHR_relaxed_block_layout`, which Vulkan 1.1 and later always have.

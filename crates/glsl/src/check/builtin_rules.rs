@@ -78,8 +78,6 @@ impl Checker<'_> {
                 self.require_constant(value, span);
                 let scope = self.program.integer(value).map(|scope| spirant_spirv::Scope(scope as u32));
                 self.program.pragmas.vulkan_memory_model |= scope == Some(spirant_spirv::Scope::QueueFamily);
-                self.program.has_rare_scope |=
-                    !matches!(scope, Some(spirant_spirv::Scope::Workgroup | spirant_spirv::Scope::Subgroup));
             }
             Role::Storage | Role::Semantics => _ = self.require_constant(value, span),
             _ => {}

@@ -185,8 +185,6 @@ pub struct Program {
     pub heap_values: Vec<ExprId>,
     pub has_precise: bool,
     pub has_interlock: bool,
-    /// Whether it names a scope that is valid only with some operations and semantics.
-    pub has_rare_scope: bool,
 }
 
 impl Program {
@@ -219,7 +217,6 @@ impl Program {
             heap_values: Vec::new(),
             has_precise: false,
             has_interlock: false,
-            has_rare_scope: false,
         }
     }
 

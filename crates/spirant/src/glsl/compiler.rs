@@ -127,6 +127,9 @@ impl Compiler {
     pub fn set_target(&mut self, target: TargetEnv) {
         self.options.client = if target.is_opengl() { Client::OpenGl } else { Client::Vulkan };
         self.options.spirv_version = target.version;
+        if let spirv::Client::Vulkan(major, minor) = target.client {
+            self.options.vulkan_version = (major, minor);
+        }
         self.target = target;
     }
 
@@ -148,6 +151,13 @@ impl Compiler {
     #[must_use]
     pub fn debug_info(mut self, level: DebugInfo) -> Self {
         self.options.debug_info = level;
+        self
+    }
+
+    /// Leaves the modules unvalidated, as `--skip-validation` does.
+    #[must_use]
+    pub fn skip_validation(mut self) -> Self {
+        self.options.validate = false;
         self
     }
 
@@ -205,9 +215,9 @@ impl Compiler {
         self.apply_warnings(&mut outcome.reports);
         if let Some(options) = self.optimizer_options() {
             for module in &mut outcome.modules {
-                match opt::optimize(&module.words, &options) {
+                match self.run_optimizer(&module.words, &options) {
                     Ok(words) => module.words = words,
-                    Err(error) => outcome.reports.push(Report::error(format!("cannot optimize the module: {error}"))),
+                    Err(message) => outcome.reports.push(Report::error(message)),
                 }
             }
         }
@@ -239,6 +249,14 @@ impl Compiler {
         match text {
             Some(text) if diagnostics.count(Severity::Error) == 0 => Ok((text, diagnostics)),
             _ => Err(diagnostics),
+        }
+    }
+
+    fn run_optimizer(&self, words: &[u32], options: &opt::Options) -> Result<Vec<u32>, String> {
+        let words = opt::optimize(words, options).map_err(|error| format!("cannot optimize the module: {error}"))?;
+        match spirant_glsl::validate(&words, &self.options) {
+            Ok(()) => Ok(words),
+            Err(error) => Err(format!("internal error: the optimizer generated invalid SPIR-V: {}", error.message)),
         }
     }
 

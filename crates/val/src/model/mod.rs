@@ -147,6 +147,13 @@ pub struct Context<'a> {
 const FREE_STEPS: usize = 1 << 24;
 const STEPS_PER_WORD: usize = 16;
 
+fn step_budget(module: &Module<'_>, options: &Options) -> usize {
+    if options.unlimited_steps {
+        return usize::MAX;
+    }
+    module.words().len().saturating_mul(STEPS_PER_WORD).saturating_add(FREE_STEPS)
+}
+
 impl<'a> Context<'a> {
     pub fn read(module: &'a Module<'a>, options: &'a Options) -> Check<Context<'a>> {
         let features = Features::read(module);
@@ -175,7 +182,7 @@ impl<'a> Context<'a> {
             blocks: vec![Block::default()],
             callees: Vec::new(),
             deferred: OnceCell::new(),
-            steps_left: Cell::new(module.words().len().saturating_mul(STEPS_PER_WORD).saturating_add(FREE_STEPS)),
+            steps_left: Cell::new(step_budget(module, options)),
         };
         structure::read(&mut cx)?;
         calls::spread_stages(&mut cx);
