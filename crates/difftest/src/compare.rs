@@ -7,9 +7,9 @@ use spirant::spirv::TargetEnv;
 use spirant::{Compiler, val};
 
 use crate::device::BLOCK_WORDS;
-use crate::program::{INPUT_WORDS, OUTPUT_BLOCKS};
 use crate::reference;
 use crate::worker::Worker;
+use spirant_shadergen::program::{INPUT_WORDS, OUTPUT_BLOCKS};
 
 /// A way of building a program that went wrong.
 #[derive(Debug)]

@@ -7,7 +7,7 @@ use std::error::Error;
 
 use ash::vk;
 
-use crate::program::{OUTPUT_BLOCKS, SPECIALIZATION};
+use spirant_shadergen::program::{OUTPUT_BLOCKS, SPECIALIZATION};
 
 /// The room of each binding.
 pub const BLOCK_WORDS: usize = 2048;

@@ -2,9 +2,7 @@
 
 mod compare;
 mod device;
-mod program;
 mod reference;
-mod shrink;
 mod worker;
 
 use std::error::Error;
@@ -12,6 +10,7 @@ use std::process::ExitCode;
 
 use compare::Bench;
 use lexopt::prelude::*;
+use spirant_shadergen::{program, shrink};
 use worker::Worker;
 
 /// The exit status if nothing could be run.

@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 use spirant::spirv::bytes_from_words;
 
 use crate::device::Device;
-use crate::program::INPUT_WORDS;
+use spirant_shadergen::program::INPUT_WORDS;
 
 /// The argument that makes this executable the worker.
 pub const FLAG: &str = "worker";

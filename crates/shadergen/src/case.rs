@@ -1,0 +1,93 @@
+//! A generated shader with the settings to compile it under.
+
+use spirant::glsl::{DebugInfo, Optimization, Unit};
+use spirant::spirv::{TargetEnv, Version};
+use spirant::{Compiler, Source, Stage};
+
+use crate::random::Random;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Case {
+    /// The files of one stage.
+    pub files: Vec<String>,
+    pub stage: Stage,
+    pub target: TargetEnv,
+    pub optimization: Optimization,
+    pub debug_info: DebugInfo,
+    /// Whether the compiler gives the bindings and locations that the source leaves out.
+    pub places_automatically: bool,
+}
+
+impl Case {
+    /// A case that has no file yet, with any settings that suit the stage.
+    pub fn new(stage: Stage, random: &mut Random) -> Self {
+        // Mesh and ray tracing shaders need SPIR-V 1.4.
+        let oldest = if stage > Stage::Compute { Version::V1_4 } else { Version::V1_0 };
+        let targets = TargetEnv::ALL.into_iter().filter(|target| target.is_vulkan() || *target == opengl());
+        let target = random.choose(targets.filter(|target| target.version >= oldest)).expect("a target");
+
+        let optimization = random.pick(&[Optimization::None, Optimization::Performance, Optimization::Size]);
+        let debug_info = match random.below(8) {
+            0 => DebugInfo::Lines,
+            1 => DebugInfo::Variables,
+            2 => DebugInfo::VariablesAndSource,
+            _ => DebugInfo::None,
+        };
+        Self { files: Vec::new(), stage, target, optimization, debug_info, places_automatically: random.one_in(3) }
+    }
+
+    pub fn file_name(&self, index: usize) -> String {
+        format!("{index}.{}", self.stage.extension())
+    }
+
+    pub fn units(&self) -> Vec<Unit> {
+        let unit = |(index, text): (usize, &String)| Unit {
+            source: Source::new(self.file_name(index), text.as_str()),
+            stage: Some(self.stage),
+            default_stage: None,
+        };
+        self.files.iter().enumerate().map(unit).collect()
+    }
+
+    pub fn compiler(&self) -> Compiler {
+        let mut compiler = Compiler::new().target(self.target).optimize(self.optimization).debug_info(self.debug_info);
+        compiler.options.auto_bindings = self.places_automatically;
+        compiler.options.auto_locations = self.places_automatically;
+        compiler
+    }
+
+    /// The arguments of `glslang` that compile the files, without optimization or debug information.
+    pub fn glslang_arguments(&self) -> Vec<String> {
+        let flags = match self.target.to_string().split_once("spv") {
+            _ if self.target.is_opengl() => "-G".into(),
+            Some((api, spirv)) => format!("-V --target-env {api} --target-env spirv{spirv}"),
+            None => format!("-V --target-env {}", self.target),
+        };
+        let mut arguments: Vec<String> = flags.split(' ').map(String::from).collect();
+        if self.places_automatically {
+            arguments.extend(["--amb".into(), "--aml".into()]);
+        }
+        arguments.extend((0..self.files.len()).map(|index| self.file_name(index)));
+        arguments
+    }
+
+    /// The command that compiles the files with all the settings.
+    pub fn command(&self) -> String {
+        let optimization = match self.optimization {
+            Optimization::None => "",
+            Optimization::Performance => " -O",
+            Optimization::Size => " -Os",
+        };
+        let debug_info = match self.debug_info {
+            DebugInfo::None => "",
+            DebugInfo::Lines => " -g",
+            DebugInfo::Variables => " -gV",
+            DebugInfo::VariablesAndSource => " -gVS",
+        };
+        format!("spirant glslang{optimization}{debug_info} {}", self.glslang_arguments().join(" "))
+    }
+}
+
+pub fn opengl() -> TargetEnv {
+    TargetEnv::parse("opengl4.5").expect("a known target")
+}

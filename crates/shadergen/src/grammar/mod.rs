@@ -1,0 +1,130 @@
+//! Writes shaders from the rows in `tables/`: every kind of type, in every storage, parameter and operation.
+//!
+//! Each declaration and statement has a line of its own, so that a runner can drop those that the compiler refuses.
+
+mod expand;
+mod holes;
+mod new_types;
+mod places;
+mod tables;
+mod types;
+
+use std::fmt::Write;
+
+use places::Place;
+use spirant::Stage;
+use tables::Row;
+use types::Type;
+
+use crate::case::Case;
+use crate::random::Random;
+
+/// The state of one shader as it is written.
+pub struct Writer {
+    pub random: Random,
+    pub case: Case,
+    /// Whether the language is ESSL.
+    is_es: bool,
+    /// The declarations and functions so far.
+    globals: String,
+    /// What can be read or written in the present scope.
+    places: Vec<Place>,
+    /// What the present function returns.
+    result: Option<Type>,
+    /// How deep the present expression, block or call is nested.
+    depth: usize,
+    /// Whether the present expression must be constant.
+    is_constant: bool,
+    /// Whether the present row may break its loose conditions.
+    is_careless: bool,
+    names: usize,
+    bindings: usize,
+    locations: usize,
+}
+
+pub fn generate(seed: u64) -> Case {
+    let mut random = Random::new(seed);
+    let any_stage = random.choose(Stage::all()).expect("a stage");
+    let stage = random.pick(&[Stage::Compute, Stage::Fragment, any_stage, any_stage]);
+    let case = Case::new(stage, &mut random);
+    let is_es = case.target.is_vulkan() && stage <= Stage::Compute && random.one_in(8);
+    let mut writer = Writer { is_es, ..Writer::new(case, random) };
+
+    writer.declare("prelude", &float());
+    let subjects: Vec<Type> = (0..=writer.random.below(2)).map(|_| writer.new_type(0)).collect();
+    for ty in &subjects {
+        for _ in 0..2 + writer.random.below(3) {
+            writer.declare("global", ty);
+        }
+    }
+
+    // Some types can only be local, so each gets a local variable too.
+    let mut body = String::new();
+    for ty in &subjects {
+        body.extend(writer.table("local", ty).map(|line| line + "\n"));
+    }
+    let count = 4 + writer.random.below(6);
+    body += &writer.statements(count);
+    writer.finish(&body)
+}
+
+fn float() -> Type {
+    Type::scalar("float").expect("a scalar")
+}
+
+impl Writer {
+    pub fn new(case: Case, random: Random) -> Self {
+        Self {
+            random,
+            case,
+            is_es: false,
+            globals: String::new(),
+            places: Vec::new(),
+            result: None,
+            depth: 0,
+            is_constant: false,
+            is_careless: false,
+            names: 0,
+            bindings: 0,
+            locations: 0,
+        }
+    }
+
+    /// Adds a row of a table to the global scope.
+    fn declare(&mut self, table: &str, ty: &Type) {
+        if let Some(text) = self.table(table, ty) {
+            let _ = writeln!(self.globals, "{text}");
+        }
+        for place in &mut self.places {
+            place.is_global = true;
+        }
+    }
+
+    /// The whole shader, with the extensions and declarations that its words need.
+    fn finish(mut self, body: &str) -> Case {
+        let mut text = format!("{}void main() {{\n{body}}}\n", self.globals);
+        for declaration in self.needed_by(&text, "helper") {
+            text = format!("{declaration}\n{text}");
+        }
+
+        let mut head = String::from(if self.is_es { "#version 320 es\n" } else { "#version 460\n" });
+        for name in self.needed_by(&text, "extension") {
+            let _ = writeln!(head, "#extension GL_{name} : enable");
+        }
+        for _ in 0..self.random.below(3) {
+            head.extend(self.table("pragma", &float()).map(|line| line + "\n"));
+        }
+
+        // Qualifiers that were left out leave their spaces behind.
+        let words: Vec<&str> = text.split(' ').filter(|word| !word.is_empty()).collect();
+        self.case.files = vec![head + &words.join(" ").replace("\n ", "\n")];
+        self.case
+    }
+
+    /// The rows that have no note, or a word in their note that the text holds.
+    fn needed_by(&mut self, text: &str, table: &str) -> Vec<String> {
+        let is_needed = |row: &&Row| row.note.is_none_or(|words| words.split(' ').any(|word| text.contains(word)));
+        let rows = self.fitting_rows(table, &float());
+        rows.into_iter().filter(is_needed).filter_map(|row| self.expand(row.template, &float())).collect()
+    }
+}

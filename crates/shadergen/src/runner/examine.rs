@@ -1,0 +1,174 @@
+//! Compiles one case and validates its modules.
+
+use std::cell::RefCell;
+use std::error::Error;
+use std::panic::{self, AssertUnwindSafe};
+
+use spirant::glsl::{NoIncludes, Optimization, Report, Severity};
+use spirant::val;
+use spirant_shadergen::case::Case;
+use spirant_shadergen::lines;
+
+use super::{Bench, reference};
+
+/// How often the refused lines of a shader are dropped before it is given up.
+const ROUNDS: usize = 8;
+
+pub const PANIC: &str = "panic";
+pub const ONLY_REFERENCE: &str = "only the reference validator refuses";
+pub const REFUSED: &str = "the checker refuses";
+
+pub struct Fault {
+    /// The same for faults that are likely to have one cause.
+    pub kind: String,
+    pub detail: String,
+}
+
+impl Fault {
+    pub fn new(what: &str, detail: String) -> Self {
+        Self { kind: format!("{what}: {}", normalize(&detail)), detail }
+    }
+}
+
+pub enum Verdict {
+    Valid,
+    /// The errors of the checker, of which there is at least one.
+    Refused(Vec<Report>),
+    Faulty(Fault),
+}
+
+/// What became of a generated shader.
+pub struct Trial {
+    /// The shader without the lines that were refused.
+    pub case: Case,
+    pub verdict: Verdict,
+    /// The error for which the first line was dropped.
+    pub first_error: Option<Report>,
+}
+
+thread_local! {
+    /// Where the latest panic was, while a case is examined.
+    static PANIC_PLACE: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+/// Keeps the panics of the compiler off the terminal. Those of the runner are still printed.
+pub fn record_panics() {
+    let print = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        PANIC_PLACE.with_borrow_mut(|place| match place {
+            Some(place) => *place = info.to_string(),
+            None => print(info),
+        });
+    }));
+}
+
+impl Bench {
+    /// Drops the lines that the checker refuses until the rest compiles.
+    ///
+    /// So the generators need not know every rule of GLSL, and whatever the checker lets through is generated.
+    pub fn try_out(&self, mut case: Case) -> Trial {
+        let mut first_error = None;
+        let mut verdict = self.examine(&case);
+        for _ in 0..ROUNDS {
+            let Verdict::Refused(errors) = &verdict else { break };
+            first_error.get_or_insert_with(|| errors[0].clone());
+            if !drop_refused_lines(&mut case, errors) {
+                break;
+            }
+            verdict = self.examine(&case);
+        }
+        Trial { case, verdict, first_error }
+    }
+
+    pub fn examine(&self, case: &Case) -> Verdict {
+        PANIC_PLACE.set(Some(String::new()));
+        let verdict = panic::catch_unwind(AssertUnwindSafe(|| self.compile_and_validate(case)));
+        let message = PANIC_PLACE.take().unwrap_or_default();
+        verdict.unwrap_or_else(|_| {
+            // The place tells panics apart, so its numbers stay.
+            let place = message.lines().next().unwrap_or_default().trim_start_matches("panicked at ");
+            Verdict::Faulty(Fault { kind: format!("{PANIC}: {place}"), detail: message.clone() })
+        })
+    }
+
+    fn compile_and_validate(&self, case: &Case) -> Verdict {
+        let mut compiler = case.compiler();
+        compiler.options.validate = false;
+        // The plain module comes first, since the optimizer may remove what is wrong with it.
+        let mut levels = vec![Optimization::None, case.optimization];
+        levels.dedup();
+        for level in levels {
+            compiler.optimization = level;
+            let outcome = compiler.compile_program(case.units(), &mut NoIncludes);
+            let mut errors = outcome.reports;
+            errors.retain(|report| report.severity == Severity::Error);
+
+            let fault = match (errors.first(), level) {
+                (None, _) => outcome.modules.iter().find_map(|module| self.validate(&module.words, case).err()),
+                (Some(error), Optimization::None) if !error.message.starts_with("internal error") => {
+                    return Verdict::Refused(errors);
+                }
+                (Some(error), _) => Some(Fault::new("no module", error.message.clone())),
+            };
+            if let Some(mut fault) = fault {
+                fault.kind += if level == Optimization::None { "" } else { " (once optimized)" };
+                return Verdict::Faulty(fault);
+            }
+        }
+        Verdict::Valid
+    }
+
+    fn validate(&self, words: &[u32], case: &Case) -> Result<(), Fault> {
+        let ours = validate_ourselves(words, case);
+        let theirs = self.validator.as_ref().map(|validator| validator.validate(words, case.target));
+        match (ours, theirs) {
+            (Ok(()), None | Some(Ok(()))) => Ok(()),
+            (Ok(()), Some(Err(message))) => Err(Fault::new(ONLY_REFERENCE, message)),
+            (Err(message), Some(Ok(()))) => Err(Fault::new("only our validator refuses", message)),
+            (Err(message), _) => Err(Fault::new("invalid", message)),
+        }
+    }
+
+    /// Whether glslang makes a valid module of the case. False if there is no glslang to ask.
+    pub fn is_valid_for_glslang(&self, case: &Case) -> Result<bool, Box<dyn Error>> {
+        let Some(glslang) = &self.glslang else { return Ok(false) };
+        Ok(reference::compile(glslang, case)?.is_some_and(|words| match &self.validator {
+            Some(validator) => validator.validate(&words, case.target).is_ok(),
+            None => validate_ourselves(&words, case).is_ok(),
+        }))
+    }
+}
+
+fn validate_ourselves(words: &[u32], case: &Case) -> Result<(), String> {
+    val::validate(words, &val::Options::new(case.target).with_optional_features()).map_err(|error| {
+        let instruction = error.instruction.map(|instruction| instruction.text).unwrap_or_default();
+        format!("{}\n{instruction}", error.message)
+    })
+}
+
+/// Gives whether there was any line to drop.
+fn drop_refused_lines(case: &mut Case, errors: &[Report]) -> bool {
+    let before = case.files.clone();
+    for index in 0..case.files.len() {
+        let name = case.file_name(index);
+        let places = errors.iter().filter_map(|error| error.place.as_ref()).filter(|place| place.file == name);
+        case.files[index] = lines::blank(&case.files[index], places.map(|place| place.line as usize));
+    }
+    case.files != before
+}
+
+/// The first line of a message without its names and numbers, and the opcode of the instruction on the next.
+pub fn normalize(message: &str) -> String {
+    let (first, rest) = message.split_once('\n').unwrap_or((message, ""));
+    let unquoted: Vec<&str> = first.split('`').step_by(2).collect();
+    let unquoted = unquoted.join("_");
+    let is_name = |word: &str| word.contains(|letter: char| letter == '%' || letter.is_ascii_digit());
+    let words = unquoted.split_whitespace().map(|word| if is_name(word) { "_" } else { word });
+    let opcode = rest.split_whitespace().find(|word| word.starts_with("Op"));
+    words.chain(opcode).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn messages_that_differ_in_names_and_numbers_are_of_one_kind() {
+    assert_eq!(normalize("`a` of %light has 3 members\n %7 = OpLoad %float %8"), "_ of _ has _ members OpLoad");
+}

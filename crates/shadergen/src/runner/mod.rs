@@ -1,0 +1,39 @@
+//! Runs the generators.
+
+mod examine;
+pub mod findings;
+mod reference;
+mod settings;
+mod tally;
+pub mod workers;
+
+use std::error::Error;
+use std::path::PathBuf;
+
+use reference::ReferenceValidator;
+pub use settings::Settings;
+use spirant_shadergen::case::Case;
+use spirant_shadergen::grammar;
+
+const GENERATORS: [&str; 1] = ["types"];
+
+/// What it takes to generate a shader and to judge it.
+pub struct Bench {
+    validator: Option<ReferenceValidator>,
+    glslang: Option<PathBuf>,
+}
+
+impl Bench {
+    pub fn new(settings: &Settings) -> Result<Self, Box<dyn Error>> {
+        examine::record_panics();
+        let validator = settings.spirv_tools.as_deref().map(ReferenceValidator::load).transpose()?;
+        Ok(Self { validator, glslang: settings.glslang.clone() })
+    }
+
+    pub fn generate(&self, generator: &str, seed: u64) -> Case {
+        match generator {
+            "types" => grammar::generate(seed),
+            _ => unreachable!("the command line names only known generators"),
+        }
+    }
+}
