@@ -5,10 +5,16 @@ use spirant_spirv::GLSLstd450 as Glsl;
 use crate::ScalarType::{self, *};
 use crate::float::{decode_float, encode_float, round};
 
-/// Evaluates one component of an instruction whose operands and result have type `ty`.
+/// Evaluates one component of an instruction whose operands and result have type `ty`, unless that is undefined.
 ///
 /// The exponent of `Ldexp` is an `I32`; [`ldexp`] takes any. [`modf`] and [`frexp`] give their two results.
 pub fn extended(op: Glsl, ty: ScalarType, operands: &[u64]) -> Option<u64> {
+    extended_by_formula(op, ty, operands).filter(|_| is_in_domain(op, ty, operands))
+}
+
+/// Like [`extended`], and where the result is undefined it is what the function's formula gives (GLSL 4.60 §8.1 to
+/// §8.3). Shaders rely on that, as in a `smoothstep` with its edges reversed.
+pub fn extended_by_formula(op: Glsl, ty: ScalarType, operands: &[u64]) -> Option<u64> {
     if !ty.is_float() {
         return integer(op, ty, operands).map(|bits| ty.truncate(bits));
     }
@@ -21,6 +27,25 @@ pub fn extended(op: Glsl, ty: ScalarType, operands: &[u64]) -> Option<u64> {
         _ => None,
     };
     Some(encode_float(ty, value?))
+}
+
+/// Whether GLSL.std.450 defines the result for these operands.
+fn is_in_domain(op: Glsl, ty: ScalarType, operands: &[u64]) -> bool {
+    let number = |bits| decode_float(ty, bits);
+    match (op, operands) {
+        (Glsl::Asin | Glsl::Acos, &[x]) => number(x).abs() <= 1.0,
+        (Glsl::Acosh, &[x]) => number(x) >= 1.0,
+        (Glsl::Atanh, &[x]) => number(x).abs() < 1.0,
+        (Glsl::Log | Glsl::Log2 | Glsl::InverseSqrt, &[x]) => number(x) > 0.0,
+        (Glsl::Sqrt, &[x]) => number(x) >= 0.0,
+        (Glsl::Atan2, &[y, x]) => number(y) != 0.0 || number(x) != 0.0,
+        (Glsl::Pow, &[x, y]) => number(x) > 0.0 || (number(x) == 0.0 && number(y) > 0.0),
+        (Glsl::SmoothStep, &[low, high, _]) => number(low) < number(high),
+        (Glsl::FClamp | Glsl::NClamp, &[_, low, high]) => number(low) <= number(high),
+        (Glsl::UClamp, &[_, low, high]) => ty.truncate(low) <= ty.truncate(high),
+        (Glsl::SClamp, &[_, low, high]) => ty.sign_extend(low) <= ty.sign_extend(high),
+        _ => true,
+    }
 }
 
 fn integer(op: Glsl, ty: ScalarType, operands: &[u64]) -> Option<u64> {
@@ -36,12 +61,8 @@ fn integer(op: Glsl, ty: ScalarType, operands: &[u64]) -> Option<u64> {
         (Glsl::UMax, &[x, y]) => unsigned(x).max(unsigned(y)),
         (Glsl::SMin, &[x, y]) => signed(x).min(signed(y)) as u64,
         (Glsl::SMax, &[x, y]) => signed(x).max(signed(y)) as u64,
-        (Glsl::UClamp, &[x, low, high]) if unsigned(low) <= unsigned(high) => {
-            unsigned(x).clamp(unsigned(low), unsigned(high))
-        }
-        (Glsl::SClamp, &[x, low, high]) if signed(low) <= signed(high) => {
-            signed(x).clamp(signed(low), signed(high)) as u64
-        }
+        (Glsl::UClamp, &[x, low, high]) => unsigned(x).max(unsigned(low)).min(unsigned(high)),
+        (Glsl::SClamp, &[x, low, high]) => signed(x).max(signed(low)).min(signed(high)) as u64,
         _ => return None,
     })
 }
@@ -62,21 +83,21 @@ fn one_float(op: Glsl, x: f64) -> Option<f64> {
         Glsl::Sin => libm::sin(x),
         Glsl::Cos => libm::cos(x),
         Glsl::Tan => libm::tan(x),
-        Glsl::Asin if x.abs() <= 1.0 => libm::asin(x),
-        Glsl::Acos if x.abs() <= 1.0 => libm::acos(x),
+        Glsl::Asin => libm::asin(x),
+        Glsl::Acos => libm::acos(x),
         Glsl::Atan => libm::atan(x),
         Glsl::Sinh => libm::sinh(x),
         Glsl::Cosh => libm::cosh(x),
         Glsl::Tanh => libm::tanh(x),
         Glsl::Asinh => libm::asinh(x),
-        Glsl::Acosh if x >= 1.0 => libm::acosh(x),
-        Glsl::Atanh if x.abs() < 1.0 => libm::atanh(x),
+        Glsl::Acosh => libm::acosh(x),
+        Glsl::Atanh => libm::atanh(x),
         Glsl::Exp => libm::exp(x),
         Glsl::Exp2 => libm::exp2(x),
-        Glsl::Log if x > 0.0 => libm::log(x),
-        Glsl::Log2 if x > 0.0 => libm::log2(x),
-        Glsl::Sqrt if x >= 0.0 => libm::sqrt(x),
-        Glsl::InverseSqrt if x > 0.0 => 1.0 / libm::sqrt(x),
+        Glsl::Log => libm::log(x),
+        Glsl::Log2 => libm::log2(x),
+        Glsl::Sqrt => libm::sqrt(x),
+        Glsl::InverseSqrt => 1.0 / libm::sqrt(x),
         _ => return None,
     })
 }
@@ -92,8 +113,8 @@ fn max(x: f64, y: f64) -> f64 {
 
 fn two_floats(op: Glsl, x: f64, y: f64) -> Option<f64> {
     Some(match op {
-        Glsl::Atan2 if x != 0.0 || y != 0.0 => libm::atan2(x, y),
-        Glsl::Pow if x > 0.0 || (x == 0.0 && y > 0.0) => libm::pow(x, y),
+        Glsl::Atan2 => libm::atan2(x, y),
+        Glsl::Pow => libm::pow(x, y),
         Glsl::FMin | Glsl::NMin => min(x, y),
         Glsl::FMax | Glsl::NMax => max(x, y),
         Glsl::Step if y < x => 0.0,
@@ -104,10 +125,9 @@ fn two_floats(op: Glsl, x: f64, y: f64) -> Option<f64> {
 
 fn three_floats(op: Glsl, ty: ScalarType, x: f64, y: f64, z: f64) -> Option<f64> {
     Some(match op {
-        Glsl::FClamp | Glsl::NClamp if y > z => return None,
         Glsl::FClamp | Glsl::NClamp => min(max(x, y), z),
         Glsl::FMix => round(ty, x * round(ty, 1.0 - z)) + round(ty, y * z),
-        Glsl::SmoothStep if x < y => {
+        Glsl::SmoothStep => {
             let t = min(max((z - x) / (y - x), 0.0), 1.0);
             t * t * (3.0 - 2.0 * t)
         }

@@ -4,8 +4,8 @@
 //! slices of values, and matrices are column-major slices. Results are rounded to the operand's own width, and all
 //! mathematics goes through `libm`, so every platform agrees.
 //!
-//! A call gives `None` where SPIR-V leaves the result undefined, where it does not know the operation, and where the
-//! operands do not fit it. Nothing here allocates or panics.
+//! A call gives `None` where it does not know the operation, where the operands do not fit it, and where SPIR-V leaves
+//! the result undefined, unless that is an infinity or a NaN of plain arithmetic. Nothing here allocates or panics.
 
 mod extended;
 mod float;
@@ -15,7 +15,7 @@ mod scalar;
 mod types;
 mod vector;
 
-pub use extended::{extended, frexp, ldexp, modf};
+pub use extended::{extended, extended_by_formula, frexp, ldexp, modf};
 pub use float::{decode_float, encode_float};
 pub use matrix::{determinant, inverse, matrix_product, outer_product, transpose};
 pub use packing::{bitcast, pack, unpack};

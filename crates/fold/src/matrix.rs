@@ -60,11 +60,11 @@ pub fn determinant(ty: ScalarType, matrix: &[u64]) -> Option<u64> {
     Some(encode_float(ty, Square::new(ty, matrix)?.minor(0, 0)))
 }
 
-/// Undefined for a singular matrix.
+/// A singular matrix gives infinities and NaNs.
 pub fn inverse(ty: ScalarType, matrix: &[u64], out: &mut [u64]) -> Option<()> {
     let square = Square::new(ty, matrix)?;
     let determinant = square.minor(0, 0);
-    (determinant != 0.0 && out.len() == matrix.len()).then(|| {
+    (out.len() == matrix.len()).then(|| {
         fill(ty, out, |at| {
             let (row, column) = (at % square.order, at / square.order);
             let minor = square.minor(1 << column, 1 << row);

@@ -151,11 +151,9 @@ fn binary_float(op: Op, ty: ScalarType, x: f64, y: f64) -> Option<u64> {
         Op::FSub => x - y,
         Op::FMul => x * y,
         Op::FDiv => x / y,
-        Op::FRem if y != 0.0 => libm::fmod(x, y),
-        Op::FMod if y != 0.0 => match libm::fmod(x, y) {
-            remainder if remainder != 0.0 && (remainder < 0.0) != (y < 0.0) => remainder + y,
-            remainder => remainder.copysign(y),
-        },
+        // Vulkan defines these by the formula, and not as the exact remainder: `mod(1.0, 0.1)` is 0.
+        Op::FRem => x - round(ty, y * libm::trunc(round(ty, x / y))),
+        Op::FMod => x - round(ty, y * libm::floor(round(ty, x / y))),
         _ => return compare_floats(op, x, y).map(u64::from),
     };
     Some(encode_float(ty, value))

@@ -52,11 +52,12 @@ pub fn cross(ty: ScalarType, a: &[u64], b: &[u64], out: &mut [u64]) -> Option<()
     Some(())
 }
 
-/// Undefined for a vector of length zero.
+/// A vector of length zero gives NaN.
 pub fn normalize(ty: ScalarType, x: &[u64], out: &mut [u64]) -> Option<()> {
     alike(ty, x, &[out])?;
     let length = magnitude(numbers(ty, x));
-    (length != 0.0).then(|| fill(ty, out, |i| decode_float(ty, x[i]) / length))
+    fill(ty, out, |i| decode_float(ty, x[i]) / length);
+    Some(())
 }
 
 pub fn face_forward(

@@ -86,6 +86,37 @@ fn undefined_results_are_not_folded() {
 }
 
 #[test]
+fn outside_its_domain_a_function_still_has_the_value_of_its_formula() {
+    let rows: [(Glsl, &[f32], f32); 12] = [
+        (Glsl::SmoothStep, &[1.0, 0.0, 0.25], 0.84375),
+        (Glsl::SmoothStep, &[1.0, 1.0, 2.0], 1.0),
+        (Glsl::SmoothStep, &[1.0, 1.0, 0.0], 0.0),
+        (Glsl::Pow, &[-2.0, 3.0], -8.0),
+        (Glsl::Pow, &[0.0, 0.0], 1.0),
+        (Glsl::Pow, &[0.0, -1.0], f32::INFINITY),
+        (Glsl::Atan2, &[0.0, 0.0], 0.0),
+        (Glsl::Log2, &[0.0], f32::NEG_INFINITY),
+        (Glsl::InverseSqrt, &[0.0], f32::INFINITY),
+        (Glsl::Atanh, &[-1.0], f32::NEG_INFINITY),
+        (Glsl::FClamp, &[0.0, 3.0, 2.0], 2.0),
+        (Glsl::Sqrt, &[-1.0], f32::NAN),
+    ];
+    for (op, operands, value) in rows {
+        let operands: Vec<u64> = operands.iter().copied().map(f).collect();
+        assert_eq!(extended_by_formula(op, F32, &operands), Some(f(value)), "{op:?}");
+        assert_eq!(extended(op, F32, &operands), None, "{op:?}");
+    }
+    assert_eq!(extended_by_formula(Glsl::SClamp, I32, &[0, 3, i(-2)]), Some(i(-2)));
+}
+
+#[test]
+fn the_modulus_of_floats_is_rounded_at_each_step() {
+    assert_eq!(binary(Op::FMod, F32, f(1.0), f(0.1)), Some(f(0.0)));
+    assert_eq!(binary(Op::FRem, F32, f(-1.0), f(0.1)), Some(f(0.0)));
+    assert_eq!(binary(Op::FMod, F32, f(1.0), f(0.0)), Some(f(f32::NAN)));
+}
+
+#[test]
 fn remainders_take_the_right_sign() {
     assert_eq!(binary(Op::SMod, I32, i(-7), 3), Some(2));
     assert_eq!(binary(Op::SRem, I32, i(-7), 3), Some(i(-1)));

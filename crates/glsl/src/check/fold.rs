@@ -2,7 +2,7 @@
 //! at their defaults, and it is a constant if none of those is among its parts.
 
 use smallvec::{SmallVec, smallvec};
-use spirant_fold::{self as fold, ScalarType};
+use spirant_fold as fold;
 use spirant_spirv::{GLSLstd450 as Glsl, Op};
 use spirant_syntax::ast::BinaryOp;
 
@@ -108,6 +108,10 @@ pub fn binary(program: &Program, op: BinaryOp, left: ExprId, right: ExprId, resu
         BinaryOp::Divide if b == 0 => scalar.mask() >> u32::from(scalar.is_signed()),
         BinaryOp::Divide => a,
         BinaryOp::Remainder if b == 0 => a,
+        // A device looks only at the low bits of the count.
+        BinaryOp::ShiftLeft | BinaryOp::ShiftRight => {
+            fold::binary(instruction, scalar, a, b % u64::from(scalar.bits())).unwrap_or(0)
+        }
         _ => 0,
     };
     each(count, &[a, b], |it| {
@@ -179,14 +183,12 @@ pub fn built_in(program: &Program, row: &FunctionRow, arguments: &[ExprId], resu
 fn extended(op: Glsl, ty: Type, last: Type, count: usize, operands: &[&[u64]]) -> Option<Values> {
     let scalar = ty.scalar();
     let one = |value: Option<u64>| value.map(|value| smallvec![value]);
-    let not_a_number = fold::encode_float(scalar, f64::NAN);
-    let or_undefined = |values: Option<Values>| values.or(Some(smallvec![not_a_number; count]));
     match (op, operands) {
         (Glsl::Length, [x]) => one(fold::length(scalar, x)),
         (Glsl::Distance, [a, b]) => one(fold::distance(scalar, a, b)),
         (Glsl::Determinant, [x]) => one(fold::determinant(scalar, x)),
-        (Glsl::MatrixInverse, [x]) => or_undefined(filled(count, |out| fold::inverse(scalar, x, out))),
-        (Glsl::Normalize, [x]) => or_undefined(filled(count, |out| fold::normalize(scalar, x, out))),
+        (Glsl::MatrixInverse, [x]) => filled(count, |out| fold::inverse(scalar, x, out)),
+        (Glsl::Normalize, [x]) => filled(count, |out| fold::normalize(scalar, x, out)),
         (Glsl::Cross, [a, b]) => filled(count, |out| fold::cross(scalar, a, b, out)),
         (Glsl::FaceForward, [n, i, reference]) => filled(count, |out| fold::face_forward(scalar, n, i, reference, out)),
         (Glsl::Reflect, [i, n]) => filled(count, |out| fold::reflect(scalar, i, n, out)),
@@ -198,17 +200,6 @@ fn extended(op: Glsl, ty: Type, last: Type, count: usize, operands: &[&[u64]]) -
         (_, [x]) if (Glsl::UnpackSnorm2x16..=Glsl::UnpackDouble2x32).contains(&op) => {
             filled(count, |out| fold::unpack(op, x[0], out))
         }
-        _ => each(count, operands, |it| fold::extended(op, scalar, it).or_else(|| undefined(op, scalar, it))),
+        _ => each(count, operands, |lanes| fold::extended_by_formula(op, scalar, lanes)),
     }
-}
-
-/// The value that the specification's formula gives outside the function's domain.
-fn undefined(op: Glsl, scalar: ScalarType, operands: &[u64]) -> Option<u64> {
-    let (max, min) = match op {
-        Glsl::FClamp => (Glsl::FMax, Glsl::FMin),
-        Glsl::SClamp => (Glsl::SMax, Glsl::SMin),
-        Glsl::UClamp => (Glsl::UMax, Glsl::UMin),
-        _ => return Some(fold::encode_float(scalar, f64::NAN)),
-    };
-    fold::extended(min, scalar, &[fold::extended(max, scalar, &operands[..2])?, operands[2]])
 }

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 use spirant_fold::{self as eval, ScalarType};
-use spirant_spirv::{GLSLstd450 as Glsl, Op};
+use spirant_spirv::{Capability, GLSLstd450 as Glsl, Op};
 
 use crate::ir::{ExtSet, Id, Lanes, Program};
 
@@ -24,6 +24,13 @@ impl Operand {
     fn lane(&self, index: usize) -> u64 {
         self.lanes[index % self.lanes.len()]
     }
+
+    /// Whether the sum of the squares stays in the range of the type. If not, a device may lose the length.
+    fn can_be_squared(&self) -> bool {
+        let sum = eval::dot(self.ty, &self.lanes, &self.lanes);
+        let is_normal = sum.and_then(|sum| eval::unary(Op::IsNormal, self.ty, ScalarType::Bool, sum)) == Some(1);
+        is_normal || self.lanes.iter().all(|&lane| lane == 0)
+    }
 }
 
 fn evaluate(program: &mut Program, inst: Id, skipped: usize) -> Option<Id> {
@@ -34,6 +41,10 @@ fn evaluate(program: &mut Program, inst: Id, skipped: usize) -> Option<Id> {
     let types = || operands.iter().map(|operand| operand.ty).chain([result]);
     let op = program[inst].op;
     if op != Op::Bitcast && program.traits.controls_rounding && types().any(ScalarType::is_float) {
+        return None;
+    }
+    // OpenCL wants the exact remainder, and the evaluator gives that of a shader.
+    if matches!(op, Op::FMod | Op::FRem) && program.has_capability(Capability::Kernel) {
         return None;
     }
     match program.extended(inst) {
@@ -81,11 +92,15 @@ fn core(op: Op, operands: &[Operand], result: ScalarType, out: &mut [u64]) -> Op
 
 fn extended(op: Glsl, operands: &[Operand], result: ScalarType, out: &mut [u64]) -> Option<()> {
     match (op, operands) {
+        (Glsl::Length | Glsl::Distance | Glsl::Normalize, _) if !operands.iter().all(Operand::can_be_squared) => None,
         (Glsl::Length, [a]) => each_lane(out, |_| eval::length(result, &a.lanes)),
         (Glsl::Distance, [a, b]) => each_lane(out, |_| eval::distance(result, &a.lanes, &b.lanes)),
         (Glsl::Cross, [a, b]) => eval::cross(result, &a.lanes, &b.lanes, out),
         (Glsl::Normalize, [a]) => eval::normalize(result, &a.lanes, out),
         (Glsl::Determinant, [a]) => each_lane(out, |_| eval::determinant(result, &a.lanes)),
+        (Glsl::Ldexp, [x, exponent]) => {
+            each_lane(out, |i| Some(eval::ldexp(result, x.lane(i), exponent.ty.sign_extend(exponent.lane(i)))))
+        }
         (_, [a]) if (Glsl::PackSnorm4x8..=Glsl::PackDouble2x32).contains(&op) => {
             each_lane(out, |_| eval::pack(op, &a.lanes))
         }
