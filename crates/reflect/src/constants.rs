@@ -1,14 +1,29 @@
-//! Scalar constants, with specialization constants at their defaults.
+//! The values of constants and of specialization expressions, with specialization constants at their defaults.
+//!
+//! Scalars and vectors are evaluated where they are declared. A part of anything larger is looked up when it is extracted.
 
 use rustc_hash::FxHashMap;
-use spirant_fold::{ScalarType, binary, decode_float, unary};
+use spirant_fold::{ScalarType, binary, bitcast, decode_float, unary};
 use spirant_spirv::{FPEncoding, Id, Instruction, Module, NumberKind, NumberType, Op};
 
 use crate::Value;
 
-#[derive(Default)]
-pub struct Constants {
-    known: FxHashMap<Id, (ScalarType, u64)>,
+/// Bounds the lanes and the steps of look-ups of a whole module, so that the time grows in step with its size.
+const FREE_STEPS: usize = 1 << 20;
+const STEPS_PER_WORD: usize = 16;
+
+/// One number of a scalar or a vector. `None` if it is undefined.
+type Lane = Option<u64>;
+
+struct Numbers {
+    ty: ScalarType,
+    lanes: Vec<Lane>,
+}
+
+pub struct Constants<'a> {
+    module: &'a Module<'a>,
+    known: FxHashMap<Id, Numbers>,
+    steps_left: usize,
 }
 
 /// The scalar that an instruction declares, if GLSL has it.
@@ -29,39 +44,24 @@ pub fn scalar_type(it: Instruction<'_>) -> Option<ScalarType> {
     }
 }
 
-impl Constants {
-    /// Notes the value of an instruction, if it is a scalar constant whose operands are known.
-    pub fn add(&mut self, module: &Module<'_>, it: Instruction<'_>) {
-        let Some(ty) = it.result_type().and_then(|id| module.def(id)).and_then(scalar_type) else { return };
-        let bits = match it.op() {
-            Op::ConstantTrue | Op::SpecConstantTrue => Some(1),
-            Op::ConstantFalse | Op::SpecConstantFalse | Op::ConstantNull => Some(0),
-            Op::Constant | Op::SpecConstant => Some(u64::from(it.word(4)) << 32 | u64::from(it.word(3))),
-            Op::SpecConstantOp => self.operation(module, it, ty),
-            _ => None,
-        };
-        self.known.extend(bits.map(|bits| (it.id(2), (ty, ty.truncate(bits)))));
+impl<'a> Constants<'a> {
+    pub fn new(module: &'a Module<'a>) -> Constants<'a> {
+        Constants {
+            module,
+            known: FxHashMap::default(),
+            steps_left: FREE_STEPS + STEPS_PER_WORD * module.words().len(),
+        }
     }
 
-    fn operation(&self, module: &Module<'_>, it: Instruction<'_>, result: ScalarType) -> Option<u64> {
-        let (op, operand) = (Op(it.word(3) as u16), |word| self.known.get(&it.id(word)).copied());
-        if op == Op::CompositeExtract {
-            let is_listed = |it: &Instruction<'_>| matches!(it.op(), Op::ConstantComposite | Op::SpecConstantComposite);
-            let part = |id: Id, &index: &u32| {
-                module.def(id).filter(is_listed)?.arguments().get(index as usize).map(|&id| Id(id))
-            };
-            return Some(self.known.get(&it.words().get(5..)?.iter().try_fold(it.id(4), part)?)?.1);
-        }
-        let (ty, first) = operand(4)?;
-        match op {
-            Op::Select => Some(operand(if first != 0 { 5 } else { 6 })?.1),
-            _ if it.words().len() == 5 => unary(op, ty, result, first),
-            _ => binary(op, ty, first, operand(5)?.1),
+    /// Notes the value of an instruction, if it is a constant scalar or vector.
+    pub fn add(&mut self, constant: Instruction<'_>) {
+        if let Some(numbers) = self.evaluate(constant) {
+            self.known.insert(constant.id(2), numbers);
         }
     }
 
     pub fn value(&self, id: Id) -> Option<Value> {
-        let &(ty, bits) = self.known.get(&id)?;
+        let (ty, bits) = self.lane(id, 0)?;
         Some(match ty {
             ScalarType::Bool => Value::Bool(bits != 0),
             _ if ty.is_float() => Value::Float(decode_float(ty, bits)),
@@ -70,7 +70,134 @@ impl Constants {
         })
     }
 
-    pub fn count(&self, id: Id) -> Option<u32> {
-        self.known.get(&id).and_then(|&(ty, bits)| ty.integer_value(bits).try_into().ok())
+    /// One lane of an integer, as a count.
+    pub fn count(&self, id: Id, index: usize) -> Option<u32> {
+        let (ty, bits) = self.lane(id, index)?;
+        ty.integer_value(bits).try_into().ok()
+    }
+
+    /// A scalar serves for every lane.
+    fn lane(&self, id: Id, index: usize) -> Option<(ScalarType, u64)> {
+        let Numbers { ty, lanes } = self.known.get(&id)?;
+        Some((*ty, (*lanes.get(if lanes.len() == 1 { 0 } else { index })?)?))
+    }
+
+    fn bits(&self, id: Id, index: usize) -> Lane {
+        self.lane(id, index).map(|(_, bits)| bits)
+    }
+
+    fn spend(&mut self, steps: usize) -> Option<()> {
+        self.steps_left = self.steps_left.checked_sub(steps)?;
+        Some(())
+    }
+
+    /// The numbers of a scalar or vector type, and how many it has.
+    fn shape(&self, ty: Id) -> Option<(ScalarType, usize)> {
+        let declaration = self.module.def(ty)?;
+        let count = match declaration.op() {
+            Op::TypeVector => declaration.word(3),
+            Op::TypeVectorIdEXT => self.count(declaration.id(3), 0)?,
+            _ => return Some((scalar_type(declaration)?, 1)),
+        };
+        Some((scalar_type(self.module.def(declaration.id(2))?)?, count as usize))
+    }
+
+    fn evaluate(&mut self, constant: Instruction<'_>) -> Option<Numbers> {
+        let (ty, count) = self.shape(constant.result_type()?)?;
+        self.spend(count)?;
+        let lanes = match constant.op() {
+            Op::ConstantTrue | Op::SpecConstantTrue => vec![Some(1)],
+            Op::ConstantFalse | Op::SpecConstantFalse | Op::ConstantNull => vec![Some(0); count],
+            Op::Undef => vec![None; count],
+            Op::Constant | Op::SpecConstant => {
+                vec![Some(ty.truncate(u64::from(constant.word(4)) << 32 | u64::from(constant.word(3))))]
+            }
+            Op::ConstantComposite | Op::SpecConstantComposite => {
+                constant.arguments().iter().map(|&part| self.bits(Id(part), 0)).collect()
+            }
+            Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT => {
+                vec![self.bits(constant.id(3), 0); count]
+            }
+            Op::SpecConstantOp => self.operation(constant, ty, count)?,
+            _ => return None,
+        };
+        Some(Numbers { ty, lanes })
+    }
+
+    fn operation(&mut self, constant: Instruction<'_>, result: ScalarType, count: usize) -> Option<Vec<Lane>> {
+        let op = Op(constant.word(3) as u16);
+        let [first, second, third] = [4, 5, 6].map(|word| constant.id(word));
+        let each_lane = |value: &dyn Fn(usize) -> Lane| Some((0..count).map(value).collect());
+        match op {
+            Op::CompositeExtract => {
+                let path = constant.words().get(5..)?;
+                self.spend(count.saturating_mul(path.len()))?;
+                let part = |index: u32| path.iter().copied().chain((count > 1).then_some(index)).rev().collect();
+                Some((0..count as u32).map(|index| self.extract(first, part(index))).collect())
+            }
+            Op::CompositeInsert => each_lane(&|index| {
+                if index == constant.word(6) as usize { self.bits(first, 0) } else { self.bits(second, index) }
+            }),
+            Op::VectorShuffle => {
+                let (_, length) = self.shape(self.module.type_of(first)?)?;
+                each_lane(&|index| match constant.word(6 + index) as usize {
+                    chosen if chosen < length => self.bits(first, chosen),
+                    chosen => self.bits(second, chosen - length),
+                })
+            }
+            Op::Select => {
+                each_lane(&|index| self.bits(if self.bits(first, index)? != 0 { second } else { third }, index))
+            }
+            Op::Bitcast => {
+                self.spend(self.known.get(&first)?.lanes.len())?;
+                let Numbers { ty, lanes } = self.known.get(&first)?;
+                let mut cast = vec![0; count];
+                bitcast(*ty, &lanes.iter().copied().collect::<Option<Vec<_>>>()?, result, &mut cast)?;
+                each_lane(&|index| Some(cast[index]))
+            }
+            _ => each_lane(&|index| {
+                let (ty, bits) = self.lane(first, index)?;
+                match constant.words().len() {
+                    5 => unary(op, ty, result, bits),
+                    _ => binary(op, ty, bits, self.bits(second, index)?),
+                }
+            }),
+        }
+    }
+
+    /// The number at the end of a path into a composite. The next index is the last of `path`.
+    fn extract(&mut self, mut whole: Id, mut path: Vec<u32>) -> Lane {
+        loop {
+            if self.known.contains_key(&whole) {
+                return self.bits(whole, path.pop().unwrap_or(0) as usize);
+            }
+            let source = self.module.def(whole)?;
+            let is_operation = source.op() == Op::SpecConstantOp;
+            self.spend(if is_operation { source.words().len() } else { 1 })?;
+            whole = match if is_operation { Op(source.word(3) as u16) } else { source.op() } {
+                Op::ConstantNull => return Some(0),
+                Op::ConstantComposite | Op::SpecConstantComposite => {
+                    Id(*source.arguments().get(path.pop()? as usize)?)
+                }
+                Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT => {
+                    path.pop()?;
+                    source.id(3)
+                }
+                Op::Select => source.id(if self.bits(source.id(4), 0)? != 0 { 5 } else { 6 }),
+                Op::CompositeExtract => {
+                    path.extend(source.words().get(5..)?.iter().rev());
+                    source.id(4)
+                }
+                Op::CompositeInsert => {
+                    let place = source.words().get(6..)?;
+                    let is_inside = path.iter().rev().take(place.len()).eq(place);
+                    if is_inside {
+                        path.truncate(path.len() - place.len());
+                    }
+                    source.id(if is_inside { 4 } else { 5 })
+                }
+                _ => return None,
+            };
+        }
     }
 }

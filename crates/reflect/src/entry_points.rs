@@ -1,7 +1,7 @@
 //! Entry points, their workgroup sizes, and the global variables that each uses.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use spirant_spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Id, Module, Op, OperandContext};
+use rustc_hash::FxHashMap;
+use spirant_spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Id, Module, Op, OperandContext, Reach};
 
 use crate::annotations::Annotations;
 use crate::types::Types;
@@ -24,53 +24,59 @@ pub fn read(
                 _ = sizes.insert(it.id(1), [3, 4, 5].map(|word| Length::Fixed(it.word(word))))
             }
             (Op::ExecutionModeId, ExecutionMode::LocalSizeId) => _ = sizes.insert(it.id(1), by_ids()),
-            (Op::ConstantComposite | Op::SpecConstantComposite, _)
-                if annotations.value((it.id(2), None), Decoration::BuiltIn) == Some(BuiltIn::WorkgroupSize.0) =>
+            (Op::Variable | Op::UntypedVariableKHR, _) => {}
+            _ if it.result_type().is_some()
+                && annotations.value((it.id(2), None), Decoration::BuiltIn) == Some(BuiltIn::WorkgroupSize.0) =>
             {
-                built_in_size = Some(by_ids())
+                built_in_size = Some(types.sides(it))
             }
             _ => {}
         }
     }
-    let mentions = mentions(module, declarations.clone().count())?;
+    let mut functions = FxHashMap::default();
+    for function in module.instructions().filter(|instruction| instruction.op() == Op::Function) {
+        let position = functions.len();
+        functions.entry(function.id(2)).or_insert(position);
+    }
+    let reach = variables_reached(module, declarations.clone().count(), &functions)?;
     let (mut entry_points, mut users) = (Vec::new(), Users::default());
     for (position, it) in declarations.filter(|it| it.op() == Op::EntryPoint).enumerate() {
         let (model, own_size) = (ExecutionModel(it.word(1)), sizes.get(&it.id(2)).copied());
-        let has_workgroups = own_size.is_some() || model == ExecutionModel::GLCompute;
+        let has_workgroups = own_size.is_some() || model.has_workgroups();
         entry_points.push(EntryPoint {
             name: it.string(3),
             model,
             workgroup_size: built_in_size.filter(|_| has_workgroups).or(own_size),
         });
-        let (mut pending, mut seen) = (vec![it.id(2)], FxHashSet::default());
-        while let Some(id) = pending.pop() {
-            match mentions.get(&id) {
-                _ if !seen.insert(id) => {}
-                Some(mentioned) => pending.extend(mentioned),
-                None => users.entry(id).or_default().push(position),
-            }
+        for variable in functions.get(&it.id(2)).map(|&function| reach.ids(function)).unwrap_or_default() {
+            users.entry(variable).or_default().push(position);
         }
     }
     Ok((entry_points, users))
 }
 
-/// The global variables and the functions that each function names. Debug information does not count.
-fn mentions(module: &Module<'_>, declarations: usize) -> Result<FxHashMap<Id, FxHashSet<Id>>, Error> {
-    let (mut all, mut function) = (FxHashMap::<Id, FxHashSet<Id>>::default(), Id(0));
-    for it in module.instructions().skip(declarations) {
-        if it.op() == Op::Function {
-            function = it.id(2);
+/// The global variables that each function uses, itself or through its callees. Debug information does not count.
+fn variables_reached(
+    module: &Module<'_>,
+    declarations: usize,
+    functions: &FxHashMap<Id, usize>,
+) -> Result<Reach, Error> {
+    let mut callees = vec![Vec::new(); functions.len()];
+    let mut uses = Vec::new();
+    let mut function = 0;
+    for instruction in module.instructions().skip(declarations) {
+        let op = instruction.op();
+        if op == Op::Function {
+            function = functions[&instruction.id(2)];
         }
-        if it.op() == Op::ExtInst && module.ext_set(it.id(3)).is_some_and(|set| set.is_non_semantic) {
+        if op == Op::ExtInst && module.ext_set(instruction.id(3)).is_some_and(|set| set.is_non_semantic) {
             continue;
         }
-        let mentioned = all.entry(function).or_default();
-        module.for_each_id(it, |_, id| {
-            mentioned.extend(module.def(id).and_then(|def| match def.op() {
-                Op::Variable | Op::UntypedVariableKHR if def.index() < declarations => Some(id),
-                op => (op == Op::Function).then_some(id),
-            }));
+        module.for_each_id(instruction, |_, id| match module.def(id).map(|def| (def.op(), def.index())) {
+            Some((Op::Variable | Op::UntypedVariableKHR, index)) if index < declarations => uses.push((function, id)),
+            Some((Op::Function, _)) => callees[function].extend(functions.get(&id)),
+            _ => {}
         })?;
     }
-    Ok(all)
+    Ok(Reach::new(functions.len(), uses.into_iter(), |function| callees[function].iter().copied()))
 }

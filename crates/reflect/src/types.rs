@@ -25,7 +25,7 @@ struct Leaf {
 pub struct Types<'a> {
     module: &'a Module<'a>,
     annotations: &'a Annotations<'a>,
-    constants: Constants,
+    constants: Constants<'a>,
     leaves: FxHashMap<Id, Leaf>,
     pub structures: BTreeMap<Id, Structure>,
 }
@@ -35,7 +35,7 @@ impl<'a> Types<'a> {
         Types {
             module,
             annotations,
-            constants: Constants::default(),
+            constants: Constants::new(module),
             leaves: FxHashMap::default(),
             structures: BTreeMap::new(),
         }
@@ -47,7 +47,7 @@ impl<'a> Types<'a> {
 
     pub fn read(&mut self) -> Result<(), Error> {
         for it in self.declarations() {
-            self.constants.add(self.module, it);
+            self.constants.add(it);
             if it.op() == Op::TypeStruct {
                 let members = (0..).zip(it.arguments()).map(|(index, &ty)| self.member(it.id(1), index, Id(ty)));
                 let members = members.collect::<Result<Vec<_>, _>>()?;
@@ -164,12 +164,22 @@ impl<'a> Types<'a> {
     }
 
     pub fn length(&self, id: Id) -> Length {
-        match (self.module.def(id).map(Instruction::op), self.constants.count(id)) {
+        match (self.module.def(id).map(Instruction::op), self.constants.count(id, 0)) {
             (Some(Op::Constant), Some(value)) => Length::Fixed(value),
             (_, default) => {
                 Length::Specialized { id, constant_id: self.annotations.value((id, None), Decoration::SpecId), default }
             }
         }
+    }
+
+    /// The sides of the constant that is the built-in `WorkgroupSize`.
+    pub fn sides(&self, size: Instruction<'_>) -> [Length; 3] {
+        let id = size.id(2);
+        [0, 1, 2].map(|axis| match size.op() {
+            Op::ConstantComposite | Op::SpecConstantComposite => self.length(size.id(3 + axis)),
+            Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT => self.length(size.id(3)),
+            _ => Length::Specialized { id, constant_id: None, default: self.constants.count(id, axis) },
+        })
     }
 
     pub fn specialization_constants(&self) -> Vec<SpecializationConstant> {

@@ -149,3 +149,10 @@ macro_rules! ext_opcodes {
 }
 
 pub(crate) use {enumeration, ext_opcodes, mask, open_newtype};
+
+impl crate::ExecutionModel {
+    /// Whether its invocations run in workgroups, whose size the built-in `WorkgroupSize` overrides.
+    pub fn has_workgroups(self) -> bool {
+        matches!(self, Self::GLCompute | Self::Kernel | Self::TaskNV | Self::MeshNV | Self::TaskEXT | Self::MeshEXT)
+    }
+}

@@ -1,9 +1,7 @@
 //! The lists of variables in `OpEntryPoint`.
 
-use std::collections::BTreeSet;
-
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirant_spirv::{Op, StorageClass, Version};
+use spirant_spirv::{Op, Reach, StorageClass, Version};
 
 use crate::ir::{Arg, Args, Function, Id, Program};
 
@@ -17,40 +15,62 @@ pub fn retain(program: &mut Program, entry_point: Id, mut keep: impl FnMut(&Prog
 
 /// Lists in each entry point only the variables that it uses.
 pub fn trim(program: &mut Program) {
-    for (entry_point, used) in uses(program) {
-        retain(program, entry_point, |_, id| used.contains(&id));
+    let listed: FxHashSet<Id> = program.declared(Op::EntryPoint).flat_map(|inst| program.ids(inst)).collect();
+    let uses = Uses::new(program, |id| listed.contains(&id));
+    for entry_point in program.declared(Op::EntryPoint).collect::<Vec<_>>() {
+        let used = uses.of(program.id(entry_point, 1));
+        retain(program, entry_point, |_, id| used.binary_search(&id).is_ok());
     }
 }
 
-/// Adds to each entry point the variables that it uses and has to list, and lists each once.
+/// Adds to each entry point the variables that it uses and has to list.
 pub fn complete(program: &mut Program) {
-    for (entry_point, used) in uses(program) {
-        let is_listed = |&id: &Id| {
-            matches!(program[id].op, Op::Variable | Op::UntypedVariableKHR)
-                && (program.header.version >= Version::V1_4
-                    || matches!(StorageClass(program.word(id, 0)), StorageClass::Input | StorageClass::Output))
-        };
-        let args: Args =
-            program.args(entry_point).iter().copied().chain(used.into_iter().filter(is_listed).map(Arg::Id)).collect();
-        program.rewrite(entry_point, Op::EntryPoint, &args);
-        let mut seen = FxHashSet::default();
-        retain(program, entry_point, |_, id| seen.insert(id));
+    let uses = Uses::new(program, |id| must_be_listed(program, id));
+    for entry_point in program.declared(Op::EntryPoint).collect::<Vec<_>>() {
+        extend(program, entry_point, &uses.of(program.id(entry_point, 1)));
     }
 }
 
-/// Each entry point with the functions and the global pointers that its code refers to.
-fn uses(program: &Program) -> Vec<(Id, BTreeSet<Id>)> {
-    let functions: FxHashMap<Id, &Function> =
-        program.functions.iter().map(|function| (function.id, function)).collect();
-    let is_wanted =
-        |&id: &Id| program[id].is_global && (program[id].op == Op::Function || program.storage(id).is_some());
-    let used_from = |start: Id| {
-        let (mut used, mut pending) = (BTreeSet::from([start]), vec![start]);
-        while let Some(id) = pending.pop() {
-            let users = functions.get(&id).into_iter().flat_map(|function| function.code()).chain([id]);
-            pending.extend(users.flat_map(|user| program.ids(user)).filter(is_wanted).filter(|&id| used.insert(id)));
-        }
-        used
-    };
-    program.declared(Op::EntryPoint).map(|inst| (inst, used_from(program.id(inst, 1)))).collect()
+/// Adds variables to an entry point, and lists each once.
+pub fn extend(program: &mut Program, entry_point: Id, variables: &[Id]) {
+    let mut args = Args::from_slice(program.args(entry_point));
+    args.extend(variables.iter().copied().filter(|&id| must_be_listed(program, id)).map(Arg::Id));
+    program.rewrite(entry_point, Op::EntryPoint, &args);
+    let mut seen = FxHashSet::default();
+    retain(program, entry_point, |_, id| seen.insert(id));
+}
+
+fn must_be_listed(program: &Program, variable: Id) -> bool {
+    program.header.version >= Version::V1_4
+        || matches!(program.storage(variable), Some(StorageClass::Input | StorageClass::Output))
+}
+
+/// The global variables that each function uses, itself or through others.
+pub struct Uses {
+    /// The node of each function, and of each global pointer, whose initializer may name others.
+    positions: FxHashMap<Id, usize>,
+    reach: Reach,
+}
+
+impl Uses {
+    /// Takes note only of the variables that `is_wanted` accepts.
+    pub fn new(program: &Program, is_wanted: impl Fn(Id) -> bool) -> Uses {
+        let pointers = program.globals.iter().copied().filter(|&id| program.storage(id).is_some());
+        let nodes: Vec<Id> = program.functions.iter().map(|function| function.id).chain(pointers).collect();
+        let positions: FxHashMap<Id, usize> = nodes.iter().copied().zip(0..).collect();
+        let successors = |node: usize| {
+            let code = program.functions.get(node).into_iter().flat_map(Function::code);
+            let operands = code.chain([nodes[node]]).flat_map(|user| program.ids(user));
+            operands.filter(|&id| program[id].is_global).filter_map(|id| positions.get(&id).copied())
+        };
+        let is_variable = |id: Id| matches!(program[id].op, Op::Variable | Op::UntypedVariableKHR);
+        let variables = nodes.iter().copied().enumerate().filter(|&(_, id)| is_variable(id) && is_wanted(id));
+        let reach = Reach::new(nodes.len(), variables, successors);
+        Uses { positions, reach }
+    }
+
+    /// In order of id.
+    pub fn of(&self, function: Id) -> Vec<Id> {
+        self.positions.get(&function).map(|&node| self.reach.ids(node)).unwrap_or_default()
+    }
 }

@@ -128,3 +128,52 @@ proptest! {
         }
     }
 }
+
+/// The count of an array of samplers whose length is `%n`. `%x` is 3 unless it is specialized.
+fn count_of(expressions: &str) -> Option<u64> {
+    let text = format!(
+        "OpDecorate %x SpecId 0 %bool = OpTypeBool %int = OpTypeInt 32 1 %long = OpTypeInt 64 1 %byte = OpTypeInt 8 0
+        %ivec2 = OpTypeVector %int 2 %lvec2 = OpTypeVector %long 2 %bvec2 = OpTypeVector %bool 2
+        %zero = OpConstant %int 0 %two = OpConstant %int 2 %x = OpSpecConstant %int 3
+        %list = OpTypeArray %ivec2 %two %Pair = OpTypeStruct %int %list %null = OpConstantNull %Pair
+        %v = OpSpecConstantComposite %ivec2 %x %two %twos = OpConstantCompositeReplicateEXT %ivec2 %two {expressions}
+        %sampler = OpTypeSampler %array = OpTypeArray %sampler %n %pointer = OpTypePointer UniformConstant %array
+        %samplers = OpVariable %pointer UniformConstant"
+    );
+    json(&text.replace("= Do ", "= OpSpecConstantOp "))["separate_samplers"][0]["count"].as_u64()
+}
+
+#[test]
+fn every_kind_of_specialization_expression_gives_a_count() {
+    let rows = [
+        ("%w = Do %ivec2 IMul %v %twos %n = Do %int CompositeExtract %w 0", Some(6)),
+        ("%w = Do %ivec2 VectorShuffle %twos %v 0xFFFFFFFF 2 %n = Do %int CompositeExtract %w 1", Some(3)),
+        ("%w = Do %ivec2 CompositeInsert %x %twos 1 %n = Do %int CompositeExtract %w 1", Some(3)),
+        ("%w = Do %lvec2 SConvert %v %l = Do %long CompositeExtract %w 0 %n = Do %byte UConvert %l", Some(3)),
+        (
+            "%b = Do %bvec2 SGreaterThan %v %twos %s = Do %ivec2 ShiftLeftLogical %v %twos
+            %w = Do %ivec2 Select %b %s %v %n = Do %int CompositeExtract %w 0",
+            Some(12),
+        ),
+        (
+            "%p = Do %Pair CompositeInsert %v %null 1 1 %q = Do %Pair CompositeInsert %two %p 1 0 0
+            %l = Do %list CompositeExtract %q 1 %a = Do %ivec2 CompositeExtract %l 0 %b = Do %ivec2 CompositeExtract %l 1
+            %w = Do %ivec2 IAdd %a %b %n = Do %int CompositeExtract %w 0",
+            Some(5),
+        ),
+        ("%bad = Do %int SDiv %x %zero %b = Do %bool IEqual %x %zero %n = Do %int Select %b %bad %x", Some(3)),
+        ("%n = Do %int SDiv %x %zero", None),
+        ("%p = Do %Pair CompositeInsert %x %p 0 %n = Do %int CompositeExtract %p 1 0 0", None),
+    ];
+    for (expressions, count) in rows {
+        assert_eq!(count_of(expressions), count, "{expressions}");
+    }
+}
+
+#[test]
+fn a_workgroup_size_may_be_an_expression() {
+    let text = r#"OpEntryPoint MeshEXT %main "main" OpDecorate %size BuiltIn WorkgroupSize %uint = OpTypeInt 32 0
+        %uvec3 = OpTypeVector %uint 3 %x = OpSpecConstant %uint 4 %one = OpConstant %uint 1
+        %half = OpSpecConstantComposite %uvec3 %x %one %one %size = OpSpecConstantOp %uvec3 IAdd %half %half"#;
+    assert_eq!(json(text)["entryPoints"][0]["workgroup_size_default"], json!([8, 2, 2]));
+}

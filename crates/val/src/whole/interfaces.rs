@@ -15,10 +15,13 @@ const SINGLE: &[(Class, &str)] = &[
 ];
 
 pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
-    let mut visits = vec![usize::MAX; cx.functions.len()];
-
-    for (walk, entry) in cx.entry_points.iter().enumerate() {
-        listed(cx, entry, &reached(cx, uses, &mut visits, walk, entry.function)?).at(entry.instruction)?;
+    let is_checked = |id: Id| cx.is_variable(id) && (is_listed(cx, id) || cx.type_of(id).class == Class::PushConstant);
+    let checked = uses.iter().filter(|usage| is_checked(usage.id)).map(|usage| (usage.function as usize, usage.id));
+    let reach = Reach::new(cx.functions.len(), checked, |function| cx.calls(function));
+    for entry in &cx.entry_points {
+        let used = cx.function_index(entry.function).map(|function| reach.ids(function)).unwrap_or_default();
+        cx.spend(used.len())?;
+        listed(cx, entry, &used).at(entry.instruction)?;
     }
     for &Use { function, id, user } in uses {
         let class = cx.type_of(id).class;
@@ -36,22 +39,10 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
     cx.globals.iter().try_for_each(|&it| resource(cx, it.id(2)).at(it))
 }
 
-/// The variables that a function and all that it calls use. `visits` has the walk in which each function was last met.
-fn reached(cx: &Context<'_>, uses: &[Use], visits: &mut [usize], walk: usize, root: Id) -> Check<Vec<Id>> {
-    let (mut found, mut pending) = (Vec::new(), Vec::from_iter(cx.function_index(root)));
-    while let Some(function) = pending.pop() {
-        cx.spend(4)?;
-        if std::mem::replace(&mut visits[function], walk) != walk {
-            let rest = &uses[uses.partition_point(|it| (it.function as usize) < function)..];
-            found.extend(rest.iter().take_while(|it| it.function as usize == function).map(|it| it.id));
-            pending.extend(cx.calls(function));
-        }
-    }
-    cx.spend(found.len())?;
-    found.retain(|&id| cx.is_variable(id));
-    found.sort_unstable();
-    found.dedup();
-    Ok(found)
+/// Whether an entry point that uses a variable has to list it.
+fn is_listed(cx: &Context<'_>, id: Id) -> bool {
+    let class = cx.type_of(id).class;
+    if cx.version >= Version::V1_4 { class != Class::Function } else { is!(class, Class: Input | Output) }
 }
 
 /// The stages that may use a storage class.
@@ -77,11 +68,10 @@ fn stages(cx: &Context<'_>, class: Class) -> Option<(Stages, &'static str)> {
 fn listed(cx: &Context<'_>, entry: &EntryPoint<'_>, used: &[Id]) -> Check {
     let lists_all = cx.version >= Version::V1_4;
     let class = |id: Id| cx.type_of(id).class;
-    let belongs = |id: Id| if lists_all { class(id) != Class::Function } else { is!(class(id), Class: Input | Output) };
     let (mut interface, mut built_ins) = (FxHashSet::default(), FxHashSet::default());
     for id in entry.interface() {
         ensure!(
-            cx.is_variable(id) && belongs(id),
+            cx.is_variable(id) && is_listed(cx, id),
             "{id} must be a global variable, and before SPIR-V 1.4 an input or an output"
         );
         let is_new = interface.insert(id);
@@ -138,7 +128,7 @@ fn listed(cx: &Context<'_>, entry: &EntryPoint<'_>, used: &[Id]) -> Check {
             "several Workgroup blocks must all be Aliased"
         );
     }
-    match used.iter().find(|&&id| belongs(id) && !interface.contains(&id)) {
+    match used.iter().find(|&&id| is_listed(cx, id) && !interface.contains(&id)) {
         Some(id) => broken!("the entry point uses {id}, but does not list it"),
         None => Ok(()),
     }
