@@ -8,6 +8,7 @@ mod glsl_options;
 mod glslang;
 mod grammar;
 mod optimize;
+mod optimized_shaders;
 mod reflect;
 mod sandbox;
 mod shaders;

@@ -1,10 +1,11 @@
 //! What an instruction does besides giving its result. Whatever is not listed here has side effects.
 
 use spirant_spirv::{
-    BuiltIn, Decoration, GLSLstd450 as Glsl, MemoryAccess, NonSemanticShaderDebugInfo as Debug, Op, StorageClass,
+    BuiltIn, Decoration, GLSLstd450 as Glsl, ImageOperands, MemoryAccess, NonSemanticShaderDebugInfo as Debug, Op,
+    StorageClass,
 };
 
-use super::{ExtSet, Id, NoteFlags, Program};
+use super::{Arg, ExtSet, Id, NoteFlags, Program};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
@@ -48,6 +49,7 @@ impl Program {
             Op::Variable | Op::Nop => Effect::Removable,
             Op::ImageRead | Op::ImageSparseRead if !self.traits.has_shared_memory => Effect::Removable,
             Op::IsHelperInvocationEXT => Effect::Removable,
+            _ if self.traits.has_shared_memory && self.reads_shared_texels(inst) => Effect::Other,
             Op::SampledImage
             | Op::ImageSampleImplicitLod
             | Op::ImageSampleDrefImplicitLod
@@ -86,6 +88,17 @@ impl Program {
             }
             _ => Effect::Other,
         }
+    }
+
+    /// Whether a lookup has operands of the Vulkan memory model, which say that the texels may change.
+    fn reads_shared_texels(&self, inst: Id) -> bool {
+        const SHARING: u32 =
+            ImageOperands::MakeTexelVisible.0 | ImageOperands::NonPrivateTexel.0 | ImageOperands::VolatileTexel.0;
+        let op = self[inst].op;
+        let is_lookup = (Op::ImageSampleImplicitLod..=Op::ImageDrefGather).contains(&op)
+            || (Op::ImageSparseSampleImplicitLod..=Op::ImageSparseDrefGather).contains(&op);
+        // The mask is the only operand that is not an id.
+        is_lookup && self.args(inst).iter().any(|arg| matches!(*arg, Arg::Word(mask) if mask & SHARING != 0))
     }
 
     fn extended_effect(&self, inst: Id) -> Effect {

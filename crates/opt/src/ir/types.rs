@@ -51,6 +51,21 @@ impl Program {
         self.id(ty, if self[ty].op == Op::TypeStruct { index as usize } else { 0 })
     }
 
+    /// The type of the part that a path of indices leads to.
+    pub fn type_at(&self, ty: Id, path: impl Iterator<Item = u32>) -> Id {
+        path.fold(ty, |ty, index| self.part_type(ty, index))
+    }
+
+    /// Gives an access chain the type that follows from its base, after that has changed.
+    pub fn retype_chain(&mut self, chain: Id) {
+        let base = self.id(chain, 0);
+        let Some(storage) = self.storage(base) else { return };
+        // Only the index into a structure decides a type, and that is a constant.
+        let path = self.ids(chain).skip(1).map(|index| self.index_value(index).unwrap_or(0));
+        let pointee = self.type_at(self.pointee(base), path);
+        self[chain].ty = self.pointer_type(storage, pointee);
+    }
+
     /// The type that a pointer points to.
     pub fn pointee(&self, pointer: Id) -> Id {
         let ty = self[pointer].ty;

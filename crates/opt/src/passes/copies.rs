@@ -5,23 +5,26 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_spirv::{Decoration, Op, StorageClass};
 
-use super::locals::Locals;
+use super::locals::{Locals, Variable};
 use crate::ir::{Arg, Function, Id, Memory, NONE, NoteFlags, Program};
 
 pub fn run(program: &mut Program, function: &mut Function, locals: &Locals) {
-    let (mut tables, mut moved, mut removed) = (FxHashMap::default(), Vec::new(), FxHashSet::default());
-    let mut storages = FxHashMap::default();
-    let is_copy = |it: &&super::locals::Variable| it.is_stored_once() && !it.is_promoted && it.declare == NONE;
+    let mut tables = FxHashMap::default();
+    let mut moved = Vec::new();
+    let mut removed = FxHashSet::default();
+    let mut read_in_place = FxHashSet::default();
+    let is_copy = |variable: &&Variable| variable.is_stored_once() && !variable.is_promoted && variable.declare == NONE;
     for variable in locals.variables.iter().filter(is_copy) {
-        let (id, store) = (variable.id, variable.first_store.map_or(NONE, |(store, _)| store));
+        let id = variable.id;
+        let store = variable.first_store.map_or(NONE, |(store, _)| store);
         let value = program.id(store, 1);
         if program.is_constant(value) {
             let table = *tables.entry((program[id].ty, program[id].decorations, value)).or_insert(id);
             program.rewrite(id, Op::Variable, &[Arg::Word(StorageClass::Function.0), value.into()]);
             program.replace(id, table);
             moved.extend((table == id).then_some(id));
-        } else if let Some((source, storage)) = read_only_source(program, value) {
-            storages.insert(id, storage);
+        } else if let Some(source) = read_only_source(program, value) {
+            read_in_place.insert(id);
             program.replace(id, source);
         } else {
             continue;
@@ -31,17 +34,41 @@ pub fn run(program: &mut Program, function: &mut Function, locals: &Locals) {
     if removed.is_empty() {
         return;
     }
+
     for pointer in &locals.pointers {
-        if let Some(&storage) = storages.get(&locals.variables[pointer.variable as usize].id) {
-            program[pointer.inst].ty = program.pointer_type(storage, program.pointee(pointer.inst));
+        let variable = locals.variables[pointer.variable as usize].id;
+        if pointer.inst != variable && read_in_place.contains(&variable) {
+            program.retype_chain(pointer.inst);
         }
     }
-    function.blocks.iter_mut().for_each(|block| block.insts.retain(|inst| !removed.contains(inst)));
+    for block in &mut function.blocks {
+        block.insts.retain(|inst| !removed.contains(inst));
+        if !read_in_place.is_empty() {
+            convert_loads(program, &mut block.insts);
+        }
+    }
     function.blocks[0].insts.splice(..0, moved);
 }
 
+/// In a block of memory, an array or a structure has a type with a layout. A load of it is followed by a conversion.
+fn convert_loads(program: &mut Program, insts: &mut Vec<Id>) {
+    for inst in std::mem::take(insts) {
+        let pointee = if program[inst].op == Op::Load { program.pointee(program.id(inst, 0)) } else { NONE };
+        if pointee != NONE && pointee != program[inst].ty {
+            let load = program.duplicate(inst);
+            program[load].ty = pointee;
+            program.rewrite(inst, Op::CopyLogical, &[load.into()]);
+            insts.push(load);
+        }
+        insts.push(inst);
+    }
+}
+
 /// Where a value was loaded from, if that cannot change and may be indexed by any value.
-fn read_only_source(program: &Program, value: Id) -> Option<(Id, StorageClass)> {
+fn read_only_source(program: &Program, mut value: Id) -> Option<Id> {
+    if program[value].op == Op::CopyLogical {
+        value = program.id(value, 0);
+    }
     (program[value].op == Op::Load && program.accessed_memory(value) == Memory::ReadOnly).then_some(())?;
     let source = program.id(value, 0);
     let (root, storage) = (program.root(source), program.storage(source)?);
@@ -51,5 +78,5 @@ fn read_only_source(program: &Program, value: Id) -> Option<(Id, StorageClass)> 
         StorageClass::Input => program.decoration(root, Decoration::Location).is_some(),
         _ => false,
     };
-    takes_any_index.then_some((source, storage))
+    takes_any_index.then_some(source)
 }

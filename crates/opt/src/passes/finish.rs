@@ -1,6 +1,5 @@
 //! Brings a function from SPIR-V's form into the optimizer's looser one, and back.
 
-use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_spirv::{NonSemanticShaderDebugInfo as Debug, Op};
 
 use crate::ir::{Block, Cfg, Construct, Function, Header, Id, NONE, Program, id_args, structured_order};
@@ -38,7 +37,7 @@ pub fn run(program: &mut Program, function: &mut Function) {
     if join_continue_targets(program, function, &cfg) {
         cfg = Cfg::new(program, function);
     }
-    localize_sampled_images(program, function);
+    super::handles::localize(program, function);
     super::refused::hide_constants(program, function);
     gather_variables(program, function);
     let count = function.blocks.len();
@@ -83,33 +82,6 @@ fn join_continue_targets(program: &mut Program, function: &mut Function, cfg: &C
     let count = blocks.len();
     blocks.retain(|block| block.label != NONE);
     blocks.len() < count
-}
-
-/// The result of `OpSampledImage` may only be used in its own block.
-fn localize_sampled_images(program: &mut Program, function: &mut Function) {
-    if !function.code().any(|inst| program[inst].op == Op::SampledImage) {
-        return;
-    }
-    program.place(function);
-    for (position, block) in (0..).zip(&mut function.blocks) {
-        let mut copies = FxHashMap::default();
-        for inst in std::mem::take(&mut block.insts) {
-            for index in 0..program.arg_count(inst) {
-                let image = program.id(inst, index);
-                if program[image].op == Op::SampledImage && program[image].block != position {
-                    let copy = *copies.entry(image).or_insert_with(|| {
-                        block.insts.push(program.duplicate(image));
-                        block.insts[block.insts.len() - 1]
-                    });
-                    program.set_id(inst, index, copy);
-                }
-            }
-            block.insts.push(inst);
-        }
-    }
-    let is_image = |&id: &Id| program[id].op == Op::SampledImage;
-    let used: FxHashSet<Id> = function.code().flat_map(|inst| program.ids(inst)).filter(is_image).collect();
-    function.blocks.iter_mut().for_each(|block| block.insts.retain(|inst| !is_image(inst) || used.contains(inst)));
 }
 
 /// Moves the variables to the start of the entry block, and mends what inlining did to `DebugDeclare`.

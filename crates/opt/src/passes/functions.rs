@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_spirv::{Decoration, FunctionControl, NonSemanticShaderDebugInfo, Op};
 
 use super::inline::{self, Template};
-use super::{dead_code, dead_globals, finish, flow, privates, promote, returns, simplify, unroll};
+use super::{dead_code, dead_globals, finish, flow, logical_copies, privates, promote, returns, simplify, unroll};
 use crate::ir::{Cfg, Function, Id, Program};
 use crate::options::{Preserve, Stages};
 
@@ -41,7 +41,13 @@ pub fn run(program: &mut Program, stages: Stages, preserve: Preserve) {
         let changed = privates::drop_unread_stores(driver.program, &mut functions);
         functions.iter_mut().filter(|it| changed.contains(&it.id)).for_each(|it| driver.optimize(it));
     }
-    functions.iter_mut().filter(|it| is_open(it)).for_each(|function| finish::run(program, function));
+    let runs_everything = Stages { unroll: true, ..stages } == Stages::ALL;
+    for function in functions.iter_mut().filter(|function| is_open(function)) {
+        if runs_everything && logical_copies::expand(driver.program, function) {
+            driver.optimize(function);
+        }
+        finish::run(driver.program, function);
+    }
     program.functions = functions;
 }
 

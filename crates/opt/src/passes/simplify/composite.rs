@@ -86,6 +86,9 @@ pub fn extract(program: &mut Program, inst: Id) -> Option<Step> {
                     source = program.id(source, 1);
                 }
             }
+            Op::CopyLogical if program.type_at(program[program.id(source, 0)].ty, path.iter().copied()) == ty => {
+                source = program.id(source, 0);
+            }
             Op::CompositeExtract if program.arg_count(source) + path.len() <= MAX_INDICES => {
                 path.insert_many(0, program.words(source, 1));
                 source = program.id(source, 0);
@@ -99,6 +102,18 @@ pub fn extract(program: &mut Program, inst: Id) -> Option<Step> {
     let args: Args = std::iter::once(source.into()).chain(path.into_iter().map(Arg::Word)).collect();
     program.rewrite(inst, Op::CompositeExtract, &args);
     None
+}
+
+/// A copy of a copy is a copy of the original, or the original itself.
+pub fn logical_copy(program: &mut Program, inst: Id) -> Option<Step> {
+    let inner = program.id(inst, 0);
+    (program[inner].op == Op::CopyLogical && !program.has(inner, NoteFlags::BINDING)).then_some(())?;
+    let original = program.id(inner, 0);
+    if program[original].ty == program[inst].ty {
+        return Some(Step::Value(original));
+    }
+    program.set_id(inst, 0, original);
+    Some(Step::Rewritten)
 }
 
 fn null(program: &mut Program, ty: Id) -> Option<Id> {
@@ -119,10 +134,7 @@ pub fn construct(program: &mut Program, inst: Id) -> Option<Step> {
     };
     (0..).zip(program.ids(inst)).all(is_part).then_some(())?;
     let whole = program.id(first, 0);
-    let source_type = program
-        .words(first, 1)
-        .take(source.len() - 1)
-        .fold(program[whole].ty, |ty, index| program.part_type(ty, index));
+    let source_type = program.type_at(program[whole].ty, program.words(first, 1).take(source.len() - 1));
     (source_type == ty).then_some(())?;
     if source.len() == 1 {
         return Some(Step::Value(whole));

@@ -236,6 +236,7 @@ pub fn simplify(program: &mut Program, inst: Id) -> Option<Id> {
         let step = match program[inst].op {
             Op::AccessChain | Op::InBoundsAccessChain => composite::access_chain(program, inst),
             Op::CopyObject => Some(Step::Value(program.id(inst, 0))),
+            Op::CopyLogical => composite::logical_copy(program, inst),
             Op::Undef => Some(Step::Value(program.undef(program[inst].ty))),
             _ if program.facts_of(inst).is_storage_only => None,
             Op::CompositeExtract => composite::extract(program, inst),
