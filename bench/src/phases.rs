@@ -17,7 +17,7 @@ const RUNS: usize = 7;
 fn time(job: &Job) -> Result<[Duration; HEADINGS.len()]> {
     let (compiler, unit) = (job.compiler(), job.unit()?);
     let passes = vec![opt::Pass::StripDebug(opt::DebugInfo::None), opt::Pass::Optimize(opt::Level::Performance)];
-    let optimizer = opt::Options { passes, ..Default::default() };
+    let optimizer = opt::Options { passes, validation: None, ..Default::default() };
     let mut least = [Duration::MAX; HEADINGS.len()];
     for _ in 0..RUNS {
         let (units, mut includer) = (vec![unit.clone()], job.includer());

@@ -14,6 +14,10 @@ pub enum Error {
     Parse(ParseError),
     /// The module breaks a rule that the optimizer relies on. The validator tells more.
     Invalid(String),
+    /// The result did not validate, and neither does the input. This is the rule that the input breaks.
+    InvalidInput(Box<spirant_val::Error>),
+    /// The result did not validate, although the input does. The text says who is at fault.
+    InvalidOutput(String, Box<spirant_val::Error>),
     /// The result would pass one of SPIR-V's limits.
     TooLarge(String),
     /// An option does not fit the module.
@@ -29,6 +33,8 @@ impl fmt::Display for Error {
         match self {
             Error::Parse(error) => error.fmt(f),
             Error::Invalid(message) => write!(f, "invalid module: {message}"),
+            Error::InvalidInput(error) => write!(f, "the input is not valid: {error}"),
+            Error::InvalidOutput(cause, error) => write!(f, "{cause}: {error}"),
             Error::TooLarge(message) | Error::Option(message) | Error::Link(message) => f.write_str(message),
             Error::Input(index, error) => write!(f, "module {}: {error}", index + 1),
         }

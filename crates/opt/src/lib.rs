@@ -21,6 +21,7 @@ mod ir;
 mod link;
 mod options;
 mod passes;
+mod validate;
 
 use spirant_spirv::{Capability, Grammar, Module};
 
@@ -33,13 +34,27 @@ use passes::{canonical, capabilities, dead_globals, exits, functions, interfaces
 /// With these, what an instruction means depends on its neighbours, so nothing is moved or removed.
 const POSITIONAL_CAPABILITIES: [Capability; 2] = [Capability::LongCompositesINTEL, Capability::SpecConditionalINTEL];
 
-/// Transforms a valid module. An invalid one gives an error or an invalid result.
+/// Transforms a valid module, and validates the result unless the options say otherwise.
 pub fn optimize(words: &[u32], options: &Options) -> Result<Vec<u32>> {
     optimize_module(&Module::parse(words, Grammar::builtin())?, options)
 }
 
 /// Like [`optimize`], for a module that has been parsed, perhaps with another grammar.
 pub fn optimize_module(module: &Module<'_>, options: &Options) -> Result<Vec<u32>> {
+    let words = run_passes(module, options)?;
+    let Some(rules) = &options.validation else { return Ok(words) };
+    let Some(fault) = validate::fault_of(&words, module, rules)? else { return Ok(words) };
+    validate::check_input(module, rules)?;
+    let specializes = |pass: &Pass| matches!(pass, Pass::SetSpecConstants(_) | Pass::FreezeSpecConstants);
+    let cause = if options.passes.iter().any(specializes) {
+        "the input is valid, but not with these values of its specialization constants"
+    } else {
+        "internal error: the input is valid, but the optimizer made invalid SPIR-V of it"
+    };
+    Err(Error::InvalidOutput(cause.into(), fault))
+}
+
+fn run_passes(module: &Module<'_>, options: &Options) -> Result<Vec<u32>> {
     let mut program = Program::from_module(module)?;
     let is_positional = POSITIONAL_CAPABILITIES.iter().any(|&capability| program.has_capability(capability));
     let (mut numbering, mut trims_capabilities) = (Numbering::Compact, false);

@@ -104,11 +104,18 @@ pub struct Options {
     pub preserve: Preserve,
     /// A result with more ids is an error.
     pub max_id_bound: u32,
+    /// What the result is validated for, or `None` to skip that. The default is SPIR-V 1.6 with optional features.
+    pub validation: Option<spirant_val::Options>,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { passes: Vec::new(), preserve: Preserve::default(), max_id_bound: DEFAULT_MAX_ID_BOUND }
+        Options {
+            passes: Vec::new(),
+            preserve: Preserve::default(),
+            max_id_bound: DEFAULT_MAX_ID_BOUND,
+            validation: crate::validate::default_rules(),
+        }
     }
 }
 

@@ -43,10 +43,11 @@ pub fn validate(words: &[u32], target: TargetEnv) -> Result<(), crate::val::Erro
     crate::val::validate(words, &crate::val::Options::new(target))
 }
 
-/// Optimizes a valid module, as `spirv-opt -O` or `-Os` does.
+/// Optimizes a valid module, as `spirv-opt -O` or `-Os` does, and validates the result.
 ///
 /// ```
-/// let words = spirant::assemble("OpCapability Linkage  OpMemoryModel Logical GLSL450  %unused = OpTypeBool")?;
+/// let text = "OpCapability Shader  OpCapability Linkage  OpMemoryModel Logical GLSL450  %unused = OpTypeBool";
+/// let words = spirant::assemble(text)?;
 /// assert!(spirant::optimize(&words, spirant::opt::Level::Size)?.len() < words.len());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -55,7 +56,7 @@ pub fn optimize(words: &[u32], level: crate::opt::Level) -> crate::opt::Result<V
     crate::opt::optimize(words, &crate::opt::Options::level(level, crate::opt::DebugInfo::All))
 }
 
-/// Joins valid modules into one, and resolves their imports.
+/// Joins valid modules into one, resolves their imports, and validates the result.
 ///
 /// ```
 /// let compile = |name| spirant::Compiler::new().compile(name, "#version 450\nvoid main() {}");

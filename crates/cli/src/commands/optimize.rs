@@ -89,13 +89,14 @@ const SYNTAX: Syntax<Options> = Syntax {
         Flag::switch("--preserve-spec-constants", "Keep unused specialization constants", |it| {
             it.optimize.preserve.spec_constants = true;
         }),
-        Flag::switch("--skip-validation", "Take the input to be valid", |it| it.skips_validation = true),
+        Flag::switch("--skip-validation", "Validate neither the input nor the result", |it| it.skips_validation = true),
         Flag::switch("--validate-after-all", "Validate after each pass", |it| it.validates_each_pass = true),
         Flag::value("--grammar FILE", grammar_files::HELP, |options, value| {
             options.grammars.push(value.path());
             Ok(())
         }),
-        covered!("--inline-entry-points-exhaustive" => Pass::Code(Stages { inline: true, ..Stages::NONE })),
+        covered!("--inline-entry-points-exhaustive --inline-entry-points-opaque"
+            => Pass::Code(Stages { inline: true, ..Stages::NONE })),
         covered!("--ssa-rewrite --scalar-replacement --private-to-local --convert-local-access-chains \
             --eliminate-local-single-block --eliminate-local-single-store --eliminate-local-multi-store \
             --copy-propagate-arrays --ccp --simplify-instructions --combine-access-chains --eliminate-insert-extract \
@@ -114,12 +115,13 @@ const SYNTAX: Syntax<Options> = Syntax {
     ],
 };
 
-const NOT_BUILT: &str = "--amd-ext-to-khr --convert-relaxed-to-half --convert-to-sampled-image \
+const NOT_BUILT: &str = "--amd-ext-to-khr --code-sink --convert-relaxed-to-half --convert-to-sampled-image \
     --descriptor-array-scalar-replacement --descriptor-composite-scalar-replacement --descriptor-scalar-replacement \
-    --eliminate-dead-input-components --eliminate-dead-members --fix-func-call-param --graphics-robust-access \
-    --legalize-hlsl --legalize-multidim-array --loop-fission --loop-fusion --loop-invariant-code-motion \
-    --loop-peeling --loop-peeling-threshold --loop-unroll-partial --loop-unswitch --modify-maximal-reconvergence \
-    --print-all --relax-float-ops --replace-desc-array-access-using-var-index --replace-invalid-opcode \
+    --eliminate-dead-input-components --eliminate-dead-members --fix-func-call-param --fix-opextinst-opcodes \
+    --fix-storage-class --graphics-robust-access --interpolate-fixup --legalize-hlsl --legalize-multidim-array \
+    --loop-fission --loop-fusion --loop-invariant-code-motion --loop-peeling --loop-peeling-threshold \
+    --loop-unroll-partial --loop-unswitch --modify-maximal-reconvergence --print-all --relax-float-ops \
+    --remove-dont-inline --replace-desc-array-access-using-var-index --replace-invalid-opcode \
     --resolve-binding-conflicts --split-combined-image-sampler --spread-volatile-semantics --struct-packing \
     --switch-descriptorset --time-report --upgrade-memory-model --workaround-1209";
 
@@ -152,23 +154,22 @@ pub fn run(arguments: Parser) -> Result<ExitCode> {
         *pass = Pass::StripDebug(DebugInfo::InterfaceNames);
     }
     let grammar = grammar_files::load(&options.grammars)?;
-    let parse = |words| Module::parse(words, &grammar).map_err(|error| Error::in_file(&input, error));
-    let module = parse(files::read_words(&input, bytes_from_hex_stream)?)?;
+    let words = files::read_words(&input, bytes_from_hex_stream)?;
+    let module = Module::parse(words, &grammar).map_err(|error| Error::in_file(&input, error))?;
     if !options.skips_validation {
-        val::validate_module(&module, &options.validation).map_err(|error| Error::in_file(&input, error))?;
+        let verdict = val::validate_module(&module, &options.validation);
+        verdict.map_err(|error| Error::in_file(&input, opt::Error::InvalidInput(Box::new(error))))?;
     }
+    let validates_result = options.validates_each_pass || !options.skips_validation;
+    options.optimize.validation = validates_result.then(|| options.validation.with_optional_features());
+
     // Each step starts from the input, so that checking does not change the result.
-    let count = options.optimize.passes.len();
-    let mut words = Vec::new();
-    for done in if options.validates_each_pass { count.min(1) } else { count }..=count {
-        let passes = options.optimize.passes[..done].to_vec();
-        let step = opt::Options { passes, ..options.optimize };
-        words = optimize_module(&module, &step).map_err(|error| Error::in_file(&input, error))?;
-        if options.validates_each_pass {
-            let verdict = val::validate_module(&parse(words.clone())?, &options.validation);
-            verdict.map_err(|error| Error::in_file(&input, format!("invalid after pass {done}: {error}")))?;
-        }
+    for done in (1..options.optimize.passes.len()).filter(|_| options.validates_each_pass) {
+        let step = opt::Options { passes: options.optimize.passes[..done].to_vec(), ..options.optimize };
+        optimize_module(&module, &step)
+            .map_err(|error| Error::in_file(&input, format!("after pass {done}: {error}")))?;
     }
+    let words = optimize_module(&module, &options.optimize).map_err(|error| Error::in_file(&input, error))?;
     let grammars: Vec<&Path> = options.grammars.iter().map(PathBuf::as_path).collect();
     files::write(output, &bytes_from_words(&words), &grammars)?;
     Ok(ExitCode::SUCCESS)

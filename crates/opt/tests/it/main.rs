@@ -1,6 +1,7 @@
 mod interpreter;
 mod link;
 mod meaning;
+mod memory_model;
 mod module_passes;
 mod random;
 mod rules;

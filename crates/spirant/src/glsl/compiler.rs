@@ -278,6 +278,8 @@ impl Compiler {
         (level.is_some() || keep != opt::DebugInfo::All).then(|| opt::Options {
             passes: [opt::Pass::StripDebug(keep)].into_iter().chain(level.map(opt::Pass::Optimize)).collect(),
             preserve: opt::Preserve { bindings: self.preserve_bindings, ..Default::default() },
+            // `run_optimizer` validates for the compiler's target.
+            validation: None,
             ..Default::default()
         })
     }
