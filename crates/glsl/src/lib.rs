@@ -17,6 +17,8 @@ mod reflection;
 mod resources;
 mod validate;
 
+#[cfg(feature = "samples")]
+pub use builtins::samples;
 pub use options::{DebugInfo, Options, Outcome, StageModule, Unit};
 pub use reflection::ReflectionOptions;
 pub use resources::{Backing, BindingShift, Placement, RelaxedRules, ResourceKind};

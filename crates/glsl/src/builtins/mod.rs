@@ -3,6 +3,8 @@
 mod availability;
 mod hash;
 mod rows;
+#[cfg(any(test, feature = "samples"))]
+pub mod samples;
 mod signature;
 #[cfg(test)]
 mod tests;

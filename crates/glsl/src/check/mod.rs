@@ -53,7 +53,7 @@ use smallvec::SmallVec;
 use spirant_syntax::ast::{self, Ast, DeclKind};
 use spirant_syntax::{Client, Diagnostic, Interner, Preprocessed, Session, Span, Stage, Symbol};
 
-#[cfg(test)]
+#[cfg(any(test, feature = "samples"))]
 pub use self::builtin_calls::Instance;
 use self::functions::Body;
 use self::scope::Scopes;

@@ -2,6 +2,7 @@
 //!
 //! Each declaration and statement has a line of its own, so that a runner can drop those that the compiler refuses.
 
+pub mod calls;
 mod expand;
 mod holes;
 mod new_types;
@@ -20,9 +21,11 @@ use crate::case::Case;
 use crate::random::Random;
 
 /// The state of one shader as it is written.
-pub struct Writer {
-    pub random: Random,
-    pub case: Case,
+struct Writer {
+    random: Random,
+    case: Case,
+    /// The extensions to enable, beside those that the rows ask for.
+    extensions: Vec<&'static str>,
     /// Whether the language is ESSL.
     is_es: bool,
     /// The declarations and functions so far.
@@ -73,10 +76,11 @@ fn float() -> Type {
 }
 
 impl Writer {
-    pub fn new(case: Case, random: Random) -> Self {
+    fn new(case: Case, random: Random) -> Self {
         Self {
             random,
             case,
+            extensions: Vec::new(),
             is_es: false,
             globals: String::new(),
             places: Vec::new(),
@@ -110,6 +114,9 @@ impl Writer {
         let mut head = String::from(if self.is_es { "#version 320 es\n" } else { "#version 460\n" });
         for name in self.needed_by(&text, "extension") {
             let _ = writeln!(head, "#extension GL_{name} : enable");
+        }
+        for name in &self.extensions {
+            let _ = writeln!(head, "#extension {name} : enable");
         }
         for _ in 0..self.random.below(3) {
             head.extend(self.table("pragma", &float()).map(|line| line + "\n"));

@@ -60,7 +60,7 @@ impl Writer {
 
     /// Some place of the type, or a part of a larger one.
     pub(super) fn place(&mut self, wanted: &Type, access: Access) -> Option<String> {
-        let is_careless = self.random.one_in(64);
+        let is_careless = self.random.one_in(512);
         let allows = |place: &Place| {
             // What a reference points to is memory, wherever the reference is.
             let is_behind = access != Access::Constant && is_behind_reference(&place.ty, wanted);

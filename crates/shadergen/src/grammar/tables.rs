@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-const FILES: [&str; 5] = [
+const FILES: [&str; 6] = [
     include_str!("../../tables/shaders.def"),
     include_str!("../../tables/types.def"),
     include_str!("../../tables/storages.def"),
     include_str!("../../tables/expressions.def"),
     include_str!("../../tables/statements.def"),
+    include_str!("../../tables/calls.def"),
 ];
 
 pub static TABLES: LazyLock<BTreeMap<&str, Vec<Row>>> = LazyLock::new(parse);

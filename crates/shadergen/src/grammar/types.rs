@@ -98,6 +98,25 @@ impl Type {
         Some(Type::Numeric(Scalar::named(name)?, Form::Scalar))
     }
 
+    /// The scalar, vector, matrix or long vector that has this name, or an array of one.
+    pub fn parse(name: &str) -> Option<Self> {
+        if let Some((element, length)) = name.strip_suffix(']').and_then(|name| name.split_once('[')) {
+            return Some(Type::Array(Rc::new(Type::parse(element)?), Length::literal(length.parse().ok()?)));
+        }
+        let mut forms = vec![Form::Scalar, Form::Template("vector<#, %>".into(), Length::literal(5))];
+        for rows in 2..=4 {
+            forms.push(Form::Vector(rows));
+            forms.extend((2..=4).map(|columns| Form::Matrix(columns, rows)));
+        }
+        let mut types = SCALARS.into_iter().flat_map(|scalar| forms.iter().map(move |form| (scalar, form)));
+        types.find_map(|(scalar, form)| {
+            let ty = Type::Numeric(scalar, form.clone());
+            // `mat3` is short for `mat3x3`.
+            let own = ty.to_string();
+            (own == name || ty.is("square")? && own[..own.len() - 2] == *name).then_some(ty)
+        })
+    }
+
     /// What an index selects, and how many there are.
     pub fn element(&self) -> Option<(Type, usize)> {
         match self {
@@ -165,6 +184,7 @@ impl Type {
         };
         Some(match fact {
             "bool" | "integer" | "real" | "narrow" => scalar.is_some_and(|scalar| scalar.class == fact),
+            "unsigned" => scalar.is_some_and(|scalar| scalar.name.starts_with('u')),
             "small" => scalar.is_some_and(|scalar| scalar.bits < 32),
             "wide" => scalar.is_some_and(|scalar| scalar.bits > 32),
             "numeric" => scalar.is_some(),

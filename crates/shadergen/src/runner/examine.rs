@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::error::Error;
 use std::panic::{self, AssertUnwindSafe};
 
-use spirant::glsl::{NoIncludes, Optimization, Report, Severity};
+use spirant::glsl::{DebugInfo, NoIncludes, Optimization, Report, Severity};
 use spirant::val;
 use spirant_shadergen::case::Case;
 use spirant_shadergen::lines;
@@ -120,7 +120,10 @@ impl Bench {
 
     fn validate(&self, words: &[u32], case: &Case) -> Result<(), Fault> {
         let ours = validate_ourselves(words, case);
-        let theirs = self.validator.as_ref().map(|validator| validator.validate(words, case.target));
+        // The reference crashes as it words an error in a module whose debug information lacks the source.
+        let would_crash = ours.is_err() && case.debug_info == DebugInfo::Variables;
+        let theirs =
+            self.validator.as_ref().filter(|_| !would_crash).map(|validator| validator.validate(words, case.target));
         match (ours, theirs) {
             (Ok(()), None | Some(Ok(()))) => Ok(()),
             (Ok(()), Some(Err(message))) => Err(Fault::new(ONLY_REFERENCE, message)),
@@ -157,18 +160,18 @@ fn drop_refused_lines(case: &mut Case, errors: &[Report]) -> bool {
     case.files != before
 }
 
-/// The first line of a message without its names and numbers, and the opcode of the instruction on the next.
+/// The first line of a message without its names, numbers and stage.
 pub fn normalize(message: &str) -> String {
-    let (first, rest) = message.split_once('\n').unwrap_or((message, ""));
+    let first = message.lines().next().unwrap_or_default();
+    let first = first.split(", but runs in ").next().unwrap_or_default();
     let unquoted: Vec<&str> = first.split('`').step_by(2).collect();
     let unquoted = unquoted.join("_");
     let is_name = |word: &str| word.contains(|letter: char| letter == '%' || letter.is_ascii_digit());
     let words = unquoted.split_whitespace().map(|word| if is_name(word) { "_" } else { word });
-    let opcode = rest.split_whitespace().find(|word| word.starts_with("Op"));
-    words.chain(opcode).collect::<Vec<_>>().join(" ")
+    words.collect::<Vec<_>>().join(" ")
 }
 
 #[test]
 fn messages_that_differ_in_names_and_numbers_are_of_one_kind() {
-    assert_eq!(normalize("`a` of %light has 3 members\n %7 = OpLoad %float %8"), "_ of _ has _ members OpLoad");
+    assert_eq!(normalize("`a` of %light has 3 members\n %7 = OpLoad %float %8"), "_ of _ has _ members");
 }

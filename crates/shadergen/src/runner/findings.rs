@@ -10,7 +10,7 @@ use spirant_shadergen::{lines, shrink};
 
 use super::examine::{Fault, ONLY_REFERENCE, PANIC, REFUSED, Verdict};
 use super::tally::Tally;
-use super::workers::CRASH;
+use super::workers::{CRASH, HANG, Worker};
 use super::{Bench, Settings};
 
 /// The most urgent comes first.
@@ -71,9 +71,13 @@ pub fn report(bench: &Bench, settings: &Settings, tally: &Tally) -> Result<usize
 /// `None` for a refusal that glslang agrees with.
 fn example(bench: &Bench, kind: &str, origin: (&'static str, u64)) -> Result<Option<Example>, Box<dyn Error>> {
     let generated = bench.generate(origin.0, origin.1);
-    if kind.starts_with(CRASH) {
-        // To compile it would end this process too.
-        return Ok(Some(Example { rank: Rank::Panic, origin, case: generated, detail: kind.into() }));
+    if kind == HANG || kind.starts_with(CRASH) {
+        // To compile it would end this process too, and to shrink a hang would take hours.
+        let mut worker = Worker::start(true)?;
+        let still_crashes =
+            |case: &Case| worker.ask(origin.0, origin.1, &case.files).is_ok_and(|entry| entry.fault == kind);
+        let case = if kind == HANG { generated } else { with_less_text(generated, still_crashes) };
+        return Ok(Some(Example { rank: Rank::Panic, origin, case, detail: kind.into() }));
     }
     let is_refusal = kind.starts_with(REFUSED);
     let whole = if is_refusal { with_one_refused_line(bench, generated) } else { bench.try_out(generated).case };
@@ -143,7 +147,10 @@ fn shrunk(bench: &Bench, whole: &Case, kind: &str) -> Case {
             case = simpler;
         }
     }
+    with_less_text(case, still_fails)
+}
 
+fn with_less_text(mut case: Case, mut still_fails: impl FnMut(&Case) -> bool) -> Case {
     for mark in [lines::mark_lines, lines::mark_words, lines::mark_lines] {
         for index in 0..case.files.len() {
             let mut smaller = case.clone();

@@ -15,7 +15,7 @@ pub use settings::Settings;
 use spirant_shadergen::case::Case;
 use spirant_shadergen::grammar;
 
-const GENERATORS: [&str; 1] = ["types"];
+const GENERATORS: [&str; 2] = ["types", "calls"];
 
 /// What it takes to generate a shader and to judge it.
 pub struct Bench {
@@ -33,6 +33,7 @@ impl Bench {
     pub fn generate(&self, generator: &str, seed: u64) -> Case {
         match generator {
             "types" => grammar::generate(seed),
+            "calls" => grammar::calls::generate(seed),
             _ => unreachable!("the command line names only known generators"),
         }
     }

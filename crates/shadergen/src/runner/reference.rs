@@ -30,7 +30,8 @@ struct Diagnostic {
 }
 
 /// The setters of the features that a device may have, so that a compiler may rely on them.
-const OPTIONAL_FEATURES: [&str; 4] = [
+const OPTIONAL_FEATURES: [&str; 5] = [
+    "spvValidatorOptionsSetWorkgroupScalarBlockLayout",
     "spvValidatorOptionsSetScalarBlockLayout",
     "spvValidatorOptionsSetAllowLocalSizeId",
     "spvValidatorOptionsSetAllowOffsetTextureOperand",

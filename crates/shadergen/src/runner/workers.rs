@@ -15,26 +15,41 @@ use super::{Bench, Settings};
 
 /// The argument that makes this executable a worker.
 pub const FLAG: &str = "worker";
-pub const CRASH: &str = "crash or hang";
+pub const CRASH: &str = "crash";
+pub const HANG: &str = "hang";
+/// The exit status of a worker that hangs.
+const TIMED_OUT: i32 = 124;
 /// A shader takes milliseconds, so one that takes this long hangs.
 const PATIENCE: Duration = Duration::from_secs(60);
 
-/// Answers each line of a generator and a seed with a line about that shader, until the input ends.
+/// Stand for a line break in a file and for the start of a file, so that a question is one line.
+const LINE_BREAK: &str = "\u{1e}";
+const FILE_START: char = '\u{1c}';
+
+/// Answers each question with a line about the shader, until the input ends.
+///
+/// A question is a generator and a seed, and then any files that replace the generated ones.
 pub fn serve(bench: &Bench) -> io::Result<()> {
     let (progress, watched) = mpsc::channel();
     thread::spawn(move || {
         // The messages take turns: a shader starts, and it ends.
         while watched.recv().is_ok() {
             if watched.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
-                std::process::abort();
+                std::process::exit(TIMED_OUT);
             }
         }
     });
 
     for line in io::stdin().lines() {
         let line = line?;
-        let (generator, seed) = line.split_once(' ').ok_or(io::ErrorKind::InvalidInput)?;
-        let case = bench.generate(generator, seed.parse().map_err(io::Error::other)?);
+        let mut parts = line.split(FILE_START);
+        let (generator, seed) =
+            parts.next().and_then(|part| part.split_once(' ')).ok_or(io::ErrorKind::InvalidInput)?;
+        let mut case = bench.generate(generator, seed.parse().map_err(io::Error::other)?);
+        for (file, replacement) in case.files.iter_mut().zip(parts) {
+            *file = replacement.replace(LINE_BREAK, "\n");
+        }
+
         progress.send(()).map_err(io::Error::other)?;
         let entry = entry(bench, case);
         progress.send(()).map_err(io::Error::other)?;
@@ -60,32 +75,44 @@ fn count_lines(case: &Case) -> usize {
     case.files.iter().flat_map(|file| file.lines()).filter(|line| !line.is_empty() && !line.starts_with('#')).count()
 }
 
-struct Worker {
+pub struct Worker {
     process: Child,
     answers: BufReader<ChildStdout>,
 }
 
 impl Worker {
-    fn start() -> io::Result<Self> {
+    /// A quiet worker does not say why it crashes.
+    pub fn start(is_quiet: bool) -> io::Result<Self> {
+        let last_words = if is_quiet { Stdio::null() } else { Stdio::inherit() };
         let mut command = Command::new(std::env::current_exe()?);
         command.args(std::env::args_os().skip(1)).arg(format!("--{FLAG}"));
-        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(last_words).spawn()?;
         let answers = BufReader::new(process.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
         Ok(Self { process, answers })
     }
 
     /// If the shader ends the worker, a new one takes its place.
-    fn ask(&mut self, generator: &str, seed: u64) -> io::Result<Entry> {
+    pub fn ask(&mut self, generator: &str, seed: u64, files: &[String]) -> io::Result<Entry> {
+        let files: String =
+            files.iter().map(|file| format!("{FILE_START}{}", file.replace('\n', LINE_BREAK))).collect();
         let questions = self.process.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
-        questions.write_all(format!("{generator} {seed}\n").as_bytes())?;
+        questions.write_all(format!("{generator} {seed}{files}\n").as_bytes())?;
         let mut answer = String::new();
         self.answers.read_line(&mut answer)?;
         if let Some(entry) = Entry::from_line(&answer) {
             return Ok(entry);
         }
         let status = self.process.wait()?;
-        *self = Self::start()?;
-        Ok(Entry { fault: format!("{CRASH}: {status}"), ..Entry::default() })
+        *self = Self::start(true)?;
+        let fault = if status.code() == Some(TIMED_OUT) { HANG.into() } else { format!("{CRASH}: {status}") };
+        Ok(Entry { fault, ..Entry::default() })
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        // Waiting closes its input, which ends it.
+        let _ = self.process.wait();
     }
 }
 
@@ -94,13 +121,12 @@ pub fn run(settings: &Settings) -> io::Result<Tally> {
     let tally = Mutex::new(Tally::default());
     let next = || shaders.lock().expect("no thread panics").next();
     let job = || -> io::Result<()> {
-        let mut worker = Worker::start()?;
+        let mut worker = Worker::start(false)?;
         while let Some((generator, seed)) = next() {
-            let entry = worker.ask(generator, seed)?;
+            let entry = worker.ask(generator, seed, &[])?;
             tally.lock().expect("no thread panics").add(generator, seed, entry);
         }
-        // Waiting closes its input, which ends it.
-        worker.process.wait().map(drop)
+        Ok(())
     };
     thread::scope(|scope| {
         let jobs: Vec<_> = (0..settings.jobs).map(|_| scope.spawn(job)).collect();

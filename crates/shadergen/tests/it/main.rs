@@ -23,6 +23,11 @@ fn every_type_in_every_storage_gives_a_valid_module() {
 }
 
 #[test]
+fn control_flow_in_the_arguments_of_built_ins_gives_a_valid_module() {
+    assert_no_finding("calls", 70);
+}
+
+#[test]
 fn a_seed_gives_the_same_shader_whatever_came_before() {
     let (_, all) = run(&["--print", "--count", "5"]);
     let (_, last) = run(&["--print", "--first", "4", "--count", "1"]);

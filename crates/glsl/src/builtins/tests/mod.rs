@@ -6,16 +6,9 @@ mod overloads;
 use spirant_spirv::{TargetEnv, Version as SpirvVersion};
 use spirant_syntax::{Client, Format, NoIncludes, Source, Stage};
 
+use super::samples::Setting;
 use super::*;
 use crate::{Options, Unit, compile};
-
-/// A stage, version and target in which a gate is open.
-struct Setting {
-    stage: Stage,
-    version: String,
-    client: Client,
-    extensions: Vec<&'static str>,
-}
 
 /// What the types and the narrower rules of any row may need.
 const HELPERS: &str = "EXT_shader_explicit_arithmetic_types EXT_bfloat16 EXT_float_e4m3 EXT_float_e5m2 EXT_float_e2m1 \
@@ -26,40 +19,6 @@ const HELPERS: &str = "EXT_shader_explicit_arithmetic_types EXT_bfloat16 EXT_flo
     AMD_gpu_shader_half_float EXT_shader_invocation_reorder NV_shader_invocation_reorder";
 
 impl Setting {
-    fn of(gate: Gate) -> Self {
-        let availability = gate.get();
-        let preferred = [Stage::Fragment, Stage::Compute, Stage::ClosestHit].into_iter().chain(Stage::all());
-        let stage = preferred.into_iter().find(|&stage| availability.stages >> stage as u16 & 1 != 0).expect("a stage");
-        let extension = availability.extensions.get().first();
-        let is_desktop = availability.from[0] != u16::MAX
-            || availability.extended[0] != u16::MAX
-                && extension.is_some_and(|it| it.row().gate.get().from[0] != u16::MAX);
-        let client = match availability.conditions {
-            conditions
-                if conditions & Availability::NOSPIRV != 0 || !is_desktop || availability.until[0] != u16::MAX =>
-            {
-                Client::None
-            }
-            conditions if conditions & Availability::NOVULKAN != 0 => Client::OpenGl,
-            _ => Client::Vulkan,
-        };
-        let version = match (is_desktop, client) {
-            (true, Client::None) => "460 compatibility",
-            (true, _) => "460",
-            (false, _) if availability.conditions & Availability::NOSPIRV != 0 => "100",
-            (false, _) => "320 es",
-        };
-        let mut extensions = Vec::from_iter(extension.map(|it| it.name()));
-        let is_vendor = extensions.iter().any(|&name| name == "GL_NV_mesh_shader" || name == "GL_NV_ray_tracing");
-        match stage {
-            _ if is_vendor => {}
-            Stage::Task | Stage::Mesh => extensions.push("GL_EXT_mesh_shader"),
-            stage if stage > Stage::Compute => extensions.push("GL_EXT_ray_tracing"),
-            _ => {}
-        }
-        Self { stage, version: version.into(), client, extensions }
-    }
-
     /// Compiles a shader, and validates its module. Gives the messages if either fails.
     fn check(&self, globals: &str, body: &str) -> Result<(), String> {
         let layouts = match self.stage {
