@@ -3,6 +3,8 @@
 pub mod case;
 pub mod grammar;
 pub mod lines;
+pub mod mutants;
+pub mod mutate;
 pub mod program;
 pub mod random;
 pub mod shrink;

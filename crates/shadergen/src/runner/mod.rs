@@ -14,11 +14,13 @@ use reference::ReferenceValidator;
 pub use settings::Settings;
 use spirant_shadergen::case::Case;
 use spirant_shadergen::grammar;
+use spirant_shadergen::mutants::Originals;
 
-const GENERATORS: [&str; 2] = ["types", "calls"];
+const GENERATORS: [&str; 4] = ["types", "calls", "mutants", "pairs"];
 
 /// What it takes to generate a shader and to judge it.
 pub struct Bench {
+    originals: Originals,
     validator: Option<ReferenceValidator>,
     glslang: Option<PathBuf>,
 }
@@ -27,13 +29,15 @@ impl Bench {
     pub fn new(settings: &Settings) -> Result<Self, Box<dyn Error>> {
         examine::record_panics();
         let validator = settings.spirv_tools.as_deref().map(ReferenceValidator::load).transpose()?;
-        Ok(Self { validator, glslang: settings.glslang.clone() })
+        Ok(Self { originals: Originals::read(&settings.originals)?, validator, glslang: settings.glslang.clone() })
     }
 
     pub fn generate(&self, generator: &str, seed: u64) -> Case {
         match generator {
             "types" => grammar::generate(seed),
             "calls" => grammar::calls::generate(seed),
+            "mutants" => self.originals.mutant(seed),
+            "pairs" => self.originals.pair(seed),
             _ => unreachable!("the command line names only known generators"),
         }
     }

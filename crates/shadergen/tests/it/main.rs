@@ -28,6 +28,16 @@ fn control_flow_in_the_arguments_of_built_ins_gives_a_valid_module() {
 }
 
 #[test]
+fn a_mutant_is_refused_or_gives_a_valid_module() {
+    assert_no_finding("mutants", 50);
+}
+
+#[test]
+fn two_files_of_a_stage_are_refused_or_give_a_valid_module() {
+    assert_no_finding("pairs", 40);
+}
+
+#[test]
 fn a_seed_gives_the_same_shader_whatever_came_before() {
     let (_, all) = run(&["--print", "--count", "5"]);
     let (_, last) = run(&["--print", "--first", "4", "--count", "1"]);

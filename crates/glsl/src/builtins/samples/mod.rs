@@ -145,14 +145,14 @@ fn constant(row: &FunctionRow, position: usize, ty: &str) -> Option<String> {
     let parameter = &row.parameters.get()[position];
     let is_barrier = row.hook == Hook::ScopedBarrier;
     Some(match (parameter.mode, parameter.role()) {
-        (_, Some(Role::Scope)) => "gl_ScopeWorkgroup".into(),
+        (_, Some(Role::Scope)) => "gl_ScopeSubgroup".into(),
         (_, Some(Role::Storage)) if is_barrier => "gl_StorageSemanticsShared".into(),
         (_, Some(Role::Semantics)) if is_barrier => "gl_SemanticsAcquireRelease".into(),
         (_, Some(Role::Storage | Role::Semantics)) => "0".into(),
         (_, Some(Role::Offsets)) => "ivec2[4](ivec2(0), ivec2(1), ivec2(2), ivec2(3))".into(),
         (_, Some(Role::Offset | Role::Component | Role::Lane | Role::Cluster)) => format!("{ty}(1)"),
-        // A barrier starts with its two scopes.
-        (Mode::Const, _) if is_barrier => (if position < 2 { "2" } else { "0" }).into(),
+        // A barrier starts with its two scopes, and every stage has the scope of a subgroup.
+        (Mode::Const, _) if is_barrier => (if position < 2 { "3" } else { "0" }).into(),
         (Mode::Const, _) => format!("{ty}(0)"),
         _ => return None,
     })
