@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::lexer::token_length;
+use crate::quoted_token::quoted_token;
 use crate::token::Token;
 use crate::{Session, SourceMap, Span};
 
@@ -24,13 +25,22 @@ pub struct Diagnostic {
     pub labels: Vec<(Span, String)>,
     pub notes: Vec<String>,
     pub help: Option<String>,
+    /// Whether it comes from the parser.
+    pub is_syntax_error: bool,
 }
 
 impl Diagnostic {
     #[cold]
     pub fn error(span: Span, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self { severity: Severity::Error, message, span, labels: Vec::new(), notes: Vec::new(), help: None }
+        Self {
+            severity: Severity::Error,
+            message: message.into(),
+            span,
+            labels: Vec::new(),
+            notes: Vec::new(),
+            help: None,
+            is_syntax_error: false,
+        }
     }
 
     #[cold]
@@ -81,6 +91,8 @@ pub struct Report {
     pub severity: Severity,
     /// What is wrong, in one line.
     pub message: String,
+    /// The token or directive that the forms of glslc and glslang quote. It is empty for a syntax error, as in theirs.
+    pub token: String,
     /// For text from a macro, the outermost call.
     pub place: Option<Excerpt>,
     /// The macros that led from `place` to the text at fault, and then the diagnostic's labels.
@@ -99,6 +111,7 @@ impl Report {
         Self {
             severity: Severity::Error,
             message: message.into(),
+            token: String::new(),
             place: None,
             related: Vec::new(),
             included_from: Vec::new(),
@@ -136,6 +149,7 @@ fn resolve(session: &Session, diagnostic: &Diagnostic) -> Report {
     let map = &session.sources;
     let mut report = Report {
         severity: diagnostic.severity,
+        token: quoted_token(map, diagnostic),
         notes: diagnostic.notes.clone(),
         help: diagnostic.help.clone(),
         ..Report::error(diagnostic.message.as_str())

@@ -5,12 +5,14 @@
 
 pub mod ast;
 mod diagnostic;
+mod file_name;
 mod interner;
 mod language;
 mod lexer;
 mod literal;
 mod parser;
 mod preprocessor;
+mod quoted_token;
 mod render;
 mod source;
 mod source_map;
@@ -18,6 +20,7 @@ mod token;
 mod word;
 
 pub use diagnostic::{Diagnostic, Excerpt, Report, Severity};
+pub use file_name::{name_from_bytes, name_to_bytes};
 pub use interner::{Interner, Symbol};
 pub use language::{Client, Profile, Stage, Version};
 pub use parser::MAX_NESTING;
@@ -53,7 +56,12 @@ impl Session {
     ///
     /// Gives `None` if an error ended the work early. Such a file must not be checked: most errors would be false.
     pub fn parse(&mut self, file: &Preprocessed) -> Option<ast::List<ast::DeclId>> {
-        parser::run(self, file)
+        let earlier = self.diagnostics.len();
+        let declarations = parser::run(self, file);
+        for diagnostic in &mut self.diagnostics[earlier..] {
+            diagnostic.is_syntax_error = true;
+        }
+        declarations
     }
 
     /// The preprocessed file as text, which compiles to the same module.

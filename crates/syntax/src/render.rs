@@ -14,11 +14,13 @@ pub enum Format {
     Human,
     /// The same with the escape sequences of terminal colours.
     Colored,
-    /// `file:line: error: text`, as glslc prints it.
+    /// `file:line: error: text`
     Short,
-    /// `ERROR: file:line: text`, as glslang prints it.
+    /// `file:line: error: 'token' : text`, as glslc prints it.
+    Glslc,
+    /// `ERROR: file:line: 'token' : text`, as glslang prints it.
     Glslang,
-    /// `ERROR: file:line:column: text`
+    /// `ERROR: file:line:column: 'token' : text`
     GlslangColumns,
     /// One JSON object on one line.
     Json,
@@ -66,11 +68,20 @@ impl Report {
                 return format!("{}\n", escape(&self.json().to_string(), |c| format!("\\u{:04x}", c as u32)));
             }
             Format::Short => format!("{place}{severity}: {}{help}", self.message),
+            Format::Glslc => format!("{place}{severity}: {}{help}", self.token_and_message()),
             Format::Glslang | Format::GlslangColumns => {
-                format!("{}: {place}{}{help}", severity.to_uppercase(), self.message)
+                format!("{}: {place}{}{help}", severity.to_uppercase(), self.token_and_message())
             }
         };
         format!("{}\n", printable(&line))
+    }
+
+    fn token_and_message(&self) -> String {
+        if self.place.is_none() {
+            return self.message.clone();
+        }
+        let message = self.message.strip_prefix("#error ").unwrap_or(&self.message);
+        format!("'{}' : {message}", self.token)
     }
 
     fn annotated(&self, renderer: &Renderer) -> String {

@@ -1,6 +1,9 @@
 //! The text of one file, and the form of it that the lexer reads.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
+
+use crate::name_to_bytes;
 
 /// A file to compile or include.
 #[derive(Clone, Debug)]
@@ -34,7 +37,10 @@ pub(crate) struct Splice {
 
 /// A source with its continued lines joined and each lone CR made an LF, so that the lexer needs to know neither.
 pub(crate) struct File {
+    /// Its name is fit to show.
     pub(crate) source: Source,
+    /// The name as the includer knows it, where that stands for bytes that are not UTF-8.
+    exact_name: Option<String>,
     joined: Option<String>,
     pub(crate) splices: Vec<Splice>,
     line_starts: OnceLock<Vec<u32>>,
@@ -50,7 +56,13 @@ fn line_break(bytes: &[u8]) -> usize {
 }
 
 impl File {
-    pub(crate) fn new(source: Source) -> Self {
+    pub(crate) fn new(mut source: Source) -> Self {
+        let shown_name = match name_to_bytes(&source.name) {
+            Cow::Borrowed(_) => None,
+            Cow::Owned(bytes) => Some(String::from_utf8_lossy(&bytes).into_owned()),
+        };
+        let exact_name = shown_name.map(|name| std::mem::replace(&mut source.name, name));
+
         let (text, bytes) = (source.text.as_str(), source.text.as_bytes());
         let (mut joined, mut splices, mut copied) = (String::new(), Vec::new(), 0);
         for at in memchr::memchr2_iter(b'\\', b'\r', bytes) {
@@ -69,7 +81,11 @@ impl File {
             }
         }
         let joined = (copied > 0).then(|| joined + &text[copied..]);
-        Self { source, joined, splices, line_starts: OnceLock::new() }
+        Self { source, exact_name, joined, splices, line_starts: OnceLock::new() }
+    }
+
+    pub(crate) fn exact_name(&self) -> &str {
+        self.exact_name.as_ref().unwrap_or(&self.source.name)
     }
 
     /// The text to lex. All offsets outside this file are into it.

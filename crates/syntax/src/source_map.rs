@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::Symbol;
 use crate::source::{File, Source};
-use crate::token::Token;
+use crate::token::{Kind, Token};
 
 /// The tokens `start..end` of the preprocessed text. Later text has larger indices.
 ///
@@ -43,7 +43,11 @@ impl Span {
 
     /// Such as the closing brace of a block.
     pub fn last_token(self) -> Self {
-        if self.start >= FIRST_MARK { self } else { Self::token(self.end.saturating_sub(1)) }
+        if self.is_mark() { self } else { Self::token(self.end.saturating_sub(1)) }
+    }
+
+    pub(crate) fn is_mark(self) -> bool {
+        self.start >= FIRST_MARK
     }
 }
 
@@ -121,6 +125,14 @@ impl SourceMap {
     /// Where a span starts. Only [`Span::NONE`] has no position.
     pub fn position(&self, span: Span) -> Option<Position<'_>> {
         self.token(span.start).map(|token| self.position_at(self.outermost(token)))
+    }
+
+    /// The name before the `{` of a structure or block, given its first member.
+    pub fn name_before_brace(&self, first_member: Span) -> Option<Span> {
+        let before = self.tokens.get(..first_member.start as usize)?;
+        let is_boundary = |token: &Token| matches!(token.kind, Kind::LeftBrace | Kind::RightBrace | Kind::Semicolon);
+        let brace = before.iter().rposition(is_boundary).filter(|&index| before[index].kind == Kind::LeftBrace)?;
+        Some(Span::token(brace.checked_sub(1)? as u32))
     }
 
     pub(crate) fn token(&self, index: u32) -> Option<Token> {

@@ -1,8 +1,9 @@
 use std::path::Path;
 
+use super::macro_body::macro_body;
 use super::{
     Client, DebugInfo, Define, Diagnostics, Includer, NoIncludes, Options, Outcome, Report, Severity, Source, Stage,
-    Unit,
+    Unit, name_from_path,
 };
 use crate::opt;
 use crate::spirv::{self, TargetEnv};
@@ -133,10 +134,10 @@ impl Compiler {
         self.target = target;
     }
 
-    /// Defines a macro, as `-Dname=value` does.
+    /// Defines a macro, as `-Dname=value` does. An `f32` or `f64` gives a floating-point constant, such as `1.0`.
     #[must_use]
     pub fn define(mut self, name: impl Into<String>, value: impl ToString) -> Self {
-        self.options.defines.push(Define { name: name.into(), value: Some(value.to_string()) });
+        self.options.defines.push(Define { name: name.into(), value: Some(macro_body(value)) });
         self
     }
 
@@ -181,9 +182,10 @@ impl Compiler {
 
     /// Reads a file and compiles it. `includer` decides what an `#include` may reach.
     pub fn compile_file(&self, path: impl AsRef<Path>, includer: &mut dyn Includer) -> Result<Shader, Diagnostics> {
-        let name = path.as_ref().to_string_lossy();
-        let bytes = std::fs::read(&path).map_err(|error| Report::error(format!("cannot read {name}: {error}")))?;
-        self.compile_with(Source::from_bytes(name, &bytes), None, includer)
+        let path = path.as_ref();
+        let unreadable = |error| Report::error(format!("cannot read {}: {error}", path.display()));
+        let bytes = std::fs::read(path).map_err(unreadable)?;
+        self.compile_with(Source::from_bytes(name_from_path(path), &bytes), None, includer)
     }
 
     /// Compiles a shader as the given stage, or else as that of its `#pragma shader_stage` or its name.

@@ -2,7 +2,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::{IncludeKind, IncludeRequest, Includer, Source};
+use super::{IncludeKind, IncludeRequest, Includer, Source, file_identity, name_from_path, name_to_path};
 
 /// A larger file is refused before it is read.
 const MAX_FILE_BYTES: u64 = 1 << 26;
@@ -84,18 +84,21 @@ impl FileIncluder {
 impl Includer for FileIncluder {
     fn include(&mut self, request: &IncludeRequest<'_>) -> Result<Source, String> {
         self.open.truncate(request.depth.saturating_sub(1));
-        self.open.push(Path::new(request.from).parent().unwrap_or(Path::new("")).into());
+        self.open.push(name_to_path(request.from).parent().unwrap_or(Path::new("")).into());
         let beside = match request.kind {
             IncludeKind::Standard => 0,
             IncludeKind::Relative if self.looks_beside_outer_files => self.open.len(),
             IncludeKind::Relative => 1,
         };
         let folders = || self.open.iter().rev().take(beside).chain(&self.folders);
-        let absolute = Some(PathBuf::from(request.name)).filter(|path| path.is_absolute());
-        for path in absolute.into_iter().chain(folders().map(|folder| folder.join(request.name))) {
+        // As in glslang, a backslash separates folders on every system.
+        let with_slashes = (cfg!(not(windows)) && request.name.contains('\\')).then(|| request.name.replace('\\', "/"));
+        let names = || [request.name].into_iter().chain(with_slashes.as_deref());
+        let absolute = names().map(PathBuf::from).filter(|path| path.is_absolute());
+        for path in absolute.chain(folders().flat_map(|folder| names().map(|name| folder.join(name)))) {
             match self.read(&path) {
                 Ok(bytes) => {
-                    let source = Source::from_bytes(path.to_string_lossy(), &bytes);
+                    let source = Source::from_bytes(name_from_path(&path), &bytes);
                     self.files.push(path);
                     return Ok(source);
                 }
@@ -111,5 +114,9 @@ impl Includer for FileIncluder {
             folders if folders.is_empty() => Err("there is no folder to search; give one with `-I`".into()),
             folders => Err(format!("no such file in `{folders}`")),
         }
+    }
+
+    fn identity(&self, name: &str) -> String {
+        file_identity(&name_to_path(name)).unwrap_or_else(|| name.into())
     }
 }

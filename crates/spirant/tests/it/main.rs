@@ -53,3 +53,48 @@ fn the_caller_decides_what_an_include_may_reach() {
     assert!(!reaches("/dev/null", free));
     assert!(Compiler::new().compile("a.vert", &source(secret.to_str().unwrap()).text).is_err());
 }
+
+fn preprocessed(compiler: &Compiler, source: Source, includer: &mut FileIncluder) -> String {
+    let (text, _) = compiler.preprocess(source, None, includer).unwrap();
+    text.lines().filter(|line| !line.starts_with('#')).collect()
+}
+
+#[test]
+fn pragma_once_goes_by_the_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    fs::create_dir(path("lib")).unwrap();
+    fs::write(path("lib/a.h"), "#pragma once\nx").unwrap();
+    fs::copy(path("lib/a.h"), path("copy.h")).unwrap();
+    let mut cases = vec![("lib/a.h", "x"), ("lib/../lib/a.h", "x"), ("lib\\a.h", "x"), ("copy.h", "xx")];
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(path("lib/a.h"), path("soft.h")).unwrap();
+        fs::hard_link(path("lib/a.h"), path("hard.h")).unwrap();
+        cases.extend([("soft.h", "x"), ("hard.h", "x")]);
+    }
+    for (name, expected) in cases {
+        let source = Source::new("a.vert", format!("#version 450\n#include <lib/a.h>\n#include <{name}>"));
+        let mut includer = FileIncluder::new().search(folder.path());
+        assert_eq!(preprocessed(&Compiler::new(), source, &mut includer), expected, "{name}");
+    }
+}
+
+#[test]
+fn a_float_is_defined_as_a_float() {
+    fn body(value: impl ToString) -> String {
+        Compiler::new().define("A", value).options.defines.remove(0).value.unwrap()
+    }
+    assert_eq!([body(1.0_f32), body(-2.0_f64), body(0.1_f32), body(-0.0)], ["1.0", "-2.0", "0.1", "-0.0"]);
+    assert_eq!([1e20_f32, 1e-9].iter().map(body).collect::<Vec<_>>(), ["1e20", "1e-9"]);
+    assert_eq!([body(1e300), body(1e-300)], ["1e300lf", "1e-300lf"]);
+    assert_eq!([body(1), body("1"), body(true)], ["1", "1", "true"]);
+
+    let source = "#version 450\nconst float value = A;\nvoid main() { gl_PointSize = value; }";
+    for value in [f32::MAX, f32::MIN_POSITIVE, f32::from_bits(1), f32::INFINITY, f32::NEG_INFINITY, f32::NAN] {
+        let words = Compiler::new().define("A", value).compile("a.vert", source).unwrap().words;
+        let is_value = |word: u32| word == value.to_bits() || (value.is_nan() && f32::from_bits(word).is_nan());
+        // An `OpConstant` of four words.
+        assert!(words.windows(4).any(|words| words[0] == 4 << 16 | 43 && is_value(words[3])), "{value}");
+    }
+}

@@ -93,9 +93,7 @@ impl Preprocessor<'_> {
     fn pragma(&mut self, hash: Token) {
         let text = self.rest_of_line(false);
         if text == "once" {
-            if self.once.last() != Some(&self.input.id) {
-                self.once.push(self.input.id);
-            }
+            self.once.insert(self.includer.identity(self.input.file.exact_name()));
             return;
         }
         if let Some(name) = text.strip_prefix("shader_stage(").filter(|_| self.options.stage.is_none()) {

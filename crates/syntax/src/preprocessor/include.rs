@@ -22,7 +22,22 @@ pub(super) fn open(sources: &mut SourceMap, id: FileId, included_at: Option<u32>
     sources.readings.push(Reading { file: id, base, included_at, line_changes: Vec::new() });
     let reading = sources.readings.len() - 1;
     let cursor = Cursor::START;
-    Input { file, id, reading, base, cursor, outer_conditionals, next_comment: None, continuations_checked: 0 }
+    Input { file, reading, base, cursor, outer_conditionals, next_comment: None, continuations_checked: 0 }
+}
+
+/// Joins the lines of a part of a definition. Those that end in a backslash are joined as in a file, in any version.
+fn push_as_one_line(text: &mut String, part: &str) {
+    let mut rest = part;
+    while let Some(end) = rest.find(['\n', '\r']) {
+        let (line, after) = rest.split_at(end);
+        match line.strip_suffix('\\') {
+            Some(continued) => text.push_str(continued),
+            None => text.extend([line, " "]),
+        }
+        rest = after.strip_prefix("\r\n").unwrap_or(&after[1..]);
+    }
+    // The space also keeps a last backslash from continuing the line.
+    text.extend([rest, " "]);
 }
 
 impl Preprocessor<'_> {
@@ -53,8 +68,7 @@ impl Preprocessor<'_> {
         for define in self.options.defines {
             let directive = if define.value.is_some() { "#define" } else { "#undef" };
             for part in [directive, &define.name, define.value.as_deref().unwrap_or_default()] {
-                // The space also keeps a last backslash from continuing the line.
-                part.split(['\n', '\r']).for_each(|line| text.extend([line, " "]));
+                push_as_one_line(&mut text, part);
             }
             text.push('\n');
         }
@@ -81,7 +95,7 @@ impl Preprocessor<'_> {
         if self.session.sources.readings.len() > MAX_READINGS {
             return self.give_up(token, format!("the shader includes more than {MAX_READINGS} files"));
         }
-        let request = IncludeRequest { name: &name, kind, from: &self.input.file.source.name, depth };
+        let request = IncludeRequest { name: &name, kind, from: self.input.file.exact_name(), depth };
         match self.includer.include(&request) {
             Ok(source) if has_room(&self.session.sources, source.text.len()) => self.enter_source(source, token),
             Ok(_) => self.refuse_size(token),
@@ -91,8 +105,7 @@ impl Preprocessor<'_> {
 
     fn enter_source(&mut self, source: Source, token: Token) {
         let sources = &mut self.session.sources;
-        // One file may be reached by several paths, so its text tells more than its name.
-        let is_once = self.once.iter().any(|&file| sources.source(file).text == source.text);
+        let is_once = !self.once.is_empty() && self.once.contains(&self.includer.identity(&source.name));
         let file = match self.included.get(&source.name) {
             _ if is_once => sources.add_file(Source::new(source.name, "")),
             Some(&file) if sources.source(file).text == source.text => file,

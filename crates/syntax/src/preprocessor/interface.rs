@@ -76,6 +76,11 @@ pub struct IncludeRequest<'a> {
 pub trait Includer {
     /// The file, or the reason why there is none.
     fn include(&mut self, request: &IncludeRequest<'_>) -> Result<Source, String>;
+
+    /// Text that is the same for all names of one file, and for no other file. `#pragma once` goes by it.
+    fn identity(&self, name: &str) -> String {
+        name.into()
+    }
 }
 
 impl<F: FnMut(&IncludeRequest<'_>) -> Result<Source, String>> Includer for F {

@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 pub use interface::*;
 pub(crate) use print::print;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::lexer::{Cursor, Lexer};
 use crate::source::File;
@@ -31,7 +31,6 @@ use crate::{Diagnostic, FileId, Session, Source, Span, Symbol};
 /// A file that is being read.
 struct Input {
     file: Arc<File>,
-    id: FileId,
     /// Its index among the readings of the source map.
     reading: usize,
     base: u32,
@@ -70,8 +69,8 @@ struct Preprocessor<'a> {
     /// The files that include the current one, the main file first.
     includers: Vec<Input>,
     included: FxHashMap<String, FileId>,
-    /// The files that have said `#pragma once`.
-    once: Vec<FileId>,
+    /// The identities of the files that have said `#pragma once`.
+    once: FxHashSet<String>,
     conditionals: Vec<condition::Conditional>,
     macros: define::Macros,
     expander: expand::Expander,
@@ -113,7 +112,7 @@ pub(crate) fn run(
         input,
         includers: Vec::new(),
         included: FxHashMap::default(),
-        once: Vec::new(),
+        once: FxHashSet::default(),
         conditionals: Vec::new(),
         macros: define::Macros::default(),
         expander: expand::Expander::default(),

@@ -118,7 +118,16 @@ fn early_versions_do_not_continue_lines() {
 fn includes_are_read_in_place() {
     let files = [("a", "#pragma once\n1\n#include <b>"), ("b", "2"), ("./a", "#pragma once\n1\n#include <b>")];
     let text = "#include \"a\"\n#include /* again */ \"a\" // note\n#include \"./a\"\n#include \"b\"\n3";
-    assert_eq!(Run::with(text, &PreprocessorOptions::default(), &files).code(), "1 2 2 3");
+    assert_eq!(Run::with(text, &PreprocessorOptions::default(), &files).code(), "1 2 1 2 2 3");
+}
+
+#[test]
+fn a_definition_of_the_command_line_may_have_continued_lines() {
+    for (value, expected) in [("x \\\n+1", "2+1"), ("x+a\\\r\nb", "2+ab"), ("x\n+1", "2+1")] {
+        let defines = [spirant_syntax::Define { name: "NEXT(x)".into(), value: Some(value.into()) }];
+        let options = PreprocessorOptions { defines: &defines, ..Default::default() };
+        assert_eq!(Run::with("NEXT(2)", &options, &[]).code().replace(" +", "+"), expected);
+    }
 }
 
 #[test]
