@@ -87,10 +87,12 @@ fn attempt(
     let links = options.links();
     // Each with the end of its last file.
     let mut stages: Vec<(Program, Linkage, Span)> = Vec::new();
+    let mut lacks_stage = false;
     for unit in units {
         let file = run_preprocessor(&mut session, unit, options, includer);
         finished(Phase::Preprocess);
         let Some(stage) = file.stage else {
+            lacks_stage |= !session.has_errors();
             let message = "the stage is not known: name it by the file's extension, a flag or `#pragma shader_stage`";
             session.diagnostics.push(Diagnostic::error(file.version_span, message));
             continue;
@@ -131,7 +133,7 @@ fn attempt(
     if options.client != Client::None && !session.has_errors() {
         for (program, _, end) in &mut stages {
             match codegen::generate(program, &session, options)
-                .and_then(|words| debug::add(words, &session, *end, options.debug_info))
+                .and_then(|words| debug::add(words, &session, *end, options))
                 .and_then(|words| validate::check(&words, program, &session, options).map(|()| words))
             {
                 Ok(words) => modules.push(StageModule { stage: program.stage, words }),
@@ -146,7 +148,7 @@ fn attempt(
         modules.clear();
     }
     let missing = stages.iter().find_map(|it| it.1.missing_extension);
-    (Outcome { modules, reports: session.reports(), files_compiled, reflection }, missing)
+    (Outcome { modules, reports: session.reports(), files_compiled, lacks_stage, reflection }, missing)
 }
 
 /// The preprocessed text of a unit, unless there was an error.

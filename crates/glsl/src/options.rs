@@ -163,6 +163,8 @@ pub struct Outcome {
     pub reports: Vec<Report>,
     /// Whether each file was right by itself, so that any error is one of linking or of generating code.
     pub files_compiled: bool,
+    /// Whether the first error is that nothing gives a file's stage.
+    pub lacks_stage: bool,
     /// The active uniforms, blocks, inputs and outputs, in the text of glslang's `-q`.
     pub reflection: Option<String>,
 }

@@ -9,6 +9,7 @@ use spirant_syntax::Span;
 
 use super::files::{Files, Place};
 use super::scopes::Scopes;
+use super::settings::Settings;
 use super::{Ids, Mark, Parts, can_follow_note, copy};
 use crate::DebugInfo;
 
@@ -16,7 +17,8 @@ const EXTENSION: &str = "SPV_KHR_non_semantic_info";
 
 pub(super) struct Describer<'a> {
     pub(super) module: &'a Module<'a>,
-    files: Files<'a>,
+    pub(super) files: Files<'a>,
+    settings: &'a Settings,
     scopes: Scopes,
     ids: Ids,
     parts: &'a mut Parts,
@@ -54,6 +56,7 @@ pub(super) fn describe(
     files: Files<'_>,
     mut ids: Ids,
     level: DebugInfo,
+    settings: &Settings,
     parts: &mut Parts,
 ) -> Ids {
     let (scopes, [set, unit, expression]) = (Scopes::new(&files.session.ast), [(); 3].map(|()| ids.next()));
@@ -68,6 +71,7 @@ pub(super) fn describe(
     let mut this = Describer {
         module,
         files,
+        settings,
         scopes,
         ids,
         parts,
@@ -151,7 +155,7 @@ impl Describer<'_> {
         [self.files[place.file].source_id, self.number(place.line), self.number(0)]
     }
 
-    fn at_span(&mut self, span: Span) -> [Id; 3] {
+    pub(super) fn at_span(&mut self, span: Span) -> [Id; 3] {
         let place = self.files.place(span, &mut self.ids);
         self.at(place.unwrap_or(Place::START))
     }
@@ -163,7 +167,7 @@ impl Describer<'_> {
     fn write_sources(&mut self, with_text: bool) {
         self.files.write_names(&mut self.parts.strings);
         for index in 0..self.files.all.len() {
-            let pieces = if with_text { self.files[index].pieces() } else { Vec::new() };
+            let pieces = if with_text { self.files[index].pieces("") } else { Vec::new() };
             let pieces: Vec<Id> = pieces.iter().map(|piece| self.string(piece)).collect();
             let (file, section) = (&self.files[index], &mut self.parts.declarations);
             let operands: Vec<Id> = [file.name_id].into_iter().chain(pieces.first().copied()).collect();
@@ -244,7 +248,7 @@ impl Describer<'_> {
             self.global(Debug::DebugFunction, &[name, signature, source, line, column, self.unit, name, public, line]);
         let mut head = self.module.instructions().take_while(|it| it.op() != Op::String && it.op() != Op::Source);
         if head.any(|it| it.op() == Op::EntryPoint && it.id(2) == definition.id(2)) {
-            let operands = [id, self.unit, self.string("spirant"), self.string("")];
+            let operands = [id, self.unit, self.string("spirant"), self.string(&self.settings.command_line())];
             self.global(Debug::DebugEntryPoint, &operands);
         }
         Function {

@@ -9,7 +9,7 @@ use spirant_syntax::{FileId, Session, Span};
 use super::Ids;
 
 /// The bytes of text that fit in one instruction, with room for its other operands.
-const PIECE: usize = 4 * 65_500;
+pub const PIECE: usize = 4 * 65_500;
 
 pub struct File<'a> {
     pub name: &'a str,
@@ -22,10 +22,12 @@ pub struct File<'a> {
 }
 
 impl File<'_> {
-    /// The text in pieces that fit in instructions. There is none if `#line` has led beyond its end.
-    pub fn pieces(&self) -> Vec<String> {
+    /// The text after a heading, in pieces that fit in instructions. There is none if `#line` has led beyond its end.
+    pub fn pieces(&self, heading: &str) -> Vec<String> {
         let text = self.text.filter(|text| text.split('\n').count() >= self.last_line as usize);
-        let (mut rest, mut pieces) = (text.unwrap_or_default(), Vec::new());
+        let text = text.map(|text| [heading, text].concat()).unwrap_or_default();
+        let mut rest = text.as_str();
+        let mut pieces = Vec::new();
         while !rest.is_empty() {
             let piece;
             (piece, rest) = rest.split_at(rest.floor_char_boundary(PIECE));
@@ -88,10 +90,11 @@ impl<'a> Files<'a> {
         self.all.iter().for_each(|file| strings.string(file.name_id, &file.name.replace('\0', " ")));
     }
 
-    pub fn write_sources(&self, language: SourceLanguage, version: Literal, strings: &mut Section) {
+    /// `heading` goes before the text of the main file.
+    pub fn write_sources(&self, language: SourceLanguage, version: Literal, heading: &str, strings: &mut Section) {
         self.write_names(strings);
-        for file in &self.all {
-            let pieces = file.pieces();
+        for (index, file) in self.all.iter().enumerate() {
+            let pieces = file.pieces(if index == 0 { heading } else { "" });
             strings.source(language, version, Some(file.name_id), pieces.first().map(String::as_str));
             pieces.iter().skip(1).for_each(|piece| strings.source_continued(piece));
         }

@@ -6,18 +6,20 @@
 mod describe;
 mod files;
 mod scopes;
+mod settings;
 mod types;
 
 use std::error::Error;
 
 use files::Files;
+use settings::Settings;
 use spirant_spirv::{
-    Grammar, HEADER_WORDS, Id, Instruction, Literal, Module, Op, Section, SourceLanguage, module_words,
+    Grammar, HEADER_WORDS, Id, Instruction, Literal, Module, Op, Section, SourceLanguage, Version, module_words,
 };
 use spirant_syntax::{Diagnostic, FileId, Session, Span, Symbol};
 
-use crate::DebugInfo;
 use crate::limits::MAX_ID_BOUND;
+use crate::{DebugInfo, Options};
 
 /// Says that the code after it comes from `span`.
 pub fn mark(code: &mut Section, span: Span) {
@@ -25,7 +27,7 @@ pub fn mark(code: &mut Section, span: Span) {
 }
 
 /// Says that `span` declares a function, a variable or a constant. It stands just before the `OpFunction`, among the
-/// globals after the definition, or where the local comes into scope.
+/// globals after the definition, or where the local comes into scope. A structure has one for each member.
 pub fn mark_declaration(code: &mut Section, id: Id, name: Option<Symbol>, span: Span) {
     code.line(id, Literal(span.start), Literal(name.map_or(0, |name| name.0 + 1)));
 }
@@ -80,7 +82,9 @@ struct Parts {
     /// From the imports to the execution modes.
     head: Section,
     strings: Section,
-    /// From the names to the last global.
+    /// The names, and after them the options of the compilation.
+    names: Section,
+    /// From the decorations to the last global.
     declarations: Section,
     functions: Section,
 }
@@ -101,16 +105,22 @@ fn can_follow_note(previous: Op, op: Op) -> bool {
 
 /// Replaces the marks of a module. `end` is the end of its main file.
 #[inline]
-pub fn add(words: Vec<u32>, session: &Session, end: Span, level: DebugInfo) -> Result<Vec<u32>, Box<Diagnostic>> {
-    if level == DebugInfo::None {
+pub fn add(words: Vec<u32>, session: &Session, end: Span, options: &Options) -> Result<Vec<u32>, Box<Diagnostic>> {
+    if options.debug_info == DebugInfo::None {
         return Ok(words);
     }
     let main = session.sources.position(end).map_or(FileId(0), |position| position.file);
-    replace_marks(&words, session, main, level)
+    replace_marks(&words, session, main, options)
         .map_err(|error| Box::new(Diagnostic::error(Span::NONE, error.to_string())))
 }
 
-fn replace_marks(words: &[u32], session: &Session, main: FileId, level: DebugInfo) -> Result<Vec<u32>, Box<dyn Error>> {
+fn replace_marks(
+    words: &[u32],
+    session: &Session,
+    main: FileId,
+    options: &Options,
+) -> Result<Vec<u32>, Box<dyn Error>> {
+    let level = options.debug_info;
     let module = Module::parse(words, Grammar::builtin())?;
     let is_function_start = |it: &Instruction<'_>| {
         let subject = Mark::read(*it).and_then(|mark| module.def(mark.subject?));
@@ -132,27 +142,38 @@ fn replace_marks(words: &[u32], session: &Session, main: FileId, level: DebugInf
                 &mut parts.head
             }
             Op::String | Op::Source | Op::SourceExtension => &mut parts.strings,
+            Op::Name | Op::MemberName => &mut parts.names,
             _ => &mut parts.declarations,
         };
         copy(part, instruction);
     }
+
+    let settings = Settings::new(options);
+    let has_processes = module.header().version > Version::V1_0;
+    if has_processes {
+        for process in settings.processes() {
+            parts.names.module_processed(&process);
+        }
+    }
+
     let mut ids = Ids(module.header().bound);
     let mut files = Files::new(session, main, &mut ids);
     match source {
         Some((language, version)) => {
             add_lines(&module, first_function, &mut files, &mut ids, &mut parts.functions);
-            files.write_sources(language, version, &mut parts.strings);
+            let heading = if has_processes { String::new() } else { settings.comments() };
+            files.write_sources(language, version, &heading, &mut parts.strings);
         }
-        None => ids = describe::describe(&module, first_function, files, ids, level, &mut parts),
+        None => ids = describe::describe(&module, first_function, files, ids, level, &settings, &mut parts),
     }
     if ids.0 > MAX_ID_BOUND {
         return Err(format!("with debug information, the module has more ids than the limit of {MAX_ID_BOUND}").into());
     }
-    let Parts { capabilities, extensions, head, strings, declarations, functions } = &parts;
+    let Parts { capabilities, extensions, head, strings, names, declarations, functions } = &parts;
     Ok(module_words(
         module.header().version,
         ids.0,
-        &[capabilities, extensions, head, strings, declarations, functions],
+        &[capabilities, extensions, head, strings, names, declarations, functions],
     )?)
 }
 

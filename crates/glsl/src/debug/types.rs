@@ -6,16 +6,27 @@ use spirant_spirv::{
     NonSemanticShaderDebugInfo100DebugBaseTypeAttributeEncoding as Encoding,
     NonSemanticShaderDebugInfo100DebugCompositeType as Tag, Op, StorageClass,
 };
+use spirant_syntax::Span;
 
+use super::Mark;
 use super::describe::{Describer, Flags};
-use super::files::Place;
 
 /// What `OpName` and `OpMemberName` say, the first with no index.
 type Names = FxHashMap<(Id, Option<u32>), String>;
 
+/// Where each member of each structure is declared.
+type MemberSpans = FxHashMap<Id, Vec<Span>>;
+
 impl Describer<'_> {
     /// Types are defined before their uses, so one pass describes them without recursion.
     pub(super) fn describe_types(&mut self, count: usize) {
+        let mut spans = MemberSpans::default();
+        for mark in self.module.instructions().take(count).filter_map(Mark::read) {
+            if let Some(subject) = mark.subject {
+                spans.entry(subject).or_default().push(mark.span);
+            }
+        }
+
         let mut names = Names::default();
         for instruction in self.module.instructions().take(count) {
             match (instruction.op(), instruction.result_id()) {
@@ -26,7 +37,7 @@ impl Describer<'_> {
                 (op, Some(id))
                     if instruction.result_type().is_none() && !matches!(op, Op::String | Op::ExtInstImport) =>
                 {
-                    let described = self.describe_type(instruction, &names);
+                    let described = self.describe_type(instruction, &names, &spans);
                     self.types.extend(described.map(|described| (id, described)));
                 }
                 _ => {}
@@ -40,7 +51,7 @@ impl Describer<'_> {
         self.types.get(&ty).copied().unwrap_or_else(|| self.basic("reference", 64, Encoding::Unsigned))
     }
 
-    fn describe_type(&mut self, ty: Instruction<'_>, names: &Names) -> Option<Id> {
+    fn describe_type(&mut self, ty: Instruction<'_>, names: &Names, spans: &MemberSpans) -> Option<Id> {
         let none = self.number(0);
         Some(match ty.op() {
             Op::TypeVoid => ty.id(1),
@@ -73,7 +84,7 @@ impl Describer<'_> {
                 self.global(Debug::DebugTypePointer, &operands)
             }
             Op::TypePointer => self.debug_type(ty.id(3)),
-            Op::TypeStruct => self.structure(ty, names),
+            Op::TypeStruct => self.structure(ty, names, spans.get(&ty.id(1)).map_or(&[], Vec::as_slice)),
             Op::TypeImage => self.opaque(&image_name(ty, if ty.word(7) == 2 { "image" } else { "texture" })),
             Op::TypeSampledImage => self.opaque(&image_name(self.module.def(ty.id(2))?, "sampler")),
             Op::TypeSampler => self.opaque("sampler"),
@@ -88,24 +99,33 @@ impl Describer<'_> {
 
     fn opaque(&mut self, name: &str) -> Id {
         let size = self.global(Debug::DebugInfoNone, &[]);
-        self.composite(name, &format!("@{name}"), size, &[])
+        self.composite(name, &format!("@{name}"), Span::NONE, size, &[])
     }
 
-    fn structure(&mut self, ty: Instruction<'_>, names: &Names) -> Id {
+    fn structure(&mut self, ty: Instruction<'_>, names: &Names, spans: &[Span]) -> Id {
         let name = |member| names.get(&(ty.id(1), member)).map_or("", String::as_str);
-        let ([source, line, column], none, public) =
-            (self.at(Place::START), self.number(0), self.flags(Flags::FlagIsPublic));
-        let member = |(&member, index): (&u32, u32)| {
-            let (name, member) = (self.string(name(Some(index))), self.debug_type(Id(member)));
-            self.global(Debug::DebugTypeMember, &[name, member, source, line, column, none, none, public])
-        };
-        let members: Vec<Id> = ty.words()[2..].iter().zip(0..).map(member).collect();
-        self.composite(name(None), name(None), none, &members)
+        let span = |member: u32| spans.get(member as usize).copied().unwrap_or(Span::NONE);
+        let none = self.number(0);
+        let public = self.flags(Flags::FlagIsPublic);
+
+        let mut members = Vec::new();
+        for (&member_type, index) in ty.words()[2..].iter().zip(0..) {
+            let member_name = self.string(name(Some(index)));
+            let described = self.debug_type(Id(member_type));
+            let [source, line, column] = self.at_span(span(index));
+            let operands = [member_name, described, source, line, column, none, none, public];
+            members.push(self.global(Debug::DebugTypeMember, &operands));
+        }
+
+        // A block that gathers plain uniforms has no braces.
+        let own_span = self.files.session.sources.name_before_brace(span(0)).unwrap_or(span(0));
+        self.composite(name(None), name(None), own_span, none, &members)
     }
 
-    fn composite(&mut self, name: &str, linkage_name: &str, size: Id, members: &[Id]) -> Id {
-        let (name, tag, [source, line, column]) =
-            (self.string(name), self.number(Tag::Structure.0), self.at(Place::START));
+    fn composite(&mut self, name: &str, linkage_name: &str, span: Span, size: Id, members: &[Id]) -> Id {
+        let name = self.string(name);
+        let tag = self.number(Tag::Structure.0);
+        let [source, line, column] = self.at_span(span);
         let (linkage_name, public) = (self.string(linkage_name), self.flags(Flags::FlagIsPublic));
         let operands = [name, tag, source, line, column, self.unit, linkage_name, size, public];
         self.global(Debug::DebugTypeComposite, &[&operands, members].concat())

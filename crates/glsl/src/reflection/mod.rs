@@ -1,5 +1,6 @@
 //! What OpenGL's queries would say of a linked program, in the text of glslang's `-q`.
 
+mod active;
 mod codes;
 
 use std::fmt::Write;
@@ -26,6 +27,12 @@ pub struct ReflectionOptions {
     pub any_stages: bool,
     /// The members of input and output blocks in place of the blocks.
     pub unwrap_blocks: bool,
+    /// The inputs and outputs that nothing uses.
+    pub all_inputs_and_outputs: bool,
+    /// Every uniform block whose layout is `shared` or `std140`, with all its members.
+    pub fixed_uniform_blocks: bool,
+    /// The same for storage blocks.
+    pub fixed_storage_blocks: bool,
 }
 
 const TITLES: [&str; 6] =
@@ -80,12 +87,13 @@ pub fn reflect(programs: &[&Program], names: &Interner, options: &Options, shown
     let ends = [programs.first(), programs.last()].map(|program| program.map(|it| it.stage));
     let [first, last] = if shown.any_stages { ends } else { [Some(Stage::Vertex), Some(Stage::Fragment)] };
     for program in programs {
-        let accesses = accesses(program, options);
+        let accesses = active::accesses(program, options);
         let live: FxHashSet<VarId> = accesses.iter().map(|access| access.0).collect();
         let maps = options.auto_bindings && options.client != Client::None;
         listing.bindings =
             if maps { link::map_bindings(program, options, |id| live.contains(&id)) } else { FxHashMap::default() };
-        for (variable, path) in accesses {
+        let declared = program.globals.iter().filter(|&&id| active::is_always_listed(program, &program[id], shown));
+        for (variable, path) in accesses.into_iter().chain(declared.map(|&id| (id, Vec::new()))) {
             match program[variable].qualifiers.storage {
                 Storage::Uniform | Storage::Buffer => listing.resource(program, variable, &path),
                 Storage::In if Some(program.stage) == first => listing.varying(program, &program[variable], 4),
@@ -104,37 +112,6 @@ pub fn reflect(programs: &[&Program], names: &Interner, options: &Options, shown
         text.push('\n');
     }
     (listing.visits <= MAX_VISITS).then_some(text)
-}
-
-/// Each use of a global in code that can be reached, with the members and elements that it picks.
-fn accesses(program: &Program, options: &Options) -> Vec<(VarId, Vec<Option<u32>>)> {
-    let functions = link::reachable(program, options, |_| String::new()).unwrap_or_default();
-    let statements = functions.iter().rev().flat_map(|&id| program[id].body.clone().unwrap_or_default());
-    let mut open: Vec<ExprId> = program.global_initializers.iter().map(|it| it.1).collect();
-    open.extend(statements.filter_map(|index| program.statements[index as usize].operand()));
-    open.reverse();
-    let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
-    while let Some(id) = open.pop() {
-        if !seen.insert(id) {
-            continue;
-        }
-        let Some(root) = program.root(id).filter(|&root| program[root].scope == Scope::Global) else {
-            open.extend(program.operands(id).into_iter().rev());
-            continue;
-        };
-        let step = |id: ExprId| match program[id].kind {
-            ExprKind::Member(_, index) => Some(Some(index)),
-            ExprKind::Index(_, index) => {
-                open.push(index);
-                Some(program.integer(index).map(|index| index as u32))
-            }
-            _ => None,
-        };
-        let mut path: Vec<_> = program.path(id).filter_map(step).collect();
-        path.reverse();
-        found.push((root, path));
-    }
-    found
 }
 
 /// The variables that a value counts as, where an array of numbers is one.

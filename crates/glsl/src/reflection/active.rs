@@ -1,0 +1,53 @@
+//! Which variables of a program count as active.
+
+use rustc_hash::FxHashSet;
+
+use super::ReflectionOptions;
+use crate::ir::*;
+use crate::{Options, link};
+
+/// Each use of a global in code that can be reached, with the members and elements that it picks.
+pub fn accesses(program: &Program, options: &Options) -> Vec<(VarId, Vec<Option<u32>>)> {
+    let functions = link::reachable(program, options, |_| String::new()).unwrap_or_default();
+    let statements = functions.iter().rev().flat_map(|&id| program[id].body.clone().unwrap_or_default());
+    let mut open: Vec<ExprId> = program.global_initializers.iter().map(|it| it.1).collect();
+    open.extend(statements.filter_map(|index| program.statements[index as usize].operand()));
+    open.reverse();
+    let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+    while let Some(id) = open.pop() {
+        if !seen.insert(id) {
+            continue;
+        }
+        let Some(root) = program.root(id).filter(|&root| program[root].scope == Scope::Global) else {
+            open.extend(program.operands(id).into_iter().rev());
+            continue;
+        };
+        let step = |id: ExprId| match program[id].kind {
+            ExprKind::Member(_, index) => Some(Some(index)),
+            ExprKind::Index(_, index) => {
+                open.push(index);
+                Some(program.integer(index).map(|index| index as u32))
+            }
+            _ => None,
+        };
+        let mut path: Vec<_> = program.path(id).filter_map(step).collect();
+        path.reverse();
+        found.push((root, path));
+    }
+    found
+}
+
+/// Whether the options list a global whole, even if nothing uses it.
+pub fn is_always_listed(program: &Program, variable: &Variable, options: ReflectionOptions) -> bool {
+    // OpenGL 4.6 §7.3.1: all members of a `shared` or `std140` block are active.
+    let has_fixed_layout = || {
+        let packing = variable.qualifiers.layout.packing();
+        program.block_of(variable).is_some() && matches!(packing, Some(Packing::Shared | Packing::Std140))
+    };
+    match variable.qualifiers.storage {
+        Storage::In | Storage::Out => options.all_inputs_and_outputs,
+        Storage::Uniform => options.fixed_uniform_blocks && has_fixed_layout(),
+        Storage::Buffer => options.fixed_storage_blocks && has_fixed_layout(),
+        _ => false,
+    }
+}
