@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_int, c_uint};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use spirant::asm::AssembleOptions;
-use spirant::glsl::{Profile, Report, Unit, Version};
+use spirant::glsl::{Profile, Report, Unit, Version, name_from_bytes};
 use spirant::{Compiler, Diagnostics, Source, Stage, spirv};
 
 use crate::include::Callbacks;
@@ -16,9 +16,10 @@ pub type shaderc_compiler_t = *mut shaderc_compiler;
 
 pub struct shaderc_compiler;
 
-type Outcome = Result<(Output, Diagnostics), (shaderc_compilation_status, Diagnostics)>;
+type Failure = (shaderc_compilation_status, Diagnostics);
+type Outcome = Result<(Output, Diagnostics), Failure>;
 
-fn failure(status: shaderc_compilation_status, message: impl ToString) -> (shaderc_compilation_status, Diagnostics) {
+fn failure(status: shaderc_compilation_status, message: impl ToString) -> Failure {
     (status, Report::error(message.to_string()).into())
 }
 
@@ -28,7 +29,8 @@ unsafe fn run(
     work: impl FnOnce(&Compiler, Callbacks) -> Outcome,
 ) -> shaderc_compilation_result_t {
     let with = |options: &shaderc_compile_options| match options.refusal() {
-        Some(reason) => Err(failure(shaderc_compilation_status_configuration_error, reason)),
+        // The `shaderc` crate panics on `configuration_error`.
+        Some(reason) => Err(failure(shaderc_compilation_status_compilation_error, reason)),
         None => work(&options.compiler, options.callbacks),
     };
     let outcome = catch_unwind(AssertUnwindSafe(|| match unsafe { options.as_ref() } {
@@ -69,27 +71,28 @@ unsafe fn compile(
     kind: shaderc_shader_kind,
     name: *const c_char,
     options: shaderc_compile_options_t,
-    produce: impl FnOnce(&Compiler, Unit, &mut Callbacks) -> Result<(Output, Diagnostics), Diagnostics>,
+    produce: impl FnOnce(&Compiler, Unit, &mut Callbacks) -> Outcome,
 ) -> shaderc_compilation_result_t {
-    let (name, (stage, default_stage)) = (unsafe { terminated_text(name) }, stages(kind));
-    let has_stage = stage.or(default_stage).is_some();
+    let name = unsafe { terminated_bytes(name) };
+    let (stage, default_stage) = stages(kind);
     let work = |compiler: &Compiler, mut callbacks| {
         let name =
             name.ok_or_else(|| failure(shaderc_compilation_status_compilation_error, "the file's name is null"))?;
-        let unit = Unit { source: Source::from_bytes(name, source), stage, default_stage };
-        produce(compiler, unit, &mut callbacks).map_err(|errors| {
-            let lacks_stage = !has_stage && !source.windows(12).any(|word| word == b"shader_stage");
-            (
-                if lacks_stage {
-                    shaderc_compilation_status_invalid_stage
-                } else {
-                    shaderc_compilation_status_compilation_error
-                },
-                errors,
-            )
-        })
+        let unit = Unit { source: Source::from_bytes(name_from_bytes(name), source), stage, default_stage };
+        produce(compiler, unit, &mut callbacks)
     };
     unsafe { run(options, work) }
+}
+
+/// The module of a unit, and the warnings.
+fn module(compiler: &Compiler, unit: Unit, includer: &mut Callbacks) -> Result<(Vec<u32>, Diagnostics), Failure> {
+    let mut outcome = compiler.compile_program(vec![unit], includer);
+    let diagnostics = Diagnostics { reports: outcome.reports };
+    match outcome.modules.pop() {
+        Some(module) => Ok((module.words, diagnostics)),
+        None if outcome.lacks_stage => Err((shaderc_compilation_status_invalid_stage, diagnostics)),
+        None => Err((shaderc_compilation_status_compilation_error, diagnostics)),
+    }
 }
 
 /// Makes a compiler, at no cost.
@@ -117,7 +120,7 @@ pub unsafe extern "C" fn shaderc_compile_into_spv(
 ) -> shaderc_compilation_result_t {
     unsafe {
         compile(bytes(source, size), kind, file_name, options, |compiler, unit, includer| {
-            compiler.compile_unit(unit, includer).map(|shader| (Output::Words(shader.words), shader.warnings))
+            module(compiler, unit, includer).map(|(words, warnings)| (Output::Words(words), warnings))
         })
     }
 }
@@ -135,9 +138,10 @@ pub unsafe extern "C" fn shaderc_compile_into_spv_assembly(
 ) -> shaderc_compilation_result_t {
     unsafe {
         compile(bytes(source, size), kind, file_name, options, |compiler, unit, includer| {
-            let shader = compiler.compile_unit(unit, includer)?;
-            let text = spirant::disassemble(&shader.words).map_err(|error| Report::error(error.to_string()))?;
-            Ok((Output::text(text.into_bytes()), shader.warnings))
+            let (words, warnings) = module(compiler, unit, includer)?;
+            let text = spirant::disassemble(&words);
+            let text = text.map_err(|error| failure(shaderc_compilation_status_compilation_error, error))?;
+            Ok((Output::text(text.into_bytes()), warnings))
         })
     }
 }
@@ -157,7 +161,10 @@ pub unsafe extern "C" fn shaderc_compile_into_preprocessed_text(
     let kind = if stages(kind) == (None, None) { shaderc_glsl_default_vertex_shader } else { kind };
     unsafe {
         compile(bytes(source, size), kind, file_name, options, |compiler, unit, includer| {
-            compiler.preprocess_unit(unit, includer).map(|(text, warnings)| (Output::text(text.into_bytes()), warnings))
+            match compiler.preprocess_unit(unit, includer) {
+                Ok((text, warnings)) => Ok((Output::text(text.into_bytes()), warnings)),
+                Err(errors) => Err((shaderc_compilation_status_compilation_error, errors)),
+            }
         })
     }
 }
@@ -196,7 +203,7 @@ pub unsafe extern "C" fn shaderc_parse_version_profile(
     version: *mut c_int,
     profile: *mut shaderc_profile,
 ) -> bool {
-    let text = unsafe { terminated_text(text) }.unwrap_or_default();
+    let text = String::from_utf8_lossy(unsafe { terminated_bytes(text) }.unwrap_or_default());
     let Ok(parsed) = Version::parse(&text) else { return false };
     let written = match parsed.profile {
         _ if text.ends_with('0') => shaderc_profile_none,

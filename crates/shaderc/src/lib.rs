@@ -34,8 +34,8 @@ unsafe fn text(start: *const c_char, length: usize) -> String {
     String::from_utf8_lossy(unsafe { bytes(start, length) }).into_owned()
 }
 
-unsafe fn terminated_text(start: *const c_char) -> Option<String> {
-    (!start.is_null()).then(|| unsafe { CStr::from_ptr(start) }.to_string_lossy().into_owned())
+unsafe fn terminated_bytes<'a>(start: *const c_char) -> Option<&'a [u8]> {
+    (!start.is_null()).then(|| unsafe { CStr::from_ptr(start) }.to_bytes())
 }
 
 fn handle<T>(value: T) -> *mut T {

@@ -10,7 +10,7 @@ use crate::include::Callbacks;
 use crate::*;
 
 /// Options. Any number of compilations may read them at once. A value that cannot be honoured makes each of those
-/// fail with `configuration_error`.
+/// fail with `compilation_error`.
 pub type shaderc_compile_options_t = *mut shaderc_compile_options;
 
 #[derive(Clone)]

@@ -34,7 +34,7 @@ impl Output {
 impl shaderc_compilation_result {
     pub(crate) fn new(status: shaderc_compilation_status, output: Option<Output>, diagnostics: &Diagnostics) -> Self {
         // Rendering writes a zero as an escape.
-        let messages = CString::new(diagnostics.render(Format::Short)).unwrap_or_default();
+        let messages = CString::new(diagnostics.render(Format::Glslc)).unwrap_or_default();
         let (errors, warnings) = (diagnostics.count(Severity::Error), diagnostics.count(Severity::Warning));
         Self { status, output, messages, errors, warnings }
     }
@@ -86,7 +86,7 @@ pub unsafe extern "C" fn shaderc_result_get_compilation_status(
     unsafe { result.as_ref() }.map_or(shaderc_compilation_status_null_result_object, |result| result.status)
 }
 
-/// The errors and warnings, each a line `file:line: error: text`. It is never null.
+/// The errors and warnings, each a line `file:line: error: 'token' : text`. It is never null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shaderc_result_get_error_message(result: shaderc_compilation_result_t) -> *const c_char {
     unsafe { result.as_ref() }.map_or(c"".as_ptr(), |result| result.messages.as_ptr())

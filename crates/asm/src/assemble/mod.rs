@@ -37,6 +37,8 @@ pub fn assemble(
 ) -> std::result::Result<Vec<u32>, AssembleError> {
     let marked = encoding_rs::Encoding::for_bom(text).map(|(encoding, _)| encoding.decode(text).0);
     let text = marked.as_ref().map_or(text, |text| text.as_bytes());
+    // C programs often count the zero that ends a string.
+    let text = &text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
     let latest = Version(grammar.core().version().unwrap_or(Version::V1_6.0));
     let version = options.version.or_else(|| commented_version(text)).unwrap_or(latest);
     let mut words = Vec::with_capacity(text.len() / 8);
@@ -125,9 +127,6 @@ impl<'t> Assembler<'t> {
     }
 
     fn module(&mut self) -> Result<()> {
-        if self.text.is_empty() {
-            return Err(self.expected("an instruction", self.lexer.next));
-        }
         while self.lexer.next.kind != TokenKind::End {
             self.instruction()?;
         }

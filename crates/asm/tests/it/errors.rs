@@ -9,7 +9,6 @@ use crate::{bare, words};
 fn bad_text_is_refused_with_its_place() {
     let too_long = format!("OpEntryPoint Vertex %m \"m\" {}", "%a ".repeat(70_000));
     for (text, expected) in [
-        ("", "1:1: expected an instruction"),
         ("OpNop\n  OpCapabilty Shader", "2:3: unknown opcode `OpCapabilty`; did you mean `OpCapability`?"),
         ("OpCapability Shadr", "1:14: unknown Capability `Shadr`; did you mean `Shader`?"),
         ("OpCapability", "ends before its Capability operand"),

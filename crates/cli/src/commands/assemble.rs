@@ -59,7 +59,12 @@ pub fn run(arguments: lexopt::Parser) -> Result<ExitCode> {
 
 /// Reads and assembles a file, and prints its error.
 pub fn assemble_file(path: &Path, grammar: &Grammar, options: &AssembleOptions) -> Result<Vec<u32>> {
-    assemble(&files::read(path)?, grammar, options).map_err(|error| {
+    let text = files::read(path)?;
+    // As in spirv-as. In a build, it is what a step that failed has left.
+    if text.is_empty() {
+        return Err(Error::in_file(path, "the file is empty"));
+    }
+    assemble(&text, grammar, options).map_err(|error| {
         terminal::eprint(&error.render(&files::input_name(path)));
         Error::Exit(ExitCode::FAILURE)
     })

@@ -215,6 +215,7 @@ typedef struct shaderc_include_result {
 } shaderc_include_result;
 
 // Finds an included file. It is called on the thread that compiles, and `kind` is a `shaderc_include_type`.
+// A relative include that it does not find is asked for again as a standard one.
 typedef shaderc_include_result* (*shaderc_include_resolve_fn)(
     void* user_data,
     const char* requested_source,
@@ -229,7 +230,7 @@ typedef void (*shaderc_include_result_release_fn)(void* user_data, shaderc_inclu
 typedef struct shaderc_compiler* shaderc_compiler_t;
 
 // Options. Any number of compilations may read them at once. A value that cannot be honoured makes each of those
-// fail with `configuration_error`.
+// fail with `compilation_error`.
 typedef struct shaderc_compile_options* shaderc_compile_options_t;
 
 // The output and the messages of one compilation. They live until it is released.
@@ -434,7 +435,7 @@ SHADERC_EXPORT size_t shaderc_result_get_num_errors(shaderc_compilation_result_t
 // Whether there is an output, or else why not.
 SHADERC_EXPORT shaderc_compilation_status shaderc_result_get_compilation_status(shaderc_compilation_result_t result);
 
-// The errors and warnings, each a line `file:line: error: text`. It is never null.
+// The errors and warnings, each a line `file:line: error: 'token' : text`. It is never null.
 SHADERC_EXPORT const char* shaderc_result_get_error_message(shaderc_compilation_result_t result);
 
 #ifdef __cplusplus

@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use std::ffi::CStr;
+use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr::{null, null_mut};
 
 use shaderc_shared::*;
@@ -55,7 +55,7 @@ fn options_reach_the_compiler() {
             shaderc_compile_options_set_forced_version_profile(it, 310, 3)
         });
         assert_gives(EMPTY, 0, "OpLine", |it| shaderc_compile_options_set_generate_debug_info(it));
-        assert_gives(warns, 0, "a:2: warning:", drop);
+        assert_gives(warns, 0, "a:2: warning: '#extension' : extension not supported", drop);
         assert_gives(warns, 2, "a:2: error:", |it| shaderc_compile_options_set_warnings_as_errors(it));
         assert_gives(uses, 0, "%float 16", bind);
         assert_gives(uses, 0, "%float 99", |it| {
@@ -81,7 +81,7 @@ fn options_reach_the_compiler() {
 
 #[test]
 fn options_that_cannot_be_honoured_are_errors() {
-    let refused = shaderc_compilation_status_configuration_error;
+    let refused = shaderc_compilation_status_compilation_error;
     unsafe {
         assert_gives(EMPTY, refused, "HLSL", |it| shaderc_compile_options_set_source_language(it, 1));
         assert_gives(EMPTY, refused, "target environment", |it| shaderc_compile_options_set_target_env(it, 3, 0));
@@ -89,6 +89,62 @@ fn options_that_cannot_be_honoured_are_errors() {
         assert_gives(EMPTY, refused, "451", |it| shaderc_compile_options_set_forced_version_profile(it, 451, 0));
     }
     assert_gives("#version 450\n#include \"b\"", 2, "no include callbacks", drop);
+}
+
+#[test]
+fn only_a_missing_stage_is_an_invalid_stage() {
+    let status = |code: &str| compile(&format!("#version 450\n{code}"), shaderc_glsl_infer_from_source, drop).0;
+    assert_eq!(status("// shader_stage\nvoid main() {}"), shaderc_compilation_status_invalid_stage);
+    for code in ["#error", "#pragma shader_stage(none)", "#pragma shader_\\\nstage(vertex)\n]"] {
+        assert_eq!(status(code), shaderc_compilation_status_compilation_error, "{code}");
+    }
+}
+
+/// Finds only standard includes: `outer` from anywhere, and any other from `outer`, whose name is not UTF-8.
+unsafe extern "C" fn resolve(
+    _: *mut c_void,
+    name: *const c_char,
+    kind: c_int,
+    from: *const c_char,
+    _: usize,
+) -> *mut shaderc_include_result {
+    let (name, content) = match unsafe { (CStr::from_ptr(name).to_bytes(), CStr::from_ptr(from).to_bytes()) } {
+        _ if kind != shaderc_include_type_standard as c_int => (c"", c"not beside it"),
+        (b"outer", _) => (c"caf\xe9", c"#include \"inner\"\n#include \"again\""),
+        (_, b"caf\xe9") => (c"inner", c"#pragma once\nvoid main() {}"),
+        _ => (c"", c"nowhere"),
+    };
+    Box::into_raw(Box::new(shaderc_include_result {
+        source_name: name.as_ptr(),
+        source_name_length: name.count_bytes(),
+        content: content.as_ptr(),
+        content_length: content.count_bytes(),
+        user_data: null_mut(),
+    }))
+}
+
+unsafe extern "C" fn release(_: *mut c_void, result: *mut shaderc_include_result) {
+    drop(unsafe { Box::from_raw(result) });
+}
+
+#[test]
+fn a_quoted_include_is_asked_for_again_as_a_standard_one() {
+    let set = |options| unsafe {
+        shaderc_compile_options_set_include_callbacks(options, Some(resolve), Some(release), null_mut());
+    };
+    assert_gives("#version 450\n#include \"outer\"", 0, "OpEntryPoint", set);
+    assert_gives("#version 450\n#include \"other\"", 2, "'#include' : cannot include `other`: nowhere", set);
+}
+
+#[test]
+fn the_assembler_takes_empty_text_and_a_final_zero() {
+    for (text, length) in [("", 20), ("\0", 20), ("OpNop\0", 24), ("OpNop\n\0", 24), ("OpNop\0OpNop", 0)] {
+        unsafe {
+            let result = shaderc_assemble_into_spv(null_mut(), text.as_ptr().cast(), text.len(), null_mut());
+            assert_eq!(shaderc_result_get_length(result), length, "{text:?}");
+            shaderc_result_release(result);
+        }
+    }
 }
 
 #[test]

@@ -30,6 +30,6 @@ int main() {
   assert(std::string(plain.cbegin(), plain.cend()) == "#version 450\nvoid main() {}\n");
 
   module = compiler.CompileGlslToSpv("#version 450\n#include <b>", shaderc_vertex_shader, "a", options);
-  assert(module.GetNumErrors() == 1 && module.GetErrorMessage() == "a:2: error: cannot include `b`: not today\n");
+  assert(module.GetNumErrors() == 1 && module.GetErrorMessage() == "a:2: error: '#include' : cannot include `b`: not today\n");
   assert(shaderc::SpvCompilationResult().GetCompilationStatus() == shaderc_compilation_status_null_result_object);
 }
