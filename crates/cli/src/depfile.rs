@@ -2,13 +2,17 @@
 
 use std::path::Path;
 
+use spirant::glsl::{name_from_path, name_to_bytes};
+
 use crate::error::{Error, Result};
 
 /// A path as one word of a rule.
 pub fn escape(path: &Path) -> Result<String> {
     // Neither tool has an escape for a line break, and Make would run what follows a `;` as a command.
-    let text = path.to_str().filter(|text| !text.contains(|c: char| c.is_control() || c == ';'));
-    let text = text.ok_or_else(|| Error::new(format!("a depfile cannot hold the name {path:?}")))?;
+    let text = name_from_path(path);
+    if text.contains(|c: char| c.is_control() || c == ';') {
+        return Err(Error::new(format!("a depfile cannot hold the name {path:?}")));
+    }
     let (mut word, mut backslashes) = (String::with_capacity(text.len()), 0);
     for (index, c) in text.char_indices() {
         let ends_drive = index == 1 && cfg!(windows);
@@ -25,10 +29,10 @@ pub fn escape(path: &Path) -> Result<String> {
 }
 
 /// The rule that `targets`, which are escaped already, depend on `inputs`.
-pub fn rule(targets: &str, inputs: &[&Path]) -> Result<String> {
+pub fn rule(targets: &str, inputs: &[&Path]) -> Result<Vec<u8>> {
     let mut rule = format!("{targets}:");
     for input in inputs {
         rule.extend([" ", &escape(input)?]);
     }
-    Ok(rule + "\n")
+    Ok(name_to_bytes(&(rule + "\n")).into())
 }

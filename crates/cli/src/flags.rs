@@ -1,10 +1,11 @@
 //! Parses a command's arguments and prints its help, both from one table of flags.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use lexopt::{Arg, Parser};
+use spirant::glsl::{name_from_path, name_to_path};
 use spirant::spirv::TargetEnv;
 
 use crate::error::{Error, Result};
@@ -48,8 +49,14 @@ impl<O> Flag<O> {
         Flag { usage, help, action: Action::Values(apply) }
     }
 
+    /// As in glslang, a name with two dashes may be in either case.
     fn has_name(&self, name: &str) -> bool {
-        self.usage.as_bytes().split(|byte| matches!(byte, b',' | b' ' | b'=')).any(|word| word == name.as_bytes())
+        let mut words = self.usage.as_bytes().split(|byte| matches!(byte, b',' | b' ' | b'='));
+        if name.starts_with("--") {
+            words.any(|word| word.eq_ignore_ascii_case(name.as_bytes()))
+        } else {
+            words.any(|word| word == name.as_bytes())
+        }
     }
 }
 
@@ -97,10 +104,16 @@ impl Value {
         self.raw.to_str().and_then(read).ok_or_else(|| self.invalid(expected))
     }
 
-    /// Reads the name of an environment as spirv-val and spirv-as spell it.
+    /// Reads the name of an environment as spirv-val and spirv-as spell it. They ignore a tail, as in `vulkan1.3.0`.
     pub fn target_env(&self) -> Result<TargetEnv> {
         let names = || format!("one of {}", TargetEnv::ALL.map(|env| env.to_string()).join(", "));
-        TargetEnv::parse(self.text()?).ok_or_else(|| self.invalid(&names()))
+        let text = self.text()?;
+        let has_tail = |env: &TargetEnv| {
+            let tail = text.strip_prefix(&env.to_string());
+            tail.is_some_and(|tail| !tail.starts_with(|c: char| c.is_ascii_digit()))
+        };
+        let env = TargetEnv::parse(text).or_else(|| TargetEnv::ALL.into_iter().find(has_tail));
+        env.ok_or_else(|| self.invalid(&names()))
     }
 
     pub fn invalid(&self, expected: &str) -> Error {
@@ -120,20 +133,23 @@ impl<O> Syntax<O> {
     /// Applies each flag to `options` in order, and gives the other arguments. Help and version end the command.
     pub fn parse(&self, arguments: Parser, options: &mut O) -> Result<Vec<PathBuf>> {
         let mut paths = Vec::new();
-        self.parse_in_order(arguments, options, |_, path| paths.push(path))?;
+        self.parse_in_order(arguments, options, |_| None, |_, path| paths.push(path))?;
         Ok(paths)
     }
 
     /// Like [`parse`](Self::parse), for a command whose flags may concern only the paths after them.
+    ///
+    /// `respell` may give the flag that an unknown word with one dash stands for.
     pub fn parse_in_order(
         &self,
         mut arguments: Parser,
         options: &mut O,
+        respell: fn(&str) -> Option<String>,
         mut add_path: impl FnMut(&mut O, PathBuf),
     ) -> Result<()> {
         loop {
             // lexopt reads `-std=450` and `-Werror` as runs of letters, so such names are matched on the raw argument.
-            let (name, attached) = match self.take_single_dash_word(&mut arguments) {
+            let (name, attached) = match self.take_single_dash_word(&mut arguments, respell) {
                 Some(flag) => flag,
                 None => match arguments.next()? {
                     None => return Ok(()),
@@ -145,7 +161,12 @@ impl<O> Syntax<O> {
                     Some(Arg::Long(word)) => (format!("--{word}"), arguments.optional_value()),
                 },
             };
-            match (self.find(&name).map(|flag| &flag.action), attached) {
+            let action = self.find(&name).map(|flag| &flag.action);
+            // The switches of SPIRV-Tools may be followed by `=true` or `=false`.
+            let is_long_switch = name.starts_with("--") && matches!(action, None | Some(Action::Switch(_)));
+            let attached = attached.filter(|value| !is_long_switch || value != "true");
+            match (action, attached) {
+                (Some(_), Some(value)) if is_long_switch && value == "false" => {}
                 (Some(Action::Switch(apply)), None) => apply(options),
                 (Some(Action::Value(apply)), attached) => {
                     let raw = attached.or_else(|| arguments.value().ok());
@@ -158,8 +179,10 @@ impl<O> Syntax<O> {
                 (Some(_), Some(_)) if name.starts_with("--") => {
                     return Err(self.error(&format!("`{name}` takes no value")));
                 }
-                (None, None) if name == "-h" || name == "--help" => return finish_with(&self.help()),
-                (None, None) if name == "--version" => return finish_with(VERSION),
+                (None, None) if name == "-h" || name.eq_ignore_ascii_case("--help") => {
+                    return finish_with(&self.help());
+                }
+                (None, None) if name == "--version" => return finish_with(&version(&arguments)),
                 (_, attached) => {
                     let rest = attached.filter(|_| !name.starts_with("--")).unwrap_or_default();
                     return Err(self.error(&format!("unknown option `{name}{}`", rest.display())));
@@ -187,11 +210,22 @@ impl<O> Syntax<O> {
         self.flags.iter().find(|flag| flag.has_name(name))
     }
 
-    fn take_single_dash_word(&self, arguments: &mut Parser) -> Option<(String, Option<OsString>)> {
+    fn take_single_dash_word(
+        &self,
+        arguments: &mut Parser,
+        respell: fn(&str) -> Option<String>,
+    ) -> Option<(String, Option<OsString>)> {
         let mut raw = arguments.try_raw_args()?;
-        let text = raw.peek()?.to_str().filter(|text| text.starts_with('-') && !text.starts_with("--"))?;
-        let (name, value) = text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value.into())));
-        let flag = (name.len() > 2 && self.find(name).is_some()).then(|| (name.to_string(), value))?;
+        let word =
+            raw.peek().filter(|word| matches!(word.as_encoded_bytes(), [b'-', second, _, ..] if *second != b'-'))?;
+        let word = name_from_path(Path::new(word));
+
+        let split = |word: &str| match word.split_once('=') {
+            Some((name, value)) => (name.to_owned(), Some(name_to_path(value).into())),
+            None => (word.to_owned(), None),
+        };
+        let known = Some(split(&word)).filter(|(name, _)| name.len() > 2 && self.find(name).is_some());
+        let flag = known.or_else(|| Some(split(&respell(&word)?)))?;
         raw.next();
         Some(flag)
     }
@@ -201,6 +235,13 @@ impl<O> Syntax<O> {
         let rows = columns(flags.chain([("--help", "Print this help")]));
         format!("{}\n\nUsage: spirant {}\n\nOptions:\n{rows}", self.about, self.usage)
     }
+}
+
+/// Under the name of one of SPIRV-Tools, it starts with the line that scripts search for.
+fn version(arguments: &Parser) -> String {
+    let program = arguments.bin_name().and_then(|name| Path::new(name).file_name()?.to_str());
+    let has_old_name = program.is_some_and(|name| name.starts_with("spirv-"));
+    [if has_old_name { "SPIRV-Tools v2026.4 compatible\n" } else { "" }, VERSION].concat()
 }
 
 /// Prints the text, and ends the command.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use spirant::asm::{DisassembleOptions, disassemble};
-use spirant::glsl::{BindingShift, Define, ResourceKind, default_limits};
+use spirant::glsl::{BindingShift, Define, ResourceKind, default_limits, name_from_path};
 use spirant::spirv::{Grammar, Module};
 use spirant::{Compiler, Source, Stage};
 
@@ -49,7 +49,8 @@ pub fn limits_text(compiler: &Compiler) -> String {
 }
 
 pub fn read_source(path: &Path) -> Result<Source> {
-    Ok(Source::from_bytes(files::input_name(path), &files::read(path)?))
+    let name = if files::is_standard_stream(path) { files::input_name(path).into() } else { name_from_path(path) };
+    Ok(Source::from_bytes(name, &files::read(path)?))
 }
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
@@ -65,20 +66,33 @@ pub fn no_hlsl(what: &str) -> Error {
     Error::new(format!("{what} is for HLSL, and spirant compiles only GLSL"))
 }
 
-pub fn refuse_hlsl_flag<O>(_: &mut O, values: &mut Values<'_>) -> Result<()> {
-    Err(no_hlsl(&format!("`{}`", values.flag)))
-}
-
 pub fn number(value: &Value) -> Result<u32> {
     value.parse("a number", |text| text.parse().ok())
 }
 
-/// Reads `[STAGE] BASE`, or with `by_set` also `[STAGE] BASE SET [BASE SET]...`. A `kind` of `None` is HLSL's alone.
-pub fn shift(compiler: &mut Compiler, values: &mut Values<'_>, kind: Option<ResourceKind>, by_set: bool) -> Result<()> {
+/// Reads a number as glslc does, which is as C does: `0x10`, `020` and `16` are the same.
+pub fn c_number(value: &Value) -> Result<u32> {
+    value.parse("a number", |text| match text.as_bytes() {
+        [b'0', b'x' | b'X', ..] => u32::from_str_radix(&text[2..], 16).ok(),
+        [b'0', ..] => u32::from_str_radix(text, 8).ok(),
+        _ => text.parse().ok(),
+    })
+}
+
+/// Reads glslc's `[STAGE] BASE`. A `kind` of `None` is HLSL's alone.
+pub fn shift(compiler: &mut Compiler, values: &mut Values<'_>, kind: Option<ResourceKind>) -> Result<()> {
+    let stage = values.optional(Stage::from_name);
+    let base = c_number(&values.required()?)?;
+    compiler.options.placement.shifts.extend(kind.map(|kind| BindingShift { kind, stage, set: None, base }));
+    Ok(())
+}
+
+/// Reads glslang's `[STAGE] BASE`, or `[STAGE] BASE SET [BASE SET]...`.
+pub fn shift_by_set(compiler: &mut Compiler, values: &mut Values<'_>, kind: Option<ResourceKind>) -> Result<()> {
     let stage = values.optional(Stage::from_name);
     let mut base = number(&values.required()?)?;
     loop {
-        let set = values.optional(|text| text.parse().ok().filter(|_| by_set));
+        let set = values.optional(|text| text.parse().ok());
         compiler.options.placement.shifts.extend(kind.map(|kind| BindingShift { kind, stage, set, base }));
         match set.and_then(|_| values.optional(|text| text.parse().ok())) {
             Some(next) => base = next,

@@ -11,6 +11,7 @@ mod files;
 mod flags;
 mod glsl_flags;
 mod grammar_files;
+mod interrupts;
 mod terminal;
 mod validation_flags;
 mod word_list;
@@ -25,6 +26,7 @@ use std::process::ExitCode;
 #[unsafe(export_name = "main")]
 extern "C" fn start() -> std::ffi::c_int {
     const PANICKED: u8 = 101;
+    files::streams::reserve_closed();
     let status = std::panic::catch_unwind(main).ok();
     std::process::exit((0..=u8::MAX).find(|&code| Some(code.into()) == status).unwrap_or(PANICKED).into())
 }

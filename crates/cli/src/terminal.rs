@@ -5,12 +5,16 @@ use std::io::{IsTerminal, Write};
 use crate::error::Result;
 use crate::files;
 
+fn is_harmful(c: char) -> bool {
+    let reorders_text = matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    (c.is_control() && c != '\n' && c != '\t') || reorders_text
+}
+
 /// The text with each control character but tab and newline spelled out, such as `\u{1b}`.
 pub fn harmless(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for c in text.chars() {
-        let reorders_text = matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-        if (c.is_control() && c != '\n' && c != '\t') || reorders_text {
+        if is_harmful(c) {
             safe.extend(c.escape_default());
         } else {
             safe.push(c);
@@ -23,6 +27,12 @@ pub fn harmless(text: &str) -> String {
 pub fn eprint(text: &str) {
     // There is nowhere left to report a failure.
     let _ = std::io::stderr().write_all(harmless(text).as_bytes());
+}
+
+/// Writes a line of JSON to standard error, with the escapes of JSON in place of those of [`harmless`].
+pub fn eprint_json(value: &serde_json::Value) {
+    let escape = |c: char| if is_harmful(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    eprint(&(value.to_string().chars().map(escape).collect::<String>() + "\n"));
 }
 
 /// Writes text that is harmless already but for its own colours, which are dropped where they are not wanted.

@@ -1,12 +1,16 @@
 //! Reads inputs and writes outputs. The path `-` is standard input or output.
 
+mod output;
+pub mod streams;
+
 use std::borrow::Cow;
 use std::fs::{self, Metadata};
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::Read;
+use std::path::Path;
 
+pub use output::{Output, Place, is_also_input, write, write_in_pieces, write_together};
+use spirant::glsl::file_identity;
 use spirant::spirv::{MAGIC, words_from_bytes};
-use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
 
@@ -19,10 +23,25 @@ pub fn input_name(path: &Path) -> Cow<'_, str> {
     if is_standard_stream(path) { "<stdin>".into() } else { path.to_string_lossy() }
 }
 
+/// The identity of an input's file, which for `-` is the one that standard input comes from.
+pub fn input_identity(path: &Path) -> Option<String> {
+    file_identity(if is_standard_stream(path) { Path::new("/dev/stdin") } else { path })
+}
+
+/// Whether the bytes start as those of a module that spirant writes.
+pub fn is_module(bytes: &[u8]) -> bool {
+    bytes.starts_with(&MAGIC.to_le_bytes())
+}
+
+pub fn holds_module(path: &Path) -> bool {
+    let mut start = [0; 4];
+    fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && is_module(&start)
+}
+
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let bytes = if is_standard_stream(path) {
         let mut bytes = Vec::new();
-        io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+        streams::input().and_then(|mut input| input.read_to_end(&mut bytes)).map(|_| bytes)
     } else {
         fs::read(path)
     };
@@ -58,98 +77,4 @@ fn read_usual_module(path: &Path) -> Option<Vec<u32>> {
 /// Writes to standard output.
 pub fn print(bytes: &[u8]) -> Result<()> {
     write(Path::new("-"), bytes, &[])
-}
-
-/// Writes a file whole or not at all, unless it is one of `inputs`. Devices and pipes are written in place.
-pub fn write(path: &Path, bytes: &[u8], inputs: &[&Path]) -> Result<()> {
-    write_in_pieces(path, inputs, |sink| {
-        sink(bytes);
-        Ok(())
-    })
-}
-
-/// Like [`write`], for output that `produce` hands over piece by piece. If that fails, a file stays as it was.
-pub fn write_in_pieces(
-    path: &Path,
-    inputs: &[&Path],
-    produce: impl FnOnce(&mut dyn FnMut(&[u8])) -> Result<()>,
-) -> Result<()> {
-    let name = if is_standard_stream(path) { "to standard output".into() } else { path.to_string_lossy() };
-    let describe = |error: io::Error| Error::new(format!("cannot write {name}: {error}"));
-    let mut output = Output::open(path, inputs).map_err(describe)?;
-    let mut status = Ok(());
-    produce(&mut |piece| {
-        if status.is_ok() {
-            status = output.writer().write_all(piece);
-        }
-    })?;
-    status.and_then(|()| output.finish()).map_err(describe)
-}
-
-enum Output {
-    InPlace(Box<dyn Write>),
-    /// A temporary file, and the path that it takes when it is whole.
-    Replacement(NamedTempFile, PathBuf),
-}
-
-impl Output {
-    fn open(path: &Path, inputs: &[&Path]) -> io::Result<Output> {
-        if is_standard_stream(path) {
-            return Ok(Output::InPlace(Box::new(io::stdout().lock())));
-        }
-        let in_place = || Ok(Output::InPlace(Box::new(fs::File::create(path)?)));
-        let Ok(entry) = fs::symlink_metadata(path) else {
-            return Output::replacement(path.into(), None);
-        };
-        let is_link = entry.is_symlink();
-        let target = if is_link { fs::metadata(path).ok() } else { Some(entry) };
-        let Some(target) = target.filter(Metadata::is_file) else {
-            return in_place();
-        };
-        if inputs.iter().any(|input| !is_standard_stream(input) && is_same_file(input, path, &target)) {
-            return Err(io::Error::other("it is also an input"));
-        }
-        if !is_link {
-            Output::replacement(path.into(), Some(target))
-        } else if path.starts_with("/dev") || path.starts_with("/proc") {
-            // A name for an open descriptor, whose holder would not see a new file.
-            in_place()
-        } else {
-            Output::replacement(fs::canonicalize(path)?, Some(target))
-        }
-    }
-
-    fn replacement(path: PathBuf, old: Option<Metadata>) -> io::Result<Output> {
-        let create = |temporary: &Path| fs::File::create_new(temporary);
-        let file = tempfile::Builder::new().make_in(path.parent().unwrap_or(Path::new("")), create)?;
-        if let Some(old) = old {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        Ok(Output::Replacement(file, path))
-    }
-
-    fn writer(&mut self) -> &mut dyn Write {
-        match self {
-            Output::InPlace(writer) => writer,
-            Output::Replacement(file, _) => file.as_file_mut(),
-        }
-    }
-
-    fn finish(self) -> io::Result<()> {
-        match self {
-            Output::InPlace(mut writer) => writer.flush(),
-            Output::Replacement(file, path) => Ok(file.persist(path).map(drop)?),
-        }
-    }
-}
-
-#[cfg(unix)]
-fn is_same_file(input: &Path, _: &Path, output: &Metadata) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    fs::metadata(input).is_ok_and(|input| (input.dev(), input.ino()) == (output.dev(), output.ino()))
-}
-
-#[cfg(not(unix))]
-fn is_same_file(input: &Path, output: &Path, _: &Metadata) -> bool {
-    matches!((fs::canonicalize(input), fs::canonicalize(output)), (Ok(input), Ok(output)) if input == output)
 }

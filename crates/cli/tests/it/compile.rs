@@ -1,6 +1,3 @@
-use std::io::{BufRead, BufReader};
-use std::process::Stdio;
-
 use crate::shaders::{EMPTY, sandbox};
 
 #[test]
@@ -175,23 +172,4 @@ fn a_batch_reports_in_order_and_goes_on_after_an_error() {
         ("compile --jobs-file quote", "quote:3: a quote is not closed"),
         ("compile --jobs-file nested", "nested:1: `--jobs-file`, `--jobs` and `--watch` belong"),
     ]);
-}
-
-#[test]
-fn watching_compiles_what_a_change_touches() {
-    let sandbox = sandbox();
-    let mut command = sandbox.command("compile --watch --diagnostics=short -c -Ilater a.vert src/uses.frag");
-    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
-    let lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
-    let mut rounds = lines.filter(|line| line.starts_with("compiled"));
-    let mut seen = vec![rounds.next().unwrap()];
-    for (name, text) in [("later/far.h", ""), ("src/near.h", "]")] {
-        // A rename is one change, where a write could be seen half done.
-        sandbox.write("later/draft", text);
-        std::fs::rename(sandbox.path("later/draft"), sandbox.path(name)).unwrap();
-        seen.extend(rounds.next());
-    }
-    child.kill().and_then(|()| child.wait()).unwrap();
-    let expected = ["2 of 2 files, with errors", "1 of 2 files", "1 of 2 files, with errors"];
-    assert_eq!(seen, expected.map(|text| format!("compiled {text}; watching for changes")));
 }

@@ -1,6 +1,6 @@
 use crate::shaders::{EMPTY, sandbox};
 
-const ERROR: &str = "expected an expression, found `]`\nERROR: 1 compilation errors.  No code generated.\n\n";
+const ERROR: &str = "'' : expected an expression, found `]`\nERROR: 1 compilation errors.  No code generated.\n\n";
 const NO_MODULE: &str = "SPIR-V is not generated for failed compile or link\n";
 
 #[test]
@@ -99,9 +99,8 @@ fn faulty_command_lines_are_refused() {
     sandbox().assert_refusals(&[
         ("glslang", "no input files"),
         ("glslang plain.glsl", "give one with `-S`"),
-        ("glslang a.vert -o out", "need `-V` or `-G`"),
+        ("glslang a.vert -o out", "needs `-V` or `-G`"),
         ("glslang --target-env spirv1.3 a.vert", "needs `-V` or `-G`"),
-        ("glslang -G --target-env vulkan1.1 a.vert", "cannot both be the target"),
         ("glslang -E -l a.vert", "cannot be used with `-l`"),
         ("glslang --stdin", "needs `-S`"),
         ("glslang -V --vn a[1];int a.vert", "an identifier of C"),

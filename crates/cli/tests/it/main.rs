@@ -2,15 +2,19 @@
 
 mod assembly;
 mod compile;
+mod debug_info;
 mod dispatch;
 mod files;
 mod glsl_options;
 mod glslang;
 mod grammar;
+mod old_flags;
 mod optimize;
 mod optimized_shaders;
+mod outputs;
 mod reflect;
 mod sandbox;
 mod shaders;
 mod shims;
 mod validate;
+mod watch;

@@ -37,6 +37,30 @@ fn each_old_name_runs_its_tool() {
 }
 
 #[test]
+fn messages_quote_a_token_as_editors_expect() {
+    let sandbox = sandbox();
+    sandbox.succeeds("shims bin");
+    for (code, token) in [
+        ("void main() { gl_Position = vec4(tint); }", "tint"),
+        ("void main() { missing(1); }", "missing"),
+        ("void main() { int a; a + true; }", "+"),
+        ("void main() { int twice; int twice; }", "twice"),
+        ("struct S { int a; }; void main() { S s; s.b; }", "b"),
+        ("void main() { ] }", ""),
+        ("void helper() {}", ""),
+        ("#include \"none.h\"", "#include"),
+        ("#extension GL_none : require", "#extension"),
+    ] {
+        sandbox.write("e.vert", format!("#version 450\n{code}"));
+        let message = |line| String::from_utf8(with_shims(&sandbox, line).output().unwrap().stderr).unwrap();
+        let glslc = message("glslc e.vert");
+        assert!(glslc.starts_with(&format!("e.vert:2: error: '{token}' : ")), "{glslc}");
+        let glslang = message("glslang -l e.vert");
+        assert!(glslang.contains(&format!("ERROR: e.vert:2: '{token}' : ")), "{glslang}");
+    }
+}
+
+#[test]
 fn only_shims_are_replaced() {
     let sandbox = Sandbox::new();
     sandbox.succeeds("shims bin");

@@ -4,45 +4,50 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use spirant::asm::{AssembleOptions, assemble};
-use spirant::glsl::{Report, Severity};
+use spirant::glsl::{Report, Severity, name_from_path, name_to_bytes};
 use spirant::spirv::{Grammar, bytes_from_words};
 use spirant::{Diagnostics, FileIncluder, Stage};
 
 use super::arguments::{Arguments, Encoding, Input, Product};
 use crate::error::{Error, Result};
+use crate::files::Output;
 use crate::glsl_flags::{assembly_text, has_extension, read_source};
 use crate::{depfile, files, word_list};
 
 pub struct Job {
     pub arguments: Arc<Arguments>,
     pub input: Input,
+    /// Its line of the jobs file, if there is one.
+    pub line: Arc<str>,
 }
 
-/// What a job leaves for its caller, who prints in the order of the inputs.
+/// What a job leaves for its caller, who writes and prints in the order of the inputs.
 pub struct Finished {
     pub diagnostics: Diagnostics,
-    /// What goes to standard output, or for `-E` and `-M` to the one file that all inputs share.
-    pub output: Vec<u8>,
+    /// The depfile comes first, so that the old module stays if it cannot be written.
+    pub files: Vec<Output>,
+    /// What goes to standard output, or to the [shared output](Job::shared_output).
+    pub printed: Vec<u8>,
     pub includer: FileIncluder,
-}
-
-impl Finished {
-    pub fn has_failed(&self) -> bool {
-        self.diagnostics.count(Severity::Error) > 0
-    }
 }
 
 impl Job {
     pub fn run(&self) -> Finished {
         let includer = self.arguments.includer.clone();
-        let mut finished = Finished { diagnostics: Diagnostics::default(), output: Vec::new(), includer };
+        let mut finished =
+            Finished { diagnostics: Diagnostics::default(), files: Vec::new(), printed: Vec::new(), includer };
         if let Err(Error::Message(message)) = self.try_run(&mut finished) {
             finished.diagnostics.reports.push(Report::error(message));
         }
         finished
     }
 
-    /// The file that this job alone writes its product to, unless the caller is to write it.
+    /// The files that its arguments tell it to read.
+    pub fn named_inputs(&self) -> impl Iterator<Item = &Path> {
+        self.arguments.setting_files().chain([self.input.path.as_path()])
+    }
+
+    /// The file that holds this job's product alone.
     pub fn output_file(&self) -> Option<PathBuf> {
         let path = match (&self.arguments.output, self.arguments.product) {
             (_, Product::Preprocessed | Product::Dependencies) => return None,
@@ -51,6 +56,23 @@ impl Job {
             (None, _) => self.derived_name(),
         };
         Some(path).filter(|path| !files::is_standard_stream(path))
+    }
+
+    /// The file that gathers the text of `-E` or `-M` from all jobs that name it.
+    pub fn shared_output(&self) -> Option<&Path> {
+        let path = self.arguments.output.as_deref().filter(|path| !files::is_standard_stream(path));
+        path.filter(|_| self.arguments.product >= Product::Preprocessed)
+    }
+
+    /// The file for its rule of dependencies, unless that is printed or not asked for.
+    pub fn depfile(&self) -> Option<PathBuf> {
+        let default = || self.arguments.writes_depfile.then(|| self.rule_target().with_added_extension("d"));
+        self.arguments.depfile.clone().or_else(default).filter(|path| !files::is_standard_stream(path))
+    }
+
+    fn rule_target(&self) -> PathBuf {
+        let output = self.arguments.output.clone().filter(|_| self.arguments.product != Product::Dependencies);
+        output.unwrap_or_else(|| self.derived_name())
     }
 
     /// `a.frag.spv` for `dir/a.frag`, and `a.spv` for `dir/a.glsl`. glslc also drops the extensions of later stages.
@@ -64,36 +86,36 @@ impl Job {
     }
 
     fn try_run(&self, finished: &mut Finished) -> Result<()> {
-        let arguments = &*self.arguments;
         let Some(product) = self.product(finished)? else { return Ok(()) };
-        let inputs: Vec<&Path> = [self.input.path.as_path()].into_iter().chain(finished.includer.files()).collect();
-        let lists_only = arguments.product == Product::Dependencies;
-        let target = || arguments.output.clone().filter(|_| !lists_only).unwrap_or_else(|| self.derived_name());
-        let rule = (arguments.writes_depfile || lists_only).then(|| self.rule(&target(), &inputs)).transpose()?;
+        let lists_only = self.arguments.product == Product::Dependencies;
+        let rule = (self.arguments.writes_depfile || lists_only).then(|| self.rule(&finished.includer)).transpose()?;
+
         match self.output_file() {
-            Some(path) => files::write(&path, &product, &inputs)?,
+            Some(path) => finished.files.push(Output { path, bytes: product }),
             None if lists_only => {}
-            None => finished.output = product,
+            None => finished.printed = product,
         }
-        let default_depfile = || if lists_only { "-".into() } else { target().with_added_extension("d") };
         if let Some(rule) = rule {
-            match arguments.depfile.clone().unwrap_or_else(default_depfile) {
-                path if files::is_standard_stream(&path) => finished.output.extend(rule.bytes()),
-                path => files::write(&path, rule.as_bytes(), &inputs)?,
+            match self.depfile() {
+                Some(path) => finished.files.insert(0, Output { path, bytes: rule }),
+                None => finished.printed.extend(rule),
             }
         }
         Ok(())
     }
 
-    fn rule(&self, target: &Path, inputs: &[&Path]) -> Result<String> {
-        let from_pipe = files::is_standard_stream(&self.input.path);
-        if from_pipe && files::is_standard_stream(target) && self.arguments.depfile_target.is_none() {
+    fn rule(&self, includer: &FileIncluder) -> Result<Vec<u8>> {
+        let target = self.rule_target();
+        let mut inputs = includer.files();
+        if !files::is_standard_stream(&self.input.path) {
+            inputs.insert(0, &self.input.path);
+        } else if files::is_standard_stream(&target) && self.arguments.depfile_target.is_none() {
             // vulkano runs this form, and takes the names in the one line as they are.
-            let names: Vec<_> = inputs.iter().map(|path| files::input_name(path)).collect();
-            return Ok(format!("-: {}\n", names.join(" ")));
+            let names: String = inputs.iter().map(|path| format!(" {}", name_from_path(path))).collect();
+            return Ok(name_to_bytes(&format!("-: <stdin>{names}\n")).into());
         }
-        let target = self.arguments.depfile_target.clone().map_or_else(|| depfile::escape(target), Ok)?;
-        depfile::rule(&target, &inputs[usize::from(from_pipe)..])
+        let target = self.arguments.depfile_target.clone().map_or_else(|| depfile::escape(&target), Ok)?;
+        depfile::rule(&target, &inputs)
     }
 
     /// The bytes that the input turns into, or `None` after an error in the source.
@@ -121,7 +143,11 @@ impl Job {
                     finished.diagnostics = shader.warnings;
                     shader.words
                 }
-                Err(errors) => {
+                Err(mut errors) => {
+                    // In a batch, nothing else would tell whose error it is.
+                    for report in errors.reports.iter_mut().filter(|report| report.place.is_none()) {
+                        report.message = format!("{}: {}", files::input_name(path), report.message);
+                    }
                     finished.diagnostics = errors;
                     return Ok(None);
                 }

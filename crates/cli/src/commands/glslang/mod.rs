@@ -1,17 +1,20 @@
 //! `spirant glslang`: compiles, checks or links GLSL, with the arguments, streams and exit statuses of glslang.
 
 mod arguments;
+mod syntax;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use arguments::{Arguments, SYNTAX, VERSION};
+use arguments::{Arguments, VERSION};
 use lexopt::Parser;
-use spirant::glsl::{Format, Report, Severity, StageModule, Unit};
+use spirant::glsl::{Format, Report, Severity, StageModule, Unit, name_to_path};
 use spirant::spirv::bytes_from_words;
-use spirant::{FileIncluder, Stage, val};
+use spirant::{FileIncluder, Stage};
+use syntax::SYNTAX;
 
 use crate::error::{Error, Result};
+use crate::files::Output;
 use crate::{depfile, files, glsl_flags, terminal, word_list};
 
 const COMPILE_FAILED: u8 = 2;
@@ -62,6 +65,16 @@ fn read_unit(path: &Path, stage: Option<Stage>) -> Result<Unit> {
     Ok(Unit { source, stage: Some(stage.ok_or_else(unknown)?), default_stage: None })
 }
 
+/// The name that reports give the unit's file.
+fn shown_name(unit: &Unit) -> String {
+    name_to_path(&unit.source.name).display().to_string()
+}
+
+/// Prints messages where glslang does. The exit status still tells of the shader if nobody is there to read them.
+fn print_messages(text: &str) {
+    let _ = files::print(text.as_bytes());
+}
+
 fn count_errors(reports: &[Report]) -> usize {
     reports.iter().filter(|report| report.severity == Severity::Error).count()
 }
@@ -85,20 +98,20 @@ impl Run {
     fn check_each(&mut self, units: Vec<Unit>) -> Result<u8> {
         let (mut status, has_several) = (0, units.len() > 1);
         for unit in units {
-            let name = unit.source.name.clone();
+            let name = shown_name(&unit);
             let reports = self.arguments.compiler.compile_program(vec![unit], &mut self.includer).reports;
             if count_errors(&reports) > 0 {
                 status = COMPILE_FAILED;
             }
             let heading = if has_several || !reports.is_empty() { self.heading(&name) } else { String::new() };
             let messages = self.messages(reports, Some(name.as_str()).filter(|_| self.numbers_sources));
-            files::print((heading + &messages).as_bytes())?;
+            print_messages(&(heading + &messages));
         }
         Ok(status)
     }
 
     fn link(&mut self, units: Vec<Unit>, paths: &[PathBuf]) -> Result<u8> {
-        let headings: String = units.iter().map(|unit| self.heading(&unit.source.name)).collect();
+        let headings: String = units.iter().map(|unit| self.heading(&shown_name(unit))).collect();
         let outcome = self.arguments.compiler.compile_program(units, &mut self.includer);
         let status = match outcome.has_errors() {
             false => 0,
@@ -110,7 +123,7 @@ impl Run {
         if self.arguments.generates_code() {
             match status {
                 0 => self.write_modules(&outcome.modules, paths)?,
-                _ => files::print(b"SPIR-V is not generated for failed compile or link\n")?,
+                _ => print_messages("SPIR-V is not generated for failed compile or link\n"),
             }
         }
         Ok(status)
@@ -148,8 +161,7 @@ impl Run {
 
     fn write_modules(&self, modules: &[StageModule], sources: &[PathBuf]) -> Result<()> {
         let Arguments { output, depfile, .. } = &self.arguments;
-        let sources = sources.iter().map(PathBuf::as_path).filter(|path| !files::is_standard_stream(path));
-        let inputs: Vec<&Path> = sources.chain(self.includer.files()).collect();
+        let mut inputs: Vec<&Path> = sources.iter().map(PathBuf::as_path).chain(self.includer.files()).collect();
         let name =
             |module: &StageModule| output.clone().unwrap_or_else(|| format!("{}.spv", module.stage.extension()).into());
         let written = match modules {
@@ -162,23 +174,21 @@ impl Run {
             }
             _ => modules,
         };
-        let rule = depfile.as_ref().map(|path| {
+
+        // The depfile comes first, so that the old modules stay if it cannot be written.
+        let mut outputs = Vec::new();
+        if let Some(path) = depfile {
             let targets = written.iter().map(|module| depfile::escape(&name(module))).collect::<Result<Vec<_>>>()?;
-            depfile::rule(&targets.join(" "), &inputs).map(|rule| (path, rule))
-        });
-        let rule = rule.transpose()?;
-        for module in modules.iter().filter(|_| self.arguments.validates) {
-            let options = val::Options::new(self.arguments.compiler.target).with_optional_features();
-            let invalid = |error| Error::new(format!("the {} module is not valid: {error}", module.stage));
-            val::validate(&module.words, &options).map_err(invalid)?;
+            let named: Vec<&Path> = inputs.iter().copied().filter(|path| !files::is_standard_stream(path)).collect();
+            outputs.push(Output { path: path.clone(), bytes: depfile::rule(&targets.join(" "), &named)? });
         }
+        outputs.extend(written.iter().map(|module| Output { path: name(module), bytes: self.encode(&module.words) }));
+
         for module in modules.iter().filter(|_| self.arguments.disassembles) {
             terminal::print_text(&glsl_flags::assembly_text(&module.words)?)?;
         }
-        for module in written {
-            files::write(&name(module), &self.encode(&module.words), &inputs)?;
-        }
-        rule.map_or(Ok(()), |(path, rule)| files::write(path, rule.as_bytes(), &inputs))
+        inputs.extend(self.arguments.limit_files.iter().map(PathBuf::as_path));
+        files::write_together(&outputs, &inputs)
     }
 
     fn encode(&self, words: &[u32]) -> Vec<u8> {

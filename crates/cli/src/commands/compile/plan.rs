@@ -1,0 +1,88 @@
+//! From the command line and the jobs file to a list of jobs that do not harm each other.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use lexopt::Parser;
+use spirant::glsl::{name_from_bytes, name_to_path};
+
+use super::arguments::Arguments;
+use super::job::Job;
+use crate::error::{Error, Result};
+use crate::files::{self, Place};
+
+pub fn jobs(arguments: Arguments) -> Result<Vec<Job>> {
+    let mut jobs = Vec::new();
+    match &arguments.jobs_file {
+        Some(path) => read_jobs_file(path, &arguments, &mut jobs)?,
+        None => add_jobs(arguments, "", &mut jobs)?,
+    }
+    if jobs.len() > 1 {
+        check_outputs(&jobs)?;
+    }
+    Ok(jobs)
+}
+
+fn add_jobs(mut arguments: Arguments, line: &str, jobs: &mut Vec<Job>) -> Result<()> {
+    arguments.check()?;
+    let inputs = std::mem::take(&mut arguments.inputs);
+    let arguments = Arc::new(arguments);
+    let line: Arc<str> = line.into();
+    jobs.extend(inputs.into_iter().map(|input| Job { arguments: arguments.clone(), input, line: line.clone() }));
+    Ok(())
+}
+
+fn read_jobs_file(path: &Path, common: &Arguments, jobs: &mut Vec<Job>) -> Result<()> {
+    let bytes = files::read(path)?;
+    // Without a byte-order mark, its paths are bytes as they are on a command line.
+    let text = match encoding_rs::Encoding::for_bom(&bytes) {
+        Some((encoding, _)) => encoding.decode(&bytes).0.into_owned(),
+        None => name_from_bytes(&bytes),
+    };
+    for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
+        add_line(line, common, jobs).map_err(|error| match error {
+            Error::Message(message) => Error::new(format!("{}:{}: {message}", files::input_name(path), index + 1)),
+            exit => exit,
+        })?;
+    }
+    Ok(())
+}
+
+fn add_line(line: &str, common: &Arguments, jobs: &mut Vec<Job>) -> Result<()> {
+    let words = shlex::split(line).ok_or_else(|| Error::new("a quote is not closed"))?;
+    if words.is_empty() {
+        return Ok(());
+    }
+    let mut arguments = Arguments { jobs_file: None, ..common.clone() };
+    arguments.parse(Parser::from_args(words.iter().map(|word| name_to_path(word))))?;
+    if arguments.jobs_file.is_some() || arguments.watch != common.watch || arguments.threads != common.threads {
+        return Err(Error::new("`--jobs-file`, `--jobs` and `--watch` belong on the command line"));
+    }
+    arguments.jobs_file.clone_from(&common.jobs_file);
+    add_jobs(arguments, line, jobs)
+}
+
+/// Refuses an output that a job is told to read, or that two jobs write: chance would decide the result.
+fn check_outputs(jobs: &[Job]) -> Result<()> {
+    let inputs: BTreeSet<&Path> = jobs.iter().flat_map(Job::named_inputs).collect();
+    let inputs: BTreeSet<Place> = inputs.into_iter().filter_map(Place::of).collect();
+
+    let mut writers: BTreeMap<Place, &Job> = BTreeMap::new();
+    for job in jobs {
+        let shared = job.shared_output();
+        for output in [job.output_file(), job.depfile(), shared.map(PathBuf::from)].into_iter().flatten() {
+            let Some(place) = Place::of(&output) else { continue };
+            if inputs.contains(&place) {
+                return Err(files::is_also_input(&output));
+            }
+            let Some(other) = writers.insert(place, job) else { continue };
+            if shared != Some(&output) || shared != other.shared_output() {
+                let first = other.input.path.display();
+                let second = job.input.path.display();
+                return Err(Error::in_file(&output, format!("both {first} and {second} would be written here")));
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,185 @@
+//! Writes outputs whole or not at all.
+
+use std::ffi::OsString;
+use std::fs::{self, Metadata};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use spirant::glsl::file_identity;
+use tempfile::NamedTempFile;
+
+use super::{input_identity, is_standard_stream, streams};
+use crate::error::{Error, Result};
+use crate::interrupts;
+
+/// As in Linux. A longer chain is left for the system to refuse.
+const MAX_LINKS: usize = 40;
+
+/// A path, and the bytes that belong there.
+pub struct Output {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+}
+
+/// Writes a file whole or not at all, unless it is one of `inputs`. Devices and pipes are written in place.
+pub fn write(path: &Path, bytes: &[u8], inputs: &[&Path]) -> Result<()> {
+    write_in_pieces(path, inputs, |sink| {
+        sink(bytes);
+        Ok(())
+    })
+}
+
+/// Like [`write`], for output that `produce` hands over piece by piece. If that fails, a file stays as it was.
+pub fn write_in_pieces(
+    path: &Path,
+    inputs: &[&Path],
+    produce: impl FnOnce(&mut dyn FnMut(&[u8])) -> Result<()>,
+) -> Result<()> {
+    let describe = |error| cannot_write(path, error);
+    let fill = |writer: &mut dyn Write| {
+        let mut status = Ok(());
+        produce(&mut |piece| {
+            if status.is_ok() {
+                status = writer.write_all(piece);
+            }
+        })?;
+        status.and_then(|()| writer.flush()).map_err(describe)
+    };
+
+    let Some(file) = find_unless_input(path, inputs)? else {
+        return fill(&mut open_in_place(path).map_err(describe)?);
+    };
+    let _held = interrupts::hold();
+    let mut draft = file.draft().map_err(describe)?;
+    fill(draft.as_file_mut())?;
+    file.replace_with(draft).map_err(describe)
+}
+
+/// Like [`write`], for outputs that belong together. No file is replaced until all are whole, and then in order.
+pub fn write_together(outputs: &[Output], inputs: &[&Path]) -> Result<()> {
+    let files = outputs.iter().map(|output| find_unless_input(&output.path, inputs)).collect::<Result<Vec<_>>>()?;
+    if outputs.len() > 1 {
+        check_places_differ(outputs)?;
+    }
+
+    // A pipe can wait for ever, so these come before interrupts are held.
+    for (Output { path, bytes }, _) in outputs.iter().zip(&files).filter(|(_, file)| file.is_none()) {
+        write(path, bytes, &[])?;
+    }
+
+    let _held = interrupts::hold();
+    let mut drafts = Vec::new();
+    for (Output { path, bytes }, file) in outputs.iter().zip(&files) {
+        if let Some(file) = file {
+            let draft = file.draft().and_then(|mut draft| draft.as_file_mut().write_all(bytes).map(|()| draft));
+            drafts.push((path, file, draft.map_err(|error| cannot_write(path, error))?));
+        }
+    }
+    for (path, file, draft) in drafts {
+        file.replace_with(draft).map_err(|error| cannot_write(path, error))?;
+    }
+    Ok(())
+}
+
+fn check_places_differ(outputs: &[Output]) -> Result<()> {
+    let mut places = Vec::new();
+    for output in outputs {
+        let place = Place::of(&output.path);
+        if place.is_some() && places.contains(&place) {
+            return Err(cannot_write(&output.path, "it is also another output"));
+        }
+        places.push(place);
+    }
+    Ok(())
+}
+
+fn cannot_write(path: &Path, reason: impl std::fmt::Display) -> Error {
+    let name = if is_standard_stream(path) { "to standard output".into() } else { path.to_string_lossy() };
+    Error::new(format!("cannot write {name}: {reason}"))
+}
+
+pub fn is_also_input(path: &Path) -> Error {
+    cannot_write(path, "it is also an input")
+}
+
+/// The file that an output replaces, or `None` for one that is written in place.
+fn find_unless_input(path: &Path, inputs: &[&Path]) -> Result<Option<PlainFile>> {
+    if is_standard_stream(path) {
+        return Ok(None);
+    }
+    let file = PlainFile::find(path);
+    let holds_data = !inputs.is_empty() && file.as_ref().map_or_else(|| path.is_file(), |file| file.old.is_some());
+    if holds_data
+        && let Some(identity) = file_identity(path)
+        && inputs.iter().any(|input| input_identity(input).as_ref() == Some(&identity))
+    {
+        return Err(is_also_input(path));
+    }
+    Ok(file)
+}
+
+fn open_in_place(path: &Path) -> io::Result<Box<dyn Write>> {
+    if is_standard_stream(path) { Ok(Box::new(streams::output()?)) } else { Ok(Box::new(fs::File::create(path)?)) }
+}
+
+/// Where a path leads once its symbolic links are followed. There may be no file yet.
+struct PlainFile {
+    path: PathBuf,
+    old: Option<Metadata>,
+}
+
+impl PlainFile {
+    /// `None` for a device, a pipe or a folder.
+    fn find(path: &Path) -> Option<PlainFile> {
+        let mut path = path.to_owned();
+        for _ in 0..MAX_LINKS {
+            let old = fs::symlink_metadata(&path).ok();
+            if old.as_ref().is_none_or(Metadata::is_file) {
+                return Some(PlainFile { path, old });
+            }
+            // A name for an open descriptor, whose holder would not see a new file.
+            if path.starts_with("/dev") || path.starts_with("/proc") {
+                return None;
+            }
+            path.set_file_name(fs::read_link(&path).ok()?);
+        }
+        None
+    }
+
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    /// A temporary file beside it, which is removed when it is dropped.
+    fn draft(&self) -> io::Result<NamedTempFile> {
+        let create = |temporary: &Path| fs::File::create_new(temporary);
+        let draft = tempfile::Builder::new().make_in(self.folder(), create)?;
+        if let Some(old) = &self.old {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        Ok(draft)
+    }
+
+    fn replace_with(&self, draft: NamedTempFile) -> io::Result<()> {
+        draft.persist(&self.path)?;
+        Ok(())
+    }
+}
+
+/// An entry of a folder. It is equal for all paths that lead there, even before the file is made.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    folder: String,
+    name: OsString,
+}
+
+impl Place {
+    /// `None` for what any number of writers may share, such as a device, and in a folder that is not there.
+    pub fn of(path: &Path) -> Option<Place> {
+        if is_standard_stream(path) {
+            return None;
+        }
+        let file = PlainFile::find(path)?;
+        Some(Place { folder: file_identity(&file.folder().join("."))?, name: file.path.file_name()?.into() })
+    }
+}
