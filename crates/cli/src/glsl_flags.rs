@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use spirant::asm::{DisassembleOptions, disassemble};
-use spirant::glsl::{BindingShift, Define, ResourceKind, default_limits, name_from_path};
+use spirant::glsl::{BindingShift, Define, ResourceKind, name_from_path};
 use spirant::spirv::{Grammar, Module};
 use spirant::{Compiler, Source, Stage};
 
@@ -23,29 +23,6 @@ pub fn stage(value: &Value) -> Result<Stage> {
     Stage::from_name(value.text()?).ok_or_else(|| {
         value.invalid(&format!("one of {}", Stage::all().map(Stage::extension).collect::<Vec<_>>().join(", ")))
     })
-}
-
-/// Reads pairs of a limit's name and its value.
-pub fn set_limits(compiler: &mut Compiler, text: &str) -> std::result::Result<(), String> {
-    let mut words = text.split_whitespace();
-    while let Some(name) = words.next() {
-        if !default_limits().any(|limit| limit.0 == name) {
-            return Err(format!("`{name}` is not a resource limit; `spirant glslang -c` lists them"));
-        }
-        let value = words.next().and_then(|value| value.parse().ok());
-        compiler.set_limit(name, value.ok_or_else(|| format!("the limit `{name}` needs an integer after it"))?);
-    }
-    Ok(())
-}
-
-pub fn read_limits(compiler: &mut Compiler, path: &Path) -> Result<()> {
-    set_limits(compiler, &read_source(path)?.text).map_err(|message| Error::in_file(path, message))
-}
-
-/// Each limit and its value, as a `.conf` file has them.
-pub fn limits_text(compiler: &Compiler) -> String {
-    let changed = |name| compiler.options.limits.iter().find(|limit| limit.0 == name).map(|limit| limit.1);
-    default_limits().map(|(name, value)| format!("{name} {}\n", changed(name).unwrap_or(value))).collect()
 }
 
 pub fn read_source(path: &Path) -> Result<Source> {

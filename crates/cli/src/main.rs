@@ -12,6 +12,7 @@ mod flags;
 mod glsl_flags;
 mod grammar_files;
 mod interrupts;
+mod resource_limits;
 mod terminal;
 mod validation_flags;
 mod word_list;

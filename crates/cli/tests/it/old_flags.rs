@@ -87,3 +87,14 @@ fn queries_can_list_what_nothing_uses() {
         assert_eq!(names.join(" "), expected);
     }
 }
+
+#[test]
+fn a_file_of_limits_may_have_comments_and_for_glslang_unknown_names() {
+    let sandbox = sandbox();
+    sandbox.write("a.conf", "# Für später\r\nMaxCats 9\r\nMaxVertexAttribs 21 # not 22\r\n");
+    let arguments = "-DVALUE=gl_MaxVertexAttribs value.vert";
+    assert!(sandbox.module(&format!("glslang -V a.conf {arguments}")).contains("%float 21"));
+    assert!(sandbox.outcome("glslang a.conf a.vert").2.starts_with("warning: a.conf:2: `MaxCats` is not"));
+    assert!(sandbox.fails("compile -flimit-file a.conf a.vert").starts_with("error: a.conf:2: `MaxCats` is not"));
+    assert!(sandbox.write("b.conf", "\n\nMaxLights many").fails("glslang b.conf a.vert").contains("b.conf:3: "));
+}

@@ -8,6 +8,7 @@ use super::arguments::{Arguments, Encoding, Language, Product};
 use crate::error::{Error, Result};
 use crate::flags::{self, Flag, Syntax, Value};
 use crate::glsl_flags::{self, shift};
+use crate::resource_limits::{self, UnknownName};
 
 /// The first line is what scripts search for the version of shaderc.
 const VERSION: &str =
@@ -147,14 +148,14 @@ pub const SYNTAX: Syntax<Arguments> = Syntax {
             it.compiler.options.nan_clamp = true;
         }),
         Flag::value("-flimit=SETTINGS", "Set resource limits: \"NAME VALUE ...\"", |it, value| {
-            glsl_flags::set_limits(&mut it.compiler, value.text()?).map_err(Error::new)
+            resource_limits::read_text(&mut it.compiler, value.text()?)
         }),
         Flag::value("-flimit-file FILE", "Set resource limits from a file", |it, value| {
             let path = value.path();
-            glsl_flags::read_limits(&mut it.compiler, &path).map(|()| it.limit_files.push(path))
+            resource_limits::read_file(&mut it.compiler, &path, UnknownName::Error).map(|()| it.limit_files.push(path))
         }),
         Flag::values("--show-limits", "Print the resource limits", |it, _| {
-            flags::finish_with(&glsl_flags::limits_text(&it.compiler))
+            flags::finish_with(&resource_limits::text(&it.compiler))
         }),
         Flag::value("--jobs-file FILE", "Run each line of FILE as a command line, after the other flags", |it, value| {
             it.jobs_file = Some(value.path());

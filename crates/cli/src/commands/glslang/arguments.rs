@@ -9,6 +9,7 @@ use spirant::{Compiler, FileIncluder, Stage};
 use super::syntax::{SYNTAX, respell};
 use crate::error::{Error, Result};
 use crate::glsl_flags::{self, no_hlsl};
+use crate::resource_limits::{self, UnknownName};
 
 #[derive(Default)]
 pub struct Arguments {
@@ -73,7 +74,7 @@ impl Arguments {
         }
 
         for path in paths.extract_if(.., |path| glsl_flags::has_extension(path, "conf")) {
-            glsl_flags::read_limits(&mut this.compiler, &path)?;
+            resource_limits::read_file(&mut this.compiler, &path, UnknownName::Warning)?;
             this.limit_files.push(path);
         }
         if let Some(path) = paths.iter().find(|path| glsl_flags::has_extension(path, "hlsl")) {

@@ -8,6 +8,7 @@ use super::arguments::{Arguments, OPENGL, VULKAN};
 use crate::error::{Error, Result};
 use crate::flags::{self, Flag, Syntax, Value, Values};
 use crate::glsl_flags::{self, no_hlsl, number, shift_by_set};
+use crate::resource_limits;
 
 /// glslang reads only the start of these flags, so `-g3` is `-g` and `-version` is `-v`.
 pub fn respell(word: &str) -> Option<String> {
@@ -284,7 +285,7 @@ pub const SYNTAX: Syntax<Arguments> = Syntax {
         Flag::switch("--error-column", "Give the column of each message", |it| it.shows_columns = true),
         Flag::switch("--absolute-path", "Give absolute paths in messages", |it| it.shows_absolute_paths = true),
         Flag::values("-c", "Print the resource limits, as a .conf file has them", |it, _| {
-            flags::finish_with(&glsl_flags::limits_text(&it.compiler))
+            flags::finish_with(&resource_limits::text(&it.compiler))
         }),
         Flag::switch("-v, --version", "Print the version", |it| it.shows_version = true),
         Flag::values("-dumpversion, -dumpfullversion", "Print the version of glslang that this matches", |_, _| {
