@@ -6,10 +6,10 @@ use spirant::opt::Level;
 use spirant::spirv::TargetEnv;
 use spirant::{Compiler, val};
 
-use crate::device::BLOCK_WORDS;
+use crate::device::{BLOCK_WORDS, RESULT_BLOCKS};
 use crate::reference;
 use crate::worker::Worker;
-use spirant_shadergen::program::{INPUT_WORDS, OUTPUT_BLOCKS};
+use spirant_shadergen::program::{INPUT_WORDS, frozen, specialization};
 
 /// A way of building a program that went wrong.
 #[derive(Debug)]
@@ -37,54 +37,86 @@ fn environment(seed: u64) -> &'static str {
     ENVIRONMENTS[(seed % 2) as usize]
 }
 
+fn fault(way: &'static str, kind: &'static str, detail: impl ToString) -> Fault {
+    Fault { way, kind, detail: detail.to_string() }
+}
+
+fn target(seed: u64) -> TargetEnv {
+    TargetEnv::parse(environment(seed)).unwrap_or_default()
+}
+
+fn compile(way: &'static str, seed: u64, source: &str) -> Result<Vec<u32>, Fault> {
+    // Modules are validated before they run, which tells an invalid one from a refusal.
+    let mut compiler = Compiler::new().target(target(seed));
+    compiler.options.validate = false;
+    let shader = compiler.compile("random.comp", source).map_err(|error| fault(way, "is refused", error))?;
+    Ok(shader.words)
+}
+
 impl Bench {
+    /// As the judge of results, glslc gets frozen constants, since it often makes invalid modules of specialized ones.
+    fn source_for_glslc(&self, seed: u64, source: &str) -> String {
+        if self.tests_optimizer_only { source.into() } else { frozen(source, seed) }
+    }
+
     pub fn prepare(&mut self, programs: &[(u64, String)]) {
-        for (glslc, env) in self.glslc.iter().flat_map(|glslc| ENVIRONMENTS.map(|env| (glslc, env))) {
-            let sources: Vec<&str> = programs.iter().filter(|it| environment(it.0) == env).map(|it| &*it.1).collect();
-            self.prepared.extend(sources.iter().map(|&it| it.into()).zip(reference::compile(glslc, env, &sources)));
+        let Some(glslc) = &self.glslc else { return };
+        for env in ENVIRONMENTS {
+            let programs = programs.iter().filter(|(seed, _)| environment(*seed) == env);
+            let sources: Vec<String> = programs.map(|(seed, source)| self.source_for_glslc(*seed, source)).collect();
+            let modules = reference::compile(glslc, env, &sources.iter().map(String::as_str).collect::<Vec<_>>());
+            self.prepared.extend(sources.into_iter().zip(modules));
         }
+    }
+
+    /// glslc's module, if it takes part.
+    fn reference_module(&mut self, seed: u64, source: &str) -> Result<Option<Vec<u32>>, Fault> {
+        let source = self.source_for_glslc(seed, source);
+        let compile = || reference::compile(self.glslc.as_ref()?, environment(seed), &[&source]).pop();
+        let module = self.prepared.remove(&source).or_else(compile);
+        module.transpose().map_err(|error| fault("glslc", "is refused", error))
+    }
+
+    fn run(&mut self, way: &'static str, seed: u64, words: &[u32]) -> Result<Vec<u32>, Fault> {
+        let validation = val::Options::new(target(seed)).with_optional_features();
+        val::validate(words, &validation).map_err(|error| fault(way, "is invalid", error))?;
+
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let inputs = [3, 15, u32::MAX].map(|mask| [0; INPUT_WORDS].map(|_| rng.u32(..) & mask)).concat();
+        self.worker.run(words, &specialization(seed), &inputs).map_err(|error| fault(way, "does not run", error))
     }
 
     /// Whether all ways agree. The answer is false if the reference took part, but its module is invalid or crashes.
     pub fn compare(&mut self, seed: u64, source: &str) -> Result<bool, Fault> {
-        let env = environment(seed);
-        let target = TargetEnv::parse(env).unwrap_or_default();
-        let mut rng = fastrand::Rng::with_seed(seed);
-        let inputs = [3, 15, u32::MAX].map(|mask| [0; INPUT_WORDS].map(|_| rng.u32(..) & mask)).concat();
-        let fault = |way, kind, detail: String| Fault { way, kind, detail };
-        let mut run = |way, words: &[u32]| {
-            let validation = val::Options::new(target).with_optional_features();
-            val::validate(words, &validation).map_err(|error| fault(way, "is invalid", error.to_string()))?;
-            self.worker.run(words, &inputs).map_err(|error| fault(way, "does not run", error.to_string()))
-        };
-
-        let compile = || self.glslc.as_ref().and_then(|glslc| reference::compile(glslc, env, &[source]).pop());
-        let theirs = self.prepared.remove(source).or_else(compile);
-        let theirs = theirs.transpose().map_err(|error| fault("glslc", "is refused", error))?;
-        let mut expected = theirs.as_ref().and_then(|words| Some(("glslc", run("glslc", words).ok()?)));
+        let theirs = self.reference_module(seed, source)?;
+        let mut expected = theirs.as_ref().and_then(|words| Some(("glslc", self.run("glslc", seed, words).ok()?)));
         let is_reference_sound = theirs.is_none() || expected.is_some();
         let plain = match theirs.filter(|_| self.tests_optimizer_only) {
             Some(_) if !is_reference_sound => return Ok(false),
             Some(words) => words,
-            None => {
-                let shader = Compiler::new().target(target).compile("random.comp", source);
-                shader.map_err(|error| fault("-O0", "is refused", error.to_string()))?.words
-            }
+            None => compile("-O0", seed, source)?,
         };
+
         let mut modules = vec![("-O0", plain.clone())];
         for (way, level) in [("-O", Level::Performance), ("-Os", Level::Size)] {
-            let words =
-                spirant::optimize(&plain, level).map_err(|error| fault(way, "is refused", error.to_string()))?;
-            modules.push((way, words));
+            modules.push((way, spirant::optimize(&plain, level).map_err(|error| fault(way, "is refused", error))?));
         }
         modules.dedup_by(|a, b| a.1 == b.1);
-        for (way, words) in modules.into_iter().skip(usize::from(self.tests_optimizer_only)) {
-            let results = run(way, &words)?;
+        if self.tests_optimizer_only {
+            modules.remove(0);
+        } else {
+            // Here the compiler folds what the driver evaluates in the other ways.
+            modules.push(("frozen constants", compile("frozen constants", seed, &frozen(source, seed))?));
+        }
+
+        for (way, words) in modules {
+            let results = self.run(way, seed, &words)?;
             let (first_way, first) = expected.get_or_insert_with(|| (way, results.clone()));
             if let Some(index) = first.iter().zip(&results).position(|(a, b)| a != b) {
-                let (binding, word) = (index / BLOCK_WORDS % (OUTPUT_BLOCKS + 1), index % BLOCK_WORDS);
+                let block = index / BLOCK_WORDS % RESULT_BLOCKS;
+                let word = index % BLOCK_WORDS;
                 let (ours, theirs) = (results[index], first[index]);
-                let detail = format!("word {word} of binding {binding} is {ours:#x}, and {theirs:#x} with {first_way}");
+                let detail = format!("word {word} of block {block} is {ours:#x}, and {theirs:#x} with {first_way}");
                 return Err(fault(way, "gives other results", detail));
             }
         }

@@ -60,6 +60,7 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         let Err(fault) = outcome else { continue };
         failures += 1;
         println!("seed {seed}: the program {} with {}: {}", fault.kind, fault.way, fault.detail.trim_end());
+        println!("specialized to {:x?}", program::specialization(seed));
         // Without another compiler to accept it, a smaller program may be refused because it lacks a declaration.
         if shrinks && (fault.kind != "is refused" || fault.way != "glslc" && bench.glslc.is_some()) {
             let is_same = |source: &str| {

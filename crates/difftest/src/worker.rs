@@ -25,13 +25,14 @@ fn receive(reader: &mut impl Read) -> io::Result<Vec<u32>> {
     Ok(words.into_iter().map(u32::from_le_bytes).collect())
 }
 
-/// Says that the device is open, then answers each module and its inputs with the results, until the input ends.
+/// Says that the device is open, then answers each module, its specialization and its inputs with the results, until the input ends.
 pub fn serve() -> Result<(), Box<dyn Error>> {
     let (mut device, mut stdin, mut stdout) = (Device::open()?, io::stdin().lock(), io::stdout().lock());
     send(&mut stdout, &[])?;
     while let Ok(module) = receive(&mut stdin) {
+        let specialization = receive(&mut stdin)?;
         let inputs = receive(&mut stdin)?;
-        send(&mut stdout, &device.run(&module, inputs.chunks(INPUT_WORDS))?)?;
+        send(&mut stdout, &device.run(&module, &specialization, inputs.chunks(INPUT_WORDS))?)?;
     }
     Ok(())
 }
@@ -51,9 +52,9 @@ impl Worker {
     }
 
     /// The results of a module. If the driver fails, a new worker takes this one's place.
-    pub fn run(&mut self, module: &[u32], inputs: &[u32]) -> io::Result<Vec<u32>> {
+    pub fn run(&mut self, module: &[u32], specialization: &[u32], inputs: &[u32]) -> io::Result<Vec<u32>> {
         let stdin = self.0.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
-        let sent = send(stdin, module).and_then(|()| send(stdin, inputs));
+        let sent = [module, specialization, inputs].into_iter().try_for_each(|words| send(stdin, words));
         sent.and_then(|()| self.answer()).or_else(|_| {
             let status = self.0.wait()?;
             *self = Worker::start()?;

@@ -1,7 +1,7 @@
 //! Expressions without side effects, and places to store to.
 
 use super::types::{BOOL, Class, FLOAT, Scalar, Type, UINT};
-use super::{Generator, INPUT_WORDS, Variable};
+use super::{Generator, Home, INPUT_WORDS, Variable};
 use crate::shrink::replaceable;
 
 impl Generator {
@@ -14,11 +14,11 @@ impl Generator {
             );
         };
         match scalar.class {
-            Class::Bool => self.pick(&["true", "false"]).into(),
-            Class::Float => format!("{ty}({}.0)", self.below(16)),
+            Class::Bool => self.random.pick(&["true", "false"]).into(),
+            Class::Float => format!("{ty}({}.0)", self.random.below(16)),
             _ => format!(
                 "{ty}({})",
-                self.pick(&[
+                self.random.pick(&[
                     "0",
                     "1",
                     "1",
@@ -38,30 +38,33 @@ impl Generator {
     }
 
     /// An index below `length`. With `has_effect`, finding it has a side effect.
-    fn index(&mut self, length: usize, depth: u32, has_effect: &mut bool) -> String {
+    pub(super) fn index(&mut self, length: usize, depth: u32, has_effect: &mut bool) -> String {
         if std::mem::take(has_effect) {
             format!("next() % {length}u")
-        } else if depth > 0 && self.one_in(3) {
+        } else if depth > 0 && self.random.one_in(3) {
             format!("{} % {length}u", self.expression(&Type::Vector(UINT, 1), depth - 1))
         } else {
-            self.below(length).to_string()
+            self.random.below(length).to_string()
         }
     }
 
     /// What selects a `wanted` from a value of type `ty`, which holds one. No lane occurs twice.
-    fn path(&mut self, ty: &Type, wanted: &Type, depth: u32, has_effect: &mut bool) -> String {
+    pub(super) fn path(&mut self, ty: &Type, wanted: &Type, depth: u32, has_effect: &mut bool) -> String {
         let parts = ty.parts();
         match (ty, wanted) {
             (&Type::Vector(_, lanes @ 2..), &Type::Vector(_, count))
-                if if count == 1 { self.one_in(2) } else { count < lanes || self.one_in(3) } =>
+                if if count == 1 { self.random.one_in(2) } else { count < lanes || self.random.one_in(3) } =>
             {
                 let mut letters: Vec<char> =
-                    self.pick(&["xyzw", "rgba", "stpq"]).chars().take(lanes as usize).collect();
-                std::iter::once('.').chain((0..count).map(|_| letters.remove(self.below(letters.len())))).collect()
+                    self.random.pick(&["xyzw", "rgba", "stpq"]).chars().take(lanes as usize).collect();
+                std::iter::once('.')
+                    .chain((0..count).map(|_| letters.remove(self.random.below(letters.len()))))
+                    .collect()
             }
             _ if ty == wanted => String::new(),
             (Type::Struct(..), _) => {
-                let member = self.pick(&(0..parts.len()).filter(|&it| parts[it].holds(wanted)).collect::<Vec<_>>());
+                let member =
+                    self.random.pick(&(0..parts.len()).filter(|&it| parts[it].holds(wanted)).collect::<Vec<_>>());
                 format!(".m{member}{}", self.path(&parts[member], wanted, depth, has_effect))
             }
             _ => format!(
@@ -82,14 +85,19 @@ impl Generator {
     ) -> Option<(String, String)> {
         let candidates: Vec<Variable> =
             self.variables.iter().filter(|it| it.ty.holds(ty) && accepts(it)).cloned().collect();
-        let variable = (!candidates.is_empty()).then(|| self.pick(&candidates))?;
+        let variable = (!candidates.is_empty()).then(|| self.random.pick(&candidates))?;
         let path = self.path(&variable.ty, ty, depth, &mut has_effect);
-        Some((variable.name.clone(), variable.name + &path))
+        let node = if variable.home == Home::Node { self.reference(depth) + "." } else { String::new() };
+        Some((variable.name.clone(), node + &variable.name + &path))
     }
 
     pub(super) fn expression(&mut self, ty: &Type, depth: u32) -> String {
-        let text = match (ty, self.below(if depth == 0 { 1 } else { 10 })) {
+        let text = match (ty, self.random.below(if depth == 0 { 1 } else { 10 })) {
             (_, 0 | 1) => self.leaf(ty, depth),
+            (&Type::Vector(scalar, _), 9) if self.features.has_images => {
+                let mask = if scalar.class == Class::Float { " & 15u" } else { "" };
+                format!("{ty}({}{mask})", self.image_read(depth - 1))
+            }
             (_, 2) => {
                 let [condition, yes, no] = [&Type::Vector(BOOL, 1), ty, ty].map(|ty| self.expression(ty, depth - 1));
                 format!("({condition} ? {yes} : {no})")
@@ -106,7 +114,7 @@ impl Generator {
             }
             (&Type::Matrix(..), 5) => {
                 let other =
-                    if self.one_in(2) { Type::Vector(FLOAT, 1) } else { Type::Matrix(self.side(), self.side()) };
+                    if self.random.one_in(2) { Type::Vector(FLOAT, 1) } else { Type::Matrix(self.side(), self.side()) };
                 format!("{ty}({})", self.expression(&other, depth - 1))
             }
             (Type::Vector(..), _) | (_, 6) => {
@@ -119,8 +127,8 @@ impl Generator {
     }
 
     fn leaf(&mut self, ty: &Type, depth: u32) -> String {
-        let input = format!("inputs[{}]", self.below(INPUT_WORDS));
-        match (ty, self.below(6)) {
+        let input = format!("inputs[{}]", self.random.below(INPUT_WORDS));
+        match (ty, self.random.below(6)) {
             (&Type::Vector(scalar, _), 0 | 1) if scalar.class == Class::Float => format!("{ty}({input} & 15u)"),
             (&Type::Vector(scalar, _), 0 | 1) if scalar.class == Class::Bool => format!("{ty}({input} & 1u)"),
             (&Type::Vector(..), 0 | 1) => format!("{ty}({input})"),
@@ -132,7 +140,7 @@ impl Generator {
     fn conversion(&mut self, to: Scalar, lanes: u32, depth: u32) -> String {
         let (ty, from) = (Type::Vector(to, lanes), self.scalar());
         // A constructor drops the lanes that it has no room for, and repeats a scalar.
-        let source = Type::Vector(from, self.pick(&[lanes, lanes, 4, 1]));
+        let source = Type::Vector(from, self.random.pick(&[lanes, lanes, 4, 1]));
         let value = self.expression(&source, depth);
         match (from.class, to.class) {
             (Class::Signed | Class::Unsigned, Class::Float) => format!("{ty}({value} & {source}(15))"),
@@ -215,14 +223,14 @@ impl Generator {
                 }
             }
         }
-        let (template, operands) = self.pick(&choices);
+        let (template, operands) = self.random.pick(&choices);
         let template = template.replace("T(", &format!("{ty}("));
         // Algebraic rules need a constant such as 0 or 1 on one side.
         let template = match scalar.class {
-            Class::Signed | Class::Unsigned if self.one_in(3) => {
-                let constant = format!("{ty}({})", self.pick(&["0", "0", "1", "-1"]));
-                let op = self.pick(&["+", "-", "*", "&", "|", "^"]);
-                if self.one_in(2) {
+            Class::Signed | Class::Unsigned if self.random.one_in(3) => {
+                let constant = format!("{ty}({})", self.random.pick(&["0", "0", "1", "-1"]));
+                let op = self.random.pick(&["+", "-", "*", "&", "|", "^"]);
+                if self.random.one_in(2) {
                     format!("({constant} {op} {template})")
                 } else {
                     format!("({template} {op} {constant})")

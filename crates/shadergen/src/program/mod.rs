@@ -4,21 +4,25 @@
 //! an expression has side effects only where their order is fixed: in separate arguments, and around `&&`, `||` and `?:`.
 
 mod expressions;
+mod images;
+mod references;
+mod specialization;
 mod statements;
 mod types;
+mod workgroup;
 
 use std::rc::Rc;
 
+pub use specialization::{frozen, specialization};
 use types::{CORE_SCALARS, SIZED_SCALARS, Scalar, Type, UINT};
 
+use crate::random::Random;
 use crate::shrink::replaceable;
 
 /// The words at binding 0, which a program reads.
 pub const INPUT_WORDS: usize = 16;
 /// The blocks that a program writes have the bindings from 1 to this.
 pub const OUTPUT_BLOCKS: usize = 4;
-/// The values that replace the defaults of the specialization constants 0 to 2.
-pub const SPECIALIZATION: [u32; 3] = [5, -3_i32 as u32, 1];
 
 const LAYOUTS: [&str; OUTPUT_BLOCKS - 1] = ["std140", "std430", "scalar"];
 const MAX_TYPE_SIZE: usize = 24;
@@ -29,13 +33,10 @@ const PRELUDE: &str = "#version 460
 #extension GL_EXT_shader_8bit_storage : require
 #extension GL_EXT_scalar_block_layout : require
 #extension GL_EXT_control_flow_attributes : require
-layout(local_size_x = 1) in;
+#extension GL_EXT_buffer_reference2 : require
+#extension GL_EXT_buffer_reference_uvec2 : require
 layout(binding = 0) readonly buffer Inputs { uint inputs[16]; };
 layout(binding = 1) buffer Digest { uint digest; };
-layout(constant_id = 0) const uint spec_uint = 2u;
-layout(constant_id = 1) const int spec_int = 7;
-layout(constant_id = 2) const bool spec_bool = false;
-const uint spec_sum = spec_bool ? spec_uint * 3u + uint(spec_int) : 9u;
 uint ticks = 0u;
 uint next() { digest += ticks; return ++ticks; }
 ";
@@ -45,6 +46,26 @@ struct Variable {
     name: String,
     ty: Type,
     is_writable: bool,
+    home: Home,
+}
+
+/// Where a variable is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Home {
+    /// Each invocation has its own.
+    Private,
+    Shared,
+    Buffer,
+    /// It is a member of what buffer references point to.
+    Node,
+}
+
+/// What only some programs have, so that each stays small.
+#[derive(Clone, Copy)]
+struct Features {
+    has_references: bool,
+    has_images: bool,
+    has_workgroup: bool,
 }
 
 #[derive(Clone)]
@@ -56,7 +77,8 @@ struct Function {
 }
 
 struct Generator {
-    rng: fastrand::Rng,
+    random: Random,
+    features: Features,
     scalars: Vec<Scalar>,
     structs: Vec<Type>,
     /// Those in scope.
@@ -69,58 +91,52 @@ struct Generator {
 
 /// The program of a seed, with the marks of [`crate::shrink`].
 pub fn generate(seed: u64) -> String {
-    let mut rng = fastrand::Rng::with_seed(seed);
+    let mut random = Random::new(seed);
     let mut scalars = CORE_SCALARS.to_vec();
-    scalars.extend((0..rng.u32(0..3)).filter_map(|_| rng.choice(SIZED_SCALARS)));
-    let constant = |name: &str, scalar| Variable { name: name.into(), ty: Type::Vector(scalar, 1), is_writable: false };
-    let variables = vec![
-        constant("spec_uint", UINT),
-        constant("spec_int", types::INT),
-        constant("spec_bool", types::BOOL),
-        constant("spec_sum", UINT),
-    ];
-    Generator { rng, scalars, structs: Vec::new(), variables, functions: Vec::new(), names: 0, calls_left: 0 }.program()
+    for _ in 0..random.below(3) {
+        scalars.push(random.pick(&SIZED_SCALARS));
+    }
+    let features =
+        Features { has_references: random.one_in(3), has_images: random.one_in(3), has_workgroup: random.one_in(3) };
+    let generator = Generator {
+        random,
+        features,
+        scalars,
+        structs: Vec::new(),
+        variables: Vec::new(),
+        functions: Vec::new(),
+        names: 0,
+        calls_left: 0,
+    };
+    generator.program()
 }
 
 impl Generator {
-    fn below(&mut self, bound: usize) -> usize {
-        // Drawn as 32 bits, so that a seed gives the same program on every machine.
-        self.rng.u32(0..bound as u32) as usize
-    }
-
-    fn one_in(&mut self, odds: usize) -> bool {
-        self.below(odds) == 0
-    }
-
-    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())].clone()
-    }
-
     fn name(&mut self, prefix: &str) -> String {
         self.names += 1;
         format!("{prefix}{}", self.names)
     }
 
     fn scalar(&mut self) -> Scalar {
-        self.pick(&self.scalars.clone())
+        self.random.pick(&self.scalars)
     }
 
     /// The length of a vector, or a side of a matrix.
     fn side(&mut self) -> u32 {
-        self.rng.u32(2..5)
+        2 + self.random.below(3) as u32
     }
 
     fn any_type(&mut self) -> Type {
-        let ty = match self.below(10) {
+        let ty = match self.random.below(10) {
             0..=2 => Type::Vector(self.scalar(), 1),
             3 => Type::Matrix(self.side(), self.side()),
             4 | 5 => {
                 // glslc loses elements of a constant such as `mat2[1][2](…)`, so it could not judge that.
                 let element = self.any_type();
                 let least = if matches!(element, Type::Array(..)) { 2 } else { 1 };
-                Type::Array(Rc::new(element), self.rng.u32(least..4))
+                Type::Array(Rc::new(element), least + self.random.below(4 - least as usize) as u32)
             }
-            6 | 7 if !self.structs.is_empty() => self.pick(&self.structs.clone()),
+            6 | 7 if !self.structs.is_empty() => self.random.pick(&self.structs),
             _ => Type::Vector(self.scalar(), self.side()),
         };
         if ty.size() <= MAX_TYPE_SIZE { ty } else { Type::Vector(UINT, 1) }
@@ -128,14 +144,18 @@ impl Generator {
 
     fn declare(&mut self, prefix: &str, ty: &Type, is_writable: bool) -> String {
         let name = self.name(prefix);
-        self.variables.push(Variable { name: name.clone(), ty: ty.clone(), is_writable });
+        self.declare_as(&name, ty, is_writable);
         name
     }
 
+    fn declare_as(&mut self, name: &str, ty: &Type, is_writable: bool) {
+        self.variables.push(Variable { name: name.into(), ty: ty.clone(), is_writable, home: Home::Private });
+    }
+
     fn program(mut self) -> String {
-        let mut text = PRELUDE.to_string();
-        for number in 0..self.below(4) {
-            let members: Rc<[Type]> = (0..=self.below(3)).map(|_| self.any_type()).collect();
+        let mut text = PRELUDE.to_string() + &self.specialization_declarations();
+        for number in 0..self.random.below(4) {
+            let members: Rc<[Type]> = (0..=self.random.below(3)).map(|_| self.any_type()).collect();
             let fields: String = members.iter().enumerate().map(|(index, ty)| format!(" {ty} m{index};")).collect();
             text += &replaceable(&format!("struct S{number} {{{fields} }};\n"), "");
             self.structs.push(Type::Struct(number, members));
@@ -143,40 +163,79 @@ impl Generator {
         for (binding, layout) in (2..).zip(LAYOUTS) {
             text += &replaceable(&self.block(binding, layout), "");
         }
-        for _ in 0..self.below(4) {
-            let (ty, is_writable) = (self.any_type(), self.one_in(2));
+        for _ in 0..self.random.below(4) {
+            let (ty, is_writable) = (self.any_type(), self.random.one_in(2));
             let (value, qualifier) = (self.constant(&ty), if is_writable { "" } else { "const " });
             text += &replaceable(&format!("{qualifier}{ty} {} = {value};\n", self.declare("g", &ty, is_writable)), "");
         }
-        for _ in 0..self.below(4) {
+        if self.features.has_references {
+            text += &self.reference_declarations();
+        }
+        if self.features.has_images {
+            text += images::DECLARATIONS;
+        }
+        let (shared, fill) = if self.features.has_workgroup { self.shared_declarations() } else { Default::default() };
+        text += &shared;
+
+        for _ in 0..self.random.below(4) {
             let function = self.function();
             text += &replaceable(&function, "");
         }
+        text + &self.entry_point(&fill)
+    }
+
+    /// `fill` gives shared memory its first values.
+    fn entry_point(&mut self, fill: &str) -> String {
         self.calls_left = 4;
-        text + "void main() {\n" + &self.body(None, 10, true) + "}\n"
+        let outer = self.variables.len();
+        let start = if self.features.has_references { references::START } else { "" };
+        let body = format!("{{\n{start}{}}}\n", self.body(None, 10, true));
+        self.variables.truncate(outer);
+        if !self.features.has_workgroup {
+            return format!("layout(local_size_x = 1) in;\nvoid main() {body}");
+        }
+
+        let lanes = self.random.pick(&[1, workgroup::LANES]);
+        let size = self.random.pick(&[format!("local_size_x = {lanes}"), specialization::specialized_size(lanes)]);
+        let before = self.parallel_steps();
+        let after = self.parallel_steps();
+        let observations = self.shared_observations();
+        format!(
+            "layout({size}) in;\nvoid alone() {body}void together() {{\n{after}}}\n\
+             void main() {{\n{fill}{before}if (gl_LocalInvocationIndex == 0u) alone();\nbarrier();\ntogether();\n\
+             if (gl_LocalInvocationIndex == 0u) {{\n{observations}}}\n}}\n"
+        )
     }
 
     /// A block that starts as zeros.
     fn block(&mut self, binding: usize, layout: &str) -> String {
-        let instance = if self.one_in(2) { self.name("b") } else { String::new() };
-        let mut fields = String::new();
-        for _ in 0..=self.below(3) {
-            let (ty, name, order) =
-                (self.any_type(), self.name("f"), self.pick(&["", "", "layout(row_major) ", "layout(column_major) "]));
-            fields += &format!(" {order}{ty} {name};");
-            let name = if instance.is_empty() { name } else { format!("{instance}.{name}") };
-            self.variables.push(Variable { name, ty, is_writable: true });
-        }
-        let order = self.pick(&["", ", row_major"]);
+        let instance = if self.random.one_in(2) { self.name("b") } else { String::new() };
+        let fields = self.fields(&instance, Home::Buffer);
+        let order = self.random.pick(&["", ", row_major"]);
         format!("layout(binding = {binding}, {layout}{order}) buffer Block{binding} {{{fields} }} {instance};\n")
     }
 
+    /// Declares the members of a block.
+    fn fields(&mut self, instance: &str, home: Home) -> String {
+        let mut fields = String::new();
+        for _ in 0..=self.random.below(3) {
+            let ty = self.any_type();
+            let name = self.name("f");
+            let order = self.random.pick(&["", "", "layout(row_major) ", "layout(column_major) "]);
+            fields += &format!(" {order}{ty} {name};");
+            let name = if instance.is_empty() { name } else { format!("{instance}.{name}") };
+            self.variables.push(Variable { name, ty, is_writable: true, home });
+        }
+        fields
+    }
+
     fn function(&mut self) -> String {
-        let (name, result) = (self.name("function"), (!self.one_in(4)).then(|| self.any_type()));
+        let (name, result) = (self.name("function"), (!self.random.one_in(4)).then(|| self.any_type()));
         let outer = self.variables.len();
         let (mut parameters, mut declarations, mut start) = (Vec::new(), Vec::new(), String::new());
-        for _ in 0..self.below(4) {
-            let (qualifier, ty) = (self.pick(&["in", "in", "const in", "out", "inout", "inout"]), self.any_type());
+        for _ in 0..self.random.below(4) {
+            let (qualifier, ty) =
+                (self.random.pick(&["in", "in", "const in", "out", "inout", "inout"]), self.any_type());
             let name = self.declare("p", &ty, qualifier != "const in");
             declarations.push(format!("{qualifier} {ty} {name}"));
             if qualifier == "out" {

@@ -19,7 +19,7 @@ impl Generator {
     /// The statements of a function, with its last return.
     pub(super) fn body(&mut self, result: Option<&Type>, most: usize, is_main: bool) -> String {
         let context = Context { result, depth: 0, can_break: false, can_continue: false, is_main };
-        let count = most / 2 + self.below(most);
+        let count = most / 2 + self.random.below(most);
         let mut text: String = (0..count).map(|_| self.statement(context)).collect();
         text.extend((0..if is_main { 4 } else { 1 }).map(|_| replaceable(&self.observation(), "")));
         text.extend(result.map(|ty| format!("return {};\n", self.expression(ty, 2))));
@@ -29,11 +29,11 @@ impl Generator {
     /// A scope, which may end in a jump.
     fn scope(&mut self, context: Context<'_>) -> String {
         let (outer, inner) = (self.variables.len(), Context { depth: context.depth + 1, ..context });
-        let mut text: String = (0..=self.below(2)).map(|_| self.statement(inner)).collect();
-        let jump = match self.below(12) {
+        let mut text: String = (0..=self.random.below(2)).map(|_| self.statement(inner)).collect();
+        let jump = match self.random.below(12) {
             0 | 1 if context.can_break => "break;\n".into(),
             2 | 3 if context.can_continue => "continue;\n".into(),
-            4..=6 if !context.is_main || self.one_in(12) => {
+            4..=6 if !context.is_main || self.random.one_in(12) => {
                 format!("return {};\n", context.result.map(|ty| self.expression(ty, 1)).unwrap_or_default())
             }
             _ => String::new(),
@@ -44,9 +44,9 @@ impl Generator {
     }
 
     fn statement(&mut self, context: Context<'_>) -> String {
-        let text = match self.below(if context.depth < MAX_DEPTH { 16 } else { 11 }) {
+        let text = match self.random.below(if context.depth < MAX_DEPTH { 16 } else { 11 }) {
             0..=2 => {
-                let (ty, is_writable) = (self.any_type(), !self.one_in(5));
+                let (ty, is_writable) = (self.any_type(), !self.random.one_in(5));
                 let value = self.expression(&ty, 2);
                 format!(
                     "{}{ty} {} = {value};\n",
@@ -62,7 +62,7 @@ impl Generator {
             4..=6 if self.calls_left > 0 && !self.functions.is_empty() => self.call(),
             11 | 12 => {
                 let (condition, yes) = (self.condition(1), self.scope(context));
-                let no = if self.one_in(2) {
+                let no = if self.random.one_in(2) {
                     replaceable(&format!(" else {}", self.scope(context)), "")
                 } else {
                     String::new()
@@ -71,6 +71,9 @@ impl Generator {
             }
             13 | 14 => self.repetition(context),
             15 => self.switch(context),
+            8 if self.features.has_references && self.random.one_in(2) => self.reference_statement(),
+            9 if self.features.has_images => self.image_statement(),
+            10 if self.random.one_in(4) => self.specialized_array(),
             _ => self.assignment(),
         };
         replaceable(&text, "")
@@ -81,35 +84,40 @@ impl Generator {
         let types: Vec<Type> =
             self.variables.iter().filter(|it| it.is_writable || !needs_writable).map(|it| it.ty.clone()).collect();
         // The latest variables are the likeliest.
-        let skipped = self.below(types.len());
-        let mut ty = self.pick(&types[skipped..]);
-        while !ty.parts().is_empty() && self.one_in(2) {
+        let skipped = self.random.below(types.len());
+        let mut ty = self.random.pick(&types[skipped..]);
+        while !ty.parts().is_empty() && self.random.one_in(2) {
             ty = match ty {
-                Type::Vector(scalar, lanes) => Type::Vector(scalar, self.rng.u32(1..lanes)),
-                _ => self.pick(&ty.parts()),
+                Type::Vector(scalar, lanes) => Type::Vector(scalar, 1 + self.random.below(lanes as usize - 1) as u32),
+                _ => self.random.pick(&ty.parts()),
             };
         }
         ty
     }
 
-    fn observation(&mut self) -> String {
-        let mut ty = self.used_type(false);
+    pub(super) fn some_scalar_of(&mut self, mut ty: Type) -> Type {
         while !ty.parts().is_empty() {
-            ty = self.pick(&ty.parts());
+            ty = self.random.pick(&ty.parts());
         }
+        ty
+    }
+
+    fn observation(&mut self) -> String {
+        let whole = self.used_type(false);
+        let ty = self.some_scalar_of(whole);
         let value = self.place(&ty, 1, false, |_| true).map_or_else(|| ty.simplest(), |(_, place)| place);
         format!("digest = digest * 31u + uint({value});\n")
     }
 
     fn assignment(&mut self) -> String {
-        let (ty, has_effect) = (self.used_type(true), self.one_in(6));
+        let (ty, has_effect) = (self.used_type(true), self.random.one_in(6));
         let Some((_, place)) = self.place(&ty, 1, has_effect, |variable| variable.is_writable) else {
             return String::new();
         };
         let is_integer =
             matches!(ty, Type::Vector(scalar, _) if matches!(scalar.class, Class::Signed | Class::Unsigned));
-        match if is_integer { self.pick(&["=", "=", "+=", "-=", "*=", "^=", "|=", "++", "--"]) } else { "=" } {
-            op @ ("++" | "--") if self.one_in(2) => format!("{op}{place};\n"),
+        match if is_integer { self.random.pick(&["=", "=", "+=", "-=", "*=", "^=", "|=", "++", "--"]) } else { "=" } {
+            op @ ("++" | "--") if self.random.one_in(2) => format!("{op}{place};\n"),
             op @ ("++" | "--") => format!("{place}{op};\n"),
             op => format!("{place} {op} {};\n", self.expression(&ty, 3)),
         }
@@ -117,10 +125,15 @@ impl Generator {
 
     /// A condition, of which some parts have side effects if they run.
     fn condition(&mut self, depth: u32) -> String {
-        let text = match self.below(if depth == 0 { 2 } else { 7 }) {
+        let text = match self.random.below(if depth == 0 { 2 } else { 7 }) {
             0 => "(next() % 3u == 0u)".into(),
             2 | 3 => {
-                format!("({} {} {})", self.condition(depth - 1), self.pick(&["&&", "||"]), self.condition(depth - 1))
+                format!(
+                    "({} {} {})",
+                    self.condition(depth - 1),
+                    self.random.pick(&["&&", "||"]),
+                    self.condition(depth - 1)
+                )
             }
             4 => format!("({} ? {} : {})", self.condition(0), self.condition(0), self.condition(0)),
             _ => return self.expression(&Type::Vector(BOOL, 1), 2),
@@ -130,11 +143,11 @@ impl Generator {
 
     fn call(&mut self) -> String {
         self.calls_left -= 1;
-        let function = self.pick(&self.functions.clone());
+        let function = self.random.pick(&self.functions);
         // The order in which results are copied back is not defined, so no variable takes two.
         let (mut written, mut arguments, mut before) = (Vec::new(), Vec::new(), String::new());
         for (qualifier, ty) in &function.parameters {
-            let has_effect = self.one_in(2);
+            let has_effect = self.random.one_in(2);
             let argument = if !qualifier.contains("out") {
                 let [yes, no] = [0; 2].map(|_| self.expression(ty, 1));
                 if has_effect { format!("(next() % 2u == 0u ? {yes} : {no})") } else { yes }
@@ -157,16 +170,18 @@ impl Generator {
 
     fn repetition(&mut self, context: Context<'_>) -> String {
         let (outer, uint) = (self.variables.len(), Type::Vector(UINT, 1));
-        let bound = if self.one_in(2) {
-            format!("{}u", self.below(4))
+        let bound = if self.random.one_in(2) {
+            format!("{}u", self.random.below(4))
         } else {
             format!("({} & 3u)", self.expression(&uint, 1))
         };
-        let (hint, i) =
-            (self.pick(&["", "[[unroll]] ", "[[unroll]] ", "[[dont_unroll]] "]), self.declare("i", &uint, false));
+        let (hint, i) = (
+            self.random.pick(&["", "[[unroll]] ", "[[unroll]] ", "[[dont_unroll]] "]),
+            self.declare("i", &uint, false),
+        );
         let body = self.scope(Context { can_break: true, can_continue: true, ..context });
         self.variables.truncate(outer);
-        match self.below(5) {
+        match self.random.below(5) {
             0 => format!("uint {i} = 0u;\n{hint}while ({i}++ < {bound}) {body}\n"),
             1 => format!("uint {i} = 0u;\n{hint}do {body} while (++{i} < {bound});\n"),
             2 => format!("{hint}for (uint {i} = 0u; {i} < {bound}; {i}++, next()) {body}\n"),
@@ -178,8 +193,8 @@ impl Generator {
         let selector = self.expression(&Type::Vector(UINT, 1), 1);
         let mut labels = vec!["case 0u:", "case 1u:", "case 2u: case 3u:", "default:"];
         let mut cases = String::new();
-        for _ in 0..=self.below(3) {
-            let (label, end) = (labels.remove(self.below(labels.len())), self.pick(&["", " break;"]));
+        for _ in 0..=self.random.below(3) {
+            let (label, end) = (labels.remove(self.random.below(labels.len())), self.random.pick(&["", " break;"]));
             cases +=
                 &replaceable(&format!("{label} {}{end}\n", self.scope(Context { can_break: true, ..context })), "");
         }
