@@ -160,7 +160,7 @@ impl Dialect {
         let profile = usize::from(self.version.is_es());
         let language = ["GLSL", "ESSL"][profile];
         match self.verdict(gate) {
-            Verdict::WrongStage => return format!("is not available in a {} shader", self.stage),
+            Verdict::WrongStage => return format!("is not available in the {} stage", self.stage),
             Verdict::WrongTarget => {
                 return match self.client {
                     Client::Vulkan => "is not available for Vulkan".into(),

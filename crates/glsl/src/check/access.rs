@@ -35,7 +35,7 @@ impl Checker<'_> {
         let is_open = matches!(types.as_array(ty), Some((_, Size::Specialized(size, _))) if is_computed(size))
             || ty.is_parametric() && types.contents(ty).has(Contents::SPECIALIZED)
             || types.is_cooperative_matrix(ty);
-        let position = self.program.integer(index).filter(|_| self.program[index].is_constant());
+        let position = self.program.fixed_integer(index);
         match position {
             Some(position)
                 if position < 0
@@ -152,10 +152,7 @@ impl Checker<'_> {
             Kind::Parametric(_) if self.program.types.is_vector(ty) => return self.swizzle(base, name),
             Kind::Struct(id) => id,
             Kind::Reference(id) => {
-                base = self.add(Expr {
-                    constness: Constness::Runtime,
-                    ..self.derived(ExprKind::Dereference(base), Type::structure(id), &[base])
-                });
+                base = self.dereference(base, id);
                 id
             }
             _ => return invalid!(self, name.span, "`{}` has no members", self.spell(ty)),
@@ -194,8 +191,7 @@ impl Checker<'_> {
         }
         let mut expr = Expr { kind: ExprKind::Member(base, index), ty, precision, ..whole };
         if whole.has_value() {
-            let before = &self.program.types[id].members[..index as usize];
-            expr.value += before.iter().map(|member| self.program.types.summary(member.ty).components).sum::<u32>();
+            expr.value += self.program.types.first_component(id, index);
         }
         self.settle(expr, true)
     }
@@ -270,7 +266,7 @@ impl Checker<'_> {
             Size::Literal(size) => self.scalar(result, size.into()),
             Size::Specialized(size, _) => self.convert(size, result),
             Size::Unsized
-                if self.program.path(base).any(|part| matches!(self.program[part].kind, ExprKind::Dereference(_))) =>
+                if self.program.path(base).any(|part| matches!(self.program[part].kind, ExprKind::Dereference(..))) =>
             {
                 return invalid!(self, span, "the length of an array behind a buffer reference is not known");
             }

@@ -5,6 +5,7 @@ use spirant_syntax::{Span, Stage, ast};
 use super::Checker;
 use crate::builtins::{Feature, Place};
 use crate::ir::*;
+use crate::link;
 
 impl Checker<'_> {
     pub(super) fn block_members(
@@ -40,8 +41,8 @@ impl Checker<'_> {
         }
         self.program.types[id].block = Some(block.clone());
         self.program.types.summarize(id);
-        if let Some(arrangement) = Arrangement::of_block(block) {
-            self.check_offsets(id, arrangement, span);
+        for (span, message) in link::offset_faults(self.program, self.names, self.options, id, span) {
+            self.report(span, message);
         }
     }
 
@@ -65,6 +66,15 @@ impl Checker<'_> {
         qualifiers.flags = qualifiers.flags.with(block.flags);
         if contents.has(Contents::OPAQUE) && !self.is_bindless(ty) && !storage.is_heap() {
             error!(self, span, "a block cannot contain `{}`, which is or holds an opaque type", self.spell(ty));
+        } else if contents.has(Contents::COMBINED_SAMPLER | Contents::STATEFUL | Contents::COUNTER) && storage.is_heap()
+        {
+            error!(self, span, "a descriptor heap cannot hold `{}`", self.spell(ty));
+        } else if storage == Storage::ResourceHeap && contents.has(Contents::SAMPLER)
+            || storage == Storage::SamplerHeap && contents.has(Contents::RESOURCE | Contents::BUFFER)
+        {
+            error!(self, span, "samplers belong in a `samplerheap`, and all other descriptors in a `resourceheap`");
+        } else if contents.has(Contents::SPECIALIZED_VECTOR) && block.layout.has(Key::Packing) {
+            error!(self, span, "a block cannot contain a vector whose size is a specialization constant");
         } else if contents.has(Contents::COOPERATIVE) {
             error!(self, span, "a block cannot contain a cooperative matrix or vector");
         } else if contents.has(Contents::SUB_BYTE) {
@@ -136,63 +146,5 @@ impl Checker<'_> {
             );
         }
         members.into_iter().for_each(|member| self.program.types[id].push(member));
-    }
-
-    fn check_offsets(&mut self, id: StructId, arrangement: Arrangement, span: Span) {
-        let (types, measures) = (&self.program.types, &self.program.measures);
-        let block = &types[id];
-        if block.summary.contents.has(Contents::ERROR | Contents::OPAQUE)
-            || block.members.iter().any(|it| types.contents(it.ty).has(Contents::BUFFER))
-        {
-            return;
-        }
-        let mut placed: Vec<_> = measures.members(types, id, arrangement).zip(&block.members).collect();
-        let mut faults = Vec::new();
-        for &((_, extent), member) in &placed {
-            let (ty, Some(offset)) = (member.ty, member.qualifiers.layout.get(Key::Offset).map(u64::from)) else {
-                continue;
-            };
-            // Vulkan lets a vector lie anywhere that it does not straddle 16 bytes.
-            let is_relaxed =
-                self.is_vulkan() && ty.is_vector() && offset % extent.stride == 0 && offset % 16 + extent.size <= 16;
-            if offset % extent.align != 0 && !is_relaxed {
-                faults.push((
-                    member.span,
-                    format!("the offset of `{}` must be a multiple of {}", self.spell(ty), extent.align),
-                ));
-            }
-        }
-        // Only Vulkan lets members be out of order.
-        if self.is_vulkan() {
-            placed.sort_by_key(|&((offset, _), _)| offset);
-        }
-        for pair in placed.windows(2) {
-            let (((offset, extent), before), ((next, _), member)) = (pair[0], pair[1]);
-            if offset.saturating_add(extent.size) > next {
-                faults.push((
-                    member.span,
-                    format!("`{}` lies before the end of `{}`", self.text(member.name), self.text(before.name)),
-                ));
-            }
-        }
-        let extent = measures.extent(types, Type::structure(id), arrangement);
-        let scalars =
-            spirant_fold::ScalarType::ALL.into_iter().filter(|&it| block.summary.contents.has(Contents::of(&[it])));
-        let widest = scalars.map(|scalar| if scalar.is_bool() { 4 } else { scalar.bits() / 8 }).max().unwrap_or(1);
-
-        if extent.size > u32::MAX.into() {
-            faults.push((span, "the block is larger than the limit of 4 GiB".into()));
-        } else if block
-            .block
-            .as_ref()
-            .and_then(|it| it.layout.get(Key::ReferenceAlign))
-            .is_some_and(|align| align < widest)
-        {
-            faults.push((
-                span,
-                format!("`buffer_reference_align` must be at least {widest}, the size of the block's largest scalar"),
-            ));
-        }
-        faults.into_iter().for_each(|(span, message)| self.report(span, message));
     }
 }

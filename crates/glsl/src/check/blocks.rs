@@ -5,7 +5,7 @@ use spirant_syntax::{Span, Stage};
 
 use super::Checker;
 use super::scope::Binding;
-use crate::builtins::{Extension, Feature, Place};
+use crate::builtins::{Feature, Place};
 use crate::ir::*;
 
 impl Checker<'_> {
@@ -29,12 +29,17 @@ impl Checker<'_> {
         }
 
         let is_type = qualifiers.layout.has(Key::BufferReference) || qualifiers.layout.has(Key::BufferType);
-        let id = if is_type {
-            self.reference_type(name, &qualifiers)
-        } else {
-            self.program.types.add_struct(Some(name.symbol))
-        };
+        let declared = is_type.then(|| self.reference_type(name, &qualifiers));
+        // An earlier file may have given the type its members already.
+        let is_open = |&id: &StructId| self.program.types[id].members.is_empty();
+        let id = declared.filter(is_open).unwrap_or_else(|| self.program.types.add_struct(Some(name.symbol)));
         self.block_members(id, block.members, &mut qualifiers, name.span);
+        if let Some(declared) = declared {
+            self.defined_references.insert(declared);
+            if declared != id {
+                self.check_same_reference(name, declared, id);
+            }
+        }
         // What is wrong with a block is reported where it begins.
         let instance = block.instance.map(|instance| Name { span: name.span, ..instance.name });
         let ty = self
@@ -137,13 +142,14 @@ impl Checker<'_> {
     pub(super) fn reference_type(&mut self, name: Name, qualifiers: &Qualifiers) -> StructId {
         if let Some(Binding::Type(ty)) = self.scopes.get_own(name.symbol)
             && let Kind::Reference(id) = ty.kind()
-            && self.program.types[id].members.is_empty()
+            && !self.defined_references.contains(&id)
         {
             return id;
         }
-        let id = self.program.types.add_struct(Some(name.symbol));
+        let earlier = self.linkage.references.get(&name.symbol).filter(|_| qualifiers.layout.has(Key::BufferReference));
+        let id = earlier.copied().unwrap_or_else(|| self.program.types.add_struct(Some(name.symbol)));
         self.program.pragmas.storage_buffer = true;
-        self.program.types[id].block = Some(qualifiers.clone());
+        self.program.types[id].block.get_or_insert_with(|| qualifiers.clone());
         let is_descriptor = qualifiers.layout.has(Key::BufferType);
         self.program.pragmas.physical_addresses |= !is_descriptor;
         self.declare(name, Binding::Type(if is_descriptor { Type::structure(id) } else { Type::reference(id) }));
@@ -190,6 +196,8 @@ impl Checker<'_> {
                 self,
                 span, "a push constant or shader record block cannot be an array, or have a `binding` or a `set`"
             );
+        } else if is_record && self.is_vulkan() && self.program.has_runtime_array(id) {
+            error!(self, span, "for Vulkan, an array in a push constant or shader record block needs a size");
         } else if storage.is_resource() && !is_record && !layout.has(Key::BufferReference) {
             self.require_binding(layout, span);
         } else if has_member_locations && dimensions > u32::from(is_per_vertex) {
@@ -200,20 +208,6 @@ impl Checker<'_> {
         }
         if (layout.has(Key::Bank) || layout.has(Key::MemberOffset)) && !layout.has(Key::PushConstant) {
             error!(self, span, "`bank` and `member_offset` are for push constants");
-        }
-        if layout.has(Key::PushConstant)
-            && !self.dialect.extensions.has(Extension::NV_push_constant_bank)
-            && self.linkage.unit == 1
-        {
-            let earlier = self
-                .program
-                .globals
-                .iter()
-                .find(|&&other| self.program[other].qualifiers.layout.has(Key::PushConstant));
-            if let Some(&earlier) = earlier {
-                error!(self, span, "a stage can have only one push constant block");
-                self.label(self.program[earlier].span, "the first is here");
-            }
         }
         self.check_layout_type(&variable.qualifiers, variable.ty, Place::Block, span);
         self.check_global(variable);

@@ -230,7 +230,7 @@ impl Checker<'_> {
             if self.allows(entry.gate) != available {
                 continue;
             }
-            let mut scalars = if row.scalars == 0 { Contents::of(&[ScalarType::F32]) } else { row.scalars };
+            let mut scalars = if row.scalars == 0 { 1 << ScalarType::F32 as u32 } else { row.scalars };
             while scalars != 0 {
                 let scalar = ScalarType::ALL[scalars.trailing_zeros() as usize];
                 scalars &= scalars - 1;

@@ -1,7 +1,7 @@
 //! What a call of a built-in function must satisfy besides its signature.
 
 use spirant_fold::ScalarType;
-use spirant_spirv::{ImageFormat, MemorySemantics as Semantics, Op, Version};
+use spirant_spirv::{ImageFormat, Op, Version};
 use spirant_syntax::ast::Name;
 use spirant_syntax::{Span, Stage};
 
@@ -74,12 +74,7 @@ impl Checker<'_> {
                 error!(self, span, "the size of a cluster must be a power of two");
             }
             Role::Lane if self.options.spirv_version < Version::V1_5 => _ = self.require_constant(value, span),
-            Role::Scope => {
-                self.require_constant(value, span);
-                let scope = self.program.integer(value).map(|scope| spirant_spirv::Scope(scope as u32));
-                self.program.pragmas.vulkan_memory_model |= scope == Some(spirant_spirv::Scope::QueueFamily);
-            }
-            Role::Storage | Role::Semantics => _ = self.require_constant(value, span),
+            Role::Scope | Role::Storage | Role::Semantics => _ = self.require_constant(value, span),
             _ => {}
         }
     }
@@ -90,8 +85,8 @@ impl Checker<'_> {
         }
         let is_swizzled = matches!(self.program[value].kind, ExprKind::Swizzle(_, swizzle) if swizzle.len > 1);
         let is_shared = |storage: Storage| {
-            matches!(storage, Storage::Buffer | Storage::Shared | Storage::TaskPayload | Storage::Intrinsic)
-                || storage.is_heap()
+            matches!(storage, Storage::Buffer | Storage::Shared | Storage::Intrinsic)
+                || mode == Mode::Atomic && (storage == Storage::TaskPayload || storage.is_heap())
         };
         match self.memory_of(value) {
             Some((storage, _)) if is_shared(storage) && !is_swizzled => {
@@ -152,7 +147,8 @@ impl Checker<'_> {
             Hook::None if row.set == crate::builtins::Set::Core && row.op(ScalarType::U32) == Op::SetMeshOutputsEXT => {
                 self.check_mesh_counts(passed, span)
             }
-            Hook::ScopedBarrier => self.check_semantics(row.op(ScalarType::U32), &passed[passed.len() - 2..], span),
+            Hook::ScopedBarrier => self.check_synchronization(row.op(ScalarType::U32), passed, span),
+            Hook::EmitMeshTasks | Hook::Abort => self.body.terminators += 1,
             Hook::SaturatedConvert
                 if !first.same_shape(self.ty(passed[1])) && !self.program.types.is_cooperative_matrix(first)
                     || !matches!(first.scalar(), ScalarType::E4M3 | ScalarType::E5M2)
@@ -188,7 +184,9 @@ impl Checker<'_> {
 
     fn check_located(&mut self, location: ExprId, storage: Storage, span: Span) {
         let number = self.program.integer(location);
-        if self.program[location].constness != Constness::Runtime
+        if self.program[location].constness == Constness::Specialized {
+            error!(self, span, "the location of a `{}` variable cannot be a specialization constant", storage.word());
+        } else if self.program[location].constness != Constness::Runtime
             && number.and_then(|it| self.program.located(storage, it)).is_none()
         {
             error!(self, span, "no `{}` variable has location {}", storage.word(), number.unwrap_or(0));
@@ -276,71 +274,14 @@ impl Checker<'_> {
             let formats: &[Format] = if is_vector {
                 &[Format::Rg16f, Format::Rgba16f]
             } else {
-                &[Format::R32i, Format::R32ui, Format::R32f, Format::R64i, Format::R64ui, Format::R16f]
+                &[Format::R32i, Format::R32ui, Format::R32f, Format::R64i, Format::R64ui]
             };
-            if !formats.contains(&Format(image.format.into())) {
+            if !formats.contains(&Format(image.format.into())) || scalar == ScalarType::F16 && !is_vector {
                 error!(self, span, "an atomic operation needs an image whose format has one channel, such as `r32ui`");
             }
         }
-        if let Some(first) = row.position(Role::Storage) {
-            self.check_semantics(op, &passed[first..], span);
-        }
-    }
-
-    /// Checks pairs of storage classes and semantics.
-    fn check_semantics(&mut self, op: Op, pairs: &[ExprId], span: Span) {
-        let (acquire, release) =
-            (Semantics::Acquire | Semantics::AcquireRelease, Semantics::Release | Semantics::AcquireRelease);
-        let classes =
-            Semantics::UniformMemory | Semantics::WorkgroupMemory | Semantics::ImageMemory | Semantics::OutputMemory;
-        let known = acquire | release | Semantics::MakeAvailable | Semantics::MakeVisible | Semantics::Volatile;
-        let is_barrier = matches!(
-            op,
-            Op::MemoryBarrier | Op::ControlBarrier | Op::ControlBarrierArriveEXT | Op::ControlBarrierWaitEXT
-        );
-        let bits = |index: usize| pairs.get(index).and_then(|&id| self.program.integer(id)).map(|it| it as u32);
-        if let (Some(storage), Some(equal), Some(other_storage), Some(unequal)) = (bits(0), bits(1), bits(2), bits(3)) {
-            let equal = if equal & acquire.0 != 0 { equal | Semantics::Acquire.0 } else { equal };
-            if other_storage & !storage != 0
-                || unequal & !equal & !release.0 != 0
-                || (equal ^ unequal) & Semantics::Volatile.0 != 0
-            {
-                return error!(
-                    self,
-                    span,
-                    "a comparison that fails cannot ask for more than one that succeeds, and both are volatile or neither"
-                );
-            }
-        }
-        for (index, pair) in pairs.chunks(2).enumerate() {
-            let [Some(storage), Some(semantics)] =
-                [pair[0], pair[1]].map(|id| self.program.integer(id).map(|it| Semantics(it as u32)))
-            else {
-                continue;
-            };
-            self.program.pragmas.vulkan_memory_model |=
-                storage.contains(Semantics::OutputMemory) || !(acquire | release).contains(semantics);
-            let order = semantics.0 & (acquire | release).0;
-            let only_reads = op == Op::AtomicLoad || op == Op::ControlBarrierWaitEXT || index == 1;
-            let only_writes = op == Op::AtomicStore || op == Op::ControlBarrierArriveEXT;
-            let fault = if !classes.contains(storage) || !known.contains(semantics) {
-                "they have a bit that is not defined"
-            } else if order.count_ones() > 1 {
-                "they have more than one of acquire, release and acquire-release"
-            } else if only_reads && semantics.intersects(release) || only_writes && semantics.intersects(acquire) {
-                "an operation that only reads cannot release, and one that only writes cannot acquire"
-            } else if (order == 0) != storage.is_empty() || order == 0 && op == Op::MemoryBarrier {
-                "storage classes need an order other than relaxed, and such an order needs storage classes"
-            } else if semantics.contains(Semantics::MakeAvailable) && !semantics.intersects(release)
-                || semantics.contains(Semantics::MakeVisible) && !semantics.intersects(acquire)
-            {
-                "making available needs a release, and making visible an acquire"
-            } else if is_barrier && semantics.contains(Semantics::Volatile) {
-                "a barrier cannot be volatile"
-            } else {
-                continue;
-            };
-            return error!(self, span, "these memory semantics are not valid: {fault}");
+        if let Some(first) = row.position(Role::Scope) {
+            self.check_synchronization(op, &passed[first..], span);
         }
     }
 }

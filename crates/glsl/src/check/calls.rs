@@ -110,10 +110,14 @@ impl<'a> Checker<'a> {
             }
             if self.program.types.contents(ty).has(Contents::OPAQUE) {
                 self.check_opaque_argument(value, flags, span);
+            } else if self.program.types.base(ty).is_reference() && storage != Storage::Out {
+                self.check_kept_qualifiers(value, flags, span);
             }
             passed.push(if is_output { value } else { self.convert(value, ty) });
         }
-        if self.program.instruction_of(function).is_none() {
+        if let Some(instruction) = self.program.instruction_of(function) {
+            self.body.terminators += u32::from(instruction.ends_block());
+        } else {
             self.program.calls.push((function, span));
             if self.body.function.is_none() {
                 self.program.global_calls.push((function, span));
@@ -137,16 +141,9 @@ impl<'a> Checker<'a> {
         while let ExprKind::Copy(inner) = self.program[value].kind {
             value = inner;
         }
-        match self.memory_of(value) {
-            None if matches!(self.program[value].kind, ExprKind::Construct(_)) => {
-                error!(self, span, "a sampler that is constructed can only be passed to a built-in function");
-            }
-            Some((_, flags))
-                if flags.only(Flags::MEMORY).without(Flags::RESTRICT).without(parameter) != Flags::NONE =>
-            {
-                error!(self, span, "the parameter lacks a memory qualifier that this argument has");
-            }
-            _ => {}
+        if matches!(self.program[value].kind, ExprKind::Construct(_)) {
+            error!(self, span, "a sampler that is constructed can only be passed to a built-in function");
         }
+        self.check_kept_qualifiers(value, parameter, span);
     }
 }

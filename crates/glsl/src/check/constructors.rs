@@ -109,7 +109,9 @@ impl Checker<'_> {
         if is_specialized {
             expr.constness = expr.constness.max(Constness::Specialized);
         }
-        let specializes = !is_specialized || arguments.len() == 1 && first.is_scalar();
+        // `OpSpecConstantOp` cannot turn a float into an integer.
+        let is_converted = parts.iter().all(|&part| self.ty(part).scalar() == ty.scalar());
+        let specializes = is_converted && (!is_specialized || arguments.len() == 1 && first.is_scalar());
         self.settle_with(expr, specializes, |program| {
             let mut values = Values::new();
             for &part in &parts {

@@ -21,6 +21,8 @@ pub struct Body {
     /// How many selections and loops are open.
     pub flow: u32,
     pub has_returned: bool,
+    /// How many calls that end the invocation, such as `EmitMeshTasksEXT`, there have been.
+    pub terminators: u32,
     /// Whether the beginning and the end of the interlocked section have been called.
     pub interlocks: [bool; 2],
 }
@@ -144,10 +146,7 @@ impl Checker<'_> {
             self.check_not_keyword(name);
         }
         let is_opaque = self.program.types.contents(ty).has(Contents::OPAQUE) && !self.is_bindless(ty);
-        let is_mutable = matches!(
-            self.program.types.base(ty).kind(),
-            Kind::Simple(Simple::RayQuery | Simple::HitObjectNv | Simple::HitObjectExt)
-        );
+        let is_mutable = self.program.types.contents(ty).has(Contents::STATEFUL);
         if self.is_vulkan() && self.program.types.contents(ty).has(Contents::COUNTER) && !self.dialect.is_relaxed {
             error!(self, span, "atomic counters are not available for Vulkan");
         }
@@ -165,6 +164,7 @@ impl Checker<'_> {
                 span, "a parameter cannot have a layout, interpolation, auxiliary storage or `invariant` qualifier"
             );
         }
+        self.check_parameter_memory(qualifiers.flags, ty, span);
         Variable::new(parameter.name.map(|name| name.symbol), ty, qualifiers, Scope::Parameter, span)
     }
 
@@ -184,6 +184,7 @@ impl Checker<'_> {
         let has_error = types.contains(&Type::ERROR);
         let id = if has_error { next } else { *self.linkage.signatures.entry((name.symbol, types)).or_insert(next) };
         if id == next {
+            self.add_to_family(&new, id);
             new.overload = self.linkage.overloads.insert(name.symbol, id);
             self.program.functions.push(new);
             self.linkage.declared_in.push(unit);
@@ -198,6 +199,8 @@ impl Checker<'_> {
         };
         let difference = if old.result != new.result && !old.result.is_error() && !new.result.is_error() {
             "another result type"
+        } else if self.program.intrinsics_of(&old.qualifiers) != self.program.intrinsics_of(&new.qualifiers) {
+            "another `spirv_instruction`"
         } else if differs(&|a, b| a.storage == b.storage) {
             "other parameter qualifiers"
         } else if differs(&|a, b| a.precision == b.precision)
@@ -211,12 +214,24 @@ impl Checker<'_> {
         {
             "a prototype, which ESSL 100 allows only once"
         } else {
+            self.share_qualifiers(id, &new);
             return id;
         };
         let earlier = old.span;
         error!(self, name.span, "`{}` was already declared with {difference}", self.text(name.symbol));
         self.label(earlier, "first declared here");
         id
+    }
+
+    /// What one declaration of a function says, such as `precise` or `coherent`, holds for all of them.
+    fn share_qualifiers(&mut self, id: FuncId, new: &Function) {
+        let result = &mut self.program[id].qualifiers;
+        result.flags = result.flags.with(new.qualifiers.flags);
+        for (earlier, later) in self.program[id].parameters().zip(new.parameters()) {
+            let flags = self.program[earlier].qualifiers.flags.with(self.program[later].qualifiers.flags);
+            self.program[earlier].qualifiers.flags = flags;
+            self.program[later].qualifiers.flags = flags;
+        }
     }
 
     pub(super) fn check_against_built_ins(&mut self, name: ast::Name, types: &[Type]) {

@@ -103,6 +103,8 @@ impl Checker<'_> {
         let (span, storage, is_global) = (variable.span, variable.qualifiers.storage, variable.scope == Scope::Global);
         let expr = self.program[value];
         let is_null = matches!(expr.kind, ExprKind::Null);
+        // SPIR-V has no null constant of a buffer reference, so that is stored when the shader starts.
+        let has_references = self.program.types.contents(expr.ty).has(Contents::REFERENCE);
         let is_known = expr.constness != Constness::Runtime;
         match storage {
             _ if value == ExprId::NONE => {
@@ -131,10 +133,13 @@ impl Checker<'_> {
                 _ = self.require(Feature::RuntimeGlobalInitializer, span)
             }
             Storage::None | Storage::Const | Storage::Uniform => {}
+            Storage::Shared if is_null && has_references => {
+                error!(self, span, "`{{}}` cannot initialize a buffer reference in `shared` memory")
+            }
             Storage::Shared if is_null => {}
             _ => error!(self, span, "a variable that is `{}` cannot have an initializer", storage.word()),
         }
-        if is_global && (expr.is_constant() || is_null) {
+        if is_global && (expr.is_constant() || is_null && !has_references) {
             variable.value = Some(value);
             return None;
         }

@@ -36,7 +36,7 @@ impl Checker<'_> {
             "a Boolean"
         } else if contents.has(Contents::NARROW) {
             "a `bfloat16_t` or a float of 8 bits or fewer"
-        } else if base.is_vector() && base.rows() > 4 || base.is_parametric() {
+        } else if contents.has(Contents::LONG_VECTOR) || base.is_parametric() {
             "a long vector"
         } else if contents.has(Contents::REFERENCE) {
             "a buffer reference"
@@ -116,7 +116,7 @@ impl Checker<'_> {
     fn has_varyings(&self, storage: Storage) -> bool {
         match self.stage() {
             Stage::Mesh => storage == Storage::Out,
-            stage => !matches!(stage, Stage::Compute | Stage::Task),
+            stage => !matches!(stage, Stage::Compute | Stage::Task) && !is_ray_stage(stage),
         }
     }
 
@@ -155,6 +155,8 @@ impl Checker<'_> {
             } else if !base.is_aggregate() && !layout.has(Key::Binding) && !self.options.auto_bindings {
                 error!(self, span, "an atomic counter needs a `binding`");
             }
+        } else if base.is_aggregate() && self.is_vulkan() && !self.dialect.is_relaxed {
+            error!(self, span, "for Vulkan, a uniform structure cannot hold an opaque type; declare that by itself");
         } else if wanted == Storage::Uniform && !base.is_aggregate() && !base.is_parametric() {
             self.require_binding(layout, span);
         }
@@ -228,6 +230,12 @@ impl Checker<'_> {
             if self.stage() == Stage::Geometry {
                 variable.qualifiers.layout.inherit(&self.defaults[3], &[Key::Stream]);
             }
+        }
+        // Vulkan, VUID-StandaloneSpirv-Type-12297.
+        if self.program.types.contents(variable.ty).has(Contents::LONG_VECTOR)
+            && (storage.is_ray_data() || storage == Storage::TaskPayload)
+        {
+            error!(self, span, "a `{}` variable cannot hold a long vector", storage.word());
         }
         if storage == Storage::TileImage && !self.program.types.contents(variable.ty).has(Contents::OPAQUE) {
             error!(self, span, "`tileImageEXT` is for attachments");

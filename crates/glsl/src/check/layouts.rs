@@ -111,7 +111,10 @@ impl Checker<'_> {
         };
         let bound = BOUNDS.iter().find(|row| row.0 == key);
         let (bound, mut may_be_zero) = bound.map_or((u32::MAX, true), |row| (row.1, row.2));
-        may_be_zero &= (key, self.stage()) != (Key::MaxVertices, Stage::TessControl);
+        // Vulkan, VUID-StandaloneSpirv-MeshEXT-07330 and 07331.
+        let is_vulkan_mesh = self.stage() == Stage::Mesh && !is_nv && self.is_vulkan();
+        let is_count = matches!(key, Key::MaxVertices | Key::MaxPrimitives);
+        may_be_zero &= !(is_count && (is_vulkan_mesh || self.stage() == Stage::TessControl));
         let most = match key {
             Key::XfbBuffer => i64::from(self.limit(Limit::MaxTransformFeedbackBuffers)) - 1,
             Key::XfbStride => i64::from(self.limit(Limit::MaxTransformFeedbackInterleavedComponents)) * 4,

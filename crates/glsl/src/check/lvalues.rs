@@ -17,7 +17,7 @@ impl Checker<'_> {
                     let qualifiers = &self.program[id].qualifiers;
                     return Some((qualifiers.storage, flags.with(qualifiers.flags)));
                 }
-                ExprKind::Dereference(_) => return Some((Storage::Buffer, flags)),
+                ExprKind::Dereference(_, outer) => return Some((Storage::Buffer, flags.with(outer))),
                 _ => {}
             }
         }
@@ -26,7 +26,10 @@ impl Checker<'_> {
 
     pub(super) fn check_readable(&mut self, id: ExprId, span: Span) {
         let Some((_, flags)) = self.memory_of(id) else { return };
-        let is_handle = self.program.types.contents(self.ty(id)).has(Contents::OPAQUE);
+        let is_plain_variable =
+            self.program.root(id).is_some_and(|root| self.program.block_of(&self.program[root]).is_none());
+        let handles = if is_plain_variable { Contents::OPAQUE | Contents::REFERENCE } else { Contents::OPAQUE };
+        let is_handle = self.program.types.contents(self.ty(id)).has(handles);
         if flags.has(Flags::WRITE_ONLY) && !is_handle {
             error!(self, span, "this is `writeonly` and cannot be read");
         } else if flags.has(Flags::EXPLICIT_INTERPOLATION) {
@@ -51,8 +54,10 @@ impl Checker<'_> {
                     flags = flags.with(self.program.member(part).map_or(Flags::NONE, |member| member.qualifiers.flags));
                     (part, last_index) = (base, None);
                 }
-                ExprKind::Dereference(_) if flags.has(Flags::READ_ONLY) => break "what is `readonly`",
-                ExprKind::Dereference(_) => return true,
+                ExprKind::Dereference(_, outer) if flags.with(outer).has(Flags::READ_ONLY) => {
+                    break "what is `readonly`";
+                }
+                ExprKind::Dereference(..) => return true,
                 ExprKind::Variable(variable) => match self.why_not_writable(variable, flags, last_index) {
                     Some(reason) => break reason,
                     None => {
@@ -96,7 +101,9 @@ impl Checker<'_> {
             {
                 "a vertex other than that of `gl_InvocationID`"
             }
-            _ if flags.has(Flags::READ_ONLY) && (is_block || !variable.ty.is_reference()) => "what is `readonly`",
+            _ if flags.has(Flags::READ_ONLY) && (is_block || !self.program.types.base(variable.ty).is_reference()) => {
+                "what is `readonly`"
+            }
             _ if self.is_es()
                 && variable.built_in.is_some_and(|row| row.built_in == Some(BuiltIn::FragDepth))
                 && self.program.modes.0.iter().any(|it| {

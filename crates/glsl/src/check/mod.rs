@@ -17,6 +17,14 @@ macro_rules! invalid {
     }};
 }
 
+/// Reports what no module for this stage and target can say, if the module comes to hold the code being checked.
+macro_rules! impossible {
+    ($checker:expr, $span:expr, $($format:tt)+) => {{
+        let message = format!($($format)+);
+        $checker.demand(crate::ir::Demand::Impossible($span, message));
+    }};
+}
+
 mod access;
 mod attributes;
 mod block_members;
@@ -28,6 +36,7 @@ mod calls;
 mod constructors;
 mod conversions;
 mod cooperative;
+mod cooperative_calls;
 mod directives;
 mod expressions;
 mod fold;
@@ -37,18 +46,21 @@ mod interface;
 mod intrinsics;
 mod layouts;
 mod lvalues;
+mod memory_qualifiers;
 mod modes;
 mod operators;
+mod other_files;
 mod overloads;
 mod qualifiers;
 mod redeclarations;
 mod scope;
 mod slots;
 mod statements;
+mod synchronization;
 mod types;
 mod variables;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use spirant_syntax::ast::{self, Ast, DeclKind};
 use spirant_syntax::{Client, Diagnostic, Interner, Preprocessed, Session, Span, Stage, Symbol};
@@ -59,7 +71,7 @@ use self::functions::Body;
 use self::scope::Scopes;
 use crate::Options;
 use crate::builtins::{At, BlockRow, Dialect, Extension, ExtensionSet, Feature, Gate, Limit, Verdict, Verdicts};
-use crate::ir::{Expr, ExprId, FuncId, Layout, List, Program, Storage, StructId, Type, VarId};
+use crate::ir::{Demand, Expr, ExprId, FuncId, Layout, List, Program, Storage, StructId, Type, VarId};
 
 type Signature = (Symbol, SmallVec<[Type; 4]>);
 
@@ -72,11 +84,14 @@ pub struct Linkage {
     unit: u32,
     signatures: FxHashMap<Signature, FuncId>,
     overloads: FxHashMap<Symbol, FuncId>,
+    /// The overloads that only the scalars of their parameters tell apart.
+    families: FxHashMap<Signature, SmallVec<[FuncId; 2]>>,
     /// For each function, the last file that declared it.
     declared_in: Vec<u32>,
     /// The globals and structures of earlier files. A block is found by its own name and storage.
     globals: FxHashMap<(Symbol, Option<u8>), VarId>,
     structs: FxHashMap<Symbol, StructId>,
+    references: FxHashMap<Symbol, StructId>,
     built_ins: Vec<(Symbol, VarId)>,
     built_in_blocks: Vec<(At<BlockRow>, VarId)>,
     built_in_structs: Vec<(Symbol, Type)>,
@@ -105,6 +120,12 @@ pub struct Checker<'a> {
     /// What `layout(…) uniform;` and its like have set, for uniforms, buffers, shared blocks and outputs.
     defaults: [Layout; 4],
     block_names: FxHashMap<(Symbol, u8), Span>,
+    /// The buffer reference types that this file has given members.
+    defined_references: FxHashSet<StructId>,
+    /// What holds for each reference that is made by stepping from another.
+    stepped_references: FxHashMap<ExprId, memory_qualifiers::Reach>,
+    /// Whether two large constants are equal, by their type and where their components start.
+    comparisons: FxHashMap<(Type, [u32; 2]), bool>,
     body: Body,
     /// How many structure or block definitions are open.
     struct_depth: u32,
@@ -157,6 +178,9 @@ pub fn check_file(
         scopes,
         defaults: Default::default(),
         block_names: FxHashMap::default(),
+        defined_references: FxHashSet::default(),
+        stepped_references: FxHashMap::default(),
+        comparisons: FxHashMap::default(),
         body: Body::default(),
         struct_depth: 0,
         has_unreadable: false,
@@ -168,22 +192,6 @@ pub fn check_file(
         checker.declaration(declaration);
     }
     checker.finish_file();
-}
-
-impl Linkage {
-    /// Makes what earlier files declared findable by name.
-    fn remember(&mut self, program: &Program) {
-        for &id in &program.globals {
-            let variable = &program[id];
-            let key = match program.block_of(variable) {
-                Some(block) => program.types[block].name.map(|name| (name, Some(variable.qualifiers.storage as u8))),
-                None => variable.name.map(|name| (name, None)),
-            };
-            self.globals.extend(key.map(|key| (key, id)));
-        }
-        let structs = program.types.structs.iter().zip(0..).filter(|(it, _)| it.block.is_none());
-        self.structs.extend(structs.filter_map(|(it, index)| Some((it.name?, StructId(index)))));
-    }
 }
 
 impl Checker<'_> {
@@ -205,6 +213,13 @@ impl Checker<'_> {
     #[cold]
     fn report(&mut self, span: Span, message: String) {
         self.diagnostics.push(Diagnostic::error(span, message));
+    }
+
+    #[cold]
+    fn demand(&mut self, demand: Demand) {
+        if self.generates_code() {
+            self.program.demands.push((self.body.function, demand));
+        }
     }
 
     /// An error that the options may make a warning. The checker goes on as if there were none.

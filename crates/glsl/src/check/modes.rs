@@ -8,6 +8,7 @@ use super::Checker;
 use super::scope::Binding;
 use crate::builtins::{Extension, Feature, Intrinsic, Limit, Meaning, Place};
 use crate::ir::*;
+use crate::link;
 
 impl Checker<'_> {
     pub(super) fn standalone_qualifiers(
@@ -81,27 +82,20 @@ impl Checker<'_> {
 
     pub(super) fn check_derivative_groups(&mut self, span: Span) {
         let modes = &self.program.modes;
-        if !modes.has(Key::Derivatives) {
-            if self.program.extensions.has(Extension::KHR_compute_shader_derivatives) && self.stage() != Stage::Fragment
-            {
-                error!(
-                    self,
-                    span,
-                    "GL_KHR_compute_shader_derivatives needs `derivative_group_quadsKHR` or `derivative_group_linearKHR`"
-                );
-            }
-            return;
+        let is_needed =
+            self.program.extensions.has(Extension::KHR_compute_shader_derivatives) && self.stage() != Stage::Fragment;
+        if is_needed && !modes.has(Key::Derivatives) {
+            error!(
+                self,
+                span,
+                "GL_KHR_compute_shader_derivatives needs `derivative_group_quadsKHR` or `derivative_group_linearKHR`"
+            );
         }
-        if Key::LOCAL_SIZE_ID.iter().any(|&key| modes.has(key)) || !Key::LOCAL_SIZE.iter().any(|&key| modes.has(key)) {
-            return;
-        }
-        let [x, y, z] = Key::LOCAL_SIZE.map(|key| u64::from(modes.get(key).unwrap_or(1)));
-        if modes.get(Key::Derivatives) == Some(ExecutionMode::DerivativeGroupQuadsKHR.0) {
-            if x % 2 != 0 || y % 2 != 0 {
-                error!(self, span, "derivatives in quads need an even `local_size_x` and `local_size_y`");
-            }
-        } else if (x % 4) * (y % 4) * (z % 4) % 4 != 0 {
-            error!(self, span, "linear derivatives need a workgroup whose size is a multiple of four");
+        // Without a size here, a later file may give one.
+        if Key::LOCAL_SIZE.iter().any(|&key| self.program.modes.has(key))
+            && let Some(fault) = link::derivative_group_fault(&self.program.modes)
+        {
+            self.report(span, fault.into());
         }
     }
 
@@ -203,6 +197,7 @@ impl Checker<'_> {
 
     /// Gives an array of vertices or primitives its size, or checks the one it has.
     pub(super) fn fit_to_stage(&mut self, id: VarId, span: Span) {
+        self.check_primitive_indices(id, span);
         let variable = &self.program[id];
         let Some(wanted) = self.size_from_stage(variable) else { return };
         let Some((element, size)) = self.program.types.as_array(variable.ty) else {
@@ -227,6 +222,19 @@ impl Checker<'_> {
             error!(self, span, "`{}` must have {wanted} elements in this stage, not {found}", self.variable_name(id));
         } else if size == Size::Unsized {
             self.program[id].ty = self.program.types.array(element, Size::Literal(wanted));
+        }
+    }
+
+    /// GL_EXT_mesh_shader: each kind of primitive has its own array of indices.
+    fn check_primitive_indices(&mut self, id: VarId, span: Span) {
+        let (mode, primitive) = match self.program[id].built_in.and_then(|row| row.built_in) {
+            Some(BuiltIn::PrimitivePointIndicesEXT) => (ExecutionMode::OutputPoints, "points"),
+            Some(BuiltIn::PrimitiveLineIndicesEXT) => (ExecutionMode::OutputLinesEXT, "lines"),
+            Some(BuiltIn::PrimitiveTriangleIndicesEXT) => (ExecutionMode::OutputTrianglesEXT, "triangles"),
+            _ => return,
+        };
+        if self.program.modes.get(Key::OutputPrimitive).is_some_and(|declared| declared != mode.0) {
+            error!(self, span, "`{}` needs `layout({primitive}) out;`", self.variable_name(id));
         }
     }
 

@@ -37,7 +37,9 @@ impl Checker<'_> {
             // A negative literal of a type that has no arithmetic.
             UnaryOp::Negate if ty.is_numeric() && scalar.is_float() && self.program[value].is_constant() => Op::FNegate,
             UnaryOp::Not if ty == Type::BOOL => Op::LogicalNot,
-            UnaryOp::Complement if is_number && scalar.is_integer() => {
+            UnaryOp::Complement
+                if is_number && scalar.is_integer() && !self.program.types.is_cooperative_matrix(ty) =>
+            {
                 self.require(Feature::IntegerOperators, span);
                 Op::Not
             }
@@ -130,7 +132,23 @@ impl Checker<'_> {
         let is_comparison = matches!(op, Equal | NotEqual);
         let specializes =
             a.is_numeric() && b.is_numeric() && !self.ty(left).scalar().is_float() && (!is_comparison || a.is_scalar());
+        if a.is_aggregate() {
+            // SPIR-V cannot compare specialized arrays or structures before the shader runs.
+            if !expr.is_constant() {
+                return self.add(Expr { constness: Constness::Runtime, ..expr });
+            }
+            let is_equal = self.are_equal(left, right);
+            return self.scalar(Type::BOOL, u64::from(is_equal == (op == Equal)));
+        }
         self.settle_with(expr, specializes, |program| fold::binary(program, op, left, right, ty))
+    }
+
+    /// Compares two constant arrays or structures. They may be large, so each pair is compared once.
+    fn are_equal(&mut self, left: ExprId, right: ExprId) -> bool {
+        let key = (self.ty(left), [left, right].map(|operand| self.program[operand].value));
+        let compare =
+            || fold::binary(self.program, BinaryOp::Equal, left, right, Type::BOOL).is_some_and(|bits| bits[0] == 1);
+        *self.comparisons.entry(key).or_insert_with(compare)
     }
 
     #[cold]
@@ -149,11 +167,14 @@ impl Checker<'_> {
             }
             Equal | NotEqual => {
                 let ty = self.common_type(a, b).filter(|&ty| {
-                    ty != Type::VOID && !types.contents(ty).has(Contents::COOPERATIVE | Contents::NARROW)
+                    ty != Type::VOID
+                        && !matches!(types.base(ty).kind(), Kind::Intrinsic(_))
+                        && !types.contents(ty).has(Contents::COOPERATIVE | Contents::NARROW)
                 })?;
                 return Some((ty.is_numeric().then(|| ty.scalar()), Type::BOOL));
             }
             _ if !self.is_number(a) || !self.is_number(b) => return None,
+            ShiftLeft | ShiftRight if types.is_cooperative_matrix(a) => return None,
             ShiftLeft | ShiftRight => {
                 return (a.scalar().is_integer() && b.scalar().is_integer() && (b.is_scalar() || a.same_shape(b)))
                     .then_some((None, a));
@@ -202,10 +223,12 @@ impl Checker<'_> {
         self.require(Feature::ReferenceArithmetic, span);
         let (types, block) = (&self.program.types, &self.program.types[id]);
         let arrangement = block.block.as_ref().and_then(Arrangement::of_block);
-        let last = arrangement.and_then(|arrangement| self.program.measures.members(types, id, arrangement).last());
-        let Some((offset, extent)) = last.filter(|_| !block.summary.contents.has(Contents::UNSIZED)) else {
+        let last = block.members.last().filter(|_| !block.summary.contents.has(Contents::UNSIZED));
+        let Some((arrangement, last)) = arrangement.zip(last) else {
             return invalid!(self, span, "`{}` has no size, so a reference to it cannot be stepped", self.spell(ty));
         };
+        let offset = self.program.measures.offset(types, id, arrangement, block.members.len() as u32 - 1);
+        let extent = self.program.measures.extent(types, last.ty, arrangement.of_member(last));
         let align = block.block.as_ref().and_then(|it| it.layout.get(Key::ReferenceAlign)).unwrap_or(16);
         let long = Type::of(ScalarType::I64);
         let size = self.scalar(long, round_up(offset.saturating_add(extent.size), align.into()));
@@ -222,10 +245,18 @@ impl Checker<'_> {
         let bytes = operate(self, BinaryOp::Multiply, count, size);
         let moved =
             if reference == left { operate(self, op, address, bytes) } else { operate(self, op, bytes, address) };
-        self.reinterpret(moved, ty)
+        let stepped = self.reinterpret(moved, ty);
+        self.stepped_references.insert(stepped, self.reach(reference));
+        stepped
     }
 
     fn address_of(&mut self, reference: ExprId) -> ExprId {
+        // So `p + 1 + 1 + …` stays one chain of integers, which is followed in a loop.
+        if let ExprKind::Convert(address) = self.program[reference].kind
+            && self.stepped_references.contains_key(&reference)
+        {
+            return address;
+        }
         let address = self.reinterpret(reference, Type::of(ScalarType::U64));
         self.convert_scalars(address, ScalarType::I64)
     }
@@ -279,7 +310,13 @@ impl Checker<'_> {
             self.narrow_conversion(operand, place);
         }
         let precision = self.program[place].precision;
-        self.add(Expr { has_effects: true, precision, ..Expr::new(ExprKind::Assign(place, operand), ty) })
+        let is_nonuniform = self.program[operand].is_nonuniform;
+        self.add(Expr {
+            has_effects: true,
+            precision,
+            is_nonuniform,
+            ..Expr::new(ExprKind::Assign(place, operand), ty)
+        })
     }
 
     /// A conversion need not be more precise than what it is stored in.
@@ -295,8 +332,8 @@ impl Checker<'_> {
         if !self.check_writable(target, span) {
             return ExprId::NONE;
         }
-        let Expr { ty, precision, .. } = self.program[target];
-        let current = self.add(Expr { precision, ..Expr::new(ExprKind::Current, ty) });
+        let Expr { ty, precision, is_nonuniform, .. } = self.program[target];
+        let current = self.add(Expr { precision, is_nonuniform, ..Expr::new(ExprKind::Current, ty) });
         let Some(value) = self.binary(op, current, operand, span).present() else { return ExprId::NONE };
         if self.ty(value) != ty {
             return invalid!(
@@ -312,6 +349,8 @@ impl Checker<'_> {
         if matches!(self.program[operand].kind, ExprKind::Convert(_)) || self.ty(operand).scalar() != ty.scalar() {
             self.program[value].precision = precision;
         }
-        self.add(Expr { has_effects: true, precision, ..Expr::new(ExprKind::Update { target, value, gives_old }, ty) })
+        let kind = ExprKind::Update { target, value, gives_old };
+        let is_nonuniform = self.program[value].is_nonuniform;
+        self.add(Expr { has_effects: true, precision, is_nonuniform, ..Expr::new(kind, ty) })
     }
 }

@@ -1,12 +1,13 @@
 //! Choosing among the overloads of a name. Built-in and declared functions are ranked by the same rule.
 
 use smallvec::SmallVec;
-use spirant_syntax::Span;
+use spirant_fold::ScalarType;
 use spirant_syntax::ast::Name;
+use spirant_syntax::{Span, Symbol};
 
-use super::Checker;
 use super::builtin_calls::Match;
 use super::conversions::Rank;
+use super::{Checker, Signature};
 use crate::builtins::{Feature, Meaning, Row};
 use crate::gather::Gather;
 use crate::ir::*;
@@ -31,11 +32,50 @@ fn best<T>(candidates: &[(T, Ranks)]) -> Option<usize> {
         .then_some(leader)
 }
 
+/// The family of the overloads that have a parameter with an error, which takes any argument.
+fn broken_family(name: Symbol) -> Signature {
+    (name, SmallVec::from_elem(Type::ERROR, 1))
+}
+
 impl Checker<'_> {
     fn declared(&self, name: Name) -> impl Iterator<Item = FuncId> {
         let all =
             std::iter::successors(self.linkage.overloads.get(&name.symbol).copied(), |&id| self.program[id].overload);
         all.filter(|id| self.linkage.declared_in[id.0 as usize] == self.linkage.unit)
+    }
+
+    /// A type without what a conversion can change, so that all types which convert to it give the same.
+    fn outline(&self, ty: Type) -> Type {
+        let types = &self.program.types;
+        match types.base(ty).as_image() {
+            Some(image) => Type::image(ScalarType::F32, Image { format: 0, ..image }),
+            None if ty.is_numeric() => ty.with_scalar(ScalarType::Bool),
+            None if types.is_vector(ty) => Type::VOID,
+            None => ty,
+        }
+    }
+
+    fn family_of(&self, name: Symbol, types: impl Iterator<Item = Type>) -> Signature {
+        (name, types.map(|ty| self.outline(ty)).gather())
+    }
+
+    /// Files a function with the overloads that could take its arguments, so that a call need not try the others.
+    pub(super) fn add_to_family(&mut self, function: &Function, id: FuncId) {
+        let types = || function.parameters().map(|parameter| self.program[parameter].ty);
+        let is_broken = types().any(Type::is_error);
+        let family = if is_broken { broken_family(function.name) } else { self.family_of(function.name, types()) };
+        self.linkage.families.entry(family).or_default().push(id);
+    }
+
+    /// The declared functions that the arguments convert to.
+    fn viable(&self, name: Name, types: &[Type]) -> SmallVec<[(FuncId, Ranks); 2]> {
+        if !self.linkage.overloads.contains_key(&name.symbol) {
+            return SmallVec::new();
+        }
+        let families = [self.family_of(name.symbol, types.iter().copied()), broken_family(name.symbol)];
+        let members = families.iter().filter_map(|family| self.linkage.families.get(family)).flatten();
+        let visible = members.filter(|id| self.linkage.declared_in[id.0 as usize] == self.linkage.unit);
+        visible.rev().filter_map(|&id| Some((id, self.user_ranks(id, types)?))).gather()
     }
 
     pub(super) fn choose(&mut self, name: Name, types: &[Type], span: Span) -> Option<Choice> {
@@ -55,8 +95,7 @@ impl Checker<'_> {
 
     #[inline(never)]
     fn choose_by_rank(&mut self, name: Name, rows: &'static [Row], types: &[Type], span: Span) -> Option<Choice> {
-        let declared: SmallVec<[_; 2]> =
-            self.declared(name).filter_map(|id| Some((id, self.user_ranks(id, types)?))).gather();
+        let declared = self.viable(name, types);
         if !declared.is_empty() {
             let is_decidable =
                 declared.len() == 1 || self.has(Feature::RankedOverloads) || self.has(Feature::ExplicitTypes);

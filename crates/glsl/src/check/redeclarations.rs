@@ -195,23 +195,29 @@ impl Checker<'_> {
             error!(self, name.span, "`{}` can be redeclared only once, and before it is used", row.name.get());
             return true;
         }
-        let mut declared = self.program.types[written].take_members();
-        // Code that an earlier file has already checked refers to the members by position.
-        if old.is_used {
-            return true;
+        if new.qualifiers.layout.has(Key::Location) {
+            error!(self, new.span, "`{}` cannot have a location", row.name.get());
         }
+        let mut declared = self.program.types[written].take_members();
         for mut member in self.program.types[block].take_members() {
-            let Some(position) = declared.iter().position(|it| it.name == member.name) else { continue };
+            let Some(position) = declared.iter().position(|it| it.name == member.name) else {
+                // Code that an earlier file has already checked refers to the members by position.
+                if old.is_used {
+                    self.program.types[block].push(member);
+                }
+                continue;
+            };
             let new = declared.remove(position);
             if let Some(row) = member.built_in {
                 let name = Name { symbol: new.name, span: new.span };
                 member.ty = if member.qualifiers.flags.has(Flags::PER_VIEW) {
                     self.sized_like(new.ty, member.ty)
                 } else {
-                    self.redeclared_type(name, &row, member.ty, 0, new.ty)
+                    self.redeclared_type(name, &row, member.ty, member.extent, new.ty)
                 };
             }
-            if new.qualifiers.layout.has(Key::Location) || new.qualifiers.flags.has(Flags::PATCH) {
+            let is_placed = new.qualifiers.layout.has(Key::Location) || new.qualifiers.layout.has(Key::Component);
+            if is_placed || new.qualifiers.flags.has(Flags::PATCH) {
                 error!(self, new.span, "a built-in member cannot have a location or be `patch`");
             }
             member.qualifiers.flags = member.qualifiers.flags.with(new.qualifiers.flags);

@@ -3,149 +3,48 @@
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirant_fold::ScalarType;
 use spirant_spirv::ExecutionMode;
-use spirant_syntax::{Span, Stage};
+use spirant_syntax::Span;
 
 use super::Checker;
-use crate::builtins::Limit;
+use crate::builtins::Extension;
 use crate::ir::*;
-
-struct Claim {
-    storage: Storage,
-    locations: Range<u32>,
-    components: Range<u32>,
-    index: u32,
-    /// What the variables that share a location must agree on.
-    kind: (ScalarType, Flags),
-}
+use crate::link::{Locations, overlap};
 
 #[derive(Default)]
 pub struct Slots {
-    claims: Vec<Claim>,
+    locations: Locations,
     /// By binding: the next offset, and the bytes taken.
     counters: FxHashMap<u32, (u32, Vec<Range<u32>>)>,
     constant_ids: FxHashSet<u32>,
-}
-
-pub fn overlap<T: Ord + Copy>(a: &Range<T>, b: &Range<T>) -> bool {
-    a.start.max(b.start) < a.end.min(b.end)
+    push_constants: Option<Span>,
 }
 
 impl Checker<'_> {
     pub(super) fn claim_slots(&mut self, id: VarId) {
-        let variable = &self.program[id];
-        let (span, mut qualifiers) = (variable.span, None);
-        if let Some(constant_id) = variable.qualifiers.layout.get(Key::ConstantId) {
+        let Variable { span, ref qualifiers, .. } = self.program[id];
+        let layout = &qualifiers.layout;
+        if let Some(constant_id) = layout.get(Key::ConstantId) {
             if !self.linkage.slots.constant_ids.insert(constant_id) {
                 error!(self, span, "`constant_id = {constant_id}` is already used");
             }
             return;
         }
-        let mut ty = variable.ty;
-        for _ in
-            0..u8::from(variable.is_per_vertex(self.stage())) + u8::from(variable.qualifiers.flags.has(Flags::PER_VIEW))
-        {
-            ty = self.program.types.as_array(ty).map_or(ty, |array| array.0);
-        }
-        let block = self.program.block_of(variable).filter(|_| variable.qualifiers.storage.is_varying());
-        if block.is_some_and(|block| {
-            self.program.types[block].members.iter().any(|it| it.qualifiers.flags.has(Flags::PER_VIEW))
-        }) {
+        if layout.has(Key::PushConstant) && !self.dialect.extensions.has(Extension::NV_push_constant_bank) {
+            if let Some(first) = self.linkage.slots.push_constants.replace(span) {
+                error!(self, span, "a stage can have only one push constant block");
+                self.label(first, "the first is here");
+            }
             return;
         }
-        if variable.qualifiers.layout.has(Key::Location) {
-            qualifiers = Some(variable.qualifiers.clone());
-        }
-        match (qualifiers, block) {
-            (Some(qualifiers), _) => self.claim_locations(&qualifiers, ty, span),
-            (None, Some(block)) => {
-                for member in self.program.types[block].members.clone() {
-                    self.claim_locations(&member.qualifiers, member.ty, member.span);
-                }
-            }
-            (None, None) => {}
-        }
-    }
 
-    fn claim_locations(&mut self, qualifiers: &Qualifiers, ty: Type, span: Span) {
-        let Some(location) = qualifiers.layout.get(Key::Location).filter(|_| !ty.is_error()) else { return };
-        let (types, base) = (&self.program.types, self.program.types.base(ty));
-        let storage = qualifiers.storage.outgoing();
-        let is_attribute = storage == Storage::In && self.stage() == Stage::Vertex;
-        let count = match storage {
-            Storage::In | Storage::Out => self.program.measures.locations(types, ty, is_attribute && !self.is_vulkan()),
-            Storage::Uniform | Storage::TileImage => types.elements(ty),
-            _ => 1,
-        };
-        let first = qualifiers.layout.get(Key::Component).unwrap_or(0);
-        let is_vector = storage.is_varying() && base.is_numeric() && !base.is_matrix();
-        let width = if is_vector { base.rows() * base.scalar().bits().div_ceil(32) } else { 4 };
-        let claim = Claim {
-            storage,
-            locations: location..location.saturating_add(count),
-            components: first..first + width,
-            index: qualifiers.layout.get(Key::Index).unwrap_or(0),
-            kind: (
-                ScalarType::integer(base.scalar().bits(), true)
-                    .filter(|_| base.scalar().is_integer())
-                    .unwrap_or(base.scalar()),
-                qualifiers.flags.only(Flags::INTERPOLATION.with(Flags::AUXILIARY)).without(Flags::SMOOTH),
-            ),
-        };
-        if storage == Storage::Out
-            && self.stage() == Stage::Fragment
-            && i64::from(claim.locations.end) > self.limit(Limit::MaxDrawBuffers).into()
+        if let Some(location) = layout.get(Key::Location).filter(|_| qualifiers.storage.is_ray_data()) {
+            let key = (qualifiers.storage.outgoing() as u8, location);
+            self.program.ray_data.entry(key).or_insert(id);
+        }
+        if let Err((span, message)) = self.linkage.slots.locations.claim(self.program, self.options, &self.program[id])
         {
-            return error!(
-                self,
-                span,
-                "a fragment output must lie below gl_MaxDrawBuffers, which is {}",
-                self.limit(Limit::MaxDrawBuffers)
-            );
-        }
-        // OpenGL lets vertex inputs alias.
-        if is_attribute && !self.is_es() && !self.is_vulkan() {
-            return;
-        }
-        // The three or four doubles of one vector leave the end of their second location free.
-        let spill = (is_vector && width > 4 && ty == base && count == 2).then(|| Claim {
-            locations: location + 1..location + 2,
-            components: 0..width - 4,
-            ..claim
-        });
-        let claim = if spill.is_some() { Claim { locations: location..location + 1, ..claim } } else { claim };
-        for claim in [Some(claim), spill].into_iter().flatten() {
-            let is_paired = |other: &&Claim| {
-                matches!(
-                    (other.storage, storage),
-                    (Storage::Out, Storage::TileImage) | (Storage::TileImage, Storage::Out)
-                )
-            };
-            if self
-                .linkage
-                .slots
-                .claims
-                .iter()
-                .filter(is_paired)
-                .any(|other| overlap(&other.locations, &claim.locations) && other.kind.0 != claim.kind.0)
-            {
-                return error!(self, span, "an attachment must have the kind of number of the output at its location");
-            }
-            let shares = |other: &&Claim| {
-                other.storage == storage && other.index == claim.index && overlap(&other.locations, &claim.locations)
-            };
-            let mut sharing = self.linkage.slots.claims.iter().filter(shares);
-            if let Some(other) = sharing.clone().find(|other| overlap(&other.components, &claim.components)) {
-                return error!(self, span, "location {} is already used", other.locations.start.max(location));
-            } else if sharing.any(|other| other.kind != claim.kind) {
-                return error!(
-                    self,
-                    span,
-                    "variables that share location {location} must have the same kind of number and interpolation"
-                );
-            }
-            self.linkage.slots.claims.push(claim);
+            self.report(span, message);
         }
     }
 

@@ -138,11 +138,8 @@ impl Checker<'_> {
     /// A chain of `else if` too long for SPIR-V to nest: each arm runs only while a flag says that none has.
     #[cold]
     fn flat_selection(&mut self, arms: &[ast::IfArm], otherwise: Option<ast::StmtId>, span: Span) {
-        let flag = self.add_variable(Variable::new(None, Type::BOOL, Qualifiers::default(), Scope::Local, span));
-        let [no, yes] = [0, 1].map(|value| self.scalar(Type::BOOL, value));
-        let is_open = self.add(Expr::new(ExprKind::Variable(flag), Type::BOOL));
-        let close = self.add(Expr { has_effects: true, ..Expr::new(ExprKind::Assign(is_open, no), Type::BOOL) });
-        self.emit(Statement::Declare(flag, Some(yes)));
+        let (declare, is_open, close) = self.flag(true, span);
+        self.emit(declare);
         self.body.flow += 1;
         for arm in arms {
             self.emit(Statement::If { condition: is_open, control: 0, has_else: false });
@@ -168,13 +165,18 @@ impl Checker<'_> {
         self.scopes.enter();
         init.into_iter().for_each(|init| self.statement(init));
         let control = self.control(attributes, AttributePlace::Loop);
+        let start = self.program.statements.len();
         self.emit(Statement::Loop(control));
         (self.body.loops, self.body.flow) = (self.body.loops + 1, self.body.flow + 1);
         if let Some(condition) = condition {
             let condition = self.loop_condition(condition);
             self.emit(Statement::While(condition));
         }
-        let step = step.map(|step| (self.ast[step].span, self.expression(step)));
+        let terminators = self.body.terminators;
+        let mut step = step.map(|step| (self.ast[step].span, self.expression(step)));
+        if let Some((span, step)) = step.take_if(|_| self.body.terminators > terminators) {
+            self.run_after_first_round(start, span, &[Statement::Evaluate(step)]);
+        }
         // The body shares the scope of the loop's own variables.
         match self.ast[body].kind {
             StmtKind::Block(list) => self.statements(list, false),
@@ -188,6 +190,27 @@ impl Checker<'_> {
         self.emit(Statement::EndLoop(None));
         (self.body.loops, self.body.flow) = (self.body.loops - 1, self.body.flow - 1);
         self.scopes.leave();
+    }
+
+    /// Puts statements at the top of the loop that begins at `start`, for each round but the first.
+    ///
+    /// They end a round, and may end the invocation. SPIR-V §2.11.1 forbids that in a continue construct.
+    #[cold]
+    fn run_after_first_round(&mut self, start: usize, span: Span, statements: &[Statement]) {
+        let (declare, has_run, set) = self.flag(false, span);
+        let before = [declare, self.program.statements[start], Statement::Source(span)];
+        let test = Statement::If { condition: has_run, control: 0, has_else: false };
+        let after = [Statement::EndIf, Statement::Evaluate(set)];
+        self.program.statements.splice(start..=start, [&before[..], &[test], statements, &after].concat());
+    }
+
+    /// A Boolean local that has no name: its declaration, its value, and an assignment of the opposite.
+    fn flag(&mut self, initial: bool, span: Span) -> (Statement, ExprId, ExprId) {
+        let flag = self.add_variable(Variable::new(None, Type::BOOL, Qualifiers::default(), Scope::Local, span));
+        let [first, opposite] = [initial, !initial].map(|value| self.scalar(Type::BOOL, value.into()));
+        let value = self.add(Expr::new(ExprKind::Variable(flag), Type::BOOL));
+        let flip = self.add(Expr { has_effects: true, ..Expr::new(ExprKind::Assign(value, opposite), Type::BOOL) });
+        (Statement::Declare(flag, Some(first)), value, flip)
     }
 
     fn loop_condition(&mut self, condition: Condition) -> ExprId {
@@ -210,13 +233,21 @@ impl Checker<'_> {
     #[inline(never)]
     fn do_while(&mut self, attributes: ast::List<ast::Attribute>, body: ast::StmtId, condition: ast::ExprId) {
         let control = self.control(attributes, AttributePlace::Loop);
+        let start = self.program.statements.len();
         self.emit(Statement::Loop(control));
         (self.body.loops, self.body.flow) = (self.body.loops + 1, self.body.flow + 1);
         self.branch(body);
         self.emit(Statement::Continuing);
-        self.mark(self.ast[condition].span);
-        let condition = self.condition(condition);
-        self.emit(Statement::EndLoop(Some(condition)));
+
+        let span = self.ast[condition].span;
+        let terminators = self.body.terminators;
+        self.mark(span);
+        let mut condition = Some(self.condition(condition));
+        if let Some(condition) = condition.take_if(|_| self.body.terminators > terminators) {
+            let test = Statement::If { condition, control: 0, has_else: true };
+            self.run_after_first_round(start, span, &[test, Statement::Else, Statement::Break, Statement::EndIf]);
+        }
+        self.emit(Statement::EndLoop(condition));
         (self.body.loops, self.body.flow) = (self.body.loops - 1, self.body.flow - 1);
     }
 

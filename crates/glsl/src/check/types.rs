@@ -158,14 +158,6 @@ impl Checker<'_> {
         ty
     }
 
-    /// The same structure, as an earlier file of this stage declared it.
-    fn earlier_struct(&self, id: StructId) -> Option<StructId> {
-        let types = &self.program.types;
-        let earlier = *self.linkage.structs.get(&types[id].name?)?;
-        let members = |id: StructId| types[id].members.iter().map(|member| (member.name, member.ty));
-        members(id).eq(members(earlier)).then_some(earlier)
-    }
-
     /// Adds the members of a structure or block. `check` sees each with the span of its declaration.
     pub(super) fn members(
         &mut self,

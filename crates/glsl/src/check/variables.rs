@@ -1,7 +1,7 @@
 //! Declarations of variables.
 
-use spirant_syntax::Span;
 use spirant_syntax::ast::{self, Name};
+use spirant_syntax::{Profile, Span};
 
 use super::Checker;
 use super::scope::Binding;
@@ -42,19 +42,18 @@ impl Checker<'_> {
             error!(self, span, "`{}` is only for blocks", storage.word());
         } else if written.is_varying() {
             self.require(Feature::StageInOut, span);
+        } else if matches!(written, Storage::Attribute | Storage::Varying) && self.deprecates_old_storage() {
+            self.warn(span, format!("`{}` is deprecated since GLSL 130; use `{}`", written.word(), storage.word()));
         }
         self.check_flags(qualifiers, span);
-        let contents = self.program.types.contents(ty);
-        let is_image = self.program.types.base(ty).as_image().is_some_and(|image| image.kind == ImageKind::Storage);
-        let takes_memory = is_image
-            || contents.has(Contents::REFERENCE | Contents::ERROR)
-            || self.program.types.class(ty) == Some(Class::Tensor);
-        let is_shared =
-            !matches!(storage, Storage::None | Storage::Const | Storage::Uniform | Storage::In | Storage::Out);
-        if qualifiers.flags.has(Flags::MEMORY.without(Flags::NONPRIVATE)) && !takes_memory && !is_shared {
-            error!(self, span, "memory qualifiers are for images and buffers, not `{}`", self.spell(ty));
-        }
+        self.check_variable_memory(qualifiers, ty, span);
         self.check_layout_place(&mut qualifiers.layout, qualifiers.storage, Place::Variable, span);
+    }
+
+    /// GLSL 1.30 §1.2.2 deprecates `attribute` and `varying`, which the compatibility profile keeps.
+    fn deprecates_old_storage(&self) -> bool {
+        let version = self.dialect.version;
+        version.at_least(130, u16::MAX) && version.number < 420 && version.profile != Profile::Compatibility
     }
 
     /// What the storage of a variable or block allows of its other qualifiers.
@@ -164,25 +163,6 @@ impl Checker<'_> {
         id
     }
 
-    fn earlier_global(&mut self, variable: &Variable) -> Option<VarId> {
-        let key = match self.program.block_of(variable) {
-            Some(block) => (self.program.types[block].name?, Some(variable.qualifiers.storage as u8)),
-            None => (variable.name?, None),
-        };
-        let id = *self.linkage.globals.get(&key)?;
-        if let Some(difference) =
-            crate::link::difference((self.program, &self.program[id]), (self.program, variable), true)
-        {
-            error!(self, variable.span, "`{}` has another {difference} in an earlier file", self.text(key.0));
-            self.label(self.program[id].span, "first declared here");
-        }
-        if self.program.types.is_unsized(self.program[id].ty) && self.program.block_of(variable).is_none() {
-            self.program[id].ty = variable.ty;
-        }
-        self.program[id].value = self.program[id].value.or(variable.value);
-        Some(id)
-    }
-
     /// Gives a size to an array that was declared without one.
     fn redeclare_array(&mut self, name: Name, variable: &Variable) -> Option<VarId> {
         let Some(Binding::Variable(id)) = self.scopes.get_own(name.symbol) else { return None };
@@ -197,6 +177,7 @@ impl Checker<'_> {
         }
         if !is_repeated {
             self.program[id].ty = self.resized(name, earlier.ty, earlier.extent, variable.ty);
+            self.program[id].is_redeclared = true;
             self.fit_to_stage(id, name.span);
         }
         Some(id)

@@ -16,25 +16,18 @@ impl Generator<'_> {
         self.scope(if self.program.pragmas.vulkan_memory_model { Scope::QueueFamily } else { Scope::Device })
     }
 
+    /// The checker has made sure that scopes and semantics are constants.
+    fn constant_argument(&self, call: &Call<'_>, index: usize) -> u32 {
+        self.program.integer(call.arguments[index]).unwrap_or(0) as u32
+    }
+
     fn scope_argument(&mut self, call: &Call<'_>, index: usize) -> Id {
-        let argument = call.arguments[index];
-        match self.program.integer(argument).filter(|_| self.program[argument].is_constant()) {
-            Some(scope) => self.scope(Scope(scope as u32)),
-            None => call.values[index],
-        }
+        self.scope(Scope(self.constant_argument(call, index)))
     }
 
     /// The storage classes at `index` and the semantics after them, as one operand.
     fn semantics_argument(&mut self, call: &Call<'_>, index: usize, extra: Semantics) -> Id {
-        let pair = [call.arguments[index], call.arguments[index + 1]];
-        if pair.iter().all(|&argument| self.program[argument].is_constant()) {
-            return self.uint(
-                pair.iter().fold(extra.0, |bits, &argument| bits | self.program.integer(argument).unwrap_or(0) as u32),
-            );
-        }
-        let (ty, id) = (self.ty(Type::INT), self.id());
-        self.out.globals.spec_constant_op(ty, id, Op::BitwiseOr, &call.values[index..index + 2], &[]);
-        id
+        self.uint(self.constant_argument(call, index) | self.constant_argument(call, index + 1) | extra.0)
     }
 
     pub(super) fn atomic(&mut self, call: &mut Call<'_>) -> Id {

@@ -7,9 +7,10 @@ use spirant_spirv::{
     Decoration, Encode, GLSLstd450, Id, Literal, Op,
 };
 
+use super::handles::Sources;
 use super::places::Place;
 use super::{Generator, Ids, Style};
-use crate::builtins::{Extension, FunctionRow, Hook, Mode, Operand, Role, Set};
+use crate::builtins::{Base, Extension, FunctionRow, Hook, Mode, Operand, Role, Set};
 use crate::gather::Gather;
 use crate::ir::*;
 
@@ -51,27 +52,35 @@ impl Generator<'_> {
     #[inline(never)]
     pub(super) fn built_in(&mut self, id: ExprId, row: &'static FunctionRow, arguments: &[ExprId]) -> Id {
         let mut call = Call { id, ty: self.program[id].ty, row, arguments, values: Ids::new(), places: Vec::new() };
+        let mut textures = SmallVec::<[(usize, Sources); 1]>::new();
         for (index, &argument) in arguments.iter().enumerate() {
-            let (mode, ty) =
-                (row.parameters.get().get(index).map_or(Mode::In, |it| it.mode), self.program[argument].ty);
-            let is_storage_image = ty.as_image().is_some_and(|image| image.kind == ImageKind::Storage);
-            let is_left_to_hook =
-                row.hook == Hook::Abort && index == 0 || row.hook == Hook::ImageProcessing && ty.as_image().is_some();
-            if argument == ExprId::NONE || is_left_to_hook {
-                call.values.push(Id(0));
-            } else if matches!(mode, Mode::In | Mode::Const) && !is_storage_image {
-                call.values.push(self.value(argument));
-            } else {
-                self.place_argument(&mut call, index);
+            let parameter = row.parameters.get().get(index);
+            let mode = parameter.map_or(Mode::In, |parameter| parameter.mode);
+            let is_offsets = parameter.is_some_and(|parameter| parameter.ty.base == Base::Role(Role::Offsets));
+            let image = self.program[argument].ty.as_image();
+
+            let mut value = Id(0);
+            match (mode, image) {
+                _ if argument == ExprId::NONE || row.hook == Hook::Abort && index == 0 => {}
+                (_, Some(image)) if image.kind != ImageKind::Storage => {
+                    let mut sources = Sources::new();
+                    self.find_sources(argument, &mut sources);
+                    textures.push((index, sources));
+                }
+                (Mode::In, None) if !is_offsets => value = self.value(argument),
+                (Mode::In | Mode::Const, None) => value = self.constant_operand(argument),
+                _ => call.places.push((index, self.place(argument))),
             }
+            call.values.push(value);
+        }
+
+        for (index, sources) in &mut textures {
+            if row.hook == Hook::ImageProcessing {
+                self.decorate_processed(row, *index, sources);
+            }
+            call.values[*index] = self.load_sources(arguments[*index], &mut sources.iter_mut());
         }
         self.lower(&mut call)
-    }
-
-    #[inline(never)]
-    fn place_argument(&mut self, call: &mut Call<'_>, index: usize) {
-        call.places.push((index, self.place(call.arguments[index])));
-        call.values.push(Id(0));
     }
 
     pub(super) fn argument_type(&self, call: &Call<'_>, index: usize) -> Type {
@@ -92,7 +101,7 @@ impl Generator<'_> {
         }
         self.begin_operation(call.id);
         match row.hook {
-            Hook::None | Hook::CheckOnly => self.templated(call),
+            Hook::None | Hook::CheckOnly | Hook::ImageProcessing => self.templated(call),
             Hook::Dot => {
                 if first == Type::of(ScalarType::BF16) {
                     let [a, b] = [0, 1].map(|index| self.convert(call.values[index], first, Type::FLOAT));
@@ -137,7 +146,6 @@ impl Generator<'_> {
                 self.image_operation(call)
             }
             Hook::Query | Hook::FragmentFetch => self.image_query(call),
-            Hook::ImageProcessing => self.image_processing(call),
             Hook::Atomic => self.atomic(call),
             Hook::Barrier | Hook::MemoryBarrier | Hook::ScopedBarrier => self.barrier(call),
             Hook::MatrixMulAdd => self.matrix_mul_add(call),
@@ -284,7 +292,7 @@ impl Generator<'_> {
                 Operand::Literal(value) => words.push(value),
                 Operand::LiteralOf(index) => words.push(integer(index) as u32),
                 Operand::Constant(value) => self.uint(value).encode(&mut words),
-                Operand::Flag(index) => self.int(integer(index) as u32).encode(&mut words),
+                Operand::Flag(index) => self.flag(call.arguments[usize::from(index)]).encode(&mut words),
                 Operand::LoadAccess(index) | Operand::StoreAccess(index) => {
                     let access =
                         self.memory_access(call.place(index.into()), matches!(operand, Operand::StoreAccess(_)));
@@ -295,6 +303,16 @@ impl Generator<'_> {
             }
         }
         words.iter().map(|&word| Literal(word)).gather()
+    }
+
+    /// A constant Boolean as a constant integer.
+    fn flag(&mut self, id: ExprId) -> Id {
+        if let Some(value) = self.program.fixed_integer(id) {
+            return self.int(value as u32);
+        }
+        let operands = [self.specialized(id), self.int(1), self.int(0)];
+        let int = self.ty(Type::INT);
+        self.intern(Op::SpecConstantOp, Some(int), (Literal(Op::Select.0.into()), &operands[..]))
     }
 
     pub(super) fn element_address(&mut self, call: &mut Call<'_>, array: usize, index: usize) -> Id {

@@ -75,11 +75,12 @@ impl Generator<'_> {
         if values.len() <= 16 {
             return self.constant_of(ty, values);
         }
-        if let Some(&known) = self.expressions.get(&id) {
+        let key = (ty, self.program[id].value);
+        if let Some(&known) = self.large_constants.get(&key) {
             return known;
         }
         let result = self.constant_of(ty, values);
-        self.expressions.insert(id, result);
+        self.large_constants.insert(key, result);
         result
     }
 

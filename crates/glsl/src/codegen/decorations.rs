@@ -1,7 +1,7 @@
 //! What qualifiers become on variables, structures and members.
 
 use smallvec::SmallVec;
-use spirant_spirv::{BuiltIn, Capability, Decoration, Encode, Id, Literal, Op, Version, With};
+use spirant_spirv::{BuiltIn, Capability, Decoration, Encode, Id, Literal, Op, Version};
 use spirant_syntax::Stage;
 
 use super::Generator;
@@ -82,6 +82,10 @@ impl Generator<'_> {
                 self.decorate(target, decoration, takes_value.then_some(item.value));
             }
         }
+    }
+
+    /// The decorations that a declaration spells out with `spirv_decorate` and its like.
+    pub(super) fn decorate_intrinsics(&mut self, target: Target, qualifiers: &Qualifiers) {
         for intrinsic in self.program.intrinsics_of(qualifiers) {
             let op = match (intrinsic.kind, target.1) {
                 (Some(Intrinsic::Decorate), None) => Op::Decorate,
@@ -105,10 +109,11 @@ impl Generator<'_> {
 
     pub(super) fn decorate_memory(&mut self, target: Target, mut flags: Flags) {
         if self.program.pragmas.vulkan_memory_model {
-            flags = flags.without(Flags::ANY_COHERENT.with(Flags::VOLATILE));
+            flags = flags.without(Flags::SYNCHRONIZED);
         }
         let rows = [
-            (Flags::COHERENT.with(Flags::VOLATILE), Decoration::Coherent),
+            // The older memory model has one kind of coherence, which is the widest.
+            (Flags::SYNCHRONIZED, Decoration::Coherent),
             (Flags::VOLATILE, Decoration::Volatile),
             (Flags::RESTRICT, Decoration::Restrict),
             (Flags::READ_ONLY, Decoration::NonWritable),
@@ -143,8 +148,11 @@ impl Generator<'_> {
             if let Some(block) = &definition.block {
                 self.decorate_qualifiers(target, qualifiers, block.flags.only(Flags::PER_VERTEX));
             }
+            self.decorate_intrinsics(target, qualifiers);
             if qualifiers.storage == Storage::Buffer {
-                self.decorate_memory(target, qualifiers.flags);
+                let is_coherent = arrangement.is_some_and(|arrangement| arrangement.is_coherent);
+                let added = if is_coherent { Flags::COHERENT } else { Flags::NONE };
+                self.decorate_memory(target, qualifiers.flags.with(added));
             }
             if let Some((offset, _)) = offsets.as_mut().and_then(Iterator::next) {
                 self.decorate(target, Decoration::Offset, Some(offset as u32));
@@ -236,18 +244,18 @@ impl Generator<'_> {
                 IntrinsicOperand::Type(ty) => words.push(self.ty(ty).0),
                 IntrinsicOperand::Value(value) => words.push(match self.program[value].kind {
                     ExprKind::Variable(variable) => self.variable_place(variable).base.0,
-                    _ => self.value(value).0,
+                    _ => self.constant_operand(value).0,
                 }),
             }
         }
         words.iter().map(|&word| Literal(word)).gather()
     }
 
-    /// How a variable or parameter that holds buffer references may alias. `decorations` are for aliased and restricted.
-    pub(super) fn decorate_aliasing(&mut self, id: Id, variable: &Variable, decorations: [Decoration; 2]) {
-        if self.program.types.base(variable.ty).is_reference() {
-            let decoration: With<Decoration> =
-                decorations[usize::from(variable.qualifiers.flags.has(Flags::RESTRICT))].into();
+    /// Says whether the buffer references in a variable of this type may alias others.
+    pub(super) fn decorate_held_references(&mut self, id: Id, ty: Type, flags: Flags) {
+        if self.program.types.base(ty).is_reference() {
+            let is_restricted = flags.has(Flags::RESTRICT);
+            let decoration = if is_restricted { Decoration::RestrictPointer } else { Decoration::AliasedPointer };
             self.out.decorations.decorate(id, decoration);
         }
     }

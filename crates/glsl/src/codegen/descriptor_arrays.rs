@@ -3,7 +3,7 @@
 use spirant_spirv::{Id, Op};
 
 use super::Generator;
-use super::places::Place;
+use super::places::{Place, Subscript};
 use crate::ir::*;
 use crate::link;
 
@@ -38,15 +38,15 @@ impl Generator<'_> {
     }
 
     /// Adds an index, and puts the sum into the access chain once it selects one descriptor.
-    pub(super) fn step_to_flat_element(&mut self, place: &mut Place, mut sum: FlatIndex, index: ExprId, value: Id) {
+    pub(super) fn step_to_flat_element(&mut self, place: &mut Place, mut sum: FlatIndex, index: Subscript) {
         place.ty = self.program.types.element(place.ty);
         let stride = self.program.types.elements(place.ty);
         let style = super::Style { is_nonuniform: place.is_nonuniform, ..Default::default() };
         let style = std::mem::replace(&mut self.style, style);
-        match self.program.integer(index).filter(|_| self.program[index].is_constant()) {
+        match index.position {
             Some(position) => sum.constant = sum.constant.wrapping_add(stride.wrapping_mul(position as u32)),
             None => {
-                let (value, stride) = (self.convert(value, self.program[index].ty, Type::UINT), self.uint(stride));
+                let (value, stride) = (self.convert(index.value, index.ty, Type::UINT), self.uint(stride));
                 let offset = self.typed(Op::IMul, Type::UINT, &[value, stride]);
                 sum.variable = Some(self.added(offset, sum.variable));
             }

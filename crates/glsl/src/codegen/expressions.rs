@@ -5,6 +5,7 @@ use spirant_fold::{ScalarType, encode_float};
 use spirant_spirv::{Id, Literal, Op, SelectionControl, Version};
 use spirant_syntax::ast::BinaryOp;
 
+use super::handles::Sources;
 use super::variables::Binding;
 use super::{Generator, Ids, Style};
 use crate::gather::Gather;
@@ -15,11 +16,17 @@ impl Generator<'_> {
     pub(super) fn value(&mut self, id: ExprId) -> Id {
         let result = match self.program[id].constness {
             Constness::Constant if self.program[id].has_value() => self.constant(id),
+            Constness::Specialized if self.is_built_in_function(id) => self.prologue_value(id),
             Constness::Specialized => self.specialized(id),
             _ => self.operation(id),
         };
         self.style = Style::default();
         result
+    }
+
+    /// The value of an operand that SPIR-V may require to be a constant.
+    pub(super) fn constant_operand(&mut self, id: ExprId) -> Id {
+        if self.program[id].constness == Constness::Specialized { self.specialized(id) } else { self.value(id) }
     }
 
     pub(super) fn operation(&mut self, id: ExprId) -> Id {
@@ -30,7 +37,7 @@ impl Generator<'_> {
             | ExprKind::Index(..)
             | ExprKind::Member(..)
             | ExprKind::Swizzle(..)
-            | ExprKind::Dereference(_) => self.access(id),
+            | ExprKind::Dereference(..) => self.access(id),
             ExprKind::Binary(..) => self.binary_chain(id),
             ExprKind::Assign(target, value) => self.assign(target, value),
             ExprKind::Update { target, value, gives_old } => self.update(target, value, gives_old),
@@ -69,10 +76,7 @@ impl Generator<'_> {
                 self.out.sources.string(id, self.text(text));
                 id
             }
-            _ => {
-                let ty = self.ty(ty);
-                self.null(ty)
-            }
+            _ => self.zero(ty),
         }
     }
 
@@ -107,6 +111,7 @@ impl Generator<'_> {
                 && self.is_volatile_built_in(&self.program[variable])
             {
                 place.flags = place.flags.with(Flags::VOLATILE);
+                place.decorated = place.flags;
             }
             return self.load(&mut place);
         }
@@ -115,15 +120,14 @@ impl Generator<'_> {
         match kind {
             ExprKind::Member(_, index) => self.extract(whole, ty, &[index]),
             ExprKind::Swizzle(base, swizzle) => self.swizzled(whole, self.program[base].ty, swizzle),
-            ExprKind::Index(_, index) => {
-                match self.program.integer(index).filter(|_| self.program[index].is_constant()) {
-                    Some(position) => self.extract(whole, ty, &[position as u32]),
-                    None => {
-                        let index = self.value(index);
-                        self.typed(Op::VectorExtractDynamic, ty, &[whole, index])
-                    }
+            ExprKind::Index(_, index) => match self.program.fixed_integer(index) {
+                Some(position) => self.extract(whole, ty, &[position as u32]),
+                None => {
+                    self.note_arithmetic(self.program[index].ty);
+                    let index = self.value(index);
+                    self.typed(Op::VectorExtractDynamic, ty, &[whole, index])
                 }
-            }
+            },
             ExprKind::Variable(variable) => match self.bindings[variable.0 as usize] {
                 Binding::Value(value) => value,
                 _ => {
@@ -218,8 +222,10 @@ impl Generator<'_> {
 
     #[inline(never)]
     fn construct(&mut self, id: ExprId, arguments: &[ExprId]) -> Id {
-        if self.options.combine_samplers && self.program[id].ty.as_image().is_some() {
-            return self.value(arguments[0]);
+        if self.program[id].ty.as_image().is_some() {
+            let mut sources = Sources::new();
+            self.find_sources(id, &mut sources);
+            return self.load_sources(id, &mut sources.iter_mut());
         }
         let values: Ids = arguments.iter().map(|&argument| self.value(argument)).gather();
         self.assemble(id, arguments, &values)
@@ -229,9 +235,6 @@ impl Generator<'_> {
     fn assemble(&mut self, id: ExprId, arguments: &[ExprId], values: &[Id]) -> Id {
         let (ty, first) = (self.program[id].ty, self.program[arguments[0]].ty);
         self.begin_operation(id);
-        if let Some(image) = ty.as_image() {
-            return if self.is_combined(image) { self.typed(Op::SampledImage, ty, values) } else { values[0] };
-        }
         let types = &self.program.types;
         let is_whole = |(index, &argument): (u32, &ExprId)| self.program[argument].ty == types.part(ty, index);
         let is_one_each =

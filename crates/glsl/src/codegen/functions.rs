@@ -1,20 +1,25 @@
-//! Functions and calls. Inputs are passed by value, and outputs through a variable that is copied back.
+//! The functions of a module, and their parameters.
 
 use smallvec::SmallVec;
-use spirant_spirv::{Capability, Decoration, Encode, Id, LinkageType, Literal, Op, StorageClass};
+use spirant_spirv::{Capability, Decoration, Id, LinkageType, Op, StorageClass};
 
 use super::decorations::Target;
-use super::places::Place;
+use super::handles::{Handle, Root, Route};
 use super::variables::Binding;
 use super::{Generator, Ids};
-use crate::gather::Gather;
 use crate::ir::*;
 use crate::{DebugInfo, debug, link};
 
-/// The type and storage class of each opaque argument. A function is written once for each way that it is called,
-/// because an image's format and storage class are part of its pointer's type.
-pub type Handles = SmallVec<[(Type, StorageClass); 2]>;
+/// How each opaque argument reaches a function.
+pub type Handles = SmallVec<[Handle; 2]>;
 pub type Instance = (FuncId, Handles);
+
+/// A parameter of the source, and which parameters of the module's function stand for it.
+struct Passed<'h> {
+    parameter: VarId,
+    handle: Option<&'h Handle>,
+    positions: std::ops::Range<usize>,
+}
 
 impl Generator<'_> {
     /// Writes every function that is needed, and gives the entry point.
@@ -40,7 +45,7 @@ impl Generator<'_> {
         entry_point
     }
 
-    fn is_handle(&self, ty: Type) -> bool {
+    pub(super) fn is_handle(&self, ty: Type) -> bool {
         self.program.types.contents(ty).has(Contents::OPAQUE)
     }
 
@@ -50,9 +55,8 @@ impl Generator<'_> {
             .parameters()
             .map(|parameter| self.program[parameter].ty)
             .filter(|&ty| self.is_handle(ty) && !self.is_dropped(ty));
-        types
-            .map(|ty| (ty, if self.is_stateful(ty) { StorageClass::Private } else { self.storage_class(&uniform, ty) }))
-            .collect()
+        let storage = |ty| if self.is_stateful(ty) { StorageClass::Private } else { self.storage_class(&uniform, ty) };
+        types.map(|ty| Handle::whole(Root::Pointer(ty, storage(ty)))).collect()
     }
 
     pub(super) fn function_id(&mut self, function: FuncId, handles: Handles) -> Id {
@@ -63,27 +67,39 @@ impl Generator<'_> {
         })
     }
 
+    /// The types of the result and of each parameter in the module.
+    fn signature<'h>(&mut self, function: &Function, handles: &'h Handles) -> (Ids, SmallVec<[Passed<'h>; 8]>) {
+        let mut signature = Ids::from_elem(self.ty(function.result), 1);
+        let mut parameters = SmallVec::new();
+        let mut handles = handles.iter();
+        self.note_arithmetic(function.result);
+
+        for parameter in function.parameters() {
+            let Variable { ty, ref qualifiers, .. } = self.program[parameter];
+            if self.is_dropped(ty) {
+                continue;
+            }
+            let start = signature.len() - 1;
+            let handle = if self.is_handle(ty) { handles.next() } else { None };
+            if let Some(handle) = handle {
+                signature.extend(self.handle_parameters(handle));
+            } else if qualifiers.storage.is_output_parameter() {
+                let pointee = self.ty(ty);
+                signature.push(self.pointer(StorageClass::Function, pointee));
+            } else {
+                signature.push(self.ty(ty));
+            }
+            self.note_arithmetic(ty);
+            parameters.push(Passed { parameter, handle, positions: start..signature.len() - 1 });
+        }
+        (signature, parameters)
+    }
+
     fn function(&mut self, (source, handles): &Instance, id: Id) {
         let function = &self.program[*source];
-        let (mut signature, mut remaining) = (Ids::from_elem(self.ty(function.result), 1), handles.iter());
-        self.note_arithmetic(function.result);
-        let mut pointers = SmallVec::<[Option<(Type, StorageClass)>; 8]>::new();
-        let parameters: SmallVec<[VarId; 8]> =
-            function.parameters().filter(|&it| !self.is_dropped(self.program[it].ty)).gather();
-        for Variable { ty, qualifiers, .. } in parameters.iter().copied().map(|parameter| &self.program[parameter]) {
-            let is_output = matches!(qualifiers.storage, Storage::Out | Storage::InOut);
-            let pointer = if self.is_handle(*ty) {
-                remaining.next().copied()
-            } else {
-                is_output.then_some((*ty, StorageClass::Function))
-            };
-            let pointee = self.ty(pointer.map_or(*ty, |it| it.0));
-            signature.push(pointer.map_or(pointee, |it| self.pointer(it.1, pointee)));
-            pointers.push(pointer);
-            self.note_arithmetic(*ty);
-        }
+        let (signature, parameters) = self.signature(function, handles);
         let function_type = self.intern(Op::TypeFunction, None, &signature[..]);
-        let (first, label) = (self.bound, Id(self.bound + parameters.len() as u32));
+        let (first, label) = (self.bound, Id(self.bound + signature.len() as u32 - 1));
         self.bound = label.0 + 1;
         let section = if function.body.is_some() { &mut self.out.functions } else { &mut self.out.prototypes };
         if self.options.debug_info != DebugInfo::None && function.body.is_some() {
@@ -95,17 +111,15 @@ impl Generator<'_> {
         let Some(body) = function.body.clone() else { return self.out.prototypes.function_end() };
 
         self.block = Some(label);
-        for ((parameter, pointer), value) in parameters.into_iter().zip(pointers).zip((first..).map(Id)) {
-            self.bind_parameter(parameter, value, pointer);
+        self.routes.clear();
+        for Passed { parameter, handle, positions } in parameters {
+            let values = positions.map(|position| Id(first + position as u32));
+            self.bind_parameter(parameter, handle, values.collect());
             self.mark_local(parameter);
         }
         let statements = &self.program.statements[body.start as usize..body.end as usize];
         if !handles.is_empty() {
-            for statement in statements {
-                if let Statement::Declare(local, _) = statement {
-                    self.bindings[local.0 as usize] = Binding::Unset;
-                }
-            }
+            self.forget_locals(statements);
         }
         self.is_entry_point = self.program.entry_point == Some(*source);
         if self.is_entry_point {
@@ -120,11 +134,24 @@ impl Generator<'_> {
             self.terminate(Op::ReturnValue, &[value]);
         }
         self.out.functions.label(label);
-        for section in [&mut self.locals, &mut self.body] {
+        for section in [Some(&mut self.locals), self.prologue.as_mut(), Some(&mut self.body)].into_iter().flatten() {
             self.out.functions.append(section);
             section.clear();
         }
         self.out.functions.function_end();
+        self.prologue_values.clear();
+        self.prologue_places.clear();
+    }
+
+    /// Each instance of a function has its own locals, apart from those that are private variables.
+    fn forget_locals(&mut self, statements: &[Statement]) {
+        for statement in statements {
+            if let Statement::Declare(local, _) = *statement
+                && !self.binding(local).is_global()
+            {
+                self.bindings[local.0 as usize] = Binding::Unset;
+            }
+        }
     }
 
     fn describe_function(&mut self, source: FuncId, id: Id, handles: &Handles) {
@@ -145,29 +172,48 @@ impl Generator<'_> {
         } else if function.body.is_none() {
             self.fail(
                 function.span,
-                format!("`{name}` has no body here, so it cannot be given an image that has a format"),
+                format!("`{name}` has no body here, so its opaque arguments must be plain variables without a format"),
             );
         }
     }
 
-    fn bind_parameter(&mut self, parameter: VarId, value: Id, pointer: Option<(Type, StorageClass)>) {
+    fn bind_parameter(&mut self, parameter: VarId, handle: Option<&Handle>, values: Ids) {
         let variable = &self.program[parameter];
+        if let Some(handle) = handle.filter(|handle| !handle.steps.is_empty() || values.is_empty()) {
+            self.bindings[parameter.0 as usize] = Binding::Routed(self.routes.len());
+            return self.routes.push(Route { handle: handle.clone(), values });
+        }
+
+        let value = values[0];
+        let target = Target(value, None);
         if let Some(name) = variable.name {
             self.out.names.name(value, self.text(name));
         }
-        self.decorate_precision(Target(value, None), &variable.qualifiers);
+        self.decorate_precision(target, &variable.qualifiers);
+        self.decorate_intrinsics(target, &variable.qualifiers);
         if variable.qualifiers.flags.has(Flags::NONUNIFORM) {
             self.mark_nonuniform(value);
         }
-        if let Some((ty, storage)) = pointer {
-            self.decorate_aliasing(value, variable, [Decoration::AliasedPointer, Decoration::RestrictPointer]);
-            if self.is_handle(ty) {
-                self.decorate_memory(Target(value, None), variable.qualifiers.flags);
+
+        let pointer = match handle.map(|handle| handle.root) {
+            Some(Root::Pointer(ty, storage)) => {
+                self.decorate_memory(target, variable.qualifiers.flags);
+                Some((ty, storage))
             }
+            None if variable.qualifiers.storage.is_output_parameter() => Some((variable.ty, StorageClass::Function)),
+            _ => None,
+        };
+        if let Some((ty, storage)) = pointer {
+            self.decorate_held_references(value, ty, variable.qualifiers.flags);
             self.bindings[parameter.0 as usize] = Binding::Pointer { id: value, storage, ty, is_live: true };
             return;
         }
-        self.decorate_aliasing(value, variable, [Decoration::Aliased, Decoration::Restrict]);
+
+        // An array of references is no pointer, so it cannot say how they alias.
+        if variable.ty.is_reference() {
+            let is_restricted = variable.qualifiers.flags.has(Flags::RESTRICT);
+            self.decorate(target, if is_restricted { Decoration::Restrict } else { Decoration::Aliased }, None);
+        }
         self.bindings[parameter.0 as usize] = Binding::Value(value);
         // What may be indexed with a variable needs an address.
         if variable.is_written
@@ -181,112 +227,5 @@ impl Generator<'_> {
             let local = self.local(parameter);
             self.body.store(local, value, None);
         }
-    }
-
-    #[inline(never)]
-    pub(super) fn call(&mut self, id: ExprId, function: FuncId, arguments: &[ExprId]) -> Id {
-        if let Some(instruction) = self.program.instruction_of(function) {
-            return self.intrinsic_call(id, function, instruction, arguments);
-        }
-        let (mut operands, mut handles, mut outputs) = (Ids::from_elem(Id(0), 1), Handles::new(), Vec::new());
-        for (parameter, &argument) in self.program[function].parameters().zip(arguments) {
-            let Variable { ty, ref qualifiers, .. } = self.program[parameter];
-            if self.is_dropped(ty) {
-                continue;
-            }
-            operands.push(match qualifiers.storage {
-                _ if self.is_handle(ty) => self.handle_argument(argument, &mut handles),
-                Storage::Out | Storage::InOut => {
-                    self.output_argument(argument, ty, qualifiers.storage == Storage::InOut, &mut outputs)
-                }
-                _ => self.value(argument),
-            });
-        }
-        operands[0] = self.function_id(function, handles);
-        self.begin_operation(id);
-        let result = self.typed(Op::FunctionCall, self.program[id].ty, &operands);
-        self.style = super::Style::default();
-        for (place, copy, ty) in &mut outputs {
-            let value = self.load(copy);
-            let value = self.convert(value, copy.ty, *ty);
-            self.store(place, value);
-        }
-        result
-    }
-
-    #[inline(never)]
-    fn handle_argument(&mut self, argument: ExprId, handles: &mut Handles) -> Id {
-        let mut place = self.place(argument);
-        if place.heap.is_some() {
-            self.fail(self.span, "a descriptor in a heap cannot be passed to a function".into());
-        }
-        handles.push((place.ty, place.storage));
-        self.address(&mut place)
-    }
-
-    #[inline(never)]
-    fn output_argument(
-        &mut self,
-        argument: ExprId,
-        ty: Type,
-        is_read: bool,
-        outputs: &mut Vec<(Place, Place, Type)>,
-    ) -> Id {
-        let (mut place, mut copy, own) = (self.place(argument), self.temporary(ty), self.program[argument].ty);
-        if is_read {
-            let value = self.load(&mut place);
-            let value = self.convert(value, own, ty);
-            self.store(&mut copy, value);
-        }
-        let pointer = copy.base;
-        outputs.push((place, copy, own));
-        pointer
-    }
-
-    #[inline(never)]
-    fn intrinsic_call(&mut self, id: ExprId, function: FuncId, instruction: &IntrinsicUse, arguments: &[ExprId]) -> Id {
-        let mut words = Vec::new();
-        self.intrinsic_operands(instruction);
-        for (parameter, &argument) in self.program[function].parameters().zip(arguments) {
-            let flags = self.program[parameter].qualifiers.flags;
-            if flags.has(Flags::LITERAL) {
-                self.literal(argument).encode(&mut words);
-            } else if flags.has(Flags::BY_REFERENCE) {
-                let mut place = self.place(argument);
-                words.push(self.address(&mut place).0);
-            } else {
-                words.push(self.value(argument).0);
-            }
-        }
-        let words: Vec<Literal> = words.into_iter().map(Literal).collect();
-        let (ty, op) = (self.program[id].ty, Op(instruction.number as u16));
-        let type_id = self.ty(ty);
-        self.begin_operation(id);
-        if let Some(set) = instruction.set {
-            let set = self.import(self.text(set));
-            return self.emit_with(
-                Op::ExtInst,
-                type_id,
-                &[set],
-                &[&[Literal(instruction.number)], &words[..]].concat(),
-            );
-        } else if ty != Type::VOID {
-            return self.emit_with(op, type_id, &[], &words);
-        }
-        self.body.begin(op).put(&words[..]);
-        if matches!(
-            op,
-            Op::Kill
-                | Op::Return
-                | Op::Unreachable
-                | Op::TerminateInvocation
-                | Op::IgnoreIntersectionKHR
-                | Op::TerminateRayKHR
-                | Op::EmitMeshTasksEXT
-        ) {
-            let label = self.id();
-            self.open(label);
-        }
-        Id(0)
     }
 }

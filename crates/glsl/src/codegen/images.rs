@@ -5,8 +5,10 @@ use spirant_spirv::{Capability, Decoration, Id, ImageOperands, Literal, Op, Vers
 use spirant_syntax::Stage;
 
 use super::builtins::Call;
+use super::places::Place;
+use super::types::in_image;
 use super::{Generator, Ids};
-use crate::builtins::{Hook, Mode, Operand, Role};
+use crate::builtins::{FunctionRow, Hook, Mode, Operand, Role};
 use crate::gather::Gather;
 use crate::ir::*;
 
@@ -53,13 +55,23 @@ impl Generator<'_> {
         (id, ty, flags)
     }
 
+    /// Converts the arguments that are 16-bit floats.
+    fn widen_halves(&mut self, call: &mut Call<'_>) {
+        for index in 1..call.values.len() {
+            let ty = self.argument_type(call, index);
+            if let Some(value) = call.given(index).filter(|_| in_image(ty) != ty) {
+                call.values[index] = self.convert(value, ty, in_image(ty));
+            }
+        }
+    }
+
     /// The coordinate, and the depth reference if there is one.
     fn coordinates(&mut self, call: &Call<'_>, shape: ImageShape) -> (Id, Option<Id>) {
         let projective = call.find(Role::Proj).or(call.find(Role::Proj4));
         let Some(index) = projective.or(call.find(Role::Coord)).or(call.find(Role::Icoord)) else {
-            return (self.filled(Type::vector(ScalarType::I32, 2), 0), None);
+            return (self.own_pixel(), None);
         };
-        let (mut coordinate, ty) = (call.values[index], self.argument_type(call, index));
+        let (mut coordinate, ty) = (call.values[index], in_image(self.argument_type(call, index)));
         let last = ty.rows() - 1;
         let packed = (shape.is_shadow() && call.find(Role::Compare).is_none())
             .then(|| if projective.is_some() { 2 } else { last });
@@ -76,7 +88,8 @@ impl Generator<'_> {
         (coordinate, reference)
     }
 
-    fn image_operands(&mut self, call: &Call<'_>, sampled: ScalarType, flags: Flags) -> With<ImageOperands> {
+    fn image_operands(&mut self, call: &Call<'_>, ty: Type, flags: Flags) -> With<ImageOperands> {
+        let sampled = ty.scalar();
         let mut operands = With::from(ImageOperands::None);
         for (index, parameter) in call.row.parameters.get().iter().enumerate() {
             let (Some(role), Some(value)) = (parameter.role(), call.given(index)) else { continue };
@@ -102,7 +115,13 @@ impl Generator<'_> {
             if operands.value().intersects(ImageOperands::Bias | ImageOperands::MinLod) {
                 self.fail(self.span, "a bias or a clamp needs derivatives, which this shader has no groups for".into());
             }
-            operands |= ImageOperands::lod(self.scalar(Type::FLOAT, 0));
+            // A rectangle has no levels to name, so it gets gradients of zero.
+            operands |= if ty.as_image().is_some_and(|image| image.shape.has_levels()) {
+                ImageOperands::lod(self.scalar(Type::FLOAT, 0))
+            } else {
+                let zero = self.filled(Type::vector(ScalarType::F32, 2), 0);
+                ImageOperands::grad(zero, zero)
+            };
         }
         let coherence = self.coherence(flags);
         if let Some(scope) = coherence.scope {
@@ -129,8 +148,9 @@ impl Generator<'_> {
         let (row, hook) = (call.row, call.row.hook);
         let (handle, ty, flags) = self.image_argument(call, hook != Hook::Fetch);
         let Some(image) = ty.as_image() else { return Id(0) };
+        self.widen_halves(call);
         let (coordinate, reference) = self.coordinates(call, image.shape);
-        let mask = self.image_operands(call, ty.scalar(), flags);
+        let mask = self.image_operands(call, ty, flags);
         let output = row.parameters.get().iter().position(|parameter| parameter.mode == Mode::Out);
         let (is_sparse, mut ids) = (usize::from(output.is_some()), Ids::from_slice(&[handle, coordinate]));
         ids.extend(reference);
@@ -175,14 +195,15 @@ impl Generator<'_> {
             parts.push(call.ty);
             match stored.as_struct() {
                 Some(id) => parts.extend(self.program.types[id].members.iter().map(|member| member.ty)),
-                None => parts.push(stored.with_scalar(ty.scalar())),
+                None => parts.push(in_image(stored.with_scalar(ty.scalar()))),
             }
         }
-        let (result_type, id) = (if output.is_some() { self.tuple(&parts) } else { self.ty(call.ty) }, self.id());
+        let (result_type, id) =
+            (if output.is_some() { self.tuple(&parts) } else { self.ty(in_image(call.ty)) }, self.id());
         self.body.begin(op).id(result_type).id(id).ids(&ids).put(mask.non_empty());
         let Some(output) = output else {
             self.apply_style(id, op);
-            return id;
+            return self.convert(id, in_image(call.ty), call.ty);
         };
         let values: Ids = parts.iter().zip(0..).map(|(&part, index)| self.extract(id, part, &[index])).gather();
         let stored = if hook == Hook::Footprint { self.argument_type(call, output) } else { parts[1] };
@@ -194,9 +215,10 @@ impl Generator<'_> {
     pub(super) fn image_query(&mut self, call: &mut Call<'_>) -> Id {
         let mut op = call.row.op(ScalarType::F32);
         let (handle, ty, _) = self.image_argument(call, op == Op::ImageQueryLod);
+        self.widen_halves(call);
         let mut ids = Ids::from_elem(handle, 1);
         if ty.as_image().is_some_and(|image| image.kind == ImageKind::Subpass) {
-            ids.push(self.filled(Type::vector(ScalarType::I32, 2), 0));
+            ids.push(self.own_pixel());
         }
         ids.extend((1..call.values.len()).filter_map(|index| call.given(index)));
         if op == Op::ImageQuerySize && ids.len() == 2 {
@@ -207,40 +229,33 @@ impl Generator<'_> {
         } else {
             Capability::FragmentMaskAMD
         });
-        self.typed(op, call.ty, &ids)
+        let result = self.typed(op, in_image(call.ty), &ids);
+        self.convert(result, in_image(call.ty), call.ty)
     }
 
-    /// Weighted sampling and block matching, whose textures and samplers must be decorated as such.
-    pub(super) fn image_processing(&mut self, call: &mut Call<'_>) -> Id {
-        let op = call.row.op(ScalarType::F32);
+    /// The coordinate in a subpass input. Vulkan wants a plain constant, even where others are replicated.
+    fn own_pixel(&mut self) -> Id {
+        let zero = self.int(0);
+        let ty = self.ty(Type::vector(ScalarType::I32, 2));
+        self.intern(Op::ConstantComposite, Some(ty), &[zero, zero][..])
+    }
+
+    /// Weighted sampling and block matching need their textures and samplers decorated as such.
+    pub(super) fn decorate_processed(&mut self, row: &FunctionRow, argument: usize, sources: &mut [Place]) {
+        let op = row.op(ScalarType::F32);
         let is_weighted = op == Op::ImageSampleWeightedQCOM;
         let is_window = matches!(op, Op::ImageBlockMatchWindowSADQCOM | Op::ImageBlockMatchWindowSSDQCOM);
         let texture = if is_weighted { Decoration::WeightTextureQCOM } else { Decoration::BlockMatchTextureQCOM };
-        for index in [0, 2] {
-            let argument = call.arguments[index];
-            let parts = if let ExprKind::Construct(parts) = self.program[argument].kind {
-                &self.program[parts]
-            } else {
-                &call.arguments[index..=index]
-            };
-            let mut places: Vec<_> = parts.iter().map(|&part| self.place(part)).collect();
-            let wanted = [
-                (0, texture, !is_weighted || index == 2),
-                (parts.len() - 1, Decoration::BlockMatchSamplerQCOM, is_window),
-            ];
-            for (part, decoration, _) in wanted.into_iter().filter(|it| it.2) {
-                let pointer = self.address(&mut places[part]);
+        let rows = [
+            (0, texture, !is_weighted || argument == 2),
+            (sources.len() - 1, Decoration::BlockMatchSamplerQCOM, is_window),
+        ];
+        for (source, decoration, is_wanted) in rows {
+            if is_wanted {
+                let pointer = self.address(&mut sources[source]);
                 self.needs.enumerant(decoration);
                 self.decorate_once(pointer, decoration);
             }
-            let values: Ids = places.iter_mut().map(|place| self.load(place)).gather();
-            call.values[index] = if let [combined] = values[..] {
-                combined
-            } else {
-                self.typed(Op::SampledImage, self.program[argument].ty, &values)
-            };
         }
-        self.needs.op(op);
-        self.typed(op, call.ty, &call.values)
     }
 }

@@ -8,7 +8,7 @@ use spirant_syntax::Stage;
 use super::places::Place;
 use super::types::stored;
 use super::{Generator, Ids};
-use crate::ir::{Contents, Flags, Size, Swizzle, Type};
+use crate::ir::{Contents, Flags, Size, Swizzle, Type, has_scope};
 
 /// A longer array is copied between layouts by a loop.
 const MAX_UNROLLED: u32 = 32;
@@ -33,6 +33,9 @@ impl Generator<'_> {
         if !self.program.pragmas.vulkan_memory_model {
             return Coherence::default();
         }
+        // A stage that lacks a scope gets a wider one.
+        let stage = self.program.stage;
+        let if_available = |scope| if has_scope(stage, scope) { scope } else { Scope::QueueFamily };
         let scopes = [
             (Flags::COHERENT.with(Flags::VOLATILE), Scope::QueueFamily),
             (Flags::DEVICE_COHERENT, Scope::Device),
@@ -41,7 +44,7 @@ impl Generator<'_> {
             (Flags::SUBGROUP_COHERENT, Scope::Subgroup),
             (Flags::SHADER_CALL_COHERENT, Scope::ShaderCallKHR),
         ];
-        let scope = scopes.iter().find(|row| flags.has(row.0)).map(|row| self.scope(row.1));
+        let scope = scopes.iter().find(|row| flags.has(row.0)).map(|row| self.scope(if_available(row.1)));
         Coherence {
             scope,
             is_nonprivate: scope.is_some() || flags.has(Flags::NONPRIVATE),
@@ -70,10 +73,14 @@ impl Generator<'_> {
                 | StorageClass::StorageBuffer
                 | StorageClass::PhysicalStorageBuffer
         );
-        if !is_shared && place.storage != StorageClass::Input {
+        // There the qualifiers are about what an image or a reference stands for.
+        if matches!(place.storage, StorageClass::Function | StorageClass::Private)
+            || self.program.types.contents(place.ty).has(Contents::OPAQUE)
+        {
             return access;
         }
         let Coherence { scope, is_nonprivate, is_volatile } = self.coherence(place.flags);
+        let is_volatile = is_volatile || place.flags.without(place.decorated).has(Flags::VOLATILE);
         if let Some(scope) = scope.filter(|_| is_shared) {
             access |= if is_store {
                 MemoryAccess::make_pointer_available(scope)
@@ -208,6 +215,39 @@ impl Generator<'_> {
             this.step_to_element(&mut to, index, None);
             this.store(&mut to, element);
         });
+    }
+
+    /// All zeros. SPIR-V has no null constant of a buffer reference, so what holds one is made while the shader runs.
+    pub(super) fn zero(&mut self, ty: Type) -> Id {
+        let types = &self.program.types;
+        if !types.contents(ty).has(Contents::REFERENCE) {
+            let type_id = self.ty(ty);
+            return self.null(type_id);
+        }
+        if ty.is_reference() {
+            let pair = Type::vector(spirant_fold::ScalarType::U32, 2);
+            let address = self.zero(pair);
+            return self.convert(address, pair, ty);
+        }
+        if let Some(size) = self.looped_size(ty) {
+            let element = self.zero(types.element(ty));
+            let mut array = self.temporary(ty);
+            self.count_up(size, |this, index| {
+                let mut place = array.clone();
+                this.step_to_element(&mut place, index, None);
+                this.store(&mut place, element);
+            });
+            return self.load(&mut array);
+        }
+
+        let mut parts = Ids::new();
+        for index in 0..types.parts(ty) {
+            if self.is_too_large() {
+                break;
+            }
+            parts.push(self.zero(types.part(ty, index)));
+        }
+        self.composite(ty, &parts)
     }
 
     /// A loop whose body gets each index below a size.

@@ -5,6 +5,7 @@
 
 mod atomics;
 mod builtins;
+mod calls;
 mod constants;
 mod control_flow;
 mod cooperative;
@@ -13,6 +14,7 @@ mod descriptor_arrays;
 mod entry_point;
 mod expressions;
 mod functions;
+mod handles;
 mod heap;
 mod images;
 mod integers;
@@ -22,6 +24,7 @@ mod operators;
 mod options;
 mod places;
 mod precise;
+mod prologue;
 mod storage;
 mod types;
 mod variables;
@@ -35,6 +38,7 @@ use spirant_syntax::{Client, Diagnostic, Session, Span, Symbol};
 
 use self::control_flow::Construct;
 use self::functions::Instance;
+use self::handles::Route;
 use self::places::Place;
 use self::variables::Binding;
 use crate::Options;
@@ -79,7 +83,9 @@ struct Generator<'a> {
     scalars: FxHashMap<(Type, u64), Id>,
     /// Other types and constants, by their words.
     interned: FxHashMap<SmallVec<[u32; 8]>, Id>,
-    /// Large constants and specialization constant expressions.
+    /// Large constants, by their type and where their components start.
+    large_constants: FxHashMap<(Type, u32), Id>,
+    /// Specialization constant expressions.
     expressions: FxHashMap<ExprId, Id>,
     /// The private variables that hold the constants which are indexed with variables.
     tables: FxHashMap<Id, Id>,
@@ -87,12 +93,12 @@ struct Generator<'a> {
     /// The extensions that a shader's intrinsics name.
     named_extensions: Vec<&'a str>,
     /// The buffer references whose blocks are still to be written.
-    forward: Vec<(Id, StructId)>,
+    forward: Vec<(Id, StructId, Option<Arrangement>)>,
     type_depth: u32,
     /// The narrow scalars that are computed with, as [`Contents`].
-    arithmetic: u32,
+    arithmetic: u64,
     /// Those that a storage capability has been declared for.
-    stored: u32,
+    stored: u64,
     /// Decorations that must be given only once.
     decorated: FxHashSet<(Id, Decoration)>,
     bindings: Vec<Binding>,
@@ -105,6 +111,12 @@ struct Generator<'a> {
     precise: FxHashSet<ExprId>,
 
     locals: Section,
+    /// What the function computes before its first statement. `None` while that is being written.
+    prologue: Option<Section>,
+    prologue_values: FxHashMap<ExprId, Id>,
+    prologue_places: FxHashMap<ExprId, Place>,
+    /// The ways to those of the function's opaque arguments that are not passed whole.
+    routes: Vec<Route>,
     body: Section,
     /// The label of the open block. `None` where code cannot be reached.
     block: Option<Id>,
@@ -125,6 +137,9 @@ pub fn generate(program: &Program, session: &Session, options: &Options) -> Resu
     generator.declare_interface();
     let entry_point = generator.functions();
     generator.declare_shared();
+    if is_ray_stage(program.stage) {
+        generator.unlist_unused_ray_data();
+    }
     generator.decorate_bindings();
     generator.mark_globals();
     generator.entry_point(entry_point);
@@ -158,6 +173,7 @@ impl<'a> Generator<'a> {
             pointers: map(28),
             scalars: map(28),
             interned: map(14),
+            large_constants: FxHashMap::default(),
             expressions: FxHashMap::default(),
             tables: FxHashMap::default(),
             imports: Vec::new(),
@@ -175,6 +191,10 @@ impl<'a> Generator<'a> {
             queue: Vec::new(),
             precise: if program.has_precise { precise::operations(program) } else { FxHashSet::default() },
             locals: section(128),
+            prologue: Some(Section::default()),
+            prologue_values: FxHashMap::default(),
+            prologue_places: FxHashMap::default(),
+            routes: Vec::new(),
             body: section(size * 2),
             block: None,
             span: Span::NONE,

@@ -201,11 +201,16 @@ impl Generator<'_> {
             self.note_arithmetic(from);
             self.note_arithmetic(to);
         }
+        // `OpFConvert` must change the width, and is all that takes a microscaling type.
+        let is_indirect = match (source.is_float(), target.is_float()) {
+            (true, true) => source.bits() == target.bits() && from.is_numeric(),
+            (true, false) => source >= ScalarType::E2M1,
+            _ => false,
+        };
         let op = match (source.is_float(), target.is_float()) {
             _ if source.is_bool() || target.is_bool() => return self.convert_boolean(value, from, to),
             _ if source == target => Op::Bitcast,
-            // `OpFConvert` must change the width.
-            (true, true) if source.bits() == target.bits() && from.is_numeric() => {
+            _ if is_indirect => {
                 let wide = self.convert(value, from, from.with_scalar(ScalarType::F32));
                 return self.convert(wide, from.with_scalar(ScalarType::F32), to);
             }

@@ -78,6 +78,7 @@ impl Generator<'_> {
             }
             (_, Some(value)) => Some(self.value(value)),
             (Binding::Pointer { id, .. } | Binding::Value(id), _) => Some(id),
+            (Binding::Routed(_), _) => None,
             (Binding::Unset, _) if self.is_dropped(variable.ty) => None,
             (Binding::Unset, _) => Some(self.variable_place(source).base),
         }

@@ -20,6 +20,8 @@ pub struct Place {
     pub swizzle: Option<Swizzle>,
     pub arrangement: Option<Arrangement>,
     pub flags: Flags,
+    /// The flags that decorations already state, so that an access need not.
+    pub decorated: Flags,
     pub precision: Precision,
     /// Through a buffer reference: its alignment and every offset and stride since, or-ed together.
     pub alignment: u64,
@@ -28,6 +30,16 @@ pub struct Place {
     pub heap: Option<Descriptor>,
     /// Set while the chain is inside an array of arrays of descriptors.
     pub flat_index: Option<FlatIndex>,
+}
+
+/// An index that has been evaluated.
+#[derive(Clone, Copy)]
+pub struct Subscript {
+    pub value: Id,
+    pub ty: Type,
+    /// Its value, if it is a constant.
+    pub position: Option<i128>,
+    pub is_nonuniform: bool,
 }
 
 impl Place {
@@ -42,6 +54,7 @@ impl Place {
             swizzle: None,
             arrangement: None,
             flags,
+            decorated: Flags::NONE,
             precision,
             alignment: 0,
             is_nonuniform: false,
@@ -63,11 +76,12 @@ impl Generator<'_> {
                     return true;
                 }
                 ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => id = base,
+                ExprKind::Copy(inner) if self.is_handle(self.program[id].ty) => id = inner,
                 ExprKind::Variable(variable) => {
                     return !matches!(self.bindings[variable.0 as usize], Binding::Value(_))
                         && !self.is_adapted(variable);
                 }
-                kind => return matches!(kind, ExprKind::Dereference(_)),
+                kind => return matches!(kind, ExprKind::Dereference(..)),
             }
         }
     }
@@ -82,21 +96,20 @@ impl Generator<'_> {
     pub(super) fn place(&mut self, id: ExprId) -> Place {
         let expr = &self.program[id];
         let mut place = match expr.kind {
+            _ if expr.constness == Constness::Specialized && self.is_built_in_function(id) => {
+                return self.prologue_place(id);
+            }
             _ if expr.constness != Constness::Runtime => return self.table(id),
             ExprKind::Variable(variable) if !self.is_adapted(variable) => {
                 self.mark_expression(id);
                 return self.variable_place(variable);
             }
             ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => self.place(base),
-            ExprKind::Copy(inner)
-                if self.program.types.contents(expr.ty).has(Contents::OPAQUE) && self.is_in_memory(inner) =>
-            {
-                self.place(inner)
-            }
+            ExprKind::Copy(inner) if self.is_in_memory(id) => self.place(inner),
             _ => return self.computed_place(id),
         };
         match expr.kind {
-            ExprKind::Index(_, index) => self.step_to_index(&mut place, index),
+            ExprKind::Index(_, index) => self.step_to_subscript(&mut place, index),
             ExprKind::Member(_, index) => self.step_to_member(&mut place, index),
             ExprKind::Swizzle(_, swizzle) => self.step_to_components(&mut place, swizzle),
             _ => self.note_nonuniform_descriptor(&mut place),
@@ -107,23 +120,25 @@ impl Generator<'_> {
     #[inline(never)]
     fn computed_place(&mut self, id: ExprId) -> Place {
         let Expr { kind, ty, precision, .. } = self.program[id];
-        let (ExprKind::Dereference(reference), Some(block)) = (kind, ty.as_struct()) else {
+        let (ExprKind::Dereference(reference, flags), Some(block)) = (kind, ty.as_struct()) else {
             let value = self.value(id);
             return Place { precision, ..self.spill(value, ty) };
         };
-        let base = self.value(reference);
-        let layout = self.program.types[block].block.as_ref().map(|it| &it.layout);
-        let alignment = layout.and_then(|it| it.get(Key::ReferenceAlign)).unwrap_or(16).into();
+        let mut base = self.value(reference);
+        let definition = self.program.types[block].block.as_ref();
+        let alignment = definition.and_then(|block| block.layout.get(Key::ReferenceAlign)).unwrap_or(16).into();
+        let mut arrangement = self.block_arrangement(block);
 
-        // What qualifies the variable that holds a reference also qualifies what that points to.
-        let flags = self.program.root(reference).filter(|&it| self.program.block_of(&self.program[it]).is_none());
-        let flags = flags.map_or(Flags::NONE, |it| self.program[it].qualifiers.flags.only(Flags::MEMORY));
-        Place {
-            arrangement: self.block_arrangement(block),
-            alignment,
-            flags,
-            ..Place::new(base, StorageClass::PhysicalStorageBuffer, ty)
+        // Without the Vulkan memory model only a type can be coherent, so the reference is cast to one that is.
+        if flags.has(Flags::SYNCHRONIZED)
+            && !self.program.pragmas.vulkan_memory_model
+            && !definition.is_some_and(|block| block.flags.has(Flags::SYNCHRONIZED))
+        {
+            arrangement = arrangement.map(|arrangement| Arrangement { is_coherent: true, ..arrangement });
+            let pointer = self.defined(Type::reference(block), arrangement);
+            base = self.emit(Op::Bitcast, pointer, &[base]);
         }
+        Place { arrangement, alignment, flags, ..Place::new(base, StorageClass::PhysicalStorageBuffer, ty) }
     }
 
     /// A value in a variable of its own.
@@ -146,24 +161,27 @@ impl Generator<'_> {
     }
 
     #[inline(never)]
-    fn step_to_index(&mut self, place: &mut Place, index: ExprId) {
-        let expr = &self.program[index];
-        let position = self.program.integer(index).filter(|_| expr.is_constant());
+    fn step_to_subscript(&mut self, place: &mut Place, index: ExprId) {
+        let Expr { ty, is_nonuniform, .. } = self.program[index];
+        let position = self.program.fixed_integer(index);
         if let Some(position) = position.filter(|_| place.swizzle.is_some()) {
             return self.step_to_components(place, Swizzle { len: 1, components: [position as u8, 0, 0, 0] });
         }
-        let is_widened = expr.ty == Type::UINT
+        let value = self.value(index);
+        self.step_to_index(place, Subscript { value, ty, position, is_nonuniform });
+    }
+
+    pub(super) fn step_to_index(&mut self, place: &mut Place, index: Subscript) {
+        let Subscript { value: mut id, ty, position, is_nonuniform } = index;
+        let is_widened = ty == Type::UINT
             && place.ty.is_array()
             && (self.program.pragmas.widens_unsigned_indices || position > Some(i32::MAX.into()));
-        let long = Type::of(spirant_fold::ScalarType::U64);
-        let value = self.value(index);
-        let mut id = value;
         if is_widened {
-            id = self.convert(id, expr.ty, long);
+            id = self.convert(id, ty, Type::of(spirant_fold::ScalarType::U64));
         }
         // An index is read as signed, so a narrow unsigned one must be widened.
-        if expr.ty.scalar().bits() < 32 {
-            id = self.convert(id, expr.ty, if expr.ty.scalar().is_signed() { Type::INT } else { Type::UINT });
+        if ty.scalar().bits() < 32 {
+            id = self.convert(id, ty, if ty.scalar().is_signed() { Type::INT } else { Type::UINT });
         }
         if let Some(swizzle) = place.swizzle.take() {
             let components: super::Ids =
@@ -177,22 +195,19 @@ impl Generator<'_> {
             id = self.emit(Op::VectorExtractDynamic, uint, &[vector, id]);
         }
         let array = place.ty;
-        if !expr.is_constant()
-            && !expr.is_nonuniform
+        if position.is_none()
+            && !is_nonuniform
             && place.arrangement.is_none()
             && self.program.types.contents(array).has(Contents::OPAQUE)
         {
             self.require_indexing(place, 0);
         }
-        place.is_nonuniform |= expr.is_nonuniform;
+        place.is_nonuniform |= is_nonuniform;
         match place.flat_index {
-            Some(sum) => self.step_to_flat_element(place, sum, index, value),
+            Some(sum) => self.step_to_flat_element(place, sum, index),
             None => self.step_to_element(place, id, position.map(|position| position as u64)),
         }
-        if expr.is_nonuniform
-            && array.is_array()
-            && place.indices.len() as u32 <= self.program.types.summary(array).depth
-        {
+        if is_nonuniform && array.is_array() && place.indices.len() as u32 <= self.program.types.summary(array).depth {
             self.note_nonuniform_descriptor(place);
         }
         self.leave_heap(place);
@@ -252,18 +267,16 @@ impl Generator<'_> {
         let member = &self.program.types[id].members[index as usize];
         if let Some(arrangement) = place.arrangement {
             if place.alignment != 0 {
-                place.alignment |= self
-                    .program
-                    .measures
-                    .members(&self.program.types, id, arrangement)
-                    .nth(index as usize)
-                    .map_or(0, |it| it.0);
+                place.alignment |= self.program.measures.offset(&self.program.types, id, arrangement, index);
             }
             place.arrangement = Some(arrangement.of_member(member));
         }
         place.indices.push(self.int(index));
         (place.ty, place.precision) = (member.ty, member.qualifiers.precision);
         place.flags = place.flags.with(member.qualifiers.flags);
+        if member.qualifiers.storage == Storage::Buffer || member.ty.is_reference() {
+            place.decorated = place.decorated.with(member.qualifiers.flags);
+        }
         self.leave_heap(place);
     }
 

@@ -1,4 +1,4 @@
-//! Finds the operations that a `precise` value depends on, by following assignments backwards.
+//! Finds the operations that a `precise` value depends on (GLSL §4.9), by following assignments backwards.
 //!
 //! An object is a variable with a path of members. An assignment matters to an object if either path starts the other.
 
@@ -8,97 +8,166 @@ use smallvec::SmallVec;
 use crate::ir::*;
 
 type Path = SmallVec<[u32; 4]>;
+type Object = (VarId, Path);
 
-fn object(program: &Program, id: ExprId) -> Option<(VarId, Path)> {
-    let members = program
-        .path(id)
-        .filter_map(|part| if let ExprKind::Member(_, index) = program[part].kind { Some(index) } else { None });
-    let mut path: Path = members.collect();
+/// How many parts of objects are told apart. After that any part stands for its whole variable, which only marks more.
+const MAX_PARTS: usize = 1 << 16;
+
+fn object(program: &Program, id: ExprId) -> Option<Object> {
+    let mut path = Path::new();
+    for part in program.path(id) {
+        if let ExprKind::Member(_, index) = program[part].kind {
+            path.push(index);
+        }
+    }
     path.reverse();
     Some((program.root(id)?, path))
 }
 
-fn has_precise_member(program: &Program, ty: Type) -> bool {
-    let is_precise = |member: &Member| member.qualifiers.flags.has(Flags::PRECISE);
-    program.types.base(ty).as_struct().is_some_and(|id| program.types[id].members.iter().any(is_precise))
+fn is_precise(qualifiers: &Qualifiers) -> bool {
+    qualifiers.flags.has(Flags::PRECISE)
+}
+
+#[derive(Default)]
+struct Search {
+    /// The values that are stored to each object.
+    stored: FxHashMap<Object, Vec<ExprId>>,
+    /// The members of each object that something is stored to, or into.
+    stored_members: FxHashMap<Object, FxHashSet<u32>>,
+    /// For each structure, whether it has a precise member at any depth.
+    has_precise_member: Vec<bool>,
+    /// The values that matter, each with the part of it that does.
+    work: Vec<(ExprId, Path)>,
+    /// The objects whose stores have been followed.
+    followed: FxHashSet<Object>,
+    /// The work that has been spent on telling parts apart.
+    parts: usize,
+    marked: FxHashSet<ExprId>,
 }
 
 pub fn operations(program: &Program) -> FxHashSet<ExprId> {
-    // Each value that matters, with the part of it that does.
-    let mut work: Vec<(ExprId, Path)> = Vec::new();
-    let mut assignments = FxHashMap::<VarId, Vec<(Path, ExprId)>>::default();
-    let mut assign = |variable: Option<(VarId, Path)>, ty: Type, is_precise_member: bool, value: ExprId| {
-        if is_precise_member || variable.as_ref().is_some_and(|it| program[it.0].qualifiers.flags.has(Flags::PRECISE)) {
-            work.push((value, Path::new()));
-        } else if let Some(id) = program.types.base(ty).as_struct().filter(|_| has_precise_member(program, ty)) {
-            let members =
-                program.types[id].members.iter().zip(0..).filter(|it| it.0.qualifiers.flags.has(Flags::PRECISE));
-            work.extend(members.map(|it| (value, Path::from_elem(it.1, 1))));
-        }
-        if let Some((variable, path)) = variable {
-            assignments.entry(variable).or_default().push((path, value));
-        }
-    };
-    for expr in &program.exprs {
-        if let ExprKind::Assign(target, value) | ExprKind::Update { target, value, .. } = expr.kind {
-            let is_precise = program
-                .path(target)
-                .any(|part| program.member(part).is_some_and(|it| it.qualifiers.flags.has(Flags::PRECISE)));
-            assign(object(program, target), expr.ty, is_precise, value);
-        }
-    }
-    let declared = program.statements.iter().filter_map(|it| {
-        if let Statement::Declare(variable, Some(value)) = *it { Some((variable, value)) } else { None }
-    });
-    for (variable, value) in declared.chain(program.global_initializers.iter().copied()) {
-        assign(Some((variable, Path::new())), program[variable].ty, false, value);
-    }
-    for body in
-        program.functions.iter().filter(|it| it.qualifiers.flags.has(Flags::PRECISE)).filter_map(|it| it.body.clone())
-    {
-        let statements = program.statements[body.start as usize..body.end as usize].iter();
-        work.extend(
-            statements.filter_map(|it| {
-                if let Statement::Return(Some(value)) = *it { Some((value, Path::new())) } else { None }
-            }),
-        );
+    let mut search = Search::default();
+    // A structure is declared after those that it holds.
+    for definition in &program.types.structs {
+        let holds_precise =
+            |member: &Member| is_precise(&member.qualifiers) || search.holds_precise(program, member.ty);
+        let has_precise_member = definition.members.iter().any(holds_precise);
+        search.has_precise_member.push(has_precise_member);
     }
 
-    let (mut marked, mut followed) = (FxHashSet::default(), FxHashSet::default());
-    while let Some((id, part)) = work.pop() {
-        let mut whole = |operands: &[ExprId]| work.extend(operands.iter().map(|&operand| (operand, Path::new())));
-        if let Some((variable, mut path)) = object(program, id) {
-            path.extend(part);
-            if followed.insert((variable, path.clone())) {
-                let matters = |it: &&(Path, ExprId)| it.0.iter().zip(&path).all(|(a, b)| a == b);
-                let sources = assignments.get(&variable).into_iter().flatten().filter(matters);
-                work.extend(
-                    sources.map(|(written, value)| (*value, path.get(written.len()..).unwrap_or_default().into())),
-                );
+    search.find_stores(program);
+    for function in program.functions.iter().filter(|function| is_precise(&function.qualifiers)) {
+        for index in function.body.clone().unwrap_or_default() {
+            if let Statement::Return(Some(value)) = program.statements[index as usize] {
+                search.work.push((value, Path::new()));
             }
-            continue;
-        }
-        match program[id].kind {
-            ExprKind::Construct(parts) if !part.is_empty() && program[id].ty.as_struct().is_some() => {
-                work.push((program[parts][part[0] as usize], part[1..].into()))
-            }
-            _ if !marked.insert(id) => {}
-            ExprKind::Index(a, _)
-            | ExprKind::Member(a, _)
-            | ExprKind::Swizzle(a, _)
-            | ExprKind::Unary(_, a)
-            | ExprKind::Convert(a)
-            | ExprKind::Copy(a) => whole(&[a]),
-            ExprKind::Binary(_, a, b) | ExprKind::Assign(a, b) | ExprKind::Update { target: a, value: b, .. } => {
-                whole(&[a, b])
-            }
-            ExprKind::Conditional(a, b, c) => whole(&[a, b, c]),
-            ExprKind::Sequence(list)
-            | ExprKind::Construct(list)
-            | ExprKind::Call(_, list)
-            | ExprKind::Builtin(_, list) => whole(&program[list]),
-            _ => {}
         }
     }
-    marked
+    while let Some((id, part)) = search.work.pop() {
+        search.follow_value(program, id, part);
+    }
+    search.marked
+}
+
+impl Search {
+    fn holds_precise(&self, program: &Program, ty: Type) -> bool {
+        let id = program.types.base(ty).as_struct();
+        id.is_some_and(|id| self.has_precise_member.get(id.0 as usize) == Some(&true))
+    }
+
+    fn find_stores(&mut self, program: &Program) {
+        for expr in &program.exprs {
+            if let ExprKind::Assign(target, value) | ExprKind::Update { target, value, .. } = expr.kind {
+                let mut members = program.path(target).filter_map(|part| program.member(part));
+                let is_precise_member = members.any(|member| is_precise(&member.qualifiers));
+                self.store(program, object(program, target), is_precise_member, value);
+            }
+        }
+        for statement in &program.statements {
+            if let Statement::Declare(variable, Some(value)) = *statement {
+                self.store(program, Some((variable, Path::new())), false, value);
+            }
+        }
+        for &(variable, value) in &program.global_initializers {
+            self.store(program, Some((variable, Path::new())), false, value);
+        }
+    }
+
+    fn store(&mut self, program: &Program, target: Option<Object>, is_precise_member: bool, value: ExprId) {
+        if is_precise_member || target.as_ref().is_some_and(|(variable, _)| is_precise(&program[*variable].qualifiers))
+        {
+            self.work.push((value, Path::new()));
+        } else {
+            self.want_precise_members(program, value, program[value].ty, &mut Path::new());
+        }
+
+        let Some((variable, path)) = target else { return };
+        for (depth, &member) in path.iter().enumerate() {
+            self.stored_members.entry((variable, path[..depth].into())).or_default().insert(member);
+        }
+        self.stored.entry((variable, path)).or_default().push(value);
+    }
+
+    /// Adds the precise members under one part of a value to the work.
+    fn want_precise_members(&mut self, program: &Program, value: ExprId, ty: Type, path: &mut Path) {
+        let Some(id) = program.types.base(ty).as_struct().filter(|_| self.holds_precise(program, ty)) else { return };
+        let members = &program.types[id].members;
+        self.parts += members.len();
+        if self.parts > MAX_PARTS {
+            return self.work.push((value, Path::new()));
+        }
+        for (member, index) in members.iter().zip(0..) {
+            path.push(index);
+            if is_precise(&member.qualifiers) {
+                self.work.push((value, path.clone()));
+            } else {
+                self.want_precise_members(program, value, member.ty, path);
+            }
+            path.pop();
+        }
+    }
+
+    fn follow_value(&mut self, program: &Program, id: ExprId, part: Path) {
+        if let Some((variable, mut path)) = object(program, id) {
+            path.extend(part);
+            return self.follow_object(variable, path);
+        }
+        let Expr { kind, ty, .. } = program[id];
+        match kind {
+            ExprKind::Construct(members) if !part.is_empty() && ty.as_struct().is_some() => {
+                self.work.push((program[members][part[0] as usize], part[1..].into()));
+            }
+            _ if !self.marked.insert(id) => {}
+            // An address or an index chooses a value, and does not compute it.
+            ExprKind::Dereference(..) | ExprKind::Length(_) => {}
+            ExprKind::Index(whole, _) => self.work.push((whole, Path::new())),
+            _ => self.work.extend(program.operands(id).into_iter().map(|operand| (operand, Path::new()))),
+        }
+    }
+
+    fn follow_object(&mut self, variable: VarId, mut path: Path) {
+        if self.parts > MAX_PARTS {
+            path.clear();
+        }
+        if self.followed.contains(&(variable, path.clone())) {
+            return;
+        }
+        // Of what is stored to something that holds the object, only a part matters.
+        for depth in 0..path.len() {
+            let values = self.stored.get(&(variable, path[..depth].into())).map_or(&[][..], Vec::as_slice);
+            self.parts += values.len();
+            self.work.extend(values.iter().map(|&value| (value, path[depth..].into())));
+        }
+
+        let mut inside = vec![(variable, path)];
+        while let Some(object) = inside.pop() {
+            if !self.followed.insert(object.clone()) {
+                continue;
+            }
+            self.work.extend(self.stored.get(&object).into_iter().flatten().map(|&value| (value, Path::new())));
+            for &member in self.stored_members.get(&object).into_iter().flatten() {
+                inside.push((variable, object.1.iter().copied().chain([member]).collect()));
+            }
+        }
+    }
 }

@@ -28,6 +28,12 @@ impl Generator<'_> {
                 inner.row_major = false;
             }
         }
+        self.defined(ty, arrangement)
+    }
+
+    /// For a buffer reference, the arrangement is that of its block if that is not the declared one.
+    #[inline]
+    pub(super) fn defined(&mut self, ty: Type, arrangement: Option<Arrangement>) -> Id {
         match self.types.get(&(ty, arrangement)) {
             Some(&id) => id,
             None => self.define(ty, arrangement),
@@ -45,10 +51,11 @@ impl Generator<'_> {
             Kind::Array => self.array_type(ty, arrangement),
             Kind::Struct(id) => self.struct_type(id, arrangement),
             Kind::Reference(block) => {
+                let arrangement = arrangement.or(self.block_arrangement(block));
                 let id = self.id();
                 self.require_addresses();
                 self.out.globals.type_forward_pointer(id, StorageClass::PhysicalStorageBuffer);
-                self.forward.push((id, block));
+                self.forward.push((id, block, arrangement));
                 id
             }
             Kind::Intrinsic(index) => self.intrinsic_type(&self.program.intrinsics[index as usize]),
@@ -56,10 +63,10 @@ impl Generator<'_> {
         self.types.insert((ty, arrangement), id);
         // Blocks may refer to each other in a cycle or in a long chain, so they are written from the outermost call.
         while self.type_depth == 1
-            && let Some((pointer, block)) = self.forward.pop()
+            && let Some((pointer, block, arrangement)) = self.forward.pop()
         {
             self.require_narrow_storage(StorageClass::PhysicalStorageBuffer, true, Type::structure(block));
-            let pointee = self.laid_out(Type::structure(block), self.block_arrangement(block));
+            let pointee = self.laid_out(Type::structure(block), arrangement);
             self.out.globals.type_pointer(pointer, StorageClass::PhysicalStorageBuffer, pointee);
             self.pointers.insert((StorageClass::PhysicalStorageBuffer, pointee), pointer);
         }
@@ -217,10 +224,9 @@ impl Generator<'_> {
         if kind == ImageKind::Storage && shape.is_multisampled() && shape.is_arrayed() {
             self.needs.capability(Capability::ImageMSArray);
         }
-        match scalar {
-            ScalarType::F16 => self.needs.capability(Capability::Float16ImageAMD),
-            ScalarType::I64 | ScalarType::U64 => self.needs.capability(Capability::Int64ImageEXT),
-            _ => {}
+        let scalar = in_image(Type::of(scalar)).scalar();
+        if scalar.bits() == 64 {
+            self.needs.capability(Capability::Int64ImageEXT);
         }
         self.note_arithmetic(Type::of(scalar));
         let sampled_type = self.ty(Type::of(scalar));
@@ -302,6 +308,13 @@ impl Generator<'_> {
 
 /// The type that stands for a scalar or vector in a block.
 pub fn stored(ty: Type) -> Type {
-    let is_boolean = (ty.is_numeric() || ty.is_parametric()) && ty.scalar().is_bool();
+    let is_boolean = ty.is_numeric() && ty.scalar().is_bool();
     if is_boolean { ty.with_scalar(ScalarType::U32) } else { ty }
+}
+
+/// The type that stands for a texel or a coordinate in an image instruction.
+///
+/// Vulkan has no images of 16-bit floats (VUID-StandaloneSpirv-OpTypeImage-04656), so those are converted.
+pub fn in_image(ty: Type) -> Type {
+    if ty.is_numeric() && ty.scalar() == ScalarType::F16 { ty.with_scalar(ScalarType::F32) } else { ty }
 }

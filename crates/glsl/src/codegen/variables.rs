@@ -1,5 +1,6 @@
 //! Global and local variables.
 
+use rustc_hash::FxHashSet;
 use spirant_spirv::{Decoration, Id, LinkageType, StorageClass, Version};
 use spirant_syntax::Client;
 
@@ -23,6 +24,8 @@ pub enum Binding {
     },
     /// A parameter that is never written.
     Value(Id),
+    /// An opaque parameter that one of the function's routes leads to.
+    Routed(usize),
 }
 
 impl Binding {
@@ -32,6 +35,10 @@ impl Binding {
 }
 
 impl Generator<'_> {
+    pub(super) fn binding(&self, variable: VarId) -> Binding {
+        self.bindings[variable.0 as usize]
+    }
+
     /// Declares what the application and other stages see, whether it is used or not.
     pub(super) fn declare_interface(&mut self) {
         // A cooperative matrix of workgroup scope must come after the size of the workgroup.
@@ -59,7 +66,10 @@ impl Generator<'_> {
 
     /// Writes specialization constants in the order of their declarations, so that none has to wait for a long chain.
     pub(super) fn name_constant(&mut self, variable: &Variable) {
-        if let Some(value) = variable.value.filter(|&it| self.program[it].constness == Constness::Specialized) {
+        if let Some(value) = variable.value
+            && self.program[value].constness == Constness::Specialized
+            && !self.is_built_in_function(value)
+        {
             let (is_new, id) = (!self.expressions.contains_key(&value), self.specialized(value));
             if let Some(name) = variable.name.filter(|_| is_new) {
                 self.out.names.name(id, self.text(name));
@@ -86,6 +96,7 @@ impl Generator<'_> {
                     return if variable.scope == Scope::Global { self.global_place(variable, place) } else { place };
                 }
                 Binding::Value(value) => return self.spill(value, variable.ty),
+                Binding::Routed(route) => return self.routed_place(variable, route),
                 Binding::Unset if self.is_in_heap(variable) => return self.heap_place(variable),
                 Binding::Unset if variable.scope == Scope::Global || self.is_stateful(variable.ty) => self.global(id),
                 Binding::Unset => _ = self.local(id),
@@ -95,6 +106,9 @@ impl Generator<'_> {
 
     fn global_place(&self, variable: &Variable, mut place: Place) -> Place {
         place.arrangement = self.arrangement(variable);
+        if variable.qualifiers.storage.is_resource() || variable.built_in.is_some() {
+            place.decorated = place.flags;
+        }
         place.flat_index = self.is_flattened(variable).then(Default::default);
         if variable.qualifiers.storage == Storage::Shared && !place.flags.has(Flags::ANY_COHERENT) {
             place.flags = place.flags.with(Flags::WORKGROUP_COHERENT);
@@ -104,33 +118,36 @@ impl Generator<'_> {
 
     /// Ray queries and hit objects are private variables, so that any function can be given a pointer to one.
     pub(super) fn is_stateful(&self, ty: Type) -> bool {
-        matches!(
-            self.program.types.base(ty).kind(),
-            Kind::Simple(Simple::RayQuery | Simple::HitObjectNv | Simple::HitObjectExt)
-        )
+        self.program.types.contents(ty).has(Contents::STATEFUL)
     }
 
     pub(super) fn local(&mut self, id: VarId) -> Id {
         let variable = &self.program[id];
-        let pointer = self.temporary(variable.ty).base;
+        let pointer = self.function_variable(variable.ty, variable.qualifiers.flags);
         if let Some(name) = variable.name {
             self.out.names.name(pointer, self.text(name));
         }
         self.decorate_precision(Target(pointer, None), &variable.qualifiers);
+        if variable.scope == Scope::Local {
+            self.decorate_intrinsics(Target(pointer, None), &variable.qualifiers);
+        }
         self.bindings[id.0 as usize] =
             Binding::Pointer { id: pointer, storage: StorageClass::Function, ty: variable.ty, is_live: true };
         pointer
     }
 
     pub(super) fn temporary(&mut self, ty: Type) -> Place {
+        Place::new(self.function_variable(ty, Flags::NONE), StorageClass::Function, ty)
+    }
+
+    fn function_variable(&mut self, ty: Type, flags: Flags) -> Id {
         let pointee = self.ty(ty);
-        let (pointer, id) = (self.pointer(StorageClass::Function, pointee), self.id());
+        let pointer = self.pointer(StorageClass::Function, pointee);
+        let id = self.id();
         self.locals.variable(pointer, id, StorageClass::Function, None);
         self.note_arithmetic(ty);
-        if self.program.types.base(ty).is_reference() {
-            self.out.decorations.decorate(id, Decoration::AliasedPointer);
-        }
-        Place::new(id, StorageClass::Function, ty)
+        self.decorate_held_references(id, ty, flags);
+        id
     }
 
     pub(super) fn add_global(&mut self, storage: StorageClass, pointee: Id, initializer: Option<Id>) -> Id {
@@ -144,6 +161,23 @@ impl Generator<'_> {
             self.interface.push(id);
         }
         id
+    }
+
+    /// Vulkan, VUID-StandaloneSpirv-IncomingRayPayloadKHR-04700 and its like: an interface lists only one of each
+    /// kind of incoming ray data. A shader may declare more, if it does not use them.
+    pub(super) fn unlist_unused_ray_data(&mut self) {
+        for storage in [Storage::PayloadIn, Storage::CallableDataIn, Storage::HitAttribute] {
+            let all = self.program.globals.iter().filter(|&&source| self.program[source].qualifiers.storage == storage);
+            if all.clone().count() < 2 {
+                continue;
+            }
+            let unused = |&source: &VarId| match self.binding(source) {
+                Binding::Pointer { id, is_live: false, .. } => Some(id),
+                _ => None,
+            };
+            let unused: FxHashSet<Id> = all.filter_map(unused).collect();
+            self.interface.retain(|id| !unused.contains(id));
+        }
     }
 
     /// Drivers lay out shared variables in the order of the module. That is the order of first use, as with glslang, so
@@ -214,7 +248,7 @@ impl Generator<'_> {
         let target = Target(id, None);
         match variable.built_in {
             Some(row) => self.decorate_built_in(target, &row, true),
-            None => self.decorate_aliasing(id, variable, [Decoration::AliasedPointer, Decoration::RestrictPointer]),
+            None => self.decorate_held_references(id, ty, qualifiers.flags),
         }
         self.decorate_precision(target, qualifiers);
         if qualifiers.storage.is_varying()
@@ -228,9 +262,19 @@ impl Generator<'_> {
                 self.program.block_of(variable).map_or(Flags::NONE, |_| on_members),
             );
         }
+        self.decorate_intrinsics(target, qualifiers);
+        // Vulkan, VUID-StandaloneSpirv-Flat-04744, makes no exception for explicit interpolation.
+        if qualifiers.flags.has(Flags::EXPLICIT_INTERPOLATION)
+            && self.program.stage == spirant_syntax::Stage::Fragment
+            && self.program.types.contents(ty).has(Contents::INTEGER | Contents::DOUBLE)
+        {
+            self.decorate(target, Decoration::Flat, None);
+        }
         if variable.built_in.is_some() {
             self.decorate_volatile_built_in(target, variable);
-        } else if qualifiers.storage.is_resource() && storage != StorageClass::PushConstant {
+        } else if storage == StorageClass::PushConstant {
+            self.decorate_memory(target, qualifiers.flags.only(Flags::SYNCHRONIZED));
+        } else if qualifiers.storage.is_resource() {
             self.decorate_memory(target, qualifiers.flags);
         }
         if !qualifiers.layout.0.is_empty() || qualifiers.storage == Storage::Out {

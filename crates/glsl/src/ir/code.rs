@@ -5,7 +5,7 @@ use spirant_spirv::Op;
 use spirant_syntax::ast::BinaryOp;
 use spirant_syntax::{Span, Symbol};
 
-use super::{FuncId, Precision, Type, VarId};
+use super::{Flags, FuncId, Precision, Type, VarId};
 use crate::builtins::{At, FunctionRow, scalar_class};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -95,8 +95,8 @@ pub enum ExprKind {
     Index(ExprId, ExprId),
     Member(ExprId, u32),
     Swizzle(ExprId, Swizzle),
-    /// The block that a buffer reference points to.
-    Dereference(ExprId),
+    /// The block that a buffer reference points to, with the memory qualifiers of what holds the reference.
+    Dereference(ExprId, Flags),
     Unary(Op, ExprId),
     /// The left operand may be another of these any number of times, so it must be followed in a loop.
     Binary(BinaryOp, ExprId, ExprId),

@@ -11,16 +11,20 @@ use super::{Key, Kind, Member, Packing, Qualifiers, StructId, Type, Types};
 pub struct Arrangement {
     pub packing: Packing,
     pub row_major: bool,
+    /// Whether each member of the block is `coherent`, whatever its own qualifiers.
+    pub is_coherent: bool,
 }
 
 impl Arrangement {
     pub fn of_block(qualifiers: &Qualifiers) -> Option<Self> {
-        Some(Self { packing: qualifiers.layout.packing()?, row_major: qualifiers.layout.get(Key::RowMajor) == Some(1) })
+        let row_major = qualifiers.layout.get(Key::RowMajor) == Some(1);
+        Some(Self { packing: qualifiers.layout.packing()?, row_major, is_coherent: false })
     }
 
     #[inline]
     pub fn of_member(self, member: &Member) -> Self {
-        Self { row_major: member.qualifiers.layout.get(Key::RowMajor).map_or(self.row_major, |it| it == 1), ..self }
+        let row_major = member.qualifiers.layout.get(Key::RowMajor).map_or(self.row_major, |value| value == 1);
+        Self { row_major, is_coherent: false, ..self }
     }
 
     fn rounds_to_vec4(self) -> bool {
@@ -45,6 +49,7 @@ pub fn round_up(value: u64, align: u64) -> u64 {
 #[derive(Default)]
 pub struct Measures {
     extents: RefCell<FxHashMap<(StructId, Arrangement), Extent>>,
+    offsets: RefCell<FxHashMap<(StructId, Arrangement), Vec<u64>>>,
     locations: RefCell<FxHashMap<StructId, u32>>,
 }
 
@@ -81,6 +86,11 @@ impl Measures {
             }
             _ => Extent { size: 8, align: 8, stride: 0 },
         }
+    }
+
+    pub fn offset(&self, types: &Types, id: StructId, arrangement: Arrangement, member: u32) -> u64 {
+        let measure = || self.members(types, id, arrangement).map(|(offset, _)| offset).collect();
+        self.offsets.borrow_mut().entry((id, arrangement)).or_insert_with(measure)[member as usize]
     }
 
     /// The offset and extent of each member.
@@ -140,4 +150,4 @@ impl Measures {
 }
 
 /// Transform feedback packs components as the scalar layout does.
-pub const FEEDBACK: Arrangement = Arrangement { packing: Packing::Scalar, row_major: false };
+pub const FEEDBACK: Arrangement = Arrangement { packing: Packing::Scalar, row_major: false, is_coherent: false };

@@ -17,12 +17,13 @@ pub use handle::*;
 pub use image::*;
 pub use memory_layout::*;
 pub use qualifiers::*;
+use rustc_hash::FxHashMap;
 use spirant_spirv::{Capability, FunctionControl};
 use spirant_syntax::{Span, Stage, Symbol, Version};
 pub use structs::*;
 pub use types::*;
 
-use crate::builtins::{At, ExtensionSet, Intrinsic, VariableRow};
+use crate::builtins::{At, Extension, ExtensionSet, Intrinsic, VariableRow};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct VarId(pub u32);
@@ -138,6 +139,44 @@ pub struct IntrinsicUse {
     pub operands: Vec<IntrinsicOperand>,
 }
 
+impl IntrinsicUse {
+    /// Whether a `spirv_instruction` is one that ends its block.
+    pub fn ends_block(&self) -> bool {
+        use spirant_spirv::Op;
+        const TERMINATORS: [Op; 7] = [
+            Op::Kill,
+            Op::Return,
+            Op::Unreachable,
+            Op::TerminateInvocation,
+            Op::IgnoreIntersectionKHR,
+            Op::TerminateRayKHR,
+            Op::EmitMeshTasksEXT,
+        ];
+        self.set.is_none() && TERMINATORS.contains(&Op(self.number as u16))
+    }
+}
+
+/// Whether a stage has a scope of execution or of memory (Vulkan, VUID-StandaloneSpirv-None-04637, 04640 and 07321).
+pub fn has_scope(stage: Stage, scope: spirant_spirv::Scope) -> bool {
+    use spirant_spirv::Scope;
+    match scope {
+        Scope::Workgroup => matches!(stage, Stage::Compute | Stage::Task | Stage::Mesh | Stage::TessControl),
+        Scope::ShaderCallKHR => is_ray_stage(stage),
+        _ => true,
+    }
+}
+
+pub fn is_ray_stage(stage: Stage) -> bool {
+    (Stage::RayGeneration..=Stage::Callable).contains(&stage)
+}
+
+/// What a piece of code asks of the module. It counts only if the module holds that code.
+pub enum Demand {
+    /// Something that no module for this stage and target can say.
+    Impossible(Span, String),
+    MemoryModel,
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Pragmas {
     pub storage_buffer: bool,
@@ -162,6 +201,8 @@ pub struct Program {
     pub measures: Measures,
     pub variables: Vec<Variable>,
     pub globals: Vec<VarId>,
+    /// The payloads, callable data and attributes, by their outgoing storage and their location.
+    pub ray_data: FxHashMap<(u8, u32), VarId>,
     /// The globals that get their values when the entry point starts.
     pub global_initializers: Vec<(VarId, ExprId)>,
     pub functions: Vec<Function>,
@@ -169,6 +210,8 @@ pub struct Program {
     pub calls: Vec<(FuncId, Span)>,
     /// The calls in the initializers of globals.
     pub global_calls: Vec<(FuncId, Span)>,
+    /// Each with the function that makes it, or `None` outside functions.
+    pub demands: Vec<(Option<FuncId>, Demand)>,
     pub statements: Vec<Statement>,
     pub exprs: Vec<Expr>,
     /// Where each expression comes from. Only debug information fills it.
@@ -200,11 +243,13 @@ impl Program {
             measures: Measures::default(),
             variables: Vec::new(),
             globals: Vec::new(),
+            ray_data: FxHashMap::default(),
             global_initializers: Vec::new(),
             functions: Vec::new(),
             entry_point: None,
             calls: Vec::new(),
             global_calls: Vec::new(),
+            demands: Vec::new(),
             statements: Vec::new(),
             exprs: vec![error],
             expression_spans: Vec::new(),
@@ -235,6 +280,12 @@ impl Program {
         is_whole.then(|| expr.ty.scalar().integer_value(self.values[expr.value as usize]))
     }
 
+    /// The same, unless it depends on specialization.
+    #[inline]
+    pub fn fixed_integer(&self, id: ExprId) -> Option<i128> {
+        self.integer(id).filter(|_| self[id].is_constant())
+    }
+
     pub fn intrinsics_of(&self, qualifiers: &Qualifiers) -> &[IntrinsicUse] {
         &self.intrinsics[qualifiers.intrinsics.0 as usize..qualifiers.intrinsics.1 as usize]
     }
@@ -251,11 +302,17 @@ impl Program {
 
     /// The ray payload, callable data or attribute that has a location.
     pub fn located(&self, storage: Storage, location: i128) -> Option<VarId> {
-        self.globals.iter().copied().find(|&id| {
-            let qualifiers = &self[id].qualifiers;
-            qualifiers.storage.outgoing() == storage
-                && qualifiers.layout.get(Key::Location).map(i128::from) == Some(location)
-        })
+        self.ray_data.get(&(storage as u8, u32::try_from(location).ok()?)).copied()
+    }
+
+    /// Whether the last member of a block is an array whose size the application decides.
+    pub fn has_runtime_array(&self, id: StructId) -> bool {
+        let definition = &self.types[id];
+        let is_open = definition.block.as_ref().is_some_and(|block| match block.storage {
+            Storage::Uniform => self.extensions.has(Extension::EXT_uniform_buffer_unsized_array),
+            storage => storage == Storage::Buffer || storage.is_heap(),
+        });
+        is_open && definition.members.last().is_some_and(|last| self.types.is_unsized(last.ty))
     }
 
     /// What an access is a part of, and `None` at its root.
@@ -265,6 +322,11 @@ impl Program {
             ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => Some(base),
             _ => None,
         }
+    }
+
+    /// Like [`whole`](Self::whole), and also looks through `nonuniformEXT(…)`.
+    pub fn whole_or_marked(&self, id: ExprId) -> Option<ExprId> {
+        if let ExprKind::Copy(inner) = self[id].kind { Some(inner) } else { self.whole(id) }
     }
 
     /// An access, then each thing that it is a part of.

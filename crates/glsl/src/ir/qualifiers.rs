@@ -55,8 +55,16 @@ impl Storage {
         matches!(self, Self::In | Self::Out)
     }
 
+    pub fn is_output_parameter(self) -> bool {
+        matches!(self, Self::Out | Self::InOut)
+    }
+
     pub fn is_resource(self) -> bool {
         matches!(self, Self::Uniform | Self::Buffer)
+    }
+
+    pub fn is_ray_data(self) -> bool {
+        (Self::Payload as u8..=Self::HitObjectAttributeExt as u8).contains(&(self as u8))
     }
 
     pub fn is_heap(self) -> bool {
@@ -103,6 +111,8 @@ impl Flags {
     /// Those that only an input or output can have.
     pub const VARYING: Self = Self::span(Self::CENTROID, Self::PER_TASK);
     pub const ANY_COHERENT: Self = Self::span(Self::COHERENT, Self::SHADER_CALL_COHERENT);
+    /// Those that say how other invocations see an access.
+    pub const SYNCHRONIZED: Self = Self::span(Self::COHERENT, Self::VOLATILE);
     pub const MEMORY: Self = Self::span(Self::COHERENT, Self::NONTEMPORAL);
 
     const fn span(first: Self, last: Self) -> Self {

@@ -9,36 +9,47 @@ use crate::builtins::{At, VariableRow};
 
 /// What a type holds at any depth.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Contents(pub u32);
+pub struct Contents(pub u64);
 
 impl Contents {
-    pub const OPAQUE: u32 = 1 << 20;
-    pub const ARRAY: u32 = 1 << 21;
-    pub const STRUCT: u32 = 1 << 22;
-    pub const UNSIZED: u32 = 1 << 23;
-    pub const SPECIALIZED: u32 = 1 << 24;
-    pub const REFERENCE: u32 = 1 << 25;
-    pub const MATRIX: u32 = 1 << 26;
-    pub const COOPERATIVE: u32 = 1 << 27;
-    pub const COUNTER: u32 = 1 << 28;
-    pub const ERROR: u32 = 1 << 29;
+    pub const OPAQUE: u64 = 1 << 20;
+    pub const ARRAY: u64 = 1 << 21;
+    pub const STRUCT: u64 = 1 << 22;
+    pub const UNSIZED: u64 = 1 << 23;
+    pub const SPECIALIZED: u64 = 1 << 24;
+    pub const REFERENCE: u64 = 1 << 25;
+    pub const MATRIX: u64 = 1 << 26;
+    /// A cooperative matrix or vector, or a tensor layout or view.
+    pub const COOPERATIVE: u64 = 1 << 27;
+    pub const COUNTER: u64 = 1 << 28;
+    pub const ERROR: u64 = 1 << 29;
     /// A uniform or buffer block, as the member of a heap.
-    pub const BUFFER: u32 = 1 << 30;
-    pub const SCALARS: u32 = (1 << 20) - 1;
-    pub const BOOL: u32 = Self::of(&[ScalarType::Bool]);
-    pub const INT8: u32 = Self::of(&[ScalarType::I8, ScalarType::U8]);
-    pub const INT16: u32 = Self::of(&[ScalarType::I16, ScalarType::U16]);
-    pub const FLOAT16: u32 = Self::of(&[ScalarType::F16]);
-    pub const DOUBLE: u32 = Self::of(&[ScalarType::F64]);
-    pub const WIDE: u32 = Self::of(&[ScalarType::I64, ScalarType::U64, ScalarType::F64]);
-    pub const INTEGER: u32 =
+    pub const BUFFER: u64 = 1 << 30;
+    /// A vector of more than four components, or of a specialized number.
+    pub const LONG_VECTOR: u64 = 1 << 31;
+    pub const SPECIALIZED_VECTOR: u64 = 1 << 32;
+    /// The kinds of opaque type that differ in where they can be kept.
+    pub const SAMPLER: u64 = 1 << 33;
+    pub const COMBINED_SAMPLER: u64 = 1 << 34;
+    /// A ray query or a hit object.
+    pub const STATEFUL: u64 = 1 << 35;
+    /// An image, a tensor or an acceleration structure.
+    pub const RESOURCE: u64 = 1 << 36;
+    pub const SCALARS: u64 = (1 << 20) - 1;
+    pub const BOOL: u64 = Self::of(&[ScalarType::Bool]);
+    pub const INT8: u64 = Self::of(&[ScalarType::I8, ScalarType::U8]);
+    pub const INT16: u64 = Self::of(&[ScalarType::I16, ScalarType::U16]);
+    pub const FLOAT16: u64 = Self::of(&[ScalarType::F16]);
+    pub const DOUBLE: u64 = Self::of(&[ScalarType::F64]);
+    pub const WIDE: u64 = Self::of(&[ScalarType::I64, ScalarType::U64, ScalarType::F64]);
+    pub const INTEGER: u64 =
         Self::INT8 | Self::INT16 | Self::of(&[ScalarType::I32, ScalarType::U32, ScalarType::I64, ScalarType::U64]);
     /// The floats that can only be stored, converted and multiplied as matrices.
-    pub const NARROW: u32 = Self::SCALARS & !((1 << ScalarType::BF16 as u32) - 1);
+    pub const NARROW: u64 = Self::SCALARS & !((1 << ScalarType::BF16 as u32) - 1);
 
-    pub const SUB_BYTE: u32 = Self::of(&[ScalarType::E2M1, ScalarType::E2M3, ScalarType::E3M2]);
+    pub const SUB_BYTE: u64 = Self::of(&[ScalarType::E2M1, ScalarType::E2M3, ScalarType::E3M2]);
 
-    pub const fn of(scalars: &[ScalarType]) -> u32 {
+    pub const fn of(scalars: &[ScalarType]) -> u64 {
         match scalars {
             [] => 0,
             [first, rest @ ..] => 1 << *first as u32 | Self::of(rest),
@@ -46,7 +57,7 @@ impl Contents {
     }
 
     #[inline]
-    pub fn has(self, bits: u32) -> bool {
+    pub fn has(self, bits: u64) -> bool {
         self.0 & bits != 0
     }
 }
@@ -75,6 +86,8 @@ pub struct Struct {
     pub summary: Summary,
     /// The position of each member, once there are too many to search.
     pub(super) positions: FxHashMap<Symbol, u32>,
+    /// Where each member starts among the components of a constant, once that has been asked.
+    pub(super) starts: Vec<u32>,
 }
 
 impl Struct {

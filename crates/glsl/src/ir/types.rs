@@ -6,7 +6,7 @@ use spirant_fold::ScalarType;
 use spirant_syntax::Symbol;
 
 use super::handle::{ARRAY, PARAMETRIC};
-use super::{Class, Contents, ExprId, Kind, Simple, Struct, StructId, Summary, Type};
+use super::{Class, Contents, ExprId, Image, ImageKind, Kind, Simple, Struct, StructId, Summary, Type};
 
 /// The size of an array, or an argument of a type.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -123,6 +123,15 @@ impl Types {
             });
     }
 
+    /// Where a member starts among the components of a constant structure.
+    pub fn first_component(&mut self, id: StructId, member: u32) -> u32 {
+        if self[id].starts.is_empty() {
+            let sizes = self[id].members.iter().map(|member| self.summary(member.ty).components);
+            self[id].starts = sizes.scan(0, |next, size| Some(std::mem::replace(next, *next + size))).collect();
+        }
+        self[id].starts[member as usize]
+    }
+
     #[inline]
     pub fn as_array(&self, ty: Type) -> Option<(Type, Size)> {
         ty.is_array().then(|| &self.arrays[(ty.0 >> 8) as usize]).map(|array| (array.0, array.1))
@@ -216,13 +225,16 @@ impl Types {
         if !ty.is_numeric() {
             return self.other_summary(ty);
         }
-        let contents = 1 << (ty.0 >> 3 & 31) | if ty.columns() != 0 { Contents::MATRIX } else { 0 };
+        let matrix = if ty.columns() != 0 { Contents::MATRIX } else { 0 };
+        let long = if ty.rows() > 4 { Contents::LONG_VECTOR } else { 0 };
+        let contents = 1 << (ty.0 >> 3 & 31) | matrix | long;
         Summary { contents: Contents(contents), components: ty.size(), depth: 0 }
     }
 
     #[inline(never)]
     fn other_summary(&self, ty: Type) -> Summary {
         let leaf = |contents, components| Summary { contents: Contents(contents), components, depth: 0 };
+        let opaque = |kind| leaf(Contents::OPAQUE | kind, 1);
         let scalar = 1 << ty.scalar() as u32;
         match ty.kind() {
             Kind::Numeric => self.summary(ty),
@@ -230,21 +242,26 @@ impl Types {
             Kind::Struct(id) => self[id].summary,
             Kind::Parametric(index) => {
                 let Parametric { class, arguments, .. } = &self.parametrics[index as usize];
-                let specialized =
-                    if matches!(arguments.first(), Some(Size::Specialized(..))) { Contents::SPECIALIZED } else { 0 };
+                let is_specialized = matches!(arguments.first(), Some(Size::Specialized(..)));
+                let specialized = if is_specialized { Contents::SPECIALIZED } else { 0 };
+                let long = Contents::LONG_VECTOR | Contents::SPECIALIZED_VECTOR;
                 match class {
-                    Class::Vector => leaf(scalar | specialized, arguments[0].default_value()),
+                    Class::Vector => leaf(scalar | specialized | long, arguments[0].default_value()),
                     Class::CoopVec => leaf(scalar | specialized | Contents::COOPERATIVE, arguments[0].default_value()),
                     Class::CoopMat | Class::CoopMatNv => leaf(scalar | Contents::COOPERATIVE, 1),
-                    Class::Tensor => leaf(Contents::OPAQUE, 1),
-                    _ => leaf(0, 1),
+                    Class::TensorLayout | Class::TensorView => leaf(Contents::COOPERATIVE, 1),
+                    Class::Tensor => opaque(Contents::RESOURCE),
+                    Class::Spirv => leaf(0, 1),
                 }
             }
             Kind::Reference(_) => leaf(Contents::REFERENCE, 1),
             Kind::Simple(Simple::Error) => leaf(Contents::ERROR, 1),
             Kind::Simple(Simple::Void | Simple::String | Simple::Function) | Kind::Intrinsic(_) => leaf(0, 1),
-            Kind::Simple(Simple::AtomicCounter) => leaf(Contents::OPAQUE | Contents::COUNTER, 1),
-            Kind::Simple(_) | Kind::Image(_) => leaf(Contents::OPAQUE, 1),
+            Kind::Simple(Simple::AtomicCounter) => opaque(Contents::COUNTER),
+            Kind::Simple(Simple::Sampler | Simple::ShadowSampler) => opaque(Contents::SAMPLER),
+            Kind::Simple(Simple::RayQuery | Simple::HitObjectNv | Simple::HitObjectExt) => opaque(Contents::STATEFUL),
+            Kind::Image(Image { kind: ImageKind::Combined, .. }) => opaque(Contents::COMBINED_SAMPLER),
+            Kind::Simple(Simple::AccelerationStructure) | Kind::Image(_) => opaque(Contents::RESOURCE),
         }
     }
 }

@@ -22,7 +22,7 @@ impl Program {
         use ExprKind::*;
         match self[id].kind {
             Error | Constant | Null | SpecConstant(_) | String(_) | Function(_) | Variable(_) | Current => smallvec![],
-            Member(a, _) | Swizzle(a, _) | Dereference(a) | Unary(_, a) | Convert(a) | Copy(a) | Length(a) => {
+            Member(a, _) | Swizzle(a, _) | Dereference(a, _) | Unary(_, a) | Convert(a) | Copy(a) | Length(a) => {
                 smallvec![a]
             }
             Index(a, b) | Binary(_, a, b) | Assign(a, b) | Update { target: a, value: b, .. } => smallvec![a, b],

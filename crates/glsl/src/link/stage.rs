@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use spirant_spirv::ExecutionMode;
+use rustc_hash::FxHashSet;
+use spirant_spirv::{ExecutionMode, Version};
 use spirant_syntax::{Session, Span, Stage};
 
-use super::report;
+use super::sizes::size_arrays;
+use super::{check_feedback, report};
 use crate::Options;
 use crate::builtins::{Extension, Limit};
 use crate::ir::*;
@@ -14,8 +16,14 @@ pub fn link_stage(session: &mut Session, program: &mut Program, options: &Option
     if program.entry_point.is_none() && !options.library {
         report(session, end, format!("the {} stage has no `{}` function", program.stage, options.source_entry_point));
     }
-    if let Err((span, message)) = reachable(program, options, |name| session.names.text(name).into()) {
-        report(session, span, message);
+    match reachable(program, options, |name| session.names.text(name).into()) {
+        Ok(functions) => meet_demands(session, program, &functions),
+        Err((span, message)) => report(session, span, message),
+    }
+    let has_size = Key::LOCAL_SIZE.iter().any(|&key| program.modes.has(key));
+    let is_generated = options.client != spirant_syntax::Client::None && !options.library;
+    if let Some(fault) = derivative_group_fault(&program.modes).filter(|_| is_generated || has_size) {
+        report(session, end, fault.into());
     }
     if program.stage == Stage::Geometry && program.extensions.has(Extension::NV_geometry_shader_passthrough) {
         pass_primitive_through(&mut program.modes);
@@ -49,8 +57,34 @@ pub fn link_stage(session: &mut Session, program: &mut Program, options: &Option
         }
     }
     check_globals(session, program, options, end);
+    size_arrays(session, program, options);
     check_feedback(session, program, options, end);
-    size_arrays(program);
+}
+
+/// Acts on the demands of the code that the module holds.
+fn meet_demands(session: &mut Session, program: &mut Program, functions: &[FuncId]) {
+    if program.demands.is_empty() {
+        return;
+    }
+    let held: FxHashSet<FuncId> = functions.iter().copied().collect();
+    for (function, demand) in std::mem::take(&mut program.demands) {
+        match demand {
+            _ if function.is_some_and(|function| !held.contains(&function)) => {}
+            Demand::Impossible(span, message) => report(session, span, message),
+            Demand::MemoryModel => program.pragmas.vulkan_memory_model = true,
+        }
+    }
+}
+
+/// GL_NV_compute_shader_derivatives: the workgroup must divide into groups of four invocations.
+pub fn derivative_group_fault(modes: &Layout) -> Option<&'static str> {
+    let mode = modes.get(Key::Derivatives).filter(|_| !Key::LOCAL_SIZE_ID.iter().any(|&key| modes.has(key)))?;
+    let [x, y, z] = Key::LOCAL_SIZE.map(|key| modes.get(key).unwrap_or(1) % 4);
+    if mode == ExecutionMode::DerivativeGroupQuadsKHR.0 {
+        (x % 2 != 0 || y % 2 != 0).then_some("derivatives in quads need an even `local_size_x` and `local_size_y`")
+    } else {
+        (x * y * z % 4 != 0).then_some("linear derivatives need a workgroup whose size is a multiple of four")
+    }
 }
 
 /// A geometry shader that passes its input through need not declare its output.
@@ -123,11 +157,11 @@ fn check_globals(session: &mut Session, program: &Program, options: &Options, en
     let all =
         |storage| program.globals.iter().map(|&id| &program[id]).filter(move |it| it.qualifiers.storage == storage);
     for storage in [Storage::PayloadIn, Storage::CallableDataIn, Storage::HitAttribute, Storage::TaskPayload] {
-        if let Some(second) = all(storage).nth(1).filter(|_| {
-            storage == Storage::TaskPayload
-                || !program.extensions.has(Extension::NV_ray_tracing)
-                    && all(storage).filter(|it| it.is_used).count() > 1
-        }) {
+        // GL_NV_ray_tracing allows several, which SPIR-V 1.4 cannot list.
+        let is_limited = !program.extensions.has(Extension::NV_ray_tracing) || options.spirv_version >= Version::V1_4;
+        let mut counted =
+            all(storage).filter(|variable| storage == Storage::TaskPayload || is_limited && variable.is_used);
+        if let Some(second) = counted.nth(1) {
             report(session, second.span, format!("a stage can have only one `{}` variable", storage.word()));
         }
     }
@@ -180,81 +214,5 @@ fn check_globals(session: &mut Session, program: &Program, options: &Options, en
                 "there are more clip and cull distances than gl_MaxCombinedClipAndCullDistances".into(),
             );
         }
-    }
-}
-
-/// Checks that what is captured fits its buffers, and gives each buffer a stride.
-pub fn check_feedback(session: &mut Session, program: &mut Program, options: &Options, end: Span) {
-    let mut captured: Vec<(u32, u64, Extent, Span)> = Vec::new();
-    for variable in program.globals.iter().map(|&id| &program[id]).filter(|it| it.qualifiers.layout.has(Key::XfbBuffer))
-    {
-        let buffer = variable.qualifiers.layout.get(Key::XfbBuffer).unwrap_or(0);
-        let members = program.block_of(variable).map_or(&[][..], |block| &program.types[block].members);
-        let parts = members.iter().map(|it| (&it.qualifiers, it.ty, it.span)).chain([(
-            &variable.qualifiers,
-            variable.ty,
-            variable.span,
-        )]);
-        for (qualifiers, ty, span) in parts {
-            let mut extent = program.measures.extent(&program.types, ty, FEEDBACK);
-            extent.size = round_up(extent.size, extent.align);
-            captured.extend(qualifiers.layout.get(Key::XfbOffset).map(|offset| (buffer, offset.into(), extent, span)));
-        }
-    }
-    captured.sort_by_key(|it| (it.0, it.1));
-    for parts in captured.chunk_by(|a, b| a.0 == b.0) {
-        let (buffer, align) = (parts[0].0, parts.iter().map(|it| it.2.align).max().unwrap_or(4));
-        if let Some(pair) = parts.windows(2).find(|pair| pair[0].1.saturating_add(pair[0].2.size) > pair[1].1) {
-            report(
-                session,
-                pair[1].3,
-                format!("offset {} of transform feedback buffer {buffer} is already used", pair[1].1),
-            );
-        }
-        let needed = round_up(parts.iter().map(|it| it.1.saturating_add(it.2.size)).max().unwrap_or(0), align);
-        let declared = program.feedback_strides.iter().find(|it| it.0 == buffer).map(|it| u64::from(it.1));
-        let (stride, most) =
-            (declared.unwrap_or(needed), options.limit(Limit::MaxTransformFeedbackInterleavedComponents) as u64 * 4);
-        if options.links() && (stride < needed || stride % align != 0 || stride > most) {
-            report(
-                session,
-                end,
-                format!(
-                    "the stride of transform feedback buffer {buffer} must be a multiple of {align} from {needed} to {most}"
-                ),
-            );
-        } else if declared.is_none() {
-            program.feedback_strides.push((buffer, stride as u32));
-        }
-    }
-}
-
-/// Gives each array that was declared without a size the least one that its constant indices need.
-fn size_arrays(program: &mut Program) {
-    fn sized(types: &mut Types, ty: Type, extent: u32) -> Type {
-        let Some((element, size)) = types.as_array(ty) else { return ty };
-        let element = sized(types, element, extent);
-        types.array(element, if size == Size::Unsized { Size::Literal(extent.max(1)) } else { size })
-    }
-    let Program { types, variables, extensions, .. } = program;
-    for index in 0..types.structs.len() {
-        let id = StructId(index as u32);
-        let Some(storage) = types[id].block.as_ref().map(|it| it.storage) else { continue };
-        let is_open = storage == Storage::Buffer
-            || storage.is_heap()
-            || storage == Storage::Uniform && extensions.has(Extension::EXT_uniform_buffer_unsized_array);
-        for position in 0..types[id].members.len().saturating_sub(is_open.into()) {
-            let Member { ty, extent, .. } = types[id].members[position];
-            if types.contents(ty).has(Contents::UNSIZED) {
-                types[id].members[position].ty = sized(types, ty, extent);
-                program.measures = Measures::default();
-            }
-        }
-    }
-    for variable in variables
-        .iter_mut()
-        .filter(|it| it.ty.is_array() && !it.is_runtime_sized && !it.qualifiers.layout.has(Key::DescriptorHeap))
-    {
-        variable.ty = sized(types, variable.ty, variable.extent);
     }
 }

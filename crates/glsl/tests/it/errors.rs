@@ -99,7 +99,8 @@ fn every_error_of_the_checker_has_a_case() {
             continue;
         }
         let source = std::fs::read_to_string(&path).unwrap();
-        let calls = ["error!(", "invalid!(", " report("].iter().flat_map(|call| source.split(call).skip(1));
+        let calls =
+            ["error!(", "invalid!(", "impossible!(", " report("].iter().flat_map(|call| source.split(call).skip(1));
         let formats = calls
             .filter(|call| !call.starts_with(['$', '&']) && !call.starts_with("session: "))
             .filter_map(|call| call.split(';').next()?.split('"').nth(1));

@@ -289,6 +289,8 @@ pub fn converted(cx: &Context<'_>, it: &Site<'_>) -> Check {
 }
 
 fn vector_product(it: &Site<'_>, m: usize) -> Check {
+    let is_word_or_half = it.result.width == 32 || it.result.width == 16 && !it.result.traits.any(Traits::INT);
+    ensure!(is_word_or_half, "the result must be of 32-bit integers, or of 16- or 32-bit floats");
     ensure!(it.value(m).is_none_or(|m| it.result.may_count(m as usize)), "the result must have M components");
     let is_packed = it
         .value(1)

@@ -78,9 +78,8 @@ fn coordinate(it: &Site<'_>, least: u32) -> Check {
 }
 
 /// Checks a coordinate for sampling. An explicit level also goes with integers.
-fn sampling_coordinate(cx: &Context<'_>, it: &Site<'_>, takes_integers: bool) -> Check {
-    let want = if takes_integers { COORDINATE.also(Traits::INT) } else { COORDINATE };
-    it.expect(1, if cx.has(Capability::Float16ImageAMD) { want.or_bits(16) } else { want })
+fn sampling_coordinate(it: &Site<'_>, takes_integers: bool) -> Check {
+    it.expect(1, if takes_integers { COORDINATE.also(Traits::INT) } else { COORDINATE })
 }
 
 fn sample(cx: &Context<'_>, it: &Site<'_>) -> Check {
@@ -107,7 +106,7 @@ fn sample(cx: &Context<'_>, it: &Site<'_>) -> Check {
         !gathers || is!(image.dim, Dim: Dim2D | Cube | Rect),
         "a gather needs a 2D, Cube or Rect image"
     );
-    sampling_coordinate(cx, it, is!(op, Op: ImageSampleExplicitLod | ImageSparseSampleExplicitLod))?;
+    sampling_coordinate(it, is!(op, Op: ImageSampleExplicitLod | ImageSparseSampleExplicitLod))?;
     coordinate(it, image.axes() + image.arrayed + u32::from(projects))?;
     vulkan!(cx, "OpImage-04777", !compares || image.dim != Dim::Dim3D, "a 3D image has no depth comparison");
     vulkan!(
@@ -219,7 +218,7 @@ fn query(cx: &Context<'_>, it: &Site<'_>) -> Check {
         let count = image.axes() - u32::from(image.dim == Dim::Cube) + image.arrayed;
         ensure!(it.result.count == count, "the size of this image has {count} components");
     } else if op == Op::ImageQueryLod {
-        sampling_coordinate(cx, it, false)?;
+        sampling_coordinate(it, false)?;
         coordinate(it, image.axes())?;
         needs_derivatives(cx, it);
     }

@@ -73,7 +73,6 @@ pub fn check(
     let uses_levels = mask.intersects(Operands::Bias | Operands::Lod | Operands::MinLod);
     ensure!(!uses_levels || (image.has_levels() && image.multisampled == 0), "this image has no levels of detail");
 
-    let float = if cx.has(Capability::Float16ImageAMD) { F32.or_bits(16) } else { F32 };
     let mut next = position + 1;
     for bit in cx.module.grammar().kind(KindId::ImageOperands).values_in(mask.0).map(Operands) {
         let mut take = |want: Want, count: u32| {
@@ -85,8 +84,8 @@ pub fn check(
         };
         match bit {
             Operands::Lod if matches!(access, Access::Fetch | Access::Read | Access::Write) => _ = take(I32, 0)?,
-            Operands::Bias | Operands::Lod | Operands::MinLod => _ = take(float, 0)?,
-            Operands::Grad => _ = [take(float.or_vector(), image.axes())?, take(float.or_vector(), image.axes())?],
+            Operands::Bias | Operands::Lod | Operands::MinLod => _ = take(F32, 0)?,
+            Operands::Grad => _ = [take(F32.or_vector(), image.axes())?, take(F32.or_vector(), image.axes())?],
             Operands::Offset => {
                 take(I32.or_vector(), image.axes())?;
                 let is_allowed = access == Access::Gather

@@ -76,11 +76,10 @@ fn image_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let image = Image::of(cx, it.declared());
     let Image { texel, dim, depth, arrayed, multisampled, sampled, format } = image;
 
-    let is_half = FLOAT.bits(16).admits(texel) && cx.has(Capability::Float16ImageAMD);
     vulkan!(
         cx,
         "OpTypeImage-04656",
-        F32.admits(texel) || I32.or_bits(64).admits(texel) || is_half,
+        F32.admits(texel) || I32.or_bits(64).admits(texel),
         "the sampled type must be a 32-bit float or a 32- or 64-bit integer"
     );
     it.expect_type(texel, either(&VOID, &NUMBER), "the sampled type")?;

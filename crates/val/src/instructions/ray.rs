@@ -17,7 +17,7 @@ const fn query(result: Want) -> Rule {
 }
 
 const fn of_hit(result: Want) -> Rule {
-    gives(result, &[HIT]).only_in(Stages::TRACING)
+    gives(result, &[HIT]).only_in(Stages::TRACING).and(own_hit_object)
 }
 
 const fn on_hit(operands: &'static [Want]) -> Rule {
@@ -127,5 +127,12 @@ fn repacks(cx: &Context<'_>, it: &Site<'_>) -> Check {
 
 fn hint_and_bits(_: &Context<'_>, it: &Site<'_>) -> Check {
     ensure!(it.len() + 1 != it.spec.arguments().len(), "a hint needs its number of bits");
+    Ok(())
+}
+
+/// The instructions of each extension take its own type of hit object.
+fn own_hit_object(cx: &Context<'_>, it: &Site<'_>) -> Check {
+    let wanted = if it.spec.name().ends_with("NV") { Op::TypeHitObjectNV } else { Op::TypeHitObjectEXT };
+    ensure!(cx.element(it.ty(0)).op == wanted, "{} needs a pointer to an {wanted}", it.op);
     Ok(())
 }

@@ -1,0 +1,72 @@
+//! The offsets of a block's members (GLSL §4.4.5): each is aligned, and no two members overlap.
+
+use spirant_fold::ScalarType;
+use spirant_syntax::{Client, Interner, Span};
+
+use crate::Options;
+use crate::ir::*;
+
+/// What is wrong with the layout of a block. What concerns the whole block is reported at `span`.
+pub fn offset_faults(
+    program: &Program,
+    names: &Interner,
+    options: &Options,
+    id: StructId,
+    span: Span,
+) -> Vec<(Span, String)> {
+    let types = &program.types;
+    let block = &types[id];
+    let mut faults = Vec::new();
+    let Some(arrangement) = block.block.as_ref().and_then(Arrangement::of_block) else { return faults };
+    if block.summary.contents.has(Contents::ERROR | Contents::OPAQUE)
+        || block.members.iter().any(|member| types.contents(member.ty).has(Contents::BUFFER))
+    {
+        return faults;
+    }
+
+    let is_vulkan = options.client == Client::Vulkan;
+    let mut placed: Vec<_> = program.measures.members(types, id, arrangement).zip(&block.members).collect();
+    for &((_, extent), member) in &placed {
+        let Some(offset) = member.qualifiers.layout.get(Key::Offset).map(u64::from) else { continue };
+        // Vulkan lets a vector lie anywhere that it does not straddle 16 bytes.
+        let is_relaxed =
+            is_vulkan && member.ty.is_vector() && offset % extent.stride == 0 && offset % 16 + extent.size <= 16;
+        if offset % extent.align != 0 && !is_relaxed {
+            let ty = types.name(member.ty, names);
+            faults.push((member.span, format!("the offset of `{ty}` must be a multiple of {}", extent.align)));
+        }
+    }
+
+    // An array whose size the application decides has no end.
+    if let Some(((_, extent), _)) = placed.last_mut().filter(|_| program.has_runtime_array(id)) {
+        extent.size = u64::MAX;
+    }
+    // Only Vulkan lets members be out of order.
+    if is_vulkan {
+        placed.sort_by_key(|&((offset, _), _)| offset);
+    }
+    for &[((offset, extent), before), ((next, _), member)] in placed.array_windows() {
+        if offset.saturating_add(extent.size) > next {
+            let message = format!("`{}` lies before the end of `{}`", names.text(member.name), names.text(before.name));
+            faults.push((member.span, message));
+        }
+    }
+
+    let size = program.measures.extent(types, Type::structure(id), arrangement).size;
+    let widest = widest_scalar(block.summary.contents);
+    let reference_align = block.block.as_ref().and_then(|block| block.layout.get(Key::ReferenceAlign));
+    if size > u32::MAX.into() {
+        faults.push((span, "the block is larger than the limit of 4 GiB".into()));
+    } else if reference_align.is_some_and(|align| align < widest) {
+        let message =
+            format!("`buffer_reference_align` must be at least {widest}, the size of the block's largest scalar");
+        faults.push((span, message));
+    }
+    faults
+}
+
+/// In bytes.
+fn widest_scalar(contents: Contents) -> u32 {
+    let scalars = ScalarType::ALL.into_iter().filter(|&scalar| contents.has(Contents::of(&[scalar])));
+    scalars.map(|scalar| if scalar.is_bool() { 4 } else { scalar.bits() / 8 }).max().unwrap_or(1)
+}
