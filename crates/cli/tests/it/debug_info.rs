@@ -21,3 +21,21 @@ fn a_debug_module_records_its_options() {
         ("compile -g -DVALUE=2 value.vert", &["\"// OpModuleProcessed define-macro VALUE=2 //", "#line 1 #version"]),
     ]);
 }
+
+#[test]
+fn structures_and_members_have_their_lines() {
+    let sandbox = sandbox();
+    let source = "#version 450\nstruct Light\n{\n  vec4 tint;\n\n  float power;\n};\n\
+        layout(binding = 0) uniform Scene {\n  layout(offset = 0)\n  Light sun;\n};\n\
+        void main() { gl_Position = sun.tint; }";
+    sandbox.write("lit.vert", source).succeeds("compile -gVS lit.vert");
+    let text = sandbox.succeeds("dis a.spv");
+    let instructions: Vec<Vec<&str>> = text.lines().map(|line| line.split_whitespace().collect()).collect();
+
+    for (name, line) in [("Light", 2), ("tint", 4), ("power", 6), ("Scene", 8), ("sun", 10)] {
+        let quoted = format!("\"{name}\"");
+        let string = instructions.iter().find(|words| words.ends_with(&["OpString", &quoted])).unwrap()[0];
+        let describes = |words: &&Vec<&str>| words.len() > 9 && words[5].starts_with("DebugType") && words[6] == string;
+        assert_eq!(instructions.iter().find(describes).unwrap()[9], format!("%uint_{line}"), "{name}");
+    }
+}

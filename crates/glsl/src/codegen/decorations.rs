@@ -125,6 +125,7 @@ impl Generator<'_> {
     pub(super) fn decorate_struct(&mut self, id: Id, source: StructId, arrangement: Option<Arrangement>) {
         let (types, definition) = (&self.program.types, &self.program.types[source]);
         self.out.names.name(id, definition.name.map_or("", |name| self.text(name)));
+        self.mark_members(id, &definition.members);
         if let Some(block) = &definition.block {
             let is_buffer_block = block.storage == Storage::Buffer && !self.has_storage_buffers();
             if let Some(bank) = block.layout.get(Key::Bank) {

@@ -187,6 +187,7 @@ impl Generator<'_> {
         let id = self.id();
         self.out.globals.type_struct(id, &members);
         self.out.names.name(id, definition.name.map_or("", |name| self.text(name)));
+        self.mark_members(id, &definition.members);
         if definition.block.is_some() && definition.summary.contents.has(Contents::UNSIZED) {
             self.out.decorations.decorate(id, Decoration::Block);
         }

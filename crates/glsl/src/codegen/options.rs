@@ -32,6 +32,16 @@ impl Generator<'_> {
         }
     }
 
+    /// Marks the members of a structure or block, which has just been declared.
+    #[inline]
+    pub(super) fn mark_members(&mut self, id: Id, members: &[Member]) {
+        if self.options.debug_info >= DebugInfo::Variables {
+            for member in members {
+                debug::mark_declaration(&mut self.out.globals, id, Some(member.name), member.span);
+            }
+        }
+    }
+
     /// Lets a debugger step through the initializers of globals, which otherwise have no instructions.
     pub(super) fn restate_initializers(&mut self) {
         for &id in self.program.globals.iter().filter(|_| self.options.debug_info >= DebugInfo::Variables) {
