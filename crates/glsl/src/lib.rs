@@ -92,7 +92,11 @@ fn attempt(
         let file = run_preprocessor(&mut session, unit, options, includer);
         finished(Phase::Preprocess);
         let Some(stage) = file.stage else {
-            lacks_stage |= !session.has_errors();
+            // An earlier error may have kept a `#pragma shader_stage` from being read.
+            if session.has_errors() {
+                continue;
+            }
+            lacks_stage = true;
             let message = "the stage is not known: name it by the file's extension, a flag or `#pragma shader_stage`";
             session.diagnostics.push(Diagnostic::error(file.version_span, message));
             continue;

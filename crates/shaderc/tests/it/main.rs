@@ -98,6 +98,8 @@ fn only_a_missing_stage_is_an_invalid_stage() {
     for code in ["#error", "#pragma shader_stage(none)", "#pragma shader_\\\nstage(vertex)\n]"] {
         assert_eq!(status(code), shaderc_compilation_status_compilation_error, "{code}");
     }
+    let cut_short = "#version 450\n#include <none>\n#pragma shader_stage(vertex)";
+    assert_eq!(compile(cut_short, shaderc_glsl_infer_from_source, drop).1.lines().count(), 1);
 }
 
 /// Finds only standard includes: `outer` from anywhere, and any other from `outer`, whose name is not UTF-8.
