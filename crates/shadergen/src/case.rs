@@ -1,12 +1,28 @@
 //! A generated shader with the settings to compile it under.
 
-use spirant::glsl::{DebugInfo, Optimization, Unit};
+use spirant::glsl::{DebugInfo, Optimization, Options, Unit};
 use spirant::spirv::{TargetEnv, Version};
 use spirant::{Compiler, Source, Stage};
 
 use crate::random::Random;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A flag of `glslang` that changes the module.
+pub struct Flag {
+    pub name: &'static str,
+    option: fn(&mut Options) -> &mut bool,
+}
+
+static FLAGS: [Flag; 7] = [
+    Flag { name: "-R", option: |options| &mut options.relaxed_rules.enabled },
+    Flag { name: "--auto-sampled-textures", option: |options| &mut options.combine_samplers },
+    Flag { name: "--discard-is-terminate", option: |options| &mut options.discard_terminates },
+    Flag { name: "--hlsl-offsets", option: |options| &mut options.hlsl_offsets },
+    Flag { name: "--invert-y", option: |options| &mut options.invert_y },
+    Flag { name: "--ku", option: |options| &mut options.keep_uncalled },
+    Flag { name: "--nan-clamp", option: |options| &mut options.nan_clamp },
+];
+
+#[derive(Clone)]
 pub struct Case {
     /// The files of one stage.
     pub files: Vec<String>,
@@ -16,6 +32,9 @@ pub struct Case {
     pub debug_info: DebugInfo,
     /// Whether the compiler gives the bindings and locations that the source leaves out.
     pub places_automatically: bool,
+    pub flag: Option<&'static Flag>,
+    /// Whether the files are also compiled apart, and their modules linked.
+    pub links_modules: bool,
 }
 
 impl Case {
@@ -33,7 +52,16 @@ impl Case {
             2 => DebugInfo::VariablesAndSource,
             _ => DebugInfo::None,
         };
-        Self { files: Vec::new(), stage, target, optimization, debug_info, places_automatically: random.one_in(3) }
+        Self {
+            files: Vec::new(),
+            stage,
+            target,
+            optimization,
+            debug_info,
+            places_automatically: random.one_in(3),
+            flag: random.choose(&FLAGS).filter(|_| random.one_in(3)),
+            links_modules: false,
+        }
     }
 
     pub fn file_name(&self, index: usize) -> String {
@@ -53,6 +81,9 @@ impl Case {
         let mut compiler = Compiler::new().target(self.target).optimize(self.optimization).debug_info(self.debug_info);
         compiler.options.auto_bindings = self.places_automatically;
         compiler.options.auto_locations = self.places_automatically;
+        if let Some(flag) = self.flag {
+            *(flag.option)(&mut compiler.options) = true;
+        }
         compiler
     }
 
@@ -67,6 +98,7 @@ impl Case {
         if self.places_automatically {
             arguments.extend(["--amb".into(), "--aml".into()]);
         }
+        arguments.extend(self.flag.map(|flag| flag.name.into()));
         arguments.extend((0..self.files.len()).map(|index| self.file_name(index)));
         arguments
     }
@@ -84,7 +116,8 @@ impl Case {
             DebugInfo::Variables => " -gV",
             DebugInfo::VariablesAndSource => " -gVS",
         };
-        format!("spirant glslang{optimization}{debug_info} {}", self.glslang_arguments().join(" "))
+        let linking = if self.links_modules { ", or each file with --no-link and then spirant link" } else { "" };
+        format!("spirant glslang{optimization}{debug_info} {}{linking}", self.glslang_arguments().join(" "))
     }
 }
 

@@ -4,6 +4,7 @@ mod availability;
 mod hash;
 mod rows;
 #[cfg(any(test, feature = "samples"))]
+#[cfg_attr(not(feature = "samples"), allow(dead_code, unused_imports))]
 pub mod samples;
 mod signature;
 #[cfg(test)]

@@ -5,12 +5,11 @@ use std::sync::LazyLock;
 
 use spirant::Stage;
 use spirant::glsl::Client;
-use spirant::spirv::Version;
 use spirant_glsl::samples::{self, Argument, Call, Origin, Overloads};
 
 use super::types::Type;
-use super::{Writer, float};
-use crate::case::{self, Case};
+use super::{Writer, float, in_turn};
+use crate::case::Case;
 use crate::random::Random;
 
 /// The rows that can give a module.
@@ -20,29 +19,13 @@ static ROWS: LazyLock<Vec<Overloads>> = LazyLock::new(|| {
     rows
 });
 
-/// A large prime, so that a short run of seeds meets rows from all over the tables.
-const STRIDE: u128 = 1_000_003;
-
-/// Each run of as many seeds as there are rows calls every row.
 pub fn generate(seed: u64) -> Case {
-    let row = &ROWS[(u128::from(seed) * STRIDE % ROWS.len() as u128) as usize];
+    let row = in_turn(&ROWS, seed);
     let mut random = Random::new(seed);
     let any_stage = random.pick(&row.stages);
     let stage = if row.calls.is_none() { Stage::Compute } else { random.pick(&[row.setting.stage, any_stage]) };
 
-    let mut case = Case::new(stage, &mut random);
-    case.places_automatically = true;
-    if row.setting.client == Client::OpenGl {
-        case.target = case::opengl();
-    }
-    // The oldest targets lack many functions, so they are rarer here.
-    while row.setting.client == Client::Vulkan && case.target.version < Version::V1_4 && !random.one_in(4) {
-        case.target = Case::new(stage, &mut random).target;
-    }
-
-    let mut writer = Writer::new(case, random);
-    writer.extensions.clone_from(&row.setting.extensions);
-    writer.declare("prelude", &float());
+    let mut writer = Writer::for_setting(&row.setting, stage, random);
     let body = match &row.calls {
         Some(calls) => writer.calls(row, calls),
         None => writer.written_out(row.function),
@@ -72,11 +55,13 @@ impl Writer {
     fn one_call(&mut self, function: &str, call: &Call) -> Option<String> {
         let mut body = String::new();
         let mut arguments = Vec::new();
+        // With constant arguments, the compiler or the pipeline evaluates the call.
+        let is_constant = self.random.one_in(6);
         for argument in &call.arguments {
             if argument.is_optional && self.random.one_in(2) {
                 break;
             }
-            arguments.push(self.argument(argument, &mut body)?);
+            arguments.push(self.argument(argument, is_constant, &mut body)?);
         }
 
         let result = call.result.as_deref().and_then(Type::parse);
@@ -94,11 +79,24 @@ impl Writer {
         Some(body)
     }
 
-    fn argument(&mut self, argument: &Argument, body: &mut String) -> Option<String> {
+    fn argument(&mut self, argument: &Argument, is_constant: bool, body: &mut String) -> Option<String> {
         match (&argument.origin, Type::parse(&argument.ty)) {
             (Origin::Constant(text), _) => {
-                let constant = if text.starts_with("gl_Scope") { self.table("scope", &float())? } else { text.clone() };
+                let constant = match text.as_str() {
+                    "gl_ScopeSubgroup" => self.table("scope", &float())?,
+                    // These are the storage classes and the semantics of an atomic function.
+                    "0" => self.table("order", &float())?,
+                    _ => text.clone(),
+                };
                 Some(self.table("constant_argument", &float())?.replace("CONSTANT", &constant))
+            }
+            (Origin::Value, Some(ty)) if is_constant => self.fill("constant", &ty),
+            (Origin::Variable | Origin::Buffer, Some(ty)) if self.random.one_in(2) => {
+                // A part of anything, anywhere.
+                let whole = self.new_type_around(&ty);
+                self.declare("global", &whole);
+                body.extend(self.table("local", &whole).map(|line| line + "\n"));
+                self.fill(if argument.origin == Origin::Buffer { "memory" } else { "write" }, &ty)
             }
             (Origin::Value, Some(ty)) => {
                 body.extend(self.table("argument_variable", &ty).map(|line| line + "\n"));

@@ -47,6 +47,7 @@ impl Writer {
             "spirv1.4" => Some(self.case.target.version >= Version::V1_4),
             "automatic" => Some(self.case.places_automatically),
             "rays" => Some(self.case.stage.extension().starts_with('r')),
+            "relaxed" => Some(self.case.flag.is_some_and(|flag| flag.name == "-R")),
             "vendor" => {
                 Some(self.extensions.iter().any(|name| ["GL_NV_mesh_shader", "GL_NV_ray_tracing"].contains(name)))
             }

@@ -9,15 +9,19 @@ mod new_types;
 mod places;
 mod tables;
 mod types;
+pub mod variables;
 
 use std::fmt::Write;
 
 use places::Place;
 use spirant::Stage;
+use spirant::glsl::Client;
+use spirant::spirv::Version;
+use spirant_glsl::samples::Setting;
 use tables::Row;
 use types::Type;
 
-use crate::case::Case;
+use crate::case::{self, Case};
 use crate::random::Random;
 
 /// The state of one shader as it is written.
@@ -71,6 +75,13 @@ pub fn generate(seed: u64) -> Case {
     writer.finish(&body)
 }
 
+/// The row whose turn it is. Any run of as many seeds as there are rows meets each.
+fn in_turn<T>(rows: &[T], seed: u64) -> &T {
+    // A large prime, so that a short run meets rows from all over the tables.
+    const STRIDE: u128 = 1_000_003;
+    &rows[(u128::from(seed) * STRIDE % rows.len() as u128) as usize]
+}
+
 fn float() -> Type {
     Type::scalar("float").expect("a scalar")
 }
@@ -94,14 +105,36 @@ impl Writer {
         }
     }
 
+    /// Starts a shader in which a built-in exists.
+    fn for_setting(setting: &Setting, stage: Stage, mut random: Random) -> Self {
+        let mut case = Case::new(stage, &mut random);
+        case.places_automatically = true;
+        if setting.client == Client::OpenGl {
+            case.target = case::opengl();
+        }
+        // The oldest targets lack many built-ins, so they are rarer here.
+        while setting.client == Client::Vulkan && case.target.version < Version::V1_4 && !random.one_in(4) {
+            case.target = Case::new(stage, &mut random).target;
+        }
+
+        let mut writer = Self::new(case, random);
+        writer.extensions.clone_from(&setting.extensions);
+        writer.declare("prelude", &float());
+        writer
+    }
+
     /// Adds a row of a table to the global scope.
     fn declare(&mut self, table: &str, ty: &Type) {
+        // A global initializer cannot see what is local.
+        let locals: Vec<Place> = self.places.extract_if(.., |place| !place.is_global).collect();
+        let outer = self.places.len();
         if let Some(text) = self.table(table, ty) {
             let _ = writeln!(self.globals, "{text}");
         }
-        for place in &mut self.places {
+        for place in &mut self.places[outer..] {
             place.is_global = true;
         }
+        self.places.extend(locals);
     }
 
     /// The whole shader, with the extensions and declarations that its words need.
@@ -111,7 +144,7 @@ impl Writer {
             text = format!("{declaration}\n{text}");
         }
 
-        let mut head = String::from(if self.is_es { "#version 320 es\n" } else { "#version 460\n" });
+        let mut head = self.table("version", &float()).expect("a version") + "\n";
         for name in self.needed_by(&text, "extension") {
             let _ = writeln!(head, "#extension GL_{name} : enable");
         }

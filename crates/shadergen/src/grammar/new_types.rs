@@ -30,6 +30,23 @@ impl Writer {
         }
     }
 
+    /// A type that holds the given one, or that type itself.
+    pub(super) fn new_type_around(&mut self, inner: &Type) -> Type {
+        let ty = match (inner, self.random.below(6)) {
+            (Type::Numeric(scalar, Form::Scalar | Form::Vector(2 | 3)), 0 | 1) => {
+                Type::Numeric(*scalar, Form::Vector(4))
+            }
+            (Type::Numeric(scalar, Form::Vector(rows)), 2) if scalar.class == "real" => {
+                Type::Numeric(*scalar, Form::Matrix(2, *rows))
+            }
+            (_, 3) => Type::Array(Rc::new(inner.clone()), self.new_length("array_length")),
+            (_, 4) => Type::Struct(self.record("structure", vec![inner.clone()])),
+            (_, 5) if self.case.target.is_vulkan() => Type::Reference(self.record("reference", vec![inner.clone()])),
+            _ => inner.clone(),
+        };
+        if self.random.one_in(3) { self.new_type_around(&ty) } else { ty }
+    }
+
     fn new_numeric(&mut self, form: Form) -> Type {
         Type::Numeric(self.new_scalar(&form), form)
     }
@@ -82,13 +99,17 @@ impl Writer {
         ty
     }
 
-    /// `kind` is `structure` or `reference`. It names the tables of the declaration and of its members.
     fn new_record(&mut self, kind: &str, nesting: usize) -> Rc<Record> {
+        let types = (0..=self.random.below(3)).map(|_| self.new_type(nesting + 1)).collect();
+        self.record(kind, types)
+    }
+
+    /// `kind` is `structure` or `reference`. It names the tables of the declaration and of its members.
+    fn record(&mut self, kind: &str, types: Vec<Type>) -> Rc<Record> {
         let name = self.new_name("T");
         let mut members = Vec::new();
         let mut fields = String::new();
-        for _ in 0..=self.random.below(3) {
-            let ty = self.new_type(nesting + 1);
+        for ty in types {
             // A member that can never be there would leave the whole shader with nothing to say.
             let Some(declaration) = self.table(&format!("{kind}_member"), &ty) else { continue };
             let _ = write!(fields, " {declaration} m{};", members.len());

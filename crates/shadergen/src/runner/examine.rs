@@ -115,7 +115,27 @@ impl Bench {
                 return Verdict::Faulty(fault);
             }
         }
-        Verdict::Valid
+        match case.links_modules.then(|| self.link_modules(case)) {
+            Some(Err(fault)) => Verdict::Faulty(Fault { kind: fault.kind + " (compiled apart)", ..fault }),
+            _ => Verdict::Valid,
+        }
+    }
+
+    /// Files that compile together must also compile apart, and link into a valid module.
+    fn link_modules(&self, case: &Case) -> Result<(), Fault> {
+        let mut compiler = case.compiler().optimize(Optimization::None);
+        compiler.options.library = true;
+        let mut libraries = Vec::new();
+        for unit in case.units() {
+            let library = compiler.compile_unit(unit, &mut NoIncludes).map_err(|refusal| {
+                let error = refusal.reports.into_iter().find(|report| report.severity == Severity::Error);
+                Fault::new("no module", error.map(|error| error.message).unwrap_or_default())
+            });
+            libraries.push(library?.words);
+        }
+        let libraries: Vec<&[u32]> = libraries.iter().map(Vec::as_slice).collect();
+        let linked = spirant::link(&libraries).map_err(|error| Fault::new("no module", error.to_string()))?;
+        self.validate(&linked, case)
     }
 
     fn validate(&self, words: &[u32], case: &Case) -> Result<(), Fault> {

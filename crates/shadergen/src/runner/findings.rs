@@ -135,7 +135,8 @@ fn shrunk(bench: &Bench, whole: &Case, kind: &str) -> Case {
     let still_fails = |case: &Case| fault(bench, case).is_some_and(is_same);
 
     let mut case = whole.clone();
-    let simplifications: [fn(&mut Case); 3] = [
+    let simplifications: [fn(&mut Case); 4] = [
+        |case| case.flag = None,
         |case| case.optimization = Optimization::None,
         |case| case.debug_info = DebugInfo::None,
         |case| case.places_automatically = false,

@@ -16,7 +16,7 @@ use spirant_shadergen::case::Case;
 use spirant_shadergen::grammar;
 use spirant_shadergen::mutants::Originals;
 
-const GENERATORS: [&str; 4] = ["types", "calls", "mutants", "pairs"];
+const GENERATORS: [&str; 6] = ["types", "calls", "variables", "mutants", "pairs", "libraries"];
 
 /// What it takes to generate a shader and to judge it.
 pub struct Bench {
@@ -36,8 +36,10 @@ impl Bench {
         match generator {
             "types" => grammar::generate(seed),
             "calls" => grammar::calls::generate(seed),
+            "variables" => grammar::variables::generate(seed),
             "mutants" => self.originals.mutant(seed),
             "pairs" => self.originals.pair(seed),
+            "libraries" => Case { links_modules: true, ..self.originals.pair(!seed) },
             _ => unreachable!("the command line names only known generators"),
         }
     }

@@ -28,6 +28,16 @@ fn control_flow_in_the_arguments_of_built_ins_gives_a_valid_module() {
 }
 
 #[test]
+fn every_use_of_a_built_in_variable_gives_a_valid_module() {
+    assert_no_finding("variables", 70);
+}
+
+#[test]
+fn files_that_compile_together_also_link() {
+    assert_no_finding("libraries", 40);
+}
+
+#[test]
 fn a_mutant_is_refused_or_gives_a_valid_module() {
     assert_no_finding("mutants", 50);
 }

@@ -8,7 +8,7 @@ use crate::builtins::*;
 use crate::check::Instance;
 use crate::ir::{Dimensions, Image, ImageKind, Type, Types};
 
-fn name(ty: Type) -> String {
+pub fn name(ty: Type) -> String {
     let name = Types::default().name(ty, &Interner::default());
     if name == "samplerExternal2DY2YEXT" { format!("__{name}") } else { name }
 }

@@ -1,11 +1,15 @@
-//! A call of each overload of each built-in function, derived from the tables, for tests and generators of shaders.
+//! A call of each overload of each built-in function, and each built-in variable, derived from the tables.
+//!
+//! They are for tests and for generators of shaders.
 
 mod instances;
 mod setting;
+mod variables;
 
 use instances::{image_format, instances, parameter_type};
 pub use setting::Setting;
 use spirant_syntax::{Client, Stage};
+pub use variables::{Variable, variables};
 
 use super::*;
 use crate::check::Instance;
@@ -97,7 +101,7 @@ pub fn overloads() -> Vec<Overloads> {
             for setting in for_opengl.into_iter().chain([setting]) {
                 all.push(Overloads {
                     function: entry.name.get(),
-                    stages: Stage::all().filter(|&stage| availability.stages >> stage as u16 & 1 != 0).collect(),
+                    stages: stages(row.gate),
                     globals: located_variables(&definition),
                     is_interlock: definition.has(FunctionRow::INTERLOCK),
                     calls: calls(&definition, &setting),
@@ -107,6 +111,10 @@ pub fn overloads() -> Vec<Overloads> {
         }
     }
     all
+}
+
+fn stages(gate: Gate) -> Vec<Stage> {
+    Stage::all().filter(|&stage| gate.get().stages >> stage as u16 & 1 != 0).collect()
 }
 
 fn located_variables(row: &FunctionRow) -> String {
