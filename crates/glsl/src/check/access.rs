@@ -107,7 +107,7 @@ impl Checker<'_> {
         let ty = self.ty(array);
         let (base, root) = (self.program.types.base(ty), self.program.root(array));
         let storage = root.map_or(Storage::None, |root| self.program[root].qualifiers.storage);
-        let is_block = base.as_struct().is_some_and(|id| self.program.types[id].block.is_some());
+        let is_block = self.program.types.as_block(ty).is_some();
         let is_opaque = self.program.types.contents(base).has(Contents::OPAQUE) && !base.is_aggregate();
         if self.program.types.is_unsized(ty) && !self.is_runtime_array(array) {
             let variable = root.filter(|_| self.program.whole(array).is_none());
@@ -271,6 +271,9 @@ impl Checker<'_> {
                 return invalid!(self, span, "the length of an array behind a buffer reference is not known");
             }
             Size::Unsized if self.is_runtime_array(base) => {
+                if self.program.member(base).is_some_and(|member| member.qualifiers.storage != Storage::Buffer) {
+                    impossible!(self, span, "the length of an array of no size is known only in a `buffer` block");
+                }
                 return self.add(Expr {
                     has_effects: self.program[base].has_effects,
                     precision: Precision::High,

@@ -1,7 +1,7 @@
 //! What a call of a built-in function must satisfy besides its signature.
 
 use spirant_fold::ScalarType;
-use spirant_spirv::{ImageFormat, Op, Version};
+use spirant_spirv::{ImageFormat, Op, RayFlags, Version};
 use spirant_syntax::ast::Name;
 use spirant_syntax::{Span, Stage};
 
@@ -26,6 +26,10 @@ impl Checker<'_> {
             && !matches!(row.hook, Hook::Sample | Hook::Gather | Hook::Query | Hook::Write | Hook::SaturatedConvert)
         {
             self.require_arithmetic(self.ty(value), span);
+        }
+        let is_passed_whole = matches!(parameter.mode, Mode::In | Mode::Out) && self.ty(value).is_aggregate();
+        if is_passed_whole && !self.can_copy(self.ty(value)) {
+            impossible!(self, span, "`{}` cannot be copied, so it cannot be this argument", self.spell(self.ty(value)));
         }
         match parameter.mode {
             Mode::In => parameter.role().into_iter().for_each(|role| self.check_role(row, role, value, span)),
@@ -142,12 +146,13 @@ impl Checker<'_> {
         if row.has(FunctionRow::INTERLOCK) || row.has(FunctionRow::PLACED) && self.stage() == Stage::TessControl {
             self.check_placement(name, row);
         }
+        let op = if row.set == crate::builtins::Set::Core { row.op(ScalarType::U32) } else { Op::Nop };
         match row.hook {
             Hook::Atomic => self.check_atomic(row, passed, span),
-            Hook::None if row.set == crate::builtins::Set::Core && row.op(ScalarType::U32) == Op::SetMeshOutputsEXT => {
-                self.check_mesh_counts(passed, span)
-            }
-            Hook::ScopedBarrier => self.check_synchronization(row.op(ScalarType::U32), passed, span),
+            Hook::None if op == Op::SetMeshOutputsEXT => self.check_mesh_counts(passed, span),
+            Hook::None if op == Op::TraceRayKHR => self.check_ray_flags(passed[1], span),
+            Hook::None if op == Op::RayQueryInitializeKHR => self.check_ray_flags(passed[2], span),
+            Hook::ScopedBarrier => self.check_synchronization(op, passed, span),
             Hook::EmitMeshTasks | Hook::Abort => self.body.terminators += 1,
             Hook::SaturatedConvert
                 if !first.same_shape(self.ty(passed[1])) && !self.program.types.is_cooperative_matrix(first)
@@ -173,12 +178,23 @@ impl Checker<'_> {
     }
 
     fn check_mesh_counts(&mut self, passed: &[ExprId], span: Span) {
-        let exceeds = |(&count, key): (&ExprId, Key)| {
-            self.program[count].is_constant()
-                && self.program.modes.get(key).is_some_and(|most| self.program.integer(count) > Some(most.into()))
-        };
-        if passed.iter().zip([Key::MaxVertices, Key::MaxPrimitives]).any(exceeds) {
-            error!(self, span, "this is more than `max_vertices` or `max_primitives` allows");
+        for (&count, key) in passed.iter().zip([Key::MaxVertices, Key::MaxPrimitives]) {
+            match (self.program.fixed_integer(count), self.program.modes.get(key)) {
+                (Some(count), Some(most)) if count > most.into() => {
+                    error!(self, span, "this is more than `max_vertices` or `max_primitives` allows");
+                }
+                (Some(count), None) => self.demand(Demand::MeshOutputs(span, key, count)),
+                _ => {}
+            }
+        }
+    }
+
+    fn check_ray_flags(&mut self, flags: ExprId, span: Span) {
+        let flags = RayFlags(self.program.fixed_integer(flags).unwrap_or(0) as u32);
+        if flags.contains(RayFlags::ForceOpacityMicromap2StateKHR)
+            && !self.program.extensions.has(Extension::EXT_opacity_micromap)
+        {
+            impossible!(self, span, "the ray flag 1024 needs GL_EXT_opacity_micromap");
         }
     }
 

@@ -95,9 +95,10 @@ impl Checker<'_> {
             return if first == ty { self.rvalue(arguments[0]) } else { self.convert(arguments[0], ty) };
         }
         self.require_arithmetic(ty, span);
-        // There are no matrices of integers, so the components of a matrix are converted once they are taken out.
+        // There are only matrices of the usual floats, so for others the components are converted once they are taken out.
+        let has_matrices = matches!(ty.scalar(), ScalarType::F16 | ScalarType::F32 | ScalarType::F64);
         let converted = |argument| {
-            if self.ty(argument).is_matrix() && !ty.scalar().is_float() {
+            if self.ty(argument).is_matrix() && !has_matrices {
                 argument
             } else {
                 self.convert_scalars(argument, ty.scalar())

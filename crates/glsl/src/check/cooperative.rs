@@ -144,7 +144,9 @@ impl Checker<'_> {
             return invalid!(self, span, "a cooperative matrix is constructed from one argument");
         };
         let from = self.ty(value);
-        if from.is_scalar() {
+        if !self.converts_explicitly(value, ty.scalar()) {
+            return self.cannot_construct(ty, from, span);
+        } else if from.is_scalar() {
             let value = self.convert_scalars(value, ty.scalar());
             let list = self.list(&[value]);
             let expr =

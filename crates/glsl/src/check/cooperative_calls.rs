@@ -1,12 +1,12 @@
 //! What the arguments of calls on cooperative matrices, cooperative vectors and tensors must have in common.
 
 use spirant_fold::ScalarType;
-use spirant_spirv::{ComponentType, Op};
+use spirant_spirv::{ComponentType, GLSLstd450, Op};
 use spirant_syntax::Span;
 
 use super::Checker;
 use super::cooperative::may_be_equal;
-use crate::builtins::{Feature, FunctionRow, Hook, Mode};
+use crate::builtins::{Feature, FunctionRow, Hook, Mode, Set};
 use crate::ir::*;
 
 // The positions of a matrix type's arguments.
@@ -65,6 +65,7 @@ impl Checker<'_> {
             Hook::MatrixMulAdd => self.matrix_product_fault(passed),
             Hook::MatrixTranspose => self.transposition_fault(passed),
             Hook::Tensor => self.tensor_fault(row, passed),
+            Hook::None if row.set == Set::Glsl => self.function_fault(row, passed),
             _ => self.operation_fault(op, passed).or_else(|| self.callback_fault(op, passed)),
         });
         if let Some(fault) = fault {
@@ -132,6 +133,18 @@ impl Checker<'_> {
         }
     }
 
+    /// GL_NV_cooperative_vector: only `min`, `max` and `clamp` take integers, and few others take doubles.
+    fn function_fault(&self, row: &FunctionRow, passed: &[ExprId]) -> Option<&'static str> {
+        let ty = self.ty(passed[0]);
+        let fits = match GLSLstd450(row.code(ScalarType::F32).into()) {
+            _ if self.program.types.class(ty) != Some(Class::CoopVec) => true,
+            GLSLstd450::FMin | GLSLstd450::FMax | GLSLstd450::FClamp => ty.scalar() <= ScalarType::F64,
+            GLSLstd450::Step | GLSLstd450::Fma => (ScalarType::F16..=ScalarType::F64).contains(&ty.scalar()),
+            _ => matches!(ty.scalar(), ScalarType::F16 | ScalarType::F32),
+        };
+        (!fits).then_some("the function does not take this type of component")
+    }
+
     fn matrix_product_fault(&self, passed: &[ExprId]) -> Option<&'static str> {
         if self.is_specialized(passed.get(3)) {
             return Some("the operands cannot be a specialization constant");
@@ -176,7 +189,9 @@ impl Checker<'_> {
             Some(4) => is_halved(ROWS) && is_halved(COLUMNS),
             Some(_) => return Some("the way to reduce must be one of the `gl_CooperativeMatrixReduce…` constants"),
         };
-        (!fits || !is_kept(SCOPE)).then_some("the result must have the scope and the size that this reduction gives")
+        let accumulates = may_be_equal(from[USE], ACCUMULATOR) && may_be_equal(to[USE], ACCUMULATOR);
+        (!fits || !is_kept(SCOPE) || !accumulates)
+            .then_some("a reduction is from an accumulator to one of the same scope, and of the size that it gives")
     }
 
     /// GL_ARM_cooperative_matrix_layouts: a block is 4 by 4 times the stride.

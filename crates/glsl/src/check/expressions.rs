@@ -262,14 +262,16 @@ impl Checker<'_> {
         if contents.has(Contents::ARRAY) {
             self.require(Feature::ArrayObjects, span);
         }
-        let is_block = self.program.types.base(ty).as_struct().is_some_and(|id| self.program.types[id].block.is_some());
-        let is_text = matches!(ty.kind(), Kind::Simple(Simple::String | Simple::Function));
-        if contents.has(Contents::OPAQUE) && !self.is_bindless(ty)
-            || contents.has(Contents::UNSIZED)
-            || is_block
-            || is_text
-        {
+        if !self.can_copy(ty) {
             error!(self, span, "`{operator}` cannot be used on `{}`", self.spell(ty));
         }
+    }
+
+    pub(super) fn can_copy(&self, ty: Type) -> bool {
+        let contents = self.program.types.contents(ty);
+        let is_block = self.program.types.as_block(ty).is_some();
+        let is_text = matches!(ty.kind(), Kind::Simple(Simple::String | Simple::Function));
+        let is_opaque = contents.has(Contents::OPAQUE) && !self.is_bindless(ty);
+        !(is_opaque || contents.has(Contents::UNSIZED) || is_block || is_text)
     }
 }

@@ -4,6 +4,7 @@ use spirant_spirv::BuiltIn;
 use spirant_syntax::{Span, Stage};
 
 use super::Checker;
+use crate::builtins::Extension;
 use crate::ir::*;
 
 impl Checker<'_> {
@@ -40,6 +41,16 @@ impl Checker<'_> {
     pub(super) fn check_writable(&mut self, id: ExprId, span: Span) -> bool {
         let (mut flags, mut last_index) = (Flags::NONE, None);
         let mut part = id;
+        let is_in_heap = |member: &Member| member.qualifiers.storage.is_heap();
+        let is_in_buffer = |member: &Member| member.qualifiers.storage == Storage::Buffer;
+        let members = || self.program.path(id).filter_map(|part| self.program.member(part));
+        if self.program.extensions.has(Extension::EXT_structured_descriptor_heap)
+            && members().any(is_in_heap)
+            && !members().any(is_in_buffer)
+        {
+            error!(self, span, "cannot assign to data in a descriptor heap");
+            return false;
+        }
         let reason = loop {
             match self.program[part].kind {
                 ExprKind::Swizzle(base, swizzle) => {

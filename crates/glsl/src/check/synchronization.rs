@@ -9,7 +9,7 @@ use crate::ir::{Demand, ExprId, has_scope};
 impl Checker<'_> {
     /// Checks the scope of execution if there is one, the scope of memory, and the pairs of semantics after them.
     pub(super) fn check_synchronization(&mut self, op: Op, arguments: &[ExprId], span: Span) {
-        let (scopes, pairs) = arguments.split_at(if arguments.len() % 2 == 0 { 2 } else { 1 });
+        let (scopes, pairs) = arguments.split_at(if arguments.len().is_multiple_of(2) { 2 } else { 1 });
         self.check_semantics(op, pairs, span);
 
         // SPIR-V §2.16.2: in a shader, scopes and semantics are made by `OpConstant`.

@@ -64,8 +64,7 @@ impl Generator<'_> {
         let Expr { kind, ty, .. } = self.program[id];
         match kind {
             ExprKind::Sequence(parts) => {
-                let Some((&last, others)) = self.program[parts].split_last() else { return Id(0) };
-                others.iter().for_each(|&part| self.evaluate(part));
+                let last = self.evaluate_all_but_last(parts);
                 self.value(last)
             }
             ExprKind::SpecConstant(variable) => self.specialization_constant(id, variable),
@@ -78,6 +77,15 @@ impl Generator<'_> {
             }
             _ => self.zero(ty),
         }
+    }
+
+    /// Gives the last expression of a sequence.
+    pub(super) fn evaluate_all_but_last(&mut self, parts: List) -> ExprId {
+        let Some((&last, others)) = self.program[parts].split_last() else { return ExprId::NONE };
+        for &part in others {
+            self.evaluate(part);
+        }
+        last
     }
 
     /// An expression whose value is not used.
@@ -123,6 +131,7 @@ impl Generator<'_> {
             ExprKind::Index(_, index) => match self.program.fixed_integer(index) {
                 Some(position) => self.extract(whole, ty, &[position as u32]),
                 None => {
+                    self.note_arithmetic(ty);
                     self.note_arithmetic(self.program[index].ty);
                     let index = self.value(index);
                     self.typed(Op::VectorExtractDynamic, ty, &[whole, index])

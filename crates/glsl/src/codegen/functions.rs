@@ -197,7 +197,9 @@ impl Generator<'_> {
 
         let pointer = match handle.map(|handle| handle.root) {
             Some(Root::Pointer(ty, storage)) => {
-                self.decorate_memory(target, variable.qualifiers.flags);
+                if self.program.types.base(ty).as_struct().is_none() {
+                    self.decorate_memory(target, variable.qualifiers.flags);
+                }
                 Some((ty, storage))
             }
             None if variable.qualifiers.storage.is_output_parameter() => Some((variable.ty, StorageClass::Function)),

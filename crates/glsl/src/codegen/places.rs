@@ -76,7 +76,8 @@ impl Generator<'_> {
                     return true;
                 }
                 ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => id = base,
-                ExprKind::Copy(inner) if self.is_handle(self.program[id].ty) => id = inner,
+                ExprKind::Copy(inner) if self.stays_in_place(id) => id = inner,
+                ExprKind::Sequence(_) => return self.stays_in_place(id),
                 ExprKind::Variable(variable) => {
                     return !matches!(self.bindings[variable.0 as usize], Binding::Value(_))
                         && !self.is_adapted(variable);
@@ -84,6 +85,12 @@ impl Generator<'_> {
                 kind => return matches!(kind, ExprKind::Dereference(..)),
             }
         }
+    }
+
+    /// Whether an expression stands for a block or a resource, of which there can be no copy.
+    fn stays_in_place(&self, id: ExprId) -> bool {
+        let ty = self.program[id].ty;
+        self.is_handle(ty) || self.program.types.as_block(ty).is_some()
     }
 
     /// Whether a built-in has another type in SPIR-V, so that it can only be read as a whole.
@@ -106,6 +113,10 @@ impl Generator<'_> {
             }
             ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => self.place(base),
             ExprKind::Copy(inner) if self.is_in_memory(id) => self.place(inner),
+            ExprKind::Sequence(parts) if self.stays_in_place(id) => {
+                let last = self.evaluate_all_but_last(parts);
+                return self.place(last);
+            }
             _ => return self.computed_place(id),
         };
         match expr.kind {
@@ -167,7 +178,11 @@ impl Generator<'_> {
         if let Some(position) = position.filter(|_| place.swizzle.is_some()) {
             return self.step_to_components(place, Swizzle { len: 1, components: [position as u8, 0, 0, 0] });
         }
-        let value = self.value(index);
+        let mut value = self.value(index);
+        // An index out of range must not be a constant in SPIR-V, which that of `a[i = -1]` would be.
+        if matches!(self.program[index].kind, ExprKind::Sequence(_) | ExprKind::Assign(..)) {
+            value = self.typed(Op::CopyObject, ty, &[value]);
+        }
         self.step_to_index(place, Subscript { value, ty, position, is_nonuniform });
     }
 

@@ -9,7 +9,7 @@ use crate::ir::*;
 impl Generator<'_> {
     pub(super) fn storage_class(&self, qualifiers: &Qualifiers, ty: Type) -> StorageClass {
         let (layout, contents) = (&qualifiers.layout, self.program.types.contents(ty));
-        let is_block = self.program.types.base(ty).as_struct().is_some_and(|id| self.program.types[id].block.is_some());
+        let is_block = self.program.types.as_block(ty).is_some();
 
         match qualifiers.storage {
             Storage::In => StorageClass::Input,

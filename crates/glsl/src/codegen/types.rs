@@ -266,8 +266,7 @@ impl Generator<'_> {
 
     fn array_type(&mut self, ty: Type, arrangement: Option<Arrangement>) -> Id {
         let Some((element, size)) = self.program.types.as_array(ty) else { return self.ty(Type::VOID) };
-        let holds_blocks =
-            self.program.types.base(ty).as_struct().is_some_and(|id| self.program.types[id].block.is_some());
+        let holds_blocks = self.program.types.as_block(ty).is_some();
         let element = self.laid_out(element, arrangement);
         let length = (size != Size::Unsized).then(|| self.size(size));
         let op = if length.is_some() { Op::TypeArray } else { Op::TypeRuntimeArray };

@@ -263,17 +263,15 @@ impl Generator<'_> {
             );
         }
         self.decorate_intrinsics(target, qualifiers);
-        // Vulkan, VUID-StandaloneSpirv-Flat-04744, makes no exception for explicit interpolation.
-        if qualifiers.flags.has(Flags::EXPLICIT_INTERPOLATION)
-            && self.program.stage == spirant_syntax::Stage::Fragment
-            && self.program.types.contents(ty).has(Contents::INTEGER | Contents::DOUBLE)
-        {
+        if self.lacks_flat(variable) {
             self.decorate(target, Decoration::Flat, None);
         }
         if variable.built_in.is_some() {
             self.decorate_volatile_built_in(target, variable);
         } else if storage == StorageClass::PushConstant {
             self.decorate_memory(target, qualifiers.flags.only(Flags::SYNCHRONIZED));
+        } else if storage == StorageClass::ShaderRecordBufferKHR {
+            self.decorate_memory(target, qualifiers.flags.without(Flags::WRITE_ONLY));
         } else if qualifiers.storage.is_resource() {
             self.decorate_memory(target, qualifiers.flags);
         }
@@ -283,6 +281,17 @@ impl Generator<'_> {
         if storage == StorageClass::Workgroup && self.program.block_of(variable).is_some() {
             self.decorate(target, Decoration::Aliased, None);
         }
+    }
+
+    /// Vulkan, VUID-StandaloneSpirv-Flat-04744: an integer input of a fragment shader is `Flat`, even where GLSL needs
+    /// no qualifier because it is a built-in or is interpolated explicitly.
+    fn lacks_flat(&self, variable: &Variable) -> bool {
+        let Variable { ty, ref qualifiers, .. } = *variable;
+        self.program.stage == spirant_syntax::Stage::Fragment
+            && qualifiers.storage == Storage::In
+            && !qualifiers.flags.has(Flags::FLAT)
+            && ty.is_numeric()
+            && self.program.types.contents(ty).has(Contents::INTEGER | Contents::DOUBLE)
     }
 
     /// In GLSL, globals of one name in several files are one variable. The linker matches the others by their bindings.

@@ -175,6 +175,8 @@ pub enum Demand {
     /// Something that no module for this stage and target can say.
     Impossible(Span, String),
     MemoryModel,
+    /// A number of vertices or primitives that the layout, which is still to be declared, must allow.
+    MeshOutputs(Span, Key, i128),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -297,7 +299,7 @@ impl Program {
 
     /// The block that a variable is one or more instances of.
     pub fn block_of(&self, variable: &Variable) -> Option<StructId> {
-        self.types.base(variable.ty).as_struct().filter(|&id| self.types[id].block.is_some())
+        self.types.as_block(variable.ty)
     }
 
     /// The ray payload, callable data or attribute that has a location.

@@ -177,6 +177,11 @@ impl Types {
         ty
     }
 
+    /// The block that a type is one or more instances of.
+    pub fn as_block(&self, ty: Type) -> Option<StructId> {
+        self.base(ty).as_struct().filter(|&id| self[id].block.is_some())
+    }
+
     /// The same arrays around another type.
     pub fn with_base(&mut self, ty: Type, base: Type) -> Type {
         let Some((element, size)) = self.as_array(ty) else { return base };

@@ -71,6 +71,11 @@ fn meet_demands(session: &mut Session, program: &mut Program, functions: &[FuncI
         match demand {
             _ if function.is_some_and(|function| !held.contains(&function)) => {}
             Demand::Impossible(span, message) => report(session, span, message),
+            Demand::MeshOutputs(span, key, count) => {
+                if program.modes.get(key).is_some_and(|most| count > most.into()) {
+                    report(session, span, "this is more than `max_vertices` or `max_primitives` allows".into());
+                }
+            }
             Demand::MemoryModel => program.pragmas.vulkan_memory_model = true,
         }
     }

@@ -29,7 +29,7 @@ rules! { Op:
 }
 
 /// Whether a type has one of the microscaling encodings.
-fn is_microscaling(cx: &Context<'_>, ty: &Type) -> bool {
+pub fn is_microscaling(cx: &Context<'_>, ty: &Type) -> bool {
     ty.traits.any(Traits::TINY_FLOAT)
         && !is!(FPEncoding(cx.argument(ty.component, 1)), FPEncoding: Float8E4M3EXT | Float8E5M2EXT)
 }

@@ -86,7 +86,7 @@ fn matrix_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
     it.expect_type(component, NUMBER, "the component")?;
     if component.traits.any(Traits::BFLOAT) {
         cx.need(Capability::BFloat16CooperativeMatrixKHR, "a cooperative matrix of bfloat16")?;
-    } else if component.traits.any(Traits::TINY_FLOAT) && component.width == 8 {
+    } else if component.traits.any(Traits::TINY_FLOAT) && !super::conversion::is_microscaling(cx, component) {
         cx.need(Capability::Float8CooperativeMatrixEXT, "a cooperative matrix of 8-bit floats")?;
     }
     let Some(scope) = it.value(SCOPE).map(|scope| Scope(scope as u32)) else { return Ok(()) };
@@ -214,6 +214,8 @@ fn reduce(cx: &Context<'_>, it: &Site<'_>) -> Check {
     use CooperativeMatrixReduce as Reduce;
     let (matrix, result) = (it.ty(0), it.result);
     agree(cx, (matrix, SCOPE), (result, SCOPE))?;
+    let may_accumulate = |ty| use_of(cx, ty).is_none_or(|role| role == CooperativeMatrixUse::MatrixAccumulatorKHR);
+    ensure!(may_accumulate(matrix) && may_accumulate(result), "a reduction is from an accumulator to an accumulator");
     match Reduce(it.word(1)) {
         Reduce::Row => agree(cx, (matrix, ROWS), (result, ROWS))?,
         Reduce::Column => agree(cx, (matrix, COLUMNS), (result, COLUMNS))?,

@@ -112,7 +112,8 @@ fn array_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
         "an element must not be a runtime array"
     );
     it.expect(1, INT.constant())?;
-    let is_empty = cx.default_value(it.id(1)) == Some(0) || cx.is_negative(it.id(1));
+    // The default of a specialization constant is no length until a pipeline keeps it.
+    let is_empty = cx.value(it.id(1)).is_some_and(|length| length == 0 || cx.is_negative(it.id(1)));
     ensure!(!is_empty, "the length of an array must be at least 1");
     Ok(())
 }
