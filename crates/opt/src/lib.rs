@@ -27,7 +27,7 @@ use spirant_spirv::{Capability, Grammar, Module};
 
 pub use error::{Error, Result};
 use ir::{Numbering, Program};
-pub use link::{LinkOptions, link};
+pub use link::{LinkOptions, link, link_named};
 pub use options::{DEFAULT_MAX_ID_BOUND, DebugInfo, Level, Options, Pass, Preserve, Stages};
 use passes::{canonical, capabilities, dead_globals, exits, functions, interfaces, specialize, strip};
 

@@ -34,6 +34,7 @@
 mod encode;
 mod enums;
 mod error;
+pub mod file_facts;
 mod id;
 mod module;
 mod operands;

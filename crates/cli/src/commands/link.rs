@@ -8,7 +8,7 @@ use spirant::opt::{self, LinkOptions};
 use spirant::spirv::{Module, TargetEnv, bytes_from_words};
 
 use crate::error::{Error, Result};
-use crate::flags::{Flag, Syntax};
+use crate::flags::{Flag, Syntax, Values};
 use crate::{files, grammar_files};
 
 #[derive(Default)]
@@ -32,20 +32,27 @@ const SYNTAX: Syntax<Options> = Syntax {
                 Ok(())
             },
         ),
-        Flag::switch("--create-library", "Keep the exports", |it| it.link.create_library = true),
-        Flag::switch("--allow-partial-linkage", "Keep imports that nothing exports", |it| {
-            it.link.allow_partial_linkage = true
+        Flag::values("--create-library", "Keep the exports", |options, values| {
+            set(&mut options.link.create_library, values)
         }),
-        Flag::switch("--allow-pointer-mismatch", "Cast pointer arguments that an export types differently", |it| {
-            it.link.allow_pointer_mismatch = true;
+        Flag::values("--allow-partial-linkage", "Keep imports that nothing exports", |options, values| {
+            set(&mut options.link.allow_partial_linkage, values)
         }),
-        Flag::switch("--use-highest-version", "Take modules of different SPIR-V versions", |it| {
-            it.link.use_highest_version = true
+        Flag::values(
+            "--allow-pointer-mismatch",
+            "Cast pointer arguments that an export types differently",
+            |options, values| set(&mut options.link.allow_pointer_mismatch, values),
+        ),
+        Flag::values("--use-highest-version", "Take modules of different SPIR-V versions", |options, values| {
+            set(&mut options.link.use_highest_version, values)
         }),
-        Flag::switch("--verify-ids", "Check that each id is defined once, which is always done", |_| {}),
+        Flag::values("--verify-ids", "Check that each id is defined once, which is always done", |_, values| {
+            set(&mut false, values)
+        }),
+        Flag::switch("--skip-validation", "Do not validate the result", |options| options.link.validation = None),
         Flag::value(
             "--target-env ENV",
-            "Refuse modules of a later version than this environment takes",
+            "Validate for this environment, and refuse modules of a later version",
             |options, value| {
                 options.env = value.target_env()?;
                 Ok(())
@@ -58,6 +65,12 @@ const SYNTAX: Syntax<Options> = Syntax {
         Flag::switch("--fnvar-targets, --fnvar-architectures, --fnvar-capabilities", "", |it| it.has_variants = true),
     ],
 };
+
+/// spirv-link's switches also take `=true` and `=false`.
+fn set(switch: &mut bool, values: &mut Values<'_>) -> Result<()> {
+    *switch = values.attached.is_none() || values.required()?.parse("`true` or `false`", |text| text.parse().ok())?;
+    Ok(())
+}
 
 pub fn run(arguments: lexopt::Parser) -> Result<ExitCode> {
     let mut options = Options::default();
@@ -79,7 +92,11 @@ pub fn run(arguments: lexopt::Parser) -> Result<ExitCode> {
         }
         modules.push(module);
     }
-    let words = opt::link(&modules, &options.link).map_err(|error| match error {
+    if let Some(rules) = &mut options.link.validation {
+        rules.target_env = options.env;
+    }
+    let names: Vec<String> = inputs.iter().map(|input| input.display().to_string()).collect();
+    let words = opt::link_named(&modules, &names, &options.link).map_err(|error| match error {
         opt::Error::Input(index, error) => Error::in_file(&inputs[index], error),
         error => Error::new(error),
     })?;

@@ -120,9 +120,30 @@ fn files_that_are_compiled_apart_share_their_globals() {
     sandbox.succeeds("link shader.spv library.spv -o a.spv");
     let text = after(&sandbox, "-O --target-env vulkan1.0");
     assert!(text.contains(" %uint_9\n"), "{text}");
-    sandbox.write("late.comp", "#version 450\nuint first = gl_LocalInvocationIndex;");
-    let output = sandbox.pipe("glslang -V --no-link late.comp", b"");
-    assert!(
-        !output.status.success() && String::from_utf8_lossy(&output.stderr).contains("only a constant initializer")
-    );
+}
+
+#[test]
+fn link_names_both_files_of_a_conflict_and_leaves_the_output() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.comp", "#version 450\nlayout(local_size_x = 4) in; void main() {}");
+    sandbox.write("b.comp", "#version 450\nlayout(local_size_x = 8) in;").write("out.spv", "old");
+    for name in ["a", "b"] {
+        sandbox.succeeds(&format!("glslang -V --no-link {name}.comp -o {name}.spv"));
+    }
+    assert_eq!(sandbox.fails("link a.spv b.spv"), "error: b.spv: its local_size_x is 8, but that of a.spv is 4\n");
+    assert_eq!(sandbox.read("out.spv"), b"old");
+    sandbox.succeeds("link --create-library=true --verify-ids=false --target-env vulkan1.0 b.spv");
+}
+
+#[test]
+fn what_is_written_is_validated_unless_that_is_skipped() {
+    let sandbox = with_module(&SHADER.replace("OpStore %out %x", "OpStore %out %v"));
+    assert!(sandbox.fails("link a.spv").starts_with("error: a.spv: the input is not valid: "));
+    assert!(!sandbox.path("out.spv").exists());
+    sandbox.succeeds("link --skip-validation a.spv");
+
+    let sandbox = with_module(&SHADER.replace("%po =", "%list = OpTypeArray %uint %size %po ="));
+    let flags = "opt --set-spec-const-default-value=3:0 --freeze-spec-const a.spv -o b.spv";
+    assert!(sandbox.fails(flags).contains("not with these values of its specialization constants"));
+    sandbox.succeeds(&format!("{flags} --skip-validation"));
 }

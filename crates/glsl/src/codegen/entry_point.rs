@@ -1,15 +1,10 @@
-//! The memory model, the entry point and its execution modes.
+//! The memory model and the entry point.
 
-use spirant_spirv::{
-    AddressingModel, BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Id, Literal, MemoryModel, Op,
-    SourceLanguage, Version,
-};
+use spirant_spirv::{AddressingModel, Capability, ExecutionModel, Id, Literal, MemoryModel, Op, SourceLanguage};
 use spirant_syntax::Stage;
 
-use super::variables::Binding;
-use super::{Generator, Ids};
-use crate::builtins::{Extension, Intrinsic};
-use crate::gather::Gather;
+use super::Generator;
+use crate::builtins::Extension;
 use crate::ir::*;
 
 impl Generator<'_> {
@@ -69,9 +64,10 @@ impl Generator<'_> {
     pub(super) fn entry_point(&mut self, function: Option<Id>) {
         let model = self.execution_model();
         self.needs.enumerant(model);
-        let outer = std::mem::take(&mut self.out.entry_point);
-        function.into_iter().for_each(|function| self.modes(function));
-        let modes = std::mem::replace(&mut self.out.entry_point, outer);
+        let modes = self.modes();
+        if self.options.library {
+            self.state_facts(model, &modes);
+        }
         self.declare_capabilities();
 
         // The addressing model follows the declarations, so that it does not change with what is used.
@@ -86,7 +82,7 @@ impl Generator<'_> {
         self.out.entry_point.memory_model(addressing, memory);
         if let Some(function) = function {
             self.out.entry_point.entry_point(model, function, &self.options.entry_point, &self.interface);
-            self.out.entry_point.append(&modes);
+            self.write_modes(function, &modes);
         }
         let language = if self.program.version.is_es() { SourceLanguage::ESSL } else { SourceLanguage::GLSL };
         self.out.sources.source(language, Literal(self.program.version.number.into()), None, None);
@@ -112,126 +108,6 @@ impl Generator<'_> {
         rows.into_iter().filter(|row| row.0).for_each(|row| self.needs.capability(row.1));
         if self.needs.has_capability(Capability::RayTracingOpacityMicromapKHR) {
             self.needs.extension("SPV_EXT_opacity_micromap");
-        }
-    }
-
-    fn mode(&mut self, function: Id, mode: ExecutionMode, values: &[u32]) {
-        self.needs.enumerant(mode);
-        let mut instruction = self.out.entry_point.begin(Op::ExecutionMode).id(function).enumerant(mode);
-        values.iter().for_each(|&value| instruction.push(Literal(value)));
-    }
-
-    fn mode_with_ids(&mut self, function: Id, mode: ExecutionMode, ids: &[Id]) {
-        self.needs.enumerant(mode);
-        self.needs.op(Op::ExecutionModeId);
-        self.out.entry_point.begin(Op::ExecutionModeId).id(function).enumerant(mode).ids(ids);
-    }
-
-    fn uses(&self, built_in: BuiltIn) -> bool {
-        let is_it = |&id: &VarId| self.program[id].built_in.is_some_and(|row| row.built_in == Some(built_in));
-        self.program
-            .globals
-            .iter()
-            .filter(|id| is_it(id))
-            .any(|id| matches!(self.bindings[id.0 as usize], Binding::Pointer { is_live: true, .. }))
-    }
-
-    fn modes(&mut self, function: Id) {
-        use ExecutionMode as Mode;
-        let modes = &self.program.modes;
-        for item in &modes.0 {
-            match item.key {
-                Key::Depth if item.value == Mode::DepthReplacing.0 => {}
-                Key::Mode
-                | Key::InputPrimitive
-                | Key::OutputPrimitive
-                | Key::Spacing
-                | Key::Order
-                | Key::Depth
-                | Key::Interlock
-                | Key::Derivatives => self.mode(function, Mode(item.value), &[]),
-                Key::MaxVertices => self.mode(function, Mode::OutputVertices, &[item.value]),
-                Key::MaxPrimitives => self.mode(function, Mode::OutputPrimitivesEXT, &[item.value]),
-                Key::PixelCenterInteger if self.is_vulkan() => {
-                    self.fail(spirant_syntax::Span::NONE, "`pixel_center_integer` is not available for Vulkan".into())
-                }
-                Key::PixelCenterInteger => self.mode(function, Mode::PixelCenterInteger, &[]),
-                _ => {}
-            }
-        }
-        if let Some(row) = modes.0.iter().find(|item| item.key == Key::Derivatives).and_then(|item| item.row) {
-            self.needs.extension(if row.name.get().ends_with("NV") {
-                "SPV_NV_compute_shader_derivatives"
-            } else {
-                "SPV_KHR_compute_shader_derivatives"
-            });
-        }
-        match self.program.stage {
-            Stage::Fragment => self.fragment_modes(function),
-            Stage::Geometry => self.mode(function, Mode::Invocations, &[modes.get(Key::Invocations).unwrap_or(1)]),
-            Stage::TessEvaluation => {
-                let defaults = [(Key::Spacing, Mode::SpacingEqual), (Key::Order, Mode::VertexOrderCcw)];
-                defaults.into_iter().filter(|it| !modes.has(it.0)).for_each(|it| self.mode(function, it.1, &[]));
-            }
-            Stage::Compute if Key::TILE_RATE.iter().any(|&key| modes.has(key)) => {
-                self.mode(function, Mode::TileShadingRateQCOM, &Key::TILE_RATE.map(|key| modes.get(key).unwrap_or(1)));
-            }
-            Stage::Compute | Stage::Task | Stage::Mesh => self.workgroup_size(function),
-            _ => {}
-        }
-        if self.program.pragmas.wide_indexing {
-            self.mode(function, Mode::Shader64BitIndexingEXT, &[]);
-        }
-        if self.program.extensions.has(Extension::EXT_opacity_micromap_ray_query_mode) {
-            let is_on = match self.program.opacity_micromap {
-                Some(value) => self.value(value),
-                None => self.scalar(Type::BOOL, 0),
-            };
-            self.mode_with_ids(function, Mode::OpacityMicromapIdKHR, &[is_on]);
-        }
-        for intrinsic in &self.program.intrinsics {
-            let op = match intrinsic.kind {
-                Some(Intrinsic::Mode) => Op::ExecutionMode,
-                Some(Intrinsic::ModeId) => Op::ExecutionModeId,
-                _ => continue,
-            };
-            let operands = self.intrinsic_operands(intrinsic);
-            self.out.entry_point.begin(op).id(function).literal(intrinsic.number).put(&operands[..]);
-        }
-    }
-
-    fn fragment_modes(&mut self, function: Id) {
-        use ExecutionMode as Mode;
-        let modes = &self.program.modes;
-        let is_upper = self.is_vulkan() || modes.has(Key::OriginUpperLeft);
-        self.mode(function, if is_upper { Mode::OriginUpperLeft } else { Mode::OriginLowerLeft }, &[]);
-        if self.uses(BuiltIn::FragDepth) {
-            self.mode(function, Mode::DepthReplacing, &[]);
-        }
-        if self.uses(BuiltIn::FragStencilRefEXT) {
-            self.mode(function, Mode::StencilRefReplacingEXT, &[]);
-        }
-        if self.program.has_interlock && !modes.has(Key::Interlock) {
-            self.mode(function, Mode::PixelInterlockOrderedEXT, &[]);
-        }
-    }
-
-    fn workgroup_size(&mut self, function: Id) {
-        let specialized =
-            self.program.workgroup_size.filter(|&size| self.program[size].constness == Constness::Specialized);
-        if let Some(ExprKind::Construct(parts)) =
-            specialized.map(|size| self.program[size].kind).filter(|_| self.version >= Version::V1_6)
-        {
-            let parts: Ids = self.program[parts].iter().map(|&part| self.value(part)).gather();
-            return self.mode_with_ids(function, ExecutionMode::LocalSizeId, &parts);
-        }
-        self.mode(
-            function,
-            ExecutionMode::LocalSize,
-            &Key::LOCAL_SIZE.map(|key| self.program.modes.get(key).unwrap_or(1)),
-        );
-        if let Some(size) = specialized.map(|size| self.value(size)) {
-            self.out.decorations.decorate(size, Decoration::built_in(BuiltIn::WorkgroupSize));
         }
     }
 }

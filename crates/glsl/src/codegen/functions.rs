@@ -27,10 +27,7 @@ impl Generator<'_> {
         let entry_point = self.program.entry_point.map(|function| self.function_id(function, Handles::new()));
         if self.options.library {
             self.needs.capability(Capability::Linkage);
-        }
-        if let Some(&(variable, _)) = self.program.global_initializers.first().filter(|_| entry_point.is_none()) {
-            let message = "a file without the entry point can give a global only a constant initializer";
-            self.fail(self.program[variable].span, message.into());
+            self.initializer_function();
         }
         if self.options.library || self.options.keep_uncalled {
             for function in link::reachable(self.program, self.options, |_| String::new()).unwrap_or_default() {
@@ -123,8 +120,7 @@ impl Generator<'_> {
         }
         self.is_entry_point = self.program.entry_point == Some(*source);
         if self.is_entry_point {
-            self.restate_initializers();
-            self.program.global_initializers.iter().for_each(|&(variable, value)| self.initialize(variable, value));
+            self.start_invocation();
         }
         self.statements(statements);
         if self.block.is_some() && function.result == Type::VOID {
@@ -133,6 +129,11 @@ impl Generator<'_> {
             let value = self.undefined(signature[0]);
             self.terminate(Op::ReturnValue, &[value]);
         }
+        self.end_function(label);
+    }
+
+    /// Writes the variables and the code of a function, whose first block has this label.
+    pub(super) fn end_function(&mut self, label: Id) {
         self.out.functions.label(label);
         for section in [Some(&mut self.locals), self.prologue.as_mut(), Some(&mut self.body)].into_iter().flatten() {
             self.out.functions.append(section);
@@ -161,14 +162,8 @@ impl Generator<'_> {
         self.decorate_precision(Target(id, None), &function.qualifiers);
         if self.options.library && self.program.entry_point != Some(source) && *handles == self.declared_handles(source)
         {
-            let types: Vec<String> = function
-                .parameters()
-                .map(|it| self.program.types.name(self.program[it].ty, &self.session.names))
-                .collect();
             let linkage = if function.body.is_some() { LinkageType::Export } else { LinkageType::Import };
-            self.out
-                .decorations
-                .decorate(id, Decoration::linkage_attributes(&format!("{name}({})", types.join(",")), linkage));
+            self.out.decorations.decorate(id, Decoration::linkage_attributes(&self.exported_name(function), linkage));
         } else if function.body.is_none() {
             self.fail(
                 function.span,

@@ -18,8 +18,10 @@ mod handles;
 mod heap;
 mod images;
 mod integers;
+mod library;
 mod memory;
 mod messages;
+mod modes;
 mod operators;
 mod options;
 mod places;
@@ -108,6 +110,10 @@ struct Generator<'a> {
     heaps: [Option<Id>; 2],
     instances: FxHashMap<Instance, Id>,
     queue: Vec<(Instance, Id)>,
+    /// The function that initializes the globals of a library.
+    initializer: Option<Id>,
+    /// Whether the code has a place where `--invert-y` takes effect.
+    negates_position: bool,
     precise: FxHashSet<ExprId>,
 
     locals: Section,
@@ -189,6 +195,8 @@ impl<'a> Generator<'a> {
             heaps: [None; 2],
             instances: FxHashMap::default(),
             queue: Vec::new(),
+            initializer: None,
+            negates_position: false,
             precise: if program.has_precise { precise::operations(program) } else { FxHashSet::default() },
             locals: section(128),
             prologue: Some(Section::default()),

@@ -107,17 +107,25 @@ impl Generator<'_> {
         if self.options.invert_y
             && matches!(self.program.stage, Stage::Vertex | Stage::TessEvaluation | Stage::Geometry)
         {
+            self.negates_position = true;
             self.negate_position();
         }
     }
 
-    fn negate_position(&mut self) {
+    /// The output block and its member that are `gl_Position`, if the shader uses that.
+    pub(super) fn position(&self) -> Option<(VarId, usize)> {
         let program = self.program;
-        for &id in program.globals.iter().filter(|&&id| program[id].qualifiers.storage == Storage::Out) {
-            let members = program.block_of(&program[id]).map_or(&[][..], |block| &program.types[block].members);
-            let is_position =
-                |it: &Member| it.is_used && it.built_in.is_some_and(|row| row.built_in == Some(BuiltIn::Position));
-            let Some(index) = members.iter().position(is_position) else { continue };
+        let is_position = |member: &Member| {
+            member.is_used && member.built_in.is_some_and(|row| row.built_in == Some(BuiltIn::Position))
+        };
+        let mut outputs = program.globals.iter().filter(|&&id| program[id].qualifiers.storage == Storage::Out);
+        outputs.find_map(|&id| {
+            Some((id, program.types[program.block_of(&program[id])?].members.iter().position(is_position)?))
+        })
+    }
+
+    fn negate_position(&mut self) {
+        if let Some((id, index)) = self.position() {
             let (mut place, style) = (self.variable_place(id), std::mem::take::<Style>(&mut self.style));
             self.step_to_member(&mut place, index as u32);
             self.step_to_components(&mut place, Swizzle { len: 1, components: [1, 0, 0, 0] });

@@ -1,7 +1,7 @@
 //! Global and local variables.
 
 use rustc_hash::FxHashSet;
-use spirant_spirv::{Decoration, Id, LinkageType, StorageClass, Version};
+use spirant_spirv::{Decoration, Id, StorageClass, Version};
 use spirant_syntax::Client;
 
 use super::Generator;
@@ -49,15 +49,15 @@ impl Generator<'_> {
         }
         for &id in &self.program.globals {
             let variable = &self.program[id];
-            let is_built_in = variable.span == spirant_syntax::Span::NONE
-                && variable.built_in.is_none_or(|row| row.built_in.is_some());
             match variable.qualifiers.storage {
                 Storage::Const => self.name_constant(variable),
                 // Another file may use what only this one initializes.
                 Storage::None if self.options.library && variable.value.is_some() => self.global(id),
                 Storage::None | Storage::Shared => {}
                 _ if self.is_dropped(variable.ty) => {}
-                _ if is_built_in && !variable.is_redeclared || self.is_in_heap(variable) => {}
+                // Another file may use a built-in to which only this one gives a size or a qualifier.
+                _ if variable.is_predeclared() && !variable.is_redeclared && !self.options.library => {}
+                _ if self.is_in_heap(variable) => {}
                 _ if matches!(self.bindings[id.0 as usize], Binding::Unset) => self.global(id),
                 _ => {}
             }
@@ -240,7 +240,6 @@ impl Generator<'_> {
         self.bindings[source.0 as usize] = Binding::Pointer { id, storage, ty, is_live: false };
         self.out.names.name(id, variable.name.map_or("", |name| self.text(name)));
         self.require_storage(storage, variable);
-        self.share_with_other_files(id, variable);
         if let Some(block) = self.program.block_of(variable).filter(|_| qualifiers.layout.has(Key::BufferReference)) {
             self.ty(Type::reference(block));
         }
@@ -292,18 +291,6 @@ impl Generator<'_> {
             && !qualifiers.flags.has(Flags::FLAT)
             && ty.is_numeric()
             && self.program.types.contents(ty).has(Contents::INTEGER | Contents::DOUBLE)
-    }
-
-    /// In GLSL, globals of one name in several files are one variable. The linker matches the others by their bindings.
-    fn share_with_other_files(&mut self, id: Id, variable: &Variable) {
-        let is_plain =
-            variable.scope == Scope::Global && matches!(variable.qualifiers.storage, Storage::None | Storage::Shared);
-        if let Some(name) = variable.name.filter(|_| self.options.library && is_plain) {
-            self.needs.enumerant(LinkageType::LinkOnceODR);
-            self.out
-                .decorations
-                .decorate(id, Decoration::linkage_attributes(self.text(name), LinkageType::LinkOnceODR));
-        }
     }
 
     /// Only the instructions of `GL_NV_ray_tracing` find ray data by its location.

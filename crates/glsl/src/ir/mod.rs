@@ -1,5 +1,6 @@
 //! The typed form of one stage's shaders: what the checker builds and the code generator reads.
 
+mod as_declared;
 mod code;
 mod handle;
 mod image;
@@ -12,6 +13,7 @@ mod walk;
 
 use std::ops::{Index, IndexMut, Range};
 
+pub use as_declared::AsDeclared;
 pub use code::*;
 pub use handle::*;
 pub use image::*;
@@ -81,6 +83,11 @@ impl Variable {
             is_redeclared,
             is_runtime_sized,
         }
+    }
+
+    /// Whether it is a built-in variable or block that SPIR-V knows too.
+    pub fn is_predeclared(&self) -> bool {
+        self.span == Span::NONE && self.built_in.is_none_or(|row| row.built_in.is_some())
     }
 
     /// Whether the outermost array has an element for each vertex or primitive.
@@ -228,6 +235,8 @@ pub struct Program {
     pub feedback_strides: Vec<(u32, u32)>,
     /// The heap offsets, strides and sizes that are specialized, which layout items index.
     pub heap_values: Vec<ExprId>,
+    /// Only a library fills it.
+    pub as_declared: AsDeclared,
     pub has_precise: bool,
     pub has_interlock: bool,
 }
@@ -262,6 +271,7 @@ impl Program {
             opacity_micromap: None,
             feedback_strides: Vec::new(),
             heap_values: Vec::new(),
+            as_declared: AsDeclared::default(),
             has_precise: false,
             has_interlock: false,
         }

@@ -52,9 +52,12 @@ pub fn link_stage(session: &mut Session, program: &mut Program, options: &Option
     if has_mode(ExecutionMode::PostDepthCoverage) && !has_mode(ExecutionMode::EarlyFragmentTests) {
         if program.extensions.has(Extension::ARB_post_depth_coverage) {
             program.modes.set(Key::Mode, ExecutionMode::EarlyFragmentTests.0);
-        } else {
+        } else if !options.library {
             report(session, end, "`post_depth_coverage` needs `early_fragment_tests`".into());
         }
+    }
+    if options.library {
+        program.as_declared = AsDeclared::of(program);
     }
     check_globals(session, program, options, end);
     size_arrays(session, program, options);

@@ -4,7 +4,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use spirant_spirv::{Decoration, Op};
 
 use super::{Arg, Id, Ids, NONE, Program};
@@ -79,6 +79,46 @@ impl Program {
     /// The first parameter of a decoration.
     pub fn decoration(&self, inst: Id, decoration: Decoration) -> Option<u32> {
         self.find_decoration(inst, None, decoration).map(|note| self.word(note, 2))
+    }
+
+    /// The first parameter of each decoration of each member.
+    pub fn member_decorations(&self, ty: Id) -> FxHashMap<(u32, Decoration), u32> {
+        let of_member = |&note: &Id| {
+            let (member, decoration) = self.decoration_of(note);
+            Some(((member?, decoration), self.word(note, 3)))
+        };
+        self.notes(self[ty].decorations).iter().filter_map(of_member).collect()
+    }
+
+    /// What `OpName` calls an instruction.
+    pub fn name_of(&self, inst: Id) -> Option<String> {
+        self.notes(self[inst].names).iter().find(|&&note| self[note].op == Op::Name).map(|&note| self.string(note, 1))
+    }
+
+    /// Gives an instruction a decoration, in place of any of that kind.
+    pub fn set_decoration(&mut self, inst: Id, decoration: Decoration, parameters: &[u32]) {
+        let mut args = vec![Arg::Id(NONE), Arg::Word(decoration.0)];
+        args.extend(parameters.iter().copied().map(Arg::Word));
+        let note = self.add(Op::Decorate, NONE, &args);
+        let mut notes = Ids::from_slice(self.notes(self[inst].decorations));
+        match notes.iter().position(|&old| self.decoration_of(old) == (None, decoration)) {
+            Some(position) => notes[position] = note,
+            None => notes.push(note),
+        }
+        self[inst].decorations = self.intern_notes(&notes);
+    }
+
+    /// Gives `inst` each kind of decoration that only `model` has.
+    pub fn add_missing_decorations(&mut self, inst: Id, model: Id) {
+        let mut notes = Ids::from_slice(self.notes(self[inst].decorations));
+        let kinds: FxHashSet<_> = notes.iter().map(|&note| self.decoration_of(note)).collect();
+        notes.extend(
+            self.notes(self[model].decorations)
+                .iter()
+                .copied()
+                .filter(|&note| !kinds.contains(&self.decoration_of(note))),
+        );
+        self[inst].decorations = self.intern_notes(&notes);
     }
 
     /// A list that is not shared.

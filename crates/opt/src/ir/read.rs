@@ -16,11 +16,12 @@ impl Program {
     pub fn from_module(module: &Module<'_>) -> Result<Program> {
         let mut program = Program::new(module.header());
         program.read(module)?;
+        program.learn_traits();
         program.reindex_globals(|_, _| {});
         Ok(program)
     }
 
-    /// Appends the instructions of a module to each list. The caller then reindexes the globals.
+    /// Appends the instructions of a module to each list. The caller then learns the traits.
     pub fn read(&mut self, module: &Module<'_>) -> Result<()> {
         if let Some(second) = module.first_redefinition() {
             let kind = ParseErrorKind::Redefinition(second.result_id().unwrap_or_default());
@@ -42,8 +43,6 @@ impl Program {
         reader.attach_notes();
         self.check_references(base, first_function)
             .map_err(|(id, fault)| invalid(module.instruction(id.0 as usize - base), fault))?;
-        self.drop_decoration_groups();
-        self.learn_traits(base);
         Ok(())
     }
 
@@ -132,7 +131,9 @@ impl Program {
         }
     }
 
-    fn learn_traits(&mut self, base: usize) {
+    /// Runs once all modules are read.
+    pub fn learn_traits(&mut self) {
+        self.drop_decoration_groups();
         let modes = || self.declared(Op::ExecutionMode).chain(self.declared(Op::ExecutionModeId));
         let has_mode = |wanted: &[ExecutionMode]| modes().any(|it| wanted.contains(&ExecutionMode(self.word(it, 1))));
         let is_shader = !self.has_capability(Capability::Kernel) || self.has_capability(Capability::Shader);
@@ -145,9 +146,8 @@ impl Program {
             is_shader,
             controls_rounding,
             preserves_floats: controls_rounding || has_mode(&preserving) || self.has_capability(Capability::Kernel),
-            has_shared_memory: self.traits.has_shared_memory
-                || self.declared(Op::MemoryModel).any(|it| self.word(it, 1) == MemoryModel::Vulkan.0)
-                || (base..self.insts.len()).any(|id| self.has(Id(id as u32), NoteFlags::SHARED)),
+            has_shared_memory: self.declared(Op::MemoryModel).any(|it| self.word(it, 1) == MemoryModel::Vulkan.0)
+                || (0..self.insts.len()).any(|id| self.has(Id(id as u32), NoteFlags::SHARED)),
         };
     }
 }

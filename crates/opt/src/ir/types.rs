@@ -51,6 +51,22 @@ impl Program {
         self.id(ty, if self[ty].op == Op::TypeStruct { index as usize } else { 0 })
     }
 
+    pub fn is_array(&self, ty: Id) -> bool {
+        matches!(self[ty].op, Op::TypeArray | Op::TypeRuntimeArray)
+    }
+
+    /// The element of the innermost array, or the type itself.
+    pub fn without_arrays(&self, mut ty: Id) -> Id {
+        // No compiler nests arrays deeper, and an invalid module may have a cycle.
+        for _ in 0..256 {
+            if !self.is_array(ty) {
+                break;
+            }
+            ty = self.id(ty, 0);
+        }
+        ty
+    }
+
     /// The type of the part that a path of indices leads to.
     pub fn type_at(&self, ty: Id, path: impl Iterator<Item = u32>) -> Id {
         path.fold(ty, |ty, index| self.part_type(ty, index))

@@ -1,9 +1,9 @@
 //! Makes one of what several modules declare alike.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use spirant_spirv::{Decoration, Op, StorageClass};
 
-use super::Origins;
+use super::files::Files;
 use crate::ir::{Arg, Id, Notes, Program};
 
 pub fn preambles(program: &mut Program) {
@@ -23,24 +23,25 @@ pub fn preambles(program: &mut Program) {
     );
 }
 
-/// What a list of notes says, whatever its order.
-fn statements(program: &Program, notes: Notes) -> Vec<(Op, Vec<u32>)> {
+/// What a note says of its target.
+pub type Statement = (Op, Vec<u32>);
+
+/// What the notes that `counts` accepts say, whatever their order.
+pub fn statements(program: &Program, notes: Notes, counts: impl Fn(Id) -> bool) -> Vec<Statement> {
     let word = |arg: &Arg| match *arg {
         Arg::Id(id) => program.resolve(id).0,
         Arg::Word(word) => word,
     };
-    let statements = program.notes(notes).iter().map(|&note| program.statement(note));
+    let statements = program.notes(notes).iter().filter(|&&note| counts(note)).map(|&note| program.statement(note));
     let mut list: Vec<_> = statements.map(|(op, args)| (op, args.iter().map(word).collect())).collect();
     list.sort();
     list
 }
 
-pub fn sorted_decorations(program: &Program, inst: Id) -> Vec<(Op, Vec<u32>)> {
-    statements(program, program[inst].decorations)
-}
-
 /// Merges equal types and constants, and the variables through which modules see the same resource or interface.
-pub fn globals(program: &mut Program, origins: &Origins) {
+///
+/// Without `files`, all is of one module.
+pub fn globals(program: &mut Program, files: Option<&Files>) {
     let mut firsts = FxHashMap::default();
     program.retain(
         |it| &mut it.globals,
@@ -50,27 +51,27 @@ pub fn globals(program: &mut Program, origins: &Origins) {
             }
             program.resolve_args(inst);
             program[inst].ty = program.resolve(program[inst].ty);
-            let (row, is_block) = (program[inst], program.decoration(inst, Decoration::Block).is_some());
+            let row = program[inst];
             if !can_merge(program, inst) {
                 return true;
             }
-            // Applications find a block by its name.
-            let names = if is_block { statements(program, row.names) } else { Vec::new() };
-            let key = (row.op, row.ty, program.args(inst).to_vec(), sorted_decorations(program, inst), names);
+            // Applications find a block by its name. Linking keeps the names of other structures too.
+            let is_block = [Decoration::Block, Decoration::BufferBlock]
+                .iter()
+                .any(|&kind| program.decoration(inst, kind).is_some());
+            let keeps_names = is_block || row.op == Op::TypeStruct && files.is_some();
+            let names = if keeps_names { statements(program, row.names, |_| true) } else { Vec::new() };
+            let decorations = statements(program, row.decorations, |_| true);
+            let key = (row.op, row.ty, program.args(inst).to_vec(), decorations, names);
             let first = *firsts.entry(key).or_insert(inst);
-            let stays = first == inst || row.op == Op::Variable && origins.module_of(first) == origins.module_of(inst);
+            let stays = first == inst
+                || row.op == Op::Variable && files.is_none_or(|files| files.index_of(first) == files.index_of(inst));
             if !stays {
                 program.replace(inst, first);
             }
             stays
         },
     );
-    let is_used = |program: &Program, inst: Id| !matches!(*program.args(inst), [Arg::Id(pointer), _] if program.is_replaced(pointer));
-    program.retain(
-        |it| &mut it.globals,
-        |program, inst| program[inst].op != Op::TypeForwardPointer || is_used(program, inst),
-    );
-    order_variables(program);
     simplify_copies(program);
 }
 
@@ -97,26 +98,10 @@ fn can_merge(program: &Program, inst: Id) -> bool {
     }
 }
 
-/// An import may have become a variable that is declared after a global that uses it. Then the variables, and all that
-/// depends on them, go last, each after its operands.
-fn order_variables(program: &mut Program) {
-    let is_early = |&inst: &Id| program.ids(inst).any(|id| id > inst && program[id].op == Op::Variable);
-    if !program.globals.iter().any(is_early) {
-        return;
+/// Makes the merged program fit for the optimizer's passes.
+pub fn reindex(program: &mut Program) {
+    for inst in program.all().collect::<Vec<_>>() {
+        program[inst].ty = program.resolve(program[inst].ty);
     }
-    let mut waiting = FxHashSet::default();
-    let (late, mut ordered): (Vec<Id>, Vec<Id>) = program.globals.iter().partition(|&&inst| {
-        let is_late = |id: Id| program[id].op == Op::Variable || waiting.contains(&id);
-        (is_late(inst) || program.ids(inst).any(is_late)) && waiting.insert(inst)
-    });
-    let mut stack: Vec<(Id, bool)> = late.into_iter().rev().map(|inst| (inst, false)).collect();
-    while let Some((inst, is_done)) = stack.pop() {
-        if is_done {
-            ordered.push(inst);
-        } else if waiting.remove(&inst) {
-            stack.push((inst, true));
-            stack.extend(program.ids(inst).map(|operand| (operand, false)));
-        }
-    }
-    program.globals = ordered;
+    program.reindex_globals(|_, _| {});
 }

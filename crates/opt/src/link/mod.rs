@@ -1,17 +1,37 @@
 //! Merges modules into one, and resolves each import to the export of its name.
+//!
+//! GLSL files that were compiled on their own also state [facts](spirant_spirv::file_facts). From those, the linker
+//! makes of the files of a stage what the compiler would have made of them in one command.
 
+mod arrays;
+mod built_in_blocks;
+mod declarations;
+mod feedback;
+mod files;
 mod merge;
+mod modes;
+mod order;
+mod preambles;
+mod retype;
+mod shaders;
+mod sizes;
+mod slots;
 mod symbols;
+mod unify;
+mod variables;
+mod versions;
+mod workgroups;
 
-use rustc_hash::FxHashSet;
-use spirant_spirv::{Header, Module, Op};
+use spirant_spirv::{Capability, Header, Module, Op, TargetEnv};
 
 use crate::error::{Error, Result};
-use crate::ir::{Id, Numbering, Program};
-use crate::passes::interfaces;
+use crate::ir::{Numbering, Program};
+use crate::passes::{capabilities, interfaces};
+use crate::validate;
+use files::Files;
 
-/// The default is spirv-link's.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// The default is spirv-link's, and validates the result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LinkOptions {
     /// Keeps the exports, so that the result can be linked again.
     pub create_library: bool,
@@ -21,79 +41,105 @@ pub struct LinkOptions {
     pub allow_pointer_mismatch: bool,
     /// Takes modules of different SPIR-V versions, and gives the result the highest.
     pub use_highest_version: bool,
+    /// What the result is validated for, or `None` to skip that. The default is SPIR-V 1.6 with optional features.
+    pub validation: Option<spirant_val::Options>,
+}
+
+impl Default for LinkOptions {
+    fn default() -> LinkOptions {
+        LinkOptions {
+            create_library: false,
+            allow_partial_linkage: false,
+            allow_pointer_mismatch: false,
+            use_highest_version: false,
+            validation: validate::default_rules(),
+        }
+    }
 }
 
 /// Links valid modules, which were parsed with the same grammar.
 pub fn link(modules: &[Module<'_>], options: &LinkOptions) -> Result<Vec<u32>> {
+    link_named(modules, &[], options)
+}
+
+/// Like [`link`]. Where a module conflicts with another, the message calls that one by its name.
+pub fn link_named(modules: &[Module<'_>], names: &[String], options: &LinkOptions) -> Result<Vec<u32>> {
     let first = modules.first().ok_or_else(|| Error::Link("there are no modules to link".into()))?;
     let mut program = Program::new(Header { generator: 0, schema: 0, ..first.header() });
-    // The first id of each module.
-    let mut starts = Vec::new();
-    for (index, module) in modules.iter().enumerate() {
-        let (version, first_version) = (module.header().version, first.header().version);
-        let in_module = |error| Error::Input(index, Box::new(error));
-        if version != first_version && !options.use_highest_version {
-            return Err(in_module(Error::Link(format!(
-                "it is SPIR-V {version}, but the first module is {first_version}"
-            ))));
-        }
-        program.header.version = program.header.version.max(version);
-        starts.push(program.next_id());
-        program.read(module).map_err(in_module)?;
-    }
-    let origins = Origins(starts);
-    check_preambles(&program, &origins)?;
+    let files = Files::read(&mut program, modules, names)?;
+    versions::raise(&mut program, &files, options)?;
+    versions::convert_buffer_blocks(&mut program, &files);
+    preambles::check(&mut program, &files)?;
+
+    let mut shaders = shaders::find(&program, &files)?;
+    modes::merge(&mut program, &files, &mut shaders, options)?;
+    workgroups::settle(&mut program, &files, &mut shaders)?;
+    variables::merge(&mut program, &files, &mut shaders)?;
+    let missing = symbols::resolve(&mut program, &files, options)?;
+    order::sort_globals(&mut program);
     merge::preambles(&mut program);
-    symbols::resolve(&mut program, &origins, options)?;
-    merge::globals(&mut program, &origins);
+    merge::globals(&mut program, Some(&files));
+    order::sort_globals(&mut program);
+
+    shaders::complete(&mut program, &files, &shaders, options)?;
     interfaces::complete(&mut program);
-    program.write(first.grammar(), Numbering::Compact, u32::MAX)
+    slots::check(&mut program, &files, &shaders)?;
+    let is_pruned = !options.create_library && files.has_facts() && program.declared(Op::EntryPoint).next().is_some();
+    if options.create_library {
+        variables::restate(&mut program, &shaders);
+    } else {
+        symbols::drop_exports(&mut program, &files);
+    }
+    if is_pruned {
+        shaders::drop_unused(&mut program, &shaders);
+    }
+    symbols::finish(&mut program, &files, &missing, options)?;
+
+    let mut words = program.write(first.grammar(), Numbering::Compact, u32::MAX)?;
+    if is_pruned {
+        words = capabilities::trim(words, first.grammar())?;
+    }
+    if let Some(rules) = options.validation {
+        check_result(&words, program.has_capability(Capability::Linkage), modules, &files, rules)?;
+    }
+    Ok(words)
+}
+
+fn check_result(
+    words: &[u32],
+    is_library: bool,
+    modules: &[Module<'_>],
+    files: &Files,
+    mut rules: spirant_val::Options,
+) -> Result<()> {
+    if rules.target_env == TargetEnv::default() && files.are_all_for_vulkan() {
+        rules.target_env = TargetEnv::ALL.into_iter().rfind(|env| env.is_vulkan()).unwrap_or_default();
+    }
+    // Only OpenCL takes a module that has imports or exports.
+    let rules_for = |is_library: bool| match rules.target_env {
+        env if is_library && !env.is_opencl() => {
+            spirant_val::Options { target_env: TargetEnv::universal(env.version), ..rules }
+        }
+        _ => rules,
+    };
+    let Some(fault) = validate::fault_of(words, &modules[0], &rules_for(is_library))? else { return Ok(()) };
+    for (index, (module, file)) in modules.iter().zip(&files.list).enumerate() {
+        validate::check_input(module, &rules_for(file.is_library))
+            .map_err(|error| Error::Input(index, Box::new(error)))?;
+    }
+
+    let highest = modules.iter().map(|module| module.header().version).max().unwrap_or(files.list[0].version);
+    let cause = match files.list.iter().find(|file| file.version < highest) {
+        Some(file) => format!("the inputs are valid, but not once {} is raised to SPIR-V {highest}", file.name),
+        None => "each input is valid, but they contradict one another or the linker is at fault".into(),
+    };
+    Err(Error::InvalidOutput(cause, fault))
 }
 
 /// Merges within one module what linking merges across several.
 pub fn remove_duplicates(program: &mut Program) {
     merge::preambles(program);
-    merge::globals(program, &Origins(Vec::new()));
-    for inst in program.all().collect::<Vec<_>>() {
-        program[inst].ty = program.resolve(program[inst].ty);
-    }
-    program.reindex_globals(|_, _| {});
-}
-
-/// Tells which module an instruction came from.
-struct Origins(Vec<Id>);
-
-impl Origins {
-    fn module_of(&self, inst: Id) -> usize {
-        self.0.partition_point(|&start| start <= inst).saturating_sub(1)
-    }
-
-    fn error(&self, inst: Id, message: String) -> Error {
-        Error::Input(self.module_of(inst), Box::new(Error::Link(message)))
-    }
-}
-
-fn check_preambles(program: &Program, origins: &Origins) -> Result<()> {
-    let mut models = program.declared(Op::MemoryModel);
-    let first = models.next().ok_or_else(|| Error::Invalid("there is no OpMemoryModel".into()))?;
-    if let Some(other) = models.find(|&other| program.args(other) != program.args(first)) {
-        let describe = |inst| {
-            let addressing = spirant_spirv::AddressingModel(program.word(inst, 0));
-            format!("{addressing} {}", spirant_spirv::MemoryModel(program.word(inst, 1)))
-        };
-        let message =
-            format!("its memory model is {}, but that of the first module is {}", describe(other), describe(first));
-        return Err(origins.error(other, message));
-    }
-    let mut seen = FxHashSet::default();
-    for entry_point in program.declared(Op::EntryPoint) {
-        let (model, name) =
-            (spirant_spirv::ExecutionModel(program.word(entry_point, 0)), program.string(entry_point, 2));
-        if !seen.insert((model, name.clone())) {
-            return Err(
-                origins.error(entry_point, format!("the {model} entry point `{name}` is defined a second time"))
-            );
-        }
-    }
-    Ok(())
+    merge::globals(program, None);
+    order::sort_globals(program);
+    merge::reindex(program);
 }

@@ -12,9 +12,9 @@ pub fn is_exported(program: &Program, inst: Id) -> bool {
 }
 
 /// Marks what is needed. Only functions, and what is declared outside them, get a mark.
-pub fn mark_live(program: &mut Program, functions: &[Function], preserve: Preserve) {
+pub fn mark_live(program: &mut Program, functions: &[Function], preserve: Preserve, roots: &[Id]) {
     program.clear_marks();
-    let mut pending: Vec<Id> = program.epilogue.clone();
+    let mut pending: Vec<Id> = [&program.epilogue, roots].concat();
     for &inst in &program.preamble {
         match program[inst].op {
             Op::String | Op::ExtInstImport => {}
@@ -46,8 +46,13 @@ pub fn mark_live(program: &mut Program, functions: &[Function], preserve: Preser
 }
 
 pub fn run(program: &mut Program, preserve: Preserve) {
+    run_keeping(program, preserve, &[]);
+}
+
+/// Like [`run`], and the `roots` stay too.
+pub fn run_keeping(program: &mut Program, preserve: Preserve, roots: &[Id]) {
     let mut functions = std::mem::take(&mut program.functions);
-    mark_live(program, &functions, preserve);
+    mark_live(program, &functions, preserve, roots);
     functions.retain(|function| program.mark(function.id).is_some());
     program.functions = functions;
     let is_live = |program: &mut Program, inst: Id| match program[inst].op {

@@ -71,7 +71,7 @@ struct Driver<'p> {
 impl Driver<'_> {
     fn drop_dead(&mut self, functions: &mut Vec<Function>, preserve: Preserve) {
         if functions.len() > 1 {
-            dead_globals::mark_live(self.program, functions, preserve);
+            dead_globals::mark_live(self.program, functions, preserve, &[]);
             functions.retain(|function| self.program.mark(function.id).is_some());
         }
     }

@@ -40,7 +40,7 @@ pub fn extend(program: &mut Program, entry_point: Id, variables: &[Id]) {
     retain(program, entry_point, |_, id| seen.insert(id));
 }
 
-fn must_be_listed(program: &Program, variable: Id) -> bool {
+pub fn must_be_listed(program: &Program, variable: Id) -> bool {
     program.header.version >= Version::V1_4
         || matches!(program.storage(variable), Some(StorageClass::Input | StorageClass::Output))
 }

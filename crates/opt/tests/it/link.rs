@@ -65,10 +65,10 @@ fn a_symbol_that_is_missing_duplicate_or_mismatched_is_named() {
         (&[&shader, &library, &library], "module 3: it exports `f`, which module 2 exports too"),
         (&[&shader, &other_type], "module 1: its `f` has another type than that of module 2"),
         (&[&shader, &shader], "module 2: the GLCompute entry point `main` is defined a second time"),
-        (&[&shader, &format!("; Version: 1.3\n{library}")], "module 2: it is SPIR-V 1.3, but the first module is 1.6"),
+        (&[&shader, &format!("; Version: 1.3\n{library}")], "module 2: it is SPIR-V 1.3, but module 1 is 1.6"),
         (
             &[&shader, &library.replace("Logical GLSL450", "Logical Simple")],
-            "module 2: its memory model is Logical Simple, but that of the first module is Logical GLSL450",
+            "module 2: its memory model is Logical Simple, but that of module 1 is Logical GLSL450",
         ),
         (&[], "there are no modules to link"),
     ] {
@@ -135,4 +135,90 @@ fn a_variable_that_both_modules_define_keeps_its_initializer() {
         text.contains("Private %uint_0") && count(&text, "OpVariable") == 3 && !text.contains("linkonce"),
         "{text}"
     );
+}
+
+/// A kernel as glslang writes it, whose size is a built-in constant.
+fn kernel(version: &str, name: &str, width: &str) -> String {
+    let id = if width.contains("Spec") { "OpDecorate %width SpecId 0" } else { "" };
+    let composite = if id.is_empty() { "OpConstantComposite" } else { "OpSpecConstantComposite" };
+    format!(
+        r#"; Version: {version}
+        OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main "{name}"
+        OpExecutionMode %main LocalSize 1 1 1 OpDecorate %size BuiltIn WorkgroupSize {id}
+        %void = OpTypeVoid %action = OpTypeFunction %void %uint = OpTypeInt 32 0 %uvec3 = OpTypeVector %uint 3
+        %one = OpConstant %uint 1 %width = {width} %size = {composite} %uvec3 %width %one %one
+        %main = OpFunction %void None %action %entry = OpLabel OpReturn OpFunctionEnd"#
+    )
+}
+
+#[test]
+fn each_entry_point_keeps_its_workgroup_size() {
+    let sizes = |version: &str, a: &str, b: &str| {
+        let result = linked(&[&kernel(version, "a", a), &kernel(version, "b", b)], LinkOptions::default());
+        result.map(|words| listing(&words)).map_err(|error| error.to_string())
+    };
+    let [fixed, other, specialized] = ["OpConstant %uint 8", "OpConstant %uint 2", "OpSpecConstant %uint 4"];
+    let text = sizes("1.0", fixed, other).unwrap();
+    assert!(
+        text.contains("LocalSize 8 1 1") && text.contains("LocalSize 2 1 1") && !text.contains("BuiltIn"),
+        "{text}"
+    );
+    let text = sizes("1.6", fixed, specialized).unwrap();
+    assert_eq!(["LocalSize", "LocalSizeId", "BuiltIn"].map(|word| count(&text, word)), [1, 1, 0]);
+    assert_eq!(count(&sizes("1.0", specialized, specialized).unwrap(), "BuiltIn"), 1);
+    assert!(
+        sizes("1.0", fixed, specialized).unwrap_err().starts_with("module 2: the specialized workgroup size of `b`")
+    );
+}
+
+#[test]
+fn an_invalid_result_is_blamed_on_an_input_or_on_its_version() {
+    let broken = library().replace("UMax %i %old", "UMax %i %p");
+    let message = linked(&[&shader(), &broken], LinkOptions::default()).unwrap_err().to_string();
+    assert!(message.starts_with("module 2: the input is not valid: "), "{message}");
+
+    let texels = "%image = OpTypeImage %uint Buffer 0 0 0 1 Unknown %both = OpTypeSampledImage %image %type =";
+    let old = format!("; Version: 1.5\nOpCapability SampledBuffer {}", library().replace("%type =", texels));
+    let message = linked(&[&shader(), &old], LinkOptions { use_highest_version: true, ..LinkOptions::default() });
+    assert!(message.unwrap_err().to_string().contains("not once module 2 is raised to SPIR-V 1.6"));
+}
+
+#[test]
+fn a_library_of_another_compiler_shares_its_block_of_built_ins() {
+    let module = |entry: &str, linkage: &str, length: u32, rest: &str| {
+        format!(
+            r#"OpCapability Shader OpCapability ClipDistance OpCapability Linkage OpMemoryModel Logical GLSL450 {entry}
+            OpDecorate %f LinkageAttributes "f" {linkage} OpDecorate %Block Block
+            OpMemberDecorate %Block 0 BuiltIn Position OpMemberDecorate %Block 1 BuiltIn ClipDistance
+            %void = OpTypeVoid %action = OpTypeFunction %void %float = OpTypeFloat 32 %vec4 = OpTypeVector %float 4
+            %uint = OpTypeInt 32 0 %one = OpConstant %uint 1 %length = OpConstant %uint {length} %zero = OpConstant %float 0
+            %planes = OpTypeArray %float %length %Block = OpTypeStruct %vec4 %planes %whole = OpTypePointer Output %Block
+            %part = OpTypePointer Output %float %out = OpVariable %whole Output %f = OpFunction %void None %action {rest}
+            OpReturn OpFunctionEnd"#
+        )
+    };
+    let call = "OpFunctionEnd %main = OpFunction %void None %action %l = OpLabel %r = OpFunctionCall %void %f";
+    let main = module(r#"OpEntryPoint Vertex %main "main" %out"#, "Import", 1, call);
+    let part = module("", "Export", 3, "%l = OpLabel %p = OpAccessChain %part %out %one %one OpStore %p %zero");
+    let text = listing(&linked(&[&main, &part], LinkOptions::default()).unwrap());
+    assert!(count(&text, "OpVariable") == 1 && text.contains("OpTypeArray %float %uint_3"), "{text}");
+}
+
+#[test]
+fn many_entry_points_on_a_deep_chain_stay_within_the_validators_steps() {
+    const COUNT: usize = 4000;
+    let each = |line: &dyn Fn(usize) -> String| (0..COUNT).map(line).collect::<String>();
+    let body = "OpFunction %void None %action";
+    let text = format!(
+        "OpCapability Shader OpMemoryModel Logical GLSL450 {} %void = OpTypeVoid %action = OpTypeFunction %void
+        %bool = OpTypeBool %private = OpTypePointer Private %bool %flag = OpVariable %private Private {} {}
+        %f{COUNT} = {body} %last = OpLabel %value = OpLoad %bool %flag OpReturn OpFunctionEnd",
+        each(&|n| format!("OpEntryPoint Vertex %e{n} \"e{n}\"\n")),
+        each(&|n| format!("%e{n} = {body} %a{n} = OpLabel %b{n} = OpFunctionCall %void %f0 OpReturn OpFunctionEnd\n")),
+        each(&|n| format!(
+            "%f{n} = {body} %c{n} = OpLabel %d{n} = OpFunctionCall %void %f{} OpReturn OpFunctionEnd\n",
+            n + 1
+        )),
+    );
+    assert!(linked(&[&text], LinkOptions::default()).unwrap().len() >= words(&text).len() + COUNT);
 }

@@ -3,6 +3,7 @@
 #![cfg(feature = "glsl")]
 
 mod allocations;
+mod separate;
 
 use std::fs;
 
