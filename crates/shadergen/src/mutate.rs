@@ -3,7 +3,7 @@
 use crate::random::Random;
 
 const TYPES: &str = "float int uint bool double vec2 vec3 vec4 ivec2 ivec3 uvec2 uvec4 bvec2 bvec4 dvec3 mat2 mat4 \
-    mat3x2 dmat3 void float16_t f16vec2 int8_t u8vec4 int16_t uint16_t int64_t u64vec2 bfloat16_t float[2] vec4[]";
+    mat3x2 dmat3 float16_t f16vec2 int8_t u8vec4 int16_t uint16_t int64_t u64vec2 bfloat16_t float[2] vec4[]";
 const OPAQUE_TYPES: &str = "atomic_uint sampler2D sampler2DArrayShadow samplerCube isampler3D sampler2DMS samplerBuffer \
     texture2D sampler samplerShadow image2D uimage3D iimageBuffer image2DMS subpassInput subpassInputMS rayQueryEXT \
     accelerationStructureEXT";
@@ -134,15 +134,18 @@ fn changed_operand(operand: &str, other: &str, random: &mut Random) -> String {
 /// The text with a line removed, moved or added. What is added may come from the donor.
 pub fn with_line(text: &str, donor: &str, random: &mut Random) -> String {
     let mut lines: Vec<&str> = text.split('\n').collect();
-    let at = random.below(lines.len());
+    // A line that opens or closes a block is seldom touched, since all that follows it would be refused.
+    let is_wild = random.one_in(12);
+    let is_whole = |line: &&str| is_wild || line.matches('{').count() == line.matches('}').count();
+    let whole: Vec<usize> = (0..lines.len()).filter(|&index| is_whole(&lines[index])).collect();
+    // The first line is the version, before which nothing can stand.
+    let Some(&at) = random.choose(whole.iter().skip(1)) else { return text.into() };
+
     match random.below(6) {
         0 => drop(lines.remove(at)),
-        1 => {
-            let other = random.below(lines.len());
-            lines.swap(at, other);
-        }
+        1 => lines.swap(at, random.pick(&whole[1..])),
         2 => lines.insert(at, random.pick(&JUMPS)),
-        _ => lines.insert(at, random.choose(donor.split('\n')).unwrap_or_default()),
+        _ => lines.insert(at, random.choose(donor.split('\n').filter(is_whole)).unwrap_or_default()),
     }
     lines.join("\n")
 }

@@ -5,6 +5,7 @@ use std::error::Error;
 use std::panic::{self, AssertUnwindSafe};
 
 use spirant::glsl::{DebugInfo, NoIncludes, Optimization, Report, Severity};
+use spirant::spirv::{Grammar, Module};
 use spirant::val;
 use spirant_shadergen::case::Case;
 use spirant_shadergen::lines;
@@ -93,7 +94,8 @@ impl Bench {
 
     fn compile_and_validate(&self, case: &Case) -> Verdict {
         let mut compiler = case.compiler();
-        compiler.options.validate = false;
+        // What a shader spells out in SPIR-V has no checker but the validator.
+        compiler.options.validate = has_intrinsics(case);
         // The plain module comes first, since the optimizer may remove what is wrong with it.
         let mut levels = vec![Optimization::None, case.optimization];
         levels.dedup();
@@ -139,6 +141,11 @@ impl Bench {
     }
 
     fn validate(&self, words: &[u32], case: &Case) -> Result<(), Fault> {
+        // Intrinsics are also for what no validator knows yet.
+        if has_intrinsics(case) && Module::parse(words, Grammar::builtin()).is_ok_and(|module| module.outruns_grammar())
+        {
+            return Ok(());
+        }
         let ours = validate_ourselves(words, case);
         // The reference crashes as it words an error in a module whose debug information lacks the source.
         let would_crash = ours.is_err() && case.debug_info == DebugInfo::Variables;
@@ -160,6 +167,10 @@ impl Bench {
             None => validate_ourselves(&words, case).is_ok(),
         }))
     }
+}
+
+fn has_intrinsics(case: &Case) -> bool {
+    case.files.iter().any(|file| file.contains("GL_EXT_spirv_intrinsics"))
 }
 
 fn validate_ourselves(words: &[u32], case: &Case) -> Result<(), String> {

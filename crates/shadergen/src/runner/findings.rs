@@ -85,19 +85,21 @@ fn example(bench: &Bench, kind: &str, origin: (&'static str, u64)) -> Result<Opt
         return Ok(None);
     }
 
-    let mut case = shrunk(bench, &whole, kind);
-    let rank = if kind.starts_with(PANIC) {
-        Rank::Panic
-    } else if bench.is_valid_for_glslang(&case)? {
-        if is_refusal { Rank::RefusedButValidForGlslang } else { Rank::ValidForGlslang }
+    let smaller = shrunk(bench, &whole, kind);
+    // Shrinking may drop something that only glslang needs.
+    let (case, is_valid_for_glslang) = if bench.is_valid_for_glslang(&smaller)? {
+        (smaller, true)
     } else if is_refusal || bench.is_valid_for_glslang(&whole)? {
-        // Shrinking dropped something that only glslang needs.
-        case = whole;
-        if is_refusal { Rank::RefusedButValidForGlslang } else { Rank::ValidForGlslang }
-    } else if kind.starts_with(ONLY_REFERENCE) {
-        Rank::MissedByOurValidator
+        (whole, true)
     } else {
-        Rank::InvalidModule
+        (smaller, false)
+    };
+    let rank = match kind {
+        _ if kind.starts_with(PANIC) => Rank::Panic,
+        _ if is_refusal => Rank::RefusedButValidForGlslang,
+        _ if is_valid_for_glslang => Rank::ValidForGlslang,
+        _ if kind.starts_with(ONLY_REFERENCE) => Rank::MissedByOurValidator,
+        _ => Rank::InvalidModule,
     };
     let detail = fault(bench, &case).map(|fault| fault.detail).unwrap_or_default();
     Ok(Some(Example { rank, origin, case, detail }))
@@ -123,16 +125,20 @@ fn with_one_refused_line(bench: &Bench, generated: Case) -> Case {
 fn fault(bench: &Bench, case: &Case) -> Option<Fault> {
     match bench.examine(case) {
         Verdict::Valid => None,
-        Verdict::Refused(errors) => Some(Fault::new(REFUSED, errors[0].message.clone())),
+        Verdict::Refused(errors) => {
+            let messages: Vec<String> = errors.into_iter().map(|error| error.message).collect();
+            Some(Fault::new(REFUSED, messages.join("\n")))
+        }
         Verdict::Faulty(fault) => Some(fault),
     }
 }
 
 fn shrunk(bench: &Bench, whole: &Case, kind: &str) -> Case {
-    // A refusal of one kind has many causes, so it must keep its very words.
+    // A refusal of one kind has many causes, so it must keep its very words, and the rest must still compile.
     let words = fault(bench, whole).filter(|_| kind.starts_with(REFUSED)).map(|fault| fault.detail);
     let is_same = |fault: Fault| fault.kind == kind && words.as_ref().is_none_or(|words| *words == fault.detail);
-    let still_fails = |case: &Case| fault(bench, case).is_some_and(is_same);
+    let has_sound_rest = |case: &Case| words.is_none() || matches!(bench.try_out(case.clone()).verdict, Verdict::Valid);
+    let still_fails = |case: &Case| fault(bench, case).is_some_and(is_same) && has_sound_rest(case);
 
     let mut case = whole.clone();
     let simplifications: [fn(&mut Case); 4] = [

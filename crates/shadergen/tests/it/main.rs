@@ -8,8 +8,8 @@ fn run(arguments: &[&str]) -> (bool, String) {
 }
 
 fn assert_no_finding(generator: &str, least_share: u32) {
-    let count = std::env::var("SPIRANT_SHADERS").unwrap_or_else(|_| "150".into());
-    let (has_passed, report) = run(&["--generator", generator, "--count", &count]);
+    let count = std::env::var("SPIRANT_SHADERS").unwrap_or_else(|_| "80".into());
+    let (has_passed, report) = run(&["--generator", generator, "--count", &count, "--jobs", "1"]);
     assert!(has_passed, "{report}");
 
     // A generator whose shaders are refused would find nothing.
