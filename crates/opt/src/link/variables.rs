@@ -1,7 +1,7 @@
 //! Makes one variable of the globals that several modules share.
 //!
 //! The files of a shader share globals by name, and built-ins by what they are. Other libraries share a variable that has
-//! the same type in the same binding or location.
+//! the same type in the same binding, location or built-in.
 
 use rustc_hash::FxHashMap;
 use spirant_spirv::file_facts::{Declaration, Fact, FileFact};
@@ -220,8 +220,10 @@ fn merge_by_slot(program: &mut Program, files: &Files) {
     for &variable in files.list.iter().filter(|file| file.is_library).flat_map(|file| &file.variables) {
         let has = |decoration| program.decoration(variable, decoration).is_some();
         let storage = program.storage(variable);
-        let has_slot =
-            has(Decoration::Binding) || has(Decoration::Location) || storage == Some(StorageClass::PushConstant);
+        let has_slot = has(Decoration::Binding)
+            || has(Decoration::Location)
+            || storage == Some(StorageClass::PushConstant)
+            || built_in_key(program, variable).is_some();
         if !has_slot || program.is_replaced(variable) || symbols::symbol_of(program, variable).is_some() {
             continue;
         }

@@ -187,6 +187,16 @@ fn structures_of_one_shape_keep_their_names() {
     }
 }
 
+#[test]
+fn a_library_of_another_stage_gives_its_functions_and_not_its_layouts() {
+    let shared = "layout(binding = 0) buffer B { float x; }; => gl_Position.x = x;";
+    let texts = files(shared, &format!("layout(quads) in; {shared}"));
+    let main = compile_apart(&Compiler::new(), Stage::Vertex, &texts[..1]).unwrap();
+    let part = compile_apart(&Compiler::new(), Stage::TessEvaluation, &texts[1..]).unwrap();
+    let text = spirant::disassemble(&link(&[main, part].concat()).unwrap()).unwrap();
+    assert!(text.matches("OpVariable").count() == 2 && !text.contains("Quads"), "{text}");
+}
+
 fn three_files() -> Vec<String> {
     let [main, part] = files(
         "layout(binding = 0) buffer B { float sum; }; float first = sum + 1.0, a[]; => a[1] = first; gl_Position.x = sum;",
