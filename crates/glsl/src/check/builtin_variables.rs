@@ -121,6 +121,24 @@ impl Checker<'_> {
         })
     }
 
+    /// The same, for a name in an expression.
+    pub(super) fn used_built_in(&mut self, name: Name) -> Option<Binding> {
+        let binding = self.built_in_variable(name)?;
+        // Vulkan, VUID-Layer-Layer-04272 and VUID-ViewportIndex-ViewportIndex-04404.
+        if let (Binding::Variable(id), Stage::TessControl, true) = (binding, self.stage(), self.is_vulkan())
+            && let Some(BuiltIn::Layer | BuiltIn::ViewportIndex) =
+                self.program[id].built_in.and_then(|row| row.built_in)
+        {
+            impossible!(
+                self,
+                name.span,
+                "for Vulkan, a tessellation control shader has no `{}`",
+                self.text(name.symbol)
+            );
+        }
+        Some(binding)
+    }
+
     #[cold]
     fn left_out(&mut self, name: Name) -> Binding {
         error!(self, name.span, "`{}` was left out when its block was redeclared", self.text(name.symbol));

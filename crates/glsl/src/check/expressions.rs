@@ -100,7 +100,7 @@ impl Checker<'_> {
 
     #[inline(never)]
     fn name(&mut self, name: Name) -> ExprId {
-        match self.scopes.get(name.symbol).or_else(|| self.built_in_variable(name)) {
+        match self.scopes.get(name.symbol).or_else(|| self.used_built_in(name)) {
             Some(Binding::Variable(id)) => self.use_variable(id),
             Some(Binding::Member(id, index)) => {
                 let block = self.use_variable(id);

@@ -101,6 +101,9 @@ impl Checker<'_> {
         let has_own_scope = self.dialect.version == spirant_syntax::Version::ES_100;
         self.statements(body, has_own_scope);
         self.scopes.leave();
+        for parameter in self.program[id].parameters() {
+            self.check_opaque_structure(parameter);
+        }
         let Function { name, result, .. } = self.program[id];
         if result != Type::VOID && !result.is_error() && !self.body.has_returned && !self.has_failed_since(reported) {
             error!(self, span, "`{}` must return a `{}`", self.text(name), self.spell(result));
@@ -109,6 +112,20 @@ impl Checker<'_> {
         self.program[id].body = Some(statements..self.program.statements.len() as u32);
         self.program[id].calls = calls..self.program.calls.len() as u32;
         self.body = Body::default();
+    }
+
+    /// A structure that holds an opaque type is passed as a pointer to a uniform.
+    fn check_opaque_structure(&mut self, parameter: VarId) {
+        let Variable { ty, span, is_written, .. } = self.program[parameter];
+        let contents = self.program.types.contents(ty);
+        if !contents.has(Contents::OPAQUE) || !contents.has(Contents::STRUCT) {
+            return;
+        }
+        if self.is_vulkan() || contents.has(Contents::STATEFUL) {
+            impossible!(self, span, "for this target, a parameter cannot be a structure that holds an opaque type");
+        } else if is_written {
+            impossible!(self, span, "a parameter that holds an opaque type cannot be copied, so it cannot be written");
+        }
     }
 
     fn check_result(&mut self, qualifiers: &mut Qualifiers, ty: Type, span: Span) {

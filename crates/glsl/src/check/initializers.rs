@@ -49,6 +49,9 @@ impl Checker<'_> {
         if self.program.types.contents(ty).has(Contents::UNSIZED) {
             return invalid!(self, span, "`{{}}` cannot give an array its size");
         }
+        if self.program.types.contents(ty).has(Contents::TENSOR_ADDRESSING) {
+            return invalid!(self, span, "`{{}}` cannot initialize a tensor layout or view");
+        }
         self.add(Expr::new(ExprKind::Null, ty))
     }
 

@@ -121,7 +121,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_plain_uniform(&mut self, variable: &Variable) {
-        if matches!(self.program.types.base(variable.ty).kind(), Kind::Intrinsic(_)) || self.dialect.is_relaxed {
+        if self.program.types.contents(variable.ty).has(Contents::SPECIALIZED_VECTOR) {
+            error!(self, variable.span, "a uniform cannot hold a vector whose size is a specialization constant");
+        } else if matches!(self.program.types.base(variable.ty).kind(), Kind::Intrinsic(_)) || self.dialect.is_relaxed {
         } else if self.is_vulkan() {
             error!(self, variable.span, "for Vulkan, a uniform that is not opaque must be in a block");
         } else if self.dialect.client == Client::OpenGl
@@ -242,6 +244,10 @@ impl Checker<'_> {
         }
         if self.program.types.contents(variable.ty).has(Contents::COUNTER) {
             self.place_counter(variable);
+        }
+        let is_in_heap = storage.is_heap() || variable.qualifiers.layout.has(Key::DescriptorHeap);
+        if is_in_heap && self.options.combine_samplers {
+            self.report(span, "the textures in a descriptor heap cannot be combined with samplers".into());
         }
         if variable.qualifiers.layout.has(Key::DescriptorHeap) {
             self.check_heap_variable(variable);

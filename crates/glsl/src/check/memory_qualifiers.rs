@@ -23,10 +23,8 @@ pub struct Reach {
 impl Checker<'_> {
     /// Whether a value of this type stands for memory that is elsewhere.
     fn stands_for_memory(&self, ty: Type) -> bool {
-        let base = self.program.types.base(ty);
-        base.as_image().is_some_and(|image| image.kind == ImageKind::Storage)
-            || self.program.types.contents(ty).has(Contents::REFERENCE | Contents::ERROR)
-            || self.program.types.class(base) == Some(Class::Tensor)
+        let types = &self.program.types;
+        types.has_texels(types.base(ty)) || types.contents(ty).has(Contents::REFERENCE | Contents::ERROR)
     }
 
     /// GLSL §4.10: memory qualifiers are for images and for memory that invocations share.

@@ -142,7 +142,11 @@ impl Generator<'_> {
                 _ => {
                     let mut place = self.variable_place(variable);
                     let value = self.load(&mut place);
-                    if ty.is_matrix() { self.typed(Op::Transpose, ty, &[value]) } else { self.mask_of_ballot(value) }
+                    match place.ty {
+                        own if own.is_matrix() => self.typed(Op::Transpose, ty, &[value]),
+                        own if own.is_vector() => self.mask_of_ballot(value),
+                        own => self.convert(value, own, ty),
+                    }
                 }
             },
             _ => whole,

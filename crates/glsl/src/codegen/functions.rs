@@ -192,7 +192,9 @@ impl Generator<'_> {
 
         let pointer = match handle.map(|handle| handle.root) {
             Some(Root::Pointer(ty, storage)) => {
-                if self.program.types.base(ty).as_struct().is_none() {
+                // SPIR-V §3.20: these decorations are for an image or a tensor, or one array of them.
+                let element = self.program.types.as_array(ty).map_or(ty, |(element, _)| element);
+                if self.program.types.has_texels(element) {
                     self.decorate_memory(target, variable.qualifiers.flags);
                 }
                 Some((ty, storage))

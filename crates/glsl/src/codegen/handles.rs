@@ -59,6 +59,7 @@ impl Generator<'_> {
         let mut types = Ids::new();
         match handle.root {
             Root::Pointer(ty, storage) => {
+                self.needs.enumerant(storage);
                 let pointee = self.ty(ty);
                 types.push(self.pointer(storage, pointee));
             }

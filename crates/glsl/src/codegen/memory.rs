@@ -252,7 +252,13 @@ impl Generator<'_> {
 
     /// A loop whose body gets each index below a size.
     pub(super) fn count_up(&mut self, size: Size, body: impl FnOnce(&mut Self, Id)) {
-        let (zero, one, count) = (self.uint(0), self.uint(1), self.size(size));
+        let [zero, one] = [0, 1].map(|value| self.uint(value));
+        let mut count = self.size(size);
+        if let Size::Specialized(expr, _) = size
+            && self.program[expr].ty.scalar().bits() != 32
+        {
+            count = self.convert(count, self.program[expr].ty, Type::UINT);
+        }
         let (uint, boolean, mut counter) = (self.ty(Type::UINT), self.ty(Type::BOOL), self.spill(zero, Type::UINT));
         self.begin_loop(LoopControl::None.into());
         let index = self.load(&mut counter);

@@ -6,7 +6,7 @@ use spirant_spirv::{Capability, Id, Literal, Op, StorageClass};
 use super::Generator;
 use super::descriptor_arrays::FlatIndex;
 use super::heap::Descriptor;
-use super::variables::Binding;
+use super::variables::{Binding, module_type};
 use crate::ir::*;
 
 #[derive(Clone)]
@@ -96,8 +96,8 @@ impl Generator<'_> {
     /// Whether a built-in has another type in SPIR-V, so that it can only be read as a whole.
     #[inline]
     pub(super) fn is_adapted(&self, variable: VarId) -> bool {
-        let Variable { built_in, ty, .. } = self.program[variable];
-        built_in.is_some() && (ty.is_matrix() && ty.columns() == 3 || ty.is_scalar() && ty.scalar().bits() == 64)
+        let variable = &self.program[variable];
+        variable.built_in.is_some() && module_type(variable) != variable.ty
     }
 
     pub(super) fn place(&mut self, id: ExprId) -> Place {
@@ -112,7 +112,7 @@ impl Generator<'_> {
                 return self.variable_place(variable);
             }
             ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => self.place(base),
-            ExprKind::Copy(inner) if self.is_in_memory(id) => self.place(inner),
+            ExprKind::Copy(inner) if self.is_in_memory(inner) => self.place(inner),
             ExprKind::Sequence(parts) if self.stays_in_place(id) => {
                 let last = self.evaluate_all_but_last(parts);
                 return self.place(last);

@@ -1,7 +1,8 @@
 //! Global and local variables.
 
 use rustc_hash::FxHashSet;
-use spirant_spirv::{Decoration, Id, StorageClass, Version};
+use spirant_fold::ScalarType;
+use spirant_spirv::{BuiltIn, Decoration, Id, StorageClass, Version};
 use spirant_syntax::Client;
 
 use super::Generator;
@@ -31,6 +32,18 @@ pub enum Binding {
 impl Binding {
     pub fn is_global(&self) -> bool {
         matches!(self, Self::Pointer { storage, .. } if *storage != StorageClass::Function)
+    }
+}
+
+/// The type that a variable has in the module. A shader sees a few built-ins in another form than SPIR-V has them in.
+pub fn module_type(variable: &Variable) -> Type {
+    let ty = variable.ty;
+    match variable.built_in.and_then(|row| row.built_in) {
+        Some(BuiltIn::SubgroupSize) => Type::UINT,
+        Some(BuiltIn::ViewIndex) => Type::INT,
+        Some(_) if ty.is_scalar() && ty.scalar().bits() == 64 => Type::vector(ScalarType::U32, 4),
+        Some(_) if ty.is_matrix() => Type::numeric(ty.scalar(), 4, 3),
+        _ => ty,
     }
 }
 
@@ -201,17 +214,9 @@ impl Generator<'_> {
     #[inline(never)]
     fn global(&mut self, source: VarId) {
         let variable = &self.program[source];
-        let (qualifiers, mut ty) = (&variable.qualifiers, variable.ty);
+        let (qualifiers, mut ty) = (&variable.qualifiers, module_type(variable));
         if self.block.is_none() {
             self.span = variable.span;
-        }
-        // A shader sees these built-ins in another form than SPIR-V has them in.
-        match variable.built_in {
-            Some(_) if ty.is_scalar() && ty.scalar().bits() == 64 => {
-                ty = Type::vector(spirant_fold::ScalarType::U32, 4)
-            }
-            Some(_) if ty.is_matrix() => ty = Type::numeric(ty.scalar(), 4, 3),
-            _ => {}
         }
         if let Some(image) = ty.as_image().filter(|_| variable.holds_depths) {
             ty = Type::image(ty.scalar(), Image { shape: image.shape.with_shadow(true), ..image });
@@ -308,8 +313,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn is_volatile_built_in(&self, variable: &Variable) -> bool {
-        let is_helper =
-            variable.built_in.is_some_and(|row| row.built_in == Some(spirant_spirv::BuiltIn::HelperInvocation));
+        let is_helper = variable.built_in.is_some_and(|row| row.built_in == Some(BuiltIn::HelperInvocation));
         variable.qualifiers.flags.has(Flags::VOLATILE) || is_helper && self.version >= Version::V1_6
     }
 

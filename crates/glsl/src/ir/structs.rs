@@ -35,6 +35,7 @@ impl Contents {
     pub const STATEFUL: u64 = 1 << 35;
     /// An image, a tensor or an acceleration structure.
     pub const RESOURCE: u64 = 1 << 36;
+    pub const TENSOR_ADDRESSING: u64 = 1 << 37;
     pub const SCALARS: u64 = (1 << 20) - 1;
     pub const BOOL: u64 = Self::of(&[ScalarType::Bool]);
     pub const INT8: u64 = Self::of(&[ScalarType::I8, ScalarType::U8]);

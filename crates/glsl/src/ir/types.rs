@@ -164,6 +164,11 @@ impl Types {
             || matches!(self.class(ty), Some(Class::Vector | Class::CoopVec | Class::CoopMat | Class::CoopMatNv))
     }
 
+    /// Whether this is an image or a tensor that a shader can write.
+    pub fn has_texels(&self, ty: Type) -> bool {
+        ty.as_image().is_some_and(|image| image.kind == ImageKind::Storage) || self.class(ty) == Some(Class::Tensor)
+    }
+
     pub fn is_unsized(&self, ty: Type) -> bool {
         matches!(self.as_array(ty), Some((_, Size::Unsized)))
     }
@@ -254,7 +259,9 @@ impl Types {
                     Class::Vector => leaf(scalar | specialized | long, arguments[0].default_value()),
                     Class::CoopVec => leaf(scalar | specialized | Contents::COOPERATIVE, arguments[0].default_value()),
                     Class::CoopMat | Class::CoopMatNv => leaf(scalar | Contents::COOPERATIVE, 1),
-                    Class::TensorLayout | Class::TensorView => leaf(Contents::COOPERATIVE, 1),
+                    Class::TensorLayout | Class::TensorView => {
+                        leaf(Contents::COOPERATIVE | Contents::TENSOR_ADDRESSING, 1)
+                    }
                     Class::Tensor => opaque(Contents::RESOURCE),
                     Class::Spirv => leaf(0, 1),
                 }

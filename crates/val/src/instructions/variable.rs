@@ -224,6 +224,11 @@ fn resource(cx: &Context<'_>, id: Id, class: Class, data: &Type) -> Check {
 fn tile(cx: &Context<'_>, id: Id, class: Class, single: &Type) -> Check {
     match class {
         Class::TileImageEXT => {
+            let mut single = single;
+            while single.is_array() {
+                cx.spend(1)?;
+                single = cx.element(single);
+            }
             let is_tile = single.op == Op::TypeImage && Dim(cx.argument(single.id, 1)) == Dim::TileImageDataEXT;
             numbered!("None-08724", is_tile, "TileImageEXT storage is only for tile images");
         }
