@@ -54,24 +54,19 @@ fn compile(way: &'static str, seed: u64, source: &str) -> Result<Vec<u32>, Fault
 }
 
 impl Bench {
-    /// As the judge of results, glslc gets frozen constants, since it often makes invalid modules of specialized ones.
-    fn source_for_glslc(&self, seed: u64, source: &str) -> String {
-        if self.tests_optimizer_only { source.into() } else { frozen(source, seed) }
-    }
-
     pub fn prepare(&mut self, programs: &[(u64, String)]) {
         let Some(glslc) = &self.glslc else { return };
         for env in ENVIRONMENTS {
             let programs = programs.iter().filter(|(seed, _)| environment(*seed) == env);
-            let sources: Vec<String> = programs.map(|(seed, source)| self.source_for_glslc(*seed, source)).collect();
+            let sources: Vec<String> = programs.map(|(seed, source)| frozen(source, *seed)).collect();
             let modules = reference::compile(glslc, env, &sources.iter().map(String::as_str).collect::<Vec<_>>());
             self.prepared.extend(sources.into_iter().zip(modules));
         }
     }
 
-    /// glslc's module, if it takes part.
+    /// glslc's module, if it takes part. It gets frozen constants, since specialized ones often make it invalid.
     fn reference_module(&mut self, seed: u64, source: &str) -> Result<Option<Vec<u32>>, Fault> {
-        let source = self.source_for_glslc(seed, source);
+        let source = frozen(source, seed);
         let compile = || reference::compile(self.glslc.as_ref()?, environment(seed), &[&source]).pop();
         let module = self.prepared.remove(&source).or_else(compile);
         module.transpose().map_err(|error| fault("glslc", "is refused", error))
