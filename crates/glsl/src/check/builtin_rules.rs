@@ -7,7 +7,9 @@ use spirant_syntax::{Span, Stage};
 
 use super::Checker;
 use super::builtin_calls::Match;
-use crate::builtins::{Availability, Extension, Feature, FunctionRow, Hook, Limit, Mode, Operand, Parameter, Role};
+use crate::builtins::{
+    Availability, Base, Extension, Feature, FunctionRow, Hook, Limit, Mode, Operand, Parameter, Role,
+};
 use crate::ir::*;
 
 impl Checker<'_> {
@@ -27,8 +29,9 @@ impl Checker<'_> {
         {
             self.require_arithmetic(self.ty(value), span);
         }
-        let is_passed_whole = matches!(parameter.mode, Mode::In | Mode::Out) && self.ty(value).is_aggregate();
-        if is_passed_whole && !self.can_copy(self.ty(value)) {
+        let is_passed_whole = matches!(parameter.mode, Mode::In | Mode::Out)
+            && (self.ty(value).is_aggregate() || parameter.ty.base == Base::Any);
+        if is_passed_whole && !self.can_copy(self.ty(value)) && self.ty(value) != Type::simple(Simple::String) {
             impossible!(self, span, "`{}` cannot be copied, so it cannot be this argument", self.spell(self.ty(value)));
         }
         match parameter.mode {

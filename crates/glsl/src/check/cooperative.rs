@@ -111,7 +111,7 @@ impl Checker<'_> {
         let has_workgroup = matches!(self.stage(), Stage::Compute | Stage::Task | Stage::Mesh);
         match scope {
             spirant_spirv::Scope::Workgroup if !has_workgroup => {
-                impossible!(self, span, "a {} shader has no workgroup to share a cooperative matrix", self.stage());
+                impossible!(self, span, "the {} stage has no workgroup to share a cooperative matrix", self.stage());
             }
             spirant_spirv::Scope::Workgroup | spirant_spirv::Scope::Subgroup => {}
             _ if class == Class::CoopMat && self.is_vulkan() => {

@@ -31,7 +31,7 @@ impl Checker<'_> {
         let forbidden = if flags.has(Flags::PER_TASK) {
             return;
         } else if !self.has_varyings(storage) {
-            return error!(self, span, "a {stage} shader cannot declare an {direction}");
+            return error!(self, span, "the {stage} stage cannot declare an {direction}");
         } else if contents.has(Contents::BOOL) {
             "a Boolean"
         } else if contents.has(Contents::NARROW) {

@@ -96,8 +96,10 @@ impl Checker<'_> {
         let reach = self.reach(reference);
         self.has_unreadable |= reach.flags.has(Flags::WRITE_ONLY);
         // glslang changes to the Vulkan memory model for a coherent variable, so applications have enabled it.
+        // A library keeps the model of the modules that it is linked with.
         if reach.of_variable.has(Flags::SYNCHRONIZED.without(Flags::VOLATILE))
             && self.options.spirv_version >= Version::V1_3
+            && !self.options.library
         {
             self.demand(Demand::MemoryModel);
         }

@@ -1,7 +1,7 @@
 //! Statements, appended to the program's stream.
 
 use rustc_hash::FxHashSet;
-use spirant_syntax::ast::{self, Condition, DeclKind, StmtKind};
+use spirant_syntax::ast::{self, StmtKind};
 use spirant_syntax::{Span, Stage};
 
 use super::Checker;
@@ -11,7 +11,7 @@ use crate::limits::{MAX_CASES, MAX_FLOW_DEPTH};
 
 impl Checker<'_> {
     #[inline]
-    fn emit(&mut self, statement: Statement) {
+    pub(super) fn emit(&mut self, statement: Statement) {
         self.program.statements.push(statement);
     }
 
@@ -25,7 +25,7 @@ impl Checker<'_> {
         }
     }
 
-    fn statement(&mut self, id: ast::StmtId) {
+    pub(super) fn statement(&mut self, id: ast::StmtId) {
         let ast::Stmt { ref kind, span } = self.ast[id];
         self.advance(span);
         self.mark(span);
@@ -50,7 +50,7 @@ impl Checker<'_> {
     }
 
     #[inline]
-    fn mark(&mut self, span: Span) {
+    pub(super) fn mark(&mut self, span: Span) {
         self.emit(Statement::Source(span));
     }
 
@@ -95,7 +95,7 @@ impl Checker<'_> {
         self.boolean(condition, self.ast[id].span)
     }
 
-    fn boolean(&mut self, condition: ExprId, span: Span) -> ExprId {
+    pub(super) fn boolean(&mut self, condition: ExprId, span: Span) -> ExprId {
         match self.ty(condition) {
             Type::BOOL | Type::ERROR => condition,
             other => invalid!(self, span, "a condition must be a `bool`, not `{}`", self.spell(other)),
@@ -103,7 +103,7 @@ impl Checker<'_> {
     }
 
     /// A statement under a condition, in a scope of its own.
-    fn branch(&mut self, id: ast::StmtId) {
+    pub(super) fn branch(&mut self, id: ast::StmtId) {
         self.scopes.enter();
         self.statement(id);
         self.scopes.leave();
@@ -153,102 +153,13 @@ impl Checker<'_> {
         self.body.flow -= 1;
     }
 
-    #[inline(never)]
-    fn loop_statement(
-        &mut self,
-        attributes: ast::List<ast::Attribute>,
-        init: Option<ast::StmtId>,
-        condition: Option<Condition>,
-        step: Option<ast::ExprId>,
-        body: ast::StmtId,
-    ) {
-        self.scopes.enter();
-        init.into_iter().for_each(|init| self.statement(init));
-        let control = self.control(attributes, AttributePlace::Loop);
-        let start = self.program.statements.len();
-        self.emit(Statement::Loop(control));
-        (self.body.loops, self.body.flow) = (self.body.loops + 1, self.body.flow + 1);
-        if let Some(condition) = condition {
-            let condition = self.loop_condition(condition);
-            self.emit(Statement::While(condition));
-        }
-        let terminators = self.body.terminators;
-        let mut step = step.map(|step| (self.ast[step].span, self.expression(step)));
-        if let Some((span, step)) = step.take_if(|_| self.body.terminators > terminators) {
-            self.run_after_first_round(start, span, &[Statement::Evaluate(step)]);
-        }
-        // The body shares the scope of the loop's own variables.
-        match self.ast[body].kind {
-            StmtKind::Block(list) => self.statements(list, false),
-            _ => self.statement(body),
-        }
-        self.emit(Statement::Continuing);
-        if let Some((span, step)) = step {
-            self.mark(span);
-            self.emit(Statement::Evaluate(step));
-        }
-        self.emit(Statement::EndLoop(None));
-        (self.body.loops, self.body.flow) = (self.body.loops - 1, self.body.flow - 1);
-        self.scopes.leave();
-    }
-
-    /// Puts statements at the top of the loop that begins at `start`, for each round but the first.
-    ///
-    /// They end a round, and may end the invocation. SPIR-V §2.11.1 forbids that in a continue construct.
-    #[cold]
-    fn run_after_first_round(&mut self, start: usize, span: Span, statements: &[Statement]) {
-        let (declare, has_run, set) = self.flag(false, span);
-        let before = [declare, self.program.statements[start], Statement::Source(span)];
-        let test = Statement::If { condition: has_run, control: 0, has_else: false };
-        let after = [Statement::EndIf, Statement::Evaluate(set)];
-        self.program.statements.splice(start..=start, [&before[..], &[test], statements, &after].concat());
-    }
-
     /// A Boolean local that has no name: its declaration, its value, and an assignment of the opposite.
-    fn flag(&mut self, initial: bool, span: Span) -> (Statement, ExprId, ExprId) {
+    pub(super) fn flag(&mut self, initial: bool, span: Span) -> (Statement, ExprId, ExprId) {
         let flag = self.add_variable(Variable::new(None, Type::BOOL, Qualifiers::default(), Scope::Local, span));
         let [first, opposite] = [initial, !initial].map(|value| self.scalar(Type::BOOL, value.into()));
         let value = self.add(Expr::new(ExprKind::Variable(flag), Type::BOOL));
         let flip = self.add(Expr { has_effects: true, ..Expr::new(ExprKind::Assign(value, opposite), Type::BOOL) });
         (Statement::Declare(flag, Some(first)), value, flip)
-    }
-
-    fn loop_condition(&mut self, condition: Condition) -> ExprId {
-        match condition {
-            Condition::Expression(id) => {
-                self.mark(self.ast[id].span);
-                self.condition(id)
-            }
-            Condition::Declaration(id) => {
-                let ast::Decl { kind: DeclKind::Variables(variables), span } = self.ast[id] else {
-                    return ExprId::NONE;
-                };
-                let value =
-                    self.variables(&variables, span).map_or(ExprId::NONE, |variable| self.use_variable(variable));
-                self.boolean(value, span)
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn do_while(&mut self, attributes: ast::List<ast::Attribute>, body: ast::StmtId, condition: ast::ExprId) {
-        let control = self.control(attributes, AttributePlace::Loop);
-        let start = self.program.statements.len();
-        self.emit(Statement::Loop(control));
-        (self.body.loops, self.body.flow) = (self.body.loops + 1, self.body.flow + 1);
-        self.branch(body);
-        self.emit(Statement::Continuing);
-
-        let span = self.ast[condition].span;
-        let terminators = self.body.terminators;
-        self.mark(span);
-        let mut condition = Some(self.condition(condition));
-        if let Some(condition) = condition.take_if(|_| self.body.terminators > terminators) {
-            let test = Statement::If { condition, control: 0, has_else: true };
-            self.run_after_first_round(start, span, &[test, Statement::Else, Statement::Break, Statement::EndIf]);
-        }
-        self.emit(Statement::EndLoop(condition));
-        (self.body.loops, self.body.flow) = (self.body.loops - 1, self.body.flow - 1);
     }
 
     #[inline(never)]

@@ -60,7 +60,7 @@ impl Checker<'_> {
     fn check_stage_has(&mut self, scope: Scope, span: Span) {
         if self.is_vulkan() && !has_scope(self.stage(), scope) {
             let name = if scope == Scope::Workgroup { "gl_ScopeWorkgroup" } else { "gl_ScopeShaderCallEXT" };
-            impossible!(self, span, "a {} shader has no `{name}`", self.stage());
+            impossible!(self, span, "the {} stage has no `{name}`", self.stage());
         }
     }
 

@@ -3,7 +3,8 @@
 use spirant_spirv::{Id, Op};
 
 use super::Generator;
-use super::places::{Place, Subscript};
+use super::places::Place;
+use super::subscripts::Subscript;
 use crate::ir::*;
 use crate::link;
 

@@ -6,7 +6,8 @@
 use smallvec::SmallVec;
 use spirant_spirv::{Id, Op, StorageClass};
 
-use super::places::{Place, Subscript};
+use super::places::Place;
+use super::subscripts::Subscript;
 use super::variables::Binding;
 use super::{Generator, Ids};
 use crate::gather::Gather;

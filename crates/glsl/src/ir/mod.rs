@@ -2,8 +2,10 @@
 
 mod as_declared;
 mod code;
+mod demands;
 mod handle;
 mod image;
+mod intrinsics;
 mod memory_layout;
 mod names;
 mod qualifiers;
@@ -15,12 +17,14 @@ use std::ops::{Index, IndexMut, Range};
 
 pub use as_declared::AsDeclared;
 pub use code::*;
+pub use demands::*;
 pub use handle::*;
 pub use image::*;
+pub use intrinsics::*;
 pub use memory_layout::*;
 pub use qualifiers::*;
 use rustc_hash::FxHashMap;
-use spirant_spirv::{Capability, FunctionControl};
+use spirant_spirv::FunctionControl;
 use spirant_syntax::{Span, Stage, Symbol, Version};
 pub use structs::*;
 pub use types::*;
@@ -123,67 +127,6 @@ impl Function {
     pub fn parameters(&self) -> impl ExactSizeIterator<Item = VarId> + use<> {
         self.parameters.clone().map(VarId)
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum IntrinsicOperand {
-    Literal(u64, Type),
-    String(Symbol),
-    Value(ExprId),
-    Type(Type),
-}
-
-/// A qualifier or type of `GL_EXT_spirv_intrinsics`.
-#[derive(Clone, Default, PartialEq, Eq)]
-pub struct IntrinsicUse {
-    /// `None` for a type.
-    pub kind: Option<Intrinsic>,
-    /// The opcode, decoration, mode or storage class.
-    pub number: u32,
-    pub set: Option<Symbol>,
-    pub extensions: Vec<Symbol>,
-    pub capabilities: Vec<Capability>,
-    pub operands: Vec<IntrinsicOperand>,
-}
-
-impl IntrinsicUse {
-    /// Whether a `spirv_instruction` is one that ends its block.
-    pub fn ends_block(&self) -> bool {
-        use spirant_spirv::Op;
-        const TERMINATORS: [Op; 7] = [
-            Op::Kill,
-            Op::Return,
-            Op::Unreachable,
-            Op::TerminateInvocation,
-            Op::IgnoreIntersectionKHR,
-            Op::TerminateRayKHR,
-            Op::EmitMeshTasksEXT,
-        ];
-        self.set.is_none() && TERMINATORS.contains(&Op(self.number as u16))
-    }
-}
-
-/// Whether a stage has a scope of execution or of memory (Vulkan, VUID-StandaloneSpirv-None-04637, 04640 and 07321).
-pub fn has_scope(stage: Stage, scope: spirant_spirv::Scope) -> bool {
-    use spirant_spirv::Scope;
-    match scope {
-        Scope::Workgroup => matches!(stage, Stage::Compute | Stage::Task | Stage::Mesh | Stage::TessControl),
-        Scope::ShaderCallKHR => is_ray_stage(stage),
-        _ => true,
-    }
-}
-
-pub fn is_ray_stage(stage: Stage) -> bool {
-    (Stage::RayGeneration..=Stage::Callable).contains(&stage)
-}
-
-/// What a piece of code asks of the module. It counts only if the module holds that code.
-pub enum Demand {
-    /// Something that no module for this stage and target can say.
-    Impossible(Span, String),
-    MemoryModel,
-    /// A number of vertices or primitives that the layout, which is still to be declared, must allow.
-    MeshOutputs(Span, Key, i128),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -325,38 +268,6 @@ impl Program {
             storage => storage == Storage::Buffer || storage.is_heap(),
         });
         is_open && definition.members.last().is_some_and(|last| self.types.is_unsized(last.ty))
-    }
-
-    /// What an access is a part of, and `None` at its root.
-    #[inline]
-    pub fn whole(&self, id: ExprId) -> Option<ExprId> {
-        match self[id].kind {
-            ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => Some(base),
-            _ => None,
-        }
-    }
-
-    /// Like [`whole`](Self::whole), and also looks through `nonuniformEXT(…)`.
-    pub fn whole_or_marked(&self, id: ExprId) -> Option<ExprId> {
-        if let ExprKind::Copy(inner) = self[id].kind { Some(inner) } else { self.whole(id) }
-    }
-
-    /// An access, then each thing that it is a part of.
-    pub fn path(&self, id: ExprId) -> impl Iterator<Item = ExprId> {
-        std::iter::successors(Some(id), |&id| self.whole(id))
-    }
-
-    pub fn root(&self, id: ExprId) -> Option<VarId> {
-        match self[self.path(id).last()?].kind {
-            ExprKind::Variable(variable) => Some(variable),
-            _ => None,
-        }
-    }
-
-    /// The member that an expression selects.
-    pub fn member(&self, id: ExprId) -> Option<&Member> {
-        let ExprKind::Member(base, index) = self[id].kind else { return None };
-        Some(&self.types[self[base].ty.as_struct()?].members[index as usize])
     }
 }
 

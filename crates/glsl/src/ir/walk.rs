@@ -1,8 +1,8 @@
-//! The expressions directly under a statement or another expression.
+//! The expressions under a statement or another expression, and the way from an access to its variable.
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{ExprId, ExprKind, Program, Statement};
+use super::{ExprId, ExprKind, Member, Program, Statement, VarId};
 
 impl Statement {
     pub fn operand(self) -> Option<ExprId> {
@@ -29,5 +29,37 @@ impl Program {
             Conditional(a, b, c) => smallvec![a, b, c],
             Sequence(list) | Construct(list) | Call(_, list) | Builtin(_, list) => self[list].into(),
         }
+    }
+
+    /// What an access is a part of, and `None` at its root.
+    #[inline]
+    pub fn whole(&self, id: ExprId) -> Option<ExprId> {
+        match self[id].kind {
+            ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => Some(base),
+            _ => None,
+        }
+    }
+
+    /// Like [`whole`](Self::whole), and also looks through `nonuniformEXT(…)`.
+    pub fn whole_or_marked(&self, id: ExprId) -> Option<ExprId> {
+        if let ExprKind::Copy(inner) = self[id].kind { Some(inner) } else { self.whole(id) }
+    }
+
+    /// An access, then each thing that it is a part of.
+    pub fn path(&self, id: ExprId) -> impl Iterator<Item = ExprId> {
+        std::iter::successors(Some(id), |&id| self.whole(id))
+    }
+
+    pub fn root(&self, id: ExprId) -> Option<VarId> {
+        match self[self.path(id).last()?].kind {
+            ExprKind::Variable(variable) => Some(variable),
+            _ => None,
+        }
+    }
+
+    /// The member that an expression selects.
+    pub fn member(&self, id: ExprId) -> Option<&Member> {
+        let ExprKind::Member(base, index) = self[id].kind else { return None };
+        Some(&self.types[self[base].ty.as_struct()?].members[index as usize])
     }
 }

@@ -83,12 +83,6 @@ layout(constant_id = 0) const int rows = 2;
 layout(binding = 0) uniform sampler2D images[rows][3]; //~
 void main() {}
 === comp vulkan1.0 450
-layout(binding = 0) uniform sampler2D images[2][3];
-void use(sampler2D row[3]) {}
-void main() {
-    use(images[1]); //~
-}
-=== comp vulkan1.0 450
 #pragma use_vulkan_memory_model
 void main() {} //~
 === frag vulkan1.0 140 ARB_explicit_attrib_location

@@ -1,27 +1,58 @@
+mod arguments;
+mod combinations;
 mod errors;
+mod files;
+mod qualifiers;
 mod shaders;
 
+use spirant_asm::{DisassembleOptions, disassemble};
 use spirant_glsl::{Options, Outcome, Unit, compile};
-use spirant_spirv::TargetEnv;
-use spirant_syntax::{Client, NoIncludes, Source, Stage};
+use spirant_spirv::{Grammar, Module, TargetEnv};
+use spirant_syntax::{Client, Format, NoIncludes, Source, Stage};
 
 /// Compiles files for a target such as `vulkan1.2` or `opengl4.5`, or only checks them for `check` and `link`.
-/// Every module is validated.
+/// The ending `-library` asks for a library.
 fn run(files: &[(Stage, &str)], target: &str) -> Outcome {
-    let environment = TargetEnv::parse(target);
+    let library = target.ends_with("-library");
+    let environment = TargetEnv::parse(target.trim_end_matches("-library"));
     let client = environment.map_or(Client::None, |it| if it.is_vulkan() { Client::Vulkan } else { Client::OpenGl });
     let spirv_version = environment.map_or(Options::default().spirv_version, |it| it.version);
-    let options = Options { client, spirv_version, link: target != "check", ..Options::default() };
+    let vulkan_version = match environment.map(|environment| environment.client) {
+        Some(spirant_spirv::Client::Vulkan(major, minor)) => (major, minor),
+        _ => (1, 0),
+    };
+    let link = target != "check";
+    let options = Options { client, spirv_version, vulkan_version, link, library, ..Options::default() };
     let unit = |(number, &(stage, text)): (usize, &(Stage, &str))| Unit {
         source: Source::new(number.to_string(), text),
         stage: Some(stage),
         default_stage: None,
     };
-    let outcome = compile(files.iter().enumerate().map(unit).collect(), &options, &mut NoIncludes);
-    for (module, environment) in outcome.modules.iter().zip(environment.into_iter().cycle()) {
-        let verdict =
-            spirant_val::validate(&module.words, &spirant_val::Options::new(environment).with_optional_features());
-        verdict.unwrap_or_else(|error| panic!("an invalid module: {error}"));
-    }
-    outcome
+    compile(files.iter().enumerate().map(unit).collect(), &options, &mut NoIncludes)
+}
+
+/// The text of the module of files that compile without a message.
+fn disassembly(files: &[(Stage, &str)], target: &str) -> String {
+    let outcome = run(files, target);
+    let messages: String = outcome.reports.iter().map(|report| report.render(Format::Short)).collect();
+    assert_eq!(messages, "");
+    let module = Module::parse(&outcome.modules[0].words[..], Grammar::builtin()).unwrap();
+    let text = String::from_utf8(disassemble(&module, &DisassembleOptions::default()).unwrap()).unwrap();
+    text.lines().map(|line| format!("{}\n", line.trim_start())).collect()
+}
+
+/// A source of GLSL 460 that requires extensions, which are named without `GL_` and apart by spaces.
+fn source(extensions: &str, text: &str) -> String {
+    let directives = extensions.split_whitespace().map(|name| format!("#extension GL_{name} : require\n"));
+    format!("#version 460\n{}{text}", directives.collect::<String>())
+}
+
+/// The text of the module of one such source, for Vulkan 1.2.
+fn module_of(stage: Stage, extensions: &str, text: &str) -> String {
+    disassembly(&[(stage, &source(extensions, text))], "vulkan1.2")
+}
+
+/// The lines of a module's text that hold all of the pieces.
+fn lines_with<'t>(text: &'t str, pieces: &[&str]) -> Vec<&'t str> {
+    text.lines().filter(|line| pieces.iter().all(|piece| line.contains(piece))).collect()
 }

@@ -1,20 +1,9 @@
 //! Valid shaders and their modules. The first line of each file in `tests/shaders` names its target.
 
-use spirant_asm::{DisassembleOptions, disassemble};
 use spirant_glsl::{Options, Unit, compile};
-use spirant_spirv::{Grammar, Module};
-use spirant_syntax::{Format, NoIncludes, Source, Stage};
+use spirant_syntax::{NoIncludes, Source, Stage};
 
-use crate::run;
-
-fn disassembly(files: &[(Stage, &str)], target: &str) -> String {
-    let outcome = run(files, target);
-    let messages: String = outcome.reports.iter().map(|report| report.render(Format::Short)).collect();
-    assert_eq!(messages, "");
-    let module = Module::parse(&outcome.modules[0].words[..], Grammar::builtin()).unwrap();
-    let text = String::from_utf8(disassemble(&module, &DisassembleOptions::default()).unwrap()).unwrap();
-    text.lines().map(|line| format!("{}\n", line.trim_start())).collect()
-}
+use crate::{disassembly, run};
 
 #[test]
 fn each_shader_gives_its_module() {
@@ -24,16 +13,6 @@ fn each_shader_gives_its_module() {
         let target = text.lines().next().unwrap().trim_start_matches("// ");
         insta::assert_snapshot!(disassembly(&[(stage, &text)], target));
     });
-}
-
-#[test]
-fn two_files_of_a_stage_become_one_module() {
-    let shared = "#version 450\nstruct Light { vec3 color; };\nlayout(binding = 0) uniform Scene { Light light; };\nlayout(location = 0) out vec4 color;\n";
-    let first = format!("{shared}vec3 shade(Light light); void main() {{ color.rgb = shade(light); }}");
-    let second = format!("{shared}vec3 shade(Light light) {{ color.a = 1.0; return light.color; }}");
-    let text = disassembly(&[(Stage::Fragment, &first), (Stage::Fragment, &second)], "vulkan1.0");
-    let count = |pattern: &str| text.matches(pattern).count();
-    assert_eq!([count("= OpFunction "), count("Binding 0"), count("Location 0")], [2, 1, 1], "{text}");
 }
 
 #[test]

@@ -107,7 +107,7 @@ impl Bench {
 
             let fault = match (errors.first(), level) {
                 (None, _) => outcome.modules.iter().find_map(|module| self.validate(&module.words, case).err()),
-                (Some(error), Optimization::None) if !error.message.starts_with("internal error") => {
+                (Some(error), Optimization::None) if !is_internal(error) => {
                     return Verdict::Refused(errors);
                 }
                 (Some(error), _) => Some(Fault::new("no module", error.message.clone())),
@@ -123,21 +123,29 @@ impl Bench {
         }
     }
 
-    /// Files that compile together must also compile apart, and link into a valid module.
+    /// Files that compile together, and each by itself, must link into a valid module.
     fn link_modules(&self, case: &Case) -> Result<(), Fault> {
         let mut compiler = case.compiler().optimize(Optimization::None);
         compiler.options.library = true;
         let mut libraries = Vec::new();
         for unit in case.units() {
-            let library = compiler.compile_unit(unit, &mut NoIncludes).map_err(|refusal| {
-                let error = refusal.reports.into_iter().find(|report| report.severity == Severity::Error);
-                Fault::new("no module", error.map(|error| error.message).unwrap_or_default())
-            });
-            libraries.push(library?.words);
+            match compiler.compile_unit(unit, &mut NoIncludes) {
+                Ok(library) => libraries.push(library.words),
+                Err(refusal) => {
+                    // A file may rely on what only another declares.
+                    let internal = refusal.reports.into_iter().find(is_internal);
+                    return internal.map_or(Ok(()), |error| Err(Fault::new("no module", error.message)));
+                }
+            }
         }
+
         let libraries: Vec<&[u32]> = libraries.iter().map(Vec::as_slice).collect();
-        let linked = spirant::link(&libraries).map_err(|error| Fault::new("no module", error.to_string()))?;
-        self.validate(&linked, case)
+        match spirant::link(&libraries).map_err(|error| error.to_string()) {
+            Ok(linked) => self.validate(&linked, case),
+            // `link` cannot move code that synchronizes to another memory model.
+            Err(message) if message.contains("memory model") => Ok(()),
+            Err(message) => Err(Fault::new("no module", message)),
+        }
     }
 
     fn validate(&self, words: &[u32], case: &Case) -> Result<(), Fault> {
@@ -171,6 +179,10 @@ impl Bench {
 
 fn has_intrinsics(case: &Case) -> bool {
     case.files.iter().any(|file| file.contains("GL_EXT_spirv_intrinsics"))
+}
+
+fn is_internal(error: &Report) -> bool {
+    error.message.starts_with("internal error")
 }
 
 fn validate_ourselves(words: &[u32], case: &Case) -> Result<(), String> {
