@@ -3,17 +3,27 @@
 use spirant_spirv::{Client as Api, Grammar, Module, TargetEnv};
 use spirant_syntax::{Client, Diagnostic, Session, Span};
 
-use crate::builtins::Feature;
+use crate::builtins::{Extension, Feature};
 use crate::ir::Program;
 use crate::{DebugInfo, Options, codegen, debug};
 
 /// Validates the module of a program, and blames a broken rule on the line that it comes from.
 pub fn check(words: &[u32], program: &Program, session: &Session, options: &Options) -> Result<(), Box<Diagnostic>> {
+    let validate = if program.extensions.has(Extension::EXT_spirv_intrinsics) { validate } else { validate_strictly };
     validate(words, options).map_err(|error| Box::new(explain(error, program, session, options)))
 }
 
 /// Validates a module that was compiled with these options, unless they turn validation off.
 pub fn validate(words: &[u32], options: &Options) -> Result<(), spirant_val::Error> {
+    // Intrinsics are also for what no grammar knows yet.
+    let outruns_grammar = || Module::parse(words, Grammar::builtin()).is_ok_and(|module| module.outruns_grammar());
+    match validate_strictly(words, options) {
+        Err(error) if !outruns_grammar() => Err(error),
+        _ => Ok(()),
+    }
+}
+
+fn validate_strictly(words: &[u32], options: &Options) -> Result<(), spirant_val::Error> {
     if !options.validate {
         return Ok(());
     }
@@ -22,12 +32,7 @@ pub fn validate(words: &[u32], options: &Options) -> Result<(), spirant_val::Err
         unlimited_steps: true,
         ..spirant_val::Options::new(environment(options)).with_optional_features()
     };
-    // Intrinsics are also for what no grammar knows yet.
-    let outruns_grammar = || Module::parse(words, Grammar::builtin()).is_ok_and(|module| module.outruns_grammar());
-    match spirant_val::validate(words, &rules) {
-        Err(error) if !outruns_grammar() => Err(error),
-        _ => Ok(()),
-    }
+    spirant_val::validate(words, &rules)
 }
 
 /// The environment whose rules the module must meet.
@@ -54,7 +59,7 @@ fn explain(error: spirant_val::Error, program: &Program, session: &Session, opti
     let with_lines = Options { debug_info: DebugInfo::Lines, ..options.clone() };
     let marked = codegen::generate(program, session, &with_lines).unwrap_or_default();
     let (plain, spans) = debug::take_marks(&marked);
-    let (error, span) = match validate(&plain, options) {
+    let (error, span) = match validate_strictly(&plain, options) {
         Err(error) => {
             let span = error.instruction.as_ref().and_then(|instruction| spans.get(instruction.index).copied());
             (error, span.unwrap_or(Span::NONE))

@@ -273,7 +273,8 @@ impl Checker<'_> {
                 let bits = u64::from(length) * u64::from(component.bits());
                 (is_accumulator || bits == 256) && given.is_none_or(|given| given == bits)
             }
-            _ => true,
+            // A literal size cannot follow one that is specialized.
+            _ => given.is_none(),
         };
         (!is_supported || !fits).then_some("the array must hold one row of the matrix, which for a factor is 32 bytes")
     }

@@ -159,6 +159,8 @@ impl Checker<'_> {
             }
         } else if base.is_aggregate() && self.is_vulkan() && !self.dialect.is_relaxed {
             error!(self, span, "for Vulkan, a uniform structure cannot hold an opaque type; declare that by itself");
+        } else if base.is_aggregate() && self.program.types.contents(ty).has(Contents::STATEFUL) {
+            impossible!(self, span, "a uniform structure cannot hold a ray query or a hit object");
         } else if wanted == Storage::Uniform && !base.is_aggregate() && !base.is_parametric() {
             self.require_binding(layout, span);
         }

@@ -96,6 +96,8 @@ pub struct Linkage {
     references: FxHashMap<Symbol, StructId>,
     built_ins: Vec<(Symbol, VarId)>,
     built_in_blocks: Vec<(At<BlockRow>, VarId)>,
+    /// The members with which a built-in block was first redeclared.
+    redeclared_members: FxHashMap<VarId, FxHashSet<Symbol>>,
     built_in_structs: Vec<(Symbol, Type)>,
     /// Specialized sizes by their spelling, so that equal ones give the same type.
     sizes: FxHashMap<Vec<(Type, u8, u64)>, ExprId>,

@@ -1,5 +1,6 @@
 //! Redeclaring built-in variables and blocks.
 
+use rustc_hash::FxHashSet;
 use spirant_spirv::{BuiltIn, ExecutionMode};
 use spirant_syntax::ast::{self, Name};
 use spirant_syntax::{Span, Stage};
@@ -199,6 +200,11 @@ impl Checker<'_> {
             error!(self, new.span, "`{}` cannot have a location", row.name.get());
         }
         let mut declared = self.program.types[written].take_members();
+        let names: FxHashSet<_> = declared.iter().map(|member| member.name).collect();
+        if *self.linkage.redeclared_members.entry(id).or_insert_with(|| names.clone()) != names {
+            error!(self, name.span, "`{}` is redeclared with other members in an earlier file", row.name.get());
+            return true;
+        }
         for mut member in self.program.types[block].take_members() {
             let Some(position) = declared.iter().position(|it| it.name == member.name) else {
                 // Code that an earlier file has already checked refers to the members by position.

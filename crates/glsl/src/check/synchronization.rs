@@ -18,6 +18,10 @@ impl Checker<'_> {
             return impossible!(self, span, "a scope or memory semantics cannot be a specialization constant");
         };
         let (scopes, pairs) = values.split_at(scopes.len());
+        let has_barriers = matches!(self.stage(), Stage::TessControl | Stage::Compute | Stage::Task | Stage::Mesh);
+        if op == Op::ControlBarrier && !has_barriers && self.options.spirv_version < Version::V1_3 {
+            return impossible!(self, span, "in the {} stage, `controlBarrier` needs SPIR-V 1.3", self.stage());
+        }
         if let &[execution, _] = scopes {
             self.check_execution_scope(Scope(execution), span);
         }

@@ -67,6 +67,9 @@ impl Generator<'_> {
                     self.find_sources(argument, &mut sources);
                     textures.push((index, sources));
                 }
+                (Mode::In, None) if row.hook == Hook::Tensor && index == 0 => {
+                    call.places.push((0, self.place(argument)))
+                }
                 (Mode::In, None) if !is_offsets => value = self.value(argument),
                 (Mode::In | Mode::Const, None) => value = self.constant_operand(argument),
                 _ => call.places.push((index, self.place(argument))),

@@ -8,6 +8,7 @@ use spirant_spirv::{
 
 use super::Generator;
 use super::builtins::Call;
+use crate::ir::Flags;
 
 impl Generator<'_> {
     /// The bit of each of these arguments that holds signed integers.
@@ -68,11 +69,34 @@ impl Generator<'_> {
 
     pub(super) fn tensor(&mut self, call: &mut Call<'_>) -> Id {
         let (op, ty) = (call.row.op(ScalarType::F32), self.argument_type(call, 2));
-        let mask =
-            self.program.integer(call.arguments[3]).filter(|&mask| mask != 0).map(|mask| TensorOperands(mask as u32));
-        let result = (op == Op::TensorReadARM).then(|| (self.ty(ty), self.id()));
+        let (is_read, flags) = (op == Op::TensorReadARM, call.place(0).flags);
+        let tensor = self.load(call.place(0));
+
+        let asked = TensorOperands(self.program.integer(call.arguments[3]).unwrap_or(0) as u32);
+        let mut operands = With::from(TensorOperands::NoneARM);
+        if let Some(value) = call.given(4) {
+            operands |= TensorOperands::out_of_bounds_value_arm(value);
+        }
+        let coherence = self.coherence(flags);
+        if let Some(scope) = coherence.scope {
+            operands |= if is_read {
+                TensorOperands::make_element_visible_arm(scope)
+            } else {
+                TensorOperands::make_element_available_arm(scope)
+            };
+        }
+        let bits = [
+            (coherence.is_nonprivate, TensorOperands::NonPrivateElementARM),
+            (
+                asked.contains(TensorOperands::NontemporalARM) || flags.has(Flags::NONTEMPORAL),
+                TensorOperands::NontemporalARM,
+            ),
+        ];
+        bits.into_iter().filter(|bit| bit.0).for_each(|bit| operands |= bit.1);
+
+        let result = is_read.then(|| (self.ty(ty), self.id()));
         self.note_arithmetic(ty);
-        self.body.begin(op).put(result).ids(&call.values[..2]).put(call.given(2)).put(mask).put(call.given(4));
+        self.body.begin(op).put(result).ids(&[tensor, call.values[1]]).put(call.given(2)).put(operands.non_empty());
         result.map_or(Id(0), |(_, value)| self.store_result(call, 2, value, ty))
     }
 }

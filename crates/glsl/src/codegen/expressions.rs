@@ -17,10 +17,25 @@ impl Generator<'_> {
             Constness::Constant if self.program[id].has_value() => self.constant(id),
             Constness::Specialized if self.is_built_in_function(id) => self.prologue_value(id),
             Constness::Specialized => self.specialized(id),
+            // Some integers, such as an index out of range, are invalid only as constants. `i = -1` is not one.
+            _ if self.passes_on_constant_integer(id) => {
+                let value = self.operation(id);
+                self.typed(Op::CopyObject, self.program[id].ty, &[value])
+            }
             _ => self.operation(id),
         };
         self.style = Style::default();
         result
+    }
+
+    #[inline]
+    fn passes_on_constant_integer(&self, id: ExprId) -> bool {
+        let passed = match self.program[id].kind {
+            ExprKind::Assign(_, value) => value,
+            ExprKind::Sequence(parts) => self.program[parts].last().copied().unwrap_or(ExprId::NONE),
+            _ => return false,
+        };
+        self.program.integer(passed).is_some() && self.program[passed].ty != Type::BOOL
     }
 
     /// The value of an operand that SPIR-V may require to be a constant.
@@ -93,7 +108,8 @@ impl Generator<'_> {
         if expr.constness == Constness::Runtime && self.is_in_memory(id) {
             self.place(id);
         } else if expr.constness == Constness::Runtime {
-            self.value(id);
+            self.operation(id);
+            self.style = Style::default();
         }
     }
 

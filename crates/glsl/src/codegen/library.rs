@@ -161,9 +161,10 @@ impl Generator<'_> {
         let variable = &program[source];
         let Qualifiers { storage, ref layout, precision, .. } = variable.qualifiers;
         let is_private = matches!(storage, Storage::None | Storage::Const | Storage::Shared);
-        let is_plain = is_private && variable.name.is_some();
+        let block = program.block_of(variable);
+        let is_plain = is_private && block.is_none();
         let own_name = variable.name.map(|name| self.text(name));
-        let (name, instance) = match program.block_of(variable).filter(|_| !is_plain) {
+        let (name, instance) = match block {
             None => (own_name?.to_owned(), None),
             // GLSL 4.60 §4.3.9: the instance names of a uniform or a buffer need not match, but both or neither have one.
             Some(block) => (

@@ -38,8 +38,9 @@ impl Generator<'_> {
         self.out.decorations.member_decorate(message, Literal(0), Decoration::offset(Literal(0)));
         for (index, &value) in call.values.iter().enumerate().skip(1) {
             let own = self.argument_type(call, index);
-            if !own.is_scalar() && !own.is_vector() {
-                self.fail(self.span, "`abortEXT` can only report scalars and vectors".into());
+            if !own.is_scalar() && !own.is_vector() || stored(own).scalar().bits() < 8 {
+                self.fail(self.span, "`abortEXT` can only report scalars and vectors of 8 bits or more".into());
+                continue;
             }
             let extent = self.program.measures.extent(&self.program.types, own, FEEDBACK);
             offset = round_up(offset, extent.align);

@@ -24,11 +24,7 @@ impl Generator<'_> {
         if let Some(position) = position.filter(|_| place.swizzle.is_some()) {
             return self.step_to_components(place, Swizzle { len: 1, components: [position as u8, 0, 0, 0] });
         }
-        let mut value = self.value(index);
-        // An index out of range must not be a constant in SPIR-V, which that of `a[i = -1]` would be.
-        if matches!(self.program[index].kind, ExprKind::Sequence(_) | ExprKind::Assign(..)) {
-            value = self.typed(Op::CopyObject, ty, &[value]);
-        }
+        let value = self.value(index);
         self.step_to_index(place, Subscript { value, ty, position, is_nonuniform });
     }
 

@@ -104,8 +104,8 @@ impl Struct {
     pub fn push(&mut self, member: Member) {
         self.members.push(member);
         if self.members.len() > Self::SEARCHED {
-            let new =
-                self.members.iter().zip(0..).skip(if self.positions.is_empty() { 0 } else { self.members.len() - 1 });
+            let first_new = if self.positions.is_empty() { 0 } else { self.members.len() - 1 };
+            let new = self.members[first_new..].iter().zip(first_new as u32..);
             self.positions.extend(new.map(|(member, position)| (member.name, position)));
         }
     }

@@ -174,3 +174,16 @@ uint second() { return b; }
 === comp vulkan1.2-library 460
 struct Maps { sampler2D albedo; };
 void read(Maps maps) {} //~
+=== vert opengl4.5 460 KHR_memory_scope_semantics
+void main() { controlBarrier(gl_ScopeSubgroup, gl_ScopeDevice, 0, 0); } //~
+=== vert vulkan1.0 460
+out gl_PerVertex { vec4 gl_Position; };
+void main() {}
++++ vert
+out gl_PerVertex { vec4 gl_Position; float gl_PointSize; }; //~
+=== comp vulkan1.2 460 EXT_abort EXT_float_e2m3
+void main() { abortEXT("%f", floate2m3_t(1.0)); } //~
+=== comp vulkan1.2-relaxed 460 EXT_ray_query
+struct Search { rayQueryEXT query; };
+uniform Search search; //~
+void main() {}

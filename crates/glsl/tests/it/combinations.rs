@@ -92,6 +92,12 @@ fn shaders_where_two_features_meet_give_their_instruction() {
         ),
         (Stage::Compute, "", "void main() { int a[2], i; a[i = -1] = 0; }", "OpCopyObject %int %int_n1"),
         (
+            Stage::Mesh,
+            "EXT_mesh_shader",
+            "layout(points, max_vertices = 1, max_primitives = 1) out; void main() { uint n; if (n > 0) SetMeshOutputsEXT((n++, 8u), 1); }",
+            "OpCopyObject %uint %uint_8",
+        ),
+        (
             Stage::Fragment,
             "AMD_gcn_shader ARB_shader_ballot",
             "void main() { int a = gl_SIMDGroupSizeAMD; uint b = gl_SubGroupSizeARB; }",

@@ -13,8 +13,9 @@ use spirant_syntax::{Client, Format, NoIncludes, Source, Stage};
 /// Compiles files for a target such as `vulkan1.2` or `opengl4.5`, or only checks them for `check` and `link`.
 /// The ending `-library` asks for a library.
 fn run(files: &[(Stage, &str)], target: &str) -> Outcome {
-    let library = target.ends_with("-library");
-    let environment = TargetEnv::parse(target.trim_end_matches("-library"));
+    let (target, variant) = target.split_once('-').unwrap_or((target, ""));
+    let library = variant == "library";
+    let environment = TargetEnv::parse(target);
     let client = environment.map_or(Client::None, |it| if it.is_vulkan() { Client::Vulkan } else { Client::OpenGl });
     let spirv_version = environment.map_or(Options::default().spirv_version, |it| it.version);
     let vulkan_version = match environment.map(|environment| environment.client) {
@@ -22,7 +23,8 @@ fn run(files: &[(Stage, &str)], target: &str) -> Outcome {
         _ => (1, 0),
     };
     let link = target != "check";
-    let options = Options { client, spirv_version, vulkan_version, link, library, ..Options::default() };
+    let mut options = Options { client, spirv_version, vulkan_version, link, library, ..Options::default() };
+    options.relaxed_rules.enabled = variant == "relaxed";
     let unit = |(number, &(stage, text)): (usize, &(Stage, &str))| Unit {
         source: Source::new(number.to_string(), text),
         stage: Some(stage),

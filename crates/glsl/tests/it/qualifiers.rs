@@ -25,7 +25,7 @@ const HOLDERS: [&str; 12] = [
     "void main() { bool is_first; Cell plain; Q Cell cell; (is_first ? plain : cell).value = 7; }",
 ];
 
-fn stores_seven<'t>(text: &'t str) -> &'t str {
+fn stores_seven(text: &str) -> &str {
     lines_with(text, &["OpStore", "%int_7"])[0]
 }
 
@@ -94,6 +94,19 @@ fn every_kind_of_coherence_is_coherent_in_the_older_memory_model() {
                 module_of(Stage::Compute, EXTENSIONS, &format!("{} void main() {{}}", place.replace('Q', qualifier)));
             assert!(text.contains(decoration), "{text}");
         }
+    }
+}
+
+#[test]
+fn the_elements_of_a_tensor_have_its_qualifiers() {
+    let shader = format!(
+        "{MODEL}layout(binding = 0) coherent nontemporal uniform tensorARM<int, 1> row;
+        void main() {{ int value; tensorReadARM(row, uint[](0), value); tensorWriteARM(row, uint[](1), value); }}"
+    );
+    let text = module_of(Stage::Compute, &format!("{EXTENSIONS} ARM_tensors"), &shader);
+    for operand in ["Visible", "Available"] {
+        let operands = format!("NontemporalARM|MakeElement{operand}ARM|NonPrivateElementARM %uint_5");
+        assert!(text.contains(&operands), "{text}");
     }
 }
 

@@ -28,7 +28,12 @@ pub fn hide_constants(program: &mut Program, function: &mut Function) {
 fn refused_operands(program: &Program, inst: Id) -> impl Iterator<Item = usize> {
     let checked = match program[inst].op {
         Op::SetMeshOutputsEXT => 0..2,
-        Op::TraceRayKHR | Op::PtrAccessChain | Op::InBoundsPtrAccessChain => 1..2,
+        Op::TraceRayKHR => 1..2,
+        Op::AccessChain | Op::InBoundsAccessChain | Op::PtrAccessChain | Op::InBoundsPtrAccessChain => {
+            1..program.arg_count(inst)
+        }
+        Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR => 2..program.arg_count(inst),
+        Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR => 3..program.arg_count(inst),
         Op::RayQueryInitializeKHR | Op::CopyMemorySized => 2..3,
         _ => 0..0,
     };
@@ -50,9 +55,14 @@ fn is_refused(program: &Program, inst: Id, index: usize, value: u64) -> bool {
         Op::CopyMemorySized => {
             !(1..=i32::MAX as u64).contains(&value) || program.traits.is_shader && !value.is_multiple_of(4)
         }
-        _ => {
+        Op::PtrAccessChain | Op::InBoundsPtrAccessChain if index == 1 => {
             let has = |decoration| program.decoration(program.pointee(program.id(inst, 0)), decoration).is_some();
             value != 0 && (has(Decoration::Block) || has(Decoration::BufferBlock))
+        }
+        // An index of a chain must not be negative.
+        _ => {
+            let ty = program.facts_of(program.id(inst, index)).scalar;
+            program.traits.is_shader && ty.is_some_and(|ty| ty.integer_value(value) < 0)
         }
     }
 }

@@ -103,7 +103,7 @@ fn lanes_that_nothing_reads_are_not_computed() {
 fn an_index_that_folds_to_a_negative_constant_stays_valid() {
     let text =
         body("%one = OpBitcast %int %u1 %i = OpSNegate %int %one %p = OpAccessChain %cell %data %u0 %i OpStore %p %x");
-    assert!(text.contains("%data %uint_0 %uint_4294967295"), "{text}");
+    assert_eq!(count(&text, "OpCopyObject"), 1, "{text}");
 }
 
 #[test]

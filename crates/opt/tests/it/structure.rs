@@ -225,6 +225,24 @@ fn a_count_that_is_invalid_as_a_constant_stays_an_instruction() {
 }
 
 #[test]
+fn an_untyped_chain_gets_no_negative_constant() {
+    let text = optimized(
+        r#"OpCapability Shader OpCapability UntypedPointersKHR OpExtension "SPV_KHR_untyped_pointers"
+        OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main "main" %data OpExecutionMode %main LocalSize 1 1 1
+        OpDecorate %Data Block OpMemberDecorate %Data 0 Offset 0 OpDecorate %ints ArrayStride 4
+        OpDecorate %data DescriptorSet 0 OpDecorate %data Binding 0
+        %void = OpTypeVoid %action = OpTypeFunction %void %int = OpTypeInt 32 1
+        %zero = OpConstant %int 0 %one = OpConstant %int 1
+        %ints = OpTypeRuntimeArray %int %Data = OpTypeStruct %ints %pointer = OpTypeUntypedPointerKHR StorageBuffer
+        %data = OpUntypedVariableKHR %pointer StorageBuffer %Data
+        %main = OpFunction %void None %action %entry = OpLabel %index = OpISub %int %zero %one
+        %element = OpUntypedAccessChainKHR %pointer %Data %data %zero %index OpStore %element %one
+        OpReturn OpFunctionEnd"#,
+    );
+    assert_eq!([count(&text, "OpISub"), count(&text, "OpCopyObject")], [0, 1], "{text}");
+}
+
+#[test]
 fn a_loop_that_can_return_is_not_unrolled() {
     let text = body(
         "OpBranch %header %header = OpLabel %i = OpPhi %uint %u0 %entry %next %latch %more = OpULessThan %bool %i %u3

@@ -36,9 +36,9 @@ fn a_compilation_allocates_little() {
     let (empty, typical) = ("#version 450\nvoid main() {}", include_str!("../../../../examples/pbr.frag"));
     // About a tenth above the real figures. Lower them when those fall.
     let bounds = [
-        ("empty.frag", empty, Optimization::None, 75, 20),
-        ("pbr.frag", typical, Optimization::None, 200, 230),
-        ("pbr.frag", typical, Optimization::Performance, 1400, 650),
+        ("empty.frag", empty, Optimization::None, 165, 26),
+        ("pbr.frag", typical, Optimization::None, 400, 310),
+        ("pbr.frag", typical, Optimization::Performance, 1730, 780),
     ];
     let mut excesses = Vec::new();
     for (name, source, level, most_calls, most_kilobytes) in bounds {

@@ -134,13 +134,27 @@ fn transpose(cx: &Context<'_>, it: &Site<'_>) -> Check {
 
 fn copy_logical(cx: &Context<'_>, it: &Site<'_>) -> Check {
     ensure!(it.result.id != it.ty(0).id, "OpCopyLogical must change the type");
-    ensure!(match_logically(cx, it.result, it.ty(0), &|_, _| true)?, "the types of OpCopyLogical must match logically");
+    // A mismatch ends the validation, so the pairs that an earlier copy has seen do match.
+    let seen = &mut cx.copied_types.borrow_mut();
+    ensure!(
+        match_unseen(cx, [it.result, it.ty(0)], &|_, _| true, seen)?,
+        "the types of OpCopyLogical must match logically"
+    );
     Ok(())
 }
 
 /// Whether two types have the same arrays and structures over the same leaves, and each pair of those `agree`.
 pub fn match_logically(cx: &Context<'_>, a: &Type, b: &Type, agree: &dyn Fn(&Type, &Type) -> bool) -> Check<bool> {
-    let (mut pending, mut seen) = (vec![(a, b)], FxHashSet::default());
+    match_unseen(cx, [a, b], agree, &mut FxHashSet::default())
+}
+
+fn match_unseen(
+    cx: &Context<'_>,
+    [a, b]: [&Type; 2],
+    agree: &dyn Fn(&Type, &Type) -> bool,
+    seen: &mut FxHashSet<(Id, Id)>,
+) -> Check<bool> {
+    let mut pending = vec![(a, b)];
     while let Some((a, b)) = pending.pop() {
         if a.id == b.id || !seen.insert((a.id, b.id)) {
             continue;

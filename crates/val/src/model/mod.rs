@@ -9,7 +9,7 @@ mod stages;
 mod structure;
 mod types;
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_spirv::*;
@@ -138,6 +138,8 @@ pub struct Context<'a> {
     pub blocks: Vec<Block>,
     /// The functions that each calls, in the runs that [`Function::callees`] marks.
     pub callees: Vec<Id>,
+    /// The pairs of types that `OpCopyLogical` has been found to convert between.
+    pub copied_types: RefCell<FxHashSet<(Id, Id)>>,
     /// A fault that is reported only if no more telling one is found.
     deferred: OnceCell<Fault>,
     steps_left: Cell<usize>,
@@ -181,6 +183,7 @@ impl<'a> Context<'a> {
             graphs: Vec::new(),
             blocks: vec![Block::default()],
             callees: Vec::new(),
+            copied_types: RefCell::default(),
             deferred: OnceCell::new(),
             steps_left: Cell::new(step_budget(module, options)),
         };

@@ -83,11 +83,14 @@ fn long_chains_fit_a_small_stack() {
 
 #[test]
 fn a_product_of_sizes_meets_the_limit_on_steps() {
-    let verdict = |count: usize| {
+    let verdict = |count: usize, unlimited_steps: bool| {
         let decorations = "Decorate g UserSemantic \"s\";".repeat(count);
         let uses = "GroupDecorate g private;".repeat(count);
-        validate(&Sketch::new(&format!("{decorations} g = DecorationGroup; {uses}")).words(), &Options::default())
+        validate(
+            &Sketch::new(&format!("{decorations} g = DecorationGroup; {uses}")).words(),
+            &Options { unlimited_steps, ..Options::default() },
+        )
     };
-    assert_eq!(verdict(100), Ok(()));
-    assert!(verdict(1000).unwrap_err().message.contains("more than the limit of 16777216 steps"));
+    assert_eq!([verdict(100, false), verdict(1000, true)], [Ok(()), Ok(())]);
+    assert!(verdict(1000, false).unwrap_err().message.contains("more than the limit of 16777216 steps"));
 }

@@ -19,18 +19,6 @@ pub fn access_chain(program: &mut Program, inst: Id) -> Option<Step> {
     if program.arg_count(inst) == 1 {
         return Some(Step::Value(base));
     }
-    // An index that is out of range at run time is valid, but a negative constant is not.
-    for index in 1..program.arg_count(inst) {
-        let value = program.id(inst, index);
-        if let (Some(bits), None) = (program.scalar_value(value), program.index_value(value))
-            && program.traits.is_shader
-            && program.facts_of(value).scalar.is_some_and(|ty| ty.is_signed())
-        {
-            let ty = program.unsigned_type(program.word(program[value].ty, 0));
-            let unsigned = program.constant(ty, &[bits]);
-            program.set_id(inst, index, unsigned);
-        }
-    }
     let can_join = program[base].op == program[inst].op
         && program[base].decorations == program[inst].decorations
         && program.arg_count(base) + program.arg_count(inst) <= MAX_INDICES;
