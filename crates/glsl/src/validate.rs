@@ -3,7 +3,7 @@
 use spirant_spirv::{Client as Api, Grammar, Module, TargetEnv};
 use spirant_syntax::{Client, Diagnostic, Session, Span};
 
-use crate::builtins::{Extension, Feature};
+use crate::builtins::Extension;
 use crate::ir::Program;
 use crate::{DebugInfo, Options, codegen, debug};
 
@@ -68,8 +68,8 @@ fn explain(error: spirant_val::Error, program: &Program, session: &Session, opti
         Ok(()) => (error, Span::NONE),
     };
 
-    let extensions = Feature::SpelledOut.row().gate.get().extensions.get();
-    let diagnostic = if extensions.iter().any(|&extension| program.extensions.has(extension)) {
+    // With intrinsics a shader writes SPIR-V itself, so an invalid module is its own fault.
+    let diagnostic = if program.extensions.has(Extension::EXT_spirv_intrinsics) {
         Diagnostic::error(span, format!("this gives SPIR-V that is not valid: {}", error.message))
     } else {
         Diagnostic::error(span, format!("internal error: the compiler generated invalid SPIR-V: {}", error.message))

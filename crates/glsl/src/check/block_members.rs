@@ -64,7 +64,16 @@ impl Checker<'_> {
             error!(self, span, "a member of a block cannot be `nonuniformEXT`");
         }
         qualifiers.flags = qualifiers.flags.with(block.flags);
-        if contents.has(Contents::OPAQUE) && !self.is_bindless(ty) && !storage.is_heap() {
+        if contents.has(Contents::BUFFER) && !storage.is_heap() {
+            // It may be the block itself, which would have no end.
+            member.ty = Type::ERROR;
+            return error!(
+                self,
+                span,
+                "only a descriptor heap can contain `{}`, which is or holds a `buffer_type`",
+                self.spell(ty)
+            );
+        } else if contents.has(Contents::OPAQUE) && !self.is_bindless(ty) && !storage.is_heap() {
             error!(self, span, "a block cannot contain `{}`, which is or holds an opaque type", self.spell(ty));
         } else if contents.has(Contents::COMBINED_SAMPLER | Contents::STATEFUL | Contents::COUNTER) && storage.is_heap()
         {

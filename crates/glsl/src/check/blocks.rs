@@ -152,6 +152,8 @@ impl Checker<'_> {
         self.program.types[id].block.get_or_insert_with(|| qualifiers.clone());
         let is_descriptor = qualifiers.layout.has(Key::BufferType);
         self.program.pragmas.physical_addresses |= !is_descriptor;
+        // Its members must see that it is a descriptor.
+        self.program.types.summarize(id);
         self.declare(name, Binding::Type(if is_descriptor { Type::structure(id) } else { Type::reference(id) }));
         id
     }

@@ -7,6 +7,7 @@ use spirant_syntax::{Span, Stage};
 
 use super::Checker;
 use super::builtin_calls::Match;
+use super::cooperative::may_be_equal;
 use crate::builtins::{
     Availability, Base, Extension, Feature, FunctionRow, Hook, Limit, Mode, Operand, Parameter, Role,
 };
@@ -158,7 +159,7 @@ impl Checker<'_> {
             Hook::ScopedBarrier => self.check_synchronization(op, passed, span),
             Hook::EmitMeshTasks | Hook::Abort => self.body.terminators += 1,
             Hook::SaturatedConvert
-                if !first.same_shape(self.ty(passed[1])) && !self.program.types.is_cooperative_matrix(first)
+                if !self.has_shape_of(first, self.ty(passed[1]))
                     || !matches!(first.scalar(), ScalarType::E4M3 | ScalarType::E5M2)
                     || first.scalar() == self.ty(passed[1]).scalar()
                     || !self.program.types.is_arithmetic(first) =>
@@ -270,10 +271,21 @@ impl Checker<'_> {
         }
     }
 
+    fn has_shape_of(&self, a: Type, b: Type) -> bool {
+        let types = &self.program.types;
+        if !types.is_cooperative_matrix(a) {
+            return a.same_shape(b);
+        }
+        // The use may change, but not the scope, the rows or the columns.
+        let mut sizes = self.arguments_of(a).iter().zip(self.arguments_of(b)).take(3);
+        types.class(a) == types.class(b) && sizes.all(|(&a, &b)| may_be_equal(a, b))
+    }
+
     fn check_atomic(&mut self, row: &FunctionRow, passed: &[ExprId], span: Span) {
         let ty = self.ty(passed[0]);
         let datum = row.parameters.get().iter().zip(passed).skip(1).find(|(parameter, _)| parameter.role().is_none());
-        let is_vector = ty.is_vector() || datum.is_some_and(|(_, &datum)| self.ty(datum).is_vector());
+        let datum = datum.map_or(ty, |(_, &datum)| self.ty(datum));
+        let is_vector = ty.is_vector() || datum.is_vector();
         let (scalar, op) = (ty.scalar(), row.op(ty.scalar()));
         match scalar {
             _ if op == Op::Nop => return error!(self, span, "this atomic operation is only for integers"),
@@ -291,12 +303,15 @@ impl Checker<'_> {
         if let Some(image) = ty.as_image().filter(|_| !scalar.is_float() || self.is_es() || self.generates_code()) {
             use ImageFormat as Format;
             let formats: &[Format] = if is_vector {
-                &[Format::Rg16f, Format::Rgba16f]
+                if datum.rows() == 2 { &[Format::Rg16f] } else { &[Format::Rgba16f] }
             } else {
                 &[Format::R32i, Format::R32ui, Format::R32f, Format::R64i, Format::R64ui]
             };
             if !formats.contains(&Format(image.format.into())) || scalar == ScalarType::F16 && !is_vector {
-                error!(self, span, "an atomic operation needs an image whose format has one channel, such as `r32ui`");
+                error!(
+                    self,
+                    span, "an atomic operation needs an image whose texel is its value, such as `r32ui` for `uint`"
+                );
             }
         }
         if let Some(first) = row.position(Role::Scope) {

@@ -82,7 +82,7 @@ impl Checker<'_> {
             return Type::ERROR;
         }
         if let (Class::CoopMat | Class::CoopMatNv, Size::Literal(scope)) = (class, arguments[0]) {
-            self.check_matrix_scope(class, spirant_spirv::Scope(scope), span);
+            self.check_matrix_scope(spirant_spirv::Scope(scope), span);
         }
         match (class, scalar) {
             (Class::Vector, _) if matches!(arguments[0], Size::Literal(_)) => return Type::numeric(scalar, 0, first),
@@ -107,15 +107,19 @@ impl Checker<'_> {
     }
 
     /// Vulkan, VUID-StandaloneSpirv-Scope-12243.
-    fn check_matrix_scope(&mut self, class: Class, scope: spirant_spirv::Scope, span: Span) {
+    fn check_matrix_scope(&mut self, scope: spirant_spirv::Scope, span: Span) {
         let has_workgroup = matches!(self.stage(), Stage::Compute | Stage::Task | Stage::Mesh);
         match scope {
             spirant_spirv::Scope::Workgroup if !has_workgroup => {
                 impossible!(self, span, "the {} stage has no workgroup to share a cooperative matrix", self.stage());
             }
             spirant_spirv::Scope::Workgroup | spirant_spirv::Scope::Subgroup => {}
-            _ if class == Class::CoopMat && self.is_vulkan() => {
-                impossible!(self, span, "the scope of a `coopmat` must be `gl_ScopeSubgroup` or `gl_ScopeWorkgroup`");
+            _ if self.is_vulkan() => {
+                impossible!(
+                    self,
+                    span,
+                    "the scope of a cooperative matrix must be `gl_ScopeSubgroup` or `gl_ScopeWorkgroup`"
+                );
             }
             _ => {}
         }

@@ -7,6 +7,9 @@ use super::Checker;
 use crate::builtins::{self, Extension, Feature, Limit};
 use crate::ir::*;
 
+/// With an element for each vertex. Devices have a few thousand.
+const MAX_VARYING_LOCATIONS: u32 = 1 << 17;
+
 impl Checker<'_> {
     pub(super) fn check_shared_stage(&mut self, span: Span) {
         if !matches!(self.stage(), Stage::Compute | Stage::Task | Stage::Mesh) {
@@ -57,6 +60,9 @@ impl Checker<'_> {
         };
         if !forbidden.is_empty() {
             return error!(self, span, "an {direction} of a {stage} shader cannot be or contain {forbidden}");
+        }
+        if self.program.measures.locations(&self.program.types, ty, false) > MAX_VARYING_LOCATIONS {
+            return error!(self, span, "an {direction} can take at most {MAX_VARYING_LOCATIONS} locations");
         }
         let is_whole = contents.has(Contents::INTEGER | Contents::DOUBLE);
         if contents.has(Contents::INTEGER) {
@@ -121,9 +127,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_plain_uniform(&mut self, variable: &Variable) {
-        if self.program.types.contents(variable.ty).has(Contents::SPECIALIZED_VECTOR) {
-            error!(self, variable.span, "a uniform cannot hold a vector whose size is a specialization constant");
-        } else if matches!(self.program.types.base(variable.ty).kind(), Kind::Intrinsic(_)) || self.dialect.is_relaxed {
+        if matches!(self.program.types.base(variable.ty).kind(), Kind::Intrinsic(_)) || self.dialect.is_relaxed {
         } else if self.is_vulkan() {
             error!(self, variable.span, "for Vulkan, a uniform that is not opaque must be in a block");
         } else if self.dialect.client == Client::OpenGl

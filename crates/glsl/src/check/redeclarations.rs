@@ -199,6 +199,9 @@ impl Checker<'_> {
         if new.qualifiers.layout.has(Key::Location) {
             error!(self, new.span, "`{}` cannot have a location", row.name.get());
         }
+        if new.qualifiers.flags.has(Flags::PER_PRIMITIVE) && !old.qualifiers.flags.has(Flags::PER_PRIMITIVE) {
+            error!(self, new.span, "`{}` is not for each primitive", row.name.get());
+        }
         let mut declared = self.program.types[written].take_members();
         let names: FxHashSet<_> = declared.iter().map(|member| member.name).collect();
         if *self.linkage.redeclared_members.entry(id).or_insert_with(|| names.clone()) != names {

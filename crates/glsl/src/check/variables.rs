@@ -229,6 +229,9 @@ impl Checker<'_> {
         }
         match storage {
             Storage::In | Storage::Out => self.check_varying(&variable.qualifiers, ty, declaration),
+            Storage::Uniform if contents.has(Contents::SPECIALIZED_VECTOR) => {
+                error!(self, span, "a uniform cannot hold a vector whose size is a specialization constant")
+            }
             Storage::Uniform if !contents.has(Contents::OPAQUE) => self.check_plain_uniform(variable),
             Storage::Const if contents.has(Contents::REFERENCE) => {
                 error!(self, span, "a buffer reference cannot be `const`")

@@ -69,6 +69,7 @@ impl Generator<'_> {
         }
         for step in &handle.steps {
             if let Step::Index { ty, .. } = *step {
+                self.note_arithmetic(ty);
                 types.push(self.ty(ty));
             }
         }

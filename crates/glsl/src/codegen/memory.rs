@@ -113,6 +113,7 @@ impl Generator<'_> {
         if self.is_copied_in_parts(place) {
             return self.plain(|this| this.load_parts(place));
         }
+        self.note_moved(place.ty);
         let (pointer, ty) = (self.address(place), self.laid_out(place.ty, place.arrangement));
         let (access, mut id) = (self.memory_access(place, false), self.id());
         self.body.load(ty, id, pointer, access);
@@ -128,13 +129,20 @@ impl Generator<'_> {
         place.swizzle.map_or(id, |swizzle| self.plain(|this| this.swizzled(id, place.ty, swizzle)))
     }
 
+    /// The capabilities for storing 8- and 16-bit numbers do not cover whole arrays and structures.
+    #[inline]
+    fn note_moved(&mut self, ty: Type) {
+        if ty.is_aggregate() {
+            self.note_arithmetic(ty);
+        }
+    }
+
     /// From the form that a value has in a block, or to it.
     #[inline]
     fn change_layout(&mut self, value: Id, place: &Place, is_store: bool) -> Id {
         let ty = place.ty;
         if ty.is_aggregate() {
             let result = self.laid_out(ty, place.arrangement.filter(|_| is_store));
-            self.note_arithmetic(ty);
             return self.emit(Op::CopyLogical, result, &[value]);
         }
         if is_store { self.convert(value, ty, stored(ty)) } else { self.convert(value, stored(ty), ty) }
@@ -148,6 +156,7 @@ impl Generator<'_> {
         if place.arrangement.is_some() {
             value = self.plain(|this| this.change_layout(value, place, true));
         }
+        self.note_moved(place.ty);
         let (pointer, access) = (self.address(place), self.memory_access(place, true));
         self.body.store(pointer, value, access);
     }

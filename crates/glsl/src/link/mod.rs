@@ -34,9 +34,13 @@ fn same_type(a: (&Types, Type), b: (&Types, Type), with_qualifiers: bool) -> boo
     if is_one_stage && a.1 == b.1 {
         return true;
     }
+    // In one module a literal size cannot stand for one that is specialized.
+    let is_literal = |size: Size| matches!(size, Size::Literal(_));
+    let same_size =
+        |m: Size, n: Size| m.default_value() == n.default_value() && (!is_one_stage || is_literal(m) == is_literal(n));
     match (a.0.as_array(a.1), b.0.as_array(b.1), a.1.kind(), b.1.kind()) {
         (Some((x, m)), Some((y, n)), ..) => {
-            (m == Size::Unsized || n == Size::Unsized || m.default_value() == n.default_value())
+            (m == Size::Unsized || n == Size::Unsized || same_size(m, n))
                 && same_type((a.0, x), (b.0, y), with_qualifiers)
         }
         (.., Kind::Struct(x), Kind::Struct(y)) => {
@@ -56,7 +60,10 @@ fn same_type(a: (&Types, Type), b: (&Types, Type), with_qualifiers: bool) -> boo
         }
         (.., Kind::Reference(x), Kind::Reference(y)) => a.0[x].name == b.0[y].name,
         (.., Kind::Parametric(_), Kind::Parametric(_)) => {
-            a.1.scalar() == b.1.scalar() && a.0.class(a.1) == b.0.class(b.1) && a.0.parts(a.1) == b.0.parts(b.1)
+            a.0.as_parametric(a.1).zip(b.0.as_parametric(b.1)).is_some_and(|(x, y)| {
+                (a.1.scalar(), x.class, x.arguments.len()) == (b.1.scalar(), y.class, y.arguments.len())
+                    && x.arguments.iter().zip(&y.arguments).all(|(&m, &n)| same_size(m, n))
+            })
         }
         _ => a.1 == b.1 || a.1.is_error() || b.1.is_error(),
     }

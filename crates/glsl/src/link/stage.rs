@@ -21,7 +21,8 @@ pub fn link_stage(session: &mut Session, program: &mut Program, options: &Option
         Err((span, message)) => report(session, span, message),
     }
     let has_size = Key::LOCAL_SIZE.iter().any(|&key| program.modes.has(key));
-    let is_generated = options.client != spirant_syntax::Client::None && !options.library;
+    let is_generated =
+        options.client != spirant_syntax::Client::None && (!options.library || program.entry_point.is_some());
     if let Some(fault) = derivative_group_fault(&program.modes).filter(|_| is_generated || has_size) {
         report(session, end, fault.into());
     }

@@ -187,3 +187,28 @@ void main() { abortEXT("%f", floate2m3_t(1.0)); } //~
 struct Search { rayQueryEXT query; };
 uniform Search search; //~
 void main() {}
+=== comp vulkan1.2 460 EXT_structured_descriptor_heap
+layout(buffer_type) buffer Chain { Chain next; }; //~
+layout(binding = 0) buffer Plain { Chain first; }; //~
+=== frag vulkan1.2 460 EXT_shader_explicit_arithmetic_types NV_shader_atomic_fp16_vector KHR_cooperative_matrix EXT_float_e4m3
+layout(location = 0) in Wide { mat4 rows[40000]; }; //~
+layout(binding = 0, rg16f) uniform image2D pairs;
+void main() {
+    imageAtomicAdd(pairs, ivec2(0), f16vec4(1)); //~
+    coopmat<floate4m3_t, 3, 16, 16, 0> matrix;
+    saturatedConvertEXT(matrix, 448.0); //~
+}
+=== comp vulkan1.2 460 ARM_tensors
+layout(constant_id = 0) const int SIZE = 3;
+layout(binding = 0) uniform tensorARM<float, 2> plane;
+shared float cells[SIZE];
+void main() {}
++++ comp
+layout(binding = 0) uniform tensorARM<float, 3> plane; //~
+shared float cells[3]; //~
+=== mesh vulkan1.2 460 EXT_mesh_shader
+perprimitiveEXT out gl_MeshPerVertexEXT { vec4 gl_Position; } gl_MeshVerticesEXT[]; //~
+=== comp vulkan1.2-relaxed 460 EXT_long_vector
+layout(constant_id = 0) const int SIZE = 3;
+struct Mixed { vector<float, SIZE> weights; sampler2D map; };
+uniform Mixed mixed; //~

@@ -92,6 +92,18 @@ fn shaders_where_two_features_meet_give_their_instruction() {
         ),
         (Stage::Compute, "", "void main() { int a[2], i; a[i = -1] = 0; }", "OpCopyObject %int %int_n1"),
         (
+            Stage::Vertex,
+            "EXT_shader_explicit_arithmetic_types",
+            "layout(location = 0) out uint16_t a[2]; void main() { a = a; }",
+            "OpCapability Int16",
+        ),
+        (
+            Stage::Compute,
+            "EXT_shader_explicit_arithmetic_types EXT_descriptor_heap",
+            "layout(descriptor_heap) uniform sampler all[]; layout(binding = 0) buffer Data { int8_t pick; }; void f(sampler one) {} void main() { f(all[pick]); }",
+            "OpCapability Int8",
+        ),
+        (
             Stage::Mesh,
             "EXT_mesh_shader",
             "layout(points, max_vertices = 1, max_primitives = 1) out; void main() { uint n; if (n > 0) SetMeshOutputsEXT((n++, 8u), 1); }",

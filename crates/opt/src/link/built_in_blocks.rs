@@ -49,6 +49,12 @@ pub fn merge(
         let from_a = in_a.map(|own| arrays::member(program, a, first, own));
         let from_b = in_b.map(|own| arrays::member(program, b, second, own));
         let member = match from_a.zip(from_b) {
+            Some((from_a, from_b)) if is_nested(program, from_a.ty) && is_nested(program, from_b.ty) => {
+                // The distances of each view. Only a redeclaration fixes how many there are.
+                let [x, y] = [(from_a, first.is_kept), (from_b, second.is_kept)]
+                    .map(|(array, is_kept)| arrays::Array { ty: program.id(array.ty, 0), is_unsized: !is_kept });
+                if arrays::choose(program, x, y)?.ty == x.ty { from_a } else { from_b }
+            }
             Some((from_a, from_b)) => arrays::merge_members(program, from_a, from_b)?,
             None => from_a.or(from_b).ok_or("list of members")?,
         };
@@ -64,6 +70,10 @@ pub fn merge(
     let decorations = merge_notes(program, decorations, &members);
     program[block].decorations = program.intern_notes(&decorations);
     Ok(block)
+}
+
+fn is_nested(program: &Program, ty: Id) -> bool {
+    program.is_array(ty) && program.is_array(program.id(ty, 0))
 }
 
 /// The notes of both blocks, with each member at its new position. Of two that say the same kind of thing, the first.

@@ -175,10 +175,14 @@ fn claims(program: &Program, stage: ExecutionModel, sizes: &Sizes, variable: Id)
             kind,
         })
     };
+    // As in one command, a block with a member for each view is not checked.
+    let members = program.member_decorations(ty);
+    if members.keys().any(|&(_, decoration)| decoration == Decoration::PerViewNV) {
+        return Vec::new();
+    }
     if let Some(whole) = claim(ty, &|decoration| program.decoration(variable, decoration)) {
         return vec![whole];
     }
-    let members = program.member_decorations(ty);
     let of_member =
         |index: u32| claim(program.part_type(ty, index), &|decoration| members.get(&(index, decoration)).copied());
     (0..program.arg_count(ty) as u32).filter_map(of_member).collect()

@@ -144,8 +144,8 @@ impl Bench {
         let libraries: Vec<&[u32]> = libraries.iter().map(Vec::as_slice).collect();
         match spirant::link(&libraries).map_err(|error| error.to_string()) {
             Ok(linked) => self.validate(&linked, case),
-            // `link` cannot move code that synchronizes to another memory model.
-            Err(message) if message.contains("memory model") => Ok(()),
+            // `link` cannot move code to another memory model, or invert a position in a file that has none.
+            Err(message) if message.contains("memory model") || message.contains("--invert-y") => Ok(()),
             // Only the linker sees whether the files spell out the same decorations.
             Err(_) if has_intrinsics(case) => Ok(()),
             Err(message) => Err(Fault::new("no module", message)),

@@ -93,7 +93,7 @@ fn matrix_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
     vulkan!(
         cx,
         "Scope-12243",
-        it.op != Op::TypeCooperativeMatrixKHR || is!(scope, Scope: Workgroup | Subgroup),
+        is!(scope, Scope: Workgroup | Subgroup),
         "the scope of a cooperative matrix must be Workgroup or Subgroup"
     );
     if scope == Scope::Workgroup {
