@@ -89,15 +89,16 @@ pub fn batch(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
 
 /// The same jobs with other flags, and with errors, so that a slow path stands out.
 pub fn modes(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
-    const FLAGS: [&str; 5] = ["-E", "-O0", "-g", "-gVS", "-O"];
+    const FLAGS: [&str; 7] = ["-E", "-O0", "-O0 --skip-validation", "-g", "-gVS", "-O", "-O --skip-validation"];
     const ERRORS: &[u8] = b"\nvoid broken() { int a = normalise(1); int b = dot(a, true); int c = vec2(b); }\n";
     let output = bench.scratch("mode.out");
     let row = |list: &List| -> Result<Vec<String>> {
         let mut sums = [Duration::ZERO; FLAGS.len() + 1];
         let jobs = list.sound_jobs()?;
         for &job in &jobs {
-            for (sum, flag) in sums.iter_mut().zip(FLAGS) {
-                *sum += measure::process(job.command(bench.spirant("compile"), &[flag], &output))?;
+            for (sum, flags) in sums.iter_mut().zip(FLAGS) {
+                let flags: Vec<&str> = flags.split(' ').collect();
+                *sum += measure::process(job.command(bench.spirant("compile"), &flags, &output))?;
             }
             let mut broken = job.clone();
             broken.path = bench.scratch(job.path.file_name().unwrap_or_default());

@@ -2,20 +2,21 @@
 
 use std::time::Duration;
 
-use spirant::glsl::compile_in_phases;
+use spirant::glsl::{Options, compile_in_phases, validate};
 use spirant::opt;
 
 use crate::jobs::{Job, List};
 use crate::report::{Comparison, print_table};
 use crate::{Bench, Result, measure};
 
-/// In the order of `Phase`, and then the optimizer.
-const HEADINGS: [&str; 6] = ["Preprocess", "Parse", "Check", "Link", "Generate", "Optimize"];
+/// In the order of `Phase`, and then the validator and the optimizer.
+const HEADINGS: [&str; 7] = ["Preprocess", "Parse", "Check", "Link", "Generate", "Validate", "Optimize"];
 const RUNS: usize = 7;
 
 /// The least time of each phase over a few runs. Reading the included files is part of preprocessing.
 fn time(job: &Job) -> Result<[Duration; HEADINGS.len()]> {
     let (compiler, unit) = (job.compiler(), job.unit()?);
+    let unvalidated = Options { validate: false, ..compiler.options.clone() };
     let passes = vec![opt::Pass::StripDebug(opt::DebugInfo::None), opt::Pass::Optimize(opt::Level::Performance)];
     let optimizer = opt::Options { passes, validation: None, ..Default::default() };
     let mut least = [Duration::MAX; HEADINGS.len()];
@@ -27,8 +28,10 @@ fn time(job: &Job) -> Result<[Duration; HEADINGS.len()]> {
             least[index] = least[index].min(end - start);
             start = end;
         };
-        let outcome = compile_in_phases(units, &compiler.options, &mut includer, &mut |phase| lap(phase as usize));
+        let outcome = compile_in_phases(units, &unvalidated, &mut includer, &mut |phase| lap(phase as usize));
         let module = outcome.modules.first().ok_or_else(|| format!("{} does not compile", job.path.display()))?;
+        validate(&module.words, &compiler.options)?;
+        lap(HEADINGS.len() - 2);
         opt::optimize(&module.words, &optimizer)?;
         lap(HEADINGS.len() - 1);
     }

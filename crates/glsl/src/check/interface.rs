@@ -252,7 +252,8 @@ impl Checker<'_> {
             self.place_counter(variable);
         }
         let is_in_heap = storage.is_heap() || variable.qualifiers.layout.has(Key::DescriptorHeap);
-        if is_in_heap && self.options.combine_samplers {
+        if is_in_heap && self.options.combine_samplers && self.program.types.contents(variable.ty).has(Contents::OPAQUE)
+        {
             self.report(span, "the textures in a descriptor heap cannot be combined with samplers".into());
         }
         if variable.qualifiers.layout.has(Key::DescriptorHeap) {

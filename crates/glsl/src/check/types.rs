@@ -101,7 +101,7 @@ impl Checker<'_> {
         None
     }
 
-    /// The first specialization constant expression of the file that is written like this one.
+    /// The first specialization constant expression of the stage that is written like this one.
     fn canonical(&mut self, id: ExprId) -> ExprId {
         let mut budget = 64;
         let mut spelling = Vec::new();
@@ -114,17 +114,22 @@ impl Checker<'_> {
     fn spell_expression(&self, id: ExprId, out: &mut Vec<(Type, u8, u64)>, budget: &mut u32) -> bool {
         let Some(rest) = budget.checked_sub(1) else { return false };
         *budget = rest;
-        let (tag, detail, operands) = match self.program[id].kind {
+        let (tag, detail, operands): (u8, u64, &[ExprId]) = match self.program[id].kind {
             ExprKind::Constant if self.ty(id).is_scalar() => {
-                (0, self.program.values[self.program[id].value as usize], [None; 2])
+                (0, self.program.values[self.program[id].value as usize], &[])
             }
-            ExprKind::Binary(op, left, right) => (1, op as u64, [Some(left), Some(right)]),
-            ExprKind::Convert(operand) => (2, 0, [Some(operand), None]),
-            ExprKind::Swizzle(base, swizzle) => (3, u32::from_le_bytes(swizzle.components).into(), [Some(base), None]),
-            _ => (4, id.0.into(), [None; 2]),
+            ExprKind::Binary(op, left, right) => (1, op as u64, &[left, right]),
+            ExprKind::Convert(operand) => (2, 0, &[operand]),
+            ExprKind::Swizzle(base, swizzle) => (3, u32::from_le_bytes(swizzle.components).into(), &[base]),
+            ExprKind::Unary(op, operand) => (4, op.0.into(), &[operand]),
+            ExprKind::Conditional(condition, then, otherwise) => (5, 0, &[condition, then, otherwise]),
+            ExprKind::Index(base, index) => (6, 0, &[base, index]),
+            ExprKind::Construct(parts) => (7, self.program[parts].len() as u64, &self.program[parts]),
+            ExprKind::SpecConstant(variable) => (8, variable.0.into(), &[]),
+            _ => (9, id.0.into(), &[]),
         };
         out.push((self.ty(id), tag, detail));
-        operands.into_iter().flatten().all(|operand| self.spell_expression(operand, out, budget))
+        operands.iter().all(|&operand| self.spell_expression(operand, out, budget))
     }
 
     /// Reports an array that has no size where one is needed. Only the outermost may lack it if `outer_is_free`.

@@ -34,10 +34,8 @@ fn same_type(a: (&Types, Type), b: (&Types, Type), with_qualifiers: bool) -> boo
     if is_one_stage && a.1 == b.1 {
         return true;
     }
-    // In one module a literal size cannot stand for one that is specialized.
-    let is_literal = |size: Size| matches!(size, Size::Literal(_));
-    let same_size =
-        |m: Size, n: Size| m.default_value() == n.default_value() && (!is_one_stage || is_literal(m) == is_literal(n));
+    // In one module two sizes must also stay the same when they are specialized.
+    let same_size = |m: Size, n: Size| if is_one_stage { m == n } else { m.default_value() == n.default_value() };
     match (a.0.as_array(a.1), b.0.as_array(b.1), a.1.kind(), b.1.kind()) {
         (Some((x, m)), Some((y, n)), ..) => {
             (m == Size::Unsized || n == Size::Unsized || same_size(m, n))

@@ -202,10 +202,14 @@ void main() {
 layout(constant_id = 0) const int SIZE = 3;
 layout(binding = 0) uniform tensorARM<float, 2> plane;
 shared float cells[SIZE];
+shared float rows[SIZE > 1 ? SIZE : 1], columns[SIZE + 1];
 void main() {}
 +++ comp
 layout(binding = 0) uniform tensorARM<float, 3> plane; //~
 shared float cells[3]; //~
+layout(constant_id = 0) const int SIZE = 3;
+shared float rows[SIZE > 1 ? SIZE : 1];
+shared float columns[7 - SIZE]; //~
 === mesh vulkan1.2 460 EXT_mesh_shader
 perprimitiveEXT out gl_MeshPerVertexEXT { vec4 gl_Position; } gl_MeshVerticesEXT[]; //~
 === comp vulkan1.2-relaxed 460 EXT_long_vector
