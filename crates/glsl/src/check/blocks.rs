@@ -202,6 +202,8 @@ impl Checker<'_> {
             error!(self, span, "for Vulkan, an array in a push constant or shader record block needs a size");
         } else if storage.is_resource() && !is_record && !layout.has(Key::BufferReference) {
             self.require_binding(layout, span);
+        } else if storage == Storage::Shared && dimensions > 0 {
+            error!(self, span, "a `shared` block cannot be an array");
         } else if has_member_locations && dimensions > u32::from(is_per_vertex) {
             error!(self, span, "the members of an array of blocks cannot have locations");
         }

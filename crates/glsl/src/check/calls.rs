@@ -71,6 +71,12 @@ impl<'a> Checker<'a> {
     fn nonuniform(&mut self, values: &[ExprId], span: Span) -> ExprId {
         match *values {
             [ExprId::NONE] => ExprId::NONE,
+            [value]
+                if self.program.types.is_unsized(self.ty(value))
+                    && self.can_copy(self.program.types.base(self.ty(value))) =>
+            {
+                invalid!(self, span, "`nonuniformEXT` cannot copy an array that has no size")
+            }
             [value] => self.add(Expr {
                 kind: ExprKind::Copy(value),
                 is_nonuniform: true,

@@ -23,6 +23,10 @@ impl Checker<'_> {
     fn callback_fault(&self, op: Op, passed: &[ExprId]) -> Option<&'static str> {
         let (types, matrix) = (&self.program.types, self.ty(passed[0]));
         let (component, operand) = (matrix.component(), passed.get(1).map_or(Type::ERROR, |&id| self.ty(id)));
+        let is_computed = |id: ExprId| !matches!(self.program[id].kind, ExprKind::Function(_));
+        if passed.iter().any(|&id| self.ty(id) == Type::simple(Simple::Function) && is_computed(id)) {
+            return Some("a function must be passed by its name alone");
+        }
         let functions = passed.iter().filter_map(|&id| {
             if let ExprKind::Function(function) = self.program[id].kind { Some(&self.program[function]) } else { None }
         });
@@ -123,6 +127,9 @@ impl Checker<'_> {
             Op::CooperativeMatrixReduceEXT => self.reduction_fault(passed),
             Op::CooperativeMatrixTransposeNV if ty(0).scalar() != ty(1).scalar() => {
                 Some("the two matrices must have the same type of component")
+            }
+            Op::CooperativeMatrixTransposeNV if self.arguments_of(ty(0))[USE] == Size::Literal(0) => {
+                Some("the result must be a matrix B")
             }
             Op::CooperativeMatrixTransposeNV => self.transposition_fault(passed),
             Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR => self.block_layout_fault(passed),

@@ -51,7 +51,10 @@ impl Checker<'_> {
     /// A parameter is a copy, which no other invocation can see.
     pub(super) fn check_parameter_memory(&mut self, flags: Flags, ty: Type, span: Span) {
         let is_copy = !flags.has(Flags::BY_REFERENCE) && !self.program.types.contents(ty).has(Contents::OPAQUE);
-        if flags.has(INHERITED) && is_copy && !self.stands_for_memory(ty) {
+        let is_texture = self.program.types.base(ty).as_image().is_some() && !self.stands_for_memory(ty);
+        if flags.has(Flags::SYNCHRONIZED.without(Flags::NONPRIVATE)) && is_texture {
+            error!(self, span, "memory qualifiers are for images and buffers, not `{}`", self.spell(ty));
+        } else if flags.has(INHERITED) && is_copy && !self.stands_for_memory(ty) {
             error!(
                 self,
                 span,

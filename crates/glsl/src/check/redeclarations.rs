@@ -219,7 +219,8 @@ impl Checker<'_> {
             let new = declared.remove(position);
             if let Some(row) = member.built_in {
                 let name = Name { symbol: new.name, span: new.span };
-                member.ty = if member.qualifiers.flags.has(Flags::PER_VIEW) {
+                let shape = |ty: Type| (self.program.types.base(ty), self.program.types.summary(ty).depth);
+                member.ty = if member.qualifiers.flags.has(Flags::PER_VIEW) && shape(new.ty) == shape(member.ty) {
                     self.sized_like(new.ty, member.ty)
                 } else {
                     self.redeclared_type(name, &row, member.ty, member.extent, new.ty)

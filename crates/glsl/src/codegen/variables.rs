@@ -254,8 +254,9 @@ impl Generator<'_> {
             self.decorate_volatile_built_in(target, variable);
         } else if storage == StorageClass::PushConstant {
             self.decorate_memory(target, qualifiers.flags.only(Flags::SYNCHRONIZED));
-        } else if storage == StorageClass::ShaderRecordBufferKHR {
-            self.decorate_memory(target, qualifiers.flags.without(Flags::WRITE_ONLY));
+        } else if storage == StorageClass::ShaderRecordBufferKHR || self.is_nested_resource(variable) {
+            // SPIR-V §3.20: these two are for a buffer, an image or one array of them.
+            self.decorate_memory(target, qualifiers.flags.without(Flags::READ_ONLY.with(Flags::WRITE_ONLY)));
         } else if qualifiers.storage.is_resource() {
             self.decorate_memory(target, qualifiers.flags);
         }
@@ -265,5 +266,12 @@ impl Generator<'_> {
         if storage == StorageClass::Workgroup && self.program.block_of(variable).is_some() {
             self.decorate(target, Decoration::Aliased, None);
         }
+    }
+
+    /// An array of arrays of images that stays one, as it does for OpenGL.
+    fn is_nested_resource(&self, variable: &Variable) -> bool {
+        let types = &self.program.types;
+        let is_nested = variable.ty.is_array() && types.element(variable.ty).is_array();
+        is_nested && types.has_texels(types.base(variable.ty)) && !self.is_flattened(variable)
     }
 }

@@ -68,7 +68,8 @@ fn same_type(a: (&Types, Type), b: (&Types, Type), with_qualifiers: bool) -> boo
 }
 
 /// The keys whose absence says something too.
-const OF_ITS_KIND: [Key; 6] = [
+const OF_ITS_KIND: [Key; 7] = [
+    Key::TileAttachment,
     Key::PushConstant,
     Key::ShaderRecord,
     Key::ConstantId,

@@ -140,7 +140,7 @@ int add(const int a, const int b) { return a + b; }
 void main() {
     coopvecNV<uint64_t, 8> wide;
     coopvecNV<float, 8> vector_;
-    MATRIX(8, A) a; MATRIX(8, B) b; MATRIX(8, Accumulator) c; MATRIX(6, A) odd;
+    MATRIX(8, A) a; MATRIX(8, B) b; MATRIX(8, Accumulator) c; MATRIX(6, B) odd;
     int few[2]; float many[3];
     coopVecMatMulNV(wide, vector_, 1, data, 0, 1, 8, 8, 0, false, 32); //~
     coopVecMatMulNV(vector_, vector_, 1, data, 0, 1, 9, 8, 0, false, 32); //~
@@ -216,3 +216,17 @@ perprimitiveEXT out gl_MeshPerVertexEXT { vec4 gl_Position; } gl_MeshVerticesEXT
 layout(constant_id = 0) const int SIZE = 3;
 struct Mixed { vector<float, SIZE> weights; sampler2D map; };
 uniform Mixed mixed; //~
+=== frag vulkan1.2 460 EXT_nonuniform_qualifier NV_cooperative_matrix2
+float add(const float a, const float b) { return a + b; }
+void look(coherent sampler2D map) {} //~
+void main() {
+    nonuniformEXT(gl_ClipDistance); //~
+    coopmat<float, 3, 8, 8, gl_MatrixUseA> a;
+    coopmat<float, 3, 8, 8, gl_MatrixUseAccumulator> c;
+    coopMatTransposeNV(a, c); //~
+    coopMatReduceNV(c, c, gl_CooperativeMatrixReduceRowNV, (c = c, add)); //~
+}
+=== mesh vulkan1.2 460 NV_mesh_shader
+out gl_MeshPerVertexNV { perviewNV bvec4 gl_PositionPerViewNV[]; } gl_MeshVerticesNV[]; //~
+=== comp vulkan1.2 460 EXT_shared_memory_block
+shared Tile { float value; } tiles[3]; //~

@@ -111,6 +111,17 @@ fn the_elements_of_a_tensor_have_its_qualifiers() {
 }
 
 #[test]
+fn readonly_is_said_only_where_a_module_may_say_it() {
+    let record = "layout(shaderRecordEXT) readonly buffer Record { int value; }; void main() {}";
+    let text = module_of(Stage::Miss, "EXT_ray_tracing", record);
+    assert_eq!(lines_with(&text, &["NonWritable"]), ["OpMemberDecorate %Record 0 NonWritable"]);
+
+    let images = source("", "layout(binding = 0, r32f) readonly uniform image2D images[2][2]; void main() {}");
+    let count = |target| lines_with(&disassembly(&[(Stage::Compute, &images)], target), &["NonWritable"]).len();
+    assert_eq!([count("vulkan1.0"), count("opengl4.5")], [1, 0]);
+}
+
+#[test]
 fn a_stage_without_a_workgroup_widens_that_scope() {
     let shader = format!(
         "{MODEL}layout(binding = 0) workgroupcoherent buffer Data {{ int value; }}; void main() {{ value = 7; }}"

@@ -272,6 +272,8 @@ fn change_use(cx: &Context<'_>, it: &Site<'_>) -> Check {
         "{} converts between an accumulator and a factor",
         it.op
     );
+    let gives_a = use_of(cx, to) == Some(CooperativeMatrixUse::MatrixAKHR);
+    ensure!(it.op != Op::CooperativeMatrixTransposeNV || !gives_a, "{} gives the factor B", it.op);
     converted(cx, it)
 }
 

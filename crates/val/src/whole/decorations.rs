@@ -160,6 +160,7 @@ fn access(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
 
         Class::Function | Class::Private => kind == D::NonWritable && cx.version >= Version::V1_4 && cx.is_variable(id),
         Class::UniformConstant | Class::TileAttachmentQCOM | Class::Image => {
+            let data = cx.unarrayed(cx.data_type(id));
             data.op == Op::TypeTensorARM || (data.op == Op::TypeImage && cx.argument(data.id, 5) == 2)
         }
         Class::Uniform | Class::StorageBuffer => cx.is_block(data),
