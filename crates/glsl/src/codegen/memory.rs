@@ -62,9 +62,8 @@ impl Generator<'_> {
     fn qualified_access(&mut self, place: &Place, is_store: bool) -> With<MemoryAccess> {
         let mut access = With::from(MemoryAccess::None);
         if place.alignment != 0 {
-            access |= MemoryAccess::aligned(Literal(
-                (1 << place.alignment.trailing_zeros()).max(if place.ty.is_reference() { 8 } else { 1 }),
-            ));
+            let least = if self.program.types.contents(place.ty).has(Contents::REFERENCE) { 8 } else { 1 };
+            access |= MemoryAccess::aligned(Literal((1 << place.alignment.trailing_zeros()).max(least)));
         }
         let is_shared = matches!(
             place.storage,

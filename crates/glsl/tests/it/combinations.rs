@@ -92,6 +92,12 @@ fn shaders_where_two_features_meet_give_their_instruction() {
         ),
         (Stage::Compute, "", "void main() { int a[2], i; a[i = -1] = 0; }", "OpCopyObject %int %int_n1"),
         (
+            Stage::Compute,
+            "EXT_buffer_reference",
+            "layout(buffer_reference) buffer A { int a; }; layout(buffer_reference, buffer_reference_align = 4) buffer B { A all[2]; }; void main() { B b; A both[2] = b.all; }",
+            "Aligned 8",
+        ),
+        (
             Stage::Vertex,
             "EXT_shader_explicit_arithmetic_types",
             "layout(location = 0) out uint16_t a[2]; void main() { a = a; }",

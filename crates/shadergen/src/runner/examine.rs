@@ -146,6 +146,8 @@ impl Bench {
             Ok(linked) => self.validate(&linked, case),
             // `link` cannot move code to another memory model, or invert a position in a file that has none.
             Err(message) if message.contains("memory model") || message.contains("--invert-y") => Ok(()),
+            // Under `-R`, each file has made its own block of loose uniforms.
+            Err(message) if message.contains("gl_DefaultUniformBlock") => Ok(()),
             // Only the linker sees whether the files spell out the same decorations.
             Err(_) if has_intrinsics(case) => Ok(()),
             Err(message) => Err(Fault::new("no module", message)),
