@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use spirant::glsl::{Options, compile_in_phases, validate};
-use spirant::opt;
+use spirant::glsl::{Options, compile_in_phases};
+use spirant::spirv::TargetEnv;
+use spirant::{opt, val};
 
 use crate::jobs::{Job, List};
 use crate::report::{Comparison, print_table};
@@ -17,6 +18,8 @@ const RUNS: usize = 7;
 fn time(job: &Job) -> Result<[Duration; HEADINGS.len()]> {
     let (compiler, unit) = (job.compiler(), job.unit()?);
     let unvalidated = Options { validate: false, ..compiler.options.clone() };
+    let fits = |env: &TargetEnv| env.is_vulkan() && env.version >= compiler.options.spirv_version;
+    let rules = val::Options::new(TargetEnv::ALL.into_iter().find(fits).unwrap_or_default()).with_optional_features();
     let passes = vec![opt::Pass::StripDebug(opt::DebugInfo::None), opt::Pass::Optimize(opt::Level::Performance)];
     let optimizer = opt::Options { passes, validation: None, ..Default::default() };
     let mut least = [Duration::MAX; HEADINGS.len()];
@@ -30,7 +33,7 @@ fn time(job: &Job) -> Result<[Duration; HEADINGS.len()]> {
         };
         let outcome = compile_in_phases(units, &unvalidated, &mut includer, &mut |phase| lap(phase as usize));
         let module = outcome.modules.first().ok_or_else(|| format!("{} does not compile", job.path.display()))?;
-        validate(&module.words, &compiler.options)?;
+        val::validate(&module.words, &rules)?;
         lap(HEADINGS.len() - 2);
         opt::optimize(&module.words, &optimizer)?;
         lap(HEADINGS.len() - 1);

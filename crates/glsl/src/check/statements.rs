@@ -237,7 +237,12 @@ impl Checker<'_> {
         if self.is_es() && ty != selector && !self.has(Feature::IntToUint) && !self.has(Feature::ExplicitTypes) {
             error!(self, span, "the label is `{}` and the selector `{}`", self.spell(ty), self.spell(selector));
         }
-        Some(self.convert(label, selector))
+        // A type that can only be stored has no constants.
+        let label = self.convert(label, selector);
+        if !self.program[label].is_constant() {
+            return invalid!(self, span, "a `switch` on `{}` needs arithmetic in that type", self.spell(selector));
+        }
+        Some(label)
     }
 
     #[inline(never)]

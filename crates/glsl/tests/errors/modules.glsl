@@ -230,3 +230,6 @@ void main() {
 out gl_MeshPerVertexNV { perviewNV bvec4 gl_PositionPerViewNV[]; } gl_MeshVerticesNV[]; //~
 === comp vulkan1.2 460 EXT_shared_memory_block
 shared Tile { float value; } tiles[3]; //~
+=== comp vulkan1.2 460 EXT_shader_16bit_storage
+layout(binding = 0) buffer Data { int pick; };
+void main() { switch (int16_t(pick)) { case 0: break; } } //~

@@ -147,7 +147,9 @@ impl Bench {
             // `link` cannot move code to another memory model, or invert a position in a file that has none.
             Err(message) if message.contains("memory model") || message.contains("--invert-y") => Ok(()),
             // Under `-R`, each file has made its own block of loose uniforms.
-            Err(message) if message.contains("gl_DefaultUniformBlock") => Ok(()),
+            Err(message) if message.contains("gl_DefaultUniformBlock") || message.contains("gl_AtomicCounterBlock") => {
+                Ok(())
+            }
             // Only the linker sees whether the files spell out the same decorations.
             Err(_) if has_intrinsics(case) => Ok(()),
             Err(message) => Err(Fault::new("no module", message)),
