@@ -16,12 +16,14 @@ const STYLE: &str = "\
 
 /// The comparisons of one interface follow each other.
 pub fn draw(comparisons: &[Comparison]) -> String {
-    let groups: Vec<&[Comparison]> = comparisons.chunk_by(|a, b| a.interface == b.interface).collect();
+    let groups: Vec<&[Comparison]> =
+        comparisons.chunk_by(|a, b| a.interface == b.interface).collect();
     let range = |group: &[Comparison]| {
         let ratios = group.iter().map(|it| it.times.ratio());
         ratios.fold((f64::MAX, 0.0_f64), |(least, most), ratio| (least.min(ratio), most.max(ratio)))
     };
-    let (scale, height) = (LONGEST_BAR / range(comparisons).1, TOP + ROW * groups.len() + 10);
+    let scale = LONGEST_BAR / range(comparisons).1;
+    let height = TOP + ROW * groups.len() + 10;
     let mut svg = format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}" role="img">
 <title>How many times as fast spirant is</title>
@@ -31,18 +33,28 @@ pub fn draw(comparisons: &[Comparison]) -> String {
 <text class="note" x="16" y="46">Whole processes unless marked warm. A solid bar ends at the worst code base, and a pale one at the best.</text>
 "#
     );
+
     for (index, group) in groups.iter().enumerate() {
-        let (Comparison { interface, against, .. }, (least, most)) = (&group[0], range(group));
-        let (top, baseline) = (TOP + ROW * index, TOP + ROW * index + 15);
+        let Comparison { interface, against, .. } = &group[0];
+        let (least, most) = range(group);
+        let top = TOP + ROW * index;
+        let baseline = TOP + ROW * index + 15;
         let mut label = times_as_fast(least);
         if group.len() > 1 {
             label += &format!(" to {}", times_as_fast(most));
         }
+
         if let Some(net) = group[0].net_ratio() {
-            label += &format!(r#"<tspan class="note" dx="8">{} net of start-up</tspan>"#, times_as_fast(net));
+            label += &format!(
+                r#"<tspan class="note" dx="8">{} net of start-up</tspan>"#,
+                times_as_fast(net)
+            );
         }
-        let (solid, pale) = (least * scale, most * scale);
-        let (name_end, label_start) = (BARS_START - 10.0, BARS_START + pale + 8.0);
+
+        let solid = least * scale;
+        let pale = most * scale;
+        let name_end = BARS_START - 10.0;
+        let label_start = BARS_START + pale + 8.0;
         svg += &format!(
             r#"<text x="{name_end}" y="{baseline}" text-anchor="end">{interface}<tspan class="note" dx="6">vs {against}</tspan></text>
 <rect class="bar" x="{BARS_START}" y="{top}" width="{pale:.1}" height="20" opacity="0.35"/>

@@ -24,15 +24,28 @@ fn compare(
     against: &'static str,
     flags: &[&str],
 ) -> Result<()> {
-    let (theirs, ours) = (bench.scratch("reference.spv"), bench.scratch("spirant.spv"));
+    let theirs = bench.scratch("reference.spv");
+    let ours = bench.scratch("spirant.spv");
     for list in &bench.lists {
         let mut times = Times::default();
         for job in &list.jobs {
-            if let Some(reference) = measure::once(&mut job.command(Command::new("glslc"), flags, &theirs))? {
-                times.add(reference, measure::expect(&mut job.command(bench.spirant("compile"), flags, &ours), true)?);
+            if let Some(reference) =
+                measure::once(&mut job.command(Command::new("glslc"), flags, &theirs))?
+            {
+                times.add(
+                    reference,
+                    measure::expect(
+                        &mut job.command(bench.spirant("compile"), flags, &ours),
+                        true,
+                    )?,
+                );
             }
         }
-        record(comparisons, Comparison { interface, against, input: list.name.clone(), times, start_up: None });
+
+        record(
+            comparisons,
+            Comparison { interface, against, input: list.name.clone(), times, start_up: None },
+        );
     }
     Ok(())
 }
@@ -45,12 +58,14 @@ pub fn memory(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
             peaks.extend(measure::peak_bytes(job.command(compiler(), &[], &output))?);
         }
         peaks.sort_unstable();
-        let megabytes = |index: usize| peaks.get(index).map_or(f64::NAN, |&bytes| bytes as f64 / 1e6);
+        let megabytes =
+            |index: usize| peaks.get(index).map_or(f64::NAN, |&bytes| bytes as f64 / 1e6);
         Ok(format!("{:.1} to {:.1} MB", megabytes(0), megabytes(peaks.len().saturating_sub(1))))
     };
+
     let row = |list: &List| -> Result<Vec<String>> {
-        let (reference, spirant) =
-            (range(list, &|| Command::new("glslc"))?, range(list, &|| bench.spirant("compile"))?);
+        let reference = range(list, &|| Command::new("glslc"))?;
+        let spirant = range(list, &|| bench.spirant("compile"))?;
         Ok(vec![list.name.clone(), reference, spirant])
     };
     let rows = bench.lists.iter().map(row).collect::<Result<Vec<_>>>()?;
@@ -58,7 +73,8 @@ pub fn memory(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
     Ok(())
 }
 
-/// Every line of a list in one run, on one thread and on all. A job that fails does not stop the others.
+/// Every line of a list in one run, on one thread and on all. A job that fails does not stop the
+/// others.
 pub fn batch(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
     let threads = std::thread::available_parallelism()?.get();
     let jobs_file = bench.scratch("jobs");
@@ -71,16 +87,29 @@ pub fn batch(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
         fs::write(&jobs_file, text)?;
         let by_the_clock = |threads: usize| {
             let mut command = bench.spirant("compile");
-            command.current_dir(&list.folder).arg("--jobs-file").arg(&jobs_file).args(["-j", &threads.to_string()]);
+            command
+                .current_dir(&list.folder)
+                .arg("--jobs-file")
+                .arg(&jobs_file)
+                .args(["-j", &threads.to_string()]);
             measure::least(|| {
                 let start = Instant::now();
                 measure::once(&mut command).map(|_| start.elapsed())
             })
         };
-        let (one, all) = (by_the_clock(1)?, by_the_clock(threads)?);
+
+        let one = by_the_clock(1)?;
+        let all = by_the_clock(threads)?;
         let ratio = times_as_fast(one.div_duration_f64(all));
-        Ok(vec![list.name.clone(), list.lines.len().to_string(), milliseconds(one), milliseconds(all), ratio])
+        Ok(vec![
+            list.name.clone(),
+            list.lines.len().to_string(),
+            milliseconds(one),
+            milliseconds(all),
+            ratio,
+        ])
     };
+
     let rows = bench.lists.iter().map(row).collect::<Result<Vec<_>>>()?;
     let headings = ["Input", "Jobs", "One thread", &format!("{threads} threads"), "As fast"];
     print_table("A batch in one run, by the clock:", &headings, rows);
@@ -89,8 +118,10 @@ pub fn batch(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
 
 /// The same jobs with other flags, and with errors, so that a slow path stands out.
 pub fn modes(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
-    const FLAGS: [&str; 7] = ["-E", "-O0", "-O0 --skip-validation", "-g", "-gVS", "-O", "-O --skip-validation"];
-    const ERRORS: &[u8] = b"\nvoid broken() { int a = normalise(1); int b = dot(a, true); int c = vec2(b); }\n";
+    const FLAGS: [&str; 7] =
+        ["-E", "-O0", "-O0 --skip-validation", "-g", "-gVS", "-O", "-O --skip-validation"];
+    const ERRORS: &[u8] =
+        b"\nvoid broken() { int a = normalise(1); int b = dot(a, true); int c = vec2(b); }\n";
     let output = bench.scratch("mode.out");
     let row = |list: &List| -> Result<Vec<String>> {
         let mut sums = [Duration::ZERO; FLAGS.len() + 1];
@@ -107,8 +138,13 @@ pub fn modes(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
             let mut command = broken.command(bench.spirant("compile"), &[&beside], &output);
             sums[FLAGS.len()] += measure::least(|| measure::expect(&mut command, false))?;
         }
-        Ok([list.name.clone()].into_iter().chain(sums.map(|sum| milliseconds(sum / jobs.len() as u32))).collect())
+
+        Ok([list.name.clone()]
+            .into_iter()
+            .chain(sums.map(|sum| milliseconds(sum / jobs.len() as u32)))
+            .collect())
     };
+
     let rows = bench.lists.iter().map(row).collect::<Result<Vec<_>>>()?;
     let headings = [&["Input"], &FLAGS[..], &["With three errors"]].concat();
     print_table("Mean CPU time of `spirant compile`:", &headings, rows);

@@ -22,19 +22,32 @@ pub struct List {
 
 impl List {
     pub fn read(path: &Path, sample: usize) -> Result<Self> {
-        let text = fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?;
+        let text =
+            fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?;
         let folder = fs::canonicalize(path)?.with_file_name("");
-        let lines: Vec<String> =
-            text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#')).map(String::from).collect();
+        let lines: Vec<String> = text
+            .lines()
+            .filter(|line| !line.trim().is_empty() && !line.starts_with('#'))
+            .map(String::from)
+            .collect();
         let count = sample.min(lines.len());
         if count == 0 {
             return Err(format!("{}: there are no jobs to run", path.display()).into());
         }
+
         let jobs = (0..count)
             .map(|index| &lines[index * lines.len() / count])
-            .map(|line| Job::parse(line, &folder).map_err(|error| format!("{}: `{line}`: {error}", path.display())))
+            .map(|line| {
+                Job::parse(line, &folder)
+                    .map_err(|error| format!("{}: `{line}`: {error}", path.display()))
+            })
             .collect::<std::result::Result<_, _>>()?;
-        Ok(Self { name: path.file_stem().unwrap_or_default().display().to_string(), folder, lines, jobs })
+        Ok(Self {
+            name: path.file_stem().unwrap_or_default().display().to_string(),
+            folder,
+            lines,
+            jobs,
+        })
     }
 
     /// The jobs of the sample that compile. Real code bases hold a few broken shaders.
@@ -46,7 +59,11 @@ impl List {
                 Err(_) => eprintln!("left out, since it does not compile: {}", job.path.display()),
             }
         }
-        if jobs.is_empty() { Err(format!("nothing of {} compiles", self.name).into()) } else { Ok(jobs) }
+        if jobs.is_empty() {
+            Err(format!("nothing of {} compiles", self.name).into())
+        } else {
+            Ok(jobs)
+        }
     }
 }
 
@@ -65,9 +82,14 @@ pub struct Job {
 
 impl Job {
     fn parse(line: &str, folder: &Path) -> Result<Self> {
-        let (mut path, mut stage, mut target) = (None, None, Compiler::new().target);
-        let (mut defines, mut include_folders, mut flags) = (Vec::new(), Vec::new(), Vec::new());
+        let mut path = None;
+        let mut stage = None;
+        let mut target = Compiler::new().target;
+        let mut defines = Vec::new();
+        let mut include_folders = Vec::new();
+        let mut flags = Vec::new();
         let mut words = shlex::split(line).ok_or("a quote is not closed")?.into_iter();
+
         while let Some(mut word) = words.next() {
             if word == "-I" {
                 word.extend(words.next());
@@ -93,14 +115,23 @@ impl Job {
             }
             flags.push(word);
         }
+
         let path = path.ok_or("there is no file")?;
-        let stage = stage.or(Stage::from_file_name(&path.to_string_lossy())).ok_or("the stage is not known")?;
+        let stage = stage
+            .or(Stage::from_file_name(&path.to_string_lossy()))
+            .ok_or("the stage is not known")?;
         Ok(Self { path, stage, target, defines, include_folders, flags, folder: folder.into() })
     }
 
     /// Adds the job to a run of glslc or of `spirant compile`.
     pub fn command(&self, mut compiler: Command, flags: &[&str], output: &Path) -> Command {
-        compiler.current_dir(&self.folder).args(&self.flags).args(flags).arg(&self.path).arg("-o").arg(output);
+        compiler
+            .current_dir(&self.folder)
+            .args(&self.flags)
+            .args(flags)
+            .arg(&self.path)
+            .arg("-o")
+            .arg(output);
         compiler
     }
 

@@ -45,10 +45,14 @@ struct Includes<'a> {
 impl Includes<'_> {
     fn read(&self, name: &str, includer: &str, is_relative: bool) -> Included {
         let beside = is_relative.then(|| Path::new(includer).with_file_name(""));
-        let mut paths = beside.iter().chain(&self.job.include_folders).map(|folder| folder.join(name));
+        let mut paths =
+            beside.iter().chain(&self.job.include_folders).map(|folder| folder.join(name));
         let found = paths.find_map(|path| Some((path.display().to_string(), fs::read(path).ok()?)));
         let owned = found.unwrap_or_else(|| (String::new(), b"not found".into()));
-        let (name, name_length, text, text_length) = (owned.0.as_ptr(), owned.0.len(), owned.1.as_ptr(), owned.1.len());
+        let name = owned.0.as_ptr();
+        let name_length = owned.0.len();
+        let text = owned.1.as_ptr();
+        let text_length = owned.1.len();
         Included { name, name_length, text, text_length, user_data: ptr::null_mut(), owned }
     }
 }
@@ -63,9 +67,13 @@ unsafe extern "C" fn resolve(
     // SAFETY: `data` is the `Includes` that `time` holds, and the library passes two C strings.
     let (includes, name, includer) =
         unsafe { (&*data.cast::<Includes>(), CStr::from_ptr(name), CStr::from_ptr(includer)) };
-    let read = || Box::new(includes.read(&name.to_string_lossy(), &includer.to_string_lossy(), kind == 0));
+    let read =
+        || Box::new(includes.read(&name.to_string_lossy(), &includer.to_string_lossy(), kind == 0));
     let mut found = includes.found.borrow_mut();
-    ptr::from_mut::<Included>(found.entry((includer.into(), name.into(), kind)).or_insert_with(read)).cast()
+    ptr::from_mut::<Included>(
+        found.entry((includer.into(), name.into(), kind)).or_insert_with(read),
+    )
+    .cast()
 }
 
 extern "C" fn release(_: Handle, _: Handle) {}
@@ -74,8 +82,12 @@ extern "C" fn release(_: Handle, _: Handle) {}
 fn kind(job: &Job) -> c_int {
     const CLASSIC: [&str; 6] = ["vert", "frag", "comp", "geom", "tesc", "tese"];
     const RAYS: [&str; 6] = ["rgen", "rahit", "rchit", "rmiss", "rint", "rcall"];
-    let mut kinds = CLASSIC.iter().zip(0..).chain(RAYS.iter().zip(14..)).chain(["task", "mesh"].iter().zip(26..));
-    kinds.find(|it| *it.0 == job.stage.extension()).map_or(0, |it| it.1)
+    let mut kinds = CLASSIC
+        .iter()
+        .zip(0..)
+        .chain(RAYS.iter().zip(14..))
+        .chain(["task", "mesh"].iter().zip(26..));
+    kinds.find(|kind| *kind.0 == job.stage.extension()).map_or(0, |kind| kind.1)
 }
 
 struct Shaderc {
@@ -94,14 +106,17 @@ impl Shaderc {
 
     /// The least time of a few compilations, or `None` if the library refuses the job.
     fn time(&self, job: &Job) -> Result<Option<Duration>> {
-        let (library, text) = (&self.library, fs::read(&job.path)?);
-        let (name, includes) =
-            (CString::new(job.path.display().to_string())?, Includes { job, found: Default::default() });
+        let library = &self.library;
+        let text = fs::read(&job.path)?;
+        let name = CString::new(job.path.display().to_string())?;
+        let includes = Includes { job, found: Default::default() };
         let (api, api_version) = match job.target.client {
             Client::Vulkan(major, minor) => (0, u32::from(major) << 22 | u32::from(minor) << 12),
             _ => (1, 450),
         };
-        // SAFETY: the calls are as shaderc.h declares them, and all that they point to outlives `options`.
+
+        // SAFETY: the calls are as shaderc.h declares them, and all that they point to outlives
+        // `options`.
         unsafe {
             let options = call!(library, shaderc_compile_options_initialize() -> Handle);
             call!(library, shaderc_compile_options_set_target_env(options => Handle, api => c_int, api_version => u32));
@@ -112,6 +127,7 @@ impl Shaderc {
             }
             call!(library, shaderc_compile_options_set_include_callbacks(options => Handle,
                 resolve as Handle => Handle, release as Handle => Handle, &raw const includes => *const Includes));
+
             let mut status = 0;
             let time = measure::call(|| {
                 let result = call!(library, shaderc_compile_into_spv(self.compiler => Handle,
@@ -131,11 +147,16 @@ impl Shaderc {
 fn original() -> Result<PathBuf> {
     let names = ["shaderc_shared", "shaderc"].map(|name| format!("{DLL_PREFIX}{name}{DLL_SUFFIX}"));
     let path = env::var_os("PATH").unwrap_or_default();
-    let bin = env::split_paths(&path).find(|folder| folder.join("glslc").is_file()).ok_or("glslc is not on PATH")?;
+    let bin = env::split_paths(&path)
+        .find(|folder| folder.join("glslc").is_file())
+        .ok_or("glslc is not on PATH")?;
     let folders = ["lib".into(), "lib64".into(), format!("lib/{}-linux-gnu", env::consts::ARCH)];
-    let mut places =
-        folders.iter().flat_map(|folder| names.each_ref().map(|name| bin.join("..").join(folder).join(name)));
-    Ok(places.find(|it| it.is_file()).ok_or_else(|| format!("there is no libshaderc beside {}", bin.display()))?)
+    let mut places = folders
+        .iter()
+        .flat_map(|folder| names.each_ref().map(|name| bin.join("..").join(folder).join(name)));
+    Ok(places
+        .find(|place| place.is_file())
+        .ok_or_else(|| format!("there is no libshaderc beside {}", bin.display()))?)
 }
 
 pub fn compare(bench: &Bench, comparisons: &mut Vec<Comparison>) -> Result<()> {
@@ -145,11 +166,19 @@ pub fn compare(bench: &Bench, comparisons: &mut Vec<Comparison>) -> Result<()> {
         let mut times = Times::default();
         for job in &list.jobs {
             if let Some(reference) = theirs.time(job)? {
-                times.add(reference, ours.time(job)?.ok_or_else(|| format!("{} is refused", job.path.display()))?);
+                times.add(
+                    reference,
+                    ours.time(job)?.ok_or_else(|| format!("{} is refused", job.path.display()))?,
+                );
             }
         }
-        let (interface, against) = ("libshaderc_shared, warm", "libshaderc");
-        record(comparisons, Comparison { interface, against, input: list.name.clone(), times, start_up: None });
+
+        let interface = "libshaderc_shared, warm";
+        let against = "libshaderc";
+        record(
+            comparisons,
+            Comparison { interface, against, input: list.name.clone(), times, start_up: None },
+        );
     }
     Ok(())
 }

@@ -1,4 +1,5 @@
-//! Measures spirant beside the tools that it replaces, and prints Markdown tables. It runs on Linux and macOS.
+//! Measures spirant beside the tools that it replaces, and prints Markdown tables. It runs on Linux
+//! and macOS.
 
 mod chart;
 mod compile;
@@ -80,9 +81,14 @@ fn in_repository(path: &str) -> PathBuf {
 }
 
 fn run() -> Result<()> {
-    let (mut only, mut sample, mut modules, mut draws, mut paths) = (Vec::new(), usize::MAX, None, false, Vec::new());
+    let mut only = Vec::new();
+    let mut sample = usize::MAX;
+    let mut modules = None;
+    let mut draws = false;
+    let mut paths = Vec::new();
     let built = std::env::current_exe()?.with_file_name("");
     let mut parser = lexopt::Parser::from_env();
+
     while let Some(argument) = parser.next()? {
         match argument {
             Long("only") => only.extend(parser.value()?.string()?.split(',').map(String::from)),
@@ -97,17 +103,21 @@ fn run() -> Result<()> {
             _ => return Err(argument.unexpected().into()),
         }
     }
+
     if let Some(name) = only.iter().find(|name| PARTS.iter().all(|part| part.0 != *name)) {
         return Err(format!("there is no part `{name}`; see --help").into());
     }
     if paths.is_empty() {
         paths.push(in_repository("examples/examples.list"));
     }
+
     let lists = paths.iter().map(|path| List::read(path, sample)).collect::<Result<_>>()?;
     let bench = Bench { built, lists, modules, scratch: tempfile::tempdir()? };
 
     let mut comparisons = Vec::new();
-    for (name, part) in PARTS.iter().filter(|part| only.is_empty() || only.iter().any(|name| name == part.0)) {
+    for (name, part) in
+        PARTS.iter().filter(|part| only.is_empty() || only.iter().any(|name| name == part.0))
+    {
         eprintln!("measuring: {name}");
         part(&bench, &mut comparisons)?;
     }

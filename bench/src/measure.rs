@@ -16,8 +16,11 @@ struct Usage {
 
 fn run(command: &mut Command) -> Result<Usage> {
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    let child = command.spawn().map_err(|error| format!("cannot run {}: {error}", command.get_program().display()))?;
+    let child = command
+        .spawn()
+        .map_err(|error| format!("cannot run {}: {error}", command.get_program().display()))?;
     let mut status = 0;
+
     // SAFETY: `rusage` is plain integers, and both pointers outlive the call.
     let usage = unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
@@ -29,7 +32,9 @@ fn run(command: &mut Command) -> Result<Usage> {
     if !libc::WIFEXITED(status) {
         return Err(format!("{command:?} crashed").into());
     }
-    let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+
+    let duration =
+        |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     Ok(Usage {
         cpu: duration(usage.ru_utime) + duration(usage.ru_stime),
         peak_bytes: usage.ru_maxrss as u64 * if cfg!(target_os = "macos") { 1 } else { 1024 },
@@ -37,7 +42,8 @@ fn run(command: &mut Command) -> Result<Usage> {
     })
 }
 
-/// The least of a few times, since other work on the machine only adds to them. Short work is repeated more.
+/// The least of a few times, since other work on the machine only adds to them. Short work is
+/// repeated more.
 pub fn least(mut time: impl FnMut() -> Result<Duration>) -> Result<Duration> {
     const BUDGET: Duration = Duration::from_millis(30);
     const MOST_RUNS: usize = 15;
@@ -57,7 +63,8 @@ pub fn once(command: &mut Command) -> Result<Option<Duration>> {
 pub fn expect(command: &mut Command, succeeds: bool) -> Result<Duration> {
     match run(command)? {
         usage if usage.succeeded == succeeds => Ok(usage.cpu),
-        _ => Err(format!("{command:?} {}", if succeeds { "failed" } else { "should have failed" }).into()),
+        _ => Err(format!("{command:?} {}", if succeeds { "failed" } else { "should have failed" })
+            .into()),
     }
 }
 
@@ -68,7 +75,8 @@ pub fn process(mut command: Command) -> Result<Duration> {
 
 /// `None` if the tool refuses its input.
 pub fn peak_bytes(mut command: Command) -> Result<Option<u64>> {
-    // A hook forces a real fork. Otherwise the child borrows this process's memory, and is charged for all of it.
+    // A hook forces a real fork. Otherwise the child borrows this process's memory, and is charged
+    // for all of it.
     // SAFETY: the hook does nothing.
     unsafe { command.pre_exec(|| Ok(())) };
     run(&mut command).map(|usage| usage.succeeded.then_some(usage.peak_bytes))

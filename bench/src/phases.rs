@@ -11,28 +11,42 @@ use crate::report::{Comparison, print_table};
 use crate::{Bench, Result, measure};
 
 /// In the order of `Phase`, and then the validator and the optimizer.
-const HEADINGS: [&str; 7] = ["Preprocess", "Parse", "Check", "Link", "Generate", "Validate", "Optimize"];
+const HEADINGS: [&str; 7] =
+    ["Preprocess", "Parse", "Check", "Link", "Generate", "Validate", "Optimize"];
 const RUNS: usize = 7;
 
-/// The least time of each phase over a few runs. Reading the included files is part of preprocessing.
+/// The least time of each phase over a few runs. Reading the included files is part of
+/// preprocessing.
 fn time(job: &Job) -> Result<[Duration; HEADINGS.len()]> {
-    let (compiler, unit) = (job.compiler(), job.unit()?);
+    let compiler = job.compiler();
+    let unit = job.unit()?;
     let unvalidated = Options { validate: false, ..compiler.options.clone() };
     let fits = |env: &TargetEnv| env.is_vulkan() && env.version >= compiler.options.spirv_version;
-    let rules = val::Options::new(TargetEnv::ALL.into_iter().find(fits).unwrap_or_default()).with_optional_features();
-    let passes = vec![opt::Pass::StripDebug(opt::DebugInfo::None), opt::Pass::Optimize(opt::Level::Performance)];
+    let rules = val::Options::new(TargetEnv::ALL.into_iter().find(fits).unwrap_or_default())
+        .with_optional_features();
+    let passes = vec![
+        opt::Pass::StripDebug(opt::DebugInfo::None),
+        opt::Pass::Optimize(opt::Level::Performance),
+    ];
     let optimizer = opt::Options { passes, validation: None, ..Default::default() };
     let mut least = [Duration::MAX; HEADINGS.len()];
+
     for _ in 0..RUNS {
-        let (units, mut includer) = (vec![unit.clone()], job.includer());
+        let units = vec![unit.clone()];
+        let mut includer = job.includer();
         let mut start = measure::thread_time();
         let mut lap = |index: usize| {
             let end = measure::thread_time();
             least[index] = least[index].min(end - start);
             start = end;
         };
-        let outcome = compile_in_phases(units, &unvalidated, &mut includer, &mut |phase| lap(phase as usize));
-        let module = outcome.modules.first().ok_or_else(|| format!("{} does not compile", job.path.display()))?;
+
+        let outcome =
+            compile_in_phases(units, &unvalidated, &mut includer, &mut |phase| lap(phase as usize));
+        let module = outcome
+            .modules
+            .first()
+            .ok_or_else(|| format!("{} does not compile", job.path.display()))?;
         val::validate(&module.words, &rules)?;
         lap(HEADINGS.len() - 2);
         opt::optimize(&module.words, &optimizer)?;
@@ -44,7 +58,9 @@ fn time(job: &Job) -> Result<[Duration; HEADINGS.len()]> {
 pub fn print(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
     let row = |list: &List| -> Result<Vec<String>> {
         let times = list.sound_jobs()?.into_iter().map(time).collect::<Result<Vec<_>>>()?;
-        let mean = |index: usize| times.iter().map(|it| it[index]).sum::<Duration>() / times.len() as u32;
+        let mean = |index: usize| {
+            times.iter().map(|time| time[index]).sum::<Duration>() / times.len() as u32
+        };
         let cells = (0..HEADINGS.len()).map(|index| format!("{} µs", mean(index).as_micros()));
         Ok([list.name.clone()].into_iter().chain(cells).collect())
     };

@@ -34,7 +34,8 @@ pub struct Comparison {
 impl Comparison {
     /// The ratio without each side's start-up, if the input is large enough to tell the two apart.
     pub fn net_ratio(&self) -> Option<f64> {
-        let (times, start_up) = (self.times, self.start_up?);
+        let times = self.times;
+        let start_up = self.start_up?;
         let reference = times.reference.checked_sub(start_up.reference * times.count)?;
         let spirant = times.spirant.checked_sub(start_up.spirant * times.count)?;
         (spirant > times.spirant / 10).then(|| reference.div_duration_f64(spirant))
@@ -62,17 +63,26 @@ pub fn print_comparisons(comparisons: &[Comparison]) {
     if comparisons.is_empty() {
         return;
     }
-    let headings = ["Interface", "Against", "Input", "Count", "Reference", "spirant", "As fast", "Net of start-up"];
-    let rows = comparisons.iter().map(|it| {
+    let headings = [
+        "Interface",
+        "Against",
+        "Input",
+        "Count",
+        "Reference",
+        "spirant",
+        "As fast",
+        "Net of start-up",
+    ];
+    let rows = comparisons.iter().map(|comparison| {
         vec![
-            it.interface.into(),
-            it.against.into(),
-            it.input.clone(),
-            it.times.count.to_string(),
-            milliseconds(it.times.reference / it.times.count),
-            milliseconds(it.times.spirant / it.times.count),
-            times_as_fast(it.times.ratio()),
-            it.net_ratio().map(times_as_fast).unwrap_or_default(),
+            comparison.interface.into(),
+            comparison.against.into(),
+            comparison.input.clone(),
+            comparison.times.count.to_string(),
+            milliseconds(comparison.times.reference / comparison.times.count),
+            milliseconds(comparison.times.spirant / comparison.times.count),
+            times_as_fast(comparison.times.ratio()),
+            comparison.net_ratio().map(times_as_fast).unwrap_or_default(),
         ]
     });
     print_table("Mean CPU time for each input that the reference accepts:", &headings, rows);

@@ -10,7 +10,8 @@ use crate::jobs::Job;
 use crate::report::{Comparison, Times, record};
 use crate::{Bench, Result, measure};
 
-/// The back end needs what the validator finds out, so that always runs. All its optional checks are off.
+/// The back end needs what the validator finds out, so that always runs. All its optional checks
+/// are off.
 fn with_naga(job: &Job, text: &str) -> Result<Vec<u32>> {
     let stage = match job.stage {
         Stage::Vertex => naga::ShaderStage::Vertex,
@@ -29,18 +30,29 @@ pub fn compare(bench: &Bench, comparisons: &mut Vec<Comparison>) -> Result<()> {
     for list in &bench.lists {
         let mut times = Times::default();
         for job in &list.jobs {
-            let (compiler, unit) = (job.compiler(), job.unit()?);
+            let compiler = job.compiler();
+            let unit = job.unit()?;
             let text: &str = &unit.source.text;
             // Some shaders that naga cannot compile make it panic.
             if std::panic::catch_unwind(|| with_naga(job, text).is_ok()).unwrap_or(false) {
                 let reference = measure::call(|| with_naga(job, text))?;
-                times.add(reference, measure::call(|| Ok(compiler.compile_unit(unit.clone(), &mut NoIncludes)?))?);
+                times.add(
+                    reference,
+                    measure::call(|| Ok(compiler.compile_unit(unit.clone(), &mut NoIncludes)?))?,
+                );
             }
         }
+
         let input = list.name.clone();
         record(
             comparisons,
-            Comparison { interface: "Rust crate, warm", against: "naga", input, times, start_up: None },
+            Comparison {
+                interface: "Rust crate, warm",
+                against: "naga",
+                input,
+                times,
+                start_up: None,
+            },
         );
     }
     Ok(())

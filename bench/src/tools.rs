@@ -27,7 +27,13 @@ const TOOLS: [Tool; 5] = [
         flags: &["--target-env", "vulkan1.3", "--scalar-block-layout"],
     },
     Tool { interface: "spirant dis", against: "spirv-dis", reads: "spv", writes: true, flags: &[] },
-    Tool { interface: "spirant as", against: "spirv-as", reads: "spvasm", writes: true, flags: &[] },
+    Tool {
+        interface: "spirant as",
+        against: "spirv-as",
+        reads: "spvasm",
+        writes: true,
+        flags: &[],
+    },
     Tool {
         interface: "spirant opt -O",
         against: "spirv-opt -O",
@@ -35,7 +41,13 @@ const TOOLS: [Tool; 5] = [
         writes: true,
         flags: &["-O", "--scalar-block-layout"],
     },
-    Tool { interface: "spirant link", against: "spirv-link", reads: "spv", writes: true, flags: &[] },
+    Tool {
+        interface: "spirant link",
+        against: "spirv-link",
+        reads: "spv",
+        writes: true,
+        flags: &[],
+    },
 ];
 
 impl Tool {
@@ -52,7 +64,8 @@ impl Tool {
         let reference = || complete(Command::new(format!("spirv-{name}")));
         let Some(first) = measure::once(&mut reference())? else { return Ok(None) };
         // A long run is steady enough, and to repeat it would take minutes.
-        let least = if first > Duration::from_millis(100) { first } else { measure::process(reference())? };
+        let least =
+            if first > Duration::from_millis(100) { first } else { measure::process(reference())? };
         Ok(Some((least, measure::process(complete(bench.spirant(name)))?)))
     }
 }
@@ -61,10 +74,17 @@ pub fn compare(bench: &Bench, comparisons: &mut Vec<Comparison>) -> Result<()> {
     let modules = modules(bench)?;
     let empty = bench.scratch("empty.spv");
     fs::write(empty.with_extension("comp"), "#version 450\nvoid main() {}\n")?;
-    measure::expect(Command::new("glslc").arg(empty.with_extension("comp")).arg("-o").arg(&empty), true)?;
+    measure::expect(
+        Command::new("glslc").arg(empty.with_extension("comp")).arg("-o").arg(&empty),
+        true,
+    )?;
     for module in modules.iter().chain([&empty]) {
-        measure::expect(Command::new("spirv-dis").arg(module).arg("-o").arg(module.with_extension("spvasm")), true)?;
+        measure::expect(
+            Command::new("spirv-dis").arg(module).arg("-o").arg(module.with_extension("spvasm")),
+            true,
+        )?;
     }
+
     let bytes: u64 = modules.iter().map(|module| size(module)).sum();
     let input = format!("modules of {} KB on average", bytes / modules.len() as u64 / 1000);
     for tool in &TOOLS {
@@ -77,9 +97,14 @@ pub fn compare(bench: &Bench, comparisons: &mut Vec<Comparison>) -> Result<()> {
             }
             Ok(times)
         };
-        let (times, start_up) = (total(&modules)?, Some(total(std::slice::from_ref(&empty))?));
+
+        let times = total(&modules)?;
+        let start_up = Some(total(std::slice::from_ref(&empty))?);
         let Tool { interface, against, .. } = *tool;
-        record(comparisons, Comparison { interface, against, input: input.clone(), times, start_up });
+        record(
+            comparisons,
+            Comparison { interface, against, input: input.clone(), times, start_up },
+        );
     }
     print_others(bench, &modules)
 }
@@ -95,11 +120,15 @@ fn print_others(bench: &Bench, modules: &[PathBuf]) -> Result<()> {
         };
         Ok(modules.iter().map(time).sum::<Result<Duration>>()? / modules.len() as u32)
     };
+
     let mut headers = bench.spirant("headers");
     headers.arg("--out-dir").arg(bench.scratch("headers"));
     let rows = [
         ("`reflect --json`", on_modules("reflect", &["--json".as_ref()])?),
-        ("`dis --grammar`, with the core grammar", on_modules("dis", &["--grammar".as_ref(), &grammar])?),
+        (
+            "`dis --grammar`, with the core grammar",
+            on_modules("dis", &["--grammar".as_ref(), &grammar])?,
+        ),
         ("`headers`, all languages", measure::process(headers)?),
     ];
     let rows = rows.map(|(name, time)| vec![name.into(), milliseconds(time)]);
@@ -116,8 +145,11 @@ fn modules(bench: &Bench) -> Result<Vec<PathBuf>> {
     let mut modules = Vec::new();
     let place = |index: usize| bench.scratch(format!("module-{index}.spv"));
     if let Some(folder) = &bench.modules {
-        for entry in fs::read_dir(folder).map_err(|error| format!("{}: {error}", folder.display()))? {
-            let (path, copy) = (entry?.path(), place(modules.len()));
+        for entry in
+            fs::read_dir(folder).map_err(|error| format!("{}: {error}", folder.display()))?
+        {
+            let path = entry?.path();
+            let copy = place(modules.len());
             if path.extension().is_some_and(|it| it == "spv") {
                 fs::copy(path, &copy)?;
                 modules.push(copy);
@@ -126,7 +158,10 @@ fn modules(bench: &Bench) -> Result<Vec<PathBuf>> {
     } else {
         for job in bench.lists.iter().flat_map(|list| &list.jobs) {
             let module = place(modules.len());
-            modules.extend(measure::once(&mut job.command(Command::new("glslc"), &[], &module))?.map(|_| module));
+            modules.extend(
+                measure::once(&mut job.command(Command::new("glslc"), &[], &module))?
+                    .map(|_| module),
+            );
         }
         modules.sort_by_key(|module| Reverse(size(module)));
         modules.truncate(20);

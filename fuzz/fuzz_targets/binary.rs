@@ -17,12 +17,19 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (Ok(module), Ok(twin)) = (parse(), parse()) else { return };
     // The generator word means nothing to the tools, so it picks the options.
     let choice = module.header().generator as usize;
-    let [nested_indent, reorder_blocks, comments, handle_unknown_opcodes] = [1, 2, 4, 8].map(|bit| choice & bit == 0);
-    let layout =
-        DisassembleOptions { nested_indent, reorder_blocks, comments, handle_unknown_opcodes, ..Default::default() };
+    let [nested_indent, reorder_blocks, comments, handle_unknown_opcodes] =
+        [1, 2, 4, 8].map(|bit| choice & bit == 0);
+    let layout = DisassembleOptions {
+        nested_indent,
+        reorder_blocks,
+        comments,
+        handle_unknown_opcodes,
+        ..Default::default()
+    };
     let _ = disassemble(&module, &layout);
     for env in [TargetEnv::default(), TargetEnv::ALL[choice % TargetEnv::ALL.len()]] {
-        let _ = val::validate_module(&module, &val::Options::new(env)).map_err(|error| error.to_string());
+        let _ = val::validate_module(&module, &val::Options::new(env))
+            .map_err(|error| error.to_string());
     }
     let _ = spirant::reflect::reflect_module(&module);
     let passes = vec![
@@ -34,5 +41,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Pass::StripDebug(DebugInfo::InterfaceNames),
     ];
     let _ = opt::optimize_module(&module, &opt::Options { passes, ..Default::default() });
-    let _ = opt::link(&[module, twin], &LinkOptions { allow_partial_linkage: true, ..Default::default() });
+    let _ = opt::link(
+        &[module, twin],
+        &LinkOptions { allow_partial_linkage: true, ..Default::default() },
+    );
 });

@@ -20,17 +20,20 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let Some(target) = TargetEnv::parse(target) else { return };
     let debug_info = if text.len() % 7 == 0 { DebugInfo::Variables } else { DebugInfo::None };
     let mut compiler = Compiler::new().target(target).debug_info(debug_info);
-    (compiler.options.auto_bindings, compiler.options.auto_locations) = (text.len() % 3 > 0, text.len() % 3 > 0);
+    (compiler.options.auto_bindings, compiler.options.auto_locations) =
+        (text.len() % 3 > 0, text.len() % 3 > 0);
     let names = ["a.frag", "a.comp", "a.vert"];
     for name in &names[..if text.contains("shader_stage") { 1 } else { 3 }] {
         match compiler.compile(name, text) {
             // Intrinsics are for what no grammar knows yet.
             Ok(shader)
                 if text.contains("spirv_intrinsics")
-                    && Module::parse(&shader.words, Grammar::builtin()).is_ok_and(|it| it.outruns_grammar()) => {}
+                    && Module::parse(&shader.words, Grammar::builtin())
+                        .is_ok_and(|it| it.outruns_grammar()) => {}
             Ok(shader) => {
                 let validation = val::Options::new(target).with_optional_features();
-                val::validate(&shader.words, &validation).unwrap_or_else(|error| panic!("{name}: {error}"));
+                val::validate(&shader.words, &validation)
+                    .unwrap_or_else(|error| panic!("{name}: {error}"));
                 spirant_fuzz::check_optimizer(&shader.words, &validation);
             }
             Err(diagnostics) => drop(diagnostics.to_string()),

@@ -8,14 +8,22 @@ pub use sources::{cross_sources, mutate_source};
 use spirant::opt::{self, DebugInfo, Level, Options, Pass};
 use spirant::val;
 
-/// Asserts that a module which is valid stays so under each level, and once stripped and renumbered.
+/// Asserts that a module which is valid stays so under each level, and once stripped and
+/// renumbered.
 pub fn check_optimizer(words: &[u32], validation: &val::Options) {
-    let stripped = [Pass::StripNonSemantic, Pass::StripDebug(DebugInfo::InterfaceNames), Pass::CanonicalizeIds];
+    let stripped = [
+        Pass::StripNonSemantic,
+        Pass::StripDebug(DebugInfo::InterfaceNames),
+        Pass::CanonicalizeIds,
+    ];
     let reshaped = [Pass::RemoveDuplicates, Pass::WrapKills];
-    for (first, level) in [(&[][..], Level::Performance), (&stripped, Level::Size), (&reshaped, Level::Size)] {
+    for (first, level) in
+        [(&[][..], Level::Performance), (&stripped, Level::Size), (&reshaped, Level::Size)]
+    {
         let passes = [first, &[Pass::Optimize(level)]].concat();
         let options = Options { passes, ..Options::default() };
-        let result = opt::optimize(words, &options).unwrap_or_else(|error| panic!("{options:?}: {error}"));
+        let result =
+            opt::optimize(words, &options).unwrap_or_else(|error| panic!("{options:?}: {error}"));
         val::validate(&result, validation).unwrap_or_else(|error| panic!("{options:?}: {error}"));
     }
 }

@@ -1,4 +1,5 @@
-//! `cargo xtask bench`: builds the release and the package in `bench/`, and runs that with the other arguments.
+//! `cargo xtask bench`: builds the release and the package in `bench/`, and runs that with the
+//! other arguments.
 
 use std::process::Command;
 
@@ -9,7 +10,14 @@ pub fn run() -> Result<()> {
     // The benchmark finds the executable and the library beside itself.
     let target = build_release()?;
     let mut bench = Command::new(env!("CARGO"));
-    bench.args(["run", "--release", "--locked", "--manifest-path"]).arg(root().join("bench/Cargo.toml"));
-    let status = bench.arg("--target-dir").arg(target).arg("--").args(std::env::args_os().skip(2)).status()?;
+    bench
+        .args(["run", "--release", "--locked", "--manifest-path"])
+        .arg(root().join("bench/Cargo.toml"));
+    let status = bench
+        .arg("--target-dir")
+        .arg(target)
+        .arg("--")
+        .args(std::env::args_os().skip(2))
+        .status()?;
     std::process::exit(status.code().unwrap_or(1))
 }

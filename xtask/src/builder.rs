@@ -3,13 +3,19 @@
 use spirant_grammar::{Grammar, Instruction, Kind, OperandClass, OperandSpec, Quantifier};
 
 const KEYWORDS: &[&str] = &[
-    "as", "box", "break", "const", "continue", "else", "enum", "false", "fn", "for", "if", "impl", "in", "let", "loop",
-    "match", "mod", "move", "ref", "return", "static", "struct", "true", "type", "use", "where", "while", "yield",
+    "as", "box", "break", "const", "continue", "else", "enum", "false", "fn", "for", "if", "impl",
+    "in", "let", "loop", "match", "mod", "move", "ref", "return", "static", "struct", "true",
+    "type", "use", "where", "while", "yield",
 ];
 
 pub fn enums(grammar: &Grammar) -> String {
-    let mut out = String::from("use crate::enums::{enumeration, ext_opcodes, mask, open_newtype};\n");
-    out += &constants("open_newtype", "Op(u16)", grammar.core().instructions().flat_map(|it| opcodes(it, "Op")));
+    let mut out =
+        String::from("use crate::enums::{enumeration, ext_opcodes, mask, open_newtype};\n");
+    out += &constants(
+        "open_newtype",
+        "Op(u16)",
+        grammar.core().instructions().flat_map(|it| opcodes(it, "Op")),
+    );
     for kind in grammar.core().kinds() {
         let macro_name = match kind.class() {
             OperandClass::ValueEnum => "enumeration",
@@ -18,11 +24,16 @@ pub fn enums(grammar: &Grammar) -> String {
         };
         out += &constants(macro_name, kind.name(), enumerants(kind));
     }
+
     for set in grammar.ext_sets() {
         let head = format!("{} {:?}", set.identifier(), set.name());
         out += &constants("ext_opcodes", &head, set.instructions().flat_map(|it| opcodes(it, "")));
         for kind in set.kinds() {
-            out += &constants("open_newtype", &format!("{}{}(u32)", set.identifier(), kind.name()), enumerants(kind));
+            out += &constants(
+                "open_newtype",
+                &format!("{}{}(u32)", set.identifier(), kind.name()),
+                enumerants(kind),
+            );
         }
     }
     out
@@ -36,7 +47,8 @@ fn opcodes(instruction: Instruction<'_>, prefix: &str) -> impl Iterator<Item = (
 fn enumerants(kind: Kind<'_>) -> impl Iterator<Item = (String, u32)> {
     kind.enumerants().flat_map(move |enumerant| {
         std::iter::once(enumerant.name()).chain(enumerant.aliases()).map(move |name| {
-            let prefix = if name.starts_with(|c: char| c.is_ascii_digit()) { kind.name() } else { "" };
+            let prefix =
+                if name.starts_with(|c: char| c.is_ascii_digit()) { kind.name() } else { "" };
             (format!("{prefix}{name}"), enumerant.value())
         })
     })
@@ -54,16 +66,24 @@ pub fn methods(grammar: &Grammar) -> String {
         let (parameters, calls) = signature(grammar, instruction.operands());
         let method = snake_case(name);
         out += &format!("    /// Appends `Op{name}`.\n    #[inline]\n");
-        out += &format!("    pub fn {method}(&mut self{parameters}) {{ self.begin(Op::{name}){calls}; }}\n");
+        out += &format!(
+            "    pub fn {method}(&mut self{parameters}) {{ self.begin(Op::{name}){calls}; }}\n"
+        );
     }
+
     out += "}\n";
     for kind in grammar.core().kinds().filter(|kind| kind.has_parameters()) {
         out += &format!("impl {} {{\n", kind.name());
         for enumerant in kind.enumerants().filter(|enumerant| !enumerant.parameters().is_empty()) {
-            let (name, (parameters, calls)) = (enumerant.name(), signature(grammar, enumerant.parameters()));
-            let (method, parameters) = (snake_case(name), &parameters[", ".len()..]);
+            let name = enumerant.name();
+            let (parameters, calls) = signature(grammar, enumerant.parameters());
+            let method = snake_case(name);
+            let parameters = &parameters[", ".len()..];
             out += &format!("    /// `{name}` with its parameters.\n    #[inline]\n");
-            out += &format!("    pub fn {method}({parameters}) -> With<Self> {{ With::from(Self::{name}){calls} }}\n");
+            out += &format!(
+                "    pub fn {method}({parameters}) -> With<Self> \
+                 {{ With::from(Self::{name}){calls} }}\n"
+            );
         }
         out += "}\n";
     }
@@ -72,7 +92,9 @@ pub fn methods(grammar: &Grammar) -> String {
 
 /// The parameter list, each after a comma, and the chain of calls that writes the parameters.
 fn signature(grammar: &Grammar, operands: &[OperandSpec]) -> (String, String) {
-    let (mut names, mut parameters, mut calls) = (Vec::new(), String::new(), String::new());
+    let mut names = Vec::new();
+    let mut parameters = String::new();
+    let mut calls = String::new();
     for (index, operand) in operands.iter().enumerate() {
         let kind = grammar.kind(operand.kind);
         let mut name = match (operand.class, grammar.operand_name(operand)) {
@@ -85,6 +107,7 @@ fn signature(grammar: &Grammar, operands: &[OperandSpec]) -> (String, String) {
         if names.contains(&name) {
             name = format!("{}_{index}", name.trim_start_matches("r#"));
         }
+
         let item = match operand.class {
             OperandClass::ResultType | OperandClass::ResultId | OperandClass::IdRef => "Id".into(),
             OperandClass::Integer => "Literal".into(),
@@ -122,11 +145,14 @@ fn snake_case(name: &str) -> String {
     let mut spaced = String::new();
     for (index, &c) in chars.iter().enumerate() {
         let follows_lower = index > 0 && chars[index - 1].is_ascii_lowercase();
-        if c.is_ascii_uppercase() && (follows_lower || chars.get(index + 1).is_some_and(char::is_ascii_lowercase)) {
+        if c.is_ascii_uppercase()
+            && (follows_lower || chars.get(index + 1).is_some_and(char::is_ascii_lowercase))
+        {
             spaced.push(' ');
         }
         spaced.push(if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { ' ' });
     }
+
     let snake = spaced.split_whitespace().collect::<Vec<_>>().join("_");
     match () {
         () if KEYWORDS.contains(&snake.as_str()) => format!("r#{snake}"),

@@ -1,4 +1,5 @@
-//! `cargo xtask dist`: an archive of the executable, the libraries, the headers, the man page and completions.
+//! `cargo xtask dist`: an archive of the executable, the libraries, the headers, the man page and
+//! completions.
 
 use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX, OS};
 use std::fs;
@@ -10,7 +11,10 @@ use crate::{Result, root};
 
 /// The standard output of a command that must succeed.
 pub fn output(command: &mut Command) -> Result<String> {
-    let output = command.stderr(Stdio::inherit()).output().map_err(|error| format!("{command:?}: {error}"))?;
+    let output = command
+        .stderr(Stdio::inherit())
+        .output()
+        .map_err(|error| format!("{command:?}: {error}"))?;
     if !output.status.success() {
         return Err(format!("{command:?} failed").into());
     }
@@ -18,14 +22,24 @@ pub fn output(command: &mut Command) -> Result<String> {
 }
 
 pub fn target_folder() -> Result<PathBuf> {
-    let target = std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), PathBuf::from);
+    let target =
+        std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), PathBuf::from);
     Ok(std::path::absolute(target)?)
 }
 
 /// Builds the executable and libshaderc, and returns Cargo's target folder.
 pub fn build_release() -> Result<PathBuf> {
     let target = target_folder()?;
-    let build = ["build", "--release", "--locked", "-p", "spirant-cli", "-p", "spirant-shaderc", "--target-dir"];
+    let build = [
+        "build",
+        "--release",
+        "--locked",
+        "-p",
+        "spirant-cli",
+        "-p",
+        "spirant-shaderc",
+        "--target-dir",
+    ];
     output(Command::new(env!("CARGO")).args(build).arg(&target).current_dir(root()))?;
     Ok(target)
 }
@@ -33,16 +47,19 @@ pub fn build_release() -> Result<PathBuf> {
 pub fn run() -> Result<()> {
     let target = build_release()?;
     let name = format!("spirant-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
-    let (built, dist) = (target.join("release"), target.join("dist"));
+    let built = target.join("release");
+    let dist = target.join("dist");
     let folder = dist.join(&name);
     if folder.exists() {
         fs::remove_dir_all(&folder)?;
     }
+
     let place = |to: &str| -> Result<PathBuf> {
         let path = folder.join(to);
         fs::create_dir_all(path.parent().unwrap_or(&folder))?;
         Ok(path)
     };
+
     let copy = |from: &Path, to: &str| -> Result<()> { Ok(fs::copy(from, place(to)?).map(drop)?) };
     let copy_folder = |from: &str, to: &str| -> Result<()> {
         for entry in fs::read_dir(root().join(from))? {
@@ -62,6 +79,7 @@ pub fn run() -> Result<()> {
     } else {
         copy(&built.join("libshaderc_shared.a"), "lib/libshaderc_combined.a")?;
     }
+
     // The names that programs built against the original ask for.
     #[cfg(target_os = "linux")]
     for alias in ["lib/libshaderc_shared.so.1", "lib/libshaderc.so", "lib/libshaderc.so.1"] {

@@ -27,19 +27,32 @@ fn load(folder: &Path) -> Result<Grammar> {
         if name.ends_with(".grammar.json") {
             let text = fs::read_to_string(folder.join(&name))?;
             let definition = Definition::from_json(&name, &text);
-            definitions.push(definition.map_err(|error| format!("{name}, byte {}: {error}", error.offset))?);
+            definitions.push(
+                definition.map_err(|error| format!("{name}, byte {}: {error}", error.offset))?,
+            );
         }
     }
+
     definitions.sort_by(|a, b| a.stem.cmp(&b.stem));
-    let (core, sets) = definitions.split_first().filter(|(core, _)| core.stem.is_none()).ok_or("no core grammar")?;
+    let (core, sets) = definitions
+        .split_first()
+        .filter(|(core, _)| core.stem.is_none())
+        .ok_or("no core grammar")?;
     Ok(Grammar::from_scratch(core, sets)?)
 }
 
 fn kind_ids(grammar: &Grammar) -> String {
     let constants = grammar.core().kinds().map(|it| {
-        format!("    /// The operand kind `{0}`.\n    pub const {0}: Self = Self({1});\n", it.name(), it.id().0)
+        format!(
+            "    /// The operand kind `{0}`.\n    pub const {0}: Self = Self({1});\n",
+            it.name(),
+            it.id().0
+        )
     });
-    format!("#[allow(non_upper_case_globals)]\nimpl crate::KindId {{\n{}}}\n", constants.collect::<String>())
+    format!(
+        "#[allow(non_upper_case_globals)]\nimpl crate::KindId {{\n{}}}\n",
+        constants.collect::<String>()
+    )
 }
 
 /// The tool names of the registry, a line for each number.
@@ -49,9 +62,11 @@ fn generators(registry: &str) -> Result<String> {
     for node in document.descendants().filter(|node| node.has_tag_name("id")) {
         let number: usize = node.attribute("value").ok_or("a generator has no value")?.parse()?;
         names.resize(names.len().max(number + 1), String::new());
-        let words: Vec<&str> = ["vendor", "tool"].iter().filter_map(|key| node.attribute(*key)).collect();
+        let words: Vec<&str> =
+            ["vendor", "tool"].iter().filter_map(|key| node.attribute(*key)).collect();
         names[number] = words.join(" ");
     }
-    let lines: String = names.iter().map(|name| format!("    {:?},\n", format!("{name}\n"))).collect();
+    let lines: String =
+        names.iter().map(|name| format!("    {:?},\n", format!("{name}\n"))).collect();
     Ok(format!("pub const NAMES: &str = concat!(\n{lines});\n"))
 }

@@ -1,5 +1,6 @@
-//! `cargo xtask` rewrites every generated file from the data in the repository. `cargo xtask dist` makes
-//! the archive of a release, `cargo xtask bench` measures speed, and `cargo xtask hot` lists the hot functions.
+//! `cargo xtask` rewrites every generated file from the data in the repository. `cargo xtask dist`
+//! makes the archive of a release, `cargo xtask bench` measures speed, and `cargo xtask hot` lists
+//! the hot functions.
 
 mod bench;
 mod builder;

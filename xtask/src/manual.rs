@@ -12,7 +12,8 @@ pub struct Manual(Vec<Command>);
 
 /// The first column of each row of a help text, and the second if it is on the same line.
 fn rows(help: &str) -> impl Iterator<Item = (&str, &str)> {
-    let rows = help.lines().filter_map(|line| line.strip_prefix("  ")).filter(|row| !row.starts_with(' '));
+    let rows =
+        help.lines().filter_map(|line| line.strip_prefix("  ")).filter(|row| !row.starts_with(' '));
     rows.map(|row| row.split_once("  ").map_or((row, ""), |(name, about)| (name, about.trim())))
 }
 
@@ -20,7 +21,8 @@ impl Command {
     /// Its flags, or the commands under it.
     fn words(&self) -> String {
         let words = rows(&self.help).flat_map(|row| row.0.split([' ', ',']));
-        let words = words.filter(|word| word.starts_with(|c: char| c == '-' || c.is_ascii_lowercase()));
+        let words =
+            words.filter(|word| word.starts_with(|c: char| c == '-' || c.is_ascii_lowercase()));
         words.filter_map(|word| word.split_inclusive('=').next()).collect::<Vec<_>>().join(" ")
     }
 }
@@ -55,7 +57,8 @@ impl Manual {
     }
 
     pub fn bash(&self) -> String {
-        let (names, cases) = (self.each(|command| format!("{} ", command.name)), self.cases());
+        let names = self.each(|command| format!("{} ", command.name));
+        let cases = self.cases();
         format!(
             "_spirant() {{\n    local choices='{names}'\n    ((COMP_CWORD > 1)) && case ${{COMP_WORDS[1]}} in\n{cases}    esac\n    \
             [[ -z $2 && $choices == -* ]] || COMPREPLY=($(compgen -W \"$choices\" -- \"$2\"))\n    \
@@ -64,7 +67,8 @@ impl Manual {
     }
 
     pub fn zsh(&self) -> String {
-        let (names, cases) = (self.each(|command| format!("{} ", command.name)), self.cases());
+        let names = self.each(|command| format!("{} ", command.name));
+        let cases = self.cases();
         format!(
             "#compdef spirant\nlocal choices='{names}'\nif ((CURRENT > 2)); then\n    case $words[2] in\n{cases}    esac\n    \
             _files\nfi\ncompadd -- ${{=choices}}\n"

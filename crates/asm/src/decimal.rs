@@ -23,21 +23,26 @@ pub fn print_double(value: f64, out: &mut Vec<u8>) {
     print(round_any(value, 17), 17, out);
 }
 
-/// Rounds to nine digits in exact integer arithmetic, where that fits. Tables of constants fill some modules.
+/// Rounds to nine digits in exact integer arithmetic, where that fits. Tables of constants fill
+/// some modules.
 fn round_usual_single(value: f32) -> Option<Rounded> {
     if !(1e-9..8e6).contains(&value) {
         return (value == 0.0).then_some((0, 0));
     }
     let order = (value.to_bits() >> 23) as i32 - 127;
-    let (significand, shift) = (u128::from(value.to_bits() & 0x7f_ffff | 0x80_0000), 23 - order);
+    let significand = u128::from(value.to_bits() & 0x7f_ffff | 0x80_0000);
+    let shift = 23 - order;
     let digits_at = |exponent: i32| {
         let scaled = significand * u128::from(POWERS_OF_TEN[(8 - exponent) as usize]);
         let is_odd = scaled >> shift & 1;
         (((scaled + (1 << (shift - 1)) - 1 + is_odd) >> shift) as u64, exponent)
     };
+
     // 1233 / 4096 is log10(2), so this is the power of ten or one less.
     let exponent = (order * 1233) >> 12;
-    Some(digits_at(exponent)).filter(|&(digits, _)| digits < POWERS_OF_TEN[9]).or_else(|| Some(digits_at(exponent + 1)))
+    Some(digits_at(exponent))
+        .filter(|&(digits, _)| digits < POWERS_OF_TEN[9])
+        .or_else(|| Some(digits_at(exponent + 1)))
 }
 
 fn round_any(value: f64, precision: usize) -> Rounded {
@@ -52,6 +57,7 @@ fn print((digits, exponent): Rounded, precision: i32, out: &mut Vec<u8>) {
     let is_scientific = !(-4..precision).contains(&exponent);
     let whole_digits = if is_scientific { 1 } else { exponent + 1 };
     let (whole, fraction) = digits.split_at(whole_digits.max(0) as usize);
+
     // The pieces are too short for a call to copy each.
     let mut push = |bytes: &[u8]| bytes.iter().for_each(|&byte| out.push(byte));
     push(if whole.is_empty() { b"0" } else { whole });
@@ -66,10 +72,14 @@ fn print((digits, exponent): Rounded, precision: i32, out: &mut Vec<u8>) {
 
 #[test]
 fn the_integer_path_rounds_as_the_general_one_does() {
-    let near_powers = (-9..7).flat_map(|power| (0..6).map(move |step| 10_f32.powi(power).to_bits() - 3 + step));
+    let near_powers =
+        (-9..7).flat_map(|power| (0..6).map(move |step| 10_f32.powi(power).to_bits() - 3 + step));
     for bits in (1e-9_f32.to_bits()..8e6_f32.to_bits()).step_by(8192).chain(near_powers) {
         for value in [bits, bits + 4099].map(f32::from_bits) {
-            assert!(round_usual_single(value).is_none_or(|it| it == round_any(value.into(), 9)), "{value}");
+            assert!(
+                round_usual_single(value).is_none_or(|it| it == round_any(value.into(), 9)),
+                "{value}"
+            );
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The text of floating-point literals, for every width and encoding.
 //!
-//! Values pass through an exact form, a significand and a power of two. Infinities and NaNs are written as if the
-//! largest exponent were an ordinary one, such as `0x1.8p+128`. Bits that a format cannot hold are cut off.
+//! Values pass through an exact form, a significand and a power of two. Infinities and NaNs are
+//! written as if the largest exponent were an ordinary one, such as `0x1.8p+128`. Bits that a
+//! format cannot hold are cut off.
 
 use std::io::Write;
 
@@ -33,8 +34,20 @@ pub struct FloatFormat {
     family: Family,
 }
 
-const fn format(name: &'static str, encoding: Option<FPEncoding>, bits: [u32; 3], family: Family) -> FloatFormat {
-    FloatFormat { name, encoding, width: bits[0], exponent_bits: bits[1], fraction_bits: bits[2], family }
+const fn format(
+    name: &'static str,
+    encoding: Option<FPEncoding>,
+    bits: [u32; 3],
+    family: Family,
+) -> FloatFormat {
+    FloatFormat {
+        name,
+        encoding,
+        width: bits[0],
+        exponent_bits: bits[1],
+        fraction_bits: bits[2],
+        family,
+    }
 }
 
 const SINGLE: FloatFormat = format("float", None, [32, 8, 23], Family::Ieee);
@@ -77,14 +90,21 @@ impl Exact {
     }
 
     fn is_multiple_of(self, unit: i64) -> bool {
-        self.significand == 0 || self.exponent + i64::from(self.significand.trailing_zeros()) >= unit
+        self.significand == 0
+            || self.exponent + i64::from(self.significand.trailing_zeros()) >= unit
     }
 }
 
 impl FloatFormat {
-    /// The format with this encoding, whatever its width; without an encoding, IEEE 754's of this width.
+    /// The format with this encoding, whatever its width; without an encoding, IEEE 754's of this
+    /// width.
     pub fn find(encoding: Option<FPEncoding>, width: u32) -> Option<FloatFormat> {
-        FORMATS.iter().find(|it| it.encoding == encoding && (encoding.is_some() || it.width == width)).copied()
+        FORMATS
+            .iter()
+            .find(|format| {
+                format.encoding == encoding && (encoding.is_some() || format.width == width)
+            })
+            .copied()
     }
 
     fn bias(self) -> i64 {
@@ -102,10 +122,17 @@ impl FloatFormat {
     fn decode(self, bits: u64) -> Exact {
         let is_negative = bits & self.sign_bit() != 0;
         let places = i64::from(self.fraction_bits);
-        let (biased, one) = ((bits >> places & self.top_exponent()) as i64, 1 << places);
+        let biased = (bits >> places & self.top_exponent()) as i64;
+        let one = 1 << places;
         match self.family {
-            Family::PowerOfTwo => Exact { is_negative: false, significand: 1, exponent: biased - self.bias() },
-            Family::Fixed => Exact { is_negative, significand: (bits as i8).unsigned_abs().into(), exponent: -places },
+            Family::PowerOfTwo => {
+                Exact { is_negative: false, significand: 1, exponent: biased - self.bias() }
+            }
+            Family::Fixed => Exact {
+                is_negative,
+                significand: (bits as i8).unsigned_abs().into(),
+                exponent: -places,
+            },
             _ => Exact {
                 is_negative,
                 significand: bits & (one - 1) | if biased == 0 { 0 } else { one },
@@ -114,25 +141,31 @@ impl FloatFormat {
         }
     }
 
-    /// The bits of a value, or `None` if it is out of range. Only hexadecimal text may reach infinities and NaNs.
+    /// The bits of a value, or `None` if it is out of range. Only hexadecimal text may reach
+    /// infinities and NaNs.
     fn encode(self, value: Exact, is_hex: bool) -> Option<u64> {
         let places = i64::from(self.fraction_bits);
         let sign = if value.is_negative { self.sign_bit() } else { 0 };
         let biased = value.order() + self.bias();
         match self.family {
             Family::PowerOfTwo => {
-                let is_in_range = (0..self.top_exponent() as i64 + i64::from(is_hex)).contains(&biased);
-                (sign == 0 && value.significand.is_power_of_two() && is_in_range).then_some(biased as u64)
+                let is_in_range =
+                    (0..self.top_exponent() as i64 + i64::from(is_hex)).contains(&biased);
+                (sign == 0 && value.significand.is_power_of_two() && is_in_range)
+                    .then_some(biased as u64)
             }
-            _ if value.significand == 0 => Some(if self.family == Family::Fixed { 0 } else { sign }),
+            _ if value.significand == 0 => {
+                Some(if self.family == Family::Fixed { 0 } else { sign })
+            }
             Family::Fixed => {
-                let units =
-                    (value.order() < 8 && value.is_multiple_of(-places)).then(|| value.units(-places) as i64)?;
-                i8::try_from(if value.is_negative { -units } else { units }).ok().map(|byte| u64::from(byte as u8))
+                let units = (value.order() < 8 && value.is_multiple_of(-places))
+                    .then(|| value.units(-places) as i64)?;
+                i8::try_from(if value.is_negative { -units } else { units })
+                    .ok()
+                    .map(|byte| u64::from(byte as u8))
             }
-            _ if biased > self.top_exponent() as i64 => {
-                (is_hex && self.family == Family::Ieee).then_some(sign | self.top_exponent() << places)
-            }
+            _ if biased > self.top_exponent() as i64 => (is_hex && self.family == Family::Ieee)
+                .then_some(sign | self.top_exponent() << places),
             family => {
                 let unit = biased.max(1) - self.bias() - places;
                 let magnitude = (((biased.max(1) - 1) as u64) << places) + value.units(unit);
@@ -154,10 +187,13 @@ impl FloatFormat {
         let value = match hex {
             Some(digits) => parse_hex(text.starts_with('-'), digits),
             None if !unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.') => None,
-            None if self.width == 64 => text.parse().ok().map(|value: f64| DOUBLE.decode(value.to_bits())),
+            None if self.width == 64 => {
+                text.parse().ok().map(|value: f64| DOUBLE.decode(value.to_bits()))
+            }
             None => text.parse().ok().map(|value: f32| SINGLE.decode(value.to_bits().into())),
         };
-        self.encode(value.ok_or("is not a number such as `1.5` or `0x1.8p+0`")?, hex.is_some()).ok_or("is out of range")
+        self.encode(value.ok_or("is not a number such as `1.5` or `0x1.8p+0`")?, hex.is_some())
+            .ok_or("is out of range")
     }
 
     /// Appends text that [`parse`](Self::parse) turns back into the same bits.

@@ -1,4 +1,5 @@
-//! The SPIR-V assembler and disassembler. Both are driven by a grammar, and use the text of spirv-as and spirv-dis.
+//! The SPIR-V assembler and disassembler. Both are driven by a grammar, and use the text of
+//! spirv-as and spirv-dis.
 //!
 //! ```
 //! use spirant_asm::{AssembleOptions, Names, assemble, instruction_text};
@@ -22,6 +23,8 @@ mod hex_stream;
 mod literal;
 
 pub use assemble::{AssembleError, AssembleOptions, assemble};
-pub use disassemble::{DisassembleOptions, Names, disassemble, disassemble_in_pieces, instruction_text};
+pub use disassemble::{
+    DisassembleOptions, Names, disassemble, disassemble_in_pieces, instruction_text,
+};
 pub use hex_stream::bytes_from_hex_stream;
 pub use literal::parse as parse_literal;

@@ -27,7 +27,8 @@ pub fn describe(ty: NumberType) -> String {
     format!("{}-bit {kind}", ty.width)
 }
 
-/// The bits of a literal, sign-extended if its type is signed, or the end of a sentence on why it is not one.
+/// The bits of a literal, sign-extended if its type is signed, or the end of a sentence on why it
+/// is not one.
 pub fn parse(text: &[u8], ty: NumberType) -> Result<u64, &'static str> {
     match float_format(ty) {
         Some(format) => format.parse(&String::from_utf8_lossy(text)),
@@ -50,16 +51,21 @@ fn parse_integer(text: &[u8], ty: NumberType) -> Result<u64, &'static str> {
     let mut magnitude = (!digits.is_empty()).then_some(0_u64).ok_or("is not an integer")?;
     for &digit in digits {
         let digit = u64::from(char::from(digit).to_digit(radix).ok_or("is not an integer")?);
-        magnitude =
-            magnitude.checked_mul(radix.into()).and_then(|it| it.checked_add(digit)).ok_or("is out of range")?;
+        magnitude = magnitude
+            .checked_mul(radix.into())
+            .and_then(|it| it.checked_add(digit))
+            .ok_or("is out of range")?;
     }
+
     let spare = 64 - ty.width;
     let largest = u64::MAX >> spare;
     match (ty.kind, is_negative) {
         (NumberKind::Unsigned, false) if magnitude <= largest => Ok(magnitude),
         (NumberKind::Signed, true) if magnitude <= largest / 2 + 1 => Ok(magnitude.wrapping_neg()),
         // A hexadecimal literal gives the bits, so it may set the sign.
-        (NumberKind::Signed, false) if magnitude <= if radix == 16 { largest } else { largest / 2 } => {
+        (NumberKind::Signed, false)
+            if magnitude <= if radix == 16 { largest } else { largest / 2 } =>
+        {
             Ok(((magnitude << spare) as i64 >> spare) as u64)
         }
         _ => Err("is out of range"),
@@ -82,7 +88,10 @@ pub fn word_digits(value: u32) -> Option<([u8; 8], usize)> {
     let tens = ((twos * 103) >> 10) & 0x000f_000f_000f_000f;
     let digits = tens | (twos - tens * 10) << 8;
     let zeros = (digits | 1 << 56).trailing_zeros() / 8;
-    Some((((digits | u64::from_le_bytes([b'0'; 8])) >> (zeros * 8)).to_le_bytes(), 8 - zeros as usize))
+    Some((
+        ((digits | u64::from_le_bytes([b'0'; 8])) >> (zeros * 8)).to_le_bytes(),
+        8 - zeros as usize,
+    ))
 }
 
 /// Like [`print_integer`], and quicker for the small numbers that ids are.
@@ -97,7 +106,9 @@ pub fn print_word(value: u32, out: &mut Vec<u8>) {
 #[inline]
 pub fn append_string(words: &[u32], out: &mut Vec<u8>) {
     let count = string_word_count(words).unwrap_or(words.len());
-    words[..count].iter().for_each(|word| out.extend_from_slice(&word.to_le_bytes()));
+    for word in &words[..count] {
+        out.extend_from_slice(&word.to_le_bytes());
+    }
     let last = words[..count].last().map_or([1; 4], |word| word.to_le_bytes());
     out.truncate(out.len() - last.iter().position(|&byte| byte == 0).map_or(0, |kept| 4 - kept));
 }
@@ -110,6 +121,7 @@ pub fn print(words: &[u32], ty: NumberType, out: &mut Vec<u8>) {
         out.extend((word >> 31 == 1).then_some(b'-'));
         return decimal::print_single(f32::from_bits(word).abs(), out);
     }
+
     let wide = |low: u32, high: u32| u64::from(high) << 32 | u64::from(low);
     match (ty.kind, words, float_format(ty)) {
         (NumberKind::Unsigned, &[word], _) => print_integer(word, out),

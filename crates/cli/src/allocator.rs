@@ -1,7 +1,9 @@
-//! The executable's allocator: a fixed arena that is handed out in order, and after that the system's.
+//! The executable's allocator: a fixed arena that is handed out in order, and after that the
+//! system's.
 //!
-//! A compilation lasts a few milliseconds, and up to half of that is the kernel handing out memory one small page at a
-//! time. So all but the start of the arena asks for huge pages, and nothing in it is ever freed.
+//! A compilation lasts a few milliseconds, and up to half of that is the kernel handing out memory
+//! one small page at a time. So all but the start of the arena asks for huge pages, and nothing in
+//! it is ever freed.
 
 #![allow(unsafe_code)]
 
@@ -13,7 +15,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 const HUGE_PAGE: usize = 2 << 20;
 /// What a small shader needs, which is too little to pay for clearing a huge page.
 const SMALL: usize = 256 << 10;
-/// A job that needs such a block outgrows the small part, so the rest of that is better left untouched.
+/// A job that needs such a block outgrows the small part, so the rest of that is better left
+/// untouched.
 const LARGE_BLOCK: usize = SMALL / 4;
 const SIZE: usize = SMALL + 3 * HUGE_PAGE;
 const MADV_HUGEPAGE: c_int = 14;
@@ -32,12 +35,16 @@ struct Arena {
 unsafe impl Sync for Arena {}
 
 #[global_allocator]
-static ARENA: Arena = Arena { bytes: UnsafeCell::new([0; SIZE + HUGE_PAGE]), used: AtomicUsize::new(0) };
+static ARENA: Arena =
+    Arena { bytes: UnsafeCell::new([0; SIZE + HUGE_PAGE]), used: AtomicUsize::new(0) };
 
 impl Arena {
     #[inline]
     fn start(&self) -> *mut u8 {
-        self.bytes.get().cast::<u8>().map_addr(|address| (address + SMALL).next_multiple_of(HUGE_PAGE) - SMALL)
+        self.bytes
+            .get()
+            .cast::<u8>()
+            .map_addr(|address| (address + SMALL).next_multiple_of(HUGE_PAGE) - SMALL)
     }
 
     #[inline]
@@ -45,13 +52,17 @@ impl Arena {
         Some(pointer.addr().wrapping_sub(self.start().addr())).filter(|&offset| offset < SIZE)
     }
 
-    /// Moves the end of what is used from `from` to `to`, unless that is past the arena or another thread came first.
+    /// Moves the end of what is used from `from` to `to`, unless that is past the arena or another
+    /// thread came first.
     #[inline]
     fn advance(&self, from: usize, to: usize) -> bool {
         let is_taken = to <= SIZE && self.used.compare_exchange(from, to, Relaxed, Relaxed).is_ok();
         if is_taken && from <= SMALL && to > SMALL {
-            // SAFETY: the range lies in `bytes`, and the advice changes no contents. Failing only makes it slower.
-            unsafe { madvise(self.start().wrapping_add(SMALL).cast(), SIZE - SMALL, MADV_HUGEPAGE) };
+            // SAFETY: the range lies in `bytes`, and the advice changes no contents. Failing only
+            // makes it slower.
+            unsafe {
+                madvise(self.start().wrapping_add(SMALL).cast(), SIZE - SMALL, MADV_HUGEPAGE)
+            };
         }
         is_taken
     }
@@ -60,13 +71,15 @@ impl Arena {
     fn take(&self, layout: Layout) -> Option<*mut u8> {
         let used = self.used.load(Relaxed);
         let first_free = if layout.size() >= LARGE_BLOCK { used.max(SMALL) } else { used };
-        let offset = (self.start().addr() + first_free).next_multiple_of(layout.align()) - self.start().addr();
-        self.advance(used, offset.saturating_add(layout.size())).then(|| self.start().wrapping_add(offset))
+        let offset = (self.start().addr() + first_free).next_multiple_of(layout.align())
+            - self.start().addr();
+        self.advance(used, offset.saturating_add(layout.size()))
+            .then(|| self.start().wrapping_add(offset))
     }
 }
 
-// SAFETY: a block from the arena is aligned, lies within it and is handed out once, so it is still zero. A pointer
-// outside the arena came from `System` with the same layout.
+// SAFETY: a block from the arena is aligned, lies within it and is handed out once, so it is still
+// zero. A pointer outside the arena came from `System` with the same layout.
 unsafe impl GlobalAlloc for Arena {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
@@ -86,7 +99,9 @@ unsafe impl GlobalAlloc for Arena {
     }
 
     unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        let Some(offset) = self.offset_of(pointer) else { return unsafe { System.realloc(pointer, layout, size) } };
+        let Some(offset) = self.offset_of(pointer) else {
+            return unsafe { System.realloc(pointer, layout, size) };
+        };
         if size <= layout.size() || self.advance(offset + layout.size(), offset + size) {
             return pointer;
         }

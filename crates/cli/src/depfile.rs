@@ -8,12 +8,15 @@ use crate::error::{Error, Result};
 
 /// A path as one word of a rule.
 pub fn escape(path: &Path) -> Result<String> {
-    // Neither tool has an escape for a line break, and Make would run what follows a `;` as a command.
+    // Neither tool has an escape for a line break, and Make would run what follows a `;` as a
+    // command.
     let text = name_from_path(path);
     if text.contains(|c: char| c.is_control() || c == ';') {
         return Err(Error::new(format!("a depfile cannot hold the name {path:?}")));
     }
-    let (mut word, mut backslashes) = (String::with_capacity(text.len()), 0);
+
+    let mut word = String::with_capacity(text.len());
+    let mut backslashes = 0;
     for (index, c) in text.char_indices() {
         let ends_drive = index == 1 && cfg!(windows);
         match c {

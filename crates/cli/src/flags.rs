@@ -15,8 +15,9 @@ pub const VERSION: &str = concat!("spirant ", env!("CARGO_PKG_VERSION"), "\n");
 
 /// A flag that changes options of type `O`.
 pub struct Flag<O> {
-    /// The names with `, ` between them, then the value's if it takes one: `-o, --output FILE`, `-std=VERSION`, `-Os`.
-    /// A value follows in the next argument or after `=`, or directly after a name of one letter.
+    /// The names with `, ` between them, then the value's if it takes one: `-o, --output FILE`,
+    /// `-std=VERSION`, `-Os`. A value follows in the next argument or after `=`, or directly after
+    /// a name of one letter.
     usage: &'static str,
     /// Empty for a flag that the help leaves out.
     help: &'static str,
@@ -36,7 +37,11 @@ impl<O> Flag<O> {
     }
 
     /// A flag with a value.
-    pub const fn value(usage: &'static str, help: &'static str, apply: fn(&mut O, Value) -> Result<()>) -> Self {
+    pub const fn value(
+        usage: &'static str,
+        help: &'static str,
+        apply: fn(&mut O, Value) -> Result<()>,
+    ) -> Self {
         Flag { usage, help, action: Action::Value(apply) }
     }
 
@@ -104,7 +109,8 @@ impl Value {
         self.raw.to_str().and_then(read).ok_or_else(|| self.invalid(expected))
     }
 
-    /// Reads the name of an environment as spirv-val and spirv-as spell it. They ignore a tail, as in `vulkan1.3.0`.
+    /// Reads the name of an environment as spirv-val and spirv-as spell it. They ignore a tail, as
+    /// in `vulkan1.3.0`.
     pub fn target_env(&self) -> Result<TargetEnv> {
         let names = || format!("one of {}", TargetEnv::ALL.map(|env| env.to_string()).join(", "));
         let text = self.text()?;
@@ -117,7 +123,11 @@ impl Value {
     }
 
     pub fn invalid(&self, expected: &str) -> Error {
-        Error::new(format!("invalid value `{}` for `{}`: expected {expected}", self.raw.display(), self.flag))
+        Error::new(format!(
+            "invalid value `{}` for `{}`: expected {expected}",
+            self.raw.display(),
+            self.flag
+        ))
     }
 }
 
@@ -130,14 +140,16 @@ pub struct Syntax<O: 'static> {
 }
 
 impl<O> Syntax<O> {
-    /// Applies each flag to `options` in order, and gives the other arguments. Help and version end the command.
+    /// Applies each flag to `options` in order, and gives the other arguments. Help and version end
+    /// the command.
     pub fn parse(&self, arguments: Parser, options: &mut O) -> Result<Vec<PathBuf>> {
         let mut paths = Vec::new();
         self.parse_in_order(arguments, options, |_| None, |_, path| paths.push(path))?;
         Ok(paths)
     }
 
-    /// Like [`parse`](Self::parse), for a command whose flags may concern only the paths after them.
+    /// Like [`parse`](Self::parse), for a command whose flags may concern only the paths after
+    /// them.
     ///
     /// `respell` may give the flag that an unknown word with one dash stands for.
     pub fn parse_in_order(
@@ -148,7 +160,8 @@ impl<O> Syntax<O> {
         mut add_path: impl FnMut(&mut O, PathBuf),
     ) -> Result<()> {
         loop {
-            // lexopt reads `-std=450` and `-Werror` as runs of letters, so such names are matched on the raw argument.
+            // lexopt reads `-std=450` and `-Werror` as runs of letters, so such names are matched
+            // on the raw argument.
             let (name, attached) = match self.take_single_dash_word(&mut arguments, respell) {
                 Some(flag) => flag,
                 None => match arguments.next()? {
@@ -162,8 +175,10 @@ impl<O> Syntax<O> {
                 },
             };
             let action = self.find(&name).map(|flag| &flag.action);
+
             // The switches of SPIRV-Tools may be followed by `=true` or `=false`.
-            let is_long_switch = name.starts_with("--") && matches!(action, None | Some(Action::Switch(_)));
+            let is_long_switch =
+                name.starts_with("--") && matches!(action, None | Some(Action::Switch(_)));
             let attached = attached.filter(|value| !is_long_switch || value != "true");
             match (action, attached) {
                 (Some(_), Some(value)) if is_long_switch && value == "false" => {}
@@ -202,8 +217,14 @@ impl<O> Syntax<O> {
 
     /// An error in the command line, with a pointer to the help.
     pub fn error(&self, message: &str) -> Error {
-        let words = self.usage.split(' ').take_while(|word| word.starts_with(|c: char| c.is_ascii_lowercase()));
-        Error::new(format!("{message}; see `spirant {} --help`", words.collect::<Vec<_>>().join(" ")))
+        let words = self
+            .usage
+            .split(' ')
+            .take_while(|word| word.starts_with(|c: char| c.is_ascii_lowercase()));
+        Error::new(format!(
+            "{message}; see `spirant {} --help`",
+            words.collect::<Vec<_>>().join(" ")
+        ))
     }
 
     fn find(&self, name: &str) -> Option<&Flag<O>> {
@@ -216,22 +237,28 @@ impl<O> Syntax<O> {
         respell: fn(&str) -> Option<String>,
     ) -> Option<(String, Option<OsString>)> {
         let mut raw = arguments.try_raw_args()?;
-        let word =
-            raw.peek().filter(|word| matches!(word.as_encoded_bytes(), [b'-', second, _, ..] if *second != b'-'))?;
+        let word = raw.peek().filter(
+            |word| matches!(word.as_encoded_bytes(), [b'-', second, _, ..] if *second != b'-'),
+        )?;
         let word = name_from_path(Path::new(word));
 
         let split = |word: &str| match word.split_once('=') {
             Some((name, value)) => (name.to_owned(), Some(name_to_path(value).into())),
             None => (word.to_owned(), None),
         };
-        let known = Some(split(&word)).filter(|(name, _)| name.len() > 2 && self.find(name).is_some());
+        let known =
+            Some(split(&word)).filter(|(name, _)| name.len() > 2 && self.find(name).is_some());
         let flag = known.or_else(|| Some(split(&respell(&word)?)))?;
         raw.next();
         Some(flag)
     }
 
     fn help(&self) -> String {
-        let flags = self.flags.iter().map(|flag| (flag.usage, flag.help)).filter(|(_, help)| !help.is_empty());
+        let flags = self
+            .flags
+            .iter()
+            .map(|flag| (flag.usage, flag.help))
+            .filter(|(_, help)| !help.is_empty());
         let rows = columns(flags.chain([("--help", "Print this help")]));
         format!("{}\n\nUsage: spirant {}\n\nOptions:\n{rows}", self.about, self.usage)
     }
@@ -253,7 +280,12 @@ pub fn finish_with<T>(text: &str) -> Result<T> {
 /// Lays out names and their descriptions in two columns.
 pub fn columns<'a>(rows: impl Iterator<Item = (&'a str, &'a str)> + Clone) -> String {
     const WIDEST: usize = 36;
-    let width = rows.clone().map(|(name, _)| name.len()).filter(|&length| length <= WIDEST).max().unwrap_or(0);
+    let width = rows
+        .clone()
+        .map(|(name, _)| name.len())
+        .filter(|&length| length <= WIDEST)
+        .max()
+        .unwrap_or(0);
     let row = |(name, description): (&str, &str)| match name.len() {
         ..=WIDEST => format!("  {name:width$}  {description}\n"),
         _ => format!("  {name}\n  {:width$}  {description}\n", ""),

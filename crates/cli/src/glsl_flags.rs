@@ -21,12 +21,19 @@ pub fn define(compiler: &mut Compiler, value: &Value) -> Result<()> {
 
 pub fn stage(value: &Value) -> Result<Stage> {
     Stage::from_name(value.text()?).ok_or_else(|| {
-        value.invalid(&format!("one of {}", Stage::all().map(Stage::extension).collect::<Vec<_>>().join(", ")))
+        value.invalid(&format!(
+            "one of {}",
+            Stage::all().map(Stage::extension).collect::<Vec<_>>().join(", ")
+        ))
     })
 }
 
 pub fn read_source(path: &Path) -> Result<Source> {
-    let name = if files::is_standard_stream(path) { files::input_name(path).into() } else { name_from_path(path) };
+    let name = if files::is_standard_stream(path) {
+        files::input_name(path).into()
+    } else {
+        name_from_path(path)
+    };
     Ok(Source::from_bytes(name, &files::read(path)?))
 }
 
@@ -36,7 +43,9 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 
 pub fn assembly_text(words: &[u32]) -> Result<Vec<u8>> {
     let options = DisassembleOptions::default();
-    Module::parse(words, Grammar::builtin()).and_then(|module| disassemble(&module, &options)).map_err(Error::new)
+    Module::parse(words, Grammar::builtin())
+        .and_then(|module| disassemble(&module, &options))
+        .map_err(Error::new)
 }
 
 pub fn no_hlsl(what: &str) -> Error {
@@ -57,20 +66,38 @@ pub fn c_number(value: &Value) -> Result<u32> {
 }
 
 /// Reads glslc's `[STAGE] BASE`. A `kind` of `None` is HLSL's alone.
-pub fn shift(compiler: &mut Compiler, values: &mut Values<'_>, kind: Option<ResourceKind>) -> Result<()> {
+pub fn shift(
+    compiler: &mut Compiler,
+    values: &mut Values<'_>,
+    kind: Option<ResourceKind>,
+) -> Result<()> {
     let stage = values.optional(Stage::from_name);
     let base = c_number(&values.required()?)?;
-    compiler.options.placement.shifts.extend(kind.map(|kind| BindingShift { kind, stage, set: None, base }));
+    compiler.options.placement.shifts.extend(kind.map(|kind| BindingShift {
+        kind,
+        stage,
+        set: None,
+        base,
+    }));
     Ok(())
 }
 
 /// Reads glslang's `[STAGE] BASE`, or `[STAGE] BASE SET [BASE SET]...`.
-pub fn shift_by_set(compiler: &mut Compiler, values: &mut Values<'_>, kind: Option<ResourceKind>) -> Result<()> {
+pub fn shift_by_set(
+    compiler: &mut Compiler,
+    values: &mut Values<'_>,
+    kind: Option<ResourceKind>,
+) -> Result<()> {
     let stage = values.optional(Stage::from_name);
     let mut base = number(&values.required()?)?;
     loop {
         let set = values.optional(|text| text.parse().ok());
-        compiler.options.placement.shifts.extend(kind.map(|kind| BindingShift { kind, stage, set, base }));
+        compiler.options.placement.shifts.extend(kind.map(|kind| BindingShift {
+            kind,
+            stage,
+            set,
+            base,
+        }));
         match set.and_then(|_| values.optional(|text| text.parse().ok())) {
             Some(next) => base = next,
             None => return Ok(()),
@@ -78,7 +105,8 @@ pub fn shift_by_set(compiler: &mut Compiler, values: &mut Values<'_>, kind: Opti
     }
 }
 
-/// Reads `[STAGE] SET`, or `[STAGE] REGISTER SET BINDING...`, which is about HLSL and has no effect.
+/// Reads `[STAGE] SET`, or `[STAGE] REGISTER SET BINDING...`, which is about HLSL and has no
+/// effect.
 pub fn resource_sets(compiler: &mut Compiler, values: &mut Values<'_>) -> Result<()> {
     let stage = values.optional(Stage::from_name);
     if let Some(set) = values.optional(|text| text.parse().ok()) {
@@ -88,7 +116,8 @@ pub fn resource_sets(compiler: &mut Compiler, values: &mut Values<'_>) -> Result
     let mut register = Some(values.required().map(drop)?);
     while register.is_some() {
         number(&values.required()?).and_then(|_| number(&values.required()?))?;
-        register = values.optional(|text| (!text.starts_with('-') && !Path::new(text).exists()).then_some(()));
+        register = values
+            .optional(|text| (!text.starts_with('-') && !Path::new(text).exists()).then_some(()));
     }
     Ok(())
 }

@@ -22,7 +22,8 @@ impl GrammarFile {
     pub fn read(path: &Path) -> Result<GrammarFile> {
         let name = files::input_name(path).into_owned();
         let text = encoding_rs::UTF_8.decode(&files::read(path)?).0.into_owned();
-        match Definition::from_json(&path.file_name().unwrap_or_default().to_string_lossy(), &text) {
+        match Definition::from_json(&path.file_name().unwrap_or_default().to_string_lossy(), &text)
+        {
             Ok(definition) => Ok(GrammarFile { name, text, definition }),
             Err(error) => Err(error_at(&name, &text, error.offset, &error.message)),
         }
@@ -31,7 +32,9 @@ impl GrammarFile {
     /// An error for each byte offset and message, which come in the order of the file.
     pub fn errors(&self, faults: impl Iterator<Item = (usize, String)>) -> Vec<Error> {
         let mut place = Place::START;
-        faults.map(|(offset, message)| place.error(&self.name, &self.text, offset, &message)).collect()
+        faults
+            .map(|(offset, message)| place.error(&self.name, &self.text, offset, &message))
+            .collect()
     }
 }
 
@@ -48,7 +51,8 @@ impl Place {
     /// Moves forward to `offset`.
     fn error(&mut self, name: &str, text: &str, offset: usize, message: &str) -> Error {
         for c in text[self.offset..offset].chars() {
-            (self.line, self.column) = if c == '\n' { (self.line + 1, 1) } else { (self.line, self.column + 1) };
+            (self.line, self.column) =
+                if c == '\n' { (self.line + 1, 1) } else { (self.line, self.column + 1) };
         }
         self.offset = offset;
         Error::new(format!("{name}:{}:{}: {message}", self.line, self.column))
@@ -65,9 +69,12 @@ pub fn load(paths: &[PathBuf]) -> Result<Cow<'static, Grammar>> {
         return Ok(Cow::Borrowed(Grammar::builtin()));
     }
     let files = paths.iter().map(|path| GrammarFile::read(path)).collect::<Result<Vec<_>>>()?;
-    let grammar = Grammar::with_definitions(files.iter().map(|file| file.definition.clone()).collect());
-    grammar.map(Cow::Owned).map_err(|error| match files.iter().rfind(|file| file.definition.stem == error.stem) {
-        Some(file) => error_at(&file.name, &file.text, error.offset, &error.message),
-        None => Error::new(error),
+    let grammar =
+        Grammar::with_definitions(files.iter().map(|file| file.definition.clone()).collect());
+    grammar.map(Cow::Owned).map_err(|error| {
+        match files.iter().rfind(|file| file.definition.stem == error.stem) {
+            Some(file) => error_at(&file.name, &file.text, error.offset, &error.message),
+            None => Error::new(error),
+        }
     })
 }

@@ -11,7 +11,8 @@ pub struct Held {
 
 #[cfg(unix)]
 pub fn hold() -> Held {
-    let signals = Signal::SIGHUP | Signal::SIGINT | Signal::SIGQUIT | Signal::SIGTERM | Signal::SIGXFSZ;
+    let signals =
+        Signal::SIGHUP | Signal::SIGINT | Signal::SIGQUIT | Signal::SIGTERM | Signal::SIGXFSZ;
     Held { before: signals.thread_swap_mask(SigmaskHow::SIG_BLOCK).ok() }
 }
 

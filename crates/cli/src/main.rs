@@ -19,17 +19,21 @@ mod word_list;
 
 use std::process::ExitCode;
 
-/// Rust's own start reads `/proc/self/maps`, which is a twentieth of the time of a small compilation. Without it a
-/// closed pipe also ends the process by its signal, as it does the tools that spirant replaces.
+/// Rust's own start reads `/proc/self/maps`, which is a twentieth of the time of a small
+/// compilation. Without it a closed pipe also ends the process by its signal, as it does the tools
+/// that spirant replaces.
 #[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
 #[allow(unsafe_code)]
-// SAFETY: under `no_main` nothing else has this name. glibc hands the arguments to the standard library by itself.
+// SAFETY: under `no_main` nothing else has this name. glibc hands the arguments to the standard
+// library by itself.
 #[unsafe(export_name = "main")]
 extern "C" fn start() -> std::ffi::c_int {
     const PANICKED: u8 = 101;
     files::streams::reserve_closed();
     let status = std::panic::catch_unwind(main).ok();
-    std::process::exit((0..=u8::MAX).find(|&code| Some(code.into()) == status).unwrap_or(PANICKED).into())
+    std::process::exit(
+        (0..=u8::MAX).find(|&code| Some(code.into()) == status).unwrap_or(PANICKED).into(),
+    )
 }
 
 fn main() -> ExitCode {

@@ -29,18 +29,22 @@ pub fn eprint(text: &str) {
     let _ = std::io::stderr().write_all(harmless(text).as_bytes());
 }
 
-/// Writes a line of JSON to standard error, with the escapes of JSON in place of those of [`harmless`].
+/// Writes a line of JSON to standard error, with the escapes of JSON in place of those of
+/// [`harmless`].
 pub fn eprint_json(value: &serde_json::Value) {
-    let escape = |c: char| if is_harmful(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    let escape =
+        |c: char| if is_harmful(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
     eprint(&(value.to_string().chars().map(escape).collect::<String>() + "\n"));
 }
 
-/// Writes text that is harmless already but for its own colours, which are dropped where they are not wanted.
+/// Writes text that is harmless already but for its own colours, which are dropped where they are
+/// not wanted.
 pub fn eprint_styled(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());
 }
 
-/// Writes users' text to standard output: unchanged to a file or a pipe, and [`harmless`] to a terminal.
+/// Writes users' text to standard output: unchanged to a file or a pipe, and [`harmless`] to a
+/// terminal.
 pub fn print_text(text: &[u8]) -> Result<()> {
     if std::io::stdout().is_terminal() {
         return files::print(harmless(&String::from_utf8_lossy(text)).as_bytes());

@@ -5,7 +5,8 @@ use spirant::val::DescriptorLayout;
 use crate::error::Result;
 use crate::flags::Value;
 
-/// A command's own flags, followed by those of validation. Its options keep a `val::Options` in a field `validation`.
+/// A command's own flags, followed by those of validation. Its options keep a `val::Options` in a
+/// field `validation`.
 macro_rules! with_validation_flags {
     (
         @switches [$($own:expr,)*]

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-/// The words in hexadecimal with commas between them, `per_line` to a line, and `indent` before each line.
+/// The words in hexadecimal with commas between them, `per_line` to a line, and `indent` before
+/// each line.
 pub fn hexadecimal(words: &[u32], per_line: usize, indent: &str) -> String {
     let mut text = String::with_capacity(words.len() * 12);
     for (index, word) in words.iter().enumerate() {

@@ -49,7 +49,8 @@ fn compile(way: &'static str, seed: u64, source: &str) -> Result<Vec<u32>, Fault
     // Modules are validated before they run, which tells an invalid one from a refusal.
     let mut compiler = Compiler::new().target(target(seed));
     compiler.options.validate = false;
-    let shader = compiler.compile("random.comp", source).map_err(|error| fault(way, "is refused", error))?;
+    let shader =
+        compiler.compile("random.comp", source).map_err(|error| fault(way, "is refused", error))?;
     Ok(shader.words)
 }
 
@@ -58,16 +59,23 @@ impl Bench {
         let Some(glslc) = &self.glslc else { return };
         for env in ENVIRONMENTS {
             let programs = programs.iter().filter(|(seed, _)| environment(*seed) == env);
-            let sources: Vec<String> = programs.map(|(seed, source)| frozen(source, *seed)).collect();
-            let modules = reference::compile(glslc, env, &sources.iter().map(String::as_str).collect::<Vec<_>>());
+            let sources: Vec<String> =
+                programs.map(|(seed, source)| frozen(source, *seed)).collect();
+            let modules = reference::compile(
+                glslc,
+                env,
+                &sources.iter().map(String::as_str).collect::<Vec<_>>(),
+            );
             self.prepared.extend(sources.into_iter().zip(modules));
         }
     }
 
-    /// glslc's module, if it takes part. It gets frozen constants, since specialized ones often make it invalid.
+    /// glslc's module, if it takes part. It gets frozen constants, since specialized ones often
+    /// make it invalid.
     fn reference_module(&mut self, seed: u64, source: &str) -> Result<Option<Vec<u32>>, Fault> {
         let source = frozen(source, seed);
-        let compile = || reference::compile(self.glslc.as_ref()?, environment(seed), &[&source]).pop();
+        let compile =
+            || reference::compile(self.glslc.as_ref()?, environment(seed), &[&source]).pop();
         let module = self.prepared.remove(&source).or_else(compile);
         module.transpose().map_err(|error| fault("glslc", "is refused", error))
     }
@@ -77,14 +85,19 @@ impl Bench {
         val::validate(words, &validation).map_err(|error| fault(way, "is invalid", error))?;
 
         let mut rng = fastrand::Rng::with_seed(seed);
-        let inputs = [3, 15, u32::MAX].map(|mask| [0; INPUT_WORDS].map(|_| rng.u32(..) & mask)).concat();
-        self.worker.run(words, &specialization(seed), &inputs).map_err(|error| fault(way, "does not run", error))
+        let inputs =
+            [3, 15, u32::MAX].map(|mask| [0; INPUT_WORDS].map(|_| rng.u32(..) & mask)).concat();
+        self.worker
+            .run(words, &specialization(seed), &inputs)
+            .map_err(|error| fault(way, "does not run", error))
     }
 
-    /// Whether all ways agree. The answer is false if the reference took part, but its module is invalid or crashes.
+    /// Whether all ways agree. The answer is false if the reference took part, but its module is
+    /// invalid or crashes.
     pub fn compare(&mut self, seed: u64, source: &str) -> Result<bool, Fault> {
         let theirs = self.reference_module(seed, source)?;
-        let mut expected = theirs.as_ref().and_then(|words| Some(("glslc", self.run("glslc", seed, words).ok()?)));
+        let mut expected =
+            theirs.as_ref().and_then(|words| Some(("glslc", self.run("glslc", seed, words).ok()?)));
         let is_reference_sound = theirs.is_none() || expected.is_some();
         let plain = match theirs.filter(|_| self.tests_optimizer_only) {
             Some(_) if !is_reference_sound => return Ok(false),
@@ -94,14 +107,22 @@ impl Bench {
 
         let mut modules = vec![("-O0", plain.clone())];
         for (way, level) in [("-O", Level::Performance), ("-Os", Level::Size)] {
-            modules.push((way, spirant::optimize(&plain, level).map_err(|error| fault(way, "is refused", error))?));
+            modules.push((
+                way,
+                spirant::optimize(&plain, level)
+                    .map_err(|error| fault(way, "is refused", error))?,
+            ));
         }
+
         modules.dedup_by(|a, b| a.1 == b.1);
         if self.tests_optimizer_only {
             modules.remove(0);
         } else {
             // Here the compiler folds what the driver evaluates in the other ways.
-            modules.push(("frozen constants", compile("frozen constants", seed, &frozen(source, seed))?));
+            modules.push((
+                "frozen constants",
+                compile("frozen constants", seed, &frozen(source, seed))?,
+            ));
         }
 
         for (way, words) in modules {
@@ -110,8 +131,11 @@ impl Bench {
             if let Some(index) = first.iter().zip(&results).position(|(a, b)| a != b) {
                 let block = index / BLOCK_WORDS % RESULT_BLOCKS;
                 let word = index % BLOCK_WORDS;
-                let (ours, theirs) = (results[index], first[index]);
-                let detail = format!("word {word} of block {block} is {ours:#x}, and {theirs:#x} with {first_way}");
+                let ours = results[index];
+                let theirs = first[index];
+                let detail = format!(
+                    "word {word} of block {block} is {ours:#x}, and {theirs:#x} with {first_way}"
+                );
                 return Err(fault(way, "gives other results", detail));
             }
         }

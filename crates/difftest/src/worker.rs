@@ -25,9 +25,12 @@ fn receive(reader: &mut impl Read) -> io::Result<Vec<u32>> {
     Ok(words.into_iter().map(u32::from_le_bytes).collect())
 }
 
-/// Says that the device is open, then answers each module, its specialization and its inputs with the results, until the input ends.
+/// Says that the device is open, then answers each module, its specialization and its inputs with
+/// the results, until the input ends.
 pub fn serve() -> Result<(), Box<dyn Error>> {
-    let (mut device, mut stdin, mut stdout) = (Device::open()?, io::stdin().lock(), io::stdout().lock());
+    let mut device = Device::open()?;
+    let mut stdin = io::stdin().lock();
+    let mut stdout = io::stdout().lock();
     send(&mut stdout, &[])?;
     while let Ok(module) = receive(&mut stdin) {
         let specialization = receive(&mut stdin)?;
@@ -43,7 +46,13 @@ impl Worker {
     /// Fails if there is no device.
     pub fn start() -> io::Result<Worker> {
         let mut command = Command::new(std::env::current_exe()?);
-        let mut worker = Worker(command.arg(format!("--{FLAG}")).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?);
+        let mut worker = Worker(
+            command
+                .arg(format!("--{FLAG}"))
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .spawn()?,
+        );
         worker.answer().map(|_| worker)
     }
 
@@ -52,9 +61,15 @@ impl Worker {
     }
 
     /// The results of a module. If the driver fails, a new worker takes this one's place.
-    pub fn run(&mut self, module: &[u32], specialization: &[u32], inputs: &[u32]) -> io::Result<Vec<u32>> {
+    pub fn run(
+        &mut self,
+        module: &[u32],
+        specialization: &[u32],
+        inputs: &[u32],
+    ) -> io::Result<Vec<u32>> {
         let stdin = self.0.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
-        let sent = [module, specialization, inputs].into_iter().try_for_each(|words| send(stdin, words));
+        let sent =
+            [module, specialization, inputs].into_iter().try_for_each(|words| send(stdin, words));
         sent.and_then(|()| self.answer()).or_else(|_| {
             let status = self.0.wait()?;
             *self = Worker::start()?;

@@ -5,15 +5,17 @@ use spirant_spirv::GLSLstd450 as Glsl;
 use crate::ScalarType::{self, *};
 use crate::float::{decode_float, encode_float, round};
 
-/// Evaluates one component of an instruction whose operands and result have type `ty`, unless that is undefined.
+/// Evaluates one component of an instruction whose operands and result have type `ty`, unless that
+/// is undefined.
 ///
-/// The exponent of `Ldexp` is an `I32`; [`ldexp`] takes any. [`modf`] and [`frexp`] give their two results.
+/// The exponent of `Ldexp` is an `I32`; [`ldexp`] takes any. [`modf`] and [`frexp`] give their two
+/// results.
 pub fn extended(op: Glsl, ty: ScalarType, operands: &[u64]) -> Option<u64> {
     extended_by_formula(op, ty, operands).filter(|_| is_in_domain(op, ty, operands))
 }
 
-/// Like [`extended`], and where the result is undefined it is what the function's formula gives (GLSL 4.60 §8.1 to
-/// §8.3). Shaders rely on that, as in a `smoothstep` with its edges reversed.
+/// Like [`extended`], and where the result is undefined it is what the function's formula gives
+/// (GLSL 4.60 §8.1 to §8.3). Shaders rely on that, as in a `smoothstep` with its edges reversed.
 pub fn extended_by_formula(op: Glsl, ty: ScalarType, operands: &[u64]) -> Option<u64> {
     if !ty.is_float() {
         return integer(op, ty, operands).map(|bits| ty.truncate(bits));
@@ -49,7 +51,8 @@ fn is_in_domain(op: Glsl, ty: ScalarType, operands: &[u64]) -> bool {
 }
 
 fn integer(op: Glsl, ty: ScalarType, operands: &[u64]) -> Option<u64> {
-    let (signed, unsigned) = (|bits| ty.sign_extend(bits), |bits| ty.truncate(bits));
+    let signed = |bits| ty.sign_extend(bits);
+    let unsigned = |bits| ty.truncate(bits);
     let highest = |bits: u64| bits.checked_ilog2().map_or(u64::MAX, u64::from);
     Some(match (op, operands) {
         (Glsl::SAbs, &[x]) => signed(x).unsigned_abs(),
@@ -102,7 +105,8 @@ fn one_float(op: Glsl, x: f64) -> Option<f64> {
     })
 }
 
-/// The smaller number, or the one that is not NaN. Unlike `f64::min`, it picks the same zero everywhere.
+/// The smaller number, or the one that is not NaN. Unlike `f64::min`, it picks the same zero
+/// everywhere.
 fn min(x: f64, y: f64) -> f64 {
     if y < x || x.is_nan() { y } else { x }
 }
@@ -139,7 +143,10 @@ fn three_floats(op: Glsl, ty: ScalarType, x: f64, y: f64, z: f64) -> Option<f64>
 
 /// Multiplies by a power of two.
 pub fn ldexp(ty: ScalarType, x: u64, exponent: i64) -> u64 {
-    encode_float(ty, libm::scalbn(decode_float(ty, x), exponent.clamp(i32::MIN.into(), i32::MAX.into()) as i32))
+    encode_float(
+        ty,
+        libm::scalbn(decode_float(ty, x), exponent.clamp(i32::MIN.into(), i32::MAX.into()) as i32),
+    )
 }
 
 /// The fraction and the whole part.

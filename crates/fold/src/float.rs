@@ -1,4 +1,5 @@
-//! Floating-point encodings. One routine rounds an `f64` to any narrower format, once, to nearest even.
+//! Floating-point encodings. One routine rounds an `f64` to any narrower format, once, to nearest
+//! even.
 
 use crate::ScalarType::{self, *};
 
@@ -60,10 +61,14 @@ impl Format {
         if value.is_infinite() {
             return sign | self.overflow();
         }
+
         let exponent = libm::ilogb(value).max(self.least_exponent());
-        let significand = libm::rint(libm::scalbn(value.abs(), self.fraction_bits as i32 - exponent)) as u64;
-        // The significand's leading one, and any carry out of the rounding, add to the exponent field.
-        let magnitude = (((exponent - self.least_exponent()) as u64) << self.fraction_bits) + significand;
+        let significand =
+            libm::rint(libm::scalbn(value.abs(), self.fraction_bits as i32 - exponent)) as u64;
+        // The significand's leading one, and any carry out of the rounding, add to the exponent
+        // field.
+        let magnitude =
+            (((exponent - self.least_exponent()) as u64) << self.fraction_bits) + significand;
         sign | magnitude.min(self.overflow())
     }
 
@@ -76,7 +81,10 @@ impl Format {
         } else {
             let steps = (magnitude >> self.fraction_bits).saturating_sub(1);
             let significand = magnitude - (steps << self.fraction_bits);
-            libm::scalbn(significand as f64, steps as i32 + self.least_exponent() - self.fraction_bits as i32)
+            libm::scalbn(
+                significand as f64,
+                steps as i32 + self.least_exponent() - self.fraction_bits as i32,
+            )
         };
         if bits & self.sign_bit() == 0 { value } else { -value }
     }
@@ -91,8 +99,8 @@ const MXINT8_SCALE: f64 = 64.0;
 
 /// The value of a type nearest to a number, ties to even.
 ///
-/// Overflow gives infinity, or NaN in a format that has only that, or else the largest value. For an integer or Boolean
-/// type this is [`convert`](crate::convert) from `F64`.
+/// Overflow gives infinity, or NaN in a format that has only that, or else the largest value. For
+/// an integer or Boolean type this is [`convert`](crate::convert) from `F64`.
 pub fn encode_float(ty: ScalarType, value: f64) -> u64 {
     match ty {
         F32 if value.is_nan() => F32_NAN,
@@ -107,12 +115,14 @@ pub fn encode_float(ty: ScalarType, value: f64) -> u64 {
         }
         MXINT8 => u64::from(libm::rint(value * MXINT8_SCALE) as i8 as u8),
         Bool => u64::from(value != 0.0),
-        _ => Format::of(ty).map_or_else(|| encode_integer(ty, value), |format| format.encode(value)),
+        _ => {
+            Format::of(ty).map_or_else(|| encode_integer(ty, value), |format| format.encode(value))
+        }
     }
 }
 
-/// Truncates toward zero. GLSL leaves a value out of range undefined: it saturates, except that a negative value wraps
-/// into an unsigned type, as it would by way of the signed one.
+/// Truncates toward zero. GLSL leaves a value out of range undefined: it saturates, except that a
+/// negative value wraps into an unsigned type, as it would by way of the signed one.
 fn encode_integer(ty: ScalarType, value: f64) -> u64 {
     let largest = if ty.is_signed() { ty.mask() >> 1 } else { ty.mask() };
     ty.truncate((value as i128).clamp(-1 << (ty.bits() - 1), largest.into()) as u64)
@@ -126,7 +136,8 @@ pub fn decode_float(ty: ScalarType, bits: u64) -> f64 {
         UE8M0 if ty.truncate(bits) == UE8M0_NAN => f64::NAN,
         UE8M0 => libm::scalbn(1.0, i32::from(bits as u8) - UE8M0_BIAS),
         MXINT8 => f64::from(bits as i8) / MXINT8_SCALE,
-        _ => Format::of(ty).map_or_else(|| ty.integer_value(bits) as f64, |format| format.decode(bits)),
+        _ => Format::of(ty)
+            .map_or_else(|| ty.integer_value(bits) as f64, |format| format.decode(bits)),
     }
 }
 
@@ -140,7 +151,8 @@ pub(crate) fn encode_from_integer(ty: ScalarType, value: i128) -> u64 {
     if ty == F64 {
         return (value as f64).to_bits();
     }
-    // Keep 53 bits, and set the last if any that follow are set: the rounding that counts then sees the right side.
+    // Keep 53 bits, and set the last if any that follow are set: the rounding that counts then sees
+    // the right side.
     let magnitude = value.unsigned_abs();
     let dropped = (128 - magnitude.leading_zeros()).saturating_sub(f64::MANTISSA_DIGITS);
     let kept = (magnitude >> dropped) | u128::from(magnitude & ((1 << dropped) - 1) != 0);

@@ -1,11 +1,12 @@
 //! The constant evaluator that the GLSL front end and the optimizer share.
 //!
-//! A value is a `u64` bit pattern, zero-extended from the width of its [`ScalarType`]; a Boolean is 0 or 1. Vectors are
-//! slices of values, and matrices are column-major slices. Results are rounded to the operand's own width, and all
-//! mathematics goes through `libm`, so every platform agrees.
+//! A value is a `u64` bit pattern, zero-extended from the width of its [`ScalarType`]; a Boolean is
+//! 0 or 1. Vectors are slices of values, and matrices are column-major slices. Results are rounded
+//! to the operand's own width, and all mathematics goes through `libm`, so every platform agrees.
 //!
-//! A call gives `None` where it does not know the operation, where the operands do not fit it, and where SPIR-V leaves
-//! the result undefined, unless that is an infinity or a NaN of plain arithmetic. Nothing here allocates or panics.
+//! A call gives `None` where it does not know the operation, where the operands do not fit it, and
+//! where SPIR-V leaves the result undefined, unless that is an infinity or a NaN of plain
+//! arithmetic. Nothing here allocates or panics.
 
 mod extended;
 mod float;

@@ -1,17 +1,30 @@
-//! Float matrices, as column-major slices. A result is written to `out`, which has the right length.
+//! Float matrices, as column-major slices. A result is written to `out`, which has the right
+//! length.
 
 use crate::ScalarType;
 use crate::float::{decode_float, encode_float};
 use crate::vector::{fill, sum_of_products};
 
-/// Multiplies `a`, which has `inner` columns, by `b`, which has `inner` rows. Either may be a vector.
-pub fn matrix_product(ty: ScalarType, a: &[u64], b: &[u64], inner: usize, out: &mut [u64]) -> Option<()> {
-    let (rows, columns) = (a.len().checked_div(inner)?, b.len() / inner);
-    let fits = rows * inner == a.len() && columns * inner == b.len() && rows.checked_mul(columns) == Some(out.len());
+/// Multiplies `a`, which has `inner` columns, by `b`, which has `inner` rows. Either may be a
+/// vector.
+pub fn matrix_product(
+    ty: ScalarType,
+    a: &[u64],
+    b: &[u64],
+    inner: usize,
+    out: &mut [u64],
+) -> Option<()> {
+    let rows = a.len().checked_div(inner)?;
+    let columns = b.len() / inner;
+    let fits = rows * inner == a.len()
+        && columns * inner == b.len()
+        && rows.checked_mul(columns) == Some(out.len());
     (fits && ty.is_float()).then(|| {
         fill(ty, out, |at| {
-            let (row, column) = (at % rows, at / rows);
-            let factors = |k| (decode_float(ty, a[k * rows + row]), decode_float(ty, b[column * inner + k]));
+            let row = at % rows;
+            let column = at / rows;
+            let factors =
+                |k| (decode_float(ty, a[k * rows + row]), decode_float(ty, b[column * inner + k]));
             sum_of_products(ty, (0..inner).map(factors))
         });
     })
@@ -45,13 +58,16 @@ impl<'a> Square<'a> {
         Some(Self { ty, elements, order })
     }
 
-    /// The determinant of what is left without the rows and columns in two bit sets, by Laplace expansion.
+    /// The determinant of what is left without the rows and columns in two bit sets, by Laplace
+    /// expansion.
     fn minor(&self, without_rows: u32, without_columns: u32) -> f64 {
         let left = |without: u32| (0..self.order).filter(move |index| without >> index & 1 == 0);
         let Some(column) = left(without_columns).next() else { return 1.0 };
         left(without_rows).zip([1.0, -1.0, 1.0, -1.0]).fold(0.0, |sum, (row, sign)| {
             let element = decode_float(self.ty, self.elements[column * self.order + row]);
-            sum + sign * element * self.minor(without_rows | 1 << row, without_columns | 1 << column)
+            sum + sign
+                * element
+                * self.minor(without_rows | 1 << row, without_columns | 1 << column)
         })
     }
 }
@@ -66,7 +82,8 @@ pub fn inverse(ty: ScalarType, matrix: &[u64], out: &mut [u64]) -> Option<()> {
     let determinant = square.minor(0, 0);
     (out.len() == matrix.len()).then(|| {
         fill(ty, out, |at| {
-            let (row, column) = (at % square.order, at / square.order);
+            let row = at % square.order;
+            let column = at / square.order;
             let minor = square.minor(1 << column, 1 << row);
             (if (row + column) % 2 == 0 { minor } else { 0.0 - minor }) / determinant
         });

@@ -1,4 +1,5 @@
-//! The core instructions on scalars. As in SPIR-V, the opcode and not the type says whether an integer is signed.
+//! The core instructions on scalars. As in SPIR-V, the opcode and not the type says whether an
+//! integer is signed.
 
 use spirant_spirv::Op;
 
@@ -7,7 +8,8 @@ use crate::float::{decode_float, encode_float, encode_from_integer, round};
 
 /// Converts as a GLSL constructor does.
 ///
-/// A float out of an integer type's range, which GLSL leaves undefined, saturates; a negative one wraps into an unsigned type.
+/// A float out of an integer type's range, which GLSL leaves undefined, saturates; a negative one
+/// wraps into an unsigned type.
 pub fn convert(from: ScalarType, to: ScalarType, bits: u64) -> u64 {
     if from == to {
         return to.truncate(bits);
@@ -23,7 +25,8 @@ pub fn convert(from: ScalarType, to: ScalarType, bits: u64) -> u64 {
     }
 }
 
-/// Evaluates an instruction of one operand: negation, conversion, classification, `OpBitReverse` or `OpBitCount`.
+/// Evaluates an instruction of one operand: negation, conversion, classification, `OpBitReverse` or
+/// `OpBitCount`.
 pub fn unary(op: Op, operand: ScalarType, result: ScalarType, a: u64) -> Option<u64> {
     let a = operand.truncate(a);
     let bits = match op {
@@ -67,7 +70,10 @@ fn unary_float(op: Op, operand: ScalarType, result: ScalarType, a: u64) -> Optio
         Op::ConvertFToS => within(-1 << (result.bits() - 1), result.mask() >> 1)?,
         Op::QuantizeToF16 => {
             let half = round(F16, x);
-            encode_float(result, if half.abs() < decode_float(F16, 0x0400) { 0f64.copysign(x) } else { half })
+            encode_float(
+                result,
+                if half.abs() < decode_float(F16, 0x0400) { 0f64.copysign(x) } else { half },
+            )
         }
         Op::IsNan => x.is_nan().into(),
         Op::IsInf => x.is_infinite().into(),
@@ -87,7 +93,8 @@ fn least_normal(ty: ScalarType) -> Option<f64> {
     }
 }
 
-/// Evaluates an instruction of two operands of type `ty`. A comparison gives 0 or 1, and anything else a value of `ty`.
+/// Evaluates an instruction of two operands of type `ty`. A comparison gives 0 or 1, and anything
+/// else a value of `ty`.
 ///
 /// The count of a shift may have any integer type.
 pub fn binary(op: Op, ty: ScalarType, a: u64, b: u64) -> Option<u64> {
@@ -96,7 +103,8 @@ pub fn binary(op: Op, ty: ScalarType, a: u64, b: u64) -> Option<u64> {
     } else if ty.is_integer() {
         binary_integer(op, ty, ty.truncate(a), b).map(|bits| ty.truncate(bits))
     } else {
-        let (a, b) = (a & 1, b & 1);
+        let a = a & 1;
+        let b = b & 1;
         match op {
             Op::LogicalAnd => Some(a & b),
             Op::LogicalOr => Some(a | b),
@@ -109,7 +117,8 @@ pub fn binary(op: Op, ty: ScalarType, a: u64, b: u64) -> Option<u64> {
 
 fn binary_integer(op: Op, ty: ScalarType, a: u64, second: u64) -> Option<u64> {
     let b = ty.truncate(second);
-    let (x, y) = (ty.sign_extend(a), ty.sign_extend(b));
+    let x = ty.sign_extend(a);
+    let y = ty.sign_extend(b);
     let shift = (second < ty.bits().into()).then_some(second);
     let divides = y != 0 && !(y == -1 && a == 1 << (ty.bits() - 1));
     Some(match op {
@@ -144,14 +153,16 @@ fn binary_integer(op: Op, ty: ScalarType, a: u64, second: u64) -> Option<u64> {
     })
 }
 
-/// An `f64` has over twice the digits of any narrower type, so computing in it and then rounding is correctly rounded.
+/// An `f64` has over twice the digits of any narrower type, so computing in it and then rounding is
+/// correctly rounded.
 fn binary_float(op: Op, ty: ScalarType, x: f64, y: f64) -> Option<u64> {
     let value = match op {
         Op::FAdd => x + y,
         Op::FSub => x - y,
         Op::FMul => x * y,
         Op::FDiv => x / y,
-        // Vulkan defines these by the formula, and not as the exact remainder: `mod(1.0, 0.1)` is 0.
+        // Vulkan defines these by the formula, and not as the exact remainder: `mod(1.0, 0.1)` is
+        // 0.
         Op::FRem => x - round(ty, y * libm::trunc(round(ty, x / y))),
         Op::FMod => x - round(ty, y * libm::floor(round(ty, x / y))),
         _ => return compare_floats(op, x, y).map(u64::from),
@@ -180,9 +191,11 @@ fn compare_floats(op: Op, x: f64, y: f64) -> Option<bool> {
     })
 }
 
-/// Evaluates `OpIAddCarry`, `OpISubBorrow`, `OpUMulExtended` or `OpSMulExtended`, giving the two members in order.
+/// Evaluates `OpIAddCarry`, `OpISubBorrow`, `OpUMulExtended` or `OpSMulExtended`, giving the two
+/// members in order.
 pub fn binary_extended(op: Op, ty: ScalarType, a: u64, b: u64) -> Option<[u64; 2]> {
-    let (x, y) = (u128::from(ty.truncate(a)), u128::from(ty.truncate(b)));
+    let x = u128::from(ty.truncate(a));
+    let y = u128::from(ty.truncate(b));
     let wide = match op {
         Op::IAddCarry => x + y,
         Op::ISubBorrow => return Some([ty.truncate(a.wrapping_sub(b)), (x < y).into()]),
@@ -195,20 +208,37 @@ pub fn binary_extended(op: Op, ty: ScalarType, a: u64, b: u64) -> Option<[u64; 2
 
 /// The bits of a field, which must lie within the type.
 fn field(ty: ScalarType, offset: u64, count: u64) -> Option<u64> {
-    (offset.checked_add(count)? <= ty.bits().into()).then(|| (((1u128 << count) - 1) << offset) as u64)
+    (offset.checked_add(count)? <= ty.bits().into())
+        .then(|| (((1u128 << count) - 1) << offset) as u64)
 }
 
 /// Evaluates `OpBitFieldInsert`.
-pub fn bit_field_insert(ty: ScalarType, base: u64, insert: u64, offset: u64, count: u64) -> Option<u64> {
+pub fn bit_field_insert(
+    ty: ScalarType,
+    base: u64,
+    insert: u64,
+    offset: u64,
+    count: u64,
+) -> Option<u64> {
     let field = field(ty, offset, count)?;
     Some(ty.truncate(base & !field | insert.wrapping_shl(offset as u32) & field))
 }
 
 /// Evaluates `OpBitFieldSExtract` if `signed`, or else `OpBitFieldUExtract`.
-pub fn bit_field_extract(ty: ScalarType, signed: bool, base: u64, offset: u64, count: u64) -> Option<u64> {
+pub fn bit_field_extract(
+    ty: ScalarType,
+    signed: bool,
+    base: u64,
+    offset: u64,
+    count: u64,
+) -> Option<u64> {
     if field(ty, offset, count)? == 0 {
         return Some(0);
     }
     let top = base << (64 - offset - count);
-    Some(ty.truncate(if signed { (top as i64 >> (64 - count)) as u64 } else { top >> (64 - count) }))
+    Some(ty.truncate(if signed {
+        (top as i64 >> (64 - count)) as u64
+    } else {
+        top >> (64 - count)
+    }))
 }

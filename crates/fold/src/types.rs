@@ -1,6 +1,7 @@
 //! The scalar types that values have.
 
-/// A scalar type. The floats narrower than 16 bits are those of the OCP 8-bit and microscaling specifications.
+/// A scalar type. The floats narrower than 16 bits are those of the OCP 8-bit and microscaling
+/// specifications.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum ScalarType {
     Bool,
@@ -29,8 +30,10 @@ use ScalarType::*;
 
 impl ScalarType {
     /// Every type, in declaration order.
-    pub const ALL: [Self; 20] =
-        [Bool, I8, I16, I32, I64, U8, U16, U32, U64, F16, F32, F64, BF16, E4M3, E5M2, E2M1, E2M3, E3M2, UE8M0, MXINT8];
+    pub const ALL: [Self; 20] = [
+        Bool, I8, I16, I32, I64, U8, U16, U32, U64, F16, F32, F64, BF16, E4M3, E5M2, E2M1, E2M3,
+        E3M2, UE8M0, MXINT8,
+    ];
 
     /// The integer type of a width, if there is one.
     pub const fn integer(bits: u32, signed: bool) -> Option<Self> {
@@ -92,7 +95,8 @@ impl ScalarType {
         bits & self.mask()
     }
 
-    /// Reads a value as a two's complement number of the type's width, whatever the type's signedness.
+    /// Reads a value as a two's complement number of the type's width, whatever the type's
+    /// signedness.
     pub const fn sign_extend(self, bits: u64) -> i64 {
         let unused = 64 - self.bits();
         ((bits << unused) as i64) >> unused

@@ -1,4 +1,5 @@
-//! Geometric functions of whole float vectors. One that gives a vector writes it to `out`, which has the right length.
+//! Geometric functions of whole float vectors. One that gives a vector writes it to `out`, which
+//! has the right length.
 
 use crate::ScalarType;
 use crate::float::{decode_float, encode_float, round};
@@ -20,7 +21,10 @@ pub(crate) fn fill(ty: ScalarType, out: &mut [u64], component: impl Fn(usize) ->
 
 /// Adds products from left to right, rounding every step, as the same expression written out would.
 pub(crate) fn sum_of_products(ty: ScalarType, pairs: impl Iterator<Item = (f64, f64)>) -> f64 {
-    pairs.map(|(x, y)| round(ty, x * y)).reduce(|sum, product| round(ty, sum + product)).unwrap_or(0.0)
+    pairs
+        .map(|(x, y)| round(ty, x * y))
+        .reduce(|sum, product| round(ty, sum + product))
+        .unwrap_or(0.0)
 }
 
 fn inner_product(ty: ScalarType, a: &[u64], b: &[u64]) -> f64 {
@@ -47,7 +51,8 @@ pub fn distance(ty: ScalarType, a: &[u64], b: &[u64]) -> Option<u64> {
 
 pub fn cross(ty: ScalarType, a: &[u64], b: &[u64], out: &mut [u64]) -> Option<()> {
     alike(ty, &[0; 3], &[a, b, out])?;
-    let product = |i: usize, j: usize| round(ty, decode_float(ty, a[i % 3]) * decode_float(ty, b[j % 3]));
+    let product =
+        |i: usize, j: usize| round(ty, decode_float(ty, a[i % 3]) * decode_float(ty, b[j % 3]));
     fill(ty, out, |i| product(i + 1, i + 2) - product(i + 2, i + 1));
     Some(())
 }
@@ -76,18 +81,31 @@ pub fn face_forward(
 pub fn reflect(ty: ScalarType, incident: &[u64], normal: &[u64], out: &mut [u64]) -> Option<()> {
     alike(ty, incident, &[normal, out])?;
     let scale = 2.0 * inner_product(ty, normal, incident);
-    fill(ty, out, |i| decode_float(ty, incident[i]) - round(ty, scale * decode_float(ty, normal[i])));
+    fill(ty, out, |i| {
+        decode_float(ty, incident[i]) - round(ty, scale * decode_float(ty, normal[i]))
+    });
     Some(())
 }
 
 /// `eta` has type `ty`, like the vectors.
-pub fn refract(ty: ScalarType, incident: &[u64], normal: &[u64], eta: u64, out: &mut [u64]) -> Option<()> {
+pub fn refract(
+    ty: ScalarType,
+    incident: &[u64],
+    normal: &[u64],
+    eta: u64,
+    out: &mut [u64],
+) -> Option<()> {
     alike(ty, incident, &[normal, out])?;
-    let (eta, cosine) = (decode_float(ty, eta), inner_product(ty, normal, incident));
+    let eta = decode_float(ty, eta);
+    let cosine = inner_product(ty, normal, incident);
     let k = 1.0 - eta * eta * (1.0 - cosine * cosine);
     let scale = eta * cosine + libm::sqrt(k);
     fill(ty, out, |i| {
-        if k < 0.0 { 0.0 } else { eta * decode_float(ty, incident[i]) - scale * decode_float(ty, normal[i]) }
+        if k < 0.0 {
+            0.0
+        } else {
+            eta * decode_float(ty, incident[i]) - scale * decode_float(ty, normal[i])
+        }
     });
     Some(())
 }

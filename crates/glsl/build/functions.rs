@@ -31,8 +31,18 @@ const ROLES: [&str; 24] = [
     "index",
 ];
 const MODES: [&str; 7] = ["const", "out", "inout", "ref", "atomic", "memory", "interpolant"];
-const TRAITS: [&str; 10] =
-    ["splat", "scalars", "first", "reads", "writes", "subgroup", "placed", "interlock", "cooperative", "late"];
+const TRAITS: [&str; 10] = [
+    "splat",
+    "scalars",
+    "first",
+    "reads",
+    "writes",
+    "subgroup",
+    "placed",
+    "interlock",
+    "cooperative",
+    "late",
+];
 const SETS: [(&str, &str); 5] = [
     ("glsl", "GLSLstd450"),
     ("trinary", "AMD_shader_trinary_minmax"),
@@ -44,7 +54,10 @@ const SETS: [(&str, &str); 5] = [
 /// What `*` stands for: the name, capitalized, without `gl_` and its vendor.
 pub fn stem(name: &str) -> String {
     let name = name.trim_start_matches("gl_");
-    let name = ["EXT", "NV", "ARB", "AMD", "QCOM", "ARM"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(name);
+    let name = ["EXT", "NV", "ARB", "AMD", "QCOM", "ARM"]
+        .iter()
+        .find_map(|end| name.strip_suffix(end))
+        .unwrap_or(name);
     name[..1].to_uppercase() + &name[1..]
 }
 
@@ -60,7 +73,8 @@ pub fn image_kind(word: &str) -> Option<&'static str> {
 }
 
 pub fn image_shape(word: &str) -> String {
-    let (shadow, arrayed) = (word.ends_with("Shadow"), word.contains("Array"));
+    let shadow = word.ends_with("Shadow");
+    let arrayed = word.contains("Array");
     let dimensions = match word.trim_end_matches("Shadow").trim_end_matches("Array") {
         "1D" => "One",
         "2D" | "-" => "Two",
@@ -75,7 +89,11 @@ pub fn image_shape(word: &str) -> String {
 }
 
 pub fn precision(words: &[&str]) -> &'static str {
-    let precisions = [("lowp", "Precision::Low"), ("mediump", "Precision::Medium"), ("highp", "Precision::High")];
+    let precisions = [
+        ("lowp", "Precision::Low"),
+        ("mediump", "Precision::Medium"),
+        ("highp", "Precision::High"),
+    ];
     precisions.iter().find(|pair| words.contains(&pair.0)).map_or("Precision::None", |pair| pair.1)
 }
 
@@ -92,7 +110,9 @@ pub fn pattern(tables: &Tables, text: &str) -> String {
     let (text, extent) = match text.trim_end_matches(']').split_once('[') {
         None => (text, "None".into()),
         Some((text, "")) => (text, "Any".into()),
-        Some((text, size)) if size.starts_with("Max") => (text, format!("Limit(Limit({}))", tables.limit(size))),
+        Some((text, size)) if size.starts_with("Max") => {
+            (text, format!("Limit(Limit({}))", tables.limit(size)))
+        }
         Some((text, size)) => (text, format!("Fixed({size})")),
     };
     let (name, shape) = text.split_once(':').unwrap_or((text, ""));
@@ -102,7 +122,9 @@ pub fn pattern(tables: &Tables, text: &str) -> String {
         _ if name.starts_with('$') => (format!("Argument({})", &name[1..]), "One".into()),
         _ => match name.split_once('<').and_then(|(kind, _)| image_kind(kind)) {
             Some(kind) => (format!("Image(ImageKind::{kind})"), "One".into()),
-            None => tables.types.get(name).unwrap_or_else(|| panic!("unknown type `{name}`")).clone(),
+            None => {
+                tables.types.get(name).unwrap_or_else(|| panic!("unknown type `{name}`")).clone()
+            }
         },
     };
     let shapes = [
@@ -124,19 +146,26 @@ pub fn pattern(tables: &Tables, text: &str) -> String {
 }
 
 fn parameter(tables: &Tables, text: &str) -> String {
-    let (mode, text) = text.split_once(' ').filter(|(mode, _)| MODES.contains(mode)).unwrap_or(("in", text));
+    let (mode, text) =
+        text.split_once(' ').filter(|(mode, _)| MODES.contains(mode)).unwrap_or(("in", text));
     let (text, count) = match (text.strip_suffix("..."), text.strip_suffix('?')) {
         (Some(text), _) => (if text.is_empty() { "any" } else { text }, "Many"),
         (_, Some(text)) => (text, "Optional"),
         _ => (text, "One"),
     };
-    format!("Parameter {{ ty: {}, mode: Mode::{}, count: Count::{count} }}", pattern(tables, text), stem(mode))
+    format!(
+        "Parameter {{ ty: {}, mode: Mode::{}, count: Count::{count} }}",
+        pattern(tables, text),
+        stem(mode)
+    )
 }
 
 fn operand(word: &str) -> Option<String> {
     let (sigil, rest) = word.split_at(1);
     Some(match (sigil, rest.split_once(':'), rest.split_once("..")) {
-        ("$", _, Some((first, last))) => format!("Values({first}, {})", if last.is_empty() { "255" } else { last }),
+        ("$", _, Some((first, last))) => {
+            format!("Values({first}, {})", if last.is_empty() { "255" } else { last })
+        }
         ("$", ..) => format!("Values({rest}, {rest})"),
         ("&", Some((array, index)), _) => format!("Element({array}, {index})"),
         ("&", ..) => format!("Values({rest}, {rest})"),
@@ -159,10 +188,15 @@ pub fn add(tables: &mut Tables, line: &Line) {
     let (head, rest) = signature.split_once('(').expect("parameters");
     let (parameters, result) = rest.rsplit_once(") ").expect("a result");
     let (name, scalars) = head.trim_end_matches('>').split_once('<').unwrap_or((head, ""));
-    let scalar_bit = |name: &str| format!("| 1 << {} as u32", &tables.types[name].0["Scalar".len()..]);
+    let scalar_bit =
+        |name: &str| format!("| 1 << {} as u32", &tables.types[name].0["Scalar".len()..]);
     let scalars: String = scalars.split_whitespace().map(scalar_bit).collect();
-    let shapes = parameters.split_once('<').and_then(|(_, rest)| rest.split_once('>')).map_or("", |pair| pair.0);
-    let shapes: String = shapes.split_whitespace().map(|shape| format!("| {}.bit()", image_shape(shape))).collect();
+    let shapes = parameters
+        .split_once('<')
+        .and_then(|(_, rest)| rest.split_once('>'))
+        .map_or("", |pair| pair.0);
+    let shapes: String =
+        shapes.split_whitespace().map(|shape| format!("| {}.bit()", image_shape(shape))).collect();
     let parameters = parameters.split(", ").filter(|text| !text.is_empty());
     let parameters: Vec<_> =
         parameters.map(|text| parameter(tables, if text == "R" { result } else { text })).collect();
@@ -176,12 +210,20 @@ pub fn add(tables: &mut Tables, line: &Line) {
     let (set, codes) = codes.map_or(("", "-"), |word| word.split_once('.').unwrap_or(("", word)));
     let ty = SETS.iter().find(|pair| pair.0 == set).map_or("Op", |pair| pair.1);
     let code = |code: &str| {
-        if code == "-" { "0".into() } else { format!("{ty}::{}.0 as u16", code.replace('*', &stem(name))) }
+        if code == "-" {
+            "0".into()
+        } else {
+            format!("{ty}::{}.0 as u16", code.replace('*', &stem(name)))
+        }
     };
+
     let mut codes: Vec<String> = codes.split('/').map(code).collect();
     codes.resize(4, codes[codes.len() - 1].clone());
-    let operands: Vec<_> =
-        words.iter().filter_map(|word| operand(word)).map(|operand| format!("Operand::{operand}")).collect();
+    let operands: Vec<_> = words
+        .iter()
+        .filter_map(|word| operand(word))
+        .map(|operand| format!("Operand::{operand}"))
+        .collect();
     let traits: String = TRAITS
         .iter()
         .filter(|word| words.contains(word))

@@ -6,7 +6,8 @@ use std::fmt::Write;
 use crate::hash::{SLOTS, slot_and_tag};
 
 const STAGES: [&str; 14] = [
-    "vert", "tesc", "tese", "geom", "frag", "comp", "rgen", "rint", "rahit", "rchit", "rmiss", "rcall", "task", "mesh",
+    "vert", "tesc", "tese", "geom", "frag", "comp", "rgen", "rint", "rahit", "rchit", "rmiss",
+    "rcall", "task", "mesh",
 ];
 
 #[derive(Default)]
@@ -52,18 +53,27 @@ impl Tables {
     }
 
     pub fn row(&mut self, namespace: char, name: &str, availability: &str, meaning: &str) {
-        let row = format!("Row {{ gate: {}, meaning: Meaning::{meaning} }}", self.gate(availability));
+        let row =
+            format!("Row {{ gate: {}, meaning: Meaning::{meaning} }}", self.gate(availability));
         self.names.entry(format!("{namespace}{name}")).or_default().push(row);
     }
 
     pub fn limit(&self, name: &str) -> usize {
-        self.limits.iter().position(|limit| limit == name).unwrap_or_else(|| panic!("unknown limit {name}"))
+        self.limits
+            .iter()
+            .position(|limit| limit == name)
+            .unwrap_or_else(|| panic!("unknown limit {name}"))
     }
 
     pub fn gate(&mut self, clause: &str) -> String {
         const NEVER: &str = "u16::MAX";
-        let (mut from, mut until, mut extended) = ([NEVER; 2], [NEVER; 2], [None; 2]);
-        let (mut stages, mut conditions, mut extensions) = (0, Vec::new(), Vec::new());
+        let mut from = [NEVER; 2];
+        let mut until = [NEVER; 2];
+        let mut extended = [None; 2];
+        let mut stages = 0;
+        let mut conditions = Vec::new();
+        let mut extensions = Vec::new();
+
         for word in clause.split_whitespace() {
             let bare = word.trim_start_matches('+');
             if let Some(profile) = ["gl", "es"].iter().position(|prefix| bare.starts_with(prefix)) {
@@ -82,7 +92,9 @@ impl Tables {
                 extensions.push(format!("Extension::{}", constant_name(word)));
             }
         }
-        let extended = extended.map(|first| first.unwrap_or(if extended == [None; 2] { "0" } else { NEVER }));
+
+        let extended =
+            extended.map(|first| first.unwrap_or(if extended == [None; 2] { "0" } else { NEVER }));
         let availability = format!(
             "Availability {{ from: [{}], until: [{}], extended: [{}], stages: {}, conditions: 0 {}, extensions: {} }}",
             from.join(", "),
@@ -99,8 +111,12 @@ impl Tables {
         let mut slots = vec![(0, 0); SLOTS];
         for (name, rows) in std::mem::take(&mut self.names) {
             let (first, tag) = slot_and_tag(name.as_bytes()[0], &name[1..]);
-            let free = (first..SLOTS).chain(0..first).find(|&slot| slots[slot].0 == 0).expect("SLOTS is too small");
-            let (text, start) = (self.text(&name[1..]), self.pools.get("Row").map_or(0, Vec::len));
+            let free = (first..SLOTS)
+                .chain(0..first)
+                .find(|&slot| slots[slot].0 == 0)
+                .expect("SLOTS is too small");
+            let text = self.text(&name[1..]);
+            let start = self.pools.get("Row").map_or(0, Vec::len);
             let entry = format!(
                 "Entry {{ namespace: b'{}', name: {text}, rows: Run::new({start}, {}) }}",
                 &name[..1],
@@ -109,17 +125,28 @@ impl Tables {
             self.pools.entry("Row").or_default().extend(rows);
             slots[free] = (self.push("Entry", entry) + 1, tag);
         }
+
         let mut out = format!(
-            "// @generated\nconst TEXT: &str = {:?};\nstatic INDEX: [(u16, u16); SLOTS] = {slots:?};\n",
+            "// @generated\nconst TEXT: &str = {:?};\nstatic INDEX: [(u16, u16); SLOTS] = \
+             {slots:?};\n",
             self.text
         );
         for (ty, items) in &self.pools {
-            let (count, items) = (items.len(), items.join(",\n"));
-            let _ = writeln!(out, "impl Pooled for {ty} {{ #[inline] fn all() -> &'static [Self] {{");
+            let count = items.len();
+            let items = items.join(",\n");
+            let _ =
+                writeln!(out, "impl Pooled for {ty} {{ #[inline] fn all() -> &'static [Self] {{");
             let _ = writeln!(out, "static ALL: [{ty}; {count}] = [{items}]; &ALL }} }}");
         }
-        let _ = writeln!(out, "impl Gate {{ pub const COUNT: usize = {}; }}", self.pools["Availability"].len());
-        for (ty, names) in [("Extension", &self.extensions), ("Limit", &self.limits), ("Feature", &self.features)] {
+
+        let _ = writeln!(
+            out,
+            "impl Gate {{ pub const COUNT: usize = {}; }}",
+            self.pools["Availability"].len()
+        );
+        for (ty, names) in
+            [("Extension", &self.extensions), ("Limit", &self.limits), ("Feature", &self.features)]
+        {
             let _ = writeln!(out, "impl {ty} {{ pub const COUNT: usize = {};", names.len());
             for (index, name) in names.iter().enumerate() {
                 let _ = writeln!(out, "pub const {}: Self = Self({index});", constant_name(name));

@@ -1,6 +1,7 @@
 //! GLSL from a syntax tree to SPIR-V: the checker, the linker and the code generator.
 //!
-//! All files of a stage are checked into one program. That is linked, and the code generator writes its module.
+//! All files of a stage are checked into one program. That is linked, and the code generator writes
+//! its module.
 
 #![deny(missing_docs)]
 
@@ -22,7 +23,9 @@ pub use builtins::samples;
 pub use options::{DebugInfo, Options, Outcome, StageModule, Unit};
 pub use reflection::ReflectionOptions;
 pub use resources::{Backing, BindingShift, Placement, RelaxedRules, ResourceKind};
-use spirant_syntax::{Client, Diagnostic, Includer, Preprocessed, PreprocessorOptions, Report, Session, Span, Version};
+use spirant_syntax::{
+    Client, Diagnostic, Includer, Preprocessed, PreprocessorOptions, Report, Session, Span, Version,
+};
 pub use validate::validate;
 
 use crate::builtins::{Extension, LimitRow, Pooled};
@@ -59,19 +62,24 @@ pub fn compile_in_phases(
     if units.len() == 1 && !options.relaxed_errors {
         return attempt(units, options, includer, finished).0;
     }
-    let (mut options, mut assumed) = (options.clone(), Vec::new());
+    let mut options = options.clone();
+    let mut assumed = Vec::new();
     let mut outcome = loop {
         let (outcome, missing) = attempt(units.clone(), &options, includer, finished);
-        let Some(extension) = missing.filter(|it| options.relaxed_errors && !assumed.contains(it)) else {
+        let Some(extension) =
+            missing.filter(|missing| options.relaxed_errors && !assumed.contains(missing))
+        else {
             break outcome;
         };
         options.preamble += &format!("\n#extension {} : warn\n", extension.name());
         assumed.push(extension);
     };
+
     // Files that are each right may still contradict one another, which is an error of linking.
     if !outcome.files_compiled && units.len() > 1 {
-        outcome.files_compiled =
-            units.into_iter().all(|unit| attempt(vec![unit], &options, includer, finished).0.files_compiled);
+        outcome.files_compiled = units
+            .into_iter()
+            .all(|unit| attempt(vec![unit], &options, includer, finished).0.files_compiled);
     }
     outcome
 }
@@ -103,6 +111,7 @@ fn attempt(
         };
         let Some(declarations) = session.parse(&file) else { continue };
         finished(Phase::Parse);
+
         let known = stages.iter().position(|it| it.0.stage == stage).filter(|_| links);
         let index = known.unwrap_or_else(|| {
             stages.push((Program::new(stage, file.version), Linkage::default(), Span::NONE));
@@ -110,62 +119,98 @@ fn attempt(
         });
         let (program, linkage, end) = &mut stages[index];
         if program.version.is_es() != file.version.is_es() {
-            session.diagnostics.push(Diagnostic::error(file.version_span, "GLSL and ESSL files cannot be linked"));
+            session
+                .diagnostics
+                .push(Diagnostic::error(file.version_span, "GLSL and ESSL files cannot be linked"));
         }
         program.version.number = program.version.number.max(file.version.number);
         *end = file.tokens.last_token();
         check::check_file(&mut session, &file, declarations, options, program, linkage);
         finished(Phase::Check);
     }
-    stages.sort_by_key(|it| it.0.stage);
+
+    stages.sort_by_key(|stage| stage.0.stage);
     let files_compiled = !session.has_errors();
     if !links {
-        stages.iter_mut().for_each(|(program, _, end)| link::check_feedback(&mut session, program, options, *end));
+        for (program, _, end) in &mut stages {
+            link::check_feedback(&mut session, program, options, *end);
+        }
     } else if !session.has_errors() {
-        stages.iter_mut().for_each(|(program, _, end)| link::link_stage(&mut session, program, options, *end));
+        for (program, _, end) in &mut stages {
+            link::link_stage(&mut session, program, options, *end);
+        }
         if stages.len() > 1 {
-            link::link_stages(&mut session, &stages.iter().map(|it| &it.0).collect::<Vec<_>>(), options);
+            link::link_stages(
+                &mut session,
+                &stages.iter().map(|stage| &stage.0).collect::<Vec<_>>(),
+                options,
+            );
         }
     }
+
     let mut reflection = None;
     if links && !session.has_errors() {
-        reflection =
-            link::arrange(&mut session, &mut stages.iter_mut().map(|it| &mut it.0).collect::<Vec<_>>(), options);
+        reflection = link::arrange(
+            &mut session,
+            &mut stages.iter_mut().map(|stage| &mut stage.0).collect::<Vec<_>>(),
+            options,
+        );
     }
+
     finished(Phase::Link);
     let mut modules = Vec::new();
     if options.client != Client::None && !session.has_errors() {
         for (program, _, end) in &mut stages {
             match codegen::generate(program, &session, options)
                 .and_then(|words| debug::add(words, &session, *end, options))
-                .and_then(|words| validate::check(&words, program, &session, options).map(|()| words))
-            {
+                .and_then(|words| {
+                    validate::check(&words, program, &session, options).map(|()| words)
+                }) {
                 Ok(words) => modules.push(StageModule { stage: program.stage, words }),
                 // What is wrong with the whole module is reported where it ends.
-                Err(error) if error.span == Span::NONE => session.diagnostics.push(Diagnostic { span: *end, ..*error }),
+                Err(error) if error.span == Span::NONE => {
+                    session.diagnostics.push(Diagnostic { span: *end, ..*error })
+                }
                 Err(error) => session.diagnostics.push(*error),
             }
         }
     }
+
     finished(Phase::Generate);
     if session.has_errors() {
         modules.clear();
     }
-    let missing = stages.iter().find_map(|it| it.1.missing_extension);
-    (Outcome { modules, reports: session.reports(), files_compiled, lacks_stage, reflection }, missing)
+
+    let missing = stages.iter().find_map(|stage| stage.1.missing_extension);
+    (
+        Outcome { modules, reports: session.reports(), files_compiled, lacks_stage, reflection },
+        missing,
+    )
 }
 
 /// The preprocessed text of a unit, unless there was an error.
-pub fn preprocess(unit: Unit, options: &Options, includer: &mut dyn Includer) -> (Option<String>, Vec<Report>) {
+pub fn preprocess(
+    unit: Unit,
+    options: &Options,
+    includer: &mut dyn Includer,
+) -> (Option<String>, Vec<Report>) {
     let mut session = Session::default();
     let file = run_preprocessor(&mut session, unit, options, includer);
     ((!session.has_errors()).then(|| session.preprocessed_text(&file)), session.reports())
 }
 
-fn run_preprocessor(session: &mut Session, unit: Unit, options: &Options, includer: &mut dyn Includer) -> Preprocessed {
+fn run_preprocessor(
+    session: &mut Session,
+    unit: Unit,
+    options: &Options,
+    includer: &mut dyn Includer,
+) -> Preprocessed {
     let has_extension = |name: &str, version: Version| {
-        Extension::find(name).is_some_and(|it| version.number >= it.row().gate.get().from[usize::from(version.is_es())])
+        Extension::find(name).is_some_and(|it| {
+            version.number >= it.row().gate.get().from[usize::from(version.is_es())]
+        })
     };
+
     let options = PreprocessorOptions {
         stage: unit.stage,
         default_stage: unit.default_stage,

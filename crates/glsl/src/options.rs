@@ -25,7 +25,8 @@ pub enum DebugInfo {
     None,
     /// The source and `OpLine`, as with `-g`.
     Lines,
-    /// Functions, scopes, variables, types and lines in NonSemantic.Shader.DebugInfo.100, as with `-gV`.
+    /// Functions, scopes, variables, types and lines in NonSemantic.Shader.DebugInfo.100, as with
+    /// `-gV`.
     Variables,
     /// The same with the source, as with `-gVS`.
     VariablesAndSource,
@@ -52,11 +53,13 @@ pub struct Options {
     pub preamble: String,
     /// Whether `#include` works without an extension.
     pub always_include: bool,
-    /// Makes warnings of a few errors whose meaning is plain, such as an extension that is used and not enabled.
+    /// Makes warnings of a few errors whose meaning is plain, such as an extension that is used and
+    /// not enabled.
     pub relaxed_errors: bool,
     /// Whether the files are one program, which is checked as a whole. Generating code implies it.
     pub link: bool,
-    /// Whether the module is a library: it exports what it defines, imports what it only declares, and needs no `main`.
+    /// Whether the module is a library: it exports what it defines, imports what it only declares,
+    /// and needs no `main`.
     pub library: bool,
     /// The name of the entry point in the module.
     pub entry_point: String,
@@ -66,7 +69,8 @@ pub struct Options {
     pub auto_bindings: bool,
     /// Gives a location to each input, output and plain uniform that has none.
     pub auto_locations: bool,
-    /// Limits that differ from the defaults, by their names in a `.conf` file, such as `MaxDrawBuffers`.
+    /// Limits that differ from the defaults, by their names in a `.conf` file, such as
+    /// `MaxDrawBuffers`.
     pub limits: Vec<(String, i32)>,
     /// Shifts of bindings, default sets and the locations of plain uniforms.
     pub placement: Placement,
@@ -74,7 +78,8 @@ pub struct Options {
     pub relaxed_rules: RelaxedRules,
     /// What the modules say about their source.
     pub debug_info: DebugInfo,
-    /// Negates `gl_Position.y` when a vertex leaves a vertex, tessellation evaluation or geometry shader.
+    /// Negates `gl_Position.y` when a vertex leaves a vertex, tessellation evaluation or geometry
+    /// shader.
     pub invert_y: bool,
     /// Makes `min`, `max` and `clamp` prefer the operand that is not NaN.
     pub nan_clamp: bool,
@@ -86,7 +91,8 @@ pub struct Options {
     pub combine_samplers: bool,
     /// Keeps the functions that nothing calls.
     pub keep_uncalled: bool,
-    /// Requires an output of the stage before for each input that is used, even one that has a location.
+    /// Requires an output of the stage before for each input that is used, even one that has a
+    /// location.
     pub match_inputs: bool,
     /// Makes private each output that the next stage does not declare.
     pub hide_unread_outputs: bool,
@@ -105,7 +111,11 @@ impl Options {
 
     pub(crate) fn limit(&self, limit: Limit) -> i32 {
         let row = limit.row();
-        self.limits.iter().rev().find(|it| it.0 == row.name.get()).map_or(row.default, |it| it.1)
+        self.limits
+            .iter()
+            .rev()
+            .find(|limit| limit.0 == row.name.get())
+            .map_or(row.default, |limit| limit.1)
     }
 }
 
@@ -157,11 +167,13 @@ pub struct StageModule {
 /// What comes of a compilation.
 #[derive(Clone, Debug, Default)]
 pub struct Outcome {
-    /// One for each stage, in pipeline order. Empty after an error, and where the sources are only checked.
+    /// One for each stage, in pipeline order. Empty after an error, and where the sources are only
+    /// checked.
     pub modules: Vec<StageModule>,
     /// The errors and warnings, in the order of the source.
     pub reports: Vec<Report>,
-    /// Whether each file was right by itself, so that any error is one of linking or of generating code.
+    /// Whether each file was right by itself, so that any error is one of linking or of generating
+    /// code.
     pub files_compiled: bool,
     /// Whether the first error is that nothing gives a file's stage.
     pub lacks_stage: bool,

@@ -1,4 +1,5 @@
-//! The options that place resources: bindings, sets, locations, and the blocks of Vulkan's relaxed rules.
+//! The options that place resources: bindings, sets, locations, and the blocks of Vulkan's relaxed
+//! rules.
 
 use spirant_syntax::Stage;
 
@@ -41,7 +42,8 @@ pub struct Placement {
     pub shifts: Vec<BindingShift>,
     /// The set of the resources that name none, for one stage or all.
     pub default_sets: Vec<(Option<Stage>, u32)>,
-    /// Whether each kind of resource counts its automatic bindings apart, as the registers of HLSL do.
+    /// Whether each kind of resource counts its automatic bindings apart, as the registers of HLSL
+    /// do.
     pub per_kind: bool,
     /// The first automatic location of a plain uniform.
     pub uniform_base: u32,
@@ -51,9 +53,12 @@ pub struct Placement {
 
 impl Placement {
     pub(crate) fn base(&self, kind: Option<ResourceKind>, stage: Stage, set: u32) -> u32 {
-        let shifts = self.shifts.iter().filter(|it| Some(it.kind) == kind && it.stage.is_none_or(|own| own == stage));
-        let shifts = shifts.filter(|it| it.set.is_none_or(|own| own == set));
-        shifts.max_by_key(|it| it.set.is_some()).map_or(0, |it| it.base)
+        let shifts = self
+            .shifts
+            .iter()
+            .filter(|shift| Some(shift.kind) == kind && shift.stage.is_none_or(|own| own == stage));
+        let shifts = shifts.filter(|shift| shift.set.is_none_or(|own| own == set));
+        shifts.max_by_key(|shift| shift.set.is_some()).map_or(0, |shift| shift.base)
     }
 }
 
@@ -68,7 +73,8 @@ pub enum Backing {
     PushConstant,
 }
 
-/// `GL_EXT_vulkan_glsl_relaxed`, which lets shaders that were written for OpenGL compile for Vulkan.
+/// `GL_EXT_vulkan_glsl_relaxed`, which lets shaders that were written for OpenGL compile for
+/// Vulkan.
 #[derive(Clone, Debug, Default)]
 pub struct RelaxedRules {
     /// The rest has no effect without this.

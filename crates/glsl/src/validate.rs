@@ -8,15 +8,25 @@ use crate::ir::Program;
 use crate::{DebugInfo, Options, codegen, debug};
 
 /// Validates the module of a program, and blames a broken rule on the line that it comes from.
-pub fn check(words: &[u32], program: &Program, session: &Session, options: &Options) -> Result<(), Box<Diagnostic>> {
-    let validate = if program.extensions.has(Extension::EXT_spirv_intrinsics) { validate } else { validate_strictly };
+pub fn check(
+    words: &[u32],
+    program: &Program,
+    session: &Session,
+    options: &Options,
+) -> Result<(), Box<Diagnostic>> {
+    let validate = if program.extensions.has(Extension::EXT_spirv_intrinsics) {
+        validate
+    } else {
+        validate_strictly
+    };
     validate(words, options).map_err(|error| Box::new(explain(error, program, session, options)))
 }
 
 /// Validates a module that was compiled with these options, unless they turn validation off.
 pub fn validate(words: &[u32], options: &Options) -> Result<(), spirant_val::Error> {
     // Intrinsics are also for what no grammar knows yet.
-    let outruns_grammar = || Module::parse(words, Grammar::builtin()).is_ok_and(|module| module.outruns_grammar());
+    let outruns_grammar =
+        || Module::parse(words, Grammar::builtin()).is_ok_and(|module| module.outruns_grammar());
     match validate_strictly(words, options) {
         Err(error) if !outruns_grammar() => Err(error),
         _ => Ok(()),
@@ -48,20 +58,30 @@ fn environment(options: &Options) -> TargetEnv {
 
     // A later SPIR-V than the API has asks for the first API that has it.
     let fits = |env: &TargetEnv| match env.client {
-        Api::Vulkan(major, minor) => (major, minor) >= options.vulkan_version && env.version >= version,
+        Api::Vulkan(major, minor) => {
+            (major, minor) >= options.vulkan_version && env.version >= version
+        }
         _ => false,
     };
     TargetEnv::ALL.into_iter().find(fits).unwrap_or_default()
 }
 
 #[cold]
-fn explain(error: spirant_val::Error, program: &Program, session: &Session, options: &Options) -> Diagnostic {
+fn explain(
+    error: spirant_val::Error,
+    program: &Program,
+    session: &Session,
+    options: &Options,
+) -> Diagnostic {
     let with_lines = Options { debug_info: DebugInfo::Lines, ..options.clone() };
     let marked = codegen::generate(program, session, &with_lines).unwrap_or_default();
     let (plain, spans) = debug::take_marks(&marked);
     let (error, span) = match validate_strictly(&plain, options) {
         Err(error) => {
-            let span = error.instruction.as_ref().and_then(|instruction| spans.get(instruction.index).copied());
+            let span = error
+                .instruction
+                .as_ref()
+                .and_then(|instruction| spans.get(instruction.index).copied());
             (error, span.unwrap_or(Span::NONE))
         }
         // The fault is in the debug information.
@@ -72,11 +92,16 @@ fn explain(error: spirant_val::Error, program: &Program, session: &Session, opti
     let diagnostic = if program.extensions.has(Extension::EXT_spirv_intrinsics) {
         Diagnostic::error(span, format!("this gives SPIR-V that is not valid: {}", error.message))
     } else {
-        Diagnostic::error(span, format!("internal error: the compiler generated invalid SPIR-V: {}", error.message))
-            .help("this is a fault in spirant; please report it with the shader")
+        Diagnostic::error(
+            span,
+            format!("internal error: the compiler generated invalid SPIR-V: {}", error.message),
+        )
+        .help("this is a fault in spirant; please report it with the shader")
     };
     match error.instruction {
-        Some(instruction) => diagnostic.note(format!("the instruction is `{}`", instruction.text.trim())),
+        Some(instruction) => {
+            diagnostic.note(format!("the instruction is `{}`", instruction.text.trim()))
+        }
         None => diagnostic,
     }
 }

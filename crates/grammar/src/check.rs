@@ -15,17 +15,24 @@ pub struct Problem {
 }
 
 impl Definition {
-    /// The mistakes in this grammar, in the order of the file. An extended set may use the names of `core`.
+    /// The mistakes in this grammar, in the order of the file. An extended set may use the names of
+    /// `core`.
     pub fn check(&self, core: &Definition) -> Vec<Problem> {
         let core = if self.stem.is_none() { self } else { core };
-        let capabilities = core.kinds.iter().filter(|kind| kind.name == "Capability").flat_map(|it| &it.enumerants);
+        let capabilities = core
+            .kinds
+            .iter()
+            .filter(|kind| kind.name == "Capability")
+            .flat_map(|kind| &kind.enumerants);
         let mut checker = Checker {
             kinds: core.kinds.iter().chain(&self.kinds).map(|kind| kind.name.as_str()).collect(),
             capabilities: capabilities.flat_map(Entry::names).collect(),
-            repeats_aliases: self.stem.is_none() && self.entries().all(|entry| entry.aliases.is_empty()),
+            repeats_aliases: self.stem.is_none()
+                && self.entries().all(|entry| entry.aliases.is_empty()),
             problems: Vec::new(),
         };
         checker.entries(&self.instructions, "opcode");
+
         let mut kind_names = HashSet::new();
         for kind in &self.kinds {
             if !kind_names.insert(&kind.name) {
@@ -47,7 +54,8 @@ impl Definition {
 struct Checker<'d> {
     kinds: HashSet<&'d str>,
     capabilities: HashSet<&'d str>,
-    /// Whether the file has the older layout, in which an alias is a second entry with the same number.
+    /// Whether the file has the older layout, in which an alias is a second entry with the same
+    /// number.
     repeats_aliases: bool,
     problems: Vec<Problem>,
 }
@@ -58,7 +66,8 @@ impl Checker<'_> {
     }
 
     fn entries(&mut self, entries: &[Entry], number_name: &str) {
-        let (mut names, mut numbers) = (HashSet::new(), HashMap::new());
+        let mut names = HashSet::new();
+        let mut numbers = HashMap::new();
         for entry in entries {
             for name in entry.names().filter(|name| !names.insert(*name)) {
                 self.report(entry.offset, format!("duplicate name `{name}`"));
@@ -66,7 +75,10 @@ impl Checker<'_> {
             if let Some(first) = numbers.insert(entry.number, entry)
                 && !(self.repeats_aliases && first.shape().eq(entry.shape()))
             {
-                let message = format!("`{}` has the {number_name} {} of `{}`", entry.name, entry.number, first.name);
+                let message = format!(
+                    "`{}` has the {number_name} {} of `{}`",
+                    entry.name, entry.number, first.name
+                );
                 self.report(entry.offset, message);
             }
             self.references(entry);
@@ -76,25 +88,35 @@ impl Checker<'_> {
     fn references(&mut self, entry: &Entry) {
         for name in &entry.capabilities {
             if !self.capabilities.contains(name.as_str()) {
-                self.report(entry.offset, format!("`{}` names the unknown capability `{name}`", entry.name));
+                self.report(
+                    entry.offset,
+                    format!("`{}` names the unknown capability `{name}`", entry.name),
+                );
             }
         }
+
         let mut follows_variadic = false;
         for operand in &entry.operands {
             if !self.kinds.contains(operand.kind.as_str()) {
                 self.report(operand.offset, format!("unknown operand kind `{}`", operand.kind));
             }
             if follows_variadic {
-                self.report(operand.offset, format!("`{}` has an operand after a variadic one", entry.name));
+                self.report(
+                    operand.offset,
+                    format!("`{}` has an operand after a variadic one", entry.name),
+                );
             }
             follows_variadic = operand.quantifier == Quantifier::Variadic;
         }
     }
 
-    /// An extended set may name a union of its other bits, as the debug sets do with `FlagIsPublic`.
+    /// An extended set may name a union of its other bits, as the debug sets do with
+    /// `FlagIsPublic`.
     fn bits(&mut self, kind: &KindDefinition, allows_unions: bool) {
         let values = kind.enumerants.iter().map(|entry| entry.number);
-        let named = values.filter(|value| allows_unions && value.is_power_of_two()).fold(0, |all, bit| all | bit);
+        let named = values
+            .filter(|value| allows_unions && value.is_power_of_two())
+            .fold(0, |all, bit| all | bit);
         for entry in kind.enumerants.iter().filter(|_| kind.class == OperandClass::BitEnum) {
             if entry.number.count_ones() > 1 && entry.number & !named != 0 {
                 self.report(

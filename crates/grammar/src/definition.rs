@@ -1,6 +1,9 @@
-//! One grammar file as plain data, before it is packed into tables. Checks and comparisons work on this form.
+//! One grammar file as plain data, before it is packed into tables. Checks and comparisons work on
+//! this form.
 
-use crate::{Availability, Grammar, InstructionSet, KindId, OperandClass, OperandSpec, Quantifier, Version};
+use crate::{
+    Availability, Grammar, InstructionSet, KindId, OperandClass, OperandSpec, Quantifier, Version,
+};
 
 /// The core grammar, or the grammar of one extended instruction set.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -96,7 +99,9 @@ impl Entry {
             name: grammar.operand_name(spec).into(),
             quantifier: spec.quantifier,
         };
-        let capability = |&value: &u32| Some(grammar.kind(KindId::Capability).enumerant(value)?.name().into());
+
+        let capability =
+            |&value: &u32| Some(grammar.kind(KindId::Capability).enumerant(value)?.name().into());
         Entry {
             offset: 0,
             name: name.into(),
@@ -114,7 +119,8 @@ impl Entry {
     }
 }
 
-/// Sorts entries by number, and folds those that share one into the first: older files write aliases that way.
+/// Sorts entries by number, and folds those that share one into the first: older files write
+/// aliases that way.
 pub fn merge_aliases(entries: &[Entry]) -> Vec<Entry> {
     fn unite(list: &mut Vec<String>, more: &[String]) {
         let new: Vec<String> = more.iter().filter(|name| !list.contains(name)).cloned().collect();
@@ -125,7 +131,9 @@ pub fn merge_aliases(entries: &[Entry]) -> Vec<Entry> {
     entries.dedup_by(|later, first| {
         let is_alias = later.number == first.number;
         if is_alias {
-            first.aliases.extend(later.names().filter(|name| *name != first.name).map(String::from));
+            first
+                .aliases
+                .extend(later.names().filter(|name| *name != first.name).map(String::from));
             unite(&mut first.capabilities, &later.capabilities);
             unite(&mut first.extensions, &later.extensions);
             first.version = first.version.min(later.version);
@@ -139,14 +147,26 @@ impl InstructionSet<'_> {
     /// This set as plain data.
     pub fn to_definition(self) -> Definition {
         let grammar = self.grammar;
-        let instructions = self.instructions().map(|it| Entry {
-            class: it.class().into(),
-            ..Entry::unpack(grammar, (it.name(), it.opcode()), it.aliases(), it.operands(), it.availability())
+        let instructions = self.instructions().map(|instruction| Entry {
+            class: instruction.class().into(),
+            ..Entry::unpack(
+                grammar,
+                (instruction.name(), instruction.opcode()),
+                instruction.aliases(),
+                instruction.operands(),
+                instruction.availability(),
+            )
         });
         let kinds = self.kinds().map(|kind| {
-            let enumerants = kind.enumerants().map(|it| Entry {
-                hex_digits: it.hex_digits(),
-                ..Entry::unpack(grammar, (it.name(), it.value()), it.aliases(), it.parameters(), it.availability())
+            let enumerants = kind.enumerants().map(|enumerant| Entry {
+                hex_digits: enumerant.hex_digits(),
+                ..Entry::unpack(
+                    grammar,
+                    (enumerant.name(), enumerant.value()),
+                    enumerant.aliases(),
+                    enumerant.parameters(),
+                    enumerant.availability(),
+                )
             });
             KindDefinition {
                 offset: 0,

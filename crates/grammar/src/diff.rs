@@ -1,6 +1,7 @@
 //! What changed in meaning between two revisions of a grammar.
 //!
-//! Entries are matched by number, as a module's words are. Layout, order and the names of operands do not count.
+//! Entries are matched by number, as a module's words are. Layout, order and the names of operands
+//! do not count.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
@@ -84,7 +85,9 @@ impl fmt::Display for Change {
         let Change { group, name, aspect, old, new, .. } = self;
         let number = self.number.map(|number| format!(" = {number}")).unwrap_or_default();
         match aspect {
-            Aspect::Added | Aspect::Removed if new.is_empty() => write!(f, "{} {group} {name}{number}", aspect.name()),
+            Aspect::Added | Aspect::Removed if new.is_empty() => {
+                write!(f, "{} {group} {name}{number}", aspect.name())
+            }
             Aspect::Added => write!(f, "added {group} {name}{number}: {new}"),
             Aspect::Renamed => write!(f, "renamed {group} {old}{number} to {new}"),
             _ => write!(f, "changed {group} {name}{number}: {} {old} -> {new}", aspect.name()),
@@ -95,10 +98,12 @@ impl fmt::Display for Change {
 
 /// The changes from `old` to `new`: instructions first, then each operand kind.
 pub fn diff(old: &Definition, new: &Definition) -> Vec<Change> {
-    let mut differ = Differ { capabilities: [old, new].map(capability_values), changes: Vec::new() };
+    let mut differ =
+        Differ { capabilities: [old, new].map(capability_values), changes: Vec::new() };
     let [before, after] = [old, new].map(|it| {
-        let version =
-            it.version.map(|word| if it.stem.is_none() { Version(word).to_string() } else { word.to_string() });
+        let version = it.version.map(|word| {
+            if it.stem.is_none() { Version(word).to_string() } else { word.to_string() }
+        });
         format!("{} revision {}", version.as_deref().unwrap_or("none"), it.revision.unwrap_or(0))
     });
     let stem = new.stem.as_deref().unwrap_or("core");
@@ -106,12 +111,21 @@ pub fn diff(old: &Definition, new: &Definition) -> Vec<Change> {
     differ.entries("instruction", Aspect::Operands, &old.instructions, &new.instructions);
 
     let [old_kinds, new_kinds] = [old, new].map(kinds_by_name);
-    for kind in new.kinds.iter().chain(old.kinds.iter().filter(|kind| !new_kinds.contains_key(kind.name.as_str()))) {
+    for kind in new
+        .kinds
+        .iter()
+        .chain(old.kinds.iter().filter(|kind| !new_kinds.contains_key(kind.name.as_str())))
+    {
         let subject = ("operand kind", kind.name.as_str(), None);
         let pair = [&old_kinds, &new_kinds].map(|kinds| kinds.get(kind.name.as_str()).copied());
         match pair {
             [Some(old), Some(new)] => {
-                differ.compare(subject, Aspect::Category, [old, new].map(|it| format!("{:?}", it.class)), true);
+                differ.compare(
+                    subject,
+                    Aspect::Category,
+                    [old, new].map(|it| format!("{:?}", it.class)),
+                    true,
+                );
             }
             [None, _] => differ.push(subject, Aspect::Added, Default::default(), false),
             [_, None] => differ.push(subject, Aspect::Removed, Default::default(), true),
@@ -131,11 +145,17 @@ fn numbers_by_name(entries: &[Entry]) -> HashMap<&str, u32> {
 }
 
 fn capability_values(definition: &Definition) -> HashMap<&str, u32> {
-    kinds_by_name(definition).get("Capability").map(|kind| numbers_by_name(&kind.enumerants)).unwrap_or_default()
+    kinds_by_name(definition)
+        .get("Capability")
+        .map(|kind| numbers_by_name(&kind.enumerants))
+        .unwrap_or_default()
 }
 
 fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
-    format!("({})", items.into_iter().map(|item| item.as_ref().to_string()).collect::<Vec<_>>().join(", "))
+    format!(
+        "({})",
+        items.into_iter().map(|item| item.as_ref().to_string()).collect::<Vec<_>>().join(", ")
+    )
 }
 
 fn operand_list(entry: &Entry) -> String {
@@ -145,11 +165,13 @@ fn operand_list(entry: &Entry) -> String {
 /// Whether every operand list that `old` allows is still allowed.
 fn accepts_all_of(new: &Entry, old: &Entry) -> bool {
     let mut shape = new.shape();
-    let covers = |(kind, quantifier): (&str, Quantifier), (old_kind, old_quantifier): (&str, Quantifier)| {
+    let covers = |(kind, quantifier): (&str, Quantifier),
+                  (old_kind, old_quantifier): (&str, Quantifier)| {
         let is_looser = quantifier == Quantifier::Variadic || old_quantifier == Quantifier::One;
         // A scope or a memory semantics is still an id.
         let is_id = |kind: &str| matches!(kind, "IdRef" | "IdScope" | "IdMemorySemantics");
-        (kind == old_kind || is_id(kind) && is_id(old_kind)) && (quantifier == old_quantifier || is_looser)
+        (kind == old_kind || is_id(kind) && is_id(old_kind))
+            && (quantifier == old_quantifier || is_looser)
     };
     old.shape().all(|old| shape.next().is_some_and(|new| covers(new, old)))
         && shape.all(|(_, quantifier)| quantifier != Quantifier::One)
@@ -159,17 +181,38 @@ fn accepts_all_of(new: &Entry, old: &Entry) -> bool {
 type Subject<'a> = (&'a str, &'a str, Option<u32>);
 
 struct Differ<'d> {
-    /// Of the old and the new grammar, so that a capability under another of its names is no change.
+    /// Of the old and the new grammar, so that a capability under another of its names is no
+    /// change.
     capabilities: [HashMap<&'d str, u32>; 2],
     changes: Vec<Change>,
 }
 
 impl Differ<'_> {
-    fn push(&mut self, (group, name, number): Subject<'_>, aspect: Aspect, [old, new]: [String; 2], is_breaking: bool) {
-        self.changes.push(Change { group: group.into(), name: name.into(), number, aspect, old, new, is_breaking });
+    fn push(
+        &mut self,
+        (group, name, number): Subject<'_>,
+        aspect: Aspect,
+        [old, new]: [String; 2],
+        is_breaking: bool,
+    ) {
+        self.changes.push(Change {
+            group: group.into(),
+            name: name.into(),
+            number,
+            aspect,
+            old,
+            new,
+            is_breaking,
+        });
     }
 
-    fn compare(&mut self, subject: Subject<'_>, aspect: Aspect, texts: [String; 2], is_breaking: bool) {
+    fn compare(
+        &mut self,
+        subject: Subject<'_>,
+        aspect: Aspect,
+        texts: [String; 2],
+        is_breaking: bool,
+    ) {
         if texts[0] != texts[1] {
             self.push(subject, aspect, texts, is_breaking);
         }
@@ -180,23 +223,48 @@ impl Differ<'_> {
         let merged = [old, new].map(merge_aliases);
         let mut pairs: BTreeMap<u32, [Option<&Entry>; 2]> = BTreeMap::new();
         for (side, entries) in merged.iter().enumerate() {
-            entries.iter().for_each(|entry| pairs.entry(entry.number).or_default()[side] = Some(entry));
+            for entry in entries {
+                pairs.entry(entry.number).or_default()[side] = Some(entry);
+            }
         }
+
         for (number, pair) in pairs {
             // A faulty grammar may have one name at several numbers.
-            let has_stayed = |entry: &Entry| pair[0].is_some_and(|old| old.names().any(|name| name == entry.name));
-            let moved_from =
-                |entry: &Entry| old_numbers.get(entry.name.as_str()).copied().filter(|_| !has_stayed(entry));
-            if let Some((entry, old)) = pair[1].and_then(|entry| Some((entry, moved_from(entry)?))) {
-                self.push((group, &entry.name, None), Aspect::Number, [old, number].map(|it| it.to_string()), true);
+            let has_stayed = |entry: &Entry| {
+                pair[0].is_some_and(|old| old.names().any(|name| name == entry.name))
+            };
+            let moved_from = |entry: &Entry| {
+                old_numbers.get(entry.name.as_str()).copied().filter(|_| !has_stayed(entry))
+            };
+            if let Some((entry, old)) = pair[1].and_then(|entry| Some((entry, moved_from(entry)?)))
+            {
+                self.push(
+                    (group, &entry.name, None),
+                    Aspect::Number,
+                    [old, number].map(|it| it.to_string()),
+                    true,
+                );
             }
+
             match pair {
-                [Some(old), Some(new)] => self.entry((group, &new.name, Some(number)), operands, [old, new]),
+                [Some(old), Some(new)] => {
+                    self.entry((group, &new.name, Some(number)), operands, [old, new])
+                }
                 [None, Some(new)] if moved_from(new).is_none() => {
-                    self.push((group, &new.name, Some(number)), Aspect::Added, [String::new(), new.summary()], false);
+                    self.push(
+                        (group, &new.name, Some(number)),
+                        Aspect::Added,
+                        [String::new(), new.summary()],
+                        false,
+                    );
                 }
                 [Some(old), None] if !new_numbers.contains_key(old.name.as_str()) => {
-                    self.push((group, &old.name, Some(number)), Aspect::Removed, Default::default(), true);
+                    self.push(
+                        (group, &old.name, Some(number)),
+                        Aspect::Removed,
+                        Default::default(),
+                        true,
+                    );
                 }
                 _ => {}
             }
@@ -208,39 +276,79 @@ impl Differ<'_> {
         if names[0] != names[1] {
             let is_renamed = old.name != new.name;
             if is_renamed {
-                self.push(subject, Aspect::Renamed, pair.map(|it| it.name.clone()), !names[1].contains(&*old.name));
+                self.push(
+                    subject,
+                    Aspect::Renamed,
+                    pair.map(|pair| pair.name.clone()),
+                    !names[1].contains(&*old.name),
+                );
             }
+
             let loses_alias = old.aliases.iter().any(|alias| !names[1].contains(alias.as_str()));
-            self.compare(subject, Aspect::Aliases, pair.map(|entry| list(&entry.aliases)), loses_alias);
+            self.compare(
+                subject,
+                Aspect::Aliases,
+                pair.map(|entry| list(&entry.aliases)),
+                loses_alias,
+            );
         }
+
         self.compare(subject, operands, pair.map(operand_list), !accepts_all_of(new, old));
 
         let [before, after] = [0, 1].map(|side| {
-            let value = |name: &String| self.capabilities[side].get(name.as_str()).copied().ok_or_else(|| name.clone());
+            let value = |name: &String| {
+                self.capabilities[side].get(name.as_str()).copied().ok_or_else(|| name.clone())
+            };
             pair[side].capabilities.iter().map(value).collect::<BTreeSet<_>>()
         });
         if before != after {
-            // The list of a capability says what it implies. Any other says what enables the entry, and none is free.
+            // The list of a capability says what it implies. Any other says what enables the entry,
+            // and none is free.
             let is_breaking = match subject.0 {
                 "Capability" => !before.is_subset(&after),
                 _ => !after.is_empty() && (before.is_empty() || !before.is_subset(&after)),
             };
-            self.push(subject, Aspect::Capabilities, pair.map(|entry| list(&entry.capabilities)), is_breaking);
+            self.push(
+                subject,
+                Aspect::Capabilities,
+                pair.map(|entry| list(&entry.capabilities)),
+                is_breaking,
+            );
         }
+
         let extensions = pair.map(|entry| entry.extensions.iter().collect::<BTreeSet<_>>());
-        let loses_extension = !extensions[0].is_subset(&extensions[1]) && new.version > Version::V1_0;
+        let loses_extension =
+            !extensions[0].is_subset(&extensions[1]) && new.version > Version::V1_0;
         self.compare(subject, Aspect::Extensions, extensions.map(list), loses_extension);
-        self.compare(subject, Aspect::Version, pair.map(|it| it.version.to_string()), new.version > old.version);
+        self.compare(
+            subject,
+            Aspect::Version,
+            pair.map(|pair| pair.version.to_string()),
+            new.version > old.version,
+        );
+
         let ends_sooner = new.last_version < old.last_version;
-        self.compare(subject, Aspect::LastVersion, pair.map(|it| it.last_version.to_string()), ends_sooner);
-        self.compare(subject, Aspect::Provisional, pair.map(|it| it.provisional.to_string()), false);
+        self.compare(
+            subject,
+            Aspect::LastVersion,
+            pair.map(|pair| pair.last_version.to_string()),
+            ends_sooner,
+        );
+        self.compare(
+            subject,
+            Aspect::Provisional,
+            pair.map(|pair| pair.provisional.to_string()),
+            false,
+        );
     }
 }
 
 impl Entry {
     /// The aliases, operands and availability on one line.
     fn summary(&self) -> String {
-        let named = |label: &str, names: &[String]| (!names.is_empty()).then(|| format!("{label} {}", list(names)));
+        let named = |label: &str, names: &[String]| {
+            (!names.is_empty()).then(|| format!("{label} {}", list(names)))
+        };
         let parts = [
             named("aliases", &self.aliases),
             (!self.operands.is_empty()).then(|| format!("operands {}", operand_list(self))),

@@ -1,6 +1,8 @@
 //! Cheap handles to the rows of a grammar.
 
-use crate::tables::{AvailabilityRow, EnumerantRow, InstructionRow, KindRow, NameSpace, SetRow, Span};
+use crate::tables::{
+    AvailabilityRow, EnumerantRow, InstructionRow, KindRow, NameSpace, SetRow, Span,
+};
 use crate::{Grammar, KindId, OperandClass, OperandSpec, Version, set_names};
 
 impl Grammar {
@@ -14,7 +16,8 @@ impl Grammar {
     }
 }
 
-/// Finds a row among rows sorted by number. Most lists start out dense from 0 or 1, which needs no search.
+/// Finds a row among rows sorted by number. Most lists start out dense from 0 or 1, which needs no
+/// search.
 #[inline]
 fn by_number<T>(rows: &[T], number: u32, key: impl Fn(&T) -> u32) -> Option<&T> {
     let guess = number.wrapping_sub(key(rows.first()?));
@@ -47,7 +50,8 @@ impl<'g> InstructionSet<'g> {
         self.grammar.text(self.row().stem)
     }
 
-    /// The name for `OpExtInstImport`, such as `GLSL.std.450`. Some sets are imported with a version after it.
+    /// The name for `OpExtInstImport`, such as `GLSL.std.450`. Some sets are imported with a
+    /// version after it.
     pub fn name(self) -> &'g str {
         set_names::import_name(self.stem())
     }
@@ -55,7 +59,9 @@ impl<'g> InstructionSet<'g> {
     /// The name as an identifier, such as `GLSLstd450`.
     pub fn identifier(self) -> String {
         let name = self.name();
-        name.strip_prefix("SPV_").unwrap_or(name).replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "")
+        name.strip_prefix("SPV_")
+            .unwrap_or(name)
+            .replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "")
     }
 
     /// The set's version. That of the core is the word of a [`Version`].
@@ -71,32 +77,41 @@ impl<'g> InstructionSet<'g> {
     /// The instructions in order of opcode.
     pub fn instructions(self) -> impl ExactSizeIterator<Item = Instruction<'g>> + Clone {
         let grammar = self.grammar;
-        grammar.instructions[self.row().instructions.range()].iter().map(move |row| Instruction { grammar, row })
+        grammar.instructions[self.row().instructions.range()]
+            .iter()
+            .map(move |row| Instruction { grammar, row })
     }
 
     /// The instruction that has this opcode.
     #[inline]
     pub fn instruction(self, opcode: u32) -> Option<Instruction<'g>> {
         let rows = &self.grammar.instructions[self.row().instructions.range()];
-        by_number(rows, opcode, |row| row.opcode).map(|row| Instruction { grammar: self.grammar, row })
+        by_number(rows, opcode, |row| row.opcode)
+            .map(|row| Instruction { grammar: self.grammar, row })
     }
 
     /// The instruction with this name or alias. Core instructions go without `Op` here.
     #[inline]
     pub fn instruction_named(self, name: impl AsRef<[u8]>) -> Option<Instruction<'g>> {
         let index = self.grammar.find(NameSpace::Instructions(self.index), name.as_ref())?;
-        Some(Instruction { grammar: self.grammar, row: &self.grammar.instructions[usize::from(index)] })
+        Some(Instruction {
+            grammar: self.grammar,
+            row: &self.grammar.instructions[usize::from(index)],
+        })
     }
 
     /// The operand kinds that this set declares.
     pub fn kinds(self) -> impl Iterator<Item = Kind<'g>> + Clone {
-        let kinds = self.row().kinds.range().map(move |index| self.grammar.kind(KindId(index as u16)));
+        let kinds =
+            self.row().kinds.range().map(move |index| self.grammar.kind(KindId(index as u16)));
         kinds.filter(|kind| kind.row.declared)
     }
 
     /// An operand kind that this set defines.
     pub fn kind_named(self, name: &str) -> Option<Kind<'g>> {
-        self.grammar.find(NameSpace::Kinds(self.index), name.as_bytes()).map(|index| self.grammar.kind(KindId(index)))
+        self.grammar
+            .find(NameSpace::Kinds(self.index), name.as_bytes())
+            .map(|index| self.grammar.kind(KindId(index)))
     }
 }
 
@@ -158,7 +173,8 @@ impl<'g> Instruction<'g> {
     /// Whether this many words after the first are well-formed operands that are all ids.
     #[inline]
     pub fn takes_only_ids(self, count: usize) -> bool {
-        self.row.only_ids && (usize::from(self.row.arity.0)..=usize::from(self.row.arity.1)).contains(&count)
+        self.row.only_ids
+            && (usize::from(self.row.arity.0)..=usize::from(self.row.arity.1)).contains(&count)
     }
 
     /// What enables it.
@@ -201,7 +217,9 @@ impl<'g> Kind<'g> {
     /// The enumerants in order of value.
     pub fn enumerants(self) -> impl ExactSizeIterator<Item = Enumerant<'g>> + Clone {
         let grammar = self.grammar;
-        grammar.enumerants[self.row.enumerants.range()].iter().map(move |row| Enumerant { grammar, row })
+        grammar.enumerants[self.row.enumerants.range()]
+            .iter()
+            .map(move |row| Enumerant { grammar, row })
     }
 
     /// The enumerant with this value. For a mask, the value is one bit or none.
@@ -218,7 +236,8 @@ impl<'g> Kind<'g> {
         Some(Enumerant { grammar: self.grammar, row: &self.grammar.enumerants[usize::from(index)] })
     }
 
-    /// The enumerant values that an operand word stands for: the bits of a mask from the lowest, or the word itself.
+    /// The enumerant values that an operand word stands for: the bits of a mask from the lowest, or
+    /// the word itself.
     #[inline]
     pub fn values_in(self, word: u32) -> impl Iterator<Item = u32> + use<> {
         let is_mask = self.row.class == OperandClass::BitEnum;
@@ -295,7 +314,8 @@ impl<'g> Availability<'g> {
         self.row.last_version
     }
 
-    /// The capabilities of which any one enables it. For a capability, those that it implicitly declares.
+    /// The capabilities of which any one enables it. For a capability, those that it implicitly
+    /// declares.
     #[inline]
     pub fn capabilities(self) -> &'g [u32] {
         &self.grammar.capability_lists[self.row.capabilities.range()]

@@ -28,27 +28,37 @@ impl std::error::Error for JsonError {}
 type Result<T> = std::result::Result<T, JsonError>;
 
 impl Definition {
-    /// Reads a grammar. An extended instruction set takes its name from `file_name`, which has no folder.
+    /// Reads a grammar. An extended instruction set takes its name from `file_name`, which has no
+    /// folder.
     pub fn from_json(file_name: &str, text: &str) -> Result<Definition> {
         let raw = serde_json::from_str(text).map_err(|error| {
             let lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
             let offset = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-            JsonError { offset: text.floor_char_boundary(offset), message: format!("invalid JSON: {error}") }
+            JsonError {
+                offset: text.floor_char_boundary(offset),
+                message: format!("invalid JSON: {error}"),
+            }
         })?;
         let root = Node { text, raw }.object()?;
         let mut definition = Definition {
             stem: None,
             version: root.optional("version", Node::number)?,
             revision: root.optional("revision", Node::number)?,
-            instructions: root.required("instructions")?.list(|node| entry(node, "opname", "opcode", "operands"))?,
+            instructions: root
+                .required("instructions")?
+                .list(|node| entry(node, "opname", "opcode", "operands"))?,
             kinds: root.list("operand_kinds", kind)?,
         };
         if root.get("magic_number").is_some() {
             let part = |key| root.required(key)?.number().map(|number| number as u8);
-            definition.version = Some(Version::new(part("major_version")?, part("minor_version")?).0);
+            definition.version =
+                Some(Version::new(part("major_version")?, part("minor_version")?).0);
         } else {
             let name = file_name.to_ascii_lowercase();
-            let stem = name.trim_start_matches("extinst.").trim_end_matches(".json").trim_end_matches(".grammar");
+            let stem = name
+                .trim_start_matches("extinst.")
+                .trim_end_matches(".json")
+                .trim_end_matches(".grammar");
             definition.stem = Some(stem.into());
         }
         Ok(definition)
@@ -65,7 +75,10 @@ fn entry(node: Node<'_>, name: &str, number: &str, operands: &str) -> Result<Ent
         name: fields.required(name)?.name()?,
         aliases: fields.list("aliases", Node::name)?,
         number: fields.required(number)?.number()?,
-        hex_digits: fields.required(number)?.hex_digits().map_or(0, |digits| digits.len().min(8) as u8),
+        hex_digits: fields
+            .required(number)?
+            .hex_digits()
+            .map_or(0, |digits| digits.len().min(8) as u8),
         class: fields.optional("class", Node::string)?.unwrap_or_default(),
         operands: fields.list(operands, operand)?,
         capabilities: fields.list("capabilities", Node::string)?,
@@ -108,15 +121,20 @@ fn kind(node: Node<'_>) -> Result<KindDefinition> {
         ("Literal", "LiteralExtInstInteger") => OperandClass::ExtOpcode,
         ("Literal", "LiteralSpecConstantOpInteger") => OperandClass::SpecOpcode,
         ("Literal", _) => OperandClass::Integer,
-        ("Composite", _) => match fields.list("bases", |base| Ok(base.string()?.starts_with("Id")))?[..] {
-            [false, true] => OperandClass::PairNumberId,
-            [true, false] => OperandClass::PairIdInteger,
-            [true, true] => OperandClass::PairIdId,
-            _ => return Err(node.expected("`bases` that pair an id with an id or an integer")),
-        },
-        _ => return Err(category.expected("`ValueEnum`, `BitEnum`, `Id`, `Literal` or `Composite`")),
+        ("Composite", _) => {
+            match fields.list("bases", |base| Ok(base.string()?.starts_with("Id")))?[..] {
+                [false, true] => OperandClass::PairNumberId,
+                [true, false] => OperandClass::PairIdInteger,
+                [true, true] => OperandClass::PairIdId,
+                _ => return Err(node.expected("`bases` that pair an id with an id or an integer")),
+            }
+        }
+        _ => {
+            return Err(category.expected("`ValueEnum`, `BitEnum`, `Id`, `Literal` or `Composite`"));
+        }
     };
-    let enumerants = fields.list("enumerants", |node| entry(node, "enumerant", "value", "parameters"))?;
+    let enumerants =
+        fields.list("enumerants", |node| entry(node, "enumerant", "value", "parameters"))?;
     Ok(KindDefinition { offset: fields.required("kind")?.offset(), name, class, enumerants })
 }
 
@@ -137,12 +155,14 @@ impl<'a> Node<'a> {
     }
 
     fn object(self) -> Result<Object<'a>> {
-        let fields = serde_json::from_str(self.raw.get()).map_err(|_| self.expected("an object"))?;
+        let fields =
+            serde_json::from_str(self.raw.get()).map_err(|_| self.expected("an object"))?;
         Ok(Object { node: self, fields })
     }
 
     fn list<T>(self, read: impl Fn(Node<'a>) -> Result<T>) -> Result<Vec<T>> {
-        let items: Vec<&RawValue> = serde_json::from_str(self.raw.get()).map_err(|_| self.expected("a list"))?;
+        let items: Vec<&RawValue> =
+            serde_json::from_str(self.raw.get()).map_err(|_| self.expected("a list"))?;
         items.into_iter().map(|raw| read(Node { raw, ..self })).collect()
     }
 
@@ -153,7 +173,8 @@ impl<'a> Node<'a> {
     /// A string that is safe to write into generated code.
     fn name(self) -> Result<String> {
         let name = self.string()?;
-        let is_name = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        let is_name = !name.is_empty()
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         if is_name { Ok(name) } else { Err(self.expected("a name of letters, digits and `_`")) }
     }
 
@@ -170,7 +191,8 @@ impl<'a> Node<'a> {
     fn version(self) -> Result<Version> {
         match self.string()?.as_str() {
             "None" => Ok(Version::NEVER),
-            text => Version::parse(text).ok_or_else(|| self.expected("a version such as `1.3`, or `None`")),
+            text => Version::parse(text)
+                .ok_or_else(|| self.expected("a version such as `1.3`, or `None`")),
         }
     }
 }

@@ -1,7 +1,8 @@
-//! The SPIR-V grammar as look-up tables: instructions, operand kinds, enumerants and extended instruction sets.
+//! The SPIR-V grammar as look-up tables: instructions, operand kinds, enumerants and extended
+//! instruction sets.
 //!
-//! [`Grammar::builtin`] is static data. A grammar file read at run time fills the same tables, so every tool has
-//! one look-up path.
+//! [`Grammar::builtin`] is static data. A grammar file read at run time fills the same tables, so
+//! every tool has one look-up path.
 //!
 //! ```
 //! use spirant_grammar::{Grammar, KindId};
@@ -62,7 +63,9 @@ impl Grammar {
     #[inline]
     pub fn instruction_named(&self, name: &str) -> Option<Instruction<'_>> {
         let core = self.core();
-        name.strip_prefix("Op").and_then(|bare| core.instruction_named(bare)).or_else(|| core.instruction_named(name))
+        name.strip_prefix("Op")
+            .and_then(|bare| core.instruction_named(bare))
+            .or_else(|| core.instruction_named(name))
     }
 
     /// The core instructions and operand kinds.
@@ -120,7 +123,8 @@ impl Grammar {
     }
 }
 
-/// The registered name of the tool with this number, which is the high half of a module's generator word.
+/// The registered name of the tool with this number, which is the high half of a module's generator
+/// word.
 pub fn generator_name(tool: u16) -> Option<&'static str> {
     let row = generated::generators::NAMES.split('\n').nth(usize::from(tool));
     row.filter(|name| !name.is_empty())

@@ -6,12 +6,14 @@ const MAX_LENGTH: usize = 128;
 /// The first candidate closest to `name`, if one is close enough to have been meant.
 pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let name = (name.len() <= MAX_LENGTH).then(|| name.to_ascii_lowercase())?;
-    let (mut best, mut distance_to_beat) = (None, name.len().div_ceil(3) + 1);
+    let mut best = None;
+    let mut distance_to_beat = name.len().div_ceil(3) + 1;
     for candidate in candidates {
         if least_distance(&name, candidate) < distance_to_beat {
             let distance = strsim::osa_distance(&name, &candidate.to_ascii_lowercase());
             if distance < distance_to_beat {
-                (best, distance_to_beat) = (Some(candidate), distance);
+                best = Some(candidate);
+                distance_to_beat = distance;
             }
         }
     }
@@ -21,7 +23,9 @@ pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Opt
 /// A quick bound: each letter that one name has more often than the other takes an edit.
 fn least_distance(name: &str, other: &str) -> usize {
     let mut unmatched = [0_u8; 32];
-    name.bytes().for_each(|byte| unmatched[usize::from(byte % 32)] += 1);
+    for byte in name.bytes() {
+        unmatched[usize::from(byte % 32)] += 1;
+    }
     let mut edits = name.len().max(other.len());
     for byte in other.bytes() {
         let count = &mut unmatched[usize::from(byte % 32)];
@@ -39,7 +43,8 @@ mod tests {
 
     #[test]
     fn the_first_of_the_closest_names_is_suggested_whatever_its_case() {
-        let suggestion = |name| nearest(name, ["normalized", "Normalize", "normalise", "ezilamron"].into_iter());
+        let suggestion =
+            |name| nearest(name, ["normalized", "Normalize", "normalise", "ezilamron"].into_iter());
         assert_eq!(suggestion("NORMALIXE"), Some("Normalize"));
         assert_eq!(suggestion("nromalise"), Some("normalise"));
         assert_eq!(suggestion("lemonazir"), None);

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::fmt;
 
 use crate::definition::{Definition, Entry, KindDefinition, merge_aliases};
-use crate::tables::{AvailabilityRow, EnumerantRow, InstructionRow, KindRow, NONE, NameRow, NameSpace, SetRow, Span};
+use crate::tables::{
+    AvailabilityRow, EnumerantRow, InstructionRow, KindRow, NONE, NameRow, NameSpace, SetRow, Span,
+};
 use crate::{Grammar, KindId, OperandClass, OperandSpec, Quantifier, set_names};
 
 /// Rows are indexed with 16 bits. The published grammars have about 4,000 names.
@@ -34,16 +36,20 @@ impl Grammar {
     pub fn with_definitions(definitions: Vec<Definition>) -> Result<Grammar, BuildError> {
         let builtin = Grammar::builtin();
         let mut core = builtin.core().to_definition();
-        let mut sets: Vec<(Definition, bool)> = builtin.ext_sets().map(|set| (set.to_definition(), true)).collect();
+        let mut sets: Vec<(Definition, bool)> =
+            builtin.ext_sets().map(|set| (set.to_definition(), true)).collect();
         for definition in definitions {
             match &definition.stem {
                 None => core = definition,
                 Some(stem) => {
-                    sets.retain(|(set, _)| !set.stem.as_ref().is_some_and(|other| set_names::alike(other, stem)));
+                    sets.retain(|(set, _)| {
+                        !set.stem.as_ref().is_some_and(|other| set_names::alike(other, stem))
+                    });
                     sets.insert(0, (definition, false));
                 }
             }
         }
+
         let mut packer = Packer::default();
         for kind in builtin.core().kinds() {
             packer.reserve_kind(kind.name(), kind.class());
@@ -55,11 +61,14 @@ impl Grammar {
         Ok(packer.finish())
     }
 
-    /// A grammar that owes nothing to the built-in one, whose [`KindId`] constants therefore need not hold in it.
+    /// A grammar that owes nothing to the built-in one, whose [`KindId`] constants therefore need
+    /// not hold in it.
     #[doc(hidden)]
     pub fn from_scratch(core: &Definition, ext_sets: &[Definition]) -> Result<Grammar, BuildError> {
         let mut packer = Packer::default();
-        std::iter::once(core).chain(ext_sets).try_for_each(|set| packer.add_set(set, false))?;
+        for set in std::iter::once(core).chain(ext_sets) {
+            packer.add_set(set, false)?;
+        }
         Ok(packer.finish())
     }
 }
@@ -127,14 +136,25 @@ impl Packer {
 
     fn add_name(&mut self, space: NameSpace, name: &str, skip: usize, target: usize) {
         let Span(start, length) = self.text(name);
-        let row = NameRow { space, name: Span(start + skip as u32, length - skip as u32), target: target as u16 };
+        let row = NameRow {
+            space,
+            name: Span(start + skip as u32, length - skip as u32),
+            target: target as u16,
+        };
         self.names.push((space.hash(&name.as_bytes()[skip..]), row));
     }
 
     fn reserve_kind(&mut self, name: &str, class: OperandClass) -> usize {
-        let row =
-            KindRow { name: self.text(name), class, declared: false, has_parameters: false, enumerants: Span(0, 0) };
-        let index = usize::from(*self.kind_ids.entry((self.set(), name.into())).or_insert(self.kinds.len() as u16));
+        let row = KindRow {
+            name: self.text(name),
+            class,
+            declared: false,
+            has_parameters: false,
+            enumerants: Span(0, 0),
+        };
+        let index = usize::from(
+            *self.kind_ids.entry((self.set(), name.into())).or_insert(self.kinds.len() as u16),
+        );
         match self.kinds.get_mut(index) {
             Some(slot) => *slot = row,
             None => self.kinds.push(row),
@@ -144,28 +164,42 @@ impl Packer {
 
     fn add_set(&mut self, set: &Definition, is_lenient: bool) -> Result<(), BuildError> {
         self.is_lenient = is_lenient;
-        self.try_add_set(set).map_err(|(offset, message)| BuildError { stem: set.stem.clone(), offset, message })
+        self.try_add_set(set).map_err(|(offset, message)| BuildError {
+            stem: set.stem.clone(),
+            offset,
+            message,
+        })
     }
 
     fn try_add_set(&mut self, set: &Definition) -> Result<(), Fault> {
-        let names = set.entries().map(|entry| 1 + entry.aliases.len()).sum::<usize>() + set.kinds.len();
+        let names =
+            set.entries().map(|entry| 1 + entry.aliases.len()).sum::<usize>() + set.kinds.len();
         if self.names.len() + self.sets.len() + names > MAX_NAMES {
             return Err((0, format!("the grammars have more than {MAX_NAMES} names")));
         }
+
         let is_core = self.sets.is_empty();
-        for entry in set.kinds.iter().filter(|kind| is_core && kind.name == "Capability").flat_map(|it| &it.enumerants)
+        for entry in set
+            .kinds
+            .iter()
+            .filter(|kind| is_core && kind.name == "Capability")
+            .flat_map(|kind| &kind.enumerants)
         {
             self.capabilities.extend(entry.names().map(|name| (name.into(), entry.number)));
         }
+
         let first_kind = if is_core { 0 } else { self.kinds.len() };
-        let indices: Vec<usize> = set.kinds.iter().map(|kind| self.reserve_kind(&kind.name, kind.class)).collect();
+        let indices: Vec<usize> =
+            set.kinds.iter().map(|kind| self.reserve_kind(&kind.name, kind.class)).collect();
         for (kind, index) in set.kinds.iter().zip(indices) {
             self.add_kind(kind, index)?;
         }
+
         let first_instruction = self.instructions.len();
         for entry in merge_aliases(&set.instructions) {
             self.add_instruction(&entry, is_core)?;
         }
+
         let row = SetRow {
             stem: self.text(set.stem.as_deref().unwrap_or("core")),
             version: set.version,
@@ -195,6 +229,7 @@ impl Packer {
             };
             self.enumerants.push(row);
         }
+
         let row = &mut self.kinds[index];
         row.declared = true;
         row.has_parameters = kind.enumerants.iter().any(|entry| !entry.operands.is_empty());
@@ -204,7 +239,10 @@ impl Packer {
 
     fn add_instruction(&mut self, entry: &Entry, is_core: bool) -> Result<(), Fault> {
         if is_core && entry.number > u32::from(u16::MAX) {
-            return Err((entry.offset, format!("the opcode of `{}` does not fit 16 bits", entry.name)));
+            return Err((
+                entry.offset,
+                format!("the opcode of `{}` does not fit 16 bits", entry.name),
+            ));
         }
         for name in entry.names() {
             if is_core && !name.starts_with("Op") {
@@ -213,9 +251,11 @@ impl Packer {
             let skip = if is_core { "Op".len() } else { 0 };
             self.add_name(NameSpace::Instructions(self.set()), name, skip, self.instructions.len());
         }
+
         let specs = self.operand_specs(entry)?;
         let is = |index: usize, class| specs.get(index).is_some_and(|spec| spec.class == class);
-        let count = |quantifier| specs.iter().filter(|spec| spec.quantifier == quantifier).count() as u16;
+        let count =
+            |quantifier| specs.iter().filter(|spec| spec.quantifier == quantifier).count() as u16;
         let has_type = is(0, OperandClass::ResultType);
         let has_result = is(usize::from(has_type), OperandClass::ResultId);
         let inputs = &specs[usize::from(has_type) + usize::from(has_result)..];
@@ -244,8 +284,14 @@ impl Packer {
             let find = |set| self.kind_ids.get(&(set, operand.kind.clone())).copied();
             let unknown = || (operand.offset, format!("unknown operand kind `{}`", operand.kind));
             let kind = find(self.set()).or_else(|| find(0)).ok_or_else(unknown)?;
-            let (class, name) = (self.kinds[usize::from(kind)].class, self.text(&operand.name));
-            specs.push(OperandSpec { kind: KindId(kind), class, quantifier: operand.quantifier, name });
+            let class = self.kinds[usize::from(kind)].class;
+            let name = self.text(&operand.name);
+            specs.push(OperandSpec {
+                kind: KindId(kind),
+                class,
+                quantifier: operand.quantifier,
+                name,
+            });
         }
         Ok(specs)
     }
@@ -255,10 +301,13 @@ impl Packer {
         for name in &entry.capabilities {
             match self.capabilities.get(name) {
                 Some(value) if !capabilities.contains(value) => capabilities.push(*value),
-                None if !self.is_lenient => return Err((entry.offset, format!("unknown capability `{name}`"))),
+                None if !self.is_lenient => {
+                    return Err((entry.offset, format!("unknown capability `{name}`")));
+                }
                 _ => {}
             }
         }
+
         let row = AvailabilityRow {
             version: entry.version,
             last_version: entry.last_version,
@@ -275,6 +324,7 @@ impl Packer {
         for (index, row) in core.iter().enumerate() {
             by_opcode[row.opcode as usize] = index as u16;
         }
+
         let mut name_slots = vec![NONE; (self.names.len() * 2).next_power_of_two()];
         let mask = name_slots.len() - 1;
         for (index, (hash, _)) in self.names.iter().enumerate() {
@@ -284,6 +334,7 @@ impl Packer {
             }
             name_slots[slot] = index as u16;
         }
+
         Grammar {
             text: String::from_utf8_lossy(&self.text.rows).into_owned().into(),
             sets: self.sets.into(),

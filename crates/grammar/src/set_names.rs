@@ -1,4 +1,5 @@
-//! Matches the import name of an extended instruction set to its grammar, which only a file name identifies.
+//! Matches the import name of an extended instruction set to its grammar, which only a file name
+//! identifies.
 
 /// The spelling of the published sets. Any other set is found by its file name alone.
 const IMPORT_NAMES: &str = "Arm.ExperimentalMLOperations Arm.MotionEngine.100 DebugInfo GLSL.std.450 \
@@ -18,7 +19,11 @@ pub(crate) fn alike(a: &str, b: &str) -> bool {
 }
 
 fn published_name(stem: &str) -> Option<&'static str> {
-    if stem == OPENCL_STD.0 { Some(OPENCL_STD.1) } else { IMPORT_NAMES.split(' ').find(|name| alike(name, stem)) }
+    if stem == OPENCL_STD.0 {
+        Some(OPENCL_STD.1)
+    } else {
+        IMPORT_NAMES.split(' ').find(|name| alike(name, stem))
+    }
 }
 
 pub(crate) fn import_name(stem: &str) -> &str {

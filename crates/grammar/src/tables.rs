@@ -1,4 +1,5 @@
-//! The rows of a [`Grammar`]. They hold integers and no pointers, so the built-in tables need no relocation at load.
+//! The rows of a [`Grammar`]. They hold integers and no pointers, so the built-in tables need no
+//! relocation at load.
 //!
 //! `cargo xtask` prints the rows with `Debug`, which therefore has to yield Rust source.
 
@@ -36,12 +37,18 @@ impl Grammar {
     #[doc(hidden)]
     pub fn to_rust(&self) -> String {
         fn table<T: std::fmt::Debug>(name: &str, rows: &[T], per_line: usize) -> String {
-            let line = |chunk: &[T]| chunk.iter().map(|row| format!("{row:?},")).collect::<String>() + "\n";
-            format!("{name}: Cow::Borrowed(&[\n{}]),\n", rows.chunks(per_line).map(line).collect::<String>())
+            let line = |chunk: &[T]| {
+                chunk.iter().map(|row| format!("{row:?},")).collect::<String>() + "\n"
+            };
+            format!(
+                "{name}: Cow::Borrowed(&[\n{}]),\n",
+                rows.chunks(per_line).map(line).collect::<String>()
+            )
         }
         [
             "use std::borrow::Cow;\n",
-            "use crate::Version;\nuse crate::tables::{*, NameSpace::*, OperandClass::*, Quantifier::*};\n",
+            "use crate::Version;\nuse \
+             crate::tables::{*, NameSpace::*, OperandClass::*, Quantifier::*};\n",
             "pub static GRAMMAR: Grammar = Grammar {\n",
             &format!("text: Cow::Borrowed({:?}),\n", self.text),
             &table("sets", &self.sets, 1),
@@ -72,7 +79,8 @@ impl Span {
     }
 }
 
-/// Names an operand kind. The constants hold in every grammar, also in one that was loaded at run time.
+/// Names an operand kind. The constants hold in every grammar, also in one that was loaded at run
+/// time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct KindId(pub u16);
 
@@ -208,9 +216,13 @@ impl NameSpace {
     #[inline]
     pub fn hash(self, name: &[u8]) -> usize {
         let (Self::Instructions(seed) | Self::Kinds(seed) | Self::Enumerants(seed)) = self;
-        let mix = |hash: u64, word: u64| (hash.rotate_left(23) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let mix = |hash: u64, word: u64| {
+            (hash.rotate_left(23) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+        };
         let (chunks, tail) = name.as_chunks::<8>();
-        let hash = chunks.iter().fold(mix(1, u64::from(seed)), |hash, chunk| mix(hash, u64::from_le_bytes(*chunk)));
+        let hash = chunks
+            .iter()
+            .fold(mix(1, u64::from(seed)), |hash, chunk| mix(hash, u64::from_le_bytes(*chunk)));
         (mix(hash, tail.iter().fold(0, |word, &byte| word << 8 | u64::from(byte))) >> 40) as usize
     }
 }

@@ -21,7 +21,8 @@ impl Version {
     pub const V1_5: Version = Version::new(1, 5);
     /// SPIR-V 1.6.
     pub const V1_6: Version = Version::new(1, 6);
-    /// Later than every version: what is in no core version starts here, and what was never removed ends here.
+    /// Later than every version: what is in no core version starts here, and what was never removed
+    /// ends here.
     pub const NEVER: Version = Version(u32::MAX);
 
     /// The version `major.minor`.

@@ -4,12 +4,16 @@ use spirant_grammar::{Enumerant, InstructionSet};
 
 use crate::{Header, NOTICE};
 
-/// The file name and the prefix of each published header that is not named after its set's identifier.
-const IRREGULAR_NAMES: [(&str, &str, &str); 2] =
-    [("Arm.MotionEngine.100", "ArmMotionEngine.100", "ArmMotionEngine"), ("TOSA.001000.1", "TOSA.001000.1", "TOSA")];
+/// The file name and the prefix of each published header that is not named after its set's
+/// identifier.
+const IRREGULAR_NAMES: [(&str, &str, &str); 2] = [
+    ("Arm.MotionEngine.100", "ArmMotionEngine.100", "ArmMotionEngine"),
+    ("TOSA.001000.1", "TOSA.001000.1", "TOSA"),
+];
 
 /// The names in `OpenCL.std.h` that do not follow from the grammar's.
-const IRREGULAR_OPENCL_NAMES: [&str; 5] = ["FClamp", "FMax_common", "FMin_common", "S_Upsample", "U_Upsample"];
+const IRREGULAR_OPENCL_NAMES: [&str; 5] =
+    ["FClamp", "FMax_common", "FMin_common", "S_Upsample", "U_Upsample"];
 
 pub fn print(set: InstructionSet<'_>) -> Header {
     let identifier = set.identifier();
@@ -24,7 +28,9 @@ pub fn print(set: InstructionSet<'_>) -> Header {
 }
 
 fn members(prefix: &str, values: impl Iterator<Item = (impl AsRef<str>, impl ToString)>) -> String {
-    values.map(|(name, value)| format!("    {prefix}{} = {},\n", name.as_ref(), value.to_string())).collect()
+    values
+        .map(|(name, value)| format!("    {prefix}{} = {},\n", name.as_ref(), value.to_string()))
+        .collect()
 }
 
 fn opcodes(set: InstructionSet<'_>) -> impl Iterator<Item = (&str, u32)> {
@@ -41,22 +47,31 @@ fn spelled(enumerant: Enumerant<'_>) -> (&str, String) {
 
 fn regular(set: InstructionSet<'_>, guard: &str, prefix: &str) -> String {
     let guard = format!("SPIRV_UNIFIED1_{guard}_H_");
-    let mut out = format!("#ifndef {guard}\n#define {guard}\n\n#ifdef __cplusplus\nextern \"C\" {{\n#endif\n\n");
+    let mut out = format!(
+        "#ifndef {guard}\n#define {guard}\n\n#ifdef __cplusplus\nextern \"C\" {{\n#endif\n\n"
+    );
     for (name, value) in [("Version", set.version()), ("Revision", set.revision())] {
         if let Some(value) = value {
             let padding = format!("{prefix}{name}_BitWidthPadding = 0x7fffffff");
             out += &format!("enum {{\n    {prefix}{name} = {value},\n    {padding}\n}};\n\n");
         }
     }
-    let kinds = set.kinds().map(|kind| (kind.name(), members(prefix, kind.enumerants().map(spelled))));
-    for (name, members) in std::iter::once(("Instructions", members(prefix, opcodes(set)))).chain(kinds) {
-        out += &format!("enum {prefix}{name} {{\n{members}    {prefix}{name}Max = 0x7fffffff\n}};\n\n");
+
+    let kinds =
+        set.kinds().map(|kind| (kind.name(), members(prefix, kind.enumerants().map(spelled))));
+    for (name, members) in
+        std::iter::once(("Instructions", members(prefix, opcodes(set)))).chain(kinds)
+    {
+        out += &format!(
+            "enum {prefix}{name} {{\n{members}    {prefix}{name}Max = 0x7fffffff\n}};\n\n"
+        );
     }
     out + "#ifdef __cplusplus\n}\n#endif\n\n#endif\n"
 }
 
 fn glsl(set: InstructionSet<'_>) -> String {
-    let (version, revision) = (set.version().unwrap_or(0), set.revision().unwrap_or(0));
+    let version = set.version().unwrap_or(0);
+    let revision = set.revision().unwrap_or(0);
     let members = members("GLSLstd450", std::iter::once(("Bad", 0)).chain(opcodes(set)));
     format!(
         "#ifndef GLSLstd450_H\n#define GLSLstd450_H\n\n\
@@ -66,8 +81,8 @@ fn glsl(set: InstructionSet<'_>) -> String {
 }
 
 fn opencl(set: InstructionSet<'_>) -> String {
-    let [cpp, c] =
-        ["", "OpenCLstd_"].map(|it| members(it, opcodes(set).map(|(name, value)| (opencl_name(name), value))));
+    let [cpp, c] = ["", "OpenCLstd_"]
+        .map(|it| members(it, opcodes(set).map(|(name, value)| (opencl_name(name), value))));
     format!(
         "#ifndef OPENCLstd_H\n#define OPENCLstd_H\n\n#ifdef __cplusplus\nnamespace OpenCLLIB {{\n\n\
          enum Entrypoints {{\n{cpp}}};\n\n}}\n#else\n\nenum OpenCLstd_Entrypoints {{\n{c}}};\n\n#endif\n\n#endif\n"
@@ -76,11 +91,13 @@ fn opencl(set: InstructionSet<'_>) -> String {
 
 /// `acos` becomes `Acos`, and `s_abs_diff` becomes `SAbs_diff`.
 fn opencl_name(name: &str) -> String {
-    let capitalized = |word: &str| word.split_at_checked(1).map(|(first, rest)| first.to_uppercase() + rest);
+    let capitalized =
+        |word: &str| word.split_at_checked(1).map(|(first, rest)| first.to_uppercase() + rest);
     let regular = || match name.split_once('_') {
         Some((sign @ ("s" | "u"), rest)) => Some(capitalized(sign)? + &capitalized(rest)?),
         _ => capitalized(name),
     };
-    let irregular = IRREGULAR_OPENCL_NAMES.into_iter().find(|irregular| irregular.eq_ignore_ascii_case(name));
+    let irregular =
+        IRREGULAR_OPENCL_NAMES.into_iter().find(|irregular| irregular.eq_ignore_ascii_case(name));
     irregular.map(String::from).or_else(regular).unwrap_or_default()
 }

@@ -5,19 +5,30 @@ use crate::{Header, NOTICE};
 
 pub fn print(model: &Model<'_>) -> Header {
     let comment = std::iter::once(format!("\"Comment\": [[\"{NOTICE}\"]]"));
-    let meta =
-        block("\"meta\": {", comment.chain(model.constants().map(|it| format!("\"{}\": {}", it.name, it.value))));
+    let meta = block(
+        "\"meta\": {",
+        comment.chain(model.constants().map(|it| format!("\"{}\": {}", it.name, it.value))),
+    );
     let enumerations = block("\"enum\": [", model.enumerations.iter().map(enumeration));
-    Header { path: "spirv.json".into(), text: block("{", [block("\"spv\": {", [meta, enumerations])]) + "\n" }
+    Header {
+        path: "spirv.json".into(),
+        text: block("{", [block("\"spv\": {", [meta, enumerations])]) + "\n",
+    }
 }
 
 fn enumeration(enumeration: &Enumeration<'_>) -> String {
-    let values =
-        enumeration.values.iter().map(|(value, name)| format!("\"{}\": {value}", enumeration.identifier(name)));
+    let values = enumeration
+        .values
+        .iter()
+        .map(|(value, name)| format!("\"{}\": {value}", enumeration.identifier(name)));
     let ty = if enumeration.is_mask { "Bit" } else { "Value" };
     block(
         "{",
-        [format!("\"Name\": \"{}\"", enumeration.name), format!("\"Type\": \"{ty}\""), block("\"Values\": {", values)],
+        [
+            format!("\"Name\": \"{}\"", enumeration.name),
+            format!("\"Type\": \"{ty}\""),
+            block("\"Values\": {", values),
+        ],
     )
 }
 

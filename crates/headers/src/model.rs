@@ -4,7 +4,8 @@ use spirant_grammar::{Grammar, OperandClass, Version};
 
 const MAGIC: u32 = 0x0723_0203;
 
-/// The order of the published headers, which the grammar does not tell. Any other kind comes after these.
+/// The order of the published headers, which the grammar does not tell. Any other kind comes after
+/// these.
 const ORDER: &str = "\
     SourceLanguage ExecutionModel AddressingModel MemoryModel ExecutionMode StorageClass Dim SamplerAddressingMode \
     SamplerFilterMode ImageFormat ImageChannelOrder ImageChannelDataType ImageOperands FPFastMathMode FPRoundingMode \
@@ -42,21 +43,38 @@ pub struct Constant {
 impl<'g> Model<'g> {
     pub fn new(grammar: &'g Grammar) -> Model<'g> {
         let core = grammar.core();
-        let kinds = core.kinds().filter(|kind| matches!(kind.class(), OperandClass::ValueEnum | OperandClass::BitEnum));
+        let kinds = core
+            .kinds()
+            .filter(|kind| matches!(kind.class(), OperandClass::ValueEnum | OperandClass::BitEnum));
         let kinds = kinds.map(|kind| {
             let is_mask = kind.class() == OperandClass::BitEnum;
-            let values = kind.enumerants().filter(|it| !is_mask || it.value().is_power_of_two()).flat_map(|it| {
-                with_names(if is_mask { it.value().ilog2() } else { it.value() }, it.name(), it.aliases())
-            });
+            let values = kind
+                .enumerants()
+                .filter(|enumerant| !is_mask || enumerant.value().is_power_of_two())
+                .flat_map(|enumerant| {
+                    with_names(
+                        if is_mask { enumerant.value().ilog2() } else { enumerant.value() },
+                        enumerant.name(),
+                        enumerant.aliases(),
+                    )
+                });
             Enumeration { name: kind.name(), is_mask, values: values.collect() }
         });
-        let opcodes = core.instructions().flat_map(|it| with_names(it.opcode(), it.name(), it.aliases()));
+        let opcodes = core.instructions().flat_map(|instruction| {
+            with_names(instruction.opcode(), instruction.name(), instruction.aliases())
+        });
         let mut enumerations: Vec<_> = kinds.collect();
-        enumerations.sort_by_cached_key(|it| ORDER.split(' ').position(|name| name == it.name).unwrap_or(usize::MAX));
+        enumerations.sort_by_cached_key(|it| {
+            ORDER.split(' ').position(|name| name == it.name).unwrap_or(usize::MAX)
+        });
         enumerations.push(Enumeration { name: "Op", is_mask: false, values: opcodes.collect() });
-        enumerations.iter_mut().for_each(|enumeration| enumeration.values.sort_unstable());
+        for enumeration in &mut enumerations {
+            enumeration.values.sort_unstable();
+        }
+
         let version = core.version().unwrap_or(Version::V1_0.0);
-        // The published headers of 1.6 have stayed at revision 1 while the grammar's number has risen.
+        // The published headers of 1.6 have stayed at revision 1 while the grammar's number has
+        // risen.
         let revision = if version == Version::V1_6.0 { 1 } else { core.revision().unwrap_or(1) };
         Model { grammar, version, revision, enumerations }
     }
@@ -73,7 +91,11 @@ impl<'g> Model<'g> {
     }
 }
 
-fn with_names<'g>(value: u32, name: &'g str, aliases: impl Iterator<Item = &'g str>) -> Vec<(u32, &'g str)> {
+fn with_names<'g>(
+    value: u32,
+    name: &'g str,
+    aliases: impl Iterator<Item = &'g str>,
+) -> Vec<(u32, &'g str)> {
     std::iter::once(name).chain(aliases).map(|name| (value, name)).collect()
 }
 
@@ -90,5 +112,9 @@ impl Enumeration<'_> {
 }
 
 pub fn prefixed_if_digit(prefix: &str, name: &str) -> String {
-    if name.starts_with(|c: char| c.is_ascii_digit()) { format!("{prefix}{name}") } else { name.into() }
+    if name.starts_with(|c: char| c.is_ascii_digit()) {
+        format!("{prefix}{name}")
+    } else {
+        name.into()
+    }
 }

@@ -1,10 +1,13 @@
-//! `spirv.rs`: a module without dependencies. Each enumeration is an open newtype, so any word is a value.
+//! `spirv.rs`: a module without dependencies. Each enumeration is an open newtype, so any word is a
+//! value.
 
 use crate::model::{Enumeration, Model};
 use crate::{Header, NOTICE};
 
 pub fn print(model: &Model<'_>) -> Header {
-    let mut text = format!("// {NOTICE}\n\n#![allow(dead_code, non_camel_case_types, non_upper_case_globals)]\n\n");
+    let mut text = format!(
+        "// {NOTICE}\n\n#![allow(dead_code, non_camel_case_types, non_upper_case_globals)]\n\n"
+    );
     text.extend(model.constants().map(|it| format!("pub const {}: u32 = {};\n", it.name, it.text)));
     text.extend(model.enumerations.iter().map(newtype));
     Header { path: "spirv.rs".into(), text }
@@ -16,7 +19,9 @@ fn newtype(enumeration: &Enumeration<'_>) -> String {
         "\n#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]\n#[repr(transparent)]\n\
          pub struct {ty}(pub u32);\n\nimpl {ty} {{\n"
     );
-    let mut constant = |name: &str, value: String| out += &format!("    pub const {name}: Self = Self({value});\n");
+    let mut constant = |name: &str, value: String| {
+        out += &format!("    pub const {name}: Self = Self({value});\n")
+    };
     if enumeration.is_mask {
         constant("MaskNone", "0".into());
     }

@@ -71,7 +71,9 @@ pub const CPP: Style = Style {
     open: "enum $N {",
     close: "};",
     naming: Naming::Flat(""),
-    extras: |style, model| utility::functions(style, model) + &utility::mask_operators("inline", model),
+    extras: |style, model| {
+        utility::functions(style, model) + &utility::mask_operators("inline", model)
+    },
     end: "\n}\n\n#endif\n",
     ..BRACES
 };
@@ -80,7 +82,9 @@ pub const CPP11: Style = Style {
     path: "spirv.hpp11",
     open: "enum class $N : unsigned {",
     naming: Naming::Scoped,
-    extras: |style, model| utility::functions(style, model) + &utility::mask_operators("constexpr", model),
+    extras: |style, model| {
+        utility::functions(style, model) + &utility::mask_operators("constexpr", model)
+    },
     ..CPP
 };
 
@@ -152,22 +156,33 @@ fn fill(template: &str, name: &str, value: &str) -> String {
 
 impl Style {
     pub fn print(&self, model: &Model<'_>) -> Header {
-        let mut body: String =
-            model.constants().iter().map(|it| fill(self.constant, it.name, &it.text) + "\n").collect();
+        let mut body: String = model
+            .constants()
+            .iter()
+            .map(|it| fill(self.constant, it.name, &it.text) + "\n")
+            .collect();
         for enumeration in &model.enumerations {
             let suffix = if enumeration.is_mask { "Shift" } else { "" };
             let member = |name, suffix| self.member_name(enumeration, name, suffix);
-            let values = enumeration.values.iter().map(|&(value, name)| (member(name, suffix), value.to_string()));
+            let values = enumeration
+                .values
+                .iter()
+                .map(|&(value, name)| (member(name, suffix), value.to_string()));
             let max = self.has_max.then(|| (member("Max", ""), "0x7fffffff".into()));
             body += &self.enumeration(&format!("{}{suffix}", enumeration.name), values.chain(max));
             if enumeration.is_mask {
                 let none = std::iter::once((member("MaskNone", ""), "0".into()));
                 let bits = enumeration.values.iter();
-                let bits = bits.map(|&(shift, name)| (member(name, "Mask"), format!("{:#010x}", 1_u32 << shift)));
+                let bits = bits.map(|&(shift, name)| {
+                    (member(name, "Mask"), format!("{:#010x}", 1_u32 << shift))
+                });
                 body += &self.enumeration(&format!("{}Mask", enumeration.name), none.chain(bits));
             }
         }
-        let indent = |line: &str| format!("{:1$}{line}\n", "", if line.is_empty() { 0 } else { self.margin });
+
+        let indent = |line: &str| {
+            format!("{:1$}{line}\n", "", if line.is_empty() { 0 } else { self.margin })
+        };
         let parts = [
             format!("{} {NOTICE}\n\n", self.comment),
             fill(self.start, &model.revision.to_string(), &format!("{:#x}", model.version)),
@@ -179,15 +194,19 @@ impl Style {
     }
 
     fn enumeration(&self, name: &str, members: impl Iterator<Item = (String, String)>) -> String {
-        let members: Vec<String> = members.map(|(name, value)| fill(self.member, &name, &value)).collect();
+        let members: Vec<String> =
+            members.map(|(name, value)| fill(self.member, &name, &value)).collect();
         let last = if members.is_empty() { "" } else { self.last };
-        let (open, close) = (fill(self.open, name, ""), fill(self.close, name, ""));
+        let open = fill(self.open, name, "");
+        let close = fill(self.close, name, "");
         format!("\n{open}\n    {}{last}\n{close}\n", members.join(",\n    "))
     }
 
     pub fn member_name(&self, enumeration: &Enumeration<'_>, name: &str, suffix: &str) -> String {
         match self.naming {
-            Naming::Flat(prefix) if enumeration.name == "Op" && name != "Max" => format!("{prefix}{name}"),
+            Naming::Flat(prefix) if enumeration.name == "Op" && name != "Max" => {
+                format!("{prefix}{name}")
+            }
             Naming::Flat(prefix) => format!("{prefix}{}{name}{suffix}", enumeration.name),
             Naming::Scoped => enumeration.identifier(name),
             Naming::Underscored => prefixed_if_digit("_", name),

@@ -8,8 +8,11 @@ pub fn functions(style: &Style, model: &Model<'_>) -> String {
     let prefix = if let Naming::Flat(prefix) = style.naming { prefix } else { "" };
     let case = |enumeration: &Enumeration<'_>, name: &str| match style.naming {
         Naming::Flat(_) => format!("    case {}:", style.member_name(enumeration, name, "")),
-        _ => format!("    case {}::{}:", enumeration.name, style.member_name(enumeration, name, "")),
+        _ => {
+            format!("    case {}::{}:", enumeration.name, style.member_name(enumeration, name, ""))
+        }
     };
+
     let mut out = format!(
         "\n#ifdef SPV_ENABLE_UTILITY_CODE\n#ifndef __cplusplus\n#include <stdbool.h>\n#endif\n\
          inline void {prefix}HasResultAndType({prefix}Op opcode, bool *hasResult, bool *hasResultType) {{\n    \
@@ -17,19 +20,24 @@ pub fn functions(style: &Style, model: &Model<'_>) -> String {
     );
     if let Some(opcodes) = model.enumerations.last() {
         for instruction in model.grammar.core().instructions() {
-            let (result, ty) = (instruction.has_result(), instruction.has_result_type());
+            let result = instruction.has_result();
+            let ty = instruction.has_result_type();
             out += &format!(
                 "{} *hasResult = {result}; *hasResultType = {ty}; break;\n",
                 case(opcodes, instruction.name())
             );
         }
     }
+
     out += "    }\n}\n";
     for enumeration in model.enumerations.iter().filter(|enumeration| !enumeration.is_mask) {
         let ty = format!("{prefix}{}", enumeration.name);
-        out += &format!("\ninline const char* {ty}ToString({ty} value) {{\n    switch (value) {{\n");
+        out +=
+            &format!("\ninline const char* {ty}ToString({ty} value) {{\n    switch (value) {{\n");
         out.extend(
-            enumeration.distinct_names().map(|name| format!("{} return \"{name}\";\n", case(enumeration, name))),
+            enumeration
+                .distinct_names()
+                .map(|name| format!("{} return \"{name}\";\n", case(enumeration, name))),
         );
         out += "    default: return \"Unknown\";\n    }\n}\n";
     }

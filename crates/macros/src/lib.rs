@@ -14,8 +14,8 @@ use syn::{Error, Ident, LitStr, Token};
 
 /// Compiles a shader, and gives its module as a `&'static [u32]`.
 ///
-/// Paths start at the folder of `Cargo.toml`. The shader's errors and warnings are rustc's, and a change to the shader
-/// or to a file that it includes rebuilds the crate.
+/// Paths start at the folder of `Cargo.toml`. The shader's errors and warnings are rustc's, and a
+/// change to the shader or to a file that it includes rebuilds the crate.
 ///
 /// ```
 /// const SHADER: &[u32] = spirant_macros::include_glsl!("tests/it/shaders/tint.frag", define = "GAIN=2.0");
@@ -49,18 +49,31 @@ struct Call {
 
 impl Call {
     fn parse(input: ParseStream<'_>, root: &Path) -> syn::Result<Self> {
-        let mut call =
-            Self { path: input.parse()?, stage: None, compiler: Compiler::new(), includer: FileIncluder::new() };
+        let mut call = Self {
+            path: input.parse()?,
+            stage: None,
+            compiler: Compiler::new(),
+            includer: FileIncluder::new(),
+        };
         while input.parse::<Option<Token![,]>>()?.is_some() && !input.is_empty() {
-            let (name, _, value): (Ident, Token![=], LitStr) = (input.parse()?, input.parse()?, input.parse()?);
-            let (text, expected) = (value.value(), |what: &str| Error::new(value.span(), format!("expected {what}")));
+            let name: Ident = input.parse()?;
+            let _: Token![=] = input.parse()?;
+            let value: LitStr = input.parse()?;
+            let text = value.value();
+            let expected = |what: &str| Error::new(value.span(), format!("expected {what}"));
             match name.to_string().as_str() {
                 "stage" => {
-                    call.stage = Some(Stage::from_name(&text).ok_or_else(|| expected("a stage such as \"frag\""))?)
+                    call.stage = Some(
+                        Stage::from_name(&text)
+                            .ok_or_else(|| expected("a stage such as \"frag\""))?,
+                    )
                 }
                 "target" => {
-                    let target = TargetEnv::parse(&text).filter(|target| target.is_vulkan() || target.is_opengl());
-                    call.compiler.set_target(target.ok_or_else(|| expected("a target such as \"vulkan1.2\""))?);
+                    let target = TargetEnv::parse(&text)
+                        .filter(|target| target.is_vulkan() || target.is_opengl());
+                    call.compiler.set_target(
+                        target.ok_or_else(|| expected("a target such as \"vulkan1.2\""))?,
+                    );
                 }
                 "optimize" => {
                     call.compiler.optimization = match text.as_str() {
@@ -88,23 +101,27 @@ impl Call {
 
     fn compile(&mut self, path: &Path) -> Result<Shader, Diagnostics> {
         let name = path.to_string_lossy();
-        let bytes = std::fs::read(path).map_err(|error| Report::error(format!("cannot read {name}: {error}")))?;
+        let bytes = std::fs::read(path)
+            .map_err(|error| Report::error(format!("cannot read {name}: {error}")))?;
         self.compiler.compile_with(Source::from_bytes(name, &bytes), self.stage, &mut self.includer)
     }
 
     fn expand(mut self, root: &Path) -> TokenStream {
-        let (path, span) = (root.join(self.path.value()), self.path.span());
+        let path = root.join(self.path.value());
+        let span = self.path.span();
         let text = |diagnostics: Diagnostics| format!("in the shader\n{diagnostics}");
         let Shader { words, warnings, .. } = match self.compile(&path) {
             Ok(shader) => shader,
             Err(errors) => return Error::new(span, text(errors)).into_compile_error(),
         };
+
         // A deprecation is the only warning that a macro can give on stable Rust.
         let warning = (!warnings.reports.is_empty()).then(|| text(warnings)).map(|note| {
             quote_spanned!(span=> #[deprecated(note = #note)] const SHADER_WARNING: () = (); let () = SHADER_WARNING;)
         });
         // Cargo watches each file that `include_bytes!` names.
-        let files = self.includer.files().into_iter().chain([path.as_path()]).map(Path::to_string_lossy);
+        let files =
+            self.includer.files().into_iter().chain([path.as_path()]).map(Path::to_string_lossy);
         quote!({
             #(const _: &[u8] = ::core::include_bytes!(#files);)*
             #warning
@@ -126,14 +143,21 @@ mod tests {
     fn the_shader_and_its_includes_are_watched() {
         let code = expansion(quote!("tint.frag", define = "GAIN=1.0",));
         assert_eq!(code.matches("include_bytes").count(), 2);
-        assert!(code.contains("tint.glsl") && code.contains("tint.frag") && !code.contains("deprecated"));
+        assert!(
+            code.contains("tint.glsl")
+                && code.contains("tint.frag")
+                && !code.contains("deprecated")
+        );
     }
 
     #[test]
     fn messages_go_through_rustc() {
         let error = expansion(quote!("tint.frag"));
         assert!(error.contains("compile_error") && error.contains("tint.glsl:1:"), "{error}");
-        assert!(expansion(quote!("tint.frag", define = "GAIN=1.0", define = "WARN")).contains("deprecated"));
+        assert!(
+            expansion(quote!("tint.frag", define = "GAIN=1.0", define = "WARN"))
+                .contains("deprecated")
+        );
         assert!(expansion(quote!("none.frag")).contains("cannot read"));
         assert!(expansion(quote!("tint.frag", stage = "pixel")).contains("expected a stage"));
         assert!(expansion(quote!("tint.frag", speed = "high")).contains("expected `stage`"));

@@ -14,7 +14,8 @@ pub enum Error {
     Parse(ParseError),
     /// The module breaks a rule that the optimizer relies on. The validator tells more.
     Invalid(String),
-    /// The result did not validate, and neither does the input. This is the rule that the input breaks.
+    /// The result did not validate, and neither does the input. This is the rule that the input
+    /// breaks.
     InvalidInput(Box<spirant_val::Error>),
     /// The result did not validate, although the input does. The text says who is at fault.
     InvalidOutput(String, Box<spirant_val::Error>),
@@ -35,7 +36,9 @@ impl fmt::Display for Error {
             Error::Invalid(message) => write!(f, "invalid module: {message}"),
             Error::InvalidInput(error) => write!(f, "the input is not valid: {error}"),
             Error::InvalidOutput(cause, error) => write!(f, "{cause}: {error}"),
-            Error::TooLarge(message) | Error::Option(message) | Error::Link(message) => f.write_str(message),
+            Error::TooLarge(message) | Error::Option(message) | Error::Link(message) => {
+                f.write_str(message)
+            }
             Error::Input(index, error) => write!(f, "module {}: {error}", index + 1),
         }
     }

@@ -29,10 +29,13 @@ pub use error::{Error, Result};
 use ir::{Numbering, Program};
 pub use link::{LinkOptions, link, link_named};
 pub use options::{DEFAULT_MAX_ID_BOUND, DebugInfo, Level, Options, Pass, Preserve, Stages};
-use passes::{canonical, capabilities, dead_globals, exits, functions, interfaces, specialize, strip};
+use passes::{
+    canonical, capabilities, dead_globals, exits, functions, interfaces, specialize, strip,
+};
 
 /// With these, what an instruction means depends on its neighbours, so nothing is moved or removed.
-const POSITIONAL_CAPABILITIES: [Capability; 2] = [Capability::LongCompositesINTEL, Capability::SpecConditionalINTEL];
+const POSITIONAL_CAPABILITIES: [Capability; 2] =
+    [Capability::LongCompositesINTEL, Capability::SpecConditionalINTEL];
 
 /// Transforms a valid module, and validates the result unless the options say otherwise.
 pub fn optimize(words: &[u32], options: &Options) -> Result<Vec<u32>> {
@@ -45,7 +48,8 @@ pub fn optimize_module(module: &Module<'_>, options: &Options) -> Result<Vec<u32
     let Some(rules) = &options.validation else { return Ok(words) };
     let Some(fault) = validate::fault_of(&words, module, rules)? else { return Ok(words) };
     validate::check_input(module, rules)?;
-    let specializes = |pass: &Pass| matches!(pass, Pass::SetSpecConstants(_) | Pass::FreezeSpecConstants);
+    let specializes =
+        |pass: &Pass| matches!(pass, Pass::SetSpecConstants(_) | Pass::FreezeSpecConstants);
     let cause = if options.passes.iter().any(specializes) {
         "the input is valid, but not with these values of its specialization constants"
     } else {
@@ -56,12 +60,15 @@ pub fn optimize_module(module: &Module<'_>, options: &Options) -> Result<Vec<u32
 
 fn run_passes(module: &Module<'_>, options: &Options) -> Result<Vec<u32>> {
     let mut program = Program::from_module(module)?;
-    let is_positional = POSITIONAL_CAPABILITIES.iter().any(|&capability| program.has_capability(capability));
-    let (mut numbering, mut trims_capabilities) = (Numbering::Compact, false);
+    let is_positional =
+        POSITIONAL_CAPABILITIES.iter().any(|&capability| program.has_capability(capability));
+    let mut numbering = Numbering::Compact;
+    let mut trims_capabilities = false;
     let mut canonical_numbers = Vec::new();
     for pass in &options.passes {
         match *pass {
-            Pass::Optimize(_) | Pass::Code(_) | Pass::DeadGlobals | Pass::FoldSpecConstants if is_positional => {}
+            Pass::Optimize(_) | Pass::Code(_) | Pass::DeadGlobals | Pass::FoldSpecConstants
+                if is_positional => {}
             Pass::MergeReturns | Pass::WrapKills | Pass::RemoveDuplicates if is_positional => {}
             Pass::Optimize(level) => {
                 functions::run(
@@ -92,9 +99,17 @@ fn run_passes(module: &Module<'_>, options: &Options) -> Result<Vec<u32>> {
             }
         }
     }
+
     // Later passes use the marks for their own ends.
     program.clear_marks();
-    canonical_numbers.into_iter().for_each(|(inst, number)| program.set_mark(inst, number.unwrap_or(0)));
+    for (inst, number) in canonical_numbers {
+        program.set_mark(inst, number.unwrap_or(0));
+    }
+
     let words = program.write(module.grammar(), numbering, options.max_id_bound)?;
-    if trims_capabilities && !is_positional { capabilities::trim(words, module.grammar()) } else { Ok(words) }
+    if trims_capabilities && !is_positional {
+        capabilities::trim(words, module.grammar())
+    } else {
+        Ok(words)
+    }
 }

@@ -30,7 +30,8 @@ pub struct Stages {
     pub inline: bool,
     /// Splits aggregates, and turns variables into values.
     pub promote: bool,
-    /// Folds, applies algebraic rules, numbers values, forwards memory and prunes constant branches.
+    /// Folds, applies algebraic rules, numbers values, forwards memory and prunes constant
+    /// branches.
     pub simplify: bool,
     /// Removes what has no effect.
     pub dead_code: bool,
@@ -42,11 +43,23 @@ pub struct Stages {
 
 impl Stages {
     /// No pass.
-    pub const NONE: Stages =
-        Stages { inline: false, promote: false, simplify: false, dead_code: false, flow: false, unroll: false };
+    pub const NONE: Stages = Stages {
+        inline: false,
+        promote: false,
+        simplify: false,
+        dead_code: false,
+        flow: false,
+        unroll: false,
+    };
     /// Every pass.
-    pub const ALL: Stages =
-        Stages { inline: true, promote: true, simplify: true, dead_code: true, flow: true, unroll: true };
+    pub const ALL: Stages = Stages {
+        inline: true,
+        promote: true,
+        simplify: true,
+        dead_code: true,
+        flow: true,
+        unroll: true,
+    };
 }
 
 /// One step of the optimizer.
@@ -104,7 +117,8 @@ pub struct Options {
     pub preserve: Preserve,
     /// A result with more ids is an error.
     pub max_id_bound: u32,
-    /// What the result is validated for, or `None` to skip that. The default is SPIR-V 1.6 with optional features.
+    /// What the result is validated for, or `None` to skip that. The default is SPIR-V 1.6 with
+    /// optional features.
     pub validation: Option<spirant_val::Options>,
 }
 
@@ -122,6 +136,9 @@ impl Default for Options {
 impl Options {
     /// What a compiler runs for `-O` or `-Os`.
     pub fn level(level: Level, keep: DebugInfo) -> Options {
-        Options { passes: vec![Pass::StripDebug(keep), Pass::Optimize(level)], ..Options::default() }
+        Options {
+            passes: vec![Pass::StripDebug(keep), Pass::Optimize(level)],
+            ..Options::default()
+        }
     }
 }

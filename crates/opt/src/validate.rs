@@ -12,7 +12,11 @@ pub fn default_rules() -> Option<Options> {
 }
 
 /// The rule that a result breaks. `model` is an input, which has the grammar.
-pub fn fault_of(words: &[u32], model: &Module<'_>, rules: &Options) -> Result<Option<Box<spirant_val::Error>>> {
+pub fn fault_of(
+    words: &[u32],
+    model: &Module<'_>,
+    rules: &Options,
+) -> Result<Option<Box<spirant_val::Error>>> {
     let result = Module::parse(words, model.grammar())?;
     Ok(validate_module(&result, rules).err().map(Box::new))
 }
@@ -20,10 +24,13 @@ pub fn fault_of(words: &[u32], model: &Module<'_>, rules: &Options) -> Result<Op
 /// An input is looked at only once the result has failed, so that a run validates one module.
 pub fn check_input(module: &Module<'_>, rules: &Options) -> Result<()> {
     validate_module(module, rules).map_err(|error| Error::InvalidInput(Box::new(error)))?;
-    // The validator, like spirv-val, lets a group apply a decoration to what cannot have it. Written out, that shows.
+    // The validator, like spirv-val, lets a group apply a decoration to what cannot have it.
+    // Written out, that shows.
     if module.instructions().any(|instruction| instruction.op() == Op::DecorationGroup) {
-        let flattened = Program::from_module(module)?.write(module.grammar(), Numbering::Compact, u32::MAX)?;
-        return fault_of(&flattened, module, rules)?.map_or(Ok(()), |fault| Err(Error::InvalidInput(fault)));
+        let flattened =
+            Program::from_module(module)?.write(module.grammar(), Numbering::Compact, u32::MAX)?;
+        return fault_of(&flattened, module, rules)?
+            .map_or(Ok(()), |fault| Err(Error::InvalidInput(fault)));
     }
     Ok(())
 }

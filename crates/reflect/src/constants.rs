@@ -1,6 +1,8 @@
-//! The values of constants and of specialization expressions, with specialization constants at their defaults.
+//! The values of constants and of specialization expressions, with specialization constants at
+//! their defaults.
 //!
-//! Scalars and vectors are evaluated where they are declared. A part of anything larger is looked up when it is extracted.
+//! Scalars and vectors are evaluated where they are declared. A part of anything larger is looked
+//! up when it is extracted.
 
 use rustc_hash::FxHashMap;
 use spirant_fold::{ScalarType, binary, bitcast, decode_float, unary};
@@ -8,7 +10,8 @@ use spirant_spirv::{FPEncoding, Id, Instruction, Module, NumberKind, NumberType,
 
 use crate::Value;
 
-/// Bounds the lanes and the steps of look-ups of a whole module, so that the time grows in step with its size.
+/// Bounds the lanes and the steps of look-ups of a whole module, so that the time grows in step
+/// with its size.
 const FREE_STEPS: usize = 1 << 20;
 const STEPS_PER_WORD: usize = 16;
 
@@ -110,7 +113,9 @@ impl<'a> Constants<'a> {
             Op::ConstantFalse | Op::SpecConstantFalse | Op::ConstantNull => vec![Some(0); count],
             Op::Undef => vec![None; count],
             Op::Constant | Op::SpecConstant => {
-                vec![Some(ty.truncate(u64::from(constant.word(4)) << 32 | u64::from(constant.word(3))))]
+                vec![Some(
+                    ty.truncate(u64::from(constant.word(4)) << 32 | u64::from(constant.word(3))),
+                )]
             }
             Op::ConstantComposite | Op::SpecConstantComposite => {
                 constant.arguments().iter().map(|&part| self.bits(Id(part), 0)).collect()
@@ -124,7 +129,12 @@ impl<'a> Constants<'a> {
         Some(Numbers { ty, lanes })
     }
 
-    fn operation(&mut self, constant: Instruction<'_>, result: ScalarType, count: usize) -> Option<Vec<Lane>> {
+    fn operation(
+        &mut self,
+        constant: Instruction<'_>,
+        result: ScalarType,
+        count: usize,
+    ) -> Option<Vec<Lane>> {
         let op = Op(constant.word(3) as u16);
         let [first, second, third] = [4, 5, 6].map(|word| constant.id(word));
         let each_lane = |value: &dyn Fn(usize) -> Lane| Some((0..count).map(value).collect());
@@ -132,11 +142,17 @@ impl<'a> Constants<'a> {
             Op::CompositeExtract => {
                 let path = constant.words().get(5..)?;
                 self.spend(count.saturating_mul(path.len()))?;
-                let part = |index: u32| path.iter().copied().chain((count > 1).then_some(index)).rev().collect();
+                let part = |index: u32| {
+                    path.iter().copied().chain((count > 1).then_some(index)).rev().collect()
+                };
                 Some((0..count as u32).map(|index| self.extract(first, part(index))).collect())
             }
             Op::CompositeInsert => each_lane(&|index| {
-                if index == constant.word(6) as usize { self.bits(first, 0) } else { self.bits(second, index) }
+                if index == constant.word(6) as usize {
+                    self.bits(first, 0)
+                } else {
+                    self.bits(second, index)
+                }
             }),
             Op::VectorShuffle => {
                 let (_, length) = self.shape(self.module.type_of(first)?)?;
@@ -145,14 +161,19 @@ impl<'a> Constants<'a> {
                     chosen => self.bits(second, chosen - length),
                 })
             }
-            Op::Select => {
-                each_lane(&|index| self.bits(if self.bits(first, index)? != 0 { second } else { third }, index))
-            }
+            Op::Select => each_lane(&|index| {
+                self.bits(if self.bits(first, index)? != 0 { second } else { third }, index)
+            }),
             Op::Bitcast => {
                 self.spend(self.known.get(&first)?.lanes.len())?;
                 let Numbers { ty, lanes } = self.known.get(&first)?;
                 let mut cast = vec![0; count];
-                bitcast(*ty, &lanes.iter().copied().collect::<Option<Vec<_>>>()?, result, &mut cast)?;
+                bitcast(
+                    *ty,
+                    &lanes.iter().copied().collect::<Option<Vec<_>>>()?,
+                    result,
+                    &mut cast,
+                )?;
                 each_lane(&|index| Some(cast[index]))
             }
             _ => each_lane(&|index| {

@@ -1,4 +1,5 @@
-//! The JSON report. Where `spirv-cross --reflect` has a field, this has it with the same name and meaning.
+//! The JSON report. Where `spirv-cross --reflect` has a field, this has it with the same name and
+//! meaning.
 
 use serde_json::{Map, Value as Json, json};
 use spirant_spirv::{Enumerant, ExecutionModel as Model, ImageFormat};
@@ -6,7 +7,8 @@ use spirant_spirv::{Enumerant, ExecutionModel as Model, ImageFormat};
 use crate::{Base, EntryPoint, Kind, Length, Member, Reflection, Type, Value, Variable};
 
 impl Reflection {
-    /// The report of `spirant reflect --json`. It is ASCII, so no name in it can control a terminal.
+    /// The report of `spirant reflect --json`. It is ASCII, so no name in it can control a
+    /// terminal.
     pub fn to_json(&self) -> String {
         let mut report = Map::new();
         let mut add = |list: &str, item: Json| {
@@ -14,8 +16,13 @@ impl Reflection {
                 items.push(without_nulls(item));
             }
         };
-        self.entry_points.iter().for_each(|it| add("entryPoints", entry_point(it)));
-        self.variables.iter().for_each(|it| add(self.list(it), self.variable(it)));
+        for point in &self.entry_points {
+            add("entryPoints", entry_point(point));
+        }
+        for variable in &self.variables {
+            add(self.list(variable), self.variable(variable));
+        }
+
         for it in &self.specialization_constants {
             let default = match it.default {
                 Value::Bool(value) => json!(value),
@@ -34,14 +41,20 @@ impl Reflection {
                 }),
             );
         }
+
         let types = self.structures.iter().map(|(id, it)| {
-            let members: Vec<Json> = (0..).zip(&it.members).map(|(index, it)| member(index, it)).collect();
+            let members: Vec<Json> =
+                (0..).zip(&it.members).map(|(index, it)| member(index, it)).collect();
             let name = if it.name.is_empty() { format!("_{}", id.0) } else { it.name.clone() };
-            (format!("_{}", id.0), without_nulls(json!({"name": name, "size": it.size, "members": members})))
+            (
+                format!("_{}", id.0),
+                without_nulls(json!({"name": name, "size": it.size, "members": members})),
+            )
         });
         if !self.structures.is_empty() {
             report.insert("types".into(), types.collect());
         }
+
         let mut text = String::new();
         for unit in format!("{:#}\n", Json::Object(report)).encode_utf16() {
             match u8::try_from(unit) {
@@ -54,12 +67,13 @@ impl Reflection {
 
     /// Whether a variable is a built-in, or a block of them.
     pub fn is_built_in(&self, variable: &Variable) -> bool {
-        let first = self.structure(&variable.ty).and_then(|it| it.members.first());
+        let first = self.structure(&variable.ty).and_then(|structure| structure.members.first());
         variable.built_in.is_some() || first.is_some_and(|member| member.built_in.is_some())
     }
 
     fn list(&self, variable: &Variable) -> &'static str {
-        let is_combined = matches!(&variable.ty.base, Base::Named(name) if name.contains("sampler"));
+        let is_combined =
+            matches!(&variable.ty.base, Base::Named(name) if name.contains("sampler"));
         match variable.kind {
             Kind::Input if self.is_built_in(variable) => "builtin_inputs",
             Kind::Output if self.is_built_in(variable) => "builtin_outputs",
@@ -67,7 +81,9 @@ impl Reflection {
             Kind::Output => "outputs",
             Kind::Sampler => "separate_samplers",
             Kind::CombinedImageSampler | Kind::UniformTexelBuffer if is_combined => "textures",
-            Kind::CombinedImageSampler | Kind::UniformTexelBuffer | Kind::SampledImage => "separate_images",
+            Kind::CombinedImageSampler | Kind::UniformTexelBuffer | Kind::SampledImage => {
+                "separate_images"
+            }
             Kind::StorageImage | Kind::StorageTexelBuffer => "images",
             Kind::UniformBuffer => "ubos",
             Kind::StorageBuffer => "ssbos",
@@ -84,10 +100,13 @@ impl Reflection {
     fn variable(&self, it: &Variable) -> Json {
         let block = self.structure(&it.ty);
         let goes_by_block = block.filter(|block| {
-            !block.name.is_empty() && it.kind != Kind::PushConstant && (block.is_block || it.name.is_empty())
+            !block.name.is_empty()
+                && it.kind != Kind::PushConstant
+                && (block.is_block || it.name.is_empty())
         });
         let is_descriptor = it.kind <= Kind::AtomicCounter;
-        let used_by: Vec<&str> = it.used_by.iter().map(|&entry| &*self.entry_points[entry].name).collect();
+        let used_by: Vec<&str> =
+            it.used_by.iter().map(|&entry| &*self.entry_points[entry].name).collect();
         let mut item = json!({
             "name": goes_by_block.map_or(&it.name, |block| &block.name),
             "instance_name": goes_by_block.map(|_| &it.name),
@@ -107,7 +126,9 @@ impl Reflection {
             "used": !used_by.is_empty(),
             "used_by": used_by,
         });
-        it.access.names().for_each(|name| item[name] = json!(true));
+        for name in it.access.names() {
+            item[name] = json!(true);
+        }
         with_type(item, &it.ty)
     }
 }
@@ -132,7 +153,8 @@ fn with_type(mut item: Json, ty: &Type) -> Json {
             _ => (length.value().unwrap_or(0), true),
         });
         let (numbers, are_literal): (Vec<u32>, Vec<bool>) = lengths.unzip();
-        (item["array"], item["array_size_is_literal"]) = (json!(numbers), json!(are_literal));
+        item["array"] = json!(numbers);
+        item["array_size_is_literal"] = json!(are_literal);
     }
     without_nulls(item)
 }
@@ -152,7 +174,8 @@ fn member(index: u32, it: &Member) -> Json {
 }
 
 fn entry_point(it: &EntryPoint) -> Json {
-    let constant_id = |side| if let Length::Specialized { constant_id, .. } = side { constant_id } else { None };
+    let constant_id =
+        |side| if let Length::Specialized { constant_id, .. } = side { constant_id } else { None };
     let constant_ids = it.workgroup_size.map(|size| size.map(constant_id));
     json!({
         "name": it.name,
@@ -188,5 +211,9 @@ pub fn stage_name(model: Model) -> &'static str {
 /// The layout qualifier for a format.
 pub fn format_name(format: ImageFormat) -> Option<String> {
     let name = format.name().filter(|_| format != ImageFormat::Unknown)?.to_lowercase();
-    Some(name.replace("snorm", "_snorm").replace("10a2", "10_a2").replace("r11fg11fb10f", "r11f_g11f_b10f"))
+    Some(
+        name.replace("snorm", "_snorm")
+            .replace("10a2", "10_a2")
+            .replace("r11fg11fb10f", "r11f_g11f_b10f"),
+    )
 }

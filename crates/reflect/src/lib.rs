@@ -1,5 +1,5 @@
-//! What a SPIR-V module needs from its client: entry points, descriptors, block layouts, push constants, stage inputs
-//! and outputs, and specialization constants.
+//! What a SPIR-V module needs from its client: entry points, descriptors, block layouts, push
+//! constants, stage inputs and outputs, and specialization constants.
 //!
 //! ```
 //! use spirant_reflect::{Kind, reflect};
@@ -283,14 +283,15 @@ pub fn reflect_module(module: &Module<'_>) -> Result<Reflection, Error> {
 impl Reflection {
     /// The variables that descriptors are bound to, in order of set and binding.
     pub fn descriptors(&self) -> impl Iterator<Item = &Variable> {
-        let mut found: Vec<&Variable> = self.variables.iter().filter(|it| it.kind <= Kind::AtomicCounter).collect();
+        let mut found: Vec<&Variable> =
+            self.variables.iter().filter(|variable| variable.kind <= Kind::AtomicCounter).collect();
         found.sort_by_key(|it| (it.set, it.binding));
         found.into_iter()
     }
 
     /// The variables of one kind.
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Variable> {
-        self.variables.iter().filter(move |it| it.kind == kind)
+        self.variables.iter().filter(move |variable| variable.kind == kind)
     }
 
     /// The structure that a type is, is an array of, or points to.
@@ -303,9 +304,13 @@ impl Reflection {
 }
 
 impl Variable {
-    /// The number of descriptors, with specialization constants at their defaults. A runtime array has no number.
+    /// The number of descriptors, with specialization constants at their defaults. A runtime array
+    /// has no number.
     pub fn count(&self) -> Option<u64> {
-        self.ty.array.iter().try_fold(1u64, |count, length| count.checked_mul(length.value()?.into()))
+        self.ty
+            .array
+            .iter()
+            .try_fold(1u64, |count, length| count.checked_mul(length.value()?.into()))
     }
 }
 

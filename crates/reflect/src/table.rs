@@ -1,4 +1,5 @@
-//! The report for people: a table for each sort of thing, then the layout of each structure that those reach.
+//! The report for people: a table for each sort of thing, then the layout of each structure that
+//! those reach.
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
@@ -21,14 +22,21 @@ fn table<const N: usize>(
     if rows.len() == 1 {
         return Ok(());
     }
+
     let filled = (0..N).filter(|&column| rows[1..].iter().any(|row| !row[column].is_empty()));
     let width = |column: usize| {
-        rows.iter().map(|row| row[column].chars().count()).filter(|&it| it <= WIDEST).max().unwrap_or(0)
+        rows.iter()
+            .map(|row| row[column].chars().count())
+            .filter(|&it| it <= WIDEST)
+            .max()
+            .unwrap_or(0)
     };
+
     let columns: Vec<(usize, usize)> = filled.map(|column| (column, width(column))).collect();
     writeln!(f, "{title}")?;
     for row in &rows {
-        let line: String = columns.iter().map(|&(column, width)| format!("  {:width$}", row[column])).collect();
+        let line: String =
+            columns.iter().map(|&(column, width)| format!("  {:width$}", row[column])).collect();
         writeln!(f, "{}", line.trim_end())?;
     }
     writeln!(f)
@@ -62,7 +70,9 @@ impl Display for Value {
             Value::Bool(value) => value.fmt(f),
             Value::Signed(value) => value.fmt(f),
             Value::Unsigned(value) => value.fmt(f),
-            Value::Float(value) if f64::from(value as f32) == value => write!(f, "{:?}", value as f32),
+            Value::Float(value) if f64::from(value as f32) == value => {
+                write!(f, "{:?}", value as f32)
+            }
             Value::Float(value) => write!(f, "{value:?}"),
         }
     }
@@ -70,7 +80,10 @@ impl Display for Value {
 
 impl Reflection {
     fn structure_name(&self, id: Id) -> String {
-        self.structures.get(&id).filter(|it| !it.name.is_empty()).map_or_else(|| id.to_string(), |it| plain(&it.name))
+        self.structures
+            .get(&id)
+            .filter(|structure| !structure.name.is_empty())
+            .map_or_else(|| id.to_string(), |it| plain(&it.name))
     }
 
     fn type_name(&self, ty: &Type) -> String {
@@ -83,14 +96,19 @@ impl Reflection {
     }
 
     fn users(&self, variable: &Variable) -> String {
-        let names: Vec<String> = variable.used_by.iter().map(|&entry| plain(&self.entry_points[entry].name)).collect();
+        let names: Vec<String> =
+            variable.used_by.iter().map(|&entry| plain(&self.entry_points[entry].name)).collect();
         if names.is_empty() { "-".into() } else { names.join(", ") }
     }
 
     /// The structures that the variables reach, apart from blocks of built-ins.
     fn reached(&self) -> BTreeSet<Id> {
-        let mut pending: Vec<&Type> =
-            self.variables.iter().filter(|it| !self.is_built_in(it)).map(|it| &it.ty).collect();
+        let mut pending: Vec<&Type> = self
+            .variables
+            .iter()
+            .filter(|variable| !self.is_built_in(variable))
+            .map(|variable| &variable.ty)
+            .collect();
         let mut reached = BTreeSet::new();
         while let Some(ty) = pending.pop() {
             if let (Base::Structure(id), Some(structure)) = (&ty.base, self.structure(ty))
@@ -148,35 +166,49 @@ impl Display for Reflection {
             (Kind::Input, "Inputs"),
             (Kind::Output, "Outputs"),
         ];
+
         for (kind, title) in others {
             let mut variables: Vec<&Variable> = self.of_kind(kind).collect();
-            variables.sort_by_key(|it| (it.location.is_none(), it.location, it.component));
-            let rows = variables.into_iter().map(|it| {
+            variables.sort_by_key(|variable| {
+                (variable.location.is_none(), variable.location, variable.component)
+            });
+            let rows = variables.into_iter().map(|variable| {
                 [
-                    optional(it.location),
-                    optional(it.component),
-                    optional(it.index),
-                    optional(it.built_in),
-                    self.type_name(&it.ty),
-                    plain(&it.name),
-                    self.users(it),
+                    optional(variable.location),
+                    optional(variable.component),
+                    optional(variable.index),
+                    optional(variable.built_in),
+                    self.type_name(&variable.ty),
+                    plain(&variable.name),
+                    self.users(variable),
                 ]
             });
-            table(f, title, ["location", "component", "index", "built-in", "type", "name", "used by"], rows)?;
+            table(
+                f,
+                title,
+                ["location", "component", "index", "built-in", "type", "name", "used by"],
+                rows,
+            )?;
         }
 
-        let constants = self
-            .specialization_constants
-            .iter()
-            .map(|it| [it.constant_id.to_string(), it.type_name.clone(), plain(&it.name), it.default.to_string()]);
+        let constants = self.specialization_constants.iter().map(|constant| {
+            [
+                constant.constant_id.to_string(),
+                constant.type_name.clone(),
+                plain(&constant.name),
+                constant.default.to_string(),
+            ]
+        });
         table(f, "Specialization constants", ["id", "type", "name", "default"], constants)?;
 
         for id in self.reached() {
             let structure = &self.structures[&id];
-            let title = self.structure_name(id) + &optional(structure.size.map(|size| format!(", {size} bytes")));
+            let title = self.structure_name(id)
+                + &optional(structure.size.map(|size| format!(", {size} bytes")));
             let rows = structure.members.iter().map(|it| {
                 let order = if it.is_row_major { ", by rows" } else { "" };
-                let matrix_stride = optional(it.matrix_stride.map(|stride| format!("{stride}{order}")));
+                let matrix_stride =
+                    optional(it.matrix_stride.map(|stride| format!("{stride}{order}")));
                 [
                     optional(it.location),
                     optional(it.offset),
@@ -187,7 +219,12 @@ impl Display for Reflection {
                     matrix_stride,
                 ]
             });
-            table(f, &title, ["location", "offset", "size", "type", "name", "array stride", "matrix stride"], rows)?;
+            table(
+                f,
+                &title,
+                ["location", "offset", "size", "type", "name", "array stride", "matrix stride"],
+                rows,
+            )?;
         }
         Ok(())
     }

@@ -42,23 +42,32 @@ impl<'a> Types<'a> {
     }
 
     fn declarations(&self) -> impl Iterator<Item = Instruction<'a>> + use<'a> {
-        self.module.instructions().take_while(|it| it.op() != Op::Function)
+        self.module.instructions().take_while(|instruction| instruction.op() != Op::Function)
     }
 
     pub fn read(&mut self) -> Result<(), Error> {
         for it in self.declarations() {
             self.constants.add(it);
             if it.op() == Op::TypeStruct {
-                let members = (0..).zip(it.arguments()).map(|(index, &ty)| self.member(it.id(1), index, Id(ty)));
+                let members = (0..)
+                    .zip(it.arguments())
+                    .map(|(index, &ty)| self.member(it.id(1), index, Id(ty)));
                 let members = members.collect::<Result<Vec<_>, _>>()?;
-                let size =
-                    members.iter().filter_map(|member| Some(member.size?.saturating_add(member.offset?.into()))).max();
+                let size = members
+                    .iter()
+                    .filter_map(|member| Some(member.size?.saturating_add(member.offset?.into())))
+                    .max();
                 let is_block = [Decoration::Block, Decoration::BufferBlock]
                     .iter()
                     .any(|&kind| self.annotations.has((it.id(1), None), kind));
                 self.structures.insert(
                     it.id(1),
-                    Structure { name: self.annotations.name((it.id(1), None)), is_block, members, size },
+                    Structure {
+                        name: self.annotations.name((it.id(1), None)),
+                        is_block,
+                        members,
+                        size,
+                    },
                 );
             } else if let Some(leaf) = self.leaf(it) {
                 self.leaves.insert(it.id(1), leaf);
@@ -73,15 +82,27 @@ impl<'a> Types<'a> {
         Some(match it.op() {
             Op::TypeBool | Op::TypeInt | Op::TypeFloat => scalar(scalar_type(it)?),
             Op::TypeVector | Op::TypeVectorIdEXT => {
-                let rows =
-                    if it.op() == Op::TypeVector { it.word(3) } else { self.length(it.id(3)).value().unwrap_or(0) };
+                let rows = if it.op() == Op::TypeVector {
+                    it.word(3)
+                } else {
+                    self.length(it.id(3)).value().unwrap_or(0)
+                };
                 let Leaf { prefix, size, .. } = part();
-                Leaf { name: format!("{prefix}vec{rows}"), prefix, size: size.saturating_mul(rows.into()), rows }
+                Leaf {
+                    name: format!("{prefix}vec{rows}"),
+                    prefix,
+                    size: size.saturating_mul(rows.into()),
+                    rows,
+                }
             }
             Op::TypeMatrix => {
-                let (column, columns) = (part(), it.word(3));
-                let shape =
-                    if columns == column.rows { columns.to_string() } else { format!("{columns}x{}", column.rows) };
+                let column = part();
+                let columns = it.word(3);
+                let shape = if columns == column.rows {
+                    columns.to_string()
+                } else {
+                    format!("{columns}x{}", column.rows)
+                };
                 Leaf { name: format!("{}mat{shape}", column.prefix), ..column }
             }
             Op::TypeImage => named(&self.image_name(it, false)),
@@ -103,28 +124,47 @@ impl<'a> Types<'a> {
             _ if image.word(7) == 2 => "image",
             _ => "texture",
         };
-        let shape = ["1D", "2D", "3D", "Cube", "2DRect", "Buffer"].get(dim.0 as usize).unwrap_or(&"");
-        let flags =
-            [(image.word(6) == 1, "MS"), (image.word(5) == 1, "Array"), (is_combined && image.word(4) == 1, "Shadow")];
-        format!("{prefix}{family}{shape}") + &flags.iter().filter(|it| it.0).map(|it| it.1).collect::<String>()
+        let shape =
+            ["1D", "2D", "3D", "Cube", "2DRect", "Buffer"].get(dim.0 as usize).unwrap_or(&"");
+        let flags = [
+            (image.word(6) == 1, "MS"),
+            (image.word(5) == 1, "Array"),
+            (is_combined && image.word(4) == 1, "Shadow"),
+        ];
+        format!("{prefix}{family}{shape}")
+            + &flags.iter().filter(|flag| flag.0).map(|flag| flag.1).collect::<String>()
     }
 
     /// Describes a type, and gives the declaration of what is within its arrays.
     pub fn describe(&self, id: Id) -> Result<(Type, Option<Instruction<'a>>), Error> {
-        let (mut array, mut inner) = (Vec::new(), self.module.def(id));
-        while let Some(it) = inner.filter(|it| matches!(it.op(), Op::TypeArray | Op::TypeRuntimeArray)) {
+        let mut array = Vec::new();
+        let mut inner = self.module.def(id);
+        while let Some(it) =
+            inner.filter(|inner| matches!(inner.op(), Op::TypeArray | Op::TypeRuntimeArray))
+        {
             if array.len() == MAX_DIMENSIONS {
                 return Err(Error::TooManyDimensions(id));
             }
-            array.push(if it.op() == Op::TypeArray { self.length(it.id(3)) } else { Length::Unbounded });
+            array.push(if it.op() == Op::TypeArray {
+                self.length(it.id(3))
+            } else {
+                Length::Unbounded
+            });
             inner = self.module.def(it.id(2));
         }
-        let is_pointer = inner.is_some_and(|it| matches!(it.op(), Op::TypePointer | Op::TypeUntypedPointerKHR));
-        let base = match inner.and_then(|it| if is_pointer { self.module.def(it.id(3)) } else { Some(it) }) {
+
+        let is_pointer = inner
+            .is_some_and(|inner| matches!(inner.op(), Op::TypePointer | Op::TypeUntypedPointerKHR));
+        let base = match inner
+            .and_then(|inner| if is_pointer { self.module.def(inner.id(3)) } else { Some(inner) })
+        {
             Some(it) if it.op() == Op::TypeStruct => Base::Structure(it.id(1)),
-            other => {
-                Base::Named(other.and_then(|it| self.leaves.get(&it.id(1))).map_or("void", |leaf| &leaf.name).into())
-            }
+            other => Base::Named(
+                other
+                    .and_then(|other| self.leaves.get(&other.id(1)))
+                    .map_or("void", |leaf| &leaf.name)
+                    .into(),
+            ),
         };
         Ok((Type { base, array, is_pointer }, inner))
     }
@@ -132,24 +172,33 @@ impl<'a> Types<'a> {
     fn member(&self, structure: Id, index: u32, type_id: Id) -> Result<Member, Error> {
         let value = |kind| self.annotations.value((structure, Some(index)), kind);
         let (ty, inner) = self.describe(type_id)?;
-        let array_stride =
-            self.annotations.value((type_id, None), Decoration::ArrayStride).filter(|_| !ty.array.is_empty());
-        let (offset, matrix_stride, is_row_major) =
-            (value(Decoration::Offset), value(Decoration::MatrixStride), value(Decoration::RowMajor).is_some());
-        let leaf = inner.and_then(|it| self.leaves.get(&it.id(1)));
+        let array_stride = self
+            .annotations
+            .value((type_id, None), Decoration::ArrayStride)
+            .filter(|_| !ty.array.is_empty());
+        let offset = value(Decoration::Offset);
+        let matrix_stride = value(Decoration::MatrixStride);
+        let is_row_major = value(Decoration::RowMajor).is_some();
+        let leaf = inner.and_then(|inner| self.leaves.get(&inner.id(1)));
         let size = match (ty.array.first(), &ty.base, matrix_stride) {
-            (Some(length), ..) => u64::from(length.value().unwrap_or(0)) * u64::from(array_stride.unwrap_or(0)),
+            (Some(length), ..) => {
+                u64::from(length.value().unwrap_or(0)) * u64::from(array_stride.unwrap_or(0))
+            }
             _ if ty.is_pointer => 8,
-            (_, Base::Structure(id), _) => self.structures.get(id).and_then(|it| it.size).unwrap_or(0),
-            (.., Some(stride)) if is_row_major => u64::from(stride) * u64::from(leaf.map_or(0, |it| it.rows)),
-            (.., Some(stride)) => u64::from(stride) * u64::from(inner.map_or(0, |it| it.word(3))),
-            _ => leaf.map_or(0, |it| it.size),
+            (_, Base::Structure(id), _) => {
+                self.structures.get(id).and_then(|structure| structure.size).unwrap_or(0)
+            }
+            (.., Some(stride)) if is_row_major => {
+                u64::from(stride) * u64::from(leaf.map_or(0, |leaf| leaf.rows))
+            }
+            (.., Some(stride)) => {
+                u64::from(stride) * u64::from(inner.map_or(0, |inner| inner.word(3)))
+            }
+            _ => leaf.map_or(0, |leaf| leaf.size),
         };
-        let (name, location, built_in) = (
-            self.annotations.name((structure, Some(index))),
-            value(Decoration::Location),
-            value(Decoration::BuiltIn).map(BuiltIn),
-        );
+        let name = self.annotations.name((structure, Some(index)));
+        let location = value(Decoration::Location);
+        let built_in = value(Decoration::BuiltIn).map(BuiltIn);
         Ok(Member {
             name,
             ty,
@@ -166,9 +215,11 @@ impl<'a> Types<'a> {
     pub fn length(&self, id: Id) -> Length {
         match (self.module.def(id).map(Instruction::op), self.constants.count(id, 0)) {
             (Some(Op::Constant), Some(value)) => Length::Fixed(value),
-            (_, default) => {
-                Length::Specialized { id, constant_id: self.annotations.value((id, None), Decoration::SpecId), default }
-            }
+            (_, default) => Length::Specialized {
+                id,
+                constant_id: self.annotations.value((id, None), Decoration::SpecId),
+                default,
+            },
         }
     }
 
@@ -177,15 +228,22 @@ impl<'a> Types<'a> {
         let id = size.id(2);
         [0, 1, 2].map(|axis| match size.op() {
             Op::ConstantComposite | Op::SpecConstantComposite => self.length(size.id(3 + axis)),
-            Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT => self.length(size.id(3)),
-            _ => Length::Specialized { id, constant_id: None, default: self.constants.count(id, axis) },
+            Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT => {
+                self.length(size.id(3))
+            }
+            _ => Length::Specialized {
+                id,
+                constant_id: None,
+                default: self.constants.count(id, axis),
+            },
         })
     }
 
     pub fn specialization_constants(&self) -> Vec<SpecializationConstant> {
         let read = |it: Instruction<'_>| {
             let default = self.constants.value(it.result_id()?)?;
-            let (id, type_name) = (it.id(2), self.leaves.get(&it.id(1))?.name.clone());
+            let id = it.id(2);
+            let type_name = self.leaves.get(&it.id(1))?.name.clone();
             let constant_id = self.annotations.value((id, None), Decoration::SpecId)?;
             Some(SpecializationConstant {
                 id,
@@ -200,7 +258,8 @@ impl<'a> Types<'a> {
 }
 
 fn scalar(ty: ScalarType) -> Leaf {
-    let (family, width) = (if ty.is_signed() { "int" } else { "uint" }, ty.bits());
+    let family = if ty.is_signed() { "int" } else { "uint" };
+    let width = ty.bits();
     let (name, prefix) = match ty {
         ScalarType::Bool => ("bool", "b"),
         ScalarType::F16 => ("float16_t", "f16"),

@@ -14,24 +14,30 @@ pub fn read(
     users: &mut Users,
 ) -> Result<Vec<Variable>, Error> {
     let mut variables = Vec::new();
-    for it in module.instructions().take_while(|it| it.op() != Op::Function) {
+    for it in module.instructions().take_while(|instruction| instruction.op() != Op::Function) {
         let data = match it.op() {
             Op::Variable => module.def(it.id(1)).map(|pointer| pointer.id(3)).unwrap_or_default(),
             Op::UntypedVariableKHR => it.id(4),
             _ => continue,
         };
         let (mut ty, Some(inner)) = types.describe(data)? else { continue };
-        let Some(kind) = kind(module, annotations, StorageClass(it.word(3)), inner) else { continue };
+        let Some(kind) = kind(module, annotations, StorageClass(it.word(3)), inner) else {
+            continue;
+        };
         if kind == Kind::AtomicCounter {
             ty.base = Base::Named("atomic_uint".into());
         }
+
         let id = it.id(2);
         let value = |decoration| annotations.value((id, None), decoration);
         let members = if inner.op() == Op::TypeStruct { inner.arguments().len() as u32 } else { 0 };
         let has = |decoration| {
             value(decoration).is_some()
-                || (members != 0 && (0..members).all(|index| annotations.has((inner.id(1), Some(index)), decoration)))
+                || (members != 0
+                    && (0..members)
+                        .all(|index| annotations.has((inner.id(1), Some(index)), decoration)))
         };
+
         variables.push(Variable {
             id,
             name: annotations.name((id, None)),
@@ -45,7 +51,8 @@ pub fn read(
             offset: value(Decoration::Offset),
             input_attachment_index: value(Decoration::InputAttachmentIndex),
             built_in: value(Decoration::BuiltIn).map(BuiltIn),
-            format: matches!(kind, Kind::StorageImage | Kind::StorageTexelBuffer).then(|| ImageFormat(inner.word(8))),
+            format: matches!(kind, Kind::StorageImage | Kind::StorageTexelBuffer)
+                .then(|| ImageFormat(inner.word(8))),
             access: Access {
                 readonly: has(Decoration::NonWritable),
                 writeonly: has(Decoration::NonReadable),
@@ -59,7 +66,12 @@ pub fn read(
     Ok(variables)
 }
 
-fn kind(module: &Module<'_>, annotations: &Annotations<'_>, class: StorageClass, ty: Instruction<'_>) -> Option<Kind> {
+fn kind(
+    module: &Module<'_>,
+    annotations: &Annotations<'_>,
+    class: StorageClass,
+    ty: Instruction<'_>,
+) -> Option<Kind> {
     Some(match class {
         StorageClass::Input => Kind::Input,
         StorageClass::Output => Kind::Output,
@@ -67,11 +79,15 @@ fn kind(module: &Module<'_>, annotations: &Annotations<'_>, class: StorageClass,
         StorageClass::ShaderRecordBufferKHR => Kind::ShaderRecord,
         StorageClass::AtomicCounter => Kind::AtomicCounter,
         StorageClass::StorageBuffer => Kind::StorageBuffer,
-        StorageClass::Uniform if annotations.has((ty.id(1), None), Decoration::BufferBlock) => Kind::StorageBuffer,
+        StorageClass::Uniform if annotations.has((ty.id(1), None), Decoration::BufferBlock) => {
+            Kind::StorageBuffer
+        }
         StorageClass::Uniform => Kind::UniformBuffer,
         StorageClass::UniformConstant | StorageClass::TileAttachmentQCOM => match ty.op() {
             Op::TypeSampler => Kind::Sampler,
-            Op::TypeSampledImage if Dim(module.def(ty.id(2))?.word(3)) == Dim::Buffer => Kind::UniformTexelBuffer,
+            Op::TypeSampledImage if Dim(module.def(ty.id(2))?.word(3)) == Dim::Buffer => {
+                Kind::UniformTexelBuffer
+            }
             Op::TypeSampledImage => Kind::CombinedImageSampler,
             Op::TypeImage => match (Dim(ty.word(3)), ty.word(7)) {
                 (Dim::SubpassData, _) => Kind::InputAttachment,

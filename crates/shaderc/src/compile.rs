@@ -33,15 +33,20 @@ unsafe fn run(
         Some(reason) => Err(failure(shaderc_compilation_status_compilation_error, reason)),
         None => work(&options.compiler, options.callbacks),
     };
+
     let outcome = catch_unwind(AssertUnwindSafe(|| match unsafe { options.as_ref() } {
         Some(options) => with(options),
         None => with(&shaderc_compile_options::default()),
     }));
-    let internal = |_| Err(failure(shaderc_compilation_status_internal_error, "spirant failed; this is a bug"));
+    let internal = |_| {
+        Err(failure(shaderc_compilation_status_internal_error, "spirant failed; this is a bug"))
+    };
     handle(match outcome.unwrap_or_else(internal) {
-        Ok((output, warnings)) => {
-            shaderc_compilation_result::new(shaderc_compilation_status_success, Some(output), &warnings)
-        }
+        Ok((output, warnings)) => shaderc_compilation_result::new(
+            shaderc_compilation_status_success,
+            Some(output),
+            &warnings,
+        ),
         Err((status, errors)) => shaderc_compilation_result::new(status, None, &errors),
     })
 }
@@ -76,16 +81,25 @@ unsafe fn compile(
     let name = unsafe { terminated_bytes(name) };
     let (stage, default_stage) = stages(kind);
     let work = |compiler: &Compiler, mut callbacks| {
-        let name =
-            name.ok_or_else(|| failure(shaderc_compilation_status_compilation_error, "the file's name is null"))?;
-        let unit = Unit { source: Source::from_bytes(name_from_bytes(name), source), stage, default_stage };
+        let name = name.ok_or_else(|| {
+            failure(shaderc_compilation_status_compilation_error, "the file's name is null")
+        })?;
+        let unit = Unit {
+            source: Source::from_bytes(name_from_bytes(name), source),
+            stage,
+            default_stage,
+        };
         produce(compiler, unit, &mut callbacks)
     };
     unsafe { run(options, work) }
 }
 
 /// The module of a unit, and the warnings.
-fn module(compiler: &Compiler, unit: Unit, includer: &mut Callbacks) -> Result<(Vec<u32>, Diagnostics), Failure> {
+fn module(
+    compiler: &Compiler,
+    unit: Unit,
+    includer: &mut Callbacks,
+) -> Result<(Vec<u32>, Diagnostics), Failure> {
     let mut outcome = compiler.compile_program(vec![unit], includer);
     let diagnostics = Diagnostics { reports: outcome.reports };
     match outcome.modules.pop() {
@@ -107,7 +121,8 @@ pub unsafe extern "C" fn shaderc_compiler_release(compiler: shaderc_compiler_t) 
     unsafe { release(compiler) }
 }
 
-/// Compiles GLSL to a module, whose entry point is always `main`. The options may be null. The result never is.
+/// Compiles GLSL to a module, whose entry point is always `main`. The options may be null. The
+/// result never is.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shaderc_compile_into_spv(
     _compiler: shaderc_compiler_t,
@@ -120,7 +135,8 @@ pub unsafe extern "C" fn shaderc_compile_into_spv(
 ) -> shaderc_compilation_result_t {
     unsafe {
         compile(bytes(source, size), kind, file_name, options, |compiler, unit, includer| {
-            module(compiler, unit, includer).map(|(words, warnings)| (Output::Words(words), warnings))
+            module(compiler, unit, includer)
+                .map(|(words, warnings)| (Output::Words(words), warnings))
         })
     }
 }
@@ -140,7 +156,8 @@ pub unsafe extern "C" fn shaderc_compile_into_spv_assembly(
         compile(bytes(source, size), kind, file_name, options, |compiler, unit, includer| {
             let (words, warnings) = module(compiler, unit, includer)?;
             let text = spirant::disassemble(&words);
-            let text = text.map_err(|error| failure(shaderc_compilation_status_compilation_error, error))?;
+            let text =
+                text.map_err(|error| failure(shaderc_compilation_status_compilation_error, error))?;
             Ok((Output::text(text.into_bytes()), warnings))
         })
     }
@@ -179,9 +196,11 @@ pub unsafe extern "C" fn shaderc_assemble_into_spv(
 ) -> shaderc_compilation_result_t {
     let source = unsafe { bytes(source, size) };
     let work = |compiler: &Compiler, _| {
-        let options = AssembleOptions { version: Some(compiler.target.version), ..Default::default() };
+        let options =
+            AssembleOptions { version: Some(compiler.target.version), ..Default::default() };
         let words = spirant::asm::assemble(source, spirv::Grammar::builtin(), &options);
-        let words = words.map_err(|error| failure(shaderc_compilation_status_invalid_assembly, error))?;
+        let words =
+            words.map_err(|error| failure(shaderc_compilation_status_invalid_assembly, error))?;
         Ok((Output::Words(words), Diagnostics::default()))
     };
     unsafe { run(options, work) }

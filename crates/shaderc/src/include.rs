@@ -5,7 +5,9 @@ use std::ffi::{CString, c_char, c_int, c_void};
 use spirant::Source;
 use spirant::glsl::{IncludeKind, IncludeRequest, Includer, name_from_bytes, name_to_bytes};
 
-use crate::{bytes, shaderc_include_type, shaderc_include_type_relative, shaderc_include_type_standard, text};
+use crate::{
+    bytes, shaderc_include_type, shaderc_include_type_relative, shaderc_include_type_standard, text,
+};
 
 /// An included file. With an empty name the file was not found, and the content says why.
 #[repr(C)]
@@ -17,8 +19,9 @@ pub struct shaderc_include_result {
     pub user_data: *mut c_void,
 }
 
-/// Finds an included file. It is called on the thread that compiles, and `kind` is a `shaderc_include_type`.
-/// A relative include that it does not find is asked for again as a standard one.
+/// Finds an included file. It is called on the thread that compiles, and `kind` is a
+/// `shaderc_include_type`. A relative include that it does not find is asked for again as a
+/// standard one.
 pub type shaderc_include_resolve_fn = unsafe extern "C" fn(
     user_data: *mut c_void,
     requested_source: *const c_char,
@@ -39,19 +42,34 @@ pub(crate) struct Callbacks {
 }
 
 impl Callbacks {
-    fn resolve(&self, request: &IncludeRequest<'_>, kind: shaderc_include_type) -> Result<Source, String> {
+    fn resolve(
+        &self,
+        request: &IncludeRequest<'_>,
+        kind: shaderc_include_type,
+    ) -> Result<Source, String> {
         let resolver = self.resolver.ok_or("no include callbacks are set")?;
-        let terminated = |name: &[u8]| CString::new(name).map_err(|_| "a file's name cannot hold a zero byte");
+        let terminated =
+            |name: &[u8]| CString::new(name).map_err(|_| "a file's name cannot hold a zero byte");
         let name = terminated(request.name.as_bytes())?;
         let from = terminated(&name_to_bytes(request.from))?;
 
-        // SAFETY: the caller set these functions, and what the resolver returns lives until the releaser has it.
+        // SAFETY: the caller set these functions, and what the resolver returns lives until the
+        // releaser has it.
         unsafe {
-            let result = resolver(self.user_data, name.as_ptr(), kind as c_int, from.as_ptr(), request.depth);
+            let result = resolver(
+                self.user_data,
+                name.as_ptr(),
+                kind as c_int,
+                from.as_ptr(),
+                request.depth,
+            );
             let file = result.as_ref().ok_or("the include callback returned null")?;
             let source = match bytes(file.source_name, file.source_name_length) {
                 [] => Err(text(file.content, file.content_length)),
-                name => Ok(Source::from_bytes(name_from_bytes(name), bytes(file.content, file.content_length))),
+                name => Ok(Source::from_bytes(
+                    name_from_bytes(name),
+                    bytes(file.content, file.content_length),
+                )),
             };
             self.releaser.inspect(|release| release(self.user_data, result));
             source

@@ -1,10 +1,12 @@
-//! The C interface of libshaderc. `cargo xtask` writes the headers in `include` from this source, comments and all.
+//! The C interface of libshaderc. `cargo xtask` writes the headers in `include` from this source,
+//! comments and all.
 //!
 //! # Safety
 //!
-//! Every function has the same contract. A handle is null, or came from this library and has not been released. A
-//! string is null or ends with a zero, and a pointer with a length is null or points to that many bytes. Options are
-//! not changed while another thread uses them. All `unsafe` here relies on that and on nothing else.
+//! Every function has the same contract. A handle is null, or came from this library and has not
+//! been released. A string is null or ends with a zero, and a pointer with a length is null or
+//! points to that many bytes. Options are not changed while another thread uses them. All `unsafe`
+//! here relies on that and on nothing else.
 
 #![allow(unsafe_code, non_camel_case_types, non_upper_case_globals, clippy::missing_safety_doc)]
 

@@ -2,15 +2,17 @@
 
 use std::ffi::{c_char, c_int, c_void};
 
-use spirant::glsl::{BindingShift, DebugInfo, Define, Optimization, ResourceKind, Version, Warnings, default_limits};
+use spirant::glsl::{
+    BindingShift, DebugInfo, Define, Optimization, ResourceKind, Version, Warnings, default_limits,
+};
 use spirant::spirv::{self, Client, TargetEnv};
 use spirant::{Compiler, Stage};
 
 use crate::include::Callbacks;
 use crate::*;
 
-/// Options. Any number of compilations may read them at once. A value that cannot be honoured makes each of those
-/// fail with `compilation_error`.
+/// Options. Any number of compilations may read them at once. A value that cannot be honoured makes
+/// each of those fail with `compilation_error`.
 pub type shaderc_compile_options_t = *mut shaderc_compile_options;
 
 #[derive(Clone)]
@@ -32,7 +34,12 @@ enum Setting {
 impl Default for shaderc_compile_options {
     fn default() -> Self {
         let compiler = Compiler::with_shaderc_limits();
-        Self { compiler, callbacks: Callbacks::default(), spirv_version: None, refusals: Default::default() }
+        Self {
+            compiler,
+            callbacks: Callbacks::default(),
+            spirv_version: None,
+            refusals: Default::default(),
+        }
     }
 }
 
@@ -50,13 +57,23 @@ impl shaderc_compile_options {
     fn shift_bindings(&mut self, stage: Option<Stage>, kind: shaderc_uniform_kind, base: u32) {
         use ResourceKind::*;
         // The kind after these is the unordered access view of HLSL.
-        if let Some(&kind) = [Image, Sampler, Texture, UniformBlock, StorageBlock].get(kind as usize) {
-            self.compiler.options.placement.shifts.push(BindingShift { kind, stage, set: None, base });
+        if let Some(&kind) =
+            [Image, Sampler, Texture, UniformBlock, StorageBlock].get(kind as usize)
+        {
+            self.compiler.options.placement.shifts.push(BindingShift {
+                kind,
+                stage,
+                set: None,
+                base,
+            });
         }
     }
 
     fn set_target(&mut self, target: TargetEnv) {
-        self.compiler.set_target(TargetEnv { version: self.spirv_version.unwrap_or(target.version), ..target });
+        self.compiler.set_target(TargetEnv {
+            version: self.spirv_version.unwrap_or(target.version),
+            ..target
+        });
     }
 
     fn set_environment(&mut self, api: shaderc_target_env, version: u32) {
@@ -64,18 +81,27 @@ impl shaderc_compile_options {
             shaderc_target_env_vulkan => {
                 Some(Client::Vulkan((version >> 22).clamp(1, 255) as u8, (version >> 12) as u8))
             }
-            shaderc_target_env_opengl | shaderc_target_env_opengl_compat => Some(Client::OpenGl(4, 5)),
+            shaderc_target_env_opengl | shaderc_target_env_opengl_compat => {
+                Some(Client::OpenGl(4, 5))
+            }
             _ => None,
         };
         let target = TargetEnv::ALL.into_iter().find(|target| Some(target.client) == client);
-        let target = target.ok_or_else(|| format!("the target environment {api} has no version {version:#x} here"));
+        let target = target.ok_or_else(|| {
+            format!("the target environment {api} has no version {version:#x} here")
+        });
         self.accept(Setting::Target, target).inspect(|&target| self.set_target(target));
     }
 
     fn set_spirv_version(&mut self, word: shaderc_spirv_version) {
-        let version = TargetEnv::ALL.into_iter().map(|target| target.version).find(|version| version.0 == word);
-        self.spirv_version =
-            self.accept(Setting::Spirv, version.ok_or_else(|| format!("{word:#x} is no version of SPIR-V")));
+        let version = TargetEnv::ALL
+            .into_iter()
+            .map(|target| target.version)
+            .find(|version| version.0 == word);
+        self.spirv_version = self.accept(
+            Setting::Spirv,
+            version.ok_or_else(|| format!("{word:#x} is no version of SPIR-V")),
+        );
         self.set_target(self.compiler.target);
     }
 
@@ -97,7 +123,10 @@ impl shaderc_compile_options {
     }
 }
 
-unsafe fn update(options: shaderc_compile_options_t, change: impl FnOnce(&mut shaderc_compile_options)) {
+unsafe fn update(
+    options: shaderc_compile_options_t,
+    change: impl FnOnce(&mut shaderc_compile_options),
+) {
     if let Some(options) = unsafe { options.as_mut() } {
         change(options);
     }
@@ -134,7 +163,8 @@ pub unsafe extern "C" fn shaderc_compile_options_add_macro_definition(
 ) {
     unsafe {
         update(options, |it| {
-            let define = Define { name: text(name, name_length), value: Some(text(value, value_length)) };
+            let define =
+                Define { name: text(name, name_length), value: Some(text(value, value_length)) };
             it.compiler.options.defines.push(define);
         })
     }
@@ -149,14 +179,17 @@ pub unsafe extern "C" fn shaderc_compile_options_set_source_language(
     unsafe {
         update(options, |it| {
             let is_hlsl = language == shaderc_source_language_hlsl;
-            it.refusals[Setting::Language as usize] = is_hlsl.then(|| "spirant compiles only GLSL, not HLSL".into());
+            it.refusals[Setting::Language as usize] =
+                is_hlsl.then(|| "spirant compiles only GLSL, not HLSL".into());
         })
     }
 }
 
 /// Puts the source and its lines in the module, as `-g` does.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn shaderc_compile_options_set_generate_debug_info(options: shaderc_compile_options_t) {
+pub unsafe extern "C" fn shaderc_compile_options_set_generate_debug_info(
+    options: shaderc_compile_options_t,
+) {
     unsafe { update(options, |it| it.compiler.options.debug_info = DebugInfo::Lines) }
 }
 
@@ -200,13 +233,17 @@ pub unsafe extern "C" fn shaderc_compile_options_set_include_callbacks(
 
 /// Drops warnings, even if they are to be errors.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn shaderc_compile_options_set_suppress_warnings(options: shaderc_compile_options_t) {
+pub unsafe extern "C" fn shaderc_compile_options_set_suppress_warnings(
+    options: shaderc_compile_options_t,
+) {
     unsafe { update(options, |it| it.compiler.warnings = Warnings::Ignore) }
 }
 
 /// Makes warnings errors.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn shaderc_compile_options_set_warnings_as_errors(options: shaderc_compile_options_t) {
+pub unsafe extern "C" fn shaderc_compile_options_set_warnings_as_errors(
+    options: shaderc_compile_options_t,
+) {
     unsafe { update(options, |it| it.compiler.deny_warnings()) }
 }
 
@@ -294,13 +331,18 @@ pub unsafe extern "C" fn shaderc_compile_options_set_binding_base_for_stage(
     base: u32,
 ) {
     unsafe {
-        update(options, |it| stages(stage).0.into_iter().for_each(|stage| it.shift_bindings(Some(stage), kind, base)))
+        update(options, |it| {
+            stages(stage).0.into_iter().for_each(|stage| it.shift_bindings(Some(stage), kind, base))
+        })
     }
 }
 
 /// Packs the members of blocks by the rules of HLSL.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn shaderc_compile_options_set_hlsl_offsets(options: shaderc_compile_options_t, enable: bool) {
+pub unsafe extern "C" fn shaderc_compile_options_set_hlsl_offsets(
+    options: shaderc_compile_options_t,
+    enable: bool,
+) {
     unsafe { update(options, |it| it.compiler.options.hlsl_offsets = enable) }
 }
 
@@ -315,19 +357,29 @@ pub unsafe extern "C" fn shaderc_compile_options_set_vulkan_rules_relaxed(
 
 /// Negates `gl_Position.y`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn shaderc_compile_options_set_invert_y(options: shaderc_compile_options_t, enable: bool) {
+pub unsafe extern "C" fn shaderc_compile_options_set_invert_y(
+    options: shaderc_compile_options_t,
+    enable: bool,
+) {
     unsafe { update(options, |it| it.compiler.options.invert_y = enable) }
 }
 
 /// Makes `min`, `max` and `clamp` prefer the operand that is not NaN.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn shaderc_compile_options_set_nan_clamp(options: shaderc_compile_options_t, enable: bool) {
+pub unsafe extern "C" fn shaderc_compile_options_set_nan_clamp(
+    options: shaderc_compile_options_t,
+    enable: bool,
+) {
     unsafe { update(options, |it| it.compiler.options.nan_clamp = enable) }
 }
 
 /// Has no effect, since the optimizer never runs out of ids before the limit of SPIR-V.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn shaderc_compile_options_set_max_id_bound(_options: shaderc_compile_options_t, _bound: u32) {}
+pub unsafe extern "C" fn shaderc_compile_options_set_max_id_bound(
+    _options: shaderc_compile_options_t,
+    _bound: u32,
+) {
+}
 
 /// Has no effect on GLSL.
 #[unsafe(no_mangle)]

@@ -32,10 +32,15 @@ impl Output {
 }
 
 impl shaderc_compilation_result {
-    pub(crate) fn new(status: shaderc_compilation_status, output: Option<Output>, diagnostics: &Diagnostics) -> Self {
+    pub(crate) fn new(
+        status: shaderc_compilation_status,
+        output: Option<Output>,
+        diagnostics: &Diagnostics,
+    ) -> Self {
         // Rendering writes a zero as an escape.
         let messages = CString::new(diagnostics.render(Format::Glslc)).unwrap_or_default();
-        let (errors, warnings) = (diagnostics.count(Severity::Error), diagnostics.count(Severity::Warning));
+        let errors = diagnostics.count(Severity::Error);
+        let warnings = diagnostics.count(Severity::Warning);
         Self { status, output, messages, errors, warnings }
     }
 }
@@ -56,9 +61,12 @@ pub unsafe extern "C" fn shaderc_result_get_length(result: shaderc_compilation_r
     }
 }
 
-/// The output, or null after an error. A module is aligned for `uint32_t`, and text ends with a zero.
+/// The output, or null after an error. A module is aligned for `uint32_t`, and text ends with a
+/// zero.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn shaderc_result_get_bytes(result: shaderc_compilation_result_t) -> *const c_char {
+pub unsafe extern "C" fn shaderc_result_get_bytes(
+    result: shaderc_compilation_result_t,
+) -> *const c_char {
     match unsafe { result.as_ref() }.and_then(|result| result.output.as_ref()) {
         Some(Output::Words(words)) => words.as_ptr().cast(),
         Some(Output::Text(bytes)) => bytes.as_ptr().cast(),
@@ -68,13 +76,17 @@ pub unsafe extern "C" fn shaderc_result_get_bytes(result: shaderc_compilation_re
 
 /// The number of warnings among the messages.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn shaderc_result_get_num_warnings(result: shaderc_compilation_result_t) -> usize {
+pub unsafe extern "C" fn shaderc_result_get_num_warnings(
+    result: shaderc_compilation_result_t,
+) -> usize {
     unsafe { result.as_ref() }.map_or(0, |result| result.warnings)
 }
 
 /// The number of errors among the messages.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn shaderc_result_get_num_errors(result: shaderc_compilation_result_t) -> usize {
+pub unsafe extern "C" fn shaderc_result_get_num_errors(
+    result: shaderc_compilation_result_t,
+) -> usize {
     unsafe { result.as_ref() }.map_or(0, |result| result.errors)
 }
 
@@ -83,11 +95,14 @@ pub unsafe extern "C" fn shaderc_result_get_num_errors(result: shaderc_compilati
 pub unsafe extern "C" fn shaderc_result_get_compilation_status(
     result: shaderc_compilation_result_t,
 ) -> shaderc_compilation_status {
-    unsafe { result.as_ref() }.map_or(shaderc_compilation_status_null_result_object, |result| result.status)
+    unsafe { result.as_ref() }
+        .map_or(shaderc_compilation_status_null_result_object, |result| result.status)
 }
 
 /// The errors and warnings, each a line `file:line: error: 'token' : text`. It is never null.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn shaderc_result_get_error_message(result: shaderc_compilation_result_t) -> *const c_char {
+pub unsafe extern "C" fn shaderc_result_get_error_message(
+    result: shaderc_compilation_result_t,
+) -> *const c_char {
     unsafe { result.as_ref() }.map_or(c"".as_ptr(), |result| result.messages.as_ptr())
 }

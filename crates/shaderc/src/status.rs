@@ -2,7 +2,8 @@
 
 use std::ffi::c_uint;
 
-/// `invalid_stage` means that nothing gave the stage, and `configuration_error` that an option was refused.
+/// `invalid_stage` means that nothing gave the stage, and `configuration_error` that an option was
+/// refused.
 pub type shaderc_compilation_status = c_uint;
 pub const shaderc_compilation_status_success: shaderc_compilation_status = 0;
 pub const shaderc_compilation_status_invalid_stage: shaderc_compilation_status = 1;

@@ -42,10 +42,13 @@ impl Case {
     pub fn new(stage: Stage, random: &mut Random) -> Self {
         // Mesh and ray tracing shaders need SPIR-V 1.4.
         let oldest = if stage > Stage::Compute { Version::V1_4 } else { Version::V1_0 };
-        let targets = TargetEnv::ALL.into_iter().filter(|target| target.is_vulkan() || *target == opengl());
-        let target = random.choose(targets.filter(|target| target.version >= oldest)).expect("a target");
+        let targets =
+            TargetEnv::ALL.into_iter().filter(|target| target.is_vulkan() || *target == opengl());
+        let target =
+            random.choose(targets.filter(|target| target.version >= oldest)).expect("a target");
 
-        let optimization = random.pick(&[Optimization::None, Optimization::Performance, Optimization::Size]);
+        let optimization =
+            random.pick(&[Optimization::None, Optimization::Performance, Optimization::Size]);
         let debug_info = match random.below(8) {
             0 => DebugInfo::Lines,
             1 => DebugInfo::Variables,
@@ -78,7 +81,10 @@ impl Case {
     }
 
     pub fn compiler(&self) -> Compiler {
-        let mut compiler = Compiler::new().target(self.target).optimize(self.optimization).debug_info(self.debug_info);
+        let mut compiler = Compiler::new()
+            .target(self.target)
+            .optimize(self.optimization)
+            .debug_info(self.debug_info);
         compiler.options.auto_bindings = self.places_automatically;
         compiler.options.auto_locations = self.places_automatically;
         if let Some(flag) = self.flag {
@@ -87,7 +93,8 @@ impl Case {
         compiler
     }
 
-    /// The arguments of `glslang` that compile the files, without optimization or debug information.
+    /// The arguments of `glslang` that compile the files, without optimization or debug
+    /// information.
     pub fn glslang_arguments(&self) -> Vec<String> {
         let flags = match self.target.to_string().split_once("spv") {
             _ if self.target.is_opengl() => "-G".into(),
@@ -116,8 +123,15 @@ impl Case {
             DebugInfo::Variables => " -gV",
             DebugInfo::VariablesAndSource => " -gVS",
         };
-        let linking = if self.links_modules { ", or each file with --no-link and then spirant link" } else { "" };
-        format!("spirant glslang{optimization}{debug_info} {}{linking}", self.glslang_arguments().join(" "))
+        let linking = if self.links_modules {
+            ", or each file with --no-link and then spirant link"
+        } else {
+            ""
+        };
+        format!(
+            "spirant glslang{optimization}{debug_info} {}{linking}",
+            self.glslang_arguments().join(" ")
+        )
     }
 }
 

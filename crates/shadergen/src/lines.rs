@@ -42,7 +42,11 @@ pub fn mark_lines(text: &str) -> String {
     mark_from(&lines, &extents(&lines), 0..lines.len())
 }
 
-fn mark_from(lines: &[&str], extents: &[RangeInclusive<usize>], mut range: std::ops::Range<usize>) -> String {
+fn mark_from(
+    lines: &[&str],
+    extents: &[RangeInclusive<usize>],
+    mut range: std::ops::Range<usize>,
+) -> String {
     let mut marked = String::new();
     while let Some(first) = range.next() {
         let last = (*extents[first].end()).min(range.end.saturating_sub(1)).max(first);
@@ -57,7 +61,8 @@ fn mark_from(lines: &[&str], extents: &[RangeInclusive<usize>], mut range: std::
     marked
 }
 
-/// Marks each statement or member within a line, and each qualifier, as something that shrinking can drop.
+/// Marks each statement or member within a line, and each qualifier, as something that shrinking
+/// can drop.
 pub fn mark_words(text: &str) -> String {
     const QUALIFIERS: &str = "const precise invariant flat smooth centroid sample noperspective lowp mediump highp \
         coherent volatile restrict readonly writeonly devicecoherent queuefamilycoherent workgroupcoherent \

@@ -1,4 +1,5 @@
-//! Compiles generated shaders, and reports each kind of panic and of invalid module with a shrunk example.
+//! Compiles generated shaders, and reports each kind of panic and of invalid module with a shrunk
+//! example.
 
 mod runner;
 

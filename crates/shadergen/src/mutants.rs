@@ -36,7 +36,8 @@ impl Originals {
     pub fn mutant(&self, seed: u64) -> Case {
         let mut random = Random::new(seed);
         let mut case = self.original(&mut random);
-        // The runner drops a changed line that is refused, so several changes leave more that is new.
+        // The runner drops a changed line that is refused, so several changes leave more that is
+        // new.
         for _ in 0..=random.below(6) {
             case.files[0] = mutate(&case.files[0], &mut random);
         }
@@ -44,7 +45,8 @@ impl Originals {
     }
 
     pub fn pair(&self, seed: u64) -> Case {
-        // The seed is turned, so that it does not choose the original of the mutant with the same seed.
+        // The seed is turned, so that it does not choose the original of the mutant with the same
+        // seed.
         let mut random = Random::new(!seed);
         let mut case = self.original(&mut random);
         case.files = spread(&case.files[0], &mut random).into();
@@ -65,8 +67,10 @@ impl Originals {
             _ => &self.given[random.below(self.given.len())],
         };
         let mut case = Case::new(file.stage, random);
+
         // A first line such as `// vulkan1.3` names the target.
-        let named = file.text.lines().next().and_then(|line| TargetEnv::parse(line.strip_prefix("// ")?));
+        let named =
+            file.text.lines().next().and_then(|line| TargetEnv::parse(line.strip_prefix("// ")?));
         case.target = named.filter(|_| !random.one_in(8)).unwrap_or(case.target);
         case.places_automatically = true;
         case.files = vec![file.text.clone()];
@@ -80,13 +84,17 @@ fn read_shaders(paths: &[PathBuf]) -> Result<Vec<File>, Box<dyn Error>> {
         let entry = entry?;
         let stage = Stage::from_file_name(&entry.file_name().to_string_lossy());
         if let Some(stage) = stage.filter(|_| entry.file_type().is_file()) {
-            files.push(File { stage, text: String::from_utf8_lossy(&std::fs::read(entry.path())?).into_owned() });
+            files.push(File {
+                stage,
+                text: String::from_utf8_lossy(&std::fs::read(entry.path())?).into_owned(),
+            });
         }
     }
     Ok(files)
 }
 
-/// Two files that hold all the declarations. Each function has its body in one, and a prototype in the other.
+/// Two files that hold all the declarations. Each function has its body in one, and a prototype in
+/// the other.
 fn spread(text: &str, random: &mut Random) -> [String; 2] {
     let mut files = [String::new(), String::new()];
     let mut depth = 0_usize;

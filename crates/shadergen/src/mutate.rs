@@ -23,12 +23,15 @@ const KINDS: [&str; 11] = [
     "break continue return discard",
     "location component binding set offset align index constant_id input_attachment_index xfb_offset local_size_x \
      local_size_x_id buffer_reference_align",
-    "std140 std430 scalar row_major push_constant buffer_reference rgba8 r32f r32i r32ui early_fragment_tests",
+    "std140 std430 scalar row_major push_constant buffer_reference rgba8 r32f r32i r32ui \
+     early_fragment_tests",
     OPERATORS,
     "0 1 2 3 4 8 64 -1 1u 3u 1.0 0.5lf 2.0hf 5l true 2147483647 0xffffffffu",
 ];
-const SUFFIXES: [&str; 10] = [".x", ".yx", ".xxyy", "[0]", "[1]", "[2]", "[]", ".length()", "++", " = 1"];
-const JUMPS: [&str; 7] = ["return;", "break;", "continue;", "discard;", "default:", "case 1:", "if (false)"];
+const SUFFIXES: [&str; 10] =
+    [".x", ".yx", ".xxyy", "[0]", "[1]", "[2]", "[]", ".length()", "++", " = 1"];
+const JUMPS: [&str; 7] =
+    ["return;", "break;", "continue;", "discard;", "default:", "case 1:", "if (false)"];
 
 /// The text with one change.
 pub fn mutate(text: &str, random: &mut Random) -> String {
@@ -42,9 +45,13 @@ fn is_word(token: &str) -> bool {
 /// Runs of letters and of operators, and single other characters.
 fn tokens(text: &str) -> Vec<&str> {
     let class = |byte: u8| {
-        (byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii(), OPERATOR_SIGNS.as_bytes().contains(&byte))
+        (
+            byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii(),
+            OPERATOR_SIGNS.as_bytes().contains(&byte),
+        )
     };
-    let runs = text.as_bytes().chunk_by(|&a, &b| class(a) == class(b) && class(a) != (false, false));
+    let runs =
+        text.as_bytes().chunk_by(|&a, &b| class(a) == class(b) && class(a) != (false, false));
     runs.filter_map(|run| str::from_utf8(run).ok()).collect()
 }
 
@@ -63,7 +70,9 @@ fn places(tokens: &[&str], random: &mut Random) -> Vec<usize> {
     for (index, &token) in tokens.iter().enumerate() {
         // Nearly any change of a directive is an error, so most are spared.
         is_in_directive = token == "#" && !random.one_in(8) || is_in_directive && token != "\n";
-        if !is_in_directive && (is_word(token) || token.starts_with(|first| OPERATOR_SIGNS.contains(first))) {
+        if !is_in_directive
+            && (is_word(token) || token.starts_with(|first| OPERATOR_SIGNS.contains(first)))
+        {
             places.push(index);
         }
     }
@@ -75,8 +84,13 @@ fn is_operand(tokens: &[&str], at: usize) -> bool {
     let is_visible = |token: &&&str| !token.trim().is_empty();
     let before = tokens[..at].iter().rfind(is_visible).unwrap_or(&"");
     let after = tokens[at + 1..].iter().find(is_visible).unwrap_or(&"");
-    let is_declared = is_word(before) && *before != "return" || ["]", "}", "."].contains(before) || is_word(after);
-    is_word(tokens[at]) && kind_of(tokens[at]).is_none() && !is_declared && !["(", "{"].contains(after)
+    let is_declared = is_word(before) && *before != "return"
+        || ["]", "}", "."].contains(before)
+        || is_word(after);
+    is_word(tokens[at])
+        && kind_of(tokens[at]).is_none()
+        && !is_declared
+        && !["(", "{"].contains(after)
 }
 
 fn with_token(text: &str, random: &mut Random) -> String {
@@ -103,7 +117,9 @@ fn with_token(text: &str, random: &mut Random) -> String {
                 }
                 return tokens.concat();
             }
-            Some(TYPES | OPAQUE_TYPES | STORAGES) if tokens.get(at + 1) == Some(&" ") && random.one_in(2) => {
+            Some(TYPES | OPAQUE_TYPES | STORAGES)
+                if tokens.get(at + 1) == Some(&" ") && random.one_in(2) =>
+            {
                 format!("{} {token}", word_of(QUALIFIERS, random))
             }
             Some(kind) => word_of(kind, random).into(),
@@ -134,10 +150,12 @@ fn changed_operand(operand: &str, other: &str, random: &mut Random) -> String {
 /// The text with a line removed, moved or added. What is added may come from the donor.
 pub fn with_line(text: &str, donor: &str, random: &mut Random) -> String {
     let mut lines: Vec<&str> = text.split('\n').collect();
-    // A line that opens or closes a block is seldom touched, since all that follows it would be refused.
+    // A line that opens or closes a block is seldom touched, since all that follows it would be
+    // refused.
     let is_wild = random.one_in(12);
     let is_whole = |line: &&str| is_wild || line.matches('{').count() == line.matches('}').count();
     let whole: Vec<usize> = (0..lines.len()).filter(|&index| is_whole(&lines[index])).collect();
+
     // The first line is the version, before which nothing can stand.
     let Some(&at) = random.choose(whole.iter().skip(1)) else { return text.into() };
 
@@ -145,7 +163,9 @@ pub fn with_line(text: &str, donor: &str, random: &mut Random) -> String {
         0 => drop(lines.remove(at)),
         1 => lines.swap(at, random.pick(&whole[1..])),
         2 => lines.insert(at, random.pick(&JUMPS)),
-        _ => lines.insert(at, random.choose(donor.split('\n').filter(is_whole)).unwrap_or_default()),
+        _ => {
+            lines.insert(at, random.choose(donor.split('\n').filter(is_whole)).unwrap_or_default())
+        }
     }
     lines.join("\n")
 }

@@ -1,7 +1,7 @@
 //! Makes a failing program smaller.
 //!
-//! The generator marks each part of the text that something simpler can replace, and names that replacement. Whatever
-//! keeps the program well-defined stands outside the marks.
+//! The generator marks each part of the text that something simpler can replace, and names that
+//! replacement. Whatever keeps the program well-defined stands outside the marks.
 
 const START: char = '\u{1}';
 const MIDDLE: char = '\u{2}';
@@ -14,13 +14,15 @@ pub fn replaceable(text: &str, simpler: &str) -> String {
 
 /// The program without its marks.
 pub fn plain(marked: &str) -> String {
-    let without_replacement = |piece: &str| piece.split_once(MIDDLE).map_or(piece, |(_, text)| text).replace(END, "");
+    let without_replacement =
+        |piece: &str| piece.split_once(MIDDLE).map_or(piece, |(_, text)| text).replace(END, "");
     marked.split(START).map(without_replacement).collect()
 }
 
 /// Replaces marked parts, outer ones first, for as long as `still_fails` accepts the plain result.
 pub fn shrink(marked: &str, mut still_fails: impl FnMut(&str) -> bool) -> String {
-    let (mut text, mut has_changed) = (marked.to_string(), true);
+    let mut text = marked.to_string();
+    let mut has_changed = true;
     while std::mem::take(&mut has_changed) {
         // Later statements go first, since they use the earlier ones.
         for is_statement in [true, false] {
@@ -33,7 +35,9 @@ pub fn shrink(marked: &str, mut still_fails: impl FnMut(&str) -> bool) -> String
                 let smaller = replace_at(&text, start);
                 from = if is_statement { start } else { start + 1 };
                 if still_fails(&plain(&smaller)) {
-                    (text, from, has_changed) = (smaller, start, true);
+                    text = smaller;
+                    from = start;
+                    has_changed = true;
                 }
             }
         }
@@ -54,7 +58,8 @@ fn replace_at(text: &str, start: usize) -> String {
 
 #[test]
 fn only_what_the_failure_needs_is_left() {
-    let call = replaceable(&format!("f({}, {});", replaceable("a + b", "1"), replaceable("bad", "2")), "");
+    let call =
+        replaceable(&format!("f({}, {});", replaceable("a + b", "1"), replaceable("bad", "2")), "");
     let marked = [replaceable("x = 1;", ""), call, replaceable("y = 2;", "")].concat();
     assert_eq!(plain(&marked), "x = 1;f(a + b, bad);y = 2;");
     assert_eq!(shrink(&marked, |text| text.contains("bad")), "f(1, bad);");

@@ -1,5 +1,6 @@
-//! The SPIR-V toolchain in pure Rust: a GLSL compiler, an assembler, a disassembler, a validator, an optimizer, a
-//! linker and reflection. Nothing here has global state or work to do at start-up, and each tool is a Cargo feature.
+//! The SPIR-V toolchain in pure Rust: a GLSL compiler, an assembler, a disassembler, a validator,
+//! an optimizer, a linker and reflection. Nothing here has global state or work to do at start-up,
+//! and each tool is a Cargo feature.
 //!
 //! # Compiling
 //!
@@ -30,8 +31,8 @@
 //!
 //! # Includes
 //!
-//! An `#include` reaches only what an [`Includer`](glsl::Includer) gives it. A closure is one, and so is
-//! [`FileIncluder`].
+//! An `#include` reaches only what an [`Includer`](glsl::Includer) gives it. A closure is one, and
+//! so is [`FileIncluder`].
 //!
 //! ```
 //! use spirant::glsl::IncludeRequest;

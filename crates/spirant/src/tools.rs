@@ -24,7 +24,8 @@ pub fn assemble(text: &str) -> Result<Vec<u32>, crate::asm::AssembleError> {
 /// ```
 #[cfg(feature = "asm")]
 pub fn disassemble(words: &[u32]) -> Result<String, ParseError> {
-    let text = crate::asm::disassemble(&Module::parse(words, Grammar::builtin())?, &Default::default())?;
+    let text =
+        crate::asm::disassemble(&Module::parse(words, Grammar::builtin())?, &Default::default())?;
     Ok(String::from_utf8_lossy(&text).into_owned())
 }
 
@@ -70,7 +71,8 @@ pub fn link(modules: &[&[u32]]) -> crate::opt::Result<Vec<u32>> {
     crate::opt::link(&modules.collect::<Result<Vec<_>, _>>()?, &Default::default())
 }
 
-/// Lists a module's entry points, descriptors, block layouts, inputs, outputs and specialization constants.
+/// Lists a module's entry points, descriptors, block layouts, inputs, outputs and specialization
+/// constants.
 ///
 /// ```
 /// let text = "OpDecorate %v Binding 3  %s = OpTypeSampler  %p = OpTypePointer UniformConstant %s

@@ -39,7 +39,8 @@ number_from! {
     f64: |value: f64| Number::Bits64(value.to_bits());
 }
 
-/// A value that can be an operand. A bare `u32` is not one, because it does not say whether it is an id.
+/// A value that can be an operand. A bare `u32` is not one, because it does not say whether it is
+/// an id.
 pub trait Encode {
     /// Appends its words.
     fn encode(&self, words: &mut impl Extend<u32>);

@@ -1,4 +1,5 @@
-//! The shape of the generated enumerations. They are open newtypes, so values that the grammar lacks survive.
+//! The shape of the generated enumerations. They are open newtypes, so values that the grammar
+//! lacks survive.
 
 use std::fmt;
 
@@ -45,7 +46,8 @@ impl fmt::Display for Op {
 /// Writes the names of an operand word, with `|` between the bits of a mask.
 pub(crate) fn write_names(kind: KindId, word: u32, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let kind = Grammar::builtin().kind(kind);
-    let name = |value: u32| kind.enumerant(value).map_or_else(|| value.to_string(), |it| it.name().into());
+    let name =
+        |value: u32| kind.enumerant(value).map_or_else(|| value.to_string(), |it| it.name().into());
     f.write_str(&kind.values_in(word).map(name).collect::<Vec<_>>().join("|"))
 }
 
@@ -151,8 +153,17 @@ macro_rules! ext_opcodes {
 pub(crate) use {enumeration, ext_opcodes, mask, open_newtype};
 
 impl crate::ExecutionModel {
-    /// Whether its invocations run in workgroups, whose size the built-in `WorkgroupSize` overrides.
+    /// Whether its invocations run in workgroups, whose size the built-in `WorkgroupSize`
+    /// overrides.
     pub fn has_workgroups(self) -> bool {
-        matches!(self, Self::GLCompute | Self::Kernel | Self::TaskNV | Self::MeshNV | Self::TaskEXT | Self::MeshEXT)
+        matches!(
+            self,
+            Self::GLCompute
+                | Self::Kernel
+                | Self::TaskNV
+                | Self::MeshNV
+                | Self::TaskEXT
+                | Self::MeshEXT
+        )
     }
 }

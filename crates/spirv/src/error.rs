@@ -92,7 +92,10 @@ impl ParseError {
 impl ParseErrorKind {
     /// Whether the module may be well-formed under a later grammar.
     pub fn is_unknown_to_grammar(&self) -> bool {
-        matches!(self, Self::UnknownOpcode(_) | Self::UnknownExtOpcode { .. } | Self::UnknownEnumerant { .. })
+        matches!(
+            self,
+            Self::UnknownOpcode(_) | Self::UnknownExtOpcode { .. } | Self::UnknownEnumerant { .. }
+        )
     }
 }
 
@@ -100,15 +103,21 @@ impl fmt::Display for ParseErrorKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::PartialWord => f.write_str("the size is not a multiple of four bytes"),
-            Self::ShortHeader => f.write_str("the module ends before its header of five words does"),
+            Self::ShortHeader => {
+                f.write_str("the module ends before its header of five words does")
+            }
             Self::TooLarge => f.write_str("the module has more than 2^32 words"),
-            Self::BadMagic(word) => write!(f, "not a SPIR-V module: the magic number is {word:#010x}"),
+            Self::BadMagic(word) => {
+                write!(f, "not a SPIR-V module: the magic number is {word:#010x}")
+            }
             Self::ZeroWordCount => f.write_str("an instruction has a word count of 0"),
             Self::Truncated { op, words, left } => {
                 write!(f, "{op} has {words} words, but the module ends after {left}")
             }
             Self::UnknownOpcode(op) => write!(f, "unknown opcode {}", op.0),
-            Self::UnknownExtOpcode { set, opcode } => write!(f, "{set} has no instruction {opcode}"),
+            Self::UnknownExtOpcode { set, opcode } => {
+                write!(f, "{set} has no instruction {opcode}")
+            }
             Self::UnknownEnumerant { kind, value } => write!(f, "unknown {kind} {value}"),
             Self::MissingOperand { op, kind } => write!(f, "{op} ends before its {kind} operand"),
             Self::ExtraWords(op) => write!(f, "{op} has words after its last operand"),
@@ -116,7 +125,9 @@ impl fmt::Display for ParseErrorKind {
             Self::ZeroId(op) => write!(f, "{op} has the id 0"),
             Self::Redefinition(id) => write!(f, "{id} is defined a second time"),
             Self::NotAnImport(id) => write!(f, "{id} is not the result of an OpExtInstImport"),
-            Self::NotANumberType(id) => write!(f, "{id} is not a scalar integer or floating-point type"),
+            Self::NotANumberType(id) => {
+                write!(f, "{id} is not a scalar integer or floating-point type")
+            }
             Self::NotASelector(id) => write!(f, "the selector {id} is not a scalar integer value"),
             Self::NestedTooDeeply(op) => write!(f, "the operands of {op} nest too deeply"),
         }

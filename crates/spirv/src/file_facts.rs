@@ -1,8 +1,9 @@
 //! What a GLSL file that is compiled on its own tells the linker.
 //!
-//! SPIR-V has no place for a layout without an entry point, or for an array whose size another file decides. So each
-//! such fact is the name of an export, which any tool keeps: `glsl;stage=5;layout=local_size_x;value=8`. The export is
-//! the variable or function that the fact is about, or else a private variable that nothing uses.
+//! SPIR-V has no place for a layout without an entry point, or for an array whose size another file
+//! decides. So each such fact is the name of an export, which any tool keeps:
+//! `glsl;stage=5;layout=local_size_x;value=8`. The export is the variable or function that the fact
+//! is about, or else a private variable that nothing uses.
 
 use std::fmt;
 
@@ -98,7 +99,8 @@ pub struct Declaration {
     pub value: Option<u64>,
     /// The id of a specialization constant.
     pub constant_id: Option<u32>,
-    /// Whether the export only stands for it. A variable that the file uses is then exported under its plain name.
+    /// Whether the export only stands for it. A variable that the file uses is then exported under
+    /// its plain name.
     pub is_plain: bool,
     /// Whether it is part of the interface even if nothing uses it.
     pub is_kept: bool,
@@ -116,12 +118,16 @@ pub struct Declaration {
 
 impl fmt::Display for FileFact {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let list = |numbers: &[u32]| numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(",");
+        let list =
+            |numbers: &[u32]| numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(",");
         write!(f, "{PREFIX}stage={}", self.stage.0)?;
         let flags: &[(&str, bool)] = match &self.fact {
-            Fact::File(dialect) => {
-                &[("file", true), ("es", dialect.is_es), ("opengl", dialect.is_opengl), ("maps", dialect.maps_bindings)]
-            }
+            Fact::File(dialect) => &[
+                ("file", true),
+                ("es", dialect.is_es),
+                ("opengl", dialect.is_opengl),
+                ("maps", dialect.maps_bindings),
+            ],
             Fact::Mode(Mode { mode, literals, is_default }) => {
                 write!(f, ";mode={};literals={}", mode.0, list(literals))?;
                 &[("default", *is_default)]
@@ -139,6 +145,7 @@ impl fmt::Display for FileFact {
                 for (key, value) in optional.iter().filter(|(_, value)| !value.is_empty()) {
                     write!(f, ";{key}={value}")?;
                 }
+
                 &[
                     ("plain", global.is_plain),
                     ("kept", global.is_kept),
@@ -156,14 +163,28 @@ impl fmt::Display for FileFact {
 impl FileFact {
     /// Reads the name of an export. `None` if it is that of an ordinary one.
     pub fn parse(name: &str) -> Option<FileFact> {
-        let fields = name.strip_prefix(PREFIX)?.split(';').map(|field| field.split_once('=').unwrap_or((field, "")));
-        let get = |wanted: &str| fields.clone().find(|&(key, _)| key == wanted).map(|(_, value)| value);
+        let fields = name
+            .strip_prefix(PREFIX)?
+            .split(';')
+            .map(|field| field.split_once('=').unwrap_or((field, "")));
+        let get =
+            |wanted: &str| fields.clone().find(|&(key, _)| key == wanted).map(|(_, value)| value);
         let has = |key| get(key).is_some();
         let text = |key| get(key).unwrap_or_default().to_owned();
-        let list = |key| get(key).unwrap_or_default().split(',').filter_map(|number| number.parse().ok()).collect();
+        let list = |key| {
+            get(key)
+                .unwrap_or_default()
+                .split(',')
+                .filter_map(|number| number.parse().ok())
+                .collect()
+        };
 
         let fact = if has("file") {
-            Fact::File(Dialect { is_es: has("es"), is_opengl: has("opengl"), maps_bindings: has("maps") })
+            Fact::File(Dialect {
+                is_es: has("es"),
+                is_opengl: has("opengl"),
+                maps_bindings: has("maps"),
+            })
         } else if has("layout") {
             Fact::Layout { name: text("layout"), value: text("value") }
         } else if has("initializer") {

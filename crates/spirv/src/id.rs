@@ -17,7 +17,8 @@ impl fmt::Display for Id {
 
 /// A value for every id, the default until it is set.
 ///
-/// Low ids index an array and the others a hash table, so memory follows the size of a module and not its bound.
+/// Low ids index an array and the others a hash table, so memory follows the size of a module and
+/// not its bound.
 #[derive(Clone, Debug, Default)]
 pub struct IdMap<T> {
     dense: Vec<T>,
@@ -28,7 +29,11 @@ pub struct IdMap<T> {
 impl<T: Clone + Default> IdMap<T> {
     /// A table whose array holds the ids below `dense_ids`.
     pub fn new(dense_ids: usize) -> Self {
-        IdMap { dense: vec![T::default(); dense_ids], sparse: FxHashMap::default(), default: T::default() }
+        IdMap {
+            dense: vec![T::default(); dense_ids],
+            sparse: FxHashMap::default(),
+            default: T::default(),
+        }
     }
 
     #[cold]

@@ -1,4 +1,5 @@
-//! SPIR-V's types, a typed builder ([`Section`], [`Requirements`]) and a read-only view of a module ([`Module`]).
+//! SPIR-V's types, a typed builder ([`Section`], [`Requirements`]) and a read-only view of a module
+//! ([`Module`]).
 //!
 //! ```
 //! use spirant_spirv::*;
@@ -63,7 +64,9 @@ pub use requirements::{Requirements, extension_version};
 pub use section::{InstructionTooLong, Section, Writer, module_words};
 pub use spirant_grammar::{self as grammar, Grammar, KindId, OperandClass, Version};
 pub use target_env::{Client, TargetEnv};
-pub use words::{bytes_from_words, string_bytes, string_from_words, string_word_count, words_from_bytes};
+pub use words::{
+    bytes_from_words, string_bytes, string_from_words, string_word_count, words_from_bytes,
+};
 
 /// The first word of every module.
 pub const MAGIC: u32 = 0x0723_0203;

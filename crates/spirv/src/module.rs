@@ -1,11 +1,15 @@
-//! A read-only view of a module: its words, where each instruction starts, and what defines each id.
+//! A read-only view of a module: its words, where each instruction starts, and what defines each
+//! id.
 //!
-//! Parsing checks the framing alone, in one pass. Operands are decoded and checked when they are asked for.
+//! Parsing checks the framing alone, in one pass. Operands are decoded and checked when they are
+//! asked for.
 
 use std::borrow::Cow;
 
 use crate::operands::{ExtSet, NumberType, Operand, OperandContext, decode_operands};
-use crate::{Grammar, HEADER_WORDS, Id, IdMap, MAGIC, Op, OperandClass, ParseError, ParseErrorKind, Version};
+use crate::{
+    Grammar, HEADER_WORDS, Id, IdMap, MAGIC, Op, OperandClass, ParseError, ParseErrorKind, Version,
+};
 use crate::{string_from_words, words_from_bytes};
 
 /// The words after the magic number.
@@ -48,34 +52,52 @@ impl<'a> Module<'a> {
     }
 
     /// Reads borrowed or owned words, in either byte order. Unknown opcodes are kept.
-    pub fn parse(words: impl Into<Cow<'a, [u32]>>, grammar: &'a Grammar) -> Result<Module<'a>, ParseError> {
+    pub fn parse(
+        words: impl Into<Cow<'a, [u32]>>,
+        grammar: &'a Grammar,
+    ) -> Result<Module<'a>, ParseError> {
         Module::index(words.into(), grammar)
     }
 
     fn index(mut words: Cow<'a, [u32]>, grammar: &'a Grammar) -> Result<Module<'a>, ParseError> {
         match words.first() {
             Some(&MAGIC) | None => {}
-            Some(&first) if first == MAGIC.swap_bytes() => words.to_mut().iter_mut().for_each(|w| *w = w.swap_bytes()),
+            Some(&first) if first == MAGIC.swap_bytes() => {
+                for w in words.to_mut().iter_mut() {
+                    *w = w.swap_bytes();
+                }
+            }
             Some(&first) => return Err(ParseError::new(0, ParseErrorKind::BadMagic(first))),
         }
+
         if words.len() < HEADER_WORDS {
             return Err(ParseError::new(words.len(), ParseErrorKind::ShortHeader));
         }
         u32::try_from(words.len()).map_err(|_| ParseError::new(0, ParseErrorKind::TooLarge))?;
         let mut definitions = IdMap::new(dense_ids(&words));
         let mut entries = Vec::with_capacity(words.len() / 3);
-        let (mut imports, mut first_redefinition) = (Vec::new(), None);
+        let mut imports = Vec::new();
+        let mut first_redefinition = None;
         let mut rest = &words[HEADER_WORDS..];
+
         while let Some(&first) = rest.first() {
-            let (op, len, offset) = (Op(first as u16), (first >> 16) as usize, words.len() - rest.len());
+            let op = Op(first as u16);
+            let len = (first >> 16) as usize;
+            let offset = words.len() - rest.len();
             if len == 0 {
                 return Err(ParseError::new(offset, ParseErrorKind::ZeroWordCount));
             }
+
             let Some((own, after)) = rest.split_at_checked(len) else {
-                return Err(ParseError::new(offset, ParseErrorKind::Truncated { op, words: len, left: rest.len() }));
+                return Err(ParseError::new(
+                    offset,
+                    ParseErrorKind::Truncated { op, words: len, left: rest.len() },
+                ));
             };
             let (has_type, has_result) =
-                grammar.instruction(op.0).map_or((false, false), |it| (it.has_result_type(), it.has_result()));
+                grammar.instruction(op.0).map_or((false, false), |instruction| {
+                    (instruction.has_result_type(), instruction.has_result())
+                });
             let result = own.get(1 + usize::from(has_type)).filter(|_| has_result);
             if let Some(&id) = result {
                 match &mut definitions[Id(id)] {
@@ -86,7 +108,9 @@ impl<'a> Module<'a> {
                     imports.push((Id(id), ExtSet::named(grammar, &string_from_words(&own[2..]))));
                 }
             }
-            let (has_type, has_result) = (has_type && len > 1, result.is_some());
+
+            let has_type = has_type && len > 1;
+            let has_result = result.is_some();
             entries.push(Entry { offset: offset as u32, len: len as u16, has_type, has_result });
             rest = after;
         }
@@ -109,14 +133,20 @@ impl<'a> Module<'a> {
     /// Its first five words.
     pub fn header(&self) -> Header {
         let words = &self.words;
-        Header { version: Version(words[1]), generator: words[2], bound: words[3], schema: words[4] }
+        Header {
+            version: Version(words[1]),
+            generator: words[2],
+            bound: words[3],
+            schema: words[4],
+        }
     }
 
     /// Whether it has an instruction or an enumerant that only a later grammar could know.
     pub fn outruns_grammar(&self) -> bool {
         let mut operands = Vec::new();
-        self.instructions()
-            .any(|it| self.operands(it, &mut operands).is_err_and(|it| it.kind().is_unknown_to_grammar()))
+        self.instructions().any(|it| {
+            self.operands(it, &mut operands).is_err_and(|it| it.kind().is_unknown_to_grammar())
+        })
     }
 
     /// How many instructions it has.
@@ -125,7 +155,8 @@ impl<'a> Module<'a> {
         self.entries.len()
     }
 
-    /// The instruction at this position, which must be below [`instruction_count`](Self::instruction_count).
+    /// The instruction at this position, which must be below
+    /// [`instruction_count`](Self::instruction_count).
     #[inline]
     pub fn instruction(&self, index: usize) -> Instruction<'_> {
         let entry = self.entries[index];
@@ -136,7 +167,9 @@ impl<'a> Module<'a> {
 
     /// Its instructions, in order.
     #[inline]
-    pub fn instructions(&self) -> impl DoubleEndedIterator<Item = Instruction<'_>> + ExactSizeIterator + Clone {
+    pub fn instructions(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = Instruction<'_>> + ExactSizeIterator + Clone {
         (0..self.entries.len()).map(|index| self.instruction(index))
     }
 
@@ -168,19 +201,29 @@ impl<'a> Module<'a> {
         IdMap::new(dense_ids(&self.words))
     }
 
-    /// Calls `visit` with each operand, the result type and id included, and checks the encoding on the way.
+    /// Calls `visit` with each operand, the result type and id included, and checks the encoding on
+    /// the way.
     #[inline]
-    pub fn for_each_operand(&self, instruction: Instruction<'_>, visit: impl FnMut(Operand)) -> Result<(), ParseError> {
+    pub fn for_each_operand(
+        &self,
+        instruction: Instruction<'_>,
+        visit: impl FnMut(Operand),
+    ) -> Result<(), ParseError> {
         decode_operands(self.grammar, self, instruction.words, instruction.offset(), visit)
     }
 
     /// Replaces the contents of `operands` with those of an instruction.
-    pub fn operands(&self, instruction: Instruction<'_>, operands: &mut Vec<Operand>) -> Result<(), ParseError> {
+    pub fn operands(
+        &self,
+        instruction: Instruction<'_>,
+        operands: &mut Vec<Operand>,
+    ) -> Result<(), ParseError> {
         operands.clear();
         self.for_each_operand(instruction, |operand| operands.push(operand))
     }
 
-    /// Calls `visit` with the word index and value of each id that is used, apart from the result type.
+    /// Calls `visit` with the word index and value of each id that is used, apart from the result
+    /// type.
     #[inline]
     pub fn for_each_id(
         &self,
@@ -189,10 +232,15 @@ impl<'a> Module<'a> {
     ) -> Result<(), ParseError> {
         let words = instruction.words;
         let spec = self.grammar.instruction(instruction.op().0);
-        if spec.is_some_and(|spec| spec.takes_only_ids(words.len() - 1)) && words.iter().all(|&word| word != 0) {
-            (instruction.first_argument()..words.len()).for_each(|index| visit(index, Id(words[index])));
+        if spec.is_some_and(|spec| spec.takes_only_ids(words.len() - 1))
+            && words.iter().all(|&word| word != 0)
+        {
+            for (index, &word) in words.iter().enumerate().skip(instruction.first_argument()) {
+                visit(index, Id(word));
+            }
             return Ok(());
         }
+
         self.for_each_operand(instruction, |operand| {
             if operand.class == OperandClass::IdRef {
                 visit(usize::from(operand.start), operand.id(words));
@@ -216,7 +264,10 @@ impl<'a> OperandContext<'a> for Module<'a> {
     }
 
     fn ext_set(&self, import: Id) -> Option<ExtSet<'a>> {
-        self.imports.binary_search_by_key(&import, |&(id, _)| id).ok().map(|index| self.imports[index].1)
+        self.imports
+            .binary_search_by_key(&import, |&(id, _)| id)
+            .ok()
+            .map(|index| self.imports[index].1)
     }
 }
 

@@ -2,7 +2,10 @@
 
 use spirant_grammar::{InstructionSet, OperandSpec, Quantifier};
 
-use crate::{FPEncoding, Grammar, Id, KindId, Op, OperandClass, ParseError, ParseErrorKind, string_word_count};
+use crate::{
+    FPEncoding, Grammar, Id, KindId, Op, OperandClass, ParseError, ParseErrorKind,
+    string_word_count,
+};
 
 /// How deep parameters and embedded opcodes may nest. The published grammars reach three.
 const MAX_DEPTH: u8 = 8;
@@ -96,7 +99,10 @@ pub struct ExtSet<'g> {
 impl<'g> ExtSet<'g> {
     /// The set that an `OpExtInstImport` of this name brings.
     pub fn named(grammar: &'g Grammar, name: &str) -> ExtSet<'g> {
-        ExtSet { instructions: grammar.ext_set(name), is_non_semantic: name.starts_with("NonSemantic.") }
+        ExtSet {
+            instructions: grammar.ext_set(name),
+            is_non_semantic: name.starts_with("NonSemantic."),
+        }
     }
 }
 
@@ -109,7 +115,8 @@ pub trait OperandContext<'g> {
     /// The set that an id imports.
     fn ext_set(&self, import: Id) -> Option<ExtSet<'g>>;
 
-    /// The type of the [`OperandClass::TypedNumber`] operands of an instruction: its result's, or its selector's.
+    /// The type of the [`OperandClass::TypedNumber`] operands of an instruction: its result's, or
+    /// its selector's.
     fn literal_type(&self, words: &[u32]) -> Result<NumberType, ParseErrorKind> {
         let first = Id(words.get(1).copied().unwrap_or(0));
         if words.first().is_some_and(|&word| Op(word as u16) == Op::Switch) {
@@ -130,11 +137,19 @@ pub fn decode_operands<'g>(
     offset: usize,
     visit: impl FnMut(Operand),
 ) -> Result<(), ParseError> {
-    let op = Op(*words.first().ok_or_else(|| ParseError::new(offset, ParseErrorKind::ZeroWordCount))? as u16);
-    let spec = grammar.instruction(op.0).ok_or_else(|| ParseError::new(offset, ParseErrorKind::UnknownOpcode(op)))?;
+    let op =
+        Op(*words.first().ok_or_else(|| ParseError::new(offset, ParseErrorKind::ZeroWordCount))?
+            as u16);
+    let spec = grammar
+        .instruction(op.0)
+        .ok_or_else(|| ParseError::new(offset, ParseErrorKind::UnknownOpcode(op)))?;
     let mut decoder = Decoder { grammar, context, words, offset, position: 1, visit };
     decoder.list(spec.operands(), 0)?;
-    if decoder.position < words.len() { Err(decoder.error(ParseErrorKind::ExtraWords(op))) } else { Ok(()) }
+    if decoder.position < words.len() {
+        Err(decoder.error(ParseErrorKind::ExtraWords(op)))
+    } else {
+        Ok(())
+    }
 }
 
 struct Decoder<'g, 'a, F> {
@@ -158,7 +173,10 @@ impl<F: FnMut(Operand)> Decoder<'_, '_, F> {
 
     #[cold]
     fn missing(&self, kind: KindId) -> ParseError {
-        self.error(ParseErrorKind::MissingOperand { op: self.op(), kind: self.grammar.kind(kind).name().into() })
+        self.error(ParseErrorKind::MissingOperand {
+            op: self.op(),
+            kind: self.grammar.kind(kind).name().into(),
+        })
     }
 
     #[inline(always)]
@@ -172,7 +190,9 @@ impl<F: FnMut(Operand)> Decoder<'_, '_, F> {
                     break;
                 };
                 match spec.class {
-                    OperandClass::ResultType | OperandClass::ResultId | OperandClass::IdRef if word != 0 => {
+                    OperandClass::ResultType | OperandClass::ResultId | OperandClass::IdRef
+                        if word != 0 =>
+                    {
                         self.emit(spec.kind, spec.class, 1);
                     }
                     _ => self.other(spec, word, depth)?,
@@ -234,12 +254,19 @@ impl<F: FnMut(Operand)> Decoder<'_, '_, F> {
             OperandClass::ValueEnum | OperandClass::BitEnum => self.enumerant(spec, word, depth),
             OperandClass::ExtOpcode => self.ext_instruction(kind, word, depth),
             OperandClass::SpecOpcode => {
-                let unknown = || self.error(ParseErrorKind::UnknownEnumerant { kind: "opcode".into(), value: word });
+                let unknown = || {
+                    self.error(ParseErrorKind::UnknownEnumerant {
+                        kind: "opcode".into(),
+                        value: word,
+                    })
+                };
                 let inner = self.grammar.core().instruction(word).ok_or_else(unknown)?;
                 self.take(kind, class, 1)?;
                 self.nested(inner.arguments(), depth)
             }
-            OperandClass::PairNumberId => self.typed_number(KindId::LiteralInteger).and_then(|()| self.id()),
+            OperandClass::PairNumberId => {
+                self.typed_number(KindId::LiteralInteger).and_then(|()| self.id())
+            }
             OperandClass::PairIdInteger => {
                 self.id().and_then(|()| self.take(KindId::LiteralInteger, OperandClass::Integer, 1))
             }
@@ -251,9 +278,14 @@ impl<F: FnMut(Operand)> Decoder<'_, '_, F> {
     fn enumerant(&mut self, spec: &OperandSpec, word: u32, depth: u8) -> Result<(), ParseError> {
         let kind = self.grammar.kind(spec.kind);
         let is_empty_mask = word == 0 && spec.class == OperandClass::BitEnum;
-        if let Some(value) = kind.values_in(word).find(|&value| !is_empty_mask && kind.enumerant(value).is_none()) {
-            return Err(self.error(ParseErrorKind::UnknownEnumerant { kind: kind.name().into(), value }));
+        if let Some(value) =
+            kind.values_in(word).find(|&value| !is_empty_mask && kind.enumerant(value).is_none())
+        {
+            return Err(
+                self.error(ParseErrorKind::UnknownEnumerant { kind: kind.name().into(), value })
+            );
         }
+
         self.take(spec.kind, spec.class, 1)?;
         if kind.has_parameters() {
             for enumerant in kind.values_in(word).filter_map(|value| kind.enumerant(value)) {
@@ -263,14 +295,25 @@ impl<F: FnMut(Operand)> Decoder<'_, '_, F> {
         Ok(())
     }
 
-    /// Decodes the operands that a known extended instruction has in place of the core grammar's list of ids.
+    /// Decodes the operands that a known extended instruction has in place of the core grammar's
+    /// list of ids.
     fn ext_instruction(&mut self, kind: KindId, opcode: u32, depth: u8) -> Result<(), ParseError> {
         let import = Id(self.words[self.position - 1]);
-        let set = self.context.ext_set(import).ok_or_else(|| self.error(ParseErrorKind::NotAnImport(import)))?;
-        let instruction = set.instructions.and_then(|instructions| instructions.instruction(opcode));
-        if let (Some(instructions), None, false) = (set.instructions, instruction, set.is_non_semantic) {
-            return Err(self.error(ParseErrorKind::UnknownExtOpcode { set: instructions.name().into(), opcode }));
+        let set = self
+            .context
+            .ext_set(import)
+            .ok_or_else(|| self.error(ParseErrorKind::NotAnImport(import)))?;
+        let instruction =
+            set.instructions.and_then(|instructions| instructions.instruction(opcode));
+        if let (Some(instructions), None, false) =
+            (set.instructions, instruction, set.is_non_semantic)
+        {
+            return Err(self.error(ParseErrorKind::UnknownExtOpcode {
+                set: instructions.name().into(),
+                opcode,
+            }));
         }
+
         self.take(kind, OperandClass::ExtOpcode, 1)?;
         let Some(instruction) = instruction else { return Ok(()) };
         self.nested(instruction.operands(), depth)?;

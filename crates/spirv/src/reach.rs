@@ -1,7 +1,7 @@
 //! What each function uses, itself or through the functions that it calls.
 //!
-//! A walk from each entry point would take entry points times functions. Here each function is visited once, and its set
-//! shares all that it can with those of its callees.
+//! A walk from each entry point would take entry points times functions. Here each function is
+//! visited once, and its set shares all that it can with those of its callees.
 
 use crate::Id;
 
@@ -46,8 +46,12 @@ impl Reach {
         self.recursive
     }
 
-    /// Adds to each set those of its successors. This is Tarjan's search, as the nodes of a cycle all get one set.
-    fn spread<Successors: Iterator<Item = usize>>(&mut self, successors: impl Fn(usize) -> Successors) {
+    /// Adds to each set those of its successors. This is Tarjan's search, as the nodes of a cycle
+    /// all get one set.
+    fn spread<Successors: Iterator<Item = usize>>(
+        &mut self,
+        successors: impl Fn(usize) -> Successors,
+    ) {
         // The lowest place in `open`, from 1, that each node leads back to.
         let mut lowest = vec![UNSEEN; self.of_node.len()];
         let mut open = Vec::new();
@@ -60,6 +64,7 @@ impl Reach {
                     lowest[node] = open.len();
                     path.push((node, open.len(), successors(node).peekable()));
                 }
+
                 let Some((node, place, rest)) = path.last_mut() else { break };
                 match rest.peek().copied() {
                     Some(next) if lowest[next] == UNSEEN => entered = Some(next),
@@ -68,8 +73,11 @@ impl Reach {
                             self.recursive.get_or_insert(*node);
                         }
                         lowest[*node] = lowest[*node].min(lowest[next]);
-                        self.of_node[*node] =
-                            self.sets.union(self.of_node[next], self.of_node[*node], self.sets.height);
+                        self.of_node[*node] = self.sets.union(
+                            self.of_node[next],
+                            self.of_node[*node],
+                            self.sets.height,
+                        );
                         rest.next();
                     }
                     None => {
@@ -87,7 +95,8 @@ impl Reach {
     }
 }
 
-/// A binary tree of numbers. At height 0 it is a mask of 64 of them, and above that the position of its two halves.
+/// A binary tree of numbers. At height 0 it is a mask of 64 of them, and above that the position of
+/// its two halves.
 type Set = u64;
 const EMPTY: Set = 0;
 const LEAF_BITS: u32 = Set::BITS.ilog2();
@@ -100,15 +109,20 @@ struct Sets {
 
 impl Sets {
     fn up_to(largest: u32) -> Sets {
-        Sets { halves: vec![[EMPTY; 2]], height: (u32::BITS - largest.leading_zeros()).saturating_sub(LEAF_BITS) }
+        Sets {
+            halves: vec![[EMPTY; 2]],
+            height: (u32::BITS - largest.leading_zeros()).saturating_sub(LEAF_BITS),
+        }
     }
 
     /// The set of these halves. It is one of the `known` if that has them.
     fn join(&mut self, halves: [Set; 2], known: &[Set]) -> Set {
-        known.iter().copied().find(|&set| self.halves[set as usize] == halves).unwrap_or_else(|| {
-            self.halves.push(halves);
-            self.halves.len() as Set - 1
-        })
+        known.iter().copied().find(|&set| self.halves[set as usize] == halves).unwrap_or_else(
+            || {
+                self.halves.push(halves);
+                self.halves.len() as Set - 1
+            },
+        )
     }
 
     fn with(&mut self, set: Set, number: u32, height: u32) -> Set {
@@ -123,8 +137,9 @@ impl Sets {
         if height == 0 || a == b || a == EMPTY || b == EMPTY {
             return a | b;
         }
-        let halves =
-            [0, 1].map(|side| self.union(self.halves[a as usize][side], self.halves[b as usize][side], height - 1));
+        let halves = [0, 1].map(|side| {
+            self.union(self.halves[a as usize][side], self.halves[b as usize][side], height - 1)
+        });
         self.join(halves, &[a, b])
     }
 
@@ -152,7 +167,8 @@ mod tests {
     fn every_graph_of_four_nodes_gives_what_a_walk_finds() {
         let id_of = |node: usize| Id([3, 70, 71, u32::MAX][node]);
         for edges in 0..=u16::MAX {
-            let successors = |node: usize| (0..4).filter(move |next| edges >> (4 * node + next) & 1 != 0);
+            let successors =
+                |node: usize| (0..4).filter(move |next| edges >> (4 * node + next) & 1 != 0);
             let reach = Reach::new(4, (0..4).map(|node| (node, id_of(node))), successors);
             let mut has_cycle = false;
             for start in 0..4 {

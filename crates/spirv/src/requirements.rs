@@ -1,7 +1,7 @@
 //! Works out the `OpCapability` and `OpExtension` lines of a module from what it uses.
 //!
-//! Where the grammar offers several capabilities or extensions, the choice waits until the end, so that one which
-//! is needed anyway serves. Otherwise the first is taken.
+//! Where the grammar offers several capabilities or extensions, the choice waits until the end, so
+//! that one which is needed anyway serves. Otherwise the first is taken.
 
 use spirant_grammar::Availability;
 
@@ -53,7 +53,8 @@ impl Requirements {
         }
     }
 
-    /// Declares an extension, whatever the target version. It wins where the grammar offers several.
+    /// Declares an extension, whatever the target version. It wins where the grammar offers
+    /// several.
     pub fn extension(&mut self, name: &'static str) {
         if !self.extensions.contains(&name) {
             self.extensions.push(name);
@@ -86,7 +87,8 @@ impl Requirements {
 
     #[inline]
     fn note(&mut self, key: Key, availability: Availability<'static>) {
-        let is_free = availability.capabilities().is_empty() && availability.version() <= self.target;
+        let is_free =
+            availability.capabilities().is_empty() && availability.version() <= self.target;
         if !is_free && !self.used.iter().any(|(used, _)| *used == key) {
             self.used.push((key, availability));
         }
@@ -100,7 +102,8 @@ impl Requirements {
     /// The capabilities to declare, in order of value.
     pub fn capabilities(&self) -> Vec<Capability> {
         let mut declared = self.capabilities.clone();
-        let mut choices: Vec<&[u32]> = self.used.iter().map(|(_, needs)| needs.capabilities()).collect();
+        let mut choices: Vec<&[u32]> =
+            self.used.iter().map(|(_, needs)| needs.capabilities()).collect();
         choices.retain(|choice| !choice.is_empty());
         choices.sort_by_key(|choice| choice.len());
         for choice in choices {
@@ -115,7 +118,8 @@ impl Requirements {
     /// The extensions to declare, in order of name.
     pub fn extensions(&self) -> Vec<&'static str> {
         let mut declared = self.extensions.clone();
-        let mut choices: Vec<_> = self.beyond_target().map(|(_, needs)| needs.extensions()).collect();
+        let mut choices: Vec<_> =
+            self.beyond_target().map(|(_, needs)| needs.extensions()).collect();
         choices.sort_by_key(ExactSizeIterator::len);
         for mut choice in choices {
             if !choice.clone().any(|name| declared.contains(&name)) {
@@ -126,14 +130,16 @@ impl Requirements {
         declared
     }
 
-    /// What was used that needs the latest version, if that is past the target and no extension makes up for it.
+    /// What was used that needs the latest version, if that is past the target and no extension
+    /// makes up for it.
     pub fn shortfall(&self) -> Option<(Version, &'static str)> {
         // An instruction that lists no extension comes with that of its capability.
         let has_extension = |needs: Availability<'_>| needs.extensions().len() > 0;
         let inherits = |needs: Availability<'_>| {
             needs.capabilities().iter().filter_map(|&value| availability(value)).any(has_extension)
         };
-        let core_only = self.beyond_target().filter(|&(_, needs)| !has_extension(needs) && !inherits(needs));
+        let core_only =
+            self.beyond_target().filter(|&(_, needs)| !has_extension(needs) && !inherits(needs));
         let extensions = self.extensions().into_iter().map(|name| (extension_version(name), name));
         let all = core_only.map(|(key, needs)| (needs.version(), name_of(key))).chain(extensions);
         all.filter(|it| it.0 > self.target && it.0 != Version::NEVER).max()
@@ -141,13 +147,19 @@ impl Requirements {
 
     /// Appends the `OpCapability` lines, then the `OpExtension` lines.
     pub fn write(&self, section: &mut Section) {
-        self.capabilities().into_iter().for_each(|capability| section.capability(capability));
-        self.extensions().into_iter().for_each(|name| section.extension(name));
+        for capability in self.capabilities() {
+            section.capability(capability);
+        }
+        for name in self.extensions() {
+            section.extension(name);
+        }
     }
 
     fn beyond_target(&self) -> impl Iterator<Item = (Key, Availability<'static>)> {
-        let capability = |it: Capability| Some(((Some(KindId::Capability), it.0), availability(it.0)?));
-        let all = self.capabilities().into_iter().filter_map(capability).chain(self.used.iter().copied());
+        let capability =
+            |it: Capability| Some(((Some(KindId::Capability), it.0), availability(it.0)?));
+        let all =
+            self.capabilities().into_iter().filter_map(capability).chain(self.used.iter().copied());
         all.filter(|(_, needs)| needs.version() > self.target)
     }
 }
@@ -155,18 +167,22 @@ impl Requirements {
 fn name_of((kind, number): Key) -> &'static str {
     let grammar = Grammar::builtin();
     let name = match kind {
-        Some(kind) => grammar.kind(kind).enumerant(number).map(|it| it.name()),
-        None => grammar.core().instruction(number).map(|it| it.name()),
+        Some(kind) => grammar.kind(kind).enumerant(number).map(|enumerant| enumerant.name()),
+        None => grammar.core().instruction(number).map(|instruction| instruction.name()),
     };
     name.unwrap_or_default()
 }
 
 fn availability(capability: u32) -> Option<Availability<'static>> {
-    Grammar::builtin().kind(KindId::Capability).enumerant(capability).map(|enumerant| enumerant.availability())
+    Grammar::builtin()
+        .kind(KindId::Capability)
+        .enumerant(capability)
+        .map(|enumerant| enumerant.availability())
 }
 
 /// Whether declaring `declared` also declares `wanted`.
 fn implies(declared: u32, wanted: u32) -> bool {
     declared == wanted
-        || availability(declared).is_some_and(|it| it.capabilities().iter().any(|&implied| implies(implied, wanted)))
+        || availability(declared)
+            .is_some_and(|it| it.capabilities().iter().any(|&implied| implies(implied, wanted)))
 }

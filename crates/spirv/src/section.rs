@@ -1,4 +1,5 @@
-//! A buffer of instructions. The method for each opcode is generated; [`Section::begin`] writes any instruction.
+//! A buffer of instructions. The method for each opcode is generated; [`Section::begin`] writes any
+//! instruction.
 
 use std::fmt;
 
@@ -85,8 +86,14 @@ impl Section {
 }
 
 /// A whole module: a header with generator 0, then the sections.
-pub fn module_words(version: Version, bound: u32, sections: &[&Section]) -> Result<Vec<u32>, InstructionTooLong> {
-    let mut words = Vec::with_capacity(HEADER_WORDS + sections.iter().map(|section| section.len()).sum::<usize>());
+pub fn module_words(
+    version: Version,
+    bound: u32,
+    sections: &[&Section],
+) -> Result<Vec<u32>, InstructionTooLong> {
+    let mut words = Vec::with_capacity(
+        HEADER_WORDS + sections.iter().map(|section| section.len()).sum::<usize>(),
+    );
     words.extend([MAGIC, version.0, 0, bound, 0]);
     for section in sections {
         section.check()?;

@@ -7,10 +7,16 @@ pub fn words_from_bytes(bytes: &[u8]) -> Result<Vec<u32>, ParseError> {
     let (chunks, tail) = bytes.as_chunks::<4>();
     let words: Vec<u32> = match chunks.first().map(|&first| u32::from_le_bytes(first)) {
         Some(MAGIC) | None => chunks.iter().map(|chunk| u32::from_le_bytes(*chunk)).collect(),
-        Some(first) if first == MAGIC.swap_bytes() => chunks.iter().map(|chunk| u32::from_be_bytes(*chunk)).collect(),
+        Some(first) if first == MAGIC.swap_bytes() => {
+            chunks.iter().map(|chunk| u32::from_be_bytes(*chunk)).collect()
+        }
         Some(first) => return Err(ParseError::new(0, ParseErrorKind::BadMagic(first))),
     };
-    if tail.is_empty() { Ok(words) } else { Err(ParseError::new(words.len(), ParseErrorKind::PartialWord)) }
+    if tail.is_empty() {
+        Ok(words)
+    } else {
+        Err(ParseError::new(words.len(), ParseErrorKind::PartialWord))
+    }
 }
 
 /// The words as little-endian bytes.

@@ -91,7 +91,8 @@ pub struct Report {
     pub severity: Severity,
     /// What is wrong, in one line.
     pub message: String,
-    /// The token or directive that the forms of glslc and glslang quote. It is empty for a syntax error, as in theirs.
+    /// The token or directive that the forms of glslc and glslang quote. It is empty for a syntax
+    /// error, as in theirs.
     pub token: String,
     /// For text from a macro, the outermost call.
     pub place: Option<Excerpt>,
@@ -132,14 +133,18 @@ pub(crate) fn resolve_all(session: &Session) -> Vec<Report> {
     let mut sorted: Vec<&Diagnostic> = session.diagnostics.iter().collect();
     sorted.sort_by_key(|diagnostic| session.sources.order(diagnostic.span));
     sorted.dedup_by(|a, b| a.span == b.span && a.message == b.message);
-    let (mut reports, mut counts) = (Vec::new(), [0; 2]);
+    let mut reports = Vec::new();
+    let mut counts = [0; 2];
     for diagnostic in sorted {
         let severity = diagnostic.severity;
         counts[severity as usize] += 1;
         if counts[severity as usize] <= MAX_REPORTS {
             reports.push(resolve(session, diagnostic));
         } else if counts[severity as usize] == MAX_REPORTS + 1 {
-            reports.push(Report { severity, ..Report::error(format!("only the first {MAX_REPORTS} are shown")) });
+            reports.push(Report {
+                severity,
+                ..Report::error(format!("only the first {MAX_REPORTS} are shown"))
+            });
         }
     }
     reports
@@ -158,14 +163,22 @@ fn resolve(session: &Session, diagnostic: &Diagnostic) -> Report {
         report.place = Some(excerpt(map, map.outermost(first), map.outermost(last), String::new()));
         report.related = macro_chain(session, first, last);
         let includer = |location: &u32| map.reading(*location).included_at;
-        let includes = std::iter::successors(includer(&map.outermost(first)), includer).take(MAX_CHAIN);
-        report.included_from = includes.map(|at| map.position_at(at)).map(|at| (at.name.into(), at.line)).collect();
+        let includes =
+            std::iter::successors(includer(&map.outermost(first)), includer).take(MAX_CHAIN);
+        report.included_from =
+            includes.map(|at| map.position_at(at)).map(|at| (at.name.into(), at.line)).collect();
     }
+
     for (span, label) in &diagnostic.labels {
         match (&mut report.place, ends(map, *span)) {
             (Some(place), _) if *span == diagnostic.span => place.label.clone_from(label),
             (_, Some((first, last))) => {
-                report.related.push(excerpt(map, map.outermost(first), map.outermost(last), label.clone()));
+                report.related.push(excerpt(
+                    map,
+                    map.outermost(first),
+                    map.outermost(last),
+                    label.clone(),
+                ));
             }
             (_, None) => {}
         }
@@ -182,11 +195,19 @@ fn ends(map: &SourceMap, span: Span) -> Option<(Token, Token)> {
 fn macro_chain(session: &Session, first: Token, last: Token) -> Vec<Excerpt> {
     let map = &session.sources;
     let mut chain = Vec::new();
-    let (mut start, mut number) = (first.location, first.expansion);
+    let mut start = first.location;
+    let mut number = first.expansion;
     let mut end = if last.expansion == number { last.location } else { start };
     while let Some(expansion) = map.expansion(number).filter(|_| chain.len() < MAX_CHAIN) {
-        chain.push(excerpt(map, start, end, format!("in the macro `{}`", session.names.text(expansion.name))));
-        (start, end, number) = (expansion.location, expansion.location, expansion.parent);
+        chain.push(excerpt(
+            map,
+            start,
+            end,
+            format!("in the macro `{}`", session.names.text(expansion.name)),
+        ));
+        start = expansion.location;
+        end = expansion.location;
+        number = expansion.parent;
     }
     chain.reverse();
     chain
@@ -194,9 +215,11 @@ fn macro_chain(session: &Session, first: Token, last: Token) -> Vec<Excerpt> {
 
 /// The line of the token at `first`, marked up to the end of the token at `last` or of the line.
 fn excerpt(map: &SourceMap, first: u32, last: u32, label: String) -> Excerpt {
-    let (position, reading) = (map.position_at(first), map.reading(first));
+    let position = map.position_at(first);
+    let reading = map.reading(first);
     let file = &map.files[reading.file.0 as usize];
-    let last = if last > first && map.reading(last).base == reading.base { last } else { first } - reading.base;
+    let last = if last > first && map.reading(last).base == reading.base { last } else { first }
+        - reading.base;
     let start = file.original_offset(first - reading.base) as usize;
     let end = file.original_offset(last + token_length(file.text(), last as usize) as u32) as usize;
 

@@ -1,6 +1,8 @@
-//! File names as text. A name on Unix, or from a C program, is any bytes, and an includer must get the same ones back.
+//! File names as text. A name on Unix, or from a C program, is any bytes, and an includer must get
+//! the same ones back.
 //!
-//! Each byte that is not UTF-8 becomes a private-use character, as in the web's `x-user-defined` encoding.
+//! Each byte that is not UTF-8 becomes a private-use character, as in the web's `x-user-defined`
+//! encoding.
 
 use std::borrow::Cow;
 
@@ -16,7 +18,8 @@ fn escape(bytes: &[u8]) -> impl Iterator<Item = char> {
     bytes.iter().filter_map(|&byte| char::from_u32(BASE + u32::from(byte)))
 }
 
-/// The name for a [`Source`](crate::Source), from which [`name_to_bytes`] gives the same bytes again.
+/// The name for a [`Source`](crate::Source), from which [`name_to_bytes`] gives the same bytes
+/// again.
 pub fn name_from_bytes(bytes: &[u8]) -> String {
     let mut name = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {

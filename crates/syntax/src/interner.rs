@@ -100,7 +100,8 @@ impl Interner {
         let start = self.text.len() as u32;
         self.text.push_str(text);
         self.entries.push(Entry { start, end: self.text.len() as u32, hash, word: Word::of(text) });
-        self.table.insert_unique(widen(hash), symbol, |symbol| widen(self.entries[symbol.index()].hash));
+        self.table
+            .insert_unique(widen(hash), symbol, |symbol| widen(self.entries[symbol.index()].hash));
         symbol
     }
 }

@@ -1,4 +1,5 @@
-//! What a shader is written for: its stage, its version of the language and the API that will run it.
+//! What a shader is written for: its stage, its version of the language and the API that will run
+//! it.
 
 use std::fmt;
 
@@ -35,7 +36,8 @@ pub enum Stage {
     Mesh,
 }
 
-/// Each stage with its file extension, its long name in `#pragma shader_stage`, and its name in messages.
+/// Each stage with its file extension, its long name in `#pragma shader_stage`, and its name in
+/// messages.
 const STAGES: [(Stage, &str, &str, &str); 14] = [
     (Stage::Vertex, "vert", "vertex", "vertex"),
     (Stage::TessControl, "tesc", "tesscontrol", "tessellation control"),
@@ -67,7 +69,11 @@ impl Stage {
     /// The stage of a file named such as `a.frag` or `a.frag.glsl`.
     pub fn from_file_name(name: &str) -> Option<Self> {
         let (stem, extension) = name.rsplit_once('.')?;
-        Self::from_extension(if extension.eq_ignore_ascii_case("glsl") { stem.rsplit_once('.')?.1 } else { extension })
+        Self::from_extension(if extension.eq_ignore_ascii_case("glsl") {
+            stem.rsplit_once('.')?.1
+        } else {
+            extension
+        })
     }
 
     /// The stage of a name such as `frag` or `fragment`.
@@ -118,9 +124,17 @@ impl Version {
     /// The version that `#version number profile` selects, or why there is none.
     pub fn new(number: u64, profile: Option<&str>) -> Result<Self, String> {
         let es = matches!(number, 100 | 300 | 310 | 320);
-        if !es && !matches!(number, 110 | 120 | 130 | 140 | 150 | 330 | 400 | 410 | 420 | 430 | 440 | 450 | 460) {
-            return Err(format!("{number} is not a version of GLSL (110 to 460) or ESSL (100, 300, 310 or 320)"));
+        if !es
+            && !matches!(
+                number,
+                110 | 120 | 130 | 140 | 150 | 330 | 400 | 410 | 420 | 430 | 440 | 450 | 460
+            )
+        {
+            return Err(format!(
+                "{number} is not a version of GLSL (110 to 460) or ESSL (100, 300, 310 or 320)"
+            ));
         }
+
         let profile = match profile {
             None if number == 100 => Profile::Es,
             Some(_) if number < 150 => return Err(format!("version {number} takes no profile")),
@@ -130,7 +144,9 @@ impl Version {
             None | Some("core") => Profile::Core,
             Some("compatibility") => Profile::Compatibility,
             Some(other) => {
-                return Err(format!("version {number} takes the profile `core` or `compatibility`, not `{other}`"));
+                return Err(format!(
+                    "version {number} takes the profile `core` or `compatibility`, not `{other}`"
+                ));
             }
         };
         Ok(Self { number: number as u16, profile })
@@ -140,7 +156,8 @@ impl Version {
     pub fn parse(text: &str) -> Result<Self, String> {
         let profile = text.trim_start_matches(|c: char| c.is_ascii_digit());
         let number = text[..text.len() - profile.len()].parse::<u64>();
-        let number = number.map_err(|_| format!("`{text}` is not a version such as `450` or `310es`"))?;
+        let number =
+            number.map_err(|_| format!("`{text}` is not a version such as `450` or `310es`"))?;
         let implied = matches!(number, 300 | 310 | 320).then_some("es");
         Self::new(number, Some(profile).filter(|profile| !profile.is_empty()).or(implied))
     }

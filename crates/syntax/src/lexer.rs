@@ -63,7 +63,10 @@ pub(crate) fn end_of_name(bytes: &[u8], at: usize) -> usize {
 /// The offset after the comment whose `/*` is at `start`.
 pub(crate) fn end_of_block_comment(bytes: &[u8], start: usize) -> Option<usize> {
     let first = start + 3;
-    memchr_iter(b'/', bytes.get(first..)?).map(|at| first + at).find(|&at| bytes[at - 1] == b'*').map(|at| at + 1)
+    memchr_iter(b'/', bytes.get(first..)?)
+        .map(|at| first + at)
+        .find(|&at| bytes[at - 1] == b'*')
+        .map(|at| at + 1)
 }
 
 /// The offset of the line break after `at`, or of the end of the text.
@@ -72,7 +75,8 @@ pub(crate) fn end_of_line(bytes: &[u8], at: usize) -> usize {
     memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |length| at + length)
 }
 
-/// A number with all the letters that follow it. Whether they make sense is asked only when its value is needed.
+/// A number with all the letters that follow it. Whether they make sense is asked only when its
+/// value is needed.
 fn end_of_number(bytes: &[u8], start: usize) -> usize {
     let digits = |at| end_of_run(bytes, at, |byte| byte.is_ascii_digit());
     let mut at = digits(start);
@@ -104,8 +108,12 @@ pub(crate) fn scan(text: &str, start: usize) -> (Kind, usize) {
     let bytes = text.as_bytes();
     let Some(&first) = bytes.get(start) else { return (Kind::End, start) };
     let byte = |ahead: usize| bytes.get(start + ahead).copied().unwrap_or(0);
-    let or_assign = |length, plain, assign| if byte(length) == b'=' { (assign, length + 1) } else { (plain, length) };
-    let or_double = |plain, assign, double| if byte(1) == first { (double, 2) } else { or_assign(1, plain, assign) };
+    let or_assign = |length, plain, assign| {
+        if byte(length) == b'=' { (assign, length + 1) } else { (plain, length) }
+    };
+    let or_double = |plain, assign, double| {
+        if byte(1) == first { (double, 2) } else { or_assign(1, plain, assign) }
+    };
     let (kind, length) = match first {
         b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
             let end = end_of_name(bytes, start + 1);
@@ -175,17 +183,21 @@ impl<'a> Lexer<'a> {
                 at += 1;
                 // Indentation is a fifth of most files.
                 if let Some(chunk) = bytes[at..].first_chunk().filter(|_| line_start) {
-                    at += (u64::from_le_bytes(*chunk) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8;
+                    at += (u64::from_le_bytes(*chunk) ^ u64::from_le_bytes([b' '; 8]))
+                        .trailing_zeros() as usize
+                        / 8;
                 }
             } else if byte == b'\n' && !LINES {
-                (at, line_start) = (at + 1, true);
+                at += 1;
+                line_start = true;
             } else if byte == b'/' && bytes.get(at + 1) == Some(&b'/') {
                 let (end, at_join) = self.end_of_line_comment(at);
                 if at_join && LINES {
                     self.cursor = Cursor { offset: end, line_start: true };
                     return Lexeme { kind: Kind::Newline, start: at };
                 }
-                (at, line_start) = (end, line_start || at_join);
+                line_start = line_start || at_join;
+                at = end;
             } else if byte == b'/' && bytes.get(at + 1) == Some(&b'*') {
                 let Some(end) = end_of_block_comment(bytes, at) else {
                     self.cursor.offset = bytes.len();
@@ -198,9 +210,13 @@ impl<'a> Lexer<'a> {
                 break;
             }
         }
+
         let (kind, end) = scan(self.text, at);
         self.cursor = Cursor { offset: end, line_start: LINES && kind == Kind::Newline };
-        Lexeme { kind: if kind == Kind::Hash && line_start { Kind::Directive } else { kind }, start: at }
+        Lexeme {
+            kind: if kind == Kind::Hash && line_start { Kind::Directive } else { kind },
+            start: at,
+        }
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! GLSL from bytes to a syntax tree: sources, the preprocessor, the parser and diagnostics.
 //!
-//! Call [`Session::preprocess`] and then [`Session::parse`] for each file. All files of a session share its names,
-//! spans and tree, so a handle from one file means the same in another.
+//! Call [`Session::preprocess`] and then [`Session::parse`] for each file. All files of a session
+//! share its names, spans and tree, so a handle from one file means the same in another.
 
 pub mod ast;
 mod diagnostic;
@@ -25,8 +25,8 @@ pub use interner::{Interner, Symbol};
 pub use language::{Client, Profile, Stage, Version};
 pub use parser::MAX_NESTING;
 pub use preprocessor::{
-    Behavior, Define, ExtensionDirective, IncludeKind, IncludeRequest, Includer, NoIncludes, Pragma, Preprocessed,
-    PreprocessorOptions,
+    Behavior, Define, ExtensionDirective, IncludeKind, IncludeRequest, Includer, NoIncludes,
+    Pragma, Preprocessed, PreprocessorOptions,
 };
 pub use render::{Format, printable};
 pub use source::Source;
@@ -54,7 +54,8 @@ impl Session {
 
     /// Parses a preprocessed file into [`Session::ast`] and returns its top-level declarations.
     ///
-    /// Gives `None` if an error ended the work early. Such a file must not be checked: most errors would be false.
+    /// Gives `None` if an error ended the work early. Such a file must not be checked: most errors
+    /// would be false.
     pub fn parse(&mut self, file: &Preprocessed) -> Option<ast::List<ast::DeclId>> {
         let earlier = self.diagnostics.len();
         let declarations = parser::run(self, file);

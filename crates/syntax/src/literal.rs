@@ -32,8 +32,13 @@ fn suffix<T: Copy>(table: &[(&str, T)], text: &str) -> Option<T> {
 pub(crate) fn number(text: &str) -> Result<ExprKind, String> {
     let bytes = text.as_bytes();
     if let [digit @ b'0'..=b'9'] = bytes {
-        return Ok(ExprKind::Int { value: u64::from(digit - b'0'), suffix: IntSuffix::None, decimal: true });
+        return Ok(ExprKind::Int {
+            value: u64::from(digit - b'0'),
+            suffix: IntSuffix::None,
+            decimal: true,
+        });
     }
+
     if let [b'0', b'x' | b'X', ..] = bytes {
         return integer(text, 2, end_of_run(bytes, 2, |byte| byte.is_ascii_hexdigit()), 16);
     }
@@ -41,26 +46,38 @@ pub(crate) fn number(text: &str) -> Result<ExprKind, String> {
     let whole = digits(0);
     let mut end = if bytes.get(whole) == Some(&b'.') { digits(whole + 1) } else { whole };
     match bytes[end..] {
-        [b'e' | b'E', b'0'..=b'9', ..] | [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => end = digits(end + 2),
+        [b'e' | b'E', b'0'..=b'9', ..] | [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => {
+            end = digits(end + 2)
+        }
         [b'e' | b'E', ..] => return Err(format!("the exponent of `{text}` has no digits")),
         _ => {}
     }
-    if end > whole { float(text, end) } else { integer(text, 0, end, if bytes[0] == b'0' && end > 1 { 8 } else { 10 }) }
+
+    if end > whole {
+        float(text, end)
+    } else {
+        integer(text, 0, end, if bytes[0] == b'0' && end > 1 { 8 } else { 10 })
+    }
 }
 
 fn integer(text: &str, start: usize, end: usize, radix: u32) -> Result<ExprKind, String> {
-    let (digits, letters) = (&text[start..end], &text[end..]);
+    let digits = &text[start..end];
+    let letters = &text[end..];
     let Some(suffix) = suffix(&INT_SUFFIXES, letters) else {
         return Err(match self::suffix(&FLOAT_SUFFIXES, letters) {
             Some(_) if radix != 16 => {
-                format!("`{text}` needs a decimal point or an exponent, as in `{digits}.0{letters}`")
+                format!(
+                    "`{text}` needs a decimal point or an exponent, as in `{digits}.0{letters}`"
+                )
             }
             _ => format!("`{letters}` is not a suffix of an integer"),
         });
     };
     let value = u64::from_str_radix(digits, radix).map_err(|error| match error.kind() {
         std::num::IntErrorKind::Empty => format!("`{text}` has no digits"),
-        std::num::IntErrorKind::InvalidDigit => format!("`{text}` starts with 0, so its digits must be octal"),
+        std::num::IntErrorKind::InvalidDigit => {
+            format!("`{text}` starts with 0, so its digits must be octal")
+        }
         _ => format!("the integer `{text}` does not fit in 64 bits"),
     })?;
     Ok(ExprKind::Int { value, suffix, decimal: radix == 10 })
@@ -98,7 +115,8 @@ fn unescape(escape: &str) -> Result<(char, usize), String> {
             return Ok((control.unwrap_or(first), first.len_utf8().min(escape.len())));
         }
     };
-    let end = start + escape[start..].chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
+    let end = start
+        + escape[start..].chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
     match u8::from_str_radix(&escape[start..end], radix) {
         Ok(code @ 1..) => Ok((char::from(code), end)),
         _ => Err(format!("`\\{}` is not a character that a string can hold", &escape[..end])),

@@ -1,4 +1,5 @@
-//! The token that glslang and glslc put before a message, as in `'tint' : …`. Editors mark it in the line.
+//! The token that glslang and glslc put before a message, as in `'tint' : …`. Editors mark it in
+//! the line.
 
 use crate::lexer::token_length;
 use crate::token::{Kind, Token};
@@ -9,10 +10,13 @@ const MAX_LENGTH: usize = 256;
 /// How many tokens of a span are compared with the message.
 const MAX_SEARCHED: usize = 64;
 
-/// The directive at fault, or else the token of the span that the message names first, or else the span's first.
+/// The directive at fault, or else the token of the span that the message names first, or else the
+/// span's first.
 pub(crate) fn quoted_token(map: &SourceMap, diagnostic: &Diagnostic) -> String {
     let span = diagnostic.span;
-    let Some(first) = map.token(span.start).filter(|_| !diagnostic.is_syntax_error) else { return String::new() };
+    let Some(first) = map.token(span.start).filter(|_| !diagnostic.is_syntax_error) else {
+        return String::new();
+    };
     if span.is_mark()
         && let Some(directive) = directive_around(map, first)
     {
@@ -45,6 +49,8 @@ fn directive_around(map: &SourceMap, token: Token) -> Option<&str> {
     let (text, offset) = find(map, map.outermost(token));
     let line_start = text.get(..offset)?.rfind('\n').map_or(0, |index| index + 1);
     let after_hash = text[line_start..].trim_start_matches([' ', '\t']).strip_prefix('#')?;
-    let mut words = after_hash.trim_start_matches([' ', '\t']).split(|letter: char| !letter.is_ascii_alphabetic());
+    let mut words = after_hash
+        .trim_start_matches([' ', '\t'])
+        .split(|letter: char| !letter.is_ascii_alphabetic());
     words.next().filter(|name| name.len() <= MAX_LENGTH)
 }

@@ -56,16 +56,22 @@ impl Report {
     /// The report as text that ends with a line break.
     pub fn render(&self, format: Format) -> String {
         let severity = self.severity.name();
-        let place = self.place.as_ref().map_or_else(String::new, |Excerpt { file, line, column, .. }| match format {
-            Format::GlslangColumns => format!("{file}:{line}:{column}: "),
-            _ => format!("{file}:{line}: "),
-        });
+        let place = self.place.as_ref().map_or_else(
+            String::new,
+            |Excerpt { file, line, column, .. }| match format {
+                Format::GlslangColumns => format!("{file}:{line}:{column}: "),
+                _ => format!("{file}:{line}: "),
+            },
+        );
         let help = self.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
         let line = match format {
             Format::Human => return self.annotated(&Renderer::plain()),
             Format::Colored => return self.annotated(&Renderer::styled()),
             Format::Json => {
-                return format!("{}\n", escape(&self.json().to_string(), |c| format!("\\u{:04x}", c as u32)));
+                return format!(
+                    "{}\n",
+                    escape(&self.json().to_string(), |c| format!("\\u{:04x}", c as u32))
+                );
             }
             Format::Short => format!("{place}{severity}: {}{help}", self.message),
             Format::Glslc => format!("{place}{severity}: {}{help}", self.token_and_message()),
@@ -86,7 +92,8 @@ impl Report {
 
     fn annotated(&self, renderer: &Renderer) -> String {
         let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
-        let includes = self.included_from.iter().map(|(file, line)| format!("included from {file}:{line}"));
+        let includes =
+            self.included_from.iter().map(|(file, line)| format!("included from {file}:{line}"));
         let notes = includes.chain(self.notes.iter().cloned()).map(|note| (Level::NOTE, note));
         let footers = notes.chain(self.help.clone().map(|help| (Level::HELP, help)));
         let group = Group::with_title(level.primary_title(printable(&self.message)))
@@ -97,7 +104,8 @@ impl Report {
     }
 
     fn json(&self) -> Value {
-        let includes = self.included_from.iter().map(|(file, line)| json!({ "file": file, "line": line }));
+        let includes =
+            self.included_from.iter().map(|(file, line)| json!({ "file": file, "line": line }));
         json!({
             "severity": self.severity.name(),
             "message": self.message,

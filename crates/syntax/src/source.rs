@@ -35,7 +35,8 @@ pub(crate) struct Splice {
     pub(crate) original: u32,
 }
 
-/// A source with its continued lines joined and each lone CR made an LF, so that the lexer needs to know neither.
+/// A source with its continued lines joined and each lone CR made an LF, so that the lexer needs to
+/// know neither.
 pub(crate) struct File {
     /// Its name is fit to show.
     pub(crate) source: Source,
@@ -63,8 +64,11 @@ impl File {
         };
         let exact_name = shown_name.map(|name| std::mem::replace(&mut source.name, name));
 
-        let (text, bytes) = (source.text.as_str(), source.text.as_bytes());
-        let (mut joined, mut splices, mut copied) = (String::new(), Vec::new(), 0);
+        let text = source.text.as_str();
+        let bytes = source.text.as_bytes();
+        let mut joined = String::new();
+        let mut splices = Vec::new();
+        let mut copied = 0;
         for at in memchr::memchr2_iter(b'\\', b'\r', bytes) {
             let continues = bytes[at] == b'\\';
             let width = line_break(&bytes[at + usize::from(continues)..]);
@@ -95,15 +99,18 @@ impl File {
     }
 
     pub(crate) fn original_offset(&self, offset: u32) -> u32 {
-        let before = &self.splices[..self.splices.partition_point(|splice| splice.joined <= offset)];
+        let before =
+            &self.splices[..self.splices.partition_point(|splice| splice.joined <= offset)];
         before.last().map_or(offset, |splice| splice.original + (offset - splice.joined))
     }
 
-    /// The line, from 1, that holds an offset of the original text, and the offset where that line starts.
+    /// The line, from 1, that holds an offset of the original text, and the offset where that line
+    /// starts.
     pub(crate) fn line_of(&self, original: u32) -> (u32, u32) {
         let starts = self.line_starts.get_or_init(|| {
             let bytes = self.source.text.as_bytes();
-            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| line_break(&bytes[at..]) == 1);
+            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
+                .filter(|&at| line_break(&bytes[at..]) == 1);
             std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect()
         });
         let line = starts.partition_point(|&start| start <= original);

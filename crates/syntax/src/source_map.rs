@@ -1,7 +1,8 @@
-//! Spans, and the tables that turn one into a file, a line and the chain of macros and includes behind it.
+//! Spans, and the tables that turn one into a file, a line and the chain of macros and includes
+//! behind it.
 //!
-//! Each reading of a file gets its own range of locations, so a location alone gives the chain of includes. Lines
-//! are counted only when someone asks.
+//! Each reading of a file gets its own range of locations, so a location alone gives the chain of
+//! includes. Lines are counted only when someone asks.
 
 use std::sync::Arc;
 
@@ -102,7 +103,8 @@ pub(crate) struct Reading {
 
 impl Reading {
     pub(crate) fn line_change(&self, location: u32) -> Option<&LineChange> {
-        self.line_changes[..self.line_changes.partition_point(|change| change.location <= location)].last()
+        self.line_changes[..self.line_changes.partition_point(|change| change.location <= location)]
+            .last()
     }
 }
 
@@ -130,8 +132,13 @@ impl SourceMap {
     /// The name before the `{` of a structure or block, given its first member.
     pub fn name_before_brace(&self, first_member: Span) -> Option<Span> {
         let before = self.tokens.get(..first_member.start as usize)?;
-        let is_boundary = |token: &Token| matches!(token.kind, Kind::LeftBrace | Kind::RightBrace | Kind::Semicolon);
-        let brace = before.iter().rposition(is_boundary).filter(|&index| before[index].kind == Kind::LeftBrace)?;
+        let is_boundary = |token: &Token| {
+            matches!(token.kind, Kind::LeftBrace | Kind::RightBrace | Kind::Semicolon)
+        };
+        let brace = before
+            .iter()
+            .rposition(is_boundary)
+            .filter(|&index| before[index].kind == Kind::LeftBrace)?;
         Some(Span::token(brace.checked_sub(1)? as u32))
     }
 
@@ -144,7 +151,8 @@ impl SourceMap {
 
     /// A key that sorts spans, those of directives too, in the order of the text.
     pub(crate) fn order(&self, span: Span) -> (u32, bool) {
-        let mark = span.start.checked_sub(FIRST_MARK).and_then(|mark| self.marks.get(mark as usize));
+        let mark =
+            span.start.checked_sub(FIRST_MARK).and_then(|mark| self.marks.get(mark as usize));
         mark.map_or((span.start, true), |mark| (mark.position, false))
     }
 
@@ -158,7 +166,8 @@ impl SourceMap {
         FileId(self.files.len() as u32 - 1)
     }
 
-    /// Records the call of the macro that `name` names, and returns the number that its body's tokens carry.
+    /// Records the call of the macro that `name` names, and returns the number that its body's
+    /// tokens carry.
     #[inline]
     pub(crate) fn add_expansion(&mut self, name: Token) -> u32 {
         let outermost = self.outermost(name);

@@ -55,7 +55,8 @@ kinds! {
     ShiftLeftAssign = "<<=", ShiftRightAssign = ">>=", AndAssign = "&=", OrAssign = "|=", XorAssign = "^=",
 }
 
-/// The precedence of `<<` and `>>`, the weakest operators that cannot close a list in angle brackets.
+/// The precedence of `<<` and `>>`, the weakest operators that cannot close a list in angle
+/// brackets.
 pub(crate) const SHIFT_PRECEDENCE: u8 = 9;
 
 impl Kind {
@@ -112,8 +113,8 @@ pub(crate) struct Token {
     /// The class of an identifier.
     pub(crate) word: Word,
     pub(crate) after_space: bool,
-    /// The token named a macro inside that macro's own expansion, so it is never expanded. On a parameter: it is an
-    /// operand of `#` or `##`, so its argument is not expanded.
+    /// The token named a macro inside that macro's own expansion, so it is never expanded. On a
+    /// parameter: it is an operand of `#` or `##`, so its argument is not expanded.
     pub(crate) frozen: bool,
     /// The spelling of an identifier, number, string or stray character.
     pub(crate) symbol: Symbol,
@@ -128,7 +129,15 @@ const _: () = assert!(size_of::<Token>() == 16);
 impl Token {
     #[inline]
     pub(crate) fn new(kind: Kind, location: u32) -> Self {
-        Self { kind, word: Word::Plain, after_space: false, frozen: false, symbol: Symbol(0), location, expansion: 0 }
+        Self {
+            kind,
+            word: Word::Plain,
+            after_space: false,
+            frozen: false,
+            symbol: Symbol(0),
+            location,
+            expansion: 0,
+        }
     }
 
     pub(crate) fn text(self, names: &Interner) -> &str {
@@ -141,8 +150,12 @@ impl Token {
             Kind::Newline => "the end of the line".into(),
             Kind::End => "the end of the file".into(),
             Kind::Directive => "a directive".into(),
-            Kind::Stray if self.text(names).len() > MAX_NAME => format!("a name of more than {MAX_NAME} characters"),
-            Kind::Stray if self.text(names).starts_with('"') => "a string that does not end on its line".into(),
+            Kind::Stray if self.text(names).len() > MAX_NAME => {
+                format!("a name of more than {MAX_NAME} characters")
+            }
+            Kind::Stray if self.text(names).starts_with('"') => {
+                "a string that does not end on its line".into()
+            }
             _ => format!("`{}`", self.text(names)),
         }
     }

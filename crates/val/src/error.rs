@@ -16,7 +16,8 @@ const MAX_TEXT: usize = 400;
 pub struct Error {
     /// The rule in words. Ids have the names that the disassembler gives them.
     pub message: String,
-    /// The identifier of the rule in the Vulkan specification, when the target is Vulkan and there is one.
+    /// The identifier of the rule in the Vulkan specification, when the target is Vulkan and there
+    /// is one.
     pub vuid: Option<String>,
     /// The instruction that breaks the rule, unless it is about the module as a whole.
     pub instruction: Option<InstructionText>,
@@ -59,13 +60,14 @@ impl Error {
         let group = if vuid.matches('-').count() == 1 { "StandaloneSpirv-" } else { "" };
         Error {
             message: with_names(&message, &names),
-            vuid: (options.target_env.is_vulkan() && !vuid.is_empty()).then(|| format!("VUID-{group}{vuid}")),
-            instruction: blamed.map(|it| InstructionText {
-                index: it.index(),
-                word: it.offset(),
-                text: shortened(&instruction_text(module, &names, it)),
+            vuid: (options.target_env.is_vulkan() && !vuid.is_empty())
+                .then(|| format!("VUID-{group}{vuid}")),
+            instruction: blamed.map(|blamed| InstructionText {
+                index: blamed.index(),
+                word: blamed.offset(),
+                text: shortened(&instruction_text(module, &names, blamed)),
             }),
-            source: blamed.and_then(|it| source_line(module, it)).map(Box::new),
+            source: blamed.and_then(|blamed| source_line(module, blamed)).map(Box::new),
         }
     }
 }
@@ -89,22 +91,28 @@ fn with_names(message: &str, names: &Names) -> String {
 }
 
 fn debug_opcode(module: &Module<'_>, it: Instruction<'_>) -> Option<Debug> {
-    let set = module.def(it.id(3)).filter(|set| it.op() == Op::ExtInst && set.op() == Op::ExtInstImport)?;
+    let set = module
+        .def(it.id(3))
+        .filter(|set| it.op() == Op::ExtInst && set.op() == Op::ExtInstImport)?;
     set.string(2).starts_with(Debug::IMPORT_NAME).then(|| Debug(it.word(4)))
 }
 
 fn source_line(module: &Module<'_>, blamed: Instruction<'_>) -> Option<SourceLine> {
-    let string = |id: Id| module.def(id).filter(|it| it.op() == Op::String).map(|it| it.string(2));
-    let number = |id: Id| module.def(id).filter(|it| it.op() == Op::Constant).map(|it| it.word(3));
+    let string =
+        |id: Id| module.def(id).filter(|def| def.op() == Op::String).map(|def| def.string(2));
+    let number =
+        |id: Id| module.def(id).filter(|def| def.op() == Op::Constant).map(|def| def.word(3));
     let marker = (0..blamed.index()).rev().map(|index| module.instruction(index)).find(|&it| {
         is!(it.op(), Op: Line | NoLine | Label | FunctionEnd)
             || matches!(debug_opcode(module, it), Some(Debug::DebugLine | Debug::DebugNoLine))
     })?;
     let (file, line, column, source) = if marker.op() == Op::Line {
-        let mut rest = module.instructions().skip_while(|it| it.op() != Op::Source || it.id(3) != marker.id(1));
+        let mut rest = module.instructions().skip_while(|instruction| {
+            instruction.op() != Op::Source || instruction.id(3) != marker.id(1)
+        });
         let source = rest.next().map(|first| {
             let continued = rest.take_while(|it| it.op() == Op::SourceContinued);
-            first.string(4) + &continued.map(|it| it.string(1)).collect::<String>()
+            first.string(4) + &continued.map(|continued| continued.string(1)).collect::<String>()
         });
         (marker.id(1), marker.word(2), marker.word(3), source)
     } else {
@@ -115,11 +123,15 @@ fn source_line(module: &Module<'_>, blamed: Instruction<'_>) -> Option<SourceLin
     Some(SourceLine { file: string(file)?, line, column, text })
 }
 
-/// The line with this number. Compilers put `#line` into embedded source to make up for text that they prepend.
+/// The line with this number. Compilers put `#line` into embedded source to make up for text that
+/// they prepend.
 fn numbered_line(source: &str, wanted: u32) -> Option<&str> {
-    let (mut number, mut found) = (1u32, None);
+    let mut number = 1u32;
+    let mut found = None;
     for line in source.lines() {
-        let directive = line.strip_prefix("#line ").and_then(|rest| rest.split_whitespace().next()?.parse().ok());
+        let directive = line
+            .strip_prefix("#line ")
+            .and_then(|rest| rest.split_whitespace().next()?.parse().ok());
         if number == wanted && directive.is_none() {
             found = Some(line);
         }

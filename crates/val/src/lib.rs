@@ -13,8 +13,9 @@
 //! assert_eq!(error.instruction.unwrap().text, "OpCapability Linkage");
 //! ```
 //!
-//! There are three steps. `model` reads the module's structure into tables. `instructions` visits each instruction
-//! once, with its row of operand rules. `flow` and `whole` hold the rules that span many instructions.
+//! There are three steps. `model` reads the module's structure into tables. `instructions` visits
+//! each instruction once, with its row of operand rules. `flow` and `whole` hold the rules that
+//! span many instructions.
 
 #![deny(missing_docs)]
 

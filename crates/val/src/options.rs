@@ -49,7 +49,8 @@ impl Options {
         Options { target_env, ..Options::default() }
     }
 
-    /// Allows all that some device may offer: scalar layouts, `LocalSizeId`, texture offsets and wide bit operations.
+    /// Allows all that some device may offer: scalar layouts, `LocalSizeId`, texture offsets and
+    /// wide bit operations.
     pub fn with_optional_features(self) -> Options {
         Options {
             scalar_block_layout: true,

@@ -12,7 +12,8 @@ type Hook = fn(&Context<'_>, &Site<'_>) -> Check;
 #[derive(Clone, Copy)]
 pub struct Rule {
     result: Want,
-    /// For the words after the result id. One that is absent is not checked, and the grammar says which may be.
+    /// For the words after the result id. One that is absent is not checked, and the grammar says
+    /// which may be.
     operands: &'static [Want],
     repeats: bool,
     stages: Stages,
@@ -70,14 +71,19 @@ impl Rule {
         }
         for (index, (want, &id)) in self.operands.iter().zip(it.words).enumerate() {
             let ty = cx.type_of(Id(id));
-            let is_alike =
-                || want.like.aspects == 0 || are_alike(cx, ty, it.other(want.like.operand), want.like.aspects);
+            let is_alike = || {
+                want.like.aspects == 0
+                    || are_alike(cx, ty, it.other(want.like.operand), want.like.aspects)
+            };
             if !(matches!(want.form, Form::Plain) && want.admits(ty) && is_alike()) {
                 it.expect(index, *want)?;
             }
         }
+
         if let (true, Some(&last)) = (self.repeats, self.operands.last()) {
-            (self.operands.len()..it.len()).try_for_each(|index| it.expect(index, last))?;
+            for index in self.operands.len()..it.len() {
+                it.expect(index, last)?;
+            }
         }
         if it.stages.outside(self.stages) {
             it.only_in(self.stages, "", it.spec.name());
@@ -86,7 +92,8 @@ impl Rule {
     }
 }
 
-/// An instruction under test. Operands count from the one after the result id, or after an embedded opcode.
+/// An instruction under test. Operands count from the one after the result id, or after an embedded
+/// opcode.
 #[derive(Clone, Copy)]
 pub struct Site<'a> {
     pub cx: &'a Context<'a>,
@@ -157,7 +164,11 @@ impl<'a> Site<'a> {
     /// The opcode at a distance from this instruction, or `OpNop` past either end of the module.
     pub fn neighbour(&self, distance: isize) -> Op {
         let index = self.instruction.index().wrapping_add_signed(distance);
-        if index < self.cx.module.instruction_count() { self.cx.module.instruction(index).op() } else { Op::Nop }
+        if index < self.cx.module.instruction_count() {
+            self.cx.module.instruction(index).op()
+        } else {
+            Op::Nop
+        }
     }
 
     #[inline]
@@ -168,7 +179,9 @@ impl<'a> Site<'a> {
     /// What the grammar calls an operand.
     pub fn name(&self, index: usize) -> String {
         let specs = self.spec.arguments();
-        let spec = specs.get(index).or(specs.last().filter(|it| it.quantifier == grammar::Quantifier::Variadic));
+        let spec = specs
+            .get(index)
+            .or(specs.last().filter(|spec| spec.quantifier == grammar::Quantifier::Variadic));
         let name = spec.map_or("", |spec| self.cx.module.grammar().operand_name(spec));
         if name.is_empty() || name.contains(',') {
             format!("operand {}", index + 1)
@@ -178,7 +191,9 @@ impl<'a> Site<'a> {
     }
 
     fn describe(&self, want: Want) -> String {
-        want.describe(&|operand| operand.map_or("the result".into(), |index| self.name(usize::from(index))))
+        want.describe(&|operand| {
+            operand.map_or("the result".into(), |index| self.name(usize::from(index)))
+        })
     }
 
     pub fn only_in(&self, allowed: Stages, vuid: &str, what: &str) {
@@ -203,7 +218,9 @@ impl<'a> Site<'a> {
         if !self.has(index) {
             return Ok(());
         }
-        let (cx, id, ty) = (self.cx, self.id(index), self.ty(index));
+        let cx = self.cx;
+        let id = self.id(index);
+        let ty = self.ty(index);
         let fits = want.fits(cx, ty, &|operand| self.other(operand));
         let is_right_sort = match want.form {
             Form::Constant => cx.is_constant(id),

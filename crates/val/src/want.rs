@@ -1,4 +1,5 @@
-//! What a rule wants of the type of a result or an operand, as data that also words its own message.
+//! What a rule wants of the type of a result or an operand, as data that also words its own
+//! message.
 
 use std::fmt::{self, Display};
 
@@ -52,7 +53,8 @@ const fn kind(kinds: Traits) -> Want {
     ANY.only(Traits::KINDS, kinds).scalar()
 }
 
-pub const ANY: Want = Want { refused: 0, like: Like { aspects: 0, operand: None }, form: Form::Plain };
+pub const ANY: Want =
+    Want { refused: 0, like: Like { aspects: 0, operand: None }, form: Form::Plain };
 pub const BOOL: Want = kind(Traits::BOOL);
 pub const INT: Want = kind(Traits::INT);
 pub const UINT: Want = kind(Traits::UNSIGNED);
@@ -172,7 +174,12 @@ impl Want {
     }
 
     /// Whether a type is as wanted. `other` gives the types that it is compared with.
-    pub fn fits<'t>(&self, cx: &'t Context<'_>, ty: &Type, other: &dyn Fn(Option<u8>) -> &'t Type) -> bool {
+    pub fn fits<'t>(
+        &self,
+        cx: &'t Context<'_>,
+        ty: &Type,
+        other: &dyn Fn(Option<u8>) -> &'t Type,
+    ) -> bool {
         let has_form = match self.form {
             Form::Declared(op) => ty.op == op,
             Form::Array(length, element) => {
@@ -196,7 +203,8 @@ impl Want {
         };
         has_form
             && self.admits(ty)
-            && (self.like.aspects == 0 || are_alike(cx, ty, other(self.like.operand), self.like.aspects))
+            && (self.like.aspects == 0
+                || are_alike(cx, ty, other(self.like.operand), self.like.aspects))
     }
 
     /// Like [`fits`](Self::fits), for a want that compares with nothing.
@@ -213,17 +221,34 @@ impl Want {
         let own = match self.form {
             Form::Declared(op) => format!("an {op}"),
             Form::Array(0, element) => format!("an array, each element {}", element.describe(name)),
-            Form::Array(length, element) => format!("an array of {length}, each element {}", element.describe(name)),
-            Form::Matrix(columns, column) => format!("a matrix of {columns} columns, each {column}"),
-            Form::Pointer(classes, pointee) => format!("a pointer{} to {}", stored(classes), pointee.describe(name)),
+            Form::Array(length, element) => {
+                format!("an array of {length}, each element {}", element.describe(name))
+            }
+            Form::Matrix(columns, column) => {
+                format!("a matrix of {columns} columns, each {column}")
+            }
+            Form::Pointer(classes, pointee) => {
+                format!("a pointer{} to {}", stored(classes), pointee.describe(name))
+            }
             Form::Variable(classes) => format!("a variable{}", stored(classes)),
             Form::Size => "an integer as wide as a pointer, with physical addressing".into(),
-            Form::Either(first, second) => format!("{}, or {}", first.describe(name), second.describe(name)),
+            Form::Either(first, second) => {
+                format!("{}, or {}", first.describe(name), second.describe(name))
+            }
             Form::Constant => format!("a constant, {}", self.traits_in_words()),
             _ => self.traits_in_words(),
         };
-        let aspects = [(TYPE, "type"), (COUNT, "dimensions"), (WIDTH, "width"), (COMPONENT, "component type")];
-        let shared: Vec<_> = aspects.iter().filter(|it| self.like.aspects & it.0 != 0).map(|it| it.1).collect();
+        let aspects = [
+            (TYPE, "type"),
+            (COUNT, "dimensions"),
+            (WIDTH, "width"),
+            (COMPONENT, "component type"),
+        ];
+        let shared: Vec<_> = aspects
+            .iter()
+            .filter(|aspect| self.like.aspects & aspect.0 != 0)
+            .map(|aspect| aspect.1)
+            .collect();
         if shared.is_empty() {
             own
         } else {
@@ -241,12 +266,17 @@ impl Want {
         ];
         let mut text = match allows(Traits::SHAPES) {
             true => "a value".into(),
-            false => format!("a {}", one_of(shapes.iter().filter(|it| allows(Traits::of_shape(it.0))).map(|it| it.1))),
+            false => format!(
+                "a {}",
+                one_of(shapes.iter().filter(|it| allows(Traits::of_shape(it.0))).map(|it| it.1))
+            ),
         };
         if !allows(Traits::COUNTS) {
-            let counts = Traits::LISTED_COUNTS.into_iter().filter(|&count| allows(Traits::of_count(count)));
+            let counts =
+                Traits::LISTED_COUNTS.into_iter().filter(|&count| allows(Traits::of_count(count)));
             text += &format!(" ({} components)", one_of(counts));
         }
+
         if !allows(Traits::KINDS) {
             let kinds = [
                 (allows(Traits::BOOL), "Boolean"),
@@ -257,9 +287,17 @@ impl Want {
                 (allows(Traits::BFLOAT) && !allows(Traits::FLOAT), "bfloat16"),
                 (allows(Traits::TINY_FLOAT) && !allows(Traits::FLOAT), "8-bit floating-point"),
             ];
-            let widths = [8, 16, 32, 64].into_iter().filter(|&width| allows(Traits::of_width(width)));
-            let width = if allows(Traits::WIDTHS) { String::new() } else { format!("{}-bit ", one_of(widths)) };
-            text += &format!(" of {width}{} type", one_of(kinds.iter().filter(|it| it.0).map(|it| it.1)));
+            let widths =
+                [8, 16, 32, 64].into_iter().filter(|&width| allows(Traits::of_width(width)));
+            let width = if allows(Traits::WIDTHS) {
+                String::new()
+            } else {
+                format!("{}-bit ", one_of(widths))
+            };
+            text += &format!(
+                " of {width}{} type",
+                one_of(kinds.iter().filter(|it| it.0).map(|it| it.1))
+            );
         }
         text
     }

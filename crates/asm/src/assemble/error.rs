@@ -27,7 +27,11 @@ pub struct AssembleError {
 pub(super) fn quote(token: &[u8]) -> String {
     let line = token.split(|&byte| byte == b'\n').next().unwrap_or_default();
     let shown = &line[..line.len().min(MAX_QUOTE)];
-    format!("`{}{}`", String::from_utf8_lossy(shown), if shown.len() < token.len() { "…" } else { "" })
+    format!(
+        "`{}{}`",
+        String::from_utf8_lossy(shown),
+        if shown.len() < token.len() { "…" } else { "" }
+    )
 }
 
 impl AssembleError {
@@ -35,11 +39,13 @@ impl AssembleError {
     pub(super) fn new(text: &[u8], token: &[u8], message: String) -> AssembleError {
         let (before, after) = text.split_at(token.as_ptr().addr() - text.as_ptr().addr());
         let head = &before[memchr::memrchr(b'\n', before).map_or(0, |index| index + 1)..];
-        let tail = &after[..memchr::memchr2(b'\n', b'\r', after).unwrap_or(after.len()).min(2 * MAX_QUOTE)];
+        let tail = &after
+            [..memchr::memchr2(b'\n', b'\r', after).unwrap_or(after.len()).min(2 * MAX_QUOTE)];
         let (marked, tail) = tail.split_at(token.len().min(tail.len()));
         let column = String::from_utf8_lossy(head).chars().count() + 1;
         let [head, marked, tail] =
-            [&head[head.len().saturating_sub(8 * MAX_QUOTE)..], marked, tail].map(String::from_utf8_lossy);
+            [&head[head.len().saturating_sub(8 * MAX_QUOTE)..], marked, tail]
+                .map(String::from_utf8_lossy);
         AssembleError {
             message,
             suggestion: None,
@@ -54,8 +60,10 @@ impl AssembleError {
     pub fn render(&self, file_name: &str) -> String {
         let label = self.suggestion.as_ref().map(|name| format!("did you mean `{name}`?"));
         let mark = AnnotationKind::Primary.span(self.mark.clone()).label(label);
-        let snippet = Snippet::source(&self.excerpt).path(file_name).line_start(self.line).annotation(mark);
-        Renderer::plain().render(&[Level::ERROR.primary_title(&self.message).element(snippet)]) + "\n"
+        let snippet =
+            Snippet::source(&self.excerpt).path(file_name).line_start(self.line).annotation(mark);
+        Renderer::plain().render(&[Level::ERROR.primary_title(&self.message).element(snippet)])
+            + "\n"
     }
 }
 

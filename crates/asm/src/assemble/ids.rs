@@ -26,11 +26,20 @@ fn number(name: &[u8]) -> Option<u32> {
 impl<'t> Ids<'t> {
     pub fn new(mut lexer: Lexer<'t>, dense_ids: usize, preserve_numbers: bool) -> Ids<'t> {
         let preserved = preserve_numbers.then(|| {
-            let tokens = std::iter::from_fn(|| Some(lexer.take()).filter(|token| token.kind != TokenKind::End));
-            let ids = tokens.filter(|token| matches!(token.kind, TokenKind::Id | TokenKind::Result));
+            let tokens = std::iter::from_fn(|| {
+                Some(lexer.take()).filter(|token| token.kind != TokenKind::End)
+            });
+            let ids =
+                tokens.filter(|token| matches!(token.kind, TokenKind::Id | TokenKind::Result));
             ids.filter_map(|token| number(&token.text[1..])).collect()
         });
-        Ids { numbered: IdMap::new(dense_ids), named: FxHashMap::default(), preserved, last: 0, bound: 1 }
+        Ids {
+            numbered: IdMap::new(dense_ids),
+            named: FxHashMap::default(),
+            preserved,
+            last: 0,
+            bound: 1,
+        }
     }
 
     /// The id of a name without its `%`, or why it has none.
@@ -38,14 +47,17 @@ impl<'t> Ids<'t> {
     pub fn get(&mut self, name: &'t [u8]) -> Result<Id, &'static str> {
         let slot = match number(name) {
             Some(value) if self.preserved.is_some() => {
-                self.bound = self.bound.max(value.checked_add(1).ok_or("leaves no room for the id bound")?);
+                self.bound =
+                    self.bound.max(value.checked_add(1).ok_or("leaves no room for the id bound")?);
                 return Ok(Id(value));
             }
             Some(value) if name[0] != b'0' => &mut self.numbered[Id(value)],
             _ => self.named.entry(name).or_default(),
         };
         if *slot == 0 {
-            if name.is_empty() || !name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+            if name.is_empty()
+                || !name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+            {
                 return Err("must be letters, digits and `_` after the `%`");
             }
             self.last += 1;

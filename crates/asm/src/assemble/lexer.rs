@@ -35,7 +35,8 @@ static ENDS_WORD: [bool; 256] = {
     let mut table = [false; 256];
     let mut byte = 0;
     while byte < 256 {
-        table[byte] = matches!(byte as u8, b' ' | b'\t' | b'\n' | b'\r' | b';' | b'(' | b')' | b',');
+        table[byte] =
+            matches!(byte as u8, b' ' | b'\t' | b'\n' | b'\r' | b';' | b'(' | b')' | b',');
         byte += 1;
     }
     table
@@ -50,7 +51,8 @@ pub struct Lexer<'t> {
 
 impl<'t> Lexer<'t> {
     pub fn new(text: &'t [u8]) -> Lexer<'t> {
-        let mut lexer = Lexer { rest: skip_blanks(text), next: Token { kind: TokenKind::End, text } };
+        let mut lexer =
+            Lexer { rest: skip_blanks(text), next: Token { kind: TokenKind::End, text } };
         lexer.advance();
         lexer
     }
@@ -66,8 +68,12 @@ impl<'t> Lexer<'t> {
     fn advance(&mut self) {
         let rest = self.rest;
         let word_end = |from: usize| {
-            rest[from..].iter().position(|&byte| ENDS_WORD[usize::from(byte)]).map_or(rest.len(), |len| from + len)
+            rest[from..]
+                .iter()
+                .position(|&byte| ENDS_WORD[usize::from(byte)])
+                .map_or(rest.len(), |len| from + len)
         };
+
         let (mut kind, end) = match rest {
             [b'%', ..] => (TokenKind::Id, word_end(1)),
             [b'O', b'p', b'A'..=b'Z', ..] => (TokenKind::Opcode, word_end(3)),

@@ -1,4 +1,5 @@
-//! Turns text into words in one pass. This file reads instructions, and `operands` reads what follows an opcode.
+//! Turns text into words in one pass. This file reads instructions, and `operands` reads what
+//! follows an opcode.
 
 mod error;
 mod ids;
@@ -8,8 +9,8 @@ mod operands;
 use rustc_hash::FxHashMap;
 use spirant_spirv::grammar::{InstructionSet, nearest};
 use spirant_spirv::{
-    ExtSet, Grammar, Id, IdMap, InstructionTooLong, MAGIC, NumberKind, NumberType, Op, OperandContext, Version,
-    string_from_words,
+    ExtSet, Grammar, Id, IdMap, InstructionTooLong, MAGIC, NumberKind, NumberType, Op,
+    OperandContext, Version, string_from_words,
 };
 
 pub use error::AssembleError;
@@ -23,13 +24,15 @@ use crate::literal::UNSIGNED_WORD;
 /// The default is spirv-as's.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct AssembleOptions {
-    /// The version in the header. By default that of a leading `; Version: 1.3` comment, or else the grammar's.
+    /// The version in the header. By default that of a leading `; Version: 1.3` comment, or else
+    /// the grammar's.
     pub version: Option<Version>,
     /// Lets `%12` be the id 12. Other names fill the gaps.
     pub preserve_numeric_ids: bool,
 }
 
-/// Assembles text into a module with generator 0. Strings keep their bytes, whether or not those are UTF-8.
+/// Assembles text into a module with generator 0. Strings keep their bytes, whether or not those
+/// are UTF-8.
 pub fn assemble(
     text: &[u8],
     grammar: &Grammar,
@@ -43,7 +46,9 @@ pub fn assemble(
     let version = options.version.or_else(|| commented_version(text)).unwrap_or(latest);
     let mut words = Vec::with_capacity(text.len() / 8);
     words.extend([MAGIC, version.0, 0, 0, 0]);
-    let (lexer, dense_ids) = (Lexer::new(text), text.len() / 8 + 256);
+
+    let lexer = Lexer::new(text);
+    let dense_ids = text.len() / 8 + 256;
     let mut assembler = Assembler {
         text,
         grammar,
@@ -62,10 +67,13 @@ pub fn assemble(
 
 /// The version that the disassembler's header states.
 fn commented_version(text: &[u8]) -> Option<Version> {
-    let lines =
-        text.split(|&byte| byte == b'\n' || byte == b'\r').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
+    let lines = text
+        .split(|&byte| byte == b'\n' || byte == b'\r')
+        .map(<[u8]>::trim_ascii)
+        .filter(|line| !line.is_empty());
     let mut comments = lines.take_while(|line| line.starts_with(b";"));
-    comments.find_map(|line| Version::parse(str::from_utf8(line.strip_prefix(b"; Version: ")?).ok()?))
+    comments
+        .find_map(|line| Version::parse(str::from_utf8(line.strip_prefix(b"; Version: ")?).ok()?))
 }
 
 type Result<T> = std::result::Result<T, Box<AssembleError>>;
@@ -99,7 +107,8 @@ struct Assembler<'t> {
     ids: Ids<'t>,
     context: Context<'t>,
     words: Vec<u32>,
-    /// Of the instruction being read: its first word, its opcode, and its result id until that is written.
+    /// Of the instruction being read: its first word, its opcode, and its result id until that is
+    /// written.
     start: usize,
     opcode: Token<'t>,
     result: Option<Token<'t>>,
@@ -114,13 +123,20 @@ impl<'t> Assembler<'t> {
     #[cold]
     fn expected(&self, what: &str, found: Token<'_>) -> Box<AssembleError> {
         match found.kind {
-            TokenKind::End => self.error(self.opcode, format!("expected {what}, found the end of the text")),
+            TokenKind::End => {
+                self.error(self.opcode, format!("expected {what}, found the end of the text"))
+            }
             _ => self.error(found, format!("expected {what}, found {}", quote(found.text))),
         }
     }
 
     #[cold]
-    fn unknown(&self, what: &str, token: Token<'_>, names: impl Iterator<Item = &'t str>) -> Box<AssembleError> {
+    fn unknown(
+        &self,
+        what: &str,
+        token: Token<'_>,
+        names: impl Iterator<Item = &'t str>,
+    ) -> Box<AssembleError> {
         let mut error = self.error(token, format!("unknown {what} {}", quote(token.text)));
         error.suggestion = nearest(&String::from_utf8_lossy(token.text), names).map(String::from);
         error
@@ -142,27 +158,43 @@ impl<'t> Assembler<'t> {
             TokenKind::Result if self.lexer.next.kind == TokenKind::End => {
                 return Err(self.expected("an opcode", self.lexer.next));
             }
-            TokenKind::Result => self.result = Some(std::mem::replace(&mut self.opcode, self.lexer.take())),
-            TokenKind::Immediate => return self.raw_operand(self.opcode).and_then(|()| self.raw_operands()),
+            TokenKind::Result => {
+                self.result = Some(std::mem::replace(&mut self.opcode, self.lexer.take()))
+            }
+            TokenKind::Immediate => {
+                return self.raw_operand(self.opcode).and_then(|()| self.raw_operands());
+            }
             _ => {}
         }
+
         let name = self.opcode.text.strip_prefix(b"Op");
         let Some(spec) = name.and_then(|name| self.grammar.core().instruction_named(name)) else {
             return self.unknown_instruction();
         };
         if spec.has_result() != self.result.is_some() {
-            let fault = if spec.has_result() { "needs a result id, as in `%name = …`" } else { "has no result id" };
-            return Err(self.error(self.result.unwrap_or(self.opcode), format!("`{}` {fault}", spec.name())));
+            let fault = if spec.has_result() {
+                "needs a result id, as in `%name = …`"
+            } else {
+                "has no result id"
+            };
+            return Err(self
+                .error(self.result.unwrap_or(self.opcode), format!("`{}` {fault}", spec.name())));
         }
+
         self.words.push(spec.opcode());
         self.operands(spec.operands())?;
         let op = Op(spec.opcode() as u16);
         let count = u16::try_from(self.words.len() - self.start);
-        let count = count.map_err(|_| self.error(self.opcode, InstructionTooLong(op).to_string()))?;
+        let count =
+            count.map_err(|_| self.error(self.opcode, InstructionTooLong(op).to_string()))?;
         self.words[self.start] |= u32::from(count) << 16;
         match self.words[self.start..] {
-            [_, ty, value, ..] if spec.has_result_type() => self.context.value_types[Id(value)] = Id(ty),
-            [_, id, ..] if matches!(op, Op::TypeInt | Op::TypeFloat) => self.declare_number_type(Id(id))?,
+            [_, ty, value, ..] if spec.has_result_type() => {
+                self.context.value_types[Id(value)] = Id(ty)
+            }
+            [_, id, ..] if matches!(op, Op::TypeInt | Op::TypeFloat) => {
+                self.declare_number_type(Id(id))?
+            }
             [_, id, ..] if op == Op::ExtInstImport => self.declare_import(Id(id))?,
             _ => {}
         }
@@ -172,9 +204,13 @@ impl<'t> Assembler<'t> {
     fn declare_number_type(&mut self, id: Id) -> Result<()> {
         let Some(ty) = NumberType::declared_by(&self.words[self.start..]) else { return Ok(()) };
         if let NumberKind::Float(Some(encoding)) = ty.kind
-            && let Some(format) = FloatFormat::find(Some(encoding), ty.width).filter(|it| it.width != ty.width)
+            && let Some(format) =
+                FloatFormat::find(Some(encoding), ty.width).filter(|it| it.width != ty.width)
         {
-            return Err(self.error(self.opcode, format!("{encoding} has {} bits, not {}", format.width, ty.width)));
+            return Err(self.error(
+                self.opcode,
+                format!("{encoding} has {} bits, not {}", format.width, ty.width),
+            ));
         }
         match self.context.types.insert(id, ty) {
             Some(_) => Err(self.error(self.opcode, "this id already names a type".into())),
@@ -186,9 +222,12 @@ impl<'t> Assembler<'t> {
         let name = string_from_words(&self.words[self.start + 2..]);
         let set = ExtSet::named(self.grammar, &name);
         if set.instructions.is_none() && !set.is_non_semantic {
-            let mut error =
-                self.error(self.opcode, format!("unknown extended instruction set {}", quote(name.as_bytes())));
-            error.suggestion = nearest(&name, self.grammar.ext_sets().map(InstructionSet::name)).map(String::from);
+            let mut error = self.error(
+                self.opcode,
+                format!("unknown extended instruction set {}", quote(name.as_bytes())),
+            );
+            error.suggestion =
+                nearest(&name, self.grammar.ext_sets().map(InstructionSet::name)).map(String::from);
             return Err(error);
         }
         self.context.imports.insert(id, set);
@@ -203,13 +242,17 @@ impl<'t> Assembler<'t> {
             let name = String::from_utf8_lossy(token.text);
             let names = self.grammar.core().instructions().map(|instruction| instruction.name());
             return Err(match token.kind {
-                TokenKind::Id => {
-                    self.error(token, format!("expected an instruction, found {} and no `=`", quote(token.text)))
+                TokenKind::Id => self.error(
+                    token,
+                    format!("expected an instruction, found {} and no `=`", quote(token.text)),
+                ),
+                _ if name.to_ascii_lowercase().starts_with("op") => {
+                    self.unknown("opcode", token, names)
                 }
-                _ if name.to_ascii_lowercase().starts_with("op") => self.unknown("opcode", token, names),
                 _ => self.expected("an instruction", token),
             });
         }
+
         if let Some(result) = self.result {
             return Err(self.error(result, "`OpUnknown` takes its result id as an operand".into()));
         }
@@ -221,15 +264,22 @@ impl<'t> Assembler<'t> {
             let operand = self.lexer.take();
             self.raw_operand(operand)?;
         }
+
         match self.words.len() - self.start {
             found if found == count as usize => Ok(()),
-            found => Err(self.error(token, format!("`OpUnknown` states {count} words, but has {found}"))),
+            found => {
+                Err(self.error(token, format!("`OpUnknown` states {count} words, but has {found}")))
+            }
         }
     }
 
     fn punctuation(&mut self, mark: &str) -> Result<()> {
         let token = self.lexer.take();
-        if token.text == mark.as_bytes() { Ok(()) } else { Err(self.expected(&format!("`{mark}`"), token)) }
+        if token.text == mark.as_bytes() {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{mark}`"), token))
+        }
     }
 
     fn half_word(&mut self) -> Result<u32> {

@@ -3,7 +3,9 @@
 //! After an immediate (`!word`) the grammar no longer applies, and each token stands for itself.
 
 use spirant_spirv::grammar::{InstructionSet, OperandSpec, Quantifier};
-use spirant_spirv::{Id, KindId, NumberType, OperandClass, OperandContext, ParseErrorKind, encode_string};
+use spirant_spirv::{
+    Id, KindId, NumberType, OperandClass, OperandContext, ParseErrorKind, encode_string,
+};
 
 use super::error::quote;
 use super::lexer::{Token, TokenKind, string_end};
@@ -66,9 +68,11 @@ impl<'t> Assembler<'t> {
 
     fn single(&mut self, kind: KindId, class: OperandClass, depth: u8) -> Result<Flow> {
         if self.lexer.next.ends_operands() {
-            let (opcode, kind) = (quote(self.opcode.text), self.grammar.kind(kind).name());
+            let opcode = quote(self.opcode.text);
+            let kind = self.grammar.kind(kind).name();
             return Err(self.error(self.opcode, format!("{opcode} ends before its {kind} operand")));
         }
+
         let token = self.lexer.take();
         if token.kind == TokenKind::Immediate {
             self.raw_operand(token)?;
@@ -80,7 +84,9 @@ impl<'t> Assembler<'t> {
             OperandClass::Float => self.number(token, FLOAT_WORD)?,
             OperandClass::Text => self.string(token)?,
             OperandClass::TypedNumber => self.typed_number(token)?,
-            OperandClass::ValueEnum | OperandClass::BitEnum => return self.enumerant(token, kind, depth),
+            OperandClass::ValueEnum | OperandClass::BitEnum => {
+                return self.enumerant(token, kind, depth);
+            }
             OperandClass::ExtOpcode => return self.ext_instruction(token, depth),
             OperandClass::SpecOpcode => return self.spec_operation(token, depth),
             _ if token.kind == TokenKind::Id => self.id(token)?,
@@ -97,14 +103,18 @@ impl<'t> Assembler<'t> {
     #[inline(always)]
     fn id(&mut self, token: Token<'t>) -> Result<()> {
         let id = self.ids.get(&token.text[1..]);
-        let id = id.map_err(|fault| self.error(token, format!("the id {} {fault}", quote(token.text))))?;
+        let id =
+            id.map_err(|fault| self.error(token, format!("the id {} {fault}", quote(token.text))))?;
         self.words.push(id.0);
         Ok(())
     }
 
     pub(super) fn parse_number(&self, token: Token<'_>, ty: NumberType) -> Result<u64> {
         literal::parse(token.text, ty).map_err(|fault| {
-            self.error(token, format!("invalid {}: {} {fault}", literal::describe(ty), quote(token.text)))
+            self.error(
+                token,
+                format!("invalid {}: {} {fault}", literal::describe(ty), quote(token.text)),
+            )
         })
     }
 
@@ -131,13 +141,18 @@ impl<'t> Assembler<'t> {
         if token.kind != TokenKind::Text {
             return Err(self.expected("a string in quotes", token));
         }
+
         let fault = match string_end(text) {
             None => "this string has no closing quote",
             Some(end) if end < text.len() => "expected white space after this string",
             Some(_) if text.contains(&0) => "a string cannot hold a zero byte",
             Some(end) => {
                 let mut bytes = text[1..end - 1].iter().copied();
-                let unescaped = || bytes.next().and_then(|byte| if byte == b'\\' { bytes.next() } else { Some(byte) });
+                let unescaped = || {
+                    bytes
+                        .next()
+                        .and_then(|byte| if byte == b'\\' { bytes.next() } else { Some(byte) })
+                };
                 encode_string(&std::iter::from_fn(unescaped).collect::<Vec<u8>>(), &mut self.words);
                 return Ok(());
             }
@@ -148,10 +163,18 @@ impl<'t> Assembler<'t> {
     fn enumerant(&mut self, token: Token<'_>, kind: KindId, depth: u8) -> Result<Flow> {
         let kind = self.grammar.kind(kind);
         let mut word = 0;
-        for text in token.text.split(|&byte| byte == b'|' && kind.class() == OperandClass::BitEnum) {
-            let unknown = || self.unknown(kind.name(), Token { text, ..token }, kind.enumerants().map(|it| it.name()));
+        for text in token.text.split(|&byte| byte == b'|' && kind.class() == OperandClass::BitEnum)
+        {
+            let unknown = || {
+                self.unknown(
+                    kind.name(),
+                    Token { text, ..token },
+                    kind.enumerants().map(|enumerant| enumerant.name()),
+                )
+            };
             word |= kind.enumerant_named(text).ok_or_else(unknown)?.value();
         }
+
         self.words.push(word);
         if kind.has_parameters() {
             for enumerant in kind.values_in(word).filter_map(|value| kind.enumerant(value)) {
@@ -165,7 +188,9 @@ impl<'t> Assembler<'t> {
 
     fn spec_operation(&mut self, token: Token<'_>, depth: u8) -> Result<Flow> {
         let core = self.grammar.core();
-        let unknown = || self.unknown("operation", token, core.instructions().map(|it| &it.name()["Op".len()..]));
+        let unknown = || {
+            self.unknown("operation", token, core.instructions().map(|it| &it.name()["Op".len()..]))
+        };
         let operation = core.instruction_named(token.text).ok_or_else(unknown)?;
         self.words.push(operation.opcode());
         self.list(operation.arguments(), depth + 1)
@@ -173,12 +198,19 @@ impl<'t> Assembler<'t> {
 
     fn ext_instruction(&mut self, token: Token<'_>, depth: u8) -> Result<Flow> {
         let set = self.words.last().and_then(|&import| self.context.ext_set(Id(import)));
-        let set = set.ok_or_else(|| self.error(token, "the id before this is not from an `OpExtInstImport`".into()))?;
-        let Some(instruction) = set.instructions.and_then(|it| it.instruction_named(token.text)) else {
+        let set = set.ok_or_else(|| {
+            self.error(token, "the id before this is not from an `OpExtInstImport`".into())
+        })?;
+        let Some(instruction) = set.instructions.and_then(|it| it.instruction_named(token.text))
+        else {
             if set.is_non_semantic && token.text[0].is_ascii_digit() {
                 return self.number(token, UNSIGNED_WORD).map(|()| Flow::Typed);
             }
-            let names = set.instructions.into_iter().flat_map(InstructionSet::instructions).map(|it| it.name());
+            let names = set
+                .instructions
+                .into_iter()
+                .flat_map(InstructionSet::instructions)
+                .map(|it| it.name());
             return Err(self.unknown("extended instruction", token, names));
         };
         self.words.push(instruction.opcode());
@@ -199,9 +231,14 @@ impl<'t> Assembler<'t> {
         match token.kind {
             TokenKind::Id => self.id(token),
             TokenKind::Text => self.string(token),
-            TokenKind::Immediate => self.number(Token { text: &token.text[1..], ..token }, UNSIGNED_WORD),
+            TokenKind::Immediate => {
+                self.number(Token { text: &token.text[1..], ..token }, UNSIGNED_WORD)
+            }
             _ if token.text.contains(&b'.') => self.number(token, FLOAT_WORD),
-            _ => self.number(token, if token.text.starts_with(b"-") { SIGNED_WORD } else { UNSIGNED_WORD }),
+            _ => self.number(
+                token,
+                if token.text.starts_with(b"-") { SIGNED_WORD } else { UNSIGNED_WORD },
+            ),
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The nesting and the structured order of a function's blocks.
 //!
-//! One depth-first walk from the entry gives both. It takes a header's merge block first and its body last, so the
-//! reverse of the order in which blocks are finished puts each construct between its header and its merge.
+//! One depth-first walk from the entry gives both. It takes a header's merge block first and its
+//! body last, so the reverse of the order in which blocks are finished puts each construct between
+//! its header and its merge.
 
 use std::ops::Range;
 
@@ -15,7 +16,8 @@ pub struct Block {
     pub level: Option<usize>,
 }
 
-/// The blocks from the label at `first` to the end of its function, in structured order if `reorder` is set.
+/// The blocks from the label at `first` to the end of its function, in structured order if
+/// `reorder` is set.
 pub fn function_blocks(module: &Module<'_>, first: usize, reorder: bool) -> Vec<Block> {
     let mut blocks: Vec<Block> = Vec::new();
     let mut by_label = FxHashMap::default();
@@ -25,18 +27,28 @@ pub fn function_blocks(module: &Module<'_>, first: usize, reorder: bool) -> Vec<
             by_label.insert(instruction.id(1), blocks.len());
             blocks.push(Block { instructions: instruction.index()..0, level: None });
         }
-        blocks.last_mut().into_iter().for_each(|block| block.instructions.end = instruction.index() + 1);
+        if let Some(block) = blocks.last_mut() {
+            block.instructions.end = instruction.index() + 1;
+        }
     }
+
     let finished = walk(module, &mut blocks, &by_label);
     if !reorder {
         return blocks;
     }
+
     let unreachable = (0..blocks.len()).filter(|&index| blocks[index].level.is_none());
     let order = finished.into_iter().rev().chain(unreachable);
-    order.map(|index| Block { instructions: blocks[index].instructions.clone(), level: blocks[index].level }).collect()
+    order
+        .map(|index| Block {
+            instructions: blocks[index].instructions.clone(),
+            level: blocks[index].level,
+        })
+        .collect()
 }
 
-/// Sets the level of each reachable block, and gives those blocks in the order in which they are finished.
+/// Sets the level of each reachable block, and gives those blocks in the order in which they are
+/// finished.
 fn walk(module: &Module<'_>, blocks: &mut [Block], by_label: &FxHashMap<Id, usize>) -> Vec<usize> {
     let mut finished = Vec::new();
     let mut is_visited = vec![false; blocks.len()];
@@ -70,7 +82,9 @@ fn successors(module: &Module<'_>, block: Range<usize>) -> Vec<(Id, usize)> {
         Op::BranchConditional => edges.extend([(branch.id(2), 2), (branch.id(3), 2)]),
         Op::Switch => {
             // A malformed instruction is reported when it is printed.
-            let _ = module.for_each_id(branch, |index, label| edges.extend((index > 1).then_some((label, 2))));
+            let _ = module.for_each_id(branch, |index, label| {
+                edges.extend((index > 1).then_some((label, 2)))
+            });
         }
         _ => {}
     }

@@ -31,8 +31,17 @@ pub struct Comments {
 
 impl Comments {
     /// Prints the heading that belongs before an instruction, if any does.
-    pub fn heading(&mut self, printer: &mut Printer<'_>, instruction: Instruction<'_>, options: &DisassembleOptions) {
-        let class = printer.module.grammar().instruction(instruction.op().0).map_or("", |spec| spec.class());
+    pub fn heading(
+        &mut self,
+        printer: &mut Printer<'_>,
+        instruction: Instruction<'_>,
+        options: &DisassembleOptions,
+    ) {
+        let class = printer
+            .module
+            .grammar()
+            .instruction(instruction.op().0)
+            .map_or("", |spec| spec.class());
         let section = HEADINGS.iter().position(|&(_, first)| first == class);
         let title = match (instruction.op(), section) {
             (Op::Function, _) => {
@@ -40,7 +49,9 @@ impl Comments {
                 format!("Function {}", printer.names.name(instruction.id(2)))
             }
             (Op::TypeForwardPointer | Op::DecorationGroup, _) => return,
-            (_, Some(index)) if !std::mem::replace(&mut self.has_heading[index], true) => HEADINGS[index].0.into(),
+            (_, Some(index)) if !std::mem::replace(&mut self.has_heading[index], true) => {
+                HEADINGS[index].0.into()
+            }
             _ => return,
         };
         let _ = write!(printer.out, "\n{:1$}; {title}\n", "", printer.indent);
@@ -63,13 +74,16 @@ impl Comments {
             match instruction.op() {
                 Op::Name => notes.push(format!("id {}", instruction.id(1)).into()),
                 Op::Decorate => self.remember_decoration(printer, instruction)?,
-                _ => notes.extend(instruction.result_id().and_then(|id| self.decorations.remove(&id))),
+                _ => notes
+                    .extend(instruction.result_id().and_then(|id| self.decorations.remove(&id))),
             }
         }
+
         if notes.is_empty() {
             self.column = 0;
             return Ok(());
         }
+
         let width = visible_width(&printer.out[line_start..]);
         let column = (width + 2).next_multiple_of(4).max(self.column).max(NOTE_COLUMN);
         self.column = column.min(MAX_SHARED_COLUMN);
@@ -84,18 +98,24 @@ impl Comments {
         printer: &mut Printer<'_>,
         instruction: Instruction<'_>,
     ) -> Result<(), ParseError> {
-        let (module, start) = (printer.module, printer.out.len());
+        let module = printer.module;
+        let start = printer.out.len();
         module.for_each_operand(instruction, |operand| {
             if operand.start > 1 {
                 printer.operand(operand, instruction.words());
             }
         })?;
+
         let known = self.decorations.entry(instruction.id(1)).or_default();
         let skip = usize::from(known.is_empty());
         known.extend_from_slice(&b","[skip..]);
         // A line break in a string would end the comment.
         known.extend(
-            printer.out.drain(start..).skip(skip).map(|byte| if matches!(byte, b'\n' | b'\r') { b' ' } else { byte }),
+            printer
+                .out
+                .drain(start..)
+                .skip(skip)
+                .map(|byte| if matches!(byte, b'\n' | b'\r') { b' ' } else { byte }),
         );
         Ok(())
     }
@@ -103,7 +123,9 @@ impl Comments {
 
 /// The length of a line without its colour codes.
 fn visible_width(line: &[u8]) -> usize {
-    let after_code = |piece: &[u8]| piece.iter().position(|&byte| byte == b'm').map_or(0, |end| piece.len() - end - 1);
+    let after_code = |piece: &[u8]| {
+        piece.iter().position(|&byte| byte == b'm').map_or(0, |end| piece.len() - end - 1)
+    };
     let mut pieces = line.split(|&byte| byte == 0x1b);
     pieces.next().map_or(0, <[u8]>::len) + pieces.map(after_code).sum::<usize>()
 }

@@ -3,7 +3,8 @@
 use std::io::Write;
 
 use spirant_spirv::{
-    Id, Instruction, Module, Op, Operand, OperandClass, OperandContext, ParseError, string_word_count,
+    Id, Instruction, Module, Op, Operand, OperandClass, OperandContext, ParseError,
+    string_word_count,
 };
 
 use super::Names;
@@ -52,7 +53,11 @@ impl Printer<'_> {
 
     /// Prints an instruction without its line end. `nesting` spaces go before the opcode.
     #[inline]
-    pub fn instruction(&mut self, instruction: Instruction<'_>, nesting: usize) -> Result<(), ParseError> {
+    pub fn instruction(
+        &mut self,
+        instruction: Instruction<'_>,
+        nesting: usize,
+    ) -> Result<(), ParseError> {
         match instruction.result_id() {
             Some(id) => self.result(id),
             None => self.pad(self.indent),
@@ -60,7 +65,9 @@ impl Printer<'_> {
         if nesting > 0 {
             self.pad(nesting);
         }
-        let (module, words) = (self.module, instruction.words());
+
+        let module = self.module;
+        let words = instruction.words();
         let spec = module.grammar().instruction(instruction.op().0);
         self.push(spec.map_or("", |spec| spec.name()));
         if let (Op::Name, &[_, target, ref text @ ..]) = (instruction.op(), words)
@@ -79,7 +86,8 @@ impl Printer<'_> {
     /// Prints an instruction as its words, in a form that assembles again.
     pub fn unknown_instruction(&mut self, instruction: Instruction<'_>) {
         self.pad(self.indent);
-        let _ = write!(self.out, "OpUnknown({}, {})", instruction.op().0, instruction.words().len());
+        let _ =
+            write!(self.out, "OpUnknown({}, {})", instruction.op().0, instruction.words().len());
         for &word in &instruction.words()[1..] {
             self.push(" ");
             print_word(word, &mut self.out);
@@ -128,29 +136,39 @@ impl Printer<'_> {
     }
 
     fn immediate(&mut self, operand: Operand, words: &[u32]) {
-        let (grammar, word) = (self.module.grammar(), operand.word(words));
+        let grammar = self.module.grammar();
+        let word = operand.word(words);
         match operand.class {
             OperandClass::Text => self.string(operand.words(words)),
             OperandClass::ValueEnum | OperandClass::BitEnum => {
                 let kind = grammar.kind(operand.kind);
                 for value in kind.values_in(word) {
-                    // Like spirv-dis, this prints nothing for an empty mask whose kind has no name for that.
+                    // Like spirv-dis, this prints nothing for an empty mask whose kind has no name
+                    // for that.
                     self.push(kind.enumerant(value).map_or("", |enumerant| enumerant.name()));
                     self.push("|");
                 }
                 self.out.pop();
             }
             OperandClass::ExtOpcode => {
-                let set = self.module.ext_set(Id(words[usize::from(operand.start) - 1])).and_then(|it| it.instructions);
+                let set = self
+                    .module
+                    .ext_set(Id(words[usize::from(operand.start) - 1]))
+                    .and_then(|it| it.instructions);
                 self.paint(RED);
-                match set.filter(|set| set.stem() != UNNAMED_SET).and_then(|set| set.instruction(word)) {
+                match set
+                    .filter(|set| set.stem() != UNNAMED_SET)
+                    .and_then(|set| set.instruction(word))
+                {
                     Some(instruction) => self.push(instruction.name()),
                     None => print_word(word, &mut self.out),
                 }
             }
             OperandClass::SpecOpcode => {
                 self.paint(RED);
-                self.push(grammar.core().instruction(word).map_or("", |it| &it.name()["Op".len()..]));
+                self.push(
+                    grammar.core().instruction(word).map_or("", |it| &it.name()["Op".len()..]),
+                );
             }
             class => {
                 let ty = match class {
@@ -179,9 +197,12 @@ impl Printer<'_> {
                 self.out.extend(needs_escape(&byte).then_some(b'\\').into_iter().chain([byte]));
             }
         }
+
         if self.escape_controls {
             let text = String::from_utf8_lossy(&self.out.split_off(start)).replace("\r\n", "\n");
-            self.push(&text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{FFFD}"));
+            self.push(
+                &text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{FFFD}"),
+            );
         }
         self.paint(RESET);
         self.push("\"");

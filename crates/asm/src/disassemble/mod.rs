@@ -45,17 +45,22 @@ pub struct DisassembleOptions {
     pub escape_controls: bool,
 }
 
-/// How much text gathers before it is handed on. A small buffer stays in the cache and touches few pages.
+/// How much text gathers before it is handed on. A small buffer stays in the cache and touches few
+/// pages.
 const PIECE_BYTES: usize = 64 << 10;
 
 /// The text of a module. It is UTF-8 if the module's strings are.
-pub fn disassemble(module: &Module<'_>, options: &DisassembleOptions) -> Result<Vec<u8>, ParseError> {
+pub fn disassemble(
+    module: &Module<'_>,
+    options: &DisassembleOptions,
+) -> Result<Vec<u8>, ParseError> {
     let mut text = Vec::with_capacity(module.words().len() * 16);
     disassemble_in_pieces(module, options, &mut |piece| text.extend_from_slice(piece))?;
     Ok(text)
 }
 
-/// Like [`disassemble`], but hands the text to `sink` a few lines at a time. An error may follow some of it.
+/// Like [`disassemble`], but hands the text to `sink` a few lines at a time. An error may follow
+/// some of it.
 pub fn disassemble_in_pieces(
     module: &Module<'_>,
     options: &DisassembleOptions,
@@ -65,6 +70,7 @@ pub fn disassemble_in_pieces(
         let id = second.result_id().unwrap_or_default();
         return Err(ParseError::new(second.offset(), ParseErrorKind::Redefinition(id)));
     }
+
     let names = if options.raw_ids { Names::default() } else { Names::new(module) };
     let printer = Printer {
         module,
@@ -84,8 +90,13 @@ pub fn disassemble_in_pieces(
 }
 
 /// The text of one instruction, for a message. A malformed one is shown as its words.
-pub fn instruction_text(module: &Module<'_>, names: &Names, instruction: Instruction<'_>) -> String {
-    let mut printer = Printer { module, names, out: Vec::new(), indent: 0, color: false, escape_controls: true };
+pub fn instruction_text(
+    module: &Module<'_>,
+    names: &Names,
+    instruction: Instruction<'_>,
+) -> String {
+    let mut printer =
+        Printer { module, names, out: Vec::new(), indent: 0, color: false, escape_controls: true };
     if printer.instruction(instruction, 0).is_err() {
         printer.out.clear();
         printer.unknown_instruction(instruction);
@@ -102,25 +113,32 @@ struct Listing<'m> {
 
 impl Listing<'_> {
     fn header(&mut self, Header { version, generator, bound, schema }: Header) {
-        let (tool, tool_version) = ((generator >> 16) as u16, generator as u16);
+        let tool = (generator >> 16) as u16;
+        let tool_version = generator as u16;
         let tool = generator_name(tool).map_or_else(|| format!("Unknown({tool})"), String::from);
         let _ = write!(
             self.printer.out,
-            "; SPIR-V\n; Version: {}.{}\n; Generator: {tool}; {tool_version}\n; Bound: {bound}\n; Schema: {schema}\n",
+            "; SPIR-V\n; Version: {}.{}\n; Generator: {tool}; {tool_version}\n; Bound: \
+             {bound}\n; Schema: {schema}\n",
             version.major(),
             version.minor(),
         );
     }
 
     fn instructions(&mut self) -> Result<(), ParseError> {
-        let (module, options) = (self.printer.module, self.options);
+        let module = self.printer.module;
+        let options = self.options;
         let is_plain = !(options.color || options.comments || options.offsets);
-        let (mut index, mut buffer) = (0, [0; size_of::<quick::Buffer>()]);
+        let mut index = 0;
+        let mut buffer = [0; size_of::<quick::Buffer>()];
         while index < module.instruction_count() {
             let instruction = module.instruction(index);
             if instruction.op() != Op::Label || !(options.nested_indent || options.reorder_blocks) {
                 let Printer { names, indent, .. } = self.printer;
-                match is_plain.then(|| quick::line(module, names, instruction, indent, &mut buffer)).flatten() {
+                match is_plain
+                    .then(|| quick::line(module, names, instruction, indent, &mut buffer))
+                    .flatten()
+                {
                     Some(text) => self.printer.out.extend_from_slice(text),
                     None => self.line(instruction, 0)?,
                 }
@@ -128,6 +146,7 @@ impl Listing<'_> {
                 index += 1;
                 continue;
             }
+
             for block in blocks::function_blocks(module, index, options.reorder_blocks) {
                 index += block.instructions.len();
                 let level = block.level.unwrap_or(0).min(MAX_NESTING);
@@ -157,11 +176,16 @@ impl Listing<'_> {
         if options.comments {
             comments.heading(printer, instruction, options);
         }
+
         let start = printer.out.len();
         match printer.instruction(instruction, nesting) {
-            Ok(()) if options.comments || options.offsets => comments.note(printer, instruction, start, options)?,
+            Ok(()) if options.comments || options.offsets => {
+                comments.note(printer, instruction, start, options)?
+            }
             Ok(()) => {}
-            Err(error) if options.handle_unknown_opcodes && error.kind().is_unknown_to_grammar() => {
+            Err(error)
+                if options.handle_unknown_opcodes && error.kind().is_unknown_to_grammar() =>
+            {
                 printer.out.truncate(start);
                 printer.unknown_instruction(instruction);
                 printer.push("  ; note: ID bound may be incorrect after reassembly");

@@ -1,17 +1,20 @@
-//! Friendly names for ids, from `OpName`, built-in decorations, types and constants. The first source wins.
+//! Friendly names for ids, from `OpName`, built-in decorations, types and constants. The first
+//! source wins.
 
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use spirant_spirv::{
-    BuiltIn, Decoration, Id, IdMap, Instruction, KindId, Module, NumberKind, NumberType, Op, OperandContext,
+    BuiltIn, Decoration, Id, IdMap, Instruction, KindId, Module, NumberKind, NumberType, Op,
+    OperandContext,
 };
 
 use crate::float::FloatFormat;
 use crate::literal::{self, print_word};
 
-/// An id with a longer name keeps its number. The name of a type holds those of its parts, so it could grow forever.
+/// An id with a longer name keeps its number. The name of a type holds those of its parts, so it
+/// could grow forever.
 const MAX_NAME: usize = 4096;
 
 /// Text of up to this length is copied in one piece of fixed size.
@@ -19,7 +22,8 @@ pub(super) const CHUNK: usize = 32;
 
 /// What each byte becomes in a name.
 static IN_NAME: [u8; 256] = {
-    let (mut table, mut byte) = ([b'_'; 256], b'0');
+    let mut table = [b'_'; 256];
+    let mut byte = b'0';
     while byte <= b'z' {
         table[byte as usize] = if byte.is_ascii_alphanumeric() { byte } else { b'_' };
         byte += 1;
@@ -46,8 +50,14 @@ pub struct Names {
 impl Names {
     /// Finds the friendly names of a module, however malformed it is.
     pub fn new(module: &Module<'_>) -> Names {
-        let is_named = |it: &Instruction<'_>| matches!(it.op(), Op::Name | Op::Constant | Op::TypePointer);
-        let count = module.instructions().take_while(|it| it.op() != Op::Function).filter(is_named).count() + 32;
+        let is_named =
+            |it: &Instruction<'_>| matches!(it.op(), Op::Name | Op::Constant | Op::TypePointer);
+        let count = module
+            .instructions()
+            .take_while(|instruction| instruction.op() != Op::Function)
+            .filter(is_named)
+            .count()
+            + 32;
         let names = Names { spans: module.id_map(), text: Vec::with_capacity(count * 40) };
         let mut namer = Namer {
             module,
@@ -57,7 +67,9 @@ impl Names {
             literal: Vec::new(),
             has_number_names: false,
         };
-        module.instructions().for_each(|instruction| namer.visit(instruction));
+        for instruction in module.instructions() {
+            namer.visit(instruction);
+        }
         namer.names.text.extend([0; CHUNK]);
         namer.names
     }
@@ -133,9 +145,15 @@ impl Namer<'_> {
     fn visit(&mut self, instruction: Instruction<'_>) {
         let op = instruction.op();
         let is_built_in = op == Op::Decorate && instruction.word(2) == Decoration::BuiltIn.0;
-        let id = if op == Op::Name || is_built_in { Some(instruction.id(1)) } else { instruction.result_id() };
+        let id = if op == Op::Name || is_built_in {
+            Some(instruction.id(1))
+        } else {
+            instruction.result_id()
+        };
+
         // What is computed in a function has no name of its own.
-        let is_plain = instruction.result_type().is_some() && op > Op::Constant && !self.has_number_names;
+        let is_plain =
+            instruction.result_type().is_some() && op > Op::Constant && !self.has_number_names;
         let Some(id) = id.filter(|_| !is_plain) else { return };
         self.name.clear();
         self.literal.clear();
@@ -148,10 +166,12 @@ impl Namer<'_> {
         }
     }
 
-    /// Whether an id has a name before this instruction, if only the number that it got at its definition.
+    /// Whether an id has a name before this instruction, if only the number that it got at its
+    /// definition.
     #[inline]
     fn is_named(&self, id: Id, now: Instruction<'_>) -> bool {
-        !self.names.friendly(id).is_empty() || self.module.def_index(id).is_some_and(|index| index < now.index())
+        !self.names.friendly(id).is_empty()
+            || self.module.def_index(id).is_some_and(|index| index < now.index())
     }
 
     fn push(&mut self, text: &str) -> &mut Self {
@@ -171,7 +191,13 @@ impl Namer<'_> {
     }
 
     fn push_enumerant(&mut self, kind: KindId, value: u32) -> &mut Self {
-        self.push(self.module.grammar().kind(kind).enumerant(value).map_or("", |enumerant| enumerant.name()))
+        self.push(
+            self.module
+                .grammar()
+                .kind(kind)
+                .enumerant(value)
+                .map_or("", |enumerant| enumerant.name()),
+        )
     }
 
     fn push_string(&mut self, instruction: Instruction<'_>) -> &mut Self {
@@ -183,7 +209,9 @@ impl Namer<'_> {
     fn suggest(&mut self, it: Instruction<'_>) -> &mut Self {
         match it.op() {
             Op::Name => self.push_string(it),
-            Op::Decorate if it.word(2) == Decoration::BuiltIn.0 => self.push_built_in(BuiltIn(it.word(3))),
+            Op::Decorate if it.word(2) == Decoration::BuiltIn.0 => {
+                self.push_built_in(BuiltIn(it.word(3)))
+            }
             Op::TypeVoid => self.push("void"),
             Op::TypeBool => self.push("bool"),
             Op::TypeInt | Op::TypeFloat => self.push_number_type(it),
@@ -194,10 +222,14 @@ impl Namer<'_> {
             Op::TypeNodePayloadArrayAMDX => self.push("_payloadarr_").push_id(it.id(2)),
             Op::TypeStruct => self.push("_struct_").push_number(it.word(1)),
             Op::TypeOpaque => self.push("Opaque_").push_string(it),
-            Op::TypePointer => {
-                self.push("_ptr_").push_enumerant(KindId::StorageClass, it.word(2)).push("_").push_id(it.id(3))
+            Op::TypePointer => self
+                .push("_ptr_")
+                .push_enumerant(KindId::StorageClass, it.word(2))
+                .push("_")
+                .push_id(it.id(3)),
+            Op::TypeUntypedPointerKHR => {
+                self.push("_ptr_").push_enumerant(KindId::StorageClass, it.word(2))
             }
-            Op::TypeUntypedPointerKHR => self.push("_ptr_").push_enumerant(KindId::StorageClass, it.word(2)),
             Op::TypePipe => self.push("Pipe").push_enumerant(KindId::AccessQualifier, it.word(2)),
             Op::TypeEvent => self.push("Event"),
             Op::TypeDeviceEvent => self.push("DeviceEvent"),
@@ -213,7 +245,9 @@ impl Namer<'_> {
     }
 
     fn push_number_type(&mut self, instruction: Instruction<'_>) -> &mut Self {
-        let Some(NumberType { kind, width }) = NumberType::declared_by(instruction.words()) else { return self };
+        let Some(NumberType { kind, width }) = NumberType::declared_by(instruction.words()) else {
+            return self;
+        };
         let sign = if kind == NumberKind::Unsigned { "u" } else { "" };
         match (kind, width) {
             (NumberKind::Float(encoding), _) => match FloatFormat::find(encoding, width) {
@@ -232,20 +266,29 @@ impl Namer<'_> {
         if let Some(ty) = self.module.number_type(instruction.id(1)) {
             self.push_id(instruction.id(1)).push("_");
             literal::print(instruction.arguments(), ty, &mut self.literal);
-            self.name.extend(self.literal.iter().map(|&byte| if byte == b'-' { b'n' } else { byte }));
+            self.name
+                .extend(self.literal.iter().map(|&byte| if byte == b'-' { b'n' } else { byte }));
         }
         self
     }
 
     /// The built-ins of SPIR-V 1.0 go by their GLSL or OpenCL names, and so do a few later ones.
     fn push_built_in(&mut self, built_in: BuiltIn) -> &mut Self {
-        let name = self.module.grammar().kind(KindId::BuiltIn).enumerant(built_in.0).map_or("", |it| it.name());
-        let is_in = |first: BuiltIn, last: BuiltIn| (first..=last).contains(&built_in) && !name.is_empty();
+        let name = self
+            .module
+            .grammar()
+            .kind(KindId::BuiltIn)
+            .enumerant(built_in.0)
+            .map_or("", |enumerant| enumerant.name());
+        let is_in =
+            |first: BuiltIn, last: BuiltIn| (first..=last).contains(&built_in) && !name.is_empty();
         if is_in(BuiltIn::WorkDim, BuiltIn::SubgroupLocalInvocationId) {
             self.push(name)
         } else if is_in(BuiltIn::SubgroupEqMask, BuiltIn::SubgroupLtMask) {
             self.push(name.trim_end_matches("KHR")).push("KHR")
-        } else if is_in(BuiltIn::Position, BuiltIn::InstanceIndex) || built_in == BuiltIn::BaseInstance {
+        } else if is_in(BuiltIn::Position, BuiltIn::InstanceIndex)
+            || built_in == BuiltIn::BaseInstance
+        {
             self.push("gl_").push(&name.replace("Workgroup", "WorkGroup").replace("Id", "ID"))
         } else {
             self
@@ -257,14 +300,20 @@ impl Namer<'_> {
         if self.name.len() > MAX_NAME || self.names.text.len() > u32::MAX as usize / 2 {
             return;
         }
-        self.name.iter_mut().for_each(|byte| *byte = IN_NAME[usize::from(*byte)]);
+        for byte in &mut self.name {
+            *byte = IN_NAME[usize::from(*byte)];
+        }
         if self.name.iter().all(u8::is_ascii_digit) {
             self.has_number_names = true;
-            let owner = str::from_utf8(&self.name).ok().and_then(|digits| digits.parse().ok()).map(Id);
-            if owner.is_some_and(|owner| self.names.friendly(owner).is_empty() && self.is_named(owner, now)) {
+            let owner =
+                str::from_utf8(&self.name).ok().and_then(|digits| digits.parse().ok()).map(Id);
+            if owner.is_some_and(|owner| {
+                self.names.friendly(owner).is_empty() && self.is_named(owner, now)
+            }) {
                 self.claim();
             }
         }
+
         let base = self.name.len();
         self.names.spans[id] = loop {
             if let Some(span) = self.claim() {
@@ -272,7 +321,9 @@ impl Namer<'_> {
             }
             self.name.truncate(base);
             let is_base = |&(span, _): &(Span, u32)| self.names.slice(span) == self.name;
-            if let Some((_, suffix)) = self.taken.find_mut(FxBuildHasher.hash_one(&self.name[..]), is_base) {
+            if let Some((_, suffix)) =
+                self.taken.find_mut(FxBuildHasher.hash_one(&self.name[..]), is_base)
+            {
                 self.name.push(b'_');
                 print_word(*suffix, &mut self.name);
                 *suffix += 1;
@@ -284,9 +335,14 @@ impl Namer<'_> {
     fn claim(&mut self) -> Option<Span> {
         let Namer { names, taken, name, literal, .. } = self;
         let hash = |text: &[u8]| FxBuildHasher.hash_one(text);
-        let entry = taken.entry(hash(name), |it| names.slice(it.0) == name, |it| hash(names.slice(it.0)));
+        let entry =
+            taken.entry(hash(name), |it| names.slice(it.0) == name, |it| hash(names.slice(it.0)));
         let hashbrown::hash_table::Entry::Vacant(entry) = entry else { return None };
-        let span = Span { start: names.text.len() as u32, len: name.len() as u16, literal_len: literal.len() as u16 };
+        let span = Span {
+            start: names.text.len() as u32,
+            len: name.len() as u16,
+            literal_len: literal.len() as u16,
+        };
         entry.insert((span, 0));
         names.text.extend_from_slice(name);
         names.text.extend_from_slice(literal);

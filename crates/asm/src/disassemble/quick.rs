@@ -1,6 +1,7 @@
 //! Prints the usual short instruction without colour.
 //!
-//! The line is put together in a buffer of fixed size, by copies of fixed size, so it takes few checks and no calls.
+//! The line is put together in a buffer of fixed size, by copies of fixed size, so it takes few
+//! checks and no calls.
 
 use spirant_spirv::{Id, Instruction, KindId, Module, Op, OperandContext};
 
@@ -30,7 +31,9 @@ impl Line<'_> {
 
     #[inline(always)]
     fn name(&mut self, name: &str) -> Option<()> {
-        self.buffer[self.len % MAX_LINE..][..MAX_NAME].get_mut(..name.len())?.copy_from_slice(name.as_bytes());
+        self.buffer[self.len % MAX_LINE..][..MAX_NAME]
+            .get_mut(..name.len())?
+            .copy_from_slice(name.as_bytes());
         self.len += name.len();
         Some(())
     }
@@ -52,7 +55,8 @@ impl Line<'_> {
     }
 }
 
-/// The text of an instruction whose opcode goes in column `indent`, unless it needs the general printer.
+/// The text of an instruction whose opcode goes in column `indent`, unless it needs the general
+/// printer.
 #[inline]
 pub fn line<'b>(
     module: &Module<'_>,
@@ -61,8 +65,11 @@ pub fn line<'b>(
     indent: usize,
     buffer: &'b mut Buffer,
 ) -> Option<&'b [u8]> {
-    let (op, arguments, count) = (instruction.op(), instruction.arguments(), instruction.words().len() - 1);
+    let op = instruction.op();
+    let arguments = instruction.arguments();
+    let count = instruction.words().len() - 1;
     let spec = module.grammar().instruction(op.0).filter(|_| count <= MAX_OPERANDS)?;
+
     // The arguments are this many ids, and then immediates.
     let id_count = match (op, count) {
         (Op::Load, 3) | (Op::CompositeExtract, 3..) => 1,
@@ -73,6 +80,7 @@ pub fn line<'b>(
     let (ids, integers) = arguments.split_at_checked(id_count)?;
     let mut line = Line { buffer, len: 0 };
     line.put(&[b' '; CHUNK], 0);
+
     match instruction.result_id() {
         None => line.len = indent,
         Some(Id(0)) => return None,
@@ -87,13 +95,17 @@ pub fn line<'b>(
             line.put(b" = ", 3);
         }
     }
+
     line.name(spec.name())?;
     let mut operand = |id: u32| {
         line.put(b" %", 2);
         line.id(names, id).filter(|()| id != 0)
     };
     instruction.result_type().map_or(Some(()), |ty| operand(ty.0))?;
-    ids.iter().try_for_each(|&id| operand(id))?;
+    for &id in ids {
+        operand(id)?;
+    }
+
     if op == Op::Constant {
         module.number_type(instruction.id(1)).filter(|ty| ty.word_count() == 1)?;
         let (literal, len) = names.literal_chunk(instruction.id(2))?;
@@ -102,7 +114,7 @@ pub fn line<'b>(
     } else if op == Op::Variable {
         let storage = module.grammar().kind(KindId::StorageClass).enumerant(instruction.word(3));
         line.put(b" ", 1);
-        line.name(storage.filter(|it| it.parameters().is_empty())?.name())?;
+        line.name(storage.filter(|storage| storage.parameters().is_empty())?.name())?;
     } else {
         for &integer in integers {
             line.put(b" ", 1);

@@ -9,7 +9,10 @@ use crate::{bare, words};
 fn bad_text_is_refused_with_its_place() {
     let too_long = format!("OpEntryPoint Vertex %m \"m\" {}", "%a ".repeat(70_000));
     for (text, expected) in [
-        ("OpNop\n  OpCapabilty Shader", "2:3: unknown opcode `OpCapabilty`; did you mean `OpCapability`?"),
+        (
+            "OpNop\n  OpCapabilty Shader",
+            "2:3: unknown opcode `OpCapabilty`; did you mean `OpCapability`?",
+        ),
         ("OpCapability Shadr", "1:14: unknown Capability `Shadr`; did you mean `Shader`?"),
         ("OpCapability", "ends before its Capability operand"),
         ("OpTypeVoid", "needs a result id"),
@@ -22,7 +25,10 @@ fn bad_text_is_refused_with_its_place() {
         ("OpExtension \"x", "no closing quote"),
         ("OpExtension \"x\"y", "expected white space"),
         ("OpExtension \"\0\"", "zero byte"),
-        ("%t = OpTypeInt 8 0 %c = OpConstant %t 256", "invalid 8-bit unsigned integer: `256` is out of range"),
+        (
+            "%t = OpTypeInt 8 0 %c = OpConstant %t 256",
+            "invalid 8-bit unsigned integer: `256` is out of range",
+        ),
         ("%t = OpTypeInt 32 0 %c = OpConstant %t 1.5", "is not an integer"),
         ("%t = OpTypeFloat 32 %c = OpConstant %t 1e40", "invalid 32-bit float"),
         ("%c = OpConstant %t 1", "needs a result type"),
@@ -30,14 +36,19 @@ fn bad_text_is_refused_with_its_place() {
         ("%t = OpTypeInt 8 0 %t = OpTypeInt 8 1", "already names a type"),
         ("%t = OpTypeFloat 32 BFloat16KHR", "has 16 bits, not 32"),
         ("%s = OpExtInstImport \"GLSL.std.451\"", "did you mean `GLSL.std.450`?"),
-        ("%s = OpExtInstImport \"GLSL.std.450\" %r = OpExtInst %t %s Sine %x", "did you mean `Sin`?"),
+        (
+            "%s = OpExtInstImport \"GLSL.std.450\" %r = OpExtInst %t %s Sine %x",
+            "did you mean `Sin`?",
+        ),
         ("%r = OpExtInst %t %s Sin %x", "not from an `OpExtInstImport`"),
         ("%r = OpSpecConstantOp %t IAd %x %y", "did you mean `IAdd`?"),
         ("OpUnknown(9, 3) 1", "states 3 words, but has 2"),
         ("%r = OpUnknown(9, 1)", "takes its result id as an operand"),
         (&too_long, "longer than 65,535 words"),
     ] {
-        let error = assemble(text.as_bytes(), Grammar::builtin(), &AssembleOptions::default()).unwrap_err().to_string();
+        let error = assemble(text.as_bytes(), Grammar::builtin(), &AssembleOptions::default())
+            .unwrap_err()
+            .to_string();
         assert!(error.contains(expected), "{error}");
     }
 }
@@ -56,7 +67,8 @@ fn a_malformed_binary_is_refused_with_its_word() {
         ("%a = OpTypeVoid %a = OpTypeBool", "word 7: %1 is defined a second time"),
         ("!0x0004002B 1 2 3", "word 8: %1 is not a scalar integer or floating-point type"),
     ] {
-        let result = Module::parse(words(text), Grammar::builtin()).and_then(|module| disassemble(&module, &bare()));
+        let result = Module::parse(words(text), Grammar::builtin())
+            .and_then(|module| disassemble(&module, &bare()));
         assert_eq!(result.unwrap_err().to_string(), expected);
     }
 }

@@ -66,16 +66,27 @@ impl Generator {
             OperandClass::TypedNumber => self.number(self.words[1]),
             OperandClass::Text => {
                 let pieces = ["a", " ", "\"", "\\", "\n", ";", "é", "%1 = "];
-                let text: String = (0..self.rng.random_range(0..6)).map(|_| self.pick(pieces)).collect();
+                let text: String =
+                    (0..self.rng.random_range(0..6)).map(|_| self.pick(pieces)).collect();
                 encode_string(format!("NonSemantic.{text}").as_bytes(), &mut self.words);
             }
             OperandClass::PairNumberId => {
                 self.number(self.words[1] - 6);
                 self.id();
             }
-            OperandClass::PairIdInteger | OperandClass::PairIdId => (0..2).for_each(|_| self.id()),
+            OperandClass::PairIdInteger | OperandClass::PairIdId => {
+                for _ in 0..2 {
+                    self.id();
+                }
+            }
             OperandClass::SpecOpcode => {
-                let op = self.pick([Op::IAdd, Op::VectorShuffle, Op::CompositeInsert, Op::Select, Op::SConvert]);
+                let op = self.pick([
+                    Op::IAdd,
+                    Op::VectorShuffle,
+                    Op::CompositeInsert,
+                    Op::Select,
+                    Op::SConvert,
+                ]);
                 self.words.push(op.0.into());
                 return self.operands(grammar.instruction(op.0).unwrap().arguments());
             }
@@ -90,9 +101,12 @@ impl Generator {
             OperandClass::ValueEnum | OperandClass::BitEnum => {
                 let kind = grammar.kind(spec.kind);
                 let count = if spec.class == OperandClass::BitEnum { 3 } else { 1 };
-                let word = (0..count).fold(0, |word, _| word | self.pick(kind.enumerants()).value());
+                let word =
+                    (0..count).fold(0, |word, _| word | self.pick(kind.enumerants()).value());
                 self.words.push(word);
-                return kind.values_in(word).all(|value| self.operands(kind.enumerant(value).unwrap().parameters()));
+                return kind
+                    .values_in(word)
+                    .all(|value| self.operands(kind.enumerant(value).unwrap().parameters()));
             }
         }
         true
@@ -101,20 +115,32 @@ impl Generator {
 
 #[test]
 fn random_instructions_of_every_opcode_survive_as_text() {
-    let (grammar, prelude) = (Grammar::builtin(), words(PRELUDE));
-    let mut generator = Generator { rng: TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]), words: Vec::new() };
+    let grammar = Grammar::builtin();
+    let prelude = words(PRELUDE);
+    let mut generator =
+        Generator { rng: TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]), words: Vec::new() };
     for instruction in grammar.core().instructions() {
         let op = Op(instruction.opcode() as u16);
-        let is_rich = instruction.operands().iter().any(|spec| !grammar.kind(spec.kind).name().starts_with("Id"));
+        let is_rich = instruction
+            .operands()
+            .iter()
+            .any(|spec| !grammar.kind(spec.kind).name().starts_with("Id"));
         for _ in 0..if is_rich { 60 } else { 3 } {
             generator.words = vec![instruction.opcode()];
-            // An encoding that contradicts its width is refused, so `OpTypeFloat` has a width alone.
-            generator.operands(if op == Op::TypeFloat { &instruction.operands()[..2] } else { instruction.operands() });
+            // An encoding that contradicts its width is refused, so `OpTypeFloat` has a width
+            // alone.
+            generator.operands(if op == Op::TypeFloat {
+                &instruction.operands()[..2]
+            } else {
+                instruction.operands()
+            });
             generator.words[0] |= (generator.words.len() as u32) << 16;
+
             let module = [&prelude[..], &generator.words].concat();
             let text = listing(&module, DisassembleOptions { raw_ids: true, ..Default::default() });
             let options = AssembleOptions { preserve_numeric_ids: true, ..Default::default() };
-            let again = assemble(text.as_bytes(), grammar, &options).unwrap_or_else(|error| panic!("{error}\n{text}"));
+            let again = assemble(text.as_bytes(), grammar, &options)
+                .unwrap_or_else(|error| panic!("{error}\n{text}"));
             assert_eq!(again[5..], module[5..], "{text}");
         }
     }

@@ -26,7 +26,11 @@ fn literals_have_the_words_and_text_of_their_type() {
     for (ty, literal, expected, printed) in cases {
         let module = words(&format!("%t = OpType{ty} %c = OpConstant %t {literal}"));
         assert!(module.ends_with(expected), "{ty} {literal}: {module:x?}");
-        assert!(listing(&module, bare()).ends_with(&format!(" {printed}\n")), "{}", listing(&module, bare()));
+        assert!(
+            listing(&module, bare()).ends_with(&format!(" {printed}\n")),
+            "{}",
+            listing(&module, bare())
+        );
     }
 }
 
@@ -41,7 +45,9 @@ fn friendly_names_are_unique_identifiers() {
     let module = words(
         r#"OpName %a "x y" OpName %b "x_y" %f = OpTypeFloat 32 %v = OpTypeVector %f 4 %a = OpUndef %v %b = OpUndef %v"#,
     );
-    assert!(listing(&module, bare()).ends_with("%x_y = OpUndef %v4float\n%x_y_0 = OpUndef %v4float\n"));
+    assert!(
+        listing(&module, bare()).ends_with("%x_y = OpUndef %v4float\n%x_y_0 = OpUndef %v4float\n")
+    );
 }
 
 #[test]
@@ -49,12 +55,18 @@ fn the_header_comment_sets_the_version_unless_an_option_does() {
     let text = "; SPIR-V\n; Version: 1.3\nOpNop";
     assert_eq!(words(text)[1], Version::V1_3.0);
     let options = AssembleOptions { version: Some(Version::V1_1), ..Default::default() };
-    assert_eq!(assemble(text.as_bytes(), Grammar::builtin(), &options).unwrap()[1], Version::V1_1.0);
+    assert_eq!(
+        assemble(text.as_bytes(), Grammar::builtin(), &options).unwrap()[1],
+        Version::V1_1.0
+    );
 }
 
 #[test]
 fn a_byte_order_mark_and_other_line_ends_change_nothing() {
-    assert_eq!(words("\u{FEFF}OpCapability Shader\r\n; note\r\nOpNop\r\n"), words("OpCapability Shader OpNop"));
+    assert_eq!(
+        words("\u{FEFF}OpCapability Shader\r\n; note\r\nOpNop\r\n"),
+        words("OpCapability Shader OpNop")
+    );
     assert_eq!(words("; SPIR-V\r; Version: 1.3\rOpNop\r"), words("; Version: 1.3\nOpNop"));
 }
 
@@ -81,15 +93,24 @@ fn blocks_are_reordered_and_nested() {
         "%f = OpFunction %v None %t %entry = OpLabel OpSelectionMerge %merge None OpBranchConditional %c %then %merge
          %merge = OpLabel OpReturn %then = OpLabel OpBranch %merge OpFunctionEnd",
     );
-    let text = listing(&module, DisassembleOptions { reorder_blocks: true, nested_indent: true, ..bare() });
-    assert!(text.contains("%7 =     OpLabel\n      OpBranch %5\n\n%5 = OpLabel\n  OpReturn\n"), "{text}");
+    let text = listing(
+        &module,
+        DisassembleOptions { reorder_blocks: true, nested_indent: true, ..bare() },
+    );
+    assert!(
+        text.contains("%7 =     OpLabel\n      OpBranch %5\n\n%5 = OpLabel\n  OpReturn\n"),
+        "{text}"
+    );
 }
 
 #[test]
 fn notes_give_offsets_and_decorations() {
     let module = words("OpDecorate %x Location 2 %t = OpTypeBool %x = OpUndef %t");
     let text = listing(&module, DisassembleOptions { offsets: true, comments: true, ..bare() });
-    assert!(text.contains("; Annotations\n") && text.ends_with("; 0x0000002c, Location 2\n"), "{text}");
+    assert!(
+        text.contains("; Annotations\n") && text.ends_with("; 0x0000002c, Location 2\n"),
+        "{text}"
+    );
 }
 
 #[test]

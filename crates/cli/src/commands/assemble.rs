@@ -37,9 +37,13 @@ const SYNTAX: Syntax<Options> = Syntax {
                 Ok(())
             },
         ),
-        Flag::switch("--preserve-numeric-ids", "Let `%12` be the id 12; other names fill the gaps", |options| {
-            options.assemble.preserve_numeric_ids = true;
-        }),
+        Flag::switch(
+            "--preserve-numeric-ids",
+            "Let `%12` be the id 12; other names fill the gaps",
+            |options| {
+                options.assemble.preserve_numeric_ids = true;
+            },
+        ),
         Flag::value("--grammar FILE", grammar_files::HELP, |options, value| {
             options.grammars.push(value.path());
             Ok(())
@@ -52,13 +56,22 @@ pub fn run(arguments: lexopt::Parser) -> Result<ExitCode> {
     let input = SYNTAX.parse_one_input(arguments, &mut options)?;
     let grammar = grammar_files::load(&options.grammars)?;
     let words = assemble_file(&input, &grammar, &options.assemble)?;
-    let inputs: Vec<&Path> = options.grammars.iter().chain([&input]).map(PathBuf::as_path).collect();
-    files::write(options.output.as_deref().unwrap_or(Path::new("out.spv")), &bytes_from_words(&words), &inputs)?;
+    let inputs: Vec<&Path> =
+        options.grammars.iter().chain([&input]).map(PathBuf::as_path).collect();
+    files::write(
+        options.output.as_deref().unwrap_or(Path::new("out.spv")),
+        &bytes_from_words(&words),
+        &inputs,
+    )?;
     Ok(ExitCode::SUCCESS)
 }
 
 /// Reads and assembles a file, and prints its error.
-pub fn assemble_file(path: &Path, grammar: &Grammar, options: &AssembleOptions) -> Result<Vec<u32>> {
+pub fn assemble_file(
+    path: &Path,
+    grammar: &Grammar,
+    options: &AssembleOptions,
+) -> Result<Vec<u32>> {
     let text = files::read(path)?;
     // As in spirv-as. In a build, it is what a step that failed has left.
     if text.is_empty() {

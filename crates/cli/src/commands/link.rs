@@ -35,21 +35,29 @@ const SYNTAX: Syntax<Options> = Syntax {
         Flag::values("--create-library", "Keep the exports", |options, values| {
             set(&mut options.link.create_library, values)
         }),
-        Flag::values("--allow-partial-linkage", "Keep imports that nothing exports", |options, values| {
-            set(&mut options.link.allow_partial_linkage, values)
-        }),
+        Flag::values(
+            "--allow-partial-linkage",
+            "Keep imports that nothing exports",
+            |options, values| set(&mut options.link.allow_partial_linkage, values),
+        ),
         Flag::values(
             "--allow-pointer-mismatch",
             "Cast pointer arguments that an export types differently",
             |options, values| set(&mut options.link.allow_pointer_mismatch, values),
         ),
-        Flag::values("--use-highest-version", "Take modules of different SPIR-V versions", |options, values| {
-            set(&mut options.link.use_highest_version, values)
+        Flag::values(
+            "--use-highest-version",
+            "Take modules of different SPIR-V versions",
+            |options, values| set(&mut options.link.use_highest_version, values),
+        ),
+        Flag::values(
+            "--verify-ids",
+            "Check that each id is defined once, which is always done",
+            |_, values| set(&mut false, values),
+        ),
+        Flag::switch("--skip-validation", "Do not validate the result", |options| {
+            options.link.validation = None
         }),
-        Flag::values("--verify-ids", "Check that each id is defined once, which is always done", |_, values| {
-            set(&mut false, values)
-        }),
-        Flag::switch("--skip-validation", "Do not validate the result", |options| options.link.validation = None),
         Flag::value(
             "--target-env ENV",
             "Validate for this environment, and refuse modules of a later version",
@@ -62,13 +70,16 @@ const SYNTAX: Syntax<Options> = Syntax {
             options.grammars.push(value.path());
             Ok(())
         }),
-        Flag::switch("--fnvar-targets, --fnvar-architectures, --fnvar-capabilities", "", |it| it.has_variants = true),
+        Flag::switch("--fnvar-targets, --fnvar-architectures, --fnvar-capabilities", "", |it| {
+            it.has_variants = true
+        }),
     ],
 };
 
 /// spirv-link's switches also take `=true` and `=false`.
 fn set(switch: &mut bool, values: &mut Values<'_>) -> Result<()> {
-    *switch = values.attached.is_none() || values.required()?.parse("`true` or `false`", |text| text.parse().ok())?;
+    *switch = values.attached.is_none()
+        || values.required()?.parse("`true` or `false`", |text| text.parse().ok())?;
     Ok(())
 }
 
@@ -81,17 +92,23 @@ pub fn run(arguments: lexopt::Parser) -> Result<ExitCode> {
     if inputs.is_empty() {
         return Err(SYNTAX.error("no input file"));
     }
+
     let grammar = grammar_files::load(&options.grammars)?;
     let mut modules = Vec::new();
     for input in &inputs {
         let words = files::read_words(input, bytes_from_hex_stream)?;
-        let module = Module::parse(words, &grammar).map_err(|error| Error::in_file(input, error))?;
+        let module =
+            Module::parse(words, &grammar).map_err(|error| Error::in_file(input, error))?;
         let version = module.header().version;
         if version > options.env.version {
-            return Err(Error::in_file(input, format!("{} does not take SPIR-V {version}", options.env)));
+            return Err(Error::in_file(
+                input,
+                format!("{} does not take SPIR-V {version}", options.env),
+            ));
         }
         modules.push(module);
     }
+
     if let Some(rules) = &mut options.link.validation {
         rules.target_env = options.env;
     }
@@ -101,6 +118,10 @@ pub fn run(arguments: lexopt::Parser) -> Result<ExitCode> {
         error => Error::new(error),
     })?;
     let grammars: Vec<&Path> = options.grammars.iter().map(PathBuf::as_path).collect();
-    files::write(options.output.as_deref().unwrap_or(Path::new("out.spv")), &bytes_from_words(&words), &grammars)?;
+    files::write(
+        options.output.as_deref().unwrap_or(Path::new("out.spv")),
+        &bytes_from_words(&words),
+        &grammars,
+    )?;
     Ok(ExitCode::SUCCESS)
 }

@@ -26,8 +26,16 @@ pub struct Command {
 }
 
 pub const COMMANDS: &[Command] = &[
-    Command { name: "compile", about: "Compile GLSL, with the arguments of glslc", run: compile::run },
-    Command { name: "glslang", about: "Compile, check or link GLSL, with the arguments of glslang", run: glslang::run },
+    Command {
+        name: "compile",
+        about: "Compile GLSL, with the arguments of glslc",
+        run: compile::run,
+    },
+    Command {
+        name: "glslang",
+        about: "Compile, check or link GLSL, with the arguments of glslang",
+        run: glslang::run,
+    },
     Command { name: "as", about: "Assemble SPIR-V text", run: assemble::run },
     Command { name: "dis", about: "Disassemble a SPIR-V module", run: disassemble::run },
     Command { name: "val", about: "Validate SPIR-V modules", run: validate::run },
@@ -36,7 +44,11 @@ pub const COMMANDS: &[Command] = &[
     Command { name: "reflect", about: "List what a SPIR-V module needs bound", run: reflect::run },
     Command { name: "headers", about: "Write the SPIR-V headers", run: headers::run },
     Command { name: "grammar", about: "Check, compare and show grammar files", run: grammar::run },
-    Command { name: "shims", about: "Link the names of the old tools to this executable", run: shims::run },
+    Command {
+        name: "shims",
+        about: "Link the names of the old tools to this executable",
+        run: shims::run,
+    },
 ];
 
 /// Runs the command that the next argument names. `program` is what the user typed before it.
@@ -46,7 +58,9 @@ pub fn dispatch(program: &str, commands: &[Command], mut arguments: Parser) -> R
         Some(Arg::Value(name)) if name == "help" => help(program, commands),
         Some(Arg::Value(name)) => {
             let command = commands.iter().find(|command| name == command.name);
-            return (command.ok_or_else(|| unknown(format!("unknown command `{}`", name.display())))?.run)(arguments);
+            return (command
+                .ok_or_else(|| unknown(format!("unknown command `{}`", name.display())))?
+                .run)(arguments);
         }
         Some(Arg::Short('h') | Arg::Long("help")) => help(program, commands),
         Some(Arg::Short('V') | Arg::Long("version")) => flags::VERSION.into(),
@@ -59,5 +73,8 @@ pub fn dispatch(program: &str, commands: &[Command], mut arguments: Parser) -> R
 
 fn help(program: &str, commands: &[Command]) -> String {
     let rows = flags::columns(commands.iter().map(|command| (command.name, command.about)));
-    format!("Usage: {program} COMMAND [OPTIONS]\n\nCommands:\n{rows}\n`{program} COMMAND --help` lists its options.\n")
+    format!(
+        "Usage: {program} COMMAND [OPTIONS]\n\nCommands:\n{rows}\n`{program} COMMAND --help` \
+         lists its options.\n"
+    )
 }

@@ -1,4 +1,5 @@
-//! The names of the old tools: acting as one of them, and `spirant shims`, which makes links with those names.
+//! The names of the old tools: acting as one of them, and `spirant shims`, which makes links with
+//! those names.
 
 use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
@@ -11,8 +12,16 @@ use super::{COMMANDS, compile, glslang};
 use crate::error::{Error, Result};
 use crate::flags::Syntax;
 
-const OLD_NAMES: [&str; 8] =
-    ["glslc", "glslang", "glslangValidator", "spirv-as", "spirv-dis", "spirv-val", "spirv-opt", "spirv-link"];
+const OLD_NAMES: [&str; 8] = [
+    "glslc",
+    "glslang",
+    "glslangValidator",
+    "spirv-as",
+    "spirv-dis",
+    "spirv-val",
+    "spirv-opt",
+    "spirv-link",
+];
 
 /// The command to run if the executable was started under an old name.
 pub fn old_tool(arguments: &Parser) -> Option<fn(Parser) -> Result<ExitCode>> {
@@ -20,7 +29,10 @@ pub fn old_tool(arguments: &Parser) -> Option<fn(Parser) -> Result<ExitCode>> {
     match *OLD_NAMES.iter().find(|name| stem.eq_ignore_ascii_case(name))? {
         "glslc" => Some(compile::run_as_glslc),
         "glslang" | "glslangValidator" => Some(glslang::run_as_glslang),
-        name => COMMANDS.iter().find(|command| name.strip_prefix("spirv-") == Some(command.name)).map(|it| it.run),
+        name => COMMANDS
+            .iter()
+            .find(|command| name.strip_prefix("spirv-") == Some(command.name))
+            .map(|command| command.run),
     }
 }
 
@@ -32,17 +44,28 @@ const SYNTAX: Syntax<()> = Syntax {
 };
 
 pub fn run(arguments: Parser) -> Result<ExitCode> {
-    let [folder] = &SYNTAX.parse(arguments, &mut ())?[..] else { return Err(SYNTAX.error("give one folder")) };
+    let [folder] = &SYNTAX.parse(arguments, &mut ())?[..] else {
+        return Err(SYNTAX.error("give one folder"));
+    };
     let executable = std::env::current_exe().and_then(fs::canonicalize);
-    let executable = executable.map_err(|error| Error::new(format!("cannot find this executable: {error}")))?;
+    let executable =
+        executable.map_err(|error| Error::new(format!("cannot find this executable: {error}")))?;
     let links = OLD_NAMES.map(|name| folder.join(format!("{name}{EXE_SUFFIX}")));
-    if let Some(other) = links.iter().find(|link| link.symlink_metadata().is_ok() && !is_shim(link, &executable)) {
-        return Err(Error::in_file(other, "this file is not a shim of spirant, so nothing was changed"));
+    if let Some(other) =
+        links.iter().find(|link| link.symlink_metadata().is_ok() && !is_shim(link, &executable))
+    {
+        return Err(Error::in_file(
+            other,
+            "this file is not a shim of spirant, so nothing was changed",
+        ));
     }
+
     fs::create_dir_all(folder).map_err(|error| Error::in_file(folder, error))?;
     for link in links {
         let removed = if link.symlink_metadata().is_ok() { fs::remove_file(&link) } else { Ok(()) };
-        removed.and_then(|()| make_link(&executable, &link)).map_err(|error| Error::in_file(&link, error))?;
+        removed
+            .and_then(|()| make_link(&executable, &link))
+            .map_err(|error| Error::in_file(&link, error))?;
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -50,9 +73,13 @@ pub fn run(arguments: Parser) -> Result<ExitCode> {
 /// Whether a file is a link to some `spirant`, or has the bytes of this one.
 fn is_shim(path: &Path, executable: &Path) -> bool {
     match fs::read_link(path) {
-        Ok(target) => target == executable || target.file_stem().is_some_and(|stem| stem == "spirant"),
+        Ok(target) => {
+            target == executable || target.file_stem().is_some_and(|stem| stem == "spirant")
+        }
         Err(_) => {
-            path.is_file() && fs::read(path).is_ok_and(|bytes| fs::read(executable).is_ok_and(|own| own == bytes))
+            path.is_file()
+                && fs::read(path)
+                    .is_ok_and(|bytes| fs::read(executable).is_ok_and(|own| own == bytes))
         }
     }
 }

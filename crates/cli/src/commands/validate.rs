@@ -20,10 +20,14 @@ struct Options {
 const SYNTAX: Syntax<Options> = Syntax {
     usage: "val [OPTIONS] [PATH...]",
     about: "Validates SPIR-V modules. A folder stands for each .spv file below it. Without PATH it reads standard input.",
-    flags: with_validation_flags![Flag::value("--grammar FILE", grammar_files::HELP, |options, value| {
-        options.grammars.push(value.path());
-        Ok(())
-    })],
+    flags: with_validation_flags![Flag::value(
+        "--grammar FILE",
+        grammar_files::HELP,
+        |options, value| {
+            options.grammars.push(value.path());
+            Ok(())
+        }
+    )],
 };
 
 pub fn run(arguments: lexopt::Parser) -> Result<ExitCode> {
@@ -48,13 +52,15 @@ pub fn run(arguments: lexopt::Parser) -> Result<ExitCode> {
     Ok(status)
 }
 
-/// The modules and folders in a folder, in order of name. Links to folders are left out, since they can form a cycle.
+/// The modules and folders in a folder, in order of name. Links to folders are left out, since they
+/// can form a cycle.
 fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     for entry in folder.read_dir().map_err(|error| Error::in_file(folder, error))? {
         let entry = entry.map_err(|error| Error::in_file(folder, error))?;
         let path = entry.path();
-        let is_module = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("spv")) && path.is_file();
+        let is_module =
+            path.extension().is_some_and(|it| it.eq_ignore_ascii_case("spv")) && path.is_file();
         if is_module || entry.file_type().is_ok_and(|it| it.is_dir()) {
             found.push(path);
         }
@@ -66,7 +72,8 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 fn validate(path: &Path, grammar: &Grammar, options: &val::Options) -> Result<()> {
     let bytes = files::read(path)?;
     let bytes = spirant::asm::bytes_from_hex_stream(&bytes).unwrap_or(bytes);
-    let module = Module::from_bytes(&bytes, grammar).map_err(|error| Error::in_file(path, error))?;
+    let module =
+        Module::from_bytes(&bytes, grammar).map_err(|error| Error::in_file(path, error))?;
     drop(bytes);
     val::validate_module(&module, options).map_err(|error| Error::in_file(path, error))
 }

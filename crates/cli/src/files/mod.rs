@@ -35,7 +35,8 @@ pub fn is_module(bytes: &[u8]) -> bool {
 
 pub fn holds_module(path: &Path) -> bool {
     let mut start = [0; 4];
-    fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && is_module(&start)
+    fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && is_module(&start)
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -48,7 +49,8 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     bytes.map_err(|error| Error::new(format!("cannot read {}: {error}", input_name(path))))
 }
 
-/// Reads a module's words in either byte order, or else what `other` makes of a file that has no magic number.
+/// Reads a module's words in either byte order, or else what `other` makes of a file that has no
+/// magic number.
 ///
 /// A file is converted a piece at a time, so that its bytes never take memory beside its words.
 pub fn read_words(path: &Path, other: fn(&[u8]) -> Option<Vec<u8>>) -> Result<Vec<u32>> {
@@ -61,8 +63,11 @@ pub fn read_words(path: &Path, other: fn(&[u8]) -> Option<Vec<u8>>) -> Result<Ve
 
 /// The words of a plain file that is a little-endian module.
 fn read_usual_module(path: &Path) -> Option<Vec<u32>> {
-    let mut left = usize::try_from(fs::metadata(path).ok().filter(Metadata::is_file)?.len()).ok()?;
-    let (mut file, mut words, mut buffer) = (fs::File::open(path).ok()?, Vec::new(), [[0; 4]; 8 << 10]);
+    let mut left =
+        usize::try_from(fs::metadata(path).ok().filter(Metadata::is_file)?.len()).ok()?;
+    let mut file = fs::File::open(path).ok()?;
+    let mut words = Vec::new();
+    let mut buffer = [[0; 4]; 8 << 10];
     (left % 4 == 0 && words.try_reserve_exact(left / 4).is_ok()).then_some(())?;
     while left > 0 {
         let piece = &mut buffer[..(left / 4).min(8 << 10)];

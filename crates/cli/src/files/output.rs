@@ -21,7 +21,8 @@ pub struct Output {
     pub bytes: Vec<u8>,
 }
 
-/// Writes a file whole or not at all, unless it is one of `inputs`. Devices and pipes are written in place.
+/// Writes a file whole or not at all, unless it is one of `inputs`. Devices and pipes are written
+/// in place.
 pub fn write(path: &Path, bytes: &[u8], inputs: &[&Path]) -> Result<()> {
     write_in_pieces(path, inputs, |sink| {
         sink(bytes);
@@ -29,7 +30,8 @@ pub fn write(path: &Path, bytes: &[u8], inputs: &[&Path]) -> Result<()> {
     })
 }
 
-/// Like [`write`], for output that `produce` hands over piece by piece. If that fails, a file stays as it was.
+/// Like [`write`], for output that `produce` hands over piece by piece. If that fails, a file stays
+/// as it was.
 pub fn write_in_pieces(
     path: &Path,
     inputs: &[&Path],
@@ -55,15 +57,20 @@ pub fn write_in_pieces(
     file.replace_with(draft).map_err(describe)
 }
 
-/// Like [`write`], for outputs that belong together. No file is replaced until all are whole, and then in order.
+/// Like [`write`], for outputs that belong together. No file is replaced until all are whole, and
+/// then in order.
 pub fn write_together(outputs: &[Output], inputs: &[&Path]) -> Result<()> {
-    let files = outputs.iter().map(|output| find_unless_input(&output.path, inputs)).collect::<Result<Vec<_>>>()?;
+    let files = outputs
+        .iter()
+        .map(|output| find_unless_input(&output.path, inputs))
+        .collect::<Result<Vec<_>>>()?;
     if outputs.len() > 1 {
         check_places_differ(outputs)?;
     }
 
     // A pipe can wait for ever, so these come before interrupts are held.
-    for (Output { path, bytes }, _) in outputs.iter().zip(&files).filter(|(_, file)| file.is_none()) {
+    for (Output { path, bytes }, _) in outputs.iter().zip(&files).filter(|(_, file)| file.is_none())
+    {
         write(path, bytes, &[])?;
     }
 
@@ -71,10 +78,13 @@ pub fn write_together(outputs: &[Output], inputs: &[&Path]) -> Result<()> {
     let mut drafts = Vec::new();
     for (Output { path, bytes }, file) in outputs.iter().zip(&files) {
         if let Some(file) = file {
-            let draft = file.draft().and_then(|mut draft| draft.as_file_mut().write_all(bytes).map(|()| draft));
+            let draft = file
+                .draft()
+                .and_then(|mut draft| draft.as_file_mut().write_all(bytes).map(|()| draft));
             drafts.push((path, file, draft.map_err(|error| cannot_write(path, error))?));
         }
     }
+
     for (path, file, draft) in drafts {
         file.replace_with(draft).map_err(|error| cannot_write(path, error))?;
     }
@@ -94,7 +104,8 @@ fn check_places_differ(outputs: &[Output]) -> Result<()> {
 }
 
 fn cannot_write(path: &Path, reason: impl std::fmt::Display) -> Error {
-    let name = if is_standard_stream(path) { "to standard output".into() } else { path.to_string_lossy() };
+    let name =
+        if is_standard_stream(path) { "to standard output".into() } else { path.to_string_lossy() };
     Error::new(format!("cannot write {name}: {reason}"))
 }
 
@@ -108,7 +119,8 @@ fn find_unless_input(path: &Path, inputs: &[&Path]) -> Result<Option<PlainFile>>
         return Ok(None);
     }
     let file = PlainFile::find(path);
-    let holds_data = !inputs.is_empty() && file.as_ref().map_or_else(|| path.is_file(), |file| file.old.is_some());
+    let holds_data = !inputs.is_empty()
+        && file.as_ref().map_or_else(|| path.is_file(), |file| file.old.is_some());
     if holds_data
         && let Some(identity) = file_identity(path)
         && inputs.iter().any(|input| input_identity(input).as_ref() == Some(&identity))
@@ -119,7 +131,11 @@ fn find_unless_input(path: &Path, inputs: &[&Path]) -> Result<Option<PlainFile>>
 }
 
 fn open_in_place(path: &Path) -> io::Result<Box<dyn Write>> {
-    if is_standard_stream(path) { Ok(Box::new(streams::output()?)) } else { Ok(Box::new(fs::File::create(path)?)) }
+    if is_standard_stream(path) {
+        Ok(Box::new(streams::output()?))
+    } else {
+        Ok(Box::new(fs::File::create(path)?))
+    }
 }
 
 /// Where a path leads once its symbolic links are followed. There may be no file yet.
@@ -174,12 +190,16 @@ pub struct Place {
 }
 
 impl Place {
-    /// `None` for what any number of writers may share, such as a device, and in a folder that is not there.
+    /// `None` for what any number of writers may share, such as a device, and in a folder that is
+    /// not there.
     pub fn of(path: &Path) -> Option<Place> {
         if is_standard_stream(path) {
             return None;
         }
         let file = PlainFile::find(path)?;
-        Some(Place { folder: file_identity(&file.folder().join("."))?, name: file.path.file_name()?.into() })
+        Some(Place {
+            folder: file_identity(&file.folder().join("."))?,
+            name: file.path.file_name()?.into(),
+        })
     }
 }

@@ -2,13 +2,19 @@ use crate::sandbox::Sandbox;
 
 #[test]
 fn prints_version_and_help() {
-    assert_eq!(Sandbox::new().succeeds("--version"), concat!("spirant ", env!("CARGO_PKG_VERSION"), "\n"));
+    assert_eq!(
+        Sandbox::new().succeeds("--version"),
+        concat!("spirant ", env!("CARGO_PKG_VERSION"), "\n")
+    );
     assert!(Sandbox::new().succeeds("--help").starts_with("Usage: spirant COMMAND"));
 }
 
 #[test]
 fn an_unknown_command_is_quoted_without_its_control_characters() {
-    assert_eq!(Sandbox::new().fails("\x1b[2J"), "error: unknown command `\\u{1b}[2J`; see `spirant --help`\n");
+    assert_eq!(
+        Sandbox::new().fails("\x1b[2J"),
+        "error: unknown command `\\u{1b}[2J`; see `spirant --help`\n"
+    );
 }
 
 #[test]
@@ -16,5 +22,8 @@ fn a_closed_pipe_is_a_signal_or_a_message() {
     let writer = std::io::pipe().unwrap().1;
     let output = Sandbox::new().command("--help").stdout(writer).output().unwrap();
     let is_explained = output.stderr.starts_with(b"error: cannot write to standard output");
-    assert!(matches!((output.status.code(), is_explained), (None, false) | (Some(1), true)), "{output:?}");
+    assert!(
+        matches!((output.status.code(), is_explained), (None, false) | (Some(1), true)),
+        "{output:?}"
+    );
 }

@@ -36,20 +36,32 @@ fn resources_are_placed_and_shifted() {
         ("glslang -V --amb --bindings-per-resource-type r.vert", &["%tex Binding 0", "%image Binding 0"]),
         ("glslang -V --amb --rsb 3 r.vert", &["%tex DescriptorSet 3", "%both DescriptorSet 1"]),
     ]);
+
     let rays = "#version 460\n#extension GL_EXT_ray_query : require\nlayout(binding = 1) uniform accelerationStructureEXT t;\nvoid main() {}";
     let sandbox = sandbox();
     sandbox
         .write("q.comp", rays)
         .assert_modules(&[("glslang --target-env vulkan1.2 --sab 4 q.comp", &["%t Binding 5"])]);
-    assert!(sandbox.outcome("glslang -V --sab 4294967295 q.comp").2.contains("too large once it is shifted"));
+    assert!(
+        sandbox
+            .outcome("glslang -V --sab 4294967295 q.comp")
+            .2
+            .contains("too large once it is shifted")
+    );
 }
 
 #[test]
 fn locations_are_placed() {
     let text = "#version 450\nuniform float a, b[2], c;\nin vec4 p;\nvoid main() { gl_Position = p * a * b[1] * c; }";
     sandbox().write("u.vert", text).assert_modules(&[
-        ("compile --target-env=opengl -fauto-map-locations u.vert", &["%p Location 0", "%c Location 3"]),
-        ("glslang -G --aml --uniform-base 10 -ub:3 u.vert", &["%a Location 10", "%b Location 3", "%c Location 11"]),
+        (
+            "compile --target-env=opengl -fauto-map-locations u.vert",
+            &["%p Location 0", "%c Location 3"],
+        ),
+        (
+            "glslang -G --aml --uniform-base 10 -ub:3 u.vert",
+            &["%a Location 10", "%b Location 3", "%c Location 11"],
+        ),
     ]);
 }
 
@@ -60,7 +72,10 @@ fn code_is_changed() {
         void main() { gl_Position = vec4(1); EmitVertex(); }";
     let sandbox = sandbox();
     sandbox.write("r.vert", RESOURCES).write("emit.geom", geometry).assert_modules(&[
-        ("glslang -V --amb r.vert", &["FMin", "!OpFNegate", "1 Offset 16", "!uncalled", "OpName", "OpTypeSampler"]),
+        (
+            "glslang -V --amb r.vert",
+            &["FMin", "!OpFNegate", "1 Offset 16", "!uncalled", "OpName", "OpTypeSampler"],
+        ),
         (
             "glslang -V --amb --nan-clamp --iy --hlsl-offsets --ku r.vert",
             &["NMin", "OpFNegate", "1 Offset 4", "uncalled"],
@@ -74,13 +89,17 @@ fn code_is_changed() {
         ("glslang -V --amb -g0 r.vert", &["!OpName"]),
         ("compile -finvert-y -DVALUE=2 value.vert", &["%int_0 %uint_1 ", "OpFNegate"]),
     ]);
-    let nested =
-        "#version 450\nstruct S { float a; vec3 b; };\nbuffer B { S s; float after; };\nvoid main() { discard; }";
+
+    let nested = "#version 450\nstruct S { float a; vec3 b; };\nbuffer B { S s; float after; };\nvoid main() { discard; }";
     sandbox.write("k.frag", nested).assert_modules(&[
         ("glslang -V --amb --hlsl-offsets k.frag", &["%S 1 Offset 4", "%B 1 Offset 32"]),
         ("glslang --target-env vulkan1.3 --amb k.frag", &["OpDemoteToHelperInvocation"]),
-        ("glslang --target-env vulkan1.3 --amb --discard-is-terminate k.frag", &["OpTerminateInvocation"]),
+        (
+            "glslang --target-env vulkan1.3 --amb --discard-is-terminate k.frag",
+            &["OpTerminateInvocation"],
+        ),
     ]);
+
     let module = sandbox.module("compile -finvert-y emit.geom");
     assert!(module.find("OpFNegate").unwrap() < module.find("OpEmitVertex").unwrap());
     let unchanged = "-C -t --enhanced-msgs --relax-set-binding-limits --nsf";
@@ -97,7 +116,8 @@ fn stages_are_matched_and_trimmed() {
         .write("out.vert", "#version 450\nlayout(location = 0) out vec4 a;\nlayout(location = 1) out vec4 b;\nvoid main() { a = b = vec4(1); }")
         .write("in.frag", "#version 450\nlayout(location = AT) in vec4 c;\nlayout(location = 0) out vec4 o;\nvoid main() { o = c; }");
     assert_eq!(
-        ["", "--validate-io"].map(|flag| sandbox.outcome(&format!("glslang -V -DAT=2 {flag} out.vert in.frag")).0),
+        ["", "--validate-io"]
+            .map(|flag| sandbox.outcome(&format!("glslang -V -DAT=2 {flag} out.vert in.frag")).0),
         [0, 3]
     );
     sandbox.succeeds("glslang -V -DAT=0 --lto --spirv-val out.vert in.frag");
@@ -152,7 +172,11 @@ fn relaxed_rules_gather_uniforms_and_counters() {
             .contains("initializer of a uniform is ignored")
     );
     for stage in ["vert", "frag"] {
-        assert!(sandbox.succeeds(&format!("dis {stage}.spv")).contains("%gl_DefaultUniformBlock 3 \"extra\""));
+        assert!(
+            sandbox
+                .succeeds(&format!("dis {stage}.spv"))
+                .contains("%gl_DefaultUniformBlock 3 \"extra\"")
+        );
     }
 }
 
@@ -164,15 +188,26 @@ fn what_the_relaxed_rules_cannot_do_is_an_error() {
         ("", "layout(packed)", "layout(binding = 1)", "constant indices and automatic bindings"),
         ("--amb", "[1].map", "[gl_VertexID].map", "constant indices and automatic bindings"),
         ("--amb", "void main", "void f(Material m) {}\nvoid main", "can be a parameter"),
-        ("--amb --set-block-backing gl_AtomicCounterBlock_0 uniform", "", "", "cannot be given this backing"),
+        (
+            "--amb --set-block-backing gl_AtomicCounterBlock_0 uniform",
+            "",
+            "",
+            "cannot be given this backing",
+        ),
     ] {
-        let (status, _, text) =
-            sandbox.write("gl.vert", FOR_OPENGL.replace(from, to)).outcome(&format!("glslang -V -R {flags} gl.vert"));
+        let (status, _, text) = sandbox
+            .write("gl.vert", FOR_OPENGL.replace(from, to))
+            .outcome(&format!("glslang -V -R {flags} gl.vert"));
         assert!(status != 0 && text.contains(expected), "{flags} {to}: {text}");
     }
+
     let text = "#version 450\nuniform float a;\nvoid main() {}";
     assert!(
-        sandbox.write("gl.vert", text).outcome("glslang -V -R gl.vert").2.contains("plain uniforms needs a binding")
+        sandbox
+            .write("gl.vert", text)
+            .outcome("glslang -V -R gl.vert")
+            .2
+            .contains("plain uniforms needs a binding")
     );
 }
 
@@ -202,14 +237,21 @@ Pipeline output reflection:
 
 ";
     assert_eq!(sandbox.write("q.vert", text).succeeds("glslang -l -q q.vert"), expected);
+
     for (flags, expected) in [
         ("all-block-variables", "U.m: offset 0, type 8b5c, size 1, index 0, binding -1, stages 0"),
         ("separate-buffers", "Buffer block reflection:\nB:"),
         ("basic-array-suffix", "U.f[0]:"),
         ("strict-array-suffix", "s[1].w:"),
-        ("intermediate-io --reflect-unwrap-io-blocks", "output reflection:\nuv: offset 0, type 8b50"),
+        (
+            "intermediate-io --reflect-unwrap-io-blocks",
+            "output reflection:\nuv: offset 0, type 8b50",
+        ),
     ] {
-        assert!(sandbox.succeeds(&format!("glslang -l -q --reflect-{flags} q.vert")).contains(expected), "{flags}");
+        assert!(
+            sandbox.succeeds(&format!("glslang -l -q --reflect-{flags} q.vert")).contains(expected),
+            "{flags}"
+        );
     }
     assert!(sandbox.fails("glslang -q q.vert").contains("`-q` needs `-l`"));
 }
@@ -229,17 +271,31 @@ void main() {
 #[test]
 fn debug_information_describes_the_source() {
     let sandbox = sandbox();
-    sandbox.write("d.frag", TO_DEBUG).write("twice.h", "\nfloat twice(float x) { return x * 2; }").assert_modules(&[
-        ("compile -g d.frag", &["OpString \"twice.h\"", "float unused;", "9 0 ", "OpLine", "!DebugInfo"]),
-        (
-            "compile -gV d.frag",
-            &["DebugEntryPoint", "\"unused\"", "\"limit\"", "%uint_9 %uint_9", "!float unused;", "!OpLine"],
-        ),
-        ("compile -gVS -O d.frag", &["float unused;", "DebugLine"]),
-        ("glslang -V -g a.vert", &["OpLine"]),
-        ("glslang -V -gV a.vert", &["DebugFunction", "!void main"]),
-        ("glslang -V -gVS a.vert", &["DebugFunction", "void main"]),
-    ]);
+    sandbox
+        .write("d.frag", TO_DEBUG)
+        .write("twice.h", "\nfloat twice(float x) { return x * 2; }")
+        .assert_modules(&[
+            (
+                "compile -g d.frag",
+                &["OpString \"twice.h\"", "float unused;", "9 0 ", "OpLine", "!DebugInfo"],
+            ),
+            (
+                "compile -gV d.frag",
+                &[
+                    "DebugEntryPoint",
+                    "\"unused\"",
+                    "\"limit\"",
+                    "%uint_9 %uint_9",
+                    "!float unused;",
+                    "!OpLine",
+                ],
+            ),
+            ("compile -gVS -O d.frag", &["float unused;", "DebugLine"]),
+            ("glslang -V -g a.vert", &["OpLine"]),
+            ("glslang -V -gV a.vert", &["DebugFunction", "!void main"]),
+            ("glslang -V -gVS a.vert", &["DebugFunction", "void main"]),
+        ]);
+
     let module = sandbox.module("compile -gV d.frag");
     let counts = ["Function ", "LocalVariable", "LexicalBlock", "GlobalVariable"]
         .map(|name| module.matches(&format!("Debug{name}")).count());
@@ -251,18 +307,23 @@ fn a_debugger_can_stop_at_each_initializer_and_argument() {
     let source = "#version 450\nuniform sampler2D image;\nvec2 place = vec2(0.5);\nout vec4 colour;
         void main() {\ncolour = texture(\nimage,\nplace\n); }";
     let sandbox = sandbox();
-    let module = sandbox.write("lines.frag", source).module("glslang -V --amb --aml -gV lines.frag");
-    assert!([3, 6, 7, 8].iter().all(|line| module.contains(&format!("%uint_{line} %uint_{line} "))), "{module}");
+    let module =
+        sandbox.write("lines.frag", source).module("glslang -V --amb --aml -gV lines.frag");
+    assert!(
+        [3, 6, 7, 8].iter().all(|line| module.contains(&format!("%uint_{line} %uint_{line} "))),
+        "{module}"
+    );
 }
 
 #[test]
 fn debug_information_holds_any_source() {
     let long = format!("#version 450\n// \0 {}\nvoid main() {{}}", "é".repeat(140_000));
-    sandbox().write("long.vert", long).write("moved.vert", "#version 450\n#line 900\nvoid main() {}").assert_modules(
-        &[
+    sandbox()
+        .write("long.vert", long)
+        .write("moved.vert", "#version 450\n#line 900\nvoid main() {}")
+        .assert_modules(&[
             ("compile -g long.vert", &["OpSourceContinued", "void main"]),
             ("compile -gVS long.vert", &["DebugSourceContinued", "void main"]),
             ("compile -gVS moved.vert", &["%uint_900"]),
-        ],
-    );
+        ]);
 }

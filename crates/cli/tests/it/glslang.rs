@@ -1,6 +1,7 @@
 use crate::shaders::{EMPTY, sandbox};
 
-const ERROR: &str = "'' : expected an expression, found `]`\nERROR: 1 compilation errors.  No code generated.\n\n";
+const ERROR: &str =
+    "'' : expected an expression, found `]`\nERROR: 1 compilation errors.  No code generated.\n\n";
 const NO_MODULE: &str = "SPIR-V is not generated for failed compile or link\n";
 
 #[test]
@@ -28,18 +29,31 @@ fn statuses_and_streams_are_those_of_glslang() {
             "{arguments}"
         );
     }
+
     assert!(sandbox.has("vert.spv") && sandbox.has("frag.spv"));
     assert!(!sandbox.outcome("glslang --absolute-path fails.vert").1.contains("ERROR: fails.vert"));
-    assert!(sandbox.outcome("glslang -V a.vert b.frag -o one").2.contains("only the fragment stage is written"));
-    assert!(sandbox.succeeds("glslang -V --version a.vert").starts_with("Glslang Version: 11:16.6.0\n"));
-    assert!(sandbox.pipe("glslang --stdin -S frag", b"]").stdout.starts_with(b"stdin\nERROR: stdin:1:"));
+    assert!(
+        sandbox
+            .outcome("glslang -V a.vert b.frag -o one")
+            .2
+            .contains("only the fragment stage is written")
+    );
+    assert!(
+        sandbox.succeeds("glslang -V --version a.vert").starts_with("Glslang Version: 11:16.6.0\n")
+    );
+    assert!(
+        sandbox.pipe("glslang --stdin -S frag", b"]").stdout.starts_with(b"stdin\nERROR: stdin:1:")
+    );
 }
 
 #[test]
 fn the_default_version_is_es_100() {
     let sandbox = sandbox();
     sandbox.write("desktop.frag", "float a;\nvoid main() {}");
-    assert_eq!((sandbox.outcome("glslang desktop.frag").0, sandbox.outcome("glslang -d desktop.frag").0), (2, 0));
+    assert_eq!(
+        (sandbox.outcome("glslang desktop.frag").0, sandbox.outcome("glslang -d desktop.frag").0),
+        (2, 0)
+    );
 }
 
 #[test]
@@ -50,7 +64,10 @@ fn flags_shape_the_module() {
         .write("other.vert", "#version 450\nvoid start() {}")
         .write("library.vert", "#version 450\nvoid f();\nvoid g() { f(); }")
         .write("calls.vert", "#version 450\nvoid start();\nvoid main() { start(); }")
-        .write("limits.conf", sandbox.succeeds("glslang -c").replace("MaxVertexAttribs 64", "MaxVertexAttribs 21"));
+        .write(
+            "limits.conf",
+            sandbox.succeeds("glslang -c").replace("MaxVertexAttribs 64", "MaxVertexAttribs 21"),
+        );
     sandbox.assert_modules(&[
         ("glslang -V c.comp.glsl", &["GLCompute"]),
         ("glslang -V100 -S frag plain.glsl", &["OriginUpperLeft"]),
@@ -75,7 +92,9 @@ fn flags_shape_the_module() {
 fn text_forms_of_output() {
     let sandbox = sandbox();
     sandbox.succeeds("glslang -V -x a.vert");
-    assert!(sandbox.text("vert.spv").lines().nth(1).unwrap().starts_with("\t0x07230203,0x00010000,"));
+    assert!(
+        sandbox.text("vert.spv").lines().nth(1).unwrap().starts_with("\t0x07230203,0x00010000,")
+    );
     sandbox.succeeds("glslang -V --vn code -Iinc --depfile d src/uses.frag");
     let header = sandbox.text("frag.spv");
     assert!(
@@ -116,8 +135,14 @@ fn relaxed_errors_are_warnings() {
     let sandbox = sandbox();
     for (source, warning) in [
         ("#version 310 es\nfloat a; void main() {}", "no default precision"),
-        ("#version 450\nvoid main() { int64_t a = 1l; subgroupBarrier(); }", "uses GL_KHR_shader_subgroup_basic"),
-        ("#version 310 es\nint a = 1, b = a; void main() {}", "uses GL_EXT_shader_non_constant_global_initializers"),
+        (
+            "#version 450\nvoid main() { int64_t a = 1l; subgroupBarrier(); }",
+            "uses GL_KHR_shader_subgroup_basic",
+        ),
+        (
+            "#version 310 es\nint a = 1, b = a; void main() {}",
+            "uses GL_EXT_shader_non_constant_global_initializers",
+        ),
         ("#version 310 es\n#if !UNDEFINED\nvoid main() {}\n#endif", "`UNDEFINED` is not a macro"),
         ("#version 450\n#if 1 2\nvoid main() {}\n#endif", "expected an operator"),
         ("#version 450\n#if 1\nvoid main() {}\n#endif extra", "expected the end of the line"),
@@ -125,8 +150,12 @@ fn relaxed_errors_are_warnings() {
     ] {
         sandbox.write("r.frag", source);
         assert_eq!(sandbox.outcome("glslang --target-env vulkan1.1 r.frag").0, 2, "{source}");
-        let (status, _, messages) = sandbox.outcome("glslang --target-env vulkan1.1 -r --spirv-val r.frag");
-        assert!(status == 0 && messages.contains("WARNING") && messages.contains(warning), "{messages}");
+        let (status, _, messages) =
+            sandbox.outcome("glslang --target-env vulkan1.1 -r --spirv-val r.frag");
+        assert!(
+            status == 0 && messages.contains("WARNING") && messages.contains(warning),
+            "{messages}"
+        );
     }
     assert_eq!(sandbox.outcome("glslang -V -r fails.vert").0, 2);
 }
@@ -134,6 +163,11 @@ fn relaxed_errors_are_warnings() {
 #[test]
 fn files_that_contradict_each_other_fail_to_link() {
     let sandbox = sandbox();
-    sandbox.write("int.vert", "#version 450\nint a; void main() {}").write("float.vert", "#version 450\nfloat a;");
-    assert_eq!(["float", "fails"].map(|it| sandbox.outcome(&format!("glslang -l int.vert {it}.vert")).0), [3, 2]);
+    sandbox
+        .write("int.vert", "#version 450\nint a; void main() {}")
+        .write("float.vert", "#version 450\nfloat a;");
+    assert_eq!(
+        ["float", "fails"].map(|it| sandbox.outcome(&format!("glslang -l int.vert {it}.vert")).0),
+        [3, 2]
+    );
 }

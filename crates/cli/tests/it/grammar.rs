@@ -18,7 +18,9 @@ fn diff(old: &str, new: &str, flags: &str) -> String {
 #[test]
 fn the_built_in_grammars_pass_the_check() {
     let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../grammar")).unwrap();
-    let paths = folder.map(|file| file.unwrap().path()).filter(|path| path.extension().is_some_and(|it| it == "json"));
+    let paths = folder
+        .map(|file| file.unwrap().path())
+        .filter(|path| path.extension().is_some_and(|it| it == "json"));
     let output = Sandbox::new().command("grammar check").args(paths).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
@@ -37,7 +39,10 @@ error: g.json:4:92: `OpC` has an operand after a variadic one
 error: g.json:5:110: duplicate operand kind `IdRef`
 error: g.json:5:171: the mask `Two` is 0x3, not a single bit
 ";
-    assert_eq!(Sandbox::new().write("g.json", core(instructions, mask)).fails("grammar check g.json"), expected);
+    assert_eq!(
+        Sandbox::new().write("g.json", core(instructions, mask)).fails("grammar check g.json"),
+        expected
+    );
 }
 
 #[test]
@@ -46,8 +51,14 @@ fn a_file_that_is_no_grammar_is_refused_with_its_place() {
         ("{\n\"instructions\": [,", "g.json:2:18: invalid JSON"),
         ("{}", "g.json:1:1: expected an object with the key `instructions`"),
         (r#"{"instructions": [{"opname": "a */", "opcode": 1}]}"#, "g.json:1:30: expected a name"),
-        (r#"{"instructions": [{"opname": "A", "opcode": -1}]}"#, "expected a 32-bit unsigned number"),
-        (r#"{"instructions": [{"opname": "A", "opcode": 1, "operands": [{"kind": "X"}]}]}"#, "unknown operand kind"),
+        (
+            r#"{"instructions": [{"opname": "A", "opcode": -1}]}"#,
+            "expected a 32-bit unsigned number",
+        ),
+        (
+            r#"{"instructions": [{"opname": "A", "opcode": 1, "operands": [{"kind": "X"}]}]}"#,
+            "unknown operand kind",
+        ),
     ] {
         let message = Sandbox::new().write("g.json", text).fails("as --grammar g.json");
         assert!(message.contains(expected), "{message}");
@@ -58,8 +69,7 @@ fn a_file_that_is_no_grammar_is_refused_with_its_place() {
 fn the_older_layout_means_the_same() {
     let old = r#"{"opname": "OpA", "opcode": 1, "operands": [{"kind": "IdRef", "name": "'x'"}]},
         {"opname": "OpAKHR", "opcode": 1, "operands": [{"kind": "IdRef"}]}"#;
-    let new =
-        r#"{"opname": "OpA", "aliases": ["OpAKHR"], "opcode": 1, "version": "1.0", "operands": [{"kind": "IdRef"}]}"#;
+    let new = r#"{"opname": "OpA", "aliases": ["OpAKHR"], "opcode": 1, "version": "1.0", "operands": [{"kind": "IdRef"}]}"#;
     assert_eq!(diff(old, new, "--exit-code"), "");
     Sandbox::new().write("g.json", core(old, "")).succeeds("grammar check g.json");
 }
@@ -81,10 +91,26 @@ fn diff_marks_what_breaks_modules() {
         ("OpA", "OpB", "renamed instruction OpA = 1 to OpB [breaking]"),
         ("1,", "2,", "changed instruction OpA: number 1 -> 2 [breaking]"),
         ("1,", r#"1, "aliases": ["OpB"],"#, "changed instruction OpA = 1: aliases () -> (OpB)"),
-        ("1,", r#"1, "capabilities": ["Base"],"#, "changed instruction OpA = 1: capabilities () -> (Base) [breaking]"),
-        ("1,", r#"1, "version": "1.3","#, "changed instruction OpA = 1: version 1.0 -> 1.3 [breaking]"),
-        ("1,", r#"1, "lastVersion": "1.3","#, "changed instruction OpA = 1: last version none -> 1.3 [breaking]"),
-        ("1,", r#"1, "version": "1.0", "extensions": ["E"],"#, "changed instruction OpA = 1: extensions () -> (E)"),
+        (
+            "1,",
+            r#"1, "capabilities": ["Base"],"#,
+            "changed instruction OpA = 1: capabilities () -> (Base) [breaking]",
+        ),
+        (
+            "1,",
+            r#"1, "version": "1.3","#,
+            "changed instruction OpA = 1: version 1.0 -> 1.3 [breaking]",
+        ),
+        (
+            "1,",
+            r#"1, "lastVersion": "1.3","#,
+            "changed instruction OpA = 1: last version none -> 1.3 [breaking]",
+        ),
+        (
+            "1,",
+            r#"1, "version": "1.0", "extensions": ["E"],"#,
+            "changed instruction OpA = 1: extensions () -> (E)",
+        ),
         (old, "", "removed instruction OpA = 1 [breaking]"),
         ("]}", r#"]}, {"opname": "OpB", "opcode": 2}"#, "added instruction OpB = 2: version 1.0"),
     ] {
@@ -97,8 +123,13 @@ fn diff_marks_what_breaks_modules() {
 #[test]
 fn diff_exits_with_1_only_when_asked() {
     let sandbox = Sandbox::new();
-    sandbox.write("a.json", core("", "")).write("b.json", core("", r#", {"enumerant": "New", "value": 1}"#));
-    assert_eq!(sandbox.succeeds("grammar diff a.json b.json"), "added Capability New = 1: version 1.0\n");
+    sandbox
+        .write("a.json", core("", ""))
+        .write("b.json", core("", r#", {"enumerant": "New", "value": 1}"#));
+    assert_eq!(
+        sandbox.succeeds("grammar diff a.json b.json"),
+        "added Capability New = 1: version 1.0\n"
+    );
     sandbox.fails("grammar diff --exit-code a.json b.json");
 }
 
@@ -107,8 +138,15 @@ fn show_finds_names_aliases_and_numbers() {
     let sandbox = Sandbox::new();
     let text = sandbox.succeeds("grammar show OpSDotKHR");
     assert!(text.starts_with("OpSDot = 4450\n") && text.contains("IdRef Vector 1\n"), "{text}");
-    assert!(text.contains("SPV_KHR_integer_dot_product") && text.contains("core since  1.6"), "{text}");
-    assert!(sandbox.succeeds("grammar show Capability.1").starts_with("Capability.Shader = 1\n  implies     Matrix"));
+    assert!(
+        text.contains("SPV_KHR_integer_dot_product") && text.contains("core since  1.6"),
+        "{text}"
+    );
+    assert!(
+        sandbox
+            .succeeds("grammar show Capability.1")
+            .starts_with("Capability.Shader = 1\n  implies     Matrix")
+    );
     assert!(sandbox.fails("grammar show FragCord").contains("did you mean `FragCoord`?"));
 }
 
@@ -117,12 +155,20 @@ fn a_grammar_file_adds_an_extended_set_to_every_tool() {
     let sandbox = Sandbox::new();
     let set = r#"{"revision": 1, "instructions": [{"opname": "Spin", "opcode": 3, "operands": [{"kind": "Scope"}]}]}"#;
     let text = "%1 = OpExtInstImport \"Acme.Widgets\"\n%3 = OpExtInst %2 %1 Spin Device\n";
-    sandbox.write("extinst.acme.widgets.grammar.json", set).write("a.spvasm", text).fails("as a.spvasm");
+    sandbox
+        .write("extinst.acme.widgets.grammar.json", set)
+        .write("a.spvasm", text)
+        .fails("as a.spvasm");
+
     let flag = "--grammar extinst.acme.widgets.grammar.json";
     sandbox.succeeds(&format!("as {flag} a.spvasm"));
     assert_eq!(sandbox.succeeds(&format!("dis {flag} --no-header --no-indent out.spv")), text);
     sandbox.succeeds(&format!("headers {flag} --language c --out-dir out"));
-    assert!(String::from_utf8(sandbox.read("out/acmewidgets.h")).unwrap().contains("acmewidgetsSpin = 3,"));
+    assert!(
+        String::from_utf8(sandbox.read("out/acmewidgets.h"))
+            .unwrap()
+            .contains("acmewidgetsSpin = 3,")
+    );
     assert!(!sandbox.path("out/spirv.py").exists());
 }
 

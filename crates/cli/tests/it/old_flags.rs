@@ -2,13 +2,28 @@
 
 use crate::shaders::sandbox;
 
-const BLOCK: &str = "#version 450\nlayout(binding = 0) uniform U { vec4 v; };\nvoid main() { gl_Position = v; }\n";
+const BLOCK: &str =
+    "#version 450\nlayout(binding = 0) uniform U { vec4 v; };\nvoid main() { gl_Position = v; }\n";
 
 #[test]
 fn the_version_is_printed_beside_any_known_flag() {
     let sandbox = sandbox();
-    for flags in ["--depfile d", "-o out", "-E -l", "-q", "--stdin", "-D", "-i", "--hlsl-iomap", "-V -G", "--quiet"] {
-        assert!(sandbox.succeeds(&format!("glslang --version {flags}")).starts_with("Glslang Version"), "{flags}");
+    for flags in [
+        "--depfile d",
+        "-o out",
+        "-E -l",
+        "-q",
+        "--stdin",
+        "-D",
+        "-i",
+        "--hlsl-iomap",
+        "-V -G",
+        "--quiet",
+    ] {
+        assert!(
+            sandbox.succeeds(&format!("glslang --version {flags}")).starts_with("Glslang Version"),
+            "{flags}"
+        );
     }
     assert!(sandbox.fails("glslang --version --none").contains("unknown option"));
     assert!(sandbox.succeeds("compile -x hlsl -fhlsl-iomap --version").starts_with("shaderc"));
@@ -21,11 +36,17 @@ fn other_spellings_have_the_same_effect() {
     sandbox.write("block.vert", BLOCK).write("limits", "MaxVertexAttribs 21").assert_modules(&[
         ("glslang -V -R --sbs U buffer block.vert", &["BufferBlock"]),
         ("glslang -V -R --set-block-storage U push_constant block.vert", &["PushConstant"]),
-        ("glslang -V --shift-UBO-binding 3 --Target-Env vulkan1.1 block.vert", &["Binding 3", "Version: 1.3"]),
+        (
+            "glslang -V --shift-UBO-binding 3 --Target-Env vulkan1.1 block.vert",
+            &["Binding 3", "Version: 1.3"],
+        ),
         ("glslang -V --d VALUE=5 value.vert", &["%float 5"]),
         ("glslang -V -g3 -entry start a.vert", &["OpLine", "\"start\""]),
         ("glslang -V --target-env opengl -DVALUE=GL_SPIRV value.vert", &["%float 100"]),
-        ("glslang -G --target-env vulkan1.1 -V -DVALUE=VULKAN value.vert", &["%float 100", "Version: 1.3"]),
+        (
+            "glslang -G --target-env vulkan1.1 -V -DVALUE=VULKAN value.vert",
+            &["%float 100", "Version: 1.3"],
+        ),
         ("glslang -V --hlsl-enable-16bit-types -fhlsl_functionality1 a.vert", &["OpEntryPoint"]),
         ("compile -fubo-binding-base 0x10 block.vert", &["Binding 16"]),
         ("compile -fubo-binding-base vert 010 block.vert", &["Binding 8"]),
@@ -61,7 +82,9 @@ fn validation_can_be_skipped() {
     let source = "#version 450\n#extension GL_EXT_spirv_intrinsics : require\n\
         spirv_instruction(id = 128) float integer_add(float a, float b);\n\
         void main() { gl_PointSize = integer_add(1.0, 2.0); }";
-    sandbox.write("wrong.vert", source).write("jobs", "wrong.vert --skip-validation -o skipped\nwrong.vert -o checked");
+    sandbox
+        .write("wrong.vert", source)
+        .write("jobs", "wrong.vert --skip-validation -o skipped\nwrong.vert -o checked");
     for command in ["compile", "glslang -V"] {
         assert!(sandbox.outcome(&format!("{command} wrong.vert")).2.contains("not valid"));
         sandbox.succeeds(&format!("{command} --skip-validation wrong.vert"));
@@ -83,7 +106,8 @@ fn queries_can_list_what_nothing_uses() {
         ("--reflect-shared-std140-ssbo", "c C"),
     ] {
         let listing = sandbox.succeeds(&format!("glslang -l -q {flag} idle.vert"));
-        let names: Vec<&str> = listing.lines().filter_map(|line| Some(line.split_once(": offset")?.0)).collect();
+        let names: Vec<&str> =
+            listing.lines().filter_map(|line| Some(line.split_once(": offset")?.0)).collect();
         assert_eq!(names.join(" "), expected);
     }
 }
@@ -94,7 +118,21 @@ fn a_file_of_limits_may_have_comments_and_for_glslang_unknown_names() {
     sandbox.write("a.conf", "# Für später\r\nMaxCats 9\r\nMaxVertexAttribs 21 # not 22\r\n");
     let arguments = "-DVALUE=gl_MaxVertexAttribs value.vert";
     assert!(sandbox.module(&format!("glslang -V a.conf {arguments}")).contains("%float 21"));
-    assert!(sandbox.outcome("glslang a.conf a.vert").2.starts_with("warning: a.conf:2: `MaxCats` is not"));
-    assert!(sandbox.fails("compile -flimit-file a.conf a.vert").starts_with("error: a.conf:2: `MaxCats` is not"));
-    assert!(sandbox.write("b.conf", "\n\nMaxLights many").fails("glslang b.conf a.vert").contains("b.conf:3: "));
+    assert!(
+        sandbox
+            .outcome("glslang a.conf a.vert")
+            .2
+            .starts_with("warning: a.conf:2: `MaxCats` is not")
+    );
+    assert!(
+        sandbox
+            .fails("compile -flimit-file a.conf a.vert")
+            .starts_with("error: a.conf:2: `MaxCats` is not")
+    );
+    assert!(
+        sandbox
+            .write("b.conf", "\n\nMaxLights many")
+            .fails("glslang b.conf a.vert")
+            .contains("b.conf:3: ")
+    );
 }

@@ -22,7 +22,12 @@ fn after(sandbox: &Sandbox, flags: &str) -> String {
 fn levels_and_the_names_of_plain_passes_optimize() {
     let sandbox = with_module(SHADER);
     assert!(after(&sandbox, "").contains("OpLoad"));
-    for flags in ["-O", "-Os", "--ssa-rewrite", "--scalar-replacement=100 --merge-blocks --validate-after-all"] {
+    for flags in [
+        "-O",
+        "-Os",
+        "--ssa-rewrite",
+        "--scalar-replacement=100 --merge-blocks --validate-after-all",
+    ] {
         let text = after(&sandbox, flags);
         assert!(!text.contains("OpLoad") && text.contains("\"result\""), "{flags}: {text}");
     }
@@ -44,10 +49,16 @@ fn keep_names_spares_the_interface_wherever_it_stands() {
 #[test]
 fn a_file_of_flags_runs_in_its_place() {
     let sandbox = with_module(SHADER);
-    sandbox.write("flags", "\u{FEFF}# fix it\r\n--set-spec-const-default-value=3:9 --freeze-spec-const\r\n");
+    sandbox.write(
+        "flags",
+        "\u{FEFF}# fix it\r\n--set-spec-const-default-value=3:9 --freeze-spec-const\r\n",
+    );
     assert!(after(&sandbox, "-Oconfig=flags -O").contains("OpStore %result %uint_9"));
     assert!(
-        sandbox.write("flags", "-Oconfig=flags").fails("opt -Oconfig=flags a.spv -o b.spv").contains("may not be used")
+        sandbox
+            .write("flags", "-Oconfig=flags")
+            .fails("opt -Oconfig=flags a.spv -o b.spv")
+            .contains("may not be used")
     );
     assert!(
         sandbox
@@ -67,7 +78,9 @@ fn a_transformation_that_is_not_built_is_an_error() {
 fn the_input_is_validated_unless_that_is_skipped_and_may_be_rewritten_in_place() {
     let sandbox = with_module(SHADER);
     let before = sandbox.read("a.spv");
-    assert!(sandbox.fails("opt -O --target-env=vulkan1.0 a.spv -o a.spv").starts_with("error: a.spv: "));
+    assert!(
+        sandbox.fails("opt -O --target-env=vulkan1.0 a.spv -o a.spv").starts_with("error: a.spv: ")
+    );
     assert_eq!(sandbox.read("a.spv"), before);
     sandbox.succeeds("opt -O --target-env=vulkan1.0 --skip-validation a.spv -o a.spv");
     assert!(sandbox.read("a.spv").len() < before.len());
@@ -79,8 +92,13 @@ fn link_names_the_file_with_a_missing_symbol() {
         r#"OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450 OpDecorate %f LinkageAttributes "f" Import
         %void = OpTypeVoid %action = OpTypeFunction %void %f = OpFunction %void None %action OpFunctionEnd"#,
     );
-    assert_eq!(sandbox.fails("link a.spv"), "error: a.spv: it imports `f`, which no module exports\n");
-    assert!(sandbox.fails("link a.spv --target-env vulkan1.0").contains("does not take SPIR-V 1.6"));
+    assert_eq!(
+        sandbox.fails("link a.spv"),
+        "error: a.spv: it imports `f`, which no module exports\n"
+    );
+    assert!(
+        sandbox.fails("link a.spv --target-env vulkan1.0").contains("does not take SPIR-V 1.6")
+    );
     sandbox.succeeds("link a.spv --allow-partial-linkage");
     sandbox.succeeds("val out.spv");
 }
@@ -130,7 +148,10 @@ fn link_names_both_files_of_a_conflict_and_leaves_the_output() {
     for name in ["a", "b"] {
         sandbox.succeeds(&format!("glslang -V --no-link {name}.comp -o {name}.spv"));
     }
-    assert_eq!(sandbox.fails("link a.spv b.spv"), "error: b.spv: its local_size_x is 8, but that of a.spv is 4\n");
+    assert_eq!(
+        sandbox.fails("link a.spv b.spv"),
+        "error: b.spv: its local_size_x is 8, but that of a.spv is 4\n"
+    );
     assert_eq!(sandbox.read("out.spv"), b"old");
     sandbox.succeeds("link --create-library=true --verify-ids=false --target-env vulkan1.0 b.spv");
 }

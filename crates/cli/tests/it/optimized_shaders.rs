@@ -39,8 +39,14 @@ fn a_constant_call_has_the_value_of_its_formula_and_the_optimizer_gives_no_other
         let is_left = optimized.contains("OpExtInst ") || optimized.contains("OpShiftLeftLogical");
         assert!(is_left || optimized.contains(&stored), "{expression}: {optimized}");
     }
-    assert!(compiled("-O", "", "float big = 1e30; colour.x = length(vec2(big));").contains("Length"));
-    assert!(compiled("-O", "", "int16_t n = -1s; colour.x = ldexp(1.0hf, n);").contains(" %float_0_5\n"));
+
+    assert!(
+        compiled("-O", "", "float big = 1e30; colour.x = length(vec2(big));").contains("Length")
+    );
+    assert!(
+        compiled("-O", "", "int16_t n = -1s; colour.x = ldexp(1.0hf, n);")
+            .contains(" %float_0_5\n")
+    );
 }
 
 #[test]
@@ -55,8 +61,10 @@ fn images_and_samplers_are_loaded_in_the_block_that_uses_them() {
         "texelFetch(maps[nonuniformEXT(k)], ivec2(AT), 0)",
         "imageLoad(store, ivec2(AT))",
     ];
+
     for lookup in lookups {
-        let [first, second, third] = ["uv", "folded()", "colour.xy"].map(|at| lookup.replace("AT", at));
+        let [first, second, third] =
+            ["uv", "folded()", "colour.xy"].map(|at| lookup.replace("AT", at));
         let body = format!(
             "colour = {first}; if (colour.a < 0.5) colour += {second};
             [[unroll]] for (int i = 0; i < 2; i++) if (k > i) colour += {third};"
@@ -65,18 +73,31 @@ fn images_and_samplers_are_loaded_in_the_block_that_uses_them() {
         let mut handle_types = Vec::new();
         let mut homes = HashMap::new();
         let mut block = "";
+
         for words in text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>()) {
-            assert!(words.iter().all(|word| homes.get(word).is_none_or(|&home| home == block)), "{text}");
+            assert!(
+                words.iter().all(|word| homes.get(word).is_none_or(|&home| home == block)),
+                "{text}"
+            );
             match words[..] {
-                [id, _, "OpTypeImage" | "OpTypeSampler" | "OpTypeSampledImage", ..] => handle_types.push(id),
+                [id, _, "OpTypeImage" | "OpTypeSampler" | "OpTypeSampledImage", ..] => {
+                    handle_types.push(id)
+                }
                 [id, _, "OpLabel"] => block = id,
-                [id, _, _, ty, ..] if !block.is_empty() && handle_types.contains(&ty) => _ = homes.insert(id, block),
+                [id, _, _, ty, ..] if !block.is_empty() && handle_types.contains(&ty) => {
+                    _ = homes.insert(id, block)
+                }
                 _ => {}
             }
         }
+
         assert!(homes.len() >= 4, "{text}");
         for handle in homes.keys() {
-            assert_eq!(text.contains(&format!("{handle} NonUniform")), lookup.contains("nonuniform"), "{text}");
+            assert_eq!(
+                text.contains(&format!("{handle} NonUniform")),
+                lookup.contains("nonuniform"),
+                "{text}"
+            );
         }
     }
 }

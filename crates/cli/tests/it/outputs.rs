@@ -60,7 +60,11 @@ fn limits_and_standard_input_are_inputs_too() {
     ]);
     if cfg!(target_os = "linux") {
         let source = fs::File::open(sandbox.path("a.vert")).unwrap();
-        let output = sandbox.command("compile -fshader-stage=vert - -o a.vert").stdin(source).output().unwrap();
+        let output = sandbox
+            .command("compile -fshader-stage=vert - -o a.vert")
+            .stdin(source)
+            .output()
+            .unwrap();
         assert_eq!((output.status.code(), sandbox.text("a.vert").as_str()), (Some(1), EMPTY));
     }
 }
@@ -85,14 +89,18 @@ fn two_outputs_cannot_share_a_file() {
 #[test]
 fn a_module_and_its_depfile_are_replaced_together() {
     let sandbox = sandbox();
-    sandbox.write("old", "old").write("vert.spv", "old").write("frag.spv/in-the-way", "").assert_refusals(&[
-        ("compile -MD -MF none/d a.vert -o old", "cannot write none/d"),
-        ("compile -MD -MF src a.vert -o old", "cannot write src"),
-        ("compile -MD -MF a.vert a.vert -o old", "it is also an input"),
-        ("compile -MD -MF old a.vert -o none/a", "cannot write none/a"),
-        ("glslang -V a.vert -o old --depfile none/d", "cannot write none/d"),
-        ("glslang -V a.vert b.frag", "cannot write frag.spv"),
-    ]);
+    sandbox
+        .write("old", "old")
+        .write("vert.spv", "old")
+        .write("frag.spv/in-the-way", "")
+        .assert_refusals(&[
+            ("compile -MD -MF none/d a.vert -o old", "cannot write none/d"),
+            ("compile -MD -MF src a.vert -o old", "cannot write src"),
+            ("compile -MD -MF a.vert a.vert -o old", "it is also an input"),
+            ("compile -MD -MF old a.vert -o none/a", "cannot write none/a"),
+            ("glslang -V a.vert -o old --depfile none/d", "cannot write none/d"),
+            ("glslang -V a.vert b.frag", "cannot write frag.spv"),
+        ]);
     assert_eq!([sandbox.text("old"), sandbox.text("vert.spv")], ["old", "old"]);
     assert_eq!(temporary_files(&sandbox), 0);
 }
@@ -118,7 +126,10 @@ mod on_linux {
 
     fn batch(count: usize) -> Sandbox {
         let sandbox = sandbox();
-        sandbox.write("jobs", (0..count).map(|index| format!("warns.vert -o {index}.spv\n")).collect::<String>());
+        sandbox.write(
+            "jobs",
+            (0..count).map(|index| format!("warns.vert -o {index}.spv\n")).collect::<String>(),
+        );
         sandbox
     }
 
@@ -127,9 +138,20 @@ mod on_linux {
         let sandbox = batch(100);
         sandbox.succeeds("compile warns.vert");
         for closed in ["2>&-", ">&- 2>&-", "<&- >&- 2>&-"] {
-            assert!(shell(&sandbox, format!("$0 compile -j4 --jobs-file jobs {closed}").as_bytes()).status.success());
-            assert!((0..100).all(|index| sandbox.read(&format!("{index}.spv")) == sandbox.read("a.spv")));
-            assert!(shell(&sandbox, format!("$0 glslang warns.vert {closed}").as_bytes()).status.success());
+            assert!(
+                shell(&sandbox, format!("$0 compile -j4 --jobs-file jobs {closed}").as_bytes())
+                    .status
+                    .success()
+            );
+            assert!(
+                (0..100)
+                    .all(|index| sandbox.read(&format!("{index}.spv")) == sandbox.read("a.spv"))
+            );
+            assert!(
+                shell(&sandbox, format!("$0 glslang warns.vert {closed}").as_bytes())
+                    .status
+                    .success()
+            );
         }
     }
 
@@ -146,14 +168,19 @@ mod on_linux {
         ] {
             let output = shell(&sandbox, line.as_bytes());
             let message = String::from_utf8_lossy(&output.stderr);
-            assert!(output.status.code() == Some(1) && message.contains(expected), "{line}: {message}");
+            assert!(
+                output.status.code() == Some(1) && message.contains(expected),
+                "{line}: {message}"
+            );
         }
     }
 
     #[test]
     fn an_interrupt_leaves_no_temporary_file() {
         let sandbox = Sandbox::new();
-        let words = [0x0723_0203_u32, 0x1_0000, 0, 1, 0].into_iter().chain(std::iter::repeat_n(1 << 16, 1 << 20));
+        let words = [0x0723_0203_u32, 0x1_0000, 0, 1, 0]
+            .into_iter()
+            .chain(std::iter::repeat_n(1 << 16, 1 << 20));
         sandbox.write("long.spv", words.flat_map(u32::to_le_bytes).collect::<Vec<_>>());
 
         let mut child = sandbox.command("dis long.spv -o long.txt").spawn().unwrap();
@@ -169,7 +196,10 @@ mod on_linux {
     #[test]
     fn a_limit_on_the_size_of_files_leaves_the_old_output() {
         let sandbox = sandbox();
-        let output = shell(sandbox.write("old", "old"), b"ulimit -c 0; ulimit -f 0; exec $0 compile a.vert -o old");
+        let output = shell(
+            sandbox.write("old", "old"),
+            b"ulimit -c 0; ulimit -f 0; exec $0 compile a.vert -o old",
+        );
         assert_eq!(output.status.signal(), Some(Signal::SIGXFSZ as i32));
         assert_eq!((sandbox.text("old").as_str(), temporary_files(&sandbox)), ("old", 0));
     }
@@ -179,7 +209,9 @@ mod on_linux {
         let sandbox = batch(3);
         let mut command = sandbox.command("compile -w -j4 --jobs-file jobs");
         // No system has room for such a stack.
-        assert!(command.env("RUST_MIN_STACK", (usize::MAX / 4).to_string()).status().unwrap().success());
+        assert!(
+            command.env("RUST_MIN_STACK", (usize::MAX / 4).to_string()).status().unwrap().success()
+        );
         assert!(sandbox.has("0.spv") && sandbox.has("2.spv"));
     }
 
@@ -192,10 +224,14 @@ mod on_linux {
             output.stdout
         };
         run(b"mv src s\xe9 && mv inc i\xe9 && echo MaxLights 3 >l\xe9");
+
         let rule = b"o\xe9: s\xe9/uses.frag s\xe9/near.h i\xe9/far.h\n";
         assert_eq!(run(b"$0 compile -Ii\xe9 s\xe9/uses.frag -o o\xe9 -MD -flimit-file=l\xe9 && cat o\xe9.d"), rule);
         assert_eq!(run(b"$0 compile -I i\xe9 s\xe9/uses.frag -M -MT o\xe9"), rule);
-        assert_eq!(run(b"$0 glslang -V -Ii\xe9 s\xe9/uses.frag -o o\xe9 --depfile d\xe9 && cat d\xe9"), rule);
+        assert_eq!(
+            run(b"$0 glslang -V -Ii\xe9 s\xe9/uses.frag -o o\xe9 --depfile d\xe9 && cat d\xe9"),
+            rule
+        );
         sandbox.write("jobs", b"-I i\xe9 s\xe9/uses.frag -o o\xe9 -MD -MF j\xe9");
         assert_eq!(run(b"$0 compile --jobs-file jobs && cat j\xe9"), rule);
 

@@ -27,5 +27,7 @@ fn it_writes_json_but_not_over_its_input() {
 
 #[test]
 fn what_is_no_module_is_refused() {
-    assert!(with_module().fails("reflect a.spvasm").contains("a.spvasm: word 0: not a SPIR-V module"));
+    assert!(
+        with_module().fails("reflect a.spvasm").contains("a.spvasm: word 0: not a SPIR-V module")
+    );
 }

@@ -6,13 +6,15 @@ pub const EMPTY: &str = "#version 450\nvoid main() {}\n";
 
 pub fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
-    let includes =
-        "#version 450\n#extension GL_GOOGLE_include_directive : require\n#include \"near.h\"\n#include <far.h>\n";
+    let includes = "#version 450\n#extension GL_GOOGLE_include_directive : require\n#include \"near.h\"\n#include <far.h>\n";
     sandbox
         .write("a.vert", EMPTY)
         .write("b.frag", EMPTY)
         .write("plain.glsl", EMPTY)
-        .write("rays.rgen", "#version 460\n#extension GL_EXT_ray_tracing : require\nvoid main() {}\n")
+        .write(
+            "rays.rgen",
+            "#version 460\n#extension GL_EXT_ray_tracing : require\nvoid main() {}\n",
+        )
         .write("warns.vert", "#version 450\n#extension GL_none : enable\nvoid main() {}\n")
         .write("fails.vert", "#version 450\nvoid main() { ] }\n")
         .write("value.vert", "#version 450\nvoid main() { gl_Position = vec4(VALUE); }\n")
@@ -38,7 +40,8 @@ impl Sandbox {
         (output.status.code().unwrap(), text(&output.stdout), text(&output.stderr))
     }
 
-    /// The text of the valid module that a `compile` or `glslang` command line gives, with single spaces.
+    /// The text of the valid module that a `compile` or `glslang` command line gives, with single
+    /// spaces.
     #[track_caller]
     pub fn module(&self, arguments: &str) -> String {
         self.succeeds(&format!("{arguments} -o module.spv"));
@@ -46,13 +49,16 @@ impl Sandbox {
         self.succeeds("dis module.spv").split_whitespace().collect::<Vec<_>>().join(" ") + " "
     }
 
-    /// Checks that the module of each command line holds each text after it, or lacks one that starts with `!`.
+    /// Checks that the module of each command line holds each text after it, or lacks one that
+    /// starts with `!`.
     #[track_caller]
     pub fn assert_modules(&self, cases: &[(&str, &[&str])]) {
         for (arguments, texts) in cases {
             let module = self.module(arguments);
             for text in *texts {
-                let holds = text.strip_prefix('!').map_or(module.contains(text), |text| !module.contains(text));
+                let holds = text
+                    .strip_prefix('!')
+                    .map_or(module.contains(text), |text| !module.contains(text));
                 assert!(holds, "`{arguments}`: {text} in {module}");
             }
         }

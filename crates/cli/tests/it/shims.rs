@@ -8,7 +8,8 @@ use crate::shaders::{EMPTY, sandbox};
 /// A command line that runs with the shims first on the path.
 fn with_shims(sandbox: &Sandbox, line: &str) -> Command {
     let path = env::var_os("PATH").unwrap_or_default();
-    let path = env::join_paths([sandbox.path("bin")].into_iter().chain(env::split_paths(&path))).unwrap();
+    let path =
+        env::join_paths([sandbox.path("bin")].into_iter().chain(env::split_paths(&path))).unwrap();
     let mut words = line.split(' ');
     let mut command = Command::new(words.next().unwrap());
     command.args(words).current_dir(sandbox.path("")).env("PATH", path).env_remove("MAKEFLAGS");
@@ -30,9 +31,20 @@ fn each_old_name_runs_its_tool() {
     ] {
         assert!(with_shims(&sandbox, line).output().unwrap().status.success(), "{line}");
     }
-    assert!(with_shims(&sandbox, "glslc fails.vert").output().unwrap().stderr.starts_with(b"fails.vert:2: error: "));
+
     assert!(
-        with_shims(&sandbox, "glslang fails.vert").output().unwrap().stdout.starts_with(b"fails.vert\nERROR: 0:2: ")
+        with_shims(&sandbox, "glslc fails.vert")
+            .output()
+            .unwrap()
+            .stderr
+            .starts_with(b"fails.vert:2: error: ")
+    );
+    assert!(
+        with_shims(&sandbox, "glslang fails.vert")
+            .output()
+            .unwrap()
+            .stdout
+            .starts_with(b"fails.vert\nERROR: 0:2: ")
     );
 }
 
@@ -52,7 +64,8 @@ fn messages_quote_a_token_as_editors_expect() {
         ("#extension GL_none : require", "#extension"),
     ] {
         sandbox.write("e.vert", format!("#version 450\n{code}"));
-        let message = |line| String::from_utf8(with_shims(&sandbox, line).output().unwrap().stderr).unwrap();
+        let message =
+            |line| String::from_utf8(with_shims(&sandbox, line).output().unwrap().stderr).unwrap();
         let glslc = message("glslc e.vert");
         assert!(glslc.starts_with(&format!("e.vert:2: error: '{token}' : ")), "{glslc}");
         let glslang = message("glslang -l e.vert");
@@ -73,34 +86,61 @@ fn only_shims_are_replaced() {
     );
 }
 
-const MAKEFILE: &str = "all: one.spv two.spv\n%.spv: %.vert\n\tglslc -MD $< -o $@\n-include one.spv.d two.spv.d\n";
+const MAKEFILE: &str =
+    "all: one.spv two.spv\n%.spv: %.vert\n\tglslc -MD $< -o $@\n-include one.spv.d two.spv.d\n";
 const NINJA_FILE: &str = "rule glsl\n  command = glslangValidator -V $in -o $out --depfile $out.d\n  depfile = $out.d\n\
     build one.spv: glsl one.vert\nbuild two.spv: glsl two.vert\n";
 
 #[test]
 fn touching_an_include_rebuilds_exactly_its_users() {
-    for (tool, file, rules) in [("make", "Makefile", MAKEFILE), ("ninja", "build.ninja", NINJA_FILE)] {
-        let (sandbox, own) = (Sandbox::new(), "a b#$/own.h");
+    for (tool, file, rules) in
+        [("make", "Makefile", MAKEFILE), ("ninja", "build.ninja", NINJA_FILE)]
+    {
+        let sandbox = Sandbox::new();
+        let own = "a b#$/own.h";
         let shader = |header: &str| {
-            let includes = format!("\n#extension GL_GOOGLE_include_directive : require\n#include \"{header}\"\nvoid");
+            let includes = format!(
+                "\n#extension GL_GOOGLE_include_directive : require\n#include \"{header}\"\nvoid"
+            );
             EMPTY.replace("\nvoid", &includes)
         };
-        sandbox.write(file, rules).write("one.vert", shader(own)).write("two.vert", shader("common.h"));
+
+        sandbox
+            .write(file, rules)
+            .write("one.vert", shader(own))
+            .write("two.vert", shader("common.h"));
         sandbox.write(own, "#include \"../common.h\"").write("common.h", "").succeeds("shims bin");
         if with_shims(&sandbox, tool).output().is_err() {
             eprintln!("skipped: there is no `{tool}`");
             continue;
         }
+
         for (touched, expected) in [(None, ""), (Some(own), "one"), (Some("common.h"), "one two")] {
-            let set_time =
-                |name, time| fs::File::options().append(true).open(sandbox.path(name)).unwrap().set_modified(time);
-            touched.inspect(|name| set_time(name, SystemTime::now() + Duration::from_secs(60)).unwrap());
+            let set_time = |name, time| {
+                fs::File::options()
+                    .append(true)
+                    .open(sandbox.path(name))
+                    .unwrap()
+                    .set_modified(time)
+            };
+            touched.inspect(|name| {
+                set_time(name, SystemTime::now() + Duration::from_secs(60)).unwrap()
+            });
+
             let output = with_shims(&sandbox, tool).output().unwrap();
-            touched.inspect(|name| set_time(name, SystemTime::now() - Duration::from_secs(60)).unwrap());
+            touched.inspect(|name| {
+                set_time(name, SystemTime::now() - Duration::from_secs(60)).unwrap()
+            });
             let log = String::from_utf8_lossy(&output.stdout);
-            let built: Vec<_> =
-                ["one", "two"].into_iter().filter(|name| log.contains(&format!("-o {name}.spv"))).collect();
-            assert_eq!((output.status.success(), built.join(" ").as_str()), (true, expected), "{tool}: {log}");
+            let built: Vec<_> = ["one", "two"]
+                .into_iter()
+                .filter(|name| log.contains(&format!("-o {name}.spv")))
+                .collect();
+            assert_eq!(
+                (output.status.success(), built.join(" ").as_str()),
+                (true, expected),
+                "{tool}: {log}"
+            );
         }
     }
 }

@@ -5,7 +5,8 @@ const LIBRARY: &str = "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel 
 fn with_modules(modules: &[(&str, &str)]) -> Sandbox {
     let sandbox = Sandbox::new();
     for (name, rest) in modules {
-        let output = sandbox.pipe("as --target-env spv1.0 - -o -", format!("{LIBRARY}{rest}").as_bytes());
+        let output =
+            sandbox.pipe("as --target-env spv1.0 - -o -", format!("{LIBRARY}{rest}").as_bytes());
         sandbox.write(name, output.stdout);
     }
     sandbox
@@ -31,7 +32,12 @@ fn an_error_names_the_file_the_rule_and_the_instruction() {
 #[test]
 fn a_folder_stands_for_its_modules_and_each_is_reported() {
     let twice = "%1 = OpTypeBool\n%2 = OpTypeBool";
-    let sandbox = with_modules(&[("d/good.spv", ""), ("d/a.SPV", twice), ("d/e/b.spv", twice), ("d/c.bin", twice)]);
+    let sandbox = with_modules(&[
+        ("d/good.spv", ""),
+        ("d/a.SPV", twice),
+        ("d/e/b.spv", twice),
+        ("d/c.bin", twice),
+    ]);
     let report = sandbox.fails("val d");
     assert_eq!(report.matches("error: ").count(), 2, "{report}");
     assert!(report.find("a.SPV").unwrap() < report.find("b.spv").unwrap());
@@ -39,18 +45,23 @@ fn a_folder_stands_for_its_modules_and_each_is_reported() {
 
 #[test]
 fn flags_set_limits_and_features() {
-    let pointer =
-        "%1 = OpTypeFloat 32\n%2 = OpTypePointer Private %1\n%3 = OpTypePointer Private %2\n%4 = OpVariable %3 Private";
+    let pointer = "%1 = OpTypeFloat 32\n%2 = OpTypePointer Private %1\n%3 = OpTypePointer Private %2\n%4 = OpVariable %3 Private";
     let sandbox = with_modules(&[("a.spv", pointer)]);
     assert!(sandbox.fails("val a.spv").contains("logical pointers"));
     sandbox.succeeds("val --relax-logical-pointer --image-descriptor-layout 32:16 a.spv");
-    assert!(sandbox.fails("val --relax-logical-pointer --max-id-bound 4 a.spv").contains("limit of 4"));
-    assert!(sandbox.fails("val --image-descriptor-layout 32 a.spv").contains("a size and an alignment"));
+    assert!(
+        sandbox.fails("val --relax-logical-pointer --max-id-bound 4 a.spv").contains("limit of 4")
+    );
+    assert!(
+        sandbox.fails("val --image-descriptor-layout 32 a.spv").contains("a size and an alignment")
+    );
 }
 
 #[test]
 fn what_is_no_module_is_refused() {
     let sandbox = Sandbox::new();
-    assert!(sandbox.write("a.spv", "#version 450\n").fails("val a.spv").contains("not a SPIR-V module"));
+    assert!(
+        sandbox.write("a.spv", "#version 450\n").fails("val a.spv").contains("not a SPIR-V module")
+    );
     assert!(sandbox.fails("val missing.spv").contains("missing.spv"));
 }

@@ -15,8 +15,11 @@ struct Watch {
 
 impl Watch {
     fn start(sandbox: &Sandbox, arguments: &str) -> Watch {
-        let mut child =
-            sandbox.command(&format!("compile --watch {arguments}")).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = sandbox
+            .command(&format!("compile --watch {arguments}"))
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         Watch { lines: BufReader::new(child.stderr.take().unwrap()).lines(), child }
     }
 
@@ -69,7 +72,11 @@ fn it_follows_the_jobs_file_and_the_limits() {
 
     save(&sandbox, "jobs", "'");
     assert_eq!(watch.line(), "error: jobs:1: a quote is not closed");
-    save(&sandbox, "jobs", "value.vert -DVALUE=gl_MaxVertexAttribs -flimit-file limits -o v\na.vert -o a\n");
+    save(
+        &sandbox,
+        "jobs",
+        "value.vert -DVALUE=gl_MaxVertexAttribs -flimit-file limits -o v\na.vert -o a\n",
+    );
     assert_eq!(watch.round(), ["wrote v", "compiled 1 of 2 files"]);
     save(&sandbox, "limits", "MaxVertexAttribs 77");
     assert_eq!(watch.round(), ["wrote v", "compiled 1 of 2 files"]);
@@ -95,9 +102,13 @@ fn a_reader_of_json_gets_nothing_else() {
     save(&sandbox, "jobs", "--none");
     lines.push(watch.line());
 
-    let objects: Vec<Value> = lines.iter().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let objects: Vec<Value> =
+        lines.iter().map(|line| serde_json::from_str(line).unwrap()).collect();
     let severities: Vec<&Value> = objects.iter().map(|object| &object["severity"]).collect();
     assert_eq!(severities, ["error", "note", "note", "error"]);
     assert_eq!(objects[1]["output"], "a\u{202e}");
-    assert_eq!(json!(["compiled", "total", "failed"].map(|name| &objects[2][name])), json!([2, 2, true]));
+    assert_eq!(
+        json!(["compiled", "total", "failed"].map(|name| &objects[2][name])),
+        json!([2, 2, true])
+    );
 }

@@ -148,12 +148,14 @@ fn float_functions_give_known_values() {
 
 #[test]
 fn geometry_gives_known_values() {
-    let (x, y) = (fs([1.0, 0.0, 0.0]), fs([0.0, 1.0, 0.0]));
+    let x = fs([1.0, 0.0, 0.0]);
+    let y = fs([0.0, 1.0, 0.0]);
     assert_eq!(written(|out| cross(F32, &x, &y, out)), Some(fs([0.0, 0.0, 1.0])));
     assert_eq!(dot(F32, &fs([1.0, 2.0]), &fs([3.0, 4.0])), Some(f(11.0)));
     assert_eq!(distance(F32, &fs([4.0, 5.0]), &fs([1.0, 1.0])), Some(f(5.0)));
     assert_eq!(written(|out| normalize(F32, &fs([3.0, 4.0]), out)), Some(fs([0.6, 0.8])));
-    let (down, up) = (fs([1.0, -1.0]), fs([0.0, 1.0]));
+    let down = fs([1.0, -1.0]);
+    let up = fs([0.0, 1.0]);
     assert_eq!(written(|out| reflect(F32, &down, &up, out)), Some(fs([1.0, 1.0])));
     assert_eq!(written(|out| refract(F32, &down, &up, f(1.0), out)), Some(down));
     assert_eq!(written(|out| face_forward(F32, &up, &down, &up, out)), Some(up));
@@ -162,9 +164,18 @@ fn geometry_gives_known_values() {
 #[test]
 fn matrices_are_column_major() {
     let m = fs([1.0, 2.0, 3.0, 4.0]);
-    assert_eq!(written(|out| matrix_product(F32, &m, &fs([1.0, 1.0]), 2, out)), Some(fs([4.0, 6.0])));
-    assert_eq!(written(|out| matrix_product(F32, &fs([1.0, 1.0]), &m, 2, out)), Some(fs([3.0, 7.0])));
-    assert_eq!(written(|out| outer_product(F32, &m[..2], &m[2..], out)), Some(fs([3.0, 6.0, 4.0, 8.0])));
+    assert_eq!(
+        written(|out| matrix_product(F32, &m, &fs([1.0, 1.0]), 2, out)),
+        Some(fs([4.0, 6.0]))
+    );
+    assert_eq!(
+        written(|out| matrix_product(F32, &fs([1.0, 1.0]), &m, 2, out)),
+        Some(fs([3.0, 7.0]))
+    );
+    assert_eq!(
+        written(|out| outer_product(F32, &m[..2], &m[2..], out)),
+        Some(fs([3.0, 6.0, 4.0, 8.0]))
+    );
     assert_eq!(written(|out| transpose(&[1, 2, 3, 4, 5, 6], 3, out)), Some([1, 4, 2, 5, 3, 6]));
     assert_eq!(determinant(F32, &m), Some(f(-2.0)));
     assert_eq!(written(|out| inverse(F32, &m, out)), Some(fs([-2.0, 1.0, 1.5, -0.5])));
@@ -174,7 +185,10 @@ fn matrices_are_column_major() {
 fn packing_puts_the_first_component_lowest() {
     assert_eq!(pack(Glsl::PackUnorm4x8, &fs([1.0, 0.0, 0.5, 2.0])), Some(0xff80_00ff));
     assert_eq!(pack(Glsl::PackHalf2x16, &fs([1.0, -2.0])), Some(0xc000_3c00));
-    assert_eq!(written(|out| unpack(Glsl::UnpackSnorm2x16, 0x8000_7fff, out)), Some(fs([1.0, -1.0])));
+    assert_eq!(
+        written(|out| unpack(Glsl::UnpackSnorm2x16, 0x8000_7fff, out)),
+        Some(fs([1.0, -1.0]))
+    );
     assert_eq!(written(|out| bitcast(U32, &[0x0403_0201], U8, out)), Some([1, 2, 3, 4]));
     assert_eq!(written(|out| bitcast(U32, &[1, 2], U64, out)), Some([0x2_0000_0001]));
 }

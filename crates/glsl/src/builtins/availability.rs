@@ -124,23 +124,29 @@ impl Dialect {
         if availability.conditions & excluded != 0 {
             return Verdict::WrongTarget;
         }
-        let has_derivatives = matches!(self.stage, Stage::Fragment | Stage::Compute | Stage::Task | Stage::Mesh);
+
+        let has_derivatives =
+            matches!(self.stage, Stage::Fragment | Stage::Compute | Stage::Task | Stage::Mesh);
         if availability.stages >> self.stage as u16 & 1 == 0
             || availability.conditions & Availability::DERIVATIVES != 0 && !has_derivatives
         {
             return Verdict::WrongStage;
         }
-        let (number, profile) = (self.version.number, usize::from(self.version.is_es()));
+
+        let number = self.version.number;
+        let profile = usize::from(self.version.is_es());
         if number >= availability.until[profile] && self.version.profile != Profile::Compatibility {
             return Verdict::Disabled;
         }
         if number >= availability.from[profile] {
             return Verdict::Core;
         }
-        let enabled = availability.extensions.get().iter().find(|&&extension| self.extensions.has(extension));
+
+        let enabled =
+            availability.extensions.get().iter().find(|&&extension| self.extensions.has(extension));
         enabled
             .filter(|_| number >= availability.extended[profile])
-            .map_or(Verdict::Disabled, |&it| Verdict::Extended(it))
+            .map_or(Verdict::Disabled, |&enabled| Verdict::Extended(enabled))
     }
 
     /// An extension that would open a closed gate.
@@ -164,7 +170,9 @@ impl Dialect {
             Verdict::WrongTarget => {
                 return match self.client {
                     Client::Vulkan => "is not available for Vulkan".into(),
-                    _ if availability.conditions & Availability::VULKAN != 0 => "is only available for Vulkan".into(),
+                    _ if availability.conditions & Availability::VULKAN != 0 => {
+                        "is only available for Vulkan".into()
+                    }
                     Client::OpenGl => "is not available when generating SPIR-V".into(),
                     Client::None => "is only available when generating SPIR-V".into(),
                 };
@@ -174,17 +182,30 @@ impl Dialect {
             }
             _ => {}
         }
-        let (from, extended) = (availability.from[profile], availability.extended[profile]);
-        let mut ways: Vec<String> = Vec::from_iter((from != u16::MAX).then(|| format!("{language} {from}")));
+
+        let from = availability.from[profile];
+        let extended = availability.extended[profile];
+        let mut ways: Vec<String> =
+            Vec::from_iter((from != u16::MAX).then(|| format!("{language} {from}")));
         if extended != u16::MAX {
             let all = availability.extensions.get();
-            let native = |extension: &&Extension| extension.row().gate.get().from[profile] != u16::MAX;
+            let native =
+                |extension: &&Extension| extension.row().gate.get().from[profile] != u16::MAX;
             let has_native = all.iter().any(|extension| native(&extension));
-            let with =
-                if self.version.number < extended { format!(" in {language} {extended}") } else { String::new() };
-            let offered = all.iter().filter(|extension| native(extension) || !has_native && from == u16::MAX);
+            let with = if self.version.number < extended {
+                format!(" in {language} {extended}")
+            } else {
+                String::new()
+            };
+            let offered =
+                all.iter().filter(|extension| native(extension) || !has_native && from == u16::MAX);
             ways.extend(offered.map(|extension| format!("{}{with}", extension.name())));
         }
-        if ways.is_empty() { format!("is not available in {language}") } else { format!("needs {}", ways.join(" or ")) }
+
+        if ways.is_empty() {
+            format!("is not available in {language}")
+        } else {
+            format!("needs {}", ways.join(" or "))
+        }
     }
 }

@@ -5,7 +5,9 @@ pub const SLOTS: usize = 4096;
 /// The first slot to try, and a tag that tells most other names apart without reading them.
 #[inline]
 pub fn slot_and_tag(namespace: u8, name: &str) -> (usize, u16) {
-    let hash = name.bytes().fold(u32::from(namespace), |hash, byte| hash.wrapping_mul(33) ^ u32::from(byte));
+    let hash = name
+        .bytes()
+        .fold(u32::from(namespace), |hash, byte| hash.wrapping_mul(33) ^ u32::from(byte));
     let hash = hash.wrapping_mul(0x9E37_79B1);
     ((hash >> (32 - SLOTS.ilog2())) as usize, hash as u16)
 }

@@ -1,4 +1,5 @@
-//! Everything that the language and its extensions predefine, as the tables that `builtins/*.def` compile to.
+//! Everything that the language and its extensions predefine, as the tables that `builtins/*.def`
+//! compile to.
 
 mod availability;
 mod hash;
@@ -21,15 +22,17 @@ pub use signature::*;
 mod tables {
     use spirant_fold::ScalarType;
     use spirant_spirv::{
-        AMD_gcn_shader, AMD_shader_ballot, AMD_shader_explicit_vertex_parameter, AMD_shader_trinary_minmax, BuiltIn,
-        Capability, Decoration, ExecutionMode, FunctionControl, GLSLstd450, GatherModes, GroupOperation, ImageFormat,
-        LoopControl, Op, Scope, SelectionControl,
+        AMD_gcn_shader, AMD_shader_ballot, AMD_shader_explicit_vertex_parameter,
+        AMD_shader_trinary_minmax, BuiltIn, Capability, Decoration, ExecutionMode, FunctionControl,
+        GLSLstd450, GatherModes, GroupOperation, ImageFormat, LoopControl, Op, Scope,
+        SelectionControl,
     };
 
     use super::hash::SLOTS;
     use super::*;
     use crate::ir::{
-        Class, Dimensions, Flags, Image, ImageKind, ImageShape, Key, Packing, Precision, Simple, Storage, Type,
+        Class, Dimensions, Flags, Image, ImageKind, ImageShape, Key, Packing, Precision, Simple,
+        Storage, Type,
     };
 
     include!(concat!(env!("OUT_DIR"), "/tables.rs"));

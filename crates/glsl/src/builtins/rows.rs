@@ -36,7 +36,14 @@ pub enum Meaning {
 impl Meaning {
     /// Whether the name is a keyword, which no declaration can take.
     pub fn is_keyword(self) -> bool {
-        matches!(self, Self::Type(_) | Self::Template(..) | Self::Qualifier(_) | Self::Statement(_) | Self::Reserved)
+        matches!(
+            self,
+            Self::Type(_)
+                | Self::Template(..)
+                | Self::Qualifier(_)
+                | Self::Statement(_)
+                | Self::Reserved
+        )
     }
 }
 

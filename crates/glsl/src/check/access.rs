@@ -13,15 +13,26 @@ impl Checker<'_> {
     #[inline(never)]
     pub(super) fn index(&mut self, base: ast::ExprId, index: ast::ExprId) -> ExprId {
         let span = self.ast[index].span;
-        let (base, index) = (self.expression(base), self.value(index));
-        if base == ExprId::NONE || index == ExprId::NONE { ExprId::NONE } else { self.element(base, index, span) }
+        let base = self.expression(base);
+        let index = self.value(index);
+        if base == ExprId::NONE || index == ExprId::NONE {
+            ExprId::NONE
+        } else {
+            self.element(base, index, span)
+        }
     }
 
     #[inline(never)]
     fn element(&mut self, base: ExprId, index: ExprId, span: Span) -> ExprId {
-        let (ty, index_type) = (self.ty(base), self.ty(index));
+        let ty = self.ty(base);
+        let index_type = self.ty(index);
         if !index_type.is_integer_scalar() {
-            return invalid!(self, span, "an index must be an integer, not `{}`", self.spell(index_type));
+            return invalid!(
+                self,
+                span,
+                "an index must be an integer, not `{}`",
+                self.spell(index_type)
+            );
         } else if ty.is_reference() {
             return self.binary(BinaryOp::Add, base, index, span);
         } else if !ty.is_array() && (ty.is_scalar() || !self.program.types.is_arithmetic(ty)) {
@@ -29,32 +40,47 @@ impl Checker<'_> {
         } else if index_type.scalar().bits() == 64 {
             self.require(Feature::WideIndex, span);
         }
+
         let types = &self.program.types;
-        let (element, count) = (types.element(ty), types.parts(ty));
-        let is_computed = |size: ExprId| !matches!(self.program[size].kind, ExprKind::SpecConstant(_));
+        let element = types.element(ty);
+        let count = types.parts(ty);
+        let is_computed =
+            |size: ExprId| !matches!(self.program[size].kind, ExprKind::SpecConstant(_));
         let is_open = matches!(types.as_array(ty), Some((_, Size::Specialized(size, _))) if is_computed(size))
             || ty.is_parametric() && types.contents(ty).has(Contents::SPECIALIZED)
             || types.is_cooperative_matrix(ty);
         let position = self.program.fixed_integer(index);
+
         match position {
             Some(position)
                 if position < 0
                     || position >= i32::MAX.into() && count > 0
                     || !is_open && count > 0 && position >= count.into() =>
             {
-                return invalid!(self, span, "index {position} is out of range for `{}`", self.spell(ty));
+                return invalid!(
+                    self,
+                    span,
+                    "index {position} is out of range for `{}`",
+                    self.spell(ty)
+                );
             }
-            Some(position) if count == 0 => self.note_extent(base, position.min(i32::MAX as i128 - 1) as u32 + 1, span),
+            Some(position) if count == 0 => {
+                self.note_extent(base, position.min(i32::MAX as i128 - 1) as u32 + 1, span)
+            }
             Some(_) => {}
             None if ty.is_array() => self.check_dynamic_index(base, index, span),
             None => self.require_arithmetic(ty, span),
         }
+
         let whole = self.program[base];
-        let mut expr =
-            Expr { precision: whole.precision, ..self.derived(ExprKind::Index(base, index), element, &[base, index]) };
+        let mut expr = Expr {
+            precision: whole.precision,
+            ..self.derived(ExprKind::Index(base, index), element, &[base, index])
+        };
         let is_known = position.is_some_and(|position| position < count.into());
         if let Some(position) = position.filter(|_| whole.has_value() && is_known) {
-            expr.value = whole.value + position as u32 * self.program.types.summary(element).components;
+            expr.value =
+                whole.value + position as u32 * self.program.types.summary(element).components;
         }
         self.settle(expr, is_known && !is_open)
     }
@@ -80,6 +106,7 @@ impl Checker<'_> {
                 error!(self, span, "`{}` has at most {most} elements", row.name.get());
             }
         }
+
         let known = match self.program[array].kind {
             ExprKind::Variable(id) => &mut self.program[id].extent,
             ExprKind::Member(block, index) => {
@@ -95,7 +122,9 @@ impl Checker<'_> {
     /// Whether this is the last member of a block whose size the application decides.
     pub(super) fn is_runtime_array(&self, id: ExprId) -> bool {
         let ExprKind::Member(block, index) = self.program[id].kind else { return false };
-        let Some(block) = self.ty(block).as_struct().map(|id| &self.program.types[id]) else { return false };
+        let Some(block) = self.ty(block).as_struct().map(|id| &self.program.types[id]) else {
+            return false;
+        };
         let storage = block.block.as_ref().map_or(Storage::None, |qualifiers| qualifiers.storage);
         let is_open = storage == Storage::Buffer
             || storage.is_heap()
@@ -105,26 +134,39 @@ impl Checker<'_> {
 
     fn check_dynamic_index(&mut self, array: ExprId, index: ExprId, span: Span) {
         let ty = self.ty(array);
-        let (base, root) = (self.program.types.base(ty), self.program.root(array));
+        let base = self.program.types.base(ty);
+        let root = self.program.root(array);
         let storage = root.map_or(Storage::None, |root| self.program[root].qualifiers.storage);
         let is_block = self.program.types.as_block(ty).is_some();
-        let is_opaque = self.program.types.contents(base).has(Contents::OPAQUE) && !base.is_aggregate();
+        let is_opaque =
+            self.program.types.contents(base).has(Contents::OPAQUE) && !base.is_aggregate();
+
         if self.program.types.is_unsized(ty) && !self.is_runtime_array(array) {
             let variable = root.filter(|_| self.program.whole(array).is_none());
-            let is_mask = self.built_in_row(array).is_some_and(|row| row.built_in == Some(BuiltIn::SampleMask));
+            let is_mask = self
+                .built_in_row(array)
+                .is_some_and(|row| row.built_in == Some(BuiltIn::SampleMask));
             match variable {
                 Some(id) if storage.is_resource() && (is_block || is_opaque) => {
-                    self.program[id].is_runtime_sized = self.program[id].qualifiers.layout.has(Key::DescriptorHeap)
-                        || self.require(Feature::DescriptorIndexing, span);
+                    self.program[id].is_runtime_sized =
+                        self.program[id].qualifiers.layout.has(Key::DescriptorHeap)
+                            || self.require(Feature::DescriptorIndexing, span);
                 }
                 // The size of `gl_out` may be declared after its use.
-                Some(id) if self.stage() != Stage::Geometry && self.size_from_stage(&self.program[id]).is_some() => {}
+                Some(id)
+                    if self.stage() != Stage::Geometry
+                        && self.size_from_stage(&self.program[id]).is_some() => {}
                 _ if is_mask => {}
                 _ => error!(self, span, "an array needs a size before a variable can index it"),
             }
         }
+
         if self.program[index].constness == Constness::Specialized {
-        } else if is_block && storage == Storage::Buffer && self.is_es() && !self.has(Feature::DescriptorIndexing) {
+        } else if is_block
+            && storage == Storage::Buffer
+            && self.is_es()
+            && !self.has(Feature::DescriptorIndexing)
+        {
             error!(self, span, "in ESSL, an array of buffer blocks needs a constant index");
         } else if is_block && storage == Storage::Uniform
             || base.as_image().is_some() && self.dialect.version.at_least(130, 300)
@@ -149,7 +191,9 @@ impl Checker<'_> {
         let ty = self.ty(base);
         let id = match ty.kind() {
             Kind::Numeric if !ty.is_matrix() => return self.swizzle(base, name),
-            Kind::Parametric(_) if self.program.types.is_vector(ty) => return self.swizzle(base, name),
+            Kind::Parametric(_) if self.program.types.is_vector(ty) => {
+                return self.swizzle(base, name);
+            }
             Kind::Struct(id) => id,
             Kind::Reference(id) => {
                 base = self.dereference(base, id);
@@ -157,7 +201,9 @@ impl Checker<'_> {
             }
             _ => return invalid!(self, name.span, "`{}` has no members", self.spell(ty)),
         };
-        let Some(position) = self.program.types[id].position(name.symbol) else { return self.missing_member(id, name) };
+        let Some(position) = self.program.types[id].position(name.symbol) else {
+            return self.missing_member(id, name);
+        };
         if let Some(row) = self.program.types[id].members[position].built_in {
             self.require_name(row.gate, name);
         }
@@ -166,15 +212,26 @@ impl Checker<'_> {
 
     #[cold]
     fn missing_member(&mut self, id: StructId, name: Name) -> ExprId {
-        let group = self.program.types[id].members.first().and_then(|member| member.built_in).map(|row| row.group);
-        let row =
-            At::<VariableRow>::all().find(|row| Some(row.group) == group && row.name.get() == self.text(name.symbol));
+        let group = self.program.types[id]
+            .members
+            .first()
+            .and_then(|member| member.built_in)
+            .map(|row| row.group);
+        let row = At::<VariableRow>::all()
+            .find(|row| Some(row.group) == group && row.name.get() == self.text(name.symbol));
         if self.program.types[id].summary.contents.has(Contents::ERROR)
             || row.is_some_and(|row| !self.require_name(row.gate, name))
         {
             return ExprId::NONE;
         }
-        error!(self, name.span, "`{}` has no member `{}`", self.spell(Type::structure(id)), self.text(name.symbol));
+
+        error!(
+            self,
+            name.span,
+            "`{}` has no member `{}`",
+            self.spell(Type::structure(id)),
+            self.text(name.symbol)
+        );
         let members = self.program.types[id].members.iter().map(|member| self.text(member.name));
         self.suggest(nearest(self.text(name.symbol), members).map(String::from));
         ExprId::NONE
@@ -185,7 +242,8 @@ impl Checker<'_> {
         let Some(id) = whole.ty.as_struct() else { return ExprId::NONE };
         let member = &mut self.program.types[id].members[index as usize];
         member.is_used = true;
-        let (ty, precision) = (member.ty, member.qualifiers.precision);
+        let ty = member.ty;
+        let precision = member.qualifiers.precision;
         if ty.is_error() {
             return ExprId::NONE;
         }
@@ -197,10 +255,15 @@ impl Checker<'_> {
     }
 
     fn swizzle(&mut self, base: ExprId, name: Name) -> ExprId {
-        let (ty, text) = (self.ty(base), self.text(name.symbol).as_bytes());
+        let ty = self.ty(base);
+        let text = self.text(name.symbol).as_bytes();
         let size = if ty.is_numeric() { ty.rows() } else { 4 };
-        let set = [b"xyzw", b"rgba", b"stpq"].into_iter().find(|set| set.contains(&text[0])).unwrap_or(b"xyzw");
+        let set = [b"xyzw", b"rgba", b"stpq"]
+            .into_iter()
+            .find(|set| set.contains(&text[0]))
+            .unwrap_or(b"xyzw");
         let mut swizzle = Swizzle { len: text.len().min(4) as u8, components: [0; 4] };
+
         for (index, letter) in text.iter().enumerate() {
             match set.iter().position(|it| it == letter) {
                 Some(component) if index < 4 && (component as u32) < size => {
@@ -210,21 +273,25 @@ impl Checker<'_> {
                     let letters = [b"xyzw", b"rgba", b"stpq"]
                         .map(|set| String::from_utf8_lossy(&set[..size.min(4) as usize]))
                         .join("`, `");
-                    let (ty, text) = (self.spell(ty), self.text(name.symbol));
+                    let ty = self.spell(ty);
+                    let text = self.text(name.symbol);
                     return invalid!(
                         self,
                         name.span,
-                        "`{ty}` has no `{text}`; a swizzle is up to four letters from one of `{letters}`"
+                        "`{ty}` has no `{text}`; a swizzle is up to four letters from one of \
+                         `{letters}`"
                     );
                 }
             }
         }
+
         if ty.is_scalar() {
             self.require(Feature::ScalarSwizzle, name.span);
         }
         if swizzle.len > 1 {
             self.require_arithmetic(ty, name.span);
         }
+
         let expr = Expr {
             kind: ExprKind::Swizzle(base, swizzle),
             ty: Type::vector(ty.scalar(), swizzle.len.into()),
@@ -233,30 +300,44 @@ impl Checker<'_> {
         };
         self.settle_with(expr, ty.is_numeric(), |program| {
             let values = program.value(base)?;
-            swizzle.components().iter().map(|&component| values.get(usize::from(component)).copied()).collect()
+            swizzle
+                .components()
+                .iter()
+                .map(|&component| values.get(usize::from(component)).copied())
+                .collect()
         })
     }
 
     #[inline(never)]
     pub(super) fn method(&mut self, base: ast::ExprId, name: Name) -> ExprId {
         let Some(base) = self.expression(base).present() else { return ExprId::NONE };
-        let (ty, span) = (self.ty(base), name.span);
-        let is_wide =
-            self.text(name.symbol) == "length64" && self.dialect.extensions.has(Extension::EXT_shader_64bit_indexing);
+        let ty = self.ty(base);
+        let span = name.span;
+        let is_wide = self.text(name.symbol) == "length64"
+            && self.dialect.extensions.has(Extension::EXT_shader_64bit_indexing);
         if self.text(name.symbol) != "length" && !is_wide {
             return invalid!(self, span, "the only method is `length()`");
         }
+
         let result = if is_wide { Type::of(spirant_fold::ScalarType::I64) } else { Type::INT };
-        self.require(if ty.is_array() { Feature::ArrayObjects } else { Feature::VectorLength }, span);
+        self.require(
+            if ty.is_array() { Feature::ArrayObjects } else { Feature::VectorLength },
+            span,
+        );
         let types = &self.program.types;
         let size = match (types.as_array(ty), types.as_parametric(ty)) {
             (Some((_, size)), _) => size,
             _ if types.is_cooperative_matrix(ty) => {
                 let is_constant = self.wants_constant || types.class(ty) == Some(Class::CoopMatNv);
-                let constness = if is_constant { Constness::Specialized } else { Constness::Runtime };
+                let constness =
+                    if is_constant { Constness::Specialized } else { Constness::Runtime };
                 // Only the device knows the length, so where a default is needed it is the least.
                 let value = if is_constant { self.store(&[1]) } else { Expr::NO_VALUE };
-                return self.add(Expr { constness, value, ..Expr::new(ExprKind::Length(base), result) });
+                return self.add(Expr {
+                    constness,
+                    value,
+                    ..Expr::new(ExprKind::Length(base), result)
+                });
             }
             (_, Some(parametric)) if types.is_arithmetic(ty) => parametric.arguments[0],
             _ if ty.is_vector() || ty.is_matrix() => Size::Literal(types.parts(ty)),
@@ -266,24 +347,46 @@ impl Checker<'_> {
             Size::Literal(size) => self.scalar(result, size.into()),
             Size::Specialized(size, _) => self.convert(size, result),
             Size::Unsized
-                if self.program.path(base).any(|part| matches!(self.program[part].kind, ExprKind::Dereference(..))) =>
+                if self
+                    .program
+                    .path(base)
+                    .any(|part| matches!(self.program[part].kind, ExprKind::Dereference(..))) =>
             {
-                return invalid!(self, span, "the length of an array behind a buffer reference is not known");
+                return invalid!(
+                    self,
+                    span,
+                    "the length of an array behind a buffer reference is not known"
+                );
             }
             Size::Unsized if self.is_runtime_array(base) => {
-                if self.program.member(base).is_some_and(|member| member.qualifiers.storage != Storage::Buffer) {
-                    impossible!(self, span, "the length of an array of no size is known only in a `buffer` block");
+                if self
+                    .program
+                    .member(base)
+                    .is_some_and(|member| member.qualifiers.storage != Storage::Buffer)
+                {
+                    impossible!(
+                        self,
+                        span,
+                        "the length of an array of no size is known only in a `buffer` block"
+                    );
                 }
+
                 return self.add(Expr {
                     has_effects: self.program[base].has_effects,
                     precision: Precision::High,
                     ..Expr::new(ExprKind::Length(base), result)
                 });
             }
-            Size::Unsized if self.built_in_row(base).is_some_and(|row| row.built_in == Some(BuiltIn::SampleMask)) => {
+            Size::Unsized
+                if self
+                    .built_in_row(base)
+                    .is_some_and(|row| row.built_in == Some(BuiltIn::SampleMask)) =>
+            {
                 self.scalar(result, (self.limit(Limit::MaxSamples) as u32).div_ceil(32).into())
             }
-            Size::Unsized => return invalid!(self, span, "an array needs a size before `length()` can be used"),
+            Size::Unsized => {
+                return invalid!(self, span, "an array needs a size before `length()` can be used");
+            }
         };
         let is_left_to_device = (self.program.types.class(ty) == Some(Class::CoopVec)
             || ty.is_vector() && ty.rows() > 4)
@@ -291,6 +394,7 @@ impl Checker<'_> {
         if !self.program[base].has_effects && !is_left_to_device {
             return length;
         }
+
         // The operand is still evaluated, unless a constant is needed.
         let list = self.list(&[base, length]);
         self.add(Expr {

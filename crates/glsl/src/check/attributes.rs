@@ -16,18 +16,22 @@ const CONTRADICTIONS: [[LoopControl; 2]; 4] = [
 ];
 
 impl Checker<'_> {
-    /// The bit or mode of an attribute, and its number. One that does not apply is ignored with a warning.
+    /// The bit or mode of an attribute, and its number. One that does not apply is ignored with a
+    /// warning.
     fn attribute(
         &mut self,
         attribute: &ast::Attribute,
         places: &[AttributePlace],
     ) -> Option<(AttributePlace, u32, Option<u32>)> {
-        let (name, span) = (attribute.name, attribute.name.span);
+        let name = attribute.name;
+        let span = attribute.name.span;
         if !self.require(Feature::Attributes, span) {
             return None;
         }
+
         let row = Namespace::Attributes.rows(self.text(name.symbol)).first();
-        let Some((gate, Meaning::Attribute(place, value, takes_number))) = row.map(|row| (row.gate, row.meaning))
+        let Some((gate, Meaning::Attribute(place, value, takes_number))) =
+            row.map(|row| (row.gate, row.meaning))
         else {
             self.warn(span, format!("unknown attribute `{}`", self.text(name.symbol)));
             return None;
@@ -35,12 +39,15 @@ impl Checker<'_> {
         if !self.require_name(gate, name) {
             return None;
         }
+
         let number = match (&self.ast[attribute.arguments], takes_number) {
             ([], false) => Some(None),
             ([], true) if value == LoopControl::MultipleWaitQueuesQCOM.0 => Some(Some(0)),
             (&[argument], true) => {
-                let least =
-                    i128::from(value == LoopControl::DependencyLength.0 || value == LoopControl::IterationMultiple.0);
+                let least = i128::from(
+                    value == LoopControl::DependencyLength.0
+                        || value == LoopControl::IterationMultiple.0,
+                );
                 let size = self.size(argument, "the argument of an attribute", least)?;
                 if let Size::Literal(number) = size { Some(Some(number)) } else { None }
             }
@@ -49,15 +56,23 @@ impl Checker<'_> {
         if number.is_none() || !places.contains(&place) {
             self.warn(
                 span,
-                format!("`{}` is ignored: it does not apply here, or not with these arguments", self.text(name.symbol)),
+                format!(
+                    "`{}` is ignored: it does not apply here, or not with these arguments",
+                    self.text(name.symbol)
+                ),
             );
             return None;
         }
         Some((place, value, number?))
     }
 
-    /// The control mask of a loop or a selection. Of two hints that contradict each other, the first holds.
-    pub(super) fn control(&mut self, attributes: ast::List<ast::Attribute>, place: AttributePlace) -> Control {
+    /// The control mask of a loop or a selection. Of two hints that contradict each other, the
+    /// first holds.
+    pub(super) fn control(
+        &mut self,
+        attributes: ast::List<ast::Attribute>,
+        place: AttributePlace,
+    ) -> Control {
         if attributes.is_empty() {
             return Control::default();
         }
@@ -65,16 +80,22 @@ impl Checker<'_> {
         for attribute in &self.ast[attributes] {
             let Some((_, bit, number)) = self.attribute(attribute, &[place]) else { continue };
             let since = match LoopControl(bit) {
-                LoopControl::Unroll | LoopControl::DontUnroll | LoopControl::MultipleWaitQueuesQCOM => Version::V1_0,
+                LoopControl::Unroll
+                | LoopControl::DontUnroll
+                | LoopControl::MultipleWaitQueuesQCOM => Version::V1_0,
                 LoopControl::DependencyInfinite | LoopControl::DependencyLength => Version::V1_1,
                 _ => Version::V1_4,
             };
-            let contradicts =
-                |other: u32| CONTRADICTIONS.iter().any(|pair| pair[0].0 | pair[1].0 == other | bit) || other == bit;
-            if self.options.spirv_version >= since && !items.iter().any(|item| contradicts(item.0)) {
+            let contradicts = |other: u32| {
+                CONTRADICTIONS.iter().any(|pair| pair[0].0 | pair[1].0 == other | bit)
+                    || other == bit
+            };
+            if self.options.spirv_version >= since && !items.iter().any(|item| contradicts(item.0))
+            {
                 items.push((bit, number));
             }
         }
+
         items.sort_unstable();
         let start = self.program.values.len() as u32;
         self.program.values.extend(items.iter().filter_map(|item| item.1.map(u64::from)));
@@ -84,12 +105,22 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn function_attributes(&mut self, id: FuncId, attributes: ast::List<ast::Attribute>) {
+    pub(super) fn function_attributes(
+        &mut self,
+        id: FuncId,
+        attributes: ast::List<ast::Attribute>,
+    ) {
         for attribute in &self.ast[attributes] {
-            match self.attribute(attribute, &[AttributePlace::Function, AttributePlace::EntryPoint]) {
-                Some((AttributePlace::EntryPoint, mode, _)) => self.program.modes.set(Key::Mode, mode),
+            match self.attribute(attribute, &[AttributePlace::Function, AttributePlace::EntryPoint])
+            {
+                Some((AttributePlace::EntryPoint, mode, _)) => {
+                    self.program.modes.set(Key::Mode, mode)
+                }
                 Some((_, bit, _)) if self.program[id].control.0 & !bit != 0 => {
-                    error!(self, attribute.name.span, "a function cannot be both `inline` and `noinline`");
+                    error!(
+                        self,
+                        attribute.name.span, "a function cannot be both `inline` and `noinline`"
+                    );
                 }
                 Some((_, bit, _)) => self.program[id].control = FunctionControl(bit),
                 None => {}

@@ -19,47 +19,69 @@ impl Checker<'_> {
         if storage == Storage::Out {
             self.note_feedback(&mut block.layout, span);
         }
+
         let outer = &*block;
-        self.members(id, members, storage, |this, member, written| this.check_block_member(member, outer, written));
+        self.members(id, members, storage, |this, member, written| {
+            this.check_block_member(member, outer, written)
+        });
         let count = self.program.types[id].members.len();
         for index in 0..count {
             let Member { ty, span, .. } = self.program.types[id].members[index];
             let is_last = index + 1 == count;
             let is_unsized = self.program.types.is_unsized(ty);
-            let is_built_in = is_unsized && self.text(self.program.types[id].members[index].name).starts_with("gl_");
+            let is_built_in = is_unsized
+                && self.text(self.program.types[id].members[index].name).starts_with("gl_");
             self.require_sizes(
                 ty,
-                !self.is_es() || is_built_in || is_last && storage.is_resource() || self.stage() == Stage::Mesh,
+                !self.is_es()
+                    || is_built_in
+                    || is_last && storage.is_resource()
+                    || self.stage() == Stage::Mesh,
                 span,
             );
             if self.is_es() && is_unsized && storage == Storage::Uniform && is_last {
                 self.require(Feature::UnsizedUniformMember, span);
             }
         }
+
         if storage.is_varying() {
             self.place_members(id, block, span);
         }
         self.program.types[id].block = Some(block.clone());
         self.program.types.summarize(id);
-        for (span, message) in link::offset_faults(self.program, self.names, self.options, id, span) {
+        for (span, message) in link::offset_faults(self.program, self.names, self.options, id, span)
+        {
             self.report(span, message);
         }
     }
 
     fn check_block_member(&mut self, member: &mut Member, block: &Qualifiers, written: Span) {
-        let (storage, span, ty) = (block.storage, member.span, member.ty);
+        let storage = block.storage;
+        let span = member.span;
+        let ty = member.ty;
         let contents = self.program.types.contents(ty);
         let qualifiers = &mut member.qualifiers;
         if ![Storage::None, storage].contains(&qualifiers.storage) {
-            error!(self, written, "a member of a `{}` block cannot be `{}`", storage.word(), qualifiers.storage.word());
+            error!(
+                self,
+                written,
+                "a member of a `{}` block cannot be `{}`",
+                storage.word(),
+                qualifiers.storage.word()
+            );
         }
+
         qualifiers.storage = storage;
         self.check_flags(qualifiers, span);
         self.check_layout_place(&mut qualifiers.layout, storage, Place::Member, span);
         self.check_packing(&Qualifiers { flags: block.flags, ..qualifiers.clone() }, span);
         if qualifiers.flags.has(Flags::MEMORY) && storage.is_varying() {
-            error!(self, span, "a member of an input or output block cannot have a memory qualifier");
+            error!(
+                self,
+                span, "a member of an input or output block cannot have a memory qualifier"
+            );
         }
+
         if qualifiers.flags.has(Flags::NONUNIFORM) && storage == Storage::In {
             error!(self, span, "a member of a block cannot be `nonuniformEXT`");
         }
@@ -74,23 +96,41 @@ impl Checker<'_> {
                 self.spell(ty)
             );
         } else if contents.has(Contents::OPAQUE) && !self.is_bindless(ty) && !storage.is_heap() {
-            error!(self, span, "a block cannot contain `{}`, which is or holds an opaque type", self.spell(ty));
-        } else if contents.has(Contents::COMBINED_SAMPLER | Contents::STATEFUL | Contents::COUNTER) && storage.is_heap()
+            error!(
+                self,
+                span,
+                "a block cannot contain `{}`, which is or holds an opaque type",
+                self.spell(ty)
+            );
+        } else if contents.has(Contents::COMBINED_SAMPLER | Contents::STATEFUL | Contents::COUNTER)
+            && storage.is_heap()
         {
             error!(self, span, "a descriptor heap cannot hold `{}`", self.spell(ty));
         } else if storage == Storage::ResourceHeap && contents.has(Contents::SAMPLER)
-            || storage == Storage::SamplerHeap && contents.has(Contents::RESOURCE | Contents::BUFFER)
+            || storage == Storage::SamplerHeap
+                && contents.has(Contents::RESOURCE | Contents::BUFFER)
         {
-            error!(self, span, "samplers belong in a `samplerheap`, and all other descriptors in a `resourceheap`");
+            error!(
+                self,
+                span,
+                "samplers belong in a `samplerheap`, and all other descriptors in a `resourceheap`"
+            );
         } else if contents.has(Contents::SPECIALIZED_VECTOR) && block.layout.has(Key::Packing) {
-            error!(self, span, "a block cannot contain a vector whose size is a specialization constant");
+            error!(
+                self,
+                span, "a block cannot contain a vector whose size is a specialization constant"
+            );
         } else if contents.has(Contents::COOPERATIVE) {
             error!(self, span, "a block cannot contain a cooperative matrix or vector");
         } else if contents.has(Contents::SUB_BYTE) {
             error!(self, span, "a block cannot contain a float of fewer than 8 bits");
-        } else if storage.is_varying() && !contents.has(Contents::ERROR) && !self.text(member.name).starts_with("gl_") {
+        } else if storage.is_varying()
+            && !contents.has(Contents::ERROR)
+            && !self.text(member.name).starts_with("gl_")
+        {
             self.check_varying(qualifiers, ty, span);
         }
+
         for key in [Key::Stream, Key::XfbBuffer] {
             let outer = block.layout.get(key).or(self.defaults[3].get(key)).unwrap_or(0);
             if qualifiers.layout.get(key).is_some_and(|own| own != outer) {
@@ -103,12 +143,17 @@ impl Checker<'_> {
         if storage == Storage::Out {
             self.note_feedback(&mut qualifiers.layout, span);
         }
+
         let is_placed = qualifiers.layout.has(Key::Offset) || qualifiers.layout.has(Key::Align);
         if is_placed && matches!(block.layout.packing(), Some(Packing::Shared | Packing::Packed)) {
-            error!(self, span, "`offset` and `align` need the layout `std140`, `std430` or `scalar`");
+            error!(
+                self,
+                span, "`offset` and `align` need the layout `std140`, `std430` or `scalar`"
+            );
         } else if qualifiers.layout.has(Key::Offset) && !self.generates_code() {
             self.require(Feature::MemberOffset, span);
         }
+
         qualifiers.layout.inherit(&block.layout, &[Key::Align]);
         self.check_layout_type(qualifiers, ty, Place::Member, span);
         let ty = if qualifiers.flags.has(Flags::PER_VIEW) { self.with_views(ty, span) } else { ty };
@@ -118,31 +163,48 @@ impl Checker<'_> {
     /// Hands a block's location and capture offset on to its members, where those have their own.
     fn place_members(&mut self, id: StructId, block: &mut Qualifiers, span: Span) {
         let mut members = self.program.types[id].take_members();
-        let located = members.iter().filter(|member| member.qualifiers.layout.has(Key::Location)).count();
-        let (mut location, mut offset) =
-            (block.layout.get(Key::Location), block.layout.get(Key::XfbOffset).map(u64::from));
+        let located =
+            members.iter().filter(|member| member.qualifiers.layout.has(Key::Location)).count();
+        let mut location = block.layout.get(Key::Location);
+        let mut offset = block.layout.get(Key::XfbOffset).map(u64::from);
         if location.is_none() && located != 0 && located != members.len() {
-            error!(self, span, "a block without a location needs one on all of its members, or on none");
+            error!(
+                self,
+                span, "a block without a location needs one on all of its members, or on none"
+            );
         } else if location.is_none()
             && located == 0
             && members.iter().any(|member| member.qualifiers.layout.has(Key::Component))
         {
             error!(self, span, "`component` on a member needs a `location` on it or its block");
         }
-        let (types, measures) = (&self.program.types, &self.program.measures);
+
+        let types = &self.program.types;
+        let measures = &self.program.measures;
         for Member { ty, qualifiers, .. } in &mut members {
-            let ty = if qualifiers.flags.has(Flags::PER_VIEW) && ty.is_array() { types.element(*ty) } else { *ty };
-            if let Some(own) = qualifiers.layout.get(Key::Location).or(location).filter(|_| located != 0) {
+            let ty = if qualifiers.flags.has(Flags::PER_VIEW) && ty.is_array() {
+                types.element(*ty)
+            } else {
+                *ty
+            };
+            if let Some(own) =
+                qualifiers.layout.get(Key::Location).or(location).filter(|_| located != 0)
+            {
                 qualifiers.layout.set(Key::Location, own);
                 location = Some(own.saturating_add(measures.locations(types, ty, false)));
             }
+
             if let Some(next) = offset {
                 let extent = measures.extent(types, ty, FEEDBACK);
-                let own = qualifiers.layout.get(Key::XfbOffset).map_or(round_up(next, extent.align), u64::from);
+                let own = qualifiers
+                    .layout
+                    .get(Key::XfbOffset)
+                    .map_or(round_up(next, extent.align), u64::from);
                 qualifiers.layout.set(Key::XfbOffset, own.min(u32::MAX.into()) as u32);
                 offset = Some(own.saturating_add(extent.size));
             }
         }
+
         if located != 0 {
             block.layout.remove(Key::Location);
         }
@@ -151,9 +213,15 @@ impl Checker<'_> {
             block.layout.remove(Key::XfbOffset);
             block.layout.set(
                 Key::XfbBuffer,
-                block.layout.get(Key::XfbBuffer).or(self.defaults[3].get(Key::XfbBuffer)).unwrap_or(0),
+                block
+                    .layout
+                    .get(Key::XfbBuffer)
+                    .or(self.defaults[3].get(Key::XfbBuffer))
+                    .unwrap_or(0),
             );
         }
-        members.into_iter().for_each(|member| self.program.types[id].push(member));
+        for member in members {
+            self.program.types[id].push(member);
+        }
     }
 }

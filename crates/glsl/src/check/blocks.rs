@@ -12,27 +12,40 @@ impl Checker<'_> {
     pub(super) fn block(&mut self, block: &ast::Block, span: Span) {
         let name = block.name;
         // The grammar lets a block have a precision, which means nothing.
-        let mut qualifiers =
-            Qualifiers { precision: Precision::None, ..self.qualifiers(block.qualifiers, Storage::None) };
+        let mut qualifiers = Qualifiers {
+            precision: Precision::None,
+            ..self.qualifiers(block.qualifiers, Storage::None)
+        };
         if !self.scopes.is_global() {
             return error!(self, span, "a block must be declared at global scope");
         }
         self.check_block_storage(&qualifiers, name.span);
         self.check_flags(&qualifiers, name.span);
-        self.check_layout_place(&mut qualifiers.layout, qualifiers.storage, Place::Block, name.span);
+        self.check_layout_place(
+            &mut qualifiers.layout,
+            qualifiers.storage,
+            Place::Block,
+            name.span,
+        );
         self.inherit_defaults(&mut qualifiers);
         self.check_packing(&qualifiers, name.span);
         if qualifiers.layout.has(Key::Align)
             && matches!(qualifiers.layout.packing(), Some(Packing::Shared | Packing::Packed))
         {
-            error!(self, name.span, "`align` on a block needs the layout `std140`, `std430` or `scalar`");
+            error!(
+                self,
+                name.span, "`align` on a block needs the layout `std140`, `std430` or `scalar`"
+            );
         }
 
-        let is_type = qualifiers.layout.has(Key::BufferReference) || qualifiers.layout.has(Key::BufferType);
+        let is_type =
+            qualifiers.layout.has(Key::BufferReference) || qualifiers.layout.has(Key::BufferType);
         let declared = is_type.then(|| self.reference_type(name, &qualifiers));
         // An earlier file may have given the type its members already.
         let is_open = |&id: &StructId| self.program.types[id].members.is_empty();
-        let id = declared.filter(is_open).unwrap_or_else(|| self.program.types.add_struct(Some(name.symbol)));
+        let id = declared
+            .filter(is_open)
+            .unwrap_or_else(|| self.program.types.add_struct(Some(name.symbol)));
         self.block_members(id, block.members, &mut qualifiers, name.span);
         if let Some(declared) = declared {
             self.defined_references.insert(declared);
@@ -40,16 +53,30 @@ impl Checker<'_> {
                 self.check_same_reference(name, declared, id);
             }
         }
+
         // What is wrong with a block is reported where it begins.
         let instance = block.instance.map(|instance| Name { span: name.span, ..instance.name });
-        let ty = self
-            .with_dimensions(Type::structure(id), block.instance.map_or(ast::List::EMPTY, |instance| instance.array));
-        let mut variable = Variable::new(instance.map(|it| it.symbol), ty, qualifiers, Scope::Global, name.span);
-        if self.text(name.symbol).starts_with("gl_") && self.redeclare_block(name, instance, id, &variable) {
+        let ty = self.with_dimensions(
+            Type::structure(id),
+            block.instance.map_or(ast::List::EMPTY, |instance| instance.array),
+        );
+        let mut variable = Variable::new(
+            instance.map(|instance| instance.symbol),
+            ty,
+            qualifiers,
+            Scope::Global,
+            name.span,
+        );
+        if self.text(name.symbol).starts_with("gl_")
+            && self.redeclare_block(name, instance, id, &variable)
+        {
             return;
         }
-        if let Some(member) =
-            self.program.types[id].members.iter().find(|member| self.text(member.name).starts_with("gl_"))
+
+        if let Some(member) = self.program.types[id]
+            .members
+            .iter()
+            .find(|member| self.text(member.name).starts_with("gl_"))
         {
             self.check_name(Name { symbol: member.name, span: member.span });
         }
@@ -61,12 +88,14 @@ impl Checker<'_> {
         if !ty.is_error() {
             self.check_block_instance(&mut variable, id);
         }
+
         let variable = self.add_global(variable);
         match instance {
             Some(instance) => self.declare(instance, Binding::Variable(variable)),
             None => {
                 for index in 0..self.program.types[id].members.len() {
-                    let (symbol, span) = (self.program.types[id].members[index].name, name.span);
+                    let symbol = self.program.types[id].members[index].name;
+                    let span = name.span;
                     match self.scopes.get_own(symbol) {
                         Some(Binding::Member(same, _)) if same == variable => {}
                         Some(earlier) if earlier != Binding::Poison => {
@@ -84,7 +113,8 @@ impl Checker<'_> {
         match (storage, self.stage()) {
             (Storage::Uniform, _) => _ = self.require(Feature::UniformBlock, span),
             (Storage::Shared, _)
-                if self.generates_code() && self.options.spirv_version < spirant_spirv::Version::V1_4 =>
+                if self.generates_code()
+                    && self.options.spirv_version < spirant_spirv::Version::V1_4 =>
             {
                 error!(self, span, "a `shared` block needs SPIR-V 1.4 or later");
             }
@@ -102,14 +132,24 @@ impl Checker<'_> {
                 | Storage::TileImage,
                 _,
             ) => {
-                error!(self, span, "a block must be `uniform`, `buffer`, `in` or `out`, not `{}`", storage.word());
+                error!(
+                    self,
+                    span,
+                    "a block must be `uniform`, `buffer`, `in` or `out`, not `{}`",
+                    storage.word()
+                );
             }
             _ => {}
         }
-        if qualifiers.flags.has(Flags::INTERPOLATION.with(Flags::CENTROID).with(Flags::SAMPLE).with(Flags::INVARIANT)) {
+
+        if qualifiers.flags.has(
+            Flags::INTERPOLATION.with(Flags::CENTROID).with(Flags::SAMPLE).with(Flags::INVARIANT),
+        ) {
             error!(
                 self,
-                span, "interpolation qualifiers, `centroid`, `sample` and `invariant` go on the members of a block"
+                span,
+                "interpolation qualifiers, `centroid`, `sample` and `invariant` go on the \
+                 members of a block"
             );
         } else if qualifiers.flags.has(Flags::MEMORY) && storage.is_varying() {
             error!(self, span, "an input or output block cannot have a memory qualifier");
@@ -117,19 +157,24 @@ impl Checker<'_> {
     }
 
     pub(super) fn inherit_defaults(&mut self, qualifiers: &mut Qualifiers) {
-        let (storage, layout) = (qualifiers.storage, &mut qualifiers.layout);
-        let is_record =
-            layout.has(Key::PushConstant) || layout.has(Key::ShaderRecord) || layout.has(Key::HitObjectRecord);
+        let storage = qualifiers.storage;
+        let layout = &mut qualifiers.layout;
+        let is_record = layout.has(Key::PushConstant)
+            || layout.has(Key::ShaderRecord)
+            || layout.has(Key::HitObjectRecord);
         if is_record && !layout.has(Key::Packing) {
             layout.set(Key::Packing, Packing::Std430 as u32);
         }
         if let Some(defaults) = self.default_layout(storage) {
             layout.inherit(defaults, &[Key::Packing, Key::RowMajor, Key::Stream]);
         }
+
         let packing = match storage {
             Storage::Uniform | Storage::Buffer if !self.generates_code() => Packing::Shared,
             Storage::Uniform => Packing::Std140,
-            Storage::Buffer | Storage::Shared | Storage::ResourceHeap | Storage::SamplerHeap => Packing::Std430,
+            Storage::Buffer | Storage::Shared | Storage::ResourceHeap | Storage::SamplerHeap => {
+                Packing::Std430
+            }
             _ if qualifiers.flags.has(Flags::PER_TASK) => Packing::Std430,
             _ => return,
         };
@@ -146,39 +191,70 @@ impl Checker<'_> {
         {
             return id;
         }
-        let earlier = self.linkage.references.get(&name.symbol).filter(|_| qualifiers.layout.has(Key::BufferReference));
-        let id = earlier.copied().unwrap_or_else(|| self.program.types.add_struct(Some(name.symbol)));
+
+        let earlier = self
+            .linkage
+            .references
+            .get(&name.symbol)
+            .filter(|_| qualifiers.layout.has(Key::BufferReference));
+        let id =
+            earlier.copied().unwrap_or_else(|| self.program.types.add_struct(Some(name.symbol)));
         self.program.pragmas.storage_buffer = true;
         self.program.types[id].block.get_or_insert_with(|| qualifiers.clone());
+
         let is_descriptor = qualifiers.layout.has(Key::BufferType);
         self.program.pragmas.physical_addresses |= !is_descriptor;
         // Its members must see that it is a descriptor.
         self.program.types.summarize(id);
-        self.declare(name, Binding::Type(if is_descriptor { Type::structure(id) } else { Type::reference(id) }));
+        self.declare(
+            name,
+            Binding::Type(if is_descriptor { Type::structure(id) } else { Type::reference(id) }),
+        );
         id
     }
 
     /// The type of a heap's member that is written `layout(…) buffer { … } name;`.
-    pub(super) fn inline_buffer(&mut self, member: &ast::Variables, outer: Storage) -> Option<Type> {
-        let ast::TypeSpecifier { kind: ast::TypeKind::Struct { name: None, members }, span, .. } = self.ast[member.ty]
+    pub(super) fn inline_buffer(
+        &mut self,
+        member: &ast::Variables,
+        outer: Storage,
+    ) -> Option<Type> {
+        let ast::TypeSpecifier {
+            kind: ast::TypeKind::Struct { name: None, members }, span, ..
+        } = self.ast[member.ty]
         else {
             return None;
         };
-        if !outer.is_heap() || self.ast[member.qualifiers].last().is_none_or(|last| self.text(last.word) != "buffer") {
+        if !outer.is_heap()
+            || self.ast[member.qualifiers]
+                .last()
+                .is_none_or(|last| self.text(last.word) != "buffer")
+        {
             return None;
         }
+
         let mut qualifiers = self.qualifiers(member.qualifiers, Storage::None);
         self.check_layout_place(&mut qualifiers.layout, Storage::Buffer, Place::Block, span);
         self.inherit_defaults(&mut qualifiers);
         let id = self.program.types.add_struct(None);
         self.block_members(id, members, &mut qualifiers, span);
         self.program.pragmas.storage_buffer = true;
-        Some(if qualifiers.layout.has(Key::BufferReference) { Type::reference(id) } else { Type::structure(id) })
+        Some(if qualifiers.layout.has(Key::BufferReference) {
+            Type::reference(id)
+        } else {
+            Type::structure(id)
+        })
     }
 
     fn declare_block_name(&mut self, name: Name, storage: Storage) {
         if let Some(earlier) = self.block_names.insert((name.symbol, storage as u8), name.span) {
-            error!(self, name.span, "there is already a `{}` block named `{}`", storage.word(), self.text(name.symbol));
+            error!(
+                self,
+                name.span,
+                "there is already a `{}` block named `{}`",
+                storage.word(),
+                self.text(name.symbol)
+            );
             self.label(earlier, "first declared here");
         } else if self.scopes.get_own(name.symbol) != Some(Binding::BlockName) {
             self.declare(name, Binding::BlockName);
@@ -186,20 +262,37 @@ impl Checker<'_> {
     }
 
     fn check_block_instance(&mut self, variable: &mut Variable, id: StructId) {
-        let (span, storage, layout) = (variable.span, variable.qualifiers.storage, &variable.qualifiers.layout);
+        let span = variable.span;
+        let storage = variable.qualifiers.storage;
+        let layout = &variable.qualifiers.layout;
         let is_per_vertex = variable.is_per_vertex(self.stage());
-        let is_record = [Key::PushConstant, Key::ShaderRecord, Key::HitObjectRecord].iter().any(|&key| layout.has(key));
-        self.require_sizes(variable.ty, !self.is_es() || is_per_vertex || self.has(Feature::DescriptorIndexing), span);
-        let dimensions = self.program.types.summary(variable.ty).depth - self.program.types[id].summary.depth;
-        let has_member_locations =
-            self.program.types[id].members.iter().any(|member| member.qualifiers.layout.has(Key::Location));
+        let is_record = [Key::PushConstant, Key::ShaderRecord, Key::HitObjectRecord]
+            .iter()
+            .any(|&key| layout.has(key));
+        self.require_sizes(
+            variable.ty,
+            !self.is_es() || is_per_vertex || self.has(Feature::DescriptorIndexing),
+            span,
+        );
+
+        let dimensions =
+            self.program.types.summary(variable.ty).depth - self.program.types[id].summary.depth;
+        let has_member_locations = self.program.types[id]
+            .members
+            .iter()
+            .any(|member| member.qualifiers.layout.has(Key::Location));
         if is_record && (layout.has(Key::Binding) || layout.has(Key::Set) || dimensions > 0) {
             error!(
                 self,
-                span, "a push constant or shader record block cannot be an array, or have a `binding` or a `set`"
+                span,
+                "a push constant or shader record block cannot be an array, or have a `binding` \
+                 or a `set`"
             );
         } else if is_record && self.is_vulkan() && self.program.has_runtime_array(id) {
-            error!(self, span, "for Vulkan, an array in a push constant or shader record block needs a size");
+            error!(
+                self,
+                span, "for Vulkan, an array in a push constant or shader record block needs a size"
+            );
         } else if storage.is_resource() && !is_record && !layout.has(Key::BufferReference) {
             self.require_binding(layout, span);
         } else if storage == Storage::Shared && dimensions > 0 {
@@ -207,10 +300,13 @@ impl Checker<'_> {
         } else if has_member_locations && dimensions > u32::from(is_per_vertex) {
             error!(self, span, "the members of an array of blocks cannot have locations");
         }
+
         if self.is_es() && dimensions > 1 + u32::from(is_per_vertex) {
             error!(self, span, "in ESSL, a block cannot be an array of arrays");
         }
-        if (layout.has(Key::Bank) || layout.has(Key::MemberOffset)) && !layout.has(Key::PushConstant) {
+        if (layout.has(Key::Bank) || layout.has(Key::MemberOffset))
+            && !layout.has(Key::PushConstant)
+        {
             error!(self, span, "`bank` and `member_offset` are for push constants");
         }
         self.check_layout_type(&variable.qualifiers, variable.ty, Place::Block, span);

@@ -11,7 +11,8 @@ use super::expressions::Exprs;
 use super::overloads::Ranks;
 use super::{Checker, fold};
 use crate::builtins::{
-    self, At, Base, Count, Feature, FunctionRow, Gate, Hook, Meaning, Mode, Pattern, Role, Row, Shape,
+    self, At, Base, Count, Feature, FunctionRow, Gate, Hook, Meaning, Mode, Pattern, Role, Row,
+    Shape,
 };
 use crate::ir::*;
 
@@ -48,13 +49,15 @@ impl Instance {
             .and_then(Type::as_image)
             .map_or(ImageShape::new(Dimensions::Two, false, false), |image| image.shape);
         let is_half = self.scalar == ScalarType::F16;
-        let compares_apart = shape.is_shadow() && (is_half || row.hook == Hook::Gather || shape.coordinates() == 4);
+        let compares_apart =
+            shape.is_shadow() && (is_half || row.hook == Hook::Gather || shape.coordinates() == 4);
         let packs_compare = shape.is_shadow() && !compares_apart;
-        let (real, whole) = (|size| Type::vector(self.scalar, size), |size| Type::vector(ScalarType::I32, size));
+        let real = |size| Type::vector(self.scalar, size);
+        let whole = |size| Type::vector(ScalarType::I32, size);
         Some(match role {
-            Role::Coord if shape.is_shadow() && row.hook != Hook::Gather => {
-                real((shape.coordinates() + u32::from(packs_compare)).max(2 + u32::from(packs_compare)))
-            }
+            Role::Coord if shape.is_shadow() && row.hook != Hook::Gather => real(
+                (shape.coordinates() + u32::from(packs_compare)).max(2 + u32::from(packs_compare)),
+            ),
             Role::Coord => real(shape.coordinates()),
             Role::Proj | Role::Proj4 if shape.is_shadow() => real(3 + u32::from(packs_compare)),
             Role::Proj => real(shape.axes() + 1),
@@ -82,10 +85,13 @@ impl Instance {
         let is_short = argument.is_vector() && (2..=4).contains(&argument.rows());
         match shape {
             Shape::One => return Some(Type::FLOAT),
-            Shape::Fixed(columns, rows) => return Some(Type::numeric(any, columns.into(), rows.into())),
+            Shape::Fixed(columns, rows) => {
+                return Some(Type::numeric(any, columns.into(), rows.into()));
+            }
             Shape::General | Shape::Vector if self.vector.is_none() => {
-                self.vector =
-                    (types.is_vector(argument) || shape == Shape::General && argument.is_scalar()).then_some(argument);
+                self.vector = (types.is_vector(argument)
+                    || shape == Shape::General && argument.is_scalar())
+                .then_some(argument);
                 return self.vector;
             }
             Shape::General | Shape::Vector => return self.vector,
@@ -100,6 +106,7 @@ impl Instance {
             }
             _ => {}
         }
+
         match shape {
             Shape::Rows | Shape::Columns => is_short.then_some(argument),
             Shape::Transposed => Some(Type::numeric(any, self.rows, self.columns)),
@@ -124,10 +131,16 @@ impl Checker<'_> {
         let integer = |is_signed| ScalarType::integer(instance.scalar.bits(), is_signed);
         if pattern.extent == builtins::Extent::Any {
             let (element, _) = types.as_array(argument)?;
-            let wanted =
-                self.expected(row, Pattern { extent: builtins::Extent::None, ..pattern }, instance, element, all)?;
+            let wanted = self.expected(
+                row,
+                Pattern { extent: builtins::Extent::None, ..pattern },
+                instance,
+                element,
+                all,
+            )?;
             return (wanted == element).then_some(argument);
         }
+
         let scalar = match pattern.base {
             Base::Scalar(scalar) => scalar,
             Base::T => instance.scalar,
@@ -135,19 +148,28 @@ impl Checker<'_> {
             Base::Unsigned => integer(false)?,
             Base::Exact(_) | Base::Struct(_) => return Some(self.fixed_type(pattern)),
             Base::Image(kind) => {
-                let image = argument.as_image().filter(|image| image.shape.bit() & row.shapes != 0)?;
+                let image =
+                    argument.as_image().filter(|image| image.shape.bit() & row.shapes != 0)?;
                 instance.image = Some(argument);
-                return (image.kind == kind || (image.kind, kind) == (ImageKind::Combined, ImageKind::Texture))
+                return (image.kind == kind
+                    || (image.kind, kind) == (ImageKind::Combined, ImageKind::Texture))
                     .then_some(argument);
             }
-            Base::Class(class) => return (types.class(argument) == Some(class)).then_some(argument),
+            Base::Class(class) => {
+                return (types.class(argument) == Some(class)).then_some(argument);
+            }
             Base::Role(Role::Index)
-                if argument.is_scalar() && argument.scalar().bits() == 64 && self.has(Feature::WideIndex) =>
+                if argument.is_scalar()
+                    && argument.scalar().bits() == 64
+                    && self.has(Feature::WideIndex) =>
             {
                 ScalarType::U64
             }
             Base::Role(Role::Offsets) => {
-                return Some(self.with_extent(instance.role_type(Role::Offsets, row)?, builtins::Extent::Fixed(4)));
+                return Some(self.with_extent(
+                    instance.role_type(Role::Offsets, row)?,
+                    builtins::Extent::Fixed(4),
+                ));
             }
             Base::Role(role) => return instance.role_type(role, row),
             Base::Argument(index) => return all.get(usize::from(index)).copied(),
@@ -159,7 +181,8 @@ impl Checker<'_> {
         Some(self.with_extent(element, pattern.extent))
     }
 
-    /// Fits the arguments to a row with one choice of `T`. Without `ranks`, only an exact fit counts.
+    /// Fits the arguments to a row with one choice of `T`. Without `ranks`, only an exact fit
+    /// counts.
     #[inline]
     fn fit(
         &mut self,
@@ -169,9 +192,12 @@ impl Checker<'_> {
         arguments: &[Type],
         mut ranks: Option<&mut Ranks>,
     ) -> Option<Match> {
-        let (mut instance, mut types, mut rest) = (Instance::new(scalar), SmallVec::new(), arguments);
+        let mut instance = Instance::new(scalar);
+        let mut types = SmallVec::new();
+        let mut rest = arguments;
         for parameter in row.parameters.get() {
-            let is_unused = parameter.role().is_some_and(|role| instance.role_type(role, &row).is_none());
+            let is_unused =
+                parameter.role().is_some_and(|role| instance.role_type(role, &row).is_none());
             let count = match parameter.count {
                 _ if is_unused => 0,
                 Count::One => 1,
@@ -181,8 +207,10 @@ impl Checker<'_> {
             if count == 0 && parameter.count != Count::Many {
                 types.push(Type::VOID);
             }
+
             for &argument in rest.split_off(..count)? {
-                let wanted = self.expected(&row, parameter.ty, &mut instance, argument, arguments)?;
+                let wanted =
+                    self.expected(&row, parameter.ty, &mut instance, argument, arguments)?;
                 let rank = match parameter.mode {
                     _ if wanted == argument => Rank::Exact,
                     _ if argument.is_vector() && argument.rows() > 4 => return None,
@@ -192,19 +220,30 @@ impl Checker<'_> {
                     }
                     _ => return None,
                 };
-                ranks.iter_mut().for_each(|ranks| ranks.push(rank));
+                if let Some(ranks) = &mut ranks {
+                    ranks.push(rank);
+                }
                 types.push(wanted);
             }
         }
         rest.is_empty().then_some(Match { row, gate: entry.gate, types, instance })
     }
 
-    pub(super) fn exact_built_in(&mut self, rows: &'static [Row], arguments: &[Type]) -> Option<Match> {
+    pub(super) fn exact_built_in(
+        &mut self,
+        rows: &'static [Row],
+        arguments: &[Type],
+    ) -> Option<Match> {
         rows.iter().find_map(|entry| {
             let Meaning::Function(row) = entry.meaning else { return None };
             let scalar = if row.scalars != 0 {
-                let position = row.parameters.get().iter().position(|parameter| parameter.ty.base == Base::T)?;
-                Some(arguments.get(position)?.scalar()).filter(|&scalar| row.scalars >> scalar as u32 & 1 != 0)?
+                let position = row
+                    .parameters
+                    .get()
+                    .iter()
+                    .position(|parameter| parameter.ty.base == Base::T)?;
+                Some(arguments.get(position)?.scalar())
+                    .filter(|&scalar| row.scalars >> scalar as u32 & 1 != 0)?
             } else if row.shapes != 0
                 && arguments.len() > 1
                 && arguments[..2].iter().all(|ty| ty.scalar() == ScalarType::F16)
@@ -217,7 +256,8 @@ impl Checker<'_> {
         })
     }
 
-    /// Every instance of the rows that are available, or of those that are not, which the arguments convert to.
+    /// Every instance of the rows that are available, or of those that are not, which the arguments
+    /// convert to.
     pub(super) fn built_in_matches(
         &mut self,
         rows: &'static [Row],
@@ -230,45 +270,66 @@ impl Checker<'_> {
             if self.allows(entry.gate) != available {
                 continue;
             }
-            let mut scalars = if row.scalars == 0 { 1 << ScalarType::F32 as u32 } else { row.scalars };
+
+            let mut scalars =
+                if row.scalars == 0 { 1 << ScalarType::F32 as u32 } else { row.scalars };
             while scalars != 0 {
                 let scalar = ScalarType::ALL[scalars.trailing_zeros() as usize];
                 scalars &= scalars - 1;
                 let mut ranks = Ranks::new();
                 if self.has_arithmetic(scalar) || arguments.iter().any(|ty| ty.scalar() == scalar) {
-                    found.extend(self.fit(entry, row, scalar, arguments, Some(&mut ranks)).map(|it| (it, ranks)));
+                    found.extend(
+                        self.fit(entry, row, scalar, arguments, Some(&mut ranks))
+                            .map(|fit| (fit, ranks)),
+                    );
                 }
             }
         }
         found
     }
 
-    pub(super) fn call_built_in(&mut self, name: Name, found: &Match, arguments: &Arguments<'_>, span: Span) -> ExprId {
-        let (row, parameters) = (found.row.get(), found.row.parameters.get());
+    pub(super) fn call_built_in(
+        &mut self,
+        name: Name,
+        found: &Match,
+        arguments: &Arguments<'_>,
+        span: Span,
+    ) -> ExprId {
+        let row = found.row.get();
+        let parameters = found.row.parameters.get();
         self.require_name(found.gate, name);
-        let (mut given, mut passed, mut has_effects) =
-            (arguments.values.iter().zip(arguments.syntax), Exprs::new(), false);
+        let mut given = arguments.values.iter().zip(arguments.syntax);
+        let mut passed = Exprs::new();
+        let mut has_effects = false;
         for (index, &ty) in found.types.iter().enumerate() {
             let parameter = &parameters[index.min(parameters.len() - 1)];
             let Some((&value, &syntax)) = (ty != Type::VOID).then(|| given.next()).flatten() else {
                 passed.push(ExprId::NONE);
                 continue;
             };
-            let value = if matches!(parameter.mode, Mode::In | Mode::Const) { self.convert(value, ty) } else { value };
+            let value = if matches!(parameter.mode, Mode::In | Mode::Const) {
+                self.convert(value, ty)
+            } else {
+                value
+            };
             has_effects |= !matches!(parameter.mode, Mode::In | Mode::Const);
             passed.push(value);
             self.check_built_in_argument(row, parameter, &passed, self.ast[syntax].span);
         }
+
         let mut instance = found.instance;
         let result = match row.result.base {
             Base::Class(class @ (Class::TensorLayout | Class::TensorView)) => {
                 self.tensor_type_of_call(class, &passed, span)
             }
-            _ => self.expected(row, row.result, &mut instance, Type::VOID, &arguments.types).unwrap_or(Type::ERROR),
+            _ => self
+                .expected(row, row.result, &mut instance, Type::VOID, &arguments.types)
+                .unwrap_or(Type::ERROR),
         };
         if !self.check_built_in_call(name, found, &passed, span) || result.is_error() {
             return ExprId::NONE;
         }
+
         let list = self.list(&passed);
         let mut expr = self.derived(ExprKind::Builtin(found.row, list), result, &passed);
         expr.has_effects |= has_effects || result == Type::VOID || row.has(FunctionRow::WRITES);
@@ -295,15 +356,20 @@ impl Checker<'_> {
                 Base::Signed => "signed".into(),
                 Base::Unsigned => "unsigned".into(),
                 Base::Image(kind) => {
-                    ["sampler", "sampler", "image", "subpassInput", "attachmentEXT"][kind as usize].into()
+                    ["sampler", "sampler", "image", "subpassInput", "attachmentEXT"][kind as usize]
+                        .into()
                 }
                 Base::Class(class) => class.name().into(),
                 Base::Role(role) => format!("{role:?}").to_lowercase(),
                 _ => "…".into(),
             };
             let word = match (base, shape) {
-                (Base::Exact(_) | Base::Struct(_) | Base::Scalar(_), Shape::One | Shape::Fixed(..)) => {
-                    let ty = self.fixed_type(Pattern { extent: builtins::Extent::None, ..parameter.ty });
+                (
+                    Base::Exact(_) | Base::Struct(_) | Base::Scalar(_),
+                    Shape::One | Shape::Fixed(..),
+                ) => {
+                    let ty =
+                        self.fixed_type(Pattern { extent: builtins::Extent::None, ..parameter.ty });
                     self.spell(ty)
                 }
                 (_, Shape::One) => scalar,
@@ -313,8 +379,12 @@ impl Checker<'_> {
                 _ => format!("matrix<{scalar}>"),
             };
             let out = if parameter.mode == Mode::Out { "out " } else { "" };
-            words.push(format!("{out}{word}{}", if extent == builtins::Extent::None { "" } else { "[]" }));
+            words.push(format!(
+                "{out}{word}{}",
+                if extent == builtins::Extent::None { "" } else { "[]" }
+            ));
         }
+
         let scalars = ScalarType::ALL
             .into_iter()
             .filter(|&scalar| row.scalars >> scalar as u32 & 1 != 0 && self.has_arithmetic(scalar));

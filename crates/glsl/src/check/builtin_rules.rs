@@ -9,7 +9,8 @@ use super::Checker;
 use super::builtin_calls::Match;
 use super::cooperative::may_be_equal;
 use crate::builtins::{
-    Availability, Base, Extension, Feature, FunctionRow, Hook, Limit, Mode, Operand, Parameter, Role,
+    Availability, Base, Extension, Feature, FunctionRow, Hook, Limit, Mode, Operand, Parameter,
+    Role,
 };
 use crate::ir::*;
 
@@ -26,21 +27,40 @@ impl Checker<'_> {
         let value = passed[passed.len() - 1];
         if self.ty(value).is_numeric()
             && matches!(parameter.mode, Mode::In)
-            && !matches!(row.hook, Hook::Sample | Hook::Gather | Hook::Query | Hook::Write | Hook::SaturatedConvert)
+            && !matches!(
+                row.hook,
+                Hook::Sample | Hook::Gather | Hook::Query | Hook::Write | Hook::SaturatedConvert
+            )
         {
             self.require_arithmetic(self.ty(value), span);
         }
+
         let is_passed_whole = matches!(parameter.mode, Mode::In | Mode::Out)
             && (self.ty(value).is_aggregate() || parameter.ty.base == Base::Any);
-        if is_passed_whole && !self.can_copy(self.ty(value)) && self.ty(value) != Type::simple(Simple::String) {
-            impossible!(self, span, "`{}` cannot be copied, so it cannot be this argument", self.spell(self.ty(value)));
+        if is_passed_whole
+            && !self.can_copy(self.ty(value))
+            && self.ty(value) != Type::simple(Simple::String)
+        {
+            impossible!(
+                self,
+                span,
+                "`{}` cannot be copied, so it cannot be this argument",
+                self.spell(self.ty(value))
+            );
         }
+
         match parameter.mode {
-            Mode::In => parameter.role().into_iter().for_each(|role| self.check_role(row, role, value, span)),
+            Mode::In => {
+                if let Some(role) = parameter.role() {
+                    self.check_role(row, role, value, span);
+                }
+            }
             Mode::Const => _ = self.require_constant(value, span),
             Mode::Out | Mode::Inout => _ = self.check_writable(value, span),
             Mode::Ref => {}
-            Mode::Atomic | Mode::Memory => self.check_memory_argument(row, parameter.mode, value, span),
+            Mode::Atomic | Mode::Memory => {
+                self.check_memory_argument(row, parameter.mode, value, span)
+            }
             Mode::Interpolant => self.check_interpolant(row, value, span),
         }
     }
@@ -58,30 +78,55 @@ impl Checker<'_> {
         match role {
             Role::Offset if !is_constant => {
                 _ = self.require(
-                    if row.hook == Hook::Gather { Feature::DynamicGatherOffset } else { Feature::DynamicOffset },
+                    if row.hook == Hook::Gather {
+                        Feature::DynamicGatherOffset
+                    } else {
+                        Feature::DynamicOffset
+                    },
                     span,
                 )
             }
             Role::Offset if row.hook != Hook::Gather && self.program[value].is_constant() => {
-                let range = self.limit(Limit::MinProgramTexelOffset)..=self.limit(Limit::MaxProgramTexelOffset);
-                if self.program.value(value).into_iter().flatten().any(|&bits| !range.contains(&(bits as i32))) {
-                    error!(self, span, "a texel offset must be from {} to {}", range.start(), range.end());
+                let range = self.limit(Limit::MinProgramTexelOffset)
+                    ..=self.limit(Limit::MaxProgramTexelOffset);
+                if self
+                    .program
+                    .value(value)
+                    .into_iter()
+                    .flatten()
+                    .any(|&bits| !range.contains(&(bits as i32)))
+                {
+                    error!(
+                        self,
+                        span,
+                        "a texel offset must be from {} to {}",
+                        range.start(),
+                        range.end()
+                    );
                 }
             }
             Role::Offsets if !is_constant => _ = self.require(Feature::DynamicGatherOffsets, span),
             Role::Component
                 if self.require_constant(value, span)
-                    && self.program.integer(value).is_some_and(|it| !(0..4).contains(&it)) =>
+                    && self
+                        .program
+                        .integer(value)
+                        .is_some_and(|integer| !(0..4).contains(&integer)) =>
             {
                 error!(self, span, "the component to gather must be from 0 to 3");
             }
             Role::Cluster
                 if self.require_constant(value, span)
-                    && self.program.integer(value).is_some_and(|it| it.count_ones() != 1) =>
+                    && self
+                        .program
+                        .integer(value)
+                        .is_some_and(|integer| integer.count_ones() != 1) =>
             {
                 error!(self, span, "the size of a cluster must be a power of two");
             }
-            Role::Lane if self.options.spirv_version < Version::V1_5 => _ = self.require_constant(value, span),
+            Role::Lane if self.options.spirv_version < Version::V1_5 => {
+                _ = self.require_constant(value, span)
+            }
             Role::Scope | Role::Storage | Role::Semantics => _ = self.require_constant(value, span),
             _ => {}
         }
@@ -91,14 +136,19 @@ impl Checker<'_> {
         if self.ty(value) == Type::simple(Simple::AtomicCounter) {
             return;
         }
-        let is_swizzled = matches!(self.program[value].kind, ExprKind::Swizzle(_, swizzle) if swizzle.len > 1);
+        let is_swizzled =
+            matches!(self.program[value].kind, ExprKind::Swizzle(_, swizzle) if swizzle.len > 1);
         let is_shared = |storage: Storage| {
             matches!(storage, Storage::Buffer | Storage::Shared | Storage::Intrinsic)
                 || mode == Mode::Atomic && (storage == Storage::TaskPayload || storage.is_heap())
         };
         match self.memory_of(value) {
             Some((storage, _)) if is_shared(storage) && !is_swizzled => {
-                let writes = row.operands.get().iter().any(|operand| matches!(operand, Operand::StoreAccess(_)));
+                let writes = row
+                    .operands
+                    .get()
+                    .iter()
+                    .any(|operand| matches!(operand, Operand::StoreAccess(_)));
                 if writes || mode == Mode::Atomic && row.op(ScalarType::U32) != Op::AtomicLoad {
                     self.check_writable(value, span);
                 }
@@ -112,24 +162,42 @@ impl Checker<'_> {
         let forbids = |part: ExprId| match self.program[part].kind {
             ExprKind::Swizzle(..) => !self.dialect.version.at_least(440, u16::MAX),
             ExprKind::Member(base, _) => {
-                self.is_es() && self.ty(base).as_struct().is_some_and(|id| self.program.types[id].block.is_none())
+                self.is_es()
+                    && self
+                        .ty(base)
+                        .as_struct()
+                        .is_some_and(|id| self.program.types[id].block.is_none())
             }
             _ => false,
         };
+
         match self.memory_of(value) {
             Some((Storage::In, flags))
                 if flags.has(Flags::EXPLICIT_INTERPOLATION) == is_explicit
                     && !self.program.path(value).any(forbids) => {}
-            _ => error!(self, span, "this argument must be an input that can be interpolated, or an element of one"),
+            _ => error!(
+                self,
+                span,
+                "this argument must be an input that can be interpolated, or an element of one"
+            ),
         }
     }
 
     /// Says whether the call can be built.
     #[inline]
-    pub(super) fn check_built_in_call(&mut self, name: Name, found: &Match, passed: &[ExprId], span: Span) -> bool {
-        let (row, errors) = (found.row.get(), self.diagnostics.len());
+    pub(super) fn check_built_in_call(
+        &mut self,
+        name: Name,
+        found: &Match,
+        passed: &[ExprId],
+        span: Span,
+    ) -> bool {
+        let row = found.row.get();
+        let errors = self.diagnostics.len();
         let first = passed.first().map_or(Type::VOID, |&first| self.ty(first));
-        if found.gate.get().conditions & Availability::DERIVATIVES != 0 && self.stage() != Stage::Fragment {
+        if found.gate.get().conditions & Availability::DERIVATIVES != 0
+            && self.stage() != Stage::Fragment
+        {
             self.require(Feature::ComputeDerivatives, span);
             if self.dialect.extensions.has(Extension::KHR_compute_shader_derivatives)
                 && !self.program.modes.has(Key::Derivatives)
@@ -137,20 +205,26 @@ impl Checker<'_> {
                 error!(
                     self,
                     span,
-                    "a derivative here needs `derivative_group_quadsKHR` or `derivative_group_linearKHR` before it"
+                    "a derivative here needs `derivative_group_quadsKHR` or \
+                     `derivative_group_linearKHR` before it"
                 );
             }
         }
+
         if let Some(image) = first.as_image() {
             self.check_image_call(row, image, passed, span);
         }
         if row.has(FunctionRow::SUBGROUP) {
             self.check_subgroup_call(first, span);
         }
-        if row.has(FunctionRow::INTERLOCK) || row.has(FunctionRow::PLACED) && self.stage() == Stage::TessControl {
+        if row.has(FunctionRow::INTERLOCK)
+            || row.has(FunctionRow::PLACED) && self.stage() == Stage::TessControl
+        {
             self.check_placement(name, row);
         }
-        let op = if row.set == crate::builtins::Set::Core { row.op(ScalarType::U32) } else { Op::Nop };
+
+        let op =
+            if row.set == crate::builtins::Set::Core { row.op(ScalarType::U32) } else { Op::Nop };
         match row.hook {
             Hook::Atomic => self.check_atomic(row, passed, span),
             Hook::None if op == Op::SetMeshOutputsEXT => self.check_mesh_counts(passed, span),
@@ -167,12 +241,17 @@ impl Checker<'_> {
                 error!(self, span, "the result must be of 8-bit floats, in the shape of the value");
             }
             _ if first.is_parametric()
-                || row.parameters.get().iter().any(|it| it.ty.extent == crate::builtins::Extent::Any) =>
+                || row
+                    .parameters
+                    .get()
+                    .iter()
+                    .any(|parameter| parameter.ty.extent == crate::builtins::Extent::Any) =>
             {
                 self.check_cooperative_call(row, passed, span)
             }
             _ => {}
         }
+
         for operand in row.operands.get() {
             if let Operand::Located(index, storage) = *operand {
                 self.check_located(passed[usize::from(index)], storage, span);
@@ -185,7 +264,10 @@ impl Checker<'_> {
         for (&count, key) in passed.iter().zip([Key::MaxVertices, Key::MaxPrimitives]) {
             match (self.program.fixed_integer(count), self.program.modes.get(key)) {
                 (Some(count), Some(most)) if count > most.into() => {
-                    error!(self, span, "this is more than `max_vertices` or `max_primitives` allows");
+                    error!(
+                        self,
+                        span, "this is more than `max_vertices` or `max_primitives` allows"
+                    );
                 }
                 (Some(count), None) => self.demand(Demand::MeshOutputs(span, key, count)),
                 _ => {}
@@ -205,11 +287,22 @@ impl Checker<'_> {
     fn check_located(&mut self, location: ExprId, storage: Storage, span: Span) {
         let number = self.program.integer(location);
         if self.program[location].constness == Constness::Specialized {
-            error!(self, span, "the location of a `{}` variable cannot be a specialization constant", storage.word());
+            error!(
+                self,
+                span,
+                "the location of a `{}` variable cannot be a specialization constant",
+                storage.word()
+            );
         } else if self.program[location].constness != Constness::Runtime
-            && number.and_then(|it| self.program.located(storage, it)).is_none()
+            && number.and_then(|number| self.program.located(storage, number)).is_none()
         {
-            error!(self, span, "no `{}` variable has location {}", storage.word(), number.unwrap_or(0));
+            error!(
+                self,
+                span,
+                "no `{}` variable has location {}",
+                storage.word(),
+                number.unwrap_or(0)
+            );
         }
     }
 
@@ -219,12 +312,14 @@ impl Checker<'_> {
         {
             self.require(Feature::Samplerless, span);
         }
+
         let flags = self.memory_of(passed[0]).map_or(Flags::NONE, |memory| memory.1);
         if row.has(FunctionRow::READS) && flags.has(Flags::WRITE_ONLY) {
             error!(self, span, "this image is `writeonly` and cannot be read");
         } else if row.has(FunctionRow::WRITES) && flags.has(Flags::READ_ONLY) {
             error!(self, span, "this image is `readonly` and cannot be written");
         }
+
         let has = |role| row.position(role).is_some();
         let is_array_shadow = image.shape == ImageShape::new(Dimensions::Two, true, true);
         if is_array_shadow
@@ -234,13 +329,20 @@ impl Checker<'_> {
             && !has(Role::Dx)
             && !self.dialect.extensions.has(Extension::EXT_texture_shadow_lod)
         {
-            error!(self, span, "in ESSL, an offset into a `sampler2DArrayShadow` needs GL_EXT_texture_shadow_lod");
+            error!(
+                self,
+                span,
+                "in ESSL, an offset into a `sampler2DArrayShadow` needs GL_EXT_texture_shadow_lod"
+            );
         }
     }
 
     fn check_subgroup_call(&mut self, ty: Type, span: Span) {
         if self.generates_code() && self.options.spirv_version < Version::V1_3 {
-            error!(self, span, "a subgroup operation needs SPIR-V 1.3, as in `--target-env=vulkan1.1`");
+            error!(
+                self,
+                span, "a subgroup operation needs SPIR-V 1.3, as in `--target-env=vulkan1.1`"
+            );
         }
         let feature = match ty.scalar() {
             ScalarType::I8 | ScalarType::U8 => Feature::SubgroupInt8,
@@ -253,7 +355,10 @@ impl Checker<'_> {
     }
 
     fn check_placement(&mut self, name: Name, row: &FunctionRow) {
-        if self.body.function != self.program.entry_point || self.body.flow > 0 || self.body.has_returned {
+        if self.body.function != self.program.entry_point
+            || self.body.flow > 0
+            || self.body.has_returned
+        {
             error!(
                 self,
                 name.span,
@@ -261,10 +366,14 @@ impl Checker<'_> {
                 self.text(name.symbol)
             );
         }
+
         if row.has(FunctionRow::INTERLOCK) {
             let is_end = row.op(ScalarType::U32) == Op::EndInvocationInterlockEXT;
             if self.body.interlocks != [is_end, false] {
-                error!(self, name.span, "the interlocked section must begin once, and then end once");
+                error!(
+                    self,
+                    name.span, "the interlocked section must begin once, and then end once"
+                );
             }
             self.body.interlocks[usize::from(is_end)] = true;
             self.program.has_interlock = true;
@@ -283,34 +392,57 @@ impl Checker<'_> {
 
     fn check_atomic(&mut self, row: &FunctionRow, passed: &[ExprId], span: Span) {
         let ty = self.ty(passed[0]);
-        let datum = row.parameters.get().iter().zip(passed).skip(1).find(|(parameter, _)| parameter.role().is_none());
+        let datum = row
+            .parameters
+            .get()
+            .iter()
+            .zip(passed)
+            .skip(1)
+            .find(|(parameter, _)| parameter.role().is_none());
         let datum = datum.map_or(ty, |(_, &datum)| self.ty(datum));
         let is_vector = ty.is_vector() || datum.is_vector();
-        let (scalar, op) = (ty.scalar(), row.op(ty.scalar()));
+        let scalar = ty.scalar();
+        let op = row.op(ty.scalar());
+
         match scalar {
-            _ if op == Op::Nop => return error!(self, span, "this atomic operation is only for integers"),
+            _ if op == Op::Nop => {
+                return error!(self, span, "this atomic operation is only for integers");
+            }
             _ if is_vector => {}
-            ScalarType::I64 | ScalarType::U64 if ty.is_scalar() && row.position(Role::Scope).is_none() => {
+            ScalarType::I64 | ScalarType::U64
+                if ty.is_scalar() && row.position(Role::Scope).is_none() =>
+            {
                 _ = self.require(Feature::Int64Atomics, span)
             }
             ScalarType::F32 if op == Op::AtomicExchange && !ty.is_scalar() => {}
             _ if scalar.is_float() => {
-                let is_later = scalar == ScalarType::F16 || matches!(op, Op::AtomicFMinEXT | Op::AtomicFMaxEXT);
-                self.require(if is_later { Feature::MoreFloatAtomics } else { Feature::FloatAtomics }, span);
+                let is_later = scalar == ScalarType::F16
+                    || matches!(op, Op::AtomicFMinEXT | Op::AtomicFMaxEXT);
+                self.require(
+                    if is_later { Feature::MoreFloatAtomics } else { Feature::FloatAtomics },
+                    span,
+                );
             }
             _ => {}
         }
-        if let Some(image) = ty.as_image().filter(|_| !scalar.is_float() || self.is_es() || self.generates_code()) {
+
+        if let Some(image) =
+            ty.as_image().filter(|_| !scalar.is_float() || self.is_es() || self.generates_code())
+        {
             use ImageFormat as Format;
             let formats: &[Format] = if is_vector {
                 if datum.rows() == 2 { &[Format::Rg16f] } else { &[Format::Rgba16f] }
             } else {
                 &[Format::R32i, Format::R32ui, Format::R32f, Format::R64i, Format::R64ui]
             };
-            if !formats.contains(&Format(image.format.into())) || scalar == ScalarType::F16 && !is_vector {
+            if !formats.contains(&Format(image.format.into()))
+                || scalar == ScalarType::F16 && !is_vector
+            {
                 error!(
                     self,
-                    span, "an atomic operation needs an image whose texel is its value, such as `r32ui` for `uint`"
+                    span,
+                    "an atomic operation needs an image whose texel is its value, such as \
+                     `r32ui` for `uint`"
                 );
             }
         }

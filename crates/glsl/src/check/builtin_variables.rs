@@ -9,8 +9,8 @@ use spirant_syntax::{Span, Stage};
 use super::Checker;
 use super::scope::Binding;
 use crate::builtins::{
-    self, At, Base, BlockRow, ConstantRow, Dialect, Limit, Meaning, Pattern, Shape, Special, StructRow, Value,
-    VariableRow,
+    self, At, Base, BlockRow, ConstantRow, Dialect, Limit, Meaning, Pattern, Shape, Special,
+    StructRow, Value, VariableRow,
 };
 use crate::gather::Gather;
 use crate::ir::*;
@@ -19,7 +19,9 @@ impl Checker<'_> {
     /// The type of a pattern that has nothing to fill in.
     pub(super) fn fixed_type(&mut self, pattern: Pattern) -> Type {
         let element = match (pattern.base, pattern.shape) {
-            (Base::Scalar(scalar), Shape::Fixed(columns, rows)) => Type::numeric(scalar, columns.into(), rows.into()),
+            (Base::Scalar(scalar), Shape::Fixed(columns, rows)) => {
+                Type::numeric(scalar, columns.into(), rows.into())
+            }
             (Base::Struct(row), _) => self.built_in_struct(row),
             (Base::Exact(ty), _) => ty,
             _ => Type::ERROR,
@@ -43,9 +45,11 @@ impl Checker<'_> {
         if let Some(&(_, ty)) = self.linkage.built_in_structs.iter().find(|it| it.0 == name) {
             return ty;
         }
+
         let id = self.program.types.add_struct(Some(name));
         for field in row.fields.get() {
-            let (name, ty) = (self.names.intern(field.name.get()), self.fixed_type(field.ty));
+            let name = self.names.intern(field.name.get());
+            let ty = self.fixed_type(field.ty);
             let qualifiers = Qualifiers { precision: Precision::High, ..Qualifiers::default() };
             self.program.types[id].push(Member {
                 name,
@@ -67,27 +71,36 @@ impl Checker<'_> {
         if self.stage() != Stage::Fragment {
             flags = flags.without(Flags::FLAT);
         }
+
         // Only in these stages can an invocation move between subgroups.
         if !matches!(
             self.stage(),
-            Stage::RayGeneration | Stage::Intersection | Stage::ClosestHit | Stage::Miss | Stage::Callable
+            Stage::RayGeneration
+                | Stage::Intersection
+                | Stage::ClosestHit
+                | Stage::Miss
+                | Stage::Callable
         ) {
             flags = flags.without(Flags::VOLATILE);
         }
+
         if row.built_in == Some(BuiltIn::RayTmaxKHR) && self.stage() == Stage::Intersection {
             flags = flags.with(Flags::VOLATILE);
         }
         if storage == Storage::Out && self.program.pragmas.invariant_all {
             flags = flags.with(Flags::INVARIANT);
         }
-        let is_relaxed = row.precision != Precision::None && (self.is_es() || row.needs.get().len() == 1);
-        let declared = self
-            .scopes
-            .precisions
-            .iter()
-            .rev()
-            .find(|it| it.0 == Type::FLOAT && row.built_in.is_none() && self.is_vulkan());
-        let precision = if is_relaxed { row.precision } else { declared.map_or(Precision::High, |it| it.1) };
+
+        let is_relaxed =
+            row.precision != Precision::None && (self.is_es() || row.needs.get().len() == 1);
+        let declared = self.scopes.precisions.iter().rev().find(|precision| {
+            precision.0 == Type::FLOAT && row.built_in.is_none() && self.is_vulkan()
+        });
+        let precision = if is_relaxed {
+            row.precision
+        } else {
+            declared.map_or(Precision::High, |declared| declared.1)
+        };
         Qualifiers { storage, flags, precision, ..Qualifiers::default() }
     }
 
@@ -100,8 +113,10 @@ impl Checker<'_> {
             };
             name.symbol = alias.map_or(name.symbol, |alias| self.names.intern(alias));
         }
+
         let rows = self.predefined(name.symbol);
-        let has_nameless_block = matches!(self.stage(), Stage::Vertex | Stage::TessEvaluation | Stage::Geometry);
+        let has_nameless_block =
+            matches!(self.stage(), Stage::Vertex | Stage::TessEvaluation | Stage::Geometry);
         let (row, meaning, _) = self.best_row(rows, |meaning| match meaning {
             Meaning::Variable(_) | Meaning::Block(_) => Some(meaning),
             Meaning::Member(row) if has_nameless_block && !row.arrayed_only => Some(meaning),
@@ -110,13 +125,20 @@ impl Checker<'_> {
         if !self.require_name(row.gate, name) {
             return Some(Binding::Poison);
         }
+
         Some(match meaning {
             Meaning::Variable(row) => Binding::Variable(self.instantiate(name, row)),
             Meaning::Block(row) => Binding::Variable(self.built_in_block(row)),
             _ => {
-                let id = self.built_in_block(At::<BlockRow>::all().find(|row| row.instance.get().is_empty())?);
-                let position = self.program.types[self.program.block_of(&self.program[id])?].position(name.symbol);
-                position.map_or_else(|| self.left_out(name), |position| Binding::Member(id, position as u32))
+                let id = self.built_in_block(
+                    At::<BlockRow>::all().find(|row| row.instance.get().is_empty())?,
+                );
+                let position = self.program.types[self.program.block_of(&self.program[id])?]
+                    .position(name.symbol);
+                position.map_or_else(
+                    || self.left_out(name),
+                    |position| Binding::Member(id, position as u32),
+                )
             }
         })
     }
@@ -125,7 +147,8 @@ impl Checker<'_> {
     pub(super) fn used_built_in(&mut self, name: Name) -> Option<Binding> {
         let binding = self.built_in_variable(name)?;
         // Vulkan, VUID-Layer-Layer-04272 and VUID-ViewportIndex-ViewportIndex-04404.
-        if let (Binding::Variable(id), Stage::TessControl, true) = (binding, self.stage(), self.is_vulkan())
+        if let (Binding::Variable(id), Stage::TessControl, true) =
+            (binding, self.stage(), self.is_vulkan())
             && let Some(BuiltIn::Layer | BuiltIn::ViewportIndex) =
                 self.program[id].built_in.and_then(|row| row.built_in)
         {
@@ -141,7 +164,12 @@ impl Checker<'_> {
 
     #[cold]
     fn left_out(&mut self, name: Name) -> Binding {
-        error!(self, name.span, "`{}` was left out when its block was redeclared", self.text(name.symbol));
+        error!(
+            self,
+            name.span,
+            "`{}` was left out when its block was redeclared",
+            self.text(name.symbol)
+        );
         Binding::Poison
     }
 
@@ -149,7 +177,8 @@ impl Checker<'_> {
         if let Some(&(_, id)) = self.linkage.built_ins.iter().find(|it| it.0 == name.symbol) {
             return id;
         }
-        let (ty, qualifiers) = (self.fixed_type(row.ty), self.built_in_qualifiers(&row, row.storage));
+        let ty = self.fixed_type(row.ty);
+        let qualifiers = self.built_in_qualifiers(&row, row.storage);
         let id = self.add_variable(Variable {
             built_in: Some(row),
             ..Variable::new(Some(name.symbol), ty, qualifiers, Scope::Global, Span::NONE)
@@ -161,26 +190,34 @@ impl Checker<'_> {
     }
 
     pub(super) fn built_in_block(&mut self, row: At<BlockRow>) -> VarId {
-        if let Some(&(_, id)) = self.linkage.built_in_blocks.iter().find(|it| it.0 == row) {
+        if let Some(&(_, id)) = self.linkage.built_in_blocks.iter().find(|block| block.0 == row) {
             return id;
         }
-        let instance = Some(row.instance.get()).filter(|name| !name.is_empty()).map(|name| self.names.intern(name));
+        let instance = Some(row.instance.get())
+            .filter(|name| !name.is_empty())
+            .map(|name| self.names.intern(name));
         let flags = if row.per_primitive { Flags::PER_PRIMITIVE } else { Flags::NONE };
         let qualifiers = Qualifiers { storage: row.storage, flags, ..Qualifiers::default() };
         let block = self.program.types.add_struct(Some(self.names.intern(row.name.get())));
+
         // A member whose extension is enabled further down must have its place already.
         let mut dialect = Dialect { ..self.dialect };
         let later = self.file.extensions[self.directives_applied..].iter();
-        later
-            .filter_map(|directive| builtins::Extension::find(self.text(directive.name)))
-            .for_each(|it| dialect.extensions.set(it, true));
+        for it in later.filter_map(|directive| builtins::Extension::find(self.text(directive.name)))
+        {
+            dialect.extensions.set(it, true);
+        }
+
         let belongs = |member: &At<VariableRow>| {
             member.group == row.group
                 && (instance.is_some() || !member.arrayed_only)
                 && (row.storage == Storage::Out || !member.outputs_only)
         };
-        for member in At::<VariableRow>::all().filter(|member| belongs(member) && dialect.allows(member.gate)) {
-            let (name, mut ty) = (self.names.intern(member.name.get()), self.fixed_type(member.ty));
+        for member in
+            At::<VariableRow>::all().filter(|member| belongs(member) && dialect.allows(member.gate))
+        {
+            let name = self.names.intern(member.name.get());
+            let mut ty = self.fixed_type(member.ty);
             let mut qualifiers = self.built_in_qualifiers(&member, row.storage);
             qualifiers.flags = qualifiers.flags.with(flags);
             if member.flags.has(Flags::PER_VIEW) {
@@ -196,13 +233,15 @@ impl Checker<'_> {
                 is_used: false,
             });
         }
+
         self.program.types[block].block = Some(qualifiers.clone());
         self.program.types.summarize(block);
         let ty = self.with_extent(
             Type::structure(block),
             if instance.is_some() { builtins::Extent::Any } else { builtins::Extent::None },
         );
-        let id = self.add_variable(Variable::new(instance, ty, qualifiers, Scope::Global, Span::NONE));
+        let id =
+            self.add_variable(Variable::new(instance, ty, qualifiers, Scope::Global, Span::NONE));
         self.linkage.built_in_blocks.push((row, id));
         self.program.globals.push(id);
         self.fit_to_stage(id, Span::NONE);
@@ -211,8 +250,9 @@ impl Checker<'_> {
 
     pub(super) fn built_in_constant(&mut self, name: Name) -> Option<ExprId> {
         let rows = self.predefined(name.symbol);
-        let (row, meaning, _) =
-            self.best_row(rows, |it| matches!(it, Meaning::Constant(_) | Meaning::Special(_)).then_some(it))?;
+        let (row, meaning, _) = self.best_row(rows, |it| {
+            matches!(it, Meaning::Constant(_) | Meaning::Special(_)).then_some(it)
+        })?;
         Some(match meaning {
             _ if !self.require_name(row.gate, name) => ExprId::NONE,
             Meaning::Constant(row) => self.constant_of_row(&row),
@@ -226,7 +266,8 @@ impl Checker<'_> {
             Value::Number(number) => number,
             Value::Limit(limit) => self.limit(limit),
         };
-        let values: SmallVec<[u64; 4]> = row.values.get().iter().map(|value| u64::from(number(value) as u32)).gather();
+        let values: SmallVec<[u64; 4]> =
+            row.values.get().iter().map(|value| u64::from(number(value) as u32)).gather();
         let ty = self.fixed_type(row.ty);
         self.constant(ty, &values)
     }
@@ -240,11 +281,15 @@ impl Checker<'_> {
                 "`gl_WorkGroupSize` cannot be used before `local_size_x`, `y` or `z` is declared"
             );
         }
+
         if let Some(size) = self.program.workgroup_size {
             return size;
         }
         let parts = [0, 1, 2].map(|axis| {
-            let default = self.scalar(Type::UINT, self.program.modes.get(Key::LOCAL_SIZE[axis]).unwrap_or(1).into());
+            let default = self.scalar(
+                Type::UINT,
+                self.program.modes.get(Key::LOCAL_SIZE[axis]).unwrap_or(1).into(),
+            );
             self.program
                 .modes
                 .get(Key::LOCAL_SIZE_ID[axis])
@@ -256,7 +301,8 @@ impl Checker<'_> {
 
     /// Makes sure that the program has the size of its workgroup as an expression.
     pub(super) fn finish_workgroup_size(&mut self) {
-        if Key::LOCAL_SIZE.iter().chain(&Key::LOCAL_SIZE_ID).any(|&key| self.program.modes.has(key)) {
+        if Key::LOCAL_SIZE.iter().chain(&Key::LOCAL_SIZE_ID).any(|&key| self.program.modes.has(key))
+        {
             self.workgroup_size(Span::NONE);
         }
     }

@@ -21,48 +21,75 @@ pub struct Arguments<'a> {
 
 impl<'a> Checker<'a> {
     #[inline(never)]
-    pub(super) fn call(&mut self, callee: ast::TypeId, arguments: ast::List<ast::ExprId>, span: Span) -> ExprId {
+    pub(super) fn call(
+        &mut self,
+        callee: ast::TypeId,
+        arguments: ast::List<ast::ExprId>,
+        span: Span,
+    ) -> ExprId {
         let syntax = &self.ast[arguments];
         let values: Exprs = syntax.iter().map(|&argument| self.expression(argument)).gather();
         self.apply_callee(callee, values, syntax, span)
     }
 
     #[inline(never)]
-    fn apply_callee(&mut self, callee: ast::TypeId, values: Exprs, syntax: &'a [ast::ExprId], span: Span) -> ExprId {
+    fn apply_callee(
+        &mut self,
+        callee: ast::TypeId,
+        values: Exprs,
+        syntax: &'a [ast::ExprId],
+        span: Span,
+    ) -> ExprId {
         let specifier = &self.ast[callee];
         if let (TypeKind::Named(symbol), true) = (specifier.kind, specifier.array.is_empty()) {
             let name = Name { symbol, span: specifier.span };
-            let binding = self
-                .scopes
-                .get(symbol)
-                .filter(|it| self.dialect.version.number != 110 || !matches!(it, Binding::Variable(_)));
+            let binding = self.scopes.get(symbol).filter(|scope| {
+                self.dialect.version.number != 110 || !matches!(scope, Binding::Variable(_))
+            });
             let rows = if binding.is_none() { self.predefined(symbol) } else { &[] };
+
             // A name such as `texture2D` is a type for Vulkan and a function elsewhere.
-            let first =
-                if self.is_vulkan() || !matches!(rows, [_, .., last] if matches!(last.meaning, Meaning::Function(_))) {
-                    rows.first()
-                } else {
-                    rows.last()
-                };
+            let first = if self.is_vulkan()
+                || !matches!(rows, [_, .., last] if matches!(last.meaning, Meaning::Function(_)))
+            {
+                rows.first()
+            } else {
+                rows.last()
+            };
+
             match (binding, first.map(|row| (row.gate, row.meaning))) {
                 (Some(Binding::Poison), _) => return ExprId::NONE,
                 (Some(Binding::Type(_)), _)
-                | (None, Some((_, Meaning::Type(_) | Meaning::Struct(_) | Meaning::Template(..))))
-                    if !self.linkage.overloads.contains_key(&symbol) || binding.is_some() => {}
+                | (
+                    None,
+                    Some((_, Meaning::Type(_) | Meaning::Struct(_) | Meaning::Template(..))),
+                ) if !self.linkage.overloads.contains_key(&symbol) || binding.is_some() => {}
                 (None, Some((gate, Meaning::Qualifier(Word::Flags(Flags::NONUNIFORM))))) => {
                     self.require_name(gate, name);
                     return self.nonuniform(&values, span);
                 }
-                (Some(Binding::Function) | None, _) if values.contains(&ExprId::NONE) => return ExprId::NONE,
+                (Some(Binding::Function) | None, _) if values.contains(&ExprId::NONE) => {
+                    return ExprId::NONE;
+                }
                 (Some(Binding::Function) | None, _) => {
                     let types = values.iter().map(|&value| self.ty(value)).gather();
                     return self.call_function(name, &Arguments { values, types, syntax }, span);
                 }
-                (Some(_), _) => return invalid!(self, name.span, "`{}` is not a function here", self.text(symbol)),
+                (Some(_), _) => {
+                    return invalid!(
+                        self,
+                        name.span,
+                        "`{}` is not a function here",
+                        self.text(symbol)
+                    );
+                }
             }
         }
+
         if self.has_unreadable {
-            values.iter().zip(syntax).for_each(|(&value, &id)| self.check_readable(value, self.ast[id].span));
+            for (&value, &id) in values.iter().zip(syntax) {
+                self.check_readable(value, self.ast[id].span);
+            }
         }
         let ty = self.type_specifier(callee);
         self.construct(ty, &values, span)
@@ -101,19 +128,26 @@ impl<'a> Checker<'a> {
         for ((parameter, &value), &syntax) in
             self.program[function].parameters().zip(&arguments.values).zip(arguments.syntax)
         {
-            let (Variable { ty, qualifiers, .. }, span) = (&self.program[parameter], self.ast[syntax].span);
-            let (ty, storage, flags) = (*ty, qualifiers.storage, qualifiers.flags);
+            let Variable { ty, qualifiers, .. } = &self.program[parameter];
+            let span = self.ast[syntax].span;
+            let ty = *ty;
+            let storage = qualifiers.storage;
+            let flags = qualifiers.flags;
             if storage != Storage::Out && self.has_unreadable {
                 self.check_readable(value, span);
             }
+
             let is_output = matches!(storage, Storage::Out | Storage::InOut);
             if is_output || flags.has(Flags::BY_REFERENCE) && self.memory_of(value).is_none() {
                 self.check_writable(value, span);
-            } else if let Some(root) = self.program.root(value).filter(|_| flags.has(Flags::BY_REFERENCE)) {
+            } else if let Some(root) =
+                self.program.root(value).filter(|_| flags.has(Flags::BY_REFERENCE))
+            {
                 self.program[root].is_written = true;
             } else if flags.has(Flags::LITERAL) && !self.program[value].is_constant() {
                 error!(self, span, "a `spirv_literal` argument must be a constant");
             }
+
             if self.program.types.contents(ty).has(Contents::OPAQUE) {
                 self.check_opaque_argument(value, flags, span);
             } else if self.program.types.base(ty).is_reference() && storage != Storage::Out {
@@ -121,6 +155,7 @@ impl<'a> Checker<'a> {
             }
             passed.push(if is_output { value } else { self.convert(value, ty) });
         }
+
         if let Some(instruction) = self.program.instruction_of(function) {
             self.body.terminators += u32::from(instruction.ends_block());
         } else {
@@ -129,9 +164,11 @@ impl<'a> Checker<'a> {
                 self.program.global_calls.push((function, span));
             }
         }
+
         let list = self.list(&passed);
         let Function { result, ref qualifiers, .. } = self.program[function];
-        let (precision, is_nonuniform) = (qualifiers.precision, qualifiers.flags.has(Flags::NONUNIFORM));
+        let precision = qualifiers.precision;
+        let is_nonuniform = qualifiers.flags.has(Flags::NONUNIFORM);
         if result.is_error() {
             return ExprId::NONE;
         }
@@ -148,7 +185,10 @@ impl<'a> Checker<'a> {
             value = inner;
         }
         if matches!(self.program[value].kind, ExprKind::Construct(_)) {
-            error!(self, span, "a sampler that is constructed can only be passed to a built-in function");
+            error!(
+                self,
+                span, "a sampler that is constructed can only be passed to a built-in function"
+            );
         }
         self.check_kept_qualifiers(value, parameter, span);
     }

@@ -17,14 +17,23 @@ impl Checker<'_> {
         if ty.is_error() || arguments.contains(&ExprId::NONE) {
             return ExprId::NONE;
         }
-        let Some(&first) = arguments.first() else { return invalid!(self, span, "a constructor needs arguments") };
-        let (from, is_single) = (self.ty(first), arguments.len() == 1);
-        let (long, pair) = (Type::of(ScalarType::U64), Type::vector(ScalarType::U32, 2));
+        let Some(&first) = arguments.first() else {
+            return invalid!(self, span, "a constructor needs arguments");
+        };
+        let from = self.ty(first);
+        let is_single = arguments.len() == 1;
+        let long = Type::of(ScalarType::U64);
+        let pair = Type::vector(ScalarType::U32, 2);
+
         if is_single && (ty.is_reference() || from.is_reference()) && !ty.is_aggregate() {
             let other = if ty.is_reference() { from } else { ty };
             return match other {
-                _ if other == pair && !self.require(Feature::ReferenceFromUvec2, span) => ExprId::NONE,
-                _ if other == pair || other == long || other.is_reference() => self.reinterpret(first, ty),
+                _ if other == pair && !self.require(Feature::ReferenceFromUvec2, span) => {
+                    ExprId::NONE
+                }
+                _ if other == pair || other == long || other.is_reference() => {
+                    self.reinterpret(first, ty)
+                }
                 _ if ty.is_reference() && self.rank(from, long).is_some() => {
                     let address = self.convert(first, long);
                     self.reinterpret(address, ty)
@@ -32,23 +41,36 @@ impl Checker<'_> {
                 _ => self.cannot_construct(ty, from, span),
             };
         }
+
         match ty.kind() {
             Kind::Array | Kind::Struct(_) => self.aggregate(ty, arguments, span),
             Kind::Image(image) if image.kind == ImageKind::Combined && self.is_vulkan() => {
                 self.combined_sampler(ty, image, arguments, span)
             }
             Kind::Image(_)
-                if is_single && from.same_shape(pair) && from.scalar().is_integer() && self.is_bindless(ty) =>
+                if is_single
+                    && from.same_shape(pair)
+                    && from.scalar().is_integer()
+                    && self.is_bindless(ty) =>
             {
                 self.reinterpret(first, ty)
             }
-            Kind::Numeric if is_single && ty == pair && from.as_image().is_some() && self.is_bindless(from) => {
+            Kind::Numeric
+                if is_single
+                    && ty == pair
+                    && from.as_image().is_some()
+                    && self.is_bindless(from) =>
+            {
                 self.reinterpret(first, ty)
             }
-            Kind::Simple(Simple::AccelerationStructure) if is_single && (from == long || from == pair) => {
+            Kind::Simple(Simple::AccelerationStructure)
+                if is_single && (from == long || from == pair) =>
+            {
                 self.reinterpret(first, ty)
             }
-            _ if self.program.types.is_cooperative_matrix(ty) => self.cooperative_matrix(ty, arguments, span),
+            _ if self.program.types.is_cooperative_matrix(ty) => {
+                self.cooperative_matrix(ty, arguments, span)
+            }
             _ if self.program.types.is_arithmetic(ty) => self.numbers(ty, arguments, span),
             _ => self.cannot_construct(ty, from, span),
         }
@@ -56,14 +78,23 @@ impl Checker<'_> {
 
     #[cold]
     pub(super) fn cannot_construct(&mut self, ty: Type, from: Type, span: Span) -> ExprId {
-        invalid!(self, span, "`{}` cannot be constructed from `{}`", self.spell(ty), self.spell(from))
+        invalid!(
+            self,
+            span,
+            "`{}` cannot be constructed from `{}`",
+            self.spell(ty),
+            self.spell(from)
+        )
     }
 
     fn numbers(&mut self, ty: Type, arguments: &[ExprId], span: Span) -> ExprId {
-        let (wanted, first) = (self.program.types.summary(ty).components, self.ty(arguments[0]));
-        let (mut given, mut is_specialized) = (0u32, self.program.types.contents(ty).has(Contents::SPECIALIZED));
+        let wanted = self.program.types.summary(ty).components;
+        let first = self.ty(arguments[0]);
+        let mut given = 0u32;
+        let mut is_specialized = self.program.types.contents(ty).has(Contents::SPECIALIZED);
         for &argument in arguments {
-            let (from, types) = (self.ty(argument), &self.program.types);
+            let from = self.ty(argument);
+            let types = &self.program.types;
             let is_numbers = types.is_arithmetic(from) && !types.is_cooperative_matrix(from);
             if !is_numbers || !self.converts_explicitly(argument, ty.scalar()) {
                 return self.cannot_construct(ty, from, span);
@@ -75,11 +106,16 @@ impl Checker<'_> {
                     self.spell(ty)
                 );
             } else if ty.is_matrix() && from.is_matrix() && arguments.len() > 1 {
-                return invalid!(self, span, "a matrix that is constructed from a matrix takes no other argument");
+                return invalid!(
+                    self,
+                    span,
+                    "a matrix that is constructed from a matrix takes no other argument"
+                );
             }
             is_specialized |= types.contents(from).has(Contents::SPECIALIZED);
             given = given.saturating_add(types.summary(from).components);
         }
+
         let is_resized = ty.is_matrix() && first.is_matrix();
         if is_resized {
             self.require(Feature::MatrixFromMatrix, span);
@@ -91,12 +127,20 @@ impl Checker<'_> {
                 self.spell(ty)
             );
         }
+
         if arguments.len() == 1 && first.same_shape(ty) {
-            return if first == ty { self.rvalue(arguments[0]) } else { self.convert(arguments[0], ty) };
+            return if first == ty {
+                self.rvalue(arguments[0])
+            } else {
+                self.convert(arguments[0], ty)
+            };
         }
         self.require_arithmetic(ty, span);
-        // There are only matrices of the usual floats, so for others the components are converted once they are taken out.
-        let has_matrices = matches!(ty.scalar(), ScalarType::F16 | ScalarType::F32 | ScalarType::F64);
+
+        // There are only matrices of the usual floats, so for others the components are converted
+        // once they are taken out.
+        let has_matrices =
+            matches!(ty.scalar(), ScalarType::F16 | ScalarType::F32 | ScalarType::F64);
         let converted = |argument| {
             if self.ty(argument).is_matrix() && !has_matrices {
                 argument
@@ -104,25 +148,26 @@ impl Checker<'_> {
                 self.convert_scalars(argument, ty.scalar())
             }
         };
+
         let parts: Exprs = arguments.iter().copied().map(converted).gather();
         let list = self.list(&parts);
         let mut expr = self.derived(ExprKind::Construct(list), ty, &parts);
         if is_specialized {
             expr.constness = expr.constness.max(Constness::Specialized);
         }
+
         // `OpSpecConstantOp` cannot turn a float into an integer.
         let is_converted = parts.iter().all(|&part| self.ty(part).scalar() == ty.scalar());
-        let specializes = is_converted && (!is_specialized || arguments.len() == 1 && first.is_scalar());
+        let specializes =
+            is_converted && (!is_specialized || arguments.len() == 1 && first.is_scalar());
         self.settle_with(expr, specializes, |program| {
             let mut values = Values::new();
             for &part in &parts {
-                values.extend(
-                    program
-                        .value(part)?
-                        .iter()
-                        .map(|&bits| spirant_fold::convert(program[part].ty.scalar(), ty.scalar(), bits)),
-                );
+                values.extend(program.value(part)?.iter().map(|&bits| {
+                    spirant_fold::convert(program[part].ty.scalar(), ty.scalar(), bits)
+                }));
             }
+
             let is_whole = parts.len() > 1 || !first.is_scalar() && !is_resized;
             let at = |index: u32| match (index / ty.rows(), index % ty.rows()) {
                 _ if is_whole => values[index as usize],
@@ -141,15 +186,19 @@ impl Checker<'_> {
     fn aggregate(&mut self, mut ty: Type, arguments: &[ExprId], span: Span) -> ExprId {
         if let Some((element, size)) = self.program.types.as_array(ty) {
             let element = self.sized_like(element, self.ty(arguments[0]));
-            ty = self
-                .program
-                .types
-                .array(element, if size == Size::Unsized { Size::Literal(arguments.len() as u32) } else { size });
+            ty = self.program.types.array(
+                element,
+                if size == Size::Unsized { Size::Literal(arguments.len() as u32) } else { size },
+            );
         }
-        let (wanted, contents) = (self.program.types.parts(ty), self.program.types.contents(ty));
+
+        let wanted = self.program.types.parts(ty);
+        let contents = self.program.types.contents(ty);
         if contents.has(Contents::ERROR) {
             return ExprId::NONE;
-        } else if contents.has(Contents::OPAQUE) && !self.is_bindless(ty) || self.program.types.base(ty) == Type::VOID {
+        } else if contents.has(Contents::OPAQUE) && !self.is_bindless(ty)
+            || self.program.types.base(ty) == Type::VOID
+        {
             return self.cannot_construct(ty, self.ty(arguments[0]), span);
         } else if wanted as usize != arguments.len() {
             return invalid!(
@@ -160,10 +209,13 @@ impl Checker<'_> {
                 arguments.len()
             );
         }
+
         self.require_arithmetic(ty, span);
         let parts: Exprs = (0..)
             .zip(arguments)
-            .map(|(index, &argument)| self.coerce(argument, self.program.types.part(ty, index), span))
+            .map(|(index, &argument)| {
+                self.coerce(argument, self.program.types.part(ty, index), span)
+            })
             .gather();
         if parts.contains(&ExprId::NONE) { ExprId::NONE } else { self.composite(ty, &parts, span) }
     }
@@ -172,10 +224,19 @@ impl Checker<'_> {
     pub(super) fn composite(&mut self, ty: Type, parts: &[ExprId], span: Span) -> ExprId {
         let summary = self.program.types.summary(ty);
         if parts.len() > MAX_CONSTITUENTS {
-            return invalid!(self, span, "a value has more parts than the limit of {MAX_CONSTITUENTS}");
+            return invalid!(
+                self,
+                span,
+                "a value has more parts than the limit of {MAX_CONSTITUENTS}"
+            );
         } else if matches!(self.program.types.as_array(ty), Some((_, Size::Specialized(..)))) {
-            return invalid!(self, span, "an array whose size is a specialization constant cannot be constructed");
+            return invalid!(
+                self,
+                span,
+                "an array whose size is a specialization constant cannot be constructed"
+            );
         }
+
         let list = self.list(parts);
         let mut expr = self.derived(ExprKind::Construct(list), ty, parts);
         if parts.iter().all(|&part| self.program[part].has_value()) {
@@ -196,10 +257,21 @@ impl Checker<'_> {
         self.settle(expr, true)
     }
 
-    fn combined_sampler(&mut self, ty: Type, image: Image, arguments: &[ExprId], span: Span) -> ExprId {
-        let texture = Type::image(ty.scalar(), Image::new(ImageKind::Texture, image.shape.with_shadow(false)));
-        let is_sampler = |ty: Type| matches!(ty.kind(), Kind::Simple(Simple::Sampler | Simple::ShadowSampler));
-        if !matches!(*arguments, [first, second] if self.ty(first) == texture && is_sampler(self.ty(second))) {
+    fn combined_sampler(
+        &mut self,
+        ty: Type,
+        image: Image,
+        arguments: &[ExprId],
+        span: Span,
+    ) -> ExprId {
+        let texture = Type::image(
+            ty.scalar(),
+            Image::new(ImageKind::Texture, image.shape.with_shadow(false)),
+        );
+        let is_sampler =
+            |ty: Type| matches!(ty.kind(), Kind::Simple(Simple::Sampler | Simple::ShadowSampler));
+        if !matches!(*arguments, [first, second] if self.ty(first) == texture && is_sampler(self.ty(second)))
+        {
             return invalid!(
                 self,
                 span,
@@ -208,10 +280,14 @@ impl Checker<'_> {
                 self.spell(texture)
             );
         }
+
         if let ExprKind::Variable(id) = self.program[arguments[0]].kind {
-            let is_compared = image.shape.is_shadow() || self.ty(arguments[1]) == Type::simple(Simple::ShadowSampler);
-            self.program[id].holds_depths |= is_compared && self.program[id].first_use == arguments[0];
+            let is_compared = image.shape.is_shadow()
+                || self.ty(arguments[1]) == Type::simple(Simple::ShadowSampler);
+            self.program[id].holds_depths |=
+                is_compared && self.program[id].first_use == arguments[0];
         }
+
         let list = self.list(arguments);
         self.add(Expr {
             precision: self.program[arguments[0]].precision,

@@ -37,7 +37,9 @@ impl Checker<'_> {
     fn scalar_rank(&self, from: ScalarType, to: ScalarType) -> Option<Rank> {
         let is_possible = match (from.is_float(), to.is_float()) {
             _ if from == Bool || to == Bool => false,
-            (false, false) => to.bits() > from.bits() || to.bits() == from.bits() && from.is_signed(),
+            (false, false) => {
+                to.bits() > from.bits() || to.bits() == from.bits() && from.is_signed()
+            }
             (false, true) => to.bits() >= from.bits() && to <= F64,
             (true, true) => to.bits() > from.bits() && to <= BF16,
             (true, false) => false,
@@ -45,12 +47,16 @@ impl Checker<'_> {
         if !is_possible {
             return None;
         }
+
         let is_enabled = match (from, to) {
             (I32 | U32, F32) => self.has(Feature::ImplicitConversions),
             (I32, U32) => self.has(Feature::IntToUint),
             (U32, I64) => false,
-            _ => !self.is_es() && self.has_arithmetic(from) && (to == F64 || self.has_arithmetic(to)),
+            _ => {
+                !self.is_es() && self.has_arithmetic(from) && (to == F64 || self.has_arithmetic(to))
+            }
         };
+
         // A type that can only be stored still widens within its kind.
         let is_readable = self.has_arithmetic(from) || from.is_float() == to.is_float();
         if !(is_enabled || self.has(Feature::ExplicitTypes) && is_readable) {
@@ -78,18 +84,24 @@ impl Checker<'_> {
                 self.specialized_rank(from, to)
             };
         }
+
         match (types.as_array(from), types.as_array(to), from.as_image(), to.as_image()) {
-            (Some((a, size)), Some((b, other)), ..) if size == other && types.base(a).as_image().is_some() => {
+            (Some((a, size)), Some((b, other)), ..)
+                if size == other && types.base(a).as_image().is_some() =>
+            {
                 self.rank(a, b)
             }
-            (.., Some(a), Some(b)) if from.scalar() == to.scalar() && Image { format: 0, ..a } == b => {
+            (.., Some(a), Some(b))
+                if from.scalar() == to.scalar() && Image { format: 0, ..a } == b =>
+            {
                 Some(Rank::Exact)
             }
             _ => None,
         }
     }
 
-    /// Vectors whose sizes are specialized in different ways may still be equal when the shader runs.
+    /// Vectors whose sizes are specialized in different ways may still be equal when the shader
+    /// runs.
     fn specialized_rank(&self, from: Type, to: Type) -> Option<Rank> {
         let types = &self.program.types;
         let is_undecided = from.is_parametric() && to.is_parametric() && types.is_vector(to);
@@ -97,18 +109,22 @@ impl Checker<'_> {
             .then_some(Rank::Promotion)
     }
 
-    /// The operand of `+=` and its like, converted to the target's scalars if its own have no arithmetic.
+    /// The operand of `+=` and its like, converted to the target's scalars if its own have no
+    /// arithmetic.
     pub(super) fn widen_stored(&mut self, operand: ExprId, target: Type) -> ExprId {
         let ty = self.ty(operand);
-        let (from, to) = (ty.scalar(), target.scalar());
-        let is_only_stored = ty.is_numeric() && from != to && (from > F64 || !self.has_arithmetic(from));
+        let from = ty.scalar();
+        let to = target.scalar();
+        let is_only_stored =
+            ty.is_numeric() && from != to && (from > F64 || !self.has_arithmetic(from));
         if is_only_stored && target.is_numeric() && self.scalar_rank(from, to).is_some() {
             return self.convert_scalars(operand, to);
         }
         operand
     }
 
-    /// Whether a constructor can convert a value's numbers. The narrowest floats can only be made from constants.
+    /// Whether a constructor can convert a value's numbers. The narrowest floats can only be made
+    /// from constants.
     pub(super) fn converts_explicitly(&self, value: ExprId, to: ScalarType) -> bool {
         let from = self.ty(value).scalar();
         let mixes_booleans = from.min(to) == Bool && from.max(to) > F64;
@@ -150,10 +166,15 @@ impl Checker<'_> {
         if from == ty || !self.program.types.is_arithmetic(ty) {
             return value;
         }
-        let (source, target) = (from.scalar(), ty.scalar());
+
+        let source = from.scalar();
+        let target = ty.scalar();
         let mut expr = self.derived(ExprKind::Convert(value), ty, &[value]);
-        // What can only be stored is converted to and from its own kind of 32 bits, and has no constants.
-        if let Some(narrow) = [source, target].into_iter().find(|&it| it.bits() < 32 && !self.has_arithmetic(it)) {
+        // What can only be stored is converted to and from its own kind of 32 bits, and has no
+        // constants.
+        if let Some(narrow) =
+            [source, target].into_iter().find(|&it| it.bits() < 32 && !self.has_arithmetic(it))
+        {
             let wide = if narrow.is_float() {
                 F32
             } else if narrow.is_signed() {
@@ -167,12 +188,19 @@ impl Checker<'_> {
             }
             expr.constness = Constness::Runtime;
         }
+
         let specializes = source.is_float() == target.is_float()
             && (ty.is_scalar() || ty.is_vector())
             && source <= F64
             && target <= F64;
         self.settle_with(expr, specializes, |program| {
-            Some(program.value(value)?.iter().map(|&bits| spirant_fold::convert(source, target, bits)).gather())
+            Some(
+                program
+                    .value(value)?
+                    .iter()
+                    .map(|&bits| spirant_fold::convert(source, target, bits))
+                    .gather(),
+            )
         })
     }
 

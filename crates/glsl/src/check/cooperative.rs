@@ -13,7 +13,9 @@ impl Checker<'_> {
     /// The type that an argument of another type names, if it names one.
     pub(super) fn type_argument(&mut self, id: ast::ExprId) -> Option<Type> {
         match self.ast[id] {
-            ast::Expr { kind: ast::ExprKind::Name(symbol), span } => self.find_type(Name { symbol, span }),
+            ast::Expr { kind: ast::ExprKind::Name(symbol), span } => {
+                self.find_type(Name { symbol, span })
+            }
             ast::Expr { kind: ast::ExprKind::Type(ty), .. } => Some(self.type_specifier(ty)),
             _ => None,
         }
@@ -25,38 +27,64 @@ impl Checker<'_> {
     }
 
     fn try_template_type(&mut self, name: Name, mut arguments: &[ast::ExprId]) -> Option<Type> {
-        let (rows, span) = (self.predefined(name.symbol), name.span);
-        let (row, (class, mut scalar), _) =
-            self.best_row(
-                rows,
-                |it| if let Meaning::Template(class, scalar) = it { Some((class, scalar)) } else { None },
-            )?;
+        let rows = self.predefined(name.symbol);
+        let span = name.span;
+        let (row, (class, mut scalar), _) = self.best_row(rows, |it| {
+            if let Meaning::Template(class, scalar) = it { Some((class, scalar)) } else { None }
+        })?;
         self.require_name(row.gate, name).then_some(())?;
         let mut component = None;
+
         if !matches!(class, Class::CoopMatNv | Class::TensorLayout | Class::TensorView) {
             let element = arguments.split_off_first().and_then(|&first| self.type_argument(first));
             let allows_bool = matches!(class, Class::Vector | Class::Tensor);
             match element {
                 Some(Type::ERROR) => return None,
-                Some(ty) if class == Class::CoopMat && matches!(ty.kind(), Kind::Intrinsic(_)) => component = Some(ty),
-                Some(ty) if ty.is_scalar() && (allows_bool || ty != Type::BOOL) => scalar = ty.scalar(),
-                _ => return invalid!(self, span, "the first argument of `{}` must be a scalar type", class.name()),
+                Some(ty) if class == Class::CoopMat && matches!(ty.kind(), Kind::Intrinsic(_)) => {
+                    component = Some(ty)
+                }
+                Some(ty) if ty.is_scalar() && (allows_bool || ty != Type::BOOL) => {
+                    scalar = ty.scalar()
+                }
+                _ => {
+                    return invalid!(
+                        self,
+                        span,
+                        "the first argument of `{}` must be a scalar type",
+                        class.name()
+                    );
+                }
             }
         }
+
         let least = i128::from(matches!(class, Class::Vector | Class::CoopVec | Class::Tensor));
         let mut sizes = SmallVec::<[Size; 4]>::new();
         for &argument in arguments {
             sizes.push(match self.ast[argument].kind {
-                ast::ExprKind::Bool(value) if class == Class::TensorView => Size::Literal(value.into()),
+                ast::ExprKind::Bool(value) if class == Class::TensorView => {
+                    Size::Literal(value.into())
+                }
                 _ => self.size(argument, "an argument of a type", least)?,
             });
         }
+
         if class == Class::CoopMatNv && sizes.len() == 4 {
             let bits = sizes.remove(0).default_value();
-            let float = [ScalarType::F16, ScalarType::F32, ScalarType::F64].into_iter().find(|it| it.bits() == bits);
-            let sized = if scalar.is_float() { float } else { ScalarType::integer(bits, scalar.is_signed()) };
+            let float = [ScalarType::F16, ScalarType::F32, ScalarType::F64]
+                .into_iter()
+                .find(|it| it.bits() == bits);
+            let sized = if scalar.is_float() {
+                float
+            } else {
+                ScalarType::integer(bits, scalar.is_signed())
+            };
             let Some(sized) = sized else {
-                return invalid!(self, span, "`{}` has no components of {bits} bits", self.text(name.symbol));
+                return invalid!(
+                    self,
+                    span,
+                    "`{}` has no components of {bits} bits",
+                    self.text(name.symbol)
+                );
             };
             scalar = sized;
         } else if class == Class::CoopMatNv {
@@ -73,7 +101,9 @@ impl Checker<'_> {
             (Class::Tensor, [Size::Literal(_)]) | (Class::CoopMatNv, [_, _, _]) => true,
             (Class::CoopMat, [_, _, _, usage]) => usage.default_value() <= 2,
             (Class::TensorLayout, [_]) => (1..=5).contains(&first),
-            (Class::TensorLayout, [_, clamp]) => (1..=5).contains(&first) && clamp.default_value() <= 4,
+            (Class::TensorLayout, [_, clamp]) => {
+                (1..=5).contains(&first) && clamp.default_value() <= 4
+            }
             (Class::TensorView, [_, ..]) => (1..=5).contains(&first) && arguments.len() <= 7,
             _ => false,
         };
@@ -84,14 +114,19 @@ impl Checker<'_> {
         if let (Class::CoopMat | Class::CoopMatNv, Size::Literal(scope)) = (class, arguments[0]) {
             self.check_matrix_scope(spirant_spirv::Scope(scope), span);
         }
+
         match (class, scalar) {
-            (Class::Vector, _) if matches!(arguments[0], Size::Literal(_)) => return Type::numeric(scalar, 0, first),
+            (Class::Vector, _) if matches!(arguments[0], Size::Literal(_)) => {
+                return Type::numeric(scalar, 0, first);
+            }
             (Class::TensorLayout, _) => arguments.resize(2, Size::Literal(0)),
             (Class::TensorView, _) => {
                 let defaults = std::iter::once(0).chain(0..first).map(Size::Literal);
                 arguments.extend(defaults.skip(arguments.len() - 1));
                 arguments.truncate(first as usize + 2);
-                let has_axis = |axis| arguments[2..].iter().any(|&size| may_be_equal(size, Size::Literal(axis)));
+                let has_axis = |axis| {
+                    arguments[2..].iter().any(|&size| may_be_equal(size, Size::Literal(axis)))
+                };
                 if !(0..first).all(has_axis) {
                     error!(self, span, "a tensor view must list each of its dimensions once");
                 }
@@ -101,8 +136,10 @@ impl Checker<'_> {
             (Class::Tensor, ScalarType::E5M2) => _ = self.require(Feature::TensorE5m2, span),
             _ => {}
         }
+
         self.program.pragmas.storage_buffer |= class == Class::Tensor;
-        self.program.pragmas.vulkan_memory_model |= matches!(class, Class::CoopMat | Class::CoopMatNv | Class::CoopVec);
+        self.program.pragmas.vulkan_memory_model |=
+            matches!(class, Class::CoopMat | Class::CoopMatNv | Class::CoopVec);
         self.program.types.parametric(scalar, Parametric { class, component, arguments })
     }
 
@@ -111,14 +148,20 @@ impl Checker<'_> {
         let has_workgroup = matches!(self.stage(), Stage::Compute | Stage::Task | Stage::Mesh);
         match scope {
             spirant_spirv::Scope::Workgroup if !has_workgroup => {
-                impossible!(self, span, "the {} stage has no workgroup to share a cooperative matrix", self.stage());
+                impossible!(
+                    self,
+                    span,
+                    "the {} stage has no workgroup to share a cooperative matrix",
+                    self.stage()
+                );
             }
             spirant_spirv::Scope::Workgroup | spirant_spirv::Scope::Subgroup => {}
             _ if self.is_vulkan() => {
                 impossible!(
                     self,
                     span,
-                    "the scope of a cooperative matrix must be `gl_ScopeSubgroup` or `gl_ScopeWorkgroup`"
+                    "the scope of a cooperative matrix must be `gl_ScopeSubgroup` or \
+                     `gl_ScopeWorkgroup`"
                 );
             }
             _ => {}
@@ -126,7 +169,12 @@ impl Checker<'_> {
     }
 
     /// The type of a new tensor layout or view, whose arguments are those of the call.
-    pub(super) fn tensor_type_of_call(&mut self, class: Class, passed: &[ExprId], span: Span) -> Type {
+    pub(super) fn tensor_type_of_call(
+        &mut self,
+        class: Class,
+        passed: &[ExprId],
+        span: Span,
+    ) -> Type {
         let size = |&id: &ExprId| {
             let value = self.program.integer(id).unwrap_or(u32::MAX.into()) as u32;
             if self.program[id].constness == Constness::Specialized {
@@ -136,14 +184,23 @@ impl Checker<'_> {
             }
         };
         let arguments = passed.iter().filter(|id| id.present().is_some()).map(size).collect();
-        self.parametric_type(ScalarType::Bool, Parametric { class, component: None, arguments }, span)
+        self.parametric_type(
+            ScalarType::Bool,
+            Parametric { class, component: None, arguments },
+            span,
+        )
     }
 
     pub(super) fn arguments_of(&self, ty: Type) -> &[Size] {
         self.program.types.as_parametric(ty).map_or(&[], |parametric| &parametric.arguments)
     }
 
-    pub(super) fn cooperative_matrix(&mut self, ty: Type, arguments: &[ExprId], span: Span) -> ExprId {
+    pub(super) fn cooperative_matrix(
+        &mut self,
+        ty: Type,
+        arguments: &[ExprId],
+        span: Span,
+    ) -> ExprId {
         let &[value] = arguments else {
             return invalid!(self, span, "a cooperative matrix is constructed from one argument");
         };
@@ -153,11 +210,15 @@ impl Checker<'_> {
         } else if from.is_scalar() {
             let value = self.convert_scalars(value, ty.scalar());
             let list = self.list(&[value]);
-            let expr =
-                Expr { value: self.program[value].value, ..self.derived(ExprKind::Construct(list), ty, &[value]) };
+            let expr = Expr {
+                value: self.program[value].value,
+                ..self.derived(ExprKind::Construct(list), ty, &[value])
+            };
             return self.settle(expr, true);
         }
-        let (a, b) = (self.arguments_of(from), self.arguments_of(ty));
+
+        let a = self.arguments_of(from);
+        let b = self.arguments_of(ty);
         if self.program.types.class(from) != self.program.types.class(ty)
             || !(0..3).all(|index| may_be_equal(a[index], b[index]))
         {

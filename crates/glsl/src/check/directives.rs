@@ -18,8 +18,11 @@ impl Checker<'_> {
     /// Applies the directives that stand before a span.
     #[inline]
     pub(super) fn advance(&mut self, span: Span) {
-        while let Some(directive) =
-            self.file.extensions.get(self.directives_applied).filter(|it| it.position <= span.start)
+        while let Some(directive) = self
+            .file
+            .extensions
+            .get(self.directives_applied)
+            .filter(|extension| extension.position <= span.start)
         {
             self.directives_applied += 1;
             self.apply(directive);
@@ -28,13 +31,21 @@ impl Checker<'_> {
     }
 
     fn apply(&mut self, directive: &ExtensionDirective) {
-        let (name, span, behavior) = (self.text(directive.name), directive.span, directive.behavior);
+        let name = self.text(directive.name);
+        let span = directive.span;
+        let behavior = directive.behavior;
         if name == "all" {
-            return Extension::every().for_each(|extension| self.switch_extension(extension, behavior, false));
+            return Extension::every()
+                .for_each(|extension| self.switch_extension(extension, behavior, false));
         }
+
         let Some(extension) = Extension::find(name) else {
             let message = format!("extension not supported: {name}");
-            return if behavior == Behavior::Require { self.report(span, message) } else { self.warn(span, message) };
+            return if behavior == Behavior::Require {
+                self.report(span, message)
+            } else {
+                self.warn(span, message)
+            };
         };
         if behavior != Behavior::Disable {
             self.check_extension(extension, span);
@@ -51,11 +62,15 @@ impl Checker<'_> {
                 error!(self, span, "{name} needs SPIR-V {spirv} or later");
             }
         }
+
         let meshes = [Extension::EXT_mesh_shader, Extension::NV_mesh_shader];
         if meshes.contains(&extension) {
             if !matches!(self.stage(), Stage::Task | Stage::Mesh | Stage::Fragment) {
                 error!(self, span, "{name} is only for task, mesh and fragment shaders");
-            } else if meshes.iter().any(|&other| other != extension && self.dialect.extensions.has(other)) {
+            } else if meshes
+                .iter()
+                .any(|&other| other != extension && self.dialect.extensions.has(other))
+            {
                 error!(self, span, "GL_EXT_mesh_shader and GL_NV_mesh_shader cannot both be on");
             }
         }
@@ -88,9 +103,13 @@ impl Checker<'_> {
                     error!(self, pragma.span, "`#pragma use_variable_pointers` needs SPIR-V 1.3")
                 }
                 "STDGL invariant(all)"
-                    if self.dialect.stage == Stage::Fragment && self.dialect.version.at_least(u16::MAX, 300) =>
+                    if self.dialect.stage == Stage::Fragment
+                        && self.dialect.version.at_least(u16::MAX, 300) =>
                 {
-                    error!(self, pragma.span, "a fragment shader cannot make all its outputs invariant");
+                    error!(
+                        self,
+                        pragma.span, "a fragment shader cannot make all its outputs invariant"
+                    );
                 }
                 "STDGL invariant(all)" => pragmas.invariant_all = true,
                 _ => {}

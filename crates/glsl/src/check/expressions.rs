@@ -25,8 +25,13 @@ impl Checker<'_> {
         expr
     }
 
-    /// Checks something with everything folded that can be, even what is otherwise left to the device.
-    pub(super) fn wanting_constant<T>(&mut self, is_wanted: bool, check: impl FnOnce(&mut Self) -> T) -> T {
+    /// Checks something with everything folded that can be, even what is otherwise left to the
+    /// device.
+    pub(super) fn wanting_constant<T>(
+        &mut self,
+        is_wanted: bool,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let outer = std::mem::replace(&mut self.wants_constant, is_wanted);
         let result = check(self);
         self.wants_constant = outer;
@@ -35,7 +40,11 @@ impl Checker<'_> {
 
     #[inline]
     pub(super) fn expression(&mut self, id: ast::ExprId) -> ExprId {
-        if self.options.debug_info == DebugInfo::None { self.any_expression(id) } else { self.placed_expression(id) }
+        if self.options.debug_info == DebugInfo::None {
+            self.any_expression(id)
+        } else {
+            self.placed_expression(id)
+        }
     }
 
     /// Also records the span of what the expression adds to the program.
@@ -45,7 +54,9 @@ impl Checker<'_> {
         let expr = self.any_expression(id);
         // An operation happens once its last operand is known.
         let span = match self.ast[id] {
-            ast::Expr { kind: ast::ExprKind::Assign { target, .. }, .. } => self.ast[target].span.last_token(),
+            ast::Expr { kind: ast::ExprKind::Assign { target, .. }, .. } => {
+                self.ast[target].span.last_token()
+            }
             ast::Expr { span, .. } => span.last_token(),
         };
         self.program.expression_spans.resize(self.program.exprs.len(), span);
@@ -58,12 +69,18 @@ impl Checker<'_> {
         match *kind {
             Syntax::Name(symbol) => self.name(Name { symbol, span }),
             Syntax::Bool(value) => self.scalar(Type::BOOL, value.into()),
-            Syntax::Int { value, suffix, decimal } => self.integer_literal(value, suffix, decimal, span),
-            Syntax::Float { value, single, suffix } => self.float_literal(value, single, suffix, span),
+            Syntax::Int { value, suffix, decimal } => {
+                self.integer_literal(value, suffix, decimal, span)
+            }
+            Syntax::Float { value, single, suffix } => {
+                self.float_literal(value, single, suffix, span)
+            }
             Syntax::Unary { op, operand } => self.unary(op, operand, span),
             Syntax::Binary { .. } => self.binary_chain(id),
             Syntax::Assign { op, target, value } => self.assignment(op, target, value, span),
-            Syntax::Conditional { condition, then, otherwise } => self.conditional(condition, then, otherwise, span),
+            Syntax::Conditional { condition, then, otherwise } => {
+                self.conditional(condition, then, otherwise, span)
+            }
             Syntax::Sequence(items) => self.sequence(items),
             Syntax::Index { base, index } => self.index(base, index),
             Syntax::Field { base, name } => self.field(base, name),
@@ -78,9 +95,12 @@ impl Checker<'_> {
     fn rare_expression(&mut self, kind: &ast::ExprKind, span: Span) -> ExprId {
         match *kind {
             ast::ExprKind::String(_) if !self.require(Feature::Strings, span) => ExprId::NONE,
-            ast::ExprKind::String(text) => self.add(Expr::new(ExprKind::String(text), Type::simple(Simple::String))),
+            ast::ExprKind::String(text) => {
+                self.add(Expr::new(ExprKind::String(text), Type::simple(Simple::String)))
+            }
             ast::ExprKind::Cast { ty, operand } => {
-                let (ty, operand) = (self.type_specifier(ty), self.value(operand));
+                let ty = self.type_specifier(ty);
+                let operand = self.value(operand);
                 if !self.require(Feature::Cast, span) || ty.is_error() {
                     ExprId::NONE
                 } else if ty.is_numeric() || ty.is_reference() {
@@ -107,7 +127,9 @@ impl Checker<'_> {
                 self.select_member(block, index)
             }
             Some(Binding::Poison) => ExprId::NONE,
-            Some(Binding::Function) if self.has(Feature::MatrixUseConversion) => self.function_value(name),
+            Some(Binding::Function) if self.has(Feature::MatrixUseConversion) => {
+                self.function_value(name)
+            }
             Some(_) => invalid!(self, name.span, "`{}` is not a variable", self.text(name.symbol)),
             None => self.built_in_constant(name).unwrap_or_else(|| self.unknown_name(name)),
         }
@@ -116,10 +138,9 @@ impl Checker<'_> {
     #[cold]
     fn unknown_name(&mut self, name: Name) -> ExprId {
         let rows = self.predefined(name.symbol);
-        if rows
-            .iter()
-            .any(|row| !matches!(row.meaning, Meaning::Reserved | Meaning::Member(_)) && self.allows(row.gate))
-        {
+        if rows.iter().any(|row| {
+            !matches!(row.meaning, Meaning::Reserved | Meaning::Member(_)) && self.allows(row.gate)
+        }) {
             return invalid!(self, name.span, "`{}` is not a variable", self.text(name.symbol));
         }
         if self.check_not_keyword(name) {
@@ -134,7 +155,11 @@ impl Checker<'_> {
                 self.program.calls.push((id, name.span));
                 self.add(Expr::new(ExprKind::Function(id), Type::simple(Simple::Function)))
             }
-            _ => invalid!(self, name.span, "a function that is passed as an argument cannot be overloaded"),
+            _ => invalid!(
+                self,
+                name.span,
+                "a function that is passed as an argument cannot be overloaded"
+            ),
         }
     }
 
@@ -145,19 +170,30 @@ impl Checker<'_> {
         if !std::mem::replace(&mut variable.is_used, true) {
             variable.first_use = next;
         }
+
         let Variable { ty, value, ref qualifiers, .. } = *variable;
         if ty.is_error() {
             return ExprId::NONE;
         }
-        let (precision, is_nonuniform) = (qualifiers.precision, qualifiers.flags.has(Flags::NONUNIFORM));
+
+        let precision = qualifiers.precision;
+        let is_nonuniform = qualifiers.flags.has(Flags::NONUNIFORM);
         match value.filter(|_| qualifiers.storage == Storage::Const) {
             Some(value) => value,
-            None => self.add(Expr { precision, is_nonuniform, ..Expr::new(ExprKind::Variable(id), ty) }),
+            None => {
+                self.add(Expr { precision, is_nonuniform, ..Expr::new(ExprKind::Variable(id), ty) })
+            }
         }
     }
 
     #[inline(never)]
-    fn integer_literal(&mut self, value: u64, suffix: IntSuffix, decimal: bool, span: Span) -> ExprId {
+    fn integer_literal(
+        &mut self,
+        value: u64,
+        suffix: IntSuffix,
+        decimal: bool,
+        span: Span,
+    ) -> ExprId {
         let (scalar, feature) = match suffix {
             IntSuffix::None => (ScalarType::I32, None),
             IntSuffix::U => (ScalarType::U32, Some(Feature::Unsigned)),
@@ -169,7 +205,9 @@ impl Checker<'_> {
         if let Some(feature) = feature {
             self.require(feature, span);
         }
-        // Hexadecimal and octal digits may also give the bits of a negative 16-bit number, extended to 32.
+
+        // Hexadecimal and octal digits may also give the bits of a negative 16-bit number, extended
+        // to 32.
         let most = if decimal { scalar.mask() } else { scalar.mask().max(u32::MAX.into()) };
         if value > most {
             return invalid!(self, span, "this number does not fit in {} bits", scalar.bits());
@@ -178,7 +216,13 @@ impl Checker<'_> {
     }
 
     #[inline(never)]
-    fn float_literal(&mut self, value: f64, single: f32, suffix: FloatSuffix, span: Span) -> ExprId {
+    fn float_literal(
+        &mut self,
+        value: f64,
+        single: f32,
+        suffix: FloatSuffix,
+        span: Span,
+    ) -> ExprId {
         let (scalar, extension) = match suffix {
             FloatSuffix::None => (ScalarType::F32, None),
             FloatSuffix::F => (ScalarType::F32, None),
@@ -196,18 +240,29 @@ impl Checker<'_> {
             FloatSuffix::Hf => _ = self.require(Feature::Float16Arithmetic, span),
             _ => {}
         }
-        if let Some(extension) = extension.filter(|&extension| !self.dialect.extensions.has(extension)) {
+
+        if let Some(extension) =
+            extension.filter(|&extension| !self.dialect.extensions.has(extension))
+        {
             error!(self, span, "this suffix needs {}", extension.name());
         }
-        let bits = if scalar == ScalarType::F32 { single.to_bits().into() } else { encode_float(scalar, value) };
+
+        let bits = if scalar == ScalarType::F32 {
+            single.to_bits().into()
+        } else {
+            encode_float(scalar, value)
+        };
         self.scalar(Type::of(scalar), bits)
     }
 
     #[inline(never)]
     fn sequence(&mut self, items: ast::List<ast::ExprId>) -> ExprId {
         let parts: Exprs = self.ast[items].iter().map(|&item| self.value(item)).gather();
-        let Some(&last) = parts.last().filter(|_| !parts.contains(&ExprId::NONE)) else { return ExprId::NONE };
-        if self.generates_code() && self.program.types.contents(self.ty(last)).has(Contents::OPAQUE | Contents::UNSIZED)
+        let Some(&last) = parts.last().filter(|_| !parts.contains(&ExprId::NONE)) else {
+            return ExprId::NONE;
+        };
+        if self.generates_code()
+            && self.program.types.contents(self.ty(last)).has(Contents::OPAQUE | Contents::UNSIZED)
         {
             return invalid!(
                 self,
@@ -216,13 +271,24 @@ impl Checker<'_> {
                 self.spell(self.ty(last))
             );
         }
+
         let list = self.list(&parts);
         let expr = self.derived(ExprKind::Sequence(list), self.ty(last), &parts);
-        self.add(Expr { constness: Constness::Runtime, precision: self.program[last].precision, ..expr })
+        self.add(Expr {
+            constness: Constness::Runtime,
+            precision: self.program[last].precision,
+            ..expr
+        })
     }
 
     #[inline(never)]
-    fn conditional(&mut self, condition: ast::ExprId, then: ast::ExprId, otherwise: ast::ExprId, span: Span) -> ExprId {
+    fn conditional(
+        &mut self,
+        condition: ast::ExprId,
+        then: ast::ExprId,
+        otherwise: ast::ExprId,
+        span: Span,
+    ) -> ExprId {
         let condition = self.condition(condition);
         self.body.flow += 1;
         let [a, b] = [self.value(then), self.value(otherwise)];
@@ -230,6 +296,7 @@ impl Checker<'_> {
         if [condition, a, b].contains(&ExprId::NONE) {
             return ExprId::NONE;
         }
+
         let Some(ty) = self.common_type(self.ty(a), self.ty(b)) else {
             return invalid!(
                 self,
@@ -241,10 +308,12 @@ impl Checker<'_> {
         };
         self.check_whole_value(ty, "?:", span);
         self.require_arithmetic(ty, span);
+
         let [a, b] = [a, b].map(|result| self.convert(result, ty));
         if ty.is_reference() && self.program[condition].is_constant() {
             return self.rvalue(if self.program.integer(condition) == Some(0) { b } else { a });
         }
+
         let mut expr = self.derived(ExprKind::Conditional(condition, a, b), ty, &[condition, a, b]);
         expr.value = self
             .program

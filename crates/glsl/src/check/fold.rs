@@ -1,5 +1,6 @@
-//! Constant expressions. An expression has a value if all that it is made of has one, with specialization constants
-//! at their defaults, and it is a constant if none of those is among its parts.
+//! Constant expressions. An expression has a value if all that it is made of has one, with
+//! specialization constants at their defaults, and it is a constant if none of those is among its
+//! parts.
 
 use smallvec::{SmallVec, smallvec};
 use spirant_fold as fold;
@@ -22,13 +23,19 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn constant(&mut self, ty: Type, values: &[u64]) -> ExprId {
         let value = self.store(values);
-        self.add(Expr { value, constness: Constness::Constant, ..Expr::new(ExprKind::Constant, ty) })
+        self.add(Expr {
+            value,
+            constness: Constness::Constant,
+            ..Expr::new(ExprKind::Constant, ty)
+        })
     }
 
     #[inline]
     pub(super) fn store(&mut self, values: &[u64]) -> u32 {
         // Most are one value, for which a call of `memcpy` is slow.
-        values.iter().for_each(|&value| self.program.values.push(value));
+        for &value in values {
+            self.program.values.push(value);
+        }
         (self.program.values.len() - values.len()) as u32
     }
 
@@ -47,7 +54,8 @@ impl Checker<'_> {
         expr
     }
 
-    /// Adds an expression, as a constant if it is one. `specializes` says whether `OpSpecConstantOp` can compute it.
+    /// Adds an expression, as a constant if it is one. `specializes` says whether
+    /// `OpSpecConstantOp` can compute it.
     #[inline]
     pub(super) fn settle(&mut self, mut expr: Expr, specializes: bool) -> ExprId {
         match expr.constness {
@@ -76,8 +84,14 @@ impl Checker<'_> {
 }
 
 /// Applies a function to each component, repeating an operand that has only one.
-fn each(count: usize, operands: &[&[u64]], apply: impl Fn(&[u64]) -> Option<u64>) -> Option<Values> {
-    let at = |index: usize| operands.iter().map(|operand| operand[index.min(operand.len() - 1)]).gather::<4>();
+fn each(
+    count: usize,
+    operands: &[&[u64]],
+    apply: impl Fn(&[u64]) -> Option<u64>,
+) -> Option<Values> {
+    let at = |index: usize| {
+        operands.iter().map(|operand| operand[index.min(operand.len() - 1)]).gather::<4>()
+    };
     let mut values = Values::new();
     for index in 0..count {
         values.push(apply(&at(index))?);
@@ -90,19 +104,38 @@ fn filled(count: usize, fill: impl FnOnce(&mut [u64]) -> Option<()>) -> Option<V
     fill(&mut out).map(|()| out)
 }
 
-pub fn binary(program: &Program, op: BinaryOp, left: ExprId, right: ExprId, result: Type) -> Option<Values> {
-    let (a, b, ty, other) = (program.value(left)?, program.value(right)?, program[left].ty, program[right].ty);
-    let (scalar, count) = (ty.scalar(), program.types.summary(result).components as usize);
+pub fn binary(
+    program: &Program,
+    op: BinaryOp,
+    left: ExprId,
+    right: ExprId,
+    result: Type,
+) -> Option<Values> {
+    let a = program.value(left)?;
+    let b = program.value(right)?;
+    let ty = program[left].ty;
+    let other = program[right].ty;
+    let scalar = ty.scalar();
+    let count = program.types.summary(result).components as usize;
     if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) {
-        return Some(smallvec![u64::from(equal(&program.types, ty, a, b) == (op == BinaryOp::Equal))]);
+        return Some(smallvec![u64::from(
+            equal(&program.types, ty, a, b) == (op == BinaryOp::Equal)
+        )]);
     }
-    if op == BinaryOp::Multiply && (ty.is_matrix() || other.is_matrix()) && !ty.is_scalar() && !other.is_scalar() {
+
+    if op == BinaryOp::Multiply
+        && (ty.is_matrix() || other.is_matrix())
+        && !ty.is_scalar()
+        && !other.is_scalar()
+    {
         return filled(count, |out| fold::matrix_product(scalar, a, b, other.rows() as usize, out));
     }
+
     let instruction = match binary_instruction(op, scalar) {
         Op::SMod if program[left].is_constant() && program[right].is_constant() => Op::SRem,
         other => other,
     };
+
     // What the language leaves undefined must still be a constant.
     let undefined = |a: u64, b: u64| match op {
         BinaryOp::Divide if b == 0 => scalar.mask() >> u32::from(scalar.is_signed()),
@@ -114,8 +147,12 @@ pub fn binary(program: &Program, op: BinaryOp, left: ExprId, right: ExprId, resu
         }
         _ => 0,
     };
+
     each(count, &[a, b], |it| {
-        Some(fold::binary(instruction, scalar, it[0], it[1]).unwrap_or_else(|| undefined(it[0], it[1])))
+        Some(
+            fold::binary(instruction, scalar, it[0], it[1])
+                .unwrap_or_else(|| undefined(it[0], it[1])),
+        )
     })
 }
 
@@ -133,14 +170,22 @@ fn equal(types: &Types, ty: Type, a: &[u64], b: &[u64]) -> bool {
 }
 
 /// The value of a call of a built-in function, where the evaluator knows it.
-pub fn built_in(program: &Program, row: &FunctionRow, arguments: &[ExprId], result: Type) -> Option<Values> {
+pub fn built_in(
+    program: &Program,
+    row: &FunctionRow,
+    arguments: &[ExprId],
+    result: Type,
+) -> Option<Values> {
     let values: SmallVec<[&[u64]; 4]> =
         arguments.iter().map(|&argument| program.value(argument)).collect::<Option<_>>()?;
     let ty = program[*arguments.first()?].ty;
     if !result.is_numeric() || !ty.is_numeric() {
         return None;
     }
-    let (scalar, count, to) = (ty.scalar(), result.size() as usize, result.scalar());
+
+    let scalar = ty.scalar();
+    let count = result.size() as usize;
+    let to = result.scalar();
     let one = |value: Option<u64>| value.map(|value| smallvec![value]);
     match (row.hook, row.set, row.op(scalar), &values[..]) {
         (Hook::None | Hook::FindBit, Set::Glsl, code, _) => {
@@ -152,8 +197,12 @@ pub fn built_in(program: &Program, row: &FunctionRow, arguments: &[ExprId], resu
             (Op::Any, [x]) => one(Some(x.contains(&1).into())),
             (Op::All, [x]) => one(Some((!x.contains(&0)).into())),
             (Op::Bitcast, [x]) => filled(count, |out| fold::bitcast(scalar, x, to, out)),
-            (Op::OuterProduct, [a, b]) => filled(count, |out| fold::outer_product(scalar, a, b, out)),
-            (Op::Transpose, [x]) => filled(count, |out| fold::transpose(x, ty.rows() as usize, out)),
+            (Op::OuterProduct, [a, b]) => {
+                filled(count, |out| fold::outer_product(scalar, a, b, out))
+            }
+            (Op::Transpose, [x]) => {
+                filled(count, |out| fold::transpose(x, ty.rows() as usize, out))
+            }
             (
                 Op::DPdx
                 | Op::DPdy
@@ -166,12 +215,12 @@ pub fn built_in(program: &Program, row: &FunctionRow, arguments: &[ExprId], resu
                 | Op::FwidthCoarse,
                 _,
             ) => Some(smallvec![0; count]),
-            (Op::BitFieldSExtract | Op::BitFieldUExtract, _) => {
-                each(count, operands, |it| fold::bit_field_extract(scalar, scalar.is_signed(), it[0], it[1], it[2]))
-            }
-            (Op::BitFieldInsert, _) => {
-                each(count, operands, |it| fold::bit_field_insert(scalar, it[0], it[1], it[2], it[3]))
-            }
+            (Op::BitFieldSExtract | Op::BitFieldUExtract, _) => each(count, operands, |it| {
+                fold::bit_field_extract(scalar, scalar.is_signed(), it[0], it[1], it[2])
+            }),
+            (Op::BitFieldInsert, _) => each(count, operands, |it| {
+                fold::bit_field_insert(scalar, it[0], it[1], it[2], it[3])
+            }),
             (_, [_]) => each(count, operands, |it| fold::unary(op, scalar, to, it[0])),
             (_, [_, _]) => each(count, operands, |it| fold::binary(op, scalar, it[0], it[1])),
             _ => None,
@@ -190,13 +239,19 @@ fn extended(op: Glsl, ty: Type, last: Type, count: usize, operands: &[&[u64]]) -
         (Glsl::MatrixInverse, [x]) => filled(count, |out| fold::inverse(scalar, x, out)),
         (Glsl::Normalize, [x]) => filled(count, |out| fold::normalize(scalar, x, out)),
         (Glsl::Cross, [a, b]) => filled(count, |out| fold::cross(scalar, a, b, out)),
-        (Glsl::FaceForward, [n, i, reference]) => filled(count, |out| fold::face_forward(scalar, n, i, reference, out)),
-        (Glsl::Reflect, [i, n]) => filled(count, |out| fold::reflect(scalar, i, n, out)),
-        (Glsl::Refract, [i, n, eta]) => filled(count, |out| fold::refract(scalar, i, n, eta[0], out)),
-        (Glsl::Ldexp, _) => {
-            each(count, operands, |it| Some(fold::ldexp(scalar, it[0], last.scalar().sign_extend(it[1]))))
+        (Glsl::FaceForward, [n, i, reference]) => {
+            filled(count, |out| fold::face_forward(scalar, n, i, reference, out))
         }
-        (_, [x]) if (Glsl::PackSnorm4x8..=Glsl::PackDouble2x32).contains(&op) => one(fold::pack(op, x)),
+        (Glsl::Reflect, [i, n]) => filled(count, |out| fold::reflect(scalar, i, n, out)),
+        (Glsl::Refract, [i, n, eta]) => {
+            filled(count, |out| fold::refract(scalar, i, n, eta[0], out))
+        }
+        (Glsl::Ldexp, _) => each(count, operands, |it| {
+            Some(fold::ldexp(scalar, it[0], last.scalar().sign_extend(it[1])))
+        }),
+        (_, [x]) if (Glsl::PackSnorm4x8..=Glsl::PackDouble2x32).contains(&op) => {
+            one(fold::pack(op, x))
+        }
         (_, [x]) if (Glsl::UnpackSnorm2x16..=Glsl::UnpackDouble2x32).contains(&op) => {
             filled(count, |out| fold::unpack(op, x[0], out))
         }

@@ -15,18 +15,24 @@ impl Checker<'_> {
         if contents.has(Contents::ARRAY) {
             self.require(Feature::ArrayObjects, span);
         }
+
         let value = match self.ast[id].kind {
-            ast::ExprKind::List(items) if items.is_empty() => self.null_initializer(variable.ty, span),
+            ast::ExprKind::List(items) if items.is_empty() => {
+                self.null_initializer(variable.ty, span)
+            }
             ast::ExprKind::List(_) if !self.require(Feature::InitializerList, span) => ExprId::NONE,
             _ => {
-                let is_wanted = matches!(variable.qualifiers.storage, Storage::Const | Storage::Uniform)
-                    || self.is_es() && variable.scope == Scope::Global;
+                let is_wanted =
+                    matches!(variable.qualifiers.storage, Storage::Const | Storage::Uniform)
+                        || self.is_es() && variable.scope == Scope::Global;
                 self.wanting_constant(is_wanted, |this| this.initial_value(variable.ty, id))
             }
         };
-        if contents.has(Contents::OPAQUE) && !self.is_bindless(variable.ty) && value != ExprId::NONE {
+        if contents.has(Contents::OPAQUE) && !self.is_bindless(variable.ty) && value != ExprId::NONE
+        {
             return invalid!(self, span, "`{}` cannot be initialized", self.spell(variable.ty));
         }
+
         let found = self.program.types.contents(self.ty(value));
         if found.has(Contents::UNSIZED)
             || found.has(Contents::SPECIALIZED)
@@ -34,8 +40,13 @@ impl Checker<'_> {
                 && !matches!(self.program[value].kind, ExprKind::Null)
         {
             variable.ty = Type::ERROR;
-            return invalid!(self, span, "an initializer cannot have an array whose size is missing or specialized");
+            return invalid!(
+                self,
+                span,
+                "an initializer cannot have an array whose size is missing or specialized"
+            );
         }
+
         if contents.has(Contents::UNSIZED) {
             variable.ty = self.ty(value);
         }
@@ -65,10 +76,21 @@ impl Checker<'_> {
         if ty.is_error() {
             return ExprId::NONE;
         }
+
         let types = &self.program.types;
-        let wanted = if types.is_unsized(ty) { items.len().max(1) } else { types.parts(ty) as usize };
-        if !(ty.is_aggregate() || ty.is_matrix() || types.is_vector(ty) || types.class(ty) == Some(Class::CoopVec)) {
-            return invalid!(self, span, "an initializer list cannot initialize `{}`", self.spell(ty));
+        let wanted =
+            if types.is_unsized(ty) { items.len().max(1) } else { types.parts(ty) as usize };
+        if !(ty.is_aggregate()
+            || ty.is_matrix()
+            || types.is_vector(ty)
+            || types.class(ty) == Some(Class::CoopVec))
+        {
+            return invalid!(
+                self,
+                span,
+                "an initializer list cannot initialize `{}`",
+                self.spell(ty)
+            );
         } else if wanted != items.len() {
             return invalid!(
                 self,
@@ -78,10 +100,14 @@ impl Checker<'_> {
                 items.len()
             );
         }
-        let (mut ty, mut parts) = (ty, SmallVec::<[ExprId; 16]>::new());
+
+        let mut ty = ty;
+        let mut parts = SmallVec::<[ExprId; 16]>::new();
         for (index, &item) in (0..).zip(&self.ast[items]) {
             let part = self.initial_value(self.program.types.part(ty, index), item);
-            if let Some((_, size)) = self.program.types.as_array(ty).filter(|_| index == 0 && part != ExprId::NONE) {
+            if let Some((_, size)) =
+                self.program.types.as_array(ty).filter(|_| index == 0 && part != ExprId::NONE)
+            {
                 let size = if size == Size::Unsized { Size::Literal(wanted as u32) } else { size };
                 ty = self.program.types.array(self.program[part].ty, size);
             }
@@ -103,10 +129,14 @@ impl Checker<'_> {
 
     /// Records a value that is known before the shader runs, and gives any other back to be stored.
     pub(super) fn initialize(&mut self, variable: &mut Variable, value: ExprId) -> Option<ExprId> {
-        let (span, storage, is_global) = (variable.span, variable.qualifiers.storage, variable.scope == Scope::Global);
+        let span = variable.span;
+        let storage = variable.qualifiers.storage;
+        let is_global = variable.scope == Scope::Global;
         let expr = self.program[value];
         let is_null = matches!(expr.kind, ExprKind::Null);
-        // SPIR-V has no null constant of a buffer reference, so that is stored when the shader starts.
+
+        // SPIR-V has no null constant of a buffer reference, so that is stored when the shader
+        // starts.
         let has_references = self.program.types.contents(expr.ty).has(Contents::REFERENCE);
         let is_known = expr.constness != Constness::Runtime;
         match storage {
@@ -119,12 +149,18 @@ impl Checker<'_> {
             Storage::Const if is_known => {
                 let precision = variable.qualifiers.precision;
                 let named = Expr { precision, ..expr };
-                variable.value =
-                    Some(if precision == expr.precision || !expr.is_constant() { value } else { self.add(named) });
+                variable.value = Some(if precision == expr.precision || !expr.is_constant() {
+                    value
+                } else {
+                    self.add(named)
+                });
                 return None;
             }
             Storage::Const if is_global && !is_null && !self.has(Feature::RuntimeGlobalConst) => {
-                error!(self, span, "the initializer of a global constant must be a constant expression");
+                error!(
+                    self,
+                    span, "the initializer of a global constant must be a constant expression"
+                );
                 variable.ty = Type::ERROR;
             }
             Storage::Const if !is_null => _ = self.require(Feature::RuntimeConst, span),
@@ -140,8 +176,14 @@ impl Checker<'_> {
                 error!(self, span, "`{{}}` cannot initialize a buffer reference in `shared` memory")
             }
             Storage::Shared if is_null => {}
-            _ => error!(self, span, "a variable that is `{}` cannot have an initializer", storage.word()),
+            _ => error!(
+                self,
+                span,
+                "a variable that is `{}` cannot have an initializer",
+                storage.word()
+            ),
         }
+
         if is_global && (expr.is_constant() || is_null && !has_references) {
             variable.value = Some(value);
             return None;

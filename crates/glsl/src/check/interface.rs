@@ -19,17 +19,28 @@ impl Checker<'_> {
 
     /// Checks a variable or a member of a block that passes between stages.
     pub(super) fn check_varying(&mut self, qualifiers: &Qualifiers, ty: Type, span: Span) {
-        let (storage, flags, stage) = (qualifiers.storage, qualifiers.flags, self.stage());
-        let (base, contents) = (self.program.types.base(ty), self.program.types.contents(ty));
+        let storage = qualifiers.storage;
+        let flags = qualifiers.flags;
+        let stage = self.stage();
+        let base = self.program.types.base(ty);
+        let contents = self.program.types.contents(ty);
         let direction = if storage == Storage::In { "input" } else { "output" };
-        let faces_application =
-            matches!((stage, storage), (Stage::Vertex, Storage::In) | (Stage::Fragment, Storage::Out));
+        let faces_application = matches!(
+            (stage, storage),
+            (Stage::Vertex, Storage::In) | (Stage::Fragment, Storage::Out)
+        );
         let is_nested = self.program.types.element(ty).is_array() && ty.is_array();
         let inner = base.as_struct().map_or(0, |id| {
-            self.program.types[id].members.iter().fold(0, |all, member| all | self.program.types.contents(member.ty).0)
+            self.program.types[id]
+                .members
+                .iter()
+                .fold(0, |all, member| all | self.program.types.contents(member.ty).0)
         });
         let is_es_varying = self.is_es()
-            && matches!((stage, storage), (Stage::Vertex, Storage::Out) | (Stage::Fragment, Storage::In))
+            && matches!(
+                (stage, storage),
+                (Stage::Vertex, Storage::Out) | (Stage::Fragment, Storage::In)
+            )
             && self.struct_depth == 0;
         let forbidden = if flags.has(Flags::PER_TASK) {
             return;
@@ -45,10 +56,16 @@ impl Checker<'_> {
             "a buffer reference"
         } else if faces_application && contents.has(Contents::STRUCT) {
             "a structure"
-        } else if stage == Stage::Fragment && storage == Storage::Out && contents.has(Contents::MATRIX | Contents::WIDE)
+        } else if stage == Stage::Fragment
+            && storage == Storage::Out
+            && contents.has(Contents::MATRIX | Contents::WIDE)
         {
             "a matrix or a 64-bit number"
-        } else if self.is_es() && is_nested && (faces_application || is_es_varying) && !flags.has(Flags::PER_VERTEX) {
+        } else if self.is_es()
+            && is_nested
+            && (faces_application || is_es_varying)
+            && !flags.has(Flags::PER_VERTEX)
+        {
             "an array of arrays"
         } else if is_es_varying
             && contents.has(Contents::STRUCT)
@@ -59,11 +76,19 @@ impl Checker<'_> {
             ""
         };
         if !forbidden.is_empty() {
-            return error!(self, span, "an {direction} of a {stage} shader cannot be or contain {forbidden}");
+            return error!(
+                self,
+                span, "an {direction} of a {stage} shader cannot be or contain {forbidden}"
+            );
         }
+
         if self.program.measures.locations(&self.program.types, ty, false) > MAX_VARYING_LOCATIONS {
-            return error!(self, span, "an {direction} can take at most {MAX_VARYING_LOCATIONS} locations");
+            return error!(
+                self,
+                span, "an {direction} can take at most {MAX_VARYING_LOCATIONS} locations"
+            );
         }
+
         let is_whole = contents.has(Contents::INTEGER | Contents::DOUBLE);
         if contents.has(Contents::INTEGER) {
             self.require(Feature::IntegerVarying, span);
@@ -71,7 +96,9 @@ impl Checker<'_> {
         if contents.has(Contents::STRUCT) {
             self.require(Feature::StructVarying, span);
         }
-        let is_interpolated = !flags.has(Flags::FLAT.with(Flags::EXPLICIT_INTERPOLATION).with(Flags::PER_VERTEX));
+
+        let is_interpolated =
+            !flags.has(Flags::FLAT.with(Flags::EXPLICIT_INTERPOLATION).with(Flags::PER_VERTEX));
         let must_be_flat = match (stage, storage) {
             (Stage::Fragment, Storage::In) => true,
             (Stage::Vertex, Storage::Out) => self.is_es() && self.dialect.version.number == 300,
@@ -80,20 +107,33 @@ impl Checker<'_> {
         if is_whole && is_interpolated && must_be_flat {
             error!(self, span, "`{}` cannot be interpolated, so it must be `flat`", self.spell(ty));
         }
+
         if faces_application && flags.has(Flags::VARYING) {
             error!(
                 self,
-                span, "an {direction} of a {stage} shader cannot have an interpolation or auxiliary storage qualifier"
+                span,
+                "an {direction} of a {stage} shader cannot have an interpolation or auxiliary \
+                 storage qualifier"
             );
         } else if flags.has(Flags::PATCH)
-            && !matches!((stage, storage), (Stage::TessControl, Storage::Out) | (Stage::TessEvaluation, Storage::In))
+            && !matches!(
+                (stage, storage),
+                (Stage::TessControl, Storage::Out) | (Stage::TessEvaluation, Storage::In)
+            )
         {
-            error!(self, span, "`patch` is for tessellation control outputs and tessellation evaluation inputs");
+            error!(
+                self,
+                span,
+                "`patch` is for tessellation control outputs and tessellation evaluation inputs"
+            );
         } else if flags.has(Flags::PATCH) && flags.has(Flags::INTERPOLATION) {
             error!(self, span, "`patch` cannot be used with an interpolation qualifier");
-        } else if flags.has(Flags::PER_VIEW) && !(if self.struct_depth == 0 { is_nested } else { ty.is_array() }) {
+        } else if flags.has(Flags::PER_VIEW)
+            && !(if self.struct_depth == 0 { is_nested } else { ty.is_array() })
+        {
             error!(self, span, "`perviewNV` needs an array with an element for each view");
         }
+
         if (stage, storage) == (Stage::Vertex, Storage::In) {
             if ty.is_array() {
                 self.require(Feature::VertexInputArray, span);
@@ -127,22 +167,35 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_plain_uniform(&mut self, variable: &Variable) {
-        if matches!(self.program.types.base(variable.ty).kind(), Kind::Intrinsic(_)) || self.dialect.is_relaxed {
+        if matches!(self.program.types.base(variable.ty).kind(), Kind::Intrinsic(_))
+            || self.dialect.is_relaxed
+        {
         } else if self.is_vulkan() {
-            error!(self, variable.span, "for Vulkan, a uniform that is not opaque must be in a block");
+            error!(
+                self,
+                variable.span, "for Vulkan, a uniform that is not opaque must be in a block"
+            );
         } else if self.dialect.client == Client::OpenGl
             && !variable.qualifiers.layout.has(Key::Location)
             && !self.options.auto_locations
         {
-            error!(self, variable.span, "for OpenGL, a uniform that is not opaque needs a `location`");
+            error!(
+                self,
+                variable.span, "for OpenGL, a uniform that is not opaque needs a `location`"
+            );
         }
     }
 
     pub(super) fn check_opaque_variable(&mut self, variable: &Variable) {
-        let (ty, span, qualifiers) = (variable.ty, variable.span, &variable.qualifiers);
-        let (base, layout) = (self.program.types.base(ty), &qualifiers.layout);
+        let ty = variable.ty;
+        let span = variable.span;
+        let qualifiers = &variable.qualifiers;
+        let base = self.program.types.base(ty);
+        let layout = &qualifiers.layout;
         let wanted = match base.kind() {
-            Kind::Simple(Simple::RayQuery | Simple::HitObjectNv | Simple::HitObjectExt) => Storage::None,
+            Kind::Simple(Simple::RayQuery | Simple::HitObjectNv | Simple::HitObjectExt) => {
+                Storage::None
+            }
             Kind::Image(image) if image.kind == ImageKind::Attachment => Storage::TileImage,
             _ if self.is_bindless(ty) => return,
             _ => Storage::Uniform,
@@ -153,26 +206,42 @@ impl Checker<'_> {
             } else {
                 format!("`{}`", wanted.word())
             };
-            return error!(self, span, "a variable of type `{}` must be declared {wanted}", self.spell(ty));
+            return error!(
+                self,
+                span,
+                "a variable of type `{}` must be declared {wanted}",
+                self.spell(ty)
+            );
         }
+
         if self.program.types.contents(ty).has(Contents::COUNTER) {
             if self.is_vulkan() && !self.dialect.is_relaxed {
                 error!(self, span, "atomic counters are not available for Vulkan");
-            } else if !base.is_aggregate() && !layout.has(Key::Binding) && !self.options.auto_bindings {
+            } else if !base.is_aggregate()
+                && !layout.has(Key::Binding)
+                && !self.options.auto_bindings
+            {
                 error!(self, span, "an atomic counter needs a `binding`");
             }
         } else if base.is_aggregate() && self.is_vulkan() && !self.dialect.is_relaxed {
-            error!(self, span, "for Vulkan, a uniform structure cannot hold an opaque type; declare that by itself");
+            error!(
+                self,
+                span,
+                "for Vulkan, a uniform structure cannot hold an opaque type; declare that by itself"
+            );
         } else if base.is_aggregate() && self.program.types.contents(ty).has(Contents::STATEFUL) {
             impossible!(self, span, "a uniform structure cannot hold a ray query or a hit object");
         } else if wanted == Storage::Uniform && !base.is_aggregate() && !base.is_parametric() {
             self.require_binding(layout, span);
         }
+
         match base.as_image().map(|image| image.kind) {
             Some(ImageKind::Subpass) if self.stage() != Stage::Fragment => {
                 error!(self, span, "subpass inputs are only for fragment shaders")
             }
-            Some(ImageKind::Subpass) if self.dialect.extensions.has(Extension::EXT_shader_tile_image) => {
+            Some(ImageKind::Subpass)
+                if self.dialect.extensions.has(Extension::EXT_shader_tile_image) =>
+            {
                 error!(self, span, "subpass inputs cannot be used with GL_EXT_shader_tile_image")
             }
             Some(ImageKind::Subpass) if !layout.has(Key::InputAttachmentIndex) && ty.is_array() => {
@@ -195,13 +264,21 @@ impl Checker<'_> {
     fn check_storage_image(&mut self, qualifiers: &Qualifiers, span: Span) {
         let is_one_way = qualifiers.flags.has(Flags::READ_ONLY.with(Flags::WRITE_ONLY));
         match qualifiers.layout.get(Key::Format).map(ImageFormat) {
-            None if self.is_es() && !self.has(Feature::UnformattedLoad) && !qualifiers.flags.has(Flags::WRITE_ONLY) => {
+            None if self.is_es()
+                && !self.has(Feature::UnformattedLoad)
+                && !qualifiers.flags.has(Flags::WRITE_ONLY) =>
+            {
                 error!(self, span, "in ESSL, an image needs a format");
             }
-            None if !qualifiers.flags.has(Flags::WRITE_ONLY) => _ = self.require(Feature::UnformattedLoad, span),
+            None if !qualifiers.flags.has(Flags::WRITE_ONLY) => {
+                _ = self.require(Feature::UnformattedLoad, span)
+            }
             None | Some(ImageFormat::R32f | ImageFormat::R32i | ImageFormat::R32ui) => {}
             Some(_) if self.is_es() && !is_one_way => {
-                error!(self, span, "in ESSL, an image of this format must be `readonly` or `writeonly`")
+                error!(
+                    self,
+                    span, "in ESSL, an image of this format must be `readonly` or `writeonly`"
+                )
             }
             Some(_) => {}
         }
@@ -212,57 +289,87 @@ impl Checker<'_> {
             || self.dialect.extensions.has(Extension::EXT_descriptor_heap)
             || self.options.auto_bindings;
         if self.generates_code() && !is_placed {
-            error!(self, span, "a resource needs `layout(binding = …)`, unless bindings are mapped automatically");
+            error!(
+                self,
+                span,
+                "a resource needs `layout(binding = …)`, unless bindings are mapped automatically"
+            );
         }
     }
 
     /// What holds for global variables and blocks alike.
     pub(super) fn check_global(&mut self, variable: &mut Variable) {
-        let (span, storage) = (variable.span, variable.qualifiers.storage);
-        let members = self.program.block_of(variable).map_or(&[][..], |block| &self.program.types[block].members);
+        let span = variable.span;
+        let storage = variable.qualifiers.storage;
+        let members = self
+            .program
+            .block_of(variable)
+            .map_or(&[][..], |block| &self.program.types[block].members);
         let is_decorated = |qualifiers: &Qualifiers| {
-            qualifiers.layout.has(Key::Location) || qualifiers.intrinsics.0 != qualifiers.intrinsics.1
+            qualifiers.layout.has(Key::Location)
+                || qualifiers.intrinsics.0 != qualifiers.intrinsics.1
         };
         let has_location = is_decorated(&variable.qualifiers)
             || members.first().is_some_and(|member| is_decorated(&member.qualifiers));
-        let needs_location =
-            storage.is_varying() && !variable.qualifiers.flags.has(Flags::PER_TASK) && !self.options.auto_locations;
-        if self.generates_code() && !has_location && (needs_location || storage == Storage::TileImage) {
+        let needs_location = storage.is_varying()
+            && !variable.qualifiers.flags.has(Flags::PER_TASK)
+            && !self.options.auto_locations;
+        if self.generates_code()
+            && !has_location
+            && (needs_location || storage == Storage::TileImage)
+        {
             error!(
                 self,
-                span, "an input or output needs `layout(location = …)`, unless locations are mapped automatically"
+                span,
+                "an input or output needs `layout(location = …)`, unless locations are mapped \
+                 automatically"
             );
         }
+
         if storage == Storage::Out {
             self.note_feedback(&mut variable.qualifiers.layout, span);
             if self.stage() == Stage::Geometry {
                 variable.qualifiers.layout.inherit(&self.defaults[3], &[Key::Stream]);
             }
         }
+
         // Vulkan, VUID-StandaloneSpirv-Type-12297.
         if self.program.types.contents(variable.ty).has(Contents::LONG_VECTOR)
             && (storage.is_ray_data() || storage == Storage::TaskPayload)
         {
             error!(self, span, "a `{}` variable cannot hold a long vector", storage.word());
         }
-        if storage == Storage::TileImage && !self.program.types.contents(variable.ty).has(Contents::OPAQUE) {
+        if storage == Storage::TileImage
+            && !self.program.types.contents(variable.ty).has(Contents::OPAQUE)
+        {
             error!(self, span, "`tileImageEXT` is for attachments");
         }
         if self.program.types.contents(variable.ty).has(Contents::COUNTER) {
             self.place_counter(variable);
         }
+
         let is_in_heap = storage.is_heap() || variable.qualifiers.layout.has(Key::DescriptorHeap);
-        if is_in_heap && self.options.combine_samplers && self.program.types.contents(variable.ty).has(Contents::OPAQUE)
+        if is_in_heap
+            && self.options.combine_samplers
+            && self.program.types.contents(variable.ty).has(Contents::OPAQUE)
         {
-            self.report(span, "the textures in a descriptor heap cannot be combined with samplers".into());
+            self.report(
+                span,
+                "the textures in a descriptor heap cannot be combined with samplers".into(),
+            );
         }
+
         if variable.qualifiers.layout.has(Key::DescriptorHeap) {
             self.check_heap_variable(variable);
         } else if variable.qualifiers.layout.has(Key::DescriptorStride) {
             error!(self, span, "`descriptor_stride` needs `descriptor_heap`");
         }
-        if let Some(item) =
-            variable.qualifiers.layout.0.iter().find(|item| item.key.describes_shader() && item.key != Key::Blend)
+        if let Some(item) = variable
+            .qualifiers
+            .layout
+            .0
+            .iter()
+            .find(|item| item.key.describes_shader() && item.key != Key::Blend)
         {
             error!(
                 self,
@@ -273,7 +380,10 @@ impl Checker<'_> {
         } else if variable.qualifiers.layout.has(Key::OriginUpperLeft)
             || variable.qualifiers.layout.has(Key::PixelCenterInteger)
         {
-            error!(self, span, "`origin_upper_left` and `pixel_center_integer` are only for `gl_FragCoord`");
+            error!(
+                self,
+                span, "`origin_upper_left` and `pixel_center_integer` are only for `gl_FragCoord`"
+            );
         }
     }
 
@@ -282,9 +392,18 @@ impl Checker<'_> {
         if !variable.ty.is_array() {
             error!(self, variable.span, "a variable in the descriptor heap must be an array");
         } else if image.is_some_and(|image| image.kind == ImageKind::Combined) {
-            error!(self, variable.span, "the descriptor heap cannot hold a combined image and sampler");
-        } else if variable.qualifiers.layout.has(Key::Binding) || variable.qualifiers.layout.has(Key::Set) {
-            error!(self, variable.span, "a variable in the descriptor heap cannot have a `binding` or a `set`");
+            error!(
+                self,
+                variable.span, "the descriptor heap cannot hold a combined image and sampler"
+            );
+        } else if variable.qualifiers.layout.has(Key::Binding)
+            || variable.qualifiers.layout.has(Key::Set)
+        {
+            error!(
+                self,
+                variable.span,
+                "a variable in the descriptor heap cannot have a `binding` or a `set`"
+            );
         }
     }
 }

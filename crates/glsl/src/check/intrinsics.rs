@@ -1,4 +1,5 @@
-//! `GL_EXT_spirv_intrinsics`: instructions, types, decorations and modes that a shader spells out itself.
+//! `GL_EXT_spirv_intrinsics`: instructions, types, decorations and modes that a shader spells out
+//! itself.
 
 use spirant_spirv::Capability;
 use spirant_syntax::Span;
@@ -15,8 +16,11 @@ impl Checker<'_> {
         kind: Intrinsic,
         written: &ast::Qualifier,
     ) {
-        let arguments =
-            if let QualifierArguments::General(arguments) = written.arguments { arguments } else { ast::List::EMPTY };
+        let arguments = if let QualifierArguments::General(arguments) = written.arguments {
+            arguments
+        } else {
+            ast::List::EMPTY
+        };
         let Some(intrinsic) = self.intrinsic(Some(kind), arguments, written.span) else { return };
         if kind == Intrinsic::StorageClass {
             self.add_storage(qualifiers, Storage::Intrinsic, written.span);
@@ -25,13 +29,19 @@ impl Checker<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn intrinsic_type(&mut self, arguments: ast::List<ast::Argument>, span: Span) -> Type {
-        let intrinsic = self.require(Feature::Intrinsics, span).then(|| self.intrinsic(None, arguments, span));
+    pub(super) fn intrinsic_type(
+        &mut self,
+        arguments: ast::List<ast::Argument>,
+        span: Span,
+    ) -> Type {
+        let intrinsic =
+            self.require(Feature::Intrinsics, span).then(|| self.intrinsic(None, arguments, span));
         let Some(intrinsic) = intrinsic.flatten() else { return Type::ERROR };
         let intrinsics = &mut self.program.intrinsics;
         let same = |it: &IntrinsicUse| {
             it.kind.is_none()
-                && (it.number, it.set, &it.operands) == (intrinsic.number, intrinsic.set, &intrinsic.operands)
+                && (it.number, it.set, &it.operands)
+                    == (intrinsic.number, intrinsic.set, &intrinsic.operands)
         };
         let index = intrinsics.iter().position(same).unwrap_or_else(|| {
             intrinsics.push(intrinsic);
@@ -46,36 +56,55 @@ impl Checker<'_> {
         arguments: ast::List<ast::Argument>,
         span: Span,
     ) -> Option<IntrinsicUse> {
-        let (mut result, mut number) = (IntrinsicUse { kind, ..IntrinsicUse::default() }, None);
+        let mut result = IntrinsicUse { kind, ..IntrinsicUse::default() };
+        let mut number = None;
         for argument in &self.ast[arguments] {
-            let (value, span) = (argument.value, self.ast[argument.value].span);
+            let value = argument.value;
+            let span = self.ast[argument.value].span;
             let items = if let ast::ExprKind::List(items) = self.ast[value].kind {
                 &self.ast[items]
             } else {
                 std::slice::from_ref(&argument.value)
             };
+
             match argument.name.map(|name| self.text(name.symbol)) {
                 Some("extensions") => {
-                    result.extensions = items.iter().map(|&item| self.intrinsic_string(item)).collect::<Option<_>>()?
+                    result.extensions = items
+                        .iter()
+                        .map(|&item| self.intrinsic_string(item))
+                        .collect::<Option<_>>()?
                 }
                 Some("capabilities") => {
-                    result.capabilities =
-                        items.iter().map(|&item| self.intrinsic_number(item).map(Capability)).collect::<Option<_>>()?
+                    result.capabilities = items
+                        .iter()
+                        .map(|&item| self.intrinsic_number(item).map(Capability))
+                        .collect::<Option<_>>()?
                 }
                 Some("set") => result.set = Some(self.intrinsic_string(value)?),
                 Some("id") => number = Some(self.intrinsic_number(value)?),
                 None if number.is_none() => number = Some(self.intrinsic_number(value)?),
                 Some("spirv_id") => result.operands.push(self.intrinsic_operand(value, true)?),
-                None => result.operands.push(
-                    self.intrinsic_operand(value, matches!(kind, Some(Intrinsic::ModeId | Intrinsic::DecorateId)))?,
+                None => result.operands.push(self.intrinsic_operand(
+                    value,
+                    matches!(kind, Some(Intrinsic::ModeId | Intrinsic::DecorateId)),
+                )?),
+                Some(other) => error!(
+                    self,
+                    span, "`{other}` is not `extensions`, `capabilities`, `set` or `id`"
                 ),
-                Some(other) => error!(self, span, "`{other}` is not `extensions`, `capabilities`, `set` or `id`"),
             }
         }
+
         if number.is_none_or(|number| {
-            number > u16::MAX.into() && matches!(kind, None | Some(Intrinsic::Instruction)) && result.set.is_none()
+            number > u16::MAX.into()
+                && matches!(kind, None | Some(Intrinsic::Instruction))
+                && result.set.is_none()
         }) {
-            return invalid!(self, span, "a SPIR-V intrinsic needs the number of what it stands for");
+            return invalid!(
+                self,
+                span,
+                "a SPIR-V intrinsic needs the number of what it stands for"
+            );
         }
         Some(IntrinsicUse { number: number?, ..result })
     }
@@ -97,11 +126,12 @@ impl Checker<'_> {
         }
         let value = self.value(id).present()?;
         let expr = self.program[value];
-        let is_global =
-            matches!(expr.kind, ExprKind::Variable(variable) if self.program[variable].scope == Scope::Global);
+        let is_global = matches!(expr.kind, ExprKind::Variable(variable) if self.program[variable].scope == Scope::Global);
         match expr.kind {
             ExprKind::String(text) => Some(IntrinsicOperand::String(text)),
-            _ if is_id && (is_global || expr.constness != Constness::Runtime) => Some(IntrinsicOperand::Value(value)),
+            _ if is_id && (is_global || expr.constness != Constness::Runtime) => {
+                Some(IntrinsicOperand::Value(value))
+            }
             ExprKind::Constant if expr.ty.is_scalar() => {
                 Some(IntrinsicOperand::Literal(self.program.values[expr.value as usize], expr.ty))
             }

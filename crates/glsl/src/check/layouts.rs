@@ -25,22 +25,34 @@ const BOUNDS: [(Key, u32, bool); 12] = [
 ];
 
 impl Checker<'_> {
-    pub(super) fn layout_item(&mut self, layout: &mut Layout, item: &ast::LayoutItem, storage: Storage) {
-        let (text, span) = (self.text(item.name.symbol), item.name.span);
+    pub(super) fn layout_item(
+        &mut self,
+        layout: &mut Layout,
+        item: &ast::LayoutItem,
+        storage: Storage,
+    ) {
+        let text = self.text(item.name.symbol);
+        let span = item.name.span;
         let rows = match Namespace::Layouts.rows(text) {
             [] => Namespace::Layouts.rows(&text.to_ascii_lowercase()),
             rows => rows,
         };
         let any = |meaning| if let Meaning::Layout(row) = meaning { Some(row) } else { None };
-        let fitting = self.best_row(rows, |meaning| any(meaning).filter(|row| row.storages >> storage as u32 & 1 != 0));
-        let Some((entry, row, _)) = fitting.filter(|it| it.2.is_open()).or_else(|| self.best_row(rows, any)) else {
+        let fitting = self.best_row(rows, |meaning| {
+            any(meaning).filter(|row| row.storages >> storage as u32 & 1 != 0)
+        });
+        let Some((entry, row, _)) =
+            fitting.filter(|fitting| fitting.2.is_open()).or_else(|| self.best_row(rows, any))
+        else {
             return self.unknown(span, "layout qualifier", item.name.symbol, Namespace::Layouts);
         };
-        let is_ignored =
-            row.key == Key::Packing && row.value >= Some(Packing::Shared as u32) && self.dialect.is_relaxed;
+        let is_ignored = row.key == Key::Packing
+            && row.value >= Some(Packing::Shared as u32)
+            && self.dialect.is_relaxed;
         if is_ignored || !self.require_name(entry.gate, item.name) {
             return;
         }
+
         let name = row.name.get();
         let value = match (row.value, item.value) {
             (Some(value), None) => value,
@@ -54,9 +66,13 @@ impl Checker<'_> {
                 value
             }
             (Some(_), Some(_)) => return error!(self, span, "`{name}` takes no value"),
-            (None, None) => return error!(self, span, "`{name}` needs a value, as in `{name} = 1`"),
+            (None, None) => {
+                return error!(self, span, "`{name}` needs a value, as in `{name} = 1`");
+            }
         };
-        if row.key == Key::Derivatives && layout.get(row.key).is_some_and(|earlier| earlier != value) {
+        if row.key == Key::Derivatives
+            && layout.get(row.key).is_some_and(|earlier| earlier != value)
+        {
             error!(self, span, "derivatives cannot be both in quads and linear");
         }
         layout.put(LayoutItem { key: row.key, value, row: Some(row) });
@@ -65,9 +81,12 @@ impl Checker<'_> {
     fn heap_offset(&mut self, id: ast::ExprId) -> u32 {
         let value = self.value(id);
         if !self.ty(value).is_integer_scalar() && value != ExprId::NONE
-            || self.program.integer(value).is_some_and(|it| it < 0)
+            || self.program.integer(value).is_some_and(|integer| integer < 0)
         {
-            error!(self, self.ast[id].span, "`heap_offset` must be an integer that is not negative");
+            error!(
+                self,
+                self.ast[id].span, "`heap_offset` must be an integer that is not negative"
+            );
         }
         self.program.heap_values.push(value);
         self.program.heap_values.len() as u32 - 1
@@ -92,12 +111,16 @@ impl Checker<'_> {
         let limit = match (key, self.stage()) {
             (Key::MaxVertices, Stage::Geometry) => Some(Limit::MaxGeometryOutputVertices),
             (Key::MaxVertices, Stage::TessControl) => Some(Limit::MaxPatchVertices),
-            (Key::MaxVertices, _) => {
-                Some(if is_nv { Limit::MaxMeshOutputVerticesNV } else { Limit::MaxMeshOutputVerticesEXT })
-            }
-            (Key::MaxPrimitives, _) => {
-                Some(if is_nv { Limit::MaxMeshOutputPrimitivesNV } else { Limit::MaxMeshOutputPrimitivesEXT })
-            }
+            (Key::MaxVertices, _) => Some(if is_nv {
+                Limit::MaxMeshOutputVerticesNV
+            } else {
+                Limit::MaxMeshOutputVerticesEXT
+            }),
+            (Key::MaxPrimitives, _) => Some(if is_nv {
+                Limit::MaxMeshOutputPrimitivesNV
+            } else {
+                Limit::MaxMeshOutputPrimitivesEXT
+            }),
             (Key::LocalSizeX | Key::LocalSizeY | Key::LocalSizeZ, stage) => Some(Limit(
                 axis + match (stage, is_nv) {
                     (Stage::Mesh, true) => Limit::MaxMeshWorkGroupSizeX_NV.0,
@@ -111,22 +134,30 @@ impl Checker<'_> {
         };
         let bound = BOUNDS.iter().find(|row| row.0 == key);
         let (bound, mut may_be_zero) = bound.map_or((u32::MAX, true), |row| (row.1, row.2));
+
         // Vulkan, VUID-StandaloneSpirv-MeshEXT-07330 and 07331.
         let is_vulkan_mesh = self.stage() == Stage::Mesh && !is_nv && self.is_vulkan();
         let is_count = matches!(key, Key::MaxVertices | Key::MaxPrimitives);
         may_be_zero &= !(is_count && (is_vulkan_mesh || self.stage() == Stage::TessControl));
         let most = match key {
             Key::XfbBuffer => i64::from(self.limit(Limit::MaxTransformFeedbackBuffers)) - 1,
-            Key::XfbStride => i64::from(self.limit(Limit::MaxTransformFeedbackInterleavedComponents)) * 4,
+            Key::XfbStride => {
+                i64::from(self.limit(Limit::MaxTransformFeedbackInterleavedComponents)) * 4
+            }
             _ => limit.map_or(i64::from(bound) - 1, |limit| self.limit(limit).into()),
         };
+
         if i64::from(value) > most {
             error!(self, span, "`{name}` can be at most {most}, not {value}");
         } else if value == 0 && !may_be_zero {
             error!(self, span, "`{name}` must be at least 1");
         } else if matches!(
             key,
-            Key::Align | Key::ReferenceAlign | Key::DescriptorStride | Key::TileRateX | Key::TileRateY
+            Key::Align
+                | Key::ReferenceAlign
+                | Key::DescriptorStride
+                | Key::TileRateX
+                | Key::TileRateY
         ) && !value.is_power_of_two()
         {
             error!(self, span, "`{name}` must be a power of two, not {value}");
@@ -137,7 +168,13 @@ impl Checker<'_> {
 
     /// Reports and drops the items that cannot stand on this kind of declaration.
     #[inline]
-    pub(super) fn check_layout_place(&mut self, layout: &mut Layout, storage: Storage, place: Place, span: Span) {
+    pub(super) fn check_layout_place(
+        &mut self,
+        layout: &mut Layout,
+        storage: Storage,
+        place: Place,
+        span: Span,
+    ) {
         layout.0.retain(|item| {
             let Some(row) = item.row else { return true };
             let name = row.name.get();
@@ -159,16 +196,28 @@ impl Checker<'_> {
     }
 
     /// Checks the layout of a variable, block or member against its type.
-    pub(super) fn check_layout_type(&mut self, qualifiers: &Qualifiers, ty: Type, place: Place, span: Span) {
-        let (layout, storage) = (&qualifiers.layout, qualifiers.storage);
-        let (base, contents) = (self.program.types.base(ty), self.program.types.contents(ty));
+    pub(super) fn check_layout_type(
+        &mut self,
+        qualifiers: &Qualifiers,
+        ty: Type,
+        place: Place,
+        span: Span,
+    ) {
+        let layout = &qualifiers.layout;
+        let storage = qualifiers.storage;
+        let base = self.program.types.base(ty);
+        let contents = self.program.types.contents(ty);
         if layout.0.is_empty() || ty.is_error() {
             return;
         }
+
         if layout.has(Key::Location) {
             match (storage, self.stage()) {
                 (Storage::Uniform | Storage::Buffer, _) if place != Place::Variable => {
-                    error!(self, span, "a uniform or buffer block and its members cannot have a location");
+                    error!(
+                        self,
+                        span, "a uniform or buffer block and its members cannot have a location"
+                    );
                 }
                 _ if place == Place::Member => _ = self.require(Feature::MemberLocation, span),
                 (Storage::In, Stage::Vertex) | (Storage::Out, Stage::Fragment) => {
@@ -181,32 +230,47 @@ impl Checker<'_> {
                 (Storage::Uniform, _) => _ = self.require(Feature::UniformLocation, span),
                 _ => {}
             }
-        } else if place == Place::Variable && (layout.has(Key::Component) || layout.has(Key::Index)) {
+        } else if place == Place::Variable && (layout.has(Key::Component) || layout.has(Key::Index))
+        {
             error!(self, span, "`component` and `index` need a `location`");
         }
+
         if let Some(component) = layout.get(Key::Component) {
             let width = 1 + u32::from(contents.has(Contents::WIDE));
             if !base.is_numeric() || base.is_matrix() {
-                error!(self, span, "`component` is for scalars and vectors, not `{}`", self.spell(base));
+                error!(
+                    self,
+                    span,
+                    "`component` is for scalars and vectors, not `{}`",
+                    self.spell(base)
+                );
             } else if component + base.rows() * width > 4 || component % width != 0 {
                 error!(self, span, "`{}` cannot start at component {component}", self.spell(base));
             }
         }
+
         if let Some(offset) = layout.get(Key::XfbOffset) {
             let align = self.program.measures.extent(&self.program.types, ty, FEEDBACK).align;
             if u64::from(offset) % align != 0 {
-                error!(self, span, "the `xfb_offset` of `{}` must be a multiple of {align}", self.spell(ty));
+                error!(
+                    self,
+                    span,
+                    "the `xfb_offset` of `{}` must be a multiple of {align}",
+                    self.spell(ty)
+                );
             } else if self.program.types.is_unsized(ty) && place == Place::Variable {
                 error!(self, span, "an array of no size cannot have an `xfb_offset`");
             }
         }
+
         if place == Place::Variable && layout.has(Key::Offset) && !contents.has(Contents::COUNTER) {
             error!(self, span, "`offset` is for block members and atomic counters");
         }
         if let Some(binding) = layout.get(Key::Binding).filter(|_| place == Place::Variable) {
             self.check_binding(binding, ty, span);
         }
-        if layout.has(Key::InputAttachmentIndex) && base.as_image().is_none_or(|image| image.kind != ImageKind::Subpass)
+        if layout.has(Key::InputAttachmentIndex)
+            && base.as_image().is_none_or(|image| image.kind != ImageKind::Subpass)
         {
             error!(self, span, "`input_attachment_index` is for subpass inputs");
         }
@@ -221,9 +285,18 @@ impl Checker<'_> {
             true => (Limit::MaxAtomicCounterBindings, 1),
             false => (Limit::MaxCombinedTextureImageUnits, self.program.types.elements(ty)),
         };
-        if !contents.has(Contents::OPAQUE) && !matches!(self.program.types.base(ty).kind(), Kind::Intrinsic(_)) {
-            error!(self, span, "`binding` is for blocks and opaque types, not `{}`", self.spell(ty));
-        } else if !self.is_vulkan() && i64::from(binding) + i64::from(count) > self.limit(limit).into() {
+        if !contents.has(Contents::OPAQUE)
+            && !matches!(self.program.types.base(ty).kind(), Kind::Intrinsic(_))
+        {
+            error!(
+                self,
+                span,
+                "`binding` is for blocks and opaque types, not `{}`",
+                self.spell(ty)
+            );
+        } else if !self.is_vulkan()
+            && i64::from(binding) + i64::from(count) > self.limit(limit).into()
+        {
             error!(
                 self,
                 span,
@@ -244,7 +317,9 @@ impl Checker<'_> {
         };
         if ty.as_image().is_none_or(|image| image.kind != ImageKind::Storage) {
             error!(self, span, "a format is for images, not `{}`", self.spell(ty));
-        } else if ty.scalar() != wanted && (ty.scalar(), wanted) != (ScalarType::F16, ScalarType::F32) {
+        } else if ty.scalar() != wanted
+            && (ty.scalar(), wanted) != (ScalarType::F16, ScalarType::F32)
+        {
             error!(
                 self,
                 span,
@@ -259,9 +334,10 @@ impl Checker<'_> {
     pub(super) fn with_format(&mut self, ty: Type, layout: &Layout) -> Type {
         let base = self.program.types.base(ty);
         match (base.as_image(), layout.get(Key::Format)) {
-            (Some(image), Some(format)) => {
-                self.program.types.with_base(ty, Type::image(base.scalar(), Image { format: format as u8, ..image }))
-            }
+            (Some(image), Some(format)) => self
+                .program
+                .types
+                .with_base(ty, Type::image(base.scalar(), Image { format: format as u8, ..image })),
             _ => ty,
         }
     }

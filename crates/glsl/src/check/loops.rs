@@ -18,20 +18,26 @@ impl Checker<'_> {
         body: ast::StmtId,
     ) {
         self.scopes.enter();
-        init.into_iter().for_each(|init| self.statement(init));
+        if let Some(init) = init {
+            self.statement(init);
+        }
+
         let control = self.control(attributes, AttributePlace::Loop);
         let start = self.program.statements.len();
         self.emit(Statement::Loop(control));
-        (self.body.loops, self.body.flow) = (self.body.loops + 1, self.body.flow + 1);
+        self.body.loops += 1;
+        self.body.flow += 1;
         if let Some(condition) = condition {
             let condition = self.loop_condition(condition);
             self.emit(Statement::While(condition));
         }
+
         let terminators = self.body.terminators;
         let mut step = step.map(|step| (self.ast[step].span, self.expression(step)));
         if let Some((span, step)) = step.take_if(|_| self.body.terminators > terminators) {
             self.run_after_first_round(start, span, &[Statement::Evaluate(step)]);
         }
+
         // The body shares the scope of the loop's own variables.
         match self.ast[body].kind {
             StmtKind::Block(list) => self.statements(list, false),
@@ -43,7 +49,8 @@ impl Checker<'_> {
             self.emit(Statement::Evaluate(step));
         }
         self.emit(Statement::EndLoop(None));
-        (self.body.loops, self.body.flow) = (self.body.loops - 1, self.body.flow - 1);
+        self.body.loops -= 1;
+        self.body.flow -= 1;
         self.scopes.leave();
     }
 
@@ -57,8 +64,9 @@ impl Checker<'_> {
                 let ast::Decl { kind: DeclKind::Variables(variables), span } = self.ast[id] else {
                     return ExprId::NONE;
                 };
-                let value =
-                    self.variables(&variables, span).map_or(ExprId::NONE, |variable| self.use_variable(variable));
+                let value = self
+                    .variables(&variables, span)
+                    .map_or(ExprId::NONE, |variable| self.use_variable(variable));
                 self.boolean(value, span)
             }
         }
@@ -74,7 +82,8 @@ impl Checker<'_> {
         let control = self.control(attributes, AttributePlace::Loop);
         let start = self.program.statements.len();
         self.emit(Statement::Loop(control));
-        (self.body.loops, self.body.flow) = (self.body.loops + 1, self.body.flow + 1);
+        self.body.loops += 1;
+        self.body.flow += 1;
         self.branch(body);
         self.emit(Statement::Continuing);
 
@@ -84,21 +93,29 @@ impl Checker<'_> {
         let mut condition = Some(self.condition(condition));
         if let Some(condition) = condition.take_if(|_| self.body.terminators > terminators) {
             let test = Statement::If { condition, control: 0, has_else: true };
-            self.run_after_first_round(start, span, &[test, Statement::Else, Statement::Break, Statement::EndIf]);
+            self.run_after_first_round(
+                start,
+                span,
+                &[test, Statement::Else, Statement::Break, Statement::EndIf],
+            );
         }
         self.emit(Statement::EndLoop(condition));
-        (self.body.loops, self.body.flow) = (self.body.loops - 1, self.body.flow - 1);
+        self.body.loops -= 1;
+        self.body.flow -= 1;
     }
 
     /// Puts statements at the top of the loop that begins at `start`, for each round but the first.
     ///
-    /// They end a round, and may end the invocation. SPIR-V §2.11.1 forbids that in a continue construct.
+    /// They end a round, and may end the invocation. SPIR-V §2.11.1 forbids that in a continue
+    /// construct.
     #[cold]
     fn run_after_first_round(&mut self, start: usize, span: Span, statements: &[Statement]) {
         let (declare, has_run, set) = self.flag(false, span);
         let before = [declare, self.program.statements[start], Statement::Source(span)];
         let test = Statement::If { condition: has_run, control: 0, has_else: false };
         let after = [Statement::EndIf, Statement::Evaluate(set)];
-        self.program.statements.splice(start..=start, [&before[..], &[test], statements, &after].concat());
+        self.program
+            .statements
+            .splice(start..=start, [&before[..], &[test], statements, &after].concat());
     }
 }

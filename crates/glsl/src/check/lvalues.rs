@@ -12,13 +12,17 @@ impl Checker<'_> {
     pub(super) fn memory_of(&self, id: ExprId) -> Option<(Storage, Flags)> {
         let mut flags = Flags::NONE;
         for part in self.program.path(id) {
-            flags = flags.with(self.program.member(part).map_or(Flags::NONE, |member| member.qualifiers.flags));
+            flags = flags.with(
+                self.program.member(part).map_or(Flags::NONE, |member| member.qualifiers.flags),
+            );
             match self.program[part].kind {
                 ExprKind::Variable(id) => {
                     let qualifiers = &self.program[id].qualifiers;
                     return Some((qualifiers.storage, flags.with(qualifiers.flags)));
                 }
-                ExprKind::Dereference(_, outer) => return Some((Storage::Buffer, flags.with(outer))),
+                ExprKind::Dereference(_, outer) => {
+                    return Some((Storage::Buffer, flags.with(outer)));
+                }
                 _ => {}
             }
         }
@@ -27,19 +31,30 @@ impl Checker<'_> {
 
     pub(super) fn check_readable(&mut self, id: ExprId, span: Span) {
         let Some((_, flags)) = self.memory_of(id) else { return };
-        let is_plain_variable =
-            self.program.root(id).is_some_and(|root| self.program.block_of(&self.program[root]).is_none());
-        let handles = if is_plain_variable { Contents::OPAQUE | Contents::REFERENCE } else { Contents::OPAQUE };
+        let is_plain_variable = self
+            .program
+            .root(id)
+            .is_some_and(|root| self.program.block_of(&self.program[root]).is_none());
+        let handles = if is_plain_variable {
+            Contents::OPAQUE | Contents::REFERENCE
+        } else {
+            Contents::OPAQUE
+        };
         let is_handle = self.program.types.contents(self.ty(id)).has(handles);
         if flags.has(Flags::WRITE_ONLY) && !is_handle {
             error!(self, span, "this is `writeonly` and cannot be read");
         } else if flags.has(Flags::EXPLICIT_INTERPOLATION) {
-            error!(self, span, "this is interpolated explicitly, and only `interpolateAtVertexAMD` can read it");
+            error!(
+                self,
+                span,
+                "this is interpolated explicitly, and only `interpolateAtVertexAMD` can read it"
+            );
         }
     }
 
     pub(super) fn check_writable(&mut self, id: ExprId, span: Span) -> bool {
-        let (mut flags, mut last_index) = (Flags::NONE, None);
+        let mut flags = Flags::NONE;
+        let mut last_index = None;
         let mut part = id;
         let is_in_heap = |member: &Member| member.qualifiers.storage.is_heap();
         let is_in_buffer = |member: &Member| member.qualifiers.storage == Storage::Buffer;
@@ -51,31 +66,41 @@ impl Checker<'_> {
             error!(self, span, "cannot assign to data in a descriptor heap");
             return false;
         }
+
         let reason = loop {
             match self.program[part].kind {
                 ExprKind::Swizzle(base, swizzle) => {
                     let components = swizzle.components();
-                    if (1..components.len()).any(|index| components[..index].contains(&components[index])) {
+                    if (1..components.len())
+                        .any(|index| components[..index].contains(&components[index]))
+                    {
                         break "a swizzle that repeats a component";
                     }
                     part = base;
                 }
                 ExprKind::Index(base, index) => (part, last_index) = (base, Some(index)),
                 ExprKind::Member(base, _) => {
-                    flags = flags.with(self.program.member(part).map_or(Flags::NONE, |member| member.qualifiers.flags));
-                    (part, last_index) = (base, None);
+                    flags = flags.with(
+                        self.program
+                            .member(part)
+                            .map_or(Flags::NONE, |member| member.qualifiers.flags),
+                    );
+                    part = base;
+                    last_index = None;
                 }
                 ExprKind::Dereference(_, outer) if flags.with(outer).has(Flags::READ_ONLY) => {
                     break "what is `readonly`";
                 }
                 ExprKind::Dereference(..) => return true,
-                ExprKind::Variable(variable) => match self.why_not_writable(variable, flags, last_index) {
-                    Some(reason) => break reason,
-                    None => {
-                        self.program[variable].is_written = true;
-                        return true;
+                ExprKind::Variable(variable) => {
+                    match self.why_not_writable(variable, flags, last_index) {
+                        Some(reason) => break reason,
+                        None => {
+                            self.program[variable].is_written = true;
+                            return true;
+                        }
                     }
-                },
+                }
                 _ if self.program[part].constness != Constness::Runtime => break "a constant",
                 _ => break "the result of an expression",
             }
@@ -84,26 +109,35 @@ impl Checker<'_> {
         false
     }
 
-    fn why_not_writable(&self, id: VarId, flags: Flags, index: Option<ExprId>) -> Option<&'static str> {
+    fn why_not_writable(
+        &self,
+        id: VarId,
+        flags: Flags,
+        index: Option<ExprId>,
+    ) -> Option<&'static str> {
         let variable = &self.program[id];
         let qualifiers = &variable.qualifiers;
         let flags = flags.with(qualifiers.flags);
-        let is_own_vertex =
-            |index: ExprId| self.built_in_row(index).is_some_and(|row| row.built_in == Some(BuiltIn::InvocationId));
+        let is_own_vertex = |index: ExprId| {
+            self.built_in_row(index).is_some_and(|row| row.built_in == Some(BuiltIn::InvocationId))
+        };
         let is_block = self.program.block_of(variable).is_some();
         Some(match qualifiers.storage {
             Storage::Const => "a constant",
             Storage::Uniform => "a uniform",
             Storage::In => "an input",
             Storage::Buffer
-                if qualifiers.layout.has(Key::ShaderRecord) || qualifiers.layout.has(Key::HitObjectRecord) =>
+                if qualifiers.layout.has(Key::ShaderRecord)
+                    || qualifiers.layout.has(Key::HitObjectRecord) =>
             {
                 "a shader record"
             }
             Storage::HitAttribute if self.stage() != Stage::Intersection => {
                 "a hit attribute outside an intersection shader"
             }
-            Storage::TaskPayload if self.stage() == Stage::Mesh => "the task payload in a mesh shader",
+            Storage::TaskPayload if self.stage() == Stage::Mesh => {
+                "the task payload in a mesh shader"
+            }
             Storage::Out
                 if self.stage() == Stage::TessControl
                     && variable.scope == Scope::Global
@@ -112,13 +146,18 @@ impl Checker<'_> {
             {
                 "a vertex other than that of `gl_InvocationID`"
             }
-            _ if flags.has(Flags::READ_ONLY) && (is_block || !self.program.types.base(variable.ty).is_reference()) => {
+            _ if flags.has(Flags::READ_ONLY)
+                && (is_block || !self.program.types.base(variable.ty).is_reference()) =>
+            {
                 "what is `readonly`"
             }
             _ if self.is_es()
-                && variable.built_in.is_some_and(|row| row.built_in == Some(BuiltIn::FragDepth))
+                && variable
+                    .built_in
+                    .is_some_and(|row| row.built_in == Some(BuiltIn::FragDepth))
                 && self.program.modes.0.iter().any(|it| {
-                    it.key == Key::Mode && it.value == spirant_spirv::ExecutionMode::EarlyFragmentTests.0
+                    it.key == Key::Mode
+                        && it.value == spirant_spirv::ExecutionMode::EarlyFragmentTests.0
                 }) =>
             {
                 "`gl_FragDepth` with `early_fragment_tests`"

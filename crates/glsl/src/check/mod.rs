@@ -1,6 +1,7 @@
 //! The checker: from the syntax tree of one file to typed code in the program of its stage.
 //!
-//! What fails to check becomes [`ExprId::NONE`] or [`Type::ERROR`], about which nothing more is reported.
+//! What fails to check becomes [`ExprId::NONE`] or [`Type::ERROR`], about which nothing more is
+//! reported.
 
 macro_rules! error {
     ($checker:expr, $span:expr, $($format:tt)+) => {{
@@ -17,7 +18,8 @@ macro_rules! invalid {
     }};
 }
 
-/// Reports what no module for this stage and target can say, if the module comes to hold the code being checked.
+/// Reports what no module for this stage and target can say, if the module comes to hold the code
+/// being checked.
 macro_rules! impossible {
     ($checker:expr, $span:expr, $($format:tt)+) => {{
         let message = format!($($format)+);
@@ -72,8 +74,12 @@ pub use self::builtin_calls::Instance;
 use self::functions::Body;
 use self::scope::Scopes;
 use crate::Options;
-use crate::builtins::{At, BlockRow, Dialect, Extension, ExtensionSet, Feature, Gate, Limit, Verdict, Verdicts};
-use crate::ir::{Demand, Expr, ExprId, FuncId, Layout, List, Program, Storage, StructId, Type, VarId};
+use crate::builtins::{
+    At, BlockRow, Dialect, Extension, ExtensionSet, Feature, Gate, Limit, Verdict, Verdicts,
+};
+use crate::ir::{
+    Demand, Expr, ExprId, FuncId, Layout, List, Program, Storage, StructId, Type, VarId,
+};
 
 type Signature = (Symbol, SmallVec<[Type; 4]>);
 
@@ -121,7 +127,8 @@ pub struct Checker<'a> {
     /// The `#extension` directives that are in force.
     directives_applied: usize,
     scopes: Scopes,
-    /// What `layout(…) uniform;` and its like have set, for uniforms, buffers, shared blocks and outputs.
+    /// What `layout(…) uniform;` and its like have set, for uniforms, buffers, shared blocks and
+    /// outputs.
     defaults: [Layout; 4],
     block_names: FxHashMap<(Symbol, u8), Span>,
     /// The buffer reference types that this file has given members.
@@ -159,6 +166,7 @@ pub fn check_file(
     if linkage.unit > 1 {
         linkage.remember(program);
     }
+
     let dialect = Dialect {
         version: file.version,
         stage: program.stage,
@@ -206,11 +214,17 @@ impl Checker<'_> {
             DeclKind::Variables(variables) => _ = self.variables(&variables, span),
             DeclKind::Function(function) => self.function(&function, span),
             DeclKind::Block(block) => self.block(&block, span),
-            DeclKind::Qualifiers { qualifiers, names } => self.standalone_qualifiers(qualifiers, names, span),
+            DeclKind::Qualifiers { qualifiers, names } => {
+                self.standalone_qualifiers(qualifiers, names, span)
+            }
             DeclKind::Precision { precision, ty } => self.default_precision(precision, ty),
             DeclKind::Empty if self.dialect.version.at_least(460, u16::MAX) => {}
             DeclKind::Empty => error!(self, span, "a lone `;` at global scope needs GLSL 460"),
-            DeclKind::Error(names) => self.ast[names].iter().for_each(|name| self.poison(name.symbol)),
+            DeclKind::Error(names) => {
+                for name in &self.ast[names] {
+                    self.poison(name.symbol);
+                }
+            }
         }
     }
 
@@ -229,11 +243,17 @@ impl Checker<'_> {
     /// An error that the options may make a warning. The checker goes on as if there were none.
     #[cold]
     fn report_mildly(&mut self, span: Span, message: String) {
-        if self.options.relaxed_errors { self.warn(span, message) } else { self.report(span, message) }
+        if self.options.relaxed_errors {
+            self.warn(span, message)
+        } else {
+            self.report(span, message)
+        }
     }
 
     fn has_failed_since(&self, reported: usize) -> bool {
-        self.diagnostics[reported..].iter().any(|it| it.severity == spirant_syntax::Severity::Error)
+        self.diagnostics[reported..]
+            .iter()
+            .any(|diagnostic| diagnostic.severity == spirant_syntax::Severity::Error)
     }
 
     /// Adds a place to the last diagnostic.
@@ -299,10 +319,13 @@ impl Checker<'_> {
         match verdict {
             Verdict::Core => {}
             Verdict::Extended(extension) if !self.warned.has(extension) => {}
-            Verdict::Extended(extension) => self.warn(span, format!("{} uses {}", what(self), extension.name())),
+            Verdict::Extended(extension) => {
+                self.warn(span, format!("{} uses {}", what(self), extension.name()))
+            }
             _ => {
                 error!(self, span, "{} {}", what(self), self.dialect.explain(gate));
-                self.linkage.missing_extension = self.linkage.missing_extension.or(self.dialect.opener(gate));
+                self.linkage.missing_extension =
+                    self.linkage.missing_extension.or(self.dialect.opener(gate));
             }
         }
         verdict.is_open()
@@ -329,8 +352,9 @@ impl Checker<'_> {
     }
 
     fn default_layout(&mut self, storage: Storage) -> Option<&mut Layout> {
-        let index =
-            [Storage::Uniform, Storage::Buffer, Storage::Shared, Storage::Out].iter().position(|&it| it == storage)?;
+        let index = [Storage::Uniform, Storage::Buffer, Storage::Shared, Storage::Out]
+            .iter()
+            .position(|&it| it == storage)?;
         Some(&mut self.defaults[index])
     }
 
@@ -348,7 +372,9 @@ impl Checker<'_> {
     #[inline]
     fn list(&mut self, items: &[ExprId]) -> List {
         let list = List { start: self.program.lists.len() as u32, len: items.len() as u32 };
-        items.iter().for_each(|&item| self.program.lists.push(item));
+        for &item in items {
+            self.program.lists.push(item);
+        }
         list
     }
 }

@@ -21,33 +21,51 @@ impl Checker<'_> {
         if !names.is_empty() {
             return self.ast[names].iter().for_each(|&name| self.requalify(&qualifiers, name));
         }
+
         let storage = qualifiers.storage;
-        let is_mode = |it: &IntrinsicUse| matches!(it.kind, Some(Intrinsic::Mode | Intrinsic::ModeId));
+        let is_mode =
+            |it: &IntrinsicUse| matches!(it.kind, Some(Intrinsic::Mode | Intrinsic::ModeId));
         if !self.scopes.is_global() {
-            return error!(self, span, "a declaration that has only qualifiers must be at global scope");
+            return error!(
+                self,
+                span, "a declaration that has only qualifiers must be at global scope"
+            );
         } else if qualifiers.flags != Flags::NONE || qualifiers.precision != Precision::None {
-            return error!(self, span, "only `layout` and a storage qualifier can be declared without a type");
+            return error!(
+                self,
+                span, "only `layout` and a storage qualifier can be declared without a type"
+            );
         } else if qualifiers.layout.has(Key::PrimitiveCulling)
             || self.program.intrinsics_of(&qualifiers).iter().any(is_mode)
         {
         } else if !storage.is_varying() && self.default_layout(storage).is_none() {
-            return error!(self, span, "a default layout is for `uniform`, `buffer`, `shared`, `in` or `out`");
+            return error!(
+                self,
+                span, "a default layout is for `uniform`, `buffer`, `shared`, `in` or `out`"
+            );
         }
+
         self.check_layout_place(&mut qualifiers.layout, storage, Place::Default, span);
         self.check_packing(&qualifiers, span);
         for &item in &qualifiers.layout.0 {
             if item.key.describes_shader() {
                 self.set_mode(item, span);
-            } else if let Some(defaults) = self.default_layout(storage).filter(|_| item.key != Key::XfbStride) {
+            } else if let Some(defaults) =
+                self.default_layout(storage).filter(|_| item.key != Key::XfbStride)
+            {
                 defaults.set(item.key, item.value);
             }
         }
+
         if storage == Storage::Out {
             self.note_feedback(&mut qualifiers.layout, span);
         }
-        let sizes_arrays = [Key::InputPrimitive, Key::OutputPrimitive, Key::MaxVertices, Key::MaxPrimitives];
+        let sizes_arrays =
+            [Key::InputPrimitive, Key::OutputPrimitive, Key::MaxVertices, Key::MaxPrimitives];
         if sizes_arrays.iter().any(|&key| qualifiers.layout.has(key)) {
-            (0..self.program.globals.len()).for_each(|index| self.fit_to_stage(self.program.globals[index], span));
+            for index in 0..self.program.globals.len() {
+                self.fit_to_stage(self.program.globals[index], span);
+            }
         }
     }
 
@@ -66,15 +84,25 @@ impl Checker<'_> {
     }
 
     pub(super) fn set_mode(&mut self, item: LayoutItem, span: Span) {
-        let earlier = self.program.modes.0.iter().find(|it| it.key == item.key && it.key != Key::Mode);
+        let earlier =
+            self.program.modes.0.iter().find(|it| it.key == item.key && it.key != Key::Mode);
         if let Some(earlier) = earlier.filter(|earlier| earlier.value != item.value) {
             let spell = |item: &LayoutItem| match item.row {
                 Some(row) if row.value.is_some() => row.name.get().to_string(),
                 row => format!("{} = {}", row.map_or("", |row| row.name.get()), item.value),
             };
-            return error!(self, span, "`{}` contradicts the earlier `{}`", spell(&item), spell(earlier));
+            return error!(
+                self,
+                span,
+                "`{}` contradicts the earlier `{}`",
+                spell(&item),
+                spell(earlier)
+            );
         }
-        if earlier.is_none() && (Key::LOCAL_SIZE.contains(&item.key) || Key::LOCAL_SIZE_ID.contains(&item.key)) {
+
+        if earlier.is_none()
+            && (Key::LOCAL_SIZE.contains(&item.key) || Key::LOCAL_SIZE_ID.contains(&item.key))
+        {
             self.program.workgroup_size = None;
         }
         self.program.modes.put(item);
@@ -82,15 +110,17 @@ impl Checker<'_> {
 
     pub(super) fn check_derivative_groups(&mut self, span: Span) {
         let modes = &self.program.modes;
-        let is_needed =
-            self.program.extensions.has(Extension::KHR_compute_shader_derivatives) && self.stage() != Stage::Fragment;
+        let is_needed = self.program.extensions.has(Extension::KHR_compute_shader_derivatives)
+            && self.stage() != Stage::Fragment;
         if is_needed && !modes.has(Key::Derivatives) {
             error!(
                 self,
                 span,
-                "GL_KHR_compute_shader_derivatives needs `derivative_group_quadsKHR` or `derivative_group_linearKHR`"
+                "GL_KHR_compute_shader_derivatives needs `derivative_group_quadsKHR` or \
+                 `derivative_group_linearKHR`"
             );
         }
+
         // Without a size here, a later file may give one.
         if Key::LOCAL_SIZE.iter().any(|&key| self.program.modes.has(key))
             && let Some(fault) = link::derivative_group_fault(&self.program.modes)
@@ -105,6 +135,7 @@ impl Checker<'_> {
             self.reference_type(name, qualifiers);
             return;
         }
+
         // `flat out int;` declares nothing.
         let is_type = self
             .predefined(name.symbol)
@@ -113,22 +144,34 @@ impl Checker<'_> {
         if is_type || self.declare_opacity_micromap(qualifiers, name, None) {
             return;
         }
-        if let Some(constant_id) =
-            qualifiers.layout.get(Key::ConstantId).filter(|_| self.scopes.get(name.symbol).is_none())
+        if let Some(constant_id) = qualifiers
+            .layout
+            .get(Key::ConstantId)
+            .filter(|_| self.scopes.get(name.symbol).is_none())
             && let Some(default) = self.built_in_constant(name).and_then(ExprId::present)
         {
             let id = self.specialization_variable(constant_id, default);
 
             return self.scopes.bind(name.symbol, Binding::Variable(id));
         }
-        let (flags, span) = (qualifiers.flags, name.span);
+
+        let flags = qualifiers.flags;
+        let span = name.span;
         let has_others = qualifiers.storage != Storage::None
             || qualifiers.precision != Precision::None
             || !qualifiers.layout.0.is_empty();
         if has_others || flags.without(Flags::INVARIANT.with(Flags::PRECISE)) != Flags::NONE {
-            return error!(self, span, "only `invariant` and `precise` can be added to a declared variable");
+            return error!(
+                self,
+                span, "only `invariant` and `precise` can be added to a declared variable"
+            );
         }
-        let (id, member) = match self.scopes.get(name.symbol).or_else(|| self.built_in_variable(name)) {
+
+        let (id, member) = match self
+            .scopes
+            .get(name.symbol)
+            .or_else(|| self.built_in_variable(name))
+        {
             Some(Binding::Variable(id)) => (id, None),
             Some(Binding::Member(id, index)) => {
                 (id, self.program.block_of(&self.program[id]).map(|block| (block, index as usize)))
@@ -138,8 +181,9 @@ impl Checker<'_> {
             None => return self.undeclared(name, "identifier"),
         };
         let storage = self.program[id].qualifiers.storage;
-        let is_used =
-            member.map_or(self.program[id].is_used, |(block, index)| self.program.types[block].members[index].is_used);
+        let is_used = member.map_or(self.program[id].is_used, |(block, index)| {
+            self.program.types[block].members[index].is_used
+        });
         if is_used && storage.is_varying() {
             error!(self, span, "`{}` cannot be qualified after it is used", self.text(name.symbol));
         } else if flags.has(Flags::INVARIANT) && !self.scopes.is_global() {
@@ -147,6 +191,7 @@ impl Checker<'_> {
         } else if flags.has(Flags::INVARIANT) {
             self.check_invariant(storage, span);
         }
+
         let target = match member {
             Some((block, index)) => &mut self.program.types[block].members[index].qualifiers,
             None => &mut self.program[id].qualifiers,
@@ -155,13 +200,20 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_invariant(&mut self, storage: Storage, span: Span) {
-        let takes_inputs = !self.dialect.version.at_least(420, 300) && self.stage() != Stage::Vertex;
+        let takes_inputs =
+            !self.dialect.version.at_least(420, 300) && self.stage() != Stage::Vertex;
         if storage != Storage::Out && !(storage == Storage::In && takes_inputs) {
-            error!(self, span, "`invariant` is for outputs{}", if takes_inputs { " and inputs" } else { "" });
+            error!(
+                self,
+                span,
+                "`invariant` is for outputs{}",
+                if takes_inputs { " and inputs" } else { "" }
+            );
         }
     }
 
-    /// The size that the stage's layout gives an array of vertices or primitives, once that is declared.
+    /// The size that the stage's layout gives an array of vertices or primitives, once that is
+    /// declared.
     pub(super) fn size_from_stage(&self, variable: &Variable) -> Option<Option<u32>> {
         let modes = &self.program.modes;
         let vertices = |key| {
@@ -173,26 +225,33 @@ impl Checker<'_> {
                 _ => 3,
             })
         };
+
         let primitives = modes.get(Key::MaxPrimitives);
-        Some(match (variable.built_in.and_then(|row| row.built_in), self.stage(), variable.qualifiers.storage) {
-            (Some(BuiltIn::PrimitiveIndicesNV), ..) => {
-                primitives.zip(vertices(Key::OutputPrimitive)).map(|(a, b)| a.saturating_mul(b))
-            }
-            (
-                Some(
-                    BuiltIn::PrimitivePointIndicesEXT
-                    | BuiltIn::PrimitiveLineIndicesEXT
-                    | BuiltIn::PrimitiveTriangleIndicesEXT,
-                ),
-                ..,
-            ) => primitives,
-            _ if !variable.is_per_vertex(self.stage()) => return None,
-            (_, Stage::Geometry, _) => vertices(Key::InputPrimitive),
-            (_, Stage::Fragment, _) => Some(3),
-            (_, _, Storage::In) => Some(self.limit(Limit::MaxPatchVertices).max(1) as u32),
-            _ if variable.qualifiers.flags.has(Flags::PER_PRIMITIVE) => primitives,
-            _ => modes.get(Key::MaxVertices),
-        })
+        Some(
+            match (
+                variable.built_in.and_then(|row| row.built_in),
+                self.stage(),
+                variable.qualifiers.storage,
+            ) {
+                (Some(BuiltIn::PrimitiveIndicesNV), ..) => {
+                    primitives.zip(vertices(Key::OutputPrimitive)).map(|(a, b)| a.saturating_mul(b))
+                }
+                (
+                    Some(
+                        BuiltIn::PrimitivePointIndicesEXT
+                        | BuiltIn::PrimitiveLineIndicesEXT
+                        | BuiltIn::PrimitiveTriangleIndicesEXT,
+                    ),
+                    ..,
+                ) => primitives,
+                _ if !variable.is_per_vertex(self.stage()) => return None,
+                (_, Stage::Geometry, _) => vertices(Key::InputPrimitive),
+                (_, Stage::Fragment, _) => Some(3),
+                (_, _, Storage::In) => Some(self.limit(Limit::MaxPatchVertices).max(1) as u32),
+                _ if variable.qualifiers.flags.has(Flags::PER_PRIMITIVE) => primitives,
+                _ => modes.get(Key::MaxVertices),
+            },
+        )
     }
 
     /// Gives an array of vertices or primitives its size, or checks the one it has.
@@ -201,8 +260,9 @@ impl Checker<'_> {
         let variable = &self.program[id];
         let Some(wanted) = self.size_from_stage(variable) else { return };
         let Some((element, size)) = self.program.types.as_array(variable.ty) else {
-            let is_passed_through = self.dialect.extensions.has(Extension::NV_geometry_shader_passthrough)
-                && variable.qualifiers.layout.has(Key::Passthrough);
+            let is_passed_through =
+                self.dialect.extensions.has(Extension::NV_geometry_shader_passthrough)
+                    && variable.qualifiers.layout.has(Key::Passthrough);
             if !variable.ty.is_error() && !is_passed_through {
                 error!(
                     self,
@@ -217,9 +277,15 @@ impl Checker<'_> {
         let Some(wanted) = wanted.filter(|&wanted| wanted > 0) else {
             return self.check_against_other_inputs(id, size, span);
         };
-        let found = if size == Size::Unsized { variable.extent.max(wanted) } else { size.default_value() };
+        let found =
+            if size == Size::Unsized { variable.extent.max(wanted) } else { size.default_value() };
         if found != wanted && (self.stage() != Stage::Fragment || found > wanted) {
-            error!(self, span, "`{}` must have {wanted} elements in this stage, not {found}", self.variable_name(id));
+            error!(
+                self,
+                span,
+                "`{}` must have {wanted} elements in this stage, not {found}",
+                self.variable_name(id)
+            );
         } else if size == Size::Unsized {
             self.program[id].ty = self.program.types.array(element, Size::Literal(wanted));
         }
@@ -230,7 +296,9 @@ impl Checker<'_> {
         let (mode, primitive) = match self.program[id].built_in.and_then(|row| row.built_in) {
             Some(BuiltIn::PrimitivePointIndicesEXT) => (ExecutionMode::OutputPoints, "points"),
             Some(BuiltIn::PrimitiveLineIndicesEXT) => (ExecutionMode::OutputLinesEXT, "lines"),
-            Some(BuiltIn::PrimitiveTriangleIndicesEXT) => (ExecutionMode::OutputTrianglesEXT, "triangles"),
+            Some(BuiltIn::PrimitiveTriangleIndicesEXT) => {
+                (ExecutionMode::OutputTrianglesEXT, "triangles")
+            }
             _ => return,
         };
         if self.program.modes.get(Key::OutputPrimitive).is_some_and(|declared| declared != mode.0) {
@@ -238,13 +306,19 @@ impl Checker<'_> {
         }
     }
 
-    /// Before a geometry shader declares its primitive, its sized inputs must agree with each other.
+    /// Before a geometry shader declares its primitive, its sized inputs must agree with each
+    /// other.
     fn check_against_other_inputs(&mut self, id: VarId, size: Size, span: Span) {
         if self.stage() == Stage::Geometry
             && size != Size::Unsized
             && *self.linkage.input_size.get_or_insert(size) != size
         {
-            error!(self, span, "`{}` does not have the size of the earlier inputs", self.variable_name(id));
+            error!(
+                self,
+                span,
+                "`{}` does not have the size of the earlier inputs",
+                self.variable_name(id)
+            );
         }
     }
 }

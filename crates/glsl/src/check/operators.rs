@@ -15,7 +15,9 @@ impl Checker<'_> {
     /// Whether operators work on a type's numbers.
     #[inline]
     fn is_number(&self, ty: Type) -> bool {
-        self.program.types.is_arithmetic(ty) && !ty.scalar().is_bool() && ty.scalar() < ScalarType::BF16
+        self.program.types.is_arithmetic(ty)
+            && !ty.scalar().is_bool()
+            && ty.scalar() < ScalarType::BF16
     }
 
     #[inline(never)]
@@ -35,15 +37,24 @@ impl Checker<'_> {
                 }
             }
             // A negative literal of a type that has no arithmetic.
-            UnaryOp::Negate if ty.is_numeric() && scalar.is_float() && self.program[value].is_constant() => Op::FNegate,
+            UnaryOp::Negate
+                if ty.is_numeric() && scalar.is_float() && self.program[value].is_constant() =>
+            {
+                Op::FNegate
+            }
             UnaryOp::Not if ty == Type::BOOL => Op::LogicalNot,
             UnaryOp::Complement
-                if is_number && scalar.is_integer() && !self.program.types.is_cooperative_matrix(ty) =>
+                if is_number
+                    && scalar.is_integer()
+                    && !self.program.types.is_cooperative_matrix(ty) =>
             {
                 self.require(Feature::IntegerOperators, span);
                 Op::Not
             }
-            UnaryOp::PreIncrement | UnaryOp::PreDecrement | UnaryOp::PostIncrement | UnaryOp::PostDecrement
+            UnaryOp::PreIncrement
+            | UnaryOp::PreDecrement
+            | UnaryOp::PostIncrement
+            | UnaryOp::PostDecrement
                 if is_number || ty.is_reference() =>
             {
                 let is_up = matches!(op, UnaryOp::PreIncrement | UnaryOp::PostIncrement);
@@ -61,13 +72,23 @@ impl Checker<'_> {
                     span,
                 );
             }
-            _ => return invalid!(self, span, "`{}` cannot be used on `{}`", op.text(), self.spell(ty)),
+            _ => {
+                return invalid!(
+                    self,
+                    span,
+                    "`{}` cannot be used on `{}`",
+                    op.text(),
+                    self.spell(ty)
+                );
+            }
         };
         let expr = self.derived(ExprKind::Unary(instruction, value), ty, &[value]);
         self.settle_with(expr, !scalar.is_float() && ty.is_numeric(), |program| {
             let negated = |bits| encode_float(scalar, -spirant_fold::decode_float(scalar, bits));
-            let apply =
-                |&bits: &u64| spirant_fold::unary(instruction, scalar, scalar, bits).unwrap_or_else(|| negated(bits));
+            let apply = |&bits: &u64| {
+                spirant_fold::unary(instruction, scalar, scalar, bits)
+                    .unwrap_or_else(|| negated(bits))
+            };
             Some(program.value(value)?.iter().map(apply).gather())
         })
     }
@@ -90,28 +111,41 @@ impl Checker<'_> {
             pending.push(id);
             id = left;
         }
+
         let mut value = self.value(id);
         for &id in pending.iter().rev() {
             if let ast::Expr { kind: ast::ExprKind::Binary { op, right, .. }, .. } = self.ast[id] {
                 let operand = self.value(right);
                 // The operator is the token before the right operand, or before its parentheses.
-                value = self.binary(op, value, operand, Span::token(self.ast[right].span.start - 1));
+                value =
+                    self.binary(op, value, operand, Span::token(self.ast[right].span.start - 1));
             }
         }
         value
     }
 
     #[inline(never)]
-    pub(super) fn binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> ExprId {
+    pub(super) fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        span: Span,
+    ) -> ExprId {
         use BinaryOp::*;
         if left == ExprId::NONE || right == ExprId::NONE {
             return ExprId::NONE;
         }
-        let (a, b) = (self.ty(left), self.ty(right));
+
+        let a = self.ty(left);
+        let b = self.ty(right);
         if a.is_reference() || b.is_reference() {
             return self.reference_arithmetic(op, left, right, span);
         }
-        let Some((scalar, ty)) = self.binary_type(op, a, b) else { return self.wrong_operands(op, a, b, span) };
+
+        let Some((scalar, ty)) = self.binary_type(op, a, b) else {
+            return self.wrong_operands(op, a, b, span);
+        };
         if a.scalar().bits() < 32 || b.scalar().bits() < 32 || !a.is_numeric() {
             self.require_arithmetic(a, span);
             self.require_arithmetic(b, span);
@@ -123,15 +157,19 @@ impl Checker<'_> {
             Equal | NotEqual => self.check_whole_value(a, op.text(), span),
             _ => {}
         }
-        let [left, right] =
-            [left, right].map(|operand| scalar.map_or(operand, |scalar| self.convert_scalars(operand, scalar)));
+
+        let [left, right] = [left, right]
+            .map(|operand| scalar.map_or(operand, |scalar| self.convert_scalars(operand, scalar)));
         let mut expr = self.derived(ExprKind::Binary(op, left, right), ty, &[left, right]);
         if matches!(op, ShiftLeft | ShiftRight) {
             expr.precision = self.program[left].precision;
         }
+
         let is_comparison = matches!(op, Equal | NotEqual);
-        let specializes =
-            a.is_numeric() && b.is_numeric() && !self.ty(left).scalar().is_float() && (!is_comparison || a.is_scalar());
+        let specializes = a.is_numeric()
+            && b.is_numeric()
+            && !self.ty(left).scalar().is_float()
+            && (!is_comparison || a.is_scalar());
         if a.is_aggregate() {
             // SPIR-V cannot compare specialized arrays or structures before the shader runs.
             if !expr.is_constant() {
@@ -143,17 +181,27 @@ impl Checker<'_> {
         self.settle_with(expr, specializes, |program| fold::binary(program, op, left, right, ty))
     }
 
-    /// Compares two constant arrays or structures. They may be large, so each pair is compared once.
+    /// Compares two constant arrays or structures. They may be large, so each pair is compared
+    /// once.
     fn are_equal(&mut self, left: ExprId, right: ExprId) -> bool {
         let key = (self.ty(left), [left, right].map(|operand| self.program[operand].value));
-        let compare =
-            || fold::binary(self.program, BinaryOp::Equal, left, right, Type::BOOL).is_some_and(|bits| bits[0] == 1);
+        let compare = || {
+            fold::binary(self.program, BinaryOp::Equal, left, right, Type::BOOL)
+                .is_some_and(|bits| bits[0] == 1)
+        };
         *self.comparisons.entry(key).or_insert_with(compare)
     }
 
     #[cold]
     pub(super) fn wrong_operands(&mut self, op: BinaryOp, a: Type, b: Type, span: Span) -> ExprId {
-        invalid!(self, span, "`{}` cannot be used on `{}` and `{}`", op.text(), self.spell(a), self.spell(b))
+        invalid!(
+            self,
+            span,
+            "`{}` cannot be used on `{}` and `{}`",
+            op.text(),
+            self.spell(a),
+            self.spell(b)
+        )
     }
 
     /// The scalar type that both operands convert to, if they do, and the type of the result.
@@ -176,24 +224,32 @@ impl Checker<'_> {
             _ if !self.is_number(a) || !self.is_number(b) => return None,
             ShiftLeft | ShiftRight if types.is_cooperative_matrix(a) => return None,
             ShiftLeft | ShiftRight => {
-                return (a.scalar().is_integer() && b.scalar().is_integer() && (b.is_scalar() || a.same_shape(b)))
-                    .then_some((None, a));
+                return (a.scalar().is_integer()
+                    && b.scalar().is_integer()
+                    && (b.is_scalar() || a.same_shape(b)))
+                .then_some((None, a));
             }
             _ => {}
         }
+
         let is_cooperative = |ty| types.contents(ty).has(Contents::COOPERATIVE);
         let scalar = self.common_scalar(a.scalar(), b.scalar())?;
         let shape = match op {
             Less | Greater | LessEqual | GreaterEqual => {
                 return (a.is_scalar() && b.is_scalar()).then_some((Some(scalar), Type::BOOL));
             }
-            Remainder | BitAnd | BitOr | BitXor if !scalar.is_integer() || types.is_cooperative_matrix(a) => {
+            Remainder | BitAnd | BitOr | BitXor
+                if !scalar.is_integer() || types.is_cooperative_matrix(a) =>
+            {
                 return None;
             }
-            _ if !(a.is_numeric() && b.is_numeric()) && (is_cooperative(a) || is_cooperative(b)) => {
+            _ if !(a.is_numeric() && b.is_numeric())
+                && (is_cooperative(a) || is_cooperative(b)) =>
+            {
                 let (whole, other) = if is_cooperative(a) { (a, b) } else { (b, a) };
                 let is_scaled = op == Multiply && other.is_scalar() && scalar == whole.scalar();
-                return (a == b && (op != Multiply || types.class(a) != Some(Class::CoopMatNv)) || is_scaled)
+                return (a == b && (op != Multiply || types.class(a) != Some(Class::CoopMatNv))
+                    || is_scaled)
                     .then_some((Some(scalar), whole));
             }
             _ if b.is_scalar() => a,
@@ -226,11 +282,13 @@ impl Checker<'_> {
         if self.program[operand].precision == Precision::None {
             self.narrow_conversion(operand, place);
         }
+
         let from = self.ty(operand);
         if let Some(op) = op {
             let operand = self.widen_stored(operand, self.ty(place));
             return self.update(op, place, operand, false, operator);
         }
+
         let ty = self.ty(place);
         if !self.check_writable(place, self.ast[target].span) {
             return ExprId::NONE;
@@ -240,10 +298,13 @@ impl Checker<'_> {
             self.require_arithmetic(ty, span);
         }
 
-        let Some(operand) = self.coerce(operand, ty, operator).present() else { return ExprId::NONE };
+        let Some(operand) = self.coerce(operand, ty, operator).present() else {
+            return ExprId::NONE;
+        };
         if from != ty && !self.program[operand].precision.is_relaxed() {
             self.narrow_conversion(operand, place);
         }
+
         let precision = self.program[place].precision;
         let is_nonuniform = self.program[operand].is_nonuniform;
         self.add(Expr {
@@ -263,13 +324,23 @@ impl Checker<'_> {
         }
     }
 
-    fn update(&mut self, op: BinaryOp, target: ExprId, operand: ExprId, gives_old: bool, span: Span) -> ExprId {
+    fn update(
+        &mut self,
+        op: BinaryOp,
+        target: ExprId,
+        operand: ExprId,
+        gives_old: bool,
+        span: Span,
+    ) -> ExprId {
         if !self.check_writable(target, span) {
             return ExprId::NONE;
         }
         let Expr { ty, precision, is_nonuniform, .. } = self.program[target];
-        let current = self.add(Expr { precision, is_nonuniform, ..Expr::new(ExprKind::Current, ty) });
-        let Some(value) = self.binary(op, current, operand, span).present() else { return ExprId::NONE };
+        let current =
+            self.add(Expr { precision, is_nonuniform, ..Expr::new(ExprKind::Current, ty) });
+        let Some(value) = self.binary(op, current, operand, span).present() else {
+            return ExprId::NONE;
+        };
         if self.ty(value) != ty {
             return invalid!(
                 self,
@@ -280,8 +351,11 @@ impl Checker<'_> {
                 self.spell(ty)
             );
         }
+
         // A converted operand brings no precision of its own.
-        if matches!(self.program[operand].kind, ExprKind::Convert(_)) || self.ty(operand).scalar() != ty.scalar() {
+        if matches!(self.program[operand].kind, ExprKind::Convert(_))
+            || self.ty(operand).scalar() != ty.scalar()
+        {
             self.program[value].precision = precision;
         }
         let kind = ExprKind::Update { target, value, gives_old };

@@ -1,6 +1,8 @@
-//! What an earlier file of the same stage has declared: globals, blocks, structures and buffer reference types.
+//! What an earlier file of the same stage has declared: globals, blocks, structures and buffer
+//! reference types.
 //!
-//! GLSL §4.2: globals of one name are one object in all the shaders of a stage, and must be declared alike.
+//! GLSL §4.2: globals of one name are one object in all the shaders of a stage, and must be
+//! declared alike.
 
 use spirant_syntax::Span;
 use spirant_syntax::ast::Name;
@@ -29,7 +31,10 @@ impl Linkage {
 }
 
 /// A block is found by its own name and storage, and any other global by its name.
-fn global_key(program: &Program, variable: &Variable) -> Option<(spirant_syntax::Symbol, Option<u8>)> {
+fn global_key(
+    program: &Program,
+    variable: &Variable,
+) -> Option<(spirant_syntax::Symbol, Option<u8>)> {
     match program.block_of(variable) {
         Some(block) => Some((program.types[block].name?, Some(variable.qualifiers.storage as u8))),
         None => Some((variable.name?, None)),
@@ -42,7 +47,9 @@ impl Checker<'_> {
         let key = global_key(self.program, variable)?;
         let id = *self.linkage.globals.get(&key)?;
         let name = Name { symbol: key.0, span: variable.span };
-        if let Some(difference) = link::difference((self.program, &self.program[id]), (self.program, variable), true) {
+        if let Some(difference) =
+            link::difference((self.program, &self.program[id]), (self.program, variable), true)
+        {
             self.report_difference(name, difference, self.program[id].span);
             // This file goes on with its own declaration, which nothing else will see.
             return Some(self.add_variable(variable.clone()));
@@ -62,14 +69,21 @@ impl Checker<'_> {
     }
 
     fn report_difference(&mut self, name: Name, difference: &str, earlier: Span) {
-        error!(self, name.span, "`{}` has another {difference} in an earlier file", self.text(name.symbol));
+        error!(
+            self,
+            name.span,
+            "`{}` has another {difference} in an earlier file",
+            self.text(name.symbol)
+        );
         self.label(earlier, "first declared here");
     }
 
     /// The earlier type, with the size of the later one if it had none.
     fn merged_size(&mut self, name: Name, earlier: Type, extent: u32, later: Type) -> Type {
         let types = &mut self.program.types;
-        let (Some((element, Size::Unsized)), Some((_, size))) = (types.as_array(earlier), types.as_array(later)) else {
+        let (Some((element, Size::Unsized)), Some((_, size))) =
+            (types.as_array(earlier), types.as_array(later))
+        else {
             return earlier;
         };
         let later = types.array(element, size);
@@ -93,7 +107,8 @@ impl Checker<'_> {
     pub(super) fn earlier_struct(&self, id: StructId) -> Option<StructId> {
         let types = &self.program.types;
         let earlier = *self.linkage.structs.get(&types[id].name?)?;
-        let members = |id: StructId| types[id].members.iter().map(|member| (member.name, member.ty));
+        let members =
+            |id: StructId| types[id].members.iter().map(|member| (member.name, member.ty));
         members(id).eq(members(earlier)).then_some(earlier)
     }
 
@@ -105,7 +120,11 @@ impl Checker<'_> {
             Variable::new(None, Type::structure(id), qualifiers, Scope::Global, name.span)
         };
         let first_member = types[earlier].members.first().map_or(Span::NONE, |member| member.span);
-        match link::difference((self.program, &variable(earlier)), (self.program, &variable(later)), true) {
+        match link::difference(
+            (self.program, &variable(earlier)),
+            (self.program, &variable(later)),
+            true,
+        ) {
             Some(difference) => self.report_difference(name, difference, first_member),
             None => self.merge_member_sizes(earlier, later),
         }

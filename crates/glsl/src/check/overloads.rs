@@ -1,4 +1,5 @@
-//! Choosing among the overloads of a name. Built-in and declared functions are ranked by the same rule.
+//! Choosing among the overloads of a name. Built-in and declared functions are ranked by the same
+//! rule.
 
 use smallvec::SmallVec;
 use spirant_fold::ScalarType;
@@ -25,8 +26,9 @@ pub type Ranks = SmallVec<[Rank; 16]>;
 /// The candidate that no other matches better in any argument, unless that is more than one.
 fn best<T>(candidates: &[(T, Ranks)]) -> Option<usize> {
     let beats = |a: &Ranks, b: &Ranks| a.iter().zip(b).all(|(a, b)| a <= b) && a != b;
-    let leader = (0..candidates.len())
-        .reduce(|best, next| if beats(&candidates[next].1, &candidates[best].1) { next } else { best })?;
+    let leader = (0..candidates.len()).reduce(|best, next| {
+        if beats(&candidates[next].1, &candidates[best].1) { next } else { best }
+    })?;
     (0..candidates.len())
         .all(|other| other == leader || beats(&candidates[leader].1, &candidates[other].1))
         .then_some(leader)
@@ -39,12 +41,14 @@ fn broken_family(name: Symbol) -> Signature {
 
 impl Checker<'_> {
     fn declared(&self, name: Name) -> impl Iterator<Item = FuncId> {
-        let all =
-            std::iter::successors(self.linkage.overloads.get(&name.symbol).copied(), |&id| self.program[id].overload);
+        let all = std::iter::successors(self.linkage.overloads.get(&name.symbol).copied(), |&id| {
+            self.program[id].overload
+        });
         all.filter(|id| self.linkage.declared_in[id.0 as usize] == self.linkage.unit)
     }
 
-    /// A type without what a conversion can change, so that all types which convert to it give the same.
+    /// A type without what a conversion can change, so that all types which convert to it give the
+    /// same.
     fn outline(&self, ty: Type) -> Type {
         let types = &self.program.types;
         match types.base(ty).as_image() {
@@ -59,11 +63,16 @@ impl Checker<'_> {
         (name, types.map(|ty| self.outline(ty)).gather())
     }
 
-    /// Files a function with the overloads that could take its arguments, so that a call need not try the others.
+    /// Files a function with the overloads that could take its arguments, so that a call need not
+    /// try the others.
     pub(super) fn add_to_family(&mut self, function: &Function, id: FuncId) {
         let types = || function.parameters().map(|parameter| self.program[parameter].ty);
         let is_broken = types().any(Type::is_error);
-        let family = if is_broken { broken_family(function.name) } else { self.family_of(function.name, types()) };
+        let family = if is_broken {
+            broken_family(function.name)
+        } else {
+            self.family_of(function.name, types())
+        };
         self.linkage.families.entry(family).or_default().push(id);
     }
 
@@ -72,9 +81,12 @@ impl Checker<'_> {
         if !self.linkage.overloads.contains_key(&name.symbol) {
             return SmallVec::new();
         }
-        let families = [self.family_of(name.symbol, types.iter().copied()), broken_family(name.symbol)];
-        let members = families.iter().filter_map(|family| self.linkage.families.get(family)).flatten();
-        let visible = members.filter(|id| self.linkage.declared_in[id.0 as usize] == self.linkage.unit);
+        let families =
+            [self.family_of(name.symbol, types.iter().copied()), broken_family(name.symbol)];
+        let members =
+            families.iter().filter_map(|family| self.linkage.families.get(family)).flatten();
+        let visible =
+            members.filter(|id| self.linkage.declared_in[id.0 as usize] == self.linkage.unit);
         visible.rev().filter_map(|&id| Some((id, self.user_ranks(id, types)?))).gather()
     }
 
@@ -94,23 +106,34 @@ impl Checker<'_> {
     }
 
     #[inline(never)]
-    fn choose_by_rank(&mut self, name: Name, rows: &'static [Row], types: &[Type], span: Span) -> Option<Choice> {
+    fn choose_by_rank(
+        &mut self,
+        name: Name,
+        rows: &'static [Row],
+        types: &[Type],
+        span: Span,
+    ) -> Option<Choice> {
         let declared = self.viable(name, types);
         if !declared.is_empty() {
-            let is_decidable =
-                declared.len() == 1 || self.has(Feature::RankedOverloads) || self.has(Feature::ExplicitTypes);
+            let is_decidable = declared.len() == 1
+                || self.has(Feature::RankedOverloads)
+                || self.has(Feature::ExplicitTypes);
             if let Some(index) = best(&declared).filter(|_| is_decidable) {
                 return Some(Choice::User(declared[index].0));
             }
             error!(self, span, "the call of `{}` is ambiguous", self.spell_call(name, types));
-            declared.iter().take(MAX_LISTED).for_each(|&(id, _)| self.label(self.program[id].span, "a candidate"));
+            for &(id, _) in declared.iter().take(MAX_LISTED) {
+                self.label(self.program[id].span, "a candidate");
+            }
             return None;
         }
+
         let mut built_in = self.built_in_matches(rows, types, true);
-        // Templates can give one signature twice, and of equally good types the earlier is the more usual.
+        // Templates can give one signature twice, and of equally good types the earlier is the more
+        // usual.
         let sum = |ranks: &Ranks| ranks.iter().map(|&rank| rank as u32).sum::<u32>();
-        if let Some(index) =
-            best(&built_in).or_else(|| (0..built_in.len()).min_by_key(|&index| sum(&built_in[index].1)))
+        if let Some(index) = best(&built_in)
+            .or_else(|| (0..built_in.len()).min_by_key(|&index| sum(&built_in[index].1)))
         {
             return Some(Choice::BuiltIn(built_in.swap_remove(index).0));
         }
@@ -136,15 +159,23 @@ impl Checker<'_> {
     }
 
     fn spell_call(&self, name: Name, types: &[Type]) -> String {
-        format!("{}({})", self.text(name.symbol), types.iter().map(|&ty| self.spell(ty)).collect::<Vec<_>>().join(", "))
+        format!(
+            "{}({})",
+            self.text(name.symbol),
+            types.iter().map(|&ty| self.spell(ty)).collect::<Vec<_>>().join(", ")
+        )
     }
 
     #[cold]
     fn no_overload(&mut self, name: Name, rows: &'static [Row], types: &[Type], span: Span) {
         let declared: Vec<FuncId> = self.declared(name).take(MAX_LISTED).collect();
-        let closed = self.built_in_matches(rows, types, false).into_iter().map(|found| found.0.gate);
-        let nearest = self.best_row(rows, |meaning| matches!(meaning, Meaning::Function(_)).then_some(()));
-        let unavailable = nearest.filter(|it| !it.2.is_open() && declared.is_empty()).map(|it| it.0.gate);
+        let closed =
+            self.built_in_matches(rows, types, false).into_iter().map(|found| found.0.gate);
+        let nearest =
+            self.best_row(rows, |meaning| matches!(meaning, Meaning::Function(_)).then_some(()));
+        let unavailable = nearest
+            .filter(|nearest| !nearest.2.is_open() && declared.is_empty())
+            .map(|nearest| nearest.0.gate);
         if let Some(gate) = closed.min_by_key(|&gate| self.verdict(gate)).or(unavailable) {
             self.pass(gate, span, |this| format!("`{}`", this.spell_call(name, types)));
             return;
@@ -153,12 +184,15 @@ impl Checker<'_> {
                 self.undeclared(name, "function")
             };
         }
+
         error!(self, span, "no overload matches `{}`", self.spell_call(name, types));
         let mut notes: Vec<String> = Vec::new();
         for &id in declared.iter().rev() {
-            let types: Vec<Type> = self.program[id].parameters().map(|parameter| self.program[parameter].ty).collect();
+            let types: Vec<Type> =
+                self.program[id].parameters().map(|parameter| self.program[parameter].ty).collect();
             notes.push(format!("a candidate is `{}`", self.spell_call(name, &types)));
         }
+
         let dialect = self.dialect;
         for row in rows.iter().filter(|row| dialect.allows(row.gate)) {
             if let Meaning::Function(function) = row.meaning {

@@ -10,16 +10,27 @@ use crate::ir::{Flags, Precision, Qualifiers, Storage};
 impl Checker<'_> {
     /// `outer` is the storage of the block that a member belongs to.
     #[inline]
-    pub(super) fn qualifiers(&mut self, list: ast::List<ast::Qualifier>, outer: Storage) -> Qualifiers {
-        if list.is_empty() { Qualifiers::default() } else { self.written_qualifiers(&self.ast[list], outer) }
+    pub(super) fn qualifiers(
+        &mut self,
+        list: ast::List<ast::Qualifier>,
+        outer: Storage,
+    ) -> Qualifiers {
+        if list.is_empty() {
+            Qualifiers::default()
+        } else {
+            self.written_qualifiers(&self.ast[list], outer)
+        }
     }
 
     fn written_qualifiers(&mut self, written: &[ast::Qualifier], outer: Storage) -> Qualifiers {
         let mut result = Qualifiers::default();
         let first_intrinsic = self.program.intrinsics.len() as u32;
         let mut rank = 0;
-        for qualifier in written.iter().filter(|it| !matches!(it.arguments, QualifierArguments::Layout(_))) {
-            let (name, span) = (Name { symbol: qualifier.word, span: qualifier.span }, qualifier.span);
+        for qualifier in
+            written.iter().filter(|it| !matches!(it.arguments, QualifierArguments::Layout(_)))
+        {
+            let name = Name { symbol: qualifier.word, span: qualifier.span };
+            let span = qualifier.span;
             let Some(word) = self.qualifier_word(name) else { continue };
             let own_rank = order(word);
             if own_rank.is_some_and(|own| own < rank) {
@@ -36,17 +47,25 @@ impl Checker<'_> {
                 Word::Intrinsic(kind) => self.intrinsic_qualifier(&mut result, kind, qualifier),
             }
         }
+
         result.intrinsics = (first_intrinsic, self.program.intrinsics.len() as u32);
         self.program.has_precise |= result.flags.has(Flags::PRECISE);
-        self.has_unreadable |= result.flags.has(Flags::WRITE_ONLY.with(Flags::EXPLICIT_INTERPOLATION));
+        self.has_unreadable |=
+            result.flags.has(Flags::WRITE_ONLY.with(Flags::EXPLICIT_INTERPOLATION));
 
-        let storage = if outer == Storage::None { self.varying_storage(result.storage) } else { outer };
+        let storage =
+            if outer == Storage::None { self.varying_storage(result.storage) } else { outer };
         let mut layouts = 0;
         for qualifier in written {
             if let QualifierArguments::Layout(items) = qualifier.arguments {
                 layouts += 1;
-                if self.require(if layouts == 1 { Feature::Layout } else { Feature::SeveralLayouts }, qualifier.span) {
-                    self.ast[items].iter().for_each(|item| self.layout_item(&mut result.layout, item, storage));
+                if self.require(
+                    if layouts == 1 { Feature::Layout } else { Feature::SeveralLayouts },
+                    qualifier.span,
+                ) {
+                    for item in &self.ast[items] {
+                        self.layout_item(&mut result.layout, item, storage);
+                    }
                 }
             }
         }
@@ -55,8 +74,9 @@ impl Checker<'_> {
 
     fn qualifier_word(&mut self, name: Name) -> Option<Word> {
         let rows = self.predefined(name.symbol);
-        let best =
-            self.best_row(rows, |meaning| if let Meaning::Qualifier(word) = meaning { Some(word) } else { None });
+        let best = self.best_row(rows, |meaning| {
+            if let Meaning::Qualifier(word) = meaning { Some(word) } else { None }
+        });
         let Some((row, word, _)) = best else {
             return invalid!(self, name.span, "`{}` is not a qualifier", self.text(name.symbol));
         };
@@ -76,12 +96,24 @@ impl Checker<'_> {
     pub(super) fn add_storage(&mut self, result: &mut Qualifiers, storage: Storage, span: Span) {
         result.storage = match (result.storage, storage) {
             (Storage::None, _) => storage,
-            (Storage::Const, Storage::In) | (Storage::In, Storage::Const) if !self.scopes.is_global() => Storage::Const,
-            (Storage::In, Storage::Out) | (Storage::Out, Storage::In) if self.has(Feature::FreeQualifierOrder) => {
+            (Storage::Const, Storage::In) | (Storage::In, Storage::Const)
+                if !self.scopes.is_global() =>
+            {
+                Storage::Const
+            }
+            (Storage::In, Storage::Out) | (Storage::Out, Storage::In)
+                if self.has(Feature::FreeQualifierOrder) =>
+            {
                 Storage::InOut
             }
             (first, _) => {
-                error!(self, span, "`{}` and `{}` cannot be used together", first.word(), storage.word());
+                error!(
+                    self,
+                    span,
+                    "`{}` and `{}` cannot be used together",
+                    first.word(),
+                    storage.word()
+                );
                 first
             }
         };
@@ -96,7 +128,9 @@ impl Checker<'_> {
         ];
         if result.flags.has(flags) {
             error!(self, name.span, "`{}` is repeated", self.text(name.symbol));
-        } else if let Some((_, group)) = groups.iter().find(|group| flags.has(group.0) && result.flags.has(group.0)) {
+        } else if let Some((_, group)) =
+            groups.iter().find(|group| flags.has(group.0) && result.flags.has(group.0))
+        {
             error!(self, name.span, "more than one {group} qualifier");
         } else if flags == Flags::SUBROUTINE {
             return error!(self, name.span, "subroutines are not supported");

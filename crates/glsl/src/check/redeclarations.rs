@@ -12,11 +12,20 @@ use crate::ir::*;
 
 impl Checker<'_> {
     /// Says whether the name is that of a built-in which a shader may redeclare.
-    pub(super) fn redeclare_built_in(&mut self, declarator: &ast::Declarator, new: &Variable) -> bool {
+    pub(super) fn redeclare_built_in(
+        &mut self,
+        declarator: &ast::Declarator,
+        new: &Variable,
+    ) -> bool {
         let name = declarator.name;
-        if self.declare_opacity_micromap(&new.qualifiers, name, Some((new.ty, declarator.initializer))) {
+        if self.declare_opacity_micromap(
+            &new.qualifiers,
+            name,
+            Some((new.ty, declarator.initializer)),
+        ) {
             return true;
         }
+
         let rows = self.predefined(name.symbol);
         let is_redeclarable = |row: &crate::builtins::Row| {
             matches!(row.meaning, Meaning::Variable(it) | Meaning::Member(it) if it.redeclarable)
@@ -24,7 +33,9 @@ impl Checker<'_> {
         };
         let extensions = &self.dialect.extensions;
         let is_allowed = match self.is_es() {
-            true => self.has(Feature::InOutBlock) || extensions.has(Extension::EXT_conservative_depth),
+            true => {
+                self.has(Feature::InOutBlock) || extensions.has(Extension::EXT_conservative_depth)
+            }
             false => {
                 self.dialect.version.number >= 130
                     || new.ty.is_array()
@@ -36,12 +47,16 @@ impl Checker<'_> {
         if !is_allowed || is_intrinsic || !rows.iter().any(is_redeclarable) {
             return false;
         }
+
         match self.built_in_variable(name) {
             Some(Binding::Variable(id)) => self.redeclare_variable(id, name, new),
-            Some(Binding::Member(id, index)) => self.redeclare_member(id, index as usize, name, new),
+            Some(Binding::Member(id, index)) => {
+                self.redeclare_member(id, index as usize, name, new)
+            }
             Some(_) => {}
             None => return false,
         }
+
         if declarator.initializer.is_some() {
             error!(self, name.span, "a built-in variable cannot have an initializer");
         }
@@ -52,17 +67,29 @@ impl Checker<'_> {
         let old = self.program[id].clone();
         let Some(row) = old.built_in else { return };
         let layout = &new.qualifiers.layout;
-        if matches!(row.built_in, Some(BuiltIn::FragCoord | BuiltIn::FragDepth | BuiltIn::FragStencilRefEXT)) {
+        if matches!(
+            row.built_in,
+            Some(BuiltIn::FragCoord | BuiltIn::FragDepth | BuiltIn::FragStencilRefEXT)
+        ) {
             let keys = [Key::OriginUpperLeft, Key::PixelCenterInteger];
             if old.is_used && (!old.is_redeclared || row.built_in == Some(BuiltIn::FragDepth)) {
-                error!(self, name.span, "`{}` cannot be redeclared after it is used", self.text(name.symbol));
+                error!(
+                    self,
+                    name.span,
+                    "`{}` cannot be redeclared after it is used",
+                    self.text(name.symbol)
+                );
             } else if old.is_redeclared
                 && row.built_in == Some(BuiltIn::FragCoord)
                 && keys.iter().any(|&key| layout.has(key) != self.program.modes.has(key))
             {
-                error!(self, name.span, "every redeclaration of `gl_FragCoord` must have the same layout");
+                error!(
+                    self,
+                    name.span, "every redeclaration of `gl_FragCoord` must have the same layout"
+                );
             }
         }
+
         for &item in &layout.0 {
             let wanted = match item.key {
                 Key::OriginUpperLeft | Key::PixelCenterInteger => BuiltIn::FragCoord,
@@ -86,24 +113,35 @@ impl Checker<'_> {
                 self.set_mode(item, name.span);
             }
         }
+
         if row.built_in == Some(BuiltIn::FragDepth)
             && !layout.has(Key::Depth)
-            && self.program.modes.get(Key::Depth).is_some_and(|it| it != ExecutionMode::DepthReplacing.0)
+            && self
+                .program
+                .modes
+                .get(Key::Depth)
+                .is_some_and(|mode| mode != ExecutionMode::DepthReplacing.0)
         {
-            error!(self, name.span, "every redeclaration of `gl_FragDepth` must have the same layout");
+            error!(
+                self,
+                name.span, "every redeclaration of `gl_FragDepth` must have the same layout"
+            );
         }
+
         let flags = self.redeclared_flags(name, &row, &old.qualifiers, &new.qualifiers);
         let ty = self.redeclared_type(name, &row, old.ty, old.extent, new.ty);
         let variable = &mut self.program[id];
-        (variable.ty, variable.qualifiers.flags, variable.is_redeclared) = (ty, flags, true);
+        variable.ty = ty;
+        variable.qualifiers.flags = flags;
+        variable.is_redeclared = true;
     }
 
     fn redeclare_member(&mut self, id: VarId, index: usize, name: Name, new: &Variable) {
         let Some(block) = self.program.block_of(&self.program[id]) else { return };
         let old = self.program.types[block].members[index].clone();
         let Some(row) = old.built_in else { return };
-        let is_separable =
-            self.dialect.version.number <= 140 && self.dialect.extensions.has(Extension::ARB_separate_shader_objects);
+        let is_separable = self.dialect.version.number <= 140
+            && self.dialect.extensions.has(Extension::ARB_separate_shader_objects);
         if matches!(row.built_in, Some(BuiltIn::Position | BuiltIn::PointSize)) && !is_separable
             || !new.qualifiers.layout.0.is_empty()
         {
@@ -114,24 +152,40 @@ impl Checker<'_> {
                 self.text(name.symbol)
             );
         } else if old.is_used && !old.ty.is_array() {
-            error!(self, name.span, "`{}` cannot be redeclared after it is used", self.text(name.symbol));
+            error!(
+                self,
+                name.span,
+                "`{}` cannot be redeclared after it is used",
+                self.text(name.symbol)
+            );
         }
+
         let flags = self.redeclared_flags(name, &row, &old.qualifiers, &new.qualifiers);
         let ty = self.redeclared_type(name, &row, old.ty, old.extent, new.ty);
         let member = &mut self.program.types[block].members[index];
-        (member.ty, member.qualifiers.flags) = (ty, flags);
+        member.ty = ty;
+        member.qualifiers.flags = flags;
         self.program[id].is_used = true;
     }
 
-    fn redeclared_flags(&mut self, name: Name, row: &VariableRow, old: &Qualifiers, new: &Qualifiers) -> Flags {
-        let takes_interpolation = row.built_in.is_none() && !matches!(row.ty.extent, crate::builtins::Extent::Any)
+    fn redeclared_flags(
+        &mut self,
+        name: Name,
+        row: &VariableRow,
+        old: &Qualifiers,
+        new: &Qualifiers,
+    ) -> Flags {
+        let takes_interpolation = row.built_in.is_none()
+            && !matches!(row.ty.extent, crate::builtins::Extent::Any)
             || row.flags.has(Flags::FLAT);
         let mut allowed = Flags::INVARIANT.with(Flags::PRECISE).with(Flags::PER_PRIMITIVE);
         if takes_interpolation {
             allowed = allowed.with(Flags::INTERPOLATION);
-        } else if matches!(row.built_in, Some(BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR)) {
+        } else if matches!(row.built_in, Some(BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR))
+        {
             allowed = allowed.with(Flags::AUXILIARY);
         }
+
         if new.storage != old.storage || new.flags.without(allowed) != Flags::NONE {
             error!(
                 self,
@@ -144,10 +198,18 @@ impl Checker<'_> {
         old.flags.with(new.flags)
     }
 
-    fn redeclared_type(&mut self, name: Name, row: &VariableRow, old: Type, extent: u32, new: Type) -> Type {
+    fn redeclared_type(
+        &mut self,
+        name: Name,
+        row: &VariableRow,
+        old: Type,
+        extent: u32,
+        new: Type,
+    ) -> Type {
         let ty = self.resized(name, old, extent, new);
-        if let Some(limit) =
-            row.limit.filter(|&limit| i64::from(self.program.types.parts(ty)) > self.limit(limit).into())
+        if let Some(limit) = row
+            .limit
+            .filter(|&limit| i64::from(self.program.types.parts(ty)) > self.limit(limit).into())
         {
             error!(
                 self,
@@ -161,7 +223,8 @@ impl Checker<'_> {
         ty
     }
 
-    /// Says whether the block is a built-in one, whose members are then replaced by those of `written`.
+    /// Says whether the block is a built-in one, whose members are then replaced by those of
+    /// `written`.
     pub(super) fn redeclare_block(
         &mut self,
         name: Name,
@@ -169,19 +232,26 @@ impl Checker<'_> {
         written: StructId,
         new: &Variable,
     ) -> bool {
-        let named = |row: &At<BlockRow>| row.name.get() == self.text(name.symbol) && self.allows(row.gate);
-        let Some(row) = At::<BlockRow>::all().filter(named).find(|row| row.storage == new.qualifiers.storage) else {
+        let named =
+            |row: &At<BlockRow>| row.name.get() == self.text(name.symbol) && self.allows(row.gate);
+        let Some(row) =
+            At::<BlockRow>::all().filter(named).find(|row| row.storage == new.qualifiers.storage)
+        else {
             return self.stage() == Stage::Fragment
                 && self.text(name.symbol) == "gl_PerFragment"
                 && !self.generates_code()
                 && self.dialect.version.profile == spirant_syntax::Profile::Compatibility;
         };
         self.require(Feature::RedeclareBlock, name.span);
+
         let id = self.built_in_block(row);
         let old = self.program[id].clone();
         let Some(block) = self.program.block_of(&old) else { return true };
         let is_passed_through = new.qualifiers.layout.has(Key::Passthrough) && instance.is_none();
-        if (instance.map(|it| it.symbol) != old.name || old.ty.is_array() != new.ty.is_array()) && !is_passed_through {
+        if (instance.map(|instance| instance.symbol) != old.name
+            || old.ty.is_array() != new.ty.is_array())
+            && !is_passed_through
+        {
             let wanted = if old.name.is_some() {
                 format!("as the array `{}[]`", row.instance.get())
             } else {
@@ -190,24 +260,40 @@ impl Checker<'_> {
             error!(self, new.span, "`{}` must be redeclared {wanted}", row.name.get());
             return true;
         }
+
         if self.block_names.insert((name.symbol, row.storage as u8), name.span).is_some()
             || old.is_used && self.linkage.unit == 1
         {
-            error!(self, name.span, "`{}` can be redeclared only once, and before it is used", row.name.get());
+            error!(
+                self,
+                name.span,
+                "`{}` can be redeclared only once, and before it is used",
+                row.name.get()
+            );
             return true;
         }
+
         if new.qualifiers.layout.has(Key::Location) {
             error!(self, new.span, "`{}` cannot have a location", row.name.get());
         }
-        if new.qualifiers.flags.has(Flags::PER_PRIMITIVE) && !old.qualifiers.flags.has(Flags::PER_PRIMITIVE) {
+        if new.qualifiers.flags.has(Flags::PER_PRIMITIVE)
+            && !old.qualifiers.flags.has(Flags::PER_PRIMITIVE)
+        {
             error!(self, new.span, "`{}` is not for each primitive", row.name.get());
         }
+
         let mut declared = self.program.types[written].take_members();
         let names: FxHashSet<_> = declared.iter().map(|member| member.name).collect();
         if *self.linkage.redeclared_members.entry(id).or_insert_with(|| names.clone()) != names {
-            error!(self, name.span, "`{}` is redeclared with other members in an earlier file", row.name.get());
+            error!(
+                self,
+                name.span,
+                "`{}` is redeclared with other members in an earlier file",
+                row.name.get()
+            );
             return true;
         }
+
         for mut member in self.program.types[block].take_members() {
             let Some(position) = declared.iter().position(|it| it.name == member.name) else {
                 // Code that an earlier file has already checked refers to the members by position.
@@ -219,36 +305,52 @@ impl Checker<'_> {
             let new = declared.remove(position);
             if let Some(row) = member.built_in {
                 let name = Name { symbol: new.name, span: new.span };
-                let shape = |ty: Type| (self.program.types.base(ty), self.program.types.summary(ty).depth);
-                member.ty = if member.qualifiers.flags.has(Flags::PER_VIEW) && shape(new.ty) == shape(member.ty) {
+                let shape =
+                    |ty: Type| (self.program.types.base(ty), self.program.types.summary(ty).depth);
+                member.ty = if member.qualifiers.flags.has(Flags::PER_VIEW)
+                    && shape(new.ty) == shape(member.ty)
+                {
                     self.sized_like(new.ty, member.ty)
                 } else {
                     self.redeclared_type(name, &row, member.ty, member.extent, new.ty)
                 };
             }
-            let is_placed = new.qualifiers.layout.has(Key::Location) || new.qualifiers.layout.has(Key::Component);
+
+            let is_placed = new.qualifiers.layout.has(Key::Location)
+                || new.qualifiers.layout.has(Key::Component);
             if is_placed || new.qualifiers.flags.has(Flags::PATCH) {
                 error!(self, new.span, "a built-in member cannot have a location or be `patch`");
             }
             member.qualifiers.flags = member.qualifiers.flags.with(new.qualifiers.flags);
-            (member.qualifiers.layout, member.span) = (new.qualifiers.layout, new.span);
+            member.qualifiers.layout = new.qualifiers.layout;
+            member.span = new.span;
             self.program.types[block].push(member);
         }
+
         for extra in declared {
             self.not_a_built_in_member(row, extra.name, name.span);
         }
         self.program.types.summarize(block);
         let ty = self.program.types.with_base(new.ty, Type::structure(block));
         let variable = &mut self.program[id];
-        (variable.ty, variable.span, variable.is_redeclared) = (ty, name.span, true);
+        variable.ty = ty;
+        variable.span = name.span;
+        variable.is_redeclared = true;
         variable.qualifiers.layout = new.qualifiers.layout.clone();
         self.fit_to_stage(id, new.span);
         true
     }
 
-    /// Reports a name that a built-in block lacks, unless it is a member that an extension would add.
-    pub(super) fn not_a_built_in_member(&mut self, block: At<BlockRow>, name: spirant_syntax::Symbol, span: Span) {
-        let row = At::<VariableRow>::all().find(|row| row.group == block.group && row.name.get() == self.text(name));
+    /// Reports a name that a built-in block lacks, unless it is a member that an extension would
+    /// add.
+    pub(super) fn not_a_built_in_member(
+        &mut self,
+        block: At<BlockRow>,
+        name: spirant_syntax::Symbol,
+        span: Span,
+    ) {
+        let row = At::<VariableRow>::all()
+            .find(|row| row.group == block.group && row.name.get() == self.text(name));
         if row.is_none_or(|row| row.gate.get().extensions.get().is_empty()) {
             error!(self, span, "`{}` has no member `{}`", block.name.get(), self.text(name));
         }
@@ -269,19 +371,23 @@ impl Checker<'_> {
             return false;
         };
         self.require_name(row.gate, name);
+
         let value = match (qualifiers.layout.get(Key::ConstantId), typed) {
             (Some(id), None) => {
                 let default = self.scalar(Type::BOOL, 0);
                 self.specialization_constant(id, default)
             }
-            (None, Some((Type::BOOL, Some(value)))) if qualifiers.storage == Storage::Const => self.value(value),
+            (None, Some((Type::BOOL, Some(value)))) if qualifiers.storage == Storage::Const => {
+                self.value(value)
+            }
             _ => ExprId::NONE,
         };
         if self.program[value].constness == Constness::Runtime || self.ty(value) != Type::BOOL {
             error!(
                 self,
                 name.span,
-                "this can be redeclared as a `const bool` with a constant value, or with only a `constant_id`"
+                "this can be redeclared as a `const bool` with a constant value, or with only a \
+                 `constant_id`"
             );
         }
         self.program.opacity_micromap = Some(value);

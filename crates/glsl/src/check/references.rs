@@ -1,4 +1,5 @@
-//! Buffer references as addresses: stepping along an array of blocks, and conversions to and from integers.
+//! Buffer references as addresses: stepping along an array of blocks, and conversions to and from
+//! integers.
 
 use spirant_fold::ScalarType;
 use spirant_syntax::Span;
@@ -11,29 +12,51 @@ use crate::ir::*;
 impl Checker<'_> {
     /// A buffer reference plus or minus a count of blocks, or the distance between two.
     #[cold]
-    pub(super) fn reference_arithmetic(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> ExprId {
-        let (a, b) = (self.ty(left), self.ty(right));
+    pub(super) fn reference_arithmetic(
+        &mut self,
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        span: Span,
+    ) -> ExprId {
+        let a = self.ty(left);
+        let b = self.ty(right);
         let (reference, other) = if a.is_reference() { (left, right) } else { (right, left) };
         let ty = self.ty(reference);
-        let is_offset =
-            self.ty(other).is_integer_scalar() && (op == BinaryOp::Add || op == BinaryOp::Subtract && a.is_reference());
-        let (Kind::Reference(id), true) = (ty.kind(), is_offset || a == b && op == BinaryOp::Subtract) else {
+        let is_offset = self.ty(other).is_integer_scalar()
+            && (op == BinaryOp::Add || op == BinaryOp::Subtract && a.is_reference());
+        let (Kind::Reference(id), true) =
+            (ty.kind(), is_offset || a == b && op == BinaryOp::Subtract)
+        else {
             return self.wrong_operands(op, a, b, span);
         };
         self.require(Feature::ReferenceArithmetic, span);
-        let (types, block) = (&self.program.types, &self.program.types[id]);
+
+        let types = &self.program.types;
+        let block = &self.program.types[id];
         let arrangement = block.block.as_ref().and_then(Arrangement::of_block);
         let last = block.members.last().filter(|_| !block.summary.contents.has(Contents::UNSIZED));
         let Some((arrangement, last)) = arrangement.zip(last) else {
-            return invalid!(self, span, "`{}` has no size, so a reference to it cannot be stepped", self.spell(ty));
+            return invalid!(
+                self,
+                span,
+                "`{}` has no size, so a reference to it cannot be stepped",
+                self.spell(ty)
+            );
         };
-        let offset = self.program.measures.offset(types, id, arrangement, block.members.len() as u32 - 1);
+        let offset =
+            self.program.measures.offset(types, id, arrangement, block.members.len() as u32 - 1);
         let extent = self.program.measures.extent(types, last.ty, arrangement.of_member(last));
-        let align = block.block.as_ref().and_then(|it| it.layout.get(Key::ReferenceAlign)).unwrap_or(16);
+        let align = block
+            .block
+            .as_ref()
+            .and_then(|block| block.layout.get(Key::ReferenceAlign))
+            .unwrap_or(16);
         let long = Type::of(ScalarType::I64);
         let size = self.scalar(long, round_up(offset.saturating_add(extent.size), align.into()));
         let operate = |this: &mut Self, op, left, right| {
-            let expr = this.derived(ExprKind::Binary(op, left, right), this.ty(left), &[left, right]);
+            let expr =
+                this.derived(ExprKind::Binary(op, left, right), this.ty(left), &[left, right]);
             this.settle_with(expr, false, |program| fold::binary(program, op, left, right, long))
         };
         if !is_offset {
@@ -41,10 +64,15 @@ impl Checker<'_> {
             let bytes = operate(self, op, left, right);
             return operate(self, BinaryOp::Divide, bytes, size);
         }
-        let (address, count) = (self.address_of(reference), self.convert(other, long));
+
+        let address = self.address_of(reference);
+        let count = self.convert(other, long);
         let bytes = operate(self, BinaryOp::Multiply, count, size);
-        let moved =
-            if reference == left { operate(self, op, address, bytes) } else { operate(self, op, bytes, address) };
+        let moved = if reference == left {
+            operate(self, op, address, bytes)
+        } else {
+            operate(self, op, bytes, address)
+        };
         let stepped = self.reinterpret(moved, ty);
         self.stepped_references.insert(stepped, self.reach(reference));
         stepped
@@ -64,7 +92,9 @@ impl Checker<'_> {
     /// Converts to or from a buffer reference or an acceleration structure.
     pub(super) fn reinterpret(&mut self, value: ExprId, ty: Type) -> ExprId {
         let mut address = value;
-        while let (ExprKind::Convert(inner), true) = (self.program[address].kind, self.ty(address).is_reference()) {
+        while let (ExprKind::Convert(inner), true) =
+            (self.program[address].kind, self.ty(address).is_reference())
+        {
             address = inner;
         }
         if self.ty(address).is_scalar() && ty.is_scalar() && self.program[address].is_constant() {

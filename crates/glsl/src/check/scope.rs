@@ -98,8 +98,11 @@ impl Checker<'_> {
     /// All that the language predefines under a name, whether or not it is available.
     #[inline]
     pub(super) fn predefined(&mut self, symbol: Symbol) -> &'static [Row] {
-        let entry =
-            self.scopes.slot(symbol).predefined.get_or_insert_with(|| Namespace::Names.find(self.names.text(symbol)));
+        let entry = self
+            .scopes
+            .slot(symbol)
+            .predefined
+            .get_or_insert_with(|| Namespace::Names.find(self.names.text(symbol)));
         entry.map_or(&[], |entry| entry.rows.get())
     }
 
@@ -125,7 +128,11 @@ impl Checker<'_> {
 
     /// Silences the uses of a name whose declaration could not be parsed.
     pub(super) fn poison(&mut self, symbol: Symbol) {
-        if !self.predefined(symbol).iter().any(|row| row.meaning.is_keyword() && self.allows(row.gate)) {
+        if !self
+            .predefined(symbol)
+            .iter()
+            .any(|row| row.meaning.is_keyword() && self.allows(row.gate))
+        {
             self.scopes.bind(symbol, Binding::Poison);
         }
     }
@@ -133,21 +140,28 @@ impl Checker<'_> {
     /// Reports a name that is a keyword here.
     pub(super) fn check_not_keyword(&mut self, name: Name) -> bool {
         let rows = self.predefined(name.symbol);
-        let Some(row) = rows.iter().find(|row| row.meaning.is_keyword() && self.allows(row.gate)) else {
+        let Some(row) = rows.iter().find(|row| row.meaning.is_keyword() && self.allows(row.gate))
+        else {
             return true;
         };
-        let kind = if matches!(row.meaning, Meaning::Reserved) { "reserved word" } else { "keyword" };
+        let kind =
+            if matches!(row.meaning, Meaning::Reserved) { "reserved word" } else { "keyword" };
         error!(self, name.span, "`{}` is a {kind} and cannot be a name", self.text(name.symbol));
         false
     }
 
-    /// Checks that a shader may use a name for something of its own, and says whether it can be bound at all.
+    /// Checks that a shader may use a name for something of its own, and says whether it can be
+    /// bound at all.
     pub(super) fn check_name(&mut self, name: Name) -> bool {
         let text = self.text(name.symbol);
-        if text.starts_with("gl_") && !self.dialect.extensions.has(Extension::EXT_spirv_intrinsics) {
+        if text.starts_with("gl_") && !self.dialect.extensions.has(Extension::EXT_spirv_intrinsics)
+        {
             error!(self, name.span, "`{text}` is reserved, like every name that starts with `gl_`");
         } else if self.dialect.version == spirant_syntax::Version::ES_100 && text.contains("__") {
-            error!(self, name.span, "`{text}` is reserved in ESSL 100, like every name that contains `__`");
+            error!(
+                self,
+                name.span, "`{text}` is reserved in ESSL 100, like every name that contains `__`"
+            );
         }
         self.check_not_keyword(name)
     }
@@ -176,10 +190,20 @@ impl Checker<'_> {
     pub(super) fn undeclared(&mut self, name: Name, what: &str) {
         error!(self, name.span, "undeclared {what} `{}`", self.text(name.symbol));
         if self.diagnostics.len() <= MAX_SUGGESTIONS {
-            let declared = self.scopes.bindings.iter().filter(|it| it.1 != Binding::Poison).map(|it| self.text(it.0));
-            let is_usable = |row: &Row| self.allows(row.gate) && !matches!(row.meaning, Meaning::Reserved);
-            let predefined = Namespace::Names.entries().filter(|entry| entry.rows.get().iter().any(is_usable));
-            let nearest = nearest(self.text(name.symbol), declared.chain(predefined.map(|entry| entry.name.get())));
+            let declared = self
+                .scopes
+                .bindings
+                .iter()
+                .filter(|binding| binding.1 != Binding::Poison)
+                .map(|binding| self.text(binding.0));
+            let is_usable =
+                |row: &Row| self.allows(row.gate) && !matches!(row.meaning, Meaning::Reserved);
+            let predefined =
+                Namespace::Names.entries().filter(|entry| entry.rows.get().iter().any(is_usable));
+            let nearest = nearest(
+                self.text(name.symbol),
+                declared.chain(predefined.map(|entry| entry.name.get())),
+            );
             self.suggest(nearest.map(String::from));
         }
         self.scopes.bind(name.symbol, Binding::Poison);
@@ -195,6 +219,9 @@ impl Checker<'_> {
     #[cold]
     pub(super) fn unknown(&mut self, span: Span, what: &str, name: Symbol, namespace: Namespace) {
         error!(self, span, "unknown {what} `{}`", self.text(name));
-        self.suggest(nearest(self.text(name), namespace.entries().map(|entry| entry.name.get())).map(String::from));
+        self.suggest(
+            nearest(self.text(name), namespace.entries().map(|entry| entry.name.get()))
+                .map(String::from),
+        );
     }
 }

@@ -30,7 +30,10 @@ impl Checker<'_> {
             }
             return;
         }
-        if layout.has(Key::PushConstant) && !self.dialect.extensions.has(Extension::NV_push_constant_bank) {
+
+        if layout.has(Key::PushConstant)
+            && !self.dialect.extensions.has(Extension::NV_push_constant_bank)
+        {
             if let Some(first) = self.linkage.slots.push_constants.replace(span) {
                 error!(self, span, "a stage can have only one push constant block");
                 self.label(first, "the first is here");
@@ -38,11 +41,14 @@ impl Checker<'_> {
             return;
         }
 
-        if let Some(location) = layout.get(Key::Location).filter(|_| qualifiers.storage.is_ray_data()) {
+        if let Some(location) =
+            layout.get(Key::Location).filter(|_| qualifiers.storage.is_ray_data())
+        {
             let key = (qualifiers.storage.outgoing() as u8, location);
             self.program.ray_data.entry(key).or_insert(id);
         }
-        if let Err((span, message)) = self.linkage.slots.locations.claim(self.program, self.options, &self.program[id])
+        if let Err((span, message)) =
+            self.linkage.slots.locations.claim(self.program, self.options, &self.program[id])
         {
             self.report(span, message);
         }
@@ -55,21 +61,29 @@ impl Checker<'_> {
     }
 
     pub(super) fn place_counter(&mut self, variable: &mut Variable) {
-        let (layout, span) = (&mut variable.qualifiers.layout, variable.span);
+        let layout = &mut variable.qualifiers.layout;
+        let span = variable.span;
         if self.program.types.is_unsized(variable.ty) {
             return error!(self, span, "an array of atomic counters needs a size");
         }
-        let (next, taken) = self.linkage.slots.counters.entry(layout.get(Key::Binding).unwrap_or(0)).or_default();
+
+        let (next, taken) =
+            self.linkage.slots.counters.entry(layout.get(Key::Binding).unwrap_or(0)).or_default();
         let offset = layout.get(Key::Offset).unwrap_or(*next);
         *next = offset.saturating_add(self.program.types.elements(variable.ty).saturating_mul(4));
-        let is_taken = self.linkage.unit == 1 && taken.iter().any(|other| overlap(other, &(offset..*next)));
+        let is_taken =
+            self.linkage.unit == 1 && taken.iter().any(|other| overlap(other, &(offset..*next)));
         match taken.last_mut().filter(|last| last.end == offset) {
             Some(last) => last.end = *next,
             None => taken.push(offset..*next),
         }
         layout.set(Key::Offset, offset);
-        if is_taken || offset % 4 != 0 {
-            error!(self, span, "offset {offset} of this counter's binding is already used, or is no multiple of 4");
+        if is_taken || !offset.is_multiple_of(4) {
+            error!(
+                self,
+                span,
+                "offset {offset} of this counter's binding is already used, or is no multiple of 4"
+            );
         }
     }
 
@@ -80,13 +94,18 @@ impl Checker<'_> {
             return;
         }
         self.program.modes.set(Key::Mode, ExecutionMode::Xfb.0);
-        let buffer = layout.get(Key::XfbBuffer).or(self.defaults[3].get(Key::XfbBuffer)).unwrap_or(0);
+        let buffer =
+            layout.get(Key::XfbBuffer).or(self.defaults[3].get(Key::XfbBuffer)).unwrap_or(0);
         layout.set(Key::XfbBuffer, buffer);
+
         let Some(stride) = layout.get(Key::XfbStride) else { return };
-        match self.program.feedback_strides.iter().find(|it| it.0 == buffer) {
+        match self.program.feedback_strides.iter().find(|stride| stride.0 == buffer) {
             None => self.program.feedback_strides.push((buffer, stride)),
             Some(&(_, earlier)) if earlier != stride => {
-                error!(self, span, "transform feedback buffer {buffer} already has the stride {earlier}")
+                error!(
+                    self,
+                    span, "transform feedback buffer {buffer} already has the stride {earlier}"
+                )
             }
             Some(_) => {}
         }

@@ -19,7 +19,9 @@ impl Checker<'_> {
         if has_own_scope {
             self.scopes.enter();
         }
-        self.ast[list].iter().for_each(|&statement| self.statement(statement));
+        for &statement in &self.ast[list] {
+            self.statement(statement);
+        }
         if has_own_scope {
             self.scopes.leave();
         }
@@ -36,14 +38,18 @@ impl Checker<'_> {
             StmtKind::Expression(expr) => self.expression_statement(expr),
             StmtKind::Block(list) => self.statements(list, true),
             StmtKind::If { arms, otherwise } => self.selection(&self.ast[arms], otherwise, span),
-            StmtKind::Switch { attributes, selector, body } => self.switch(attributes, selector, body, span),
+            StmtKind::Switch { attributes, selector, body } => {
+                self.switch(attributes, selector, body, span)
+            }
             StmtKind::While { attributes, condition, body } => {
                 self.loop_statement(attributes, None, Some(condition), None, body)
             }
             StmtKind::For { attributes, init, condition, step, body } => {
                 self.loop_statement(attributes, Some(init), condition, step, body)
             }
-            StmtKind::DoWhile { attributes, body, condition } => self.do_while(attributes, body, condition),
+            StmtKind::DoWhile { attributes, body, condition } => {
+                self.do_while(attributes, body, condition)
+            }
             StmtKind::Return(value) => self.return_statement(value, span),
             _ => self.jump(kind, span),
         }
@@ -57,13 +63,17 @@ impl Checker<'_> {
     #[inline(never)]
     fn jump(&mut self, kind: &StmtKind, span: Span) {
         match kind {
-            StmtKind::Break if self.body.loops + self.body.switches > 0 => self.emit(Statement::Break),
+            StmtKind::Break if self.body.loops + self.body.switches > 0 => {
+                self.emit(Statement::Break)
+            }
             StmtKind::Break => error!(self, span, "`break` must be in a loop or a `switch`"),
             StmtKind::Continue if self.body.loops > 0 => self.emit(Statement::Continue),
             StmtKind::Continue => error!(self, span, "`continue` must be in a loop"),
             StmtKind::Discard if self.stage() == Stage::Fragment => self.emit(Statement::Discard),
             StmtKind::Discard => error!(self, span, "`discard` is only for fragment shaders"),
-            _ => error!(self, span, "a `case` or `default` label must stand directly in a `switch`"),
+            _ => {
+                error!(self, span, "a `case` or `default` label must stand directly in a `switch`")
+            }
         }
     }
 
@@ -73,13 +83,14 @@ impl Checker<'_> {
             && self.scopes.get(symbol).is_none()
         {
             let rows = self.predefined(symbol);
-            if let Some((row, op, _)) =
-                self.best_row(rows, |it| if let Meaning::Statement(op) = it { Some(op) } else { None })
+            if let Some((row, op, _)) = self
+                .best_row(rows, |it| if let Meaning::Statement(op) = it { Some(op) } else { None })
             {
                 self.require_name(row.gate, ast::Name { symbol, span });
                 return self.emit(Statement::Instruction(op));
             }
         }
+
         // A type alone is a declaration of nothing.
         if let ast::Expr { kind: ast::ExprKind::Name(symbol), span } = self.ast[id]
             && self.find_type(ast::Name { symbol, span }).is_some()
@@ -98,7 +109,9 @@ impl Checker<'_> {
     pub(super) fn boolean(&mut self, condition: ExprId, span: Span) -> ExprId {
         match self.ty(condition) {
             Type::BOOL | Type::ERROR => condition,
-            other => invalid!(self, span, "a condition must be a `bool`, not `{}`", self.spell(other)),
+            other => {
+                invalid!(self, span, "a condition must be a `bool`, not `{}`", self.spell(other))
+            }
         }
     }
 
@@ -121,21 +134,27 @@ impl Checker<'_> {
                 self.emit(Statement::Else);
             }
         }
-        otherwise.into_iter().for_each(|otherwise| self.branch(otherwise));
-        arms.iter().for_each(|_| self.emit(Statement::EndIf));
+
+        if let Some(otherwise) = otherwise {
+            self.branch(otherwise);
+        }
+        for _ in arms {
+            self.emit(Statement::EndIf);
+        }
         self.body.flow -= arms.len() as u32;
     }
 
     fn arm(&mut self, arm: &ast::IfArm, has_else: bool) {
         self.mark(self.ast[arm.condition].span);
-        let (control, condition) =
-            (self.control(arm.attributes, AttributePlace::Selection).mask, self.condition(arm.condition));
+        let control = self.control(arm.attributes, AttributePlace::Selection).mask;
+        let condition = self.condition(arm.condition);
         self.emit(Statement::If { condition, control, has_else });
         self.body.flow += 1;
         self.branch(arm.body);
     }
 
-    /// A chain of `else if` too long for SPIR-V to nest: each arm runs only while a flag says that none has.
+    /// A chain of `else if` too long for SPIR-V to nest: each arm runs only while a flag says that
+    /// none has.
     #[cold]
     fn flat_selection(&mut self, arms: &[ast::IfArm], otherwise: Option<ast::StmtId>, span: Span) {
         let (declare, is_open, close) = self.flag(true, span);
@@ -144,21 +163,39 @@ impl Checker<'_> {
         for arm in arms {
             self.emit(Statement::If { condition: is_open, control: 0, has_else: false });
             self.arm(arm, false);
-            self.program.statements.extend([Statement::Evaluate(close), Statement::EndIf, Statement::EndIf]);
+            self.program.statements.extend([
+                Statement::Evaluate(close),
+                Statement::EndIf,
+                Statement::EndIf,
+            ]);
             self.body.flow -= 1;
         }
+
         self.emit(Statement::If { condition: is_open, control: 0, has_else: false });
-        otherwise.into_iter().for_each(|otherwise| self.branch(otherwise));
+        if let Some(otherwise) = otherwise {
+            self.branch(otherwise);
+        }
         self.emit(Statement::EndIf);
         self.body.flow -= 1;
     }
 
-    /// A Boolean local that has no name: its declaration, its value, and an assignment of the opposite.
+    /// A Boolean local that has no name: its declaration, its value, and an assignment of the
+    /// opposite.
     pub(super) fn flag(&mut self, initial: bool, span: Span) -> (Statement, ExprId, ExprId) {
-        let flag = self.add_variable(Variable::new(None, Type::BOOL, Qualifiers::default(), Scope::Local, span));
-        let [first, opposite] = [initial, !initial].map(|value| self.scalar(Type::BOOL, value.into()));
+        let flag = self.add_variable(Variable::new(
+            None,
+            Type::BOOL,
+            Qualifiers::default(),
+            Scope::Local,
+            span,
+        ));
+        let [first, opposite] =
+            [initial, !initial].map(|value| self.scalar(Type::BOOL, value.into()));
         let value = self.add(Expr::new(ExprKind::Variable(flag), Type::BOOL));
-        let flip = self.add(Expr { has_effects: true, ..Expr::new(ExprKind::Assign(value, opposite), Type::BOOL) });
+        let flip = self.add(Expr {
+            has_effects: true,
+            ..Expr::new(ExprKind::Assign(value, opposite), Type::BOOL)
+        });
         (Statement::Declare(flag, Some(first)), value, flip)
     }
 
@@ -181,11 +218,16 @@ impl Checker<'_> {
                 self.spell(self.ty(value))
             );
         }
+
         let start = self.program.statements.len();
         self.emit(Statement::EndSwitch);
         self.scopes.enter();
-        (self.body.switches, self.body.flow) = (self.body.switches + 1, self.body.flow + 1);
-        let (mut labels, mut seen, mut open_label) = (Vec::new(), FxHashSet::default(), None);
+        self.body.switches += 1;
+        self.body.flow += 1;
+        let mut labels = Vec::new();
+        let mut seen = FxHashSet::default();
+        let mut open_label = None;
+
         for &id in &self.ast[body] {
             let ast::Stmt { kind, span } = self.ast[id];
             let label = match kind {
@@ -193,7 +235,10 @@ impl Checker<'_> {
                 StmtKind::Default => Some(ExprId::NONE),
                 _ => {
                     if self.program.statements.len() == start + 1 {
-                        error!(self, span, "a `switch` cannot have a statement before its first label");
+                        error!(
+                            self,
+                            span, "a `switch` cannot have a statement before its first label"
+                        );
                         self.emit(Statement::Case { count: 0 });
                     }
                     open_label = None;
@@ -212,21 +257,33 @@ impl Checker<'_> {
                 _ => self.emit(Statement::Case { count: 1 }),
             }
         }
+
         let version = self.dialect.version;
         if open_label.is_some_and(|_| {
-            if version.is_es() { version.number != 310 } else { !(440..460).contains(&version.number) }
+            if version.is_es() {
+                version.number != 310
+            } else {
+                !(440..460).contains(&version.number)
+            }
         }) {
-            self.report_mildly(span, "the last label of a `switch` needs a statement after it".into());
+            self.report_mildly(
+                span,
+                "the last label of a `switch` needs a statement after it".into(),
+            );
         }
-        (self.body.switches, self.body.flow) = (self.body.switches - 1, self.body.flow - 1);
+
+        self.body.switches -= 1;
+        self.body.flow -= 1;
         self.scopes.leave();
-        self.program.statements[start] = Statement::Switch { selector: value, control, labels: self.list(&labels) };
+        self.program.statements[start] =
+            Statement::Switch { selector: value, control, labels: self.list(&labels) };
         self.emit(Statement::EndSwitch);
     }
 
     /// A label as a constant of the selector's type.
     fn case_label(&mut self, id: ast::ExprId, selector: Type) -> Option<ExprId> {
-        let (label, span) = (self.wanting_constant(true, |this| this.value(id)).present()?, self.ast[id].span);
+        let label = self.wanting_constant(true, |this| this.value(id)).present()?;
+        let span = self.ast[id].span;
         let ty = self.ty(label);
         if !ty.is_integer_scalar() || !self.program[label].is_constant() {
             return invalid!(self, span, "a `case` label must be a constant integer");
@@ -234,20 +291,38 @@ impl Checker<'_> {
         if selector.is_error() {
             return Some(label);
         }
-        if self.is_es() && ty != selector && !self.has(Feature::IntToUint) && !self.has(Feature::ExplicitTypes) {
-            error!(self, span, "the label is `{}` and the selector `{}`", self.spell(ty), self.spell(selector));
+
+        if self.is_es()
+            && ty != selector
+            && !self.has(Feature::IntToUint)
+            && !self.has(Feature::ExplicitTypes)
+        {
+            error!(
+                self,
+                span,
+                "the label is `{}` and the selector `{}`",
+                self.spell(ty),
+                self.spell(selector)
+            );
         }
+
         // A type that can only be stored has no constants.
         let label = self.convert(label, selector);
         if !self.program[label].is_constant() {
-            return invalid!(self, span, "a `switch` on `{}` needs arithmetic in that type", self.spell(selector));
+            return invalid!(
+                self,
+                span,
+                "a `switch` on `{}` needs arithmetic in that type",
+                self.spell(selector)
+            );
         }
         Some(label)
     }
 
     #[inline(never)]
     fn return_statement(&mut self, value: Option<ast::ExprId>, span: Span) {
-        let result = self.body.function.map_or(Type::ERROR, |function| self.program[function].result);
+        let result =
+            self.body.function.map_or(Type::ERROR, |function| self.program[function].result);
         self.body.has_returned = true;
         let value = value.map(|id| {
             let value = self.value(id);

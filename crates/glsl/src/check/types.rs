@@ -16,7 +16,9 @@ impl Checker<'_> {
         let ast::TypeSpecifier { kind, array, span } = self.ast[id];
         let base = match kind {
             TypeKind::Named(symbol) => self.named_type(Name { symbol, span: span.first_token() }),
-            TypeKind::Template { name, arguments } => self.template_type(Name { symbol: name, span }, arguments),
+            TypeKind::Template { name, arguments } => {
+                self.template_type(Name { symbol: name, span }, arguments)
+            }
             TypeKind::Spirv(arguments) => self.intrinsic_type(arguments, span),
             TypeKind::Struct { name, members } => self.structure(name, members, span),
             TypeKind::Error => Type::ERROR,
@@ -36,15 +38,24 @@ impl Checker<'_> {
             Some(_) => return None,
             None => {}
         }
+
         let rows = self.predefined(name.symbol);
-        let is_type = |meaning| matches!(meaning, Meaning::Type(_) | Meaning::Struct(_) | Meaning::Template(..));
-        let (row, meaning, _) = self.best_row(rows, |meaning| is_type(meaning).then_some(meaning))?;
+        let is_type = |meaning| {
+            matches!(meaning, Meaning::Type(_) | Meaning::Struct(_) | Meaning::Template(..))
+        };
+        let (row, meaning, _) =
+            self.best_row(rows, |meaning| is_type(meaning).then_some(meaning))?;
         Some(match meaning {
             _ if !self.require_name(row.gate, name) => Type::ERROR,
             Meaning::Type(ty) => ty,
             Meaning::Struct(row) => self.built_in_struct(row),
             _ => {
-                error!(self, name.span, "`{}` needs arguments in angle brackets", self.text(name.symbol));
+                error!(
+                    self,
+                    name.span,
+                    "`{}` needs arguments in angle brackets",
+                    self.text(name.symbol)
+                );
                 Type::ERROR
             }
         })
@@ -63,12 +74,18 @@ impl Checker<'_> {
     }
 
     #[inline]
-    pub(super) fn with_dimensions(&mut self, mut ty: Type, dimensions: ast::List<ast::Dimension>) -> Type {
+    pub(super) fn with_dimensions(
+        &mut self,
+        mut ty: Type,
+        dimensions: ast::List<ast::Dimension>,
+    ) -> Type {
         for dimension in self.ast[dimensions].iter().rev() {
             if ty.is_array() {
                 self.require(Feature::ArraysOfArrays, dimension.span);
             }
-            let size = dimension.size.map_or(Some(Size::Unsized), |size| self.size(size, "the size of an array", 1));
+            let size = dimension
+                .size
+                .map_or(Some(Size::Unsized), |size| self.size(size, "the size of an array", 1));
             ty = size.map_or(Type::ERROR, |size| self.program.types.array(ty, size));
             ty = self.within_depth(ty, dimension.span);
         }
@@ -85,12 +102,21 @@ impl Checker<'_> {
 
     /// A constant or specialized integer that is at least `least`.
     pub(super) fn size(&mut self, id: ast::ExprId, what: &str, least: i128) -> Option<Size> {
-        let (expr, span) = (self.wanting_constant(true, |this| this.value(id)).present()?, self.ast[id].span);
+        let expr = self.wanting_constant(true, |this| this.value(id)).present()?;
+        let span = self.ast[id].span;
         let Expr { ty, constness, .. } = self.program[expr];
-        let value = self.program.integer(expr).filter(|_| ty.is_integer_scalar() && constness != Constness::Runtime);
+        let value = self
+            .program
+            .integer(expr)
+            .filter(|_| ty.is_integer_scalar() && constness != Constness::Runtime);
+
         match value {
             None => error!(self, span, "{what} must be a constant integer"),
-            Some(value) if constness == Constness::Specialized && value >= 0 && value <= i32::MAX.into() => {
+            Some(value)
+                if constness == Constness::Specialized
+                    && value >= 0
+                    && value <= i32::MAX.into() =>
+            {
                 return Some(Size::Specialized(self.canonical(expr), value.max(least) as u32));
             }
             Some(value) if value < least || value > i32::MAX.into() => {
@@ -111,7 +137,12 @@ impl Checker<'_> {
         *self.linkage.sizes.entry(spelling).or_insert(id)
     }
 
-    fn spell_expression(&self, id: ExprId, out: &mut Vec<(Type, u8, u64)>, budget: &mut u32) -> bool {
+    fn spell_expression(
+        &self,
+        id: ExprId,
+        out: &mut Vec<(Type, u8, u64)>,
+        budget: &mut u32,
+    ) -> bool {
         let Some(rest) = budget.checked_sub(1) else { return false };
         *budget = rest;
         let (tag, detail, operands): (u8, u64, &[ExprId]) = match self.program[id].kind {
@@ -120,11 +151,17 @@ impl Checker<'_> {
             }
             ExprKind::Binary(op, left, right) => (1, op as u64, &[left, right]),
             ExprKind::Convert(operand) => (2, 0, &[operand]),
-            ExprKind::Swizzle(base, swizzle) => (3, u32::from_le_bytes(swizzle.components).into(), &[base]),
+            ExprKind::Swizzle(base, swizzle) => {
+                (3, u32::from_le_bytes(swizzle.components).into(), &[base])
+            }
             ExprKind::Unary(op, operand) => (4, op.0.into(), &[operand]),
-            ExprKind::Conditional(condition, then, otherwise) => (5, 0, &[condition, then, otherwise]),
+            ExprKind::Conditional(condition, then, otherwise) => {
+                (5, 0, &[condition, then, otherwise])
+            }
             ExprKind::Index(base, index) => (6, 0, &[base, index]),
-            ExprKind::Construct(parts) => (7, self.program[parts].len() as u64, &self.program[parts]),
+            ExprKind::Construct(parts) => {
+                (7, self.program[parts].len() as u64, &self.program[parts])
+            }
             ExprKind::SpecConstant(variable) => (8, variable.0.into(), &[]),
             _ => (9, id.0.into(), &[]),
         };
@@ -132,10 +169,12 @@ impl Checker<'_> {
         operands.iter().all(|&operand| self.spell_expression(operand, out, budget))
     }
 
-    /// Reports an array that has no size where one is needed. Only the outermost may lack it if `outer_is_free`.
+    /// Reports an array that has no size where one is needed. Only the outermost may lack it if
+    /// `outer_is_free`.
     pub(super) fn require_sizes(&mut self, ty: Type, outer_is_free: bool, span: Span) {
         let types = &self.program.types;
-        let mut arrays = std::iter::successors(types.as_array(ty), |&(element, _)| types.as_array(element));
+        let mut arrays =
+            std::iter::successors(types.as_array(ty), |&(element, _)| types.as_array(element));
         if arrays.by_ref().take(1).any(|(_, size)| size == Size::Unsized && !outer_is_free) {
             error!(self, span, "this array needs a size");
         } else if arrays.any(|(_, size)| size == Size::Unsized) {
@@ -143,18 +182,35 @@ impl Checker<'_> {
         }
     }
 
-    fn structure(&mut self, name: Option<Name>, members: ast::List<ast::Variables>, span: Span) -> Type {
+    fn structure(
+        &mut self,
+        name: Option<Name>,
+        members: ast::List<ast::Variables>,
+        span: Span,
+    ) -> Type {
         if self.struct_depth > 0 {
-            error!(self, span.first_token(), "a structure cannot be defined inside a structure or block");
+            error!(
+                self,
+                span.first_token(),
+                "a structure cannot be defined inside a structure or block"
+            );
         }
+
         let id = self.program.types.add_struct(name.map(|name| name.symbol));
         self.members(id, members, Storage::None, |this, member, written| {
             let Qualifiers { storage, flags, ref layout, .. } = member.qualifiers;
-            if storage != Storage::None || flags.without(Flags::PRECISE) != Flags::NONE || !layout.0.is_empty() {
-                error!(this, written, "a member of a structure can only have a precision qualifier");
+            if storage != Storage::None
+                || flags.without(Flags::PRECISE) != Flags::NONE
+                || !layout.0.is_empty()
+            {
+                error!(
+                    this,
+                    written, "a member of a structure can only have a precision qualifier"
+                );
             }
             this.require_sizes(member.ty, false, member.span);
         });
+
         let ty = Type::structure(self.earlier_struct(id).unwrap_or(id));
         let ty = self.within_depth(ty, span);
         if let Some(name) = name {
@@ -163,7 +219,8 @@ impl Checker<'_> {
         ty
     }
 
-    /// Adds the members of a structure or block. `check` sees each with the span of its declaration.
+    /// Adds the members of a structure or block. `check` sees each with the span of its
+    /// declaration.
     pub(super) fn members(
         &mut self,
         id: StructId,
@@ -178,24 +235,40 @@ impl Checker<'_> {
             self.advance(written);
             let (mut qualifiers, base) = match self.inline_buffer(declaration, storage) {
                 Some(ty) => (Qualifiers::default(), ty),
-                None => (self.qualifiers(declaration.qualifiers, storage), self.type_specifier(declaration.ty)),
+                None => (
+                    self.qualifiers(declaration.qualifiers, storage),
+                    self.type_specifier(declaration.ty),
+                ),
             };
             self.resolve_precision(&mut qualifiers, base, written);
+
             for declarator in &self.ast[declaration.declarators] {
                 let Name { symbol, span } = declarator.name;
                 let ty = self.with_dimensions(base, declarator.array);
                 let ty = self.not_void(ty, span);
                 let qualifiers = qualifiers.clone();
-                let mut member =
-                    Member { name: symbol, ty, qualifiers, span, extent: 0, built_in: None, is_used: false };
+                let mut member = Member {
+                    name: symbol,
+                    ty,
+                    qualifiers,
+                    span,
+                    extent: 0,
+                    built_in: None,
+                    is_used: false,
+                };
                 check(self, &mut member, written);
                 if !self.text(symbol).starts_with("gl_") || storage == Storage::None {
                     self.check_name(declarator.name);
                 }
+
                 if self.program.types[id].position(symbol).is_some() {
                     error!(self, span, "there is already a member named `{}`", self.text(symbol));
                 } else if self.program.types[id].members.len() == MAX_MEMBERS {
-                    error!(self, span, "a structure or block has more members than the limit of {MAX_MEMBERS}");
+                    error!(
+                        self,
+                        span,
+                        "a structure or block has more members than the limit of {MAX_MEMBERS}"
+                    );
                 }
                 self.program.types[id].push(member);
             }
@@ -217,13 +290,17 @@ impl Checker<'_> {
         let ty = self.program.types.base(ty);
         match (ty.kind(), ty.scalar()) {
             (Kind::Numeric | Kind::Parametric(_), ScalarType::F32) => Some(Type::FLOAT),
-            (Kind::Numeric | Kind::Parametric(_), ScalarType::I32 | ScalarType::U32) => Some(Type::INT),
+            (Kind::Numeric | Kind::Parametric(_), ScalarType::I32 | ScalarType::U32) => {
+                Some(Type::INT)
+            }
             (Kind::Image(image), scalar) if image.kind == ImageKind::Texture => {
                 Some(Type::image(scalar, Image { kind: ImageKind::Combined, ..image }))
             }
-            (Kind::Image(_) | Kind::Simple(Simple::AtomicCounter | Simple::Sampler | Simple::ShadowSampler), _) => {
-                Some(ty)
-            }
+            (
+                Kind::Image(_)
+                | Kind::Simple(Simple::AtomicCounter | Simple::Sampler | Simple::ShadowSampler),
+                _,
+            ) => Some(ty),
             _ => None,
         }
     }
@@ -231,10 +308,12 @@ impl Checker<'_> {
     pub(super) fn set_default_precisions(&mut self) {
         if self.is_es() {
             let is_fragment = self.stage() == Stage::Fragment;
-            let low = [Dimensions::Two, Dimensions::Cube, Dimensions::External, Dimensions::Yuv].map(|dimensions| {
-                let image = Image::new(ImageKind::Combined, ImageShape::new(dimensions, false, false));
-                (Type::image(ScalarType::F32, image), Precision::Low)
-            });
+            let low = [Dimensions::Two, Dimensions::Cube, Dimensions::External, Dimensions::Yuv]
+                .map(|dimensions| {
+                    let image =
+                        Image::new(ImageKind::Combined, ImageShape::new(dimensions, false, false));
+                    (Type::image(ScalarType::F32, image), Precision::Low)
+                });
             self.scopes.precisions.extend(low);
             self.scopes.precisions.extend([
                 (Type::simple(Simple::AtomicCounter), Precision::High),
@@ -245,18 +324,26 @@ impl Checker<'_> {
     }
 
     pub(super) fn default_precision(&mut self, word: Name, ty: ast::TypeId) {
-        let (span, ty) = (self.ast[ty].span, self.type_specifier(ty));
+        let span = self.ast[ty].span;
+        let ty = self.type_specifier(ty);
         self.require(Feature::Precision, word.span);
         let Some(Meaning::Qualifier(Word::Precision(precision))) =
             self.predefined(word.symbol).first().map(|row| row.meaning)
         else {
             return;
         };
-        if let Some(ty) = self.precision_class(ty).filter(|&class| class == ty || ty.as_image().is_some()) {
+        if let Some(ty) =
+            self.precision_class(ty).filter(|&class| class == ty || ty.as_image().is_some())
+        {
             self.check_counter_precision(ty, precision, span);
             self.scopes.precisions.push((ty, precision));
         } else if !ty.is_error() {
-            error!(self, span, "a default precision is for `float`, `int` or an opaque type, not `{}`", self.spell(ty));
+            error!(
+                self,
+                span,
+                "a default precision is for `float`, `int` or an opaque type, not `{}`",
+                self.spell(ty)
+            );
         }
     }
 
@@ -273,20 +360,27 @@ impl Checker<'_> {
         let Some(class) = self.precision_class(ty) else {
             let base = self.program.types.base(ty);
             let is_number = base.is_numeric() && !base.scalar().is_bool();
-            if std::mem::take(&mut qualifiers.precision) != Precision::None && !ty.is_error() && !is_number && is_obeyed
+            if std::mem::take(&mut qualifiers.precision) != Precision::None
+                && !ty.is_error()
+                && !is_number
+                && is_obeyed
             {
                 error!(self, span, "`{}` cannot have a precision", self.spell(ty));
             }
             return;
         };
+
         if !is_obeyed {
             qualifiers.precision = Precision::None;
         } else if qualifiers.precision != Precision::None {
             self.check_counter_precision(class, qualifiers.precision, span);
         } else {
-            let default = self.scopes.precisions.iter().rev().find(|it| it.0 == class);
-            qualifiers.precision =
-                default.map_or(if self.is_es() { Precision::None } else { Precision::High }, |it| it.1);
+            let default =
+                self.scopes.precisions.iter().rev().find(|precision| precision.0 == class);
+            qualifiers.precision = default
+                .map_or(if self.is_es() { Precision::None } else { Precision::High }, |default| {
+                    default.1
+                });
             if qualifiers.precision == Precision::None && self.is_es() {
                 let name = self.spell(class);
                 self.report_mildly(

@@ -42,25 +42,40 @@ impl Checker<'_> {
             error!(self, span, "`{}` is only for blocks", storage.word());
         } else if written.is_varying() {
             self.require(Feature::StageInOut, span);
-        } else if matches!(written, Storage::Attribute | Storage::Varying) && self.deprecates_old_storage() {
-            self.warn(span, format!("`{}` is deprecated since GLSL 130; use `{}`", written.word(), storage.word()));
+        } else if matches!(written, Storage::Attribute | Storage::Varying)
+            && self.deprecates_old_storage()
+        {
+            self.warn(
+                span,
+                format!(
+                    "`{}` is deprecated since GLSL 130; use `{}`",
+                    written.word(),
+                    storage.word()
+                ),
+            );
         }
         self.check_flags(qualifiers, span);
         self.check_variable_memory(qualifiers, ty, span);
         self.check_layout_place(&mut qualifiers.layout, qualifiers.storage, Place::Variable, span);
     }
 
-    /// GLSL 1.30 §1.2.2 deprecates `attribute` and `varying`, which the compatibility profile keeps.
+    /// GLSL 1.30 §1.2.2 deprecates `attribute` and `varying`, which the compatibility profile
+    /// keeps.
     fn deprecates_old_storage(&self) -> bool {
         let version = self.dialect.version;
-        version.at_least(130, u16::MAX) && version.number < 420 && version.profile != Profile::Compatibility
+        version.at_least(130, u16::MAX)
+            && version.number < 420
+            && version.profile != Profile::Compatibility
     }
 
     /// What the storage of a variable or block allows of its other qualifiers.
     pub(super) fn check_flags(&mut self, qualifiers: &Qualifiers, span: Span) {
         let Qualifiers { storage, flags, .. } = *qualifiers;
         if flags.has(Flags::VARYING) && !storage.is_varying() {
-            error!(self, span, "interpolation and auxiliary storage qualifiers are for inputs and outputs");
+            error!(
+                self,
+                span, "interpolation and auxiliary storage qualifiers are for inputs and outputs"
+            );
         }
         if flags.has(Flags::INVARIANT) {
             self.check_invariant(storage, span);
@@ -94,38 +109,52 @@ impl Checker<'_> {
         {
             return None;
         }
+
         if scope == Scope::Global && self.dialect.version.at_least(u16::MAX, 300) {
             self.check_against_built_ins(declarator.name, &[]);
         }
-        let initializer = declarator.initializer.map(|initializer| self.initializer(&mut variable, initializer));
-        if let Some((views, size)) =
-            self.program.types.as_array(variable.ty).filter(|_| variable.qualifiers.flags.has(Flags::PER_VIEW))
+        let initializer =
+            declarator.initializer.map(|initializer| self.initializer(&mut variable, initializer));
+        if let Some((views, size)) = self
+            .program
+            .types
+            .as_array(variable.ty)
+            .filter(|_| variable.qualifiers.flags.has(Flags::PER_VIEW))
         {
             let views = self.with_views(views, span);
             variable.ty = self.program.types.array(views, size);
         }
+
         if variable.ty.is_array() {
             let is_sized_later = !self.is_es() && variable.qualifiers.storage != Storage::Const
                 || self.size_from_stage(&variable).is_some()
-                || variable.qualifiers.storage == Storage::Uniform && self.has(Feature::DescriptorIndexing);
+                || variable.qualifiers.storage == Storage::Uniform
+                    && self.has(Feature::DescriptorIndexing);
             self.require_sizes(variable.ty, is_sized_later, span);
             if variable.qualifiers.storage == Storage::Const {
                 self.require(Feature::ArrayObjects, span);
             }
+
             if let Some(id) = self.redeclare_array(declarator.name, &variable) {
-                let runtime_value = initializer.and_then(|value| self.initialize(&mut variable, value));
+                let runtime_value =
+                    initializer.and_then(|value| self.initialize(&mut variable, value));
                 self.program[id].value = variable.value;
                 self.note_initializer(id, runtime_value);
                 return None;
             }
         }
+
         if variable.qualifiers.storage == Storage::Const && initializer.is_none() {
             error!(self, span, "`{}` is `const`, so it needs an initializer", self.text(symbol));
             variable.ty = Type::ERROR;
         }
         self.check_variable_type(&mut variable, whole);
         let runtime_value = initializer.and_then(|value| self.initialize(&mut variable, value));
-        let id = if scope == Scope::Global { self.add_global(variable) } else { self.add_variable(variable) };
+        let id = if scope == Scope::Global {
+            self.add_global(variable)
+        } else {
+            self.add_variable(variable)
+        };
         self.declare(declarator.name, Binding::Variable(id));
         if self.program[id].qualifiers.layout.has(Key::ConstantId) {
             self.specialize(id);
@@ -166,15 +195,17 @@ impl Checker<'_> {
     /// Gives a size to an array that was declared without one.
     fn redeclare_array(&mut self, name: Name, variable: &Variable) -> Option<VarId> {
         let Some(Binding::Variable(id)) = self.scopes.get_own(name.symbol) else { return None };
-        let (types, earlier) = (&self.program.types, &self.program[id]);
-        let is_repeated =
-            self.size_from_stage(earlier).is_some() && (earlier.ty == variable.ty || types.is_unsized(variable.ty));
+        let types = &self.program.types;
+        let earlier = &self.program[id];
+        let is_repeated = self.size_from_stage(earlier).is_some()
+            && (earlier.ty == variable.ty || types.is_unsized(variable.ty));
         if earlier.scope == Scope::Parameter
             || earlier.qualifiers.storage != variable.qualifiers.storage
             || !types.is_unsized(earlier.ty) && !is_repeated
         {
             return None;
         }
+
         if !is_repeated {
             self.program[id].ty = self.resized(name, earlier.ty, earlier.extent, variable.ty);
             self.program[id].is_redeclared = true;
@@ -206,6 +237,7 @@ impl Checker<'_> {
             _ if old == new || new.is_error() => return old,
             _ => {}
         }
+
         error!(
             self,
             name.span,
@@ -219,7 +251,9 @@ impl Checker<'_> {
 
     /// What a variable's storage allows of its type.
     fn check_variable_type(&mut self, variable: &mut Variable, declaration: Span) {
-        let (ty, span, storage) = (variable.ty, variable.span, variable.qualifiers.storage);
+        let ty = variable.ty;
+        let span = variable.span;
+        let storage = variable.qualifiers.storage;
         let contents = self.program.types.contents(ty);
         if contents.has(Contents::ERROR) {
             return;
@@ -227,24 +261,32 @@ impl Checker<'_> {
         if contents.has(Contents::OPAQUE) {
             self.check_opaque_variable(variable);
         }
+
         match storage {
             Storage::In | Storage::Out => self.check_varying(&variable.qualifiers, ty, declaration),
             Storage::Uniform if contents.has(Contents::SPECIALIZED_VECTOR) => {
-                error!(self, span, "a uniform cannot hold a vector whose size is a specialization constant")
+                error!(
+                    self,
+                    span, "a uniform cannot hold a vector whose size is a specialization constant"
+                )
             }
-            Storage::Uniform if !contents.has(Contents::OPAQUE) => self.check_plain_uniform(variable),
+            Storage::Uniform if !contents.has(Contents::OPAQUE) => {
+                self.check_plain_uniform(variable)
+            }
             Storage::Const if contents.has(Contents::REFERENCE) => {
                 error!(self, span, "a buffer reference cannot be `const`")
             }
             Storage::None | Storage::Const | Storage::Shared => self.require_arithmetic(ty, span),
             _ => {}
         }
+
         if contents.has(Contents::SUB_BYTE)
             && !matches!(storage, Storage::None | Storage::Const | Storage::In | Storage::Out)
         {
             error!(self, span, "a float of fewer than 8 bits cannot be `{}`", storage.word());
         }
-        if contents.has(Contents::COOPERATIVE) && !matches!(storage, Storage::None | Storage::Const) {
+        if contents.has(Contents::COOPERATIVE) && !matches!(storage, Storage::None | Storage::Const)
+        {
             error!(self, span, "a cooperative matrix or vector cannot be `{}`", storage.word());
         }
         if variable.scope == Scope::Global {

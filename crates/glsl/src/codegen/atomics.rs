@@ -13,7 +13,11 @@ use crate::ir::{Flags, Type};
 impl Generator<'_> {
     /// The scope of an operation that names none.
     fn default_scope(&mut self) -> Id {
-        self.scope(if self.program.pragmas.vulkan_memory_model { Scope::QueueFamily } else { Scope::Device })
+        self.scope(if self.program.pragmas.vulkan_memory_model {
+            Scope::QueueFamily
+        } else {
+            Scope::Device
+        })
     }
 
     /// The checker has made sure that scopes and semantics are constants.
@@ -27,29 +31,43 @@ impl Generator<'_> {
 
     /// The storage classes at `index` and the semantics after them, as one operand.
     fn semantics_argument(&mut self, call: &Call<'_>, index: usize, extra: Semantics) -> Id {
-        self.uint(self.constant_argument(call, index) | self.constant_argument(call, index + 1) | extra.0)
+        self.uint(
+            self.constant_argument(call, index) | self.constant_argument(call, index + 1) | extra.0,
+        )
     }
 
     pub(super) fn atomic(&mut self, call: &mut Call<'_>) -> Id {
         let parameters = call.row.parameters.get();
-        let is_datum = |index: &usize| matches!(parameters[*index].role(), None | Some(Role::Datum));
-        let mut data: Ids = (1..parameters.len()).filter(is_datum).map(|index| call.values[index]).gather();
-        let ty = (1..parameters.len()).find(is_datum).map_or(call.ty, |index| self.argument_type(call, index));
-        let (op, flags) = (call.row.op(ty.scalar()), call.place(0).flags);
+        let is_datum =
+            |index: &usize| matches!(parameters[*index].role(), None | Some(Role::Datum));
+        let mut data: Ids =
+            (1..parameters.len()).filter(is_datum).map(|index| call.values[index]).gather();
+        let ty = (1..parameters.len())
+            .find(is_datum)
+            .map_or(call.ty, |index| self.argument_type(call, index));
+        let op = call.row.op(ty.scalar());
+        let flags = call.place(0).flags;
         let mut pointer = self.address(call.place(0));
+
         if let Some(coordinate) = call.value(Role::Icoord) {
-            let (sample, pointee) = (call.value(Role::Sample).unwrap_or_else(|| self.uint(0)), self.ty(ty));
+            let sample = call.value(Role::Sample).unwrap_or_else(|| self.uint(0));
+            let pointee = self.ty(ty);
             pointer = match call.place(0).heap {
-                Some(_) => self.heap_texel_pointer(call.place(0).ty, &[pointer, coordinate, sample]),
+                Some(_) => {
+                    self.heap_texel_pointer(call.place(0).ty, &[pointer, coordinate, sample])
+                }
                 None => {
                     let texel = self.pointer(StorageClass::Image, pointee);
-                    self.plain(|this| this.emit(Op::ImageTexelPointer, texel, &[pointer, coordinate, sample]))
+                    self.plain(|this| {
+                        this.emit(Op::ImageTexelPointer, texel, &[pointer, coordinate, sample])
+                    })
                 }
             };
             if call.place(0).is_nonuniform {
                 self.mark_nonuniform(pointer);
             }
         }
+
         self.require_atomic(op, ty);
         let is_volatile = self.program.pragmas.vulkan_memory_model && flags.has(Flags::VOLATILE);
         let extra = if is_volatile { Semantics::Volatile } else { Semantics::Relaxed };
@@ -64,6 +82,7 @@ impl Generator<'_> {
                 None => self.uint(extra.0),
             });
         }
+
         // SPIR-V has the new value before the one to compare with.
         data.reverse();
         operands.extend(data);
@@ -71,6 +90,7 @@ impl Generator<'_> {
             self.body.begin(op).ids(&operands);
             return Id(0);
         }
+
         let old = self.typed(op, ty, &operands);
         if op != Op::AtomicIDecrement {
             return old;
@@ -100,14 +120,17 @@ impl Generator<'_> {
     }
 
     pub(super) fn barrier(&mut self, call: &Call<'_>) -> Id {
-        let (mut op, has_model) = (call.row.op(ScalarType::F32), self.program.pragmas.vulkan_memory_model);
+        let mut op = call.row.op(ScalarType::F32);
+        let has_model = self.program.pragmas.vulkan_memory_model;
         let mut operands = Ids::new();
         match (call.row.hook, call.row.operands.get()) {
             (Hook::MemoryBarrier, &[Operand::Constant(semantics)]) => {
                 op = Op::MemoryBarrier;
-                let is_for_counters = semantics == (Semantics::AtomicCounterMemory | Semantics::AcquireRelease).0;
+                let is_for_counters =
+                    semantics == (Semantics::AtomicCounterMemory | Semantics::AcquireRelease).0;
                 let for_buffers = (Semantics::UniformMemory | Semantics::AcquireRelease).0;
-                let semantics = if is_for_counters && self.is_vulkan() { for_buffers } else { semantics };
+                let semantics =
+                    if is_for_counters && self.is_vulkan() { for_buffers } else { semantics };
                 operands.extend([self.default_scope(), self.uint(semantics)]);
             }
             (Hook::Barrier, _) => {
@@ -118,7 +141,9 @@ impl Generator<'_> {
                     Stage::TessControl => (Scope::Invocation, Semantics::Relaxed),
                     _ => (Scope::Workgroup, Semantics::WorkgroupMemory | Semantics::AcquireRelease),
                 };
-                operands.extend([Scope::Workgroup.0, scope.0, semantics.0].map(|value| self.uint(value)));
+                operands.extend(
+                    [Scope::Workgroup.0, scope.0, semantics.0].map(|value| self.uint(value)),
+                );
             }
             _ => {
                 let scopes = call.values.len() - 2;

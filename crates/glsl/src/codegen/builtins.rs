@@ -1,10 +1,11 @@
-//! Calls of built-in functions: the operand lists of their rows, and the hooks that are not in a file of their own.
+//! Calls of built-in functions: the operand lists of their rows, and the hooks that are not in a
+//! file of their own.
 
 use smallvec::SmallVec;
 use spirant_fold::ScalarType;
 use spirant_spirv::{
-    AMD_gcn_shader, AMD_shader_ballot, AMD_shader_explicit_vertex_parameter, AMD_shader_trinary_minmax, Capability,
-    Decoration, Encode, GLSLstd450, Id, Literal, Op,
+    AMD_gcn_shader, AMD_shader_ballot, AMD_shader_explicit_vertex_parameter,
+    AMD_shader_trinary_minmax, Capability, Decoration, Encode, GLSLstd450, Id, Literal, Op,
 };
 
 use super::handles::Sources;
@@ -30,7 +31,7 @@ pub struct Call<'a> {
 
 impl Call<'_> {
     pub fn place(&mut self, index: usize) -> &mut Place {
-        let position = self.places.iter().position(|it| it.0 == index).unwrap_or(0);
+        let position = self.places.iter().position(|place| place.0 == index).unwrap_or(0);
         &mut self.places[position].1
     }
 
@@ -50,13 +51,27 @@ impl Call<'_> {
 
 impl Generator<'_> {
     #[inline(never)]
-    pub(super) fn built_in(&mut self, id: ExprId, row: &'static FunctionRow, arguments: &[ExprId]) -> Id {
-        let mut call = Call { id, ty: self.program[id].ty, row, arguments, values: Ids::new(), places: Vec::new() };
+    pub(super) fn built_in(
+        &mut self,
+        id: ExprId,
+        row: &'static FunctionRow,
+        arguments: &[ExprId],
+    ) -> Id {
+        let mut call = Call {
+            id,
+            ty: self.program[id].ty,
+            row,
+            arguments,
+            values: Ids::new(),
+            places: Vec::new(),
+        };
         let mut textures = SmallVec::<[(usize, Sources); 1]>::new();
+
         for (index, &argument) in arguments.iter().enumerate() {
             let parameter = row.parameters.get().get(index);
             let mode = parameter.map_or(Mode::In, |parameter| parameter.mode);
-            let is_offsets = parameter.is_some_and(|parameter| parameter.ty.base == Base::Role(Role::Offsets));
+            let is_offsets =
+                parameter.is_some_and(|parameter| parameter.ty.base == Base::Role(Role::Offsets));
             let image = self.program[argument].ty.as_image();
 
             let mut value = Id(0);
@@ -92,22 +107,24 @@ impl Generator<'_> {
 
     #[inline(never)]
     fn lower(&mut self, call: &mut Call<'_>) -> Id {
-        let (row, ty, first) = (call.row, call.ty, self.argument_type(call, 0));
+        let row = call.row;
+        let ty = call.ty;
+        let first = self.argument_type(call, 0);
         self.require(row.needs.get());
         if !matches!(row.hook, Hook::Atomic | Hook::Printf) {
             self.note_arithmetic(ty);
-            call.arguments
-                .iter()
-                .zip(&call.values)
-                .filter(|it| *it.1 != Id(0))
-                .for_each(|it| self.note_arithmetic(self.program[*it.0].ty));
+            for it in call.arguments.iter().zip(&call.values).filter(|it| *it.1 != Id(0)) {
+                self.note_arithmetic(self.program[*it.0].ty);
+            }
         }
+
         self.begin_operation(call.id);
         match row.hook {
             Hook::None | Hook::CheckOnly | Hook::ImageProcessing => self.templated(call),
             Hook::Dot => {
                 if first == Type::of(ScalarType::BF16) {
-                    let [a, b] = [0, 1].map(|index| self.convert(call.values[index], first, Type::FLOAT));
+                    let [a, b] =
+                        [0, 1].map(|index| self.convert(call.values[index], first, Type::FLOAT));
                     let product = self.typed(Op::FMul, Type::FLOAT, &[a, b]);
                     return self.convert(product, Type::FLOAT, first);
                 } else if first.scalar() == ScalarType::BF16 {
@@ -115,21 +132,29 @@ impl Generator<'_> {
                 }
                 self.typed(if first.is_scalar() { Op::FMul } else { Op::Dot }, ty, &call.values)
             }
-            Hook::Componentwise => {
-                self.componentwise(row.op(ty.scalar()), ty, &[(call.values[0], ty), (call.values[1], ty)])
-            }
+            Hook::Componentwise => self.componentwise(
+                row.op(ty.scalar()),
+                ty,
+                &[(call.values[0], ty), (call.values[1], ty)],
+            ),
             Hook::FindBit => self.find_bit(call),
             Hook::IntegerDot => self.integer_dot(call),
             Hook::Pair => self.pair(call),
             Hook::Ballot => {
                 self.needs.op(Op::SubgroupBallotKHR);
-                let ballot = self.typed(Op::SubgroupBallotKHR, Type::vector(ScalarType::U32, 4), &call.values);
+                let ballot = self.typed(
+                    Op::SubgroupBallotKHR,
+                    Type::vector(ScalarType::U32, 4),
+                    &call.values,
+                );
                 self.mask_of_ballot(ballot)
             }
             Hook::SaturatedConvert => {
                 let value = self.convert(call.values[1], self.argument_type(call, 1), first);
                 if value != call.values[1] {
-                    self.out.decorations.decorate(value, Decoration::SaturatedToLargestFloat8NormalConversionEXT);
+                    self.out
+                        .decorations
+                        .decorate(value, Decoration::SaturatedToLargestFloat8NormalConversionEXT);
                 }
                 self.store_result(call, 0, value, first)
             }
@@ -145,9 +170,12 @@ impl Generator<'_> {
             }
             Hook::Printf => self.printf(call),
             Hook::Abort => self.abort(call),
-            Hook::Sample | Hook::Fetch | Hook::Gather | Hook::Footprint | Hook::Read | Hook::Write => {
-                self.image_operation(call)
-            }
+            Hook::Sample
+            | Hook::Fetch
+            | Hook::Gather
+            | Hook::Footprint
+            | Hook::Read
+            | Hook::Write => self.image_operation(call),
             Hook::Query | Hook::FragmentFetch => self.image_query(call),
             Hook::Atomic => self.atomic(call),
             Hook::Barrier | Hook::MemoryBarrier | Hook::ScopedBarrier => self.barrier(call),
@@ -159,7 +187,13 @@ impl Generator<'_> {
     }
 
     /// Stores a value of type `ty` to an output argument.
-    pub(super) fn store_result(&mut self, call: &mut Call<'_>, index: usize, value: Id, ty: Type) -> Id {
+    pub(super) fn store_result(
+        &mut self,
+        call: &mut Call<'_>,
+        index: usize,
+        value: Id,
+        ty: Type,
+    ) -> Id {
         self.style = Style::default();
         let value = self.convert(value, ty, self.argument_type(call, index));
         self.store(call.place(index), value);
@@ -199,7 +233,9 @@ impl Generator<'_> {
         if row.set == Set::Vertex {
             self.needs.extension(set);
         }
-        let (set, id) = (self.import(set), self.id());
+
+        let set = self.import(set);
+        let id = self.id();
         let code = u32::from(row.code(scalar));
         let code = if row.set == Set::Glsl { self.standard_instruction(code) } else { code };
         self.body.begin(Op::ExtInst).put(ty).id(id).id(set).literal(code).put(words);
@@ -208,24 +244,30 @@ impl Generator<'_> {
     }
 
     fn templated(&mut self, call: &mut Call<'_>) -> Id {
-        let (row, first) = (call.row, self.argument_type(call, 0));
-        let target =
-            row.operands.get().iter().find_map(|operand| {
-                if let Operand::Result(index) = *operand { Some(usize::from(index)) } else { None }
-            });
+        let row = call.row;
+        let first = self.argument_type(call, 0);
+        let target = row.operands.get().iter().find_map(|operand| {
+            if let Operand::Result(index) = *operand { Some(usize::from(index)) } else { None }
+        });
         let ty = target.map_or(call.ty, |index| self.argument_type(call, index));
         if row.has(FunctionRow::SPLAT) && !ty.is_scalar() {
-            for index in (0..call.values.len()).filter(|&index| self.program[call.arguments[index]].ty.is_scalar()) {
+            for index in (0..call.values.len())
+                .filter(|&index| self.program[call.arguments[index]].ty.is_scalar())
+            {
                 call.values[index] = self.splat(call.values[index], ty);
             }
         }
-        if row.has(FunctionRow::COOPERATIVE) && self.program.integer(call.arguments[4]).is_some_and(|layout| layout > 1)
+
+        if row.has(FunctionRow::COOPERATIVE)
+            && self.program.integer(call.arguments[4]).is_some_and(|layout| layout > 1)
         {
             self.needs.capability(Capability::CooperativeMatrixLayoutsARM);
         }
-        let is_derivative = row.set == Set::Core && (Op::DPdx..=Op::FwidthCoarse).contains(&row.op(first.scalar()));
-        let is_amd_half =
-            first.scalar() == ScalarType::F16 && self.program.extensions.has(Extension::AMD_gpu_shader_half_float);
+
+        let is_derivative =
+            row.set == Set::Core && (Op::DPdx..=Op::FwidthCoarse).contains(&row.op(first.scalar()));
+        let is_amd_half = first.scalar() == ScalarType::F16
+            && self.program.extensions.has(Extension::AMD_gpu_shader_half_float);
         if is_amd_half && (is_derivative || row.parameters.get()[0].mode == Mode::Interpolant) {
             self.needs.extension("SPV_AMD_gpu_shader_half_float");
         } else if first.scalar() != ScalarType::F32
@@ -238,12 +280,15 @@ impl Generator<'_> {
             );
         } else if is_derivative && first.scalar() != ScalarType::F32 {
             let single = ty.with_scalar(ScalarType::F32);
-            let (value, type_id) = (self.convert(call.values[0], ty, single), self.ty(single));
+            let value = self.convert(call.values[0], ty, single);
+            let type_id = self.ty(single);
             let result = self.instruction(row, ScalarType::F32, Some(type_id), &[Literal(value.0)]);
             return self.convert(result, single, ty);
         }
+
         if row.has(FunctionRow::SCALARS) && ty.is_vector() {
-            let (whole, component) = (call.values[0], self.ty(ty.component()));
+            let whole = call.values[0];
+            let component = self.ty(ty.component());
             let mut parts = Ids::new();
             for index in 0..ty.rows() {
                 call.values[0] = self.extract(whole, ty.component(), &[index]);
@@ -252,14 +297,17 @@ impl Generator<'_> {
             }
             return self.composite(ty, &parts);
         }
-        // Only a whole input or one of its components can be interpolated, so a swizzle is applied afterwards.
+
+        // Only a whole input or one of its components can be interpolated, so a swizzle is applied
+        // afterwards.
         let swizzle = call
             .places
             .first_mut()
-            .filter(|it| it.0 == 0 && row.parameters.get()[0].mode == Mode::Interpolant)
-            .and_then(|it| Some((it.1.swizzle.take()?, it.1.ty)));
+            .filter(|place| place.0 == 0 && row.parameters.get()[0].mode == Mode::Interpolant)
+            .and_then(|place| Some((place.1.swizzle.take()?, place.1.ty)));
         let words = self.plain(|this| this.operands(call));
-        let result_type = (ty != Type::VOID).then(|| self.ty(swizzle.map_or(ty, |it| it.1)));
+        let result_type =
+            (ty != Type::VOID).then(|| self.ty(swizzle.map_or(ty, |swizzle| swizzle.1)));
         let result = self.instruction(row, first.scalar(), result_type, &words);
         match (target, swizzle) {
             (Some(index), _) => self.store_result(call, index, result, ty),
@@ -271,17 +319,28 @@ impl Generator<'_> {
     #[inline]
     fn operands(&mut self, call: &mut Call<'_>) -> Words {
         let mut words = SmallVec::<[u32; 16]>::new();
-        let template =
-            if call.row.operands.get().is_empty() { &[Operand::Values(0, u8::MAX)] } else { call.row.operands.get() };
+        let template = if call.row.operands.get().is_empty() {
+            &[Operand::Values(0, u8::MAX)]
+        } else {
+            call.row.operands.get()
+        };
         for &operand in template {
-            let integer = |index: u8| self.program.integer(call.arguments[usize::from(index)]).unwrap_or(0);
+            let integer =
+                |index: u8| self.program.integer(call.arguments[usize::from(index)]).unwrap_or(0);
             match operand {
                 Operand::Values(first, last) => {
                     let last = if last == u8::MAX { usize::MAX } else { last.into() };
-                    for index in (usize::from(first)..call.values.len()).take_while(|&index| index <= last) {
-                        let is_pointer = call.arguments[index] != ExprId::NONE && call.values[index] == Id(0);
-                        if is_pointer { Some(self.address(call.place(index))) } else { call.given(index) }
-                            .encode(&mut words);
+                    for index in
+                        (usize::from(first)..call.values.len()).take_while(|&index| index <= last)
+                    {
+                        let is_pointer =
+                            call.arguments[index] != ExprId::NONE && call.values[index] == Id(0);
+                        if is_pointer {
+                            Some(self.address(call.place(index)))
+                        } else {
+                            call.given(index)
+                        }
+                        .encode(&mut words);
                     }
                 }
                 Operand::Element(array, index) => {
@@ -290,15 +349,19 @@ impl Generator<'_> {
                 Operand::Located(index, storage) => self
                     .program
                     .located(storage, integer(index))
-                    .map(|it| self.variable_place(it).base)
+                    .map(|located| self.variable_place(located).base)
                     .encode(&mut words),
                 Operand::Literal(value) => words.push(value),
                 Operand::LiteralOf(index) => words.push(integer(index) as u32),
                 Operand::Constant(value) => self.uint(value).encode(&mut words),
-                Operand::Flag(index) => self.flag(call.arguments[usize::from(index)]).encode(&mut words),
+                Operand::Flag(index) => {
+                    self.flag(call.arguments[usize::from(index)]).encode(&mut words)
+                }
                 Operand::LoadAccess(index) | Operand::StoreAccess(index) => {
-                    let access =
-                        self.memory_access(call.place(index.into()), matches!(operand, Operand::StoreAccess(_)));
+                    let access = self.memory_access(
+                        call.place(index.into()),
+                        matches!(operand, Operand::StoreAccess(_)),
+                    );
                     access.unwrap_or_default().encode(&mut words);
                 }
                 Operand::Signs => self.vector_signs(call).encode(&mut words),
@@ -318,24 +381,34 @@ impl Generator<'_> {
         self.intern(Op::SpecConstantOp, Some(int), (Literal(Op::Select.0.into()), &operands[..]))
     }
 
-    pub(super) fn element_address(&mut self, call: &mut Call<'_>, array: usize, index: usize) -> Id {
+    pub(super) fn element_address(
+        &mut self,
+        call: &mut Call<'_>,
+        array: usize,
+        index: usize,
+    ) -> Id {
         // The shader must pick an element that is as aligned as the array.
         let index = call.values[index];
         self.step_to_element(call.place(array), index, Some(0));
         self.address(call.place(array))
     }
 
-    /// An instruction that gives two results as a structure. Those that are not returned go to output arguments.
+    /// An instruction that gives two results as a structure. Those that are not returned go to
+    /// output arguments.
     fn pair(&mut self, call: &mut Call<'_>) -> Id {
-        let (first, outputs) = (self.argument_type(call, 0), call.places.len());
-        let is_exponent =
-            call.row.set == Set::Glsl && u32::from(call.row.code(first.scalar())) == GLSLstd450::FrexpStruct.0;
+        let first = self.argument_type(call, 0);
+        let outputs = call.places.len();
+        let is_exponent = call.row.set == Set::Glsl
+            && u32::from(call.row.code(first.scalar())) == GLSLstd450::FrexpStruct.0;
 
         let second = if is_exponent { first.with_scalar(ScalarType::I32) } else { first };
-        let (tuple, inputs) = (self.tuple(&[first, second]), call.values.len() - outputs);
+        let tuple = self.tuple(&[first, second]);
+        let inputs = call.values.len() - outputs;
         let words: Words = call.values[..inputs].iter().map(|id| Literal(id.0)).gather();
-        let both = self.plain(|this| this.instruction(call.row, first.scalar(), Some(tuple), &words));
-        let (low, high) = (self.extract(both, first, &[0]), self.extract(both, second, &[1]));
+        let both =
+            self.plain(|this| this.instruction(call.row, first.scalar(), Some(tuple), &words));
+        let low = self.extract(both, first, &[0]);
+        let high = self.extract(both, second, &[1]);
         self.store_result(call, inputs, high, second);
         if outputs == 2 {
             self.store_result(call, inputs + 1, low, first);

@@ -1,4 +1,5 @@
-//! Calls of a shader's own functions. Inputs are passed by value, and outputs through a variable that is copied back.
+//! Calls of a shader's own functions. Inputs are passed by value, and outputs through a variable
+//! that is copied back.
 
 use spirant_spirv::{Encode, Id, Literal, Op};
 
@@ -13,7 +14,9 @@ impl Generator<'_> {
         if let Some(instruction) = self.program.instruction_of(function) {
             return self.intrinsic_call(id, function, instruction, arguments);
         }
-        let (mut operands, mut handles, mut outputs) = (Ids::from_elem(Id(0), 1), Handles::new(), Vec::new());
+        let mut operands = Ids::from_elem(Id(0), 1);
+        let mut handles = Handles::new();
+        let mut outputs = Vec::new();
         for (parameter, &argument) in self.program[function].parameters().zip(arguments) {
             let Variable { ty, ref qualifiers, .. } = self.program[parameter];
             if self.is_dropped(ty) {
@@ -25,12 +28,14 @@ impl Generator<'_> {
                 handles.push(route.handle);
                 continue;
             }
+
             operands.push(match qualifiers.storage {
                 Storage::Out => self.output_argument(argument, ty, false, &mut outputs),
                 Storage::InOut => self.output_argument(argument, ty, true, &mut outputs),
                 _ => self.value(argument),
             });
         }
+
         operands[0] = self.function_id(function, handles);
         self.begin_operation(id);
         let result = self.typed(Op::FunctionCall, self.program[id].ty, &operands);
@@ -51,7 +56,9 @@ impl Generator<'_> {
         is_read: bool,
         outputs: &mut Vec<(Place, Place, Type)>,
     ) -> Id {
-        let (mut place, mut copy, own) = (self.place(argument), self.temporary(ty), self.program[argument].ty);
+        let mut place = self.place(argument);
+        let mut copy = self.temporary(ty);
+        let own = self.program[argument].ty;
         if is_read {
             let value = self.load(&mut place);
             let value = self.convert(value, own, ty);
@@ -63,7 +70,13 @@ impl Generator<'_> {
     }
 
     #[inline(never)]
-    fn intrinsic_call(&mut self, id: ExprId, function: FuncId, instruction: &IntrinsicUse, arguments: &[ExprId]) -> Id {
+    fn intrinsic_call(
+        &mut self,
+        id: ExprId,
+        function: FuncId,
+        instruction: &IntrinsicUse,
+        arguments: &[ExprId],
+    ) -> Id {
         let mut words = Vec::new();
         self.intrinsic_operands(instruction);
         for (parameter, &argument) in self.program[function].parameters().zip(arguments) {
@@ -77,8 +90,10 @@ impl Generator<'_> {
                 words.push(self.value(argument).0);
             }
         }
+
         let words: Vec<Literal> = words.into_iter().map(Literal).collect();
-        let (ty, op) = (self.program[id].ty, Op(instruction.number as u16));
+        let ty = self.program[id].ty;
+        let op = Op(instruction.number as u16);
         let type_id = self.ty(ty);
         self.begin_operation(id);
         if let Some(set) = instruction.set {
@@ -92,6 +107,7 @@ impl Generator<'_> {
         } else if ty != Type::VOID {
             return self.emit_with(op, type_id, &[], &words);
         }
+
         self.body.begin(op).put(&words[..]);
         if instruction.ends_block() {
             let label = self.id();

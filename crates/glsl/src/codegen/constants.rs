@@ -37,7 +37,8 @@ impl Generator<'_> {
 
     /// `ops` are for false, true and a number.
     fn new_scalar(&mut self, ty: Type, bits: u64, ops: [Op; 3]) -> Id {
-        let (type_id, id) = (self.ty(ty), self.id());
+        let type_id = self.ty(ty);
+        let id = self.id();
         self.note_arithmetic(ty);
         if ty == Type::BOOL {
             self.out.globals.begin(ops[bits as usize & 1]).id(type_id).id(id);
@@ -57,7 +58,8 @@ impl Generator<'_> {
         if ty.is_scalar() {
             return scalar;
         }
-        let parts: Ids = std::iter::repeat_n(scalar, self.program.types.parts(ty) as usize).gather();
+        let parts: Ids =
+            std::iter::repeat_n(scalar, self.program.types.parts(ty) as usize).gather();
         self.constant_composite(ty, &parts, ty.is_parametric())
     }
 
@@ -71,7 +73,8 @@ impl Generator<'_> {
 
     #[inline]
     pub(super) fn constant(&mut self, id: ExprId) -> Id {
-        let (ty, values) = (self.program[id].ty, self.program.value(id).unwrap_or_default());
+        let ty = self.program[id].ty;
+        let values = self.program.value(id).unwrap_or_default();
         if values.len() <= 16 {
             return self.constant_of(ty, values);
         }
@@ -103,8 +106,8 @@ impl Generator<'_> {
     /// Whether a composite of equal parts is written with that part once.
     pub(super) fn replicates(&mut self, ty: Type, parts: &[Id]) -> bool {
         let class = self.program.types.class(ty);
-        let is_wanted =
-            self.program.pragmas.replicated_composites || matches!(class, Some(Class::CoopVec | Class::Vector));
+        let is_wanted = self.program.pragmas.replicated_composites
+            || matches!(class, Some(Class::CoopVec | Class::Vector));
         let replicates = is_wanted && parts.iter().all(|&part| part == parts[0]);
         if replicates {
             self.needs.capability(Capability::ReplicatedCompositesEXT);
@@ -112,7 +115,12 @@ impl Generator<'_> {
         replicates
     }
 
-    pub(super) fn constant_composite(&mut self, ty: Type, parts: &[Id], is_specialized: bool) -> Id {
+    pub(super) fn constant_composite(
+        &mut self,
+        ty: Type,
+        parts: &[Id],
+        is_specialized: bool,
+    ) -> Id {
         let type_id = Some(self.ty(ty));
         match (self.replicates(ty, parts), is_specialized) {
             (true, true) => self.intern(Op::SpecConstantCompositeReplicateEXT, type_id, parts[0]),
@@ -141,7 +149,8 @@ impl Generator<'_> {
             self.program.values[value as usize],
             [Op::SpecConstantFalse, Op::SpecConstantTrue, Op::SpecConstant],
         );
-        let constant_id = self.program[variable].qualifiers.layout.get(Key::ConstantId).unwrap_or(0);
+        let constant_id =
+            self.program[variable].qualifiers.layout.get(Key::ConstantId).unwrap_or(0);
         self.out.decorations.decorate(result, Decoration::spec_id(Literal(constant_id)));
         result
     }

@@ -22,17 +22,24 @@ impl Generator<'_> {
 
     #[inline(never)]
     fn assemble(&mut self, id: ExprId, arguments: &[ExprId], values: &[Id]) -> Id {
-        let (ty, first) = (self.program[id].ty, self.program[arguments[0]].ty);
+        let ty = self.program[id].ty;
+        let first = self.program[arguments[0]].ty;
         self.begin_operation(id);
         let types = &self.program.types;
-        let is_whole = |(index, &argument): (u32, &ExprId)| self.program[argument].ty == types.part(ty, index);
-        let is_one_each =
-            !ty.is_scalar() && types.parts(ty) as usize == values.len() && (0..).zip(arguments).all(is_whole);
+        let is_whole =
+            |(index, &argument): (u32, &ExprId)| self.program[argument].ty == types.part(ty, index);
+        let is_one_each = !ty.is_scalar()
+            && types.parts(ty) as usize == values.len()
+            && (0..).zip(arguments).all(is_whole);
         let is_joined = ty.is_vector()
             && !self.is_specializing
             && values.len() > 1
-            && arguments.iter().all(|&it| !self.program[it].ty.is_matrix())
-            && arguments.iter().map(|&it| types.summary(self.program[it].ty).components).sum::<u32>() == ty.rows();
+            && arguments.iter().all(|&argument| !self.program[argument].ty.is_matrix())
+            && arguments
+                .iter()
+                .map(|&argument| types.summary(self.program[argument].ty).components)
+                .sum::<u32>()
+                == ty.rows();
         if is_one_each || is_joined {
             return self.composite(ty, values);
         } else if first.is_scalar() && values.len() == 1 && !ty.is_matrix() {
@@ -40,23 +47,33 @@ impl Generator<'_> {
         } else if ty.is_matrix() && values.len() == 1 && !first.is_vector() {
             return self.matrix_from(ty, values[0], first);
         }
-        let (wanted, mut components) = (types.summary(ty).components as usize, Ids::new());
-        for (&value, from) in values.iter().zip(arguments.iter().map(|&argument| self.program[argument].ty)) {
+
+        let wanted = types.summary(ty).components as usize;
+        let mut components = Ids::new();
+        for (&value, from) in
+            values.iter().zip(arguments.iter().map(|&argument| self.program[argument].ty))
+        {
             for index in (0..types.summary(from).components).take(wanted - components.len()) {
                 components.push(match from {
                     _ if from.is_scalar() => value,
                     _ if from.is_matrix() => {
-                        let component =
-                            self.extract(value, from.component(), &[index / from.rows(), index % from.rows()]);
+                        let component = self.extract(
+                            value,
+                            from.component(),
+                            &[index / from.rows(), index % from.rows()],
+                        );
                         self.convert(component, from.component(), ty.component())
                     }
                     _ => self.extract(value, ty.component(), &[index]),
                 });
             }
         }
+
         if ty.is_matrix() {
-            components =
-                components.chunks(ty.rows() as usize).map(|column| self.composite(ty.column(), column)).collect();
+            components = components
+                .chunks(ty.rows() as usize)
+                .map(|column| self.composite(ty.column(), column))
+                .collect();
         }
         if ty.is_scalar() { components[0] } else { self.composite(ty, &components) }
     }
@@ -70,7 +87,10 @@ impl Generator<'_> {
                     this.extract(value, ty.component(), &[column, row])
                 }
                 false if row == column => value,
-                _ => this.scalar(ty.component(), if row == column { encode_float(ty.scalar(), 1.0) } else { 0 }),
+                _ => this.scalar(
+                    ty.component(),
+                    if row == column { encode_float(ty.scalar(), 1.0) } else { 0 },
+                ),
             };
             let components: Ids = (0..ty.rows()).map(|row| component(self, row)).gather();
             columns.push(self.composite(ty.column(), &components));

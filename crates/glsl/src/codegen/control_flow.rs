@@ -1,4 +1,5 @@
-//! Statements and the structured control flow that they become. Code that cannot be reached is left out.
+//! Statements and the structured control flow that they become. Code that cannot be reached is left
+//! out.
 
 use spirant_spirv::{Id, Literal, LoopControl, Number, Op, SelectionControl, Version, With};
 use spirant_syntax::Stage;
@@ -34,7 +35,9 @@ impl Generator<'_> {
         for (index, &statement) in statements.iter().enumerate() {
             let is_skipped = matches!(self.constructs.last(), Some(Construct::Skipped));
             match statement {
-                Statement::If { .. } | Statement::Loop(_) | Statement::Switch { .. } if self.block.is_none() => {
+                Statement::If { .. } | Statement::Loop(_) | Statement::Switch { .. }
+                    if self.block.is_none() =>
+                {
                     self.constructs.push(Construct::Skipped)
                 }
                 Statement::EndIf | Statement::EndLoop(_) | Statement::EndSwitch if is_skipped => {
@@ -45,14 +48,19 @@ impl Generator<'_> {
                 Statement::EndIf => self.end_if(),
                 Statement::Continuing => self.begin_continuing(),
                 Statement::EndLoop(condition) => {
-                    let condition = condition.filter(|_| self.block.is_some()).map(|condition| self.value(condition));
+                    let condition = condition
+                        .filter(|_| self.block.is_some())
+                        .map(|condition| self.value(condition));
                     self.end_loop(condition);
                 }
                 Statement::Case { .. } | Statement::EndSwitch => self.next_case(),
                 _ if self.block.is_none() => {}
-                Statement::Switch { selector, control, labels } => {
-                    self.begin_switch(selector, control, &self.program[labels], &statements[index + 1..])
-                }
+                Statement::Switch { selector, control, labels } => self.begin_switch(
+                    selector,
+                    control,
+                    &self.program[labels],
+                    &statements[index + 1..],
+                ),
                 _ => self.statement(statement),
             }
         }
@@ -82,16 +90,18 @@ impl Generator<'_> {
                 self.needs.enumerant(LoopControl(mask));
                 let parameters = &self.program.values[parameters.0 as usize..parameters.1 as usize];
                 self.begin_loop(
-                    parameters
-                        .iter()
-                        .fold(LoopControl(mask).into(), |with: With<_>, &value| with.put(Literal(value as u32))),
+                    parameters.iter().fold(LoopControl(mask).into(), |with: With<_>, &value| {
+                        with.put(Literal(value as u32))
+                    }),
                 );
             }
             Statement::While(condition) => {
                 let condition = self.value(condition);
                 self.loop_test(condition);
             }
-            Statement::Break | Statement::Continue => self.leave(matches!(statement, Statement::Break)),
+            Statement::Break | Statement::Continue => {
+                self.leave(matches!(statement, Statement::Break))
+            }
             Statement::Return(None) => {
                 if self.is_entry_point && self.program.stage != Stage::Geometry {
                     self.invert_y();
@@ -103,7 +113,9 @@ impl Generator<'_> {
                 self.mark(self.span);
                 self.terminate(Op::ReturnValue, &[value]);
             }
-            Statement::Discard if self.version >= Version::V1_6 && self.options.discard_terminates => {
+            Statement::Discard
+                if self.version >= Version::V1_6 && self.options.discard_terminates =>
+            {
                 self.terminate(Op::TerminateInvocation, &[])
             }
             Statement::Discard if self.version >= Version::V1_6 => {
@@ -135,7 +147,8 @@ impl Generator<'_> {
         self.block = None;
     }
 
-    /// Ends the block inside an expression, whose remaining code then goes to a block that nothing reaches.
+    /// Ends the block inside an expression, whose remaining code then goes to a block that nothing
+    /// reaches.
     pub(super) fn terminate_expression(&mut self, op: Op, operands: &[Id]) {
         self.needs.op(op);
         self.terminate(op, operands);
@@ -164,7 +177,8 @@ impl Generator<'_> {
     }
 
     pub(super) fn begin_if(&mut self, condition: Id, control: SelectionControl, has_else: bool) {
-        let (then, merge) = (self.id(), self.id());
+        let then = self.id();
+        let merge = self.id();
         let otherwise = if has_else { self.id() } else { merge };
         self.body.selection_merge(merge, control);
         self.body.branch_conditional(condition, then, otherwise, &[]);
@@ -208,7 +222,9 @@ impl Generator<'_> {
     }
 
     pub(super) fn begin_continuing(&mut self) {
-        let Some(Construct::Loop { header, mut continuing, merge }) = self.constructs.pop() else { return };
+        let Some(Construct::Loop { header, mut continuing, merge }) = self.constructs.pop() else {
+            return;
+        };
         self.branch(&mut continuing);
         self.open(continuing.0);
         if !continuing.1 {
@@ -232,7 +248,9 @@ impl Generator<'_> {
     fn leave(&mut self, is_break: bool) {
         let target = self.constructs.iter_mut().rev().find_map(|construct| match construct {
             Construct::Loop { continuing, .. } if !is_break => Some(continuing),
-            Construct::Loop { merge, .. } | Construct::Switch { merge, .. } if is_break => Some(merge),
+            Construct::Loop { merge, .. } | Construct::Switch { merge, .. } if is_break => {
+                Some(merge)
+            }
             _ => None,
         });
         if let Some(target) = target {
@@ -243,10 +261,21 @@ impl Generator<'_> {
     }
 
     /// `rest` are the statements after it, among which are its cases.
-    fn begin_switch(&mut self, selector: ExprId, control: u32, mut labels: &[ExprId], rest: &[Statement]) {
-        let (value, merge) = (self.value(selector), self.id());
+    fn begin_switch(
+        &mut self,
+        selector: ExprId,
+        control: u32,
+        mut labels: &[ExprId],
+        rest: &[Statement],
+    ) {
+        let value = self.value(selector);
+        let merge = self.id();
         self.note_arithmetic(self.program[selector].ty);
-        let (mut cases, mut targets, mut default, mut depth) = (Ids::new(), Vec::<(Number, Id)>::new(), merge, 0);
+        let mut cases = Ids::new();
+        let mut targets = Vec::<(Number, Id)>::new();
+        let mut default = merge;
+        let mut depth = 0;
+
         for statement in rest {
             match *statement {
                 _ if labels.is_empty() => break,
@@ -265,6 +294,7 @@ impl Generator<'_> {
                 _ => {}
             }
         }
+
         self.body.selection_merge(merge, SelectionControl(control));
         self.body.switch(value, default, &targets);
         self.block = None;
@@ -274,7 +304,9 @@ impl Generator<'_> {
 
     /// Falls through to the next label, or after the last to the end of the switch.
     fn next_case(&mut self) {
-        let Some(Construct::Switch { mut cases, mut merge }) = self.constructs.pop() else { return };
+        let Some(Construct::Switch { mut cases, mut merge }) = self.constructs.pop() else {
+            return;
+        };
         let Some(label) = cases.pop() else {
             self.branch(&mut merge);
             return self.merge(merge);

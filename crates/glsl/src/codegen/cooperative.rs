@@ -19,25 +19,40 @@ impl Generator<'_> {
     }
 
     pub(super) fn vector_signs(&self, call: &Call<'_>) -> Option<Operands> {
-        let signs = self
-            .signs(call, &[(0, Operands::MatrixResultSignedComponentsKHR), (1, Operands::MatrixBSignedComponentsKHR)]);
+        let signs = self.signs(
+            call,
+            &[
+                (0, Operands::MatrixResultSignedComponentsKHR),
+                (1, Operands::MatrixBSignedComponentsKHR),
+            ],
+        );
         (!signs.is_empty()).then_some(signs)
     }
 
     pub(super) fn matrix_mul_add(&mut self, call: &Call<'_>) -> Id {
-        let (op, ty) = (call.row.op(ScalarType::F32), self.ty(call.ty));
-        let accumulator = Operands::MatrixCSignedComponentsKHR | Operands::MatrixResultSignedComponentsKHR;
+        let op = call.row.op(ScalarType::F32);
+        let ty = self.ty(call.ty);
+        let accumulator =
+            Operands::MatrixCSignedComponentsKHR | Operands::MatrixResultSignedComponentsKHR;
         let signs = self.signs(
             call,
-            &[(0, Operands::MatrixASignedComponentsKHR), (1, Operands::MatrixBSignedComponentsKHR), (2, accumulator)],
+            &[
+                (0, Operands::MatrixASignedComponentsKHR),
+                (1, Operands::MatrixBSignedComponentsKHR),
+                (2, accumulator),
+            ],
         );
-        let written = call.arguments.get(3).and_then(|&argument| self.program.integer(argument)).unwrap_or(0) as u32;
-        let mask = Some(Literal(signs.0 | written)).filter(|mask| mask.0 != 0 && op == Op::CooperativeMatrixMulAddKHR);
+        let written =
+            call.arguments.get(3).and_then(|&argument| self.program.integer(argument)).unwrap_or(0)
+                as u32;
+        let mask = Some(Literal(signs.0 | written))
+            .filter(|mask| mask.0 != 0 && op == Op::CooperativeMatrixMulAddKHR);
         self.emit_with(op, ty, &call.values[..3], mask.as_slice())
     }
 
     pub(super) fn matrix_transpose(&mut self, call: &mut Call<'_>) -> Id {
-        let (ty, from) = (self.argument_type(call, 0), self.argument_type(call, 1));
+        let ty = self.argument_type(call, 0);
+        let from = self.argument_type(call, 1);
         self.needs.capability(Capability::CooperativeMatrixConversionsEXT);
         let value = self.convert(call.values[1], from, ty);
         self.out.decorations.decorate(value, Decoration::CooperativeMatrixTransposeEXT);
@@ -45,13 +60,17 @@ impl Generator<'_> {
     }
 
     pub(super) fn tensor_addressing(&mut self, call: &mut Call<'_>) -> Id {
-        let (op, ty) = (call.row.op(ScalarType::F32), self.argument_type(call, 0));
+        let op = call.row.op(ScalarType::F32);
+        let ty = self.argument_type(call, 0);
         let is_store = op == Op::CooperativeMatrixStoreTensorNV;
         let matrix = if is_store { call.values[0] } else { self.load(call.place(0)) };
         let pointer = self.element_address(call, 1, 2);
         let access = self.memory_access(call.place(1), is_store).unwrap_or_default();
-        let (mut addressing, mut decoders) = (With::from(Addressing::None), 0);
-        for (index, value) in (4..call.values.len()).filter_map(|index| Some((index, call.given(index)?))) {
+        let mut addressing = With::from(Addressing::None);
+        let mut decoders = 0;
+        for (index, value) in
+            (4..call.values.len()).filter_map(|index| Some((index, call.given(index)?)))
+        {
             let is_view = self.argument_type(call, index).is_parametric();
             addressing |= match decoders {
                 _ if is_view => Addressing::tensor_view(value),
@@ -60,16 +79,24 @@ impl Generator<'_> {
             };
             decoders += u32::from(!is_view);
         }
+
         self.needs.op(op);
         self.needs.enumerant(addressing.value());
         let result = (!is_store).then(|| (self.ty(ty), self.id()));
-        self.body.begin(op).put(result).ids(&[pointer, matrix, call.values[3]]).put(access).put(addressing);
+        self.body
+            .begin(op)
+            .put(result)
+            .ids(&[pointer, matrix, call.values[3]])
+            .put(access)
+            .put(addressing);
         result.map_or(Id(0), |(_, value)| self.store_result(call, 0, value, ty))
     }
 
     pub(super) fn tensor(&mut self, call: &mut Call<'_>) -> Id {
-        let (op, ty) = (call.row.op(ScalarType::F32), self.argument_type(call, 2));
-        let (is_read, flags) = (op == Op::TensorReadARM, call.place(0).flags);
+        let op = call.row.op(ScalarType::F32);
+        let ty = self.argument_type(call, 2);
+        let is_read = op == Op::TensorReadARM;
+        let flags = call.place(0).flags;
         let tensor = self.load(call.place(0));
 
         let asked = TensorOperands(self.program.integer(call.arguments[3]).unwrap_or(0) as u32);
@@ -77,6 +104,7 @@ impl Generator<'_> {
         if let Some(value) = call.given(4) {
             operands |= TensorOperands::out_of_bounds_value_arm(value);
         }
+
         let coherence = self.coherence(flags);
         if let Some(scope) = coherence.scope {
             operands |= if is_read {
@@ -85,6 +113,7 @@ impl Generator<'_> {
                 TensorOperands::make_element_available_arm(scope)
             };
         }
+
         let bits = [
             (coherence.is_nonprivate, TensorOperands::NonPrivateElementARM),
             (
@@ -92,11 +121,18 @@ impl Generator<'_> {
                 TensorOperands::NontemporalARM,
             ),
         ];
-        bits.into_iter().filter(|bit| bit.0).for_each(|bit| operands |= bit.1);
+        for bit in bits.into_iter().filter(|bit| bit.0) {
+            operands |= bit.1;
+        }
 
         let result = is_read.then(|| (self.ty(ty), self.id()));
         self.note_arithmetic(ty);
-        self.body.begin(op).put(result).ids(&[tensor, call.values[1]]).put(call.given(2)).put(operands.non_empty());
+        self.body
+            .begin(op)
+            .put(result)
+            .ids(&[tensor, call.values[1]])
+            .put(call.given(2))
+            .put(operands.non_empty());
         result.map_or(Id(0), |(_, value)| self.store_result(call, 2, value, ty))
     }
 }

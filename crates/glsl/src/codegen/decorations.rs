@@ -45,7 +45,10 @@ pub struct Target(pub Id, pub Option<u32>);
 impl Generator<'_> {
     #[inline]
     pub(super) fn decorate(&mut self, target: Target, decoration: Decoration, value: Option<u32>) {
-        if decoration > Decoration::Offset || decoration == Decoration::Sample || decoration == Decoration::Stream {
+        if decoration > Decoration::Offset
+            || decoration == Decoration::Sample
+            || decoration == Decoration::Stream
+        {
             self.needs.enumerant(decoration);
         }
         let op = if target.1.is_some() { Op::MemberDecorate } else { Op::Decorate };
@@ -65,20 +68,26 @@ impl Generator<'_> {
     }
 
     /// What variables and the members of blocks are decorated with alike.
-    pub(super) fn decorate_qualifiers(&mut self, target: Target, qualifiers: &Qualifiers, left_out: Flags) {
+    pub(super) fn decorate_qualifiers(
+        &mut self,
+        target: Target,
+        qualifiers: &Qualifiers,
+        left_out: Flags,
+    ) {
         if qualifiers.flags != Flags::NONE {
-            BY_FLAG
-                .iter()
-                .filter(|row| qualifiers.flags.without(left_out).has(row.0))
-                .for_each(|row| self.decorate(target, row.1, None));
+            for row in BY_FLAG.iter().filter(|row| qualifiers.flags.without(left_out).has(row.0)) {
+                self.decorate(target, row.1, None);
+            }
         }
         if qualifiers.flags.has(Flags::PER_PRIMITIVE) {
             self.needs.capability(self.mesh_capability());
         } else if qualifiers.flags.has(Flags::PER_VERTEX) {
             self.prefer_barycentric_extension();
         }
+
         for item in &qualifiers.layout.0 {
-            if let Some(&(_, decoration, takes_value)) = BY_KEY.iter().find(|row| row.0 == item.key) {
+            if let Some(&(_, decoration, takes_value)) = BY_KEY.iter().find(|row| row.0 == item.key)
+            {
                 self.decorate(target, decoration, takes_value.then_some(item.value));
             }
         }
@@ -119,11 +128,19 @@ impl Generator<'_> {
             (Flags::READ_ONLY, Decoration::NonWritable),
             (Flags::WRITE_ONLY, Decoration::NonReadable),
         ];
-        rows.iter().filter(|row| flags.has(row.0)).for_each(|row| self.decorate(target, row.1, None));
+        for row in rows.iter().filter(|row| flags.has(row.0)) {
+            self.decorate(target, row.1, None);
+        }
     }
 
-    pub(super) fn decorate_struct(&mut self, id: Id, source: StructId, arrangement: Option<Arrangement>) {
-        let (types, definition) = (&self.program.types, &self.program.types[source]);
+    pub(super) fn decorate_struct(
+        &mut self,
+        id: Id,
+        source: StructId,
+        arrangement: Option<Arrangement>,
+    ) {
+        let types = &self.program.types;
+        let definition = &self.program.types[source];
         self.out.names.name(id, definition.name.map_or("", |name| self.text(name)));
         self.mark_members(id, &definition.members);
         if let Some(block) = &definition.block {
@@ -137,9 +154,12 @@ impl Generator<'_> {
                 None,
             );
         }
-        let mut offsets = arrangement.map(|arrangement| self.program.measures.members(types, source, arrangement));
+
+        let mut offsets = arrangement
+            .map(|arrangement| self.program.measures.members(types, source, arrangement));
         for (member, index) in definition.members.iter().zip(0..) {
-            let (target, qualifiers) = (Target(id, Some(index)), &member.qualifiers);
+            let target = Target(id, Some(index));
+            let qualifiers = &member.qualifiers;
             self.out.names.member_name(id, Literal(index), self.text(member.name));
             if let Some(row) = member.built_in {
                 self.decorate_built_in(target, &row, member.is_used);
@@ -162,9 +182,17 @@ impl Generator<'_> {
         }
     }
 
-    pub(super) fn decorate_matrix(&mut self, target: Target, member: &Member, outer: Option<Arrangement>) {
-        let (types, base) = (&self.program.types, self.program.types.base(member.ty));
-        if let Some(arrangement) = outer.filter(|_| base.is_matrix()).map(|outer| outer.of_member(member)) {
+    pub(super) fn decorate_matrix(
+        &mut self,
+        target: Target,
+        member: &Member,
+        outer: Option<Arrangement>,
+    ) {
+        let types = &self.program.types;
+        let base = self.program.types.base(member.ty);
+        if let Some(arrangement) =
+            outer.filter(|_| base.is_matrix()).map(|outer| outer.of_member(member))
+        {
             self.decorate(
                 target,
                 if arrangement.row_major { Decoration::RowMajor } else { Decoration::ColMajor },
@@ -183,16 +211,29 @@ impl Generator<'_> {
             if (row.storage, self.program.stage) == (Storage::Out, Stage::Fragment) {
                 return self.decorate(target, Decoration::Location, Some(0));
             }
-            return self.fail(spirant_syntax::Span::NONE, format!("`{}` does not exist in SPIR-V", row.name.get()));
+            return self.fail(
+                spirant_syntax::Span::NONE,
+                format!("`{}` does not exist in SPIR-V", row.name.get()),
+            );
         };
         self.decorate(target, Decoration::BuiltIn, Some(built_in.0));
         self.require(row.needs.get());
-        let is_early = matches!(self.program.stage, Stage::Vertex | Stage::TessControl | Stage::TessEvaluation);
+
+        let is_early = matches!(
+            self.program.stage,
+            Stage::Vertex | Stage::TessControl | Stage::TessEvaluation
+        );
         let capability = match (built_in, self.program.stage) {
-            (BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance, _) if !is_used => return,
+            (BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance, _) if !is_used => {
+                return;
+            }
             (BuiltIn::PointSize, Stage::Geometry) => Capability::GeometryPointSize,
-            (BuiltIn::PointSize, Stage::TessControl | Stage::TessEvaluation) => Capability::TessellationPointSize,
-            (BuiltIn::Layer | BuiltIn::ViewportIndex, _) if is_early && self.version < Version::V1_5 => {
+            (BuiltIn::PointSize, Stage::TessControl | Stage::TessEvaluation) => {
+                Capability::TessellationPointSize
+            }
+            (BuiltIn::Layer | BuiltIn::ViewportIndex, _)
+                if is_early && self.version < Version::V1_5 =>
+            {
                 Capability::ShaderViewportIndexLayerEXT
             }
             (BuiltIn::Layer, _) if is_early => Capability::ShaderLayer,
@@ -228,18 +269,26 @@ impl Generator<'_> {
     }
 
     /// Declares what an intrinsic names, and gives the words of its operands.
-    pub(super) fn intrinsic_operands(&mut self, intrinsic: &IntrinsicUse) -> SmallVec<[Literal; 8]> {
-        intrinsic.capabilities.iter().for_each(|&capability| self.needs.capability(capability));
+    pub(super) fn intrinsic_operands(
+        &mut self,
+        intrinsic: &IntrinsicUse,
+    ) -> SmallVec<[Literal; 8]> {
+        for &capability in &intrinsic.capabilities {
+            self.needs.capability(capability);
+        }
         for name in intrinsic.extensions.iter().map(|&name| self.session.names.text(name)) {
             if !self.named_extensions.contains(&name) {
                 self.named_extensions.push(name);
             }
         }
+
         let mut words = SmallVec::<[u32; 8]>::new();
         for operand in &intrinsic.operands {
             match *operand {
                 IntrinsicOperand::Literal(bits, ty) => words.extend(
-                    [bits as u32, (bits >> 32) as u32].into_iter().take(ty.scalar().bits().div_ceil(32) as usize),
+                    [bits as u32, (bits >> 32) as u32]
+                        .into_iter()
+                        .take(ty.scalar().bits().div_ceil(32) as usize),
                 ),
                 IntrinsicOperand::String(text) => self.text(text).encode(&mut words),
                 IntrinsicOperand::Type(ty) => words.push(self.ty(ty).0),
@@ -256,7 +305,11 @@ impl Generator<'_> {
     pub(super) fn decorate_held_references(&mut self, id: Id, ty: Type, flags: Flags) {
         if self.program.types.base(ty).is_reference() {
             let is_restricted = flags.has(Flags::RESTRICT);
-            let decoration = if is_restricted { Decoration::RestrictPointer } else { Decoration::AliasedPointer };
+            let decoration = if is_restricted {
+                Decoration::RestrictPointer
+            } else {
+                Decoration::AliasedPointer
+            };
             self.out.decorations.decorate(id, decoration);
         }
     }

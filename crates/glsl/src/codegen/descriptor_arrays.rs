@@ -1,4 +1,5 @@
-//! Arrays of arrays of descriptors. Vulkan binds only one dimension, so they are laid end to end, row after row.
+//! Arrays of arrays of descriptors. Vulkan binds only one dimension, so they are laid end to end,
+//! row after row.
 
 use spirant_spirv::{Id, Op};
 
@@ -8,7 +9,8 @@ use super::subscripts::Subscript;
 use crate::ir::*;
 use crate::link;
 
-/// The sum of the indices so far, each times its stride. Constant indices give a constant, which any device takes.
+/// The sum of the indices so far, each times its stride. Constant indices give a constant, which
+/// any device takes.
 #[derive(Clone, Copy, Default)]
 pub struct FlatIndex {
     constant: u32,
@@ -24,34 +26,53 @@ impl Generator<'_> {
             && link::takes_binding(self.program, variable)
     }
 
-    pub(super) fn flat_type(&mut self, variable: &Variable, arrangement: Option<Arrangement>) -> Id {
+    pub(super) fn flat_type(
+        &mut self,
+        variable: &Variable,
+        arrangement: Option<Arrangement>,
+    ) -> Id {
         let types = &self.program.types;
         let mut sizes =
-            std::iter::successors(types.as_array(variable.ty), |array| types.as_array(array.0)).map(|it| it.1);
+            std::iter::successors(types.as_array(variable.ty), |array| types.as_array(array.0))
+                .map(|it| it.1);
         let is_unsized = types.is_unsized(variable.ty);
         if !sizes.by_ref().skip(is_unsized.into()).all(|size| matches!(size, Size::Literal(_))) {
             let message = "an array of arrays of resources cannot have a specialized size: Vulkan takes one dimension";
             self.fail(variable.span, message.into());
         }
+
         let element = self.laid_out(types.base(variable.ty), arrangement);
         let length = (!is_unsized).then(|| self.uint(types.elements(variable.ty)));
-        self.intern(if is_unsized { Op::TypeRuntimeArray } else { Op::TypeArray }, None, (element, length))
+        self.intern(
+            if is_unsized { Op::TypeRuntimeArray } else { Op::TypeArray },
+            None,
+            (element, length),
+        )
     }
 
     /// Adds an index, and puts the sum into the access chain once it selects one descriptor.
-    pub(super) fn step_to_flat_element(&mut self, place: &mut Place, mut sum: FlatIndex, index: Subscript) {
+    pub(super) fn step_to_flat_element(
+        &mut self,
+        place: &mut Place,
+        mut sum: FlatIndex,
+        index: Subscript,
+    ) {
         place.ty = self.program.types.element(place.ty);
         let stride = self.program.types.elements(place.ty);
         let style = super::Style { is_nonuniform: place.is_nonuniform, ..Default::default() };
         let style = std::mem::replace(&mut self.style, style);
         match index.position {
-            Some(position) => sum.constant = sum.constant.wrapping_add(stride.wrapping_mul(position as u32)),
+            Some(position) => {
+                sum.constant = sum.constant.wrapping_add(stride.wrapping_mul(position as u32))
+            }
             None => {
-                let (value, stride) = (self.convert(index.value, index.ty, Type::UINT), self.uint(stride));
+                let value = self.convert(index.value, index.ty, Type::UINT);
+                let stride = self.uint(stride);
                 let offset = self.typed(Op::IMul, Type::UINT, &[value, stride]);
                 sum.variable = Some(self.added(offset, sum.variable));
             }
         }
+
         place.flat_index = Some(sum).filter(|_| place.ty.is_array());
         if place.flat_index.is_none() {
             let constant = self.uint(sum.constant);

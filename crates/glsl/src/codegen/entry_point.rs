@@ -1,6 +1,8 @@
 //! The memory model and the entry point.
 
-use spirant_spirv::{AddressingModel, Capability, ExecutionModel, Id, Literal, MemoryModel, Op, SourceLanguage};
+use spirant_spirv::{
+    AddressingModel, Capability, ExecutionModel, Id, Literal, MemoryModel, Op, SourceLanguage,
+};
 use spirant_syntax::Stage;
 
 use super::Generator;
@@ -31,6 +33,7 @@ impl Generator<'_> {
                 Capability::RayTracingKHR
             });
         }
+
         match self.program.stage {
             Stage::Vertex => Model::Vertex,
             Stage::TessControl => Model::TessellationControl,
@@ -70,23 +73,40 @@ impl Generator<'_> {
         }
         self.declare_capabilities();
 
-        // The addressing model follows the declarations, so that it does not change with what is used.
+        // The addressing model follows the declarations, so that it does not change with what is
+        // used.
         if self.program.pragmas.physical_addresses {
             self.require_addresses();
         }
         let has_addresses = self.needs.has_capability(Capability::PhysicalStorageBufferAddresses);
-        let addressing =
-            if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
-        let memory = if self.program.pragmas.vulkan_memory_model { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
+        let addressing = if has_addresses {
+            AddressingModel::PhysicalStorageBuffer64
+        } else {
+            AddressingModel::Logical
+        };
+        let memory = if self.program.pragmas.vulkan_memory_model {
+            MemoryModel::Vulkan
+        } else {
+            MemoryModel::GLSL450
+        };
         self.needs.enumerant(memory);
         self.out.entry_point.memory_model(addressing, memory);
         if let Some(function) = function {
-            self.out.entry_point.entry_point(model, function, &self.options.entry_point, &self.interface);
+            self.out.entry_point.entry_point(
+                model,
+                function,
+                &self.options.entry_point,
+                &self.interface,
+            );
             self.write_modes(function, &modes);
         }
-        let language = if self.program.version.is_es() { SourceLanguage::ESSL } else { SourceLanguage::GLSL };
+
+        let language =
+            if self.program.version.is_es() { SourceLanguage::ESSL } else { SourceLanguage::GLSL };
         self.out.sources.source(language, Literal(self.program.version.number.into()), None, None);
-        self.program.extensions.iter().for_each(|extension| self.out.sources.source_extension(extension.name()));
+        for extension in self.program.extensions.iter() {
+            self.out.sources.source_extension(extension.name());
+        }
     }
 
     fn declare_capabilities(&mut self) {
@@ -94,18 +114,27 @@ impl Generator<'_> {
         let is_tracing = self.needs.has_capability(Capability::RayTracingKHR)
             || self.interned.keys().any(|key| key[0] == u32::from(Op::TypeRayQueryKHR.0));
         // A narrow type that nothing stores can only be declared for arithmetic.
-        let declared =
-            self.types.keys().filter(|key| key.0.is_scalar()).fold(0, |all, key| all | 1 << key.0.scalar() as u32);
+        let declared = self
+            .types
+            .keys()
+            .filter(|key| key.0.is_scalar())
+            .fold(0, |all, key| all | 1 << key.0.scalar() as u32);
         self.arithmetic |= declared & !self.stored;
+
         let rows = [
             (self.arithmetic & Contents::INT8 != 0, Capability::Int8),
             (self.arithmetic & Contents::INT16 != 0, Capability::Int16),
             (self.arithmetic & Contents::FLOAT16 != 0, Capability::Float16),
             (pragmas.variable_pointers, Capability::VariablePointers),
             (modes.has(Key::PrimitiveCulling), Capability::RayTraversalPrimitiveCullingKHR),
-            (extensions.has(Extension::EXT_opacity_micromap) && is_tracing, Capability::RayTracingOpacityMicromapKHR),
+            (
+                extensions.has(Extension::EXT_opacity_micromap) && is_tracing,
+                Capability::RayTracingOpacityMicromapKHR,
+            ),
         ];
-        rows.into_iter().filter(|row| row.0).for_each(|row| self.needs.capability(row.1));
+        for row in rows.into_iter().filter(|row| row.0) {
+            self.needs.capability(row.1);
+        }
         if self.needs.has_capability(Capability::RayTracingOpacityMicromapKHR) {
             self.needs.extension("SPV_EXT_opacity_micromap");
         }

@@ -17,7 +17,8 @@ impl Generator<'_> {
             Constness::Constant if self.program[id].has_value() => self.constant(id),
             Constness::Specialized if self.is_built_in_function(id) => self.prologue_value(id),
             Constness::Specialized => self.specialized(id),
-            // Some integers, such as an index out of range, are invalid only as constants. `i = -1` is not one.
+            // Some integers, such as an index out of range, are invalid only as constants. `i = -1`
+            // is not one.
             _ if self.passes_on_constant_integer(id) => {
                 let value = self.operation(id);
                 self.typed(Op::CopyObject, self.program[id].ty, &[value])
@@ -32,7 +33,9 @@ impl Generator<'_> {
     fn passes_on_constant_integer(&self, id: ExprId) -> bool {
         let passed = match self.program[id].kind {
             ExprKind::Assign(_, value) => value,
-            ExprKind::Sequence(parts) => self.program[parts].last().copied().unwrap_or(ExprId::NONE),
+            ExprKind::Sequence(parts) => {
+                self.program[parts].last().copied().unwrap_or(ExprId::NONE)
+            }
             _ => return false,
         };
         self.program.integer(passed).is_some() && self.program[passed].ty != Type::BOOL
@@ -40,7 +43,11 @@ impl Generator<'_> {
 
     /// The value of an operand that SPIR-V may require to be a constant.
     pub(super) fn constant_operand(&mut self, id: ExprId) -> Id {
-        if self.program[id].constness == Constness::Specialized { self.specialized(id) } else { self.value(id) }
+        if self.program[id].constness == Constness::Specialized {
+            self.specialized(id)
+        } else {
+            self.value(id)
+        }
     }
 
     pub(super) fn operation(&mut self, id: ExprId) -> Id {
@@ -56,10 +63,16 @@ impl Generator<'_> {
             ExprKind::Assign(target, value) => self.assign(target, value),
             ExprKind::Update { target, value, gives_old } => self.update(target, value, gives_old),
             ExprKind::Current => self.current(),
-            ExprKind::Conditional(condition, then, otherwise) => self.conditional(id, condition, [then, otherwise]),
+            ExprKind::Conditional(condition, then, otherwise) => {
+                self.conditional(id, condition, [then, otherwise])
+            }
             ExprKind::Construct(arguments) => self.construct(id, &self.program[arguments]),
-            ExprKind::Call(function, arguments) => self.call(id, function, &self.program[arguments]),
-            ExprKind::Builtin(row, arguments) => self.built_in(id, row.get(), &self.program[arguments]),
+            ExprKind::Call(function, arguments) => {
+                self.call(id, function, &self.program[arguments])
+            }
+            ExprKind::Builtin(row, arguments) => {
+                self.built_in(id, row.get(), &self.program[arguments])
+            }
             ExprKind::Unary(_, operand) | ExprKind::Convert(operand) | ExprKind::Copy(operand) => {
                 let value = self.value(operand);
                 self.begin_operation(id);
@@ -120,7 +133,8 @@ impl Generator<'_> {
     }
 
     pub(super) fn extract(&mut self, value: Id, ty: Type, path: &[u32]) -> Id {
-        let (type_id, path) = (self.ty(ty), path.iter().map(|&index| Literal(index)).gather::<2>());
+        let type_id = self.ty(ty);
+        let path = path.iter().map(|&index| Literal(index)).gather::<2>();
         self.note_arithmetic(ty);
         self.plain(|this| this.emit_with(Op::CompositeExtract, type_id, &[value], &path))
     }
@@ -138,11 +152,14 @@ impl Generator<'_> {
             }
             return self.load(&mut place);
         }
+
         let Expr { kind, ty, .. } = self.program[id];
         let whole = self.program.whole(id).map_or(Id(0), |whole| self.value(whole));
         match kind {
             ExprKind::Member(_, index) => self.extract(whole, ty, &[index]),
-            ExprKind::Swizzle(base, swizzle) => self.swizzled(whole, self.program[base].ty, swizzle),
+            ExprKind::Swizzle(base, swizzle) => {
+                self.swizzled(whole, self.program[base].ty, swizzle)
+            }
             ExprKind::Index(_, index) => match self.program.fixed_integer(index) {
                 Some(position) => self.extract(whole, ty, &[position as u32]),
                 None => {
@@ -170,7 +187,11 @@ impl Generator<'_> {
 
     /// The first 64 bits of a ballot of four words.
     pub(super) fn mask_of_ballot(&mut self, ballot: Id) -> Id {
-        let low = self.swizzled(ballot, Type::vector(ScalarType::U32, 4), Swizzle { len: 2, components: [0, 1, 0, 0] });
+        let low = self.swizzled(
+            ballot,
+            Type::vector(ScalarType::U32, 4),
+            Swizzle { len: 2, components: [0, 1, 0, 0] },
+        );
         self.typed(Op::Bitcast, Type::of(ScalarType::U64), &[low])
     }
 
@@ -210,12 +231,17 @@ impl Generator<'_> {
             _ if expr.constness != Constness::Runtime => true,
             ExprKind::Variable(variable) => {
                 !expr.ty.is_aggregate()
-                    && !matches!(self.program[variable].qualifiers.storage, Storage::Shared | Storage::Intrinsic)
+                    && !matches!(
+                        self.program[variable].qualifiers.storage,
+                        Storage::Shared | Storage::Intrinsic
+                    )
             }
             ExprKind::Swizzle(operand, _) => self.is_trivial(operand, depth),
             ExprKind::Unary(_, operand) | ExprKind::Convert(operand) => is_trivial(operand),
             ExprKind::Binary(op, left, right) => {
-                !matches!(op, BinaryOp::Divide | BinaryOp::Remainder) && is_trivial(left) && is_trivial(right)
+                !matches!(op, BinaryOp::Divide | BinaryOp::Remainder)
+                    && is_trivial(left)
+                    && is_trivial(right)
             }
             _ => false,
         }
@@ -223,12 +249,15 @@ impl Generator<'_> {
 
     #[inline(never)]
     fn conditional(&mut self, id: ExprId, condition: ExprId, results: [ExprId; 2]) -> Id {
-        let (ty, mut selector) = (self.program[id].ty, self.value(condition));
+        let ty = self.program[id].ty;
+        let mut selector = self.value(condition);
         if self.is_specializing
-            || (ty.is_scalar() || ty.is_vector()) && results.iter().all(|&result| self.is_trivial(result, 0))
+            || (ty.is_scalar() || ty.is_vector())
+                && results.iter().all(|&result| self.is_trivial(result, 0))
         {
             let [a, b] = results.map(|result| self.value(result));
-            // Mesa reads a scalar condition of a specialization constant for the first component only.
+            // Mesa reads a scalar condition of a specialization constant for the first component
+            // only.
             if self.version < Version::V1_4 || self.is_specializing {
                 selector = self.splat(selector, ty.with_scalar(ScalarType::Bool));
             }
@@ -236,12 +265,15 @@ impl Generator<'_> {
             self.note_arithmetic(ty);
             return self.typed(Op::Select, ty, &[selector, a, b]);
         }
+
         // A variable rather than a phi, because an arm may leave its block in any way.
         let result = (ty != Type::VOID).then(|| self.temporary(ty).base);
         self.begin_if(selector, SelectionControl::None, true);
         for (index, &arm) in results.iter().enumerate() {
             let value = self.value(arm);
-            result.into_iter().for_each(|result| self.body.store(result, value, None));
+            if let Some(result) = result {
+                self.body.store(result, value, None);
+            }
             if index == 0 { self.begin_else() } else { self.end_if() }
         }
         let Some(result) = result else { return Id(0) };
@@ -250,10 +282,9 @@ impl Generator<'_> {
     }
 
     fn length(&mut self, array: ExprId, ty: Type) -> Id {
-        let (unsigned, operand) = (
-            ty.with_scalar(ScalarType::integer(ty.scalar().bits(), false).unwrap_or(ScalarType::U32)),
-            self.program[array].ty,
-        );
+        let unsigned = ty
+            .with_scalar(ScalarType::integer(ty.scalar().bits(), false).unwrap_or(ScalarType::U32));
+        let operand = self.program[array].ty;
         let result_type = self.ty(unsigned);
         let length = match self.program[array].kind {
             ExprKind::Member(block, index) if operand.is_array() => {
@@ -265,7 +296,11 @@ impl Generator<'_> {
                 let is_standard = self.program.types.class(operand) == Some(Class::CoopMat);
                 let matrix = self.ty(operand);
                 self.emit(
-                    if is_standard { Op::CooperativeMatrixLengthKHR } else { Op::CooperativeMatrixLengthNV },
+                    if is_standard {
+                        Op::CooperativeMatrixLengthKHR
+                    } else {
+                        Op::CooperativeMatrixLengthNV
+                    },
                     result_type,
                     &[matrix],
                 )

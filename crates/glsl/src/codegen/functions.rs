@@ -24,18 +24,24 @@ struct Passed<'h> {
 impl Generator<'_> {
     /// Writes every function that is needed, and gives the entry point.
     pub(super) fn functions(&mut self) -> Option<Id> {
-        let entry_point = self.program.entry_point.map(|function| self.function_id(function, Handles::new()));
+        let entry_point =
+            self.program.entry_point.map(|function| self.function_id(function, Handles::new()));
         if self.options.library {
             self.needs.capability(Capability::Linkage);
             self.initializer_function();
         }
         if self.options.library || self.options.keep_uncalled {
-            for function in link::reachable(self.program, self.options, |_| String::new()).unwrap_or_default() {
+            for function in
+                link::reachable(self.program, self.options, |_| String::new()).unwrap_or_default()
+            {
                 self.function_id(function, self.declared_handles(function));
             }
         }
+
         let mut next = 0;
-        while let Some((instance, id)) = self.queue.get(next).filter(|_| !self.is_too_large()).cloned() {
+        while let Some((instance, id)) =
+            self.queue.get(next).filter(|_| !self.is_too_large()).cloned()
+        {
             self.function(&instance, id);
             next += 1;
         }
@@ -52,7 +58,13 @@ impl Generator<'_> {
             .parameters()
             .map(|parameter| self.program[parameter].ty)
             .filter(|&ty| self.is_handle(ty) && !self.is_dropped(ty));
-        let storage = |ty| if self.is_stateful(ty) { StorageClass::Private } else { self.storage_class(&uniform, ty) };
+        let storage = |ty| {
+            if self.is_stateful(ty) {
+                StorageClass::Private
+            } else {
+                self.storage_class(&uniform, ty)
+            }
+        };
         types.map(|ty| Handle::whole(Root::Pointer(ty, storage(ty)))).collect()
     }
 
@@ -65,7 +77,11 @@ impl Generator<'_> {
     }
 
     /// The types of the result and of each parameter in the module.
-    fn signature<'h>(&mut self, function: &Function, handles: &'h Handles) -> (Ids, SmallVec<[Passed<'h>; 8]>) {
+    fn signature<'h>(
+        &mut self,
+        function: &Function,
+        handles: &'h Handles,
+    ) -> (Ids, SmallVec<[Passed<'h>; 8]>) {
         let mut signature = Ids::from_elem(self.ty(function.result), 1);
         let mut parameters = SmallVec::new();
         let mut handles = handles.iter();
@@ -76,6 +92,7 @@ impl Generator<'_> {
             if self.is_dropped(ty) {
                 continue;
             }
+
             let start = signature.len() - 1;
             let handle = if self.is_handle(ty) { handles.next() } else { None };
             if let Some(handle) = handle {
@@ -96,15 +113,23 @@ impl Generator<'_> {
         let function = &self.program[*source];
         let (signature, parameters) = self.signature(function, handles);
         let function_type = self.intern(Op::TypeFunction, None, &signature[..]);
-        let (first, label) = (self.bound, Id(self.bound + signature.len() as u32 - 1));
+        let first = self.bound;
+        let label = Id(self.bound + signature.len() as u32 - 1);
         self.bound = label.0 + 1;
-        let section = if function.body.is_some() { &mut self.out.functions } else { &mut self.out.prototypes };
+        let section = if function.body.is_some() {
+            &mut self.out.functions
+        } else {
+            &mut self.out.prototypes
+        };
         if self.options.debug_info != DebugInfo::None && function.body.is_some() {
             debug::mark_declaration(section, id, Some(function.name), function.span);
         }
         section.function(signature[0], id, function.control, function_type);
-        signature[1..].iter().zip(first..).for_each(|(&ty, parameter)| section.function_parameter(ty, Id(parameter)));
+        for (&ty, parameter) in signature[1..].iter().zip(first..) {
+            section.function_parameter(ty, Id(parameter));
+        }
         self.describe_function(*source, id, handles);
+
         let Some(body) = function.body.clone() else { return self.out.prototypes.function_end() };
 
         self.block = Some(label);
@@ -114,6 +139,7 @@ impl Generator<'_> {
             self.bind_parameter(parameter, handle, values.collect());
             self.mark_local(parameter);
         }
+
         let statements = &self.program.statements[body.start as usize..body.end as usize];
         if !handles.is_empty() {
             self.forget_locals(statements);
@@ -135,7 +161,10 @@ impl Generator<'_> {
     /// Writes the variables and the code of a function, whose first block has this label.
     pub(super) fn end_function(&mut self, label: Id) {
         self.out.functions.label(label);
-        for section in [Some(&mut self.locals), self.prologue.as_mut(), Some(&mut self.body)].into_iter().flatten() {
+        for section in [Some(&mut self.locals), self.prologue.as_mut(), Some(&mut self.body)]
+            .into_iter()
+            .flatten()
+        {
             self.out.functions.append(section);
             section.clear();
         }
@@ -160,10 +189,16 @@ impl Generator<'_> {
         let name = self.text(function.name);
         self.out.names.name(id, name);
         self.decorate_precision(Target(id, None), &function.qualifiers);
-        if self.options.library && self.program.entry_point != Some(source) && *handles == self.declared_handles(source)
+        if self.options.library
+            && self.program.entry_point != Some(source)
+            && *handles == self.declared_handles(source)
         {
-            let linkage = if function.body.is_some() { LinkageType::Export } else { LinkageType::Import };
-            self.out.decorations.decorate(id, Decoration::linkage_attributes(&self.exported_name(function), linkage));
+            let linkage =
+                if function.body.is_some() { LinkageType::Export } else { LinkageType::Import };
+            self.out.decorations.decorate(
+                id,
+                Decoration::linkage_attributes(&self.exported_name(function), linkage),
+            );
         } else if function.body.is_none() {
             self.fail(
                 function.span,
@@ -174,7 +209,8 @@ impl Generator<'_> {
 
     fn bind_parameter(&mut self, parameter: VarId, handle: Option<&Handle>, values: Ids) {
         let variable = &self.program[parameter];
-        if let Some(handle) = handle.filter(|handle| !handle.steps.is_empty() || values.is_empty()) {
+        if let Some(handle) = handle.filter(|handle| !handle.steps.is_empty() || values.is_empty())
+        {
             self.bindings[parameter.0 as usize] = Binding::Routed(self.routes.len());
             return self.routes.push(Route { handle: handle.clone(), values });
         }
@@ -192,27 +228,36 @@ impl Generator<'_> {
 
         let pointer = match handle.map(|handle| handle.root) {
             Some(Root::Pointer(ty, storage)) => {
-                // SPIR-V §3.20: these decorations are for an image or a tensor, or one array of them.
+                // SPIR-V §3.20: these decorations are for an image or a tensor, or one array of
+                // them.
                 let element = self.program.types.as_array(ty).map_or(ty, |(element, _)| element);
                 if self.program.types.has_texels(element) {
                     self.decorate_memory(target, variable.qualifiers.flags);
                 }
                 Some((ty, storage))
             }
-            None if variable.qualifiers.storage.is_output_parameter() => Some((variable.ty, StorageClass::Function)),
+            None if variable.qualifiers.storage.is_output_parameter() => {
+                Some((variable.ty, StorageClass::Function))
+            }
             _ => None,
         };
         if let Some((ty, storage)) = pointer {
             self.decorate_held_references(value, ty, variable.qualifiers.flags);
-            self.bindings[parameter.0 as usize] = Binding::Pointer { id: value, storage, ty, is_live: true };
+            self.bindings[parameter.0 as usize] =
+                Binding::Pointer { id: value, storage, ty, is_live: true };
             return;
         }
 
         // An array of references is no pointer, so it cannot say how they alias.
         if variable.ty.is_reference() {
             let is_restricted = variable.qualifiers.flags.has(Flags::RESTRICT);
-            self.decorate(target, if is_restricted { Decoration::Restrict } else { Decoration::Aliased }, None);
+            self.decorate(
+                target,
+                if is_restricted { Decoration::Restrict } else { Decoration::Aliased },
+                None,
+            );
         }
+
         self.bindings[parameter.0 as usize] = Binding::Value(value);
         // What may be indexed with a variable needs an address.
         if variable.is_written

@@ -1,7 +1,8 @@
-//! Opaque values as arguments: images, samplers, acceleration structures, ray queries and their like.
+//! Opaque values as arguments: images, samplers, acceleration structures, ray queries and their
+//! like.
 //!
-//! SPIR-V lets few of them be copied or pointed to freely, so a function is written once for each way in which its
-//! opaque arguments reach it.
+//! SPIR-V lets few of them be copied or pointed to freely, so a function is written once for each
+//! way in which its opaque arguments reach it.
 
 use smallvec::SmallVec;
 use spirant_spirv::{Id, Op, StorageClass};
@@ -16,7 +17,8 @@ use crate::ir::*;
 /// Where the way to an opaque argument starts.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Root {
-    /// At a pointer that is passed. An image's format and its storage class are part of that pointer's type.
+    /// At a pointer that is passed. An image's format and its storage class are part of that
+    /// pointer's type.
     Pointer(Type, StorageClass),
     /// At a global that the function names itself, because no pointer to it can be passed.
     Global(VarId),
@@ -44,7 +46,8 @@ impl Handle {
     }
 }
 
-/// A handle with the values that are passed for it: that of its root, if it has one, and then its indices.
+/// A handle with the values that are passed for it: that of its root, if it has one, and then its
+/// indices.
 #[derive(Clone)]
 pub struct Route {
     pub handle: Handle,
@@ -67,6 +70,7 @@ impl Generator<'_> {
             Root::Value(ty) => types.push(self.ty(ty)),
             Root::Global(_) => {}
         }
+
         for step in &handle.steps {
             if let Step::Index { ty, .. } = *step {
                 self.note_arithmetic(ty);
@@ -79,25 +83,34 @@ impl Generator<'_> {
     /// Evaluates an opaque argument of a shader's own function.
     #[inline(never)]
     pub(super) fn handle_argument(&mut self, argument: ExprId) -> Route {
-        let passed = |root, value| Route { handle: Handle::whole(root), values: Ids::from_elem(value, 1) };
+        let passed =
+            |root, value| Route { handle: Handle::whole(root), values: Ids::from_elem(value, 1) };
         let mut path: SmallVec<[ExprId; 4]> =
             std::iter::successors(Some(argument), |&id| self.program.whole_or_marked(id)).gather();
         path.reverse();
 
         let variable = match self.program[path[0]].kind {
-            ExprKind::Variable(variable) if !matches!(self.binding(variable), Binding::Value(_)) => variable,
+            ExprKind::Variable(variable)
+                if !matches!(self.binding(variable), Binding::Value(_)) =>
+            {
+                variable
+            }
             _ => return passed(Root::Value(self.program[argument].ty), self.value(argument)),
         };
         let Some(mut route) = self.start_route(variable) else {
             let mut place = self.place(argument);
             return passed(Root::Pointer(place.ty, place.storage), self.address(&mut place));
         };
+
         for &part in &path[1..] {
             match self.program[part].kind {
                 ExprKind::Member(_, member) => route.handle.steps.push(Step::Member(member)),
                 ExprKind::Index(_, index) => {
                     let is_nonuniform = self.program[argument].is_nonuniform;
-                    route.handle.steps.push(Step::Index { ty: self.program[index].ty, is_nonuniform });
+                    route
+                        .handle
+                        .steps
+                        .push(Step::Index { ty: self.program[index].ty, is_nonuniform });
                     route.values.push(self.value(index));
                 }
                 _ => {}
@@ -108,7 +121,8 @@ impl Generator<'_> {
 
     /// The route to a variable, unless a pointer to any part of it can be passed.
     ///
-    /// SPIR-V §2.16.1: a pointer argument is a whole variable or parameter, or an element in `UniformConstant`.
+    /// SPIR-V §2.16.1: a pointer argument is a whole variable or parameter, or an element in
+    /// `UniformConstant`.
     fn start_route(&mut self, source: VarId) -> Option<Route> {
         let global = Route { handle: Handle::whole(Root::Global(source)), values: Ids::new() };
         let variable = &self.program[source];
@@ -122,9 +136,10 @@ impl Generator<'_> {
         let Place { base, ty, storage, .. } = self.variable_place(source);
         match storage {
             StorageClass::UniformConstant => None,
-            StorageClass::Private | StorageClass::AtomicCounter => {
-                Some(Route { handle: Handle::whole(Root::Pointer(ty, storage)), values: Ids::from_elem(base, 1) })
-            }
+            StorageClass::Private | StorageClass::AtomicCounter => Some(Route {
+                handle: Handle::whole(Root::Pointer(ty, storage)),
+                values: Ids::from_elem(base, 1),
+            }),
             _ => Some(global),
         }
     }
@@ -136,7 +151,9 @@ impl Generator<'_> {
         let mut values = values.into_iter();
         let mut place = match handle.root {
             Root::Global(global) => self.variable_place(global),
-            Root::Pointer(ty, storage) => Place::new(values.next().unwrap_or_default(), storage, ty),
+            Root::Pointer(ty, storage) => {
+                Place::new(values.next().unwrap_or_default(), storage, ty)
+            }
             Root::Value(ty) => self.spill(values.next().unwrap_or_default(), ty),
         };
         for step in handle.steps {
@@ -144,7 +161,10 @@ impl Generator<'_> {
                 Step::Member(member) => self.step_to_member(&mut place, member),
                 Step::Index { ty, is_nonuniform } => {
                     let value = values.next().unwrap_or_default();
-                    self.step_to_index(&mut place, Subscript { value, ty, position: None, is_nonuniform });
+                    self.step_to_index(
+                        &mut place,
+                        Subscript { value, ty, position: None, is_nonuniform },
+                    );
                 }
             }
         }
@@ -152,9 +172,11 @@ impl Generator<'_> {
         place
     }
 
-    /// Evaluates the indices in an image or sampler that a built-in function is given, and loads nothing yet.
+    /// Evaluates the indices in an image or sampler that a built-in function is given, and loads
+    /// nothing yet.
     ///
-    /// SPIR-V §2.16.1: these are loaded and combined in the block that uses them, and a later argument may branch.
+    /// SPIR-V §2.16.1: these are loaded and combined in the block that uses them, and a later
+    /// argument may branch.
     pub(super) fn find_sources(&mut self, id: ExprId, sources: &mut Sources) {
         match self.program[id].kind {
             ExprKind::Copy(inner) => self.find_sources(inner, sources),
@@ -168,7 +190,11 @@ impl Generator<'_> {
     }
 
     /// Loads and combines what [`Self::find_sources`] found.
-    pub(super) fn load_sources<'p>(&mut self, id: ExprId, sources: &mut impl Iterator<Item = &'p mut Place>) -> Id {
+    pub(super) fn load_sources<'p>(
+        &mut self,
+        id: ExprId,
+        sources: &mut impl Iterator<Item = &'p mut Place>,
+    ) -> Id {
         let Expr { kind, ty, .. } = self.program[id];
         let (op, parts) = match &kind {
             ExprKind::Copy(inner) => (Op::CopyObject, std::slice::from_ref(inner)),
@@ -176,7 +202,8 @@ impl Generator<'_> {
             _ => return sources.next().map_or(Id(0), |place| self.load(place)),
         };
         let values: Ids = parts.iter().map(|&part| self.load_sources(part, sources)).gather();
-        let is_pair = values.len() == 2 && ty.as_image().is_some_and(|image| self.is_combined(image));
+        let is_pair =
+            values.len() == 2 && ty.as_image().is_some_and(|image| self.is_combined(image));
         if op == Op::SampledImage && !is_pair {
             return values[0];
         }

@@ -1,6 +1,7 @@
 //! `GL_EXT_descriptor_heap`: resources that are found in a heap rather than bound one by one.
 //!
-//! The size of a descriptor is known only to the driver, so offsets and strides in a heap are specialization constants.
+//! The size of a descriptor is known only to the driver, so offsets and strides in a heap are
+//! specialization constants.
 
 use spirant_fold::ScalarType;
 use spirant_spirv::{BuiltIn, Capability, Decoration, Id, Literal, Op, StorageClass, Version};
@@ -35,12 +36,23 @@ impl Generator<'_> {
         }
         self.needs.capability(Capability::DescriptorHeapEXT);
         self.needs.capability(Capability::UntypedPointersKHR);
-        let (pointer, id) = (self.untyped_pointer(StorageClass::UniformConstant), self.id());
-        self.out.globals.untyped_variable_khr(pointer, id, StorageClass::UniformConstant, None, None);
+        let pointer = self.untyped_pointer(StorageClass::UniformConstant);
+        let id = self.id();
+        self.out.globals.untyped_variable_khr(
+            pointer,
+            id,
+            StorageClass::UniformConstant,
+            None,
+            None,
+        );
         self.out.names.name(id, if holds_samplers { "sampler_heap" } else { "resource_heap" });
         self.out.decorations.decorate(
             id,
-            Decoration::built_in(if holds_samplers { BuiltIn::SamplerHeapEXT } else { BuiltIn::ResourceHeapEXT }),
+            Decoration::built_in(if holds_samplers {
+                BuiltIn::SamplerHeapEXT
+            } else {
+                BuiltIn::ResourceHeapEXT
+            }),
         );
         self.interface.extend((self.version >= Version::V1_4).then_some(id));
         *self.heaps[usize::from(holds_samplers)].insert(id)
@@ -48,18 +60,25 @@ impl Generator<'_> {
 
     #[cold]
     pub(super) fn heap_place(&mut self, variable: &Variable) -> Place {
-        let (qualifiers, ty) = (&variable.qualifiers, variable.ty);
-        let is_sampler =
-            matches!(self.program.types.base(ty).kind(), Kind::Simple(Simple::Sampler | Simple::ShadowSampler));
+        let qualifiers = &variable.qualifiers;
+        let ty = variable.ty;
+        let is_sampler = matches!(
+            self.program.types.base(ty).kind(),
+            Kind::Simple(Simple::Sampler | Simple::ShadowSampler)
+        );
         let mut base = self.heap(is_sampler || qualifiers.storage == Storage::SamplerHeap);
         if let Some(offset) = qualifiers.layout.get(Key::HeapOffset) {
-            let (offset, byte) = (self.value(self.program.heap_values[offset as usize]), Type::of(ScalarType::U8));
+            let offset = self.value(self.program.heap_values[offset as usize]);
+            let byte = Type::of(ScalarType::U8);
             self.note_arithmetic(byte);
-            let (byte, pointer) = (self.ty(byte), self.untyped_pointer(StorageClass::UniformConstant));
+            let byte = self.ty(byte);
+            let pointer = self.untyped_pointer(StorageClass::UniformConstant);
             let bytes = self.strided_array(byte, None, Err(1));
             base = self.emit(Op::UntypedAccessChainKHR, pointer, &[bytes, base, offset]);
         }
-        let arrangement = Arrangement::of_block(qualifiers).filter(|_| qualifiers.storage.is_heap());
+
+        let arrangement =
+            Arrangement::of_block(qualifiers).filter(|_| qualifiers.storage.is_heap());
         let start = self.heap_type(ty, arrangement, &qualifiers.layout).0;
         Place {
             arrangement,
@@ -81,6 +100,7 @@ impl Generator<'_> {
         if let Some(&known) = self.interned.get(&key[..]) {
             return known;
         }
+
         let id = self.id();
         self.out
             .globals
@@ -93,7 +113,9 @@ impl Generator<'_> {
                 self.needs.op(Op::DecorateId);
                 self.out.decorations.decorate_id(id, Decoration::array_stride_id_ext(stride));
             }
-            Err(stride) => self.out.decorations.decorate(id, Decoration::array_stride(Literal(stride))),
+            Err(stride) => {
+                self.out.decorations.decorate(id, Decoration::array_stride(Literal(stride)))
+            }
         }
         self.interned.insert(key[..].into(), id);
         id
@@ -101,7 +123,10 @@ impl Generator<'_> {
 
     /// The qualifiers of the block that a type is the descriptor of.
     fn described_block(&self, ty: Type) -> Option<&Qualifiers> {
-        self.program.types[ty.as_struct()?].block.as_ref().filter(|block| block.storage.is_resource())
+        self.program.types[ty.as_struct()?]
+            .block
+            .as_ref()
+            .filter(|block| block.storage.is_resource())
     }
 
     fn holds_descriptors(&self, ty: Type) -> bool {
@@ -120,8 +145,14 @@ impl Generator<'_> {
         self.compute(Op::IAdd, &[value, padding])
     }
 
-    /// The type that stands for a part of a heap. `layout` is that of the declaration which the part belongs to.
-    fn heap_type(&mut self, ty: Type, arrangement: Option<Arrangement>, layout: &Layout) -> (Id, Room) {
+    /// The type that stands for a part of a heap. `layout` is that of the declaration which the
+    /// part belongs to.
+    fn heap_type(
+        &mut self,
+        ty: Type,
+        arrangement: Option<Arrangement>,
+        layout: &Layout,
+    ) -> (Id, Room) {
         if let Some(arrangement) = arrangement.filter(|_| !self.holds_descriptors(ty)) {
             let extent = self.program.measures.extent(&self.program.types, ty, arrangement);
             self.note_arithmetic(ty);
@@ -130,6 +161,7 @@ impl Generator<'_> {
                 Room { size: self.uint(extent.size as u32), align: self.uint(extent.align as u32) },
             );
         }
+
         if let Some((element, size)) = self.program.types.as_array(ty) {
             let (inner, room) = self.heap_type(element, arrangement, layout);
             let stride = match layout.get(Key::DescriptorStride).filter(|_| !element.is_array()) {
@@ -141,11 +173,16 @@ impl Generator<'_> {
             let size = length.map_or(stride, |length| self.compute(Op::IMul, &[stride, length]));
             return (self.strided_array(inner, length, Ok(stride)), Room { size, ..room });
         }
+
         let id = match (self.described_block(ty).map(|block| block.storage), ty.as_struct()) {
             (Some(storage), _) => self.intern(
                 Op::TypeBufferEXT,
                 None,
-                if storage == Storage::Buffer { StorageClass::StorageBuffer } else { StorageClass::Uniform },
+                if storage == Storage::Buffer {
+                    StorageClass::StorageBuffer
+                } else {
+                    StorageClass::Uniform
+                },
             ),
             (None, Some(id)) => return self.heap_struct(id, arrangement),
             (None, None) => self.ty(ty),
@@ -160,16 +197,22 @@ impl Generator<'_> {
 
     fn heap_struct(&mut self, source: StructId, arrangement: Option<Arrangement>) -> (Id, Room) {
         let key = [Op::TypeStruct.0.into(), 0, source.0];
-        let known = |this: &Self, part: u32| this.interned.get(&[&key[..], &[part]].concat()[..]).copied();
-        if let (Some(id), Some(size), Some(align)) = (known(self, 0), known(self, 1), known(self, 2)) {
+        let known =
+            |this: &Self, part: u32| this.interned.get(&[&key[..], &[part]].concat()[..]).copied();
+        if let (Some(id), Some(size), Some(align)) =
+            (known(self, 0), known(self, 1), known(self, 2))
+        {
             return (id, Room { size, align });
         }
+
         let definition = &self.program.types[source];
-        let (mut members, mut offsets, mut whole) =
-            (Ids::new(), Ids::new(), Room { size: self.uint(0), align: self.uint(1) });
+        let mut members = Ids::new();
+        let mut offsets = Ids::new();
+        let mut whole = Room { size: self.uint(0), align: self.uint(1) };
         for member in &definition.members {
             let layout = &member.qualifiers.layout;
-            let (id, room) = self.heap_type(member.ty, arrangement.map(|outer| outer.of_member(member)), layout);
+            let (id, room) =
+                self.heap_type(member.ty, arrangement.map(|outer| outer.of_member(member)), layout);
             let offset = match layout.get(Key::Offset) {
                 Some(offset) => self.uint(offset),
                 None if members.is_empty() => whole.size,
@@ -183,6 +226,7 @@ impl Generator<'_> {
             members.push(id);
             offsets.push(offset);
         }
+
         whole.size = self.round_up(whole.size, whole.align);
         let id = self.id();
         self.out.globals.type_struct(id, &members);
@@ -191,6 +235,7 @@ impl Generator<'_> {
         if definition.block.is_some() && definition.summary.contents.has(Contents::UNSIZED) {
             self.out.decorations.decorate(id, Decoration::Block);
         }
+
         for ((member, offset), index) in definition.members.iter().zip(offsets).zip(0..) {
             self.out.names.member_name(id, Literal(index), self.text(member.name));
             self.out
@@ -202,6 +247,7 @@ impl Generator<'_> {
                 .id(offset);
             self.decorate_matrix(super::decorations::Target(id, Some(index)), member, arrangement);
         }
+
         for (part, value) in (0..).zip([id, whole.size, whole.align]) {
             self.interned.insert([&key[..], &[part]].concat().into(), value);
         }
@@ -211,7 +257,8 @@ impl Generator<'_> {
     #[cold]
     pub(super) fn heap_address(&mut self, place: &mut Place) -> Id {
         let Some(Descriptor(start)) = place.heap else { return place.base };
-        let (pointer, id) = (self.untyped_pointer(StorageClass::UniformConstant), self.id());
+        let pointer = self.untyped_pointer(StorageClass::UniformConstant);
+        let id = self.id();
         self.body.untyped_access_chain_khr(pointer, id, start, place.base, &place.indices);
         if place.is_nonuniform {
             self.mark_nonuniform(id);
@@ -230,11 +277,13 @@ impl Generator<'_> {
     #[cold]
     fn enter_buffer(&mut self, place: &mut Place) {
         let Some(block) = self.described_block(place.ty) else { return };
-        let (is_buffer, arrangement) = (block.storage == Storage::Buffer, Arrangement::of_block(block));
+        let is_buffer = block.storage == Storage::Buffer;
+        let arrangement = Arrangement::of_block(block);
         let storage = if is_buffer { StorageClass::StorageBuffer } else { StorageClass::Uniform };
         self.needs.enumerant(storage);
         self.require_narrow_storage(storage, is_buffer, place.ty);
-        let (descriptor, pointee) = (self.heap_address(place), self.laid_out(place.ty, arrangement));
+        let descriptor = self.heap_address(place);
+        let pointee = self.laid_out(place.ty, arrangement);
         let pointer = self.pointer(storage, pointee);
         let base = self.plain(|this| this.emit(Op::BufferPointerEXT, pointer, &[descriptor]));
         *place = Place {
@@ -246,7 +295,10 @@ impl Generator<'_> {
     }
 
     pub(super) fn heap_texel_pointer(&mut self, image: Type, operands: &[Id]) -> Id {
-        let (pointer, image) = (self.untyped_pointer(StorageClass::Image), self.ty(image));
-        self.plain(|this| this.emit(Op::UntypedImageTexelPointerEXT, pointer, &[&[image], operands].concat()))
+        let pointer = self.untyped_pointer(StorageClass::Image);
+        let image = self.ty(image);
+        self.plain(|this| {
+            this.emit(Op::UntypedImageTexelPointerEXT, pointer, &[&[image], operands].concat())
+        })
     }
 }

@@ -1,4 +1,5 @@
-//! Sampling, fetching, reading, writing and querying images. The roles of a row's parameters drive it all.
+//! Sampling, fetching, reading, writing and querying images. The roles of a row's parameters drive
+//! it all.
 
 use spirant_fold::ScalarType;
 use spirant_spirv::{Capability, Decoration, Id, ImageOperands, Literal, Op, Version, With};
@@ -31,15 +32,21 @@ const SPARSE_SAMPLE: [Op; 4] = [
 ];
 
 impl Generator<'_> {
-    /// The image operand of a call, without its sampler unless `keeps_sampler`, and its type and memory qualifiers.
+    /// The image operand of a call, without its sampler unless `keeps_sampler`, and its type and
+    /// memory qualifiers.
     fn image_argument(&mut self, call: &mut Call<'_>, keeps_sampler: bool) -> (Id, Type, Flags) {
         if call.given(0).is_none() {
             let place = call.place(0);
             return (self.plain(|this| this.load(place)), place.ty, place.flags);
         }
+
         let Expr { ty, is_nonuniform, .. } = self.program[call.arguments[0]];
-        let flags = self.program.root(call.arguments[0]).map_or(Flags::NONE, |it| self.program[it].qualifiers.flags);
-        let Some(image) = ty.as_image().filter(|&image| self.is_combined(image) && !keeps_sampler) else {
+        let flags = self
+            .program
+            .root(call.arguments[0])
+            .map_or(Flags::NONE, |root| self.program[root].qualifiers.flags);
+        let Some(image) = ty.as_image().filter(|&image| self.is_combined(image) && !keeps_sampler)
+        else {
             return (call.values[0], ty, flags);
         };
         let id = self.plain(|this| {
@@ -71,18 +78,26 @@ impl Generator<'_> {
         let Some(index) = projective.or(call.find(Role::Coord)).or(call.find(Role::Icoord)) else {
             return (self.own_pixel(), None);
         };
-        let (mut coordinate, ty) = (call.values[index], in_image(self.argument_type(call, index)));
+        let mut coordinate = call.values[index];
+        let ty = in_image(self.argument_type(call, index));
         let last = ty.rows() - 1;
         let packed = (shape.is_shadow() && call.find(Role::Compare).is_none())
             .then(|| if projective.is_some() { 2 } else { last });
-        let reference = call
-            .value(Role::Compare)
-            .or_else(|| packed.map(|component| self.extract(coordinate, ty.component(), &[component])));
+        let reference = call.value(Role::Compare).or_else(|| {
+            packed.map(|component| self.extract(coordinate, ty.component(), &[component]))
+        });
+
         // The divisor must follow the coordinate directly.
         if projective.is_some() && last != shape.axes() {
-            let (divisor, type_id) = (self.extract(coordinate, ty.component(), &[last]), self.ty(ty));
+            let divisor = self.extract(coordinate, ty.component(), &[last]);
+            let type_id = self.ty(ty);
             coordinate = self.plain(|this| {
-                this.emit_with(Op::CompositeInsert, type_id, &[divisor, coordinate], &[Literal(shape.axes())])
+                this.emit_with(
+                    Op::CompositeInsert,
+                    type_id,
+                    &[divisor, coordinate],
+                    &[Literal(shape.axes())],
+                )
             });
         }
         (coordinate, reference)
@@ -107,13 +122,19 @@ impl Generator<'_> {
                 _ => continue,
             };
         }
-        let has_derivatives = self.program.stage == Stage::Fragment || self.program.modes.has(Key::Derivatives);
+
+        let has_derivatives =
+            self.program.stage == Stage::Fragment || self.program.modes.has(Key::Derivatives);
         if matches!(call.row.hook, Hook::Sample)
             && !has_derivatives
             && !operands.value().intersects(ImageOperands::Lod | ImageOperands::Grad)
         {
             if operands.value().intersects(ImageOperands::Bias | ImageOperands::MinLod) {
-                self.fail(self.span, "a bias or a clamp needs derivatives, which this shader has no groups for".into());
+                self.fail(
+                    self.span,
+                    "a bias or a clamp needs derivatives, which this shader has no groups for"
+                        .into(),
+                );
             }
             // A rectangle has no levels to name, so it gets gradients of zero.
             operands |= if ty.as_image().is_some_and(|image| image.shape.has_levels()) {
@@ -123,6 +144,7 @@ impl Generator<'_> {
                 ImageOperands::grad(zero, zero)
             };
         }
+
         let coherence = self.coherence(flags);
         if let Some(scope) = coherence.scope {
             operands |= if call.row.hook == Hook::Write {
@@ -131,28 +153,36 @@ impl Generator<'_> {
                 ImageOperands::make_texel_visible(scope)
             };
         }
+
         let is_extended = self.version >= Version::V1_4 && call.row.hook != Hook::Footprint;
         let bits = [
             (coherence.is_nonprivate, ImageOperands::NonPrivateTexel),
             (coherence.is_volatile, ImageOperands::VolatileTexel),
-            (flags.has(Flags::NONTEMPORAL) && self.version >= Version::V1_6, ImageOperands::Nontemporal),
+            (
+                flags.has(Flags::NONTEMPORAL) && self.version >= Version::V1_6,
+                ImageOperands::Nontemporal,
+            ),
             (is_extended && sampled.is_signed(), ImageOperands::SignExtend),
             (is_extended && sampled.is_unsigned(), ImageOperands::ZeroExtend),
         ];
-        bits.into_iter().filter(|bit| bit.0).for_each(|bit| operands |= bit.1);
+        for bit in bits.into_iter().filter(|bit| bit.0) {
+            operands |= bit.1;
+        }
         self.needs.enumerant(operands.value());
         operands
     }
 
     pub(super) fn image_operation(&mut self, call: &mut Call<'_>) -> Id {
-        let (row, hook) = (call.row, call.row.hook);
+        let row = call.row;
+        let hook = call.row.hook;
         let (handle, ty, flags) = self.image_argument(call, hook != Hook::Fetch);
         let Some(image) = ty.as_image() else { return Id(0) };
         self.widen_halves(call);
         let (coordinate, reference) = self.coordinates(call, image.shape);
         let mask = self.image_operands(call, ty, flags);
         let output = row.parameters.get().iter().position(|parameter| parameter.mode == Mode::Out);
-        let (is_sparse, mut ids) = (usize::from(output.is_some()), Ids::from_slice(&[handle, coordinate]));
+        let is_sparse = usize::from(output.is_some());
+        let mut ids = Ids::from_slice(&[handle, coordinate]);
         ids.extend(reference);
         if image.kind == ImageKind::Storage && image.format == 0 {
             self.needs.capability(if hook == Hook::Write {
@@ -161,6 +191,7 @@ impl Generator<'_> {
                 Capability::StorageImageReadWithoutFormat
             });
         }
+
         let op = match hook {
             Hook::Sample => {
                 let is_explicit = mask.value().intersects(ImageOperands::Lod | ImageOperands::Grad);
@@ -169,22 +200,36 @@ impl Generator<'_> {
                     + 4 * usize::from(call.find(Role::Coord).is_none());
                 if output.is_some() { SPARSE_SAMPLE[index] } else { SAMPLE[index] }
             }
-            Hook::Gather if reference.is_some() => [Op::ImageDrefGather, Op::ImageSparseDrefGather][is_sparse],
+            Hook::Gather if reference.is_some() => {
+                [Op::ImageDrefGather, Op::ImageSparseDrefGather][is_sparse]
+            }
             Hook::Gather => {
                 ids.push(call.value(Role::Component).unwrap_or_else(|| self.int(0)));
                 if let [Operand::Constant(mode)] = *row.operands.get() {
                     ids.push(self.int(mode));
                 }
-                if ids.len() == 4 { row.op(ty.scalar()) } else { [Op::ImageGather, Op::ImageSparseGather][is_sparse] }
+                if ids.len() == 4 {
+                    row.op(ty.scalar())
+                } else {
+                    [Op::ImageGather, Op::ImageSparseGather][is_sparse]
+                }
             }
             Hook::Fetch => [Op::ImageFetch, Op::ImageSparseFetch][is_sparse],
             Hook::Read => [Op::ImageRead, Op::ImageSparseRead][is_sparse],
             Hook::Write => {
-                self.body.begin(Op::ImageWrite).ids(&ids).put(call.value(Role::Texel)).put(mask.non_empty());
+                self.body
+                    .begin(Op::ImageWrite)
+                    .ids(&ids)
+                    .put(call.value(Role::Texel))
+                    .put(mask.non_empty());
                 return Id(0);
             }
             _ => {
-                ids.extend(output.into_iter().flat_map(|output| [call.values[output - 2], call.values[output - 1]]));
+                ids.extend(
+                    output
+                        .into_iter()
+                        .flat_map(|output| [call.values[output - 2], call.values[output - 1]]),
+                );
                 Op::ImageSampleFootprintNV
             }
         };
@@ -194,20 +239,27 @@ impl Generator<'_> {
             self.note_arithmetic(stored);
             parts.push(call.ty);
             match stored.as_struct() {
-                Some(id) => parts.extend(self.program.types[id].members.iter().map(|member| member.ty)),
+                Some(id) => {
+                    parts.extend(self.program.types[id].members.iter().map(|member| member.ty))
+                }
                 None => parts.push(in_image(stored.with_scalar(ty.scalar()))),
             }
         }
-        let (result_type, id) =
-            (if output.is_some() { self.tuple(&parts) } else { self.ty(in_image(call.ty)) }, self.id());
+
+        let result_type =
+            if output.is_some() { self.tuple(&parts) } else { self.ty(in_image(call.ty)) };
+        let id = self.id();
         self.body.begin(op).id(result_type).id(id).ids(&ids).put(mask.non_empty());
         let Some(output) = output else {
             self.apply_style(id, op);
             return self.convert(id, in_image(call.ty), call.ty);
         };
-        let values: Ids = parts.iter().zip(0..).map(|(&part, index)| self.extract(id, part, &[index])).gather();
-        let stored = if hook == Hook::Footprint { self.argument_type(call, output) } else { parts[1] };
-        let value = if stored.is_aggregate() { self.composite(stored, &values[1..]) } else { values[1] };
+        let values: Ids =
+            parts.iter().zip(0..).map(|(&part, index)| self.extract(id, part, &[index])).gather();
+        let stored =
+            if hook == Hook::Footprint { self.argument_type(call, output) } else { parts[1] };
+        let value =
+            if stored.is_aggregate() { self.composite(stored, &values[1..]) } else { values[1] };
         self.store_result(call, output, value, stored);
         values[0]
     }
@@ -233,7 +285,8 @@ impl Generator<'_> {
         self.convert(result, in_image(call.ty), call.ty)
     }
 
-    /// The coordinate in a subpass input. Vulkan wants a plain constant, even where others are replicated.
+    /// The coordinate in a subpass input. Vulkan wants a plain constant, even where others are
+    /// replicated.
     fn own_pixel(&mut self) -> Id {
         let zero = self.int(0);
         let ty = self.ty(Type::vector(ScalarType::I32, 2));
@@ -241,11 +294,21 @@ impl Generator<'_> {
     }
 
     /// Weighted sampling and block matching need their textures and samplers decorated as such.
-    pub(super) fn decorate_processed(&mut self, row: &FunctionRow, argument: usize, sources: &mut [Place]) {
+    pub(super) fn decorate_processed(
+        &mut self,
+        row: &FunctionRow,
+        argument: usize,
+        sources: &mut [Place],
+    ) {
         let op = row.op(ScalarType::F32);
         let is_weighted = op == Op::ImageSampleWeightedQCOM;
-        let is_window = matches!(op, Op::ImageBlockMatchWindowSADQCOM | Op::ImageBlockMatchWindowSSDQCOM);
-        let texture = if is_weighted { Decoration::WeightTextureQCOM } else { Decoration::BlockMatchTextureQCOM };
+        let is_window =
+            matches!(op, Op::ImageBlockMatchWindowSADQCOM | Op::ImageBlockMatchWindowSSDQCOM);
+        let texture = if is_weighted {
+            Decoration::WeightTextureQCOM
+        } else {
+            Decoration::BlockMatchTextureQCOM
+        };
         let rows = [
             (0, texture, !is_weighted || argument == 2),
             (sources.len() - 1, Decoration::BlockMatchSamplerQCOM, is_window),

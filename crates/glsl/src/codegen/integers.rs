@@ -8,31 +8,42 @@ use super::builtins::Call;
 use crate::ir::Type;
 
 impl Generator<'_> {
-    /// `findLSB` and `findMSB`, whose instructions take 32 bits: narrower numbers are widened, and wider ones halved.
+    /// `findLSB` and `findMSB`, whose instructions take 32 bits: narrower numbers are widened, and
+    /// wider ones halved.
     pub(super) fn find_bit(&mut self, call: &Call<'_>) -> Id {
-        let (from, mut value) = (self.argument_type(call, 0), call.values[0]);
-        let (int, uint) = (from.with_scalar(ScalarType::I32), from.with_scalar(ScalarType::U32));
+        let from = self.argument_type(call, 0);
+        let mut value = call.values[0];
+        let int = from.with_scalar(ScalarType::I32);
+        let uint = from.with_scalar(ScalarType::U32);
         let find = |this: &mut Self, value: Id, own: Type, ty: Type| {
-            let (value, result) = (this.convert(value, own, ty), this.ty(int));
+            let value = this.convert(value, own, ty);
+            let result = this.ty(int);
             this.instruction(call.row, ty.scalar(), Some(result), &[Literal(value.0)])
         };
         if from.scalar().bits() <= 32 {
-            let position = find(self, value, from, if from.scalar().is_signed() { int } else { uint });
+            let position =
+                find(self, value, from, if from.scalar().is_signed() { int } else { uint });
             return self.convert(position, int, call.ty);
         }
+
         let is_lowest = u32::from(call.row.code(from.scalar())) == GLSLstd450::FindILsb.0;
         if from.scalar().is_signed() && !is_lowest {
-            // The highest bit that differs from the sign is the highest that is set once they are flipped by it.
+            // The highest bit that differs from the sign is the highest that is set once they are
+            // flipped by it.
             let last = self.filled(int, 63);
             let sign = self.typed(Op::ShiftRightArithmetic, from, &[value, last]);
             value = self.typed(Op::BitwiseXor, from, &[value, sign]);
         }
+
         let half = self.filled(int, 32);
         let upper = self.typed(Op::ShiftRightLogical, from, &[value, half]);
         let [low, high] = [value, upper].map(|part| find(self, part, from, uint));
-        // No bit gives -1, which stays -1 and is the greatest unsigned number and the least signed one.
+        // No bit gives -1, which stays -1 and is the greatest unsigned number and the least signed
+        // one.
         let high = self.typed(Op::BitwiseOr, int, &[high, half]);
-        let (set, ty, position) = (self.import(GLSLstd450::IMPORT_NAME), self.ty(int), self.id());
+        let set = self.import(GLSLstd450::IMPORT_NAME);
+        let ty = self.ty(int);
+        let position = self.id();
         self.body.ext_inst(
             ty,
             position,
@@ -44,8 +55,9 @@ impl Generator<'_> {
     }
 
     pub(super) fn integer_dot(&mut self, call: &mut Call<'_>) -> Id {
-        let (a, b, saturates) =
-            (self.argument_type(call, 0), self.argument_type(call, 1), usize::from(call.values.len() == 3));
+        let a = self.argument_type(call, 0);
+        let b = self.argument_type(call, 1);
+        let saturates = usize::from(call.values.len() == 3);
         let ops = match (a.scalar().is_signed(), b.scalar().is_signed()) {
             (true, true) => [Op::SDot, Op::SDotAccSat],
             (false, false) => [Op::UDot, Op::UDotAccSat],
@@ -60,8 +72,10 @@ impl Generator<'_> {
             _ if a.scalar().bits() == 8 && a.rows() == 4 => Capability::DotProductInput4x8Bit,
             _ => Capability::DotProductInputAll,
         });
-        let (ty, format) =
-            (self.ty(call.ty), a.is_scalar().then_some(Literal(PackedVectorFormat::PackedVectorFormat4x8Bit.0)));
+
+        let ty = self.ty(call.ty);
+        let format =
+            a.is_scalar().then_some(Literal(PackedVectorFormat::PackedVectorFormat4x8Bit.0));
         self.emit_with(ops[saturates], ty, &call.values, format.as_slice())
     }
 }

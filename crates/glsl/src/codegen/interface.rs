@@ -1,4 +1,5 @@
-//! What ties a global variable to the application and to other stages: bindings, buffers, streams and the like.
+//! What ties a global variable to the application and to other stages: bindings, buffers, streams
+//! and the like.
 
 use rustc_hash::FxHashSet;
 use spirant_spirv::{BuiltIn, Decoration, Id, Version};
@@ -12,11 +13,16 @@ use crate::ir::*;
 use crate::link;
 
 impl Generator<'_> {
-    /// Vulkan, VUID-StandaloneSpirv-IncomingRayPayloadKHR-04700 and its like: an interface lists only one of each
-    /// kind of incoming ray data. A shader may declare more, if it does not use them.
+    /// Vulkan, VUID-StandaloneSpirv-IncomingRayPayloadKHR-04700 and its like: an interface lists
+    /// only one of each kind of incoming ray data. A shader may declare more, if it does not use
+    /// them.
     pub(super) fn unlist_unused_ray_data(&mut self) {
         for storage in [Storage::PayloadIn, Storage::CallableDataIn, Storage::HitAttribute] {
-            let all = self.program.globals.iter().filter(|&&source| self.program[source].qualifiers.storage == storage);
+            let all = self
+                .program
+                .globals
+                .iter()
+                .filter(|&&source| self.program[source].qualifiers.storage == storage);
             if all.clone().count() < 2 {
                 continue;
             }
@@ -29,8 +35,8 @@ impl Generator<'_> {
         }
     }
 
-    /// Vulkan, VUID-StandaloneSpirv-Flat-04744: an integer input of a fragment shader is `Flat`, even where GLSL needs
-    /// no qualifier because it is a built-in or is interpolated explicitly.
+    /// Vulkan, VUID-StandaloneSpirv-Flat-04744: an integer input of a fragment shader is `Flat`,
+    /// even where GLSL needs no qualifier because it is a built-in or is interpolated explicitly.
     pub(super) fn lacks_flat(&self, variable: &Variable) -> bool {
         let Variable { ty, ref qualifiers, .. } = *variable;
         self.program.stage == spirant_syntax::Stage::Fragment
@@ -55,7 +61,8 @@ impl Generator<'_> {
     }
 
     pub(super) fn is_volatile_built_in(&self, variable: &Variable) -> bool {
-        let is_helper = variable.built_in.is_some_and(|row| row.built_in == Some(BuiltIn::HelperInvocation));
+        let is_helper =
+            variable.built_in.is_some_and(|row| row.built_in == Some(BuiltIn::HelperInvocation));
         variable.qualifiers.flags.has(Flags::VOLATILE) || is_helper && self.version >= Version::V1_6
     }
 
@@ -63,18 +70,23 @@ impl Generator<'_> {
         let layout = &variable.qualifiers.layout;
         if let Some(buffer) = layout.get(Key::XfbBuffer) {
             self.decorate(target, Decoration::XfbBuffer, Some(buffer));
-            if let Some(&(_, stride)) = self.program.feedback_strides.iter().find(|it| it.0 == buffer) {
+            if let Some(&(_, stride)) =
+                self.program.feedback_strides.iter().find(|stride| stride.0 == buffer)
+            {
                 self.decorate(target, Decoration::XfbStride, Some(stride));
             }
         }
-        let has_streams =
-            |it: &VarId| self.program[*it].qualifiers.layout.get(Key::Stream).is_some_and(|stream| stream > 0);
+
+        let has_streams = |it: &VarId| {
+            self.program[*it].qualifiers.layout.get(Key::Stream).is_some_and(|stream| stream > 0)
+        };
         if variable.qualifiers.storage == Storage::Out
             && self.program.stage == spirant_syntax::Stage::Geometry
             && self.program.globals.iter().any(has_streams)
         {
             self.decorate(target, Decoration::Stream, Some(layout.get(Key::Stream).unwrap_or(0)));
         }
+
         if let Some(offset) = layout.get(Key::Offset) {
             self.decorate(target, Decoration::Offset, Some(offset));
         }
@@ -85,26 +97,36 @@ impl Generator<'_> {
 
     /// Runs last, because only the resources that reachable code uses get a binding automatically.
     pub(super) fn decorate_bindings(&mut self) {
-        let is_live = |id: VarId| matches!(self.bindings[id.0 as usize], Binding::Pointer { is_live: true, .. });
+        let is_live = |id: VarId| {
+            matches!(self.bindings[id.0 as usize], Binding::Pointer { is_live: true, .. })
+        };
         let mapped = if self.options.auto_bindings {
             link::map_bindings(self.program, self.options, is_live)
         } else {
             Default::default()
         };
+
         for &source in &self.program.globals {
-            let (variable, Binding::Pointer { id, .. }) = (&self.program[source], self.bindings[source.0 as usize])
+            let (variable, Binding::Pointer { id, .. }) =
+                (&self.program[source], self.bindings[source.0 as usize])
             else {
                 continue;
             };
             if !link::takes_binding(self.program, variable) {
                 continue;
             }
+
             let layout = &variable.qualifiers.layout;
             let binding = mapped.get(&source).copied().or(layout.get(Key::Binding));
             self.decorate(Target(id, None), Decoration::Binding, Some(binding.unwrap_or(0)));
-            if self.options.client == Client::Vulkan || !self.program.types.contents(variable.ty).has(Contents::COUNTER)
+            if self.options.client == Client::Vulkan
+                || !self.program.types.contents(variable.ty).has(Contents::COUNTER)
             {
-                self.decorate(Target(id, None), Decoration::DescriptorSet, Some(layout.get(Key::Set).unwrap_or(0)));
+                self.decorate(
+                    Target(id, None),
+                    Decoration::DescriptorSet,
+                    Some(layout.get(Key::Set).unwrap_or(0)),
+                );
             }
         }
     }

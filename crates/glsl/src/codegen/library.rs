@@ -1,8 +1,13 @@
-//! What a file that is compiled on its own tells the linker. [`spirant_spirv::file_facts`] has the form.
+//! What a file that is compiled on its own tells the linker. [`spirant_spirv::file_facts`] has the
+//! form.
 
 use rustc_hash::FxHashSet;
-use spirant_spirv::file_facts::{self, Declaration, Dialect, Fact, FileFact, LOCAL_SIZE_IDS, LOCAL_SIZES};
-use spirant_spirv::{Decoration, ExecutionModel, FunctionControl, Id, LinkageType, Op, StorageClass};
+use spirant_spirv::file_facts::{
+    self, Declaration, Dialect, Fact, FileFact, LOCAL_SIZE_IDS, LOCAL_SIZES,
+};
+use spirant_spirv::{
+    Decoration, ExecutionModel, FunctionControl, Id, LinkageType, Op, StorageClass,
+};
 
 use super::modes::{ModeUse, Reason};
 use super::variables::Binding;
@@ -12,7 +17,8 @@ use crate::ir::*;
 use crate::{DebugInfo, debug};
 
 impl Generator<'_> {
-    /// Writes the function that gives the file's globals the values which are not constant, if there are any.
+    /// Writes the function that gives the file's globals the values which are not constant, if
+    /// there are any.
     pub(super) fn initializer_function(&mut self) {
         let Some(&(first, _)) = self.program.global_initializers.first() else { return };
         let void = self.ty(Type::VOID);
@@ -20,8 +26,14 @@ impl Generator<'_> {
         let id = self.id();
         let label = self.id();
         if self.options.debug_info != DebugInfo::None {
-            debug::mark_declaration(&mut self.out.functions, id, self.program[first].name, self.program[first].span);
+            debug::mark_declaration(
+                &mut self.out.functions,
+                id,
+                self.program[first].name,
+                self.program[first].span,
+            );
         }
+
         // The linker looks for the call, to put those of the other files before and after it.
         self.out.functions.function(void, id, FunctionControl::DontInline, ty);
         self.out.names.name(id, "initialize_globals");
@@ -36,7 +48,9 @@ impl Generator<'_> {
     pub(super) fn start_invocation(&mut self) {
         self.restate_initializers();
         match self.initializer {
-            Some(function) => _ = self.plain(|this| this.typed(Op::FunctionCall, Type::VOID, &[function])),
+            Some(function) => {
+                _ = self.plain(|this| this.typed(Op::FunctionCall, Type::VOID, &[function]))
+            }
             None => self.initialize_globals(),
         }
     }
@@ -54,30 +68,42 @@ impl Generator<'_> {
             maps_bindings: self.options.auto_bindings,
         };
         let mut facts = vec![(self.carrier(None), Fact::File(dialect))];
-        for ModeUse { mode, literals, constants, reason } in modes.iter().filter(|used| used.reason != Reason::Derived)
+        for ModeUse { mode, literals, constants, reason } in
+            modes.iter().filter(|used| used.reason != Reason::Derived)
         {
-            let mode =
-                file_facts::Mode { mode: *mode, literals: literals.to_vec(), is_default: *reason == Reason::Default };
+            let mode = file_facts::Mode {
+                mode: *mode,
+                literals: literals.to_vec(),
+                is_default: *reason == Reason::Default,
+            };
             let operands = (!constants.is_empty()).then(|| self.bundle(constants));
             facts.push((self.carrier(operands), Fact::Mode(mode)));
         }
+
         for (name, value) in self.layouts() {
             facts.push((self.carrier(None), Fact::Layout { name, value }));
         }
         if let Some(function) = self.initializer {
-            facts.push((function, Fact::Initializer { is_called: self.program.entry_point.is_some() }));
+            facts.push((
+                function,
+                Fact::Initializer { is_called: self.program.entry_point.is_some() },
+            ));
         }
+
         self.describe_globals(&mut facts);
 
         // Several files may state one fact, which only this linkage allows.
         self.needs.enumerant(LinkageType::LinkOnceODR);
         for (export, fact) in facts {
             let name = FileFact { stage: file_facts::stage_of(model), fact }.to_string();
-            self.out.decorations.decorate(export, Decoration::linkage_attributes(&name, LinkageType::LinkOnceODR));
+            self.out
+                .decorations
+                .decorate(export, Decoration::linkage_attributes(&name, LinkageType::LinkOnceODR));
         }
     }
 
-    /// A variable that is only there to be exported, with the type and the id of its initializer if it has one.
+    /// A variable that is only there to be exported, with the type and the id of its initializer if
+    /// it has one.
     fn carrier(&mut self, value: Option<(Id, Id)>) -> Id {
         let pointee = value.map_or_else(|| self.ty(Type::BOOL), |(ty, _)| ty);
         let pointer = self.pointer(StorageClass::Private, pointee);
@@ -96,36 +122,54 @@ impl Generator<'_> {
 
     /// The name of a function with the types of its parameters, which tells overloads apart.
     pub(super) fn exported_name(&self, function: &Function) -> String {
-        let spell = |parameter: VarId| self.program.types.name(self.program[parameter].ty, &self.session.names);
-        format!("{}({})", self.text(function.name), function.parameters().map(spell).collect::<Vec<_>>().join(","))
+        let spell = |parameter: VarId| {
+            self.program.types.name(self.program[parameter].ty, &self.session.names)
+        };
+        format!(
+            "{}({})",
+            self.text(function.name),
+            function.parameters().map(spell).collect::<Vec<_>>().join(",")
+        )
     }
 
     /// What all files must agree on, and no mode or type shows. Each has a name and a value.
     fn layouts(&self) -> Vec<(String, String)> {
         let declared = &self.program.modes;
         let mut layouts = Vec::new();
-        for (key, name) in
-            Key::LOCAL_SIZE.into_iter().zip(LOCAL_SIZES).chain(Key::LOCAL_SIZE_ID.into_iter().zip(LOCAL_SIZE_IDS))
+        for (key, name) in Key::LOCAL_SIZE
+            .into_iter()
+            .zip(LOCAL_SIZES)
+            .chain(Key::LOCAL_SIZE_ID.into_iter().zip(LOCAL_SIZE_IDS))
         {
             layouts.extend(declared.get(key).map(|value| (name.into(), value.to_string())));
         }
-        if let Some(row) = declared.0.iter().find(|item| item.key == Key::Depth).and_then(|item| item.row) {
+
+        if let Some(row) =
+            declared.0.iter().find(|item| item.key == Key::Depth).and_then(|item| item.row)
+        {
             layouts.push(("layout of gl_FragDepth".into(), row.name.get().into()));
         }
         for &(buffer, stride) in &self.program.as_declared.feedback_strides {
             layouts.push((file_facts::stride_name(buffer), stride.to_string()));
         }
+
         // Both `out` and `inout` parameters are pointers.
         for function in &self.program.functions {
-            let storages = || function.parameters().map(|parameter| self.program[parameter].qualifiers.storage);
+            let storages = || {
+                function.parameters().map(|parameter| self.program[parameter].qualifiers.storage)
+            };
             let outputs: Vec<&str> = storages()
                 .filter(|storage| matches!(storage, Storage::Out | Storage::InOut))
                 .map(Storage::word)
                 .collect();
             if !outputs.is_empty() {
-                layouts.push((format!("list of outputs of `{}`", self.exported_name(function)), outputs.join(", ")));
+                layouts.push((
+                    format!("list of outputs of `{}`", self.exported_name(function)),
+                    outputs.join(", "),
+                ));
             }
         }
+
         // A file can negate the position only if it has it.
         if self.options.invert_y && (self.negates_position || self.position().is_some()) {
             let value = if self.position().is_some() { "used" } else { "unused" };
@@ -144,12 +188,18 @@ impl Generator<'_> {
                 _ => None,
             };
             if !declaration.is_plain {
-                facts.extend(variable.filter(|&id| described.insert(id)).map(|id| (id, Fact::Global(declaration))));
+                facts.extend(
+                    variable
+                        .filter(|&id| described.insert(id))
+                        .map(|id| (id, Fact::Global(declaration))),
+                );
                 continue;
             }
+
             // Any linker makes one variable of those that have this linkage and one name.
             if let Some(id) = variable {
-                let linkage = Decoration::linkage_attributes(&declaration.name, LinkageType::LinkOnceODR);
+                let linkage =
+                    Decoration::linkage_attributes(&declaration.name, LinkageType::LinkOnceODR);
                 self.out.decorations.decorate(id, linkage);
             }
             facts.push((self.carrier(None), Fact::Global(declaration)));
@@ -166,13 +216,15 @@ impl Generator<'_> {
         let own_name = variable.name.map(|name| self.text(name));
         let (name, instance) = match block {
             None => (own_name?.to_owned(), None),
-            // GLSL 4.60 §4.3.9: the instance names of a uniform or a buffer need not match, but both or neither have one.
+            // GLSL 4.60 §4.3.9: the instance names of a uniform or a buffer need not match, but
+            // both or neither have one.
             Some(block) => (
                 format!("{} {}", storage.word(), self.text(program.types[block].name?)),
                 own_name.map(|name| if storage.is_resource() { "any" } else { name }),
             ),
         };
-        let precision = if program.version.is_es() && precision.is_relaxed() { "mediump " } else { "" };
+        let precision =
+            if program.version.is_es() && precision.is_relaxed() { "mediump " } else { "" };
         Some(Declaration {
             name,
             storage: storage.word().into(),
@@ -190,5 +242,7 @@ impl Generator<'_> {
 /// FNV-1a, which is the same on every machine.
 fn hash(values: &[u64]) -> u64 {
     let bytes = values.iter().flat_map(|value| value.to_le_bytes());
-    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    })
 }

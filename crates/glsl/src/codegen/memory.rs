@@ -1,7 +1,8 @@
 //! Loads and stores, with the copies that turn a value of one layout into another.
 
 use spirant_spirv::{
-    Capability, Decoration, Id, Literal, LoopControl, MemoryAccess, Op, Scope, StorageClass, Version, With,
+    Capability, Decoration, Id, Literal, LoopControl, MemoryAccess, Op, Scope, StorageClass,
+    Version, With,
 };
 use spirant_syntax::Stage;
 
@@ -44,7 +45,8 @@ impl Generator<'_> {
             (Flags::SUBGROUP_COHERENT, Scope::Subgroup),
             (Flags::SHADER_CALL_COHERENT, Scope::ShaderCallKHR),
         ];
-        let scope = scopes.iter().find(|row| flags.has(row.0)).map(|row| self.scope(if_available(row.1)));
+        let scope =
+            scopes.iter().find(|row| flags.has(row.0)).map(|row| self.scope(if_available(row.1)));
         Coherence {
             scope,
             is_nonprivate: scope.is_some() || flags.has(Flags::NONPRIVATE),
@@ -53,7 +55,11 @@ impl Generator<'_> {
     }
 
     #[inline]
-    pub(super) fn memory_access(&mut self, place: &Place, is_store: bool) -> Option<With<MemoryAccess>> {
+    pub(super) fn memory_access(
+        &mut self,
+        place: &Place,
+        is_store: bool,
+    ) -> Option<With<MemoryAccess>> {
         let is_plain = !place.flags.has(Flags::MEMORY) && place.alignment == 0;
         if is_plain { None } else { self.qualified_access(place, is_store).non_empty() }
     }
@@ -62,9 +68,12 @@ impl Generator<'_> {
     fn qualified_access(&mut self, place: &Place, is_store: bool) -> With<MemoryAccess> {
         let mut access = With::from(MemoryAccess::None);
         if place.alignment != 0 {
-            let least = if self.program.types.contents(place.ty).has(Contents::REFERENCE) { 8 } else { 1 };
-            access |= MemoryAccess::aligned(Literal((1 << place.alignment.trailing_zeros()).max(least)));
+            let least =
+                if self.program.types.contents(place.ty).has(Contents::REFERENCE) { 8 } else { 1 };
+            access |=
+                MemoryAccess::aligned(Literal((1 << place.alignment.trailing_zeros()).max(least)));
         }
+
         let is_shared = matches!(
             place.storage,
             StorageClass::Uniform
@@ -72,12 +81,14 @@ impl Generator<'_> {
                 | StorageClass::StorageBuffer
                 | StorageClass::PhysicalStorageBuffer
         );
+
         // There the qualifiers are about what an image or a reference stands for.
         if matches!(place.storage, StorageClass::Function | StorageClass::Private)
             || self.program.types.contents(place.ty).has(Contents::OPAQUE)
         {
             return access;
         }
+
         let Coherence { scope, is_nonprivate, is_volatile } = self.coherence(place.flags);
         let is_volatile = is_volatile || place.flags.without(place.decorated).has(Flags::VOLATILE);
         if let Some(scope) = scope.filter(|_| is_shared) {
@@ -87,18 +98,23 @@ impl Generator<'_> {
                 MemoryAccess::make_pointer_visible(scope)
             };
         }
+
         let bits = [
             (is_nonprivate && is_shared, MemoryAccess::NonPrivatePointer),
             (is_volatile, MemoryAccess::Volatile),
             (place.flags.has(Flags::NONTEMPORAL), MemoryAccess::Nontemporal),
         ];
-        bits.into_iter().filter(|bit| bit.0).for_each(|bit| access |= bit.1);
+        for bit in bits.into_iter().filter(|bit| bit.0) {
+            access |= bit.1;
+        }
         access
     }
 
     fn is_copied_in_parts(&self, place: &Place) -> bool {
         let has_booleans = || self.program.types.contents(place.ty).has(Contents::BOOL);
-        place.arrangement.is_some() && place.ty.is_aggregate() && (self.version < Version::V1_4 || has_booleans())
+        place.arrangement.is_some()
+            && place.ty.is_aggregate()
+            && (self.version < Version::V1_4 || has_booleans())
     }
 
     #[inline]
@@ -113,8 +129,11 @@ impl Generator<'_> {
             return self.plain(|this| this.load_parts(place));
         }
         self.note_moved(place.ty);
-        let (pointer, ty) = (self.address(place), self.laid_out(place.ty, place.arrangement));
-        let (access, mut id) = (self.memory_access(place, false), self.id());
+
+        let pointer = self.address(place);
+        let ty = self.laid_out(place.ty, place.arrangement);
+        let access = self.memory_access(place, false);
+        let mut id = self.id();
         self.body.load(ty, id, pointer, access);
         if place.precision.is_relaxed() {
             self.out.decorations.decorate(id, Decoration::RelaxedPrecision);
@@ -144,7 +163,11 @@ impl Generator<'_> {
             let result = self.laid_out(ty, place.arrangement.filter(|_| is_store));
             return self.emit(Op::CopyLogical, result, &[value]);
         }
-        if is_store { self.convert(value, ty, stored(ty)) } else { self.convert(value, stored(ty), ty) }
+        if is_store {
+            self.convert(value, ty, stored(ty))
+        } else {
+            self.convert(value, stored(ty), ty)
+        }
     }
 
     #[inline]
@@ -156,14 +179,18 @@ impl Generator<'_> {
             value = self.plain(|this| this.change_layout(value, place, true));
         }
         self.note_moved(place.ty);
-        let (pointer, access) = (self.address(place), self.memory_access(place, true));
+        let pointer = self.address(place);
+        let access = self.memory_access(place, true);
         self.body.store(pointer, value, access);
     }
 
     fn part_place(&mut self, place: &Place, index: u32) -> Place {
         let mut part = place.clone();
         if place.swizzle.is_some() {
-            self.step_to_components(&mut part, Swizzle { len: 1, components: [index as u8, 0, 0, 0] });
+            self.step_to_components(
+                &mut part,
+                Swizzle { len: 1, components: [index as u8, 0, 0, 0] },
+            );
         } else if place.ty.is_array() {
             let id = self.int(index);
             self.step_to_element(&mut part, id, Some(index.into()));
@@ -186,6 +213,7 @@ impl Generator<'_> {
             self.copy_elements(&copy, place, size);
             return self.load(&mut copy);
         }
+
         let mut parts = Ids::new();
         for index in 0..self.program.types.parts(place.ty) {
             if self.is_too_large() {
@@ -197,14 +225,18 @@ impl Generator<'_> {
         self.composite(place.ty, &parts)
     }
 
-    /// The components of a swizzle are stored one by one, because another invocation may be writing the others.
+    /// The components of a swizzle are stored one by one, because another invocation may be writing
+    /// the others.
     #[inline(never)]
     fn store_parts(&mut self, place: &mut Place, value: Id) {
         if let Some(size) = self.looped_size(place.ty) {
             let copy = self.spill(value, place.ty);
             return self.copy_elements(place, &copy, size);
         }
-        let count = place.swizzle.map_or_else(|| self.program.types.parts(place.ty), |swizzle| swizzle.len.into());
+
+        let count = place
+            .swizzle
+            .map_or_else(|| self.program.types.parts(place.ty), |swizzle| swizzle.len.into());
         for index in 0..count {
             if self.is_too_large() {
                 break;
@@ -225,7 +257,8 @@ impl Generator<'_> {
         });
     }
 
-    /// All zeros. SPIR-V has no null constant of a buffer reference, so what holds one is made while the shader runs.
+    /// All zeros. SPIR-V has no null constant of a buffer reference, so what holds one is made
+    /// while the shader runs.
     pub(super) fn zero(&mut self, ty: Type) -> Id {
         let types = &self.program.types;
         if !types.contents(ty).has(Contents::REFERENCE) {
@@ -237,6 +270,7 @@ impl Generator<'_> {
             let address = self.zero(pair);
             return self.convert(address, pair, ty);
         }
+
         if let Some(size) = self.looped_size(ty) {
             let element = self.zero(types.element(ty));
             let mut array = self.temporary(ty);
@@ -267,7 +301,10 @@ impl Generator<'_> {
         {
             count = self.convert(count, self.program[expr].ty, Type::UINT);
         }
-        let (uint, boolean, mut counter) = (self.ty(Type::UINT), self.ty(Type::BOOL), self.spill(zero, Type::UINT));
+
+        let uint = self.ty(Type::UINT);
+        let boolean = self.ty(Type::BOOL);
+        let mut counter = self.spill(zero, Type::UINT);
         self.begin_loop(LoopControl::None.into());
         let index = self.load(&mut counter);
         let is_within = self.emit(Op::ULessThan, boolean, &[index, count]);
@@ -279,7 +316,8 @@ impl Generator<'_> {
         self.end_loop(None);
     }
 
-    /// Whether the module has already passed its limit, so that work which can multiply should stop.
+    /// Whether the module has already passed its limit, so that work which can multiply should
+    /// stop.
     pub(super) fn is_too_large(&self) -> bool {
         self.bound > crate::limits::MAX_ID_BOUND
     }

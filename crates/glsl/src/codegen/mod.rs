@@ -1,7 +1,8 @@
-//! The code generator: from a linked program to words, in one pass with variables, loads and stores.
+//! The code generator: from a linked program to words, in one pass with variables, loads and
+//! stores.
 //!
-//! Types, constants, variables and functions are written when they are first needed, so a module holds its interface
-//! and what its entry point can reach.
+//! Types, constants, variables and functions are written when they are first needed, so a module
+//! holds its interface and what its entry point can reach.
 
 mod atomics;
 mod builtins;
@@ -37,7 +38,8 @@ mod variables;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use spirant_spirv::{
-    Capability, Decoration, Id, Literal, Op, Requirements, Section, StorageClass, Version, module_words,
+    Capability, Decoration, Id, Literal, Op, Requirements, Section, StorageClass, Version,
+    module_words,
 };
 use spirant_syntax::{Client, Diagnostic, Session, Span, Symbol};
 
@@ -140,7 +142,11 @@ struct Generator<'a> {
     updates: Vec<(Place, Option<Id>)>,
 }
 
-pub fn generate(program: &Program, session: &Session, options: &Options) -> Result<Vec<u32>, Box<Diagnostic>> {
+pub fn generate(
+    program: &Program,
+    session: &Session,
+    options: &Options,
+) -> Result<Vec<u32>, Box<Diagnostic>> {
     let mut generator = Generator::new(program, session, options);
     generator.needs.capability(Capability::Shader);
     generator.declare_interface();
@@ -200,7 +206,11 @@ impl<'a> Generator<'a> {
             queue: Vec::new(),
             initializer: None,
             negates_position: false,
-            precise: if program.has_precise { precise::operations(program) } else { FxHashSet::default() },
+            precise: if program.has_precise {
+                precise::operations(program)
+            } else {
+                FxHashSet::default()
+            },
             locals: section(128),
             prologue: Some(Section::default()),
             prologue_values: FxHashMap::default(),
@@ -219,29 +229,62 @@ impl<'a> Generator<'a> {
 
     fn finish(mut self) -> Result<Vec<u32>, Box<Diagnostic>> {
         if let Some((needed, cause)) = self.needs.shortfall() {
-            let message =
-                format!("this shader needs SPIR-V {needed} for `{cause}`, and the target is {}", self.version);
-            let error = Diagnostic::error(Span::NONE, message).help("choose a later one with `--target-env`");
+            let message = format!(
+                "this shader needs SPIR-V {needed} for `{cause}`, and the target is {}",
+                self.version
+            );
+            let error = Diagnostic::error(Span::NONE, message)
+                .help("choose a later one with `--target-env`");
             self.error.get_or_insert(Box::new(error));
         } else if self.bound > MAX_ID_BOUND {
-            self.fail(Span::NONE, format!("the module has more ids than the limit of {MAX_ID_BOUND}"));
+            self.fail(
+                Span::NONE,
+                format!("the module has more ids than the limit of {MAX_ID_BOUND}"),
+            );
         } else if self.program.globals.len() + self.tables.len() > MAX_GLOBALS
-            && self.bindings.iter().filter(|it| it.is_global()).count() > MAX_GLOBALS
+            && self.bindings.iter().filter(|binding| binding.is_global()).count() > MAX_GLOBALS
         {
-            self.fail(Span::NONE, format!("the module has more global variables than the limit of {MAX_GLOBALS}"));
+            self.fail(
+                Span::NONE,
+                format!("the module has more global variables than the limit of {MAX_GLOBALS}"),
+            );
         }
+
         if let Some(error) = self.error {
             return Err(error);
         }
         let mut head = Section::with_capacity(32);
         self.needs.write(&mut head);
-        let declared = if self.named_extensions.is_empty() { Vec::new() } else { self.needs.extensions() };
-        self.named_extensions.iter().filter(|name| !declared.contains(name)).for_each(|name| head.extension(name));
-        let Sections { imports, entry_point, sources, names, decorations, globals, prototypes, functions } = &self.out;
+        let declared =
+            if self.named_extensions.is_empty() { Vec::new() } else { self.needs.extensions() };
+        for name in self.named_extensions.iter().filter(|name| !declared.contains(name)) {
+            head.extension(name);
+        }
+
+        let Sections {
+            imports,
+            entry_point,
+            sources,
+            names,
+            decorations,
+            globals,
+            prototypes,
+            functions,
+        } = &self.out;
         module_words(
             self.version,
             self.bound,
-            &[&head, imports, entry_point, sources, names, decorations, globals, prototypes, functions],
+            &[
+                &head,
+                imports,
+                entry_point,
+                sources,
+                names,
+                decorations,
+                globals,
+                prototypes,
+                functions,
+            ],
         )
         .map_err(|error| Box::new(Diagnostic::error(Span::NONE, error.to_string())))
     }

@@ -10,7 +10,8 @@ use crate::builtins::{Extension, Intrinsic};
 use crate::gather::Gather;
 use crate::ir::*;
 
-/// Why a shader has a mode. The linker lets another file of the stage overrule all but the first kind.
+/// Why a shader has a mode. The linker lets another file of the stage overrule all but the first
+/// kind.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reason {
     Declared,
@@ -44,6 +45,7 @@ impl Generator<'_> {
                 list.push(ModeUse::new(mode, literals, Reason::Default));
             }
         };
+
         match self.program.stage {
             Stage::Fragment => self.fragment_modes(&mut list),
             Stage::Geometry => assume(Key::Invocations, Mode::Invocations, &[1]),
@@ -58,6 +60,7 @@ impl Generator<'_> {
             Stage::Compute | Stage::Task | Stage::Mesh => list.push(self.workgroup_size()),
             _ => {}
         }
+
         if self.options.library {
             list.extend(stand_ins(self.program));
         }
@@ -71,14 +74,19 @@ impl Generator<'_> {
                 None => (self.scalar(Type::BOOL, 0), Reason::Default),
             };
             let constants = vec![(Type::BOOL, is_on)];
-            list.push(ModeUse { constants, ..ModeUse::new(Mode::OpacityMicromapIdKHR, &[], reason) });
+            list.push(ModeUse {
+                constants,
+                ..ModeUse::new(Mode::OpacityMicromapIdKHR, &[], reason)
+            });
         }
+
         for used in &list {
             self.needs.enumerant(used.mode);
             if !used.constants.is_empty() {
                 self.needs.op(Op::ExecutionModeId);
             }
         }
+
         // An intrinsic names the capabilities that it needs itself.
         for intrinsic in &self.program.intrinsics {
             if matches!(intrinsic.kind, Some(Intrinsic::Mode | Intrinsic::ModeId)) {
@@ -120,7 +128,10 @@ impl Generator<'_> {
                 Key::MaxPrimitives => (Mode::OutputPrimitivesEXT, Some(item.value)),
                 Key::Invocations => (Mode::Invocations, Some(item.value)),
                 Key::PixelCenterInteger if self.is_vulkan() => {
-                    self.fail(spirant_syntax::Span::NONE, "`pixel_center_integer` is not available for Vulkan".into());
+                    self.fail(
+                        spirant_syntax::Span::NONE,
+                        "`pixel_center_integer` is not available for Vulkan".into(),
+                    );
                     continue;
                 }
                 Key::PixelCenterInteger => (Mode::PixelCenterInteger, None),
@@ -128,7 +139,10 @@ impl Generator<'_> {
             };
             list.push(ModeUse::new(mode, literal.as_slice(), Reason::Declared));
         }
-        if let Some(row) = layout.0.iter().find(|item| item.key == Key::Derivatives).and_then(|item| item.row) {
+
+        if let Some(row) =
+            layout.0.iter().find(|item| item.key == Key::Derivatives).and_then(|item| item.row)
+        {
             self.needs.extension(if row.name.get().ends_with("NV") {
                 "SPV_NV_compute_shader_derivatives"
             } else {
@@ -168,17 +182,27 @@ impl Generator<'_> {
 
     fn workgroup_size(&mut self) -> ModeUse {
         let program = self.program;
-        let specialized = program.workgroup_size.filter(|&size| program[size].constness == Constness::Specialized);
+        let specialized = program
+            .workgroup_size
+            .filter(|&size| program[size].constness == Constness::Specialized);
         if let Some(ExprKind::Construct(parts)) = specialized.map(|size| program[size].kind)
             && self.version >= Version::V1_6
         {
-            let constants = program[parts].iter().map(|&part| (Type::UINT, self.value(part))).collect();
+            let constants =
+                program[parts].iter().map(|&part| (Type::UINT, self.value(part))).collect();
             return ModeUse { constants, ..ModeUse::new(Mode::LocalSizeId, &[], Reason::Derived) };
         }
-        if let Some(size) = specialized.filter(|_| program.entry_point.is_some()).map(|size| self.value(size)) {
+
+        if let Some(size) =
+            specialized.filter(|_| program.entry_point.is_some()).map(|size| self.value(size))
+        {
             self.out.decorations.decorate(size, Decoration::built_in(BuiltIn::WorkgroupSize));
         }
-        ModeUse::new(Mode::LocalSize, &Key::LOCAL_SIZE.map(|key| program.modes.get(key).unwrap_or(1)), Reason::Derived)
+        ModeUse::new(
+            Mode::LocalSize,
+            &Key::LOCAL_SIZE.map(|key| program.modes.get(key).unwrap_or(1)),
+            Reason::Derived,
+        )
     }
 
     fn intrinsic_mode(&mut self, intrinsic: &IntrinsicUse) -> ModeUse {
@@ -189,20 +213,26 @@ impl Generator<'_> {
             return used;
         }
         for (operand, word) in intrinsic.operands.iter().zip(words) {
-            let ty = if let IntrinsicOperand::Value(value) = *operand { self.program[value].ty } else { Type::UINT };
+            let ty = if let IntrinsicOperand::Value(value) = *operand {
+                self.program[value].ty
+            } else {
+                Type::UINT
+            };
             used.constants.push((ty, Id(word.0)));
         }
         used
     }
 }
 
-/// An entry point is not valid without some modes that another file may declare. These stand in until it is linked.
+/// An entry point is not valid without some modes that another file may declare. These stand in
+/// until it is linked.
 fn stand_ins(program: &Program) -> impl Iterator<Item = ModeUse> {
     const MANY: &[u32] = &[i32::MAX as u32];
     let rows: &[(Key, Mode, &[u32])] = match program.stage {
-        Stage::Geometry => {
-            &[(Key::InputPrimitive, Mode::InputPoints, &[]), (Key::OutputPrimitive, Mode::OutputPoints, &[])]
-        }
+        Stage::Geometry => &[
+            (Key::InputPrimitive, Mode::InputPoints, &[]),
+            (Key::OutputPrimitive, Mode::OutputPoints, &[]),
+        ],
         Stage::Mesh => &[
             (Key::OutputPrimitive, Mode::OutputPoints, &[]),
             (Key::MaxVertices, Mode::OutputVertices, MANY),

@@ -1,4 +1,5 @@
-//! What the caller's options add to the code: marks for debug information, a flipped Y, and other minimums.
+//! What the caller's options add to the code: marks for debug information, a flipped Y, and other
+//! minimums.
 
 use spirant_spirv::{BuiltIn, GLSLstd450, Id, Op};
 use spirant_syntax::{Span, Stage};
@@ -18,17 +19,23 @@ impl Generator<'_> {
 
     #[inline]
     pub(super) fn mark_expression(&mut self, id: ExprId) {
-        if let Some(&span) = self.program.expression_spans.get(id.0 as usize).filter(|&&span| span != Span::NONE) {
+        if let Some(&span) =
+            self.program.expression_spans.get(id.0 as usize).filter(|&&span| span != Span::NONE)
+        {
             self.mark(span);
         }
     }
 
-    /// Marks a local or a parameter where it comes into scope. A debugger shows it even if nothing uses it.
+    /// Marks a local or a parameter where it comes into scope. A debugger shows it even if nothing
+    /// uses it.
     #[inline]
     pub(super) fn mark_local(&mut self, source: VarId) {
         if self.options.debug_info >= DebugInfo::Variables {
-            let (variable, id) = (&self.program[source], self.described_id(source));
-            id.inspect(|&id| debug::mark_declaration(&mut self.body, id, variable.name, variable.span));
+            let variable = &self.program[source];
+            let id = self.described_id(source);
+            id.inspect(|&id| {
+                debug::mark_declaration(&mut self.body, id, variable.name, variable.span)
+            });
         }
     }
 
@@ -42,28 +49,39 @@ impl Generator<'_> {
         }
     }
 
-    /// Lets a debugger step through the initializers of globals, which otherwise have no instructions.
+    /// Lets a debugger step through the initializers of globals, which otherwise have no
+    /// instructions.
     pub(super) fn restate_initializers(&mut self) {
-        for &id in self.program.globals.iter().filter(|_| self.options.debug_info >= DebugInfo::Variables) {
+        for &id in
+            self.program.globals.iter().filter(|_| self.options.debug_info >= DebugInfo::Variables)
+        {
             let variable = &self.program[id];
             match (variable.qualifiers.storage, variable.value) {
                 (Storage::None, Some(value)) => self.initialize(id, value),
                 (Storage::Const, Some(value)) if self.program[value].is_constant() => {}
-                (Storage::None | Storage::Const, _) if variable.span != Span::NONE => self.mark(variable.span),
+                (Storage::None | Storage::Const, _) if variable.span != Span::NONE => {
+                    self.mark(variable.span)
+                }
                 _ => {}
             }
         }
     }
 
-    /// Marks the globals that the module has, and the constants among them that are a single number.
+    /// Marks the globals that the module has, and the constants among them that are a single
+    /// number.
     pub(super) fn mark_globals(&mut self) {
-        for &source in self.program.globals.iter().filter(|_| self.options.debug_info >= DebugInfo::Variables) {
+        for &source in
+            self.program.globals.iter().filter(|_| self.options.debug_info >= DebugInfo::Variables)
+        {
             let variable = &self.program[source];
-            let is_number =
-                variable.qualifiers.storage == Storage::Const && variable.value.is_some() && variable.ty.is_scalar();
+            let is_number = variable.qualifiers.storage == Storage::Const
+                && variable.value.is_some()
+                && variable.ty.is_scalar();
             if self.bindings[source.0 as usize].is_global() || is_number {
                 let id = self.described_id(source);
-                id.inspect(|&id| debug::mark_declaration(&mut self.out.globals, id, variable.name, variable.span));
+                id.inspect(|&id| {
+                    debug::mark_declaration(&mut self.out.globals, id, variable.name, variable.span)
+                });
             }
         }
     }
@@ -94,11 +112,15 @@ impl Generator<'_> {
         }
     }
 
-    /// Whether a type is a sampler that the options remove, since each texture has become a combined one.
+    /// Whether a type is a sampler that the options remove, since each texture has become a
+    /// combined one.
     #[inline]
     pub(super) fn is_dropped(&self, ty: Type) -> bool {
         self.options.combine_samplers
-            && matches!(self.program.types.base(ty).kind(), Kind::Simple(Simple::Sampler | Simple::ShadowSampler))
+            && matches!(
+                self.program.types.base(ty).kind(),
+                Kind::Simple(Simple::Sampler | Simple::ShadowSampler)
+            )
     }
 
     /// Negates `gl_Position.y`, if the options ask for that.
@@ -116,17 +138,26 @@ impl Generator<'_> {
     pub(super) fn position(&self) -> Option<(VarId, usize)> {
         let program = self.program;
         let is_position = |member: &Member| {
-            member.is_used && member.built_in.is_some_and(|row| row.built_in == Some(BuiltIn::Position))
+            member.is_used
+                && member.built_in.is_some_and(|row| row.built_in == Some(BuiltIn::Position))
         };
-        let mut outputs = program.globals.iter().filter(|&&id| program[id].qualifiers.storage == Storage::Out);
+        let mut outputs =
+            program.globals.iter().filter(|&&id| program[id].qualifiers.storage == Storage::Out);
         outputs.find_map(|&id| {
-            Some((id, program.types[program.block_of(&program[id])?].members.iter().position(is_position)?))
+            Some((
+                id,
+                program.types[program.block_of(&program[id])?]
+                    .members
+                    .iter()
+                    .position(is_position)?,
+            ))
         })
     }
 
     fn negate_position(&mut self) {
         if let Some((id, index)) = self.position() {
-            let (mut place, style) = (self.variable_place(id), std::mem::take::<Style>(&mut self.style));
+            let mut place = self.variable_place(id);
+            let style = std::mem::take::<Style>(&mut self.style);
             self.step_to_member(&mut place, index as u32);
             self.step_to_components(&mut place, Swizzle { len: 1, components: [1, 0, 0, 0] });
             let y = self.load(&mut place);

@@ -1,4 +1,5 @@
-//! Places: the parts of variables and buffers that an expression names, before they are read or written.
+//! Places: the parts of variables and buffers that an expression names, before they are read or
+//! written.
 
 use smallvec::SmallVec;
 use spirant_spirv::{Id, Literal, Op, StorageClass};
@@ -35,7 +36,8 @@ pub struct Place {
 impl Place {
     #[inline]
     pub fn new(base: Id, storage: StorageClass, ty: Type) -> Self {
-        let (flags, precision) = (Flags::NONE, Precision::None);
+        let flags = Flags::NONE;
+        let precision = Precision::None;
         Self {
             base,
             indices: SmallVec::new(),
@@ -65,7 +67,9 @@ impl Generator<'_> {
                 {
                     return true;
                 }
-                ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => id = base,
+                ExprKind::Index(base, _)
+                | ExprKind::Member(base, _)
+                | ExprKind::Swizzle(base, _) => id = base,
                 ExprKind::Copy(inner) if self.stays_in_place(id) => id = inner,
                 ExprKind::Sequence(_) => return self.stays_in_place(id),
                 ExprKind::Variable(variable) => {
@@ -101,7 +105,9 @@ impl Generator<'_> {
                 self.mark_expression(id);
                 return self.variable_place(variable);
             }
-            ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => self.place(base),
+            ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => {
+                self.place(base)
+            }
             ExprKind::Copy(inner) if self.is_in_memory(inner) => self.place(inner),
             ExprKind::Sequence(parts) if self.stays_in_place(id) => {
                 let last = self.evaluate_all_but_last(parts);
@@ -127,19 +133,28 @@ impl Generator<'_> {
         };
         let mut base = self.value(reference);
         let definition = self.program.types[block].block.as_ref();
-        let alignment = definition.and_then(|block| block.layout.get(Key::ReferenceAlign)).unwrap_or(16).into();
+        let alignment =
+            definition.and_then(|block| block.layout.get(Key::ReferenceAlign)).unwrap_or(16).into();
         let mut arrangement = self.block_arrangement(block);
 
-        // Without the Vulkan memory model only a type can be coherent, so the reference is cast to one that is.
+        // Without the Vulkan memory model only a type can be coherent, so the reference is cast to
+        // one that is.
         if flags.has(Flags::SYNCHRONIZED)
             && !self.program.pragmas.vulkan_memory_model
             && !definition.is_some_and(|block| block.flags.has(Flags::SYNCHRONIZED))
         {
-            arrangement = arrangement.map(|arrangement| Arrangement { is_coherent: true, ..arrangement });
+            arrangement =
+                arrangement.map(|arrangement| Arrangement { is_coherent: true, ..arrangement });
             let pointer = self.defined(Type::reference(block), arrangement);
             base = self.emit(Op::Bitcast, pointer, &[base]);
         }
-        Place { arrangement, alignment, flags, ..Place::new(base, StorageClass::PhysicalStorageBuffer, ty) }
+
+        Place {
+            arrangement,
+            alignment,
+            flags,
+            ..Place::new(base, StorageClass::PhysicalStorageBuffer, ty)
+        }
     }
 
     /// A value in a variable of its own.
@@ -152,7 +167,8 @@ impl Generator<'_> {
     /// A constant in a private variable, which is set up once however often it is indexed.
     #[inline(never)]
     fn table(&mut self, id: ExprId) -> Place {
-        let (value, Expr { ty, precision, .. }) = (self.value(id), self.program[id]);
+        let value = self.value(id);
+        let Expr { ty, precision, .. } = self.program[id];
         let base = self.tables.get(&value).copied().unwrap_or_else(|| {
             let pointee = self.ty(ty);
             self.add_global(StorageClass::Private, pointee, Some(value))
@@ -163,7 +179,8 @@ impl Generator<'_> {
 
     pub(super) fn step_to_element(&mut self, place: &mut Place, index: Id, position: Option<u64>) {
         if let Some(arrangement) = place.arrangement.filter(|_| place.alignment != 0) {
-            let measure = |ty| self.program.measures.extent(&self.program.types, ty, arrangement).stride;
+            let measure =
+                |ty| self.program.measures.extent(&self.program.types, ty, arrangement).stride;
             let is_scattered = place.ty.is_matrix() && arrangement.row_major;
             place.alignment |= if is_scattered {
                 measure(place.ty.column())
@@ -181,12 +198,15 @@ impl Generator<'_> {
         let member = &self.program.types[id].members[index as usize];
         if let Some(arrangement) = place.arrangement {
             if place.alignment != 0 {
-                place.alignment |= self.program.measures.offset(&self.program.types, id, arrangement, index);
+                place.alignment |=
+                    self.program.measures.offset(&self.program.types, id, arrangement, index);
             }
             place.arrangement = Some(arrangement.of_member(member));
         }
+
         place.indices.push(self.int(index));
-        (place.ty, place.precision) = (member.ty, member.qualifiers.precision);
+        place.ty = member.ty;
+        place.precision = member.qualifiers.precision;
         place.flags = place.flags.with(member.qualifiers.flags);
         if member.qualifiers.storage == Storage::Buffer || member.ty.is_reference() {
             place.decorated = place.decorated.with(member.qualifiers.flags);
@@ -196,7 +216,8 @@ impl Generator<'_> {
 
     pub(super) fn step_to_components(&mut self, place: &mut Place, mut swizzle: Swizzle) {
         if let Some(inner) = place.swizzle.take() {
-            swizzle.components = swizzle.components.map(|component| inner.components[usize::from(component)]);
+            swizzle.components =
+                swizzle.components.map(|component| inner.components[usize::from(component)]);
         }
         if swizzle.len > 1 {
             place.swizzle = Some(swizzle);
@@ -215,12 +236,15 @@ impl Generator<'_> {
         if place.flat_index.is_some() {
             self.fail(
                 self.span,
-                "for Vulkan, an array of arrays of resources must be indexed in each dimension".into(),
+                "for Vulkan, an array of arrays of resources must be indexed in each dimension"
+                    .into(),
             );
         }
+
         if !place.indices.is_empty() {
             let pointee = self.laid_out(place.ty, place.arrangement);
-            let (pointer, id) = (self.pointer(place.storage, pointee), self.id());
+            let pointer = self.pointer(place.storage, pointee);
+            let id = self.id();
             self.body.access_chain(pointer, id, place.base, &place.indices);
             place.indices.clear();
             place.base = id;
@@ -233,12 +257,18 @@ impl Generator<'_> {
 
     pub(super) fn swizzled(&mut self, value: Id, ty: Type, swizzle: Swizzle) -> Id {
         let result = Type::vector(ty.scalar(), swizzle.len.into());
-        let (type_id, components) = (self.ty(result), swizzle.components.map(|component| Literal(component.into())));
+        let type_id = self.ty(result);
+        let components = swizzle.components.map(|component| Literal(component.into()));
         self.note_arithmetic(result);
         match (ty.is_scalar(), swizzle.len) {
             (true, _) => self.splat(value, result),
             (false, 1) => self.emit_with(Op::CompositeExtract, type_id, &[value], &components[..1]),
-            (false, len) => self.emit_with(Op::VectorShuffle, type_id, &[value, value], &components[..len.into()]),
+            (false, len) => self.emit_with(
+                Op::VectorShuffle,
+                type_id,
+                &[value, value],
+                &components[..len.into()],
+            ),
         }
     }
 }

@@ -1,6 +1,8 @@
-//! Finds the operations that a `precise` value depends on (GLSL §4.9), by following assignments backwards.
+//! Finds the operations that a `precise` value depends on (GLSL §4.9), by following assignments
+//! backwards.
 //!
-//! An object is a variable with a path of members. An assignment matters to an object if either path starts the other.
+//! An object is a variable with a path of members. An assignment matters to an object if either
+//! path starts the other.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -10,7 +12,8 @@ use crate::ir::*;
 type Path = SmallVec<[u32; 4]>;
 type Object = (VarId, Path);
 
-/// How many parts of objects are told apart. After that any part stands for its whole variable, which only marks more.
+/// How many parts of objects are told apart. After that any part stands for its whole variable,
+/// which only marks more.
 const MAX_PARTS: usize = 1 << 16;
 
 fn object(program: &Program, id: ExprId) -> Option<Object> {
@@ -49,8 +52,9 @@ pub fn operations(program: &Program) -> FxHashSet<ExprId> {
     let mut search = Search::default();
     // A structure is declared after those that it holds.
     for definition in &program.types.structs {
-        let holds_precise =
-            |member: &Member| is_precise(&member.qualifiers) || search.holds_precise(program, member.ty);
+        let holds_precise = |member: &Member| {
+            is_precise(&member.qualifiers) || search.holds_precise(program, member.ty)
+        };
         let has_precise_member = definition.members.iter().any(holds_precise);
         search.has_precise_member.push(has_precise_member);
     }
@@ -63,6 +67,7 @@ pub fn operations(program: &Program) -> FxHashSet<ExprId> {
             }
         }
     }
+
     while let Some((id, part)) = search.work.pop() {
         search.follow_value(program, id, part);
     }
@@ -77,12 +82,15 @@ impl Search {
 
     fn find_stores(&mut self, program: &Program) {
         for expr in &program.exprs {
-            if let ExprKind::Assign(target, value) | ExprKind::Update { target, value, .. } = expr.kind {
+            if let ExprKind::Assign(target, value) | ExprKind::Update { target, value, .. } =
+                expr.kind
+            {
                 let mut members = program.path(target).filter_map(|part| program.member(part));
                 let is_precise_member = members.any(|member| is_precise(&member.qualifiers));
                 self.store(program, object(program, target), is_precise_member, value);
             }
         }
+
         for statement in &program.statements {
             if let Statement::Declare(variable, Some(value)) = *statement {
                 self.store(program, Some((variable, Path::new())), false, value);
@@ -93,8 +101,17 @@ impl Search {
         }
     }
 
-    fn store(&mut self, program: &Program, target: Option<Object>, is_precise_member: bool, value: ExprId) {
-        if is_precise_member || target.as_ref().is_some_and(|(variable, _)| is_precise(&program[*variable].qualifiers))
+    fn store(
+        &mut self,
+        program: &Program,
+        target: Option<Object>,
+        is_precise_member: bool,
+        value: ExprId,
+    ) {
+        if is_precise_member
+            || target
+                .as_ref()
+                .is_some_and(|(variable, _)| is_precise(&program[*variable].qualifiers))
         {
             self.work.push((value, Path::new()));
         } else {
@@ -109,13 +126,24 @@ impl Search {
     }
 
     /// Adds the precise members under one part of a value to the work.
-    fn want_precise_members(&mut self, program: &Program, value: ExprId, ty: Type, path: &mut Path) {
-        let Some(id) = program.types.base(ty).as_struct().filter(|_| self.holds_precise(program, ty)) else { return };
+    fn want_precise_members(
+        &mut self,
+        program: &Program,
+        value: ExprId,
+        ty: Type,
+        path: &mut Path,
+    ) {
+        let Some(id) =
+            program.types.base(ty).as_struct().filter(|_| self.holds_precise(program, ty))
+        else {
+            return;
+        };
         let members = &program.types[id].members;
         self.parts += members.len();
         if self.parts > MAX_PARTS {
             return self.work.push((value, Path::new()));
         }
+
         for (member, index) in members.iter().zip(0..) {
             path.push(index);
             if is_precise(&member.qualifiers) {
@@ -132,6 +160,7 @@ impl Search {
             path.extend(part);
             return self.follow_object(variable, path);
         }
+
         let Expr { kind, ty, .. } = program[id];
         match kind {
             ExprKind::Construct(members) if !part.is_empty() && ty.as_struct().is_some() => {
@@ -141,7 +170,9 @@ impl Search {
             // An address or an index chooses a value, and does not compute it.
             ExprKind::Dereference(..) | ExprKind::Length(_) => {}
             ExprKind::Index(whole, _) => self.work.push((whole, Path::new())),
-            _ => self.work.extend(program.operands(id).into_iter().map(|operand| (operand, Path::new()))),
+            _ => self
+                .work
+                .extend(program.operands(id).into_iter().map(|operand| (operand, Path::new()))),
         }
     }
 
@@ -152,9 +183,11 @@ impl Search {
         if self.followed.contains(&(variable, path.clone())) {
             return;
         }
+
         // Of what is stored to something that holds the object, only a part matters.
         for depth in 0..path.len() {
-            let values = self.stored.get(&(variable, path[..depth].into())).map_or(&[][..], Vec::as_slice);
+            let values =
+                self.stored.get(&(variable, path[..depth].into())).map_or(&[][..], Vec::as_slice);
             self.parts += values.len();
             self.work.extend(values.iter().map(|&value| (value, path[depth..].into())));
         }
@@ -164,7 +197,9 @@ impl Search {
             if !self.followed.insert(object.clone()) {
                 continue;
             }
-            self.work.extend(self.stored.get(&object).into_iter().flatten().map(|&value| (value, Path::new())));
+            self.work.extend(
+                self.stored.get(&object).into_iter().flatten().map(|&value| (value, Path::new())),
+            );
             for &member in self.stored_members.get(&object).into_iter().flatten() {
                 inside.push((variable, object.1.iter().copied().chain([member]).collect()));
             }

@@ -1,6 +1,7 @@
 //! Composites of specialization constants that a function builds for itself when it starts.
 //!
-//! `OpSpecConstantComposite` could say them, but naga and SPIRV-Cross read it only where glslang writes it.
+//! `OpSpecConstantComposite` could say them, but naga and SPIRV-Cross read it only where glslang
+//! writes it.
 
 use spirant_spirv::Id;
 

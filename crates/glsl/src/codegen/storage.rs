@@ -8,7 +8,8 @@ use crate::ir::*;
 
 impl Generator<'_> {
     pub(super) fn storage_class(&self, qualifiers: &Qualifiers, ty: Type) -> StorageClass {
-        let (layout, contents) = (&qualifiers.layout, self.program.types.contents(ty));
+        let layout = &qualifiers.layout;
+        let contents = self.program.types.contents(ty);
         let is_block = self.program.types.as_block(ty).is_some();
 
         match qualifiers.storage {
@@ -18,7 +19,9 @@ impl Generator<'_> {
             Storage::Uniform if layout.has(Key::TileAttachment) => StorageClass::TileAttachmentQCOM,
             Storage::Uniform if is_block => StorageClass::Uniform,
             Storage::Uniform if contents.has(Contents::COUNTER) => StorageClass::AtomicCounter,
-            Storage::Uniform | Storage::ResourceHeap | Storage::SamplerHeap => StorageClass::UniformConstant,
+            Storage::Uniform | Storage::ResourceHeap | Storage::SamplerHeap => {
+                StorageClass::UniformConstant
+            }
             Storage::Buffer if layout.has(Key::ShaderRecord) => StorageClass::ShaderRecordBufferKHR,
 
             Storage::Buffer if self.has_storage_buffers() => StorageClass::StorageBuffer,
@@ -34,9 +37,12 @@ impl Generator<'_> {
             Storage::TaskPayload => StorageClass::TaskPayloadWorkgroupEXT,
             Storage::TileImage => StorageClass::TileImageEXT,
             Storage::Intrinsic => {
-                let intrinsic =
-                    self.program.intrinsics_of(qualifiers).iter().find(|it| it.kind == Some(Intrinsic::StorageClass));
-                intrinsic.map_or(StorageClass::Private, |it| StorageClass(it.number))
+                let intrinsic = self
+                    .program
+                    .intrinsics_of(qualifiers)
+                    .iter()
+                    .find(|it| it.kind == Some(Intrinsic::StorageClass));
+                intrinsic.map_or(StorageClass::Private, |intrinsic| StorageClass(intrinsic.number))
             }
             _ => StorageClass::Private,
         }
@@ -57,10 +63,12 @@ impl Generator<'_> {
         {
             self.intrinsic_operands(intrinsic);
         }
+
         if variable.is_runtime_sized {
             self.needs.capability(Capability::RuntimeDescriptorArray);
         }
-        let is_explicit = storage == StorageClass::Workgroup && self.program.block_of(variable).is_some();
+        let is_explicit =
+            storage == StorageClass::Workgroup && self.program.block_of(variable).is_some();
         if is_explicit {
             self.needs.capability(Capability::WorkgroupMemoryExplicitLayoutKHR);
         }
@@ -71,24 +79,36 @@ impl Generator<'_> {
         );
     }
 
-    pub(super) fn require_narrow_storage(&mut self, storage: StorageClass, is_buffer: bool, ty: Type) {
+    pub(super) fn require_narrow_storage(
+        &mut self,
+        storage: StorageClass,
+        is_buffer: bool,
+        ty: Type,
+    ) {
         use Capability as C;
         let contents = self.program.types.contents(ty);
         let capabilities = match storage {
             StorageClass::Input | StorageClass::Output => [C::Int8, C::StorageInputOutput16],
             StorageClass::PushConstant => [C::StoragePushConstant8, C::StoragePushConstant16],
-            StorageClass::Workgroup if is_buffer => {
-                [C::WorkgroupMemoryExplicitLayout8BitAccessKHR, C::WorkgroupMemoryExplicitLayout16BitAccessKHR]
-            }
+            StorageClass::Workgroup if is_buffer => [
+                C::WorkgroupMemoryExplicitLayout8BitAccessKHR,
+                C::WorkgroupMemoryExplicitLayout16BitAccessKHR,
+            ],
             StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer => {
                 [C::StorageBuffer8BitAccess, C::StorageBuffer16BitAccess]
             }
-            StorageClass::Uniform if is_buffer => [C::UniformAndStorageBuffer8BitAccess, C::StorageBuffer16BitAccess],
-            StorageClass::Uniform => [C::UniformAndStorageBuffer8BitAccess, C::UniformAndStorageBuffer16BitAccess],
+            StorageClass::Uniform if is_buffer => {
+                [C::UniformAndStorageBuffer8BitAccess, C::StorageBuffer16BitAccess]
+            }
+            StorageClass::Uniform => {
+                [C::UniformAndStorageBuffer8BitAccess, C::UniformAndStorageBuffer16BitAccess]
+            }
             _ => return self.note_arithmetic(ty),
         };
         let widths = [Contents::INT8, Contents::INT16 | Contents::FLOAT16];
-        for (width, capability) in widths.into_iter().zip(capabilities).filter(|it| contents.has(it.0)) {
+        for (width, capability) in
+            widths.into_iter().zip(capabilities).filter(|it| contents.has(it.0))
+        {
             self.needs.capability(capability);
             self.stored |= width;
         }

@@ -22,7 +22,10 @@ impl Generator<'_> {
         let Expr { ty, is_nonuniform, .. } = self.program[index];
         let position = self.program.fixed_integer(index);
         if let Some(position) = position.filter(|_| place.swizzle.is_some()) {
-            return self.step_to_components(place, Swizzle { len: 1, components: [position as u8, 0, 0, 0] });
+            return self.step_to_components(
+                place,
+                Swizzle { len: 1, components: [position as u8, 0, 0, 0] },
+            );
         }
         let value = self.value(index);
         self.step_to_index(place, Subscript { value, ty, position, is_nonuniform });
@@ -36,6 +39,7 @@ impl Generator<'_> {
         if is_widened {
             id = self.convert(id, ty, Type::of(spirant_fold::ScalarType::U64));
         }
+
         // An index is read as signed, so a narrow unsigned one must be widened.
         if ty.scalar().bits() < 32 {
             id = self.convert(id, ty, if ty.scalar().is_signed() { Type::INT } else { Type::UINT });
@@ -51,6 +55,7 @@ impl Generator<'_> {
             let uint = self.ty(Type::UINT);
             id = self.emit(Op::VectorExtractDynamic, uint, &[vector, id]);
         }
+
         let array = place.ty;
         if position.is_none()
             && !is_nonuniform
@@ -59,12 +64,16 @@ impl Generator<'_> {
         {
             self.require_indexing(place, 0);
         }
+
         place.is_nonuniform |= is_nonuniform;
         match place.flat_index {
             Some(sum) => self.step_to_flat_element(place, sum, index),
             None => self.step_to_element(place, id, position.map(|position| position as u64)),
         }
-        if is_nonuniform && array.is_array() && place.indices.len() as u32 <= self.program.types.summary(array).depth {
+        if is_nonuniform
+            && array.is_array()
+            && place.indices.len() as u32 <= self.program.types.summary(array).depth
+        {
             self.note_nonuniform_descriptor(place);
         }
         self.leave_heap(place);
@@ -75,12 +84,17 @@ impl Generator<'_> {
         self.require_indexing(place, 1);
     }
 
-    /// Declares that descriptors of this kind are indexed with a variable (0), or one that is not uniform (1).
+    /// Declares that descriptors of this kind are indexed with a variable (0), or one that is not
+    /// uniform (1).
     fn require_indexing(&mut self, place: &Place, way: usize) {
         use Capability as C;
         let base = self.program.types.base(place.ty);
-        let block = base.as_struct().and_then(|id| self.program.types[id].block.as_ref()).map(|it| it.storage);
-        let image = base.as_image().map(|it| (it.kind, it.shape.dimensions() == Dimensions::Buffer));
+        let block = base
+            .as_struct()
+            .and_then(|id| self.program.types[id].block.as_ref())
+            .map(|it| it.storage);
+        let image =
+            base.as_image().map(|it| (it.kind, it.shape.dimensions() == Dimensions::Buffer));
         let capabilities = match (block, image) {
             _ if place.heap.is_some() => return,
             (Some(Storage::Buffer), _) => [C::Shader, C::StorageBufferArrayNonUniformIndexing],
@@ -88,13 +102,17 @@ impl Generator<'_> {
             (_, Some((ImageKind::Subpass, _))) => {
                 [C::InputAttachmentArrayDynamicIndexing, C::InputAttachmentArrayNonUniformIndexing]
             }
-            (_, Some((ImageKind::Storage, true))) => {
-                [C::StorageTexelBufferArrayDynamicIndexing, C::StorageTexelBufferArrayNonUniformIndexing]
+            (_, Some((ImageKind::Storage, true))) => [
+                C::StorageTexelBufferArrayDynamicIndexing,
+                C::StorageTexelBufferArrayNonUniformIndexing,
+            ],
+            (_, Some((_, true))) => [
+                C::UniformTexelBufferArrayDynamicIndexing,
+                C::UniformTexelBufferArrayNonUniformIndexing,
+            ],
+            (_, Some((ImageKind::Storage, _))) => {
+                [C::Shader, C::StorageImageArrayNonUniformIndexing]
             }
-            (_, Some((_, true))) => {
-                [C::UniformTexelBufferArrayDynamicIndexing, C::UniformTexelBufferArrayNonUniformIndexing]
-            }
-            (_, Some((ImageKind::Storage, _))) => [C::Shader, C::StorageImageArrayNonUniformIndexing],
             (_, Some(_)) => [C::Shader, C::SampledImageArrayNonUniformIndexing],
             _ if self.program.types.class(base) == Some(Class::Tensor) => {
                 [C::Shader, C::StorageTensorArrayNonUniformIndexingARM]

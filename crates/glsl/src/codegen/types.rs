@@ -3,7 +3,8 @@
 use smallvec::SmallVec;
 use spirant_fold::ScalarType;
 use spirant_spirv::{
-    Capability, Decoration, Dim, Encode, FPEncoding, Id, ImageFormat, Literal, Op, StorageClass, Version,
+    Capability, Decoration, Dim, Encode, FPEncoding, Id, ImageFormat, Literal, Op, StorageClass,
+    Version,
 };
 
 use super::{Generator, Ids};
@@ -31,7 +32,8 @@ impl Generator<'_> {
         self.defined(ty, arrangement)
     }
 
-    /// For a buffer reference, the arrangement is that of its block if that is not the declared one.
+    /// For a buffer reference, the arrangement is that of its block if that is not the declared
+    /// one.
     #[inline]
     pub(super) fn defined(&mut self, ty: Type, arrangement: Option<Arrangement>) -> Id {
         match self.types.get(&(ty, arrangement)) {
@@ -61,11 +63,17 @@ impl Generator<'_> {
             Kind::Intrinsic(index) => self.intrinsic_type(&self.program.intrinsics[index as usize]),
         };
         self.types.insert((ty, arrangement), id);
-        // Blocks may refer to each other in a cycle or in a long chain, so they are written from the outermost call.
+
+        // Blocks may refer to each other in a cycle or in a long chain, so they are written from
+        // the outermost call.
         while self.type_depth == 1
             && let Some((pointer, block, arrangement)) = self.forward.pop()
         {
-            self.require_narrow_storage(StorageClass::PhysicalStorageBuffer, true, Type::structure(block));
+            self.require_narrow_storage(
+                StorageClass::PhysicalStorageBuffer,
+                true,
+                Type::structure(block),
+            );
             let pointee = self.laid_out(Type::structure(block), arrangement);
             self.out.globals.type_pointer(pointer, StorageClass::PhysicalStorageBuffer, pointee);
             self.pointers.insert((StorageClass::PhysicalStorageBuffer, pointee), pointer);
@@ -124,6 +132,7 @@ impl Generator<'_> {
             }
             return self.intern(Op::TypeVector, None, (component, Literal(ty.rows())));
         }
+
         let (capability, encoding) = match scalar {
             ScalarType::Bool => return self.intern(Op::TypeBool, None, None::<Id>),
             ScalarType::I64 | ScalarType::U64 => (Capability::Int64, None),
@@ -134,7 +143,9 @@ impl Generator<'_> {
             ScalarType::E2M1 => (Capability::Float4EXT, Some(FPEncoding::Float4E2M1EXT)),
             ScalarType::E2M3 => (Capability::Float6EXT, Some(FPEncoding::Float6E2M3EXT)),
             ScalarType::E3M2 => (Capability::Float6EXT, Some(FPEncoding::Float6E3M2EXT)),
-            ScalarType::UE8M0 => (Capability::Float8UnsignedE8M0EXT, Some(FPEncoding::Float8UnsignedE8M0EXT)),
+            ScalarType::UE8M0 => {
+                (Capability::Float8UnsignedE8M0EXT, Some(FPEncoding::Float8UnsignedE8M0EXT))
+            }
             ScalarType::MXINT8 => (Capability::MXInt8EXT, Some(FPEncoding::MXInt8EXT)),
             _ => (Capability::Shader, None),
         };
@@ -142,7 +153,11 @@ impl Generator<'_> {
         if scalar.is_float() {
             self.intern(Op::TypeFloat, None, (Literal(scalar.bits()), encoding))
         } else {
-            self.intern(Op::TypeInt, None, (Literal(scalar.bits()), Literal(scalar.is_signed().into())))
+            self.intern(
+                Op::TypeInt,
+                None,
+                (Literal(scalar.bits()), Literal(scalar.is_signed().into())),
+            )
         }
     }
 
@@ -154,18 +169,24 @@ impl Generator<'_> {
     }
 
     fn parametric_type(&mut self, ty: Type) -> Id {
-        let Some(Parametric { class, component, arguments }) = self.program.types.as_parametric(ty) else {
+        let Some(Parametric { class, component, arguments }) = self.program.types.as_parametric(ty)
+        else {
             return self.ty(Type::VOID);
         };
         let has_components = !matches!(class, Class::TensorLayout | Class::TensorView);
-        let mut operands: Ids =
-            has_components.then(|| self.ty(component.unwrap_or(ty.component()))).into_iter().gather();
+        let mut operands: Ids = has_components
+            .then(|| self.ty(component.unwrap_or(ty.component())))
+            .into_iter()
+            .gather();
         for (index, &argument) in arguments.iter().enumerate() {
             operands.push(match (class, index, argument) {
-                (Class::TensorView, 1, Size::Literal(value)) => self.scalar(Type::BOOL, value.into()),
+                (Class::TensorView, 1, Size::Literal(value)) => {
+                    self.scalar(Type::BOOL, value.into())
+                }
                 _ => self.size(argument),
             });
         }
+
         if has_components {
             self.note_arithmetic(ty.component());
         }
@@ -203,17 +224,28 @@ impl Generator<'_> {
             let texture = self.ty(Type::image(scalar, Image { kind: ImageKind::Texture, ..image }));
             return self.intern(Op::TypeSampledImage, None, texture);
         }
+
         let is_sampled = matches!(kind, ImageKind::Combined | ImageKind::Texture);
         let (dim, capabilities) = match (kind, shape.dimensions(), shape.is_arrayed()) {
             (ImageKind::Subpass, ..) => (Dim::SubpassData, [Capability::InputAttachment; 2]),
-            (ImageKind::Attachment, ..) => (Dim::TileImageDataEXT, [Capability::TileImageColorReadAccessEXT; 2]),
+            (ImageKind::Attachment, ..) => {
+                (Dim::TileImageDataEXT, [Capability::TileImageColorReadAccessEXT; 2])
+            }
             (_, Dimensions::One, _) => (Dim(0), [Capability::Image1D, Capability::Sampled1D]),
             (_, Dimensions::Three, _) => (Dim(2), [Capability::Shader; 2]),
-            (_, Dimensions::Cube, true) => (Dim::Cube, [Capability::ImageCubeArray, Capability::SampledCubeArray]),
+            (_, Dimensions::Cube, true) => {
+                (Dim::Cube, [Capability::ImageCubeArray, Capability::SampledCubeArray])
+            }
             (_, Dimensions::Cube, false) => (Dim::Cube, [Capability::Shader; 2]),
-            (_, Dimensions::Rect, _) => (Dim::Rect, [Capability::ImageRect, Capability::SampledRect]),
-            (_, Dimensions::Buffer, _) => (Dim::Buffer, [Capability::ImageBuffer, Capability::SampledBuffer]),
-            (_, Dimensions::Multisample, _) => (Dim(1), [Capability::StorageImageMultisample, Capability::Shader]),
+            (_, Dimensions::Rect, _) => {
+                (Dim::Rect, [Capability::ImageRect, Capability::SampledRect])
+            }
+            (_, Dimensions::Buffer, _) => {
+                (Dim::Buffer, [Capability::ImageBuffer, Capability::SampledBuffer])
+            }
+            (_, Dimensions::Multisample, _) => {
+                (Dim(1), [Capability::StorageImageMultisample, Capability::Shader])
+            }
             _ => (Dim(1), [Capability::Shader; 2]),
         };
         self.needs.capability(capabilities[usize::from(is_sampled)]);
@@ -224,6 +256,7 @@ impl Generator<'_> {
         if kind == ImageKind::Storage && shape.is_multisampled() && shape.is_arrayed() {
             self.needs.capability(Capability::ImageMSArray);
         }
+
         let scalar = in_image(Type::of(scalar)).scalar();
         if scalar.bits() == 64 {
             self.needs.capability(Capability::Int64ImageEXT);
@@ -231,13 +264,18 @@ impl Generator<'_> {
         self.note_arithmetic(Type::of(scalar));
         let sampled_type = self.ty(Type::of(scalar));
         let traits = [
-            // A texture that has become a combined one may be used both with and without comparison.
+            // A texture that has become a combined one may be used both with and without
+            // comparison.
             (shape.is_shadow() && !self.options.combine_samplers).into(),
             shape.is_arrayed().into(),
             shape.is_multisampled().into(),
             if is_sampled { 1 } else { 2 },
         ];
-        self.intern(Op::TypeImage, None, ((sampled_type, dim), (&traits.map(Literal)[..], ImageFormat(format.into()))))
+        self.intern(
+            Op::TypeImage,
+            None,
+            ((sampled_type, dim), (&traits.map(Literal)[..], ImageFormat(format.into()))),
+        )
     }
 
     fn simple_type(&mut self, simple: Simple) -> Id {
@@ -247,7 +285,8 @@ impl Generator<'_> {
             Simple::AccelerationStructure => {
                 let has = |extension| self.program.extensions.has(extension);
                 if !self.is_ray_stage() {
-                    let is_displaced = has(Extension::NV_displacement_micromap) && !has(Extension::EXT_ray_query);
+                    let is_displaced =
+                        has(Extension::NV_displacement_micromap) && !has(Extension::EXT_ray_query);
                     self.needs.capability(if is_displaced {
                         Capability::DisplacementMicromapNV
                     } else {
@@ -265,7 +304,9 @@ impl Generator<'_> {
     }
 
     fn array_type(&mut self, ty: Type, arrangement: Option<Arrangement>) -> Id {
-        let Some((element, size)) = self.program.types.as_array(ty) else { return self.ty(Type::VOID) };
+        let Some((element, size)) = self.program.types.as_array(ty) else {
+            return self.ty(Type::VOID);
+        };
         let holds_blocks = self.program.types.as_block(ty).is_some();
         let element = self.laid_out(element, arrangement);
         let length = (size != Size::Unsized).then(|| self.size(size));
@@ -285,7 +326,9 @@ impl Generator<'_> {
         let members: Ids = definition
             .members
             .iter()
-            .map(|it| self.laid_out(it.ty, arrangement.map(|outer| outer.of_member(it))))
+            .map(|member| {
+                self.laid_out(member.ty, arrangement.map(|outer| outer.of_member(member)))
+            })
             .gather();
         let id = self.id();
         self.out.globals.type_struct(id, &members);
@@ -313,7 +356,12 @@ pub fn stored(ty: Type) -> Type {
 
 /// The type that stands for a texel or a coordinate in an image instruction.
 ///
-/// Vulkan has no images of 16-bit floats (VUID-StandaloneSpirv-OpTypeImage-04656), so those are converted.
+/// Vulkan has no images of 16-bit floats (VUID-StandaloneSpirv-OpTypeImage-04656), so those are
+/// converted.
 pub fn in_image(ty: Type) -> Type {
-    if ty.is_numeric() && ty.scalar() == ScalarType::F16 { ty.with_scalar(ScalarType::F32) } else { ty }
+    if ty.is_numeric() && ty.scalar() == ScalarType::F16 {
+        ty.with_scalar(ScalarType::F32)
+    } else {
+        ty
+    }
 }

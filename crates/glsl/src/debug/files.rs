@@ -22,7 +22,8 @@ pub struct File<'a> {
 }
 
 impl File<'_> {
-    /// The text after a heading, in pieces that fit in instructions. There is none if `#line` has led beyond its end.
+    /// The text after a heading, in pieces that fit in instructions. There is none if `#line` has
+    /// led beyond its end.
     pub fn pieces(&self, heading: &str) -> Vec<String> {
         let text = self.text.filter(|text| text.split('\n').count() >= self.last_line as usize);
         let text = text.map(|text| [heading, text].concat()).unwrap_or_default();
@@ -74,29 +75,51 @@ impl<'a> Files<'a> {
         *self.by_name.entry(name).or_insert_with(|| {
             let source = self.session.sources.source(holder);
             let text = (source.name == name).then_some(source.text.as_str());
-            self.all.push(File { name, name_id: ids.next(), source_id: ids.next(), text, last_line: 1 });
+            self.all.push(File {
+                name,
+                name_id: ids.next(),
+                source_id: ids.next(),
+                text,
+                last_line: 1,
+            });
             self.all.len() - 1
         })
     }
 
     pub fn place(&mut self, span: Span, ids: &mut Ids) -> Option<Place> {
         let position = self.session.sources.position(span)?;
-        let (file, line) = (self.find(position.name, position.file, ids), position.line.max(1));
+        let file = self.find(position.name, position.file, ids);
+        let line = position.line.max(1);
         self.all[file].last_line = self.all[file].last_line.max(line);
         Some(Place { file, line })
     }
 
     pub fn write_names(&self, strings: &mut Section) {
-        self.all.iter().for_each(|file| strings.string(file.name_id, &file.name.replace('\0', " ")));
+        for file in &self.all {
+            strings.string(file.name_id, &file.name.replace('\0', " "));
+        }
     }
 
     /// `heading` goes before the text of the main file.
-    pub fn write_sources(&self, language: SourceLanguage, version: Literal, heading: &str, strings: &mut Section) {
+    pub fn write_sources(
+        &self,
+        language: SourceLanguage,
+        version: Literal,
+        heading: &str,
+        strings: &mut Section,
+    ) {
         self.write_names(strings);
         for (index, file) in self.all.iter().enumerate() {
             let pieces = file.pieces(if index == 0 { heading } else { "" });
-            strings.source(language, version, Some(file.name_id), pieces.first().map(String::as_str));
-            pieces.iter().skip(1).for_each(|piece| strings.source_continued(piece));
+            strings.source(
+                language,
+                version,
+                Some(file.name_id),
+                pieces.first().map(String::as_str),
+            );
+            for piece in pieces.iter().skip(1) {
+                strings.source_continued(piece);
+            }
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Debug information, which is added to a finished module.
 //!
-//! The code generator only leaves marks (see [`mark`]). This pass replaces them with `OpLine`, or with the
-//! instructions of NonSemantic.Shader.DebugInfo.100, and takes types and scopes from the module and the syntax tree.
+//! The code generator only leaves marks (see [`mark`]). This pass replaces them with `OpLine`, or
+//! with the instructions of NonSemantic.Shader.DebugInfo.100, and takes types and scopes from the
+//! module and the syntax tree.
 
 mod describe;
 mod files;
@@ -14,7 +15,8 @@ use std::error::Error;
 use files::Files;
 use settings::Settings;
 use spirant_spirv::{
-    Grammar, HEADER_WORDS, Id, Instruction, Literal, Module, Op, Section, SourceLanguage, Version, module_words,
+    Grammar, HEADER_WORDS, Id, Instruction, Literal, Module, Op, Section, SourceLanguage, Version,
+    module_words,
 };
 use spirant_syntax::{Diagnostic, FileId, Session, Span, Symbol};
 
@@ -26,8 +28,9 @@ pub fn mark(code: &mut Section, span: Span) {
     code.line(Id(0), Literal(span.start), Literal(0));
 }
 
-/// Says that `span` declares a function, a variable or a constant. It stands just before the `OpFunction`, among the
-/// globals after the definition, or where the local comes into scope. A structure has one for each member.
+/// Says that `span` declares a function, a variable or a constant. It stands just before the
+/// `OpFunction`, among the globals after the definition, or where the local comes into scope. A
+/// structure has one for each member.
 pub fn mark_declaration(code: &mut Section, id: Id, name: Option<Symbol>, span: Span) {
     code.line(id, Literal(span.start), Literal(name.map_or(0, |name| name.0 + 1)));
 }
@@ -51,8 +54,12 @@ impl Mark {
 
 /// A module without its marks, and where each of its instructions comes from.
 pub fn take_marks(words: &[u32]) -> (Vec<u32>, Vec<Span>) {
-    let Ok(module) = Module::parse(words, Grammar::builtin()) else { return (words.to_vec(), Vec::new()) };
-    let (mut plain, mut spans, mut span) = (words[..HEADER_WORDS].to_vec(), Vec::new(), Span::NONE);
+    let Ok(module) = Module::parse(words, Grammar::builtin()) else {
+        return (words.to_vec(), Vec::new());
+    };
+    let mut plain = words[..HEADER_WORDS].to_vec();
+    let mut spans = Vec::new();
+    let mut span = Span::NONE;
     for instruction in module.instructions() {
         match Mark::read(instruction) {
             Some(mark) => span = mark.span,
@@ -91,7 +98,9 @@ struct Parts {
 
 fn copy(section: &mut Section, instruction: Instruction<'_>) {
     let mut writer = section.begin(instruction.op());
-    instruction.words()[1..].iter().for_each(|&word| writer.push(Literal(word)));
+    for &word in &instruction.words()[1..] {
+        writer.push(Literal(word));
+    }
 }
 
 /// Whether a line or a scope may be stated between an instruction and the one before it.
@@ -99,13 +108,23 @@ fn can_follow_note(previous: Op, op: Op) -> bool {
     !matches!(previous, Op::SelectionMerge | Op::LoopMerge)
         && !matches!(
             op,
-            Op::FunctionParameter | Op::Label | Op::Variable | Op::UntypedVariableKHR | Op::Phi | Op::FunctionEnd
+            Op::FunctionParameter
+                | Op::Label
+                | Op::Variable
+                | Op::UntypedVariableKHR
+                | Op::Phi
+                | Op::FunctionEnd
         )
 }
 
 /// Replaces the marks of a module. `end` is the end of its main file.
 #[inline]
-pub fn add(words: Vec<u32>, session: &Session, end: Span, options: &Options) -> Result<Vec<u32>, Box<Diagnostic>> {
+pub fn add(
+    words: Vec<u32>,
+    session: &Session,
+    end: Span,
+    options: &Options,
+) -> Result<Vec<u32>, Box<Diagnostic>> {
     if options.debug_info == DebugInfo::None {
         return Ok(words);
     }
@@ -126,9 +145,13 @@ fn replace_marks(
         let subject = Mark::read(*it).and_then(|mark| module.def(mark.subject?));
         subject.unwrap_or(*it).op() == Op::Function
     };
-    let first_function =
-        module.instructions().find(is_function_start).map_or(module.instruction_count(), Instruction::index);
-    let (mut parts, mut source) = (Parts::default(), None);
+    let first_function = module
+        .instructions()
+        .find(is_function_start)
+        .map_or(module.instruction_count(), Instruction::index);
+    let mut parts = Parts::default();
+    let mut source = None;
+
     for instruction in module.instructions().take(first_function) {
         let part = match instruction.op() {
             Op::Line => continue,
@@ -138,9 +161,11 @@ fn replace_marks(
             }
             Op::Capability => &mut parts.capabilities,
             Op::Extension => &mut parts.extensions,
-            Op::ExtInstImport | Op::MemoryModel | Op::EntryPoint | Op::ExecutionMode | Op::ExecutionModeId => {
-                &mut parts.head
-            }
+            Op::ExtInstImport
+            | Op::MemoryModel
+            | Op::EntryPoint
+            | Op::ExecutionMode
+            | Op::ExecutionModeId => &mut parts.head,
             Op::String | Op::Source | Op::SourceExtension => &mut parts.strings,
             Op::Name | Op::MemberName => &mut parts.names,
             _ => &mut parts.declarations,
@@ -164,11 +189,26 @@ fn replace_marks(
             let heading = if has_processes { String::new() } else { settings.comments() };
             files.write_sources(language, version, &heading, &mut parts.strings);
         }
-        None => ids = describe::describe(&module, first_function, files, ids, level, &settings, &mut parts),
+        None => {
+            ids = describe::describe(
+                &module,
+                first_function,
+                files,
+                ids,
+                level,
+                &settings,
+                &mut parts,
+            )
+        }
     }
+
     if ids.0 > MAX_ID_BOUND {
-        return Err(format!("with debug information, the module has more ids than the limit of {MAX_ID_BOUND}").into());
+        return Err(format!(
+            "with debug information, the module has more ids than the limit of {MAX_ID_BOUND}"
+        )
+        .into());
     }
+
     let Parts { capabilities, extensions, head, strings, names, declarations, functions } = &parts;
     Ok(module_words(
         module.header().version,
@@ -177,18 +217,32 @@ fn replace_marks(
     )?)
 }
 
-fn add_lines(module: &Module<'_>, first: usize, files: &mut Files<'_>, ids: &mut Ids, code: &mut Section) {
-    let (mut wanted, mut stated, mut previous) = (None, None, Op::Nop);
+fn add_lines(
+    module: &Module<'_>,
+    first: usize,
+    files: &mut Files<'_>,
+    ids: &mut Ids,
+    code: &mut Section,
+) {
+    let mut wanted = None;
+    let mut stated = None;
+    let mut previous = Op::Nop;
     for instruction in module.instructions().skip(first) {
         if let Some(mark) = Mark::read(instruction) {
-            wanted = files.place(mark.span, ids).map(|place| (files[place.file].name_id, place.line)).or(wanted);
+            wanted = files
+                .place(mark.span, ids)
+                .map(|place| (files[place.file].name_id, place.line))
+                .or(wanted);
             continue;
         }
+
         let op = instruction.op();
         if matches!(op, Op::Label | Op::Function) {
             stated = None;
         }
-        if let Some((file, line)) = wanted.filter(|_| wanted != stated && can_follow_note(previous, op)) {
+        if let Some((file, line)) =
+            wanted.filter(|_| wanted != stated && can_follow_note(previous, op))
+        {
             code.line(file, Literal(line), Literal(0));
             stated = wanted;
         }

@@ -18,11 +18,23 @@ pub struct Scopes(pub Vec<Scope>);
 impl Scopes {
     pub fn new(ast: &Ast) -> Self {
         let opens_scope = |kind| {
-            matches!(kind, StmtKind::Block(_) | StmtKind::For { .. } | StmtKind::While { .. } | StmtKind::Switch { .. })
+            matches!(
+                kind,
+                StmtKind::Block(_)
+                    | StmtKind::For { .. }
+                    | StmtKind::While { .. }
+                    | StmtKind::Switch { .. }
+            )
         };
-        let mut spans: Vec<Span> =
-            ast.statements().iter().filter(|it| opens_scope(it.kind)).map(|it| it.span).collect();
+
+        let mut spans: Vec<Span> = ast
+            .statements()
+            .iter()
+            .filter(|statement| opens_scope(statement.kind))
+            .map(|statement| statement.span)
+            .collect();
         spans.sort_unstable_by_key(|span| span.start);
+
         let mut scopes = Self(Vec::with_capacity(spans.len()));
         for span in spans {
             scopes.0.push(Scope { span, parent: scopes.around(span), id: None });
@@ -33,6 +45,7 @@ impl Scopes {
     /// The innermost scope that holds the start of a span.
     pub fn around(&self, span: Span) -> Option<usize> {
         let last = self.0.partition_point(|scope| scope.span.start <= span.start).checked_sub(1);
-        std::iter::successors(last, |&index| self.0[index].parent).find(|&index| span.start < self.0[index].span.end)
+        std::iter::successors(last, |&index| self.0[index].parent)
+            .find(|&index| span.start < self.0[index].span.end)
     }
 }

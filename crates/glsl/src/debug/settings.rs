@@ -1,4 +1,5 @@
-//! The options that a debugger needs to compile the source again, in the words that glslang records them with.
+//! The options that a debugger needs to compile the source again, in the words that glslang records
+//! them with.
 
 use spirant_spirv::Version;
 use spirant_syntax::Client;
@@ -25,6 +26,7 @@ impl Settings {
                 Some(body) => settings.add("define-macro", [format!("{}={body}", define.name)]),
             }
         }
+
         if !options.preamble.is_empty() {
             settings.add("preamble-text", [options.preamble.trim_end().into()]);
         }
@@ -70,9 +72,11 @@ impl Settings {
                 ResourceKind::AccelerationStructure => "shift-as-binding",
             };
             let stage = shift.stage.map(|stage| stage.extension().into());
-            let numbers = [shift.base].into_iter().chain(shift.set).map(|number| number.to_string());
+            let numbers =
+                [shift.base].into_iter().chain(shift.set).map(|number| number.to_string());
             self.add(name, stage.into_iter().chain(numbers));
         }
+
         for (stage, set) in &options.placement.default_sets {
             let stage = stage.map(|stage| stage.extension().into());
             self.add("resource-set-binding", stage.into_iter().chain([set.to_string()]));
@@ -99,7 +103,9 @@ impl Settings {
 
     /// The same as comments to go before the source, since SPIR-V 1.0 lacks that instruction.
     pub fn comments(&self) -> String {
-        let comment = |process: String| format!("// OpModuleProcessed {}\n", process.replace(['\n', '\r'], " "));
+        let comment = |process: String| {
+            format!("// OpModuleProcessed {}\n", process.replace(['\n', '\r'], " "))
+        };
         self.processes().map(comment).collect::<String>() + "#line 1\n"
     }
 
@@ -129,7 +135,8 @@ impl Setting {
 }
 
 fn quoted(word: &str) -> String {
-    let is_plain = word.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-+=.,".contains(letter));
+    let is_plain =
+        word.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-+=.,".contains(letter));
     if is_plain { word.into() } else { format!("'{}'", word.replace('\'', "'\\''")) }
 }
 

@@ -30,12 +30,18 @@ impl Describer<'_> {
         let mut names = Names::default();
         for instruction in self.module.instructions().take(count) {
             match (instruction.op(), instruction.result_id()) {
-                (Op::Name, _) => drop(names.insert((instruction.id(1), None), instruction.string(2))),
+                (Op::Name, _) => {
+                    drop(names.insert((instruction.id(1), None), instruction.string(2)))
+                }
                 (Op::MemberName, _) => {
-                    drop(names.insert((instruction.id(1), Some(instruction.word(2))), instruction.string(3)))
+                    drop(names.insert(
+                        (instruction.id(1), Some(instruction.word(2))),
+                        instruction.string(3),
+                    ))
                 }
                 (op, Some(id))
-                    if instruction.result_type().is_none() && !matches!(op, Op::String | Op::ExtInstImport) =>
+                    if instruction.result_type().is_none()
+                        && !matches!(op, Op::String | Op::ExtInstImport) =>
                 {
                     let described = self.describe_type(instruction, &names, &spans);
                     self.types.extend(described.map(|described| (id, described)));
@@ -48,25 +54,44 @@ impl Describer<'_> {
     /// The debug type of a value, or of what a variable holds.
     pub(super) fn debug_type(&mut self, ty: Id) -> Id {
         // Only a reference that is declared ahead of its block has not been seen.
-        self.types.get(&ty).copied().unwrap_or_else(|| self.basic("reference", 64, Encoding::Unsigned))
+        self.types
+            .get(&ty)
+            .copied()
+            .unwrap_or_else(|| self.basic("reference", 64, Encoding::Unsigned))
     }
 
-    fn describe_type(&mut self, ty: Instruction<'_>, names: &Names, spans: &MemberSpans) -> Option<Id> {
+    fn describe_type(
+        &mut self,
+        ty: Instruction<'_>,
+        names: &Names,
+        spans: &MemberSpans,
+    ) -> Option<Id> {
         let none = self.number(0);
         Some(match ty.op() {
             Op::TypeVoid => ty.id(1),
             Op::TypeFunction => return None,
             Op::TypeBool => self.basic("bool", 32, Encoding::Boolean),
-            Op::TypeInt if ty.word(3) == 0 => self.basic(&sized("uint", ty.word(2)), ty.word(2), Encoding::Unsigned),
+            Op::TypeInt if ty.word(3) == 0 => {
+                self.basic(&sized("uint", ty.word(2)), ty.word(2), Encoding::Unsigned)
+            }
             Op::TypeInt => self.basic(&sized("int", ty.word(2)), ty.word(2), Encoding::Signed),
-            Op::TypeFloat if ty.words().len() > 3 => self.opaque(&format!("float of {} bits", ty.word(2))),
+            Op::TypeFloat if ty.words().len() > 3 => {
+                self.opaque(&format!("float of {} bits", ty.word(2)))
+            }
             Op::TypeFloat if ty.word(2) == 64 => self.basic("double", 64, Encoding::Float),
             Op::TypeFloat => self.basic(&sized("float", ty.word(2)), ty.word(2), Encoding::Float),
             Op::TypeVector => {
-                let (component, count) = (self.debug_type(ty.id(2)), self.number(ty.word(3)));
-                let is_basic =
-                    self.module.def(ty.id(2)).is_some_and(|it| it.op() != Op::TypeFloat || it.words().len() == 3);
-                let kind = if is_basic && ty.word(3) <= 4 { Debug::DebugTypeVector } else { Debug::DebugTypeArray };
+                let component = self.debug_type(ty.id(2));
+                let count = self.number(ty.word(3));
+                let is_basic = self
+                    .module
+                    .def(ty.id(2))
+                    .is_some_and(|def| def.op() != Op::TypeFloat || def.words().len() == 3);
+                let kind = if is_basic && ty.word(3) <= 4 {
+                    Debug::DebugTypeVector
+                } else {
+                    Debug::DebugTypeArray
+                };
                 self.global(kind, &[component, count])
             }
             Op::TypeMatrix => {
@@ -75,8 +100,12 @@ impl Describer<'_> {
             }
             Op::TypeArray | Op::TypeRuntimeArray | Op::TypeVectorIdEXT => {
                 let length = ty.words().get(3).and_then(|&length| self.module.def(Id(length)));
-                let length = length.filter(|it| matches!(it.op(), Op::Constant | Op::SpecConstant));
-                let operands = [self.debug_type(ty.id(2)), self.number(length.map_or(0, |it| it.word(3)))];
+                let length =
+                    length.filter(|length| matches!(length.op(), Op::Constant | Op::SpecConstant));
+                let operands = [
+                    self.debug_type(ty.id(2)),
+                    self.number(length.map_or(0, |length| length.word(3))),
+                ];
                 self.global(Debug::DebugTypeArray, &operands)
             }
             Op::TypePointer if StorageClass(ty.word(2)) == StorageClass::PhysicalStorageBuffer => {
@@ -84,8 +113,12 @@ impl Describer<'_> {
                 self.global(Debug::DebugTypePointer, &operands)
             }
             Op::TypePointer => self.debug_type(ty.id(3)),
-            Op::TypeStruct => self.structure(ty, names, spans.get(&ty.id(1)).map_or(&[], Vec::as_slice)),
-            Op::TypeImage => self.opaque(&image_name(ty, if ty.word(7) == 2 { "image" } else { "texture" })),
+            Op::TypeStruct => {
+                self.structure(ty, names, spans.get(&ty.id(1)).map_or(&[], Vec::as_slice))
+            }
+            Op::TypeImage => {
+                self.opaque(&image_name(ty, if ty.word(7) == 2 { "image" } else { "texture" }))
+            }
             Op::TypeSampledImage => self.opaque(&image_name(self.module.def(ty.id(2))?, "sampler")),
             Op::TypeSampler => self.opaque("sampler"),
             other => self.opaque(other.to_string().trim_start_matches("OpType")),
@@ -93,7 +126,8 @@ impl Describer<'_> {
     }
 
     fn basic(&mut self, name: &str, bits: u32, encoding: Encoding) -> Id {
-        let operands = [self.string(name), self.number(bits), self.number(encoding.0), self.number(0)];
+        let operands =
+            [self.string(name), self.number(bits), self.number(encoding.0), self.number(0)];
         self.global(Debug::DebugTypeBasic, &operands)
     }
 
@@ -122,11 +156,19 @@ impl Describer<'_> {
         self.composite(name(None), name(None), own_span, none, &members)
     }
 
-    fn composite(&mut self, name: &str, linkage_name: &str, span: Span, size: Id, members: &[Id]) -> Id {
+    fn composite(
+        &mut self,
+        name: &str,
+        linkage_name: &str,
+        span: Span,
+        size: Id,
+        members: &[Id],
+    ) -> Id {
         let name = self.string(name);
         let tag = self.number(Tag::Structure.0);
         let [source, line, column] = self.at_span(span);
-        let (linkage_name, public) = (self.string(linkage_name), self.flags(Flags::FlagIsPublic));
+        let linkage_name = self.string(linkage_name);
+        let public = self.flags(Flags::FlagIsPublic);
         let operands = [name, tag, source, line, column, self.unit, linkage_name, size, public];
         self.global(Debug::DebugTypeComposite, &[&operands, members].concat())
     }
@@ -139,6 +181,7 @@ fn sized(name: &str, bits: u32) -> String {
 fn image_name(image: Instruction<'_>, kind: &str) -> String {
     let shape = ["1D", "2D", "3D", "Cube", "2DRect", "Buffer"].get(image.word(3) as usize);
     let part = |index, text| if image.word(index) == 1 { text } else { "" };
-    shape
-        .map_or("attachment".into(), |shape| [kind, shape, part(6, "MS"), part(5, "Array"), part(4, "Shadow")].concat())
+    shape.map_or("attachment".into(), |shape| {
+        [kind, shape, part(6, "MS"), part(5, "Array"), part(4, "Shadow")].concat()
+    })
 }

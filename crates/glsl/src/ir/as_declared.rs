@@ -5,7 +5,8 @@ use spirant_spirv::file_facts::Declaration;
 
 use super::{Key, Program, VarId};
 
-/// The state of a program before linking gives it sizes, locations, bindings and strides of its own choice.
+/// The state of a program before linking gives it sizes, locations, bindings and strides of its own
+/// choice.
 #[derive(Default)]
 pub struct AsDeclared {
     /// Only with the fields that tell what is declared and what is not.
@@ -19,8 +20,10 @@ impl AsDeclared {
         for &id in &program.globals {
             let variable = &program[id];
             let layout = &variable.qualifiers.layout;
-            let members = program.block_of(variable).map_or(&[][..], |block| &program.types[block].members);
-            let unsized_members = (0..).zip(members).filter(|(_, member)| program.types.is_unsized(member.ty));
+            let members =
+                program.block_of(variable).map_or(&[][..], |block| &program.types[block].members);
+            let unsized_members =
+                (0..).zip(members).filter(|(_, member)| program.types.is_unsized(member.ty));
             let declaration = Declaration {
                 has_location: layout.has(Key::Location),
                 has_binding: layout.has(Key::Binding),

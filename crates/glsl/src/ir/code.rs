@@ -1,4 +1,5 @@
-//! Expressions, which form a graph, and statements, which are a flat stream with markers for control flow.
+//! Expressions, which form a graph, and statements, which are a flat stream with markers for
+//! control flow.
 
 use spirant_fold::ScalarType;
 use spirant_spirv::Op;
@@ -53,8 +54,17 @@ impl Expr {
 
     #[inline]
     pub fn new(kind: ExprKind, ty: Type) -> Self {
-        let (constness, precision) = (Constness::Runtime, Precision::None);
-        Self { kind, ty, value: Self::NO_VALUE, constness, precision, has_effects: false, is_nonuniform: false }
+        let constness = Constness::Runtime;
+        let precision = Precision::None;
+        Self {
+            kind,
+            ty,
+            value: Self::NO_VALUE,
+            constness,
+            precision,
+            has_effects: false,
+            is_nonuniform: false,
+        }
     }
 
     #[inline]
@@ -95,10 +105,12 @@ pub enum ExprKind {
     Index(ExprId, ExprId),
     Member(ExprId, u32),
     Swizzle(ExprId, Swizzle),
-    /// The block that a buffer reference points to, with the memory qualifiers of what holds the reference.
+    /// The block that a buffer reference points to, with the memory qualifiers of what holds the
+    /// reference.
     Dereference(ExprId, Flags),
     Unary(Op, ExprId),
-    /// The left operand may be another of these any number of times, so it must be followed in a loop.
+    /// The left operand may be another of these any number of times, so it must be followed in a
+    /// loop.
     Binary(BinaryOp, ExprId, ExprId),
     Assign(ExprId, ExprId),
     /// Stores the second to the first. Within the second, `Current` is what the first held.
@@ -185,7 +197,9 @@ pub fn binary_instruction(op: BinaryOp, scalar: ScalarType) -> Op {
         Less => [Op::FOrdLessThan, Op::SLessThan, Op::ULessThan, Op::Nop],
         Greater => [Op::FOrdGreaterThan, Op::SGreaterThan, Op::UGreaterThan, Op::Nop],
         LessEqual => [Op::FOrdLessThanEqual, Op::SLessThanEqual, Op::ULessThanEqual, Op::Nop],
-        GreaterEqual => [Op::FOrdGreaterThanEqual, Op::SGreaterThanEqual, Op::UGreaterThanEqual, Op::Nop],
+        GreaterEqual => {
+            [Op::FOrdGreaterThanEqual, Op::SGreaterThanEqual, Op::UGreaterThanEqual, Op::Nop]
+        }
         Equal => [Op::FOrdEqual, Op::IEqual, Op::IEqual, Op::LogicalEqual],
         NotEqual => [Op::FUnordNotEqual, Op::INotEqual, Op::INotEqual, Op::LogicalNotEqual],
         LogicalAnd => [Op::LogicalAnd; 4],

@@ -5,10 +5,13 @@ use spirant_syntax::{Span, Stage};
 
 use super::Key;
 
-/// Whether a stage has a scope of execution or of memory (Vulkan, VUID-StandaloneSpirv-None-04637, 04640 and 07321).
+/// Whether a stage has a scope of execution or of memory (Vulkan, VUID-StandaloneSpirv-None-04637,
+/// 04640 and 07321).
 pub fn has_scope(stage: Stage, scope: Scope) -> bool {
     match scope {
-        Scope::Workgroup => matches!(stage, Stage::Compute | Stage::Task | Stage::Mesh | Stage::TessControl),
+        Scope::Workgroup => {
+            matches!(stage, Stage::Compute | Stage::Task | Stage::Mesh | Stage::TessControl)
+        }
         Scope::ShaderCallKHR => is_ray_stage(stage),
         _ => true,
     }
@@ -23,6 +26,7 @@ pub enum Demand {
     /// Something that no module for this stage and target can say.
     Impossible(Span, String),
     MemoryModel,
-    /// A number of vertices or primitives that the layout, which is still to be declared, must allow.
+    /// A number of vertices or primitives that the layout, which is still to be declared, must
+    /// allow.
     MeshOutputs(Span, Key, i128),
 }

@@ -1,4 +1,5 @@
-//! A type is one word. Scalars, vectors, matrices and images are spelled out in it; the others index the type table.
+//! A type is one word. Scalars, vectors, matrices and images are spelled out in it; the others
+//! index the type table.
 
 use spirant_fold::ScalarType;
 

@@ -59,7 +59,10 @@ impl ImageShape {
     }
 
     pub fn has_levels(self) -> bool {
-        !matches!(self.dimensions(), Dimensions::Rect | Dimensions::Buffer | Dimensions::Multisample)
+        !matches!(
+            self.dimensions(),
+            Dimensions::Rect | Dimensions::Buffer | Dimensions::Multisample
+        )
     }
 
     /// The components of a direction or an offset.
@@ -109,13 +112,29 @@ impl Image {
 /// The name without the prefix of its scalar.
 impl fmt::Display for Image {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kind = ["sampler", "texture", "image", "subpassInput", "attachmentEXT"][self.kind as usize];
-        let dimensions = ["1D", "2D", "3D", "Cube", "2DRect", "Buffer", "2DMS", "ExternalOES", "External2DY2YEXT"];
+        let kind =
+            ["sampler", "texture", "image", "subpassInput", "attachmentEXT"][self.kind as usize];
+        let dimensions = [
+            "1D",
+            "2D",
+            "3D",
+            "Cube",
+            "2DRect",
+            "Buffer",
+            "2DMS",
+            "ExternalOES",
+            "External2DY2YEXT",
+        ];
         let mut dimensions = dimensions[self.shape.dimensions() as usize];
         if matches!(self.kind, ImageKind::Subpass | ImageKind::Attachment) {
             dimensions = &dimensions[2..];
         }
+
         let array = if self.shape.is_arrayed() { "Array" } else { "" };
-        write!(out, "{kind}{dimensions}{array}{}", if self.shape.is_shadow() { "Shadow" } else { "" })
+        write!(
+            out,
+            "{kind}{dimensions}{array}{}",
+            if self.shape.is_shadow() { "Shadow" } else { "" }
+        )
     }
 }

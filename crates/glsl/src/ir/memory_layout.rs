@@ -23,7 +23,8 @@ impl Arrangement {
 
     #[inline]
     pub fn of_member(self, member: &Member) -> Self {
-        let row_major = member.qualifiers.layout.get(Key::RowMajor).map_or(self.row_major, |value| value == 1);
+        let row_major =
+            member.qualifiers.layout.get(Key::RowMajor).map_or(self.row_major, |value| value == 1);
         Self { row_major, is_coherent: false, ..self }
     }
 
@@ -57,30 +58,50 @@ impl Measures {
     pub fn extent(&self, types: &Types, ty: Type, arrangement: Arrangement) -> Extent {
         let is_scalar = arrangement.packing == Packing::Scalar;
         let repeated = |element: Extent, count: u32| {
-            let align = if arrangement.rounds_to_vec4() { element.align.max(16) } else { element.align };
+            let align =
+                if arrangement.rounds_to_vec4() { element.align.max(16) } else { element.align };
             let stride = round_up(element.size, align);
             let last = if is_scalar { element.size } else { stride };
-            Extent { size: stride.saturating_mul(u64::from(count.max(1) - 1)).saturating_add(last), align, stride }
+            Extent {
+                size: stride.saturating_mul(u64::from(count.max(1) - 1)).saturating_add(last),
+                align,
+                stride,
+            }
         };
+
         let vector = |count: u32| {
-            let width = u64::from(if ty.scalar().is_bool() { 4 } else { ty.scalar().bits().div_ceil(8) });
-            let align = if is_scalar { width } else { width * u64::from(count.next_power_of_two().min(4)) };
+            let width =
+                u64::from(if ty.scalar().is_bool() { 4 } else { ty.scalar().bits().div_ceil(8) });
+            let align =
+                if is_scalar { width } else { width * u64::from(count.next_power_of_two().min(4)) };
             Extent { size: width * u64::from(count), align, stride: width }
         };
+
         match ty.kind() {
-            Kind::Numeric if ty.is_matrix() && arrangement.row_major => repeated(vector(ty.columns()), ty.rows()),
+            Kind::Numeric if ty.is_matrix() && arrangement.row_major => {
+                repeated(vector(ty.columns()), ty.rows())
+            }
             Kind::Numeric if ty.is_matrix() => repeated(vector(ty.rows()), ty.columns()),
             Kind::Numeric | Kind::Parametric(_) => vector(types.parts(ty)),
-            Kind::Array => repeated(self.extent(types, types.element(ty), arrangement), types.parts(ty)),
+            Kind::Array => {
+                repeated(self.extent(types, types.element(ty), arrangement), types.parts(ty))
+            }
             Kind::Struct(id) => {
                 if let Some(&known) = self.extents.borrow().get(&(id, arrangement)) {
                     return known;
                 }
-                let (mut end, mut align) = (0, if arrangement.rounds_to_vec4() { 16 } else { 1 });
+                let mut end = 0;
+                let mut align = if arrangement.rounds_to_vec4() { 16 } else { 1 };
                 for (offset, extent) in self.placed_members(types, id, arrangement, false) {
-                    (end, align) = (offset.saturating_add(extent.size).max(end), extent.align.max(align));
+                    end = offset.saturating_add(extent.size).max(end);
+                    align = extent.align.max(align);
                 }
-                let extent = Extent { size: if is_scalar { end } else { round_up(end, align) }, align, stride: 0 };
+
+                let extent = Extent {
+                    size: if is_scalar { end } else { round_up(end, align) },
+                    align,
+                    stride: 0,
+                };
                 self.extents.borrow_mut().insert((id, arrangement), extent);
                 extent
             }
@@ -88,7 +109,13 @@ impl Measures {
         }
     }
 
-    pub fn offset(&self, types: &Types, id: StructId, arrangement: Arrangement, member: u32) -> u64 {
+    pub fn offset(
+        &self,
+        types: &Types,
+        id: StructId,
+        arrangement: Arrangement,
+        member: u32,
+    ) -> u64 {
         let measure = || self.members(types, id, arrangement).map(|(offset, _)| offset).collect();
         self.offsets.borrow_mut().entry((id, arrangement)).or_insert_with(measure)[member as usize]
     }
@@ -103,7 +130,8 @@ impl Measures {
         self.placed_members(types, id, arrangement, types.packs_vectors)
     }
 
-    /// Packing vectors moves members but, as in glslang, leaves the size of their structure as it was.
+    /// Packing vectors moves members but, as in glslang, leaves the size of their structure as it
+    /// was.
     fn placed_members(
         &self,
         types: &Types,
@@ -112,33 +140,46 @@ impl Measures {
         packs_vectors: bool,
     ) -> impl Iterator<Item = (u64, Extent)> {
         types[id].members.iter().scan(0, move |next: &mut u64, member| {
-            let (extent, layout) =
-                (self.extent(types, member.ty, arrangement.of_member(member)), &member.qualifiers.layout);
+            let extent = self.extent(types, member.ty, arrangement.of_member(member));
+            let layout = &member.qualifiers.layout;
             let align = extent.align.max(layout.get(Key::Align).map_or(1, u64::from));
             let straddles = |offset: u64| offset % 16 + extent.size > 16;
-            let is_packed = packs_vectors && member.ty.is_vector() && extent.stride <= 4 && !layout.has(Key::Align);
+            let is_packed = packs_vectors
+                && member.ty.is_vector()
+                && extent.stride <= 4
+                && !layout.has(Key::Align);
             let start = layout.get(Key::Offset).map_or(*next, u64::from);
-            let align = if is_packed && !straddles(round_up(start, extent.stride)) { extent.stride } else { align };
+            let align = if is_packed && !straddles(round_up(start, extent.stride)) {
+                extent.stride
+            } else {
+                align
+            };
             let offset = round_up(start, align);
             *next = offset.saturating_add(extent.size);
             Some((offset, extent))
         })
     }
 
-    /// The locations that an input or output takes. A vertex input of OpenGL takes one for any vector.
+    /// The locations that an input or output takes. A vertex input of OpenGL takes one for any
+    /// vector.
     pub fn locations(&self, types: &Types, ty: Type, one_per_vector: bool) -> u32 {
         match ty.kind() {
             Kind::Numeric => {
                 let is_double_wide = ty.scalar().bits() == 64 && ty.rows() > 2 && !one_per_vector;
                 ty.columns().max(1) << u32::from(is_double_wide)
             }
-            Kind::Array => {
-                types.parts(ty).max(1).saturating_mul(self.locations(types, types.element(ty), one_per_vector))
-            }
+            Kind::Array => types.parts(ty).max(1).saturating_mul(self.locations(
+                types,
+                types.element(ty),
+                one_per_vector,
+            )),
             Kind::Struct(id) => {
                 let known = self.locations.borrow().get(&id).copied();
                 known.unwrap_or_else(|| {
-                    let each = types[id].members.iter().map(|member| self.locations(types, member.ty, false));
+                    let each = types[id]
+                        .members
+                        .iter()
+                        .map(|member| self.locations(types, member.ty, false));
                     let sum = each.fold(0, u32::saturating_add);
                     self.locations.borrow_mut().insert(id, sum);
                     sum
@@ -150,4 +191,5 @@ impl Measures {
 }
 
 /// Transform feedback packs components as the scalar layout does.
-pub const FEEDBACK: Arrangement = Arrangement { packing: Packing::Scalar, row_major: false, is_coherent: false };
+pub const FEEDBACK: Arrangement =
+    Arrangement { packing: Packing::Scalar, row_major: false, is_coherent: false };

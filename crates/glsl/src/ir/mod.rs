@@ -68,9 +68,19 @@ pub struct Variable {
 }
 
 impl Variable {
-    pub fn new(name: Option<Symbol>, ty: Type, qualifiers: Qualifiers, scope: Scope, span: Span) -> Self {
-        let (value, built_in) = (None, None);
-        let (is_used, is_written, is_redeclared, is_runtime_sized) = (false, false, false, false);
+    pub fn new(
+        name: Option<Symbol>,
+        ty: Type,
+        qualifiers: Qualifiers,
+        scope: Scope,
+        span: Span,
+    ) -> Self {
+        let value = None;
+        let built_in = None;
+        let is_used = false;
+        let is_written = false;
+        let is_redeclared = false;
+        let is_runtime_sized = false;
         Self {
             name,
             ty,
@@ -224,7 +234,9 @@ impl Program {
     #[inline]
     pub fn value(&self, id: ExprId) -> Option<&[u64]> {
         let expr = &self[id];
-        expr.has_value().then(|| &self.values[expr.value as usize..][..self.types.summary(expr.ty).components as usize])
+        expr.has_value().then(|| {
+            &self.values[expr.value as usize..][..self.types.summary(expr.ty).components as usize]
+        })
     }
 
     /// The value of a scalar integer or Boolean.
@@ -247,7 +259,9 @@ impl Program {
 
     /// The `spirv_instruction` that a function stands for.
     pub fn instruction_of(&self, function: FuncId) -> Option<&IntrinsicUse> {
-        self.intrinsics_of(&self[function].qualifiers).iter().find(|it| it.kind == Some(Intrinsic::Instruction))
+        self.intrinsics_of(&self[function].qualifiers)
+            .iter()
+            .find(|it| it.kind == Some(Intrinsic::Instruction))
     }
 
     /// The block that a variable is one or more instances of.

@@ -11,7 +11,8 @@ const SCALARS: &str = "bool:b int8_t:i8 int16_t:i16 int:i int64_t:i64 uint8_t:u8
     floate2m3_t:fe2m3 floate3m2_t:fe3m2 floatue8m0_t:fue8m0 floatmxint8_t:fmxint8";
 const SIMPLES: &str = "<error> void string function atomic_uint sampler samplerShadow accelerationStructureEXT \
     rayQueryEXT hitObjectNV hitObjectEXT";
-const CLASSES: &str = "vector coopmat coopmatNV coopvecNV tensorLayoutNV tensorViewNV tensorARM spirv_type";
+const CLASSES: &str =
+    "vector coopmat coopmatNV coopvecNV tensorLayoutNV tensorViewNV tensorARM spirv_type";
 
 fn nth(words: &'static str, index: usize) -> &'static str {
     words.split(' ').nth(index).unwrap_or_default()
@@ -41,22 +42,32 @@ impl Types {
         let (scalar, prefix) = scalar_names(ty.scalar());
         match ty.kind() {
             Kind::Numeric if ty.is_scalar() => scalar.into(),
-            Kind::Numeric if ty.is_vector() && (2..=4).contains(&ty.rows()) => format!("{prefix}vec{}", ty.rows()),
+            Kind::Numeric if ty.is_vector() && (2..=4).contains(&ty.rows()) => {
+                format!("{prefix}vec{}", ty.rows())
+            }
             Kind::Numeric if ty.is_vector() => format!("vector<{scalar}, {}>", ty.rows()),
             Kind::Numeric if ty.rows() == ty.columns() => format!("{prefix}mat{}", ty.rows()),
             Kind::Numeric => format!("{prefix}mat{}x{}", ty.columns(), ty.rows()),
             Kind::Image(image) => format!("{prefix}{image}"),
             Kind::Simple(simple) => nth(SIMPLES, simple as usize).into(),
-            Kind::Struct(id) | Kind::Reference(id) => self[id].name.map_or("struct", |name| names.text(name)).into(),
+            Kind::Struct(id) | Kind::Reference(id) => {
+                self[id].name.map_or("struct", |name| names.text(name)).into()
+            }
             Kind::Intrinsic(_) => Class::Spirv.name().into(),
             Kind::Array => {
-                let arrays = std::iter::successors(self.as_array(ty), |&(element, _)| self.as_array(element));
-                arrays.fold(self.name(self.base(ty), names), |name, (_, size)| format!("{name}[{}]", size_name(size)))
+                let arrays = std::iter::successors(self.as_array(ty), |&(element, _)| {
+                    self.as_array(element)
+                });
+                arrays.fold(self.name(self.base(ty), names), |name, (_, size)| {
+                    format!("{name}[{}]", size_name(size))
+                })
             }
             Kind::Parametric(_) => self.as_parametric(ty).map_or_else(String::new, |parametric| {
-                let has_scalar = !matches!(parametric.class, Class::TensorLayout | Class::TensorView);
+                let has_scalar =
+                    !matches!(parametric.class, Class::TensorLayout | Class::TensorView);
                 let sizes = parametric.arguments.iter().map(|&size| size_name(size));
-                let arguments: Vec<String> = has_scalar.then(|| scalar.into()).into_iter().chain(sizes).collect();
+                let arguments: Vec<String> =
+                    has_scalar.then(|| scalar.into()).into_iter().chain(sizes).collect();
                 format!("{}<{}>", parametric.class.name(), arguments.join(", "))
             }),
         }

@@ -150,7 +150,8 @@ pub enum Packing {
     Packed,
 }
 
-/// What a layout qualifier sets. A later item replaces an earlier one of the same key, except for `Mode`.
+/// What a layout qualifier sets. A later item replaces an earlier one of the same key, except for
+/// `Mode`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Key {
     Location,
@@ -217,7 +218,8 @@ pub enum Key {
 
 impl Key {
     pub const LOCAL_SIZE: [Self; 3] = [Self::LocalSizeX, Self::LocalSizeY, Self::LocalSizeZ];
-    pub const LOCAL_SIZE_ID: [Self; 3] = [Self::LocalSizeIdX, Self::LocalSizeIdY, Self::LocalSizeIdZ];
+    pub const LOCAL_SIZE_ID: [Self; 3] =
+        [Self::LocalSizeIdX, Self::LocalSizeIdY, Self::LocalSizeIdZ];
     pub const TILE_RATE: [Self; 3] = [Self::TileRateX, Self::TileRateY, Self::TileRateZ];
 
     pub fn describes_shader(self) -> bool {
@@ -248,7 +250,11 @@ impl Layout {
     }
 
     pub fn put(&mut self, item: LayoutItem) {
-        match self.0.iter_mut().find(|old| old.key == item.key && (item.key != Key::Mode || old.value == item.value)) {
+        match self
+            .0
+            .iter_mut()
+            .find(|old| old.key == item.key && (item.key != Key::Mode || old.value == item.value))
+        {
             Some(old) => *old = item,
             None => self.0.push(item),
         }

@@ -43,8 +43,9 @@ impl Contents {
     pub const FLOAT16: u64 = Self::of(&[ScalarType::F16]);
     pub const DOUBLE: u64 = Self::of(&[ScalarType::F64]);
     pub const WIDE: u64 = Self::of(&[ScalarType::I64, ScalarType::U64, ScalarType::F64]);
-    pub const INTEGER: u64 =
-        Self::INT8 | Self::INT16 | Self::of(&[ScalarType::I32, ScalarType::U32, ScalarType::I64, ScalarType::U64]);
+    pub const INTEGER: u64 = Self::INT8
+        | Self::INT16
+        | Self::of(&[ScalarType::I32, ScalarType::U32, ScalarType::I64, ScalarType::U64]);
     /// The floats that can only be stored, converted and multiplied as matrices.
     pub const NARROW: u64 = Self::SCALARS & !((1 << ScalarType::BF16 as u32) - 1);
 

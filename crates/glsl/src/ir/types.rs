@@ -6,7 +6,9 @@ use spirant_fold::ScalarType;
 use spirant_syntax::Symbol;
 
 use super::handle::{ARRAY, PARAMETRIC};
-use super::{Class, Contents, ExprId, Image, ImageKind, Kind, Simple, Struct, StructId, Summary, Type};
+use super::{
+    Class, Contents, ExprId, Image, ImageKind, Kind, Simple, Struct, StructId, Summary, Type,
+};
 
 /// The size of an array, or an argument of a type.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -76,7 +78,11 @@ impl Types {
             };
             let contents = Contents(inner.contents.0 | Contents::ARRAY | own);
             let components = inner.components.saturating_mul(size.default_value());
-            self.arrays.push((element, size, Summary { contents, components, depth: inner.depth + 1 }));
+            self.arrays.push((
+                element,
+                size,
+                Summary { contents, components, depth: inner.depth + 1 },
+            ));
             Type::new(ARRAY, ScalarType::Bool, self.arrays.len() as u32 - 1)
         })
     }
@@ -101,10 +107,9 @@ impl Types {
                 self.arrays[index].2.contents.0 &= !Contents::OPAQUE;
             }
         }
-        self.structs
-            .iter_mut()
-            .filter(|it| it.block.is_none())
-            .for_each(|it| it.summary.contents.0 &= !Contents::OPAQUE);
+        for it in self.structs.iter_mut().filter(|structure| structure.block.is_none()) {
+            it.summary.contents.0 &= !Contents::OPAQUE;
+        }
     }
 
     /// Brings a structure's summary up to date with its members.
@@ -115,19 +120,22 @@ impl Types {
             components: 0,
             depth: 1,
         };
-        self[id].summary =
-            self[id].members.iter().map(|member| self.summary(member.ty)).fold(start, |all, one| Summary {
+        self[id].summary = self[id].members.iter().map(|member| self.summary(member.ty)).fold(
+            start,
+            |all, one| Summary {
                 contents: Contents(all.contents.0 | one.contents.0),
                 components: all.components.saturating_add(one.components),
                 depth: all.depth.max(one.depth + 1),
-            });
+            },
+        );
     }
 
     /// Where a member starts among the components of a constant structure.
     pub fn first_component(&mut self, id: StructId, member: u32) -> u32 {
         if self[id].starts.is_empty() {
             let sizes = self[id].members.iter().map(|member| self.summary(member.ty).components);
-            self[id].starts = sizes.scan(0, |next, size| Some(std::mem::replace(next, *next + size))).collect();
+            self[id].starts =
+                sizes.scan(0, |next, size| Some(std::mem::replace(next, *next + size))).collect();
         }
         self[id].starts[member as usize]
     }
@@ -161,12 +169,16 @@ impl Types {
     #[inline]
     pub fn is_arithmetic(&self, ty: Type) -> bool {
         ty.is_numeric()
-            || matches!(self.class(ty), Some(Class::Vector | Class::CoopVec | Class::CoopMat | Class::CoopMatNv))
+            || matches!(
+                self.class(ty),
+                Some(Class::Vector | Class::CoopVec | Class::CoopMat | Class::CoopMatNv)
+            )
     }
 
     /// Whether this is an image or a tensor that a shader can write.
     pub fn has_texels(&self, ty: Type) -> bool {
-        ty.as_image().is_some_and(|image| image.kind == ImageKind::Storage) || self.class(ty) == Some(Class::Tensor)
+        ty.as_image().is_some_and(|image| image.kind == ImageKind::Storage)
+            || self.class(ty) == Some(Class::Tensor)
     }
 
     pub fn is_unsized(&self, ty: Type) -> bool {
@@ -196,8 +208,9 @@ impl Types {
 
     /// The number of elements in all dimensions, counting one for a dimension of no size.
     pub fn elements(&self, ty: Type) -> u32 {
-        self.as_array(ty)
-            .map_or(1, |(element, size)| size.default_value().max(1).saturating_mul(self.elements(element)))
+        self.as_array(ty).map_or(1, |(element, size)| {
+            size.default_value().max(1).saturating_mul(self.elements(element))
+        })
     }
 
     /// What indexing gives.
@@ -243,7 +256,8 @@ impl Types {
 
     #[inline(never)]
     fn other_summary(&self, ty: Type) -> Summary {
-        let leaf = |contents, components| Summary { contents: Contents(contents), components, depth: 0 };
+        let leaf =
+            |contents, components| Summary { contents: Contents(contents), components, depth: 0 };
         let opaque = |kind| leaf(Contents::OPAQUE | kind, 1);
         let scalar = 1 << ty.scalar() as u32;
         match ty.kind() {
@@ -256,8 +270,13 @@ impl Types {
                 let specialized = if is_specialized { Contents::SPECIALIZED } else { 0 };
                 let long = Contents::LONG_VECTOR | Contents::SPECIALIZED_VECTOR;
                 match class {
-                    Class::Vector => leaf(scalar | specialized | long, arguments[0].default_value()),
-                    Class::CoopVec => leaf(scalar | specialized | Contents::COOPERATIVE, arguments[0].default_value()),
+                    Class::Vector => {
+                        leaf(scalar | specialized | long, arguments[0].default_value())
+                    }
+                    Class::CoopVec => leaf(
+                        scalar | specialized | Contents::COOPERATIVE,
+                        arguments[0].default_value(),
+                    ),
                     Class::CoopMat | Class::CoopMatNv => leaf(scalar | Contents::COOPERATIVE, 1),
                     Class::TensorLayout | Class::TensorView => {
                         leaf(Contents::COOPERATIVE | Contents::TENSOR_ADDRESSING, 1)
@@ -268,12 +287,20 @@ impl Types {
             }
             Kind::Reference(_) => leaf(Contents::REFERENCE, 1),
             Kind::Simple(Simple::Error) => leaf(Contents::ERROR, 1),
-            Kind::Simple(Simple::Void | Simple::String | Simple::Function) | Kind::Intrinsic(_) => leaf(0, 1),
+            Kind::Simple(Simple::Void | Simple::String | Simple::Function) | Kind::Intrinsic(_) => {
+                leaf(0, 1)
+            }
             Kind::Simple(Simple::AtomicCounter) => opaque(Contents::COUNTER),
             Kind::Simple(Simple::Sampler | Simple::ShadowSampler) => opaque(Contents::SAMPLER),
-            Kind::Simple(Simple::RayQuery | Simple::HitObjectNv | Simple::HitObjectExt) => opaque(Contents::STATEFUL),
-            Kind::Image(Image { kind: ImageKind::Combined, .. }) => opaque(Contents::COMBINED_SAMPLER),
-            Kind::Simple(Simple::AccelerationStructure) | Kind::Image(_) => opaque(Contents::RESOURCE),
+            Kind::Simple(Simple::RayQuery | Simple::HitObjectNv | Simple::HitObjectExt) => {
+                opaque(Contents::STATEFUL)
+            }
+            Kind::Image(Image { kind: ImageKind::Combined, .. }) => {
+                opaque(Contents::COMBINED_SAMPLER)
+            }
+            Kind::Simple(Simple::AccelerationStructure) | Kind::Image(_) => {
+                opaque(Contents::RESOURCE)
+            }
         }
     }
 }

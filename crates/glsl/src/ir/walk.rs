@@ -1,4 +1,5 @@
-//! The expressions under a statement or another expression, and the way from an access to its variable.
+//! The expressions under a statement or another expression, and the way from an access to its
+//! variable.
 
 use smallvec::{SmallVec, smallvec};
 
@@ -21,13 +22,24 @@ impl Program {
     pub fn operands(&self, id: ExprId) -> SmallVec<[ExprId; 4]> {
         use ExprKind::*;
         match self[id].kind {
-            Error | Constant | Null | SpecConstant(_) | String(_) | Function(_) | Variable(_) | Current => smallvec![],
-            Member(a, _) | Swizzle(a, _) | Dereference(a, _) | Unary(_, a) | Convert(a) | Copy(a) | Length(a) => {
+            Error | Constant | Null | SpecConstant(_) | String(_) | Function(_) | Variable(_)
+            | Current => smallvec![],
+            Member(a, _)
+            | Swizzle(a, _)
+            | Dereference(a, _)
+            | Unary(_, a)
+            | Convert(a)
+            | Copy(a)
+            | Length(a) => {
                 smallvec![a]
             }
-            Index(a, b) | Binary(_, a, b) | Assign(a, b) | Update { target: a, value: b, .. } => smallvec![a, b],
+            Index(a, b) | Binary(_, a, b) | Assign(a, b) | Update { target: a, value: b, .. } => {
+                smallvec![a, b]
+            }
             Conditional(a, b, c) => smallvec![a, b, c],
-            Sequence(list) | Construct(list) | Call(_, list) | Builtin(_, list) => self[list].into(),
+            Sequence(list) | Construct(list) | Call(_, list) | Builtin(_, list) => {
+                self[list].into()
+            }
         }
     }
 
@@ -35,7 +47,9 @@ impl Program {
     #[inline]
     pub fn whole(&self, id: ExprId) -> Option<ExprId> {
         match self[id].kind {
-            ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => Some(base),
+            ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => {
+                Some(base)
+            }
             _ => None,
         }
     }

@@ -7,8 +7,13 @@ use super::{relaxed, report, takes_binding, unread};
 use crate::ir::*;
 use crate::{Options, reflection};
 
-/// Gives the text of the reflection, if the options ask for it. `programs` are in the order of the pipeline.
-pub fn arrange(session: &mut Session, programs: &mut [&mut Program], options: &Options) -> Option<String> {
+/// Gives the text of the reflection, if the options ask for it. `programs` are in the order of the
+/// pipeline.
+pub fn arrange(
+    session: &mut Session,
+    programs: &mut [&mut Program],
+    options: &Options,
+) -> Option<String> {
     if options.is_relaxed() {
         relaxed::apply_relaxed_rules(session, programs, options);
     }
@@ -24,10 +29,12 @@ pub fn arrange(session: &mut Session, programs: &mut [&mut Program], options: &O
             combine_samplers(program);
         }
     }
+
     if options.hide_unread_outputs {
         unread::hide_unread_outputs(programs);
     }
-    let (shown, programs) = (options.reflection?, programs.iter().map(|program| &**program).collect::<Vec<_>>());
+    let shown = options.reflection?;
+    let programs = programs.iter().map(|program| &**program).collect::<Vec<_>>();
     let text = reflection::reflect(&programs, &session.names, options, shown);
     if text.is_none() {
         report(session, Span::NONE, "the program has too many variables to list".into());
@@ -53,22 +60,34 @@ fn place_named_uniforms(session: &Session, program: &mut Program, options: &Opti
 
 /// Gives resources their default set, and adds its base to each explicit binding.
 fn shift_bindings(session: &mut Session, program: &mut Program, options: &Options) {
-    let (placement, stage) = (&options.placement, program.stage);
-    let default_set =
-        placement.default_sets.iter().rfind(|it| it.0.is_none_or(|own| own == stage)).map_or(0, |it| it.1);
+    let placement = &options.placement;
+    let stage = program.stage;
+    let default_set = placement
+        .default_sets
+        .iter()
+        .rfind(|set| set.0.is_none_or(|own| own == stage))
+        .map_or(0, |set| set.1);
+
     for id in program.globals.clone() {
         if !takes_binding(program, &program[id]) {
             continue;
         }
-        let (kind, span, layout) =
-            (kind_of(program, &program[id]), program[id].span, &mut program[id].qualifiers.layout);
+        let kind = kind_of(program, &program[id]);
+        let span = program[id].span;
+        let layout = &mut program[id].qualifiers.layout;
         let set = layout.get(Key::Set).unwrap_or(default_set);
         if set != 0 {
             layout.set(Key::Set, set);
         }
-        match layout.get(Key::Binding).map(|binding| binding.checked_add(placement.base(kind, stage, set))) {
+
+        match layout
+            .get(Key::Binding)
+            .map(|binding| binding.checked_add(placement.base(kind, stage, set)))
+        {
             Some(Some(binding)) => layout.set(Key::Binding, binding),
-            Some(None) => report(session, span, "this binding is too large once it is shifted".into()),
+            Some(None) => {
+                report(session, span, "this binding is too large once it is shifted".into())
+            }
             None => {}
         }
     }
@@ -77,10 +96,17 @@ fn shift_bindings(session: &mut Session, program: &mut Program, options: &Option
 /// Makes each texture a combined one. The code generator leaves the samplers out.
 fn combine_samplers(program: &mut Program) {
     let Program { types, variables, exprs, .. } = program;
-    for ty in variables.iter_mut().map(|it| &mut it.ty).chain(exprs.iter_mut().map(|it| &mut it.ty)) {
+    for ty in variables
+        .iter_mut()
+        .map(|variable| &mut variable.ty)
+        .chain(exprs.iter_mut().map(|expr| &mut expr.ty))
+    {
         let base = types.base(*ty);
         if let Some(image) = base.as_image().filter(|image| image.kind == ImageKind::Texture) {
-            *ty = types.with_base(*ty, Type::image(base.scalar(), Image { kind: ImageKind::Combined, ..image }));
+            *ty = types.with_base(
+                *ty,
+                Type::image(base.scalar(), Image { kind: ImageKind::Combined, ..image }),
+            );
         }
     }
 }

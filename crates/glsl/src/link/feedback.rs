@@ -32,7 +32,9 @@ pub fn check_feedback(session: &mut Session, program: &mut Program, options: &Op
 
     for captures in captures.chunk_by(|a, b| a.buffer == b.buffer) {
         let Capture { buffer, stream, .. } = captures[0];
-        if let Some([_, second]) = captures.array_windows().find(|[first, second]| first.end() > second.offset) {
+        if let Some([_, second]) =
+            captures.array_windows().find(|[first, second]| first.end() > second.offset)
+        {
             let offset = second.offset;
             report(
                 session,
@@ -40,13 +42,23 @@ pub fn check_feedback(session: &mut Session, program: &mut Program, options: &Op
                 format!("offset {offset} of transform feedback buffer {buffer} is already used"),
             );
         } else if let Some(other) = captures.iter().find(|capture| capture.stream != stream) {
-            report(session, other.span, format!("transform feedback buffer {buffer} already captures stream {stream}"));
+            report(
+                session,
+                other.span,
+                format!("transform feedback buffer {buffer} already captures stream {stream}"),
+            );
         }
         fit_stride(session, program, options, captures, end);
     }
 }
 
-fn collect(session: &mut Session, program: &Program, options: &Options, variable: &Variable, all: &mut Vec<Capture>) {
+fn collect(
+    session: &mut Session,
+    program: &Program,
+    options: &Options,
+    variable: &Variable,
+    all: &mut Vec<Capture>,
+) {
     let layout = &variable.qualifiers.layout;
     let Some(first) = layout.get(Key::XfbBuffer) else { return };
     let stream = layout.get(Key::Stream).unwrap_or(0);
@@ -56,6 +68,7 @@ fn collect(session: &mut Session, program: &Program, options: &Options, variable
         extent.size = round_up(extent.size, extent.align);
         all.push(Capture { buffer, offset: offset.into(), extent, stream, span });
     };
+
     let Some(block) = program.block_of(variable) else {
         return capture(first, &variable.qualifiers, variable.ty, variable.span);
     };
@@ -63,12 +76,21 @@ fn collect(session: &mut Session, program: &Program, options: &Options, variable
     // Each element of an array of blocks goes to a buffer of its own.
     let members = &program.types[block].members;
     let is_captured = members.iter().any(|member| member.qualifiers.layout.has(Key::XfbOffset));
-    let ty = if variable.is_per_vertex(program.stage) { program.types.element(variable.ty) } else { variable.ty };
+    let ty = if variable.is_per_vertex(program.stage) {
+        program.types.element(variable.ty)
+    } else {
+        variable.ty
+    };
     let buffers = first..first.saturating_add(program.types.elements(ty));
     let most = options.limit(Limit::MaxTransformFeedbackBuffers);
     if is_captured && buffers.len() > 1 && i64::from(buffers.end) > most.into() {
-        return report(session, variable.span, format!("each element needs a transform feedback buffer below {most}"));
+        return report(
+            session,
+            variable.span,
+            format!("each element needs a transform feedback buffer below {most}"),
+        );
     }
+
     for buffer in buffers.take_while(|_| is_captured) {
         for member in members {
             capture(buffer, &member.qualifiers, member.ty, member.span);
@@ -76,12 +98,22 @@ fn collect(session: &mut Session, program: &Program, options: &Options, variable
     }
 }
 
-fn fit_stride(session: &mut Session, program: &mut Program, options: &Options, captures: &[Capture], end: Span) {
+fn fit_stride(
+    session: &mut Session,
+    program: &mut Program,
+    options: &Options,
+    captures: &[Capture],
+    end: Span,
+) {
     let buffer = captures[0].buffer;
     let align = captures.iter().map(|capture| capture.extent.align).max().unwrap_or(4);
     let needed = round_up(captures.iter().map(Capture::end).max().unwrap_or(0), align);
     let most = options.limit(Limit::MaxTransformFeedbackInterleavedComponents) as u64 * 4;
-    let declared = program.feedback_strides.iter().find(|&&(other, _)| other == buffer).map(|&(_, stride)| stride);
+    let declared = program
+        .feedback_strides
+        .iter()
+        .find(|&&(other, _)| other == buffer)
+        .map(|&(_, stride)| stride);
 
     let stride = declared.map_or(needed, u64::from);
     if options.links() && (stride < needed || stride % align != 0 || stride > most) {
@@ -89,7 +121,8 @@ fn fit_stride(session: &mut Session, program: &mut Program, options: &Options, c
             session,
             end,
             format!(
-                "the stride of transform feedback buffer {buffer} must be a multiple of {align} from {needed} to {most}"
+                "the stride of transform feedback buffer {buffer} must be a multiple of {align} \
+                 from {needed} to {most}"
             ),
         );
     } else if declared.is_none() {

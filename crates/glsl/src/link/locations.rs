@@ -32,10 +32,17 @@ pub fn overlap<T: Ord + Copy>(a: &Range<T>, b: &Range<T>) -> bool {
 
 impl Locations {
     /// Takes the locations of a variable, or of the members of a block.
-    pub fn claim(&mut self, program: &Program, options: &Options, variable: &Variable) -> Result<(), (Span, String)> {
+    pub fn claim(
+        &mut self,
+        program: &Program,
+        options: &Options,
+        variable: &Variable,
+    ) -> Result<(), (Span, String)> {
         let types = &program.types;
         // An array with an element for each vertex or view takes the locations of one.
-        let one_of = |ty: Type, is_repeated: bool| if is_repeated && ty.is_array() { types.element(ty) } else { ty };
+        let one_of = |ty: Type, is_repeated: bool| {
+            if is_repeated && ty.is_array() { types.element(ty) } else { ty }
+        };
         let is_per_view = |qualifiers: &Qualifiers| qualifiers.flags.has(Flags::PER_VIEW);
 
         let block = program.block_of(variable).filter(|_| variable.qualifiers.storage.is_varying());
@@ -43,9 +50,11 @@ impl Locations {
         if members.iter().any(|member| is_per_view(&member.qualifiers)) {
             return Ok(());
         }
+
         let ty = one_of(variable.ty, variable.is_per_vertex(program.stage));
         let ty = one_of(ty, is_per_view(&variable.qualifiers));
-        self.claim_one(program, options, &variable.qualifiers, ty).map_err(|message| (variable.span, message))?;
+        self.claim_one(program, options, &variable.qualifiers, ty)
+            .map_err(|message| (variable.span, message))?;
         for member in members {
             self.claim_one(program, options, &member.qualifiers, member.ty)
                 .map_err(|message| (member.span, message))?;
@@ -60,36 +69,48 @@ impl Locations {
         qualifiers: &Qualifiers,
         ty: Type,
     ) -> Result<(), String> {
-        let Some(location) = qualifiers.layout.get(Key::Location).filter(|_| !ty.is_error()) else { return Ok(()) };
+        let Some(location) = qualifiers.layout.get(Key::Location).filter(|_| !ty.is_error()) else {
+            return Ok(());
+        };
         let types = &program.types;
         let base = types.base(ty);
         let storage = qualifiers.storage.outgoing();
-        let is_opengl_attribute =
-            storage == Storage::In && program.stage == Stage::Vertex && options.client != Client::Vulkan;
+        let is_opengl_attribute = storage == Storage::In
+            && program.stage == Stage::Vertex
+            && options.client != Client::Vulkan;
 
         let count = match storage {
-            Storage::In | Storage::Out => program.measures.locations(types, ty, is_opengl_attribute),
+            Storage::In | Storage::Out => {
+                program.measures.locations(types, ty, is_opengl_attribute)
+            }
             Storage::Uniform | Storage::TileImage => types.elements(ty),
             _ => 1,
         };
         let first = qualifiers.layout.get(Key::Component).unwrap_or(0);
         let is_vector = storage.is_varying() && base.is_numeric() && !base.is_matrix();
         let width = if is_vector { base.rows() * base.scalar().bits().div_ceil(32) } else { 4 };
-        let signed = ScalarType::integer(base.scalar().bits(), true).filter(|_| base.scalar().is_integer());
+        let signed =
+            ScalarType::integer(base.scalar().bits(), true).filter(|_| base.scalar().is_integer());
         let claim = Claim {
             storage,
             locations: location..location.saturating_add(count),
             components: first..first + width,
             index: qualifiers.layout.get(Key::Index).unwrap_or(0),
             scalar: signed.unwrap_or(base.scalar()),
-            interpolation: qualifiers.flags.only(Flags::INTERPOLATION.with(Flags::AUXILIARY)).without(Flags::SMOOTH),
+            interpolation: qualifiers
+                .flags
+                .only(Flags::INTERPOLATION.with(Flags::AUXILIARY))
+                .without(Flags::SMOOTH),
         };
 
         let draw_buffers = options.limit(Limit::MaxDrawBuffers);
         let is_color = storage == Storage::Out && program.stage == Stage::Fragment;
         if is_color && i64::from(claim.locations.end) > draw_buffers.into() {
-            return Err(format!("a fragment output must lie below gl_MaxDrawBuffers, which is {draw_buffers}"));
+            return Err(format!(
+                "a fragment output must lie below gl_MaxDrawBuffers, which is {draw_buffers}"
+            ));
         }
+
         // Desktop OpenGL lets vertex inputs alias.
         if is_opengl_attribute && !program.version.is_es() {
             return Ok(());
@@ -97,21 +118,30 @@ impl Locations {
         // The three or four doubles of one vector leave the end of their second location free.
         if is_vector && width > 4 && ty == base && count == 2 {
             self.take(Claim { locations: location..location + 1, ..claim.clone() })?;
-            return self.take(Claim { locations: location + 1..location + 2, components: 0..width - 4, ..claim });
+            return self.take(Claim {
+                locations: location + 1..location + 2,
+                components: 0..width - 4,
+                ..claim
+            });
         }
         self.take(claim)
     }
 
     fn take(&mut self, claim: Claim) -> Result<(), String> {
-        for other in self.claims.iter().filter(|other| overlap(&other.locations, &claim.locations)) {
+        for other in self.claims.iter().filter(|other| overlap(&other.locations, &claim.locations))
+        {
             let location = other.locations.start.max(claim.locations.start);
             let is_paired = matches!(
                 (other.storage, claim.storage),
                 (Storage::Out, Storage::TileImage) | (Storage::TileImage, Storage::Out)
             );
             if is_paired && other.scalar != claim.scalar {
-                return Err("an attachment must have the kind of number of the output at its location".into());
+                return Err(
+                    "an attachment must have the kind of number of the output at its location"
+                        .into(),
+                );
             }
+
             if other.storage != claim.storage || other.index != claim.index {
                 continue;
             }
@@ -120,7 +150,8 @@ impl Locations {
             }
             if other.scalar != claim.scalar || other.interpolation != claim.interpolation {
                 return Err(format!(
-                    "variables that share location {location} must have the same kind of number and interpolation"
+                    "variables that share location {location} must have the same kind of number \
+                     and interpolation"
                 ));
             }
         }

@@ -8,9 +8,10 @@ use crate::{Options, ResourceKind};
 
 /// Whether a global is bound through a descriptor.
 pub fn takes_binding(program: &Program, variable: &Variable) -> bool {
-    let is_elsewhere = [Key::PushConstant, Key::ShaderRecord, Key::HitObjectRecord, Key::DescriptorHeap]
-        .iter()
-        .any(|&key| variable.qualifiers.layout.has(key));
+    let is_elsewhere =
+        [Key::PushConstant, Key::ShaderRecord, Key::HitObjectRecord, Key::DescriptorHeap]
+            .iter()
+            .any(|&key| variable.qualifiers.layout.has(key));
     let is_resource = program.block_of(variable).is_some()
         || program.types.contents(variable.ty).has(Contents::OPAQUE)
         || variable.qualifiers.layout.has(Key::Binding);
@@ -30,13 +31,27 @@ pub(super) fn kind_of(program: &Program, variable: &Variable) -> Option<Resource
     })
 }
 
-/// Gives each resource that reachable code uses the first free binding of its set, in the order of declaration.
-pub fn map_bindings(program: &Program, options: &Options, is_live: impl Fn(VarId) -> bool) -> FxHashMap<VarId, u32> {
-    let resources: Vec<VarId> =
-        program.globals.iter().copied().filter(|&id| takes_binding(program, &program[id])).collect();
+/// Gives each resource that reachable code uses the first free binding of its set, in the order of
+/// declaration.
+pub fn map_bindings(
+    program: &Program,
+    options: &Options,
+    is_live: impl Fn(VarId) -> bool,
+) -> FxHashMap<VarId, u32> {
+    let resources: Vec<VarId> = program
+        .globals
+        .iter()
+        .copied()
+        .filter(|&id| takes_binding(program, &program[id]))
+        .collect();
     let slots = |variable: &Variable| {
-        if options.client == Client::OpenGl { program.types.elements(variable.ty).min(4096) } else { 1 }
+        if options.client == Client::OpenGl {
+            program.types.elements(variable.ty).min(4096)
+        } else {
+            1
+        }
     };
+
     // A set, and the kind of resource if each counts apart.
     let set = |variable: &Variable| {
         let kind = kind_of(program, variable).filter(|_| options.placement.per_kind);
@@ -51,14 +66,22 @@ pub fn map_bindings(program: &Program, options: &Options, is_live: impl Fn(VarId
             .map_or(0..0, |first| first..first.saturating_add(slots(variable)));
         taken.extend(bindings.map(|binding| (set(variable), binding)));
     }
-    let mut open: Vec<VarId> =
-        resources.into_iter().filter(|&id| is_live(id) && !program[id].qualifiers.layout.has(Key::Binding)).collect();
+
+    let mut open: Vec<VarId> = resources
+        .into_iter()
+        .filter(|&id| is_live(id) && !program[id].qualifiers.layout.has(Key::Binding))
+        .collect();
     open.sort_by_key(|&id| !program[id].qualifiers.layout.has(Key::Set));
     let mut lowest = FxHashMap::default();
     let mut assigned = FxHashMap::default();
+
     for id in open {
-        let (set, count) = (set(&program[id]), slots(&program[id]));
-        let base = options.placement.base(kind_of(program, &program[id]), program.stage, set.0).min(i32::MAX as u32);
+        let set = set(&program[id]);
+        let count = slots(&program[id]);
+        let base = options
+            .placement
+            .base(kind_of(program, &program[id]), program.stage, set.0)
+            .min(i32::MAX as u32);
         let lowest = lowest.entry((set, base)).or_insert(base);
         *lowest = (*lowest..).find(|&binding| !taken.contains(&(set, binding))).unwrap_or(0);
         let first = (*lowest..)
@@ -75,10 +98,14 @@ pub(super) fn map_locations(program: &mut Program, options: &Options) {
     for storage in [Storage::In, Storage::Out, Storage::Uniform] {
         let mut taken: Vec<(u32, u32)> = Vec::new();
         let mut open = Vec::new();
-        for (id, variable) in
-            program.globals.iter().map(|&id| (id, &program[id])).filter(|it| it.1.qualifiers.storage == storage)
+        for (id, variable) in program
+            .globals
+            .iter()
+            .map(|&id| (id, &program[id]))
+            .filter(|it| it.1.qualifiers.storage == storage)
         {
-            let members = program.block_of(variable).map_or(&[][..], |block| &program.types[block].members);
+            let members =
+                program.block_of(variable).map_or(&[][..], |block| &program.types[block].members);
             let ty = if variable.is_per_vertex(program.stage) && variable.ty.is_array() {
                 program.types.element(variable.ty)
             } else {
@@ -89,25 +116,40 @@ pub(super) fn map_locations(program: &mut Program, options: &Options) {
                 _ => program.measures.locations(
                     &program.types,
                     ty,
-                    storage == Storage::In && program.stage == Stage::Vertex && options.client != Client::Vulkan,
+                    storage == Storage::In
+                        && program.stage == Stage::Vertex
+                        && options.client != Client::Vulkan,
                 ),
             };
-            let placed = members.iter().map(|it| (&it.qualifiers, it.ty)).chain([(&variable.qualifiers, ty)]);
+
+            let placed = members
+                .iter()
+                .map(|member| (&member.qualifiers, member.ty))
+                .chain([(&variable.qualifiers, ty)]);
             let before = taken.len();
             taken.extend(placed.filter_map(|(qualifiers, ty)| {
-                qualifiers.layout.get(Key::Location).map(|first| (first, first.saturating_add(count(ty))))
+                qualifiers
+                    .layout
+                    .get(Key::Location)
+                    .map(|first| (first, first.saturating_add(count(ty))))
             }));
+
             let is_built_in = variable.built_in.is_some()
-                || members.first().is_some_and(|it| it.built_in.is_some())
+                || members.first().is_some_and(|member| member.built_in.is_some())
                 || variable.qualifiers.intrinsics.0 != variable.qualifiers.intrinsics.1;
             let is_bound = storage == Storage::Uniform
                 && (!members.is_empty()
                     || program.types.contents(ty).has(Contents::COUNTER)
                     || options.client == Client::Vulkan);
-            if taken.len() == before && !is_built_in && !is_bound && !variable.qualifiers.flags.has(Flags::PER_TASK) {
+            if taken.len() == before
+                && !is_built_in
+                && !is_bound
+                && !variable.qualifiers.flags.has(Flags::PER_TASK)
+            {
                 open.push((id, count(ty)));
             }
         }
+
         taken.sort_unstable();
         let mut next = if storage == Storage::Uniform { options.placement.uniform_base } else { 0 };
         for (id, count) in open {
@@ -124,7 +166,11 @@ pub(super) fn map_locations(program: &mut Program, options: &Options) {
 
 fn uniform_locations(types: &Types, ty: Type) -> u32 {
     let each = types.base(ty).as_struct().map_or(1, |id| {
-        types[id].members.iter().map(|it| uniform_locations(types, it.ty)).fold(0, u32::saturating_add)
+        types[id]
+            .members
+            .iter()
+            .map(|member| uniform_locations(types, member.ty))
+            .fold(0, u32::saturating_add)
     });
     each.saturating_mul(types.elements(ty))
 }

@@ -17,7 +17,9 @@ pub fn offset_faults(
     let types = &program.types;
     let block = &types[id];
     let mut faults = Vec::new();
-    let Some(arrangement) = block.block.as_ref().and_then(Arrangement::of_block) else { return faults };
+    let Some(arrangement) = block.block.as_ref().and_then(Arrangement::of_block) else {
+        return faults;
+    };
     if block.summary.contents.has(Contents::ERROR | Contents::OPAQUE)
         || block.members.iter().any(|member| types.contents(member.ty).has(Contents::BUFFER))
     {
@@ -25,15 +27,23 @@ pub fn offset_faults(
     }
 
     let is_vulkan = options.client == Client::Vulkan;
-    let mut placed: Vec<_> = program.measures.members(types, id, arrangement).zip(&block.members).collect();
+    let mut placed: Vec<_> =
+        program.measures.members(types, id, arrangement).zip(&block.members).collect();
     for &((_, extent), member) in &placed {
-        let Some(offset) = member.qualifiers.layout.get(Key::Offset).map(u64::from) else { continue };
+        let Some(offset) = member.qualifiers.layout.get(Key::Offset).map(u64::from) else {
+            continue;
+        };
         // Vulkan lets a vector lie anywhere that it does not straddle 16 bytes.
-        let is_relaxed =
-            is_vulkan && member.ty.is_vector() && offset % extent.stride == 0 && offset % 16 + extent.size <= 16;
+        let is_relaxed = is_vulkan
+            && member.ty.is_vector()
+            && offset % extent.stride == 0
+            && offset % 16 + extent.size <= 16;
         if offset % extent.align != 0 && !is_relaxed {
             let ty = types.name(member.ty, names);
-            faults.push((member.span, format!("the offset of `{ty}` must be a multiple of {}", extent.align)));
+            faults.push((
+                member.span,
+                format!("the offset of `{ty}` must be a multiple of {}", extent.align),
+            ));
         }
     }
 
@@ -47,19 +57,26 @@ pub fn offset_faults(
     }
     for &[((offset, extent), before), ((next, _), member)] in placed.array_windows() {
         if offset.saturating_add(extent.size) > next {
-            let message = format!("`{}` lies before the end of `{}`", names.text(member.name), names.text(before.name));
+            let message = format!(
+                "`{}` lies before the end of `{}`",
+                names.text(member.name),
+                names.text(before.name)
+            );
             faults.push((member.span, message));
         }
     }
 
     let size = program.measures.extent(types, Type::structure(id), arrangement).size;
     let widest = widest_scalar(block.summary.contents);
-    let reference_align = block.block.as_ref().and_then(|block| block.layout.get(Key::ReferenceAlign));
+    let reference_align =
+        block.block.as_ref().and_then(|block| block.layout.get(Key::ReferenceAlign));
     if size > u32::MAX.into() {
         faults.push((span, "the block is larger than the limit of 4 GiB".into()));
     } else if reference_align.is_some_and(|align| align < widest) {
-        let message =
-            format!("`buffer_reference_align` must be at least {widest}, the size of the block's largest scalar");
+        let message = format!(
+            "`buffer_reference_align` must be at least {widest}, the size of the block's largest \
+             scalar"
+        );
         faults.push((span, message));
     }
     faults
@@ -67,6 +84,7 @@ pub fn offset_faults(
 
 /// In bytes.
 fn widest_scalar(contents: Contents) -> u32 {
-    let scalars = ScalarType::ALL.into_iter().filter(|&scalar| contents.has(Contents::of(&[scalar])));
+    let scalars =
+        ScalarType::ALL.into_iter().filter(|&scalar| contents.has(Contents::of(&[scalar])));
     scalars.map(|scalar| if scalar.is_bool() { 4 } else { scalar.bits() / 8 }).max().unwrap_or(1)
 }

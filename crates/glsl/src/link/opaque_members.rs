@@ -1,4 +1,5 @@
-//! Under the relaxed rules, the samplers and images in a uniform structure become uniforms of their own.
+//! Under the relaxed rules, the samplers and images in a uniform structure become uniforms of their
+//! own.
 
 use rustc_hash::FxHashMap;
 use spirant_syntax::{Session, Span};
@@ -15,8 +16,12 @@ fn is_mixed(types: &Types, ty: Type) -> bool {
 /// The name of an access, such as `lights[1].map`, if all its indices are constant.
 fn spelling(session: &Session, program: &Program, id: ExprId) -> Option<String> {
     let step = |id: ExprId| match program[id].kind {
-        ExprKind::Variable(variable) => Some(session.names.text(program[variable].name?).to_owned()),
-        ExprKind::Index(_, index) if program[index].is_constant() => Some(format!("[{}]", program.integer(index)?)),
+        ExprKind::Variable(variable) => {
+            Some(session.names.text(program[variable].name?).to_owned())
+        }
+        ExprKind::Index(_, index) if program[index].is_constant() => {
+            Some(format!("[{}]", program.integer(index)?))
+        }
         _ => Some(format!(".{}", session.names.text(program.member(id)?.name))),
     };
     program.path(id).collect::<Vec<_>>().into_iter().rev().map(step).collect()
@@ -34,29 +39,46 @@ pub(super) fn split(session: &mut Session, program: &mut Program, options: &Opti
             with a sampler in it can be a parameter";
         return report(session, parameter.span, message.into());
     }
+
     for id in (0..program.exprs.len() as u32).map(ExprId) {
         let is_opaque = |member: &&Member| {
-            program.types.contents(member.ty).has(Contents::OPAQUE) && !is_mixed(&program.types, member.ty)
+            program.types.contents(member.ty).has(Contents::OPAQUE)
+                && !is_mixed(&program.types, member.ty)
         };
-        let Some(Member { ty, qualifiers, .. }) = program.member(id).filter(is_opaque).cloned() else { continue };
-        let Some(root) = program.root(id).filter(|&root| program.block_of(&program[root]).is_none()) else { continue };
+        let Some(Member { ty, qualifiers, .. }) = program.member(id).filter(is_opaque).cloned()
+        else {
+            continue;
+        };
+        let Some(root) =
+            program.root(id).filter(|&root| program.block_of(&program[root]).is_none())
+        else {
+            continue;
+        };
         let span = program[root].span;
         let Some(name) = spelling(session, program, id).filter(|_| options.auto_bindings) else {
-            let message =
-                "under the relaxed rules, a sampler in a structure needs constant indices and automatic bindings";
+            let message = "under the relaxed rules, a sampler in a structure needs constant indices and automatic bindings";
             return report(session, span, message.into());
         };
         let variable = *made.entry(name).or_insert_with_key(|name| {
-            let (name, qualifiers) =
-                (session.names.intern(name), Qualifiers { storage: Storage::Uniform, ..qualifiers });
-            let variable = Variable { is_used: true, ..Variable::new(Some(name), ty, qualifiers, Scope::Global, span) };
-            let is_later = |&other: &VarId| program[other].span.start > span.start && program[other].span != Span::NONE;
+            let name = session.names.intern(name);
+            let qualifiers = Qualifiers { storage: Storage::Uniform, ..qualifiers };
+            let variable = Variable {
+                is_used: true,
+                ..Variable::new(Some(name), ty, qualifiers, Scope::Global, span)
+            };
+            let is_later = |&other: &VarId| {
+                program[other].span.start > span.start && program[other].span != Span::NONE
+            };
             program
-                .add_global_at(program.globals.iter().position(is_later).unwrap_or(program.globals.len()), variable)
+                .add_global_at(
+                    program.globals.iter().position(is_later).unwrap_or(program.globals.len()),
+                    variable,
+                )
                 .0
         });
         program.exprs[id.0 as usize].kind = ExprKind::Variable(variable);
     }
+
     // An integer keeps each one's place, as it does in glslang.
     for id in (0..program.types.structs.len() as u32).map(StructId) {
         for index in 0..program.types[id].members.len() {
@@ -67,7 +89,8 @@ pub(super) fn split(session: &mut Session, program: &mut Program, options: &Opti
             {
                 let name = format!("/*{}*/", session.names.text(name));
                 let member = &mut program.types[id].members[index];
-                (member.ty, member.name) = (Type::INT, session.names.intern(&name));
+                member.ty = Type::INT;
+                member.name = session.names.intern(&name);
             }
         }
     }

@@ -1,4 +1,5 @@
-//! Vulkan's relaxed rules. The checker lets plain uniforms and atomic counters through, and this moves them to blocks.
+//! Vulkan's relaxed rules. The checker lets plain uniforms and atomic counters through, and this
+//! moves them to blocks.
 
 use std::collections::BTreeMap;
 
@@ -14,18 +15,27 @@ type Home = Option<u32>;
 
 fn home(program: &Program, variable: &Variable) -> Option<Home> {
     let base = program.types.base(variable.ty);
-    let is_plain = variable.qualifiers.storage == Storage::Uniform && program.block_of(variable).is_none();
+    let is_plain =
+        variable.qualifiers.storage == Storage::Uniform && program.block_of(variable).is_none();
     match base.kind() {
         _ if !is_plain => None,
-        Kind::Simple(Simple::AtomicCounter) => Some(Some(variable.qualifiers.layout.get(Key::Binding).unwrap_or(0))),
+        Kind::Simple(Simple::AtomicCounter) => {
+            Some(Some(variable.qualifiers.layout.get(Key::Binding).unwrap_or(0)))
+        }
         Kind::Numeric | Kind::Struct(_) | Kind::Reference(_) => Some(None),
         _ => None,
     }
 }
 
 /// All stages get the same blocks, since one buffer backs each.
-pub fn apply_relaxed_rules(session: &mut Session, programs: &mut [&mut Program], options: &Options) {
-    programs.iter_mut().for_each(|program| super::opaque_members::split(session, program, options));
+pub fn apply_relaxed_rules(
+    session: &mut Session,
+    programs: &mut [&mut Program],
+    options: &Options,
+) {
+    for program in programs.iter_mut() {
+        super::opaque_members::split(session, program, options);
+    }
     let mut homes: BTreeMap<Home, Vec<(usize, VarId)>> = BTreeMap::new();
     for (stage, program) in programs.iter().enumerate() {
         for &id in &program.globals {
@@ -34,9 +44,12 @@ pub fn apply_relaxed_rules(session: &mut Session, programs: &mut [&mut Program],
             }
         }
     }
+
     for (home, mut uniforms) in homes {
         let mut seen = FxHashMap::default();
-        let stages: Vec<usize> = (0..programs.len()).filter(|&stage| uniforms.iter().any(|it| it.0 == stage)).collect();
+        let stages: Vec<usize> = (0..programs.len())
+            .filter(|&stage| uniforms.iter().any(|uniform| uniform.0 == stage))
+            .collect();
         uniforms.retain(|&(stage, id)| seen.insert(programs[stage][id].name, ()).is_none());
         for stage in stages {
             let member = |&(from, id): &(usize, VarId)| member_for(programs, from, id, stage);
@@ -52,18 +65,28 @@ pub fn apply_relaxed_rules(session: &mut Session, programs: &mut [&mut Program],
 /// The member that stands in the stage `to` for a uniform of the stage `from`.
 fn member_for(programs: &mut [&mut Program], from: usize, id: VarId, to: usize) -> Member {
     let name = programs[from][id].name;
-    let own =
-        programs[to].globals.iter().copied().find(|&own| {
-            from != to && programs[to][own].name == name && home(programs[to], &programs[to][own]).is_some()
-        });
+    let own = programs[to].globals.iter().copied().find(|&own| {
+        from != to
+            && programs[to][own].name == name
+            && home(programs[to], &programs[to][own]).is_some()
+    });
     let (from, id) = own.map_or((from, id), |own| (to, own));
     let Variable { mut ty, qualifiers, span, .. } = programs[from][id].clone();
     if let Ok([source, target]) = programs.get_disjoint_mut([from, to]) {
         ty = import(&source.types, ty, &mut target.types, &mut FxHashMap::default());
     }
+
     let mut qualifiers = Qualifiers { storage: Storage::Uniform, ..qualifiers };
     qualifiers.layout.0.retain(|item| matches!(item.key, Key::Offset | Key::RowMajor));
-    Member { name: name.unwrap_or(Symbol(0)), ty, qualifiers, span, extent: 0, built_in: None, is_used: false }
+    Member {
+        name: name.unwrap_or(Symbol(0)),
+        ty,
+        qualifiers,
+        span,
+        extent: 0,
+        built_in: None,
+        is_used: false,
+    }
 }
 
 /// A type of another stage, or one that takes the same room.
@@ -92,31 +115,54 @@ fn import(source: &Types, ty: Type, target: &mut Types, known: &mut FxHashMap<Ty
 }
 
 /// Replaces the uniforms of one home by members of a new block.
-fn gather(session: &mut Session, program: &mut Program, home: Home, members: Vec<Member>, options: &Options) {
-    let (rules, span) = (&options.relaxed_rules, members.first().map_or(Span::NONE, |member| member.span));
+fn gather(
+    session: &mut Session,
+    program: &mut Program,
+    home: Home,
+    members: Vec<Member>,
+    options: &Options,
+) {
+    let rules = &options.relaxed_rules;
+    let span = members.first().map_or(Span::NONE, |member| member.span);
     let (name, set, binding) = match (home, &rules.uniform_block, &rules.counter_blocks) {
         (None, Some((name, set, binding)), _) => (name.clone(), Some(*set), Some(*binding)),
         (None, None, _) => ("gl_DefaultUniformBlock".into(), None, None),
         (Some(binding), _, blocks) => {
-            let name = format!("{}_{binding}", blocks.as_ref().map_or("gl_AtomicCounterBlock", |it| &it.0));
-            (name, blocks.as_ref().map(|it| it.1), Some(binding).filter(|_| !options.auto_bindings))
+            let name = format!(
+                "{}_{binding}",
+                blocks.as_ref().map_or("gl_AtomicCounterBlock", |it| &it.0)
+            );
+            (
+                name,
+                blocks.as_ref().map(|block| block.1),
+                Some(binding).filter(|_| !options.auto_bindings),
+            )
         }
     };
-    let is_pushed = rules.backings.iter().any(|it| it.0 == name && it.1 == Backing::PushConstant);
+    let is_pushed = rules
+        .backings
+        .iter()
+        .any(|backing| backing.0 == name && backing.1 == Backing::PushConstant);
     if binding.is_none() && !options.auto_bindings && !is_pushed {
         report(
             session,
             span,
-            "the block of plain uniforms needs a binding: give one, or map bindings automatically".into(),
+            "the block of plain uniforms needs a binding: give one, or map bindings automatically"
+                .into(),
         );
     }
-    let (storage, packing) =
-        if home.is_some() { (Storage::Buffer, Packing::Std430) } else { (Storage::Uniform, Packing::Std140) };
+
+    let (storage, packing) = if home.is_some() {
+        (Storage::Buffer, Packing::Std430)
+    } else {
+        (Storage::Uniform, Packing::Std140)
+    };
     let mut qualifiers = Qualifiers { storage, ..Qualifiers::default() };
     qualifiers.layout.set(Key::Packing, packing as u32);
     for (key, value) in [(Key::Set, set), (Key::Binding, binding)] {
         value.inspect(|&value| qualifiers.layout.set(key, value));
     }
+
     let block = program.types.add_struct(Some(session.names.intern(&name)));
     for mut member in members {
         if home.is_some() {
@@ -126,6 +172,7 @@ fn gather(session: &mut Session, program: &mut Program, home: Home, members: Vec
         member.qualifiers.storage = storage;
         program.types[block].push(member);
     }
+
     program.types[block].block = Some(qualifiers.clone());
     program.types.summarize(block);
 
@@ -134,16 +181,22 @@ fn gather(session: &mut Session, program: &mut Program, home: Home, members: Vec
             .filter(|_| self::home(program, &program[id]) == Some(home))
     };
     let moved: FxHashMap<VarId, u32> = program.globals.iter().filter_map(moved).collect();
-    for variable in program.globals.iter().filter(|id| moved.contains_key(id)).map(|&id| &program[id]) {
+    for variable in
+        program.globals.iter().filter(|id| moved.contains_key(id)).map(|&id| &program[id])
+    {
         if variable.value.is_some() {
-            session
-                .diagnostics
-                .push(Diagnostic::warning(variable.span, "for Vulkan, the initializer of a uniform is ignored"));
+            session.diagnostics.push(Diagnostic::warning(
+                variable.span,
+                "for Vulkan, the initializer of a uniform is ignored",
+            ));
         }
     }
+
     let first = program.globals.iter().position(|id| moved.contains_key(id)).unwrap_or(0);
-    let (variable, whole) =
-        program.add_global_at(first, Variable::new(None, Type::structure(block), qualifiers, Scope::Global, span));
+    let (variable, whole) = program.add_global_at(
+        first,
+        Variable::new(None, Type::structure(block), qualifiers, Scope::Global, span),
+    );
     program[variable].is_written = home.is_some();
     program.globals.retain(|id| !moved.contains_key(id));
     for index in 0..program.exprs.len() {
@@ -152,7 +205,8 @@ fn gather(session: &mut Session, program: &mut Program, home: Home, members: Vec
             && let Some(&position) = moved.get(&id)
         {
             program.exprs[index].kind = ExprKind::Member(whole, position);
-            (program[variable].is_used, program.types[block].members[position as usize].is_used) = (true, true);
+            program[variable].is_used = true;
+            program.types[block].members[position as usize].is_used = true;
         }
         if home.is_some() && program.types.base(ty) == Type::simple(Simple::AtomicCounter) {
             program.exprs[index].ty = program.types.with_base(ty, Type::UINT);
@@ -162,14 +216,20 @@ fn gather(session: &mut Session, program: &mut Program, home: Home, members: Vec
 
 fn change_backings(session: &mut Session, program: &mut Program, options: &Options) {
     for id in program.globals.clone() {
-        let Some(block) = program.block_of(&program[id]).filter(|_| program[id].qualifiers.storage.is_resource())
+        let Some(block) =
+            program.block_of(&program[id]).filter(|_| program[id].qualifiers.storage.is_resource())
         else {
             continue;
         };
         let name = program.types[block].name.map_or("", |name| session.names.text(name));
-        let Some(&(_, backing)) = options.relaxed_rules.backings.iter().rfind(|it| it.0 == name) else { continue };
+        let Some(&(_, backing)) =
+            options.relaxed_rules.backings.iter().rfind(|backing| backing.0 == name)
+        else {
+            continue;
+        };
         let Variable { qualifiers, span, ty, .. } = &mut program[id];
-        let (span, is_array) = (*span, ty.is_array());
+        let span = *span;
+        let is_array = ty.is_array();
         let was_buffer = std::mem::replace(
             &mut qualifiers.storage,
             if backing == Backing::Buffer { Storage::Buffer } else { Storage::Uniform },
@@ -179,25 +239,36 @@ fn change_backings(session: &mut Session, program: &mut Program, options: &Optio
             qualifiers.layout.0.retain(|item| !matches!(item.key, Key::Set | Key::Binding));
             qualifiers.layout.set(Key::PushConstant, 1);
         }
+
         if qualifiers.layout.packing() != Some(Packing::Scalar) {
-            qualifiers
-                .layout
-                .set(Key::Packing, if backing == Backing::Uniform { Packing::Std140 } else { Packing::Std430 } as u32);
+            qualifiers.layout.set(
+                Key::Packing,
+                if backing == Backing::Uniform { Packing::Std140 } else { Packing::Std430 } as u32,
+            );
         }
+
         let qualifiers = qualifiers.clone();
-        let is_unbound =
-            backing != Backing::PushConstant && !qualifiers.layout.has(Key::Binding) && !options.auto_bindings;
+        let is_unbound = backing != Backing::PushConstant
+            && !qualifiers.layout.has(Key::Binding)
+            && !options.auto_bindings;
         let is_written = was_buffer
             && backing != Backing::Buffer
-            && (program[id].is_written || program.types[block].summary.contents.has(Contents::UNSIZED));
+            && (program[id].is_written
+                || program.types[block].summary.contents.has(Contents::UNSIZED));
         if is_unbound || is_written || is_array && backing == Backing::PushConstant {
             report(session, span, format!("the block `{name}` cannot be given this backing"));
         }
-        program.types[block].members.iter_mut().for_each(|member| member.qualifiers.storage = qualifiers.storage);
+        for member in &mut program.types[block].members {
+            member.qualifiers.storage = qualifiers.storage;
+        }
         program.types[block].block = Some(qualifiers);
     }
-    let mut pushed =
-        program.globals.iter().map(|&id| &program[id]).filter(|it| it.qualifiers.layout.has(Key::PushConstant));
+
+    let mut pushed = program
+        .globals
+        .iter()
+        .map(|&id| &program[id])
+        .filter(|it| it.qualifiers.layout.has(Key::PushConstant));
     if let Some(second) = pushed.nth(1).filter(|_| !options.relaxed_rules.backings.is_empty()) {
         report(session, second.span, "a stage can have only one push constant block".into());
     }
@@ -207,8 +278,10 @@ impl Program {
     /// Adds a global at a place in the order of declaration, and an expression that names it.
     pub(super) fn add_global_at(&mut self, position: usize, variable: Variable) -> (VarId, ExprId) {
         let id = VarId(self.variables.len() as u32);
-        self.exprs
-            .push(Expr { precision: variable.qualifiers.precision, ..Expr::new(ExprKind::Variable(id), variable.ty) });
+        self.exprs.push(Expr {
+            precision: variable.qualifiers.precision,
+            ..Expr::new(ExprKind::Variable(id), variable.ty)
+        });
         self.variables.push(variable);
         self.globals.insert(position, id);
         (id, ExprId(self.exprs.len() as u32 - 1))

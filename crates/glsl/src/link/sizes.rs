@@ -57,7 +57,8 @@ fn size_members(program: &mut Program) -> Vec<StructId> {
 fn size_variables(program: &mut Program) -> bool {
     let mut has_grown = false;
     for variable in program.variables.iter_mut().filter(|variable| variable.ty.is_array()) {
-        has_grown |= variable.qualifiers.layout.has(Key::Location) && (variable.extent > 1 || variable.is_redeclared);
+        has_grown |= variable.qualifiers.layout.has(Key::Location)
+            && (variable.extent > 1 || variable.is_redeclared);
         if !variable.is_runtime_sized && !variable.qualifiers.layout.has(Key::DescriptorHeap) {
             variable.ty = sized(&mut program.types, variable.ty, variable.extent);
         }

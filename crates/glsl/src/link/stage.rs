@@ -1,4 +1,5 @@
-//! One stage as a whole: its calls, the layouts that it must declare, and the sizes that its arrays end up with.
+//! One stage as a whole: its calls, the layouts that it must declare, and the sizes that its arrays
+//! end up with.
 
 use std::ops::Range;
 
@@ -14,21 +15,30 @@ use crate::ir::*;
 
 pub fn link_stage(session: &mut Session, program: &mut Program, options: &Options, end: Span) {
     if program.entry_point.is_none() && !options.library {
-        report(session, end, format!("the {} stage has no `{}` function", program.stage, options.source_entry_point));
+        report(
+            session,
+            end,
+            format!("the {} stage has no `{}` function", program.stage, options.source_entry_point),
+        );
     }
     match reachable(program, options, |name| session.names.text(name).into()) {
         Ok(functions) => meet_demands(session, program, &functions),
         Err((span, message)) => report(session, span, message),
     }
+
     let has_size = Key::LOCAL_SIZE.iter().any(|&key| program.modes.has(key));
-    let is_generated =
-        options.client != spirant_syntax::Client::None && (!options.library || program.entry_point.is_some());
-    if let Some(fault) = derivative_group_fault(&program.modes).filter(|_| is_generated || has_size) {
+    let is_generated = options.client != spirant_syntax::Client::None
+        && (!options.library || program.entry_point.is_some());
+    if let Some(fault) = derivative_group_fault(&program.modes).filter(|_| is_generated || has_size)
+    {
         report(session, end, fault.into());
     }
-    if program.stage == Stage::Geometry && program.extensions.has(Extension::NV_geometry_shader_passthrough) {
+    if program.stage == Stage::Geometry
+        && program.extensions.has(Extension::NV_geometry_shader_passthrough)
+    {
         pass_primitive_through(&mut program.modes);
     }
+
     let required: &[(Key, &str)] = match program.stage {
         _ if options.library => &[],
         Stage::TessControl => &[(Key::MaxVertices, "`layout(vertices = …) out;`")],
@@ -48,8 +58,10 @@ pub fn link_stage(session: &mut Session, program: &mut Program, options: &Option
     for (_, what) in required.iter().filter(|it| !program.modes.has(it.0)) {
         report(session, end, format!("a {} shader must declare {what}", program.stage));
     }
-    let has_mode =
-        |mode: ExecutionMode| program.modes.0.iter().any(|item| item.key == Key::Mode && item.value == mode.0);
+
+    let has_mode = |mode: ExecutionMode| {
+        program.modes.0.iter().any(|item| item.key == Key::Mode && item.value == mode.0)
+    };
     if has_mode(ExecutionMode::PostDepthCoverage) && !has_mode(ExecutionMode::EarlyFragmentTests) {
         if program.extensions.has(Extension::ARB_post_depth_coverage) {
             program.modes.set(Key::Mode, ExecutionMode::EarlyFragmentTests.0);
@@ -57,6 +69,7 @@ pub fn link_stage(session: &mut Session, program: &mut Program, options: &Option
             report(session, end, "`post_depth_coverage` needs `early_fragment_tests`".into());
         }
     }
+
     if options.library {
         program.as_declared = AsDeclared::of(program);
     }
@@ -77,7 +90,11 @@ fn meet_demands(session: &mut Session, program: &mut Program, functions: &[FuncI
             Demand::Impossible(span, message) => report(session, span, message),
             Demand::MeshOutputs(span, key, count) => {
                 if program.modes.get(key).is_some_and(|most| count > most.into()) {
-                    report(session, span, "this is more than `max_vertices` or `max_primitives` allows".into());
+                    report(
+                        session,
+                        span,
+                        "this is more than `max_vertices` or `max_primitives` allows".into(),
+                    );
                 }
             }
             Demand::MemoryModel => program.pragmas.vulkan_memory_model = true,
@@ -87,12 +104,16 @@ fn meet_demands(session: &mut Session, program: &mut Program, functions: &[FuncI
 
 /// GL_NV_compute_shader_derivatives: the workgroup must divide into groups of four invocations.
 pub fn derivative_group_fault(modes: &Layout) -> Option<&'static str> {
-    let mode = modes.get(Key::Derivatives).filter(|_| !Key::LOCAL_SIZE_ID.iter().any(|&key| modes.has(key)))?;
+    let mode = modes
+        .get(Key::Derivatives)
+        .filter(|_| !Key::LOCAL_SIZE_ID.iter().any(|&key| modes.has(key)))?;
     let [x, y, z] = Key::LOCAL_SIZE.map(|key| modes.get(key).unwrap_or(1) % 4);
     if mode == ExecutionMode::DerivativeGroupQuadsKHR.0 {
-        (x % 2 != 0 || y % 2 != 0).then_some("derivatives in quads need an even `local_size_x` and `local_size_y`")
+        (x % 2 != 0 || y % 2 != 0)
+            .then_some("derivatives in quads need an even `local_size_x` and `local_size_y`")
     } else {
-        (x * y * z % 4 != 0).then_some("linear derivatives need a workgroup whose size is a multiple of four")
+        (x * y * z % 4 != 0)
+            .then_some("linear derivatives need a workgroup whose size is a multiple of four")
     }
 }
 
@@ -121,9 +142,13 @@ pub fn reachable(
         Open,
         Done,
     }
-    let (mut visits, mut order) = (vec![Visit::New; program.functions.len()], Vec::new());
-    let defined = (0..program.functions.len() as u32).map(FuncId).filter(|&id| program[id].body.is_some());
-    let used = program.global_calls.iter().copied().chain(program.entry_point.map(|id| (id, Span::NONE)));
+    let mut visits = vec![Visit::New; program.functions.len()];
+    let mut order = Vec::new();
+    let defined =
+        (0..program.functions.len() as u32).map(FuncId).filter(|&id| program[id].body.is_some());
+    let used =
+        program.global_calls.iter().copied().chain(program.entry_point.map(|id| (id, Span::NONE)));
+
     // Recursion is an error in functions that nothing calls, too.
     let roots = used
         .map(|(id, span)| (id, span, true))
@@ -137,11 +162,17 @@ pub fn reachable(
                     Visit::Open => {
                         return Err((
                             span,
-                            format!("`{}` calls itself, which a shader cannot do", text(program[id].name)),
+                            format!(
+                                "`{}` calls itself, which a shader cannot do",
+                                text(program[id].name)
+                            ),
                         ));
                     }
                     Visit::New if program[id].body.is_none() && is_kept && !options.library => {
-                        return Err((span, format!("`{}` is called but has no body", text(program[id].name))));
+                        return Err((
+                            span,
+                            format!("`{}` is called but has no body", text(program[id].name)),
+                        ));
                     }
                     Visit::New => {
                         visits[id.0 as usize] = Visit::Open;
@@ -150,6 +181,7 @@ pub fn reachable(
                     Visit::Done => {}
                 }
             }
+
             let Some((id, calls)) = stack.last_mut() else { break };
             next = calls.next().map(|call| program.calls[call as usize]);
             if next.is_none() {
@@ -163,18 +195,34 @@ pub fn reachable(
 }
 
 fn check_globals(session: &mut Session, program: &Program, options: &Options, end: Span) {
-    let all =
-        |storage| program.globals.iter().map(|&id| &program[id]).filter(move |it| it.qualifiers.storage == storage);
-    for storage in [Storage::PayloadIn, Storage::CallableDataIn, Storage::HitAttribute, Storage::TaskPayload] {
+    let all = |storage| {
+        program
+            .globals
+            .iter()
+            .map(|&id| &program[id])
+            .filter(move |it| it.qualifiers.storage == storage)
+    };
+
+    for storage in
+        [Storage::PayloadIn, Storage::CallableDataIn, Storage::HitAttribute, Storage::TaskPayload]
+    {
         // GL_NV_ray_tracing allows several, which SPIR-V 1.4 cannot list.
-        let is_limited = !program.extensions.has(Extension::NV_ray_tracing) || options.spirv_version >= Version::V1_4;
-        let mut counted =
-            all(storage).filter(|variable| storage == Storage::TaskPayload || is_limited && variable.is_used);
+        let is_limited = !program.extensions.has(Extension::NV_ray_tracing)
+            || options.spirv_version >= Version::V1_4;
+        let mut counted = all(storage)
+            .filter(|variable| storage == Storage::TaskPayload || is_limited && variable.is_used);
         if let Some(second) = counted.nth(1) {
-            report(session, second.span, format!("a stage can have only one `{}` variable", storage.word()));
+            report(
+                session,
+                second.span,
+                format!("a stage can have only one `{}` variable", storage.word()),
+            );
         }
     }
-    if let Some(second) = all(Storage::Buffer).filter(|it| it.qualifiers.layout.has(Key::ShaderRecord)).nth(1) {
+
+    if let Some(second) =
+        all(Storage::Buffer).filter(|it| it.qualifiers.layout.has(Key::ShaderRecord)).nth(1)
+    {
         report(session, second.span, "a stage can have only one shader record block".into());
     }
     if let Some(plain) = all(Storage::Shared)
@@ -183,44 +231,68 @@ fn check_globals(session: &mut Session, program: &Program, options: &Options, en
     {
         report(session, plain.span, "`shared` variables must all be in blocks, or none".into());
     }
+
     if program.stage == Stage::Fragment {
         // In a module, even an output that is only declared takes a location.
         let is_generated = options.client != spirant_syntax::Client::None;
         let is_legacy = |it: &&Variable| {
             (it.is_written || it.is_used && is_generated)
-                && it.built_in.is_some_and(|row| matches!(row.name.get(), "gl_FragColor" | "gl_FragData"))
+                && it
+                    .built_in
+                    .is_some_and(|row| matches!(row.name.get(), "gl_FragColor" | "gl_FragData"))
         };
-        let (legacy, own) =
-            (all(Storage::Out).filter(is_legacy).count(), all(Storage::Out).filter(|it| it.built_in.is_none()));
+
+        let legacy = all(Storage::Out).filter(is_legacy).count();
+        let own = all(Storage::Out).filter(|it| it.built_in.is_none());
         if legacy + usize::from(own.clone().any(|it| it.is_written || is_generated)) > 1 {
             report(
                 session,
                 end,
-                "a shader can write only one of `gl_FragColor`, `gl_FragData` and its own outputs".into(),
+                "a shader can write only one of `gl_FragColor`, `gl_FragData` and its own outputs"
+                    .into(),
             );
         }
+
         let unplaced = own.clone().find(|it| !it.qualifiers.layout.has(Key::Location));
-        if let Some(output) = unplaced.filter(|_| program.version.is_es() && own.count() > 1 && !options.auto_locations)
+        if let Some(output) = unplaced
+            .filter(|_| program.version.is_es() && own.count() > 1 && !options.auto_locations)
         {
-            report(session, output.span, "in ESSL, each of several fragment outputs needs a `location`".into());
+            report(
+                session,
+                output.span,
+                "in ESSL, each of several fragment outputs needs a `location`".into(),
+            );
         }
     }
-    for block in
-        program.types.structs.iter().filter(|it| it.members.first().is_some_and(|member| member.built_in.is_some()))
-    {
+
+    for block in program.types.structs.iter().filter(|structure| {
+        structure.members.first().is_some_and(|member| member.built_in.is_some())
+    }) {
         let member = |name: &str| {
-            block.members.iter().find(|it| it.is_used && it.built_in.is_some_and(|row| row.name.get() == name))
+            block.members.iter().find(|member| {
+                member.is_used && member.built_in.is_some_and(|row| row.name.get() == name)
+            })
         };
-        let size = |name| member(name).map_or(0, |it| i64::from(program.types.parts(it.ty).max(it.extent)));
-        if member("gl_ClipVertex").is_some() && size("gl_ClipDistance") + size("gl_CullDistance") > 0 {
-            report(session, end, "a shader cannot use both `gl_ClipVertex` and clip or cull distances".into());
+
+        let size = |name| {
+            member(name).map_or(0, |it| i64::from(program.types.parts(it.ty).max(it.extent)))
+        };
+        if member("gl_ClipVertex").is_some()
+            && size("gl_ClipDistance") + size("gl_CullDistance") > 0
+        {
+            report(
+                session,
+                end,
+                "a shader cannot use both `gl_ClipVertex` and clip or cull distances".into(),
+            );
         } else if size("gl_ClipDistance") + size("gl_CullDistance")
             > options.limit(Limit::MaxCombinedClipAndCullDistances).into()
         {
             report(
                 session,
                 Span::NONE,
-                "there are more clip and cull distances than gl_MaxCombinedClipAndCullDistances".into(),
+                "there are more clip and cull distances than gl_MaxCombinedClipAndCullDistances"
+                    .into(),
             );
         }
     }

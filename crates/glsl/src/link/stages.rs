@@ -9,14 +9,28 @@ use crate::ir::*;
 /// The name that other stages know a global by, and whether that is the name of a block.
 fn interface_name(program: &Program, variable: &Variable) -> Option<(Symbol, bool)> {
     match program.block_of(variable) {
-        Some(block) if program.types[block].members.first().is_some_and(|it| it.built_in.is_some()) => None,
+        Some(block)
+            if program.types[block]
+                .members
+                .first()
+                .is_some_and(|member| member.built_in.is_some()) =>
+        {
+            None
+        }
         Some(block) => Some((program.types[block].name?, true)),
         None => variable.name.filter(|_| variable.built_in.is_none()).map(|name| (name, false)),
     }
 }
 
-fn globals(program: &Program, storage: Storage) -> impl Iterator<Item = (&Variable, (Symbol, bool))> {
-    let variables = program.globals.iter().map(|&id| &program[id]).filter(move |it| it.qualifiers.storage == storage);
+fn globals(
+    program: &Program,
+    storage: Storage,
+) -> impl Iterator<Item = (&Variable, (Symbol, bool))> {
+    let variables = program
+        .globals
+        .iter()
+        .map(|&id| &program[id])
+        .filter(move |it| it.qualifiers.storage == storage);
     variables.filter_map(|variable| Some((variable, interface_name(program, variable)?)))
 }
 
@@ -27,20 +41,32 @@ pub fn link_stages(session: &mut Session, programs: &[&Program], options: &Optio
             check_shared(session, earlier, later);
         }
     }
-    let mut pipeline: Vec<&Program> =
-        programs.iter().copied().filter(|it| it.stage <= Stage::Fragment || it.stage == Stage::Mesh).collect();
+    let mut pipeline: Vec<&Program> = programs
+        .iter()
+        .copied()
+        .filter(|program| program.stage <= Stage::Fragment || program.stage == Stage::Mesh)
+        .collect();
     pipeline.sort_by_key(|program| program.stage == Stage::Fragment);
-    pipeline.windows(2).for_each(|pair| check_passed(session, pair[0], pair[1], options));
+    for pair in pipeline.windows(2) {
+        check_passed(session, pair[0], pair[1], options);
+    }
 }
 
 fn check_shared(session: &mut Session, earlier: &Program, later: &Program) {
     for storage in [Storage::Uniform, Storage::Buffer] {
         for (variable, name) in globals(later, storage) {
-            let Some((other, _)) = globals(earlier, storage).find(|it| it.1 == name) else { continue };
+            let Some((other, _)) = globals(earlier, storage).find(|it| it.1 == name) else {
+                continue;
+            };
             if let Some(difference) = difference((earlier, other), (later, variable), false) {
-                let message =
-                    format!("`{}` has another {difference} in the {} stage", session.names.text(name.0), earlier.stage);
-                session.diagnostics.push(Diagnostic::error(variable.span, message).label(other.span, "declared here"));
+                let message = format!(
+                    "`{}` has another {difference} in the {} stage",
+                    session.names.text(name.0),
+                    earlier.stage
+                );
+                session.diagnostics.push(
+                    Diagnostic::error(variable.span, message).label(other.span, "declared here"),
+                );
             }
         }
     }
@@ -56,17 +82,23 @@ fn check_passed(session: &mut Session, producer: &Program, consumer: &Program, o
             .get(Key::Location)
             .map(|location| (location, it.qualifiers.layout.get(Key::Component).unwrap_or(0)))
     };
+
     for (input, name) in globals(consumer, Storage::In) {
-        let by_place = globals(producer, Storage::Out).find(|it| place(input).is_some() && place(it.0) == place(input));
+        let by_place = globals(producer, Storage::Out)
+            .find(|it| place(input).is_some() && place(it.0) == place(input));
         let text = session.names.text(name.0);
-        let Some((output, _)) = by_place.or_else(|| globals(producer, Storage::Out).find(|it| it.1 == name)) else {
+        let Some((output, _)) =
+            by_place.or_else(|| globals(producer, Storage::Out).find(|it| it.1 == name))
+        else {
             if input.is_used && (place(input).is_none() || options.match_inputs) {
                 let message = format!("the {} stage has no output `{text}`", producer.stage);
                 session.diagnostics.push(Diagnostic::error(input.span, message));
             }
             continue;
         };
-        let (from, to) = (own_type(producer, output), own_type(consumer, input));
+        let from = own_type(producer, output);
+        let to = own_type(consumer, input);
+
         // Vulkan lets a stage read fewer components than the one before it wrote.
         let is_narrower = options.client == Client::Vulkan
             && from.is_vector()
@@ -79,19 +111,25 @@ fn check_passed(session: &mut Session, producer: &Program, consumer: &Program, o
         } else {
             Flags::PATCH.with(Flags::FLAT).with(Flags::NO_PERSPECTIVE)
         };
-        let difference = if !same_type((&producer.types, from), (&consumer.types, to), false) && !is_narrower {
-            "type"
-        } else if place(input).zip(place(output)).is_some_and(|(a, b)| a != b) {
-            "location"
-        } else if input.qualifiers.flags.only(must_match) != output.qualifiers.flags.only(must_match)
-            && options.client != Client::Vulkan
-        {
-            "interpolation"
-        } else {
-            continue;
-        };
-        let message =
-            format!("the input `{text}` has another {difference} than the output of the {} stage", producer.stage);
-        session.diagnostics.push(Diagnostic::error(input.span, message).label(output.span, "the output"));
+        let difference =
+            if !same_type((&producer.types, from), (&consumer.types, to), false) && !is_narrower {
+                "type"
+            } else if place(input).zip(place(output)).is_some_and(|(a, b)| a != b) {
+                "location"
+            } else if input.qualifiers.flags.only(must_match)
+                != output.qualifiers.flags.only(must_match)
+                && options.client != Client::Vulkan
+            {
+                "interpolation"
+            } else {
+                continue;
+            };
+        let message = format!(
+            "the input `{text}` has another {difference} than the output of the {} stage",
+            producer.stage
+        );
+        session
+            .diagnostics
+            .push(Diagnostic::error(input.span, message).label(output.span, "the output"));
     }
 }

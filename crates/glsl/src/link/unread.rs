@@ -4,26 +4,40 @@ use spirant_syntax::Stage;
 
 use crate::ir::*;
 
-/// Makes each a private variable, whose stores the optimizer can then remove. `programs` are in pipeline order.
+/// Makes each a private variable, whose stores the optimizer can then remove. `programs` are in
+/// pipeline order.
 pub fn hide_unread_outputs(programs: &mut [&mut Program]) {
     for index in 1..programs.len() {
-        let Ok([producer, consumer]) = programs.get_disjoint_mut([index - 1, index]) else { continue };
+        let Ok([producer, consumer]) = programs.get_disjoint_mut([index - 1, index]) else {
+            continue;
+        };
         // The invocations of a patch read each other's outputs.
         if producer.stage == Stage::TessControl || consumer.stage > Stage::Fragment {
             continue;
         }
+
         let locations = |program: &Program, variable: &Variable| {
             let first = variable.qualifiers.layout.get(Key::Location)?;
-            Some(first..first.saturating_add(program.measures.locations(&program.types, variable.ty, false)))
+            Some(
+                first
+                    ..first.saturating_add(program.measures.locations(
+                        &program.types,
+                        variable.ty,
+                        false,
+                    )),
+            )
         };
+
         let is_own = |program: &Program, variable: &Variable| {
-            let members = program.block_of(variable).map_or(&[][..], |block| &program.types[block].members);
+            let members =
+                program.block_of(variable).map_or(&[][..], |block| &program.types[block].members);
             variable.built_in.is_none() && members.iter().all(|member| member.built_in.is_none())
         };
+
         let inputs = consumer.globals.iter().map(|&id| &consumer[id]);
         let inputs: Vec<_> = inputs
-            .filter(|it| it.qualifiers.storage == Storage::In && is_own(consumer, it))
-            .map(|it| locations(consumer, it))
+            .filter(|input| input.qualifiers.storage == Storage::In && is_own(consumer, input))
+            .map(|input| locations(consumer, input))
             .collect();
         for id in producer.globals.clone() {
             let output = &producer[id];
@@ -31,10 +45,9 @@ pub fn hide_unread_outputs(programs: &mut [&mut Program]) {
                 && producer.block_of(output).is_none()
                 && !output.qualifiers.layout.has(Key::XfbOffset);
             let Some(own) = locations(producer, output).filter(|_| is_plain) else { continue };
-            if inputs
-                .iter()
-                .all(|read| read.as_ref().is_some_and(|read| read.end <= own.start || own.end <= read.start))
-            {
+            if inputs.iter().all(|read| {
+                read.as_ref().is_some_and(|read| read.end <= own.start || own.end <= read.start)
+            }) {
                 producer[id].qualifiers =
                     Qualifiers { precision: output.qualifiers.precision, ..Qualifiers::default() };
             }

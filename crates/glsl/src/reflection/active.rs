@@ -9,16 +9,21 @@ use crate::{Options, link};
 /// Each use of a global in code that can be reached, with the members and elements that it picks.
 pub fn accesses(program: &Program, options: &Options) -> Vec<(VarId, Vec<Option<u32>>)> {
     let functions = link::reachable(program, options, |_| String::new()).unwrap_or_default();
-    let statements = functions.iter().rev().flat_map(|&id| program[id].body.clone().unwrap_or_default());
-    let mut open: Vec<ExprId> = program.global_initializers.iter().map(|it| it.1).collect();
+    let statements =
+        functions.iter().rev().flat_map(|&id| program[id].body.clone().unwrap_or_default());
+    let mut open: Vec<ExprId> =
+        program.global_initializers.iter().map(|initializer| initializer.1).collect();
     open.extend(statements.filter_map(|index| program.statements[index as usize].operand()));
     open.reverse();
-    let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+
+    let mut found = Vec::new();
+    let mut seen = FxHashSet::default();
     while let Some(id) = open.pop() {
         if !seen.insert(id) {
             continue;
         }
-        let Some(root) = program.root(id).filter(|&root| program[root].scope == Scope::Global) else {
+        let Some(root) = program.root(id).filter(|&root| program[root].scope == Scope::Global)
+        else {
             open.extend(program.operands(id).into_iter().rev());
             continue;
         };
@@ -38,11 +43,16 @@ pub fn accesses(program: &Program, options: &Options) -> Vec<(VarId, Vec<Option<
 }
 
 /// Whether the options list a global whole, even if nothing uses it.
-pub fn is_always_listed(program: &Program, variable: &Variable, options: ReflectionOptions) -> bool {
+pub fn is_always_listed(
+    program: &Program,
+    variable: &Variable,
+    options: ReflectionOptions,
+) -> bool {
     // OpenGL 4.6 §7.3.1: all members of a `shared` or `std140` block are active.
     let has_fixed_layout = || {
         let packing = variable.qualifiers.layout.packing();
-        program.block_of(variable).is_some() && matches!(packing, Some(Packing::Shared | Packing::Std140))
+        program.block_of(variable).is_some()
+            && matches!(packing, Some(Packing::Shared | Packing::Std140))
     };
     match variable.qualifiers.storage {
         Storage::In | Storage::Out => options.all_inputs_and_outputs,

@@ -35,8 +35,14 @@ pub struct ReflectionOptions {
     pub fixed_storage_blocks: bool,
 }
 
-const TITLES: [&str; 6] =
-    ["Uniform", "Uniform block", "Buffer variable", "Buffer block", "Pipeline input", "Pipeline output"];
+const TITLES: [&str; 6] = [
+    "Uniform",
+    "Uniform block",
+    "Buffer variable",
+    "Buffer block",
+    "Pipeline input",
+    "Pipeline output",
+];
 
 #[derive(Clone, Default)]
 struct Entry {
@@ -70,12 +76,18 @@ struct Part<'a> {
     entry: Entry,
     ty: Type,
     arrangement: Option<Arrangement>,
-    /// The members and elements that an access goes on to pick. `None` is an index that is not constant.
+    /// The members and elements that an access goes on to pick. `None` is an index that is not
+    /// constant.
     path: &'a [Option<u32>],
 }
 
 /// `None` if there is too much to list.
-pub fn reflect(programs: &[&Program], names: &Interner, options: &Options, shown: ReflectionOptions) -> Option<String> {
+pub fn reflect(
+    programs: &[&Program],
+    names: &Interner,
+    options: &Options,
+    shown: ReflectionOptions,
+) -> Option<String> {
     let mut listing = Listing {
         names,
         options: shown,
@@ -84,31 +96,48 @@ pub fn reflect(programs: &[&Program], names: &Interner, options: &Options, shown
         bindings: FxHashMap::default(),
         visits: 0,
     };
-    let ends = [programs.first(), programs.last()].map(|program| program.map(|it| it.stage));
-    let [first, last] = if shown.any_stages { ends } else { [Some(Stage::Vertex), Some(Stage::Fragment)] };
+    let ends =
+        [programs.first(), programs.last()].map(|program| program.map(|program| program.stage));
+    let [first, last] =
+        if shown.any_stages { ends } else { [Some(Stage::Vertex), Some(Stage::Fragment)] };
+
     for program in programs {
         let accesses = active::accesses(program, options);
         let live: FxHashSet<VarId> = accesses.iter().map(|access| access.0).collect();
         let maps = options.auto_bindings && options.client != Client::None;
-        listing.bindings =
-            if maps { link::map_bindings(program, options, |id| live.contains(&id)) } else { FxHashMap::default() };
-        let declared = program.globals.iter().filter(|&&id| active::is_always_listed(program, &program[id], shown));
+        listing.bindings = if maps {
+            link::map_bindings(program, options, |id| live.contains(&id))
+        } else {
+            FxHashMap::default()
+        };
+
+        let declared = program
+            .globals
+            .iter()
+            .filter(|&&id| active::is_always_listed(program, &program[id], shown));
         for (variable, path) in accesses.into_iter().chain(declared.map(|&id| (id, Vec::new()))) {
             match program[variable].qualifiers.storage {
                 Storage::Uniform | Storage::Buffer => listing.resource(program, variable, &path),
-                Storage::In if Some(program.stage) == first => listing.varying(program, &program[variable], 4),
-                Storage::Out if Some(program.stage) == last => listing.varying(program, &program[variable], 5),
+                Storage::In if Some(program.stage) == first => {
+                    listing.varying(program, &program[variable], 4)
+                }
+                Storage::Out if Some(program.stage) == last => {
+                    listing.varying(program, &program[variable], 5)
+                }
                 _ => {}
             }
         }
     }
+
     let mut text = listing.text();
-    for program in programs.iter().filter(|it| it.stage == Stage::Compute) {
+    for program in programs.iter().filter(|program| program.stage == Stage::Compute) {
         let sizes = Key::LOCAL_SIZE
             .iter()
             .zip(["X", "Y", "Z"])
             .filter_map(|(&key, axis)| Some((program.modes.get(key)?, axis)));
-        sizes.filter(|it| it.0 > 1).for_each(|(size, axis)| _ = writeln!(text, "Local size {axis}: {size}"));
+        for (size, axis) in sizes.filter(|size| size.0 > 1) {
+            _ = writeln!(text, "Local size {axis}: {size}");
+        }
         text.push('\n');
     }
     (listing.visits <= MAX_VISITS).then_some(text)
@@ -118,7 +147,11 @@ pub fn reflect(programs: &[&Program], names: &Interner, options: &Options, shown
 fn leaves(types: &Types, ty: Type, visits: &mut usize) -> u64 {
     *visits += 1;
     let Some(id) = types.base(ty).as_struct().filter(|_| *visits <= MAX_VISITS) else { return 1 };
-    let each = types[id].members.iter().map(|member| leaves(types, member.ty, visits)).fold(0, u64::saturating_add);
+    let each = types[id]
+        .members
+        .iter()
+        .map(|member| leaves(types, member.ty, visits))
+        .fold(0, u64::saturating_add);
     each.saturating_mul(types.elements(ty).into())
 }
 
@@ -129,7 +162,10 @@ impl Listing<'_> {
         let entries = &mut self.lists[list];
         let position = *self.positions.entry((list, entry.name.clone())).or_insert(entries.len());
         match entries.get_mut(position) {
-            Some(known) => (known.size, known.stages) = (known.size.max(entry.size), known.stages | entry.stages),
+            Some(known) => {
+                (known.size, known.stages) =
+                    (known.size.max(entry.size), known.stages | entry.stages)
+            }
             None => entries.push(entry),
         }
         position
@@ -137,56 +173,87 @@ impl Listing<'_> {
 
     fn start<'p>(&self, program: &'p Program, variable: &Variable, list: usize) -> Part<'p> {
         let block = program.block_of(variable).and_then(|block| program.types[block].name);
-        let name = variable.name.map(|own| self.names.text(block.unwrap_or(own))).unwrap_or_default().into();
-        let (binding, stages) = (variable.qualifiers.layout.get(Key::Binding), 1 << program.stage as u32);
+        let name = variable
+            .name
+            .map(|own| self.names.text(block.unwrap_or(own)))
+            .unwrap_or_default()
+            .into();
+        let binding = variable.qualifiers.layout.get(Key::Binding);
+        let stages = 1 << program.stage as u32;
         let entry = Entry { name, binding, stages, ..Entry::default() };
         Part { program, list, entry, ty: variable.ty, arrangement: None, path: &[] }
     }
 
     fn varying(&mut self, program: &Program, variable: &Variable, list: usize) {
         let mut part = self.start(program, variable, list);
-        (part.entry.offset, part.entry.index) = (Some(0), Some(0));
+        part.entry.offset = Some(0);
+        part.entry.index = Some(0);
         if self.options.unwrap_blocks {
             part.ty = program.block_of(variable).map_or(part.ty, Type::structure);
             return self.expand(part);
         }
         let code = codes::of(&program.types.name(program.types.base(part.ty), self.names));
-        let size = program.types.as_array(part.ty).map_or(1, |array| array.1.default_value()).into();
+        let size =
+            program.types.as_array(part.ty).map_or(1, |array| array.1.default_value()).into();
         self.add(list, Entry { code, size, ..part.entry });
     }
 
     fn resource(&mut self, program: &Program, id: VarId, path: &[Option<u32>]) {
         let variable = &program[id];
-        let list = if self.options.separate_buffers && variable.qualifiers.storage == Storage::Buffer { 2 } else { 0 };
+        let list =
+            if self.options.separate_buffers && variable.qualifiers.storage == Storage::Buffer {
+                2
+            } else {
+                0
+            };
         let mut part = Part { path, ..self.start(program, variable, list) };
         part.entry.binding = self.bindings.get(&id).copied().or(part.entry.binding);
+
         let Some(block) = program.block_of(variable) else {
             return self.expand(part);
         };
-        let (types, name) = (&program.types, program.types[block].name.map_or("", |name| self.names.text(name)));
-        (part.ty, part.arrangement) = (Type::structure(block), Arrangement::of_block(&variable.qualifiers));
-        let placed = part.arrangement.into_iter().flat_map(|it| program.measures.members(types, block, it));
-        let size = placed.map(|(offset, extent)| offset.saturating_add(extent.size)).max().unwrap_or(0);
+        let types = &program.types;
+        let name = program.types[block].name.map_or("", |name| self.names.text(name));
+        part.ty = Type::structure(block);
+        part.arrangement = Arrangement::of_block(&variable.qualifiers);
+
+        let placed =
+            part.arrangement.into_iter().flat_map(|it| program.measures.members(types, block, it));
+        let size =
+            placed.map(|(offset, extent)| offset.saturating_add(extent.size)).max().unwrap_or(0);
         let members = leaves(types, part.ty, &mut self.visits);
         let mut first = None;
         for element in 0..types.elements(variable.ty).min(MAX_VISITS as u32) {
-            let name = if variable.ty.is_array() { format!("{name}[{element}]") } else { name.into() };
-            let position = self.add(list + 1, Entry { name, code: "ffffffff", size, members, ..part.entry.clone() });
+            let name =
+                if variable.ty.is_array() { format!("{name}[{element}]") } else { name.into() };
+            let position = self.add(
+                list + 1,
+                Entry { name, code: "ffffffff", size, members, ..part.entry.clone() },
+            );
             self.lists[list + 1][position].index = Some(position);
             first.get_or_insert(position);
         }
-        (part.entry.offset, part.entry.index, part.entry.binding) = (Some(0), first, None);
-        part.path =
-            path.get((types.summary(variable.ty).depth - types[block].summary.depth) as usize..).unwrap_or_default();
+
+        part.entry.offset = Some(0);
+        part.entry.index = first;
+        part.entry.binding = None;
+        part.path = path
+            .get((types.summary(variable.ty).depth - types[block].summary.depth) as usize..)
+            .unwrap_or_default();
         if self.options.all_members {
-            self.expand(Part { path: &[], entry: Entry { stages: 0, ..part.entry.clone() }, ..part });
+            self.expand(Part {
+                path: &[],
+                entry: Entry { stages: 0, ..part.entry.clone() },
+                ..part
+            });
         }
         self.expand(part);
     }
 
     fn expand(&mut self, part: Part<'_>) {
         let Part { program, ty, arrangement, .. } = part;
-        let (types, picked) = (&program.types, part.path.first().copied().flatten());
+        let types = &program.types;
+        let picked = part.path.first().copied().flatten();
         let inner = |name: String, offset: u64, ty: Type, arrangement| {
             let offset = part.entry.offset.map(|start| start.saturating_add(offset));
             Part {
@@ -197,15 +264,22 @@ impl Listing<'_> {
                 ..part
             }
         };
+
         self.visits += 1;
         if self.visits > MAX_VISITS {
             return;
         }
         if let Some(id) = ty.as_struct() {
-            let offsets: Vec<u64> =
-                arrangement.into_iter().flat_map(|it| program.measures.members(types, id, it)).map(|it| it.0).collect();
-            for (index, member) in
-                types[id].members.iter().enumerate().filter(|it| picked.is_none_or(|picked| picked as usize == it.0))
+            let offsets: Vec<u64> = arrangement
+                .into_iter()
+                .flat_map(|it| program.measures.members(types, id, it))
+                .map(|it| it.0)
+                .collect();
+            for (index, member) in types[id]
+                .members
+                .iter()
+                .enumerate()
+                .filter(|it| picked.is_none_or(|picked| picked as usize == it.0))
             {
                 let dot = if part.entry.name.is_empty() { "" } else { "." };
                 let name = [&part.entry.name, dot, self.names.text(member.name)].concat();
@@ -213,22 +287,29 @@ impl Listing<'_> {
                     name,
                     offsets.get(index).copied().unwrap_or(0),
                     member.ty,
-                    arrangement.map(|it| it.of_member(member)),
+                    arrangement.map(|arrangement| arrangement.of_member(member)),
                 ));
             }
             return;
         }
-        let (mut entry, mut leaf) = (Entry { size: 1, ..part.entry.clone() }, ty);
+
+        let mut entry = Entry { size: 1, ..part.entry.clone() };
+        let mut leaf = ty;
         if let Some((element, size)) = types.as_array(ty) {
             let plain = Arrangement { packing: Packing::Std430, ..FEEDBACK };
             let is_opaque = types.contents(ty).has(Contents::OPAQUE);
-            let stride =
-                if is_opaque { 4 } else { program.measures.extent(types, ty, arrangement.unwrap_or(plain)).stride };
+            let stride = if is_opaque {
+                4
+            } else {
+                program.measures.extent(types, ty, arrangement.unwrap_or(plain)).stride
+            };
             entry.top_stride = if entry.top_stride == 0 { stride } else { entry.top_stride };
+
             if element.is_aggregate() {
-                let elements = picked.map_or(0..size.default_value().clamp(1, MAX_VISITS as u32), |index| {
-                    index..index.saturating_add(1)
-                });
+                let elements = picked
+                    .map_or(0..size.default_value().clamp(1, MAX_VISITS as u32), |index| {
+                        index..index.saturating_add(1)
+                    });
                 for index in elements {
                     let mut element = inner(
                         format!("{}[{index}]", entry.name),
@@ -244,9 +325,12 @@ impl Listing<'_> {
                 }
                 return;
             }
+
             entry.name += if self.options.array_suffix { "[0]" } else { "" };
-            (entry.size, entry.stride, leaf) =
-                (picked.map_or(size.default_value(), |index| index.saturating_add(1)).into(), stride, element);
+            entry.size =
+                picked.map_or(size.default_value(), |index| index.saturating_add(1)).into();
+            entry.stride = stride;
+            leaf = element;
         }
         entry.code = codes::of(&types.name(leaf, self.names));
         self.add(part.list, entry);
@@ -256,16 +340,32 @@ impl Listing<'_> {
         let mut text = String::new();
         for (title, entries) in TITLES.iter().zip(&self.lists) {
             let _ = writeln!(text, "{title} reflection:");
-            for Entry { name, offset, code, size, index, binding, stages, members, stride, top_stride } in entries {
+            for Entry {
+                name,
+                offset,
+                code,
+                size,
+                index,
+                binding,
+                stages,
+                members,
+                stride,
+                top_stride,
+            } in entries
+            {
                 let [offset, index, binding] =
-                    [*offset, index.map(|it| it as u64), binding.map(u64::from)].map(|it| it.map_or(-1, i128::from));
+                    [*offset, index.map(|index| index as u64), binding.map(u64::from)]
+                        .map(|it| it.map_or(-1, i128::from));
                 let _ = write!(
                     text,
-                    "{name}: offset {offset}, type {code}, size {size}, index {index}, binding {binding}, stages {stages}"
+                    "{name}: offset {offset}, type {code}, size {size}, index {index}, binding \
+                     {binding}, stages {stages}"
                 );
-                for (label, value) in
-                    [("numMembers", members), ("arrayStride", stride), ("topLevelArrayStride", top_stride)]
-                {
+                for (label, value) in [
+                    ("numMembers", members),
+                    ("arrayStride", stride),
+                    ("topLevelArrayStride", top_stride),
+                ] {
                     if *value != 0 {
                         let _ = write!(text, ", {label} {value}");
                     }

@@ -15,16 +15,25 @@ fn an_image_is_loaded_in_the_block_that_uses_it() {
         "sampler2D(maps[pick++], filters[pick > 0 ? pick++ : 0])",
         "nonuniformEXT(sampler2D(nonuniformEXT(maps[pick]), filters[1]))",
     ];
-    let coordinates = ["uv.x > 0.5 ? 1.0 - uv : uv", "vec2(uv.x > 0 && pick++ > 0)", "vec2(many == many)"];
+    let coordinates =
+        ["uv.x > 0.5 ? 1.0 - uv : uv", "vec2(uv.x > 0 && pick++ > 0)", "vec2(many == many)"];
+
     for sampler in samplers {
         for coordinate in coordinates {
-            let shader = format!("{head} void main() {{ vec4 color = texture({sampler}, {coordinate}); }}");
+            let shader =
+                format!("{head} void main() {{ vec4 color = texture({sampler}, {coordinate}); }}");
             let text = module_of(Stage::Fragment, "EXT_nonuniform_qualifier", &shader);
             let last_block = &text[text.rfind("OpLabel").unwrap()..];
-            let handles = text.lines().filter(|line| line.contains("OpTypeImage") || line.contains("OpTypeSample"));
+            let handles = text
+                .lines()
+                .filter(|line| line.contains("OpTypeImage") || line.contains("OpTypeSample"));
             for handle in handles {
                 let load = format!("OpLoad {} ", handle.split(' ').next().unwrap());
-                assert_eq!(text.matches(&load).count(), last_block.matches(&load).count(), "{text}");
+                assert_eq!(
+                    text.matches(&load).count(),
+                    last_block.matches(&load).count(),
+                    "{text}"
+                );
             }
             assert!(last_block.contains("OpImageSampleImplicitLod"), "{text}");
         }
@@ -92,7 +101,11 @@ fn a_constructed_acceleration_structure_is_passed_by_value() {
         void main() { pass(accelerationStructureEXT(uvec2(8))); pass(bound); }";
     let text = module_of(Stage::Compute, "EXT_ray_query", shader);
     assert_eq!(lines_with(&text, &["OpFunctionParameter"]).len(), 4, "{text}");
-    assert_eq!(lines_with(&text, &["OpFunctionParameter %_ptr_UniformConstant"]).len(), 2, "{text}");
+    assert_eq!(
+        lines_with(&text, &["OpFunctionParameter %_ptr_UniformConstant"]).len(),
+        2,
+        "{text}"
+    );
     assert!(!text.contains("OpStore"), "{text}");
 }
 

@@ -9,11 +9,13 @@ use crate::{disassembly, lines_with, module_of, run};
 fn a_composite_of_specialization_constants_is_built_once_in_its_function() {
     let uses = [
         "float w[2] = float[](X, 2.0); result = w[pick];",
-        "const float w[2] = { X, 2.0 }; if (pick > 0) result = w[pick]; result += w[1 - pick] + w[0];",
+        "const float w[2] = { X, 2.0 }; if (pick > 0) result = w[pick]; result += w[1 - pick] + \
+         w[0];",
         "Pair pair = Pair(X, 2); result = pair.weight;",
         "mat2 m = mat2(vec2(X, 1.0), vec2(2.0)); result = m[pick].x;",
     ];
-    let head = "layout(constant_id = 0) const float X = 1.0; struct Pair { float weight; int count; };
+    let head =
+        "layout(constant_id = 0) const float X = 1.0; struct Pair { float weight; int count; };
         layout(binding = 0) buffer Data { float result; int pick; };";
     for body in uses {
         let shader = format!("{head} void main() {{ {body} }}");
@@ -28,10 +30,20 @@ fn a_composite_of_specialization_constants_is_built_once_in_its_function() {
 #[test]
 fn a_null_reference_is_made_from_an_address_of_zero() {
     let head = "layout(buffer_reference) buffer Cell { int value; }; struct Row { int count; Cell cells[40]; };";
-    for rest in ["void main() { Cell cell = {}; }", "Row row = {}; void main() { row.cells[3].value = 1; }"] {
-        let text = module_of(Stage::Compute, "EXT_buffer_reference EXT_null_initializer", &format!("{head} {rest}"));
+    for rest in
+        ["void main() { Cell cell = {}; }", "Row row = {}; void main() { row.cells[3].value = 1; }"]
+    {
+        let text = module_of(
+            Stage::Compute,
+            "EXT_buffer_reference EXT_null_initializer",
+            &format!("{head} {rest}"),
+        );
         assert_eq!(lines_with(&text, &["OpConstantNull %v2uint"]).len(), 1, "{text}");
-        assert_eq!(lines_with(&text, &["OpBitcast %_ptr_PhysicalStorageBuffer_Cell"]).len(), 1, "{text}");
+        assert_eq!(
+            lines_with(&text, &["OpBitcast %_ptr_PhysicalStorageBuffer_Cell"]).len(),
+            1,
+            "{text}"
+        );
     }
 }
 
@@ -40,10 +52,12 @@ fn a_call_that_ends_the_invocation_may_end_a_round_of_a_loop() {
     let head = "layout(local_size_x = 1) in; layout(push_constant) uniform Args { uint groups; };";
     let loops = [
         "for (; groups > 0; EmitMeshTasksEXT(groups, 1, 1)) { if (groups > 9) continue; }",
-        "do { if (groups > 9) continue; } while ((groups > 1 ? EmitMeshTasksEXT(2, 1, 1) : barrier(), groups > 0));",
+        "do { if (groups > 9) continue; } while ((groups > 1 ? EmitMeshTasksEXT(2, 1, 1) : \
+         barrier(), groups > 0));",
     ];
     for body in loops {
-        let text = module_of(Stage::Task, "EXT_mesh_shader", &format!("{head} void main() {{ {body} }}"));
+        let text =
+            module_of(Stage::Task, "EXT_mesh_shader", &format!("{head} void main() {{ {body} }}"));
         // The first round skips the call, which stands at the top of the loop.
         let place = |piece: &str| text.find(piece).unwrap();
         assert!(place("%false\n") < place("OpLoopMerge"), "{text}");
@@ -53,10 +67,19 @@ fn a_call_that_ends_the_invocation_may_end_a_round_of_a_loop() {
 
 #[test]
 fn an_image_of_halves_holds_floats() {
-    let shader = "layout(binding = 0) uniform f16sampler2D map; layout(location = 0) out vec4 color;
+    let shader =
+        "layout(binding = 0) uniform f16sampler2D map; layout(location = 0) out vec4 color;
         void main() { color = vec4(texture(map, f16vec2(color.xy), 1.0hf)); }";
-    let text = module_of(Stage::Fragment, "AMD_gpu_shader_half_float AMD_gpu_shader_half_float_fetch", shader);
-    assert!(text.contains("OpTypeImage %float 2D") && text.contains("OpImageSampleImplicitLod %v4float"), "{text}");
+    let text = module_of(
+        Stage::Fragment,
+        "AMD_gpu_shader_half_float AMD_gpu_shader_half_float_fetch",
+        shader,
+    );
+    assert!(
+        text.contains("OpTypeImage %float 2D")
+            && text.contains("OpImageSampleImplicitLod %v4float"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -87,14 +110,17 @@ fn shaders_where_two_features_meet_give_their_instruction() {
         (
             Stage::Compute,
             "",
-            "layout(constant_id = 0) const float X = 1.0; void main() { uint first = uint(mat2(X)); }",
+            "layout(constant_id = 0) const float X = 1.0; void main() \
+             { uint first = uint(mat2(X)); }",
             "= OpConvertFToU",
         ),
         (Stage::Compute, "", "void main() { int a[2], i; a[i = -1] = 0; }", "OpCopyObject %int %int_n1"),
         (
             Stage::Compute,
             "EXT_buffer_reference",
-            "layout(buffer_reference) buffer A { int a; }; layout(buffer_reference, buffer_reference_align = 4) buffer B { A all[2]; }; void main() { B b; A both[2] = b.all; }",
+            "layout(buffer_reference) buffer A { int a; }; layout(buffer_reference, \
+             buffer_reference_align = 4) buffer B { A all[2]; }; void main() \
+             { B b; A both[2] = b.all; }",
             "Aligned 8",
         ),
         (
@@ -106,13 +132,15 @@ fn shaders_where_two_features_meet_give_their_instruction() {
         (
             Stage::Compute,
             "EXT_shader_explicit_arithmetic_types EXT_descriptor_heap",
-            "layout(descriptor_heap) uniform sampler all[]; layout(binding = 0) buffer Data { int8_t pick; }; void f(sampler one) {} void main() { f(all[pick]); }",
+            "layout(descriptor_heap) uniform sampler all[]; layout(binding = 0) buffer Data \
+             { int8_t pick; }; void f(sampler one) {} void main() { f(all[pick]); }",
             "OpCapability Int8",
         ),
         (
             Stage::Mesh,
             "EXT_mesh_shader",
-            "layout(points, max_vertices = 1, max_primitives = 1) out; void main() { uint n; if (n > 0) SetMeshOutputsEXT((n++, 8u), 1); }",
+            "layout(points, max_vertices = 1, max_primitives = 1) out; void main() \
+             { uint n; if (n > 0) SetMeshOutputsEXT((n++, 8u), 1); }",
             "OpCopyObject %uint %uint_8",
         ),
         (
@@ -137,7 +165,8 @@ fn shaders_where_two_features_meet_give_their_instruction() {
         (
             Stage::Compute,
             "",
-            "layout(constant_id = 0) const int N = 0; shared int items[N]; void main() { items[0] = 1; }",
+            "layout(constant_id = 0) const int N = 0; shared int items[N]; void main() \
+             { items[0] = 1; }",
             "OpTypeArray %int %N",
         ),
     ];
@@ -159,7 +188,9 @@ fn what_no_module_can_say_is_allowed_in_a_function_that_nothing_calls() {
 
 #[test]
 fn attribute_and_varying_warn_where_they_are_deprecated() {
-    for (version, warnings) in [("120", 0), ("130", 2), ("330 core", 2), ("150 compatibility", 0), ("100", 0)] {
+    for (version, warnings) in
+        [("120", 0), ("130", 2), ("330 core", 2), ("150 compatibility", 0), ("100", 0)]
+    {
         let shader = format!("#version {version}\nattribute vec4 a;\nvarying vec4 b;");
         let outcome = run(&[(Stage::Vertex, &shader)], "check");
         assert!(!outcome.has_errors());
@@ -171,12 +202,20 @@ fn attribute_and_varying_warn_where_they_are_deprecated() {
 fn a_broken_rule_is_the_fault_of_an_intrinsic_unless_validation_is_off() {
     let shader = "#version 450\n#extension GL_EXT_spirv_intrinsics : require
         spirv_instruction(id = 128) float add(float a, float b);\nvoid main() { add(1.0, 2.0); }";
-    let unit = Unit { source: Source::new("a.comp", shader), stage: Some(Stage::Compute), default_stage: None };
-    let run = |validate| compile(vec![unit.clone()], &Options { validate, ..Options::default() }, &mut NoIncludes);
+    let unit = Unit {
+        source: Source::new("a.comp", shader),
+        stage: Some(Stage::Compute),
+        default_stage: None,
+    };
+    let run = |validate| {
+        compile(vec![unit.clone()], &Options { validate, ..Options::default() }, &mut NoIncludes)
+    };
     let refused = run(true);
     assert!(refused.modules.is_empty());
     assert!(
-        refused.reports[0].render(Format::Short).starts_with("a.comp:4: error: this gives SPIR-V that is not valid")
+        refused.reports[0]
+            .render(Format::Short)
+            .starts_with("a.comp:4: error: this gives SPIR-V that is not valid")
     );
     assert_eq!(run(false).modules.len(), 1);
 }
@@ -185,13 +224,28 @@ fn a_broken_rule_is_the_fault_of_an_intrinsic_unless_validation_is_off() {
 fn a_specialized_choice_of_vectors_has_a_condition_for_each_component() {
     let shader = "layout(constant_id = 0) const bool FLAG = true; const ivec2 CHOICE = FLAG ? ivec2(1) : ivec2(2, 3);
         void main() {}";
-    assert!(module_of(Stage::Compute, "", shader).contains("OpSpecConstantComposite %v2bool %FLAG %FLAG"));
+    assert!(
+        module_of(Stage::Compute, "", shader)
+            .contains("OpSpecConstantComposite %v2bool %FLAG %FLAG")
+    );
 }
 
 #[test]
 fn the_textures_of_a_heap_are_not_combined_with_samplers() {
-    let shader = crate::source("EXT_descriptor_heap", "layout(descriptor_heap) uniform texture2D maps[];");
-    let unit = Unit { source: Source::new("a.comp", shader), stage: Some(Stage::Compute), default_stage: None };
-    let outcome = compile(vec![unit], &Options { combine_samplers: true, ..Options::default() }, &mut NoIncludes);
-    assert_eq!(outcome.reports[0].message, "the textures in a descriptor heap cannot be combined with samplers");
+    let shader =
+        crate::source("EXT_descriptor_heap", "layout(descriptor_heap) uniform texture2D maps[];");
+    let unit = Unit {
+        source: Source::new("a.comp", shader),
+        stage: Some(Stage::Compute),
+        default_stage: None,
+    };
+    let outcome = compile(
+        vec![unit],
+        &Options { combine_samplers: true, ..Options::default() },
+        &mut NoIncludes,
+    );
+    assert_eq!(
+        outcome.reports[0].message,
+        "the textures in a descriptor heap cannot be combined with samplers"
+    );
 }

@@ -1,5 +1,6 @@
-//! Invalid shaders. In the files of `tests/errors`, `=== STAGE TARGET VERSION EXTENSION…` starts a program and
-//! `+++ STAGE` a further file of it. Exactly the lines that end in `//~` must get an error.
+//! Invalid shaders. In the files of `tests/errors`, `=== STAGE TARGET VERSION EXTENSION…` starts a
+//! program and `+++ STAGE` a further file of it. Exactly the lines that end in `//~` must get an
+//! error.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -12,38 +13,73 @@ use crate::run;
 fn messages(case: &str) -> String {
     let (header, rest) = case.split_once('\n').unwrap();
     let words: Vec<&str> = header.split(' ').collect();
-    let extensions: String = words[3..].iter().map(|name| format!("#extension GL_{name} : require\n")).collect();
+    let extensions: String =
+        words[3..].iter().map(|name| format!("#extension GL_{name} : require\n")).collect();
     let version = words[2].replace("es", " es").replace("compatibility", " compatibility");
     let mut files = Vec::new();
     for file in format!("{}\n{rest}", words[0]).split("+++ ") {
         let (stage, text) = file.split_once('\n').unwrap();
-        let start =
-            if text.starts_with("#version") { String::new() } else { format!("#version {version}\n{extensions}") };
+        let start = if text.starts_with("#version") {
+            String::new()
+        } else {
+            format!("#version {version}\n{extensions}")
+        };
         files.push((Stage::from_name(stage).unwrap(), start + text.trim_end()));
     }
-    let outcome = run(&files.iter().map(|(stage, text)| (*stage, text.as_str())).collect::<Vec<_>>(), words[1]);
-    let (mut text, mut found) = (String::new(), Vec::new());
+
+    let outcome = run(
+        &files.iter().map(|(stage, text)| (*stage, text.as_str())).collect::<Vec<_>>(),
+        words[1],
+    );
+    let mut text = String::new();
+    let mut found = Vec::new();
     for report in outcome.reports.iter().filter(|report| report.severity == Severity::Error) {
-        let line = report
-            .place
-            .as_ref()
-            .map(|place| files[place.file.parse::<usize>().unwrap()].1.lines().nth(place.line as usize - 1).unwrap());
+        let line = report.place.as_ref().map(|place| {
+            files[place.file.parse::<usize>().unwrap()]
+                .1
+                .lines()
+                .nth(place.line as usize - 1)
+                .unwrap()
+        });
         found.extend(line);
-        let help = report.help.iter().chain(&report.notes).map(|note| format!("    {note}\n")).collect::<String>();
-        let _ = write!(text, "{}\n    {}\n{help}", line.unwrap_or("").trim().trim_end_matches(" //~"), report.message);
+
+        let help = report
+            .help
+            .iter()
+            .chain(&report.notes)
+            .map(|note| format!("    {note}\n"))
+            .collect::<String>();
+        let _ = write!(
+            text,
+            "{}\n    {}\n{help}",
+            line.unwrap_or("").trim().trim_end_matches(" //~"),
+            report.message
+        );
     }
+
     let marked: Vec<&str> = rest.lines().filter(|line| line.ends_with("//~")).collect();
     let odd: Vec<_> = marked
         .iter()
         .chain(&found)
-        .filter(|line| [&marked, &found].map(|lines| lines.iter().filter(|it| it == line).count()) != [1, 1])
+        .filter(|line| {
+            [&marked, &found].map(|lines| lines.iter().filter(|it| it == line).count()) != [1, 1]
+        })
         .collect();
-    assert!(outcome.has_errors() && odd.is_empty(), "in `{header}`, not one error each: {odd:#?}\n{text}");
+    assert!(
+        outcome.has_errors() && odd.is_empty(),
+        "in `{header}`, not one error each: {odd:#?}\n{text}"
+    );
     text
 }
 
 fn messages_of(path: &Path) -> String {
-    std::fs::read_to_string(path).unwrap().replace('\r', "").split("=== ").skip(1).map(messages).collect()
+    std::fs::read_to_string(path)
+        .unwrap()
+        .replace('\r', "")
+        .split("=== ")
+        .skip(1)
+        .map(messages)
+        .collect()
 }
 
 #[test]
@@ -53,20 +89,33 @@ fn each_mistake_gets_one_error_on_its_line() {
 
 /// Inputs past a limit, which are too long to write out.
 fn past_limits() -> String {
-    let repeat =
-        |count: usize, item: &dyn Fn(usize) -> String, glue: &str| (0..count).map(item).collect::<Vec<_>>().join(glue);
-    let doubling =
-        repeat(24, &|n| format!("struct S{} {{ S{n} a, b; }}; const S{0} c{0} = S{0}(c{n}, c{n});", n + 1), "");
+    let repeat = |count: usize, item: &dyn Fn(usize) -> String, glue: &str| {
+        (0..count).map(item).collect::<Vec<_>>().join(glue)
+    };
+    let doubling = repeat(
+        24,
+        &|n| format!("struct S{} {{ S{n} a, b; }}; const S{0} c{0} = S{0}(c{n}, c{n});", n + 1),
+        "",
+    );
     let sources = [
-        format!("struct S0 {{ int a; }}; {}", repeat(255, &|n| format!("struct S{} {{ S{n} a; }};", n + 1), "")),
+        format!(
+            "struct S0 {{ int a; }}; {}",
+            repeat(255, &|n| format!("struct S{} {{ S{n} a; }};", n + 1), "")
+        ),
         format!("struct S {{ {} }};", repeat(16_384, &|n| format!("int m{n};"), "")),
         format!("void f({});", repeat(256, &|_| "int".into(), ",")),
-        format!("void f(int i) {{ switch (i) {{ {} break; }} }}", repeat(16_384, &|n| format!("case {n}:"), "")),
+        format!(
+            "void f(int i) {{ switch (i) {{ {} break; }} }}",
+            repeat(16_384, &|n| format!("case {n}:"), "")
+        ),
         format!("const int a[] = int[]({});", repeat(65_533, &|_| "1".into(), ",")),
         format!("struct S0 {{ int a; }}; const S0 c0 = S0(1); {doubling}"),
     ];
     let message = |source: &String| {
-        run(&[(Stage::Vertex, &format!("#version 460\n{source}"))], "check").reports[0].message.clone() + "\n"
+        run(&[(Stage::Vertex, &format!("#version 460\n{source}"))], "check").reports[0]
+            .message
+            .clone()
+            + "\n"
     };
     sources.iter().map(message).collect()
 }
@@ -85,13 +134,17 @@ fn files_in(folder: &str) -> Vec<PathBuf> {
 
 #[test]
 fn every_error_of_the_checker_has_a_case() {
-    let given = files_in("tests/errors").iter().map(|path| messages_of(path)).collect::<String>() + &past_limits();
+    let given = files_in("tests/errors").iter().map(|path| messages_of(path)).collect::<String>()
+        + &past_limits();
     let is_given = |format: &str| {
         let pieces = || format.split(['{', '}']).step_by(2);
-        given
-            .lines()
-            .any(|line| pieces().try_fold(line, |rest, piece| rest.split_once(piece).map(|parts| parts.1)).is_some())
+        given.lines().any(|line| {
+            pieces()
+                .try_fold(line, |rest, piece| rest.split_once(piece).map(|parts| parts.1))
+                .is_some()
+        })
     };
+
     let mut missing = Vec::new();
     for path in [files_in("src/check"), files_in("src/link")].concat() {
         // What only options can cause is tested through the commands.
@@ -99,12 +152,15 @@ fn every_error_of_the_checker_has_a_case() {
             continue;
         }
         let source = std::fs::read_to_string(&path).unwrap();
-        let calls =
-            ["error!(", "invalid!(", "impossible!(", " report("].iter().flat_map(|call| source.split(call).skip(1));
+        let calls = ["error!(", "invalid!(", "impossible!(", " report("]
+            .iter()
+            .flat_map(|call| source.split(call).skip(1));
         let formats = calls
             .filter(|call| !call.starts_with(['$', '&']) && !call.starts_with("session: "))
             .filter_map(|call| call.split(';').next()?.split('"').nth(1));
-        missing.extend(formats.filter(|format| !is_given(&format.replace("{{}}", "{}"))).map(String::from));
+        missing.extend(
+            formats.filter(|format| !is_given(&format.replace("{{}}", "{}"))).map(String::from),
+        );
     }
     assert!(missing.is_empty(), "no case gives:\n{}", missing.join("\n"));
 }

@@ -5,23 +5,31 @@ use spirant_syntax::Stage;
 use crate::{disassembly, lines_with, source};
 
 fn linked(stage: Stage, extensions: &str, first: &str, second: &str) -> String {
-    disassembly(&[(stage, &source(extensions, first)), (stage, &source(extensions, second))], "vulkan1.2")
+    disassembly(
+        &[(stage, &source(extensions, first)), (stage, &source(extensions, second))],
+        "vulkan1.2",
+    )
 }
 
 #[test]
 fn two_files_of_a_stage_become_one_module() {
     let shared = "#version 450\nstruct Light { vec3 color; };\nlayout(binding = 0) uniform Scene { Light light; };\nlayout(location = 0) out vec4 color;\n";
-    let first = format!("{shared}vec3 shade(Light light); void main() {{ color.rgb = shade(light); }}");
-    let second = format!("{shared}vec3 shade(Light light) {{ color.a = 1.0; return light.color; }}");
+    let first =
+        format!("{shared}vec3 shade(Light light); void main() {{ color.rgb = shade(light); }}");
+    let second =
+        format!("{shared}vec3 shade(Light light) {{ color.a = 1.0; return light.color; }}");
     let text = disassembly(&[(Stage::Fragment, &first), (Stage::Fragment, &second)], "vulkan1.0");
     let count = |pattern: &str| text.matches(pattern).count();
-    assert_eq!([count("= OpFunction "), count("Binding 0"), count("Location 0")], [2, 1, 1], "{text}");
+    assert_eq!(
+        [count("= OpFunction "), count("Binding 0"), count("Location 0")],
+        [2, 1, 1],
+        "{text}"
+    );
 }
 
 #[test]
 fn a_reference_type_is_one_type_in_all_files() {
-    let whole =
-        "layout(buffer_reference) buffer Node; layout(buffer_reference) buffer Node { Node next; uint value; };";
+    let whole = "layout(buffer_reference) buffer Node; layout(buffer_reference) buffer Node { Node next; uint value; };";
     let ahead = "layout(buffer_reference) buffer Node;";
     let main = "layout(push_constant) uniform Root { Node root; }; void bump(Node node); void main() { bump(root); }";
     let part = format!("{whole} void bump(Node node) {{ node.next.value++; }}");
@@ -38,7 +46,12 @@ fn a_reference_type_is_one_type_in_all_files() {
 #[test]
 fn a_later_file_gives_an_array_its_size() {
     let first = "layout(binding = 0) buffer Data { int items[]; int end; }; void main() { items[1] = end; }";
-    let text = linked(Stage::Compute, "", first, "layout(binding = 0) buffer Data { int items[5]; int end; };");
+    let text = linked(
+        Stage::Compute,
+        "",
+        first,
+        "layout(binding = 0) buffer Data { int items[5]; int end; };",
+    );
     assert!(text.contains("OpMemberDecorate %Data 1 Offset 20"), "{text}");
 }
 
@@ -52,6 +65,11 @@ fn a_later_file_qualifies_a_built_in_block_that_is_in_use() {
 #[test]
 fn a_later_file_gives_the_size_of_a_derivative_group() {
     let first = "layout(derivative_group_linearNV) in; void main() {}";
-    let text = linked(Stage::Compute, "NV_compute_shader_derivatives", first, "layout(local_size_x = 8) in;");
+    let text = linked(
+        Stage::Compute,
+        "NV_compute_shader_derivatives",
+        first,
+        "layout(local_size_x = 8) in;",
+    );
     assert!(text.contains("LocalSize 8 1 1"), "{text}");
 }

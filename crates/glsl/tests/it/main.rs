@@ -10,21 +10,26 @@ use spirant_glsl::{Options, Outcome, Unit, compile};
 use spirant_spirv::{Grammar, Module, TargetEnv};
 use spirant_syntax::{Client, Format, NoIncludes, Source, Stage};
 
-/// Compiles files for a target such as `vulkan1.2` or `opengl4.5`, or only checks them for `check` and `link`.
-/// The ending `-library` asks for a library.
+/// Compiles files for a target such as `vulkan1.2` or `opengl4.5`, or only checks them for `check`
+/// and `link`. The ending `-library` asks for a library.
 fn run(files: &[(Stage, &str)], target: &str) -> Outcome {
     let (target, variant) = target.split_once('-').unwrap_or((target, ""));
     let library = variant == "library";
     let environment = TargetEnv::parse(target);
-    let client = environment.map_or(Client::None, |it| if it.is_vulkan() { Client::Vulkan } else { Client::OpenGl });
-    let spirv_version = environment.map_or(Options::default().spirv_version, |it| it.version);
+    let client = environment.map_or(Client::None, |environment| {
+        if environment.is_vulkan() { Client::Vulkan } else { Client::OpenGl }
+    });
+    let spirv_version =
+        environment.map_or(Options::default().spirv_version, |environment| environment.version);
     let vulkan_version = match environment.map(|environment| environment.client) {
         Some(spirant_spirv::Client::Vulkan(major, minor)) => (major, minor),
         _ => (1, 0),
     };
     let link = target != "check";
-    let mut options = Options { client, spirv_version, vulkan_version, link, library, ..Options::default() };
+    let mut options =
+        Options { client, spirv_version, vulkan_version, link, library, ..Options::default() };
     options.relaxed_rules.enabled = variant == "relaxed";
+
     let unit = |(number, &(stage, text)): (usize, &(Stage, &str))| Unit {
         source: Source::new(number.to_string(), text),
         stage: Some(stage),
@@ -36,16 +41,20 @@ fn run(files: &[(Stage, &str)], target: &str) -> Outcome {
 /// The text of the module of files that compile without a message.
 fn disassembly(files: &[(Stage, &str)], target: &str) -> String {
     let outcome = run(files, target);
-    let messages: String = outcome.reports.iter().map(|report| report.render(Format::Short)).collect();
+    let messages: String =
+        outcome.reports.iter().map(|report| report.render(Format::Short)).collect();
     assert_eq!(messages, "");
     let module = Module::parse(&outcome.modules[0].words[..], Grammar::builtin()).unwrap();
-    let text = String::from_utf8(disassemble(&module, &DisassembleOptions::default()).unwrap()).unwrap();
+    let text =
+        String::from_utf8(disassemble(&module, &DisassembleOptions::default()).unwrap()).unwrap();
     text.lines().map(|line| format!("{}\n", line.trim_start())).collect()
 }
 
-/// A source of GLSL 460 that requires extensions, which are named without `GL_` and apart by spaces.
+/// A source of GLSL 460 that requires extensions, which are named without `GL_` and apart by
+/// spaces.
 fn source(extensions: &str, text: &str) -> String {
-    let directives = extensions.split_whitespace().map(|name| format!("#extension GL_{name} : require\n"));
+    let directives =
+        extensions.split_whitespace().map(|name| format!("#extension GL_{name} : require\n"));
     format!("#version 460\n{}{text}", directives.collect::<String>())
 }
 

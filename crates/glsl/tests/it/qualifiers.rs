@@ -1,4 +1,5 @@
-//! Each qualifier takes effect wherever it may stand. The places that refuse one are in `tests/errors`.
+//! Each qualifier takes effect wherever it may stand. The places that refuse one are in
+//! `tests/errors`.
 
 use spirant_syntax::Stage;
 
@@ -6,8 +7,7 @@ use crate::{disassembly, lines_with, module_of, run, source};
 
 const EXTENSIONS: &str = "EXT_buffer_reference2 KHR_memory_scope_semantics EXT_nontemporal_keyword";
 const MODEL: &str = "#pragma use_vulkan_memory_model\n";
-const CELL: &str =
-    "layout(buffer_reference) buffer Cell; layout(buffer_reference) buffer Cell { Cell next; int value; };";
+const CELL: &str = "layout(buffer_reference) buffer Cell; layout(buffer_reference) buffer Cell { Cell next; int value; };";
 
 /// Each stores 7 through a reference whose holder has the qualifier `Q`.
 const HOLDERS: [&str; 12] = [
@@ -16,7 +16,8 @@ const HOLDERS: [&str; 12] = [
     "void main() { Q Cell cells[2]; cells[1].value = 7; }",
     "struct Pair { Cell cell; }; void main() { Q Pair pair; pair.cell.value = 7; }",
     "void set(Q Cell cell) { cell.value = 7; } void main() { Cell cell; set(cell); }",
-    "void set(Q Cell cell); void set(Cell cell) { cell.value = 7; } void main() { Cell cell; set(cell); }",
+    "void set(Q Cell cell); void set(Cell cell) { cell.value = 7; } void main() \
+     { Cell cell; set(cell); }",
     "Q Cell find() { Cell cell; return cell; } void main() { find().value = 7; }",
     "layout(push_constant) uniform Root { Q Cell cell; }; void main() { cell.value = 7; }",
     "layout(binding = 0) Q buffer Root { Cell cell; }; void main() { cell.next.value = 7; }",
@@ -31,13 +32,21 @@ fn stores_seven(text: &str) -> &str {
 
 #[test]
 fn coherence_reaches_through_a_reference_in_the_vulkan_memory_model() {
-    let scopes = [("coherent", 5), ("devicecoherent", 1), ("workgroupcoherent", 2), ("subgroupcoherent", 3)];
+    let scopes =
+        [("coherent", 5), ("devicecoherent", 1), ("workgroupcoherent", 2), ("subgroupcoherent", 3)];
     for (qualifier, scope) in scopes {
         for holder in HOLDERS {
-            let text =
-                module_of(Stage::Compute, EXTENSIONS, &format!("{MODEL}{CELL}{}", holder.replace('Q', qualifier)));
+            let text = module_of(
+                Stage::Compute,
+                EXTENSIONS,
+                &format!("{MODEL}{CELL}{}", holder.replace('Q', qualifier)),
+            );
             let store = stores_seven(&text);
-            assert!(store.contains("MakePointerAvailable") && store.ends_with(&format!("%uint_{scope}")), "{text}");
+            assert!(
+                store.contains("MakePointerAvailable")
+                    && store.ends_with(&format!("%uint_{scope}")),
+                "{text}"
+            );
         }
     }
 }
@@ -49,7 +58,8 @@ fn coherence_reaches_through_a_reference_in_the_older_memory_model() {
             let shader = source(EXTENSIONS, &format!("{CELL}{}", holder.replace('Q', qualifier)));
             let text = disassembly(&[(Stage::Compute, &shader)], "vulkan1.0");
             assert!(text.contains("OpMemberDecorate %Cell_0 1 Coherent"), "{text}");
-            let cast = lines_with(&text, &["OpBitcast %_ptr_PhysicalStorageBuffer_Cell_0"]).pop().unwrap();
+            let cast =
+                lines_with(&text, &["OpBitcast %_ptr_PhysicalStorageBuffer_Cell_0"]).pop().unwrap();
             let pointer = stores_seven(&text).split(' ').nth(1).unwrap();
             let chain = format!(
                 "{pointer} = OpAccessChain %_ptr_PhysicalStorageBuffer_int {} ",
@@ -63,7 +73,11 @@ fn coherence_reaches_through_a_reference_in_the_older_memory_model() {
 #[test]
 fn only_a_coherent_variable_changes_the_memory_model_as_in_glslang() {
     for (holder, model) in [(HOLDERS[0], "Vulkan"), (HOLDERS[7], "GLSL450")] {
-        let text = module_of(Stage::Compute, EXTENSIONS, &format!("{CELL}{}", holder.replace('Q', "coherent")));
+        let text = module_of(
+            Stage::Compute,
+            EXTENSIONS,
+            &format!("{CELL}{}", holder.replace('Q', "coherent")),
+        );
         assert!(text.contains(&format!("OpMemoryModel PhysicalStorageBuffer64 {model}")), "{text}");
     }
 }
@@ -88,10 +102,19 @@ fn every_kind_of_coherence_is_coherent_in_the_older_memory_model() {
         ("layout(binding = 0) buffer Data { Q int value; };", "OpMemberDecorate %Data 0 Coherent"),
         ("layout(binding = 0, r32i) Q uniform iimage2D image;", "OpDecorate %image Coherent"),
     ];
-    for qualifier in ["devicecoherent", "queuefamilycoherent", "workgroupcoherent", "subgroupcoherent", "nonprivate"] {
+    for qualifier in [
+        "devicecoherent",
+        "queuefamilycoherent",
+        "workgroupcoherent",
+        "subgroupcoherent",
+        "nonprivate",
+    ] {
         for (place, decoration) in places {
-            let text =
-                module_of(Stage::Compute, EXTENSIONS, &format!("{} void main() {{}}", place.replace('Q', qualifier)));
+            let text = module_of(
+                Stage::Compute,
+                EXTENSIONS,
+                &format!("{} void main() {{}}", place.replace('Q', qualifier)),
+            );
             assert!(text.contains(decoration), "{text}");
         }
     }
@@ -105,7 +128,8 @@ fn the_elements_of_a_tensor_have_its_qualifiers() {
     );
     let text = module_of(Stage::Compute, &format!("{EXTENSIONS} ARM_tensors"), &shader);
     for operand in ["Visible", "Available"] {
-        let operands = format!("NontemporalARM|MakeElement{operand}ARM|NonPrivateElementARM %uint_5");
+        let operands =
+            format!("NontemporalARM|MakeElement{operand}ARM|NonPrivateElementARM %uint_5");
         assert!(text.contains(&operands), "{text}");
     }
 }
@@ -116,15 +140,21 @@ fn readonly_is_said_only_where_a_module_may_say_it() {
     let text = module_of(Stage::Miss, "EXT_ray_tracing", record);
     assert_eq!(lines_with(&text, &["NonWritable"]), ["OpMemberDecorate %Record 0 NonWritable"]);
 
-    let images = source("", "layout(binding = 0, r32f) readonly uniform image2D images[2][2]; void main() {}");
-    let count = |target| lines_with(&disassembly(&[(Stage::Compute, &images)], target), &["NonWritable"]).len();
+    let images = source(
+        "",
+        "layout(binding = 0, r32f) readonly uniform image2D images[2][2]; void main() {}",
+    );
+    let count = |target| {
+        lines_with(&disassembly(&[(Stage::Compute, &images)], target), &["NonWritable"]).len()
+    };
     assert_eq!([count("vulkan1.0"), count("opengl4.5")], [1, 0]);
 }
 
 #[test]
 fn a_stage_without_a_workgroup_widens_that_scope() {
     let shader = format!(
-        "{MODEL}layout(binding = 0) workgroupcoherent buffer Data {{ int value; }}; void main() {{ value = 7; }}"
+        "{MODEL}layout(binding = 0) workgroupcoherent buffer Data {{ int value; }}; void main() \
+         {{ value = 7; }}"
     );
     assert!(stores_seven(&module_of(Stage::Fragment, EXTENSIONS, &shader)).ends_with("%uint_5"));
 }
@@ -136,12 +166,19 @@ fn each_access_to_volatile_memory_that_has_no_decoration_says_so() {
         (Stage::Compute, "EXT_shared_memory_block", "shared Data { volatile int value; };"),
         (Stage::Compute, "", "layout(binding = 0) uniform Data { volatile int value; };"),
         (Stage::Task, "EXT_mesh_shader", "volatile taskPayloadSharedEXT int value;"),
-        (Stage::Miss, "EXT_ray_tracing", "layout(location = 0) volatile rayPayloadInEXT int value;"),
+        (
+            Stage::Miss,
+            "EXT_ray_tracing",
+            "layout(location = 0) volatile rayPayloadInEXT int value;",
+        ),
     ];
     for (stage, extensions, place) in places {
         for pragma in ["", MODEL] {
-            let text =
-                module_of(stage, extensions, &format!("{pragma}{place} void main() {{ int twice = value + value; }}"));
+            let text = module_of(
+                stage,
+                extensions,
+                &format!("{pragma}{place} void main() {{ int twice = value + value; }}"),
+            );
             assert_eq!(lines_with(&text, &["OpLoad", "Volatile"]).len(), 2, "{text}");
         }
     }
@@ -151,12 +188,18 @@ fn each_access_to_volatile_memory_that_has_no_decoration_says_so() {
 fn restrict_on_a_reference_is_a_restricted_pointer() {
     let cases = [
         ("void main() { restrict Cell cell; cell.value = 7; }", "OpDecorate %cell RestrictPointer"),
-        ("restrict Cell cell[2]; void main() { cell[0].value = 7; }", "OpDecorate %cell RestrictPointer"),
+        (
+            "restrict Cell cell[2]; void main() { cell[0].value = 7; }",
+            "OpDecorate %cell RestrictPointer",
+        ),
         (
             "void f(restrict inout Cell cell) {} void main() { Cell other; f(other); }",
             "OpDecorate %cell RestrictPointer",
         ),
-        ("void f(restrict Cell cell) {} void main() { Cell other; f(other); }", "OpDecorate %cell Restrict\n"),
+        (
+            "void f(restrict Cell cell) {} void main() { Cell other; f(other); }",
+            "OpDecorate %cell Restrict\n",
+        ),
     ];
     for (shader, decoration) in cases {
         let text = module_of(Stage::Compute, EXTENSIONS, &format!("{CELL}{shader}"));
@@ -166,7 +209,9 @@ fn restrict_on_a_reference_is_a_restricted_pointer() {
 
 #[test]
 fn whatever_is_computed_from_a_nonuniform_variable_is_nonuniform() {
-    for index in ["k++", "--k", "k += 1", "plain += k", "plain = k", "(0, k)", "plain > 0 ? k++ : 0", "id()"] {
+    for index in
+        ["k++", "--k", "k += 1", "plain += k", "plain = k", "(0, k)", "plain > 0 ? k++ : 0", "id()"]
+    {
         let shader = format!(
             "layout(binding = 0) uniform sampler2D maps[]; int id(); nonuniformEXT int id() {{ return 1; }}
             void main() {{ nonuniformEXT int k; int plain; vec4 color = texture(maps[{index}], vec2(0)); }}"
@@ -184,12 +229,17 @@ fn precise_follows_members_at_any_depth_and_no_others() {
     let bodies = [
         "Outer outer = Outer(Inner(a * b, a + b), a - b);",
         "Outer outer; outer.inner.exact = a * b; outer.inner.loose = a + b;",
-        "vec2 unused = vec2(a + b); Outer first; first.other = a * b; Outer second = first; precise float x = second.other;",
+        "vec2 unused = vec2(a + b); Outer first; first.other = a * b; Outer second = first; \
+         precise float x = second.other;",
     ];
     for body in bodies {
         let text = module_of(Stage::Compute, "", &format!("{head} void main() {{ {body} }}"));
         let product = lines_with(&text, &["OpFMul"])[0].split(' ').next().unwrap();
-        assert_eq!(lines_with(&text, &["NoContraction"]), [format!("OpDecorate {product} NoContraction")], "{text}");
+        assert_eq!(
+            lines_with(&text, &["NoContraction"]),
+            [format!("OpDecorate {product} NoContraction")],
+            "{text}"
+        );
     }
 }
 
@@ -204,7 +254,10 @@ fn a_spelled_out_decoration_reaches_any_variable() {
 
 #[test]
 fn a_nontemporal_image_warns_before_the_version_that_can_say_it() {
-    let shader = source(EXTENSIONS, "layout(binding = 0, r32i) nontemporal uniform iimage2D image; void main() {}");
+    let shader = source(
+        EXTENSIONS,
+        "layout(binding = 0, r32i) nontemporal uniform iimage2D image; void main() {}",
+    );
     let warnings = |target| run(&[(Stage::Compute, &shader)], target).reports.len();
     assert_eq!([warnings("vulkan1.2"), warnings("vulkan1.3")], [1, 0]);
 }

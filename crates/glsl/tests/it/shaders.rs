@@ -1,4 +1,5 @@
-//! Valid shaders and their modules. The first line of each file in `tests/shaders` names its target.
+//! Valid shaders and their modules. The first line of each file in `tests/shaders` names its
+//! target.
 
 use spirant_glsl::{Options, Unit, compile};
 use spirant_syntax::{NoIncludes, Source, Stage};
@@ -8,8 +9,10 @@ use crate::{disassembly, run};
 #[test]
 fn each_shader_gives_its_module() {
     insta::glob!("..", "shaders/*.*", |path| {
-        let (text, stage) =
-            (std::fs::read_to_string(path).unwrap(), Stage::from_file_name(path.to_str().unwrap()).unwrap());
+        let (text, stage) = (
+            std::fs::read_to_string(path).unwrap(),
+            Stage::from_file_name(path.to_str().unwrap()).unwrap(),
+        );
         let target = text.lines().next().unwrap().trim_start_matches("// ");
         insta::assert_snapshot!(disassembly(&[(stage, &text)], target));
     });
@@ -31,7 +34,11 @@ fn what_a_desktop_image_gives_is_highp_by_default() {
             );
             let text = disassembly(&[(Stage::Fragment, &source)], "vulkan1.0");
             let (id, _) = text.lines().find_map(|line| line.split_once(" = OpFMul")).unwrap();
-            assert_eq!(text.contains(&format!("OpDecorate {id} RelaxedPrecision")), !default.is_empty(), "{text}");
+            assert_eq!(
+                text.contains(&format!("OpDecorate {id} RelaxedPrecision")),
+                !default.is_empty(),
+                "{text}"
+            );
         }
     }
 }
@@ -60,9 +67,17 @@ fn types_that_are_only_stored_widen_implicitly() {
 
 /// The value of a constant expression, as the disassembler prints it.
 fn folded(ty: &str, expression: &str) -> String {
-    let source = format!("#version 460\nlayout(constant_id = 0) const {ty} value = {expression}; void main() {{}}");
+    let source = format!(
+        "#version 460\nlayout(constant_id = 0) const {ty} value = {expression}; void main() {{}}"
+    );
     let text = disassembly(&[(Stage::Compute, &source)], "vulkan1.0");
-    text.lines().find(|line| line.starts_with("%value = ")).unwrap().rsplit(' ').next().unwrap().into()
+    text.lines()
+        .find(|line| line.starts_with("%value = "))
+        .unwrap()
+        .rsplit(' ')
+        .next()
+        .unwrap()
+        .into()
 }
 
 #[test]
@@ -86,11 +101,17 @@ fn constant_expressions_have_their_values() {
 #[test]
 fn long_chains_need_little_stack() {
     let sum = vec!["x"; 20_000].join(" + ");
-    let arms: String = (0..1500).map(|index| format!("if (x == {index}.0) x = 1.0; else ")).collect();
-    let source =
-        format!("#version 450\nlayout(location = 0) out float x; void main() {{ x = {sum}; {arms} x = 2.0; }}");
+    let arms: String =
+        (0..1500).map(|index| format!("if (x == {index}.0) x = 1.0; else ")).collect();
+    let source = format!(
+        "#version 450\nlayout(location = 0) out float x; void main() \
+         {{ x = {sum}; {arms} x = 2.0; }}"
+    );
     let compile = move || run(&[(Stage::Fragment, &source)], "vulkan1.0").modules.len();
-    assert_eq!(std::thread::Builder::new().stack_size(512 << 10).spawn(compile).unwrap().join().unwrap(), 1);
+    assert_eq!(
+        std::thread::Builder::new().stack_size(512 << 10).spawn(compile).unwrap().join().unwrap(),
+        1
+    );
 }
 
 #[test]
@@ -107,7 +128,9 @@ fn a_doubled_hash_ends_a_skipped_group() {
 fn narrow_bit_fields_are_extracted_from_32_bits() {
     let source = "#version 460\n#extension GL_EXT_shader_explicit_arithmetic_types : require\n\
         void main() { int16_t grid; int offset; bitfieldExtract(grid, offset, 4); }";
-    assert!(disassembly(&[(Stage::Compute, source)], "vulkan1.1").contains("OpBitFieldSExtract %int "));
+    assert!(
+        disassembly(&[(Stage::Compute, source)], "vulkan1.1").contains("OpBitFieldSExtract %int ")
+    );
 }
 
 #[test]
@@ -115,7 +138,9 @@ fn a_specialized_workgroup_size_comes_before_a_matrix_of_that_scope() {
     let source = "#version 460\n#extension GL_NV_cooperative_matrix2 : require\nlayout(local_size_x_id = 0) in;\n\
         void main() { coopmat<float, gl_ScopeWorkgroup, 16, 16, gl_MatrixUseA> a; a = a; }";
     let text = disassembly(&[(Stage::Compute, source)], "vulkan1.3");
-    assert!(text.find("OpSpecConstant ").unwrap() < text.find("OpTypeCooperativeMatrixKHR").unwrap());
+    assert!(
+        text.find("OpSpecConstant ").unwrap() < text.find("OpTypeCooperativeMatrixKHR").unwrap()
+    );
 }
 
 #[test]
@@ -132,24 +157,42 @@ fn the_deepest_nesting_fits_a_small_stack() {
         ("a[int(", ")]"),
         ("- ", ""),
     ];
-    let statements = [("if (x > 0.0) {", "}"), ("for (;x > 0.0;) {", "}"), ("switch (1) { default: ", "}"), ("{", "}")];
+    let statements = [
+        ("if (x > 0.0) {", "}"),
+        ("for (;x > 0.0;) {", "}"),
+        ("switch (1) { default: ", "}"),
+        ("{", "}"),
+    ];
     let structs: String = (0..250).map(|n| format!("struct S{} {{ S{n} a; }};", n + 1)).collect();
     let start = format!(
-        "#version 450\nstruct S0 {{ bool a; }}; {structs} layout(binding = 0) buffer B {{ S250 s, t; float x, a[2]; }}; float f(float y) {{ return y; }}"
+        "#version 450\nstruct S0 {{ bool a; }}; {structs} layout(binding = 0) buffer B \
+         {{ S250 s, t; float x, a[2]; }}; float f(float y) {{ return y; }}"
     );
     let accepted = |body: &dyn Fn(usize) -> String| {
         let compiles = |depth| {
-            run(&[(Stage::Fragment, &format!("{start} void main() {{ s = t; s == t; {} }}", body(depth)))], "vulkan1.0")
-                .modules
-                .len()
+            run(
+                &[(
+                    Stage::Fragment,
+                    &format!("{start} void main() {{ s = t; s == t; {} }}", body(depth)),
+                )],
+                "vulkan1.0",
+            )
+            .modules
+            .len()
                 == 1
         };
         [256, 250, 125, 83, 62].into_iter().any(compiles)
     };
+
     let all = move || {
-        expressions.iter().all(|(open, close)| accepted(&|depth| nest(open, "x", close, depth) + ";"))
-            && statements.iter().all(|(open, close)| accepted(&|depth| nest(open, "x++;", close, depth)))
+        expressions
+            .iter()
+            .all(|(open, close)| accepted(&|depth| nest(open, "x", close, depth) + ";"))
+            && statements
+                .iter()
+                .all(|(open, close)| accepted(&|depth| nest(open, "x++;", close, depth)))
     };
+
     // The promise is for optimized builds, whose frames are several times smaller.
     let size = if cfg!(debug_assertions) { 4 << 20 } else { 512 << 10 };
     assert!(std::thread::scope(|scope| std::thread::Builder::new()
@@ -167,9 +210,14 @@ fn vulkan_gets_an_array_of_arrays_of_resources_in_one_dimension() {
         layout(binding = 1) buffer Data { vec4 value; int row; } data[4][5];
         void main() { data[3][2].value = textureLod(images[data[0][0].row][2], vec2(0), 0); }";
     let text = disassembly(&[(Stage::Compute, source)], "vulkan1.0");
-    for expected in
-        ["OpTypeArray %Data %uint_20", " %uint_6\n", "%data %uint_17 ", "OpIMul", " %uint_3\n", "OpIAdd %uint %uint_2"]
-    {
+    for expected in [
+        "OpTypeArray %Data %uint_20",
+        " %uint_6\n",
+        "%data %uint_17 ",
+        "OpIMul",
+        " %uint_3\n",
+        "OpIAdd %uint %uint_2",
+    ] {
         assert!(text.contains(expected), "{expected} in {text}");
     }
 }
@@ -178,15 +226,23 @@ fn vulkan_gets_an_array_of_arrays_of_resources_in_one_dimension() {
 fn the_addressing_model_follows_a_reference_type_that_is_only_declared() {
     let source = "#version 450\n#extension GL_EXT_buffer_reference : require
         layout(buffer_reference) buffer Unused { int value; }; void main() {}";
-    assert!(disassembly(&[(Stage::Compute, source)], "vulkan1.2").contains("OpMemoryModel PhysicalStorageBuffer64"));
+    assert!(
+        disassembly(&[(Stage::Compute, source)], "vulkan1.2")
+            .contains("OpMemoryModel PhysicalStorageBuffer64")
+    );
 }
 
 #[test]
 fn an_intrinsic_that_no_grammar_knows_is_written_as_it_stands() {
     let source = "#version 450\n#extension GL_EXT_spirv_intrinsics : require
         spirv_instruction(id = 60000) void future(); void main() { future(); }";
-    let unit = Unit { source: Source::new("a", source), stage: Some(Stage::Compute), default_stage: None };
-    assert!(compile(vec![unit], &Options::default(), &mut NoIncludes).modules[0].words.contains(&(1 << 16 | 60000)));
+    let unit =
+        Unit { source: Source::new("a", source), stage: Some(Stage::Compute), default_stage: None };
+    assert!(
+        compile(vec![unit], &Options::default(), &mut NoIncludes).modules[0]
+            .words
+            .contains(&(1 << 16 | 60000))
+    );
 }
 
 #[test]
@@ -194,14 +250,23 @@ fn what_says_nothing_is_allowed() {
     let source = "#version 310 es\nlayout(binding = 0) uniform mediump Data { highp float x; };
         struct S { int a; }; void main() { vec2; S; }";
     assert!(!disassembly(&[(Stage::Compute, source)], "vulkan1.0").contains("RelaxedPrecision"));
-    assert!(!run(&[(Stage::Vertex, "#version 100\nmat2 part = mat2(mat3(1.0));")], "check").has_errors());
+    assert!(
+        !run(&[(Stage::Vertex, "#version 100\nmat2 part = mat2(mat3(1.0));")], "check")
+            .has_errors()
+    );
 }
 
 #[test]
 fn shared_variables_are_in_the_order_of_their_first_use_in_the_source() {
-    let source = "#version 450\nshared int c, b, a; void set() { a = 1; } void main() { b = c; set(); }";
+    let source =
+        "#version 450\nshared int c, b, a; void set() { a = 1; } void main() { b = c; set(); }";
     let text = disassembly(&[(Stage::Compute, source)], "vulkan1.0");
-    assert!(["a", "b", "c"].map(|name| text.find(&format!("%{name} = OpVariable")).unwrap()).is_sorted(), "{text}");
+    assert!(
+        ["a", "b", "c"]
+            .map(|name| text.find(&format!("%{name} = OpVariable")).unwrap())
+            .is_sorted(),
+        "{text}"
+    );
 }
 
 #[test]
@@ -216,5 +281,9 @@ fn an_integer_becomes_a_half_that_is_only_stored() {
 fn a_matrix_is_divided_by_a_scalar_with_one_division() {
     let source = "#version 450\nlayout(binding = 0) buffer Data { mat3 m; float s; }; void main() { m /= s; }";
     let text = disassembly(&[(Stage::Compute, source)], "vulkan1.1");
-    assert_eq!(["OpFDiv", "OpFDiv %float %float_1 ", "OpMatrixTimesScalar"].map(|op| text.matches(op).count()), [1; 3]);
+    assert_eq!(
+        ["OpFDiv", "OpFDiv %float %float_1 ", "OpMatrixTimesScalar"]
+            .map(|op| text.matches(op).count()),
+        [1; 3]
+    );
 }

@@ -1,4 +1,5 @@
-//! Compiles or loads each header whose toolchain is present, and looks for known lines in all of them.
+//! Compiles or loads each header whose toolchain is present, and looks for known lines in all of
+//! them.
 
 use std::fs;
 use std::process::Command;
@@ -7,7 +8,10 @@ use spirant_grammar::Grammar;
 use spirant_headers::{Header, Language, headers};
 
 fn all_headers() -> Vec<Header> {
-    Language::ALL.into_iter().flat_map(|(_, language)| headers(Grammar::builtin(), language)).collect()
+    Language::ALL
+        .into_iter()
+        .flat_map(|(_, language)| headers(Grammar::builtin(), language))
+        .collect()
 }
 
 /// Runs a command among the headers and one more file.
@@ -19,9 +23,14 @@ fn run_with(file: &str, source: &str, command: &str) {
         fs::write(path, header.text).unwrap();
     }
     fs::write(folder.path().join(file), source).unwrap();
+
     let words: Vec<&str> = command.split(' ').collect();
-    let run = |arguments: &[&str]| Command::new(words[0]).args(arguments).current_dir(&folder).output();
-    if ["--version", "-v"].iter().all(|flag| !run(&[flag]).is_ok_and(|output| output.status.success())) {
+    let run =
+        |arguments: &[&str]| Command::new(words[0]).args(arguments).current_dir(&folder).output();
+    if ["--version", "-v"]
+        .iter()
+        .all(|flag| !run(&[flag]).is_ok_and(|output| output.status.success()))
+    {
         return eprintln!("skipped: there is no {}", words[0]);
     }
     let output = run(&words[1..]).unwrap();
@@ -30,7 +39,9 @@ fn run_with(file: &str, source: &str, command: &str) {
 
 #[test]
 fn the_c_headers_compile_together() {
-    let includes = headers(Grammar::builtin(), Language::C).into_iter().map(|it| format!("#include \"{}\"\n", it.path));
+    let includes = headers(Grammar::builtin(), Language::C)
+        .into_iter()
+        .map(|it| format!("#include \"{}\"\n", it.path));
     let check = "_Static_assert(SpvOpIAdd == 128 && GLSLstd450Sin == 13 && OpenCLstd_SAbs_diff == 142, \"\");\n";
     let source = includes.collect::<String>() + check;
     run_with("use.c", &source, "cc -std=c11 -DSPV_ENABLE_UTILITY_CODE -Werror -fsyntax-only use.c");
@@ -40,21 +51,32 @@ fn the_c_headers_compile_together() {
 fn the_cpp_headers_compile() {
     let command = "c++ -std=c++11 -DSPV_ENABLE_UTILITY_CODE -Wall -Werror -fsyntax-only use.cpp";
     let check = "static_assert(spv::DimCube == 3 && OpenCLLIB::FClamp == 95, \"\");";
-    run_with("use.cpp", &format!("#include \"spirv.hpp\"\n#include \"OpenCL.std.h\"\n{check}"), command);
+    run_with(
+        "use.cpp",
+        &format!("#include \"spirv.hpp\"\n#include \"OpenCL.std.h\"\n{check}"),
+        command,
+    );
     let check = "static_assert(unsigned(spv::LoopControlMask::Unroll | spv::LoopControlMask::DontUnroll) == 3, \"\");";
     run_with("use.cpp", &format!("#include \"spirv.hpp11\"\n{check}"), command);
 }
 
 #[test]
 fn the_rust_module_compiles() {
-    let source =
-        "mod spirv; const _: () = assert!(spirv::Op::OpIAdd.0 == 128 && spirv::LoopControl::DontUnroll.0 == 2);";
-    run_with("lib.rs", source, "rustc --edition 2021 --crate-type lib --emit metadata -D warnings lib.rs");
+    let source = "mod spirv; const _: () = assert!(spirv::Op::OpIAdd.0 == 128 && spirv::LoopControl::DontUnroll.0 == 2);";
+    run_with(
+        "lib.rs",
+        source,
+        "rustc --edition 2021 --crate-type lib --emit metadata -D warnings lib.rs",
+    );
 }
 
 #[test]
 fn the_python_lua_and_java_headers_load() {
-    run_with("use.py", "from spirv import spv\nassert spv['Dim']['Dim2D'] == 1\n", "python3 use.py");
+    run_with(
+        "use.py",
+        "from spirv import spv\nassert spv['Dim']['Dim2D'] == 1\n",
+        "python3 use.py",
+    );
     run_with("use.lua", "dofile('spirv.lua') assert(spv.Dim.Dim2D == 1)", "lua use.lua");
     let source = "class Use { int value = org.khronos.spv.Spv.Dim.Dim2D.value; }";
     run_with("Use.java", source, "javac -cp . Use.java");

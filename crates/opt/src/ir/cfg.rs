@@ -1,7 +1,8 @@
 //! The edges, dominators and constructs of a function.
 //!
-//! Making a [`Cfg`] drops the blocks that nothing reaches and puts the rest in structured order: every block follows its
-//! forward predecessors, and a construct fills the positions from its header up to its merge block.
+//! Making a [`Cfg`] drops the blocks that nothing reaches and puts the rest in structured order:
+//! every block follows its forward predecessors, and a construct fills the positions from its
+//! header up to its merge block.
 
 use spirant_spirv::Op;
 
@@ -39,8 +40,13 @@ impl Lists {
     fn reversed(&self) -> Lists {
         let count = self.starts.len() - 1;
         let mut starts = vec![0; count + 2];
-        self.items.iter().for_each(|&target| starts[target as usize + 2] += 1);
-        (2..count + 2).for_each(|index| starts[index] += starts[index - 1]);
+        for &target in &self.items {
+            starts[target as usize + 2] += 1;
+        }
+        for index in 2..count + 2 {
+            starts[index] += starts[index - 1];
+        }
+
         let mut items = vec![0; self.items.len()];
         for block in 0..count {
             for &target in self.get(block) {
@@ -80,7 +86,9 @@ impl Cfg {
         cfg.find_nests(program, &function.blocks);
         for (position, block) in function.blocks.iter().enumerate() {
             for &phi in block.phis(program) {
-                program.retain_incoming(phi, |it, label| cfg.preds(position).binary_search(&it[label].block).is_ok());
+                program.retain_incoming(phi, |it, label| {
+                    cfg.preds(position).binary_search(&it[label].block).is_ok()
+                });
             }
         }
         cfg
@@ -107,7 +115,9 @@ impl Cfg {
     /// Whether every path to `b` passes `a`. What is in no block dominates everything.
     #[inline]
     pub fn dominates(&self, a: u32, b: u32) -> bool {
-        self.ranges.get(a as usize).is_none_or(|&(start, end)| (start..end).contains(&self.ranges[b as usize].0))
+        self.ranges
+            .get(a as usize)
+            .is_none_or(|&(start, end)| (start..end).contains(&self.ranges[b as usize].0))
     }
 
     /// The iterative algorithm of Cooper, Harvey and Kennedy.
@@ -117,7 +127,12 @@ impl Cfg {
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
             for block in 1..count {
-                let known = self.preds(block).iter().rev().copied().filter(|&it| dominators[it as usize] != NO_BLOCK);
+                let known = self
+                    .preds(block)
+                    .iter()
+                    .rev()
+                    .copied()
+                    .filter(|&pred| dominators[pred as usize] != NO_BLOCK);
                 let common = known.reduce(|mut a, mut b| {
                     while a != b {
                         let later = if a > b { &mut a } else { &mut b };
@@ -125,8 +140,9 @@ impl Cfg {
                     }
                     a
                 });
-                // Only control flow that breaks the rules of structure can leave a block before its dominator.
-                let common = common.filter(|&it| (it as usize) < block).unwrap_or(0);
+                // Only control flow that breaks the rules of structure can leave a block before its
+                // dominator.
+                let common = common.filter(|&common| (common as usize) < block).unwrap_or(0);
                 has_changed |= std::mem::replace(&mut dominators[block], common) != common;
             }
         }
@@ -136,7 +152,9 @@ impl Cfg {
     fn number_dominator_tree(&mut self) {
         let count = self.dominators.len();
         let mut sizes = vec![1; count];
-        (1..count).rev().for_each(|block| sizes[self.dominators[block] as usize] += sizes[block]);
+        for block in (1..count).rev() {
+            sizes[self.dominators[block] as usize] += sizes[block];
+        }
         // The end of a range is where the next child starts, until the last child has been placed.
         self.ranges = vec![(0, 1); count];
         self.preorder = vec![0; count];
@@ -148,19 +166,25 @@ impl Cfg {
         }
     }
 
-    /// A header places its merge block and continue target. Any other block is where its first predecessor leads.
+    /// A header places its merge block and continue target. Any other block is where its first
+    /// predecessor leads.
     fn find_nests(&mut self, program: &Program, blocks: &[Block]) {
         let mut nests: Vec<Option<Nest>> = vec![None; blocks.len()];
         for (position, block) in blocks.iter().enumerate() {
             let mut nest = *nests[position].get_or_insert_default();
-            let mut assign = |target: usize, nest| _ = nests.get_mut(target).map(|it| it.get_or_insert(nest));
+            let mut assign =
+                |target: usize, nest| _ = nests.get_mut(target).map(|it| it.get_or_insert(nest));
             if let Some(header) = block.header {
                 assign(program[header.merge].block as usize, nest);
                 let this = Some(position as u32);
                 nest = Nest {
                     parent: this,
                     in_loop: if header.kind == Construct::Loop { this } else { nest.in_loop },
-                    in_breakable: if header.kind == Construct::If { nest.in_breakable } else { this },
+                    in_breakable: if header.kind == Construct::If {
+                        nest.in_breakable
+                    } else {
+                        this
+                    },
                     depth: nest.depth + 1,
                     is_latch_part: false,
                     ..nest
@@ -168,7 +192,9 @@ impl Cfg {
                 let latch = Nest { is_latch_part: true, is_in_continue: true, ..nest };
                 assign(program[header.continue_target].block as usize, latch);
             }
-            self.succs(position).iter().for_each(|&target| assign(target as usize, nest));
+            for &target in self.succs(position) {
+                assign(target as usize, nest);
+            }
         }
         self.nests = nests.into_iter().flatten().collect();
     }
@@ -184,19 +210,27 @@ impl Program {
 
 fn number_labels(program: &mut Program, blocks: &[Block]) {
     for header in blocks.iter().filter_map(|block| block.header) {
-        (program[header.merge].block, program[header.continue_target].block) = (NO_BLOCK, NO_BLOCK);
+        program[header.merge].block = NO_BLOCK;
+        program[header.continue_target].block = NO_BLOCK;
     }
-    blocks.iter().enumerate().for_each(|(position, block)| program[block.label].block = position as u32);
+    for (position, block) in blocks.iter().enumerate() {
+        program[block.label].block = position as u32;
+    }
 }
 
 fn successors(program: &Program, blocks: &[Block]) -> Lists {
-    let mut lists = Lists { starts: Vec::with_capacity(blocks.len() + 1), items: Vec::with_capacity(blocks.len() * 2) };
+    let mut lists = Lists {
+        starts: Vec::with_capacity(blocks.len() + 1),
+        items: Vec::with_capacity(blocks.len() * 2),
+    };
     let mut last_source = vec![usize::MAX; blocks.len()];
     lists.starts.push(0);
     for (position, block) in blocks.iter().enumerate() {
         let targets = program.targets(block.exit).map(|label| program[label].block);
         let is_new = |&target: &u32| {
-            last_source.get_mut(target as usize).is_some_and(|last| std::mem::replace(last, position) != position)
+            last_source
+                .get_mut(target as usize)
+                .is_some_and(|last| std::mem::replace(last, position) != position)
         };
         lists.items.extend(targets.filter(is_new));
         lists.starts.push(lists.items.len() as u32);
@@ -209,11 +243,13 @@ pub fn structured_order(program: &mut Program, function: &mut Function) {
     order(program, function, false);
 }
 
-/// The reverse postorder of a walk that takes a header's merge block first and its continue target second.
+/// The reverse postorder of a walk that takes a header's merge block first and its continue target
+/// second.
 fn order(program: &mut Program, function: &mut Function, needs_real_path: bool) {
     let blocks = &mut function.blocks;
     number_labels(program, blocks);
-    let position = |label: Id| Some(program[label].block).filter(|&it| (it as usize) < blocks.len());
+    let position =
+        |label: Id| Some(program[label].block).filter(|&it| (it as usize) < blocks.len());
     let mut is_open = vec![!needs_real_path; blocks.len()];
     let mut stack = vec![0];
     while let Some(block) = stack.pop() {
@@ -224,6 +260,7 @@ fn order(program: &mut Program, function: &mut Function, needs_real_path: bool) 
     const FINISHED: u32 = 1 << 31;
     let mut postorder = Vec::with_capacity(blocks.len());
     stack.push(0);
+
     while let Some(item) = stack.pop() {
         if item & FINISHED != 0 {
             postorder.push(item ^ FINISHED);
@@ -232,15 +269,22 @@ fn order(program: &mut Program, function: &mut Function, needs_real_path: bool) 
             stack.push(item | FINISHED);
             stack.extend(program.targets(exit).filter_map(position));
             if let Some(header) = header.filter(|_| program.traits.is_shader || !needs_real_path) {
-                stack.extend([header.continue_target, header.merge].into_iter().filter_map(position));
+                stack.extend(
+                    [header.continue_target, header.merge].into_iter().filter_map(position),
+                );
             }
         }
     }
+
     if postorder.iter().rev().copied().ne(0..blocks.len() as u32) {
         for block in blocks.iter() {
             program[block.label].block = NO_BLOCK;
         }
-        *blocks = postorder.iter().rev().map(|&block| std::mem::take(&mut blocks[block as usize])).collect();
+        *blocks = postorder
+            .iter()
+            .rev()
+            .map(|&block| std::mem::take(&mut blocks[block as usize]))
+            .collect();
         number_labels(program, blocks);
     }
     debug_assert!(blocks.iter().all(|block| program[block.label].op == Op::Label));

@@ -20,7 +20,11 @@ impl Program {
     pub fn is_constant(&self, value: Id) -> bool {
         matches!(
             self[value].op,
-            Op::ConstantTrue | Op::ConstantFalse | Op::Constant | Op::ConstantComposite | Op::ConstantNull
+            Op::ConstantTrue
+                | Op::ConstantFalse
+                | Op::Constant
+                | Op::ConstantComposite
+                | Op::ConstantNull
         )
     }
 
@@ -31,7 +35,11 @@ impl Program {
         match self[value].op {
             Op::ConstantTrue => Some(1),
             Op::ConstantFalse => Some(0),
-            Op::ConstantNull if matches!(self[ty].op, Op::TypeBool | Op::TypeInt | Op::TypeFloat) => Some(0),
+            Op::ConstantNull
+                if matches!(self[ty].op, Op::TypeBool | Op::TypeInt | Op::TypeFloat) =>
+            {
+                Some(0)
+            }
             Op::Constant if (1..=64).contains(&self.word(ty, 0)) => {
                 let bits = u64::from(self.word(value, 1)) << 32 | u64::from(self.word(value, 0));
                 Some(bits & u64::MAX >> (64 - self.word(ty, 0)))
@@ -43,8 +51,10 @@ impl Program {
     /// A constant integer that is not negative, as an index or a length.
     #[inline]
     pub fn index_value(&self, value: Id) -> Option<u32> {
-        let (bits, ty) = (self.scalar_value(value)?, self[value].ty);
-        (self[ty].op == Op::TypeInt && bits >> (self.word(ty, 0).clamp(1, 64) - 1) == 0).then_some(())?;
+        let bits = self.scalar_value(value)?;
+        let ty = self[value].ty;
+        (self[ty].op == Op::TypeInt && bits >> (self.word(ty, 0).clamp(1, 64) - 1) == 0)
+            .then_some(())?;
         bits.try_into().ok()
     }
 
@@ -70,9 +80,13 @@ impl Program {
     fn push_lanes(&self, value: Id, depth: u32, lanes: &mut Lanes) -> Option<()> {
         match self[value].op {
             Op::ConstantComposite => {
-                self.ids(value).try_for_each(|it| self.push_lanes(it, depth.checked_sub(1)?, lanes))?
+                for id in self.ids(value) {
+                    self.push_lanes(id, depth.checked_sub(1)?, lanes)?;
+                }
             }
-            Op::ConstantNull => lanes.extend(std::iter::repeat_n(0, self.lane_count(self[value].ty)?)),
+            Op::ConstantNull => {
+                lanes.extend(std::iter::repeat_n(0, self.lane_count(self[value].ty)?))
+            }
             _ => lanes.push(self.scalar_value(value)?),
         }
         Some(())
@@ -94,10 +108,14 @@ impl Program {
     pub fn constant(&mut self, ty: Id, lanes: &[u64]) -> Id {
         let bits = lanes.first().copied().unwrap_or(0);
         match self[ty].op {
-            Op::TypeBool => self.intern(if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, ty, &[]),
+            Op::TypeBool => {
+                self.intern(if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, ty, &[])
+            }
             Op::TypeVector | Op::TypeMatrix => {
-                let (part, size) = (self.id(ty, 0), lanes.len() / self.word(ty, 1).max(1) as usize);
-                let parts = id_args(lanes.chunks(size.max(1)).map(|lanes| self.constant(part, lanes)));
+                let part = self.id(ty, 0);
+                let size = lanes.len() / self.word(ty, 1).max(1) as usize;
+                let parts =
+                    id_args(lanes.chunks(size.max(1)).map(|lanes| self.constant(part, lanes)));
                 self.intern(Op::ConstantComposite, ty, &parts)
             }
             _ => self.intern(Op::Constant, ty, &self.literal(ty, bits)),
@@ -109,8 +127,13 @@ impl Program {
         let width = self.word(ty, 0).clamp(1, 64);
         let top = bits << (64 - width);
         let is_signed = self[ty].op == Op::TypeInt && self.word(ty, 1) != 0;
-        let bits = if is_signed { (top as i64 >> (64 - width)) as u64 } else { top >> (64 - width) };
-        [bits as u32, (bits >> 32) as u32].into_iter().take(width.div_ceil(32) as usize).map(Arg::Word).collect()
+        let bits =
+            if is_signed { (top as i64 >> (64 - width)) as u64 } else { top >> (64 - width) };
+        [bits as u32, (bits >> 32) as u32]
+            .into_iter()
+            .take(width.div_ceil(32) as usize)
+            .map(Arg::Word)
+            .collect()
     }
 
     /// The constant with one number in every lane.
@@ -151,20 +174,33 @@ impl Program {
     }
 
     fn find_interned(&self, op: Op, ty: Id, args: &[Arg]) -> Option<Id> {
-        let is_same = |&(_, id): &(u64, Id)| self[id].op == op && self[id].ty == ty && self.args(id) == args;
+        let is_same =
+            |&(_, id): &(u64, Id)| self[id].op == op && self[id].ty == ty && self.args(id) == args;
         self.interned.find(FxBuildHasher.hash_one((op, ty, args)), is_same).map(|&(_, id)| id)
     }
 
-    /// Makes a global known. If it is a constant that another one equals, it is replaced by that unless `is_pinned`.
+    /// Makes a global known. If it is a constant that another one equals, it is replaced by that
+    /// unless `is_pinned`.
     fn register(&mut self, id: Id, is_pinned: bool) {
         self.resolve_args(id);
         self.learn_type(id);
         let op = self[id].op;
         let is_value = self.is_constant(id) || op == Op::Undef;
-        let is_type =
-            matches!(op, Op::TypeVoid | Op::TypeBool | Op::TypeInt | Op::TypeFloat | Op::TypeVector | Op::TypeFunction);
-        // A second declaration of a simple type is invalid, so the first serves whatever its decorations.
-        if !(is_type || (is_value || op == Op::TypePointer) && self[id].decorations == Notes::default()) {
+        let is_type = matches!(
+            op,
+            Op::TypeVoid
+                | Op::TypeBool
+                | Op::TypeInt
+                | Op::TypeFloat
+                | Op::TypeVector
+                | Op::TypeFunction
+        );
+
+        // A second declaration of a simple type is invalid, so the first serves whatever its
+        // decorations.
+        if !(is_type
+            || (is_value || op == Op::TypePointer) && self[id].decorations == Notes::default())
+        {
             return;
         }
         match self.find_interned(op, self[id].ty, self.args(id)) {
@@ -177,12 +213,15 @@ impl Program {
         }
     }
 
-    /// Registers every global anew, after some were changed or removed. `visit` may rewrite each first.
+    /// Registers every global anew, after some were changed or removed. `visit` may rewrite each
+    /// first.
     pub fn reindex_globals(&mut self, mut visit: impl FnMut(&mut Program, Id)) {
         self.interned.clear();
-        // Two types may differ in nothing but which of two equal constants they use, and must stay different.
-        let has_unique_operands =
-            |&&ty: &&Id| self[ty].ty == NONE && !matches!(self[ty].op, Op::TypeArray | Op::TypeStruct);
+        // Two types may differ in nothing but which of two equal constants they use, and must stay
+        // different.
+        let has_unique_operands = |&&ty: &&Id| {
+            self[ty].ty == NONE && !matches!(self[ty].op, Op::TypeArray | Op::TypeStruct)
+        };
         let pinned: FxHashSet<Id> =
             self.globals.iter().filter(has_unique_operands).flat_map(|&ty| self.ids(ty)).collect();
         for id in std::mem::take(&mut self.globals) {

@@ -1,8 +1,9 @@
-//! What an instruction does besides giving its result. Whatever is not listed here has side effects.
+//! What an instruction does besides giving its result. Whatever is not listed here has side
+//! effects.
 
 use spirant_spirv::{
-    BuiltIn, Decoration, GLSLstd450 as Glsl, ImageOperands, MemoryAccess, NonSemanticShaderDebugInfo as Debug, Op,
-    StorageClass,
+    BuiltIn, Decoration, GLSLstd450 as Glsl, ImageOperands, MemoryAccess,
+    NonSemanticShaderDebugInfo as Debug, Op, StorageClass,
 };
 
 use super::{Arg, ExtSet, Id, NoteFlags, Program};
@@ -47,7 +48,9 @@ impl Program {
             Op::Store => Effect::Store,
             Op::ExtInst => self.extended_effect(inst),
             Op::Variable | Op::Nop => Effect::Removable,
-            Op::ImageRead | Op::ImageSparseRead if !self.traits.has_shared_memory => Effect::Removable,
+            Op::ImageRead | Op::ImageSparseRead if !self.traits.has_shared_memory => {
+                Effect::Removable
+            }
             Op::IsHelperInvocationEXT => Effect::Removable,
             _ if self.traits.has_shared_memory && self.reads_shared_texels(inst) => Effect::Other,
             Op::SampledImage
@@ -61,7 +64,9 @@ impl Program {
             | Op::CooperativeMatrixMulAddKHR
             | Op::CooperativeMatrixMulAddNV => Effect::Convergent,
             // With a bias, a gather takes derivatives.
-            Op::ImageGather | Op::ImageSparseGather if self.arg_count(inst) > 3 => Effect::Convergent,
+            Op::ImageGather | Op::ImageSparseGather if self.arg_count(inst) > 3 => {
+                Effect::Convergent
+            }
             _ if is_in(Op::DPdx, Op::FwidthCoarse) => Effect::Convergent,
             _ if is_in(Op::GroupNonUniformElect, Op::GroupNonUniformQuadSwap) => Effect::Convergent,
             Op::Undef
@@ -90,24 +95,30 @@ impl Program {
         }
     }
 
-    /// Whether a lookup has operands of the Vulkan memory model, which say that the texels may change.
+    /// Whether a lookup has operands of the Vulkan memory model, which say that the texels may
+    /// change.
     fn reads_shared_texels(&self, inst: Id) -> bool {
-        const SHARING: u32 =
-            ImageOperands::MakeTexelVisible.0 | ImageOperands::NonPrivateTexel.0 | ImageOperands::VolatileTexel.0;
+        const SHARING: u32 = ImageOperands::MakeTexelVisible.0
+            | ImageOperands::NonPrivateTexel.0
+            | ImageOperands::VolatileTexel.0;
         let op = self[inst].op;
         let is_lookup = (Op::ImageSampleImplicitLod..=Op::ImageDrefGather).contains(&op)
             || (Op::ImageSparseSampleImplicitLod..=Op::ImageSparseDrefGather).contains(&op);
         // The mask is the only operand that is not an id.
-        is_lookup && self.args(inst).iter().any(|arg| matches!(*arg, Arg::Word(mask) if mask & SHARING != 0))
+        is_lookup
+            && self
+                .args(inst)
+                .iter()
+                .any(|arg| matches!(*arg, Arg::Word(mask) if mask & SHARING != 0))
     }
 
     fn extended_effect(&self, inst: Id) -> Effect {
         match self.extended(inst) {
             Some((ExtSet::Glsl, number)) => match Glsl(number) {
                 Glsl::Modf | Glsl::Frexp => Effect::Other,
-                Glsl::InterpolateAtCentroid | Glsl::InterpolateAtSample | Glsl::InterpolateAtOffset => {
-                    Effect::Convergent
-                }
+                Glsl::InterpolateAtCentroid
+                | Glsl::InterpolateAtSample
+                | Glsl::InterpolateAtOffset => Effect::Convergent,
                 _ if Glsl(number) <= Glsl::NClamp => Effect::Pure,
                 _ => Effect::Other,
             },
@@ -151,9 +162,12 @@ impl Program {
         let root = self.root(pointer);
         let is_variable = self[root].op == Op::Variable;
         let pointee = || self.facts(self.pointee(root));
-        if self.traits.has_shared_memory && (!is_variable || self.has(root, NoteFlags::SHARED) || pointee().is_shared) {
+        if self.traits.has_shared_memory
+            && (!is_variable || self.has(root, NoteFlags::SHARED) || pointee().is_shared)
+        {
             return Memory::Shared;
         }
+
         let is_aliased = || self.decoration(root, Decoration::Aliased).is_some();
         match self.storage(root).unwrap_or(StorageClass::Generic) {
             // A generic pointer reaches the memory of the other classes.
@@ -163,7 +177,9 @@ impl Program {
             StorageClass::Output => Memory::Output,
             StorageClass::Workgroup => Memory::Workgroup,
             StorageClass::UniformConstant | StorageClass::PushConstant => Memory::ReadOnly,
-            StorageClass::Uniform if is_variable && !pointee().is_buffer_block && !is_aliased() => Memory::ReadOnly,
+            StorageClass::Uniform if is_variable && !pointee().is_buffer_block && !is_aliased() => {
+                Memory::ReadOnly
+            }
             StorageClass::Input if is_variable && !self.is_changing_input(root) => Memory::ReadOnly,
             _ => Memory::Other,
         }
@@ -172,7 +188,12 @@ impl Program {
     fn is_changing_input(&self, variable: Id) -> bool {
         matches!(
             self.decoration(variable, Decoration::BuiltIn).map(BuiltIn),
-            Some(BuiltIn::HelperInvocation | BuiltIn::RayTmaxKHR | BuiltIn::SMIDNV | BuiltIn::WarpIDNV)
+            Some(
+                BuiltIn::HelperInvocation
+                    | BuiltIn::RayTmaxKHR
+                    | BuiltIn::SMIDNV
+                    | BuiltIn::WarpIDNV
+            )
         )
     }
 }

@@ -1,8 +1,9 @@
 //! Functions and their blocks.
 //!
-//! While a function is optimized its structure is looser than SPIR-V's, and `passes::finish` makes up the difference:
-//! a merge block or continue target that nothing reaches has no block, a loop may lack its back edge, a selection may
-//! end in a plain branch, and a variable may be declared in any block.
+//! While a function is optimized its structure is looser than SPIR-V's, and `passes::finish` makes
+//! up the difference: a merge block or continue target that nothing reaches has no block, a loop
+//! may lack its back edge, a selection may end in a plain branch, and a variable may be declared in
+//! any block.
 
 use smallvec::SmallVec;
 use spirant_spirv::Op;
@@ -17,7 +18,8 @@ pub struct Function {
     pub parameters: Vec<Id>,
     /// The entry first. There are none in a declaration.
     pub blocks: Vec<Block>,
-    /// Whether it must stay as it is, because something outside refers into it or it asks not to be optimized.
+    /// Whether it must stay as it is, because something outside refers into it or it asks not to be
+    /// optimized.
     pub is_frozen: bool,
 }
 
@@ -83,12 +85,18 @@ impl Function {
     /// Every instruction, the labels included.
     pub fn all(&self) -> impl Iterator<Item = Id> {
         let labels = self.blocks.iter().map(|block| block.label);
-        std::iter::once(self.id).chain(self.parameters.iter().copied()).chain(labels).chain(self.code())
+        std::iter::once(self.id)
+            .chain(self.parameters.iter().copied())
+            .chain(labels)
+            .chain(self.code())
     }
 
     /// About how many instructions it has.
     pub fn size(&self) -> usize {
-        self.blocks.iter().map(|block| block.insts.len() + 2 + usize::from(block.header.is_some())).sum()
+        self.blocks
+            .iter()
+            .map(|block| block.insts.len() + 2 + usize::from(block.header.is_some()))
+            .sum()
     }
 }
 
@@ -99,7 +107,12 @@ impl Program {
 
     /// A block that only branches.
     pub fn jump_block(&mut self, label: Id, target: Id) -> Block {
-        Block { label, insts: Vec::new(), header: None, exit: self.add(Op::Branch, NONE, &[target.into()]) }
+        Block {
+            label,
+            insts: Vec::new(),
+            header: None,
+            exit: self.add(Op::Branch, NONE, &[target.into()]),
+        }
     }
 
     /// The labels that a terminator leads to, some perhaps more than once.
@@ -110,13 +123,16 @@ impl Program {
             Op::BranchConditional | Op::Switch => self.args(exit).get(1..).unwrap_or_default(),
             _ => &[],
         };
-        args.iter().filter_map(|arg| if let Arg::Id(id) = *arg { Some(self.resolve(id)) } else { None })
+        args.iter()
+            .filter_map(|arg| if let Arg::Id(id) = *arg { Some(self.resolve(id)) } else { None })
     }
 
     /// Puts `new` wherever an instruction has the operand `old`.
     pub fn substitute(&mut self, inst: Id, old: Id, new: Id) {
         self.resolve_args(inst);
-        self.args_mut(inst).iter_mut().filter(|arg| **arg == Arg::Id(old)).for_each(|arg| *arg = Arg::Id(new));
+        for arg in self.args_mut(inst).iter_mut().filter(|arg| **arg == Arg::Id(old)) {
+            *arg = Arg::Id(new);
+        }
     }
 
     /// Turns a terminator into a plain branch.
@@ -127,7 +143,8 @@ impl Program {
     /// The values of a phi, each with the label that it comes from.
     #[inline]
     pub fn incoming(&self, phi: Id) -> impl Iterator<Item = (Id, Id)> + Clone {
-        (0..self.arg_count(phi) / 2).map(move |pair| (self.id(phi, 2 * pair), self.id(phi, 2 * pair + 1)))
+        (0..self.arg_count(phi) / 2)
+            .map(move |pair| (self.id(phi, 2 * pair), self.id(phi, 2 * pair + 1)))
     }
 
     /// The value of a phi on the edge from a label.
@@ -136,7 +153,8 @@ impl Program {
     }
 
     pub fn set_incoming(&mut self, phi: Id, pairs: &[(Id, Id)]) {
-        let args: Args = pairs.iter().flat_map(|&(value, label)| [value.into(), label.into()]).collect();
+        let args: Args =
+            pairs.iter().flat_map(|&(value, label)| [value.into(), label.into()]).collect();
         self.rewrite(phi, Op::Phi, &args);
     }
 
@@ -144,7 +162,8 @@ impl Program {
     #[inline]
     pub fn retain_incoming(&mut self, phi: Id, keep: impl Fn(&Program, Id) -> bool) {
         if !self.incoming(phi).all(|(_, label)| keep(self, label)) {
-            let kept: SmallVec<[_; 4]> = self.incoming(phi).filter(|&(_, label)| keep(self, label)).collect();
+            let kept: SmallVec<[_; 4]> =
+                self.incoming(phi).filter(|&(_, label)| keep(self, label)).collect();
             self.set_incoming(phi, &kept);
         }
     }
@@ -153,7 +172,8 @@ impl Program {
     pub fn add_undefined_edges(&mut self, block: &Block, labels: &[Id]) {
         for &phi in block.phis(self) {
             let undefined = self.undef(self[phi].ty);
-            let pairs: Vec<_> = self.incoming(phi).chain(labels.iter().map(|&label| (undefined, label))).collect();
+            let pairs: Vec<_> =
+                self.incoming(phi).chain(labels.iter().map(|&label| (undefined, label))).collect();
             self.set_incoming(phi, &pairs);
         }
     }
@@ -161,7 +181,9 @@ impl Program {
     /// Sets [`Inst::block`](super::Inst::block) for every instruction of a function.
     pub fn place(&mut self, function: &Function) {
         for (position, block) in function.blocks.iter().enumerate() {
-            block.code().for_each(|inst| self[inst].block = position as u32);
+            for inst in block.code() {
+                self[inst].block = position as u32;
+            }
         }
     }
 }

@@ -1,8 +1,9 @@
 //! The mutable form of a module.
 //!
-//! Every instruction, with or without a result, is a row of one arena, and its [`Id`] is its index. Operands sit in
-//! one pool. An instruction is replaced by giving it an alias, which every accessor follows, so no pass keeps a list
-//! of uses. Names, decorations and debug locations belong to the row, and travel with a copy of it.
+//! Every instruction, with or without a result, is a row of one arena, and its [`Id`] is its index.
+//! Operands sit in one pool. An instruction is replaced by giving it an alias, which every accessor
+//! follows, so no pass keeps a list of uses. Names, decorations and debug locations belong to the
+//! row, and travel with a copy of it.
 
 mod cfg;
 mod constants;
@@ -68,7 +69,8 @@ pub struct Inst {
     pub line: Id,
     /// The `DebugScope` that applies.
     pub scope: Id,
-    /// The position of its block. [`Cfg::new`] sets it for labels, and [`Program::place`] for the rest.
+    /// The position of its block. [`Cfg::new`] sets it for labels, and [`Program::place`] for the
+    /// rest.
     pub block: u32,
     /// A pass's own number, which counts while `mark_age` is the program's.
     mark: u32,
@@ -92,7 +94,8 @@ pub enum ExtSet {
 pub struct Traits {
     /// Control flow must be structured.
     pub is_shader: bool,
-    /// The module states how floats round or flush, so the host's arithmetic may not stand in for the device's.
+    /// The module states how floats round or flush, so the host's arithmetic may not stand in for
+    /// the device's.
     pub controls_rounding: bool,
     /// Signed zeros, denormals, infinities and NaNs must come out exactly.
     pub preserves_floats: bool,
@@ -221,12 +224,17 @@ impl Program {
     /// Every operand that is an id.
     #[inline]
     pub fn ids(&self, inst: Id) -> impl DoubleEndedIterator<Item = Id> + Clone {
-        self.args(inst).iter().filter_map(|arg| if let Arg::Id(id) = *arg { Some(self.resolve(id)) } else { None })
+        self.args(inst)
+            .iter()
+            .filter_map(|arg| if let Arg::Id(id) = *arg { Some(self.resolve(id)) } else { None })
     }
 
     /// The run of literals from an index on.
     pub fn words(&self, inst: Id, from: usize) -> impl Iterator<Item = u32> + Clone {
-        self.args(inst).iter().skip(from).map_while(|arg| if let Arg::Word(word) = *arg { Some(word) } else { None })
+        self.args(inst)
+            .iter()
+            .skip(from)
+            .map_while(|arg| if let Arg::Word(word) = *arg { Some(word) } else { None })
     }
 
     pub fn string(&self, inst: Id, from: usize) -> String {
@@ -246,13 +254,16 @@ impl Program {
 
     #[inline]
     pub fn set_id(&mut self, inst: Id, index: usize, id: Id) {
-        self.args_mut(inst).get_mut(index).into_iter().for_each(|arg| *arg = Arg::Id(id));
+        if let Some(arg) = self.args_mut(inst).get_mut(index) {
+            *arg = Arg::Id(id);
+        }
     }
 
     /// A new instruction that is in no list yet.
     #[inline]
     pub fn add(&mut self, op: Op, ty: Id, args: &[Arg]) -> Id {
-        let (start, len) = (self.pool.len() as u32, args.len() as u32);
+        let start = self.pool.len() as u32;
+        let len = args.len() as u32;
         self.pool.extend_from_slice(args);
         self.push(Inst { op, ty, start, len, block: NO_BLOCK, ..Inst::default() })
     }
@@ -267,7 +278,8 @@ impl Program {
     #[inline]
     pub fn add_at(&mut self, model: Id, op: Op, ty: Id, args: &[Arg]) -> Id {
         let id = self.add(op, ty, args);
-        (self[id].line, self[id].scope) = (self[model].line, self[model].scope);
+        self[id].line = self[model].line;
+        self[id].scope = self[model].scope;
         id
     }
 
@@ -278,7 +290,8 @@ impl Program {
             self[inst].start = self.pool.len() as u32;
             self.pool.extend_from_slice(args);
         }
-        (self[inst].op, self[inst].len) = (op, args.len() as u32);
+        self[inst].op = op;
+        self[inst].len = args.len() as u32;
         self.args_mut(inst).copy_from_slice(args);
     }
 
@@ -294,7 +307,8 @@ impl Program {
 
     #[inline]
     pub fn set_mark(&mut self, id: Id, mark: u32) {
-        (self[id].mark, self[id].mark_age) = (mark, self.mark_age);
+        self[id].mark = mark;
+        self[id].mark_age = self.mark_age;
     }
 
     /// The instructions of the preamble that have this opcode.
@@ -316,11 +330,18 @@ impl Program {
 
     #[inline]
     pub fn imported_set(&self, import: Id) -> Option<ExtSet> {
-        self.ext_sets.binary_search_by_key(&import, |&(import, _)| import).ok().map(|index| self.ext_sets[index].1)
+        self.ext_sets
+            .binary_search_by_key(&import, |&(import, _)| import)
+            .ok()
+            .map(|index| self.ext_sets[index].1)
     }
 
     /// Drops from a list of the module what `keep` turns down.
-    pub fn retain(&mut self, list: fn(&mut Program) -> &mut Vec<Id>, mut keep: impl FnMut(&mut Program, Id) -> bool) {
+    pub fn retain(
+        &mut self,
+        list: fn(&mut Program) -> &mut Vec<Id>,
+        mut keep: impl FnMut(&mut Program, Id) -> bool,
+    ) {
         let mut insts = std::mem::take(list(self));
         insts.retain(|&inst| keep(self, inst));
         insts.append(list(self));
@@ -330,7 +351,12 @@ impl Program {
     /// Every instruction that the module holds.
     pub fn all(&self) -> impl Iterator<Item = Id> {
         let code = self.functions.iter().flat_map(Function::all);
-        self.preamble.iter().chain(&self.globals).copied().chain(code).chain(self.epilogue.iter().copied())
+        self.preamble
+            .iter()
+            .chain(&self.globals)
+            .copied()
+            .chain(code)
+            .chain(self.epilogue.iter().copied())
     }
 }
 

@@ -1,6 +1,8 @@
-//! The decorations and names of an instruction, as shared lists of the instructions that state them.
+//! The decorations and names of an instruction, as shared lists of the instructions that state
+//! them.
 //!
-//! The first operand of such an instruction, its target, is ignored. Equal lists of decorations are one list.
+//! The first operand of such an instruction, its target, is ignored. Equal lists of decorations are
+//! one list.
 
 use std::hash::{Hash, Hasher};
 
@@ -22,7 +24,8 @@ impl NoteFlags {
     pub const NON_UNIFORM: NoteFlags = NoteFlags(2);
     /// `Volatile` or `Coherent`.
     pub const SHARED: NoteFlags = NoteFlags(4);
-    /// Anything but `RelaxedPrecision` and `NonUniform`. It may change what an instruction computes.
+    /// Anything but `RelaxedPrecision` and `NonUniform`. It may change what an instruction
+    /// computes.
     pub const BINDING: NoteFlags = NoteFlags(8);
 
     fn of(decoration: Decoration) -> u8 {
@@ -71,7 +74,12 @@ impl Program {
     }
 
     /// The instruction that gives `inst`, or one of its members, this decoration.
-    pub fn find_decoration(&self, inst: Id, member: Option<u32>, decoration: Decoration) -> Option<Id> {
+    pub fn find_decoration(
+        &self,
+        inst: Id,
+        member: Option<u32>,
+        decoration: Decoration,
+    ) -> Option<Id> {
         let notes = self.notes(self[inst].decorations);
         notes.iter().copied().find(|&note| self.decoration_of(note) == (member, decoration))
     }
@@ -92,7 +100,10 @@ impl Program {
 
     /// What `OpName` calls an instruction.
     pub fn name_of(&self, inst: Id) -> Option<String> {
-        self.notes(self[inst].names).iter().find(|&&note| self[note].op == Op::Name).map(|&note| self.string(note, 1))
+        self.notes(self[inst].names)
+            .iter()
+            .find(|&&note| self[note].op == Op::Name)
+            .map(|&note| self.string(note, 1))
     }
 
     /// Gives an instruction a decoration, in place of any of that kind.
@@ -127,10 +138,16 @@ impl Program {
             return Notes::default();
         }
         let is_decoration = |note: &&Id| !matches!(self[**note].op, Op::Name | Op::MemberName);
-        let flags =
-            notes.iter().filter(is_decoration).fold(0, |all, &it| all | NoteFlags::of(self.decoration_of(it).1));
+        let flags = notes
+            .iter()
+            .filter(is_decoration)
+            .fold(0, |all, &it| all | NoteFlags::of(self.decoration_of(it).1));
         let table = &mut self.notes;
-        table.lists.push((table.members.len() as u32, (table.members.len() + notes.len()) as u32, flags));
+        table.lists.push((
+            table.members.len() as u32,
+            (table.members.len() + notes.len()) as u32,
+            flags,
+        ));
         table.members.extend_from_slice(notes);
         Notes(table.lists.len() as u32 - 1)
     }
@@ -143,22 +160,28 @@ impl Program {
     /// The one list of these decorations.
     pub fn intern_notes(&mut self, notes: &[Id]) -> Notes {
         let mut hasher = FxHasher::default();
-        notes.iter().for_each(|&note| self.statement(note).hash(&mut hasher));
+        for &note in notes {
+            self.statement(note).hash(&mut hasher);
+        }
+
         let says_the_same = |list: &Notes| {
             let statement = |&note: &Id| self.statement(note);
             self.notes(*list).iter().map(statement).eq(notes.iter().map(statement))
         };
-        self.notes.by_hash.get(&hasher.finish()).copied().filter(says_the_same).unwrap_or_else(|| {
-            let list = self.add_notes(notes);
-            self.notes.by_hash.insert(hasher.finish(), list);
-            list
-        })
+        self.notes.by_hash.get(&hasher.finish()).copied().filter(says_the_same).unwrap_or_else(
+            || {
+                let list = self.add_notes(notes);
+                self.notes.by_hash.insert(hasher.finish(), list);
+                list
+            },
+        )
     }
 
     /// Keeps the decorations of an instruction that `keep` accepts.
     pub fn retain_decorations(&mut self, inst: Id, keep: impl Fn(Decoration) -> bool) {
         let all = self.notes(self[inst].decorations);
-        let kept: Ids = all.iter().copied().filter(|&note| keep(self.decoration_of(note).1)).collect();
+        let kept: Ids =
+            all.iter().copied().filter(|&note| keep(self.decoration_of(note).1)).collect();
         if kept.len() < all.len() {
             self[inst].decorations = self.intern_notes(&kept);
         }
@@ -169,20 +192,30 @@ impl Program {
     pub fn inherit_hints(&mut self, inst: Id, model: Id) {
         self[inst].decorations = self[model].decorations;
         if self.has(inst, NoteFlags::BINDING) {
-            self.retain_decorations(inst, |it| matches!(it, Decoration::RelaxedPrecision | Decoration::NonUniform));
+            self.retain_decorations(inst, |it| {
+                matches!(it, Decoration::RelaxedPrecision | Decoration::NonUniform)
+            });
         }
     }
 
     /// The list that is `RelaxedPrecision` alone.
     pub fn relaxed_precision(&mut self) -> Notes {
-        let note = self.add(Op::Decorate, NONE, &[Arg::Id(NONE), Arg::Word(Decoration::RelaxedPrecision.0)]);
+        let note = self.add(
+            Op::Decorate,
+            NONE,
+            &[Arg::Id(NONE), Arg::Word(Decoration::RelaxedPrecision.0)],
+        );
         self.intern_notes(&[note])
     }
 
-    /// `NonUniform` belongs to a value, so `inst` takes it over from the `model` that it stands in for.
+    /// `NonUniform` belongs to a value, so `inst` takes it over from the `model` that it stands in
+    /// for.
     #[inline]
     pub fn pass_non_uniform(&mut self, model: Id, inst: Id) {
-        if self.has(model, NoteFlags::NON_UNIFORM) && !self.has(inst, NoteFlags::NON_UNIFORM) && !self[inst].is_global {
+        if self.has(model, NoteFlags::NON_UNIFORM)
+            && !self.has(inst, NoteFlags::NON_UNIFORM)
+            && !self[inst].is_global
+        {
             let mut notes = Ids::from_slice(self.notes(self[inst].decorations));
             notes.extend(self.find_decoration(model, None, Decoration::NonUniform));
             self[inst].decorations = self.intern_notes(&notes);

@@ -3,12 +3,13 @@
 //! The module is taken to be valid. What the passes could not survive otherwise is checked here.
 
 use spirant_spirv::{
-    Capability, ExecutionMode, FunctionControl, Instruction, MemoryModel, Module, NonSemanticShaderDebugInfo as Debug,
-    Op, ParseError, ParseErrorKind,
+    Capability, ExecutionMode, FunctionControl, Instruction, MemoryModel, Module,
+    NonSemanticShaderDebugInfo as Debug, Op, ParseError, ParseErrorKind,
 };
 
 use super::{
-    Arg, Args, Block, Construct, ExtSet, Function, Header, Id, Inst, NO_BLOCK, NONE, NoteFlags, Program, Traits,
+    Arg, Args, Block, Construct, ExtSet, Function, Header, Id, Inst, NO_BLOCK, NONE, NoteFlags,
+    Program, Traits,
 };
 use crate::error::{Error, Result};
 
@@ -27,12 +28,22 @@ impl Program {
             let kind = ParseErrorKind::Redefinition(second.result_id().unwrap_or_default());
             return Err(ParseError::new(second.offset(), kind).into());
         }
+
         let base = self.insts.len();
         self.insts.reserve(module.instruction_count() * 2);
         self.pool.reserve(module.words().len());
-        module.instructions().try_for_each(|instruction| self.translate(module, instruction, base))?;
+        for instruction in module.instructions() {
+            self.translate(module, instruction, base)?;
+        }
+
         let first_function = self.functions.len();
-        let mut reader = Reader { program: self, notes: Vec::new(), line: NONE, scope: NONE, place: Place::Module };
+        let mut reader = Reader {
+            program: self,
+            notes: Vec::new(),
+            line: NONE,
+            scope: NONE,
+            place: Place::Module,
+        };
         for instruction in module.instructions() {
             let id = Id((base + instruction.index()) as u32);
             reader.sort(id, instruction).map_err(|fault| invalid(instruction, fault))?;
@@ -48,64 +59,107 @@ impl Program {
 
     /// Adds the row of an instruction. Its id is `base` plus its position in the module.
     #[inline]
-    fn translate(&mut self, module: &Module<'_>, instruction: Instruction<'_>, base: usize) -> Result<()> {
+    fn translate(
+        &mut self,
+        module: &Module<'_>,
+        instruction: Instruction<'_>,
+        base: usize,
+    ) -> Result<()> {
         let mut undefined = None;
         let mut row_of = |id: Id| match module.def_index(id) {
             Some(index) => Id((base + index) as u32),
             None => *undefined.insert(id),
         };
-        let (start, arguments) = (self.pool.len(), instruction.arguments());
+        let start = self.pool.len();
+        let arguments = instruction.arguments();
         self.pool.extend(arguments.iter().map(|&word| Arg::Word(word)));
+
         let skipped = instruction.words().len() - arguments.len();
         module.for_each_id(instruction, |index, id| {
-            self.pool.get_mut((start + index).wrapping_sub(skipped)).into_iter().for_each(|it| *it = row_of(id).into());
+            if let Some(it) = self.pool.get_mut((start + index).wrapping_sub(skipped)) {
+                *it = row_of(id).into();
+            }
         })?;
         let ty = instruction.result_type().map_or(NONE, row_of);
         if let Some(id) = undefined {
             return Err(invalid(instruction, &format!("uses {id}, which is not defined")));
         }
-        let (op, start, len) = (instruction.op(), start as u32, arguments.len() as u32);
+
+        let op = instruction.op();
+        let start = start as u32;
+        let len = arguments.len() as u32;
         self.push(Inst { op, is_global: true, ty, start, len, block: NO_BLOCK, ..Inst::default() });
         Ok(())
     }
 
-    /// Checks that branches stay within their function, and freezes a function that shares an id with what is outside.
-    fn check_references(&mut self, base: usize, first_function: usize) -> std::result::Result<(), (Id, &'static str)> {
+    /// Checks that branches stay within their function, and freezes a function that shares an id
+    /// with what is outside.
+    fn check_references(
+        &mut self,
+        base: usize,
+        first_function: usize,
+    ) -> std::result::Result<(), (Id, &'static str)> {
         let mut functions = self.functions.split_off(first_function);
-        let ends: Vec<Id> = functions.iter().skip(1).map(|it| it.id).chain([Id(self.insts.len() as u32)]).collect();
+        let ends: Vec<Id> = functions
+            .iter()
+            .skip(1)
+            .map(|function| function.id)
+            .chain([Id(self.insts.len() as u32)])
+            .collect();
         let mut shared = Vec::new();
+
         for (function, end) in functions.iter().zip(ends) {
             let is_local = |id: Id| (function.id..end).contains(&id) && !self[id].is_global;
-            let is_label = |id: Id| self[id].op == Op::Label && is_local(id) && id != function.blocks[0].label;
+            let is_label =
+                |id: Id| self[id].op == Op::Label && is_local(id) && id != function.blocks[0].label;
             for block in &function.blocks {
-                let labels = block.header.iter().flat_map(|header| [header.merge, header.continue_target]);
-                if !self.targets(block.exit).chain(labels.filter(|&label| label != NONE)).all(is_label) {
-                    return Err((block.exit, "leads to something that is not a later block of its function"));
+                let labels =
+                    block.header.iter().flat_map(|header| [header.merge, header.continue_target]);
+                if !self
+                    .targets(block.exit)
+                    .chain(labels.filter(|&label| label != NONE))
+                    .all(is_label)
+                {
+                    return Err((
+                        block.exit,
+                        "leads to something that is not a later block of its function",
+                    ));
                 }
                 if let Some(inst) = block.code().find(|&inst| !self[self[inst].ty].is_global) {
                     return Err((inst, "has a result type that is not a type"));
                 }
             }
+
             // Only what no path reaches can do this and be valid.
             for inst in function.parameters.iter().copied().chain(function.code()) {
                 let foreign = self.ids(inst).filter(|&id| !self[id].is_global && !is_local(id));
                 shared.extend(foreign.flat_map(|id| [id, inst]));
             }
         }
-        let outside =
-            self.preamble.iter().chain(&self.globals).chain(&self.epilogue).filter(|id| id.0 as usize >= base);
+
+        let outside = self
+            .preamble
+            .iter()
+            .chain(&self.globals)
+            .chain(&self.epilogue)
+            .filter(|id| id.0 as usize >= base);
         for &inst in outside {
-            let is_composite =
-                matches!(self[inst].op, Op::TypeVector | Op::TypeMatrix | Op::TypeArray | Op::TypeStruct);
+            let is_composite = matches!(
+                self[inst].op,
+                Op::TypeVector | Op::TypeMatrix | Op::TypeArray | Op::TypeStruct
+            );
             if is_composite
                 && self.ids(inst).any(|part| {
-                    part >= inst && self[part].op != Op::TypePointer && self[part].op != Op::TypeUntypedPointerKHR
+                    part >= inst
+                        && self[part].op != Op::TypePointer
+                        && self[part].op != Op::TypeUntypedPointerKHR
                 })
             {
                 return Err((inst, "uses a type that is declared after it"));
             }
             shared.extend(self.ids(inst).filter(|&id| !self[id].is_global));
         }
+
         for local in shared {
             let index = functions.partition_point(|function| function.id < local);
             functions[index - 1].is_frozen = true;
@@ -114,10 +168,12 @@ impl Program {
         Ok(())
     }
 
-    /// What groups held has been written out, so only one that a non-semantic instruction refers to stays.
+    /// What groups held has been written out, so only one that a non-semantic instruction refers to
+    /// stays.
     fn drop_decoration_groups(&mut self) {
         if self.declared(Op::DecorationGroup).next().is_some() {
-            let used: rustc_hash::FxHashSet<Id> = self.all().flat_map(|inst| self.ids(inst)).collect();
+            let used: rustc_hash::FxHashSet<Id> =
+                self.all().flat_map(|inst| self.ids(inst)).collect();
             self.retain(
                 |it| &mut it.preamble,
                 |program, inst| {
@@ -135,18 +191,29 @@ impl Program {
     pub fn learn_traits(&mut self) {
         self.drop_decoration_groups();
         let modes = || self.declared(Op::ExecutionMode).chain(self.declared(Op::ExecutionModeId));
-        let has_mode = |wanted: &[ExecutionMode]| modes().any(|it| wanted.contains(&ExecutionMode(self.word(it, 1))));
-        let is_shader = !self.has_capability(Capability::Kernel) || self.has_capability(Capability::Shader);
-        let controls_rounding = has_mode(&[ExecutionMode::RoundingModeRTZ, ExecutionMode::DenormFlushToZero])
-            || self.has_capability(Capability::RoundToInfinityINTEL)
-            || self.has_capability(Capability::FunctionFloatControlINTEL);
-        let preserving =
-            [ExecutionMode::SignedZeroInfNanPreserve, ExecutionMode::DenormPreserve, ExecutionMode::FPFastMathDefault];
+        let has_mode = |wanted: &[ExecutionMode]| {
+            modes().any(|it| wanted.contains(&ExecutionMode(self.word(it, 1))))
+        };
+        let is_shader =
+            !self.has_capability(Capability::Kernel) || self.has_capability(Capability::Shader);
+        let controls_rounding =
+            has_mode(&[ExecutionMode::RoundingModeRTZ, ExecutionMode::DenormFlushToZero])
+                || self.has_capability(Capability::RoundToInfinityINTEL)
+                || self.has_capability(Capability::FunctionFloatControlINTEL);
+        let preserving = [
+            ExecutionMode::SignedZeroInfNanPreserve,
+            ExecutionMode::DenormPreserve,
+            ExecutionMode::FPFastMathDefault,
+        ];
         self.traits = Traits {
             is_shader,
             controls_rounding,
-            preserves_floats: controls_rounding || has_mode(&preserving) || self.has_capability(Capability::Kernel),
-            has_shared_memory: self.declared(Op::MemoryModel).any(|it| self.word(it, 1) == MemoryModel::Vulkan.0)
+            preserves_floats: controls_rounding
+                || has_mode(&preserving)
+                || self.has_capability(Capability::Kernel),
+            has_shared_memory: self
+                .declared(Op::MemoryModel)
+                .any(|it| self.word(it, 1) == MemoryModel::Vulkan.0)
                 || (0..self.insts.len()).any(|id| self.has(Id(id as u32), NoteFlags::SHARED)),
         };
     }
@@ -180,7 +247,8 @@ impl Reader<'_> {
     #[inline]
     fn sort(&mut self, id: Id, instruction: Instruction<'_>) -> Sorted {
         let program = &mut *self.program;
-        (program[id].line, program[id].scope) = (self.line, self.scope);
+        program[id].line = self.line;
+        program[id].scope = self.scope;
         program[id].is_global = self.place == Place::Module;
         match (instruction.op(), program.debug_op(id)) {
             (Op::Line, _) | (_, Some(Debug::DebugLine)) => self.line = id,
@@ -212,7 +280,8 @@ impl Reader<'_> {
             | Op::MemberDecorateString => self.notes.push((program.id(id, 0), id)),
             Op::GroupDecorate | Op::GroupMemberDecorate => self.notes.push((NONE, id)),
             Op::Function => {
-                let is_frozen = FunctionControl(program.word(id, 0)).contains(FunctionControl::OptNoneEXT);
+                let is_frozen =
+                    FunctionControl(program.word(id, 0)).contains(FunctionControl::OptNoneEXT);
                 program.functions.push(Function { id, is_frozen, ..Function::default() });
                 self.place = Place::Function;
             }
@@ -222,15 +291,22 @@ impl Reader<'_> {
                 }
                 program.preamble.push(id);
             }
-            Op::Label | Op::FunctionParameter | Op::FunctionEnd => return Err("is outside a function"),
+            Op::Label | Op::FunctionParameter | Op::FunctionEnd => {
+                return Err("is outside a function");
+            }
             op => {
                 // Rows of earlier modules have lower ids than this module's first.
                 let first = Id(id.0 - instruction.index() as u32);
                 let has_begun = |last: Option<Id>| last.is_some_and(|last| last >= first);
-                let is_late = has_begun(program.functions.last().map(|it| it.id))
+                let is_late = has_begun(program.functions.last().map(|function| function.id))
                     || has_begun(program.epilogue.last().copied())
                     || matches!(op, Op::GraphARM | Op::GraphEntryPointARM);
-                if is_late && op != Op::Undef { &mut program.epilogue } else { &mut program.globals }.push(id);
+                if is_late && op != Op::Undef {
+                    &mut program.epilogue
+                } else {
+                    &mut program.globals
+                }
+                .push(id);
             }
         }
         Ok(())
@@ -246,7 +322,11 @@ impl Reader<'_> {
                 function.is_frozen = true;
             }
             // spirv-val lets debug information follow a terminator.
-            Op::ExtInst => function.blocks.last_mut().into_iter().for_each(|block| block.insts.push(id)),
+            Op::ExtInst => {
+                if let Some(block) = function.blocks.last_mut() {
+                    block.insts.push(id);
+                }
+            }
             Op::Label => {
                 function.blocks.push(Block { label: id, ..Block::default() });
                 self.place = Place::Block;
@@ -263,26 +343,42 @@ impl Reader<'_> {
         let op = program[id].op;
         let mut header = None;
         if matches!(op, Op::SelectionMerge | Op::LoopMerge) {
-            let (kind, labels) = if op == Op::LoopMerge { (Construct::Loop, 2) } else { (Construct::If, 1) };
-            header = Some(Header { kind, merge: program.id(id, 0), continue_target: program.id(id, 1), control: id });
+            let (kind, labels) =
+                if op == Op::LoopMerge { (Construct::Loop, 2) } else { (Construct::If, 1) };
+            header = Some(Header {
+                kind,
+                merge: program.id(id, 0),
+                continue_target: program.id(id, 1),
+                control: id,
+            });
             program.rewrite(id, op, &Args::from_slice(&program.args(id)[labels..]));
         }
+
         let function = program.functions.last_mut().ok_or("is outside a function")?;
         let block = function.blocks.last_mut().ok_or("is outside a block")?;
         match op {
             Op::SelectionMerge | Op::LoopMerge => block.header = header,
-            Op::Label | Op::Function | Op::FunctionParameter | Op::FunctionEnd => return Err("is inside a block"),
+            Op::Label | Op::Function | Op::FunctionParameter | Op::FunctionEnd => {
+                return Err("is inside a block");
+            }
             _ if is_terminator(op) => {
                 block.exit = id;
-                block
+                for it in block
                     .header
                     .iter_mut()
                     .filter(|it| op == Op::Switch && it.kind == Construct::If)
-                    .for_each(|it| it.kind = Construct::Switch);
-                (self.place, self.line, self.scope) = (Place::Function, NONE, NONE);
+                {
+                    it.kind = Construct::Switch;
+                }
+                self.place = Place::Function;
+                self.line = NONE;
+                self.scope = NONE;
             }
             Op::Phi => {
-                let phis = block.insts.iter().rposition(|it| program.insts[it.0 as usize].op == Op::Phi);
+                let phis = block
+                    .insts
+                    .iter()
+                    .rposition(|inst| program.insts[inst.0 as usize].op == Op::Phi);
                 block.insts.insert(phis.map_or(0, |last| last + 1), id);
             }
             _ => {
@@ -297,9 +393,12 @@ impl Reader<'_> {
     fn attach_notes(&mut self) {
         let Reader { program, notes, .. } = self;
         notes.sort_by_key(|&(target, _)| target);
-        let uses: Vec<Id> =
-            notes.drain(..notes.partition_point(|&(target, _)| target == NONE)).map(|it| it.1).collect();
+        let uses: Vec<Id> = notes
+            .drain(..notes.partition_point(|&(target, _)| target == NONE))
+            .map(|note| note.1)
+            .collect();
         let stated = notes.len();
+
         for group_use in uses {
             let group = program.id(group_use, 0);
             let step = if program[group_use].op == Op::GroupDecorate { 1 } else { 2 };
@@ -315,7 +414,11 @@ impl Reader<'_> {
                             args.insert(1, Arg::Word(program.word(group_use, at + 1)));
                             let is_string = op == Op::DecorateString;
                             program.add(
-                                if is_string { Op::MemberDecorateString } else { Op::MemberDecorate },
+                                if is_string {
+                                    Op::MemberDecorateString
+                                } else {
+                                    Op::MemberDecorate
+                                },
                                 NONE,
                                 &args,
                             )
@@ -325,17 +428,15 @@ impl Reader<'_> {
                 }
             }
         }
+
         notes.sort_by_key(|&(target, _)| target);
         let mut list = Vec::new();
         for chunk in notes.chunk_by(|a, b| a.0 == b.0) {
             for wants_names in [true, false] {
                 list.clear();
-                list.extend(
-                    chunk
-                        .iter()
-                        .map(|it| it.1)
-                        .filter(|&it| matches!(program[it].op, Op::Name | Op::MemberName) == wants_names),
-                );
+                list.extend(chunk.iter().map(|it| it.1).filter(|&it| {
+                    matches!(program[it].op, Op::Name | Op::MemberName) == wants_names
+                }));
                 match list.is_empty() {
                     true => {}
                     false if wants_names => program[chunk[0].0].names = program.add_notes(&list),

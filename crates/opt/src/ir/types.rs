@@ -19,7 +19,8 @@ pub struct TypeFacts {
     pub depth: u32,
     /// Whether a value can be undefined, held in a local variable and merged by `OpPhi`.
     pub is_plain: bool,
-    /// Whether the module may only load, store and convert it, as it lacks the capability for arithmetic.
+    /// Whether the module may only load, store and convert it, as it lacks the capability for
+    /// arithmetic.
     pub is_storage_only: bool,
     /// Whether a member at any depth is `Volatile` or `Coherent`.
     pub is_shared: bool,
@@ -92,7 +93,8 @@ impl Program {
     #[inline]
     pub fn storage(&self, pointer: Id) -> Option<StorageClass> {
         let ty = self[pointer].ty;
-        matches!(self[ty].op, Op::TypePointer | Op::TypeUntypedPointerKHR).then(|| StorageClass(self.word(ty, 0)))
+        matches!(self[ty].op, Op::TypePointer | Op::TypeUntypedPointerKHR)
+            .then(|| StorageClass(self.word(ty, 0)))
     }
 
     pub fn pointer_type(&mut self, storage: StorageClass, pointee: Id) -> Id {
@@ -118,7 +120,9 @@ impl Program {
         let facts = match self[ty].op {
             Op::TypeBool => TypeFacts { scalar: Some(ScalarType::Bool), lanes: 1, ..leaf },
             Op::TypeInt | Op::TypeFloat => self.number_facts(ty, leaf),
-            Op::TypeVector => TypeFacts { lanes: self.word(ty, 1), parts: self.word(ty, 1), ..element() },
+            Op::TypeVector => {
+                TypeFacts { lanes: self.word(ty, 1), parts: self.word(ty, 1), ..element() }
+            }
             Op::TypeMatrix => TypeFacts { lanes: 0, parts: self.word(ty, 1), ..element() },
             Op::TypeArray | Op::TypeRuntimeArray => {
                 let length = self.index_value(self.id(ty, 1)).unwrap_or(0);
@@ -134,7 +138,9 @@ impl Program {
                 }
             }
             Op::TypeStruct => self.struct_facts(ty, leaf),
-            Op::TypePointer | Op::TypeUntypedPointerKHR => TypeFacts { is_plain: self.is_address(ty), ..leaf },
+            Op::TypePointer | Op::TypeUntypedPointerKHR => {
+                TypeFacts { is_plain: self.is_address(ty), ..leaf }
+            }
             Op::TypeCooperativeMatrixKHR
             | Op::TypeCooperativeMatrixNV
             | Op::TypeVectorIdEXT
@@ -151,11 +157,18 @@ impl Program {
     }
 
     fn number_facts(&self, ty: Id, leaf: TypeFacts) -> TypeFacts {
-        let (width, is_integer) = (self.word(ty, 0), self[ty].op == Op::TypeInt);
-        let has = |capabilities: &[Capability]| capabilities.iter().any(|&it| self.has_capability(it));
+        let width = self.word(ty, 0);
+        let is_integer = self[ty].op == Op::TypeInt;
+        let has = |capabilities: &[Capability]| {
+            capabilities.iter().any(|&capability| self.has_capability(capability))
+        };
         let (scalar, is_usable) = match width {
-            8 if is_integer => (ScalarType::integer(8, self.word(ty, 1) != 0), has(&[Capability::Int8])),
-            16 if is_integer => (ScalarType::integer(16, self.word(ty, 1) != 0), has(&[Capability::Int16])),
+            8 if is_integer => {
+                (ScalarType::integer(8, self.word(ty, 1) != 0), has(&[Capability::Int8]))
+            }
+            16 if is_integer => {
+                (ScalarType::integer(16, self.word(ty, 1) != 0), has(&[Capability::Int16]))
+            }
             _ if is_integer => (ScalarType::integer(width, self.word(ty, 1) != 0), true),
             _ if self.arg_count(ty) > 1 => (None, true),
             16 => (Some(ScalarType::F16), has(&[Capability::Float16])),
@@ -179,11 +192,15 @@ impl Program {
             is_buffer_block: self.decoration(ty, Decoration::BufferBlock).is_some(),
             ..leaf
         };
+
         for member in self.ids(ty) {
             // A pointer may be declared after the structure that holds it.
             let is_pointer = self[member].op == Op::TypePointer;
-            let member =
-                if is_pointer { TypeFacts { is_plain: self.is_address(member), ..leaf } } else { self.facts(member) };
+            let member = if is_pointer {
+                TypeFacts { is_plain: self.is_address(member), ..leaf }
+            } else {
+                self.facts(member)
+            };
             facts.leaves = facts.leaves.saturating_add(member.leaves.max(1));
             facts.depth = facts.depth.max(member.depth + 1);
             facts.is_plain &= member.is_plain;

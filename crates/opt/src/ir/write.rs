@@ -1,4 +1,5 @@
-//! Writes a program as words. Ids are numbered from 1 as they are first mentioned, unless numbers are given.
+//! Writes a program as words. Ids are numbered from 1 as they are first mentioned, unless numbers
+//! are given.
 
 use spirant_spirv::{Grammar, InstructionTooLong, MAGIC, NonSemanticShaderDebugInfo as Debug, Op};
 
@@ -31,7 +32,12 @@ pub fn preamble_rank(op: Op) -> Option<u8> {
 }
 
 impl Program {
-    pub fn write(&self, grammar: &Grammar, numbering: Numbering, max_bound: u32) -> Result<Vec<u32>> {
+    pub fn write(
+        &self,
+        grammar: &Grammar,
+        numbering: Numbering,
+        max_bound: u32,
+    ) -> Result<Vec<u32>> {
         let mut writer = Writer {
             program: self,
             grammar,
@@ -49,6 +55,7 @@ impl Program {
         if writer.undefined != 0 {
             return Err(Error::Invalid("an id is used where its definition does not reach".into()));
         }
+
         if writer.bound > max_bound {
             return Err(Error::TooLarge(format!(
                 "the id bound would be {}, over the limit of {max_bound}",
@@ -82,24 +89,41 @@ impl Writer<'_> {
         let program = self.program;
         let mut preamble = program.preamble.clone();
         preamble.sort_by_key(|&inst| preamble_rank(program[inst].op));
-        let (early, late) = preamble.split_at(
-            preamble.partition_point(|&it| preamble_rank(program[it].op) < preamble_rank(Op::ModuleProcessed)),
-        );
-        early.iter().for_each(|&inst| self.inst(inst));
+        let (early, late) = preamble.split_at(preamble.partition_point(|&it| {
+            preamble_rank(program[it].op) < preamble_rank(Op::ModuleProcessed)
+        }));
+        for &inst in early {
+            self.inst(inst);
+        }
 
         // Notes precede their targets, but only those of what is written are wanted.
         let start = std::mem::take(&mut self.out);
-        program.globals.iter().for_each(|&inst| self.located(inst));
-        for has_body in [false, true] {
-            program.functions.iter().filter(|it| it.blocks.is_empty() != has_body).for_each(|it| self.function(it));
+        for &inst in &program.globals {
+            self.located(inst);
         }
-        program.epilogue.iter().for_each(|&inst| self.located(inst));
+        for has_body in [false, true] {
+            for it in
+                program.functions.iter().filter(|function| function.blocks.is_empty() != has_body)
+            {
+                self.function(it);
+            }
+        }
+
+        for &inst in &program.epilogue {
+            self.located(inst);
+        }
         let body = std::mem::replace(&mut self.out, start);
 
         let noted = std::mem::take(&mut self.noted);
-        noted.iter().for_each(|&target| self.notes(target, program[target].names));
-        late.iter().for_each(|&inst| self.inst(inst));
-        noted.iter().for_each(|&target| self.notes(target, program[target].decorations));
+        for &target in &noted {
+            self.notes(target, program[target].names);
+        }
+        for &inst in late {
+            self.inst(inst);
+        }
+        for &target in &noted {
+            self.notes(target, program[target].decorations);
+        }
         self.out.extend_from_slice(&body);
     }
 
@@ -114,14 +138,20 @@ impl Writer<'_> {
 
     fn function(&mut self, function: &Function) {
         self.located(function.id);
-        function.parameters.iter().for_each(|&parameter| self.inst(parameter));
-        function.blocks.iter().for_each(|block| self.block(block));
+        for &parameter in &function.parameters {
+            self.inst(parameter);
+        }
+        for block in &function.blocks {
+            self.block(block);
+        }
         self.out.push(1 << 16 | u32::from(Op::FunctionEnd.0));
     }
 
     fn block(&mut self, block: &Block) {
         self.inst(block.label);
-        block.insts.iter().for_each(|&inst| self.located(inst));
+        for &inst in &block.insts {
+            self.located(inst);
+        }
         self.location(block.exit);
         if let Some(header) = block.header {
             let is_loop = header.kind == Construct::Loop;
@@ -132,11 +162,16 @@ impl Writer<'_> {
             }
             self.finish(
                 start,
-                if header.control == NONE { &[Arg::Word(0)] } else { self.program.args(header.control) },
+                if header.control == NONE {
+                    &[Arg::Word(0)]
+                } else {
+                    self.program.args(header.control)
+                },
             );
         }
         self.inst(block.exit);
-        (self.line, self.scope) = (NONE, NONE);
+        self.line = NONE;
+        self.scope = NONE;
     }
 
     #[inline]
@@ -157,7 +192,8 @@ impl Writer<'_> {
         let super::Inst { op, line, scope, is_global, .. } = program[inst];
         // An extended instruction may not come before a phi or a variable.
         let allows_extended = !is_global && !matches!(op, Op::Phi | Op::Variable);
-        let is_same = |a: Id, b: Id| program[a].op == program[b].op && program.args(a) == program.args(b);
+        let is_same =
+            |a: Id, b: Id| program[a].op == program[b].op && program.args(a) == program.args(b);
         if allows_extended && !is_same(scope, self.scope) {
             self.marker(scope, self.scope, Debug::DebugNoScope);
             self.scope = scope;
@@ -171,8 +207,10 @@ impl Writer<'_> {
     /// Writes a line or a scope, or else what ends the one that is in force.
     fn marker(&mut self, new: Id, old: Id, end: Debug) {
         let model = if new == NONE { old } else { new };
-        let (program, is_extended) = (self.program, self.program[model].op == Op::ExtInst);
-        let start = self.begin(if new == NONE && !is_extended { Op::NoLine } else { program[model].op });
+        let program = self.program;
+        let is_extended = self.program[model].op == Op::ExtInst;
+        let start =
+            self.begin(if new == NONE && !is_extended { Op::NoLine } else { program[model].op });
         if is_extended {
             self.id(program[model].ty);
             self.out.push(self.bound);
@@ -189,7 +227,12 @@ impl Writer<'_> {
         if row.ty != NONE {
             self.id(row.ty);
         }
-        if row.ty != NONE || self.grammar.instruction(row.op.0).is_some_and(|it| it.has_result()) {
+        if row.ty != NONE
+            || self
+                .grammar
+                .instruction(row.op.0)
+                .is_some_and(|instruction| instruction.has_result())
+        {
             self.id(inst);
             self.undefined -= 1;
             if (row.names, row.decorations) != Default::default() {

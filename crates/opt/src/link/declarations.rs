@@ -56,7 +56,11 @@ pub struct Global {
 }
 
 /// Adds to `first` what `second` says. Gives whether the two variables can become one.
-pub fn merge(program: &mut Program, first: &mut Global, second: &Global) -> Result<bool, Difference> {
+pub fn merge(
+    program: &mut Program,
+    first: &mut Global,
+    second: &Global,
+) -> Result<bool, Difference> {
     if !first.is_built_in {
         compare(&first.declaration, &second.declaration)?;
     }
@@ -65,10 +69,12 @@ pub fn merge(program: &mut Program, first: &mut Global, second: &Global) -> Resu
         return Ok(true);
     }
     if first.variable == NONE {
-        let declaration = Declaration { value: first.declaration.value, ..second.declaration.clone() };
+        let declaration =
+            Declaration { value: first.declaration.value, ..second.declaration.clone() };
         *first = Global { source: first.source, declaration, ..second.clone() };
         return Ok(true);
     }
+
     if differ_in_depth(program, first.pointee, second.pointee) {
         return Ok(false);
     }
@@ -99,6 +105,7 @@ fn compare(a: &Declaration, b: &Declaration) -> Result<(), Difference> {
         }
         _ => declaration.ty.clone(),
     };
+
     let checks = [
         (a.storage == b.storage, "storage qualifier"),
         (parts(a) == parts(b), "type"),
@@ -106,17 +113,26 @@ fn compare(a: &Declaration, b: &Declaration) -> Result<(), Difference> {
         (a.constant_id == b.constant_id, "`constant_id`"),
         (a.value.zip(b.value).is_none_or(|(a, b)| a == b), "initializer"),
     ];
-    checks.into_iter().find(|&(agrees, _)| !agrees).map_or(Ok(()), |(_, difference)| Err(difference))
+    checks
+        .into_iter()
+        .find(|&(agrees, _)| !agrees)
+        .map_or(Ok(()), |(_, difference)| Err(difference))
 }
 
-/// A texture holds depths in a file that first uses it for a comparison. Two variables may share a binding, so both stay.
+/// A texture holds depths in a file that first uses it for a comparison. Two variables may share a
+/// binding, so both stay.
 fn differ_in_depth(program: &Program, a: Id, b: Id) -> bool {
     const DEPTH: usize = 2;
     let [a, b] = [a, b].map(|ty| program.without_arrays(ty));
-    [a, b].iter().all(|&image| program[image].op == Op::TypeImage) && program.word(a, DEPTH) != program.word(b, DEPTH)
+    [a, b].iter().all(|&image| program[image].op == Op::TypeImage)
+        && program.word(a, DEPTH) != program.word(b, DEPTH)
 }
 
-fn merge_types(program: &mut Program, first: &mut Global, second: &Global) -> Result<(), Difference> {
+fn merge_types(
+    program: &mut Program,
+    first: &mut Global,
+    second: &Global,
+) -> Result<(), Difference> {
     let [a, b] = [first.pointee, second.pointee].map(|ty| program.resolve(ty));
     if !program.is_array(a) || !program.is_array(b) {
         first.pointee = merge_elements(program, first, second, [a, b])?;
@@ -137,7 +153,8 @@ fn merge_elements(
     second: &Global,
     [a, b]: [Id; 2],
 ) -> Result<Id, Difference> {
-    let has_unsized_members = [&*first, second].iter().any(|global| !global.declaration.unsized_members.is_empty());
+    let has_unsized_members =
+        [&*first, second].iter().any(|global| !global.declaration.unsized_members.is_empty());
     if built_in_blocks::is_one(program, a) && built_in_blocks::is_one(program, b) {
         built_in_blocks::merge(program, (a, &mut first.declaration), (b, &second.declaration))
     } else if has_unsized_members {
@@ -149,7 +166,11 @@ fn merge_elements(
     }
 }
 
-fn merge_decorations(program: &mut Program, first: &mut Global, second: &Global) -> Result<(), Difference> {
+fn merge_decorations(
+    program: &mut Program,
+    first: &mut Global,
+    second: &Global,
+) -> Result<(), Difference> {
     let Declaration { has_location, has_binding, has_set, .. } = &mut first.declaration;
     // One file may leave these to another.
     let places = [
@@ -158,7 +179,9 @@ fn merge_decorations(program: &mut Program, first: &mut Global, second: &Global)
         (Decoration::DescriptorSet, "set", has_set, second.declaration.has_set),
     ];
     for (decoration, name, is_declared, is_declared_again) in places {
-        let Some(value) = program.decoration(second.variable, decoration).filter(|_| is_declared_again) else {
+        let Some(value) =
+            program.decoration(second.variable, decoration).filter(|_| is_declared_again)
+        else {
             continue;
         };
         if *is_declared && program.decoration(first.variable, decoration) != Some(value) {
@@ -173,7 +196,9 @@ fn merge_decorations(program: &mut Program, first: &mut Global, second: &Global)
     if QUALIFIERS.iter().any(|&decoration| value(a, decoration) != value(b, decoration)) {
         return Err("set of qualifiers");
     }
-    if LAYOUTS.iter().any(|&decoration| value(a, decoration).zip(value(b, decoration)).is_some_and(|(a, b)| a != b)) {
+    if LAYOUTS.iter().any(|&decoration| {
+        value(a, decoration).zip(value(b, decoration)).is_some_and(|(a, b)| a != b)
+    }) {
         return Err("layout");
     }
     // The precision is that of the first declaration.

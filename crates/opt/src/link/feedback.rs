@@ -1,4 +1,5 @@
-//! Checks that the outputs which the files of a shader capture fit their buffers (GLSL 4.60 §4.4.2.1).
+//! Checks that the outputs which the files of a shader capture fit their buffers (GLSL 4.60
+//! §4.4.2.1).
 
 use std::collections::BTreeMap;
 
@@ -20,7 +21,13 @@ struct Buffer {
 }
 
 /// Also gives each buffer one stride: the declared one, or else what all files need together.
-pub fn settle(program: &mut Program, files: &Files, shader: &Shader, sizes: &Sizes, variables: &[Id]) -> Result<()> {
+pub fn settle(
+    program: &mut Program,
+    files: &Files,
+    shader: &Shader,
+    sizes: &Sizes,
+    variables: &[Id],
+) -> Result<()> {
     let mut buffers: BTreeMap<u32, Buffer> = BTreeMap::new();
     for &variable in variables {
         let Some(number) = program.decoration(variable, Decoration::XfbBuffer) else { continue };
@@ -28,8 +35,9 @@ pub fn settle(program: &mut Program, files: &Files, shader: &Shader, sizes: &Siz
         let ty = program.pointee(variable);
         let block = program.without_arrays(ty);
         let members = program.member_decorations(block);
-        let offset_of =
-            |index: u32| Some((*members.get(&(index, Decoration::Offset))?, program.part_type(block, index)));
+        let offset_of = |index: u32| {
+            Some((*members.get(&(index, Decoration::Offset))?, program.part_type(block, index)))
+        };
         let own = program.decoration(variable, Decoration::Offset).map(|offset| (offset, ty));
         for (offset, ty) in (0..program.arg_count(block) as u32).filter_map(offset_of).chain(own) {
             buffer.parts.push((offset, sizes.of(ty), variable));
@@ -49,7 +57,12 @@ pub fn settle(program: &mut Program, files: &Files, shader: &Shader, sizes: &Siz
         for &(offset, size, variable) in &parts {
             if let Some(other) = last.filter(|&other| offset < end && other != variable) {
                 let claim = format!("take offset {offset} of transform feedback buffer {number}");
-                return Err(clash(program, files, [other.min(variable), other.max(variable)], &claim));
+                return Err(clash(
+                    program,
+                    files,
+                    [other.min(variable), other.max(variable)],
+                    &claim,
+                ));
             }
             end = offset.saturating_add(size.bytes);
             last = Some(variable);
@@ -60,14 +73,16 @@ pub fn settle(program: &mut Program, files: &Files, shader: &Shader, sizes: &Siz
         let stride = match declared {
             Some((source, stride)) if stride < needed || stride % alignment != 0 => {
                 let message = format!(
-                    "the stride of transform feedback buffer {number} must be a multiple of {alignment} from {needed} on"
+                    "the stride of transform feedback buffer {number} must be a multiple of \
+                     {alignment} from {needed} on"
                 );
                 return Err(files.error(source, message));
             }
             Some((_, stride)) => stride,
             // A module without facts does not say whether its stride was declared.
             None => {
-                let foreign = variables.iter().filter(|&&variable| files.of(variable).facts.is_empty());
+                let foreign =
+                    variables.iter().filter(|&&variable| files.of(variable).facts.is_empty());
                 foreign
                     .filter_map(|&variable| program.decoration(variable, Decoration::XfbStride))
                     .fold(needed, u32::max)

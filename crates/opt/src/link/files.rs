@@ -22,9 +22,9 @@ pub struct File {
 
 impl File {
     pub fn dialect(&self) -> Option<Dialect> {
-        self.facts
-            .iter()
-            .find_map(|(_, stated)| if let Fact::File(dialect) = stated.fact { Some(dialect) } else { None })
+        self.facts.iter().find_map(|(_, stated)| {
+            if let Fact::File(dialect) = stated.fact { Some(dialect) } else { None }
+        })
     }
 }
 
@@ -48,6 +48,7 @@ impl Files {
             });
             program.read(module).map_err(|error| Error::Input(index, Box::new(error)))?;
         }
+
         program.learn_traits();
 
         let functions = program.functions.iter().map(|function| &function.id);

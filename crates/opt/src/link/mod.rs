@@ -1,7 +1,8 @@
 //! Merges modules into one, and resolves each import to the export of its name.
 //!
-//! GLSL files that were compiled on their own also state [facts](spirant_spirv::file_facts). From those, the linker
-//! makes of the files of a stage what the compiler would have made of them in one command.
+//! GLSL files that were compiled on their own also state [facts](spirant_spirv::file_facts). From
+//! those, the linker makes of the files of a stage what the compiler would have made of them in one
+//! command.
 
 mod arrays;
 mod built_in_blocks;
@@ -37,11 +38,13 @@ pub struct LinkOptions {
     pub create_library: bool,
     /// Leaves an import that nothing exports as it is.
     pub allow_partial_linkage: bool,
-    /// Lets a pointer parameter of an import point to another type than its export's, and casts the arguments.
+    /// Lets a pointer parameter of an import point to another type than its export's, and casts the
+    /// arguments.
     pub allow_pointer_mismatch: bool,
     /// Takes modules of different SPIR-V versions, and gives the result the highest.
     pub use_highest_version: bool,
-    /// What the result is validated for, or `None` to skip that. The default is SPIR-V 1.6 with optional features.
+    /// What the result is validated for, or `None` to skip that. The default is SPIR-V 1.6 with
+    /// optional features.
     pub validation: Option<spirant_val::Options>,
 }
 
@@ -63,8 +66,13 @@ pub fn link(modules: &[Module<'_>], options: &LinkOptions) -> Result<Vec<u32>> {
 }
 
 /// Like [`link`]. Where a module conflicts with another, the message calls that one by its name.
-pub fn link_named(modules: &[Module<'_>], names: &[String], options: &LinkOptions) -> Result<Vec<u32>> {
-    let first = modules.first().ok_or_else(|| Error::Link("there are no modules to link".into()))?;
+pub fn link_named(
+    modules: &[Module<'_>],
+    names: &[String],
+    options: &LinkOptions,
+) -> Result<Vec<u32>> {
+    let first =
+        modules.first().ok_or_else(|| Error::Link("there are no modules to link".into()))?;
     let mut program = Program::new(Header { generator: 0, schema: 0, ..first.header() });
     let files = Files::read(&mut program, modules, names)?;
     versions::raise(&mut program, &files, options)?;
@@ -84,7 +92,9 @@ pub fn link_named(modules: &[Module<'_>], names: &[String], options: &LinkOption
     shaders::complete(&mut program, &files, &shaders, options)?;
     interfaces::complete(&mut program);
     slots::check(&mut program, &files, &shaders)?;
-    let is_pruned = !options.create_library && files.has_facts() && program.declared(Op::EntryPoint).next().is_some();
+    let is_pruned = !options.create_library
+        && files.has_facts()
+        && program.declared(Op::EntryPoint).next().is_some();
     if options.create_library {
         variables::restate(&mut program, &shaders);
     } else {
@@ -113,8 +123,10 @@ fn check_result(
     mut rules: spirant_val::Options,
 ) -> Result<()> {
     if rules.target_env == TargetEnv::default() && files.are_all_for_vulkan() {
-        rules.target_env = TargetEnv::ALL.into_iter().rfind(|env| env.is_vulkan()).unwrap_or_default();
+        rules.target_env =
+            TargetEnv::ALL.into_iter().rfind(|env| env.is_vulkan()).unwrap_or_default();
     }
+
     // Only OpenCL takes a module that has imports or exports.
     let rules_for = |is_library: bool| match rules.target_env {
         env if is_library && !env.is_opencl() => {
@@ -122,16 +134,25 @@ fn check_result(
         }
         _ => rules,
     };
-    let Some(fault) = validate::fault_of(words, &modules[0], &rules_for(is_library))? else { return Ok(()) };
+
+    let Some(fault) = validate::fault_of(words, &modules[0], &rules_for(is_library))? else {
+        return Ok(());
+    };
     for (index, (module, file)) in modules.iter().zip(&files.list).enumerate() {
         validate::check_input(module, &rules_for(file.is_library))
             .map_err(|error| Error::Input(index, Box::new(error)))?;
     }
 
-    let highest = modules.iter().map(|module| module.header().version).max().unwrap_or(files.list[0].version);
+    let highest =
+        modules.iter().map(|module| module.header().version).max().unwrap_or(files.list[0].version);
     let cause = match files.list.iter().find(|file| file.version < highest) {
-        Some(file) => format!("the inputs are valid, but not once {} is raised to SPIR-V {highest}", file.name),
-        None => "each input is valid, but they contradict one another or the linker is at fault".into(),
+        Some(file) => format!(
+            "the inputs are valid, but not once {} is raised to SPIR-V {highest}",
+            file.name
+        ),
+        None => {
+            "each input is valid, but they contradict one another or the linker is at fault".into()
+        }
     };
     Err(Error::InvalidOutput(cause, fault))
 }

@@ -1,4 +1,5 @@
-//! Gives each entry point the execution modes that the files of its shader declare (GLSL 4.60 §4.4.1 and §4.4.2).
+//! Gives each entry point the execution modes that the files of its shader declare (GLSL 4.60
+//! §4.4.1 and §4.4.2).
 
 use std::collections::BTreeMap;
 
@@ -13,7 +14,8 @@ use super::unify::{Rules, unify};
 use crate::error::Result;
 use crate::ir::{Arg, Args, Id, NONE, Program, id_args};
 
-/// Modes of which a shader has at most one, under the name that GLSL has for them. Any other mode is a group of its own.
+/// Modes of which a shader has at most one, under the name that GLSL has for them. Any other mode
+/// is a group of its own.
 const GROUPS: &[(&str, &[M])] = &[
     (
         "input primitive",
@@ -29,7 +31,13 @@ const GROUPS: &[(&str, &[M])] = &[
     ),
     (
         "output primitive",
-        &[M::OutputPoints, M::OutputLineStrip, M::OutputTriangleStrip, M::OutputLinesEXT, M::OutputTrianglesEXT],
+        &[
+            M::OutputPoints,
+            M::OutputLineStrip,
+            M::OutputTriangleStrip,
+            M::OutputLinesEXT,
+            M::OutputTrianglesEXT,
+        ],
     ),
     ("number of output vertices", &[M::OutputVertices]),
     ("number of output primitives", &[M::OutputPrimitivesEXT]),
@@ -67,12 +75,15 @@ fn group_of(mode: M, literals: &[u32]) -> String {
     match GROUPS.iter().find(|(_, modes)| modes.contains(&mode)) {
         Some((name, _)) => (*name).into(),
         // These hold for the floats of one width each.
-        None if (M::DenormPreserve..=M::RoundingModeRTZ).contains(&mode) => format!("mode {mode} {literals:?}"),
+        None if (M::DenormPreserve..=M::RoundingModeRTZ).contains(&mode) => {
+            format!("mode {mode} {literals:?}")
+        }
         None => format!("mode {mode}"),
     }
 }
 
-/// What the files of a shader declare together, each with the export or the instruction that says so.
+/// What the files of a shader declare together, each with the export or the instruction that says
+/// so.
 #[derive(Default)]
 pub struct Declared {
     by_group: BTreeMap<String, (Id, Mode)>,
@@ -91,14 +102,24 @@ impl Declared {
     }
 
     pub fn add_layout(&mut self, files: &Files, source: Id, name: &str, value: &str) -> Result<()> {
-        let (first, earlier) = self.layouts.entry(name.into()).or_insert_with(|| (source, value.into()));
+        let (first, earlier) =
+            self.layouts.entry(name.into()).or_insert_with(|| (source, value.into()));
         if earlier == value {
             return Ok(());
         }
-        Err(files.error(source, format!("its {name} is {value}, but that of {} is {earlier}", files.of(*first).name)))
+        Err(files.error(
+            source,
+            format!("its {name} is {value}, but that of {} is {earlier}", files.of(*first).name),
+        ))
     }
 
-    fn add_mode(&mut self, program: &mut Program, files: &Files, source: Id, mode: &Mode) -> Result<()> {
+    fn add_mode(
+        &mut self,
+        program: &mut Program,
+        files: &Files,
+        source: Id,
+        mode: &Mode,
+    ) -> Result<()> {
         let group = group_of(mode.mode, &mode.literals);
         let (first, earlier) = match self.by_group.get(&group) {
             Some(_) if mode.is_default => return Ok(()),
@@ -108,15 +129,31 @@ impl Declared {
                 return Ok(());
             }
         };
-        if earlier == mode && unify(program, operand_ids(program, first), operand_ids(program, source), Rules::Spirv) {
+        if earlier == mode
+            && unify(
+                program,
+                operand_ids(program, first),
+                operand_ids(program, source),
+                Rules::Spirv,
+            )
+        {
             return Ok(());
         }
-        let spell =
-            |mode: &Mode| mode.literals.iter().fold(mode.mode.to_string(), |text, number| format!("{text} {number}"));
+
+        let spell = |mode: &Mode| {
+            mode.literals
+                .iter()
+                .fold(mode.mode.to_string(), |text, number| format!("{text} {number}"))
+        };
+
         let other = &files.of(first).name;
         Err(files.error(
             source,
-            format!("its {group} is `{}`, which contradicts `{}` in {other}", spell(mode), spell(earlier)),
+            format!(
+                "its {group} is `{}`, which contradicts `{}` in {other}",
+                spell(mode),
+                spell(earlier)
+            ),
         ))
     }
 }
@@ -136,13 +173,19 @@ pub fn existing(program: &Program) -> FxHashMap<Id, Vec<Id>> {
 }
 
 pub fn add(program: &mut Program, function: Id, mode: M, operands: &[Arg]) -> Id {
-    let op = if matches!(operands, [Arg::Id(_), ..]) { Op::ExecutionModeId } else { Op::ExecutionMode };
+    let op =
+        if matches!(operands, [Arg::Id(_), ..]) { Op::ExecutionModeId } else { Op::ExecutionMode };
     let inst = program.add(op, NONE, &[&[function.into(), Arg::Word(mode.0)], operands].concat());
     program.preamble.push(inst);
     inst
 }
 
-pub fn merge(program: &mut Program, files: &Files, shaders: &mut [Shader], options: &LinkOptions) -> Result<()> {
+pub fn merge(
+    program: &mut Program,
+    files: &Files,
+    shaders: &mut [Shader],
+    options: &LinkOptions,
+) -> Result<()> {
     let existing = existing(program);
     let mut replaced = FxHashSet::default();
     for shader in shaders {
@@ -158,12 +201,14 @@ pub fn merge(program: &mut Program, files: &Files, shaders: &mut [Shader], optio
 
         for &inst in own {
             let Mode { mode, literals, .. } = read(program, inst);
-            let has_tiles = mode == M::LocalSize && shader.modes.like(M::TileShadingRateQCOM).is_some();
+            let has_tiles =
+                mode == M::LocalSize && shader.modes.like(M::TileShadingRateQCOM).is_some();
             let stated = shader.modes.by_group.get(&group_of(mode, &literals));
             if has_tiles || stated.is_some_and(|&(source, _)| source != inst) {
                 replaced.insert(inst);
             }
         }
+
         for (source, Mode { mode, literals, .. }) in
             shader.modes.by_group.values().filter(|(source, _)| !own.contains(source))
         {
@@ -176,7 +221,8 @@ pub fn merge(program: &mut Program, files: &Files, shaders: &mut [Shader], optio
     Ok(())
 }
 
-/// A mode of a module that states no facts. One that says what GLSL assumes is taken to be no declaration.
+/// A mode of a module that states no facts. One that says what GLSL assumes is taken to be no
+/// declaration.
 fn read(program: &Program, inst: Id) -> Mode {
     let mode = M(program.word(inst, 1));
     let literals: Vec<u32> = program.words(inst, 2).collect();
@@ -198,6 +244,7 @@ fn gather(program: &mut Program, files: &Files, shader: &Shader, own: &[Id]) -> 
             }
         }
     }
+
     for (export, fact) in shader.facts(files) {
         match fact {
             Fact::Mode(mode) => declared.add_mode(program, files, export, mode)?,
@@ -213,7 +260,11 @@ fn check_complete(files: &Files, shader: &Shader) -> Result<()> {
     let message = match required(shader.stage).iter().find(|&&mode| lacks(mode)) {
         _ if files.of(shader.entry_point).facts.is_empty() => return Ok(()),
         Some(&mode) => {
-            format!("a {} shader must declare its {}, and no module does", shader.stage, group_of(mode, &[]))
+            format!(
+                "a {} shader must declare its {}, and no module does",
+                shader.stage,
+                group_of(mode, &[])
+            )
         }
         None if !lacks(M::PostDepthCoverage) && lacks(M::EarlyFragmentTests) => {
             "`post_depth_coverage` needs `early_fragment_tests`, which no module declares".into()

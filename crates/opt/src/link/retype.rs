@@ -14,8 +14,10 @@ pub fn follow(program: &mut Program, mut earlier: FxHashMap<Id, Id>) -> Option<(
         return None;
     }
     // A pointer comes after the one that it is made from.
-    let is_derived = |inst: &Id| program.is_access_chain(*inst) || program[*inst].op == Op::CopyObject;
+    let is_derived =
+        |inst: &Id| program.is_access_chain(*inst) || program[*inst].op == Op::CopyObject;
     let pointers: Vec<Id> = program.all().filter(is_derived).collect();
+
     for pointer in pointers {
         let base = program.id(pointer, 0);
         let Some(mut old) = earlier.get(&base).copied() else { continue };
@@ -28,7 +30,8 @@ pub fn follow(program: &mut Program, mut earlier: FxHashMap<Id, Id>) -> Option<(
                     return Some((pointer, built_in_blocks::built_in(program, old, old_index)?));
                 };
                 new_index = index;
-                let constant = program.constant(program[program.id(pointer, operand)].ty, &[index.into()]);
+                let constant =
+                    program.constant(program[program.id(pointer, operand)].ty, &[index.into()]);
                 program.set_id(pointer, operand, constant);
             }
             old = program.part_type(old, old_index);

@@ -1,11 +1,13 @@
-//! Which modules make up each entry point's shader, and what is left to do once their symbols are resolved.
+//! Which modules make up each entry point's shader, and what is left to do once their symbols are
+//! resolved.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 use spirant_spirv::file_facts::{Declaration, Fact, stage_of};
 use spirant_spirv::{
-    BuiltIn, Decoration, ExecutionMode, ExecutionModel, FunctionControl, LinkageType, Op, Reach, StorageClass,
+    BuiltIn, Decoration, ExecutionMode, ExecutionModel, FunctionControl, LinkageType, Op, Reach,
+    StorageClass,
 };
 
 use super::files::Files;
@@ -17,8 +19,11 @@ use crate::passes::dead_globals;
 use crate::passes::functions::callees;
 use crate::passes::interfaces::{self, Uses};
 
-const INCOMING_RAY_DATA: [StorageClass; 3] =
-    [StorageClass::IncomingRayPayloadKHR, StorageClass::IncomingCallableDataKHR, StorageClass::HitAttributeKHR];
+const INCOMING_RAY_DATA: [StorageClass; 3] = [
+    StorageClass::IncomingRayPayloadKHR,
+    StorageClass::IncomingCallableDataKHR,
+    StorageClass::HitAttributeKHR,
+];
 
 /// An entry point and the libraries of its stage: what one command would compile together.
 #[derive(Default)]
@@ -38,7 +43,9 @@ impl Shader {
     /// Each with its export.
     pub fn facts<'f>(&self, files: &'f Files) -> impl Iterator<Item = (Id, &'f Fact)> {
         let stated = self.files.iter().flat_map(|&index| &files.list[index].facts);
-        stated.filter(|(_, stated)| stated.stage == self.stage).map(|(id, stated)| (*id, &stated.fact))
+        stated
+            .filter(|(_, stated)| stated.stage == self.stage)
+            .map(|(id, stated)| (*id, &stated.fact))
     }
 
     pub fn function(&self, program: &Program) -> Id {
@@ -61,7 +68,8 @@ impl Shader {
 }
 
 pub fn find(program: &Program, files: &Files) -> Result<Vec<Shader>> {
-    let libraries = (0..files.list.len()).filter(|&index| files.list[index].entry_points.is_empty());
+    let libraries =
+        (0..files.list.len()).filter(|&index| files.list[index].entry_points.is_empty());
     let stage = |entry_point: Id| stage_of(ExecutionModel(program.word(entry_point, 0)));
     let mut counts: BTreeMap<ExecutionModel, usize> = BTreeMap::new();
     for (_, stated) in files.list.iter().flat_map(|file| &file.facts) {
@@ -84,10 +92,13 @@ pub fn find(program: &Program, files: &Files) -> Result<Vec<Shader>> {
         let files = members.into_iter().collect();
         shaders.push(Shader { entry_point, stage: stage(entry_point), files, ..Shader::default() });
     }
+
     for (&stage, _) in counts.iter().filter(|&(_, &count)| count == 0) {
         shaders.push(Shader { stage, files: libraries.clone().collect(), ..Shader::default() });
     }
-    shaders.iter().try_for_each(|shader| check_dialects(files, shader))?;
+    for shader in &shaders {
+        check_dialects(files, shader)?;
+    }
     Ok(shaders)
 }
 
@@ -101,8 +112,11 @@ fn imported_libraries(program: &Program, files: &Files) -> Reach {
     for import in &imports {
         sources[files.index_of(import.id)].extend(exporters.get(&*import.name));
     }
-    let libraries = (0..files.list.len()).filter(|&index| files.list[index].entry_points.is_empty());
-    Reach::new(sources.len(), libraries.map(|index| (index, Id(index as u32))), |index| sources[index].iter().copied())
+    let libraries =
+        (0..files.list.len()).filter(|&index| files.list[index].entry_points.is_empty());
+    Reach::new(sources.len(), libraries.map(|index| (index, Id(index as u32))), |index| {
+        sources[index].iter().copied()
+    })
 }
 
 fn check_dialects(files: &Files, shader: &Shader) -> Result<()> {
@@ -117,20 +131,27 @@ fn check_dialects(files: &Files, shader: &Shader) -> Result<()> {
         } else {
             continue;
         };
-        return Err(
-            files.error(export, format!("it cannot be linked with {}: they are {languages}", files.of(other).name))
-        );
+        return Err(files.error(
+            export,
+            format!("it cannot be linked with {}: they are {languages}", files.of(other).name),
+        ));
     }
     Ok(())
 }
 
 /// Gives each entry point what follows from the code that it now reaches.
-pub fn complete(program: &mut Program, files: &Files, shaders: &[Shader], options: &LinkOptions) -> Result<()> {
+pub fn complete(
+    program: &mut Program,
+    files: &Files,
+    shaders: &[Shader],
+    options: &LinkOptions,
+) -> Result<()> {
     if files.has_facts() {
         refuse_recursion(program, files)?;
     }
     if !options.create_library {
-        let positions: FxHashMap<Id, usize> = program.functions.iter().map(|function| function.id).zip(0..).collect();
+        let positions: FxHashMap<Id, usize> =
+            program.functions.iter().map(|function| function.id).zip(0..).collect();
         for shader in shaders {
             if let Some(&position) = positions.get(&shader.function(program)) {
                 call_initializers(program, files, shader, position);
@@ -147,18 +168,23 @@ pub fn complete(program: &mut Program, files: &Files, shaders: &[Shader], option
             (BuiltIn::FragDepth, ExecutionMode::DepthReplacing),
             (BuiltIn::FragStencilRefEXT, ExecutionMode::StencilRefReplacingEXT),
         ] {
-            let is_used = listed.iter().any(|&id| program.decoration(id, Decoration::BuiltIn) == Some(built_in.0));
+            let is_used = listed
+                .iter()
+                .any(|&id| program.decoration(id, Decoration::BuiltIn) == Some(built_in.0));
             let own = declared.entry(function).or_default();
             if is_used && !own.iter().any(|&inst| program.word(inst, 1) == mode.0) {
                 own.push(modes::add(program, function, mode, &[]));
             }
         }
+
         // A file lists what any of its functions uses, and the entry point may reach only some.
         if !files.of(shader.entry_point).facts.is_empty() {
             interfaces::retain(program, shader.entry_point, |_, _| false);
         }
         let mut kept = shader.kept_variables(program);
-        // An interface lists one variable of each of these, so of several only the one that is used.
+
+        // An interface lists one variable of each of these, so of several only the one that is
+        // used.
         for storage in INCOMING_RAY_DATA.map(Some) {
             if kept.iter().filter(|&&id| program.storage(id) == storage).count() > 1 {
                 kept.retain(|&id| program.storage(id) != storage);
@@ -173,31 +199,57 @@ pub fn complete(program: &mut Program, files: &Files, shaders: &[Shader], option
 
 /// GLSL 4.60 §6.1.1 allows no recursion, and no single file could see a cycle through several.
 fn refuse_recursion(program: &Program, files: &Files) -> Result<()> {
-    let functions: Vec<&Function> =
-        program.functions.iter().filter(|function| !files.of(function.id).facts.is_empty()).collect();
-    let positions: FxHashMap<Id, usize> = functions.iter().map(|function| function.id).zip(0..).collect();
-    let calls =
-        |position: usize| callees(program, functions[position].code()).filter_map(|id| positions.get(&id).copied());
-    let Some(position) = Reach::new(functions.len(), std::iter::empty(), calls).recursive_node() else { return Ok(()) };
+    let functions: Vec<&Function> = program
+        .functions
+        .iter()
+        .filter(|function| !files.of(function.id).facts.is_empty())
+        .collect();
+    let positions: FxHashMap<Id, usize> =
+        functions.iter().map(|function| function.id).zip(0..).collect();
+    let calls = |position: usize| {
+        callees(program, functions[position].code()).filter_map(|id| positions.get(&id).copied())
+    };
+    let Some(position) = Reach::new(functions.len(), std::iter::empty(), calls).recursive_node()
+    else {
+        return Ok(());
+    };
     let function = functions[position].id;
-    let name = symbols::symbol_of(program, function).map_or("a function".into(), |symbol| format!("`{}`", symbol.name));
-    Err(files.error(function, format!("{name} calls itself through another module, which a shader cannot do")))
+    let name = symbols::symbol_of(program, function)
+        .map_or("a function".into(), |symbol| format!("`{}`", symbol.name));
+    Err(files.error(
+        function,
+        format!("{name} calls itself through another module, which a shader cannot do"),
+    ))
 }
 
-/// Makes the entry point, which is at `position`, start by initializing the globals of each file in turn.
+/// Makes the entry point, which is at `position`, start by initializing the globals of each file in
+/// turn.
 fn call_initializers(program: &mut Program, files: &Files, shader: &Shader, position: usize) {
-    let Some(mut insts) = program.functions[position].blocks.first().map(|entry| entry.insts.clone()) else { return };
-    let is_variable = |inst: &Id| matches!(program[*inst].op, Op::Variable | Op::UntypedVariableKHR);
+    let Some(mut insts) =
+        program.functions[position].blocks.first().map(|entry| entry.insts.clone())
+    else {
+        return;
+    };
+    let is_variable =
+        |inst: &Id| matches!(program[*inst].op, Op::Variable | Op::UntypedVariableKHR);
     let mut place = insts.iter().rposition(is_variable).map_or(0, |last| last + 1);
+
     for (function, fact) in shader.facts(files) {
-        let (&Fact::Initializer { is_called }, Op::Function) = (fact, program[function].op) else { continue };
+        let (&Fact::Initializer { is_called }, Op::Function) = (fact, program[function].op) else {
+            continue;
+        };
         // It was not to be inlined so that its call could be found here.
         program.args_mut(function)[0] = Arg::Word(FunctionControl::None.0);
         if is_called {
-            let is_its_call = |&inst: &Id| program[inst].op == Op::FunctionCall && program.id(inst, 0) == function;
+            let is_its_call = |&inst: &Id| {
+                program[inst].op == Op::FunctionCall && program.id(inst, 0) == function
+            };
             place = insts.iter().position(is_its_call).map_or(place, |call| call + 1);
         } else {
-            insts.insert(place, program.add(Op::FunctionCall, program[function].ty, &[function.into()]));
+            insts.insert(
+                place,
+                program.add(Op::FunctionCall, program[function].ty, &[function.into()]),
+            );
             place += 1;
         }
     }
@@ -208,5 +260,9 @@ fn call_initializers(program: &mut Program, files: &Files, shader: &Shader, posi
 pub fn drop_unused(program: &mut Program, shaders: &[Shader]) {
     merge::reindex(program);
     let kept: Vec<Id> = shaders.iter().flat_map(|shader| shader.kept_variables(program)).collect();
-    dead_globals::run_keeping(program, Preserve { bindings: true, interface: true, spec_constants: true }, &kept);
+    dead_globals::run_keeping(
+        program,
+        Preserve { bindings: true, interface: true, spec_constants: true },
+        &kept,
+    );
 }

@@ -61,12 +61,20 @@ impl Sizes {
                 Op::TypeVector => {
                     let count = program.word(ty, 1);
                     let components = part.components.saturating_mul(count);
-                    Size { locations: components.div_ceil(4), components, uniforms: 1, ..part.times(count) }
+                    Size {
+                        locations: components.div_ceil(4),
+                        components,
+                        uniforms: 1,
+                        ..part.times(count)
+                    }
                 }
                 Op::TypeMatrix => Size { uniforms: 1, ..part.times(program.word(ty, 1)) },
                 Op::TypeArray => part.times(arrays::length(program, ty).unwrap_or(1)),
                 Op::TypeStruct => {
-                    let size = program.ids(ty).map(|member| sizes.of(member)).fold(Size::default(), Size::followed_by);
+                    let size = program
+                        .ids(ty)
+                        .map(|member| sizes.of(member))
+                        .fold(Size::default(), Size::followed_by);
                     Size { bytes: round_up(size.bytes, size.alignment), ..size }
                 }
                 _ => continue,

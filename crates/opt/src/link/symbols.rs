@@ -21,7 +21,11 @@ pub struct Symbol {
 
 fn linkage_of(program: &Program, id: Id) -> Option<Symbol> {
     let note = program.find_decoration(id, None, Decoration::LinkageAttributes)?;
-    Some(Symbol { id, name: program.string(note, 2), linkage: LinkageType(program.words(note, 2).last()?) })
+    Some(Symbol {
+        id,
+        name: program.string(note, 2),
+        linkage: LinkageType(program.words(note, 2).last()?),
+    })
 }
 
 /// The import or export that an instruction is, unless that only states a fact.
@@ -45,14 +49,19 @@ pub fn describe(program: &Program, variable: Id) -> String {
 }
 
 pub fn all(program: &Program) -> Vec<Symbol> {
-    let candidates = program.globals.iter().copied().chain(program.functions.iter().map(|function| function.id));
-    candidates.filter(|&id| !program.is_replaced(id)).filter_map(|id| symbol_of(program, id)).collect()
+    let candidates =
+        program.globals.iter().copied().chain(program.functions.iter().map(|function| function.id));
+    candidates
+        .filter(|&id| !program.is_replaced(id))
+        .filter_map(|id| symbol_of(program, id))
+        .collect()
 }
 
 /// Replaces each import by its export, and gives those that have none.
 pub fn resolve(program: &mut Program, files: &Files, options: &LinkOptions) -> Result<Vec<Symbol>> {
     let mut symbols = all(program);
-    // An export wins over a weak definition, a variable with an initializer over one without, and otherwise the first.
+    // An export wins over a weak definition, a variable with an initializer over one without, and
+    // otherwise the first.
     let is_blank = |id: Id| program[id].op == Op::Variable && program.arg_count(id) == 1;
     symbols.sort_by_key(|&Symbol { id, linkage, .. }| {
         (linkage == LinkageType::Import, linkage != LinkageType::Export, is_blank(id), id)
@@ -67,17 +76,23 @@ pub fn resolve(program: &mut Program, files: &Files, options: &LinkOptions) -> R
             (None, _) => _ = definitions.insert(name, *id),
             (Some(&first), LinkageType::Export) => {
                 let other = &files.of(first).name;
-                return Err(files.error(*id, format!("it exports `{name}`, which {other} exports too")));
+                return Err(
+                    files.error(*id, format!("it exports `{name}`, which {other} exports too"))
+                );
             }
             (Some(&definition), _) => {
-                let is_glsl = [*id, definition].iter().all(|&side| !files.of(side).facts.is_empty());
+                let is_glsl =
+                    [*id, definition].iter().all(|&side| !files.of(side).facts.is_empty());
                 let rules = if is_glsl { Rules::Glsl } else { Rules::Spirv };
                 match compare(program, *id, definition, rules) {
                     Fit::Same => {}
                     Fit::OtherPointers if options.allow_pointer_mismatch => needs_casts = true,
                     _ => {
                         let other = &files.of(definition).name;
-                        return Err(files.error(*id, format!("its `{name}` has another type than that of {other}")));
+                        return Err(files.error(
+                            *id,
+                            format!("its `{name}` has another type than that of {other}"),
+                        ));
                     }
                 }
                 program.replace(*id, definition);
@@ -108,6 +123,7 @@ fn compare(program: &mut Program, import: Id, export: Id, rules: Rules) -> Fit {
     if program[import].op != program[export].op || wanted.len() != given.len() {
         return Fit::Different;
     }
+
     let mut fit = Fit::Same;
     for (index, (a, b)) in wanted.into_iter().zip(given).enumerate() {
         if unify(program, a, b, rules) {
@@ -131,17 +147,28 @@ pub fn drop_exports(program: &mut Program, files: &Files) {
     }
 }
 
-/// Refuses the missing symbols that the program still needs, and drops `Linkage` if nothing is left of it.
-pub fn finish(program: &mut Program, files: &Files, missing: &[Symbol], options: &LinkOptions) -> Result<()> {
+/// Refuses the missing symbols that the program still needs, and drops `Linkage` if nothing is left
+/// of it.
+pub fn finish(
+    program: &mut Program,
+    files: &Files,
+    missing: &[Symbol],
+    options: &LinkOptions,
+) -> Result<()> {
     let left: FxHashSet<Id> = all(program).into_iter().map(|symbol| symbol.id).collect();
     for Symbol { id, name, .. } in missing.iter().filter(|symbol| left.contains(&symbol.id)) {
         // The environment provides built-in variables.
-        if !options.allow_partial_linkage && program.decoration(*id, Decoration::BuiltIn).is_none() {
+        if !options.allow_partial_linkage && program.decoration(*id, Decoration::BuiltIn).is_none()
+        {
             return Err(files.error(*id, format!("it imports `{name}`, which no module exports")));
         }
     }
+
     // A module without an entry point is only valid with the capability.
-    if !options.create_library && left.is_empty() && program.declared(Op::EntryPoint).next().is_some() {
+    if !options.create_library
+        && left.is_empty()
+        && program.declared(Op::EntryPoint).next().is_some()
+    {
         let is_linkage = |program: &Program, inst: Id| match program[inst].op {
             Op::Capability => program.word(inst, 0) == Capability::Linkage.0,
             op => op == Op::Extension && program.string(inst, 0) == "SPV_KHR_linkonce_odr",
@@ -162,10 +189,13 @@ fn signature(program: &Program, id: Id) -> Vec<Id> {
 /// Casts each argument that does not have the type of its parameter.
 fn cast_arguments(program: &mut Program) {
     let mut functions = std::mem::take(&mut program.functions);
-    let signatures: FxHashMap<Id, Vec<Id>> = functions.iter().map(|it| (it.id, signature(program, it.id))).collect();
+    let signatures: FxHashMap<Id, Vec<Id>> =
+        functions.iter().map(|function| (function.id, signature(program, function.id))).collect();
     for block in functions.iter_mut().flat_map(|function| &mut function.blocks) {
         for inst in std::mem::take(&mut block.insts) {
-            let types = signatures.get(&program.id(inst, 0)).filter(|_| program[inst].op == Op::FunctionCall);
+            let types = signatures
+                .get(&program.id(inst, 0))
+                .filter(|_| program[inst].op == Op::FunctionCall);
             for (index, &ty) in types.into_iter().flatten().enumerate().skip(1) {
                 let argument = program.id(inst, index);
                 if program.resolve(program[argument].ty) != ty {

@@ -1,4 +1,5 @@
-//! Finds out whether two types or constants are alike, through any cycle of pointers, and makes them one.
+//! Finds out whether two types or constants are alike, through any cycle of pointers, and makes
+//! them one.
 
 use rustc_hash::FxHashSet;
 use spirant_spirv::{Decoration, Op};
@@ -11,7 +12,8 @@ use crate::ir::{Arg, Id, NONE, Program};
 pub enum Rules {
     /// The same instructions and decorations.
     Spirv,
-    /// The names of structures and members count too, where both have them. Precision does not (GLSL 4.60 §4.2).
+    /// The names of structures and members count too, where both have them. Precision does not
+    /// (GLSL 4.60 §4.2).
     Glsl,
 }
 
@@ -22,7 +24,8 @@ pub fn unify(program: &mut Program, a: Id, b: Id, rules: Rules) -> bool {
     let mut completed = Vec::new();
     let mut pending = vec![(a, b)];
     while let Some((a, b)) = pending.pop() {
-        let (a, b) = (program.resolve(a), program.resolve(b));
+        let a = program.resolve(a);
+        let b = program.resolve(b);
         if a == b || !assumed.insert((a, b)) {
             continue;
         }
@@ -30,10 +33,17 @@ pub fn unify(program: &mut Program, a: Id, b: Id, rules: Rules) -> bool {
             completed.push(if program.arg_count(a) == 0 { (a, b) } else { (b, a) });
             continue;
         }
-        let head = |id: Id| (program[id].op, program.arg_count(id), decorations(program, id, rules));
-        if a == NONE || b == NONE || head(a) != head(b) || rules == Rules::Glsl && !have_same_names(program, a, b) {
+
+        let head =
+            |id: Id| (program[id].op, program.arg_count(id), decorations(program, id, rules));
+        if a == NONE
+            || b == NONE
+            || head(a) != head(b)
+            || rules == Rules::Glsl && !have_same_names(program, a, b)
+        {
             return false;
         }
+
         pairs.push((a, b));
         pending.push((program[a].ty, program[b].ty));
         for pair in program.args(a).iter().zip(program.args(b)) {
@@ -44,8 +54,10 @@ pub fn unify(program: &mut Program, a: Id, b: Id, rules: Rules) -> bool {
             }
         }
     }
+
     for (a, b) in pairs {
-        let (a, b) = (program.resolve(a), program.resolve(b));
+        let a = program.resolve(a);
+        let b = program.resolve(b);
         program.replace(a.max(b), a.min(b));
     }
     for (incomplete, complete) in completed {
@@ -54,9 +66,12 @@ pub fn unify(program: &mut Program, a: Id, b: Id, rules: Rules) -> bool {
     true
 }
 
-/// Whether a block defines a buffer reference that another file only declares, which leaves it without members.
+/// Whether a block defines a buffer reference that another file only declares, which leaves it
+/// without members.
 fn completes(program: &Program, complete: Id, incomplete: Id) -> bool {
-    let is_block = |ty: Id| program[ty].op == Op::TypeStruct && program.decoration(ty, Decoration::Block).is_some();
+    let is_block = |ty: Id| {
+        program[ty].op == Op::TypeStruct && program.decoration(ty, Decoration::Block).is_some()
+    };
     is_block(incomplete)
         && program.arg_count(incomplete) == 0
         && is_block(complete)

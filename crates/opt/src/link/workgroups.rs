@@ -1,7 +1,7 @@
 //! Gives each entry point its own workgroup size.
 //!
-//! A constant that is the built-in `WorkgroupSize` overrides the modes of every entry point in its module.
-//! It stays only if all entry points have the same one, and otherwise becomes a mode.
+//! A constant that is the built-in `WorkgroupSize` overrides the modes of every entry point in its
+//! module. It stays only if all entry points have the same one, and otherwise becomes a mode.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_spirv::file_facts::{LOCAL_SIZE_IDS, LOCAL_SIZES};
@@ -29,21 +29,31 @@ pub fn settle(program: &mut Program, files: &Files, shaders: &mut [Shader]) -> R
             && program.decoration(inst, Decoration::BuiltIn) == Some(BuiltIn::WorkgroupSize.0)
     };
     let constants: Vec<Id> = program.globals.iter().copied().filter(is_built_in).collect();
-    let built_ins: FxHashMap<usize, Id> = constants.iter().map(|&inst| (files.index_of(inst), inst)).collect();
+    let built_ins: FxHashMap<usize, Id> =
+        constants.iter().map(|&inst| (files.index_of(inst), inst)).collect();
     let existing = modes::existing(program);
-    let mut settler = Settler { program, files, built_ins, existing, replaced: FxHashSet::default() };
+    let mut settler =
+        Settler { program, files, built_ins, existing, replaced: FxHashSet::default() };
 
     // Each entry point, with the constant that is to override its modes or `NONE`.
     let mut overrides = Vec::new();
-    for shader in shaders.iter_mut().filter(|shader| shader.entry_point != NONE && shader.stage.has_workgroups()) {
+    for shader in shaders
+        .iter_mut()
+        .filter(|shader| shader.entry_point != NONE && shader.stage.has_workgroups())
+    {
         overrides.push((shader.entry_point, settler.merge(shader)?));
     }
+
     let Some(&(_, first)) = overrides.first() else { return Ok(()) };
     for constant in constants {
-        settler.program.retain_decorations(constant, |decoration| decoration != Decoration::BuiltIn);
+        settler
+            .program
+            .retain_decorations(constant, |decoration| decoration != Decoration::BuiltIn);
     }
 
-    if first != NONE && overrides.iter().all(|&(_, size)| unify(settler.program, first, size, Rules::Spirv)) {
+    if first != NONE
+        && overrides.iter().all(|&(_, size)| unify(settler.program, first, size, Rules::Spirv))
+    {
         let size = settler.program.resolve(first);
         settler.program.set_decoration(size, Decoration::BuiltIn, &[BuiltIn::WorkgroupSize.0]);
     } else {
@@ -67,12 +77,14 @@ struct Settler<'a> {
 }
 
 impl Settler<'_> {
-    /// Applies what the libraries of a shader declare. Gives the constant that overrides its modes then, or `NONE`.
+    /// Applies what the libraries of a shader declare. Gives the constant that overrides its modes
+    /// then, or `NONE`.
     fn merge(&mut self, shader: &mut Shader) -> Result<Id> {
         let files = self.files;
         let own_file = files.index_of(shader.entry_point);
         let own_built_in = self.built_ins.get(&own_file).copied();
-        let own_size = own_built_in.map_or_else(|| self.size_in_modes(shader), |constant| self.size_of(constant));
+        let own_size = own_built_in
+            .map_or_else(|| self.size_in_modes(shader), |constant| self.size_of(constant));
 
         // What a module of another compiler declares shows only in its instructions.
         let mut foreign = Vec::new();
@@ -83,6 +95,7 @@ impl Settler<'_> {
                 foreign.push((constant, self.size_of(constant)));
             }
         }
+
         let names = LOCAL_SIZES.iter().chain(&LOCAL_SIZE_IDS);
         let sources = names.filter_map(|name| shader.modes.number(name)).map(|(source, _)| source);
         let is_from_library = |source: Id| files.index_of(source) != own_file;
@@ -91,15 +104,28 @@ impl Settler<'_> {
         {
             return Ok(own_built_in.unwrap_or(NONE));
         }
+
         for (source, size) in foreign {
-            let size =
-                size.ok_or_else(|| files.error(source, "its workgroup size cannot be compared with another".into()))?;
+            let size = size.ok_or_else(|| {
+                files.error(source, "its workgroup size cannot be compared with another".into())
+            })?;
             for (axis, Side { value, constant_id }) in size.into_iter().enumerate() {
                 if value != 1 {
-                    shader.modes.add_layout(files, source, LOCAL_SIZES[axis], &value.to_string())?;
+                    shader.modes.add_layout(
+                        files,
+                        source,
+                        LOCAL_SIZES[axis],
+                        &value.to_string(),
+                    )?;
                 }
+
                 if let Some(id) = constant_id {
-                    shader.modes.add_layout(files, source, LOCAL_SIZE_IDS[axis], &id.to_string())?;
+                    shader.modes.add_layout(
+                        files,
+                        source,
+                        LOCAL_SIZE_IDS[axis],
+                        &id.to_string(),
+                    )?;
                 }
             }
         }
@@ -110,7 +136,10 @@ impl Settler<'_> {
             constant_id: number(LOCAL_SIZE_IDS[axis]),
         });
         let is_alone = shader.files.len() == 1;
-        if is_alone || own_size == Some(size) || shader.modes.like(ExecutionMode::TileShadingRateQCOM).is_some() {
+        if is_alone
+            || own_size == Some(size)
+            || shader.modes.like(ExecutionMode::TileShadingRateQCOM).is_some()
+        {
             return Ok(own_built_in.unwrap_or(NONE));
         }
         Ok(self.declare(shader.entry_point, size))
@@ -124,10 +153,15 @@ impl Settler<'_> {
             self.set_mode(entry_point, ExecutionMode::LocalSizeId, &sides);
             return NONE;
         }
-        self.set_mode(entry_point, ExecutionMode::LocalSize, &size.map(|side| Arg::Word(side.value)));
+        self.set_mode(
+            entry_point,
+            ExecutionMode::LocalSize,
+            &size.map(|side| Arg::Word(side.value)),
+        );
         if !is_specialized {
             return NONE;
         }
+
         let sides = id_args(size.map(|side| self.constant(side)));
         let uint = self.program.unsigned_type(32);
         let ty = self.program.vector_type(uint, 3);
@@ -144,10 +178,17 @@ impl Settler<'_> {
     }
 
     fn turn_into_mode(&mut self, entry_point: Id, constant: Id) -> Result<()> {
-        let fixed = self.size_of(constant).filter(|size| size.iter().all(|side| side.constant_id.is_none()));
-        let is_listed = matches!(self.program[constant].op, Op::ConstantComposite | Op::SpecConstantComposite);
+        let fixed = self
+            .size_of(constant)
+            .filter(|size| size.iter().all(|side| side.constant_id.is_none()));
+        let is_listed =
+            matches!(self.program[constant].op, Op::ConstantComposite | Op::SpecConstantComposite);
         if let Some(size) = fixed {
-            self.set_mode(entry_point, ExecutionMode::LocalSize, &size.map(|side| Arg::Word(side.value)));
+            self.set_mode(
+                entry_point,
+                ExecutionMode::LocalSize,
+                &size.map(|side| Arg::Word(side.value)),
+            );
         } else if is_listed && self.program.header.version >= Version::V1_6 {
             // Before Vulkan 1.3, which brings SPIR-V 1.6, a device need not have this mode.
             let sides: Args = id_args(self.program.ids(constant));
@@ -165,7 +206,10 @@ impl Settler<'_> {
 
     fn size_mode(&self, function: Id) -> Option<Id> {
         let is_size = |&inst: &Id| {
-            matches!(ExecutionMode(self.program.word(inst, 1)), ExecutionMode::LocalSize | ExecutionMode::LocalSizeId)
+            matches!(
+                ExecutionMode(self.program.word(inst, 1)),
+                ExecutionMode::LocalSize | ExecutionMode::LocalSizeId
+            )
         };
         self.existing.get(&function)?.iter().copied().rfind(is_size)
     }
@@ -187,9 +231,10 @@ impl Settler<'_> {
     fn size_of(&self, constant: Id) -> Option<Size> {
         match (self.program[constant].op, self.program.args(constant)) {
             (Op::ConstantComposite | Op::SpecConstantComposite, sides) => self.sides(sides),
-            (Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT, &[side]) => {
-                self.sides(&[side; 3])
-            }
+            (
+                Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT,
+                &[side],
+            ) => self.sides(&[side; 3]),
             _ => None,
         }
     }
@@ -199,8 +244,12 @@ impl Settler<'_> {
         let program = &*self.program;
         let side = |operand: &Arg| match *operand {
             Arg::Word(value) => Some(Side { value, constant_id: None }),
-            Arg::Id(id) => matches!(program[id].op, Op::Constant | Op::SpecConstant)
-                .then(|| Side { value: program.word(id, 0), constant_id: program.decoration(id, Decoration::SpecId) }),
+            Arg::Id(id) => {
+                matches!(program[id].op, Op::Constant | Op::SpecConstant).then(|| Side {
+                    value: program.word(id, 0),
+                    constant_id: program.decoration(id, Decoration::SpecId),
+                })
+            }
         };
         operands.iter().map(side).collect::<Option<Vec<_>>>()?.try_into().ok()
     }

@@ -1,6 +1,7 @@
 //! Removes the copies that a compiler makes in order to index an array by a variable.
 //!
-//! A copy of a constant becomes one initialized variable for all its uses. A copy of read-only memory is read in place.
+//! A copy of a constant becomes one initialized variable for all its uses. A copy of read-only
+//! memory is read in place.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_spirv::{Decoration, Op, StorageClass};
@@ -13,13 +14,17 @@ pub fn run(program: &mut Program, function: &mut Function, locals: &Locals) {
     let mut moved = Vec::new();
     let mut removed = FxHashSet::default();
     let mut read_in_place = FxHashSet::default();
-    let is_copy = |variable: &&Variable| variable.is_stored_once() && !variable.is_promoted && variable.declare == NONE;
+    let is_copy = |variable: &&Variable| {
+        variable.is_stored_once() && !variable.is_promoted && variable.declare == NONE
+    };
+
     for variable in locals.variables.iter().filter(is_copy) {
         let id = variable.id;
         let store = variable.first_store.map_or(NONE, |(store, _)| store);
         let value = program.id(store, 1);
         if program.is_constant(value) {
-            let table = *tables.entry((program[id].ty, program[id].decorations, value)).or_insert(id);
+            let table =
+                *tables.entry((program[id].ty, program[id].decorations, value)).or_insert(id);
             program.rewrite(id, Op::Variable, &[Arg::Word(StorageClass::Function.0), value.into()]);
             program.replace(id, table);
             moved.extend((table == id).then_some(id));
@@ -31,6 +36,7 @@ pub fn run(program: &mut Program, function: &mut Function, locals: &Locals) {
         }
         removed.extend([id, store]);
     }
+
     if removed.is_empty() {
         return;
     }
@@ -50,10 +56,12 @@ pub fn run(program: &mut Program, function: &mut Function, locals: &Locals) {
     function.blocks[0].insts.splice(..0, moved);
 }
 
-/// In a block of memory, an array or a structure has a type with a layout. A load of it is followed by a conversion.
+/// In a block of memory, an array or a structure has a type with a layout. A load of it is followed
+/// by a conversion.
 fn convert_loads(program: &mut Program, insts: &mut Vec<Id>) {
     for inst in std::mem::take(insts) {
-        let pointee = if program[inst].op == Op::Load { program.pointee(program.id(inst, 0)) } else { NONE };
+        let pointee =
+            if program[inst].op == Op::Load { program.pointee(program.id(inst, 0)) } else { NONE };
         if pointee != NONE && pointee != program[inst].ty {
             let load = program.duplicate(inst);
             program[load].ty = pointee;
@@ -69,9 +77,12 @@ fn read_only_source(program: &Program, mut value: Id) -> Option<Id> {
     if program[value].op == Op::CopyLogical {
         value = program.id(value, 0);
     }
-    (program[value].op == Op::Load && program.accessed_memory(value) == Memory::ReadOnly).then_some(())?;
+    (program[value].op == Op::Load && program.accessed_memory(value) == Memory::ReadOnly)
+        .then_some(())?;
     let source = program.id(value, 0);
-    let (root, storage) = (program.root(source), program.storage(source)?);
+    let root = program.root(source);
+    let storage = program.storage(source)?;
+
     // Push constants and arrays of descriptors need an index that all invocations agree on.
     let takes_any_index = match storage {
         StorageClass::Uniform => source != root && !program.has(source, NoteFlags::NON_UNIFORM),

@@ -1,8 +1,9 @@
-//! Removes what no side effect depends on: values, lanes of vectors, stores to variables that nothing reads, and whole
-//! selections and loops.
+//! Removes what no side effect depends on: values, lanes of vectors, stores to variables that
+//! nothing reads, and whole selections and loops.
 //!
-//! Liveness spreads from side effects to operands, from an instruction to the constructs around it, and from a construct
-//! to the branches that leave it. A value's mark is the mask of its lanes that are needed.
+//! Liveness spreads from side effects to operands, from an instruction to the constructs around it,
+//! and from a construct to the branches that leave it. A value's mark is the mask of its lanes that
+//! are needed.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -34,6 +35,7 @@ pub fn run(program: &mut Program, function: &mut Function, cfg: &Cfg) -> bool {
             Item::Construct(header) => marker.construct(header as usize),
         }
     }
+
     let is_construct_live = marker.is_construct_live;
     let mut has_changed = false;
     for (block, is_live) in function.blocks.iter_mut().zip(is_construct_live) {
@@ -87,14 +89,20 @@ impl Marker<'_> {
                     self.need(inst, ALL);
                 }
             }
-            let (parent, is_shader) = (self.cfg.nests[position].parent, self.program.traits.is_shader);
+
+            let parent = self.cfg.nests[position].parent;
+            let is_shader = self.program.traits.is_shader;
             match (block.header, self.cfg.succs(position).len(), parent) {
-                (Some(header), ..) if !is_shader || self.program.position(header.merge).is_none() => {
+                (Some(header), ..)
+                    if !is_shader || self.program.position(header.merge).is_none() =>
+                {
                     self.need_construct(position as u32);
                 }
-                (Some(_), ..) | (None, 1, _) if self.program[block.exit].op == Op::Branch || block.header.is_some() => {
+                (Some(_), ..) | (None, 1, _)
+                    if self.program[block.exit].op == Op::Branch || block.header.is_some() => {}
+                (None, 1.., Some(parent)) if is_shader => {
+                    self.children[parent as usize].push(block.exit)
                 }
-                (None, 1.., Some(parent)) if is_shader => self.children[parent as usize].push(block.exit),
                 _ => self.need(block.exit, ALL),
             }
         }
@@ -103,7 +111,9 @@ impl Marker<'_> {
     #[inline]
     fn need(&mut self, inst: Id, lanes: u32) {
         let old = self.program.mark(inst).unwrap_or(0);
-        if lanes & !old != 0 && self.program[inst].block < self.is_reached.len() as u32 && !self.program[inst].is_global
+        if lanes & !old != 0
+            && self.program[inst].block < self.is_reached.len() as u32
+            && !self.program[inst].is_global
         {
             self.program.set_mark(inst, old | lanes);
             self.pending.push(Item::Value(inst));
@@ -120,7 +130,9 @@ impl Marker<'_> {
     #[inline]
     fn need_block(&mut self, block: u32) {
         if !std::mem::replace(&mut self.is_reached[block as usize], true) {
-            self.cfg.nests[block as usize].parent.into_iter().for_each(|parent| self.need_construct(parent));
+            if let Some(parent) = self.cfg.nests[block as usize].parent {
+                self.need_construct(parent);
+            }
             if self.function.blocks[block as usize].is_loop() {
                 self.need_construct(block);
             }
@@ -142,55 +154,77 @@ impl Marker<'_> {
             self.need(exit, ALL);
         }
         for label in block.header.iter().flat_map(|header| [header.merge, header.continue_target]) {
-            let preds = self.program.position(label).map_or(&[][..], |target| self.cfg.preds(target));
-            preds.iter().for_each(|&pred| self.need_edge(pred));
+            let preds =
+                self.program.position(label).map_or(&[][..], |target| self.cfg.preds(target));
+            for &pred in preds {
+                self.need_edge(pred);
+            }
         }
+
         // A case that falls into the next one may do so from within a construct.
         if block.header.is_some_and(|header| header.kind == Construct::Switch) {
             let cfg = self.cfg;
-            cfg.succs(position)
-                .iter()
-                .flat_map(|&case| cfg.preds(case as usize))
-                .for_each(|&pred| self.need_edge(pred));
+            for &pred in cfg.succs(position).iter().flat_map(|&case| cfg.preds(case as usize)) {
+                self.need_edge(pred);
+            }
         }
     }
 
     fn operands(&mut self, inst: Id) {
-        let (op, block, lanes) =
-            (self.program[inst].op, self.program[inst].block, self.program.mark(inst).unwrap_or(ALL));
+        let op = self.program[inst].op;
+        let block = self.program[inst].block;
+        let lanes = self.program.mark(inst).unwrap_or(ALL);
         match op {
             // It is moved to the entry in the end.
             Op::Variable => {
-                self.stores.remove(&inst).into_iter().flatten().for_each(|store| self.need(store, ALL));
+                for store in self.stores.remove(&inst).into_iter().flatten() {
+                    self.need(store, ALL);
+                }
                 self.need_block(block);
             }
             Op::Phi => {
                 self.need_block(block);
-                self.cfg.preds(block as usize).iter().for_each(|&pred| self.need_edge(pred));
+                for &pred in self.cfg.preds(block as usize) {
+                    self.need_edge(pred);
+                }
             }
             _ => self.need_block(block),
         }
+
         let mut first_lane = 0;
         for index in 0..self.program.arg_count(inst) {
             let operand = self.program.id(inst, index);
             let length = self.program.vector_length(operand);
             if !self.program[operand].is_global && self.program[operand].op != Op::Label {
-                self.need(operand, needed_lanes(self.program, inst, lanes, index, first_lane, length));
+                self.need(
+                    operand,
+                    needed_lanes(self.program, inst, lanes, index, first_lane, length),
+                );
             }
             first_lane = first_lane.saturating_add(length.max(1));
         }
     }
 }
 
-/// The lanes of an operand that some `lanes` of an instruction depend on. Earlier operands have `first_lane` lanes.
+/// The lanes of an operand that some `lanes` of an instruction depend on. Earlier operands have
+/// `first_lane` lanes.
 #[inline]
-fn needed_lanes(program: &Program, inst: Id, lanes: u32, index: usize, first_lane: u32, length: u32) -> u32 {
-    let (op, own_length) = (program[inst].op, program.vector_length(inst));
+fn needed_lanes(
+    program: &Program,
+    inst: Id,
+    lanes: u32,
+    index: usize,
+    first_lane: u32,
+    length: u32,
+) -> u32 {
+    let op = program[inst].op;
+    let own_length = program.vector_length(inst);
     let bit = |lane: u32| 1_u32.checked_shl(lane).unwrap_or(0);
     let whole_if = |is_needed: bool| if is_needed { ALL } else { 0 };
     if length > 16 || own_length > 16 {
         return ALL;
     }
+
     match op {
         Op::CompositeExtract if length > 0 => bit(program.word(inst, 1)),
         _ if own_length == 0 => ALL,
@@ -199,8 +233,10 @@ fn needed_lanes(program: &Program, inst: Id, lanes: u32, index: usize, first_lan
         Op::CompositeConstruct if length == 0 => whole_if(lanes & bit(first_lane) != 0),
         Op::CompositeConstruct => lanes.checked_shr(first_lane).unwrap_or(0) & (bit(length) - 1),
         Op::VectorShuffle => {
-            let selected = (0..).zip(program.words(inst, 2)).filter(|&(lane, _)| lanes & bit(lane) != 0);
-            selected.fold(0, |all, (_, lane)| all | bit(lane.wrapping_sub(first_lane))) & (bit(length) - 1)
+            let selected =
+                (0..).zip(program.words(inst, 2)).filter(|&(lane, _)| lanes & bit(lane) != 0);
+            selected.fold(0, |all, (_, lane)| all | bit(lane.wrapping_sub(first_lane)))
+                & (bit(length) - 1)
         }
         _ if length == own_length && works_by_lane(program, inst) => lanes,
         _ => ALL,
@@ -216,8 +252,15 @@ fn works_by_lane(program: &Program, inst: Id) -> bool {
                 || (Glsl::FMin..=Glsl::Fma).contains(&Glsl(number))
         }
         _ => {
-            matches!(op, Op::Phi | Op::FDiv | Op::FMod | Op::VectorTimesScalar | Op::ConvertSToF | Op::ConvertUToF)
-                || (Op::UConvert..=Op::FConvert).contains(&op)
+            matches!(
+                op,
+                Op::Phi
+                    | Op::FDiv
+                    | Op::FMod
+                    | Op::VectorTimesScalar
+                    | Op::ConvertSToF
+                    | Op::ConvertUToF
+            ) || (Op::UConvert..=Op::FConvert).contains(&op)
                 || (Op::SNegate..=Op::FMul).contains(&op)
                 || (Op::IsNan..=Op::Not).contains(&op)
         }
@@ -228,20 +271,27 @@ fn works_by_lane(program: &Program, inst: Id) -> bool {
 #[inline]
 fn sweep(program: &mut Program, inst: Id) -> bool {
     let is_dead = |program: &Program, id: Id| {
-        program.mark(id).is_none() && !program[id].is_global && program[id].op != Op::FunctionParameter
+        program.mark(id).is_none()
+            && !program[id].is_global
+            && program[id].op != Op::FunctionParameter
     };
+
     let Some(lanes) = program.mark(inst) else {
-        return program.effect(inst) == Effect::Debug && program.ids(inst).all(|id| !is_dead(program, id));
+        return program.effect(inst) == Effect::Debug
+            && program.ids(inst).all(|id| !is_dead(program, id));
     };
-    if !matches!(program[inst].op, Op::CompositeInsert | Op::CompositeConstruct | Op::VectorShuffle) {
+    if !matches!(program[inst].op, Op::CompositeInsert | Op::CompositeConstruct | Op::VectorShuffle)
+    {
         return true;
     }
+
     if program[inst].op == Op::CompositeInsert && needed_lanes(program, inst, lanes, 0, 0, 0) == 0 {
         let base = program.id(inst, 1);
         let base = if is_dead(program, base) { program.undef(program[inst].ty) } else { base };
         program.replace(inst, base);
         return false;
     }
+
     let mut first_lane = 0_u32;
     for index in 0..program.arg_count(inst) {
         let operand = program.id(inst, index);

@@ -1,6 +1,8 @@
 //! Removes the functions, variables, constants, types, strings and imports that nothing needs.
 
-use spirant_spirv::{BuiltIn, Decoration, LinkageType, NonSemanticShaderDebugInfo as Debug, Op, StorageClass};
+use spirant_spirv::{
+    BuiltIn, Decoration, LinkageType, NonSemanticShaderDebugInfo as Debug, Op, StorageClass,
+};
 
 use crate::ir::{Arg, Function, Id, Program};
 use crate::options::Preserve;
@@ -18,12 +20,21 @@ pub fn mark_live(program: &mut Program, functions: &[Function], preserve: Preser
     for &inst in &program.preamble {
         match program[inst].op {
             Op::String | Op::ExtInstImport => {}
-            Op::EntryPoint => pending.extend(program.ids(inst).filter(|&id| stays_in_interface(program, id, preserve))),
+            Op::EntryPoint => pending
+                .extend(program.ids(inst).filter(|&id| stays_in_interface(program, id, preserve))),
             _ => pending.push(inst),
         }
     }
-    pending.extend(program.globals.iter().copied().filter(|&inst| is_root(program, inst, preserve)));
-    pending.extend(functions.iter().filter(|it| it.is_frozen || is_exported(program, it.id)).map(|it| it.id));
+
+    pending
+        .extend(program.globals.iter().copied().filter(|&inst| is_root(program, inst, preserve)));
+    pending.extend(
+        functions
+            .iter()
+            .filter(|function| function.is_frozen || is_exported(program, function.id))
+            .map(|function| function.id),
+    );
+
     let mut by_id: Vec<&Function> = functions.iter().collect();
     by_id.sort_by_key(|function| function.id);
     let mut uses = Vec::new();
@@ -32,12 +43,22 @@ pub fn mark_live(program: &mut Program, functions: &[Function], preserve: Preser
             continue;
         }
         program.set_mark(inst, 0);
-        let body = by_id.binary_search_by_key(&inst, |it| it.id).ok().filter(|_| program[inst].op == Op::Function);
+        let body = by_id
+            .binary_search_by_key(&inst, |it| it.id)
+            .ok()
+            .filter(|_| program[inst].op == Op::Function);
+
         for user in body.into_iter().flat_map(|index| by_id[index].all()).chain([inst]) {
             let row = &program[user];
             let is_new = |&id: &Id| program[id].is_global && program.mark(id).is_none();
-            uses.extend([row.ty, row.line, row.scope].into_iter().chain(program.ids(user)).filter(is_new));
-            for &note in program.notes(row.decorations).iter().filter(|&&note| program[note].op != Op::Decorate) {
+            uses.extend(
+                [row.ty, row.line, row.scope].into_iter().chain(program.ids(user)).filter(is_new),
+            );
+            for &note in program
+                .notes(row.decorations)
+                .iter()
+                .filter(|&&note| program[note].op != Op::Decorate)
+            {
                 uses.extend(program.ids(note).skip(1));
             }
         }
@@ -100,9 +121,17 @@ fn is_root(program: &Program, inst: Id, preserve: Preserve) -> bool {
         }
         Op::ExtInst => program.debug_op(inst) != Some(Debug::DebugInlinedAt),
         Op::Undef | Op::TypeForwardPointer => false,
-        _ => match spirant_spirv::Grammar::builtin().instruction(op.0).map(|it| it.class()) {
-            Some("Constant-Creation") => has(Decoration::BuiltIn) || preserve.spec_constants && has(Decoration::SpecId),
-            class => class != Some("Type-Declaration") && !op.name().is_some_and(|name| name.starts_with("OpType")),
+        _ => match spirant_spirv::Grammar::builtin()
+            .instruction(op.0)
+            .map(|instruction| instruction.class())
+        {
+            Some("Constant-Creation") => {
+                has(Decoration::BuiltIn) || preserve.spec_constants && has(Decoration::SpecId)
+            }
+            class => {
+                class != Some("Type-Declaration")
+                    && !op.name().is_some_and(|name| name.starts_with("OpType"))
+            }
         },
     }
 }

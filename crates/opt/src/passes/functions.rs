@@ -1,17 +1,21 @@
 //! Decides what to inline, and runs the passes over each function until they find nothing more.
 //!
-//! A function with several callers is optimized before it is copied, callees first. One with a single caller is copied
-//! as it is, and optimized as part of that.
+//! A function with several callers is optimized before it is copied, callees first. One with a
+//! single caller is copied as it is, and optimized as part of that.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_spirv::{Decoration, FunctionControl, NonSemanticShaderDebugInfo, Op};
 
 use super::inline::{self, Template};
-use super::{dead_code, dead_globals, finish, flow, logical_copies, privates, promote, returns, simplify, unroll};
+use super::{
+    dead_code, dead_globals, finish, flow, logical_copies, privates, promote, returns, simplify,
+    unroll,
+};
 use crate::ir::{Cfg, Function, Id, Program};
 use crate::options::{Preserve, Stages};
 
-/// Everything is inlined if that makes at most this many instructions for each one of the input, plus a constant.
+/// Everything is inlined if that makes at most this many instructions for each one of the input,
+/// plus a constant.
 const GROWTH_FACTOR: usize = 32;
 const GROWTH_ALLOWANCE: usize = 200_000;
 /// Otherwise a function is inlined if its copies add at most this many instructions.
@@ -21,10 +25,14 @@ const MAX_ROUNDS: usize = 16;
 
 pub fn run(program: &mut Program, stages: Stages, preserve: Preserve) {
     let mut functions = std::mem::take(&mut program.functions);
-    let allowance = GROWTH_FACTOR * functions.iter().map(Function::size).sum::<usize>() + GROWTH_ALLOWANCE;
+    let allowance =
+        GROWTH_FACTOR * functions.iter().map(Function::size).sum::<usize>() + GROWTH_ALLOWANCE;
     let mut driver = Driver { program, stages, unroll_budget: allowance, phi_budget: allowance };
     let is_open = |function: &Function| !function.blocks.is_empty() && !function.is_frozen;
-    functions.iter_mut().filter(|it| is_open(it)).for_each(|function| finish::start(driver.program, function));
+    for function in functions.iter_mut().filter(|function| is_open(function)) {
+        finish::start(driver.program, function);
+    }
+
     let mut done = FxHashSet::default();
     if stages.inline {
         driver.drop_dead(&mut functions, preserve);
@@ -36,11 +44,19 @@ pub fn run(program: &mut Program, stages: Stages, preserve: Preserve) {
         privates::localize(driver.program, &mut functions, |id| entries.contains(&id));
         done.retain(|id| !entries.contains(id));
     }
-    functions.iter_mut().filter(|it| is_open(it) && !done.contains(&it.id)).for_each(|it| driver.optimize(it));
+    for it in
+        functions.iter_mut().filter(|function| is_open(function) && !done.contains(&function.id))
+    {
+        driver.optimize(it);
+    }
+
     if stages.dead_code {
         let changed = privates::drop_unread_stores(driver.program, &mut functions);
-        functions.iter_mut().filter(|it| changed.contains(&it.id)).for_each(|it| driver.optimize(it));
+        for it in functions.iter_mut().filter(|function| changed.contains(&function.id)) {
+            driver.optimize(it);
+        }
     }
+
     let runs_everything = Stages { unroll: true, ..stages } == Stages::ALL;
     for function in functions.iter_mut().filter(|function| is_open(function)) {
         if runs_everything && logical_copies::expand(driver.program, function) {
@@ -53,9 +69,14 @@ pub fn run(program: &mut Program, stages: Stages, preserve: Preserve) {
 
 /// The functions that start an invocation and that nothing else refers to.
 fn uncalled_entry_points(program: &Program, functions: &[Function]) -> FxHashSet<Id> {
-    let mut entries: FxHashSet<Id> = program.declared(Op::EntryPoint).map(|inst| program.id(inst, 1)).collect();
+    let mut entries: FxHashSet<Id> =
+        program.declared(Op::EntryPoint).map(|inst| program.id(inst, 1)).collect();
     entries.retain(|&id| !dead_globals::is_exported(program, id));
-    for call in functions.iter().flat_map(Function::code).filter(|&inst| program[inst].op == Op::FunctionCall) {
+    for call in functions
+        .iter()
+        .flat_map(Function::code)
+        .filter(|&inst| program[inst].op == Op::FunctionCall)
+    {
         entries.remove(&program.id(call, 0));
     }
     entries
@@ -80,14 +101,18 @@ impl Driver<'_> {
     fn inline(&mut self, functions: &mut [Function], allowance: usize) -> FxHashSet<Id> {
         let graph = CallGraph::new(self.program, functions);
         let inlines_all = graph.expanded_size(functions) <= allowance;
-        let (mut templates, mut done) = (FxHashMap::default(), FxHashSet::default());
+        let mut templates = FxHashMap::default();
+        let mut done = FxHashSet::default();
         let mut postponed = Vec::new();
         for &index in &graph.callees_first {
-            let (function, calls) = (&mut functions[index], graph.call_counts[index]);
+            let function = &mut functions[index];
+            let calls = graph.call_counts[index];
             if function.blocks.is_empty() || function.is_frozen {
                 continue;
             }
-            let is_wanted = calls > 0 && !graph.is_recursive[index] && allows_inlining(self.program, function);
+
+            let is_wanted =
+                calls > 0 && !graph.is_recursive[index] && allows_inlining(self.program, function);
             let is_ready = is_wanted && returns::unify(self.program, function);
             if is_ready && calls == 1 {
                 postponed.push(index);
@@ -102,6 +127,7 @@ impl Driver<'_> {
                 templates.insert(function.id, Template::new(self.program, function.clone()));
             }
         }
+
         // A function whose one call could not be inlined has calls of its own.
         let mut is_called = FxHashSet::default();
         for &index in graph.callees_first.iter().rev() {
@@ -119,17 +145,21 @@ impl Driver<'_> {
     }
 
     fn optimize(&mut self, function: &mut Function) {
-        let (program, stages) = (&mut *self.program, self.stages);
+        let program = &mut *self.program;
+        let stages = self.stages;
         let mut cfg = Cfg::new(program, function);
         for _ in 0..MAX_ROUNDS {
             let size = function.size();
             let mut has_changed = false;
-            let mut pass = |is_wanted: bool, pass: &mut dyn FnMut(&mut Program, &mut Function, &Cfg) -> bool| {
-                if is_wanted && pass(program, function, &cfg) {
-                    cfg = Cfg::new(program, function);
-                    has_changed = true;
-                }
-            };
+            let mut pass =
+                |is_wanted: bool,
+                 pass: &mut dyn FnMut(&mut Program, &mut Function, &Cfg) -> bool| {
+                    if is_wanted && pass(program, function, &cfg) {
+                        cfg = Cfg::new(program, function);
+                        has_changed = true;
+                    }
+                };
+
             pass(stages.promote, &mut |program, function, cfg| {
                 promote::run(program, function, cfg, &mut self.phi_budget);
                 false
@@ -151,9 +181,12 @@ fn allows_inlining(program: &Program, function: &Function) -> bool {
     let has_stack_effects = |inst: Id| {
         matches!(
             program[inst].op,
-            Op::UntypedVariableKHR | Op::VariableLengthArrayINTEL | Op::UntypedVariableLengthArrayINTEL
+            Op::UntypedVariableKHR
+                | Op::VariableLengthArrayINTEL
+                | Op::UntypedVariableLengthArrayINTEL
         )
     };
+
     // In the caller, that function might not be defined yet.
     let names_a_function = |inst: Id| {
         program[inst].op == Op::ExtInst
@@ -161,7 +194,10 @@ fn allows_inlining(program: &Program, function: &Function) -> bool {
             && program.ids(inst).any(|id| program[id].op == Op::Function)
     };
     !FunctionControl(program.word(function.id, 0)).contains(FunctionControl::DontInline)
-        && function.parameters.iter().all(|&it| program.decoration(it, Decoration::FuncParamAttr).is_none())
+        && function
+            .parameters
+            .iter()
+            .all(|&parameter| program.decoration(parameter, Decoration::FuncParamAttr).is_none())
         && !function.code().any(|inst| has_stack_effects(inst) || names_a_function(inst))
 }
 
@@ -183,15 +219,22 @@ struct CallGraph {
 impl CallGraph {
     fn new(program: &Program, functions: &[Function]) -> CallGraph {
         let count = functions.len();
-        let indices: FxHashMap<Id, usize> = functions.iter().map(|function| function.id).zip(0..).collect();
+        let indices: FxHashMap<Id, usize> =
+            functions.iter().map(|function| function.id).zip(0..).collect();
         let calls_of = |function: &Function| {
             callees(program, function.code()).filter_map(|id| indices.get(&id).copied()).collect()
         };
         let calls: Vec<Vec<usize>> = functions.iter().map(calls_of).collect();
-        let (mut call_counts, mut is_recursive) = (vec![0; count], vec![false; count]);
-        calls.iter().flatten().for_each(|&callee| call_counts[callee] += 1);
-        let (mut is_started, mut is_finished) = (vec![false; count], vec![false; count]);
-        let (mut callees_first, mut stack) = (Vec::new(), (0..count).rev().map(|it| (it, false)).collect::<Vec<_>>());
+        let mut call_counts = vec![0; count];
+        let mut is_recursive = vec![false; count];
+        for &callee in calls.iter().flatten() {
+            call_counts[callee] += 1;
+        }
+
+        let mut is_started = vec![false; count];
+        let mut is_finished = vec![false; count];
+        let mut callees_first = Vec::new();
+        let mut stack = (0..count).rev().map(|it| (it, false)).collect::<Vec<_>>();
         while let Some((index, is_done)) = stack.pop() {
             if is_done {
                 is_finished[index] = true;
@@ -210,8 +253,9 @@ impl CallGraph {
     fn expanded_size(&self, functions: &[Function]) -> usize {
         let mut sizes = vec![0_usize; functions.len()];
         for &index in &self.callees_first {
-            sizes[index] =
-                self.calls[index].iter().fold(functions[index].size(), |sum, &it| sum.saturating_add(sizes[it]));
+            sizes[index] = self.calls[index]
+                .iter()
+                .fold(functions[index].size(), |sum, &it| sum.saturating_add(sizes[it]));
         }
         let stays = |&index: &usize| self.call_counts[index] == 0 || self.is_recursive[index];
         (0..functions.len()).filter(stays).fold(0, |sum, index| sum.saturating_add(sizes[index]))

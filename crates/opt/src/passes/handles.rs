@@ -1,6 +1,7 @@
 //! Loads each image and sampler in the block that uses it, as SPIR-V §2.16.1 demands.
 //!
-//! The other passes share a handle between blocks like any value, so that equal lookups are found. This runs after them.
+//! The other passes share a handle between blocks like any value, so that equal lookups are found.
+//! This runs after them.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_spirv::{Op, StorageClass};
@@ -20,7 +21,8 @@ pub fn localize(program: &mut Program, function: &mut Function) {
         if !block.code().any(|inst| program.ids(inst).any(|id| is_stray(program, id, position))) {
             continue;
         }
-        let mut copier = Copier { program, position, copies: FxHashMap::default(), out: Vec::new() };
+        let mut copier =
+            Copier { program, position, copies: FxHashMap::default(), out: Vec::new() };
         for &inst in &block.insts {
             copier.copy_operands(inst, 0);
             copier.out.push(inst);
@@ -45,7 +47,10 @@ fn holds_handles(program: &Program, value: Id) -> bool {
 /// Whether a value is a handle of another block, which would be the same if it were made again.
 #[inline]
 fn is_stray(program: &Program, value: Id, position: u32) -> bool {
-    if program[value].is_global || program[value].block == position || !holds_handles(program, value) {
+    if program[value].is_global
+        || program[value].block == position
+        || !holds_handles(program, value)
+    {
         return false;
     }
     match program[value].op {
@@ -104,6 +109,7 @@ fn drop_unused(program: &Program, function: &mut Function, handles: FxHashSet<Id
             uses.entry(operand).and_modify(|count| *count += 1);
         }
     }
+
     // A value comes before its uses, so going backwards meets the uses first.
     for block in function.blocks.iter_mut().rev() {
         block.insts.reverse();

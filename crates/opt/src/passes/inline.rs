@@ -1,7 +1,8 @@
 //! Copies functions into their callers.
 //!
-//! A block is cut at each call, and the callee's blocks go between the parts. They are then searched for calls in turn,
-//! so a chain of functions that each have one caller is copied once and not once for each link.
+//! A block is cut at each call, and the callee's blocks go between the parts. They are then
+//! searched for calls in turn, so a chain of functions that each have one caller is copied once and
+//! not once for each link.
 
 use rustc_hash::FxHashMap;
 use spirant_spirv::{Decoration, Op};
@@ -24,8 +25,11 @@ pub struct Template {
 impl Template {
     pub fn new(program: &mut Program, mut function: Function) -> Template {
         let Cfg { nests, .. } = Cfg::new(program, &mut function);
-        let aborts = |block: &Block| program.targets(block.exit).next().is_none() && !is_return(program, block);
-        let (can_abort, depth) = (function.blocks.iter().any(aborts), nests.iter().map(|nest| nest.depth).max());
+        let aborts = |block: &Block| {
+            program.targets(block.exit).next().is_none() && !is_return(program, block)
+        };
+        let can_abort = function.blocks.iter().any(aborts);
+        let depth = nests.iter().map(|nest| nest.depth).max();
         Template { function, nests, depth: depth.unwrap_or(0), can_abort }
     }
 
@@ -53,6 +57,7 @@ pub fn run(program: &mut Program, function: &mut Function, templates: &FxHashMap
     if !function.code().any(|inst| template_of(program, inst).is_some()) {
         return;
     }
+
     let Cfg { nests, .. } = Cfg::new(program, function);
     let mut pending: Vec<(Block, Nest)> = function.blocks.drain(..).zip(nests).rev().collect();
     // The label of the last part of each block that was cut.
@@ -61,13 +66,17 @@ pub fn run(program: &mut Program, function: &mut Function, templates: &FxHashMap
         if block.is_loop() {
             site.depth += 1;
         }
-        let callee = |program: &Program, inst| template_of(program, inst).filter(|it| it.fits(program, inst, site));
+        let callee = |program: &Program, inst| {
+            template_of(program, inst).filter(|it| it.fits(program, inst, site))
+        };
         if !block.insts.iter().any(|&inst| callee(program, inst).is_some()) {
             function.blocks.push(block);
             continue;
         }
+
         // A loop's back edge leads to the first part, and a selection branches from the last.
-        let (first_header, last_header) = if block.is_loop() { (block.header, None) } else { (None, block.header) };
+        let (first_header, last_header) =
+            if block.is_loop() { (block.header, None) } else { (None, block.header) };
         let mut part = Block { label: block.label, header: first_header, ..Block::default() };
         for &inst in &block.insts {
             let Some(template) = callee(program, inst) else {
@@ -88,13 +97,13 @@ pub fn run(program: &mut Program, function: &mut Function, templates: &FxHashMap
         last_parts.insert(block.label, part.label);
         function.blocks.push(Block { header: last_header, exit: block.exit, ..part });
     }
+
     for block in &function.blocks {
         for &phi in block.phis(program) {
             for index in (1..program.arg_count(phi)).step_by(2) {
-                last_parts
-                    .get(&program.id(phi, index))
-                    .into_iter()
-                    .for_each(|&label| program.set_id(phi, index, label));
+                if let Some(&label) = last_parts.get(&program.id(phi, index)) {
+                    program.set_id(phi, index, label);
+                }
             }
         }
     }
@@ -108,6 +117,7 @@ fn instantiate(program: &mut Program, template: &Template, call: Id, rest: Id) -
         program.set_mark(parameter, argument.0);
         program.pass_non_uniform(parameter, argument);
     }
+
     let mut blocks = program.copy_blocks(&template.function.blocks);
     let mut result = None;
     let mut scopes = FxHashMap::default();
@@ -119,7 +129,8 @@ fn instantiate(program: &mut Program, template: &Template, call: Id, rest: Id) -
                 initializers.push(program.add_at(inst, Op::Store, NONE, &[Arg::Id(inst), value]));
                 program.rewrite(inst, Op::Variable, &[storage]);
             }
-            program.debug_op(inst) != Some(spirant_spirv::NonSemanticShaderDebugInfo::DebugFunctionDefinition)
+            program.debug_op(inst)
+                != Some(spirant_spirv::NonSemanticShaderDebugInfo::DebugFunctionDefinition)
         });
         if !initializers.is_empty() {
             let (variables, others): (Vec<Id>, _) =
@@ -134,6 +145,7 @@ fn instantiate(program: &mut Program, template: &Template, call: Id, rest: Id) -
             program.jump(block.exit, rest);
         }
     }
+
     let ty = program[call].ty;
     if program[ty].op != Op::TypeVoid {
         let result = result.unwrap_or_else(|| program.undef(ty));

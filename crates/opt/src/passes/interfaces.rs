@@ -15,7 +15,8 @@ pub fn retain(program: &mut Program, entry_point: Id, mut keep: impl FnMut(&Prog
 
 /// Lists in each entry point only the variables that it uses.
 pub fn trim(program: &mut Program) {
-    let listed: FxHashSet<Id> = program.declared(Op::EntryPoint).flat_map(|inst| program.ids(inst)).collect();
+    let listed: FxHashSet<Id> =
+        program.declared(Op::EntryPoint).flat_map(|inst| program.ids(inst)).collect();
     let uses = Uses::new(program, |id| listed.contains(&id));
     for entry_point in program.declared(Op::EntryPoint).collect::<Vec<_>>() {
         let used = uses.of(program.id(entry_point, 1));
@@ -56,15 +57,20 @@ impl Uses {
     /// Takes note only of the variables that `is_wanted` accepts.
     pub fn new(program: &Program, is_wanted: impl Fn(Id) -> bool) -> Uses {
         let pointers = program.globals.iter().copied().filter(|&id| program.storage(id).is_some());
-        let nodes: Vec<Id> = program.functions.iter().map(|function| function.id).chain(pointers).collect();
+        let nodes: Vec<Id> =
+            program.functions.iter().map(|function| function.id).chain(pointers).collect();
         let positions: FxHashMap<Id, usize> = nodes.iter().copied().zip(0..).collect();
         let successors = |node: usize| {
             let code = program.functions.get(node).into_iter().flat_map(Function::code);
             let operands = code.chain([nodes[node]]).flat_map(|user| program.ids(user));
-            operands.filter(|&id| program[id].is_global).filter_map(|id| positions.get(&id).copied())
+            operands
+                .filter(|&id| program[id].is_global)
+                .filter_map(|id| positions.get(&id).copied())
         };
+
         let is_variable = |id: Id| matches!(program[id].op, Op::Variable | Op::UntypedVariableKHR);
-        let variables = nodes.iter().copied().enumerate().filter(|&(_, id)| is_variable(id) && is_wanted(id));
+        let variables =
+            nodes.iter().copied().enumerate().filter(|&(_, id)| is_variable(id) && is_wanted(id));
         let reach = Reach::new(nodes.len(), variables, successors);
         Uses { positions, reach }
     }

@@ -6,7 +6,8 @@ use spirant_spirv::{NonSemanticShaderDebugInfo as Debug, Op};
 
 use crate::ir::{Cfg, Function, Id, Memory, NONE, NoteFlags, Program};
 
-/// A variable is split only if its parts, times its accesses to more than one part, stay below this.
+/// A variable is split only if its parts, times its accesses to more than one part, stay below
+/// this.
 const MAX_SPLIT_COST: u32 = 1 << 14;
 const MAX_SPLIT_PARTS: u32 = 1 << 12;
 const MAX_SPLIT_DEPTH: u32 = 32;
@@ -17,7 +18,8 @@ pub struct Variable {
     pub id: Id,
     /// Its `DebugDeclare`, or `NONE`.
     pub declare: Id,
-    /// A block that dominates every access, and in which the variable is stored or undefined before it is read.
+    /// A block that dominates every access, and in which the variable is stored or undefined before
+    /// it is read.
     pub home: u32,
     /// Its first use, if that stores all of it and dominates the others.
     pub first_store: Option<(Id, u32)>,
@@ -56,16 +58,23 @@ impl Locals {
         let mut locals = Locals::default();
         program.clear_marks();
         for (position, block) in (0..).zip(&function.blocks) {
-            block.code().for_each(|inst| locals.visit(program, cfg, inst, position));
+            for inst in block.code() {
+                locals.visit(program, cfg, inst, position);
+            }
         }
         if locals.variables.is_empty() {
             return locals;
         }
+
         // A phi may use a pointer that is made after it.
         for &phi in function.blocks.iter().flat_map(|block| block.phis(program)) {
-            program.ids(phi).for_each(|operand| locals.escape(program, operand));
+            for operand in program.ids(phi) {
+                locals.escape(program, operand);
+            }
         }
-        locals.variables.iter_mut().for_each(|variable| variable.decide(program));
+        for variable in &mut locals.variables {
+            variable.decide(program);
+        }
         locals
     }
 
@@ -87,12 +96,18 @@ impl Locals {
 
     #[inline]
     fn escape(&mut self, program: &Program, value: Id) {
-        self.variable_of(program, value).into_iter().for_each(|variable| variable.escapes = true);
+        if let Some(variable) = self.variable_of(program, value) {
+            variable.escapes = true;
+        }
     }
 
     fn add_pointer(&mut self, program: &mut Program, inst: Id, variable: u32, path_start: usize) {
         program.set_mark(inst, self.pointers.len() as u32);
-        self.pointers.push(Pointer { inst, variable, path: (path_start as u32, self.indices.len() as u32) });
+        self.pointers.push(Pointer {
+            inst,
+            variable,
+            path: (path_start as u32, self.indices.len() as u32),
+        });
     }
 
     #[inline]
@@ -101,7 +116,12 @@ impl Locals {
             Op::Variable => {
                 self.add_pointer(program, inst, self.variables.len() as u32, self.indices.len());
                 let escapes = program.has(inst, NoteFlags::SHARED);
-                self.variables.push(Variable { id: inst, home: position, escapes, ..Variable::default() });
+                self.variables.push(Variable {
+                    id: inst,
+                    home: position,
+                    escapes,
+                    ..Variable::default()
+                });
                 if program.arg_count(inst) > 1 {
                     self.access(program, cfg, inst, inst, position);
                 }
@@ -114,19 +134,27 @@ impl Locals {
                 self.access(program, cfg, inst, program.id(inst, 0), position);
             }
             Op::ExtInst if program.debug_op(inst) == Some(Debug::DebugDeclare) => {
-                self.variable_of(program, program.debugged_value(inst)).into_iter().for_each(|it| it.declare = inst);
+                if let Some(it) = self.variable_of(program, program.debugged_value(inst)) {
+                    it.declare = inst;
+                }
             }
-            _ => program.ids(inst).for_each(|operand| self.escape(program, operand)),
+            _ => {
+                for operand in program.ids(inst) {
+                    self.escape(program, operand);
+                }
+            }
         }
     }
 
     fn chain(&mut self, program: &mut Program, cfg: &Cfg, inst: Id, position: u32) {
         let base = program.id(inst, 0);
-        let Some(&Pointer { variable: index, path, .. }) = program.mark(base).map(|it| &self.pointers[it as usize])
+        let Some(&Pointer { variable: index, path, .. }) =
+            program.mark(base).map(|mark| &self.pointers[mark as usize])
         else {
             return;
         };
-        let (variable, start) = (&mut self.variables[index as usize], self.indices.len());
+        let variable = &mut self.variables[index as usize];
+        let start = self.indices.len();
         let mut ty = program.pointee(base);
         for step in program.ids(inst).skip(1) {
             let constant = program.index_value(step);
@@ -136,8 +164,10 @@ impl Locals {
             };
             ty = program.part_type(ty, constant.unwrap_or(0));
         }
+
         variable.has_chain = true;
-        variable.first_store = variable.first_store.filter(|&(_, block)| cfg.dominates(block, position));
+        variable.first_store =
+            variable.first_store.filter(|&(_, block)| cfg.dominates(block, position));
         variable.escapes |= program.has(inst, NoteFlags::SHARED) || ty != program.pointee(inst);
         variable.is_indexed |= (path.1 - path.0) as usize > MAX_PATH;
         if !variable.is_indexed {
@@ -150,16 +180,27 @@ impl Locals {
     fn access(&mut self, program: &Program, cfg: &Cfg, inst: Id, pointer: Id, position: u32) {
         let Some(index) = program.mark(pointer) else { return };
         let variable = &mut self.variables[self.pointers[index as usize].variable as usize];
-        let (is_store, is_whole) = (program[inst].op != Op::Load, pointer == variable.id);
-        if is_store && is_whole && variable.store_count == 0 && !variable.is_read && !variable.has_chain {
+        let is_store = program[inst].op != Op::Load;
+        let is_whole = pointer == variable.id;
+        if is_store
+            && is_whole
+            && variable.store_count == 0
+            && !variable.is_read
+            && !variable.has_chain
+        {
             variable.first_store = Some((inst, position));
         }
-        variable.first_store = variable.first_store.filter(|&(_, block)| cfg.dominates(block, position));
+
+        variable.first_store =
+            variable.first_store.filter(|&(_, block)| cfg.dominates(block, position));
         variable.store_count += u32::from(is_store);
         variable.is_read |= !is_store;
         variable.has_partial_store |= is_store && !is_whole;
-        variable.aggregate_accesses +=
-            u32::from(matches!(program[program.pointee(pointer)].op, Op::TypeStruct | Op::TypeArray));
+        variable.aggregate_accesses += u32::from(matches!(
+            program[program.pointee(pointer)].op,
+            Op::TypeStruct | Op::TypeArray
+        ));
+
         let has_operands = program.arg_count(inst) > 1 + usize::from(is_store);
         variable.escapes |= has_operands && program.accessed_memory(inst) == Memory::Shared;
         // Only an invalid module reads a variable where its declaration does not reach.
@@ -185,9 +226,13 @@ impl Variable {
             && facts.leaves <= MAX_SPLIT_PARTS
             && facts.depth <= MAX_SPLIT_DEPTH
             && facts.leaves.saturating_mul(self.aggregate_accesses + 1) <= MAX_SPLIT_COST;
+
         // Each insertion into a large array that stayed whole would copy it.
         let fits = self.is_split || !self.has_partial_store;
         let can_be_value = facts.is_plain || self.is_stored_once() && !facts.is_storage_only;
-        self.is_promoted = ty != NONE && fits && can_be_value && !(self.escapes || self.is_indexed || facts.is_shared);
+        self.is_promoted = ty != NONE
+            && fits
+            && can_be_value
+            && !(self.escapes || self.is_indexed || facts.is_shared);
     }
 }

@@ -1,4 +1,5 @@
-//! Writes out the `OpCopyLogical`s that simplifying has left, since naga and older SPIRV-Cross cannot read them.
+//! Writes out the `OpCopyLogical`s that simplifying has left, since naga and older SPIRV-Cross
+//! cannot read them.
 
 use rustc_hash::FxHashSet;
 use spirant_spirv::{Op, StorageClass, Version};
@@ -9,11 +10,15 @@ use crate::ir::{Arg, Args, Function, Id, NoteFlags, Program};
 const MAX_LEAVES: u32 = 256;
 const MAX_DEPTH: u32 = 16;
 
-/// Replaces each copy by extracting the parts and building them up again. Says whether there was any.
+/// Replaces each copy by extracting the parts and building them up again. Says whether there was
+/// any.
 pub fn expand(program: &mut Program, function: &mut Function) -> bool {
-    if program.header.version < Version::V1_4 || !function.code().any(|inst| program[inst].op == Op::CopyLogical) {
+    if program.header.version < Version::V1_4
+        || !function.code().any(|inst| program[inst].op == Op::CopyLogical)
+    {
         return false;
     }
+
     let mut wanted = FxHashSet::default();
     for user in function.code() {
         let copies = program.ids(user).filter(|&operand| can_expand(program, operand));
@@ -22,7 +27,13 @@ pub fn expand(program: &mut Program, function: &mut Function) -> bool {
     for block in &mut function.blocks {
         for inst in std::mem::take(&mut block.insts) {
             if wanted.contains(&inst) {
-                let parts = copy_parts(program, inst, program.id(inst, 0), program[inst].ty, &mut block.insts);
+                let parts = copy_parts(
+                    program,
+                    inst,
+                    program.id(inst, 0),
+                    program[inst].ty,
+                    &mut block.insts,
+                );
                 program.rewrite(inst, Op::CompositeConstruct, &parts);
             }
             block.insts.push(inst);
@@ -39,7 +50,8 @@ fn can_expand(program: &Program, inst: Id) -> bool {
     facts.is_plain && facts.parts > 0 && facts.leaves <= MAX_LEAVES && facts.depth <= MAX_DEPTH
 }
 
-/// Whether a copy goes straight from memory into a buffer. One instruction is best for that, and spirv-opt keeps it too.
+/// Whether a copy goes straight from memory into a buffer. One instruction is best for that, and
+/// spirv-opt keeps it too.
 fn is_between_buffers(program: &Program, copy: Id, user: Id) -> bool {
     let target = program.storage(program.id(user, 0));
     program[program.id(copy, 0)].op == Op::Load
@@ -53,7 +65,12 @@ fn copy_parts(program: &mut Program, model: Id, source: Id, ty: Id, out: &mut Ve
     for index in 0..program.facts(ty).parts {
         let own_type = program.part_type(program[source].ty, index);
         let wanted_type = program.part_type(ty, index);
-        let mut part = program.add_at(model, Op::CompositeExtract, own_type, &[source.into(), Arg::Word(index)]);
+        let mut part = program.add_at(
+            model,
+            Op::CompositeExtract,
+            own_type,
+            &[source.into(), Arg::Word(index)],
+        );
         out.push(part);
         if own_type != wanted_type {
             part = if program.facts(wanted_type).parts > 0 {

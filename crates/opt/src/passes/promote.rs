@@ -1,7 +1,9 @@
-//! Turns local variables into values: splits structures and arrays into slots, and builds SSA for the slots.
+//! Turns local variables into values: splits structures and arrays into slots, and builds SSA for
+//! the slots.
 //!
-//! Phis go on the iterated dominance frontier of a slot's stores, but only below the variable's home: the block that
-//! declares it, or one that stores all of it before every other access. Then one walk down the dominator tree renames.
+//! Phis go on the iterated dominance frontier of a slot's stores, but only below the variable's
+//! home: the block that declares it, or one that stores all of it before every other access. Then
+//! one walk down the dominator tree renames.
 
 use spirant_spirv::{Decoration, Op};
 
@@ -18,12 +20,15 @@ struct Slot {
     value: Id,
 }
 
-/// The edges into new phis are paid for from `budget`: many variables times many branches would be too many.
+/// The edges into new phis are paid for from `budget`: many variables times many branches would be
+/// too many.
 pub fn run(program: &mut Program, function: &mut Function, cfg: &Cfg, budget: &mut usize) {
     let mut locals = Locals::scan(program, function, cfg);
     super::copies::run(program, function, &locals);
     let mut slots = Vec::new();
-    for (index, variable) in locals.variables.iter_mut().enumerate().filter(|(_, variable)| variable.is_promoted) {
+    for (index, variable) in
+        locals.variables.iter_mut().enumerate().filter(|(_, variable)| variable.is_promoted)
+    {
         variable.first_slot = slots.len() as u32;
         let is_relaxed = program.has(variable.id, NoteFlags::RELAXED);
         let mut add = |program: &mut Program, ty, is_relaxed| {
@@ -32,25 +37,35 @@ pub fn run(program: &mut Program, function: &mut Function, cfg: &Cfg, budget: &m
         };
         each_leaf(program, program.pointee(variable.id), variable.is_split, is_relaxed, &mut add);
     }
+
     if slots.is_empty() {
         return;
     }
     let phis = place_phis(program, &mut locals, &slots, cfg, budget);
-    let mut renamer = Renamer { program, locals: &locals, slots, undo: Vec::new(), out: Vec::new() };
-    let phis_of = |block: u32| &phis[phis.partition_point(|it| it.0 < block)..phis.partition_point(|it| it.0 <= block)];
+    let mut renamer =
+        Renamer { program, locals: &locals, slots, undo: Vec::new(), out: Vec::new() };
+    let phis_of = |block: u32| {
+        &phis[phis.partition_point(|it| it.0 < block)..phis.partition_point(|it| it.0 <= block)]
+    };
     let mut open: Vec<(u32, usize)> = Vec::new();
+
     for &position in &cfg.preorder {
-        while let Some((_, undo_start)) = open.pop_if(|(block, _)| !cfg.dominates(*block, position)) {
-            renamer.undo.drain(undo_start..).rev().for_each(|(slot, value)| renamer.slots[slot as usize].value = value);
+        while let Some((_, undo_start)) = open.pop_if(|(block, _)| !cfg.dominates(*block, position))
+        {
+            for (slot, value) in renamer.undo.drain(undo_start..).rev() {
+                renamer.slots[slot as usize].value = value;
+            }
         }
         open.push((position, renamer.undo.len()));
+
         let block = &mut function.blocks[position as usize];
         renamer.block(block, phis_of(position));
         for &successor in cfg.succs(position as usize) {
             let edge = cfg.preds(successor as usize).partition_point(|&pred| pred < position);
             for &(_, slot, phi) in phis_of(successor) {
                 let value = renamer.value(slot);
-                renamer.program.args_mut(phi)[2 * edge..][..2].copy_from_slice(&[value.into(), block.label.into()]);
+                renamer.program.args_mut(phi)[2 * edge..][..2]
+                    .copy_from_slice(&[value.into(), block.label.into()]);
             }
         }
     }
@@ -72,7 +87,8 @@ fn each_leaf(
         return visit(program, ty, is_relaxed);
     }
     for part in 0..program.facts(ty).parts {
-        let is_relaxed = is_relaxed || program.find_decoration(ty, Some(part), Decoration::RelaxedPrecision).is_some();
+        let is_relaxed = is_relaxed
+            || program.find_decoration(ty, Some(part), Decoration::RelaxedPrecision).is_some();
         each_leaf(program, program.part_type(ty, part), true, is_relaxed, visit);
     }
 }
@@ -89,12 +105,19 @@ struct Place<'a> {
 
 fn locate<'a>(program: &Program, locals: &'a Locals, pointer: &Pointer) -> Place<'a> {
     let variable = &locals.variables[pointer.variable as usize];
-    let (mut slot, mut ty, mut rest) = (variable.first_slot, program.pointee(variable.id), locals.path(pointer));
+    let mut slot = variable.first_slot;
+    let mut ty = program.pointee(variable.id);
+    let mut rest = locals.path(pointer);
     while let ([index, after @ ..], true) = (rest, variable.is_split && is_aggregate(program, ty)) {
         let index = program.index_value(*index).unwrap_or(0);
         let leaves = |part| program.facts(program.part_type(ty, part)).leaves.max(1);
-        slot += if program[ty].op == Op::TypeArray { index * leaves(0) } else { (0..index).map(leaves).sum() };
-        (ty, rest) = (program.part_type(ty, index), after);
+        slot += if program[ty].op == Op::TypeArray {
+            index * leaves(0)
+        } else {
+            (0..index).map(leaves).sum()
+        };
+        ty = program.part_type(ty, index);
+        rest = after;
     }
     Place { slot, ty, is_spread: variable.is_split && is_aggregate(program, ty), rest }
 }
@@ -116,7 +139,8 @@ fn distant_stores(program: &Program, locals: &Locals) -> Vec<(u32, u32)> {
     stores
 }
 
-/// The block, slot and phi of each new phi, in order of block. A variable that the budget does not cover stays one.
+/// The block, slot and phi of each new phi, in order of block. A variable that the budget does not
+/// cover stays one.
 fn place_phis(
     program: &mut Program,
     locals: &mut Locals,
@@ -124,9 +148,12 @@ fn place_phis(
     cfg: &Cfg,
     budget: &mut usize,
 ) -> Vec<(u32, u32, Id)> {
-    let (stores, block_count) = (distant_stores(program, locals), cfg.preorder.len());
+    let stores = distant_stores(program, locals);
+    let block_count = cfg.preorder.len();
     let frontiers = if stores.is_empty() { Vec::new() } else { frontiers(cfg, block_count) };
-    let (mut phis, mut pending, mut last_slot) = (Vec::new(), Vec::new(), vec![u32::MAX; block_count]);
+    let mut phis = Vec::new();
+    let mut pending = Vec::new();
+    let mut last_slot = vec![u32::MAX; block_count];
     for stores in stores.chunk_by(|a, b| a.0 == b.0) {
         let slot = stores[0].0;
         let Slot { ty, precision, variable, .. } = slots[slot as usize];
@@ -187,7 +214,9 @@ impl Renamer<'_> {
             let op = self.program[inst].op;
             let subject = match op {
                 Op::Load | Op::Store => self.program.id(inst, 0),
-                Op::ExtInst if self.program.debug_op(inst).is_some() => self.program.debugged_value(inst),
+                Op::ExtInst if self.program.debug_op(inst).is_some() => {
+                    self.program.debugged_value(inst)
+                }
                 _ => inst,
             };
             match (op, self.locals.promoted(self.program, subject)) {
@@ -206,16 +235,25 @@ impl Renamer<'_> {
 
     /// The constant indices of a path as literals, and its last index if that is not constant.
     fn literals(&self, path: &[Id]) -> (Args, Option<Id>) {
-        let literals: Args = path.iter().map_while(|&index| self.program.index_value(index).map(Arg::Word)).collect();
+        let literals: Args = path
+            .iter()
+            .map_while(|&index| self.program.index_value(index).map(Arg::Word))
+            .collect();
         let dynamic = path.get(literals.len()).copied();
         (literals, dynamic)
     }
 
     fn extract(&mut self, model: Id, whole: Id, mut indices: Args) -> Id {
-        let part = |ty, index: &Arg| if let Arg::Word(index) = *index { self.program.part_type(ty, index) } else { ty };
+        let part = |ty, index: &Arg| {
+            if let Arg::Word(index) = *index { self.program.part_type(ty, index) } else { ty }
+        };
         let ty = indices.iter().fold(self.program[whole].ty, part);
         indices.insert(0, whole.into());
-        if indices.len() == 1 { whole } else { self.emit(model, Op::CompositeExtract, ty, &indices) }
+        if indices.len() == 1 {
+            whole
+        } else {
+            self.emit(model, Op::CompositeExtract, ty, &indices)
+        }
     }
 
     fn load(&mut self, load: Id, pointer: &Pointer) {
@@ -225,7 +263,12 @@ impl Renamer<'_> {
             let (literals, dynamic) = self.literals(rest);
             value = self.extract(load, value, literals);
             if let Some(index) = dynamic {
-                value = self.emit(load, Op::VectorExtractDynamic, self.program[load].ty, &[value.into(), index.into()]);
+                value = self.emit(
+                    load,
+                    Op::VectorExtractDynamic,
+                    self.program[load].ty,
+                    &[value.into(), index.into()],
+                );
             }
         }
         self.program.replace(load, value);
@@ -237,7 +280,8 @@ impl Renamer<'_> {
             return self.value(*slot - 1);
         }
         let parts = 0..self.program.facts(ty).parts;
-        let parts = id_args(parts.map(|part| self.gather(load, self.program.part_type(ty, part), slot)));
+        let parts =
+            id_args(parts.map(|part| self.gather(load, self.program.part_type(ty, part), slot)));
         self.emit(load, Op::CompositeConstruct, ty, &parts)
     }
 
@@ -249,9 +293,12 @@ impl Renamer<'_> {
         } else {
             self.set(slot, value);
         }
-        let (declare, path) = (self.locals.variables[pointer.variable as usize].declare, self.locals.path(pointer));
+
+        let declare = self.locals.variables[pointer.variable as usize].declare;
+        let path = self.locals.path(pointer);
         if declare != NONE {
-            let inst = self.program.add_debug_value(declare, value, &path[..path.len() - rest.len()]);
+            let inst =
+                self.program.add_debug_value(declare, value, &path[..path.len() - rest.len()]);
             self.program[inst].line = self.program[store].line;
             self.out.push(inst);
         }
@@ -259,11 +306,18 @@ impl Renamer<'_> {
 
     /// The value of a slot with one part replaced.
     fn patch(&mut self, store: Id, slot: u32, path: &[Id], mut part: Id) -> Id {
-        let (whole, (mut literals, dynamic)) = (self.value(slot), self.literals(path));
+        let whole = self.value(slot);
+        let (mut literals, dynamic) = self.literals(path);
         if let Some(index) = dynamic {
             let vector = self.extract(store, whole, literals.clone());
-            part = self.emit(store, Op::VectorInsertDynamic, self.program[vector].ty, &id_args([vector, part, index]));
+            part = self.emit(
+                store,
+                Op::VectorInsertDynamic,
+                self.program[vector].ty,
+                &id_args([vector, part, index]),
+            );
         }
+
         if !literals.is_empty() {
             literals.insert_many(0, [part.into(), whole.into()]);
             part = self.emit(store, Op::CompositeInsert, self.program[whole].ty, &literals);
@@ -279,7 +333,9 @@ impl Renamer<'_> {
         }
         for index in 0..self.program.facts(ty).parts {
             let part = match self.program[value].op {
-                Op::CompositeConstruct | Op::ConstantComposite => self.program.id(value, index as usize),
+                Op::CompositeConstruct | Op::ConstantComposite => {
+                    self.program.id(value, index as usize)
+                }
                 _ => self.extract(store, value, Args::from_slice(&[Arg::Word(index)])),
             };
             self.scatter(store, self.program.part_type(ty, index), part, slot);
@@ -293,7 +349,8 @@ fn frontiers(cfg: &Cfg, block_count: usize) -> Vec<smallvec::SmallVec<[u32; 4]>>
     for join in (0..block_count as u32).filter(|&join| cfg.preds(join as usize).len() > 1) {
         for &pred in cfg.preds(join as usize) {
             let mut runner = pred;
-            while runner != cfg.dominator(join) && frontiers[runner as usize].last() != Some(&join) {
+            while runner != cfg.dominator(join) && frontiers[runner as usize].last() != Some(&join)
+            {
                 frontiers[runner as usize].push(join);
                 runner = cfg.dominator(runner);
             }

@@ -9,7 +9,8 @@ const MAX_COST: usize = 4;
 /// The same, where the source asks for a flattened selection.
 const MAX_FLATTENED_COST: usize = 64;
 
-/// Converts the selection at `header` if that is worthwhile. An arm is a block, or `None` for an edge to `merge`.
+/// Converts the selection at `header` if that is worthwhile. An arm is a block, or `None` for an
+/// edge to `merge`.
 pub fn convert(
     program: &mut Program,
     blocks: &mut [Block],
@@ -17,9 +18,11 @@ pub fn convert(
     arms: [Option<usize>; 2],
     merge: usize,
 ) -> bool {
-    let control = SelectionControl(blocks[header].header.map_or(0, |it| program.word(it.control, 0)));
+    let control =
+        SelectionControl(blocks[header].header.map_or(0, |header| program.word(header.control, 0)));
     let code = || arms.iter().flatten().flat_map(|&arm| &blocks[arm].insts);
-    let budget = if control.contains(SelectionControl::Flatten) { MAX_FLATTENED_COST } else { MAX_COST };
+    let budget =
+        if control.contains(SelectionControl::Flatten) { MAX_FLATTENED_COST } else { MAX_COST };
     let phis = blocks[merge].phis(program);
     let mut costs = code().map(|&inst| cost(program, inst));
     let is_worthwhile = code().nth(4 * budget).is_none()
@@ -29,25 +32,39 @@ pub fn convert(
     if !is_worthwhile {
         return false;
     }
-    let (count, exit) = (phis.len(), blocks[header].exit);
+
+    let count = phis.len();
+    let exit = blocks[header].exit;
     let labels = arms.map(|arm| blocks[arm.unwrap_or(header)].label);
     let mut insts = std::mem::take(&mut blocks[header].insts);
     for arm in arms.into_iter().flatten() {
         // What a debugger is told in an arm holds on one path only.
         insts.extend(
-            std::mem::take(&mut blocks[arm]).insts.into_iter().filter(|&it| program.effect(it) != Effect::Debug),
+            std::mem::take(&mut blocks[arm])
+                .insts
+                .into_iter()
+                .filter(|&inst| program.effect(inst) != Effect::Debug),
         );
     }
+
     for phi in blocks[merge].insts.drain(..count) {
         let [yes, no] = labels.map(|label| program.incoming_from(phi, label).unwrap_or(NONE));
-        let (mut condition, lanes) = (program.id(exit, 0), program.vector_length(phi));
+        let mut condition = program.id(exit, 0);
+        let lanes = program.vector_length(phi);
         if lanes > 0 && program.header.version < Version::V1_4 {
             let ty = program.vector_type(program[condition].ty, lanes);
-            condition = program.add_at(exit, Op::CompositeConstruct, ty, &id_args((0..lanes).map(|_| condition)));
+            condition = program.add_at(
+                exit,
+                Op::CompositeConstruct,
+                ty,
+                &id_args((0..lanes).map(|_| condition)),
+            );
             insts.push(condition);
         }
+
         program.rewrite(phi, Op::Select, &id_args([condition, yes, no]));
-        (program[phi].line, program[phi].scope) = (program[exit].line, program[exit].scope);
+        program[phi].line = program[exit].line;
+        program[phi].scope = program[exit].scope;
         insts.push(phi);
     }
     blocks[header].insts = insts;
@@ -68,12 +85,15 @@ fn cost(program: &Program, inst: Id) -> Option<usize> {
         (Effect::Debug, _) => Some(0),
         (Effect::Pure, _) if program.facts_of(inst).scalar.is_none() => None,
         (Effect::Pure, Some((ExtSet::Glsl, number))) => {
-            let is_cheap =
-                (Glsl::Round..=Glsl::Fract).contains(&Glsl(number)) || (Glsl::FMin..=Glsl::Fma).contains(&Glsl(number));
+            let is_cheap = (Glsl::Round..=Glsl::Fract).contains(&Glsl(number))
+                || (Glsl::FMin..=Glsl::Fma).contains(&Glsl(number));
             Some(if is_cheap { 1 } else { 3 })
         }
-        (Effect::Pure, _) if is_in(Op::VectorShuffle, Op::CompositeInsert) || op == Op::Bitcast => Some(0),
-        // Integer division by zero, and conversion of a float that is out of range, are undefined behaviour.
+        (Effect::Pure, _) if is_in(Op::VectorShuffle, Op::CompositeInsert) || op == Op::Bitcast => {
+            Some(0)
+        }
+        // Integer division by zero, and conversion of a float that is out of range, are undefined
+        // behaviour.
         (Effect::Pure, _) => {
             let is_harmless = is_in(Op::ConvertSToF, Op::FConvert)
                 || is_in(Op::SNegate, Op::FMul)

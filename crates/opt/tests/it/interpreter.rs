@@ -17,7 +17,11 @@ pub enum Value {
 
 impl Value {
     fn number(&self) -> u32 {
-        if let Value::Number(number) = *self { number } else { panic!("{self:?} is used as a number") }
+        if let Value::Number(number) = *self {
+            number
+        } else {
+            panic!("{self:?} is used as a number")
+        }
     }
 
     fn at(&mut self, path: &[u32]) -> &mut Value {
@@ -44,13 +48,21 @@ struct Machine<'m> {
 /// What the one buffer holds after the entry point has run, and whether the invocation was killed.
 pub fn run(words: &[u32], buffer: &[u32]) -> (Vec<u32>, bool) {
     let module = Module::parse(words, Grammar::builtin()).unwrap();
-    let contents = Value::Parts(vec![Value::Parts(buffer.iter().copied().map(Value::Number).collect())]);
-    let mut machine = Machine { module: &module, values: HashMap::new(), memory: vec![contents], steps: 0 };
-    for inst in module.instructions().take_while(|it| it.op() != Op::Function).filter(|it| it.result_type().is_some()) {
+    let contents =
+        Value::Parts(vec![Value::Parts(buffer.iter().copied().map(Value::Number).collect())]);
+    let mut machine =
+        Machine { module: &module, values: HashMap::new(), memory: vec![contents], steps: 0 };
+    for inst in module
+        .instructions()
+        .take_while(|instruction| instruction.op() != Op::Function)
+        .filter(|instruction| instruction.result_type().is_some())
+    {
         let value = machine.evaluate(inst);
         machine.values.insert(inst.id(2), value);
     }
-    let entry = module.instructions().find(|it| it.op() == Op::EntryPoint).unwrap();
+
+    let entry =
+        module.instructions().find(|instruction| instruction.op() == Op::EntryPoint).unwrap();
     let is_killed = machine.call(entry.id(2), Vec::new()).is_err();
     (machine.memory[0].at(&[0]).clone().lanes().iter().map(Value::number).collect(), is_killed)
 }
@@ -64,14 +76,20 @@ impl Machine<'_> {
         let ty = self.module.def(ty).unwrap();
         Value::Parts(match ty.op() {
             Op::TypeVector => vec![leaf.clone(); ty.word(3) as usize],
-            Op::TypeArray => vec![self.filled(ty.id(2), leaf); self.get(ty.word(3)).number() as usize],
-            Op::TypeStruct => ty.arguments().iter().map(|&member| self.filled(Id(member), leaf)).collect(),
+            Op::TypeArray => {
+                vec![self.filled(ty.id(2), leaf); self.get(ty.word(3)).number() as usize]
+            }
+            Op::TypeStruct => {
+                ty.arguments().iter().map(|&member| self.filled(Id(member), leaf)).collect()
+            }
             _ => return leaf.clone(),
         })
     }
 
     fn place(&mut self, pointer: u32) -> &mut Value {
-        let Value::Pointer(variable, path) = self.get(pointer) else { panic!("%{pointer} is no pointer") };
+        let Value::Pointer(variable, path) = self.get(pointer) else {
+            panic!("%{pointer} is no pointer")
+        };
         self.memory[variable].at(&path)
     }
 
@@ -82,26 +100,36 @@ impl Machine<'_> {
             self.values.insert(module.instruction(position).id(2), argument);
             position += 1;
         }
-        let (mut block, mut phis) = (0, Vec::new());
+
+        let mut block = 0;
+        let mut phis = Vec::new();
         let mut from = 0;
         loop {
             let inst = module.instruction(position);
             let args = inst.arguments();
-            (position, self.steps) = (position + 1, self.steps + 1);
+            position += 1;
+            self.steps += 1;
             assert!(self.steps < 10_000_000, "the program does not end");
             if inst.op() == Op::Phi {
-                phis.push((inst.id(2), self.get(args.chunks(2).find(|pair| pair[1] == from).unwrap()[0])));
+                phis.push((
+                    inst.id(2),
+                    self.get(args.chunks(2).find(|pair| pair[1] == from).unwrap()[0]),
+                ));
                 continue;
             }
+
             self.values.extend(phis.drain(..));
             let mut target = None;
             match inst.op() {
                 Op::Label => block = inst.word(1),
                 Op::SelectionMerge | Op::LoopMerge => {}
                 Op::Branch => target = Some(args[0]),
-                Op::BranchConditional => target = Some(args[2 - self.get(args[0]).number() as usize]),
+                Op::BranchConditional => {
+                    target = Some(args[2 - self.get(args[0]).number() as usize])
+                }
                 Op::Switch => {
-                    let case = args[2..].chunks(2).find(|case| case[0] == self.get(args[0]).number());
+                    let case =
+                        args[2..].chunks(2).find(|case| case[0] == self.get(args[0]).number());
                     target = Some(case.map_or(args[1], |case| case[1]));
                 }
                 Op::Return => return Ok(Value::Undefined),
@@ -109,7 +137,8 @@ impl Machine<'_> {
                 Op::Kill => return Err(Killed),
                 Op::Store => *self.place(args[0]) = self.get(args[1]),
                 Op::FunctionCall => {
-                    let result = self.call(Id(args[0]), args[1..].iter().map(|&id| self.get(id)).collect())?;
+                    let result =
+                        self.call(Id(args[0]), args[1..].iter().map(|&id| self.get(id)).collect())?;
                     self.values.insert(inst.id(2), result);
                 }
                 _ => {
@@ -117,28 +146,37 @@ impl Machine<'_> {
                     self.values.insert(inst.id(2), value);
                 }
             }
+
             if let Some(target) = target {
-                (from, position) = (block, module.def_index(Id(target)).unwrap());
+                from = block;
+                position = module.def_index(Id(target)).unwrap();
             }
         }
     }
 
     fn evaluate(&mut self, inst: Instruction<'_>) -> Value {
-        let (args, ty) = (inst.arguments(), inst.id(1));
+        let args = inst.arguments();
+        let ty = inst.id(1);
         let is_vector = self.module.def(ty).unwrap().op() == Op::TypeVector;
         match inst.op() {
             Op::Constant => Value::Number(args[0]),
-            Op::ConstantTrue | Op::ConstantFalse => Value::Number((inst.op() == Op::ConstantTrue).into()),
+            Op::ConstantTrue | Op::ConstantFalse => {
+                Value::Number((inst.op() == Op::ConstantTrue).into())
+            }
             Op::ConstantNull => self.filled(ty, &Value::Number(0)),
             Op::Undef => self.filled(ty, &Value::Undefined),
-            Op::Variable if args[0] == StorageClass::StorageBuffer.0 => Value::Pointer(0, Vec::new()),
+            Op::Variable if args[0] == StorageClass::StorageBuffer.0 => {
+                Value::Pointer(0, Vec::new())
+            }
             Op::Variable => {
                 let empty = self.filled(self.module.def(ty).unwrap().id(3), &Value::Undefined);
                 self.memory.push(args.get(1).map_or(empty, |&value| self.get(value)));
                 Value::Pointer(self.memory.len() - 1, Vec::new())
             }
             Op::AccessChain => {
-                let Value::Pointer(variable, mut path) = self.get(args[0]) else { panic!("the base is no pointer") };
+                let Value::Pointer(variable, mut path) = self.get(args[0]) else {
+                    panic!("the base is no pointer")
+                };
                 path.extend(args[1..].iter().map(|&index| self.get(index).number()));
                 Value::Pointer(variable, path)
             }
@@ -166,9 +204,18 @@ impl Machine<'_> {
                 Value::Parts(args[2..].iter().map(|&lane| lanes[lane as usize].clone()).collect())
             }
             op => {
-                let operands: Vec<Vec<Value>> = args.iter().map(|&id| self.get(id).lanes()).collect();
-                let lane =
-                    |lane: usize| compute(op, &operands.iter().map(|it| &it[lane % it.len()]).collect::<Vec<_>>());
+                let operands: Vec<Vec<Value>> =
+                    args.iter().map(|&id| self.get(id).lanes()).collect();
+                let lane = |lane: usize| {
+                    compute(
+                        op,
+                        &operands
+                            .iter()
+                            .map(|operand| &operand[lane % operand.len()])
+                            .collect::<Vec<_>>(),
+                    )
+                };
+
                 if is_vector {
                     Value::Parts((0..operands[operands.len() - 1].len()).map(lane).collect())
                 } else {
@@ -183,7 +230,9 @@ fn compute(op: Op, operands: &[&Value]) -> Value {
     let is_logical = (Op::LogicalEqual..=Op::LogicalNot).contains(&op);
     let ty = if is_logical { ScalarType::Bool } else { ScalarType::U32 };
     let result = match (op, operands) {
-        (Op::Select, &[&Value::Number(condition), yes, no]) => return if condition != 0 { yes } else { no }.clone(),
+        (Op::Select, &[&Value::Number(condition), yes, no]) => {
+            return if condition != 0 { yes } else { no }.clone();
+        }
         (Op::LogicalAnd, [Value::Number(0), _]) => Some(0),
         (Op::LogicalOr, [Value::Number(1), _]) => Some(1),
         (_, &[&Value::Number(a)]) => unary(op, ty, ty, a.into()),

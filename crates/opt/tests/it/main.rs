@@ -13,21 +13,27 @@ use spirant_asm::{AssembleOptions, DisassembleOptions, assemble, disassemble};
 use spirant_opt::{DebugInfo, Level, Options, Pass, optimize};
 use spirant_spirv::{Grammar, Module};
 
-/// Assembles a module. With `SPIRANT_SAVE=FOLDER` it is also saved there, text and binary, as a seed for fuzzing.
+/// Assembles a module. With `SPIRANT_SAVE=FOLDER` it is also saved there, text and binary, as a
+/// seed for fuzzing.
 fn words(text: &str) -> Vec<u32> {
     let result = assemble(text.as_bytes(), Grammar::builtin(), &AssembleOptions::default());
     let words = result.unwrap_or_else(|error| panic!("{error}\n{text}"));
     if let Some(folder) = std::env::var_os("SPIRANT_SAVE") {
-        let path = std::path::Path::new(&folder).join(format!("{:x}", RandomState::new().hash_one(text)));
+        let path =
+            std::path::Path::new(&folder).join(format!("{:x}", RandomState::new().hash_one(text)));
         std::fs::write(path.with_extension("spvasm"), text).unwrap();
-        std::fs::write(path.with_extension("spv"), spirant_spirv::bytes_from_words(&words)).unwrap();
+        std::fs::write(path.with_extension("spv"), spirant_spirv::bytes_from_words(&words))
+            .unwrap();
     }
     words
 }
 
 fn listing(words: &[u32]) -> String {
     let options = DisassembleOptions { no_header: true, no_indent: true, ..Default::default() };
-    String::from_utf8(disassemble(&Module::parse(words, Grammar::builtin()).unwrap(), &options).unwrap()).unwrap()
+    String::from_utf8(
+        disassemble(&Module::parse(words, Grammar::builtin()).unwrap(), &options).unwrap(),
+    )
+    .unwrap()
 }
 
 #[track_caller]
@@ -71,7 +77,9 @@ struct Shader<'a> {
 impl Shader<'_> {
     fn text(self) -> String {
         let Shader { capabilities, modes, notes, globals, body, functions } = self;
-        let names = ["x", "y", "f", "out", "fout", "data"].map(|name| format!("OpName %{name} \"{name}\"\n")).concat();
+        let names = ["x", "y", "f", "out", "fout", "data"]
+            .map(|name| format!("OpName %{name} \"{name}\"\n"))
+            .concat();
         format!(
             r#"; Version: 1.3
             OpCapability Shader {capabilities}

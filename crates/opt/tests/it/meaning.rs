@@ -30,7 +30,12 @@ fn a_buffer_is_read_again_after_anything_that_may_change_it() {
     ] {
         assert_eq!(loads_left("", between), 2, "{between}");
     }
-    for notes in ["OpDecorate %data Volatile", "OpDecorate %data Coherent", "OpMemberDecorate %Data 0 Coherent"] {
+
+    for notes in [
+        "OpDecorate %data Volatile",
+        "OpDecorate %data Coherent",
+        "OpMemberDecorate %Data 0 Coherent",
+    ] {
         assert_eq!(loads_left(notes, ""), 2, "{notes}");
     }
 }
@@ -38,7 +43,8 @@ fn a_buffer_is_read_again_after_anything_that_may_change_it() {
 #[test]
 fn a_volatile_access_stays_even_if_nothing_uses_it() {
     let text = body(
-        "%p = OpAccessChain %cell %data %u0 %u0 %a = OpLoad %uint %p Volatile OpStore %p %u1 Volatile OpStore %p %u2",
+        "%p = OpAccessChain %cell %data %u0 %u0 %a = OpLoad %uint %p Volatile OpStore %p %u1 \
+         Volatile OpStore %p %u2",
     );
     assert_eq!((count(&text, "OpLoad"), count(&text, "OpStore")), (1, 2));
 }
@@ -46,7 +52,8 @@ fn a_volatile_access_stays_even_if_nothing_uses_it() {
 #[test]
 fn a_store_is_dropped_only_if_the_next_one_overwrites_it_unread() {
     assert_eq!(count(&body("OpStore %out %x OpStore %out %y"), "OpStore"), 1);
-    let through_alias = "%p = OpAccessChain %cell %data %u0 %x %q = OpAccessChain %cell %data %u0 %y
+    let through_alias =
+        "%p = OpAccessChain %cell %data %u0 %x %q = OpAccessChain %cell %data %u0 %y
         OpStore %p %u1 %r = OpLoad %uint %q OpStore %p %r";
     assert_eq!(count(&body(through_alias), "OpStore"), 2);
 }
@@ -59,11 +66,18 @@ fn no_contraction_and_float_controls_stop_folding() {
     };
     let left = |shader: Shader<'_>| ["OpFDiv", "OpFAdd"].map(|op| count(&shader.optimized(), op));
     assert_eq!(left(shader), [0, 0]);
-    assert_eq!(left(Shader { notes: "OpDecorate %a NoContraction OpDecorate %b NoContraction", ..shader }), [1, 1]);
+    assert_eq!(
+        left(Shader { notes: "OpDecorate %a NoContraction OpDecorate %b NoContraction", ..shader }),
+        [1, 1]
+    );
     for (mode, expected) in [("RoundingModeRTZ", [1, 1]), ("SignedZeroInfNanPreserve", [0, 1])] {
         let capabilities = &format!("OpCapability {mode} OpExtension \"SPV_KHR_float_controls\"");
         assert_eq!(
-            left(Shader { capabilities, modes: &format!("OpExecutionMode %main {mode} 32"), ..shader }),
+            left(Shader {
+                capabilities,
+                modes: &format!("OpExecutionMode %main {mode} 32"),
+                ..shader
+            }),
             expected
         );
     }
@@ -82,7 +96,8 @@ fn non_uniform_and_relaxed_precision_pass_to_what_replaces_a_value() {
     .optimized();
     let phi = text.lines().find(|line| line.contains("OpPhi")).unwrap().split(' ').next().unwrap();
     assert!(
-        text.contains("OpDecorate %x NonUniform") && text.contains(&format!("OpDecorate {phi} RelaxedPrecision")),
+        text.contains("OpDecorate %x NonUniform")
+            && text.contains(&format!("OpDecorate {phi} RelaxedPrecision")),
         "{text}"
     );
 }
@@ -95,9 +110,17 @@ fn derivatives_and_subgroup_operations_stay_in_their_blocks() {
              OpSelectionMerge %m None OpBranchConditional %c %t %m %t = OpLabel %b = {operation} OpBranch %m
              %m = OpLabel %r = OpPhi %float %a %entry %b %t OpStore %fout %r"
         );
-        let text = Shader { capabilities: "OpCapability GroupNonUniformArithmetic", body: &body, ..Shader::default() }
-            .optimized();
-        assert_eq!((count(&text, operation.split(' ').next().unwrap()), count(&text, "OpPhi")), (2, 1), "{text}");
+        let text = Shader {
+            capabilities: "OpCapability GroupNonUniformArithmetic",
+            body: &body,
+            ..Shader::default()
+        }
+        .optimized();
+        assert_eq!(
+            (count(&text, operation.split(' ').next().unwrap()), count(&text, "OpPhi")),
+            (2, 1),
+            "{text}"
+        );
     }
 }
 
@@ -126,7 +149,10 @@ fn blocks_keep_their_members_and_outputs_and_sample_inputs_stay() {
     let text = transformed(&shader.text(), &Options::level(Level::Size, DebugInfo::None));
     assert!(text.contains("OpTypeStruct %float %uint"));
     assert_eq!(
-        (text.matches("OpVariable %_ptr_Input").count(), text.matches("OpVariable %_ptr_Output").count()),
+        (
+            text.matches("OpVariable %_ptr_Input").count(),
+            text.matches("OpVariable %_ptr_Output").count()
+        ),
         (1, 2)
     );
 }
@@ -167,22 +193,37 @@ const DEBUG: &str = r#"OpCapability Shader OpExtension "SPV_KHR_non_semantic_inf
 fn debug_information_follows_inlined_code_and_promoted_variables() {
     let text = crate::optimized(DEBUG);
     assert_eq!((count(&text, "OpFunction"), count(&text, "DebugDeclare")), (1, 0));
-    assert!(text.contains("DebugInlinedAt %uint_7 ") && text.contains(" 42 3\n%square = OpIMul"), "{text}");
-    assert!(text.lines().any(|line| line.contains("DebugValue") && line.contains("%square")), "{text}");
+    assert!(
+        text.contains("DebugInlinedAt %uint_7 ") && text.contains(" 42 3\n%square = OpIMul"),
+        "{text}"
+    );
+    assert!(
+        text.lines().any(|line| line.contains("DebugValue") && line.contains("%square")),
+        "{text}"
+    );
 }
 
 #[test]
 fn stripping_debug_information_leaves_no_trace() {
     let text = transformed(DEBUG, &Options::level(Level::Performance, DebugInfo::None));
-    assert!(["Debug", "OpString", "OpLine", "OpName", "OpExtension"].iter().all(|word| !text.contains(word)), "{text}");
+    assert!(
+        ["Debug", "OpString", "OpLine", "OpName", "OpExtension"]
+            .iter()
+            .all(|word| !text.contains(word)),
+        "{text}"
+    );
 }
 
 #[test]
 fn a_declaration_among_the_parameters_is_kept_or_stripped() {
-    let declaration = "%early = OpExtInst %void %d DebugDeclare %variable %a %expression %start = OpLabel";
+    let declaration =
+        "%early = OpExtInst %void %d DebugDeclare %variable %a %expression %start = OpLabel";
     let text = DEBUG.replace("%start = OpLabel", declaration);
     assert_eq!(count(&crate::optimized(&text), "DebugDeclare"), 2);
-    assert_eq!(count(&transformed(&text, &Options::level(Level::Size, DebugInfo::None)), "DebugDeclare"), 0);
+    assert_eq!(
+        count(&transformed(&text, &Options::level(Level::Size, DebugInfo::None)), "DebugDeclare"),
+        0
+    );
 }
 
 #[test]
@@ -201,12 +242,23 @@ fn a_uniform_block_that_may_alias_a_buffer_is_read_again() {
 
 #[test]
 fn a_debugger_is_told_the_whole_vector_after_a_store_to_a_variable_lane() {
-    let types = "%vector = OpTypeVector %uint 2 %pv = OpTypePointer Function %vector %in = OpVariable";
+    let types =
+        "%vector = OpTypeVector %uint 2 %pv = OpTypePointer Function %vector %in = OpVariable";
     let text = DEBUG.replace("%in = OpVariable", types).replace("%v = OpVariable %pl", "%v = OpVariable %pv").replace(
         "OpStore %v %square %result = OpLoad %uint %v",
-        "%p = OpAccessChain %pl %v %a OpStore %p %square %q = OpAccessChain %pl %v %u0 %result = OpLoad %uint %q",
+        "%p = OpAccessChain %pl %v %a OpStore %p %square %q = OpAccessChain %pl %v %u0 %result = \
+         OpLoad %uint %q",
     );
     let text = crate::optimized(&text);
-    let value = text.lines().find(|line| line.contains("OpVectorInsertDynamic")).unwrap().split(' ').next().unwrap();
-    assert!(text.lines().any(|line| line.contains("DebugValue") && count(line, value) == 1), "{text}");
+    let value = text
+        .lines()
+        .find(|line| line.contains("OpVectorInsertDynamic"))
+        .unwrap()
+        .split(' ')
+        .next()
+        .unwrap();
+    assert!(
+        text.lines().any(|line| line.contains("DebugValue") && count(line, value) == 1),
+        "{text}"
+    );
 }

@@ -42,6 +42,7 @@ fn shared_accesses_are_never_removed_merged_or_forwarded() {
             "Aligned|MakePointerAvailable|NonPrivatePointer 4 %scope",
         ),
     ];
+
     for storage in ["Workgroup", "StorageBuffer", "PhysicalStorageBuffer"] {
         for (model, notes, load, store) in ways {
             // Only a variable or a parameter can have such a decoration.
@@ -49,7 +50,8 @@ fn shared_accesses_are_never_removed_merged_or_forwarded() {
                 continue;
             }
             let body = format!(
-                "OpStore %p %zero {store} OpStore %p %zero {store} %a = OpLoad %uint %p {load} %b = OpLoad %uint %p {load}"
+                "OpStore %p %zero {store} OpStore %p %zero {store} %a = OpLoad %uint %p {load} \
+                 %b = OpLoad %uint %p {load}"
             );
             let text = optimized(&shader(model, storage, notes, &body));
             assert_eq!([count(&text, "OpStore"), count(&text, "OpLoad")], [2, 2], "{text}");
@@ -62,7 +64,10 @@ fn a_volatile_texel_is_fetched_each_time() {
     for (operand, fetches) in [("VolatileTexel", 2), ("NonPrivateTexel", 2), ("", 0)] {
         let fetch = format!("OpImageFetch %uvec4 %i %at {operand}");
         let body = format!("%i = OpLoad %image %texture %a = {fetch} %b = {fetch}");
-        assert_eq!(count(&optimized(&shader("Vulkan", "Workgroup", "", &body)), "OpImageFetch"), fetches);
+        assert_eq!(
+            count(&optimized(&shader("Vulkan", "Workgroup", "", &body)), "OpImageFetch"),
+            fetches
+        );
     }
 }
 

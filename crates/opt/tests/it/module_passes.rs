@@ -21,7 +21,8 @@ fn set(values: &[(u32, &str)]) -> Pass {
 
 #[test]
 fn specialization_constants_are_set_frozen_and_folded() {
-    let (text, values) = (specialized().text(), set(&[(1, "true"), (2, "0x15"), (3, "2.5"), (9, "1")]));
+    let text = specialized().text();
+    let values = set(&[(1, "true"), (2, "0x15"), (3, "2.5"), (9, "1")]);
     let result = after(std::slice::from_ref(&values), &text);
     assert!(
         ["OpSpecConstantTrue", "OpSpecConstant %uint 21", "OpSpecConstant %float 2.5"]
@@ -35,10 +36,15 @@ fn specialization_constants_are_set_frozen_and_folded() {
 
 #[test]
 fn a_value_that_does_not_fit_its_constant_is_refused() {
-    for (id, value, expected) in [(1, "1", "is neither `true` nor `false`"), (2, "-1", "is out of range")] {
+    for (id, value, expected) in
+        [(1, "1", "is neither `true` nor `false`"), (2, "-1", "is out of range")]
+    {
         let options = Options { passes: vec![set(&[(id, value)])], ..Options::default() };
         let error = optimize(&words(&specialized().text()), &options).unwrap_err();
-        assert_eq!(error.to_string(), format!("the value `{value}` for specialization constant {id} {expected}"));
+        assert_eq!(
+            error.to_string(),
+            format!("the value `{value}` for specialization constant {id} {expected}")
+        );
     }
 }
 
@@ -50,14 +56,20 @@ fn what_is_unused_goes_unless_it_is_preserved() {
         ..Shader::default()
     };
     let left = |preserve| {
-        let text =
-            transformed(&shader.text(), &Options { preserve, ..Options::level(Level::Performance, DebugInfo::All) });
+        let text = transformed(
+            &shader.text(),
+            &Options { preserve, ..Options::level(Level::Performance, DebugInfo::All) },
+        );
         ["Binding", "Input", "SpecId"].map(|word| text.contains(word))
     };
+
     assert_eq!(left(Preserve::default()), [false; 3]);
     assert_eq!(left(Preserve { bindings: true, ..Preserve::default() }), [true, false, false]);
     assert_eq!(left(Preserve { interface: true, ..Preserve::default() }), [false, true, false]);
-    assert_eq!(left(Preserve { spec_constants: true, ..Preserve::default() }), [false, false, true]);
+    assert_eq!(
+        left(Preserve { spec_constants: true, ..Preserve::default() }),
+        [false, false, true]
+    );
 }
 
 #[test]
@@ -79,10 +91,14 @@ fn a_workgroup_or_private_variable_that_nothing_reads_goes() {
 
 #[test]
 fn the_names_of_the_interface_can_be_kept_alone() {
-    let shader = Shader { body: "%p = OpAccessChain %cell %data %u0 %x OpStore %p %y", ..Shader::default() };
+    let shader =
+        Shader { body: "%p = OpAccessChain %cell %data %u0 %x OpStore %p %y", ..Shader::default() };
     let text = shader.text().replace("OpName %x ", "OpMemberName %Data 0 \"words\" OpName %x ");
     let result = transformed(&text, &Options::level(Level::Performance, DebugInfo::InterfaceNames));
-    assert_eq!(["\"data\"", "\"words\"", "\"out\"", "\"x\""].map(|name| count(&result, name)), [1, 1, 1, 0]);
+    assert_eq!(
+        ["\"data\"", "\"words\"", "\"out\"", "\"x\""].map(|name| count(&result, name)),
+        [1, 1, 1, 0]
+    );
 }
 
 #[test]
@@ -95,13 +111,24 @@ fn an_unused_capability_goes_and_leaves_what_it_implied() {
         ..Shader::default()
     };
     let text = after(&[Pass::TrimCapabilities], &shader.text());
-    assert!(text.starts_with("OpCapability Shader\nOpCapability GroupNonUniform\nOpCapability Geometry\n%"), "{text}");
+    assert!(
+        text.starts_with(
+            "OpCapability Shader\nOpCapability GroupNonUniform\nOpCapability Geometry\n%"
+        ),
+        "{text}"
+    );
 }
 
 #[test]
 fn an_entry_point_can_list_only_what_it_uses() {
-    let text = after(&[Pass::TrimInterfaces], &Shader { body: "OpStore %out %x", ..Shader::default() }.text());
-    assert!(text.lines().any(|line| line.starts_with("OpEntryPoint") && line.ends_with(" %out")), "{text}");
+    let text = after(
+        &[Pass::TrimInterfaces],
+        &Shader { body: "OpStore %out %x", ..Shader::default() }.text(),
+    );
+    assert!(
+        text.lines().any(|line| line.starts_with("OpEntryPoint") && line.ends_with(" %out")),
+        "{text}"
+    );
 }
 
 #[test]
@@ -122,7 +149,11 @@ fn canonical_ids_do_not_move_when_something_else_is_added() {
     let id_of_load = |globals| {
         let text = Shader { globals, ..Shader::default() }.text();
         let passes = [Pass::CanonicalizeIds, Pass::StripDebug(DebugInfo::None)];
-        after(&passes, &text).lines().find(|line| line.contains("OpLoad %float")).unwrap().to_string()
+        after(&passes, &text)
+            .lines()
+            .find(|line| line.contains("OpLoad %float"))
+            .unwrap()
+            .to_string()
     };
     assert_eq!(id_of_load(""), id_of_load("%extra = OpConstant %uint 77"));
 }
@@ -137,5 +168,8 @@ fn duplicates_are_removed_and_a_copy_between_them_stays_valid() {
     };
     let text = shader.text().replace("Version: 1.3", "Version: 1.4");
     let text = after(&[Pass::RemoveDuplicates], &text);
-    assert_eq!(["OpCapability", "OpTypeStruct", "OpCopyObject"].map(|op| count(&text, op)), [1, 2, 1]);
+    assert_eq!(
+        ["OpCapability", "OpTypeStruct", "OpCopyObject"].map(|op| count(&text, op)),
+        [1, 2, 1]
+    );
 }

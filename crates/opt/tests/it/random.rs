@@ -1,4 +1,5 @@
-//! Random structured programs, in the style of a GLSL compiler, stay valid and give the same results.
+//! Random structured programs, in the style of a GLSL compiler, stay valid and give the same
+//! results.
 
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
@@ -79,8 +80,11 @@ impl Generator {
 
     fn place(&mut self, scope: &Scope, ty: &str) -> String {
         let function = self.function;
-        let (class, record) =
-            if self.below(4) == 0 { ("Private", "%global".into()) } else { ("Function", format!("%record{function}")) };
+        let (class, record) = if self.below(4) == 0 {
+            ("Private", "%global".into())
+        } else {
+            ("Function", format!("%record{function}"))
+        };
         let path = match (ty, self.below(7)) {
             ("record", _) => return record,
             ("vector", 0) if function > 0 => return format!("%pointer{function}"),
@@ -89,7 +93,8 @@ impl Generator {
                 return self.value(format!("OpAccessChain %cell %data %u0 {index}"));
             }
             ("uint", 1) => {
-                let (ty, index) = (self.pick("vector array"), self.index(scope));
+                let ty = self.pick("vector array");
+                let index = self.index(scope);
                 return self.value(format!("OpAccessChain %Function_uint %{ty}{function} {index}"));
             }
             ("uint", 2) => format!("{} {}", self.pick("%u1 %u2"), self.index(scope)),
@@ -110,21 +115,41 @@ impl Generator {
         let text = match self.below(if size == 0 { 4 } else { 10 }) {
             0 => return format!("%u{}", self.below(8)),
             1 if !scope.counters.is_empty() => {
-                format!("OpLoad %uint {}", scope.counters[self.below(scope.counters.len() as u32) as usize])
+                format!(
+                    "OpLoad %uint {}",
+                    scope.counters[self.below(scope.counters.len() as u32) as usize]
+                )
             }
             2 if self.function > 0 => return format!("%argument{}", self.function),
             1..=3 => return self.load(scope, "uint"),
-            4 => format!("OpCompositeExtract %uint {} {}", self.vector(scope, size - 1), self.below(3)),
+            4 => format!(
+                "OpCompositeExtract %uint {} {}",
+                self.vector(scope, size - 1),
+                self.below(3)
+            ),
             5 if self.function + 1 < FUNCTIONS => {
-                let (callee, function) = (self.rng.random_range(self.function + 1..FUNCTIONS), self.function);
-                format!("OpFunctionCall %uint %f{callee} {} %vector{function}", self.number(scope, size - 1))
+                let callee = self.rng.random_range(self.function + 1..FUNCTIONS);
+                let function = self.function;
+                format!(
+                    "OpFunctionCall %uint %f{callee} {} %vector{function}",
+                    self.number(scope, size - 1)
+                )
             }
             6 => {
-                format!("OpSelect %uint {} {} {}", self.condition(scope), self.number(scope, 0), self.number(scope, 0))
+                format!(
+                    "OpSelect %uint {} {} {}",
+                    self.condition(scope),
+                    self.number(scope, 0),
+                    self.number(scope, 0)
+                )
             }
             _ => {
                 let op = self.pick("IAdd IAdd ISub IMul BitwiseAnd BitwiseOr BitwiseXor");
-                format!("Op{op} %uint {} {}", self.number(scope, size - 1), self.number(scope, size - 1))
+                format!(
+                    "Op{op} %uint {} {}",
+                    self.number(scope, size - 1),
+                    self.number(scope, size - 1)
+                )
             }
         };
         self.value(text)
@@ -132,8 +157,13 @@ impl Generator {
 
     fn vector(&mut self, scope: &Scope, size: u32) -> String {
         let text = match self.below(if size == 0 { 2 } else { 6 }) {
-            0 => format!("OpCompositeConstruct %vector {}", [0; 3].map(|_| self.number(scope, size / 2)).join(" ")),
-            2 => format!("OpIAdd %vector {} {}", self.vector(scope, size - 1), self.vector(scope, 0)),
+            0 => format!(
+                "OpCompositeConstruct %vector {}",
+                [0; 3].map(|_| self.number(scope, size / 2)).join(" ")
+            ),
+            2 => {
+                format!("OpIAdd %vector {} {}", self.vector(scope, size - 1), self.vector(scope, 0))
+            }
             3 => format!(
                 "OpCompositeInsert %vector {} {} {}",
                 self.number(scope, 0),
@@ -191,7 +221,9 @@ impl Generator {
         let exit = match (self.below(16), &scope.breaks, &scope.continues) {
             (0 | 1, Some(target), _) | (2 | 3, _, Some(target)) => format!("OpBranch {target}"),
             (4..=6, ..) if self.function > 0 => format!("OpReturnValue {}", self.number(scope, 1)),
-            (7, ..) if self.below(4) == 0 => (if self.function == 0 { "OpReturn" } else { "OpKill" }).into(),
+            (7, ..) if self.below(4) == 0 => {
+                (if self.function == 0 { "OpReturn" } else { "OpKill" }).into()
+            }
             _ => format!("OpBranch {next}"),
         };
         self.line(exit);
@@ -209,17 +241,25 @@ impl Generator {
     }
 
     fn selection(&mut self, scope: &Scope) {
-        let (condition, [yes, no, merge]) = (self.condition(scope), [0; 3].map(|_| self.id()));
+        let condition = self.condition(scope);
+        let [yes, no, merge] = [0; 3].map(|_| self.id());
         let no = if self.below(2) == 0 { &no } else { &merge };
-        self.line(format!("OpSelectionMerge {merge} None OpBranchConditional {condition} {yes} {no}"));
-        [&yes, no].into_iter().filter(|&arm| *arm != merge).for_each(|arm| self.block(scope, arm, &merge));
+        self.line(format!(
+            "OpSelectionMerge {merge} None OpBranchConditional {condition} {yes} {no}"
+        ));
+        for arm in [&yes, no].into_iter().filter(|&arm| *arm != merge) {
+            self.block(scope, arm, &merge);
+        }
         self.line(format!("{merge} = OpLabel"));
     }
 
     fn switch(&mut self, scope: &Scope) {
-        let (selector, [a, b, c, merge]) = (self.index(scope), [0; 4].map(|_| self.id()));
+        let selector = self.index(scope);
+        let [a, b, c, merge] = [0; 4].map(|_| self.id());
         let default = if self.below(2) == 0 { &c } else { &merge };
-        self.line(format!("OpSelectionMerge {merge} None OpSwitch {selector} {default} 0 {a} 1 {b} 5 {c}"));
+        self.line(format!(
+            "OpSelectionMerge {merge} None OpSwitch {selector} {default} 0 {a} 1 {b} 5 {c}"
+        ));
         let inner = Scope { breaks: Some(merge.clone()), ..scope.clone() };
         for (case, next) in [(&a, &b), (&b, &c), (&c, &merge)] {
             let next = if self.below(2) == 0 { next } else { &merge };
@@ -231,28 +271,34 @@ impl Generator {
     fn repetition(&mut self, scope: &Scope) {
         let [counter, header, test, body, latch, merge] = [0; 6].map(|_| self.id());
         self.variables += &format!("{counter} = OpVariable %Function_uint Function\n");
-        let (bound, control, tests_first) = (self.index(scope), self.pick("None Unroll"), self.below(3) > 0);
+        let bound = self.index(scope);
+        let control = self.pick("None Unroll");
+        let tests_first = self.below(3) > 0;
         let condition = |it: &mut Self| {
             let count = it.value(format!("OpLoad %uint {counter}"));
             it.value(format!("OpULessThan %bool {count} {bound}"))
         };
         self.line(format!(
-            "OpStore {counter} %u0 OpBranch {header} {header} = OpLabel OpLoopMerge {merge} {latch} {control}"
+            "OpStore {counter} %u0 OpBranch {header} {header} = OpLabel OpLoopMerge {merge} \
+             {latch} {control}"
         ));
         self.line(format!("OpBranch {test} {test} = OpLabel"));
+
         let exit = if tests_first {
             format!("OpBranchConditional {} {body} {merge}", condition(self))
         } else {
             format!("OpBranch {body}")
         };
         self.line(exit);
-        let mut inner = Scope { breaks: Some(merge.clone()), continues: Some(latch.clone()), ..scope.clone() };
+        let mut inner =
+            Scope { breaks: Some(merge.clone()), continues: Some(latch.clone()), ..scope.clone() };
         inner.counters.push(counter.clone());
         self.block(&inner, &body, &latch);
         self.line(format!("{latch} = OpLabel"));
         if self.below(3) == 0 {
             self.assignment(&inner);
         }
+
         let count = self.value(format!("OpLoad %uint {counter}"));
         let next = self.value(format!("OpIAdd %uint {count} %u1"));
         self.line(format!("OpStore {counter} {next}"));
@@ -267,27 +313,40 @@ impl Generator {
     fn function(&mut self, index: u32) -> String {
         self.function = index;
         for ty in ["uint", "vector", "array", "record"] {
-            self.variables += &format!("%{ty}{index} = OpVariable %Function_{ty} Function %first_{ty}\n");
+            self.variables +=
+                &format!("%{ty}{index} = OpVariable %Function_{ty} Function %first_{ty}\n");
         }
-        let (scope, count) = (Scope::default(), self.below(5) + 1);
+
+        let scope = Scope::default();
+        let count = self.below(5) + 1;
         self.statements(&scope, count);
         let (head, exit) = match (index, self.number(&scope, 2)) {
             (0, result) => (
                 "%void None %action".into(),
-                format!("%last = OpAccessChain %cell %data %u0 %u3 OpStore %last {result} OpReturn"),
+                format!(
+                    "%last = OpAccessChain %cell %data %u0 %u3 OpStore %last {result} OpReturn"
+                ),
             ),
             (_, result) => {
                 let parameters = format!(
-                    "%argument{index} = OpFunctionParameter %uint %pointer{index} = OpFunctionParameter %Function_vector"
+                    "%argument{index} = OpFunctionParameter %uint %pointer{index} = \
+                     OpFunctionParameter %Function_vector"
                 );
                 (
-                    format!("%uint {} %helper {parameters}", self.pick("None None None None DontInline")),
+                    format!(
+                        "%uint {} %helper {parameters}",
+                        self.pick("None None None None DontInline")
+                    ),
                     format!("OpReturnValue {result}"),
                 )
             }
         };
-        let (variables, code) = (std::mem::take(&mut self.variables), std::mem::take(&mut self.code));
-        format!("%f{index} = OpFunction {head} %entry{index} = OpLabel\n{variables}{code}{exit} OpFunctionEnd\n")
+        let variables = std::mem::take(&mut self.variables);
+        let code = std::mem::take(&mut self.code);
+        format!(
+            "%f{index} = OpFunction {head} %entry{index} = OpLabel\n{variables}{code}{exit} \
+             OpFunctionEnd\n"
+        )
     }
 
     /// `-O`, perhaps after a few runs of only some stages, which leave other shapes of code.
@@ -299,7 +358,9 @@ impl Generator {
                 Pass::Code(Stages { inline, promote, simplify, dead_code, flow, unroll })
             })
             .collect();
-        passes.extend([Pass::WrapKills, Pass::MergeReturns].into_iter().filter(|_| self.below(4) == 0));
+        passes.extend(
+            [Pass::WrapKills, Pass::MergeReturns].into_iter().filter(|_| self.below(4) == 0),
+        );
         passes.push(Pass::Optimize(Level::Performance));
         passes
     }
@@ -308,19 +369,29 @@ impl Generator {
 /// `SPIRANT_SEEDS=100000` makes a longer run.
 #[test]
 fn random_programs_stay_valid_and_keep_their_results() {
-    for seed in 0..std::env::var("SPIRANT_SEEDS").map_or(300, |count| count.parse::<u32>().unwrap()) {
+    for seed in 0..std::env::var("SPIRANT_SEEDS").map_or(300, |count| count.parse::<u32>().unwrap())
+    {
         let rng = TestRng::from_seed(RngAlgorithm::ChaCha, &[seed.to_le_bytes(); 8].concat());
-        let mut generator = Generator { rng, function: 0, ids: 0, variables: String::new(), code: String::new() };
+        let mut generator =
+            Generator { rng, function: 0, ids: 0, variables: String::new(), code: String::new() };
         let version = generator.pick("1.3 1.3 1.6");
-        let globals = GLOBALS.replace("\"main\"", if version == "1.6" { "\"main\" %data %global" } else { "\"main\"" });
+        let globals = GLOBALS.replace(
+            "\"main\"",
+            if version == "1.6" { "\"main\" %data %global" } else { "\"main\"" },
+        );
         let functions: String = (0..FUNCTIONS).map(|index| generator.function(index)).collect();
         let mut module = words(&format!("; Version: {version}\n{globals}{functions}"));
         assert_valid(&module);
+
         let inputs = [0; 3].map(|_| [0; 4].map(|_| generator.below(5)));
         let expected = inputs.map(|input| interpreter::run(&module, &input));
         for pass in generator.passes() {
             let outcome = std::panic::catch_unwind(|| {
-                let next = optimize(&module, &Options { passes: vec![pass.clone()], ..Options::default() }).unwrap();
+                let next = optimize(
+                    &module,
+                    &Options { passes: vec![pass.clone()], ..Options::default() },
+                )
+                .unwrap();
                 assert_valid(&next);
                 assert!(
                     inputs.map(|input| interpreter::run(&next, &input)) == expected,
@@ -329,7 +400,8 @@ fn random_programs_stay_valid_and_keep_their_results() {
                 );
                 next
             });
-            module = outcome.unwrap_or_else(|_| panic!("seed {seed}, {pass:?} on\n{}", listing(&module)));
+            module = outcome
+                .unwrap_or_else(|_| panic!("seed {seed}, {pass:?} on\n{}", listing(&module)));
         }
     }
 }

@@ -29,12 +29,20 @@ fn integer_expressions_come_to_their_value() {
         ("%r = OpConvertFToU %uint %f3", "%uint_3"),
         ("%r = OpBitFieldUExtract %uint %u3 %u1 %u1", "%uint_1"),
         ("%c = OpULessThan %bool %x %u0 %r = OpSelect %uint %c %x %y", "%y"),
-        ("%v = OpCompositeConstruct %uvec3 %x %y %u1 %r = OpVectorExtractDynamic %uint %v %u1", "%y"),
         (
-            "%v = OpCompositeConstruct %uvec3 %x %y %u1 %s = OpVectorShuffle %uvec3 %v %v 2 1 3 %r = OpCompositeExtract %uint %s 2",
+            "%v = OpCompositeConstruct %uvec3 %x %y %u1 %r = OpVectorExtractDynamic %uint %v %u1",
+            "%y",
+        ),
+        (
+            "%v = OpCompositeConstruct %uvec3 %x %y %u1 %s = OpVectorShuffle %uvec3 %v %v 2 1 3 \
+             %r = OpCompositeExtract %uint %s 2",
             "%x",
         ),
-        ("%v = OpUndef %uvec3 %w = OpCompositeInsert %uvec3 %x %v 1 %r = OpCompositeExtract %uint %w 1", "%x"),
+        (
+            "%v = OpUndef %uvec3 %w = OpCompositeInsert %uvec3 %x %v 1 %r = OpCompositeExtract \
+             %uint %w 1",
+            "%x",
+        ),
     ] {
         assert_eq!(
             code(&body(&format!("{expression} OpStore %out %r"))),
@@ -55,7 +63,14 @@ fn what_is_undefined_or_inexact_is_left_to_the_device() {
     ] {
         assert_eq!(count(&body(expression), op), 1, "{expression}");
     }
-    assert_eq!(count(&body("%a = OpFAdd %float %f %f3 %r = OpFAdd %float %a %f1 OpStore %fout %r"), "OpFAdd"), 2);
+
+    assert_eq!(
+        count(
+            &body("%a = OpFAdd %float %f %f3 %r = OpFAdd %float %a %f1 OpStore %fout %r"),
+            "OpFAdd"
+        ),
+        2
+    );
 }
 
 #[test]
@@ -101,15 +116,22 @@ fn lanes_that_nothing_reads_are_not_computed() {
 
 #[test]
 fn an_index_that_folds_to_a_negative_constant_stays_valid() {
-    let text =
-        body("%one = OpBitcast %int %u1 %i = OpSNegate %int %one %p = OpAccessChain %cell %data %u0 %i OpStore %p %x");
+    let text = body(
+        "%one = OpBitcast %int %u1 %i = OpSNegate %int %one %p = OpAccessChain %cell %data %u0 \
+         %i OpStore %p %x",
+    );
     assert_eq!(count(&text, "OpCopyObject"), 1, "{text}");
 }
 
 #[test]
 fn copies_of_a_constant_table_become_one_variable() {
-    let lookup =
-        |n| format!("OpStore %t{n} %table %p{n} = OpAccessChain %local %t{n} %{n} %v{n} = OpLoad %uint %p{n}\n");
+    let lookup = |n| {
+        format!(
+            "OpStore %t{n} %table %p{n} = OpAccessChain %local %t{n} %{n} %v{n} = OpLoad %uint \
+             %p{n}\n"
+        )
+    };
+
     let variables = "%tx = OpVariable %pa Function %ty = OpVariable %pa Function";
     let text = Shader {
         globals: "%a = OpTypeArray %uint %u2 %pa = OpTypePointer Function %a %table = OpConstantComposite %a %u3 %u1",
@@ -117,7 +139,10 @@ fn copies_of_a_constant_table_become_one_variable() {
         ..Shader::default()
     }
     .optimized();
-    assert_eq!((text.matches("OpVariable %_ptr_Function").count(), count(&text, "OpStore")), (1, 1));
+    assert_eq!(
+        (text.matches("OpVariable %_ptr_Function").count(), count(&text, "OpStore")),
+        (1, 1)
+    );
 }
 
 #[test]

@@ -18,14 +18,21 @@ const STORE: &str = "%p = OpAccessChain %cell %data %u0 %i OpStore %p %x";
 fn a_loop_is_unrolled_where_the_source_asks_and_the_budget_allows() {
     let shape = |control, bound, level| {
         let body = counted_loop(control, bound, STORE);
-        let shader = Shader { globals: "%huge = OpConstant %uint 1000000", body: &body, ..Shader::default() };
+        let shader = Shader {
+            globals: "%huge = OpConstant %uint 1000000",
+            body: &body,
+            ..Shader::default()
+        };
         let text = transformed(&shader.text(), &Options::level(level, DebugInfo::All));
         (count(&text, "OpLoopMerge"), count(&text, "OpStore"))
     };
+
     assert_eq!(shape("Unroll", "%u3", Level::Performance), (0, 3));
     assert_eq!(shape("None", "%u1", Level::Performance), (0, 1));
     assert_eq!(shape("None", "%u0", Level::Performance), (0, 0));
-    for (control, bound) in [("None", "%u3"), ("Unroll", "%y"), ("Unroll", "%huge"), ("DontUnroll", "%u1")] {
+    for (control, bound) in
+        [("None", "%u3"), ("Unroll", "%y"), ("Unroll", "%huge"), ("DontUnroll", "%u1")]
+    {
         assert_eq!(shape(control, bound, Level::Performance), (1, 1));
     }
     assert_eq!(shape("Unroll", "%u3", Level::Size), (1, 1));
@@ -34,8 +41,13 @@ fn a_loop_is_unrolled_where_the_source_asks_and_the_budget_allows() {
 #[test]
 fn a_loop_without_effects_goes_but_one_that_waits_on_memory_stays() {
     assert_eq!(count(&body(&counted_loop("None", "%x", "")), "OpLabel"), 1);
-    let waiting = counted_loop("None", "%x", "%p = OpAccessChain %cell %data %u0 %u0 %flag = OpLoad %uint %p");
-    let text = Shader { notes: "OpDecorate %data Coherent", body: &waiting, ..Shader::default() }.optimized();
+    let waiting = counted_loop(
+        "None",
+        "%x",
+        "%p = OpAccessChain %cell %data %u0 %u0 %flag = OpLoad %uint %p",
+    );
+    let text = Shader { notes: "OpDecorate %data Coherent", body: &waiting, ..Shader::default() }
+        .optimized();
     assert_eq!(count(&text, "OpLoopMerge"), 1);
 }
 
@@ -49,14 +61,18 @@ fn early_exit(exit: &str) -> String {
 #[test]
 fn an_early_return_becomes_a_select() {
     let body = "%r = OpFunctionCall %uint %helper %x OpStore %out %r";
-    let text = Shader { body, functions: &early_exit("OpReturnValue %u3"), ..Shader::default() }.optimized();
+    let text = Shader { body, functions: &early_exit("OpReturnValue %u3"), ..Shader::default() }
+        .optimized();
     assert_eq!((count(&text, "OpLabel"), count(&text, "OpSelect")), (1, 1), "{text}");
 }
 
 #[test]
 fn a_call_in_a_continue_construct_is_inlined_unless_it_can_kill() {
     let calls_left = |body: &str, exit| {
-        count(&Shader { body, functions: &early_exit(exit), ..Shader::default() }.optimized(), "OpFunctionCall")
+        count(
+            &Shader { body, functions: &early_exit(exit), ..Shader::default() }.optimized(),
+            "OpFunctionCall",
+        )
     };
     let call = "%r = OpFunctionCall %uint %helper %x OpStore %out %r";
     assert_eq!(calls_left(call, "OpKill"), 0);
@@ -72,14 +88,21 @@ fn a_wrapped_kill_is_all_that_stays_of_a_call_in_a_continue_construct() {
         after(&[Pass::WrapKills, Pass::WrapKills, Pass::Optimize(Level::Size)], &shader.text())
     };
     let text = wrapped(&counted_loop("None", "%y", call));
-    assert_eq!([count(&text, "OpFunctionCall"), count(&text, "OpKill"), count(&text, "OpReturnValue")], [1, 1, 0]);
+    assert_eq!(
+        [count(&text, "OpFunctionCall"), count(&text, "OpKill"), count(&text, "OpReturnValue")],
+        [1, 1, 0]
+    );
     assert_eq!(count(&wrapped(call), "OpFunctionCall"), 0);
 }
 
 #[test]
 fn returns_are_merged_on_request() {
     let text = Shader { functions: &early_exit("OpReturnValue %u3"), ..Shader::default() }.text();
-    assert_eq!([&[][..], &[Pass::MergeReturns]].map(|passes| count(&after(passes, &text), "OpReturnValue")), [2, 1]);
+    assert_eq!(
+        [&[][..], &[Pass::MergeReturns]]
+            .map(|passes| count(&after(passes, &text), "OpReturnValue")),
+        [2, 1]
+    );
 }
 
 #[test]
@@ -103,15 +126,22 @@ fn a_sampled_image_follows_its_use_past_an_inlined_call() {
 /// A shader whose function `n` has this body, which calls `%callee`, for each `n` below `depth`.
 fn call_tree(depth: usize, code: &str) -> String {
     let function = |n: usize, code: &str| {
-        let code = code.replace("%callee", &format!("%h{}", n + 1)).replace('$', &format!("%n{n}_"));
+        let code =
+            code.replace("%callee", &format!("%h{}", n + 1)).replace('$', &format!("%n{n}_"));
         format!(
-            "%h{n} = OpFunction %uint None %unary %n{n}_a = OpFunctionParameter %uint %n{n}_entry = OpLabel {code} OpFunctionEnd\n"
+            "%h{n} = OpFunction %uint None %unary %n{n}_a = OpFunctionParameter %uint \
+             %n{n}_entry = OpLabel {code} OpFunctionEnd\n"
         )
     };
-    let last =
-        function(depth, "$p = OpAccessChain %cell %data %u0 $a $r = OpAtomicIAdd %uint $p %u1 %u0 $a OpReturnValue $r");
+
+    let last = function(
+        depth,
+        "$p = OpAccessChain %cell %data %u0 $a $r = OpAtomicIAdd %uint $p %u1 %u0 $a \
+         OpReturnValue $r",
+    );
     let functions = (0..depth).map(|n| function(n, code)).collect::<String>() + &last;
-    Shader { body: "%r = OpFunctionCall %uint %h0 %x", functions: &functions, ..Shader::default() }.text()
+    Shader { body: "%r = OpFunctionCall %uint %h0 %x", functions: &functions, ..Shader::default() }
+        .text()
 }
 
 #[test]
@@ -154,13 +184,20 @@ fn a_module_that_passes_could_not_survive_is_refused() {
         (Shader { body: "%l = OpLabel", ..Shader::default() }, "is inside a block"),
         (Shader { body: "OpReturn", ..Shader::default() }, "outside its blocks"),
         (Shader { body: "%z = OpUndef %x", ..Shader::default() }, "not a type"),
-        (Shader { functions: "%g = OpFunction %void None %action", ..Shader::default() }, "has no end"),
-        (Shader { globals: "%loop = OpTypeStruct %loop", ..Shader::default() }, "declared after it"),
+        (
+            Shader { functions: "%g = OpFunction %void None %action", ..Shader::default() },
+            "has no end",
+        ),
+        (
+            Shader { globals: "%loop = OpTypeStruct %loop", ..Shader::default() },
+            "declared after it",
+        ),
     ] {
         let error = optimize(&words(&shader.text()), &options).unwrap_err();
         assert!(error.to_string().contains(expected), "{error}");
     }
-    let result = optimize(&words(&Shader::default().text()), &Options { max_id_bound: 4, ..options });
+    let result =
+        optimize(&words(&Shader::default().text()), &Options { max_id_bound: 4, ..options });
     assert!(matches!(result, Err(Error::TooLarge(_))));
 }
 
@@ -173,7 +210,9 @@ fn a_block_that_nothing_reaches_may_use_an_id_of_another_function() {
 
 #[test]
 fn many_variables_times_many_cases_do_not_all_become_phis() {
-    let each = |template: &str| (0..1500).map(|n| template.replace('$', &n.to_string())).collect::<String>();
+    let each = |template: &str| {
+        (0..1500).map(|n| template.replace('$', &n.to_string())).collect::<String>()
+    };
     let text = body(&format!(
         "{} --- OpSelectionMerge %m None OpSwitch %x %m {} {} %m = OpLabel {}",
         each("%v$ = OpVariable %local Function %u0\n"),
@@ -260,7 +299,8 @@ fn what_a_non_semantic_instruction_names_stays_defined_before_it() {
     let shader = Shader {
         capabilities: r#"OpExtension "SPV_KHR_non_semantic_info" %tool = OpExtInstImport "NonSemantic.Tool""#,
         body: "%r = OpFunctionCall %uint %helper %x OpStore %out %r",
-        functions: "%helper = OpFunction %uint None %unary %n = OpFunctionParameter %uint
+        functions:
+            "%helper = OpFunction %uint None %unary %n = OpFunctionParameter %uint
             %start = OpLabel %note = OpExtInst %void %tool 1 %helper OpReturnValue %n OpFunctionEnd",
         ..Shader::default()
     };

@@ -24,9 +24,14 @@ fn tables() {
 fn json_has_the_fields_of_spirv_cross() {
     let report = json(SCENE);
     assert_eq!(report["entryPoints"][0]["workgroup_size"], json!([4, 2, 2]));
-    assert_eq!(report["entryPoints"][0]["workgroup_size_is_spec_constant_id"], json!([true, false, false]));
+    assert_eq!(
+        report["entryPoints"][0]["workgroup_size_is_spec_constant_id"],
+        json!([true, false, false])
+    );
     assert_eq!(report["entryPoints"][1], json!({"name": "shade", "mode": "frag"}));
-    let (camera, items) = (&report["ubos"][0], &report["ssbos"][0]);
+
+    let camera = &report["ubos"][0];
+    let items = &report["ssbos"][0];
     assert_eq!(
         [&camera["name"], &camera["block_size"], &camera["used_by"]],
         [&json!("Camera"), &json!(192), &json!(["cull", "shade"])]
@@ -42,7 +47,10 @@ fn json_has_the_fields_of_spirv_cross() {
     assert_eq!([&items["readonly"], &items["used"]], [true, false]);
     assert_eq!(report["images"][0]["format"], "rgb10_a2ui");
     assert_eq!(report["textures"][0]["array"], json!([0]));
-    assert_eq!([&report["inputs"][0]["name"], &report["builtin_inputs"][0]["builtin"]], ["uv", "FragCoord"]);
+    assert_eq!(
+        [&report["inputs"][0]["name"], &report["builtin_inputs"][0]["builtin"]],
+        ["uv", "FragCoord"]
+    );
     assert_eq!(report["push_constants"][0]["name"], "push");
 }
 
@@ -50,10 +58,20 @@ fn json_has_the_fields_of_spirv_cross() {
 fn each_handle_has_its_kind_and_its_list() {
     let cases = [
         ("OpTypeSampler", Kind::Sampler, "separate_samplers", "sampler"),
-        ("OpTypeImage %f Cube 0 1 0 1 Unknown", Kind::SampledImage, "separate_images", "textureCubeArray"),
+        (
+            "OpTypeImage %f Cube 0 1 0 1 Unknown",
+            Kind::SampledImage,
+            "separate_images",
+            "textureCubeArray",
+        ),
         ("OpTypeImage %f Buffer 0 0 0 2 R32f", Kind::StorageTexelBuffer, "images", "imageBuffer"),
         ("OpTypeSampledImage %buffer", Kind::UniformTexelBuffer, "textures", "samplerBuffer"),
-        ("OpTypeImage %f SubpassData 0 0 1 2 Unknown", Kind::InputAttachment, "subpass_inputs", "subpassInputMS"),
+        (
+            "OpTypeImage %f SubpassData 0 0 1 2 Unknown",
+            Kind::InputAttachment,
+            "subpass_inputs",
+            "subpassInputMS",
+        ),
         (
             "OpTypeAccelerationStructureKHR",
             Kind::AccelerationStructure,
@@ -82,9 +100,14 @@ fn defaults_have_the_value_of_their_type() {
         ("OpTypeFloat 64", "OpSpecConstant %t 0.1", "double", Value::Float(0.1)),
     ];
     for (ty, constant, name, value) in cases {
-        let reflection = reflect(&words(&format!("OpDecorate %c SpecId 7  %t = {ty}  %c = {constant}"))).unwrap();
+        let reflection =
+            reflect(&words(&format!("OpDecorate %c SpecId 7  %t = {ty}  %c = {constant}")))
+                .unwrap();
         let constant = &reflection.specialization_constants[0];
-        assert_eq!((constant.constant_id, &*constant.type_name, constant.default), (7, name, value));
+        assert_eq!(
+            (constant.constant_id, &*constant.type_name, constant.default),
+            (7, name, value)
+        );
     }
 }
 
@@ -101,7 +124,8 @@ fn names_stay_text() {
 #[test]
 fn too_many_dimensions_are_refused() {
     let nested = |count: usize| {
-        let arrays: String = (0..count).map(|i| format!("%a{} = OpTypeRuntimeArray %a{i}\n", i + 1)).collect();
+        let arrays: String =
+            (0..count).map(|i| format!("%a{} = OpTypeRuntimeArray %a{i}\n", i + 1)).collect();
         reflect(&words(&format!("%a0 = OpTypeBool\n{arrays}%s = OpTypeStruct %a{count}")))
     };
     assert!(nested(MAX_DIMENSIONS).is_ok());

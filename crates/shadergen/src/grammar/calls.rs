@@ -15,7 +15,10 @@ use crate::random::Random;
 /// The rows that can give a module.
 static ROWS: LazyLock<Vec<Overloads>> = LazyLock::new(|| {
     let mut rows = samples::overloads();
-    rows.retain(|row| row.setting.client != Client::None && row.calls.as_ref().is_none_or(|calls| !calls.is_empty()));
+    rows.retain(|row| {
+        row.setting.client != Client::None
+            && row.calls.as_ref().is_none_or(|calls| !calls.is_empty())
+    });
     rows
 });
 
@@ -23,7 +26,11 @@ pub fn generate(seed: u64) -> Case {
     let row = in_turn(&ROWS, seed);
     let mut random = Random::new(seed);
     let any_stage = random.pick(&row.stages);
-    let stage = if row.calls.is_none() { Stage::Compute } else { random.pick(&[row.setting.stage, any_stage]) };
+    let stage = if row.calls.is_none() {
+        Stage::Compute
+    } else {
+        random.pick(&[row.setting.stage, any_stage])
+    };
 
     let mut writer = Writer::for_setting(&row.setting, stage, random);
     let body = match &row.calls {
@@ -37,9 +44,12 @@ impl Writer {
     fn calls(&mut self, row: &Overloads, calls: &[Call]) -> String {
         if row.is_interlock {
             let block = self.expand("$control", &float()).unwrap_or_default();
-            return format!("beginInvocationInterlockARB();\n{block}\nendInvocationInterlockARB();\n");
+            return format!(
+                "beginInvocationInterlockARB();\n{block}\nendInvocationInterlockARB();\n"
+            );
         }
         self.globals += &row.globals;
+
         let mut body = String::new();
         for _ in 0..=self.random.below(3) {
             let call = &calls[self.random.below(calls.len())];
@@ -69,7 +79,11 @@ impl Writer {
             Some(ty) => self.table("call_with_result", ty)?,
             None => self.table("call_without_result", &float())?,
         };
-        let _ = writeln!(body, "{}", statement.replace("CALL", &format!("{function}({})", arguments.join(", "))));
+        let _ = writeln!(
+            body,
+            "{}",
+            statement.replace("CALL", &format!("{function}({})", arguments.join(", ")))
+        );
         if let Some(ty) = result {
             // With only the result in scope, the use cannot be of anything else.
             let outer: Vec<_> = self.places.drain(..self.places.len() - 1).collect();
@@ -79,7 +93,12 @@ impl Writer {
         Some(body)
     }
 
-    fn argument(&mut self, argument: &Argument, is_constant: bool, body: &mut String) -> Option<String> {
+    fn argument(
+        &mut self,
+        argument: &Argument,
+        is_constant: bool,
+        body: &mut String,
+    ) -> Option<String> {
         match (&argument.origin, Type::parse(&argument.ty)) {
             (Origin::Constant(text), _) => {
                 let constant = match text.as_str() {
@@ -108,51 +127,80 @@ impl Writer {
         }
     }
 
-    /// An element of a new array, since what is passed by reference can have control flow only in an index.
+    /// An element of a new array, since what is passed by reference can have control flow only in
+    /// an index.
     fn element(&mut self, argument: &Argument, body: &mut String) -> Option<String> {
         let name = self.new_name("a");
         let is_array = argument.origin != Origin::TileImage && !self.random.one_in(4);
         let lengths = if is_array { "[2]" } else { "" };
-        let index = if is_array { self.expand("[$branching_index]", &float())? } else { String::new() };
+        let index =
+            if is_array { self.expand("[$branching_index]", &float())? } else { String::new() };
 
-        let is_separate = argument.ty.contains("sampler") && self.case.target.is_vulkan() && self.random.one_in(2);
+        let is_separate = argument.ty.contains("sampler")
+            && self.case.target.is_vulkan()
+            && self.random.one_in(2);
         if !is_separate {
             argument.declare(&name, lengths, &mut self.globals, body);
             return Some(name + &index);
         }
+
         let texture = argument.ty.replace("sampler", "texture").replace("Shadow", "");
         let _ = writeln!(self.globals, "uniform {texture} {name}{lengths};");
         let sampler = self.expand("`one_sampler|two_samplers[$branching_index]`", &float())?;
         Some(format!("{}({name}{index}, {sampler})", argument.ty))
     }
 
-    /// Takes over the shader that calls the function, with control flow in some arguments of each call.
+    /// Takes over the shader that calls the function, with control flow in some arguments of each
+    /// call.
     fn written_out(&mut self, function: &str) -> String {
-        let shader = samples::WRITTEN_OUT.into_iter().find(|shader| shader.contains(&format!("{function}(")));
-        let (globals, body) = shader.and_then(|shader| shader.split_once("void main() {\n")).expect("a shader");
+        let shader = samples::WRITTEN_OUT
+            .into_iter()
+            .find(|shader| shader.contains(&format!("{function}(")));
+        let (globals, body) =
+            shader.and_then(|shader| shader.split_once("void main() {\n")).expect("a shader");
         for line in globals.lines() {
             if let Some(extension) = line.strip_prefix("#extension ") {
                 self.extensions.extend(extension.split(' ').next());
-            } else if !["//", "#version", "layout(local_size"].iter().any(|start| line.starts_with(start)) {
-                let line = self.with_branches(line).replace("layout(binding = ", "layout(set = 2, binding = ");
+            } else if !["//", "#version", "layout(local_size"]
+                .iter()
+                .any(|start| line.starts_with(start))
+            {
+                let line = self
+                    .with_branches(line)
+                    .replace("layout(binding = ", "layout(set = 2, binding = ");
                 let _ = writeln!(self.globals, "{line}");
             }
         }
-        body.trim_end().trim_end_matches('}').lines().map(|line| self.with_branches(line) + "\n").collect()
+
+        body.trim_end()
+            .trim_end_matches('}')
+            .lines()
+            .map(|line| self.with_branches(line) + "\n")
+            .collect()
     }
 
     /// Wraps an argument of a statement that is a single word or number.
     fn with_branches(&mut self, line: &str) -> String {
-        let mut pieces: Vec<String> = line.split_inclusive(['(', ',', ')']).map(String::from).collect();
+        let mut pieces: Vec<String> =
+            line.split_inclusive(['(', ',', ')']).map(String::from).collect();
         let is_argument = |index: &usize| {
             let word = pieces[*index].strip_suffix([',', ')']).unwrap_or_default().trim();
-            let is_word = !word.is_empty() && word.chars().all(|letter| letter.is_alphanumeric() || letter == '.');
-            is_word && line.starts_with(' ') && pieces[..*index].iter().any(|piece| piece.ends_with('('))
+            let is_word = !word.is_empty()
+                && word.chars().all(|letter| letter.is_alphanumeric() || letter == '.');
+            is_word
+                && line.starts_with(' ')
+                && pieces[..*index].iter().any(|piece| piece.ends_with('('))
         };
-        let chosen = self.random.choose((0..pieces.len()).filter(is_argument)).filter(|_| self.random.one_in(3));
+
+        let chosen = self
+            .random
+            .choose((0..pieces.len()).filter(is_argument))
+            .filter(|_| self.random.one_in(3));
         if let Some(index) = chosen {
             let (word, end) = pieces[index].split_at(pieces[index].len() - 1);
-            pieces[index] = self.table("any_argument", &float()).unwrap_or_default().replace("ARGUMENT", word) + end;
+            pieces[index] =
+                self.table("any_argument", &float()).unwrap_or_default().replace("ARGUMENT", word)
+                    + end;
         }
         pieces.concat()
     }

@@ -14,7 +14,8 @@ const TRIES: usize = 5;
 const MAX_DEPTH: usize = 3;
 
 impl Writer {
-    /// The text of some row that suits the type. `None` if each row that was tried needs what the shader lacks.
+    /// The text of some row that suits the type. `None` if each row that was tried needs what the
+    /// shader lacks.
     pub(super) fn table(&mut self, table: &str, ty: &Type) -> Option<String> {
         let rows = self.fitting_rows(table, ty);
         (0..TRIES.min(2 * rows.len())).find_map(|_| {
@@ -30,8 +31,11 @@ impl Writer {
 
     pub(super) fn fits(&self, row: &Row, ty: &Type) -> bool {
         row.conditions.iter().all(|condition| {
-            let is_true = |fact: &&str| self.is(fact, ty).unwrap_or_else(|| panic!("there is no fact `{fact}`"));
-            condition.is_loose && self.is_careless || condition.facts.iter().any(is_true) != condition.is_negated
+            let is_true = |fact: &&str| {
+                self.is(fact, ty).unwrap_or_else(|| panic!("there is no fact `{fact}`"))
+            };
+            condition.is_loose && self.is_careless
+                || condition.facts.iter().any(is_true) != condition.is_negated
         })
     }
 
@@ -48,9 +52,11 @@ impl Writer {
             "automatic" => Some(self.case.places_automatically),
             "rays" => Some(self.case.stage.extension().starts_with('r')),
             "relaxed" => Some(self.case.flag.is_some_and(|flag| flag.name == "-R")),
-            "vendor" => {
-                Some(self.extensions.iter().any(|name| ["GL_NV_mesh_shader", "GL_NV_ray_tracing"].contains(name)))
-            }
+            "vendor" => Some(
+                self.extensions
+                    .iter()
+                    .any(|name| ["GL_NV_mesh_shader", "GL_NV_ray_tracing"].contains(name)),
+            ),
             _ => Stage::from_name(fact).map(|stage| stage == self.case.stage),
         })
     }
@@ -97,7 +103,8 @@ impl Writer {
 /// Splits what follows a `$` into the hole and the text after it.
 fn split_hole(piece: &str) -> (&str, &str) {
     let is_in_hole = |letter: char| letter.is_ascii_lowercase() || letter == '_' || letter == ':';
-    let hole = piece[..piece.find(|letter| !is_in_hole(letter)).unwrap_or(piece.len())].trim_end_matches(':');
+    let hole = piece[..piece.find(|letter| !is_in_hole(letter)).unwrap_or(piece.len())]
+        .trim_end_matches(':');
     piece.split_at(hole.len())
 }
 

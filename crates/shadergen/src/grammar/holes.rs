@@ -11,12 +11,15 @@ impl Writer {
     /// In `$hole:other`, the word after the colon leads to the type that the hole is filled for.
     pub(super) fn fill(&mut self, hole: &str, ty: &Type) -> Option<String> {
         if let Some((hole, relation)) = hole.rsplit_once(':') {
-            let texts = self.related(relation, ty)?.into_iter().map(|other| self.fill(hole, &other));
+            let texts =
+                self.related(relation, ty)?.into_iter().map(|other| self.fill(hole, &other));
             return Some(texts.collect::<Option<Vec<String>>>()?.join(", "));
         }
         match hole {
             "type" => Some(ty.to_string()),
-            "read" => self.place(ty, if self.is_constant { Access::Constant } else { Access::Read }),
+            "read" => {
+                self.place(ty, if self.is_constant { Access::Constant } else { Access::Read })
+            }
             "write" if self.is_constant => None,
             "write" => self.place(ty, Access::Write),
             "memory" => self.place(ty, Access::Memory),
@@ -108,15 +111,18 @@ impl Writer {
         let (name, parameters) = defined?;
         let mut arguments = Vec::new();
         for (parameter, ty) in parameters.iter().zip(&types) {
-            arguments.push(self.fill(if parameter.contains("out ") { "write" } else { "value" }, ty)?);
+            arguments
+                .push(self.fill(if parameter.contains("out ") { "write" } else { "value" }, ty)?);
         }
         Some(format!("{name}({})", arguments.join(", ")))
     }
 
-    /// Adds a function to the global scope, and gives its name and the declarations of its parameters.
+    /// Adds a function to the global scope, and gives its name and the declarations of its
+    /// parameters.
     fn define(&mut self, types: &[Type]) -> Option<(String, Vec<String>)> {
         let name = self.new_name("f");
-        let parameters: Vec<String> = types.iter().map(|ty| self.table("parameter", ty)).collect::<Option<_>>()?;
+        let parameters: Vec<String> =
+            types.iter().map(|ty| self.table("parameter", ty)).collect::<Option<_>>()?;
         let mut body = self.scope(2);
         let result = match self.result.clone() {
             Some(ty) => {

@@ -1,6 +1,8 @@
-//! Writes shaders from the rows in `tables/`: every kind of type, in every storage, parameter and operation.
+//! Writes shaders from the rows in `tables/`: every kind of type, in every storage, parameter and
+//! operation.
 //!
-//! Each declaration and statement has a line of its own, so that a runner can drop those that the compiler refuses.
+//! Each declaration and statement has a line of its own, so that a runner can drop those that the
+//! compiler refuses.
 
 pub mod calls;
 mod expand;
@@ -112,8 +114,12 @@ impl Writer {
         if setting.client == Client::OpenGl {
             case.target = case::opengl();
         }
+
         // The oldest targets lack many built-ins, so they are rarer here.
-        while setting.client == Client::Vulkan && case.target.version < Version::V1_4 && !random.one_in(4) {
+        while setting.client == Client::Vulkan
+            && case.target.version < Version::V1_4
+            && !random.one_in(4)
+        {
             case.target = Case::new(stage, &mut random).target;
         }
 
@@ -163,8 +169,13 @@ impl Writer {
 
     /// The rows that have no note, or a word in their note that the text holds.
     fn needed_by(&mut self, text: &str, table: &str) -> Vec<String> {
-        let is_needed = |row: &&Row| row.note.is_none_or(|words| words.split(' ').any(|word| text.contains(word)));
+        let is_needed = |row: &&Row| {
+            row.note.is_none_or(|words| words.split(' ').any(|word| text.contains(word)))
+        };
         let rows = self.fitting_rows(table, &float());
-        rows.into_iter().filter(is_needed).filter_map(|row| self.expand(row.template, &float())).collect()
+        rows.into_iter()
+            .filter(is_needed)
+            .filter_map(|row| self.expand(row.template, &float()))
+            .collect()
     }
 }

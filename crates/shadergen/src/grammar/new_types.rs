@@ -20,7 +20,9 @@ impl Writer {
             }
             8..=10 if has_extensions => self.new_template(),
             11..=13 if nesting == 0 || self.random.one_in(2) => self.new_opaque(),
-            14 | 15 | 22 if has_extensions => Type::Reference(self.new_record("reference", nesting)),
+            14 | 15 | 22 if has_extensions => {
+                Type::Reference(self.new_record("reference", nesting))
+            }
             16..=18 => Type::Struct(self.new_record("structure", nesting)),
             19.. => {
                 let element = self.new_type(nesting + 1);
@@ -41,7 +43,9 @@ impl Writer {
             }
             (_, 3) => Type::Array(Rc::new(inner.clone()), self.new_length("array_length")),
             (_, 4) => Type::Struct(self.record("structure", vec![inner.clone()])),
-            (_, 5) if self.case.target.is_vulkan() => Type::Reference(self.record("reference", vec![inner.clone()])),
+            (_, 5) if self.case.target.is_vulkan() => {
+                Type::Reference(self.record("reference", vec![inner.clone()]))
+            }
             _ => inner.clone(),
         };
         if self.random.one_in(3) { self.new_type_around(&ty) } else { ty }
@@ -86,15 +90,23 @@ impl Writer {
 
     fn new_template(&mut self) -> Type {
         let (name, fixed_scalar) = self.any_row("template");
-        let length = self.new_length(if name.contains("mat") { "matrix_length" } else { "vector_length" });
+        let length =
+            self.new_length(if name.contains("mat") { "matrix_length" } else { "vector_length" });
         let form = Form::Template(name.into(), length);
-        Type::Numeric(fixed_scalar.and_then(Scalar::named).unwrap_or_else(|| self.new_scalar(&form)), form)
+        Type::Numeric(
+            fixed_scalar.and_then(Scalar::named).unwrap_or_else(|| self.new_scalar(&form)),
+            form,
+        )
     }
 
     fn new_opaque(&mut self) -> Type {
         let ty = Type::Opaque(self.any_row("opaque").0.into());
         if self.is_es {
-            let _ = writeln!(self.globals, "precision {} {ty};", self.random.pick(&["mediump", "highp"]));
+            let _ = writeln!(
+                self.globals,
+                "precision {} {ty};",
+                self.random.pick(&["mediump", "highp"])
+            );
         }
         ty
     }
@@ -104,7 +116,8 @@ impl Writer {
         self.record(kind, types)
     }
 
-    /// `kind` is `structure` or `reference`. It names the tables of the declaration and of its members.
+    /// `kind` is `structure` or `reference`. It names the tables of the declaration and of its
+    /// members.
     fn record(&mut self, kind: &str, types: Vec<Type>) -> Rc<Record> {
         let name = self.new_name("T");
         let mut members = Vec::new();
@@ -115,6 +128,7 @@ impl Writer {
             let _ = write!(fields, " {declaration} m{};", members.len());
             members.push(ty);
         }
+
         if members.is_empty() {
             fields += " float m0;";
             members.push(float());

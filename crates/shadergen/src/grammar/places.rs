@@ -66,7 +66,8 @@ impl Writer {
             let is_behind = access != Access::Constant && is_behind_reference(&place.ty, wanted);
             is_careless || place.accesses.contains(if is_behind { &Access::Read } else { &access })
         };
-        let candidates = self.places.iter().filter(|place| place.ty.leads_to(wanted) && allows(place));
+        let candidates =
+            self.places.iter().filter(|place| place.ty.leads_to(wanted) && allows(place));
         let place = self.random.choose(candidates)?.clone();
         Some(self.expand(&place.template, &place.ty)? + &self.path(&place.ty, wanted)?)
     }
@@ -75,14 +76,25 @@ impl Writer {
     pub(super) fn path(&mut self, ty: &Type, wanted: &Type) -> Option<String> {
         match (ty, wanted) {
             (Type::Numeric(_, Form::Vector(lanes)), Type::Numeric(_, Form::Vector(count))) => {
-                Some(if count < lanes || self.random.one_in(4) { self.swizzle(*lanes, *count) } else { String::new() })
+                Some(if count < lanes || self.random.one_in(4) {
+                    self.swizzle(*lanes, *count)
+                } else {
+                    String::new()
+                })
             }
-            (Type::Numeric(_, Form::Vector(lanes)), _) if self.random.one_in(2) => Some(self.swizzle(*lanes, 1)),
+            (Type::Numeric(_, Form::Vector(lanes)), _) if self.random.one_in(2) => {
+                Some(self.swizzle(*lanes, 1))
+            }
             _ if ty == wanted => self.table("same_type", ty),
             (Type::Struct(record) | Type::Reference(record), _) => {
-                let members = record.members.iter().enumerate().filter(|(_, member)| member.leads_to(wanted));
+                let members =
+                    record.members.iter().enumerate().filter(|(_, member)| member.leads_to(wanted));
                 let (index, member) = self.random.choose(members)?;
-                Some(format!("{}.m{index}{}", self.table("same_type", ty)?, self.path(member, wanted)?))
+                Some(format!(
+                    "{}.m{index}{}",
+                    self.table("same_type", ty)?,
+                    self.path(member, wanted)?
+                ))
             }
             _ => Some(self.table("subscript", ty)? + &self.path(&ty.element()?.0, wanted)?),
         }
@@ -90,7 +102,8 @@ impl Writer {
 
     fn swizzle(&mut self, lanes: usize, count: usize) -> String {
         let mut letters: Vec<char> = "xyzw".chars().take(lanes).collect();
-        let chosen: String = (0..count).map(|_| letters.remove(self.random.below(letters.len()))).collect();
+        let chosen: String =
+            (0..count).map(|_| letters.remove(self.random.below(letters.len()))).collect();
         format!(".{chosen}")
     }
 }
@@ -100,7 +113,9 @@ fn is_behind_reference(ty: &Type, wanted: &Type) -> bool {
         _ if ty == wanted => false,
         Type::Reference(_) => true,
         Type::Array(element, _) => is_behind_reference(element, wanted),
-        Type::Struct(record) => record.members.iter().any(|member| is_behind_reference(member, wanted)),
+        Type::Struct(record) => {
+            record.members.iter().any(|member| is_behind_reference(member, wanted))
+        }
         _ => false,
     }
 }

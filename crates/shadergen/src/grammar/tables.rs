@@ -60,7 +60,9 @@ fn parse() -> BTreeMap<&'static str, Vec<Row>> {
 
 fn parse_row(section: &'static str, line: &'static str) -> Row {
     let (own, rest) = line.split_once(" => ").unwrap_or(("", line));
-    let conditions = section.split_whitespace().chain(own.split_whitespace()).map(Condition::parse).collect();
-    let (template, note) = rest.split_once(" :: ").map_or((rest, None), |(template, note)| (template, Some(note)));
+    let conditions =
+        section.split_whitespace().chain(own.split_whitespace()).map(Condition::parse).collect();
+    let (template, note) =
+        rest.split_once(" :: ").map_or((rest, None), |(template, note)| (template, Some(note)));
     Row { conditions, template: if template == "-" { "" } else { template }, note }
 }

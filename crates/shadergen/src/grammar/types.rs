@@ -13,7 +13,12 @@ pub struct Scalar {
     bits: u32,
 }
 
-const fn scalar(name: &'static str, prefix: &'static str, class: &'static str, bits: u32) -> Scalar {
+const fn scalar(
+    name: &'static str,
+    prefix: &'static str,
+    class: &'static str,
+    bits: u32,
+) -> Scalar {
     Scalar { name, prefix, class, bits }
 }
 
@@ -100,15 +105,24 @@ impl Type {
 
     /// The scalar, vector, matrix or long vector that has this name, or an array of one.
     pub fn parse(name: &str) -> Option<Self> {
-        if let Some((element, length)) = name.strip_suffix(']').and_then(|name| name.split_once('[')) {
-            return Some(Type::Array(Rc::new(Type::parse(element)?), Length::literal(length.parse().ok()?)));
+        if let Some((element, length)) =
+            name.strip_suffix(']').and_then(|name| name.split_once('['))
+        {
+            return Some(Type::Array(
+                Rc::new(Type::parse(element)?),
+                Length::literal(length.parse().ok()?),
+            ));
         }
-        let mut forms = vec![Form::Scalar, Form::Template("vector<#, %>".into(), Length::literal(5))];
+
+        let mut forms =
+            vec![Form::Scalar, Form::Template("vector<#, %>".into(), Length::literal(5))];
         for rows in 2..=4 {
             forms.push(Form::Vector(rows));
             forms.extend((2..=4).map(|columns| Form::Matrix(columns, rows)));
         }
-        let mut types = SCALARS.into_iter().flat_map(|scalar| forms.iter().map(move |form| (scalar, form)));
+
+        let mut types =
+            SCALARS.into_iter().flat_map(|scalar| forms.iter().map(move |form| (scalar, form)));
         types.find_map(|(scalar, form)| {
             let ty = Type::Numeric(scalar, form.clone());
             // `mat3` is short for `mat3x3`.
@@ -120,9 +134,10 @@ impl Type {
     /// What an index selects, and how many there are.
     pub fn element(&self) -> Option<(Type, usize)> {
         match self {
-            Type::Numeric(scalar, Form::Vector(count) | Form::Template(_, Length { count, .. })) => {
-                Some((Type::Numeric(*scalar, Form::Scalar), *count))
-            }
+            Type::Numeric(
+                scalar,
+                Form::Vector(count) | Form::Template(_, Length { count, .. }),
+            ) => Some((Type::Numeric(*scalar, Form::Scalar), *count)),
             Type::Numeric(scalar, Form::Matrix(columns, rows)) => {
                 Some((Type::Numeric(*scalar, Form::Vector(*rows)), *columns))
             }
@@ -143,9 +158,10 @@ impl Type {
     pub fn leads_to(&self, wanted: &Type) -> bool {
         match (self, wanted) {
             _ if self == wanted => true,
-            (Type::Numeric(own, Form::Vector(lanes)), Type::Numeric(other, Form::Vector(fewer))) => {
-                own == other && fewer < lanes
-            }
+            (
+                Type::Numeric(own, Form::Vector(lanes)),
+                Type::Numeric(other, Form::Vector(fewer)),
+            ) => own == other && fewer < lanes,
             (Type::Struct(record) | Type::Reference(record), _) => {
                 record.members.iter().any(|member| member.leads_to(wanted))
             }
@@ -174,6 +190,7 @@ impl Type {
                 matches!(self, Type::Opaque(name) | Type::Numeric(_, Form::Template(name, _)) if name.contains(part)),
             );
         }
+
         let (scalar, form) = match self {
             Type::Numeric(scalar, form) => (Some(scalar), Some(form)),
             _ => (None, None),
@@ -183,7 +200,9 @@ impl Type {
             _ => None,
         };
         Some(match fact {
-            "bool" | "integer" | "real" | "narrow" => scalar.is_some_and(|scalar| scalar.class == fact),
+            "bool" | "integer" | "real" | "narrow" => {
+                scalar.is_some_and(|scalar| scalar.class == fact)
+            }
             "unsigned" => scalar.is_some_and(|scalar| scalar.name.starts_with('u')),
             "small" => scalar.is_some_and(|scalar| scalar.bits < 32),
             "wide" => scalar.is_some_and(|scalar| scalar.bits > 32),
@@ -203,11 +222,14 @@ impl Type {
         })
     }
 
-    /// Whether a fact is true of the type or of anything in it. What a reference points to is not in it.
+    /// Whether a fact is true of the type or of anything in it. What a reference points to is not
+    /// in it.
     fn has(&self, fact: &str) -> Option<bool> {
         let is_inside = match self {
             Type::Array(element, _) => element.has(fact)?,
-            Type::Struct(record) => record.members.iter().any(|member| member.has(fact) == Some(true)),
+            Type::Struct(record) => {
+                record.members.iter().any(|member| member.has(fact) == Some(true))
+            }
             _ => false,
         };
         Some(self.is(fact)? || is_inside)
@@ -219,7 +241,9 @@ impl fmt::Display for Type {
         match self {
             Type::Numeric(scalar, Form::Scalar) => f.write_str(scalar.name),
             Type::Numeric(scalar, Form::Vector(lanes)) => write!(f, "{}vec{lanes}", scalar.prefix),
-            Type::Numeric(scalar, Form::Matrix(columns, rows)) => write!(f, "{}mat{columns}x{rows}", scalar.prefix),
+            Type::Numeric(scalar, Form::Matrix(columns, rows)) => {
+                write!(f, "{}mat{columns}x{rows}", scalar.prefix)
+            }
             Type::Numeric(scalar, Form::Template(name, length)) => {
                 f.write_str(&name.replace('#', scalar.name).replace('%', &length.text))
             }

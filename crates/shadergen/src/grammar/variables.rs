@@ -26,20 +26,24 @@ pub fn generate(seed: u64) -> Case {
     let stage = random.pick(&first.stages);
     let mut writer = Writer::for_setting(&first.setting, stage, random);
 
-    let is_beside = |other: &&Variable| other.stages.contains(&stage) && other.setting.client == first.setting.client;
+    let is_beside = |other: &&Variable| {
+        other.stages.contains(&stage) && other.setting.client == first.setting.client
+    };
     let mut chosen = vec![first];
     for _ in 0..writer.random.below(3) {
         chosen.extend(writer.random.choose(VARIABLES.iter().filter(is_beside)));
     }
 
     let mut body = String::new();
-    let types: Vec<Type> = chosen.iter().filter_map(|variable| writer.add_built_in(variable)).collect();
+    let types: Vec<Type> =
+        chosen.iter().filter_map(|variable| writer.add_built_in(variable)).collect();
     for ty in &types {
         writer.declare("global", ty);
     }
     for ty in &types {
         body.extend(writer.table("local", ty).map(|line| line + "\n"));
     }
+
     // The latest places are the likeliest, and these should be the built-in ones.
     writer.places.reverse();
     let count = 3 + writer.random.below(4);
@@ -55,17 +59,25 @@ impl Writer {
         let ty = match variable.length {
             None => element,
             Some(Some(length)) => Type::Array(Rc::new(element), Length::literal(length)),
-            Some(None) if is_redeclared => Type::Array(Rc::new(element), Length::literal(1 + self.random.below(3))),
+            Some(None) if is_redeclared => {
+                Type::Array(Rc::new(element), Length::literal(1 + self.random.below(3)))
+            }
             Some(None) => Type::Array(Rc::new(element), Length { text: String::new(), count: 1 }),
         };
         self.extensions.extend(&variable.setting.extensions);
 
         let (block, instance) = variable.block.unwrap_or_default();
         if is_redeclared {
-            let table = if variable.block.is_some() { "member_redeclaration" } else { "redeclaration" };
+            let table =
+                if variable.block.is_some() { "member_redeclaration" } else { "redeclaration" };
             let array = if instance.is_empty() { String::new() } else { format!("{instance}[]") };
-            let text = self.table(table, &ty)?.replace("STORAGE", if variable.is_output { "out" } else { "in" });
-            let text = text.replace("NAME", variable.name).replace("BLOCK", block).replace("INSTANCE", &array);
+            let text = self
+                .table(table, &ty)?
+                .replace("STORAGE", if variable.is_output { "out" } else { "in" });
+            let text = text
+                .replace("NAME", variable.name)
+                .replace("BLOCK", block)
+                .replace("INSTANCE", &array);
             let _ = writeln!(self.globals, "{text}");
         }
 

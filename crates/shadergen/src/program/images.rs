@@ -1,4 +1,5 @@
-//! Textures with separate samplers, and a storage image. Each starts as the input words, four to a row.
+//! Textures with separate samplers, and a storage image. Each starts as the input words, four to a
+//! row.
 
 use super::Generator;
 use super::types::{Type, UINT};
@@ -36,7 +37,11 @@ impl Generator {
         let texture = format!("textures[{}]", self.index(2, depth, &mut false));
         let sampler = format!("samplers[{}]", self.index(2, depth, &mut false));
         let texel = self.expression(&Type::Vector(UINT, 2), depth);
-        self.random.pick(&READS).replace("TEXTURE", &texture).replace("SAMPLER", &sampler).replace("TEXEL", &texel)
+        self.random
+            .pick(&READS)
+            .replace("TEXTURE", &texture)
+            .replace("SAMPLER", &sampler)
+            .replace("TEXEL", &texel)
     }
 
     pub(super) fn image_statement(&mut self) -> String {

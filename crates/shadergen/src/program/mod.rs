@@ -1,7 +1,8 @@
 //! Random compute shaders whose results GLSL defines in full.
 //!
-//! Indices, divisors and shifts are brought into range, floats stay whole and small, every variable is initialized, and
-//! an expression has side effects only where their order is fixed: in separate arguments, and around `&&`, `||` and `?:`.
+//! Indices, divisors and shifts are brought into range, floats stay whole and small, every variable
+//! is initialized, and an expression has side effects only where their order is fixed: in separate
+//! arguments, and around `&&`, `||` and `?:`.
 
 mod expressions;
 mod images;
@@ -96,8 +97,12 @@ pub fn generate(seed: u64) -> String {
     for _ in 0..random.below(3) {
         scalars.push(random.pick(&SIZED_SCALARS));
     }
-    let features =
-        Features { has_references: random.one_in(3), has_images: random.one_in(3), has_workgroup: random.one_in(3) };
+
+    let features = Features {
+        has_references: random.one_in(3),
+        has_images: random.one_in(3),
+        has_workgroup: random.one_in(3),
+    };
     let generator = Generator {
         random,
         features,
@@ -131,7 +136,8 @@ impl Generator {
             0..=2 => Type::Vector(self.scalar(), 1),
             3 => Type::Matrix(self.side(), self.side()),
             4 | 5 => {
-                // glslc loses elements of a constant such as `mat2[1][2](…)`, so it could not judge that.
+                // glslc loses elements of a constant such as `mat2[1][2](…)`, so it could not judge
+                // that.
                 let element = self.any_type();
                 let least = if matches!(element, Type::Array(..)) { 2 } else { 1 };
                 Type::Array(Rc::new(element), least + self.random.below(4 - least as usize) as u32)
@@ -149,32 +155,50 @@ impl Generator {
     }
 
     fn declare_as(&mut self, name: &str, ty: &Type, is_writable: bool) {
-        self.variables.push(Variable { name: name.into(), ty: ty.clone(), is_writable, home: Home::Private });
+        self.variables.push(Variable {
+            name: name.into(),
+            ty: ty.clone(),
+            is_writable,
+            home: Home::Private,
+        });
     }
 
     fn program(mut self) -> String {
         let mut text = PRELUDE.to_string() + &self.specialization_declarations();
         for number in 0..self.random.below(4) {
             let members: Rc<[Type]> = (0..=self.random.below(3)).map(|_| self.any_type()).collect();
-            let fields: String = members.iter().enumerate().map(|(index, ty)| format!(" {ty} m{index};")).collect();
+            let fields: String =
+                members.iter().enumerate().map(|(index, ty)| format!(" {ty} m{index};")).collect();
             text += &replaceable(&format!("struct S{number} {{{fields} }};\n"), "");
             self.structs.push(Type::Struct(number, members));
         }
+
         for (binding, layout) in (2..).zip(LAYOUTS) {
             text += &replaceable(&self.block(binding, layout), "");
         }
         for _ in 0..self.random.below(4) {
-            let (ty, is_writable) = (self.any_type(), self.random.one_in(2));
-            let (value, qualifier) = (self.constant(&ty), if is_writable { "" } else { "const " });
-            text += &replaceable(&format!("{qualifier}{ty} {} = {value};\n", self.declare("g", &ty, is_writable)), "");
+            let ty = self.any_type();
+            let is_writable = self.random.one_in(2);
+            let value = self.constant(&ty);
+            let qualifier = if is_writable { "" } else { "const " };
+            text += &replaceable(
+                &format!("{qualifier}{ty} {} = {value};\n", self.declare("g", &ty, is_writable)),
+                "",
+            );
         }
+
         if self.features.has_references {
             text += &self.reference_declarations();
         }
         if self.features.has_images {
             text += images::DECLARATIONS;
         }
-        let (shared, fill) = if self.features.has_workgroup { self.shared_declarations() } else { Default::default() };
+
+        let (shared, fill) = if self.features.has_workgroup {
+            self.shared_declarations()
+        } else {
+            Default::default()
+        };
         text += &shared;
 
         for _ in 0..self.random.below(4) {
@@ -196,7 +220,9 @@ impl Generator {
         }
 
         let lanes = self.random.pick(&[1, workgroup::LANES]);
-        let size = self.random.pick(&[format!("local_size_x = {lanes}"), specialization::specialized_size(lanes)]);
+        let size = self
+            .random
+            .pick(&[format!("local_size_x = {lanes}"), specialization::specialized_size(lanes)]);
         let before = self.parallel_steps();
         let after = self.parallel_steps();
         let observations = self.shared_observations();
@@ -212,7 +238,10 @@ impl Generator {
         let instance = if self.random.one_in(2) { self.name("b") } else { String::new() };
         let fields = self.fields(&instance, Home::Buffer);
         let order = self.random.pick(&["", ", row_major"]);
-        format!("layout(binding = {binding}, {layout}{order}) buffer Block{binding} {{{fields} }} {instance};\n")
+        format!(
+            "layout(binding = {binding}, {layout}{order}) buffer Block{binding} {{{fields} }} \
+             {instance};\n"
+        )
     }
 
     /// Declares the members of a block.
@@ -230,12 +259,15 @@ impl Generator {
     }
 
     fn function(&mut self) -> String {
-        let (name, result) = (self.name("function"), (!self.random.one_in(4)).then(|| self.any_type()));
+        let name = self.name("function");
+        let result = (!self.random.one_in(4)).then(|| self.any_type());
         let outer = self.variables.len();
-        let (mut parameters, mut declarations, mut start) = (Vec::new(), Vec::new(), String::new());
+        let mut parameters = Vec::new();
+        let mut declarations = Vec::new();
+        let mut start = String::new();
         for _ in 0..self.random.below(4) {
-            let (qualifier, ty) =
-                (self.random.pick(&["in", "in", "const in", "out", "inout", "inout"]), self.any_type());
+            let qualifier = self.random.pick(&["in", "in", "const in", "out", "inout", "inout"]);
+            let ty = self.any_type();
             let name = self.declare("p", &ty, qualifier != "const in");
             declarations.push(format!("{qualifier} {ty} {name}"));
             if qualifier == "out" {
@@ -243,11 +275,13 @@ impl Generator {
             }
             parameters.push((qualifier, ty));
         }
+
         self.calls_left = 1;
         let body = self.body(result.as_ref(), 4, false);
         self.variables.truncate(outer);
         let result_name = result.as_ref().map_or("void".into(), Type::to_string);
-        let text = format!("{result_name} {name}({}) {{\n{start}{body}}}\n", declarations.join(", "));
+        let text =
+            format!("{result_name} {name}({}) {{\n{start}{body}}}\n", declarations.join(", "));
         self.functions.push(Function { name, result, parameters });
         text
     }

@@ -15,7 +15,8 @@ Node element(Node pair[2], uint index) { return pair[index & 1u]; }
 void exchange(inout Node a, inout Node b) { Node kept = a; a = b; b = kept; }
 ";
 
-pub const START: &str = "first = start; second = start + 1; nodes = Node[](second, first); holder = Holder(0u, first);
+pub const START: &str =
+    "first = start; second = start + 1; nodes = Node[](second, first); holder = Holder(0u, first);
 links.nodes[0] = first; links.nodes[1] = second;
 ";
 
@@ -24,12 +25,16 @@ impl Generator {
         let layout = self.random.pick(&LAYOUTS);
         let qualifier = self.random.pick(&["", "", "coherent ", "volatile "]);
         let fields = self.fields("", Home::Node);
-        format!("layout(buffer_reference, {layout}) {qualifier}buffer Node {{{fields} }};\n{DECLARATIONS}")
+        format!(
+            "layout(buffer_reference, {layout}) {qualifier}buffer Node \
+             {{{fields} }};\n{DECLARATIONS}"
+        )
     }
 
     /// A variable, element or member that holds a reference.
     fn reference_place(&mut self, depth: u32) -> String {
-        let place = self.random.pick(&["first", "second", "holder.node", "nodes[$]", "links.nodes[$]"]);
+        let place =
+            self.random.pick(&["first", "second", "holder.node", "nodes[$]", "links.nodes[$]"]);
         place.replace('$', &self.index(2, depth, &mut false))
     }
 
@@ -38,10 +43,18 @@ impl Generator {
             0..=3 => self.reference_place(depth),
             4 => {
                 let condition = self.expression(&Type::Vector(BOOL, 1), depth - 1);
-                format!("({condition} ? {} : {})", self.reference(depth - 1), self.reference(depth - 1))
+                format!(
+                    "({condition} ? {} : {})",
+                    self.reference(depth - 1),
+                    self.reference(depth - 1)
+                )
             }
             5 => format!("other({})", self.reference(depth - 1)),
-            6 => format!("Node({}({}))", self.random.pick(&["uint64_t", "uvec2"]), self.reference(depth - 1)),
+            6 => format!(
+                "Node({}({}))",
+                self.random.pick(&["uint64_t", "uvec2"]),
+                self.reference(depth - 1)
+            ),
             7 => format!("(start + int({}))", self.index(2, depth, &mut false)),
             8 => format!("Holder(1u, {}).node", self.reference(depth - 1)),
             _ => {
@@ -54,7 +67,10 @@ impl Generator {
 
     pub(super) fn reference_statement(&mut self) -> String {
         match self.random.below(4) {
-            0 => format!("exchange(first, {});\n", self.random.pick(&["second", "holder.node", "links.nodes[1]"])),
+            0 => format!(
+                "exchange(first, {});\n",
+                self.random.pick(&["second", "holder.node", "links.nodes[1]"])
+            ),
             1 => format!("digest = digest * 31u + uint({} - start);\n", self.reference(1)),
             _ => format!("{} = {};\n", self.reference_place(1), self.reference(2)),
         }

@@ -1,4 +1,5 @@
-//! Specialization constants, the constants that follow from them, and the values that a pipeline gives them.
+//! Specialization constants, the constants that follow from them, and the values that a pipeline
+//! gives them.
 
 use super::types::{BOOL, Class, FLOAT, INT, Scalar, Type, UINT};
 use super::{Generator, workgroup};
@@ -17,7 +18,8 @@ const CONSTANTS: [(&str, Scalar, &str); 5] = [
 /// The id of the workgroup's size, where a program has shared memory.
 const WORKGROUP_SIZE_ID: usize = CONSTANTS.len();
 
-/// The word for each constant, by its id. One program in four keeps its defaults, and gets no words.
+/// The word for each constant, by its id. One program in four keeps its defaults, and gets no
+/// words.
 pub fn specialization(seed: u64) -> Vec<u32> {
     let mut random = Random::new(!seed);
     if random.one_in(4) {
@@ -34,7 +36,8 @@ pub fn specialization(seed: u64) -> Vec<u32> {
     ]
 }
 
-/// A program with plain constants in place of its specialization constants, of the values that its seed gives them.
+/// A program with plain constants in place of its specialization constants, of the values that its
+/// seed gives them.
 pub fn frozen(program: &str, seed: u64) -> String {
     let words = specialization(seed);
     let mut text = program.to_string();
@@ -44,8 +47,10 @@ pub fn frozen(program: &str, seed: u64) -> String {
             Some(&word) if scalar == FLOAT => format!("{:?}", f32::from_bits(word)),
             Some(word) => format!("{}({word}u)", scalar.name),
         };
-        text = text.replace(&declaration(id), &format!("const {} {name} = {value};\n", scalar.name));
+        text =
+            text.replace(&declaration(id), &format!("const {} {name} = {value};\n", scalar.name));
     }
+
     for default in [1, workgroup::LANES] {
         let size = words.get(WORKGROUP_SIZE_ID).unwrap_or(&default);
         text = text.replace(&specialized_size(default), &format!("local_size_x = {size}"));
@@ -75,16 +80,22 @@ impl Generator {
             let scalar = *self.random.choose(scalars).expect("an integer type");
             let ty = Type::Vector(scalar, self.random.pick(&[1, 1, 2, 4]));
             let value = self.specialized(&ty, 3);
-            text += &replaceable(&format!("const {ty} {} = {value};\n", self.declare("c", &ty, false)), "");
+            text += &replaceable(
+                &format!("const {ty} {} = {value};\n", self.declare("c", &ty, false)),
+                "",
+            );
         }
         text
     }
 
     /// A constant expression of integers or Booleans, which only the pipeline can evaluate.
     fn specialized(&mut self, ty: &Type, depth: u32) -> String {
-        let Type::Vector(scalar, lanes) = *ty else { unreachable!("only scalars and vectors are specialized") };
+        let Type::Vector(scalar, lanes) = *ty else {
+            unreachable!("only scalars and vectors are specialized")
+        };
         if depth == 0 {
-            let leaf = self.random.pick(&["spec_uint", "spec_int", "spec_bool", "spec_length", "3", "-1"]);
+            let leaf =
+                self.random.pick(&["spec_uint", "spec_int", "spec_bool", "spec_length", "3", "-1"]);
             return format!("{ty}({}({leaf}))", scalar.name);
         }
 
@@ -94,7 +105,9 @@ impl Generator {
             (_, 1, 1) => (self.random.pick(&["$.y", "$[2]"]), Type::Vector(scalar, 3)),
             (_, 2, 0 | 1) => (self.random.pick(&["T($, $)", "T($, $).yx"]), single),
             (_, _, 2) => ("T($)", Type::Vector(self.random.pick(&[INT, UINT, BOOL]), lanes)),
-            (Class::Bool, 1, 3) => (self.random.pick(&["(@ && @)", "(@ || @)", "(@ ^^ @)", "(!@)"]), single),
+            (Class::Bool, 1, 3) => {
+                (self.random.pick(&["(@ && @)", "(@ || @)", "(@ ^^ @)", "(!@)"]), single)
+            }
             (Class::Bool, 1, _) => {
                 let template = self.random.pick(&["($ < $)", "($ >= $)", "($ == $)", "($ != $)"]);
                 (template, Type::Vector(self.random.pick(&[INT, UINT]), 1))

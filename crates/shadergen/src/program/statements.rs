@@ -28,13 +28,17 @@ impl Generator {
 
     /// A scope, which may end in a jump.
     fn scope(&mut self, context: Context<'_>) -> String {
-        let (outer, inner) = (self.variables.len(), Context { depth: context.depth + 1, ..context });
+        let outer = self.variables.len();
+        let inner = Context { depth: context.depth + 1, ..context };
         let mut text: String = (0..=self.random.below(2)).map(|_| self.statement(inner)).collect();
         let jump = match self.random.below(12) {
             0 | 1 if context.can_break => "break;\n".into(),
             2 | 3 if context.can_continue => "continue;\n".into(),
             4..=6 if !context.is_main || self.random.one_in(12) => {
-                format!("return {};\n", context.result.map(|ty| self.expression(ty, 1)).unwrap_or_default())
+                format!(
+                    "return {};\n",
+                    context.result.map(|ty| self.expression(ty, 1)).unwrap_or_default()
+                )
             }
             _ => String::new(),
         };
@@ -46,7 +50,8 @@ impl Generator {
     fn statement(&mut self, context: Context<'_>) -> String {
         let text = match self.random.below(if context.depth < MAX_DEPTH { 16 } else { 11 }) {
             0..=2 => {
-                let (ty, is_writable) = (self.any_type(), !self.random.one_in(5));
+                let ty = self.any_type();
+                let is_writable = !self.random.one_in(5);
                 let value = self.expression(&ty, 2);
                 format!(
                     "{}{ty} {} = {value};\n",
@@ -61,7 +66,8 @@ impl Generator {
             }
             4..=6 if self.calls_left > 0 && !self.functions.is_empty() => self.call(),
             11 | 12 => {
-                let (condition, yes) = (self.condition(1), self.scope(context));
+                let condition = self.condition(1);
+                let yes = self.scope(context);
                 let no = if self.random.one_in(2) {
                     replaceable(&format!(" else {}", self.scope(context)), "")
                 } else {
@@ -71,7 +77,9 @@ impl Generator {
             }
             13 | 14 => self.repetition(context),
             15 => self.switch(context),
-            8 if self.features.has_references && self.random.one_in(2) => self.reference_statement(),
+            8 if self.features.has_references && self.random.one_in(2) => {
+                self.reference_statement()
+            }
             9 if self.features.has_images => self.image_statement(),
             10 if self.random.one_in(4) => self.specialized_array(),
             _ => self.assignment(),
@@ -81,14 +89,21 @@ impl Generator {
 
     /// Some part of some variable.
     fn used_type(&mut self, needs_writable: bool) -> Type {
-        let types: Vec<Type> =
-            self.variables.iter().filter(|it| it.is_writable || !needs_writable).map(|it| it.ty.clone()).collect();
+        let types: Vec<Type> = self
+            .variables
+            .iter()
+            .filter(|variable| variable.is_writable || !needs_writable)
+            .map(|variable| variable.ty.clone())
+            .collect();
+
         // The latest variables are the likeliest.
         let skipped = self.random.below(types.len());
         let mut ty = self.random.pick(&types[skipped..]);
         while !ty.parts().is_empty() && self.random.one_in(2) {
             ty = match ty {
-                Type::Vector(scalar, lanes) => Type::Vector(scalar, 1 + self.random.below(lanes as usize - 1) as u32),
+                Type::Vector(scalar, lanes) => {
+                    Type::Vector(scalar, 1 + self.random.below(lanes as usize - 1) as u32)
+                }
                 _ => self.random.pick(&ty.parts()),
             };
         }
@@ -105,18 +120,24 @@ impl Generator {
     fn observation(&mut self) -> String {
         let whole = self.used_type(false);
         let ty = self.some_scalar_of(whole);
-        let value = self.place(&ty, 1, false, |_| true).map_or_else(|| ty.simplest(), |(_, place)| place);
+        let value =
+            self.place(&ty, 1, false, |_| true).map_or_else(|| ty.simplest(), |(_, place)| place);
         format!("digest = digest * 31u + uint({value});\n")
     }
 
     fn assignment(&mut self) -> String {
-        let (ty, has_effect) = (self.used_type(true), self.random.one_in(6));
-        let Some((_, place)) = self.place(&ty, 1, has_effect, |variable| variable.is_writable) else {
+        let ty = self.used_type(true);
+        let has_effect = self.random.one_in(6);
+        let Some((_, place)) = self.place(&ty, 1, has_effect, |variable| variable.is_writable)
+        else {
             return String::new();
         };
-        let is_integer =
-            matches!(ty, Type::Vector(scalar, _) if matches!(scalar.class, Class::Signed | Class::Unsigned));
-        match if is_integer { self.random.pick(&["=", "=", "+=", "-=", "*=", "^=", "|=", "++", "--"]) } else { "=" } {
+        let is_integer = matches!(ty, Type::Vector(scalar, _) if matches!(scalar.class, Class::Signed | Class::Unsigned));
+        match if is_integer {
+            self.random.pick(&["=", "=", "+=", "-=", "*=", "^=", "|=", "++", "--"])
+        } else {
+            "="
+        } {
             op @ ("++" | "--") if self.random.one_in(2) => format!("{op}{place};\n"),
             op @ ("++" | "--") => format!("{place}{op};\n"),
             op => format!("{place} {op} {};\n", self.expression(&ty, 3)),
@@ -145,7 +166,9 @@ impl Generator {
         self.calls_left -= 1;
         let function = self.random.pick(&self.functions);
         // The order in which results are copied back is not defined, so no variable takes two.
-        let (mut written, mut arguments, mut before) = (Vec::new(), Vec::new(), String::new());
+        let mut written = Vec::new();
+        let mut arguments = Vec::new();
+        let mut before = String::new();
         for (qualifier, ty) in &function.parameters {
             let has_effect = self.random.one_in(2);
             let argument = if !qualifier.contains("out") {
@@ -157,28 +180,35 @@ impl Generator {
                 written.push(name);
                 place
             } else {
-                let (value, name) = (self.expression(ty, 1), self.declare("v", ty, true));
+                let value = self.expression(ty, 1);
+                let name = self.declare("v", ty, true);
                 before += &format!("{ty} {name} = {value};\n");
                 written.push(name.clone());
                 name
             };
             arguments.push(argument);
         }
-        let target = function.result.as_ref().map(|ty| format!("{ty} {} = ", self.declare("v", ty, true)));
-        format!("{before}{}{}({});\n", target.unwrap_or_default(), function.name, arguments.join(", "))
+
+        let target =
+            function.result.as_ref().map(|ty| format!("{ty} {} = ", self.declare("v", ty, true)));
+        format!(
+            "{before}{}{}({});\n",
+            target.unwrap_or_default(),
+            function.name,
+            arguments.join(", ")
+        )
     }
 
     fn repetition(&mut self, context: Context<'_>) -> String {
-        let (outer, uint) = (self.variables.len(), Type::Vector(UINT, 1));
+        let outer = self.variables.len();
+        let uint = Type::Vector(UINT, 1);
         let bound = if self.random.one_in(2) {
             format!("{}u", self.random.below(4))
         } else {
             format!("({} & 3u)", self.expression(&uint, 1))
         };
-        let (hint, i) = (
-            self.random.pick(&["", "[[unroll]] ", "[[unroll]] ", "[[dont_unroll]] "]),
-            self.declare("i", &uint, false),
-        );
+        let hint = self.random.pick(&["", "[[unroll]] ", "[[unroll]] ", "[[dont_unroll]] "]);
+        let i = self.declare("i", &uint, false);
         let body = self.scope(Context { can_break: true, can_continue: true, ..context });
         self.variables.truncate(outer);
         match self.random.below(5) {
@@ -194,9 +224,12 @@ impl Generator {
         let mut labels = vec!["case 0u:", "case 1u:", "case 2u: case 3u:", "default:"];
         let mut cases = String::new();
         for _ in 0..=self.random.below(3) {
-            let (label, end) = (labels.remove(self.random.below(labels.len())), self.random.pick(&["", " break;"]));
-            cases +=
-                &replaceable(&format!("{label} {}{end}\n", self.scope(Context { can_break: true, ..context })), "");
+            let label = labels.remove(self.random.below(labels.len()));
+            let end = self.random.pick(&["", " break;"]);
+            cases += &replaceable(
+                &format!("{label} {}{end}\n", self.scope(Context { can_break: true, ..context })),
+                "",
+            );
         }
         format!("switch ({selector} % 5u) {{\n{cases}digest++;\n}}\n")
     }

@@ -66,7 +66,9 @@ impl Type {
     /// Whether a value of `wanted` can be selected from this, by a swizzle too.
     pub fn holds(&self, wanted: &Type) -> bool {
         match (self, wanted) {
-            (Type::Vector(scalar, lanes), Type::Vector(other, fewer)) => scalar == other && fewer <= lanes,
+            (Type::Vector(scalar, lanes), Type::Vector(other, fewer)) => {
+                scalar == other && fewer <= lanes
+            }
             _ => self == wanted || self.parts().iter().any(|part| part.holds(wanted)),
         }
     }
@@ -80,7 +82,10 @@ impl Type {
     pub fn simplest(&self) -> String {
         match self {
             Type::Vector(..) | Type::Matrix(..) => format!("{self}(1)"),
-            _ => format!("{self}({})", self.parts().iter().map(Type::simplest).collect::<Vec<_>>().join(", ")),
+            _ => format!(
+                "{self}({})",
+                self.parts().iter().map(Type::simplest).collect::<Vec<_>>().join(", ")
+            ),
         }
     }
 }

@@ -13,7 +13,8 @@ pub const LANES: u32 = 4;
 const LANE: &str = "gl_LocalInvocationIndex";
 
 impl Generator {
-    /// The declarations of arrays with an element for each invocation, and the statements that fill them.
+    /// The declarations of arrays with an element for each invocation, and the statements that fill
+    /// them.
     pub(super) fn shared_declarations(&mut self) -> (String, String) {
         let mut declarations = String::from("shared uint total;\n");
         let mut stores = String::new();
@@ -25,7 +26,9 @@ impl Generator {
             let ty = Type::Array(Rc::new(element), LANES);
             self.variables.push(Variable { name, ty, is_writable: true, home: Home::Shared });
         }
-        let fill = format!("for (uint i = {LANE}; i < {LANES}u; i += gl_WorkGroupSize.x) {{\n{stores}}}\n");
+        let fill = format!(
+            "for (uint i = {LANE}; i < {LANES}u; i += gl_WorkGroupSize.x) {{\n{stores}}}\n"
+        );
         (declarations, format!("{fill}if ({LANE} == 0u) total = 0u;\nbarrier();\n"))
     }
 
@@ -37,7 +40,8 @@ impl Generator {
         self.declare_as(LANE, &Type::Vector(UINT, 1), false);
         self.features.has_images = false;
 
-        let steps = (0..=self.random.below(3)).map(|_| replaceable(&self.parallel_step(), "")).collect();
+        let steps =
+            (0..=self.random.below(3)).map(|_| replaceable(&self.parallel_step(), "")).collect();
         self.variables = all;
         self.features = features;
         steps
@@ -55,7 +59,10 @@ impl Generator {
                 let value = self.expression(&Type::Vector(UINT, 1), 2);
                 (format!("uint value = total + {value}"), "atomicAdd(total, value)".into())
             }
-            1 => (format!("{element} value = {neighbour}"), format!("{}[{LANE}] = value", array.name)),
+            1 => (
+                format!("{element} value = {neighbour}"),
+                format!("{}[{LANE}] = value", array.name),
+            ),
             _ => {
                 // The same element is read before and after others may have changed it.
                 self.declare_as(&neighbour, &element, false);
@@ -76,12 +83,17 @@ impl Generator {
     /// Adds the total and some scalar of each shared element to the digest.
     pub(super) fn shared_observations(&mut self) -> String {
         let mut text = String::from("digest = digest * 31u + total;\n");
-        for array in self.variables.clone().into_iter().filter(|variable| variable.home == Home::Shared) {
+        for array in
+            self.variables.clone().into_iter().filter(|variable| variable.home == Home::Shared)
+        {
             let element = array.ty.parts().remove(0);
             for lane in 0..LANES {
                 let scalar = self.some_scalar_of(element.clone());
                 let path = self.path(&element, &scalar, 0, &mut false);
-                text += &replaceable(&format!("digest = digest * 31u + uint({}[{lane}]{path});\n", array.name), "");
+                text += &replaceable(
+                    &format!("digest = digest * 31u + uint({}[{lane}]{path});\n", array.name),
+                    "",
+                );
             }
         }
         text

@@ -66,7 +66,8 @@ pub fn record_panics() {
 impl Bench {
     /// Drops the lines that the checker refuses until the rest compiles.
     ///
-    /// So the generators need not know every rule of GLSL, and whatever the checker lets through is generated.
+    /// So the generators need not know every rule of GLSL, and whatever the checker lets through is
+    /// generated.
     pub fn try_out(&self, mut case: Case) -> Trial {
         let mut first_error = None;
         let mut verdict = self.examine(&case);
@@ -87,7 +88,8 @@ impl Bench {
         let message = PANIC_PLACE.take().unwrap_or_default();
         verdict.unwrap_or_else(|_| {
             // The place tells panics apart, so its numbers stay.
-            let place = message.lines().next().unwrap_or_default().trim_start_matches("panicked at ");
+            let place =
+                message.lines().next().unwrap_or_default().trim_start_matches("panicked at ");
             Verdict::Faulty(Fault { kind: format!("{PANIC}: {place}"), detail: message.clone() })
         })
     }
@@ -106,12 +108,19 @@ impl Bench {
             errors.retain(|report| report.severity == Severity::Error);
 
             let fault = match (errors.first(), level) {
-                (None, _) => outcome.modules.iter().find_map(|module| self.validate(&module.words, case).err()),
+                (None, _) => outcome
+                    .modules
+                    .iter()
+                    .find_map(|module| self.validate(&module.words, case).err()),
                 (Some(error), Optimization::None) if !is_internal(error) => {
                     return Verdict::Refused(errors);
                 }
                 // The optimizer refuses an instruction that it does not know.
-                (Some(error), _) if has_intrinsics(case) && error.message.starts_with("cannot optimize") => None,
+                (Some(error), _)
+                    if has_intrinsics(case) && error.message.starts_with("cannot optimize") =>
+                {
+                    None
+                }
                 (Some(error), _) => Some(Fault::new("no module", error.message.clone())),
             };
             if let Some(mut fault) = fault {
@@ -119,8 +128,11 @@ impl Bench {
                 return Verdict::Faulty(fault);
             }
         }
+
         match case.links_modules.then(|| self.link_modules(case)) {
-            Some(Err(fault)) => Verdict::Faulty(Fault { kind: fault.kind + " (compiled apart)", ..fault }),
+            Some(Err(fault)) => {
+                Verdict::Faulty(Fault { kind: fault.kind + " (compiled apart)", ..fault })
+            }
             _ => Verdict::Valid,
         }
     }
@@ -136,7 +148,8 @@ impl Bench {
                 Err(refusal) => {
                     // A file may rely on what only another declares.
                     let internal = refusal.reports.into_iter().find(is_internal);
-                    return internal.map_or(Ok(()), |error| Err(Fault::new("no module", error.message)));
+                    return internal
+                        .map_or(Ok(()), |error| Err(Fault::new("no module", error.message)));
                 }
             }
         }
@@ -144,10 +157,16 @@ impl Bench {
         let libraries: Vec<&[u32]> = libraries.iter().map(Vec::as_slice).collect();
         match spirant::link(&libraries).map_err(|error| error.to_string()) {
             Ok(linked) => self.validate(&linked, case),
-            // `link` cannot move code to another memory model, or invert a position in a file that has none.
-            Err(message) if message.contains("memory model") || message.contains("--invert-y") => Ok(()),
+            // `link` cannot move code to another memory model, or invert a position in a file that
+            // has none.
+            Err(message) if message.contains("memory model") || message.contains("--invert-y") => {
+                Ok(())
+            }
             // Under `-R`, each file has made its own block of loose uniforms.
-            Err(message) if message.contains("gl_DefaultUniformBlock") || message.contains("gl_AtomicCounterBlock") => {
+            Err(message)
+                if message.contains("gl_DefaultUniformBlock")
+                    || message.contains("gl_AtomicCounterBlock") =>
+            {
                 Ok(())
             }
             // Only the linker sees whether the files spell out the same decorations.
@@ -158,15 +177,21 @@ impl Bench {
 
     fn validate(&self, words: &[u32], case: &Case) -> Result<(), Fault> {
         // Intrinsics are also for what no validator knows yet.
-        if has_intrinsics(case) && Module::parse(words, Grammar::builtin()).is_ok_and(|module| module.outruns_grammar())
+        if has_intrinsics(case)
+            && Module::parse(words, Grammar::builtin()).is_ok_and(|module| module.outruns_grammar())
         {
             return Ok(());
         }
+
         let ours = validate_ourselves(words, case);
-        // The reference crashes as it words an error in a module whose debug information lacks the source.
+        // The reference crashes as it words an error in a module whose debug information lacks the
+        // source.
         let would_crash = ours.is_err() && case.debug_info == DebugInfo::Variables;
-        let theirs =
-            self.validator.as_ref().filter(|_| !would_crash).map(|validator| validator.validate(words, case.target));
+        let theirs = self
+            .validator
+            .as_ref()
+            .filter(|_| !would_crash)
+            .map(|validator| validator.validate(words, case.target));
         match (ours, theirs) {
             (Ok(()), None | Some(Ok(()))) => Ok(()),
             (Ok(()), Some(Err(message))) => Err(Fault::new(ONLY_REFERENCE, message)),
@@ -194,10 +219,13 @@ fn is_internal(error: &Report) -> bool {
 }
 
 fn validate_ourselves(words: &[u32], case: &Case) -> Result<(), String> {
-    val::validate(words, &val::Options::new(case.target).with_optional_features()).map_err(|error| {
-        let instruction = error.instruction.map(|instruction| instruction.text).unwrap_or_default();
-        format!("{}\n{instruction}", error.message)
-    })
+    val::validate(words, &val::Options::new(case.target).with_optional_features()).map_err(
+        |error| {
+            let instruction =
+                error.instruction.map(|instruction| instruction.text).unwrap_or_default();
+            format!("{}\n{instruction}", error.message)
+        },
+    )
 }
 
 /// Gives whether there was any line to drop.
@@ -205,8 +233,12 @@ fn drop_refused_lines(case: &mut Case, errors: &[Report]) -> bool {
     let before = case.files.clone();
     for index in 0..case.files.len() {
         let name = case.file_name(index);
-        let places = errors.iter().filter_map(|error| error.place.as_ref()).filter(|place| place.file == name);
-        case.files[index] = lines::blank(&case.files[index], places.map(|place| place.line as usize));
+        let places = errors
+            .iter()
+            .filter_map(|error| error.place.as_ref())
+            .filter(|place| place.file == name);
+        case.files[index] =
+            lines::blank(&case.files[index], places.map(|place| place.line as usize));
     }
     case.files != before
 }
@@ -217,12 +249,16 @@ pub fn normalize(message: &str) -> String {
     let first = first.split(", but runs in ").next().unwrap_or_default();
     let unquoted: Vec<&str> = first.split('`').step_by(2).collect();
     let unquoted = unquoted.join("_");
-    let is_name = |word: &str| word.contains(|letter: char| letter == '%' || letter.is_ascii_digit());
+    let is_name =
+        |word: &str| word.contains(|letter: char| letter == '%' || letter.is_ascii_digit());
     let words = unquoted.split_whitespace().map(|word| if is_name(word) { "_" } else { word });
     words.collect::<Vec<_>>().join(" ")
 }
 
 #[test]
 fn messages_that_differ_in_names_and_numbers_are_of_one_kind() {
-    assert_eq!(normalize("`a` of %light has 3 members\n %7 = OpLoad %float %8"), "_ of _ has _ members");
+    assert_eq!(
+        normalize("`a` of %light has 3 members\n %7 = OpLoad %float %8"),
+        "_ of _ has _ members"
+    );
 }

@@ -43,7 +43,9 @@ pub fn report(bench: &Bench, settings: &Settings, tally: &Tally) -> Result<usize
     let mut findings = Vec::new();
     let refusals = tally.refusals.iter().filter(|_| settings.asks_refused);
     let refusals = refusals.map(|(kind, shaders)| (format!("{REFUSED}: {kind}"), shaders));
-    for (kind, shaders) in tally.faults.iter().map(|(kind, shaders)| (kind.clone(), shaders)).chain(refusals) {
+    for (kind, shaders) in
+        tally.faults.iter().map(|(kind, shaders)| (kind.clone(), shaders)).chain(refusals)
+    {
         // Workers finish in any order, and the report must not depend on it.
         let mut shaders = shaders.clone();
         shaders.sort_by_key(|&(generator, seed)| (seed, generator));
@@ -59,7 +61,10 @@ pub fn report(bench: &Bench, settings: &Settings, tally: &Tally) -> Result<usize
 
     findings.sort_by_key(|finding| (finding.examples[0].rank, std::cmp::Reverse(finding.count)));
     for (number, finding) in findings.iter().enumerate() {
-        println!("{number:03} {:?}, {} times: {}", finding.examples[0].rank, finding.count, finding.kind);
+        println!(
+            "{number:03} {:?}, {} times: {}",
+            finding.examples[0].rank, finding.count, finding.kind
+        );
         match &settings.out {
             Some(out) => save(finding, &out.join(format!("{number:03}")))?,
             None => println!("{}", describe(&finding.examples[0])),
@@ -69,18 +74,28 @@ pub fn report(bench: &Bench, settings: &Settings, tally: &Tally) -> Result<usize
 }
 
 /// `None` for a refusal that glslang agrees with.
-fn example(bench: &Bench, kind: &str, origin: (&'static str, u64)) -> Result<Option<Example>, Box<dyn Error>> {
+fn example(
+    bench: &Bench,
+    kind: &str,
+    origin: (&'static str, u64),
+) -> Result<Option<Example>, Box<dyn Error>> {
     let generated = bench.generate(origin.0, origin.1);
     if kind == HANG || kind.starts_with(CRASH) {
         // To compile it would end this process too, and to shrink a hang would take hours.
         let mut worker = Worker::start(true)?;
-        let still_crashes =
-            |case: &Case| worker.ask(origin.0, origin.1, &case.files).is_ok_and(|entry| entry.fault == kind);
+        let still_crashes = |case: &Case| {
+            worker.ask(origin.0, origin.1, &case.files).is_ok_and(|entry| entry.fault == kind)
+        };
         let case = if kind == HANG { generated } else { with_less_text(generated, still_crashes) };
         return Ok(Some(Example { rank: Rank::Panic, origin, case, detail: kind.into() }));
     }
+
     let is_refusal = kind.starts_with(REFUSED);
-    let whole = if is_refusal { with_one_refused_line(bench, generated) } else { bench.try_out(generated).case };
+    let whole = if is_refusal {
+        with_one_refused_line(bench, generated)
+    } else {
+        bench.try_out(generated).case
+    };
     if is_refusal && !bench.is_valid_for_glslang(&whole)? {
         return Ok(None);
     }
@@ -110,7 +125,10 @@ fn with_one_refused_line(bench: &Bench, generated: Case) -> Case {
     let trial = bench.try_out(generated.clone());
     let mut case = trial.case;
     let Some(place) = trial.first_error.and_then(|error| error.place) else { return case };
-    let Some(index) = (0..case.files.len()).find(|&index| case.file_name(index) == place.file) else { return case };
+    let Some(index) = (0..case.files.len()).find(|&index| case.file_name(index) == place.file)
+    else {
+        return case;
+    };
 
     let original: Vec<&str> = generated.files[index].split('\n').collect();
     let mut kept: Vec<&str> = case.files[index].split('\n').collect();
@@ -134,10 +152,15 @@ fn fault(bench: &Bench, case: &Case) -> Option<Fault> {
 }
 
 fn shrunk(bench: &Bench, whole: &Case, kind: &str) -> Case {
-    // A refusal of one kind has many causes, so it must keep its very words, and the rest must still compile.
+    // A refusal of one kind has many causes, so it must keep its very words, and the rest must
+    // still compile.
     let words = fault(bench, whole).filter(|_| kind.starts_with(REFUSED)).map(|fault| fault.detail);
-    let is_same = |fault: Fault| fault.kind == kind && words.as_ref().is_none_or(|words| *words == fault.detail);
-    let has_sound_rest = |case: &Case| words.is_none() || matches!(bench.try_out(case.clone()).verdict, Verdict::Valid);
+    let is_same = |fault: Fault| {
+        fault.kind == kind && words.as_ref().is_none_or(|words| *words == fault.detail)
+    };
+    let has_sound_rest = |case: &Case| {
+        words.is_none() || matches!(bench.try_out(case.clone()).verdict, Verdict::Valid)
+    };
     let still_fails = |case: &Case| fault(bench, case).is_some_and(is_same) && has_sound_rest(case);
 
     let mut case = whole.clone();
@@ -185,7 +208,11 @@ pub fn listing(case: &Case) -> String {
 fn describe(example: &Example) -> String {
     let (generator, seed) = example.origin;
     let detail = example.detail.trim_end().replace('\n', "\n// ");
-    format!("// {:?}, from {generator} {seed}\n// {detail}\n{}", example.rank, listing(&example.case))
+    format!(
+        "// {:?}, from {generator} {seed}\n// {detail}\n{}",
+        example.rank,
+        listing(&example.case)
+    )
 }
 
 /// Writes the files of the first example, and `finding.txt` with all examples.

@@ -28,8 +28,13 @@ pub struct Bench {
 impl Bench {
     pub fn new(settings: &Settings) -> Result<Self, Box<dyn Error>> {
         examine::record_panics();
-        let validator = settings.spirv_tools.as_deref().map(ReferenceValidator::load).transpose()?;
-        Ok(Self { originals: Originals::read(&settings.originals)?, validator, glslang: settings.glslang.clone() })
+        let validator =
+            settings.spirv_tools.as_deref().map(ReferenceValidator::load).transpose()?;
+        Ok(Self {
+            originals: Originals::read(&settings.originals)?,
+            validator,
+            glslang: settings.glslang.clone(),
+        })
     }
 
     pub fn generate(&self, generator: &str, seed: u64) -> Case {

@@ -1,7 +1,7 @@
 //! Asks the reference tools: the validator in this process, and glslang as a command.
 
-// SPIRV-Tools is a C interface. The types below are those of its `libspirv.h`. Each call gets handles that the same
-// library made and has not yet destroyed, and memory that outlives the call.
+// SPIRV-Tools is a C interface. The types below are those of its `libspirv.h`. Each call gets
+// handles that the same library made and has not yet destroyed, and memory that outlives the call.
 #![allow(unsafe_code)]
 
 use std::error::Error;
@@ -49,17 +49,23 @@ pub struct ReferenceValidator {
 
 impl ReferenceValidator {
     pub fn load(path: &Path) -> Result<Self, Box<dyn Error>> {
-        // SAFETY: see the top of the file. Whoever runs this vouches that the path names SPIRV-Tools.
+        // SAFETY: see the top of the file. Whoever runs this vouches that the path names
+        // SPIRV-Tools.
         unsafe {
             let library = Library::new(path)?;
-            let options = library.get::<unsafe extern "C" fn() -> Handle>(b"spvValidatorOptionsCreate")?();
+            let options =
+                library.get::<unsafe extern "C" fn() -> Handle>(b"spvValidatorOptionsCreate")?();
             for setter in OPTIONAL_FEATURES {
-                library.get::<unsafe extern "C" fn(Handle, bool)>(setter.as_bytes())?(options, true);
+                library.get::<unsafe extern "C" fn(Handle, bool)>(setter.as_bytes())?(
+                    options, true,
+                );
             }
 
-            let parse =
-                *library.get::<unsafe extern "C" fn(*const c_char, *mut c_int) -> bool>(b"spvParseTargetEnv")?;
-            let create = *library.get::<unsafe extern "C" fn(c_int) -> Handle>(b"spvContextCreate")?;
+            let parse = *library.get::<unsafe extern "C" fn(*const c_char, *mut c_int) -> bool>(
+                b"spvParseTargetEnv",
+            )?;
+            let create =
+                *library.get::<unsafe extern "C" fn(c_int) -> Handle>(b"spvContextCreate")?;
             let mut contexts = Vec::new();
             for target in TargetEnv::ALL {
                 let mut number = 0;
@@ -79,12 +85,20 @@ impl ReferenceValidator {
         let (_, context) = known.ok_or("the reference validator does not know the target")?;
         let binary = Binary { code: words.as_ptr(), word_count: words.len() };
         let mut diagnostic = std::ptr::null_mut();
-        // SAFETY: see the top of the file. The message is copied before its diagnostic is destroyed.
+
+        // SAFETY: see the top of the file. The message is copied before its diagnostic is
+        // destroyed.
         unsafe {
             let status = (self.validate)(*context, self.options, &binary, &mut diagnostic);
-            let message = diagnostic.as_ref().map(|found| CStr::from_ptr(found.error).to_string_lossy().into_owned());
+            let message = diagnostic
+                .as_ref()
+                .map(|found| CStr::from_ptr(found.error).to_string_lossy().into_owned());
             (self.destroy_diagnostic)(diagnostic);
-            if status == 0 { Ok(()) } else { Err(message.unwrap_or_else(|| format!("status {status}"))) }
+            if status == 0 {
+                Ok(())
+            } else {
+                Err(message.unwrap_or_else(|| format!("status {status}")))
+            }
         }
     }
 }
@@ -97,7 +111,8 @@ pub fn compile(glslang: &Path, case: &Case) -> Result<Option<Vec<u32>>, Box<dyn 
     }
     let mut command = Command::new(glslang);
     command.args(case.glslang_arguments()).args(["-o", "module.spv"]).current_dir(&folder);
-    let output = command.output().map_err(|error| format!("cannot run {}: {error}", glslang.display()))?;
+    let output =
+        command.output().map_err(|error| format!("cannot run {}: {error}", glslang.display()))?;
     let bytes = fs::read(folder.path().join("module.spv")).ok().filter(|_| output.status.success());
     Ok(bytes.and_then(|bytes| words_from_bytes(&bytes).ok()))
 }

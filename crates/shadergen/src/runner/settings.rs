@@ -53,14 +53,21 @@ impl Settings {
         let mut arguments = lexopt::Parser::from_env();
         while let Some(argument) = arguments.next()? {
             match argument {
-                Long("generator") => settings.generators.push(generator(&arguments.value()?.string()?)?),
+                Long("generator") => {
+                    settings.generators.push(generator(&arguments.value()?.string()?)?)
+                }
                 Long("first") => first = arguments.value()?.parse()?,
                 Long("count") => count = arguments.value()?.parse()?,
-                Long("jobs") => settings.jobs = arguments.value()?.parse::<std::num::NonZero<usize>>()?.get(),
+                Long("jobs") => {
+                    settings.jobs = arguments.value()?.parse::<std::num::NonZero<usize>>()?.get()
+                }
                 Long("spirv-tools") => settings.spirv_tools = Some(arguments.value()?.into()),
                 Long("glslang") => settings.glslang = Some(arguments.value()?.into()),
                 Long("ask-refused") => settings.asks_refused = true,
-                Long("examples") => settings.examples = arguments.value()?.parse::<std::num::NonZero<usize>>()?.get(),
+                Long("examples") => {
+                    settings.examples =
+                        arguments.value()?.parse::<std::num::NonZero<usize>>()?.get()
+                }
                 Long("out") => settings.out = Some(arguments.value()?.into()),
                 Long("refusals") => settings.lists_refusals = true,
                 Long("print") => settings.prints = true,
@@ -82,7 +89,9 @@ impl Settings {
 
     /// The generator and the seed of each shader of the run.
     pub fn shaders(&self) -> impl Iterator<Item = (&'static str, u64)> {
-        self.seeds.clone().flat_map(|seed| self.generators.iter().map(move |&generator| (generator, seed)))
+        self.seeds
+            .clone()
+            .flat_map(|seed| self.generators.iter().map(move |&generator| (generator, seed)))
     }
 }
 

@@ -59,7 +59,8 @@ impl Tally {
         shares.lines += entry.lines;
         shares.compiled_lines += entry.compiled_lines;
 
-        for (kind, kinds) in [(entry.refusal, &mut self.refusals), (entry.fault, &mut self.faults)] {
+        for (kind, kinds) in [(entry.refusal, &mut self.refusals), (entry.fault, &mut self.faults)]
+        {
             if !kind.is_empty() {
                 kinds.entry(kind).or_default().push((generator, seed));
             }
@@ -69,13 +70,15 @@ impl Tally {
     pub fn print_shares(&self, lists_refusals: bool) {
         for (generator, shares) in &self.shares {
             println!(
-                "{generator}: {} shaders, {}% compile ({}% whole, the others without their refused lines), {}% of all lines",
+                "{generator}: {} shaders, {}% compile ({}% whole, the others without their \
+                 refused lines), {}% of all lines",
                 shares.shaders,
                 100 * shares.compiled / shares.shaders,
                 100 * shares.whole / shares.shaders,
                 100 * shares.compiled_lines / shares.lines.max(1),
             );
         }
+
         if lists_refusals {
             let mut refusals: Vec<_> = self.refusals.iter().collect();
             refusals.sort_by_key(|(_, shaders)| std::cmp::Reverse(shaders.len()));

@@ -1,4 +1,5 @@
-//! Tries shaders in processes of their own, so that a crash or a hang costs one shader and not the run.
+//! Tries shaders in processes of their own, so that a crash or a hang costs one shader and not the
+//! run.
 
 use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
@@ -43,8 +44,10 @@ pub fn serve(bench: &Bench) -> io::Result<()> {
     for line in io::stdin().lines() {
         let line = line?;
         let mut parts = line.split(FILE_START);
-        let (generator, seed) =
-            parts.next().and_then(|part| part.split_once(' ')).ok_or(io::ErrorKind::InvalidInput)?;
+        let (generator, seed) = parts
+            .next()
+            .and_then(|part| part.split_once(' '))
+            .ok_or(io::ErrorKind::InvalidInput)?;
         let mut case = bench.generate(generator, seed.parse().map_err(io::Error::other)?);
         for (file, replacement) in case.files.iter_mut().zip(parts) {
             *file = replacement.replace(LINE_BREAK, "\n");
@@ -72,7 +75,11 @@ fn entry(bench: &Bench, case: Case) -> Entry {
 
 /// Directives do not count, since they would flatter the share of lines that compile.
 fn count_lines(case: &Case) -> usize {
-    case.files.iter().flat_map(|file| file.lines()).filter(|line| !line.is_empty() && !line.starts_with('#')).count()
+    case.files
+        .iter()
+        .flat_map(|file| file.lines())
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+        .count()
 }
 
 pub struct Worker {
@@ -86,15 +93,18 @@ impl Worker {
         let last_words = if is_quiet { Stdio::null() } else { Stdio::inherit() };
         let mut command = Command::new(std::env::current_exe()?);
         command.args(std::env::args_os().skip(1)).arg(format!("--{FLAG}"));
-        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(last_words).spawn()?;
+        let mut process =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(last_words).spawn()?;
         let answers = BufReader::new(process.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
         Ok(Self { process, answers })
     }
 
     /// If the shader ends the worker, a new one takes its place.
     pub fn ask(&mut self, generator: &str, seed: u64, files: &[String]) -> io::Result<Entry> {
-        let files: String =
-            files.iter().map(|file| format!("{FILE_START}{}", file.replace('\n', LINE_BREAK))).collect();
+        let files: String = files
+            .iter()
+            .map(|file| format!("{FILE_START}{}", file.replace('\n', LINE_BREAK)))
+            .collect();
         let questions = self.process.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
         questions.write_all(format!("{generator} {seed}{files}\n").as_bytes())?;
         let mut answer = String::new();
@@ -102,9 +112,14 @@ impl Worker {
         if let Some(entry) = Entry::from_line(&answer) {
             return Ok(entry);
         }
+
         let status = self.process.wait()?;
         *self = Self::start(true)?;
-        let fault = if status.code() == Some(TIMED_OUT) { HANG.into() } else { format!("{CRASH}: {status}") };
+        let fault = if status.code() == Some(TIMED_OUT) {
+            HANG.into()
+        } else {
+            format!("{CRASH}: {status}")
+        };
         Ok(Entry { fault, ..Entry::default() })
     }
 }
@@ -128,6 +143,7 @@ pub fn run(settings: &Settings) -> io::Result<Tally> {
         }
         Ok(())
     };
+
     thread::scope(|scope| {
         let jobs: Vec<_> = (0..settings.jobs).map(|_| scope.spawn(job)).collect();
         jobs.into_iter().try_for_each(|job| job.join().expect("no thread panics"))

@@ -3,8 +3,12 @@
 use std::process::Command;
 
 fn run(arguments: &[&str]) -> (bool, String) {
-    let output = Command::new(env!("CARGO_BIN_EXE_spirant-shadergen")).args(arguments).output().unwrap();
-    (output.status.success(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
+    let output =
+        Command::new(env!("CARGO_BIN_EXE_spirant-shadergen")).args(arguments).output().unwrap();
+    (
+        output.status.success(),
+        String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned(),
+    )
 }
 
 fn assert_no_finding(generator: &str, least_share: u32) {
@@ -13,7 +17,9 @@ fn assert_no_finding(generator: &str, least_share: u32) {
     assert!(has_passed, "{report}");
 
     // A generator whose shaders are refused would find nothing.
-    let share = report.split_once("% of all lines").and_then(|(before, _)| before.rsplit(' ').next()?.parse().ok());
+    let share = report
+        .split_once("% of all lines")
+        .and_then(|(before, _)| before.rsplit(' ').next()?.parse().ok());
     assert!(share >= Some(least_share), "{report}");
 }
 

@@ -2,8 +2,8 @@ use std::path::Path;
 
 use super::macro_body::macro_body;
 use super::{
-    Client, DebugInfo, Define, Diagnostics, Includer, NoIncludes, Options, Outcome, Report, Severity, Source, Stage,
-    Unit, name_from_path,
+    Client, DebugInfo, Define, Diagnostics, Includer, NoIncludes, Options, Outcome, Report,
+    Severity, Source, Stage, Unit, name_from_path,
 };
 use crate::opt;
 use crate::spirv::{self, TargetEnv};
@@ -28,7 +28,8 @@ pub enum Names {
     UnlessOptimized,
     /// All, as glslang keeps them.
     All,
-    /// Those that reflection needs: of interface variables, blocks, members and specialization constants.
+    /// Those that reflection needs: of interface variables, blocks, members and specialization
+    /// constants.
     Interface,
     /// None, as with `-g0`.
     None,
@@ -64,7 +65,8 @@ impl Shader {
     }
 }
 
-/// The settings of a compilation. It holds no other state, so it is free to make and any number of threads may share it.
+/// The settings of a compilation. It holds no other state, so it is free to make and any number of
+/// threads may share it.
 #[derive(Clone, Debug)]
 pub struct Compiler {
     /// All that the front end can be told. The methods set the common ones.
@@ -81,7 +83,8 @@ pub struct Compiler {
     pub warnings: Warnings,
 }
 
-/// The limits in which glslc and libshaderc differ from glslang. Shaders see them as `gl_Max…` constants.
+/// The limits in which glslc and libshaderc differ from glslang. Shaders see them as `gl_Max…`
+/// constants.
 const SHADERC_LIMITS: &str = "MaxLights 8 MaxTextureUnits 2 MaxTextureCoords 8 MaxVertexAttribs 16 MaxVaryingFloats 60 \
     MaxVertexTextureImageUnits 16 MaxTextureImageUnits 16 MaxFragmentUniformComponents 1024 MaxDrawBuffers 8 \
     MaxVertexUniformVectors 256 MaxVaryingVectors 15 MaxFragmentUniformVectors 256 MaxComputeUniformComponents 512 \
@@ -92,7 +95,10 @@ impl Default for Compiler {
     fn default() -> Self {
         Self {
             options: Options::default(),
-            target: TargetEnv { client: spirv::Client::Vulkan(1, 0), version: spirv::Version::V1_0 },
+            target: TargetEnv {
+                client: spirv::Client::Vulkan(1, 0),
+                version: spirv::Version::V1_0,
+            },
             optimization: Optimization::None,
             names: Names::UnlessOptimized,
             preserve_bindings: false,
@@ -109,11 +115,11 @@ impl Compiler {
 
     /// Like [`new`](Self::new), with the resource limits of glslc in place of those of glslang.
     pub fn with_shaderc_limits() -> Self {
-        let (mut compiler, mut words) = (Self::new(), SHADERC_LIMITS.split(' '));
-        compiler
-            .options
-            .limits
-            .extend(std::iter::from_fn(|| Some((words.next()?.into(), words.next()?.parse().ok()?))));
+        let mut compiler = Self::new();
+        let mut words = SHADERC_LIMITS.split(' ');
+        compiler.options.limits.extend(std::iter::from_fn(|| {
+            Some((words.next()?.into(), words.next()?.parse().ok()?))
+        }));
         compiler
     }
 
@@ -134,7 +140,8 @@ impl Compiler {
         self.target = target;
     }
 
-    /// Defines a macro, as `-Dname=value` does. An `f32` or `f64` gives a floating-point constant, such as `1.0`.
+    /// Defines a macro, as `-Dname=value` does. An `f32` or `f64` gives a floating-point constant,
+    /// such as `1.0`.
     #[must_use]
     pub fn define(mut self, name: impl Into<String>, value: impl ToString) -> Self {
         self.options.defines.push(Define { name: name.into(), value: Some(macro_body(value)) });
@@ -175,20 +182,26 @@ impl Compiler {
         self.options.limits.push((name.into(), value));
     }
 
-    /// Compiles a shader that includes nothing. `#pragma shader_stage` or else a name such as `a.frag` gives the stage.
+    /// Compiles a shader that includes nothing. `#pragma shader_stage` or else a name such as
+    /// `a.frag` gives the stage.
     pub fn compile(&self, name: &str, text: &str) -> Result<Shader, Diagnostics> {
         self.compile_with(Source::from_bytes(name, text.as_bytes()), None, &mut NoIncludes)
     }
 
     /// Reads a file and compiles it. `includer` decides what an `#include` may reach.
-    pub fn compile_file(&self, path: impl AsRef<Path>, includer: &mut dyn Includer) -> Result<Shader, Diagnostics> {
+    pub fn compile_file(
+        &self,
+        path: impl AsRef<Path>,
+        includer: &mut dyn Includer,
+    ) -> Result<Shader, Diagnostics> {
         let path = path.as_ref();
         let unreadable = |error| Report::error(format!("cannot read {}: {error}", path.display()));
         let bytes = std::fs::read(path).map_err(unreadable)?;
         self.compile_with(Source::from_bytes(name_from_path(path), &bytes), None, includer)
     }
 
-    /// Compiles a shader as the given stage, or else as that of its `#pragma shader_stage` or its name.
+    /// Compiles a shader as the given stage, or else as that of its `#pragma shader_stage` or its
+    /// name.
     pub fn compile_with(
         &self,
         source: Source,
@@ -199,12 +212,18 @@ impl Compiler {
     }
 
     /// Compiles a shader whose stage the caller has worked out.
-    pub fn compile_unit(&self, unit: Unit, includer: &mut dyn Includer) -> Result<Shader, Diagnostics> {
+    pub fn compile_unit(
+        &self,
+        unit: Unit,
+        includer: &mut dyn Includer,
+    ) -> Result<Shader, Diagnostics> {
         let Outcome { mut modules, reports, .. } = self.compile_program(vec![unit], includer);
         let mut diagnostics = Diagnostics { reports };
         let Some(module) = modules.pop() else {
             if diagnostics.count(Severity::Error) == 0 {
-                diagnostics.reports.push(Report::error("the options ask only for a check, so there is no module"));
+                diagnostics
+                    .reports
+                    .push(Report::error("the options ask only for a check, so there is no module"));
             }
             return Err(diagnostics);
         };
@@ -255,10 +274,14 @@ impl Compiler {
     }
 
     fn run_optimizer(&self, words: &[u32], options: &opt::Options) -> Result<Vec<u32>, String> {
-        let words = opt::optimize(words, options).map_err(|error| format!("cannot optimize the module: {error}"))?;
+        let words = opt::optimize(words, options)
+            .map_err(|error| format!("cannot optimize the module: {error}"))?;
         match spirant_glsl::validate(&words, &self.options) {
             Ok(()) => Ok(words),
-            Err(error) => Err(format!("internal error: the optimizer generated invalid SPIR-V: {}", error.message)),
+            Err(error) => Err(format!(
+                "internal error: the optimizer generated invalid SPIR-V: {}",
+                error.message
+            )),
         }
     }
 
@@ -270,7 +293,9 @@ impl Compiler {
             Optimization::Size => Some(opt::Level::Size),
         };
         let keep = match self.names {
-            Names::UnlessOptimized if level.is_some() && self.options.debug_info == DebugInfo::None => {
+            Names::UnlessOptimized
+                if level.is_some() && self.options.debug_info == DebugInfo::None =>
+            {
                 opt::DebugInfo::None
             }
             Names::UnlessOptimized | Names::All => opt::DebugInfo::All,
@@ -278,7 +303,10 @@ impl Compiler {
             Names::None => opt::DebugInfo::None,
         };
         (level.is_some() || keep != opt::DebugInfo::All).then(|| opt::Options {
-            passes: [opt::Pass::StripDebug(keep)].into_iter().chain(level.map(opt::Pass::Optimize)).collect(),
+            passes: [opt::Pass::StripDebug(keep)]
+                .into_iter()
+                .chain(level.map(opt::Pass::Optimize))
+                .collect(),
             preserve: opt::Preserve { bindings: self.preserve_bindings, ..Default::default() },
             // `run_optimizer` validates for the compiler's target.
             validation: None,
@@ -290,7 +318,11 @@ impl Compiler {
         match self.warnings {
             Warnings::Report => {}
             Warnings::Ignore => reports.retain(|report| report.severity == Severity::Error),
-            Warnings::Deny => reports.iter_mut().for_each(|report| report.severity = Severity::Error),
+            Warnings::Deny => {
+                for report in reports.iter_mut() {
+                    report.severity = Severity::Error;
+                }
+            }
         }
     }
 }

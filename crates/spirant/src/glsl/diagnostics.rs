@@ -4,7 +4,8 @@ use super::{Format, Report, Severity};
 
 /// The errors and warnings of one compilation, in the order of the source.
 ///
-/// `Display` and `Debug` both show them as rustc would, so that `unwrap` and `?` in `main` print something readable.
+/// `Display` and `Debug` both show them as rustc would, so that `unwrap` and `?` in `main` print
+/// something readable.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Diagnostics {
     /// Each with its message, place, notes and help.

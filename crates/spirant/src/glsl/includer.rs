@@ -2,15 +2,18 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::{IncludeKind, IncludeRequest, Includer, Source, file_identity, name_from_path, name_to_path};
+use super::{
+    IncludeKind, IncludeRequest, Includer, Source, file_identity, name_from_path, name_to_path,
+};
 
 /// A larger file is refused before it is read.
 const MAX_FILE_BYTES: u64 = 1 << 26;
 
 /// Finds included files on disk.
 ///
-/// `#include "name"` looks beside the file that holds it and then in the search folders, and `#include <name>` only
-/// in those folders. Any file that the process can read is in reach unless [`confine_to`](Self::confine_to) is used.
+/// `#include "name"` looks beside the file that holds it and then in the search folders, and
+/// `#include <name>` only in those folders. Any file that the process can read is in reach unless
+/// [`confine_to`](Self::confine_to) is used.
 #[derive(Clone, Debug, Default)]
 pub struct FileIncluder {
     folders: Vec<PathBuf>,
@@ -44,7 +47,8 @@ impl FileIncluder {
         self
     }
 
-    /// Makes `#include "name"` also look beside each file that led to the directive, as glslang does.
+    /// Makes `#include "name"` also look beside each file that led to the directive, as glslang
+    /// does.
     #[must_use]
     pub fn look_beside_outer_files(mut self) -> Self {
         self.looks_beside_outer_files = true;
@@ -54,10 +58,15 @@ impl FileIncluder {
     /// Each file that has been included, once, in the order of first use. A build depends on these.
     pub fn files(&self) -> Vec<&Path> {
         let mut seen = std::collections::BTreeSet::new();
-        self.files.iter().map(PathBuf::as_path).filter(|file| seen.insert(file.as_os_str())).collect()
+        self.files
+            .iter()
+            .map(PathBuf::as_path)
+            .filter(|file| seen.insert(file.as_os_str()))
+            .collect()
     }
 
-    /// The paths that were tried and held no file. A new file at one of them would change the result.
+    /// The paths that were tried and held no file. A new file at one of them would change the
+    /// result.
     pub fn missing(&self) -> &[PathBuf] {
         &self.missing
     }
@@ -91,27 +100,37 @@ impl Includer for FileIncluder {
             IncludeKind::Relative => 1,
         };
         let folders = || self.open.iter().rev().take(beside).chain(&self.folders);
+
         // As in glslang, a backslash separates folders on every system.
-        let with_slashes = (cfg!(not(windows)) && request.name.contains('\\')).then(|| request.name.replace('\\', "/"));
+        let with_slashes = (cfg!(not(windows)) && request.name.contains('\\'))
+            .then(|| request.name.replace('\\', "/"));
         let names = || [request.name].into_iter().chain(with_slashes.as_deref());
         let absolute = names().map(PathBuf::from).filter(|path| path.is_absolute());
-        for path in absolute.chain(folders().flat_map(|folder| names().map(|name| folder.join(name)))) {
+        for path in
+            absolute.chain(folders().flat_map(|folder| names().map(|name| folder.join(name))))
+        {
             match self.read(&path) {
                 Ok(bytes) => {
                     let source = Source::from_bytes(name_from_path(&path), &bytes);
                     self.files.push(path);
                     return Ok(source);
                 }
-                Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+                Err(error)
+                    if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+                {
                     self.missing.push(path);
                 }
                 Err(error) => return Err(format!("{}: {error}", path.display())),
             }
         }
-        let name =
-            |folder: &PathBuf| if folder.as_os_str().is_empty() { ".".into() } else { folder.display().to_string() };
+
+        let name = |folder: &PathBuf| {
+            if folder.as_os_str().is_empty() { ".".into() } else { folder.display().to_string() }
+        };
         match folders().map(name).collect::<Vec<_>>().join("`, `") {
-            folders if folders.is_empty() => Err("there is no folder to search; give one with `-I`".into()),
+            folders if folders.is_empty() => {
+                Err("there is no folder to search; give one with `-I`".into())
+            }
             folders => Err(format!("no such file in `{folders}`")),
         }
     }

@@ -1,4 +1,5 @@
-//! Bounds on the allocations of a typical compilation, so that a slow change shows without a timed test.
+//! Bounds on the allocations of a typical compilation, so that a slow change shows without a timed
+//! test.
 
 #![allow(unsafe_code)]
 
@@ -33,7 +34,8 @@ static ALLOCATOR: Counting = Counting;
 
 #[test]
 fn a_compilation_allocates_little() {
-    let (empty, typical) = ("#version 450\nvoid main() {}", include_str!("../../../../examples/pbr.frag"));
+    let empty = "#version 450\nvoid main() {}";
+    let typical = include_str!("../../../../examples/pbr.frag");
     // About a tenth above the real figures. Lower them when those fall.
     let bounds = [
         ("empty.frag", empty, Optimization::None, 165, 26),
@@ -47,7 +49,10 @@ fn a_compilation_allocates_little() {
         let (calls, bytes) = ALLOCATED.get();
         assert!(calls > 0, "nothing is counted");
         if calls > most_calls || bytes / 1000 > most_kilobytes {
-            excesses.push(format!("{name}, {level:?}: {calls} allocations of {} KB in all", bytes / 1000));
+            excesses.push(format!(
+                "{name}, {level:?}: {calls} allocations of {} KB in all",
+                bytes / 1000
+            ));
         }
     }
     assert!(excesses.is_empty(), "{excesses:#?}");

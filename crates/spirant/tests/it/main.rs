@@ -28,14 +28,19 @@ fn a_check_gives_no_shader() {
     compiler.options.client = Client::None;
     assert_eq!(compiler.compile("a.vert", "void main() {}").unwrap_err().count(Severity::Error), 1);
     assert!(
-        compiler.compile_file("none.vert", &mut NoIncludes).unwrap_err().to_string().contains("cannot read none.vert")
+        compiler
+            .compile_file("none.vert", &mut NoIncludes)
+            .unwrap_err()
+            .to_string()
+            .contains("cannot read none.vert")
     );
 }
 
 #[test]
 fn the_caller_decides_what_an_include_may_reach() {
     let folder = tempfile::tempdir().unwrap();
-    let (inside, secret) = (folder.path().join("shaders"), folder.path().join("secret"));
+    let inside = folder.path().join("shaders");
+    let secret = folder.path().join("secret");
     fs::create_dir(&inside).unwrap();
     fs::write(inside.join("open"), "").unwrap();
     fs::write(&secret, "").unwrap();
@@ -43,10 +48,11 @@ fn the_caller_decides_what_an_include_may_reach() {
     std::os::unix::fs::symlink(&secret, inside.join("link")).unwrap();
 
     let source = |name: &str| Source::new("a.vert", format!("#version 450\n#include <{name}>"));
-    let reaches =
-        |name: &str, mut includer: FileIncluder| Compiler::new().preprocess(source(name), None, &mut includer).is_ok();
-    let (free, confined) =
-        (FileIncluder::new().search(&inside), FileIncluder::new().search(&inside).confine_to(&inside));
+    let reaches = |name: &str, mut includer: FileIncluder| {
+        Compiler::new().preprocess(source(name), None, &mut includer).is_ok()
+    };
+    let free = FileIncluder::new().search(&inside);
+    let confined = FileIncluder::new().search(&inside).confine_to(&inside);
     assert!(reaches("open", confined.clone()) && reaches("../secret", free.clone()));
     for name in ["../secret", secret.to_str().unwrap(), "link"] {
         assert!(!reaches(name, confined.clone()), "{name}");
@@ -67,7 +73,8 @@ fn pragma_once_goes_by_the_file() {
     fs::create_dir(path("lib")).unwrap();
     fs::write(path("lib/a.h"), "#pragma once\nx").unwrap();
     fs::copy(path("lib/a.h"), path("copy.h")).unwrap();
-    let mut cases = vec![("lib/a.h", "x"), ("lib/../lib/a.h", "x"), ("lib\\a.h", "x"), ("copy.h", "xx")];
+    let mut cases =
+        vec![("lib/a.h", "x"), ("lib/../lib/a.h", "x"), ("lib\\a.h", "x"), ("copy.h", "xx")];
     #[cfg(unix)]
     {
         std::os::unix::fs::symlink(path("lib/a.h"), path("soft.h")).unwrap();
@@ -75,7 +82,8 @@ fn pragma_once_goes_by_the_file() {
         cases.extend([("soft.h", "x"), ("hard.h", "x")]);
     }
     for (name, expected) in cases {
-        let source = Source::new("a.vert", format!("#version 450\n#include <lib/a.h>\n#include <{name}>"));
+        let source =
+            Source::new("a.vert", format!("#version 450\n#include <lib/a.h>\n#include <{name}>"));
         let mut includer = FileIncluder::new().search(folder.path());
         assert_eq!(preprocessed(&Compiler::new(), source, &mut includer), expected, "{name}");
     }
@@ -86,16 +94,26 @@ fn a_float_is_defined_as_a_float() {
     fn body(value: impl ToString) -> String {
         Compiler::new().define("A", value).options.defines.remove(0).value.unwrap()
     }
-    assert_eq!([body(1.0_f32), body(-2.0_f64), body(0.1_f32), body(-0.0)], ["1.0", "-2.0", "0.1", "-0.0"]);
+    assert_eq!(
+        [body(1.0_f32), body(-2.0_f64), body(0.1_f32), body(-0.0)],
+        ["1.0", "-2.0", "0.1", "-0.0"]
+    );
     assert_eq!([1e20_f32, 1e-9].iter().map(body).collect::<Vec<_>>(), ["1e20", "1e-9"]);
     assert_eq!([body(1e300), body(1e-300)], ["1e300lf", "1e-300lf"]);
     assert_eq!([body(1), body("1"), body(true)], ["1", "1", "true"]);
 
     let source = "#version 450\nconst float value = A;\nvoid main() { gl_PointSize = value; }";
-    for value in [f32::MAX, f32::MIN_POSITIVE, f32::from_bits(1), f32::INFINITY, f32::NEG_INFINITY, f32::NAN] {
+    for value in
+        [f32::MAX, f32::MIN_POSITIVE, f32::from_bits(1), f32::INFINITY, f32::NEG_INFINITY, f32::NAN]
+    {
         let words = Compiler::new().define("A", value).compile("a.vert", source).unwrap().words;
-        let is_value = |word: u32| word == value.to_bits() || (value.is_nan() && f32::from_bits(word).is_nan());
+        let is_value = |word: u32| {
+            word == value.to_bits() || (value.is_nan() && f32::from_bits(word).is_nan())
+        };
         // An `OpConstant` of four words.
-        assert!(words.windows(4).any(|words| words[0] == 4 << 16 | 43 && is_value(words[3])), "{value}");
+        assert!(
+            words.windows(4).any(|words| words[0] == 4 << 16 | 43 && is_value(words[3])),
+            "{value}"
+        );
     }
 }

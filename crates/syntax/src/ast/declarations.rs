@@ -30,7 +30,8 @@ pub enum DeclKind {
     },
     /// A lone `;` at the top level.
     Empty,
-    /// A declaration that could not be parsed, with the names that it seems to declare. Their uses are not errors.
+    /// A declaration that could not be parsed, with the names that it seems to declare. Their uses
+    /// are not errors.
     Error(List<Name>),
 }
 
@@ -91,7 +92,8 @@ pub struct Block {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Qualifier {
-    /// The word itself: `const`, `flat`, `highp`, `layout`, `subroutine`, `spirv_decorate` and so on.
+    /// The word itself: `const`, `flat`, `highp`, `layout`, `subroutine`, `spirv_decorate` and so
+    /// on.
     pub word: Symbol,
     pub arguments: QualifierArguments,
     pub span: Span,
@@ -113,8 +115,8 @@ pub struct LayoutItem {
     pub value: Option<ExprId>,
 }
 
-/// `value`, `name = value` or `name = [a, b]`, whose value is an [`ExprKind::List`]. `spirv_id x` reads as
-/// `spirv_id = x`.
+/// `value`, `name = value` or `name = [a, b]`, whose value is an [`ExprKind::List`]. `spirv_id x`
+/// reads as `spirv_id = x`.
 #[derive(Clone, Copy, Debug)]
 pub struct Argument {
     pub name: Option<Name>,
@@ -137,14 +139,16 @@ pub struct TypeSpecifier {
 
 #[derive(Clone, Copy, Debug)]
 pub enum TypeKind {
-    /// `void`, `vec4`, a structure's name, or as a callee a function's name. It is the specifier's first token.
+    /// `void`, `vec4`, a structure's name, or as a callee a function's name. It is the specifier's
+    /// first token.
     Named(Symbol),
-    /// `coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseA>`. An argument that is a plain type name is an
-    /// [`ExprKind::Name`].
+    /// `coopmat<float, gl_ScopeSubgroup, 8, 8,
+    /// gl_MatrixUseA>`. An argument that is a plain type name is an [`ExprKind::Name`].
     Template { name: Symbol, arguments: List<ExprId> },
     /// `spirv_type(…)`, whose arguments name types in the same way.
     Spirv(List<Argument>),
-    /// Also the type of a member `buffer { … } name;` of a heap, whose qualifiers end with `buffer`.
+    /// Also the type of a member `buffer { … } name;` of a heap, whose qualifiers end with
+    /// `buffer`.
     Struct { name: Option<Name>, members: List<Variables> },
     /// The type of a member whose declaration could not be parsed.
     Error,
@@ -160,7 +164,8 @@ pub struct Stmt {
 pub enum StmtKind {
     Empty,
     Declaration(DeclId),
-    /// `demote;`, `terminateInvocation;`, `terminateRayEXT;` and `ignoreIntersectionEXT;` are an [`ExprKind::Name`].
+    /// `demote;`, `terminateInvocation;`, `terminateRayEXT;` and `ignoreIntersectionEXT;` are an
+    /// [`ExprKind::Name`].
     Expression(ExprId),
     Block(List<StmtId>),
     /// An `if` and each `else if` after it, then the last `else`.

@@ -20,7 +20,8 @@ pub enum ExprKind {
         suffix: IntSuffix,
         decimal: bool,
     },
-    /// `value` is the nearest `f64` to the digits and `single` the nearest `f32`, so neither is rounded twice.
+    /// `value` is the nearest `f64` to the digits and `single` the nearest `f32`, so neither is
+    /// rounded twice.
     Float {
         value: f64,
         single: f32,
@@ -149,7 +150,9 @@ pub enum BinaryOp {
 
 impl BinaryOp {
     pub fn text(self) -> &'static str {
-        ["+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "<", ">", "<=", ">=", "==", "!=", "&&", "||", "^^"]
-            [self as usize]
+        [
+            "+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "<", ">", "<=", ">=", "==", "!=",
+            "&&", "||", "^^",
+        ][self as usize]
     }
 }

@@ -1,10 +1,13 @@
-//! The syntax tree: nodes in arenas, named by 32-bit handles. `ast[id]` gives a node and `ast[list]` a slice.
+//! The syntax tree: nodes in arenas, named by 32-bit handles. `ast[id]` gives a node and
+//! `ast[list]` a slice.
 //!
-//! The tree records what was written and attaches no meaning: a type is a name, a qualifier is a word, and any name
-//! may be a word that some version reserves. Where a node is `Error`, the parser has already reported why.
+//! The tree records what was written and attaches no meaning: a type is a name, a qualifier is a
+//! word, and any name may be a word that some version reserves. Where a node is `Error`, the parser
+//! has already reported why.
 //!
-//! A walk that recurses goes at most [`MAX_NESTING`](crate::MAX_NESTING) nodes deep, with one exception: the `left`
-//! of a [`ExprKind::Binary`] may be another `Binary` any number of times, and must be followed in a loop.
+//! A walk that recurses goes at most [`MAX_NESTING`](crate::MAX_NESTING) nodes deep, with one
+//! exception: the `left` of a [`ExprKind::Binary`] may be another `Binary` any number of times, and
+//! must be followed in a loop.
 
 mod declarations;
 mod expressions;

@@ -3,7 +3,8 @@
 use super::{Parsed, Parser};
 use crate::Diagnostic;
 use crate::ast::{
-    Attribute, Block, Decl, DeclId, DeclKind, Declarator, Function, List, Parameter, Qualifier, TypeId, Variables,
+    Attribute, Block, Decl, DeclId, DeclKind, Declarator, Function, List, Parameter, Qualifier,
+    TypeId, Variables,
 };
 use crate::token::Kind;
 use crate::word::Word;
@@ -29,17 +30,24 @@ impl Parser<'_> {
         if self.word() == Word::Precision && self.kind_at(start + 1) == Kind::Identifier {
             return self.precision();
         }
+
         let attributes = self.attributes(List::EMPTY)?;
         let qualifiers = self.qualifiers(Kind::Semicolon)?;
-        let after_name = if self.is_name_at(self.at) { self.kind_at(self.at + 1) } else { Kind::End };
-        let has_no_type = self.kind == Kind::Semicolon || matches!(after_name, Kind::Semicolon | Kind::Comma);
-        let kind = if qualifiers.is_empty() || !attributes.is_empty() || !(has_no_type || after_name == Kind::LeftBrace)
+        let after_name =
+            if self.is_name_at(self.at) { self.kind_at(self.at + 1) } else { Kind::End };
+        let has_no_type =
+            self.kind == Kind::Semicolon || matches!(after_name, Kind::Semicolon | Kind::Comma);
+        let kind = if qualifiers.is_empty()
+            || !attributes.is_empty()
+            || !(has_no_type || after_name == Kind::LeftBrace)
         {
             if qualifiers.is_empty() && self.kind != Kind::Identifier {
                 return Err(self.unexpected("a declaration"));
             }
             let ty = self.type_specifier()?;
-            if self.kind_at(self.at + 1) == Kind::LeftParen && self.kind == Kind::Identifier || !attributes.is_empty() {
+            if self.kind_at(self.at + 1) == Kind::LeftParen && self.kind == Kind::Identifier
+                || !attributes.is_empty()
+            {
                 return self.function(start, attributes, qualifiers, ty, is_global);
             }
             let declarators = match self.kind {
@@ -66,7 +74,8 @@ impl Parser<'_> {
         if !matches!(self.token().text(self.names), "lowp" | "mediump" | "highp") {
             return Err(self.unexpected("`lowp`, `mediump` or `highp`"));
         }
-        let (precision, ty) = (self.take_word(), self.type_specifier()?);
+        let precision = self.take_word();
+        let ty = self.type_specifier()?;
         self.semicolon()?;
         Ok(self.add_declaration(start, DeclKind::Precision { precision, ty }))
     }
@@ -74,8 +83,9 @@ impl Parser<'_> {
     fn block(&mut self, qualifiers: List<Qualifier>) -> Parsed<DeclKind> {
         let name = self.take_word();
         let members = self.nested(Self::members)?;
-        let has_instance =
-            self.is_name_at(self.at) && self.kind_at(self.at + 1) != Kind::Identifier && !self.at_qualifier(Kind::End);
+        let has_instance = self.is_name_at(self.at)
+            && self.kind_at(self.at + 1) != Kind::Identifier
+            && !self.at_qualifier(Kind::End);
         let instance = if has_instance { Some(self.plain_declarator("a name")?) } else { None };
         Ok(DeclKind::Block(Block { qualifiers, name, members, instance }))
     }
@@ -109,6 +119,7 @@ impl Parser<'_> {
         if !self.eat(Kind::RightParen) {
             parameters = self.separated(Kind::RightParen, Self::parameter)?;
         }
+
         let attributes = self.attributes(attributes)?;
         let span = self.span_from(start);
         let mut body = None;
@@ -117,7 +128,10 @@ impl Parser<'_> {
         } else if is_global {
             body = Some(self.nested(Self::compound_statement)?);
         } else {
-            return Err(self.report(Diagnostic::error(name.span, "a function cannot be defined inside another")));
+            return Err(self.report(Diagnostic::error(
+                name.span,
+                "a function cannot be defined inside another",
+            )));
         }
         let function = Function { attributes, qualifiers, return_type, name, parameters, body };
         Ok(DeclId::add(self.ast, Decl { kind: DeclKind::Function(function), span }))
@@ -125,7 +139,8 @@ impl Parser<'_> {
 
     fn parameter(&mut self) -> Parsed<Parameter> {
         let start = self.at;
-        let (qualifiers, ty) = (self.qualifiers(Kind::Identifier)?, self.type_specifier()?);
+        let qualifiers = self.qualifiers(Kind::Identifier)?;
+        let ty = self.type_specifier()?;
         let name = self.optional_name();
         let array = self.dimensions()?;
         Ok(Parameter { qualifiers, ty, name, array, span: self.span_from(start) })

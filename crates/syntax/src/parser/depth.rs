@@ -18,7 +18,10 @@ impl Parser<'_> {
 
     #[cold]
     fn too_deep(&mut self, span: Span) -> Reported {
-        self.report(Diagnostic::error(span, format!("the code is nested more than {MAX_NESTING} deep")));
+        self.report(Diagnostic::error(
+            span,
+            format!("the code is nested more than {MAX_NESTING} deep"),
+        ));
         self.gave_up = true;
         self.move_to(self.tokens.len() - 1);
         Reported
@@ -26,9 +29,13 @@ impl Parser<'_> {
 
     /// Reads an expression that is not part of another.
     ///
-    /// Loops build chains such as `a.x.x.x` that the parser's own depth does not show, so a long one is measured.
+    /// Loops build chains such as `a.x.x.x` that the parser's own depth does not show, so a long
+    /// one is measured.
     #[inline]
-    pub(super) fn root(&mut self, read: impl FnOnce(&mut Self) -> Parsed<ExprId>) -> Parsed<ExprId> {
+    pub(super) fn root(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Parsed<ExprId>,
+    ) -> Parsed<ExprId> {
         let first = self.ast.exprs.len();
         let root = read(self)?;
         let room = MAX_NESTING - self.depth;
@@ -39,7 +46,8 @@ impl Parser<'_> {
     }
 }
 
-/// The height of the tallest expression from index `first` on. A node always comes after its children.
+/// The height of the tallest expression from index `first` on. A node always comes after its
+/// children.
 #[inline(never)]
 fn height(ast: &Ast, first: usize) -> usize {
     let mut heights: Vec<u32> = Vec::with_capacity(ast.exprs.len() - first);
@@ -47,25 +55,33 @@ fn height(ast: &Ast, first: usize) -> usize {
         let of = |id: ExprId| heights[id.index() - first];
         let tallest = |ids: &[ExprId]| ids.iter().map(|&id| of(id)).max().unwrap_or(0);
         let of_type = |ty: TypeId| {
-            let sizes = ast[ast[ty].array].iter().filter_map(|dimension| dimension.size.map(of)).max();
+            let sizes =
+                ast[ast[ty].array].iter().filter_map(|dimension| dimension.size.map(of)).max();
             let arguments = match ast[ty].kind {
                 TypeKind::Template { arguments, .. } => Some(tallest(&ast[arguments])),
-                TypeKind::Spirv(arguments) => ast[arguments].iter().map(|argument| of(argument.value)).max(),
+                TypeKind::Spirv(arguments) => {
+                    ast[arguments].iter().map(|argument| of(argument.value)).max()
+                }
                 _ => None,
             };
             sizes.max(arguments).map_or(0, |height| height + 1)
         };
+
         let below = match expr.kind {
-            ExprKind::Binary { left, right, .. } if matches!(ast[left].kind, ExprKind::Binary { .. }) => {
+            ExprKind::Binary { left, right, .. }
+                if matches!(ast[left].kind, ExprKind::Binary { .. }) =>
+            {
                 of(right).max(of(left) - 1)
             }
             ExprKind::Binary { left: a, right: b, .. }
             | ExprKind::Assign { target: a, value: b, .. }
             | ExprKind::Index { base: a, index: b } => of(a).max(of(b)),
-            ExprKind::Unary { operand: a, .. } | ExprKind::Field { base: a, .. } | ExprKind::Method { base: a, .. } => {
-                of(a)
+            ExprKind::Unary { operand: a, .. }
+            | ExprKind::Field { base: a, .. }
+            | ExprKind::Method { base: a, .. } => of(a),
+            ExprKind::Conditional { condition, then, otherwise } => {
+                tallest(&[condition, then, otherwise])
             }
-            ExprKind::Conditional { condition, then, otherwise } => tallest(&[condition, then, otherwise]),
             ExprKind::Sequence(items) | ExprKind::List(items) => tallest(&ast[items]),
             ExprKind::Call { callee, arguments } => of_type(callee).max(tallest(&ast[arguments])),
             ExprKind::Cast { ty, operand } => of_type(ty).max(of(operand)),

@@ -1,7 +1,9 @@
 //! Expressions, by precedence climbing.
 
 use super::{Parsed, Parser};
-use crate::ast::{Dimension, Expr, ExprId, ExprKind, List, Pooled, TypeId, TypeKind, TypeSpecifier, UnaryOp};
+use crate::ast::{
+    Dimension, Expr, ExprId, ExprKind, List, Pooled, TypeId, TypeKind, TypeSpecifier, UnaryOp,
+};
 use crate::token::Kind;
 use crate::word::Word;
 use crate::{Diagnostic, Span, literal};
@@ -43,7 +45,11 @@ impl Parser<'_> {
     pub(super) fn conditional(&mut self) -> Parsed<ExprId> {
         let start = self.at;
         let condition = self.binary(1)?;
-        if self.kind == Kind::Question { self.nested(|parser| parser.choice(start, condition)) } else { Ok(condition) }
+        if self.kind == Kind::Question {
+            self.nested(|parser| parser.choice(start, condition))
+        } else {
+            Ok(condition)
+        }
     }
 
     #[inline(never)]
@@ -154,7 +160,8 @@ impl Parser<'_> {
 
     #[inline(never)]
     fn literal(&mut self) -> ExprId {
-        let (start, text) = (self.at, self.names.text(self.token().symbol));
+        let start = self.at;
+        let text = self.names.text(self.token().symbol);
         let value = match self.kind {
             Kind::Number => literal::number(text),
             _ => literal::string(text).map(|text| ExprKind::String(self.names.intern(&text))),
@@ -170,7 +177,8 @@ impl Parser<'_> {
     /// A name, a Boolean or a call.
     #[inline]
     fn word_expression(&mut self) -> Parsed<ExprId> {
-        let (start, token) = (self.at, self.token());
+        let start = self.at;
+        let token = self.token();
         let kind = match token.word {
             Word::True | Word::False => ExprKind::Bool(token.word == Word::True),
             word if word.is_keyword() => return Err(self.unexpected("an expression")),
@@ -188,13 +196,15 @@ impl Parser<'_> {
     /// `a[i][j]` or `T[2][](…)`, which differ only after the last bracket.
     #[inline(never)]
     fn indexed_name(&mut self) -> Parsed<ExprId> {
-        let (start, first) = (self.at, Dimension::pool(&self.scratch).len());
+        let start = self.at;
+        let first = Dimension::pool(&self.scratch).len();
         let name = self.take_word();
         let read = self.nested(|parser| parser.push_dimensions(Self::expression));
         let dimensions = &Dimension::pool(&self.scratch)[first..];
         let array = (self.kind == Kind::LeftParen).then(|| self.ast.add_list(dimensions));
         let indexed = array.is_none().then(|| {
-            let base = ExprId::add(self.ast, Expr { kind: ExprKind::Name(name.symbol), span: name.span });
+            let base =
+                ExprId::add(self.ast, Expr { kind: ExprKind::Name(name.symbol), span: name.span });
             dimensions.iter().try_fold(base, |base, dimension| {
                 let kind = ExprKind::Index { base, index: dimension.size.ok_or(dimension.span)? };
                 Ok(ExprId::add(self.ast, Expr { kind, span: name.span.to(dimension.span) }))
@@ -203,10 +213,17 @@ impl Parser<'_> {
         Dimension::pool_mut(&mut self.scratch).truncate(first);
         read?;
         if let Some(indexed) = indexed {
-            return indexed.map_err(|span: Span| self.report(Diagnostic::error(span, "expected an index inside `[]`")));
+            return indexed.map_err(|span: Span| {
+                self.report(Diagnostic::error(span, "expected an index inside `[]`"))
+            });
         }
-        let (kind, span) = (TypeKind::Named(name.symbol), self.span_from(start));
-        let callee = TypeId::add(self.ast, TypeSpecifier { kind, array: array.unwrap_or(List::EMPTY), span });
+
+        let kind = TypeKind::Named(name.symbol);
+        let span = self.span_from(start);
+        let callee = TypeId::add(
+            self.ast,
+            TypeSpecifier { kind, array: array.unwrap_or(List::EMPTY), span },
+        );
         self.call(start, callee)
     }
 
@@ -214,7 +231,8 @@ impl Parser<'_> {
         let mut arguments = List::EMPTY;
         if !self.eat_empty_arguments() {
             self.expect(Kind::LeftParen)?;
-            arguments = self.nested(|parser| parser.separated(Kind::RightParen, Self::assignment))?;
+            arguments =
+                self.nested(|parser| parser.separated(Kind::RightParen, Self::assignment))?;
         }
         Ok(self.add_expr(start, ExprKind::Call { callee, arguments }))
     }
@@ -222,7 +240,8 @@ impl Parser<'_> {
     /// Passes `()` or `(void)`.
     fn eat_empty_arguments(&mut self) -> bool {
         let inside = self.token_at(self.at + 1);
-        let is_void = self.kind_at(self.at + 2) == Kind::RightParen && inside.text(self.names) == "void";
+        let is_void =
+            self.kind_at(self.at + 2) == Kind::RightParen && inside.text(self.names) == "void";
         let is_empty = self.kind == Kind::LeftParen && (is_void || inside.kind == Kind::RightParen);
         if is_empty {
             self.move_to(self.at + 2 + usize::from(is_void));
@@ -236,6 +255,7 @@ impl Parser<'_> {
         if !self.eat(Kind::LeftBrace) {
             return self.assignment();
         }
+
         let items = self.list(|parser| {
             while !parser.eat(Kind::RightBrace) {
                 let item = parser.nested(Self::initializer)?;

@@ -7,20 +7,31 @@ use crate::word::Word;
 /// Whether a name is that of a built-in scalar, vector or matrix.
 fn is_numeric_type(name: &str) -> bool {
     let shape = name.trim_end_matches(['2', '3', '4', 'x']);
-    let element = shape.strip_suffix("vec").or(shape.strip_suffix("mat")).filter(|_| shape.len() < name.len());
-    let scalar = name.strip_suffix("_t").unwrap_or(name).trim_end_matches(|c: char| c.is_ascii_digit());
-    matches!(element.map(|prefix| prefix.trim_end_matches(char::is_numeric)), Some("" | "b" | "i" | "u" | "f" | "d"))
-        || (matches!(scalar, "bool" | "int" | "uint" | "float" | "double") && (scalar == name || name.ends_with("_t")))
+    let element = shape
+        .strip_suffix("vec")
+        .or(shape.strip_suffix("mat"))
+        .filter(|_| shape.len() < name.len());
+    let scalar =
+        name.strip_suffix("_t").unwrap_or(name).trim_end_matches(|c: char| c.is_ascii_digit());
+    matches!(
+        element.map(|prefix| prefix.trim_end_matches(char::is_numeric)),
+        Some("" | "b" | "i" | "u" | "f" | "d")
+    ) || (matches!(scalar, "bool" | "int" | "uint" | "float" | "double")
+        && (scalar == name || name.ends_with("_t")))
 }
 
 impl Parser<'_> {
-    /// The index after the bracket that closes the one at `index`, or of the token that shows there is none.
+    /// The index after the bracket that closes the one at `index`, or of the token that shows there
+    /// is none.
     fn after_group(&self, mut index: usize, close: Kind) -> usize {
-        let (open, mut depth) = (self.kind_at(index), 0);
+        let open = self.kind_at(index);
+        let mut depth = 0;
         loop {
             match self.kind_at(index) {
                 Kind::Semicolon | Kind::LeftBrace | Kind::RightBrace | Kind::End => return index,
-                Kind::LeftParen if open == Kind::Less => index = self.after_group(index, Kind::RightParen) - 1,
+                Kind::LeftParen if open == Kind::Less => {
+                    index = self.after_group(index, Kind::RightParen) - 1
+                }
                 kind if kind == open => depth += 1,
                 kind if kind == close => depth -= 1,
                 _ => {}
@@ -49,7 +60,9 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn at_type_with_arguments(&self) -> bool {
         match (self.word(), self.kind_at(self.at + 1)) {
-            (Word::Template, Kind::Less) => self.has_long_vectors || self.names.text(self.token().symbol) != "vector",
+            (Word::Template, Kind::Less) => {
+                self.has_long_vectors || self.names.text(self.token().symbol) != "vector"
+            }
             (word, next) => word == Word::SpirvType && next == Kind::LeftParen,
         }
     }
@@ -71,12 +84,15 @@ impl Parser<'_> {
             (Word::Template, Kind::Less) if !self.at_type_with_arguments() => {
                 self.kind_at(self.at + 3) == Kind::Comma && is_word_at(self.after_type(self.at))
             }
-            (_, Kind::LeftBracket) | (Word::Template | Word::SpirvType, _) => is_word_at(self.after_type(self.at)),
+            (_, Kind::LeftBracket) | (Word::Template | Word::SpirvType, _) => {
+                is_word_at(self.after_type(self.at))
+            }
             _ => false,
         }
     }
 
-    /// Whether the word here is a qualifier. `last` is a token besides a word that may follow the last of them.
+    /// Whether the word here is a qualifier. `last` is a token besides a word that may follow the
+    /// last of them.
     #[inline]
     pub(super) fn at_qualifier(&self, last: Kind) -> bool {
         let next = self.kind_at(self.at + 1);
@@ -94,18 +110,22 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn at_cast(&self) -> bool {
         let may_be_type = self.kind_at(self.at + 2) == Kind::RightParen
-            || (self.has_casts && matches!(self.kind_at(self.at + 2), Kind::LeftBracket | Kind::Less));
+            || (self.has_casts
+                && matches!(self.kind_at(self.at + 2), Kind::LeftBracket | Kind::Less));
         if !may_be_type || !self.is_name_at(self.at + 1) {
             return false;
         }
+
         let close = self.after_type(self.at + 1);
         self.kind_at(close) == Kind::RightParen
             && match self.kind_at(close + 1) {
                 Kind::Identifier | Kind::Number | Kind::LeftParen | Kind::Bang | Kind::Tilde => {
-                    self.has_casts || is_numeric_type(self.names.text(self.token_at(self.at + 1).symbol))
+                    self.has_casts
+                        || is_numeric_type(self.names.text(self.token_at(self.at + 1).symbol))
                 }
                 Kind::Plus | Kind::Minus | Kind::Increment | Kind::Decrement => {
-                    self.has_casts && is_numeric_type(self.names.text(self.token_at(self.at + 1).symbol))
+                    self.has_casts
+                        && is_numeric_type(self.names.text(self.token_at(self.at + 1).symbol))
                 }
                 _ => false,
             }

@@ -1,6 +1,8 @@
-//! A recursive-descent parser that knows no names: it tells a declaration from an expression by shape alone.
+//! A recursive-descent parser that knows no names: it tells a declaration from an expression by
+//! shape alone.
 //!
-//! An error unwinds to the nearest statement, member or top-level declaration, which becomes an `Error` node.
+//! An error unwinds to the nearest statement, member or top-level declaration, which becomes an
+//! `Error` node.
 
 mod declaration;
 mod depth;
@@ -49,10 +51,13 @@ pub(crate) fn run(session: &mut Session, file: &Preprocessed) -> Option<List<Dec
     let Session { names, sources, ast, diagnostics } = session;
     let tokens = sources.tokens.get(..file.tokens.end as usize).filter(|_| file.complete)?;
     let is_enabled = |extension: &str| {
-        let mut enabled = file.extensions.iter().filter(|directive| directive.behavior != Behavior::Disable);
+        let mut enabled =
+            file.extensions.iter().filter(|directive| directive.behavior != Behavior::Disable);
         enabled.any(|directive| [extension, "all"].contains(&names.text(directive.name)))
     };
-    let (has_long_vectors, has_casts) = (is_enabled("GL_EXT_long_vector"), is_enabled("GL_NV_explicit_typecast"));
+
+    let has_long_vectors = is_enabled("GL_EXT_long_vector");
+    let has_casts = is_enabled("GL_NV_explicit_typecast");
     let at = file.tokens.start as usize;
     ast.reserve(tokens.len() - at);
     let mut parser = Parser {
@@ -104,7 +109,8 @@ impl Parser<'_> {
 
     #[inline]
     fn move_to(&mut self, index: usize) {
-        (self.at, self.kind) = (index, self.kind_at(index));
+        self.kind = self.kind_at(index);
+        self.at = index;
     }
 
     /// Passes a token that is not the end of the file.
@@ -173,7 +179,10 @@ impl Parser<'_> {
 
     /// Pushes one or more items that have commas between them.
     #[inline]
-    fn push_separated<T: Pooled>(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<()> {
+    fn push_separated<T: Pooled>(
+        &mut self,
+        mut item: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<()> {
         loop {
             let item = item(self)?;
             self.push(item);
@@ -185,7 +194,11 @@ impl Parser<'_> {
 
     /// One or more items with commas between them, and the token that closes them.
     #[inline]
-    fn separated<T: Pooled>(&mut self, close: Kind, item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<List<T>> {
+    fn separated<T: Pooled>(
+        &mut self,
+        close: Kind,
+        item: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<List<T>> {
         let list = self.list(|parser| parser.push_separated(item))?;
         if self.eat(close) { Ok(list) } else { Err(self.unclosed_list(close)) }
     }

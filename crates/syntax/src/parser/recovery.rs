@@ -20,7 +20,11 @@ impl Parser<'_> {
         let keyword = if token.word.is_keyword() { "the keyword " } else { "" };
         let message = format!("expected {expected}, found {keyword}{}", token.describe(self.names));
         let error = Diagnostic::error(Span::token(self.at as u32), message);
-        if token.kind == Kind::Hash { error.help("a directive must be first on its line") } else { error }
+        if token.kind == Kind::Hash {
+            error.help("a directive must be first on its line")
+        } else {
+            error
+        }
     }
 
     #[cold]
@@ -40,7 +44,9 @@ impl Parser<'_> {
 
     #[cold]
     pub(super) fn unclosed_brace(&mut self, open: usize) {
-        self.report(self.expected("`}`").label(Span::token(open as u32), "this brace is still open"));
+        self.report(
+            self.expected("`}`").label(Span::token(open as u32), "this brace is still open"),
+        );
     }
 
     /// Passes a `;`. One that is missing at the end of a line is reported and taken as read.
@@ -52,9 +58,12 @@ impl Parser<'_> {
     #[cold]
     fn missing_semicolon(&mut self) -> Parsed<()> {
         let previous = Span::token(self.at.saturating_sub(1) as u32);
-        let line = |span| self.sources.position(span).map(|position| (position.file, position.line));
+        let line =
+            |span| self.sources.position(span).map(|position| (position.file, position.line));
         let starts_line = line(previous) != line(Span::token(self.at as u32));
-        if !(self.kind == Kind::RightBrace || starts_line && matches!(self.kind, Kind::Identifier | Kind::End)) {
+        if !(self.kind == Kind::RightBrace
+            || starts_line && matches!(self.kind, Kind::Identifier | Kind::End))
+        {
             return Err(self.missing(Kind::Semicolon));
         }
         self.report(self.expected("`;`").label(previous, "add it after this"));
@@ -67,10 +76,13 @@ impl Parser<'_> {
     #[cold]
     pub(super) fn recover(&mut self, start: usize) {
         let is_loop = self.token_at(start).word == Word::For;
-        let (mut braces, mut parentheses, mut in_body) = (0usize, 0usize, false);
+        let mut braces = 0usize;
+        let mut parentheses = 0usize;
+        let mut in_body = false;
         let mut index = start;
         loop {
-            let (kind, is_new) = (self.kind_at(index), index >= self.at);
+            let kind = self.kind_at(index);
+            let is_new = index >= self.at;
             match kind {
                 Kind::End => break,
                 Kind::RightBrace if braces == 0 && is_new => break,
@@ -85,6 +97,7 @@ impl Parser<'_> {
                 Kind::RightBrace => braces = braces.saturating_sub(1),
                 _ => {}
             }
+
             index += 1;
             let ends = match kind {
                 Kind::Semicolon => !is_loop || parentheses == 0,
@@ -100,16 +113,23 @@ impl Parser<'_> {
     /// Whether the `{` at `index` opens statements, and not members or an initializer.
     fn opens_body(&self, start: usize, index: usize) -> bool {
         let is_named_by = |at: usize| {
-            at >= start && matches!(self.token_at(at).word, Word::Struct | Word::Qualifier | Word::SoftQualifier)
+            at >= start
+                && matches!(
+                    self.token_at(at).word,
+                    Word::Struct | Word::Qualifier | Word::SoftQualifier
+                )
         };
-        let has_members = is_named_by(index - 1) || (self.is_name_at(index - 1) && is_named_by(index.wrapping_sub(2)));
+        let has_members = is_named_by(index - 1)
+            || (self.is_name_at(index - 1) && is_named_by(index.wrapping_sub(2)));
         !has_members && self.kind_at(index - 1) != Kind::Assign
     }
 
     /// The names that the tokens since `start` seem to declare.
     #[cold]
     pub(super) fn declared_names(&mut self, start: usize) -> Vec<Name> {
-        let (mut names, mut nesting, mut in_body) = (Vec::new(), 0usize, false);
+        let mut names = Vec::new();
+        let mut nesting = 0usize;
+        let mut in_body = false;
         for index in start..self.at {
             match self.kind_at(index) {
                 Kind::LeftBrace => in_body |= index > start && self.opens_body(start, index),
@@ -117,19 +137,34 @@ impl Parser<'_> {
                 Kind::RightParen | Kind::RightBracket => nesting = nesting.saturating_sub(1),
                 _ => {}
             }
+
             let follows_type = matches!(
                 self.kind_at(index.wrapping_sub(1)),
-                Kind::Identifier | Kind::RightBracket | Kind::RightBrace | Kind::Greater | Kind::Comma
+                Kind::Identifier
+                    | Kind::RightBracket
+                    | Kind::RightBrace
+                    | Kind::Greater
+                    | Kind::Comma
             );
             let is_type = self.kind_at(index + 1) == Kind::Identifier;
-            if index > start && nesting == 0 && !in_body && follows_type && !is_type && self.is_name_at(index) {
-                names.push(Name { symbol: self.token_at(index).symbol, span: Span::token(index as u32) });
+            if index > start
+                && nesting == 0
+                && !in_body
+                && follows_type
+                && !is_type
+                && self.is_name_at(index)
+            {
+                names.push(Name {
+                    symbol: self.token_at(index).symbol,
+                    span: Span::token(index as u32),
+                });
             }
         }
         names
     }
 
-    /// Passes the rest of the declaration that began at `start`, and gives the node that stands for it.
+    /// Passes the rest of the declaration that began at `start`, and gives the node that stands for
+    /// it.
     #[cold]
     pub(super) fn faulty_declaration(&mut self, start: usize) -> DeclId {
         self.recover(start);

@@ -1,7 +1,9 @@
 //! Statements.
 
 use super::{Parsed, Parser};
-use crate::ast::{Attribute, Condition, DeclKind, ExprId, IfArm, List, Stmt, StmtId, StmtKind, Variables};
+use crate::ast::{
+    Attribute, Condition, DeclKind, ExprId, IfArm, List, Stmt, StmtId, StmtKind, Variables,
+};
 use crate::token::Kind;
 use crate::word::Word;
 
@@ -53,10 +55,15 @@ impl Parser<'_> {
             Word::If => self.if_statement(attributes),
             Word::For => self.for_statement(attributes),
             Word::Switch | Word::While | Word::Do => self.switch_or_while(attributes),
-            _ if !attributes.is_empty() => Err(self.unexpected("`if`, `switch` or a loop after the attributes")),
-            Word::Case | Word::Default | Word::Break | Word::Continue | Word::Discard | Word::Return => {
-                self.label_or_jump()
+            _ if !attributes.is_empty() => {
+                Err(self.unexpected("`if`, `switch` or a loop after the attributes"))
             }
+            Word::Case
+            | Word::Default
+            | Word::Break
+            | Word::Continue
+            | Word::Discard
+            | Word::Return => self.label_or_jump(),
             _ => self.simple_statement(),
         }
     }
@@ -80,12 +87,16 @@ impl Parser<'_> {
 
     #[inline(never)]
     fn label_or_jump(&mut self) -> Parsed<StmtKind> {
-        let (word, next) = (self.word(), self.kind_at(self.at + 1));
+        let word = self.word();
+        let next = self.kind_at(self.at + 1);
         // Early versions allow a variable named `case`.
-        if word == Word::Case && (next.assignment().is_some() || matches!(next, Kind::Dot | Kind::LeftBracket)) {
+        if word == Word::Case
+            && (next.assignment().is_some() || matches!(next, Kind::Dot | Kind::LeftBracket))
+        {
             return self.simple_statement();
         }
         self.advance();
+
         let kind = match word {
             Word::Case => StmtKind::Case(self.root(Self::expression)?),
             Word::Default => StmtKind::Default,
@@ -94,7 +105,11 @@ impl Parser<'_> {
             Word::Discard => StmtKind::Discard,
             _ => StmtKind::Return(self.expression_before(Kind::Semicolon)?),
         };
-        if matches!(word, Word::Case | Word::Default) { self.expect(Kind::Colon) } else { self.semicolon() }?;
+        if matches!(word, Word::Case | Word::Default) {
+            self.expect(Kind::Colon)
+        } else {
+            self.semicolon()
+        }?;
         Ok(kind)
     }
 
@@ -117,6 +132,7 @@ impl Parser<'_> {
                     return Ok(());
                 }
                 parser.advance();
+
                 let after_else = parser.at;
                 attributes = parser.attributes(List::EMPTY)?;
                 if parser.word() != Word::If {
@@ -142,6 +158,7 @@ impl Parser<'_> {
             self.expect(Kind::RightParen)?;
             return Ok(StmtKind::While { attributes, condition, body: self.statement() });
         }
+
         let body = self.statement();
         if self.word() != Word::While {
             return Err(self.unexpected("`while` after the body of `do`"));
@@ -176,7 +193,8 @@ impl Parser<'_> {
             return self.root(Self::expression).map(Condition::Expression);
         }
         let start = self.at;
-        let (qualifiers, ty) = (self.qualifiers(Kind::Identifier)?, self.type_specifier()?);
+        let qualifiers = self.qualifiers(Kind::Identifier)?;
+        let ty = self.type_specifier()?;
         let declarator = self.declarator()?;
         if declarator.initializer.is_none() {
             return Err(self.missing(Kind::Assign));

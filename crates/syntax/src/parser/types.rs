@@ -2,8 +2,8 @@
 
 use super::{Parsed, Parser};
 use crate::ast::{
-    Argument, Attribute, Declarator, Dimension, ExprId, ExprKind, LayoutItem, List, Qualifier, QualifierArguments,
-    TypeId, TypeKind, TypeSpecifier, Variables,
+    Argument, Attribute, Declarator, Dimension, ExprId, ExprKind, LayoutItem, List, Qualifier,
+    QualifierArguments, TypeId, TypeKind, TypeSpecifier, Variables,
 };
 use crate::token::{Kind, SHIFT_PRECEDENCE};
 use crate::word::Word;
@@ -18,9 +18,9 @@ impl Parser<'_> {
     pub(super) fn type_specifier(&mut self) -> Parsed<TypeId> {
         let start = self.at;
         let kind = match (self.word(), self.kind_at(start + 1)) {
-            (Word::Struct, _) | (Word::Template, Kind::Less) | (Word::SpirvType, Kind::LeftParen) => {
-                self.nested(Self::compound_type)?
-            }
+            (Word::Struct, _)
+            | (Word::Template, Kind::Less)
+            | (Word::SpirvType, Kind::LeftParen) => self.nested(Self::compound_type)?,
             _ => TypeKind::Named(self.name("a type")?.symbol),
         };
         let array = self.dimensions()?;
@@ -32,17 +32,20 @@ impl Parser<'_> {
         let word = self.word();
         let first = self.take_word();
         if word == Word::Struct {
-            if self.word() == Word::SoftQualifier && !self.soft_types.contains(&self.token().symbol) {
+            if self.word() == Word::SoftQualifier && !self.soft_types.contains(&self.token().symbol)
+            {
                 self.soft_types.push(self.token().symbol);
             }
             return self.struct_body();
         }
+
         if word == Word::SpirvType {
             return Ok(TypeKind::Spirv(self.arguments()?));
         }
         self.advance();
-        let arguments =
-            self.separated(Kind::Greater, |parser| parser.root(|parser| parser.type_or_value(SHIFT_PRECEDENCE)))?;
+        let arguments = self.separated(Kind::Greater, |parser| {
+            parser.root(|parser| parser.type_or_value(SHIFT_PRECEDENCE))
+        })?;
         Ok(TypeKind::Template { name: first.symbol, arguments })
     }
 
@@ -66,10 +69,15 @@ impl Parser<'_> {
         if self.kind != Kind::LeftBracket {
             return Ok(List::EMPTY);
         }
-        self.nested(|parser| parser.list(|parser| parser.push_dimensions(|parser| parser.root(Self::conditional))))
+        self.nested(|parser| {
+            parser.list(|parser| parser.push_dimensions(|parser| parser.root(Self::conditional)))
+        })
     }
 
-    pub(super) fn push_dimensions(&mut self, size: impl Fn(&mut Self) -> Parsed<ExprId>) -> Parsed<()> {
+    pub(super) fn push_dimensions(
+        &mut self,
+        size: impl Fn(&mut Self) -> Parsed<ExprId>,
+    ) -> Parsed<()> {
         while self.kind == Kind::LeftBracket {
             let start = self.at;
             self.advance();
@@ -104,16 +112,21 @@ impl Parser<'_> {
     fn member(&mut self) -> Parsed<Variables> {
         let qualifiers = self.qualifiers(Kind::LeftBrace)?;
         let start = self.at;
-        let opens =
-            self.kind == Kind::LeftBrace || self.is_name_at(start) && self.kind_at(start + 1) == Kind::LeftBrace;
-        let ty = if opens && self.ast[qualifiers].last().is_some_and(|last| self.names.text(last.word) == "buffer") {
+        let opens = self.kind == Kind::LeftBrace
+            || self.is_name_at(start) && self.kind_at(start + 1) == Kind::LeftBrace;
+        let ty = if opens
+            && self.ast[qualifiers]
+                .last()
+                .is_some_and(|last| self.names.text(last.word) == "buffer")
+        {
             let kind = self.nested(Self::struct_body)?;
             self.add_type(start, kind, List::EMPTY)
         } else {
             self.type_specifier()?
         };
-        let declarators =
-            self.list(|parser| parser.push_separated(|parser| parser.plain_declarator("the name of a member")))?;
+        let declarators = self.list(|parser| {
+            parser.push_separated(|parser| parser.plain_declarator("the name of a member"))
+        })?;
         self.semicolon()?;
         Ok(Variables { qualifiers, ty, declarators })
     }
@@ -137,12 +150,15 @@ impl Parser<'_> {
     fn qualifier_list(&mut self, last: Kind) -> Parsed<List<Qualifier>> {
         self.list(|parser| {
             while parser.at_qualifier(last) {
-                let (start, class) = (parser.at, parser.word());
+                let start = parser.at;
+                let class = parser.word();
                 let word = parser.take_word().symbol;
                 let arguments = match class {
                     Word::Layout => {
                         parser.advance();
-                        QualifierArguments::Layout(parser.separated(Kind::RightParen, Self::layout_item)?)
+                        QualifierArguments::Layout(
+                            parser.separated(Kind::RightParen, Self::layout_item)?,
+                        )
                     }
                     Word::CallQualifier | Word::Subroutine if parser.kind == Kind::LeftParen => {
                         QualifierArguments::General(parser.arguments()?)
@@ -165,8 +181,10 @@ impl Parser<'_> {
     fn arguments(&mut self) -> Parsed<List<Argument>> {
         self.advance();
         self.separated(Kind::RightParen, |parser| {
-            let is_assigned = parser.kind == Kind::Identifier && parser.kind_at(parser.at + 1) == Kind::Assign;
-            let name = (is_assigned || parser.token().text(parser.names) == "spirv_id").then(|| parser.take_word());
+            let is_assigned =
+                parser.kind == Kind::Identifier && parser.kind_at(parser.at + 1) == Kind::Assign;
+            let name = (is_assigned || parser.token().text(parser.names) == "spirv_id")
+                .then(|| parser.take_word());
             if is_assigned {
                 parser.advance();
             }
@@ -192,7 +210,9 @@ impl Parser<'_> {
     #[inline(never)]
     fn attribute_list(&mut self, earlier: List<Attribute>) -> Parsed<List<Attribute>> {
         self.list(|parser| {
-            (0..earlier.len()).for_each(|index| parser.push(parser.ast[earlier][index]));
+            for index in 0..earlier.len() {
+                parser.push(parser.ast[earlier][index]);
+            }
             while parser.at_attributes() {
                 parser.move_to(parser.at + 2);
                 parser.push_separated(Self::attribute)?;
@@ -207,7 +227,8 @@ impl Parser<'_> {
         let name = self.name("the name of an attribute")?;
         let mut arguments = List::EMPTY;
         if self.eat(Kind::LeftParen) {
-            arguments = self.separated(Kind::RightParen, |parser| parser.root(Self::conditional))?;
+            arguments =
+                self.separated(Kind::RightParen, |parser| parser.root(Self::conditional))?;
         }
         Ok(Attribute { name, arguments })
     }

@@ -63,17 +63,27 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Whether the text after the directive is live, provided that the text around its conditional is.
+    /// Whether the text after the directive is live, provided that the text around its conditional
+    /// is.
     fn branch(&mut self, branch: Branch, hash: Token, is_live: bool) -> bool {
         if matches!(branch, Branch::If | Branch::Ifdef | Branch::Ifndef) {
             if self.conditionals.len() == MAX_CONDITIONALS {
                 self.give_up(hash, format!("`#if` is nested more than {MAX_CONDITIONALS} deep"));
             }
             let taken = is_live && self.test(branch);
-            self.conditionals.push(Conditional { start: hash, settled: taken || !is_live, has_else: false });
+            self.conditionals.push(Conditional {
+                start: hash,
+                settled: taken || !is_live,
+                has_else: false,
+            });
             return taken;
         }
-        let Some(index) = self.conditionals.len().checked_sub(1).filter(|&top| top >= self.input.outer_conditionals)
+
+        let Some(index) = self
+            .conditionals
+            .len()
+            .checked_sub(1)
+            .filter(|&top| top >= self.input.outer_conditionals)
         else {
             self.error(hash, format!("this `#{}` has no `#if`", branch.name()));
             self.skip_line();
@@ -89,7 +99,9 @@ impl Preprocessor<'_> {
         if self.conditionals[index].has_else {
             self.error(hash, format!("`#{}` cannot follow `#else`", branch.name()));
         }
-        let taken = !self.conditionals[index].settled && (branch == Branch::Else || self.test(branch));
+
+        let taken =
+            !self.conditionals[index].settled && (branch == Branch::Else || self.test(branch));
         self.conditionals[index].settled |= taken;
         self.conditionals[index].has_else |= branch == Branch::Else;
         taken
@@ -105,7 +117,9 @@ impl Preprocessor<'_> {
     }
 
     pub(super) fn close_conditionals(&mut self, end: Token) {
-        if let Some(start) = self.conditionals.get(self.input.outer_conditionals..).and_then(<[_]>::last) {
+        if let Some(start) =
+            self.conditionals.get(self.input.outer_conditionals..).and_then(<[_]>::last)
+        {
             let start = self.mark(start.start);
             let error = Diagnostic::error(self.mark(end), "the file ends without an `#endif`");
             self.report(error.label(start, "this conditional is still open"));

@@ -18,11 +18,14 @@ impl Preprocessor<'_> {
     #[cold]
     fn report_continuations(&mut self, mut at: usize, end: usize) {
         let lexer = self.input.lexer(false);
-        let (bytes, splices) = (lexer.text.as_bytes(), lexer.comment_ends);
+        let bytes = lexer.text.as_bytes();
+        let splices = lexer.comment_ends;
         let mut next = splices.partition_point(|splice| splice.joined as usize <= at);
         let mut found = Vec::new();
         while at < end {
-            let comment = bytes.get(at + 1).filter(|second| bytes[at] == b'/' && matches!(second, b'/' | b'*'));
+            let comment = bytes
+                .get(at + 1)
+                .filter(|second| bytes[at] == b'/' && matches!(second, b'/' | b'*'));
             at = match comment {
                 Some(b'/') => lexer.end_of_line_comment(at).0,
                 Some(_) => end_of_block_comment(bytes, at).unwrap_or(end),
@@ -31,18 +34,30 @@ impl Preprocessor<'_> {
             for splice in splices[next..].iter().take_while(|splice| splice.joined as usize <= at) {
                 next += 1;
                 if comment != Some(&b'*') {
-                    found.push((lexer.text.floor_char_boundary(splice.joined as usize - 1), comment.is_some()));
+                    found.push((
+                        lexer.text.floor_char_boundary(splice.joined as usize - 1),
+                        comment.is_some(),
+                    ));
                 }
             }
         }
+
         for (offset, in_comment) in found {
-            let (token, version) = (Token::new(Kind::Stray, self.input.base + offset as u32), self.result.version);
+            let token = Token::new(Kind::Stray, self.input.base + offset as u32);
+            let version = self.result.version;
             if in_comment {
-                self.warning(token, format!("this `\\` does not continue the comment in version {version}"));
+                self.warning(
+                    token,
+                    format!("this `\\` does not continue the comment in version {version}"),
+                );
             } else {
-                let error =
-                    Diagnostic::error(self.mark(token), format!("version {version} cannot continue a line with `\\`"));
-                self.report(error.help("use version 420 or 300 es, or enable `GL_ARB_shading_language_420pack`"));
+                let error = Diagnostic::error(
+                    self.mark(token),
+                    format!("version {version} cannot continue a line with `\\`"),
+                );
+                self.report(error.help(
+                    "use version 420 or 300 es, or enable `GL_ARB_shading_language_420pack`",
+                ));
             }
         }
     }

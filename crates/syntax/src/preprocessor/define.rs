@@ -69,8 +69,8 @@ impl Macros {
             return None;
         };
         let token = *self.tokens.get(range.start as usize).filter(|_| range.len() == 1)?;
-        let may_expand =
-            token.word == Word::MaybePredefined || token.kind == Kind::Identifier && self.is_known(token.symbol);
+        let may_expand = token.word == Word::MaybePredefined
+            || token.kind == Kind::Identifier && self.is_known(token.symbol);
         (!may_expand).then_some(token)
     }
 
@@ -88,7 +88,10 @@ impl Macros {
     }
 
     fn parameters_of(&self, index: usize) -> Option<&[Symbol]> {
-        self.all[index].parameters.as_ref().map(|range| &self.parameters[range.start as usize..range.end as usize])
+        self.all[index]
+            .parameters
+            .as_ref()
+            .map(|range| &self.parameters[range.start as usize..range.end as usize])
     }
 }
 
@@ -112,8 +115,10 @@ impl Preprocessor<'_> {
 
     #[inline(never)]
     fn predefined(&self, name: Symbol) -> Option<Body> {
-        let (version, client) = (self.result.version, self.options.client);
-        let is_stage = |name: &str, stage: Stage| STAGE_MACROS.split(' ').nth(stage as usize) == name.get(3..);
+        let version = self.result.version;
+        let client = self.options.client;
+        let is_stage =
+            |name: &str, stage: Stage| STAGE_MACROS.split(' ').nth(stage as usize) == name.get(3..);
         let stage = self.result.stage.or(self.options.default_stage).filter(|_| !version.is_es());
         let is_defined = match self.text(name) {
             "__LINE__" => return Some(Body::Line),
@@ -125,7 +130,10 @@ impl Preprocessor<'_> {
             "GL_FRAGMENT_PRECISION_HIGH" => version.at_least(130, 100),
             "GL_core_profile" => matches!(version.profile, Profile::Core | Profile::Compatibility),
             "GL_compatibility_profile" => version.profile == Profile::Compatibility,
-            name => stage.is_some_and(|stage| is_stage(name, stage)) || (self.options.has_extension)(name, version),
+            name => {
+                stage.is_some_and(|stage| is_stage(name, stage))
+                    || (self.options.has_extension)(name, version)
+            }
         };
         is_defined.then_some(Body::Number(1))
     }
@@ -141,7 +149,8 @@ impl Preprocessor<'_> {
     }
 
     fn check_reserved(&mut self, name: Token) {
-        let (text, version) = (self.text(name.symbol), self.result.version);
+        let text = self.text(name.symbol);
+        let version = self.result.version;
         if self.on_command_line || self.features.reserved_names {
             return;
         }
@@ -153,7 +162,8 @@ impl Preprocessor<'_> {
                 format!("`{text}` cannot be defined or undefined: names that start with `GL_` are reserved"),
             );
         } else if text.as_bytes().array_windows().any(|pair| pair == b"__") {
-            let message = format!("`{text}` is reserved, as is any name with two underscores in a row");
+            let message =
+                format!("`{text}` is reserved, as is any name with two underscores in a row");
             if version.is_es() && (version.number < 300 || name.word == Word::MaybePredefined) {
                 self.error(name, message);
             } else {
@@ -165,7 +175,8 @@ impl Preprocessor<'_> {
     pub(super) fn undef(&mut self) {
         let Some(name) = self.macro_name() else { return };
         self.check_reserved(name);
-        self.macros.set_slot(name.symbol, if name.word == Word::MaybePredefined { UNDEFINED } else { 0 });
+        self.macros
+            .set_slot(name.symbol, if name.word == Word::MaybePredefined { UNDEFINED } else { 0 });
         self.end_line("undef");
     }
 
@@ -180,8 +191,10 @@ impl Preprocessor<'_> {
                 return;
             }
         }
+
         let previous = self.find_macro(name).filter(|_| !self.on_command_line);
-        let (reading, offset) = (self.input.reading as u32, self.input.cursor.offset as u32);
+        let reading = self.input.reading as u32;
+        let offset = self.input.cursor.offset as u32;
         let body = Body::Unread { reading, offset, continues_lines: self.features.continuation };
         let index = self.macros.add(name, parameters, body);
         if self.skip_line() {
@@ -204,10 +217,15 @@ impl Preprocessor<'_> {
             }
             self.require(token, Kind::Identifier, "the name of a parameter")?;
             if self.macros.parameters[start..].contains(&token.symbol) {
-                return self.fail(token, format!("the macro has two parameters named `{}`", self.text(token.symbol)));
+                return self.fail(
+                    token,
+                    format!("the macro has two parameters named `{}`", self.text(token.symbol)),
+                );
             }
+
             if self.macros.parameters.len() - start == MAX_PARAMETERS {
-                return self.fail(token, format!("a macro can have at most {MAX_PARAMETERS} parameters"));
+                return self
+                    .fail(token, format!("a macro can have at most {MAX_PARAMETERS} parameters"));
             }
             self.macros.parameters.push(token.symbol);
             token = self.line_token();
@@ -216,22 +234,28 @@ impl Preprocessor<'_> {
     }
 
     fn check_redefinition(&mut self, previous: usize, index: usize) {
-        let (old, new) = (self.body(previous), self.body(index));
+        let old = self.body(previous);
+        let new = self.body(index);
         let tokens = |range: &Range<u32>| {
             let tokens = self.macros.tokens[range.start as usize..range.end as usize].iter();
             tokens.map(|token| (token.kind, token.symbol, token.after_space))
         };
         let same_body = match (&old, &new) {
-            (Body::Tokens { range: old, .. }, Body::Tokens { range: new, .. }) => tokens(old).eq(tokens(new)),
+            (Body::Tokens { range: old, .. }, Body::Tokens { range: new, .. }) => {
+                tokens(old).eq(tokens(new))
+            }
             (Body::Number(value), Body::Tokens { range, .. }) => {
                 let number = self.session.names.get(&value.to_string());
-                tokens(range).eq(number.map(|number| (Kind::Number, number, false))) && number.is_some()
+                tokens(range).eq(number.map(|number| (Kind::Number, number, false)))
+                    && number.is_some()
             }
             _ => true,
         };
         if !same_body || self.macros.parameters_of(previous) != self.macros.parameters_of(index) {
-            let (first, name) = (self.macros.all[previous].name, self.macros.all[index].name);
-            let message = format!("the macro `{}` is redefined differently", self.text(name.symbol));
+            let first = self.macros.all[previous].name;
+            let name = self.macros.all[index].name;
+            let message =
+                format!("the macro `{}` is redefined differently", self.text(name.symbol));
             let mut error = Diagnostic::error(self.mark(name), message).help("`#undef` it first");
             if matches!(old, Body::Tokens { .. }) {
                 error = error.label(self.mark(first), "the earlier definition");
@@ -250,13 +274,21 @@ impl Preprocessor<'_> {
     }
 
     #[inline(never)]
-    fn read_body(&mut self, index: usize, reading: u32, offset: u32, continues_lines: bool) -> Body {
+    fn read_body(
+        &mut self,
+        index: usize,
+        reading: u32,
+        offset: u32,
+        continues_lines: bool,
+    ) -> Body {
         let reading = &self.session.sources.readings[reading as usize];
         let file = &self.session.sources.files[reading.file.0 as usize];
         let comment_ends = if continues_lines { &[][..] } else { &file.splices };
         let cursor = Cursor::inside_line(offset as usize);
         let mut lexer = Lexer { text: file.text(), base: reading.base, comment_ends, cursor };
-        let (start, mut plain) = (self.macros.tokens.len(), true);
+        let start = self.macros.tokens.len();
+        let mut plain = true;
+
         loop {
             let mut token = lexer.token_in_line(&mut self.session.names);
             match token.kind {
@@ -264,8 +296,11 @@ impl Preprocessor<'_> {
                 Kind::Hash | Kind::Paste => plain = false,
                 Kind::Identifier => {
                     let parameters = self.macros.parameters_of(index).unwrap_or_default();
-                    if let Some(parameter) = parameters.iter().position(|&name| name == token.symbol) {
-                        (token.kind, token.symbol) = (Kind::Parameter, Symbol(parameter as u32));
+                    if let Some(parameter) =
+                        parameters.iter().position(|&name| name == token.symbol)
+                    {
+                        token.kind = Kind::Parameter;
+                        token.symbol = Symbol(parameter as u32);
                     }
                 }
                 _ => {}
@@ -273,13 +308,15 @@ impl Preprocessor<'_> {
             token.after_space &= self.macros.tokens.len() > start;
             self.macros.tokens.push(token);
         }
+
         if !plain && !self.check_operators(start, self.macros.all[index].parameters.is_some()) {
             self.macros.tokens.truncate(start);
         }
         Body::Tokens { range: start as u32..self.macros.tokens.len() as u32, plain }
     }
 
-    /// Checks each `#` and `##` of the last body, and freezes each `#` that is an operator and each parameter that is an operand.
+    /// Checks each `#` and `##` of the last body, and freezes each `#` that is an operator and each
+    /// parameter that is an operand.
     fn check_operators(&mut self, start: usize, is_function: bool) -> bool {
         let end = self.macros.tokens.len();
         for at in start..end {
@@ -299,11 +336,17 @@ impl Preprocessor<'_> {
                 _ => continue,
             };
             if !self.result.version.at_least(130, u16::MAX) {
-                let (version, operator) = (self.result.version, token.kind.text());
-                self.error(token, format!("version {version} has no `{operator}`, which needs desktop GLSL 130"));
+                let version = self.result.version;
+                let operator = token.kind.text();
+                self.error(
+                    token,
+                    format!("version {version} has no `{operator}`, which needs desktop GLSL 130"),
+                );
             }
+
             for operand in &mut self.macros.tokens[first..=at + 1] {
-                operand.frozen |= matches!(operand.kind, Kind::Parameter | Kind::Hash) && is_function;
+                operand.frozen |=
+                    matches!(operand.kind, Kind::Parameter | Kind::Hash) && is_function;
             }
         }
         true

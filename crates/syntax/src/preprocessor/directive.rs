@@ -28,8 +28,12 @@ impl Preprocessor<'_> {
         let [google_include, arb_include, named_lines, pack_420, intrinsics] = self.enabled;
         let include = self.options.always_include || google_include || arb_include;
         let continuation = pack_420 || self.result.version.at_least(420, 300);
-        self.features =
-            Features { continuation, include, named_lines: include || named_lines, reserved_names: intrinsics };
+        self.features = Features {
+            continuation,
+            include,
+            named_lines: include || named_lines,
+            reserved_names: intrinsics,
+        };
     }
 
     /// Handles the directive after a `#`, up to its line break.
@@ -40,11 +44,14 @@ impl Preprocessor<'_> {
         if matches!(lexeme.kind, Kind::Newline | Kind::End | Kind::OpenComment) {
             return;
         }
-        let (name, cursor) = (lexer.spelling(lexeme), lexer.cursor);
+
+        let name = lexer.spelling(lexeme);
+        let cursor = lexer.cursor;
         if let Some(branch) = Branch::named(name) {
             self.input.cursor = cursor;
             return self.conditional(branch, hash);
         }
+
         let handler: fn(&mut Self, Token) = match name {
             "define" => |this, _| this.define(),
             "undef" => |this, _| this.undef(),
@@ -68,15 +75,21 @@ impl Preprocessor<'_> {
     /// The tokens left in the line, with a space where there was one, or only between words.
     fn rest_of_line(&mut self, keep_spaces: bool) -> String {
         let mut lexer = self.input.lexer(self.features.continuation);
-        let (mut text, mut after_word) = (String::with_capacity(96), false);
+        let mut text = String::with_capacity(96);
+        let mut after_word = false;
         self.input.cursor = loop {
             let before = lexer.cursor;
             let lexeme = lexer.lexeme_in_line();
             if matches!(lexeme.kind, Kind::Newline | Kind::End | Kind::OpenComment) {
                 break before;
             }
+
             let is_word = lexeme.kind <= Kind::String;
-            if if keep_spaces { lexeme.start > before.offset && !text.is_empty() } else { is_word && after_word } {
+            if if keep_spaces {
+                lexeme.start > before.offset && !text.is_empty()
+            } else {
+                is_word && after_word
+            } {
                 text.push(' ');
             }
             text.push_str(lexer.spelling(lexeme));
@@ -96,7 +109,9 @@ impl Preprocessor<'_> {
             self.once.insert(self.includer.identity(self.input.file.exact_name()));
             return;
         }
-        if let Some(name) = text.strip_prefix("shader_stage(").filter(|_| self.options.stage.is_none()) {
+        if let Some(name) =
+            text.strip_prefix("shader_stage(").filter(|_| self.options.stage.is_none())
+        {
             self.shader_stage(hash, name.strip_suffix(')').unwrap_or(&text));
         }
         let pragma = Pragma { text, span: self.mark(hash), position: self.position() };
@@ -105,9 +120,15 @@ impl Preprocessor<'_> {
 
     fn shader_stage(&mut self, hash: Token, name: &str) {
         match (Stage::from_name(name), self.result.stage) {
-            (None, _) => self.error(hash, format!("`{name}` is not a stage such as `vertex`, `fragment` or `compute`")),
+            (None, _) => self.error(
+                hash,
+                format!("`{name}` is not a stage such as `vertex`, `fragment` or `compute`"),
+            ),
             (Some(stage), Some(earlier)) if stage != earlier => {
-                self.error(hash, format!("an earlier `#pragma shader_stage` made this a {earlier} shader"));
+                self.error(
+                    hash,
+                    format!("an earlier `#pragma shader_stage` made this a {earlier} shader"),
+                );
             }
             (stage, earlier) => {
                 self.result.stage = stage;
@@ -134,8 +155,13 @@ impl Preprocessor<'_> {
             }
         }
         self.update_features();
-        let directive =
-            ExtensionDirective { name: name.symbol, behavior, span: self.mark(name), position: self.position() };
+
+        let directive = ExtensionDirective {
+            name: name.symbol,
+            behavior,
+            span: self.mark(name),
+            position: self.position(),
+        };
         self.result.extensions.push(directive);
     }
 
@@ -143,7 +169,9 @@ impl Preprocessor<'_> {
         let [name, colon, word] = std::array::from_fn(|_| self.line_token());
         self.require(name, Kind::Identifier, "the name of an extension")?;
         self.require(colon, Kind::Colon, "`:` after the name of the extension")?;
-        let behavior = Behavior::ALL.into_iter().find(|behavior| behavior.name() == word.text(&self.session.names));
+        let behavior = Behavior::ALL
+            .into_iter()
+            .find(|behavior| behavior.name() == word.text(&self.session.names));
         if behavior.is_none() {
             self.unexpected(word, "`require`, `enable`, `warn` or `disable`");
         }
@@ -164,23 +192,31 @@ impl Preprocessor<'_> {
             earlier.map_or((None, false), |last| (last.name.clone(), last.name_is_number));
         if next.kind == Kind::String {
             if !self.features.named_lines {
-                let error = Diagnostic::error(self.mark(next), "a file name in `#line` needs an extension");
-                self.report(error.help("add `#extension GL_GOOGLE_cpp_style_line_directive : require`"));
+                let error =
+                    Diagnostic::error(self.mark(next), "a file name in `#line` needs an extension");
+                self.report(
+                    error.help("add `#extension GL_GOOGLE_cpp_style_line_directive : require`"),
+                );
             }
             let quoted = self.text(next.symbol);
-            (name, name_is_number) = (Some(quoted[1..quoted.len() - 1].into()), false);
+            name = Some(quoted[1..quoted.len() - 1].into());
+            name_is_number = false;
             next = self.expanded();
         } else if !next.ends_line() {
             let number = self.integer_expression(&mut next)? as u32;
-            (name, name_is_number) = (Some(number.to_string().into()), true);
+            name = Some(number.to_string().into());
+            name_is_number = true;
         }
+
         if !next.ends_line() {
             self.unexpected(next, "the end of the line after `#line`");
             self.relax_last_error();
             return None;
         }
+
         let file = &self.input.file;
-        let own_line = file.line_of(file.original_offset(next.location.checked_sub(self.input.base)?)).0;
+        let own_line =
+            file.line_of(file.original_offset(next.location.checked_sub(self.input.base)?)).0;
         let next_line = i64::from(line as i32) + i64::from(!self.result.version.line_names_next());
         Some(LineChange {
             location: next.location + 1,

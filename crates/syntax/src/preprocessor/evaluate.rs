@@ -22,8 +22,10 @@ impl Value {
     /// `None` for a division by zero.
     fn apply(self, op: BinaryOp, right: Self) -> Option<Self> {
         let unsigned = self.unsigned || right.unsigned;
-        let widen = |bits: i64, unsigned| if unsigned { i128::from(bits as u64) } else { i128::from(bits) };
-        let (a, b) = (widen(self.bits, unsigned), widen(right.bits, unsigned));
+        let widen =
+            |bits: i64, unsigned| if unsigned { i128::from(bits as u64) } else { i128::from(bits) };
+        let a = widen(self.bits, unsigned);
+        let b = widen(right.bits, unsigned);
         let shift = u32::try_from(right.bits).map_or(64, |count| count.min(64));
         let bits = match op {
             BinaryOp::Add => a + b,
@@ -36,7 +38,10 @@ impl Value {
             BinaryOp::BitXor => a ^ b,
             BinaryOp::ShiftLeft => return Some(Self { bits: (a << shift) as i64, ..self }),
             BinaryOp::ShiftRight => {
-                return Some(Self { bits: (widen(self.bits, self.unsigned) >> shift) as i64, ..self });
+                return Some(Self {
+                    bits: (widen(self.bits, self.unsigned) >> shift) as i64,
+                    ..self
+                });
             }
             BinaryOp::Less => return Some((a < b).into()),
             BinaryOp::Greater => return Some((a > b).into()),
@@ -83,8 +88,10 @@ impl Preprocessor<'_> {
             next.kind.binary().filter(|row| row.1 >= weakest && next.kind != Kind::XorXor)
         {
             let operator = std::mem::replace(next, self.expanded());
-            let decided = op == if left.bits == 0 { BinaryOp::LogicalAnd } else { BinaryOp::LogicalOr };
-            let inner = Context { depth: context.depth + 1, evaluated: context.evaluated && !decided };
+            let decided =
+                op == if left.bits == 0 { BinaryOp::LogicalAnd } else { BinaryOp::LogicalOr };
+            let inner =
+                Context { depth: context.depth + 1, evaluated: context.evaluated && !decided };
             let right = self.operation(next, precedence + 1, inner)?;
             left = match left.apply(op, right) {
                 Some(value) => value,
@@ -101,6 +108,7 @@ impl Preprocessor<'_> {
             self.give_up(token, format!("this expression is nested more than {MAX_NESTING} deep"));
             return None;
         }
+
         let inner = Context { depth: context.depth + 1, ..context };
         let value = match token.kind {
             Kind::Plus | Kind::Minus | Kind::Tilde | Kind::Bang => {
@@ -133,19 +141,27 @@ impl Preprocessor<'_> {
         if token.kind == Kind::Identifier {
             if evaluated && self.result.version.is_es() {
                 let name = self.text(token.symbol);
-                self.error(token, format!("`{name}` is not a macro with a value, and ESSL does not take it as 0"));
+                self.error(
+                    token,
+                    format!("`{name}` is not a macro with a value, and ESSL does not take it as 0"),
+                );
                 self.relax_last_error();
                 return self.options.relaxed_errors.then_some(false.into());
             }
             return Some(false.into());
         }
+
         self.require(token, Kind::Number, "an integer")?;
         match literal::number(self.text(token.symbol)) {
             Ok(ExprKind::Int { value, suffix, .. }) => {
-                let unsigned = matches!(suffix, IntSuffix::U | IntSuffix::Ul | IntSuffix::Us) || (value as i64) < 0;
+                let unsigned = matches!(suffix, IntSuffix::U | IntSuffix::Ul | IntSuffix::Us)
+                    || (value as i64) < 0;
                 Some(Value { bits: value as i64, unsigned })
             }
-            Ok(_) => self.fail(token, format!("a directive needs an integer, not `{}`", self.text(token.symbol))),
+            Ok(_) => self.fail(
+                token,
+                format!("a directive needs an integer, not `{}`", self.text(token.symbol)),
+            ),
             Err(message) => self.fail(token, message),
         }
     }

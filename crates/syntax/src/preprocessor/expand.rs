@@ -1,7 +1,8 @@
 //! Macro expansion, as the C++ standard describes it.
 //!
-//! A replacement is pushed on the pending stack in reverse, above a marker that ends the macro. An argument is expanded
-//! by pushing it above an end of file. Arguments live on a second stack, so a call allocates nothing.
+//! A replacement is pushed on the pending stack in reverse, above a marker that ends the macro. An
+//! argument is expanded by pushing it above an end of file. Arguments live on a second stack, so a
+//! call allocates nothing.
 
 use std::ops::Range;
 
@@ -107,7 +108,8 @@ impl Preprocessor<'_> {
             Body::Tokens { range, plain } => (range.start as usize..range.end as usize, plain),
             body => return Some(self.predefined_value(&body, name)),
         };
-        let (first_token, first) = (self.expander.argument_tokens.len(), self.expander.arguments.len());
+        let first_token = self.expander.argument_tokens.len();
+        let first = self.expander.arguments.len();
         let mut is_ready = true;
         if let Some(parameters) = self.macros.all[index].parameters.clone() {
             let next = self.unexpanded();
@@ -115,11 +117,15 @@ impl Preprocessor<'_> {
                 self.expander.pending.push(next);
                 return Some(name);
             }
-            is_ready = self.read_arguments(name, parameters.len()) && self.expand_arguments(name, range.clone(), first);
+            is_ready = self.read_arguments(name, parameters.len())
+                && self.expand_arguments(name, range.clone(), first);
         }
+
         if is_ready && self.spend(name, range.len() + 1) {
             self.macros.all[index].active = true;
-            self.expander.pending.push(Token { symbol: Symbol(index as u32), ..Token::new(Kind::MacroEnd, 0) });
+            self.expander
+                .pending
+                .push(Token { symbol: Symbol(index as u32), ..Token::new(Kind::MacroEnd, 0) });
             self.substitute(name, range, plain, first);
         }
         self.expander.argument_tokens.truncate(first_token);
@@ -137,7 +143,10 @@ impl Preprocessor<'_> {
             Body::Number(value) => value.to_string(),
             Body::Line => sources.position_at(location).line.to_string(),
             _ => {
-                let change = sources.reading(location).line_change(location).filter(|change| change.name_is_number);
+                let change = sources
+                    .reading(location)
+                    .line_change(location)
+                    .filter(|change| change.name_is_number);
                 change.and_then(|change| change.name.as_deref()).unwrap_or("0").into()
             }
         };
@@ -146,7 +155,11 @@ impl Preprocessor<'_> {
 
     fn respell(&mut self, token: Token, kind: Kind, text: &str) -> Token {
         let symbol = if kind <= Kind::Stray { self.session.names.intern(text) } else { Symbol(0) };
-        let word = if kind == Kind::Identifier { self.session.names.word(symbol) } else { Default::default() };
+        let word = if kind == Kind::Identifier {
+            self.session.names.word(symbol)
+        } else {
+            Default::default()
+        };
         Token { kind, word, symbol, frozen: false, ..token }
     }
 
@@ -155,22 +168,29 @@ impl Preprocessor<'_> {
     fn spend(&mut self, name: Token, tokens: usize) -> bool {
         self.expander.work += tokens;
         if self.expander.work > MAX_WORK {
-            self.give_up(name, format!("the macros of this shader expand to more than {MAX_WORK} tokens"));
+            self.give_up(
+                name,
+                format!("the macros of this shader expand to more than {MAX_WORK} tokens"),
+            );
         }
         self.result.complete
     }
 
     #[inline(never)]
     fn read_arguments(&mut self, name: Token, wanted: usize) -> bool {
-        let (first_token, first) = (self.expander.argument_tokens.len(), self.expander.arguments.len());
-        let (mut start, mut depth, mut has_macro) = (first_token, 0usize, false);
+        let first_token = self.expander.argument_tokens.len();
+        let first = self.expander.arguments.len();
+        let mut start = first_token;
+        let mut depth = 0usize;
+        let mut has_macro = false;
         loop {
             let mut token = self.unexpanded();
             match token.kind {
                 Kind::Comma | Kind::RightParen if depth == 0 => {
                     let written = start..self.expander.argument_tokens.len();
                     let expanded = (!has_macro).then(|| written.clone());
-                    (start, has_macro) = (written.end, false);
+                    start = written.end;
+                    has_macro = false;
                     self.expander.arguments.push(Argument { written, expanded });
                     if token.kind == Kind::RightParen {
                         break;
@@ -187,17 +207,25 @@ impl Preprocessor<'_> {
                 }
                 Kind::Directive | Kind::OpenComment | Kind::Newline | Kind::End => {
                     self.expander.pending.push(token);
-                    self.unexpected(token, &format!("`)` to end the call of the macro `{}`", self.text(name.symbol)));
+                    self.unexpected(
+                        token,
+                        &format!("`)` to end the call of the macro `{}`", self.text(name.symbol)),
+                    );
                     return false;
                 }
                 _ => {}
             }
             self.expander.argument_tokens.push(token);
         }
+
         let found = self.expander.arguments.len() - first;
         if found != wanted && (wanted, found, start) != (0, 1, first_token) {
-            let (text, plural) = (self.text(name.symbol), if wanted == 1 { "" } else { "s" });
-            self.error(name, format!("the macro `{text}` takes {wanted} argument{plural}, but is given {found}"));
+            let text = self.text(name.symbol);
+            let plural = if wanted == 1 { "" } else { "s" };
+            self.error(
+                name,
+                format!("the macro `{text}` takes {wanted} argument{plural}, but is given {found}"),
+            );
             return false;
         }
         self.spend(name, start - first_token)
@@ -223,8 +251,10 @@ impl Preprocessor<'_> {
 
     fn expand_argument(&mut self, name: Token, argument: usize) {
         if self.expander.depth == MAX_NESTING {
-            return self.give_up(name, format!("calls of macros are nested more than {MAX_NESTING} deep"));
+            return self
+                .give_up(name, format!("calls of macros are nested more than {MAX_NESTING} deep"));
         }
+
         let Expander { pending, argument_tokens, arguments, depth, .. } = &mut self.expander;
         pending.push(Token { kind: Kind::End, ..name });
         pending.extend(argument_tokens[arguments[argument].written.clone()].iter().rev());
@@ -238,14 +268,20 @@ impl Preprocessor<'_> {
             self.expander.argument_tokens.push(token);
         }
         self.expander.depth -= 1;
-        self.expander.arguments[argument].expanded = Some(start..self.expander.argument_tokens.len());
+        self.expander.arguments[argument].expanded =
+            Some(start..self.expander.argument_tokens.len());
     }
 
     /// What replaces a parameter, as a range of the argument tokens.
     #[inline]
     fn argument(&self, parameter: Token, first: usize) -> Range<usize> {
         let argument = &self.expander.arguments[first + parameter.symbol.index()];
-        argument.expanded.as_ref().filter(|_| !parameter.frozen).unwrap_or(&argument.written).clone()
+        argument
+            .expanded
+            .as_ref()
+            .filter(|_| !parameter.frozen)
+            .unwrap_or(&argument.written)
+            .clone()
     }
 
     #[inline(never)]
@@ -253,7 +289,9 @@ impl Preprocessor<'_> {
         let expansion = self.session.sources.add_expansion(name);
         let bottom = self.expander.pending.len();
         if plain {
-            body.for_each(|at| self.push_replacement(Token { expansion, ..self.macros.tokens[at] }, first));
+            for at in body {
+                self.push_replacement(Token { expansion, ..self.macros.tokens[at] }, first);
+            }
         } else if !self.substitute_operators(body, expansion, first) {
             return self.expander.clear();
         }
@@ -268,7 +306,8 @@ impl Preprocessor<'_> {
         if token.kind != Kind::Parameter {
             return self.expander.pending.push(token);
         }
-        let (start, argument) = (self.expander.pending.len(), self.argument(token, first));
+        let start = self.expander.pending.len();
+        let argument = self.argument(token, first);
         self.expander.pending.extend_from_slice(&self.expander.argument_tokens[argument]);
         if let Some(leading) = self.expander.pending.get_mut(start) {
             leading.after_space = token.after_space;
@@ -276,7 +315,12 @@ impl Preprocessor<'_> {
     }
 
     /// Substitutes into a body with `#` or `##`, and tells whether the run goes on.
-    fn substitute_operators(&mut self, mut body: Range<usize>, expansion: u32, first: usize) -> bool {
+    fn substitute_operators(
+        &mut self,
+        mut body: Range<usize>,
+        expansion: u32,
+        first: usize,
+    ) -> bool {
         // Where the left operand of a `##` starts on the stack. It may be empty.
         let mut left = self.expander.pending.len();
         let mut paste = None;
@@ -294,8 +338,11 @@ impl Preprocessor<'_> {
                 }
                 _ => self.push_replacement(token, first),
             }
+
             match paste.take() {
-                Some(operator) if left < right && right < self.expander.pending.len() => self.paste(operator, right),
+                Some(operator) if left < right && right < self.expander.pending.len() => {
+                    self.paste(operator, right)
+                }
                 Some(_) => {}
                 None => left = right,
             }
@@ -313,8 +360,12 @@ impl Preprocessor<'_> {
         let text = [left.text(names), self.expander.pending[right].text(names)].concat();
         let (kind, length) = scan(&text, 0);
         if length < text.len() || kind == Kind::Stray {
-            let (left, right) = (left.describe(names), self.expander.pending[right].describe(names));
-            return self.give_up(operator, format!("pasting {left} and {right} does not give one valid token"));
+            let left = left.describe(names);
+            let right = self.expander.pending[right].describe(names);
+            return self.give_up(
+                operator,
+                format!("pasting {left} and {right} does not give one valid token"),
+            );
         }
         self.expander.pending.remove(right);
         self.expander.pending[right - 1] = self.respell(left, kind, &text);

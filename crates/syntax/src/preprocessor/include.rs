@@ -16,16 +16,31 @@ pub(super) fn has_room(sources: &SourceMap, bytes: usize) -> bool {
     sources.next_base as usize + bytes < MAX_TEXT
 }
 
-pub(super) fn open(sources: &mut SourceMap, id: FileId, included_at: Option<u32>, outer_conditionals: usize) -> Input {
-    let (file, base) = (sources.files[id.0 as usize].clone(), sources.next_base);
+pub(super) fn open(
+    sources: &mut SourceMap,
+    id: FileId,
+    included_at: Option<u32>,
+    outer_conditionals: usize,
+) -> Input {
+    let file = sources.files[id.0 as usize].clone();
+    let base = sources.next_base;
     sources.next_base += file.text().len() as u32 + 1;
     sources.readings.push(Reading { file: id, base, included_at, line_changes: Vec::new() });
     let reading = sources.readings.len() - 1;
     let cursor = Cursor::START;
-    Input { file, reading, base, cursor, outer_conditionals, next_comment: None, continuations_checked: 0 }
+    Input {
+        file,
+        reading,
+        base,
+        cursor,
+        outer_conditionals,
+        next_comment: None,
+        continuations_checked: 0,
+    }
 }
 
-/// Joins the lines of a part of a definition. Those that end in a backslash are joined as in a file, in any version.
+/// Joins the lines of a part of a definition. Those that end in a backslash are joined as in a
+/// file, in any version.
 fn push_as_one_line(text: &mut String, part: &str) {
     let mut rest = part;
     while let Some(end) = rest.find(['\n', '\r']) {
@@ -43,7 +58,10 @@ fn push_as_one_line(text: &mut String, part: &str) {
 impl Preprocessor<'_> {
     #[cold]
     pub(super) fn refuse_size(&mut self, token: Token) {
-        self.give_up(token, format!("the shader and its includes are larger than {} MiB", MAX_TEXT >> 20));
+        self.give_up(
+            token,
+            format!("the shader and its includes are larger than {} MiB", MAX_TEXT >> 20),
+        );
     }
 
     fn enter(&mut self, file: FileId, included_at: Option<u32>) {
@@ -72,6 +90,7 @@ impl Preprocessor<'_> {
             }
             text.push('\n');
         }
+
         text += self.options.preamble;
         if !has_room(&self.session.sources, text.len()) {
             return self.refuse_size(Token::new(Kind::End, self.input.base));
@@ -86,6 +105,7 @@ impl Preprocessor<'_> {
             let error = Diagnostic::error(self.mark(hash), "`#include` needs an extension");
             self.report(error.help("add `#extension GL_GOOGLE_include_directive : require`"));
         }
+
         let Some((token, name, kind)) = self.header_name() else { return };
         self.end_line("include");
         let depth = self.includers.len() + 1;
@@ -93,11 +113,16 @@ impl Preprocessor<'_> {
             return self.give_up(token, format!("includes are nested more than {MAX_DEPTH} deep"));
         }
         if self.session.sources.readings.len() > MAX_READINGS {
-            return self.give_up(token, format!("the shader includes more than {MAX_READINGS} files"));
+            return self
+                .give_up(token, format!("the shader includes more than {MAX_READINGS} files"));
         }
-        let request = IncludeRequest { name: &name, kind, from: self.input.file.exact_name(), depth };
+
+        let request =
+            IncludeRequest { name: &name, kind, from: self.input.file.exact_name(), depth };
         match self.includer.include(&request) {
-            Ok(source) if has_room(&self.session.sources, source.text.len()) => self.enter_source(source, token),
+            Ok(source) if has_room(&self.session.sources, source.text.len()) => {
+                self.enter_source(source, token)
+            }
             Ok(_) => self.refuse_size(token),
             Err(reason) => self.give_up(token, format!("cannot include `{name}`: {reason}")),
         }
@@ -105,7 +130,8 @@ impl Preprocessor<'_> {
 
     fn enter_source(&mut self, source: Source, token: Token) {
         let sources = &mut self.session.sources;
-        let is_once = !self.once.is_empty() && self.once.contains(&self.includer.identity(&source.name));
+        let is_once =
+            !self.once.is_empty() && self.once.contains(&self.includer.identity(&source.name));
         let file = match self.included.get(&source.name) {
             _ if is_once => sources.add_file(Source::new(source.name, "")),
             Some(&file) if sources.source(file).text == source.text => file,
@@ -120,12 +146,20 @@ impl Preprocessor<'_> {
     /// Reads `"name"` or `<name>`, in which a backslash or a comment means nothing special.
     fn header_name(&mut self) -> Option<(Token, String, IncludeKind)> {
         let mut lexer = self.input.lexer(self.features.continuation);
-        let (text, after_blanks) = (lexer.text, end_of_run(lexer.text.as_bytes(), lexer.cursor.offset, is_blank));
-        let start = if text[after_blanks..].starts_with('/') { lexer.lexeme_in_line().start } else { after_blanks };
+        let text = lexer.text;
+        let after_blanks = end_of_run(lexer.text.as_bytes(), lexer.cursor.offset, is_blank);
+        let start = if text[after_blanks..].starts_with('/') {
+            lexer.lexeme_in_line().start
+        } else {
+            after_blanks
+        };
         let line = &text[start..end_of_line(text.as_bytes(), start)];
         let token = Token::new(Kind::String, lexer.base + start as u32);
-        for (open, close, kind) in [('"', '"', IncludeKind::Relative), ('<', '>', IncludeKind::Standard)] {
-            if let Some((name, _)) = line.strip_prefix(open).and_then(|rest| rest.split_once(close)) {
+        for (open, close, kind) in
+            [('"', '"', IncludeKind::Relative), ('<', '>', IncludeKind::Standard)]
+        {
+            if let Some((name, _)) = line.strip_prefix(open).and_then(|rest| rest.split_once(close))
+            {
                 let header = (token, name.to_owned(), kind);
                 self.input.cursor.offset = start + name.len() + 2;
                 return Some(header);

@@ -25,11 +25,14 @@ pub struct PreprocessorOptions<'a> {
     pub defines: &'a [Define],
     /// Text that is read after `#version` and `defines`.
     pub preamble: &'a str,
-    /// Whether `#include` works without `GL_GOOGLE_include_directive` or `GL_ARB_shading_language_include`.
+    /// Whether `#include` works without `GL_GOOGLE_include_directive` or
+    /// `GL_ARB_shading_language_include`.
     pub always_include: bool,
-    /// Whether extra tokens after a directive, and an undefined name in an `#if` of ESSL, are only warnings.
+    /// Whether extra tokens after a directive, and an undefined name in an `#if` of ESSL, are only
+    /// warnings.
     pub relaxed_errors: bool,
-    /// Whether an extension's macro is defined in a version. Only names that start with `GL_` are asked about.
+    /// Whether an extension's macro is defined in a version. Only names that start with `GL_` are
+    /// asked about.
     pub has_extension: &'a dyn Fn(&str, Version) -> bool,
 }
 
@@ -77,7 +80,8 @@ pub trait Includer {
     /// The file, or the reason why there is none.
     fn include(&mut self, request: &IncludeRequest<'_>) -> Result<Source, String>;
 
-    /// Text that is the same for all names of one file, and for no other file. `#pragma once` goes by it.
+    /// Text that is the same for all names of one file, and for no other file. `#pragma once` goes
+    /// by it.
     fn identity(&self, name: &str) -> String {
         name.into()
     }
@@ -106,7 +110,8 @@ pub enum Behavior {
     Disable,
 }
 
-/// A well-formed `#extension`. The name may be `all`, with `Warn` or `Disable`; no other name has been checked.
+/// A well-formed `#extension`. The name may be `all`, with `Warn` or `Disable`; no other name has
+/// been checked.
 #[derive(Clone, Copy, Debug)]
 pub struct ExtensionDirective {
     pub name: Symbol,
@@ -119,7 +124,8 @@ pub struct ExtensionDirective {
 /// Any `#pragma` but `once`.
 #[derive(Clone, Debug)]
 pub struct Pragma {
-    /// Its tokens, with a space only between two words: `use_storage_buffer`, `STDGL invariant(all)`.
+    /// Its tokens, with a space only between two words: `use_storage_buffer`,
+    /// `STDGL invariant(all)`.
     pub text: String,
     pub span: Span,
     /// The directive governs the spans that start here or later.
@@ -130,7 +136,8 @@ pub struct Pragma {
 #[derive(Clone, Debug)]
 pub struct Preprocessed {
     pub file: FileId,
-    /// A real version. It has been checked against the client and the stage, but not against what extensions need.
+    /// A real version. It has been checked against the client and the stage, but not against what
+    /// extensions need.
     pub version: Version,
     /// The `#version` directive, or else the start of the file.
     pub version_span: Span,

@@ -1,8 +1,8 @@
 //! The preprocessor.
 //!
-//! Plain text goes from the lexer straight to the output. A macro's replacement goes on a stack of pending tokens,
-//! which is read before the file. Text that is not needed is not lexed: a false group is searched for `#`, and a
-//! macro's body is read when the macro is first used.
+//! Plain text goes from the lexer straight to the output. A macro's replacement goes on a stack of
+//! pending tokens, which is read before the file. Text that is not needed is not lexed: a false
+//! group is searched for `#`, and a macro's body is read when the macro is first used.
 
 mod condition;
 mod continuation;
@@ -155,7 +155,8 @@ impl Preprocessor<'_> {
         self.result
     }
 
-    /// The next token of a directive, unexpanded. The end of the line is given again and again, until `end_line`.
+    /// The next token of a directive, unexpanded. The end of the line is given again and again,
+    /// until `end_line`.
     fn line_token(&mut self) -> Token {
         let mut lexer = self.input.lexer(self.features.continuation);
         let token = lexer.token_in_line(&mut self.session.names);
@@ -214,19 +215,26 @@ impl Preprocessor<'_> {
 
     #[cold]
     fn unexpected(&mut self, token: Token, expected: &str) {
-        self.error(token, format!("expected {expected}, found {}", token.describe(&self.session.names)));
+        self.error(
+            token,
+            format!("expected {expected}, found {}", token.describe(&self.session.names)),
+        );
     }
 
     #[cold]
     fn relax_last_error(&mut self) {
-        if let Some(last) =
-            self.session.diagnostics.last_mut().filter(|_| self.options.relaxed_errors && self.result.complete)
+        if let Some(last) = self
+            .session
+            .diagnostics
+            .last_mut()
+            .filter(|_| self.options.relaxed_errors && self.result.complete)
         {
             last.severity = crate::Severity::Warning;
         }
     }
 
-    /// Reports an error after which nothing useful can be said, and passes the rest of every open file.
+    /// Reports an error after which nothing useful can be said, and passes the rest of every open
+    /// file.
     #[cold]
     fn give_up(&mut self, token: Token, message: String) {
         self.error(token, message);

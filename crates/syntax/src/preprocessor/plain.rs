@@ -1,7 +1,7 @@
 //! The loop that most text goes through.
 //!
-//! Its cost is in mispredicted branches, so short names, integers, single punctuators and indentation are each read
-//! without a loop. All else goes to the general lexer.
+//! Its cost is in mispredicted branches, so short names, integers, single punctuators and
+//! indentation are each read without a loop. All else goes to the general lexer.
 
 use super::Preprocessor;
 use crate::lexer::Cursor;
@@ -21,7 +21,8 @@ static STARTS: [Kind; 256] = {
         LeftParen, RightParen, LeftBracket, RightBracket, LeftBrace, RightBrace, Comma, Colon, Semicolon, Question,
         Tilde, Dot, Bang, Assign, Star, Slash, Percent, Plus, Minus, And, Or, Xor, Less, Greater, Newline,
     ];
-    let (mut table, mut index) = ([Stray; 256], 0);
+    let mut table = [Stray; 256];
+    let mut index = 0;
     while index < 128 {
         table[index] = match index as u8 {
             b'a'..=b'z' | b'A'..=b'Z' | b'_' => Identifier,
@@ -30,6 +31,7 @@ static STARTS: [Kind; 256] = {
         };
         index += 1;
     }
+
     index = 0;
     while index < KINDS.len() {
         table[PUNCTUATORS[index] as usize] = KINDS[index];
@@ -47,11 +49,14 @@ const fn set(bytes: &[u8]) -> u128 {
     }
 }
 
-/// For each byte, bit 0 if it can start a longer token or a comment, and bit 1 if it can be the second of one.
+/// For each byte, bit 0 if it can start a longer token or a comment, and bit 1 if it can be the
+/// second of one.
 static JOINS: [u8; 256] = {
-    let (mut table, mut byte) = ([0; 256], 0);
+    let mut table = [0; 256];
+    let mut byte = 0;
     while byte < 128 {
-        table[byte] = (set(b".!=*/%+-&|^<>") >> byte & 1 | (set(b"0123456789=*/+-&|^<>") >> byte & 1) << 1) as u8;
+        table[byte] = (set(b".!=*/%+-&|^<>") >> byte & 1
+            | (set(b"0123456789=*/+-&|^<>") >> byte & 1) << 1) as u8;
         byte += 1;
     }
     table
@@ -65,8 +70,14 @@ const fn each(byte: u8) -> u64 {
 #[inline(always)]
 fn outside_name(word: u64) -> u64 {
     let low = word & each(0x7f);
-    let within = |bytes: u64, first: u8, last: u8| (bytes + each(0x80 - first)) & !(bytes + each(0x7f - last));
-    (word | !(within(low | each(0x20), b'a', b'z') | within(low, b'0', b'9') | within(low, b'_', b'_'))) & each(0x80)
+    let within = |bytes: u64, first: u8, last: u8| {
+        (bytes + each(0x80 - first)) & !(bytes + each(0x7f - last))
+    };
+    (word
+        | !(within(low | each(0x20), b'a', b'z')
+            | within(low, b'0', b'9')
+            | within(low, b'_', b'_')))
+        & each(0x80)
 }
 
 #[derive(Clone, Copy)]
@@ -96,8 +107,15 @@ impl Recent {
     }
 
     #[inline(always)]
-    fn find(&mut self, bytes: u128, names: &mut Interner, text: impl FnOnce(&mut Interner) -> Symbol) -> Spelling {
-        let hash = (bytes as u64 ^ ((bytes >> 64) as u64).rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 54;
+    fn find(
+        &mut self,
+        bytes: u128,
+        names: &mut Interner,
+        text: impl FnOnce(&mut Interner) -> Symbol,
+    ) -> Spelling {
+        let hash = (bytes as u64 ^ ((bytes >> 64) as u64).rotate_left(29))
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            >> 54;
         let index = hash as usize & (self.0.len() - 1);
         let entry = &mut self.0[index];
         if entry.bytes != bytes {
@@ -114,31 +132,47 @@ impl Preprocessor<'_> {
     pub(super) fn copy_plain_text(&mut self) -> Token {
         let mut lexer = self.input.lexer(self.features.continuation);
         let Session { names, sources, .. } = &mut *self.session;
-        let (text, base) = (lexer.text, lexer.base);
+        let text = lexer.text;
+        let base = lexer.base;
         let Cursor { offset: mut at, mut line_start } = lexer.cursor;
         let token = 'text: loop {
             let token = 'token: {
-                if let Some(ahead) = text.as_bytes().get(at..).and_then(<[u8]>::first_chunk::<{ SHORT + 2 }>) {
+                if let Some(ahead) =
+                    text.as_bytes().get(at..).and_then(<[u8]>::first_chunk::<{ SHORT + 2 }>)
+                {
                     let after_space = ahead[0] == b' ';
-                    let (start, ahead) = (at + usize::from(after_space), &ahead[usize::from(after_space)..]);
-                    let load = |at: usize| ahead[at..].first_chunk().map_or(0, |chunk| u64::from_le_bytes(*chunk));
+                    let start = at + usize::from(after_space);
+                    let ahead = &ahead[usize::from(after_space)..];
+                    let load = |at: usize| {
+                        ahead[at..].first_chunk().map_or(0, |chunk| u64::from_le_bytes(*chunk))
+                    };
                     let kind = STARTS[usize::from(ahead[0])];
                     let token = Token { after_space, ..Token::new(kind, base + start as u32) };
+
                     if kind > Kind::Newline {
                         if JOINS[usize::from(ahead[0])] & JOINS[usize::from(ahead[1])] >> 1 == 0 {
-                            (at, line_start) = (start + 1, false);
+                            at = start + 1;
+                            line_start = false;
                             sources.tokens.push(token);
                             continue 'text;
                         }
                     } else if kind <= Kind::Number {
                         let join = |low: u64, high: u64| u128::from(high) << 64 | u128::from(low);
-                        let length = join(outside_name(load(0)), outside_name(load(8))).trailing_zeros() as usize / 8;
+                        let length = join(outside_name(load(0)), outside_name(load(8)))
+                            .trailing_zeros() as usize
+                            / 8;
+
                         // A number may go on with a point, or with the sign of its exponent.
-                        if length < SHORT && (kind == Kind::Identifier || JOINS[usize::from(ahead[length])] & 1 == 0) {
+                        if length < SHORT
+                            && (kind == Kind::Identifier
+                                || JOINS[usize::from(ahead[length])] & 1 == 0)
+                        {
                             let bytes = join(load(0), load(8)) & !(u128::MAX << (8 * length));
-                            (at, line_start) = (start + length, false);
+                            at = start + length;
+                            line_start = false;
                             let Spelling { symbol, word, .. } =
-                                self.recent.find(bytes, names, |names| names.intern(&text[start..at]));
+                                self.recent
+                                    .find(bytes, names, |names| names.intern(&text[start..at]));
                             if word != Word::MaybePredefined && !self.macros.is_known(symbol) {
                                 sources.tokens.push(Token { symbol, word, ..token });
                                 continue 'text;
@@ -149,22 +183,29 @@ impl Preprocessor<'_> {
                         let breaks = 1 + usize::from(ahead[0] == b'\r');
                         if ahead[breaks - 1] == b'\n' {
                             let indent = (load(breaks) ^ each(b' ')).trailing_zeros() as usize / 8;
-                            (at, line_start) = (start + breaks + indent, true);
+                            at = start + breaks + indent;
+                            line_start = true;
                             continue 'text;
                         }
                     }
                 }
+
                 lexer.cursor = Cursor { offset: at, line_start };
                 let token = lexer.token_in_text(names);
                 Cursor { offset: at, line_start } = lexer.cursor;
                 token
             };
+
             match token.kind {
                 Kind::Identifier if token.word == Word::MaybePredefined => break token,
                 Kind::Identifier if self.macros.is_known(token.symbol) => {
                     let Some(alias) = self.macros.alias(token.symbol) else { break token };
                     let expansion = sources.add_expansion(token);
-                    sources.tokens.push(Token { expansion, after_space: token.after_space, ..alias });
+                    sources.tokens.push(Token {
+                        expansion,
+                        after_space: token.after_space,
+                        ..alias
+                    });
                 }
                 Kind::Directive | Kind::OpenComment | Kind::End => break token,
                 _ => sources.tokens.push(token),

@@ -28,10 +28,23 @@ pub(crate) fn print(session: &Session, file: &Preprocessed) -> String {
     let sources = &session.sources;
     let name = &sources.source(file.file).name;
     let start = sources.token(file.version_span.start).filter(|hash| hash.kind == Kind::Directive);
-    let base = sources.readings.iter().find(|reading| reading.file == file.file).map_or(0, |reading| reading.base);
-    let text = String::with_capacity(file.tokens.end.saturating_sub(file.tokens.start) as usize * 5);
-    let mut printer =
-        Printer { session, file, text, line: 1, name, origin: (base, 0), previous: None, names_files: false };
+    let base = sources
+        .readings
+        .iter()
+        .find(|reading| reading.file == file.file)
+        .map_or(0, |reading| reading.base);
+    let text =
+        String::with_capacity(file.tokens.end.saturating_sub(file.tokens.start) as usize * 5);
+    let mut printer = Printer {
+        session,
+        file,
+        text,
+        line: 1,
+        name,
+        origin: (base, 0),
+        previous: None,
+        names_files: false,
+    };
     if let Some(hash) = start {
         printer.line = sources.position_at(hash.location).line.clamp(1, MAX_GAP);
         printer.text = "\n".repeat(printer.line as usize - 1);
@@ -40,12 +53,17 @@ pub(crate) fn print(session: &Session, file: &Preprocessed) -> String {
     }
 
     let extensions = file.extensions.iter().map(|directive| {
-        let (name, behavior) = (session.names.text(directive.name), directive.behavior.name());
+        let name = session.names.text(directive.name);
+        let behavior = directive.behavior.name();
         (directive.span, directive.position, format!("#extension {name} : {behavior}"))
     });
-    let pragmas = file.pragmas.iter().map(|pragma| (pragma.span, pragma.position, format!("#pragma {}", pragma.text)));
+    let pragmas = file
+        .pragmas
+        .iter()
+        .map(|pragma| (pragma.span, pragma.position, format!("#pragma {}", pragma.text)));
     let mut directives: Vec<(Span, u32, String)> = extensions.chain(pragmas).collect();
     directives.sort_by_key(|directive| directive.0.start);
+
     let mut directives = directives.into_iter().peekable();
     for index in file.tokens.start..file.tokens.end {
         while let Some((span, _, text)) = directives.next_if(|directive| directive.1 <= index) {
@@ -73,7 +91,8 @@ impl Printer<'_> {
     /// Moves to the line of a location, and returns its column.
     fn move_to(&mut self, location: u32) -> u32 {
         let sources = &self.session.sources;
-        let (position, reading) = (sources.position_at(location), sources.reading(location));
+        let position = sources.position_at(location);
+        let reading = sources.reading(location);
         let change = reading.line_change(location);
         let origin = (reading.base, change.map_or(0, |change| change.location));
         let is_far = position.line.saturating_sub(self.line) > MAX_GAP;
@@ -86,13 +105,19 @@ impl Printer<'_> {
                     if !std::mem::replace(&mut self.names_files, true) {
                         self.text += "#extension GL_GOOGLE_cpp_style_line_directive : enable\n";
                     }
-                    format!(" \"{}\"", position.name.replace(['"', '\n', '\r'], "?").trim_end_matches('\\'))
+                    format!(
+                        " \"{}\"",
+                        position.name.replace(['"', '\n', '\r'], "?").trim_end_matches('\\')
+                    )
                 }
             };
             let line = i64::from(position.line) - i64::from(!self.file.version.line_names_next());
             let _ = writeln!(self.text, "#line {line}{name}");
-            (self.origin, self.line, self.name) = (origin, position.line, position.name);
+            self.origin = origin;
+            self.line = position.line;
+            self.name = position.name;
         }
+
         while self.line < position.line {
             self.new_line();
         }
@@ -120,10 +145,12 @@ impl Printer<'_> {
         } else if token.after_space {
             self.text.push(' ');
         }
+
         let mut start = self.text.len();
         self.text += token.text(&self.session.names);
         if let Some(previous) = self.previous.filter(|_| !token.after_space) {
-            let opens_comment = matches!(self.text.as_bytes()[start - 1..], [b'/', b'/' | b'*', ..]);
+            let opens_comment =
+                matches!(self.text.as_bytes()[start - 1..], [b'/', b'/' | b'*', ..]);
             if opens_comment || scan(&self.text, previous).1 != start {
                 self.text.insert(start, ' ');
                 start += 1;

@@ -10,12 +10,15 @@ impl Preprocessor<'_> {
     /// Moves to the end of the line, and tells whether there may have been a `#` on the way.
     pub(super) fn skip_line(&mut self) -> bool {
         let mut lexer = self.input.lexer(self.features.continuation);
-        let (bytes, start) = (lexer.text.as_bytes(), lexer.cursor.offset);
-        let end = memchr3(b'\n', b'/', b'#', &bytes[start..]).map_or(bytes.len(), |length| start + length);
+        let bytes = lexer.text.as_bytes();
+        let start = lexer.cursor.offset;
+        let end = memchr3(b'\n', b'/', b'#', &bytes[start..])
+            .map_or(bytes.len(), |length| start + length);
         if matches!(bytes.get(end), None | Some(b'\n')) {
             self.input.cursor = Cursor::inside_line(end);
             return false;
         }
+
         let mut has_hash = false;
         self.input.cursor = loop {
             let before = lexer.cursor;
@@ -29,41 +32,51 @@ impl Preprocessor<'_> {
 
     /// Moves past the `#` of the next directive, or else to the end of the file.
     ///
-    /// Only a block comment can hide a `#` that is first on its line, so the text is searched for those two alone.
+    /// Only a block comment can hide a `#` that is first on its line, so the text is searched for
+    /// those two alone.
     pub(super) fn skip_to_directive(&mut self) -> bool {
         if !self.features.continuation && !self.input.file.splices.is_empty() {
             return self.lex_to_directive();
         }
         let text = self.input.file.text();
         let bytes = text.as_bytes();
+
         // From `known` on, the text is outside comments and strings up to a quote or a slash.
         let mut known = self.input.cursor;
         let mut hash = None;
         loop {
             let from = known.offset;
-            let next_hash = hash.filter(|&at| at >= from).or_else(|| Some(from + memchr(b'#', &bytes[from..])?));
+            let next_hash = hash
+                .filter(|&at| at >= from)
+                .or_else(|| Some(from + memchr(b'#', &bytes[from..])?));
             let Some(at) = next_hash else { break };
             hash = Some(at);
-            let comment = self
-                .input
-                .next_comment
-                .filter(|&comment| comment >= from)
-                .unwrap_or_else(|| memmem::find(&bytes[from..], b"/*").map_or(bytes.len(), |length| from + length));
+            let comment =
+                self.input.next_comment.filter(|&comment| comment >= from).unwrap_or_else(|| {
+                    memmem::find(&bytes[from..], b"/*").map_or(bytes.len(), |length| from + length)
+                });
             self.input.next_comment = Some(comment);
             if at < comment {
-                let blanks = at - bytes[from..at].iter().rev().take_while(|&&byte| is_blank(byte)).count();
-                let is_first = if blanks == from { known.line_start } else { bytes[blanks - 1] == b'\n' };
+                let blanks =
+                    at - bytes[from..at].iter().rev().take_while(|&&byte| is_blank(byte)).count();
+                let is_first =
+                    if blanks == from { known.line_start } else { bytes[blanks - 1] == b'\n' };
                 if is_first {
-                    // Published shaders have the slip `##else`, which glslang reads as a directive here.
+                    // Published shaders have the slip `##else`, which glslang reads as a directive
+                    // here.
                     let length = 1 + usize::from(bytes.get(at + 1) == Some(&b'#'));
                     self.input.cursor = Cursor::inside_line(at + length);
                     return true;
                 }
             }
+
             match pass_line_up_to(text, known, at.min(comment)) {
                 Ok(cursor) => known = cursor,
                 Err(comment) => {
-                    self.open_comment(Token::new(Kind::OpenComment, self.input.base + comment as u32));
+                    self.open_comment(Token::new(
+                        Kind::OpenComment,
+                        self.input.base + comment as u32,
+                    ));
                     break;
                 }
             }
@@ -83,11 +96,13 @@ impl Preprocessor<'_> {
     }
 }
 
-/// Reads the line of `target` until that is behind, or gives the start of a comment that has no end.
+/// Reads the line of `target` until that is behind, or gives the start of a comment that has no
+/// end.
 fn pass_line_up_to(text: &str, known: Cursor, target: usize) -> Result<Cursor, usize> {
     let bytes = text.as_bytes();
     let line = memrchr(b'\n', &bytes[known.offset..target]);
-    let mut cursor = line.map_or(known, |length| Cursor { offset: known.offset + length + 1, line_start: true });
+    let mut cursor =
+        line.map_or(known, |length| Cursor { offset: known.offset + length + 1, line_start: true });
     while cursor.offset <= target {
         let at = cursor.offset;
         match bytes[at..] {

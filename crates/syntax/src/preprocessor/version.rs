@@ -16,15 +16,25 @@ impl Preprocessor<'_> {
         let hash = lexer.token_in_text(&mut self.session.names);
         let name = lexer.lexeme_in_line();
         if hash.kind == Kind::Directive && lexer.spelling(name) == "version" {
-            let on_first_line = lexer.text.bytes().take((hash.location - lexer.base) as usize).all(is_blank);
+            let on_first_line =
+                lexer.text.bytes().take((hash.location - lexer.base) as usize).all(is_blank);
             self.input.cursor = lexer.cursor;
             self.version(hash);
             let version = self.result.version;
-            if !on_first_line && version.at_least(NEVER, 300) && self.options.forced_version.is_none() {
-                self.error(hash, format!("`#version {version}` must be on the first line, before any comment"));
+            if !on_first_line
+                && version.at_least(NEVER, 300)
+                && self.options.forced_version.is_none()
+            {
+                self.error(
+                    hash,
+                    format!("`#version {version}` must be on the first line, before any comment"),
+                );
             }
         }
-        if self.result.version.profile == Profile::Compatibility && self.options.client != Client::None {
+
+        if self.result.version.profile == Profile::Compatibility
+            && self.options.client != Client::None
+        {
             self.result.version.profile = Profile::Core;
             let message = "SPIR-V has no compatibility profile, so the core profile is used";
             self.report(Diagnostic::warning(self.result.version_span, message));
@@ -62,11 +72,14 @@ impl Preprocessor<'_> {
             self.input.cursor = cursor;
         }
         self.end_line("version");
+
         let profile = profile.map(|profile| self.text(profile.symbol));
         match (Version::new(number, profile), self.options.forced_version) {
             (Ok(version), None) => self.result.version = version,
             (Ok(version), Some(forced)) if version == forced => {}
-            (_, Some(forced)) => self.warning(token, format!("version {forced} is forced in place of this one")),
+            (_, Some(forced)) => {
+                self.warning(token, format!("version {forced} is forced in place of this one"))
+            }
             (Err(message), None) => {
                 self.assume_version(number, profile == Some("es"));
                 self.error(token, message);
@@ -76,9 +89,16 @@ impl Preprocessor<'_> {
 
     /// After a faulty directive, takes the version that is likely to give the fewest false errors.
     fn assume_version(&mut self, number: u64, es: bool) {
-        let candidates = [(number, None), (number, Some("es")), if es { (320, Some("es")) } else { (460, None) }];
-        let mut versions = candidates.into_iter().filter_map(|(number, profile)| Version::new(number, profile).ok());
-        self.result.version = self.options.forced_version.or(versions.next()).unwrap_or(self.result.version);
+        let candidates = [
+            (number, None),
+            (number, Some("es")),
+            if es { (320, Some("es")) } else { (460, None) },
+        ];
+        let mut versions = candidates
+            .into_iter()
+            .filter_map(|(number, profile)| Version::new(number, profile).ok());
+        self.result.version =
+            self.options.forced_version.or(versions.next()).unwrap_or(self.result.version);
     }
 
     pub(super) fn check_version(&mut self) {
@@ -94,13 +114,19 @@ impl Preprocessor<'_> {
             (Some(stage), _) if !version.at_least(for_stage.0, for_stage.1) => {
                 Some((format!("{stage} shaders need"), for_stage.0, for_stage.1))
             }
-            (_, Client::Vulkan) if !version.at_least(140, 310) => Some(("SPIR-V for Vulkan needs".into(), 140, 310)),
-            (_, Client::OpenGl) if !version.at_least(330, 310) => Some(("SPIR-V for OpenGL needs".into(), 330, 310)),
+            (_, Client::Vulkan) if !version.at_least(140, 310) => {
+                Some(("SPIR-V for Vulkan needs".into(), 140, 310))
+            }
+            (_, Client::OpenGl) if !version.at_least(330, 310) => {
+                Some(("SPIR-V for OpenGL needs".into(), 330, 310))
+            }
             _ => None,
         };
         let message = match unmet {
             Some((what, desktop, NEVER)) => format!("{what} version {desktop}, not {version}"),
-            Some((what, desktop, es)) => format!("{what} at least version {desktop} or {es} es, not {version}"),
+            Some((what, desktop, es)) => {
+                format!("{what} at least version {desktop} or {es} es, not {version}")
+            }
             None => return,
         };
         let mut error = Diagnostic::error(self.result.version_span, message);

@@ -5,8 +5,15 @@ use crate::Run;
 /// The messages of a file, from a thread with the smallest stack that the library promises to fit.
 fn messages(text: String) -> String {
     let work = move || {
-        let options = PreprocessorOptions { default_version: Run::new("").file.version, ..Default::default() };
-        let mut run = Run::with(&text, &options, &[("self", "#include \"self\"\n#include \"self\""), ("empty", "")]);
+        let options = PreprocessorOptions {
+            default_version: Run::new("").file.version,
+            ..Default::default()
+        };
+        let mut run = Run::with(
+            &text,
+            &options,
+            &[("self", "#include \"self\"\n#include \"self\""), ("empty", "")],
+        );
         assert_eq!(run.parse().is_none(), run.session.has_errors());
         run.messages()
     };
@@ -39,7 +46,9 @@ fn nesting_is_limited() {
         ("#if ", "(", "1", ")", "\n#endif"),
         ("#define M(a) a\nint a = ", "M(", "1", ")", ";"),
     ] {
-        let text = |depth: usize| [before, &open.repeat(depth), middle, &close.repeat(depth), after].concat();
+        let text = |depth: usize| {
+            [before, &open.repeat(depth), middle, &close.repeat(depth), after].concat()
+        };
         assert_eq!(messages(text(MAX_NESTING / 2 - 8)), "", "{open}");
         assert_refused(text(MAX_NESTING + 2), "nested more than 256 deep");
     }
@@ -65,7 +74,8 @@ fn the_work_of_the_preprocessor_is_limited() {
     assert_refused(" ".repeat(64 << 20), "larger than 64 MiB");
     let doubling = format!("#define D(a) {}\n#define N(a)\nD(D(D(D(N(1)x))))", "a ".repeat(400));
     assert_refused(doubling, "expand to more than 8388608 tokens");
-    let pasting = format!("#define P(a) a##a\n#define Q(a) P(a)\n{}a{}", "Q(".repeat(60), ")".repeat(60));
+    let pasting =
+        format!("#define P(a) a##a\n#define Q(a) P(a)\n{}a{}", "Q(".repeat(60), ")".repeat(60));
     assert_refused(pasting, "does not give one valid token");
 }
 
@@ -74,7 +84,13 @@ fn names_and_parameter_lists_are_limited() {
     assert_eq!(Run::new(&"a".repeat(1024)).code().len(), 1024);
     let parameters: Vec<_> = (0..1025).map(|index| format!("p{index}")).collect();
     crate::assert_reports(&[
-        (&format!("int {};", "a".repeat(1025)), "1: error: expected a name, found a name of more than 1024 characters"),
-        (&format!("#define F({})", parameters.join(",")), "1: error: a macro can have at most 1024 parameters"),
+        (
+            &format!("int {};", "a".repeat(1025)),
+            "1: error: expected a name, found a name of more than 1024 characters",
+        ),
+        (
+            &format!("#define F({})", parameters.join(",")),
+            "1: error: a macro can have at most 1024 parameters",
+        ),
     ]);
 }

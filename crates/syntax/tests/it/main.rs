@@ -30,7 +30,11 @@ impl Run {
     /// Text without a `#version` gets 450 on a line that is not counted.
     fn new(text: &str) -> Run {
         let version = spirant_syntax::Version::parse("450").unwrap();
-        Run::with(text, &PreprocessorOptions { default_version: version, ..Default::default() }, &[])
+        Run::with(
+            text,
+            &PreprocessorOptions { default_version: version, ..Default::default() },
+            &[],
+        )
     }
 
     fn parse(&mut self) -> Option<List<DeclId>> {

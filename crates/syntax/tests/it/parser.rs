@@ -4,8 +4,10 @@ use crate::{Run, assert_reports};
 /// The tree of a file, and the lines of its errors.
 fn parse(text: &str) -> (String, Vec<u32>) {
     let mut run = Run::new(text);
-    let (declarations, printer) = (run.parse().unwrap(), Printer(&run.session));
-    let lines = run.session.reports().into_iter().map(|report| report.place.unwrap().line).collect();
+    let declarations = run.parse().unwrap();
+    let printer = Printer(&run.session);
+    let lines =
+        run.session.reports().into_iter().map(|report| report.place.unwrap().line).collect();
     (printer.join(declarations, " | ", |declaration| printer.declaration(declaration)), lines)
 }
 
@@ -20,7 +22,10 @@ fn assert_declarations(cases: &[(&str, &str)]) {
 #[track_caller]
 fn assert_bodies(first_line: &str, cases: &[(&str, &str)]) {
     for (text, expected) in cases {
-        assert_declarations(&[(&format!("{first_line}\nvoid f() {{ {text} }}"), &format!("void f(){{{expected}}}"))]);
+        assert_declarations(&[(
+            &format!("{first_line}\nvoid f() {{ {text} }}"),
+            &format!("void f(){{{expected}}}"),
+        )]);
     }
 }
 
@@ -71,14 +76,23 @@ fn shape_tells_a_declaration_from_an_expression() {
     assert_bodies(
         "",
         &[
-            ("T a; T[2] b = {c, {d},}, e[]; a[2] = b;", "T: a; T[2]: b = {c, {d}}, e[]; ((a at 2) = b)"),
+            (
+                "T a; T[2] b = {c, {d},}, e[]; a[2] = b;",
+                "T: a; T[2]: b = {c, {d}}, e[]; ((a at 2) = b)",
+            ),
             (
                 "highp int sample; sample = nonuniformEXT(sample);",
                 "@highp int: sample; (sample = nonuniformEXT(sample))",
             ),
             ("struct patch { int a; }; patch b;", "struct patch{int: a}: ; patch: b"),
-            ("layout(a); case = 1; precision lowp int;", "layout(a); (case = 1); precision lowp int"),
-            ("vector < a ? b : c; f(vector < a, b > (c));", "((vector < a) ? b : c); f((vector < a), (b > c))"),
+            (
+                "layout(a); case = 1; precision lowp int;",
+                "layout(a); (case = 1); precision lowp int",
+            ),
+            (
+                "vector < a ? b : c; f(vector < a, b > (c));",
+                "((vector < a) ? b : c); f((vector < a), (b > c))",
+            ),
             (
                 "coopmat<float, (a > b), c + 1> m = coopmat<int, 1>(m);",
                 "coopmat<float, (a > b), (c + 1)>: m = coopmat<int, 1>(m)",
@@ -86,10 +100,16 @@ fn shape_tells_a_declaration_from_an_expression() {
             ("int g(int);", "int g(int:)"),
         ],
     );
-    assert_bodies("#extension GL_EXT_long_vector : enable", &[("vector<int, 5>(1);", "vector<int, 5>(1)")]);
+    assert_bodies(
+        "#extension GL_EXT_long_vector : enable",
+        &[("vector<int, 5>(1);", "vector<int, 5>(1)")],
+    );
     assert_bodies(
         "#extension GL_NV_explicit_typecast : enable",
-        &[("(S)(int[2]) a.b + (vec2) -c + (d) - e;", "(((((a.b as int[2]) as S) + ((Negate c) as vec2)) + d) - e)")],
+        &[(
+            "(S)(int[2]) a.b + (vec2) -c + (d) - e;",
+            "(((((a.b as int[2]) as S) + ((Negate c) as vec2)) + d) - e)",
+        )],
     );
 }
 
@@ -106,7 +126,10 @@ fn statements_nest() {
                 "[[unroll, peel(2)]] for (int i = 0; bool b = c; i++) break;",
                 "#unroll() #peel(2) for(int: i = 0; bool: b = c; (PostIncrement i)) Break",
             ),
-            ("for (;;) while (a) do continue; while (b);", "for(Empty; ; ) while(a) do Continue while b"),
+            (
+                "for (;;) while (a) do continue; while (b);",
+                "for(Empty; ; ) while(a) do Continue while b",
+            ),
             (
                 "switch (a) { case 1: default: discard; } return; return a;",
                 "switch a{case 1; Default; Discard}; return(); return(a)",
@@ -122,11 +145,23 @@ fn declarations_of_every_form() {
             "layout(std140, set = 1) uniform B { mat4 a, b[2]; } c[];",
             "@layout(std140=, set=1) @uniform block B{mat4: a, b[2]}c[]",
         ),
-        ("layout(shared) buffer; invariant a, b; ;", "@layout(shared=) @buffer on() | @invariant on(a, b) | empty"),
+        (
+            "layout(shared) buffer; invariant a, b; ;",
+            "@layout(shared=) @buffer on() | @invariant on(a, b) | empty",
+        ),
         ("const struct { int a; } b = c;", "@const struct {int: a}: b = c"),
-        ("[[a]] lowp int[2] f(in T b[3], int) [[c]];", "#a() #c() @lowp int[2] f(@in T:b[3], int:)"),
-        ("subroutine void T(); subroutine(T) void f() {}", "@subroutine void T() | @subroutine(=T) void f(){}"),
-        ("spirv_execution_mode(capabilities = [1, 2], 3);", "@spirv_execution_mode(capabilities={1, 2}, =3) on()"),
+        (
+            "[[a]] lowp int[2] f(in T b[3], int) [[c]];",
+            "#a() #c() @lowp int[2] f(@in T:b[3], int:)",
+        ),
+        (
+            "subroutine void T(); subroutine(T) void f() {}",
+            "@subroutine void T() | @subroutine(=T) void f(){}",
+        ),
+        (
+            "spirv_execution_mode(capabilities = [1, 2], 3);",
+            "@spirv_execution_mode(capabilities={1, 2}, =3) on()",
+        ),
         ("spirv_type(id = 1, spirv_id 2, int) a;", "spirv(id=1, spirv_id=2, =int): a"),
         (
             "resourceheap H { layout(a) buffer { int b; } c; };",
@@ -146,7 +181,10 @@ fn each_syntax_error_is_one_report() {
         ("int a = b.length(1);", "1: error: expected `)`, as a method takes no arguments"),
         ("int a = $;", "1: error: expected an expression, found `$`"),
         ("int a = \"b;", "1: error: expected an expression, found a string that does not end"),
-        ("int a; #define B", "1: error: expected a declaration, found `#`; a directive must be first"),
+        (
+            "int a; #define B",
+            "1: error: expected a declaration, found `#`; a directive must be first",
+        ),
         ("}", "1: error: expected a declaration"),
         ("main() {}", "1: error: expected a name, found `(`"),
         ("struct S {};", "1: error: expected at least one member"),
@@ -160,7 +198,10 @@ fn each_syntax_error_is_one_report() {
         ("void f() { while (bool b) ; }", "1: error: expected `=`"),
         ("int a = 09;", "1: error: `09` starts with 0"),
         ("int a = 0x;", "1: error: `0x` has no digits"),
-        ("int a = 18446744073709551616;", "1: error: the integer `18446744073709551616` does not fit"),
+        (
+            "int a = 18446744073709551616;",
+            "1: error: the integer `18446744073709551616` does not fit",
+        ),
         ("int a = 1x;", "1: error: `x` is not a suffix of an integer"),
         ("int a = 1f;", "1: error: `1f` needs a decimal point"),
         ("int a = 1.0h;", "1: error: `h` is not a suffix of a floating-point number"),
@@ -173,7 +214,8 @@ fn each_syntax_error_is_one_report() {
 fn parsing_goes_on_after_an_error() {
     let text = "int a = (1, b;\nstruct S { int c d; int e; };\nvoid f(int) x { g; }\nvoid h() {\n\
         if (1 +) { i; } else { j; }\nfor (k; ]; l) m;\nint n = +;\no\n}";
-    let expected = "error(a) | struct S{error: d; int: e}:  | error(f) | void h(){Error; Error; error(n); o}";
+    let expected =
+        "error(a) | struct S{error: d; int: e}:  | error(f) | void h(){Error; Error; error(n); o}";
     let (tree, lines) = parse(text);
     assert_eq!((tree.as_str(), lines), (expected, vec![1, 2, 3, 5, 6, 7, 9]));
 }

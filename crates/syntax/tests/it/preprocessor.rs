@@ -29,8 +29,7 @@ fn macros_expand_as_in_cpp() {
 
 #[test]
 fn pasting_and_quoting_take_arguments_as_written() {
-    let head =
-        "#define A x\n#define P(a, b) a ## b\n#define Q(a, b) P(a, b)\n#define T(a, b, c) a##b##c\n#define S(a) #a\n";
+    let head = "#define A x\n#define P(a, b) a ## b\n#define Q(a, b) P(a, b)\n#define T(a, b, c) a##b##c\n#define S(a) #a\n";
     for (call, expected) in [
         ("P(A, A) Q(A, A)", "AA xx"),
         ("P(, A) P(A, ) P(, )", "x x"),
@@ -49,7 +48,8 @@ fn conditions_use_the_arithmetic_of_cpp() {
         ~0 == -1; !UNDEFINED; 010 == 8 && 0x1F == 31; 0xffffffff > 0; -1 > 0u; -8 >> 1 == -4; 1 || 1 / 0; !(0 && 1 % 0); \
         defined A && defined(A) && !defined B; F(A) >= 4; 2 <= 2 && 1 < 2 && 1 != 2; (1 << 64) == 0";
     for condition in conditions.split(';') {
-        let text = format!("#define A 2\n#define F(a) a * a\n#if {condition}\nyes\n#else\nno\n#endif");
+        let text =
+            format!("#define A 2\n#define F(a) a * a\n#if {condition}\nyes\n#else\nno\n#endif");
         assert_eq!(Run::new(&text).code(), "yes", "{condition}");
     }
 }
@@ -69,19 +69,22 @@ fn one_group_of_a_conditional_is_taken() {
 
 #[test]
 fn predefined_macros_follow_the_version_client_and_stage() {
-    let names =
-        "__VERSION__ GL_ES GL_core_profile GL_compatibility_profile VULKAN GL_SPIRV GL_FRAGMENT_SHADER GL_EXT_a";
+    let names = "__VERSION__ GL_ES GL_core_profile GL_compatibility_profile VULKAN GL_SPIRV GL_FRAGMENT_SHADER GL_EXT_a";
     for (version, client, expected) in [
         ("450", Client::Vulkan, "450 . 1 . 100 . 1 1"),
         ("330", Client::OpenGl, "330 . 1 . . 100 1 ."),
         ("150 compatibility", Client::None, "150 . 1 1 . . 1 ."),
         ("310 es", Client::None, "310 1 . . . . . ."),
     ] {
-        let has_extension = |name: &str, version: Version| name == "GL_EXT_a" && version.number == 450;
-        let (default_stage, has_extension) = (Some(Stage::Fragment), &has_extension);
-        let options = PreprocessorOptions { client, default_stage, has_extension, ..Default::default() };
+        let has_extension =
+            |name: &str, version: Version| name == "GL_EXT_a" && version.number == 450;
+        let default_stage = Some(Stage::Fragment);
+        let has_extension = &has_extension;
+        let options =
+            PreprocessorOptions { client, default_stage, has_extension, ..Default::default() };
         let code = Run::with(&format!("#version {version}\n{names}"), &options, &[]).code();
-        let values: Vec<_> = code.split(' ').map(|word| if names.contains(word) { "." } else { word }).collect();
+        let values: Vec<_> =
+            code.split(' ').map(|word| if names.contains(word) { "." } else { word }).collect();
         assert_eq!(values.join(" "), expected);
     }
 }
@@ -89,7 +92,10 @@ fn predefined_macros_follow_the_version_client_and_stage() {
 #[test]
 fn line_directives_renumber() {
     assert_code(&[
-        ("__LINE__ __FILE__\n#line 10 3\n__LINE__ __FILE__\n#line 2 + 3\n\n__LINE__ __FILE__", "1 0 10 3 6 3"),
+        (
+            "__LINE__ __FILE__\n#line 10 3\n__LINE__ __FILE__\n#line 2 + 3\n\n__LINE__ __FILE__",
+            "1 0 10 3 6 3",
+        ),
         ("#version 150\n#line 10\n__LINE__", "11"),
         ("#define L __LINE__\na\\\nb L", "ab 3"),
     ]);
@@ -100,7 +106,10 @@ fn line_directives_renumber() {
 #[test]
 fn line_ends_of_any_system_are_the_same() {
     for end in ["\n", "\r\n", "\r"] {
-        assert_eq!(Run::new(&"#define A 1 \\\n+ 2\n// note\nA __LINE__".replace('\n', end)).code(), "1 + 2 4");
+        assert_eq!(
+            Run::new(&"#define A 1 \\\n+ 2\n// note\nA __LINE__".replace('\n', end)).code(),
+            "1 + 2 4"
+        );
     }
 }
 
@@ -110,21 +119,33 @@ fn early_versions_do_not_continue_lines() {
     assert!(run.text().contains("int a;"));
     assert_eq!(run.messages().matches("warning: this `\\` does not continue").count(), 2);
     assert!(!run.session.has_errors());
-    assert_reports(&[("#version 100\nint a\\\nb;", "2: error: version 100 cannot continue a line")]);
-    assert_code(&[("#version 330\n#extension GL_ARB_shading_language_420pack : enable\na\\\nb // \\\nc", "ab")]);
+    assert_reports(&[(
+        "#version 100\nint a\\\nb;",
+        "2: error: version 100 cannot continue a line",
+    )]);
+    assert_code(&[(
+        "#version 330\n#extension GL_ARB_shading_language_420pack : enable\na\\\nb // \\\nc",
+        "ab",
+    )]);
 }
 
 #[test]
 fn includes_are_read_in_place() {
-    let files = [("a", "#pragma once\n1\n#include <b>"), ("b", "2"), ("./a", "#pragma once\n1\n#include <b>")];
-    let text = "#include \"a\"\n#include /* again */ \"a\" // note\n#include \"./a\"\n#include \"b\"\n3";
+    let files = [
+        ("a", "#pragma once\n1\n#include <b>"),
+        ("b", "2"),
+        ("./a", "#pragma once\n1\n#include <b>"),
+    ];
+    let text =
+        "#include \"a\"\n#include /* again */ \"a\" // note\n#include \"./a\"\n#include \"b\"\n3";
     assert_eq!(Run::with(text, &PreprocessorOptions::default(), &files).code(), "1 2 1 2 2 3");
 }
 
 #[test]
 fn a_definition_of_the_command_line_may_have_continued_lines() {
     for (value, expected) in [("x \\\n+1", "2+1"), ("x+a\\\r\nb", "2+ab"), ("x\n+1", "2+1")] {
-        let defines = [spirant_syntax::Define { name: "NEXT(x)".into(), value: Some(value.into()) }];
+        let defines =
+            [spirant_syntax::Define { name: "NEXT(x)".into(), value: Some(value.into()) }];
         let options = PreprocessorOptions { defines: &defines, ..Default::default() };
         assert_eq!(Run::with("NEXT(2)", &options, &[]).code().replace(" +", "+"), expected);
     }
@@ -135,15 +156,25 @@ fn includes_and_file_names_may_need_an_extension() {
     let options = PreprocessorOptions { always_include: false, ..Default::default() };
     let messages = |text: &str| Run::with(text, &options, &[("a", "")]).messages();
     assert!(messages("#include \"a\"").starts_with("main:1: error: `#include` needs an extension"));
-    assert!(messages("#line 1 \"a\"").starts_with("main:1: error: a file name in `#line` needs an extension"));
+    assert!(
+        messages("#line 1 \"a\"")
+            .starts_with("main:1: error: a file name in `#line` needs an extension")
+    );
     for name in ["GL_GOOGLE_include_directive", "GL_ARB_shading_language_include"] {
-        assert_eq!(messages(&format!("#extension {name} : enable\n#include \"a\"\n#line 1 \"b\"")), "");
+        assert_eq!(
+            messages(&format!("#extension {name} : enable\n#include \"a\"\n#line 1 \"b\"")),
+            ""
+        );
     }
 }
 
 #[test]
 fn a_conditional_ends_in_its_own_file() {
-    let run = Run::with("#if 1\n#include \"a\"\n#endif", &PreprocessorOptions::default(), &[("a", "#endif\n#if 1\n")]);
+    let run = Run::with(
+        "#if 1\n#include \"a\"\n#endif",
+        &PreprocessorOptions::default(),
+        &[("a", "#endif\n#if 1\n")],
+    );
     assert_eq!(
         run.messages(),
         "a:1: error: this `#endif` has no `#if`\na:3: error: the file ends without an `#endif`\n"
@@ -152,23 +183,44 @@ fn a_conditional_ends_in_its_own_file() {
 
 #[test]
 fn the_command_line_comes_after_the_version() {
-    let define = |name: &str, value: Option<&str>| Define { name: name.into(), value: value.map(Into::into) };
-    let defines = [("A", Some("1")), ("A", Some("2\n#error")), ("F(x)", Some("x\\")), ("B", Some("")), ("B", None)];
+    let define = |name: &str, value: Option<&str>| Define {
+        name: name.into(),
+        value: value.map(Into::into),
+    };
+    let defines = [
+        ("A", Some("1")),
+        ("A", Some("2\n#error")),
+        ("F(x)", Some("x\\")),
+        ("B", Some("")),
+        ("B", None),
+    ];
     let defines = defines.map(|(name, value)| define(name, value));
-    let options = PreprocessorOptions { defines: &defines, preamble: "#define C __VERSION__", ..Default::default() };
-    assert_eq!(Run::with("#version 450\nA F(3) B C __LINE__", &options, &[]).code(), "2 #error 3\\ B 450 2");
+    let options = PreprocessorOptions {
+        defines: &defines,
+        preamble: "#define C __VERSION__",
+        ..Default::default()
+    };
+    assert_eq!(
+        Run::with("#version 450\nA F(3) B C __LINE__", &options, &[]).code(),
+        "2 #error 3\\ B 450 2"
+    );
 }
 
 #[test]
 fn extensions_and_pragmas_know_their_place() {
-    let run =
-        Run::new("#pragma shader_stage( compute )\na b\n#extension GL_a : warn\nc\n#pragma STDGL  invariant (all)");
+    let run = Run::new(
+        "#pragma shader_stage( compute )\na b\n#extension GL_a : warn\nc\n#pragma STDGL  \
+         invariant (all)",
+    );
     let extension = run.file.extensions[0];
     assert_eq!(
         (run.session.names.text(extension.name), extension.behavior, extension.position),
         ("GL_a", Behavior::Warn, 2)
     );
-    assert_eq!((run.file.pragmas[1].text.as_str(), run.file.pragmas[1].position), ("STDGL invariant(all)", 3));
+    assert_eq!(
+        (run.file.pragmas[1].text.as_str(), run.file.pragmas[1].position),
+        ("STDGL invariant(all)", 3)
+    );
     assert_eq!(run.file.stage, Some(Stage::Compute));
 }
 
@@ -181,10 +233,20 @@ fn the_version_must_suit_the_client_and_the_stage() {
             Stage::Vertex,
             "error: SPIR-V for Vulkan needs at least version 140 or 310 es, not 130",
         ),
-        ("300 es", Client::OpenGl, Stage::Vertex, "error: SPIR-V for OpenGL needs at least version 330 or 310 es"),
+        (
+            "300 es",
+            Client::OpenGl,
+            Stage::Vertex,
+            "error: SPIR-V for OpenGL needs at least version 330 or 310 es",
+        ),
         ("400", Client::None, Stage::Compute, "error: compute shaders need at least version 420"),
         ("320 es", Client::Vulkan, Stage::Miss, "error: miss shaders need version 460"),
-        ("450 compatibility", Client::Vulkan, Stage::Vertex, "warning: SPIR-V has no compatibility profile"),
+        (
+            "450 compatibility",
+            Client::Vulkan,
+            Stage::Vertex,
+            "warning: SPIR-V has no compatibility profile",
+        ),
     ] {
         let options = PreprocessorOptions { client, stage: Some(stage), ..Default::default() };
         let run = Run::with(&format!("#version {version}"), &options, &[]);
@@ -195,7 +257,8 @@ fn the_version_must_suit_the_client_and_the_stage() {
 
 #[test]
 fn a_forced_version_wins() {
-    let options = PreprocessorOptions { forced_version: Version::parse("310es").ok(), ..Default::default() };
+    let options =
+        PreprocessorOptions { forced_version: Version::parse("310es").ok(), ..Default::default() };
     let run = Run::with("#version 450\n__VERSION__", &options, &[]);
     assert_eq!(run.messages(), "main:1: warning: version 310 es is forced in place of this one\n");
     assert_eq!(run.text(), "#version 310 es\n310\n");
@@ -206,7 +269,10 @@ fn printed_text_keeps_lines_and_files() {
     let text = "#version 450\n#define A 1\n#include \"a\"\n  int b = A;\n#pragma x\n";
     let expected = "#version 450\n#extension GL_GOOGLE_cpp_style_line_directive : enable\n#line 2 \"a\"\nint a;\n\
         #line 4 \"main\"\n  int b = 1;\n#pragma x\n";
-    assert_eq!(Run::with(text, &PreprocessorOptions::default(), &[("a", "\nint a;")]).text(), expected);
+    assert_eq!(
+        Run::with(text, &PreprocessorOptions::default(), &[("a", "\nint a;")]).text(),
+        expected
+    );
 }
 
 #[test]
@@ -229,8 +295,14 @@ fn each_faulty_directive_is_one_error() {
         ("#extension GL_a : on", "1: error: expected `require`, `enable`, `warn` or `disable`"),
         ("#extension all : enable", "1: error: `all` can only have"),
         ("#pragma shader_stage(pixel)", "1: error: `pixel` is not a stage"),
-        ("#pragma shader_stage(vertex)\n#pragma shader_stage(compute)", "2: error: an earlier `#pragma shader_stage`"),
-        ("int a;\n#pragma shader_stage(vertex)", "2: error: `#pragma shader_stage` must come before any code"),
+        (
+            "#pragma shader_stage(vertex)\n#pragma shader_stage(compute)",
+            "2: error: an earlier `#pragma shader_stage`",
+        ),
+        (
+            "int a;\n#pragma shader_stage(vertex)",
+            "2: error: `#pragma shader_stage` must come before any code",
+        ),
         ("#line", "1: error: expected an integer"),
         ("#line 1 2 3", "1: error: expected the end of the line after `#line`"),
         ("#include a", "1: error: expected `\"file\"` or `<file>`"),
@@ -247,7 +319,10 @@ fn each_faulty_directive_is_one_error() {
         ("#if 1 / 0\n#endif", "1: error: division by zero"),
         ("#if defined()\n#endif", "1: error: expected the name of a macro after `defined`"),
         ("#define D defined A\n#if D\n#endif", "2: error: `defined` cannot come from a macro"),
-        ("#version 100\n#if 1 || A\n#endif\n#if A\n#endif", "4: error: `A` is not a macro with a value"),
+        (
+            "#version 100\n#if 1 || A\n#endif\n#if A\n#endif",
+            "4: error: `A` is not a macro with a value",
+        ),
     ]);
 }
 

@@ -38,11 +38,24 @@ error: expected an expression, found `]`
 fn the_forms_for_tools_take_one_line() {
     let run = error_in_a_macro_in_an_include();
     assert_eq!(run.render(Format::Short), "lib:3: error: expected an expression, found `]`\n");
-    assert_eq!(run.render(Format::Glslang), "ERROR: lib:3: '' : expected an expression, found `]`\n");
-    assert_eq!(run.render(Format::GlslangColumns), "ERROR: lib:3:9: '' : expected an expression, found `]`\n");
+    assert_eq!(
+        run.render(Format::Glslang),
+        "ERROR: lib:3: '' : expected an expression, found `]`\n"
+    );
+    assert_eq!(
+        run.render(Format::GlslangColumns),
+        "ERROR: lib:3:9: '' : expected an expression, found `]`\n"
+    );
+
     let json: serde_json::Value = serde_json::from_str(&run.render(Format::Json)).unwrap();
-    assert_eq!(json["place"], serde_json::json!({ "file": "lib", "line": 3, "column": 9, "length": 5, "label": "" }));
-    assert_eq!((&json["included_from"][0]["line"], &json["related"][1]["line"]), (&2.into(), &1.into()));
+    assert_eq!(
+        json["place"],
+        serde_json::json!({ "file": "lib", "line": 3, "column": 9, "length": 5, "label": "" })
+    );
+    assert_eq!(
+        (&json["included_from"][0]["line"], &json["related"][1]["line"]),
+        (&2.into(), &1.into())
+    );
 }
 
 #[test]
@@ -64,12 +77,18 @@ fn no_form_passes_on_a_control_character() {
     let run = Run::new("#line 1 \"\x1b]0;\u{9b}\"\n#error \x1b[2J \u{202e}\x07");
     for format in [Format::Human, Format::Short, Format::Glslc, Format::Glslang, Format::Json] {
         let text = run.render(format);
-        assert!(text.contains("[2J") && !text.contains(['\x1b', '\x07', '\u{9b}', '\u{202e}']), "{text:?}");
+        assert!(
+            text.contains("[2J") && !text.contains(['\x1b', '\x07', '\u{9b}', '\u{202e}']),
+            "{text:?}"
+        );
     }
 }
 
 #[test]
 fn a_flood_of_errors_is_cut_short() {
     let messages = Run::new(&"#error\n".repeat(600)).messages();
-    assert_eq!((messages.lines().count(), messages.lines().last()), (501, Some("error: only the first 500 are shown")));
+    assert_eq!(
+        (messages.lines().count(), messages.lines().last()),
+        (501, Some("error: only the first 500 are shown"))
+    );
 }

@@ -14,7 +14,12 @@ impl Printer<'_> {
         name.map_or_else(String::new, |name| self.word(name.symbol))
     }
 
-    pub fn join<T: Pooled>(&self, list: List<T>, between: &str, print: impl Fn(T) -> String) -> String {
+    pub fn join<T: Pooled>(
+        &self,
+        list: List<T>,
+        between: &str,
+        print: impl Fn(T) -> String,
+    ) -> String {
         self.0.ast[list].iter().map(|&item| print(item)).collect::<Vec<_>>().join(between)
     }
 
@@ -35,19 +40,41 @@ impl Printer<'_> {
             ExprKind::Float { single, suffix, .. } => format!("{single:?}:{suffix:?}"),
             ExprKind::String(text) => format!("{:?}", self.word(text)),
             ExprKind::Unary { op, operand } => format!("({op:?} {})", self.expr(operand)),
-            ExprKind::Binary { op, left, right } => format!("({} {} {})", self.expr(left), op.text(), self.expr(right)),
+            ExprKind::Binary { op, left, right } => {
+                format!("({} {} {})", self.expr(left), op.text(), self.expr(right))
+            }
             ExprKind::Assign { op, target, value } => {
-                format!("({} {}= {})", self.expr(target), op.map_or("", BinaryOp::text), self.expr(value))
+                format!(
+                    "({} {}= {})",
+                    self.expr(target),
+                    op.map_or("", BinaryOp::text),
+                    self.expr(value)
+                )
             }
             ExprKind::Conditional { condition, then, otherwise } => {
-                format!("({} ? {} : {})", self.expr(condition), self.expr(then), self.expr(otherwise))
+                format!(
+                    "({} ? {} : {})",
+                    self.expr(condition),
+                    self.expr(then),
+                    self.expr(otherwise)
+                )
             }
             ExprKind::Sequence(items) => format!("({})", self.exprs(items)),
-            ExprKind::Index { base, index } => format!("({} at {})", self.expr(base), self.expr(index)),
-            ExprKind::Field { base, name } => format!("{}.{}", self.expr(base), self.word(name.symbol)),
-            ExprKind::Method { base, name } => format!("{}.{}()", self.expr(base), self.word(name.symbol)),
-            ExprKind::Call { callee, arguments } => format!("{}({})", self.ty(callee), self.exprs(arguments)),
-            ExprKind::Cast { ty, operand } => format!("({} as {})", self.expr(operand), self.ty(ty)),
+            ExprKind::Index { base, index } => {
+                format!("({} at {})", self.expr(base), self.expr(index))
+            }
+            ExprKind::Field { base, name } => {
+                format!("{}.{}", self.expr(base), self.word(name.symbol))
+            }
+            ExprKind::Method { base, name } => {
+                format!("{}.{}()", self.expr(base), self.word(name.symbol))
+            }
+            ExprKind::Call { callee, arguments } => {
+                format!("{}({})", self.ty(callee), self.exprs(arguments))
+            }
+            ExprKind::Cast { ty, operand } => {
+                format!("({} as {})", self.expr(operand), self.ty(ty))
+            }
             ExprKind::List(items) => format!("{{{}}}", self.exprs(items)),
             ExprKind::Type(ty) => self.ty(ty),
             ExprKind::Error => "error".into(),
@@ -59,7 +86,9 @@ impl Printer<'_> {
     }
 
     fn arguments(&self, list: List<Argument>) -> String {
-        self.join(list, ", ", |argument| format!("{}={}", self.name(argument.name), self.expr(argument.value)))
+        self.join(list, ", ", |argument| {
+            format!("{}={}", self.name(argument.name), self.expr(argument.value))
+        })
     }
 
     fn members(&self, list: List<Variables>) -> String {
@@ -69,20 +98,30 @@ impl Printer<'_> {
     fn ty(&self, id: TypeId) -> String {
         let element = match self.0.ast[id].kind {
             TypeKind::Named(name) => self.word(name),
-            TypeKind::Template { name, arguments } => format!("{}<{}>", self.word(name), self.exprs(arguments)),
+            TypeKind::Template { name, arguments } => {
+                format!("{}<{}>", self.word(name), self.exprs(arguments))
+            }
             TypeKind::Spirv(arguments) => format!("spirv({})", self.arguments(arguments)),
-            TypeKind::Struct { name, members } => format!("struct {}{{{}}}", self.name(name), self.members(members)),
+            TypeKind::Struct { name, members } => {
+                format!("struct {}{{{}}}", self.name(name), self.members(members))
+            }
             TypeKind::Error => "error".into(),
         };
         element + &self.dimensions(self.0.ast[id].array)
     }
 
     fn qualifiers(&self, list: List<Qualifier>) -> String {
-        let item = |item: LayoutItem| format!("{}={}", self.word(item.name.symbol), self.optional(item.value));
+        let item = |item: LayoutItem| {
+            format!("{}={}", self.word(item.name.symbol), self.optional(item.value))
+        };
         self.join(list, "", |qualifier| match qualifier.arguments {
             QualifierArguments::None => format!("@{} ", self.word(qualifier.word)),
-            QualifierArguments::Layout(items) => format!("@layout({}) ", self.join(items, ", ", item)),
-            QualifierArguments::General(list) => format!("@{}({}) ", self.word(qualifier.word), self.arguments(list)),
+            QualifierArguments::Layout(items) => {
+                format!("@layout({}) ", self.join(items, ", ", item))
+            }
+            QualifierArguments::General(list) => {
+                format!("@{}({}) ", self.word(qualifier.word), self.arguments(list))
+            }
         })
     }
 
@@ -93,7 +132,9 @@ impl Printer<'_> {
     }
 
     fn declarator(&self, declarator: Declarator) -> String {
-        let value = declarator.initializer.map_or_else(String::new, |value| format!(" = {}", self.expr(value)));
+        let value = declarator
+            .initializer
+            .map_or_else(String::new, |value| format!(" = {}", self.expr(value)));
         self.word(declarator.name.symbol) + &self.dimensions(declarator.array) + &value
     }
 
@@ -116,13 +157,17 @@ impl Printer<'_> {
                         self.dimensions(it.array)
                     )
                 });
-                let head = self.attributes(it.attributes) + &self.qualifiers(it.qualifiers) + &self.ty(it.return_type);
+                let head = self.attributes(it.attributes)
+                    + &self.qualifiers(it.qualifiers)
+                    + &self.ty(it.return_type);
                 let body = it.body.map_or_else(String::new, |body| self.statement(body));
                 format!("{head} {}({parameters}){body}", self.word(it.name.symbol))
             }
             DeclKind::Block(it) => {
-                let instance = it.instance.map_or_else(String::new, |instance| self.declarator(instance));
-                let (qualifiers, name) = (self.qualifiers(it.qualifiers), self.word(it.name.symbol));
+                let instance =
+                    it.instance.map_or_else(String::new, |instance| self.declarator(instance));
+                let qualifiers = self.qualifiers(it.qualifiers);
+                let name = self.word(it.name.symbol);
                 format!("{qualifiers}block {name}{{{}}}{instance}", self.members(it.members))
             }
             DeclKind::Qualifiers { qualifiers, names: list } => {
@@ -158,21 +203,38 @@ impl Printer<'_> {
                         self.statement(it.body)
                     )
                 };
-                let otherwise = otherwise.map_or_else(String::new, |body| format!(", _ => {}", self.statement(body)));
+                let otherwise = otherwise
+                    .map_or_else(String::new, |body| format!(", _ => {}", self.statement(body)));
                 format!("if({}{otherwise})", self.join(arms, ", ", arm))
             }
             StmtKind::Switch { attributes, selector, body } => {
-                format!("{}switch {}{}", self.attributes(attributes), self.expr(selector), block(body))
+                format!(
+                    "{}switch {}{}",
+                    self.attributes(attributes),
+                    self.expr(selector),
+                    block(body)
+                )
             }
             StmtKind::Case(value) => format!("case {}", self.expr(value)),
             StmtKind::While { attributes, condition, body } => {
-                format!("{}while({}) {}", self.attributes(attributes), self.condition(condition), self.statement(body))
+                format!(
+                    "{}while({}) {}",
+                    self.attributes(attributes),
+                    self.condition(condition),
+                    self.statement(body)
+                )
             }
             StmtKind::DoWhile { attributes, body, condition } => {
-                format!("{}do {} while {}", self.attributes(attributes), self.statement(body), self.expr(condition))
+                format!(
+                    "{}do {} while {}",
+                    self.attributes(attributes),
+                    self.statement(body),
+                    self.expr(condition)
+                )
             }
             StmtKind::For { attributes, init, condition, step, body } => {
-                let condition = condition.map_or_else(String::new, |condition| self.condition(condition));
+                let condition =
+                    condition.map_or_else(String::new, |condition| self.condition(condition));
                 let head = [self.statement(init), condition, self.optional(step)].join("; ");
                 format!("{}for({head}) {}", self.attributes(attributes), self.statement(body))
             }

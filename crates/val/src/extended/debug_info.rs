@@ -1,6 +1,8 @@
-//! `OpenCL.DebugInfo.100` and `NonSemantic.Shader.DebugInfo`, which number their instructions alike.
+//! `OpenCL.DebugInfo.100` and `NonSemantic.Shader.DebugInfo`, which number their instructions
+//! alike.
 //!
-//! What an operand must be follows from the name that the grammar gives it, so one table serves both sets.
+//! What an operand must be follows from the name that the grammar gives it, so one table serves
+//! both sets.
 
 use spirant_spirv::NonSemanticShaderDebugInfo as Debug;
 
@@ -29,8 +31,12 @@ enum Sort {
     Either(&'static Sort, &'static Sort),
 }
 
-const SCOPES: &[Debug] =
-    &[Debug::DebugCompilationUnit, Debug::DebugFunction, Debug::DebugLexicalBlock, Debug::DebugTypeComposite];
+const SCOPES: &[Debug] = &[
+    Debug::DebugCompilationUnit,
+    Debug::DebugFunction,
+    Debug::DebugLexicalBlock,
+    Debug::DebugTypeComposite,
+];
 const NONE: Sort = Sort::Of(&[Debug::DebugInfoNone]);
 
 fn sort(opcode: Debug, operand: &str) -> Sort {
@@ -39,19 +45,30 @@ fn sort(opcode: Debug, operand: &str) -> Sort {
         (Debug::DebugTypeVector | Debug::DebugTypedef, "Base Type") | (_, "Component Type") => {
             Of(&[Debug::DebugTypeBasic])
         }
-        (Debug::DebugFunction | Debug::DebugFunctionDeclaration, "Type") => Of(&[Debug::DebugTypeFunction]),
-        (Debug::DebugTypeMember | Debug::DebugTypeInheritance, "Parent" | "Child") => Of(&[Debug::DebugTypeComposite]),
+        (Debug::DebugFunction | Debug::DebugFunctionDeclaration, "Type") => {
+            Of(&[Debug::DebugTypeFunction])
+        }
+        (Debug::DebugTypeMember | Debug::DebugTypeInheritance, "Parent" | "Child") => {
+            Of(&[Debug::DebugTypeComposite])
+        }
         (Debug::DebugTypeEnum | Debug::DebugTypeComposite, "Size") => Either(&Constant, &NONE),
         (Debug::DebugTypePointer, "Base Type") => Either(&Type, &NONE),
         (Debug::DebugTypeMember, "Value") => Constant,
         (Debug::DebugTypeVectorIdEXT | Debug::DebugTypeCooperativeMatrixKHR, _) => Specializable,
         (Debug::DebugFunction, "Function") => Either(&Core(&[Op::Function]), &NONE),
-        (Debug::DebugFunctionDefinition, "Function") | (_, "Entry Point") => Of(&[Debug::DebugFunction]),
+        (Debug::DebugFunctionDefinition, "Function") | (_, "Entry Point") => {
+            Of(&[Debug::DebugFunction])
+        }
         (Debug::DebugGlobalVariable, "Variable") => Either(&Object, &NONE),
-        (Debug::DebugDeclare, "Variable") => Core(&[Op::Variable, Op::UntypedVariableKHR, Op::FunctionParameter]),
+        (Debug::DebugDeclare, "Variable") => {
+            Core(&[Op::Variable, Op::UntypedVariableKHR, Op::FunctionParameter])
+        }
         (Debug::DebugExpression, _) => Of(&[Debug::DebugOperation]),
         (
-            Debug::DebugTypePtrToMember | Debug::DebugInlinedVariable | Debug::DebugMacroDef | Debug::DebugMacroUndef,
+            Debug::DebugTypePtrToMember
+            | Debug::DebugInlinedVariable
+            | Debug::DebugMacroDef
+            | Debug::DebugMacroUndef,
             _,
         ) => Anything,
         (
@@ -67,20 +84,26 @@ fn sort(opcode: Debug, operand: &str) -> Sort {
         ) => Text,
         (
             _,
-            "Line" | "Column" | "Line Start" | "Line End" | "Column Start" | "Column End" | "Scope Line" | "Arg Number",
+            "Line" | "Column" | "Line Start" | "Line End" | "Column Start" | "Column End"
+            | "Scope Line" | "Arg Number",
         ) => Number,
         (
             _,
-            "Version" | "DWARF Version" | "Language" | "Encoding" | "FPEncoding" | "Flags" | "Tag" | "Storage Class",
+            "Version" | "DWARF Version" | "Language" | "Encoding" | "FPEncoding" | "Flags" | "Tag"
+            | "Storage Class",
         ) => Number,
-        (_, "Type Qualifier" | "Component Count" | "Vector Count" | "OpCode" | "Discriminator") => Number,
+        (_, "Type Qualifier" | "Component Count" | "Vector Count" | "OpCode" | "Discriminator") => {
+            Number
+        }
         (_, "Size" | "Offset") => Constant,
         (_, "Base Type" | "Type" | "Parameter Types") => Type,
         (_, "Underlying Type" | "Actual Type") => Either(&Type, &NONE),
         (_, "Return Type") => Either(&Type, &Void),
         (_, "Parent" | "Scope") => Scope,
         (_, "Component Counts") => Count,
-        (_, "Indexes") => Either(&Integer, &Of(&[Debug::DebugLocalVariable, Debug::DebugGlobalVariable])),
+        (_, "Indexes") => {
+            Either(&Integer, &Of(&[Debug::DebugLocalVariable, Debug::DebugGlobalVariable]))
+        }
         (_, "Source") => Of(&[Debug::DebugSource]),
         (_, "Vector Type") => Of(&[Debug::DebugTypeVector]),
         (_, "Inlined At" | "Inlined") => Of(&[Debug::DebugInlinedAt]),
@@ -97,7 +120,9 @@ fn sort(opcode: Debug, operand: &str) -> Sort {
             Debug::DebugTypeInheritance,
         ]),
         (_, "Target") => Of(&[Debug::DebugTypeComposite, Debug::DebugFunction]),
-        (_, "Parameters") => Of(&[Debug::DebugTypeTemplateParameter, Debug::DebugTypeTemplateTemplateParameter]),
+        (_, "Parameters") => {
+            Of(&[Debug::DebugTypeTemplateParameter, Debug::DebugTypeTemplateTemplateParameter])
+        }
         _ => Anything,
     }
 }
@@ -112,11 +137,19 @@ impl Sort {
             Sort::Constant => cx.op(id) == Op::Constant,
             Sort::Specializable => cx.is_constant(id) && U32.admits(cx.type_of(id)),
             Sort::Integer => cx.type_of(id).is_int_scalar(),
-            Sort::Count if matches!(debug(id), Some(Debug::DebugLocalVariable | Debug::DebugGlobalVariable)) => {
+            Sort::Count
+                if matches!(
+                    debug(id),
+                    Some(Debug::DebugLocalVariable | Debug::DebugGlobalVariable)
+                ) =>
+            {
                 let ty = cx.argument_id(id, 3);
                 let is_shader = cx.sets.get(&it.instruction.id(3)) != Some(&Set::OpenClDebugInfo);
-                let encoding =
-                    if is_shader { cx.value(cx.argument_id(ty, 4)) } else { Some(cx.argument(ty, 4).into()) };
+                let encoding = if is_shader {
+                    cx.value(cx.argument_id(ty, 4))
+                } else {
+                    Some(cx.argument(ty, 4).into())
+                };
                 debug(ty) == Some(Debug::DebugTypeBasic)
                     && encoding == Some(UNSIGNED)
                     && matches!(cx.value(cx.argument_id(ty, 3)), Some(32 | 64))
@@ -126,7 +159,8 @@ impl Sort {
             Sort::Object => cx.is_variable(id) || cx.is_constant(id),
             Sort::Of(opcodes) => debug(id).is_some_and(|opcode| opcodes.contains(&opcode)),
             Sort::Type => debug(id).is_some_and(|opcode| {
-                (Debug::DebugTypeBasic..=Debug::DebugTypeTemplateTemplateParameter).contains(&opcode)
+                (Debug::DebugTypeBasic..=Debug::DebugTypeTemplateTemplateParameter)
+                    .contains(&opcode)
                     || opcode >= Debug::DebugTypeMatrix
             }),
             Sort::Scope => Sort::Of(SCOPES).fits(cx, it, id),
@@ -143,17 +177,29 @@ impl Sort {
             Sort::Number => "a 32-bit unsigned OpConstant".into(),
             Sort::Constant => "an OpConstant".into(),
             Sort::Specializable => "a 32-bit unsigned constant".into(),
-            Sort::Count => "a 32- or 64-bit integer constant, or a debug variable of such an unsigned type".into(),
+            Sort::Count => {
+                "a 32- or 64-bit integer constant, or a debug variable of such an unsigned type"
+                    .into()
+            }
             Sort::Integer => "an integer".into(),
             Sort::Core(ops) => format!("an {}", one_of(ops)),
             Sort::Object => "a variable or a constant".into(),
             Sort::Of(opcodes) => {
-                format!("a {}", one_of(opcodes.iter().filter_map(|opcode| Some(set?.instruction(opcode.0)?.name()))))
+                format!(
+                    "a {}",
+                    one_of(
+                        opcodes
+                            .iter()
+                            .filter_map(|opcode| Some(set?.instruction(opcode.0)?.name()))
+                    )
+                )
             }
             Sort::Type => "a debug type".into(),
             Sort::Scope => "a lexical scope".into(),
             Sort::Void => "OpTypeVoid".into(),
-            Sort::Either(first, second) => format!("{}, or {}", first.describe(), second.describe()),
+            Sort::Either(first, second) => {
+                format!("{}, or {}", first.describe(), second.describe())
+            }
         }
     }
 }
@@ -169,15 +215,20 @@ pub fn check(cx: &Context<'_>, it: &Site<'_>, set: Set, opcode: Debug) -> Check 
     ensure!(!is_new || set != Set::ShaderDebugInfo(100), "{name} needs version 101 of its set");
     let specs = it.spec.arguments();
     let repeated = specs.last().filter(|last| last.quantifier == grammar::Quantifier::Variadic);
-    for (index, (id, spec)) in it.ids(0).zip(specs.iter().chain(repeated.into_iter().cycle())).enumerate() {
+    for (index, (id, spec)) in
+        it.ids(0).zip(specs.iter().chain(repeated.into_iter().cycle())).enumerate()
+    {
         let sort = match spec.class {
-            OperandClass::IdRef => sort(opcode, cx.module.grammar().operand_name(spec).trim_matches('\'')),
+            OperandClass::IdRef => {
+                sort(opcode, cx.module.grammar().operand_name(spec).trim_matches('\''))
+            }
             OperandClass::PairIdId if (index + 1 - specs.len()).is_multiple_of(2) => Sort::Constant,
             OperandClass::PairIdId => Sort::Text,
             _ => continue,
         };
         ensure!(sort.fits(cx, it, id), "{} of {name} must be {}", it.name(index), sort.describe());
     }
+
     let is_shader = set != Set::OpenClDebugInfo;
     match opcode {
         Debug::DebugTypeVector | Debug::DebugTypeMatrix => {
@@ -190,16 +241,20 @@ pub fn check(cx: &Context<'_>, it: &Site<'_>, set: Set, opcode: Debug) -> Check 
         ),
         Debug::DebugTypeEnum => ensure!(it.value(6) != Some(0), "the size of {name} must not be 0"),
         Debug::DebugTypeInheritance if !is_shader => {
-            ensure!(it.ids(0).take(2).all(|id| cx.argument(id, 3) != UNION), "only classes and structures inherit");
+            ensure!(
+                it.ids(0).take(2).all(|id| cx.argument(id, 3) != UNION),
+                "only classes and structures inherit"
+            );
         }
         Debug::DebugFunctionDefinition => {
-            let is_at_start = cx
-                .function_of(it.block)
-                .is_some_and(|function| function.id == it.id(1) && function.blocks.start == it.block);
+            let is_at_start = cx.function_of(it.block).is_some_and(|function| {
+                function.id == it.id(1) && function.blocks.start == it.block
+            });
             ensure!(is_at_start, "{name} must be in the first block of the function that it names");
         }
         Debug::DebugLine => {
-            let (start, end) = ((it.value(1), it.value(3)), (it.value(2), it.value(4)));
+            let start = (it.value(1), it.value(3));
+            let end = (it.value(2), it.value(4));
             ensure!(start.0 != Some(0), "lines count from 1");
             ensure!(start <= end, "a range of source must not end before it starts");
         }

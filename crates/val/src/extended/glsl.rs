@@ -38,13 +38,21 @@ rules! { GLSLstd450:
 }
 
 fn square(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    ensure!(it.ty(0).count == cx.element(it.ty(0)).count, "{} needs a square matrix", it.spec.name());
+    ensure!(
+        it.ty(0).count == cx.element(it.ty(0)).count,
+        "{} needs a square matrix",
+        it.spec.name()
+    );
     Ok(())
 }
 
 fn second_part<'a>(cx: &'a Context<'_>, it: &Site<'_>) -> Check<&'a Type> {
     let is_pair = it.result.count == 2 && cx.member(it.result, 0).id == it.ty(0).id;
-    ensure!(is_pair, "the result of {} must have two members, the first with the type of the operand", it.spec.name());
+    ensure!(
+        is_pair,
+        "the result of {} must have two members, the first with the type of the operand",
+        it.spec.name()
+    );
     Ok(cx.member(it.result, 1))
 }
 
@@ -65,7 +73,11 @@ fn interpolate(cx: &Context<'_>, it: &Site<'_>) -> Check {
     it.expect_result(interpolated(cx).or_vector())?;
     // HLSL compilers pass the loaded value until they legalize.
     if cx.options.before_hlsl_legalization && cx.op(it.id(0)) == Op::Load {
-        return it.expect_type(cx.type_of(cx.argument_id(it.id(0), 0)), INTERPOLANT, "the interpolant");
+        return it.expect_type(
+            cx.type_of(cx.argument_id(it.id(0), 0)),
+            INTERPOLANT,
+            "the interpolant",
+        );
     }
     it.expect(0, INTERPOLANT)
 }

@@ -48,8 +48,9 @@ rules! { Op:
 
 impl Set {
     pub fn named(name: &str) -> Set {
-        let (family, version) =
-            name.rsplit_once('.').map_or(("", 0), |(family, version)| (family, version.parse().unwrap_or(0)));
+        let (family, version) = name
+            .rsplit_once('.')
+            .map_or(("", 0), |(family, version)| (family, version.parse().unwrap_or(0)));
         match (name, family) {
             (GLSLstd450::IMPORT_NAME, _) => Set::Glsl,
             (OpenCLstd::IMPORT_NAME, _) => Set::OpenCl,
@@ -64,7 +65,13 @@ impl Set {
     }
 
     pub fn is_non_semantic(self) -> bool {
-        matches!(self, Set::ShaderDebugInfo(_) | Set::ClspvReflection(_) | Set::GraphDebugInfo | Set::OtherNonSemantic)
+        matches!(
+            self,
+            Set::ShaderDebugInfo(_)
+                | Set::ClspvReflection(_)
+                | Set::GraphDebugInfo
+                | Set::OtherNonSemantic
+        )
     }
 
     pub fn is_debug_info(self) -> bool {
@@ -100,7 +107,8 @@ fn import(cx: &Context<'_>, it: &Site<'_>) -> Check {
         is_non_semantic || cx.module.grammar().ext_set(&name).is_some(),
         "the grammar has no such extended instruction set"
     );
-    let is_enabled = cx.version >= Version::V1_6 || cx.features.has_extension("SPV_KHR_non_semantic_info");
+    let is_enabled =
+        cx.version >= Version::V1_6 || cx.features.has_extension("SPV_KHR_non_semantic_info");
     ensure!(
         !is_non_semantic || is_enabled,
         "a non-semantic set needs SPIR-V 1.6 or the extension SPV_KHR_non_semantic_info"
@@ -117,10 +125,17 @@ fn import(cx: &Context<'_>, it: &Site<'_>) -> Check {
 }
 
 fn instruction(cx: &Context<'_>, outer: &Site<'_>) -> Check {
-    let (import, opcode) = (outer.id(0), outer.word(1));
+    let import = outer.id(0);
+    let opcode = outer.word(1);
     let set = cx.sets.get(&import).copied().unwrap_or(Set::Other);
-    ensure!(outer.op == Op::ExtInst || set.is_non_semantic(), "only a non-semantic instruction may refer forward");
-    let Some(spec) = cx.module.ext_set(import).and_then(|set| set.instructions?.instruction(opcode)) else {
+    ensure!(
+        outer.op == Op::ExtInst || set.is_non_semantic(),
+        "only a non-semantic instruction may refer forward"
+    );
+
+    let Some(spec) =
+        cx.module.ext_set(import).and_then(|set| set.instructions?.instruction(opcode))
+    else {
         return Ok(());
     };
     availability::capabilities(cx, spec.name(), spec.availability())?;
@@ -128,8 +143,12 @@ fn instruction(cx: &Context<'_>, outer: &Site<'_>) -> Check {
     let rule = match set {
         Set::Glsl => glsl::rule(GLSLstd450(opcode)),
         Set::OpenCl => opencl::rule(OpenCLstd(opcode)),
-        Set::OpenClDebugInfo | Set::ShaderDebugInfo(_) => return debug_info::check(cx, it, set, Debug(opcode)),
-        Set::ClspvReflection(version) => return reflection::clspv(cx, it, version, NonSemanticClspvReflection(opcode)),
+        Set::OpenClDebugInfo | Set::ShaderDebugInfo(_) => {
+            return debug_info::check(cx, it, set, Debug(opcode));
+        }
+        Set::ClspvReflection(version) => {
+            return reflection::clspv(cx, it, version, NonSemanticClspvReflection(opcode));
+        }
         Set::GraphDebugInfo => return reflection::graph(cx, it, NonSemanticGraphDebugInfo(opcode)),
         _ => None,
     };

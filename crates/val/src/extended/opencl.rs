@@ -5,11 +5,18 @@ use spirant_spirv::StorageClass as Class;
 use crate::prelude::*;
 
 const SAME: &[Want] = &[RESULT; 3];
-const WRITABLE: &[StorageClass] = &[Class::Generic, Class::CrossWorkgroup, Class::Workgroup, Class::Function];
-const READABLE: &[StorageClass] =
-    &[Class::UniformConstant, Class::Generic, Class::CrossWorkgroup, Class::Workgroup, Class::Function];
+const WRITABLE: &[StorageClass] =
+    &[Class::Generic, Class::CrossWorkgroup, Class::Workgroup, Class::Function];
+const READABLE: &[StorageClass] = &[
+    Class::UniformConstant,
+    Class::Generic,
+    Class::CrossWorkgroup,
+    Class::Workgroup,
+    Class::Function,
+];
 const EXPONENT: Want = I32.or_vector().like_result(COUNT);
-const POINT: Want = FLOAT.vector_of(1).or_count(2).or_count(3).or_count(4).also(Traits::of_shape(Shape::Scalar));
+const POINT: Want =
+    FLOAT.vector_of(1).or_count(2).or_count(3).or_count(4).also(Traits::of_shape(Shape::Scalar));
 const HALF: Want = FLOAT.bits(16);
 const WIDE: Want = F32.or_bits(64);
 const SHUFFLED: Want = NUMBER.vector_of(2).or_count(4).or_count(8).or_count(16);

@@ -1,5 +1,5 @@
-//! The dominator tree from node 0, by the Semi-NCA algorithm. Its nodes are numbered so that each subtree is a
-//! range, which makes a question of dominance two comparisons.
+//! The dominator tree from node 0, by the Semi-NCA algorithm. Its nodes are numbered so that each
+//! subtree is a range, which makes a question of dominance two comparisons.
 
 use super::graph::{Graph, Step, Visit};
 
@@ -19,7 +19,8 @@ impl Dominators {
     pub fn new(successors: &Graph, predecessors: &Graph) -> Dominators {
         // Until the tree is known, a node goes by its number in depth-first order.
         let mut numbers = vec![u32::MAX; successors.len()];
-        let (mut order, mut parents) = (Vec::with_capacity(numbers.len()), Vec::with_capacity(numbers.len()));
+        let mut order = Vec::with_capacity(numbers.len());
+        let mut parents = Vec::with_capacity(numbers.len());
         successors.walk(0, &mut vec![Visit::New; numbers.len()], |step| {
             if let Step::Enter(node, from) = step {
                 numbers[node as usize] = order.len() as u32;
@@ -27,28 +28,42 @@ impl Dominators {
                 parents.push(numbers[from as usize]);
             }
         });
+
         let count = order.len();
-        let mut forest = Forest { ancestors: parents.clone(), least: (0..count as u32).collect(), path: Vec::new() };
+        let mut forest = Forest {
+            ancestors: parents.clone(),
+            least: (0..count as u32).collect(),
+            path: Vec::new(),
+        };
         let mut semidominators = vec![0; count];
         for number in (1..count).rev() {
-            let sources = predecessors.edges(order[number]).iter().map(|&node| numbers[node as usize]);
-            let least =
-                sources.filter(|&source| source != u32::MAX).map(|source| forest.least(source, number as u32)).min();
+            let sources =
+                predecessors.edges(order[number]).iter().map(|&node| numbers[node as usize]);
+            let least = sources
+                .filter(|&source| source != u32::MAX)
+                .map(|source| forest.least(source, number as u32))
+                .min();
             semidominators[number] = least.unwrap_or(0);
             forest.least[number] = semidominators[number];
         }
+
         climb(&mut parents, &semidominators);
 
         let mut sizes = vec![1; count];
-        (1..count).rev().for_each(|number| sizes[parents[number] as usize] += sizes[number]);
+        for number in (1..count).rev() {
+            sizes[parents[number] as usize] += sizes[number];
+        }
+
         let mut nodes = vec![Node::default(); numbers.len()];
         nodes[0].size = sizes[0];
         let mut next_start = vec![1; count];
         for number in 1..count {
-            let (parent, size) = (parents[number] as usize, sizes[number]);
+            let parent = parents[number] as usize;
+            let size = sizes[number];
             let start = next_start[parent];
             nodes[order[number] as usize] = Node { parent: order[parent], start, size };
-            (next_start[parent], next_start[number]) = (start + size, start + 1);
+            next_start[parent] = start + size;
+            next_start[number] = start + 1;
         }
         Dominators { nodes }
     }
@@ -65,26 +80,29 @@ impl Dominators {
 
     #[inline]
     pub fn dominates(&self, above: u32, below: u32) -> bool {
-        self.nodes
-            .get(above as usize)
-            .is_some_and(|above| self.nodes[below as usize].start.wrapping_sub(above.start) < above.size)
+        self.nodes.get(above as usize).is_some_and(|above| {
+            self.nodes[below as usize].start.wrapping_sub(above.start) < above.size
+        })
     }
 }
 
-/// Moves each parent up to the first ancestor that is not below the semidominator. Each node also has a longer jump,
-/// with lengths as in a skew-binary number, so that a climb is logarithmic.
+/// Moves each parent up to the first ancestor that is not below the semidominator. Each node also
+/// has a longer jump, with lengths as in a skew-binary number, so that a climb is logarithmic.
 fn climb(parents: &mut [u32], semidominators: &[u32]) {
-    let (mut jumps, mut depths) = (vec![0u32; parents.len()], vec![0u32; parents.len()]);
+    let mut jumps = vec![0u32; parents.len()];
+    let mut depths = vec![0u32; parents.len()];
     for number in 1..parents.len() {
-        let (mut above, goal) = (parents[number] as usize, semidominators[number]);
+        let mut above = parents[number] as usize;
+        let goal = semidominators[number];
         while above as u32 > goal {
             above = if jumps[above] > goal { jumps[above] } else { parents[above] } as usize;
         }
         let near = jumps[above] as usize;
         let far = jumps[near];
         let is_even = depths[above] - depths[near] == depths[near] - depths[far as usize];
-        (parents[number], jumps[number], depths[number]) =
-            (above as u32, if is_even { far } else { above as u32 }, depths[above] + 1);
+        parents[number] = above as u32;
+        jumps[number] = if is_even { far } else { above as u32 };
+        depths[number] = depths[above] + 1;
     }
 }
 
@@ -123,7 +141,9 @@ mod tests {
 
     fn graph(edges: &[Vec<u32>], without: u32) -> Graph {
         let mut graph = Graph::with_capacity(edges.len());
-        edges.iter().for_each(|targets| graph.add_node(targets.iter().copied().filter(|&to| to != without)));
+        for targets in edges {
+            graph.add_node(targets.iter().copied().filter(|&to| to != without));
+        }
         graph
     }
 

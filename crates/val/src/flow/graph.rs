@@ -47,7 +47,9 @@ impl Graph {
     pub fn reversed(&self) -> Graph {
         let mut starts = vec![0u32; self.len() + 2];
         self.each_distinct_edge(|_, to| starts[to + 2] += 1);
-        (1..starts.len()).for_each(|node| starts[node] += starts[node - 1]);
+        for node in 1..starts.len() {
+            starts[node] += starts[node - 1];
+        }
         let mut targets = vec![0; starts[self.len() + 1] as usize];
         self.each_distinct_edge(|from, to| {
             targets[starts[to + 1] as usize] = from;

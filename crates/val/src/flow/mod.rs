@@ -29,7 +29,8 @@ pub struct Flow {
 impl Flow {
     pub fn new(cx: &Context<'_>) -> Check<Flow> {
         let mut successors = Graph::with_capacity(cx.blocks.len());
-        successors.add_node(cx.functions.iter().filter_map(|function| function.blocks.clone().next()));
+        successors
+            .add_node(cx.functions.iter().filter_map(|function| function.blocks.clone().next()));
         let mut headers = vec![Header::default(); cx.blocks.len()];
         let mut targets = Vec::new();
         for (index, block) in cx.blocks.iter().enumerate().skip(1) {
@@ -73,11 +74,22 @@ impl Flow {
         for (index, block) in (0..).zip(&cx.blocks).skip(1) {
             let dominator = self.dominators.parent(index);
             let early = cx.blocks[dominator as usize].label;
-            ensure_at!(block.label, dominator < index, "a block must come after its dominator {early}");
+            ensure_at!(
+                block.label,
+                dominator < index,
+                "a block must come after its dominator {early}"
+            );
+
             let merge = self.headers[index as usize].merge as usize;
             let is_shared = merge != 0 && std::mem::replace(&mut is_merge[merge], true);
-            ensure_at!(block.label, !is_shared, "{} is the merge block of two headers", cx.blocks[merge].label);
+            ensure_at!(
+                block.label,
+                !is_shared,
+                "{} is the merge block of two headers",
+                cx.blocks[merge].label
+            );
         }
+
         if cx.is_shader {
             structured::check(cx, self)?;
         }
@@ -85,15 +97,22 @@ impl Flow {
     }
 
     fn reconvergence(&self, cx: &Context<'_>, mut may_join: Vec<bool>) -> Check {
-        let reconverging = cx.functions.iter().filter(|function| function.stages.any(Stages::MAXIMALLY_RECONVERGES));
+        let reconverging = cx
+            .functions
+            .iter()
+            .filter(|function| function.stages.any(Stages::MAXIMALLY_RECONVERGES));
         for block in reconverging.clone().flat_map(|function| function.blocks.clone()) {
-            let (header, targets) = (self.headers[block as usize], self.successors.edges(block));
+            let header = self.headers[block as usize];
+            let targets = self.successors.edges(block);
             may_join[header.continue_target as usize] = true;
             may_join[block as usize] |= header.continue_target != 0;
             if terminator(cx, block).op() == Op::Switch {
-                targets.iter().for_each(|&case| may_join[case as usize] = true);
+                for &case in targets {
+                    may_join[case as usize] = true;
+                }
             }
         }
+
         for block in reconverging.flat_map(|function| function.blocks.clone()) {
             let is_allowed = may_join[block as usize] || self.predecessors(block).len() < 2;
             ensure_at!(
@@ -117,7 +136,9 @@ fn labels<'a>(cx: &Context<'_>, terminator: Instruction<'a>) -> impl Iterator<It
     let (range, step) = match terminator.op() {
         Op::Branch => (1..2, 1),
         Op::BranchConditional => (2..4, 1),
-        Op::Switch => (2..words.len(), 1 + cx.type_of(terminator.id(1)).width.div_ceil(32).max(1) as usize),
+        Op::Switch => {
+            (2..words.len(), 1 + cx.type_of(terminator.id(1)).width.div_ceil(32).max(1) as usize)
+        }
         _ => (0..0, 1),
     };
     words.get(range).unwrap_or_default().iter().step_by(step).map(|&word| Id(word))
@@ -126,7 +147,13 @@ fn labels<'a>(cx: &Context<'_>, terminator: Instruction<'a>) -> impl Iterator<It
 fn target(cx: &Context<'_>, from: &Block, label: Id) -> Check<u32> {
     let def = &cx.defs[label];
     let function = &cx.functions[from.function as usize];
-    ensure!(def.op == Op::Label && function.blocks.contains(&def.block), "{label} must be a block of this function");
-    ensure!(def.block != function.blocks.start, "the first block of a function must not be a target");
+    ensure!(
+        def.op == Op::Label && function.blocks.contains(&def.block),
+        "{label} must be a block of this function"
+    );
+    ensure!(
+        def.block != function.blocks.start,
+        "the first block of a function must not be a target"
+    );
     Ok(def.block)
 }

@@ -1,8 +1,8 @@
 //! Structured control flow, in time linear in the number of edges.
 //!
-//! The structural graph also has an edge from each header to its merge block and continue target. A walk down its
-//! dominator tree gives each block its innermost construct. Then each branch either stays in that construct, or is one
-//! of the few ways out that the construct lists.
+//! The structural graph also has an edge from each header to its merge block and continue target. A
+//! walk down its dominator tree gives each block its innermost construct. Then each branch either
+//! stays in that construct, or is one of the few ways out that the construct lists.
 
 use rustc_hash::FxHashSet;
 
@@ -38,7 +38,8 @@ struct Construct {
 
 #[derive(Clone, Copy, Default)]
 struct Node {
-    /// The construct that holds the block, and that which holds its terminator. They differ for a header.
+    /// The construct that holds the block, and that which holds its terminator. They differ for a
+    /// header.
     outer: u32,
     inner: u32,
     /// The header that names it as a merge block, as a continue target, or as a case.
@@ -65,20 +66,35 @@ struct Checker<'a> {
 pub fn check(cx: &Context<'_>, flow: &Flow) -> Check {
     let mut graph = Graph::with_capacity(cx.blocks.len());
     for (block, header) in (0..).zip(&flow.headers) {
-        let declared = [header.merge, header.continue_target].into_iter().filter(|&target| target != 0);
+        let declared =
+            [header.merge, header.continue_target].into_iter().filter(|&target| target != 0);
         graph.add_node(declared.chain(flow.successors.edges(block).iter().copied()));
     }
+
     let predecessors = graph.reversed();
     let dominators = Dominators::new(&graph, &predecessors);
     let nodes = vec![Node::default(); graph.len()];
-    let mut checker = Checker { cx, flow, dominators, nodes, constructs: vec![Construct::default()] };
+    let mut checker =
+        Checker { cx, flow, dominators, nodes, constructs: vec![Construct::default()] };
     let order = checker.back_edges(&graph, &predecessors)?;
-    for (block, header) in (0..).zip(&flow.headers).filter(|(_, header)| header.continue_target != 0) {
-        let is_entered = checker.dominators.reaches(header.continue_target) && !checker.dominators.reaches(block);
-        ensure_at!(checker.label(block), !is_entered, "a loop's continue target is reachable, but its header is not");
+    for (block, header) in
+        (0..).zip(&flow.headers).filter(|(_, header)| header.continue_target != 0)
+    {
+        let is_entered = checker.dominators.reaches(header.continue_target)
+            && !checker.dominators.reaches(block);
+        ensure_at!(
+            checker.label(block),
+            !is_entered,
+            "a loop's continue target is reachable, but its header is not"
+        );
     }
-    order.iter().try_for_each(|&block| checker.enter(block).at(checker.label(block)))?;
-    order.iter().try_for_each(|&block| checker.leave(block).at(terminator(cx, block)))?;
+
+    for &block in &order {
+        checker.enter(block).at(checker.label(block))?;
+    }
+    for &block in &order {
+        checker.leave(block).at(terminator(cx, block))?;
+    }
     let mut switches = order.iter().filter(|&&block| terminator(cx, block).op() == Op::Switch);
     switches.try_for_each(|&block| checker.case_order(block).at(terminator(cx, block)))
 }
@@ -90,27 +106,43 @@ impl Checker<'_> {
 
     /// Finds the latch of each loop, and gives the reachable blocks in reverse postorder.
     fn back_edges(&mut self, graph: &Graph, predecessors: &Graph) -> Check<Vec<u32>> {
-        let (mut order, mut edges) = (Vec::with_capacity(graph.len()), Vec::new());
+        let mut order = Vec::with_capacity(graph.len());
+        let mut edges = Vec::new();
         let mut visits = vec![Visit::New; graph.len()];
         let blocks = 0..graph.len() as u32;
-        for root in blocks.clone().filter(|&block| predecessors.edges(block).is_empty()).chain(blocks) {
+        for root in
+            blocks.clone().filter(|&block| predecessors.edges(block).is_empty()).chain(blocks)
+        {
             if visits[root as usize] == Visit::New {
                 graph.walk(root, &mut visits, |step| match step {
                     Step::Leave(block) if root == 0 && block != 0 => order.push(block),
-                    Step::Back(from, to) if self.flow.predecessors(to).binary_search(&from).is_ok() => {
+                    Step::Back(from, to)
+                        if self.flow.predecessors(to).binary_search(&from).is_ok() =>
+                    {
                         edges.push((from, to))
                     }
                     _ => {}
                 });
             }
         }
+
         for (from, to) in edges {
-            let (place, header) = (terminator(self.cx, from), self.label(to));
+            let place = terminator(self.cx, from);
+            let header = self.label(to);
             let is_loop = self.flow.headers[to as usize].continue_target != 0;
-            ensure_at!(place, is_loop, "a branch back must lead to a loop header, and {header} is none");
+            ensure_at!(
+                place,
+                is_loop,
+                "a branch back must lead to a loop header, and {header} is none"
+            );
+
             let known = std::mem::replace(&mut self.nodes[to as usize].latch, from);
             let is_only = known == 0 || known == from || !self.dominators.reaches(to);
-            ensure_at!(place, is_only, "only one block may branch back to the loop header {header}");
+            ensure_at!(
+                place,
+                is_only,
+                "only one block may branch back to the loop header {header}"
+            );
         }
         order.reverse();
         Ok(order)
@@ -123,19 +155,27 @@ impl Checker<'_> {
 
     /// Places a block in its construct, and opens the one that it heads.
     fn enter(&mut self, block: u32) -> Check {
-        let (node, parent) = (self.nodes[block as usize], self.dominators.parent(block));
+        let node = self.nodes[block as usize];
+        let parent = self.dominators.parent(block);
         let Node { outer: around_parent, inner: within_parent, .. } = self.nodes[parent as usize];
         let outer = if node.merge_of != 0 {
             around_parent
         } else if node.continue_of != 0 {
             self.open_continue(parent, within_parent)
         } else if node.case_of != 0 {
-            self.open(Construct { kind: Kind::Case, head: block, ..self.constructs[within_parent as usize] })
+            self.open(Construct {
+                kind: Kind::Case,
+                head: block,
+                ..self.constructs[within_parent as usize]
+            })
         } else {
             within_parent
         };
         let limit = self.cx.options.limits.control_flow_nesting_depth;
-        ensure!(self.constructs[outer as usize].depth <= limit, "control flow nests deeper than the limit of {limit}");
+        ensure!(
+            self.constructs[outer as usize].depth <= limit,
+            "control flow nests deeper than the limit of {limit}"
+        );
         let inner = self.open_header(block, outer)?;
         self.nodes[block as usize] = Node { outer, inner, ..node };
         Ok(())
@@ -144,7 +184,14 @@ impl Checker<'_> {
     fn open_continue(&mut self, header: u32, body: u32) -> u32 {
         let Construct { merge, depth, .. } = self.constructs[body as usize];
         let kind = Kind::Continue;
-        self.open(Construct { kind, head: header, merge, depth, is_within_continue: true, ..Construct::default() })
+        self.open(Construct {
+            kind,
+            head: header,
+            merge,
+            depth,
+            is_within_continue: true,
+            ..Construct::default()
+        })
     }
 
     fn open_header(&mut self, block: u32, outer: u32) -> Check<u32> {
@@ -152,18 +199,26 @@ impl Checker<'_> {
         if merge == 0 {
             return Ok(outer);
         }
+
         let is_below = |target: u32| self.dominators.parent(target) == block;
-        ensure!(is_below(merge), "a header must strictly dominate its merge block {}", self.label(merge));
+        ensure!(
+            is_below(merge),
+            "a header must strictly dominate its merge block {}",
+            self.label(merge)
+        );
         self.nodes[merge as usize].merge_of = block;
+
         let around = self.constructs[outer as usize];
         let base = Construct { head: block, merge, depth: around.depth + 1, ..around };
         if continue_target != 0 {
-            let (latch, target) = (self.nodes[block as usize].latch, self.label(continue_target));
+            let latch = self.nodes[block as usize].latch;
+            let target = self.label(continue_target);
             ensure!(latch != 0, "one block must branch back to a loop header");
             ensure!(
                 self.dominators.dominates(continue_target, latch),
                 "the continue target {target} must dominate the block that branches back"
             );
+
             let body = self.open(Construct {
                 kind: Kind::Loop,
                 switch_merge: 0,
@@ -172,7 +227,10 @@ impl Checker<'_> {
                 ..base
             });
             if continue_target == block {
-                ensure!(latch == block, "a loop header that is its own continue target must branch back to itself");
+                ensure!(
+                    latch == block,
+                    "a loop header that is its own continue target must branch back to itself"
+                );
             } else {
                 ensure!(
                     self.dominators.parent(continue_target) == block,
@@ -182,11 +240,16 @@ impl Checker<'_> {
             }
             return Ok(body);
         }
+
         if terminator(self.cx, block).op() != Op::Switch {
             return Ok(self.open(Construct { kind: Kind::Selection, ..base }));
         }
         for &case in self.flow.successors.edges(block).iter().filter(|&&case| case != merge) {
-            ensure!(self.dominators.parent(case) == block, "a switch must dominate its case {}", self.label(case));
+            ensure!(
+                self.dominators.parent(case) == block,
+                "a switch must dominate its case {}",
+                self.label(case)
+            );
             self.nodes[case as usize].case_of = block;
         }
         Ok(self.open(Construct { kind: Kind::Switch, switch_merge: merge, ..base }))
@@ -202,22 +265,31 @@ impl Checker<'_> {
             "every path through a continue construct must reach the block that branches back"
         );
         self.selection_is_declared(block)?;
+
         let is_latch = self.nodes[construct.head as usize].latch == block;
         for &target in targets {
             let node = self.nodes[target as usize];
             let stays = node.outer == inner && !(is_latch && construct.kind == Kind::Continue);
             let is_exit = match construct.kind {
                 Kind::Function => false,
-                Kind::Continue => is_latch && (target == construct.head || target == construct.merge),
+                Kind::Continue => {
+                    is_latch && (target == construct.head || target == construct.merge)
+                }
                 Kind::Switch => true,
-                _ => [construct.merge, construct.switch_merge, construct.loop_merge, construct.loop_continue]
-                    .contains(&target),
+                _ => [
+                    construct.merge,
+                    construct.switch_merge,
+                    construct.loop_merge,
+                    construct.loop_continue,
+                ]
+                .contains(&target),
             };
             if stays || is_exit {
                 continue;
             }
-            let is_next_case =
-                construct.kind == Kind::Case && node.case_of == self.nodes[construct.head as usize].case_of;
+
+            let is_next_case = construct.kind == Kind::Case
+                && node.case_of == self.nodes[construct.head as usize].case_of;
             ensure!(
                 is_next_case,
                 "the branch to {} enters or leaves a construct in a way that is not structured",
@@ -230,12 +302,14 @@ impl Checker<'_> {
 
     fn selection_is_declared(&mut self, block: u32) -> Check {
         let header = self.flow.headers[block as usize];
-        let mut name = |target: u32| !std::mem::replace(&mut self.nodes[target as usize].is_named, true);
+        let mut name =
+            |target: u32| !std::mem::replace(&mut self.nodes[target as usize].is_named, true);
         name(header.merge);
         name(header.continue_target);
         let op = terminator(self.cx, block).op();
         if op != Op::Branch {
-            let new_targets = self.flow.successors.edges(block).iter().filter(|&&target| name(target)).count();
+            let new_targets =
+                self.flow.successors.edges(block).iter().filter(|&&target| name(target)).count();
             let is_declared = header.merge != 0 && header.continue_target == 0;
             ensure!(
                 is_declared || (op != Op::Switch && new_targets < 2),
@@ -248,7 +322,11 @@ impl Checker<'_> {
     fn fall_through(&mut self, from: u32, to: u32) -> Check {
         let known = std::mem::replace(&mut self.nodes[from as usize].next_case, to);
         if known != to {
-            ensure!(known == 0, "the case {} falls through to more than one other", self.label(from));
+            ensure!(
+                known == 0,
+                "the case {} falls through to more than one other",
+                self.label(from)
+            );
             let is_second = std::mem::replace(&mut self.nodes[to as usize].is_fallen_into, true);
             ensure!(!is_second, "more than one case falls through to {}", self.label(to));
         }
@@ -256,7 +334,9 @@ impl Checker<'_> {
     }
 
     fn case_order(&self, switch: u32) -> Check {
-        let Some((&default, cases)) = self.flow.successors.edges(switch).split_first() else { return Ok(()) };
+        let Some((&default, cases)) = self.flow.successors.edges(switch).split_first() else {
+            return Ok(());
+        };
         let next_case = |case: u32| {
             let node = self.nodes[case as usize];
             if node.case_of == switch { node.next_case } else { 0 }

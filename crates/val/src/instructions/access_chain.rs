@@ -6,7 +6,8 @@ use crate::prelude::*;
 
 const TYPED: Want = declared(Op::TypePointer);
 const UNTYPED: Want = declared(Op::TypeUntypedPointerKHR);
-const BUFFER: Want = pointer(&[Class::StorageBuffer, Class::PhysicalStorageBuffer, Class::Uniform], &ANY);
+const BUFFER: Want =
+    pointer(&[Class::StorageBuffer, Class::PhysicalStorageBuffer, Class::Uniform], &ANY);
 const LENGTH: Want = U32.or_bits(64);
 
 rules! { Op:
@@ -34,15 +35,21 @@ pub fn has_element(op: Op) -> bool {
 
 /// The position of an access chain's base among its operands.
 pub fn base_position(op: Op) -> usize {
-    usize::from(!is!(op, Op: AccessChain | InBoundsAccessChain | PtrAccessChain | InBoundsPtrAccessChain))
+    usize::from(
+        !is!(op, Op: AccessChain | InBoundsAccessChain | PtrAccessChain | InBoundsPtrAccessChain),
+    )
 }
 
 /// Fails unless logical pointers into this storage may be chosen at run time.
 pub fn variable_pointer(cx: &Context<'_>, class: Class) -> Check {
     match class {
-        Class::StorageBuffer => cx.need(Capability::VariablePointersStorageBuffer, "a variable StorageBuffer pointer"),
+        Class::StorageBuffer => {
+            cx.need(Capability::VariablePointersStorageBuffer, "a variable StorageBuffer pointer")
+        }
         Class::Workgroup => cx.need(Capability::VariablePointers, "a variable Workgroup pointer"),
-        _ => broken!("in logical addressing, a pointer into {class} storage must not be chosen at run time"),
+        _ => broken!(
+            "in logical addressing, a pointer into {class} storage must not be chosen at run time"
+        ),
     }
 }
 
@@ -54,7 +61,8 @@ pub fn chooses_pointer(op: Op) -> bool {
 /// Checks which instructions may give a logical pointer.
 #[inline]
 pub fn pointer_result(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let (op, class) = (it.op, it.result.class);
+    let op = it.op;
+    let class = it.result.class;
     if is!(op, Op: Variable | AccessChain)
         || !cx.is_logical()
         || class == Class::PhysicalStorageBuffer
@@ -62,6 +70,7 @@ pub fn pointer_result(cx: &Context<'_>, it: &Site<'_>) -> Check {
     {
         return Ok(());
     }
+
     if chooses_pointer(op) || op == Op::Function {
         cx.defer(variable_pointer(cx, class).at(it.instruction));
     }
@@ -87,7 +96,8 @@ fn chain(cx: &Context<'_>, it: &Site<'_>) -> Check {
 }
 
 fn untyped_chain(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let (ty, base) = (it.named_type(0), it.id(1));
+    let ty = it.named_type(0);
+    let base = it.id(1);
     ensure!(ty.exists() && !ty.is_pointer(), "the base type must be a type other than a pointer");
     let is_block_array = |ty: &Type| ty.is_array() && ty.holds.any(Holds::BLOCK);
     let held = if cx.is_variable(base) { cx.data_type(base) } else { cx.element(it.ty(1)) };
@@ -101,15 +111,27 @@ fn untyped_chain(cx: &Context<'_>, it: &Site<'_>) -> Check {
 
 /// Gives the type that the indexes reach from that of the base.
 #[inline]
-fn follow<'t>(cx: &'t Context<'_>, it: &Site<'_>, base: usize, mut ty: &'t Type) -> Check<&'t Type> {
-    ensure!(it.result.class == it.ty(base).class, "an access chain must keep the storage class of its base");
+fn follow<'t>(
+    cx: &'t Context<'_>,
+    it: &Site<'_>,
+    base: usize,
+    mut ty: &'t Type,
+) -> Check<&'t Type> {
+    ensure!(
+        it.result.class == it.ty(base).class,
+        "an access chain must keep the storage class of its base"
+    );
     let mut first = base + 1;
     if has_element(it.op) {
         element(cx, it, base, ty)?;
         first += 1;
     }
+
     let limit = cx.options.limits.access_chain_indexes;
-    ensure!(it.ids(first).len() <= limit as usize, "the access chain has more indexes than the limit of {limit}");
+    ensure!(
+        it.ids(first).len() <= limit as usize,
+        "the access chain has more indexes than the limit of {limit}"
+    );
     for index in it.ids(first) {
         let index_type = cx.type_of(index);
         ensure!(index_type.is_int_scalar(), "the index {index} must be an integer scalar");
@@ -117,7 +139,12 @@ fn follow<'t>(cx: &'t Context<'_>, it: &Site<'_>, base: usize, mut ty: &'t Type)
             let Some(member) = cx.value(index) else {
                 return broken!("the index {index} into a structure must be an OpConstant");
             };
-            ensure!(member < u64::from(ty.count), "the index {index} is beyond the {} members of {}", ty.count, ty.id);
+            ensure!(
+                member < u64::from(ty.count),
+                "the index {index} is beyond the {} members of {}",
+                ty.count,
+                ty.id
+            );
             ty = cx.member(ty, member as usize);
         } else {
             let has_parts = !matches!(ty.shape, Shape::Scalar | Shape::Other)
@@ -136,31 +163,51 @@ fn follow<'t>(cx: &'t Context<'_>, it: &Site<'_>, base: usize, mut ty: &'t Type)
 }
 
 fn element(cx: &Context<'_>, it: &Site<'_>, base: usize, pointee: &Type) -> Check {
-    let (pointer, class) = (it.ty(base), it.ty(base).class);
+    let pointer = it.ty(base);
+    let class = it.ty(base).class;
     it.expect(base + 1, INT)?;
     ensure!(
         !cx.is_block(pointee) || it.value(base + 1).is_none_or(|value| value == 0),
         "the element of a pointer to a block must be 0"
     );
+
     let is_laid_out = is!(class, Class: Uniform | StorageBuffer | PhysicalStorageBuffer | PushConstant)
         || (class == Class::Workgroup && cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR));
     let has_stride = cx.is_decorated(pointer.id, Decoration::ArrayStride)
         || cx.is_decorated(pointer.id, Decoration::ArrayStrideIdEXT);
-    ensure!(!cx.is_shader || !is_laid_out || has_stride, "the base's type {} needs an ArrayStride", pointer.id);
+    ensure!(
+        !cx.is_shader || !is_laid_out || has_stride,
+        "the base's type {} needs an ArrayStride",
+        pointer.id
+    );
+
     let (vuid, is_allowed) = match class {
         _ if pointer.op == Op::TypeUntypedPointerKHR => return Ok(()),
         Class::Workgroup => ("Base-07651", cx.has(Capability::VariablePointers)),
         Class::StorageBuffer => ("Base-07652", cx.has(Capability::VariablePointersStorageBuffer)),
         _ => ("Base-07650", class == Class::PhysicalStorageBuffer),
     };
-    vulkan!(cx, vuid, is_allowed, "{} needs a physical pointer, or variable pointers into {class} storage", it.op);
+    vulkan!(
+        cx,
+        vuid,
+        is_allowed,
+        "{} needs a physical pointer, or variable pointers into {class} storage",
+        it.op
+    );
     Ok(())
 }
 
 fn raw_chain(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let is_aggregate = is!(cx.element(it.result).op, Op: TypeArray | TypeMatrix | TypeStruct);
-    ensure!(!is_aggregate, "a raw access chain must not point to an array, a matrix or a structure");
-    ensure!(cx.op(it.id(1)) == Op::Constant, "the stride of a raw access chain must be an OpConstant");
+    ensure!(
+        !is_aggregate,
+        "a raw access chain must not point to an array, a matrix or a structure"
+    );
+    ensure!(
+        cx.op(it.id(1)) == Op::Constant,
+        "the stride of a raw access chain must be an OpConstant"
+    );
+
     let operands = RawAccessChainOperands(it.word(4));
     if operands.contains(RawAccessChainOperands::RobustnessPerElementNV) {
         ensure!(it.value(1) != Some(0), "robustness per element needs a stride other than 0");
@@ -169,6 +216,7 @@ fn raw_chain(cx: &Context<'_>, it: &Site<'_>) -> Check {
             "robustness is per element or per component, and not both"
         );
     }
+
     ensure!(
         operands.is_empty() || it.result.class != Class::PhysicalStorageBuffer,
         "a physical pointer has no robustness"
@@ -177,24 +225,44 @@ fn raw_chain(cx: &Context<'_>, it: &Site<'_>) -> Check {
 }
 
 fn length(cx: &Context<'_>, it: &Site<'_>, structure: &Type, pointer: usize) -> Check {
-    let ends_open = cx.members(structure).next_back().is_some_and(|last| last.op == Op::TypeRuntimeArray);
+    let ends_open =
+        cx.members(structure).next_back().is_some_and(|last| last.op == Op::TypeRuntimeArray);
     ensure!(ends_open, "{} needs a structure that ends in a runtime array", it.op);
     ensure!(it.word(pointer + 1) == structure.count - 1, "{} must name the last member", it.op);
-    let is_uniform = it.ty(pointer).class == Class::Uniform && cx.is_decorated(structure.id, Decoration::Block);
-    vulkan!(cx, "OpArrayLength-11805", !is_uniform, "an array in a uniform block has no length to ask for");
+    let is_uniform =
+        it.ty(pointer).class == Class::Uniform && cx.is_decorated(structure.id, Decoration::Block);
+    vulkan!(
+        cx,
+        "OpArrayLength-11805",
+        !is_uniform,
+        "an array in a uniform block has no length to ask for"
+    );
     Ok(())
 }
 
 fn compare(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let (a, b) = (it.ty(0), it.ty(1));
+    let a = it.ty(0);
+    let b = it.ty(1);
     let is_untyped = a.op == Op::TypeUntypedPointerKHR || b.op == Op::TypeUntypedPointerKHR;
-    ensure!(a.id == b.id || (is_untyped && a.class == b.class), "the pointers of {} must have the same type", it.op);
-    ensure!(a.class != Class::PhysicalStorageBuffer, "{} must not take PhysicalStorageBuffer pointers", it.op);
+    ensure!(
+        a.id == b.id || (is_untyped && a.class == b.class),
+        "the pointers of {} must have the same type",
+        it.op
+    );
+    ensure!(
+        a.class != Class::PhysicalStorageBuffer,
+        "{} must not take PhysicalStorageBuffer pointers",
+        it.op
+    );
     if cx.is_logical() { variable_pointer(cx, a.class) } else { Ok(()) }
 }
 
 fn buffer_pointer(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let is_in_heap = cx.built_in(cx.root_pointer(it.id(0))) == Some(BuiltIn::ResourceHeapEXT);
-    ensure!(is_in_heap, "the buffer of OpBufferPointerEXT must lie in the variable with the built-in ResourceHeapEXT");
+    ensure!(
+        is_in_heap,
+        "the buffer of OpBufferPointerEXT must lie in the variable with the built-in \
+         ResourceHeapEXT"
+    );
     Ok(())
 }

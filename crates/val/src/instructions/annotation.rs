@@ -1,4 +1,5 @@
-//! Debug instructions and decorations as they are written. `whole::decorations` checks how they combine.
+//! Debug instructions and decorations as they are written. `whole::decorations` checks how they
+//! combine.
 
 use rustc_hash::FxHashSet;
 
@@ -26,7 +27,11 @@ fn continued(_: &Context<'_>, it: &Site<'_>) -> Check {
 fn member(cx: &Context<'_>, structure: Id, index: u32) -> Check {
     let ty = cx.ty(structure);
     ensure!(ty.op == Op::TypeStruct, "{structure} must be a structure type");
-    ensure!(index < ty.count, "the index {index} is beyond the {} members of {structure}", ty.count);
+    ensure!(
+        index < ty.count,
+        "the index {index} is beyond the {} members of {structure}",
+        ty.count
+    );
     Ok(())
 }
 
@@ -38,11 +43,19 @@ fn line(cx: &Context<'_>, it: &Site<'_>) -> Check {
 fn group(cx: &Context<'_>, it: &Site<'_>) -> Check {
     ensure!(cx.op(it.id(0)) == Op::DecorationGroup, "{} must be a decoration group", it.id(0));
     if it.op == Op::GroupMemberDecorate {
-        return it.words[1..].as_chunks().0.iter().try_for_each(|&[structure, index]| member(cx, Id(structure), index));
+        return it.words[1..]
+            .as_chunks()
+            .0
+            .iter()
+            .try_for_each(|&[structure, index]| member(cx, Id(structure), index));
     }
+
     let mut seen = FxHashSet::default();
     for target in it.ids(1) {
-        ensure!(cx.op(target) != Op::DecorationGroup, "a group must not be applied to the group {target}");
+        ensure!(
+            cx.op(target) != Op::DecorationGroup,
+            "a group must not be applied to the group {target}"
+        );
         ensure!(seen.insert(target), "the target {target} is listed twice");
     }
     Ok(())
@@ -50,15 +63,22 @@ fn group(cx: &Context<'_>, it: &Site<'_>) -> Check {
 
 fn decorate(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let Some(applied) = Applied::stated_by(it.instruction) else { return Ok(()) };
-    let (kind, target) = (applied.kind, applied.target);
-    let parameters =
-        cx.module.grammar().kind(KindId::Decoration).enumerant(kind.0).map_or(&[][..], |it| it.parameters());
+    let kind = applied.kind;
+    let target = applied.target;
+    let parameters = cx
+        .module
+        .grammar()
+        .kind(KindId::Decoration)
+        .enumerant(kind.0)
+        .map_or(&[][..], |enumerant| enumerant.parameters());
     let takes_ids = parameters.iter().any(|parameter| parameter.class == OperandClass::IdRef);
     let has_ids = is!(it.op, Op: DecorateId | MemberDecorateIdEXT);
     ensure!(
         takes_ids == has_ids,
-        "a decoration is written with OpDecorateId or OpMemberDecorateIdEXT if, and only if, it takes ids"
+        "a decoration is written with OpDecorateId or OpMemberDecorateIdEXT if, and only if, it \
+         takes ids"
     );
+
     let takes_text = parameters.iter().any(|parameter| parameter.class == OperandClass::Text);
     ensure!(
         takes_text || !is!(it.op, Op: DecorateString | MemberDecorateString),
@@ -66,16 +86,32 @@ fn decorate(cx: &Context<'_>, it: &Site<'_>) -> Check {
         it.op
     );
     if has_ids {
-        ensure!(cx.op(target) != Op::DecorationGroup, "a group must not have a decoration that takes ids");
+        ensure!(
+            cx.op(target) != Op::DecorationGroup,
+            "a group must not have a decoration that takes ids"
+        );
         let is_early = |&id: &u32| cx.defs[Id(id)].position < cx.defs[target].position;
-        ensure!(applied.parameters.iter().all(is_early), "the ids of a decoration must be defined before its target");
+        ensure!(
+            applied.parameters.iter().all(is_early),
+            "the ids of a decoration must be defined before its target"
+        );
     }
-    vulkan!(cx, "GLSLShared-04669", !is!(kind, D: GLSLShared | GLSLPacked), "Vulkan has no decoration {kind}");
+
+    vulkan!(
+        cx,
+        "GLSLShared-04669",
+        !is!(kind, D: GLSLShared | GLSLPacked),
+        "Vulkan has no decoration {kind}"
+    );
     if kind == D::UniformId {
         it.expect(2, EXECUTION_SCOPE)?;
     }
+
     if kind == D::FPRoundingMode && cx.is_vulkan {
-        ensure!(cx.features.stores_16_bits(), "in Vulkan, FPRoundingMode needs a capability for 16-bit storage");
+        ensure!(
+            cx.features.stores_16_bits(),
+            "in Vulkan, FPRoundingMode needs a capability for 16-bit storage"
+        );
     }
     let Some(index) = applied.member else { return sort_of_target(cx, &applied) };
     ensure!(!is_only_for_ids(kind), "the decoration {kind} is not for members");
@@ -92,8 +128,10 @@ fn is_only_for_ids(kind: D) -> bool {
 
 /// Checks the sort of id that a decoration is applied to.
 fn sort_of_target(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
-    let (kind, id) = (applied.kind, applied.target);
-    let (op, ty) = (cx.op(id), cx.type_of(id));
+    let kind = applied.kind;
+    let id = applied.target;
+    let op = cx.op(id);
+    let ty = cx.type_of(id);
     let is_object = ty.is_pointer()
         && is!(op, Op: Variable | UntypedVariableKHR | FunctionParameter | RawAccessChainNV | BufferPointerEXT);
     let (fits, sort) = match kind {
@@ -108,13 +146,23 @@ fn sort_of_target(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
         D::Block | D::BufferBlock | D::GLSLShared | D::GLSLPacked | D::CPacked => {
             (op == Op::TypeStruct, "a structure type")
         }
-        D::ArrayStride => (cx.ty(id).is_array() || cx.ty(id).is_pointer(), "an array or pointer type"),
-        D::ArrayStrideIdEXT => (cx.ty(id).is_array(), "an array type"),
-        D::UTFEncodedKHR => (cx.ty(id).is_array() && INT.bits(8).admits(cx.element(cx.ty(id))), "an array of bytes"),
-        D::BuiltIn if cx.is_shader && applied.value() == BuiltIn::WorkgroupSize.0 => (cx.is_constant(id), "a constant"),
-        D::BuiltIn | D::Invariant | D::Constant | D::Location | D::Index | D::Binding | D::DescriptorSet => {
-            (cx.is_variable(id), "a variable")
+        D::ArrayStride => {
+            (cx.ty(id).is_array() || cx.ty(id).is_pointer(), "an array or pointer type")
         }
+        D::ArrayStrideIdEXT => (cx.ty(id).is_array(), "an array type"),
+        D::UTFEncodedKHR => {
+            (cx.ty(id).is_array() && INT.bits(8).admits(cx.element(cx.ty(id))), "an array of bytes")
+        }
+        D::BuiltIn if cx.is_shader && applied.value() == BuiltIn::WorkgroupSize.0 => {
+            (cx.is_constant(id), "a constant")
+        }
+        D::BuiltIn
+        | D::Invariant
+        | D::Constant
+        | D::Location
+        | D::Index
+        | D::Binding
+        | D::DescriptorSet => (cx.is_variable(id), "a variable"),
         D::InputAttachmentIndex => (cx.is_variable(id), "a variable"),
         _ if is!(kind, D: NoPerspective | Flat | Patch | Centroid | Sample | Restrict | Aliased | Volatile | Coherent
             | NonWritable | NonReadable | XfbBuffer | XfbStride | Component | Stream | RestrictPointer | AliasedPointer
@@ -123,11 +171,13 @@ fn sort_of_target(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
             (is_object, "a variable or a pointer parameter")
         }
         D::Uniform | D::UniformId => (ty.is_object(), "a value"),
-        D::NoSignedWrap | D::NoUnsignedWrap => {
-            (is!(op, Op: IAdd | ISub | IMul | ShiftLeftLogical | SNegate | ExtInst), "integer arithmetic that can wrap")
-        }
+        D::NoSignedWrap | D::NoUnsignedWrap => (
+            is!(op, Op: IAdd | ISub | IMul | ShiftLeftLogical | SNegate | ExtInst),
+            "integer arithmetic that can wrap",
+        ),
         D::CooperativeMatrixTransposeEXT => {
-            let converts = (Op::ConvertFToU..=Op::FConvert).contains(&op) || op == Op::CooperativeMatrixConvertUseEXT;
+            let converts = (Op::ConvertFToU..=Op::FConvert).contains(&op)
+                || op == Op::CooperativeMatrixConvertUseEXT;
             (converts && ty.shape == Shape::Cooperative, "the conversion of a cooperative matrix")
         }
         _ => (true, ""),
@@ -141,7 +191,8 @@ fn storage(kind: D, class: Class) -> Check {
     let is_interface = is!(class, Class: Input | Output);
     let (vuid, fits) = match kind {
         D::Location | D::Component => {
-            let is_for_rays = (Class::CallableDataKHR..=Class::ShaderRecordBufferKHR).contains(&class);
+            let is_for_rays =
+                (Class::CallableDataKHR..=Class::ShaderRecordBufferKHR).contains(&class);
             (
                 "Location-06672",
                 is_interface
@@ -150,9 +201,10 @@ fn storage(kind: D, class: Class) -> Check {
             )
         }
         D::Index => ("", class == Class::Output),
-        D::Binding | D::DescriptorSet => {
-            ("DescriptorSet-06491", is!(class, Class: StorageBuffer | Uniform | UniformConstant | TileAttachmentQCOM))
-        }
+        D::Binding | D::DescriptorSet => (
+            "DescriptorSet-06491",
+            is!(class, Class: StorageBuffer | Uniform | UniformConstant | TileAttachmentQCOM),
+        ),
         D::InputAttachmentIndex => ("InputAttachmentIndex-06678", class == Class::UniformConstant),
         D::Flat | D::NoPerspective | D::Centroid | D::Sample => ("Flat-04670", is_interface),
         D::PerVertexKHR => ("PerVertexKHR-06777", class == Class::Input),

@@ -66,13 +66,21 @@ rules! { Op:
 }
 
 fn elementwise_product(_: &Context<'_>, it: &Site<'_>) -> Check {
-    ensure!(it.result.op != Op::TypeCooperativeMatrixNV, "an OpTypeCooperativeMatrixNV has no product by elements");
+    ensure!(
+        it.result.op != Op::TypeCooperativeMatrixNV,
+        "an OpTypeCooperativeMatrixNV has no product by elements"
+    );
     Ok(())
 }
 
 fn two_halves(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let is_pair = it.result.count == 2 && cx.members(it.result).all(|member| member.id == it.ty(0).id);
-    ensure!(is_pair, "the result of {} must be a structure of two members with the type of the operands", it.op);
+    let is_pair =
+        it.result.count == 2 && cx.members(it.result).all(|member| member.id == it.ty(0).id);
+    ensure!(
+        is_pair,
+        "the result of {} must be a structure of two members with the type of the operands",
+        it.op
+    );
     Ok(())
 }
 
@@ -91,11 +99,24 @@ fn product(cx: &Context<'_>, it: &Site<'_>) -> Check {
         _ if is_row => (1, ty.count),
         _ => (ty.count, 1),
     };
+
     let is_row = it.op == Op::VectorTimesMatrix;
-    let (left, right) = (rows_and_columns(it.ty(0), is_row), rows_and_columns(it.ty(1), it.op == Op::OuterProduct));
-    ensure!(left.1 == right.0, "the left operand has {} columns, but the right has {} rows", left.1, right.0);
+    let left = rows_and_columns(it.ty(0), is_row);
+    let right = rows_and_columns(it.ty(1), it.op == Op::OuterProduct);
+    ensure!(
+        left.1 == right.0,
+        "the left operand has {} columns, but the right has {} rows",
+        left.1,
+        right.0
+    );
+
     let is_shaped = rows_and_columns(it.result, is_row) == (left.0, right.1);
-    ensure!(is_shaped, "the result of this product must have {} rows and {} columns", left.0, right.1);
+    ensure!(
+        is_shaped,
+        "the result of this product must have {} rows and {} columns",
+        left.0,
+        right.1
+    );
     Ok(())
 }
 
@@ -104,13 +125,21 @@ fn integer_dot(cx: &Context<'_>, it: &Site<'_>) -> Check {
     if accumulates {
         it.expect(2, RESULT)?;
     }
+
     let operand = it.ty(0);
     if operand.shape == Shape::Scalar {
         it.expect(0, I32)?;
-        ensure!(it.has(2 + usize::from(accumulates)), "a dot product of scalars needs a packed vector format");
+        ensure!(
+            it.has(2 + usize::from(accumulates)),
+            "a dot product of scalars needs a packed vector format"
+        );
         return cx.need(Capability::DotProductInput4x8BitPacked, "a dot product of packed scalars");
     }
-    ensure!(it.result.width >= operand.width, "the result of a dot product must be as wide as the components");
+
+    ensure!(
+        it.result.width >= operand.width,
+        "the result of a dot product must be as wide as the components"
+    );
     if is!(it.op, Op: UDot | UDotAccSat) {
         it.expect(0, UINTS)?;
     }
@@ -134,7 +163,13 @@ fn mixed_dot(cx: &Context<'_>, it: &Site<'_>) -> Check {
 
 fn bit_base(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let is_allowed = it.ty(0).width == 32 || cx.options.allow_vulkan_32_bit_bitwise;
-    vulkan!(cx, "RuntimeSpirv-None-10824", is_allowed, "the base of {} must be 32 bits wide", it.op);
+    vulkan!(
+        cx,
+        "RuntimeSpirv-None-10824",
+        is_allowed,
+        "the base of {} must be 32 bits wide",
+        it.op
+    );
     Ok(())
 }
 
@@ -150,6 +185,7 @@ fn select(cx: &Context<'_>, it: &Site<'_>) -> Check {
         }
         _ => return broken!("the result of OpSelect must be a scalar, a pointer or a composite"),
     }
+
     match it.ty(0).shape {
         Shape::Vector => it.expect(0, BOOLS.like_result(COUNT)),
         _ => {
@@ -175,9 +211,12 @@ pub fn needs_derivatives(cx: &Context<'_>, it: &Site<'_>) {
     let name = it.spec.name();
     it.only_in(Stages::FRAGMENT | Stages::COMPUTE | Stages::MESH_EXT | Stages::TASK_EXT, "", name);
     let has_groups = || cx.features.has_extension("SPV_KHR_compute_shader_derivatives");
-    if it.stages.any(Stages::LACKS_DERIVATIVE_GROUP) && (it.spec.class() != "Derivative" || has_groups()) {
+    if it.stages.any(Stages::LACKS_DERIVATIVE_GROUP)
+        && (it.spec.class() != "Derivative" || has_groups())
+    {
         cx.defer(
-            broken!("outside a fragment shader, {name} needs a DerivativeGroup execution mode").at(it.instruction),
+            broken!("outside a fragment shader, {name} needs a DerivativeGroup execution mode")
+                .at(it.instruction),
         );
     }
 }

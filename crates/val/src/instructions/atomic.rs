@@ -41,14 +41,20 @@ fn atomic(cx: &Context<'_>, it: &Site<'_>) -> Check {
     storage(cx, it.ty(0).class)?;
     it.expect(1, MEMORY_SCOPE)?;
     it.expect(2, SEMANTICS)?;
-    if is!(it.op, Op: AtomicCompareExchange | AtomicCompareExchangeWeak) { it.expect(3, SEMANTICS) } else { Ok(()) }
+    if is!(it.op, Op: AtomicCompareExchange | AtomicCompareExchangeWeak) {
+        it.expect(3, SEMANTICS)
+    } else {
+        Ok(())
+    }
 }
 
 fn capability(op: Op, data: &Type) -> Option<Capability> {
     use Capability as C;
     let by_width = match op {
         _ if data.shape == Shape::Vector => return Some(C::AtomicFloat16VectorNV),
-        Op::AtomicFAddEXT => [C::AtomicFloat16AddEXT, C::AtomicFloat32AddEXT, C::AtomicFloat64AddEXT],
+        Op::AtomicFAddEXT => {
+            [C::AtomicFloat16AddEXT, C::AtomicFloat32AddEXT, C::AtomicFloat64AddEXT]
+        }
         Op::AtomicFMinEXT | Op::AtomicFMaxEXT => {
             [C::AtomicFloat16MinMaxEXT, C::AtomicFloat32MinMaxEXT, C::AtomicFloat64MinMaxEXT]
         }
@@ -61,12 +67,22 @@ fn storage(cx: &Context<'_>, class: Class) -> Check {
     let is_vulkan = is!(class, Class: Uniform | StorageBuffer | Workgroup | Image | PhysicalStorageBuffer
         | TaskPayloadWorkgroupEXT);
     let is_opencl = is!(class, Class: Function | Workgroup | CrossWorkgroup | Generic);
-    ensure!(is_vulkan || is_opencl || class == Class::AtomicCounter, "{class} storage has no atomic operations");
+    ensure!(
+        is_vulkan || is_opencl || class == Class::AtomicCounter,
+        "{class} storage has no atomic operations"
+    );
     vulkan!(cx, "None-04686", is_vulkan, "in Vulkan, {class} storage has no atomic operations");
-    ensure!(!cx.is_shader || class != Class::Function, "in a shader, Function storage has no atomic operations");
+    ensure!(
+        !cx.is_shader || class != Class::Function,
+        "in a shader, Function storage has no atomic operations"
+    );
+
     let env = cx.options.target_env;
     let is_too_new = class == Class::Generic && env.client == Client::OpenCl(1, 2);
-    ensure!(!env.is_opencl() || (is_opencl && !is_too_new), "in {env}, {class} storage has no atomic operations");
+    ensure!(
+        !env.is_opencl() || (is_opencl && !is_too_new),
+        "in {env}, {class} storage has no atomic operations"
+    );
     Ok(())
 }
 
@@ -79,7 +95,11 @@ fn split_barrier(cx: &Context<'_>, it: &Site<'_>) -> Check {
 
 fn control_barrier(cx: &Context<'_>, it: &Site<'_>) -> Check {
     if cx.version < Version::V1_3 {
-        let allowed = Stages::TESS_CONTROL | Stages::COMPUTE | Stages::KERNEL | Stages::TASK_NV | Stages::MESH_NV;
+        let allowed = Stages::TESS_CONTROL
+            | Stages::COMPUTE
+            | Stages::KERNEL
+            | Stages::TASK_NV
+            | Stages::MESH_NV;
         it.only_in(allowed, "", "before SPIR-V 1.3, OpControlBarrier");
     }
     Ok(())

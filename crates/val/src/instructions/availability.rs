@@ -1,20 +1,27 @@
-//! What enables an instruction, an enumerant or a capability. All but the clients' lists comes from the grammar.
+//! What enables an instruction, an enumerant or a capability. All but the clients' lists comes from
+//! the grammar.
 
 use spirant_spirv::grammar::Availability;
 
 use crate::prelude::*;
 
 pub fn opcode(cx: &Context<'_>, op: Op, spec: grammar::Instruction<'_>) -> Check {
-    let (name, needs) = (spec.name(), spec.availability());
+    let name = spec.name();
+    let needs = spec.availability();
     let is_reserved = is!(op, Op: ImageSparseSampleProjImplicitLod | ImageSparseSampleProjExplicitLod
         | ImageSparseSampleProjDrefImplicitLod | ImageSparseSampleProjDrefExplicitLod);
     ensure!(!is_reserved, "{name} is reserved");
-    let is_amd_group_operation = (Op::GroupIAddNonUniformAMD..=Op::GroupSMaxNonUniformAMD).contains(&op);
+    let is_amd_group_operation =
+        (Op::GroupIAddNonUniformAMD..=Op::GroupSMaxNonUniformAMD).contains(&op);
     if !(is_amd_group_operation && cx.features.has_extension("SPV_AMD_shader_ballot")) {
         capabilities(cx, name, needs)?;
     }
+
     // A capability brings its instructions with it. `Shader` is older than this one.
-    if needs.capabilities().is_empty() || op == Op::TerminateInvocation || cx.version > needs.last_version() {
+    if needs.capabilities().is_empty()
+        || op == Op::TerminateInvocation
+        || cx.version > needs.last_version()
+    {
         version(cx, name, needs)?;
     }
     Ok(())
@@ -44,14 +51,16 @@ fn is_exempt(cx: &Context<'_>, kind: KindId, word: u32) -> bool {
         // Compilers declare these in `gl_PerVertex` whether or not they are used.
         KindId::BuiltIn => is!(BuiltIn(word), BuiltIn: PointSize | ClipDistance | CullDistance),
         KindId::GroupOperation => {
-            word <= GroupOperation::ExclusiveScan.0 && cx.features.has_extension("SPV_AMD_shader_ballot")
+            word <= GroupOperation::ExclusiveScan.0
+                && cx.features.has_extension("SPV_AMD_shader_ballot")
         }
         _ => false,
     }
 }
 
 pub fn capabilities(cx: &Context<'_>, name: &str, needs: Availability<'_>) -> Check {
-    let (choices, known) = (needs.capabilities(), cx.module.grammar().kind(KindId::Capability));
+    let choices = needs.capabilities();
+    let known = cx.module.grammar().kind(KindId::Capability);
     let is_enabled = choices.is_empty() || choices.iter().any(|&choice| cx.has(Capability(choice)));
     let names = choices.iter().filter_map(|&choice| known.enumerant(choice)).map(|it| it.name());
     ensure!(is_enabled, "{name} needs the capability {}", one_of(names));
@@ -59,9 +68,14 @@ pub fn capabilities(cx: &Context<'_>, name: &str, needs: Availability<'_>) -> Ch
 }
 
 fn version(cx: &Context<'_>, name: &str, needs: Availability<'_>) -> Check {
-    ensure!(cx.version <= needs.last_version(), "{name} is not in SPIR-V after version {}", needs.last_version());
+    ensure!(
+        cx.version <= needs.last_version(),
+        "{name} is not in SPIR-V after version {}",
+        needs.last_version()
+    );
     let is_core = needs.version() != Version::NEVER;
-    let ways = is_core.then_some(needs.version()).into_iter().map(|version| format!("SPIR-V {version}"));
+    let ways =
+        is_core.then_some(needs.version()).into_iter().map(|version| format!("SPIR-V {version}"));
     let is_enabled = cx.version >= needs.version()
         || cx.features.extension_provides(needs)
         || (!is_core && needs.extensions().len() == 0);
@@ -75,8 +89,11 @@ fn version(cx: &Context<'_>, name: &str, needs: Availability<'_>) -> Check {
 
 /// Whether the target takes a capability.
 pub fn client_capability(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let (capability, env) = (Capability(it.word(0)), cx.options.target_env);
-    let Some(known) = cx.module.grammar().kind(KindId::Capability).enumerant(capability.0) else { return Ok(()) };
+    let capability = Capability(it.word(0));
+    let env = cx.options.target_env;
+    let Some(known) = cx.module.grammar().kind(KindId::Capability).enumerant(capability.0) else {
+        return Ok(());
+    };
     let is_allowed = match env.client {
         _ if cx.features.extension_provides(known.availability()) => true,
         Client::Vulkan(_, minor) => {
@@ -89,7 +106,11 @@ pub fn client_capability(cx: &Context<'_>, it: &Site<'_>) -> Check {
         }
         Client::Universal | Client::OpenGl(..) => true,
     };
-    ensure!(is_allowed, "{env} does not have the capability {}, unless an extension adds it", known.name());
+    ensure!(
+        is_allowed,
+        "{env} does not have the capability {}, unless an extension adds it",
+        known.name()
+    );
     Ok(())
 }
 
@@ -102,11 +123,15 @@ fn is_beyond_vulkan(capability: Capability) -> bool {
 fn is_in_opencl(cx: &Context<'_>, capability: Capability, version: (u8, u8)) -> bool {
     use Capability as C;
     match capability {
-        C::Addresses | C::Linkage | C::Kernel | C::Vector16 | C::Float16Buffer | C::ImageBasic => true,
+        C::Addresses | C::Linkage | C::Kernel | C::Vector16 | C::Float16Buffer | C::ImageBasic => {
+            true
+        }
         C::Float16 | C::Float64 | C::Int8 | C::Int16 | C::Int64 => true,
         C::Pipes | C::Groups | C::DeviceEnqueue | C::GenericPointer => version >= (2, 0),
         C::SubgroupDispatch | C::PipeStorage => version >= (2, 2),
-        C::LiteralSampler | C::Sampled1D | C::Image1D | C::SampledBuffer | C::ImageBuffer => cx.has(C::ImageBasic),
+        C::LiteralSampler | C::Sampled1D | C::Image1D | C::SampledBuffer | C::ImageBuffer => {
+            cx.has(C::ImageBasic)
+        }
         C::ImageReadWrite => version >= (2, 0) && cx.has(C::ImageBasic),
         _ => false,
     }

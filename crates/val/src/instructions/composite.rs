@@ -30,15 +30,24 @@ pub fn not_void(_: &Context<'_>, it: &Site<'_>) -> Check {
 #[inline]
 pub fn computable(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let is_limited = it.result.holds.any(cx.features.storage_only) && !it.result.is_pointer();
-    ensure!(!is_limited, "{} on 8- or 16-bit numbers needs their capability: Int8, Int16 or Float16", it.op);
+    ensure!(
+        !is_limited,
+        "{} on 8- or 16-bit numbers needs their capability: Int8, Int16 or Float16",
+        it.op
+    );
     Ok(())
 }
 
 fn shuffle(_: &Context<'_>, it: &Site<'_>) -> Check {
-    ensure!(it.result.may_count(it.len() - 2), "OpVectorShuffle must name as many components as its result has");
-    let (first, second) = (it.ty(0).count, it.ty(1).count);
+    ensure!(
+        it.result.may_count(it.len() - 2),
+        "OpVectorShuffle must name as many components as its result has"
+    );
+    let first = it.ty(0).count;
+    let second = it.ty(1).count;
     let total = if first == 0 || second == 0 { u32::MAX } else { first.saturating_add(second) };
-    let is_within = it.words[2..].iter().all(|&component| component < total || component == u32::MAX);
+    let is_within =
+        it.words[2..].iter().all(|&component| component < total || component == u32::MAX);
     ensure!(is_within, "OpVectorShuffle names a component beyond the {total} of its operands");
     Ok(())
 }
@@ -52,15 +61,22 @@ fn construct(cx: &Context<'_>, it: &Site<'_>) -> Check {
         it.len() >= 2 || it.result.op == Op::TypeVectorIdEXT || cx.has(Capability::LongVectorEXT),
         "a vector needs at least two constituents"
     );
-    let (mut total, mut is_known) = (0, true);
+
+    let mut total = 0;
+    let mut is_known = true;
     for id in it.ids(0) {
         let part = cx.type_of(id);
-        let is_component =
-            part.id == it.result.element || (part.shape == Shape::Vector && part.element == it.result.element);
-        ensure!(is_component, "{id} must be a scalar or a vector of the component type {}", it.result.element);
+        let is_component = part.id == it.result.element
+            || (part.shape == Shape::Vector && part.element == it.result.element);
+        ensure!(
+            is_component,
+            "{id} must be a scalar or a vector of the component type {}",
+            it.result.element
+        );
         total += if part.shape == Shape::Vector { part.count as usize } else { 1 };
         is_known &= part.shape != Shape::Vector || part.count != 0;
     }
+
     ensure!(
         !is_known || it.result.may_count(total),
         "the constituents have {total} components, but the result has {}",
@@ -70,7 +86,8 @@ fn construct(cx: &Context<'_>, it: &Site<'_>) -> Check {
 }
 
 fn is_composite(ty: &Type) -> bool {
-    matches!(ty.shape, Shape::Vector | Shape::Matrix | Shape::Cooperative) || is!(ty.op, Op: TypeArray | TypeStruct)
+    matches!(ty.shape, Shape::Vector | Shape::Matrix | Shape::Cooperative)
+        || is!(ty.op, Op: TypeArray | TypeStruct)
 }
 
 /// Checks that there is one operand for each part of the result, with that part's type.
@@ -84,7 +101,13 @@ pub fn constituents(cx: &Context<'_>, it: &Site<'_>) -> Check {
     if is_continued {
         return Ok(());
     }
-    ensure!(is_open || count == it.len(), "there are {} constituents, but {} needs {count}", it.len(), result.id);
+
+    ensure!(
+        is_open || count == it.len(),
+        "there are {} constituents, but {} needs {count}",
+        it.len(),
+        result.id
+    );
     let members = cx.arguments(result.id);
     for (index, id) in it.ids(0).enumerate() {
         let part = if result.op == Op::TypeStruct { Id(members[index]) } else { result.element };
@@ -94,9 +117,15 @@ pub fn constituents(cx: &Context<'_>, it: &Site<'_>) -> Check {
 }
 
 pub fn replicate(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let (result, value) = (it.result, it.ty(0).id);
-    ensure!(is_composite(result) || result.op == Op::TypeTensorARM, "the result of {} must be a composite", it.op);
+    let result = it.result;
+    let value = it.ty(0).id;
+    ensure!(
+        is_composite(result) || result.op == Op::TypeTensorARM,
+        "the result of {} must be a composite",
+        it.op
+    );
     cx.spend(cx.members(result).len())?;
+
     let fits = match result.op {
         Op::TypeStruct => cx.members(result).all(|member| member.id == value),
         Op::TypeTensorARM => result.element == value || result.element == it.ty(0).element,
@@ -109,8 +138,13 @@ pub fn replicate(cx: &Context<'_>, it: &Site<'_>) -> Check {
 /// Follows the literal indexes after the composite, and compares the type that they reach.
 fn selected(cx: &Context<'_>, it: &Site<'_>, composite: usize, expected: &Type) -> Check {
     let indexes = it.words.get(composite + 1..).unwrap_or_default();
-    ensure!((1..=MAX_INDEXES).contains(&indexes.len()), "{} must have from 1 to {MAX_INDEXES} indexes", it.op);
+    ensure!(
+        (1..=MAX_INDEXES).contains(&indexes.len()),
+        "{} must have from 1 to {MAX_INDEXES} indexes",
+        it.op
+    );
     let mut ty = it.ty(composite);
+
     for &index in indexes {
         ensure!(
             is_composite(ty) || ty.op == Op::TypeRuntimeArray,
@@ -118,7 +152,12 @@ fn selected(cx: &Context<'_>, it: &Site<'_>, composite: usize, expected: &Type) 
             ty.id
         );
         let is_open = ty.count == 0 && ty.op != Op::TypeStruct;
-        ensure!(index < ty.count || is_open, "the index {index} is beyond the {} parts of {}", ty.count, ty.id);
+        ensure!(
+            index < ty.count || is_open,
+            "the index {index} is beyond the {} parts of {}",
+            ty.count,
+            ty.id
+        );
         ty = if ty.op == Op::TypeStruct { cx.member(ty, index as usize) } else { cx.element(ty) };
     }
     ensure!(ty.id == expected.id, "the indexes reach the type {}, and not {}", ty.id, expected.id);
@@ -126,9 +165,13 @@ fn selected(cx: &Context<'_>, it: &Site<'_>, composite: usize, expected: &Type) 
 }
 
 fn transpose(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let (from, to) = (it.ty(0), it.result);
+    let from = it.ty(0);
+    let to = it.result;
     let is_swapped = from.count == cx.element(to).count && to.count == cx.element(from).count;
-    ensure!(is_swapped, "the result of OpTranspose must have the operand's rows as columns and its columns as rows");
+    ensure!(
+        is_swapped,
+        "the result of OpTranspose must have the operand's rows as columns and its columns as rows"
+    );
     Ok(())
 }
 
@@ -143,8 +186,14 @@ fn copy_logical(cx: &Context<'_>, it: &Site<'_>) -> Check {
     Ok(())
 }
 
-/// Whether two types have the same arrays and structures over the same leaves, and each pair of those `agree`.
-pub fn match_logically(cx: &Context<'_>, a: &Type, b: &Type, agree: &dyn Fn(&Type, &Type) -> bool) -> Check<bool> {
+/// Whether two types have the same arrays and structures over the same leaves, and each pair of
+/// those `agree`.
+pub fn match_logically(
+    cx: &Context<'_>,
+    a: &Type,
+    b: &Type,
+    agree: &dyn Fn(&Type, &Type) -> bool,
+) -> Check<bool> {
     match_unseen(cx, [a, b], agree, &mut FxHashSet::default())
 }
 
@@ -165,7 +214,9 @@ fn match_unseen(
             (Op::TypeArray, Op::TypeArray) if cx.argument(a.id, 1) == cx.argument(b.id, 1) => {
                 pending.push((cx.element(a), cx.element(b)))
             }
-            (Op::TypeStruct, Op::TypeStruct) if a.count == b.count => pending.extend(cx.members(a).zip(cx.members(b))),
+            (Op::TypeStruct, Op::TypeStruct) if a.count == b.count => {
+                pending.extend(cx.members(a).zip(cx.members(b)))
+            }
             _ => return Ok(false),
         }
     }

@@ -17,10 +17,13 @@ rules! { Op:
 
 /// Checks the bits of a literal beyond the width of its type.
 pub fn literal(cx: &Context<'_>, words: &[u32], operand: Operand) -> Check {
-    let (Ok(ty), Some(&last)) = (cx.module.literal_type(words), operand.words(words).last()) else { return Ok(()) };
+    let (Ok(ty), Some(&last)) = (cx.module.literal_type(words), operand.words(words).last()) else {
+        return Ok(());
+    };
     let spare = ty.width.wrapping_neg() % 32;
     let is_signed = ty.kind == NumberKind::Signed;
-    let extended = if is_signed { ((last << spare) as i32 >> spare) as u32 } else { last << spare >> spare };
+    let extended =
+        if is_signed { ((last << spare) as i32 >> spare) as u32 } else { last << spare >> spare };
     ensure!(
         last == extended,
         "the unused high bits of a literal must be {}",
@@ -31,17 +34,24 @@ pub fn literal(cx: &Context<'_>, words: &[u32], operand: Operand) -> Check {
 
 fn composite(cx: &Context<'_>, it: &Site<'_>) -> Check {
     match it.op {
-        Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT => replicate(cx, it)?,
+        Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT => {
+            replicate(cx, it)?
+        }
         _ if it.result.op == Op::TypeTensorARM => super::tensor::constant(cx, it)?,
         _ => constituents(cx, it)?,
     }
+
     let is_fixed = is!(it.op, Op: ConstantComposite | ConstantCompositeReplicateEXT);
     for id in it.ids(0) {
         ensure!(
             cx.is_constant(id) || is!(cx.op(id), Op: Undef | PoisonKHR),
             "the constituent {id} must be a constant or undefined"
         );
-        ensure!(!is_fixed || !cx.is_spec_constant(id), "{} must not hold the specialization constant {id}", it.op);
+        ensure!(
+            !is_fixed || !cx.is_spec_constant(id),
+            "{} must not hold the specialization constant {id}",
+            it.op
+        );
     }
     computable(cx, it)
 }
@@ -54,13 +64,20 @@ fn null(cx: &Context<'_>, it: &Site<'_>) -> Check {
 fn operation(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let op = Op(it.word(0) as u16);
     let needed = match op {
-        Op::UConvert if cx.version >= Version::V1_4 || cx.features.has_extension("SPV_AMD_gpu_shader_int16") => None,
+        Op::UConvert
+            if cx.version >= Version::V1_4
+                || cx.features.has_extension("SPV_AMD_gpu_shader_int16") =>
+        {
+            None
+        }
         Op::QuantizeToF16 => Some(Capability::Shader),
         _ if is_for_kernels(op) => Some(Capability::Kernel),
         _ if is_for_all(op) => None,
         _ => return broken!("{op} is not an operation of specialization constants"),
     };
-    needed.map_or(Ok(()), |capability| cx.need(capability, &format!("{op} in a specialization constant")))?;
+    needed.map_or(Ok(()), |capability| {
+        cx.need(capability, &format!("{op} in a specialization constant"))
+    })?;
     computable(cx, it)?;
     match (super::rule(op), cx.module.grammar().instruction(op.0)) {
         (Some(rule), Some(spec)) if !super::access_chain::is_access_chain(op) => {

@@ -1,4 +1,5 @@
-//! Functions, calls and the instructions that end a block. `flow` has the rules about the graph that they make.
+//! Functions, calls and the instructions that end a block. `flow` has the rules about the graph
+//! that they make.
 
 use super::composite::match_logically;
 use crate::flow::Flow;
@@ -29,7 +30,11 @@ pub fn signature<'a>(cx: &Context<'a>, function: Id) -> Check<&'a [u32]> {
     ensure!(cx.op(function) == Op::Function, "{function} must be a function");
     let ty = cx.argument_id(function, 1);
     let types = cx.arguments(ty);
-    ensure_at!(function, cx.op(ty) == Op::TypeFunction && !types.is_empty(), "{ty} must be a function type");
+    ensure_at!(
+        function,
+        cx.op(ty) == Op::TypeFunction && !types.is_empty(),
+        "{ty} must be a function type"
+    );
     Ok(types)
 }
 
@@ -40,9 +45,11 @@ fn function(cx: &Context<'_>, it: &Site<'_>) -> Check {
         "a function's result type must be the return type {} of its function type",
         Id(types[0])
     );
-    let rest = (it.instruction.index() + 1..cx.module.instruction_count()).map(|index| cx.module.instruction(index));
+    let rest = (it.instruction.index() + 1..cx.module.instruction_count())
+        .map(|index| cx.module.instruction(index));
     let head = rest.take_while(|next| !is!(next.op(), Op: Label | FunctionEnd));
-    let mut parameters = head.filter(|next| next.op() == Op::FunctionParameter).map(|parameter| parameter.word(1));
+    let mut parameters =
+        head.filter(|next| next.op() == Op::FunctionParameter).map(|parameter| parameter.word(1));
     let mut declared = types[1..].iter();
     ensure!(
         parameters.all(|ty| declared.next() == Some(&ty)),
@@ -53,18 +60,32 @@ fn function(cx: &Context<'_>, it: &Site<'_>) -> Check {
 }
 
 fn call(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let (callee, types) = (it.id(0), signature(cx, it.id(0))?);
-    ensure!(it.result.id == cx.type_of(callee).id, "the result of a call must have the return type of {callee}");
-    ensure!(types.len() == it.len(), "{callee} takes {} arguments, and not {}", types.len() - 1, it.len() - 1);
+    let callee = it.id(0);
+    let types = signature(cx, it.id(0))?;
+    ensure!(
+        it.result.id == cx.type_of(callee).id,
+        "the result of a call must have the return type of {callee}"
+    );
+    ensure!(
+        types.len() == it.len(),
+        "{callee} takes {} arguments, and not {}",
+        types.len() - 1,
+        it.len() - 1
+    );
+
     for (argument, &wanted) in it.ids(1).zip(&types[1..]) {
-        ensure!(cx.op(argument) != Op::Function, "the argument {argument} must be an object, and not a function");
-        let (ty, wanted) = (cx.type_of(argument), cx.ty(Id(wanted)));
+        ensure!(
+            cx.op(argument) != Op::Function,
+            "the argument {argument} must be an object, and not a function"
+        );
+        let ty = cx.type_of(argument);
+        let wanted = cx.ty(Id(wanted));
         let matches_loosely = || {
             let are_pointers = ty.op == Op::TypePointer && wanted.op == ty.op;
             let is_subset = |a: &Type, b: &Type| {
-                cx.decorations_of(b.id)
-                    .iter()
-                    .all(|applied| cx.decoration_at(a.id, applied.member, applied.kind) == Some(applied.value()))
+                cx.decorations_of(b.id).iter().all(|applied| {
+                    cx.decoration_at(a.id, applied.member, applied.kind) == Some(applied.value())
+                })
             };
             Ok::<_, Fault>(
                 are_pointers
@@ -72,6 +93,7 @@ fn call(cx: &Context<'_>, it: &Site<'_>) -> Check {
                     && match_logically(cx, cx.element(ty), cx.element(wanted), &is_subset)?,
             )
         };
+
         ensure!(
             ty.id == wanted.id || (cx.options.before_hlsl_legalization && matches_loosely()?),
             "the argument {argument} must have the type {}",
@@ -90,27 +112,47 @@ fn call(cx: &Context<'_>, it: &Site<'_>) -> Check {
 
 fn pointer_argument(cx: &Context<'_>, argument: Id, class: StorageClass) -> Check {
     if class == StorageClass::StorageBuffer {
-        return cx.need(Capability::VariablePointersStorageBuffer, "passing a StorageBuffer pointer");
+        return cx
+            .need(Capability::VariablePointersStorageBuffer, "passing a StorageBuffer pointer");
     }
+
     let is_passable = is!(class, StorageClass: UniformConstant | Function | Private | Workgroup | AtomicCounter
         | TileImageEXT | ShaderRecordBufferKHR);
-    ensure!(is_passable, "in logical addressing, a pointer in {class} storage must not be passed to a function");
+    ensure!(
+        is_passable,
+        "in logical addressing, a pointer in {class} storage must not be passed to a function"
+    );
     let is_declaration = cx.is_variable(argument) || cx.op(argument) == Op::FunctionParameter;
     let may_vary = class == StorageClass::UniformConstant
         || (class == StorageClass::Workgroup && cx.has(Capability::VariablePointers));
-    ensure!(is_declaration || may_vary, "the pointer argument {argument} must be a variable or a parameter");
+    ensure!(
+        is_declaration || may_vary,
+        "the pointer argument {argument} must be a variable or a parameter"
+    );
     Ok(())
 }
 
 fn returned(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let declared = cx.function_of(it.block).map_or(&Type::NONE, |function| cx.type_of(function.id));
-    ensure!(it.has(0) == declared.is_object(), "a function must return a value if, and only if, it is not void");
-    ensure!(!it.has(0) || it.ty(0).id == declared.id, "the returned value must have the type {}", declared.id);
+    ensure!(
+        it.has(0) == declared.is_object(),
+        "a function must return a value if, and only if, it is not void"
+    );
+    ensure!(
+        !it.has(0) || it.ty(0).id == declared.id,
+        "the returned value must have the type {}",
+        declared.id
+    );
     Ok(())
 }
 
 fn precedes(it: &Site<'_>, branches: [Op; 2]) -> Check {
-    ensure!(branches.contains(&it.neighbour(1)), "{} must come just before {}", it.op, one_of(branches));
+    ensure!(
+        branches.contains(&it.neighbour(1)),
+        "{} must come just before {}",
+        it.op,
+        one_of(branches)
+    );
     Ok(())
 }
 
@@ -119,14 +161,18 @@ fn loop_merge(cx: &Context<'_>, it: &Site<'_>) -> Check {
     ensure!(it.id(0) != it.id(1), "a loop's merge block must not be its continue target");
     ensure!(cx.defs[it.id(0)].block != it.block, "a loop's merge block must not be its header");
     let control = LoopControl(it.word(2));
-    let unrolls = control.intersects(LoopControl::Unroll | LoopControl::PeelCount | LoopControl::PartialCount);
+    let unrolls = control
+        .intersects(LoopControl::Unroll | LoopControl::PeelCount | LoopControl::PartialCount);
     ensure!(
         !unrolls || !control.contains(LoopControl::DontUnroll),
         "DontUnroll excludes Unroll, PeelCount and PartialCount"
     );
+
     let earlier =
-        (LoopControl::DependencyLength | LoopControl::MinIterations | LoopControl::MaxIterations).0 & control.0;
-    let is_zero = control.contains(LoopControl::IterationMultiple) && it.word(3 + earlier.count_ones() as usize) == 0;
+        (LoopControl::DependencyLength | LoopControl::MinIterations | LoopControl::MaxIterations).0
+            & control.0;
+    let is_zero = control.contains(LoopControl::IterationMultiple)
+        && it.word(3 + earlier.count_ones() as usize) == 0;
     ensure!(!is_zero, "IterationMultiple must be greater than 0");
     Ok(())
 }
@@ -156,26 +202,37 @@ pub fn phi(cx: &Context<'_>, flow: &Flow, it: &Site<'_>) -> Check {
     {
         cx.need(Capability::BindlessTextureNV, "OpPhi on an image or a sampler")?;
     }
+
     let predecessors = flow.predecessors(it.block);
     ensure!(
         it.len() == 2 * predecessors.len(),
         "OpPhi needs a value and a block for each of its block's {} predecessors",
         predecessors.len()
     );
-    let (mut few, mut many) = ([false; 16], Vec::new());
+    let mut few = [false; 16];
+    let mut many = Vec::new();
     let is_named = few.get_mut(..predecessors.len()).unwrap_or_else(|| {
         many.resize(predecessors.len(), false);
         &mut many
     });
+
     for &[value, label] in it.words.as_chunks().0 {
-        let (value, label) = (Id(value), Id(label));
-        ensure!(cx.type_of(value).id == it.result.id, "the value {value} must have the type of the result");
-        let (source, definer) = (cx.defs[label].block, cx.defs[value].block);
+        let value = Id(value);
+        let label = Id(label);
+        ensure!(
+            cx.type_of(value).id == it.result.id,
+            "the value {value} must have the type of the result"
+        );
+        let source = cx.defs[label].block;
+        let definer = cx.defs[value].block;
         let (Op::Label, Ok(position)) = (cx.op(label), predecessors.binary_search(&source)) else {
             return broken!("{label} must be a block that branches to this one");
         };
         ensure!(!std::mem::replace(&mut is_named[position], true), "OpPhi names {label} twice");
-        ensure!(definer == 0 || flow.is_available(definer, source), "the definition of {value} must dominate {label}");
+        ensure!(
+            definer == 0 || flow.is_available(definer, source),
+            "the definition of {value} must dominate {label}"
+        );
     }
     Ok(())
 }
@@ -188,7 +245,8 @@ fn interlock(cx: &Context<'_>, it: &Site<'_>) -> Check {
 }
 
 fn abort(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let matches = it.named_type(0).exists() && match_logically(cx, it.named_type(0), it.ty(1), &|_, _| true)?;
+    let matches =
+        it.named_type(0).exists() && match_logically(cx, it.named_type(0), it.ty(1), &|_, _| true)?;
     ensure!(matches, "the message of OpAbortKHR must logically match its message type");
     Ok(())
 }

@@ -44,12 +44,16 @@ fn fixed_lane(cx: &Context<'_>, it: &Site<'_>) -> Check {
 }
 
 fn rotate(_: &Context<'_>, it: &Site<'_>) -> Check {
-    ensure!(it.value(3).is_none_or(u64::is_power_of_two), "the size of a cluster must be a power of two");
+    ensure!(
+        it.value(3).is_none_or(u64::is_power_of_two),
+        "the size of a cluster must be a power of two"
+    );
     Ok(())
 }
 
 fn bit_count(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let is_plain = is!(GroupOperation(it.word(1)), GroupOperation: Reduce | InclusiveScan | ExclusiveScan);
+    let is_plain =
+        is!(GroupOperation(it.word(1)), GroupOperation: Reduce | InclusiveScan | ExclusiveScan);
     vulkan!(
         cx,
         "OpGroupNonUniformBallotBitCount-04685",
@@ -78,7 +82,8 @@ fn clock(cx: &Context<'_>, it: &Site<'_>) -> Check {
         is!(scope, Scope: Subgroup | Device),
         "the scope of a clock must be Subgroup or Device"
     );
-    let is_allowed = !cx.options.target_env.is_opencl() || is!(scope, Scope: Subgroup | Workgroup | Device);
+    let is_allowed =
+        !cx.options.target_env.is_opencl() || is!(scope, Scope: Subgroup | Workgroup | Device);
     ensure!(is_allowed, "the scope of a clock must be Subgroup, Workgroup or Device");
     Ok(())
 }

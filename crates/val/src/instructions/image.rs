@@ -45,7 +45,9 @@ rules! { Op:
 pub fn samples(op: Op) -> bool {
     op.name().is_some_and(|name| {
         let rest = name.strip_prefix("OpImage").unwrap_or_default();
-        rest.contains("Gather") || rest.ends_with("QCOM") || (rest.contains("Sample") && !rest.starts_with("Query"))
+        rest.contains("Gather")
+            || rest.ends_with("QCOM")
+            || (rest.contains("Sample") && !rest.starts_with("Query"))
     })
 }
 
@@ -83,10 +85,11 @@ fn sampling_coordinate(it: &Site<'_>, takes_integers: bool) -> Check {
 }
 
 fn sample(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let (op, image) = (it.op, Image::of(cx, it.ty(0)));
-    let projects = (Op::ImageSampleProjImplicitLod..=Op::ImageSampleProjDrefExplicitLod).contains(&op);
-    let gathers =
-        is!(op, Op: ImageGather | ImageSparseGather | ImageDrefGather | ImageSparseDrefGather | ImageGatherQCOM);
+    let op = it.op;
+    let image = Image::of(cx, it.ty(0));
+    let projects =
+        (Op::ImageSampleProjImplicitLod..=Op::ImageSampleProjDrefExplicitLod).contains(&op);
+    let gathers = is!(op, Op: ImageGather | ImageSparseGather | ImageDrefGather | ImageSparseDrefGather | ImageGatherQCOM);
     let compares = is!(op, Op: ImageSampleDrefImplicitLod | ImageSampleDrefExplicitLod | ImageSampleProjDrefImplicitLod
         | ImageSampleProjDrefExplicitLod | ImageSparseSampleDrefImplicitLod | ImageSparseSampleDrefExplicitLod
         | ImageDrefGather | ImageSparseDrefGather);
@@ -97,10 +100,17 @@ fn sample(cx: &Context<'_>, it: &Site<'_>) -> Check {
     };
     let texel = texel(cx, it, if compares && !gathers { NUMBER } else { COLOR })?;
     texel_suits(&image, texel)?;
-    ensure!(!compares || image.texel.is_object(), "a depth comparison needs an image with a sampled type");
+    ensure!(
+        !compares || image.texel.is_object(),
+        "a depth comparison needs an image with a sampled type"
+    );
     ensure!(image.multisampled == 0, "a multisampled image cannot be sampled");
+
     let is_flat = image.arrayed == 0 && is!(image.dim, Dim: Dim1D | Dim2D | Dim3D | Rect);
-    ensure!(!projects || is_flat, "a projection needs a 1D, 2D, 3D or Rect image that is not arrayed");
+    ensure!(
+        !projects || is_flat,
+        "a projection needs a 1D, 2D, 3D or Rect image that is not arrayed"
+    );
     numbered!(
         "OpImage-04777",
         !gathers || is!(image.dim, Dim: Dim2D | Cube | Rect),
@@ -108,7 +118,12 @@ fn sample(cx: &Context<'_>, it: &Site<'_>) -> Check {
     );
     sampling_coordinate(it, is!(op, Op: ImageSampleExplicitLod | ImageSparseSampleExplicitLod))?;
     coordinate(it, image.axes() + image.arrayed + u32::from(projects))?;
-    vulkan!(cx, "OpImage-04777", !compares || image.dim != Dim::Dim3D, "a 3D image has no depth comparison");
+    vulkan!(
+        cx,
+        "OpImage-04777",
+        !compares || image.dim != Dim::Dim3D,
+        "a 3D image has no depth comparison"
+    );
     vulkan!(
         cx,
         "OpImageGather-04664",
@@ -121,16 +136,24 @@ fn sample(cx: &Context<'_>, it: &Site<'_>) -> Check {
     if access == Access::Implicit {
         needs_derivatives(cx, it);
     }
+
     if cx.has_any(&[
         Capability::TextureSampleWeightedQCOM,
         Capability::TextureBlockMatchQCOM,
         Capability::TextureBlockMatch2QCOM,
     ]) {
-        let kinds =
-            [Decoration::WeightTextureQCOM, Decoration::BlockMatchTextureQCOM, Decoration::BlockMatchSamplerQCOM];
-        let is_reserved =
-            (0..2).any(|part| kinds.iter().any(|&kind| cx.is_decorated(loaded_from(cx, it.id(0), part), kind)));
-        ensure!(!is_reserved, "a texture for image processing must not be sampled in the ordinary way");
+        let kinds = [
+            Decoration::WeightTextureQCOM,
+            Decoration::BlockMatchTextureQCOM,
+            Decoration::BlockMatchSamplerQCOM,
+        ];
+        let is_reserved = (0..2).any(|part| {
+            kinds.iter().any(|&kind| cx.is_decorated(loaded_from(cx, it.id(0), part), kind))
+        });
+        ensure!(
+            !is_reserved,
+            "a texture for image processing must not be sampled in the ordinary way"
+        );
     }
     let position = 2 + usize::from(compares || gathers) + usize::from(op == Op::ImageGatherQCOM);
     image_operands::check(cx, it, &image, access, texel, position)
@@ -146,14 +169,24 @@ fn gather_mode(cx: &Context<'_>, it: &Site<'_>) -> Check {
 }
 
 fn fetch(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let (image, texel) = (Image::of(cx, it.ty(0)), texel(cx, it, COLOR)?);
+    let image = Image::of(cx, it.ty(0));
+    let texel = texel(cx, it, COLOR)?;
     texel_suits(&image, texel)?;
-    ensure!(image.dim != Dim::Cube && image.sampled == 1, "a fetch needs an image with Sampled 1 that is no cube");
+    ensure!(
+        image.dim != Dim::Cube && image.sampled == 1,
+        "a fetch needs an image with Sampled 1 that is no cube"
+    );
     coordinate(it, image.axes() + image.arrayed)?;
     image_operands::check(cx, it, &image, Access::Fetch, texel, 2)
 }
 
-fn storage(cx: &Context<'_>, it: &Site<'_>, image: &Image<'_>, texel: &Type, without_format: Capability) -> Check {
+fn storage(
+    cx: &Context<'_>,
+    it: &Site<'_>,
+    image: &Image<'_>,
+    texel: &Type,
+    without_format: Capability,
+) -> Check {
     texel_suits(image, texel)?;
     ensure!(image.sampled != 1, "{} needs an image with Sampled 0 or 2", it.op);
     ensure!(image.dim != Dim::TileImageDataEXT, "{} is not for tile images", it.op);
@@ -163,7 +196,10 @@ fn storage(cx: &Context<'_>, it: &Site<'_>, image: &Image<'_>, texel: &Type, wit
         (image.dim == Dim::Buffer, Capability::ImageBuffer),
         (image.dim == Dim::Cube && image.arrayed == 1, Capability::ImageCubeArray),
         (image.multisampled == 1 && image.arrayed == 1, Capability::ImageMSArray),
-        (cx.is_vulkan && image.format == ImageFormat::Unknown && image.dim != Dim::SubpassData, without_format),
+        (
+            cx.is_vulkan && image.format == ImageFormat::Unknown && image.dim != Dim::SubpassData,
+            without_format,
+        ),
     ];
     for (_, capability) in needs.into_iter().filter(|row| row.0 && image.sampled == 2) {
         cx.need(capability, "access to this storage image")?;
@@ -172,20 +208,29 @@ fn storage(cx: &Context<'_>, it: &Site<'_>, image: &Image<'_>, texel: &Type, wit
 }
 
 fn read(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let (image, texel) = (Image::of(cx, it.ty(0)), texel(cx, it, NUMBERS)?);
+    let image = Image::of(cx, it.ty(0));
+    let texel = texel(cx, it, NUMBERS)?;
     vulkan!(cx, "Result-04780", texel.count == 4, "the texel of a read must have 4 components");
     if cx.options.target_env.is_opencl() {
         it.expect_type(texel, if image.depth == 0 { COLOR } else { FLOAT }, "the texel")?;
     }
     storage(cx, it, &image, texel, Capability::StorageImageReadWithoutFormat)?;
+
     if image.dim == Dim::SubpassData {
         ensure!(it.op == Op::ImageRead, "a subpass input has no sparse read");
         it.only_in(Stages::FRAGMENT, "", "a subpass input");
         let is_origin = match cx.op(it.id(1)) {
-            Op::ConstantComposite => cx.arguments(it.id(1)).iter().all(|&part| cx.value(Id(part)) == Some(0)),
+            Op::ConstantComposite => {
+                cx.arguments(it.id(1)).iter().all(|&part| cx.value(Id(part)) == Some(0))
+            }
             op => op == Op::ConstantNull,
         };
-        vulkan!(cx, "SubpassData-04660", is_origin, "the coordinate in a subpass input must be the constant (0, 0)");
+        vulkan!(
+            cx,
+            "SubpassData-04660",
+            is_origin,
+            "the coordinate in a subpass input must be the constant (0, 0)"
+        );
     }
     image_operands::check(cx, it, &image, Access::Read, texel, 2)
 }
@@ -194,13 +239,18 @@ fn write(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let image = Image::of(cx, it.ty(0));
     ensure!(image.dim != Dim::SubpassData, "a subpass input cannot be written");
     storage(cx, it, &image, it.ty(2), Capability::StorageImageWriteWithoutFormat)?;
-    ensure!(!it.has(3) || !cx.options.target_env.is_opencl(), "in OpenCL, OpImageWrite has no image operands");
+    ensure!(
+        !it.has(3) || !cx.options.target_env.is_opencl(),
+        "in OpenCL, OpImageWrite has no image operands"
+    );
     image_operands::check(cx, it, &image, Access::Write, it.ty(2), 3)
 }
 
 fn query(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let (op, image) = (it.op, Image::of(cx, it.ty(0)));
-    let is_tile = cx.type_of(loaded_from(cx, it.id(0), 0)).class == StorageClass::TileAttachmentQCOM;
+    let op = it.op;
+    let image = Image::of(cx, it.ty(0));
+    let is_tile =
+        cx.type_of(loaded_from(cx, it.id(0), 0)).class == StorageClass::TileAttachmentQCOM;
     vulkan!(cx, "TileAttachmentQCOM-10697", !is_tile, "a tile attachment must not be queried");
     let suits = match op {
         Op::ImageQuerySizeLod => image.has_levels() && image.multisampled == 0,
@@ -211,8 +261,14 @@ fn query(cx: &Context<'_>, it: &Site<'_>) -> Check {
         _ => image.dim != Dim::TileImageDataEXT,
     };
     ensure!(suits, "{op} is not for an image of this dimension, MS and Sampled");
+
     let asks_levels = is!(op, Op: ImageQuerySizeLod | ImageQueryLevels | ImageQueryLod);
-    vulkan!(cx, "OpImageQuerySizeLod-04659", !asks_levels || image.sampled == 1, "{op} needs an image with Sampled 1");
+    vulkan!(
+        cx,
+        "OpImageQuerySizeLod-04659",
+        !asks_levels || image.sampled == 1,
+        "{op} needs an image with Sampled 1"
+    );
 
     if is!(op, Op: ImageQuerySizeLod | ImageQuerySize) {
         let count = image.axes() - u32::from(image.dim == Dim::Cube) + image.arrayed;

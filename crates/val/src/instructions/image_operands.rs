@@ -19,7 +19,8 @@ pub enum Access {
 
 /// The operands that a kind of access may have.
 fn allowed(cx: &Context<'_>, access: Access, mask: Operands) -> Operands {
-    let by_extension = |capability, operands| if cx.has(capability) { operands } else { Operands(0) };
+    let by_extension =
+        |capability, operands| if cx.has(capability) { operands } else { Operands(0) };
     let storage_level = by_extension(Capability::ImageReadWriteLodAMD, Operands::Lod);
     let special = match access {
         Access::Implicit => Operands::Bias | Operands::MinLod,
@@ -65,13 +66,22 @@ pub fn check(
     if mask.is_empty() {
         return Ok(());
     }
+
     let refused = Operands(mask.0 & !allowed(cx, access, mask).0);
     ensure!(refused.is_empty(), "this {} must not have the operand {refused}", it.op);
-    let offsets = mask.0 & (Operands::Offset | Operands::ConstOffset | Operands::ConstOffsets | Operands::Offsets).0;
-    ensure!(offsets.count_ones() <= 1, "an image instruction takes no more than one kind of offset");
+    let offsets = mask.0
+        & (Operands::Offset | Operands::ConstOffset | Operands::ConstOffsets | Operands::Offsets).0;
+    ensure!(
+        offsets.count_ones() <= 1,
+        "an image instruction takes no more than one kind of offset"
+    );
     ensure!(offsets == 0 || image.dim != Dim::Cube, "a cube has no offsets");
+
     let uses_levels = mask.intersects(Operands::Bias | Operands::Lod | Operands::MinLod);
-    ensure!(!uses_levels || (image.has_levels() && image.multisampled == 0), "this image has no levels of detail");
+    ensure!(
+        !uses_levels || (image.has_levels() && image.multisampled == 0),
+        "this image has no levels of detail"
+    );
 
     let mut next = position + 1;
     for bit in cx.module.grammar().kind(KindId::ImageOperands).values_in(mask.0).map(Operands) {
@@ -79,13 +89,21 @@ pub fn check(
             let ty = it.ty(next);
             next += 1;
             it.expect_type(ty, want, bit.name().unwrap_or_default())?;
-            ensure!(count == 0 || ty.count == count, "{bit} must have {count} components for this image");
+            ensure!(
+                count == 0 || ty.count == count,
+                "{bit} must have {count} components for this image"
+            );
             Ok(it.id(next - 1))
         };
+
         match bit {
-            Operands::Lod if matches!(access, Access::Fetch | Access::Read | Access::Write) => _ = take(I32, 0)?,
+            Operands::Lod if matches!(access, Access::Fetch | Access::Read | Access::Write) => {
+                _ = take(I32, 0)?
+            }
             Operands::Bias | Operands::Lod | Operands::MinLod => _ = take(F32, 0)?,
-            Operands::Grad => _ = [take(F32.or_vector(), image.axes())?, take(F32.or_vector(), image.axes())?],
+            Operands::Grad => {
+                _ = [take(F32.or_vector(), image.axes())?, take(F32.or_vector(), image.axes())?]
+            }
             Operands::Offset => {
                 take(I32.or_vector(), image.axes())?;
                 let is_allowed = access == Access::Gather
@@ -99,8 +117,11 @@ pub fn check(
                 );
             }
             Operands::ConstOffset | Operands::ConstOffsets => {
-                let id =
-                    if bit == Operands::ConstOffset { take(I32.or_vector(), image.axes())? } else { take(OFFSETS, 0)? };
+                let id = if bit == Operands::ConstOffset {
+                    take(I32.or_vector(), image.axes())?
+                } else {
+                    take(OFFSETS, 0)?
+                };
                 ensure!(cx.is_constant(id), "{bit} must be a constant");
                 ensure!(!cx.options.target_env.is_opencl(), "OpenCL has no {bit}");
             }
@@ -119,11 +140,19 @@ pub fn check(
 fn signedness(cx: &Context<'_>, image: &Image<'_>, texel: &Type, mask: Operands) -> Check {
     let extends_sign = mask.contains(Operands::SignExtend);
     let extends_zero = mask.contains(Operands::ZeroExtend);
-    ensure!(!extends_zero || !texel.traits.any(Traits::SIGNED), "ZeroExtend is not for a signed texel");
+    ensure!(
+        !extends_zero || !texel.traits.any(Traits::SIGNED),
+        "ZeroExtend is not for a signed texel"
+    );
     if cx.is_vulkan && texel.traits.any(Traits::INT) {
         let is_signed = extends_sign || (!extends_zero && image.texel.traits.any(Traits::SIGNED));
         let matches = image.format_kind().is_none_or(|kind| (kind == Traits::SIGNED) == is_signed);
-        numbered!("Image-04965", matches, "the access must have the signedness of the format {}", image.format);
+        numbered!(
+            "Image-04965",
+            matches,
+            "the access must have the signedness of the format {}",
+            image.format
+        );
     }
     Ok(())
 }

@@ -85,6 +85,7 @@ fn image_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
     it.expect_type(texel, either(&VOID, &NUMBER), "the sampled type")?;
     ensure!(depth <= 2 && sampled <= 2, "Depth and Sampled must be 0, 1 or 2");
     ensure!(arrayed <= 1 && multisampled <= 1, "Arrayed and MS must be 0 or 1");
+
     match dim {
         Dim::SubpassData => {
             numbered!("OpTypeImage-06214", sampled == 2, "a subpass input must have Sampled 2");
@@ -92,11 +93,15 @@ fn image_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
             vulkan!(cx, "OpTypeImage-06214", arrayed == 0, "a subpass input must not be arrayed");
         }
         Dim::TileImageDataEXT => {
-            let is_plain =
-                texel.is_object() && sampled == 2 && format == ImageFormat::Unknown && depth == 0 && arrayed == 0;
+            let is_plain = texel.is_object()
+                && sampled == 2
+                && format == ImageFormat::Unknown
+                && depth == 0
+                && arrayed == 0;
             ensure!(
                 is_plain,
-                "a tile image must have a sampled type, Sampled 2, the format Unknown, Depth 0 and Arrayed 0"
+                "a tile image must have a sampled type, Sampled 2, the format Unknown, Depth 0 \
+                 and Arrayed 0"
             );
         }
         _ if multisampled == 1 && sampled == 2 => {
@@ -104,17 +109,33 @@ fn image_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
         }
         _ => {}
     }
+
     if cx.options.target_env.is_opencl() {
         let is_plain = !texel.is_object() && multisampled == 0 && sampled == 0 && it.has(7);
-        ensure!(is_plain, "in OpenCL, an image must have a void sampled type, MS 0, Sampled 0 and an access qualifier");
-        ensure!(arrayed == 0 || is!(dim, Dim: Dim1D | Dim2D), "in OpenCL, only a 1D or 2D image may be arrayed");
+        ensure!(
+            is_plain,
+            "in OpenCL, an image must have a void sampled type, MS 0, Sampled 0 and an access \
+             qualifier"
+        );
+        ensure!(
+            arrayed == 0 || is!(dim, Dim: Dim1D | Dim2D),
+            "in OpenCL, only a 1D or 2D image may be arrayed"
+        );
     }
+
     vulkan!(cx, "OpTypeImage-04657", sampled != 0, "Sampled must be 1 or 2");
 
     if let Some(kind) = image.format_kind() {
         let is_wide = is!(format, ImageFormat: R64i | R64ui);
-        let matches = (kind == Traits::IEEE) != texel.is_int_scalar() && is_wide == (texel.width == 64);
-        vulkan!(cx, "Image-04965", matches, "the format {format} does not suit the sampled type {}", texel.id);
+        let matches =
+            (kind == Traits::IEEE) != texel.is_int_scalar() && is_wide == (texel.width == 64);
+        vulkan!(
+            cx,
+            "Image-04965",
+            matches,
+            "the format {format} does not suit the sampled type {}",
+            texel.id
+        );
     }
     Ok(())
 }
@@ -122,7 +143,11 @@ fn image_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
 fn sampled_image_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
     it.expect_type(it.named_type(0), IMAGE, "the image")?;
     let image = Image::of(cx, it.named_type(0));
-    numbered!("OpTypeImage-04657", image.sampled != 2, "the image of a sampled image must have Sampled 0 or 1");
+    numbered!(
+        "OpTypeImage-04657",
+        image.sampled != 2,
+        "the image of a sampled image must have Sampled 0 or 1"
+    );
     ensure!(
         cx.version < Version::V1_6 || image.dim != Dim::Buffer,
         "from SPIR-V 1.6, a sampled image must not be a buffer"
@@ -131,42 +156,63 @@ fn sampled_image_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
 }
 
 fn combine(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let (given, wanted) = (cx.arguments(it.ty(0).id), cx.arguments(it.result.element));
-    let agree =
-        given.len() == wanted.len() && given.iter().zip(wanted).enumerate().all(|(index, (a, b))| index == 2 || a == b);
+    let given = cx.arguments(it.ty(0).id);
+    let wanted = cx.arguments(it.result.element);
+    let agree = given.len() == wanted.len()
+        && given.iter().zip(wanted).enumerate().all(|(index, (a, b))| index == 2 || a == b);
     ensure!(agree, "the image must have the result's image type, apart from Depth");
     Ok(())
 }
 
 fn extract(_: &Context<'_>, it: &Site<'_>) -> Check {
-    ensure!(it.ty(0).element == it.result.id, "the result must have the image type of the sampled image");
+    ensure!(
+        it.ty(0).element == it.result.id,
+        "the result must have the image type of the sampled image"
+    );
     Ok(())
 }
 
 fn texel_pointer(cx: &Context<'_>, it: &Site<'_>, ty: &Type, coordinate: usize) -> Check {
     it.expect_type(ty, IMAGE, "the image")?;
-    let (image, pointee) = (Image::of(cx, ty), cx.element(it.result));
+    let image = Image::of(cx, ty);
+    let pointee = cx.element(it.result);
     let is_halves = FLOAT.bits(16).vector().admits(pointee)
         && cx.has(Capability::AtomicFloat16VectorNV)
-        && image.format == if pointee.count == 2 { ImageFormat::Rg16f } else { ImageFormat::Rgba16f };
+        && image.format
+            == if pointee.count == 2 { ImageFormat::Rg16f } else { ImageFormat::Rgba16f };
     ensure!(
         it.result.op != Op::TypePointer || pointee.id == image.texel.id || is_halves,
         "the result must point to the image's sampled type"
     );
-    ensure!(!is!(image.dim, Dim: SubpassData | TileImageDataEXT), "there are no pointers into a {} image", image.dim);
+    ensure!(
+        !is!(image.dim, Dim: SubpassData | TileImageDataEXT),
+        "there are no pointers into a {} image",
+        image.dim
+    );
     ensure!(
         image.arrayed == 0 || is!(image.dim, Dim: Dim1D | Dim2D | Cube),
         "there are no pointers into an arrayed {} image",
         image.dim
     );
+
     let count = (image.axes() + image.arrayed).min(3);
     ensure!(it.ty(coordinate).count == count, "the coordinate must have {count} components");
     ensure!(
         image.multisampled != 0 || it.value(coordinate + 1) == Some(0),
         "without multisampling, the sample must be the constant 0"
     );
-    let vuid = if coordinate == 1 { "OpImageTexelPointer-04658" } else { "OpUntypedImageTexelPointerEXT-11416" };
+    let vuid = if coordinate == 1 {
+        "OpImageTexelPointer-04658"
+    } else {
+        "OpUntypedImageTexelPointerEXT-11416"
+    };
     let is_atomic = is!(image.format, ImageFormat: R64i | R64ui | R32f | R32i | R32ui);
-    vulkan!(cx, vuid, is_atomic || is_halves, "an image of the format {} has no atomic operations", image.format);
+    vulkan!(
+        cx,
+        vuid,
+        is_atomic || is_halves,
+        "an image of the format {} has no atomic operations",
+        image.format
+    );
     Ok(())
 }

@@ -40,8 +40,12 @@ fn direction(cx: &Context<'_>, it: &Site<'_>) -> Check {
 }
 
 fn async_copy(_: &Context<'_>, it: &Site<'_>) -> Check {
-    let (target, source) = (it.ty(1), it.ty(2));
+    let target = it.ty(1);
+    let source = it.ty(2);
     ensure!(target.element == source.element, "the pointers of a copy must point to the same type");
-    ensure!(target.class != source.class, "an asynchronous copy goes between Workgroup and CrossWorkgroup storage");
+    ensure!(
+        target.class != source.class,
+        "an asynchronous copy goes between Workgroup and CrossWorkgroup storage"
+    );
     Ok(())
 }

@@ -23,9 +23,16 @@ pub enum Direction {
     Both,
 }
 
-/// Checks the memory operands at a position for an access through these pointers. Gives the position after them.
+/// Checks the memory operands at a position for an access through these pointers. Gives the
+/// position after them.
 #[inline]
-pub fn access(it: &Site<'_>, position: usize, direction: Direction, pointers: &[&Type], data: &Type) -> Check<usize> {
+pub fn access(
+    it: &Site<'_>,
+    position: usize,
+    direction: Direction,
+    pointers: &[&Type],
+    data: &Type,
+) -> Check<usize> {
     let is_physical = pointers.iter().any(|pointer| pointer.class == Class::PhysicalStorageBuffer);
     let mask = MemoryAccess(it.word(position));
     let mut next = position + 1;
@@ -46,13 +53,15 @@ pub fn access(it: &Site<'_>, position: usize, direction: Direction, pointers: &[
             "an access to PhysicalStorageBuffer storage needs the operand Aligned"
         );
     }
+
     if mask.is_empty() {
         return Ok(next);
     }
     let is_shared = mask.contains(MemoryAccess::NonPrivatePointer);
-    for (bit, refused) in
-        [(MemoryAccess::MakePointerAvailable, Direction::Read), (MemoryAccess::MakePointerVisible, Direction::Write)]
-    {
+    for (bit, refused) in [
+        (MemoryAccess::MakePointerAvailable, Direction::Read),
+        (MemoryAccess::MakePointerVisible, Direction::Write),
+    ] {
         if mask.contains(bit) {
             ensure!(direction != refused, "{bit} is not for this direction of access");
             ensure!(is_shared, "{bit} needs NonPrivatePointer");
@@ -60,28 +69,35 @@ pub fn access(it: &Site<'_>, position: usize, direction: Direction, pointers: &[
             next += 1;
         }
     }
+
     for class in pointers.iter().map(|pointer| pointer.class).filter(|_| is_shared) {
         let can_share = is!(class, Class: Uniform | Workgroup | CrossWorkgroup | Generic | Image | StorageBuffer
             | PhysicalStorageBuffer | TaskPayloadWorkgroupEXT);
         ensure!(can_share, "NonPrivatePointer is not for {class} storage");
     }
-    Ok(next + (mask.0 & (MemoryAccess::AliasScopeINTELMask | MemoryAccess::NoAliasINTELMask).0).count_ones() as usize)
+    Ok(next
+        + (mask.0 & (MemoryAccess::AliasScopeINTELMask | MemoryAccess::NoAliasINTELMask).0)
+            .count_ones() as usize)
 }
 
-/// Checks that the first operand is a pointer through which memory can be reached, and gives its type.
+/// Checks that the first operand is a pointer through which memory can be reached, and gives its
+/// type.
 #[inline]
 fn dereferenced<'a>(cx: &Context<'_>, it: &Site<'a>) -> Check<&'a Type> {
-    let (pointer, source) = (it.ty(0), cx.op(it.id(0)));
+    let pointer = it.ty(0);
+    let source = cx.op(it.id(0));
     if !pointer.is_pointer() {
         it.expect(0, POINTER)?;
     }
-    let is_unusable = is!(source, Op: Undef | CompositeExtract) && cx.addressing == AddressingModel::Logical;
+    let is_unusable =
+        is!(source, Op: Undef | CompositeExtract) && cx.addressing == AddressingModel::Logical;
     ensure!(!is_unusable, "{} does not point to an object", it.id(0));
     Ok(pointer)
 }
 
 fn load(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let (pointer, result) = (dereferenced(cx, it)?, it.result);
+    let pointer = dereferenced(cx, it)?;
+    let result = it.result;
     ensure!(
         pointer.element == result.id || pointer.op != Op::TypePointer,
         "the result must have the type {} that is pointed to",
@@ -96,7 +112,11 @@ fn load(cx: &Context<'_>, it: &Site<'_>) -> Check {
     if pointer.class == Class::Output && cx.is_vulkan {
         it.only_in(Stages::ALL.without(Stages::MESH_EXT), "MeshEXT-07107", "reading an output");
     }
-    if pointer.op == Op::TypeUntypedPointerKHR && cx.is_vulkan && cx.has(Capability::DescriptorHeapEXT) {
+
+    if pointer.op == Op::TypeUntypedPointerKHR
+        && cx.is_vulkan
+        && cx.has(Capability::DescriptorHeapEXT)
+    {
         descriptor(cx, it)?;
     }
     Ok(())
@@ -110,43 +130,59 @@ fn descriptor(cx: &Context<'_>, it: &Site<'_>) -> Check {
         _ => return Ok(()),
     };
     let root = cx.root_pointer(it.id(0));
-    let is_sourced =
-        !cx.is_variable(root) || cx.is_decorated(root, Decoration::Binding) || cx.built_in(root) == Some(heap);
-    numbered!(vuid, is_sourced, "this descriptor must come from a variable with a binding, or from {heap}");
+    let is_sourced = !cx.is_variable(root)
+        || cx.is_decorated(root, Decoration::Binding)
+        || cx.built_in(root) == Some(heap);
+    numbered!(
+        vuid,
+        is_sourced,
+        "this descriptor must come from a variable with a binding, or from {heap}"
+    );
     Ok(())
 }
 
 /// Small numbers that may only be stored cannot be moved as part of an aggregate.
 #[inline]
 fn whole_numbers(cx: &Context<'_>, ty: &Type) -> Check {
-    let is_aggregate = ty.holds.any(cx.features.storage_only) && ty.shape == Shape::Other && !ty.is_pointer();
+    let is_aggregate =
+        ty.holds.any(cx.features.storage_only) && ty.shape == Shape::Other && !ty.is_pointer();
     ensure!(
         !is_aggregate,
-        "without their arithmetic capability, 8- and 16-bit numbers move only as scalars, vectors and matrices"
+        "without their arithmetic capability, 8- and 16-bit numbers move only as scalars, \
+         vectors and matrices"
     );
     Ok(())
 }
 
 fn store(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let (pointer, object) = (dereferenced(cx, it)?, it.ty(1));
+    let pointer = dereferenced(cx, it)?;
+    let object = it.ty(1);
     ensure!(object.is_object(), "{} is no object to store", it.id(1));
     if pointer.class != Class::Function {
         writable(cx, it, pointer.class)?;
     }
     if pointer.op == Op::TypePointer && pointer.element != object.id {
         let offsets_agree = |a: &Type, b: &Type| {
-            let offset = |ty: &Type, member| cx.decoration_at(ty.id, Some(member), Decoration::Offset);
+            let offset =
+                |ty: &Type, member| cx.decoration_at(ty.id, Some(member), Decoration::Offset);
             a.op == Op::TypeStruct
-                && (0..a.count).all(|member| offset(a, member).zip(offset(b, member)).is_none_or(|(a, b)| a == b))
+                && (0..a.count).all(|member| {
+                    offset(a, member).zip(offset(b, member)).is_none_or(|(a, b)| a == b)
+                })
         };
-        let is_compatible =
-            cx.options.relax_struct_store && match_logically(cx, cx.element(pointer), object, &offsets_agree)?;
-        ensure!(is_compatible, "the object must have the type {} that is pointed to", pointer.element);
+
+        let is_compatible = cx.options.relax_struct_store
+            && match_logically(cx, cx.element(pointer), object, &offsets_agree)?;
+        ensure!(
+            is_compatible,
+            "the object must have the type {} that is pointed to",
+            pointer.element
+        );
     }
+
     access(it, 2, Direction::Write, &[pointer], object)?;
     if object.holds.any(Holds::HANDLE | Holds::DESCRIPTOR) && !cx.options.before_hlsl_legalization {
-        let is_handle =
-            is!(cx.innermost(object).op, Op: TypeImage | TypeSampler | TypeSampledImage | TypeAccelerationStructureKHR);
+        let is_handle = is!(cx.innermost(object).op, Op: TypeImage | TypeSampler | TypeSampledImage | TypeAccelerationStructureKHR);
         vulkan!(cx, "OpTypeImage-06924", !is_handle, "a handle to a resource must not be stored");
     }
     whole_numbers(cx, object)
@@ -164,17 +200,19 @@ fn writable(cx: &Context<'_>, it: &Site<'_>, class: Class) -> Check {
             "writing a hit attribute",
         );
     }
+
     if class == Class::Uniform {
         let root = cx.root_pointer(it.id(0));
-        let is_uniform_block =
-            cx.is_variable(root) && cx.is_decorated(cx.unarrayed(cx.data_type(root)).id, Decoration::Block);
+        let is_uniform_block = cx.is_variable(root)
+            && cx.is_decorated(cx.unarrayed(cx.data_type(root)).id, Decoration::Block);
         vulkan!(cx, "Uniform-06925", !is_uniform_block, "a uniform block is read-only");
     }
     Ok(())
 }
 
 fn copy(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let (target, source) = (it.ty(0), it.ty(1));
+    let target = it.ty(0);
+    let source = it.ty(1);
     let mut data = &Type::NONE;
     if it.op == Op::CopyMemory {
         data = cx.element(if target.op == Op::TypePointer { target } else { source });
@@ -190,6 +228,7 @@ fn copy(cx: &Context<'_>, it: &Site<'_>) -> Check {
     } else {
         copied_size(cx, it, [target.class, source.class])?;
     }
+
     let first = if it.op == Op::CopyMemory { 2 } else { 3 };
     let parameters = MemoryAccess::Aligned
         | MemoryAccess::MakePointerAvailable
@@ -213,12 +252,17 @@ fn copied_size(cx: &Context<'_>, it: &Site<'_>, classes: [Class; 2]) -> Check {
             Class::StorageBuffer | Class::PhysicalStorageBuffer => {
                 (C::StorageBuffer8BitAccess, C::StorageBuffer16BitAccess)
             }
-            Class::Uniform => (C::UniformAndStorageBuffer8BitAccess, C::UniformAndStorageBuffer16BitAccess),
-            Class::PushConstant => (C::StoragePushConstant8, C::StoragePushConstant16),
-            Class::Workgroup => {
-                (C::WorkgroupMemoryExplicitLayout8BitAccessKHR, C::WorkgroupMemoryExplicitLayout16BitAccessKHR)
+            Class::Uniform => {
+                (C::UniformAndStorageBuffer8BitAccess, C::UniformAndStorageBuffer16BitAccess)
             }
-            Class::Input | Class::Output => return if cx.has(C::StorageInputOutput16) { 2 } else { 4 },
+            Class::PushConstant => (C::StoragePushConstant8, C::StoragePushConstant16),
+            Class::Workgroup => (
+                C::WorkgroupMemoryExplicitLayout8BitAccessKHR,
+                C::WorkgroupMemoryExplicitLayout16BitAccessKHR,
+            ),
+            Class::Input | Class::Output => {
+                return if cx.has(C::StorageInputOutput16) { 2 } else { 4 };
+            }
             _ => return 4,
         };
         if cx.has(bytes) {
@@ -229,6 +273,7 @@ fn copied_size(cx: &Context<'_>, it: &Site<'_>, classes: [Class; 2]) -> Check {
             4
         }
     };
+
     let unit = unit(classes[0]).max(unit(classes[1]));
     numbered!(
         "RuntimeSpirv-Size-11165",
@@ -239,6 +284,9 @@ fn copied_size(cx: &Context<'_>, it: &Site<'_>, classes: [Class; 2]) -> Check {
 }
 
 fn predicated(it: &Site<'_>, direction: Direction) -> Check {
-    ensure!(!MemoryAccess(it.word(3)).contains(MemoryAccess::Volatile), "a predicated access must not be Volatile");
+    ensure!(
+        !MemoryAccess(it.word(3)).contains(MemoryAccess::Volatile),
+        "a predicated access must not be Volatile"
+    );
     access(it, 3, direction, &[it.ty(0)], &Type::NONE).map(drop)
 }

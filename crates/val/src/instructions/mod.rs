@@ -61,7 +61,8 @@ pub fn rule(op: Op) -> Option<&'static Rule> {
 /// Gives the first use of each global variable and decorated constant in each function, in order.
 pub fn check(cx: &Context<'_>, flow: &Flow) -> Check<Vec<Use>> {
     let mut ids = ids::Ids::new(cx, flow);
-    let (mut block, mut stages) = (0, Stages::NONE);
+    let mut block = 0;
+    let mut stages = Stages::NONE;
     for instruction in cx.module.instructions() {
         let op = instruction.op();
         let Some(opcode) = cx.opcodes.get(op) else { continue };
@@ -69,8 +70,18 @@ pub fn check(cx: &Context<'_>, flow: &Flow) -> Check<Vec<Use>> {
             block = if op == Op::Label { cx.defs[instruction.id(1)].block } else { 0 };
             stages = cx.function_of(block).map_or(Stages::NONE, |function| function.stages);
         }
+
         let result = instruction.result_type().map_or(&Type::NONE, |id| cx.ty(id));
-        let it = Site { cx, instruction, op, spec: opcode.spec, words: instruction.arguments(), result, block, stages };
+        let it = Site {
+            cx,
+            instruction,
+            op,
+            spec: opcode.spec,
+            words: instruction.arguments(),
+            result,
+            block,
+            stages,
+        };
         ids.check(&it, opcode).at(instruction)?;
         if let Some(rule) = opcode.rule {
             rule.check(cx, &it).at(instruction)?;

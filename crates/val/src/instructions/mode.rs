@@ -1,4 +1,5 @@
-//! The instructions that set the mode of a module: its capabilities, its models and its execution modes.
+//! The instructions that set the mode of a module: its capabilities, its models and its execution
+//! modes.
 
 use spirant_spirv::ExecutionMode as Mode;
 
@@ -78,12 +79,19 @@ pub fn stages(mode: Mode) -> Stages {
         {
             Stages::FRAGMENT
         }
-        _ if (Mode::NonCoherentColorAttachmentReadEXT..=Mode::NonCoherentStencilAttachmentReadEXT).contains(&mode) => {
+        _ if (Mode::NonCoherentColorAttachmentReadEXT
+            ..=Mode::NonCoherentStencilAttachmentReadEXT)
+            .contains(&mode) =>
+        {
             Stages::FRAGMENT
         }
-        _ if (Mode::StencilRefUnchangedFrontAMD..=Mode::StencilRefLessBackAMD).contains(&mode) => Stages::FRAGMENT,
+        _ if (Mode::StencilRefUnchangedFrontAMD..=Mode::StencilRefLessBackAMD).contains(&mode) => {
+            Stages::FRAGMENT
+        }
         _ if Context::INTERLOCK_MODES.contains(&mode) => Stages::FRAGMENT,
-        Mode::LocalSizeHint | Mode::LocalSizeHintId | Mode::VecTypeHint | Mode::ContractionOff => Stages::KERNEL,
+        Mode::LocalSizeHint | Mode::LocalSizeHintId | Mode::VecTypeHint | Mode::ContractionOff => {
+            Stages::KERNEL
+        }
         Mode::LocalSize | Mode::LocalSizeId => Stages::KERNEL | Stages::WORKGROUP,
         _ => Stages::ALL,
     }
@@ -91,15 +99,30 @@ pub fn stages(mode: Mode) -> Stages {
 
 fn execution_mode(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let mode = Mode(it.word(1));
-    let parameters =
-        cx.module.grammar().kind(KindId::ExecutionMode).enumerant(mode.0).map_or(&[][..], |it| it.parameters());
+    let parameters = cx
+        .module
+        .grammar()
+        .kind(KindId::ExecutionMode)
+        .enumerant(mode.0)
+        .map_or(&[][..], |enumerant| enumerant.parameters());
     let takes_ids = parameters.iter().any(|parameter| parameter.class == OperandClass::IdRef);
     ensure!(
         takes_ids == (it.op == Op::ExecutionModeId),
         "a mode is written with OpExecutionModeId if, and only if, it takes ids"
     );
-    vulkan!(cx, "OriginLowerLeft-04653", mode != Mode::OriginLowerLeft, "Vulkan has no mode OriginLowerLeft");
-    vulkan!(cx, "PixelCenterInteger-04654", mode != Mode::PixelCenterInteger, "Vulkan has no mode PixelCenterInteger");
+    vulkan!(
+        cx,
+        "OriginLowerLeft-04653",
+        mode != Mode::OriginLowerLeft,
+        "Vulkan has no mode OriginLowerLeft"
+    );
+    vulkan!(
+        cx,
+        "PixelCenterInteger-04654",
+        mode != Mode::PixelCenterInteger,
+        "Vulkan has no mode PixelCenterInteger"
+    );
+
     match mode {
         Mode::LocalSizeId | Mode::LocalSizeHintId | Mode::SubgroupsPerWorkgroupId => {
             let is_early = matches!(cx.options.target_env.client, Client::Vulkan(1, 0..3));
@@ -107,7 +130,10 @@ fn execution_mode(cx: &Context<'_>, it: &Site<'_>) -> Check {
                 mode != Mode::LocalSizeId || !is_early || cx.options.allow_local_size_id,
                 "LocalSizeId needs Vulkan 1.3, or the feature maintenance4"
             );
-            ensure!(it.ids(2).all(|id| cx.is_constant(id)), "the operands of {mode} must be constants");
+            ensure!(
+                it.ids(2).all(|id| cx.is_constant(id)),
+                "the operands of {mode} must be constants"
+            );
         }
         Mode::OpacityMicromapIdKHR => ensure!(
             cx.is_constant(it.id(2)) && BOOL.admits(it.ty(2)),
@@ -127,10 +153,13 @@ fn execution_mode(cx: &Context<'_>, it: &Site<'_>) -> Check {
                 known.values_in(bits as u32).all(|bit| known.enumerant(bit).is_some()),
                 "the default is not a fast-math mode"
             );
-            ensure!(!FPFastMathMode(bits as u32).contains(FPFastMathMode::Fast), "the default must not have Fast");
+            ensure!(
+                !FPFastMathMode(bits as u32).contains(FPFastMathMode::Fast),
+                "the default must not have Fast"
+            );
             fast_math(FPFastMathMode(bits as u32))?;
-            let clashes =
-                cx.has_mode(it.id(0), Mode::ContractionOff) || cx.has_mode(it.id(0), Mode::SignedZeroInfNanPreserve);
+            let clashes = cx.has_mode(it.id(0), Mode::ContractionOff)
+                || cx.has_mode(it.id(0), Mode::SignedZeroInfNanPreserve);
             ensure!(!clashes, "{mode} excludes ContractionOff and SignedZeroInfNanPreserve");
         }
         _ => {}

@@ -6,7 +6,8 @@ use crate::prelude::*;
 
 const SCENE: Want = declared(Op::TypeAccelerationStructureKHR);
 const QUERY: Want = pointer(&[], &declared(Op::TypeRayQueryKHR));
-const HIT: Want = pointer(&[], &either(&declared(Op::TypeHitObjectNV), &declared(Op::TypeHitObjectEXT)));
+const HIT: Want =
+    pointer(&[], &either(&declared(Op::TypeHitObjectNV), &declared(Op::TypeHitObjectEXT)));
 const WHICH: Want = I32.constant();
 const PAYLOAD: Want = variable(&[Class::RayPayloadKHR, Class::IncomingRayPayloadKHR]);
 const ATTRIBUTES: Want = variable(&[Class::HitObjectAttributeNV, Class::HitObjectAttributeEXT]);
@@ -107,7 +108,10 @@ rules! { Op:
 fn flags(cx: &Context<'_>, it: &Site<'_>, position: usize) -> Check {
     let flags = RayFlags(it.value(position).unwrap_or(0) as u32);
     if flags.contains(RayFlags::ForceOpacityMicromap2StateKHR) {
-        cx.need(Capability::RayTracingOpacityMicromapKHR, "the ray flag ForceOpacityMicromap2StateKHR")
+        cx.need(
+            Capability::RayTracingOpacityMicromapKHR,
+            "the ray flag ForceOpacityMicromap2StateKHR",
+        )
     } else {
         Ok(())
     }
@@ -132,7 +136,8 @@ fn hint_and_bits(_: &Context<'_>, it: &Site<'_>) -> Check {
 
 /// The instructions of each extension take its own type of hit object.
 fn own_hit_object(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let wanted = if it.spec.name().ends_with("NV") { Op::TypeHitObjectNV } else { Op::TypeHitObjectEXT };
+    let wanted =
+        if it.spec.name().ends_with("NV") { Op::TypeHitObjectNV } else { Op::TypeHitObjectEXT };
     ensure!(cx.element(it.ty(0)).op == wanted, "{} needs a pointer to an {wanted}", it.op);
     Ok(())
 }

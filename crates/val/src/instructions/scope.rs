@@ -4,19 +4,26 @@ use spirant_spirv::MemorySemantics as Semantics;
 
 use crate::prelude::*;
 
-const ORDERS: u32 =
-    Semantics::Acquire.0 | Semantics::Release.0 | Semantics::AcquireRelease.0 | Semantics::SequentiallyConsistent.0;
+const ORDERS: u32 = Semantics::Acquire.0
+    | Semantics::Release.0
+    | Semantics::AcquireRelease.0
+    | Semantics::SequentiallyConsistent.0;
 const ACQUIRES: u32 = Semantics::Acquire.0 | Semantics::AcquireRelease.0;
 const RELEASES: u32 = Semantics::Release.0 | Semantics::AcquireRelease.0;
-const VULKAN_STORAGE: u32 =
-    Semantics::UniformMemory.0 | Semantics::WorkgroupMemory.0 | Semantics::ImageMemory.0 | Semantics::OutputMemory.0;
+const VULKAN_STORAGE: u32 = Semantics::UniformMemory.0
+    | Semantics::WorkgroupMemory.0
+    | Semantics::ImageMemory.0
+    | Semantics::OutputMemory.0;
 
 /// The value of a scope or of memory semantics, if it is fixed.
 fn fixed(cx: &Context<'_>, id: Id) -> Check<Option<u32>> {
     let value = cx.value(id);
     if value.is_none() && cx.is_shader {
         let may_specialize = cx.has(Capability::CooperativeMatrixNV);
-        ensure!(may_specialize && cx.is_constant(id), "in a shader, the scope or semantics {id} must be an OpConstant");
+        ensure!(
+            may_specialize && cx.is_constant(id),
+            "in a shader, the scope or semantics {id} must be an OpConstant"
+        );
     }
     Ok(value.map(|value| value as u32))
 }
@@ -31,10 +38,17 @@ pub fn execution(cx: &Context<'_>, it: &Site<'_>, id: Id) -> Check {
     let Some(scope) = any(cx, id)? else { return Ok(()) };
     let is_local = is!(scope, Scope: Workgroup | Subgroup);
     if it.spec.class() == "Non-Uniform" || it.op == Op::GroupNonUniformRotateKHR {
-        vulkan!(cx, "None-04642", scope == Scope::Subgroup, "the scope of a group operation must be Subgroup");
-        let is_allowed = scope == Scope::Subgroup || (is_local && it.op == Op::GroupNonUniformRotateKHR);
+        vulkan!(
+            cx,
+            "None-04642",
+            scope == Scope::Subgroup,
+            "the scope of a group operation must be Subgroup"
+        );
+        let is_allowed =
+            scope == Scope::Subgroup || (is_local && it.op == Op::GroupNonUniformRotateKHR);
         ensure!(is_allowed, "{} does not work on the scope {scope}", it.op);
     }
+
     if cx.is_vulkan {
         let is_split = is!(it.op, Op: ControlBarrierArriveEXT | ControlBarrierWaitEXT);
         numbered!(
@@ -43,8 +57,13 @@ pub fn execution(cx: &Context<'_>, it: &Site<'_>, id: Id) -> Check {
             "an execution scope must be Workgroup or Subgroup"
         );
         if scope == Scope::Workgroup {
-            let vuid = if it.op == Op::ControlBarrier { "OpControlBarrier-04682" } else { "None-04637" };
-            it.only_in(Stages::WORKGROUP | Stages::TESS_CONTROL, vuid, "the execution scope Workgroup");
+            let vuid =
+                if it.op == Op::ControlBarrier { "OpControlBarrier-04682" } else { "None-04637" };
+            it.only_in(
+                Stages::WORKGROUP | Stages::TESS_CONTROL,
+                vuid,
+                "the execution scope Workgroup",
+            );
         }
     }
     Ok(())
@@ -55,25 +74,37 @@ pub fn memory(cx: &Context<'_>, it: &Site<'_>, id: Id) -> Check {
     let has_model = cx.has(Capability::VulkanMemoryModel);
     match scope {
         Scope::QueueFamily => cx.need(Capability::VulkanMemoryModel, "the scope QueueFamily")?,
-        Scope::Device if has_model => {
-            cx.need(Capability::VulkanMemoryModelDeviceScope, "the scope Device in the Vulkan memory model")?
-        }
+        Scope::Device if has_model => cx.need(
+            Capability::VulkanMemoryModelDeviceScope,
+            "the scope Device in the Vulkan memory model",
+        )?,
         _ if !cx.is_vulkan => {}
         Scope::CrossDevice => {
-            return Err(Fault::new("None-04638", format_args!("Vulkan has no memory scope CrossDevice")));
+            return Err(Fault::new(
+                "None-04638",
+                format_args!("Vulkan has no memory scope CrossDevice"),
+            ));
         }
         Scope::Subgroup => {
             let is_old = cx.options.target_env.client == Client::Vulkan(1, 0);
-            let has_subgroups = !is_old || cx.has_any(&[Capability::SubgroupBallotKHR, Capability::SubgroupVoteKHR]);
+            let has_subgroups = !is_old
+                || cx.has_any(&[Capability::SubgroupBallotKHR, Capability::SubgroupVoteKHR]);
             numbered!(
                 "SubgroupVoteKHR-07951",
                 has_subgroups,
-                "in Vulkan 1.0, the memory scope Subgroup needs SubgroupBallotKHR or SubgroupVoteKHR"
+                "in Vulkan 1.0, the memory scope Subgroup needs SubgroupBallotKHR or \
+                 SubgroupVoteKHR"
             );
         }
-        Scope::ShaderCallKHR => it.only_in(Stages::RAY, "None-04640", "the memory scope ShaderCallKHR"),
+        Scope::ShaderCallKHR => {
+            it.only_in(Stages::RAY, "None-04640", "the memory scope ShaderCallKHR")
+        }
         Scope::Workgroup => {
-            it.only_in(Stages::WORKGROUP | Stages::TESS_CONTROL, "None-07321", "the memory scope Workgroup");
+            it.only_in(
+                Stages::WORKGROUP | Stages::TESS_CONTROL,
+                "None-07321",
+                "the memory scope Workgroup",
+            );
             if cx.memory_model == MemoryModel::GLSL450 {
                 it.only_in(
                     Stages::WORKGROUP,
@@ -90,16 +121,29 @@ pub fn memory(cx: &Context<'_>, it: &Site<'_>, id: Id) -> Check {
 /// Checks the semantics at a position. The memory scope comes before them.
 pub fn semantics(cx: &Context<'_>, it: &Site<'_>, position: usize) -> Check {
     let Some(bits) = fixed(cx, it.id(position))? else { return Ok(()) };
-    let (op, semantics, order) = (it.op, Semantics(bits), bits & ORDERS);
+    let op = it.op;
+    let semantics = Semantics(bits);
+    let order = bits & ORDERS;
     if semantics.contains(Semantics::UniformMemory) {
         cx.need(Capability::Shader, "UniformMemory")?;
     }
-    if semantics
-        .intersects(Semantics::OutputMemory | Semantics::MakeAvailable | Semantics::MakeVisible | Semantics::Volatile)
-    {
-        cx.need(Capability::VulkanMemoryModel, "OutputMemory, MakeAvailable, MakeVisible or Volatile")?;
+    if semantics.intersects(
+        Semantics::OutputMemory
+            | Semantics::MakeAvailable
+            | Semantics::MakeVisible
+            | Semantics::Volatile,
+    ) {
+        cx.need(
+            Capability::VulkanMemoryModel,
+            "OutputMemory, MakeAvailable, MakeVisible or Volatile",
+        )?;
     }
-    numbered!("MemorySemantics-10865", order.count_ones() <= 1, "memory semantics must have no more than one order");
+
+    numbered!(
+        "MemorySemantics-10865",
+        order.count_ones() <= 1,
+        "memory semantics must have no more than one order"
+    );
     let is_sequential = semantics.contains(Semantics::SequentiallyConsistent);
     let forbids_sequential = cx.is_vulkan || cx.memory_model == MemoryModel::Vulkan;
     numbered!(
@@ -107,6 +151,7 @@ pub fn semantics(cx: &Context<'_>, it: &Site<'_>, position: usize) -> Check {
         !is_sequential || !forbids_sequential,
         "Vulkan has no SequentiallyConsistent order"
     );
+
     let (vuid, refused) = match op {
         Op::AtomicStore | Op::AtomicFlagClear => ("MemorySemantics-10867", ACQUIRES),
         Op::AtomicLoad => ("MemorySemantics-10868", RELEASES),
@@ -115,7 +160,13 @@ pub fn semantics(cx: &Context<'_>, it: &Site<'_>, position: usize) -> Check {
         _ => ("", 0),
     };
     numbered!(vuid, order & refused == 0, "{op} must not have the order {}", Semantics(order));
-    vulkan!(cx, "MemorySemantics-10869", order != 0 || op != Op::MemoryBarrier, "OpMemoryBarrier must not be relaxed");
+    vulkan!(
+        cx,
+        "MemorySemantics-10869",
+        order != 0 || op != Op::MemoryBarrier,
+        "OpMemoryBarrier must not be relaxed"
+    );
+
     let has_storage = bits & VULKAN_STORAGE != 0;
     vulkan!(
         cx,
@@ -144,21 +195,39 @@ pub fn semantics(cx: &Context<'_>, it: &Site<'_>, position: usize) -> Check {
         !semantics.contains(Semantics::Volatile) || it.spec.class() == "Atomic",
         "only an atomic operation may be Volatile"
     );
-    let is_unequal = position == 3 && is!(op, Op: AtomicCompareExchange | AtomicCompareExchangeWeak);
+
+    let is_unequal =
+        position == 3 && is!(op, Op: AtomicCompareExchange | AtomicCompareExchangeWeak);
     if is_unequal {
         unequal(cx, bits, it.value(2).map(|equal| equal as u32))?;
     }
-    let is_invocation = it.value(position - 1 - usize::from(is_unequal)) == Some(Scope::Invocation.0.into());
-    vulkan!(cx, "None-04641", order == 0 || !is_invocation, "semantics for the scope Invocation must be relaxed");
+
+    let is_invocation =
+        it.value(position - 1 - usize::from(is_unequal)) == Some(Scope::Invocation.0.into());
+    vulkan!(
+        cx,
+        "None-04641",
+        order == 0 || !is_invocation,
+        "semantics for the scope Invocation must be relaxed"
+    );
     Ok(())
 }
 
 fn unequal(cx: &Context<'_>, unequal: u32, equal: Option<u32>) -> Check {
-    numbered!("UnequalMemorySemantics-10875", unequal & RELEASES == 0, "the unequal semantics must not release");
+    numbered!(
+        "UnequalMemorySemantics-10875",
+        unequal & RELEASES == 0,
+        "the unequal semantics must not release"
+    );
     let Some(equal) = equal else { return Ok(()) };
-    let (sequential, added) = (Semantics::SequentiallyConsistent.0, unequal & !equal);
+    let sequential = Semantics::SequentiallyConsistent.0;
+    let added = unequal & !equal;
     let is_stronger = added & sequential != 0 || (unequal & ACQUIRES != 0 && equal & ORDERS == 0);
-    numbered!("UnequalMemorySemantics-10876", !is_stronger, "the unequal semantics must be no stronger than the equal");
+    numbered!(
+        "UnequalMemorySemantics-10876",
+        !is_stronger,
+        "the unequal semantics must be no stronger than the equal"
+    );
     vulkan!(
         cx,
         "UnequalMemorySemantics-10877",

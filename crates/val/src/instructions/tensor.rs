@@ -27,7 +27,11 @@ rules! { Op:
 /// The constants that give a tensor's size in each dimension, if they are listed.
 fn shape<'a>(cx: &Context<'a>, tensor: &Type) -> &'a [u32] {
     let shape = cx.argument_id(tensor.id, 2);
-    if is!(cx.op(shape), Op: ConstantComposite | SpecConstantComposite) { cx.arguments(shape) } else { &[] }
+    if is!(cx.op(shape), Op: ConstantComposite | SpecConstantComposite) {
+        cx.arguments(shape)
+    } else {
+        &[]
+    }
 }
 
 fn tensor_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
@@ -54,6 +58,7 @@ pub fn constant(cx: &Context<'_>, it: &Site<'_>) -> Check {
         "a tensor needs a constituent for each index of its first dimension"
     );
     cx.spend(it.len() * inner.len())?;
+
     for id in it.ids(0) {
         let part = cx.type_of(id);
         let is_slice = || {
@@ -78,18 +83,31 @@ fn rank(cx: &Context<'_>, tensor: &Type) -> Check<u32> {
 
 fn transfer(cx: &Context<'_>, it: &Site<'_>, data: &Type, position: usize) -> Check {
     use TensorOperands as Operands;
-    let (tensor, mask) = (it.ty(0), Operands(it.word(position)));
-    ensure!(cx.unarrayed(data).id == tensor.element, "the data must be the tensor's element type, or an array of it");
+    let tensor = it.ty(0);
+    let mask = Operands(it.word(position));
+    ensure!(
+        cx.unarrayed(data).id == tensor.element,
+        "the data must be the tensor's element type, or an array of it"
+    );
     it.expect(1, array(rank(cx, tensor)?, &INT))?;
+
     let refused = if it.result.exists() {
         Operands::MakeElementAvailableARM
     } else {
         Operands::MakeElementVisibleARM | Operands::OutOfBoundsValueARM
     };
-    ensure!(!mask.intersects(refused), "{} must not have the operand {}", it.op, Operands(mask.0 & refused.0));
-    let is_filled = !mask.contains(Operands::OutOfBoundsValueARM) || it.ty(position + 1).id == tensor.element;
+    ensure!(
+        !mask.intersects(refused),
+        "{} must not have the operand {}",
+        it.op,
+        Operands(mask.0 & refused.0)
+    );
+
+    let is_filled =
+        !mask.contains(Operands::OutOfBoundsValueARM) || it.ty(position + 1).id == tensor.element;
     ensure!(is_filled, "the value out of bounds must have the tensor's element type");
-    let synchronizes = mask.intersects(Operands::MakeElementAvailableARM | Operands::MakeElementVisibleARM);
+    let synchronizes =
+        mask.intersects(Operands::MakeElementAvailableARM | Operands::MakeElementVisibleARM);
     ensure!(
         !synchronizes || mask.contains(Operands::NonPrivateElementARM),
         "making an element available or visible needs NonPrivateElementARM"
@@ -107,7 +125,10 @@ fn query_size(cx: &Context<'_>, it: &Site<'_>) -> Check {
 }
 
 fn dimensions(it: &Site<'_>) -> Check {
-    ensure!(matches!(it.value(0), None | Some(1..=5)), "a tensor layout or view has from 1 to 5 dimensions");
+    ensure!(
+        matches!(it.value(0), None | Some(1..=5)),
+        "a tensor layout or view has from 1 to 5 dimensions"
+    );
     Ok(())
 }
 
@@ -135,8 +156,9 @@ fn view_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
 
 fn per_dimension(cx: &Context<'_>, it: &Site<'_>) -> Check {
     let each = if it.op == Op::TensorLayoutSliceNV { 2 } else { 1 };
-    let is_complete =
-        cx.value(cx.argument_id(it.result.id, 0)).is_none_or(|count| count * each == it.ids(1).len() as u64);
+    let is_complete = cx
+        .value(cx.argument_id(it.result.id, 0))
+        .is_none_or(|count| count * each == it.ids(1).len() as u64);
     ensure!(is_complete, "{} needs {each} operands for each dimension", it.op);
     Ok(())
 }

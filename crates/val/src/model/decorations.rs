@@ -19,7 +19,9 @@ impl<'a> Applied<'a> {
     pub fn stated_by(it: Instruction<'a>) -> Option<Applied<'a>> {
         let (member, start) = match it.op() {
             Op::Decorate | Op::DecorateId | Op::DecorateString => (None, 2),
-            Op::MemberDecorate | Op::MemberDecorateIdEXT | Op::MemberDecorateString => (Some(it.word(2)), 3),
+            Op::MemberDecorate | Op::MemberDecorateIdEXT | Op::MemberDecorateString => {
+                (Some(it.word(2)), 3)
+            }
             _ => return None,
         };
         let (&kind, parameters) = it.words().get(start..)?.split_first()?;
@@ -44,7 +46,8 @@ pub fn index(cx: &mut Context<'_>) -> Check {
     if cx.opcodes.get(Op::DecorationGroup).is_some() {
         expand_groups(cx)?;
     }
-    cx.decoration_values = cx.decorations.iter().map(|applied| (applied.key(), applied.value())).collect();
+    cx.decoration_values =
+        cx.decorations.iter().map(|applied| (applied.key(), applied.value())).collect();
     for applied in &cx.decorations {
         cx.defs[applied.target].marks |= Marks::DECORATED;
         cx.decoration_values.insert((applied.target, ANYWHERE, applied.kind), 0);
@@ -56,10 +59,18 @@ fn expand_groups(cx: &mut Context<'_>) -> Check {
     let is_group = |applied: &Applied<'_>| cx.op(applied.target) == Op::DecorationGroup;
     let (grouped, mut all): (Vec<_>, Vec<_>) = cx.decorations.iter().copied().partition(is_group);
 
-    for it in cx.module.instructions().filter(|it| is!(it.op(), Op: GroupDecorate | GroupMemberDecorate)) {
+    for it in cx
+        .module
+        .instructions()
+        .filter(|instruction| is!(instruction.op(), Op: GroupDecorate | GroupMemberDecorate))
+    {
         let stride = if it.op() == Op::GroupDecorate { 1 } else { 2 };
         for target in it.words().get(2..).unwrap_or_default().chunks(stride) {
-            let retarget = |applied: &_| Applied { target: Id(target[0]), member: target.get(1).copied(), ..*applied };
+            let retarget = |applied: &_| Applied {
+                target: Id(target[0]),
+                member: target.get(1).copied(),
+                ..*applied
+            };
             let members = of_target(&grouped, it.id(1));
             // Each copy takes memory as well as time.
             cx.spend(members.len() * 64)?;
@@ -80,7 +91,11 @@ impl<'a> Context<'a> {
     /// The decorations of an id, then those of its members.
     #[inline]
     pub fn decorations_of(&self, id: Id) -> &[Applied<'a>] {
-        if self.defs[id].marks.any(Marks::DECORATED) { of_target(&self.decorations, id) } else { &[] }
+        if self.defs[id].marks.any(Marks::DECORATED) {
+            of_target(&self.decorations, id)
+        } else {
+            &[]
+        }
     }
 
     /// The first parameter of a decoration, or 0 if it has none.
@@ -113,6 +128,7 @@ impl<'a> Context<'a> {
 
     /// Whether a type is a structure decorated with `Block` or `BufferBlock`.
     pub fn is_block(&self, ty: &Type) -> bool {
-        self.is_decorated(ty.id, Decoration::Block) || self.is_decorated(ty.id, Decoration::BufferBlock)
+        self.is_decorated(ty.id, Decoration::Block)
+            || self.is_decorated(ty.id, Decoration::BufferBlock)
     }
 }

@@ -28,12 +28,18 @@ impl Features {
                 _ => break,
             }
         }
+
         let known = module.grammar().kind(KindId::Capability);
         while let Some(capability) = pending.pop() {
             if features.capabilities.insert(capability) {
-                pending.extend(known.enumerant(capability).map_or(&[][..], |it| it.availability().capabilities()));
+                pending.extend(
+                    known
+                        .enumerant(capability)
+                        .map_or(&[][..], |enumerant| enumerant.availability().capabilities()),
+                );
             }
         }
+
         let lacks = |capability| features.has(Capability::Shader) && !features.has(capability);
         features.storage_only = Holds::INT8.when(lacks(Capability::Int8))
             | Holds::INT16.when(lacks(Capability::Int16))

@@ -1,5 +1,6 @@
-//! The tables that rules consult. They are read from a module that is not yet known to be valid, so every look-up
-//! has an answer: an id that is missing, or of the wrong sort, has a type that no rule accepts.
+//! The tables that rules consult. They are read from a module that is not yet known to be valid, so
+//! every look-up has an answer: an id that is missing, or of the wrong sort, has a type that no
+//! rule accepts.
 
 mod calls;
 mod decorations;
@@ -101,7 +102,8 @@ pub struct Def {
     pub position: u32,
     /// The index of the type that it declares, or else of its result type.
     ty: u32,
-    /// Its block, or 0 outside functions. A parameter has the first block of its function, or `u32::MAX`.
+    /// Its block, or 0 outside functions. A parameter has the first block of its function, or
+    /// `u32::MAX`.
     pub block: u32,
     pub op: Op,
     pub marks: Marks,
@@ -145,7 +147,8 @@ pub struct Context<'a> {
     steps_left: Cell<usize>,
 }
 
-/// The steps that the rules which are not linear may take: these, and some more for each word of the module.
+/// The steps that the rules which are not linear may take: these, and some more for each word of
+/// the module.
 const FREE_STEPS: usize = 1 << 24;
 const STEPS_PER_WORD: usize = 16;
 
@@ -198,18 +201,30 @@ impl<'a> Context<'a> {
 
     /// Notes a fault if one of the stages that run `user` is not among the `allowed`.
     #[inline]
-    pub fn limit_stages(&self, user: Instruction<'_>, running: Stages, allowed: Stages, vuid: &str, what: &str) {
+    pub fn limit_stages(
+        &self,
+        user: Instruction<'_>,
+        running: Stages,
+        allowed: Stages,
+        vuid: &str,
+        what: &str,
+    ) {
         if running.outside(allowed) && self.deferred.get().is_none() {
-            let message = format_args!("{what} is only for {allowed}, but runs in {}", running.without(allowed));
+            let message = format_args!(
+                "{what} is only for {allowed}, but runs in {}",
+                running.without(allowed)
+            );
             self.defer(Err(Fault::new(vuid, message)).at(user));
         }
     }
 
-    /// Accounts for work that grows with a product of sizes, such as entry points times the functions that they share.
+    /// Accounts for work that grows with a product of sizes, such as entry points times the
+    /// functions that they share.
     pub fn spend(&self, steps: usize) -> Check {
         let Some(left) = self.steps_left.get().checked_sub(steps) else {
             return broken!(
-                "checking the module takes more than the limit of {FREE_STEPS} steps and {STEPS_PER_WORD} for each word"
+                "checking the module takes more than the limit of {FREE_STEPS} steps and \
+                 {STEPS_PER_WORD} for each word"
             );
         };
         self.steps_left.set(left);
@@ -310,7 +325,10 @@ impl<'a> Context<'a> {
     }
 
     /// The members of a structure. Other types have none.
-    pub fn members(&self, ty: &Type) -> impl ExactSizeIterator<Item = &Type> + DoubleEndedIterator + Clone {
+    pub fn members(
+        &self,
+        ty: &Type,
+    ) -> impl ExactSizeIterator<Item = &Type> + DoubleEndedIterator + Clone {
         let ids = if ty.op == Op::TypeStruct { self.arguments(ty.id) } else { &[] };
         ids.iter().map(|&id| self.ty(Id(id)))
     }
@@ -358,7 +376,8 @@ impl<'a> Context<'a> {
     /// Like [`value`](Self::value), but a specialization constant has its default.
     #[inline]
     pub fn default_value(&self, id: Id) -> Option<u64> {
-        let is_known = is!(self.op(id), Op: Constant | ConstantNull | SpecConstant) && self.type_of(id).is_int_scalar();
+        let is_known = is!(self.op(id), Op: Constant | ConstantNull | SpecConstant)
+            && self.type_of(id).is_int_scalar();
         is_known.then(|| match *self.arguments(id) {
             [] => 0,
             [low] => u64::from(low),
@@ -368,7 +387,8 @@ impl<'a> Context<'a> {
 
     /// Whether an integer constant, or the default of one, is below zero.
     pub fn is_negative(&self, id: Id) -> bool {
-        let has_sign = self.default_value(id).is_some() && self.type_of(id).traits.any(Traits::SIGNED);
+        let has_sign =
+            self.default_value(id).is_some() && self.type_of(id).traits.any(Traits::SIGNED);
         has_sign && self.arguments(id).last().is_some_and(|word| word >> 31 != 0)
     }
 
@@ -379,7 +399,10 @@ impl<'a> Context<'a> {
 
     /// The declarations of one execution mode for an entry point.
     pub fn mode(&self, function: Id, mode: ExecutionMode) -> Option<Instruction<'a>> {
-        let index = self.modes.binary_search_by_key(&(function, mode.0), |it| (it.id(1), it.word(2))).ok()?;
+        let index = self
+            .modes
+            .binary_search_by_key(&(function, mode.0), |it| (it.id(1), it.word(2)))
+            .ok()?;
         Some(self.modes[index])
     }
 
@@ -396,6 +419,8 @@ impl<'a> Context<'a> {
     /// The function that a block lies in.
     #[inline]
     pub fn function_of(&self, block: u32) -> Option<&Function> {
-        self.functions.get(self.blocks.get(block as usize)?.function as usize).filter(|_| block != 0)
+        self.functions
+            .get(self.blocks.get(block as usize)?.function as usize)
+            .filter(|_| block != 0)
     }
 }

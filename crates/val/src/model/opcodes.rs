@@ -65,9 +65,16 @@ pub enum Rest {
 
 fn rest(grammar: &Grammar, operands: &[OperandSpec]) -> Rest {
     use Quantifier::{One, Variadic};
-    let is_optional = |operands: &[OperandSpec]| operands.iter().all(|it| it.quantifier != One);
+    let is_optional =
+        |operands: &[OperandSpec]| operands.iter().all(|operand| operand.quantifier != One);
     match operands {
-        [OperandSpec { class: OperandClass::IdRef | OperandClass::PairIdId, quantifier: Variadic, .. }] => Rest::Ids,
+        [
+            OperandSpec {
+                class: OperandClass::IdRef | OperandClass::PairIdId,
+                quantifier: Variadic,
+                ..
+            },
+        ] => Rest::Ids,
         [OperandSpec { class: OperandClass::Integer, quantifier: Variadic, .. }] => Rest::Integers,
         [OperandSpec { class: OperandClass::TypedNumber, quantifier: One, .. }] => Rest::Number,
         [OperandSpec { class: OperandClass::Text, quantifier: One, .. }] => Rest::Text,
@@ -99,7 +106,9 @@ impl<'g> Opcodes<'g> {
         let operands = spec.arguments();
         let leading_ids = operands
             .iter()
-            .take_while(|it| it.class == OperandClass::IdRef && it.quantifier == Quantifier::One)
+            .take_while(|operand| {
+                operand.class == OperandClass::IdRef && operand.quantifier == Quantifier::One
+            })
             .count();
         let rest = rest(grammar, &operands[leading_ids..]);
         self.known.push(Opcode {
@@ -132,15 +141,25 @@ fn role(op: Op, spec: grammar::Instruction<'_>) -> Role {
         Op::ExtInst | Op::ExtInstWithForwardRefsKHR => Role::Extended,
         Op::Function | Op::FunctionParameter | Op::FunctionEnd | Op::Label => Role::Function,
         Op::SelectionMerge | Op::LoopMerge => Role::Merge,
-        Op::ConstantFunctionPointerINTEL | Op::ConstantStringAMDX | Op::SpecConstantStringAMDX => Role::Constant,
+        Op::ConstantFunctionPointerINTEL | Op::ConstantStringAMDX | Op::SpecConstantStringAMDX => {
+            Role::Constant
+        }
         Op::GraphConstantARM => Role::Constant,
         _ if is!(op, Op: Variable | UntypedVariableKHR | Undef | PoisonKHR | ConstantPipeStorage) => {
             Role::GlobalOrLocal
         }
-        _ if is!(op, Op: AsmTargetINTEL | AsmINTEL | ConditionalCopyObjectINTEL) => Role::GlobalOrLocal,
-        _ if is!(op, Op: AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL) => Role::Global,
-        _ if is!(op, Op: Branch | BranchConditional | Switch | Return | ReturnValue | Unreachable) => Role::Terminator,
-        _ if is!(op, Op: Kill | TerminateInvocation | AbortKHR | EmitMeshTasksEXT) => Role::Terminator,
+        _ if is!(op, Op: AsmTargetINTEL | AsmINTEL | ConditionalCopyObjectINTEL) => {
+            Role::GlobalOrLocal
+        }
+        _ if is!(op, Op: AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL) => {
+            Role::Global
+        }
+        _ if is!(op, Op: Branch | BranchConditional | Switch | Return | ReturnValue | Unreachable) => {
+            Role::Terminator
+        }
+        _ if is!(op, Op: Kill | TerminateInvocation | AbortKHR | EmitMeshTasksEXT) => {
+            Role::Terminator
+        }
         Op::IgnoreIntersectionKHR | Op::TerminateRayKHR => Role::Terminator,
         _ if spec.name().starts_with("OpType") => Role::Type,
         _ => match spec.class() {

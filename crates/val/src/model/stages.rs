@@ -27,7 +27,8 @@ const MODELS: [Model; 17] = [
 ];
 
 bit_set! {
-    /// The entry points that reach some code: their execution models, and a few facts about their modes.
+    /// The entry points that reach some code: their execution models, and a few facts about their
+    /// modes.
     Stages(u32) {
         NONE = 0,
         VERTEX = 1,
@@ -84,6 +85,8 @@ impl Stages {
 
 impl fmt::Display for Stages {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&crate::want::one_of(MODELS.iter().filter(|&&model| self.any(Stages::of(model)))))
+        f.write_str(&crate::want::one_of(
+            MODELS.iter().filter(|&&model| self.any(Stages::of(model))),
+        ))
     }
 }

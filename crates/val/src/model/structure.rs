@@ -1,4 +1,5 @@
-//! Reads the definitions, functions and blocks of a module in one pass, and checks its logical layout on the way.
+//! Reads the definitions, functions and blocks of a module in one pass, and checks its logical
+//! layout on the way.
 
 use std::ops::Range;
 
@@ -94,14 +95,23 @@ pub fn read(cx: &mut Context<'_>) -> Check {
 }
 
 fn header(cx: &Context<'_>) -> Check {
-    let (Header { version, bound, .. }, env) = (cx.module.header(), cx.options.target_env);
+    let Header { version, bound, .. } = cx.module.header();
+    let env = cx.options.target_env;
     let is_version = version.major() == 1 && version == Version::new(1, version.minor());
     ensure!(is_version, "{:#010x} is not a version of SPIR-V", version.0);
-    ensure!(version <= env.version, "the module is SPIR-V {version}, but {env} takes no later than {}", env.version);
+    ensure!(
+        version <= env.version,
+        "the module is SPIR-V {version}, but {env} takes no later than {}",
+        env.version
+    );
+
     let limit = cx.options.limits.id_bound;
     ensure!(bound <= limit, "the id bound {bound} is above the limit of {limit}");
     match cx.module.first_redefinition() {
-        Some(second) => broken!("{} is defined a second time", second.result_id().unwrap_or_default()).at(second),
+        Some(second) => {
+            broken!("{} is defined a second time", second.result_id().unwrap_or_default())
+                .at(second)
+        }
         None => Ok(()),
     }
 }
@@ -134,7 +144,9 @@ impl<'a> Reader<'_, 'a> {
 
     #[inline(never)]
     fn first_use(&mut self, op: Op) -> Check<Role> {
-        let Some(spec) = self.cx.module.grammar().instruction(op.0) else { return broken!("unknown opcode {}", op.0) };
+        let Some(spec) = self.cx.module.grammar().instruction(op.0) else {
+            return broken!("unknown opcode {}", op.0);
+        };
         availability::opcode(self.cx, op, spec)?;
         Ok(self.cx.opcodes.add(self.cx.module.grammar(), op, spec))
     }
@@ -148,9 +160,15 @@ impl<'a> Reader<'_, 'a> {
 
     #[inline]
     fn define(&mut self, id: Id, it: Instruction<'a>, role: Role, mut marks: Marks) -> Check {
-        let (cx, op, bound) = (&mut *self.cx, it.op(), self.bound);
+        let cx = &mut *self.cx;
+        let op = it.op();
+        let bound = self.bound;
 
-        ensure!(id.0 != 0 && id.0 < bound, "the id {} must lie between 0 and the bound {bound}", id.0);
+        ensure!(
+            id.0 != 0 && id.0 < bound,
+            "the id {} must lie between 0 and the bound {bound}",
+            id.0
+        );
         let mut ty = 0;
         if let Some(result_type) = it.result_type() {
             let declaration = &cx.defs[result_type];
@@ -162,7 +180,8 @@ impl<'a> Reader<'_, 'a> {
             let result = &cx.types[ty as usize];
             ensure!(result.op != Op::TypeFunction, "the result type must not be a function type");
             marks |= if result.is_pointer() {
-                Marks::LOGICAL_POINTER.when(cx.is_logical() && result.class != StorageClass::PhysicalStorageBuffer)
+                Marks::LOGICAL_POINTER
+                    .when(cx.is_logical() && result.class != StorageClass::PhysicalStorageBuffer)
             } else {
                 Marks::STORAGE_ONLY.when(result.holds.any(cx.features.storage_only))
             };
@@ -172,20 +191,25 @@ impl<'a> Reader<'_, 'a> {
                 let base = if op == Op::CopyObject { 0 } else { base_position(op) };
                 cx.roots.insert(id, cx.root_pointer(it.id(3 + base)));
             }
-            marks |= Marks::SAMPLED_IMAGE.when(op == Op::SampledImage) | Marks::CONSTANT.when(role == Role::Constant);
+            marks |= Marks::SAMPLED_IMAGE.when(op == Op::SampledImage)
+                | Marks::CONSTANT.when(role == Role::Constant);
         } else if role == Role::Type {
             ty = cx.types.len() as u32;
             cx.types.push(Type::declared_by(cx, it));
-            marks |= Marks::TYPE | Marks::UNTYPED | Marks::FUNCTION_TYPE.when(op == Op::TypeFunction);
+            marks |=
+                Marks::TYPE | Marks::UNTYPED | Marks::FUNCTION_TYPE.when(op == Op::TypeFunction);
         } else {
             marks |= Marks::UNTYPED | Marks::GROUP.when(op == Op::DecorationGroup);
         }
+
         if op == Op::Function {
             marks = Marks::FUNCTION;
         }
         if cx.defs[id].marks.any(Marks::DECORATED) {
             let is_rounded = op == Op::FConvert && cx.is_decorated(id, Decoration::FPRoundingMode);
-            marks |= Marks::DECORATED | Marks::TRACKED.when(role == Role::Constant) | Marks::ROUNDED.when(is_rounded);
+            marks |= Marks::DECORATED
+                | Marks::TRACKED.when(role == Role::Constant)
+                | Marks::ROUNDED.when(is_rounded);
         }
         // The first block of a function is the next to be read.
         let block = if op == Op::FunctionParameter { cx.blocks.len() as u32 } else { self.block };
@@ -210,7 +234,8 @@ impl<'a> Reader<'_, 'a> {
                 self.in_block(op)?;
                 if role == Role::Terminator {
                     self.cx.blocks[self.block as usize].terminator = it.index() as u32;
-                    (self.scope, self.block) = (Scope::BetweenBlocks, 0);
+                    self.scope = Scope::BetweenBlocks;
+                    self.block = 0;
                 }
             }
             _ => {
@@ -224,7 +249,10 @@ impl<'a> Reader<'_, 'a> {
     fn enter(&mut self, section: Role, op: Op) -> Check {
         let has_model = self.section >= Role::MemoryModel;
         ensure!(has_model || section <= Role::MemoryModel, "{op} must come after OpMemoryModel");
-        ensure!(self.section <= section, "{op} comes too late: its section of the module has ended");
+        ensure!(
+            self.section <= section,
+            "{op} comes too late: its section of the module has ended"
+        );
         let is_single = matches!(section, Role::MemoryModel | Role::SamplerAddressing);
         ensure!(!is_single || self.section != section, "a module must have no more than one {op}");
         if self.section < Role::Type && section >= Role::Type {
@@ -239,14 +267,17 @@ impl<'a> Reader<'_, 'a> {
         match (role, it.op()) {
             (Role::Import, _) => _ = cx.sets.insert(it.id(1), Set::named(&it.string(2))),
             (Role::MemoryModel, _) => {
-                (cx.addressing, cx.memory_model) = (AddressingModel(it.word(1)), MemoryModel(it.word(2)))
+                (cx.addressing, cx.memory_model) =
+                    (AddressingModel(it.word(1)), MemoryModel(it.word(2)))
             }
             (Role::EntryPoint, _) => cx.entry_points.push(EntryPoint::declared_by(it)),
             (Role::Mode, _) => cx.modes.push(it),
             (Role::Annotation, _) => cx.decorations.extend(Applied::stated_by(it)),
             (_, Op::TypeForwardPointer) => {
-                let is_pointer =
-                    cx.module.def(it.id(1)).is_some_and(|it| is!(it.op(), Op: TypePointer | TypeUntypedPointerKHR));
+                let is_pointer = cx
+                    .module
+                    .def(it.id(1))
+                    .is_some_and(|def| is!(def.op(), Op: TypePointer | TypeUntypedPointerKHR));
                 ensure!(is_pointer, "{} must be declared as a pointer type", it.id(1));
                 cx.forward_pointers.insert(it.id(1));
             }
@@ -268,15 +299,26 @@ impl<'a> Reader<'_, 'a> {
         match (op, self.scope) {
             (Op::CompositeExtract, Scope::Graph) => {}
             (_, Scope::Graph) => return broken!("{op} must not be in a graph"),
-            (_, Scope::Module | Scope::Parameters | Scope::BetweenBlocks) => return broken!("{op} must be in a block"),
+            (_, Scope::Module | Scope::Parameters | Scope::BetweenBlocks) => {
+                return broken!("{op} must be in a block");
+            }
             (Op::Phi, scope) => {
-                ensure!(scope == Scope::Phis, "OpPhi must be at the start of a block, and not of the first")
+                ensure!(
+                    scope == Scope::Phis,
+                    "OpPhi must be at the start of a block, and not of the first"
+                )
             }
             (Op::Variable | Op::UntypedVariableKHR, scope) => {
-                ensure!(scope == Scope::Variables, "a function's variables must be at the start of its first block");
+                ensure!(
+                    scope == Scope::Variables,
+                    "a function's variables must be at the start of its first block"
+                );
                 self.local_variables += 1;
                 let limit = self.cx.options.limits.local_variables;
-                ensure!(self.local_variables <= limit, "there are more local variables than the limit of {limit}");
+                ensure!(
+                    self.local_variables <= limit,
+                    "there are more local variables than the limit of {limit}"
+                );
             }
             _ => self.scope = Scope::Block,
         }
@@ -284,11 +326,13 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn function_part(&mut self, it: Instruction<'a>) -> Check {
-        let (op, next_block) = (it.op(), self.cx.blocks.len() as u32);
+        let op = it.op();
+        let next_block = self.cx.blocks.len() as u32;
         self.scope = match (op, self.scope) {
             (Op::Function, Scope::Module) => {
                 self.enter(Role::Function, op)?;
-                let (blocks, callees) = (next_block..next_block, self.cx.callees.len()..self.cx.callees.len());
+                let blocks = next_block..next_block;
+                let callees = self.cx.callees.len()..self.cx.callees.len();
                 self.cx.functions.push(Function {
                     id: it.id(2),
                     start: it.index() as u32,
@@ -298,10 +342,14 @@ impl<'a> Reader<'_, 'a> {
                 });
                 Scope::Parameters
             }
-            (Op::Function, _) => return broken!("a function must not begin inside a function or a graph"),
+            (Op::Function, _) => {
+                return broken!("a function must not begin inside a function or a graph");
+            }
             (_, Scope::Module | Scope::Graph) => return broken!("{op} must be in a function"),
             (Op::FunctionParameter, Scope::Parameters) => Scope::Parameters,
-            (Op::FunctionParameter, _) => return broken!("a parameter must come before its function's first block"),
+            (Op::FunctionParameter, _) => {
+                return broken!("a parameter must come before its function's first block");
+            }
             (_, Scope::Variables | Scope::Phis | Scope::Block) => {
                 return broken!("the block before {op} must end in a terminator");
             }
@@ -313,14 +361,20 @@ impl<'a> Reader<'_, 'a> {
                         .rev()
                         .map(|index| self.cx.module.instruction(index))
                         .take_while(|it| it.op() != Op::Function);
-                    before.filter_map(Instruction::result_id).for_each(|id| self.cx.defs[id].block = u32::MAX);
+                    for id in before.filter_map(Instruction::result_id) {
+                        self.cx.defs[id].block = u32::MAX;
+                    }
                 }
                 Scope::Module
             }
             (_, scope) => {
                 let function = self.cx.functions.len() - 1;
                 self.cx.functions[function].blocks.end += 1;
-                self.cx.blocks.push(Block { label: it.id(1), function: function as u32, terminator: 0 });
+                self.cx.blocks.push(Block {
+                    label: it.id(1),
+                    function: function as u32,
+                    terminator: 0,
+                });
                 self.block = next_block;
                 if scope == Scope::Parameters { Scope::Variables } else { Scope::Phis }
             }
@@ -337,17 +391,26 @@ impl<'a> Reader<'_, 'a> {
         } else {
             ensure!(self.scope == Scope::Graph, "{op} must be in a graph");
         }
-        self.scope = if is!(op, Op: GraphEndARM | GraphEntryPointARM) { Scope::Module } else { Scope::Graph };
+        self.scope = if is!(op, Op: GraphEndARM | GraphEntryPointARM) {
+            Scope::Module
+        } else {
+            Scope::Graph
+        };
         Ok(())
     }
 
     fn extended(&mut self, it: Instruction<'a>) -> Check<Marks> {
-        let Some(&set) = self.cx.sets.get(&it.id(3)) else { return broken!("{} must be an OpExtInstImport", it.id(3)) };
+        let Some(&set) = self.cx.sets.get(&it.id(3)) else {
+            return broken!("{} must be an OpExtInstImport", it.id(3));
+        };
         let is_outside = self.scope == Scope::Module;
         match set.placement(it.word(4)) {
             Placement::Declarations => {
                 let is_placed = self.section == Role::Type;
-                ensure!(is_placed, "this debug instruction must stand among the types and constants");
+                ensure!(
+                    is_placed,
+                    "this debug instruction must stand among the types and constants"
+                );
             }
             Placement::Function => {
                 ensure!(!is_outside, "this debug instruction must be in a function");
@@ -357,7 +420,10 @@ impl<'a> Reader<'_, 'a> {
                 }
             }
             Placement::Anywhere if is_outside => {
-                ensure!(self.section >= Role::Type, "a non-semantic instruction must come after the types begin")
+                ensure!(
+                    self.section >= Role::Type,
+                    "a non-semantic instruction must come after the types begin"
+                )
             }
             _ if self.scope == Scope::Graph => {}
             Placement::Anywhere | Placement::Block => self.in_block(it.op())?,

@@ -1,4 +1,5 @@
-//! A summary of each type, made from those of its parts when it is declared. So no question about a type recurses.
+//! A summary of each type, made from those of its parts when it is declared. So no question about a
+//! type recurses.
 
 use spirant_spirv::{Decoration, FPEncoding, Id, Instruction, Op, StorageClass};
 
@@ -136,7 +137,10 @@ impl Type {
         id: Id(0),
         op: Op::Nop,
         shape: Shape::Other,
-        traits: Traits::OTHER_KIND.or(Traits::of_shape(Shape::Other)).or(Traits::OTHER_WIDTH).or(Traits::OTHER_COUNT),
+        traits: Traits::OTHER_KIND
+            .or(Traits::of_shape(Shape::Other))
+            .or(Traits::OTHER_WIDTH)
+            .or(Traits::OTHER_COUNT),
         holds: Holds(0),
         width: 0,
         count: 0,
@@ -181,15 +185,19 @@ impl Type {
 
     /// The type that an instruction declares. Parts that are declared later count as no type.
     pub(super) fn declared_by(cx: &Context<'_>, it: Instruction<'_>) -> Type {
-        let (id, op) = (it.id(1), it.op());
+        let id = it.id(1);
+        let op = it.op();
         let mut ty = Type { id, op, innermost: id, ..Type::NONE };
         let part = cx.ty(it.id(2));
-        let length = || cx.value(it.id(3)).map_or(0, |length| u32::try_from(length).unwrap_or(u32::MAX));
+        let length =
+            || cx.value(it.id(3)).map_or(0, |length| u32::try_from(length).unwrap_or(u32::MAX));
         let mut kind = Traits::OTHER_KIND;
+
         match op {
             Op::TypeBool | Op::TypeInt | Op::TypeFloat => {
                 (kind, ty.holds) = scalar(it);
-                ty = Type { shape: Shape::Scalar, width: it.word(2), count: 1, component: id, ..ty };
+                ty =
+                    Type { shape: Shape::Scalar, width: it.word(2), count: 1, component: id, ..ty };
                 ty.widest = ty.width / 8;
             }
             Op::TypeVector
@@ -199,9 +207,11 @@ impl Type {
             | Op::TypeCooperativeMatrixNV => {
                 let (shape, count, own) = match op {
                     Op::TypeVector => (Shape::Vector, it.word(3), Holds(0)),
-                    Op::TypeVectorIdEXT => {
-                        (Shape::Vector, length(), Holds::SIZED_BY_ID | Holds::SPEC_SIZED_VECTOR.when(length() == 0))
-                    }
+                    Op::TypeVectorIdEXT => (
+                        Shape::Vector,
+                        length(),
+                        Holds::SIZED_BY_ID | Holds::SPEC_SIZED_VECTOR.when(length() == 0),
+                    ),
                     Op::TypeMatrix => (Shape::Matrix, it.word(3), Holds::MATRIX),
                     _ => (Shape::Cooperative, 0, Holds::COOPERATIVE_MATRIX),
                 };
@@ -220,45 +230,69 @@ impl Type {
             }
             Op::TypeStruct => {
                 ty.count = it.arguments().len() as u32;
-                it.arguments().iter().for_each(|&member| ty.include(cx, Id(member)));
+                for &member in it.arguments() {
+                    ty.include(cx, Id(member));
+                }
                 ty.holds |= Holds::BLOCK.when(cx.is_block(&ty))
                     | Holds::BUILT_INS.when(cx.is_decorated_anywhere(id, Decoration::BuiltIn));
-                ty.holds |= Holds::LOCATION.when(cx.is_decorated_anywhere(id, Decoration::Location));
-                ty.depth = 1 + it.arguments().iter().map(|&member| cx.ty(Id(member)).depth).max().unwrap_or(0);
+                ty.holds |=
+                    Holds::LOCATION.when(cx.is_decorated_anywhere(id, Decoration::Location));
+                ty.depth = 1 + it
+                    .arguments()
+                    .iter()
+                    .map(|&member| cx.ty(Id(member)).depth)
+                    .max()
+                    .unwrap_or(0);
             }
             Op::TypePointer | Op::TypeUntypedPointerKHR => {
-                (ty.class, ty.element, ty.widest) = (StorageClass(it.word(2)), it.id(3), cx.pointer_width() / 8);
+                ty.class = StorageClass(it.word(2));
+                ty.element = it.id(3);
+                ty.widest = cx.pointer_width() / 8;
                 let pointee = Holds(cx.ty(ty.element).holds.0 & Holds::SMALL.0);
                 ty.holds = pointer(ty.class) | pointee.when(!cx.forward_pointers.contains(&id));
             }
             Op::TypeImage | Op::TypeSampledImage | Op::TypeSampler => {
-                (ty.element, ty.holds) =
-                    (part.id, Holds::HANDLE | Holds::NO_NULL | Holds::COMBINED.when(op == Op::TypeSampledImage));
+                ty.element = part.id;
+                ty.holds = Holds::HANDLE
+                    | Holds::NO_NULL
+                    | Holds::COMBINED.when(op == Op::TypeSampledImage);
             }
             Op::TypeTensorARM => {
-                (ty.element, ty.count) = (part.id, length());
+                ty.element = part.id;
+                ty.count = length();
                 ty.holds = Holds::DESCRIPTOR | Holds::NO_NULL.when(it.words().len() < 5);
             }
-            Op::TypeAccelerationStructureKHR | Op::TypeBufferEXT => ty.holds = Holds::DESCRIPTOR | Holds::NO_NULL,
-            Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue => ty.holds = Holds::OPAQUE,
+            Op::TypeAccelerationStructureKHR | Op::TypeBufferEXT => {
+                ty.holds = Holds::DESCRIPTOR | Holds::NO_NULL
+            }
+            Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue => {
+                ty.holds = Holds::OPAQUE
+            }
             Op::TypeVoid | Op::TypeFunction | Op::TypeTensorLayoutNV | Op::TypeTensorViewNV => {
                 ty.holds = Holds::NO_NULL
             }
             _ => ty.holds = Holds::OPAQUE | Holds::NO_NULL,
         }
+
         let is_layout = |applied: &Applied<'_>| {
             is!(applied.kind, Decoration: Block | BufferBlock | Offset
             | OffsetIdEXT | ArrayStride | ArrayStrideIdEXT | MatrixStride)
         };
-        ty.holds |= Holds::LAYOUT.when(!ty.is_pointer() && cx.decorations_of(id).iter().any(is_layout));
-        ty.traits = kind | Traits::of_shape(ty.shape) | Traits::of_width(ty.width) | Traits::of_count(ty.count);
+        ty.holds |=
+            Holds::LAYOUT.when(!ty.is_pointer() && cx.decorations_of(id).iter().any(is_layout));
+        ty.traits = kind
+            | Traits::of_shape(ty.shape)
+            | Traits::of_width(ty.width)
+            | Traits::of_count(ty.count);
         ty
     }
 
     fn include(&mut self, cx: &Context<'_>, id: Id) {
         let part = cx.ty(id);
         let (holds, widest) = match cx.module.def(id) {
-            Some(forward) if !part.exists() => (pointer(StorageClass(forward.word(2))), cx.pointer_width() / 8),
+            Some(forward) if !part.exists() => {
+                (pointer(StorageClass(forward.word(2))), cx.pointer_width() / 8)
+            }
             _ => (part.holds, part.widest),
         };
         self.holds |= holds;
@@ -275,7 +309,9 @@ fn scalar(it: Instruction<'_>) -> (Traits, Holds) {
             Holds::INT8.when(width == 8) | Holds::INT16.when(width == 16),
         ),
         (_, None) => (Traits::IEEE, Holds::FLOAT16.when(width == 16)),
-        (_, Some(encoding)) if FPEncoding(encoding) == FPEncoding::BFloat16KHR => (Traits::BFLOAT, Holds::BFLOAT),
+        (_, Some(encoding)) if FPEncoding(encoding) == FPEncoding::BFloat16KHR => {
+            (Traits::BFLOAT, Holds::BFLOAT)
+        }
         _ => (Traits::TINY_FLOAT, Holds::TINY_FLOAT | Holds::SUB_BYTE_FLOAT.when(width < 8)),
     }
 }

@@ -1,4 +1,5 @@
-//! Vulkan's explicit layouts: which storage must have one, which must not, and where offsets and strides may fall.
+//! Vulkan's explicit layouts: which storage must have one, which must not, and where offsets and
+//! strides may fall.
 
 use rustc_hash::FxHashSet;
 use spirant_spirv::{Decoration as D, StorageClass as Class};
@@ -22,7 +23,8 @@ struct Checker<'a> {
     measures: Measures<'a>,
     is_relaxed: bool,
 
-    /// Whether the memory at hand is a descriptor heap. Elsewhere an array of handles needs no stride.
+    /// Whether the memory at hand is a descriptor heap. Elsewhere an array of handles needs no
+    /// stride.
     is_heap: bool,
     seen: FxHashSet<Placed>,
     pending: Vec<Placed>,
@@ -32,23 +34,28 @@ pub fn check(cx: &Context<'_>) -> Check {
     let mut checker = Checker {
         cx,
         measures: Measures::new(cx),
-        is_relaxed: cx.options.relax_block_layout || matches!(cx.options.target_env.client, Client::Vulkan(1, 1..)),
+        is_relaxed: cx.options.relax_block_layout
+            || matches!(cx.options.target_env.client, Client::Vulkan(1, 1..)),
 
         is_heap: false,
         seen: FxHashSet::default(),
         pending: Vec::new(),
     };
-    cx.globals.iter().try_for_each(|it| checker.variable(it.id(2)).at(*it))?;
+    for it in &cx.globals {
+        checker.variable(it.id(2)).at(*it)?;
+    }
+
     let has_more = cx.types.iter().any(|ty| {
         ty.op == Op::TypeUntypedPointerKHR
             || ty.class == Class::PhysicalStorageBuffer
-            || (ty.class == Class::Function && cx.version > Version::V1_4 && cx.element(ty).holds.any(Holds::LAYOUT))
+            || (ty.class == Class::Function
+                && cx.version > Version::V1_4
+                && cx.element(ty).holds.any(Holds::LAYOUT))
     });
     if has_more || cx.has(Capability::AbortKHR) {
-        cx.functions
-            .iter()
-            .flat_map(|function| super::body(cx, function))
-            .try_for_each(|it| checker.instruction(it).at(it))?;
+        for it in cx.functions.iter().flat_map(|function| super::body(cx, function)) {
+            checker.instruction(it).at(it)?;
+        }
     }
     Ok(())
 }
@@ -56,11 +63,13 @@ pub fn check(cx: &Context<'_>) -> Check {
 impl Checker<'_> {
     fn variable(&mut self, id: Id) -> Check {
         let cx = self.cx;
-        let (class, data) = (cx.type_of(id).class, cx.data_type(id));
+        let class = cx.type_of(id).class;
+        let data = cx.data_type(id);
         let is_implicit = match class {
             Class::Function | Class::Private => cx.version > Version::V1_4,
             Class::Workgroup => {
-                !cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR) || !cx.is_decorated(data.id, D::Block)
+                !cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR)
+                    || !cx.is_decorated(data.id, D::Block)
             }
             _ => class == Class::UniformConstant && cx.built_in(id).is_none(),
         };
@@ -75,12 +84,15 @@ impl Checker<'_> {
 
     /// Checks the type through which an instruction sees memory that no variable declares.
     fn instruction(&mut self, it: Instruction<'_>) -> Check {
-        let (cx, op) = (self.cx, it.op());
+        let cx = self.cx;
+        let op = it.op();
         let result = it.result_type().map_or(&Type::NONE, |id| cx.ty(id));
-        if result.op == Op::TypePointer && (result.class == Class::PhysicalStorageBuffer || op == Op::BufferPointerEXT)
+        if result.op == Op::TypePointer
+            && (result.class == Class::PhysicalStorageBuffer || op == Op::BufferPointerEXT)
         {
             self.root(cx.element(result), result.class)?;
         }
+
         let (pointer, data) = match op {
             Op::Variable | Op::UntypedVariableKHR => return self.variable(it.id(2)),
             Op::AbortKHR => return self.check_all(cx.ty(it.id(1)), Alignment::Scalar),
@@ -92,13 +104,20 @@ impl Checker<'_> {
         };
         let is_explicit = match pointer.class {
             Class::UniformConstant => cx.has(Capability::DescriptorHeapEXT),
-            class => is!(class, Class: Uniform | StorageBuffer | PushConstant | Workgroup | PhysicalStorageBuffer),
+            class => {
+                is!(class, Class: Uniform | StorageBuffer | PushConstant | Workgroup | PhysicalStorageBuffer)
+            }
         };
-        if pointer.op == Op::TypeUntypedPointerKHR && is_explicit { self.root(data, pointer.class) } else { Ok(()) }
+        if pointer.op == Op::TypeUntypedPointerKHR && is_explicit {
+            self.root(data, pointer.class)
+        } else {
+            Ok(())
+        }
     }
 
     fn root(&mut self, data: &Type, class: Class) -> Check {
-        let (cx, options) = (self.cx, self.cx.options);
+        let cx = self.cx;
+        let options = self.cx.options;
 
         // The arrays around a block are arrays of descriptors, and take no memory.
         let data = if cx.is_block(cx.innermost(data)) { cx.innermost(data) } else { data };
@@ -106,7 +125,10 @@ impl Checker<'_> {
             Class::Workgroup if options.workgroup_scalar_block_layout => Alignment::Scalar,
             Class::Workgroup => Alignment::Base,
             _ if options.scalar_block_layout => Alignment::Scalar,
-            Class::Uniform if !options.uniform_buffer_standard_layout && !cx.is_decorated(data.id, D::BufferBlock) => {
+            Class::Uniform
+                if !options.uniform_buffer_standard_layout
+                    && !cx.is_decorated(data.id, D::BufferBlock) =>
+            {
                 Alignment::Extended
             }
             _ => Alignment::Base,
@@ -123,16 +145,20 @@ impl Checker<'_> {
         while let Some(placed) = self.pending.pop() {
             let ty = cx.ty(placed.ty);
             cx.spend(16 + 4 * cx.members(ty).len())?;
-            if ty.is_array() { self.array(ty, placed) } else { self.structure(ty, placed) }.at(ty.id)?;
+            if ty.is_array() { self.array(ty, placed) } else { self.structure(ty, placed) }
+                .at(ty.id)?;
         }
         Ok(())
     }
 
     fn visit(&mut self, ty: &Type, kind: Alignment, matrices: Matrices, offset: u64) {
         let placed = Placed { ty: ty.id, kind, matrices, phase: (offset % 16) as u8 };
-        let is_of_handles =
-            !self.is_heap && self.cx.innermost(ty).holds.any(Holds::HANDLE) && self.measures.stride(ty).is_none();
-        if ((ty.is_array() && !is_of_handles) || ty.op == Op::TypeStruct) && self.seen.insert(placed) {
+        let is_of_handles = !self.is_heap
+            && self.cx.innermost(ty).holds.any(Holds::HANDLE)
+            && self.measures.stride(ty).is_none();
+        if ((ty.is_array() && !is_of_handles) || ty.op == Op::TypeStruct)
+            && self.seen.insert(placed)
+        {
             self.pending.push(placed);
         }
     }
@@ -143,17 +169,26 @@ impl Checker<'_> {
             return broken!("an array with an explicit layout needs an ArrayStride");
         };
         if let Some(stride) = stride {
-            let (alignment, size) =
-                (self.measures.alignment(ty, matrices, kind), self.measures.size(element, matrices));
+            let alignment = self.measures.alignment(ty, matrices, kind);
+            let size = self.measures.size(element, matrices);
             ensure!(
                 stride != 0 && stride % alignment == 0,
                 "the stride {stride} must be a positive multiple of {alignment}{}",
                 hint(kind)
             );
-            ensure!(stride >= size, "the stride {stride} is less than the {size} bytes of an element");
+            ensure!(
+                stride >= size,
+                "the stride {stride} is less than the {size} bytes of an element"
+            );
         }
+
         for index in 0..u64::from(ty.count.clamp(1, 16)) {
-            self.visit(element, kind, matrices, u64::from(phase) + index * (stride.unwrap_or(0) % 16));
+            self.visit(
+                element,
+                kind,
+                matrices,
+                u64::from(phase) + index * (stride.unwrap_or(0) % 16),
+            );
         }
         Ok(())
     }
@@ -168,27 +203,51 @@ impl Checker<'_> {
             let has = |kind| cx.decoration_at(ty.id, Some(index), kind).is_some();
             let is_complete = cx.innermost(member).shape != Shape::Matrix
                 || (has(D::MatrixStride) && (has(D::RowMajor) || has(D::ColMajor)));
-            ensure!(is_complete, "member {index} holds a matrix, so it needs a MatrixStride, and RowMajor or ColMajor");
-            self.visit(member, kind, self.measures.matrices(ty, index), u64::from(phase) + offset.unwrap_or(0) % 16);
+            ensure!(
+                is_complete,
+                "member {index} holds a matrix, so it needs a MatrixStride, and RowMajor or \
+                 ColMajor"
+            );
+            self.visit(
+                member,
+                kind,
+                self.measures.matrices(ty, index),
+                u64::from(phase) + offset.unwrap_or(0) % 16,
+            );
             members.extend(offset.map(|offset| (offset, index, member)));
         }
+
         members.sort_by_key(|member| member.0);
-        let (mut end, mut is_open) = (0, false);
+        let mut end = 0;
+        let mut is_open = false;
         for (offset, index, member) in members {
             let matrices = self.measures.matrices(ty, index);
-            let (alignment, size) =
-                (self.measures.alignment(member, matrices, kind), self.measures.size(member, matrices));
-            let is_loose = self.is_relaxed && kind != Alignment::Scalar && member.shape == Shape::Vector;
+            let alignment = self.measures.alignment(member, matrices, kind);
+            let size = self.measures.size(member, matrices);
+            let is_loose =
+                self.is_relaxed && kind != Alignment::Scalar && member.shape == Shape::Vector;
             let least = if is_loose { u64::from(member.widest.max(1)) } else { alignment };
-            let vuid = if member.op == Op::TypeSampler { "RuntimeSpirv-samplerDescriptorAlignment-11476" } else { "" };
+            let vuid = if member.op == Op::TypeSampler {
+                "RuntimeSpirv-samplerDescriptorAlignment-11476"
+            } else {
+                ""
+            };
             numbered!(
                 vuid,
                 offset % least == 0,
                 "the offset {offset} of member {index} must be a multiple of {least}{}",
                 hint(kind)
             );
-            numbered!("OpTypeRuntimeArray-04680", !is_open, "member {index} must not lie after a runtime array");
-            ensure!(offset >= end, "member {index} at offset {offset} overlaps the one before it, which reaches {end}");
+            numbered!(
+                "OpTypeRuntimeArray-04680",
+                !is_open,
+                "member {index} must not lie after a runtime array"
+            );
+            ensure!(
+                offset >= end,
+                "member {index} at offset {offset} overlaps the one before it, which reaches {end}"
+            );
+
             let start = (u64::from(phase) + offset % 16) % 16;
             ensure!(
                 !is_loose || start == 0 || start + size <= 16,
@@ -202,6 +261,7 @@ impl Checker<'_> {
                 "the matrix stride of member {index} must be a multiple of {per_vector}{}",
                 hint(kind)
             );
+
             let is_padded = kind != Alignment::Scalar && is!(member.op, Op: TypeArray | TypeStruct);
             end = offset
                 .saturating_add(size)
@@ -217,6 +277,8 @@ fn hint(kind: Alignment) -> &'static str {
     match kind {
         Alignment::Scalar => "",
         Alignment::Base => " (the scalar block layout is looser)",
-        Alignment::Extended => " (the standard layout for uniform buffers, and the scalar block layout, are looser)",
+        Alignment::Extended => {
+            " (the standard layout for uniform buffers, and the scalar block layout, are looser)"
+        }
     }
 }

@@ -37,7 +37,12 @@ pub struct Mesh {
     pub lengths: [u16; 2],
 }
 
-const fn both(inputs: Stages, outputs: Stages, want: Want, [stage, class, input, output, ty]: [u16; 5]) -> Row {
+const fn both(
+    inputs: Stages,
+    outputs: Stages,
+    want: Want,
+    [stage, class, input, output, ty]: [u16; 5],
+) -> Row {
     Row {
         inputs,
         outputs,
@@ -65,7 +70,12 @@ const fn anywhere(want: Want, first: u16) -> Row {
 const fn indices(want: Want, first: u16, topology: ExecutionMode) -> Row {
     let row = both(Stages::NONE, Stages::MESH_EXT, want, [first, first + 2, 0, 0, first + 3]);
     Row {
-        mesh: Some(Mesh { topology: Some(topology), declared: first + 1, ty: first + 3, lengths: [first + 5; 2] }),
+        mesh: Some(Mesh {
+            topology: Some(topology),
+            declared: first + 1,
+            ty: first + 3,
+            lengths: [first + 5; 2],
+        }),
         ..row
     }
 }
@@ -95,14 +105,27 @@ const BALLOT: Want = I32.vector_of(4);
 pub fn row(built_in: BuiltIn) -> Option<Row> {
     use BuiltIn as B;
     Some(match built_in {
-        B::Position => both(VERTEX_READERS, VERTEX_WRITERS, F32.vector_of(4), [4318, 4320, 4319, 0, 4321]).arrayed(),
-        B::PointSize => both(VERTEX_READERS, VERTEX_WRITERS, F32, [4314, 4316, 4315, 0, 4317]).arrayed(),
-        B::ClipDistance => {
-            both(VERTEX_READERS | FRAGMENT, VERTEX_WRITERS, array(0, &F32), [4187, 4190, 4188, 4189, 4191]).arrayed()
+        B::Position => {
+            both(VERTEX_READERS, VERTEX_WRITERS, F32.vector_of(4), [4318, 4320, 4319, 0, 4321])
+                .arrayed()
         }
-        B::CullDistance => {
-            both(VERTEX_READERS | FRAGMENT, VERTEX_WRITERS, array(0, &F32), [4196, 4199, 4197, 4198, 4200]).arrayed()
+        B::PointSize => {
+            both(VERTEX_READERS, VERTEX_WRITERS, F32, [4314, 4316, 4315, 0, 4317]).arrayed()
         }
+        B::ClipDistance => both(
+            VERTEX_READERS | FRAGMENT,
+            VERTEX_WRITERS,
+            array(0, &F32),
+            [4187, 4190, 4188, 4189, 4191],
+        )
+        .arrayed(),
+        B::CullDistance => both(
+            VERTEX_READERS | FRAGMENT,
+            VERTEX_WRITERS,
+            array(0, &F32),
+            [4196, 4199, 4197, 4198, 4200],
+        )
+        .arrayed(),
         B::PrimitiveId => both(
             VERTEX_READERS | FRAGMENT | Stages::HIT | Stages::MESH,
             Stages::GEOMETRY | Stages::MESH,
@@ -110,21 +133,29 @@ pub fn row(built_in: BuiltIn) -> Option<Row> {
             [4330, 0, 0, 4334, 4337],
         )
         .per_primitive(7040, 10595, [10596, 10597]),
-        B::Layer => {
-            both(FRAGMENT, LAST_WRITERS, I32, [4272, 0, 4274, 4275, 4276]).per_primitive(7039, 10592, [10593, 10594])
+        B::Layer => both(FRAGMENT, LAST_WRITERS, I32, [4272, 0, 4274, 4275, 4276]).per_primitive(
+            7039,
+            10592,
+            [10593, 10594],
+        ),
+        B::ViewportIndex => both(FRAGMENT, LAST_WRITERS, I32, [4404, 0, 4406, 4407, 4408])
+            .per_primitive(7060, 10601, [10602, 10603]),
+        B::PrimitiveShadingRateKHR => output(
+            LAST_WRITERS.without(Stages::TESS_EVALUATION),
+            I32,
+            4484,
+        )
+        .per_primitive(7059, 10598, [10599, 10600]),
+        B::CullPrimitiveEXT => {
+            output(Stages::MESH_EXT, BOOL, 7034).per_primitive(7038, 7036, [10589, 10590])
         }
-        B::ViewportIndex => {
-            both(FRAGMENT, LAST_WRITERS, I32, [4404, 0, 4406, 4407, 4408]).per_primitive(7060, 10601, [10602, 10603])
-        }
-        B::PrimitiveShadingRateKHR => {
-            output(LAST_WRITERS.without(Stages::TESS_EVALUATION), I32, 4484).per_primitive(7059, 10598, [10599, 10600])
-        }
-        B::CullPrimitiveEXT => output(Stages::MESH_EXT, BOOL, 7034).per_primitive(7038, 7036, [10589, 10590]),
         B::PrimitivePointIndicesEXT => indices(array(0, &I32), 7041, ExecutionMode::OutputPoints),
         B::PrimitiveLineIndicesEXT => {
             indices(array(0, const { &I32.vector_of(2) }), 7047, ExecutionMode::OutputLinesEXT)
         }
-        B::PrimitiveTriangleIndicesEXT => indices(array(0, &IVEC3), 7053, ExecutionMode::OutputTrianglesEXT),
+        B::PrimitiveTriangleIndicesEXT => {
+            indices(array(0, &IVEC3), 7053, ExecutionMode::OutputTrianglesEXT)
+        }
 
         B::VertexIndex => input(Stages::VERTEX, I32, 4398),
         B::InstanceIndex => input(Stages::VERTEX, I32, 4263),
@@ -136,12 +167,18 @@ pub fn row(built_in: BuiltIn) -> Option<Row> {
         B::InvocationId => input(Stages::TESS_CONTROL | Stages::GEOMETRY, I32, 4257),
         B::PatchVertices => input(Stages::TESSELLATION, I32, 4308),
         B::TessCoord => input(Stages::TESS_EVALUATION, VEC3, 4387),
-        B::TessLevelOuter => {
-            both(Stages::TESS_EVALUATION, Stages::TESS_CONTROL, array(4, &F32), [4390, 0, 4391, 4392, 4393])
-        }
-        B::TessLevelInner => {
-            both(Stages::TESS_EVALUATION, Stages::TESS_CONTROL, array(2, &F32), [4394, 0, 4395, 4396, 4397])
-        }
+        B::TessLevelOuter => both(
+            Stages::TESS_EVALUATION,
+            Stages::TESS_CONTROL,
+            array(4, &F32),
+            [4390, 0, 4391, 4392, 4393],
+        ),
+        B::TessLevelInner => both(
+            Stages::TESS_EVALUATION,
+            Stages::TESS_CONTROL,
+            array(2, &F32),
+            [4394, 0, 4395, 4396, 4397],
+        ),
 
         B::FragCoord => input(FRAGMENT, F32.vector_of(4), 4210),
         B::FragDepth => output(FRAGMENT, F32, 4213),
@@ -202,7 +239,9 @@ pub fn row(built_in: BuiltIn) -> Option<Row> {
         B::WorldToObjectKHR => input(Stages::HIT, matrix(4, &VEC3), 4434),
         B::HitKindKHR => input(Stages::ANY_HIT | Stages::CLOSEST_HIT, I32, 4242),
         B::HitTNV => input(Stages::ANY_HIT | Stages::CLOSEST_HIT, F32, 4245),
-        B::HitTriangleVertexPositionsKHR => input(Stages::ANY_HIT | Stages::CLOSEST_HIT, array(3, &VEC3), 8747),
+        B::HitTriangleVertexPositionsKHR => {
+            input(Stages::ANY_HIT | Stages::CLOSEST_HIT, array(3, &VEC3), 8747)
+        }
         _ => return None,
     })
 }

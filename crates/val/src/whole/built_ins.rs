@@ -19,13 +19,18 @@ struct Declared<'a> {
 
 pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
     let mut users = FxHashMap::<Id, Stages>::default();
-    uses.iter().for_each(|it| *users.entry(it.id).or_default() |= cx.functions[it.function as usize].stages);
+    for it in uses {
+        *users.entry(it.id).or_default() |= cx.functions[it.function as usize].stages;
+    }
+
     let mut meshes = FxHashMap::<Id, Vec<Id>>::default();
     for entry in cx.entry_points.iter().filter(|entry| entry.stage == Stages::MESH_EXT) {
         let mut culled = 0;
         for id in entry.interface() {
             meshes.entry(id).or_default().push(entry.function);
-            culled += built_ins_of(cx, id)?.filter(|it| it.value() == BuiltIn::CullPrimitiveEXT.0).count();
+            culled += built_ins_of(cx, id)?
+                .filter(|it| it.value() == BuiltIn::CullPrimitiveEXT.0)
+                .count();
         }
         let is_used = |id| users.contains_key(&id);
         numbered!(
@@ -34,18 +39,32 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
             "an interface has no more than one CullPrimitiveEXT"
         );
     }
-    for applied in cx.decorations.iter().filter(|it| it.kind == D::BuiltIn && it.member.is_some()) {
+
+    for applied in cx
+        .decorations
+        .iter()
+        .filter(|decoration| decoration.kind == D::BuiltIn && decoration.member.is_some())
+    {
         let built_in = BuiltIn(applied.value());
         let Some(row) = row(built_in) else { continue };
-        ensure_at!(applied.target, row.may_be_member, "the built-in {built_in} must not be a member");
+        ensure_at!(
+            applied.target,
+            row.may_be_member,
+            "the built-in {built_in} must not be a member"
+        );
         if !row.may_be_arrayed {
             Declared { cx, built_in, row, applied, holder: applied.target }
                 .has_type(false, row.vuids.ty)
                 .at(applied.target)?;
         }
     }
+
     let is_other = |id| cx.is_constant(id) || cx.defs[id].block != 0;
-    let others = cx.decorations.iter().filter(|it| it.kind == D::BuiltIn && is_other(it.target)).map(|it| it.target);
+    let others = cx
+        .decorations
+        .iter()
+        .filter(|decoration| decoration.kind == D::BuiltIn && is_other(decoration.target))
+        .map(|decoration| decoration.target);
     for holder in cx.globals.iter().map(|it| it.id(2)).chain(others) {
         for applied in built_ins_of(cx, holder)? {
             let built_in = BuiltIn(applied.value());
@@ -64,7 +83,8 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
 /// The `BuiltIn` decorations of an id, or of the members of the structure that it holds.
 fn built_ins_of<'a>(cx: &'a Context<'a>, id: Id) -> Check<impl Iterator<Item = &'a Applied<'a>>> {
     let block = Some(cx.innermost(cx.data_type(id))).filter(|ty| ty.holds.any(Holds::BUILT_INS));
-    let (own, members) = (cx.decorations_of(id), block.map_or(&[][..], |ty| cx.decorations_of(ty.id)));
+    let own = cx.decorations_of(id);
+    let members = block.map_or(&[][..], |ty| cx.decorations_of(ty.id));
     cx.spend(8 * (own.len() + members.len()))?;
     Ok(own.iter().chain(members).filter(|it| it.kind == D::BuiltIn))
 }
@@ -73,7 +93,8 @@ impl Declared<'_> {
     /// Fails with the VUID of this number, unless a rule holds.
     fn require(&self, holds: bool, number: u16, rule: impl FnOnce() -> String) -> Check {
         let name = self.built_in;
-        let vuid = || if number == 0 { String::new() } else { format!("{name}-{name}-{number:05}") };
+        let vuid =
+            || if number == 0 { String::new() } else { format!("{name}-{name}-{number:05}") };
         numbered!(&vuid(), holds, "the built-in {name} {}", rule());
         Ok(())
     }
@@ -92,22 +113,30 @@ impl Declared<'_> {
     }
 
     fn has_type(&self, may_be_arrayed: bool, number: u16) -> Check {
-        let (cx, want, ty) = (self.cx, self.row.want, self.ty());
+        let cx = self.cx;
+        let want = self.row.want;
+        let ty = self.ty();
         let fits = want.accepts(cx, ty) || (may_be_arrayed && want.accepts(cx, cx.unarrayed(ty)));
         self.require(fits, number, || format!("must be {want}"))
     }
 
     fn check(&self, stages: Stages, meshes: &[Id]) -> Check {
-        let (cx, row, vuids, is_member) = (self.cx, &self.row, self.row.vuids, self.applied.member.is_some());
+        let cx = self.cx;
+        let row = &self.row;
+        let vuids = self.row.vuids;
+        let is_member = self.applied.member.is_some();
 
         let class = cx.type_of(self.holder).class;
         if is!(self.built_in, BuiltIn: SamplerHeapEXT | ResourceHeapEXT) {
-            return self
-                .require(class == Class::UniformConstant, vuids.class, || "must be in UniformConstant storage".into());
+            return self.require(class == Class::UniformConstant, vuids.class, || {
+                "must be in UniformConstant storage".into()
+            });
         }
+
         let mesh = row.mesh.filter(|_| !meshes.is_empty());
         let per_vertex = Stages::TESSELLATION | Stages::GEOMETRY | Stages::MESH;
-        let may_be_arrayed = row.may_be_arrayed && !is_member && (row.mesh.is_some() || !stages.outside(per_vertex));
+        let may_be_arrayed =
+            row.may_be_arrayed && !is_member && (row.mesh.is_some() || !stages.outside(per_vertex));
 
         // Compilers declare all of `gl_PerVertex`, so its members count only when they are used.
         let is_idle = row.may_be_arrayed && row.mesh.is_none() && stages == Stages::NONE;
@@ -115,7 +144,9 @@ impl Declared<'_> {
             self.has_type(may_be_arrayed, mesh.map_or(vuids.ty, |mesh| mesh.ty))?;
         }
         if let Some(mesh) = mesh.filter(|_| stages.any(Stages::MESH_EXT)) {
-            meshes.iter().try_for_each(|&function| self.per_primitive(mesh, function))?;
+            for &function in meshes {
+                self.per_primitive(mesh, function)?;
+            }
         }
 
         let (allowed, number) = match class {
@@ -123,29 +154,40 @@ impl Declared<'_> {
             _ if class == Class::Input || cx.is_constant(self.holder) => (row.inputs, vuids.input),
             _ => (Stages::NONE, 0),
         };
-        self.require(allowed != Stages::NONE, vuids.class, || format!("must not be in {class} storage"))?;
+        self.require(allowed != Stages::NONE, vuids.class, || {
+            format!("must not be in {class} storage")
+        })?;
+
         let any = row.inputs | row.outputs;
         self.require(!stages.outside(any), vuids.stage, || format!("is only for {any}"))?;
-        self.require(!stages.outside(allowed), number, || format!("is in {class} storage only for {allowed}"))?;
+        self.require(!stages.outside(allowed), number, || {
+            format!("is in {class} storage only for {allowed}")
+        })?;
         self.further_needs(stages)
     }
 
     fn per_primitive(&self, mesh: Mesh, function: Id) -> Check {
-        let (cx, is_member) = (self.cx, self.applied.member.is_some());
+        let cx = self.cx;
+        let is_member = self.applied.member.is_some();
         let data = cx.data_type(self.holder);
         match mesh.topology {
-            Some(mode) => {
-                self.require(cx.has_mode(function, mode), mesh.declared, || format!("needs the mode {mode}"))?
-            }
+            Some(mode) => self.require(cx.has_mode(function, mode), mesh.declared, || {
+                format!("needs the mode {mode}")
+            })?,
             None => {
-                let is_listed = if is_member { cx.is_block(cx.innermost(data)) } else { data.is_array() };
-                self.require(is_listed, mesh.ty, || "must be an array, or in a block, in a mesh shader".into())?;
+                let is_listed =
+                    if is_member { cx.is_block(cx.innermost(data)) } else { data.is_array() };
+                self.require(is_listed, mesh.ty, || {
+                    "must be an array, or in a block, in a mesh shader".into()
+                })?;
                 self.require(self.has(D::PerPrimitiveEXT), mesh.declared, || {
                     "must be PerPrimitiveEXT in a mesh shader".into()
                 })?;
             }
         }
-        let primitives = cx.mode(function, ExecutionMode::OutputPrimitivesEXT).map_or(0, |it| it.word(3));
+
+        let primitives =
+            cx.mode(function, ExecutionMode::OutputPrimitivesEXT).map_or(0, |mode| mode.word(3));
         let has_length = !data.is_array() || data.may_count(primitives as usize);
         self.require(has_length, mesh.lengths[usize::from(is_member)], || {
             format!("must have an element for each of the {primitives} primitives")
@@ -161,19 +203,31 @@ impl Declared<'_> {
                 format!("needs the capability {} here", one_of(capabilities))
             })
         };
+
         match self.built_in {
-            BuiltIn::FragDepth => self
-                .require(!stages.any(Stages::LACKS_DEPTH_REPLACING), 4216, || "needs the mode DepthReplacing".into()),
-            BuiltIn::Layer if is_early => needs(&[C::ShaderViewportIndexLayerEXT, C::ShaderLayer], 4273),
+            BuiltIn::FragDepth => {
+                self.require(!stages.any(Stages::LACKS_DEPTH_REPLACING), 4216, || {
+                    "needs the mode DepthReplacing".into()
+                })
+            }
+            BuiltIn::Layer if is_early => {
+                needs(&[C::ShaderViewportIndexLayerEXT, C::ShaderLayer], 4273)
+            }
             BuiltIn::ViewportIndex if is_early => {
                 needs(&[C::ShaderViewportIndexLayerEXT, C::ShaderViewportIndex], 4405)
             }
             BuiltIn::PrimitiveId if stages.any(Stages::FRAGMENT) => {
-                let has_primitives = cx.has_any(&[C::Geometry, C::Tessellation, C::MeshShadingEXT, C::MeshShadingNV]);
+                let has_primitives = cx.has_any(&[
+                    C::Geometry,
+                    C::Tessellation,
+                    C::MeshShadingEXT,
+                    C::MeshShadingNV,
+                ]);
                 numbered!(
                     "PrimitiveId-Fragment-04333",
                     has_primitives,
-                    "in a fragment shader, PrimitiveId needs a geometry, tessellation or mesh capability"
+                    "in a fragment shader, PrimitiveId needs a geometry, tessellation or mesh \
+                     capability"
                 );
                 Ok(())
             }

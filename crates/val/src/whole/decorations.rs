@@ -20,12 +20,15 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
     for it in uses.iter().filter(|it| cx.is_constant(it.id)) {
         let stages = cx.functions[it.function as usize].stages;
         cx.spend(cx.decorations_of(it.id).len())?;
-        cx.decorations_of(it.id).iter().try_for_each(|applied| contraction(applied, stages)).at(it.id)?;
+        cx.decorations_of(it.id)
+            .iter()
+            .try_for_each(|applied| contraction(applied, stages))
+            .at(it.id)?;
     }
+
     let mut previous = None;
     for applied in &cx.decorations {
-        let may_repeat =
-            is!(applied.kind, D: UserSemantic | FuncParamAttr | CacheControlLoadINTEL | CacheControlStoreINTEL);
+        let may_repeat = is!(applied.kind, D: UserSemantic | FuncParamAttr | CacheControlLoadINTEL | CacheControlStoreINTEL);
         ensure_at!(
             applied.target,
             may_repeat || previous != Some(applied.key()),
@@ -37,6 +40,7 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
             decoration(cx, applied).at(applied.target)?;
         }
     }
+
     for function in &cx.functions {
         ensure_at!(
             function.id,
@@ -45,19 +49,24 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
         );
     }
     for variable in cx.globals.iter().filter(|it| it.op() == Op::Variable && it.words().len() > 4) {
-        ensure_at!(*variable, !is_imported(cx, variable.id(2)), "an imported variable must have no initializer");
+        ensure_at!(
+            *variable,
+            !is_imported(cx, variable.id(2)),
+            "an imported variable must have no initializer"
+        );
     }
     Ok(())
 }
 
 fn is_imported(cx: &Context<'_>, id: Id) -> bool {
-    cx.decorations_of(id)
-        .iter()
-        .any(|it| it.kind == D::LinkageAttributes && it.parameters.last() == Some(&LinkageType::Import.0))
+    cx.decorations_of(id).iter().any(|it| {
+        it.kind == D::LinkageAttributes && it.parameters.last() == Some(&LinkageType::Import.0)
+    })
 }
 
 fn decoration(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
-    let (kind, id) = (applied.kind, applied.target);
+    let kind = applied.kind;
+    let id = applied.target;
     for &(_, other) in EXCLUSIVE.iter().filter(|pair| pair.0 == kind) {
         ensure!(
             cx.decoration_at(id, applied.member, other).is_none(),
@@ -67,7 +76,10 @@ fn decoration(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
 
     match kind {
         D::Coherent | D::Volatile => {
-            ensure!(cx.memory_model != MemoryModel::Vulkan, "the Vulkan memory model has no decoration {kind}")
+            ensure!(
+                cx.memory_model != MemoryModel::Vulkan,
+                "the Vulkan memory model has no decoration {kind}"
+            )
         }
         D::Component => component(cx, applied)?,
         D::FPFastMathMode => fast_math(FPFastMathMode(applied.value()))?,
@@ -75,7 +87,10 @@ fn decoration(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
         D::NonWritable | D::NonReadable if applied.member.is_none() => access(cx, applied)?,
         D::ArrayStrideIdEXT | D::OffsetIdEXT => {
             let value = Id(applied.value());
-            ensure!(I32.admits(cx.type_of(value)), "the operand of {kind} must be a 32-bit integer");
+            ensure!(
+                I32.admits(cx.type_of(value)),
+                "the operand of {kind} must be a 32-bit integer"
+            );
             ensure!(kind == D::OffsetIdEXT || cx.value(value) != Some(0), "a stride must not be 0");
             ensure!(
                 cx.ty(id).holds.any(Holds::HANDLE | Holds::DESCRIPTOR),
@@ -84,12 +99,17 @@ fn decoration(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
         }
         _ => {}
     }
-    contraction(applied, cx.function_of(cx.defs[id].block).map_or(Stages::NONE, |function| function.stages))
+
+    contraction(
+        applied,
+        cx.function_of(cx.defs[id].block).map_or(Stages::NONE, |function| function.stages),
+    )
 }
 
 fn contraction(applied: &Applied<'_>, stages: Stages) -> Check {
     let kind = applied.kind;
-    let is_fast = kind == D::FPFastMathMode && FPFastMathMode(applied.value()).contains(FPFastMathMode::Fast);
+    let is_fast =
+        kind == D::FPFastMathMode && FPFastMathMode(applied.value()).contains(FPFastMathMode::Fast);
     if is_fast || kind == D::NoContraction {
         ensure!(
             !stages.any(Stages::FAST_MATH_DEFAULT),
@@ -111,7 +131,8 @@ fn component(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
             cx.element(pointer)
         }
     };
-    let (ty, first) = (cx.innermost(ty), applied.value());
+    let ty = cx.innermost(ty);
+    let first = applied.value();
     vulkan!(
         cx,
         "Component-10583",
@@ -119,6 +140,7 @@ fn component(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
         "the decoration Component is only for scalars, vectors and arrays of them"
     );
     vulkan!(cx, "Component-04920", first <= 3, "a component must be from 0 to 3");
+
     if ty.width == 64 {
         vulkan!(
             cx,
@@ -126,10 +148,25 @@ fn component(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
             ty.count <= 2,
             "a 64-bit vector with a Component has no more than two components"
         );
-        vulkan!(cx, "Component-04923", first.is_multiple_of(2), "a 64-bit value must start at component 0 or 2");
-        vulkan!(cx, "Component-04922", first + 2 * ty.count <= 4, "the value must end within its location");
+        vulkan!(
+            cx,
+            "Component-04923",
+            first.is_multiple_of(2),
+            "a 64-bit value must start at component 0 or 2"
+        );
+        vulkan!(
+            cx,
+            "Component-04922",
+            first + 2 * ty.count <= 4,
+            "the value must end within its location"
+        );
     } else {
-        vulkan!(cx, "Component-04921", ty.count <= 4 - first, "the value must end within its location");
+        vulkan!(
+            cx,
+            "Component-04921",
+            ty.count <= 4 - first,
+            "the value must end within its location"
+        );
     }
     Ok(())
 }
@@ -141,7 +178,10 @@ fn rounding(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
         let is_supported = is!(FPRoundingMode(applied.value()), FPRoundingMode: RTE | RTZ);
         vulkan!(cx, "FPRoundingMode-04675", is_supported, "a rounding mode must be RTE or RTZ");
     } else if is!(op, Op: FDiv | ExtInst) {
-        cx.need(Capability::RoundedDivideSqrtINTEL, "FPRoundingMode on a division or a square root")?;
+        cx.need(
+            Capability::RoundedDivideSqrtINTEL,
+            "FPRoundingMode on a division or a square root",
+        )?;
     } else {
         ensure!(
             is!(op, Op: FConvert | ConvertFToU | ConvertFToS | ConvertSToF | ConvertUToF),
@@ -152,16 +192,21 @@ fn rounding(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
 }
 
 fn access(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
-    let (kind, id) = (applied.kind, applied.target);
-    let (class, data) = (cx.type_of(id).class, cx.innermost(cx.data_type(id)));
+    let kind = applied.kind;
+    let id = applied.target;
+    let class = cx.type_of(id).class;
+    let data = cx.innermost(cx.data_type(id));
     let fits = match class {
         _ if cx.op(id) == Op::BufferPointerEXT => kind == D::NonReadable || class != Class::Uniform,
         _ if cx.op(id) == Op::RawAccessChainNV || !data.exists() => true,
 
-        Class::Function | Class::Private => kind == D::NonWritable && cx.version >= Version::V1_4 && cx.is_variable(id),
+        Class::Function | Class::Private => {
+            kind == D::NonWritable && cx.version >= Version::V1_4 && cx.is_variable(id)
+        }
         Class::UniformConstant | Class::TileAttachmentQCOM | Class::Image => {
             let data = cx.unarrayed(cx.data_type(id));
-            data.op == Op::TypeTensorARM || (data.op == Op::TypeImage && cx.argument(data.id, 5) == 2)
+            data.op == Op::TypeTensorARM
+                || (data.op == Op::TypeImage && cx.argument(data.id, 5) == 2)
         }
         Class::Uniform | Class::StorageBuffer => cx.is_block(data),
         _ => false,

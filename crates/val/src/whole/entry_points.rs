@@ -14,14 +14,26 @@ const CHOICES: &[(Stages, bool, &[Mode])] = &[
     (
         Stages::FRAGMENT,
         false,
-        &[Mode::StencilRefUnchangedFrontAMD, Mode::StencilRefLessFrontAMD, Mode::StencilRefGreaterFrontAMD],
+        &[
+            Mode::StencilRefUnchangedFrontAMD,
+            Mode::StencilRefLessFrontAMD,
+            Mode::StencilRefGreaterFrontAMD,
+        ],
     ),
     (
         Stages::FRAGMENT,
         false,
-        &[Mode::StencilRefUnchangedBackAMD, Mode::StencilRefLessBackAMD, Mode::StencilRefGreaterBackAMD],
+        &[
+            Mode::StencilRefUnchangedBackAMD,
+            Mode::StencilRefLessBackAMD,
+            Mode::StencilRefGreaterBackAMD,
+        ],
     ),
-    (Stages::TESSELLATION, false, &[Mode::SpacingEqual, Mode::SpacingFractionalEven, Mode::SpacingFractionalOdd]),
+    (
+        Stages::TESSELLATION,
+        false,
+        &[Mode::SpacingEqual, Mode::SpacingFractionalEven, Mode::SpacingFractionalOdd],
+    ),
     (Stages::TESSELLATION, false, &[Mode::Triangles, Mode::Quads, Mode::Isolines]),
     (Stages::TESSELLATION, false, &[Mode::VertexOrderCw, Mode::VertexOrderCcw]),
     (
@@ -35,7 +47,11 @@ const CHOICES: &[(Stages, bool, &[Mode])] = &[
             Mode::InputTrianglesAdjacency,
         ],
     ),
-    (Stages::GEOMETRY, true, &[Mode::OutputPoints, Mode::OutputLineStrip, Mode::OutputTriangleStrip]),
+    (
+        Stages::GEOMETRY,
+        true,
+        &[Mode::OutputPoints, Mode::OutputLineStrip, Mode::OutputTriangleStrip],
+    ),
     (Stages::MESH_EXT, true, &[Mode::OutputPoints, Mode::OutputLinesEXT, Mode::OutputTrianglesEXT]),
     (Stages::MESH_EXT, true, &[Mode::OutputVertices]),
     (Stages::MESH_EXT, true, &[Mode::OutputPrimitivesEXT]),
@@ -48,26 +64,53 @@ pub fn check(cx: &Context<'_>) -> Check {
         "a module needs an entry point, unless it has the capability Linkage"
     );
     let all = cx.entry_points.iter().fold(Stages::NONE, |all, entry| all | entry.stage);
-    let is_mixed = all.any(Stages::TASK_NV | Stages::MESH_NV) && all.any(Stages::TASK_EXT | Stages::MESH_EXT);
-    vulkan!(cx, "MeshEXT-07102", !is_mixed, "a module must not mix the EXT and NV mesh execution models");
-    let is_size =
-        |applied: &&Applied<'_>| applied.kind == Decoration::BuiltIn && applied.value() == BuiltIn::WorkgroupSize.0;
+    let is_mixed =
+        all.any(Stages::TASK_NV | Stages::MESH_NV) && all.any(Stages::TASK_EXT | Stages::MESH_EXT);
+    vulkan!(
+        cx,
+        "MeshEXT-07102",
+        !is_mixed,
+        "a module must not mix the EXT and NV mesh execution models"
+    );
+
+    let is_size = |applied: &&Applied<'_>| {
+        applied.kind == Decoration::BuiltIn && applied.value() == BuiltIn::WorkgroupSize.0
+    };
     let size = cx.decorations.iter().find(is_size).map(|applied| applied.target);
     let called: FxHashSet<Id> = cx.callees.iter().copied().collect();
-    let (mut names, mut stages) = (FxHashSet::default(), FxHashMap::<Id, Stages>::default());
+    let mut names = FxHashSet::default();
+    let mut stages = FxHashMap::<Id, Stages>::default();
+
     for entry in &cx.entry_points {
         entry_point(cx, entry, size).at(entry.instruction)?;
-        let is_new = names.insert((entry.stage.0, entry.name)) || entry.instruction.op() != Op::EntryPoint;
-        ensure_at!(entry.instruction, is_new, "two entry points have the same name and execution model");
-        ensure_at!(entry.instruction, !called.contains(&entry.function), "an entry point must not be called");
+        let is_new =
+            names.insert((entry.stage.0, entry.name)) || entry.instruction.op() != Op::EntryPoint;
+        ensure_at!(
+            entry.instruction,
+            is_new,
+            "two entry points have the same name and execution model"
+        );
+        ensure_at!(
+            entry.instruction,
+            !called.contains(&entry.function),
+            "an entry point must not be called"
+        );
         *stages.entry(entry.function).or_default() |= entry.stage;
     }
 
     let mut seen = FxHashSet::default();
     for &it in &cx.modes {
         let mode = Mode(it.word(2));
-        let Some(&stages) = stages.get(&it.id(1)) else { return broken!("{} must be an entry point", it.id(1)).at(it) };
-        ensure_at!(it, !stages.outside(mode::stages(mode)), "the mode {mode} is only for {}", mode::stages(mode));
+        let Some(&stages) = stages.get(&it.id(1)) else {
+            return broken!("{} must be an entry point", it.id(1)).at(it);
+        };
+        ensure_at!(
+            it,
+            !stages.outside(mode::stages(mode)),
+            "the mode {mode} is only for {}",
+            mode::stages(mode)
+        );
+
         let is_per_type = (Mode::DenormPreserve..=Mode::RoundingModeRTZ).contains(&mode)
             || (Mode::RoundingModeRTPINTEL..=Mode::FloatingPointModeIEEEINTEL).contains(&mode)
             || mode == Mode::FPFastMathDefault;
@@ -77,6 +120,7 @@ pub fn check(cx: &Context<'_>) -> Check {
             "the mode {mode} is declared twice"
         );
     }
+
     if cx.opcodes.get(Op::SetMeshOutputsEXT).is_some() {
         mesh_outputs(cx);
     }
@@ -84,23 +128,34 @@ pub fn check(cx: &Context<'_>) -> Check {
 }
 
 fn entry_point(cx: &Context<'_>, entry: &EntryPoint<'_>, size: Option<Id>) -> Check {
-    let (function, stage) = (entry.function, entry.stage);
+    let function = entry.function;
+    let stage = entry.stage;
     let has = |mode| cx.has_mode(function, mode);
     ensure!(cx.op(function) == Op::Function, "the entry point {function} must be a function");
-    let takes_nothing = stage == Stages::KERNEL || cx.arguments(cx.argument_id(function, 1)).len() == 1;
+    let takes_nothing =
+        stage == Stages::KERNEL || cx.arguments(cx.argument_id(function, 1)).len() == 1;
     numbered!(
         "None-04633",
         takes_nothing && !cx.type_of(function).is_object(),
         "an entry point must return void, and only a kernel has parameters"
     );
-    ensure!(!cx.is_decorated(function, Decoration::LinkageAttributes), "an entry point must have no linkage");
+    ensure!(
+        !cx.is_decorated(function, Decoration::LinkageAttributes),
+        "an entry point must have no linkage"
+    );
     for &(_, is_needed, modes) in CHOICES.iter().filter(|row| stage.any(row.0) && cx.is_shader) {
         let count = modes.iter().filter(|&&mode| has(mode)).count();
-        ensure!(count <= 1, "a {stage} entry point has no more than one of the modes {}", one_of(modes));
+        ensure!(
+            count <= 1,
+            "a {stage} entry point has no more than one of the modes {}",
+            one_of(modes)
+        );
         ensure!(count == 1 || !is_needed, "a {stage} entry point needs the mode {}", one_of(modes));
     }
+
     if cx.is_vulkan {
-        let (has_size, has_rate) = (has(Mode::LocalSize) || has(Mode::LocalSizeId), has(Mode::TileShadingRateQCOM));
+        let has_size = has(Mode::LocalSize) || has(Mode::LocalSizeId);
+        let has_rate = has(Mode::TileShadingRateQCOM);
         let needs_size = stage.any(Stages::WORKGROUP);
         numbered!(
             "None-10685",
@@ -122,6 +177,7 @@ fn entry_point(cx: &Context<'_>, entry: &EntryPoint<'_>, size: Option<Id>) -> Ch
             stage == Stages::COMPUTE || !has_rate,
             "TileShadingRateQCOM is only for GLCompute"
         );
+
         let may_tile = stage.any(Stages::COMPUTE | Stages::FRAGMENT);
         numbered!(
             "TileShadingQCOM-10686",
@@ -129,22 +185,29 @@ fn entry_point(cx: &Context<'_>, entry: &EntryPoint<'_>, size: Option<Id>) -> Ch
             "the capability TileShadingQCOM is only for GLCompute and Fragment"
         );
 
-        for (mode, vuid) in [(Mode::OutputVertices, "MeshEXT-07330"), (Mode::OutputPrimitivesEXT, "MeshEXT-07331")] {
+        for (mode, vuid) in
+            [(Mode::OutputVertices, "MeshEXT-07330"), (Mode::OutputPrimitivesEXT, "MeshEXT-07331")]
+        {
             numbered!(
                 vuid,
-                stage != Stages::MESH_EXT || cx.mode(function, mode).is_none_or(|it| it.word(3) != 0),
+                stage != Stages::MESH_EXT
+                    || cx.mode(function, mode).is_none_or(|it| it.word(3) != 0),
                 "{mode} must be greater than 0"
             );
         }
     }
+
     let by_ids = |ids: &[u32]| ids.iter().map(|&id| cx.value(Id(id))).collect::<Option<Vec<u64>>>();
     // A constant that is the built-in overrides the modes.
     let sizes = [
         cx.mode(function, Mode::LocalSize)
             .filter(|_| size.is_none())
-            .map(|it| it.words()[3..].iter().map(|&side| side.into()).collect()),
-        cx.mode(function, Mode::LocalSizeId).filter(|_| size.is_none()).and_then(|it| by_ids(&it.words()[3..])),
-        size.filter(|&id| cx.op(id) == Op::ConstantComposite).and_then(|id| by_ids(cx.arguments(id).get(..3)?)),
+            .map(|mode| mode.words()[3..].iter().map(|&side| side.into()).collect()),
+        cx.mode(function, Mode::LocalSizeId)
+            .filter(|_| size.is_none())
+            .and_then(|mode| by_ids(&mode.words()[3..])),
+        size.filter(|&id| cx.op(id) == Op::ConstantComposite)
+            .and_then(|id| by_ids(cx.arguments(id).get(..3)?)),
     ];
     sizes.iter().flatten().try_for_each(|sides| workgroup_size(cx, function, sides))
 }
@@ -176,18 +239,25 @@ fn mesh_outputs(cx: &Context<'_>) {
                     .zip(cx.mode(function.id, mode))
                     .is_some_and(|(count, most)| count > most.word(3).into())
                 {
-                    cx.defer(broken!("the mesh has more outputs than its mode {mode} allows").at(it));
+                    cx.defer(
+                        broken!("the mesh has more outputs than its mode {mode} allows").at(it),
+                    );
                 }
             }
         }
     }
 }
 
-/// Takes away functions that nothing left calls. Any that remain are in a cycle, or are called from one.
+/// Takes away functions that nothing left calls. Any that remain are in a cycle, or are called from
+/// one.
 fn recursion(cx: &Context<'_>) -> Check {
-    let reached = (0..cx.functions.len()).filter(|&function| cx.functions[function].stages != Stages::NONE);
+    let reached =
+        (0..cx.functions.len()).filter(|&function| cx.functions[function].stages != Stages::NONE);
     let mut callers = vec![0u32; cx.functions.len()];
-    reached.clone().flat_map(|function| cx.calls(function)).for_each(|callee| callers[callee] += 1);
+    for callee in reached.clone().flat_map(|function| cx.calls(function)) {
+        callers[callee] += 1;
+    }
+
     let mut uncalled: Vec<usize> = reached.filter(|&function| callers[function] == 0).collect();
     while let Some(function) = uncalled.pop() {
         for callee in cx.calls(function) {
@@ -196,8 +266,11 @@ fn recursion(cx: &Context<'_>) -> Check {
         }
     }
     match callers.iter().position(|&count| count != 0) {
-        Some(function) => Err(Fault::new("None-04634", format_args!("an entry point must not reach a recursive call")))
-            .at(cx.functions[function].id),
+        Some(function) => Err(Fault::new(
+            "None-04634",
+            format_args!("an entry point must not reach a recursive call"),
+        ))
+        .at(cx.functions[function].id),
         None => Ok(()),
     }
 }

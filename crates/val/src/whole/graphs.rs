@@ -26,26 +26,34 @@ pub fn check(cx: &Context<'_>) -> Check {
     if !cx.has(Capability::GraphARM) {
         return Ok(());
     }
-    let (mut checker, mut previous) = (Checker::default(), Op::Nop);
-    for it in cx
-        .module
-        .instructions()
-        .filter(|it| it.op() != Op::ExtInst || !cx.defs[it.id(2)].marks.any(Marks::NON_SEMANTIC))
-    {
+    let mut checker = Checker::default();
+    let mut previous = Op::Nop;
+    for it in cx.module.instructions().filter(|instruction| {
+        instruction.op() != Op::ExtInst
+            || !cx.defs[instruction.id(2)].marks.any(Marks::NON_SEMANTIC)
+    }) {
         checker.instruction(cx, it, previous).at(it)?;
         previous = it.op();
     }
-    ensure!(!checker.names.is_empty(), "a module with the capability GraphARM needs an OpGraphEntryPointARM");
+
+    ensure!(
+        !checker.names.is_empty(),
+        "a module with the capability GraphARM needs an OpGraphEntryPointARM"
+    );
     Ok(())
 }
 
 /// The types of a graph's inputs, and of its outputs.
 fn ports<'a>(cx: &Context<'a>, graph_type: Id) -> Check<(&'a [u32], &'a [u32])> {
-    let split =
-        cx.arguments(graph_type).split_first().and_then(|(&inputs, types)| types.split_at_checked(inputs as usize));
+    let split = cx
+        .arguments(graph_type)
+        .split_first()
+        .and_then(|(&inputs, types)| types.split_at_checked(inputs as usize));
     match split {
         Some(ports) if cx.op(graph_type) == Op::TypeGraphARM && !ports.1.is_empty() => Ok(ports),
-        _ => broken!("{graph_type} must be a graph type that lists its inputs and at least one output"),
+        _ => broken!(
+            "{graph_type} must be a graph type that lists its inputs and at least one output"
+        ),
     }
 }
 
@@ -56,21 +64,40 @@ impl<'a> Checker<'a> {
         match it.op() {
             Op::TypeGraphARM => {
                 ports(cx, it.id(1))?;
-                let are_tensors = it.words()[3..].iter().all(|&id| cx.unarrayed(cx.ty(Id(id))).op == Op::TypeTensorARM);
-                ensure!(are_tensors, "the inputs and outputs of a graph must be tensors, or arrays of them");
+                let are_tensors = it.words()[3..]
+                    .iter()
+                    .all(|&id| cx.unarrayed(cx.ty(Id(id))).op == Op::TypeTensorARM);
+                ensure!(
+                    are_tensors,
+                    "the inputs and outputs of a graph must be tensors, or arrays of them"
+                );
             }
             Op::GraphConstantARM => {
                 ensure!(cx.op(it.id(1)) == Op::TypeTensorARM, "a graph constant must be a tensor");
-                ensure!(self.constants.insert(it.word(3)), "two graph constants have the same number");
+                ensure!(
+                    self.constants.insert(it.word(3)),
+                    "two graph constants have the same number"
+                );
             }
             Op::GraphEntryPointARM => self.entry_point(cx, it)?,
             Op::GraphARM => {
                 ports(cx, it.id(1))?;
-                (self.graph, self.inputs, self.outputs) = (it.id(1), Ports::default(), Ports::default());
+                self.graph = it.id(1);
+                self.inputs = Ports::default();
+                self.outputs = Ports::default();
             }
             Op::GraphInputARM => {
-                ensure!(is!(previous, Op: GraphARM | GraphInputARM), "the inputs of a graph must come first");
-                self.inputs.name(cx, ports(cx, self.graph)?.0, it.arguments(), it.id(1), "OpGraphInputARM-09931")?;
+                ensure!(
+                    is!(previous, Op: GraphARM | GraphInputARM),
+                    "the inputs of a graph must come first"
+                );
+                self.inputs.name(
+                    cx,
+                    ports(cx, self.graph)?.0,
+                    it.arguments(),
+                    it.id(1),
+                    "OpGraphInputARM-09931",
+                )?;
             }
             Op::GraphSetOutputARM => {
                 self.outputs.name(
@@ -81,7 +108,9 @@ impl<'a> Checker<'a> {
                     "OpGraphSetOutputARM-09932",
                 )?;
             }
-            Op::GraphEndARM => ensure!(previous == Op::GraphSetOutputARM, "a graph must end with an output"),
+            Op::GraphEndARM => {
+                ensure!(previous == Op::GraphSetOutputARM, "a graph must end with an output")
+            }
             _ => {}
         }
         Ok(())
@@ -89,7 +118,8 @@ impl<'a> Checker<'a> {
 
     fn entry_point(&mut self, cx: &Context<'a>, it: Instruction<'a>) -> Check {
         ensure!(cx.op(it.id(1)) == Op::GraphARM, "{} must be a graph", it.id(1));
-        let (name, interface) = it.words()[2..].split_at(string_word_count(&it.words()[2..]).unwrap_or(0));
+        let (name, interface) =
+            it.words()[2..].split_at(string_word_count(&it.words()[2..]).unwrap_or(0));
         let (inputs, outputs) = ports(cx, cx.type_of(it.id(1)).id)?;
         ensure!(
             interface.len() == inputs.len() + outputs.len(),
@@ -108,25 +138,53 @@ impl<'a> Checker<'a> {
 }
 
 impl Ports {
-    fn name(&mut self, cx: &Context<'_>, types: &[u32], indexes: &[u32], actual: Id, vuid: &str) -> Check {
+    fn name(
+        &mut self,
+        cx: &Context<'_>,
+        types: &[u32],
+        indexes: &[u32],
+        actual: Id,
+        vuid: &str,
+    ) -> Check {
         for &index in indexes {
-            ensure!(I32.admits(cx.type_of(Id(index))), "the index {} must be a 32-bit integer", Id(index));
-            vulkan!(cx, vuid, cx.is_constant(Id(index)), "the index {} must be a constant", Id(index));
+            ensure!(
+                I32.admits(cx.type_of(Id(index))),
+                "the index {} must be a 32-bit integer",
+                Id(index)
+            );
+            vulkan!(
+                cx,
+                vuid,
+                cx.is_constant(Id(index)),
+                "the index {} must be a constant",
+                Id(index)
+            );
         }
+
         let Some(port) = cx.value(Id(indexes[0])) else { return Ok(()) };
         let Some(&declared) = types.get(port as usize) else {
             return broken!("the graph has no input or output {port}");
         };
-        let (mut ty, mut element) = (cx.ty(Id(declared)), None);
+        let mut ty = cx.ty(Id(declared));
+        let mut element = None;
         if let Some(&index) = indexes.get(1) {
             ensure!(ty.is_array(), "only an array has elements to name");
             let Some(index) = cx.value(Id(index)) else { return Ok(()) };
-            ensure!(ty.count == 0 || index < ty.count.into(), "the element {index} is beyond the array");
-            (ty, element) = (cx.element(ty), Some(index));
+            ensure!(
+                ty.count == 0 || index < ty.count.into(),
+                "the element {index} is beyond the array"
+            );
+            ty = cx.element(ty);
+            element = Some(index);
         }
+
         ensure!(ty.id == actual, "this input or output must have the type {}", ty.id);
-        let is_apart = self.named.insert(port) || (element.is_some() && !self.elements.contains(&(port, None)));
-        ensure!(is_apart && self.elements.insert((port, element)), "this input or output is already named");
+        let is_apart = self.named.insert(port)
+            || (element.is_some() && !self.elements.contains(&(port, None)));
+        ensure!(
+            is_apart && self.elements.insert((port, element)),
+            "this input or output is already named"
+        );
         Ok(())
     }
 }

@@ -27,7 +27,9 @@ pub fn check(cx: &Context<'_>) -> Check {
         }
         checker.taken = FxHashSet::default();
         let mut seen = FxHashSet::default();
-        entry.interface().filter(|&id| seen.insert(id)).try_for_each(|id| checker.variable(entry.stage, id).at(id))?;
+        for id in entry.interface().filter(|&id| seen.insert(id)) {
+            checker.variable(entry.stage, id).at(id)?;
+        }
     }
     Ok(())
 }
@@ -41,7 +43,9 @@ impl Checker<'_> {
                 Op::TypeInt | Op::TypeFloat | Op::TypeVector | Op::TypeVectorIdEXT => {
                     Some(if ty.width == 64 && ty.count > 2 { 2 } else { 1 })
                 }
-                Op::TypeMatrix | Op::TypeArray => of(cx.element(ty)).map(|size| size * u64::from(ty.count.max(1))),
+                Op::TypeMatrix | Op::TypeArray => {
+                    of(cx.element(ty)).map(|size| size * u64::from(ty.count.max(1)))
+                }
                 Op::TypeStruct => cx.members(ty).map(of).sum(),
                 Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage => {
                     cx.has(Capability::BindlessTextureNV).then_some(1)
@@ -54,20 +58,29 @@ impl Checker<'_> {
 
     fn variable(&mut self, stage: Stages, id: Id) -> Check {
         let cx = self.cx;
-        let (class, mut data) = (cx.type_of(id).class, cx.data_type(id));
+        let class = cx.type_of(id).class;
+        let mut data = cx.data_type(id);
         let location = cx.decoration(id, D::Location);
         if class == Class::TileImageEXT {
             numbered!("TileImageEXT-08723", location.is_some(), "a tile image needs a Location");
-            return self.take((class, false, 0), location.unwrap_or(0), data.count.max(1).into(), 0..1);
+            return self.take(
+                (class, false, 0),
+                location.unwrap_or(0),
+                data.count.max(1).into(),
+                0..1,
+            );
         }
+
         if !is!(class, Class: Input | Output) || cx.built_in(id).is_some() {
             return Ok(());
         }
-        let (is_patch, index) = (cx.is_decorated(id, D::Patch), cx.decoration(id, D::Index));
+        let is_patch = cx.is_decorated(id, D::Patch);
+        let index = cx.decoration(id, D::Index);
         ensure!(
             index.is_none() || stage == Stages::FRAGMENT,
             "the decoration Index is only for the output of a fragment shader"
         );
+
         let is_per_vertex = match stage {
             Stages::TESS_CONTROL => !is_patch,
             Stages::TESS_EVALUATION | Stages::GEOMETRY => class == Class::Input && !is_patch,
@@ -79,12 +92,22 @@ impl Checker<'_> {
         if data.op == Op::TypeStruct && data.holds.any(Holds::BUILT_INS) {
             return Ok(());
         }
-        let space = (class, is_patch, index.filter(|&index| index == 1).or(cx.decoration(id, D::Stream)).unwrap_or(0));
+
+        let space = (
+            class,
+            is_patch,
+            index.filter(|&index| index == 1).or(cx.decoration(id, D::Stream)).unwrap_or(0),
+        );
         if let Some(location) = location {
             return self.place(space, data, location, cx.decoration(id, D::Component));
         }
+
         let vuid = if data.op == Op::TypeStruct { "Location-04917" } else { "Location-04916" };
-        numbered!(vuid, cx.is_decorated(data.id, D::Block), "an input or an output needs a Location");
+        numbered!(
+            vuid,
+            cx.is_decorated(data.id, D::Block),
+            "an input or an output needs a Location"
+        );
         for (index, member) in (0..).zip(cx.members(data)) {
             let location = cx.decoration_at(data.id, Some(index), D::Location);
             numbered!(
@@ -116,6 +139,7 @@ impl Checker<'_> {
         if !NUMBERS.admits(leaf) {
             return self.take(space, location, size, 0..4);
         }
+
         let first = u64::from(component.unwrap_or(0));
         self.take(
             space,
@@ -125,8 +149,15 @@ impl Checker<'_> {
         )
     }
 
-    /// Takes the same components in each of a run of locations. More than four take two locations at a time.
-    fn take(&mut self, space: Space, first: u32, count: u64, components: std::ops::Range<u64>) -> Check {
+    /// Takes the same components in each of a run of locations. More than four take two locations
+    /// at a time.
+    fn take(
+        &mut self,
+        space: Space,
+        first: u32,
+        count: u64,
+        components: std::ops::Range<u64>,
+    ) -> Check {
         let vuid = match space.0 {
             Class::Input => "OpEntryPoint-08721",
             Class::Output => "OpEntryPoint-08722",

@@ -1,4 +1,5 @@
-//! The sizes and alignments of types in memory with an explicit layout, each worked out from those of its parts.
+//! The sizes and alignments of types in memory with an explicit layout, each worked out from those
+//! of its parts.
 
 use rustc_hash::FxHashMap;
 use spirant_spirv::Decoration as D;
@@ -23,7 +24,8 @@ pub struct Matrices {
 
 #[derive(Clone, Copy, Default)]
 struct Measure {
-    /// For an array, the offset of its last innermost element, or `None` if its length is not known.
+    /// For an array, the offset of its last innermost element, or `None` if its length is not
+    /// known.
     size: Option<u64>,
     /// By [`Alignment`], for a structure.
     alignments: [u64; 3],
@@ -37,11 +39,16 @@ pub struct Measures<'a> {
 
 impl<'a> Measures<'a> {
     pub fn new(cx: &'a Context<'a>) -> Measures<'a> {
-        let mut head = cx.module.instructions().take_while(|it| it.op() != Op::EntryPoint);
-        let mode =
-            cx.has(Capability::BindlessTextureNV).then(|| head.find(|it| it.op() == Op::SamplerImageAddressingModeNV));
-        let mut measures =
-            Measures { cx, aggregates: FxHashMap::default(), bindless_size: mode.flatten().map(|it| it.word(1) / 8) };
+        let mut head =
+            cx.module.instructions().take_while(|instruction| instruction.op() != Op::EntryPoint);
+        let mode = cx
+            .has(Capability::BindlessTextureNV)
+            .then(|| head.find(|it| it.op() == Op::SamplerImageAddressingModeNV));
+        let mut measures = Measures {
+            cx,
+            aggregates: FxHashMap::default(),
+            bindless_size: mode.flatten().map(|it| it.word(1) / 8),
+        };
         for ty in cx.types.iter().filter(|ty| ty.holds.any(Holds::LAYOUT)) {
             let measure = if ty.is_array() { measures.array(ty) } else { measures.structure(ty) };
             measures.aggregates.insert(ty.id, measure);
@@ -49,7 +56,8 @@ impl<'a> Measures<'a> {
         measures
     }
 
-    /// The value of a decoration that comes as a literal or as an id. It is `Some(None)` until that is specialized.
+    /// The value of a decoration that comes as a literal or as an id. It is `Some(None)` until that
+    /// is specialized.
     fn number(&self, id: Id, member: Option<u32>, literal: D, by_id: D) -> Option<Option<u64>> {
         let cx = self.cx;
         let direct = cx.decoration_at(id, member, literal).map(|value| Some(value.into()));
@@ -60,7 +68,8 @@ impl<'a> Measures<'a> {
         if self.cx.op(id) != Op::ConstantSizeOfEXT {
             return self.cx.value(id);
         }
-        Some(self.descriptor(self.cx.ty(self.cx.argument_id(id, 0))).size.into()).filter(|&size| size != 0)
+        Some(self.descriptor(self.cx.ty(self.cx.argument_id(id, 0))).size.into())
+            .filter(|&size| size != 0)
     }
 
     pub fn offset(&self, structure: &Type, member: u32) -> Option<Option<u64>> {
@@ -72,11 +81,16 @@ impl<'a> Measures<'a> {
     }
 
     pub fn matrices(&self, structure: &Type, member: u32) -> Matrices {
-        if !structure.holds.any(Holds::MATRIX) || !self.cx.member(structure, member as usize).holds.any(Holds::MATRIX) {
+        if !structure.holds.any(Holds::MATRIX)
+            || !self.cx.member(structure, member as usize).holds.any(Holds::MATRIX)
+        {
             return Matrices::default();
         }
         let find = |kind| self.cx.decoration_at(structure.id, Some(member), kind);
-        Matrices { is_row_major: find(D::RowMajor).is_some(), stride: find(D::MatrixStride).unwrap_or(0) }
+        Matrices {
+            is_row_major: find(D::RowMajor).is_some(),
+            stride: find(D::MatrixStride).unwrap_or(0),
+        }
     }
 
     fn of(&self, ty: &Type) -> Measure {
@@ -86,18 +100,30 @@ impl<'a> Measures<'a> {
     fn array(&self, ty: &Type) -> Measure {
         let element = self.cx.element(ty);
         let within = if element.is_array() { self.of(element).size } else { Some(0) };
-        let last =
-            ty.count.checked_sub(1).map(|last| u64::from(last).saturating_mul(self.stride(ty).flatten().unwrap_or(0)));
-        Measure { size: last.map(|last| last.saturating_add(within.unwrap_or(0))), alignments: [1; 3] }
+        let last = ty
+            .count
+            .checked_sub(1)
+            .map(|last| u64::from(last).saturating_mul(self.stride(ty).flatten().unwrap_or(0)));
+        Measure {
+            size: last.map(|last| last.saturating_add(within.unwrap_or(0))),
+            alignments: [1; 3],
+        }
     }
 
     fn structure(&self, ty: &Type) -> Measure {
-        let (mut size, mut alignments) = (0, [1; 3]);
+        let mut size = 0;
+        let mut alignments = [1; 3];
         for (index, member) in (0..).zip(self.cx.members(ty)) {
             let matrices = self.matrices(ty, index);
-            size = self.offset(ty, index).flatten().unwrap_or(0).saturating_add(self.size(member, matrices)).max(size);
+            size = self
+                .offset(ty, index)
+                .flatten()
+                .unwrap_or(0)
+                .saturating_add(self.size(member, matrices))
+                .max(size);
             for kind in [Alignment::Scalar, Alignment::Base, Alignment::Extended] {
-                alignments[kind as usize] = self.alignment(member, matrices, kind).max(alignments[kind as usize]);
+                alignments[kind as usize] =
+                    self.alignment(member, matrices, kind).max(alignments[kind as usize]);
             }
         }
         Measure { size: Some(size), alignments }
@@ -117,16 +143,19 @@ impl<'a> Measures<'a> {
     }
 
     pub fn size(&self, ty: &Type, matrices: Matrices) -> u64 {
-        let (scalar, count) = (u64::from(ty.widest), u64::from(ty.count));
+        let scalar = u64::from(ty.widest);
+        let count = u64::from(ty.count);
         match ty.shape {
             Shape::Scalar | Shape::Vector => scalar * count,
             Shape::Matrix if matrices.is_row_major => {
-                u64::from(self.cx.element(ty).count.saturating_sub(1)) * u64::from(matrices.stride) + count * scalar
+                u64::from(self.cx.element(ty).count.saturating_sub(1)) * u64::from(matrices.stride)
+                    + count * scalar
             }
             Shape::Matrix => count * u64::from(matrices.stride),
-            _ if ty.is_array() => {
-                self.of(ty).size.map_or(0, |last| last.saturating_add(self.size(self.cx.innermost(ty), matrices)))
-            }
+            _ if ty.is_array() => self
+                .of(ty)
+                .size
+                .map_or(0, |last| last.saturating_add(self.size(self.cx.innermost(ty), matrices))),
             _ if ty.op == Op::TypeStruct => self.of(ty).size.unwrap_or(0),
             _ => self.descriptor(ty).size.into(),
         }
@@ -135,16 +164,20 @@ impl<'a> Measures<'a> {
     pub fn alignment(&self, ty: &Type, matrices: Matrices, kind: Alignment) -> u64 {
         let leaf = self.cx.innermost(ty);
         let vector = |count: u32| {
-            u64::from(leaf.widest * if kind == Alignment::Scalar { 1 } else { count.min(4).next_power_of_two() })
+            u64::from(
+                leaf.widest
+                    * if kind == Alignment::Scalar { 1 } else { count.min(4).next_power_of_two() },
+            )
         };
+
         let own = match leaf.shape {
             Shape::Matrix if !matrices.is_row_major => vector(self.cx.element(leaf).count),
             Shape::Scalar | Shape::Vector | Shape::Matrix => vector(leaf.count),
             _ if leaf.op == Op::TypeStruct => self.of(leaf).alignments[kind as usize],
             _ => self.descriptor(leaf).alignment.into(),
         };
-        let is_rounded =
-            kind == Alignment::Extended && is!(ty.op, Op: TypeArray | TypeRuntimeArray | TypeStruct | TypeMatrix);
+        let is_rounded = kind == Alignment::Extended
+            && is!(ty.op, Op: TypeArray | TypeRuntimeArray | TypeStruct | TypeMatrix);
         own.max(if is_rounded { 16 } else { 1 })
     }
 }

@@ -37,15 +37,25 @@ fn distinct_types(cx: &Context<'_>) -> Check {
     }
     let mut seen = FxHashSet::default();
     for ty in &cx.types[1..] {
-        let may_repeat = ty.is_array() || ty.is_pointer() || is!(ty.op, Op: TypeStruct | TypeNodePayloadArrayAMDX);
-        ensure_at!(ty.id, may_repeat || seen.insert((ty.op, cx.arguments(ty.id))), "this type is already declared");
+        let may_repeat = ty.is_array()
+            || ty.is_pointer()
+            || is!(ty.op, Op: TypeStruct | TypeNodePayloadArrayAMDX);
+        ensure_at!(
+            ty.id,
+            may_repeat || seen.insert((ty.op, cx.arguments(ty.id))),
+            "this type is already declared"
+        );
     }
     Ok(())
 }
 
 /// The instructions of a function's blocks.
-fn body<'a>(cx: &Context<'a>, function: &crate::model::Function) -> impl Iterator<Item = Instruction<'a>> + use<'a> {
-    let end = function.blocks.clone().next_back().map_or(0, |last| cx.blocks[last as usize].terminator);
+fn body<'a>(
+    cx: &Context<'a>,
+    function: &crate::model::Function,
+) -> impl Iterator<Item = Instruction<'a>> + use<'a> {
+    let end =
+        function.blocks.clone().next_back().map_or(0, |last| cx.blocks[last as usize].terminator);
     let module = cx.module;
     (function.start + 1..=end).map(move |index| module.instruction(index as usize))
 }

@@ -1,11 +1,13 @@
 //! Where logical pointers that are chosen at run time may point.
 //!
-//! Pointers flow from one id to another through selections, calls and variables. A few facts about each are spread
-//! along that flow until none changes, and each can change only a few times.
+//! Pointers flow from one id to another through selections, calls and variables. A few facts about
+//! each are spread along that flow until none changes, and each can change only a few times.
 
 use rustc_hash::FxHashMap;
 
-use crate::instructions::access_chain::{base_position, chooses_pointer, has_element, is_access_chain};
+use crate::instructions::access_chain::{
+    base_position, chooses_pointer, has_element, is_access_chain,
+};
 use crate::prelude::*;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -39,10 +41,15 @@ struct Flows {
 }
 
 pub fn check(cx: &Context<'_>) -> Check {
-    if !cx.is_logical() || cx.relaxes_pointers() || !cx.has(Capability::VariablePointersStorageBuffer) {
+    if !cx.is_logical()
+        || cx.relaxes_pointers()
+        || !cx.has(Capability::VariablePointersStorageBuffer)
+    {
         return Ok(());
     }
-    let (mut flows, mut function) = (Flows::default(), Id(0));
+
+    let mut flows = Flows::default();
+    let mut function = Id(0);
     for it in cx.module.instructions() {
         if it.op() == Op::Function {
             function = it.id(2);
@@ -67,7 +74,8 @@ impl Flows {
     }
 
     fn add(&mut self, cx: &Context<'_>, it: Instruction<'_>, function: Id) {
-        let (op, varies) = (it.op(), |id| can_vary(cx.type_of(id)));
+        let op = it.op();
+        let varies = |id| can_vary(cx.type_of(id));
         match op {
             Op::Store if varies(it.id(2)) => self.connect(it.id(2), self.holder(it.id(1))),
             Op::ReturnValue if varies(it.id(1)) => self.connect(it.id(1), function),
@@ -77,13 +85,15 @@ impl Flows {
                 let parameters = after
                     .take_while(|it| !is!(it.op(), Op: Label | FunctionEnd))
                     .filter(|it| it.op() == Op::FunctionParameter);
-                for (&argument, parameter) in it.words()[4..].iter().zip(parameters).filter(|pair| varies(Id(*pair.0)))
+                for (&argument, parameter) in
+                    it.words()[4..].iter().zip(parameters).filter(|pair| varies(Id(*pair.0)))
                 {
                     self.connect(Id(argument), parameter.id(2));
                 }
             }
             _ => {}
         }
+
         let Some(id) = it.result_id().filter(|&id| cx.type_of(id).is_pointer()) else { return };
         let base = it.id(3 + if is_access_chain(op) { base_position(op) } else { 0 });
         let is_derived = is_access_chain(op) || op == Op::CopyObject;
@@ -91,13 +101,23 @@ impl Flows {
             self.holders.extend(is_derived.then(|| (id, self.holder(base))));
             return;
         }
+
         match op {
-            Op::Select => [4, 5].into_iter().for_each(|word| self.connect(it.id(word), id)),
-            Op::Phi => it.arguments().iter().step_by(2).for_each(|&value| self.connect(Id(value), id)),
+            Op::Select => {
+                for word in [4, 5] {
+                    self.connect(it.id(word), id);
+                }
+            }
+            Op::Phi => {
+                for &value in it.arguments().iter().step_by(2) {
+                    self.connect(Id(value), id);
+                }
+            }
             Op::Load => self.connect(self.holder(base), id),
             _ if is_derived || op == Op::FunctionCall => self.connect(base, id),
             _ => {}
         }
+
         let is_in_matrix = is_access_chain(op) && enters_matrix(cx, it);
         self.facts.insert(
             id,
@@ -127,12 +147,16 @@ impl Flows {
     }
 
     fn check(&self, cx: &Context<'_>, it: Instruction<'_>) -> Check {
-        let (op, id) = (it.op(), it.result_id().unwrap_or_default());
+        let op = it.op();
+        let id = it.result_id().unwrap_or_default();
         let (pointer, seen_as) = match op {
             Op::Load => (it.id(3), cx.type_of(id)),
             Op::Store => (it.id(1), cx.type_of(it.id(2))),
             Op::ArrayLength | Op::UntypedArrayLengthKHR => {
-                ensure!(!self.of(it.id(it.words().len() - 2)).is_variable, "{op} must not take a variable pointer");
+                ensure!(
+                    !self.of(it.id(it.words().len() - 2)).is_variable,
+                    "{op} must not take a variable pointer"
+                );
                 return Ok(());
             }
             _ if is_access_chain(op) && base_position(op) == 1 => (it.id(4), cx.ty(it.id(3))),
@@ -141,14 +165,15 @@ impl Flows {
         if self.of(pointer).is_variable && can_vary(cx.type_of(pointer)) {
             pointee(cx, seen_as)?;
         }
-        let (facts, ty) = (self.of(id), cx.type_of(id));
+
+        let facts = self.of(id);
+        let ty = cx.type_of(id);
         if facts.is_variable && can_vary(ty) && op != Op::Function {
             pointee(cx, cx.element(ty))?;
             if is!(op, Op: Select | Phi) {
-                it.arguments()
-                    .iter()
-                    .filter(|&&id| cx.is_variable(Id(id)))
-                    .try_for_each(|&id| pointee(cx, cx.data_type(Id(id))))?;
+                for &id in it.arguments().iter().filter(|&&id| cx.is_variable(Id(id))) {
+                    pointee(cx, cx.data_type(Id(id)))?;
+                }
             }
             ensure!(!facts.is_in_matrix, "a variable pointer must not point into a matrix");
             let is_mixed = is!(op, Op: Select | Phi) && facts.has_several_sources;
@@ -162,8 +187,14 @@ impl Flows {
 }
 
 fn pointee(cx: &Context<'_>, ty: &Type) -> Check {
-    ensure!(!ty.is_array() || !cx.is_block(cx.element(ty)), "a variable pointer must not point to an array of blocks");
-    ensure!(!ty.holds.any(Holds::MATRIX), "a variable pointer must not point to something that holds a matrix");
+    ensure!(
+        !ty.is_array() || !cx.is_block(cx.element(ty)),
+        "a variable pointer must not point to an array of blocks"
+    );
+    ensure!(
+        !ty.holds.any(Holds::MATRIX),
+        "a variable pointer must not point to something that holds a matrix"
+    );
     Ok(())
 }
 

@@ -13,7 +13,8 @@ use crate::rules::{FILES, cases};
 use crate::sketch::Sketch;
 
 static VALID: LazyLock<Vec<(Vec<u32>, Options)>> = LazyLock::new(|| {
-    let sketches = FILES.iter().flat_map(|file| cases(file)).map(|([good, _], _)| Sketch::new(&good));
+    let sketches =
+        FILES.iter().flat_map(|file| cases(file)).map(|([good, _], _)| Sketch::new(&good));
     sketches.map(|sketch| (sketch.words(), sketch.options)).collect()
 });
 
@@ -44,7 +45,9 @@ proptest! {
 #[test]
 fn a_module_cut_short_is_refused() {
     let words = Sketch::new("IAdd uint u1 u2").words();
-    assert!((0..words.len()).all(|length| validate(&words[..length], &Options::default()).is_err()));
+    assert!(
+        (0..words.len()).all(|length| validate(&words[..length], &Options::default()).is_err())
+    );
 }
 
 #[test]
@@ -59,25 +62,36 @@ fn a_huge_bound_costs_nothing() {
 #[test]
 fn long_chains_fit_a_small_stack() {
     const LENGTH: usize = 5000;
-    let mut text = String::from("@vulkan1.2 a0 = TypeArray uint u1; Decorate a0 ArrayStride 4; Branch b0;");
+    let mut text =
+        String::from("@vulkan1.2 a0 = TypeArray uint u1; Decorate a0 ArrayStride 4; Branch b0;");
     for (i, next) in (0..LENGTH).zip(1..) {
         write!(text, "a{next} = TypeArray a{i} u1; Decorate a{next} ArrayStride 4; b{i} = Label; Branch b{next};")
             .unwrap();
-        write!(text, "g{i} = Function void None fn; Label; FunctionCall void g{next}; Return; FunctionEnd;").unwrap();
+        write!(
+            text,
+            "g{i} = Function void None fn; Label; FunctionCall void g{next}; Return; FunctionEnd;"
+        )
+        .unwrap();
     }
+
     write!(
         text,
-        "g{LENGTH} = Function void None fn; Label; Return; FunctionEnd; b{LENGTH} = Label; FunctionCall void g0;"
+        "g{LENGTH} = Function void None fn; Label; Return; FunctionEnd; b{LENGTH} = Label; \
+         FunctionCall void g0;"
     )
     .unwrap();
     write!(
         text,
-        "block = TypeStruct a{LENGTH}; Decorate block Block; MemberDecorate block 0 Offset 0; Load block ssbo"
+        "block = TypeStruct a{LENGTH}; Decorate block Block; MemberDecorate block 0 Offset 0; \
+         Load block ssbo"
     )
     .unwrap();
+
     let sketch = Sketch::new(&text);
-    let (words, options) = (sketch.words(), sketch.options);
-    let thread = std::thread::Builder::new().stack_size(128 << 10).spawn(move || validate(&words, &options));
+    let words = sketch.words();
+    let options = sketch.options;
+    let thread =
+        std::thread::Builder::new().stack_size(128 << 10).spawn(move || validate(&words, &options));
     assert_eq!(thread.unwrap().join().unwrap(), Ok(()));
 }
 
@@ -92,5 +106,7 @@ fn a_product_of_sizes_meets_the_limit_on_steps() {
         )
     };
     assert_eq!([verdict(100, false), verdict(1000, true)], [Ok(()), Ok(())]);
-    assert!(verdict(1000, false).unwrap_err().message.contains("more than the limit of 16777216 steps"));
+    assert!(
+        verdict(1000, false).unwrap_err().message.contains("more than the limit of 16777216 steps")
+    );
 }

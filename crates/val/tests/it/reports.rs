@@ -23,12 +23,17 @@ fn a_report_names_the_operand_the_rule_and_the_instruction() {
 fn only_vulkan_has_vuids() {
     let sketch = "MemoryBarrier u1 u70";
     assert_eq!(error(sketch).vuid, None);
-    assert_eq!(error(&format!("@vulkan1.1 {sketch}")).vuid.unwrap(), "VUID-StandaloneSpirv-MemorySemantics-10865");
+    assert_eq!(
+        error(&format!("@vulkan1.1 {sketch}")).vuid.unwrap(),
+        "VUID-StandaloneSpirv-MemorySemantics-10865"
+    );
 }
 
 #[test]
 fn the_source_line_comes_from_op_line() {
-    let error = error("file = String \"a.comp\"; Source GLSL 450 file \"one\"; Line file 1 2; IAdd uint u1 f1");
+    let error = error(
+        "file = String \"a.comp\"; Source GLSL 450 file \"one\"; Line file 1 2; IAdd uint u1 f1",
+    );
     assert_eq!(
         *error.source.unwrap(),
         SourceLine { file: "a.comp".into(), line: 1, column: 2, text: Some("one".into()) }
@@ -37,8 +42,10 @@ fn the_source_line_comes_from_op_line() {
 
 #[test]
 fn the_source_line_comes_from_debug_line() {
-    let error =
-        error("Name source \"source\"; @local ExtInst void debug DebugLine source u1 u1 u2 u2; IAdd uint u1 f1");
+    let error = error(
+        "Name source \"source\"; @local ExtInst void debug DebugLine source u1 u1 u2 u2; IAdd \
+         uint u1 f1",
+    );
     assert!(error.to_string().ends_with("\n  from name:1: name"), "{error}");
 }
 
@@ -49,7 +56,8 @@ fn a_line_does_not_reach_past_no_line() {
 
 #[test]
 fn either_byte_order_is_read() {
-    let words: Vec<u32> = Sketch::new("IAdd uint u1 u2").words().iter().map(|word| word.swap_bytes()).collect();
+    let words: Vec<u32> =
+        Sketch::new("IAdd uint u1 u2").words().iter().map(|word| word.swap_bytes()).collect();
     assert_eq!(validate_bytes(&bytes_from_words(&words), &Options::default()), Ok(()));
 }
 
@@ -58,7 +66,9 @@ fn faults_in_the_header_and_the_encoding_are_told() {
     let damaged = |change: fn(&mut Vec<u32>)| {
         let mut words = Sketch::new("IAdd uint u1 u2").words();
         change(&mut words);
-        validate(&words, &Options::new(spirant_spirv::TargetEnv::parse("vulkan1.2").unwrap())).unwrap_err().message
+        validate(&words, &Options::new(spirant_spirv::TargetEnv::parse("vulkan1.2").unwrap()))
+            .unwrap_err()
+            .message
     };
     assert!(damaged(|words| words[0] = 1).contains("not a SPIR-V module"));
     assert!(damaged(|words| words[1] = 0x2_0000).contains("not a version"));

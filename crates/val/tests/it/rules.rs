@@ -1,5 +1,6 @@
-//! Each line of the files in `rules/` is `SKETCH => WORDS`. With the left side of each `{good/bad}` the sketch is
-//! valid, and with the right side it is refused in a report that has those words. `sketch.rs` describes sketches.
+//! Each line of the files in `rules/` is `SKETCH => WORDS`. With the left side of each `{good/bad}`
+//! the sketch is valid, and with the right side it is refused in a report that has those words.
+//! `sketch.rs` describes sketches.
 
 use spirant_val::validate;
 
@@ -8,10 +9,17 @@ use crate::sketch::Sketch;
 /// The valid and the invalid reading of a line, and the expected words.
 pub fn cases(file: &str) -> impl Iterator<Item = ([String; 2], &str)> {
     file.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(|line| {
-        let (sketch, expected) = line.split_once(" => ").unwrap_or_else(|| panic!("no expectation in {line}"));
+        let (sketch, expected) =
+            line.split_once(" => ").unwrap_or_else(|| panic!("no expectation in {line}"));
         let side = |index| {
             let parts = sketch.split(['{', '}']).zip([false, true].into_iter().cycle());
-            parts.map(|(part, is_choice)| if is_choice { part.split('/').nth(index).unwrap() } else { part }).collect()
+            parts
+                .map(
+                    |(part, is_choice)| {
+                        if is_choice { part.split('/').nth(index).unwrap() } else { part }
+                    },
+                )
+                .collect()
         };
         ([side(0), side(1)], expected)
     })
@@ -27,7 +35,8 @@ fn check(file: &str) {
         if let Err(error) = good {
             failures.push(format!("{}\n  is refused: {error}", sketches[0]));
         } else if !bad.as_ref().is_err_and(|error| error.contains(expected)) {
-            failures.push(format!("{}\n  should give `{expected}`, but gives {bad:?}", sketches[1]));
+            failures
+                .push(format!("{}\n  should give `{expected}`, but gives {bad:?}", sketches[1]));
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));

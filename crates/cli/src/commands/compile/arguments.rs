@@ -98,15 +98,19 @@ impl Arguments {
             self.compiler.set_target(TargetEnv { version, ..self.compiler.target });
         }
         let compiler = &mut self.compiler;
-        let loses_names = compiler.optimization != Optimization::None && compiler.options.debug_info == DebugInfo::None;
-        compiler.names = if self.keeps_names && loses_names { Names::Interface } else { Names::UnlessOptimized };
+        let loses_names = compiler.optimization != Optimization::None
+            && compiler.options.debug_info == DebugInfo::None;
+        compiler.names =
+            if self.keeps_names && loses_names { Names::Interface } else { Names::UnlessOptimized };
         Ok(())
     }
 
     fn add_input(&mut self, path: PathBuf) {
         match self.language {
             Some(Language::Hlsl) => self.asks_for_hlsl = Some("`-x hlsl`".into()),
-            None if has_extension(&path, "hlsl") => self.asks_for_hlsl = Some(format!("the name {}", path.display())),
+            None if has_extension(&path, "hlsl") => {
+                self.asks_for_hlsl = Some(format!("the name {}", path.display()))
+            }
             _ => {}
         }
         self.inputs.push(Input { path, stage: self.stage });
@@ -122,7 +126,8 @@ impl Arguments {
         if let Some(what) = &self.asks_for_hlsl {
             return Err(no_hlsl(what));
         }
-        let (several, names_rule) = (self.inputs.len() > 1, self.depfile.is_some() || self.depfile_target.is_some());
+        let several = self.inputs.len() > 1;
+        let names_rule = self.depfile.is_some() || self.depfile_target.is_some();
         let lists_dependencies = self.product == Product::Dependencies;
         let fault = if self.inputs.is_empty() {
             "no input files"
@@ -136,7 +141,8 @@ impl Arguments {
             "`-MF` and `-MT` need `-M` or `-MD`"
         } else if self.writes_depfile && lists_dependencies {
             "`-M` and `-MD` cannot be used together"
-        } else if self.depfile.as_ref().is_some_and(|depfile| Some(depfile) == self.output.as_ref()) {
+        } else if self.depfile.as_ref().is_some_and(|depfile| Some(depfile) == self.output.as_ref())
+        {
             "the depfile cannot also be the output"
         } else if self.encoding.is_some() && self.product > Product::Module {
             "`-mfmt` cannot be used with `-S`, `-E` or `-M`"

@@ -34,12 +34,17 @@ struct Batch<'a> {
     counts: [usize; 2],
     /// Outputs that wait until every include is known.
     waiting: Vec<(&'a Job, Vec<Output>)>,
-    /// The text of `-E` and `-M` for each file that `-o` names. It is `None` once a job for that file has failed.
+    /// The text of `-E` and `-M` for each file that `-o` names. It is `None` once a job for that
+    /// file has failed.
     shared_outputs: BTreeMap<&'a Path, (&'a Job, Option<Vec<u8>>)>,
 }
 
 /// `other_inputs` belong to jobs that do not run now, and must not be replaced either.
-pub fn run(jobs: &[&Job], threads: Option<NonZeroUsize>, other_inputs: &[&Path]) -> Result<Summary> {
+pub fn run(
+    jobs: &[&Job],
+    threads: Option<NonZeroUsize>,
+    other_inputs: &[&Path],
+) -> Result<Summary> {
     let mut batch = Batch {
         summary: Summary::default(),
         progress: None,
@@ -61,7 +66,8 @@ pub fn run(jobs: &[&Job], threads: Option<NonZeroUsize>, other_inputs: &[&Path])
 
 /// Whether some job might include the file. None includes a binary module, so those need not wait.
 fn may_be_included(output: &Output) -> bool {
-    !files::is_module(&output.bytes) || (output.path.is_file() && !files::holds_module(&output.path))
+    !files::is_module(&output.bytes)
+        || (output.path.is_file() && !files::holds_module(&output.path))
 }
 
 impl<'a> Batch<'a> {
@@ -97,6 +103,7 @@ impl<'a> Batch<'a> {
         } else {
             self.waiting.push((job, files));
         }
+
         self.summary.includers.push(includer);
 
         if let Some(path) = job.shared_output() {
@@ -107,12 +114,15 @@ impl<'a> Batch<'a> {
             }
             return Ok(());
         }
+
         if printed.is_empty() || has_failed {
             return Ok(());
         }
         self.clear_progress();
         let arguments = &job.arguments;
-        if arguments.product <= Product::Module && matches!(arguments.encoding, None | Some(Encoding::Binary)) {
+        if arguments.product <= Product::Module
+            && matches!(arguments.encoding, None | Some(Encoding::Binary))
+        {
             files::print(&printed)
         } else {
             terminal::print_text(&printed)
@@ -123,8 +133,11 @@ impl<'a> Batch<'a> {
         let mut inputs: BTreeSet<&Path> = other_inputs.iter().copied().collect();
         inputs.extend(jobs.iter().flat_map(|job| job.named_inputs()));
         inputs.extend(self.summary.includers.iter().flat_map(FileIncluder::files));
-        let inputs: BTreeSet<String> = inputs.into_iter().filter_map(files::input_identity).collect();
-        let is_input = |path: &Path| path.is_file() && file_identity(path).is_some_and(|file| inputs.contains(&file));
+        let inputs: BTreeSet<String> =
+            inputs.into_iter().filter_map(files::input_identity).collect();
+        let is_input = |path: &Path| {
+            path.is_file() && file_identity(path).is_some_and(|file| inputs.contains(&file))
+        };
 
         let mut waiting = std::mem::take(&mut self.waiting);
         for (path, (job, text)) in std::mem::take(&mut self.shared_outputs) {
@@ -170,9 +183,11 @@ impl<'a> Batch<'a> {
     }
 
     fn print_counts(&self) {
-        let counts = self.counts.into_iter().zip(["warning", "error"]).filter(|(count, _)| *count > 0);
-        let counts: Vec<_> =
-            counts.map(|(count, what)| format!("{count} {what}{}", if count == 1 { "" } else { "s" })).collect();
+        let counts =
+            self.counts.into_iter().zip(["warning", "error"]).filter(|(count, _)| *count > 0);
+        let counts: Vec<_> = counts
+            .map(|(count, what)| format!("{count} {what}{}", if count == 1 { "" } else { "s" }))
+            .collect();
         if !counts.is_empty() {
             terminal::eprint(&format!("{} generated.\n", counts.join(" and ")));
         }

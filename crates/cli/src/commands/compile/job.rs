@@ -34,8 +34,12 @@ pub struct Finished {
 impl Job {
     pub fn run(&self) -> Finished {
         let includer = self.arguments.includer.clone();
-        let mut finished =
-            Finished { diagnostics: Diagnostics::default(), files: Vec::new(), printed: Vec::new(), includer };
+        let mut finished = Finished {
+            diagnostics: Diagnostics::default(),
+            files: Vec::new(),
+            printed: Vec::new(),
+            includer,
+        };
         if let Err(Error::Message(message)) = self.try_run(&mut finished) {
             finished.diagnostics.reports.push(Report::error(message));
         }
@@ -66,16 +70,26 @@ impl Job {
 
     /// The file for its rule of dependencies, unless that is printed or not asked for.
     pub fn depfile(&self) -> Option<PathBuf> {
-        let default = || self.arguments.writes_depfile.then(|| self.rule_target().with_added_extension("d"));
-        self.arguments.depfile.clone().or_else(default).filter(|path| !files::is_standard_stream(path))
+        let default =
+            || self.arguments.writes_depfile.then(|| self.rule_target().with_added_extension("d"));
+        self.arguments
+            .depfile
+            .clone()
+            .or_else(default)
+            .filter(|path| !files::is_standard_stream(path))
     }
 
     fn rule_target(&self) -> PathBuf {
-        let output = self.arguments.output.clone().filter(|_| self.arguments.product != Product::Dependencies);
+        let output = self
+            .arguments
+            .output
+            .clone()
+            .filter(|_| self.arguments.product != Product::Dependencies);
         output.unwrap_or_else(|| self.derived_name())
     }
 
-    /// `a.frag.spv` for `dir/a.frag`, and `a.spv` for `dir/a.glsl`. glslc also drops the extensions of later stages.
+    /// `a.frag.spv` for `dir/a.frag`, and `a.spv` for `dir/a.glsl`. glslc also drops the extensions
+    /// of later stages.
     fn derived_name(&self) -> PathBuf {
         let name = Path::new(self.input.path.file_name().unwrap_or_default());
         let extension = if self.arguments.product == Product::Assembly { "spvasm" } else { "spv" };
@@ -88,7 +102,9 @@ impl Job {
     fn try_run(&self, finished: &mut Finished) -> Result<()> {
         let Some(product) = self.product(finished)? else { return Ok(()) };
         let lists_only = self.arguments.product == Product::Dependencies;
-        let rule = (self.arguments.writes_depfile || lists_only).then(|| self.rule(&finished.includer)).transpose()?;
+        let rule = (self.arguments.writes_depfile || lists_only)
+            .then(|| self.rule(&finished.includer))
+            .transpose()?;
 
         match self.output_file() {
             Some(path) => finished.files.push(Output { path, bytes: product }),
@@ -111,10 +127,12 @@ impl Job {
             inputs.insert(0, &self.input.path);
         } else if files::is_standard_stream(&target) && self.arguments.depfile_target.is_none() {
             // vulkano runs this form, and takes the names in the one line as they are.
-            let names: String = inputs.iter().map(|path| format!(" {}", name_from_path(path))).collect();
+            let names: String =
+                inputs.iter().map(|path| format!(" {}", name_from_path(path))).collect();
             return Ok(name_to_bytes(&format!("-: <stdin>{names}\n")).into());
         }
-        let target = self.arguments.depfile_target.clone().map_or_else(|| depfile::escape(&target), Ok)?;
+        let target =
+            self.arguments.depfile_target.clone().map_or_else(|| depfile::escape(&target), Ok)?;
         depfile::rule(&target, &inputs)
     }
 
@@ -126,13 +144,15 @@ impl Job {
             if *product > Product::Module {
                 return Ok(None);
             }
-            let options = AssembleOptions { version: Some(compiler.target.version), ..Default::default() };
+            let options =
+                AssembleOptions { version: Some(compiler.target.version), ..Default::default() };
             let words = assemble(&files::read(path)?, Grammar::builtin(), &options);
             words.map_err(|error| Error::in_file(path, error))?
         } else if *product >= Product::Preprocessed {
             let result = compiler.preprocess(read_source(path)?, *stage, &mut finished.includer);
             let text;
-            (text, finished.diagnostics) = result.map_or_else(|errors| (None, errors), |(it, rest)| (Some(it), rest));
+            (text, finished.diagnostics) =
+                result.map_or_else(|errors| (None, errors), |(it, rest)| (Some(it), rest));
             if *product == Product::Dependencies {
                 finished.diagnostics.reports.retain(|report| report.severity == Severity::Error);
             }
@@ -145,7 +165,8 @@ impl Job {
                 }
                 Err(mut errors) => {
                     // In a batch, nothing else would tell whose error it is.
-                    for report in errors.reports.iter_mut().filter(|report| report.place.is_none()) {
+                    for report in errors.reports.iter_mut().filter(|report| report.place.is_none())
+                    {
                         report.message = format!("{}: {}", files::input_name(path), report.message);
                     }
                     finished.diagnostics = errors;
@@ -156,7 +177,9 @@ impl Job {
         Ok(Some(match encoding {
             _ if *product == Product::Assembly => assembly_text(&words)?,
             None | Some(Encoding::Binary) => bytes_from_words(&words),
-            Some(Encoding::Initializer) => format!("{{{}}}\n", word_list::hexadecimal(&words, 4, "")).into(),
+            Some(Encoding::Initializer) => {
+                format!("{{{}}}\n", word_list::hexadecimal(&words, 4, "")).into()
+            }
             Some(Encoding::Numbers) => (word_list::hexadecimal(&words, 4, "") + "\n").into(),
         }))
     }

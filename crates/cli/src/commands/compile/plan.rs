@@ -29,7 +29,11 @@ fn add_jobs(mut arguments: Arguments, line: &str, jobs: &mut Vec<Job>) -> Result
     let inputs = std::mem::take(&mut arguments.inputs);
     let arguments = Arc::new(arguments);
     let line: Arc<str> = line.into();
-    jobs.extend(inputs.into_iter().map(|input| Job { arguments: arguments.clone(), input, line: line.clone() }));
+    jobs.extend(inputs.into_iter().map(|input| Job {
+        arguments: arguments.clone(),
+        input,
+        line: line.clone(),
+    }));
     Ok(())
 }
 
@@ -42,7 +46,9 @@ fn read_jobs_file(path: &Path, common: &Arguments, jobs: &mut Vec<Job>) -> Resul
     };
     for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
         add_line(line, common, jobs).map_err(|error| match error {
-            Error::Message(message) => Error::new(format!("{}:{}: {message}", files::input_name(path), index + 1)),
+            Error::Message(message) => {
+                Error::new(format!("{}:{}: {message}", files::input_name(path), index + 1))
+            }
             exit => exit,
         })?;
     }
@@ -56,14 +62,18 @@ fn add_line(line: &str, common: &Arguments, jobs: &mut Vec<Job>) -> Result<()> {
     }
     let mut arguments = Arguments { jobs_file: None, ..common.clone() };
     arguments.parse(Parser::from_args(words.iter().map(|word| name_to_path(word))))?;
-    if arguments.jobs_file.is_some() || arguments.watch != common.watch || arguments.threads != common.threads {
+    if arguments.jobs_file.is_some()
+        || arguments.watch != common.watch
+        || arguments.threads != common.threads
+    {
         return Err(Error::new("`--jobs-file`, `--jobs` and `--watch` belong on the command line"));
     }
     arguments.jobs_file.clone_from(&common.jobs_file);
     add_jobs(arguments, line, jobs)
 }
 
-/// Refuses an output that a job is told to read, or that two jobs write: chance would decide the result.
+/// Refuses an output that a job is told to read, or that two jobs write: chance would decide the
+/// result.
 fn check_outputs(jobs: &[Job]) -> Result<()> {
     let inputs: BTreeSet<&Path> = jobs.iter().flat_map(Job::named_inputs).collect();
     let inputs: BTreeSet<Place> = inputs.into_iter().filter_map(Place::of).collect();
@@ -71,7 +81,9 @@ fn check_outputs(jobs: &[Job]) -> Result<()> {
     let mut writers: BTreeMap<Place, &Job> = BTreeMap::new();
     for job in jobs {
         let shared = job.shared_output();
-        for output in [job.output_file(), job.depfile(), shared.map(PathBuf::from)].into_iter().flatten() {
+        for output in
+            [job.output_file(), job.depfile(), shared.map(PathBuf::from)].into_iter().flatten()
+        {
             let Some(place) = Place::of(&output) else { continue };
             if inputs.contains(&place) {
                 return Err(files::is_also_input(&output));
@@ -80,7 +92,10 @@ fn check_outputs(jobs: &[Job]) -> Result<()> {
             if shared != Some(&output) || shared != other.shared_output() {
                 let first = other.input.path.display();
                 let second = job.input.path.display();
-                return Err(Error::in_file(&output, format!("both {first} and {second} would be written here")));
+                return Err(Error::in_file(
+                    &output,
+                    format!("both {first} and {second} would be written here"),
+                ));
             }
         }
     }

@@ -1,4 +1,5 @@
-//! A progress bar on a terminal. The usual crate for this needs libm, which every run would then have to load.
+//! A progress bar on a terminal. The usual crate for this needs libm, which every run would then
+//! have to load.
 
 use std::io::{IsTerminal, Write, stderr};
 use std::time::{Duration, Instant};
@@ -28,7 +29,8 @@ impl Progress {
         if self.drawn.is_some_and(|drawn| drawn.elapsed() >= INTERVAL) {
             let bar = bar(done, self.total);
             let _ = write!(stderr(), "\r{bar}");
-            (self.drawn, self.shown) = (Some(Instant::now()), bar.len());
+            self.drawn = Some(Instant::now());
+            self.shown = bar.len();
         }
     }
 

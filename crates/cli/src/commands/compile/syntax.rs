@@ -11,15 +11,19 @@ use crate::glsl_flags::{self, shift};
 use crate::resource_limits::{self, UnknownName};
 
 /// The first line is what scripts search for the version of shaderc.
-const VERSION: &str =
-    concat!("shaderc v2026.3 compatible\nspirant ", env!("CARGO_PKG_VERSION"), "\n\nTarget: SPIR-V 1.0\n");
+const VERSION: &str = concat!(
+    "shaderc v2026.3 compatible\nspirant ",
+    env!("CARGO_PKG_VERSION"),
+    "\n\nTarget: SPIR-V 1.0\n"
+);
 
 fn target_env(arguments: &mut Arguments, value: Value) -> Result<()> {
-    let target = value.parse("vulkan, vulkan1.0 to vulkan1.4, opengl or opengl4.5", |name| match name {
-        "vulkan" => TargetEnv::parse("vulkan1.0"),
-        "opengl" | "opengl4.5" => TargetEnv::parse("opengl4.5"),
-        name => TargetEnv::parse(name).filter(|target| target.is_vulkan()),
-    })?;
+    let target =
+        value.parse("vulkan, vulkan1.0 to vulkan1.4, opengl or opengl4.5", |name| match name {
+            "vulkan" => TargetEnv::parse("vulkan1.0"),
+            "opengl" | "opengl4.5" => TargetEnv::parse("opengl4.5"),
+            name => TargetEnv::parse(name).filter(|target| target.is_vulkan()),
+        })?;
     arguments.compiler.set_target(target);
     Ok(())
 }

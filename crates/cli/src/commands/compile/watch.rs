@@ -33,7 +33,9 @@ struct Watched {
 
 impl Watched {
     fn depends_on(&self, path: &PathBuf) -> bool {
-        self.job.input.path == *path || self.includes.contains(path) || self.job.arguments.limit_files.contains(path)
+        self.job.input.path == *path
+            || self.includes.contains(path)
+            || self.job.arguments.limit_files.contains(path)
     }
 }
 
@@ -64,7 +66,8 @@ impl Watcher<'_> {
         }
 
         let key = |job: &Job| (job.line.clone(), job.input.path.clone());
-        let mut known: BTreeMap<_, _> = self.jobs.drain(..).map(|watched| (key(&watched.job), watched)).collect();
+        let mut known: BTreeMap<_, _> =
+            self.jobs.drain(..).map(|watched| (key(&watched.job), watched)).collect();
         for job in jobs {
             for path in job.named_inputs() {
                 self.stamps.entry(path.into()).or_insert_with(|| stamp(path));
@@ -80,9 +83,11 @@ impl Watcher<'_> {
     fn compile(&mut self) -> Result<()> {
         // A file that jobs share is written whole, so all of them must run.
         let stale = self.jobs.iter().filter(|watched| watched.is_stale);
-        let shared: BTreeSet<PathBuf> = stale.filter_map(|watched| Some(watched.job.shared_output()?.into())).collect();
+        let shared: BTreeSet<PathBuf> =
+            stale.filter_map(|watched| Some(watched.job.shared_output()?.into())).collect();
         for watched in &mut self.jobs {
-            watched.is_stale |= watched.job.shared_output().is_some_and(|path| shared.contains(path));
+            watched.is_stale |=
+                watched.job.shared_output().is_some_and(|path| shared.contains(path));
         }
 
         let mut stale = Vec::new();
@@ -91,18 +96,25 @@ impl Watcher<'_> {
             if watched.is_stale {
                 stale.push(&watched.job);
             } else {
-                other_inputs.extend(watched.job.named_inputs().chain(watched.includes.iter().map(PathBuf::as_path)));
+                other_inputs.extend(
+                    watched.job.named_inputs().chain(watched.includes.iter().map(PathBuf::as_path)),
+                );
             }
         }
+
         let started = SystemTime::now();
         let summary = batch::run(&stale, self.arguments.threads, &other_inputs)?;
 
-        for (watched, includer) in self.jobs.iter_mut().filter(|watched| watched.is_stale).zip(&summary.includers) {
+        for (watched, includer) in
+            self.jobs.iter_mut().filter(|watched| watched.is_stale).zip(&summary.includers)
+        {
             watched.is_stale = false;
             watched.includes = includer.files().into_iter().map(PathBuf::from).collect();
             watched.includes.extend(includer.missing().iter().cloned());
             for path in &watched.includes {
-                self.stamps.entry(path.clone()).or_insert_with(|| stamp(path).filter(|stamp| stamp.0 < started));
+                self.stamps
+                    .entry(path.clone())
+                    .or_insert_with(|| stamp(path).filter(|stamp| stamp.0 < started));
             }
         }
         self.announce(&summary);

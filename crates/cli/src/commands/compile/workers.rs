@@ -9,13 +9,15 @@ use super::job::{Finished, Job};
 use crate::error::Result;
 use crate::interrupts;
 
-/// Hands each job's index and result to `take`, on this thread, as it finishes. An error of `take` ends the work.
+/// Hands each job's index and result to `take`, on this thread, as it finishes. An error of `take`
+/// ends the work.
 pub fn run(
     jobs: &[&Job],
     threads: Option<NonZeroUsize>,
     mut take: impl FnMut(usize, Finished) -> Result<()>,
 ) -> Result<()> {
-    let threads = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let threads =
+        threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     let next = AtomicUsize::new(0);
     let run_next = || {
         let index = next.fetch_add(1, Ordering::Relaxed);
@@ -28,11 +30,13 @@ pub fn run(
         let held = interrupts::hold();
         for _ in 0..if threads > 1 { threads.min(jobs.len()) } else { 0 } {
             let sender = sender.clone();
-            let work = move || while run_next().is_some_and(|result| sender.send(result).is_ok()) {};
+            let work =
+                move || while run_next().is_some_and(|result| sender.send(result).is_ok()) {};
             if thread::Builder::new().spawn_scoped(scope, work).is_err() {
                 break;
             }
         }
+
         drop((held, sender));
 
         // Jobs are left over only if no thread was started.

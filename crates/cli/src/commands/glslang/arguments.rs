@@ -61,10 +61,12 @@ pub const VERSION: &str = concat!(
 impl Arguments {
     /// Gives the arguments and the paths of the sources.
     pub fn parse(command_line: lexopt::Parser) -> Result<(Self, Vec<PathBuf>)> {
-        let mut this = Self { includer: FileIncluder::new().look_beside_outer_files(), ..Self::default() };
+        let mut this =
+            Self { includer: FileIncluder::new().look_beside_outer_files(), ..Self::default() };
         this.compiler.names = Names::All;
         let mut paths = Vec::new();
         SYNTAX.parse_in_order(command_line, &mut this, respell, |_, path| paths.push(path))?;
+
         // Builds ask whether a flag is known by putting `--version` beside it.
         if this.shows_version && paths.is_empty() && (!this.reads_stdin || this.stage.is_none()) {
             return Ok((this, paths));
@@ -102,18 +104,27 @@ impl Arguments {
     fn settle_options(&mut self) -> std::result::Result<(), &'static str> {
         match self.target {
             Some(target) => {
-                self.compiler.set_target(TargetEnv { version: self.spirv_version.unwrap_or(target.version), ..target });
+                self.compiler.set_target(TargetEnv {
+                    version: self.spirv_version.unwrap_or(target.version),
+                    ..target
+                });
             }
-            None if self.spirv_version.is_some() => return Err("a version of SPIR-V needs `-V` or `-G` too"),
-            None if self.output.is_some() => return Err("`-o` needs `-V` or `-G`, without which there is no output"),
+            None if self.spirv_version.is_some() => {
+                return Err("a version of SPIR-V needs `-V` or `-G` too");
+            }
+            None if self.output.is_some() => {
+                return Err("`-o` needs `-V` or `-G`, without which there is no output");
+            }
             None => self.compiler.options.client = Client::None,
         }
+
         if self.preprocesses && self.links {
             return Err("`-E` cannot be used with `-l`");
         }
         if self.reads_stdin && self.stage.is_none() {
             return Err("`--stdin` needs `-S` to give the stage");
         }
+
         let options = &mut self.compiler.options;
         options.link = self.links || options.client != Client::None;
         if self.queries && !options.link {
@@ -121,7 +132,8 @@ impl Arguments {
         }
         options.reflection = self.queries.then_some(self.reflection);
         options.always_include = false;
-        options.default_version = if self.defaults_to_desktop { Version::DESKTOP_110 } else { Version::ES_100 };
+        options.default_version =
+            if self.defaults_to_desktop { Version::DESKTOP_110 } else { Version::ES_100 };
         Ok(())
     }
 }

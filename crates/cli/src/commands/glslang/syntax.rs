@@ -22,11 +22,14 @@ pub fn respell(word: &str) -> Option<String> {
 }
 
 fn target_env(arguments: &mut Arguments, value: Value) -> Result<()> {
-    let target = value.parse("vulkan1.0 to vulkan1.4, opengl, or spirv1.0 to spirv1.6", |name| match name {
-        "opengl" => TargetEnv::parse("opengl4.5"),
-        name if name.starts_with("vulkan") => TargetEnv::parse(name),
-        name => TargetEnv::parse(&format!("spv{}", name.strip_prefix("spirv")?)),
-    })?;
+    let target = value.parse(
+        "vulkan1.0 to vulkan1.4, opengl, or spirv1.0 to spirv1.6",
+        |name| match name {
+            "opengl" => TargetEnv::parse("opengl4.5"),
+            name if name.starts_with("vulkan") => TargetEnv::parse(name),
+            name => TargetEnv::parse(&format!("spv{}", name.strip_prefix("spirv")?)),
+        },
+    )?;
     match target.client {
         spirv::Client::Universal => arguments.spirv_version = Some(target.version),
         _ => arguments.target = Some(target),
@@ -36,16 +39,25 @@ fn target_env(arguments: &mut Arguments, value: Value) -> Result<()> {
 
 fn variable_name(arguments: &mut Arguments, value: Value) -> Result<()> {
     let is_name = |name: &str| {
-        name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+        name.starts_with(|c: char| !c.is_ascii_digit())
+            && name.chars().all(|c| c.is_alphanumeric() || c == '_')
     };
-    arguments.variable_name = Some(value.parse("an identifier of C", |name| is_name(name).then(|| name.into()))?);
+    arguments.variable_name =
+        Some(value.parse("an identifier of C", |name| is_name(name).then(|| name.into()))?);
     Ok(())
 }
 
 fn uniform_location(arguments: &mut Arguments, value: Value) -> Result<()> {
-    let read =
-        |text: &str| text.split_once(':').and_then(|(name, location)| Some((name.into(), location.parse().ok()?)));
-    arguments.compiler.options.placement.uniform_locations.push(value.parse("NAME:LOCATION", read)?);
+    let read = |text: &str| {
+        text.split_once(':')
+            .and_then(|(name, location)| Some((name.into(), location.parse().ok()?)))
+    };
+    arguments
+        .compiler
+        .options
+        .placement
+        .uniform_locations
+        .push(value.parse("NAME:LOCATION", read)?);
     Ok(())
 }
 
@@ -55,23 +67,26 @@ fn name_and_set(values: &mut Values<'_>) -> Result<(String, u32)> {
 
 fn uniform_block(arguments: &mut Arguments, values: &mut Values<'_>) -> Result<()> {
     let (name, set) = name_and_set(values)?;
-    arguments.compiler.options.relaxed_rules.uniform_block = Some((name, set, number(&values.required()?)?));
+    arguments.compiler.options.relaxed_rules.uniform_block =
+        Some((name, set, number(&values.required()?)?));
     Ok(())
 }
 
 fn block_backing(arguments: &mut Arguments, values: &mut Values<'_>) -> Result<()> {
     let name = values.required()?.text()?.into();
-    let backing = values.required()?.parse("uniform, buffer or push_constant", |word| match word {
-        "uniform" => Some(Backing::Uniform),
-        "buffer" => Some(Backing::Buffer),
-        word => (word == "push_constant").then_some(Backing::PushConstant),
-    })?;
+    let backing =
+        values.required()?.parse("uniform, buffer or push_constant", |word| match word {
+            "uniform" => Some(Backing::Uniform),
+            "buffer" => Some(Backing::Buffer),
+            word => (word == "push_constant").then_some(Backing::PushConstant),
+        })?;
     arguments.compiler.options.relaxed_rules.backings.push((name, backing));
     Ok(())
 }
 
 fn refuse_dump(arguments: &mut Arguments, values: &mut Values<'_>) -> Result<()> {
-    let message = format!("`{}` prints the insides of glslang, which spirant does not have", values.flag);
+    let message =
+        format!("`{}` prints the insides of glslang, which spirant does not have", values.flag);
     arguments.refusal = Some(Error::new(message));
     Ok(())
 }
@@ -178,7 +193,8 @@ pub const SYNTAX: Syntax<Arguments> = Syntax {
             |it, values| shift_by_set(&mut it.compiler, values, Some(Texture)),
         ),
         Flag::values(
-            "--scsb, --shift-combined-sampler-binding, --shift-combined-sampler-bindings [STAGE] BASE [SET]...",
+            "--scsb, --shift-combined-sampler-binding, --shift-combined-sampler-bindings [STAGE] \
+             BASE [SET]...",
             "Shift the bindings of combined samplers",
             |it, values| shift_by_set(&mut it.compiler, values, Some(CombinedSampler)),
         ),
@@ -291,7 +307,8 @@ pub const SYNTAX: Syntax<Arguments> = Syntax {
         Flag::values("-dumpversion, -dumpfullversion", "Print the version of glslang that this matches", |_, _| {
             flags::finish_with("11:16.6.0\n")
         }),
-        // What these ask for is always so, or concerns only HLSL, or relaxes errors that spirant keeps.
+        // What these ask for is always so, or concerns only HLSL, or relaxes errors that spirant
+        // keeps.
         Flag::switch(
             "-C, -t, --enhanced-msgs, --relax-set-binding-limits, --reflect-strict-array-suffix, --nsf, \
             --no-storage-format, -fhlsl_functionality1, --hlsl-dx-position-w, --hlsl-dx9-compatible, \
@@ -301,7 +318,8 @@ pub const SYNTAX: Syntax<Arguments> = Syntax {
         ),
         Flag::values("-i, -m, --dump-builtin-symbols", "", refuse_dump),
         Flag::values(
-            "--hlsl-iomap, --hlsl-iomapper, --hlsl-iomapping, --fua, --flatten-uniform-array, --flatten-uniform-arrays",
+            "--hlsl-iomap, --hlsl-iomapper, --hlsl-iomapping, --fua, --flatten-uniform-array, \
+             --flatten-uniform-arrays",
             "",
             refuse_hlsl_flag,
         ),

@@ -1,4 +1,5 @@
-//! A call of each overload of each built-in function, and each built-in variable, derived from the tables.
+//! A call of each overload of each built-in function, and each built-in variable, derived from the
+//! tables.
 //!
 //! They are for tests and for generators of shaders.
 
@@ -15,9 +16,12 @@ use super::*;
 use crate::check::Instance;
 use crate::ir::{ImageKind, Kind, Simple, Type};
 
-/// The functions whose arguments must fit together have no [`Call`], and these compute shaders call them.
-pub const WRITTEN_OUT: [&str; 2] =
-    [include_str!("../../../tests/shaders/cooperative.comp"), include_str!("../../../tests/shaders/messages.comp")];
+/// The functions whose arguments must fit together have no [`Call`], and these compute shaders call
+/// them.
+pub const WRITTEN_OUT: [&str; 2] = [
+    include_str!("../../../tests/shaders/cooperative.comp"),
+    include_str!("../../../tests/shaders/messages.comp"),
+];
 
 /// One row of a built-in function, in one setting.
 pub struct Overloads {
@@ -71,7 +75,8 @@ pub enum Origin {
 }
 
 impl Argument {
-    /// Adds a variable for the argument to the globals or to the body. `lengths` may make it an array, as `[2]` does.
+    /// Adds a variable for the argument to the globals or to the body. `lengths` may make it an
+    /// array, as `[2]` does.
     pub fn declare(&self, name: &str, lengths: &str, globals: &mut String, body: &mut String) {
         let variable = format!("{} {name}{lengths};", self.ty);
         match &self.origin {
@@ -80,13 +85,17 @@ impl Argument {
             Origin::Buffer => *globals += &format!("buffer Of{name} {{ {variable} }};\n"),
             Origin::Global(qualifiers) => *globals += &format!("{qualifiers} {variable}\n"),
             Origin::TileImage => {
-                *globals += &format!("layout(location = {}) tileImageEXT {variable}\n", globals.lines().count());
+                *globals += &format!(
+                    "layout(location = {}) tileImageEXT {variable}\n",
+                    globals.lines().count()
+                );
             }
         }
     }
 }
 
-/// Each row of each function. One that takes images comes once more, for the shapes that only OpenGL has.
+/// Each row of each function. One that takes images comes once more, for the shapes that only
+/// OpenGL has.
 pub fn overloads() -> Vec<Overloads> {
     let mut all = Vec::new();
     for entry in Namespace::Names.entries() {
@@ -94,9 +103,10 @@ pub fn overloads() -> Vec<Overloads> {
             let Meaning::Function(definition) = row.meaning else { continue };
             let availability = row.gate.get();
             let setting = Setting::of(row.gate);
-            let is_for_both = setting.client == Client::Vulkan && availability.conditions & Availability::VULKAN == 0;
-            let for_opengl =
-                (definition.shapes != 0 && is_for_both).then(|| Setting { client: Client::OpenGl, ..setting.clone() });
+            let is_for_both = setting.client == Client::Vulkan
+                && availability.conditions & Availability::VULKAN == 0;
+            let for_opengl = (definition.shapes != 0 && is_for_both)
+                .then(|| Setting { client: Client::OpenGl, ..setting.clone() });
 
             for setting in for_opengl.into_iter().chain([setting]) {
                 all.push(Overloads {
@@ -128,7 +138,9 @@ fn located_variables(row: &FunctionRow) -> String {
 }
 
 fn calls(row: &FunctionRow, setting: &Setting) -> Option<Vec<Call>> {
-    let is_open = |parameter: &Parameter| matches!(parameter.ty.base, Base::Class(_) | Base::Any | Base::String);
+    let is_open = |parameter: &Parameter| {
+        matches!(parameter.ty.base, Base::Class(_) | Base::Any | Base::String)
+    };
     if row.parameters.get().iter().any(is_open) || matches!(row.result.base, Base::Class(_)) {
         return None;
     }
@@ -143,7 +155,11 @@ fn call(row: &FunctionRow, instance: &Instance) -> Call {
             Some(text) => Origin::Constant(text),
             None => variable_origin(row, parameter, ty),
         };
-        arguments.push(Argument { ty: name, origin, is_optional: parameter.count == Count::Optional });
+        arguments.push(Argument {
+            ty: name,
+            origin,
+            is_optional: parameter.count == Count::Optional,
+        });
     }
     Call { arguments, result: parameter_type(row, row.result, instance).map(|(name, _)| name) }
 }
@@ -158,7 +174,9 @@ fn constant(row: &FunctionRow, position: usize, ty: &str) -> Option<String> {
         (_, Some(Role::Semantics)) if is_barrier => "gl_SemanticsAcquireRelease".into(),
         (_, Some(Role::Storage | Role::Semantics)) => "0".into(),
         (_, Some(Role::Offsets)) => "ivec2[4](ivec2(0), ivec2(1), ivec2(2), ivec2(3))".into(),
-        (_, Some(Role::Offset | Role::Component | Role::Lane | Role::Cluster)) => format!("{ty}(1)"),
+        (_, Some(Role::Offset | Role::Component | Role::Lane | Role::Cluster)) => {
+            format!("{ty}(1)")
+        }
         // A barrier starts with its two scopes, and every stage has the scope of a subgroup.
         (Mode::Const, _) if is_barrier => (if position < 2 { "3" } else { "0" }).into(),
         (Mode::Const, _) => format!("{ty}(0)"),
@@ -169,11 +187,17 @@ fn constant(row: &FunctionRow, position: usize, ty: &str) -> Option<String> {
 fn variable_origin(row: &FunctionRow, parameter: &Parameter, ty: Type) -> Origin {
     let global = |qualifiers: &str| Origin::Global(qualifiers.into());
     match (parameter.mode, ty.as_image().map(|image| image.kind)) {
-        (_, Some(ImageKind::Storage)) => global(&format!("layout({}) uniform", image_format(row, ty))),
+        (_, Some(ImageKind::Storage)) => {
+            global(&format!("layout({}) uniform", image_format(row, ty)))
+        }
         (_, Some(ImageKind::Subpass)) => global("layout(input_attachment_index = 0) uniform"),
         (_, Some(ImageKind::Attachment)) => Origin::TileImage,
         (_, Some(_)) => global("uniform lowp"),
-        _ if matches!(ty.kind(), Kind::Simple(Simple::AtomicCounter | Simple::AccelerationStructure)) => {
+        _ if matches!(
+            ty.kind(),
+            Kind::Simple(Simple::AtomicCounter | Simple::AccelerationStructure)
+        ) =>
+        {
             global("uniform")
         }
         (Mode::Atomic, _) => Origin::Buffer,

@@ -20,15 +20,22 @@ pub struct Setting {
 impl Setting {
     pub(crate) fn of(gate: Gate) -> Self {
         let availability = gate.get();
-        let preferred = [Stage::Fragment, Stage::Compute, Stage::ClosestHit].into_iter().chain(Stage::all());
-        let stage = preferred.into_iter().find(|&stage| availability.stages >> stage as u16 & 1 != 0).expect("a stage");
+        let preferred =
+            [Stage::Fragment, Stage::Compute, Stage::ClosestHit].into_iter().chain(Stage::all());
+        let stage = preferred
+            .into_iter()
+            .find(|&stage| availability.stages >> stage as u16 & 1 != 0)
+            .expect("a stage");
         let extension = availability.extensions.get().first();
         let is_desktop = availability.from[0] != u16::MAX
             || availability.extended[0] != u16::MAX
-                && extension.is_some_and(|it| it.row().gate.get().from[0] != u16::MAX);
+                && extension
+                    .is_some_and(|extension| extension.row().gate.get().from[0] != u16::MAX);
         let client = match availability.conditions {
             conditions
-                if conditions & Availability::NOSPIRV != 0 || !is_desktop || availability.until[0] != u16::MAX =>
+                if conditions & Availability::NOSPIRV != 0
+                    || !is_desktop
+                    || availability.until[0] != u16::MAX =>
             {
                 Client::None
             }
@@ -41,8 +48,10 @@ impl Setting {
             (false, _) if availability.conditions & Availability::NOSPIRV != 0 => "100",
             (false, _) => "320 es",
         };
-        let mut extensions = Vec::from_iter(extension.map(|it| it.name()));
-        let is_vendor = extensions.iter().any(|&name| name == "GL_NV_mesh_shader" || name == "GL_NV_ray_tracing");
+        let mut extensions = Vec::from_iter(extension.map(|extension| extension.name()));
+        let is_vendor = extensions
+            .iter()
+            .any(|&name| name == "GL_NV_mesh_shader" || name == "GL_NV_ray_tracing");
         match stage {
             _ if is_vendor => {}
             Stage::Task | Stage::Mesh => extensions.push("GL_EXT_mesh_shader"),

@@ -20,7 +20,8 @@ pub struct Variable {
     pub is_output: bool,
     /// Whether a shader can declare it again.
     pub is_redeclarable: bool,
-    /// The name of its block and that of the block's array, which is empty where the members are global names.
+    /// The name of its block and that of the block's array, which is empty where the members are
+    /// global names.
     pub block: Option<(&'static str, &'static str)>,
     /// Where it exists.
     pub setting: Setting,
@@ -45,9 +46,11 @@ pub fn variables() -> Vec<Variable> {
     for block in &blocks {
         let is_output = block.storage == Storage::Out;
         for member in members.iter().filter(|member| member.group.get() == block.group.get()) {
-            let is_missing =
-                member.arrayed_only && block.instance.get().is_empty() || member.outputs_only && !is_output;
-            let Some(mut variable) = variable(member, member.gate).filter(|_| !is_missing) else { continue };
+            let is_missing = member.arrayed_only && block.instance.get().is_empty()
+                || member.outputs_only && !is_output;
+            let Some(mut variable) = variable(member, member.gate).filter(|_| !is_missing) else {
+                continue;
+            };
             variable.is_output = is_output;
             variable.is_redeclarable = true;
             variable.block = Some((block.name.get(), block.instance.get()));

@@ -25,16 +25,28 @@ impl Setting {
             Stage::Geometry => "layout(points) in; layout(points, max_vertices = 1) out;",
             Stage::TessControl => "layout(vertices = 3) out;",
             Stage::TessEvaluation => "layout(triangles) in;",
-            Stage::Mesh if body.contains("PointIndices") => "layout(points, max_vertices = 3, max_primitives = 1) out;",
-            Stage::Mesh if body.contains("LineIndices") => "layout(lines, max_vertices = 3, max_primitives = 1) out;",
-            Stage::Mesh => "layout(local_size_x = 1) in; layout(triangles, max_vertices = 3, max_primitives = 1) out;",
+            Stage::Mesh if body.contains("PointIndices") => {
+                "layout(points, max_vertices = 3, max_primitives = 1) out;"
+            }
+            Stage::Mesh if body.contains("LineIndices") => {
+                "layout(lines, max_vertices = 3, max_primitives = 1) out;"
+            }
+            Stage::Mesh => {
+                "layout(local_size_x = 1) in; layout(triangles, max_vertices = 3, max_primitives \
+                 = 1) out;"
+            }
             Stage::Compute | Stage::Task => "layout(local_size_x = 1) in;",
             _ if self.version != "100" && !self.version.ends_with("es") => "",
             _ => "precision highp float;",
         };
-        let extensions: String = self.extensions.iter().map(|name| format!("#extension {name} : require\n")).collect();
-        let text = format!("#version {}\n{extensions}{layouts}\n{globals}\nvoid main() {{\n{body}\n}}\n", self.version);
-        let spirv_version = if self.client == Client::OpenGl { SpirvVersion::V1_0 } else { SpirvVersion::V1_5 };
+        let extensions: String =
+            self.extensions.iter().map(|name| format!("#extension {name} : require\n")).collect();
+        let text = format!(
+            "#version {}\n{extensions}{layouts}\n{globals}\nvoid main() {{\n{body}\n}}\n",
+            self.version
+        );
+        let spirv_version =
+            if self.client == Client::OpenGl { SpirvVersion::V1_0 } else { SpirvVersion::V1_5 };
         let options = Options {
             client: self.client,
             spirv_version,
@@ -42,7 +54,11 @@ impl Setting {
             auto_locations: true,
             ..Options::default()
         };
-        let unit = Unit { source: Source::new("test", text.as_str()), stage: Some(self.stage), default_stage: None };
+        let unit = Unit {
+            source: Source::new("test", text.as_str()),
+            stage: Some(self.stage),
+            default_stage: None,
+        };
         let outcome = compile(vec![unit], &options, &mut NoIncludes);
         if let Some(report) = outcome.reports.first() {
             return Err(format!(
@@ -57,38 +73,53 @@ impl Setting {
     fn with_helpers(mut self) -> Self {
         if self.client == Client::Vulkan {
             let helpers = HELPERS.split(' ');
-            self.extensions
-                .extend(helpers.map(|name| Extension::find(&format!("GL_{name}")).expect("an extension").name()));
+            self.extensions.extend(
+                helpers.map(|name| {
+                    Extension::find(&format!("GL_{name}")).expect("an extension").name()
+                }),
+            );
         }
         self
     }
 }
 
 fn assert_no_faults(faults: &[String]) {
-    assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults[..faults.len().min(40)].join("\n"));
+    assert!(
+        faults.is_empty(),
+        "{} faults:\n{}",
+        faults.len(),
+        faults[..faults.len().min(40)].join("\n")
+    );
 }
 
 #[test]
 fn every_variable_and_constant_can_be_read() {
     let mut faults = Vec::new();
-    for (entry, row) in
-        Namespace::Names.entries().flat_map(|entry| entry.rows.get().iter().map(move |row| (entry, row)))
+    for (entry, row) in Namespace::Names
+        .entries()
+        .flat_map(|entry| entry.rows.get().iter().map(move |row| (entry, row)))
     {
-        let (name, mut setting) = (entry.name.get(), Setting::of(row.gate));
+        let name = entry.name.get();
+        let mut setting = Setting::of(row.gate);
         let is_array = match row.meaning {
             Meaning::Variable(variable) => variable.ty.extent != Extent::None,
             Meaning::Member(variable) if !variable.arrayed_only && !variable.outputs_only => {
                 let allowed = |stage: &Stage| row.gate.get().stages >> *stage as u16 & 1 != 0;
-                setting.stage = [Stage::Vertex, Stage::Geometry].into_iter().find(allowed).expect("a stage");
+                setting.stage =
+                    [Stage::Vertex, Stage::Geometry].into_iter().find(allowed).expect("a stage");
                 variable.ty.extent != Extent::None
             }
             Meaning::Constant(_) | Meaning::Special(_) => false,
             _ => continue,
         };
         let value = format!("{name}{}", if is_array { "[0]" } else { "" });
+
         // A mesh shader cannot read its outputs.
-        let statement =
-            if setting.stage == Stage::Mesh { format!("{value};") } else { format!("bool same = {value} == {value};") };
+        let statement = if setting.stage == Stage::Mesh {
+            format!("{value};")
+        } else {
+            format!("bool same = {value} == {value};")
+        };
         faults.extend(setting.check("", &statement).err().map(|fault| format!("{name}: {fault}")));
     }
     assert_no_faults(&faults);

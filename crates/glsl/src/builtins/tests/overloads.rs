@@ -21,7 +21,11 @@ fn call_all(row: &Overloads, calls: &[Call], signatures: &mut String) -> Result<
         for (position, argument) in call.arguments.iter().enumerate() {
             let name = format!("a{number}_{position}");
             argument.declare(&name, "", &mut globals, &mut body);
-            arguments.push(if let Origin::Constant(text) = &argument.origin { text.clone() } else { name });
+            arguments.push(if let Origin::Constant(text) = &argument.origin {
+                text.clone()
+            } else {
+                name
+            });
             types.push(argument.ty.clone() + if argument.is_optional { "?" } else { "" });
         }
 
@@ -39,7 +43,8 @@ fn every_overload_gives_a_valid_module() {
     let mut faults = Vec::new();
     let mut signatures = String::new();
     for row in overloads() {
-        let is_written_out = || WRITTEN_OUT.iter().any(|shader| shader.contains(&format!("{}(", row.function)));
+        let is_written_out =
+            || WRITTEN_OUT.iter().any(|shader| shader.contains(&format!("{}(", row.function)));
         let outcome = match &row.calls {
             Some(calls) => call_all(&row, calls, &mut signatures),
             None if is_written_out() => Ok(()),
@@ -47,6 +52,7 @@ fn every_overload_gives_a_valid_module() {
         };
         faults.extend(outcome.err().map(|fault| format!("{}: {fault}", row.function)));
     }
+
     if let Some(path) = std::env::var_os("SPIRANT_SIGNATURES") {
         std::fs::write(path, &signatures).expect("a file for the signatures");
     }

@@ -1,5 +1,6 @@
-//! Algebraic rules. Those for floats are exact apart from the sign of a zero and the flushing of a denormal, and a
-//! module that asks for those to be kept gets none of them. Nothing is reassociated but integers.
+//! Algebraic rules. Those for floats are exact apart from the sign of a zero and the flushing of a
+//! denormal, and a module that asks for those to be kept gets none of them. Nothing is reassociated
+//! but integers.
 
 use spirant_fold::{self as eval, ScalarType};
 use spirant_spirv::{GLSLstd450 as Glsl, Op};
@@ -25,7 +26,8 @@ enum Gives {
 
 use {Gives::*, Splat::*};
 
-/// `x op constant`, and also `constant op x` if the operation commutes. For Booleans, `One` is true.
+/// `x op constant`, and also `constant op x` if the operation commutes. For Booleans, `One` is
+/// true.
 fn with_right(op: Op) -> &'static [(Splat, Gives)] {
     match op {
         Op::IAdd | Op::ISub | Op::FAdd | Op::FSub => &[(Zero, X)],
@@ -52,7 +54,9 @@ fn with_left(op: Op) -> &'static [(Splat, Gives)] {
     match op {
         Op::ISub => &[(Zero, Unary(Op::SNegate))],
         Op::FSub => &[(Zero, Unary(Op::FNegate))],
-        Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic => &[(Zero, Constant(Zero))],
+        Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic => {
+            &[(Zero, Constant(Zero))]
+        }
         _ if is_commutative(op) => with_right(op),
         _ => &[],
     }
@@ -65,12 +69,15 @@ fn with_itself(op: Op) -> Option<Gives> {
         Op::ISub | Op::BitwiseXor | Op::INotEqual | Op::LogicalNotEqual => Constant(Zero),
         Op::ULessThan | Op::SLessThan | Op::UGreaterThan | Op::SGreaterThan => Constant(Zero),
         Op::IEqual | Op::LogicalEqual => Constant(One),
-        Op::ULessThanEqual | Op::SLessThanEqual | Op::UGreaterThanEqual | Op::SGreaterThanEqual => Constant(One),
+        Op::ULessThanEqual | Op::SLessThanEqual | Op::UGreaterThanEqual | Op::SGreaterThanEqual => {
+            Constant(One)
+        }
         _ => return None,
     })
 }
 
-/// Comparisons of which exactly one holds. Those of floats are left alone: devices are loose with unordered ones.
+/// Comparisons of which exactly one holds. Those of floats are left alone: devices are loose with
+/// unordered ones.
 const OPPOSITES: [(Op, Op); 7] = [
     (Op::IEqual, Op::INotEqual),
     (Op::ULessThan, Op::UGreaterThanEqual),
@@ -89,7 +96,16 @@ fn is_associative(op: Op) -> bool {
 pub fn is_commutative(op: Op) -> bool {
     is_associative(op)
         || (Op::LogicalEqual..=Op::LogicalAnd).contains(&op)
-        || matches!(op, Op::FAdd | Op::FMul | Op::Dot | Op::IEqual | Op::INotEqual | Op::FOrdEqual | Op::FUnordNotEqual)
+        || matches!(
+            op,
+            Op::FAdd
+                | Op::FMul
+                | Op::Dot
+                | Op::IEqual
+                | Op::INotEqual
+                | Op::FOrdEqual
+                | Op::FUnordNotEqual
+        )
 }
 
 impl Splat {
@@ -99,7 +115,11 @@ impl Splat {
             One => 1,
             MinusOne => -1,
         };
-        if ty.is_float() { eval::encode_float(ty, value.into()) } else { ty.truncate(i64::from(value) as u64) }
+        if ty.is_float() {
+            eval::encode_float(ty, value.into())
+        } else {
+            ty.truncate(i64::from(value) as u64)
+        }
     }
 }
 
@@ -116,7 +136,8 @@ pub fn apply(program: &mut Program, inst: Id) -> Option<Step> {
 
 /// The operand of an instruction, if it is this operation and nothing binds how it is computed.
 fn inner(program: &Program, value: Id, op: Op) -> Option<Id> {
-    (program[value].op == op && !program.has(value, NoteFlags::BINDING)).then(|| program.id(value, 0))
+    (program[value].op == op && !program.has(value, NoteFlags::BINDING))
+        .then(|| program.id(value, 0))
 }
 
 fn rewrite(program: &mut Program, inst: Id, op: Op, operands: &[Id]) -> Option<Step> {
@@ -125,31 +146,41 @@ fn rewrite(program: &mut Program, inst: Id, op: Op, operands: &[Id]) -> Option<S
 }
 
 fn unary(program: &mut Program, inst: Id) -> Option<Step> {
-    let (op, x) = (program[inst].op, program.id(inst, 0));
+    let op = program[inst].op;
+    let x = program.id(inst, 0);
     match op {
         Op::Bitcast if program[x].ty == program[inst].ty => Some(Step::Value(x)),
         Op::Bitcast => {
             let source = inner(program, x, op)?;
             // Which casts of pointers are allowed depends on the types on both sides.
-            [source, x, inst].iter().all(|&it| program.facts_of(it).scalar.is_some()).then_some(())?;
+            [source, x, inst]
+                .iter()
+                .all(|&it| program.facts_of(it).scalar.is_some())
+                .then_some(())?;
             rewrite(program, inst, op, &[source])
         }
         Op::LogicalNot if program[x].op != op => {
             let mut pairs = OPPOSITES.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
-            let (comparison, opposite) = pairs.find(|&(comparison, _)| comparison == program[x].op)?;
+            let (comparison, opposite) =
+                pairs.find(|&(comparison, _)| comparison == program[x].op)?;
             rewrite(program, inst, opposite, &[inner(program, x, comparison)?, program.id(x, 1)])
         }
         Op::FNegate if program.traits.preserves_floats => None,
-        Op::LogicalNot | Op::Not | Op::SNegate | Op::FNegate | Op::Transpose => inner(program, x, op).map(Step::Value),
+        Op::LogicalNot | Op::Not | Op::SNegate | Op::FNegate | Op::Transpose => {
+            inner(program, x, op).map(Step::Value)
+        }
         _ => None,
     }
 }
 
 fn binary(program: &mut Program, inst: Id) -> Option<Step> {
-    let (op, a, b) = (program[inst].op, program.id(inst, 0), program.id(inst, 1));
+    let op = program[inst].op;
+    let a = program.id(inst, 0);
+    let b = program.id(inst, 1);
     if a == b {
         return give(program, inst, with_itself(op)?, a);
     }
+
     let (constant, x, rules) = if program.is_constant(b) {
         (b, a, with_right(op))
     } else if program.is_constant(a) {
@@ -157,7 +188,10 @@ fn binary(program: &mut Program, inst: Id) -> Option<Step> {
     } else {
         return cancel(program, op, a, b);
     };
-    let ty = program.facts_of(constant).scalar.filter(|ty| !(ty.is_float() && program.traits.preserves_floats))?;
+    let ty = program
+        .facts_of(constant)
+        .scalar
+        .filter(|ty| !(ty.is_float() && program.traits.preserves_floats))?;
     let bits = program.splat_value(constant);
     match rules.iter().find(|(splat, _)| Some(splat.bits(ty)) == bits) {
         Some(&(_, gives)) => give(program, inst, gives, x),
@@ -179,7 +213,9 @@ fn give(program: &mut Program, inst: Id, gives: Gives, x: Id) -> Option<Step> {
 /// `(x + y) - y` and `(x - y) + y` are `x`.
 fn cancel(program: &Program, op: Op, a: Id, b: Id) -> Option<Step> {
     let rest = |sum: Id, op: Op, side: usize, y: Id| {
-        inner(program, sum, op).filter(|_| program.id(sum, side) == y).map(|_| Step::Value(program.id(sum, 1 - side)))
+        inner(program, sum, op)
+            .filter(|_| program.id(sum, side) == y)
+            .map(|_| Step::Value(program.id(sum, 1 - side)))
     };
     match op {
         Op::ISub => rest(a, Op::IAdd, 1, b).or_else(|| rest(a, Op::IAdd, 0, b)),
@@ -190,8 +226,10 @@ fn cancel(program: &Program, op: Op, a: Id, b: Id) -> Option<Step> {
 
 /// `(y op c) op constant` is `y op (c op constant)`.
 fn reassociate(program: &mut Program, inst: Id, x: Id, constant: Id) -> Option<Step> {
-    let (op, ty) = (program[inst].op, program[inst].ty);
-    let (y, c) = (inner(program, x, op)?, program.id(x, 1));
+    let op = program[inst].op;
+    let ty = program[inst].ty;
+    let y = inner(program, x, op)?;
+    let c = program.id(x, 1);
     let (y, c) = if program.is_constant(y) { (c, y) } else { (y, c) };
     let scalar = program.facts(ty).scalar?;
     let pairs = program.lanes(c)?.into_iter().zip(program.lanes(constant)?);
@@ -200,13 +238,22 @@ fn reassociate(program: &mut Program, inst: Id, x: Id, constant: Id) -> Option<S
     rewrite(program, inst, op, &[y, joined])
 }
 
-/// A comparison of a constant with a selection between two others is the condition, its opposite or a constant.
+/// A comparison of a constant with a selection between two others is the condition, its opposite or
+/// a constant.
 fn compare_selection(program: &mut Program, inst: Id, x: Id, constant: Id) -> Option<Step> {
     let op = program[inst].op;
-    matches!(op, Op::IEqual | Op::INotEqual | Op::FOrdEqual | Op::FOrdNotEqual | Op::FUnordNotEqual).then_some(())?;
-    let condition = inner(program, x, Op::Select).filter(|&it| program[it].ty == program[inst].ty)?;
-    let (ty, bits) = (program.facts_of(constant).scalar?, program.splat_value(constant)?);
-    let gives = match [1, 2].map(|arm| eval::binary(op, ty, program.splat_value(program.id(x, arm))?, bits)) {
+    matches!(
+        op,
+        Op::IEqual | Op::INotEqual | Op::FOrdEqual | Op::FOrdNotEqual | Op::FUnordNotEqual
+    )
+    .then_some(())?;
+    let condition =
+        inner(program, x, Op::Select).filter(|&it| program[it].ty == program[inst].ty)?;
+    let ty = program.facts_of(constant).scalar?;
+    let bits = program.splat_value(constant)?;
+    let gives = match [1, 2]
+        .map(|arm| eval::binary(op, ty, program.splat_value(program.id(x, arm))?, bits))
+    {
         [Some(1), Some(0)] => X,
         [Some(0), Some(1)] => Unary(Op::LogicalNot),
         [Some(same), Some(_)] => Constant(if same == 0 { Zero } else { One }),
@@ -228,8 +275,10 @@ fn select(program: &mut Program, inst: Id) -> Option<Step> {
         return rewrite(program, inst, Op::Select, &[opposite, no, yes]);
     }
     (program[condition].ty == program[inst].ty).then_some(())?;
-    let value =
-        |arm: Id, if_condition: u64| if arm == condition { Some(if_condition) } else { program.splat_value(arm) };
+
+    let value = |arm: Id, if_condition: u64| {
+        if arm == condition { Some(if_condition) } else { program.splat_value(arm) }
+    };
     match (value(yes, 1), value(no, 0)) {
         (Some(0), Some(1)) => rewrite(program, inst, Op::LogicalNot, &[condition]),
         (Some(1), _) => rewrite(program, inst, Op::LogicalOr, &[condition, no]),
@@ -246,7 +295,9 @@ fn extended(program: &mut Program, inst: Id) -> Option<Step> {
     let result = match Glsl(number) {
         Glsl::FAbs | Glsl::SAbs | Glsl::Floor | Glsl::Ceil | Glsl::Trunc => is_repeated(),
         Glsl::FClamp | Glsl::UClamp | Glsl::SClamp => is_repeated() && has_same_limits(),
-        _ if (Glsl::FMin..=Glsl::SMax).contains(&Glsl(number)) => program.args(inst).get(3) == Some(&Arg::Id(x)),
+        _ if (Glsl::FMin..=Glsl::SMax).contains(&Glsl(number)) => {
+            program.args(inst).get(3) == Some(&Arg::Id(x))
+        }
         _ => false,
     };
     (result && !program.traits.preserves_floats).then_some(Step::Value(x))

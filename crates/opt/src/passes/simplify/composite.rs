@@ -30,11 +30,16 @@ pub fn access_chain(program: &mut Program, inst: Id) -> Option<Step> {
 }
 
 pub fn constant_index(program: &mut Program, inst: Id) -> Option<Step> {
-    let (vector, is_insert) = (program.id(inst, 0), program[inst].op == Op::VectorInsertDynamic);
+    let vector = program.id(inst, 0);
+    let is_insert = program[inst].op == Op::VectorInsertDynamic;
     let index = program.index_value(program.id(inst, 1 + usize::from(is_insert)))?;
     (index < program.vector_length(vector)).then_some(())?;
     if is_insert {
-        program.rewrite(inst, Op::CompositeInsert, &[program.id(inst, 1).into(), vector.into(), Arg::Word(index)]);
+        program.rewrite(
+            inst,
+            Op::CompositeInsert,
+            &[program.id(inst, 1).into(), vector.into(), Arg::Word(index)],
+        );
     } else {
         program.rewrite(inst, Op::CompositeExtract, &[vector.into(), Arg::Word(index)]);
     }
@@ -42,8 +47,10 @@ pub fn constant_index(program: &mut Program, inst: Id) -> Option<Step> {
 }
 
 pub fn extract(program: &mut Program, inst: Id) -> Option<Step> {
-    let (start, ty) = (program.id(inst, 0), program[inst].ty);
-    let (mut source, mut path): (_, Path) = (start, program.words(inst, 1).collect());
+    let start = program.id(inst, 0);
+    let ty = program[inst].ty;
+    let mut source = start;
+    let mut path: Path = program.words(inst, 1).collect();
     for _ in 0..MAX_LOOK_BACK {
         let Some(&first) = path.first() else { return Some(Step::Value(source)) };
         let has_parts = first < program.facts_of(source).parts;
@@ -60,7 +67,9 @@ pub fn extract(program: &mut Program, inst: Id) -> Option<Step> {
                     Lane::Of(vector, lane) => (source, path[0]) = (vector, lane),
                 }
             }
-            Op::CompositeConstruct | Op::ConstantComposite | Op::SpecConstantComposite if has_parts => {
+            Op::CompositeConstruct | Op::ConstantComposite | Op::SpecConstantComposite
+                if has_parts =>
+            {
                 source = program.id(source, path.remove(0) as usize);
             }
             Op::CompositeInsert => {
@@ -74,7 +83,10 @@ pub fn extract(program: &mut Program, inst: Id) -> Option<Step> {
                     source = program.id(source, 1);
                 }
             }
-            Op::CopyLogical if program.type_at(program[program.id(source, 0)].ty, path.iter().copied()) == ty => {
+            Op::CopyLogical
+                if program.type_at(program[program.id(source, 0)].ty, path.iter().copied())
+                    == ty =>
+            {
                 source = program.id(source, 0);
             }
             Op::CompositeExtract if program.arg_count(source) + path.len() <= MAX_INDICES => {
@@ -84,10 +96,12 @@ pub fn extract(program: &mut Program, inst: Id) -> Option<Step> {
             _ => break,
         }
     }
+
     if path.is_empty() {
         return Some(Step::Value(source));
     }
-    let args: Args = std::iter::once(source.into()).chain(path.into_iter().map(Arg::Word)).collect();
+    let args: Args =
+        std::iter::once(source.into()).chain(path.into_iter().map(Arg::Word)).collect();
     program.rewrite(inst, Op::CompositeExtract, &args);
     None
 }
@@ -95,7 +109,8 @@ pub fn extract(program: &mut Program, inst: Id) -> Option<Step> {
 /// A copy of a copy is a copy of the original, or the original itself.
 pub fn logical_copy(program: &mut Program, inst: Id) -> Option<Step> {
     let inner = program.id(inst, 0);
-    (program[inner].op == Op::CopyLogical && !program.has(inner, NoteFlags::BINDING)).then_some(())?;
+    (program[inner].op == Op::CopyLogical && !program.has(inner, NoteFlags::BINDING))
+        .then_some(())?;
     let original = program.id(inner, 0);
     if program[original].ty == program[inst].ty {
         return Some(Step::Value(original));
@@ -113,16 +128,25 @@ pub fn construct(program: &mut Program, inst: Id) -> Option<Step> {
     let ty = program[inst].ty;
     (program.facts(ty).parts as usize == program.arg_count(inst)).then_some(())?;
     if program.ids(inst).all(|part| program.is_constant(part)) && program.facts(ty).is_plain {
-        return Some(Step::Value(program.intern(Op::ConstantComposite, ty, &id_args(program.ids(inst)))));
+        return Some(Step::Value(program.intern(
+            Op::ConstantComposite,
+            ty,
+            &id_args(program.ids(inst)),
+        )));
     }
+
     let first = program.id(inst, 0);
-    let (_, source) = program.args(first).split_last().filter(|_| program[first].op == Op::CompositeExtract)?;
+    let (_, source) =
+        program.args(first).split_last().filter(|_| program[first].op == Op::CompositeExtract)?;
     let is_part = |(index, part): (u32, Id)| {
-        program[part].op == Op::CompositeExtract && program.args(part).split_last() == Some((&Arg::Word(index), source))
+        program[part].op == Op::CompositeExtract
+            && program.args(part).split_last() == Some((&Arg::Word(index), source))
     };
     (0..).zip(program.ids(inst)).all(is_part).then_some(())?;
+
     let whole = program.id(first, 0);
-    let source_type = program.type_at(program[whole].ty, program.words(first, 1).take(source.len() - 1));
+    let source_type =
+        program.type_at(program[whole].ty, program.words(first, 1).take(source.len() - 1));
     (source_type == ty).then_some(())?;
     if source.len() == 1 {
         return Some(Step::Value(whole));
@@ -134,9 +158,13 @@ pub fn construct(program: &mut Program, inst: Id) -> Option<Step> {
 /// An insertion into a matrix, an array or a structure whose parts are at hand builds a new one.
 pub fn insert(program: &mut Program, inst: Id) -> Option<Step> {
     const MAX_PARTS: u32 = 16;
-    let (object, base, index) = (program.id(inst, 0), program.id(inst, 1), program.word(inst, 2));
-    let (ty, parts) = (program[inst].ty, program.facts_of(inst).parts);
+    let object = program.id(inst, 0);
+    let base = program.id(inst, 1);
+    let index = program.word(inst, 2);
+    let ty = program[inst].ty;
+    let parts = program.facts_of(inst).parts;
     (program.arg_count(inst) == 3 && index < parts && parts <= MAX_PARTS).then_some(())?;
+
     let mut args = match program[base].op {
         Op::CompositeConstruct | Op::ConstantComposite => id_args(program.ids(base)),
         Op::Undef => id_args((0..parts).map(|part| program.undef(program.part_type(ty, part)))),

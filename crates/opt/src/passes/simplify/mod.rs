@@ -1,6 +1,8 @@
-//! Folds, rewrites and numbers values, forwards memory and prunes branches, in one walk down the dominator tree.
+//! Folds, rewrites and numbers values, forwards memory and prunes branches, in one walk down the
+//! dominator tree.
 //!
-//! A block comes after its forward predecessors, so an edge that is pruned is gone from the phis that follow.
+//! A block comes after its forward predecessors, so an edge that is pruned is gone from the phis
+//! that follow.
 
 mod algebra;
 mod composite;
@@ -124,20 +126,28 @@ impl Walk<'_> {
     fn number(&mut self, inst: Id, context: u32) -> Option<Id> {
         let program = &*self.program;
         let swapped;
-        let (row, mut args) = (program[inst], program.args(inst));
+        let row = program[inst];
+        let mut args = program.args(inst);
         if let (&[Arg::Id(a), Arg::Id(b)], true) = (args, algebra::is_commutative(row.op)) {
             swapped = [Arg::Id(b), Arg::Id(a)];
             args = if a > b { &swapped } else { args };
         }
+
         let hash = FxBuildHasher.hash_one((row.op, row.ty, args)) ^ u64::from(context);
         let is_same = |other: &Numbered| {
-            let (other_row, other_args) = (&program[other.inst], program.args(other.inst));
+            let other_row = &program[other.inst];
+            let other_args = program.args(other.inst);
             other.hash == hash
-                && (other_row.op, other_row.ty, other_row.decorations) == (row.op, row.ty, row.decorations)
-                && (other_args == args || algebra::is_commutative(row.op) && other_args.iter().rev().eq(args))
+                && (other_row.op, other_row.ty, other_row.decorations)
+                    == (row.op, row.ty, row.decorations)
+                && (other_args == args
+                    || algebra::is_commutative(row.op) && other_args.iter().rev().eq(args))
         };
+
         match self.values.find_mut(hash, is_same) {
-            Some(other) if self.cfg.dominates(program[other.inst].block, self.position) => return Some(other.inst),
+            Some(other) if self.cfg.dominates(program[other.inst].block, self.position) => {
+                return Some(other.inst);
+            }
             // The walk never returns to the blocks that the other one dominates.
             Some(other) => other.inst = inst,
             None => _ = self.values.insert_unique(hash, Numbered { hash, inst }, |it| it.hash),
@@ -152,13 +162,16 @@ impl Walk<'_> {
             let open: Vec<_> = self.program.incoming(phi).filter(is_open).collect();
             self.program.set_incoming(phi, &open);
         }
+
         let program = &mut *self.program;
         let values = || program.incoming(phi).map(|(value, _)| value).filter(|&value| value != phi);
         let is_undefined = |value: &Id| program[*value].op == Op::Undef;
         let Some(first) = values().find(|value| !is_undefined(value)) else {
             return Some(program.undef(program[phi].ty));
         };
-        let is_available = || program[first].block != position && self.cfg.dominates(program[first].block, position);
+        let is_available = || {
+            program[first].block != position && self.cfg.dominates(program[first].block, position)
+        };
         if values().all(|value| value == first || is_undefined(&value) && is_available()) {
             return Some(first);
         }
@@ -167,7 +180,8 @@ impl Walk<'_> {
     }
 
     fn exit(&mut self, block: &mut Block) {
-        let (program, exit) = (&mut *self.program, block.exit);
+        let program = &mut *self.program;
+        let exit = block.exit;
         program.resolve_args(exit);
         let target = match program[exit].op {
             Op::BranchConditional => self.conditional_target(exit),
@@ -177,7 +191,9 @@ impl Walk<'_> {
         self.exits[self.position as usize] = match target {
             Some(target) => {
                 self.program.jump(exit, target);
-                block.header.iter_mut().filter(|it| it.kind != Construct::Loop).for_each(|it| it.control = NONE);
+                for it in block.header.iter_mut().filter(|it| it.kind != Construct::Loop) {
+                    it.control = NONE;
+                }
                 Exit::Only(self.program[target].block)
             }
             None => Exit::All,
@@ -186,18 +202,27 @@ impl Walk<'_> {
 
     fn conditional_target(&mut self, exit: Id) -> Option<Id> {
         let program = &mut *self.program;
-        if let (Op::LogicalNot, &[condition, yes, no]) = (program[program.id(exit, 0)].op, program.args(exit))
+        if let (Op::LogicalNot, &[condition, yes, no]) =
+            (program[program.id(exit, 0)].op, program.args(exit))
             && let Arg::Id(condition) = condition
         {
-            program.rewrite(exit, Op::BranchConditional, &[program.id(condition, 0).into(), no, yes]);
+            program.rewrite(
+                exit,
+                Op::BranchConditional,
+                &[program.id(condition, 0).into(), no, yes],
+            );
         }
+
         let [condition, yes, no] = [0, 1, 2].map(|index| program.id(exit, index));
-        let mut known = program.scalar_value(condition).map(|bits| bits != 0).or((yes == no).then_some(true));
+        let mut known =
+            program.scalar_value(condition).map(|bits| bits != 0).or((yes == no).then_some(true));
         // A test of the same condition above decides this one if only one of its edges leads here.
         match self.conditions.get(&condition) {
             Some(&(test, _)) if self.cfg.dominates(test, self.position) => {
-                let leads_here =
-                    |&side: &u32| self.cfg.preds(side as usize).len() == 1 && self.cfg.dominates(side, self.position);
+                let leads_here = |&side: &u32| {
+                    self.cfg.preds(side as usize).len() == 1
+                        && self.cfg.dominates(side, self.position)
+                };
                 known = known.or(self
                     .cfg
                     .succs(test as usize)
@@ -206,7 +231,8 @@ impl Walk<'_> {
                     .map(|side| (side == 0) == self.conditions[&condition].1));
             }
             _ if known.is_none() => {
-                let is_true_first = self.cfg.succs(self.position as usize).first() == Some(&program[yes].block);
+                let is_true_first =
+                    self.cfg.succs(self.position as usize).first() == Some(&program[yes].block);
                 self.conditions.insert(condition, (self.position, is_true_first));
             }
             _ => {}
@@ -217,12 +243,15 @@ impl Walk<'_> {
 
 /// The only label that a switch can lead to.
 fn switch_target(program: &Program, switch: Id) -> Option<Id> {
-    let (selector, default) = (program.id(switch, 0), program.id(switch, 1));
+    let selector = program.id(switch, 0);
+    let default = program.id(switch, 1);
     if program.targets(switch).all(|target| target == default) {
         return Some(default);
     }
     let literal = program.literal(program[selector].ty, program.scalar_value(selector)?);
-    let case = program.args(switch)[2..].chunks(literal.len() + 1).position(|case| case.starts_with(&literal));
+    let case = program.args(switch)[2..]
+        .chunks(literal.len() + 1)
+        .position(|case| case.starts_with(&literal));
     Some(case.map_or(default, |case| program.id(switch, 1 + (case + 1) * (literal.len() + 1))))
 }
 
@@ -240,18 +269,24 @@ pub fn simplify(program: &mut Program, inst: Id) -> Option<Id> {
             Op::Undef => Some(Step::Value(program.undef(program[inst].ty))),
             _ if program.facts_of(inst).is_storage_only => None,
             Op::CompositeExtract => composite::extract(program, inst),
-            Op::CompositeConstruct | Op::CompositeInsert | Op::VectorShuffle if program.vector_length(inst) > 0 => {
+            Op::CompositeConstruct | Op::CompositeInsert | Op::VectorShuffle
+                if program.vector_length(inst) > 0 =>
+            {
                 vector::gather(program, inst)
             }
             Op::CompositeConstruct => composite::construct(program, inst),
             Op::CompositeInsert => composite::insert(program, inst),
-            Op::VectorExtractDynamic | Op::VectorInsertDynamic => composite::constant_index(program, inst),
+            Op::VectorExtractDynamic | Op::VectorInsertDynamic => {
+                composite::constant_index(program, inst)
+            }
             _ => fold(program, inst).map(Step::Value).or_else(|| algebra::apply(program, inst)),
         };
         match step? {
             Step::Value(value) if program[value].ty == program[inst].ty => return Some(value),
             // Integer instructions take operands of either signedness.
-            Step::Value(value) if program.facts_of(inst).scalar.is_some_and(|it| it.is_integer()) => {
+            Step::Value(value)
+                if program.facts_of(inst).scalar.is_some_and(|scalar| scalar.is_integer()) =>
+            {
                 program.rewrite(inst, Op::Bitcast, &[value.into()]);
             }
             Step::Value(_) => return None,

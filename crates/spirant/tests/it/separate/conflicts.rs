@@ -1,4 +1,5 @@
-//! What the random programs do not reach: the words of each error, options, and libraries of libraries.
+//! What the random programs do not reach: the words of each error, options, and libraries of
+//! libraries.
 
 use spirant::glsl::DebugInfo;
 use spirant::opt::{self, Level, LinkOptions};
@@ -37,10 +38,25 @@ fn each_conflict_is_named() {
             "its local_size_x is 1, but that of module 1 is 4",
         ),
         (Compute, "float a = 1.0;", "float a = 2.0;", "`a` has another initializer in module 1"),
-        (Compute, "void f(out int x);", "void f(inout int x) { x++; }", "its list of outputs of `f(int)` is inout"),
+        (
+            Compute,
+            "void f(out int x);",
+            "void f(inout int x) { x++; }",
+            "its list of outputs of `f(int)` is inout",
+        ),
         (Compute, "float a;", "shared float a;", "`a` has another storage qualifier"),
-        (Compute, "float a[2]; => a[0] = 1.0;", "float a[]; => a[2] = 1.0;", "`a` has another array size"),
-        (Compute, "struct S { int x; } a; => a.x++;", "struct S { int y; } a; => a.y++;", "`a` has another type"),
+        (
+            Compute,
+            "float a[2]; => a[0] = 1.0;",
+            "float a[]; => a[2] = 1.0;",
+            "`a` has another array size",
+        ),
+        (
+            Compute,
+            "struct S { int x; } a; => a.x++;",
+            "struct S { int y; } a; => a.y++;",
+            "`a` has another type",
+        ),
         (
             Compute,
             "layout(binding = 1) buffer B { int a; };",
@@ -57,15 +73,18 @@ fn each_conflict_is_named() {
         (Compute, "", "void f(); => f();", "it imports `f()`, which no module exports"),
         (
             Compute,
-            "layout(buffer_reference) buffer R { int id; }; layout(push_constant) uniform P { R r; };",
-            "layout(buffer_reference) buffer R { vec4 v; int id; }; layout(push_constant) uniform P { R r; };",
+            "layout(buffer_reference) buffer R { int id; }; layout(push_constant) uniform P \
+             { R r; };",
+            "layout(buffer_reference) buffer R { vec4 v; int id; }; layout(push_constant) \
+             uniform P { R r; };",
             "`uniform P` has another type",
         ),
         (
             Vertex,
             "layout(push_constant) uniform A { int a; };",
             "layout(push_constant) uniform B { int b; };",
-            "`uniform B` and `uniform A` of module 1 cannot both be the shader's one push constant block",
+            "`uniform B` and `uniform A` of module 1 cannot both be the shader's one push \
+             constant block",
         ),
         (
             Vertex,
@@ -73,8 +92,18 @@ fn each_conflict_is_named() {
             "layout(location = 1) out float b;",
             "`b` and `a` of module 1 cannot both take location 1",
         ),
-        (Vertex, "layout(location = 0) out int a;", "layout(location = 0, component = 1) out float b;", "location 0"),
-        (Vertex, "out B { layout(location = 3) vec2 a; };", "layout(location = 2) out float b[2];", "location 3"),
+        (
+            Vertex,
+            "layout(location = 0) out int a;",
+            "layout(location = 0, component = 1) out float b;",
+            "location 0",
+        ),
+        (
+            Vertex,
+            "out B { layout(location = 3) vec2 a; };",
+            "layout(location = 2) out float b[2];",
+            "location 3",
+        ),
         (
             Vertex,
             "layout(location = 0) out float a;",
@@ -99,7 +128,12 @@ fn each_conflict_is_named() {
             "layout(depth_less) out float gl_FragDepth;",
             "gl_FragDepth is depth_less",
         ),
-        (Geometry, "layout(points) in;", "layout(points) out;", "must declare its number of output vertices"),
+        (
+            Geometry,
+            "layout(points) in;",
+            "layout(points) out;",
+            "must declare its number of output vertices",
+        ),
         (
             TessEvaluation,
             "layout(quads, ccw) in;",
@@ -114,7 +148,8 @@ fn each_conflict_is_named() {
         ),
     ];
     for (stage, main, part, expected) in rows {
-        let message = link(&compile_apart(&Compiler::new(), stage, &files(main, part)).unwrap()).unwrap_err();
+        let message =
+            link(&compile_apart(&Compiler::new(), stage, &files(main, part)).unwrap()).unwrap_err();
         assert!(message.contains(expected), "{main} with {part}: {message}");
     }
 }
@@ -127,11 +162,17 @@ fn what_one_file_declares_or_implies_holds_for_both() {
         (Fragment, "", "out int gl_FragStencilRefARB; => gl_FragStencilRefARB = 1;"),
         (Fragment, "", "void uncalled() { gl_FragDepth = 1.0; }"),
         (Fragment, "", "spirv_execution_mode(9);"),
-        (Vertex, "layout(location = 0, xfb_offset = 0) out float a;", "layout(location = 0) out float a; => a = 1.0;"),
+        (
+            Vertex,
+            "layout(location = 0, xfb_offset = 0) out float a;",
+            "layout(location = 0) out float a; => a = 1.0;",
+        ),
         (
             Compute,
-            "layout(buffer_reference) buffer R { int id; }; layout(push_constant) uniform P { R r; }; => r.id = 1;",
-            "layout(buffer_reference) buffer R; layout(push_constant) uniform P { R r; }; => R copy = r;",
+            "layout(buffer_reference) buffer R { int id; }; layout(push_constant) uniform P \
+             { R r; }; => r.id = 1;",
+            "layout(buffer_reference) buffer R; layout(push_constant) uniform P { R r; }; => R \
+             copy = r;",
         ),
         (Vertex, "invariant gl_Position;", "=> gl_Position.x = 2.0;"),
         (Vertex, "out gl_PerVertex { float gl_PointSize; };", "=> gl_PointSize = 2.0;"),
@@ -139,15 +180,28 @@ fn what_one_file_declares_or_implies_holds_for_both() {
         (
             Compute,
             "",
-            "#extension GL_NV_compute_shader_derivatives : require\nlayout(derivative_group_linearNV, local_size_x = 4) in;",
+            "#extension GL_NV_compute_shader_derivatives : \
+             require\nlayout(derivative_group_linearNV, local_size_x = 4) in;",
         ),
-        (Compute, "", "#pragma use_vulkan_memory_model\n#extension GL_KHR_memory_scope_semantics : require\n"),
-        (Compute, "layout(set = 1, binding = 3) uniform U { int a; };", "layout(binding = 3) uniform U { int a; };"),
+        (
+            Compute,
+            "",
+            "#pragma use_vulkan_memory_model\n#extension GL_KHR_memory_scope_semantics : require\n",
+        ),
+        (
+            Compute,
+            "layout(set = 1, binding = 3) uniform U { int a; };",
+            "layout(binding = 3) uniform U { int a; };",
+        ),
     ];
     for target in ["vulkan1.1", "vulkan1.3"] {
         let compiler = Compiler::new().target(TargetEnv::parse(target).unwrap());
         for (stage, main, part) in rows {
-            assert_eq!(compare(&compiler, stage, &files(main, part)), Ok(true), "{main} with {part}");
+            assert_eq!(
+                compare(&compiler, stage, &files(main, part)),
+                Ok(true),
+                "{main} with {part}"
+            );
         }
     }
 }
@@ -159,7 +213,8 @@ fn automatic_locations_and_bindings_do_not_collide() {
     compiler.options.auto_bindings = true;
     let texts = files(
         "in vec2 a; out mat2 b; uniform sampler2D first; => b[0] = texture(first, a).xy;",
-        "in vec2 a; in float c; out float d; uniform sampler2D second; => d = c * texture(second, a).x;",
+        "in vec2 a; in float c; out float d; uniform sampler2D second; => d = c * \
+         texture(second, a).x;",
     );
     assert_eq!(compare(&compiler, Stage::Vertex, &texts), Ok(true));
 }
@@ -180,8 +235,10 @@ fn structures_of_one_shape_keep_their_names() {
         "struct A { int x; }; layout(binding = 0) buffer First { A a; };",
         "struct B { int y; }; layout(binding = 1) buffer Second { B b; };",
     );
-    let text = spirant::disassemble(&link(&compile_apart(&Compiler::new(), Stage::Compute, &texts).unwrap()).unwrap())
-        .unwrap();
+    let text = spirant::disassemble(
+        &link(&compile_apart(&Compiler::new(), Stage::Compute, &texts).unwrap()).unwrap(),
+    )
+    .unwrap();
     for name in ["%A =", "%B =", "%First =", "%Second ="] {
         assert!(text.contains(name), "{text}");
     }
@@ -199,13 +256,18 @@ fn a_library_of_another_stage_gives_its_functions_and_not_its_layouts() {
 
 fn three_files() -> Vec<String> {
     let [main, part] = files(
-        "layout(binding = 0) buffer B { float sum; }; float first = sum + 1.0, a[]; => a[1] = first; gl_Position.x = sum;",
-        "float first, second = first * 2.0, a[]; void last(); => a[3] = second; gl_ClipDistance[1] = a[1]; last();",
+        "layout(binding = 0) buffer B { float sum; }; float first = sum + 1.0, a[]; => a[1] = \
+         first; gl_Position.x = sum;",
+        "float first, second = first * 2.0, a[]; void last(); => a[3] = second; \
+         gl_ClipDistance[1] = a[1]; last();",
     );
     vec![
         main,
         part,
-        format!("{START} float second, third = second + 3.0; void last() {{ gl_ClipDistance[2] = third; }}"),
+        format!(
+            "{START} float second, third = second + 3.0; void last() \
+             {{ gl_ClipDistance[2] = third; }}"
+        ),
     ]
 }
 
@@ -213,13 +275,25 @@ fn three_files() -> Vec<String> {
 fn a_library_may_be_linked_in_steps_and_be_optimized_first() {
     let texts = three_files();
     let together = summary(&compile(&Compiler::new(), Stage::Vertex, &texts).unwrap());
-    let [main, part, last] = &compile_apart(&Compiler::new(), Stage::Vertex, &texts).unwrap()[..] else { panic!() };
-    let library = |modules: &[&Vec<u32>]| {
-        linked_with(modules, LinkOptions { create_library: true, allow_partial_linkage: true, ..Default::default() })
-            .unwrap()
+    let [main, part, last] = &compile_apart(&Compiler::new(), Stage::Vertex, &texts).unwrap()[..]
+    else {
+        panic!()
     };
-    let optimized = [main, part, last].map(|words| spirant::optimize(words, Level::Performance).unwrap());
-    for modules in [&[main.clone(), library(&[part, last])][..], &[library(&[main, part]), last.clone()], &optimized] {
+    let library = |modules: &[&Vec<u32>]| {
+        linked_with(
+            modules,
+            LinkOptions { create_library: true, allow_partial_linkage: true, ..Default::default() },
+        )
+        .unwrap()
+    };
+
+    let optimized =
+        [main, part, last].map(|words| spirant::optimize(words, Level::Performance).unwrap());
+    for modules in [
+        &[main.clone(), library(&[part, last])][..],
+        &[library(&[main, part]), last.clone()],
+        &optimized,
+    ] {
         assert_eq!(summary(&link(modules).unwrap()), together);
     }
 }
@@ -229,7 +303,8 @@ fn debug_information_survives_linking() {
     for level in [DebugInfo::Lines, DebugInfo::VariablesAndSource] {
         let mut compiler = Compiler::new();
         compiler.options.debug_info = level;
-        let words = link(&compile_apart(&compiler, Stage::Vertex, &three_files()).unwrap()).unwrap();
+        let words =
+            link(&compile_apart(&compiler, Stage::Vertex, &three_files()).unwrap()).unwrap();
         spirant::validate(&words, TargetEnv::parse("vulkan1.0").unwrap()).unwrap();
     }
 }
@@ -241,11 +316,20 @@ fn two_entry_points_of_a_stage_share_a_library_and_nothing_else() {
         compiler.options.entry_point = name.into();
         compile_apart(&compiler, Stage::Compute, &files(text, "")[..1]).unwrap().remove(0)
     };
-    let wide = kernel("wide", "layout(local_size_x = 8) in; layout(push_constant) uniform P { int a; };");
-    let narrow = kernel("narrow", "layout(local_size_x = 2) in; layout(push_constant) uniform P { vec2 b; };");
-    let library = compile_apart(&Compiler::new(), Stage::Compute, &files("", "layout(local_size_y = 3) in;")[1..])
-        .unwrap()
-        .remove(0);
+
+    let wide =
+        kernel("wide", "layout(local_size_x = 8) in; layout(push_constant) uniform P { int a; };");
+    let narrow = kernel(
+        "narrow",
+        "layout(local_size_x = 2) in; layout(push_constant) uniform P { vec2 b; };",
+    );
+    let library = compile_apart(
+        &Compiler::new(),
+        Stage::Compute,
+        &files("", "layout(local_size_y = 3) in;")[1..],
+    )
+    .unwrap()
+    .remove(0);
     let text = spirant::disassemble(&link(&[wide, narrow, library]).unwrap()).unwrap();
     assert!(text.contains("LocalSize 8 3 1") && text.contains("LocalSize 2 3 1"), "{text}");
 }
@@ -261,7 +345,9 @@ fn a_buffer_of_an_earlier_version_is_converted_and_shared() {
     let new = compile_apart(&later, Stage::Compute, &texts).unwrap();
     let together = summary(&compile(&later, Stage::Compute, &texts).unwrap());
     for modules in [[&old[0], &new[1]], [&new[0], &old[1]]] {
-        let words = linked_with(&modules, LinkOptions { use_highest_version: true, ..Default::default() }).unwrap();
+        let words =
+            linked_with(&modules, LinkOptions { use_highest_version: true, ..Default::default() })
+                .unwrap();
         assert_eq!(summary(&words), together);
     }
 }

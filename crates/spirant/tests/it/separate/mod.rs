@@ -1,4 +1,5 @@
-//! Files that are compiled apart and then linked give what one command gives. `PROPTEST_CASES` asks for more programs.
+//! Files that are compiled apart and then linked give what one command gives. `PROPTEST_CASES` asks
+//! for more programs.
 
 #![cfg(feature = "asm")]
 
@@ -24,9 +25,15 @@ const STAGES: [(&str, Stage); 7] = [
 
 /// The lines of each piece that a stage may have.
 fn pieces(stage: &str) -> Vec<Vec<&'static str>> {
-    let sections = include_str!("pieces.txt").split("\n@").skip(1).filter_map(|section| section.split_once("\n\n"));
+    let sections = include_str!("pieces.txt")
+        .split("\n@")
+        .skip(1)
+        .filter_map(|section| section.split_once("\n\n"));
     let wanted = sections.filter(|(stages, _)| stages.contains(stage));
-    wanted.flat_map(|(_, pieces)| pieces.split("\n\n")).map(|piece| piece.lines().collect()).collect()
+    wanted
+        .flat_map(|(_, pieces)| pieces.split("\n\n"))
+        .map(|piece| piece.lines().collect())
+        .collect()
 }
 
 /// A file with these lines. The one with `main` calls the other's `part` and uses the same buffer.
@@ -40,13 +47,16 @@ fn source(stage: &str, is_main: bool, lines: &[&str]) -> String {
     for extension in ["EXT_buffer_reference", "EXT_nonuniform_qualifier"].iter().chain(extensions) {
         text += &format!("#extension GL_{extension} : require\n");
     }
-    text +=
-        "layout(binding = 0) buffer Io { float value; uint sum; } io; float seed(); void sink(float x); void part();\n";
+    text += "layout(binding = 0) buffer Io { float value; uint sum; } io; float seed(); void sink(float x); void part();\n";
+
     let (declarations, statements): (Vec<&str>, Vec<&str>) =
         lines.iter().filter_map(|line| line.split_once("=>")).unzip();
     let [declarations, statements] = [declarations, statements].map(|lines| lines.join("\n"));
     text + &if is_main {
-        format!("{declarations}\nfloat seed() {{ return io.value; }}\nvoid main() {{\n{statements}\npart(); }}")
+        format!(
+            "{declarations}\nfloat seed() {{ return io.value; }}\nvoid main() \
+             {{\n{statements}\npart(); }}"
+        )
     } else {
         format!(
             "{declarations}\nvoid sink(float x) {{ atomicAdd(io.sum, uint(x)); }}\nvoid part() {{\n{statements} }}
@@ -56,24 +66,30 @@ fn source(stage: &str, is_main: bool, lines: &[&str]) -> String {
 }
 
 fn compile(compiler: &Compiler, stage: Stage, texts: &[String]) -> Result<Vec<u32>, String> {
-    let unit =
-        |text: &String| Unit { source: Source::new("file", text.as_str()), stage: Some(stage), default_stage: None };
+    let unit = |text: &String| Unit {
+        source: Source::new("file", text.as_str()),
+        stage: Some(stage),
+        default_stage: None,
+    };
     let mut outcome = compiler.compile_program(texts.iter().map(unit).collect(), &mut NoIncludes);
-    outcome
-        .modules
-        .pop()
-        .map(|module| module.words)
-        .ok_or_else(|| format!("{:?}", outcome.reports.iter().map(|report| &report.message).collect::<Vec<_>>()))
+    outcome.modules.pop().map(|module| module.words).ok_or_else(|| {
+        format!("{:?}", outcome.reports.iter().map(|report| &report.message).collect::<Vec<_>>())
+    })
 }
 
-fn compile_apart(compiler: &Compiler, stage: Stage, texts: &[String]) -> Result<Vec<Vec<u32>>, String> {
+fn compile_apart(
+    compiler: &Compiler,
+    stage: Stage,
+    texts: &[String],
+) -> Result<Vec<Vec<u32>>, String> {
     let mut compiler = compiler.clone();
     compiler.options.library = true;
     texts.chunks(1).map(|text| compile(&compiler, stage, text)).collect()
 }
 
 fn link(modules: &[Vec<u32>]) -> Result<Vec<u32>, String> {
-    spirant::link(&modules.iter().map(Vec::as_slice).collect::<Vec<_>>()).map_err(|error| error.to_string())
+    spirant::link(&modules.iter().map(Vec::as_slice).collect::<Vec<_>>())
+        .map_err(|error| error.to_string())
 }
 
 /// How the two ways differ for these files, if they do. `Ok` tells whether they gave a module.
@@ -82,14 +98,20 @@ fn compare(compiler: &Compiler, stage: Stage, texts: &[String]) -> Result<bool, 
     match (compile(compiler, stage, texts), apart) {
         (Ok(together), Ok(linked)) => {
             let [together, linked] = [together, linked].map(|words| summary(&words));
-            let only_in = |a: &[String], b: &[String]| a.iter().find(|line| !b.contains(line)).cloned();
-            let difference =
-                format!("one command: {:?}\nlinked: {:?}", only_in(&together, &linked), only_in(&linked, &together));
+            let only_in =
+                |a: &[String], b: &[String]| a.iter().find(|line| !b.contains(line)).cloned();
+            let difference = format!(
+                "one command: {:?}\nlinked: {:?}",
+                only_in(&together, &linked),
+                only_in(&linked, &together)
+            );
             if together == linked { Ok(true) } else { Err(difference) }
         }
         // A conflict must be named, and not be left to the validator.
         (Err(_), Err(message)) if !message.contains("valid") => Ok(false),
-        (together, linked) => Err(format!("one command: {:?}\nlinked: {:?}", together.err(), linked.err())),
+        (together, linked) => {
+            Err(format!("one command: {:?}\nlinked: {:?}", together.err(), linked.err()))
+        }
     }
 }
 
@@ -109,16 +131,20 @@ fn two_files_give_the_same_module_or_both_an_error() {
         let mut lines = [Vec::new(), Vec::new()];
         for piece in pieces(name) {
             let [a, b] = [(); 2].map(|()| Some(pick(&mut random, &piece)));
-            let ways = [[None; 2], [None; 2], [a, None], [None, a], [a, None], [None, a], [a, a], [a, b]];
+            let ways =
+                [[None; 2], [None; 2], [a, None], [None, a], [a, None], [None, a], [a, a], [a, b]];
             for (file, line) in lines.iter_mut().zip(pick(&mut random, &ways)) {
                 file.extend(line);
             }
         }
+
         let main = pick(&mut random, &[0, 1]);
         let texts = [0, 1].map(|file| source(name, file == main, &lines[file]));
         match compare(&Compiler::new().target(TargetEnv::parse(target).unwrap()), stage, &texts) {
             Ok(is_module) => modules += u32::from(is_module),
-            Err(difference) => failures.push(format!("{name}, {target}, main in {main}: {lines:#?}\n{difference}")),
+            Err(difference) => {
+                failures.push(format!("{name}, {target}, main in {main}: {lines:#?}\n{difference}"))
+            }
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));

@@ -1,4 +1,5 @@
-//! What a module says and does, in a form that does not depend on its ids or on the order of its declarations.
+//! What a module says and does, in a form that does not depend on its ids or on the order of its
+//! declarations.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -7,11 +8,16 @@ use spirant::opt::{self, DebugInfo, Level};
 /// The declarations of the interface, sorted, and then the optimized code.
 pub fn summary(words: &[u32]) -> Vec<String> {
     let preserve = opt::Preserve { bindings: true, interface: true, spec_constants: true };
-    let options = opt::Options { preserve, ..opt::Options::level(Level::Performance, DebugInfo::None) };
+    let options =
+        opt::Options { preserve, ..opt::Options::level(Level::Performance, DebugInfo::None) };
     let text = spirant::disassemble(&opt::optimize(words, &options).unwrap()).unwrap();
-    let lines: Vec<Vec<&str>> =
-        text.lines().filter(|line| !line.starts_with(';')).map(|line| line.split_whitespace().collect()).collect();
-    let (globals, code) = lines.split_at(lines.iter().position(|line| line.get(2) == Some(&"OpFunction")).unwrap());
+    let lines: Vec<Vec<&str>> = text
+        .lines()
+        .filter(|line| !line.starts_with(';'))
+        .map(|line| line.split_whitespace().collect())
+        .collect();
+    let (globals, code) =
+        lines.split_at(lines.iter().position(|line| line.get(2) == Some(&"OpFunction")).unwrap());
 
     let mut names = Names::default();
     for line in globals {
@@ -23,6 +29,7 @@ pub fn summary(words: &[u32]) -> Vec<String> {
             _ => {}
         }
     }
+
     for (number, line) in code.iter().enumerate().filter(|(_, line)| line.get(1) == Some(&"=")) {
         names.locals.insert(line[0], number);
     }
@@ -32,10 +39,13 @@ pub fn summary(words: &[u32]) -> Vec<String> {
         match line[..] {
             // A module need not declare these if another capability implies them.
             ["OpCapability", "Geometry" | "Tessellation"] => {}
-            ["OpEntryPoint", ..] => {
-                declarations.extend(line[1..].iter().map(|word| format!("listed {}", names.spell(word, 0))))
-            }
-            ["OpCapability" | "OpExtension" | "OpMemoryModel" | "OpExecutionMode" | "OpExecutionModeId", ..] => {
+            ["OpEntryPoint", ..] => declarations
+                .extend(line[1..].iter().map(|word| format!("listed {}", names.spell(word, 0)))),
+            [
+                "OpCapability" | "OpExtension" | "OpMemoryModel" | "OpExecutionMode"
+                | "OpExecutionModeId",
+                ..,
+            ] => {
                 declarations.insert(names.spell_all(line, 0));
             }
             [id, "=", "OpVariable" | "OpSpecConstant" | "OpSpecConstantComposite", ..] => {
@@ -61,7 +71,8 @@ impl Names<'_> {
             (Some(number), _) => format!("%{number}"),
             (_, Some(_)) if depth == 7 => "…".into(),
             (_, Some(definition)) => {
-                let decorations = self.decorations.get(word).map(|all| format!(" {all:?}")).unwrap_or_default();
+                let decorations =
+                    self.decorations.get(word).map(|all| format!(" {all:?}")).unwrap_or_default();
                 format!("({}{decorations})", self.spell_all(definition, depth + 1))
             }
             _ => word.into(),

@@ -1,0 +1,4 @@
+//! What every tool needs to know of a SPIR-V module: its types, constants and decorations, and the
+//! control flow of its functions. An analysis changes nothing, and survives malformed input.
+
+#![deny(missing_docs)]
