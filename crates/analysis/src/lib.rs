@@ -2,3 +2,13 @@
 //! control flow of its functions. An analysis changes nothing, and survives malformed input.
 
 #![deny(missing_docs)]
+
+mod constants;
+mod decorations;
+mod names;
+mod types;
+
+pub use constants::Constant;
+pub use decorations::{Applied, Decorations, TooManyDecorations};
+pub use names::DebugNames;
+pub use types::{CooperativeMatrix, Image, Type};

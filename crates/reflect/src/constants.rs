@@ -5,6 +5,7 @@
 //! up when it is extracted.
 
 use rustc_hash::FxHashMap;
+use spirant_analysis::{Constant, Type as Declared};
 use spirant_fold::{ScalarType, binary, bitcast, decode_float, unary};
 use spirant_spirv::{FPEncoding, Id, Instruction, Module, NumberKind, NumberType, Op};
 
@@ -29,12 +30,13 @@ pub struct Constants<'a> {
     steps_left: usize,
 }
 
-/// The scalar that an instruction declares, if GLSL has it.
-pub fn scalar_type(it: Instruction<'_>) -> Option<ScalarType> {
-    if it.op() == Op::TypeBool {
-        return Some(ScalarType::Bool);
-    }
-    let NumberType { kind, width } = NumberType::declared_by(it.words())?;
+/// The scalar that a type is, if GLSL has it.
+pub fn scalar_type(declared: Declared<'_>) -> Option<ScalarType> {
+    let NumberType { kind, width } = match declared {
+        Declared::Bool => return Some(ScalarType::Bool),
+        Declared::Number(number) => number,
+        _ => return None,
+    };
     match (kind, width) {
         (NumberKind::Float(None), 16) => Some(ScalarType::F16),
         (NumberKind::Float(None), 32) => Some(ScalarType::F32),
@@ -96,51 +98,45 @@ impl<'a> Constants<'a> {
 
     /// The numbers of a scalar or vector type, and how many it has.
     fn shape(&self, ty: Id) -> Option<(ScalarType, usize)> {
-        let declaration = self.module.def(ty)?;
-        let count = match declaration.op() {
-            Op::TypeVector => declaration.word(3),
-            Op::TypeVectorIdEXT => self.count(declaration.id(3), 0)?,
-            _ => return Some((scalar_type(declaration)?, 1)),
+        let (component, count) = match Declared::named(self.module, ty) {
+            Declared::Vector { component, count } => (component, count),
+            Declared::VectorId { component, count } => (component, self.count(count, 0)?),
+            scalar => return Some((scalar_type(scalar)?, 1)),
         };
-        Some((scalar_type(self.module.def(declaration.id(2))?)?, count as usize))
+        Some((scalar_type(Declared::named(self.module, component))?, count as usize))
     }
 
     fn evaluate(&mut self, constant: Instruction<'_>) -> Option<Numbers> {
         let (ty, count) = self.shape(constant.result_type()?)?;
         self.spend(count)?;
-        let lanes = match constant.op() {
-            Op::ConstantTrue | Op::SpecConstantTrue => vec![Some(1)],
-            Op::ConstantFalse | Op::SpecConstantFalse | Op::ConstantNull => vec![Some(0); count],
-            Op::Undef => vec![None; count],
-            Op::Constant | Op::SpecConstant => {
-                vec![Some(
-                    ty.truncate(u64::from(constant.word(4)) << 32 | u64::from(constant.word(3))),
-                )]
+        let lanes = match Constant::declared_by(constant) {
+            Some(Constant::Bool(true)) => vec![Some(1)],
+            Some(Constant::Bool(false) | Constant::Null) => vec![Some(0); count],
+            Some(Constant::Number(bits)) => vec![Some(ty.truncate(bits))],
+            Some(Constant::Composite(parts)) => {
+                parts.iter().map(|&part| self.bits(Id(part), 0)).collect()
             }
-            Op::ConstantComposite | Op::SpecConstantComposite => {
-                constant.arguments().iter().map(|&part| self.bits(Id(part), 0)).collect()
-            }
-            Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT => {
-                vec![self.bits(constant.id(3), 0); count]
-            }
-            Op::SpecConstantOp => self.operation(constant, ty, count)?,
-            _ => return None,
+            Some(Constant::Replicated(part)) => vec![self.bits(part, 0); count],
+            Some(Constant::Operation(op, operands)) => self.operation(op, operands, ty, count)?,
+            None if constant.op() == Op::Undef => vec![None; count],
+            None => return None,
         };
         Some(Numbers { ty, lanes })
     }
 
     fn operation(
         &mut self,
-        constant: Instruction<'_>,
+        op: Op,
+        operands: &[u32],
         result: ScalarType,
         count: usize,
     ) -> Option<Vec<Lane>> {
-        let op = Op(constant.word(3) as u16);
-        let [first, second, third] = [4, 5, 6].map(|word| constant.id(word));
+        let word = |index: usize| operands.get(index).copied().unwrap_or(0);
+        let [first, second, third] = [0, 1, 2].map(|index| Id(word(index)));
         let each_lane = |value: &dyn Fn(usize) -> Lane| Some((0..count).map(value).collect());
         match op {
             Op::CompositeExtract => {
-                let path = constant.words().get(5..)?;
+                let path = operands.get(1..)?;
                 self.spend(count.saturating_mul(path.len()))?;
                 let part = |index: u32| {
                     path.iter().copied().chain((count > 1).then_some(index)).rev().collect()
@@ -148,7 +144,7 @@ impl<'a> Constants<'a> {
                 Some((0..count as u32).map(|index| self.extract(first, part(index))).collect())
             }
             Op::CompositeInsert => each_lane(&|index| {
-                if index == constant.word(6) as usize {
+                if index == word(2) as usize {
                     self.bits(first, 0)
                 } else {
                     self.bits(second, index)
@@ -156,7 +152,7 @@ impl<'a> Constants<'a> {
             }),
             Op::VectorShuffle => {
                 let (_, length) = self.shape(self.module.type_of(first)?)?;
-                each_lane(&|index| match constant.word(6 + index) as usize {
+                each_lane(&|index| match word(2 + index) as usize {
                     chosen if chosen < length => self.bits(first, chosen),
                     chosen => self.bits(second, chosen - length),
                 })
@@ -178,8 +174,8 @@ impl<'a> Constants<'a> {
             }
             _ => each_lane(&|index| {
                 let (ty, bits) = self.lane(first, index)?;
-                match constant.words().len() {
-                    5 => unary(op, ty, result, bits),
+                match operands.len() {
+                    1 => unary(op, ty, result, bits),
                     _ => binary(op, ty, bits, self.bits(second, index)?),
                 }
             }),
@@ -192,30 +188,29 @@ impl<'a> Constants<'a> {
             if self.known.contains_key(&whole) {
                 return self.bits(whole, path.pop().unwrap_or(0) as usize);
             }
-            let source = self.module.def(whole)?;
-            let is_operation = source.op() == Op::SpecConstantOp;
-            self.spend(if is_operation { source.words().len() } else { 1 })?;
-            whole = match if is_operation { Op(source.word(3) as u16) } else { source.op() } {
-                Op::ConstantNull => return Some(0),
-                Op::ConstantComposite | Op::SpecConstantComposite => {
-                    Id(*source.arguments().get(path.pop()? as usize)?)
+            let source = Constant::declared_by(self.module.def(whole)?)?;
+            self.spend(match source {
+                Constant::Operation(_, operands) => 4 + operands.len(),
+                _ => 1,
+            })?;
+            whole = match source {
+                Constant::Null => return Some(0),
+                Constant::Composite(_) | Constant::Replicated(_) => {
+                    source.part(path.pop()? as usize)?
                 }
-                Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT => {
-                    path.pop()?;
-                    source.id(3)
+                Constant::Operation(Op::Select, &[condition, chosen, otherwise]) => {
+                    Id(if self.bits(Id(condition), 0)? != 0 { chosen } else { otherwise })
                 }
-                Op::Select => source.id(if self.bits(source.id(4), 0)? != 0 { 5 } else { 6 }),
-                Op::CompositeExtract => {
-                    path.extend(source.words().get(5..)?.iter().rev());
-                    source.id(4)
+                Constant::Operation(Op::CompositeExtract, [composite, place @ ..]) => {
+                    path.extend(place.iter().rev());
+                    Id(*composite)
                 }
-                Op::CompositeInsert => {
-                    let place = source.words().get(6..)?;
+                Constant::Operation(Op::CompositeInsert, [part, composite, place @ ..]) => {
                     let is_inside = path.iter().rev().take(place.len()).eq(place);
                     if is_inside {
                         path.truncate(path.len() - place.len());
                     }
-                    source.id(if is_inside { 4 } else { 5 })
+                    Id(if is_inside { *part } else { *composite })
                 }
                 _ => return None,
             };

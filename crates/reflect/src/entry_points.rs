@@ -1,11 +1,11 @@
 //! Entry points, their workgroup sizes, and the global variables that each uses.
 
 use rustc_hash::FxHashMap;
+use spirant_analysis::Decorations;
 use spirant_spirv::{
-    BuiltIn, Decoration, ExecutionMode, ExecutionModel, Id, Module, Op, OperandContext, Reach,
+    BuiltIn, ExecutionMode, ExecutionModel, Id, Module, Op, OperandContext, Reach,
 };
 
-use crate::annotations::Annotations;
 use crate::types::Types;
 use crate::{EntryPoint, Error, Length};
 
@@ -14,13 +14,12 @@ pub type Users = FxHashMap<Id, Vec<usize>>;
 
 pub fn read(
     module: &Module<'_>,
-    annotations: &Annotations<'_>,
+    decorations: &Decorations<'_>,
     types: &Types<'_>,
 ) -> Result<(Vec<EntryPoint>, Users), Error> {
     let mut sizes = FxHashMap::default();
     let mut built_in_size = None;
-    let declarations =
-        module.instructions().take_while(|instruction| instruction.op() != Op::Function);
+    let declarations = module.declarations();
     for it in declarations.clone() {
         let by_ids = || [3, 4, 5].map(|word| types.length(it.id(word)));
         match (it.op(), ExecutionMode(it.word(2))) {
@@ -32,8 +31,7 @@ pub fn read(
             }
             (Op::Variable | Op::UntypedVariableKHR, _) => {}
             _ if it.result_type().is_some()
-                && annotations.value((it.id(2), None), Decoration::BuiltIn)
-                    == Some(BuiltIn::WorkgroupSize.0) =>
+                && decorations.built_in(it.id(2)) == Some(BuiltIn::WorkgroupSize) =>
             {
                 built_in_size = Some(types.sides(it))
             }

@@ -20,7 +20,6 @@
 
 #![deny(missing_docs)]
 
-mod annotations;
 mod constants;
 mod entry_points;
 mod json;
@@ -31,6 +30,7 @@ mod variables;
 use std::collections::BTreeMap;
 use std::fmt;
 
+use spirant_analysis::{DebugNames, Decorations, TooManyDecorations};
 use spirant_spirv::{BuiltIn, ExecutionModel, Grammar, Id, ImageFormat, Module, ParseError};
 
 /// The most arrays that may be directly within each other.
@@ -258,6 +258,8 @@ pub enum Error {
     Malformed(ParseError),
     /// This array has more than [`MAX_DIMENSIONS`].
     TooManyDimensions(Id),
+    /// Its decoration groups stand for more decorations than a module of its size can need.
+    TooManyDecorations,
 }
 
 /// Reflects a module's words, in either byte order.
@@ -267,11 +269,12 @@ pub fn reflect(words: &[u32]) -> Result<Reflection, Error> {
 
 /// Like [`reflect`], for a module that is already parsed, perhaps with another grammar.
 pub fn reflect_module(module: &Module<'_>) -> Result<Reflection, Error> {
-    let annotations = annotations::Annotations::read(module);
-    let mut types = types::Types::new(module, &annotations);
+    let names = DebugNames::read(module);
+    let decorations = Decorations::read(module).map_err(|_| Error::TooManyDecorations)?;
+    let mut types = types::Types::new(module, &names, &decorations);
     types.read()?;
-    let (entry_points, mut users) = entry_points::read(module, &annotations, &types)?;
-    let variables = variables::read(module, &annotations, &types, &mut users)?;
+    let (entry_points, mut users) = entry_points::read(module, &decorations, &types)?;
+    let variables = variables::read(module, &names, &decorations, &types, &mut users)?;
     Ok(Reflection {
         entry_points,
         variables,
@@ -349,6 +352,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Error::Malformed(error) => error.fmt(f),
+            Error::TooManyDecorations => TooManyDecorations.fmt(f),
             Error::TooManyDimensions(id) => {
                 write!(f, "the array {id} has more dimensions than the limit of {MAX_DIMENSIONS}")
             }

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
+use spirant_analysis::{Constant, DebugNames, Decorations, Image, Type as Declared};
 use spirant_fold::ScalarType;
 use spirant_spirv::{BuiltIn, Decoration, Dim, Id, Instruction, Module, Op};
 
-use crate::annotations::Annotations;
 use crate::constants::{Constants, scalar_type};
 use crate::{Base, Error, Length, MAX_DIMENSIONS, Member, SpecializationConstant, Structure, Type};
 
@@ -20,166 +20,131 @@ struct Leaf {
     size: u64,
     /// The components of a vector, or the rows of a matrix.
     rows: u32,
+    /// The columns of a matrix.
+    columns: u32,
 }
 
 pub struct Types<'a> {
     module: &'a Module<'a>,
-    annotations: &'a Annotations<'a>,
+    names: &'a DebugNames<'a>,
+    decorations: &'a Decorations<'a>,
     constants: Constants<'a>,
     leaves: FxHashMap<Id, Leaf>,
     pub structures: BTreeMap<Id, Structure>,
 }
 
 impl<'a> Types<'a> {
-    pub fn new(module: &'a Module<'a>, annotations: &'a Annotations<'a>) -> Types<'a> {
+    pub fn new(
+        module: &'a Module<'a>,
+        names: &'a DebugNames<'a>,
+        decorations: &'a Decorations<'a>,
+    ) -> Types<'a> {
         Types {
             module,
-            annotations,
+            names,
+            decorations,
             constants: Constants::new(module),
             leaves: FxHashMap::default(),
             structures: BTreeMap::new(),
         }
     }
 
-    fn declarations(&self) -> impl Iterator<Item = Instruction<'a>> + use<'a> {
-        self.module.instructions().take_while(|instruction| instruction.op() != Op::Function)
-    }
-
     pub fn read(&mut self) -> Result<(), Error> {
-        for it in self.declarations() {
-            self.constants.add(it);
-            if it.op() == Op::TypeStruct {
-                let members = (0..)
-                    .zip(it.arguments())
-                    .map(|(index, &ty)| self.member(it.id(1), index, Id(ty)));
-                let members = members.collect::<Result<Vec<_>, _>>()?;
-                let size = members
-                    .iter()
-                    .filter_map(|member| Some(member.size?.saturating_add(member.offset?.into())))
-                    .max();
-                let is_block = [Decoration::Block, Decoration::BufferBlock]
-                    .iter()
-                    .any(|&kind| self.annotations.has((it.id(1), None), kind));
-                self.structures.insert(
-                    it.id(1),
-                    Structure {
-                        name: self.annotations.name((it.id(1), None)),
-                        is_block,
-                        members,
-                        size,
-                    },
-                );
-            } else if let Some(leaf) = self.leaf(it) {
-                self.leaves.insert(it.id(1), leaf);
+        for instruction in self.module.declarations() {
+            self.constants.add(instruction);
+            let Some(id) = instruction.result_id() else { continue };
+            let declared = Declared::declared_by(instruction);
+            if let Declared::Struct { members } = declared {
+                let structure = self.structure(id, members)?;
+                self.structures.insert(id, structure);
+            } else if let Some(leaf) = self.leaf(declared) {
+                self.leaves.insert(id, leaf);
             }
         }
         Ok(())
     }
 
-    fn leaf(&self, it: Instruction<'_>) -> Option<Leaf> {
-        let part = || self.leaves.get(&it.id(2)).cloned().unwrap_or_default();
+    fn structure(&self, id: Id, member_types: &[u32]) -> Result<Structure, Error> {
+        let members = (0..).zip(member_types).map(|(index, &ty)| self.member(id, index, Id(ty)));
+        let members = members.collect::<Result<Vec<_>, _>>()?;
+        let end = |member: &Member| Some(member.size?.saturating_add(member.offset?.into()));
+        let size = members.iter().filter_map(end).max();
+        let is_block = self.decorations.is_block(id);
+        Ok(Structure { name: self.names.of(id), is_block, members, size })
+    }
+
+    fn leaf(&self, declared: Declared<'_>) -> Option<Leaf> {
+        let part = |id| self.leaves.get(&id).cloned().unwrap_or_default();
         let named = |name: &str| Leaf { name: name.into(), ..Leaf::default() };
-        Some(match it.op() {
-            Op::TypeBool | Op::TypeInt | Op::TypeFloat => scalar(scalar_type(it)?),
-            Op::TypeVector | Op::TypeVectorIdEXT => {
-                let rows = if it.op() == Op::TypeVector {
-                    it.word(3)
-                } else {
-                    self.length(it.id(3)).value().unwrap_or(0)
-                };
-                let Leaf { prefix, size, .. } = part();
-                Leaf {
-                    name: format!("{prefix}vec{rows}"),
-                    prefix,
-                    size: size.saturating_mul(rows.into()),
-                    rows,
-                }
+        Some(match declared {
+            Declared::Bool | Declared::Number(_) => scalar(scalar_type(declared)?),
+            Declared::Vector { component, count } => vector(part(component), count),
+            Declared::VectorId { component, count } => {
+                vector(part(component), self.length(count).value().unwrap_or(0))
             }
-            Op::TypeMatrix => {
-                let column = part();
-                let columns = it.word(3);
-                let shape = if columns == column.rows {
-                    columns.to_string()
-                } else {
-                    format!("{columns}x{}", column.rows)
-                };
-                Leaf { name: format!("{}mat{shape}", column.prefix), ..column }
+            Declared::Matrix { column, count } => matrix(part(column), count),
+            Declared::Image(image) => named(&self.image_name(image, false)),
+            Declared::SampledImage { image } => {
+                named(&self.image_name(Declared::named(self.module, image).image()?, true))
             }
-            Op::TypeImage => named(&self.image_name(it, false)),
-            Op::TypeSampledImage => named(&self.image_name(self.module.def(it.id(2))?, true)),
-            Op::TypeSampler => named("sampler"),
-            Op::TypeAccelerationStructureKHR => named("accelerationStructureEXT"),
-            Op::TypeTensorARM => named("tensorARM"),
+            Declared::Sampler => named("sampler"),
+            Declared::AccelerationStructure => named("accelerationStructureEXT"),
+            Declared::Tensor { .. } => named("tensorARM"),
             _ => return None,
         })
     }
 
-    fn image_name(&self, image: Instruction<'_>, is_combined: bool) -> String {
-        let prefix = self.leaves.get(&image.id(2)).map_or("", |texel| &texel.prefix);
-        let dim = Dim(image.word(3));
-        let family = match dim {
+    fn image_name(&self, image: Image, is_combined: bool) -> String {
+        let prefix = self.leaves.get(&image.sampled_type).map_or("", |texel| &texel.prefix);
+        let family = match image.dim {
             Dim::SubpassData => "subpassInput",
             Dim::TileImageDataEXT => "attachmentEXT",
             _ if is_combined => "sampler",
-            _ if image.word(7) == 2 => "image",
+            _ if image.is_storage() => "image",
             _ => "texture",
         };
-        let shape =
-            ["1D", "2D", "3D", "Cube", "2DRect", "Buffer"].get(dim.0 as usize).unwrap_or(&"");
-        let flags = [
-            (image.word(6) == 1, "MS"),
-            (image.word(5) == 1, "Array"),
-            (is_combined && image.word(4) == 1, "Shadow"),
-        ];
-        format!("{prefix}{family}{shape}")
-            + &flags.iter().filter(|flag| flag.0).map(|flag| flag.1).collect::<String>()
+        let shadow = if is_combined && image.depth == 1 { "Shadow" } else { "" };
+        [prefix, family, &image.glsl_suffix(), shadow].concat()
     }
 
-    /// Describes a type, and gives the declaration of what is within its arrays.
-    pub fn describe(&self, id: Id) -> Result<(Type, Option<Instruction<'a>>), Error> {
+    /// Describes a type, and gives the type within its arrays, if the module defines that.
+    pub fn describe(&self, id: Id) -> Result<(Type, Option<Id>), Error> {
         let mut array = Vec::new();
-        let mut inner = self.module.def(id);
-        while let Some(it) =
-            inner.filter(|inner| matches!(inner.op(), Op::TypeArray | Op::TypeRuntimeArray))
-        {
+        let mut inner = id;
+        loop {
+            let (element, length) = match Declared::named(self.module, inner) {
+                Declared::Array { element, length } => (element, self.length(length)),
+                Declared::RuntimeArray { element } => (element, Length::Unbounded),
+                _ => break,
+            };
             if array.len() == MAX_DIMENSIONS {
                 return Err(Error::TooManyDimensions(id));
             }
-            array.push(if it.op() == Op::TypeArray {
-                self.length(it.id(3))
-            } else {
-                Length::Unbounded
-            });
-            inner = self.module.def(it.id(2));
+            array.push(length);
+            inner = element;
         }
 
-        let is_pointer = inner
-            .is_some_and(|inner| matches!(inner.op(), Op::TypePointer | Op::TypeUntypedPointerKHR));
-        let base = match inner
-            .and_then(|inner| if is_pointer { self.module.def(inner.id(3)) } else { Some(inner) })
-        {
-            Some(it) if it.op() == Op::TypeStruct => Base::Structure(it.id(1)),
-            other => Base::Named(
-                other
-                    .and_then(|other| self.leaves.get(&other.id(1)))
-                    .map_or("void", |leaf| &leaf.name)
-                    .into(),
-            ),
+        let declared = Declared::named(self.module, inner);
+        let is_pointer = declared.storage_class().is_some();
+        let base_id = declared.pointee().unwrap_or(inner);
+        let base = match Declared::named(self.module, base_id) {
+            Declared::Struct { .. } => Base::Structure(base_id),
+            _ => Base::Named(self.leaves.get(&base_id).map_or("void", |leaf| &leaf.name).into()),
         };
-        Ok((Type { base, array, is_pointer }, inner))
+        Ok((Type { base, array, is_pointer }, self.module.def(inner).map(|_| inner)))
     }
 
     fn member(&self, structure: Id, index: u32, type_id: Id) -> Result<Member, Error> {
-        let value = |kind| self.annotations.value((structure, Some(index)), kind);
+        let value = |kind| self.decorations.member_value(structure, index, kind);
         let (ty, inner) = self.describe(type_id)?;
         let array_stride = self
-            .annotations
-            .value((type_id, None), Decoration::ArrayStride)
+            .decorations
+            .value(type_id, Decoration::ArrayStride)
             .filter(|_| !ty.array.is_empty());
         let offset = value(Decoration::Offset);
         let matrix_stride = value(Decoration::MatrixStride);
         let is_row_major = value(Decoration::RowMajor).is_some();
-        let leaf = inner.and_then(|inner| self.leaves.get(&inner.id(1)));
+        let leaf = inner.and_then(|inner| self.leaves.get(&inner));
         let size = match (ty.array.first(), &ty.base, matrix_stride) {
             (Some(length), ..) => {
                 u64::from(length.value().unwrap_or(0)) * u64::from(array_stride.unwrap_or(0))
@@ -192,11 +157,11 @@ impl<'a> Types<'a> {
                 u64::from(stride) * u64::from(leaf.map_or(0, |leaf| leaf.rows))
             }
             (.., Some(stride)) => {
-                u64::from(stride) * u64::from(inner.map_or(0, |inner| inner.word(3)))
+                u64::from(stride) * u64::from(leaf.map_or(0, |leaf| leaf.columns))
             }
             _ => leaf.map_or(0, |leaf| leaf.size),
         };
-        let name = self.annotations.name((structure, Some(index)));
+        let name = self.names.of_member(structure, index);
         let location = value(Decoration::Location);
         let built_in = value(Decoration::BuiltIn).map(BuiltIn);
         Ok(Member {
@@ -217,7 +182,7 @@ impl<'a> Types<'a> {
             (Some(Op::Constant), Some(value)) => Length::Fixed(value),
             (_, default) => Length::Specialized {
                 id,
-                constant_id: self.annotations.value((id, None), Decoration::SpecId),
+                constant_id: self.decorations.value(id, Decoration::SpecId),
                 default,
             },
         }
@@ -226,16 +191,15 @@ impl<'a> Types<'a> {
     /// The sides of the constant that is the built-in `WorkgroupSize`.
     pub fn sides(&self, size: Instruction<'_>) -> [Length; 3] {
         let id = size.id(2);
-        [0, 1, 2].map(|axis| match size.op() {
-            Op::ConstantComposite | Op::SpecConstantComposite => self.length(size.id(3 + axis)),
-            Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT => {
-                self.length(size.id(3))
+        [0, 1, 2].map(|axis| {
+            match Constant::declared_by(size).and_then(|constant| constant.part(axis)) {
+                Some(side) => self.length(side),
+                None => Length::Specialized {
+                    id,
+                    constant_id: None,
+                    default: self.constants.count(id, axis),
+                },
             }
-            _ => Length::Specialized {
-                id,
-                constant_id: None,
-                default: self.constants.count(id, axis),
-            },
         })
     }
 
@@ -244,17 +208,28 @@ impl<'a> Types<'a> {
             let default = self.constants.value(it.result_id()?)?;
             let id = it.id(2);
             let type_name = self.leaves.get(&it.id(1))?.name.clone();
-            let constant_id = self.annotations.value((id, None), Decoration::SpecId)?;
+            let constant_id = self.decorations.value(id, Decoration::SpecId)?;
             Some(SpecializationConstant {
                 id,
                 constant_id,
-                name: self.annotations.name((id, None)),
+                name: self.names.of(id),
                 type_name,
                 default,
             })
         };
-        self.declarations().filter_map(read).collect()
+        self.module.declarations().filter_map(read).collect()
     }
+}
+
+fn vector(component: Leaf, rows: u32) -> Leaf {
+    let name = format!("{}vec{rows}", component.prefix);
+    Leaf { name, size: component.size.saturating_mul(rows.into()), rows, ..component }
+}
+
+fn matrix(column: Leaf, columns: u32) -> Leaf {
+    let rows = column.rows;
+    let shape = if columns == rows { columns.to_string() } else { format!("{columns}x{rows}") };
+    Leaf { name: format!("{}mat{shape}", column.prefix), columns, ..column }
 }
 
 fn scalar(ty: ScalarType) -> Leaf {
@@ -271,5 +246,11 @@ fn scalar(ty: ScalarType) -> Leaf {
         _ if width == 32 => (family, &family[..1]),
         _ => (&*format!("{family}{width}_t"), &*format!("{}{width}", &family[..1])),
     };
-    Leaf { name: name.into(), prefix: prefix.into(), size: width.div_ceil(8).into(), rows: 1 }
+    Leaf {
+        name: name.into(),
+        prefix: prefix.into(),
+        size: width.div_ceil(8).into(),
+        rows: 1,
+        columns: 0,
+    }
 }

@@ -1,27 +1,28 @@
 //! Sorts the global variables by what the client binds to them.
 
-use spirant_spirv::{BuiltIn, Decoration, Dim, ImageFormat, Instruction, Module, Op, StorageClass};
+use spirant_analysis::{DebugNames, Decorations, Type as Declared};
+use spirant_spirv::{BuiltIn, Decoration, Dim, Id, Module, Op, StorageClass};
 
-use crate::annotations::Annotations;
 use crate::entry_points::Users;
 use crate::types::Types;
 use crate::{Access, Base, Error, Kind, Variable};
 
 pub fn read(
     module: &Module<'_>,
-    annotations: &Annotations<'_>,
+    names: &DebugNames<'_>,
+    decorations: &Decorations<'_>,
     types: &Types<'_>,
     users: &mut Users,
 ) -> Result<Vec<Variable>, Error> {
     let mut variables = Vec::new();
-    for it in module.instructions().take_while(|instruction| instruction.op() != Op::Function) {
+    for it in module.declarations() {
         let data = match it.op() {
-            Op::Variable => module.def(it.id(1)).map(|pointer| pointer.id(3)).unwrap_or_default(),
+            Op::Variable => Declared::named(module, it.id(1)).pointee().unwrap_or_default(),
             Op::UntypedVariableKHR => it.id(4),
             _ => continue,
         };
         let (mut ty, Some(inner)) = types.describe(data)? else { continue };
-        let Some(kind) = kind(module, annotations, StorageClass(it.word(3)), inner) else {
+        let Some(kind) = kind(module, decorations, StorageClass(it.word(3)), inner) else {
             continue;
         };
         if kind == Kind::AtomicCounter {
@@ -29,18 +30,19 @@ pub fn read(
         }
 
         let id = it.id(2);
-        let value = |decoration| annotations.value((id, None), decoration);
-        let members = if inner.op() == Op::TypeStruct { inner.arguments().len() as u32 } else { 0 };
+        let value = |decoration| decorations.value(id, decoration);
+        let declared = Declared::named(module, inner);
+        let members = declared.members().len() as u32;
         let has = |decoration| {
             value(decoration).is_some()
                 || (members != 0
                     && (0..members)
-                        .all(|index| annotations.has((inner.id(1), Some(index)), decoration)))
+                        .all(|index| decorations.member_value(inner, index, decoration).is_some()))
         };
 
         variables.push(Variable {
             id,
-            name: annotations.name((id, None)),
+            name: names.of(id),
             kind,
             ty,
             set: value(Decoration::DescriptorSet),
@@ -51,8 +53,10 @@ pub fn read(
             offset: value(Decoration::Offset),
             input_attachment_index: value(Decoration::InputAttachmentIndex),
             built_in: value(Decoration::BuiltIn).map(BuiltIn),
-            format: matches!(kind, Kind::StorageImage | Kind::StorageTexelBuffer)
-                .then(|| ImageFormat(inner.word(8))),
+            format: declared
+                .image()
+                .filter(|_| matches!(kind, Kind::StorageImage | Kind::StorageTexelBuffer))
+                .map(|image| image.format),
             access: Access {
                 readonly: has(Decoration::NonWritable),
                 writeonly: has(Decoration::NonReadable),
@@ -68,9 +72,9 @@ pub fn read(
 
 fn kind(
     module: &Module<'_>,
-    annotations: &Annotations<'_>,
+    decorations: &Decorations<'_>,
     class: StorageClass,
-    ty: Instruction<'_>,
+    ty: Id,
 ) -> Option<Kind> {
     Some(match class {
         StorageClass::Input => Kind::Input,
@@ -79,27 +83,31 @@ fn kind(
         StorageClass::ShaderRecordBufferKHR => Kind::ShaderRecord,
         StorageClass::AtomicCounter => Kind::AtomicCounter,
         StorageClass::StorageBuffer => Kind::StorageBuffer,
-        StorageClass::Uniform if annotations.has((ty.id(1), None), Decoration::BufferBlock) => {
+        StorageClass::Uniform if decorations.has(ty, Decoration::BufferBlock) => {
             Kind::StorageBuffer
         }
         StorageClass::Uniform => Kind::UniformBuffer,
-        StorageClass::UniformConstant | StorageClass::TileAttachmentQCOM => match ty.op() {
-            Op::TypeSampler => Kind::Sampler,
-            Op::TypeSampledImage if Dim(module.def(ty.id(2))?.word(3)) == Dim::Buffer => {
-                Kind::UniformTexelBuffer
+        StorageClass::UniformConstant | StorageClass::TileAttachmentQCOM => {
+            match Declared::named(module, ty) {
+                Declared::Sampler => Kind::Sampler,
+                Declared::SampledImage { image } => {
+                    match Declared::named(module, image).image()?.dim {
+                        Dim::Buffer => Kind::UniformTexelBuffer,
+                        _ => Kind::CombinedImageSampler,
+                    }
+                }
+                Declared::Image(image) => match image.dim {
+                    Dim::SubpassData => Kind::InputAttachment,
+                    Dim::Buffer if image.is_storage() => Kind::StorageTexelBuffer,
+                    Dim::Buffer => Kind::UniformTexelBuffer,
+                    _ if image.is_storage() => Kind::StorageImage,
+                    _ => Kind::SampledImage,
+                },
+                Declared::AccelerationStructure => Kind::AccelerationStructure,
+                Declared::Tensor { .. } => Kind::Tensor,
+                _ => Kind::PlainUniform,
             }
-            Op::TypeSampledImage => Kind::CombinedImageSampler,
-            Op::TypeImage => match (Dim(ty.word(3)), ty.word(7)) {
-                (Dim::SubpassData, _) => Kind::InputAttachment,
-                (Dim::Buffer, 2) => Kind::StorageTexelBuffer,
-                (Dim::Buffer, _) => Kind::UniformTexelBuffer,
-                (_, 2) => Kind::StorageImage,
-                _ => Kind::SampledImage,
-            },
-            Op::TypeAccelerationStructureKHR => Kind::AccelerationStructure,
-            Op::TypeTensorARM => Kind::Tensor,
-            _ => Kind::PlainUniform,
-        },
+        }
         _ => return None,
     })
 }

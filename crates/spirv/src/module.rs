@@ -173,6 +173,12 @@ impl<'a> Module<'a> {
         (0..self.entries.len()).map(|index| self.instruction(index))
     }
 
+    /// The instructions before its first function.
+    #[inline]
+    pub fn declarations(&self) -> impl Iterator<Item = Instruction<'_>> + Clone {
+        self.instructions().take_while(|instruction| instruction.op() != Op::Function)
+    }
+
     /// The position of the first instruction that defines an id.
     #[inline]
     pub fn def_index(&self, id: Id) -> Option<usize> {

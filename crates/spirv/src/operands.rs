@@ -67,13 +67,20 @@ impl NumberType {
     /// The type that the words of an `OpTypeInt` or `OpTypeFloat` declare.
     #[inline]
     pub fn declared_by(words: &[u32]) -> Option<NumberType> {
-        let kind = match Op(*words.first()? as u16) {
-            Op::TypeInt if *words.get(3)? == 0 => NumberKind::Unsigned,
+        NumberType::decode(Op(*words.first()? as u16), words.get(2..)?)
+    }
+
+    /// The same, from the opcode and the operands that follow the result id.
+    #[inline]
+    pub fn decode<W: Copy + Into<u32>>(op: Op, operands: &[W]) -> Option<NumberType> {
+        let operand = |index: usize| operands.get(index).map(|&operand| operand.into());
+        let kind = match op {
+            Op::TypeInt if operand(1)? == 0 => NumberKind::Unsigned,
             Op::TypeInt => NumberKind::Signed,
-            Op::TypeFloat => NumberKind::Float(words.get(3).copied().map(FPEncoding)),
+            Op::TypeFloat => NumberKind::Float(operand(1).map(FPEncoding)),
             _ => return None,
         };
-        Some(NumberType { kind, width: *words.get(2)? })
+        Some(NumberType { kind, width: operand(0)? })
     }
 
     /// Whether it is not a float.
