@@ -5,6 +5,7 @@
 
 mod constants;
 mod decorations;
+pub mod flow;
 mod names;
 mod types;
 

@@ -1,14 +1,15 @@
 //! The nesting and the structured order of a function's blocks.
 //!
-//! One depth-first walk from the entry gives both. It takes a header's merge block first and its
-//! body last, so the reverse of the order in which blocks are finished puts each construct between
-//! its header and its merge.
+//! The walk that finds the structured order also gives each block its level, as it enters the
+//! first block that leads there.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use spirant_analysis::flow::{Exits, structured_order};
 use spirant_spirv::{Id, Instruction, Module, Op};
 
+#[derive(Clone)]
 pub struct Block {
     /// Positions in the module, from the label on.
     pub instructions: Range<usize>,
@@ -24,7 +25,7 @@ pub fn function_blocks(module: &Module<'_>, first: usize, reorder: bool) -> Vec<
     let body = (first..module.instruction_count()).map(|index| module.instruction(index));
     for instruction in body.take_while(|instruction| instruction.op() != Op::FunctionEnd) {
         if instruction.op() == Op::Label {
-            by_label.insert(instruction.id(1), blocks.len());
+            by_label.insert(instruction.id(1), blocks.len() as u32);
             blocks.push(Block { instructions: instruction.index()..0, level: None });
         }
         if let Some(block) = blocks.last_mut() {
@@ -32,65 +33,75 @@ pub fn function_blocks(module: &Module<'_>, first: usize, reorder: bool) -> Vec<
         }
     }
 
-    let finished = walk(module, &mut blocks, &by_label);
+    blocks[0].level = Some(0);
+    let order = structured_order(blocks.len(), |index| {
+        let block = &blocks[index as usize];
+        let level = block.level.unwrap_or(0);
+        let (exits, body_depth) = exits(module, block.instructions.clone(), &by_label);
+
+        let mut place = |target: u32, depth: usize| {
+            blocks[target as usize].level.get_or_insert(level + depth);
+        };
+        if let Some(merge) = exits.merge {
+            place(merge, 0);
+        }
+        if let Some(continue_target) = exits.continue_target {
+            place(continue_target, 1);
+        }
+        for &target in &exits.targets {
+            place(target, body_depth);
+        }
+        exits
+    });
     if !reorder {
         return blocks;
     }
 
-    let unreachable = (0..blocks.len()).filter(|&index| blocks[index].level.is_none());
-    let order = finished.into_iter().rev().chain(unreachable);
-    order
-        .map(|index| Block {
-            instructions: blocks[index].instructions.clone(),
-            level: blocks[index].level,
-        })
-        .collect()
+    let reachable = order.into_iter().map(|index| &blocks[index as usize]);
+    let unreachable = blocks.iter().filter(|block| block.level.is_none());
+    reachable.chain(unreachable).cloned().collect()
 }
 
-/// Sets the level of each reachable block, and gives those blocks in the order in which they are
-/// finished.
-fn walk(module: &Module<'_>, blocks: &mut [Block], by_label: &FxHashMap<Id, usize>) -> Vec<usize> {
-    let mut finished = Vec::new();
-    let mut is_visited = vec![false; blocks.len()];
-    let mut stack = vec![(0, false)];
-    blocks[0].level = Some(0);
-    while let Some((index, is_done)) = stack.pop() {
-        if is_done {
-            finished.push(index);
-        } else if !std::mem::replace(&mut is_visited[index], true) {
-            stack.push((index, true));
-            let level = blocks[index].level.unwrap_or(0);
-            let mut edges = successors(module, blocks[index].instructions.clone());
-            edges.retain(|(label, _)| by_label.contains_key(label));
-            stack.extend(edges.iter().map(|(label, _)| (by_label[label], false)));
-            for (label, depth) in edges.iter().rev() {
-                blocks[by_label[label]].level.get_or_insert(level + depth);
-            }
+/// The blocks that one leads to, and how much deeper than itself the targets of its branch are.
+fn exits(
+    module: &Module<'_>,
+    block: Range<usize>,
+    by_label: &FxHashMap<Id, u32>,
+) -> (Exits<Vec<u32>>, usize) {
+    let block_of = |label: Id| by_label.get(&label).copied();
+    let mut exits = Exits { targets: Vec::new(), continue_target: None, merge: None };
+    let backwards = block.rev().map(|index| module.instruction(index));
+    let mut last = backwards.filter(|&instruction| !is_line(instruction));
+    let Some(branch) = last.next() else { return (exits, 0) };
+
+    let merge =
+        last.next().filter(|merge| matches!(merge.op(), Op::LoopMerge | Op::SelectionMerge));
+    if let Some(merge) = merge {
+        exits.merge = block_of(merge.id(1));
+        if merge.op() == Op::LoopMerge {
+            exits.continue_target = block_of(merge.id(2));
         }
     }
-    finished
-}
 
-/// The labels that a block leads to in the order to print them, each with how much deeper it is.
-fn successors(module: &Module<'_>, block: Range<usize>) -> Vec<(Id, usize)> {
-    let mut last = block.map(|index| module.instruction(index)).rev().filter(|it| !is_line(*it));
-    let (Some(branch), merge) = (last.next(), last.next()) else { return Vec::new() };
-    let merge = merge.filter(|merge| matches!(merge.op(), Op::LoopMerge | Op::SelectionMerge));
-    let mut edges = Vec::new();
+    let mut labels = Vec::new();
     match branch.op() {
-        Op::Branch => edges.push((branch.id(1), if merge.is_some() { 2 } else { 0 })),
-        Op::BranchConditional => edges.extend([(branch.id(2), 2), (branch.id(3), 2)]),
+        Op::Branch => labels.push(branch.id(1)),
+        Op::BranchConditional => labels.extend([branch.id(2), branch.id(3)]),
         Op::Switch => {
             // A malformed instruction is reported when it is printed.
-            let _ = module.for_each_id(branch, |index, label| {
-                edges.extend((index > 1).then_some((label, 2)))
+            let _ = module.for_each_id(branch, |word, id| {
+                // The first id is the selector.
+                if word > 1 {
+                    labels.push(id);
+                }
             });
         }
         _ => {}
     }
-    edges.extend(merge.filter(|merge| merge.op() == Op::LoopMerge).map(|merge| (merge.id(2), 1)));
-    edges.extend(merge.map(|merge| (merge.id(1), 0)));
-    edges
+    exits.targets = labels.into_iter().filter_map(block_of).collect();
+
+    let is_straight = branch.op() == Op::Branch && merge.is_none();
+    (exits, if is_straight { 0 } else { 2 })
 }
 
 fn is_line(instruction: Instruction<'_>) -> bool {

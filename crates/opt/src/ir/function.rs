@@ -101,6 +101,12 @@ impl Function {
 }
 
 impl Program {
+    /// The position of a label's block, if it has one.
+    #[inline]
+    pub fn position(&self, label: Id) -> Option<usize> {
+        (self[label].block != super::NO_BLOCK).then_some(self[label].block as usize)
+    }
+
     pub fn label(&mut self) -> Id {
         self.add(Op::Label, NONE, &[])
     }

@@ -12,6 +12,7 @@ mod debug;
 mod effects;
 mod function;
 mod notes;
+mod order;
 mod read;
 mod types;
 mod write;
@@ -24,11 +25,12 @@ use smallvec::SmallVec;
 pub use spirant_spirv::Id;
 use spirant_spirv::{Capability, Header as ModuleHeader, Op, string_from_words};
 
-pub use cfg::{Cfg, Nest, structured_order};
+pub use cfg::{Cfg, Nest};
 pub use constants::Lanes;
 pub use effects::{Effect, Memory};
 pub use function::{Block, Construct, Function, Header};
 pub use notes::{NoteFlags, Notes};
+pub use order::{arrange, sort_blocks};
 pub use types::TypeFacts;
 pub use write::Numbering;
 
@@ -69,7 +71,7 @@ pub struct Inst {
     pub line: Id,
     /// The `DebugScope` that applies.
     pub scope: Id,
-    /// The position of its block. [`Cfg::new`] sets it for labels, and [`Program::place`] for the
+    /// The position of its block. [`arrange`] sets it for labels, and [`Program::place`] for the
     /// rest.
     pub block: u32,
     /// A pass's own number, which counts while `mark_age` is the program's.

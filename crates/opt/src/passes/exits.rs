@@ -83,7 +83,7 @@ fn called_from_continue_constructs(
         .filter(|function| !function.is_frozen && function.blocks.iter().any(Block::is_loop))
     {
         finish::start(program, function);
-        let Cfg { nests, .. } = Cfg::new(program, function);
+        let Cfg { nests, .. } = crate::ir::arrange(program, function);
         let blocks = function.blocks.iter().zip(nests).filter(|(_, nest)| nest.is_in_continue);
         pending.extend(callees(program, blocks.flat_map(|(block, _)| block.code())));
         finish::run(program, function);

@@ -2,9 +2,7 @@
 
 use spirant_spirv::{NonSemanticShaderDebugInfo as Debug, Op};
 
-use crate::ir::{
-    Block, Cfg, Construct, Function, Header, Id, NONE, Program, id_args, structured_order,
-};
+use crate::ir::{Block, Cfg, Construct, Function, Header, Id, NONE, Program, id_args, sort_blocks};
 
 /// Gives each loop a continue target apart from its header, so that the header can be cut and
 /// copied like any block.
@@ -15,7 +13,7 @@ pub fn start(program: &mut Program, function: &mut Function) {
         return;
     }
 
-    let cfg = Cfg::new(program, function);
+    let cfg = crate::ir::arrange(program, function);
     for position in 0..function.blocks.len() {
         if !is_own_target(&function.blocks[position]) {
             continue;
@@ -40,7 +38,7 @@ pub fn start(program: &mut Program, function: &mut Function) {
 }
 
 pub fn run(program: &mut Program, function: &mut Function) {
-    let mut cfg = Cfg::new(program, function);
+    let mut cfg = crate::ir::arrange(program, function);
     // Written as a switch, such a selection would catch the breaks that are meant for one around
     // it.
     let is_decided = |block: &Block| {
@@ -48,10 +46,10 @@ pub fn run(program: &mut Program, function: &mut Function) {
             && program[block.exit].op == Op::Branch
     };
     if function.blocks.iter().any(is_decided) && super::flow::run(program, function, &cfg) {
-        cfg = Cfg::new(program, function);
+        cfg = crate::ir::arrange(program, function);
     }
     if join_continue_targets(program, function, &cfg) {
-        cfg = Cfg::new(program, function);
+        cfg = crate::ir::arrange(program, function);
     }
     super::handles::localize(program, function);
     super::refused::hide_constants(program, function);
@@ -67,7 +65,7 @@ pub fn run(program: &mut Program, function: &mut Function) {
         }
     }
     if function.blocks.len() > count {
-        structured_order(program, function);
+        sort_blocks(program, function);
     }
 }
 

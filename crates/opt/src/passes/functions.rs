@@ -147,7 +147,7 @@ impl Driver<'_> {
     fn optimize(&mut self, function: &mut Function) {
         let program = &mut *self.program;
         let stages = self.stages;
-        let mut cfg = Cfg::new(program, function);
+        let mut cfg = crate::ir::arrange(program, function);
         for _ in 0..MAX_ROUNDS {
             let size = function.size();
             let mut has_changed = false;
@@ -155,7 +155,7 @@ impl Driver<'_> {
                 |is_wanted: bool,
                  pass: &mut dyn FnMut(&mut Program, &mut Function, &Cfg) -> bool| {
                     if is_wanted && pass(program, function, &cfg) {
-                        cfg = Cfg::new(program, function);
+                        cfg = crate::ir::arrange(program, function);
                         has_changed = true;
                     }
                 };

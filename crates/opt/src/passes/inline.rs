@@ -24,7 +24,7 @@ pub struct Template {
 
 impl Template {
     pub fn new(program: &mut Program, mut function: Function) -> Template {
-        let Cfg { nests, .. } = Cfg::new(program, &mut function);
+        let Cfg { nests, .. } = crate::ir::arrange(program, &mut function);
         let aborts = |block: &Block| {
             program.targets(block.exit).next().is_none() && !is_return(program, block)
         };
@@ -58,7 +58,7 @@ pub fn run(program: &mut Program, function: &mut Function, templates: &FxHashMap
         return;
     }
 
-    let Cfg { nests, .. } = Cfg::new(program, function);
+    let Cfg { nests, .. } = crate::ir::arrange(program, function);
     let mut pending: Vec<(Block, Nest)> = function.blocks.drain(..).zip(nests).rev().collect();
     // The label of the last part of each block that was cut.
     let mut last_parts = FxHashMap::default();

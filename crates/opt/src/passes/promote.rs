@@ -49,7 +49,7 @@ pub fn run(program: &mut Program, function: &mut Function, cfg: &Cfg, budget: &m
     };
     let mut open: Vec<(u32, usize)> = Vec::new();
 
-    for &position in &cfg.preorder {
+    for &position in &cfg.preorder() {
         while let Some((_, undo_start)) = open.pop_if(|(block, _)| !cfg.dominates(*block, position))
         {
             for (slot, value) in renamer.undo.drain(undo_start..).rev() {
@@ -149,8 +149,11 @@ fn place_phis(
     budget: &mut usize,
 ) -> Vec<(u32, u32, Id)> {
     let stores = distant_stores(program, locals);
-    let block_count = cfg.preorder.len();
-    let frontiers = if stores.is_empty() { Vec::new() } else { frontiers(cfg, block_count) };
+    let block_count = cfg.nests.len();
+    if stores.is_empty() {
+        return Vec::new();
+    }
+    let frontiers = cfg.frontiers();
     let mut phis = Vec::new();
     let mut pending = Vec::new();
     let mut last_slot = vec![u32::MAX; block_count];
@@ -161,7 +164,7 @@ fn place_phis(
         locals.variables[variable].is_promoted &= *budget > 0;
         pending.extend(stores.iter().map(|&(_, block)| block).filter(|_| *budget > 0));
         while let Some(block) = pending.pop() {
-            for &join in &frontiers[block as usize] {
+            for &join in frontiers.edges(block) {
                 let is_below_home = join != home && cfg.dominates(home, join);
                 if is_below_home && std::mem::replace(&mut last_slot[join as usize], slot) != slot {
                     let edges = cfg.preds(join as usize).len();
@@ -341,20 +344,4 @@ impl Renamer<'_> {
             self.scatter(store, self.program.part_type(ty, index), part, slot);
         }
     }
-}
-
-/// For each block, the joins where its dominance ends.
-fn frontiers(cfg: &Cfg, block_count: usize) -> Vec<smallvec::SmallVec<[u32; 4]>> {
-    let mut frontiers = vec![smallvec::SmallVec::new(); block_count];
-    for join in (0..block_count as u32).filter(|&join| cfg.preds(join as usize).len() > 1) {
-        for &pred in cfg.preds(join as usize) {
-            let mut runner = pred;
-            while runner != cfg.dominator(join) && frontiers[runner as usize].last() != Some(&join)
-            {
-                frontiers[runner as usize].push(join);
-                runner = cfg.dominator(runner);
-            }
-        }
-    }
-    frontiers
 }

@@ -17,7 +17,7 @@ pub fn is_return(program: &Program, block: &Block) -> bool {
 
 /// Whether the function now has at most one return, at its top level. If not, it is as it was.
 pub fn unify(program: &mut Program, function: &mut Function) -> bool {
-    let cfg = Cfg::new(program, function);
+    let cfg = crate::ir::arrange(program, function);
     let returns: Vec<usize> =
         (0..function.blocks.len()).filter(|&it| is_return(program, &function.blocks[it])).collect();
     if returns.len() <= 1 && returns.iter().all(|&position| cfg.nests[position].parent.is_none()) {

@@ -1,11 +1,8 @@
 //! Control flow. All functions share one graph, whose node 0 leads to the first block of each.
 
-mod dominators;
-mod graph;
 mod structured;
 
-use dominators::Dominators;
-use graph::Graph;
+use spirant_analysis::flow::{Dominators, Graph};
 
 use crate::model::Block;
 use crate::prelude::*;

@@ -5,9 +5,8 @@
 //! stays in that construct, or is one of the few ways out that the construct lists.
 
 use rustc_hash::FxHashSet;
+use spirant_analysis::flow::{Dominators, Graph, Step, Visit};
 
-use super::dominators::Dominators;
-use super::graph::{Graph, Step, Visit};
 use super::{Flow, terminator};
 use crate::prelude::*;
 

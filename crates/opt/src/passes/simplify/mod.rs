@@ -45,7 +45,7 @@ pub fn run(program: &mut Program, function: &mut Function, cfg: &Cfg) -> bool {
         exits: vec![Exit::Unseen; count],
         position: 0,
     };
-    for &position in &cfg.preorder {
+    for &position in &cfg.preorder() {
         walk.position = position;
         walk.block(&mut function.blocks[position as usize]);
     }
