@@ -11,11 +11,14 @@ use crate::float::{decode_float, encode_float, round};
 /// The exponent of `Ldexp` is an `I32`; [`ldexp`] takes any. [`modf`] and [`frexp`] give their two
 /// results.
 pub fn extended(op: Glsl, ty: ScalarType, operands: &[u64]) -> Option<u64> {
-    extended_by_formula(op, ty, operands).filter(|_| is_in_domain(op, ty, operands))
+    if !is_in_domain(op, ty, operands) {
+        return None;
+    }
+    extended_by_formula(op, ty, operands)
 }
 
 /// Like [`extended`], and where the result is undefined it is what the function's formula gives
-/// (GLSL 4.60 §8.1 to §8.3). Shaders rely on that, as in a `smoothstep` with its edges reversed.
+/// (GLSL 8.1 to 8.3). Shaders rely on that, as in a `smoothstep` with its edges reversed.
 pub fn extended_by_formula(op: Glsl, ty: ScalarType, operands: &[u64]) -> Option<u64> {
     if !ty.is_float() {
         return integer(op, ty, operands).map(|bits| ty.truncate(bits));
@@ -53,6 +56,7 @@ fn is_in_domain(op: Glsl, ty: ScalarType, operands: &[u64]) -> bool {
 fn integer(op: Glsl, ty: ScalarType, operands: &[u64]) -> Option<u64> {
     let signed = |bits| ty.sign_extend(bits);
     let unsigned = |bits| ty.truncate(bits);
+    // With no bit set, the searches for a bit give -1.
     let highest = |bits: u64| bits.checked_ilog2().map_or(u64::MAX, u64::from);
     Some(match (op, operands) {
         (Glsl::SAbs, &[x]) => signed(x).unsigned_abs(),
@@ -135,6 +139,7 @@ fn three_floats(op: Glsl, ty: ScalarType, x: f64, y: f64, z: f64) -> Option<f64>
             let t = min(max((z - x) / (y - x), 0.0), 1.0);
             t * t * (3.0 - 2.0 * t)
         }
+        // A sum in double precision would be rounded twice.
         Glsl::Fma if ty == F32 => libm::fmaf(x as f32, y as f32, z as f32).into(),
         Glsl::Fma => libm::fma(x, y, z),
         _ => return None,
@@ -143,10 +148,8 @@ fn three_floats(op: Glsl, ty: ScalarType, x: f64, y: f64, z: f64) -> Option<f64>
 
 /// Multiplies by a power of two.
 pub fn ldexp(ty: ScalarType, x: u64, exponent: i64) -> u64 {
-    encode_float(
-        ty,
-        libm::scalbn(decode_float(ty, x), exponent.clamp(i32::MIN.into(), i32::MAX.into()) as i32),
-    )
+    let exponent = exponent.clamp(i32::MIN.into(), i32::MAX.into()) as i32;
+    encode_float(ty, libm::scalbn(decode_float(ty, x), exponent))
 }
 
 /// The fraction and the whole part.

@@ -79,12 +79,11 @@ impl Format {
         } else if self.top != Top::Finite && magnitude >= self.overflow() {
             return f64::NAN;
         } else {
+            // This undoes the sum in `encode`. Subnormals and the least normals share a step.
             let steps = (magnitude >> self.fraction_bits).saturating_sub(1);
             let significand = magnitude - (steps << self.fraction_bits);
-            libm::scalbn(
-                significand as f64,
-                steps as i32 + self.least_exponent() - self.fraction_bits as i32,
-            )
+            let exponent = steps as i32 + self.least_exponent() - self.fraction_bits as i32;
+            libm::scalbn(significand as f64, exponent)
         };
         if bits & self.sign_bit() == 0 { value } else { -value }
     }
@@ -110,14 +109,16 @@ pub fn encode_float(ty: ScalarType, value: f64) -> u64 {
         UE8M0 if !value.is_finite() => UE8M0_NAN,
         UE8M0 if value == 0.0 => 0,
         UE8M0 => {
+            // Only powers of two exist. The fraction is from 0.5 to 1, and 0.75 is the middle.
             let (fraction, exponent) = libm::frexp(value.abs());
             (exponent - i32::from(fraction < 0.75) + UE8M0_BIAS).clamp(0, UE8M0_NAN as i32) as u64
         }
         MXINT8 => u64::from(libm::rint(value * MXINT8_SCALE) as i8 as u8),
         Bool => u64::from(value != 0.0),
-        _ => {
-            Format::of(ty).map_or_else(|| encode_integer(ty, value), |format| format.encode(value))
-        }
+        _ => match Format::of(ty) {
+            Some(format) => format.encode(value),
+            None => encode_integer(ty, value),
+        },
     }
 }
 
@@ -136,8 +137,10 @@ pub fn decode_float(ty: ScalarType, bits: u64) -> f64 {
         UE8M0 if ty.truncate(bits) == UE8M0_NAN => f64::NAN,
         UE8M0 => libm::scalbn(1.0, i32::from(bits as u8) - UE8M0_BIAS),
         MXINT8 => f64::from(bits as i8) / MXINT8_SCALE,
-        _ => Format::of(ty)
-            .map_or_else(|| ty.integer_value(bits) as f64, |format| format.decode(bits)),
+        _ => match Format::of(ty) {
+            Some(format) => format.decode(bits),
+            None => ty.integer_value(bits) as f64,
+        },
     }
 }
 
@@ -151,8 +154,8 @@ pub(crate) fn encode_from_integer(ty: ScalarType, value: i128) -> u64 {
     if ty == F64 {
         return (value as f64).to_bits();
     }
-    // Keep 53 bits, and set the last if any that follow are set: the rounding that counts then sees
-    // the right side.
+    // Keep 53 bits, and set the last if any dropped bit is set. A number just above a tie then
+    // stays above it, so that the one real rounding goes the right way.
     let magnitude = value.unsigned_abs();
     let dropped = (128 - magnitude.leading_zeros()).saturating_sub(f64::MANTISSA_DIGITS);
     let kept = (magnitude >> dropped) | u128::from(magnitude & ((1 << dropped) - 1) != 0);

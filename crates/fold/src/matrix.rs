@@ -19,15 +19,18 @@ pub fn matrix_product(
     let fits = rows * inner == a.len()
         && columns * inner == b.len()
         && rows.checked_mul(columns) == Some(out.len());
-    (fits && ty.is_float()).then(|| {
-        fill(ty, out, |at| {
-            let row = at % rows;
-            let column = at / rows;
-            let factors =
-                |k| (decode_float(ty, a[k * rows + row]), decode_float(ty, b[column * inner + k]));
-            sum_of_products(ty, (0..inner).map(factors))
-        });
-    })
+    if !fits || !ty.is_float() {
+        return None;
+    }
+
+    fill(ty, out, |at| {
+        let row = at % rows;
+        let column = at / rows;
+        let factors =
+            |k| (decode_float(ty, a[k * rows + row]), decode_float(ty, b[column * inner + k]));
+        sum_of_products(ty, (0..inner).map(factors))
+    });
+    Some(())
 }
 
 /// Multiplies a column by a row.
@@ -38,11 +41,13 @@ pub fn outer_product(ty: ScalarType, column: &[u64], row: &[u64], out: &mut [u64
 /// Transposes a matrix that has `rows` rows.
 pub fn transpose(matrix: &[u64], rows: usize, out: &mut [u64]) -> Option<()> {
     let columns = matrix.len().checked_div(rows)?;
-    (rows * columns == matrix.len() && out.len() == matrix.len()).then(|| {
-        for (at, slot) in out.iter_mut().enumerate() {
-            *slot = matrix[at % columns * rows + at / columns];
-        }
-    })
+    if rows * columns != matrix.len() || out.len() != matrix.len() {
+        return None;
+    }
+    for (at, slot) in out.iter_mut().enumerate() {
+        *slot = matrix[at % columns * rows + at / columns];
+    }
+    Some(())
 }
 
 /// A square matrix of order 2 to 4.
@@ -63,29 +68,36 @@ impl<'a> Square<'a> {
     fn minor(&self, without_rows: u32, without_columns: u32) -> f64 {
         let left = |without: u32| (0..self.order).filter(move |index| without >> index & 1 == 0);
         let Some(column) = left(without_columns).next() else { return 1.0 };
-        left(without_rows).zip([1.0, -1.0, 1.0, -1.0]).fold(0.0, |sum, (row, sign)| {
+        let mut sum = 0.0;
+        for (row, sign) in left(without_rows).zip([1.0, -1.0, 1.0, -1.0]) {
             let element = decode_float(self.ty, self.elements[column * self.order + row]);
-            sum + sign
-                * element
-                * self.minor(without_rows | 1 << row, without_columns | 1 << column)
-        })
+            let rest = self.minor(without_rows | 1 << row, without_columns | 1 << column);
+            sum += sign * element * rest;
+        }
+        sum
     }
 }
 
+/// The determinant of a square matrix of order 2 to 4.
 pub fn determinant(ty: ScalarType, matrix: &[u64]) -> Option<u64> {
     Some(encode_float(ty, Square::new(ty, matrix)?.minor(0, 0)))
 }
 
-/// A singular matrix gives infinities and NaNs.
+/// The inverse of a square matrix, by Cramer's rule. A singular one gives infinities and NaNs.
 pub fn inverse(ty: ScalarType, matrix: &[u64], out: &mut [u64]) -> Option<()> {
     let square = Square::new(ty, matrix)?;
     let determinant = square.minor(0, 0);
-    (out.len() == matrix.len()).then(|| {
-        fill(ty, out, |at| {
-            let row = at % square.order;
-            let column = at / square.order;
-            let minor = square.minor(1 << column, 1 << row);
-            (if (row + column) % 2 == 0 { minor } else { 0.0 - minor }) / determinant
-        });
-    })
+    if out.len() != matrix.len() {
+        return None;
+    }
+
+    fill(ty, out, |at| {
+        let row = at % square.order;
+        let column = at / square.order;
+        let minor = square.minor(1 << column, 1 << row);
+        // Subtracting from zero, unlike negating, makes no negative zero.
+        let cofactor = if (row + column) % 2 == 0 { minor } else { 0.0 - minor };
+        cofactor / determinant
+    });
+    Some(())
 }

@@ -58,22 +58,23 @@ fn unary_integer(op: Op, operand: ScalarType, result: ScalarType, a: u64) -> Opt
 
 fn unary_float(op: Op, operand: ScalarType, result: ScalarType, a: u64) -> Option<u64> {
     let x = decode_float(operand, a);
+    // SPIR-V 3.3.11: a conversion to an integer type that cannot hold the value is undefined.
     let within = |least: i128, most: u64| {
         let whole = x as i128;
         (!x.is_nan() && (least..=most.into()).contains(&whole)).then_some(whole as u64)
     };
     Some(match op {
+        // These two encodings have no sign bit to flip.
         Op::FNegate if matches!(operand, UE8M0 | MXINT8) => return None,
         Op::FNegate => a ^ 1 << (operand.bits() - 1),
         Op::FConvert if result.is_float() => encode_float(result, x),
         Op::ConvertFToU => within(0, result.mask())?,
         Op::ConvertFToS => within(-1 << (result.bits() - 1), result.mask() >> 1)?,
         Op::QuantizeToF16 => {
+            // SPIR-V 3.3.11, OpQuantizeToF16: what is too small for a normal half becomes zero.
             let half = round(F16, x);
-            encode_float(
-                result,
-                if half.abs() < decode_float(F16, 0x0400) { 0f64.copysign(x) } else { half },
-            )
+            let is_tiny = half.abs() < least_normal(F16)?;
+            encode_float(result, if is_tiny { 0f64.copysign(x) } else { half })
         }
         Op::IsNan => x.is_nan().into(),
         Op::IsInf => x.is_infinite().into(),
@@ -115,12 +116,17 @@ pub fn binary(op: Op, ty: ScalarType, a: u64, b: u64) -> Option<u64> {
     }
 }
 
+/// `a` and `b` are the operands without a sign, and `x` and `y` the same with one.
 fn binary_integer(op: Op, ty: ScalarType, a: u64, second: u64) -> Option<u64> {
     let b = ty.truncate(second);
     let x = ty.sign_extend(a);
     let y = ty.sign_extend(b);
+
+    // SPIR-V 3.3.14 leaves a shift by the width or more undefined, and 3.3.13 a division by zero
+    // and that of the least number by -1.
     let shift = (second < ty.bits().into()).then_some(second);
     let divides = y != 0 && !(y == -1 && a == 1 << (ty.bits() - 1));
+
     Some(match op {
         Op::IAdd => a.wrapping_add(b),
         Op::ISub => a.wrapping_sub(b),
@@ -129,6 +135,7 @@ fn binary_integer(op: Op, ty: ScalarType, a: u64, second: u64) -> Option<u64> {
         Op::UMod => a.checked_rem(b)?,
         Op::SDiv if divides => (x / y) as u64,
         Op::SRem if divides => (x % y) as u64,
+        // The remainder of `%` has the sign of the dividend, and this one that of the divisor.
         Op::SMod if divides => match x % y {
             remainder if remainder != 0 && (remainder < 0) != (y < 0) => (remainder + y) as u64,
             remainder => remainder as u64,
@@ -208,8 +215,10 @@ pub fn binary_extended(op: Op, ty: ScalarType, a: u64, b: u64) -> Option<[u64; 2
 
 /// The bits of a field, which must lie within the type.
 fn field(ty: ScalarType, offset: u64, count: u64) -> Option<u64> {
-    (offset.checked_add(count)? <= ty.bits().into())
-        .then(|| (((1u128 << count) - 1) << offset) as u64)
+    if offset.checked_add(count)? > ty.bits().into() {
+        return None;
+    }
+    Some((((1u128 << count) - 1) << offset) as u64)
 }
 
 /// Evaluates `OpBitFieldInsert`.
@@ -235,10 +244,8 @@ pub fn bit_field_extract(
     if field(ty, offset, count)? == 0 {
         return Some(0);
     }
+    // With the field at the top, the shift back down extends it.
     let top = base << (64 - offset - count);
-    Some(ty.truncate(if signed {
-        (top as i64 >> (64 - count)) as u64
-    } else {
-        top >> (64 - count)
-    }))
+    let extended = if signed { (top as i64 >> (64 - count)) as u64 } else { top >> (64 - count) };
+    Some(ty.truncate(extended))
 }

@@ -1,8 +1,11 @@
 //! The scalar types that values have.
 
+use spirant_spirv::{FPEncoding, NumberKind, NumberType};
+
 /// A scalar type. The floats narrower than 16 bits are those of the OCP 8-bit and microscaling
 /// specifications.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[allow(missing_docs, reason = "each has the name that its specification gives it")]
 pub enum ScalarType {
     Bool,
     I8,
@@ -50,6 +53,20 @@ impl ScalarType {
         })
     }
 
+    /// The type of an `OpTypeInt` or an `OpTypeFloat`, if it is one that GLSL has.
+    pub fn of_number(NumberType { kind, width }: NumberType) -> Option<Self> {
+        match (kind, width) {
+            (NumberKind::Float(None), 16) => Some(F16),
+            (NumberKind::Float(None), 32) => Some(F32),
+            (NumberKind::Float(None), 64) => Some(F64),
+            (NumberKind::Float(Some(FPEncoding::BFloat16KHR)), _) => Some(BF16),
+            (NumberKind::Float(Some(FPEncoding::Float8E4M3EXT)), _) => Some(E4M3),
+            (NumberKind::Float(Some(FPEncoding::Float8E5M2EXT)), _) => Some(E5M2),
+            (NumberKind::Float(_), _) => None,
+            _ => Self::integer(width, kind == NumberKind::Signed),
+        }
+    }
+
     /// The width of a value. A Boolean has one bit.
     pub const fn bits(self) -> u32 {
         match self {
@@ -63,10 +80,12 @@ impl ScalarType {
         }
     }
 
+    /// Whether this is the Boolean type.
     pub const fn is_bool(self) -> bool {
         matches!(self, Bool)
     }
 
+    /// Whether this is an integer type, signed or not.
     pub const fn is_integer(self) -> bool {
         self.is_signed() || self.is_unsigned()
     }
@@ -81,6 +100,7 @@ impl ScalarType {
         matches!(self, U8 | U16 | U32 | U64)
     }
 
+    /// Whether this is a floating-point type, of any encoding.
     pub const fn is_float(self) -> bool {
         !self.is_bool() && !self.is_integer()
     }

@@ -6,13 +6,15 @@ use crate::float::{decode_float, encode_float, round};
 
 /// Succeeds for a float type and vectors of one length.
 fn alike(ty: ScalarType, first: &[u64], others: &[&[u64]]) -> Option<()> {
-    (ty.is_float() && others.iter().all(|other| other.len() == first.len())).then_some(())
+    let are_alike = ty.is_float() && others.iter().all(|other| other.len() == first.len());
+    are_alike.then_some(())
 }
 
 fn numbers(ty: ScalarType, vector: &[u64]) -> impl Iterator<Item = f64> {
     vector.iter().map(move |&bits| decode_float(ty, bits))
 }
 
+/// Rounds the value of each component into `out`.
 pub(crate) fn fill(ty: ScalarType, out: &mut [u64], component: impl Fn(usize) -> f64) {
     for (index, slot) in out.iter_mut().enumerate() {
         *slot = encode_float(ty, component(index));
@@ -35,20 +37,24 @@ fn magnitude(components: impl Iterator<Item = f64>) -> f64 {
     libm::sqrt(components.map(|x| x * x).sum())
 }
 
+/// Evaluates `OpDot`.
 pub fn dot(ty: ScalarType, a: &[u64], b: &[u64]) -> Option<u64> {
     alike(ty, a, &[b])?;
     Some(encode_float(ty, inner_product(ty, a, b)))
 }
 
+/// The length of a vector (GLSL 8.5).
 pub fn length(ty: ScalarType, x: &[u64]) -> Option<u64> {
     ty.is_float().then(|| encode_float(ty, magnitude(numbers(ty, x))))
 }
 
+/// The length of the difference of two vectors.
 pub fn distance(ty: ScalarType, a: &[u64], b: &[u64]) -> Option<u64> {
     alike(ty, a, &[b])?;
     Some(encode_float(ty, magnitude(numbers(ty, a).zip(numbers(ty, b)).map(|(x, y)| x - y))))
 }
 
+/// The cross product of two vectors of three.
 pub fn cross(ty: ScalarType, a: &[u64], b: &[u64], out: &mut [u64]) -> Option<()> {
     alike(ty, &[0; 3], &[a, b, out])?;
     let product =
@@ -57,7 +63,7 @@ pub fn cross(ty: ScalarType, a: &[u64], b: &[u64], out: &mut [u64]) -> Option<()
     Some(())
 }
 
-/// A vector of length zero gives NaN.
+/// The vector of length one in the same direction. A vector of length zero gives NaN.
 pub fn normalize(ty: ScalarType, x: &[u64], out: &mut [u64]) -> Option<()> {
     alike(ty, x, &[out])?;
     let length = magnitude(numbers(ty, x));
@@ -65,6 +71,7 @@ pub fn normalize(ty: ScalarType, x: &[u64], out: &mut [u64]) -> Option<()> {
     Some(())
 }
 
+/// `normal`, turned round unless `reference` points against `incident`.
 pub fn face_forward(
     ty: ScalarType,
     normal: &[u64],
@@ -78,6 +85,7 @@ pub fn face_forward(
     Some(())
 }
 
+/// The direction of `incident` after a surface with this normal has mirrored it.
 pub fn reflect(ty: ScalarType, incident: &[u64], normal: &[u64], out: &mut [u64]) -> Option<()> {
     alike(ty, incident, &[normal, out])?;
     let scale = 2.0 * inner_product(ty, normal, incident);
@@ -87,7 +95,8 @@ pub fn reflect(ty: ScalarType, incident: &[u64], normal: &[u64], out: &mut [u64]
     Some(())
 }
 
-/// `eta` has type `ty`, like the vectors.
+/// The direction of `incident` after it has entered a surface. The ratio of the indices of
+/// refraction, `eta`, has type `ty`, like the vectors.
 pub fn refract(
     ty: ScalarType,
     incident: &[u64],
@@ -100,6 +109,8 @@ pub fn refract(
     let cosine = inner_product(ty, normal, incident);
     let k = 1.0 - eta * eta * (1.0 - cosine * cosine);
     let scale = eta * cosine + libm::sqrt(k);
+
+    // With `k` below zero the ray is reflected whole, and GLSL 8.5 gives the zero vector.
     fill(ty, out, |i| {
         if k < 0.0 {
             0.0

@@ -6,8 +6,8 @@
 
 use rustc_hash::FxHashMap;
 use spirant_analysis::{Constant, Type as Declared};
-use spirant_fold::{ScalarType, binary, bitcast, decode_float, unary};
-use spirant_spirv::{FPEncoding, Id, Instruction, Module, NumberKind, NumberType, Op};
+use spirant_fold::{Operand, Operation, ScalarType, decode_float, evaluate, evaluate_lane};
+use spirant_spirv::{Id, Instruction, Module, Op};
 
 use crate::Value;
 
@@ -32,20 +32,10 @@ pub struct Constants<'a> {
 
 /// The scalar that a type is, if GLSL has it.
 pub fn scalar_type(declared: Declared<'_>) -> Option<ScalarType> {
-    let NumberType { kind, width } = match declared {
-        Declared::Bool => return Some(ScalarType::Bool),
-        Declared::Number(number) => number,
-        _ => return None,
-    };
-    match (kind, width) {
-        (NumberKind::Float(None), 16) => Some(ScalarType::F16),
-        (NumberKind::Float(None), 32) => Some(ScalarType::F32),
-        (NumberKind::Float(None), 64) => Some(ScalarType::F64),
-        (NumberKind::Float(Some(FPEncoding::BFloat16KHR)), _) => Some(ScalarType::BF16),
-        (NumberKind::Float(Some(FPEncoding::Float8E4M3EXT)), _) => Some(ScalarType::E4M3),
-        (NumberKind::Float(Some(FPEncoding::Float8E5M2EXT)), _) => Some(ScalarType::E5M2),
-        (NumberKind::Float(_), _) => None,
-        _ => ScalarType::integer(width, kind == NumberKind::Signed),
+    match declared {
+        Declared::Bool => Some(ScalarType::Bool),
+        Declared::Number(number) => ScalarType::of_number(number),
+        _ => None,
     }
 }
 
@@ -163,21 +153,16 @@ impl<'a> Constants<'a> {
             Op::Bitcast => {
                 self.spend(self.known.get(&first)?.lanes.len())?;
                 let Numbers { ty, lanes } = self.known.get(&first)?;
+                let lanes: Vec<u64> = lanes.iter().copied().collect::<Option<_>>()?;
                 let mut cast = vec![0; count];
-                bitcast(
-                    *ty,
-                    &lanes.iter().copied().collect::<Option<Vec<_>>>()?,
-                    result,
-                    &mut cast,
-                )?;
+                evaluate(Operation::Core(op), &[Operand::vector(*ty, &lanes)], result, &mut cast)?;
                 each_lane(&|index| Some(cast[index]))
             }
+            // Lanes are evaluated one by one, since some may be undefined.
             _ => each_lane(&|index| {
-                let (ty, bits) = self.lane(first, index)?;
-                match operands.len() {
-                    1 => unary(op, ty, result, bits),
-                    _ => binary(op, ty, bits, self.bits(second, index)?),
-                }
+                let lane = |&operand: &u32| self.lane(Id(operand), index);
+                let lanes: Vec<_> = operands.iter().take(2).map(lane).collect::<Option<_>>()?;
+                evaluate_lane(Operation::Core(op), &lanes, result)
             }),
         }
     }

@@ -6,6 +6,7 @@ use spirant_fold::ScalarType::*;
 use spirant_fold::*;
 use spirant_spirv::{GLSLstd450 as Glsl, Op};
 
+/// The bits of a float.
 fn f(x: f32) -> u64 {
     x.to_bits().into()
 }
@@ -14,10 +15,12 @@ fn fs<const N: usize>(xs: [f32; N]) -> [u64; N] {
     xs.map(f)
 }
 
+/// The bits of an integer.
 fn i(x: i32) -> u64 {
     u64::from(x as u32)
 }
 
+/// What a function writes to a result of `N` numbers.
 fn written<const N: usize>(call: impl FnOnce(&mut [u64]) -> Option<()>) -> Option<[u64; N]> {
     let mut out = [0; N];
     call(&mut out).map(|()| out)
@@ -193,22 +196,79 @@ fn packing_puts_the_first_component_lowest() {
     assert_eq!(written(|out| bitcast(U32, &[1, 2], U64, out)), Some([0x2_0000_0001]));
 }
 
+#[test]
+fn the_dispatch_takes_scalars_vectors_and_matrices() {
+    let numbers = fs([1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);
+    let matrix = Operand { ty: F32, lanes: &numbers, rows: 3 };
+    let pair = Operand::vector(F32, &numbers[..2]);
+    let triple = Operand::vector(F32, &numbers[..3]);
+    let two = Operand::vector(F32, &numbers[1..2]);
+    let tests = Operand::vector(Bool, &[0, 1]);
+    let core = Operation::Core;
+
+    let rows: [(Operation, &[Operand], &[f32]); 7] = [
+        (core(Op::MatrixTimesVector), &[matrix, pair], &[9.0, 12.0, 15.0]),
+        (core(Op::VectorTimesMatrix), &[triple, matrix], &[14.0, 32.0]),
+        (core(Op::Transpose), &[matrix], &[1.0, 4.0, 2.0, 5.0, 3.0, 6.0]),
+        (core(Op::VectorTimesScalar), &[pair, two], &[2.0, 4.0]),
+        (core(Op::Select), &[tests, two, pair], &[1.0, 2.0]),
+        (Operation::Glsl(Glsl::FMin), &[triple, two], &[1.0, 2.0, 2.0]),
+        (Operation::Glsl(Glsl::Ldexp), &[pair, Operand::vector(I16, &[0xffff])], &[0.5, 1.0]),
+    ];
+    for (operation, operands, expected) in rows {
+        let mut out = vec![0; expected.len()];
+        assert_eq!(evaluate(operation, operands, F32, &mut out), Some(()), "{operation:?}");
+        assert_eq!(out, expected.iter().copied().map(f).collect::<Vec<_>>(), "{operation:?}");
+    }
+}
+
+#[test]
+fn the_dispatch_gives_an_undefined_result_only_on_request() {
+    let operands = [(F32, f(-2.0)), (F32, f(3.0))];
+    assert_eq!(evaluate_lane(Operation::Glsl(Glsl::Pow), &operands, F32), None);
+    assert_eq!(evaluate_lane(Operation::GlslByFormula(Glsl::Pow), &operands, F32), Some(f(-8.0)));
+}
+
+/// Bit patterns, with many at the edges of the types.
 fn awkward() -> impl Strategy<Value = u64> {
     prop_oneof![any::<u64>(), 0..70u64, Just(u64::MAX), (0..64u32).prop_map(|bit| 1 << bit)]
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 64,
+        rng_seed: RngSeed::Fixed(1),
+        ..ProptestConfig::default()
+    })]
 
     #[test]
     fn single_precision_matches_the_processor(x: f32, y: f32) {
-        for (op, value) in [(Op::FAdd, x + y), (Op::FSub, x - y), (Op::FMul, x * y), (Op::FDiv, x / y)] {
+        let results = [(Op::FAdd, x + y), (Op::FSub, x - y), (Op::FMul, x * y), (Op::FDiv, x / y)];
+        for (op, value) in results {
             prop_assert_eq!(binary(op, F32, f(x), f(y)), Some(encode_float(F32, value.into())));
         }
     }
 
     #[test]
-    fn any_operands_give_a_value_of_the_type_or_nothing(a in awkward(), b in awkward(), c in awkward(), to in 0..20usize) {
+    fn operands_of_any_shape_give_a_value_or_nothing(
+        lists in prop::collection::vec((prop::collection::vec(awkward(), 0..5), 0..4usize), 0..6),
+        ty in prop::sample::select(&ScalarType::ALL[..]),
+        length in 0..5usize,
+    ) {
+        let operands: Vec<_> =
+            lists.iter().map(|(lanes, rows)| Operand { ty, lanes, rows: *rows }).collect();
+        let core = (80..210).map(|code| Operation::Core(Op(code)));
+        for operation in core.chain((0..82).map(|code| Operation::Glsl(Glsl(code)))) {
+            let outcome = evaluate(operation, &operands, ty, &mut vec![0; length]);
+            prop_assert!(outcome.is_none() || !operands.is_empty(), "{:?}", operation);
+        }
+    }
+
+    #[test]
+    fn any_operands_give_a_value_of_the_type_or_nothing(
+        [a, b, c] in [awkward(), awkward(), awkward()],
+        to in 0..20usize,
+    ) {
         let to = ScalarType::ALL[to];
         for ty in ScalarType::ALL {
             prop_assert!(convert(ty, to, a) <= to.mask());

@@ -3,8 +3,8 @@
 //! parts.
 
 use smallvec::{SmallVec, smallvec};
-use spirant_fold as fold;
-use spirant_spirv::{GLSLstd450 as Glsl, Op};
+use spirant_fold::{self as fold, Operand, Operation};
+use spirant_spirv::{GLSLstd450 as Glsl, Op, OpTraits};
 use spirant_syntax::ast::BinaryOp;
 
 use super::Checker;
@@ -176,85 +176,33 @@ pub fn built_in(
     arguments: &[ExprId],
     result: Type,
 ) -> Option<Values> {
-    let values: SmallVec<[&[u64]; 4]> =
-        arguments.iter().map(|&argument| program.value(argument)).collect::<Option<_>>()?;
-    let ty = program[*arguments.first()?].ty;
-    if !result.is_numeric() || !ty.is_numeric() {
+    let mut operands = SmallVec::<[Operand<'_>; 4]>::new();
+    for &argument in arguments {
+        let lanes = program.value(argument)?;
+        let ty = program[argument].ty;
+        if !ty.is_numeric() {
+            return None;
+        }
+        operands.push(Operand { ty: ty.scalar(), lanes, rows: ty.rows() as usize });
+    }
+    if !result.is_numeric() {
         return None;
     }
 
-    let scalar = ty.scalar();
     let count = result.size() as usize;
-    let to = result.scalar();
-    let one = |value: Option<u64>| value.map(|value| smallvec![value]);
-    match (row.hook, row.set, row.op(scalar), &values[..]) {
-        (Hook::None | Hook::FindBit, Set::Glsl, code, _) => {
-            extended(Glsl(code.0.into()), ty, program[*arguments.last()?].ty, count, &values)
-        }
-        (Hook::Dot, _, _, [a, b]) => one(fold::dot(scalar, a, b)),
-        (Hook::None | Hook::Componentwise, Set::Core, op, operands) => match (op, operands) {
-            (Op::Select, _) => each(count, operands, |it| Some(it[it[2] as usize])),
-            (Op::Any, [x]) => one(Some(x.contains(&1).into())),
-            (Op::All, [x]) => one(Some((!x.contains(&0)).into())),
-            (Op::Bitcast, [x]) => filled(count, |out| fold::bitcast(scalar, x, to, out)),
-            (Op::OuterProduct, [a, b]) => {
-                filled(count, |out| fold::outer_product(scalar, a, b, out))
-            }
-            (Op::Transpose, [x]) => {
-                filled(count, |out| fold::transpose(x, ty.rows() as usize, out))
-            }
-            (
-                Op::DPdx
-                | Op::DPdy
-                | Op::Fwidth
-                | Op::DPdxFine
-                | Op::DPdyFine
-                | Op::FwidthFine
-                | Op::DPdxCoarse
-                | Op::DPdyCoarse
-                | Op::FwidthCoarse,
-                _,
-            ) => Some(smallvec![0; count]),
-            (Op::BitFieldSExtract | Op::BitFieldUExtract, _) => each(count, operands, |it| {
-                fold::bit_field_extract(scalar, scalar.is_signed(), it[0], it[1], it[2])
-            }),
-            (Op::BitFieldInsert, _) => each(count, operands, |it| {
-                fold::bit_field_insert(scalar, it[0], it[1], it[2], it[3])
-            }),
-            (_, [_]) => each(count, operands, |it| fold::unary(op, scalar, to, it[0])),
-            (_, [_, _]) => each(count, operands, |it| fold::binary(op, scalar, it[0], it[1])),
-            _ => None,
-        },
-        _ => None,
+    let op = row.op(operands.first()?.ty);
+    let operation = match (row.hook, row.set) {
+        (Hook::None | Hook::FindBit, Set::Glsl) => Operation::GlslByFormula(Glsl(op.0.into())),
+        (Hook::Dot, _) => Operation::Core(Op::Dot),
+        (Hook::None | Hook::Componentwise, Set::Core) => Operation::Core(op),
+        _ => return None,
+    };
+    match operation {
+        // A constant does not change from one fragment to the next.
+        Operation::Core(op) if op.has(OpTraits::DERIVATIVE) => return Some(smallvec![0; count]),
+        // `mix(x, y, a)` is `OpSelect a y x`.
+        Operation::Core(Op::Select) => operands.reverse(),
+        _ => {}
     }
-}
-
-fn extended(op: Glsl, ty: Type, last: Type, count: usize, operands: &[&[u64]]) -> Option<Values> {
-    let scalar = ty.scalar();
-    let one = |value: Option<u64>| value.map(|value| smallvec![value]);
-    match (op, operands) {
-        (Glsl::Length, [x]) => one(fold::length(scalar, x)),
-        (Glsl::Distance, [a, b]) => one(fold::distance(scalar, a, b)),
-        (Glsl::Determinant, [x]) => one(fold::determinant(scalar, x)),
-        (Glsl::MatrixInverse, [x]) => filled(count, |out| fold::inverse(scalar, x, out)),
-        (Glsl::Normalize, [x]) => filled(count, |out| fold::normalize(scalar, x, out)),
-        (Glsl::Cross, [a, b]) => filled(count, |out| fold::cross(scalar, a, b, out)),
-        (Glsl::FaceForward, [n, i, reference]) => {
-            filled(count, |out| fold::face_forward(scalar, n, i, reference, out))
-        }
-        (Glsl::Reflect, [i, n]) => filled(count, |out| fold::reflect(scalar, i, n, out)),
-        (Glsl::Refract, [i, n, eta]) => {
-            filled(count, |out| fold::refract(scalar, i, n, eta[0], out))
-        }
-        (Glsl::Ldexp, _) => each(count, operands, |it| {
-            Some(fold::ldexp(scalar, it[0], last.scalar().sign_extend(it[1])))
-        }),
-        (_, [x]) if (Glsl::PackSnorm4x8..=Glsl::PackDouble2x32).contains(&op) => {
-            one(fold::pack(op, x))
-        }
-        (_, [x]) if (Glsl::UnpackSnorm2x16..=Glsl::UnpackDouble2x32).contains(&op) => {
-            filled(count, |out| fold::unpack(op, x[0], out))
-        }
-        _ => each(count, operands, |lanes| fold::extended_by_formula(op, scalar, lanes)),
-    }
+    filled(count, |out| fold::evaluate(operation, &operands, result.scalar(), out))
 }

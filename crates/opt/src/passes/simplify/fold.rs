@@ -1,7 +1,7 @@
-//! Evaluates an instruction whose operands are constants.
+//! Evaluates an instruction whose operands are constants, where a device would give the same.
 
 use smallvec::{SmallVec, smallvec};
-use spirant_fold::{self as eval, ScalarType};
+use spirant_fold::{self as eval, Operand, Operation, ScalarType};
 use spirant_spirv::{Capability, GLSLstd450 as Glsl, Op};
 
 use crate::ir::{ExtSet, Id, Lanes, Program};
@@ -9,148 +9,84 @@ use crate::ir::{ExtSet, Id, Lanes, Program};
 /// The constant that an instruction gives, if it can be worked out.
 #[inline]
 pub fn fold(program: &mut Program, inst: Id) -> Option<Id> {
-    let skipped = usize::from(program[inst].op == Op::ExtInst);
-    let is_constant = program.ids(inst).skip(skipped).all(|id| program.is_constant(id));
-    is_constant.then(|| evaluate(program, inst, skipped))?
-}
-
-struct Operand {
-    ty: ScalarType,
-    lanes: Lanes,
-}
-
-impl Operand {
-    /// A scalar serves every lane.
-    fn lane(&self, index: usize) -> u64 {
-        self.lanes[index % self.lanes.len()]
+    if !inputs(program, inst).all(|input| program.is_constant(input)) {
+        return None;
     }
-
-    /// Whether the sum of the squares stays in the range of the type. If not, a device may lose the
-    /// length.
-    fn can_be_squared(&self) -> bool {
-        let sum = eval::dot(self.ty, &self.lanes, &self.lanes);
-        let is_normal = sum
-            .and_then(|sum| eval::unary(Op::IsNormal, self.ty, ScalarType::Bool, sum))
-            == Some(1);
-        is_normal || self.lanes.iter().all(|&lane| lane == 0)
-    }
+    let lanes = evaluate(program, inst)?;
+    Some(program.constant(program[inst].ty, &lanes))
 }
 
-fn evaluate(program: &mut Program, inst: Id, skipped: usize) -> Option<Id> {
+/// The values that an instruction computes with. The set of an extended one is not among them.
+#[inline]
+fn inputs(program: &Program, inst: Id) -> impl Iterator<Item = Id> {
+    program.ids(inst).skip(usize::from(program[inst].op == Op::ExtInst))
+}
+
+fn evaluate(program: &Program, inst: Id) -> Option<Lanes> {
     let ty = program[inst].ty;
     let result = program.facts(ty).scalar?;
     let mut out: Lanes = smallvec![0; program.lane_count(ty)?];
-    let operand =
-        |id| Some(Operand { ty: program.facts_of(id).scalar?, lanes: program.lanes(id)? });
-    let operands: SmallVec<[Operand; 3]> =
-        program.ids(inst).skip(skipped).map(operand).collect::<Option<_>>()?;
-    let types = || operands.iter().map(|operand| operand.ty).chain([result]);
-    let op = program[inst].op;
-    if op != Op::Bitcast && program.traits.controls_rounding && types().any(ScalarType::is_float) {
-        return None;
-    }
-
-    // OpenCL wants the exact remainder, and the evaluator gives that of a shader.
-    if matches!(op, Op::FMod | Op::FRem) && program.has_capability(Capability::Kernel) {
-        return None;
-    }
-    match program.extended(inst) {
-        Some((ExtSet::Glsl, number)) => extended(Glsl(number), &operands, result, &mut out)?,
+    let operation = match program.extended(inst) {
+        Some((ExtSet::Glsl, number)) => Operation::Glsl(Glsl(number)),
         Some(_) => return None,
-        None => core(op, &operands, result, &mut out)?,
+        None => Operation::Core(program[inst].op),
+    };
+
+    let mut values = SmallVec::<[Lanes; 3]>::new();
+    for input in inputs(program, inst) {
+        values.push(program.lanes(input)?);
     }
-    // A device may give anything where the result is not a number, and a constant would pin that
-    // down.
-    let is_odd = |&bits: &u64| result.is_float() && !eval::decode_float(result, bits).is_finite();
-    (op == Op::Bitcast || !out.iter().any(is_odd)).then(|| program.constant(ty, &out))
+    let mut operands = SmallVec::<[Operand<'_>; 3]>::new();
+    for (input, lanes) in inputs(program, inst).zip(&values) {
+        let facts = program.facts_of(input);
+        let is_matrix = program[program[input].ty].op == Op::TypeMatrix;
+        let rows = if is_matrix { lanes.len() / facts.parts as usize } else { lanes.len() };
+        operands.push(Operand { ty: facts.scalar?, lanes, rows });
+    }
+
+    if is_left_to_the_device(program, operation, &operands, result) {
+        return None;
+    }
+    eval::evaluate(operation, &operands, result, &mut out)?;
+
+    // A device may give anything where the result is not finite, and a constant would pin that down.
+    let is_finite = |&bits: &u64| eval::decode_float(result, bits).is_finite();
+    let is_computed_float = result.is_float() && operation != Operation::Core(Op::Bitcast);
+    if is_computed_float && !out.iter().all(is_finite) {
+        return None;
+    }
+    Some(out)
 }
 
-fn each_lane(out: &mut [u64], value: impl Fn(usize) -> Option<u64>) -> Option<()> {
-    out.iter_mut().enumerate().try_for_each(|(index, slot)| value(index).map(|bits| *slot = bits))
-}
-
-fn core(op: Op, operands: &[Operand], result: ScalarType, out: &mut [u64]) -> Option<()> {
-    match (op, operands) {
-        (Op::Bitcast, [a]) => eval::bitcast(a.ty, &a.lanes, result, out),
-        (Op::Any, [a]) => each_lane(out, |_| Some(a.lanes.contains(&1).into())),
-        (Op::All, [a]) => each_lane(out, |_| Some((!a.lanes.contains(&0)).into())),
-        (Op::Dot, [a, b]) => each_lane(out, |_| eval::dot(result, &a.lanes, &b.lanes)),
-        (Op::OuterProduct, [a, b]) => eval::outer_product(result, &a.lanes, &b.lanes, out),
-        (Op::VectorTimesMatrix, [a, b]) => {
-            eval::matrix_product(result, &a.lanes, &b.lanes, a.lanes.len(), out)
+/// Whether an operation is not to be folded, although the evaluator may know it.
+fn is_left_to_the_device(
+    program: &Program,
+    operation: Operation,
+    operands: &[Operand<'_>],
+    result: ScalarType,
+) -> bool {
+    let has_floats = result.is_float() || operands.iter().any(|operand| operand.ty.is_float());
+    match operation {
+        Operation::Core(Op::Bitcast) => false,
+        _ if has_floats && program.traits.controls_rounding => true,
+        // OpenCL wants the exact remainder, and the evaluator gives that of a shader.
+        Operation::Core(Op::FMod | Op::FRem) => program.has_capability(Capability::Kernel),
+        Operation::Glsl(Glsl::Length | Glsl::Distance | Glsl::Normalize) => {
+            !operands.iter().all(can_be_squared)
         }
-        (Op::MatrixTimesVector, [a, b]) => {
-            eval::matrix_product(result, &a.lanes, &b.lanes, b.lanes.len(), out)
+        // These are evaluated only where GLSL demands a constant expression.
+        Operation::Core(Op::Transpose) => true,
+        Operation::Glsl(op) => {
+            matches!(op, Glsl::MatrixInverse | Glsl::FaceForward | Glsl::Reflect | Glsl::Refract)
         }
-        (Op::MatrixTimesMatrix, [a, b]) => {
-            let inner = (a.lanes.len() * b.lanes.len() / out.len()).isqrt();
-            eval::matrix_product(result, &a.lanes, &b.lanes, inner, out)
-        }
-        (Op::VectorTimesScalar | Op::MatrixTimesScalar, [a, b]) => {
-            each_lane(out, |i| eval::binary(Op::FMul, result, a.lane(i), b.lane(i)))
-        }
-        (Op::Select, [test, yes, no]) => {
-            each_lane(out, |i| Some(if test.lane(i) != 0 { yes } else { no }.lane(i)))
-        }
-        (Op::BitFieldSExtract | Op::BitFieldUExtract, [base, offset, count]) => {
-            each_lane(out, |i| {
-                eval::bit_field_extract(
-                    result,
-                    op == Op::BitFieldSExtract,
-                    base.lane(i),
-                    offset.lane(0),
-                    count.lane(0),
-                )
-            })
-        }
-        (Op::BitFieldInsert, [base, insert, offset, count]) => each_lane(out, |i| {
-            eval::bit_field_insert(
-                result,
-                base.lane(i),
-                insert.lane(i),
-                offset.lane(0),
-                count.lane(0),
-            )
-        }),
-        (_, [a]) => each_lane(out, |i| eval::unary(op, a.ty, result, a.lane(i))),
-        (_, [a, b]) => each_lane(out, |i| eval::binary(op, a.ty, a.lane(i), b.lane(i))),
-        _ => None,
+        _ => false,
     }
 }
 
-fn extended(op: Glsl, operands: &[Operand], result: ScalarType, out: &mut [u64]) -> Option<()> {
-    match (op, operands) {
-        (Glsl::Length | Glsl::Distance | Glsl::Normalize, _)
-            if !operands.iter().all(Operand::can_be_squared) =>
-        {
-            None
-        }
-        (Glsl::Length, [a]) => each_lane(out, |_| eval::length(result, &a.lanes)),
-        (Glsl::Distance, [a, b]) => each_lane(out, |_| eval::distance(result, &a.lanes, &b.lanes)),
-        (Glsl::Cross, [a, b]) => eval::cross(result, &a.lanes, &b.lanes, out),
-        (Glsl::Normalize, [a]) => eval::normalize(result, &a.lanes, out),
-        (Glsl::Determinant, [a]) => each_lane(out, |_| eval::determinant(result, &a.lanes)),
-        (Glsl::Ldexp, [x, exponent]) => each_lane(out, |i| {
-            Some(eval::ldexp(result, x.lane(i), exponent.ty.sign_extend(exponent.lane(i))))
-        }),
-        (_, [a]) if (Glsl::PackSnorm4x8..=Glsl::PackDouble2x32).contains(&op) => {
-            each_lane(out, |_| eval::pack(op, &a.lanes))
-        }
-        (_, [a]) if (Glsl::UnpackSnorm2x16..=Glsl::UnpackDouble2x32).contains(&op) => {
-            eval::unpack(op, a.lane(0), out)
-        }
-        _ if operands.iter().any(|operand| {
-            operand.ty.bits() != result.bits() || operand.lanes.len() != out.len()
-        }) =>
-        {
-            None
-        }
-        _ => each_lane(out, |i| {
-            eval::extended(
-                op,
-                result,
-                &operands.iter().map(|operand| operand.lane(i)).collect::<Lanes>(),
-            )
-        }),
-    }
+/// Whether the sum of the squares stays in the range of the type. If not, a device may lose the
+/// length.
+fn can_be_squared(&Operand { ty, lanes, .. }: &Operand<'_>) -> bool {
+    let sum = eval::dot(ty, lanes, lanes);
+    let is_normal = sum.and_then(|sum| eval::unary(Op::IsNormal, ty, ScalarType::Bool, sum));
+    is_normal == Some(1) || lanes.iter().all(|&lane| lane == 0)
 }
