@@ -140,7 +140,7 @@ fn signature(grammar: &Grammar, operands: &[OperandSpec]) -> (String, String) {
 }
 
 /// `ConvertFToU` becomes `convert_f_to_u`, and `TraceRayKHR` becomes `trace_ray_khr`.
-fn snake_case(name: &str) -> String {
+pub fn snake_case(name: &str) -> String {
     let chars: Vec<char> = name.chars().collect();
     let mut spaced = String::new();
     for (index, &c) in chars.iter().enumerate() {

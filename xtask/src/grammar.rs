@@ -6,7 +6,7 @@ use std::path::Path;
 use spirant_grammar::Grammar;
 use spirant_grammar::definition::Definition;
 
-use crate::{Generated, Result, builder};
+use crate::{Generated, Result, builder, operands, traits};
 
 pub fn generate(folder: &Path) -> Result<Vec<Generated>> {
     let grammar = load(folder)?;
@@ -17,6 +17,8 @@ pub fn generate(folder: &Path) -> Result<Vec<Generated>> {
         ("crates/grammar/src/generated/generators.rs", generators(&registry)?),
         ("crates/spirv/src/generated/enums.rs", builder::enums(&grammar)),
         ("crates/spirv/src/generated/methods.rs", builder::methods(&grammar)),
+        ("crates/spirv/src/generated/traits.rs", traits::generate(&grammar)?),
+        ("crates/opt/src/ir/generated/operands.rs", operands::generate(&grammar)?),
     ])
 }
 

@@ -9,6 +9,8 @@ mod dist;
 mod grammar;
 mod hot;
 mod manual;
+mod operands;
+mod traits;
 
 use std::error::Error;
 use std::fs;

@@ -43,6 +43,7 @@ mod reach;
 mod requirements;
 mod section;
 mod target_env;
+mod traits;
 mod words;
 
 #[rustfmt::skip]
@@ -50,6 +51,7 @@ mod words;
 mod generated {
     pub mod enums;
     mod methods;
+    pub mod traits;
 }
 
 pub use encode::{Encode, Literal, Number, With, encode_string};
@@ -64,6 +66,7 @@ pub use requirements::{Requirements, extension_version};
 pub use section::{InstructionTooLong, Section, Writer, module_words};
 pub use spirant_grammar::{self as grammar, Grammar, KindId, OperandClass, Version};
 pub use target_env::{Client, TargetEnv};
+pub use traits::OpTraits;
 pub use words::{
     bytes_from_words, string_bytes, string_from_words, string_word_count, words_from_bytes,
 };

@@ -3,7 +3,7 @@
 
 use spirant_spirv::{
     BuiltIn, Decoration, GLSLstd450 as Glsl, ImageOperands, MemoryAccess,
-    NonSemanticShaderDebugInfo as Debug, Op, StorageClass,
+    NonSemanticShaderDebugInfo as Debug, Op, OpTraits, StorageClass,
 };
 
 use super::{Arg, ExtSet, Id, NoteFlags, Program};
@@ -21,6 +21,19 @@ pub enum Effect {
     Load,
     Store,
     Other,
+}
+
+impl Effect {
+    #[inline]
+    fn of(traits: OpTraits) -> Effect {
+        if traits.intersects(OpTraits::PURE) {
+            Effect::Pure
+        } else if traits.intersects(OpTraits::CONVERGENT | OpTraits::BOUND_TO_BLOCK) {
+            Effect::Convergent
+        } else {
+            Effect::Other
+        }
+    }
 }
 
 /// The kinds of memory, none of which overlaps another.
@@ -42,57 +55,28 @@ impl Program {
     #[inline]
     pub fn effect(&self, inst: Id) -> Effect {
         let op = self[inst].op;
-        let is_in = |first: Op, last: Op| (first..=last).contains(&op);
         match op {
-            Op::Load => Effect::Load,
-            Op::Store => Effect::Store,
-            Op::ExtInst => self.extended_effect(inst),
-            Op::Variable | Op::Nop => Effect::Removable,
-            Op::ImageRead | Op::ImageSparseRead if !self.traits.has_shared_memory => {
-                Effect::Removable
-            }
-            Op::IsHelperInvocationEXT => Effect::Removable,
-            _ if self.traits.has_shared_memory && self.reads_shared_texels(inst) => Effect::Other,
-            Op::SampledImage
-            | Op::ImageSampleImplicitLod
-            | Op::ImageSampleDrefImplicitLod
-            | Op::ImageSampleProjImplicitLod
-            | Op::ImageSampleProjDrefImplicitLod
-            | Op::ImageSparseSampleImplicitLod
-            | Op::ImageSparseSampleDrefImplicitLod
-            | Op::ImageQueryLod
-            | Op::CooperativeMatrixMulAddKHR
-            | Op::CooperativeMatrixMulAddNV => Effect::Convergent,
-            // With a bias, a gather takes derivatives.
-            Op::ImageGather | Op::ImageSparseGather if self.arg_count(inst) > 3 => {
-                Effect::Convergent
-            }
-            _ if is_in(Op::DPdx, Op::FwidthCoarse) => Effect::Convergent,
-            _ if is_in(Op::GroupNonUniformElect, Op::GroupNonUniformQuadSwap) => Effect::Convergent,
-            Op::Undef
-            | Op::Phi
-            | Op::AccessChain
-            | Op::InBoundsAccessChain
-            | Op::PtrAccessChain
-            | Op::InBoundsPtrAccessChain
-            | Op::ArrayLength
-            | Op::ImageTexelPointer
-            | Op::ImageSparseSampleExplicitLod
-            | Op::ImageSparseSampleDrefExplicitLod
-            | Op::CopyLogical
-            | Op::CompositeConstructReplicateEXT
-            | Op::CooperativeMatrixLengthKHR
-            | Op::CooperativeMatrixLengthNV
-            | Op::FmaKHR => Effect::Pure,
-            _ if is_in(Op::VectorExtractDynamic, Op::ImageDrefGather)
-                || is_in(Op::Image, Op::BitCount)
-                || is_in(Op::ImageSparseFetch, Op::ImageSparseTexelsResident)
-                || is_in(Op::SDot, Op::SUDotAccSat) =>
-            {
-                Effect::Pure
-            }
-            _ => Effect::Other,
+            Op::Load => return Effect::Load,
+            Op::Store => return Effect::Store,
+            Op::ExtInst => return self.extended_effect(inst),
+            Op::Variable | Op::Nop | Op::IsHelperInvocationEXT => return Effect::Removable,
+            _ => {}
         }
+
+        let traits = op.traits();
+        if traits.intersects(OpTraits::IMAGE_LOOKUP) {
+            if self.traits.has_shared_memory && self.reads_shared_texels(inst) {
+                return Effect::Other;
+            }
+            // With a bias, a gather takes derivatives.
+            if matches!(op, Op::ImageGather | Op::ImageSparseGather) && self.arg_count(inst) > 3 {
+                return Effect::Convergent;
+            }
+        }
+        if traits.intersects(OpTraits::READS_MEMORY) && !self.traits.has_shared_memory {
+            return Effect::Removable;
+        }
+        Effect::of(traits)
     }
 
     /// Whether a lookup has operands of the Vulkan memory model, which say that the texels may
@@ -101,27 +85,13 @@ impl Program {
         const SHARING: u32 = ImageOperands::MakeTexelVisible.0
             | ImageOperands::NonPrivateTexel.0
             | ImageOperands::VolatileTexel.0;
-        let op = self[inst].op;
-        let is_lookup = (Op::ImageSampleImplicitLod..=Op::ImageDrefGather).contains(&op)
-            || (Op::ImageSparseSampleImplicitLod..=Op::ImageSparseDrefGather).contains(&op);
         // The mask is the only operand that is not an id.
-        is_lookup
-            && self
-                .args(inst)
-                .iter()
-                .any(|arg| matches!(*arg, Arg::Word(mask) if mask & SHARING != 0))
+        self.args(inst).iter().any(|arg| matches!(*arg, Arg::Word(mask) if mask & SHARING != 0))
     }
 
     fn extended_effect(&self, inst: Id) -> Effect {
         match self.extended(inst) {
-            Some((ExtSet::Glsl, number)) => match Glsl(number) {
-                Glsl::Modf | Glsl::Frexp => Effect::Other,
-                Glsl::InterpolateAtCentroid
-                | Glsl::InterpolateAtSample
-                | Glsl::InterpolateAtOffset => Effect::Convergent,
-                _ if Glsl(number) <= Glsl::NClamp => Effect::Pure,
-                _ => Effect::Other,
-            },
+            Some((ExtSet::Glsl, number)) => Effect::of(Glsl(number).traits()),
             _ => match self.debug_op(inst) {
                 Some(Debug::DebugDeclare | Debug::DebugValue) => Effect::Debug,
                 _ => Effect::Other,
