@@ -5,8 +5,8 @@ use std::fmt;
 use spirant_asm::{Names, instruction_text};
 use spirant_spirv::{Id, Instruction, Module, NonSemanticShaderDebugInfo as Debug, Op, ParseError};
 
-use crate::Options;
 use crate::fault::{Details, Fault, Place};
+use crate::options::Options;
 
 /// Longer instructions are cut short in a report.
 const MAX_TEXT: usize = 400;
@@ -57,6 +57,8 @@ impl Error {
             Place::Index(index) => Some(module.instruction(index)),
             Place::Definition(id) => module.def(id),
         });
+
+        // A standalone rule is written short, as `None-04633`. Any other has its group in front.
         let group = if vuid.matches('-').count() == 1 { "StandaloneSpirv-" } else { "" };
         Error {
             message: with_names(&message, &names),
@@ -72,6 +74,7 @@ impl Error {
     }
 }
 
+/// Cuts text that is too long for a report.
 fn shortened(text: &str) -> String {
     match text.char_indices().nth(MAX_TEXT) {
         Some((end, _)) => format!("{} ...", &text[..end]),
@@ -79,6 +82,7 @@ fn shortened(text: &str) -> String {
     }
 }
 
+/// Replaces each `%` with a number by `%` with a name.
 fn with_names(message: &str, names: &Names) -> String {
     let mut parts = message.split('%');
     let mut named = String::from(parts.next().unwrap_or_default());
@@ -90,37 +94,51 @@ fn with_names(message: &str, names: &Names) -> String {
     named
 }
 
-fn debug_opcode(module: &Module<'_>, it: Instruction<'_>) -> Option<Debug> {
+/// The opcode of an instruction from the set of shader debug information.
+fn debug_opcode(module: &Module<'_>, instruction: Instruction<'_>) -> Option<Debug> {
     let set = module
-        .def(it.id(3))
-        .filter(|set| it.op() == Op::ExtInst && set.op() == Op::ExtInstImport)?;
-    set.string(2).starts_with(Debug::IMPORT_NAME).then(|| Debug(it.word(4)))
+        .def(instruction.id(3))
+        .filter(|set| instruction.op() == Op::ExtInst && set.op() == Op::ExtInstImport)?;
+    set.string(2).starts_with(Debug::IMPORT_NAME).then(|| Debug(instruction.word(4)))
 }
 
+/// Where an instruction came from, according to the latest line marker in its block.
 fn source_line(module: &Module<'_>, blamed: Instruction<'_>) -> Option<SourceLine> {
-    let string =
-        |id: Id| module.def(id).filter(|def| def.op() == Op::String).map(|def| def.string(2));
-    let number =
-        |id: Id| module.def(id).filter(|def| def.op() == Op::Constant).map(|def| def.word(3));
-    let marker = (0..blamed.index()).rev().map(|index| module.instruction(index)).find(|&it| {
-        is!(it.op(), Op: Line | NoLine | Label | FunctionEnd)
-            || matches!(debug_opcode(module, it), Some(Debug::DebugLine | Debug::DebugNoLine))
+    let defined_as = |op: Op, id: Id| module.def(id).filter(|def| def.op() == op);
+    let string = |id| defined_as(Op::String, id).map(|def| def.string(2));
+    let number = |id| defined_as(Op::Constant, id).map(|def| def.word(3));
+
+    // The search also stops at what ends the reach of a marker (SPIR-V 3.3.2, OpLine).
+    let mut earlier = (0..blamed.index()).rev().map(|index| module.instruction(index));
+    let marker = earlier.find(|&candidate| {
+        is!(candidate.op(), Op: Line | NoLine | Label | FunctionEnd)
+            || matches!(
+                debug_opcode(module, candidate),
+                Some(Debug::DebugLine | Debug::DebugNoLine)
+            )
     })?;
+
     let (file, line, column, source) = if marker.op() == Op::Line {
-        let mut rest = module.instructions().skip_while(|instruction| {
-            instruction.op() != Op::Source || instruction.id(3) != marker.id(1)
-        });
-        let source = rest.next().map(|first| {
-            let continued = rest.take_while(|it| it.op() == Op::SourceContinued);
-            first.string(4) + &continued.map(|continued| continued.string(1)).collect::<String>()
-        });
-        (marker.id(1), marker.word(2), marker.word(3), source)
-    } else {
-        let source = debug_opcode(module, marker).and(module.def(marker.id(5)))?;
+        (marker.id(1), marker.word(2), marker.word(3), embedded_source(module, marker.id(1)))
+    } else if debug_opcode(module, marker) == Some(Debug::DebugLine) {
+        let source = module.def(marker.id(5))?;
         (source.id(5), number(marker.id(6))?, number(marker.id(8))?, string(source.id(6)))
+    } else {
+        return None;
     };
     let text = source.and_then(|source| numbered_line(&source, line).map(shortened));
     Some(SourceLine { file: string(file)?, line, column, text })
+}
+
+/// The text of the `OpSource` for a file, with its continuations.
+fn embedded_source(module: &Module<'_>, file: Id) -> Option<String> {
+    let mut rest = module.instructions();
+    let first = rest.find(|source| source.op() == Op::Source && source.id(3) == file)?;
+    let mut text = first.string(4);
+    for continued in rest.take_while(|next| next.op() == Op::SourceContinued) {
+        text += &continued.string(1);
+    }
+    Some(text)
 }
 
 /// The line with this number. Compilers put `#line` into embedded source to make up for text that

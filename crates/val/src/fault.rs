@@ -4,6 +4,7 @@ use std::fmt;
 
 use spirant_spirv::{Id, Instruction, ParseError};
 
+/// The result of a rule.
 pub type Check<T = ()> = Result<T, Fault>;
 
 /// One pointer wide, so that results stay in registers.
@@ -17,6 +18,7 @@ pub struct Details {
     pub place: Option<Place>,
 }
 
+/// The instruction that a fault is blamed on.
 #[derive(Clone, Copy)]
 pub enum Place {
     Index(usize),
@@ -71,7 +73,8 @@ macro_rules! broken {
     };
 }
 
-/// A rule of every environment that has a VUID in Vulkan.
+/// A rule of every environment that has a VUID in Vulkan: a "valid usage ID", by which the Vulkan
+/// specification numbers its rules. A rule of every environment that has a VUID in Vulkan.
 macro_rules! numbered {
     ($vuid:expr, $holds:expr, $($message:tt)+) => {
         let holds: bool = $holds;

@@ -9,13 +9,14 @@
 //! let words = assemble(text.as_bytes(), Grammar::builtin(), &Default::default()).unwrap();
 //! assert!(validate(&words, &Options::default()).is_ok());
 //!
-//! let error = validate(&words, &Options::new(TargetEnv::parse("vulkan1.3").unwrap())).unwrap_err();
+//! let vulkan = Options::new(TargetEnv::parse("vulkan1.3").unwrap());
+//! let error = validate(&words, &vulkan).unwrap_err();
 //! assert_eq!(error.instruction.unwrap().text, "OpCapability Linkage");
 //! ```
 //!
-//! There are three steps. `model` reads the module's structure into tables. `instructions` visits
-//! each instruction once, with its row of operand rules. `flow` and `whole` hold the rules that
-//! span many instructions.
+//! There are three steps. `read` fills the tables of `model` from the module's structure.
+//! `instructions` visits each instruction once, with its row of operand rules. `flow` and `whole`
+//! hold the rules that span many instructions.
 
 #![deny(missing_docs)]
 
@@ -30,23 +31,15 @@ mod flow;
 mod instructions;
 mod model;
 mod options;
-mod want;
+mod prelude;
+mod read;
 mod whole;
+mod wording;
 
 use spirant_spirv::{Grammar, Module};
 
 pub use error::{Error, InstructionText, SourceLine};
 pub use options::{DescriptorLayout, Limits, Options};
-
-/// What every file of rules needs.
-mod prelude {
-    pub use spirant_spirv::*;
-
-    pub use crate::fault::{Check, Fault, Locate};
-    pub use crate::model::{Applied, Context, EntryPoint, Holds, Shape, Stages, Traits, Type};
-    pub use crate::rule::{Rule, Site, action, custom, gives};
-    pub use crate::want::*;
-}
 
 /// Checks a module's words, in either byte order, and gives the first rule that they break.
 pub fn validate(words: &[u32], options: &Options) -> Result<(), Error> {
@@ -64,7 +57,7 @@ pub fn validate_module(module: &Module<'_>, options: &Options) -> Result<(), Err
 }
 
 fn check(module: &Module<'_>, options: &Options) -> fault::Check {
-    let cx = model::Context::read(module, options)?;
+    let cx = read::read(module, options)?;
     let flow = flow::Flow::new(&cx)?;
     let uses = instructions::check(&cx, &flow)?;
     flow.check(&cx)?;

@@ -72,7 +72,7 @@ pub struct DescriptorLayout {
     pub alignment: u32,
 }
 
-/// The greatest sizes that are accepted. The defaults are the specification's universal limits.
+/// The greatest sizes that are accepted. The defaults are those of SPIR-V 2.17, Universal Limits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     /// The members of one structure.

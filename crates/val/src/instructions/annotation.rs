@@ -1,24 +1,23 @@
-//! Debug instructions and decorations as they are written. `whole::decorations` checks how they
-//! combine.
+//! Debug instructions and decorations as they are written (SPIR-V 3.3.2, 3.3.3 and 3.2.19).
+//! `whole::decorations` checks how they combine.
 
 use rustc_hash::FxHashSet;
-
 use spirant_spirv::{Decoration as D, StorageClass as Class};
 
 use crate::prelude::*;
 
 rules! { Op:
     SourceContinued => custom(continued),
-    MemberName => custom(|cx, it| member(cx, it.id(0), it.word(1))),
+    MemberName => custom(|cx, site| member(cx, site.id(0), site.word(1))),
     Line => custom(line),
-    Decorate | DecorateId | DecorateString | MemberDecorate | MemberDecorateIdEXT | MemberDecorateString
-        => custom(decorate),
+    Decorate | DecorateId | DecorateString | MemberDecorate | MemberDecorateIdEXT
+    | MemberDecorateString => custom(decorate),
     GroupDecorate | GroupMemberDecorate => custom(group),
 }
 
-fn continued(_: &Context<'_>, it: &Site<'_>) -> Check {
+fn continued(_: &Context<'_>, site: &Site<'_>) -> Check {
     ensure!(
-        is!(it.neighbour(-1), Op: Source | SourceContinued),
+        is!(site.neighbour(-1), Op: Source | SourceContinued),
         "OpSourceContinued must follow OpSource or another of its kind"
     );
     Ok(())
@@ -35,23 +34,22 @@ fn member(cx: &Context<'_>, structure: Id, index: u32) -> Check {
     Ok(())
 }
 
-fn line(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    ensure!(cx.op(it.id(0)) == Op::String, "the file of OpLine must be an OpString");
+fn line(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    ensure!(cx.op(site.id(0)) == Op::String, "the file of OpLine must be an OpString");
     Ok(())
 }
 
-fn group(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    ensure!(cx.op(it.id(0)) == Op::DecorationGroup, "{} must be a decoration group", it.id(0));
-    if it.op == Op::GroupMemberDecorate {
-        return it.words[1..]
-            .as_chunks()
-            .0
-            .iter()
-            .try_for_each(|&[structure, index]| member(cx, Id(structure), index));
+fn group(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    ensure!(cx.op(site.id(0)) == Op::DecorationGroup, "{} must be a decoration group", site.id(0));
+    if site.op == Op::GroupMemberDecorate {
+        for &[structure, index] in site.words[1..].as_chunks().0 {
+            member(cx, Id(structure), index)?;
+        }
+        return Ok(());
     }
 
     let mut seen = FxHashSet::default();
-    for target in it.ids(1) {
+    for target in site.ids(1) {
         ensure!(
             cx.op(target) != Op::DecorationGroup,
             "a group must not be applied to the group {target}"
@@ -61,31 +59,51 @@ fn group(cx: &Context<'_>, it: &Site<'_>) -> Check {
     Ok(())
 }
 
-fn decorate(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let Some(applied) = Applied::stated_by(it.instruction) else { return Ok(()) };
-    let kind = applied.kind;
-    let target = applied.target;
-    let parameters = cx
-        .module
-        .grammar()
-        .kind(KindId::Decoration)
-        .enumerant(kind.0)
-        .map_or(&[][..], |enumerant| enumerant.parameters());
-    let takes_ids = parameters.iter().any(|parameter| parameter.class == OperandClass::IdRef);
-    let has_ids = is!(it.op, Op: DecorateId | MemberDecorateIdEXT);
+fn decorate(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    let Some(applied) = Applied::stated_by(site.instruction) else { return Ok(()) };
+    let Applied { kind, target, .. } = applied;
+    form(cx, site, &applied)?;
+
+    vulkan!(
+        cx,
+        "GLSLShared-04669",
+        !is!(kind, D: GLSLShared | GLSLPacked),
+        "Vulkan has no decoration {kind}"
+    );
+    if kind == D::UniformId {
+        site.expect(2, EXECUTION_SCOPE)?;
+    }
+    if kind == D::FPRoundingMode && cx.is_vulkan {
+        ensure!(
+            cx.features.stores_16_bits(),
+            "in Vulkan, FPRoundingMode needs a capability for 16-bit storage"
+        );
+    }
+
+    let Some(index) = applied.member else { return sort_of_target(cx, &applied) };
+    ensure!(!is_only_for_ids(kind), "the decoration {kind} is not for members");
+    member(cx, target, index)
+}
+
+/// Checks that a decoration is written with the opcode for its kind of parameters.
+fn form(cx: &Context<'_>, site: &Site<'_>, applied: &Applied<'_>) -> Check {
+    let takes = |class| cx.has_parameter(KindId::Decoration, applied.kind.0, class);
+    let has_ids = is!(site.op, Op: DecorateId | MemberDecorateIdEXT);
     ensure!(
-        takes_ids == has_ids,
+        takes(OperandClass::IdRef) == has_ids,
         "a decoration is written with OpDecorateId or OpMemberDecorateIdEXT if, and only if, it \
          takes ids"
     );
 
-    let takes_text = parameters.iter().any(|parameter| parameter.class == OperandClass::Text);
     ensure!(
-        takes_text || !is!(it.op, Op: DecorateString | MemberDecorateString),
+        !is!(site.op, Op: DecorateString | MemberDecorateString) || takes(OperandClass::Text),
         "{} is only for decorations that take a string",
-        it.op
+        site.op
     );
+
+    // SPIR-V 3.3.3, OpDecorateId.
     if has_ids {
+        let target = applied.target;
         ensure!(
             cx.op(target) != Op::DecorationGroup,
             "a group must not have a decoration that takes ids"
@@ -96,33 +114,15 @@ fn decorate(cx: &Context<'_>, it: &Site<'_>) -> Check {
             "the ids of a decoration must be defined before its target"
         );
     }
-
-    vulkan!(
-        cx,
-        "GLSLShared-04669",
-        !is!(kind, D: GLSLShared | GLSLPacked),
-        "Vulkan has no decoration {kind}"
-    );
-    if kind == D::UniformId {
-        it.expect(2, EXECUTION_SCOPE)?;
-    }
-
-    if kind == D::FPRoundingMode && cx.is_vulkan {
-        ensure!(
-            cx.features.stores_16_bits(),
-            "in Vulkan, FPRoundingMode needs a capability for 16-bit storage"
-        );
-    }
-    let Some(index) = applied.member else { return sort_of_target(cx, &applied) };
-    ensure!(!is_only_for_ids(kind), "the decoration {kind} is not for members");
-    member(cx, target, index)
+    Ok(())
 }
 
 fn is_only_for_ids(kind: D) -> bool {
-    is!(kind, D: SpecId | Block | BufferBlock | ArrayStride | ArrayStrideIdEXT | GLSLShared | GLSLPacked | CPacked
-        | Aliased | Constant | Uniform | UniformId | SaturatedConversion | Index | Binding | DescriptorSet
-        | FuncParamAttr | FPRoundingMode | FPFastMathMode | LinkageAttributes | NoContraction | InputAttachmentIndex
-        | Alignment | MaxByteOffset | AlignmentId | MaxByteOffsetId | NoSignedWrap | NoUnsignedWrap | NonUniform
+    is!(kind, D: SpecId | Block | BufferBlock | ArrayStride | ArrayStrideIdEXT | GLSLShared
+        | GLSLPacked | CPacked | Aliased | Constant | Uniform | UniformId | SaturatedConversion
+        | Index | Binding | DescriptorSet | FuncParamAttr | FPRoundingMode | FPFastMathMode
+        | LinkageAttributes | NoContraction | InputAttachmentIndex | Alignment | MaxByteOffset
+        | AlignmentId | MaxByteOffsetId | NoSignedWrap | NoUnsignedWrap | NonUniform
         | RestrictPointer | AliasedPointer | CounterBuffer)
 }
 
@@ -132,9 +132,9 @@ fn sort_of_target(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
     let id = applied.target;
     let op = cx.op(id);
     let ty = cx.type_of(id);
-    let is_object = ty.is_pointer()
-        && is!(op, Op: Variable | UntypedVariableKHR | FunctionParameter | RawAccessChainNV | BufferPointerEXT);
+
     let (fits, sort) = match kind {
+        // The targets of a group are not held to these rules.
         _ if op == Op::DecorationGroup => return Ok(()),
         D::RowMajor | D::ColMajor | D::MatrixStride | D::OffsetIdEXT => (false, "a member"),
         D::RelaxedPrecision => (!cx.ty(id).exists(), "a value or a member"),
@@ -162,13 +162,12 @@ fn sort_of_target(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
         | D::Location
         | D::Index
         | D::Binding
-        | D::DescriptorSet => (cx.is_variable(id), "a variable"),
-        D::InputAttachmentIndex => (cx.is_variable(id), "a variable"),
-        _ if is!(kind, D: NoPerspective | Flat | Patch | Centroid | Sample | Restrict | Aliased | Volatile | Coherent
-            | NonWritable | NonReadable | XfbBuffer | XfbStride | Component | Stream | RestrictPointer | AliasedPointer
-            | PerPrimitiveEXT) =>
-        {
-            (is_object, "a variable or a pointer parameter")
+        | D::DescriptorSet
+        | D::InputAttachmentIndex => (cx.is_variable(id), "a variable"),
+        _ if is_for_memory(kind) => {
+            let is_object = is!(op, Op: Variable | UntypedVariableKHR | FunctionParameter
+                | RawAccessChainNV | BufferPointerEXT);
+            (is_object && ty.is_pointer(), "a variable or a pointer parameter")
         }
         D::Uniform | D::UniformId => (ty.is_object(), "a value"),
         D::NoSignedWrap | D::NoUnsignedWrap => (
@@ -176,8 +175,8 @@ fn sort_of_target(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
             "integer arithmetic that can wrap",
         ),
         D::CooperativeMatrixTransposeEXT => {
-            let converts = (Op::ConvertFToU..=Op::FConvert).contains(&op)
-                || op == Op::CooperativeMatrixConvertUseEXT;
+            let converts = is!(op, Op: ConvertFToU | ConvertFToS | ConvertSToF | ConvertUToF
+                | UConvert | SConvert | FConvert | CooperativeMatrixConvertUseEXT);
             (converts && ty.shape == Shape::Cooperative, "the conversion of a cooperative matrix")
         }
         _ => (true, ""),
@@ -186,19 +185,22 @@ fn sort_of_target(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
     if cx.is_vulkan { storage(kind, ty.class) } else { Ok(()) }
 }
 
+/// The decorations of what SPIR-V 2.2.1 calls a memory object declaration.
+fn is_for_memory(kind: D) -> bool {
+    is!(kind, D: NoPerspective | Flat | Patch | Centroid | Sample | Restrict | Aliased | Volatile
+        | Coherent | NonWritable | NonReadable | XfbBuffer | XfbStride | Component | Stream
+        | RestrictPointer | AliasedPointer | PerPrimitiveEXT)
+}
+
 /// Checks the storage class of a decorated variable in Vulkan.
 fn storage(kind: D, class: Class) -> Check {
     let is_interface = is!(class, Class: Input | Output);
     let (vuid, fits) = match kind {
         D::Location | D::Component => {
-            let is_for_rays =
-                (Class::CallableDataKHR..=Class::ShaderRecordBufferKHR).contains(&class);
-            (
-                "Location-06672",
-                is_interface
-                    || is_for_rays
-                    || is!(class, Class: HitObjectAttributeNV | HitObjectAttributeEXT | TileImageEXT),
-            )
+            let is_for_rays = is!(class, Class: CallableDataKHR | IncomingCallableDataKHR
+                | RayPayloadKHR | HitAttributeKHR | IncomingRayPayloadKHR | ShaderRecordBufferKHR
+                | HitObjectAttributeNV | HitObjectAttributeEXT);
+            ("Location-06672", is_interface || is_for_rays || class == Class::TileImageEXT)
         }
         D::Index => ("", class == Class::Output),
         D::Binding | D::DescriptorSet => (

@@ -1,4 +1,4 @@
-//! Arithmetic, bit, relational and derivative instructions.
+//! Arithmetic, bit, relational and derivative instructions (SPIR-V 3.3.13 to 3.3.16).
 
 use crate::prelude::*;
 
@@ -12,6 +12,7 @@ const HALF_PAIR: Want = ANY_FLOAT.bits(16).vector_of(2);
 const BYTE_QUAD: Want = ANY_FLOAT.bits(8).vector_of(4);
 
 rules! { Op:
+    // SPIR-V 3.3.13, Arithmetic Instructions.
     FNegate | FAdd | FSub | FDiv => gives(FLOATS.or_cooperative(), &[RESULT; 2]),
     FMul => gives(FLOATS.or_cooperative(), &[RESULT; 2]).and(elementwise_product),
     FRem | FMod | FmaKHR => gives(FLOATS, &[RESULT; 3]),
@@ -23,24 +24,38 @@ rules! { Op:
         => gives(declared(Op::TypeStruct), &[UINTS, ANY.like(0, TYPE)]).and(two_halves),
     SMulExtended => gives(declared(Op::TypeStruct), &[INTS, ANY.like(0, TYPE)]).and(two_halves),
 
-    Dot => gives(ANY_FLOAT, &[DOT_OPERAND.like_result(COMPONENT), DOT_OPERAND.like(0, COMPONENT | COUNT)]).and(dot),
+    Dot
+        => gives(ANY_FLOAT, &[
+            DOT_OPERAND.like_result(COMPONENT), DOT_OPERAND.like(0, COMPONENT | COUNT),
+        ])
+        .and(dot),
     VectorTimesScalar => gives(FLOAT_VECTOR, &[RESULT, RESULT_COMPONENT]),
-    MatrixTimesScalar => gives(MATRIX.also(Traits::INT).or_cooperative(), &[RESULT, RESULT_COMPONENT]),
+    MatrixTimesScalar
+        => gives(MATRIX.also(Traits::INT).or_cooperative(), &[RESULT, RESULT_COMPONENT]),
     VectorTimesMatrix
-        => gives(FLOAT_VECTOR, &[FLOAT_VECTOR.like_result(COMPONENT), MATRIX.like_result(COMPONENT)]).and(product),
+        => gives(FLOAT_VECTOR, &[
+            FLOAT_VECTOR.like_result(COMPONENT), MATRIX.like_result(COMPONENT),
+        ])
+        .and(product),
     MatrixTimesVector
-        => gives(FLOAT_VECTOR, &[MATRIX.like_result(COMPONENT), FLOAT_VECTOR.like_result(COMPONENT)]).and(product),
+        => gives(FLOAT_VECTOR, &[
+            MATRIX.like_result(COMPONENT), FLOAT_VECTOR.like_result(COMPONENT),
+        ])
+        .and(product),
     MatrixTimesMatrix => gives(MATRIX, &[MATRIX.like_result(COMPONENT); 2]).and(product),
     OuterProduct => gives(MATRIX, &[FLOAT_VECTOR.like_result(COMPONENT); 2]).and(product),
 
+    // SPV_KHR_integer_dot_product and SPV_VALVE_mixed_float_dot_product.
     SDot | SDotAccSat => gives(INT, &[INTS, INTS.like(0, COUNT | WIDTH)]).and(integer_dot),
     UDot | UDotAccSat => gives(UINT, &[INTS, INTS.like(0, COUNT | WIDTH)]).and(integer_dot),
     SUDot | SUDotAccSat => gives(INT, &[INTS, INTS.like(0, COUNT | WIDTH)]).and(integer_dot),
     FDot2MixAcc32VALVE => gives(F32, &[HALF_PAIR, ANY.like(0, TYPE), RESULT]).and(mixed_dot),
     FDot2MixAcc16VALVE
-        => gives(ANY_FLOAT.bits(16), &[HALF_PAIR.like_result(COMPONENT), ANY.like(0, TYPE), RESULT]).and(mixed_dot),
+        => gives(ANY_FLOAT.bits(16), &[HALF_PAIR.like_result(COMPONENT), ANY.like(0, TYPE), RESULT])
+        .and(mixed_dot),
     FDot4MixAcc32VALVE => gives(F32, &[BYTE_QUAD, BYTE_QUAD, RESULT]),
 
+    // SPIR-V 3.3.14, Bit Instructions.
     ShiftLeftLogical | ShiftRightLogical | ShiftRightArithmetic
         => gives(INTS, &[SIZED_AS_RESULT, INTS.like_result(COUNT)]),
     BitFieldInsert => gives(INTS, &[RESULT, RESULT, INT, INT]).and(bit_base),
@@ -48,133 +63,140 @@ rules! { Op:
     BitReverse => gives(INTS, &[RESULT]).and(bit_base),
     BitCount => gives(INTS, &[INTS.like_result(COUNT)]).and(bit_base),
 
+    // SPIR-V 3.3.15, Relational and Logical Instructions.
     Any | All => gives(BOOL, &[BOOL.vector()]),
     IsNan | IsInf | IsFinite | IsNormal | SignBitSet => gives(BOOLS, &[COMPARED_FLOATS]),
-    FOrdEqual | FUnordEqual | FOrdNotEqual | FUnordNotEqual | FOrdLessThan | FUnordLessThan | FOrdGreaterThan
-    | FUnordGreaterThan | FOrdLessThanEqual | FUnordLessThanEqual | FOrdGreaterThanEqual | FUnordGreaterThanEqual
-    | LessOrGreater | Ordered | Unordered => gives(BOOLS, &[COMPARED_FLOATS, ANY.like(0, TYPE)]),
-    LogicalEqual | LogicalNotEqual | LogicalOr | LogicalAnd | LogicalNot => gives(BOOLS, &[RESULT; 2]),
-    IEqual | INotEqual | UGreaterThan | SGreaterThan | UGreaterThanEqual | SGreaterThanEqual | ULessThan | SLessThan
-    | ULessThanEqual | SLessThanEqual => gives(BOOLS, &[INTS.like_result(COUNT), INTS.like(0, COUNT | WIDTH)]),
+    FOrdEqual | FUnordEqual | FOrdNotEqual | FUnordNotEqual | FOrdLessThan | FUnordLessThan
+    | FOrdGreaterThan | FUnordGreaterThan | FOrdLessThanEqual | FUnordLessThanEqual
+    | FOrdGreaterThanEqual | FUnordGreaterThanEqual | LessOrGreater | Ordered | Unordered
+        => gives(BOOLS, &[COMPARED_FLOATS, ANY.like(0, TYPE)]),
+    LogicalEqual | LogicalNotEqual | LogicalOr | LogicalAnd | LogicalNot
+        => gives(BOOLS, &[RESULT; 2]),
+    IEqual | INotEqual | UGreaterThan | SGreaterThan | UGreaterThanEqual | SGreaterThanEqual
+    | ULessThan | SLessThan | ULessThanEqual | SLessThanEqual
+        => gives(BOOLS, &[INTS.like_result(COUNT), INTS.like(0, COUNT | WIDTH)]),
     Select => action(&[BOOLS, RESULT, RESULT]).and(select),
 
+    // SPIR-V 3.3.16, Derivative Instructions.
     DPdx | DPdy | Fwidth | DPdxFine | DPdyFine | FwidthFine | DPdxCoarse | DPdyCoarse | FwidthCoarse
         => gives(FLOATS, &[RESULT]).and(derivative),
+
+    // SPV_KHR_expect_assume and SPV_KHR_poison_freeze.
     AssumeTrueKHR => action(&[BOOL]),
     ExpectKHR => gives(INTS.also(Traits::BOOL), &[RESULT; 2]),
     FreezeKHR => action(&[RESULT]),
 }
 
-fn elementwise_product(_: &Context<'_>, it: &Site<'_>) -> Check {
+fn elementwise_product(_: &Context<'_>, site: &Site<'_>) -> Check {
     ensure!(
-        it.result.op != Op::TypeCooperativeMatrixNV,
+        site.result.op != Op::TypeCooperativeMatrixNV,
         "an OpTypeCooperativeMatrixNV has no product by elements"
     );
     Ok(())
 }
 
-fn two_halves(cx: &Context<'_>, it: &Site<'_>) -> Check {
+/// The result of an operation that also gives a carry, a borrow or the high bits.
+fn two_halves(cx: &Context<'_>, site: &Site<'_>) -> Check {
     let is_pair =
-        it.result.count == 2 && cx.members(it.result).all(|member| member.id == it.ty(0).id);
+        site.result.count == 2 && cx.members(site.result).all(|member| member.id == site.ty(0).id);
     ensure!(
         is_pair,
         "the result of {} must be a structure of two members with the type of the operands",
-        it.op
+        site.op
     );
     Ok(())
 }
 
-fn dot(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    if it.result.traits.any(Traits::BFLOAT) {
-        cx.need(Capability::BFloat16DotProductKHR, "OpDot on bfloat16")
-    } else {
-        Ok(())
+/// SPV_KHR_bfloat16.
+fn dot(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    if site.result.traits.any(Traits::BFLOAT) {
+        cx.need(Capability::BFloat16DotProductKHR, "OpDot on bfloat16")?;
     }
+    Ok(())
 }
 
-/// The dimensions of a product in linear algebra.
-fn product(cx: &Context<'_>, it: &Site<'_>) -> Check {
+/// Checks the dimensions of a product in linear algebra. A vector counts as one row or one column.
+fn product(cx: &Context<'_>, site: &Site<'_>) -> Check {
     let rows_and_columns = |ty: &Type, is_row: bool| match ty.shape {
         Shape::Matrix => (cx.element(ty).count, ty.count),
         _ if is_row => (1, ty.count),
         _ => (ty.count, 1),
     };
 
-    let is_row = it.op == Op::VectorTimesMatrix;
-    let left = rows_and_columns(it.ty(0), is_row);
-    let right = rows_and_columns(it.ty(1), it.op == Op::OuterProduct);
+    let is_row = site.op == Op::VectorTimesMatrix;
+    let (rows, left_columns) = rows_and_columns(site.ty(0), is_row);
+    let (right_rows, columns) = rows_and_columns(site.ty(1), site.op == Op::OuterProduct);
     ensure!(
-        left.1 == right.0,
-        "the left operand has {} columns, but the right has {} rows",
-        left.1,
-        right.0
+        left_columns == right_rows,
+        "the left operand has {left_columns} columns, but the right has {right_rows} rows"
     );
-
-    let is_shaped = rows_and_columns(it.result, is_row) == (left.0, right.1);
     ensure!(
-        is_shaped,
-        "the result of this product must have {} rows and {} columns",
-        left.0,
-        right.1
+        rows_and_columns(site.result, is_row) == (rows, columns),
+        "the result of this product must have {rows} rows and {columns} columns"
     );
     Ok(())
 }
 
-fn integer_dot(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let accumulates = is!(it.op, Op: SDotAccSat | UDotAccSat | SUDotAccSat);
+fn integer_dot(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    let accumulates = is!(site.op, Op: SDotAccSat | UDotAccSat | SUDotAccSat);
     if accumulates {
-        it.expect(2, RESULT)?;
+        site.expect(2, RESULT)?;
     }
 
-    let operand = it.ty(0);
+    let operand = site.ty(0);
+    // A scalar is four bytes packed into a word.
     if operand.shape == Shape::Scalar {
-        it.expect(0, I32)?;
+        site.expect(0, I32)?;
         ensure!(
-            it.has(2 + usize::from(accumulates)),
+            site.has(2 + usize::from(accumulates)),
             "a dot product of scalars needs a packed vector format"
         );
         return cx.need(Capability::DotProductInput4x8BitPacked, "a dot product of packed scalars");
     }
 
     ensure!(
-        it.result.width >= operand.width,
+        site.result.width >= operand.width,
         "the result of a dot product must be as wide as the components"
     );
-    if is!(it.op, Op: UDot | UDotAccSat) {
-        it.expect(0, UINTS)?;
+
+    // `OpUDot` takes two unsigned vectors, and `OpSUDot` a signed and an unsigned one.
+    if is!(site.op, Op: UDot | UDotAccSat) {
+        site.expect(0, UINTS)?;
     }
-    if !is!(it.op, Op: SDot | SDotAccSat) {
-        it.expect(1, UINTS)?;
+    if !is!(site.op, Op: SDot | SDotAccSat) {
+        site.expect(1, UINTS)?;
     }
+
     if (operand.count, operand.width) == (4, 8) && cx.has(Capability::DotProductInput4x8Bit) {
         return Ok(());
     }
     cx.need(Capability::DotProductInputAll, "a dot product of these vectors")
 }
 
-fn mixed_dot(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let capability = match it.result.width {
-        _ if it.ty(0).traits.any(Traits::BFLOAT) => Capability::DotProductBFloat16AccVALVE,
+fn mixed_dot(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    let capability = match site.result.width {
+        _ if site.ty(0).traits.any(Traits::BFLOAT) => Capability::DotProductBFloat16AccVALVE,
         32 => Capability::DotProductFloat16AccFloat32VALVE,
         _ => Capability::DotProductFloat16AccFloat16VALVE,
     };
     cx.need(capability, "a dot product of these types")
 }
 
-fn bit_base(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let is_allowed = it.ty(0).width == 32 || cx.options.allow_vulkan_32_bit_bitwise;
+fn bit_base(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    let is_allowed = site.ty(0).width == 32 || cx.options.allow_vulkan_32_bit_bitwise;
     vulkan!(
         cx,
         "RuntimeSpirv-None-10824",
         is_allowed,
         "the base of {} must be 32 bits wide",
-        it.op
+        site.op
     );
     Ok(())
 }
 
-fn select(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let result = it.result;
+/// SPIR-V 3.3.15, OpSelect.
+fn select(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    let result = site.result;
     match result.op {
         _ if matches!(result.shape, Shape::Scalar | Shape::Vector) || result.is_pointer() => {}
         Op::TypeMatrix | Op::TypeArray | Op::TypeStruct => {
@@ -186,37 +208,42 @@ fn select(cx: &Context<'_>, it: &Site<'_>) -> Check {
         _ => return broken!("the result of OpSelect must be a scalar, a pointer or a composite"),
     }
 
-    match it.ty(0).shape {
-        Shape::Vector => it.expect(0, BOOLS.like_result(COUNT)),
-        _ => {
-            ensure!(
-                result.shape != Shape::Vector || cx.version >= Version::V1_4,
-                "selecting a vector by a scalar needs SPIR-V 1.4"
-            );
-            Ok(())
-        }
+    if site.ty(0).shape == Shape::Vector {
+        return site.expect(0, BOOLS.like_result(COUNT));
     }
-}
-
-fn derivative(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    if !(it.result.width == 16 && cx.features.has_extension("SPV_AMD_gpu_shader_half_float")) {
-        it.expect_result(F32.or_vector())?;
-    }
-    needs_derivatives(cx, it);
+    ensure!(
+        result.shape != Shape::Vector || cx.version >= Version::V1_4,
+        "selecting a vector by a scalar needs SPIR-V 1.4"
+    );
     Ok(())
 }
 
-/// Keeps an instruction to the stages that have neighbours to take differences from.
-pub fn needs_derivatives(cx: &Context<'_>, it: &Site<'_>) {
-    let name = it.spec.name();
-    it.only_in(Stages::FRAGMENT | Stages::COMPUTE | Stages::MESH_EXT | Stages::TASK_EXT, "", name);
+fn derivative(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    if !(site.result.width == 16 && cx.features.has_extension("SPV_AMD_gpu_shader_half_float")) {
+        site.expect_result(F32.or_vector())?;
+    }
+    needs_derivatives(cx, site);
+    Ok(())
+}
+
+/// Keeps an instruction to the stages that have neighbours to take differences from (SPIR-V 2.19).
+pub fn needs_derivatives(cx: &Context<'_>, site: &Site<'_>) {
+    let name = site.spec.name();
+    site.only_in(
+        Stages::FRAGMENT | Stages::COMPUTE | Stages::MESH_EXT | Stages::TASK_EXT,
+        "",
+        name,
+    );
+
+    // As spirv-val does, a derivative needs the mode only if the module declares the extension.
+    // Sampling needs it in any case.
     let has_groups = || cx.features.has_extension("SPV_KHR_compute_shader_derivatives");
-    if it.stages.any(Stages::LACKS_DERIVATIVE_GROUP)
-        && (it.spec.class() != "Derivative" || has_groups())
+    if site.stages.any(Stages::LACKS_DERIVATIVE_GROUP)
+        && (site.spec.class() != "Derivative" || has_groups())
     {
         cx.defer(
             broken!("outside a fragment shader, {name} needs a DerivativeGroup execution mode")
-                .at(it.instruction),
+                .at(site.instruction),
         );
     }
 }

@@ -1,9 +1,11 @@
-//! Making composites and taking them apart.
+//! Making composites and taking them apart (SPIR-V 3.3.12, Composite Instructions).
 
 use rustc_hash::FxHashSet;
 
+use super::small_numbers::computable;
 use crate::prelude::*;
 
+/// SPIR-V 2.17, Universal Limits.
 const MAX_INDEXES: usize = 255;
 const VECTOR: Want = ANY.vector();
 
@@ -13,74 +15,71 @@ rules! { Op:
     VectorShuffle => gives(VECTOR, &[VECTOR.like_result(COMPONENT); 2]).and(shuffle),
     CompositeConstruct => custom(construct),
     CompositeConstructReplicateEXT => custom(replicate),
-    CompositeExtract => custom(|cx, it| selected(cx, it, 0, it.result)),
-    CompositeInsert => action(&[ANY, RESULT]).and(|cx, it| selected(cx, it, 1, it.ty(0))),
+    CompositeExtract => custom(|cx, site| selected(cx, site, 0, site.result)),
+    CompositeInsert => action(&[ANY, RESULT]).and(|cx, site| selected(cx, site, 1, site.ty(0))),
     CopyObject => action(&[RESULT]).and(not_void),
     CopyLogical => custom(copy_logical),
-    Transpose => gives(ANY.shaped(Shape::Matrix), &[ANY.shaped(Shape::Matrix).like_result(COMPONENT)]).and(transpose),
-    Undef | PoisonKHR => custom(|cx, it| not_void(cx, it).and_then(|()| computable(cx, it))),
+    Transpose
+        => gives(ANY.shaped(Shape::Matrix), &[ANY.shaped(Shape::Matrix).like_result(COMPONENT)])
+        .and(transpose),
+    Undef | PoisonKHR => custom(|cx, site| not_void(cx, site).and_then(|()| computable(cx, site))),
 }
 
-pub fn not_void(_: &Context<'_>, it: &Site<'_>) -> Check {
-    ensure!(it.result.is_object(), "the result of {} must not be void", it.op);
+pub fn not_void(_: &Context<'_>, site: &Site<'_>) -> Check {
+    ensure!(site.result.is_object(), "the result of {} must not be void", site.op);
     Ok(())
 }
 
-/// Refuses a result with small numbers that the module may only store.
-#[inline]
-pub fn computable(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let is_limited = it.result.holds.any(cx.features.storage_only) && !it.result.is_pointer();
+fn shuffle(_: &Context<'_>, site: &Site<'_>) -> Check {
     ensure!(
-        !is_limited,
-        "{} on 8- or 16-bit numbers needs their capability: Int8, Int16 or Float16",
-        it.op
-    );
-    Ok(())
-}
-
-fn shuffle(_: &Context<'_>, it: &Site<'_>) -> Check {
-    ensure!(
-        it.result.may_count(it.len() - 2),
+        site.result.may_count(site.len() - 2),
         "OpVectorShuffle must name as many components as its result has"
     );
-    let first = it.ty(0).count;
-    let second = it.ty(1).count;
+
+    // A count of 0 is yet to be specialized, so then any component may exist.
+    let first = site.ty(0).count;
+    let second = site.ty(1).count;
     let total = if first == 0 || second == 0 { u32::MAX } else { first.saturating_add(second) };
+    // The component 0xFFFFFFFF stands for an undefined one.
     let is_within =
-        it.words[2..].iter().all(|&component| component < total || component == u32::MAX);
+        site.words[2..].iter().all(|&component| component < total || component == u32::MAX);
     ensure!(is_within, "OpVectorShuffle names a component beyond the {total} of its operands");
     Ok(())
 }
 
-fn construct(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    computable(cx, it)?;
-    if it.result.shape != Shape::Vector {
-        return constituents(cx, it);
+fn construct(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    computable(cx, site)?;
+    if site.result.shape != Shape::Vector {
+        return constituents(cx, site);
     }
+
+    // A vector is made from scalars and shorter vectors, whose components add up.
     ensure!(
-        it.len() >= 2 || it.result.op == Op::TypeVectorIdEXT || cx.has(Capability::LongVectorEXT),
+        site.len() >= 2
+            || site.result.op == Op::TypeVectorIdEXT
+            || cx.has(Capability::LongVectorEXT),
         "a vector needs at least two constituents"
     );
 
     let mut total = 0;
     let mut is_known = true;
-    for id in it.ids(0) {
+    for id in site.ids(0) {
         let part = cx.type_of(id);
-        let is_component = part.id == it.result.element
-            || (part.shape == Shape::Vector && part.element == it.result.element);
+        let is_component = part.id == site.result.element
+            || (part.shape == Shape::Vector && part.element == site.result.element);
         ensure!(
             is_component,
             "{id} must be a scalar or a vector of the component type {}",
-            it.result.element
+            site.result.element
         );
         total += if part.shape == Shape::Vector { part.count as usize } else { 1 };
         is_known &= part.shape != Shape::Vector || part.count != 0;
     }
 
     ensure!(
-        !is_known || it.result.may_count(total),
+        !is_known || site.result.may_count(total),
         "the constituents have {total} components, but the result has {}",
-        it.result.count
+        site.result.count
     );
     Ok(())
 }
@@ -91,60 +90,62 @@ fn is_composite(ty: &Type) -> bool {
 }
 
 /// Checks that there is one operand for each part of the result, with that part's type.
-pub fn constituents(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let result = it.result;
-    ensure!(is_composite(result), "the result of {} must be a composite", it.op);
-    let count = if result.shape == Shape::Cooperative { 1 } else { result.count as usize };
-    let is_open = count == 0 && result.op != Op::TypeStruct;
-    let is_continued = is!(it.neighbour(1), Op: ConstantCompositeContinuedINTEL
+pub fn constituents(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    let result = site.result;
+    ensure!(is_composite(result), "the result of {} must be a composite", site.op);
+    // SPV_INTEL_long_composites: the rest of the constituents are in the next instruction.
+    let is_continued = is!(site.neighbour(1), Op: ConstantCompositeContinuedINTEL
         | SpecConstantCompositeContinuedINTEL | CompositeConstructContinuedINTEL);
     if is_continued {
         return Ok(());
     }
 
+    // A cooperative matrix is filled with one value.
+    let count = if result.shape == Shape::Cooperative { 1 } else { result.count as usize };
+    let is_open = count == 0 && result.op != Op::TypeStruct;
     ensure!(
-        is_open || count == it.len(),
+        is_open || count == site.len(),
         "there are {} constituents, but {} needs {count}",
-        it.len(),
+        site.len(),
         result.id
     );
-    let members = cx.arguments(result.id);
-    for (index, id) in it.ids(0).enumerate() {
-        let part = if result.op == Op::TypeStruct { Id(members[index]) } else { result.element };
+    let declaration = cx.declaration(result);
+    for (index, id) in (0..).zip(site.ids(0)) {
+        let part = declaration.part(index).unwrap_or_default();
         ensure!(cx.type_of(id).id == part, "the constituent {id} must have the type {part}");
     }
     Ok(())
 }
 
-pub fn replicate(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let result = it.result;
-    let value = it.ty(0).id;
+/// SPV_EXT_replicated_composites.
+pub fn replicate(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    let result = site.result;
+    let value = site.ty(0).id;
     ensure!(
         is_composite(result) || result.op == Op::TypeTensorARM,
         "the result of {} must be a composite",
-        it.op
+        site.op
     );
     cx.spend(cx.members(result).len())?;
 
     let fits = match result.op {
         Op::TypeStruct => cx.members(result).all(|member| member.id == value),
-        Op::TypeTensorARM => result.element == value || result.element == it.ty(0).element,
+        Op::TypeTensorARM => result.element == value || result.element == site.ty(0).element,
         _ => result.element == value,
     };
-    ensure!(fits, "the value of {} must have the type of each part of its result", it.op);
-    computable(cx, it)
+    ensure!(fits, "the value of {} must have the type of each part of its result", site.op);
+    computable(cx, site)
 }
 
 /// Follows the literal indexes after the composite, and compares the type that they reach.
-fn selected(cx: &Context<'_>, it: &Site<'_>, composite: usize, expected: &Type) -> Check {
-    let indexes = it.words.get(composite + 1..).unwrap_or_default();
+fn selected(cx: &Context<'_>, site: &Site<'_>, composite: usize, expected: &Type) -> Check {
+    let indexes = site.words.get(composite + 1..).unwrap_or_default();
     ensure!(
         (1..=MAX_INDEXES).contains(&indexes.len()),
         "{} must have from 1 to {MAX_INDEXES} indexes",
-        it.op
+        site.op
     );
-    let mut ty = it.ty(composite);
-
+    let mut ty = site.ty(composite);
     for &index in indexes {
         ensure!(
             is_composite(ty) || ty.op == Op::TypeRuntimeArray,
@@ -164,9 +165,9 @@ fn selected(cx: &Context<'_>, it: &Site<'_>, composite: usize, expected: &Type) 
     Ok(())
 }
 
-fn transpose(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let from = it.ty(0);
-    let to = it.result;
+fn transpose(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    let from = site.ty(0);
+    let to = site.result;
     let is_swapped = from.count == cx.element(to).count && to.count == cx.element(from).count;
     ensure!(
         is_swapped,
@@ -175,19 +176,20 @@ fn transpose(cx: &Context<'_>, it: &Site<'_>) -> Check {
     Ok(())
 }
 
-fn copy_logical(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    ensure!(it.result.id != it.ty(0).id, "OpCopyLogical must change the type");
+fn copy_logical(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    ensure!(site.result.id != site.ty(0).id, "OpCopyLogical must change the type");
+
     // A mismatch ends the validation, so the pairs that an earlier copy has seen do match.
     let seen = &mut cx.copied_types.borrow_mut();
     ensure!(
-        match_unseen(cx, [it.result, it.ty(0)], &|_, _| true, seen)?,
+        match_unseen(cx, [site.result, site.ty(0)], &|_, _| true, seen)?,
         "the types of OpCopyLogical must match logically"
     );
     Ok(())
 }
 
-/// Whether two types have the same arrays and structures over the same leaves, and each pair of
-/// those `agree`.
+/// Whether two types have the same arrays and structures over the same leaves (SPIR-V 3.3.12,
+/// OpCopyLogical). Each pair of those arrays and structures must also `agree`.
 pub fn match_logically(
     cx: &Context<'_>,
     a: &Type,
@@ -197,6 +199,7 @@ pub fn match_logically(
     match_unseen(cx, [a, b], agree, &mut FxHashSet::default())
 }
 
+/// Like [`match_logically`], but takes the pairs that are already `seen` to match.
 fn match_unseen(
     cx: &Context<'_>,
     [a, b]: [&Type; 2],
@@ -208,13 +211,18 @@ fn match_unseen(
         if a.id == b.id || !seen.insert((a.id, b.id)) {
             continue;
         }
-        cx.spend(8 * (1 + cx.members(a).len() + cx.decorations_of(b.id).len()))?;
-        match (a.op, b.op) {
-            _ if !agree(a, b) => return Ok(false),
-            (Op::TypeArray, Op::TypeArray) if cx.argument(a.id, 1) == cx.argument(b.id, 1) => {
+        cx.spend(8 * (1 + cx.members(a).len() + cx.decorations.of(b.id).len()))?;
+        if !agree(a, b) {
+            return Ok(false);
+        }
+
+        match (cx.declaration(a), cx.declaration(b)) {
+            (Declaration::Array { length, .. }, Declaration::Array { length: other, .. })
+                if length == other =>
+            {
                 pending.push((cx.element(a), cx.element(b)))
             }
-            (Op::TypeStruct, Op::TypeStruct) if a.count == b.count => {
+            (Declaration::Struct { .. }, Declaration::Struct { .. }) if a.count == b.count => {
                 pending.extend(cx.members(a).zip(cx.members(b)))
             }
             _ => return Ok(false),

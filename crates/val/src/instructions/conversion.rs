@@ -1,7 +1,9 @@
-//! Conversions between numbers, and between pointers.
+//! Conversions between numbers, and between pointers (SPIR-V 3.3.11, Conversion Instructions).
 
 use spirant_spirv::StorageClass as Class;
 
+use super::cooperative_conversion;
+use super::small_numbers::computable;
 use crate::prelude::*;
 
 const SOME_INTS: Want = INTS.or_cooperative();
@@ -22,28 +24,22 @@ rules! { Op:
     FConvert => gives(SOME_FLOATS, &[SOME_FLOATS]).and(numeric),
     QuantizeToF16 => gives(F32.or_vector(), &[RESULT]),
     SatConvertSToU | SatConvertUToS => gives(INTS, &[INTS.like_result(COUNT)]),
-    ConvertPtrToU => gives(UINTS, &[]).and(|cx, it| address(cx, it, it.ty(0), it.result)),
-    ConvertUToPtr => action(&[INTS]).and(|cx, it| address(cx, it, it.result, it.ty(0))),
+    ConvertPtrToU => gives(UINTS, &[]).and(|cx, site| address(cx, site, site.ty(0), site.result)),
+    ConvertUToPtr => action(&[INTS]).and(|cx, site| address(cx, site, site.result, site.ty(0))),
     PtrCastToGeneric => gives(GENERIC, &[SPECIFIC]).and(same_pointee),
     GenericCastToPtr | GenericCastToPtrExplicit => gives(SPECIFIC, &[GENERIC]).and(same_pointee),
     Bitcast => gives(BITS, &[BITS]).and(bitcast),
     BitcastExtractEXT => gives(NUMBERS, &[NUMBERS.like_result(COUNT), INT]).and(bitcast_extract),
 }
 
-/// Whether a type has one of the microscaling encodings.
-pub fn is_microscaling(cx: &Context<'_>, ty: &Type) -> bool {
-    ty.traits.any(Traits::TINY_FLOAT)
-        && !is!(FPEncoding(cx.argument(ty.component, 1)), FPEncoding: Float8E4M3EXT | Float8E5M2EXT)
-}
-
-fn numeric(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let op = it.op;
-    let from = it.ty(0);
-    let to = it.result;
+fn numeric(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    let op = site.op;
+    let from = site.ty(0);
+    let to = site.result;
     if to.op == Op::TypeCooperativeMatrixKHR && from.op == to.op {
-        super::cooperative::converted(cx, it)?;
+        cooperative_conversion::converted(cx, site)?;
     } else if !are_alike(cx, from, to, COUNT) {
-        it.expect(0, ANY.like_result(COUNT))?;
+        site.expect(0, ANY.like_result(COUNT))?;
     }
 
     match op {
@@ -55,35 +51,40 @@ fn numeric(cx: &Context<'_>, it: &Site<'_>) -> Check {
             vulkan!(
                 cx,
                 "OpFConvert-12466",
-                !is_microscaling(cx, to),
+                !cx.is_microscaling(to),
                 "{op} must not give a microscaling type"
             );
         }
         _ => {
-            let is_scaled = is_microscaling(cx, from) || is_microscaling(cx, to);
+            let is_scaled = cx.is_microscaling(from) || cx.is_microscaling(to);
             vulkan!(
                 cx,
                 "OpConvertFToU-12465",
                 !is_scaled,
                 "{op} must not take or give a microscaling type"
             );
-            super::composite::computable(cx, it)?;
+
+            // Numbers that may only be stored can be converted in width, and in no other way.
+            computable(cx, site)?;
         }
     }
     Ok(())
 }
 
-fn address(cx: &Context<'_>, it: &Site<'_>, pointers: &Type, integers: &Type) -> Check {
+/// Checks a conversion between pointers and integers, in either direction.
+fn address(cx: &Context<'_>, site: &Site<'_>, pointers: &Type, integers: &Type) -> Check {
+    // SPV_INTEL_masked_gather_scatter has vectors of pointers.
     let is_vector = pointers.shape == Shape::Vector;
     let pointer = if is_vector { cx.element(pointers) } else { pointers };
-    it.expect_type(pointer, POINTER, "the address")?;
+    site.expect_type(pointer, POINTER, "the address")?;
     let is_as_many = if is_vector {
         are_alike(cx, pointers, integers, COUNT)
     } else {
         integers.shape == Shape::Scalar
     };
-    ensure!(is_as_many, "{} must have as many integers as pointers", it.op);
-    ensure!(cx.addressing != AddressingModel::Logical, "{} needs physical addressing", it.op);
+    ensure!(is_as_many, "{} must have as many integers as pointers", site.op);
+
+    ensure!(cx.addressing != AddressingModel::Logical, "{} needs physical addressing", site.op);
     if cx.addressing == AddressingModel::PhysicalStorageBuffer64 {
         ensure!(
             pointer.class == StorageClass::PhysicalStorageBuffer,
@@ -99,32 +100,34 @@ fn address(cx: &Context<'_>, it: &Site<'_>, pointers: &Type, integers: &Type) ->
     Ok(())
 }
 
-fn same_pointee(_: &Context<'_>, it: &Site<'_>) -> Check {
+fn same_pointee(_: &Context<'_>, site: &Site<'_>) -> Check {
     ensure!(
-        it.result.element == it.ty(0).element,
+        site.result.element == site.ty(0).element,
         "{} must keep the type that is pointed to",
-        it.op
+        site.op
     );
+    // Only `OpGenericCastToPtrExplicit` names a storage class.
     ensure!(
-        !it.has(1) || it.word(1) == it.result.class.0,
+        !site.has(1) || site.word(1) == site.result.class.0,
         "the result of {} must be in the storage class that it names",
-        it.op
+        site.op
     );
     Ok(())
 }
 
-fn bitcast(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let from = it.ty(0);
-    let to = it.result;
-    super::composite::computable(cx, it)?;
+fn bitcast(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    let from = site.ty(0);
+    let to = site.result;
+    computable(cx, site)?;
     if from.shape == Shape::Cooperative || to.shape == Shape::Cooperative {
-        return it.expect(0, ANY.like_result(COUNT | WIDTH));
+        return site.expect(0, ANY.like_result(COUNT | WIDTH));
     }
     if from.is_pointer() != to.is_pointer() {
+        // SPIR-V 2.16.1: a vector that stands for a pointer must be of 32-bit integers.
         let takes_vectors = cx.version >= Version::V1_5
             || cx.features.has_extension("SPV_KHR_physical_storage_buffer");
         let want = if takes_vectors { either(&INT, const { &I32.vector() }) } else { INT };
-        return it.expect_type(if to.is_pointer() { from } else { to }, want, "the address");
+        return site.expect_type(if to.is_pointer() { from } else { to }, want, "the address");
     }
 
     let bits = |ty: &Type| u64::from(ty.width) * u64::from(ty.count);
@@ -135,38 +138,40 @@ fn bitcast(cx: &Context<'_>, it: &Site<'_>) -> Check {
     Ok(())
 }
 
-fn bitcast_extract(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let is_sub_byte = it.result.holds.any(Holds::SUB_BYTE_FLOAT);
+/// SPV_EXT_ocp_microscaling_types.
+fn bitcast_extract(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    let is_sub_byte = site.result.holds.any(Holds::SUB_BYTE_FLOAT);
     vulkan!(
         cx,
         "Result-12468",
         is_sub_byte,
         "the result of {} must be of a 4- or 6-bit floating-point type",
-        it.op
+        site.op
     );
     vulkan!(
         cx,
         "Base-12469",
-        it.ty(0).traits.any(Traits::INT),
+        site.ty(0).traits.any(Traits::INT),
         "the base of {} must be of an integer type",
-        it.op
+        site.op
     );
     ensure!(
-        it.ty(0).width > it.result.width,
+        site.ty(0).width > site.result.width,
         "the base of {} must be wider than its result",
-        it.op
+        site.op
     );
     Ok(())
 }
 
-/// Checks a shader's use of a conversion that has a rounding mode.
-pub fn rounded_store(cx: &Context<'_>, it: &Site<'_>, id: Id) -> Check {
+/// Checks a shader's use of a conversion that has a rounding mode (SPIR-V 2.16.2, Decorations).
+pub fn rounded_store(cx: &Context<'_>, site: &Site<'_>, id: Id) -> Check {
     ensure!(
-        it.op == Op::Store && it.id(1) == id,
+        site.op == Op::Store && site.id(1) == id,
         "{id} has an FPRoundingMode, so it may only be stored"
     );
-    let is_shared = is!(it.ty(0).class, StorageClass: StorageBuffer | Uniform | PushConstant | Input | Output
-        | PhysicalStorageBuffer);
+
+    let is_shared = is!(site.ty(0).class, StorageClass: StorageBuffer | Uniform | PushConstant
+        | Input | Output | PhysicalStorageBuffer);
     let is_half = FLOATS.bits(16).admits(cx.type_of(id));
     ensure!(
         is_shared && is_half,

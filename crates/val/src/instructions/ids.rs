@@ -1,16 +1,19 @@
-//! The encoding of each operand, and the ids among them: that they are defined, in time, and of a
-//! sort that the instruction may use.
+//! The encoding of each operand, and the ids among them: that each is defined, and in time
+//! (SPIR-V 2.4, and 2.16.1, SSA).
 
 use rustc_hash::FxHashMap;
 
-use super::availability;
-use crate::extended::Set;
+use super::id_sorts::{self, invoked_operand};
+use super::plan::{Plan, Rest};
 use crate::flow::Flow;
-use crate::model::{Def, Marks, Opcode, Rest, Role};
+use crate::model::{Def, Marks, Role, Set};
 use crate::prelude::*;
+use crate::read::availability;
 
+/// The first use of a global variable or a decorated constant in a function.
 #[derive(Clone, Copy)]
 pub struct Use {
+    /// The index of the function.
     pub function: u32,
     pub id: Id,
     /// The index of the instruction.
@@ -21,73 +24,12 @@ pub struct Ids<'a> {
     cx: &'a Context<'a>,
     flow: &'a Flow,
     pub uses: Vec<Use>,
+    /// The function that last used each tracked id.
     last_user: FxHashMap<Id, u32>,
+    /// Whether the instruction at hand uses an id that is defined later.
     has_forward_reference: bool,
-    /// The latest that was checked. Variables repeat their storage class.
+    /// The latest enumerant that was checked. Variables repeat their storage class.
     last_enumerant: Option<(KindId, u32)>,
-}
-
-/// The marks that an instruction's operands may not have, or that have further rules.
-pub fn watches(op: Op, role: Role) -> Marks {
-    let describes = matches!(role, Role::Source | Role::Name | Role::Annotation | Role::Line);
-    if describes {
-        return Marks::NON_SEMANTIC.when(role != Role::Name)
-            | Marks::GROUP.when(op == Op::MemberName);
-    }
-    if op.name().is_none() {
-        // Only a later grammar knows it, and a grammar does not say what sort of id an operand is.
-        return Marks::NON_SEMANTIC | Marks::GROUP | Marks::TRACKED;
-    }
-
-    let names_types = role == Role::Type
-        || is!(op, Op: Function | CooperativeMatrixLengthKHR | CooperativeMatrixLengthNV | ConstantSizeOfEXT | AbortKHR
-            | SizeOf | UntypedVariableKHR | UntypedAccessChainKHR | UntypedInBoundsAccessChainKHR
-            | UntypedArrayLengthKHR | UntypedPtrAccessChainKHR | UntypedInBoundsPtrAccessChainKHR
-            | UntypedImageTexelPointerEXT | UntypedVariableLengthArrayINTEL | AsmINTEL | IsNodePayloadValidAMDX
-            | ExecutionModeId);
-    let names_others = names_types
-        || matches!(role, Role::Merge | Role::Extended | Role::Global)
-        || is!(op, Op: Branch | BranchConditional | Switch | Phi);
-    let names_functions = matches!(role, Role::EntryPoint | Role::Mode)
-        || is!(op, Op: FunctionCall | ConstantFunctionPointerINTEL | TaskSequenceCreateALTERA | EnqueueKernel
-            | CooperativeMatrixPerElementOpEXT | CooperativeMatrixReduceEXT | CooperativeMatrixLoadTensorNV)
-        || invoked_operand(op).is_some();
-    let takes_small = is!(op, Op: CopyObject | Store | FConvert | UConvert | SConvert);
-    let takes_no_pointers = is!(op, Op: CompositeConstruct | CompositeInsert | ConstantComposite | SpecConstantComposite
-        | CompositeConstructReplicateEXT | Bitcast | InBoundsPtrAccessChain | UntypedInBoundsPtrAccessChainKHR
-        | SubgroupBallotKHR | SubgroupFirstInvocationKHR | SubgroupAllKHR | SubgroupAnyKHR | SubgroupAllEqualKHR
-        | SubgroupReadInvocationKHR | TraceNV | ExecuteCallableNV)
-        || (Op::GroupIAddNonUniformAMD..=Op::GroupSMaxNonUniformAMD).contains(&op)
-        || takes_variable_pointers(op);
-    Marks::NON_SEMANTIC
-        | Marks::GROUP
-        | Marks::TRACKED
-        | Marks::SAMPLED_IMAGE
-        | Marks::ROUNDED
-        | Marks::TYPE.when(!names_types)
-        | Marks::UNTYPED.when(!names_others)
-        | Marks::FUNCTION.when(!names_functions)
-        | Marks::FUNCTION_TYPE.when(!is!(op, Op: Function | AsmINTEL))
-        | Marks::STORAGE_ONLY.when(!takes_small)
-        | Marks::LOGICAL_POINTER.when(takes_no_pointers)
-}
-
-fn takes_variable_pointers(op: Op) -> bool {
-    is!(op, Op: ReturnValue | Select | Phi | Variable | UntypedVariableKHR | PtrAccessChain | UntypedPtrAccessChainKHR
-        | PtrEqual | PtrNotEqual | PtrDiff)
-}
-
-/// The word that names the function of an instruction that enqueues one, or asks about it.
-fn invoked_operand(op: Op) -> Option<usize> {
-    match op {
-        Op::EnqueueKernel => Some(9),
-        Op::GetKernelNDrangeSubGroupCount | Op::GetKernelNDrangeMaxSubGroupSize => Some(4),
-        Op::GetKernelLocalSizeForSubgroupCount => Some(4),
-        Op::GetKernelWorkGroupSize
-        | Op::GetKernelPreferredWorkGroupSizeMultiple
-        | Op::GetKernelMaxNumSubgroups => Some(3),
-        _ => None,
-    }
 }
 
 impl<'a> Ids<'a> {
@@ -103,86 +45,95 @@ impl<'a> Ids<'a> {
     }
 
     #[inline]
-    pub fn check(&mut self, it: &Site<'_>, opcode: &Opcode<'_>) -> Check {
-        let words = it.instruction.words();
-        if it.result.is_pointer() {
-            super::access_chain::pointer_result(self.cx, it)?;
+    pub fn check(&mut self, site: &Site<'_>, plan: &Plan<'_>) -> Check {
+        if site.result.is_pointer() {
+            super::access_chain::pointer_result(self.cx, site)?;
         }
 
-        let first = words.len() - it.len();
-        let is_whole = first
-            == 1 + usize::from(opcode.spec.has_result_type())
-                + usize::from(opcode.spec.has_result());
-        let ids = match (opcode.rest, it.words.get(opcode.leading_ids..).filter(|_| is_whole)) {
-            (Rest::Ids, Some(_)) => it.len(),
-            (Rest::Optional, Some([])) | (Rest::Integers, Some(_)) => opcode.leading_ids,
-            (Rest::Number, Some([_]))
-                if it.result.width == 32 && it.result.shape == Shape::Scalar =>
-            {
-                opcode.leading_ids
-            }
-            (Rest::Text, Some(text)) if string_word_count(text) == Some(text.len()) => {
-                opcode.leading_ids
-            }
-            (Rest::Enumerant(kind), Some(&[word])) if self.last_enumerant == Some((kind, word)) => {
-                opcode.leading_ids
-            }
-            _ => return self.decode(it, opcode),
-        };
-        it.ids(0)
-            .take(ids)
-            .enumerate()
-            .try_for_each(|(index, id)| self.id(it, opcode, first + index, id))
+        let first = site.instruction.words().len() - site.len();
+        let Some(count) = self.plain_ids(site, plan, first) else { return self.decode(site, plan) };
+        for (index, id) in site.ids(0).take(count).enumerate() {
+            self.id(site, plan, first + index, id)?;
+        }
+        Ok(())
     }
 
+    /// How many ids an instruction starts with, if the rest of it is sound at a glance. `first` is
+    /// the word of its first operand.
+    #[inline(always)]
+    fn plain_ids(&self, site: &Site<'_>, plan: &Plan<'_>, first: usize) -> Option<usize> {
+        let results =
+            usize::from(plan.spec.has_result_type()) + usize::from(plan.spec.has_result());
+        if first != 1 + results {
+            return None;
+        }
+
+        let is_sound = match (plan.rest, site.words.get(plan.leading_ids..)?) {
+            (Rest::Ids, _) => return Some(site.len()),
+            (Rest::Optional, []) | (Rest::Integers, _) => true,
+            (Rest::Number, [_]) => site.result.width == 32 && site.result.shape == Shape::Scalar,
+            (Rest::Text, text) => string_word_count(text) == Some(text.len()),
+            (Rest::Enumerant(kind), &[word]) => self.last_enumerant == Some((kind, word)),
+            _ => false,
+        };
+        is_sound.then_some(plan.leading_ids)
+    }
+
+    /// Checks an instruction operand by operand, as the grammar describes it.
     #[inline(never)]
-    fn decode(&mut self, it: &Site<'_>, opcode: &Opcode<'_>) -> Check {
+    fn decode(&mut self, site: &Site<'_>, plan: &Plan<'_>) -> Check {
         let cx = self.cx;
-        let words = it.instruction.words();
+        let words = site.instruction.words();
         let mut outcome = Ok(());
         self.has_forward_reference = false;
-        cx.module.for_each_operand(it.instruction, |operand| {
+
+        // Decoding goes on after a fault, since a broken encoding is reported first.
+        cx.module.for_each_operand(site.instruction, |operand| {
             let check = match operand.class {
                 OperandClass::IdRef => {
-                    self.id(it, opcode, usize::from(operand.start), operand.id(words))
+                    self.id(site, plan, usize::from(operand.start), operand.id(words))
                 }
                 OperandClass::ValueEnum | OperandClass::BitEnum => {
                     self.last_enumerant = Some((operand.kind, operand.word(words)));
                     availability::operand(cx, operand.kind, operand.word(words))
                 }
-                OperandClass::TypedNumber => super::constant::literal(cx, words, operand),
+                OperandClass::TypedNumber => literal(cx, words, operand),
                 _ => return,
             };
             if check.is_err() && outcome.is_ok() {
                 outcome = check;
             }
         })?;
+        outcome?;
 
-        let lacks_reference = it.op == Op::ExtInstWithForwardRefsKHR && !self.has_forward_reference;
+        // SPV_KHR_relaxed_extended_instruction.
         ensure!(
-            !lacks_reference || outcome.is_err(),
+            site.op != Op::ExtInstWithForwardRefsKHR || self.has_forward_reference,
             "OpExtInstWithForwardRefsKHR must use an id that is defined later"
         );
-        outcome
+        Ok(())
     }
 
+    /// Checks the id in one word. Nearly all pass the first test.
     #[inline(always)]
-    fn id(&mut self, it: &Site<'_>, opcode: &Opcode<'_>, word: usize, id: Id) -> Check {
+    fn id(&mut self, site: &Site<'_>, plan: &Plan<'_>, word: usize, id: Id) -> Check {
         let def = &self.cx.defs[id];
-        let is_earlier = (def.position.wrapping_sub(1) as usize) < it.instruction.index();
-        let is_in_reach =
-            def.block == 0 || def.block == it.block || self.flow.is_available(def.block, it.block);
-        if is_earlier && is_in_reach && !def.marks.any(opcode.watches) {
+        // The position 0 of an undefined id wraps around, so it is not earlier.
+        let is_earlier = (def.position.wrapping_sub(1) as usize) < site.instruction.index();
+        let is_in_reach = def.block == 0
+            || def.block == site.block
+            || self.flow.is_available(def.block, site.block);
+        if is_earlier && is_in_reach && !def.marks.any(plan.watches) {
             return Ok(());
         }
-        self.closer_look(it, opcode, word, id, def, is_earlier)
+        self.closer_look(site, plan, word, id, def, is_earlier)
     }
 
     #[inline(never)]
     fn closer_look(
         &mut self,
-        it: &Site<'_>,
-        opcode: &Opcode<'_>,
+        site: &Site<'_>,
+        plan: &Plan<'_>,
         word: usize,
         id: Id,
         def: &Def,
@@ -190,44 +141,46 @@ impl<'a> Ids<'a> {
     ) -> Check {
         ensure!(def.position != 0, "{id} is not defined");
         let set =
-            if opcode.role == Role::Extended { self.cx.sets.get(&it.id(0)).copied() } else { None };
+            if plan.role == Role::Extended { self.cx.sets.get(&site.id(0)).copied() } else { None };
         if !is_earlier {
             self.has_forward_reference = true;
             ensure!(
-                self.may_come_later(it, opcode.role, set, word, id),
+                self.may_come_later(site, plan.role, set, word, id),
                 "{id} must be defined before this use"
             );
         }
 
-        if def.block != 0 && it.block != 0 && def.op != Op::Label && it.op != Op::Phi {
+        // A label is no value, and `OpPhi` has a rule of its own.
+        if def.block != 0 && site.block != 0 && def.op != Op::Label && site.op != Op::Phi {
             ensure!(
-                self.flow.is_available(def.block, it.block),
+                self.flow.is_available(def.block, site.block),
                 "the definition of {id} must dominate this use"
             );
         }
 
-        let marks = Marks(def.marks.0 & opcode.watches.0);
-        if marks.any(Marks::TRACKED) && it.block != 0 {
-            let function = self.cx.blocks[it.block as usize].function;
+        let marks = def.marks & plan.watches;
+        if marks.any(Marks::TRACKED) && site.block != 0 {
+            let function = self.cx.blocks[site.block as usize].function;
             if self.last_user.insert(id, function) != Some(function) {
-                self.uses.push(Use { function, id, user: it.instruction.index() as u32 });
+                self.uses.push(Use { function, id, user: site.instruction.index() as u32 });
             }
         }
         if marks == Marks::TRACKED || marks == Marks(0) {
             return Ok(());
         }
-        sort(self.cx, it, set, id, marks)
+        id_sorts::check(self.cx, site, set, id, marks)
     }
 
+    /// Whether the id in a word may be a forward reference (SPIR-V 2.4).
     fn may_come_later(
         &self,
-        it: &Site<'_>,
+        site: &Site<'_>,
         role: Role,
         set: Option<Set>,
         word: usize,
         id: Id,
     ) -> bool {
-        match it.op {
+        match site.op {
             Op::GroupDecorate | Op::GroupMemberDecorate | Op::BranchConditional | Op::Switch => {
                 word > 1
             }
@@ -243,74 +196,27 @@ impl<'a> Ids<'a> {
             Op::GraphEntryPointARM => word == 1,
             _ => match role {
                 Role::EntryPoint | Role::Mode | Role::Name | Role::Annotation | Role::Merge => true,
-                Role::Type => self.cx.forward_pointers.contains(&id) && id != it.result_id(),
-                Role::Extended => set.is_some_and(|set| set.may_refer_forward(it.word(1), word)),
-                _ if it.op.name().is_none() => self.cx.op(id) == Op::Function,
-                _ => invoked_operand(it.op) == Some(word),
+                Role::Type => self.cx.forward_pointers.contains(&id) && id != site.result_id(),
+                Role::Extended => set.is_some_and(|set| set.may_refer_forward(site.word(1), word)),
+                // An opcode of a later grammar may name a function, as a call does.
+                _ if site.op.name().is_none() => self.cx.op(id) == Op::Function,
+                _ => invoked_operand(site.op) == Some(word),
             },
         }
     }
 }
 
-/// Checks the use of an id with marks that the instruction watches.
-fn sort(cx: &Context<'_>, it: &Site<'_>, set: Option<Set>, id: Id, marks: Marks) -> Check {
-    let op = it.op;
-    let is_non_semantic = set.is_some_and(Set::is_non_semantic);
-    ensure!(
-        is_non_semantic || !marks.any(Marks::NON_SEMANTIC),
-        "{id} is non-semantic, so only non-semantic instructions may use it"
-    );
-    if is_non_semantic || set.is_some_and(Set::is_debug_info) {
-        return Ok(());
-    }
+/// Checks the bits of a literal beyond the width of its type (SPIR-V 2.2.1, Literal).
+fn literal(cx: &Context<'_>, words: &[u32], operand: Operand) -> Check {
+    let Ok(ty) = cx.module.literal_type(words) else { return Ok(()) };
+    let Some(&last) = operand.words(words).last() else { return Ok(()) };
 
-    let operation = if op == Op::SpecConstantOp { Op(it.word(0) as u16) } else { op };
-    if !watches(operation, Role::Body).any(Marks::TYPE) && op == Op::SpecConstantOp {
-        return Ok(());
-    }
-    ensure!(!marks.any(Marks::TYPE), "{op} needs a value, but {id} is a type");
-    let is_alias_list = cx.op(id) == Op::AliasScopeListDeclINTEL;
-    ensure!(
-        !marks.any(Marks::UNTYPED) || is_alias_list,
-        "{op} needs a value, but {id} is an {}",
-        cx.op(id)
-    );
-    ensure!(
-        !marks.any(Marks::GROUP),
-        "only names and decorations may use the decoration group {id}"
-    );
-    ensure!(!marks.any(Marks::FUNCTION), "{op} must not use the function {id}");
-
-    let is_function_pointer = op == Op::TypePointer && cx.has(Capability::FunctionPointersINTEL);
-    ensure!(
-        !marks.any(Marks::FUNCTION_TYPE) || is_function_pointer,
-        "{op} must not use the function type {id}"
-    );
-    ensure!(
-        !marks.any(Marks::STORAGE_ONLY),
-        "{id} holds 8- or 16-bit numbers, which without their arithmetic capability may only be stored, copied \
-         or converted in width"
-    );
-    if marks.any(Marks::SAMPLED_IMAGE) && !cx.options.before_hlsl_legalization {
-        ensure!(
-            cx.defs[id].block == it.block,
-            "the result {id} of OpSampledImage must be used in its own block"
-        );
-        let is_allowed =
-            is!(op, Op: Image | ImageQueryLod | CopyObject | Store) || super::image::samples(op);
-        let is_bindless = is!(op, Op: ConvertSampledImageToUNV | Phi | Select)
-            && cx.has(Capability::BindlessTextureNV);
-        ensure!(is_allowed || is_bindless, "{op} must not use the result {id} of OpSampledImage");
-    }
-
-    if marks.any(Marks::LOGICAL_POINTER) && !cx.relaxes_pointers() {
-        ensure!(takes_variable_pointers(op), "{op} must not use the logical pointer {id}");
-        cx.defer(
-            super::access_chain::variable_pointer(cx, cx.type_of(id).class).at(it.instruction),
-        );
-    }
-    if marks.any(Marks::ROUNDED) && cx.is_shader && set.is_none() && op != Op::FConvert {
-        super::conversion::rounded_store(cx, it, id)?;
-    }
+    let unused = ty.width.wrapping_neg() % 32;
+    let (extended, filling) = if ty.kind == NumberKind::Signed {
+        (((last << unused) as i32 >> unused) as u32, "copies of its sign")
+    } else {
+        (last << unused >> unused, "0")
+    };
+    ensure!(last == extended, "the unused high bits of a literal must be {filling}");
     Ok(())
 }

@@ -1,7 +1,8 @@
-//! Sampling, reading, writing and querying images.
+//! Sampling, reading, writing and querying images (SPIR-V 3.3.10, Image Instructions).
 
 use super::arithmetic::needs_derivatives;
 use super::image_operands::{self, Access};
+use super::image_processing::{self, Half, loaded_from};
 use super::image_type::{IMAGE, Image, SAMPLED_IMAGE};
 use crate::prelude::*;
 
@@ -15,11 +16,12 @@ const fn sampling(operands: &'static [Want]) -> Rule {
 }
 
 rules! { Op:
-    ImageSampleImplicitLod | ImageSampleProjImplicitLod | ImageSampleProjExplicitLod | ImageSparseSampleImplicitLod
-    | ImageSampleExplicitLod | ImageSparseSampleExplicitLod => sampling(&[SAMPLED_IMAGE]),
+    ImageSampleImplicitLod | ImageSampleProjImplicitLod | ImageSampleProjExplicitLod
+    | ImageSparseSampleImplicitLod | ImageSampleExplicitLod | ImageSparseSampleExplicitLod
+        => sampling(&[SAMPLED_IMAGE]),
     ImageSampleDrefImplicitLod | ImageSampleDrefExplicitLod | ImageSampleProjDrefImplicitLod
-    | ImageSampleProjDrefExplicitLod
-    | ImageSparseSampleDrefImplicitLod | ImageSparseSampleDrefExplicitLod | ImageDrefGather | ImageSparseDrefGather
+    | ImageSampleProjDrefExplicitLod | ImageSparseSampleDrefImplicitLod
+    | ImageSparseSampleDrefExplicitLod | ImageDrefGather | ImageSparseDrefGather
         => sampling(&[SAMPLED_IMAGE, ANY, F32]),
     ImageGather | ImageSparseGather => sampling(&[SAMPLED_IMAGE, ANY, I32]),
     ImageGatherQCOM => sampling(&[SAMPLED_IMAGE, ANY, I32, I32]),
@@ -33,12 +35,11 @@ rules! { Op:
     ImageQueryLevels | ImageQuerySamples => gives(INT, &[IMAGE]).and(query),
     ImageQueryLod => gives(FLOAT.vector_of(2), &[SAMPLED_IMAGE]).and(query),
 
-    ColorAttachmentReadEXT => gives(NUMBERS, &[IMAGE, I32]).only_in(Stages::FRAGMENT).and(color_attachment),
+    // SPV_EXT_shader_tile_image.
+    ColorAttachmentReadEXT
+        => gives(NUMBERS, &[IMAGE, I32]).only_in(Stages::FRAGMENT).and(color_attachment),
     DepthAttachmentReadEXT => gives(F32, &[I32]).only_in(Stages::FRAGMENT),
     StencilAttachmentReadEXT => gives(I32, &[I32]).only_in(Stages::FRAGMENT),
-    ImageSampleWeightedQCOM => custom(|cx, it| processed(cx, it.id(2), Decoration::WeightTextureQCOM, 0)),
-    ImageBlockMatchSSDQCOM | ImageBlockMatchSADQCOM | ImageBlockMatchGatherSSDQCOM | ImageBlockMatchGatherSADQCOM
-    | ImageBlockMatchWindowSSDQCOM | ImageBlockMatchWindowSADQCOM => custom(block_match),
 }
 
 /// Whether an instruction reads through a sampler.
@@ -52,20 +53,21 @@ pub fn samples(op: Op) -> bool {
 }
 
 /// The type of the texel in a result, which for a sparse operation follows the residency code.
-fn texel<'a>(cx: &'a Context<'_>, it: &Site<'a>, want: Want) -> Check<&'a Type> {
-    let mut texel = it.result;
-    if it.spec.name().starts_with("OpImageSparse") {
+fn texel<'a>(cx: &'a Context<'_>, site: &Site<'a>, want: Want) -> Check<&'a Type> {
+    let mut texel = site.result;
+    if site.spec.name().starts_with("OpImageSparse") {
         ensure!(
             texel.count == 2 && cx.member(texel, 0).is_int_scalar(),
             "a sparse result must be a structure of an integer and a texel"
         );
         texel = cx.member(texel, 1);
     }
-    it.expect_type(texel, want, "the texel")?;
+    site.expect_type(texel, want, "the texel")?;
     Ok(texel)
 }
 
 fn texel_suits(image: &Image<'_>, texel: &Type) -> Check {
+    // OpenCL's images have the sampled type void, which suits any texel.
     ensure!(
         !image.texel.is_object() || image.texel.id == texel.component,
         "the texel's components must have the image's sampled type {}",
@@ -74,50 +76,63 @@ fn texel_suits(image: &Image<'_>, texel: &Type) -> Check {
     Ok(())
 }
 
-fn coordinate(it: &Site<'_>, least: u32) -> Check {
-    ensure!(it.ty(1).count >= least, "the coordinate must have at least {least} components");
+fn coordinate(site: &Site<'_>, least: u32) -> Check {
+    ensure!(site.ty(1).count >= least, "the coordinate must have at least {least} components");
     Ok(())
 }
 
 /// Checks a coordinate for sampling. An explicit level also goes with integers.
-fn sampling_coordinate(it: &Site<'_>, takes_integers: bool) -> Check {
-    it.expect(1, if takes_integers { COORDINATE.also(Traits::INT) } else { COORDINATE })
+fn sampling_coordinate(site: &Site<'_>, takes_integers: bool) -> Check {
+    site.expect(1, if takes_integers { COORDINATE.also(Traits::INT) } else { COORDINATE })
 }
 
-fn sample(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let op = it.op;
-    let image = Image::of(cx, it.ty(0));
-    let projects =
-        (Op::ImageSampleProjImplicitLod..=Op::ImageSampleProjDrefExplicitLod).contains(&op);
-    let gathers = is!(op, Op: ImageGather | ImageSparseGather | ImageDrefGather | ImageSparseDrefGather | ImageGatherQCOM);
-    let compares = is!(op, Op: ImageSampleDrefImplicitLod | ImageSampleDrefExplicitLod | ImageSampleProjDrefImplicitLod
-        | ImageSampleProjDrefExplicitLod | ImageSparseSampleDrefImplicitLod | ImageSparseSampleDrefExplicitLod
-        | ImageDrefGather | ImageSparseDrefGather);
-    let access = match it.spec.name() {
-        _ if gathers => Access::Gather,
-        name if name.ends_with("ImplicitLod") => Access::Implicit,
-        _ => Access::Explicit,
-    };
-    let texel = texel(cx, it, if compares && !gathers { NUMBER } else { COLOR })?;
-    texel_suits(&image, texel)?;
-    ensure!(
-        !compares || image.texel.is_object(),
-        "a depth comparison needs an image with a sampled type"
-    );
-    ensure!(image.multisampled == 0, "a multisampled image cannot be sampled");
+/// What sets the sampling instructions apart.
+#[derive(Clone, Copy)]
+struct Sampling {
+    access: Access,
+    projects: bool,
+    gathers: bool,
+    /// Whether it compares with a reference depth.
+    compares: bool,
+}
 
-    let is_flat = image.arrayed == 0 && is!(image.dim, Dim: Dim1D | Dim2D | Dim3D | Rect);
-    ensure!(
-        !projects || is_flat,
-        "a projection needs a 1D, 2D, 3D or Rect image that is not arrayed"
-    );
-    numbered!(
-        "OpImage-04777",
-        !gathers || is!(image.dim, Dim: Dim2D | Cube | Rect),
-        "a gather needs a 2D, Cube or Rect image"
-    );
-    sampling_coordinate(it, is!(op, Op: ImageSampleExplicitLod | ImageSparseSampleExplicitLod))?;
-    coordinate(it, image.axes() + image.arrayed + u32::from(projects))?;
+impl Sampling {
+    fn of(op: Op) -> Sampling {
+        let projects = is!(op, Op: ImageSampleProjImplicitLod | ImageSampleProjExplicitLod
+            | ImageSampleProjDrefImplicitLod | ImageSampleProjDrefExplicitLod);
+        let gathers = is!(op, Op: ImageGather | ImageSparseGather | ImageDrefGather
+            | ImageSparseDrefGather | ImageGatherQCOM);
+        let compares = is!(op, Op: ImageSampleDrefImplicitLod | ImageSampleDrefExplicitLod
+            | ImageSampleProjDrefImplicitLod | ImageSampleProjDrefExplicitLod
+            | ImageSparseSampleDrefImplicitLod | ImageSparseSampleDrefExplicitLod | ImageDrefGather
+            | ImageSparseDrefGather);
+        let is_implicit = is!(op, Op: ImageSampleImplicitLod | ImageSampleDrefImplicitLod
+            | ImageSampleProjImplicitLod | ImageSampleProjDrefImplicitLod
+            | ImageSparseSampleImplicitLod | ImageSparseSampleDrefImplicitLod);
+
+        let access = match (gathers, is_implicit) {
+            (true, _) => Access::Gather,
+            (false, true) => Access::Implicit,
+            (false, false) => Access::Explicit,
+        };
+        Sampling { access, projects, gathers, compares }
+    }
+}
+
+fn sample(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    let op = site.op;
+    let image = Image::of(cx, site.ty(0));
+    let sampling = Sampling::of(op);
+    let Sampling { access, projects, gathers, compares } = sampling;
+
+    let texel = texel(cx, site, if compares && !gathers { NUMBER } else { COLOR })?;
+    texel_suits(&image, texel)?;
+    can_be_sampled(&image, sampling)?;
+
+    // A projection has its divisor after the coordinate.
+    sampling_coordinate(site, is!(op, Op: ImageSampleExplicitLod | ImageSparseSampleExplicitLod))?;
+    coordinate(site, image.axes() + image.arrayed + u32::from(projects))?;
+
     vulkan!(
         cx,
         "OpImage-04777",
@@ -127,40 +142,45 @@ fn sample(cx: &Context<'_>, it: &Site<'_>) -> Check {
     vulkan!(
         cx,
         "OpImageGather-04664",
-        !gathers || compares || cx.is_constant(it.id(2)),
+        !gathers || compares || cx.is_constant(site.id(2)),
         "the component of a gather must be a constant"
     );
     if op == Op::ImageGatherQCOM {
-        gather_mode(cx, it)?;
+        gather_mode(cx, site)?;
     }
     if access == Access::Implicit {
-        needs_derivatives(cx, it);
+        needs_derivatives(cx, site);
     }
+    image_processing::unreserved(cx, site.id(0))?;
 
-    if cx.has_any(&[
-        Capability::TextureSampleWeightedQCOM,
-        Capability::TextureBlockMatchQCOM,
-        Capability::TextureBlockMatch2QCOM,
-    ]) {
-        let kinds = [
-            Decoration::WeightTextureQCOM,
-            Decoration::BlockMatchTextureQCOM,
-            Decoration::BlockMatchSamplerQCOM,
-        ];
-        let is_reserved = (0..2).any(|part| {
-            kinds.iter().any(|&kind| cx.is_decorated(loaded_from(cx, it.id(0), part), kind))
-        });
-        ensure!(
-            !is_reserved,
-            "a texture for image processing must not be sampled in the ordinary way"
-        );
-    }
+    // The image operands follow the reference depth or the component, and the mode of a gather.
     let position = 2 + usize::from(compares || gathers) + usize::from(op == Op::ImageGatherQCOM);
-    image_operands::check(cx, it, &image, access, texel, position)
+    image_operands::check(cx, site, &image, access, texel, position)
 }
 
-fn gather_mode(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    match it.value(3) {
+fn can_be_sampled(image: &Image<'_>, sampling: Sampling) -> Check {
+    ensure!(
+        !sampling.compares || image.texel.is_object(),
+        "a depth comparison needs an image with a sampled type"
+    );
+    ensure!(image.multisampled == 0, "a multisampled image cannot be sampled");
+
+    let is_flat = image.arrayed == 0 && is!(image.dim, Dim: Dim1D | Dim2D | Dim3D | Rect);
+    ensure!(
+        !sampling.projects || is_flat,
+        "a projection needs a 1D, 2D, 3D or Rect image that is not arrayed"
+    );
+    numbered!(
+        "OpImage-04777",
+        !sampling.gathers || is!(image.dim, Dim: Dim2D | Cube | Rect),
+        "a gather needs a 2D, Cube or Rect image"
+    );
+    Ok(())
+}
+
+/// SPV_QCOM_image_processing3.
+fn gather_mode(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    match site.value(3) {
         Some(0) => cx.need(Capability::ImageGatherLinearQCOM, "this mode of gather"),
         Some(1..=3) => cx.need(Capability::ImageGatherExtendedModesQCOM, "this mode of gather"),
         Some(mode) => broken!("there is no gather mode {mode}"),
@@ -168,28 +188,31 @@ fn gather_mode(cx: &Context<'_>, it: &Site<'_>) -> Check {
     }
 }
 
-fn fetch(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let image = Image::of(cx, it.ty(0));
-    let texel = texel(cx, it, COLOR)?;
+fn fetch(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    let image = Image::of(cx, site.ty(0));
+    let texel = texel(cx, site, COLOR)?;
     texel_suits(&image, texel)?;
     ensure!(
         image.dim != Dim::Cube && image.sampled == 1,
         "a fetch needs an image with Sampled 1 that is no cube"
     );
-    coordinate(it, image.axes() + image.arrayed)?;
-    image_operands::check(cx, it, &image, Access::Fetch, texel, 2)
+    coordinate(site, image.axes() + image.arrayed)?;
+    image_operands::check(cx, site, &image, Access::Fetch, texel, 2)
 }
 
+/// Checks a read or a write without a sampler. `without_format` is the capability for doing so on
+/// an image of unknown format.
 fn storage(
     cx: &Context<'_>,
-    it: &Site<'_>,
+    site: &Site<'_>,
     image: &Image<'_>,
     texel: &Type,
     without_format: Capability,
 ) -> Check {
     texel_suits(image, texel)?;
-    ensure!(image.sampled != 1, "{} needs an image with Sampled 0 or 2", it.op);
-    ensure!(image.dim != Dim::TileImageDataEXT, "{} is not for tile images", it.op);
+    ensure!(image.sampled != 1, "{} needs an image with Sampled 0 or 2", site.op);
+    ensure!(image.dim != Dim::TileImageDataEXT, "{} is not for tile images", site.op);
+
     let needs = [
         (image.dim == Dim::Dim1D, Capability::Image1D),
         (image.dim == Dim::Rect, Capability::ImageRect),
@@ -201,29 +224,34 @@ fn storage(
             without_format,
         ),
     ];
-    for (_, capability) in needs.into_iter().filter(|row| row.0 && image.sampled == 2) {
-        cx.need(capability, "access to this storage image")?;
+    for (applies, capability) in needs {
+        if applies && image.is_storage() {
+            cx.need(capability, "access to this storage image")?;
+        }
     }
-    coordinate(it, if image.dim == Dim::Cube { 3 } else { image.axes() + image.arrayed })
+
+    // The third coordinate of a cube is the face, and in an array also the layer.
+    coordinate(site, if image.dim == Dim::Cube { 3 } else { image.axes() + image.arrayed })
 }
 
-fn read(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let image = Image::of(cx, it.ty(0));
-    let texel = texel(cx, it, NUMBERS)?;
+fn read(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    let image = Image::of(cx, site.ty(0));
+    let texel = texel(cx, site, NUMBERS)?;
     vulkan!(cx, "Result-04780", texel.count == 4, "the texel of a read must have 4 components");
     if cx.options.target_env.is_opencl() {
-        it.expect_type(texel, if image.depth == 0 { COLOR } else { FLOAT }, "the texel")?;
+        site.expect_type(texel, if image.depth == 0 { COLOR } else { FLOAT }, "the texel")?;
     }
-    storage(cx, it, &image, texel, Capability::StorageImageReadWithoutFormat)?;
+    storage(cx, site, &image, texel, Capability::StorageImageReadWithoutFormat)?;
 
     if image.dim == Dim::SubpassData {
-        ensure!(it.op == Op::ImageRead, "a subpass input has no sparse read");
-        it.only_in(Stages::FRAGMENT, "", "a subpass input");
-        let is_origin = match cx.op(it.id(1)) {
-            Op::ConstantComposite => {
-                cx.arguments(it.id(1)).iter().all(|&part| cx.value(Id(part)) == Some(0))
+        ensure!(site.op == Op::ImageRead, "a subpass input has no sparse read");
+        site.only_in(Stages::FRAGMENT, "", "a subpass input");
+        let is_origin = match cx.constant(site.id(1)) {
+            _ if cx.is_spec_constant(site.id(1)) => false,
+            Some(Constant::Composite(parts)) => {
+                parts.iter().all(|&part| cx.value(Id(part)) == Some(0))
             }
-            op => op == Op::ConstantNull,
+            other => other == Some(Constant::Null),
         };
         vulkan!(
             cx,
@@ -232,26 +260,27 @@ fn read(cx: &Context<'_>, it: &Site<'_>) -> Check {
             "the coordinate in a subpass input must be the constant (0, 0)"
         );
     }
-    image_operands::check(cx, it, &image, Access::Read, texel, 2)
+    image_operands::check(cx, site, &image, Access::Read, texel, 2)
 }
 
-fn write(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let image = Image::of(cx, it.ty(0));
+fn write(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    let image = Image::of(cx, site.ty(0));
     ensure!(image.dim != Dim::SubpassData, "a subpass input cannot be written");
-    storage(cx, it, &image, it.ty(2), Capability::StorageImageWriteWithoutFormat)?;
+    storage(cx, site, &image, site.ty(2), Capability::StorageImageWriteWithoutFormat)?;
     ensure!(
-        !it.has(3) || !cx.options.target_env.is_opencl(),
+        !site.has(3) || !cx.options.target_env.is_opencl(),
         "in OpenCL, OpImageWrite has no image operands"
     );
-    image_operands::check(cx, it, &image, Access::Write, it.ty(2), 3)
+    image_operands::check(cx, site, &image, Access::Write, site.ty(2), 3)
 }
 
-fn query(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let op = it.op;
-    let image = Image::of(cx, it.ty(0));
-    let is_tile =
-        cx.type_of(loaded_from(cx, it.id(0), 0)).class == StorageClass::TileAttachmentQCOM;
+fn query(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    let op = site.op;
+    let image = Image::of(cx, site.ty(0));
+    let source = cx.type_of(loaded_from(cx, site.id(0), Half::Image));
+    let is_tile = source.class == StorageClass::TileAttachmentQCOM;
     vulkan!(cx, "TileAttachmentQCOM-10697", !is_tile, "a tile attachment must not be queried");
+
     let suits = match op {
         Op::ImageQuerySizeLod => image.has_levels() && image.multisampled == 0,
         Op::ImageQueryLevels | Op::ImageQueryLod => image.has_levels(),
@@ -271,42 +300,19 @@ fn query(cx: &Context<'_>, it: &Site<'_>) -> Check {
     );
 
     if is!(op, Op: ImageQuerySizeLod | ImageQuerySize) {
+        // A cube is addressed by three numbers, but its faces have two sides.
         let count = image.axes() - u32::from(image.dim == Dim::Cube) + image.arrayed;
-        ensure!(it.result.count == count, "the size of this image has {count} components");
+        ensure!(site.result.count == count, "the size of this image has {count} components");
     } else if op == Op::ImageQueryLod {
-        sampling_coordinate(it, false)?;
-        coordinate(it, image.axes())?;
-        needs_derivatives(cx, it);
+        sampling_coordinate(site, false)?;
+        coordinate(site, image.axes())?;
+        needs_derivatives(cx, site);
     }
     Ok(())
 }
 
-fn color_attachment(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let image = Image::of(cx, it.ty(0));
+fn color_attachment(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    let image = Image::of(cx, site.ty(0));
     ensure!(image.dim == Dim::TileImageDataEXT, "the attachment must be a tile image");
-    texel_suits(&image, it.result)
-}
-
-/// The pointer from which the image (part 0) or the sampler (part 1) of a value was loaded.
-fn loaded_from(cx: &Context<'_>, id: Id, part: usize) -> Id {
-    let loaded = if cx.op(id) == Op::SampledImage { cx.argument_id(id, part) } else { id };
-    if cx.op(loaded) == Op::Load { cx.argument_id(loaded, 0) } else { Id(0) }
-}
-
-fn processed(cx: &Context<'_>, id: Id, kind: Decoration, part: usize) -> Check {
-    ensure!(
-        cx.is_decorated(loaded_from(cx, id, part), kind),
-        "{id} must be loaded from a pointer with the decoration {kind}"
-    );
-    Ok(())
-}
-
-fn block_match(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    for id in [it.id(0), it.id(2)] {
-        processed(cx, id, Decoration::BlockMatchTextureQCOM, 0)?;
-        if is!(it.op, Op: ImageBlockMatchWindowSSDQCOM | ImageBlockMatchWindowSADQCOM) {
-            processed(cx, id, Decoration::BlockMatchSamplerQCOM, 1)?;
-        }
-    }
-    Ok(())
+    texel_suits(&image, site.result)
 }

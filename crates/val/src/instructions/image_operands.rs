@@ -1,15 +1,19 @@
-//! The optional operands of an image instruction.
+//! The optional operands of an image instruction (SPIR-V 3.2.13, Image Operands).
 
 use spirant_spirv::ImageOperands as Operands;
 
 use super::image_type::Image;
 use crate::prelude::*;
+use crate::rule::scope;
 
 const OFFSETS: Want = array(4, &I32.vector_of(2));
 
+/// How an instruction reaches its image.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Access {
+    /// Sampling with a level of detail from derivatives.
     Implicit,
+    /// Sampling with a level or with gradients as operands.
     Explicit,
     Gather,
     Fetch,
@@ -35,6 +39,8 @@ fn allowed(cx: &Context<'_>, access: Access, mask: Operands) -> Operands {
         Access::Read => Operands::Sample | Operands::MakeTexelVisible | storage_level,
         Access::Write => Operands::Sample | Operands::MakeTexelAvailable | storage_level,
     };
+
+    // Any access may have the operands that are not listed here.
     let restricted = Operands::Bias
         | Operands::Lod
         | Operands::Grad
@@ -50,13 +56,13 @@ fn allowed(cx: &Context<'_>, access: Access, mask: Operands) -> Operands {
 /// Checks the mask at a position, which may be absent, and the operands that follow it.
 pub fn check(
     cx: &Context<'_>,
-    it: &Site<'_>,
+    site: &Site<'_>,
     image: &Image<'_>,
     access: Access,
     texel: &Type,
     position: usize,
 ) -> Check {
-    let mask = Operands(it.word(position));
+    let mask = Operands(site.word(position));
     ensure!(
         (image.multisampled != 0) == mask.contains(Operands::Sample),
         "the operand Sample is needed for a multisampled image, and only for one"
@@ -67,8 +73,25 @@ pub fn check(
         return Ok(());
     }
 
+    combination(cx, site, image, access, mask)?;
+    let mut parameters = Parameters { site: site, next: position + 1 };
+    for bit in cx.module.grammar().kind(KindId::ImageOperands).values_in(mask.0) {
+        parameters.check(image, access, mask, Operands(bit))?;
+    }
+    Ok(())
+}
+
+/// Checks that the bits of a mask suit the instruction, the image and each other.
+fn combination(
+    cx: &Context<'_>,
+    site: &Site<'_>,
+    image: &Image<'_>,
+    access: Access,
+    mask: Operands,
+) -> Check {
     let refused = Operands(mask.0 & !allowed(cx, access, mask).0);
-    ensure!(refused.is_empty(), "this {} must not have the operand {refused}", it.op);
+    ensure!(refused.is_empty(), "this {} must not have the operand {refused}", site.op);
+
     let offsets = mask.0
         & (Operands::Offset | Operands::ConstOffset | Operands::ConstOffsets | Operands::Offsets).0;
     ensure!(
@@ -82,30 +105,33 @@ pub fn check(
         !uses_levels || (image.has_levels() && image.multisampled == 0),
         "this image has no levels of detail"
     );
+    Ok(())
+}
 
-    let mut next = position + 1;
-    for bit in cx.module.grammar().kind(KindId::ImageOperands).values_in(mask.0).map(Operands) {
-        let mut take = |want: Want, count: u32| {
-            let ty = it.ty(next);
-            next += 1;
-            it.expect_type(ty, want, bit.name().unwrap_or_default())?;
-            ensure!(
-                count == 0 || ty.count == count,
-                "{bit} must have {count} components for this image"
-            );
-            Ok(it.id(next - 1))
-        };
+/// Reads the ids after a mask. They come in the order of their bits.
+struct Parameters<'s> {
+    site: &'s Site<'s>,
+    next: usize,
+}
 
+impl Parameters<'_> {
+    /// Checks the ids that belong to one bit.
+    fn check(&mut self, image: &Image<'_>, access: Access, mask: Operands, bit: Operands) -> Check {
+        let cx = self.site.cx;
+        let axes = Some(image.axes());
         match bit {
             Operands::Lod if matches!(access, Access::Fetch | Access::Read | Access::Write) => {
-                _ = take(I32, 0)?
+                self.take(bit, I32, None)?;
             }
-            Operands::Bias | Operands::Lod | Operands::MinLod => _ = take(F32, 0)?,
+            Operands::Bias | Operands::Lod | Operands::MinLod => {
+                self.take(bit, F32, None)?;
+            }
             Operands::Grad => {
-                _ = [take(F32.or_vector(), image.axes())?, take(F32.or_vector(), image.axes())?]
+                self.take(bit, F32.or_vector(), axes)?;
+                self.take(bit, F32.or_vector(), axes)?;
             }
             Operands::Offset => {
-                take(I32.or_vector(), image.axes())?;
+                self.take(bit, I32.or_vector(), axes)?;
                 let is_allowed = access == Access::Gather
                     || cx.options.allow_offset_texture_operand
                     || cx.options.before_hlsl_legalization;
@@ -116,24 +142,41 @@ pub fn check(
                     "only a gather may have an offset that is not constant"
                 );
             }
-            Operands::ConstOffset | Operands::ConstOffsets => {
-                let id = if bit == Operands::ConstOffset {
-                    take(I32.or_vector(), image.axes())?
-                } else {
-                    take(OFFSETS, 0)?
-                };
-                ensure!(cx.is_constant(id), "{bit} must be a constant");
-                ensure!(!cx.options.target_env.is_opencl(), "OpenCL has no {bit}");
+
+            Operands::ConstOffset => constant(cx, bit, self.take(bit, I32.or_vector(), axes)?)?,
+            Operands::ConstOffsets => constant(cx, bit, self.take(bit, OFFSETS, None)?)?,
+            Operands::Offsets => {
+                self.take(bit, ANY, None)?;
             }
-            Operands::Offsets => _ = take(ANY, 0)?,
-            Operands::Sample => _ = take(I32, 0)?,
+            Operands::Sample => {
+                self.take(bit, I32, None)?;
+            }
             Operands::MakeTexelAvailable | Operands::MakeTexelVisible => {
                 ensure!(mask.contains(Operands::NonPrivateTexel), "{bit} needs NonPrivateTexel");
-                super::scope::memory(cx, it, take(I32, 0)?)?;
+                scope::memory(cx, self.site, self.take(bit, I32, None)?)?;
             }
             _ => {}
         }
+        Ok(())
     }
+
+    /// Gives the next id, which must be as wanted and have any number of `components` that is
+    /// named.
+    fn take(&mut self, bit: Operands, want: Want, components: Option<u32>) -> Check<Id> {
+        let id = self.site.id(self.next);
+        self.next += 1;
+        let ty = self.site.cx.type_of(id);
+        self.site.expect_type(ty, want, bit.name().unwrap_or_default())?;
+        if let Some(count) = components {
+            ensure!(ty.count == count, "{bit} must have {count} components for this image");
+        }
+        Ok(id)
+    }
+}
+
+fn constant(cx: &Context<'_>, bit: Operands, id: Id) -> Check {
+    ensure!(cx.is_constant(id), "{bit} must be a constant");
+    ensure!(!cx.options.target_env.is_opencl(), "OpenCL has no {bit}");
     Ok(())
 }
 
@@ -144,6 +187,8 @@ fn signedness(cx: &Context<'_>, image: &Image<'_>, texel: &Type, mask: Operands)
         !extends_zero || !texel.traits.any(Traits::SIGNED),
         "ZeroExtend is not for a signed texel"
     );
+
+    // Vulkan, Signedness of SPIR-V Image Accesses.
     if cx.is_vulkan && texel.traits.any(Traits::INT) {
         let is_signed = extends_sign || (!extends_zero && image.texel.traits.any(Traits::SIGNED));
         let matches = image.format_kind().is_none_or(|kind| (kind == Traits::SIGNED) == is_signed);

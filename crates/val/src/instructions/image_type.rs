@@ -1,4 +1,7 @@
-//! Image types, and the instructions that pair an image with a sampler or point into one.
+//! Image types (SPIR-V 3.3.6), and the instructions that pair an image with a sampler (SPIR-V
+//! 3.3.10) or point into one (SPIR-V 3.3.8).
+
+use std::ops::Deref;
 
 use crate::prelude::*;
 
@@ -11,39 +14,35 @@ rules! { Op:
     TypeSampledImage => custom(sampled_image_type),
     SampledImage => gives(SAMPLED_IMAGE, &[IMAGE, declared(Op::TypeSampler)]).and(combine),
     Image => gives(IMAGE, &[SAMPLED_IMAGE]).and(extract),
-    ImageTexelPointer => gives(TEXEL_POINTER, &[pointer(&[], &IMAGE), I32.or_vector(), INT])
-        .and(|cx, it| texel_pointer(cx, it, cx.element(it.ty(0)), 1)),
-    UntypedImageTexelPointerEXT => gives(TEXEL_POINTER, &[ANY, POINTER, I32.or_vector(), INT])
-        .and(|cx, it| texel_pointer(cx, it, it.named_type(0), 2)),
+    ImageTexelPointer
+        => gives(TEXEL_POINTER, &[pointer(&[], &IMAGE), I32.or_vector(), INT])
+        .and(|cx, site| texel_pointer(cx, site, cx.element(site.ty(0)), 1)),
+    UntypedImageTexelPointerEXT
+        => gives(TEXEL_POINTER, &[ANY, POINTER, I32.or_vector(), INT])
+        .and(|cx, site| texel_pointer(cx, site, site.named_type(0), 2)),
 }
 
-/// The operands of an `OpTypeImage`.
+/// The operands of an `OpTypeImage`, with the summary of its sampled type.
 #[derive(Clone, Copy)]
 pub struct Image<'t> {
     pub texel: &'t Type,
-    pub dim: Dim,
-    pub depth: u32,
-    pub arrayed: u32,
-    pub multisampled: u32,
-    pub sampled: u32,
-    pub format: ImageFormat,
+    operands: spirant_analysis::Image,
+}
+
+impl Deref for Image<'_> {
+    type Target = spirant_analysis::Image;
+
+    fn deref(&self) -> &Self::Target {
+        &self.operands
+    }
 }
 
 impl<'t> Image<'t> {
     /// Reads an image type, or that within a sampled image type.
     pub fn of(cx: &'t Context<'_>, ty: &Type) -> Image<'t> {
-        let id = if ty.op == Op::TypeSampledImage { ty.element } else { ty.id };
-        let [texel, dim, depth, arrayed, multisampled, sampled, format] =
-            cx.arguments(id).first_chunk().copied().unwrap_or_default();
-        Image {
-            texel: cx.ty(Id(texel)),
-            dim: Dim(dim),
-            depth,
-            arrayed,
-            multisampled,
-            sampled,
-            format: ImageFormat(format),
-        }
+        let image = if ty.op == Op::TypeSampledImage { cx.element(ty) } else { ty };
+        let operands = cx.image(image).unwrap_or_default();
+        Image { texel: cx.ty(operands.sampled_type), operands }
     }
 
     /// The coordinates within one layer.
@@ -61,20 +60,22 @@ impl<'t> Image<'t> {
 
     /// The scalars of its format: `IEEE`, `SIGNED` or `UNSIGNED`. They are not known for `Unknown`.
     pub fn format_kind(&self) -> Option<Traits> {
-        let name = self.format.name().filter(|_| self.format != ImageFormat::Unknown)?;
-        Some(if name.ends_with("ui") {
-            Traits::UNSIGNED
-        } else if name.ends_with('i') {
-            Traits::SIGNED
-        } else {
-            Traits::IEEE
+        if self.format == ImageFormat::Unknown {
+            return None;
+        }
+        // The name tells, as in `R32ui`, `R32i` and `R32f`.
+        Some(match self.format.name()? {
+            name if name.ends_with("ui") => Traits::UNSIGNED,
+            name if name.ends_with('i') => Traits::SIGNED,
+            _ => Traits::IEEE,
         })
     }
 }
 
-fn image_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let image = Image::of(cx, it.declared());
-    let Image { texel, dim, depth, arrayed, multisampled, sampled, format } = image;
+fn image_type(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    let image = Image::of(cx, site.declared());
+    let texel = image.texel;
+    let spirant_analysis::Image { dim, depth, arrayed, multisampled, sampled, format, .. } = *image;
 
     vulkan!(
         cx,
@@ -82,7 +83,7 @@ fn image_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
         F32.admits(texel) || I32.or_bits(64).admits(texel),
         "the sampled type must be a 32-bit float or a 32- or 64-bit integer"
     );
-    it.expect_type(texel, either(&VOID, &NUMBER), "the sampled type")?;
+    site.expect_type(texel, either(&VOID, &NUMBER), "the sampled type")?;
     ensure!(depth <= 2 && sampled <= 2, "Depth and Sampled must be 0, 1 or 2");
     ensure!(arrayed <= 1 && multisampled <= 1, "Arrayed and MS must be 0 or 1");
 
@@ -93,6 +94,7 @@ fn image_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
             vulkan!(cx, "OpTypeImage-06214", arrayed == 0, "a subpass input must not be arrayed");
         }
         Dim::TileImageDataEXT => {
+            // SPV_EXT_shader_tile_image.
             let is_plain = texel.is_object()
                 && sampled == 2
                 && format == ImageFormat::Unknown
@@ -111,20 +113,11 @@ fn image_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
     }
 
     if cx.options.target_env.is_opencl() {
-        let is_plain = !texel.is_object() && multisampled == 0 && sampled == 0 && it.has(7);
-        ensure!(
-            is_plain,
-            "in OpenCL, an image must have a void sampled type, MS 0, Sampled 0 and an access \
-             qualifier"
-        );
-        ensure!(
-            arrayed == 0 || is!(dim, Dim: Dim1D | Dim2D),
-            "in OpenCL, only a 1D or 2D image may be arrayed"
-        );
+        opencl_image(&image)?;
     }
-
     vulkan!(cx, "OpTypeImage-04657", sampled != 0, "Sampled must be 1 or 2");
 
+    // Vulkan, Image Format and Type Matching.
     if let Some(kind) = image.format_kind() {
         let is_wide = is!(format, ImageFormat: R64i | R64ui);
         let matches =
@@ -140,9 +133,26 @@ fn image_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
     Ok(())
 }
 
-fn sampled_image_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    it.expect_type(it.named_type(0), IMAGE, "the image")?;
-    let image = Image::of(cx, it.named_type(0));
+fn opencl_image(image: &Image<'_>) -> Check {
+    let is_plain = !image.texel.is_object()
+        && image.multisampled == 0
+        && image.sampled == 0
+        && image.access.is_some();
+    ensure!(
+        is_plain,
+        "in OpenCL, an image must have a void sampled type, MS 0, Sampled 0 and an access \
+         qualifier"
+    );
+    ensure!(
+        image.arrayed == 0 || is!(image.dim, Dim: Dim1D | Dim2D),
+        "in OpenCL, only a 1D or 2D image may be arrayed"
+    );
+    Ok(())
+}
+
+fn sampled_image_type(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    site.expect_type(site.named_type(0), IMAGE, "the image")?;
+    let image = Image::of(cx, site.named_type(0));
     numbered!(
         "OpTypeImage-04657",
         image.sampled != 2,
@@ -155,33 +165,35 @@ fn sampled_image_type(cx: &Context<'_>, it: &Site<'_>) -> Check {
     Ok(())
 }
 
-fn combine(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let given = cx.arguments(it.ty(0).id);
-    let wanted = cx.arguments(it.result.element);
-    let agree = given.len() == wanted.len()
-        && given.iter().zip(wanted).enumerate().all(|(index, (a, b))| index == 2 || a == b);
+fn combine(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    let apart_from_depth =
+        |ty| cx.image(ty).map(|image| spirant_analysis::Image { depth: 0, ..image });
+    let agree = apart_from_depth(site.ty(0)) == apart_from_depth(cx.element(site.result));
     ensure!(agree, "the image must have the result's image type, apart from Depth");
     Ok(())
 }
 
-fn extract(_: &Context<'_>, it: &Site<'_>) -> Check {
+fn extract(_: &Context<'_>, site: &Site<'_>) -> Check {
     ensure!(
-        it.ty(0).element == it.result.id,
+        site.ty(0).element == site.result.id,
         "the result must have the image type of the sampled image"
     );
     Ok(())
 }
 
-fn texel_pointer(cx: &Context<'_>, it: &Site<'_>, ty: &Type, coordinate: usize) -> Check {
-    it.expect_type(ty, IMAGE, "the image")?;
+/// Checks a pointer into an image of the type `ty`. `coordinate` is the position of the coordinate,
+/// and the sample follows it.
+fn texel_pointer(cx: &Context<'_>, site: &Site<'_>, ty: &Type, coordinate: usize) -> Check {
+    site.expect_type(ty, IMAGE, "the image")?;
     let image = Image::of(cx, ty);
-    let pointee = cx.element(it.result);
+    let pointee = cx.element(site.result);
+    // SPV_NV_shader_atomic_fp16_vector lets a pointer reach all the halves of a texel.
+    let half_format = if pointee.count == 2 { ImageFormat::Rg16f } else { ImageFormat::Rgba16f };
     let is_halves = FLOAT.bits(16).vector().admits(pointee)
         && cx.has(Capability::AtomicFloat16VectorNV)
-        && image.format
-            == if pointee.count == 2 { ImageFormat::Rg16f } else { ImageFormat::Rgba16f };
+        && image.format == half_format;
     ensure!(
-        it.result.op != Op::TypePointer || pointee.id == image.texel.id || is_halves,
+        site.result.op != Op::TypePointer || pointee.id == image.texel.id || is_halves,
         "the result must point to the image's sampled type"
     );
     ensure!(
@@ -195,13 +207,15 @@ fn texel_pointer(cx: &Context<'_>, it: &Site<'_>, ty: &Type, coordinate: usize) 
         image.dim
     );
 
+    // An array of cubes has its layer and its face in one component.
     let count = (image.axes() + image.arrayed).min(3);
-    ensure!(it.ty(coordinate).count == count, "the coordinate must have {count} components");
+    ensure!(site.ty(coordinate).count == count, "the coordinate must have {count} components");
     ensure!(
-        image.multisampled != 0 || it.value(coordinate + 1) == Some(0),
+        image.multisampled != 0 || site.value(coordinate + 1) == Some(0),
         "without multisampling, the sample must be the constant 0"
     );
-    let vuid = if coordinate == 1 {
+
+    let vuid = if site.op == Op::ImageTexelPointer {
         "OpImageTexelPointer-04658"
     } else {
         "OpUntypedImageTexelPointerEXT-11416"

@@ -1,24 +1,15 @@
-//! The instructions that set the mode of a module: its capabilities, its models and its execution
-//! modes.
+//! The addressing model, the memory model and the execution modes (SPIR-V 3.3.5, Mode-Setting
+//! Instructions).
 
 use spirant_spirv::ExecutionMode as Mode;
 
-use super::availability;
+use crate::model::INTERLOCK_MODES;
 use crate::prelude::*;
 
 rules! { Op:
-    Capability => custom(capability),
-    Extension => custom(availability::extension),
     MemoryModel => custom(models),
     SamplerImageAddressingModeNV => custom(handle_width),
     ExecutionMode | ExecutionModeId => custom(execution_mode),
-}
-
-fn capability(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    if Capability(it.word(0)) == Capability::CooperativeMatrixKHR && cx.is_shader {
-        cx.need(Capability::VulkanMemoryModel, "in a shader, CooperativeMatrixKHR")?;
-    }
-    availability::client_capability(cx, it)
 }
 
 fn models(cx: &Context<'_>, _: &Site<'_>) -> Check {
@@ -35,7 +26,8 @@ fn models(cx: &Context<'_>, _: &Site<'_>) -> Check {
         );
     }
 
-    let has_width = cx.opcodes.get(Op::SamplerImageAddressingModeNV).is_some();
+    // SPV_NV_bindless_texture.
+    let has_width = cx.opcodes.contains(Op::SamplerImageAddressingModeNV);
     ensure!(
         has_width || !cx.has(Capability::BindlessTextureNV),
         "the capability BindlessTextureNV needs OpSamplerImageAddressingModeNV"
@@ -43,52 +35,36 @@ fn models(cx: &Context<'_>, _: &Site<'_>) -> Check {
     Ok(())
 }
 
-fn handle_width(_: &Context<'_>, it: &Site<'_>) -> Check {
-    ensure!(matches!(it.word(0), 32 | 64), "a bindless handle has 32 or 64 bits");
+fn handle_width(_: &Context<'_>, site: &Site<'_>) -> Check {
+    ensure!(matches!(site.word(0), 32 | 64), "a bindless handle has 32 or 64 bits");
     Ok(())
 }
 
-/// The stages that may have a mode.
+/// The stages that may have a mode (SPIR-V 3.2.5, Execution Mode).
 pub fn stages(mode: Mode) -> Stages {
     match mode {
-        _ if is!(mode, Mode: Invocations | InputPoints | InputLines | InputLinesAdjacency
-            | InputTrianglesAdjacency) =>
-        {
-            Stages::GEOMETRY
-        }
-        Mode::OutputLineStrip | Mode::OutputTriangleStrip => Stages::GEOMETRY,
+        Mode::Invocations
+        | Mode::InputPoints
+        | Mode::InputLines
+        | Mode::InputLinesAdjacency
+        | Mode::InputTrianglesAdjacency
+        | Mode::OutputLineStrip
+        | Mode::OutputTriangleStrip => Stages::GEOMETRY,
+        Mode::SpacingEqual
+        | Mode::SpacingFractionalEven
+        | Mode::SpacingFractionalOdd
+        | Mode::VertexOrderCw
+        | Mode::VertexOrderCcw
+        | Mode::PointMode
+        | Mode::Quads
+        | Mode::Isolines => Stages::TESSELLATION,
         Mode::OutputPoints => Stages::GEOMETRY | Stages::MESH,
-        _ if is!(mode, Mode: SpacingEqual | SpacingFractionalEven | SpacingFractionalOdd | VertexOrderCw
-            | VertexOrderCcw) =>
-        {
-            Stages::TESSELLATION
-        }
-        Mode::PointMode | Mode::Quads | Mode::Isolines => Stages::TESSELLATION,
         Mode::Triangles => Stages::GEOMETRY | Stages::TESSELLATION,
         Mode::OutputVertices => Stages::GEOMETRY | Stages::TESSELLATION | Stages::MESH,
         Mode::OutputLinesEXT | Mode::OutputTrianglesEXT | Mode::OutputPrimitivesEXT => Stages::MESH,
-        Mode::PostDepthCoverage | Mode::StencilRefReplacingEXT => Stages::FRAGMENT,
+
+        _ if is_for_fragments(mode) => Stages::FRAGMENT,
         Mode::QuadDerivativesKHR => Stages::FRAGMENT | Stages::COMPUTE,
-        _ if is!(mode, Mode: PixelCenterInteger | OriginUpperLeft | OriginLowerLeft | EarlyFragmentTests
-            | RequireFullQuadsKHR) =>
-        {
-            Stages::FRAGMENT
-        }
-        _ if is!(mode, Mode: DepthReplacing | DepthGreater | DepthLess | DepthUnchanged
-            | EarlyAndLateFragmentTestsAMD) =>
-        {
-            Stages::FRAGMENT
-        }
-        _ if (Mode::NonCoherentColorAttachmentReadEXT
-            ..=Mode::NonCoherentStencilAttachmentReadEXT)
-            .contains(&mode) =>
-        {
-            Stages::FRAGMENT
-        }
-        _ if (Mode::StencilRefUnchangedFrontAMD..=Mode::StencilRefLessBackAMD).contains(&mode) => {
-            Stages::FRAGMENT
-        }
-        _ if Context::INTERLOCK_MODES.contains(&mode) => Stages::FRAGMENT,
         Mode::LocalSizeHint | Mode::LocalSizeHintId | Mode::VecTypeHint | Mode::ContractionOff => {
             Stages::KERNEL
         }
@@ -97,17 +73,22 @@ pub fn stages(mode: Mode) -> Stages {
     }
 }
 
-fn execution_mode(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let mode = Mode(it.word(1));
-    let parameters = cx
-        .module
-        .grammar()
-        .kind(KindId::ExecutionMode)
-        .enumerant(mode.0)
-        .map_or(&[][..], |enumerant| enumerant.parameters());
-    let takes_ids = parameters.iter().any(|parameter| parameter.class == OperandClass::IdRef);
+fn is_for_fragments(mode: Mode) -> bool {
+    INTERLOCK_MODES.contains(&mode)
+        || is!(mode, Mode: PixelCenterInteger | OriginUpperLeft | OriginLowerLeft
+            | EarlyFragmentTests | DepthReplacing | DepthGreater | DepthLess | DepthUnchanged
+            | PostDepthCoverage | StencilRefReplacingEXT | RequireFullQuadsKHR
+            | NonCoherentColorAttachmentReadEXT | NonCoherentDepthAttachmentReadEXT
+            | NonCoherentStencilAttachmentReadEXT | EarlyAndLateFragmentTestsAMD
+            | StencilRefUnchangedFrontAMD | StencilRefGreaterFrontAMD | StencilRefLessFrontAMD
+            | StencilRefUnchangedBackAMD | StencilRefGreaterBackAMD | StencilRefLessBackAMD)
+}
+
+fn execution_mode(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    let mode = Mode(site.word(1));
+    let takes_ids = cx.has_parameter(KindId::ExecutionMode, mode.0, OperandClass::IdRef);
     ensure!(
-        takes_ids == (it.op == Op::ExecutionModeId),
+        takes_ids == (site.op == Op::ExecutionModeId),
         "a mode is written with OpExecutionModeId if, and only if, it takes ids"
     );
     vulkan!(
@@ -131,42 +112,49 @@ fn execution_mode(cx: &Context<'_>, it: &Site<'_>) -> Check {
                 "LocalSizeId needs Vulkan 1.3, or the feature maintenance4"
             );
             ensure!(
-                it.ids(2).all(|id| cx.is_constant(id)),
+                site.ids(2).all(|id| cx.is_constant(id)),
                 "the operands of {mode} must be constants"
             );
         }
         Mode::OpacityMicromapIdKHR => ensure!(
-            cx.is_constant(it.id(2)) && BOOL.admits(it.ty(2)),
+            cx.is_constant(site.id(2)) && BOOL.admits(site.ty(2)),
             "the operand of {mode} must be a Boolean constant"
         ),
         Mode::TileShadingRateQCOM => ensure!(
-            it.word(2).is_power_of_two() && it.word(3).is_power_of_two(),
+            site.word(2).is_power_of_two() && site.word(3).is_power_of_two(),
             "the x and y of {mode} must be powers of two"
         ),
-        Mode::FPFastMathDefault => {
-            it.expect_type(it.named_type(2), ANY_FLOAT, "the target type")?;
-            let Some(bits) = it.value(3).filter(|_| I32.admits(it.ty(3))) else {
-                return broken!("the default must be a 32-bit integer OpConstant");
-            };
-            let known = cx.module.grammar().kind(KindId::FPFastMathMode);
-            ensure!(
-                known.values_in(bits as u32).all(|bit| known.enumerant(bit).is_some()),
-                "the default is not a fast-math mode"
-            );
-            ensure!(
-                !FPFastMathMode(bits as u32).contains(FPFastMathMode::Fast),
-                "the default must not have Fast"
-            );
-            fast_math(FPFastMathMode(bits as u32))?;
-            let clashes = cx.has_mode(it.id(0), Mode::ContractionOff)
-                || cx.has_mode(it.id(0), Mode::SignedZeroInfNanPreserve);
-            ensure!(!clashes, "{mode} excludes ContractionOff and SignedZeroInfNanPreserve");
-        }
+        Mode::FPFastMathDefault => fast_math_default(cx, site)?,
         _ => {}
     }
     Ok(())
 }
 
+/// SPV_KHR_float_controls2.
+fn fast_math_default(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    site.expect_type(site.named_type(2), ANY_FLOAT, "the target type")?;
+    let Some(bits) = site.value(3).filter(|_| I32.admits(site.ty(3))) else {
+        return broken!("the default must be a 32-bit integer OpConstant");
+    };
+
+    let default = FPFastMathMode(bits as u32);
+    let known = cx.module.grammar().kind(KindId::FPFastMathMode);
+    ensure!(
+        known.values_in(default.0).all(|bit| known.enumerant(bit).is_some()),
+        "the default is not a fast-math mode"
+    );
+    ensure!(!default.contains(FPFastMathMode::Fast), "the default must not have Fast");
+    fast_math(default)?;
+
+    let has = |mode| cx.has_mode(site.id(0), mode);
+    ensure!(
+        !has(Mode::ContractionOff) && !has(Mode::SignedZeroInfNanPreserve),
+        "FPFastMathDefault excludes ContractionOff and SignedZeroInfNanPreserve"
+    );
+    Ok(())
+}
+
+/// SPIR-V 3.2.14, FP Fast Math Mode.
 pub fn fast_math(mode: FPFastMathMode) -> Check {
     let is_complete = !mode.contains(FPFastMathMode::AllowTransform)
         || mode.contains(FPFastMathMode::AllowContract | FPFastMathMode::AllowReassoc);

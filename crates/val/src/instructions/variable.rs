@@ -1,7 +1,9 @@
-//! Variables: what each storage class may hold, and how.
+//! Variables: what each storage class may hold, and how (SPIR-V 3.3.8, OpVariable; Vulkan,
+//! Standalone SPIR-V Validation).
 
 use spirant_spirv::StorageClass as Class;
 
+use super::{access_chain, small_numbers};
 use crate::prelude::*;
 
 rules! { Op:
@@ -9,63 +11,47 @@ rules! { Op:
     UntypedVariableKHR => gives(declared(Op::TypeUntypedPointerKHR), &[]).and(declaration),
 }
 
-fn declaration(cx: &Context<'_>, it: &Site<'_>) -> Check {
-    let id = it.result_id();
-    let class = Class(it.word(0));
+fn declaration(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    let id = site.result_id();
+    let class = Class(site.word(0));
     let data = cx.data_type(id);
-    ensure!(class == it.result.class, "a variable must have the storage class of its pointer type");
     ensure!(
-        (class == Class::Function) == (it.block != 0),
+        class == site.result.class,
+        "a variable must have the storage class of its pointer type"
+    );
+    ensure!(
+        (class == Class::Function) == (site.block != 0),
         "a variable is in Function storage if, and only if, it is in a function"
     );
     ensure!(
         !is!(class, Class: Generic | PhysicalStorageBuffer),
         "there are no variables in {class} storage"
     );
-    if it.op == Op::UntypedVariableKHR {
-        untyped(cx, it, class, data)?;
+    if site.op == Op::UntypedVariableKHR {
+        untyped(cx, site, class, data)?;
     }
 
-    let position = if it.op == Op::Variable { 1 } else { 2 };
-    if it.has(position) {
-        initializer(cx, it.id(position), class, data)?;
+    let position = if site.op == Op::Variable { 1 } else { 2 };
+    if site.has(position) {
+        initializer(cx, site.id(position), class, data)?;
     }
-    if data.holds.any(Holds::BUFFER_POINTER | Holds::WORKGROUP_POINTER | Holds::OTHER_POINTER)
-        && cx.is_logical()
-        && !cx.relaxes_pointers()
-    {
-        ensure!(
-            !data.holds.any(Holds::OTHER_POINTER),
-            "a variable may hold logical pointers only into StorageBuffer or Workgroup storage"
-        );
-        let widest = if data.holds.any(Holds::WORKGROUP_POINTER) {
-            Class::Workgroup
-        } else {
-            Class::StorageBuffer
-        };
-        super::access_chain::variable_pointer(cx, widest)?;
-        ensure!(
-            is!(class, Class: Function | Private),
-            "a variable that holds a logical pointer must be in Function or Private storage"
-        );
+    let logical_pointers = Holds::BUFFER_POINTER | Holds::WORKGROUP_POINTER | Holds::OTHER_POINTER;
+    if data.holds.any(logical_pointers) && cx.is_logical() && !cx.relaxes_pointers() {
+        held_pointers(cx, class, data)?;
     }
-
     if data.holds.any(cx.features.storage_only) {
-        small_numbers(cx, class, data)?;
+        small_numbers::storable(cx, class, data)?;
     }
     if data.holds.any(Holds::RUNTIME_ARRAY) && cx.is_vulkan {
         runtime_array(cx, class, data)?;
     }
-    if cx.is_vulkan
-        && cx.is_decorated_anywhere(id, Decoration::Invariant)
-            | cx.is_decorated_anywhere(data.id, Decoration::Invariant)
-    {
-        numbered!(
-            "Invariant-04677",
-            is!(class, Class: Input | Output),
-            "only inputs and outputs may be Invariant"
-        );
-    }
+    let is_invariant = |id| cx.decorations.has_anywhere(id, Decoration::Invariant);
+    vulkan!(
+        cx,
+        "Invariant-04677",
+        is!(class, Class: Input | Output) || !(is_invariant(id) || is_invariant(data.id)),
+        "only inputs and outputs may be Invariant"
+    );
 
     if is!(class, Class: Function | Private) || !data.exists() {
         return Ok(());
@@ -75,9 +61,27 @@ fn declaration(cx: &Context<'_>, it: &Site<'_>) -> Check {
     if cx.is_vulkan { resource(cx, id, class, data) } else { Ok(()) }
 }
 
-fn untyped(cx: &Context<'_>, it: &Site<'_>, class: Class, data: &Type) -> Check {
-    if it.has(1) {
-        ensure!(data.exists(), "the data type {} must be a type", it.id(1));
+/// SPIR-V 2.16.1, the rules for logical pointer types.
+fn held_pointers(cx: &Context<'_>, class: Class, data: &Type) -> Check {
+    ensure!(
+        !data.holds.any(Holds::OTHER_POINTER),
+        "a variable may hold logical pointers only into StorageBuffer or Workgroup storage"
+    );
+    // The capability for Workgroup pointers includes that for StorageBuffer pointers.
+    let has_workgroup_pointer = data.holds.any(Holds::WORKGROUP_POINTER);
+    let target = if has_workgroup_pointer { Class::Workgroup } else { Class::StorageBuffer };
+    access_chain::variable_pointer(cx, target)?;
+    ensure!(
+        is!(class, Class: Function | Private),
+        "a variable that holds a logical pointer must be in Function or Private storage"
+    );
+    Ok(())
+}
+
+/// SPV_KHR_untyped_pointers: whether a variable needs a data type.
+fn untyped(cx: &Context<'_>, site: &Site<'_>, class: Class, data: &Type) -> Check {
+    if site.has(1) {
+        ensure!(data.exists(), "the data type {} must be a type", site.id(1));
         return Ok(());
     }
     ensure!(
@@ -86,7 +90,7 @@ fn untyped(cx: &Context<'_>, it: &Site<'_>, class: Class, data: &Type) -> Check 
     );
 
     let is_heap = matches!(
-        cx.built_in(it.result_id()),
+        cx.decorations.built_in(site.result_id()),
         Some(BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT)
     );
     vulkan!(
@@ -138,54 +142,7 @@ fn initializer(cx: &Context<'_>, value: Id, class: Class, data: &Type) -> Check 
     Ok(())
 }
 
-fn small_numbers(cx: &Context<'_>, mut class: Class, data: &Type) -> Check {
-    use Capability as C;
-    let mut pointee = data;
-    if data.is_pointer() {
-        class = data.class;
-        pointee = cx.element(data);
-    }
-
-    let is_buffer_block = cx.is_decorated(cx.unarrayed(pointee).id, Decoration::BufferBlock);
-    let needs = match class {
-        Class::StorageBuffer | Class::PhysicalStorageBuffer => {
-            [Some(C::StorageBuffer8BitAccess), Some(C::StorageBuffer16BitAccess)]
-        }
-        Class::Uniform if is_buffer_block => {
-            [Some(C::StorageBuffer8BitAccess), Some(C::StorageBuffer16BitAccess)]
-        }
-        Class::Uniform => [
-            Some(C::UniformAndStorageBuffer8BitAccess),
-            Some(C::UniformAndStorageBuffer16BitAccess),
-        ],
-        Class::PushConstant => [Some(C::StoragePushConstant8), Some(C::StoragePushConstant16)],
-        Class::Input | Class::Output => [None, Some(C::StorageInputOutput16)],
-        Class::Workgroup => [
-            Some(C::WorkgroupMemoryExplicitLayout8BitAccessKHR),
-            Some(C::WorkgroupMemoryExplicitLayout16BitAccessKHR),
-        ],
-        _ => [None, None],
-    };
-    let held = Holds(data.holds.0 & cx.features.storage_only.0);
-
-    for (capability, (bits, holds)) in
-        needs.into_iter().zip([(8, Holds::INT8), (16, Holds::INT16 | Holds::FLOAT16)])
-    {
-        let is_allowed =
-            !held.any(holds) || capability.is_some_and(|capability| cx.has(capability));
-        let choices = capability
-            .map(|capability| capability.to_string())
-            .into_iter()
-            .chain(["their arithmetic".into()]);
-        ensure!(
-            is_allowed,
-            "{bits}-bit numbers in {class} storage need the capability for {}",
-            one_of(choices)
-        );
-    }
-    Ok(())
-}
-
+/// Vulkan has runtime arrays of descriptors, and at the end of a buffer.
 fn runtime_array(cx: &Context<'_>, class: Class, data: &Type) -> Check {
     let vuid = "OpTypeRuntimeArray-04680";
     if data.op == Op::TypeRuntimeArray {
@@ -201,7 +158,7 @@ fn runtime_array(cx: &Context<'_>, class: Class, data: &Type) -> Check {
         );
     } else if cx.members(data).next_back().is_some_and(|member| member.op == Op::TypeRuntimeArray) {
         let is_buffer = match class {
-            Class::StorageBuffer => cx.is_decorated(data.id, Decoration::Block),
+            Class::StorageBuffer => cx.decorations.has(data.id, Decoration::Block),
             Class::Uniform => cx.is_block(data),
             _ => false,
         };
@@ -214,21 +171,23 @@ fn runtime_array(cx: &Context<'_>, class: Class, data: &Type) -> Check {
     Ok(())
 }
 
-/// What may not be in storage that others see.
+/// Checks the contents of storage that is neither Function nor Private.
 fn shared_contents(cx: &Context<'_>, id: Id, class: Class, data: &Type) -> Check {
     let is_interface = is!(class, Class: Input | Output);
     if data.holds.any(Holds::BOOL) {
-        let is_built_in = cx.built_in(id).is_some() || data.holds.any(Holds::BUILT_INS);
+        let is_built_in = cx.decorations.built_in(id).is_some() || data.holds.any(Holds::BUILT_INS);
         numbered!(
             "Input-07290",
             !is_interface || is_built_in,
             "a Boolean input or output must be a built-in"
         );
+        // A Boolean has no size or bit pattern (SPIR-V 3.3.6, OpTypeBool).
         let is_laid_out = is!(class, Class: Uniform | Generic | PushConstant | AtomicCounter | Image
             | StorageBuffer | ShaderRecordBufferKHR);
         ensure!(!is_laid_out, "{class} storage must not hold a Boolean");
     }
 
+    // Without SPV_EXT_long_vector, a vector whose size is an id is a cooperative vector.
     let is_cooperative_vector =
         data.holds.any(Holds::SIZED_BY_ID) && !cx.has(Capability::LongVectorEXT);
     ensure!(
@@ -240,7 +199,8 @@ fn shared_contents(cx: &Context<'_>, id: Id, class: Class, data: &Type) -> Check
         "4- and 6-bit floating-point types must be in Function or Private storage"
     );
 
-    let is_memory = is!(class, Class: Uniform | Workgroup | StorageBuffer | PushConstant | ShaderRecordBufferKHR);
+    let is_memory = is!(class, Class: Uniform | Workgroup | StorageBuffer | PushConstant
+        | ShaderRecordBufferKHR);
     vulkan!(
         cx,
         "Type-12297",
@@ -258,6 +218,7 @@ fn shared_contents(cx: &Context<'_>, id: Id, class: Class, data: &Type) -> Check
     Ok(())
 }
 
+/// Vulkan, Shader Resource Interface.
 fn resource(cx: &Context<'_>, id: Id, class: Class, data: &Type) -> Check {
     let single = cx.unarrayed(data);
     match class {
@@ -266,7 +227,7 @@ fn resource(cx: &Context<'_>, id: Id, class: Class, data: &Type) -> Check {
                 | TypeAccelerationStructureKHR | TypeTensorARM);
             numbered!(
                 "UniformConstant-04655",
-                is_handle || cx.built_in(id).is_some(),
+                is_handle || cx.decorations.built_in(id).is_some(),
                 "a UniformConstant variable must be a handle to a resource, or an array of them"
             );
         }
@@ -289,6 +250,8 @@ fn resource(cx: &Context<'_>, id: Id, class: Class, data: &Type) -> Check {
     Ok(())
 }
 
+/// SPV_EXT_shader_tile_image and SPV_QCOM_tile_shading. `single` is the data without its outermost
+/// array.
 fn tile(cx: &Context<'_>, id: Id, class: Class, single: &Type) -> Check {
     match class {
         Class::TileImageEXT => {
@@ -297,18 +260,17 @@ fn tile(cx: &Context<'_>, id: Id, class: Class, single: &Type) -> Check {
                 cx.spend(1)?;
                 single = cx.element(single);
             }
-            let is_tile = single.op == Op::TypeImage
-                && Dim(cx.argument(single.id, 1)) == Dim::TileImageDataEXT;
+            let is_tile = cx.image(single).is_some_and(|image| image.dim == Dim::TileImageDataEXT);
             numbered!("None-08724", is_tile, "TileImageEXT storage is only for tile images");
         }
         Class::TileAttachmentQCOM => {
             numbered!(
                 "OpTypeImage-10693",
-                single.op != Op::TypeImage || cx.argument(single.id, 1) == Dim::Dim2D.0,
+                cx.image(single).is_none_or(|image| image.dim == Dim::Dim2D),
                 "a tile attachment must be 2D"
             );
-            let is_bound = cx.is_decorated(id, Decoration::DescriptorSet)
-                && cx.is_decorated(id, Decoration::Binding);
+            let is_bound = cx.decorations.has(id, Decoration::DescriptorSet)
+                && cx.decorations.has(id, Decoration::Binding);
             numbered!(
                 "TileAttachmentQCOM-10695",
                 is_bound,

@@ -1,13 +1,9 @@
-//! What is known about each opcode that a module uses, worked out when it is first met.
+//! The opcodes that a module uses, and where in a module each belongs.
 
-use spirant_spirv::grammar::{self, OperandSpec, Quantifier};
-use spirant_spirv::{Grammar, KindId, Op, OperandClass};
+use spirant_spirv::{Op, grammar};
 
-use super::Marks;
-use crate::instructions;
-use crate::rule::Rule;
-
-/// Where an instruction belongs. The sections of a module come first, in their order.
+/// Where an instruction belongs. The sections of a module come first, in the order of SPIR-V 2.4,
+/// Logical Layout of a Module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Capability,
@@ -30,97 +26,67 @@ pub enum Role {
     /// One that stands anywhere from the types on.
     Line,
     Extended,
+    /// One that frames a function or begins a block.
     Function,
     Graph,
     Merge,
     Terminator,
+    /// Any other instruction of a block.
     Body,
 }
 
 #[derive(Clone, Copy)]
 pub struct Opcode<'g> {
+    pub op: Op,
     pub spec: grammar::Instruction<'g>,
     pub role: Role,
-    pub rule: Option<&'static Rule>,
-    /// The marks of its operands that need a closer look.
-    pub watches: Marks,
-    /// How many operands at the start are ids that must be there, and what may follow them.
-    pub leading_ids: usize,
-    pub rest: Rest,
 }
 
-/// The common ways for an instruction to go on after its ids, which need no general decoding.
-#[derive(Clone, Copy)]
-pub enum Rest {
-    /// Nothing that must be there.
-    Optional,
-    Ids,
-    Integers,
-    Number,
-    Text,
-    /// An enumerant without parameters, and nothing else that must be there.
-    Enumerant(KindId),
-    Other,
-}
-
-fn rest(grammar: &Grammar, operands: &[OperandSpec]) -> Rest {
-    use Quantifier::{One, Variadic};
-    let is_optional =
-        |operands: &[OperandSpec]| operands.iter().all(|operand| operand.quantifier != One);
-    match operands {
-        [
-            OperandSpec {
-                class: OperandClass::IdRef | OperandClass::PairIdId,
-                quantifier: Variadic,
-                ..
-            },
-        ] => Rest::Ids,
-        [OperandSpec { class: OperandClass::Integer, quantifier: Variadic, .. }] => Rest::Integers,
-        [OperandSpec { class: OperandClass::TypedNumber, quantifier: One, .. }] => Rest::Number,
-        [OperandSpec { class: OperandClass::Text, quantifier: One, .. }] => Rest::Text,
-        _ if is_optional(operands) => Rest::Optional,
-        [OperandSpec { class: OperandClass::ValueEnum, kind, .. }, others @ ..]
-            if is_optional(others) && !grammar.kind(*kind).has_parameters() =>
-        {
-            Rest::Enumerant(*kind)
-        }
-        _ => Rest::Other,
-    }
-}
-
-#[derive(Default)]
+/// What is known of each opcode is worked out once, when it is first met.
 pub struct Opcodes<'g> {
-    /// One more than the position in `known`, by opcode.
+    /// One more than the position in `used`, by opcode.
     slots: Vec<u16>,
-    known: Vec<Opcode<'g>>,
+    used: Vec<Opcode<'g>>,
+}
+
+impl Default for Opcodes<'_> {
+    fn default() -> Self {
+        // This is room for the opcodes of core SPIR-V, and for as many as a typical shader uses.
+        Opcodes { slots: vec![0; 512], used: Vec::with_capacity(64) }
+    }
 }
 
 impl<'g> Opcodes<'g> {
-    #[inline]
-    pub fn get(&self, op: Op) -> Option<&Opcode<'g>> {
-        self.known.get(usize::from(*self.slots.get(usize::from(op.0))?).wrapping_sub(1))
+    /// The opcodes met so far, in order.
+    pub fn used(&self) -> &[Opcode<'g>] {
+        &self.used
     }
 
-    pub fn add(&mut self, grammar: &Grammar, op: Op, spec: grammar::Instruction<'g>) -> Role {
+    /// The position of an opcode among those that are [`used`](Self::used).
+    #[inline]
+    pub fn position(&self, op: Op) -> Option<usize> {
+        usize::from(*self.slots.get(usize::from(op.0))?).checked_sub(1)
+    }
+
+    pub fn contains(&self, op: Op) -> bool {
+        self.position(op).is_some()
+    }
+
+    /// The role of an opcode that has been met.
+    #[inline]
+    pub fn role(&self, op: Op) -> Option<Role> {
+        Some(self.used.get(self.position(op)?)?.role)
+    }
+
+    pub fn add(&mut self, op: Op, spec: grammar::Instruction<'g>) -> Role {
         let role = role(op, spec);
-        let operands = spec.arguments();
-        let leading_ids = operands
-            .iter()
-            .take_while(|operand| {
-                operand.class == OperandClass::IdRef && operand.quantifier == Quantifier::One
-            })
-            .count();
-        let rest = rest(grammar, &operands[leading_ids..]);
-        self.known.push(Opcode {
-            leading_ids,
-            rest,
-            spec,
-            role,
-            rule: instructions::rule(op),
-            watches: instructions::watches(op, role),
-        });
-        self.slots.resize(self.slots.len().max(usize::from(op.0) + 1), 0);
-        self.slots[usize::from(op.0)] = self.known.len() as u16;
+        self.used.push(Opcode { op, spec, role });
+
+        let slot = usize::from(op.0);
+        if slot >= self.slots.len() {
+            self.slots.resize(slot + 1, 0);
+        }
+        self.slots[slot] = self.used.len() as u16;
         role
     }
 }
@@ -141,26 +107,36 @@ fn role(op: Op, spec: grammar::Instruction<'_>) -> Role {
         Op::ExtInst | Op::ExtInstWithForwardRefsKHR => Role::Extended,
         Op::Function | Op::FunctionParameter | Op::FunctionEnd | Op::Label => Role::Function,
         Op::SelectionMerge | Op::LoopMerge => Role::Merge,
-        Op::ConstantFunctionPointerINTEL | Op::ConstantStringAMDX | Op::SpecConstantStringAMDX => {
-            Role::Constant
-        }
-        Op::GraphConstantARM => Role::Constant,
-        _ if is!(op, Op: Variable | UntypedVariableKHR | Undef | PoisonKHR | ConstantPipeStorage) => {
-            Role::GlobalOrLocal
-        }
-        _ if is!(op, Op: AsmTargetINTEL | AsmINTEL | ConditionalCopyObjectINTEL) => {
-            Role::GlobalOrLocal
-        }
-        _ if is!(op, Op: AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL) => {
+        Op::ConstantFunctionPointerINTEL
+        | Op::ConstantStringAMDX
+        | Op::SpecConstantStringAMDX
+        | Op::GraphConstantARM => Role::Constant,
+        Op::Variable
+        | Op::UntypedVariableKHR
+        | Op::Undef
+        | Op::PoisonKHR
+        | Op::ConstantPipeStorage
+        | Op::AsmTargetINTEL
+        | Op::AsmINTEL
+        | Op::ConditionalCopyObjectINTEL => Role::GlobalOrLocal,
+        Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL => {
             Role::Global
         }
-        _ if is!(op, Op: Branch | BranchConditional | Switch | Return | ReturnValue | Unreachable) => {
-            Role::Terminator
-        }
-        _ if is!(op, Op: Kill | TerminateInvocation | AbortKHR | EmitMeshTasksEXT) => {
-            Role::Terminator
-        }
-        Op::IgnoreIntersectionKHR | Op::TerminateRayKHR => Role::Terminator,
+        Op::Branch
+        | Op::BranchConditional
+        | Op::Switch
+        | Op::Return
+        | Op::ReturnValue
+        | Op::Unreachable
+        | Op::Kill
+        | Op::TerminateInvocation
+        | Op::AbortKHR
+        | Op::EmitMeshTasksEXT
+        | Op::IgnoreIntersectionKHR
+        | Op::TerminateRayKHR => Role::Terminator,
+
+        // The grammar in use decides the rest, so that an opcode of a later grammar finds its
+        // place.
         _ if spec.name().starts_with("OpType") => Role::Type,
         _ => match spec.class() {
             "Annotation" => Role::Annotation,

@@ -4,8 +4,10 @@ use std::fmt;
 
 use spirant_spirv::ExecutionModel as Model;
 
-use super::bit_set;
+use super::bit_set::bit_set;
+use crate::wording::one_of;
 
+/// In the order of their bits.
 const MODELS: [Model; 17] = [
     Model::Vertex,
     Model::TessellationControl,
@@ -58,6 +60,8 @@ bit_set! {
         /// Those that may trace a ray.
         TRACING = Self::RAY_GENERATION.0 | Self::CLOSEST_HIT.0 | Self::MISS.0,
         RAY = Self::TRACING.0 | Self::HIT.0 | Self::CALLABLE.0,
+
+        // Each of these is set if it is true of any of the entry points.
         LACKS_DERIVATIVE_GROUP = 1 << 20,
         LACKS_INTERLOCK = 1 << 21,
         LACKS_DEPTH_REPLACING = 1 << 22,
@@ -77,6 +81,7 @@ impl Stages {
         Stages(self.0 & Stages::ALL.0 & !other.0)
     }
 
+    /// Whether there is an execution model that is not allowed.
     #[inline]
     pub fn outside(self, allowed: Stages) -> bool {
         self.without(allowed) != Stages::NONE
@@ -85,8 +90,7 @@ impl Stages {
 
 impl fmt::Display for Stages {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&crate::want::one_of(
-            MODELS.iter().filter(|&&model| self.any(Stages::of(model))),
-        ))
+        let models = MODELS.iter().filter(|&&model| self.any(Stages::of(model)));
+        f.write_str(&one_of(models))
     }
 }

@@ -1,9 +1,8 @@
-//! A summary of each type, made from those of its parts when it is declared. So no question about a
-//! type recurses.
+//! A summary of a type, which answers most questions about it with a test of bits.
 
-use spirant_spirv::{Decoration, FPEncoding, Id, Instruction, Op, StorageClass};
+use spirant_spirv::{Id, Op, StorageClass};
 
-use super::{Applied, Context, bit_set};
+use super::bit_set::bit_set;
 
 bit_set! {
     /// A type has one member of each group: kind of scalar, shape, width and number of components.
@@ -21,6 +20,7 @@ bit_set! {
         INT = Self::SIGNED.0 | Self::UNSIGNED.0,
         FLOAT = Self::IEEE.0 | Self::BFLOAT.0 | Self::TINY_FLOAT.0,
         NUMBER = Self::INT.0 | Self::FLOAT.0,
+        /// One bit for each [`Shape`].
         SHAPES = 0x1F << 8,
         BITS_8 = 1 << 16,
         BITS_16 = 1 << 17,
@@ -29,6 +29,7 @@ bit_set! {
         OTHER_WIDTH = 1 << 20,
         WIDTHS = 0x1F << 16,
         OTHER_COUNT = 1 << 30,
+        /// One bit for each of [`Traits::LISTED_COUNTS`], and one for any other.
         COUNTS = 0x7F << 24,
     }
 }
@@ -75,15 +76,18 @@ bit_set! {
         INT8 = 1,
         INT16 = 1 << 1,
         FLOAT16 = 1 << 2,
-        SMALL = 7,
+        SMALL = Self::INT8.0 | Self::INT16.0 | Self::FLOAT16.0,
         BOOL = 1 << 3,
         BFLOAT = 1 << 4,
         TINY_FLOAT = 1 << 5,
         SUB_BYTE_FLOAT = 1 << 6,
         MATRIX = 1 << 7,
         COOPERATIVE_MATRIX = 1 << 8,
+        /// An `OpTypeVectorIdEXT`.
         SIZED_BY_ID = 1 << 9,
+        /// One whose number of components is yet to be specialized.
         SPEC_SIZED_VECTOR = 1 << 10,
+        /// A vector of more than four components.
         LONG_VECTOR = 1 << 11,
         RUNTIME_ARRAY = 1 << 12,
         /// An image or a sampler.
@@ -96,9 +100,11 @@ bit_set! {
         BUFFER_POINTER = 1 << 17,
         WORKGROUP_POINTER = 1 << 18,
         OTHER_POINTER = 1 << 19,
+        /// Something that has no `OpConstantNull`.
         NO_NULL = 1 << 20,
         /// A structure with `Block` or `BufferBlock`.
         BLOCK = 1 << 21,
+        /// A structure with a `BuiltIn` member.
         BUILT_INS = 1 << 22,
         /// An offset, a stride or a block.
         LAYOUT = 1 << 23,
@@ -109,6 +115,7 @@ bit_set! {
     }
 }
 
+/// What rules need to know of a type. `Context::declaration` gives the rest.
 #[derive(Clone, Copy)]
 pub struct Type {
     pub id: Id,
@@ -122,9 +129,11 @@ pub struct Type {
     pub count: u32,
     /// The scalar of a scalar, a vector or a matrix.
     pub component: Id,
+    /// The component, column, element or pointee; or the image of a sampled image.
     pub element: Id,
+    /// The type within any arrays, or else the type itself.
     pub innermost: Id,
-    /// Of a pointer.
+    /// The storage class of a pointer.
     pub class: StorageClass,
     /// How deep structures nest directly within it.
     pub depth: u32,
@@ -133,6 +142,7 @@ pub struct Type {
 }
 
 impl Type {
+    /// What stands for an id that is no type.
     pub const NONE: Type = Type {
         id: Id(0),
         op: Op::Nop,
@@ -181,146 +191,5 @@ impl Type {
     #[inline]
     pub fn may_count(&self, count: usize) -> bool {
         self.count == 0 || self.count as usize == count
-    }
-
-    /// The type that an instruction declares. Parts that are declared later count as no type.
-    pub(super) fn declared_by(cx: &Context<'_>, it: Instruction<'_>) -> Type {
-        let id = it.id(1);
-        let op = it.op();
-        let mut ty = Type { id, op, innermost: id, ..Type::NONE };
-        let part = cx.ty(it.id(2));
-        let length =
-            || cx.value(it.id(3)).map_or(0, |length| u32::try_from(length).unwrap_or(u32::MAX));
-        let mut kind = Traits::OTHER_KIND;
-
-        match op {
-            Op::TypeBool | Op::TypeInt | Op::TypeFloat => {
-                (kind, ty.holds) = scalar(it);
-                ty =
-                    Type { shape: Shape::Scalar, width: it.word(2), count: 1, component: id, ..ty };
-                ty.widest = ty.width / 8;
-            }
-            Op::TypeVector
-            | Op::TypeVectorIdEXT
-            | Op::TypeMatrix
-            | Op::TypeCooperativeMatrixKHR
-            | Op::TypeCooperativeMatrixNV => {
-                let (shape, count, own) = match op {
-                    Op::TypeVector => (Shape::Vector, it.word(3), Holds(0)),
-                    Op::TypeVectorIdEXT => (
-                        Shape::Vector,
-                        length(),
-                        Holds::SIZED_BY_ID | Holds::SPEC_SIZED_VECTOR.when(length() == 0),
-                    ),
-                    Op::TypeMatrix => (Shape::Matrix, it.word(3), Holds::MATRIX),
-                    _ => (Shape::Cooperative, 0, Holds::COOPERATIVE_MATRIX),
-                };
-                kind = Traits(part.traits.0 & Traits::KINDS.0);
-                let holds = part.holds | own | Holds::LONG_VECTOR.when(count > 4);
-                let Type { width, component, widest, .. } = *part;
-                ty = Type { shape, count, holds, width, component, widest, element: part.id, ..ty };
-            }
-            Op::TypeArray | Op::TypeRuntimeArray | Op::TypeNodePayloadArrayAMDX => {
-                let is_forward = cx.forward_pointers.contains(&it.id(2));
-                ty.element = if is_forward { it.id(2) } else { part.id };
-                ty.innermost = if is_forward { it.id(2) } else { part.innermost };
-                ty.count = length();
-                ty.include(cx, it.id(2));
-                ty.holds |= (Holds::RUNTIME_ARRAY | Holds::NO_NULL).when(op != Op::TypeArray);
-            }
-            Op::TypeStruct => {
-                ty.count = it.arguments().len() as u32;
-                for &member in it.arguments() {
-                    ty.include(cx, Id(member));
-                }
-                ty.holds |= Holds::BLOCK.when(cx.is_block(&ty))
-                    | Holds::BUILT_INS.when(cx.is_decorated_anywhere(id, Decoration::BuiltIn));
-                ty.holds |=
-                    Holds::LOCATION.when(cx.is_decorated_anywhere(id, Decoration::Location));
-                ty.depth = 1 + it
-                    .arguments()
-                    .iter()
-                    .map(|&member| cx.ty(Id(member)).depth)
-                    .max()
-                    .unwrap_or(0);
-            }
-            Op::TypePointer | Op::TypeUntypedPointerKHR => {
-                ty.class = StorageClass(it.word(2));
-                ty.element = it.id(3);
-                ty.widest = cx.pointer_width() / 8;
-                let pointee = Holds(cx.ty(ty.element).holds.0 & Holds::SMALL.0);
-                ty.holds = pointer(ty.class) | pointee.when(!cx.forward_pointers.contains(&id));
-            }
-            Op::TypeImage | Op::TypeSampledImage | Op::TypeSampler => {
-                ty.element = part.id;
-                ty.holds = Holds::HANDLE
-                    | Holds::NO_NULL
-                    | Holds::COMBINED.when(op == Op::TypeSampledImage);
-            }
-            Op::TypeTensorARM => {
-                ty.element = part.id;
-                ty.count = length();
-                ty.holds = Holds::DESCRIPTOR | Holds::NO_NULL.when(it.words().len() < 5);
-            }
-            Op::TypeAccelerationStructureKHR | Op::TypeBufferEXT => {
-                ty.holds = Holds::DESCRIPTOR | Holds::NO_NULL
-            }
-            Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue => {
-                ty.holds = Holds::OPAQUE
-            }
-            Op::TypeVoid | Op::TypeFunction | Op::TypeTensorLayoutNV | Op::TypeTensorViewNV => {
-                ty.holds = Holds::NO_NULL
-            }
-            _ => ty.holds = Holds::OPAQUE | Holds::NO_NULL,
-        }
-
-        let is_layout = |applied: &Applied<'_>| {
-            is!(applied.kind, Decoration: Block | BufferBlock | Offset
-            | OffsetIdEXT | ArrayStride | ArrayStrideIdEXT | MatrixStride)
-        };
-        ty.holds |=
-            Holds::LAYOUT.when(!ty.is_pointer() && cx.decorations_of(id).iter().any(is_layout));
-        ty.traits = kind
-            | Traits::of_shape(ty.shape)
-            | Traits::of_width(ty.width)
-            | Traits::of_count(ty.count);
-        ty
-    }
-
-    fn include(&mut self, cx: &Context<'_>, id: Id) {
-        let part = cx.ty(id);
-        let (holds, widest) = match cx.module.def(id) {
-            Some(forward) if !part.exists() => {
-                (pointer(StorageClass(forward.word(2))), cx.pointer_width() / 8)
-            }
-            _ => (part.holds, part.widest),
-        };
-        self.holds |= holds;
-        self.widest = self.widest.max(widest);
-    }
-}
-
-fn scalar(it: Instruction<'_>) -> (Traits, Holds) {
-    let width = it.word(2);
-    match (it.op(), it.words().get(3).copied()) {
-        (Op::TypeBool, _) => (Traits::BOOL, Holds::BOOL),
-        (Op::TypeInt, sign) => (
-            Traits::UNSIGNED.when(sign == Some(0)) | Traits::SIGNED.when(sign != Some(0)),
-            Holds::INT8.when(width == 8) | Holds::INT16.when(width == 16),
-        ),
-        (_, None) => (Traits::IEEE, Holds::FLOAT16.when(width == 16)),
-        (_, Some(encoding)) if FPEncoding(encoding) == FPEncoding::BFloat16KHR => {
-            (Traits::BFLOAT, Holds::BFLOAT)
-        }
-        _ => (Traits::TINY_FLOAT, Holds::TINY_FLOAT | Holds::SUB_BYTE_FLOAT.when(width < 8)),
-    }
-}
-
-fn pointer(class: StorageClass) -> Holds {
-    match class {
-        StorageClass::PhysicalStorageBuffer => Holds::PHYSICAL_POINTER | Holds::NO_NULL,
-        StorageClass::StorageBuffer => Holds::BUFFER_POINTER,
-        StorageClass::Workgroup => Holds::WORKGROUP_POINTER,
-        _ => Holds::OTHER_POINTER,
     }
 }

@@ -1,110 +1,24 @@
-//! Vulkan's rules for each built-in, with the numbers of their VUIDs. The number 0 stands for none.
+//! A row for each built-in (Vulkan, Built-In Variables). The numbers are those of its VUIDs.
 
+use spirant_spirv::{BuiltIn as B, ExecutionMode as Mode};
+
+use super::built_in_row::{Row, anywhere, both, indices, input, output};
 use crate::prelude::*;
 
-#[derive(Clone, Copy)]
-pub struct Row {
-    pub inputs: Stages,
-    pub outputs: Stages,
-    pub want: Want,
-    /// Whether a variable may be an array of it, with an element for each vertex or primitive.
-    pub may_be_arrayed: bool,
-    pub may_be_member: bool,
-    pub vuids: Vuids,
-    pub mesh: Option<Mesh>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Vuids {
-    pub stage: u16,
-    /// For a storage class that it never has.
-    pub class: u16,
-    /// For an input or an output in the wrong stage.
-    pub input: u16,
-    pub output: u16,
-    pub ty: u16,
-}
-
-/// The rules for an output that a mesh shader has for each primitive.
-#[derive(Clone, Copy)]
-pub struct Mesh {
-    /// The kind of primitive that it needs, for indices.
-    pub topology: Option<ExecutionMode>,
-    /// For the topology, or else for the decoration `PerPrimitiveEXT`.
-    pub declared: u16,
-    pub ty: u16,
-    /// For the length of an array of it, and of an array of blocks with it.
-    pub lengths: [u16; 2],
-}
-
-const fn both(
-    inputs: Stages,
-    outputs: Stages,
-    want: Want,
-    [stage, class, input, output, ty]: [u16; 5],
-) -> Row {
-    Row {
-        inputs,
-        outputs,
-        want,
-        may_be_arrayed: false,
-        may_be_member: true,
-        vuids: Vuids { stage, class, input, output, ty },
-        mesh: None,
-    }
-}
-
-/// The VUIDs for stage, storage class and type are `first` and the two after it.
-const fn input(stages: Stages, want: Want, first: u16) -> Row {
-    both(stages, Stages::NONE, want, [first, first + 1, 0, 0, first + 2])
-}
-
-const fn output(stages: Stages, want: Want, first: u16) -> Row {
-    both(Stages::NONE, stages, want, [first, first + 1, 0, 0, first + 2])
-}
-
-const fn anywhere(want: Want, first: u16) -> Row {
-    input(Stages::ALL, want, first - 1)
-}
-
-const fn indices(want: Want, first: u16, topology: ExecutionMode) -> Row {
-    let row = both(Stages::NONE, Stages::MESH_EXT, want, [first, first + 2, 0, 0, first + 3]);
-    Row {
-        mesh: Some(Mesh {
-            topology: Some(topology),
-            declared: first + 1,
-            ty: first + 3,
-            lengths: [first + 5; 2],
-        }),
-        ..row
-    }
-}
-
-impl Row {
-    const fn arrayed(self) -> Row {
-        Row { may_be_arrayed: true, ..self }
-    }
-
-    const fn alone(self) -> Row {
-        Row { may_be_member: false, ..self }
-    }
-
-    const fn per_primitive(self, declared: u16, ty: u16, lengths: [u16; 2]) -> Row {
-        Row { mesh: Some(Mesh { topology: None, declared, ty, lengths }), ..self.arrayed() }
-    }
-}
-
 const FRAGMENT: Stages = Stages::FRAGMENT;
+/// The stages that read, and that write, the members of `gl_PerVertex`.
 const VERTEX_READERS: Stages = Stages::TESSELLATION.or(Stages::GEOMETRY);
 const VERTEX_WRITERS: Stages = VERTEX_READERS.or(Stages::VERTEX).or(Stages::MESH);
+/// The stages that can be the last before rasterization.
 const LAST_WRITERS: Stages = VERTEX_WRITERS.without(Stages::TESS_CONTROL);
 const TRAVERSAL: Stages = Stages::HIT.or(Stages::MISS);
+const ON_HIT: Stages = Stages::ANY_HIT.or(Stages::CLOSEST_HIT);
 const IVEC3: Want = I32.vector_of(3);
 const BALLOT: Want = I32.vector_of(4);
 
 pub fn row(built_in: BuiltIn) -> Option<Row> {
-    use BuiltIn as B;
     Some(match built_in {
+        // The outputs for each vertex and each primitive.
         B::Position => {
             both(VERTEX_READERS, VERTEX_WRITERS, F32.vector_of(4), [4318, 4320, 4319, 0, 4321])
                 .arrayed()
@@ -149,14 +63,13 @@ pub fn row(built_in: BuiltIn) -> Option<Row> {
         B::CullPrimitiveEXT => {
             output(Stages::MESH_EXT, BOOL, 7034).per_primitive(7038, 7036, [10589, 10590])
         }
-        B::PrimitivePointIndicesEXT => indices(array(0, &I32), 7041, ExecutionMode::OutputPoints),
+        B::PrimitivePointIndicesEXT => indices(array(0, &I32), 7041, Mode::OutputPoints),
         B::PrimitiveLineIndicesEXT => {
-            indices(array(0, const { &I32.vector_of(2) }), 7047, ExecutionMode::OutputLinesEXT)
+            indices(array(0, const { &I32.vector_of(2) }), 7047, Mode::OutputLinesEXT)
         }
-        B::PrimitiveTriangleIndicesEXT => {
-            indices(array(0, &IVEC3), 7053, ExecutionMode::OutputTrianglesEXT)
-        }
+        B::PrimitiveTriangleIndicesEXT => indices(array(0, &IVEC3), 7053, Mode::OutputTrianglesEXT),
 
+        // Drawing and tessellation.
         B::VertexIndex => input(Stages::VERTEX, I32, 4398),
         B::InstanceIndex => input(Stages::VERTEX, I32, 4263),
         B::BaseInstance => input(Stages::VERTEX, I32, 4181),
@@ -180,6 +93,7 @@ pub fn row(built_in: BuiltIn) -> Option<Row> {
             [4394, 0, 4395, 4396, 4397],
         ),
 
+        // Fragments and tiles.
         B::FragCoord => input(FRAGMENT, F32.vector_of(4), 4210),
         B::FragDepth => output(FRAGMENT, F32, 4213),
         B::FragStencilRefEXT => output(FRAGMENT, INT, 4223),
@@ -199,6 +113,7 @@ pub fn row(built_in: BuiltIn) -> Option<Row> {
         B::TileDimensionQCOM => input(FRAGMENT | Stages::COMPUTE, U32.vector_of(3), 10629),
         B::TileApronSizeQCOM => input(FRAGMENT | Stages::COMPUTE, U32.vector_of(2), 10632),
 
+        // Workgroups and subgroups.
         B::GlobalInvocationId => input(Stages::WORKGROUP, IVEC3, 4236),
         B::LocalInvocationId => input(Stages::WORKGROUP, IVEC3, 4281),
         B::LocalInvocationIndex => input(Stages::WORKGROUP, I32, 4284),
@@ -214,14 +129,21 @@ pub fn row(built_in: BuiltIn) -> Option<Row> {
         B::SubgroupLtMask => anywhere(BALLOT, 4378).alone(),
         B::SubgroupLocalInvocationId => anywhere(I32, 4380).alone(),
         B::SubgroupSize => anywhere(I32, 4382).alone(),
-        _ if is!(built_in, B: SMIDNV | SMCountNV | WarpIDNV | WarpsPerSMNV)
-            || (B::CoreIDARM..=B::WarpMaxIDARM).contains(&built_in) =>
-        {
-            both(Stages::ALL, Stages::NONE, I32, [0; 5])
-        }
+        B::SMIDNV
+        | B::SMCountNV
+        | B::WarpIDNV
+        | B::WarpsPerSMNV
+        | B::CoreIDARM
+        | B::CoreCountARM
+        | B::CoreMaxIDARM
+        | B::WarpIDARM
+        | B::WarpMaxIDARM => both(Stages::ALL, Stages::NONE, I32, [0; 5]),
+
+        // Descriptor heaps.
         B::SamplerHeapEXT => anywhere(ANY, 11239).alone(),
         B::ResourceHeapEXT => anywhere(ANY, 11241).alone(),
 
+        // Ray tracing.
         B::LaunchIdKHR => input(Stages::RAY, IVEC3, 4266),
         B::LaunchSizeKHR => input(Stages::RAY, IVEC3, 4269),
         B::WorldRayDirectionKHR => input(TRAVERSAL, VEC3, 4428),
@@ -237,11 +159,9 @@ pub fn row(built_in: BuiltIn) -> Option<Row> {
         B::ObjectRayOriginKHR => input(Stages::HIT, VEC3, 4302),
         B::ObjectToWorldKHR => input(Stages::HIT, matrix(4, &VEC3), 4305),
         B::WorldToObjectKHR => input(Stages::HIT, matrix(4, &VEC3), 4434),
-        B::HitKindKHR => input(Stages::ANY_HIT | Stages::CLOSEST_HIT, I32, 4242),
-        B::HitTNV => input(Stages::ANY_HIT | Stages::CLOSEST_HIT, F32, 4245),
-        B::HitTriangleVertexPositionsKHR => {
-            input(Stages::ANY_HIT | Stages::CLOSEST_HIT, array(3, &VEC3), 8747)
-        }
+        B::HitKindKHR => input(ON_HIT, I32, 4242),
+        B::HitTNV => input(ON_HIT, F32, 4245),
+        B::HitTriangleVertexPositionsKHR => input(ON_HIT, array(3, &VEC3), 8747),
         _ => return None,
     })
 }

@@ -1,9 +1,11 @@
-//! Holds each built-in to its row: its type, its storage class, and the stages that use it.
+//! Holds each built-in to its row: its type, its storage class, and the stages that use it (Vulkan,
+//! Built-In Variables).
 
 use rustc_hash::FxHashMap;
 use spirant_spirv::{Decoration as D, StorageClass as Class};
 
-use super::built_in_table::{Mesh, Row, row};
+use super::built_in_row::{Mesh, Row};
+use super::built_in_table::row;
 use crate::instructions::Use;
 use crate::prelude::*;
 
@@ -17,76 +19,80 @@ struct Declared<'a> {
     holder: Id,
 }
 
+/// The stages that use each variable or constant.
+type Users = FxHashMap<Id, Stages>;
+
 pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
-    let mut users = FxHashMap::<Id, Stages>::default();
-    for it in uses {
-        *users.entry(it.id).or_default() |= cx.functions[it.function as usize].stages;
+    let built_ins = cx.decorations.all().iter().filter(|applied| applied.kind == D::BuiltIn);
+    if built_ins.clone().next().is_none() {
+        return Ok(());
     }
 
-    let mut meshes = FxHashMap::<Id, Vec<Id>>::default();
-    for entry in cx.entry_points.iter().filter(|entry| entry.stage == Stages::MESH_EXT) {
-        let mut culled = 0;
-        for id in entry.interface() {
-            meshes.entry(id).or_default().push(entry.function);
-            culled += built_ins_of(cx, id)?
-                .filter(|it| it.value() == BuiltIn::CullPrimitiveEXT.0)
-                .count();
-        }
-        let is_used = |id| users.contains_key(&id);
-        numbered!(
-            "CullPrimitiveEXT-CullPrimitiveEXT-10591",
-            culled <= 1 || !entry.interface().any(is_used),
-            "an interface has no more than one CullPrimitiveEXT"
-        );
+    let mut users = Users::default();
+    for usage in uses {
+        *users.entry(usage.id).or_default() |= cx.functions[usage.function as usize].stages;
+    }
+    let meshes = mesh_interfaces(cx, &users)?;
+    for applied in built_ins.clone().filter(|applied| applied.member.is_some()) {
+        member(cx, applied).at(applied.target)?;
     }
 
-    for applied in cx
-        .decorations
-        .iter()
-        .filter(|decoration| decoration.kind == D::BuiltIn && decoration.member.is_some())
-    {
-        let built_in = BuiltIn(applied.value());
-        let Some(row) = row(built_in) else { continue };
-        ensure_at!(
-            applied.target,
-            row.may_be_member,
-            "the built-in {built_in} must not be a member"
-        );
-        if !row.may_be_arrayed {
-            Declared { cx, built_in, row, applied, holder: applied.target }
-                .has_type(false, row.vuids.ty)
-                .at(applied.target)?;
-        }
-    }
-
-    let is_other = |id| cx.is_constant(id) || cx.defs[id].block != 0;
-    let others = cx
-        .decorations
-        .iter()
-        .filter(|decoration| decoration.kind == D::BuiltIn && is_other(decoration.target))
-        .map(|decoration| decoration.target);
-    for holder in cx.globals.iter().map(|it| it.id(2)).chain(others) {
+    // Besides global variables, constants and local variables can be decorated.
+    let globals = cx.globals.iter().map(|variable| variable.id(2));
+    let is_other = |&id: &Id| cx.is_constant(id) || cx.defs[id].block != 0;
+    let others = built_ins.map(|applied| applied.target).filter(is_other);
+    for holder in globals.chain(others) {
         for applied in built_ins_of(cx, holder)? {
             let built_in = BuiltIn(applied.value());
             ensure_at!(holder, built_in != BuiltIn::VertexId, "Vulkan has no built-in VertexId");
-            if let Some(row) = row(built_in) {
-                let stages = users.get(&holder).copied().unwrap_or_default();
-                Declared { cx, built_in, row, applied, holder }
-                    .check(stages, meshes.get(&holder).map_or(&[], Vec::as_slice))
-                    .at(holder)?;
-            }
+            let Some(row) = row(built_in) else { continue };
+            let stages = users.get(&holder).copied().unwrap_or_default();
+            let meshes = meshes.get(&holder).map_or(&[][..], Vec::as_slice);
+            Declared { cx, built_in, row, applied, holder }.check(stages, meshes).at(holder)?;
         }
     }
     Ok(())
 }
 
+/// Checks the interface of each `MeshEXT` entry point, and gives those that list each variable.
+fn mesh_interfaces(cx: &Context<'_>, users: &Users) -> Check<FxHashMap<Id, Vec<Id>>> {
+    let mut meshes = FxHashMap::<Id, Vec<Id>>::default();
+    for entry in cx.entry_points.iter().filter(|entry| entry.stage == Stages::MESH_EXT) {
+        let is_cull = |applied: &&Applied<'_>| applied.value() == BuiltIn::CullPrimitiveEXT.0;
+        let mut culls = 0;
+        for id in entry.interface() {
+            meshes.entry(id).or_default().push(entry.function);
+            culls += built_ins_of(cx, id)?.filter(is_cull).count();
+        }
+
+        let is_used = |id| users.contains_key(&id);
+        numbered!(
+            "CullPrimitiveEXT-CullPrimitiveEXT-10591",
+            culls <= 1 || !entry.interface().any(is_used),
+            "an interface has no more than one CullPrimitiveEXT"
+        );
+    }
+    Ok(meshes)
+}
+
+/// Checks a member that is a built-in, whether or not a variable holds its structure.
+fn member(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
+    let built_in = BuiltIn(applied.value());
+    let Some(row) = row(built_in) else { return Ok(()) };
+    ensure!(row.may_be_member, "the built-in {built_in} must not be a member");
+    if row.may_be_arrayed {
+        return Ok(());
+    }
+    Declared { cx, built_in, row, applied, holder: applied.target }.has_type(false, row.vuids.ty)
+}
+
 /// The `BuiltIn` decorations of an id, or of the members of the structure that it holds.
 fn built_ins_of<'a>(cx: &'a Context<'a>, id: Id) -> Check<impl Iterator<Item = &'a Applied<'a>>> {
-    let block = Some(cx.innermost(cx.data_type(id))).filter(|ty| ty.holds.any(Holds::BUILT_INS));
-    let own = cx.decorations_of(id);
-    let members = block.map_or(&[][..], |ty| cx.decorations_of(ty.id));
+    let data = cx.innermost(cx.data_type(id));
+    let own = cx.decorations.of(id);
+    let members = if data.holds.any(Holds::BUILT_INS) { cx.decorations.of(data.id) } else { &[] };
     cx.spend(8 * (own.len() + members.len()))?;
-    Ok(own.iter().chain(members).filter(|it| it.kind == D::BuiltIn))
+    Ok(own.iter().chain(members).filter(|applied| applied.kind == D::BuiltIn))
 }
 
 impl Declared<'_> {
@@ -107,9 +113,10 @@ impl Declared<'_> {
         }
     }
 
+    /// Whether the variable, or the member that is the built-in, has a decoration.
     fn has(&self, kind: D) -> bool {
-        self.cx.is_decorated(self.holder, kind)
-            || self.cx.decoration_at(self.applied.target, self.applied.member, kind).is_some()
+        self.cx.decorations.has(self.holder, kind)
+            || self.cx.decorations.find(self.applied.target, self.applied.member, kind).is_some()
     }
 
     fn has_type(&self, may_be_arrayed: bool, number: u16) -> Check {
@@ -120,6 +127,7 @@ impl Declared<'_> {
         self.require(fits, number, || format!("must be {want}"))
     }
 
+    /// `stages` are those that use it, and `meshes` the mesh entry points that list it.
     fn check(&self, stages: Stages, meshes: &[Id]) -> Check {
         let cx = self.cx;
         let row = &self.row;
@@ -149,6 +157,7 @@ impl Declared<'_> {
             }
         }
 
+        // A constant such as `WorkgroupSize` counts as an input.
         let (allowed, number) = match class {
             Class::Output => (row.outputs, vuids.output),
             _ if class == Class::Input || cx.is_constant(self.holder) => (row.inputs, vuids.input),
@@ -158,14 +167,15 @@ impl Declared<'_> {
             format!("must not be in {class} storage")
         })?;
 
-        let any = row.inputs | row.outputs;
-        self.require(!stages.outside(any), vuids.stage, || format!("is only for {any}"))?;
+        let either = row.inputs | row.outputs;
+        self.require(!stages.outside(either), vuids.stage, || format!("is only for {either}"))?;
         self.require(!stages.outside(allowed), number, || {
             format!("is in {class} storage only for {allowed}")
         })?;
         self.further_needs(stages)
     }
 
+    /// Checks an output that the mesh shader `function` has for each primitive.
     fn per_primitive(&self, mesh: Mesh, function: Id) -> Check {
         let cx = self.cx;
         let is_member = self.applied.member.is_some();
@@ -194,6 +204,7 @@ impl Declared<'_> {
         })
     }
 
+    /// The few rules that a row cannot say.
     fn further_needs(&self, stages: Stages) -> Check {
         use Capability as C;
         let cx = self.cx;

@@ -1,4 +1,5 @@
-//! The rules about decorations that also hold for those applied through groups.
+//! The rules about decorations that also hold for those applied through groups (SPIR-V 3.2.19,
+//! Decoration).
 
 use spirant_spirv::{Decoration as D, StorageClass as Class};
 
@@ -6,6 +7,7 @@ use crate::instructions::Use;
 use crate::instructions::mode::fast_math;
 use crate::prelude::*;
 
+/// Pairs of which an id or a member has at most one.
 const EXCLUSIVE: &[(D, D)] = &[
     (D::Block, D::BufferBlock),
     (D::RowMajor, D::ColMajor),
@@ -17,18 +19,21 @@ const EXCLUSIVE: &[(D, D)] = &[
 ];
 
 pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
-    for it in uses.iter().filter(|it| cx.is_constant(it.id)) {
-        let stages = cx.functions[it.function as usize].stages;
-        cx.spend(cx.decorations_of(it.id).len())?;
-        cx.decorations_of(it.id)
-            .iter()
-            .try_for_each(|applied| contraction(applied, stages))
-            .at(it.id)?;
+    // A constant is in no function, so the modes that it must suit are those of its users.
+    for usage in uses.iter().filter(|usage| cx.is_constant(usage.id)) {
+        let stages = cx.functions[usage.function as usize].stages;
+        let decorations = cx.decorations.of(usage.id);
+        cx.spend(decorations.len())?;
+        for applied in decorations {
+            contraction(applied, stages).at(usage.id)?;
+        }
     }
 
+    // The decorations are sorted, so a repetition follows its original.
     let mut previous = None;
-    for applied in &cx.decorations {
-        let may_repeat = is!(applied.kind, D: UserSemantic | FuncParamAttr | CacheControlLoadINTEL | CacheControlStoreINTEL);
+    for applied in cx.decorations.all() {
+        let may_repeat = is!(applied.kind, D: UserSemantic | FuncParamAttr | CacheControlLoadINTEL
+            | CacheControlStoreINTEL);
         ensure_at!(
             applied.target,
             may_repeat || previous != Some(applied.key()),
@@ -36,11 +41,17 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
             applied.kind
         );
         previous = Some(applied.key());
+
+        // This one is frequent, and has no rule here.
         if applied.kind != D::RelaxedPrecision {
             decoration(cx, applied).at(applied.target)?;
         }
     }
+    linkage(cx)
+}
 
+/// SPIR-V 2.16.1, Functions and Global Variables.
+fn linkage(cx: &Context<'_>) -> Check {
     for function in &cx.functions {
         ensure_at!(
             function.id,
@@ -48,10 +59,11 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
             "a function has no body if, and only if, its linkage is Import"
         );
     }
-    for variable in cx.globals.iter().filter(|it| it.op() == Op::Variable && it.words().len() > 4) {
+    for &variable in &cx.globals {
+        let has_initializer = variable.op() == Op::Variable && variable.words().len() > 4;
         ensure_at!(
-            *variable,
-            !is_imported(cx, variable.id(2)),
+            variable,
+            !has_initializer || !is_imported(cx, variable.id(2)),
             "an imported variable must have no initializer"
         );
     }
@@ -59,17 +71,18 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
 }
 
 fn is_imported(cx: &Context<'_>, id: Id) -> bool {
-    cx.decorations_of(id).iter().any(|it| {
-        it.kind == D::LinkageAttributes && it.parameters.last() == Some(&LinkageType::Import.0)
+    cx.decorations.of(id).iter().any(|applied| {
+        applied.kind == D::LinkageAttributes
+            && applied.parameters.last() == Some(&LinkageType::Import.0)
     })
 }
 
 fn decoration(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
     let kind = applied.kind;
     let id = applied.target;
-    for &(_, other) in EXCLUSIVE.iter().filter(|pair| pair.0 == kind) {
+    for &(_, other) in EXCLUSIVE.iter().filter(|&&(first, _)| first == kind) {
         ensure!(
-            cx.decoration_at(id, applied.member, other).is_none(),
+            cx.decorations.find(id, applied.member, other).is_none(),
             "the decorations {kind} and {other} exclude each other"
         );
     }
@@ -86,6 +99,7 @@ fn decoration(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
         D::FPRoundingMode => rounding(cx, applied)?,
         D::NonWritable | D::NonReadable if applied.member.is_none() => access(cx, applied)?,
         D::ArrayStrideIdEXT | D::OffsetIdEXT => {
+            // SPV_EXT_descriptor_heap.
             let value = Id(applied.value());
             ensure!(
                 I32.admits(cx.type_of(value)),
@@ -100,12 +114,11 @@ fn decoration(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
         _ => {}
     }
 
-    contraction(
-        applied,
-        cx.function_of(cx.defs[id].block).map_or(Stages::NONE, |function| function.stages),
-    )
+    let function = cx.function_of(cx.defs[id].block);
+    contraction(applied, function.map_or(Stages::NONE, |function| function.stages))
 }
 
+/// SPV_KHR_float_controls2.
 fn contraction(applied: &Applied<'_>, stages: Stages) -> Check {
     let kind = applied.kind;
     let is_fast =
@@ -119,6 +132,7 @@ fn contraction(applied: &Applied<'_>, stages: Stages) -> Check {
     Ok(())
 }
 
+/// Vulkan, Location and Component Assignment.
 fn component(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
     let ty = match applied.member {
         Some(index) => cx.member(cx.ty(applied.target), index as usize),
@@ -131,6 +145,7 @@ fn component(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
             cx.element(pointer)
         }
     };
+
     let ty = cx.innermost(ty);
     let first = applied.value();
     vulkan!(
@@ -141,6 +156,7 @@ fn component(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
     );
     vulkan!(cx, "Component-04920", first <= 3, "a component must be from 0 to 3");
 
+    // A 64-bit number takes two components.
     if ty.width == 64 {
         vulkan!(
             cx,
@@ -171,6 +187,7 @@ fn component(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
     Ok(())
 }
 
+/// SPIR-V 2.16.2 for a shader, and 3.2.15 for a kernel.
 fn rounding(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
     let op = cx.op(applied.target);
     if cx.is_shader {
@@ -191,6 +208,7 @@ fn rounding(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
     Ok(())
 }
 
+/// Checks `NonWritable` or `NonReadable` on a variable or a pointer.
 fn access(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
     let kind = applied.kind;
     let id = applied.target;
@@ -199,22 +217,20 @@ fn access(cx: &Context<'_>, applied: &Applied<'_>) -> Check {
     let fits = match class {
         _ if cx.op(id) == Op::BufferPointerEXT => kind == D::NonReadable || class != Class::Uniform,
         _ if cx.op(id) == Op::RawAccessChainNV || !data.exists() => true,
-
         Class::Function | Class::Private => {
             kind == D::NonWritable && cx.version >= Version::V1_4 && cx.is_variable(id)
         }
         Class::UniformConstant | Class::TileAttachmentQCOM | Class::Image => {
             let data = cx.unarrayed(cx.data_type(id));
-            data.op == Op::TypeTensorARM
-                || (data.op == Op::TypeImage && cx.argument(data.id, 5) == 2)
+            data.op == Op::TypeTensorARM || cx.image(data).is_some_and(|image| image.is_storage())
         }
         Class::Uniform | Class::StorageBuffer => cx.is_block(data),
         _ => false,
     };
     ensure!(
         fits,
-        "the decoration {kind} is only for storage images, tensors and buffers, or as NonWritable from SPIR-V \
-         1.4 for private variables"
+        "the decoration {kind} is only for storage images, tensors and buffers, or as NonWritable \
+         from SPIR-V 1.4 for private variables"
     );
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Arm's graphs: their types, entry points, inputs and outputs.
+//! Graphs: their types, entry points, inputs and outputs (SPV_ARM_graph).
 
 use rustc_hash::FxHashSet;
 
@@ -14,7 +14,9 @@ struct Ports {
 
 #[derive(Default)]
 struct Checker<'a> {
+    /// The numbers of the graph constants.
     constants: FxHashSet<u32>,
+    /// The names of the entry points.
     names: FxHashSet<&'a [u32]>,
     /// The type of the graph that is being read.
     graph: Id,
@@ -27,13 +29,15 @@ pub fn check(cx: &Context<'_>) -> Check {
         return Ok(());
     }
     let mut checker = Checker::default();
-    let mut previous = Op::Nop;
-    for it in cx.module.instructions().filter(|instruction| {
+    // Non-semantic instructions may stand between those whose order is fixed.
+    let is_semantic = |instruction: &Instruction<'_>| {
         instruction.op() != Op::ExtInst
             || !cx.defs[instruction.id(2)].marks.any(Marks::NON_SEMANTIC)
-    }) {
-        checker.instruction(cx, it, previous).at(it)?;
-        previous = it.op();
+    };
+    let mut previous = Op::Nop;
+    for instruction in cx.module.instructions().filter(is_semantic) {
+        checker.instruction(cx, instruction, previous).at(instruction)?;
+        previous = instruction.op();
     }
 
     ensure!(
@@ -45,12 +49,15 @@ pub fn check(cx: &Context<'_>) -> Check {
 
 /// The types of a graph's inputs, and of its outputs.
 fn ports<'a>(cx: &Context<'a>, graph_type: Id) -> Check<(&'a [u32], &'a [u32])> {
-    let split = cx
-        .arguments(graph_type)
-        .split_first()
-        .and_then(|(&inputs, types)| types.split_at_checked(inputs as usize));
+    // The operands are the number of inputs, and then all the types.
+    let split = match cx.arguments(graph_type) {
+        [inputs, types @ ..] if cx.op(graph_type) == Op::TypeGraphARM => {
+            types.split_at_checked(*inputs as usize)
+        }
+        _ => None,
+    };
     match split {
-        Some(ports) if cx.op(graph_type) == Op::TypeGraphARM && !ports.1.is_empty() => Ok(ports),
+        Some((inputs, outputs)) if !outputs.is_empty() => Ok((inputs, outputs)),
         _ => broken!(
             "{graph_type} must be a graph type that lists its inputs and at least one output"
         ),
@@ -58,13 +65,19 @@ fn ports<'a>(cx: &Context<'a>, graph_type: Id) -> Check<(&'a [u32], &'a [u32])> 
 }
 
 impl<'a> Checker<'a> {
-    fn instruction(&mut self, cx: &Context<'a>, it: Instruction<'a>, previous: Op) -> Check {
-        let ends = is!(it.op(), Op: GraphSetOutputARM | GraphEndARM);
+    fn instruction(
+        &mut self,
+        cx: &Context<'a>,
+        instruction: Instruction<'a>,
+        previous: Op,
+    ) -> Check {
+        let ends = is!(instruction.op(), Op: GraphSetOutputARM | GraphEndARM);
         ensure!(ends || previous != Op::GraphSetOutputARM, "the outputs of a graph must come last");
-        match it.op() {
+
+        match instruction.op() {
             Op::TypeGraphARM => {
-                ports(cx, it.id(1))?;
-                let are_tensors = it.words()[3..]
+                ports(cx, instruction.id(1))?;
+                let are_tensors = instruction.words()[3..]
                     .iter()
                     .all(|&id| cx.unarrayed(cx.ty(Id(id))).op == Op::TypeTensorARM);
                 ensure!(
@@ -73,16 +86,20 @@ impl<'a> Checker<'a> {
                 );
             }
             Op::GraphConstantARM => {
-                ensure!(cx.op(it.id(1)) == Op::TypeTensorARM, "a graph constant must be a tensor");
                 ensure!(
-                    self.constants.insert(it.word(3)),
+                    cx.op(instruction.id(1)) == Op::TypeTensorARM,
+                    "a graph constant must be a tensor"
+                );
+                ensure!(
+                    self.constants.insert(instruction.word(3)),
                     "two graph constants have the same number"
                 );
             }
-            Op::GraphEntryPointARM => self.entry_point(cx, it)?,
+            Op::GraphEntryPointARM => self.entry_point(cx, instruction)?,
+
             Op::GraphARM => {
-                ports(cx, it.id(1))?;
-                self.graph = it.id(1);
+                ports(cx, instruction.id(1))?;
+                self.graph = instruction.id(1);
                 self.inputs = Ports::default();
                 self.outputs = Ports::default();
             }
@@ -91,22 +108,15 @@ impl<'a> Checker<'a> {
                     is!(previous, Op: GraphARM | GraphInputARM),
                     "the inputs of a graph must come first"
                 );
-                self.inputs.name(
-                    cx,
-                    ports(cx, self.graph)?.0,
-                    it.arguments(),
-                    it.id(1),
-                    "OpGraphInputARM-09931",
-                )?;
+                let (types, _) = ports(cx, self.graph)?;
+                let vuid = "OpGraphInputARM-09931";
+                self.inputs.name(cx, types, instruction.arguments(), instruction.id(1), vuid)?;
             }
             Op::GraphSetOutputARM => {
-                self.outputs.name(
-                    cx,
-                    ports(cx, self.graph)?.1,
-                    &it.words()[2..],
-                    cx.type_of(it.id(1)).id,
-                    "OpGraphSetOutputARM-09932",
-                )?;
+                let (_, types) = ports(cx, self.graph)?;
+                let actual = cx.type_of(instruction.id(1)).id;
+                let vuid = "OpGraphSetOutputARM-09932";
+                self.outputs.name(cx, types, &instruction.words()[2..], actual, vuid)?;
             }
             Op::GraphEndARM => {
                 ensure!(previous == Op::GraphSetOutputARM, "a graph must end with an output")
@@ -116,15 +126,16 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn entry_point(&mut self, cx: &Context<'a>, it: Instruction<'a>) -> Check {
-        ensure!(cx.op(it.id(1)) == Op::GraphARM, "{} must be a graph", it.id(1));
-        let (name, interface) =
-            it.words()[2..].split_at(string_word_count(&it.words()[2..]).unwrap_or(0));
-        let (inputs, outputs) = ports(cx, cx.type_of(it.id(1)).id)?;
+    fn entry_point(&mut self, cx: &Context<'a>, instruction: Instruction<'a>) -> Check {
+        ensure!(cx.op(instruction.id(1)) == Op::GraphARM, "{} must be a graph", instruction.id(1));
+        let rest = &instruction.words()[2..];
+        let (name, interface) = rest.split_at(string_word_count(rest).unwrap_or(0));
+        let (inputs, outputs) = ports(cx, cx.type_of(instruction.id(1)).id)?;
         ensure!(
             interface.len() == inputs.len() + outputs.len(),
             "the interface needs a variable for each input and output of the graph"
         );
+
         for (&variable, &ty) in interface.iter().zip(inputs.iter().chain(outputs)) {
             let variable = Id(variable);
             let fits = cx.is_variable(variable)
@@ -138,6 +149,8 @@ impl<'a> Checker<'a> {
 }
 
 impl Ports {
+    /// Checks that an instruction names a port of the `actual` type, and for the first time. The
+    /// first of its `indexes` chooses among the `types`, and a second chooses an element.
     fn name(
         &mut self,
         cx: &Context<'_>,
@@ -146,19 +159,9 @@ impl Ports {
         actual: Id,
         vuid: &str,
     ) -> Check {
-        for &index in indexes {
-            ensure!(
-                I32.admits(cx.type_of(Id(index))),
-                "the index {} must be a 32-bit integer",
-                Id(index)
-            );
-            vulkan!(
-                cx,
-                vuid,
-                cx.is_constant(Id(index)),
-                "the index {} must be a constant",
-                Id(index)
-            );
+        for index in indexes.iter().copied().map(Id) {
+            ensure!(I32.admits(cx.type_of(index)), "the index {index} must be a 32-bit integer");
+            vulkan!(cx, vuid, cx.is_constant(index), "the index {index} must be a constant");
         }
 
         let Some(port) = cx.value(Id(indexes[0])) else { return Ok(()) };
@@ -179,6 +182,8 @@ impl Ports {
         }
 
         ensure!(ty.id == actual, "this input or output must have the type {}", ty.id);
+
+        // A port is named once as a whole, or once for each element.
         let is_apart = self.named.insert(port)
             || (element.is_some() && !self.elements.contains(&(port, None)));
         ensure!(

@@ -1,4 +1,6 @@
-//! Vulkan's assignment of locations and components to inputs and outputs.
+//! The locations and components of inputs and outputs (Vulkan, Location and Component Assignment).
+
+use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_spirv::{Decoration as D, StorageClass as Class};
@@ -8,13 +10,20 @@ use crate::prelude::*;
 /// Locations from here on are beyond every device, and are not compared.
 const LOCATIONS: u64 = 4096;
 
-/// A set of locations: by storage class, `Patch`, and `Index` or `Stream`.
-type Space = (Class, bool, u32);
+/// A set of locations, within which no component may be taken twice.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Space {
+    class: Class,
+    is_patch: bool,
+    /// The `Index` of a fragment output, or the `Stream` of a geometry output.
+    index: u32,
+}
 
 struct Checker<'a> {
     cx: &'a Context<'a>,
     /// The locations that each type takes, if it can have any.
     sizes: FxHashMap<Id, u64>,
+    /// Each as four times its location plus its component.
     taken: FxHashSet<(Space, u64)>,
 }
 
@@ -22,10 +31,12 @@ pub fn check(cx: &Context<'_>) -> Check {
     let mut checker = Checker { cx, sizes: FxHashMap::default(), taken: FxHashSet::default() };
     let graphics = Stages::VERTEX | Stages::TESSELLATION | Stages::GEOMETRY | Stages::FRAGMENT;
     for entry in cx.entry_points.iter().filter(|entry| entry.stage.any(graphics)) {
-        if checker.sizes.is_empty() {
+        if entry.interface().len() != 0 && checker.sizes.is_empty() {
             checker.measure();
         }
+
         checker.taken = FxHashSet::default();
+        // Before SPIR-V 1.4, an interface may list a variable twice.
         let mut seen = FxHashSet::default();
         for id in entry.interface().filter(|&id| seen.insert(id)) {
             checker.variable(entry.stage, id).at(id)?;
@@ -35,6 +46,7 @@ pub fn check(cx: &Context<'_>) -> Check {
 }
 
 impl Checker<'_> {
+    /// Works out how many locations each type takes. A type comes after its parts.
     fn measure(&mut self) {
         let cx = self.cx;
         for ty in &cx.types {
@@ -52,7 +64,9 @@ impl Checker<'_> {
                 }
                 _ => None,
             };
-            self.sizes.extend(size.map(|size| (ty.id, size.min(LOCATIONS))));
+            if let Some(size) = size {
+                self.sizes.insert(ty.id, size.min(LOCATIONS));
+            }
         }
     }
 
@@ -60,31 +74,28 @@ impl Checker<'_> {
         let cx = self.cx;
         let class = cx.type_of(id).class;
         let mut data = cx.data_type(id);
-        let location = cx.decoration(id, D::Location);
+        let location = cx.decorations.value(id, D::Location);
         if class == Class::TileImageEXT {
             numbered!("TileImageEXT-08723", location.is_some(), "a tile image needs a Location");
-            return self.take(
-                (class, false, 0),
-                location.unwrap_or(0),
-                data.count.max(1).into(),
-                0..1,
-            );
+            let space = Space { class, is_patch: false, index: 0 };
+            return self.take(space, location.unwrap_or(0), data.count.max(1).into(), 0..1);
         }
 
-        if !is!(class, Class: Input | Output) || cx.built_in(id).is_some() {
+        if !is!(class, Class: Input | Output) || cx.decorations.built_in(id).is_some() {
             return Ok(());
         }
-        let is_patch = cx.is_decorated(id, D::Patch);
-        let index = cx.decoration(id, D::Index);
+        let is_patch = cx.decorations.has(id, D::Patch);
+        let index = cx.decorations.value(id, D::Index);
         ensure!(
             index.is_none() || stage == Stages::FRAGMENT,
             "the decoration Index is only for the output of a fragment shader"
         );
 
+        // The array that has an element for each vertex takes no locations.
         let is_per_vertex = match stage {
             Stages::TESS_CONTROL => !is_patch,
             Stages::TESS_EVALUATION | Stages::GEOMETRY => class == Class::Input && !is_patch,
-            _ => cx.is_decorated(id, D::PerVertexKHR),
+            _ => cx.decorations.has(id, D::PerVertexKHR),
         };
         if is_per_vertex {
             data = cx.unarrayed(data);
@@ -93,35 +104,37 @@ impl Checker<'_> {
             return Ok(());
         }
 
-        let space = (
-            class,
-            is_patch,
-            index.filter(|&index| index == 1).or(cx.decoration(id, D::Stream)).unwrap_or(0),
-        );
-        if let Some(location) = location {
-            return self.place(space, data, location, cx.decoration(id, D::Component));
+        let index =
+            if index == Some(1) { 1 } else { cx.decorations.value(id, D::Stream).unwrap_or(0) };
+        let space = Space { class, is_patch, index };
+        match location {
+            Some(location) => {
+                self.place(space, data, location, cx.decorations.value(id, D::Component))
+            }
+            None => self.members(space, data),
         }
+    }
 
+    /// A variable without a location must be a block whose members each have one.
+    fn members(&mut self, space: Space, data: &Type) -> Check {
+        let cx = self.cx;
         let vuid = if data.op == Op::TypeStruct { "Location-04917" } else { "Location-04916" };
         numbered!(
             vuid,
-            cx.is_decorated(data.id, D::Block),
+            cx.decorations.has(data.id, D::Block),
             "an input or an output needs a Location"
         );
+
         for (index, member) in (0..).zip(cx.members(data)) {
-            let location = cx.decoration_at(data.id, Some(index), D::Location);
+            let value = |kind| cx.decorations.member_value(data.id, index, kind);
+            let location = value(D::Location);
             numbered!(
                 "Location-04919",
                 location.is_some(),
                 "the block has no Location, so its member {index} needs one"
             );
-            let stream = cx.decoration_at(data.id, Some(index), D::Stream).unwrap_or(space.2);
-            self.place(
-                (class, is_patch, stream),
-                member,
-                location.unwrap_or(0),
-                cx.decoration_at(data.id, Some(index), D::Component),
-            )?;
+            let space = Space { index: value(D::Stream).unwrap_or(space.index), ..space };
+            self.place(space, member, location.unwrap_or(0), value(D::Component))?;
         }
         Ok(())
     }
@@ -135,36 +148,30 @@ impl Checker<'_> {
         let Some(&size) = self.sizes.get(&ty.id) else {
             return broken!("a value of the type {} cannot have a location", ty.id);
         };
+
+        // Anything but scalars and vectors, and arrays of them, takes whole locations.
         let leaf = self.cx.innermost(ty);
         if !NUMBERS.admits(leaf) {
             return self.take(space, location, size, 0..4);
         }
 
         let first = u64::from(component.unwrap_or(0));
-        self.take(
-            space,
-            location,
-            size,
-            first..first + u64::from(leaf.count.min(4) * if leaf.width == 64 { 2 } else { 1 }),
-        )
+        let per_scalar = if leaf.width == 64 { 2 } else { 1 };
+        let components = first..first + u64::from(leaf.count.min(4) * per_scalar);
+        self.take(space, location, size, components)
     }
 
     /// Takes the same components in each of a run of locations. More than four take two locations
     /// at a time.
-    fn take(
-        &mut self,
-        space: Space,
-        first: u32,
-        count: u64,
-        components: std::ops::Range<u64>,
-    ) -> Check {
-        let vuid = match space.0 {
+    fn take(&mut self, space: Space, first: u32, count: u64, components: Range<u64>) -> Check {
+        let vuid = match space.class {
             Class::Input => "OpEntryPoint-08721",
             Class::Output => "OpEntryPoint-08722",
             _ => "TileImageEXT-08723",
         };
         let locations = first.into()..LOCATIONS.min(u64::from(first) + count);
         self.cx.spend(8 + 8 * locations.clone().count())?;
+
         for location in locations.step_by(if components.end > 4 { 2 } else { 1 }) {
             for slot in components.clone().map(|component| location * 4 + component) {
                 numbered!(

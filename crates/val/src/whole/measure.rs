@@ -1,17 +1,20 @@
 //! The sizes and alignments of types in memory with an explicit layout, each worked out from those
-//! of its parts.
+//! of its parts (Vulkan, Offset and Stride Assignment).
 
 use rustc_hash::FxHashMap;
 use spirant_spirv::Decoration as D;
 
-use crate::DescriptorLayout;
+use crate::options::DescriptorLayout;
 use crate::prelude::*;
 
 /// Vulkan's three kinds of alignment.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Alignment {
+    /// That of the scalar block layout.
     Scalar,
+    /// That of std430.
     Base,
+    /// That of std140.
     Extended,
 }
 
@@ -34,21 +37,15 @@ struct Measure {
 pub struct Measures<'a> {
     cx: &'a Context<'a>,
     aggregates: FxHashMap<Id, Measure>,
+    /// The bytes of a handle of SPV_NV_bindless_texture.
     bindless_size: Option<u32>,
 }
 
 impl<'a> Measures<'a> {
     pub fn new(cx: &'a Context<'a>) -> Measures<'a> {
-        let mut head =
-            cx.module.instructions().take_while(|instruction| instruction.op() != Op::EntryPoint);
-        let mode = cx
-            .has(Capability::BindlessTextureNV)
-            .then(|| head.find(|it| it.op() == Op::SamplerImageAddressingModeNV));
-        let mut measures = Measures {
-            cx,
-            aggregates: FxHashMap::default(),
-            bindless_size: mode.flatten().map(|it| it.word(1) / 8),
-        };
+        let mut measures =
+            Measures { cx, aggregates: FxHashMap::default(), bindless_size: bindless_size(cx) };
+        // A type comes after its parts, so each finds their measures.
         for ty in cx.types.iter().filter(|ty| ty.holds.any(Holds::LAYOUT)) {
             let measure = if ty.is_array() { measures.array(ty) } else { measures.structure(ty) };
             measures.aggregates.insert(ty.id, measure);
@@ -60,16 +57,21 @@ impl<'a> Measures<'a> {
     /// is specialized.
     fn number(&self, id: Id, member: Option<u32>, literal: D, by_id: D) -> Option<Option<u64>> {
         let cx = self.cx;
-        let direct = cx.decoration_at(id, member, literal).map(|value| Some(value.into()));
-        direct.or_else(|| cx.decoration_at(id, member, by_id).map(|value| self.value(Id(value))))
+        let find = |kind| cx.decorations.find(id, member, kind).map(Applied::value);
+        match find(literal) {
+            Some(value) => Some(Some(value.into())),
+            None => find(by_id).map(|constant| self.value(Id(constant))),
+        }
     }
 
     fn value(&self, id: Id) -> Option<u64> {
         if self.cx.op(id) != Op::ConstantSizeOfEXT {
             return self.cx.value(id);
         }
-        Some(self.descriptor(self.cx.ty(self.cx.argument_id(id, 0))).size.into())
-            .filter(|&size| size != 0)
+        // The size of a descriptor is known only if the options state it.
+        let descriptor = self.cx.ty(self.cx.argument_id(id, 0));
+        let size = self.descriptor(descriptor).size;
+        (size != 0).then_some(size.into())
     }
 
     pub fn offset(&self, structure: &Type, member: u32) -> Option<Option<u64>> {
@@ -86,7 +88,7 @@ impl<'a> Measures<'a> {
         {
             return Matrices::default();
         }
-        let find = |kind| self.cx.decoration_at(structure.id, Some(member), kind);
+        let find = |kind| self.cx.decorations.member_value(structure.id, member, kind);
         Matrices {
             is_row_major: find(D::RowMajor).is_some(),
             stride: find(D::MatrixStride).unwrap_or(0),
@@ -100,14 +102,10 @@ impl<'a> Measures<'a> {
     fn array(&self, ty: &Type) -> Measure {
         let element = self.cx.element(ty);
         let within = if element.is_array() { self.of(element).size } else { Some(0) };
-        let last = ty
-            .count
-            .checked_sub(1)
-            .map(|last| u64::from(last).saturating_mul(self.stride(ty).flatten().unwrap_or(0)));
-        Measure {
-            size: last.map(|last| last.saturating_add(within.unwrap_or(0))),
-            alignments: [1; 3],
-        }
+        let stride = self.stride(ty).flatten().unwrap_or(0);
+        let last_offset =
+            |last: u32| u64::from(last).saturating_mul(stride).saturating_add(within.unwrap_or(0));
+        Measure { size: ty.count.checked_sub(1).map(last_offset), alignments: [1; 3] }
     }
 
     fn structure(&self, ty: &Type) -> Measure {
@@ -115,12 +113,8 @@ impl<'a> Measures<'a> {
         let mut alignments = [1; 3];
         for (index, member) in (0..).zip(self.cx.members(ty)) {
             let matrices = self.matrices(ty, index);
-            size = self
-                .offset(ty, index)
-                .flatten()
-                .unwrap_or(0)
-                .saturating_add(self.size(member, matrices))
-                .max(size);
+            let offset = self.offset(ty, index).flatten().unwrap_or(0);
+            size = offset.saturating_add(self.size(member, matrices)).max(size);
             for kind in [Alignment::Scalar, Alignment::Base, Alignment::Extended] {
                 alignments[kind as usize] =
                     self.alignment(member, matrices, kind).max(alignments[kind as usize]);
@@ -129,6 +123,7 @@ impl<'a> Measures<'a> {
         Measure { size: Some(size), alignments }
     }
 
+    /// The room of a type that is no number or aggregate: a descriptor, a handle or a pointer.
     fn descriptor(&self, ty: &Type) -> DescriptorLayout {
         let options = self.cx.options;
         let bindless = self.bindless_size.map(|size| DescriptorLayout { size, alignment: size });
@@ -142,20 +137,21 @@ impl<'a> Measures<'a> {
         stated.unwrap_or(DescriptorLayout { size: ty.widest, alignment: ty.widest })
     }
 
+    /// The bytes that a type reaches over. Padding at its end does not count.
     pub fn size(&self, ty: &Type, matrices: Matrices) -> u64 {
         let scalar = u64::from(ty.widest);
         let count = u64::from(ty.count);
         match ty.shape {
             Shape::Scalar | Shape::Vector => scalar * count,
             Shape::Matrix if matrices.is_row_major => {
-                u64::from(self.cx.element(ty).count.saturating_sub(1)) * u64::from(matrices.stride)
-                    + count * scalar
+                let rows = self.cx.element(ty).count;
+                u64::from(rows.saturating_sub(1)) * u64::from(matrices.stride) + count * scalar
             }
             Shape::Matrix => count * u64::from(matrices.stride),
-            _ if ty.is_array() => self
-                .of(ty)
-                .size
-                .map_or(0, |last| last.saturating_add(self.size(self.cx.innermost(ty), matrices))),
+            _ if ty.is_array() => match self.of(ty).size {
+                Some(last) => last.saturating_add(self.size(self.cx.innermost(ty), matrices)),
+                None => 0,
+            },
             _ if ty.op == Op::TypeStruct => self.of(ty).size.unwrap_or(0),
             _ => self.descriptor(ty).size.into(),
         }
@@ -163,21 +159,33 @@ impl<'a> Measures<'a> {
 
     pub fn alignment(&self, ty: &Type, matrices: Matrices, kind: Alignment) -> u64 {
         let leaf = self.cx.innermost(ty);
+        // A vector of three components is aligned as one of four.
         let vector = |count: u32| {
-            u64::from(
-                leaf.widest
-                    * if kind == Alignment::Scalar { 1 } else { count.min(4).next_power_of_two() },
-            )
+            let scalars =
+                if kind == Alignment::Scalar { 1 } else { count.min(4).next_power_of_two() };
+            u64::from(leaf.widest * scalars)
         };
 
+        // A matrix is aligned as an array of its columns, or of its rows.
         let own = match leaf.shape {
             Shape::Matrix if !matrices.is_row_major => vector(self.cx.element(leaf).count),
             Shape::Scalar | Shape::Vector | Shape::Matrix => vector(leaf.count),
             _ if leaf.op == Op::TypeStruct => self.of(leaf).alignments[kind as usize],
             _ => self.descriptor(leaf).alignment.into(),
         };
+
+        // The extended alignment of an aggregate or a matrix is rounded up to 16.
         let is_rounded = kind == Alignment::Extended
             && is!(ty.op, Op: TypeArray | TypeRuntimeArray | TypeStruct | TypeMatrix);
         own.max(if is_rounded { 16 } else { 1 })
     }
+}
+
+fn bindless_size(cx: &Context<'_>) -> Option<u32> {
+    if !cx.has(Capability::BindlessTextureNV) {
+        return None;
+    }
+    let mode =
+        cx.module.declarations().find(|mode| mode.op() == Op::SamplerImageAddressingModeNV)?;
+    Some(mode.word(1) / 8)
 }

@@ -1,14 +1,17 @@
 //! Rules about a module as a whole. They run once each instruction is known to be sound in itself.
 
 mod block_layout;
+mod built_in_row;
 mod built_in_table;
 mod built_ins;
 mod decorations;
 mod entry_points;
 mod graphs;
+mod interface_variables;
 mod interfaces;
 mod locations;
 mod measure;
+mod mode_choices;
 mod variable_pointers;
 
 use rustc_hash::FxHashSet;
@@ -31,11 +34,13 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
     variable_pointers::check(cx)
 }
 
+/// SPIR-V 2.8, Types and Variables: only aggregates and pointers may be declared twice.
 fn distinct_types(cx: &Context<'_>) -> Check {
+    // spirv-val has this name of its own for turning the rule off.
     if cx.features.has_extension("SPV_VALIDATOR_ignore_type_decl_unique") {
         return Ok(());
     }
-    let mut seen = FxHashSet::default();
+    let mut seen = FxHashSet::with_capacity_and_hasher(cx.types.len(), Default::default());
     for ty in &cx.types[1..] {
         let may_repeat = ty.is_array()
             || ty.is_pointer()
@@ -47,15 +52,4 @@ fn distinct_types(cx: &Context<'_>) -> Check {
         );
     }
     Ok(())
-}
-
-/// The instructions of a function's blocks.
-fn body<'a>(
-    cx: &Context<'a>,
-    function: &crate::model::Function,
-) -> impl Iterator<Item = Instruction<'a>> + use<'a> {
-    let end =
-        function.blocks.clone().next_back().map_or(0, |last| cx.blocks[last as usize].terminator);
-    let module = cx.module;
-    (function.start + 1..=end).map(move |index| module.instruction(index as usize))
 }

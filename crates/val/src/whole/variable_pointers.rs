@@ -1,17 +1,19 @@
-//! Where logical pointers that are chosen at run time may point.
+//! Where logical pointers that are chosen at run time may point (SPIR-V 2.16.1, the rules for
+//! variable pointers).
 //!
 //! Pointers flow from one id to another through selections, calls and variables. A few facts about
 //! each are spread along that flow until none changes, and each can change only a few times.
 
 use rustc_hash::FxHashMap;
 
-use crate::instructions::access_chain::{
-    base_position, chooses_pointer, has_element, is_access_chain,
+use crate::model::chains::{
+    base_position, chooses_pointer, has_element, is_access_chain, is_untyped_chain,
 };
 use crate::prelude::*;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Facts {
+    /// Whether it is, or comes from, a variable pointer.
     is_variable: bool,
     is_in_matrix: bool,
     /// One of the variables that it may point into, and whether there is another.
@@ -31,7 +33,8 @@ impl Facts {
     }
 }
 
-/// A function stands for what it returns, and a variable that holds pointers for those.
+/// How pointers flow between ids. A function stands for the pointers that it returns, and a
+/// variable for those that it holds.
 #[derive(Default)]
 struct Flows {
     edges: FxHashMap<Id, Vec<Id>>,
@@ -50,16 +53,20 @@ pub fn check(cx: &Context<'_>) -> Check {
 
     let mut flows = Flows::default();
     let mut function = Id(0);
-    for it in cx.module.instructions() {
-        if it.op() == Op::Function {
-            function = it.id(2);
+    for instruction in cx.module.instructions() {
+        if instruction.op() == Op::Function {
+            function = instruction.id(2);
         }
-        flows.add(cx, it, function);
+        flows.add(cx, instruction, function);
     }
     flows.spread();
-    cx.module.instructions().try_for_each(|it| flows.check(cx, it).at(it))
+    for instruction in cx.module.instructions() {
+        flows.check(cx, instruction).at(instruction)?;
+    }
+    Ok(())
 }
 
+/// Whether a type is a pointer into storage that has variable pointers.
 fn can_vary(ty: &Type) -> bool {
     is!(ty.class, StorageClass: StorageBuffer | Workgroup)
 }
@@ -73,43 +80,50 @@ impl Flows {
         self.holders.get(&pointer).copied().unwrap_or(pointer)
     }
 
-    fn add(&mut self, cx: &Context<'_>, it: Instruction<'_>, function: Id) {
-        let op = it.op();
+    /// Notes the flows and the facts of one instruction of `function`.
+    fn add(&mut self, cx: &Context<'_>, instruction: Instruction<'_>, function: Id) {
+        let op = instruction.op();
         let varies = |id| can_vary(cx.type_of(id));
         match op {
-            Op::Store if varies(it.id(2)) => self.connect(it.id(2), self.holder(it.id(1))),
-            Op::ReturnValue if varies(it.id(1)) => self.connect(it.id(1), function),
+            Op::Store if varies(instruction.id(2)) => {
+                self.connect(instruction.id(2), self.holder(instruction.id(1)))
+            }
+            Op::ReturnValue if varies(instruction.id(1)) => {
+                self.connect(instruction.id(1), function)
+            }
             Op::FunctionCall => {
-                let after = (cx.defs[it.id(3)].position as usize..cx.module.instruction_count())
-                    .map(|index| cx.module.instruction(index));
-                let parameters = after
-                    .take_while(|it| !is!(it.op(), Op: Label | FunctionEnd))
-                    .filter(|it| it.op() == Op::FunctionParameter);
-                for (&argument, parameter) in
-                    it.words()[4..].iter().zip(parameters).filter(|pair| varies(Id(*pair.0)))
-                {
-                    self.connect(Id(argument), parameter.id(2));
+                let parameters = cx.parameters(instruction.id(3));
+                for (&argument, parameter) in instruction.words()[4..].iter().zip(parameters) {
+                    if varies(Id(argument)) {
+                        self.connect(Id(argument), parameter.id(2));
+                    }
                 }
             }
             _ => {}
         }
 
-        let Some(id) = it.result_id().filter(|&id| cx.type_of(id).is_pointer()) else { return };
-        let base = it.id(3 + if is_access_chain(op) { base_position(op) } else { 0 });
+        let Some(id) = instruction.result_id().filter(|&id| cx.type_of(id).is_pointer()) else {
+            return;
+        };
+        // This is the base of a chain, the pointer of a load, or the function of a call.
+        let base = instruction.id(3 + base_position(op));
         let is_derived = is_access_chain(op) || op == Op::CopyObject;
         if !varies(id) {
-            self.holders.extend(is_derived.then(|| (id, self.holder(base))));
+            // It may still lead to a variable that holds pointers.
+            if is_derived {
+                self.holders.insert(id, self.holder(base));
+            }
             return;
         }
 
         match op {
             Op::Select => {
                 for word in [4, 5] {
-                    self.connect(it.id(word), id);
+                    self.connect(instruction.id(word), id);
                 }
             }
             Op::Phi => {
-                for &value in it.arguments().iter().step_by(2) {
+                for &value in instruction.arguments().iter().step_by(2) {
                     self.connect(Id(value), id);
                 }
             }
@@ -118,16 +132,13 @@ impl Flows {
             _ => {}
         }
 
-        let is_in_matrix = is_access_chain(op) && enters_matrix(cx, it);
-        self.facts.insert(
-            id,
-            Facts {
-                is_variable: chooses_pointer(op),
-                is_in_matrix,
-                source: cx.is_variable(id).then_some(id),
-                ..Facts::default()
-            },
-        );
+        let facts = Facts {
+            is_variable: chooses_pointer(op),
+            is_in_matrix: is_access_chain(op) && enters_matrix(cx, instruction),
+            source: cx.is_variable(id).then_some(id),
+            has_several_sources: false,
+        };
+        self.facts.insert(id, facts);
     }
 
     fn of(&self, id: Id) -> Facts {
@@ -146,20 +157,22 @@ impl Flows {
         }
     }
 
-    fn check(&self, cx: &Context<'_>, it: Instruction<'_>) -> Check {
-        let op = it.op();
-        let id = it.result_id().unwrap_or_default();
+    fn check(&self, cx: &Context<'_>, instruction: Instruction<'_>) -> Check {
+        let op = instruction.op();
+        let id = instruction.result_id().unwrap_or_default();
+
+        // An untyped pointer points to the type that its user sees.
         let (pointer, seen_as) = match op {
-            Op::Load => (it.id(3), cx.type_of(id)),
-            Op::Store => (it.id(1), cx.type_of(it.id(2))),
+            Op::Load => (instruction.id(3), cx.type_of(id)),
+            Op::Store => (instruction.id(1), cx.type_of(instruction.id(2))),
             Op::ArrayLength | Op::UntypedArrayLengthKHR => {
                 ensure!(
-                    !self.of(it.id(it.words().len() - 2)).is_variable,
+                    !self.of(instruction.id(instruction.words().len() - 2)).is_variable,
                     "{op} must not take a variable pointer"
                 );
                 return Ok(());
             }
-            _ if is_access_chain(op) && base_position(op) == 1 => (it.id(4), cx.ty(it.id(3))),
+            _ if is_untyped_chain(op) => (instruction.id(4), cx.ty(instruction.id(3))),
             _ => (Id(0), &Type::NONE),
         };
         if self.of(pointer).is_variable && can_vary(cx.type_of(pointer)) {
@@ -171,10 +184,11 @@ impl Flows {
         if facts.is_variable && can_vary(ty) && op != Op::Function {
             pointee(cx, cx.element(ty))?;
             if is!(op, Op: Select | Phi) {
-                for &id in it.arguments().iter().filter(|&&id| cx.is_variable(Id(id))) {
+                for &id in instruction.arguments().iter().filter(|&&id| cx.is_variable(Id(id))) {
                     pointee(cx, cx.data_type(Id(id)))?;
                 }
             }
+
             ensure!(!facts.is_in_matrix, "a variable pointer must not point into a matrix");
             let is_mixed = is!(op, Op: Select | Phi) && facts.has_several_sources;
             ensure!(
@@ -186,6 +200,7 @@ impl Flows {
     }
 }
 
+/// Checks what a variable pointer points to.
 fn pointee(cx: &Context<'_>, ty: &Type) -> Check {
     ensure!(
         !ty.is_array() || !cx.is_block(cx.element(ty)),
@@ -198,10 +213,12 @@ fn pointee(cx: &Context<'_>, ty: &Type) -> Check {
     Ok(())
 }
 
+/// Whether an access chain selects a part of a matrix.
 fn enters_matrix(cx: &Context<'_>, chain: Instruction<'_>) -> bool {
     let base = base_position(chain.op());
     let mut ty = if base == 0 { cx.element(cx.type_of(chain.id(3))) } else { cx.ty(chain.id(3)) };
-    for &index in chain.arguments().iter().skip(base + 1 + usize::from(has_element(chain.op()))) {
+    let first_index = base + 1 + usize::from(has_element(chain.op()));
+    for &index in chain.arguments().iter().skip(first_index) {
         ty = match ty.op {
             Op::TypeMatrix => return true,
             Op::TypeStruct => cx.member(ty, cx.value(Id(index)).unwrap_or(0) as usize),

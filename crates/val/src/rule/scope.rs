@@ -1,8 +1,10 @@
-//! Operands that are scopes and memory semantics.
+//! Operands that are scopes (SPIR-V 3.2.26) and memory semantics (SPIR-V 3.2.24).
 
-use spirant_spirv::MemorySemantics as Semantics;
+use spirant_spirv::{MemorySemantics as Semantics, *};
 
-use crate::prelude::*;
+use super::site::Site;
+use crate::fault::{Check, Fault};
+use crate::model::{Context, Stages};
 
 const ORDERS: u32 = Semantics::Acquire.0
     | Semantics::Release.0
@@ -19,6 +21,8 @@ const VULKAN_STORAGE: u32 = Semantics::UniformMemory.0
 fn fixed(cx: &Context<'_>, id: Id) -> Check<Option<u32>> {
     let value = cx.value(id);
     if value.is_none() && cx.is_shader {
+        // SPIR-V 2.16.2 wants an `OpConstant`. SPV_NV_cooperative_matrix also allows a
+        // specialization constant.
         let may_specialize = cx.has(Capability::CooperativeMatrixNV);
         ensure!(
             may_specialize && cx.is_constant(id),
@@ -28,16 +32,20 @@ fn fixed(cx: &Context<'_>, id: Id) -> Check<Option<u32>> {
     Ok(value.map(|value| value as u32))
 }
 
+/// The value of a scope of any kind, if it is fixed.
 pub fn any(cx: &Context<'_>, id: Id) -> Check<Option<Scope>> {
     let scope = fixed(cx, id)?.map(Scope);
     ensure!(scope.is_none_or(|scope| scope.name().is_some()), "{id} is not the value of a scope");
     Ok(scope)
 }
 
-pub fn execution(cx: &Context<'_>, it: &Site<'_>, id: Id) -> Check {
+/// Checks the invocations that an instruction works across.
+pub fn execution(cx: &Context<'_>, site: &Site<'_>, id: Id) -> Check {
     let Some(scope) = any(cx, id)? else { return Ok(()) };
     let is_local = is!(scope, Scope: Workgroup | Subgroup);
-    if it.spec.class() == "Non-Uniform" || it.op == Op::GroupNonUniformRotateKHR {
+
+    // SPIR-V 3.3.24 and SPV_KHR_subgroup_rotate.
+    if site.spec.class() == "Non-Uniform" || site.op == Op::GroupNonUniformRotateKHR {
         vulkan!(
             cx,
             "None-04642",
@@ -45,21 +53,19 @@ pub fn execution(cx: &Context<'_>, it: &Site<'_>, id: Id) -> Check {
             "the scope of a group operation must be Subgroup"
         );
         let is_allowed =
-            scope == Scope::Subgroup || (is_local && it.op == Op::GroupNonUniformRotateKHR);
-        ensure!(is_allowed, "{} does not work on the scope {scope}", it.op);
+            scope == Scope::Subgroup || (is_local && site.op == Op::GroupNonUniformRotateKHR);
+        ensure!(is_allowed, "{} does not work on the scope {scope}", site.op);
     }
 
     if cx.is_vulkan {
-        let is_split = is!(it.op, Op: ControlBarrierArriveEXT | ControlBarrierWaitEXT);
-        numbered!(
-            if is_split { "OpControlBarrierArriveEXT-13553" } else { "None-04636" },
-            is_local,
-            "an execution scope must be Workgroup or Subgroup"
-        );
+        let is_split = is!(site.op, Op: ControlBarrierArriveEXT | ControlBarrierWaitEXT);
+        let vuid = if is_split { "OpControlBarrierArriveEXT-13553" } else { "None-04636" };
+        numbered!(vuid, is_local, "an execution scope must be Workgroup or Subgroup");
+
         if scope == Scope::Workgroup {
             let vuid =
-                if it.op == Op::ControlBarrier { "OpControlBarrier-04682" } else { "None-04637" };
-            it.only_in(
+                if site.op == Op::ControlBarrier { "OpControlBarrier-04682" } else { "None-04637" };
+            site.only_in(
                 Stages::WORKGROUP | Stages::TESS_CONTROL,
                 vuid,
                 "the execution scope Workgroup",
@@ -69,15 +75,20 @@ pub fn execution(cx: &Context<'_>, it: &Site<'_>, id: Id) -> Check {
     Ok(())
 }
 
-pub fn memory(cx: &Context<'_>, it: &Site<'_>, id: Id) -> Check {
+/// Checks the invocations that an access to memory is ordered for.
+pub fn memory(cx: &Context<'_>, site: &Site<'_>, id: Id) -> Check {
     let Some(scope) = any(cx, id)? else { return Ok(()) };
     let has_model = cx.has(Capability::VulkanMemoryModel);
+
     match scope {
         Scope::QueueFamily => cx.need(Capability::VulkanMemoryModel, "the scope QueueFamily")?,
+        // SPIR-V 2.16.1, Memory model.
         Scope::Device if has_model => cx.need(
             Capability::VulkanMemoryModelDeviceScope,
             "the scope Device in the Vulkan memory model",
         )?,
+
+        // The rest are rules of Vulkan.
         _ if !cx.is_vulkan => {}
         Scope::CrossDevice => {
             return Err(Fault::new(
@@ -97,16 +108,16 @@ pub fn memory(cx: &Context<'_>, it: &Site<'_>, id: Id) -> Check {
             );
         }
         Scope::ShaderCallKHR => {
-            it.only_in(Stages::RAY, "None-04640", "the memory scope ShaderCallKHR")
+            site.only_in(Stages::RAY, "None-04640", "the memory scope ShaderCallKHR")
         }
         Scope::Workgroup => {
-            it.only_in(
+            site.only_in(
                 Stages::WORKGROUP | Stages::TESS_CONTROL,
                 "None-07321",
                 "the memory scope Workgroup",
             );
             if cx.memory_model == MemoryModel::GLSL450 {
-                it.only_in(
+                site.only_in(
                     Stages::WORKGROUP,
                     "ExecutionModel-07320",
                     "in the GLSL450 memory model, the memory scope Workgroup",
@@ -119,26 +130,52 @@ pub fn memory(cx: &Context<'_>, it: &Site<'_>, id: Id) -> Check {
 }
 
 /// Checks the semantics at a position. The memory scope comes before them.
-pub fn semantics(cx: &Context<'_>, it: &Site<'_>, position: usize) -> Check {
-    let Some(bits) = fixed(cx, it.id(position))? else { return Ok(()) };
-    let op = it.op;
-    let semantics = Semantics(bits);
-    let order = bits & ORDERS;
+pub fn semantics(cx: &Context<'_>, site: &Site<'_>, position: usize) -> Check {
+    let Some(bits) = fixed(cx, site.id(position))? else { return Ok(()) };
+    capabilities(cx, Semantics(bits))?;
+    order(cx, site, bits)?;
+
+    // A compare-exchange has two semantics after its scope. The second is for unequal values.
+    let is_unequal =
+        position == 3 && is!(site.op, Op: AtomicCompareExchange | AtomicCompareExchangeWeak);
+    if is_unequal {
+        unequal(cx, bits, site.value(2).map(|equal| equal as u32))?;
+    }
+
+    let scope = site.value(position - 1 - usize::from(is_unequal));
+    let is_invocation = scope == Some(Scope::Invocation.0.into());
+    vulkan!(
+        cx,
+        "None-04641",
+        bits & ORDERS == 0 || !is_invocation,
+        "semantics for the scope Invocation must be relaxed"
+    );
+    Ok(())
+}
+
+/// The bits are in a constant, so the check of enumerants does not see them.
+fn capabilities(cx: &Context<'_>, semantics: Semantics) -> Check {
     if semantics.contains(Semantics::UniformMemory) {
         cx.need(Capability::Shader, "UniformMemory")?;
     }
-    if semantics.intersects(
-        Semantics::OutputMemory
-            | Semantics::MakeAvailable
-            | Semantics::MakeVisible
-            | Semantics::Volatile,
-    ) {
+    let of_vulkan_model = Semantics::OutputMemory
+        | Semantics::MakeAvailable
+        | Semantics::MakeVisible
+        | Semantics::Volatile;
+    if semantics.intersects(of_vulkan_model) {
         cx.need(
             Capability::VulkanMemoryModel,
             "OutputMemory, MakeAvailable, MakeVisible or Volatile",
         )?;
     }
+    Ok(())
+}
 
+/// Checks the memory order against the instruction and the other bits.
+fn order(cx: &Context<'_>, site: &Site<'_>, bits: u32) -> Check {
+    let op = site.op;
+    let semantics = Semantics(bits);
+    let order = bits & ORDERS;
     numbered!(
         "MemorySemantics-10865",
         order.count_ones() <= 1,
@@ -152,6 +189,7 @@ pub fn semantics(cx: &Context<'_>, it: &Site<'_>, position: usize) -> Check {
         "Vulkan has no SequentiallyConsistent order"
     );
 
+    // A write cannot acquire, and a read cannot release.
     let (vuid, refused) = match op {
         Op::AtomicStore | Op::AtomicFlagClear => ("MemorySemantics-10867", ACQUIRES),
         Op::AtomicLoad => ("MemorySemantics-10868", RELEASES),
@@ -180,6 +218,7 @@ pub fn semantics(cx: &Context<'_>, it: &Site<'_>, position: usize) -> Check {
         order != 0 || !has_storage,
         "semantics with a storage class must not be relaxed"
     );
+
     numbered!(
         "MemorySemantics-10872",
         !semantics.contains(Semantics::MakeAvailable) || order & RELEASES != 0,
@@ -192,33 +231,20 @@ pub fn semantics(cx: &Context<'_>, it: &Site<'_>, position: usize) -> Check {
     );
     numbered!(
         "MemorySemantics-13551",
-        !semantics.contains(Semantics::Volatile) || it.spec.class() == "Atomic",
+        !semantics.contains(Semantics::Volatile) || site.spec.class() == "Atomic",
         "only an atomic operation may be Volatile"
-    );
-
-    let is_unequal =
-        position == 3 && is!(op, Op: AtomicCompareExchange | AtomicCompareExchangeWeak);
-    if is_unequal {
-        unequal(cx, bits, it.value(2).map(|equal| equal as u32))?;
-    }
-
-    let is_invocation =
-        it.value(position - 1 - usize::from(is_unequal)) == Some(Scope::Invocation.0.into());
-    vulkan!(
-        cx,
-        "None-04641",
-        order == 0 || !is_invocation,
-        "semantics for the scope Invocation must be relaxed"
     );
     Ok(())
 }
 
+/// Checks the semantics for a comparison that fails against those for one that succeeds.
 fn unequal(cx: &Context<'_>, unequal: u32, equal: Option<u32>) -> Check {
     numbered!(
         "UnequalMemorySemantics-10875",
         unequal & RELEASES == 0,
         "the unequal semantics must not release"
     );
+
     let Some(equal) = equal else { return Ok(()) };
     let sequential = Semantics::SequentiallyConsistent.0;
     let added = unequal & !equal;

@@ -1,9 +1,6 @@
-//! What a rule wants of the type of a result or an operand, as data that also words its own
-//! message.
+//! What a rule wants of the type of a result or an operand, as data.
 
-use std::fmt::{self, Display};
-
-use spirant_spirv::{Id, Op, StorageClass};
+use spirant_spirv::{Op, StorageClass};
 
 use crate::model::{Context, Shape, Traits, Type};
 
@@ -23,15 +20,20 @@ pub struct Like {
     pub operand: Option<u8>,
 }
 
+// The aspects in which two types can be alike.
 pub const TYPE: u8 = 1;
 /// The number of components, or all the dimensions of a cooperative matrix.
 pub const COUNT: u8 = 2;
+/// The bits of a scalar.
 pub const WIDTH: u8 = 4;
+/// The scalar type.
 pub const COMPONENT: u8 = 8;
 
+/// What a want asks for beyond traits.
 #[derive(Clone, Copy)]
 pub enum Form {
     Plain,
+    /// A type that this opcode declares.
     Declared(Op),
     /// An array, of any length for 0.
     Array(u32, &'static Want),
@@ -42,8 +44,11 @@ pub enum Form {
     /// An integer as wide as a pointer.
     Size,
     Either(&'static Want, &'static Want),
+    /// An operand that is a constant.
     Constant,
+    /// An operand that is a variable in one of these storage classes.
     Variable(&'static [StorageClass]),
+    // These three also bring the rules of `scope`.
     ExecutionScope,
     MemoryScope,
     MemorySemantics,
@@ -53,6 +58,7 @@ const fn kind(kinds: Traits) -> Want {
     ANY.only(Traits::KINDS, kinds).scalar()
 }
 
+// A name in the singular wants a scalar. One in the plural also takes a vector.
 pub const ANY: Want =
     Want { refused: 0, like: Like { aspects: 0, operand: None }, form: Form::Plain };
 pub const BOOL: Want = kind(Traits::BOOL);
@@ -72,6 +78,7 @@ pub const I32: Want = INT.bits(32);
 pub const U32: Want = UINT.bits(32);
 pub const F32: Want = FLOAT.bits(32);
 pub const VEC3: Want = F32.vector_of(3);
+/// The same type as the result.
 pub const RESULT: Want = ANY.like_result(TYPE);
 pub const VOID: Want = declared(Op::TypeVoid);
 pub const POINTER: Want = pointer(&[], &ANY);
@@ -114,6 +121,7 @@ impl Want {
         Want { refused: (self.refused | group.0) & !allowed.0, ..self }
     }
 
+    /// Allows these traits too.
     pub const fn also(self, allowed: Traits) -> Want {
         Want { refused: self.refused & !allowed.0, ..self }
     }
@@ -159,12 +167,19 @@ impl Want {
         self.with(Form::Constant)
     }
 
+    /// Also wants these aspects of the result's type.
     pub const fn like_result(self, aspects: u8) -> Want {
         Want { like: Like { aspects, operand: None }, ..self }
     }
 
+    /// Also wants these aspects of another operand's type.
     pub const fn like(self, operand: u8, aspects: u8) -> Want {
         Want { like: Like { aspects, operand: Some(operand) }, ..self }
+    }
+
+    /// Whether none of these traits is refused.
+    pub(super) fn allows(&self, traits: Traits) -> bool {
+        self.refused & traits.0 == 0
     }
 
     /// Whether a type has the wanted traits, whatever its form.
@@ -191,6 +206,7 @@ impl Want {
                 ty.shape == Shape::Matrix && ty.count == columns && column.admits(cx.element(ty))
             }
             Form::Pointer(classes, pointee) => {
+                // An untyped pointer may point to anything.
                 let is_untyped = ty.op == Op::TypeUntypedPointerKHR;
                 ty.is_pointer()
                     && (classes.is_empty() || classes.contains(&ty.class))
@@ -201,6 +217,7 @@ impl Want {
             Form::Either(first, second) => first.fits(cx, ty, other) || second.fits(cx, ty, other),
             _ => true,
         };
+
         has_form
             && self.admits(ty)
             && (self.like.aspects == 0
@@ -211,102 +228,6 @@ impl Want {
     pub fn accepts(&self, cx: &Context<'_>, ty: &Type) -> bool {
         self.fits(cx, ty, &|_| &Type::NONE)
     }
-
-    /// The want in words. `name` says what the operands are called.
-    pub fn describe(&self, name: &dyn Fn(Option<u8>) -> String) -> String {
-        let stored = |classes: &[StorageClass]| match classes {
-            [] => String::new(),
-            _ => format!(" in {} storage", one_of(classes)),
-        };
-        let own = match self.form {
-            Form::Declared(op) => format!("an {op}"),
-            Form::Array(0, element) => format!("an array, each element {}", element.describe(name)),
-            Form::Array(length, element) => {
-                format!("an array of {length}, each element {}", element.describe(name))
-            }
-            Form::Matrix(columns, column) => {
-                format!("a matrix of {columns} columns, each {column}")
-            }
-            Form::Pointer(classes, pointee) => {
-                format!("a pointer{} to {}", stored(classes), pointee.describe(name))
-            }
-            Form::Variable(classes) => format!("a variable{}", stored(classes)),
-            Form::Size => "an integer as wide as a pointer, with physical addressing".into(),
-            Form::Either(first, second) => {
-                format!("{}, or {}", first.describe(name), second.describe(name))
-            }
-            Form::Constant => format!("a constant, {}", self.traits_in_words()),
-            _ => self.traits_in_words(),
-        };
-        let aspects = [
-            (TYPE, "type"),
-            (COUNT, "dimensions"),
-            (WIDTH, "width"),
-            (COMPONENT, "component type"),
-        ];
-        let shared: Vec<_> = aspects
-            .iter()
-            .filter(|aspect| self.like.aspects & aspect.0 != 0)
-            .map(|aspect| aspect.1)
-            .collect();
-        if shared.is_empty() {
-            own
-        } else {
-            format!("{own} with the {} of {}", shared.join(" and "), name(self.like.operand))
-        }
-    }
-
-    fn traits_in_words(&self) -> String {
-        let allows = |traits: Traits| self.refused & traits.0 == 0;
-        let shapes = [
-            (Shape::Scalar, "scalar"),
-            (Shape::Vector, "vector"),
-            (Shape::Matrix, "matrix"),
-            (Shape::Cooperative, "cooperative matrix"),
-        ];
-        let mut text = match allows(Traits::SHAPES) {
-            true => "a value".into(),
-            false => format!(
-                "a {}",
-                one_of(shapes.iter().filter(|it| allows(Traits::of_shape(it.0))).map(|it| it.1))
-            ),
-        };
-        if !allows(Traits::COUNTS) {
-            let counts =
-                Traits::LISTED_COUNTS.into_iter().filter(|&count| allows(Traits::of_count(count)));
-            text += &format!(" ({} components)", one_of(counts));
-        }
-
-        if !allows(Traits::KINDS) {
-            let kinds = [
-                (allows(Traits::BOOL), "Boolean"),
-                (allows(Traits::INT), "integer"),
-                (allows(Traits::UNSIGNED) && !allows(Traits::SIGNED), "unsigned integer"),
-                (allows(Traits::FLOAT), "floating-point"),
-                (allows(Traits::IEEE) && !allows(Traits::FLOAT), "IEEE floating-point"),
-                (allows(Traits::BFLOAT) && !allows(Traits::FLOAT), "bfloat16"),
-                (allows(Traits::TINY_FLOAT) && !allows(Traits::FLOAT), "8-bit floating-point"),
-            ];
-            let widths =
-                [8, 16, 32, 64].into_iter().filter(|&width| allows(Traits::of_width(width)));
-            let width = if allows(Traits::WIDTHS) {
-                String::new()
-            } else {
-                format!("{}-bit ", one_of(widths))
-            };
-            text += &format!(
-                " of {width}{} type",
-                one_of(kinds.iter().filter(|it| it.0).map(|it| it.1))
-            );
-        }
-        text
-    }
-}
-
-impl Display for Want {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.describe(&|_| "the result".into()))
-    }
 }
 
 /// Whether two types share these aspects.
@@ -315,6 +236,7 @@ pub fn are_alike(cx: &Context<'_>, a: &Type, b: &Type, aspects: u8) -> bool {
     if a.id == b.id {
         return a.exists();
     }
+
     // Types whose sizes are ids may be the same once specialized.
     let is_sized_by_id = a.op == b.op && is!(a.op, Op: TypeCooperativeMatrixKHR | TypeVectorIdEXT);
     let aspects = if aspects & TYPE != 0 && is_sized_by_id { COUNT | COMPONENT } else { aspects };
@@ -325,18 +247,17 @@ pub fn are_alike(cx: &Context<'_>, a: &Type, b: &Type, aspects: u8) -> bool {
 }
 
 fn same_dimensions(cx: &Context<'_>, a: &Type, b: &Type) -> bool {
-    if a.shape == Shape::Cooperative {
-        let mut pairs = cx.arguments(a.id).iter().zip(cx.arguments(b.id)).skip(1);
-        return a.op == b.op && pairs.all(|(&a, &b)| cx.may_equal(Id(a), Id(b)));
+    if a.shape != Shape::Cooperative {
+        // A count of 0 is yet to be specialized.
+        return a.shape == b.shape && (a.count == b.count || a.count == 0 || b.count == 0);
     }
-    a.shape == b.shape && (a.count == b.count || a.count == 0 || b.count == 0)
-}
-
-/// A list such as `a, b or c`.
-pub fn one_of(items: impl IntoIterator<Item = impl Display>) -> String {
-    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    match items.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
-        _ => items.concat(),
-    }
+    let (Some(a_matrix), Some(b_matrix)) = (cx.cooperative_matrix(a), cx.cooperative_matrix(b))
+    else {
+        return false;
+    };
+    a.op == b.op
+        && cx.may_equal(a_matrix.scope, b_matrix.scope)
+        && cx.may_equal(a_matrix.rows, b_matrix.rows)
+        && cx.may_equal(a_matrix.columns, b_matrix.columns)
+        && a_matrix.usage.zip(b_matrix.usage).is_none_or(|(a, b)| cx.may_equal(a, b))
 }

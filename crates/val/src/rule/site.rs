@@ -1,96 +1,11 @@
-//! The row of rules for one instruction, and the instruction as its rules see it.
+//! An instruction as its rules see it.
 
 use spirant_spirv::{Id, Instruction, Op, grammar};
 
+use super::scope;
+use super::want::{Form, Want};
 use crate::fault::Check;
-use crate::instructions::scope;
 use crate::model::{Context, Stages, Type};
-use crate::want::{ANY, Form, Want, are_alike};
-
-type Hook = fn(&Context<'_>, &Site<'_>) -> Check;
-
-#[derive(Clone, Copy)]
-pub struct Rule {
-    result: Want,
-    /// For the words after the result id. One that is absent is not checked, and the grammar says
-    /// which may be.
-    operands: &'static [Want],
-    repeats: bool,
-    stages: Stages,
-    /// What a row cannot say.
-    hook: Option<Hook>,
-}
-
-/// An instruction with a result.
-pub const fn gives(result: Want, operands: &'static [Want]) -> Rule {
-    Rule { result, operands, repeats: false, stages: Stages::ALL, hook: None }
-}
-
-/// An instruction without a result.
-pub const fn action(operands: &'static [Want]) -> Rule {
-    gives(ANY, operands)
-}
-
-pub const fn custom(hook: Hook) -> Rule {
-    action(&[]).and(hook)
-}
-
-/// Declares a function that finds the row for an opcode.
-macro_rules! rules {
-    ($kind:ident: $($($name:ident)|+ => $rule:expr,)*) => {
-        pub fn rule(opcode: $kind) -> Option<&'static Rule> {
-            match opcode {
-                $($($kind::$name)|+ => {
-                    const RULE: Rule = $rule;
-                    Some(&RULE)
-                })*
-                _ => None,
-            }
-        }
-    };
-}
-
-impl Rule {
-    /// Holds any further operands to the last want.
-    pub const fn repeating(self) -> Rule {
-        Rule { repeats: true, ..self }
-    }
-
-    pub const fn only_in(self, stages: Stages) -> Rule {
-        Rule { stages, ..self }
-    }
-
-    pub const fn and(self, hook: Hook) -> Rule {
-        Rule { hook: Some(hook), ..self }
-    }
-
-    #[inline]
-    pub fn check(&self, cx: &Context<'_>, it: &Site<'_>) -> Check {
-        if !(matches!(self.result.form, Form::Plain) && self.result.admits(it.result)) {
-            it.expect_result(self.result)?;
-        }
-        for (index, (want, &id)) in self.operands.iter().zip(it.words).enumerate() {
-            let ty = cx.type_of(Id(id));
-            let is_alike = || {
-                want.like.aspects == 0
-                    || are_alike(cx, ty, it.other(want.like.operand), want.like.aspects)
-            };
-            if !(matches!(want.form, Form::Plain) && want.admits(ty) && is_alike()) {
-                it.expect(index, *want)?;
-            }
-        }
-
-        if let (true, Some(&last)) = (self.repeats, self.operands.last()) {
-            for index in self.operands.len()..it.len() {
-                it.expect(index, last)?;
-            }
-        }
-        if it.stages.outside(self.stages) {
-            it.only_in(self.stages, "", it.spec.name());
-        }
-        self.hook.map_or(Ok(()), |hook| hook(cx, it))
-    }
-}
 
 /// An instruction under test. Operands count from the one after the result id, or after an embedded
 /// opcode.
@@ -102,9 +17,13 @@ pub struct Site<'a> {
     pub op: Op,
     /// The grammar's entry for the operation or the extended instruction.
     pub spec: grammar::Instruction<'a>,
+    /// The operands.
     pub words: &'a [u32],
+    /// The result type.
     pub result: &'a Type,
+    /// The index of its block, or 0.
     pub block: u32,
+    /// The entry points that reach it.
     pub stages: Stages,
 }
 
@@ -171,8 +90,9 @@ impl<'a> Site<'a> {
         }
     }
 
+    /// The type of an operand, or of the result for `None`.
     #[inline]
-    fn other(&self, operand: Option<u8>) -> &'a Type {
+    pub(super) fn other(&self, operand: Option<u8>) -> &'a Type {
         operand.map_or(self.result, |index| self.ty(usize::from(index)))
     }
 
@@ -183,6 +103,8 @@ impl<'a> Site<'a> {
             .get(index)
             .or(specs.last().filter(|spec| spec.quantifier == grammar::Quantifier::Variadic));
         let name = spec.map_or("", |spec| self.cx.module.grammar().operand_name(spec));
+
+        // The grammar names a list by its members: "Member 0 type, member 1 type, ...".
         if name.is_empty() || name.contains(',') {
             format!("operand {}", index + 1)
         } else {
@@ -196,6 +118,7 @@ impl<'a> Site<'a> {
         })
     }
 
+    /// Defers a fault if the instruction runs in a stage that is not allowed.
     pub fn only_in(&self, allowed: Stages, vuid: &str, what: &str) {
         self.cx.limit_stages(self.instruction, self.stages, allowed, vuid, what);
     }
@@ -218,6 +141,7 @@ impl<'a> Site<'a> {
         if !self.has(index) {
             return Ok(());
         }
+
         let cx = self.cx;
         let id = self.id(index);
         let ty = self.ty(index);
@@ -236,6 +160,7 @@ impl<'a> Site<'a> {
             self.describe(want),
             found()
         );
+
         match want.form {
             Form::ExecutionScope => scope::execution(cx, self, id),
             Form::MemoryScope => scope::memory(cx, self, id),
@@ -245,6 +170,7 @@ impl<'a> Site<'a> {
     }
 }
 
+/// The end of a message, which says what was found.
 fn but(ty: &Type) -> String {
     if ty.exists() { format!(", but its type is {}", ty.id) } else { ", but it has no type".into() }
 }

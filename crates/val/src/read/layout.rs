@@ -1,0 +1,364 @@
+//! Walks a module once, notes its declarations, functions and blocks, and checks that each
+//! instruction stands where it may (SPIR-V 2.4, Logical Layout of a Module).
+
+use spirant_analysis::{Applied, Decorations};
+use spirant_spirv::*;
+
+use super::availability;
+use super::define::define;
+use crate::fault::{Check, Locate};
+use crate::model::{Block, Context, EntryPoint, Function, Marks, Placement, Role, Set, Stages};
+
+/// The steps that one copy of a group's decoration counts for. It takes memory as well as time.
+const STEPS_PER_COPY: usize = 64;
+
+/// Where the reader is, once past the sections that hold only declarations.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scope {
+    Module,
+    Parameters,
+    /// In a first block, where variables may still come.
+    Variables,
+    /// In another block, where `OpPhi` may still come.
+    Phis,
+    Block,
+    BetweenBlocks,
+    Graph,
+}
+
+struct Reader<'c, 'a> {
+    cx: &'c mut Context<'a>,
+    /// The latest section of the module that has begun.
+    section: Role,
+    scope: Scope,
+    bound: u32,
+    /// The index of the current block, or 0.
+    block: u32,
+    local_variables: u32,
+    /// The decorations so far. They are indexed when their section ends.
+    decorations: Vec<Applied<'a>>,
+}
+
+pub fn read(cx: &mut Context<'_>) -> Check {
+    let module = cx.module;
+    let mut reader = Reader {
+        cx,
+        section: Role::Capability,
+        scope: Scope::Module,
+        bound: module.header().bound,
+        block: 0,
+        decorations: Vec::new(),
+        local_variables: 0,
+    };
+    for instruction in module.instructions() {
+        reader.instruction(instruction).at(instruction)?;
+    }
+
+    ensure!(reader.section >= Role::MemoryModel, "a module must have an OpMemoryModel");
+    ensure!(reader.scope == Scope::Module, "the module ends inside a function or a graph");
+    // The decorations are indexed when their section ends, and a module may end with it.
+    reader.enter(Role::Graph, Op::Nop)
+}
+
+impl<'a> Reader<'_, 'a> {
+    #[inline]
+    fn instruction(&mut self, instruction: Instruction<'a>) -> Check {
+        let role = match self.cx.opcodes.role(instruction.op()) {
+            Some(role) => role,
+            None => self.first_use(instruction.op())?,
+        };
+
+        // Most instructions follow one of their own kind, and change nothing about the place.
+        let is_plainly_placed = match role {
+            Role::Body => self.scope == Scope::Block && instruction.op() != Op::Phi,
+            Role::Constant => self.section == Role::Type,
+            Role::Name => self.section == Role::Name,
+            _ => false,
+        };
+        let marks = if is_plainly_placed { Marks(0) } else { self.place(instruction, role)? };
+        if instruction.op() == Op::FunctionCall {
+            self.call(instruction.id(3));
+        }
+
+        let Some(id) = instruction.result_id() else { return Ok(()) };
+        let bound = self.bound;
+        ensure!(
+            id.0 != 0 && id.0 < bound,
+            "the id {} must lie between 0 and the bound {bound}",
+            id.0
+        );
+        define(self.cx, id, instruction, role, marks, self.block)
+    }
+
+    #[inline(never)]
+    fn first_use(&mut self, op: Op) -> Check<Role> {
+        let Some(spec) = self.cx.module.grammar().instruction(op.0) else {
+            return broken!("unknown opcode {}", op.0);
+        };
+        availability::opcode(self.cx, op, spec)?;
+        Ok(self.cx.opcodes.add(op, spec))
+    }
+
+    fn call(&mut self, callee: Id) {
+        if let Some(function) = self.cx.functions.last_mut() {
+            self.cx.callees.push(callee);
+            function.callees.end = self.cx.callees.len();
+        }
+    }
+
+    /// Checks that an instruction may stand here, and gives the marks that its place earns it.
+    #[inline(never)]
+    fn place(&mut self, instruction: Instruction<'a>, role: Role) -> Check<Marks> {
+        let op = instruction.op();
+        match role {
+            Role::Extended => return self.extended(instruction),
+            Role::Function => self.function_part(instruction)?,
+            Role::Graph => self.graph_part(instruction)?,
+            Role::Line if self.section >= Role::Type => {}
+            Role::GlobalOrLocal if self.scope != Scope::Module => self.in_block(op)?,
+            Role::Body => self.in_block(op)?,
+            Role::Global if self.section < Role::Type => self.enter(Role::Annotation, op)?,
+            Role::Merge | Role::Terminator => {
+                ensure!(self.scope != Scope::Graph, "a graph has no control flow");
+                self.in_block(op)?;
+                if role == Role::Terminator {
+                    self.cx.blocks[self.block as usize].terminator = instruction.index() as u32;
+                    self.scope = Scope::BetweenBlocks;
+                    self.block = 0;
+                }
+            }
+            _ => {
+                // Constants, variables and `OpLine` share the section of the types.
+                self.enter(role.min(Role::Type), op)?;
+                return self.declaration(instruction, role);
+            }
+        }
+        Ok(Marks(0))
+    }
+
+    /// Moves on to a section, unless the module is past it.
+    fn enter(&mut self, section: Role, op: Op) -> Check {
+        let has_model = self.section >= Role::MemoryModel;
+        ensure!(has_model || section <= Role::MemoryModel, "{op} must come after OpMemoryModel");
+        ensure!(
+            self.section <= section,
+            "{op} comes too late: its section of the module has ended"
+        );
+
+        let is_single = matches!(section, Role::MemoryModel | Role::SamplerAddressing);
+        ensure!(!is_single || self.section != section, "a module must have no more than one {op}");
+        if self.section < Role::Type && section >= Role::Type {
+            self.index_decorations()?;
+        }
+        self.section = section;
+        Ok(())
+    }
+
+    /// The summaries of types need the decorations, so this comes before the first type.
+    fn index_decorations(&mut self) -> Check {
+        let cx = &mut *self.cx;
+        let mut decorations = Decorations::new(cx.module, std::mem::take(&mut self.decorations));
+        if cx.opcodes.contains(Op::DecorationGroup) {
+            decorations =
+                decorations.expand_groups(cx.module, |copies| cx.spend(copies * STEPS_PER_COPY))?;
+        }
+        cx.decorations = decorations;
+        Ok(())
+    }
+
+    /// Notes an instruction outside functions in its table.
+    fn declaration(&mut self, instruction: Instruction<'a>, role: Role) -> Check<Marks> {
+        let cx = &mut *self.cx;
+        match (role, instruction.op()) {
+            (Role::Import, _) => {
+                cx.sets.insert(instruction.id(1), Set::named(&instruction.string(2)));
+            }
+            (Role::MemoryModel, _) => {
+                cx.addressing = AddressingModel(instruction.word(1));
+                cx.memory_model = MemoryModel(instruction.word(2));
+            }
+            (Role::EntryPoint, _) => cx.entry_points.push(EntryPoint::declared_by(instruction)),
+            (Role::Mode, _) => cx.modes.push(instruction),
+            (Role::Annotation, _) => self.decorations.extend(Applied::stated_by(instruction)),
+            (_, Op::TypeForwardPointer) => {
+                let pointer = instruction.id(1);
+                let is_pointer =
+                    spirant_analysis::Type::named(cx.module, pointer).storage_class().is_some();
+                ensure!(is_pointer, "{pointer} must be declared as a pointer type");
+                cx.forward_pointers.insert(pointer);
+            }
+            (_, Op::Variable | Op::UntypedVariableKHR) => {
+                cx.globals.push(instruction);
+                // SPIR-V 2.17, Universal Limits.
+                let limit = cx.options.limits.global_variables;
+                ensure!(
+                    cx.globals.len() <= limit as usize,
+                    "there are more global variables than the limit of {limit}"
+                );
+                return Ok(Marks::TRACKED);
+            }
+            _ => {}
+        }
+        Ok(Marks(0))
+    }
+
+    /// Checks an instruction that belongs in a block.
+    fn in_block(&mut self, op: Op) -> Check {
+        match (op, self.scope) {
+            // SPV_ARM_graph lets a graph take its results apart.
+            (Op::CompositeExtract, Scope::Graph) => {}
+            (_, Scope::Graph) => return broken!("{op} must not be in a graph"),
+            (_, Scope::Module | Scope::Parameters | Scope::BetweenBlocks) => {
+                return broken!("{op} must be in a block");
+            }
+            // SPIR-V 3.3.17, OpPhi.
+            (Op::Phi, scope) => {
+                ensure!(
+                    scope == Scope::Phis,
+                    "OpPhi must be at the start of a block, and not of the first"
+                )
+            }
+            (Op::Variable | Op::UntypedVariableKHR, scope) => {
+                ensure!(
+                    scope == Scope::Variables,
+                    "a function's variables must be at the start of its first block"
+                );
+
+                // SPIR-V 2.17, Universal Limits.
+                self.local_variables += 1;
+                let limit = self.cx.options.limits.local_variables;
+                ensure!(
+                    self.local_variables <= limit,
+                    "there are more local variables than the limit of {limit}"
+                );
+            }
+            _ => self.scope = Scope::Block,
+        }
+        Ok(())
+    }
+
+    /// Checks `OpFunction`, `OpFunctionParameter`, `OpLabel` or `OpFunctionEnd` (SPIR-V 2.16.1,
+    /// Control-Flow Graph).
+    fn function_part(&mut self, instruction: Instruction<'a>) -> Check {
+        let op = instruction.op();
+        self.scope = match (op, self.scope) {
+            (Op::Function, Scope::Module) => {
+                self.begin_function(instruction)?;
+                Scope::Parameters
+            }
+            (Op::Function, _) => {
+                return broken!("a function must not begin inside a function or a graph");
+            }
+            (_, Scope::Module | Scope::Graph) => return broken!("{op} must be in a function"),
+            (Op::FunctionParameter, Scope::Parameters) => Scope::Parameters,
+            (Op::FunctionParameter, _) => {
+                return broken!("a parameter must come before its function's first block");
+            }
+            (_, Scope::Variables | Scope::Phis | Scope::Block) => {
+                return broken!("the block before {op} must end in a terminator");
+            }
+            (Op::FunctionEnd, Scope::Parameters) => {
+                self.end_without_body(instruction)?;
+                Scope::Module
+            }
+            (Op::FunctionEnd, _) => Scope::Module,
+
+            // What is left is an `OpLabel`.
+            (_, scope) => {
+                self.begin_block(instruction.id(1));
+                if scope == Scope::Parameters { Scope::Variables } else { Scope::Phis }
+            }
+        };
+        Ok(())
+    }
+
+    fn begin_function(&mut self, instruction: Instruction<'a>) -> Check {
+        self.enter(Role::Function, Op::Function)?;
+        let next_block = self.cx.blocks.len() as u32;
+        let next_callee = self.cx.callees.len();
+        self.cx.functions.push(Function {
+            id: instruction.id(2),
+            start: instruction.index() as u32,
+            blocks: next_block..next_block,
+            callees: next_callee..next_callee,
+            stages: Stages::NONE,
+        });
+        Ok(())
+    }
+
+    fn end_without_body(&mut self, end: Instruction<'a>) -> Check {
+        let has_seen_blocks = self.cx.blocks.len() > 1;
+        ensure!(!has_seen_blocks, "functions without a body must come before those with one");
+
+        // The parameters were given the next block, which turns out to be another function's.
+        let module = self.cx.module;
+        let before = (0..end.index()).rev().map(|index| module.instruction(index));
+        let parameters = before.take_while(|earlier| earlier.op() != Op::Function);
+        for id in parameters.filter_map(Instruction::result_id) {
+            self.cx.defs[id].block = u32::MAX;
+        }
+        Ok(())
+    }
+
+    fn begin_block(&mut self, label: Id) {
+        let function = self.cx.functions.len() - 1;
+        self.cx.functions[function].blocks.end += 1;
+        self.block = self.cx.blocks.len() as u32;
+        self.cx.blocks.push(Block { label, function: function as u32, terminator: 0 });
+    }
+
+    /// Checks an instruction that frames a graph (SPV_ARM_graph).
+    fn graph_part(&mut self, instruction: Instruction<'a>) -> Check {
+        let op = instruction.op();
+        if op == Op::GraphARM {
+            self.cx.graphs.push(instruction.index() as u32 + 1);
+        }
+        if is!(op, Op: GraphARM | GraphEntryPointARM) {
+            ensure!(self.scope == Scope::Module, "{op} must not be inside a function or a graph");
+            self.enter(Role::Graph, op)?;
+        } else {
+            ensure!(self.scope == Scope::Graph, "{op} must be in a graph");
+        }
+
+        self.scope = if is!(op, Op: GraphEndARM | GraphEntryPointARM) {
+            Scope::Module
+        } else {
+            Scope::Graph
+        };
+        Ok(())
+    }
+
+    /// Checks the place of an extended instruction, which depends on its set.
+    fn extended(&mut self, instruction: Instruction<'a>) -> Check<Marks> {
+        let Some(&set) = self.cx.sets.get(&instruction.id(3)) else {
+            return broken!("{} must be an OpExtInstImport", instruction.id(3));
+        };
+        let is_outside = self.scope == Scope::Module;
+
+        match set.placement(instruction.word(4)) {
+            Placement::Declarations => {
+                let is_placed = self.section == Role::Type;
+                ensure!(
+                    is_placed,
+                    "this debug instruction must stand among the types and constants"
+                );
+            }
+            Placement::Function => {
+                ensure!(!is_outside, "this debug instruction must be in a function");
+                // The older sets may come between variables, and between OpPhi instructions.
+                if set.is_non_semantic() && matches!(self.scope, Scope::Variables | Scope::Phis) {
+                    self.scope = Scope::Block;
+                }
+            }
+            Placement::Anywhere if is_outside => {
+                ensure!(
+                    self.section >= Role::Type,
+                    "a non-semantic instruction must come after the types begin"
+                )
+            }
+            _ if self.scope == Scope::Graph => {}
+            Placement::Anywhere | Placement::Block => self.in_block(instruction.op())?,
+        }
+        Ok(Marks::NON_SEMANTIC.when(set.is_non_semantic()))
+    }
+}
