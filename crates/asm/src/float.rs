@@ -16,6 +16,7 @@ enum Family {
     Ieee,
     /// Only the magnitude with every bit set is a NaN.
     OneNan,
+    /// Every bit pattern is a number.
     Finite,
     /// An exponent alone.
     PowerOfTwo,
@@ -37,17 +38,10 @@ pub struct FloatFormat {
 const fn format(
     name: &'static str,
     encoding: Option<FPEncoding>,
-    bits: [u32; 3],
+    [width, exponent_bits, fraction_bits]: [u32; 3],
     family: Family,
 ) -> FloatFormat {
-    FloatFormat {
-        name,
-        encoding,
-        width: bits[0],
-        exponent_bits: bits[1],
-        fraction_bits: bits[2],
-        family,
-    }
+    FloatFormat { name, encoding, width, exponent_bits, fraction_bits, family }
 }
 
 const SINGLE: FloatFormat = format("float", None, [32, 8, 23], Family::Ieee);
@@ -89,6 +83,7 @@ impl Exact {
         }
     }
 
+    /// Whether the value is a whole number of units of 2^`unit`.
     fn is_multiple_of(self, unit: i64) -> bool {
         self.significand == 0
             || self.exponent + i64::from(self.significand.trailing_zeros()) >= unit
@@ -99,12 +94,10 @@ impl FloatFormat {
     /// The format with this encoding, whatever its width; without an encoding, IEEE 754's of this
     /// width.
     pub fn find(encoding: Option<FPEncoding>, width: u32) -> Option<FloatFormat> {
-        FORMATS
-            .iter()
-            .find(|format| {
-                format.encoding == encoding && (encoding.is_some() || format.width == width)
-            })
-            .copied()
+        let fits = |format: &&FloatFormat| {
+            format.encoding == encoding && (encoding.is_some() || format.width == width)
+        };
+        FORMATS.iter().find(fits).copied()
     }
 
     fn bias(self) -> i64 {
@@ -133,6 +126,7 @@ impl FloatFormat {
                 significand: (bits as i8).unsigned_abs().into(),
                 exponent: -places,
             },
+            // A subnormal number has no leading 1, and the exponent of the smallest normal one.
             _ => Exact {
                 is_negative,
                 significand: bits & (one - 1) | if biased == 0 { 0 } else { one },
@@ -144,40 +138,57 @@ impl FloatFormat {
     /// The bits of a value, or `None` if it is out of range. Only hexadecimal text may reach
     /// infinities and NaNs.
     fn encode(self, value: Exact, is_hex: bool) -> Option<u64> {
+        match self.family {
+            Family::PowerOfTwo => self.encode_power_of_two(value, is_hex),
+            Family::Fixed => self.encode_fixed(value),
+            _ => self.encode_floating(value, is_hex),
+        }
+    }
+
+    fn encode_power_of_two(self, value: Exact, is_hex: bool) -> Option<u64> {
+        // The top exponent is the NaN.
+        let biased = value.order() + self.bias();
+        let is_in_range = (0..self.top_exponent() as i64 + i64::from(is_hex)).contains(&biased);
+        let fits = !value.is_negative && value.significand.is_power_of_two() && is_in_range;
+        fits.then_some(biased as u64)
+    }
+
+    fn encode_fixed(self, value: Exact) -> Option<u64> {
+        if value.significand == 0 {
+            return Some(0);
+        }
+        let unit = -i64::from(self.fraction_bits);
+        if value.order() >= 8 || !value.is_multiple_of(unit) {
+            return None;
+        }
+        let units = value.units(unit) as i64;
+        let byte = i8::try_from(if value.is_negative { -units } else { units }).ok()?;
+        Some(u64::from(byte as u8))
+    }
+
+    fn encode_floating(self, value: Exact, is_hex: bool) -> Option<u64> {
         let places = i64::from(self.fraction_bits);
         let sign = if value.is_negative { self.sign_bit() } else { 0 };
-        let biased = value.order() + self.bias();
-        match self.family {
-            Family::PowerOfTwo => {
-                let is_in_range =
-                    (0..self.top_exponent() as i64 + i64::from(is_hex)).contains(&biased);
-                (sign == 0 && value.significand.is_power_of_two() && is_in_range)
-                    .then_some(biased as u64)
-            }
-            _ if value.significand == 0 => {
-                Some(if self.family == Family::Fixed { 0 } else { sign })
-            }
-            Family::Fixed => {
-                let units = (value.order() < 8 && value.is_multiple_of(-places))
-                    .then(|| value.units(-places) as i64)?;
-                i8::try_from(if value.is_negative { -units } else { units })
-                    .ok()
-                    .map(|byte| u64::from(byte as u8))
-            }
-            _ if biased > self.top_exponent() as i64 => (is_hex && self.family == Family::Ieee)
-                .then_some(sign | self.top_exponent() << places),
-            family => {
-                let unit = biased.max(1) - self.bias() - places;
-                let magnitude = (((biased.max(1) - 1) as u64) << places) + value.units(unit);
-                let rounded_up = magnitude + u64::from(!value.is_multiple_of(unit));
-                let is_finite = match family {
-                    Family::Ieee => magnitude >> places < self.top_exponent(),
-                    Family::OneNan => rounded_up < self.sign_bit() - 1,
-                    _ => rounded_up < self.sign_bit(),
-                };
-                (is_hex || is_finite).then_some(sign | magnitude)
-            }
+        if value.significand == 0 {
+            return Some(sign);
         }
+        let biased = value.order() + self.bias();
+        if biased > self.top_exponent() as i64 {
+            let infinity = sign | self.top_exponent() << places;
+            return (is_hex && self.family == Family::Ieee).then_some(infinity);
+        }
+
+        // The leading 1 of a normal number carries into the exponent, which so starts one
+        // lower.
+        let unit = biased.max(1) - self.bias() - places;
+        let magnitude = (((biased.max(1) - 1) as u64) << places) + value.units(unit);
+        let rounded_up = magnitude + u64::from(!value.is_multiple_of(unit));
+        let is_finite = match self.family {
+            Family::Ieee => magnitude >> places < self.top_exponent(),
+            Family::OneNan => rounded_up < self.sign_bit() - 1,
+            _ => rounded_up < self.sign_bit(),
+        };
+        (is_hex || is_finite).then_some(sign | magnitude)
     }
 
     /// The bits of a decimal or hexadecimal literal, or why it is not one.
@@ -186,14 +197,16 @@ impl FloatFormat {
         let hex = unsigned.strip_prefix("0x").or_else(|| unsigned.strip_prefix("0X"));
         let value = match hex {
             Some(digits) => parse_hex(text.starts_with('-'), digits),
+            // The standard library would also read words such as `inf`.
             None if !unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.') => None,
             None if self.width == 64 => {
                 text.parse().ok().map(|value: f64| DOUBLE.decode(value.to_bits()))
             }
+            // As in spirv-as, decimal text for a narrow format is first rounded to 32 bits.
             None => text.parse().ok().map(|value: f32| SINGLE.decode(value.to_bits().into())),
         };
-        self.encode(value.ok_or("is not a number such as `1.5` or `0x1.8p+0`")?, hex.is_some())
-            .ok_or("is out of range")
+        let value = value.ok_or("is not a number such as `1.5` or `0x1.8p+0`")?;
+        self.encode(value, hex.is_some()).ok_or("is out of range")
     }
 
     /// Appends text that [`parse`](Self::parse) turns back into the same bits.
@@ -212,6 +225,7 @@ impl FloatFormat {
     }
 }
 
+/// Reads what follows `0x`, such as `1.8p+3`.
 fn parse_hex(is_negative: bool, text: &str) -> Option<Exact> {
     let (digits, exponent) = text.split_once(['p', 'P'])?;
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
@@ -219,6 +233,7 @@ fn parse_hex(is_negative: bool, text: &str) -> Option<Exact> {
     let mut value = Exact { is_negative, significand: 0, exponent };
     for digit in whole.chars().chain(fraction.chars()) {
         let digit = u64::from(digit.to_digit(16)?);
+        // Digits beyond 64 bits are cut off.
         match value.significand >> 60 {
             0 => value.significand = value.significand << 4 | digit,
             _ => value.exponent += 4,
@@ -231,6 +246,7 @@ fn print_hex(value: Exact, out: &mut Vec<u8>) {
     if value.significand == 0 {
         return out.extend_from_slice(b"0x0p+0");
     }
+    // The shifts drop the leading 1, and leave the fraction at the top of the word.
     let fraction = format!("{:016x}", value.significand << value.significand.leading_zeros() << 1);
     let fraction = fraction.trim_end_matches('0');
     let point = if fraction.is_empty() { "" } else { "." };

@@ -6,11 +6,13 @@
 //! use spirant_spirv::{Grammar, Module};
 //!
 //! let text = "%1 = OpTypeInt 32 1  %2 = OpConstant %1 -5";
-//! let words = assemble(text.as_bytes(), Grammar::builtin(), &AssembleOptions::default()).unwrap();
+//! let options = AssembleOptions::default();
+//! let words = assemble(text.as_bytes(), Grammar::builtin(), &options).unwrap();
 //!
 //! let module = Module::parse(words, Grammar::builtin()).unwrap();
 //! let names = Names::new(&module);
-//! assert_eq!(instruction_text(&module, &names, module.instruction(1)), "%int_n5 = OpConstant %int -5");
+//! let line = instruction_text(&module, &names, module.instruction(1));
+//! assert_eq!(line, "%int_n5 = OpConstant %int -5");
 //! ```
 
 #![deny(missing_docs)]

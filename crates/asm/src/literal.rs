@@ -48,12 +48,16 @@ fn parse_integer(text: &[u8], ty: NumberType) -> Result<u64, &'static str> {
         [b'0', _, ..] => (8, unsigned),
         _ => (10, unsigned),
     };
-    let mut magnitude = (!digits.is_empty()).then_some(0_u64).ok_or("is not an integer")?;
+    if digits.is_empty() {
+        return Err("is not an integer");
+    }
+
+    let mut magnitude = 0u64;
     for &digit in digits {
         let digit = u64::from(char::from(digit).to_digit(radix).ok_or("is not an integer")?);
         magnitude = magnitude
             .checked_mul(radix.into())
-            .and_then(|it| it.checked_add(digit))
+            .and_then(|shifted| shifted.checked_add(digit))
             .ok_or("is out of range")?;
     }
 
@@ -64,7 +68,7 @@ fn parse_integer(text: &[u8], ty: NumberType) -> Result<u64, &'static str> {
         (NumberKind::Signed, true) if magnitude <= largest / 2 + 1 => Ok(magnitude.wrapping_neg()),
         // A hexadecimal literal gives the bits, so it may set the sign.
         (NumberKind::Signed, false)
-            if magnitude <= if radix == 16 { largest } else { largest / 2 } =>
+            if magnitude <= largest / 2 || (radix == 16 && magnitude <= largest) =>
         {
             Ok(((magnitude << spare) as i64 >> spare) as u64)
         }
@@ -80,18 +84,22 @@ pub fn print_integer(value: impl itoa::Integer, out: &mut Vec<u8>) {
 /// Bytes that start with the digits of a number, and how many those are, if it has at most eight.
 #[inline(always)]
 pub fn word_digits(value: u32) -> Option<([u8; 8], usize)> {
-    (value < 100_000_000).then_some(())?;
-    // Each step splits every field in two, until a byte holds a digit.
+    if value >= 100_000_000 {
+        return None;
+    }
+
+    // Each step splits every field in two, until a byte holds a digit. A multiplication and a shift
+    // divide all the fields at once, first by 100 and then by 10.
     let fours = u64::from(value / 10_000) | u64::from(value % 10_000) << 32;
     let hundreds = ((fours * 10_486) >> 20) & 0x7f_0000_007f;
     let twos = hundreds | (fours - hundreds * 100) << 16;
     let tens = ((twos * 103) >> 10) & 0x000f_000f_000f_000f;
     let digits = tens | (twos - tens * 10) << 8;
+
+    // The first digit is the lowest byte. Zeros in front are dropped, but never the last digit.
     let zeros = (digits | 1 << 56).trailing_zeros() / 8;
-    Some((
-        ((digits | u64::from_le_bytes([b'0'; 8])) >> (zeros * 8)).to_le_bytes(),
-        8 - zeros as usize,
-    ))
+    let text = (digits | u64::from_le_bytes([b'0'; 8])) >> (zeros * 8);
+    Some((text.to_le_bytes(), 8 - zeros as usize))
 }
 
 /// Like [`print_integer`], and quicker for the small numbers that ids are.
@@ -109,16 +117,22 @@ pub fn append_string(words: &[u32], out: &mut Vec<u8>) {
     for word in &words[..count] {
         out.extend_from_slice(&word.to_le_bytes());
     }
-    let last = words[..count].last().map_or([1; 4], |word| word.to_le_bytes());
-    out.truncate(out.len() - last.iter().position(|&byte| byte == 0).map_or(0, |kept| 4 - kept));
+    // The last word ends in the terminator and its padding, unless the string is cut short.
+    let Some(last) = words[..count].last() else { return };
+    if let Some(kept) = last.to_le_bytes().iter().position(|&byte| byte == 0) {
+        out.truncate(out.len() - (4 - kept));
+    }
 }
 
 /// Appends a literal, or its words as immediates if its type has no text form.
 pub fn print(words: &[u32], ty: NumberType, out: &mut Vec<u8>) {
+    // The usual constant is a normal 32-bit float, which needs no search for its format.
     if let (FLOAT_WORD, &[word]) = (ty, words)
         && f32::from_bits(word).is_normal()
     {
-        out.extend((word >> 31 == 1).then_some(b'-'));
+        if word >> 31 == 1 {
+            out.push(b'-');
+        }
         return decimal::print_single(f32::from_bits(word).abs(), out);
     }
 

@@ -19,7 +19,9 @@ pub struct AssembleError {
     pub line: usize,
     /// Counted from 1, in characters.
     pub column: usize,
+    /// The part of the line that is shown.
     excerpt: String,
+    /// The token within the excerpt.
     mark: Range<usize>,
 }
 
@@ -27,25 +29,24 @@ pub struct AssembleError {
 pub(super) fn quote(token: &[u8]) -> String {
     let line = token.split(|&byte| byte == b'\n').next().unwrap_or_default();
     let shown = &line[..line.len().min(MAX_QUOTE)];
-    format!(
-        "`{}{}`",
-        String::from_utf8_lossy(shown),
-        if shown.len() < token.len() { "…" } else { "" }
-    )
+    let ellipsis = if shown.len() < token.len() { "…" } else { "" };
+    format!("`{}{ellipsis}`", String::from_utf8_lossy(shown))
 }
 
 impl AssembleError {
     /// `token` is a slice of `text`.
     pub(super) fn new(text: &[u8], token: &[u8], message: String) -> AssembleError {
         let (before, after) = text.split_at(token.as_ptr().addr() - text.as_ptr().addr());
-        let head = &before[memchr::memrchr(b'\n', before).map_or(0, |index| index + 1)..];
-        let tail = &after
-            [..memchr::memchr2(b'\n', b'\r', after).unwrap_or(after.len()).min(2 * MAX_QUOTE)];
-        let (marked, tail) = tail.split_at(token.len().min(tail.len()));
+        let line_start = memchr::memrchr(b'\n', before).map_or(0, |index| index + 1);
+        let line_end = memchr::memchr2(b'\n', b'\r', after).unwrap_or(after.len());
+        let head = &before[line_start..];
         let column = String::from_utf8_lossy(head).chars().count() + 1;
-        let [head, marked, tail] =
-            [&head[head.len().saturating_sub(8 * MAX_QUOTE)..], marked, tail]
-                .map(String::from_utf8_lossy);
+
+        // A whole module may be on one line, so only a part of the line is kept.
+        let head = &head[head.len().saturating_sub(8 * MAX_QUOTE)..];
+        let rest = &after[..line_end.min(2 * MAX_QUOTE)];
+        let (marked, tail) = rest.split_at(token.len().min(rest.len()));
+        let [head, marked, tail] = [head, marked, tail].map(String::from_utf8_lossy);
         AssembleError {
             message,
             suggestion: None,
@@ -62,15 +63,18 @@ impl AssembleError {
         let mark = AnnotationKind::Primary.span(self.mark.clone()).label(label);
         let snippet =
             Snippet::source(&self.excerpt).path(file_name).line_start(self.line).annotation(mark);
-        Renderer::plain().render(&[Level::ERROR.primary_title(&self.message).element(snippet)])
-            + "\n"
+        let report = [Level::ERROR.primary_title(&self.message).element(snippet)];
+        Renderer::plain().render(&report) + "\n"
     }
 }
 
 impl fmt::Display for AssembleError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}: {}", self.line, self.column, self.message)?;
-        self.suggestion.iter().try_for_each(|name| write!(f, "; did you mean `{name}`?"))
+        if let Some(name) = &self.suggestion {
+            write!(f, "; did you mean `{name}`?")?;
+        }
+        Ok(())
     }
 }
 

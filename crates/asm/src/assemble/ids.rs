@@ -11,6 +11,7 @@ pub struct Ids<'t> {
     named: FxHashMap<&'t [u8], u32>,
     /// The numbers that the text uses as names, if those keep their value.
     preserved: Option<FxHashSet<u32>>,
+    /// The latest id that was given to a name.
     last: u32,
     pub bound: u32,
 }
@@ -19,20 +20,30 @@ pub struct Ids<'t> {
 #[inline]
 fn number(name: &[u8]) -> Option<u32> {
     let digit = |byte: u8| byte.is_ascii_digit().then(|| u64::from(byte - b'0'));
-    (1..=10).contains(&name.len()).then_some(())?;
-    name.iter().try_fold(0, |value, &byte| Some(value * 10 + digit(byte)?))?.try_into().ok()
+    if !(1..=10).contains(&name.len()) {
+        return None;
+    }
+    let value = name.iter().try_fold(0, |value, &byte| Some(value * 10 + digit(byte)?))?;
+    value.try_into().ok()
+}
+
+/// The numbers that the rest of the text uses as names.
+fn numbers_in(mut lexer: Lexer<'_>) -> FxHashSet<u32> {
+    let mut numbers = FxHashSet::default();
+    while lexer.next.kind != TokenKind::End {
+        let token = lexer.take();
+        if matches!(token.kind, TokenKind::Id | TokenKind::Result)
+            && let Some(value) = number(&token.text[1..])
+        {
+            numbers.insert(value);
+        }
+    }
+    numbers
 }
 
 impl<'t> Ids<'t> {
-    pub fn new(mut lexer: Lexer<'t>, dense_ids: usize, preserve_numbers: bool) -> Ids<'t> {
-        let preserved = preserve_numbers.then(|| {
-            let tokens = std::iter::from_fn(|| {
-                Some(lexer.take()).filter(|token| token.kind != TokenKind::End)
-            });
-            let ids =
-                tokens.filter(|token| matches!(token.kind, TokenKind::Id | TokenKind::Result));
-            ids.filter_map(|token| number(&token.text[1..])).collect()
-        });
+    pub fn new(lexer: Lexer<'t>, dense_ids: usize, preserve_numbers: bool) -> Ids<'t> {
+        let preserved = preserve_numbers.then(|| numbers_in(lexer));
         Ids {
             numbered: IdMap::new(dense_ids),
             named: FxHashMap::default(),
@@ -47,13 +58,15 @@ impl<'t> Ids<'t> {
     pub fn get(&mut self, name: &'t [u8]) -> Result<Id, &'static str> {
         let slot = match number(name) {
             Some(value) if self.preserved.is_some() => {
-                self.bound =
-                    self.bound.max(value.checked_add(1).ok_or("leaves no room for the id bound")?);
+                let next = value.checked_add(1).ok_or("leaves no room for the id bound")?;
+                self.bound = self.bound.max(next);
                 return Ok(Id(value));
             }
+            // `%07` and `%7` are different names.
             Some(value) if name[0] != b'0' => &mut self.numbered[Id(value)],
             _ => self.named.entry(name).or_default(),
         };
+
         if *slot == 0 {
             if name.is_empty()
                 || !name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')

@@ -1,4 +1,4 @@
-//! Splits assembly text into words, one ahead of the parser.
+//! Splits assembly text into tokens, one ahead of the parser.
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TokenKind {
@@ -31,6 +31,7 @@ impl Token<'_> {
     }
 }
 
+/// Whether each byte ends a token.
 static ENDS_WORD: [bool; 256] = {
     let mut table = [false; 256];
     let mut byte = 0;
@@ -68,10 +69,8 @@ impl<'t> Lexer<'t> {
     fn advance(&mut self) {
         let rest = self.rest;
         let word_end = |from: usize| {
-            rest[from..]
-                .iter()
-                .position(|&byte| ENDS_WORD[usize::from(byte)])
-                .map_or(rest.len(), |len| from + len)
+            let len = rest[from..].iter().position(|&byte| ENDS_WORD[usize::from(byte)]);
+            len.map_or(rest.len(), |len| from + len)
         };
 
         let (mut kind, end) = match rest {
@@ -85,6 +84,8 @@ impl<'t> Lexer<'t> {
         };
         let (text, after) = rest.split_at(end);
         self.rest = skip_blanks(after);
+
+        // An `=` makes a result of an id, and so tells where the next instruction starts.
         if let (TokenKind::Id, [b'=', after @ ..]) = (kind, self.rest) {
             kind = TokenKind::Result;
             self.rest = skip_blanks(after);
@@ -101,10 +102,12 @@ pub fn string_end(text: &[u8]) -> Option<usize> {
         if text[index - 1] == b'"' {
             return Some(index);
         }
+        // A backslash takes the next byte as it is.
         index += 1;
     }
 }
 
+/// Skips white space and comments.
 #[inline(always)]
 fn skip_blanks(mut text: &[u8]) -> &[u8] {
     loop {
@@ -121,6 +124,7 @@ fn skip_blanks(mut text: &[u8]) -> &[u8] {
 #[inline(always)]
 fn skip_indent(text: &[u8]) -> &[u8] {
     let Some(chunk) = text.first_chunk() else { return text };
+    // The bytes that are spaces become 0, so the zeros at the low end count them.
     let others = u128::from_le_bytes(*chunk) ^ u128::from_le_bytes([b' '; 16]);
     &text[others.trailing_zeros() as usize / 8..]
 }

@@ -1,25 +1,26 @@
 //! Turns text into words in one pass. This file reads instructions, and `operands` reads what
 //! follows an opcode.
 
+mod declared;
 mod error;
 mod ids;
 mod lexer;
 mod operands;
+mod unknown;
 
-use rustc_hash::FxHashMap;
 use spirant_spirv::grammar::{InstructionSet, nearest};
 use spirant_spirv::{
-    ExtSet, Grammar, Id, IdMap, InstructionTooLong, MAGIC, NumberKind, NumberType, Op,
-    OperandContext, Version, string_from_words,
+    ExtSet, Grammar, Id, InstructionTooLong, MAGIC, NumberKind, NumberType, Op, Version,
+    string_from_words,
 };
 
+use declared::Declared;
 pub use error::AssembleError;
 use error::quote;
 use ids::Ids;
 use lexer::{Lexer, Token, TokenKind};
 
 use crate::float::FloatFormat;
-use crate::literal::UNSIGNED_WORD;
 
 /// The default is spirv-as's.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,13 +39,16 @@ pub fn assemble(
     grammar: &Grammar,
     options: &AssembleOptions,
 ) -> std::result::Result<Vec<u32>, AssembleError> {
+    // A byte order mark names the encoding, which may be UTF-16.
     let marked = encoding_rs::Encoding::for_bom(text).map(|(encoding, _)| encoding.decode(text).0);
     let text = marked.as_ref().map_or(text, |text| text.as_bytes());
     // C programs often count the zero that ends a string.
     let text = &text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
+
     let latest = Version(grammar.core().version().unwrap_or(Version::V1_6.0));
     let version = options.version.or_else(|| commented_version(text)).unwrap_or(latest);
     let mut words = Vec::with_capacity(text.len() / 8);
+    // The header, whose bound is filled in at the end (SPIR-V 2.3).
     words.extend([MAGIC, version.0, 0, 0, 0]);
 
     let lexer = Lexer::new(text);
@@ -58,7 +62,7 @@ pub fn assemble(
         words,
         start: 0,
         result: None,
-        context: Context { value_types: IdMap::new(dense_ids), ..Context::default() },
+        declared: Declared::new(dense_ids),
     };
     assembler.module().map_err(|error| *error)?;
     assembler.words[3] = assembler.ids.bound;
@@ -72,45 +76,27 @@ fn commented_version(text: &[u8]) -> Option<Version> {
         .map(<[u8]>::trim_ascii)
         .filter(|line| !line.is_empty());
     let mut comments = lines.take_while(|line| line.starts_with(b";"));
-    comments
-        .find_map(|line| Version::parse(str::from_utf8(line.strip_prefix(b"; Version: ")?).ok()?))
+    comments.find_map(|line| {
+        let number = line.strip_prefix(b"; Version: ")?;
+        Version::parse(str::from_utf8(number).ok()?)
+    })
 }
 
+/// The error is boxed, so that results stay in registers.
 type Result<T> = std::result::Result<T, Box<AssembleError>>;
-
-/// What earlier instructions declared.
-#[derive(Default)]
-struct Context<'g> {
-    types: FxHashMap<Id, NumberType>,
-    value_types: IdMap<Id>,
-    imports: FxHashMap<Id, ExtSet<'g>>,
-}
-
-impl<'g> OperandContext<'g> for Context<'g> {
-    fn number_type(&self, ty: Id) -> Option<NumberType> {
-        self.types.get(&ty).copied()
-    }
-
-    fn value_type(&self, value: Id) -> Option<Id> {
-        Some(self.value_types[value])
-    }
-
-    fn ext_set(&self, import: Id) -> Option<ExtSet<'g>> {
-        self.imports.get(&import).copied()
-    }
-}
 
 struct Assembler<'t> {
     text: &'t [u8],
     grammar: &'t Grammar,
     lexer: Lexer<'t>,
     ids: Ids<'t>,
-    context: Context<'t>,
+    declared: Declared<'t>,
     words: Vec<u32>,
-    /// Of the instruction being read: its first word, its opcode, and its result id until that is
-    /// written.
+    /// The index of the first word of the instruction being read.
     start: usize,
+    /// The opcode of that instruction.
     opcode: Token<'t>,
+    /// Its result id, until that is written.
     result: Option<Token<'t>>,
 }
 
@@ -130,6 +116,7 @@ impl<'t> Assembler<'t> {
         }
     }
 
+    /// The error for a token that is none of these names, with the nearest of them.
     #[cold]
     fn unknown(
         &self,
@@ -159,10 +146,12 @@ impl<'t> Assembler<'t> {
                 return Err(self.expected("an opcode", self.lexer.next));
             }
             TokenKind::Result => {
-                self.result = Some(std::mem::replace(&mut self.opcode, self.lexer.take()))
+                self.result = Some(self.opcode);
+                self.opcode = self.lexer.take();
             }
             TokenKind::Immediate => {
-                return self.raw_operand(self.opcode).and_then(|()| self.raw_operands());
+                self.raw_operand(self.opcode)?;
+                return self.raw_operands();
             }
             _ => {}
         }
@@ -177,20 +166,22 @@ impl<'t> Assembler<'t> {
             } else {
                 "has no result id"
             };
-            return Err(self
-                .error(self.result.unwrap_or(self.opcode), format!("`{}` {fault}", spec.name())));
+            let blamed = self.result.unwrap_or(self.opcode);
+            return Err(self.error(blamed, format!("`{}` {fault}", spec.name())));
         }
 
         self.words.push(spec.opcode());
         self.operands(spec.operands())?;
         let op = Op(spec.opcode() as u16);
-        let count = u16::try_from(self.words.len() - self.start);
-        let count =
-            count.map_err(|_| self.error(self.opcode, InstructionTooLong(op).to_string()))?;
+        let Ok(count) = u16::try_from(self.words.len() - self.start) else {
+            return Err(self.error(self.opcode, InstructionTooLong(op).to_string()));
+        };
         self.words[self.start] |= u32::from(count) << 16;
+
+        // Later literals and extended instructions are read by what this one declares.
         match self.words[self.start..] {
             [_, ty, value, ..] if spec.has_result_type() => {
-                self.context.value_types[Id(value)] = Id(ty)
+                self.declared.value_types[Id(value)] = Id(ty)
             }
             [_, id, ..] if matches!(op, Op::TypeInt | Op::TypeFloat) => {
                 self.declare_number_type(Id(id))?
@@ -204,15 +195,13 @@ impl<'t> Assembler<'t> {
     fn declare_number_type(&mut self, id: Id) -> Result<()> {
         let Some(ty) = NumberType::declared_by(&self.words[self.start..]) else { return Ok(()) };
         if let NumberKind::Float(Some(encoding)) = ty.kind
-            && let Some(format) =
-                FloatFormat::find(Some(encoding), ty.width).filter(|it| it.width != ty.width)
+            && let Some(format) = FloatFormat::find(Some(encoding), ty.width)
+            && format.width != ty.width
         {
-            return Err(self.error(
-                self.opcode,
-                format!("{encoding} has {} bits, not {}", format.width, ty.width),
-            ));
+            let message = format!("{encoding} has {} bits, not {}", format.width, ty.width);
+            return Err(self.error(self.opcode, message));
         }
-        match self.context.types.insert(id, ty) {
+        match self.declared.types.insert(id, ty) {
             Some(_) => Err(self.error(self.opcode, "this id already names a type".into())),
             None => Ok(()),
         }
@@ -222,68 +211,13 @@ impl<'t> Assembler<'t> {
         let name = string_from_words(&self.words[self.start + 2..]);
         let set = ExtSet::named(self.grammar, &name);
         if set.instructions.is_none() && !set.is_non_semantic {
-            let mut error = self.error(
-                self.opcode,
-                format!("unknown extended instruction set {}", quote(name.as_bytes())),
-            );
+            let message = format!("unknown extended instruction set {}", quote(name.as_bytes()));
+            let mut error = self.error(self.opcode, message);
             error.suggestion =
                 nearest(&name, self.grammar.ext_sets().map(InstructionSet::name)).map(String::from);
             return Err(error);
         }
-        self.context.imports.insert(id, set);
+        self.declared.imports.insert(id, set);
         Ok(())
-    }
-
-    /// Reads `OpUnknown(opcode, word count)` and its operands, or fails.
-    #[cold]
-    fn unknown_instruction(&mut self) -> Result<()> {
-        let token = self.opcode;
-        if token.text != b"OpUnknown" {
-            let name = String::from_utf8_lossy(token.text);
-            let names = self.grammar.core().instructions().map(|instruction| instruction.name());
-            return Err(match token.kind {
-                TokenKind::Id => self.error(
-                    token,
-                    format!("expected an instruction, found {} and no `=`", quote(token.text)),
-                ),
-                _ if name.to_ascii_lowercase().starts_with("op") => {
-                    self.unknown("opcode", token, names)
-                }
-                _ => self.expected("an instruction", token),
-            });
-        }
-
-        if let Some(result) = self.result {
-            return Err(self.error(result, "`OpUnknown` takes its result id as an operand".into()));
-        }
-        let opcode = self.punctuation("(").and_then(|()| self.half_word())?;
-        let count = self.punctuation(",").and_then(|()| self.half_word())?;
-        self.punctuation(")")?;
-        self.words.push(count << 16 | opcode);
-        while self.words.len() - self.start < count as usize && !self.lexer.next.ends_operands() {
-            let operand = self.lexer.take();
-            self.raw_operand(operand)?;
-        }
-
-        match self.words.len() - self.start {
-            found if found == count as usize => Ok(()),
-            found => {
-                Err(self.error(token, format!("`OpUnknown` states {count} words, but has {found}")))
-            }
-        }
-    }
-
-    fn punctuation(&mut self, mark: &str) -> Result<()> {
-        let token = self.lexer.take();
-        if token.text == mark.as_bytes() {
-            Ok(())
-        } else {
-            Err(self.expected(&format!("`{mark}`"), token))
-        }
-    }
-
-    fn half_word(&mut self) -> Result<u32> {
-        let token = self.lexer.take();
-        self.parse_number(token, NumberType { width: 16, ..UNSIGNED_WORD }).map(|bits| bits as u32)
     }
 }

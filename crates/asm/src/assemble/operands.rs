@@ -15,7 +15,7 @@ use crate::literal::{self, FLOAT_WORD, SIGNED_WORD, UNSIGNED_WORD};
 /// How deep parameters and embedded opcodes may nest. The published grammars reach three.
 const MAX_DEPTH: u8 = 8;
 
-/// Whether the grammar still applies to the rest of the instruction.
+/// Whether the grammar still applies to the rest of the instruction, or all of that has been read.
 #[derive(PartialEq, Eq)]
 enum Flow {
     Typed,
@@ -25,7 +25,8 @@ enum Flow {
 impl<'t> Assembler<'t> {
     #[inline]
     pub(super) fn operands(&mut self, specs: &[OperandSpec]) -> Result<()> {
-        self.list(specs, 0).map(drop)
+        self.list(specs, 0)?;
+        Ok(())
     }
 
     fn list(&mut self, specs: &[OperandSpec], depth: u8) -> Result<Flow> {
@@ -38,6 +39,7 @@ impl<'t> Assembler<'t> {
                 continue;
             }
             while spec.quantifier == Quantifier::One || !self.lexer.next.ends_operands() {
+                // Most operands are ids, which skip the general path.
                 if self.lexer.next.kind == TokenKind::Id
                     && matches!(spec.class, OperandClass::IdRef | OperandClass::ResultType)
                 {
@@ -54,6 +56,7 @@ impl<'t> Assembler<'t> {
         Ok(Flow::Typed)
     }
 
+    /// Reads one operand, or both halves of a pair.
     fn operand(&mut self, kind: KindId, class: OperandClass, depth: u8) -> Result<Flow> {
         let halves = match class {
             OperandClass::PairNumberId => [OperandClass::TypedNumber, OperandClass::IdRef],
@@ -75,9 +78,11 @@ impl<'t> Assembler<'t> {
 
         let token = self.lexer.take();
         if token.kind == TokenKind::Immediate {
+            // If the immediate stood for the result type, the result id follows it.
             self.raw_operand(token)?;
             self.result_id()?;
-            return self.raw_operands().map(|()| Flow::Finished);
+            self.raw_operands()?;
+            return Ok(Flow::Finished);
         }
         match class {
             OperandClass::Integer => self.number(token, UNSIGNED_WORD)?,
@@ -95,6 +100,7 @@ impl<'t> Assembler<'t> {
         Ok(Flow::Typed)
     }
 
+    /// Writes the result id, unless it is written already or there is none.
     #[inline]
     fn result_id(&mut self) -> Result<()> {
         self.result.take().map_or(Ok(()), |token| self.id(token))
@@ -121,12 +127,15 @@ impl<'t> Assembler<'t> {
     fn number(&mut self, token: Token<'_>, ty: NumberType) -> Result<()> {
         let bits = self.parse_number(token, ty)?;
         self.words.push(bits as u32);
-        self.words.extend((ty.width > 32).then_some((bits >> 32) as u32));
+        if ty.width > 32 {
+            // The low word comes first (SPIR-V 2.2.1, Literal).
+            self.words.push((bits >> 32) as u32);
+        }
         Ok(())
     }
 
     fn typed_number(&mut self, token: Token<'_>) -> Result<()> {
-        let ty = self.context.literal_type(&self.words[self.start..]).map_err(|fault| {
+        let ty = self.declared.literal_type(&self.words[self.start..]).map_err(|fault| {
             let needs = match fault {
                 ParseErrorKind::NotASelector(_) => "a selector that is a scalar integer",
                 _ => "a result type that is a scalar integer or float",
@@ -147,13 +156,7 @@ impl<'t> Assembler<'t> {
             Some(end) if end < text.len() => "expected white space after this string",
             Some(_) if text.contains(&0) => "a string cannot hold a zero byte",
             Some(end) => {
-                let mut bytes = text[1..end - 1].iter().copied();
-                let unescaped = || {
-                    bytes
-                        .next()
-                        .and_then(|byte| if byte == b'\\' { bytes.next() } else { Some(byte) })
-                };
-                encode_string(&std::iter::from_fn(unescaped).collect::<Vec<u8>>(), &mut self.words);
+                encode_string(&unescape(&text[1..end - 1]), &mut self.words);
                 return Ok(());
             }
         };
@@ -163,19 +166,17 @@ impl<'t> Assembler<'t> {
     fn enumerant(&mut self, token: Token<'_>, kind: KindId, depth: u8) -> Result<Flow> {
         let kind = self.grammar.kind(kind);
         let mut word = 0;
-        for text in token.text.split(|&byte| byte == b'|' && kind.class() == OperandClass::BitEnum)
-        {
+        let is_mask = kind.class() == OperandClass::BitEnum;
+        for text in token.text.split(|&byte| byte == b'|' && is_mask) {
             let unknown = || {
-                self.unknown(
-                    kind.name(),
-                    Token { text, ..token },
-                    kind.enumerants().map(|enumerant| enumerant.name()),
-                )
+                let names = kind.enumerants().map(|enumerant| enumerant.name());
+                self.unknown(kind.name(), Token { text, ..token }, names)
             };
             word |= kind.enumerant_named(text).ok_or_else(unknown)?.value();
         }
 
         self.words.push(word);
+        // The parameters of a mask follow in the order of their bits.
         if kind.has_parameters() {
             for enumerant in kind.values_in(word).filter_map(|value| kind.enumerant(value)) {
                 if self.list(enumerant.parameters(), depth + 1)? == Flow::Finished {
@@ -186,10 +187,12 @@ impl<'t> Assembler<'t> {
         Ok(Flow::Typed)
     }
 
+    /// Reads the operation of an `OpSpecConstantOp`, which is written without its `Op`.
     fn spec_operation(&mut self, token: Token<'_>, depth: u8) -> Result<Flow> {
         let core = self.grammar.core();
         let unknown = || {
-            self.unknown("operation", token, core.instructions().map(|it| &it.name()["Op".len()..]))
+            let names = core.instructions().map(|instruction| &instruction.name()["Op".len()..]);
+            self.unknown("operation", token, names)
         };
         let operation = core.instruction_named(token.text).ok_or_else(unknown)?;
         self.words.push(operation.opcode());
@@ -197,22 +200,24 @@ impl<'t> Assembler<'t> {
     }
 
     fn ext_instruction(&mut self, token: Token<'_>, depth: u8) -> Result<Flow> {
-        let set = self.words.last().and_then(|&import| self.context.ext_set(Id(import)));
+        let set = self.words.last().and_then(|&import| self.declared.ext_set(Id(import)));
         let set = set.ok_or_else(|| {
             self.error(token, "the id before this is not from an `OpExtInstImport`".into())
         })?;
-        let Some(instruction) = set.instructions.and_then(|it| it.instruction_named(token.text))
+
+        let Some(instruction) =
+            set.instructions.and_then(|known| known.instruction_named(token.text))
         else {
+            // A non-semantic set may be one that the grammar lacks, so it also takes a number.
             if set.is_non_semantic && token.text[0].is_ascii_digit() {
-                return self.number(token, UNSIGNED_WORD).map(|()| Flow::Typed);
+                self.number(token, UNSIGNED_WORD)?;
+                return Ok(Flow::Typed);
             }
-            let names = set
-                .instructions
-                .into_iter()
-                .flat_map(InstructionSet::instructions)
-                .map(|it| it.name());
+            let known = set.instructions.into_iter().flat_map(InstructionSet::instructions);
+            let names = known.map(|instruction| instruction.name());
             return Err(self.unknown("extended instruction", token, names));
         };
+
         self.words.push(instruction.opcode());
         let flow = self.list(instruction.operands(), depth + 1)?;
         // A later version of a non-semantic set may append ids.
@@ -227,6 +232,7 @@ impl<'t> Assembler<'t> {
         Ok(())
     }
 
+    /// Reads a token without the grammar. Its spelling tells its type.
     pub(super) fn raw_operand(&mut self, token: Token<'t>) -> Result<()> {
         match token.kind {
             TokenKind::Id => self.id(token),
@@ -235,10 +241,21 @@ impl<'t> Assembler<'t> {
                 self.number(Token { text: &token.text[1..], ..token }, UNSIGNED_WORD)
             }
             _ if token.text.contains(&b'.') => self.number(token, FLOAT_WORD),
-            _ => self.number(
-                token,
-                if token.text.starts_with(b"-") { SIGNED_WORD } else { UNSIGNED_WORD },
-            ),
+            _ if token.text.starts_with(b"-") => self.number(token, SIGNED_WORD),
+            _ => self.number(token, UNSIGNED_WORD),
         }
     }
+}
+
+/// Drops each backslash, and keeps the byte after it as it is.
+fn unescape(text: &[u8]) -> Vec<u8> {
+    let mut unescaped = Vec::with_capacity(text.len());
+    let mut is_escaped = false;
+    for &byte in text {
+        is_escaped = byte == b'\\' && !is_escaped;
+        if !is_escaped {
+            unescaped.push(byte);
+        }
+    }
+    unescaped
 }

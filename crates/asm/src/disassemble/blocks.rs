@@ -57,6 +57,7 @@ pub fn function_blocks(module: &Module<'_>, first: usize, reorder: bool) -> Vec<
         return blocks;
     }
 
+    // Blocks that no path reaches come last.
     let reachable = order.into_iter().map(|index| &blocks[index as usize]);
     let unreachable = blocks.iter().filter(|block| block.level.is_none());
     reachable.chain(unreachable).cloned().collect()

@@ -37,20 +37,22 @@ impl Comments {
         instruction: Instruction<'_>,
         options: &DisassembleOptions,
     ) {
-        let class = printer
-            .module
-            .grammar()
-            .instruction(instruction.op().0)
-            .map_or("", |spec| spec.class());
+        let spec = printer.module.grammar().instruction(instruction.op().0);
+        let class = spec.map_or("", |spec| spec.class());
         let section = HEADINGS.iter().position(|&(_, first)| first == class);
         let title = match (instruction.op(), section) {
             (Op::Function, _) => {
-                printer.push(if options.nested_indent { "\n" } else { "" });
+                if options.nested_indent {
+                    printer.push("\n");
+                }
                 format!("Function {}", printer.names.name(instruction.id(2)))
             }
+            // As in spirv-dis, these two open no section.
             (Op::TypeForwardPointer | Op::DecorationGroup, _) => return,
-            (_, Some(index)) if !std::mem::replace(&mut self.has_heading[index], true) => {
-                HEADINGS[index].0.into()
+            (_, Some(index)) if !self.has_heading[index] => {
+                self.has_heading[index] = true;
+                let (heading, _) = HEADINGS[index];
+                heading.into()
             }
             _ => return,
         };
@@ -74,8 +76,13 @@ impl Comments {
             match instruction.op() {
                 Op::Name => notes.push(format!("id {}", instruction.id(1)).into()),
                 Op::Decorate => self.remember_decoration(printer, instruction)?,
-                _ => notes
-                    .extend(instruction.result_id().and_then(|id| self.decorations.remove(&id))),
+                _ => {
+                    if let Some(id) = instruction.result_id()
+                        && let Some(text) = self.decorations.remove(&id)
+                    {
+                        notes.push(text);
+                    }
+                }
             }
         }
 
@@ -84,6 +91,7 @@ impl Comments {
             return Ok(());
         }
 
+        // The notes of successive lines are aligned.
         let width = visible_width(&printer.out[line_start..]);
         let column = (width + 2).next_multiple_of(4).max(self.column).max(NOTE_COLUMN);
         self.column = column.min(MAX_SHARED_COLUMN);
@@ -93,12 +101,16 @@ impl Comments {
         Ok(())
     }
 
+    /// Keeps the text of a decoration for the line that defines its target.
     fn remember_decoration(
         &mut self,
         printer: &mut Printer<'_>,
         instruction: Instruction<'_>,
     ) -> Result<(), ParseError> {
         let module = printer.module;
+
+        // The operands after the target are printed at the end of the output, and then taken out of
+        // it.
         let start = printer.out.len();
         module.for_each_operand(instruction, |operand| {
             if operand.start > 1 {
@@ -106,16 +118,19 @@ impl Comments {
             }
         })?;
 
+        let text = printer.out.split_off(start);
         let known = self.decorations.entry(instruction.id(1)).or_default();
-        let skip = usize::from(known.is_empty());
-        known.extend_from_slice(&b","[skip..]);
+
+        // Each operand comes after a space, which the first decoration does not need.
+        let text = if known.is_empty() {
+            text.get(1..).unwrap_or_default()
+        } else {
+            known.push(b',');
+            &text
+        };
         // A line break in a string would end the comment.
         known.extend(
-            printer
-                .out
-                .drain(start..)
-                .skip(skip)
-                .map(|byte| if matches!(byte, b'\n' | b'\r') { b' ' } else { byte }),
+            text.iter().map(|&byte| if matches!(byte, b'\n' | b'\r') { b' ' } else { byte }),
         );
         Ok(())
     }
@@ -123,6 +138,7 @@ impl Comments {
 
 /// The length of a line without its colour codes.
 fn visible_width(line: &[u8]) -> usize {
+    // A code starts with the escape character, and ends with `m`.
     let after_code = |piece: &[u8]| {
         piece.iter().position(|&byte| byte == b'm').map_or(0, |end| piece.len() - end - 1)
     };

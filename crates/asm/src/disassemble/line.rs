@@ -46,7 +46,7 @@ impl Printer<'_> {
     #[inline(always)]
     pub fn pad(&mut self, count: usize) {
         let end = self.out.len() + count;
-        // A copy of fixed size is one store, where one of any size is a call.
+        // A copy of fixed size is a single store, while a copy of any other size is a call.
         self.out.extend_from_slice(&[b' '; 16]);
         if count <= 16 { self.out.truncate(end) } else { self.out.resize(end, b' ') }
     }
@@ -70,6 +70,8 @@ impl Printer<'_> {
         let words = instruction.words();
         let spec = module.grammar().instruction(instruction.op().0);
         self.push(spec.map_or("", |spec| spec.name()));
+
+        // Names are many, and too long for the quick printer. They skip the general decoding here.
         if let (Op::Name, &[_, target, ref text @ ..]) = (instruction.op(), words)
             && target != 0
             && !self.color
@@ -150,26 +152,24 @@ impl Printer<'_> {
                 }
                 self.out.pop();
             }
+
             OperandClass::ExtOpcode => {
-                let set = self
-                    .module
-                    .ext_set(Id(words[usize::from(operand.start) - 1]))
-                    .and_then(|it| it.instructions);
+                let import = Id(words[usize::from(operand.start) - 1]);
+                let set = self.module.ext_set(import).and_then(|set| set.instructions);
+                let named_set = set.filter(|set| set.stem() != UNNAMED_SET);
                 self.paint(RED);
-                match set
-                    .filter(|set| set.stem() != UNNAMED_SET)
-                    .and_then(|set| set.instruction(word))
-                {
+                match named_set.and_then(|set| set.instruction(word)) {
                     Some(instruction) => self.push(instruction.name()),
                     None => print_word(word, &mut self.out),
                 }
             }
+
             OperandClass::SpecOpcode => {
                 self.paint(RED);
-                self.push(
-                    grammar.core().instruction(word).map_or("", |it| &it.name()["Op".len()..]),
-                );
+                let operation = grammar.core().instruction(word);
+                self.push(operation.map_or("", |operation| &operation.name()["Op".len()..]));
             }
+
             class => {
                 let ty = match class {
                     OperandClass::Float => Some(FLOAT_WORD),
@@ -194,15 +194,17 @@ impl Printer<'_> {
         let needs_escape = |byte: &u8| matches!(byte, b'"' | b'\\');
         if self.out[start..].iter().any(needs_escape) {
             for byte in self.out.split_off(start) {
-                self.out.extend(needs_escape(&byte).then_some(b'\\').into_iter().chain([byte]));
+                if needs_escape(&byte) {
+                    self.out.push(b'\\');
+                }
+                self.out.push(byte);
             }
         }
 
         if self.escape_controls {
             let text = String::from_utf8_lossy(&self.out.split_off(start)).replace("\r\n", "\n");
-            self.push(
-                &text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{FFFD}"),
-            );
+            let is_unsafe = |c: char| c.is_control() && c != '\n' && c != '\t';
+            self.push(&text.replace(is_unsafe, "\u{FFFD}"));
         }
         self.paint(RESET);
         self.push("\"");

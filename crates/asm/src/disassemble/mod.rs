@@ -3,8 +3,10 @@
 mod blocks;
 mod comments;
 mod line;
+mod namer;
 mod names;
 mod quick;
+mod suggestions;
 
 use std::io::Write;
 
@@ -14,6 +16,7 @@ use spirant_spirv::{Header, Instruction, Module, Op, ParseError, ParseErrorKind}
 use comments::Comments;
 use line::Printer;
 pub use names::Names;
+use quick::Buffer;
 
 /// The column of the opcodes.
 const INDENT: usize = 15;
@@ -128,40 +131,55 @@ impl Listing<'_> {
     fn instructions(&mut self) -> Result<(), ParseError> {
         let module = self.printer.module;
         let options = self.options;
+        let walks_blocks = options.nested_indent || options.reorder_blocks;
         let is_plain = !(options.color || options.comments || options.offsets);
+        let Printer { names, indent, .. } = self.printer;
+        let mut buffer = [0; size_of::<Buffer>()];
+
         let mut index = 0;
-        let mut buffer = [0; size_of::<quick::Buffer>()];
         while index < module.instruction_count() {
             let instruction = module.instruction(index);
-            if instruction.op() != Op::Label || !(options.nested_indent || options.reorder_blocks) {
-                let Printer { names, indent, .. } = self.printer;
-                match is_plain
-                    .then(|| quick::line(module, names, instruction, indent, &mut buffer))
-                    .flatten()
-                {
-                    Some(text) => self.printer.out.extend_from_slice(text),
-                    None => self.line(instruction, 0)?,
-                }
-                self.hand_on();
-                index += 1;
+            if walks_blocks && instruction.op() == Op::Label {
+                index += self.function_body(index)?;
                 continue;
             }
 
-            for block in blocks::function_blocks(module, index, options.reorder_blocks) {
-                index += block.instructions.len();
-                let level = block.level.unwrap_or(0).min(MAX_NESTING);
-                for instruction in block.instructions.map(|index| module.instruction(index)) {
-                    let is_label = instruction.op() == Op::Label;
-                    self.printer.push(if is_label && options.nested_indent { "\n" } else { "" });
-                    let nesting = 2 * (level + usize::from(!is_label));
-                    self.line(instruction, if options.nested_indent { nesting } else { 0 })?;
-                    self.hand_on();
-                }
+            if is_plain
+                && let Some(text) = quick::line(module, names, instruction, indent, &mut buffer)
+            {
+                self.printer.out.extend_from_slice(text);
+            } else {
+                self.line(instruction, 0)?;
             }
+            self.hand_on();
+            index += 1;
         }
         Ok(())
     }
 
+    /// Prints the blocks of a function from the label at `first`, nested or reordered. Gives the
+    /// number of their instructions.
+    fn function_body(&mut self, first: usize) -> Result<usize, ParseError> {
+        let module = self.printer.module;
+        let DisassembleOptions { nested_indent, reorder_blocks, .. } = *self.options;
+        let mut count = 0;
+        for block in blocks::function_blocks(module, first, reorder_blocks) {
+            count += block.instructions.len();
+            let level = block.level.unwrap_or(0).min(MAX_NESTING);
+            for instruction in block.instructions.map(|index| module.instruction(index)) {
+                let is_label = instruction.op() == Op::Label;
+                if is_label && nested_indent {
+                    self.printer.push("\n");
+                }
+                let nesting = 2 * (level + usize::from(!is_label));
+                self.line(instruction, if nested_indent { nesting } else { 0 })?;
+                self.hand_on();
+            }
+        }
+        Ok(count)
+    }
+
+    /// Hands the text to the sink, once there is enough.
     #[inline]
     fn hand_on(&mut self) {
         if self.printer.out.len() >= PIECE_BYTES {
@@ -170,6 +188,7 @@ impl Listing<'_> {
         }
     }
 
+    /// Prints any instruction with any options.
     #[inline(never)]
     fn line(&mut self, instruction: Instruction<'_>, nesting: usize) -> Result<(), ParseError> {
         let Listing { printer, options, comments, .. } = self;

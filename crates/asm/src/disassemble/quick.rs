@@ -16,6 +16,7 @@ const MAX_LINE: usize = 512;
 /// Has room for a copy that starts at the end of the longest line.
 pub type Buffer = [u8; MAX_LINE + MAX_NAME];
 
+/// A method that gives `None` has met something that needs the general printer.
 struct Line<'a> {
     buffer: &'a mut Buffer,
     len: usize,
@@ -25,6 +26,7 @@ impl Line<'_> {
     /// Appends the first `len` of some bytes.
     #[inline(always)]
     fn put<const N: usize>(&mut self, bytes: &[u8; N], len: usize) {
+        // The remainder changes nothing, but proves to the compiler that the copy is in bounds.
         self.buffer[self.len % MAX_LINE..][..N].copy_from_slice(bytes);
         self.len += len;
     }
@@ -40,7 +42,9 @@ impl Line<'_> {
 
     #[inline(always)]
     fn word(&mut self, word: u32) -> Option<()> {
-        word_digits(word).map(|(digits, len)| self.put(&digits, len))
+        let (digits, len) = word_digits(word)?;
+        self.put(&digits, len);
+        Some(())
     }
 
     #[inline(always)]
@@ -52,6 +56,30 @@ impl Line<'_> {
                 Some(())
             }
         }
+    }
+
+    /// Appends an operand. The id 0 is an error, which the general printer reports.
+    #[inline(always)]
+    fn operand(&mut self, names: &Names, id: u32) -> Option<()> {
+        if id == 0 {
+            return None;
+        }
+        self.put(b" %", 2);
+        self.id(names, id)
+    }
+
+    /// Starts the line with a result, so that the opcode lands in column `indent` if there is room.
+    #[inline(always)]
+    fn result(&mut self, names: &Names, id: Id, indent: usize) -> Option<()> {
+        let len = match names.name_chunk(id)? {
+            (_, 0) => id.0.checked_ilog10()? as usize + 1,
+            (_, len) => len,
+        };
+        self.len = indent.saturating_sub(len + "% = ".len());
+        self.put(b"%", 1);
+        self.id(names, id.0)?;
+        self.put(b" = ", 3);
+        Some(())
     }
 }
 
@@ -68,46 +96,42 @@ pub fn line<'b>(
     let op = instruction.op();
     let arguments = instruction.arguments();
     let count = instruction.words().len() - 1;
-    let spec = module.grammar().instruction(op.0).filter(|_| count <= MAX_OPERANDS)?;
+    if count > MAX_OPERANDS {
+        return None;
+    }
+    let spec = module.grammar().instruction(op.0)?;
 
     // The arguments are this many ids, and then immediates.
     let id_count = match (op, count) {
         (Op::Load, 3) | (Op::CompositeExtract, 3..) => 1,
         (Op::Store, 2) | (Op::VectorShuffle, 4..) => 2,
         (Op::Constant | Op::Variable, 3) => 0,
-        _ => spec.takes_only_ids(count).then_some(arguments.len())?,
+        _ if spec.takes_only_ids(count) => arguments.len(),
+        _ => return None,
     };
     let (ids, integers) = arguments.split_at_checked(id_count)?;
+
+    // The start of the buffer is filled with spaces, so to indent is to skip some.
     let mut line = Line { buffer, len: 0 };
     line.put(&[b' '; CHUNK], 0);
-
     match instruction.result_id() {
         None => line.len = indent,
         Some(Id(0)) => return None,
-        Some(id) => {
-            let len = match names.name_chunk(id)? {
-                (_, 0) => id.0.ilog10() as usize + 1,
-                (_, len) => len,
-            };
-            line.len = indent.saturating_sub(len + "% = ".len());
-            line.put(b"%", 1);
-            line.id(names, id.0)?;
-            line.put(b" = ", 3);
-        }
+        Some(id) => line.result(names, id, indent)?,
     }
 
     line.name(spec.name())?;
-    let mut operand = |id: u32| {
-        line.put(b" %", 2);
-        line.id(names, id).filter(|()| id != 0)
-    };
-    instruction.result_type().map_or(Some(()), |ty| operand(ty.0))?;
+    if let Some(ty) = instruction.result_type() {
+        line.operand(names, ty.0)?;
+    }
     for &id in ids {
-        operand(id)?;
+        line.operand(names, id)?;
     }
 
     if op == Op::Constant {
-        module.number_type(instruction.id(1)).filter(|ty| ty.word_count() == 1)?;
+        if module.number_type(instruction.id(1))?.word_count() != 1 {
+            return None;
+        }
         let (literal, len) = names.literal_chunk(instruction.id(2))?;
         line.put(b" ", 1);
         line.put(literal, len);

@@ -1,3 +1,5 @@
+//! The assembler and the disassembler through their public interface.
+
 mod errors;
 mod round_trip;
 mod text;
@@ -16,6 +18,7 @@ fn listing(words: &[u32], options: DisassembleOptions) -> String {
     String::from_utf8(disassemble(&module, &options).unwrap()).unwrap()
 }
 
+/// Options that print the instructions alone.
 fn bare() -> DisassembleOptions {
     DisassembleOptions { no_header: true, no_indent: true, ..Default::default() }
 }

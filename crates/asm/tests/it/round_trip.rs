@@ -9,8 +9,10 @@ use spirant_spirv::{Grammar, Op, OperandClass, encode_string};
 use crate::{listing, words};
 
 /// Declares the ids 1 to 10.
-const PRELUDE: &str = r#"%1 = OpTypeInt 32 0  %2 = OpTypeInt 64 1  %3 = OpTypeInt 8 1  %4 = OpTypeFloat 16
-    %5 = OpTypeFloat 32  %6 = OpTypeFloat 64  %7 = OpUndef %1  %8 = OpUndef %2
+const PRELUDE: &str = r#"
+    %1 = OpTypeInt 32 0  %2 = OpTypeInt 64 1  %3 = OpTypeInt 8 1
+    %4 = OpTypeFloat 16  %5 = OpTypeFloat 32  %6 = OpTypeFloat 64
+    %7 = OpUndef %1  %8 = OpUndef %2
     %9 = OpExtInstImport "GLSL.std.450"  %10 = OpExtInstImport "OpenCL.DebugInfo.100""#;
 const SETS: [(u32, &str); 2] = [(9, "GLSL.std.450"), (10, "OpenCL.DebugInfo.100")];
 const RESULT: u32 = 99;
@@ -43,6 +45,7 @@ impl Generator {
         self.words.push(self.rng.random_range(1..RESULT));
     }
 
+    /// Writes a literal of one of the prelude's types.
     fn number(&mut self, ty: u32) {
         let bits = self.rng.next_u32() >> self.pick([0, 0, 9, 24]);
         match ty {
@@ -53,24 +56,29 @@ impl Generator {
         }
     }
 
+    /// Writes one operand, and tells whether more may follow.
     fn operand(&mut self, spec: &OperandSpec) -> bool {
         let grammar = Grammar::builtin();
         match spec.class {
             OperandClass::ResultType => self.words.push(self.rng.random_range(1..=6)),
             OperandClass::ResultId => self.words.push(RESULT),
+            // The selector of a switch must be a value of an integer type.
             OperandClass::IdRef if self.words == [u32::from(Op::Switch.0)] => {
                 self.words.push(self.rng.random_range(7..=8))
             }
             OperandClass::IdRef => self.id(),
             OperandClass::Integer | OperandClass::Float => self.number(1),
             OperandClass::TypedNumber => self.number(self.words[1]),
+
             OperandClass::Text => {
                 let pieces = ["a", " ", "\"", "\\", "\n", ";", "é", "%1 = "];
                 let text: String =
                     (0..self.rng.random_range(0..6)).map(|_| self.pick(pieces)).collect();
                 encode_string(format!("NonSemantic.{text}").as_bytes(), &mut self.words);
             }
+
             OperandClass::PairNumberId => {
+                // The selectors 7 and 8 have the types 1 and 2.
                 self.number(self.words[1] - 6);
                 self.id();
             }
@@ -79,6 +87,7 @@ impl Generator {
                     self.id();
                 }
             }
+
             OperandClass::SpecOpcode => {
                 let op = self.pick([
                     Op::IAdd,
@@ -90,6 +99,7 @@ impl Generator {
                 self.words.push(op.0.into());
                 return self.operands(grammar.instruction(op.0).unwrap().arguments());
             }
+
             OperandClass::ExtOpcode => {
                 let (import, name) = self.pick(SETS);
                 let instruction = self.pick(grammar.ext_set(name).unwrap().instructions());
@@ -98,6 +108,7 @@ impl Generator {
                 self.operands(instruction.operands());
                 return false;
             }
+
             OperandClass::ValueEnum | OperandClass::BitEnum => {
                 let kind = grammar.kind(spec.kind);
                 let count = if spec.class == OperandClass::BitEnum { 3 } else { 1 };
@@ -119,6 +130,7 @@ fn random_instructions_of_every_opcode_survive_as_text() {
     let prelude = words(PRELUDE);
     let mut generator =
         Generator { rng: TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]), words: Vec::new() };
+
     for instruction in grammar.core().instructions() {
         let op = Op(instruction.opcode() as u16);
         let is_rich = instruction

@@ -26,11 +26,8 @@ fn literals_have_the_words_and_text_of_their_type() {
     for (ty, literal, expected, printed) in cases {
         let module = words(&format!("%t = OpType{ty} %c = OpConstant %t {literal}"));
         assert!(module.ends_with(expected), "{ty} {literal}: {module:x?}");
-        assert!(
-            listing(&module, bare()).ends_with(&format!(" {printed}\n")),
-            "{}",
-            listing(&module, bare())
-        );
+        let text = listing(&module, bare());
+        assert!(text.ends_with(&format!(" {printed}\n")), "{text}");
     }
 }
 
@@ -43,7 +40,8 @@ fn the_parameters_of_a_mask_follow_the_order_of_its_bits() {
 #[test]
 fn friendly_names_are_unique_identifiers() {
     let module = words(
-        r#"OpName %a "x y" OpName %b "x_y" %f = OpTypeFloat 32 %v = OpTypeVector %f 4 %a = OpUndef %v %b = OpUndef %v"#,
+        r#"OpName %a "x y" OpName %b "x_y" %f = OpTypeFloat 32 %v = OpTypeVector %f 4
+           %a = OpUndef %v %b = OpUndef %v"#,
     );
     assert!(
         listing(&module, bare()).ends_with("%x_y = OpUndef %v4float\n%x_y_0 = OpUndef %v4float\n")
@@ -90,7 +88,8 @@ fn an_unknown_opcode_is_printed_in_a_form_that_assembles() {
 #[test]
 fn blocks_are_reordered_and_nested() {
     let module = words(
-        "%f = OpFunction %v None %t %entry = OpLabel OpSelectionMerge %merge None OpBranchConditional %c %then %merge
+        "%f = OpFunction %v None %t
+         %entry = OpLabel OpSelectionMerge %merge None OpBranchConditional %c %then %merge
          %merge = OpLabel OpReturn %then = OpLabel OpBranch %merge OpFunctionEnd",
     );
     let text = listing(

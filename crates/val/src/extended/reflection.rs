@@ -73,6 +73,7 @@ pub fn graph(cx: &Context<'_>, site: &Site<'_>, opcode: Graph) -> Check {
         "the name of {} must be an OpString",
         site.spec.name()
     );
+
     match opcode {
         Graph::DebugGraph => {
             ensure!(cx.op(site.id(0)) == Op::GraphARM, "DebugGraph must name a graph")

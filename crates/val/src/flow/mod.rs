@@ -1,5 +1,7 @@
-//! Control flow. All functions share one graph, whose node 0 leads to the first block of each.
+//! Control flow (SPIR-V 2.16.1, Control-Flow Graph). All functions share one graph, whose node 0
+//! leads to the first block of each.
 
+mod back_edges;
 mod structured;
 
 use spirant_analysis::flow::{Dominators, Graph};
@@ -26,8 +28,9 @@ pub struct Flow {
 impl Flow {
     pub fn new(cx: &Context<'_>) -> Check<Flow> {
         let mut successors = Graph::with_capacity(cx.blocks.len());
-        successors
-            .add_node(cx.functions.iter().filter_map(|function| function.blocks.clone().next()));
+        let entries = cx.functions.iter().filter_map(|function| function.blocks.clone().next());
+        successors.add_node(entries);
+
         let mut headers = vec![Header::default(); cx.blocks.len()];
         let mut targets = Vec::new();
         for (index, block) in cx.blocks.iter().enumerate().skip(1) {
@@ -37,6 +40,7 @@ impl Flow {
                 targets.push(target(cx, block, label).at(terminator)?);
             }
             successors.add_node(targets.iter().copied());
+
             let merge = cx.module.instruction(terminator.index() - 1);
             if is!(merge.op(), Op: SelectionMerge | LoopMerge) {
                 headers[index].merge = target(cx, block, merge.id(1)).at(merge)?;
@@ -45,6 +49,7 @@ impl Flow {
                 headers[index].continue_target = target(cx, block, merge.id(2)).at(merge)?;
             }
         }
+
         let predecessors = successors.reversed();
         let dominators = Dominators::new(&successors, &predecessors);
         Ok(Flow { successors, predecessors, dominators, headers })
@@ -68,6 +73,9 @@ impl Flow {
 
     pub fn check(&self, cx: &Context<'_>) -> Check {
         let mut is_merge = vec![false; cx.blocks.len()];
+
+        // No block is the merge block of two headers (SPIR-V 2.11.1), or comes before its
+        // dominator.
         for (index, block) in (0..).zip(&cx.blocks).skip(1) {
             let dominator = self.dominators.parent(index);
             let early = cx.blocks[dominator as usize].label;
@@ -78,26 +86,33 @@ impl Flow {
             );
 
             let merge = self.headers[index as usize].merge as usize;
-            let is_shared = merge != 0 && std::mem::replace(&mut is_merge[merge], true);
-            ensure_at!(
-                block.label,
-                !is_shared,
-                "{} is the merge block of two headers",
-                cx.blocks[merge].label
-            );
+            if merge != 0 {
+                let label = cx.blocks[merge].label;
+                ensure_at!(
+                    block.label,
+                    !is_merge[merge],
+                    "{label} is the merge block of two headers"
+                );
+                is_merge[merge] = true;
+            }
         }
 
-        if cx.is_shader {
+        // SPIR-V 2.16.2: a shader's control flow is structured, as it always is without branches.
+        let has_branches =
+            || (1..cx.blocks.len() as u32).any(|block| !self.successors.edges(block).is_empty());
+        if cx.is_shader && has_branches() {
             structured::check(cx, self)?;
         }
         self.reconvergence(cx, is_merge)
     }
 
+    /// SPV_KHR_maximal_reconvergence. `may_join` starts as the merge blocks.
     fn reconvergence(&self, cx: &Context<'_>, mut may_join: Vec<bool>) -> Check {
         let reconverging = cx
             .functions
             .iter()
             .filter(|function| function.stages.any(Stages::MAXIMALLY_RECONVERGES));
+
         for block in reconverging.clone().flat_map(|function| function.blocks.clone()) {
             let header = self.headers[block as usize];
             let targets = self.successors.edges(block);
@@ -115,8 +130,8 @@ impl Flow {
             ensure_at!(
                 cx.blocks[block as usize].label,
                 is_allowed,
-                "with MaximallyReconvergesKHR, paths may join only at a loop header, merge block, continue \
-                 target or case"
+                "with MaximallyReconvergesKHR, paths may join only at a loop header, merge block, \
+                 continue target or case"
             );
         }
         Ok(())
@@ -134,13 +149,16 @@ fn labels<'a>(cx: &Context<'_>, terminator: Instruction<'a>) -> impl Iterator<It
         Op::Branch => (1..2, 1),
         Op::BranchConditional => (2..4, 1),
         Op::Switch => {
-            (2..words.len(), 1 + cx.type_of(terminator.id(1)).width.div_ceil(32).max(1) as usize)
+            // Each further label follows a literal as wide as the selector.
+            let literal_words = cx.type_of(terminator.id(1)).width.div_ceil(32).max(1);
+            (2..words.len(), 1 + literal_words as usize)
         }
         _ => (0..0, 1),
     };
     words.get(range).unwrap_or_default().iter().step_by(step).map(|&word| Id(word))
 }
 
+/// The block that a label names, which another block may lead to.
 fn target(cx: &Context<'_>, from: &Block, label: Id) -> Check<u32> {
     let def = &cx.defs[label];
     let function = &cx.functions[from.function as usize];

@@ -1,15 +1,17 @@
-//! Structured control flow, in time linear in the number of edges.
+//! Structured control flow (SPIR-V 2.11), in time linear in the number of edges.
 //!
 //! The structural graph also has an edge from each header to its merge block and continue target. A
 //! walk down its dominator tree gives each block its innermost construct. Then each branch either
 //! stays in that construct, or is one of the few ways out that the construct lists.
 
 use rustc_hash::FxHashSet;
-use spirant_analysis::flow::{Dominators, Graph, Step, Visit};
+use spirant_analysis::flow::{Dominators, Graph};
 
-use super::{Flow, terminator};
+use super::back_edges::{self, BackEdge};
+use super::{Flow, Header, terminator};
 use crate::prelude::*;
 
+/// The constructs of SPIR-V 2.11.2.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Kind {
     #[default]
@@ -28,6 +30,7 @@ struct Construct {
     /// The header, or for a case its first block.
     head: u32,
     merge: u32,
+    /// Where a branch may break out of, or continue, the switch and the loop around it.
     switch_merge: u32,
     loop_merge: u32,
     loop_continue: u32,
@@ -75,12 +78,14 @@ pub fn check(cx: &Context<'_>, flow: &Flow) -> Check {
     let nodes = vec![Node::default(); graph.len()];
     let mut checker =
         Checker { cx, flow, dominators, nodes, constructs: vec![Construct::default()] };
-    let order = checker.back_edges(&graph, &predecessors)?;
-    for (block, header) in
-        (0..).zip(&flow.headers).filter(|(_, header)| header.continue_target != 0)
-    {
-        let is_entered = checker.dominators.reaches(header.continue_target)
-            && !checker.dominators.reaches(block);
+    let walk = back_edges::walk(flow, &graph, &predecessors);
+    for &edge in &walk.back_edges {
+        checker.latch(edge).at(terminator(cx, edge.from))?;
+    }
+    for (block, header) in (0..).zip(&flow.headers) {
+        let reaches = |block| checker.dominators.reaches(block);
+        let is_entered =
+            header.continue_target != 0 && reaches(header.continue_target) && !reaches(block);
         ensure_at!(
             checker.label(block),
             !is_entered,
@@ -88,14 +93,19 @@ pub fn check(cx: &Context<'_>, flow: &Flow) -> Check {
         );
     }
 
-    for &block in &order {
+    // In this order a block comes after its dominator, so the construct around it is known.
+    for &block in &walk.order {
         checker.enter(block).at(checker.label(block))?;
     }
-    for &block in &order {
+    for &block in &walk.order {
         checker.leave(block).at(terminator(cx, block))?;
     }
-    let mut switches = order.iter().filter(|&&block| terminator(cx, block).op() == Op::Switch);
-    switches.try_for_each(|&block| checker.case_order(block).at(terminator(cx, block)))
+    for &block in &walk.order {
+        if terminator(cx, block).op() == Op::Switch {
+            checker.case_order(block).at(terminator(cx, block))?;
+        }
+    }
+    Ok(())
 }
 
 impl Checker<'_> {
@@ -103,48 +113,16 @@ impl Checker<'_> {
         self.cx.blocks[block as usize].label
     }
 
-    /// Finds the latch of each loop, and gives the reachable blocks in reverse postorder.
-    fn back_edges(&mut self, graph: &Graph, predecessors: &Graph) -> Check<Vec<u32>> {
-        let mut order = Vec::with_capacity(graph.len());
-        let mut edges = Vec::new();
-        let mut visits = vec![Visit::New; graph.len()];
-        let blocks = 0..graph.len() as u32;
-        for root in
-            blocks.clone().filter(|&block| predecessors.edges(block).is_empty()).chain(blocks)
-        {
-            if visits[root as usize] == Visit::New {
-                graph.walk(root, &mut visits, |step| match step {
-                    Step::Leave(block) if root == 0 && block != 0 => order.push(block),
-                    Step::Back(from, to)
-                        if self.flow.predecessors(to).binary_search(&from).is_ok() =>
-                    {
-                        edges.push((from, to))
-                    }
-                    _ => {}
-                });
-            }
-        }
+    /// SPIR-V 2.11.1: each back edge leads to a loop header, which has only one.
+    fn latch(&mut self, BackEdge { from, to }: BackEdge) -> Check {
+        let header = self.label(to);
+        let is_loop = self.flow.headers[to as usize].continue_target != 0;
+        ensure!(is_loop, "a branch back must lead to a loop header, and {header} is none");
 
-        for (from, to) in edges {
-            let place = terminator(self.cx, from);
-            let header = self.label(to);
-            let is_loop = self.flow.headers[to as usize].continue_target != 0;
-            ensure_at!(
-                place,
-                is_loop,
-                "a branch back must lead to a loop header, and {header} is none"
-            );
-
-            let known = std::mem::replace(&mut self.nodes[to as usize].latch, from);
-            let is_only = known == 0 || known == from || !self.dominators.reaches(to);
-            ensure_at!(
-                place,
-                is_only,
-                "only one block may branch back to the loop header {header}"
-            );
-        }
-        order.reverse();
-        Ok(order)
+        let known = std::mem::replace(&mut self.nodes[to as usize].latch, from);
+        let is_only = known == 0 || known == from || !self.dominators.reaches(to);
+        ensure!(is_only, "only one block may branch back to the loop header {header}");
+        Ok(())
     }
 
     fn open(&mut self, construct: Construct) -> u32 {
@@ -162,14 +140,13 @@ impl Checker<'_> {
         } else if node.continue_of != 0 {
             self.open_continue(parent, within_parent)
         } else if node.case_of != 0 {
-            self.open(Construct {
-                kind: Kind::Case,
-                head: block,
-                ..self.constructs[within_parent as usize]
-            })
+            let switch = self.constructs[within_parent as usize];
+            self.open(Construct { kind: Kind::Case, head: block, ..switch })
         } else {
             within_parent
         };
+
+        // SPIR-V 2.17, Universal Limits.
         let limit = self.cx.options.limits.control_flow_nesting_depth;
         ensure!(
             self.constructs[outer as usize].depth <= limit,
@@ -180,6 +157,7 @@ impl Checker<'_> {
         Ok(())
     }
 
+    /// A continue construct has none of the ways out that its loop's body has.
     fn open_continue(&mut self, header: u32, body: u32) -> u32 {
         let Construct { merge, depth, .. } = self.constructs[body as usize];
         let kind = Kind::Continue;
@@ -193,15 +171,16 @@ impl Checker<'_> {
         })
     }
 
+    /// Opens the construct that a block heads, if it is a header, and gives that which holds its
+    /// terminator.
     fn open_header(&mut self, block: u32, outer: u32) -> Check<u32> {
-        let super::Header { merge, continue_target } = self.flow.headers[block as usize];
+        let Header { merge, continue_target } = self.flow.headers[block as usize];
         if merge == 0 {
             return Ok(outer);
         }
 
-        let is_below = |target: u32| self.dominators.parent(target) == block;
         ensure!(
-            is_below(merge),
+            self.dominators.parent(merge) == block,
             "a header must strictly dominate its merge block {}",
             self.label(merge)
         );
@@ -210,39 +189,12 @@ impl Checker<'_> {
         let around = self.constructs[outer as usize];
         let base = Construct { head: block, merge, depth: around.depth + 1, ..around };
         if continue_target != 0 {
-            let latch = self.nodes[block as usize].latch;
-            let target = self.label(continue_target);
-            ensure!(latch != 0, "one block must branch back to a loop header");
-            ensure!(
-                self.dominators.dominates(continue_target, latch),
-                "the continue target {target} must dominate the block that branches back"
-            );
-
-            let body = self.open(Construct {
-                kind: Kind::Loop,
-                switch_merge: 0,
-                loop_merge: merge,
-                loop_continue: continue_target,
-                ..base
-            });
-            if continue_target == block {
-                ensure!(
-                    latch == block,
-                    "a loop header that is its own continue target must branch back to itself"
-                );
-            } else {
-                ensure!(
-                    self.dominators.parent(continue_target) == block,
-                    "the continue target {target} must be reached only from within its loop"
-                );
-                self.nodes[continue_target as usize].continue_of = block;
-            }
-            return Ok(body);
+            return self.open_loop(base, continue_target);
         }
-
         if terminator(self.cx, block).op() != Op::Switch {
             return Ok(self.open(Construct { kind: Kind::Selection, ..base }));
         }
+
         for &case in self.flow.successors.edges(block).iter().filter(|&&case| case != merge) {
             ensure!(
                 self.dominators.parent(case) == block,
@@ -254,7 +206,40 @@ impl Checker<'_> {
         Ok(self.open(Construct { kind: Kind::Switch, switch_merge: merge, ..base }))
     }
 
-    /// Checks where the terminator of a block leads.
+    fn open_loop(&mut self, base: Construct, continue_target: u32) -> Check<u32> {
+        let header = base.head;
+        let latch = self.nodes[header as usize].latch;
+        let target = self.label(continue_target);
+        ensure!(latch != 0, "one block must branch back to a loop header");
+        ensure!(
+            self.dominators.dominates(continue_target, latch),
+            "the continue target {target} must dominate the block that branches back"
+        );
+        if continue_target == header {
+            ensure!(
+                latch == header,
+                "a loop header that is its own continue target must branch back to itself"
+            );
+        } else {
+            ensure!(
+                self.dominators.parent(continue_target) == header,
+                "the continue target {target} must be reached only from within its loop"
+            );
+            self.nodes[continue_target as usize].continue_of = header;
+        }
+
+        // From within a loop, a branch cannot break out of a switch around it.
+        let loop_merge = base.merge;
+        Ok(self.open(Construct {
+            kind: Kind::Loop,
+            switch_merge: 0,
+            loop_merge,
+            loop_continue: continue_target,
+            ..base
+        }))
+    }
+
+    /// Checks where the terminator of a block leads (SPIR-V 2.11.3).
     fn leave(&mut self, block: u32) -> Check {
         let inner = self.nodes[block as usize].inner;
         let construct = self.constructs[inner as usize];
@@ -265,46 +250,44 @@ impl Checker<'_> {
         );
         self.selection_is_declared(block)?;
 
-        let is_latch = self.nodes[construct.head as usize].latch == block;
+        let Construct { kind, head, merge, switch_merge, loop_merge, loop_continue, .. } =
+            construct;
+        let is_latch = self.nodes[head as usize].latch == block;
         for &target in targets {
             let node = self.nodes[target as usize];
-            let stays = node.outer == inner && !(is_latch && construct.kind == Kind::Continue);
-            let is_exit = match construct.kind {
+            let stays = node.outer == inner && !(is_latch && kind == Kind::Continue);
+            let is_exit = match kind {
                 Kind::Function => false,
-                Kind::Continue => {
-                    is_latch && (target == construct.head || target == construct.merge)
-                }
+                Kind::Continue => is_latch && (target == head || target == merge),
                 Kind::Switch => true,
-                _ => [
-                    construct.merge,
-                    construct.switch_merge,
-                    construct.loop_merge,
-                    construct.loop_continue,
-                ]
-                .contains(&target),
+                _ => [merge, switch_merge, loop_merge, loop_continue].contains(&target),
             };
             if stays || is_exit {
                 continue;
             }
 
-            let is_next_case = construct.kind == Kind::Case
-                && node.case_of == self.nodes[construct.head as usize].case_of;
+            let is_next_case =
+                kind == Kind::Case && node.case_of == self.nodes[head as usize].case_of;
             ensure!(
                 is_next_case,
                 "the branch to {} enters or leaves a construct in a way that is not structured",
                 self.label(target)
             );
-            self.fall_through(construct.head, target)?;
+            self.fall_through(head, target)?;
         }
         Ok(())
     }
 
+    /// SPIR-V 2.16.2: a branch that offers a real choice needs an `OpSelectionMerge`. A target that
+    /// something earlier names is a way out, and so no choice.
     fn selection_is_declared(&mut self, block: u32) -> Check {
         let header = self.flow.headers[block as usize];
+        // Marks a block as named, and tells whether that is new.
         let mut name =
             |target: u32| !std::mem::replace(&mut self.nodes[target as usize].is_named, true);
         name(header.merge);
         name(header.continue_target);
+
         let op = terminator(self.cx, block).op();
         if op != Op::Branch {
             let new_targets =
@@ -332,6 +315,7 @@ impl Checker<'_> {
         Ok(())
     }
 
+    /// SPIR-V 2.11.3: a case that falls through is listed just before the case that it falls to.
     fn case_order(&self, switch: u32) -> Check {
         let Some((&default, cases)) = self.flow.successors.edges(switch).split_first() else {
             return Ok(());
@@ -340,6 +324,9 @@ impl Checker<'_> {
             let node = self.nodes[case as usize];
             if node.case_of == switch { node.next_case } else { 0 }
         };
+
+        // Several literals may lead to one case. A default that no literal leads to has no place in
+        // the list, so it is passed through.
         let is_default_listed = cases.contains(&default);
         let mut seen = FxHashSet::default();
         let mut runs = cases.chunk_by(|a, b| a == b).map(|run| run[0]).peekable();

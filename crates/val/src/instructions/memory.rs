@@ -66,9 +66,11 @@ pub fn access(
             "an access to PhysicalStorageBuffer storage needs the operand Aligned"
         );
     }
+
     if mask.is_empty() {
         return Ok(next);
     }
+
     scopes(site, mask, next, direction)?;
     if mask.contains(MemoryAccess::NonPrivatePointer) {
         // SPIR-V 2.16.1, Memory model.

@@ -69,7 +69,8 @@ pub fn storable(cx: &Context<'_>, class: Class, data: &Type) -> Check {
             let storage =
                 capability.map_or(String::new(), |capability| format!("{capability} or "));
             return broken!(
-                "{bits}-bit numbers in {class} storage need the capability for {storage}their arithmetic"
+                "{bits}-bit numbers in {class} storage need the capability for {storage}their \
+                 arithmetic"
             );
         }
     }

@@ -1,6 +1,6 @@
 //! The opcodes that a module uses, and where in a module each belongs.
 
-use spirant_spirv::{Op, grammar};
+use spirant_spirv::{Op, OpTraits, grammar};
 
 /// Where an instruction belongs. The sections of a module come first, in the order of SPIR-V 2.4,
 /// Logical Layout of a Module.
@@ -122,18 +122,7 @@ fn role(op: Op, spec: grammar::Instruction<'_>) -> Role {
         Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL => {
             Role::Global
         }
-        Op::Branch
-        | Op::BranchConditional
-        | Op::Switch
-        | Op::Return
-        | Op::ReturnValue
-        | Op::Unreachable
-        | Op::Kill
-        | Op::TerminateInvocation
-        | Op::AbortKHR
-        | Op::EmitMeshTasksEXT
-        | Op::IgnoreIntersectionKHR
-        | Op::TerminateRayKHR => Role::Terminator,
+        _ if op.has(OpTraits::TERMINATOR) => Role::Terminator,
 
         // The grammar in use decides the rest, so that an opcode of a later grammar finds its
         // place.

@@ -180,6 +180,7 @@ impl<'a> Reader<'_, 'a> {
             (Role::EntryPoint, _) => cx.entry_points.push(EntryPoint::declared_by(instruction)),
             (Role::Mode, _) => cx.modes.push(instruction),
             (Role::Annotation, _) => self.decorations.extend(Applied::stated_by(instruction)),
+
             (_, Op::TypeForwardPointer) => {
                 let pointer = instruction.id(1);
                 let is_pointer =

@@ -1,6 +1,5 @@
 //! Any words get a verdict, on a small stack and in little memory.
 
-use std::fmt::Write;
 use std::sync::LazyLock;
 
 use proptest::prelude::*;
@@ -18,6 +17,11 @@ static VALID: LazyLock<Vec<(Vec<u32>, Options)>> = LazyLock::new(|| {
     sketches.map(|sketch| (sketch.words(), sketch.options)).collect()
 });
 
+/// Small numbers are likely to be ids or enumerants, and so to reach the deeper rules.
+fn word() -> impl Strategy<Value = u32> {
+    prop_oneof![0..40u32, any::<u32>()]
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 10_000,
@@ -29,7 +33,7 @@ proptest! {
     #[test]
     fn a_damaged_module_gets_a_verdict_that_points_into_it(
         which: Index,
-        changes in prop::collection::vec((any::<Index>(), prop_oneof![0..40u32, any::<u32>()]), 1..4),
+        changes in prop::collection::vec((any::<Index>(), word()), 1..4),
     ) {
         let (mut words, options) = which.get(&VALID).clone();
         for (place, value) in changes {
@@ -37,7 +41,7 @@ proptest! {
         }
         if let Err(error) = validate(&words, &options) {
             prop_assert!(!error.message.is_empty());
-            prop_assert!(error.instruction.is_none_or(|it| it.word < words.len()));
+            prop_assert!(error.instruction.is_none_or(|blamed| blamed.word < words.len()));
         }
     }
 }
@@ -55,6 +59,7 @@ fn a_huge_bound_costs_nothing() {
     let mut options = Options::default();
     options.limits.id_bound = u32::MAX;
     let head = [MAGIC, Version::V1_0.0, 0, u32::MAX, 0];
+    // OpCapability Shader, OpCapability Linkage, OpMemoryModel, and an OpTypeVoid with the last id.
     let body = [0x2_0011, 1, 0x2_0011, 5, 0x3_000E, 0, 1, 0x2_0013, u32::MAX - 1];
     assert_eq!(validate(&[&head[..], &body].concat(), &options), Ok(()));
 }
@@ -64,28 +69,20 @@ fn long_chains_fit_a_small_stack() {
     const LENGTH: usize = 5000;
     let mut text =
         String::from("@vulkan1.2 a0 = TypeArray uint u1; Decorate a0 ArrayStride 4; Branch b0;");
+    // Each step adds a link to three chains: of array types, of blocks and of calls.
     for (i, next) in (0..LENGTH).zip(1..) {
-        write!(text, "a{next} = TypeArray a{i} u1; Decorate a{next} ArrayStride 4; b{i} = Label; Branch b{next};")
-            .unwrap();
-        write!(
-            text,
-            "g{i} = Function void None fn; Label; FunctionCall void g{next}; Return; FunctionEnd;"
-        )
-        .unwrap();
+        text += &format!(
+            "a{next} = TypeArray a{i} u1; Decorate a{next} ArrayStride 4;
+             b{i} = Label; Branch b{next};
+             g{i} = Function void None fn; Label; FunctionCall void g{next}; Return; FunctionEnd;"
+        );
     }
-
-    write!(
-        text,
-        "g{LENGTH} = Function void None fn; Label; Return; FunctionEnd; b{LENGTH} = Label; \
-         FunctionCall void g0;"
-    )
-    .unwrap();
-    write!(
-        text,
-        "block = TypeStruct a{LENGTH}; Decorate block Block; MemberDecorate block 0 Offset 0; \
+    text += &format!(
+        "g{LENGTH} = Function void None fn; Label; Return; FunctionEnd;
+         b{LENGTH} = Label; FunctionCall void g0;
+         block = TypeStruct a{LENGTH}; Decorate block Block; MemberDecorate block 0 Offset 0;
          Load block ssbo"
-    )
-    .unwrap();
+    );
 
     let sketch = Sketch::new(&text);
     let words = sketch.words();

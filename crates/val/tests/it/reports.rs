@@ -14,8 +14,9 @@ fn error(text: &str) -> Error {
 fn a_report_names_the_operand_the_rule_and_the_instruction() {
     assert_eq!(
         error("Name sum \"sum\"; sum = IAdd uint u1 f1").to_string(),
-        "Operand 2 of OpIAdd must be a scalar, vector or cooperative matrix of integer type with the dimensions and \
-         width of the result, but its type is %float\n  instruction 14: %sum = OpIAdd %uint %uint_1 %float_1"
+        "Operand 2 of OpIAdd must be a scalar, vector or cooperative matrix of integer type with \
+         the dimensions and width of the result, but its type is %float\n  \
+         instruction 14: %sum = OpIAdd %uint %uint_1 %float_1"
     );
 }
 

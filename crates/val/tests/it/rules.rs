@@ -11,18 +11,18 @@ pub fn cases(file: &str) -> impl Iterator<Item = ([String; 2], &str)> {
     file.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(|line| {
         let (sketch, expected) =
             line.split_once(" => ").unwrap_or_else(|| panic!("no expectation in {line}"));
-        let side = |index| {
-            let parts = sketch.split(['{', '}']).zip([false, true].into_iter().cycle());
-            parts
-                .map(
-                    |(part, is_choice)| {
-                        if is_choice { part.split('/').nth(index).unwrap() } else { part }
-                    },
-                )
-                .collect()
-        };
-        ([side(0), side(1)], expected)
+        ([reading(sketch, 0), reading(sketch, 1)], expected)
     })
+}
+
+/// A sketch with one side of each `{good/bad}`.
+fn reading(sketch: &str, side: usize) -> String {
+    let mut text = String::new();
+    for (index, part) in sketch.split(['{', '}']).enumerate() {
+        let is_choice = index % 2 == 1;
+        text += if is_choice { part.split('/').nth(side).unwrap() } else { part };
+    }
+    text
 }
 
 fn check(file: &str) {
@@ -44,7 +44,8 @@ fn check(file: &str) {
 
 macro_rules! files {
     ($($name:ident)*) => {
-        pub const FILES: &[&str] = &[$(include_str!(concat!("../rules/", stringify!($name), ".txt"))),*];
+        pub const FILES: &[&str] =
+            &[$(include_str!(concat!("../rules/", stringify!($name), ".txt"))),*];
         $(
             #[test]
             fn $name() {
@@ -54,4 +55,7 @@ macro_rules! files {
     };
 }
 
-files!(structure types values flow memory images synchronization decorations interfaces layout extended vendors);
+files! {
+    structure types values flow memory images synchronization decorations interfaces layout
+    extended vendors
+}

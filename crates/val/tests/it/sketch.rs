@@ -17,7 +17,27 @@ use spirant_spirv::{ExecutionModel, Grammar, KindId, TargetEnv, Version};
 use spirant_val::{DescriptorLayout, Options};
 
 const LIBRARY: &str = include_str!("../rules/library.txt");
-const MAIN: usize = 9;
+/// The parts of the module, in their order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Section {
+    Capabilities,
+    Extensions,
+    Imports,
+    Models,
+    EntryPoints,
+    Modes,
+    Debug,
+    Annotations,
+    Declarations,
+    MainHead,
+    MainBody,
+    OtherFunctions,
+}
+
+struct Global {
+    name: String,
+    is_input_or_output: bool,
+}
 
 #[derive(Default)]
 pub struct Sketch {
@@ -26,9 +46,10 @@ pub struct Sketch {
     settings: BTreeSet<String>,
     capabilities: BTreeSet<String>,
     defined: BTreeSet<String>,
-    sections: BTreeMap<usize, Vec<String>>,
-    globals: Vec<(String, bool)>,
+    sections: BTreeMap<Section, Vec<String>>,
+    globals: Vec<Global>,
     is_in_function: bool,
+    /// A counter, for the names of results that have none.
     unnamed: usize,
 }
 
@@ -61,9 +82,12 @@ impl Sketch {
     fn add(&mut self, text: &str) {
         let instructions: Vec<Vec<&str>> =
             text.split(';').map(|part| part.split_whitespace().collect()).collect();
+        // The results are noted first, so that a use before its definition adds nothing from the
+        // library.
         let results =
             instructions.iter().filter_map(|words| words.windows(2).find(|pair| pair[1] == "="));
         self.defined.extend(results.map(|pair| pair[0].to_string()));
+
         for words in instructions {
             let count = words.iter().take_while(|word| word.starts_with(['+', '-', '@'])).count();
             for word in &words[..count] {
@@ -81,10 +105,13 @@ impl Sketch {
         let (flag, value) = word.split_once('=').unwrap_or((word, "0"));
         let number = value.parse().unwrap();
         match flag {
-            _ if word.starts_with('+') => _ = self.capabilities.insert(name.into()),
+            _ if word.starts_with('+') => {
+                self.capabilities.insert(name.into());
+            }
             _ if word.starts_with('@') && name.starts_with(char::is_uppercase) => {
                 self.model = Some(name.into())
             }
+
             "--relax-logical-pointer" => options.relax_logical_pointer = true,
             "--relax-block-layout" => options.relax_block_layout = true,
             "--uniform-buffer-standard-layout" => options.uniform_buffer_standard_layout = true,
@@ -100,6 +127,7 @@ impl Sketch {
                 options.sampler_descriptor =
                     Some(DescriptorLayout { size: number, alignment: number })
             }
+
             "--max-struct-members" => options.limits.struct_members = number,
             "--max-struct-depth" => options.limits.struct_depth = number,
             "--max-local-variables" => options.limits.local_variables = number,
@@ -111,24 +139,31 @@ impl Sketch {
             }
             "--max-access-chain-indexes" => options.limits.access_chain_indexes = number,
             "--max-id-bound" => options.limits.id_bound = number,
+
             _ => match TargetEnv::parse(name) {
                 Some(env) => options.target_env = env,
-                None => _ = self.settings.insert(word.into()),
+                None => {
+                    self.settings.insert(word.into());
+                }
             },
         }
     }
 
+    /// The text of an operand. An id that the sketch does not define gets its definition here.
     fn operand(&mut self, word: &str) -> String {
         if !word.starts_with(char::is_lowercase) {
             return word.trim_start_matches(':').into();
         }
         if !self.defined.contains(word) {
-            let constant = word.strip_prefix('u').filter(|value| value.parse::<u32>().is_ok());
-            let listed = LIBRARY.lines().find(|line| line.split(' ').next() == Some(word));
+            let definition = match word.strip_prefix('u').map(str::parse::<u32>) {
+                Some(Ok(value)) => format!("{word} = Constant uint {value}"),
+                _ => {
+                    let listed = LIBRARY.lines().find(|line| line.split(' ').next() == Some(word));
+                    listed.unwrap_or_default().into()
+                }
+            };
             let was_in_function = std::mem::take(&mut self.is_in_function);
-            self.add(&constant.map_or(listed.unwrap_or_default().into(), |value| {
-                format!("{word} = Constant uint {value}")
-            }));
+            self.add(&definition);
             self.is_in_function = was_in_function;
         }
         format!("%{word}")
@@ -146,41 +181,63 @@ impl Sketch {
         let result = result.or(spec.has_result().then(|| format!("_{}", self.unnamed)));
         let text: Vec<String> = operands.iter().map(|word| self.operand(word)).collect();
         let is_global = op.contains("Variable") && operands[1] != "Function";
+        if is_global && let Some(name) = result.clone() {
+            let is_input_or_output = matches!(operands[1], "Input" | "Output");
+            self.globals.push(Global { name, is_input_or_output });
+        }
+
+        // A graph is kept together, as a function is.
         self.is_in_function |=
             op == "Function" || spec.class() == "Graph" && op != "GraphConstantARM";
-        let section = match op {
-            _ if self.settings.contains("@raw") => 0,
-            _ if self.is_in_function => MAIN + 2,
-            "Extension" => 1,
-            "ExtInstImport" => 2,
-            "MemoryModel" | "SamplerImageAddressingModeNV" => 3,
-            "EntryPoint" => 4,
-            _ if op.starts_with("ExecutionMode") => 5,
-            _ if spec.class() == "Debug" && !op.ends_with("Line") => 6,
-            _ if spec.class() == "Annotation" => 7,
-            _ if is_global || op.starts_with("Type") || op.contains("Constant") => 8,
-            "ExtInst" if operands[0] == "void" && !self.settings.contains("@local") => 8,
-            _ => MAIN + 1,
-        };
+        let section = self.section(op, spec.class(), operands, is_global);
         self.is_in_function &= op != "FunctionEnd";
-        self.globals.extend(
-            result
-                .clone()
-                .filter(|_| is_global)
-                .map(|id| (id, matches!(operands[1], "Input" | "Output"))),
-        );
         let name = result.map_or(String::new(), |id| format!("%{id} = "));
-        self.sections.entry(section).or_default().push(format!("{name}Op{op} {}", text.join(" ")));
+        self.lines(section).push(format!("{name}Op{op} {}", text.join(" ")));
     }
 
+    fn section(&self, op: &str, class: &str, operands: &[&str], is_global: bool) -> Section {
+        match op {
+            // One section keeps the order that is written.
+            _ if self.settings.contains("@raw") => Section::Capabilities,
+            _ if self.is_in_function => Section::OtherFunctions,
+            "Extension" => Section::Extensions,
+            "ExtInstImport" => Section::Imports,
+            "MemoryModel" | "SamplerImageAddressingModeNV" => Section::Models,
+            "EntryPoint" => Section::EntryPoints,
+            _ if op.starts_with("ExecutionMode") => Section::Modes,
+            _ if class == "Debug" && !op.ends_with("Line") => Section::Debug,
+            _ if class == "Annotation" => Section::Annotations,
+            _ if is_global || op.starts_with("Type") || op.contains("Constant") => {
+                Section::Declarations
+            }
+            "ExtInst" if operands[0] == "void" && !self.settings.contains("@local") => {
+                Section::Declarations
+            }
+            _ => Section::MainBody,
+        }
+    }
+
+    fn lines(&mut self, section: Section) -> &mut Vec<String> {
+        self.sections.entry(section).or_default()
+    }
+
+    /// Adds all that a module needs and the sketch leaves out.
     fn complete(&mut self) {
         self.is_in_function = false;
         let model = self.model.clone().unwrap_or("GLCompute".into());
-        let kinds = |kind| Grammar::builtin().kind(kind);
-        let stage = kinds(KindId::ExecutionModel).enumerant_named(&model).unwrap();
-        let enabling = kinds(KindId::Capability)
-            .enumerant(*stage.availability().capabilities().last().unwrap())
-            .unwrap();
+        self.add_stage(&model);
+        self.add_memory_model(&model);
+        self.add_entry_point(&model);
+        self.add_main();
+        self.add_capabilities();
+    }
+
+    /// Adds the capability and the usual modes of an execution model.
+    fn add_stage(&mut self, model: &str) {
+        let grammar = Grammar::builtin();
+        let stage = grammar.kind(KindId::ExecutionModel).enumerant_named(model).unwrap();
+        let enabling = *stage.availability().capabilities().last().unwrap();
+        let enabling = grammar.kind(KindId::Capability).enumerant(enabling).unwrap();
         self.capabilities.insert(enabling.name().into());
 
         let modes: &[&str] = match ExecutionModel(stage.value()) {
@@ -196,61 +253,68 @@ impl Sketch {
         for mode in modes {
             self.add(&format!("ExecutionMode main {mode}"));
         }
+    }
 
-        let addressing = if self.capabilities.contains("PhysicalStorageBufferAddresses") {
+    fn add_memory_model(&mut self, model: &str) {
+        let has = |capability| self.capabilities.contains(capability);
+        let mut addressing = if has("PhysicalStorageBufferAddresses") {
             "PhysicalStorageBuffer64"
         } else {
             "Logical"
         };
-        let memory =
-            if self.capabilities.contains("VulkanMemoryModel") { "Vulkan" } else { "GLSL450" };
-        let models = if model == "Kernel" {
-            "Physical32 OpenCL".into()
-        } else {
-            format!("{addressing} {memory}")
-        };
-        self.capabilities.extend((model == "Kernel").then(|| "Addresses".into()));
-        if !self.sections.get(&3).is_some_and(|lines| lines[0].starts_with("OpMemoryModel")) {
-            self.sections.entry(3).or_default().insert(0, format!("OpMemoryModel {models}"));
+        let mut memory = if has("VulkanMemoryModel") { "Vulkan" } else { "GLSL450" };
+        if model == "Kernel" {
+            addressing = "Physical32";
+            memory = "OpenCL";
+            self.capabilities.insert("Addresses".into());
         }
 
-        let lists_all = self.options.target_env.version >= Version::V1_4;
-        let listed = self
-            .globals
-            .iter()
-            .filter(|global| (lists_all || global.1) && !self.settings.contains("@unlisted"));
-        let interface: String = listed.map(|global| format!(" %{}", global.0)).collect();
-        self.sections
-            .entry(4)
-            .or_default()
-            .push(format!("OpEntryPoint {model} %main \"main\"{interface}"));
+        let lines = self.lines(Section::Models);
+        if !lines.first().is_some_and(|line| line.starts_with("OpMemoryModel")) {
+            lines.insert(0, format!("OpMemoryModel {addressing} {memory}"));
+        }
+    }
 
+    fn add_entry_point(&mut self, model: &str) {
+        let mut line = format!("OpEntryPoint {model} %main \"main\"");
+        let lists_all = self.options.target_env.version >= Version::V1_4;
+        for global in &self.globals {
+            if (lists_all || global.is_input_or_output) && !self.settings.contains("@unlisted") {
+                line += &format!(" %{}", global.name);
+            }
+        }
+        self.lines(Section::EntryPoints).push(line);
+    }
+
+    fn add_main(&mut self) {
         let void = self.operand("void");
         let ty = self.operand("fn");
-        self.sections
-            .insert(MAIN, vec![format!("%main = OpFunction {void} None {ty}\n%entry = OpLabel")]);
-        let body = self.sections.entry(MAIN + 1).or_default();
-        let has_end = body.last().is_some_and(|line| {
-            ["OpReturn", "OpBranch", "OpKill", "OpAbort", "OpEmitMesh"]
-                .iter()
-                .any(|op| line.starts_with(op))
-        });
-        body.push(if has_end { "OpFunctionEnd" } else { "OpReturn\nOpFunctionEnd" }.into());
+        let head = format!("%main = OpFunction {void} None {ty}\n%entry = OpLabel");
+        self.lines(Section::MainHead).push(head);
 
-        for name in
-            self.capabilities.iter().filter(|name| !self.settings.contains(&format!("-{name}")))
-        {
-            let needs = kinds(KindId::Capability)
-                .enumerant_named(name)
-                .unwrap_or_else(|| panic!("no capability {name}"))
-                .availability();
-            let extensions =
-                needs.extensions().take(1).filter(|_| !self.settings.contains("@bare"));
-            self.sections
-                .entry(1)
-                .or_default()
-                .extend(extensions.map(|name| format!("OpExtension \"{name}\"")));
-            self.sections.entry(0).or_default().push(format!("OpCapability {name}"));
+        let body = self.lines(Section::MainBody);
+        let terminators = ["OpReturn", "OpBranch", "OpKill", "OpAbort", "OpEmitMesh"];
+        let is_terminator = |line: &String| terminators.iter().any(|op| line.starts_with(op));
+        if !body.last().is_some_and(is_terminator) {
+            body.push("OpReturn".into());
+        }
+        body.push("OpFunctionEnd".into());
+    }
+
+    fn add_capabilities(&mut self) {
+        let known = Grammar::builtin().kind(KindId::Capability);
+        for name in self.capabilities.clone() {
+            if self.settings.contains(&format!("-{name}")) {
+                continue;
+            }
+            let capability =
+                known.enumerant_named(&name).unwrap_or_else(|| panic!("no capability {name}"));
+            if let Some(extension) = capability.availability().extensions().next()
+                && !self.settings.contains("@bare")
+            {
+                self.lines(Section::Extensions).push(format!("OpExtension \"{extension}\""));
+            }
+            self.lines(Section::Capabilities).push(format!("OpCapability {name}"));
         }
     }
 }
