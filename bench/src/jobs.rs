@@ -146,6 +146,6 @@ impl Job {
 
     pub fn unit(&self) -> Result<Unit> {
         let source = Source::from_bytes(self.path.to_string_lossy(), &fs::read(&self.path)?);
-        Ok(Unit { source, stage: Some(self.stage), default_stage: None })
+        Ok(Unit::new(source).stage(self.stage))
     }
 }

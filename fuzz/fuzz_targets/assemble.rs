@@ -7,10 +7,10 @@ use spirant::spirv::{Grammar, Module};
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     let grammar = Grammar::builtin();
-    let keep_ids = AssembleOptions { preserve_numeric_ids: true, ..Default::default() };
+    let keep_ids = AssembleOptions::default().preserve_numeric_ids(true);
     let _ = assemble(text, grammar, &keep_ids).map_err(|error| error.render("text"));
     let Ok(words) = assemble(text, grammar, &AssembleOptions::default()) else { return };
-    let raw = DisassembleOptions { raw_ids: true, ..Default::default() };
+    let raw = DisassembleOptions::default().raw_ids(true);
     let printed = Module::parse(&words[..], grammar).and_then(|module| disassemble(&module, &raw));
     // Immediates can make words that no other text stands for, such as a string with bytes after
     // its end.

@@ -19,13 +19,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let choice = module.header().generator as usize;
     let [nested_indent, reorder_blocks, comments, handle_unknown_opcodes] =
         [1, 2, 4, 8].map(|bit| choice & bit == 0);
-    let layout = DisassembleOptions {
-        nested_indent,
-        reorder_blocks,
-        comments,
-        handle_unknown_opcodes,
-        ..Default::default()
-    };
+    let layout = DisassembleOptions::default().nested_indent(nested_indent).reorder_blocks(reorder_blocks).comments(comments).handle_unknown_opcodes(handle_unknown_opcodes);
     let _ = disassemble(&module, &layout);
     for env in [TargetEnv::default(), TargetEnv::ALL[choice % TargetEnv::ALL.len()]] {
         let _ = val::validate_module(&module, &val::Options::new(env))

@@ -1,6 +1,8 @@
 //! Generates the open enumerations and the typed builder methods of `spirant-spirv`.
 
-use spirant_grammar::{Grammar, Instruction, Kind, OperandClass, OperandSpec, Quantifier};
+use spirant_grammar::{
+    Grammar, InstructionSpec, OperandClass, OperandKind, OperandSpec, Quantifier,
+};
 
 const KEYWORDS: &[&str] = &[
     "as", "box", "break", "const", "continue", "else", "enum", "false", "fn", "for", "if", "impl",
@@ -39,12 +41,12 @@ pub fn enums(grammar: &Grammar) -> String {
     out
 }
 
-fn opcodes(instruction: Instruction<'_>, prefix: &str) -> impl Iterator<Item = (String, u32)> {
+fn opcodes(instruction: InstructionSpec<'_>, prefix: &str) -> impl Iterator<Item = (String, u32)> {
     let names = std::iter::once(instruction.name()).chain(instruction.aliases());
     names.map(move |name| (name[prefix.len()..].into(), instruction.opcode()))
 }
 
-fn enumerants(kind: Kind<'_>) -> impl Iterator<Item = (String, u32)> {
+fn enumerants(kind: OperandKind<'_>) -> impl Iterator<Item = (String, u32)> {
     kind.enumerants().flat_map(move |enumerant| {
         std::iter::once(enumerant.name()).chain(enumerant.aliases()).map(move |name| {
             let prefix =

@@ -6,7 +6,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::manual::Manual;
 use crate::{Result, root};
 
 /// The standard output of a command that must succeed.
@@ -93,11 +92,15 @@ pub fn run() -> Result<()> {
     }
     copy(&root().join("grammar/LICENSE"), "share/doc/spirant/LICENSE-SPIRV-GRAMMAR")?;
 
-    let manual = Manual::read(|arguments| output(Command::new(&executable).args(arguments)))?;
-    fs::write(place("share/man/man1/spirant.1")?, manual.man_page())?;
-    fs::write(place("share/bash-completion/completions/spirant")?, manual.bash())?;
-    fs::write(place("share/zsh/site-functions/_spirant")?, manual.zsh())?;
-    fs::write(place("share/fish/vendor_completions.d/spirant.fish")?, manual.fish())?;
+    // The executable makes these from its tables of flags.
+    for (format, path) in [
+        ("man", "share/man/man1/spirant.1"),
+        ("bash", "share/bash-completion/completions/spirant"),
+        ("zsh", "share/zsh/site-functions/_spirant"),
+        ("fish", "share/fish/vendor_completions.d/spirant.fish"),
+    ] {
+        fs::write(place(path)?, output(Command::new(&executable).args(["manual", format]))?)?;
+    }
 
     let archive = format!("{name}.tar.gz");
     output(Command::new("tar").args(["-czf", &archive, &name]).current_dir(&dist))?;

@@ -1,6 +1,6 @@
 //! Generates the names by which the optimizer reads operands, such as `OpLoad::POINTER`.
 
-use spirant_grammar::{Grammar, Instruction, OperandClass, OperandSpec, Quantifier};
+use spirant_grammar::{Grammar, InstructionSpec, OperandClass, OperandSpec, Quantifier};
 
 use crate::Result;
 use crate::builder::snake_case;
@@ -86,7 +86,7 @@ fn row(name: &str, ops: &str, operands: &[Named]) -> String {
 }
 
 /// The operands after the result, up to the first one whose number of words varies.
-fn operands(grammar: &Grammar, instruction: Instruction<'_>, start: usize) -> Vec<Named> {
+fn operands(grammar: &Grammar, instruction: InstructionSpec<'_>, start: usize) -> Vec<Named> {
     let mut named: Vec<Named> = Vec::new();
     for (index, spec) in (start..).zip(instruction.arguments()) {
         let mut name = name_of(grammar, spec);

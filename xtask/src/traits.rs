@@ -1,6 +1,6 @@
 //! The rules that give each opcode its traits. `OpTraits` in `spirant-spirv` says what they mean.
 
-use spirant_grammar::{Grammar, Instruction, InstructionSet, Version};
+use spirant_grammar::{Grammar, InstructionSet, InstructionSpec, Version};
 
 use crate::Result;
 
@@ -152,12 +152,12 @@ fn check(set: InstructionSet<'_>, select: &Select) -> Result<()> {
 }
 
 /// The last part of a rule that matches an instruction decides.
-fn is_selected(instruction: Instruction<'_>, selects: &[Select]) -> bool {
+fn is_selected(instruction: InstructionSpec<'_>, selects: &[Select]) -> bool {
     let last = selects.iter().rfind(|select| matches(instruction, select));
     !matches!(last, None | Some(Except(_)))
 }
 
-fn matches(instruction: Instruction<'_>, select: &Select) -> bool {
+fn matches(instruction: InstructionSpec<'_>, select: &Select) -> bool {
     let name = name_of(instruction);
     match *select {
         Core(class) => {
@@ -170,6 +170,6 @@ fn matches(instruction: Instruction<'_>, select: &Select) -> bool {
     }
 }
 
-fn name_of(instruction: Instruction<'_>) -> &str {
+fn name_of(instruction: InstructionSpec<'_>) -> &str {
     instruction.name().strip_prefix("Op").unwrap_or(instruction.name())
 }

@@ -5,7 +5,7 @@ use spirant_spirv::*;
 
 /// Assembles text in which every id is a number.
 fn module(text: &str) -> Module<'static> {
-    let options = spirant_asm::AssembleOptions { preserve_numeric_ids: true, ..Default::default() };
+    let options = spirant_asm::AssembleOptions::default().preserve_numeric_ids(true);
     let words = spirant_asm::assemble(text.as_bytes(), Grammar::builtin(), &options).unwrap();
     Module::parse(words, Grammar::builtin()).unwrap()
 }

@@ -15,9 +15,12 @@ pub fn escape(path: &Path) -> Result<String> {
         return Err(Error::new(format!("a depfile cannot hold the name {path:?}")));
     }
 
+    // Backslashes stand for themselves, except before an escaped character or at the end of the
+    // word. There each is doubled.
     let mut word = String::with_capacity(text.len());
     let mut backslashes = 0;
     for (index, c) in text.char_indices() {
+        // On Windows, the colon of `C:` stays as it is.
         let ends_drive = index == 1 && cfg!(windows);
         match c {
             ' ' | '#' => word += &"\\".repeat(backslashes + 1),

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::Path;
 use std::process::ExitCode;
 
-use crate::{files, terminal};
+use crate::{paths, terminal};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -23,7 +23,7 @@ impl Error {
 
     /// An error about an input file.
     pub fn in_file(path: &Path, message: impl Display) -> Error {
-        Error::Message(format!("{}: {message}", files::input_name(path)))
+        Error::Message(format!("{}: {message}", paths::input_name(path)))
     }
 
     /// Prints the message, and gives the exit status.

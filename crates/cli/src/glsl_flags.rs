@@ -2,58 +2,44 @@
 
 use std::path::Path;
 
+use spirant::Stage;
 use spirant::asm::{DisassembleOptions, disassemble};
-use spirant::glsl::{BindingShift, Define, ResourceKind, name_from_path};
+use spirant::glsl::{BindingShift, GlslVersion, ResourceKind};
 use spirant::spirv::{Grammar, Module};
-use spirant::{Compiler, Source, Stage};
 
 use crate::error::{Error, Result};
-use crate::files;
-use crate::flags::{Value, Values};
+use crate::flags::{Configure, Value, Values};
 
 /// Reads `NAME` or `NAME=VALUE`. Both tools give a lone name an empty body.
-pub fn define(compiler: &mut Compiler, value: &Value) -> Result<()> {
+pub fn define(options: &mut impl Configure, value: Value) -> Result<()> {
     let text = value.text()?;
     let (name, body) = text.split_once('=').unwrap_or((text, ""));
-    compiler.options.defines.push(Define { name: name.into(), value: Some(body.into()) });
+    options.configure(|compiler| compiler.define(name, body));
+    Ok(())
+}
+
+/// Reads a version such as `450` or `310es`.
+pub fn force_version(options: &mut impl Configure, value: Value) -> Result<()> {
+    let version = GlslVersion::parse(value.text()?).map_err(Error::new)?;
+    options.configure(|compiler| compiler.force_version(version));
     Ok(())
 }
 
 pub fn stage(value: &Value) -> Result<Stage> {
     Stage::from_name(value.text()?).ok_or_else(|| {
-        value.invalid(&format!(
-            "one of {}",
-            Stage::all().map(Stage::extension).collect::<Vec<_>>().join(", ")
-        ))
+        let names: Vec<&str> = Stage::all().map(Stage::extension).collect();
+        value.invalid(&format!("one of {}", names.join(", ")))
     })
 }
 
-pub fn read_source(path: &Path) -> Result<Source> {
-    let name = if files::is_standard_stream(path) {
-        files::input_name(path).into()
-    } else {
-        name_from_path(path)
-    };
-    Ok(Source::from_bytes(name, &files::read(path)?))
-}
-
-pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
-}
-
+/// The text of a module. Unlike a `String`, it keeps the bytes of the module's strings.
 pub fn assembly_text(words: &[u32]) -> Result<Vec<u8>> {
-    let options = DisassembleOptions::default();
-    Module::parse(words, Grammar::builtin())
-        .and_then(|module| disassemble(&module, &options))
-        .map_err(Error::new)
+    let module = Module::parse(words, Grammar::builtin()).map_err(Error::new)?;
+    disassemble(&module, &DisassembleOptions::default()).map_err(Error::new)
 }
 
 pub fn no_hlsl(what: &str) -> Error {
     Error::new(format!("{what} is for HLSL, and spirant compiles only GLSL"))
-}
-
-pub fn number(value: &Value) -> Result<u32> {
-    value.parse("a number", |text| text.parse().ok())
 }
 
 /// Reads a number as glslc does, which is as C does: `0x10`, `020` and `16` are the same.
@@ -65,59 +51,61 @@ pub fn c_number(value: &Value) -> Result<u32> {
     })
 }
 
-/// Reads glslc's `[STAGE] BASE`. A `kind` of `None` is HLSL's alone.
+fn optional_number(values: &mut Values<'_>) -> Option<u32> {
+    values.optional(|text| text.parse().ok())
+}
+
+/// Reads glslc's `[STAGE] BASE`. A `kind` of `None` is one that only HLSL has.
 pub fn shift(
-    compiler: &mut Compiler,
+    options: &mut impl Configure,
     values: &mut Values<'_>,
     kind: Option<ResourceKind>,
 ) -> Result<()> {
     let stage = values.optional(Stage::from_name);
     let base = c_number(&values.required()?)?;
-    compiler.options.placement.shifts.extend(kind.map(|kind| BindingShift {
-        kind,
-        stage,
-        set: None,
-        base,
-    }));
+    if let Some(kind) = kind {
+        let shift = BindingShift::new(kind, base).stage(stage);
+        options.configure(|compiler| compiler.shift_bindings(shift));
+    }
     Ok(())
 }
 
-/// Reads glslang's `[STAGE] BASE`, or `[STAGE] BASE SET [BASE SET]...`.
+/// Like [`shift`], for glslang's `[STAGE] BASE`, or `[STAGE] BASE SET [BASE SET]...`.
 pub fn shift_by_set(
-    compiler: &mut Compiler,
+    options: &mut impl Configure,
     values: &mut Values<'_>,
     kind: Option<ResourceKind>,
 ) -> Result<()> {
     let stage = values.optional(Stage::from_name);
-    let mut base = number(&values.required()?)?;
-    loop {
-        let set = values.optional(|text| text.parse().ok());
-        compiler.options.placement.shifts.extend(kind.map(|kind| BindingShift {
-            kind,
-            stage,
-            set,
-            base,
-        }));
-        match set.and_then(|_| values.optional(|text| text.parse().ok())) {
-            Some(next) => base = next,
-            None => return Ok(()),
+    let mut next_base = Some(values.required()?.number()?);
+    while let Some(base) = next_base {
+        let set = optional_number(values);
+        if let Some(kind) = kind {
+            let shift = BindingShift::new(kind, base).stage(stage).set(set);
+            options.configure(|compiler| compiler.shift_bindings(shift));
         }
+        next_base = if set.is_some() { optional_number(values) } else { None };
     }
+    Ok(())
 }
 
 /// Reads `[STAGE] SET`, or `[STAGE] REGISTER SET BINDING...`, which is about HLSL and has no
 /// effect.
-pub fn resource_sets(compiler: &mut Compiler, values: &mut Values<'_>) -> Result<()> {
+pub fn resource_sets(options: &mut impl Configure, values: &mut Values<'_>) -> Result<()> {
     let stage = values.optional(Stage::from_name);
-    if let Some(set) = values.optional(|text| text.parse().ok()) {
-        compiler.options.placement.default_sets.push((stage, set));
+    if let Some(set) = optional_number(values) {
+        options.configure(|compiler| compiler.default_set(stage, set));
         return Ok(());
     }
-    let mut register = Some(values.required().map(drop)?);
-    while register.is_some() {
-        number(&values.required()?).and_then(|_| number(&values.required()?))?;
-        register = values
-            .optional(|text| (!text.starts_with('-') && !Path::new(text).exists()).then_some(()));
+
+    // The triples end at the next flag or input file.
+    let is_register = |text: &str| !text.starts_with('-') && !Path::new(text).exists();
+    let _register = values.required()?;
+    loop {
+        let _set = values.required()?.number()?;
+        let _binding = values.required()?.number()?;
+        if values.optional(|text| is_register(text).then_some(())).is_none() {
+            return Ok(());
+        }
     }
-    Ok(())
 }

@@ -3,15 +3,15 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use spirant::grammar::Grammar;
-use spirant::grammar::definition::Definition;
+use spirant::grammar::{Definition, Grammar, Problem};
 
 use crate::error::{Error, Result};
-use crate::files;
+use crate::{files, paths};
 
 /// The help of `--grammar FILE`.
 pub const HELP: &str = "Use this core or extended-instruction grammar; may be repeated";
 
+/// A grammar file, with what is needed to point at a mistake in it.
 pub struct GrammarFile {
     name: String,
     text: String,
@@ -20,21 +20,24 @@ pub struct GrammarFile {
 
 impl GrammarFile {
     pub fn read(path: &Path) -> Result<GrammarFile> {
-        let name = files::input_name(path).into_owned();
+        let name = paths::input_name(path).into_owned();
         let text = encoding_rs::UTF_8.decode(&files::read(path)?).0.into_owned();
-        match Definition::from_json(&path.file_name().unwrap_or_default().to_string_lossy(), &text)
-        {
+        // The name of the file tells which extended set it is.
+        let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+        match Definition::from_json(&file_name, &text) {
             Ok(definition) => Ok(GrammarFile { name, text, definition }),
             Err(error) => Err(error_at(&name, &text, error.offset, &error.message)),
         }
     }
 
-    /// An error for each byte offset and message, which come in the order of the file.
-    pub fn errors(&self, faults: impl Iterator<Item = (usize, String)>) -> Vec<Error> {
+    /// An error for each problem. They must be in the order of the file, which is walked once.
+    pub fn errors(&self, problems: &[Problem]) -> Vec<Error> {
         let mut place = Place::START;
-        faults
-            .map(|(offset, message)| place.error(&self.name, &self.text, offset, &message))
-            .collect()
+        let error = |problem: &Problem| {
+            place.advance(&self.text, problem.offset);
+            place.error(&self.name, &problem.message)
+        };
+        problems.iter().map(error).collect()
     }
 }
 
@@ -48,19 +51,27 @@ struct Place {
 impl Place {
     const START: Place = Place { offset: 0, line: 1, column: 1 };
 
-    /// Moves forward to `offset`.
-    fn error(&mut self, name: &str, text: &str, offset: usize, message: &str) -> Error {
+    fn advance(&mut self, text: &str, offset: usize) {
         for c in text[self.offset..offset].chars() {
-            (self.line, self.column) =
-                if c == '\n' { (self.line + 1, 1) } else { (self.line, self.column + 1) };
+            if c == '\n' {
+                self.line += 1;
+                self.column = 1;
+            } else {
+                self.column += 1;
+            }
         }
         self.offset = offset;
+    }
+
+    fn error(&self, name: &str, message: &str) -> Error {
         Error::new(format!("{name}:{}:{}: {message}", self.line, self.column))
     }
 }
 
 fn error_at(name: &str, text: &str, offset: usize, message: &str) -> Error {
-    { Place::START }.error(name, text, offset, message)
+    let mut place = Place::START;
+    place.advance(text, offset);
+    place.error(name, message)
 }
 
 /// The built-in grammar, with the given files in place of or beside its own.
@@ -69,9 +80,10 @@ pub fn load(paths: &[PathBuf]) -> Result<Cow<'static, Grammar>> {
         return Ok(Cow::Borrowed(Grammar::builtin()));
     }
     let files = paths.iter().map(|path| GrammarFile::read(path)).collect::<Result<Vec<_>>>()?;
-    let grammar =
-        Grammar::with_definitions(files.iter().map(|file| file.definition.clone()).collect());
-    grammar.map(Cow::Owned).map_err(|error| {
+    let definitions = files.iter().map(|file| file.definition.clone()).collect();
+
+    Grammar::with_definitions(definitions).map(Cow::Owned).map_err(|error| {
+        // Of several files for one set, the last is the one in use.
         match files.iter().rfind(|file| file.definition.stem == error.stem) {
             Some(file) => error_at(&file.name, &file.text, error.offset, &error.message),
             None => Error::new(error),

@@ -6,12 +6,15 @@
 mod allocator;
 mod commands;
 mod depfile;
+mod dispatch;
 mod error;
 mod files;
 mod flags;
 mod glsl_flags;
 mod grammar_files;
 mod interrupts;
+mod manual;
+mod paths;
 mod resource_limits;
 mod terminal;
 mod validation_flags;
@@ -40,7 +43,7 @@ fn main() -> ExitCode {
     let arguments = lexopt::Parser::from_env();
     let status = match commands::shims::old_tool(&arguments) {
         Some(run) => run(arguments),
-        None => commands::dispatch("spirant", commands::COMMANDS, arguments),
+        None => dispatch::dispatch("spirant", commands::COMMANDS, arguments),
     };
     status.unwrap_or_else(error::Error::report)
 }

@@ -3,11 +3,9 @@
 use std::path::Path;
 
 use spirant::Compiler;
-use spirant::glsl::default_limits;
 
 use crate::error::{Error, Result};
-use crate::glsl_flags::read_source;
-use crate::{files, terminal};
+use crate::{files, paths, terminal};
 
 /// What a name that is no limit gives. glslang only warns, so that one file serves several of its
 /// versions.
@@ -18,8 +16,8 @@ pub enum UnknownName {
 }
 
 pub fn read_file(compiler: &mut Compiler, path: &Path, unknown: UnknownName) -> Result<()> {
-    let place = |line| format!("{}:{line}: ", files::input_name(path));
-    read(compiler, &read_source(path)?.text, &place, unknown)
+    let place = |line| format!("{}:{line}: ", paths::input_name(path));
+    read(compiler, &files::read_source(path)?.text, &place, unknown)
 }
 
 pub fn read_text(compiler: &mut Compiler, text: &str) -> Result<()> {
@@ -33,6 +31,7 @@ fn read(
     place: &dyn Fn(usize) -> String,
     unknown: UnknownName,
 ) -> Result<()> {
+    // A name and its value may be on different lines, so the text is read as a stream of words.
     let text = text.replace("\r\n", "\n");
     let mut words = text.split(['\n', '\r']).zip(1..).flat_map(|(text, line)| {
         let before_comment = text.split('#').next().unwrap_or_default();
@@ -40,32 +39,29 @@ fn read(
     });
 
     while let Some((name, line)) = words.next() {
-        let value = words.next().and_then(|(value, _)| value.parse().ok());
-        if default_limits().any(|limit| limit.0 == name) {
-            let missing = || {
-                Error::new(format!("{}the limit `{name}` needs an integer after it", place(line)))
-            };
-            compiler.set_limit(name, value.ok_or_else(missing)?);
-            continue;
-        }
+        let fault = |message: String| format!("{}{message}", place(line));
+        let no_limit =
+            || fault(format!("`{name}` is not a resource limit; `spirant glslang -c` lists them"));
+        let Some(value) = words.next().and_then(|(value, _)| value.parse().ok()) else {
+            if compiler.limits().any(|(known, _)| known == name) {
+                return Err(Error::new(fault(format!(
+                    "the limit `{name}` needs an integer after it"
+                ))));
+            }
+            return Err(Error::new(no_limit()));
+        };
 
-        let message = format!(
-            "{}`{name}` is not a resource limit; `spirant glslang -c` lists them",
-            place(line)
-        );
-        if unknown == UnknownName::Error || value.is_none() {
-            return Err(Error::new(message));
+        if compiler.set_limit(name, value).is_err() {
+            match unknown {
+                UnknownName::Error => return Err(Error::new(no_limit())),
+                UnknownName::Warning => terminal::eprint(&format!("warning: {}\n", no_limit())),
+            }
         }
-        terminal::eprint(&format!("warning: {message}\n"));
     }
     Ok(())
 }
 
 /// Each limit and its value, as a `.conf` file has them.
 pub fn text(compiler: &Compiler) -> String {
-    let changed =
-        |name| compiler.options.limits.iter().find(|limit| limit.0 == name).map(|limit| limit.1);
-    default_limits()
-        .map(|(name, value)| format!("{name} {}\n", changed(name).unwrap_or(value)))
-        .collect()
+    compiler.limits().map(|(name, value)| format!("{name} {value}\n")).collect()
 }

@@ -1,10 +1,8 @@
 //! Messages for people. They quote users' text, which must not be able to control a terminal.
 
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 
-use crate::error::Result;
-use crate::files;
-
+/// Whether a character could move the cursor, or is a mark that reorders text.
 fn is_harmful(c: char) -> bool {
     let reorders_text = matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
     (c.is_control() && c != '\n' && c != '\t') || reorders_text
@@ -32,22 +30,19 @@ pub fn eprint(text: &str) {
 /// Writes a line of JSON to standard error, with the escapes of JSON in place of those of
 /// [`harmless`].
 pub fn eprint_json(value: &serde_json::Value) {
-    let escape =
-        |c: char| if is_harmful(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
-    eprint(&(value.to_string().chars().map(escape).collect::<String>() + "\n"));
+    let mut line = String::new();
+    for c in value.to_string().chars() {
+        if is_harmful(c) {
+            line += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            line.push(c);
+        }
+    }
+    eprint(&(line + "\n"));
 }
 
 /// Writes text that is harmless already but for its own colours, which are dropped where they are
 /// not wanted.
 pub fn eprint_styled(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());
-}
-
-/// Writes users' text to standard output: unchanged to a file or a pipe, and [`harmless`] to a
-/// terminal.
-pub fn print_text(text: &[u8]) -> Result<()> {
-    if std::io::stdout().is_terminal() {
-        return files::print(harmless(&String::from_utf8_lossy(text)).as_bytes());
-    }
-    files::print(text)
 }

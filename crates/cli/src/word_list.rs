@@ -7,10 +7,14 @@ use std::fmt::Write;
 pub fn hexadecimal(words: &[u32], per_line: usize, indent: &str) -> String {
     let mut text = String::with_capacity(words.len() * 12);
     for (index, word) in words.iter().enumerate() {
-        if index % per_line == 0 {
-            text.extend([if index == 0 { "" } else { ",\n" }, indent]);
-        } else {
+        if index > 0 {
             text.push(',');
+        }
+        if index % per_line == 0 {
+            if index > 0 {
+                text.push('\n');
+            }
+            text.push_str(indent);
         }
         let _ = write!(text, "{word:#010x}");
     }

@@ -47,8 +47,7 @@ fn target(seed: u64) -> TargetEnv {
 
 fn compile(way: &'static str, seed: u64, source: &str) -> Result<Vec<u32>, Fault> {
     // Modules are validated before they run, which tells an invalid one from a refusal.
-    let mut compiler = Compiler::new().target(target(seed));
-    compiler.options.validate = false;
+    let compiler = Compiler::new().target(target(seed)).skip_validation();
     let shader =
         compiler.compile("random.comp", source).map_err(|error| fault(way, "is refused", error))?;
     Ok(shader.words)

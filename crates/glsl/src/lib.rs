@@ -15,6 +15,7 @@ mod limits;
 mod link;
 mod options;
 mod reflection;
+mod resource_limits;
 mod resources;
 mod validate;
 
@@ -22,13 +23,14 @@ mod validate;
 pub use builtins::samples;
 pub use options::{DebugInfo, Options, Outcome, StageModule, Unit};
 pub use reflection::ReflectionOptions;
+pub use resource_limits::{ResourceLimits, UnknownLimit};
 pub use resources::{Backing, BindingShift, Placement, RelaxedRules, ResourceKind};
 use spirant_syntax::{
     Client, Diagnostic, Includer, Preprocessed, PreprocessorOptions, Report, Session, Span, Version,
 };
 pub use validate::validate;
 
-use crate::builtins::{Extension, LimitRow, Pooled};
+use crate::builtins::Extension;
 use crate::check::Linkage;
 use crate::ir::Program;
 
@@ -224,9 +226,4 @@ fn run_preprocessor(
         has_extension: &has_extension,
     };
     session.preprocess(unit.source, &options, includer)
-}
-
-/// Each limit's name in a `.conf` file, and its default.
-pub fn default_limits() -> impl Iterator<Item = (&'static str, i32)> {
-    LimitRow::all().iter().map(|row| (row.name.get(), row.default))
 }

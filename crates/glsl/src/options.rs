@@ -1,13 +1,14 @@
 //! What a caller can choose, and what comes back.
 
-use spirant_spirv as spirv;
+use spirant_spirv::{self as spirv, TargetEnv};
 use spirant_syntax::{Client, Define, Report, Severity, Source, Stage, Version};
 
 use crate::builtins::Limit;
-use crate::{Placement, ReflectionOptions, RelaxedRules};
+use crate::{Placement, ReflectionOptions, RelaxedRules, ResourceLimits};
 
 /// One source file.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Unit {
     /// Its name and text.
     pub source: Source,
@@ -17,8 +18,31 @@ pub struct Unit {
     pub default_stage: Option<Stage>,
 }
 
+impl Unit {
+    /// A file whose stage comes from its `#pragma shader_stage`, or else from a name such as
+    /// `a.frag`.
+    pub fn new(source: Source) -> Self {
+        Self { stage: None, default_stage: Stage::from_file_name(&source.name), source }
+    }
+
+    /// Gives the stage, whatever the file's name is.
+    #[must_use]
+    pub fn stage(mut self, stage: impl Into<Option<Stage>>) -> Self {
+        self.stage = stage.into();
+        self
+    }
+
+    /// Gives the stage of a file that has no `#pragma shader_stage`, in place of its name.
+    #[must_use]
+    pub fn default_stage(mut self, stage: impl Into<Option<Stage>>) -> Self {
+        self.default_stage = stage.into();
+        self
+    }
+}
+
 /// What a module says about its source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum DebugInfo {
     /// Only names.
     #[default]
@@ -69,9 +93,8 @@ pub struct Options {
     pub auto_bindings: bool,
     /// Gives a location to each input, output and plain uniform that has none.
     pub auto_locations: bool,
-    /// Limits that differ from the defaults, by their names in a `.conf` file, such as
-    /// `MaxDrawBuffers`.
-    pub limits: Vec<(String, i32)>,
+    /// The limits of the device, such as `MaxDrawBuffers`.
+    pub limits: ResourceLimits,
     /// Shifts of bindings, default sets and the locations of plain uniforms.
     pub placement: Placement,
     /// Plain uniforms and atomic counters for Vulkan.
@@ -101,6 +124,33 @@ pub struct Options {
 }
 
 impl Options {
+    /// The environment that `client` and the two versions stand for. `None` if the sources are only
+    /// checked.
+    pub fn target(&self) -> Option<TargetEnv> {
+        let (major, minor) = self.vulkan_version;
+        let client = match self.client {
+            Client::None => return None,
+            Client::Vulkan => spirv::Client::Vulkan(major, minor),
+            Client::OpenGl => TargetEnv::OPENGL_4_5.client,
+        };
+        Some(TargetEnv { client, version: self.spirv_version })
+    }
+
+    /// Sets `client` and the two versions together. GLSL has rules only for OpenGL and Vulkan, so
+    /// any other API counts as Vulkan 1.0.
+    pub fn set_target(&mut self, target: Option<TargetEnv>) {
+        self.client = match target {
+            None => Client::None,
+            Some(target) if target.is_opengl() => Client::OpenGl,
+            Some(_) => Client::Vulkan,
+        };
+        self.spirv_version = target.map_or(spirv::Version::V1_0, |target| target.version);
+        self.vulkan_version = match target.map(|target| target.client) {
+            Some(spirv::Client::Vulkan(major, minor)) => (major, minor),
+            _ => (1, 0),
+        };
+    }
+
     pub(crate) fn is_relaxed(&self) -> bool {
         self.relaxed_rules.enabled && self.client == Client::Vulkan
     }
@@ -110,12 +160,7 @@ impl Options {
     }
 
     pub(crate) fn limit(&self, limit: Limit) -> i32 {
-        let row = limit.row();
-        self.limits
-            .iter()
-            .rev()
-            .find(|limit| limit.0 == row.name.get())
-            .map_or(row.default, |limit| limit.1)
+        self.limits.get(limit)
     }
 }
 
@@ -138,7 +183,7 @@ impl Default for Options {
             source_entry_point: "main".into(),
             auto_bindings: false,
             auto_locations: false,
-            limits: Vec::new(),
+            limits: ResourceLimits::default(),
             placement: Placement::default(),
             relaxed_rules: RelaxedRules::default(),
             debug_info: DebugInfo::None,
@@ -157,6 +202,7 @@ impl Default for Options {
 
 /// The module of one stage.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct StageModule {
     /// The stage of its entry point.
     pub stage: Stage,
@@ -166,6 +212,7 @@ pub struct StageModule {
 
 /// What comes of a compilation.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Outcome {
     /// One for each stage, in pipeline order. Empty after an error, and where the sources are only
     /// checked.

@@ -5,6 +5,7 @@ use spirant_syntax::Stage;
 
 /// The resources whose bindings are shifted together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum ResourceKind {
     /// `sampler` and `samplerShadow`.
     Sampler,
@@ -24,6 +25,7 @@ pub enum ResourceKind {
 
 /// A number that is added to explicit bindings, and at which automatic ones start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct BindingShift {
     /// The resources that it applies to.
     pub kind: ResourceKind,
@@ -33,6 +35,18 @@ pub struct BindingShift {
     pub set: Option<u32>,
     /// The number.
     pub base: u32,
+}
+
+impl BindingShift {
+    /// A shift for every stage and set.
+    pub fn new(kind: ResourceKind, base: u32) -> Self {
+        Self { kind, stage: None, set: None, base }
+    }
+
+    spirant_spirv::setters! {
+        stage: Option<Stage>,
+        set: Option<u32>,
+    }
 }
 
 /// Where resources go, beyond what their declarations say.
@@ -52,18 +66,22 @@ pub struct Placement {
 }
 
 impl Placement {
+    /// The number that is added to the bindings of this kind of resource, in this stage and set.
     pub(crate) fn base(&self, kind: Option<ResourceKind>, stage: Stage, set: u32) -> u32 {
-        let shifts = self
-            .shifts
-            .iter()
-            .filter(|shift| Some(shift.kind) == kind && shift.stage.is_none_or(|own| own == stage));
-        let shifts = shifts.filter(|shift| shift.set.is_none_or(|own| own == set));
-        shifts.max_by_key(|shift| shift.set.is_some()).map_or(0, |shift| shift.base)
+        let applies = |shift: &&BindingShift| {
+            Some(shift.kind) == kind
+                && shift.stage.is_none_or(|own| own == stage)
+                && shift.set.is_none_or(|own| own == set)
+        };
+        // A shift for one set beats those for all sets. Of equals, `max_by_key` takes the last.
+        let shift = self.shifts.iter().filter(applies).max_by_key(|shift| shift.set.is_some());
+        shift.map_or(0, |shift| shift.base)
     }
 }
 
 /// Where a block keeps its members.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Backing {
     /// A uniform buffer, in std140.
     Uniform,

@@ -23,7 +23,7 @@ pub fn check(
 }
 
 /// Validates a module that was compiled with these options, unless they turn validation off.
-pub fn validate(words: &[u32], options: &Options) -> Result<(), spirant_val::Error> {
+pub fn validate(words: &[u32], options: &Options) -> Result<(), spirant_val::ValidationError> {
     // Intrinsics are also for what no grammar knows yet.
     let outruns_grammar =
         || Module::parse(words, Grammar::builtin()).is_ok_and(|module| module.outruns_grammar());
@@ -33,7 +33,7 @@ pub fn validate(words: &[u32], options: &Options) -> Result<(), spirant_val::Err
     }
 }
 
-fn validate_strictly(words: &[u32], options: &Options) -> Result<(), spirant_val::Error> {
+fn validate_strictly(words: &[u32], options: &Options) -> Result<(), spirant_val::ValidationError> {
     if !options.validate {
         return Ok(());
     }
@@ -63,12 +63,12 @@ fn environment(options: &Options) -> TargetEnv {
         }
         _ => false,
     };
-    TargetEnv::ALL.into_iter().find(fits).unwrap_or_default()
+    TargetEnv::ALL.iter().copied().find(fits).unwrap_or_default()
 }
 
 #[cold]
 fn explain(
-    error: spirant_val::Error,
+    error: spirant_val::ValidationError,
     program: &Program,
     session: &Session,
     options: &Options,

@@ -7,6 +7,7 @@ use crate::{OperandClass, Quantifier};
 
 /// A mistake in a grammar file.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Problem {
     /// The byte offset in the file.
     pub offset: usize,

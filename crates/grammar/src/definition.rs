@@ -7,6 +7,7 @@ use crate::{
 
 /// The core grammar, or the grammar of one extended instruction set.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Definition {
     /// The middle of an extended set's file name, such as `glsl.std.450`; `None` for the core.
     pub stem: Option<String>,
@@ -22,6 +23,7 @@ pub struct Definition {
 
 /// An instruction or an enumerant.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Entry {
     /// The byte offset in the file.
     pub offset: usize,
@@ -51,6 +53,7 @@ pub struct Entry {
 
 /// An operand of an instruction, or a parameter of an enumerant.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct OperandDefinition {
     /// The byte offset in the file.
     pub offset: usize,
@@ -64,6 +67,7 @@ pub struct OperandDefinition {
 
 /// An operand kind.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct KindDefinition {
     /// The byte offset in the file.
     pub offset: usize,

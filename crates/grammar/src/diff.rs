@@ -11,6 +11,7 @@ use crate::{Quantifier, Version};
 
 /// One difference.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Change {
     /// `instruction`, `operand kind`, `grammar`, or the operand kind of an enumerant.
     pub group: String,
@@ -30,6 +31,7 @@ pub struct Change {
 
 /// What about an entry changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Aspect {
     /// Only the new grammar has it.
     Added,

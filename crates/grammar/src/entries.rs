@@ -75,40 +75,40 @@ impl<'g> InstructionSet<'g> {
     }
 
     /// The instructions in order of opcode.
-    pub fn instructions(self) -> impl ExactSizeIterator<Item = Instruction<'g>> + Clone {
+    pub fn instructions(self) -> impl ExactSizeIterator<Item = InstructionSpec<'g>> + Clone {
         let grammar = self.grammar;
         grammar.instructions[self.row().instructions.range()]
             .iter()
-            .map(move |row| Instruction { grammar, row })
+            .map(move |row| InstructionSpec { grammar, row })
     }
 
     /// The instruction that has this opcode.
     #[inline]
-    pub fn instruction(self, opcode: u32) -> Option<Instruction<'g>> {
+    pub fn instruction(self, opcode: u32) -> Option<InstructionSpec<'g>> {
         let rows = &self.grammar.instructions[self.row().instructions.range()];
         by_number(rows, opcode, |row| row.opcode)
-            .map(|row| Instruction { grammar: self.grammar, row })
+            .map(|row| InstructionSpec { grammar: self.grammar, row })
     }
 
     /// The instruction with this name or alias. Core instructions go without `Op` here.
     #[inline]
-    pub fn instruction_named(self, name: impl AsRef<[u8]>) -> Option<Instruction<'g>> {
+    pub fn instruction_named(self, name: impl AsRef<[u8]>) -> Option<InstructionSpec<'g>> {
         let index = self.grammar.find(NameSpace::Instructions(self.index), name.as_ref())?;
-        Some(Instruction {
+        Some(InstructionSpec {
             grammar: self.grammar,
             row: &self.grammar.instructions[usize::from(index)],
         })
     }
 
     /// The operand kinds that this set declares.
-    pub fn kinds(self) -> impl Iterator<Item = Kind<'g>> + Clone {
+    pub fn kinds(self) -> impl Iterator<Item = OperandKind<'g>> + Clone {
         let kinds =
             self.row().kinds.range().map(move |index| self.grammar.kind(KindId(index as u16)));
         kinds.filter(|kind| kind.row.declared)
     }
 
     /// An operand kind that this set defines.
-    pub fn kind_named(self, name: &str) -> Option<Kind<'g>> {
+    pub fn kind_named(self, name: &str) -> Option<OperandKind<'g>> {
         self.grammar
             .find(NameSpace::Kinds(self.index), name.as_bytes())
             .map(|index| self.grammar.kind(KindId(index)))
@@ -117,12 +117,12 @@ impl<'g> InstructionSet<'g> {
 
 /// A core or extended instruction.
 #[derive(Clone, Copy)]
-pub struct Instruction<'g> {
+pub struct InstructionSpec<'g> {
     pub(crate) grammar: &'g Grammar,
     pub(crate) row: &'g InstructionRow,
 }
 
-impl<'g> Instruction<'g> {
+impl<'g> InstructionSpec<'g> {
     /// The name as the grammar spells it, such as `OpIAdd` or `Sin`.
     #[inline]
     pub fn name(self) -> &'g str {
@@ -186,13 +186,13 @@ impl<'g> Instruction<'g> {
 
 /// An operand kind.
 #[derive(Clone, Copy)]
-pub struct Kind<'g> {
+pub struct OperandKind<'g> {
     pub(crate) grammar: &'g Grammar,
     pub(crate) id: KindId,
     pub(crate) row: &'g KindRow,
 }
 
-impl<'g> Kind<'g> {
+impl<'g> OperandKind<'g> {
     /// What [`Grammar::kind`] finds it by.
     pub fn id(self) -> KindId {
         self.id

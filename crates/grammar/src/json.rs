@@ -10,6 +10,7 @@ use crate::{OperandClass, Quantifier, Version};
 
 /// Why a file is not a grammar.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct JsonError {
     /// The byte offset in the text.
     pub offset: usize,

@@ -35,7 +35,7 @@ mod generated {
 }
 
 pub use check::Problem;
-pub use entries::{Availability, Enumerant, Instruction, InstructionSet, Kind};
+pub use entries::{Availability, Enumerant, InstructionSet, InstructionSpec, OperandKind};
 #[cfg(feature = "json")]
 pub use json::JsonError;
 pub use nearest::nearest;
@@ -54,14 +54,14 @@ impl Grammar {
 
     /// The core instruction with this opcode, in constant time.
     #[inline]
-    pub fn instruction(&self, opcode: u16) -> Option<Instruction<'_>> {
+    pub fn instruction(&self, opcode: u16) -> Option<InstructionSpec<'_>> {
         let index = *self.by_opcode.get(usize::from(opcode))?;
-        self.instructions.get(usize::from(index)).map(|row| Instruction { grammar: self, row })
+        self.instructions.get(usize::from(index)).map(|row| InstructionSpec { grammar: self, row })
     }
 
     /// The core instruction with this name or alias, with or without its `Op` prefix.
     #[inline]
-    pub fn instruction_named(&self, name: &str) -> Option<Instruction<'_>> {
+    pub fn instruction_named(&self, name: &str) -> Option<InstructionSpec<'_>> {
         let core = self.core();
         name.strip_prefix("Op")
             .and_then(|bare| core.instruction_named(bare))
@@ -86,12 +86,12 @@ impl Grammar {
 
     /// The operand kind with this id.
     #[inline]
-    pub fn kind(&self, id: KindId) -> Kind<'_> {
-        Kind { grammar: self, id, row: &self.kinds[usize::from(id.0)] }
+    pub fn kind(&self, id: KindId) -> OperandKind<'_> {
+        OperandKind { grammar: self, id, row: &self.kinds[usize::from(id.0)] }
     }
 
     /// The core operand kind with this name, such as `StorageClass`.
-    pub fn kind_named(&self, name: &str) -> Option<Kind<'_>> {
+    pub fn kind_named(&self, name: &str) -> Option<OperandKind<'_>> {
         self.core().kind_named(name)
     }
 

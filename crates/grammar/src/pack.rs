@@ -14,6 +14,7 @@ const MAX_NAMES: usize = 60_000;
 
 /// Why definitions do not make a grammar.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct BuildError {
     /// The stem of the definition at fault; `None` for the core.
     pub stem: Option<String>,

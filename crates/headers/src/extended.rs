@@ -2,7 +2,7 @@
 
 use spirant_grammar::{Enumerant, InstructionSet};
 
-use crate::{Header, NOTICE};
+use crate::{HeaderFile, NOTICE};
 
 /// The file name and the prefix of each published header that is not named after its set's
 /// identifier.
@@ -15,7 +15,7 @@ const IRREGULAR_NAMES: [(&str, &str, &str); 2] = [
 const IRREGULAR_OPENCL_NAMES: [&str; 5] =
     ["FClamp", "FMax_common", "FMin_common", "S_Upsample", "U_Upsample"];
 
-pub fn print(set: InstructionSet<'_>) -> Header {
+pub fn print(set: InstructionSet<'_>) -> HeaderFile {
     let identifier = set.identifier();
     let irregular = IRREGULAR_NAMES.iter().find(|(name, ..)| *name == set.name());
     let (stem, code) = match (set.name(), irregular) {
@@ -24,7 +24,7 @@ pub fn print(set: InstructionSet<'_>) -> Header {
         (_, Some(&(_, stem, prefix))) => (stem, regular(set, &stem.replace('.', "_"), prefix)),
         _ => (identifier.as_str(), regular(set, &identifier, &identifier)),
     };
-    Header { path: format!("{stem}.h"), text: format!("// {NOTICE}\n\n{code}") }
+    HeaderFile { path: format!("{stem}.h"), text: format!("// {NOTICE}\n\n{code}") }
 }
 
 fn members(prefix: &str, values: impl Iterator<Item = (impl AsRef<str>, impl ToString)>) -> String {

@@ -1,16 +1,16 @@
 //! `spirv.json`. A grammar's names are letters, digits and `_`, so none needs an escape.
 
 use crate::model::{Enumeration, Model};
-use crate::{Header, NOTICE};
+use crate::{HeaderFile, NOTICE};
 
-pub fn print(model: &Model<'_>) -> Header {
+pub fn print(model: &Model<'_>) -> HeaderFile {
     let comment = std::iter::once(format!("\"Comment\": [[\"{NOTICE}\"]]"));
     let meta = block(
         "\"meta\": {",
         comment.chain(model.constants().map(|it| format!("\"{}\": {}", it.name, it.value))),
     );
     let enumerations = block("\"enum\": [", model.enumerations.iter().map(enumeration));
-    Header {
+    HeaderFile {
         path: "spirv.json".into(),
         text: block("{", [block("\"spv\": {", [meta, enumerations])]) + "\n",
     }

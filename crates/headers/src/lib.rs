@@ -29,6 +29,7 @@ const NOTICE: &str =
 
 /// A language that there are headers for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Language {
     /// With the headers of the extended instruction sets.
     C,
@@ -56,7 +57,7 @@ pub enum Language {
 
 impl Language {
     /// Every language with its name on the command line.
-    pub const ALL: [(&str, Language); 11] = [
+    pub const ALL: &[(&str, Language)] = &[
         ("c", Language::C),
         ("c++", Language::Cpp),
         ("c++11", Language::Cpp11),
@@ -73,7 +74,8 @@ impl Language {
 
 /// One file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Header {
+#[non_exhaustive]
+pub struct HeaderFile {
     /// From the output folder, with `/` between folders.
     pub path: String,
     /// The file's contents.
@@ -81,7 +83,7 @@ pub struct Header {
 }
 
 /// The files of one language.
-pub fn headers(grammar: &Grammar, language: Language) -> Vec<Header> {
+pub fn headers(grammar: &Grammar, language: Language) -> Vec<HeaderFile> {
     let model = Model::new(grammar);
     let core = match language {
         Language::C => styles::C.print(&model),

@@ -2,15 +2,15 @@
 //! value.
 
 use crate::model::{Enumeration, Model};
-use crate::{Header, NOTICE};
+use crate::{HeaderFile, NOTICE};
 
-pub fn print(model: &Model<'_>) -> Header {
+pub fn print(model: &Model<'_>) -> HeaderFile {
     let mut text = format!(
         "// {NOTICE}\n\n#![allow(dead_code, non_camel_case_types, non_upper_case_globals)]\n\n"
     );
     text.extend(model.constants().map(|it| format!("pub const {}: u32 = {};\n", it.name, it.text)));
     text.extend(model.enumerations.iter().map(newtype));
-    Header { path: "spirv.rs".into(), text }
+    HeaderFile { path: "spirv.rs".into(), text }
 }
 
 fn newtype(enumeration: &Enumeration<'_>) -> String {

@@ -3,7 +3,7 @@
 //! A template has `$N` for a name and `$V` for a value.
 
 use crate::model::{Enumeration, Model, prefixed_if_digit};
-use crate::{Header, NOTICE, utility};
+use crate::{HeaderFile, NOTICE, utility};
 
 /// How the members of an enumeration are named.
 #[derive(Clone, Copy)]
@@ -155,7 +155,7 @@ fn fill(template: &str, name: &str, value: &str) -> String {
 }
 
 impl Style {
-    pub fn print(&self, model: &Model<'_>) -> Header {
+    pub fn print(&self, model: &Model<'_>) -> HeaderFile {
         let mut body: String = model
             .constants()
             .iter()
@@ -190,7 +190,7 @@ impl Style {
             (self.extras)(self, model),
             self.end.into(),
         ];
-        Header { path: self.path.into(), text: parts.concat() }
+        HeaderFile { path: self.path.into(), text: parts.concat() }
     }
 
     fn enumeration(&self, name: &str, members: impl Iterator<Item = (String, String)>) -> String {

@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use spirant::glsl::{Optimization, Report};
-use spirant::spirv::TargetEnv;
-use spirant::{Compiler, Diagnostics, FileIncluder, Shader, Source, Stage};
+use spirant::{Compiler, Diagnostics, FileIncluder, Shader, Source, Stage, TargetEnv};
 use syn::parse::{ParseStream, Parser};
 use syn::{Error, Ident, LitStr, Token};
 
@@ -18,19 +17,22 @@ use syn::{Error, Ident, LitStr, Token};
 /// change to the shader or to a file that it includes rebuilds the crate.
 ///
 /// ```
-/// const SHADER: &[u32] = spirant_macros::include_glsl!("tests/it/shaders/tint.frag", define = "GAIN=2.0");
+/// use spirant_macros::include_glsl;
+///
+/// const SHADER: &[u32] = include_glsl!("tests/it/shaders/tint.frag", define = "GAIN=2.0");
 /// assert_eq!(SHADER[0], 0x0723_0203);
 /// ```
 ///
 /// | Option | Value | Default |
 /// | --- | --- | --- |
-/// | `stage` | `"frag"`, `"compute"` and so on | `#pragma shader_stage`, or else the file's extension |
+/// | `stage` | `"frag"`, `"compute"` and so on | `#pragma shader_stage`, or else the extension |
 /// | `target` | `"vulkan1.0"` to `"vulkan1.4"`, or `"opengl4.5"` | `"vulkan1.0"` |
 /// | `optimize` | `"none"`, `"performance"` or `"size"` | `"none"` |
 /// | `define` | `"NAME"` or `"NAME=VALUE"`, any number of times | |
 /// | `include` | A folder to search, any number of times | |
 #[proc_macro]
 pub fn include_glsl(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    // `include_bytes!` would take a relative path from the calling file, so the root is absolute.
     let root = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default();
     expand(input.into(), &std::path::absolute(&root).unwrap_or(root)).into()
 }
@@ -40,6 +42,7 @@ fn expand(input: TokenStream, root: &Path) -> TokenStream {
     call.map_or_else(Error::into_compile_error, |call| call.expand(root))
 }
 
+/// The arguments of one use of the macro.
 struct Call {
     path: LitStr,
     stage: Option<Stage>,
@@ -55,48 +58,51 @@ impl Call {
             compiler: Compiler::new(),
             includer: FileIncluder::new(),
         };
+
+        // Each option follows a comma, and one more comma may end the list.
         while input.parse::<Option<Token![,]>>()?.is_some() && !input.is_empty() {
             let name: Ident = input.parse()?;
             let _: Token![=] = input.parse()?;
-            let value: LitStr = input.parse()?;
-            let text = value.value();
-            let expected = |what: &str| Error::new(value.span(), format!("expected {what}"));
-            match name.to_string().as_str() {
-                "stage" => {
-                    call.stage = Some(
-                        Stage::from_name(&text)
-                            .ok_or_else(|| expected("a stage such as \"frag\""))?,
-                    )
-                }
-                "target" => {
-                    let target = TargetEnv::parse(&text)
-                        .filter(|target| target.is_vulkan() || target.is_opengl());
-                    call.compiler.set_target(
-                        target.ok_or_else(|| expected("a target such as \"vulkan1.2\""))?,
-                    );
-                }
-                "optimize" => {
-                    call.compiler.optimization = match text.as_str() {
-                        "none" => Optimization::None,
-                        "performance" => Optimization::Performance,
-                        "size" => Optimization::Size,
-                        _ => return Err(expected("\"none\", \"performance\" or \"size\"")),
-                    }
-                }
-                "define" => {
-                    let (name, body) = text.split_once('=').unwrap_or((&text, ""));
-                    call.compiler = call.compiler.define(name, body);
-                }
-                "include" => call.includer = call.includer.search(root.join(text)),
-                _ => {
-                    return Err(Error::new(
-                        name.span(),
-                        "expected `stage`, `target`, `optimize`, `define` or `include`",
-                    ));
-                }
-            }
+            call = call.with_option(&name, &input.parse()?, root)?;
         }
         Ok(call)
+    }
+
+    fn with_option(mut self, name: &Ident, value: &LitStr, root: &Path) -> syn::Result<Self> {
+        let text = value.value();
+        let expected = |what: &str| Error::new(value.span(), format!("expected {what}"));
+
+        match name.to_string().as_str() {
+            "stage" => {
+                let stage = Stage::from_name(&text);
+                self.stage = Some(stage.ok_or_else(|| expected("a stage such as \"frag\""))?);
+            }
+            "target" => {
+                let target = TargetEnv::parse(&text)
+                    .filter(|target| target.is_vulkan() || target.is_opengl())
+                    .ok_or_else(|| expected("a target such as \"vulkan1.2\""))?;
+                self.compiler = self.compiler.target(target);
+            }
+            "optimize" => {
+                let optimization = match text.as_str() {
+                    "none" => Optimization::None,
+                    "performance" => Optimization::Performance,
+                    "size" => Optimization::Size,
+                    _ => return Err(expected("\"none\", \"performance\" or \"size\"")),
+                };
+                self.compiler = self.compiler.optimize(optimization);
+            }
+            "define" => {
+                let (name, body) = text.split_once('=').unwrap_or((&text, ""));
+                self.compiler = self.compiler.define(name, body);
+            }
+            "include" => self.includer = self.includer.search(root.join(text)),
+            _ => {
+                let message = "expected `stage`, `target`, `optimize`, `define` or `include`";
+                return Err(Error::new(name.span(), message));
+            }
+        }
+        Ok(self)
     }
 
     fn compile(&mut self, path: &Path) -> Result<Shader, Diagnostics> {
@@ -116,9 +122,15 @@ impl Call {
         };
 
         // A deprecation is the only warning that a macro can give on stable Rust.
-        let warning = (!warnings.reports.is_empty()).then(|| text(warnings)).map(|note| {
-            quote_spanned!(span=> #[deprecated(note = #note)] const SHADER_WARNING: () = (); let () = SHADER_WARNING;)
+        let warning = (!warnings.reports.is_empty()).then(|| {
+            let note = text(warnings);
+            quote_spanned! {span=>
+                #[deprecated(note = #note)]
+                const SHADER_WARNING: () = ();
+                let () = SHADER_WARNING;
+            }
         });
+
         // Cargo watches each file that `include_bytes!` names.
         let files =
             self.includer.files().into_iter().chain([path.as_path()]).map(Path::to_string_lossy);
@@ -143,21 +155,17 @@ mod tests {
     fn the_shader_and_its_includes_are_watched() {
         let code = expansion(quote!("tint.frag", define = "GAIN=1.0",));
         assert_eq!(code.matches("include_bytes").count(), 2);
-        assert!(
-            code.contains("tint.glsl")
-                && code.contains("tint.frag")
-                && !code.contains("deprecated")
-        );
+        assert!(code.contains("tint.glsl") && code.contains("tint.frag"));
+        assert!(!code.contains("deprecated"));
     }
 
     #[test]
     fn messages_go_through_rustc() {
         let error = expansion(quote!("tint.frag"));
         assert!(error.contains("compile_error") && error.contains("tint.glsl:1:"), "{error}");
-        assert!(
-            expansion(quote!("tint.frag", define = "GAIN=1.0", define = "WARN"))
-                .contains("deprecated")
-        );
+        let warning = expansion(quote!("tint.frag", define = "GAIN=1.0", define = "WARN"));
+        assert!(warning.contains("deprecated"));
+
         assert!(expansion(quote!("none.frag")).contains("cannot read"));
         assert!(expansion(quote!("tint.frag", stage = "pixel")).contains("expected a stage"));
         assert!(expansion(quote!("tint.frag", speed = "high")).contains("expected `stage`"));

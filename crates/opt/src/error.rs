@@ -16,9 +16,9 @@ pub enum Error {
     Invalid(String),
     /// The result did not validate, and neither does the input. This is the rule that the input
     /// breaks.
-    InvalidInput(Box<spirant_val::Error>),
+    InvalidInput(Box<spirant_val::ValidationError>),
     /// The result did not validate, although the input does. The text says who is at fault.
-    InvalidOutput(String, Box<spirant_val::Error>),
+    InvalidOutput(String, Box<spirant_val::ValidationError>),
     /// The result would pass one of SPIR-V's limits.
     TooLarge(String),
     /// An option does not fit the module.

@@ -16,7 +16,7 @@ pub fn fault_of(
     words: &[u32],
     model: &Module<'_>,
     rules: &Options,
-) -> Result<Option<Box<spirant_val::Error>>> {
+) -> Result<Option<Box<spirant_val::ValidationError>>> {
     let result = Module::parse(words, model.grammar())?;
     Ok(validate_module(&result, rules).err().map(Box::new))
 }

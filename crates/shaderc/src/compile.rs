@@ -4,19 +4,24 @@ use std::ffi::{c_char, c_int, c_uint};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use spirant::asm::AssembleOptions;
-use spirant::glsl::{Profile, Report, Unit, Version, name_from_bytes};
-use spirant::{Compiler, Diagnostics, Source, Stage, spirv};
+use spirant::glsl::{GlslVersion, Profile, Report, Unit, name_from_bytes};
+use spirant::{Compiler, Diagnostics, Source, spirv};
 
+use crate::constants::*;
+use crate::ffi::{bytes, handle, release, store, terminated_bytes};
 use crate::include::Callbacks;
-use crate::result::Output;
-use crate::*;
+use crate::options::shaderc_compile_options_t;
+use crate::result::{Output, shaderc_compilation_result, shaderc_compilation_result_t};
+use crate::settings::{default_stage, forced_stage, shaderc_compile_options};
 
 /// A compiler. It holds nothing, and any number of threads may use one at once.
 pub type shaderc_compiler_t = *mut shaderc_compiler;
 
 pub struct shaderc_compiler;
 
+/// The status, and the errors.
 type Failure = (shaderc_compilation_status, Diagnostics);
+/// On success, the output and the warnings.
 type Outcome = Result<(Output, Diagnostics), Failure>;
 
 fn failure(status: shaderc_compilation_status, message: impl ToString) -> Failure {
@@ -38,39 +43,18 @@ unsafe fn run(
         Some(options) => with(options),
         None => with(&shaderc_compile_options::default()),
     }));
-    let internal = |_| {
+    let outcome = outcome.unwrap_or_else(|_panic| {
         Err(failure(shaderc_compilation_status_internal_error, "spirant failed; this is a bug"))
+    });
+
+    let (status, output, diagnostics) = match outcome {
+        Ok((output, warnings)) => (shaderc_compilation_status_success, Some(output), warnings),
+        Err((status, errors)) => (status, None, errors),
     };
-    handle(match outcome.unwrap_or_else(internal) {
-        Ok((output, warnings)) => shaderc_compilation_result::new(
-            shaderc_compilation_status_success,
-            Some(output),
-            &warnings,
-        ),
-        Err((status, errors)) => shaderc_compilation_result::new(status, None, &errors),
-    })
+    handle(shaderc_compilation_result::new(status, output, &diagnostics))
 }
 
-/// The stage that a kind forces, and the one that it falls back on.
-pub(crate) fn stages(kind: shaderc_shader_kind) -> (Option<Stage>, Option<Stage>) {
-    use Stage::*;
-    const RUNS: [(shaderc_shader_kind, shaderc_shader_kind, &[Stage]); 3] = [
-        (
-            shaderc_vertex_shader,
-            shaderc_glsl_default_vertex_shader,
-            &[Vertex, Fragment, Compute, Geometry, TessControl, TessEvaluation],
-        ),
-        (
-            shaderc_raygen_shader,
-            shaderc_glsl_default_raygen_shader,
-            &[RayGeneration, AnyHit, ClosestHit, Miss, Intersection, Callable],
-        ),
-        (shaderc_task_shader, shaderc_glsl_default_task_shader, &[Task, Mesh]),
-    ];
-    let at = |first, stages: &[Stage]| stages.get(kind.checked_sub(first)? as usize).copied();
-    (RUNS.iter().find_map(|run| at(run.0, run.2)), RUNS.iter().find_map(|run| at(run.1, run.2)))
-}
-
+/// Like [`run`], for work on a source of GLSL.
 unsafe fn compile(
     source: &[u8],
     kind: shaderc_shader_kind,
@@ -79,16 +63,13 @@ unsafe fn compile(
     produce: impl FnOnce(&Compiler, Unit, &mut Callbacks) -> Outcome,
 ) -> shaderc_compilation_result_t {
     let name = unsafe { terminated_bytes(name) };
-    let (stage, default_stage) = stages(kind);
     let work = |compiler: &Compiler, mut callbacks| {
         let name = name.ok_or_else(|| {
             failure(shaderc_compilation_status_compilation_error, "the file's name is null")
         })?;
-        let unit = Unit {
-            source: Source::from_bytes(name_from_bytes(name), source),
-            stage,
-            default_stage,
-        };
+        // As in libshaderc, the file's name never gives the stage.
+        let source = Source::from_bytes(name_from_bytes(name), source);
+        let unit = Unit::new(source).stage(forced_stage(kind)).default_stage(default_stage(kind));
         produce(compiler, unit, &mut callbacks)
     };
     unsafe { run(options, work) }
@@ -101,7 +82,7 @@ fn module(
     includer: &mut Callbacks,
 ) -> Result<(Vec<u32>, Diagnostics), Failure> {
     let mut outcome = compiler.compile_program(vec![unit], includer);
-    let diagnostics = Diagnostics { reports: outcome.reports };
+    let diagnostics = Diagnostics::from(outcome.reports);
     match outcome.modules.pop() {
         Some(module) => Ok((module.words, diagnostics)),
         None if outcome.lacks_stage => Err((shaderc_compilation_status_invalid_stage, diagnostics)),
@@ -135,8 +116,8 @@ pub unsafe extern "C" fn shaderc_compile_into_spv(
 ) -> shaderc_compilation_result_t {
     unsafe {
         compile(bytes(source, size), kind, file_name, options, |compiler, unit, includer| {
-            module(compiler, unit, includer)
-                .map(|(words, warnings)| (Output::Words(words), warnings))
+            let (words, warnings) = module(compiler, unit, includer)?;
+            Ok((Output::Words(words), warnings))
         })
     }
 }
@@ -175,7 +156,8 @@ pub unsafe extern "C" fn shaderc_compile_into_preprocessed_text(
     options: shaderc_compile_options_t,
 ) -> shaderc_compilation_result_t {
     // Preprocessing needs no stage, so its errors are never about that.
-    let kind = if stages(kind) == (None, None) { shaderc_glsl_default_vertex_shader } else { kind };
+    let has_stage = forced_stage(kind).or(default_stage(kind)).is_some();
+    let kind = if has_stage { kind } else { shaderc_glsl_default_vertex_shader };
     unsafe {
         compile(bytes(source, size), kind, file_name, options, |compiler, unit, includer| {
             match compiler.preprocess_unit(unit, includer) {
@@ -196,8 +178,8 @@ pub unsafe extern "C" fn shaderc_assemble_into_spv(
 ) -> shaderc_compilation_result_t {
     let source = unsafe { bytes(source, size) };
     let work = |compiler: &Compiler, _| {
-        let options =
-            AssembleOptions { version: Some(compiler.target.version), ..Default::default() };
+        let version = compiler.get_target().map(|target| target.version);
+        let options = AssembleOptions::default().version(version);
         let words = spirant::asm::assemble(source, spirv::Grammar::builtin(), &options);
         let words =
             words.map_err(|error| failure(shaderc_compilation_status_invalid_assembly, error))?;
@@ -223,7 +205,9 @@ pub unsafe extern "C" fn shaderc_parse_version_profile(
     profile: *mut shaderc_profile,
 ) -> bool {
     let text = String::from_utf8_lossy(unsafe { terminated_bytes(text) }.unwrap_or_default());
-    let Ok(parsed) = Version::parse(&text) else { return false };
+    let Ok(parsed) = GlslVersion::parse(&text) else { return false };
+
+    // The profile is the one that was written, so a bare number has none.
     let written = match parsed.profile {
         _ if text.ends_with('0') => shaderc_profile_none,
         Profile::Es => shaderc_profile_es,
@@ -235,10 +219,4 @@ pub unsafe extern "C" fn shaderc_parse_version_profile(
         store(profile, written);
     }
     true
-}
-
-unsafe fn store<T>(place: *mut T, value: T) {
-    if !place.is_null() {
-        unsafe { place.write(value) }
-    }
 }

@@ -5,9 +5,10 @@ use std::ffi::{CString, c_char, c_int, c_void};
 use spirant::Source;
 use spirant::glsl::{IncludeKind, IncludeRequest, Includer, name_from_bytes, name_to_bytes};
 
-use crate::{
-    bytes, shaderc_include_type, shaderc_include_type_relative, shaderc_include_type_standard, text,
+use crate::constants::{
+    shaderc_include_type, shaderc_include_type_relative, shaderc_include_type_standard,
 };
+use crate::ffi::{bytes, text};
 
 /// An included file. With an empty name the file was not found, and the content says why.
 #[repr(C)]
@@ -42,6 +43,7 @@ pub(crate) struct Callbacks {
 }
 
 impl Callbacks {
+    /// Asks the resolver once, and copies its answer.
     fn resolve(
         &self,
         request: &IncludeRequest<'_>,
@@ -66,12 +68,15 @@ impl Callbacks {
             let file = result.as_ref().ok_or("the include callback returned null")?;
             let source = match bytes(file.source_name, file.source_name_length) {
                 [] => Err(text(file.content, file.content_length)),
-                name => Ok(Source::from_bytes(
-                    name_from_bytes(name),
-                    bytes(file.content, file.content_length),
-                )),
+                name => {
+                    let content = bytes(file.content, file.content_length);
+                    Ok(Source::from_bytes(name_from_bytes(name), content))
+                }
             };
-            self.releaser.inspect(|release| release(self.user_data, result));
+
+            if let Some(releaser) = self.releaser {
+                releaser(self.user_data, result);
+            }
             source
         }
     }

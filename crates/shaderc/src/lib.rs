@@ -1,5 +1,5 @@
-//! The C interface of libshaderc. `cargo xtask` writes the headers in `include` from this source,
-//! comments and all.
+//! The C interface of libshaderc, as a thin layer over the crate `spirant`. The headers are in
+//! `include`, and tests keep them in step with the functions and constants here.
 //!
 //! # Safety
 //!
@@ -12,40 +12,19 @@
 
 mod compile;
 mod constants;
-mod env;
+mod ffi;
+#[cfg(test)]
+mod headers_test;
+mod hlsl;
 mod include;
 mod options;
 mod result;
-mod status;
-
-use std::ffi::{CStr, c_char};
+mod settings;
 
 pub use compile::*;
 pub use constants::*;
-pub use env::*;
+pub use hlsl::*;
 pub use include::*;
 pub use options::*;
 pub use result::*;
-pub use status::*;
-
-unsafe fn bytes<'a>(start: *const c_char, length: usize) -> &'a [u8] {
-    if start.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(start.cast(), length) } }
-}
-
-unsafe fn text(start: *const c_char, length: usize) -> String {
-    String::from_utf8_lossy(unsafe { bytes(start, length) }).into_owned()
-}
-
-unsafe fn terminated_bytes<'a>(start: *const c_char) -> Option<&'a [u8]> {
-    (!start.is_null()).then(|| unsafe { CStr::from_ptr(start) }.to_bytes())
-}
-
-fn handle<T>(value: T) -> *mut T {
-    Box::into_raw(Box::new(value))
-}
-
-unsafe fn release<T>(handle: *mut T) {
-    if !handle.is_null() {
-        drop(unsafe { Box::from_raw(handle) });
-    }
-}
+pub use settings::shaderc_compile_options;

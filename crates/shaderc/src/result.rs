@@ -5,7 +5,8 @@ use std::ffi::{CString, c_char};
 use spirant::Diagnostics;
 use spirant::glsl::{Format, Severity};
 
-use crate::{release, shaderc_compilation_status, shaderc_compilation_status_null_result_object};
+use crate::constants::{shaderc_compilation_status, shaderc_compilation_status_null_result_object};
+use crate::ffi::release;
 
 /// The output and the messages of one compilation. They live until it is released.
 pub type shaderc_compilation_result_t = *mut shaderc_compilation_result;

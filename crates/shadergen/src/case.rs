@@ -1,6 +1,6 @@
 //! A generated shader with the settings to compile it under.
 
-use spirant::glsl::{DebugInfo, Optimization, Options, Unit};
+use spirant::glsl::{DebugInfo, Optimization, Unit};
 use spirant::spirv::{TargetEnv, Version};
 use spirant::{Compiler, Source, Stage};
 
@@ -9,17 +9,17 @@ use crate::random::Random;
 /// A flag of `glslang` that changes the module.
 pub struct Flag {
     pub name: &'static str,
-    option: fn(&mut Options) -> &mut bool,
+    set: fn(Compiler, bool) -> Compiler,
 }
 
 static FLAGS: [Flag; 7] = [
-    Flag { name: "-R", option: |options| &mut options.relaxed_rules.enabled },
-    Flag { name: "--auto-sampled-textures", option: |options| &mut options.combine_samplers },
-    Flag { name: "--discard-is-terminate", option: |options| &mut options.discard_terminates },
-    Flag { name: "--hlsl-offsets", option: |options| &mut options.hlsl_offsets },
-    Flag { name: "--invert-y", option: |options| &mut options.invert_y },
-    Flag { name: "--ku", option: |options| &mut options.keep_uncalled },
-    Flag { name: "--nan-clamp", option: |options| &mut options.nan_clamp },
+    Flag { name: "-R", set: Compiler::relaxed_rules },
+    Flag { name: "--auto-sampled-textures", set: Compiler::combine_samplers },
+    Flag { name: "--discard-is-terminate", set: Compiler::discard_terminates },
+    Flag { name: "--hlsl-offsets", set: Compiler::hlsl_offsets },
+    Flag { name: "--invert-y", set: Compiler::invert_y },
+    Flag { name: "--ku", set: Compiler::keep_uncalled },
+    Flag { name: "--nan-clamp", set: Compiler::nan_clamp },
 ];
 
 #[derive(Clone)]
@@ -42,8 +42,10 @@ impl Case {
     pub fn new(stage: Stage, random: &mut Random) -> Self {
         // Mesh and ray tracing shaders need SPIR-V 1.4.
         let oldest = if stage > Stage::Compute { Version::V1_4 } else { Version::V1_0 };
-        let targets =
-            TargetEnv::ALL.into_iter().filter(|target| target.is_vulkan() || *target == opengl());
+        let targets = TargetEnv::ALL
+            .iter()
+            .copied()
+            .filter(|target| target.is_vulkan() || *target == opengl());
         let target =
             random.choose(targets.filter(|target| target.version >= oldest)).expect("a target");
 
@@ -72,25 +74,23 @@ impl Case {
     }
 
     pub fn units(&self) -> Vec<Unit> {
-        let unit = |(index, text): (usize, &String)| Unit {
-            source: Source::new(self.file_name(index), text.as_str()),
-            stage: Some(self.stage),
-            default_stage: None,
+        let unit = |(index, text): (usize, &String)| {
+            Unit::new(Source::new(self.file_name(index), text.as_str())).stage(self.stage)
         };
         self.files.iter().enumerate().map(unit).collect()
     }
 
     pub fn compiler(&self) -> Compiler {
-        let mut compiler = Compiler::new()
+        let compiler = Compiler::new()
             .target(self.target)
             .optimize(self.optimization)
-            .debug_info(self.debug_info);
-        compiler.options.auto_bindings = self.places_automatically;
-        compiler.options.auto_locations = self.places_automatically;
-        if let Some(flag) = self.flag {
-            *(flag.option)(&mut compiler.options) = true;
+            .debug_info(self.debug_info)
+            .auto_bindings(self.places_automatically)
+            .auto_locations(self.places_automatically);
+        match self.flag {
+            Some(flag) => (flag.set)(compiler, true),
+            None => compiler,
         }
-        compiler
     }
 
     /// The arguments of `glslang` that compile the files, without optimization or debug
@@ -113,15 +113,15 @@ impl Case {
     /// The command that compiles the files with all the settings.
     pub fn command(&self) -> String {
         let optimization = match self.optimization {
-            Optimization::None => "",
             Optimization::Performance => " -O",
             Optimization::Size => " -Os",
+            _ => "",
         };
         let debug_info = match self.debug_info {
-            DebugInfo::None => "",
             DebugInfo::Lines => " -g",
             DebugInfo::Variables => " -gV",
             DebugInfo::VariablesAndSource => " -gVS",
+            _ => "",
         };
         let linking = if self.links_modules {
             ", or each file with --no-link and then spirant link"
@@ -136,5 +136,5 @@ impl Case {
 }
 
 pub fn opengl() -> TargetEnv {
-    TargetEnv::parse("opengl4.5").expect("a known target")
+    TargetEnv::OPENGL_4_5
 }

@@ -5,15 +5,15 @@
 //! # Compiling
 //!
 //! ```
-//! use spirant::Compiler;
 //! use spirant::glsl::Optimization;
-//! use spirant::spirv::TargetEnv;
+//! use spirant::{Compiler, TargetEnv};
 //!
 //! let source = "#version 450
 //!     layout(location = 0) out vec4 colour;
 //!     void main() { colour = vec4(LEVEL); }";
-//! let target = TargetEnv::parse("vulkan1.2").unwrap();
-//! let compiler = Compiler::new().target(target).define("LEVEL", 0.5).optimize(Optimization::Performance);
+//! let target = TargetEnv::VULKAN_1_2;
+//! let compiler =
+//!     Compiler::new().target(target).define("LEVEL", 0.5).optimize(Optimization::Performance);
 //! let shader = compiler.compile("grey.frag", source)?;
 //! spirant::validate(&shader.words, target)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -24,7 +24,8 @@
 //! [`Diagnostics`] prints as rustc's errors do, and holds each report as data.
 //!
 //! ```
-//! let errors = spirant::Compiler::new().compile("a.vert", "#version 450\nvoid main() { x; }").unwrap_err();
+//! let source = "#version 450\nvoid main() { x; }";
+//! let errors = spirant::Compiler::new().compile("a.vert", source).unwrap_err();
 //! let place = errors.reports[0].place.as_ref().unwrap();
 //! assert_eq!((place.file.as_str(), place.line, place.column), ("a.vert", 2, 15));
 //! ```
@@ -72,26 +73,40 @@
 //! # assert!(folder.path().join("a.vert.spv").exists());
 //! # Ok::<(), Box<dyn Error>>(())
 //! ```
+//!
+//! # Features
+//!
+//! `glsl`, `asm`, `val`, `opt`, `reflect` and `headers` each add the module of that name, and
+//! `json` reads grammar files at run time. These are on by default. `serde` adds `Serialize` and
+//! `Deserialize` to the types of reflection.
 
-#![deny(missing_docs)]
+#![deny(missing_docs, missing_debug_implementations)]
 
+// Each public module lists its items by name, so that nothing becomes public by accident.
+#[cfg(feature = "asm")]
+pub mod asm;
 #[cfg(feature = "glsl")]
 pub mod glsl;
+pub mod grammar;
+#[cfg(feature = "headers")]
+pub mod headers;
+#[cfg(feature = "opt")]
+pub mod opt;
+#[cfg(feature = "reflect")]
+pub mod reflect;
+pub mod spirv;
 mod tools;
+#[cfg(feature = "val")]
+pub mod val;
 
 #[cfg(feature = "glsl")]
-pub use glsl::{Compiler, Diagnostics, FileIncluder, Shader, Source, Stage};
-#[cfg(feature = "asm")]
-pub use spirant_asm as asm;
-pub use spirant_grammar as grammar;
-#[cfg(feature = "headers")]
-pub use spirant_headers as headers;
-#[cfg(feature = "opt")]
-pub use spirant_opt as opt;
+pub use crate::glsl::{Compiler, Diagnostics, FileIncluder, Shader, Source, Stage};
+pub use crate::spirv::TargetEnv;
 #[cfg(feature = "reflect")]
-pub use spirant_reflect as reflect;
-pub use spirant_spirv as spirv;
+pub use crate::tools::reflect;
 #[cfg(feature = "val")]
-pub use spirant_val as val;
-#[allow(unused_imports)]
-pub use tools::*;
+pub use crate::tools::validate;
+#[cfg(feature = "asm")]
+pub use crate::tools::{assemble, disassemble};
+#[cfg(feature = "opt")]
+pub use crate::tools::{link, optimize};

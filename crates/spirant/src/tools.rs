@@ -1,7 +1,7 @@
 //! Each tool as one call with its defaults. The tool's own module has the options.
 
-#[allow(unused_imports)]
-use crate::spirv::{Grammar, Module, ParseError, TargetEnv};
+#[cfg(any(feature = "asm", feature = "opt"))]
+use crate::spirv::{Grammar, Module};
 
 /// Assembles the text of a module.
 ///
@@ -10,6 +10,10 @@ use crate::spirv::{Grammar, Module, ParseError, TargetEnv};
 /// assert_eq!(words[5..], [0x0002_0011, 1]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// # Errors
+///
+/// The first mistake in the text, with its line and column.
 #[cfg(feature = "asm")]
 pub fn assemble(text: &str) -> Result<Vec<u32>, crate::asm::AssembleError> {
     crate::asm::assemble(text.as_bytes(), Grammar::builtin(), &Default::default())
@@ -22,38 +26,55 @@ pub fn assemble(text: &str) -> Result<Vec<u32>, crate::asm::AssembleError> {
 /// assert!(text.ends_with(" OpCapability Shader\n"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// # Errors
+///
+/// The words are not instructions of the built-in grammar. The module need not be valid.
 #[cfg(feature = "asm")]
-pub fn disassemble(words: &[u32]) -> Result<String, ParseError> {
-    let text =
-        crate::asm::disassemble(&Module::parse(words, Grammar::builtin())?, &Default::default())?;
+pub fn disassemble(words: &[u32]) -> Result<String, crate::spirv::ParseError> {
+    let module = Module::parse(words, Grammar::builtin())?;
+    let text = crate::asm::disassemble(&module, &Default::default())?;
     Ok(String::from_utf8_lossy(&text).into_owned())
 }
 
-/// Checks a module, and gives the first rule that it breaks.
+/// Checks a module by the rules of a target.
 ///
 /// ```
-/// use spirant::spirv::TargetEnv;
+/// use spirant::TargetEnv;
 ///
-/// let words = spirant::assemble("OpCapability Shader  OpCapability Linkage  OpMemoryModel Logical GLSL450")?;
-/// assert!(spirant::validate(&words, TargetEnv::default()).is_ok());
-/// assert!(spirant::validate(&words, TargetEnv::parse("vulkan1.3").unwrap()).is_err());
+/// let text = "OpCapability Shader  OpCapability Linkage  OpMemoryModel Logical GLSL450";
+/// let words = spirant::assemble(text)?;
+/// assert!(spirant::validate(&words, TargetEnv::SPIRV_1_6).is_ok());
+/// assert!(spirant::validate(&words, TargetEnv::VULKAN_1_3).is_err());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// # Errors
+///
+/// The first rule that the module breaks.
 #[cfg(feature = "val")]
-pub fn validate(words: &[u32], target: TargetEnv) -> Result<(), crate::val::Error> {
+pub fn validate(
+    words: &[u32],
+    target: crate::TargetEnv,
+) -> Result<(), crate::val::ValidationError> {
     crate::val::validate(words, &crate::val::Options::new(target))
 }
 
 /// Optimizes a valid module, as `spirv-opt -O` or `-Os` does, and validates the result.
 ///
 /// ```
-/// let text = "OpCapability Shader  OpCapability Linkage  OpMemoryModel Logical GLSL450  %unused = OpTypeBool";
+/// let text = "OpCapability Shader  OpCapability Linkage  OpMemoryModel Logical GLSL450
+///     %unused = OpTypeBool";
 /// let words = spirant::assemble(text)?;
 /// assert!(spirant::optimize(&words, spirant::opt::Level::Size)?.len() < words.len());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// # Errors
+///
+/// The module is not valid, or the result would pass a limit of SPIR-V.
 #[cfg(feature = "opt")]
-pub fn optimize(words: &[u32], level: crate::opt::Level) -> crate::opt::Result<Vec<u32>> {
+pub fn optimize(words: &[u32], level: crate::opt::Level) -> Result<Vec<u32>, crate::opt::Error> {
     crate::opt::optimize(words, &crate::opt::Options::level(level, crate::opt::DebugInfo::All))
 }
 
@@ -65,8 +86,12 @@ pub fn optimize(words: &[u32], level: crate::opt::Level) -> crate::opt::Result<V
 /// assert_eq!(spirant::disassemble(&both)?.matches("OpEntryPoint").count(), 2);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// # Errors
+///
+/// A module is not valid, an import has no export, or the modules contradict each other.
 #[cfg(feature = "opt")]
-pub fn link(modules: &[&[u32]]) -> crate::opt::Result<Vec<u32>> {
+pub fn link(modules: &[&[u32]]) -> Result<Vec<u32>, crate::opt::Error> {
     let modules = modules.iter().map(|words| Module::parse(*words, Grammar::builtin()));
     crate::opt::link(&modules.collect::<Result<Vec<_>, _>>()?, &Default::default())
 }
@@ -81,6 +106,10 @@ pub fn link(modules: &[&[u32]]) -> crate::opt::Result<Vec<u32>> {
 /// assert_eq!(reflection.descriptors().next().unwrap().binding, Some(3));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// # Errors
+///
+/// The module's encoding is broken, or an array has too many dimensions. It need not be valid.
 #[cfg(feature = "reflect")]
 pub fn reflect(words: &[u32]) -> Result<crate::reflect::Reflection, crate::reflect::Error> {
     crate::reflect::reflect(words)

@@ -10,6 +10,7 @@ pub struct ParseError(Box<(usize, ParseErrorKind)>);
 
 /// What is wrong with the encoding.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ParseErrorKind {
     /// The size is not a multiple of four bytes.
     PartialWord,

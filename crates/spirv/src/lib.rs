@@ -42,6 +42,7 @@ mod operands;
 mod reach;
 mod requirements;
 mod section;
+mod setters;
 mod target_env;
 mod traits;
 mod words;
@@ -65,7 +66,7 @@ pub use reach::Reach;
 pub use requirements::{Requirements, extension_version};
 pub use section::{InstructionTooLong, Section, Writer, module_words};
 pub use spirant_grammar::{self as grammar, Grammar, KindId, OperandClass, Version};
-pub use target_env::{Client, TargetEnv};
+pub use target_env::{Client, TargetEnv, UnknownTarget};
 pub use traits::OpTraits;
 pub use words::{
     bytes_from_words, string_bytes, string_from_words, string_word_count, words_from_bytes,

@@ -12,6 +12,7 @@ const MAX_DEPTH: u8 = 8;
 
 /// One operand. The halves of a pair and the parameters of an enumerant are operands of their own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Operand {
     /// Its operand kind.
     pub kind: KindId,

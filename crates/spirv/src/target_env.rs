@@ -1,11 +1,13 @@
 //! The environments that a module can be made for.
 
 use std::fmt;
+use std::str::FromStr;
 
 use crate::Version;
 
 /// The API that consumes a module, with its major and minor version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Client {
     /// None: only the rules of SPIR-V itself.
     Universal,
@@ -28,52 +30,70 @@ pub struct TargetEnv {
     pub version: Version,
 }
 
-const fn env(client: Client, minor: u8) -> TargetEnv {
-    TargetEnv { client, version: Version::new(1, minor) }
+/// Declares a constant for each row, and the list of them all.
+macro_rules! environments {
+    ($($constant:ident $name:literal: $client:expr, $version:ident;)*) => {
+        impl TargetEnv {
+            $(
+                #[doc = concat!("`", $name, "`")]
+                pub const $constant: TargetEnv =
+                    TargetEnv { client: $client, version: Version::$version };
+            )*
+
+            /// Every environment that has a name. Those of one API are in order of age.
+            pub const ALL: &[TargetEnv] = &[$(TargetEnv::$constant),*];
+
+            /// Reads a name such as `vulkan1.1`, `vulkan1.1spv1.4`, `spv1.5` or
+            /// `opencl2.0embedded`. [`str::parse`] does the same, with an error to show.
+            pub fn parse(name: &str) -> Option<TargetEnv> {
+                match name {
+                    $($name => Some(TargetEnv::$constant),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+environments! {
+    VULKAN_1_0 "vulkan1.0": Client::Vulkan(1, 0), V1_0;
+    VULKAN_1_1 "vulkan1.1": Client::Vulkan(1, 1), V1_3;
+    VULKAN_1_1_SPIRV_1_4 "vulkan1.1spv1.4": Client::Vulkan(1, 1), V1_4;
+    VULKAN_1_2 "vulkan1.2": Client::Vulkan(1, 2), V1_5;
+    VULKAN_1_3 "vulkan1.3": Client::Vulkan(1, 3), V1_6;
+    VULKAN_1_4 "vulkan1.4": Client::Vulkan(1, 4), V1_6;
+    SPIRV_1_0 "spv1.0": Client::Universal, V1_0;
+    SPIRV_1_1 "spv1.1": Client::Universal, V1_1;
+    SPIRV_1_2 "spv1.2": Client::Universal, V1_2;
+    SPIRV_1_3 "spv1.3": Client::Universal, V1_3;
+    SPIRV_1_4 "spv1.4": Client::Universal, V1_4;
+    SPIRV_1_5 "spv1.5": Client::Universal, V1_5;
+    SPIRV_1_6 "spv1.6": Client::Universal, V1_6;
+    OPENCL_1_2 "opencl1.2": Client::OpenCl(1, 2), V1_0;
+    OPENCL_2_0 "opencl2.0": Client::OpenCl(2, 0), V1_0;
+    OPENCL_2_1 "opencl2.1": Client::OpenCl(2, 1), V1_0;
+    OPENCL_2_2 "opencl2.2": Client::OpenCl(2, 2), V1_2;
+    OPENCL_1_2_EMBEDDED "opencl1.2embedded": Client::OpenClEmbedded(1, 2), V1_0;
+    OPENCL_2_0_EMBEDDED "opencl2.0embedded": Client::OpenClEmbedded(2, 0), V1_0;
+    OPENCL_2_1_EMBEDDED "opencl2.1embedded": Client::OpenClEmbedded(2, 1), V1_0;
+    OPENCL_2_2_EMBEDDED "opencl2.2embedded": Client::OpenClEmbedded(2, 2), V1_2;
+    OPENGL_4_0 "opengl4.0": Client::OpenGl(4, 0), V1_0;
+    OPENGL_4_1 "opengl4.1": Client::OpenGl(4, 1), V1_0;
+    OPENGL_4_2 "opengl4.2": Client::OpenGl(4, 2), V1_0;
+    OPENGL_4_3 "opengl4.3": Client::OpenGl(4, 3), V1_0;
+    OPENGL_4_5 "opengl4.5": Client::OpenGl(4, 5), V1_0;
 }
 
 impl TargetEnv {
-    /// Every environment that has a name.
-    pub const ALL: [TargetEnv; 26] = {
-        use Client::*;
-        [
-            env(Vulkan(1, 0), 0),
-            env(Vulkan(1, 1), 3),
-            env(Vulkan(1, 1), 4),
-            env(Vulkan(1, 2), 5),
-            env(Vulkan(1, 3), 6),
-            env(Vulkan(1, 4), 6),
-            env(Universal, 0),
-            env(Universal, 1),
-            env(Universal, 2),
-            env(Universal, 3),
-            env(Universal, 4),
-            env(Universal, 5),
-            env(Universal, 6),
-            env(OpenCl(1, 2), 0),
-            env(OpenCl(2, 0), 0),
-            env(OpenCl(2, 1), 0),
-            env(OpenCl(2, 2), 2),
-            env(OpenClEmbedded(1, 2), 0),
-            env(OpenClEmbedded(2, 0), 0),
-            env(OpenClEmbedded(2, 1), 0),
-            env(OpenClEmbedded(2, 2), 2),
-            env(OpenGl(4, 0), 0),
-            env(OpenGl(4, 1), 0),
-            env(OpenGl(4, 2), 0),
-            env(OpenGl(4, 3), 0),
-            env(OpenGl(4, 5), 0),
-        ]
-    };
-
-    /// Reads a name such as `vulkan1.1`, `vulkan1.1spv1.4`, `spv1.5` or `opencl2.0embedded`.
-    pub fn parse(name: &str) -> Option<TargetEnv> {
-        TargetEnv::ALL.into_iter().find(|env| env.to_string() == name)
-    }
-
     /// A version of SPIR-V without an API.
     pub const fn universal(version: Version) -> TargetEnv {
         TargetEnv { client: Client::Universal, version }
+    }
+
+    /// The same API with another version of SPIR-V.
+    #[must_use]
+    pub const fn with_version(self, version: Version) -> TargetEnv {
+        TargetEnv { client: self.client, version }
     }
 
     /// Whether the API is Vulkan.
@@ -94,7 +114,7 @@ impl TargetEnv {
 
 impl Default for TargetEnv {
     fn default() -> TargetEnv {
-        TargetEnv::universal(Version::V1_6)
+        TargetEnv::SPIRV_1_6
     }
 }
 
@@ -108,5 +128,45 @@ impl fmt::Display for TargetEnv {
             Client::OpenCl(major, minor) => write!(f, "opencl{major}.{minor}"),
             Client::OpenClEmbedded(major, minor) => write!(f, "opencl{major}.{minor}embedded"),
         }
+    }
+}
+
+impl FromStr for TargetEnv {
+    type Err = UnknownTarget;
+
+    fn from_str(name: &str) -> Result<TargetEnv, UnknownTarget> {
+        TargetEnv::parse(name).ok_or_else(|| UnknownTarget { name: name.into() })
+    }
+}
+
+/// The error for text that names no [`TargetEnv`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnknownTarget {
+    name: String,
+}
+
+impl fmt::Display for UnknownTarget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}` is not a target such as `vulkan1.3`, `opengl4.5` or `spv1.6`", self.name)
+    }
+}
+
+impl std::error::Error for UnknownTarget {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_environment_is_read_from_the_name_that_it_prints() {
+        for &env in TargetEnv::ALL {
+            assert_eq!(env.to_string().parse(), Ok(env));
+        }
+    }
+
+    #[test]
+    fn an_unknown_name_is_quoted_in_the_error() {
+        let error = "vulkan9".parse::<TargetEnv>().unwrap_err();
+        assert!(error.to_string().starts_with("`vulkan9` is not a target"));
     }
 }

@@ -9,6 +9,7 @@ use crate::{Session, SourceMap, Span};
 
 /// Whether a report stops the compilation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Severity {
     /// There is no output.
     Error,
@@ -69,6 +70,7 @@ impl Diagnostic {
 
 /// A marked place in one line of source.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Excerpt {
     /// The file's name, or the one that `#line` gave it.
     pub file: String,
@@ -86,6 +88,7 @@ pub struct Excerpt {
 
 /// A diagnostic with all that is needed to show it.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Report {
     /// Whether it stops the compilation.
     pub severity: Severity,
@@ -119,6 +122,11 @@ impl Report {
             notes: Vec::new(),
             help: None,
         }
+    }
+
+    /// A warning that belongs to no line.
+    pub fn warning(message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(message) }
     }
 }
 

@@ -5,6 +5,7 @@ use std::fmt;
 
 /// A stage of a pipeline. They sort in the order in which they run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Stage {
     /// `.vert`
     Vertex,
@@ -108,14 +109,14 @@ pub enum Profile {
 
 /// A version of GLSL or ESSL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Version {
+pub struct GlslVersion {
     /// Such as 450.
     pub number: u16,
     /// It tells ESSL from GLSL.
     pub profile: Profile,
 }
 
-impl Version {
+impl GlslVersion {
     /// What glslang takes a file without `#version` to be.
     pub const ES_100: Self = Self { number: 100, profile: Profile::Es };
     /// What glslc takes a file without `#version` to be.
@@ -181,7 +182,7 @@ impl Version {
 }
 
 /// As written after `#version`.
-impl fmt::Display for Version {
+impl fmt::Display for GlslVersion {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let profile = match self.profile {
             Profile::Es if self.number > 100 => " es",

@@ -22,7 +22,7 @@ mod word;
 pub use diagnostic::{Diagnostic, Excerpt, Report, Severity};
 pub use file_name::{name_from_bytes, name_to_bytes};
 pub use interner::{Interner, Symbol};
-pub use language::{Client, Profile, Stage, Version};
+pub use language::{Client, GlslVersion, Profile, Stage};
 pub use parser::MAX_NESTING;
 pub use preprocessor::{
     Behavior, Define, ExtensionDirective, IncludeKind, IncludeRequest, Includer, NoIncludes,
@@ -31,6 +31,9 @@ pub use preprocessor::{
 pub use render::{Format, printable};
 pub use source::Source;
 pub use source_map::{FileId, Position, SourceMap, Span};
+
+/// The short name, for code that deals with no version of SPIR-V.
+pub type Version = GlslVersion;
 
 /// Everything that is known about the text of one compilation. The fields borrow apart.
 #[derive(Default)]

@@ -9,6 +9,7 @@ use crate::{Excerpt, Report, Severity};
 
 /// A way to write a report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Format {
     /// The source line with a mark under the fault, as rustc shows it.
     Human,

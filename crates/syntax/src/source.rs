@@ -6,7 +6,8 @@ use std::sync::OnceLock;
 use crate::name_to_bytes;
 
 /// A file to compile or include.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Source {
     /// What messages call it, and what its includes are relative to.
     pub name: String,

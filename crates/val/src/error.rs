@@ -13,7 +13,8 @@ const MAX_TEXT: usize = 400;
 
 /// Why a module is not valid.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error {
+#[non_exhaustive]
+pub struct ValidationError {
     /// The rule in words. Ids have the names that the disassembler gives them.
     pub message: String,
     /// The identifier of the rule in the Vulkan specification, when the target is Vulkan and there
@@ -27,6 +28,7 @@ pub struct Error {
 
 /// An instruction and its place in the module.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct InstructionText {
     /// The position among the module's instructions, from 0.
     pub index: usize,
@@ -38,6 +40,7 @@ pub struct InstructionText {
 
 /// A place in a source file, from `OpLine` or `DebugLine`.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct SourceLine {
     /// The file's name.
     pub file: String,
@@ -49,8 +52,8 @@ pub struct SourceLine {
     pub text: Option<String>,
 }
 
-impl Error {
-    pub(crate) fn explain(fault: Fault, module: &Module<'_>, options: &Options) -> Error {
+impl ValidationError {
+    pub(crate) fn explain(fault: Fault, module: &Module<'_>, options: &Options) -> ValidationError {
         let Details { message, vuid, place } = *fault.0;
         let names = Names::new(module);
         let blamed = place.and_then(|place| match place {
@@ -60,7 +63,7 @@ impl Error {
 
         // A standalone rule is written short, as `None-04633`. Any other has its group in front.
         let group = if vuid.matches('-').count() == 1 { "StandaloneSpirv-" } else { "" };
-        Error {
+        ValidationError {
             message: with_names(&message, &names),
             vuid: (options.target_env.is_vulkan() && !vuid.is_empty())
                 .then(|| format!("VUID-{group}{vuid}")),
@@ -158,13 +161,13 @@ fn numbered_line(source: &str, wanted: u32) -> Option<&str> {
     found
 }
 
-impl From<ParseError> for Error {
-    fn from(error: ParseError) -> Error {
-        Error { message: error.to_string(), vuid: None, instruction: None, source: None }
+impl From<ParseError> for ValidationError {
+    fn from(error: ParseError) -> ValidationError {
+        ValidationError { message: error.to_string(), vuid: None, instruction: None, source: None }
     }
 }
 
-impl fmt::Display for Error {
+impl fmt::Display for ValidationError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)?;
         if let Some(vuid) = &self.vuid {
@@ -183,4 +186,4 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for ValidationError {}

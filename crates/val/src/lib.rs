@@ -38,22 +38,22 @@ mod wording;
 
 use spirant_spirv::{Grammar, Module};
 
-pub use error::{Error, InstructionText, SourceLine};
+pub use error::{InstructionText, SourceLine, ValidationError};
 pub use options::{DescriptorLayout, Limits, Options};
 
 /// Checks a module's words, in either byte order, and gives the first rule that they break.
-pub fn validate(words: &[u32], options: &Options) -> Result<(), Error> {
+pub fn validate(words: &[u32], options: &Options) -> Result<(), ValidationError> {
     validate_module(&Module::parse(words, Grammar::builtin())?, options)
 }
 
 /// Like [`validate`], for the bytes of a file.
-pub fn validate_bytes(bytes: &[u8], options: &Options) -> Result<(), Error> {
+pub fn validate_bytes(bytes: &[u8], options: &Options) -> Result<(), ValidationError> {
     validate_module(&Module::from_bytes(bytes, Grammar::builtin())?, options)
 }
 
 /// Like [`validate`], for a module that is already parsed, perhaps with another grammar.
-pub fn validate_module(module: &Module<'_>, options: &Options) -> Result<(), Error> {
-    check(module, options).map_err(|fault| Error::explain(fault, module, options))
+pub fn validate_module(module: &Module<'_>, options: &Options) -> Result<(), ValidationError> {
+    check(module, options).map_err(|fault| ValidationError::explain(fault, module, options))
 }
 
 fn check(module: &Module<'_>, options: &Options) -> fault::Check {

@@ -3,6 +3,8 @@
 use spirant_spirv::TargetEnv;
 
 /// The target and its optional features. The default is universal SPIR-V 1.6 with none.
+///
+/// Fields will be added, so use the methods, or end a literal with `..Options::new(target)`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     /// The environment whose rules apply.
@@ -41,6 +43,10 @@ pub struct Options {
     pub sampler_descriptor: Option<DescriptorLayout>,
     /// The layout of tensor descriptors in a heap, if it is known.
     pub tensor_descriptor: Option<DescriptorLayout>,
+    // `#[non_exhaustive]` would forbid `Options { skip_block_layout: true, ..base }`. This field
+    // allows that, and keeps a literal or a pattern from naming every field.
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 impl Options {
@@ -61,6 +67,27 @@ impl Options {
             ..self
         }
     }
+
+    spirant_spirv::setters! {
+        target_env: TargetEnv,
+        limits: Limits,
+        unlimited_steps: bool,
+        relax_logical_pointer: bool,
+        relax_block_layout: bool,
+        uniform_buffer_standard_layout: bool,
+        scalar_block_layout: bool,
+        workgroup_scalar_block_layout: bool,
+        skip_block_layout: bool,
+        relax_struct_store: bool,
+        allow_local_size_id: bool,
+        allow_offset_texture_operand: bool,
+        allow_vulkan_32_bit_bitwise: bool,
+        before_hlsl_legalization: bool,
+        buffer_descriptor: Option<DescriptorLayout>,
+        image_descriptor: Option<DescriptorLayout>,
+        sampler_descriptor: Option<DescriptorLayout>,
+        tensor_descriptor: Option<DescriptorLayout>,
+    }
 }
 
 /// The room that one descriptor takes in a heap.
@@ -74,6 +101,7 @@ pub struct DescriptorLayout {
 
 /// The greatest sizes that are accepted. The defaults are those of SPIR-V 2.17, Universal Limits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Limits {
     /// The members of one structure.
     pub struct_members: u32,
@@ -93,6 +121,20 @@ pub struct Limits {
     pub access_chain_indexes: u32,
     /// The bound in the header.
     pub id_bound: u32,
+}
+
+impl Limits {
+    spirant_spirv::setters! {
+        struct_members: u32,
+        struct_depth: u32,
+        local_variables: u32,
+        global_variables: u32,
+        switch_branches: u32,
+        function_args: u32,
+        control_flow_nesting_depth: u32,
+        access_chain_indexes: u32,
+        id_bound: u32,
+    }
 }
 
 impl Default for Limits {

@@ -24,12 +24,20 @@ use crate::float::FloatFormat;
 
 /// The default is spirv-as's.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct AssembleOptions {
     /// The version in the header. By default that of a leading `; Version: 1.3` comment, or else
     /// the grammar's.
     pub version: Option<Version>,
     /// Lets `%12` be the id 12. Other names fill the gaps.
     pub preserve_numeric_ids: bool,
+}
+
+impl AssembleOptions {
+    spirant_spirv::setters! {
+        version: Option<Version>,
+        preserve_numeric_ids: bool,
+    }
 }
 
 /// Assembles text into a module with generator 0. Strings keep their bytes, whether or not those

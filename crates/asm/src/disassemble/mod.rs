@@ -25,6 +25,7 @@ const MAX_NESTING: usize = 4096;
 
 /// The default is spirv-dis's: a header, aligned opcodes and friendly names.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct DisassembleOptions {
     /// Leaves out the comments that show the module's header.
     pub no_header: bool,
@@ -46,6 +47,21 @@ pub struct DisassembleOptions {
     pub handle_unknown_opcodes: bool,
     /// Replaces control characters in strings, for text that goes to a terminal.
     pub escape_controls: bool,
+}
+
+impl DisassembleOptions {
+    spirant_spirv::setters! {
+        no_header: bool,
+        no_indent: bool,
+        raw_ids: bool,
+        nested_indent: bool,
+        reorder_blocks: bool,
+        offsets: bool,
+        comments: bool,
+        color: bool,
+        handle_unknown_opcodes: bool,
+        escape_controls: bool,
+    }
 }
 
 /// How much text gathers before it is handed on. A small buffer stays in the cache and touches few

@@ -20,5 +20,5 @@ fn listing(words: &[u32], options: DisassembleOptions) -> String {
 
 /// Options that print the instructions alone.
 fn bare() -> DisassembleOptions {
-    DisassembleOptions { no_header: true, no_indent: true, ..Default::default() }
+    DisassembleOptions::default().no_header(true).no_indent(true)
 }

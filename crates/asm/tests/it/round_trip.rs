@@ -149,8 +149,8 @@ fn random_instructions_of_every_opcode_survive_as_text() {
             generator.words[0] |= (generator.words.len() as u32) << 16;
 
             let module = [&prelude[..], &generator.words].concat();
-            let text = listing(&module, DisassembleOptions { raw_ids: true, ..Default::default() });
-            let options = AssembleOptions { preserve_numeric_ids: true, ..Default::default() };
+            let text = listing(&module, DisassembleOptions::default().raw_ids(true));
+            let options = AssembleOptions::default().preserve_numeric_ids(true);
             let again = assemble(text.as_bytes(), grammar, &options)
                 .unwrap_or_else(|error| panic!("{error}\n{text}"));
             assert_eq!(again[5..], module[5..], "{text}");

@@ -1,6 +1,6 @@
 //! The words of each literal form, and the text of each layout.
 
-use spirant_asm::{AssembleOptions, DisassembleOptions, assemble, bytes_from_hex_stream};
+use spirant_asm::{AssembleOptions, assemble, bytes_from_hex_stream};
 use spirant_spirv::{Grammar, Version, bytes_from_words};
 
 use crate::{bare, listing, words};
@@ -52,7 +52,7 @@ fn friendly_names_are_unique_identifiers() {
 fn the_header_comment_sets_the_version_unless_an_option_does() {
     let text = "; SPIR-V\n; Version: 1.3\nOpNop";
     assert_eq!(words(text)[1], Version::V1_3.0);
-    let options = AssembleOptions { version: Some(Version::V1_1), ..Default::default() };
+    let options = AssembleOptions::default().version(Some(Version::V1_1));
     assert_eq!(
         assemble(text.as_bytes(), Grammar::builtin(), &options).unwrap()[1],
         Version::V1_1.0
@@ -80,7 +80,7 @@ fn either_byte_order_and_hexadecimal_text_are_read() {
 #[test]
 fn an_unknown_opcode_is_printed_in_a_form_that_assembles() {
     let module = words("!0x0003FFF0 5 6");
-    let text = listing(&module, DisassembleOptions { handle_unknown_opcodes: true, ..bare() });
+    let text = listing(&module, bare().handle_unknown_opcodes(true));
     assert!(text.starts_with("OpUnknown(65520, 3) 5 6"));
     assert_eq!(words(&text), module);
 }
@@ -92,10 +92,7 @@ fn blocks_are_reordered_and_nested() {
          %entry = OpLabel OpSelectionMerge %merge None OpBranchConditional %c %then %merge
          %merge = OpLabel OpReturn %then = OpLabel OpBranch %merge OpFunctionEnd",
     );
-    let text = listing(
-        &module,
-        DisassembleOptions { reorder_blocks: true, nested_indent: true, ..bare() },
-    );
+    let text = listing(&module, bare().reorder_blocks(true).nested_indent(true));
     assert!(
         text.contains("%7 =     OpLabel\n      OpBranch %5\n\n%5 = OpLabel\n  OpReturn\n"),
         "{text}"
@@ -105,7 +102,7 @@ fn blocks_are_reordered_and_nested() {
 #[test]
 fn notes_give_offsets_and_decorations() {
     let module = words("OpDecorate %x Location 2 %t = OpTypeBool %x = OpUndef %t");
-    let text = listing(&module, DisassembleOptions { offsets: true, comments: true, ..bare() });
+    let text = listing(&module, bare().offsets(true).comments(true));
     assert!(
         text.contains("; Annotations\n") && text.ends_with("; 0x0000002c, Location 2\n"),
         "{text}"
@@ -114,7 +111,7 @@ fn notes_give_offsets_and_decorations() {
 
 #[test]
 fn colour_marks_ids_and_a_terminal_gets_no_controls_from_strings() {
-    let options = DisassembleOptions { color: true, escape_controls: true, ..bare() };
+    let options = bare().color(true).escape_controls(true);
     let text = listing(&words("%s = OpString \"\x1b[2J\""), options);
     assert!(text.starts_with("\x1b[34m%1\x1b[0m = ") && text.contains("\u{FFFD}[2J"), "{text:?}");
 }

@@ -15,7 +15,7 @@ use crate::validation_flags::with_validation_flags;
 use crate::{files, grammar_files};
 
 #[derive(Default)]
-struct Options {
+pub struct Options {
     optimize: opt::Options,
     validation: val::Options,
     skips_validation: bool,
@@ -45,7 +45,7 @@ macro_rules! covered {
 
 const VALUES: Stages = Stages { promote: true, simplify: true, dead_code: true, ..Stages::NONE };
 
-const SYNTAX: Syntax<Options> = Syntax {
+pub static SYNTAX: Syntax<Options> = Syntax {
     usage: "opt [OPTIONS] [FILE] -o OUTPUT",
     about: "Optimizes a SPIR-V module. Passes run in the order of their flags, and spirv-opt's names for plain\n\
         optimizations are taken too. Without FILE, or with `-`, it reads standard input.",

@@ -8,38 +8,32 @@ use std::{fs, io};
 
 use lexopt::Parser;
 
-use super::{COMMANDS, compile, glslang};
+use super::{assemble, compile, disassemble, glslang, link, optimize, validate};
+use crate::dispatch::Run;
 use crate::error::{Error, Result};
 use crate::flags::Syntax;
 
-const OLD_NAMES: [&str; 8] = [
-    "glslc",
-    "glslang",
-    "glslangValidator",
-    "spirv-as",
-    "spirv-dis",
-    "spirv-val",
-    "spirv-opt",
-    "spirv-link",
+static OLD_TOOLS: [(&str, Run); 8] = [
+    ("glslc", compile::run_as_glslc),
+    ("glslang", glslang::run_as_glslang),
+    ("glslangValidator", glslang::run_as_glslang),
+    ("spirv-as", assemble::run),
+    ("spirv-dis", disassemble::run),
+    ("spirv-val", validate::run),
+    ("spirv-opt", optimize::run),
+    ("spirv-link", link::run),
 ];
 
 /// The command to run if the executable was started under an old name.
-pub fn old_tool(arguments: &Parser) -> Option<fn(Parser) -> Result<ExitCode>> {
+pub fn old_tool(arguments: &Parser) -> Option<Run> {
     let stem = Path::new(arguments.bin_name()?).file_stem()?;
-    match *OLD_NAMES.iter().find(|name| stem.eq_ignore_ascii_case(name))? {
-        "glslc" => Some(compile::run_as_glslc),
-        "glslang" | "glslangValidator" => Some(glslang::run_as_glslang),
-        name => COMMANDS
-            .iter()
-            .find(|command| name.strip_prefix("spirv-") == Some(command.name))
-            .map(|command| command.run),
-    }
+    OLD_TOOLS.iter().find(|(name, _)| stem.eq_ignore_ascii_case(name)).map(|&(_, run)| run)
 }
 
-const SYNTAX: Syntax<()> = Syntax {
+pub static SYNTAX: Syntax<()> = Syntax {
     usage: "shims DIR",
-    about: "Makes links named glslc, glslang, glslangValidator, spirv-as, spirv-dis, spirv-val, spirv-opt and \
-        spirv-link in DIR.\nWith DIR first on PATH, existing builds run spirant.",
+    about: "Makes links named glslc, glslang, glslangValidator, spirv-as, spirv-dis, spirv-val, \
+        spirv-opt and spirv-link in DIR.\nWith DIR first on PATH, existing builds run spirant.",
     flags: &[],
 };
 
@@ -50,24 +44,26 @@ pub fn run(arguments: Parser) -> Result<ExitCode> {
     let executable = std::env::current_exe().and_then(fs::canonicalize);
     let executable =
         executable.map_err(|error| Error::new(format!("cannot find this executable: {error}")))?;
-    let links = OLD_NAMES.map(|name| folder.join(format!("{name}{EXE_SUFFIX}")));
-    if let Some(other) =
-        links.iter().find(|link| link.symlink_metadata().is_ok() && !is_shim(link, &executable))
-    {
-        return Err(Error::in_file(
-            other,
-            "this file is not a shim of spirant, so nothing was changed",
-        ));
+    // All names are checked first, so that a real tool in the folder leaves everything as it was.
+    let links = OLD_TOOLS.map(|(name, _)| folder.join(format!("{name}{EXE_SUFFIX}")));
+    if let Some(other) = links.iter().find(|link| exists(link) && !is_shim(link, &executable)) {
+        let message = "this file is not a shim of spirant, so nothing was changed";
+        return Err(Error::in_file(other, message));
     }
 
     fs::create_dir_all(folder).map_err(|error| Error::in_file(folder, error))?;
     for link in links {
-        let removed = if link.symlink_metadata().is_ok() { fs::remove_file(&link) } else { Ok(()) };
-        removed
-            .and_then(|()| make_link(&executable, &link))
-            .map_err(|error| Error::in_file(&link, error))?;
+        if exists(&link) {
+            fs::remove_file(&link).map_err(|error| Error::in_file(&link, error))?;
+        }
+        make_link(&executable, &link).map_err(|error| Error::in_file(&link, error))?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Unlike `Path::exists`, it also holds for a link that leads nowhere.
+fn exists(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
 }
 
 /// Whether a file is a link to some `spirant`, or has the bytes of this one.
@@ -92,5 +88,8 @@ fn make_link(executable: &Path, link: &Path) -> io::Result<()> {
 /// Windows lets few users make symbolic links, and a hard link cannot leave its volume.
 #[cfg(not(unix))]
 fn make_link(executable: &Path, link: &Path) -> io::Result<()> {
-    fs::hard_link(executable, link).or_else(|_| fs::copy(executable, link).map(drop))
+    if fs::hard_link(executable, link).is_err() {
+        fs::copy(executable, link)?;
+    }
+    Ok(())
 }

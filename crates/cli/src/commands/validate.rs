@@ -3,31 +3,30 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use spirant::spirv::{Grammar, Module};
+use spirant::spirv::Grammar;
 use spirant::val;
 
 use crate::error::{Error, Result};
 use crate::flags::{Flag, Syntax};
+use crate::paths::{has_extension, is_standard_stream};
 use crate::validation_flags::with_validation_flags;
 use crate::{files, grammar_files};
 
 #[derive(Default)]
-struct Options {
+pub struct Options {
     validation: val::Options,
     grammars: Vec<PathBuf>,
 }
 
-const SYNTAX: Syntax<Options> = Syntax {
+#[rustfmt::skip]
+pub static SYNTAX: Syntax<Options> = Syntax {
     usage: "val [OPTIONS] [PATH...]",
-    about: "Validates SPIR-V modules. A folder stands for each .spv file below it. Without PATH it reads standard input.",
-    flags: with_validation_flags![Flag::value(
-        "--grammar FILE",
-        grammar_files::HELP,
-        |options, value| {
-            options.grammars.push(value.path());
-            Ok(())
-        }
-    )],
+    about: "Validates SPIR-V modules. A folder stands for each .spv file below it. Without PATH it \
+        reads standard input.",
+    flags: with_validation_flags![
+        Flag::path("--grammar FILE", grammar_files::HELP,
+            |options, path| options.grammars.push(path)),
+    ],
 };
 
 pub fn run(arguments: lexopt::Parser) -> Result<ExitCode> {
@@ -36,11 +35,13 @@ pub fn run(arguments: lexopt::Parser) -> Result<ExitCode> {
     if pending.is_empty() {
         pending.push("-".into());
     }
-    pending.reverse();
     let grammar = grammar_files::load(&options.grammars)?;
+
+    // `pending` is a stack, so paths go onto it in reverse. A failure does not stop the others.
+    pending.reverse();
     let mut status = ExitCode::SUCCESS;
     while let Some(path) = pending.pop() {
-        let outcome = if !files::is_standard_stream(&path) && path.is_dir() {
+        let outcome = if !is_standard_stream(&path) && path.is_dir() {
             entries(&path).map(|found| pending.extend(found.into_iter().rev()))
         } else {
             validate(&path, &grammar, &options.validation)
@@ -59,9 +60,8 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     for entry in folder.read_dir().map_err(|error| Error::in_file(folder, error))? {
         let entry = entry.map_err(|error| Error::in_file(folder, error))?;
         let path = entry.path();
-        let is_module =
-            path.extension().is_some_and(|it| it.eq_ignore_ascii_case("spv")) && path.is_file();
-        if is_module || entry.file_type().is_ok_and(|it| it.is_dir()) {
+        let is_module = has_extension(&path, "spv") && path.is_file();
+        if is_module || entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             found.push(path);
         }
     }
@@ -70,10 +70,6 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn validate(path: &Path, grammar: &Grammar, options: &val::Options) -> Result<()> {
-    let bytes = files::read(path)?;
-    let bytes = spirant::asm::bytes_from_hex_stream(&bytes).unwrap_or(bytes);
-    let module =
-        Module::from_bytes(&bytes, grammar).map_err(|error| Error::in_file(path, error))?;
-    drop(bytes);
+    let module = files::read_module(path, grammar)?;
     val::validate_module(&module, options).map_err(|error| Error::in_file(path, error))
 }

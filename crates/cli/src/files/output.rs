@@ -2,15 +2,16 @@
 
 use std::ffi::OsString;
 use std::fs::{self, Metadata};
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use spirant::glsl::file_identity;
 use tempfile::NamedTempFile;
 
-use super::{input_identity, is_standard_stream, streams};
+use super::streams;
 use crate::error::{Error, Result};
-use crate::interrupts;
+use crate::paths::{input_identity, is_standard_stream};
+use crate::{interrupts, terminal};
 
 /// As in Linux. A longer chain is left for the system to refuse.
 const MAX_LINKS: usize = 40;
@@ -19,6 +20,20 @@ const MAX_LINKS: usize = 40;
 pub struct Output {
     pub path: PathBuf,
     pub bytes: Vec<u8>,
+}
+
+/// Writes to standard output.
+pub fn print(bytes: &[u8]) -> Result<()> {
+    write(Path::new("-"), bytes, &[])
+}
+
+/// Writes users' text to standard output: unchanged to a file or a pipe, and made
+/// [harmless](terminal::harmless) for a terminal.
+pub fn print_text(text: &[u8]) -> Result<()> {
+    if io::stdout().is_terminal() {
+        return print(terminal::harmless(&String::from_utf8_lossy(text)).as_bytes());
+    }
+    print(text)
 }
 
 /// Writes a file whole or not at all, unless it is one of `inputs`. Devices and pipes are written
@@ -39,6 +54,7 @@ pub fn write_in_pieces(
 ) -> Result<()> {
     let describe = |error| cannot_write(path, error);
     let fill = |writer: &mut dyn Write| {
+        // The sink cannot fail, so it keeps the first error and drops the pieces after it.
         let mut status = Ok(());
         produce(&mut |piece| {
             if status.is_ok() {
@@ -69,20 +85,19 @@ pub fn write_together(outputs: &[Output], inputs: &[&Path]) -> Result<()> {
     }
 
     // A pipe can wait for ever, so these come before interrupts are held.
-    for (Output { path, bytes }, _) in outputs.iter().zip(&files).filter(|(_, file)| file.is_none())
-    {
-        write(path, bytes, &[])?;
+    for (output, file) in outputs.iter().zip(&files) {
+        if file.is_none() {
+            write(&output.path, &output.bytes, &[])?;
+        }
     }
 
     let _held = interrupts::hold();
     let mut drafts = Vec::new();
     for (Output { path, bytes }, file) in outputs.iter().zip(&files) {
-        if let Some(file) = file {
-            let draft = file
-                .draft()
-                .and_then(|mut draft| draft.as_file_mut().write_all(bytes).map(|()| draft));
-            drafts.push((path, file, draft.map_err(|error| cannot_write(path, error))?));
-        }
+        let Some(file) = file else { continue };
+        let mut draft = file.draft().map_err(|error| cannot_write(path, error))?;
+        draft.as_file_mut().write_all(bytes).map_err(|error| cannot_write(path, error))?;
+        drafts.push((path, file, draft));
     }
 
     for (path, file, draft) in drafts {
@@ -119,9 +134,10 @@ fn find_unless_input(path: &Path, inputs: &[&Path]) -> Result<Option<PlainFile>>
         return Ok(None);
     }
     let file = PlainFile::find(path);
-    let holds_data = !inputs.is_empty()
-        && file.as_ref().map_or_else(|| path.is_file(), |file| file.old.is_some());
-    if holds_data
+    // Only a file that exists can be an input. One behind `/dev/stdout` is written in place.
+    let holds_data = || file.as_ref().map_or_else(|| path.is_file(), |file| file.old.is_some());
+    if !inputs.is_empty()
+        && holds_data()
         && let Some(identity) = file_identity(path)
         && inputs.iter().any(|input| input_identity(input).as_ref() == Some(&identity))
     {
@@ -141,6 +157,7 @@ fn open_in_place(path: &Path) -> io::Result<Box<dyn Write>> {
 /// Where a path leads once its symbolic links are followed. There may be no file yet.
 struct PlainFile {
     path: PathBuf,
+    /// That of the file which is there now.
     old: Option<Metadata>,
 }
 
@@ -168,6 +185,7 @@ impl PlainFile {
 
     /// A temporary file beside it, which is removed when it is dropped.
     fn draft(&self) -> io::Result<NamedTempFile> {
+        // tempfile's own way of creating would give the file no permissions for other users.
         let create = |temporary: &Path| fs::File::create_new(temporary);
         let draft = tempfile::Builder::new().make_in(self.folder(), create)?;
         if let Some(old) = &self.old {

@@ -111,7 +111,7 @@ fn touching_an_include_rebuilds_exactly_its_users() {
             .write("two.vert", shader("common.h"));
         sandbox.write(own, "#include \"../common.h\"").write("common.h", "").succeeds("shims bin");
         if with_shims(&sandbox, tool).output().is_err() {
-            eprintln!("skipped: there is no `{tool}`");
+            spirant_testing::skip(&format!("there is no `{tool}`"));
             continue;
         }
 

@@ -11,7 +11,7 @@ fn random_programs_give_the_same_results_at_every_level() {
     );
     let output = command.output().unwrap();
     if output.status.code() == Some(77) {
-        return eprintln!("skipped: there is no Vulkan 1.3 driver");
+        return spirant_testing::skip("there is no Vulkan 1.3 driver");
     }
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
 }

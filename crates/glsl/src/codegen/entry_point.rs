@@ -61,6 +61,7 @@ impl Generator<'_> {
                     Model::MeshNV
                 }
             }
+            stage => unreachable!("the {stage} stage has no execution model"),
         }
     }
 

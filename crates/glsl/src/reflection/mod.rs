@@ -16,6 +16,7 @@ const MAX_VISITS: usize = 1 << 20;
 
 /// What the listing holds beyond its default.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct ReflectionOptions {
     /// Every member of an active block.
     pub all_members: bool,
@@ -33,6 +34,19 @@ pub struct ReflectionOptions {
     pub fixed_uniform_blocks: bool,
     /// The same for storage blocks.
     pub fixed_storage_blocks: bool,
+}
+
+impl ReflectionOptions {
+    spirant_spirv::setters! {
+        all_members: bool,
+        separate_buffers: bool,
+        array_suffix: bool,
+        any_stages: bool,
+        unwrap_blocks: bool,
+        all_inputs_and_outputs: bool,
+        fixed_uniform_blocks: bool,
+        fixed_storage_blocks: bool,
+    }
 }
 
 const TITLES: [&str; 6] = [

@@ -202,11 +202,7 @@ fn attribute_and_varying_warn_where_they_are_deprecated() {
 fn a_broken_rule_is_the_fault_of_an_intrinsic_unless_validation_is_off() {
     let shader = "#version 450\n#extension GL_EXT_spirv_intrinsics : require
         spirv_instruction(id = 128) float add(float a, float b);\nvoid main() { add(1.0, 2.0); }";
-    let unit = Unit {
-        source: Source::new("a.comp", shader),
-        stage: Some(Stage::Compute),
-        default_stage: None,
-    };
+    let unit = Unit::new(Source::new("a.comp", shader)).stage(Stage::Compute);
     let run = |validate| {
         compile(vec![unit.clone()], &Options { validate, ..Options::default() }, &mut NoIncludes)
     };
@@ -234,11 +230,7 @@ fn a_specialized_choice_of_vectors_has_a_condition_for_each_component() {
 fn the_textures_of_a_heap_are_not_combined_with_samplers() {
     let shader =
         crate::source("EXT_descriptor_heap", "layout(descriptor_heap) uniform texture2D maps[];");
-    let unit = Unit {
-        source: Source::new("a.comp", shader),
-        stage: Some(Stage::Compute),
-        default_stage: None,
-    };
+    let unit = Unit::new(Source::new("a.comp", shader)).stage(Stage::Compute);
     let outcome = compile(
         vec![unit],
         &Options { combine_samplers: true, ..Options::default() },

@@ -8,32 +8,19 @@ mod shaders;
 use spirant_asm::{DisassembleOptions, disassemble};
 use spirant_glsl::{Options, Outcome, Unit, compile};
 use spirant_spirv::{Grammar, Module, TargetEnv};
-use spirant_syntax::{Client, Format, NoIncludes, Source, Stage};
+use spirant_syntax::{Format, NoIncludes, Source, Stage};
 
 /// Compiles files for a target such as `vulkan1.2` or `opengl4.5`, or only checks them for `check`
 /// and `link`. The ending `-library` asks for a library.
 fn run(files: &[(Stage, &str)], target: &str) -> Outcome {
     let (target, variant) = target.split_once('-').unwrap_or((target, ""));
     let library = variant == "library";
-    let environment = TargetEnv::parse(target);
-    let client = environment.map_or(Client::None, |environment| {
-        if environment.is_vulkan() { Client::Vulkan } else { Client::OpenGl }
-    });
-    let spirv_version =
-        environment.map_or(Options::default().spirv_version, |environment| environment.version);
-    let vulkan_version = match environment.map(|environment| environment.client) {
-        Some(spirant_spirv::Client::Vulkan(major, minor)) => (major, minor),
-        _ => (1, 0),
-    };
-    let link = target != "check";
-    let mut options =
-        Options { client, spirv_version, vulkan_version, link, library, ..Options::default() };
+    let mut options = Options { link: target != "check", library, ..Options::default() };
+    options.set_target(TargetEnv::parse(target));
     options.relaxed_rules.enabled = variant == "relaxed";
 
-    let unit = |(number, &(stage, text)): (usize, &(Stage, &str))| Unit {
-        source: Source::new(number.to_string(), text),
-        stage: Some(stage),
-        default_stage: None,
+    let unit = |(number, &(stage, text)): (usize, &(Stage, &str))| {
+        Unit::new(Source::new(number.to_string(), text)).stage(stage)
     };
     compile(files.iter().enumerate().map(unit).collect(), &options, &mut NoIncludes)
 }

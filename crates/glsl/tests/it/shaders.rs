@@ -236,8 +236,7 @@ fn the_addressing_model_follows_a_reference_type_that_is_only_declared() {
 fn an_intrinsic_that_no_grammar_knows_is_written_as_it_stands() {
     let source = "#version 450\n#extension GL_EXT_spirv_intrinsics : require
         spirv_instruction(id = 60000) void future(); void main() { future(); }";
-    let unit =
-        Unit { source: Source::new("a", source), stage: Some(Stage::Compute), default_stage: None };
+    let unit = Unit::new(Source::new("a", source)).stage(Stage::Compute);
     assert!(
         compile(vec![unit], &Options::default(), &mut NoIncludes).modules[0]
             .words

@@ -5,13 +5,10 @@ use std::fs;
 use std::process::Command;
 
 use spirant_grammar::Grammar;
-use spirant_headers::{Header, Language, headers};
+use spirant_headers::{HeaderFile, Language, headers};
 
-fn all_headers() -> Vec<Header> {
-    Language::ALL
-        .into_iter()
-        .flat_map(|(_, language)| headers(Grammar::builtin(), language))
-        .collect()
+fn all_headers() -> Vec<HeaderFile> {
+    Language::ALL.iter().flat_map(|&(_, language)| headers(Grammar::builtin(), language)).collect()
 }
 
 /// Runs a command among the headers and one more file.
@@ -31,7 +28,7 @@ fn run_with(file: &str, source: &str, command: &str) {
         .iter()
         .all(|flag| !run(&[flag]).is_ok_and(|output| output.status.success()))
     {
-        return eprintln!("skipped: there is no {}", words[0]);
+        return spirant_testing::skip(&format!("there is no `{}`", words[0]));
     }
     let output = run(&words[1..]).unwrap();
     assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));

@@ -124,7 +124,7 @@ fn check_result(
 ) -> Result<()> {
     if rules.target_env == TargetEnv::default() && files.are_all_for_vulkan() {
         rules.target_env =
-            TargetEnv::ALL.into_iter().rfind(|env| env.is_vulkan()).unwrap_or_default();
+            TargetEnv::ALL.iter().copied().rfind(|env| env.is_vulkan()).unwrap_or_default();
     }
 
     // Only OpenCL takes a module that has imports or exports.

@@ -29,7 +29,7 @@ fn words(text: &str) -> Vec<u32> {
 }
 
 fn listing(words: &[u32]) -> String {
-    let options = DisassembleOptions { no_header: true, no_indent: true, ..Default::default() };
+    let options = DisassembleOptions::default().no_header(true).no_indent(true);
     String::from_utf8(
         disassemble(&Module::parse(words, Grammar::builtin()).unwrap(), &options).unwrap(),
     )

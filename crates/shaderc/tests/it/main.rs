@@ -2,23 +2,37 @@
 
 #![allow(unsafe_code)]
 
+#[cfg(unix)]
+mod native;
+
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr::{null, null_mut};
 
 use shaderc_shared::*;
 
 const EMPTY: &str = "#version 450\nvoid main() {}";
+const SUCCESS: u32 = shaderc_compilation_status_success;
+const ERROR: u32 = shaderc_compilation_status_compilation_error;
 
-/// The status of compiling to assembly, and that text followed by the messages.
+/// What compiling to assembly gave.
+#[derive(Debug)]
+struct Compiled {
+    status: shaderc_compilation_status,
+    /// The assembly text, followed by the messages.
+    text: String,
+}
+
+/// Compiles under default options that `set` has changed.
 fn compile(
     source: &str,
     kind: shaderc_shader_kind,
     set: impl FnOnce(shaderc_compile_options_t),
-) -> (u32, String) {
+) -> Compiled {
     let options = shaderc_compile_options_initialize();
     set(options);
     let text = source.as_ptr().cast();
     let name = c"a".as_ptr();
+
     unsafe {
         let result = shaderc_compile_into_spv_assembly(
             null_mut(),
@@ -29,12 +43,14 @@ fn compile(
             null(),
             options,
         );
+
         let parts = [shaderc_result_get_bytes(result), shaderc_result_get_error_message(result)];
         let text = parts
             .iter()
             .filter(|part| !part.is_null())
             .map(|&part| CStr::from_ptr(part).to_string_lossy());
-        let outcome = (shaderc_result_get_compilation_status(result), text.collect());
+        let status = shaderc_result_get_compilation_status(result);
+        let outcome = Compiled { status, text: text.collect() };
         shaderc_result_release(result);
         shaderc_compile_options_release(options);
         outcome
@@ -49,107 +65,107 @@ fn assert_gives(
     set: impl FnOnce(shaderc_compile_options_t),
 ) {
     let outcome = compile(source, shaderc_vertex_shader, set);
-    assert!(outcome.0 == status && outcome.1.contains(expected), "{outcome:?}");
+    assert!(outcome.status == status && outcome.text.contains(expected), "{outcome:?}");
 }
 
 #[test]
 fn the_kind_forces_or_suggests_the_stage() {
     let pragma = "#version 460\n#pragma shader_stage(compute)\nvoid main() {}";
-    assert!(compile(pragma, shaderc_fragment_shader, drop).1.contains("OpEntryPoint Fragment"));
-    assert!(
-        compile(pragma, shaderc_glsl_default_mesh_shader, drop)
-            .1
-            .contains("OpEntryPoint GLCompute")
-    );
-    assert!(
-        compile(EMPTY, shaderc_glsl_default_fragment_shader, drop)
-            .1
-            .contains("OpEntryPoint Fragment")
-    );
-    assert_eq!(
-        compile(EMPTY, shaderc_glsl_infer_from_source, drop).0,
-        shaderc_compilation_status_invalid_stage
-    );
+    for (source, kind, expected) in [
+        (pragma, shaderc_fragment_shader, "OpEntryPoint Fragment"),
+        (pragma, shaderc_glsl_default_mesh_shader, "OpEntryPoint GLCompute"),
+        (EMPTY, shaderc_glsl_default_fragment_shader, "OpEntryPoint Fragment"),
+    ] {
+        assert!(compile(source, kind, drop).text.contains(expected), "{kind}");
+    }
+    let inferred = compile(EMPTY, shaderc_glsl_infer_from_source, drop);
+    assert_eq!(inferred.status, shaderc_compilation_status_invalid_stage);
 }
 
 #[test]
 fn options_reach_the_compiler() {
     let warns = "#version 450\n#extension GL_none : enable\nvoid main() {}";
-    let uses = "#version 450\nuniform U { vec4 a; };\nvoid main() { gl_Position = min(a, gl_MaxVertexAttribs); }";
+    let uses = "#version 450\nuniform U { vec4 a; };
+        void main() { gl_Position = min(a, gl_MaxVertexAttribs); }";
     let bind = |options| unsafe { shaderc_compile_options_set_auto_bind_uniforms(options, true) };
+
     unsafe {
-        assert_gives(EMPTY, 0, "Version: 1.5", |it| {
-            shaderc_compile_options_set_target_env(it, 0, 0x40_2000)
+        assert_gives(EMPTY, SUCCESS, "Version: 1.5", |options| {
+            shaderc_compile_options_set_target_env(options, 0, 0x40_2000)
         });
-        assert_gives(EMPTY, 0, "Version: 1.4", |it| {
-            shaderc_compile_options_set_target_spirv(it, shaderc_spirv_version_1_4);
+        assert_gives(EMPTY, SUCCESS, "Version: 1.4", |options| {
+            shaderc_compile_options_set_target_spirv(options, shaderc_spirv_version_1_4);
             shaderc_compile_options_set_target_env(
-                it,
+                options,
                 shaderc_target_env_vulkan,
                 shaderc_env_version_vulkan_1_1,
             );
         });
-        assert_gives("void main() {}", 0, "ESSL 310", |it| {
-            shaderc_compile_options_set_forced_version_profile(it, 310, 3)
+        assert_gives("void main() {}", SUCCESS, "ESSL 310", |options| {
+            shaderc_compile_options_set_forced_version_profile(options, 310, 3)
         });
-        assert_gives(EMPTY, 0, "OpLine", |it| shaderc_compile_options_set_generate_debug_info(it));
-        assert_gives(warns, 0, "a:2: warning: '#extension' : extension not supported", drop);
-        assert_gives(warns, 2, "a:2: error:", |it| {
-            shaderc_compile_options_set_warnings_as_errors(it)
+        assert_gives(EMPTY, SUCCESS, "OpLine", |options| {
+            shaderc_compile_options_set_generate_debug_info(options)
         });
-        assert_gives(uses, 0, "%float 16", bind);
-        assert_gives(uses, 0, "%float 99", |it| {
-            bind(it);
-            shaderc_compile_options_set_limit(it, 4, 99);
+        assert_gives(warns, SUCCESS, "a:2: warning: '#extension' : extension not supported", drop);
+        assert_gives(warns, ERROR, "a:2: error:", |options| {
+            shaderc_compile_options_set_warnings_as_errors(options)
         });
-        assert_gives(uses, 0, "Binding 7", |it| {
-            bind(it);
-            shaderc_compile_options_set_binding_base(it, shaderc_uniform_kind_buffer, 7);
+
+        assert_gives(uses, SUCCESS, "%float 16", bind);
+        assert_gives(uses, SUCCESS, "%float 99", |options| {
+            bind(options);
+            shaderc_compile_options_set_limit(options, 4, 99);
+        });
+        assert_gives(uses, SUCCESS, "Binding 7", |options| {
+            bind(options);
+            shaderc_compile_options_set_binding_base(options, shaderc_uniform_kind_buffer, 7);
             shaderc_compile_options_set_binding_base_for_stage(
-                it,
+                options,
                 shaderc_fragment_shader,
                 shaderc_uniform_kind_buffer,
                 9,
             );
         });
-        assert_gives(uses, 0, "NMin", |it| {
-            bind(it);
-            shaderc_compile_options_set_nan_clamp(it, true);
+        assert_gives(uses, SUCCESS, "NMin", |options| {
+            bind(options);
+            shaderc_compile_options_set_nan_clamp(options, true);
         });
     }
 }
 
 #[test]
 fn options_that_cannot_be_honoured_are_errors() {
-    let refused = shaderc_compilation_status_compilation_error;
     unsafe {
-        assert_gives(EMPTY, refused, "HLSL", |it| {
-            shaderc_compile_options_set_source_language(it, 1)
+        assert_gives(EMPTY, ERROR, "HLSL", |options| {
+            shaderc_compile_options_set_source_language(options, 1)
         });
-        assert_gives(EMPTY, refused, "target environment", |it| {
-            shaderc_compile_options_set_target_env(it, 3, 0)
+        assert_gives(EMPTY, ERROR, "target environment", |options| {
+            shaderc_compile_options_set_target_env(options, 3, 0)
         });
-        assert_gives(EMPTY, refused, "SPIR-V", |it| {
-            shaderc_compile_options_set_target_spirv(it, 7)
+        assert_gives(EMPTY, ERROR, "SPIR-V", |options| {
+            shaderc_compile_options_set_target_spirv(options, 7)
         });
-        assert_gives(EMPTY, refused, "451", |it| {
-            shaderc_compile_options_set_forced_version_profile(it, 451, 0)
+        assert_gives(EMPTY, ERROR, "451", |options| {
+            shaderc_compile_options_set_forced_version_profile(options, 451, 0)
         });
     }
-    assert_gives("#version 450\n#include \"b\"", 2, "no include callbacks", drop);
+    assert_gives("#version 450\n#include \"b\"", ERROR, "no include callbacks", drop);
 }
 
 #[test]
 fn only_a_missing_stage_is_an_invalid_stage() {
     let status = |code: &str| {
-        compile(&format!("#version 450\n{code}"), shaderc_glsl_infer_from_source, drop).0
+        compile(&format!("#version 450\n{code}"), shaderc_glsl_infer_from_source, drop).status
     };
     assert_eq!(status("// shader_stage\nvoid main() {}"), shaderc_compilation_status_invalid_stage);
     for code in ["#error", "#pragma shader_stage(none)", "#pragma shader_\\\nstage(vertex)\n]"] {
         assert_eq!(status(code), shaderc_compilation_status_compilation_error, "{code}");
     }
+
     let cut_short = "#version 450\n#include <none>\n#pragma shader_stage(vertex)";
-    assert_eq!(compile(cut_short, shaderc_glsl_infer_from_source, drop).1.lines().count(), 1);
+    let messages = compile(cut_short, shaderc_glsl_infer_from_source, drop).text;
+    assert_eq!(messages.lines().count(), 1);
 }
 
 /// Finds only standard includes: `outer` from anywhere, and any other from `outer`, whose name is
@@ -192,10 +208,10 @@ fn a_quoted_include_is_asked_for_again_as_a_standard_one() {
         );
     };
 
-    assert_gives("#version 450\n#include \"outer\"", 0, "OpEntryPoint", set);
+    assert_gives("#version 450\n#include \"outer\"", SUCCESS, "OpEntryPoint", set);
     assert_gives(
         "#version 450\n#include \"other\"",
-        2,
+        ERROR,
         "'#include' : cannot include `other`: nowhere",
         set,
     );
@@ -242,38 +258,4 @@ fn versions_are_parsed() {
         [c"450", c"450core", c"310es", c"451"].map(parse),
         [Some((450, 0)), Some((450, 1)), Some((310, 3)), None]
     );
-}
-
-#[cfg(unix)]
-#[test]
-fn c_and_cpp_programs_run() {
-    use std::process::Command;
-    let executable = std::env::current_exe().unwrap();
-    let folder = tempfile::tempdir().unwrap();
-    let libraries = executable.parent().unwrap().display();
-    let program = folder.path().join("program");
-    for (compiler, standard, source) in
-        [("cc", "-std=c11", "threads.c"), ("c++", "-std=c++11", "wrapper.cpp")]
-    {
-        let mut build = Command::new(compiler);
-        build.current_dir(env!("CARGO_MANIFEST_DIR")).args([
-            standard,
-            "-Wall",
-            "-Wextra",
-            "-Werror",
-            "-pthread",
-            "-Iinclude",
-        ]);
-        build.args([
-            format!("tests/it/{source}"),
-            format!("-L{libraries}"),
-            format!("-Wl,-rpath,{libraries}"),
-        ]);
-
-        let Ok(built) = build.args(["-lshaderc_shared", "-o"]).arg(&program).status() else {
-            eprintln!("skipped {source}: there is no `{compiler}`");
-            continue;
-        };
-        assert!(built.success() && Command::new(&program).status().unwrap().success(), "{source}");
-    }
 }

@@ -4,8 +4,8 @@ use std::fmt::Write;
 use std::sync::LazyLock;
 
 use spirant::Stage;
-use spirant::glsl::Client;
 use spirant_glsl::samples::{self, Argument, Call, Origin, Overloads};
+use spirant_syntax::Client;
 
 use super::types::Type;
 use super::{Writer, float, in_turn};

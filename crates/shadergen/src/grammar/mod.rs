@@ -17,9 +17,9 @@ use std::fmt::Write;
 
 use places::Place;
 use spirant::Stage;
-use spirant::glsl::Client;
 use spirant::spirv::Version;
 use spirant_glsl::samples::Setting;
+use spirant_syntax::Client;
 use tables::Row;
 use types::Type;
 

@@ -4,8 +4,8 @@ use std::fmt::Write;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use spirant::glsl::Client;
 use spirant_glsl::samples::{self, Variable};
+use spirant_syntax::Client;
 
 use super::places::Place;
 use super::types::{Length, Type};

@@ -97,12 +97,14 @@ impl Bench {
     fn compile_and_validate(&self, case: &Case) -> Verdict {
         let mut compiler = case.compiler();
         // What a shader spells out in SPIR-V has no checker but the validator.
-        compiler.options.validate = has_intrinsics(case);
+        if !has_intrinsics(case) {
+            compiler = compiler.skip_validation();
+        }
         // The plain module comes first, since the optimizer may remove what is wrong with it.
         let mut levels = vec![Optimization::None, case.optimization];
         levels.dedup();
         for level in levels {
-            compiler.optimization = level;
+            compiler = compiler.optimize(level);
             let outcome = compiler.compile_program(case.units(), &mut NoIncludes);
             let mut errors = outcome.reports;
             errors.retain(|report| report.severity == Severity::Error);
@@ -139,8 +141,7 @@ impl Bench {
 
     /// Files that compile together, and each by itself, must link into a valid module.
     fn link_modules(&self, case: &Case) -> Result<(), Fault> {
-        let mut compiler = case.compiler().optimize(Optimization::None);
-        compiler.options.library = true;
+        let compiler = case.compiler().optimize(Optimization::None).library(true);
         let mut libraries = Vec::new();
         for unit in case.units() {
             match compiler.compile_unit(unit, &mut NoIncludes) {

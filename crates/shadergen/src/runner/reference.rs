@@ -67,7 +67,7 @@ impl ReferenceValidator {
             let create =
                 *library.get::<unsafe extern "C" fn(c_int) -> Handle>(b"spvContextCreate")?;
             let mut contexts = Vec::new();
-            for target in TargetEnv::ALL {
+            for &target in TargetEnv::ALL {
                 let mut number = 0;
                 if parse(CString::new(target.to_string())?.as_ptr(), &mut number) {
                     contexts.push((target, create(number)));

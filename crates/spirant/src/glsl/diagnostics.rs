@@ -1,12 +1,15 @@
+//! The messages of a compilation, as an error type.
+
 use std::fmt;
 
-use super::{Format, Report, Severity};
+use spirant_syntax::{Format, Report, Severity};
 
 /// The errors and warnings of one compilation, in the order of the source.
 ///
 /// `Display` and `Debug` both show them as rustc would, so that `unwrap` and `?` in `main` print
 /// something readable.
 #[derive(Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Diagnostics {
     /// Each with its message, place, notes and help.
     pub reports: Vec<Report>,
@@ -16,6 +19,11 @@ impl Diagnostics {
     /// How many reports have this severity.
     pub fn count(&self, severity: Severity) -> usize {
         self.reports.iter().filter(|report| report.severity == severity).count()
+    }
+
+    /// Whether any report is an error.
+    pub fn has_errors(&self) -> bool {
+        self.count(Severity::Error) > 0
     }
 
     /// All reports as text. Control characters from the source are written as escapes.
@@ -30,6 +38,12 @@ impl From<Report> for Diagnostics {
     }
 }
 
+impl From<Vec<Report>> for Diagnostics {
+    fn from(reports: Vec<Report>) -> Self {
+        Self { reports }
+    }
+}
+
 impl fmt::Display for Diagnostics {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(self.render(Format::Human).trim_end())
@@ -38,6 +52,7 @@ impl fmt::Display for Diagnostics {
 
 impl fmt::Debug for Diagnostics {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // `unwrap` prints its own words first, so the reports start on a line of their own.
         write!(out, "\n{self}")
     }
 }

@@ -1,10 +1,13 @@
+//! The includer that reads files.
+
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::{
-    IncludeKind, IncludeRequest, Includer, Source, file_identity, name_from_path, name_to_path,
-};
+use spirant_syntax::{IncludeKind, IncludeRequest, Includer, Source};
+
+use super::paths::{file_identity, name_from_path, name_to_path};
 
 /// A larger file is refused before it is read.
 const MAX_FILE_BYTES: u64 = 1 << 26;
@@ -57,7 +60,7 @@ impl FileIncluder {
 
     /// Each file that has been included, once, in the order of first use. A build depends on these.
     pub fn files(&self) -> Vec<&Path> {
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen = BTreeSet::new();
         self.files
             .iter()
             .map(PathBuf::as_path)
@@ -71,6 +74,7 @@ impl FileIncluder {
         &self.missing
     }
 
+    /// The bytes of a file that may be included. What is out of reach counts as not found.
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         if let Some(root) = &self.root {
             let root = fs::canonicalize(root)?;
@@ -78,6 +82,7 @@ impl FileIncluder {
                 return Err(ErrorKind::NotFound.into());
             }
         }
+
         match fs::metadata(path)? {
             entry if entry.is_dir() => Err(ErrorKind::NotFound.into()),
             // A pipe or a device may never end.
@@ -88,27 +93,52 @@ impl FileIncluder {
             _ => fs::read(path),
         }
     }
-}
 
-impl Includer for FileIncluder {
-    fn include(&mut self, request: &IncludeRequest<'_>) -> Result<Source, String> {
-        self.open.truncate(request.depth.saturating_sub(1));
-        self.open.push(name_to_path(request.from).parent().unwrap_or(Path::new("")).into());
-        let beside = match request.kind {
+    /// The folders in which a directive is looked up, in order.
+    fn folders_for(&self, kind: IncludeKind) -> impl Iterator<Item = &PathBuf> {
+        let beside = match kind {
             IncludeKind::Standard => 0,
             IncludeKind::Relative if self.looks_beside_outer_files => self.open.len(),
             IncludeKind::Relative => 1,
         };
-        let folders = || self.open.iter().rev().take(beside).chain(&self.folders);
+        self.open.iter().rev().take(beside).chain(&self.folders)
+    }
 
+    /// The paths that a directive may mean, in order.
+    fn candidates(&self, request: &IncludeRequest<'_>) -> Vec<PathBuf> {
         // As in glslang, a backslash separates folders on every system.
-        let with_slashes = (cfg!(not(windows)) && request.name.contains('\\'))
-            .then(|| request.name.replace('\\', "/"));
-        let names = || [request.name].into_iter().chain(with_slashes.as_deref());
-        let absolute = names().map(PathBuf::from).filter(|path| path.is_absolute());
-        for path in
-            absolute.chain(folders().flat_map(|folder| names().map(|name| folder.join(name))))
-        {
+        let mut names = vec![PathBuf::from(request.name)];
+        if cfg!(not(windows)) && request.name.contains('\\') {
+            names.push(request.name.replace('\\', "/").into());
+        }
+
+        let mut paths: Vec<PathBuf> =
+            names.iter().filter(|name| name.is_absolute()).cloned().collect();
+        for folder in self.folders_for(request.kind) {
+            paths.extend(names.iter().map(|name| folder.join(name)));
+        }
+        paths
+    }
+
+    /// Why nothing was found: the folders that were searched, or that there are none.
+    fn not_found(&self, kind: IncludeKind) -> String {
+        let shown = |folder: &PathBuf| {
+            if folder.as_os_str().is_empty() { ".".into() } else { folder.display().to_string() }
+        };
+        let folders: Vec<String> = self.folders_for(kind).map(shown).collect();
+        if folders.is_empty() {
+            return "there is no folder to search; give one with `-I`".into();
+        }
+        format!("no such file in `{}`", folders.join("`, `"))
+    }
+}
+
+impl Includer for FileIncluder {
+    fn include(&mut self, request: &IncludeRequest<'_>) -> Result<Source, String> {
+        // Nobody says when a file ends, but the depth tells which are still open.
+        self.open.truncate(request.depth.saturating_sub(1));
+        self.open.push(name_to_path(request.from).parent().unwrap_or(Path::new("")).into());
+        for path in self.candidates(request) {
             match self.read(&path) {
                 Ok(bytes) => {
                     let source = Source::from_bytes(name_from_path(&path), &bytes);
@@ -123,16 +153,7 @@ impl Includer for FileIncluder {
                 Err(error) => return Err(format!("{}: {error}", path.display())),
             }
         }
-
-        let name = |folder: &PathBuf| {
-            if folder.as_os_str().is_empty() { ".".into() } else { folder.display().to_string() }
-        };
-        match folders().map(name).collect::<Vec<_>>().join("`, `") {
-            folders if folders.is_empty() => {
-                Err("there is no folder to search; give one with `-I`".into())
-            }
-            folders => Err(format!("no such file in `{folders}`")),
-        }
+        Err(self.not_found(request.kind))
     }
 
     fn identity(&self, name: &str) -> String {

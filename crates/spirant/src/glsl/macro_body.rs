@@ -5,14 +5,14 @@
 pub(super) fn macro_body<T: ToString>(value: T) -> String {
     let text = value.to_string();
     // Stable Rust has no other way to treat two types apart and still take all that print.
-    let literal =
-        match std::any::type_name::<T>().trim_start_matches('&').trim_start_matches("mut ") {
-            "f32" | "f64" => text.parse().ok().map(float_literal),
-            _ => None,
-        };
-    literal.unwrap_or(text)
+    let type_name = std::any::type_name::<T>().trim_start_matches('&').trim_start_matches("mut ");
+    match type_name {
+        "f32" | "f64" => text.parse().map_or(text, float_literal),
+        _ => text,
+    }
 }
 
+/// An expression of GLSL with this value. GLSL has no literal for NaN or infinity.
 fn float_literal(value: f64) -> String {
     let single = value as f32;
     if value.is_nan() {

@@ -3,22 +3,25 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// The name of the [`Source`](super::Source) at a path. It need not be UTF-8, and [`name_to_path`]
-/// gives it back.
+/// The name of the [`Source`](crate::Source) at a path. The path need not be UTF-8, and
+/// [`name_to_path`] gives it back.
 pub fn name_from_path(path: &Path) -> String {
     if cfg!(unix) {
-        super::name_from_bytes(path.as_os_str().as_encoded_bytes())
+        spirant_syntax::name_from_bytes(path.as_os_str().as_encoded_bytes())
     } else {
         path.to_string_lossy().into()
     }
 }
 
-/// The path that a name such as [`IncludeRequest::from`](super::IncludeRequest::from) stands for.
+/// The path that a name such as [`IncludeRequest::from`] stands for.
+///
+/// [`IncludeRequest::from`]: spirant_syntax::IncludeRequest::from
 pub fn name_to_path(name: &str) -> PathBuf {
     #[cfg(unix)]
-    let name = <std::ffi::OsString as std::os::unix::ffi::OsStringExt>::from_vec(
-        super::name_to_bytes(name).into(),
-    );
+    let name = {
+        use std::os::unix::ffi::OsStringExt;
+        std::ffi::OsString::from_vec(spirant_syntax::name_to_bytes(name).into())
+    };
     name.into()
 }
 

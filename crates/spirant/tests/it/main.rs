@@ -7,7 +7,7 @@ mod separate;
 
 use std::fs;
 
-use spirant::glsl::{Client, NoIncludes, Severity};
+use spirant::glsl::{NoIncludes, Severity};
 use spirant::{Compiler, Diagnostics, FileIncluder, Shader, Source};
 
 #[test]
@@ -24,8 +24,7 @@ fn the_types_can_cross_threads() {
 
 #[test]
 fn a_check_gives_no_shader() {
-    let mut compiler = Compiler::new();
-    compiler.options.client = Client::None;
+    let compiler = Compiler::new().target(None);
     assert_eq!(compiler.compile("a.vert", "void main() {}").unwrap_err().count(Severity::Error), 1);
     assert!(
         compiler
@@ -92,7 +91,9 @@ fn pragma_once_goes_by_the_file() {
 #[test]
 fn a_float_is_defined_as_a_float() {
     fn body(value: impl ToString) -> String {
-        Compiler::new().define("A", value).options.defines.remove(0).value.unwrap()
+        let source = Source::new("a.vert", "#version 450\nA");
+        preprocessed(&Compiler::new().define("A", value), source, &mut FileIncluder::new())
+            .replace(' ', "")
     }
     assert_eq!(
         [body(1.0_f32), body(-2.0_f64), body(0.1_f32), body(-0.0)],

@@ -64,6 +64,7 @@ pub enum IncludeKind {
 
 /// One `#include`.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct IncludeRequest<'a> {
     /// What stands between the quotes or the angle brackets.
     pub name: &'a str,
@@ -94,6 +95,7 @@ impl<F: FnMut(&IncludeRequest<'_>) -> Result<Source, String>> Includer for F {
 }
 
 /// An includer that finds nothing.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct NoIncludes;
 
 impl Includer for NoIncludes {

@@ -31,7 +31,7 @@ fn capability(cx: &Context<'_>, site: &Site<'_>) -> Check {
         Client::OpenClEmbedded(major, minor) => {
             capability != Capability::Int64 && is_in_opencl(cx, capability, (major, minor))
         }
-        Client::Universal | Client::OpenGl(..) => true,
+        _ => true,
     };
     ensure!(
         is_allowed,

@@ -7,7 +7,7 @@ use crate::model::{Marks, Opcode, Role};
 use crate::prelude::*;
 
 pub struct Plan<'g> {
-    pub spec: grammar::Instruction<'g>,
+    pub spec: grammar::InstructionSpec<'g>,
     pub role: Role,
     pub rule: Option<&'static Rule>,
     /// The marks of its operands that need a closer look.

@@ -38,7 +38,7 @@ pub enum Role {
 #[derive(Clone, Copy)]
 pub struct Opcode<'g> {
     pub op: Op,
-    pub spec: grammar::Instruction<'g>,
+    pub spec: grammar::InstructionSpec<'g>,
     pub role: Role,
 }
 
@@ -78,7 +78,7 @@ impl<'g> Opcodes<'g> {
         Some(self.used.get(self.position(op)?)?.role)
     }
 
-    pub fn add(&mut self, op: Op, spec: grammar::Instruction<'g>) -> Role {
+    pub fn add(&mut self, op: Op, spec: grammar::InstructionSpec<'g>) -> Role {
         let role = role(op, spec);
         self.used.push(Opcode { op, spec, role });
 
@@ -91,7 +91,7 @@ impl<'g> Opcodes<'g> {
     }
 }
 
-fn role(op: Op, spec: grammar::Instruction<'_>) -> Role {
+fn role(op: Op, spec: grammar::InstructionSpec<'_>) -> Role {
     match op {
         Op::Capability | Op::ConditionalCapabilityINTEL => Role::Capability,
         Op::Extension | Op::ConditionalExtensionINTEL => Role::Extension,

@@ -15,7 +15,7 @@ pub fn is_amd_group_operation(op: Op) -> bool {
         | GroupUMaxNonUniformAMD | GroupSMaxNonUniformAMD)
 }
 
-pub fn opcode(cx: &Context<'_>, op: Op, spec: grammar::Instruction<'_>) -> Check {
+pub fn opcode(cx: &Context<'_>, op: Op, spec: grammar::InstructionSpec<'_>) -> Check {
     let name = spec.name();
     let needs = spec.availability();
     // SPIR-V 3.3.10 lists these four as reserved.

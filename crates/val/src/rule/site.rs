@@ -16,7 +16,7 @@ pub struct Site<'a> {
     /// For `OpSpecConstantOp`, the operation.
     pub op: Op,
     /// The grammar's entry for the operation or the extended instruction.
-    pub spec: grammar::Instruction<'a>,
+    pub spec: grammar::InstructionSpec<'a>,
     /// The operands.
     pub words: &'a [u32],
     /// The result type.

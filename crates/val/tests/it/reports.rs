@@ -1,11 +1,11 @@
 //! What an error holds.
 
 use spirant_spirv::bytes_from_words;
-use spirant_val::{Error, Options, SourceLine, validate, validate_bytes};
+use spirant_val::{Options, SourceLine, ValidationError, validate, validate_bytes};
 
 use crate::sketch::Sketch;
 
-fn error(text: &str) -> Error {
+fn error(text: &str) -> ValidationError {
     let sketch = Sketch::new(text);
     validate(&sketch.words(), &sketch.options).unwrap_err()
 }
@@ -35,10 +35,8 @@ fn the_source_line_comes_from_op_line() {
     let error = error(
         "file = String \"a.comp\"; Source GLSL 450 file \"one\"; Line file 1 2; IAdd uint u1 f1",
     );
-    assert_eq!(
-        *error.source.unwrap(),
-        SourceLine { file: "a.comp".into(), line: 1, column: 2, text: Some("one".into()) }
-    );
+    let SourceLine { file, line, column, text, .. } = *error.source.unwrap();
+    assert_eq!((file.as_str(), line, column, text.as_deref()), ("a.comp", 1, 2, Some("one")));
 }
 
 #[test]

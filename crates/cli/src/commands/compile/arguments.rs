@@ -4,24 +4,28 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use spirant::glsl::{DebugInfo, Format, Names, Optimization};
-use spirant::spirv::{self, TargetEnv};
+use spirant::spirv::Version;
 use spirant::{Compiler, FileIncluder, Stage};
 
-use super::syntax::{SYNTAX, respell};
-use crate::error::Result;
-use crate::glsl_flags::{has_extension, no_hlsl};
+use crate::flags::Configure;
+use crate::paths::has_extension;
 
 /// What is made of each input. Of several that are asked for, the last in this order wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Product {
     /// The one module `a.spv`.
     Program,
+    /// `-c`
     Module,
+    /// `-S`
     Assembly,
+    /// `-E`
     Preprocessed,
+    /// `-M`
     Dependencies,
 }
 
+/// How a module is written, by `-mfmt`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Encoding {
     Binary,
@@ -29,6 +33,7 @@ pub enum Encoding {
     Numbers,
 }
 
+/// The value of `-x`.
 #[derive(Clone, Copy)]
 pub enum Language {
     Glsl,
@@ -46,6 +51,8 @@ pub struct Arguments {
     pub compiler: Compiler,
     pub includer: FileIncluder,
     pub inputs: Vec<Input>,
+
+    // What is written.
     pub product: Product,
     pub encoding: Option<Encoding>,
     pub output: Option<PathBuf>,
@@ -53,17 +60,28 @@ pub struct Arguments {
     pub depfile: Option<PathBuf>,
     pub depfile_target: Option<String>,
     pub format: Format,
+
+    // How the jobs are run.
     pub jobs_file: Option<PathBuf>,
     pub threads: Option<NonZeroUsize>,
     pub watch: bool,
+
+    // What `settle` and the later inputs need to know.
     pub limit_files: Vec<PathBuf>,
     pub keeps_names: bool,
-    /// For the inputs that follow.
+    /// The stage of the inputs that follow.
     pub stage: Option<Stage>,
+    /// The language of the inputs that follow.
     pub language: Option<Language>,
     /// The flag or file, if any, that only a compiler of HLSL could honour.
     pub asks_for_hlsl: Option<String>,
-    pub spirv_version: Option<spirv::Version>,
+    pub spirv_version: Option<Version>,
+}
+
+impl Configure for Arguments {
+    fn compiler_mut(&mut self) -> &mut Compiler {
+        &mut self.compiler
+    }
 }
 
 impl Arguments {
@@ -91,21 +109,22 @@ impl Arguments {
         }
     }
 
-    /// Applies a command line on top of what is there.
-    pub fn parse(&mut self, arguments: lexopt::Parser) -> Result<()> {
-        SYNTAX.parse_in_order(arguments, self, respell, Self::add_input)?;
-        if let Some(version) = self.spirv_version {
-            self.compiler.set_target(TargetEnv { version, ..self.compiler.target });
+    /// Tells the compiler what depends on several flags, in whatever order they came.
+    pub fn settle(&mut self) {
+        let mut target = self.compiler.get_target();
+        if let (Some(target), Some(version)) = (&mut target, self.spirv_version) {
+            target.version = version;
         }
-        let compiler = &mut self.compiler;
-        let loses_names = compiler.optimization != Optimization::None
-            && compiler.options.debug_info == DebugInfo::None;
-        compiler.names =
+
+        // `--keep-names` must not take names away from a module that would keep them all.
+        let loses_names = self.compiler.get_optimization() != Optimization::None
+            && self.compiler.get_debug_info() == DebugInfo::None;
+        let names =
             if self.keeps_names && loses_names { Names::Interface } else { Names::UnlessOptimized };
-        Ok(())
+        self.configure(|compiler| compiler.target(target).names(names));
     }
 
-    fn add_input(&mut self, path: PathBuf) {
+    pub fn add_input(&mut self, path: PathBuf) {
         match self.language {
             Some(Language::Hlsl) => self.asks_for_hlsl = Some("`-x hlsl`".into()),
             None if has_extension(&path, "hlsl") => {
@@ -121,35 +140,31 @@ impl Arguments {
         self.jobs_file.iter().chain(&self.limit_files).map(PathBuf::as_path)
     }
 
-    /// Refuses flags that contradict each other or the number of inputs.
-    pub fn check(&self) -> Result<()> {
-        if let Some(what) = &self.asks_for_hlsl {
-            return Err(no_hlsl(what));
-        }
+    /// How the flags contradict each other or the number of inputs, if they do.
+    pub fn contradiction(&self) -> Option<&'static str> {
         let several = self.inputs.len() > 1;
         let names_rule = self.depfile.is_some() || self.depfile_target.is_some();
         let lists_dependencies = self.product == Product::Dependencies;
-        let fault = if self.inputs.is_empty() {
-            "no input files"
+
+        if self.inputs.is_empty() {
+            Some("no input files")
         } else if several && self.product == Product::Program {
-            "several files need `-c`, or `spirant glslang` to link them"
+            Some("several files need `-c`, or `spirant glslang` to link them")
         } else if several && self.output.is_some() && self.product < Product::Preprocessed {
-            "`-o` cannot name the outputs of several files"
+            Some("`-o` cannot name the outputs of several files")
         } else if several && names_rule {
-            "`-MF` and `-MT` cannot be used with several files"
+            Some("`-MF` and `-MT` cannot be used with several files")
         } else if names_rule && !self.writes_depfile && !lists_dependencies {
-            "`-MF` and `-MT` need `-M` or `-MD`"
+            Some("`-MF` and `-MT` need `-M` or `-MD`")
         } else if self.writes_depfile && lists_dependencies {
-            "`-M` and `-MD` cannot be used together"
-        } else if self.depfile.as_ref().is_some_and(|depfile| Some(depfile) == self.output.as_ref())
-        {
-            "the depfile cannot also be the output"
+            Some("`-M` and `-MD` cannot be used together")
+        } else if self.depfile.is_some() && self.depfile == self.output {
+            Some("the depfile cannot also be the output")
         } else if self.encoding.is_some() && self.product > Product::Module {
-            "`-mfmt` cannot be used with `-S`, `-E` or `-M`"
+            Some("`-mfmt` cannot be used with `-S`, `-E` or `-M`")
         } else {
-            return Ok(());
-        };
-        Err(SYNTAX.error(fault))
+            None
+        }
     }
 
     pub fn ask_for(&mut self, product: Product) {

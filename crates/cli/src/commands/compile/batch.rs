@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use spirant::glsl::{Format, Report, Severity, file_identity};
 use spirant::{Diagnostics, FileIncluder};
@@ -13,7 +14,7 @@ use super::progress::Progress;
 use super::workers;
 use crate::error::{Error, Result};
 use crate::files::{self, Output};
-use crate::terminal;
+use crate::{paths, terminal};
 
 /// What has become of the jobs.
 #[derive(Default)]
@@ -30,16 +31,36 @@ struct Batch<'a> {
     progress: Option<Progress>,
     /// Whether a job's own inputs are all that there are.
     is_alone: bool,
-    /// The warnings and errors that were printed in a form of one line.
-    counts: [usize; 2],
+    /// The counts of what was printed in a form of one line, which a summary follows.
+    warnings: usize,
+    errors: usize,
     /// Outputs that wait until every include is known.
     waiting: Vec<(&'a Job, Vec<Output>)>,
-    /// The text of `-E` and `-M` for each file that `-o` names. It is `None` once a job for that
-    /// file has failed.
-    shared_outputs: BTreeMap<&'a Path, (&'a Job, Option<Vec<u8>>)>,
+    /// The text of `-E` and `-M` for each file that `-o` names.
+    shared_outputs: BTreeMap<&'a Path, Gathered<'a>>,
 }
 
-/// `other_inputs` belong to jobs that do not run now, and must not be replaced either.
+/// The text that several jobs give one file.
+struct Gathered<'a> {
+    /// An error in writing it is printed in this job's form.
+    first_job: &'a Job,
+    /// `None` once one of the jobs has failed.
+    text: Option<Vec<u8>>,
+}
+
+/// Prints an error that belongs to no job. A reader of JSON gets nothing else.
+pub fn report(error: Error, format: Format) -> ExitCode {
+    match error {
+        Error::Message(message) if format == Format::Json => {
+            terminal::eprint(&Report::error(message).render(format));
+            ExitCode::FAILURE
+        }
+        error => error.report(),
+    }
+}
+
+/// Runs the jobs, and writes and prints what they leave. `other_inputs` belong to jobs that do not
+/// run now, and must not be replaced either.
 pub fn run(
     jobs: &[&Job],
     threads: Option<NonZeroUsize>,
@@ -49,10 +70,12 @@ pub fn run(
         summary: Summary::default(),
         progress: None,
         is_alone: jobs.len() == 1 && other_inputs.is_empty(),
-        counts: [0; 2],
+        warnings: 0,
+        errors: 0,
         waiting: Vec::new(),
         shared_outputs: BTreeMap::new(),
     };
+
     match jobs {
         [job] => batch.add(job, job.run())?,
         _ => batch.run_in_parallel(jobs, threads)?,
@@ -75,14 +98,17 @@ impl<'a> Batch<'a> {
         let is_for_people = jobs.iter().all(|job| job.arguments.format != Format::Json);
         self.progress = is_for_people.then(|| Progress::new(jobs.len()));
 
+        // A job that ends before its turn waits here, so that the messages keep their order.
         let mut early = BTreeMap::new();
+        let mut next = 0;
         workers::run(jobs, threads, |index, finished| {
             early.insert(index, finished);
-            while let Some(finished) = early.remove(&self.summary.includers.len()) {
-                self.add(jobs[self.summary.includers.len()], finished)?;
+            while let Some(finished) = early.remove(&next) {
+                self.add(jobs[next], finished)?;
+                next += 1;
             }
             if let Some(progress) = &mut self.progress {
-                progress.show(self.summary.includers.len() + early.len());
+                progress.show(next + early.len());
             }
             Ok(())
         })?;
@@ -90,11 +116,12 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
+    /// Deals with what one job has left.
     fn add(&mut self, job: &'a Job, finished: Finished) -> Result<()> {
         let Finished { diagnostics, files, printed, includer } = finished;
         self.print(job, &diagnostics);
 
-        let mut has_failed = diagnostics.count(Severity::Error) > 0;
+        let mut has_failed = diagnostics.has_errors();
         if self.is_alone || !files.iter().any(may_be_included) {
             let inputs: Vec<&Path> = job.named_inputs().chain(includer.files()).collect();
             let status = files::write_together(&files, &inputs);
@@ -107,10 +134,11 @@ impl<'a> Batch<'a> {
         self.summary.includers.push(includer);
 
         if let Some(path) = job.shared_output() {
-            let (_, text) = self.shared_outputs.entry(path).or_insert((job, Some(Vec::new())));
-            match text {
+            let empty = Gathered { first_job: job, text: Some(Vec::new()) };
+            let gathered = self.shared_outputs.entry(path).or_insert(empty);
+            match &mut gathered.text {
                 Some(text) if !has_failed => text.extend(printed),
-                _ => *text = None,
+                _ => gathered.text = None,
             }
             return Ok(());
         }
@@ -120,28 +148,27 @@ impl<'a> Batch<'a> {
         }
         self.clear_progress();
         let arguments = &job.arguments;
-        if arguments.product <= Product::Module
-            && matches!(arguments.encoding, None | Some(Encoding::Binary))
-        {
-            files::print(&printed)
-        } else {
-            terminal::print_text(&printed)
-        }
+        let is_binary = arguments.product <= Product::Module
+            && matches!(arguments.encoding, None | Some(Encoding::Binary));
+        if is_binary { files::print(&printed) } else { files::print_text(&printed) }
     }
 
+    /// Writes the outputs that were held back, unless some job has read that file.
     fn write_waiting(&mut self, jobs: &[&Job], other_inputs: &[&Path]) {
         let mut inputs: BTreeSet<&Path> = other_inputs.iter().copied().collect();
         inputs.extend(jobs.iter().flat_map(|job| job.named_inputs()));
         inputs.extend(self.summary.includers.iter().flat_map(FileIncluder::files));
         let inputs: BTreeSet<String> =
-            inputs.into_iter().filter_map(files::input_identity).collect();
+            inputs.into_iter().filter_map(paths::input_identity).collect();
         let is_input = |path: &Path| {
             path.is_file() && file_identity(path).is_some_and(|file| inputs.contains(&file))
         };
 
         let mut waiting = std::mem::take(&mut self.waiting);
-        for (path, (job, text)) in std::mem::take(&mut self.shared_outputs) {
-            waiting.extend(text.map(|bytes| (job, vec![Output { path: path.into(), bytes }])));
+        for (path, gathered) in std::mem::take(&mut self.shared_outputs) {
+            if let Some(bytes) = gathered.text {
+                waiting.push((gathered.first_job, vec![Output { path: path.into(), bytes }]));
+            }
         }
         for (job, outputs) in waiting {
             let status = match outputs.iter().find(|output| is_input(&output.path)) {
@@ -171,8 +198,8 @@ impl<'a> Batch<'a> {
         let errors = diagnostics.count(Severity::Error);
         self.summary.has_failed |= errors > 0;
         if matches!(job.arguments.format, Format::Short | Format::Glslc) {
-            self.counts[0] += diagnostics.count(Severity::Warning);
-            self.counts[1] += errors;
+            self.warnings += diagnostics.count(Severity::Warning);
+            self.errors += errors;
         }
     }
 
@@ -182,12 +209,16 @@ impl<'a> Batch<'a> {
         }
     }
 
+    /// Prints a line such as `1 warning and 2 errors generated.`, as glslc does.
     fn print_counts(&self) {
-        let counts =
-            self.counts.into_iter().zip(["warning", "error"]).filter(|(count, _)| *count > 0);
-        let counts: Vec<_> = counts
-            .map(|(count, what)| format!("{count} {what}{}", if count == 1 { "" } else { "s" }))
-            .collect();
+        let mut counts = Vec::new();
+        for (count, what) in [(self.warnings, "warning"), (self.errors, "error")] {
+            match count {
+                0 => {}
+                1 => counts.push(format!("1 {what}")),
+                _ => counts.push(format!("{count} {what}s")),
+            }
+        }
         if !counts.is_empty() {
             terminal::eprint(&format!("{} generated.\n", counts.join(" and ")));
         }

@@ -11,7 +11,8 @@ use spirant::{Diagnostics, FileIncluder, Stage};
 use super::arguments::{Arguments, Encoding, Input, Product};
 use crate::error::{Error, Result};
 use crate::files::Output;
-use crate::glsl_flags::{assembly_text, has_extension, read_source};
+use crate::glsl_flags::assembly_text;
+use crate::paths::{has_extension, input_name, is_standard_stream};
 use crate::{depfile, files, word_list};
 
 pub struct Job {
@@ -28,6 +29,7 @@ pub struct Finished {
     pub files: Vec<Output>,
     /// What goes to standard output, or to the [shared output](Job::shared_output).
     pub printed: Vec<u8>,
+    /// It knows which files were included.
     pub includer: FileIncluder,
 }
 
@@ -59,37 +61,37 @@ impl Job {
             (None, Product::Program) => "a.spv".into(),
             (None, _) => self.derived_name(),
         };
-        Some(path).filter(|path| !files::is_standard_stream(path))
+        (!is_standard_stream(&path)).then_some(path)
     }
 
     /// The file that gathers the text of `-E` or `-M` from all jobs that name it.
     pub fn shared_output(&self) -> Option<&Path> {
-        let path = self.arguments.output.as_deref().filter(|path| !files::is_standard_stream(path));
-        path.filter(|_| self.arguments.product >= Product::Preprocessed)
+        let path = self.arguments.output.as_deref()?;
+        let is_text = self.arguments.product >= Product::Preprocessed;
+        (is_text && !is_standard_stream(path)).then_some(path)
     }
 
     /// The file for its rule of dependencies, unless that is printed or not asked for.
     pub fn depfile(&self) -> Option<PathBuf> {
-        let default =
-            || self.arguments.writes_depfile.then(|| self.rule_target().with_added_extension("d"));
-        self.arguments
-            .depfile
-            .clone()
-            .or_else(default)
-            .filter(|path| !files::is_standard_stream(path))
+        let path = match &self.arguments.depfile {
+            Some(path) => path.clone(),
+            None if self.arguments.writes_depfile => self.rule_target().with_added_extension("d"),
+            None => return None,
+        };
+        (!is_standard_stream(&path)).then_some(path)
     }
 
+    /// The file that the rule says depends on the inputs. Under `-M`, `-o` names the rule's own
+    /// file, so that is not it.
     fn rule_target(&self) -> PathBuf {
-        let output = self
-            .arguments
-            .output
-            .clone()
-            .filter(|_| self.arguments.product != Product::Dependencies);
-        output.unwrap_or_else(|| self.derived_name())
+        match &self.arguments.output {
+            Some(path) if self.arguments.product != Product::Dependencies => path.clone(),
+            _ => self.derived_name(),
+        }
     }
 
-    /// `a.frag.spv` for `dir/a.frag`, and `a.spv` for `dir/a.glsl`. glslc also drops the extensions
-    /// of later stages.
+    /// `a.frag.spv` for `dir/a.frag`, and `a.spv` for `dir/a.glsl`. As in glslc, the extensions of
+    /// the task, mesh and ray stages are dropped too.
     fn derived_name(&self) -> PathBuf {
         let name = Path::new(self.input.path.file_name().unwrap_or_default());
         let extension = if self.arguments.product == Product::Assembly { "spvasm" } else { "spv" };
@@ -102,9 +104,8 @@ impl Job {
     fn try_run(&self, finished: &mut Finished) -> Result<()> {
         let Some(product) = self.product(finished)? else { return Ok(()) };
         let lists_only = self.arguments.product == Product::Dependencies;
-        let rule = (self.arguments.writes_depfile || lists_only)
-            .then(|| self.rule(&finished.includer))
-            .transpose()?;
+        let has_rule = self.arguments.writes_depfile || lists_only;
+        let rule = if has_rule { Some(self.rule(&finished.includer)?) } else { None };
 
         match self.output_file() {
             Some(path) => finished.files.push(Output { path, bytes: product }),
@@ -123,64 +124,92 @@ impl Job {
     fn rule(&self, includer: &FileIncluder) -> Result<Vec<u8>> {
         let target = self.rule_target();
         let mut inputs = includer.files();
-        if !files::is_standard_stream(&self.input.path) {
+        if !is_standard_stream(&self.input.path) {
             inputs.insert(0, &self.input.path);
-        } else if files::is_standard_stream(&target) && self.arguments.depfile_target.is_none() {
+        } else if is_standard_stream(&target) && self.arguments.depfile_target.is_none() {
             // vulkano runs this form, and takes the names in the one line as they are.
             let names: String =
                 inputs.iter().map(|path| format!(" {}", name_from_path(path))).collect();
             return Ok(name_to_bytes(&format!("-: <stdin>{names}\n")).into());
         }
-        let target =
-            self.arguments.depfile_target.clone().map_or_else(|| depfile::escape(&target), Ok)?;
+        let target = match &self.arguments.depfile_target {
+            Some(text) => text.clone(),
+            None => depfile::escape(&target)?,
+        };
         depfile::rule(&target, &inputs)
     }
 
-    /// The bytes that the input turns into, or `None` after an error in the source.
+    /// The bytes that the input turns into, or `None` if there are none or the source has errors.
     fn product(&self, finished: &mut Finished) -> Result<Option<Vec<u8>>> {
-        let Arguments { compiler, product, encoding, .. } = &*self.arguments;
-        let Input { path, stage } = &self.input;
-        let words = if has_extension(path, "spvasm") {
-            if *product > Product::Module {
+        let product = self.arguments.product;
+        let words = if has_extension(&self.input.path, "spvasm") {
+            // As in glslc, `-S`, `-E` and `-M` pass over assembly text.
+            if product > Product::Module {
                 return Ok(None);
             }
-            let options =
-                AssembleOptions { version: Some(compiler.target.version), ..Default::default() };
-            let words = assemble(&files::read(path)?, Grammar::builtin(), &options);
-            words.map_err(|error| Error::in_file(path, error))?
-        } else if *product >= Product::Preprocessed {
-            let result = compiler.preprocess(read_source(path)?, *stage, &mut finished.includer);
-            let text;
-            (text, finished.diagnostics) =
-                result.map_or_else(|errors| (None, errors), |(it, rest)| (Some(it), rest));
-            if *product == Product::Dependencies {
-                finished.diagnostics.reports.retain(|report| report.severity == Severity::Error);
-            }
-            return Ok(text.map(String::into_bytes));
+            Some(self.assemble()?)
+        } else if product >= Product::Preprocessed {
+            return self.preprocess(finished);
         } else {
-            match compiler.compile_with(read_source(path)?, *stage, &mut finished.includer) {
-                Ok(shader) => {
-                    finished.diagnostics = shader.warnings;
-                    shader.words
-                }
-                Err(mut errors) => {
-                    // In a batch, nothing else would tell whose error it is.
-                    for report in errors.reports.iter_mut().filter(|report| report.place.is_none())
-                    {
-                        report.message = format!("{}: {}", files::input_name(path), report.message);
-                    }
-                    finished.diagnostics = errors;
-                    return Ok(None);
-                }
-            }
+            self.compile(finished)?
         };
-        Ok(Some(match encoding {
-            _ if *product == Product::Assembly => assembly_text(&words)?,
-            None | Some(Encoding::Binary) => bytes_from_words(&words),
-            Some(Encoding::Initializer) => {
-                format!("{{{}}}\n", word_list::hexadecimal(&words, 4, "")).into()
+        words.map(|words| self.encode(&words)).transpose()
+    }
+
+    fn assemble(&self) -> Result<Vec<u32>> {
+        let path = &self.input.path;
+        let version = self.arguments.compiler.get_target().map(|target| target.version);
+        let options = AssembleOptions::default().version(version);
+        let words = assemble(&files::read(path)?, Grammar::builtin(), &options);
+        words.map_err(|error| Error::in_file(path, error))
+    }
+
+    fn preprocess(&self, finished: &mut Finished) -> Result<Option<Vec<u8>>> {
+        let Input { path, stage } = &self.input;
+        let source = files::read_source(path)?;
+        let (text, diagnostics) =
+            match self.arguments.compiler.preprocess(source, *stage, &mut finished.includer) {
+                Ok((text, warnings)) => (Some(text.into_bytes()), warnings),
+                Err(errors) => (None, errors),
+            };
+        finished.diagnostics = diagnostics;
+
+        // A build that lists dependencies also compiles, and sees the warnings then.
+        if self.arguments.product == Product::Dependencies {
+            finished.diagnostics.reports.retain(|report| report.severity == Severity::Error);
+        }
+        Ok(text)
+    }
+
+    fn compile(&self, finished: &mut Finished) -> Result<Option<Vec<u32>>> {
+        let Input { path, stage } = &self.input;
+        let source = files::read_source(path)?;
+        match self.arguments.compiler.compile_with(source, *stage, &mut finished.includer) {
+            Ok(shader) => {
+                finished.diagnostics = shader.warnings;
+                Ok(Some(shader.words))
             }
-            Some(Encoding::Numbers) => (word_list::hexadecimal(&words, 4, "") + "\n").into(),
-        }))
+            Err(mut errors) => {
+                // In a batch, nothing else would tell whose error it is.
+                for report in errors.reports.iter_mut().filter(|report| report.place.is_none()) {
+                    report.message = format!("{}: {}", input_name(path), report.message);
+                }
+                finished.diagnostics = errors;
+                Ok(None)
+            }
+        }
+    }
+
+    /// A module in the form that `-S` or `-mfmt` asks for.
+    fn encode(&self, words: &[u32]) -> Result<Vec<u8>> {
+        if self.arguments.product == Product::Assembly {
+            return assembly_text(words);
+        }
+        let numbers = || word_list::hexadecimal(words, 4, "");
+        Ok(match self.arguments.encoding {
+            None | Some(Encoding::Binary) => bytes_from_words(words),
+            Some(Encoding::Initializer) => format!("{{{}}}\n", numbers()).into(),
+            Some(Encoding::Numbers) => format!("{}\n", numbers()).into(),
+        })
     }
 }

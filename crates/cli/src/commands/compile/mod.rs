@@ -13,10 +13,10 @@ use std::process::ExitCode;
 
 use arguments::Arguments;
 use lexopt::Parser;
-use spirant::glsl::{Format, Report};
+use spirant::glsl::Format;
+pub use syntax::SYNTAX;
 
-use crate::error::{Error, Result};
-use crate::terminal;
+use crate::error::Result;
 
 pub fn run(command_line: Parser) -> Result<ExitCode> {
     Ok(start(command_line, Format::Colored))
@@ -29,7 +29,9 @@ pub fn run_as_glslc(command_line: Parser) -> Result<ExitCode> {
 
 fn start(command_line: Parser, default_format: Format) -> ExitCode {
     let mut arguments = Arguments::new(default_format);
-    let parsed = arguments.parse(command_line.clone());
+    let parsed = syntax::parse(&mut arguments, command_line.clone());
+
+    // Even after a wrong flag, a `--diagnostics` before it says how to print the error.
     let format = arguments.format;
     let status = parsed.and_then(|()| {
         if !arguments.watch {
@@ -37,11 +39,12 @@ fn start(command_line: Parser, default_format: Format) -> ExitCode {
         }
         let parse_again = || {
             let mut arguments = Arguments::new(default_format);
-            arguments.parse(command_line.clone()).map(|()| arguments)
+            syntax::parse(&mut arguments, command_line.clone())?;
+            Ok(arguments)
         };
         watch::run(&arguments, &parse_again)
     });
-    status.unwrap_or_else(|error| report(error, format))
+    status.unwrap_or_else(|error| batch::report(error, format))
 }
 
 fn compile(arguments: Arguments) -> Result<ExitCode> {
@@ -49,15 +52,4 @@ fn compile(arguments: Arguments) -> Result<ExitCode> {
     let jobs = plan::jobs(arguments)?;
     let summary = batch::run(&jobs.iter().collect::<Vec<_>>(), threads, &[])?;
     Ok(if summary.has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
-}
-
-/// Prints an error that belongs to no job. A reader of JSON gets nothing else.
-fn report(error: Error, format: Format) -> ExitCode {
-    match error {
-        Error::Message(message) if format == Format::Json => {
-            terminal::eprint(&Report::error(message).render(format));
-            ExitCode::FAILURE
-        }
-        error => error.report(),
-    }
 }

@@ -9,8 +9,11 @@ use spirant::glsl::{name_from_bytes, name_to_path};
 
 use super::arguments::Arguments;
 use super::job::Job;
+use super::syntax::{self, SYNTAX};
 use crate::error::{Error, Result};
 use crate::files::{self, Place};
+use crate::glsl_flags::no_hlsl;
+use crate::paths::input_name;
 
 pub fn jobs(arguments: Arguments) -> Result<Vec<Job>> {
     let mut jobs = Vec::new();
@@ -24,16 +27,21 @@ pub fn jobs(arguments: Arguments) -> Result<Vec<Job>> {
     Ok(jobs)
 }
 
+/// Adds a job for each input of one command line.
 fn add_jobs(mut arguments: Arguments, line: &str, jobs: &mut Vec<Job>) -> Result<()> {
-    arguments.check()?;
+    if let Some(what) = &arguments.asks_for_hlsl {
+        return Err(no_hlsl(what));
+    }
+    if let Some(contradiction) = arguments.contradiction() {
+        return Err(SYNTAX.error(contradiction));
+    }
+
     let inputs = std::mem::take(&mut arguments.inputs);
     let arguments = Arc::new(arguments);
     let line: Arc<str> = line.into();
-    jobs.extend(inputs.into_iter().map(|input| Job {
-        arguments: arguments.clone(),
-        input,
-        line: line.clone(),
-    }));
+    for input in inputs {
+        jobs.push(Job { arguments: arguments.clone(), input, line: line.clone() });
+    }
     Ok(())
 }
 
@@ -44,10 +52,11 @@ fn read_jobs_file(path: &Path, common: &Arguments, jobs: &mut Vec<Job>) -> Resul
         Some((encoding, _)) => encoding.decode(&bytes).0.into_owned(),
         None => name_from_bytes(&bytes),
     };
+
     for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
         add_line(line, common, jobs).map_err(|error| match error {
             Error::Message(message) => {
-                Error::new(format!("{}:{}: {message}", files::input_name(path), index + 1))
+                Error::new(format!("{}:{}: {message}", input_name(path), index + 1))
             }
             exit => exit,
         })?;
@@ -60,14 +69,19 @@ fn add_line(line: &str, common: &Arguments, jobs: &mut Vec<Job>) -> Result<()> {
     if words.is_empty() {
         return Ok(());
     }
+
+    // The line is parsed without the jobs file, to see whether it names one itself.
     let mut arguments = Arguments { jobs_file: None, ..common.clone() };
-    arguments.parse(Parser::from_args(words.iter().map(|word| name_to_path(word))))?;
+    let words = words.iter().map(|word| name_to_path(word));
+    syntax::parse(&mut arguments, Parser::from_args(words))?;
     if arguments.jobs_file.is_some()
         || arguments.watch != common.watch
         || arguments.threads != common.threads
     {
         return Err(Error::new("`--jobs-file`, `--jobs` and `--watch` belong on the command line"));
     }
+
+    // The jobs file is an input of each job, and so safe from being overwritten.
     arguments.jobs_file.clone_from(&common.jobs_file);
     add_jobs(arguments, line, jobs)
 }
@@ -81,21 +95,21 @@ fn check_outputs(jobs: &[Job]) -> Result<()> {
     let mut writers: BTreeMap<Place, &Job> = BTreeMap::new();
     for job in jobs {
         let shared = job.shared_output();
-        for output in
-            [job.output_file(), job.depfile(), shared.map(PathBuf::from)].into_iter().flatten()
-        {
+        let outputs = [job.output_file(), job.depfile(), shared.map(PathBuf::from)];
+        for output in outputs.into_iter().flatten() {
             let Some(place) = Place::of(&output) else { continue };
             if inputs.contains(&place) {
                 return Err(files::is_also_input(&output));
             }
+
             let Some(other) = writers.insert(place, job) else { continue };
-            if shared != Some(&output) || shared != other.shared_output() {
+            // Only the text of `-E` and `-M` is gathered from several jobs.
+            let is_gathered = shared == Some(&output) && shared == other.shared_output();
+            if !is_gathered {
                 let first = other.input.path.display();
                 let second = job.input.path.display();
-                return Err(Error::in_file(
-                    &output,
-                    format!("both {first} and {second} would be written here"),
-                ));
+                let message = format!("both {first} and {second} would be written here");
+                return Err(Error::in_file(&output, message));
             }
         }
     }

@@ -12,16 +12,23 @@ use super::arguments::Arguments;
 use super::job::Job;
 use super::{batch, plan};
 use crate::error::{Error, Result};
-use crate::{files, terminal};
+use crate::paths::is_standard_stream;
+use crate::terminal;
 
 /// Polling sees every way of saving a file, on every file system.
 const INTERVAL: Duration = Duration::from_millis(100);
 
-/// What tells that a file has changed. It is `None` for a file that is not there.
-type Stamp = Option<(SystemTime, u64)>;
+/// What tells that a file has changed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Stamp {
+    modified: SystemTime,
+    size: u64,
+}
 
-fn stamp(path: &Path) -> Stamp {
-    path.metadata().ok().and_then(|entry| Some((entry.modified().ok()?, entry.len())))
+/// `None` for a file that is not there.
+fn stamp(path: &Path) -> Option<Stamp> {
+    let entry = path.metadata().ok()?;
+    Some(Stamp { modified: entry.modified().ok()?, size: entry.len() })
 }
 
 struct Watched {
@@ -43,7 +50,7 @@ struct Watcher<'a> {
     arguments: &'a Arguments,
     jobs: Vec<Watched>,
     /// Each is taken before the file is read, so that a save during a compilation is seen.
-    stamps: BTreeMap<PathBuf, Stamp>,
+    stamps: BTreeMap<PathBuf, Option<Stamp>>,
 }
 
 /// `parse_again` gives the arguments with what their files of limits hold now.
@@ -61,7 +68,7 @@ impl Watcher<'_> {
     /// Makes the list of jobs anew. A job whose line is the same keeps its state.
     fn plan(&mut self, arguments: Arguments) -> Result<()> {
         let jobs = plan::jobs(arguments)?;
-        if jobs.iter().any(|job| files::is_standard_stream(&job.input.path)) {
+        if jobs.iter().any(|job| is_standard_stream(&job.input.path)) {
             return Err(Error::new("`--watch` cannot watch standard input"));
         }
 
@@ -80,6 +87,7 @@ impl Watcher<'_> {
         Ok(())
     }
 
+    /// Runs the stale jobs, and learns what they depend on now.
     fn compile(&mut self) -> Result<()> {
         // A file that jobs share is written whole, so all of them must run.
         let stale = self.jobs.iter().filter(|watched| watched.is_stale);
@@ -96,25 +104,24 @@ impl Watcher<'_> {
             if watched.is_stale {
                 stale.push(&watched.job);
             } else {
-                other_inputs.extend(
-                    watched.job.named_inputs().chain(watched.includes.iter().map(PathBuf::as_path)),
-                );
+                other_inputs.extend(watched.job.named_inputs());
+                other_inputs.extend(watched.includes.iter().map(PathBuf::as_path));
             }
         }
 
         let started = SystemTime::now();
         let summary = batch::run(&stale, self.arguments.threads, &other_inputs)?;
 
-        for (watched, includer) in
-            self.jobs.iter_mut().filter(|watched| watched.is_stale).zip(&summary.includers)
-        {
+        let compiled = self.jobs.iter_mut().filter(|watched| watched.is_stale);
+        for (watched, includer) in compiled.zip(&summary.includers) {
             watched.is_stale = false;
             watched.includes = includer.files().into_iter().map(PathBuf::from).collect();
             watched.includes.extend(includer.missing().iter().cloned());
+            // A new include is stamped only now. If it was saved during the compilation, it gets
+            // no stamp, and so counts as changed.
             for path in &watched.includes {
-                self.stamps
-                    .entry(path.clone())
-                    .or_insert_with(|| stamp(path).filter(|stamp| stamp.0 < started));
+                let first_stamp = || stamp(path).filter(|stamp| stamp.modified < started);
+                self.stamps.entry(path.clone()).or_insert_with(first_stamp);
             }
         }
         self.announce(&summary);
@@ -168,7 +175,7 @@ impl Watcher<'_> {
                 match parse_again().and_then(|arguments| self.plan(arguments)) {
                     Ok(()) => return,
                     // The old jobs stay until the file is right again.
-                    Err(error) => _ = super::report(error, self.arguments.format),
+                    Err(error) => _ = batch::report(error, self.arguments.format),
                 }
             } else if is_touched {
                 return;
@@ -179,7 +186,9 @@ impl Watcher<'_> {
     fn changed_files(&mut self) -> Vec<PathBuf> {
         let mut changed = Vec::new();
         for (path, old) in &mut self.stamps {
-            if std::mem::replace(old, stamp(path)) != *old {
+            let new = stamp(path);
+            if new != *old {
+                *old = new;
                 changed.push(path.clone());
             }
         }
@@ -188,7 +197,7 @@ impl Watcher<'_> {
 
     fn is_setting_file(&self, path: &Path) -> bool {
         // Standard input cannot be read a second time.
-        if self.arguments.setting_files().any(files::is_standard_stream) {
+        if self.arguments.setting_files().any(is_standard_stream) {
             return false;
         }
         let of_jobs = self.jobs.iter().flat_map(|watched| watched.job.arguments.setting_files());

@@ -27,17 +27,27 @@ pub fn run(
     thread::scope(|scope| {
         let (sender, receiver) = mpsc::channel();
         // Only this thread may take a signal, since only it knows whether a temporary file exists.
+        // The workers inherit the blocked signals, and keep them blocked.
         let held = interrupts::hold();
-        for _ in 0..if threads > 1 { threads.min(jobs.len()) } else { 0 } {
+        let workers = if threads > 1 { threads.min(jobs.len()) } else { 0 };
+        for _ in 0..workers {
             let sender = sender.clone();
-            let work =
-                move || while run_next().is_some_and(|result| sender.send(result).is_ok()) {};
+            let work = move || {
+                while let Some(result) = run_next() {
+                    // The receiver is gone after an error of `take`.
+                    if sender.send(result).is_err() {
+                        break;
+                    }
+                }
+            };
             if thread::Builder::new().spawn_scoped(scope, work).is_err() {
                 break;
             }
         }
+        drop(held);
 
-        drop((held, sender));
+        // The channel ends when the last sender is gone.
+        drop(sender);
 
         // Jobs are left over only if no thread was started.
         for (index, finished) in receiver.into_iter().chain(std::iter::from_fn(run_next)) {

@@ -22,7 +22,7 @@ fn files(main: &str, part: &str) -> [String; 2] {
     ]
 }
 
-fn linked_with(modules: &[&Vec<u32>], options: LinkOptions) -> opt::Result<Vec<u32>> {
+fn linked_with(modules: &[&Vec<u32>], options: LinkOptions) -> Result<Vec<u32>, opt::Error> {
     let parse = |words: &&Vec<u32>| Module::parse(words.to_vec(), Grammar::builtin()).unwrap();
     opt::link(&modules.iter().map(parse).collect::<Vec<_>>(), &options)
 }
@@ -208,9 +208,7 @@ fn what_one_file_declares_or_implies_holds_for_both() {
 
 #[test]
 fn automatic_locations_and_bindings_do_not_collide() {
-    let mut compiler = Compiler::new();
-    compiler.options.auto_locations = true;
-    compiler.options.auto_bindings = true;
+    let compiler = Compiler::new().auto_locations(true).auto_bindings(true);
     let texts = files(
         "in vec2 a; out mat2 b; uniform sampler2D first; => b[0] = texture(first, a).xy;",
         "in vec2 a; in float c; out float d; uniform sampler2D second; => d = c * \
@@ -221,8 +219,7 @@ fn automatic_locations_and_bindings_do_not_collide() {
 
 #[test]
 fn a_position_that_cannot_be_inverted_is_refused() {
-    let mut compiler = Compiler::new();
-    compiler.options.invert_y = true;
+    let compiler = Compiler::new().invert_y(true);
     let write = "=> gl_Position = vec4(1);";
     assert_eq!(compare(&compiler, Stage::Vertex, &files(write, write)), Ok(true));
     let modules = compile_apart(&compiler, Stage::Vertex, &files("", write)).unwrap();
@@ -301,19 +298,17 @@ fn a_library_may_be_linked_in_steps_and_be_optimized_first() {
 #[test]
 fn debug_information_survives_linking() {
     for level in [DebugInfo::Lines, DebugInfo::VariablesAndSource] {
-        let mut compiler = Compiler::new();
-        compiler.options.debug_info = level;
+        let compiler = Compiler::new().debug_info(level);
         let words =
             link(&compile_apart(&compiler, Stage::Vertex, &three_files()).unwrap()).unwrap();
-        spirant::validate(&words, TargetEnv::parse("vulkan1.0").unwrap()).unwrap();
+        spirant::validate(&words, TargetEnv::VULKAN_1_0).unwrap();
     }
 }
 
 #[test]
 fn two_entry_points_of_a_stage_share_a_library_and_nothing_else() {
     let kernel = |name: &str, text: &str| {
-        let mut compiler = Compiler::new();
-        compiler.options.entry_point = name.into();
+        let compiler = Compiler::new().entry_point(name);
         compile_apart(&compiler, Stage::Compute, &files(text, "")[..1]).unwrap().remove(0)
     };
 
@@ -340,7 +335,7 @@ fn a_buffer_of_an_earlier_version_is_converted_and_shared() {
         "layout(binding = 0) buffer B { uint a[]; }; => atomicAdd(a[1], 1);",
         "layout(binding = 0) buffer B { uint a[]; }; => a[0] = a.length();",
     );
-    let later = Compiler::new().target(TargetEnv::parse("vulkan1.3").unwrap());
+    let later = Compiler::new().target(TargetEnv::VULKAN_1_3);
     let old = compile_apart(&Compiler::new(), Stage::Compute, &texts).unwrap();
     let new = compile_apart(&later, Stage::Compute, &texts).unwrap();
     let together = summary(&compile(&later, Stage::Compute, &texts).unwrap());

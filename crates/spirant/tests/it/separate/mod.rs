@@ -66,11 +66,7 @@ fn source(stage: &str, is_main: bool, lines: &[&str]) -> String {
 }
 
 fn compile(compiler: &Compiler, stage: Stage, texts: &[String]) -> Result<Vec<u32>, String> {
-    let unit = |text: &String| Unit {
-        source: Source::new("file", text.as_str()),
-        stage: Some(stage),
-        default_stage: None,
-    };
+    let unit = |text: &String| Unit::new(Source::new("file", text.as_str())).stage(stage);
     let mut outcome = compiler.compile_program(texts.iter().map(unit).collect(), &mut NoIncludes);
     outcome.modules.pop().map(|module| module.words).ok_or_else(|| {
         format!("{:?}", outcome.reports.iter().map(|report| &report.message).collect::<Vec<_>>())
@@ -82,8 +78,7 @@ fn compile_apart(
     stage: Stage,
     texts: &[String],
 ) -> Result<Vec<Vec<u32>>, String> {
-    let mut compiler = compiler.clone();
-    compiler.options.library = true;
+    let compiler = compiler.clone().library(true);
     texts.chunks(1).map(|text| compile(&compiler, stage, text)).collect()
 }
 

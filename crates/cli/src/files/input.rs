@@ -1,0 +1,88 @@
+//! Reads sources and modules.
+
+use std::fs::{self, Metadata};
+use std::io::Read;
+use std::path::Path;
+
+use spirant::Source;
+use spirant::asm::bytes_from_hex_stream;
+use spirant::glsl::name_from_path;
+use spirant::spirv::{Grammar, MAGIC, Module, words_from_bytes};
+
+use super::streams;
+use crate::error::{Error, Result};
+use crate::paths::{input_name, is_standard_stream};
+
+/// Whether the bytes start as those of a module that spirant writes.
+pub fn is_module(bytes: &[u8]) -> bool {
+    bytes.starts_with(&MAGIC.to_le_bytes())
+}
+
+/// Like [`is_module`], for a file.
+pub fn holds_module(path: &Path) -> bool {
+    let mut start = [0; 4];
+    let status = fs::File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    status.is_ok() && is_module(&start)
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let bytes = if is_standard_stream(path) {
+        let mut bytes = Vec::new();
+        streams::input().and_then(|mut input| input.read_to_end(&mut bytes)).map(|_| bytes)
+    } else {
+        fs::read(path)
+    };
+    bytes.map_err(|error| Error::new(format!("cannot read {}: {error}", input_name(path))))
+}
+
+pub fn read_source(path: &Path) -> Result<Source> {
+    let name =
+        if is_standard_stream(path) { input_name(path).into() } else { name_from_path(path) };
+    Ok(Source::from_bytes(name, &read(path)?))
+}
+
+/// Reads a module that is binary or in hexadecimal, and finds its instructions.
+pub fn read_module<'g>(path: &Path, grammar: &'g Grammar) -> Result<Module<'g>> {
+    let words = read_words(path, bytes_from_hex_stream)?;
+    Module::parse(words, grammar).map_err(|error| Error::in_file(path, error))
+}
+
+/// Reads a module's words in either byte order, or else what `other` makes of a file that has no
+/// magic number.
+pub fn read_words(path: &Path, other: fn(&[u8]) -> Option<Vec<u8>>) -> Result<Vec<u32>> {
+    if !is_standard_stream(path)
+        && let Some(words) = read_usual_module(path)
+    {
+        return Ok(words);
+    }
+    let bytes = read(path)?;
+    words_from_bytes(&other(&bytes).unwrap_or(bytes)).map_err(|error| Error::in_file(path, error))
+}
+
+/// The words of a plain file that is a little-endian module. Anything else gives `None`, and is
+/// left to the general way, which also words the errors.
+///
+/// The file is converted a piece at a time, so that its bytes never take memory beside its words.
+fn read_usual_module(path: &Path) -> Option<Vec<u32>> {
+    const PIECE_WORDS: usize = 8 << 10;
+    let size = fs::metadata(path).ok().filter(Metadata::is_file)?.len();
+    if size == 0 || size % 4 != 0 {
+        return None;
+    }
+
+    let count = usize::try_from(size / 4).ok()?;
+    let mut file = fs::File::open(path).ok()?;
+    let mut words = Vec::new();
+    words.try_reserve_exact(count).ok()?;
+
+    let mut buffer = [[0; 4]; PIECE_WORDS];
+    while words.len() < count {
+        let piece = &mut buffer[..(count - words.len()).min(PIECE_WORDS)];
+        file.read_exact(piece.as_flattened_mut()).ok()?;
+        words.extend(piece.iter().map(|bytes| u32::from_le_bytes(*bytes)));
+        if words[0] != MAGIC {
+            return None;
+        }
+    }
+    Some(words)
+}

@@ -1,0 +1,35 @@
+//! Between the pointers of C and the values of Rust. Each function takes null, and otherwise relies
+//! on the contract at the crate's root.
+
+use std::ffi::{CStr, c_char};
+
+pub unsafe fn bytes<'a>(start: *const c_char, length: usize) -> &'a [u8] {
+    if start.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(start.cast(), length) } }
+}
+
+pub unsafe fn text(start: *const c_char, length: usize) -> String {
+    String::from_utf8_lossy(unsafe { bytes(start, length) }).into_owned()
+}
+
+/// The bytes of a string that ends with a zero.
+pub unsafe fn terminated_bytes<'a>(start: *const c_char) -> Option<&'a [u8]> {
+    if start.is_null() { None } else { Some(unsafe { CStr::from_ptr(start) }.to_bytes()) }
+}
+
+/// Hands a value to C, which gives it back to [`release`].
+pub fn handle<T>(value: T) -> *mut T {
+    Box::into_raw(Box::new(value))
+}
+
+pub unsafe fn release<T>(handle: *mut T) {
+    if !handle.is_null() {
+        drop(unsafe { Box::from_raw(handle) });
+    }
+}
+
+/// Writes to an output parameter.
+pub unsafe fn store<T>(place: *mut T, value: T) {
+    if !place.is_null() {
+        unsafe { place.write(value) }
+    }
+}
