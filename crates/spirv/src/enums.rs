@@ -46,11 +46,14 @@ impl fmt::Display for Op {
 /// Writes the names of an operand word, with `|` between the bits of a mask.
 pub(crate) fn write_names(kind: KindId, word: u32, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let kind = Grammar::builtin().kind(kind);
-    let name =
-        |value: u32| kind.enumerant(value).map_or_else(|| value.to_string(), |it| it.name().into());
+    let name = |value: u32| match kind.enumerant(value) {
+        Some(enumerant) => enumerant.name().into(),
+        None => value.to_string(),
+    };
     f.write_str(&kind.values_in(word).map(name).collect::<Vec<_>>().join("|"))
 }
 
+/// A number with named constants. The three macros below build on it.
 macro_rules! open_newtype {
     ($ty:ident($word:ty): $($name:ident = $value:literal,)*) => {
         #[doc = concat!("The grammar's `", stringify!($ty), "`.")]
@@ -60,7 +63,10 @@ macro_rules! open_newtype {
 
         #[allow(non_upper_case_globals)]
         impl $ty {
-            $(#[doc = concat!("Has the value ", stringify!($value), ".")] pub const $name: Self = Self($value);)*
+            $(
+                #[doc = concat!("Has the value ", stringify!($value), ".")]
+                pub const $name: Self = Self($value);
+            )*
         }
 
         impl $crate::Encode for $ty {

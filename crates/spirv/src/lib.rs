@@ -4,7 +4,7 @@
 //! ```
 //! use spirant_spirv::*;
 //!
-//! let (int, one, two) = (Id(1), Id(2), Id(3));
+//! let [int, one, two] = [1, 2, 3].map(Id);
 //! let mut code = Section::new();
 //! code.decorate(one, Decoration::spec_id(Literal(7)));
 //! code.type_int(int, Literal(32), Literal(1));
@@ -37,7 +37,9 @@ mod enums;
 mod error;
 pub mod file_facts;
 mod id;
+mod instruction;
 mod module;
+mod number_type;
 mod operands;
 mod reach;
 mod requirements;
@@ -60,8 +62,10 @@ pub use enums::{Enumerant, ExtOpcode, Mask};
 pub use error::{ParseError, ParseErrorKind};
 pub use generated::enums::*;
 pub use id::{Id, IdMap};
-pub use module::{Header, Instruction, Module};
-pub use operands::{ExtSet, NumberKind, NumberType, Operand, OperandContext, decode_operands};
+pub use instruction::Instruction;
+pub use module::{Header, Module};
+pub use number_type::{NumberKind, NumberType};
+pub use operands::{ExtSet, Operand, OperandContext, decode_operands};
 pub use reach::Reach;
 pub use requirements::{Requirements, extension_version};
 pub use section::{InstructionTooLong, Section, Writer, module_words};

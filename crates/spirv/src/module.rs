@@ -6,13 +6,14 @@
 
 use std::borrow::Cow;
 
-use crate::operands::{ExtSet, NumberType, Operand, OperandContext, decode_operands};
+use crate::operands::{ExtSet, Operand, OperandContext, decode_operands};
 use crate::{
-    Grammar, HEADER_WORDS, Id, IdMap, MAGIC, Op, OperandClass, ParseError, ParseErrorKind, Version,
+    Grammar, HEADER_WORDS, Id, IdMap, Instruction, MAGIC, NumberType, Op, OperandClass, ParseError,
+    ParseErrorKind, Version,
 };
 use crate::{string_from_words, words_from_bytes};
 
-/// The words after the magic number.
+/// The words after the magic number (SPIR-V 2.3).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Header {
     /// The version of SPIR-V.
@@ -25,6 +26,7 @@ pub struct Header {
     pub schema: u32,
 }
 
+/// Where an instruction lies, and which results it has words for.
 #[derive(Clone, Copy)]
 struct Entry {
     offset: u32,
@@ -60,20 +62,7 @@ impl<'a> Module<'a> {
     }
 
     fn index(mut words: Cow<'a, [u32]>, grammar: &'a Grammar) -> Result<Module<'a>, ParseError> {
-        match words.first() {
-            Some(&MAGIC) | None => {}
-            Some(&first) if first == MAGIC.swap_bytes() => {
-                for w in words.to_mut().iter_mut() {
-                    *w = w.swap_bytes();
-                }
-            }
-            Some(&first) => return Err(ParseError::new(0, ParseErrorKind::BadMagic(first))),
-        }
-
-        if words.len() < HEADER_WORDS {
-            return Err(ParseError::new(words.len(), ParseErrorKind::ShortHeader));
-        }
-        u32::try_from(words.len()).map_err(|_| ParseError::new(0, ParseErrorKind::TooLarge))?;
+        check_header(&mut words)?;
         let mut definitions = IdMap::new(dense_ids(&words));
         let mut entries = Vec::with_capacity(words.len() / 3);
         let mut imports = Vec::new();
@@ -94,6 +83,8 @@ impl<'a> Module<'a> {
                     ParseErrorKind::Truncated { op, words: len, left: rest.len() },
                 ));
             };
+
+            // An opcode that the grammar lacks is taken to define nothing.
             let (has_type, has_result) =
                 grammar.instruction(op.0).map_or((false, false), |instruction| {
                     (instruction.has_result_type(), instruction.has_result())
@@ -109,6 +100,7 @@ impl<'a> Module<'a> {
                 }
             }
 
+            // An instruction may be too short for the results that its opcode promises.
             let has_type = has_type && len > 1;
             let has_result = result.is_some();
             entries.push(Entry { offset: offset as u32, len: len as u16, has_type, has_result });
@@ -144,8 +136,9 @@ impl<'a> Module<'a> {
     /// Whether it has an instruction or an enumerant that only a later grammar could know.
     pub fn outruns_grammar(&self) -> bool {
         let mut operands = Vec::new();
-        self.instructions().any(|it| {
-            self.operands(it, &mut operands).is_err_and(|it| it.kind().is_unknown_to_grammar())
+        self.instructions().any(|instruction| {
+            let decoded = self.operands(instruction, &mut operands);
+            decoded.is_err_and(|error| error.kind().is_unknown_to_grammar())
         })
     }
 
@@ -238,6 +231,8 @@ impl<'a> Module<'a> {
     ) -> Result<(), ParseError> {
         let words = instruction.words;
         let spec = self.grammar.instruction(instruction.op().0);
+
+        // Most instructions have only ids. The id 0 is an error, which decoding reports.
         if spec.is_some_and(|spec| spec.takes_only_ids(words.len() - 1))
             && words.iter().all(|&word| word != 0)
         {
@@ -255,6 +250,30 @@ impl<'a> Module<'a> {
     }
 }
 
+/// Checks that there is a header, and puts the words into the machine's byte order, which the magic
+/// number tells (SPIR-V 3.1).
+fn check_header(words: &mut Cow<'_, [u32]>) -> Result<(), ParseError> {
+    match words.first() {
+        Some(&MAGIC) | None => {}
+        Some(&first) if first == MAGIC.swap_bytes() => {
+            for word in words.to_mut() {
+                *word = word.swap_bytes();
+            }
+        }
+        Some(&first) => return Err(ParseError::new(0, ParseErrorKind::BadMagic(first))),
+    }
+
+    if words.len() < HEADER_WORDS {
+        return Err(ParseError::new(words.len(), ParseErrorKind::ShortHeader));
+    }
+    if u32::try_from(words.len()).is_err() {
+        return Err(ParseError::new(0, ParseErrorKind::TooLarge));
+    }
+    Ok(())
+}
+
+/// How many ids get a place in an array: those below the bound, unless the bound is far more than a
+/// module of this size can use.
 fn dense_ids(words: &[u32]) -> usize {
     (words[3] as usize).min(words.len() * 2 + 1024)
 }
@@ -270,85 +289,8 @@ impl<'a> OperandContext<'a> for Module<'a> {
     }
 
     fn ext_set(&self, import: Id) -> Option<ExtSet<'a>> {
-        self.imports
-            .binary_search_by_key(&import, |&(id, _)| id)
-            .ok()
-            .map(|index| self.imports[index].1)
-    }
-}
-
-/// One instruction of a [`Module`]. No method panics, however short the instruction is.
-#[derive(Clone, Copy, Debug)]
-pub struct Instruction<'a> {
-    words: &'a [u32],
-    index: u32,
-    offset: u32,
-    has_type: bool,
-    has_result: bool,
-}
-
-impl<'a> Instruction<'a> {
-    /// Its opcode.
-    #[inline]
-    pub fn op(self) -> Op {
-        Op(self.word(0) as u16)
-    }
-
-    /// Every word, from the one with the opcode.
-    #[inline]
-    pub fn words(self) -> &'a [u32] {
-        self.words
-    }
-
-    /// The word at an index that counts from the opcode's, or 0 past the end.
-    #[inline]
-    pub fn word(self, index: usize) -> u32 {
-        self.words.get(index).copied().unwrap_or(0)
-    }
-
-    /// [`word`](Self::word) as an id.
-    #[inline]
-    pub fn id(self, index: usize) -> Id {
-        Id(self.word(index))
-    }
-
-    /// The string that starts at a word index.
-    pub fn string(self, index: usize) -> String {
-        string_from_words(self.words.get(index..).unwrap_or_default())
-    }
-
-    /// The position among the module's instructions.
-    #[inline]
-    pub fn index(self) -> usize {
-        self.index as usize
-    }
-
-    /// The offset in words from the start of the module.
-    #[inline]
-    pub fn offset(self) -> usize {
-        self.offset as usize
-    }
-
-    /// The id of its result's type, if it has one.
-    #[inline]
-    pub fn result_type(self) -> Option<Id> {
-        self.has_type.then(|| self.id(1))
-    }
-
-    /// The id that it defines, if any.
-    #[inline]
-    pub fn result_id(self) -> Option<Id> {
-        self.has_result.then(|| self.id(1 + usize::from(self.has_type)))
-    }
-
-    /// The words after the result type and result id.
-    #[inline]
-    pub fn arguments(self) -> &'a [u32] {
-        &self.words[self.first_argument()..]
-    }
-
-    #[inline]
-    fn first_argument(self) -> usize {
-        1 + usize::from(self.has_type) + usize::from(self.has_result)
+        let index = self.imports.binary_search_by_key(&import, |&(id, _)| id).ok()?;
+        let (_, set) = self.imports[index];
+        Some(set)
     }
 }

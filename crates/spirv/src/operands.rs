@@ -3,7 +3,7 @@
 use spirant_grammar::{InstructionSet, OperandSpec, Quantifier};
 
 use crate::{
-    FPEncoding, Grammar, Id, KindId, Op, OperandClass, ParseError, ParseErrorKind,
+    Grammar, Id, KindId, NumberType, Op, OperandClass, ParseError, ParseErrorKind,
     string_word_count,
 };
 
@@ -41,57 +41,6 @@ impl Operand {
     #[inline]
     pub fn id(self, instruction: &[u32]) -> Id {
         Id(self.word(instruction))
-    }
-}
-
-/// How the bits of a number are read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NumberKind {
-    /// An integer without a sign.
-    Unsigned,
-    /// An integer in two's complement.
-    Signed,
-    /// With the encoding, unless it is IEEE 754's.
-    Float(Option<FPEncoding>),
-}
-
-/// A scalar type, which says how its literals are encoded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct NumberType {
-    /// How its bits are read.
-    pub kind: NumberKind,
-    /// In bits.
-    pub width: u32,
-}
-
-impl NumberType {
-    /// The type that the words of an `OpTypeInt` or `OpTypeFloat` declare.
-    #[inline]
-    pub fn declared_by(words: &[u32]) -> Option<NumberType> {
-        NumberType::decode(Op(*words.first()? as u16), words.get(2..)?)
-    }
-
-    /// The same, from the opcode and the operands that follow the result id.
-    #[inline]
-    pub fn decode<W: Copy + Into<u32>>(op: Op, operands: &[W]) -> Option<NumberType> {
-        let operand = |index: usize| operands.get(index).map(|&operand| operand.into());
-        let kind = match op {
-            Op::TypeInt if operand(1)? == 0 => NumberKind::Unsigned,
-            Op::TypeInt => NumberKind::Signed,
-            Op::TypeFloat => NumberKind::Float(operand(1).map(FPEncoding)),
-            _ => return None,
-        };
-        Some(NumberType { kind, width: operand(0)? })
-    }
-
-    /// Whether it is not a float.
-    pub fn is_integer(self) -> bool {
-        !matches!(self.kind, NumberKind::Float(_))
-    }
-
-    /// The words of a literal.
-    pub fn word_count(self) -> usize {
-        self.width.div_ceil(32).max(1) as usize
     }
 }
 
@@ -145,26 +94,29 @@ pub fn decode_operands<'g>(
     offset: usize,
     visit: impl FnMut(Operand),
 ) -> Result<(), ParseError> {
-    let op =
-        Op(*words.first().ok_or_else(|| ParseError::new(offset, ParseErrorKind::ZeroWordCount))?
-            as u16);
-    let spec = grammar
-        .instruction(op.0)
-        .ok_or_else(|| ParseError::new(offset, ParseErrorKind::UnknownOpcode(op)))?;
+    let Some(&first) = words.first() else {
+        return Err(ParseError::new(offset, ParseErrorKind::ZeroWordCount));
+    };
+    let op = Op(first as u16);
+    let Some(spec) = grammar.instruction(op.0) else {
+        return Err(ParseError::new(offset, ParseErrorKind::UnknownOpcode(op)));
+    };
+
     let mut decoder = Decoder { grammar, context, words, offset, position: 1, visit };
     decoder.list(spec.operands(), 0)?;
     if decoder.position < words.len() {
-        Err(decoder.error(ParseErrorKind::ExtraWords(op)))
-    } else {
-        Ok(())
+        return Err(decoder.error(ParseErrorKind::ExtraWords(op)));
     }
+    Ok(())
 }
 
 struct Decoder<'g, 'a, F> {
     grammar: &'g Grammar,
     context: &'a dyn OperandContext<'g>,
     words: &'a [u32],
+    /// Where the instruction starts in its module.
     offset: usize,
+    /// The next word to decode.
     position: usize,
     visit: F,
 }
@@ -197,6 +149,8 @@ impl<F: FnMut(Operand)> Decoder<'_, '_, F> {
                     }
                     break;
                 };
+
+                // Most operands are ids, and only those are handled in line.
                 match spec.class {
                     OperandClass::ResultType | OperandClass::ResultId | OperandClass::IdRef
                         if word != 0 =>
@@ -213,6 +167,7 @@ impl<F: FnMut(Operand)> Decoder<'_, '_, F> {
         Ok(())
     }
 
+    /// Decodes the operands that another brings with it.
     #[inline(never)]
     fn nested(&mut self, specs: &[OperandSpec], depth: u8) -> Result<(), ParseError> {
         if depth == MAX_DEPTH {
@@ -227,6 +182,7 @@ impl<F: FnMut(Operand)> Decoder<'_, '_, F> {
         self.position += len;
     }
 
+    /// Like `emit`, but checks that the operand is there.
     #[inline(never)]
     fn take(&mut self, kind: KindId, class: OperandClass, len: usize) -> Result<(), ParseError> {
         if len > self.words.len() - self.position {
@@ -261,37 +217,38 @@ impl<F: FnMut(Operand)> Decoder<'_, '_, F> {
             OperandClass::TypedNumber => self.typed_number(kind),
             OperandClass::ValueEnum | OperandClass::BitEnum => self.enumerant(spec, word, depth),
             OperandClass::ExtOpcode => self.ext_instruction(kind, word, depth),
-            OperandClass::SpecOpcode => {
-                let unknown = || {
-                    self.error(ParseErrorKind::UnknownEnumerant {
-                        kind: "opcode".into(),
-                        value: word,
-                    })
-                };
-                let inner = self.grammar.core().instruction(word).ok_or_else(unknown)?;
-                self.take(kind, class, 1)?;
-                self.nested(inner.arguments(), depth)
-            }
+            OperandClass::SpecOpcode => self.spec_operation(kind, word, depth),
             OperandClass::PairNumberId => {
-                self.typed_number(KindId::LiteralInteger).and_then(|()| self.id())
+                self.typed_number(KindId::LiteralInteger)?;
+                self.id()
             }
             OperandClass::PairIdInteger => {
-                self.id().and_then(|()| self.take(KindId::LiteralInteger, OperandClass::Integer, 1))
+                self.id()?;
+                self.take(KindId::LiteralInteger, OperandClass::Integer, 1)
             }
             // A list of pairs of ids may end in half a pair, which is for the validator to refuse.
             OperandClass::PairIdId => self.id(),
         }
     }
 
+    /// Decodes the operation of an `OpSpecConstantOp`, whose operands are those of that opcode.
+    fn spec_operation(&mut self, kind: KindId, opcode: u32, depth: u8) -> Result<(), ParseError> {
+        let Some(operation) = self.grammar.core().instruction(opcode) else {
+            let kind = "opcode".into();
+            return Err(self.error(ParseErrorKind::UnknownEnumerant { kind, value: opcode }));
+        };
+        self.take(kind, OperandClass::SpecOpcode, 1)?;
+        self.nested(operation.arguments(), depth)
+    }
+
     fn enumerant(&mut self, spec: &OperandSpec, word: u32, depth: u8) -> Result<(), ParseError> {
         let kind = self.grammar.kind(spec.kind);
+        // Not every kind of mask has a name for the empty one.
         let is_empty_mask = word == 0 && spec.class == OperandClass::BitEnum;
-        if let Some(value) =
-            kind.values_in(word).find(|&value| !is_empty_mask && kind.enumerant(value).is_none())
-        {
-            return Err(
-                self.error(ParseErrorKind::UnknownEnumerant { kind: kind.name().into(), value })
-            );
+        let is_unknown = |&value: &u32| kind.enumerant(value).is_none();
+        if !is_empty_mask && let Some(value) = kind.values_in(word).find(is_unknown) {
+            let kind = kind.name().into();
+            return Err(self.error(ParseErrorKind::UnknownEnumerant { kind, value }));
         }
 
         self.take(spec.kind, spec.class, 1)?;
@@ -313,8 +270,11 @@ impl<F: FnMut(Operand)> Decoder<'_, '_, F> {
             .ok_or_else(|| self.error(ParseErrorKind::NotAnImport(import)))?;
         let instruction =
             set.instructions.and_then(|instructions| instructions.instruction(opcode));
-        if let (Some(instructions), None, false) =
-            (set.instructions, instruction, set.is_non_semantic)
+
+        // A later version of a non-semantic set may have more instructions.
+        if let Some(instructions) = set.instructions
+            && instruction.is_none()
+            && !set.is_non_semantic
         {
             return Err(self.error(ParseErrorKind::UnknownExtOpcode {
                 set: instructions.name().into(),

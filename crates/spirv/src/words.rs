@@ -27,6 +27,7 @@ pub fn bytes_from_words(words: &[u32]) -> Vec<u8> {
 /// The words taken by the string that starts `words`, or `None` if it has no terminator.
 #[inline]
 pub fn string_word_count(words: &[u32]) -> Option<usize> {
+    // Subtracting 1 sets the top bit of a byte that lacked it only if some byte is 0.
     let has_zero_byte = |word: &u32| word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080 != 0;
     words.iter().position(has_zero_byte).map(|index| index + 1)
 }
