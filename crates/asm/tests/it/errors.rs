@@ -8,6 +8,7 @@ use crate::{bare, words};
 #[test]
 fn bad_text_is_refused_with_its_place() {
     let too_long = format!("OpEntryPoint Vertex %m \"m\" {}", "%a ".repeat(70_000));
+
     for (text, expected) in [
         (
             "OpNop\n  OpCapabilty Shader",
@@ -20,6 +21,7 @@ fn bad_text_is_refused_with_its_place() {
         ("%a OpNop", "and no `=`"),
         ("%a =", "expected an opcode"),
         ("%a.b = OpTypeVoid", "must be letters, digits and `_`"),
+        // Operands.
         ("OpBranch 5", "expected an id"),
         ("OpExtension x", "expected a string in quotes"),
         ("OpExtension \"x", "no closing quote"),
@@ -42,6 +44,7 @@ fn bad_text_is_refused_with_its_place() {
         ),
         ("%r = OpExtInst %t %s Sin %x", "not from an `OpExtInstImport`"),
         ("%r = OpSpecConstantOp %t IAd %x %y", "did you mean `IAdd`?"),
+        // Whole instructions.
         ("OpUnknown(9, 3) 1", "states 3 words, but has 2"),
         ("%r = OpUnknown(9, 1)", "takes its result id as an operand"),
         (&too_long, "longer than 65,535 words"),

@@ -41,6 +41,7 @@ impl Flow {
             }
             successors.add_node(targets.iter().copied());
 
+            // A merge instruction stands just before the terminator of its header.
             let merge = cx.module.instruction(terminator.index() - 1);
             if is!(merge.op(), Op: SelectionMerge | LoopMerge) {
                 headers[index].merge = target(cx, block, merge.id(1)).at(merge)?;
@@ -116,6 +117,7 @@ impl Flow {
         for block in reconverging.clone().flat_map(|function| function.blocks.clone()) {
             let header = self.headers[block as usize];
             let targets = self.successors.edges(block);
+            // A block that heads no loop has the continue target 0, which is no block.
             may_join[header.continue_target as usize] = true;
             may_join[block as usize] |= header.continue_target != 0;
             if terminator(cx, block).op() == Op::Switch {

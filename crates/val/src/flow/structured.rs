@@ -179,6 +179,8 @@ impl Checker<'_> {
             return Ok(outer);
         }
 
+        // SPIR-V 2.11.1. The header has an edge to its merge block, so to dominate it is to be its
+        // parent.
         ensure!(
             self.dominators.parent(merge) == block,
             "a header must strictly dominate its merge block {}",
@@ -186,6 +188,7 @@ impl Checker<'_> {
         );
         self.nodes[merge as usize].merge_of = block;
 
+        // A construct inherits the ways out of the loop and the switch around it.
         let around = self.constructs[outer as usize];
         let base = Construct { head: block, merge, depth: around.depth + 1, ..around };
         if continue_target != 0 {
@@ -195,6 +198,7 @@ impl Checker<'_> {
             return Ok(self.open(Construct { kind: Kind::Selection, ..base }));
         }
 
+        // A target that is the merge block makes no case construct (SPIR-V 2.11.2).
         for &case in self.flow.successors.edges(block).iter().filter(|&&case| case != merge) {
             ensure!(
                 self.dominators.parent(case) == block,
@@ -244,6 +248,7 @@ impl Checker<'_> {
         let inner = self.nodes[block as usize].inner;
         let construct = self.constructs[inner as usize];
         let targets = self.flow.successors.edges(block);
+        // SPIR-V 2.11.1: the block that branches back post-dominates the continue target.
         ensure!(
             !targets.is_empty() || !construct.is_within_continue,
             "every path through a continue construct must reach the block that branches back"
@@ -255,10 +260,12 @@ impl Checker<'_> {
         let is_latch = self.nodes[head as usize].latch == block;
         for &target in targets {
             let node = self.nodes[target as usize];
+            // The block that branches back ends its continue construct.
             let stays = node.outer == inner && !(is_latch && kind == Kind::Continue);
             let is_exit = match kind {
                 Kind::Function => false,
                 Kind::Continue => is_latch && (target == head || target == merge),
+                // Only the header itself is in a switch construct and in none of its cases.
                 Kind::Switch => true,
                 _ => [merge, switch_merge, loop_merge, loop_continue].contains(&target),
             };

@@ -170,6 +170,7 @@ fn element(cx: &Context<'_>, site: &Site<'_>, base: usize, pointee: &Type) -> Ch
         "the element of a pointer to a block must be 0"
     );
 
+    // Where memory has an explicit layout, the step to the next element must be stated.
     let is_laid_out = is!(class, Class: Uniform | StorageBuffer | PhysicalStorageBuffer
         | PushConstant)
         || (class == Class::Workgroup && cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR));
@@ -181,6 +182,7 @@ fn element(cx: &Context<'_>, site: &Site<'_>, base: usize, pointee: &Type) -> Ch
         pointer.id
     );
 
+    // Vulkan allows pointer arithmetic only where it has physical or variable pointers.
     let (vuid, is_allowed) = match class {
         _ if pointer.op == Op::TypeUntypedPointerKHR => return Ok(()),
         Class::Workgroup => ("Base-07651", cx.has(Capability::VariablePointers)),

@@ -22,8 +22,7 @@ fn capability(cx: &Context<'_>, site: &Site<'_>) -> Check {
     let is_allowed = match env.client {
         _ if cx.features.extension_provides(known.availability()) => true,
         Client::Vulkan(_, minor) => {
-            // Vulkan 1.1 has the capabilities of SPIR-V 1.3, even where an extension lets it read
-            // 1.4.
+            // Vulkan 1.1 has the capabilities of SPIR-V 1.3, even where it reads 1.4.
             let core = if minor == 1 { Version::V1_3 } else { env.version };
             known.availability().version() <= core && !is_beyond_vulkan(capability)
         }

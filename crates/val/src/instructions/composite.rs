@@ -22,12 +22,17 @@ rules! { Op:
     Transpose
         => gives(ANY.shaped(Shape::Matrix), &[ANY.shaped(Shape::Matrix).like_result(COMPONENT)])
         .and(transpose),
-    Undef | PoisonKHR => custom(|cx, site| not_void(cx, site).and_then(|()| computable(cx, site))),
+    Undef | PoisonKHR => custom(undefined),
 }
 
 pub fn not_void(_: &Context<'_>, site: &Site<'_>) -> Check {
     ensure!(site.result.is_object(), "the result of {} must not be void", site.op);
     Ok(())
+}
+
+fn undefined(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    not_void(cx, site)?;
+    computable(cx, site)
 }
 
 fn shuffle(_: &Context<'_>, site: &Site<'_>) -> Check {
@@ -145,6 +150,7 @@ fn selected(cx: &Context<'_>, site: &Site<'_>, composite: usize, expected: &Type
         "{} must have from 1 to {MAX_INDEXES} indexes",
         site.op
     );
+
     let mut ty = site.ty(composite);
     for &index in indexes {
         ensure!(
@@ -152,6 +158,7 @@ fn selected(cx: &Context<'_>, site: &Site<'_>, composite: usize, expected: &Type
             "there are indexes left at {}, which is no composite",
             ty.id
         );
+        // A length that is not known allows any index.
         let is_open = ty.count == 0 && ty.op != Op::TypeStruct;
         ensure!(
             index < ty.count || is_open,

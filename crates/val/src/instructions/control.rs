@@ -68,6 +68,7 @@ fn call(cx: &Context<'_>, site: &Site<'_>) -> Check {
         site.result.id == cx.type_of(callee).id,
         "the result of a call must have the return type of {callee}"
     );
+
     let arguments = site.ids(1);
     ensure!(
         parameters.len() == arguments.len(),
@@ -89,6 +90,7 @@ fn call(cx: &Context<'_>, site: &Site<'_>) -> Check {
             "the argument {argument} must have the type {}",
             wanted.id
         );
+
         let is_logical = cx.is_logical() && ty.class != StorageClass::PhysicalStorageBuffer;
         if ty.is_pointer() && is_logical && !cx.relaxes_pointers() {
             pointer_argument(cx, argument, ty.class)?;

@@ -16,11 +16,8 @@ const LAYOUT: Want = declared(Op::TypeTensorLayoutNV);
 rules! { Op:
     TypeCooperativeMatrixKHR | TypeCooperativeMatrixNV
         => action(&[ANY, INT.constant()]).repeating().and(matrix_type),
-    CooperativeMatrixLengthKHR
-        => gives(U32, &[]).and(|_, site| site.expect_type(site.named_type(0), MATRIX, "the type")),
-    CooperativeMatrixLengthNV
-        => gives(U32, &[])
-        .and(|_, site| site.expect_type(site.named_type(0), MATRIX_NV, "the type")),
+    CooperativeMatrixLengthKHR => gives(U32, &[]).and(|_, site| length(site, MATRIX)),
+    CooperativeMatrixLengthNV => gives(U32, &[]).and(|_, site| length(site, MATRIX_NV)),
 
     CooperativeMatrixLoadKHR
         => gives(MATRIX, &[ELEMENTS, FIXED, INT])
@@ -90,6 +87,10 @@ fn workgroup_is_sized(cx: &Context<'_>, site: &Site<'_>) -> Check {
     Ok(())
 }
 
+fn length(site: &Site<'_>, matrix: Want) -> Check {
+    site.expect_type(site.named_type(0), matrix, "the type")
+}
+
 /// Checks a load or a store. Its layout is at `position`, and the stride and the memory operands
 /// follow.
 fn transfer(cx: &Context<'_>, site: &Site<'_>, matrix: &Type, position: usize) -> Check {
@@ -110,8 +111,7 @@ fn transfer(cx: &Context<'_>, site: &Site<'_>, matrix: &Type, position: usize) -
     Ok(())
 }
 
-/// SPV_ARM_cooperative_matrix_layouts. The operand at `position` says how many squares of 4 by
-/// 4 make a block.
+/// SPV_ARM_cooperative_matrix_layouts. The stride at `position` sets the size of a block.
 fn blocked_layout(
     cx: &Context<'_>,
     site: &Site<'_>,
@@ -150,6 +150,7 @@ fn tensor_addressing(cx: &Context<'_>, site: &Site<'_>) -> Check {
         decodes || !mask.contains(Operands::DecodeVectorFunc),
         "DecodeVectorFunc needs DecodeFunc"
     );
+
     // `DecodeFunc` gives one number, and `DecodeVectorFunc` gives several.
     let vectors = NUMBER.vector_of(2).or_count(4).or_count(8);
     for (function, returned) in site.ids(position + 1).zip([NUMBER, vectors]) {
@@ -184,6 +185,8 @@ fn multiply(cx: &Context<'_>, site: &Site<'_>) -> Check {
     let b = site.ty(1);
     let c = site.ty(2);
     let result = site.result;
+
+    // A has M rows and K columns, B has K and N, and the sums have M and N.
     agree(cx, (a, Columns), (b, Rows))?;
     for sum in [c, result] {
         agree(cx, (a, Rows), (sum, Rows))?;
@@ -219,6 +222,7 @@ fn reduce(cx: &Context<'_>, site: &Site<'_>) -> Check {
         "a reduction is from an accumulator to an accumulator"
     );
 
+    // A reduction by rows keeps their number, and so does one by columns.
     match Reduce(site.word(1)) {
         Reduce::Row => agree(cx, (matrix, Rows), (result, Rows))?,
         Reduce::Column => agree(cx, (matrix, Columns), (result, Columns))?,

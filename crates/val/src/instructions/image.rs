@@ -239,6 +239,7 @@ fn read(cx: &Context<'_>, site: &Site<'_>) -> Check {
     let texel = texel(cx, site, NUMBERS)?;
     vulkan!(cx, "Result-04780", texel.count == 4, "the texel of a read must have 4 components");
     if cx.options.target_env.is_opencl() {
+        // A depth image gives one number.
         site.expect_type(texel, if image.depth == 0 { COLOR } else { FLOAT }, "the texel")?;
     }
     storage(cx, site, &image, texel, Capability::StorageImageReadWithoutFormat)?;
@@ -246,6 +247,9 @@ fn read(cx: &Context<'_>, site: &Site<'_>) -> Check {
     if image.dim == Dim::SubpassData {
         ensure!(site.op == Op::ImageRead, "a subpass input has no sparse read");
         site.only_in(Stages::FRAGMENT, "", "a subpass input");
+
+        // A subpass input is read at the fragment's own position, to which the coordinate is an
+        // offset.
         let is_origin = match cx.constant(site.id(1)) {
             _ if cx.is_spec_constant(site.id(1)) => false,
             Some(Constant::Composite(parts)) => {

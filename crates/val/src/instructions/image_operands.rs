@@ -120,6 +120,7 @@ impl Parameters<'_> {
         let cx = self.site.cx;
         let axes = Some(image.axes());
         match bit {
+            // Without a sampler, a level is an integer.
             Operands::Lod if matches!(access, Access::Fetch | Access::Read | Access::Write) => {
                 self.take(bit, I32, None)?;
             }
@@ -127,6 +128,7 @@ impl Parameters<'_> {
                 self.take(bit, F32, None)?;
             }
             Operands::Grad => {
+                // There is one gradient along x, and one along y.
                 self.take(bit, F32.or_vector(), axes)?;
                 self.take(bit, F32.or_vector(), axes)?;
             }

@@ -122,6 +122,7 @@ fn dereferenced<'a>(cx: &Context<'_>, site: &Site<'a>) -> Check<&'a Type> {
 fn load(cx: &Context<'_>, site: &Site<'_>) -> Check {
     let pointer = dereferenced(cx, site)?;
     let result = site.result;
+    // An untyped pointer can be loaded as any type.
     ensure!(
         pointer.element == result.id || pointer.op != Op::TypePointer,
         "the result must have the type {} that is pointed to",

@@ -133,8 +133,9 @@ fn execution_mode(cx: &Context<'_>, site: &Site<'_>) -> Check {
 /// SPV_KHR_float_controls2.
 fn fast_math_default(cx: &Context<'_>, site: &Site<'_>) -> Check {
     site.expect_type(site.named_type(2), ANY_FLOAT, "the target type")?;
-    let Some(bits) = site.value(3).filter(|_| I32.admits(site.ty(3))) else {
-        return broken!("the default must be a 32-bit integer OpConstant");
+    let bits = match site.value(3) {
+        Some(bits) if I32.admits(site.ty(3)) => bits,
+        _ => return broken!("the default must be a 32-bit integer OpConstant"),
     };
 
     let default = FPFastMathMode(bits as u32);

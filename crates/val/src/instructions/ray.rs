@@ -36,8 +36,7 @@ const fn reorder(operands: &'static [Want]) -> Rule {
 rules! { Op:
     // SPV_KHR_ray_tracing.
     TraceRayKHR
-        => on_hit(&[SCENE, I32, I32, I32, I32, I32, VEC3, F32, VEC3, F32, PAYLOAD])
-        .and(|cx, site| flags(cx, site, 1).and_then(|()| repacks(cx, site))),
+        => on_hit(&[SCENE, I32, I32, I32, I32, I32, VEC3, F32, VEC3, F32, PAYLOAD]).and(trace),
     ReportIntersectionKHR => gives(BOOL, &[F32, U32]).only_in(Stages::INTERSECTION).and(repacks),
     ExecuteCallableKHR
         => action(&[U32, variable(&[Class::CallableDataKHR, Class::IncomingCallableDataKHR])])
@@ -131,6 +130,11 @@ rules! { Op:
         => reorder(&[
             HIT, SCENE, I32, I32, I32, I32, I32, VEC3, F32, VEC3, F32, F32, PAYLOAD, I32, I32,
         ]),
+}
+
+fn trace(cx: &Context<'_>, site: &Site<'_>) -> Check {
+    flags(cx, site, 1)?;
+    repacks(cx, site)
 }
 
 /// The ray flags are in a constant, so the check of enumerants does not see them.

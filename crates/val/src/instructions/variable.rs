@@ -23,6 +23,7 @@ fn declaration(cx: &Context<'_>, site: &Site<'_>) -> Check {
         (class == Class::Function) == (site.block != 0),
         "a variable is in Function storage if, and only if, it is in a function"
     );
+    // SPIR-V 3.3.8 rules out the first of these, and 2.16.1 the second.
     ensure!(
         !is!(class, Class: Generic | PhysicalStorageBuffer),
         "there are no variables in {class} storage"
@@ -31,10 +32,12 @@ fn declaration(cx: &Context<'_>, site: &Site<'_>) -> Check {
         untyped(cx, site, class, data)?;
     }
 
+    // An untyped variable has its data type before the initializer.
     let position = if site.op == Op::Variable { 1 } else { 2 };
     if site.has(position) {
         initializer(cx, site.id(position), class, data)?;
     }
+
     let logical_pointers = Holds::BUFFER_POINTER | Holds::WORKGROUP_POINTER | Holds::OTHER_POINTER;
     if data.holds.any(logical_pointers) && cx.is_logical() && !cx.relaxes_pointers() {
         held_pointers(cx, class, data)?;
@@ -45,6 +48,7 @@ fn declaration(cx: &Context<'_>, site: &Site<'_>) -> Check {
     if data.holds.any(Holds::RUNTIME_ARRAY) && cx.is_vulkan {
         runtime_array(cx, class, data)?;
     }
+
     let is_invariant = |id| cx.decorations.has_anywhere(id, Decoration::Invariant);
     vulkan!(
         cx,
@@ -53,6 +57,7 @@ fn declaration(cx: &Context<'_>, site: &Site<'_>) -> Check {
         "only inputs and outputs may be Invariant"
     );
 
+    // What follows is about storage that more than one invocation, or the client, can see.
     if is!(class, Class: Function | Private) || !data.exists() {
         return Ok(());
     }
@@ -89,6 +94,7 @@ fn untyped(cx: &Context<'_>, site: &Site<'_>, class: Class, data: &Type) -> Chec
         "an untyped variable in {class} storage needs a data type"
     );
 
+    // In Vulkan, only a descriptor heap goes without a data type.
     let is_heap = matches!(
         cx.decorations.built_in(site.result_id()),
         Some(BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT)
@@ -135,6 +141,8 @@ fn initializer(cx: &Context<'_>, value: Id, class: Class, data: &Type) -> Check 
         is_null || class != Class::Workgroup,
         "a Workgroup variable's initializer must be OpConstantNull"
     );
+
+    // In every environment, these get their contents from outside.
     ensure!(
         !is!(class, Class: Input | PushConstant | TaskPayloadWorkgroupEXT),
         "a variable in {class} storage must have no initializer"
@@ -159,6 +167,7 @@ fn runtime_array(cx: &Context<'_>, class: Class, data: &Type) -> Check {
     } else if cx.members(data).next_back().is_some_and(|member| member.op == Op::TypeRuntimeArray) {
         let is_buffer = match class {
             Class::StorageBuffer => cx.decorations.has(data.id, Decoration::Block),
+            // Either kind of block will do here.
             Class::Uniform => cx.is_block(data),
             _ => false,
         };

@@ -7,14 +7,14 @@ use spirant_spirv::*;
 use super::availability;
 use super::define::define;
 use crate::fault::{Check, Locate};
-use crate::model::{Block, Context, EntryPoint, Function, Marks, Placement, Role, Set, Stages};
+use crate::model::{Context, EntryPoint, Marks, Placement, Role, Set};
 
 /// The steps that one copy of a group's decoration counts for. It takes memory as well as time.
 const STEPS_PER_COPY: usize = 64;
 
 /// Where the reader is, once past the sections that hold only declarations.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Scope {
+pub(super) enum Scope {
     Module,
     Parameters,
     /// In a first block, where variables may still come.
@@ -26,17 +26,17 @@ enum Scope {
     Graph,
 }
 
-struct Reader<'c, 'a> {
-    cx: &'c mut Context<'a>,
+pub(super) struct Reader<'c, 'a> {
+    pub cx: &'c mut Context<'a>,
     /// The latest section of the module that has begun.
-    section: Role,
-    scope: Scope,
-    bound: u32,
+    pub section: Role,
+    pub scope: Scope,
+    pub bound: u32,
     /// The index of the current block, or 0.
-    block: u32,
-    local_variables: u32,
+    pub block: u32,
+    pub local_variables: u32,
     /// The decorations so far. They are indexed when their section ends.
-    decorations: Vec<Applied<'a>>,
+    pub decorations: Vec<Applied<'a>>,
 }
 
 pub fn read(cx: &mut Context<'_>) -> Check {
@@ -99,13 +99,6 @@ impl<'a> Reader<'_, 'a> {
         Ok(self.cx.opcodes.add(op, spec))
     }
 
-    fn call(&mut self, callee: Id) {
-        if let Some(function) = self.cx.functions.last_mut() {
-            self.cx.callees.push(callee);
-            function.callees.end = self.cx.callees.len();
-        }
-    }
-
     /// Checks that an instruction may stand here, and gives the marks that its place earns it.
     #[inline(never)]
     fn place(&mut self, instruction: Instruction<'a>, role: Role) -> Check<Marks> {
@@ -137,7 +130,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// Moves on to a section, unless the module is past it.
-    fn enter(&mut self, section: Role, op: Op) -> Check {
+    pub(super) fn enter(&mut self, section: Role, op: Op) -> Check {
         let has_model = self.section >= Role::MemoryModel;
         ensure!(has_model || section <= Role::MemoryModel, "{op} must come after OpMemoryModel");
         ensure!(
@@ -201,132 +194,6 @@ impl<'a> Reader<'_, 'a> {
             _ => {}
         }
         Ok(Marks(0))
-    }
-
-    /// Checks an instruction that belongs in a block.
-    fn in_block(&mut self, op: Op) -> Check {
-        match (op, self.scope) {
-            // SPV_ARM_graph lets a graph take its results apart.
-            (Op::CompositeExtract, Scope::Graph) => {}
-            (_, Scope::Graph) => return broken!("{op} must not be in a graph"),
-            (_, Scope::Module | Scope::Parameters | Scope::BetweenBlocks) => {
-                return broken!("{op} must be in a block");
-            }
-            // SPIR-V 3.3.17, OpPhi.
-            (Op::Phi, scope) => {
-                ensure!(
-                    scope == Scope::Phis,
-                    "OpPhi must be at the start of a block, and not of the first"
-                )
-            }
-            (Op::Variable | Op::UntypedVariableKHR, scope) => {
-                ensure!(
-                    scope == Scope::Variables,
-                    "a function's variables must be at the start of its first block"
-                );
-
-                // SPIR-V 2.17, Universal Limits.
-                self.local_variables += 1;
-                let limit = self.cx.options.limits.local_variables;
-                ensure!(
-                    self.local_variables <= limit,
-                    "there are more local variables than the limit of {limit}"
-                );
-            }
-            _ => self.scope = Scope::Block,
-        }
-        Ok(())
-    }
-
-    /// Checks `OpFunction`, `OpFunctionParameter`, `OpLabel` or `OpFunctionEnd` (SPIR-V 2.16.1,
-    /// Control-Flow Graph).
-    fn function_part(&mut self, instruction: Instruction<'a>) -> Check {
-        let op = instruction.op();
-        self.scope = match (op, self.scope) {
-            (Op::Function, Scope::Module) => {
-                self.begin_function(instruction)?;
-                Scope::Parameters
-            }
-            (Op::Function, _) => {
-                return broken!("a function must not begin inside a function or a graph");
-            }
-            (_, Scope::Module | Scope::Graph) => return broken!("{op} must be in a function"),
-            (Op::FunctionParameter, Scope::Parameters) => Scope::Parameters,
-            (Op::FunctionParameter, _) => {
-                return broken!("a parameter must come before its function's first block");
-            }
-            (_, Scope::Variables | Scope::Phis | Scope::Block) => {
-                return broken!("the block before {op} must end in a terminator");
-            }
-            (Op::FunctionEnd, Scope::Parameters) => {
-                self.end_without_body(instruction)?;
-                Scope::Module
-            }
-            (Op::FunctionEnd, _) => Scope::Module,
-
-            // What is left is an `OpLabel`.
-            (_, scope) => {
-                self.begin_block(instruction.id(1));
-                if scope == Scope::Parameters { Scope::Variables } else { Scope::Phis }
-            }
-        };
-        Ok(())
-    }
-
-    fn begin_function(&mut self, instruction: Instruction<'a>) -> Check {
-        self.enter(Role::Function, Op::Function)?;
-        let next_block = self.cx.blocks.len() as u32;
-        let next_callee = self.cx.callees.len();
-        self.cx.functions.push(Function {
-            id: instruction.id(2),
-            start: instruction.index() as u32,
-            blocks: next_block..next_block,
-            callees: next_callee..next_callee,
-            stages: Stages::NONE,
-        });
-        Ok(())
-    }
-
-    fn end_without_body(&mut self, end: Instruction<'a>) -> Check {
-        let has_seen_blocks = self.cx.blocks.len() > 1;
-        ensure!(!has_seen_blocks, "functions without a body must come before those with one");
-
-        // The parameters were given the next block, which turns out to be another function's.
-        let module = self.cx.module;
-        let before = (0..end.index()).rev().map(|index| module.instruction(index));
-        let parameters = before.take_while(|earlier| earlier.op() != Op::Function);
-        for id in parameters.filter_map(Instruction::result_id) {
-            self.cx.defs[id].block = u32::MAX;
-        }
-        Ok(())
-    }
-
-    fn begin_block(&mut self, label: Id) {
-        let function = self.cx.functions.len() - 1;
-        self.cx.functions[function].blocks.end += 1;
-        self.block = self.cx.blocks.len() as u32;
-        self.cx.blocks.push(Block { label, function: function as u32, terminator: 0 });
-    }
-
-    /// Checks an instruction that frames a graph (SPV_ARM_graph).
-    fn graph_part(&mut self, instruction: Instruction<'a>) -> Check {
-        let op = instruction.op();
-        if op == Op::GraphARM {
-            self.cx.graphs.push(instruction.index() as u32 + 1);
-        }
-        if is!(op, Op: GraphARM | GraphEntryPointARM) {
-            ensure!(self.scope == Scope::Module, "{op} must not be inside a function or a graph");
-            self.enter(Role::Graph, op)?;
-        } else {
-            ensure!(self.scope == Scope::Graph, "{op} must be in a graph");
-        }
-
-        self.scope = if is!(op, Op: GraphEndARM | GraphEntryPointARM) {
-            Scope::Module
-        } else {
-            Scope::Graph
-        };
-        Ok(())
     }
 
     /// Checks the place of an extended instruction, which depends on its set.

@@ -3,6 +3,7 @@
 
 pub mod availability;
 mod define;
+mod functions;
 mod layout;
 mod stages;
 mod types;

@@ -80,8 +80,7 @@ impl Rule {
     #[inline]
     pub fn check(&self, cx: &Context<'_>, site: &Site<'_>) -> Check {
         // A plain want is tested here, by its bits. `expect` runs only for the other forms, or to
-        // word a
-        // failure.
+        // word a failure.
         if !(matches!(self.result.form, Form::Plain) && self.result.admits(site.result)) {
             site.expect_result(self.result)?;
         }

@@ -247,6 +247,7 @@ fn unequal(cx: &Context<'_>, unequal: u32, equal: Option<u32>) -> Check {
 
     let Some(equal) = equal else { return Ok(()) };
     let sequential = Semantics::SequentiallyConsistent.0;
+    // These are the bits that the failing case has beyond the succeeding one.
     let added = unequal & !equal;
     let is_stronger = added & sequential != 0 || (unequal & ACQUIRES != 0 && equal & ORDERS == 0);
     numbered!(

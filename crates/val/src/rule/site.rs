@@ -151,6 +151,7 @@ impl<'a> Site<'a> {
             Form::Variable(_) => cx.is_variable(id),
             _ => true,
         };
+
         let found = || if fits { format!(", but {id} is an {}", cx.op(id)) } else { but(ty) };
         ensure!(
             fits && is_right_sort,

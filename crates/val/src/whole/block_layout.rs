@@ -120,7 +120,7 @@ impl Checker<'_> {
 
         let (pointer, data) = match op {
             Op::Variable | Op::UntypedVariableKHR => return self.variable(instruction.id(2)),
-            // SPV_KHR_abort lays out its message by the scalar rules.
+            // The message of an abort is held to the scalar layout, whatever the options say.
             Op::AbortKHR => return self.check_all(cx.ty(instruction.id(1)), Alignment::Scalar),
             Op::Load => (cx.type_of(instruction.id(3)), result),
             Op::Store => (cx.type_of(instruction.id(1)), cx.type_of(instruction.id(2))),

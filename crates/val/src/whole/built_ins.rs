@@ -141,7 +141,9 @@ impl Declared<'_> {
             });
         }
 
-        let mesh = row.mesh.filter(|_| !meshes.is_empty());
+        // Only in a mesh shader do the rules for primitives apply. A variable that has a value for
+        // each vertex or primitive is an array.
+        let mesh = if meshes.is_empty() { None } else { row.mesh };
         let per_vertex = Stages::TESSELLATION | Stages::GEOMETRY | Stages::MESH;
         let may_be_arrayed =
             row.may_be_arrayed && !is_member && (row.mesh.is_some() || !stages.outside(per_vertex));
@@ -151,7 +153,9 @@ impl Declared<'_> {
         if !is_idle {
             self.has_type(may_be_arrayed, mesh.map_or(vuids.ty, |mesh| mesh.ty))?;
         }
-        if let Some(mesh) = mesh.filter(|_| stages.any(Stages::MESH_EXT)) {
+        if let Some(mesh) = mesh
+            && stages.any(Stages::MESH_EXT)
+        {
             for &function in meshes {
                 self.per_primitive(mesh, function)?;
             }
@@ -180,6 +184,8 @@ impl Declared<'_> {
         let cx = self.cx;
         let is_member = self.applied.member.is_some();
         let data = cx.data_type(self.holder);
+
+        // Indices need the mode of their topology. Anything else needs a value for each primitive.
         match mesh.topology {
             Some(mode) => self.require(cx.has_mode(function, mode), mesh.declared, || {
                 format!("needs the mode {mode}")
@@ -221,6 +227,7 @@ impl Declared<'_> {
                     "needs the mode DepthReplacing".into()
                 })
             }
+            // In core Vulkan 1.0, only a geometry shader can write these two.
             BuiltIn::Layer if is_early => {
                 needs(&[C::ShaderViewportIndexLayerEXT, C::ShaderLayer], 4273)
             }

@@ -90,6 +90,7 @@ fn entry_point(cx: &Context<'_>, entry: &EntryPoint<'_>, size: Option<Id>) -> Ch
     let function = entry.function;
     let stage = entry.stage;
     ensure!(cx.op(function) == Op::Function, "the entry point {function} must be a function");
+
     let signature = cx.declaration(cx.ty(cx.argument_id(function, 1)));
     let takes_nothing = stage == Stages::KERNEL
         || matches!(signature, Declaration::Function { parameters: [], .. });
@@ -98,10 +99,12 @@ fn entry_point(cx: &Context<'_>, entry: &EntryPoint<'_>, size: Option<Id>) -> Ch
         takes_nothing && !cx.type_of(function).is_object(),
         "an entry point must return void, and only a kernel has parameters"
     );
+    // SPIR-V 2.16.1, Decoration rules.
     ensure!(
         !cx.decorations.has(function, Decoration::LinkageAttributes),
         "an entry point must have no linkage"
     );
+
     if cx.is_shader {
         mode_choices::check(cx, entry)?;
     }

@@ -77,6 +77,7 @@ impl<'a> Checker<'a> {
         match instruction.op() {
             Op::TypeGraphARM => {
                 ports(cx, instruction.id(1))?;
+                // The first operand is the number of inputs.
                 let are_tensors = instruction.words()[3..]
                     .iter()
                     .all(|&id| cx.unarrayed(cx.ty(Id(id))).op == Op::TypeTensorARM);
@@ -97,6 +98,7 @@ impl<'a> Checker<'a> {
             }
             Op::GraphEntryPointARM => self.entry_point(cx, instruction)?,
 
+            // A graph is its inputs, then its operations, and then its outputs.
             Op::GraphARM => {
                 ports(cx, instruction.id(1))?;
                 self.graph = instruction.id(1);

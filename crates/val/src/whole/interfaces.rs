@@ -17,18 +17,13 @@ const SINGLE: &[(Class, &str)] = &[
 ];
 
 pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
-    // The variables that each function uses, itself or through its callees.
-    let is_checked = |id: Id| {
-        cx.is_variable(id) && (is_listed(cx, id) || cx.type_of(id).class == Class::PushConstant)
-    };
-    let checked = uses
-        .iter()
-        .filter(|usage| is_checked(usage.id))
-        .map(|usage| (usage.function as usize, usage.id));
-    let reach = Reach::new(cx.functions.len(), checked, |function| cx.calls(function));
+    let reach = reach(cx, uses);
     for entry in &cx.entry_points {
         let function = cx.function_index(entry.function);
-        let used = function.map(|function| reach.ids(function)).unwrap_or_default();
+        let used = match (&reach, function) {
+            (Some(reach), Some(function)) => reach.ids(function),
+            _ => Vec::new(),
+        };
         cx.spend(used.len())?;
         listed(cx, entry, &used).at(entry.instruction)?;
     }
@@ -45,6 +40,18 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
         resource(cx, variable.id(2)).at(variable)?;
     }
     Ok(())
+}
+
+/// The variables that each function uses, itself or through its callees, as far as the rules of an
+/// interface ask about them. It is `None` if no function uses any.
+fn reach(cx: &Context<'_>, uses: &[Use]) -> Option<Reach> {
+    let matters = |id: Id| {
+        cx.is_variable(id) && (is_listed(cx, id) || cx.type_of(id).class == Class::PushConstant)
+    };
+    let mut relevant = uses.iter().filter(|usage| matters(usage.id)).peekable();
+    relevant.peek()?;
+    let by_function = relevant.map(|usage| (usage.function as usize, usage.id));
+    Some(Reach::new(cx.functions.len(), by_function, |function| cx.calls(function)))
 }
 
 /// Whether an entry point that uses a variable has to list it.
