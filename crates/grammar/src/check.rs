@@ -20,14 +20,9 @@ impl Definition {
     /// `core`.
     pub fn check(&self, core: &Definition) -> Vec<Problem> {
         let core = if self.stem.is_none() { self } else { core };
-        let capabilities = core
-            .kinds
-            .iter()
-            .filter(|kind| kind.name == "Capability")
-            .flat_map(|kind| &kind.enumerants);
         let mut checker = Checker {
             kinds: core.kinds.iter().chain(&self.kinds).map(|kind| kind.name.as_str()).collect(),
-            capabilities: capabilities.flat_map(Entry::names).collect(),
+            capabilities: core.capabilities().flat_map(Entry::names).collect(),
             repeats_aliases: self.stem.is_none()
                 && self.entries().all(|entry| entry.aliases.is_empty()),
             problems: Vec::new(),
@@ -40,15 +35,12 @@ impl Definition {
                 checker.report(kind.offset, format!("duplicate operand kind `{}`", kind.name));
             }
             checker.entries(&kind.enumerants, "value");
-            checker.bits(kind, self.stem.is_some());
+            if kind.class == OperandClass::BitEnum {
+                checker.bits(kind, self.stem.is_some());
+            }
         }
         checker.problems.sort_by_key(|problem| problem.offset);
         checker.problems
-    }
-
-    /// Every instruction and enumerant.
-    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.instructions.iter().chain(self.kinds.iter().flat_map(|kind| &kind.enumerants))
     }
 }
 
@@ -70,8 +62,10 @@ impl Checker<'_> {
         let mut names = HashSet::new();
         let mut numbers = HashMap::new();
         for entry in entries {
-            for name in entry.names().filter(|name| !names.insert(*name)) {
-                self.report(entry.offset, format!("duplicate name `{name}`"));
+            for name in entry.names() {
+                if !names.insert(name) {
+                    self.report(entry.offset, format!("duplicate name `{name}`"));
+                }
             }
             if let Some(first) = numbers.insert(entry.number, entry)
                 && !(self.repeats_aliases && first.shape().eq(entry.shape()))
@@ -86,13 +80,12 @@ impl Checker<'_> {
         }
     }
 
+    /// Checks the capabilities and the operand kinds that an entry names.
     fn references(&mut self, entry: &Entry) {
         for name in &entry.capabilities {
             if !self.capabilities.contains(name.as_str()) {
-                self.report(
-                    entry.offset,
-                    format!("`{}` names the unknown capability `{name}`", entry.name),
-                );
+                let message = format!("`{}` names the unknown capability `{name}`", entry.name);
+                self.report(entry.offset, message);
             }
         }
 
@@ -102,28 +95,23 @@ impl Checker<'_> {
                 self.report(operand.offset, format!("unknown operand kind `{}`", operand.kind));
             }
             if follows_variadic {
-                self.report(
-                    operand.offset,
-                    format!("`{}` has an operand after a variadic one", entry.name),
-                );
+                let message = format!("`{}` has an operand after a variadic one", entry.name);
+                self.report(operand.offset, message);
             }
             follows_variadic = operand.quantifier == Quantifier::Variadic;
         }
     }
 
-    /// An extended set may name a union of its other bits, as the debug sets do with
-    /// `FlagIsPublic`.
+    /// Checks that each value of a mask is one bit. An extended set may also name a union of its
+    /// other bits, as the debug sets do with `FlagIsPublic`.
     fn bits(&mut self, kind: &KindDefinition, allows_unions: bool) {
         let values = kind.enumerants.iter().map(|entry| entry.number);
-        let named = values
-            .filter(|value| allows_unions && value.is_power_of_two())
-            .fold(0, |all, bit| all | bit);
-        for entry in kind.enumerants.iter().filter(|_| kind.class == OperandClass::BitEnum) {
-            if entry.number.count_ones() > 1 && entry.number & !named != 0 {
-                self.report(
-                    entry.offset,
-                    format!("the mask `{}` is {:#x}, not a single bit", entry.name, entry.number),
-                );
+        let single_bits =
+            values.filter(|value| value.is_power_of_two()).fold(0, |all, bit| all | bit);
+        for Entry { name, number, offset, .. } in &kind.enumerants {
+            let is_union = allows_unions && number & !single_bits == 0;
+            if number.count_ones() > 1 && !is_union {
+                self.report(*offset, format!("the mask `{name}` is {number:#x}, not a single bit"));
             }
         }
     }

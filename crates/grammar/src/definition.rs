@@ -79,6 +79,19 @@ pub struct KindDefinition {
     pub enumerants: Vec<Entry>,
 }
 
+impl Definition {
+    /// Every instruction and enumerant.
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.instructions.iter().chain(self.kinds.iter().flat_map(|kind| &kind.enumerants))
+    }
+
+    /// The enumerants of the kind `Capability`. A faulty file may declare that kind twice.
+    pub(crate) fn capabilities(&self) -> impl Iterator<Item = &Entry> {
+        let kinds = self.kinds.iter().filter(|kind| kind.name == "Capability");
+        kinds.flat_map(|kind| &kind.enumerants)
+    }
+}
+
 impl Entry {
     /// The name, then the aliases.
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
@@ -90,6 +103,7 @@ impl Entry {
         self.operands.iter().map(|operand| (operand.kind.as_str(), operand.quantifier))
     }
 
+    /// An entry from what the rows of an instruction and of an enumerant have in common.
     fn unpack<'g>(
         grammar: &Grammar,
         (name, number): (&str, u32),
@@ -130,14 +144,14 @@ pub fn merge_aliases(entries: &[Entry]) -> Vec<Entry> {
         let new: Vec<String> = more.iter().filter(|name| !list.contains(name)).cloned().collect();
         list.extend(new);
     }
+
     let mut entries = entries.to_vec();
     entries.sort_by_key(|entry| entry.number);
     entries.dedup_by(|later, first| {
         let is_alias = later.number == first.number;
         if is_alias {
-            first
-                .aliases
-                .extend(later.names().filter(|name| *name != first.name).map(String::from));
+            let aliases = later.names().filter(|name| *name != first.name);
+            first.aliases.extend(aliases.map(String::from));
             unite(&mut first.capabilities, &later.capabilities);
             unite(&mut first.extensions, &later.extensions);
             first.version = first.version.min(later.version);
@@ -161,6 +175,7 @@ impl InstructionSet<'_> {
                 instruction.availability(),
             )
         });
+
         let kinds = self.kinds().map(|kind| {
             let enumerants = kind.enumerants().map(|enumerant| Entry {
                 hex_digits: enumerant.hex_digits(),
@@ -179,6 +194,7 @@ impl InstructionSet<'_> {
                 enumerants: enumerants.collect(),
             }
         });
+
         Definition {
             stem: (!self.is_core()).then(|| self.stem().into()),
             version: self.version(),

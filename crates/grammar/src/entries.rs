@@ -77,9 +77,8 @@ impl<'g> InstructionSet<'g> {
     /// The instructions in order of opcode.
     pub fn instructions(self) -> impl ExactSizeIterator<Item = InstructionSpec<'g>> + Clone {
         let grammar = self.grammar;
-        grammar.instructions[self.row().instructions.range()]
-            .iter()
-            .map(move |row| InstructionSpec { grammar, row })
+        let rows = &grammar.instructions[self.row().instructions.range()];
+        rows.iter().map(move |row| InstructionSpec { grammar, row })
     }
 
     /// The instruction that has this opcode.
@@ -94,10 +93,8 @@ impl<'g> InstructionSet<'g> {
     #[inline]
     pub fn instruction_named(self, name: impl AsRef<[u8]>) -> Option<InstructionSpec<'g>> {
         let index = self.grammar.find(NameSpace::Instructions(self.index), name.as_ref())?;
-        Some(InstructionSpec {
-            grammar: self.grammar,
-            row: &self.grammar.instructions[usize::from(index)],
-        })
+        let row = &self.grammar.instructions[usize::from(index)];
+        Some(InstructionSpec { grammar: self.grammar, row })
     }
 
     /// The operand kinds that this set declares.
@@ -109,9 +106,8 @@ impl<'g> InstructionSet<'g> {
 
     /// An operand kind that this set defines.
     pub fn kind_named(self, name: &str) -> Option<OperandKind<'g>> {
-        self.grammar
-            .find(NameSpace::Kinds(self.index), name.as_bytes())
-            .map(|index| self.grammar.kind(KindId(index)))
+        let index = self.grammar.find(NameSpace::Kinds(self.index), name.as_bytes())?;
+        Some(self.grammar.kind(KindId(index)))
     }
 }
 
@@ -173,8 +169,8 @@ impl<'g> InstructionSpec<'g> {
     /// Whether this many words after the first are well-formed operands that are all ids.
     #[inline]
     pub fn takes_only_ids(self, count: usize) -> bool {
-        self.row.only_ids
-            && (usize::from(self.row.arity.0)..=usize::from(self.row.arity.1)).contains(&count)
+        let (least, most) = self.row.arity;
+        self.row.only_ids && (usize::from(least)..=usize::from(most)).contains(&count)
     }
 
     /// What enables it.
@@ -217,9 +213,8 @@ impl<'g> OperandKind<'g> {
     /// The enumerants in order of value.
     pub fn enumerants(self) -> impl ExactSizeIterator<Item = Enumerant<'g>> + Clone {
         let grammar = self.grammar;
-        grammar.enumerants[self.row.enumerants.range()]
-            .iter()
-            .map(move |row| Enumerant { grammar, row })
+        let rows = &grammar.enumerants[self.row.enumerants.range()];
+        rows.iter().map(move |row| Enumerant { grammar, row })
     }
 
     /// The enumerant with this value. For a mask, the value is one bit or none.
@@ -244,6 +239,7 @@ impl<'g> OperandKind<'g> {
         let mut rest = Some(word);
         std::iter::from_fn(move || {
             let word = rest?;
+            // A word and its negation share only their lowest bit. An empty mask gives one 0.
             let value = if is_mask { word & word.wrapping_neg() } else { word };
             rest = (value != word).then_some(word ^ value);
             Some(value)

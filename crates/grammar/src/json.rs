@@ -32,24 +32,19 @@ impl Definition {
     /// Reads a grammar. An extended instruction set takes its name from `file_name`, which has no
     /// folder.
     pub fn from_json(file_name: &str, text: &str) -> Result<Definition> {
-        let raw = serde_json::from_str(text).map_err(|error| {
-            let lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
-            let offset = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-            JsonError {
-                offset: text.floor_char_boundary(offset),
-                message: format!("invalid JSON: {error}"),
-            }
-        })?;
+        let raw = serde_json::from_str(text).map_err(|error| syntax_error(text, &error))?;
         let root = Node { text, raw }.object()?;
+        let instruction = |node| entry(node, "opname", "opcode", "operands");
         let mut definition = Definition {
             stem: None,
             version: root.optional("version", Node::number)?,
             revision: root.optional("revision", Node::number)?,
-            instructions: root
-                .required("instructions")?
-                .list(|node| entry(node, "opname", "opcode", "operands"))?,
+            instructions: root.required("instructions")?.list(instruction)?,
             kinds: root.list("operand_kinds", kind)?,
         };
+
+        // Only the core grammar has a magic number. An extended set has its name nowhere but in the
+        // name of its file.
         if root.get("magic_number").is_some() {
             let part = |key| root.required(key)?.number().map(|number| number as u8);
             definition.version =
@@ -66,6 +61,16 @@ impl Definition {
     }
 }
 
+fn syntax_error(text: &str, error: &serde_json::Error) -> JsonError {
+    let earlier_lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
+    let offset = earlier_lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+    JsonError {
+        offset: text.floor_char_boundary(offset),
+        message: format!("invalid JSON: {error}"),
+    }
+}
+
+/// Reads an instruction or an enumerant. They differ only in the three keys that are given.
 fn entry(node: Node<'_>, name: &str, number: &str, operands: &str) -> Result<Entry> {
     let fields = node.object()?;
     let extensions = fields.list("extensions", Node::string)?;
@@ -110,6 +115,8 @@ fn kind(node: Node<'_>) -> Result<KindDefinition> {
     let fields = node.object()?;
     let name = fields.required("kind")?.name()?;
     let category = fields.required("category")?;
+
+    // The grammar has five categories, and tells the encodings within one only by their names.
     let class = match (category.string()?.as_str(), name.as_str()) {
         ("ValueEnum", _) => OperandClass::ValueEnum,
         ("BitEnum", _) => OperandClass::BitEnum,
@@ -123,7 +130,8 @@ fn kind(node: Node<'_>) -> Result<KindDefinition> {
         ("Literal", "LiteralSpecConstantOpInteger") => OperandClass::SpecOpcode,
         ("Literal", _) => OperandClass::Integer,
         ("Composite", _) => {
-            match fields.list("bases", |base| Ok(base.string()?.starts_with("Id")))?[..] {
+            let are_ids = fields.list("bases", |base| Ok(base.string()?.starts_with("Id")))?;
+            match are_ids[..] {
                 [false, true] => OperandClass::PairNumberId,
                 [true, false] => OperandClass::PairIdInteger,
                 [true, true] => OperandClass::PairIdId,
@@ -134,6 +142,7 @@ fn kind(node: Node<'_>) -> Result<KindDefinition> {
             return Err(category.expected("`ValueEnum`, `BitEnum`, `Id`, `Literal` or `Composite`"));
         }
     };
+
     let enumerants =
         fields.list("enumerants", |node| entry(node, "enumerant", "value", "parameters"))?;
     Ok(KindDefinition { offset: fields.required("kind")?.offset(), name, class, enumerants })
@@ -183,6 +192,7 @@ impl<'a> Node<'a> {
         self.raw.get().trim_matches('"').strip_prefix("0x")
     }
 
+    /// A number, which a file may also write as a string, in decimal or hexadecimal.
     fn number(self) -> Result<u32> {
         let decimal = || self.raw.get().trim_matches('"').parse();
         let number = self.hex_digits().map_or_else(decimal, |hex| u32::from_str_radix(hex, 16));

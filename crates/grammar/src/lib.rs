@@ -9,8 +9,10 @@
 //!
 //! let grammar = Grammar::builtin();
 //! assert_eq!(grammar.instruction_named("OpIAdd").unwrap().opcode(), 128);
-//! assert_eq!(grammar.kind(KindId::BuiltIn).enumerant_named("FragCoord").unwrap().value(), 15);
-//! assert_eq!(grammar.ext_set("GLSL.std.450").unwrap().instruction(13).unwrap().name(), "Sin");
+//! let built_ins = grammar.kind(KindId::BuiltIn);
+//! assert_eq!(built_ins.enumerant_named("FragCoord").unwrap().value(), 15);
+//! let glsl = grammar.ext_set("GLSL.std.450").unwrap();
+//! assert_eq!(glsl.instruction(13).unwrap().name(), "Sin");
 //! ```
 
 #![deny(missing_docs)]
@@ -23,6 +25,7 @@ mod entries;
 mod json;
 mod nearest;
 mod pack;
+mod pool;
 mod set_names;
 pub mod tables;
 mod version;
@@ -105,8 +108,10 @@ impl Grammar {
         &self.text[span.range()]
     }
 
+    /// The row that a name stands for within a name space.
     #[inline]
     fn find(&self, space: NameSpace, name: &[u8]) -> Option<u16> {
+        // The table is at most half full, so the probing always meets an empty slot.
         let mut slot = space.hash(name);
         loop {
             slot &= self.name_slots.len() - 1;

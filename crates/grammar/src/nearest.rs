@@ -5,7 +5,12 @@ const MAX_LENGTH: usize = 128;
 
 /// The first candidate closest to `name`, if one is close enough to have been meant.
 pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let name = (name.len() <= MAX_LENGTH).then(|| name.to_ascii_lowercase())?;
+    if name.len() > MAX_LENGTH {
+        return None;
+    }
+    let name = name.to_ascii_lowercase();
+
+    // About a third of the letters may be wrong.
     let mut best = None;
     let mut distance_to_beat = name.len().div_ceil(3) + 1;
     for candidate in candidates {
@@ -22,6 +27,8 @@ pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Opt
 
 /// A quick bound: each letter that one name has more often than the other takes an edit.
 fn least_distance(name: &str, other: &str) -> usize {
+    // The low five bits of a letter are the same in both cases. Bytes that share them only make the
+    // bound lower.
     let mut unmatched = [0_u8; 32];
     for byte in name.bytes() {
         unmatched[usize::from(byte % 32)] += 1;

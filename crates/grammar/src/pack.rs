@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 
 use crate::definition::{Definition, Entry, KindDefinition, merge_aliases};
+use crate::pool::{Pool, span_since};
 use crate::tables::{
     AvailabilityRow, EnumerantRow, InstructionRow, KindRow, NONE, NameRow, NameSpace, SetRow, Span,
 };
@@ -37,20 +38,23 @@ impl Grammar {
     pub fn with_definitions(definitions: Vec<Definition>) -> Result<Grammar, BuildError> {
         let builtin = Grammar::builtin();
         let mut core = builtin.core().to_definition();
+        // Each set comes with whether it is built in.
         let mut sets: Vec<(Definition, bool)> =
             builtin.ext_sets().map(|set| (set.to_definition(), true)).collect();
         for definition in definitions {
             match &definition.stem {
                 None => core = definition,
                 Some(stem) => {
-                    sets.retain(|(set, _)| {
-                        !set.stem.as_ref().is_some_and(|other| set_names::alike(other, stem))
-                    });
+                    let is_replaced = |set: &Definition| {
+                        set.stem.as_ref().is_some_and(|other| set_names::alike(other, stem))
+                    };
+                    sets.retain(|(set, _)| !is_replaced(set));
                     sets.insert(0, (definition, false));
                 }
             }
         }
 
+        // The built-in kinds keep their places, so that the constants of `KindId` still hold.
         let mut packer = Packer::default();
         for kind in builtin.core().kinds() {
             packer.reserve_kind(kind.name(), kind.class());
@@ -74,31 +78,6 @@ impl Grammar {
     }
 }
 
-/// A table in which equal runs of rows are stored once.
-struct Pool<T> {
-    rows: Vec<T>,
-    runs: HashMap<Vec<T>, Span>,
-}
-
-impl<T> Default for Pool<T> {
-    fn default() -> Self {
-        Pool { rows: Vec::new(), runs: HashMap::new() }
-    }
-}
-
-impl<T: Clone + Eq + std::hash::Hash> Pool<T> {
-    fn add(&mut self, run: &[T]) -> Span {
-        *self.runs.entry(run.to_vec()).or_insert_with(|| {
-            self.rows.extend_from_slice(run);
-            span_since(self.rows.len() - run.len(), &self.rows)
-        })
-    }
-}
-
-fn span_since<T>(start: usize, rows: &[T]) -> Span {
-    Span(start as u32, (rows.len() - start) as u32)
-}
-
 /// A byte offset and what is wrong there.
 type Fault = (usize, String);
 
@@ -113,6 +92,7 @@ struct Packer {
     availabilities: Pool<AvailabilityRow>,
     capability_lists: Pool<u32>,
     text_lists: Pool<Span>,
+    /// Each with its hash.
     names: Vec<(usize, NameRow)>,
     /// By set and name.
     kind_ids: HashMap<(u16, String), u16>,
@@ -122,6 +102,7 @@ struct Packer {
 }
 
 impl Packer {
+    /// The index of the set that is being added.
     fn set(&self) -> u16 {
         self.sets.len() as u16
     }
@@ -135,6 +116,7 @@ impl Packer {
         self.text_lists.add(&spans)
     }
 
+    /// Files a name without its first `skip` bytes, for the row `target`.
     fn add_name(&mut self, space: NameSpace, name: &str, skip: usize, target: usize) {
         let Span(start, length) = self.text(name);
         let row = NameRow {
@@ -145,6 +127,7 @@ impl Packer {
         self.names.push((space.hash(&name.as_bytes()[skip..]), row));
     }
 
+    /// Gives a kind of the current set its row, which has no enumerants yet.
     fn reserve_kind(&mut self, name: &str, class: OperandClass) -> usize {
         let row = KindRow {
             name: self.text(name),
@@ -153,9 +136,8 @@ impl Packer {
             has_parameters: false,
             enumerants: Span(0, 0),
         };
-        let index = usize::from(
-            *self.kind_ids.entry((self.set(), name.into())).or_insert(self.kinds.len() as u16),
-        );
+        let next = self.kinds.len() as u16;
+        let index = usize::from(*self.kind_ids.entry((self.set(), name.into())).or_insert(next));
         match self.kinds.get_mut(index) {
             Some(slot) => *slot = row,
             None => self.kinds.push(row),
@@ -180,15 +162,13 @@ impl Packer {
         }
 
         let is_core = self.sets.is_empty();
-        for entry in set
-            .kinds
-            .iter()
-            .filter(|kind| is_core && kind.name == "Capability")
-            .flat_map(|kind| &kind.enumerants)
-        {
-            self.capabilities.extend(entry.names().map(|name| (name.into(), entry.number)));
+        if is_core {
+            for entry in set.capabilities() {
+                self.capabilities.extend(entry.names().map(|name| (name.into(), entry.number)));
+            }
         }
 
+        // All kinds get their rows first, since a parameter may be of a kind that comes later.
         let first_kind = if is_core { 0 } else { self.kinds.len() };
         let indices: Vec<usize> =
             set.kinds.iter().map(|kind| self.reserve_kind(&kind.name, kind.class)).collect();
@@ -240,35 +220,34 @@ impl Packer {
 
     fn add_instruction(&mut self, entry: &Entry, is_core: bool) -> Result<(), Fault> {
         if is_core && entry.number > u32::from(u16::MAX) {
-            return Err((
-                entry.offset,
-                format!("the opcode of `{}` does not fit 16 bits", entry.name),
-            ));
+            let message = format!("the opcode of `{}` does not fit 16 bits", entry.name);
+            return Err((entry.offset, message));
         }
         for name in entry.names() {
             if is_core && !name.starts_with("Op") {
                 return Err((entry.offset, format!("the name `{name}` does not start with `Op`")));
             }
+            // The name of a core instruction is filed without `Op`, as `OpSpecConstantOp` spells
+            // it.
             let skip = if is_core { "Op".len() } else { 0 };
             self.add_name(NameSpace::Instructions(self.set()), name, skip, self.instructions.len());
         }
 
         let specs = self.operand_specs(entry)?;
-        let is = |index: usize, class| specs.get(index).is_some_and(|spec| spec.class == class);
+        let has_at = |index: usize, class| specs.get(index).is_some_and(|spec| spec.class == class);
+        let has_type = has_at(0, OperandClass::ResultType);
+        let has_result = has_at(usize::from(has_type), OperandClass::ResultId);
+        let inputs = &specs[usize::from(has_type) + usize::from(has_result)..];
+
         let count =
             |quantifier| specs.iter().filter(|spec| spec.quantifier == quantifier).count() as u16;
-        let has_type = is(0, OperandClass::ResultType);
-        let has_result = is(usize::from(has_type), OperandClass::ResultId);
-        let inputs = &specs[usize::from(has_type) + usize::from(has_result)..];
+        let most = if count(Quantifier::Variadic) > 0 { u16::MAX } else { specs.len() as u16 };
         let row = InstructionRow {
             opcode: entry.number,
             has_type,
             has_result,
             only_ids: inputs.iter().all(|spec| spec.class == OperandClass::IdRef),
-            arity: (
-                count(Quantifier::One),
-                if count(Quantifier::Variadic) > 0 { u16::MAX } else { specs.len() as u16 },
-            ),
+            arity: (count(Quantifier::One), most),
             operands: self.operands.add(&specs),
             availability: self.availability(entry)?,
             name: self.text(&entry.name),
@@ -282,6 +261,7 @@ impl Packer {
     fn operand_specs(&mut self, entry: &Entry) -> Result<Vec<OperandSpec>, Fault> {
         let mut specs = Vec::new();
         for operand in &entry.operands {
+            // A set's own kinds come before those of the core.
             let find = |set| self.kind_ids.get(&(set, operand.kind.clone())).copied();
             let unknown = || (operand.offset, format!("unknown operand kind `{}`", operand.kind));
             let kind = find(self.set()).or_else(|| find(0)).ok_or_else(unknown)?;
@@ -316,7 +296,8 @@ impl Packer {
             extensions: self.texts(&entry.extensions),
             provisional: entry.provisional,
         };
-        Ok(self.availabilities.add(&[row]).0 as u16)
+        let Span(index, _) = self.availabilities.add(&[row]);
+        Ok(index as u16)
     }
 
     fn finish(self) -> Grammar {
@@ -326,6 +307,7 @@ impl Packer {
             by_opcode[row.opcode as usize] = index as u16;
         }
 
+        // Each name goes into the first free slot from its hash on, where `Grammar::find` looks.
         let mut name_slots = vec![NONE; (self.names.len() * 2).next_power_of_two()];
         let mask = name_slots.len() - 1;
         for (index, (hash, _)) in self.names.iter().enumerate() {

@@ -26,6 +26,7 @@ pub struct Grammar {
     pub(crate) availabilities: Cow<'static, [AvailabilityRow]>,
     pub(crate) capability_lists: Cow<'static, [u32]>,
     pub(crate) text_lists: Cow<'static, [Span]>,
+    /// The index of each core instruction, by opcode.
     pub(crate) by_opcode: Cow<'static, [u16]>,
     pub(crate) names: Cow<'static, [NameRow]>,
     /// An open-addressed hash table of indices into `names`.
@@ -37,18 +38,20 @@ impl Grammar {
     #[doc(hidden)]
     pub fn to_rust(&self) -> String {
         fn table<T: std::fmt::Debug>(name: &str, rows: &[T], per_line: usize) -> String {
-            let line = |chunk: &[T]| {
-                chunk.iter().map(|row| format!("{row:?},")).collect::<String>() + "\n"
-            };
-            format!(
-                "{name}: Cow::Borrowed(&[\n{}]),\n",
-                rows.chunks(per_line).map(line).collect::<String>()
-            )
+            let mut text = format!("{name}: Cow::Borrowed(&[\n");
+            for line in rows.chunks(per_line) {
+                for row in line {
+                    text += &format!("{row:?},");
+                }
+                text += "\n";
+            }
+            text + "]),\n"
         }
+
         [
             "use std::borrow::Cow;\n",
-            "use crate::Version;\nuse \
-             crate::tables::{*, NameSpace::*, OperandClass::*, Quantifier::*};\n",
+            "use crate::Version;\n",
+            "use crate::tables::{*, NameSpace::*, OperandClass::*, Quantifier::*};\n",
             "pub static GRAMMAR: Grammar = Grammar {\n",
             &format!("text: Cow::Borrowed({:?}),\n", self.text),
             &table("sets", &self.sets, 1),
@@ -75,7 +78,8 @@ pub(crate) struct Span(pub u32, pub u32);
 impl Span {
     #[inline]
     pub fn range(self) -> Range<usize> {
-        self.0 as usize..self.0 as usize + self.1 as usize
+        let Span(start, len) = self;
+        start as usize..start as usize + len as usize
     }
 }
 
@@ -165,6 +169,7 @@ pub(crate) struct InstructionRow {
     pub opcode: u32,
     pub has_type: bool,
     pub has_result: bool,
+    /// Whether every operand after the result is an id.
     pub only_ids: bool,
     /// The least and most operands.
     pub arity: (u16, u16),
@@ -213,17 +218,21 @@ pub(crate) enum NameSpace {
 }
 
 impl NameSpace {
+    /// The built-in table is generated with this hash, so it must be the same on every platform.
     #[inline]
     pub fn hash(self, name: &[u8]) -> usize {
         let (Self::Instructions(seed) | Self::Kinds(seed) | Self::Enumerants(seed)) = self;
         let mix = |hash: u64, word: u64| {
             (hash.rotate_left(23) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15)
         };
+        // Eight bytes are mixed in at a time. The high bits of a product are the best mixed.
         let (chunks, tail) = name.as_chunks::<8>();
-        let hash = chunks
-            .iter()
-            .fold(mix(1, u64::from(seed)), |hash, chunk| mix(hash, u64::from_le_bytes(*chunk)));
-        (mix(hash, tail.iter().fold(0, |word, &byte| word << 8 | u64::from(byte))) >> 40) as usize
+        let mut hash = mix(1, u64::from(seed));
+        for chunk in chunks {
+            hash = mix(hash, u64::from_le_bytes(*chunk));
+        }
+        let last = tail.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        (mix(hash, last) >> 40) as usize
     }
 }
 
@@ -231,5 +240,6 @@ impl NameSpace {
 pub(crate) struct NameRow {
     pub space: NameSpace,
     pub name: Span,
+    /// The index of the instruction, the kind or the enumerant.
     pub target: u16,
 }

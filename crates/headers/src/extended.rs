@@ -18,6 +18,7 @@ const IRREGULAR_OPENCL_NAMES: [&str; 5] =
 pub fn print(set: InstructionSet<'_>) -> HeaderFile {
     let identifier = set.identifier();
     let irregular = IRREGULAR_NAMES.iter().find(|(name, ..)| *name == set.name());
+    // Khronos keeps the first two headers by hand, so each has a form of its own.
     let (stem, code) = match (set.name(), irregular) {
         (name @ "GLSL.std.450", _) => (name, glsl(set)),
         (name @ "OpenCL.std", _) => (name, opencl(set)),
@@ -27,6 +28,7 @@ pub fn print(set: InstructionSet<'_>) -> HeaderFile {
     HeaderFile { path: format!("{stem}.h"), text: format!("// {NOTICE}\n\n{code}") }
 }
 
+/// The lines of an enumeration's members.
 fn members(prefix: &str, values: impl Iterator<Item = (impl AsRef<str>, impl ToString)>) -> String {
     values
         .map(|(name, value)| format!("    {prefix}{} = {},\n", name.as_ref(), value.to_string()))
@@ -37,6 +39,7 @@ fn opcodes(set: InstructionSet<'_>) -> impl Iterator<Item = (&str, u32)> {
     set.instructions().map(|instruction| (instruction.name(), instruction.opcode()))
 }
 
+/// The name of an enumerant, and its value as the grammar writes it.
 fn spelled(enumerant: Enumerant<'_>) -> (&str, String) {
     let value = match usize::from(enumerant.hex_digits()) {
         0 => enumerant.value().to_string(),
@@ -45,6 +48,7 @@ fn spelled(enumerant: Enumerant<'_>) -> (&str, String) {
     (enumerant.name(), value)
 }
 
+/// The header of a set that has the usual form.
 fn regular(set: InstructionSet<'_>, guard: &str, prefix: &str) -> String {
     let guard = format!("SPIRV_UNIFIED1_{guard}_H_");
     let mut out = format!(
@@ -57,11 +61,11 @@ fn regular(set: InstructionSet<'_>, guard: &str, prefix: &str) -> String {
         }
     }
 
-    let kinds =
-        set.kinds().map(|kind| (kind.name(), members(prefix, kind.enumerants().map(spelled))));
-    for (name, members) in
-        std::iter::once(("Instructions", members(prefix, opcodes(set)))).chain(kinds)
-    {
+    let mut enumerations = vec![("Instructions", members(prefix, opcodes(set)))];
+    for kind in set.kinds() {
+        enumerations.push((kind.name(), members(prefix, kind.enumerants().map(spelled))));
+    }
+    for (name, members) in enumerations {
         out += &format!(
             "enum {prefix}{name} {{\n{members}    {prefix}{name}Max = 0x7fffffff\n}};\n\n"
         );
@@ -75,29 +79,36 @@ fn glsl(set: InstructionSet<'_>) -> String {
     let members = members("GLSLstd450", std::iter::once(("Bad", 0)).chain(opcodes(set)));
     format!(
         "#ifndef GLSLstd450_H\n#define GLSLstd450_H\n\n\
-         static const int GLSLstd450Version = {version};\nstatic const int GLSLstd450Revision = {revision};\n\n\
+         static const int GLSLstd450Version = {version};\n\
+         static const int GLSLstd450Revision = {revision};\n\n\
          enum GLSLstd450 {{\n{members}    GLSLstd450Count\n}};\n\n#endif\n"
     )
 }
 
 fn opencl(set: InstructionSet<'_>) -> String {
-    let [cpp, c] = ["", "OpenCLstd_"]
-        .map(|it| members(it, opcodes(set).map(|(name, value)| (opencl_name(name), value))));
+    let named = || opcodes(set).map(|(name, opcode)| (opencl_name(name), opcode));
+    let cpp = members("", named());
+    let c = members("OpenCLstd_", named());
     format!(
-        "#ifndef OPENCLstd_H\n#define OPENCLstd_H\n\n#ifdef __cplusplus\nnamespace OpenCLLIB {{\n\n\
-         enum Entrypoints {{\n{cpp}}};\n\n}}\n#else\n\nenum OpenCLstd_Entrypoints {{\n{c}}};\n\n#endif\n\n#endif\n"
+        "#ifndef OPENCLstd_H\n#define OPENCLstd_H\n\n\
+         #ifdef __cplusplus\nnamespace OpenCLLIB {{\n\nenum Entrypoints {{\n{cpp}}};\n\n}}\n\
+         #else\n\nenum OpenCLstd_Entrypoints {{\n{c}}};\n\n#endif\n\n#endif\n"
     )
 }
 
 /// `acos` becomes `Acos`, and `s_abs_diff` becomes `SAbs_diff`.
 fn opencl_name(name: &str) -> String {
-    let capitalized =
-        |word: &str| word.split_at_checked(1).map(|(first, rest)| first.to_uppercase() + rest);
-    let regular = || match name.split_once('_') {
-        Some((sign @ ("s" | "u"), rest)) => Some(capitalized(sign)? + &capitalized(rest)?),
+    let is_same = |irregular: &&str| irregular.eq_ignore_ascii_case(name);
+    if let Some(irregular) = IRREGULAR_OPENCL_NAMES.into_iter().find(is_same) {
+        return irregular.into();
+    }
+    match name.split_once('_') {
+        Some((sign @ ("s" | "u"), rest)) => capitalized(sign) + &capitalized(rest),
         _ => capitalized(name),
-    };
-    let irregular =
-        IRREGULAR_OPENCL_NAMES.into_iter().find(|irregular| irregular.eq_ignore_ascii_case(name));
-    irregular.map(String::from).or_else(regular).unwrap_or_default()
+    }
+}
+
+fn capitalized(word: &str) -> String {
+    let (first, rest) = word.split_at_checked(1).unwrap_or_default();
+    first.to_uppercase() + rest
 }

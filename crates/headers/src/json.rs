@@ -4,11 +4,11 @@ use crate::model::{Enumeration, Model};
 use crate::{HeaderFile, NOTICE};
 
 pub fn print(model: &Model<'_>) -> HeaderFile {
-    let comment = std::iter::once(format!("\"Comment\": [[\"{NOTICE}\"]]"));
-    let meta = block(
-        "\"meta\": {",
-        comment.chain(model.constants().map(|it| format!("\"{}\": {}", it.name, it.value))),
-    );
+    let mut meta = vec![format!("\"Comment\": [[\"{NOTICE}\"]]")];
+    for constant in model.constants() {
+        meta.push(format!("\"{}\": {}", constant.name, constant.value));
+    }
+    let meta = block("\"meta\": {", meta);
     let enumerations = block("\"enum\": [", model.enumerations.iter().map(enumeration));
     HeaderFile {
         path: "spirv.json".into(),
@@ -22,14 +22,12 @@ fn enumeration(enumeration: &Enumeration<'_>) -> String {
         .iter()
         .map(|(value, name)| format!("\"{}\": {value}", enumeration.identifier(name)));
     let ty = if enumeration.is_mask { "Bit" } else { "Value" };
-    block(
-        "{",
-        [
-            format!("\"Name\": \"{}\"", enumeration.name),
-            format!("\"Type\": \"{ty}\""),
-            block("\"Values\": {", values),
-        ],
-    )
+    let fields = [
+        format!("\"Name\": \"{}\"", enumeration.name),
+        format!("\"Type\": \"{ty}\""),
+        block("\"Values\": {", values),
+    ];
+    block("{", fields)
 }
 
 /// The items, indented, between `open` and the bracket that closes it.

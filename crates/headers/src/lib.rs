@@ -98,6 +98,9 @@ pub fn headers(grammar: &Grammar, language: Language) -> Vec<HeaderFile> {
         Language::Json => json::print(&model),
         Language::Rust => rust::print(&model),
     };
-    let sets = grammar.ext_sets().filter(|_| language == Language::C).map(extended::print);
-    std::iter::once(core).chain(sets).collect()
+    let mut files = vec![core];
+    if language == Language::C {
+        files.extend(grammar.ext_sets().map(extended::print));
+    }
+    files
 }

@@ -1,22 +1,25 @@
 //! What every language's header says, in the order in which it says it.
 
-use spirant_grammar::{Grammar, OperandClass, Version};
+use spirant_grammar::{Grammar, InstructionSet, OperandClass, OperandKind, Version};
 
 const MAGIC: u32 = 0x0723_0203;
 
 /// The order of the published headers, which the grammar does not tell. Any other kind comes after
 /// these.
 const ORDER: &str = "\
-    SourceLanguage ExecutionModel AddressingModel MemoryModel ExecutionMode StorageClass Dim SamplerAddressingMode \
-    SamplerFilterMode ImageFormat ImageChannelOrder ImageChannelDataType ImageOperands FPFastMathMode FPRoundingMode \
-    LinkageType AccessQualifier FunctionParameterAttribute Decoration BuiltIn SelectionControl LoopControl \
-    FunctionControl MemorySemantics MemoryAccess Scope GroupOperation KernelEnqueueFlags KernelProfilingInfo \
-    Capability RayFlags RayQueryIntersection RayQueryCommittedIntersectionType RayQueryCandidateIntersectionType \
-    FragmentShadingRate FPDenormMode FPOperationMode QuantizationModes OverflowModes PackedVectorFormat \
-    CooperativeMatrixOperands CooperativeMatrixLayout CooperativeMatrixUse CooperativeMatrixReduce TensorClampMode \
-    TensorAddressingOperands TensorOperands InitializationModeQualifier HostAccessQualifier LoadCacheControl \
-    StoreCacheControl NamedMaximumNumberOfRegisters MatrixMultiplyAccumulateOperands RawAccessChainOperands \
-    FPEncoding CooperativeVectorMatrixLayout ComponentType GatherModes";
+    SourceLanguage ExecutionModel AddressingModel MemoryModel ExecutionMode StorageClass Dim \
+    SamplerAddressingMode SamplerFilterMode ImageFormat ImageChannelOrder ImageChannelDataType \
+    ImageOperands FPFastMathMode FPRoundingMode LinkageType AccessQualifier \
+    FunctionParameterAttribute Decoration BuiltIn SelectionControl LoopControl FunctionControl \
+    MemorySemantics MemoryAccess Scope GroupOperation KernelEnqueueFlags KernelProfilingInfo \
+    Capability RayFlags RayQueryIntersection RayQueryCommittedIntersectionType \
+    RayQueryCandidateIntersectionType FragmentShadingRate FPDenormMode FPOperationMode \
+    QuantizationModes OverflowModes PackedVectorFormat CooperativeMatrixOperands \
+    CooperativeMatrixLayout CooperativeMatrixUse CooperativeMatrixReduce TensorClampMode \
+    TensorAddressingOperands TensorOperands InitializationModeQualifier HostAccessQualifier \
+    LoadCacheControl StoreCacheControl NamedMaximumNumberOfRegisters \
+    MatrixMultiplyAccumulateOperands RawAccessChainOperands FPEncoding \
+    CooperativeVectorMatrixLayout ComponentType GatherModes";
 
 pub struct Model<'g> {
     pub grammar: &'g Grammar,
@@ -37,40 +40,18 @@ pub struct Enumeration<'g> {
 pub struct Constant {
     pub name: &'static str,
     pub value: u32,
+    /// The value as a header writes it.
     pub text: String,
 }
 
 impl<'g> Model<'g> {
     pub fn new(grammar: &'g Grammar) -> Model<'g> {
         let core = grammar.core();
-        let kinds = core
-            .kinds()
-            .filter(|kind| matches!(kind.class(), OperandClass::ValueEnum | OperandClass::BitEnum));
-        let kinds = kinds.map(|kind| {
-            let is_mask = kind.class() == OperandClass::BitEnum;
-            let values = kind
-                .enumerants()
-                .filter(|enumerant| !is_mask || enumerant.value().is_power_of_two())
-                .flat_map(|enumerant| {
-                    with_names(
-                        if is_mask { enumerant.value().ilog2() } else { enumerant.value() },
-                        enumerant.name(),
-                        enumerant.aliases(),
-                    )
-                });
-            Enumeration { name: kind.name(), is_mask, values: values.collect() }
+        let mut enumerations: Vec<_> = core.kinds().filter_map(Enumeration::of_kind).collect();
+        enumerations.sort_by_cached_key(|enumeration| {
+            ORDER.split(' ').position(|name| name == enumeration.name).unwrap_or(usize::MAX)
         });
-        let opcodes = core.instructions().flat_map(|instruction| {
-            with_names(instruction.opcode(), instruction.name(), instruction.aliases())
-        });
-        let mut enumerations: Vec<_> = kinds.collect();
-        enumerations.sort_by_cached_key(|it| {
-            ORDER.split(' ').position(|name| name == it.name).unwrap_or(usize::MAX)
-        });
-        enumerations.push(Enumeration { name: "Op", is_mask: false, values: opcodes.collect() });
-        for enumeration in &mut enumerations {
-            enumeration.values.sort_unstable();
-        }
+        enumerations.push(Enumeration::of_opcodes(core));
 
         let version = core.version().unwrap_or(Version::V1_0.0);
         // The published headers of 1.6 have stayed at revision 1 while the grammar's number has
@@ -91,18 +72,44 @@ impl<'g> Model<'g> {
     }
 }
 
-fn with_names<'g>(
-    value: u32,
-    name: &'g str,
-    aliases: impl Iterator<Item = &'g str>,
-) -> Vec<(u32, &'g str)> {
-    std::iter::once(name).chain(aliases).map(|name| (value, name)).collect()
-}
+impl<'g> Enumeration<'g> {
+    /// The enumeration of an operand kind, if that has enumerants.
+    fn of_kind(kind: OperandKind<'g>) -> Option<Enumeration<'g>> {
+        let is_mask = match kind.class() {
+            OperandClass::BitEnum => true,
+            OperandClass::ValueEnum => false,
+            _ => return None,
+        };
 
-impl Enumeration<'_> {
+        let mut values = Vec::new();
+        for enumerant in kind.enumerants() {
+            let value = match enumerant.value() {
+                value if !is_mask => value,
+                bit if bit.is_power_of_two() => bit.ilog2(),
+                // The empty mask has no bit. Each header has a name of its own for it.
+                _ => continue,
+            };
+            values.push((value, enumerant.name()));
+            values.extend(enumerant.aliases().map(|alias| (value, alias)));
+        }
+        values.sort_unstable();
+        Some(Enumeration { name: kind.name(), is_mask, values })
+    }
+
+    fn of_opcodes(core: InstructionSet<'g>) -> Enumeration<'g> {
+        let mut values = Vec::new();
+        for instruction in core.instructions() {
+            values.push((instruction.opcode(), instruction.name()));
+            values.extend(instruction.aliases().map(|alias| (instruction.opcode(), alias)));
+        }
+        values.sort_unstable();
+        Enumeration { name: "Op", is_mask: false, values }
+    }
+
     /// The first name of each value.
     pub fn distinct_names(&self) -> impl Iterator<Item = &str> {
-        self.values.chunk_by(|a, b| a.0 == b.0).map(|names| names[0].1)
+        let runs = self.values.chunk_by(|(a, _), (b, _)| a == b);
+        runs.filter_map(|run| run.first()).map(|&(_, name)| name)
     }
 
     /// A name that can stand alone: `1D` becomes `Dim1D`.

@@ -8,7 +8,9 @@ pub fn print(model: &Model<'_>) -> HeaderFile {
     let mut text = format!(
         "// {NOTICE}\n\n#![allow(dead_code, non_camel_case_types, non_upper_case_globals)]\n\n"
     );
-    text.extend(model.constants().map(|it| format!("pub const {}: u32 = {};\n", it.name, it.text)));
+    for constant in model.constants() {
+        text += &format!("pub const {}: u32 = {};\n", constant.name, constant.text);
+    }
     text.extend(model.enumerations.iter().map(newtype));
     HeaderFile { path: "spirv.rs".into(), text }
 }
@@ -16,7 +18,8 @@ pub fn print(model: &Model<'_>) -> HeaderFile {
 fn newtype(enumeration: &Enumeration<'_>) -> String {
     let ty = enumeration.name;
     let mut out = format!(
-        "\n#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]\n#[repr(transparent)]\n\
+        "\n#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]\n\
+         #[repr(transparent)]\n\
          pub struct {ty}(pub u32);\n\nimpl {ty} {{\n"
     );
     let mut constant = |name: &str, value: String| {
@@ -30,12 +33,24 @@ fn newtype(enumeration: &Enumeration<'_>) -> String {
         constant(&enumeration.identifier(name), value);
     }
     out += "}\n";
-    for (name, op) in [("Or", '|'), ("And", '&')].into_iter().filter(|_| enumeration.is_mask) {
-        let method = format!("bit{}", name.to_lowercase());
-        out += &format!(
-            "\nimpl core::ops::Bit{name} for {ty} {{\n    type Output = Self;\n\n    \
-             fn {method}(self, other: Self) -> Self {{\n        Self(self.0 {op} other.0)\n    }}\n}}\n"
-        );
+    if enumeration.is_mask {
+        out += &operator(ty, "BitOr", '|');
+        out += &operator(ty, "BitAnd", '&');
     }
     out
+}
+
+fn operator(ty: &str, name: &str, symbol: char) -> String {
+    let method = name.to_lowercase();
+    format!(
+        "
+impl core::ops::{name} for {ty} {{
+    type Output = Self;
+
+    fn {method}(self, other: Self) -> Self {{
+        Self(self.0 {symbol} other.0)
+    }}
+}}
+"
+    )
 }

@@ -18,23 +18,28 @@ pub enum Naming {
 
 pub struct Style {
     path: &'static str,
+    /// What starts a comment.
     comment: &'static str,
     /// With `$V` for the version and `$N` for the revision.
     start: &'static str,
     constant: &'static str,
     /// The indentation of constants and enumerations.
     margin: usize,
+    /// What starts an enumeration.
     open: &'static str,
     member: &'static str,
     /// What ends the last member, in place of a comma.
     last: &'static str,
     close: &'static str,
+    /// Whether an enumeration ends in a member `Max`, which makes it 32 bits wide.
     has_max: bool,
     pub naming: Naming,
+    /// The functions that follow the enumerations.
     extras: fn(&Style, &Model<'_>) -> String,
     end: &'static str,
 }
 
+/// What the languages with braces have in common.
 const BRACES: Style = Style {
     path: "",
     comment: "//",
@@ -114,7 +119,8 @@ pub const JAVA: Style = Style {
     open: "public enum $N {",
     member: "$N($V)",
     last: ";",
-    close: "\n    public final int value;\n\n    $N(int value) {\n        this.value = value;\n    }\n}",
+    close: "\n    public final int value;\n\n    \
+        $N(int value) {\n        this.value = value;\n    }\n}",
     end: "}\n",
     ..BRACES
 };
@@ -156,27 +162,16 @@ fn fill(template: &str, name: &str, value: &str) -> String {
 
 impl Style {
     pub fn print(&self, model: &Model<'_>) -> HeaderFile {
-        let mut body: String = model
-            .constants()
-            .iter()
-            .map(|it| fill(self.constant, it.name, &it.text) + "\n")
-            .collect();
+        let mut body = String::new();
+        for constant in model.constants() {
+            body += &fill(self.constant, constant.name, &constant.text);
+            body += "\n";
+        }
         for enumeration in &model.enumerations {
-            let suffix = if enumeration.is_mask { "Shift" } else { "" };
-            let member = |name, suffix| self.member_name(enumeration, name, suffix);
-            let values = enumeration
-                .values
-                .iter()
-                .map(|&(value, name)| (member(name, suffix), value.to_string()));
-            let max = self.has_max.then(|| (member("Max", ""), "0x7fffffff".into()));
-            body += &self.enumeration(&format!("{}{suffix}", enumeration.name), values.chain(max));
+            // A mask is written twice: with the positions of its bits, and with their values.
+            body += &self.values(enumeration);
             if enumeration.is_mask {
-                let none = std::iter::once((member("MaskNone", ""), "0".into()));
-                let bits = enumeration.values.iter();
-                let bits = bits.map(|&(shift, name)| {
-                    (member(name, "Mask"), format!("{:#010x}", 1_u32 << shift))
-                });
-                body += &self.enumeration(&format!("{}Mask", enumeration.name), none.chain(bits));
+                body += &self.masks(enumeration);
             }
         }
 
@@ -193,9 +188,33 @@ impl Style {
         HeaderFile { path: self.path.into(), text: parts.concat() }
     }
 
-    fn enumeration(&self, name: &str, members: impl Iterator<Item = (String, String)>) -> String {
-        let members: Vec<String> =
-            members.map(|(name, value)| fill(self.member, &name, &value)).collect();
+    fn values(&self, enumeration: &Enumeration<'_>) -> String {
+        let suffix = if enumeration.is_mask { "Shift" } else { "" };
+        let member = |name, suffix, value: &str| {
+            fill(self.member, &self.member_name(enumeration, name, suffix), value)
+        };
+        let mut members = Vec::new();
+        for &(value, name) in &enumeration.values {
+            members.push(member(name, suffix, &value.to_string()));
+        }
+        if self.has_max {
+            members.push(member("Max", "", "0x7fffffff"));
+        }
+        self.enumeration(&format!("{}{suffix}", enumeration.name), &members)
+    }
+
+    fn masks(&self, enumeration: &Enumeration<'_>) -> String {
+        let member = |name, suffix, value: &str| {
+            fill(self.member, &self.member_name(enumeration, name, suffix), value)
+        };
+        let mut members = vec![member("MaskNone", "", "0")];
+        for &(shift, name) in &enumeration.values {
+            members.push(member(name, "Mask", &format!("{:#010x}", 1_u32 << shift)));
+        }
+        self.enumeration(&format!("{}Mask", enumeration.name), &members)
+    }
+
+    fn enumeration(&self, name: &str, members: &[String]) -> String {
         let last = if members.is_empty() { "" } else { self.last };
         let open = fill(self.open, name, "");
         let close = fill(self.close, name, "");
@@ -204,6 +223,7 @@ impl Style {
 
     pub fn member_name(&self, enumeration: &Enumeration<'_>, name: &str, suffix: &str) -> String {
         match self.naming {
+            // The name of an opcode already starts with `Op`.
             Naming::Flat(prefix) if enumeration.name == "Op" && name != "Max" => {
                 format!("{prefix}{name}")
             }

@@ -6,18 +6,21 @@ use crate::styles::{Naming, Style};
 /// `HasResultAndType`, and a `ToString` for each enumeration that is not a mask.
 pub fn functions(style: &Style, model: &Model<'_>) -> String {
     let prefix = if let Naming::Flat(prefix) = style.naming { prefix } else { "" };
-    let case = |enumeration: &Enumeration<'_>, name: &str| match style.naming {
-        Naming::Flat(_) => format!("    case {}:", style.member_name(enumeration, name, "")),
-        _ => {
-            format!("    case {}::{}:", enumeration.name, style.member_name(enumeration, name, ""))
+    let case = |enumeration: &Enumeration<'_>, name: &str| {
+        let member = style.member_name(enumeration, name, "");
+        match style.naming {
+            Naming::Flat(_) => format!("    case {member}:"),
+            _ => format!("    case {}::{member}:", enumeration.name),
         }
     };
 
-    let mut out = format!(
-        "\n#ifdef SPV_ENABLE_UTILITY_CODE\n#ifndef __cplusplus\n#include <stdbool.h>\n#endif\n\
-         inline void {prefix}HasResultAndType({prefix}Op opcode, bool *hasResult, bool *hasResultType) {{\n    \
-         *hasResult = *hasResultType = false;\n    switch (opcode) {{\n    default: /* not in this grammar */ break;\n"
-    );
+    let mut out = String::from("\n#ifdef SPV_ENABLE_UTILITY_CODE\n");
+    out += "#ifndef __cplusplus\n#include <stdbool.h>\n#endif\n";
+    out += &format!("inline void {prefix}HasResultAndType({prefix}Op opcode, ");
+    out += "bool *hasResult, bool *hasResultType) {\n";
+    out += "    *hasResult = *hasResultType = false;\n";
+    out += "    switch (opcode) {\n";
+    out += "    default: /* not in this grammar */ break;\n";
     if let Some(opcodes) = model.enumerations.last() {
         for instruction in model.grammar.core().instructions() {
             let result = instruction.has_result();
@@ -28,17 +31,16 @@ pub fn functions(style: &Style, model: &Model<'_>) -> String {
             );
         }
     }
-
     out += "    }\n}\n";
+
     for enumeration in model.enumerations.iter().filter(|enumeration| !enumeration.is_mask) {
         let ty = format!("{prefix}{}", enumeration.name);
         out +=
             &format!("\ninline const char* {ty}ToString({ty} value) {{\n    switch (value) {{\n");
-        out.extend(
-            enumeration
-                .distinct_names()
-                .map(|name| format!("{} return \"{name}\";\n", case(enumeration, name))),
-        );
+        // Aliases share a value, and a switch may have each value only once.
+        for name in enumeration.distinct_names() {
+            out += &format!("{} return \"{name}\";\n", case(enumeration, name));
+        }
         out += "    default: return \"Unknown\";\n    }\n}\n";
     }
     out + "\n#endif\n"

@@ -68,19 +68,28 @@ encode! {
     };
     impl[] str: |text, words| encode_string(text.as_bytes(), words);
     impl[T: Encode + ?Sized] &T: |value, words| (**value).encode(words);
-    impl[T: Encode] Option<T>: |option, words| option.iter().for_each(|value| value.encode(words));
-    impl[T: Encode] [T]: |values, words| values.iter().for_each(|value| value.encode(words));
-    impl[A: Encode, B: Encode] (A, B): |pair, words| (pair.0.encode(words), pair.1.encode(words));
+    impl[T: Encode] Option<T>: |option, words| if let Some(value) = option {
+        value.encode(words);
+    };
+    impl[T: Encode] [T]: |values, words| for value in values {
+        value.encode(words);
+    };
+    impl[A: Encode, B: Encode] (A, B): |pair, words| {
+        let (first, second) = pair;
+        first.encode(words);
+        second.encode(words)
+    };
     impl[K: Enumerant] With<K>: |with, words| {
         with.value.encode(words);
         words.extend(with.parameters.iter().map(|&(_, word)| word))
     };
 }
 
-/// Packs bytes, a terminator and padding into words.
+/// Packs bytes, a terminator and padding into words, the first byte lowest (SPIR-V 2.2.1, Literal).
 pub fn encode_string(bytes: &[u8], words: &mut impl Extend<u32>) {
     let (chunks, tail) = bytes.as_chunks::<4>();
     words.extend(chunks.iter().map(|chunk| u32::from_le_bytes(*chunk)));
+    // The last word has at most three bytes, so it always has room for the terminator.
     words.extend([tail.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte))]);
 }
 
@@ -136,6 +145,8 @@ impl<K: Mask, Other: Into<With<K>>> BitOrAssign<Other> for With<K> {
     fn bitor_assign(&mut self, other: Other) {
         let other = other.into();
         self.value = self.value | other.value;
+
+        // The parameters of a bit that is set again are replaced.
         self.parameters.retain(|(bit, _)| other.parameters.iter().all(|(new, _)| new != bit));
         self.parameters.extend(other.parameters);
         self.parameters.sort_by_key(|&(bit, _)| bit);

@@ -6,7 +6,13 @@ use crate::{Id, Op};
 
 /// A fault in the encoding of a module. It is one pointer wide, so results stay in registers.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ParseError(Box<(usize, ParseErrorKind)>);
+pub struct ParseError(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    word: usize,
+    kind: ParseErrorKind,
+}
 
 /// What is wrong with the encoding.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,17 +82,17 @@ impl ParseError {
     /// A fault at an offset in words from the start of the module.
     #[cold]
     pub fn new(word: usize, kind: ParseErrorKind) -> ParseError {
-        ParseError(Box::new((word, kind)))
+        ParseError(Box::new(Details { word, kind }))
     }
 
     /// The offset in words from the start of the module.
     pub fn word(&self) -> usize {
-        self.0.0
+        self.0.word
     }
 
     /// What is wrong.
     pub fn kind(&self) -> &ParseErrorKind {
-        &self.0.1
+        &self.0.kind
     }
 }
 
@@ -115,6 +121,7 @@ impl fmt::Display for ParseErrorKind {
             Self::Truncated { op, words, left } => {
                 write!(f, "{op} has {words} words, but the module ends after {left}")
             }
+
             Self::UnknownOpcode(op) => write!(f, "unknown opcode {}", op.0),
             Self::UnknownExtOpcode { set, opcode } => {
                 write!(f, "{set} has no instruction {opcode}")
@@ -123,6 +130,7 @@ impl fmt::Display for ParseErrorKind {
             Self::MissingOperand { op, kind } => write!(f, "{op} ends before its {kind} operand"),
             Self::ExtraWords(op) => write!(f, "{op} has words after its last operand"),
             Self::UnterminatedString(op) => write!(f, "a string of {op} has no terminator"),
+
             Self::ZeroId(op) => write!(f, "{op} has the id 0"),
             Self::Redefinition(id) => write!(f, "{id} is defined a second time"),
             Self::NotAnImport(id) => write!(f, "{id} is not the result of an OpExtInstImport"),

@@ -121,6 +121,8 @@ impl fmt::Display for FileFact {
         let list =
             |numbers: &[u32]| numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(",");
         write!(f, "{PREFIX}stage={}", self.stage.0)?;
+
+        // The fields with a value come first, and then the flags that are set.
         let flags: &[(&str, bool)] = match &self.fact {
             Fact::File(dialect) => &[
                 ("file", true),
@@ -156,27 +158,28 @@ impl fmt::Display for FileFact {
                 ]
             }
         };
-        flags.iter().filter(|(_, is_set)| *is_set).try_for_each(|(flag, _)| write!(f, ";{flag}"))
+        for &(flag, is_set) in flags {
+            if is_set {
+                write!(f, ";{flag}")?;
+            }
+        }
+        Ok(())
     }
 }
 
 impl FileFact {
     /// Reads the name of an export. `None` if it is that of an ordinary one.
     pub fn parse(name: &str) -> Option<FileFact> {
-        let fields = name
-            .strip_prefix(PREFIX)?
-            .split(';')
-            .map(|field| field.split_once('=').unwrap_or((field, "")));
+        // A field is `key=value`, or a flag alone.
+        let fields = name.strip_prefix(PREFIX)?.split(';');
+        let fields = fields.map(|field| field.split_once('=').unwrap_or((field, "")));
         let get =
             |wanted: &str| fields.clone().find(|&(key, _)| key == wanted).map(|(_, value)| value);
         let has = |key| get(key).is_some();
         let text = |key| get(key).unwrap_or_default().to_owned();
         let list = |key| {
-            get(key)
-                .unwrap_or_default()
-                .split(',')
-                .filter_map(|number| number.parse().ok())
-                .collect()
+            let numbers = get(key).unwrap_or_default().split(',');
+            numbers.filter_map(|number| number.parse().ok()).collect()
         };
 
         let fact = if has("file") {

@@ -2,7 +2,8 @@
 
 use crate::{Id, Op, string_from_words};
 
-/// One instruction of a [`Module`](crate::Module). No method panics, however short the instruction is.
+/// One instruction of a [`Module`](crate::Module). No method panics, however short the instruction
+/// is.
 #[derive(Clone, Copy, Debug)]
 pub struct Instruction<'a> {
     pub(crate) words: &'a [u32],

@@ -56,6 +56,7 @@ impl Reach {
         let mut lowest = vec![UNSEEN; self.of_node.len()];
         let mut open = Vec::new();
         let mut path = Vec::new();
+        // `open` has the nodes whose cycle may not be complete. `path` stands in for recursion.
         for root in 0..self.of_node.len() {
             let mut entered = Some(root).filter(|&root| lowest[root] == UNSEEN);
             loop {
@@ -67,20 +68,22 @@ impl Reach {
 
                 let Some((node, place, rest)) = path.last_mut() else { break };
                 match rest.peek().copied() {
+                    // The successor stays next in line, and is met again when its own search is
+                    // done.
                     Some(next) if lowest[next] == UNSEEN => entered = Some(next),
                     Some(next) => {
+                        // A successor that is still open leads back here.
                         if lowest[next] != FINISHED {
                             self.recursive.get_or_insert(*node);
                         }
                         lowest[*node] = lowest[*node].min(lowest[next]);
-                        self.of_node[*node] = self.sets.union(
-                            self.of_node[next],
-                            self.of_node[*node],
-                            self.sets.height,
-                        );
+                        let theirs = self.of_node[next];
+                        let own = self.of_node[*node];
+                        self.of_node[*node] = self.sets.union(theirs, own, self.sets.height);
                         rest.next();
                     }
                     None => {
+                        // A node that leads back to none before it is the first of its cycle.
                         if lowest[*node] == *place {
                             for member in open.drain(*place - 1..) {
                                 lowest[member] = FINISHED;
@@ -117,14 +120,14 @@ impl Sets {
 
     /// The set of these halves. It is one of the `known` if that has them.
     fn join(&mut self, halves: [Set; 2], known: &[Set]) -> Set {
-        known.iter().copied().find(|&set| self.halves[set as usize] == halves).unwrap_or_else(
-            || {
-                self.halves.push(halves);
-                self.halves.len() as Set - 1
-            },
-        )
+        if let Some(&set) = known.iter().find(|&&set| self.halves[set as usize] == halves) {
+            return set;
+        }
+        self.halves.push(halves);
+        self.halves.len() as Set - 1
     }
 
+    /// A set with one more number. Like the others here, it recurses only as deep as the height.
     fn with(&mut self, set: Set, number: u32, height: u32) -> Set {
         let Some(below) = height.checked_sub(1) else { return set | 1 << (number % Set::BITS) };
         let side = (number >> (LEAF_BITS + below)) as usize & 1;
@@ -134,6 +137,7 @@ impl Sets {
     }
 
     fn union(&mut self, a: Set, b: Set, height: u32) -> Set {
+        // In each of these cases, `|` gives the right set.
         if height == 0 || a == b || a == EMPTY || b == EMPTY {
             return a | b;
         }
@@ -143,6 +147,7 @@ impl Sets {
         self.join(halves, &[a, b])
     }
 
+    /// Appends the numbers of a set whose range starts at `first`.
     fn list(&self, mut set: Set, first: u32, height: u32, ids: &mut Vec<Id>) {
         if height == 0 {
             while set != EMPTY {

@@ -24,7 +24,8 @@ const EXTENSION_VERSIONS: &[(&str, Version)] = &[
 
 /// The earliest version of SPIR-V that may declare an extension.
 pub fn extension_version(name: &str) -> Version {
-    EXTENSION_VERSIONS.iter().find(|row| row.0 == name).map_or(Version::V1_0, |row| row.1)
+    let row = EXTENSION_VERSIONS.iter().find(|&&(listed, _)| listed == name);
+    row.map_or(Version::V1_0, |&(_, version)| version)
 }
 
 /// The kind of an enumerant, or `None` for an opcode, and its number.
@@ -36,6 +37,7 @@ pub struct Requirements {
     target: Version,
     capabilities: Vec<Capability>,
     extensions: Vec<&'static str>,
+    /// Each instruction and enumerant in use that the target does not simply have.
     used: Vec<(Key, Availability<'static>)>,
 }
 
@@ -105,9 +107,12 @@ impl Requirements {
         let mut choices: Vec<&[u32]> =
             self.used.iter().map(|(_, needs)| needs.capabilities()).collect();
         choices.retain(|choice| !choice.is_empty());
+
+        // What leaves the fewest choices comes first, and may then serve for the rest.
         choices.sort_by_key(|choice| choice.len());
         for choice in choices {
-            if !choice.iter().any(|&wanted| declared.iter().any(|have| implies(have.0, wanted))) {
+            let is_declared = |&wanted: &u32| declared.iter().any(|have| implies(have.0, wanted));
+            if !choice.iter().any(is_declared) {
                 declared.push(Capability(choice[0]));
             }
         }
@@ -122,8 +127,9 @@ impl Requirements {
             self.beyond_target().map(|(_, needs)| needs.extensions()).collect();
         choices.sort_by_key(ExactSizeIterator::len);
         for mut choice in choices {
-            if !choice.clone().any(|name| declared.contains(&name)) {
-                declared.extend(choice.next());
+            let is_served = choice.clone().any(|name| declared.contains(&name));
+            if !is_served && let Some(first) = choice.next() {
+                declared.push(first);
             }
         }
         declared.sort_unstable();
@@ -138,11 +144,12 @@ impl Requirements {
         let inherits = |needs: Availability<'_>| {
             needs.capabilities().iter().filter_map(|&value| availability(value)).any(has_extension)
         };
+
         let core_only =
             self.beyond_target().filter(|&(_, needs)| !has_extension(needs) && !inherits(needs));
         let extensions = self.extensions().into_iter().map(|name| (extension_version(name), name));
         let all = core_only.map(|(key, needs)| (needs.version(), name_of(key))).chain(extensions);
-        all.filter(|it| it.0 > self.target && it.0 != Version::NEVER).max()
+        all.filter(|&(version, _)| version > self.target && version != Version::NEVER).max()
     }
 
     /// Appends the `OpCapability` lines, then the `OpExtension` lines.
@@ -155,11 +162,12 @@ impl Requirements {
         }
     }
 
+    /// The capabilities, instructions and enumerants in use that are not core in the target.
     fn beyond_target(&self) -> impl Iterator<Item = (Key, Availability<'static>)> {
-        let capability =
-            |it: Capability| Some(((Some(KindId::Capability), it.0), availability(it.0)?));
-        let all =
-            self.capabilities().into_iter().filter_map(capability).chain(self.used.iter().copied());
+        let keyed =
+            |Capability(value)| Some(((Some(KindId::Capability), value), availability(value)?));
+        let capabilities = self.capabilities().into_iter().filter_map(keyed);
+        let all = capabilities.chain(self.used.iter().copied());
         all.filter(|(_, needs)| needs.version() > self.target)
     }
 }
@@ -174,15 +182,44 @@ fn name_of((kind, number): Key) -> &'static str {
 }
 
 fn availability(capability: u32) -> Option<Availability<'static>> {
-    Grammar::builtin()
-        .kind(KindId::Capability)
-        .enumerant(capability)
-        .map(|enumerant| enumerant.availability())
+    let enumerant = Grammar::builtin().kind(KindId::Capability).enumerant(capability)?;
+    Some(enumerant.availability())
 }
 
 /// Whether declaring `declared` also declares `wanted`.
 fn implies(declared: u32, wanted: u32) -> bool {
-    declared == wanted
-        || availability(declared)
-            .is_some_and(|it| it.capabilities().iter().any(|&implied| implies(implied, wanted)))
+    let dependencies = || availability(declared).map_or(&[][..], Availability::capabilities);
+    declared == wanted || dependencies().iter().any(|&implied| implies(implied, wanted))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{BuiltIn, MemoryModel};
+
+    #[test]
+    fn a_use_brings_its_capability_and_before_it_is_core_its_extension() {
+        let with_vulkan_model = |version| {
+            let mut requirements = Requirements::new(version);
+            requirements.enumerant(MemoryModel::Vulkan);
+            requirements
+        };
+        let early = with_vulkan_model(Version::V1_3);
+        assert_eq!(early.capabilities(), [Capability::VulkanMemoryModel]);
+        assert_eq!(early.extensions(), ["SPV_KHR_vulkan_memory_model"]);
+        assert_eq!(early.shortfall(), None);
+        assert!(with_vulkan_model(Version::V1_5).extensions().is_empty());
+
+        let too_early = with_vulkan_model(Version::V1_0);
+        assert_eq!(too_early.shortfall(), Some((Version::V1_3, "SPV_KHR_vulkan_memory_model")));
+    }
+
+    #[test]
+    fn a_capability_that_is_needed_anyway_serves_for_a_choice() {
+        let mut requirements = Requirements::new(Version::V1_0);
+        requirements.enumerant(BuiltIn::PrimitiveId);
+        assert_eq!(requirements.capabilities(), [Capability::Geometry]);
+        requirements.enumerant(BuiltIn::TessCoord);
+        assert_eq!(requirements.capabilities(), [Capability::Tessellation]);
+    }
 }

@@ -22,6 +22,8 @@ impl std::error::Error for InstructionTooLong {}
 #[derive(Clone, Debug, Default)]
 pub struct Section {
     words: Vec<u32>,
+    /// The first instruction that was left out. Writing never fails, so that a builder checks once,
+    /// at the end.
     too_long: Option<InstructionTooLong>,
 }
 
@@ -91,9 +93,8 @@ pub fn module_words(
     bound: u32,
     sections: &[&Section],
 ) -> Result<Vec<u32>, InstructionTooLong> {
-    let mut words = Vec::with_capacity(
-        HEADER_WORDS + sections.iter().map(|section| section.len()).sum::<usize>(),
-    );
+    let body: usize = sections.iter().map(|section| section.len()).sum();
+    let mut words = Vec::with_capacity(HEADER_WORDS + body);
     words.extend([MAGIC, version.0, 0, bound, 0]);
     for section in sections {
         section.check()?;
@@ -169,6 +170,8 @@ impl Writer<'_> {
 impl Drop for Writer<'_> {
     #[inline]
     fn drop(&mut self) {
+        // The first word has the count in its high half, and the opcode in its low half (SPIR-V
+        // 2.3).
         let Section { words, too_long } = self.section;
         match u16::try_from(words.len() - self.start) {
             Ok(count) => words[self.start] |= u32::from(count) << 16,

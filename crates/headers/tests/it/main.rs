@@ -24,10 +24,8 @@ fn run_with(file: &str, source: &str, command: &str) {
     let words: Vec<&str> = command.split(' ').collect();
     let run =
         |arguments: &[&str]| Command::new(words[0]).args(arguments).current_dir(&folder).output();
-    if ["--version", "-v"]
-        .iter()
-        .all(|flag| !run(&[flag]).is_ok_and(|output| output.status.success()))
-    {
+    let answers = |flag| run(&[flag]).is_ok_and(|output| output.status.success());
+    if !answers("--version") && !answers("-v") {
         return spirant_testing::skip(&format!("there is no `{}`", words[0]));
     }
     let output = run(&words[1..]).unwrap();
@@ -38,8 +36,9 @@ fn run_with(file: &str, source: &str, command: &str) {
 fn the_c_headers_compile_together() {
     let includes = headers(Grammar::builtin(), Language::C)
         .into_iter()
-        .map(|it| format!("#include \"{}\"\n", it.path));
-    let check = "_Static_assert(SpvOpIAdd == 128 && GLSLstd450Sin == 13 && OpenCLstd_SAbs_diff == 142, \"\");\n";
+        .map(|header| format!("#include \"{}\"\n", header.path));
+    let check = "_Static_assert(
+        SpvOpIAdd == 128 && GLSLstd450Sin == 13 && OpenCLstd_SAbs_diff == 142, \"\");\n";
     let source = includes.collect::<String>() + check;
     run_with("use.c", &source, "cc -std=c11 -DSPV_ENABLE_UTILITY_CODE -Werror -fsyntax-only use.c");
 }
@@ -53,13 +52,16 @@ fn the_cpp_headers_compile() {
         &format!("#include \"spirv.hpp\"\n#include \"OpenCL.std.h\"\n{check}"),
         command,
     );
-    let check = "static_assert(unsigned(spv::LoopControlMask::Unroll | spv::LoopControlMask::DontUnroll) == 3, \"\");";
+    let check = "using Mask = spv::LoopControlMask;
+        static_assert(unsigned(Mask::Unroll | Mask::DontUnroll) == 3, \"\");";
     run_with("use.cpp", &format!("#include \"spirv.hpp11\"\n{check}"), command);
 }
 
 #[test]
 fn the_rust_module_compiles() {
-    let source = "mod spirv; const _: () = assert!(spirv::Op::OpIAdd.0 == 128 && spirv::LoopControl::DontUnroll.0 == 2);";
+    let source = "mod spirv;
+        const _: () = assert!(spirv::Op::OpIAdd.0 == 128);
+        const _: () = assert!(spirv::LoopControl::DontUnroll.0 == 2);";
     run_with(
         "lib.rs",
         source,
@@ -84,8 +86,9 @@ fn the_json_header_gives_masks_as_shifts() {
     let document: serde_json::Value =
         serde_json::from_str(&headers(Grammar::builtin(), Language::Json)[0].text).unwrap();
     assert_eq!(document["spv"]["meta"]["MagicNumber"], 0x0723_0203);
-    let masks = document["spv"]["enum"].as_array().unwrap().iter().filter(|it| it["Type"] == "Bit");
-    assert_eq!(masks.map(|it| &it["Values"]["Grad"]).next().unwrap(), 2);
+    let enumerations = document["spv"]["enum"].as_array().unwrap();
+    let first_mask = enumerations.iter().find(|enumeration| enumeration["Type"] == "Bit").unwrap();
+    assert_eq!(first_mask["Values"]["Grad"], 2);
 }
 
 #[test]
@@ -105,6 +108,6 @@ fn each_language_spells_names_as_its_published_header_does() {
         ("OpenCL.std.h", "OpenCLstd_S_Upsample = 165,"),
     ] {
         let header = headers.iter().find(|header| header.path == path).unwrap();
-        assert!(header.text.lines().any(|it| it.trim() == line), "{path} lacks {line}");
+        assert!(header.text.lines().any(|written| written.trim() == line), "{path} lacks {line}");
     }
 }

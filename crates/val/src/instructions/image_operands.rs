@@ -74,7 +74,7 @@ pub fn check(
     }
 
     combination(cx, site, image, access, mask)?;
-    let mut parameters = Parameters { site: site, next: position + 1 };
+    let mut parameters = Parameters { site, next: position + 1 };
     for bit in cx.module.grammar().kind(KindId::ImageOperands).values_in(mask.0) {
         parameters.check(image, access, mask, Operands(bit))?;
     }
