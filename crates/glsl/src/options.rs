@@ -1,7 +1,7 @@
 //! What a caller can choose, and what comes back.
 
 use spirant_spirv::{self as spirv, TargetEnv};
-use spirant_syntax::{Client, Define, Report, Severity, Source, Stage, Version};
+use spirant_syntax::{Client, Define, GlslVersion, Report, Severity, Source, Stage};
 
 use crate::builtins::Limit;
 use crate::{Placement, ReflectionOptions, RelaxedRules, ResourceLimits};
@@ -68,9 +68,9 @@ pub struct Options {
     /// Whether each module is validated, so that an invalid one is an error.
     pub validate: bool,
     /// The version of a file without `#version`.
-    pub default_version: Version,
+    pub default_version: GlslVersion,
     /// A version that overrides each file's own.
-    pub forced_version: Option<Version>,
+    pub forced_version: Option<GlslVersion>,
     /// They apply in order.
     pub defines: Vec<Define>,
     /// Text that is read after `#version` and `defines`.
@@ -171,7 +171,7 @@ impl Default for Options {
             spirv_version: spirv::Version::V1_0,
             vulkan_version: (1, 0),
             validate: true,
-            default_version: Version::DESKTOP_110,
+            default_version: GlslVersion::DESKTOP_110,
             forced_version: None,
             defines: Vec::new(),
             preamble: String::new(),

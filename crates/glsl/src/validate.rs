@@ -1,25 +1,39 @@
 //! The net under the compiler: each module is validated for its target before anyone gets it.
 
 use spirant_spirv::{Client as Api, Grammar, Module, TargetEnv};
-use spirant_syntax::{Client, Diagnostic, Session, Span};
+use spirant_syntax::{Client, Code, Diagnostic, Session, Span};
 
+use crate::analysis::StageProgram;
 use crate::builtins::Extension;
-use crate::ir::Program;
-use crate::{DebugInfo, Options, codegen, debug};
+use crate::{DebugInfo, Options, codegen};
 
-/// Validates the module of a program, and blames a broken rule on the line that it comes from.
+/// Validates the module of a stage, and blames a broken rule on the line that it comes from.
 pub fn check(
     words: &[u32],
-    program: &Program,
+    stage: &StageProgram,
     session: &Session,
     options: &Options,
 ) -> Result<(), Box<Diagnostic>> {
-    let validate = if program.extensions.has(Extension::EXT_spirv_intrinsics) {
-        validate
+    let has_intrinsics = stage.program.extensions.has(Extension::EXT_spirv_intrinsics);
+    let verdict =
+        if has_intrinsics { validate(words, options) } else { validate_strictly(words, options) };
+    let Err(error) = verdict else { return Ok(()) };
+    let (error, span) = locate(stage, session, options).unwrap_or((error, stage.end));
+
+    // With intrinsics a shader writes SPIR-V itself, so an invalid module is its own fault.
+    let mut diagnostic = if has_intrinsics {
+        let message = format!("this gives SPIR-V that is not valid: {}", error.message);
+        Diagnostic::error(Code::InvalidModule, span, message)
     } else {
-        validate_strictly
+        let message =
+            format!("internal error: the compiler generated invalid SPIR-V: {}", error.message);
+        Diagnostic::error(Code::InvalidModule, span, message)
+            .help("this is a fault in spirant; please report it with the shader")
     };
-    validate(words, options).map_err(|error| Box::new(explain(error, program, session, options)))
+    if let Some(instruction) = error.instruction {
+        diagnostic = diagnostic.note(format!("the instruction is `{}`", instruction.text.trim()));
+    }
+    Err(Box::new(diagnostic))
 }
 
 /// Validates a module that was compiled with these options, unless they turn validation off.
@@ -66,42 +80,20 @@ fn environment(options: &Options) -> TargetEnv {
     TargetEnv::ALL.iter().copied().find(fits).unwrap_or_default()
 }
 
+/// Generates the module again, with marks, to find where its fault comes from. It is `None` if the fault is in the debug information.
 #[cold]
-fn explain(
-    error: spirant_val::ValidationError,
-    program: &Program,
+fn locate(
+    stage: &StageProgram,
     session: &Session,
     options: &Options,
-) -> Diagnostic {
+) -> Option<(spirant_val::ValidationError, Span)> {
     let with_lines = Options { debug_info: DebugInfo::Lines, ..options.clone() };
-    let marked = codegen::generate(program, session, &with_lines).unwrap_or_default();
-    let (plain, spans) = debug::take_marks(&marked);
-    let (error, span) = match validate_strictly(&plain, options) {
-        Err(error) => {
-            let span = error
-                .instruction
-                .as_ref()
-                .and_then(|instruction| spans.get(instruction.index).copied());
-            (error, span.unwrap_or(Span::NONE))
-        }
-        // The fault is in the debug information.
-        Ok(()) => (error, Span::NONE),
-    };
+    let generated = codegen::generate(&stage.program, &session.names, &with_lines).ok()?;
+    let error = validate_strictly(&generated.words, options).err()?;
 
-    // With intrinsics a shader writes SPIR-V itself, so an invalid module is its own fault.
-    let diagnostic = if program.extensions.has(Extension::EXT_spirv_intrinsics) {
-        Diagnostic::error(span, format!("this gives SPIR-V that is not valid: {}", error.message))
-    } else {
-        Diagnostic::error(
-            span,
-            format!("internal error: the compiler generated invalid SPIR-V: {}", error.message),
-        )
-        .help("this is a fault in spirant; please report it with the shader")
-    };
-    match error.instruction {
-        Some(instruction) => {
-            diagnostic.note(format!("the instruction is `{}`", instruction.text.trim()))
-        }
-        None => diagnostic,
-    }
+    let module = Module::parse(&generated.words[..], Grammar::builtin()).ok();
+    let blamed = module.as_ref().zip(error.instruction.as_ref());
+    let span =
+        blamed.and_then(|(module, instruction)| generated.marks.span_of(module, instruction.index));
+    Some((error, span.unwrap_or(stage.end)))
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::lexer::token_length;
 use crate::quoted_token::quoted_token;
 use crate::token::Token;
-use crate::{Session, SourceMap, Span};
+use crate::{Code, Session, SourceMap, Span};
 
 /// Whether a report stops the compilation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,7 @@ pub enum Severity {
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub severity: Severity,
+    pub code: Code,
     pub message: String,
     pub span: Span,
     /// Other places that explain it. A label on `span` itself is shown under the mark.
@@ -32,9 +33,10 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     #[cold]
-    pub fn error(span: Span, message: impl Into<String>) -> Self {
+    pub fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,
+            code,
             message: message.into(),
             span,
             labels: Vec::new(),
@@ -45,8 +47,8 @@ impl Diagnostic {
     }
 
     #[cold]
-    pub fn warning(span: Span, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(span, message) }
+    pub fn warning(code: Code, span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(code, span, message) }
     }
 
     #[must_use]
@@ -92,6 +94,8 @@ pub struct Excerpt {
 pub struct Report {
     /// Whether it stops the compilation.
     pub severity: Severity,
+    /// What kind of mistake it is.
+    pub code: Code,
     /// What is wrong, in one line.
     pub message: String,
     /// The token or directive that the forms of glslc and glslang quote. It is empty for a syntax
@@ -114,6 +118,7 @@ impl Report {
     pub fn error(message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,
+            code: Code::Other,
             message: message.into(),
             token: String::new(),
             place: None,
@@ -151,6 +156,7 @@ pub(crate) fn resolve_all(session: &Session) -> Vec<Report> {
         } else if counts[severity as usize] == MAX_REPORTS + 1 {
             reports.push(Report {
                 severity,
+                code: Code::Limit,
                 ..Report::error(format!("only the first {MAX_REPORTS} are shown"))
             });
         }
@@ -162,6 +168,7 @@ fn resolve(session: &Session, diagnostic: &Diagnostic) -> Report {
     let map = &session.sources;
     let mut report = Report {
         severity: diagnostic.severity,
+        code: diagnostic.code,
         token: quoted_token(map, diagnostic),
         notes: diagnostic.notes.clone(),
         help: diagnostic.help.clone(),

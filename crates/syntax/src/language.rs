@@ -179,6 +179,16 @@ impl GlslVersion {
     pub fn at_least(self, desktop: u16, es: u16) -> bool {
         self.number >= if self.is_es() { es } else { desktop }
     }
+
+    /// Whether this is ESSL of this number or a later one.
+    pub fn is_es_from(self, number: u16) -> bool {
+        self.is_es() && self.number >= number
+    }
+
+    /// Whether this is desktop GLSL of this number or a later one.
+    pub fn is_desktop_from(self, number: u16) -> bool {
+        !self.is_es() && self.number >= number
+    }
 }
 
 /// As written after `#version`.

@@ -4,12 +4,14 @@
 //! share its names, spans and tree, so a handle from one file means the same in another.
 
 pub mod ast;
+mod code;
 mod diagnostic;
 mod file_name;
 mod interner;
 mod language;
 mod lexer;
 mod literal;
+mod outline;
 mod parser;
 mod preprocessor;
 mod quoted_token;
@@ -19,10 +21,12 @@ mod source_map;
 mod token;
 mod word;
 
+pub use code::Code;
 pub use diagnostic::{Diagnostic, Excerpt, Report, Severity};
 pub use file_name::{name_from_bytes, name_to_bytes};
 pub use interner::{Interner, Symbol};
 pub use language::{Client, GlslVersion, Profile, Stage};
+pub use outline::{Include, Location, MacroName, Outline};
 pub use parser::MAX_NESTING;
 pub use preprocessor::{
     Behavior, Define, ExtensionDirective, IncludeKind, IncludeRequest, Includer, NoIncludes,
@@ -32,16 +36,15 @@ pub use render::{Format, printable};
 pub use source::Source;
 pub use source_map::{FileId, Position, SourceMap, Span};
 
-/// The short name, for code that deals with no version of SPIR-V.
-pub type Version = GlslVersion;
-
-/// Everything that is known about the text of one compilation. The fields borrow apart.
+/// Everything that is known about the text of one compilation. The fields are public, so that one can be changed while another is read.
 #[derive(Default)]
 pub struct Session {
     pub names: Interner,
     pub sources: SourceMap,
     pub ast: ast::Ast,
     pub diagnostics: Vec<Diagnostic>,
+    /// The preprocessor fills this if it is there. A missing include then does not end the work.
+    pub outline: Option<Outline>,
 }
 
 impl Session {

@@ -52,7 +52,7 @@ impl Span {
     }
 }
 
-/// A distinct file of the session. They count up from zero.
+/// A distinct file of one compilation. They count up from zero, in the order in which they are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FileId(pub u32);
 

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use spirant_syntax::{Client, Profile, Stage, Version};
+use spirant_syntax::{Client, GlslVersion, Profile, Stage};
 
 use super::{Extension, Pooled, Run};
 
@@ -77,7 +77,7 @@ impl Verdict {
 /// The language in force at one place of a shader.
 #[derive(Clone, Copy)]
 pub struct Dialect {
-    pub version: Version,
+    pub version: GlslVersion,
     pub stage: Stage,
     pub client: Client,
     /// Whether Vulkan has what it otherwise leaves to OpenGL.

@@ -9,6 +9,8 @@ use super::Checker;
 use crate::builtins::{At, Extension, Feature, Limit, VariableRow};
 use crate::ir::*;
 
+const SWIZZLE_SETS: [&[u8; 4]; 3] = [b"xyzw", b"rgba", b"stpq"];
+
 impl Checker<'_> {
     #[inline(never)]
     pub(super) fn index(&mut self, base: ast::ExprId, index: ast::ExprId) -> ExprId {
@@ -26,9 +28,11 @@ impl Checker<'_> {
     fn element(&mut self, base: ExprId, index: ExprId, span: Span) -> ExprId {
         let ty = self.ty(base);
         let index_type = self.ty(index);
+        // GLSL §5.7: an index is an integer. GL_EXT_buffer_reference2 makes `p[i]` mean `p + i`.
         if !index_type.is_integer_scalar() {
             return invalid!(
                 self,
+                Index,
                 span,
                 "an index must be an integer, not `{}`",
                 self.spell(index_type)
@@ -36,7 +40,7 @@ impl Checker<'_> {
         } else if ty.is_reference() {
             return self.binary(BinaryOp::Add, base, index, span);
         } else if !ty.is_array() && (ty.is_scalar() || !self.program.types.is_arithmetic(ty)) {
-            return invalid!(self, span, "`{}` cannot be indexed", self.spell(ty));
+            return invalid!(self, Index, span, "`{}` cannot be indexed", self.spell(ty));
         } else if index_type.scalar().bits() == 64 {
             self.require(Feature::WideIndex, span);
         }
@@ -44,21 +48,19 @@ impl Checker<'_> {
         let types = &self.program.types;
         let element = types.element(ty);
         let count = types.parts(ty);
-        let is_computed =
-            |size: ExprId| !matches!(self.program[size].kind, ExprKind::SpecConstant(_));
-        let is_open = matches!(types.as_array(ty), Some((_, Size::Specialized(size, _))) if is_computed(size))
-            || ty.is_parametric() && types.contents(ty).has(Contents::SPECIALIZED)
-            || types.is_cooperative_matrix(ty);
+        let has_fixed_count = self.has_fixed_count(ty);
         let position = self.program.fixed_integer(index);
 
+        // GLSL §4.1.9: a constant index must be in range. An array of no size has the count 0.
+        let is_out_of_range = |position: i128| {
+            let end = if has_fixed_count { count.into() } else { i32::MAX.into() };
+            position < 0 || count > 0 && position >= end
+        };
         match position {
-            Some(position)
-                if position < 0
-                    || position >= i32::MAX.into() && count > 0
-                    || !is_open && count > 0 && position >= count.into() =>
-            {
+            Some(position) if is_out_of_range(position) => {
                 return invalid!(
                     self,
+                    Index,
                     span,
                     "index {position} is out of range for `{}`",
                     self.spell(ty)
@@ -82,7 +84,26 @@ impl Checker<'_> {
             expr.value =
                 whole.value + position as u32 * self.program.types.summary(element).components;
         }
-        self.settle(expr, is_known && !is_open)
+        self.settle(expr, is_known && has_fixed_count)
+    }
+
+    /// Whether a constant index can be checked against the number of elements. As in glslang, a
+    /// size that is one specialization constant counts as its default.
+    fn has_fixed_count(&self, ty: Type) -> bool {
+        let types = &self.program.types;
+        match types.as_array(ty) {
+            Some((_, Size::Specialized(size, _))) => {
+                matches!(self.program[size].kind, ExprKind::SpecConstant(_))
+            }
+            Some(_) => true,
+            None => {
+                !types.contents(ty).has(Contents::SPECIALIZED) && !types.is_cooperative_matrix(ty)
+            }
+        }
+    }
+
+    fn is_sample_mask(&self, id: ExprId) -> bool {
+        self.built_in_row(id).is_some_and(|row| row.built_in == Some(BuiltIn::SampleMask))
     }
 
     /// The row of a built-in variable or member.
@@ -96,14 +117,14 @@ impl Checker<'_> {
     /// Records a constant index into an array of no size.
     fn note_extent(&mut self, array: ExprId, extent: u32, span: Span) {
         if let Some(row) = self.built_in_row(array) {
-            let is_mask = row.built_in == Some(BuiltIn::SampleMask);
-            let most = if is_mask {
+            // GLSL §7.1.5: `gl_SampleMask` has a word for each 32 samples.
+            let most = if self.is_sample_mask(array) {
                 Some((self.limit(Limit::MaxSamples) + 31) / 32)
             } else {
                 row.limit.map(|limit| self.limit(limit))
             };
             if let Some(most) = most.filter(|&most| i64::from(extent) > most.into()) {
-                error!(self, span, "`{}` has at most {most} elements", row.name.get());
+                error!(self, Limit, span, "`{}` has at most {most} elements", row.name.get());
             }
         }
 
@@ -141,11 +162,9 @@ impl Checker<'_> {
         let is_opaque =
             self.program.types.contents(base).has(Contents::OPAQUE) && !base.is_aggregate();
 
+        // GLSL §4.1.9: only constants can index an array that has no size yet.
         if self.program.types.is_unsized(ty) && !self.is_runtime_array(array) {
             let variable = root.filter(|_| self.program.whole(array).is_none());
-            let is_mask = self
-                .built_in_row(array)
-                .is_some_and(|row| row.built_in == Some(BuiltIn::SampleMask));
             match variable {
                 Some(id) if storage.is_resource() && (is_block || is_opaque) => {
                     self.program[id].is_runtime_sized =
@@ -156,28 +175,37 @@ impl Checker<'_> {
                 Some(id)
                     if self.stage() != Stage::Geometry
                         && self.size_from_stage(&self.program[id]).is_some() => {}
-                _ if is_mask => {}
-                _ => error!(self, span, "an array needs a size before a variable can index it"),
+                _ if self.is_sample_mask(array) => {}
+                _ => error!(
+                    self,
+                    ArraySize, span, "an array needs a size before a variable can index it"
+                ),
             }
         }
 
+        // A specialization constant is a constant by the time that the shader runs.
         if self.program[index].constness == Constness::Specialized {
-        } else if is_block
+            return;
+        }
+        if is_block
             && storage == Storage::Buffer
             && self.is_es()
             && !self.has(Feature::DescriptorIndexing)
         {
-            error!(self, span, "in ESSL, an array of buffer blocks needs a constant index");
+            error!(self, Index, span, "in ESSL, an array of buffer blocks needs a constant index");
         } else if is_block && storage == Storage::Uniform
             || base.as_image().is_some() && self.dialect.version.at_least(130, 300)
         {
             self.require(Feature::DynamicOpaqueIndex, span);
         } else if storage == Storage::Out
             && self.stage() == Stage::Fragment
-            && self.dialect.version.at_least(u16::MAX, 300)
+            && self.dialect.version.is_es_from(300)
             && self.built_in_row(array).is_none()
         {
-            error!(self, span, "in ESSL, an array of fragment outputs needs a constant index");
+            error!(
+                self,
+                Index, span, "in ESSL, an array of fragment outputs needs a constant index"
+            );
         }
     }
 
@@ -199,19 +227,23 @@ impl Checker<'_> {
                 base = self.dereference(base, id);
                 id
             }
-            _ => return invalid!(self, name.span, "`{}` has no members", self.spell(ty)),
+            _ => return invalid!(self, NoMember, name.span, "`{}` has no members", self.spell(ty)),
         };
+
         let Some(position) = self.program.types[id].position(name.symbol) else {
             return self.missing_member(id, name);
         };
         if let Some(row) = self.program.types[id].members[position].built_in {
             self.require_name(row.gate, name);
         }
+        let member_type = self.program.types[id].members[position].ty;
+        self.note_use(name, Referent::Member(id, name.symbol), member_type);
         self.select_member(base, position as u32)
     }
 
     #[cold]
     fn missing_member(&mut self, id: StructId, name: Name) -> ExprId {
+        // A built-in block may lack the member only for want of an extension.
         let group = self.program.types[id]
             .members
             .first()
@@ -227,6 +259,7 @@ impl Checker<'_> {
 
         error!(
             self,
+            NoMember,
             name.span,
             "`{}` has no member `{}`",
             self.spell(Type::structure(id)),
@@ -247,6 +280,7 @@ impl Checker<'_> {
         if ty.is_error() {
             return ExprId::NONE;
         }
+
         let mut expr = Expr { kind: ExprKind::Member(base, index), ty, precision, ..whole };
         if whole.has_value() {
             expr.value += self.program.types.first_component(id, index);
@@ -254,29 +288,29 @@ impl Checker<'_> {
         self.settle(expr, true)
     }
 
+    /// GLSL §5.5: up to four letters from one set, each naming a component that the vector has.
     fn swizzle(&mut self, base: ExprId, name: Name) -> ExprId {
         let ty = self.ty(base);
         let text = self.text(name.symbol).as_bytes();
         let size = if ty.is_numeric() { ty.rows() } else { 4 };
-        let set = [b"xyzw", b"rgba", b"stpq"]
-            .into_iter()
-            .find(|set| set.contains(&text[0]))
-            .unwrap_or(b"xyzw");
+        let set =
+            SWIZZLE_SETS.into_iter().find(|set| set.contains(&text[0])).unwrap_or(SWIZZLE_SETS[0]);
         let mut swizzle = Swizzle { len: text.len().min(4) as u8, components: [0; 4] };
 
         for (index, letter) in text.iter().enumerate() {
-            match set.iter().position(|it| it == letter) {
+            match set.iter().position(|known| known == letter) {
                 Some(component) if index < 4 && (component as u32) < size => {
                     swizzle.components[index] = component as u8
                 }
                 _ => {
-                    let letters = [b"xyzw", b"rgba", b"stpq"]
+                    let letters = SWIZZLE_SETS
                         .map(|set| String::from_utf8_lossy(&set[..size.min(4) as usize]))
                         .join("`, `");
                     let ty = self.spell(ty);
                     let text = self.text(name.symbol);
                     return invalid!(
                         self,
+                        NoMember,
                         name.span,
                         "`{ty}` has no `{text}`; a swizzle is up to four letters from one of \
                          `{letters}`"
@@ -308,6 +342,7 @@ impl Checker<'_> {
         })
     }
 
+    /// `length()` is the only method (GLSL §4.1.9 and §5.5).
     #[inline(never)]
     pub(super) fn method(&mut self, base: ast::ExprId, name: Name) -> ExprId {
         let Some(base) = self.expression(base).present() else { return ExprId::NONE };
@@ -316,14 +351,13 @@ impl Checker<'_> {
         let is_wide = self.text(name.symbol) == "length64"
             && self.dialect.extensions.has(Extension::EXT_shader_64bit_indexing);
         if self.text(name.symbol) != "length" && !is_wide {
-            return invalid!(self, span, "the only method is `length()`");
+            return invalid!(self, NoMember, span, "the only method is `length()`");
         }
 
         let result = if is_wide { Type::of(spirant_fold::ScalarType::I64) } else { Type::INT };
-        self.require(
-            if ty.is_array() { Feature::ArrayObjects } else { Feature::VectorLength },
-            span,
-        );
+        let feature = if ty.is_array() { Feature::ArrayObjects } else { Feature::VectorLength };
+        self.require(feature, span);
+
         let types = &self.program.types;
         let size = match (types.as_array(ty), types.as_parametric(ty)) {
             (Some((_, size)), _) => size,
@@ -341,53 +375,20 @@ impl Checker<'_> {
             }
             (_, Some(parametric)) if types.is_arithmetic(ty) => parametric.arguments[0],
             _ if ty.is_vector() || ty.is_matrix() => Size::Literal(types.parts(ty)),
-            _ => return invalid!(self, span, "`{}` has no length", self.spell(ty)),
+            _ => return invalid!(self, NoMember, span, "`{}` has no length", self.spell(ty)),
         };
+
         let length = match size {
             Size::Literal(size) => self.scalar(result, size.into()),
             Size::Specialized(size, _) => self.convert(size, result),
-            Size::Unsized
-                if self
-                    .program
-                    .path(base)
-                    .any(|part| matches!(self.program[part].kind, ExprKind::Dereference(..))) =>
-            {
-                return invalid!(
-                    self,
-                    span,
-                    "the length of an array behind a buffer reference is not known"
-                );
-            }
-            Size::Unsized if self.is_runtime_array(base) => {
-                if self
-                    .program
-                    .member(base)
-                    .is_some_and(|member| member.qualifiers.storage != Storage::Buffer)
-                {
-                    impossible!(
-                        self,
-                        span,
-                        "the length of an array of no size is known only in a `buffer` block"
-                    );
-                }
-
-                return self.add(Expr {
-                    has_effects: self.program[base].has_effects,
-                    precision: Precision::High,
-                    ..Expr::new(ExprKind::Length(base), result)
-                });
-            }
-            Size::Unsized
-                if self
-                    .built_in_row(base)
-                    .is_some_and(|row| row.built_in == Some(BuiltIn::SampleMask)) =>
-            {
+            Size::Unsized if self.is_sample_mask(base) => {
                 self.scalar(result, (self.limit(Limit::MaxSamples) as u32).div_ceil(32).into())
             }
-            Size::Unsized => {
-                return invalid!(self, span, "an array needs a size before `length()` can be used");
-            }
+            Size::Unsized => return self.runtime_length(base, result, span),
         };
+
+        // As in glslang, the length of a long or cooperative vector is no constant unless it must
+        // be.
         let is_left_to_device = (self.program.types.class(ty) == Some(Class::CoopVec)
             || ty.is_vector() && ty.rows() > 4)
             && !self.wants_constant;
@@ -403,6 +404,45 @@ impl Checker<'_> {
             constness: Constness::Runtime,
             value: Expr::NO_VALUE,
             ..self.program[length]
+        })
+    }
+
+    /// The length of an array that has no size, which only the last member of a buffer has.
+    fn runtime_length(&mut self, array: ExprId, result: Type, span: Span) -> ExprId {
+        let is_dereference =
+            |part: ExprId| matches!(self.program[part].kind, ExprKind::Dereference(..));
+        if self.program.path(array).any(is_dereference) {
+            return invalid!(
+                self,
+                ArraySize,
+                span,
+                "the length of an array behind a buffer reference is not known"
+            );
+        }
+        if !self.is_runtime_array(array) {
+            return invalid!(
+                self,
+                ArraySize,
+                span,
+                "an array needs a size before `length()` can be used"
+            );
+        }
+        if self
+            .program
+            .member(array)
+            .is_some_and(|member| member.qualifiers.storage != Storage::Buffer)
+        {
+            impossible!(
+                self,
+                span,
+                "the length of an array of no size is known only in a `buffer` block"
+            );
+        }
+
+        self.add(Expr {
+            has_effects: self.program[array].has_effects,
+            precision: Precision::High,
+            ..Expr::new(ExprKind::Length(array), result)
         })
     }
 }

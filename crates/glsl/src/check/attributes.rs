@@ -1,6 +1,8 @@
-//! Attributes in double brackets, on loops, selections and functions.
+//! Attributes in double brackets, on loops, selections and functions
+//! (GL_EXT_control_flow_attributes).
 
 use spirant_spirv::{FunctionControl, LoopControl, Version};
+use spirant_syntax::Code;
 use spirant_syntax::ast;
 
 use super::Checker;
@@ -33,13 +35,18 @@ impl Checker<'_> {
         let Some((gate, Meaning::Attribute(place, value, takes_number))) =
             row.map(|row| (row.gate, row.meaning))
         else {
-            self.warn(span, format!("unknown attribute `{}`", self.text(name.symbol)));
+            self.warn(
+                Code::Attribute,
+                span,
+                format!("unknown attribute `{}`", self.text(name.symbol)),
+            );
             return None;
         };
         if !self.require_name(gate, name) {
             return None;
         }
 
+        // `None` if the arguments do not fit, and `Some(None)` if there rightly is no number.
         let number = match (&self.ast[attribute.arguments], takes_number) {
             ([], false) => Some(None),
             ([], true) if value == LoopControl::MultipleWaitQueuesQCOM.0 => Some(Some(0)),
@@ -53,8 +60,10 @@ impl Checker<'_> {
             }
             _ => None,
         };
+
         if number.is_none() || !places.contains(&place) {
             self.warn(
+                Code::Attribute,
                 span,
                 format!(
                     "`{}` is ignored: it does not apply here, or not with these arguments",
@@ -76,9 +85,11 @@ impl Checker<'_> {
         if attributes.is_empty() {
             return Control::default();
         }
+
         let mut items: Vec<(u32, Option<u32>)> = Vec::new();
         for attribute in &self.ast[attributes] {
             let Some((_, bit, number)) = self.attribute(attribute, &[place]) else { continue };
+            // A hint that the target's SPIR-V lacks is dropped, as it changes no result.
             let since = match LoopControl(bit) {
                 LoopControl::Unroll
                 | LoopControl::DontUnroll
@@ -90,19 +101,21 @@ impl Checker<'_> {
                 CONTRADICTIONS.iter().any(|pair| pair[0].0 | pair[1].0 == other | bit)
                     || other == bit
             };
-            if self.options.spirv_version >= since && !items.iter().any(|item| contradicts(item.0))
-            {
+            let is_contradicted = items.iter().any(|&(other, _)| contradicts(other));
+            if self.options.spirv_version >= since && !is_contradicted {
                 items.push((bit, number));
             }
         }
 
+        // SPIR-V §3.2.22: the numbers follow in the order of their bits.
         items.sort_unstable();
         let start = self.program.values.len() as u32;
-        self.program.values.extend(items.iter().filter_map(|item| item.1.map(u64::from)));
-        Control {
-            mask: items.iter().fold(0, |mask, item| mask | item.0),
-            parameters: (start, self.program.values.len() as u32),
+        let mut mask = 0;
+        for (bit, number) in items {
+            mask |= bit;
+            self.program.values.extend(number.map(u64::from));
         }
+        Control { mask, parameters: (start, self.program.values.len() as u32) }
     }
 
     pub(super) fn function_attributes(
@@ -119,7 +132,9 @@ impl Checker<'_> {
                 Some((_, bit, _)) if self.program[id].control.0 & !bit != 0 => {
                     error!(
                         self,
-                        attribute.name.span, "a function cannot be both `inline` and `noinline`"
+                        Attribute,
+                        attribute.name.span,
+                        "a function cannot be both `inline` and `noinline`"
                     );
                 }
                 Some((_, bit, _)) => self.program[id].control = FunctionControl(bit),

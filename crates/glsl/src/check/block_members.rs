@@ -1,6 +1,7 @@
 //! The members of an interface block: their qualifiers, locations and offsets.
 
-use spirant_syntax::{Span, Stage, ast};
+use spirant_syntax::Code;
+use spirant_syntax::{Span, Stage, Symbol, ast};
 
 use super::Checker;
 use crate::builtins::{Feature, Place};
@@ -24,6 +25,9 @@ impl Checker<'_> {
         self.members(id, members, storage, |this, member, written| {
             this.check_block_member(member, outer, written)
         });
+
+        // GLSL §4.1.9 lets linking size any member. ESSL lets only the last of a buffer have no
+        // size.
         let count = self.program.types[id].members.len();
         for index in 0..count {
             let Member { ty, span, .. } = self.program.types[id].members[index];
@@ -31,14 +35,11 @@ impl Checker<'_> {
             let is_unsized = self.program.types.is_unsized(ty);
             let is_built_in = is_unsized
                 && self.text(self.program.types[id].members[index].name).starts_with("gl_");
-            self.require_sizes(
-                ty,
-                !self.is_es()
-                    || is_built_in
-                    || is_last && storage.is_resource()
-                    || self.stage() == Stage::Mesh,
-                span,
-            );
+            let may_be_unsized = !self.is_es()
+                || is_built_in
+                || is_last && storage.is_resource()
+                || self.stage() == Stage::Mesh;
+            self.require_sizes(ty, may_be_unsized, span);
             if self.is_es() && is_unsized && storage == Storage::Uniform && is_last {
                 self.require(Feature::UnsizedUniformMember, span);
             }
@@ -51,19 +52,22 @@ impl Checker<'_> {
         self.program.types.summarize(id);
         for (span, message) in link::offset_faults(self.program, self.names, self.options, id, span)
         {
-            self.report(span, message);
+            self.report(Code::Layout, span, message);
         }
     }
 
+    /// GLSL §4.3.9. `written` is the span of the member's type.
     fn check_block_member(&mut self, member: &mut Member, block: &Qualifiers, written: Span) {
         let storage = block.storage;
         let span = member.span;
         let ty = member.ty;
-        let contents = self.program.types.contents(ty);
         let qualifiers = &mut member.qualifiers;
+
+        // A member may repeat the storage of its block.
         if ![Storage::None, storage].contains(&qualifiers.storage) {
             error!(
                 self,
+                Qualifier,
                 written,
                 "a member of a `{}` block cannot be `{}`",
                 storage.word(),
@@ -78,26 +82,50 @@ impl Checker<'_> {
         if qualifiers.flags.has(Flags::MEMORY) && storage.is_varying() {
             error!(
                 self,
-                span, "a member of an input or output block cannot have a memory qualifier"
+                Qualifier,
+                span,
+                "a member of an input or output block cannot have a memory qualifier"
             );
         }
 
         if qualifiers.flags.has(Flags::NONUNIFORM) && storage == Storage::In {
-            error!(self, span, "a member of a block cannot be `nonuniformEXT`");
+            error!(self, Qualifier, span, "a member of a block cannot be `nonuniformEXT`");
         }
         qualifiers.flags = qualifiers.flags.with(block.flags);
+
+        // It may be the block itself, which would have no end.
+        let contents = self.program.types.contents(ty);
         if contents.has(Contents::BUFFER) && !storage.is_heap() {
-            // It may be the block itself, which would have no end.
             member.ty = Type::ERROR;
             return error!(
                 self,
+                Storage,
                 span,
                 "only a descriptor heap can contain `{}`, which is or holds a `buffer_type`",
                 self.spell(ty)
             );
-        } else if contents.has(Contents::OPAQUE) && !self.is_bindless(ty) && !storage.is_heap() {
+        }
+        self.check_member_type(member.name, qualifiers, ty, block, span);
+        self.check_member_layout(qualifiers, ty, block, span);
+
+        let ty = if qualifiers.flags.has(Flags::PER_VIEW) { self.with_views(ty, span) } else { ty };
+        member.ty = self.with_format(ty, &qualifiers.layout);
+    }
+
+    fn check_member_type(
+        &mut self,
+        name: Symbol,
+        qualifiers: &Qualifiers,
+        ty: Type,
+        block: &Qualifiers,
+        span: Span,
+    ) {
+        let storage = block.storage;
+        let contents = self.program.types.contents(ty);
+        if contents.has(Contents::OPAQUE) && !self.is_bindless(ty) && !storage.is_heap() {
             error!(
                 self,
+                Storage,
                 span,
                 "a block cannot contain `{}`, which is or holds an opaque type",
                 self.spell(ty)
@@ -105,50 +133,66 @@ impl Checker<'_> {
         } else if contents.has(Contents::COMBINED_SAMPLER | Contents::STATEFUL | Contents::COUNTER)
             && storage.is_heap()
         {
-            error!(self, span, "a descriptor heap cannot hold `{}`", self.spell(ty));
+            error!(self, Storage, span, "a descriptor heap cannot hold `{}`", self.spell(ty));
         } else if storage == Storage::ResourceHeap && contents.has(Contents::SAMPLER)
             || storage == Storage::SamplerHeap
                 && contents.has(Contents::RESOURCE | Contents::BUFFER)
         {
             error!(
                 self,
+                Storage,
                 span,
                 "samplers belong in a `samplerheap`, and all other descriptors in a `resourceheap`"
             );
         } else if contents.has(Contents::SPECIALIZED_VECTOR) && block.layout.has(Key::Packing) {
             error!(
                 self,
-                span, "a block cannot contain a vector whose size is a specialization constant"
+                Storage,
+                span,
+                "a block cannot contain a vector whose size is a specialization constant"
             );
         } else if contents.has(Contents::COOPERATIVE) {
-            error!(self, span, "a block cannot contain a cooperative matrix or vector");
+            error!(self, Storage, span, "a block cannot contain a cooperative matrix or vector");
         } else if contents.has(Contents::SUB_BYTE) {
-            error!(self, span, "a block cannot contain a float of fewer than 8 bits");
+            error!(self, Storage, span, "a block cannot contain a float of fewer than 8 bits");
         } else if storage.is_varying()
             && !contents.has(Contents::ERROR)
-            && !self.text(member.name).starts_with("gl_")
+            && !self.text(name).starts_with("gl_")
         {
             self.check_varying(qualifiers, ty, span);
         }
+    }
 
+    fn check_member_layout(
+        &mut self,
+        qualifiers: &mut Qualifiers,
+        ty: Type,
+        block: &Qualifiers,
+        span: Span,
+    ) {
+        // GLSL §4.4.2: a whole block goes to one stream and one buffer.
         for key in [Key::Stream, Key::XfbBuffer] {
-            let outer = block.layout.get(key).or(self.defaults[3].get(key)).unwrap_or(0);
+            let outer = block.layout.get(key).or(self.defaults.output.get(key)).unwrap_or(0);
             if qualifiers.layout.get(key).is_some_and(|own| own != outer) {
-                error!(self, span, "a member must have the `stream` and `xfb_buffer` of its block");
+                error!(
+                    self,
+                    Layout, span, "a member must have the `stream` and `xfb_buffer` of its block"
+                );
             }
         }
-        if qualifiers.layout.has(Key::XfbOffset) || qualifiers.layout.has(Key::XfbStride) {
+        if qualifiers.layout.has_any(&[Key::XfbOffset, Key::XfbStride]) {
             qualifiers.layout.inherit(&block.layout, &[Key::XfbBuffer]);
         }
-        if storage == Storage::Out {
+        if block.storage == Storage::Out {
             self.note_feedback(&mut qualifiers.layout, span);
         }
 
-        let is_placed = qualifiers.layout.has(Key::Offset) || qualifiers.layout.has(Key::Align);
+        // GLSL §4.4.5: the other layouts leave the offsets to the driver.
+        let is_placed = qualifiers.layout.has_any(&[Key::Offset, Key::Align]);
         if is_placed && matches!(block.layout.packing(), Some(Packing::Shared | Packing::Packed)) {
             error!(
                 self,
-                span, "`offset` and `align` need the layout `std140`, `std430` or `scalar`"
+                Layout, span, "`offset` and `align` need the layout `std140`, `std430` or `scalar`"
             );
         } else if qualifiers.layout.has(Key::Offset) && !self.generates_code() {
             self.require(Feature::MemberOffset, span);
@@ -156,11 +200,10 @@ impl Checker<'_> {
 
         qualifiers.layout.inherit(&block.layout, &[Key::Align]);
         self.check_layout_type(qualifiers, ty, Place::Member, span);
-        let ty = if qualifiers.flags.has(Flags::PER_VIEW) { self.with_views(ty, span) } else { ty };
-        member.ty = self.with_format(ty, &qualifiers.layout);
     }
 
-    /// Hands a block's location and capture offset on to its members, where those have their own.
+    /// GLSL §4.4.1 and §4.4.2: hands a block's location and capture offset on to its members, where
+    /// those have their own.
     fn place_members(&mut self, id: StructId, block: &mut Qualifiers, span: Span) {
         let mut members = self.program.types[id].take_members();
         let located =
@@ -170,13 +213,20 @@ impl Checker<'_> {
         if location.is_none() && located != 0 && located != members.len() {
             error!(
                 self,
-                span, "a block without a location needs one on all of its members, or on none"
+                MissingLayout,
+                span,
+                "a block without a location needs one on all of its members, or on none"
             );
         } else if location.is_none()
             && located == 0
             && members.iter().any(|member| member.qualifiers.layout.has(Key::Component))
         {
-            error!(self, span, "`component` on a member needs a `location` on it or its block");
+            error!(
+                self,
+                MissingLayout,
+                span,
+                "`component` on a member needs a `location` on it or its block"
+            );
         }
 
         let types = &self.program.types;
@@ -187,6 +237,7 @@ impl Checker<'_> {
             } else {
                 *ty
             };
+            // A member without a location follows the one before it.
             if let Some(own) =
                 qualifiers.layout.get(Key::Location).or(location).filter(|_| located != 0)
             {
@@ -211,14 +262,9 @@ impl Checker<'_> {
         if members.iter().any(|member| member.qualifiers.layout.has(Key::XfbOffset)) {
             self.check_layout_type(block, Type::structure(id), Place::Block, span);
             block.layout.remove(Key::XfbOffset);
-            block.layout.set(
-                Key::XfbBuffer,
-                block
-                    .layout
-                    .get(Key::XfbBuffer)
-                    .or(self.defaults[3].get(Key::XfbBuffer))
-                    .unwrap_or(0),
-            );
+            let buffer =
+                block.layout.get(Key::XfbBuffer).or(self.defaults.output.get(Key::XfbBuffer));
+            block.layout.set(Key::XfbBuffer, buffer.unwrap_or(0));
         }
         for member in members {
             self.program.types[id].push(member);

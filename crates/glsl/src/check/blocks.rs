@@ -1,4 +1,4 @@
-//! Interface blocks and buffer references.
+//! Interface blocks (GLSL §4.3.9) and buffer references.
 
 use spirant_syntax::ast::{self, Name};
 use spirant_syntax::{Span, Stage};
@@ -17,35 +17,21 @@ impl Checker<'_> {
             ..self.qualifiers(block.qualifiers, Storage::None)
         };
         if !self.scopes.is_global() {
-            return error!(self, span, "a block must be declared at global scope");
+            return error!(self, Storage, span, "a block must be declared at global scope");
         }
-        self.check_block_storage(&qualifiers, name.span);
-        self.check_flags(&qualifiers, name.span);
-        self.check_layout_place(
-            &mut qualifiers.layout,
-            qualifiers.storage,
-            Place::Block,
-            name.span,
-        );
-        self.inherit_defaults(&mut qualifiers);
-        self.check_packing(&qualifiers, name.span);
-        if qualifiers.layout.has(Key::Align)
-            && matches!(qualifiers.layout.packing(), Some(Packing::Shared | Packing::Packed))
-        {
-            error!(
-                self,
-                name.span, "`align` on a block needs the layout `std140`, `std430` or `scalar`"
-            );
-        }
+        self.check_block_qualifiers(&mut qualifiers, name.span);
 
-        let is_type =
-            qualifiers.layout.has(Key::BufferReference) || qualifiers.layout.has(Key::BufferType);
+        // With these layouts the block's name is a type, and it needs no instance.
+        let is_type = qualifiers.layout.has_any(&[Key::BufferReference, Key::BufferType]);
         let declared = is_type.then(|| self.reference_type(name, &qualifiers));
         // An earlier file may have given the type its members already.
         let is_open = |&id: &StructId| self.program.types[id].members.is_empty();
         let id = declared
             .filter(is_open)
             .unwrap_or_else(|| self.program.types.add_struct(Some(name.symbol)));
+        if !is_type {
+            self.note_declaration(name, Referent::Block(id), Type::structure(id));
+        }
         self.block_members(id, block.members, &mut qualifiers, name.span);
         if let Some(declared) = declared {
             self.defined_references.insert(declared);
@@ -73,11 +59,8 @@ impl Checker<'_> {
             return;
         }
 
-        if let Some(member) = self.program.types[id]
-            .members
-            .iter()
-            .find(|member| self.text(member.name).starts_with("gl_"))
-        {
+        let is_reserved = |member: &&Member| self.text(member.name).starts_with("gl_");
+        if let Some(member) = self.program.types[id].members.iter().find(is_reserved) {
             self.check_name(Name { symbol: member.name, span: member.span });
         }
         if !is_type {
@@ -90,21 +73,47 @@ impl Checker<'_> {
         }
 
         let variable = self.add_global(variable);
+        if let Some(written) = block.instance {
+            self.note_declaration(
+                written.name,
+                Referent::Variable(variable),
+                self.program[variable].ty,
+            );
+        }
         match instance {
             Some(instance) => self.declare(instance, Binding::Variable(variable)),
-            None => {
-                for index in 0..self.program.types[id].members.len() {
-                    let symbol = self.program.types[id].members[index].name;
-                    let span = name.span;
-                    match self.scopes.get_own(symbol) {
-                        Some(Binding::Member(same, _)) if same == variable => {}
-                        Some(earlier) if earlier != Binding::Poison => {
-                            self.redefinition(Name { symbol, span }, earlier)
-                        }
-                        _ => self.scopes.bind(symbol, Binding::Member(variable, index as u32)),
-                    }
+            None => self.declare_members(variable, id, name.span),
+        }
+    }
+
+    /// The members of a block that has no instance name are global names.
+    fn declare_members(&mut self, variable: VarId, block: StructId, span: Span) {
+        for index in 0..self.program.types[block].members.len() {
+            let symbol = self.program.types[block].members[index].name;
+            match self.scopes.get_own(symbol) {
+                Some(Binding::Member(same, _)) if same == variable => {}
+                Some(earlier) if earlier != Binding::Poison => {
+                    self.redefinition(Name { symbol, span }, earlier)
                 }
+                _ => self.scopes.bind(symbol, Binding::Member(variable, index as u32)),
             }
+        }
+    }
+
+    fn check_block_qualifiers(&mut self, qualifiers: &mut Qualifiers, span: Span) {
+        self.check_block_storage(qualifiers, span);
+        self.check_flags(qualifiers, span);
+        self.check_layout_place(&mut qualifiers.layout, qualifiers.storage, Place::Block, span);
+        self.inherit_defaults(qualifiers);
+        self.check_packing(qualifiers, span);
+
+        let is_left_to_driver =
+            matches!(qualifiers.layout.packing(), Some(Packing::Shared | Packing::Packed));
+        if qualifiers.layout.has(Key::Align) && is_left_to_driver {
+            error!(
+                self,
+                Layout, span, "`align` on a block needs the layout `std140`, `std430` or `scalar`"
+            );
         }
     }
 
@@ -116,11 +125,14 @@ impl Checker<'_> {
                 if self.generates_code()
                     && self.options.spirv_version < spirant_spirv::Version::V1_4 =>
             {
-                error!(self, span, "a `shared` block needs SPIR-V 1.4 or later");
+                error!(self, NotInTarget, span, "a `shared` block needs SPIR-V 1.4 or later");
             }
             (Storage::Shared, _) => _ = self.require(Feature::SharedBlock, span),
             (Storage::In, Stage::Vertex) | (Storage::Out, Stage::Fragment) => {
-                error!(self, span, "vertex inputs and fragment outputs cannot be in a block");
+                error!(
+                    self,
+                    Storage, span, "vertex inputs and fragment outputs cannot be in a block"
+                );
             }
             (Storage::In | Storage::Out, _) => _ = self.require(Feature::InOutBlock, span),
             (
@@ -134,6 +146,7 @@ impl Checker<'_> {
             ) => {
                 error!(
                     self,
+                    Storage,
                     span,
                     "a block must be `uniform`, `buffer`, `in` or `out`, not `{}`",
                     storage.word()
@@ -142,33 +155,36 @@ impl Checker<'_> {
             _ => {}
         }
 
-        if qualifiers.flags.has(
-            Flags::INTERPOLATION.with(Flags::CENTROID).with(Flags::SAMPLE).with(Flags::INVARIANT),
-        ) {
+        let for_members =
+            Flags::INTERPOLATION.with(Flags::CENTROID).with(Flags::SAMPLE).with(Flags::INVARIANT);
+        if qualifiers.flags.has(for_members) {
             error!(
                 self,
+                Qualifier,
                 span,
                 "interpolation qualifiers, `centroid`, `sample` and `invariant` go on the \
                  members of a block"
             );
         } else if qualifiers.flags.has(Flags::MEMORY) && storage.is_varying() {
-            error!(self, span, "an input or output block cannot have a memory qualifier");
+            error!(
+                self,
+                Qualifier, span, "an input or output block cannot have a memory qualifier"
+            );
         }
     }
 
+    /// GLSL §4.4.5: gives a block the packing and the order that it does not declare.
     pub(super) fn inherit_defaults(&mut self, qualifiers: &mut Qualifiers) {
         let storage = qualifiers.storage;
         let layout = &mut qualifiers.layout;
-        let is_record = layout.has(Key::PushConstant)
-            || layout.has(Key::ShaderRecord)
-            || layout.has(Key::HitObjectRecord);
-        if is_record && !layout.has(Key::Packing) {
+        if layout.has_any(&Key::RECORDS) && !layout.has(Key::Packing) {
             layout.set(Key::Packing, Packing::Std430 as u32);
         }
         if let Some(defaults) = self.default_layout(storage) {
             layout.inherit(defaults, &[Key::Packing, Key::RowMajor, Key::Stream]);
         }
 
+        // SPIR-V needs offsets, so there the default is no longer `shared`.
         let packing = match storage {
             Storage::Uniform | Storage::Buffer if !self.generates_code() => Packing::Shared,
             Storage::Uniform => Packing::Std140,
@@ -189,6 +205,7 @@ impl Checker<'_> {
             && let Kind::Reference(id) = ty.kind()
             && !self.defined_references.contains(&id)
         {
+            self.note_use(name, Referent::Type(ty), ty);
             return id;
         }
 
@@ -206,10 +223,9 @@ impl Checker<'_> {
         self.program.pragmas.physical_addresses |= !is_descriptor;
         // Its members must see that it is a descriptor.
         self.program.types.summarize(id);
-        self.declare(
-            name,
-            Binding::Type(if is_descriptor { Type::structure(id) } else { Type::reference(id) }),
-        );
+        let ty = if is_descriptor { Type::structure(id) } else { Type::reference(id) };
+        self.declare(name, Binding::Type(ty));
+        self.note_declaration(name, Referent::Type(ty), ty);
         id
     }
 
@@ -246,10 +262,12 @@ impl Checker<'_> {
         })
     }
 
+    /// Blocks of different storages may share a name, but nothing else may have it.
     fn declare_block_name(&mut self, name: Name, storage: Storage) {
         if let Some(earlier) = self.block_names.insert((name.symbol, storage as u8), name.span) {
             error!(
                 self,
+                Redeclaration,
                 name.span,
                 "there is already a `{}` block named `{}`",
                 storage.word(),
@@ -266,14 +284,10 @@ impl Checker<'_> {
         let storage = variable.qualifiers.storage;
         let layout = &variable.qualifiers.layout;
         let is_per_vertex = variable.is_per_vertex(self.stage());
-        let is_record = [Key::PushConstant, Key::ShaderRecord, Key::HitObjectRecord]
-            .iter()
-            .any(|&key| layout.has(key));
-        self.require_sizes(
-            variable.ty,
-            !self.is_es() || is_per_vertex || self.has(Feature::DescriptorIndexing),
-            span,
-        );
+        let is_record = layout.has_any(&Key::RECORDS);
+        let may_be_unsized =
+            !self.is_es() || is_per_vertex || self.has(Feature::DescriptorIndexing);
+        self.require_sizes(variable.ty, may_be_unsized, span);
 
         let dimensions =
             self.program.types.summary(variable.ty).depth - self.program.types[id].summary.depth;
@@ -281,9 +295,10 @@ impl Checker<'_> {
             .members
             .iter()
             .any(|member| member.qualifiers.layout.has(Key::Location));
-        if is_record && (layout.has(Key::Binding) || layout.has(Key::Set) || dimensions > 0) {
+        if is_record && (layout.has_any(&[Key::Binding, Key::Set]) || dimensions > 0) {
             error!(
                 self,
+                Layout,
                 span,
                 "a push constant or shader record block cannot be an array, or have a `binding` \
                  or a `set`"
@@ -291,23 +306,23 @@ impl Checker<'_> {
         } else if is_record && self.is_vulkan() && self.program.has_runtime_array(id) {
             error!(
                 self,
-                span, "for Vulkan, an array in a push constant or shader record block needs a size"
+                ArraySize,
+                span,
+                "for Vulkan, an array in a push constant or shader record block needs a size"
             );
         } else if storage.is_resource() && !is_record && !layout.has(Key::BufferReference) {
             self.require_binding(layout, span);
         } else if storage == Storage::Shared && dimensions > 0 {
-            error!(self, span, "a `shared` block cannot be an array");
+            error!(self, Storage, span, "a `shared` block cannot be an array");
         } else if has_member_locations && dimensions > u32::from(is_per_vertex) {
-            error!(self, span, "the members of an array of blocks cannot have locations");
+            error!(self, Layout, span, "the members of an array of blocks cannot have locations");
         }
 
         if self.is_es() && dimensions > 1 + u32::from(is_per_vertex) {
-            error!(self, span, "in ESSL, a block cannot be an array of arrays");
+            error!(self, Storage, span, "in ESSL, a block cannot be an array of arrays");
         }
-        if (layout.has(Key::Bank) || layout.has(Key::MemberOffset))
-            && !layout.has(Key::PushConstant)
-        {
-            error!(self, span, "`bank` and `member_offset` are for push constants");
+        if layout.has_any(&[Key::Bank, Key::MemberOffset]) && !layout.has(Key::PushConstant) {
+            error!(self, Layout, span, "`bank` and `member_offset` are for push constants");
         }
         self.check_layout_type(&variable.qualifiers, variable.ty, Place::Block, span);
         self.check_global(variable);

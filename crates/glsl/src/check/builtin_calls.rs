@@ -48,13 +48,18 @@ impl Instance {
             .image
             .and_then(Type::as_image)
             .map_or(ImageShape::new(Dimensions::Two, false, false), |image| image.shape);
+
+        // GLSL §8.9: the depth reference is one more component of the coordinate, where that has
+        // room.
         let is_half = self.scalar == ScalarType::F16;
         let compares_apart =
             shape.is_shadow() && (is_half || row.hook == Hook::Gather || shape.coordinates() == 4);
         let packs_compare = shape.is_shadow() && !compares_apart;
         let real = |size| Type::vector(self.scalar, size);
         let whole = |size| Type::vector(ScalarType::I32, size);
+
         Some(match role {
+            // A 1D shadow coordinate has an unused second component.
             Role::Coord if shape.is_shadow() && row.hook != Hook::Gather => real(
                 (shape.coordinates() + u32::from(packs_compare)).max(2 + u32::from(packs_compare)),
             ),
@@ -81,6 +86,7 @@ impl Instance {
 
     /// The shape that a pattern has, binding what is still free to the argument's.
     fn shape(&mut self, types: &Types, shape: Shape, argument: Type) -> Option<Type> {
+        // Only the shape matters here. The caller sets the scalar.
         let any = ScalarType::F32;
         let is_short = argument.is_vector() && (2..=4).contains(&argument.rows());
         match shape {
@@ -102,7 +108,8 @@ impl Instance {
             Shape::Rows if is_short => self.rows = argument.rows(),
             Shape::Columns if is_short => self.columns = argument.rows(),
             Shape::Matrix | Shape::Square if self.rows == 0 && argument.is_matrix() => {
-                (self.columns, self.rows) = (argument.columns(), argument.rows())
+                self.columns = argument.columns();
+                self.rows = argument.rows();
             }
             _ => {}
         }
@@ -131,13 +138,8 @@ impl Checker<'_> {
         let integer = |is_signed| ScalarType::integer(instance.scalar.bits(), is_signed);
         if pattern.extent == builtins::Extent::Any {
             let (element, _) = types.as_array(argument)?;
-            let wanted = self.expected(
-                row,
-                Pattern { extent: builtins::Extent::None, ..pattern },
-                instance,
-                element,
-                all,
-            )?;
+            let each = Pattern { extent: builtins::Extent::None, ..pattern };
+            let wanted = self.expected(row, each, instance, element, all)?;
             return (wanted == element).then_some(argument);
         }
 
@@ -151,9 +153,9 @@ impl Checker<'_> {
                 let image =
                     argument.as_image().filter(|image| image.shape.bit() & row.shapes != 0)?;
                 instance.image = Some(argument);
-                return (image.kind == kind
-                    || (image.kind, kind) == (ImageKind::Combined, ImageKind::Texture))
-                    .then_some(argument);
+                // What takes a texture takes it with its sampler too.
+                let is_combined = (image.kind, kind) == (ImageKind::Combined, ImageKind::Texture);
+                return (image.kind == kind || is_combined).then_some(argument);
             }
             Base::Class(class) => {
                 return (types.class(argument) == Some(class)).then_some(argument);
@@ -166,10 +168,8 @@ impl Checker<'_> {
                 ScalarType::U64
             }
             Base::Role(Role::Offsets) => {
-                return Some(self.with_extent(
-                    instance.role_type(Role::Offsets, row)?,
-                    builtins::Extent::Fixed(4),
-                ));
+                let offset = instance.role_type(Role::Offsets, row)?;
+                return Some(self.with_extent(offset, builtins::Extent::Fixed(4)));
             }
             Base::Role(role) => return instance.role_type(role, row),
             Base::Argument(index) => return all.get(usize::from(index)).copied(),
@@ -213,6 +213,7 @@ impl Checker<'_> {
                     self.expected(&row, parameter.ty, &mut instance, argument, arguments)?;
                 let rank = match parameter.mode {
                     _ if wanted == argument => Rank::Exact,
+                    // GL_EXT_long_vector: a long vector is never converted for a call.
                     _ if argument.is_vector() && argument.rows() > 4 => return None,
                     Mode::In | Mode::Const if ranks.is_some() => self.rank(argument, wanted)?,
                     Mode::Out if ranks.is_some() && (row.hook == Hook::Pair || row.shapes != 0) => {
@@ -229,6 +230,7 @@ impl Checker<'_> {
         rest.is_empty().then_some(Match { row, gate: entry.gate, types, instance })
     }
 
+    /// The row that the arguments fit as they are. This spares most calls the ranking.
     pub(super) fn exact_built_in(
         &mut self,
         rows: &'static [Row],
@@ -236,6 +238,8 @@ impl Checker<'_> {
     ) -> Option<Match> {
         rows.iter().find_map(|entry| {
             let Meaning::Function(row) = entry.meaning else { return None };
+
+            // `T` is the scalar of the first argument that stands for it.
             let scalar = if row.scalars != 0 {
                 let position = row
                     .parameters
@@ -271,17 +275,19 @@ impl Checker<'_> {
                 continue;
             }
 
+            // Each scalar that `T` can be is an overload of its own.
             let mut scalars =
                 if row.scalars == 0 { 1 << ScalarType::F32 as u32 } else { row.scalars };
             while scalars != 0 {
                 let scalar = ScalarType::ALL[scalars.trailing_zeros() as usize];
                 scalars &= scalars - 1;
                 let mut ranks = Ranks::new();
-                if self.has_arithmetic(scalar) || arguments.iter().any(|ty| ty.scalar() == scalar) {
-                    found.extend(
-                        self.fit(entry, row, scalar, arguments, Some(&mut ranks))
-                            .map(|fit| (fit, ranks)),
-                    );
+                let is_usable =
+                    self.has_arithmetic(scalar) || arguments.iter().any(|ty| ty.scalar() == scalar);
+                if is_usable
+                    && let Some(fit) = self.fit(entry, row, scalar, arguments, Some(&mut ranks))
+                {
+                    found.push((fit, ranks));
                 }
             }
         }
@@ -298,6 +304,8 @@ impl Checker<'_> {
         let row = found.row.get();
         let parameters = found.row.parameters.get();
         self.require_name(found.gate, name);
+
+        // The call gets one argument for each parameter, with `NONE` for those that are left out.
         let mut given = arguments.values.iter().zip(arguments.syntax);
         let mut passed = Exprs::new();
         let mut has_effects = false;
@@ -333,6 +341,8 @@ impl Checker<'_> {
         let list = self.list(&passed);
         let mut expr = self.derived(ExprKind::Builtin(found.row, list), result, &passed);
         expr.has_effects |= has_effects || result == Type::VOID || row.has(FunctionRow::WRITES);
+
+        // GLSL §4.7: the result is as precise as the most precise argument, or as the image.
         let takes_first = row.has(FunctionRow::FIRST) || instance.image.is_some();
         expr.precision = match row.precision {
             Precision::None if takes_first => self.program[passed[0]].precision,
@@ -346,6 +356,7 @@ impl Checker<'_> {
     }
 
     #[cold]
+    /// A row's parameters, for the list of candidates.
     pub(super) fn spell_parameters(&mut self, row: &FunctionRow) -> String {
         let mut words = Vec::new();
         for parameter in row.parameters.get() {
@@ -389,11 +400,7 @@ impl Checker<'_> {
             .into_iter()
             .filter(|&scalar| row.scalars >> scalar as u32 & 1 != 0 && self.has_arithmetic(scalar));
         let scalars: Vec<String> = scalars.map(|scalar| self.spell(Type::of(scalar))).collect();
-        format!(
-            "({}){}{}",
-            words.join(", "),
-            if scalars.is_empty() { "" } else { " with T one of " },
-            scalars.join(", ")
-        )
+        let choices = if scalars.is_empty() { "" } else { " with T one of " };
+        format!("({}){choices}{}", words.join(", "), scalars.join(", "))
     }
 }

@@ -25,6 +25,7 @@ impl Checker<'_> {
         span: Span,
     ) {
         let value = passed[passed.len() - 1];
+        // The functions of images and conversions take 16-bit numbers that can only be stored.
         if self.ty(value).is_numeric()
             && matches!(parameter.mode, Mode::In)
             && !matches!(
@@ -49,6 +50,10 @@ impl Checker<'_> {
             );
         }
 
+        if self.has_unreadable && matches!(parameter.mode, Mode::In | Mode::Inout) {
+            self.check_mesh_read(value, span);
+        }
+
         match parameter.mode {
             Mode::In => {
                 if let Some(role) = parameter.role() {
@@ -68,36 +73,30 @@ impl Checker<'_> {
     fn require_constant(&mut self, value: ExprId, span: Span) -> bool {
         let is_constant = self.program[value].constness != Constness::Runtime;
         if !is_constant {
-            error!(self, span, "this argument must be a constant expression");
+            error!(self, Constant, span, "this argument must be a constant expression");
         }
         is_constant
     }
 
+    /// GLSL §8.9: what the arguments of texture functions must be. Then those of subgroup
+    /// functions.
     fn check_role(&mut self, row: &FunctionRow, role: Role, value: ExprId, span: Span) {
         let is_constant = self.program[value].constness != Constness::Runtime;
         match role {
             Role::Offset if !is_constant => {
-                _ = self.require(
-                    if row.hook == Hook::Gather {
-                        Feature::DynamicGatherOffset
-                    } else {
-                        Feature::DynamicOffset
-                    },
-                    span,
-                )
+                let is_gather = row.hook == Hook::Gather;
+                let feature =
+                    if is_gather { Feature::DynamicGatherOffset } else { Feature::DynamicOffset };
+                self.require(feature, span);
             }
             Role::Offset if row.hook != Hook::Gather && self.program[value].is_constant() => {
                 let range = self.limit(Limit::MinProgramTexelOffset)
                     ..=self.limit(Limit::MaxProgramTexelOffset);
-                if self
-                    .program
-                    .value(value)
-                    .into_iter()
-                    .flatten()
-                    .any(|&bits| !range.contains(&(bits as i32)))
-                {
+                let offsets = self.program.value(value).unwrap_or_default();
+                if offsets.iter().any(|&bits| !range.contains(&(bits as i32))) {
                     error!(
                         self,
+                        Argument,
                         span,
                         "a texel offset must be from {} to {}",
                         range.start(),
@@ -106,24 +105,18 @@ impl Checker<'_> {
                 }
             }
             Role::Offsets if !is_constant => _ = self.require(Feature::DynamicGatherOffsets, span),
-            Role::Component
-                if self.require_constant(value, span)
-                    && self
-                        .program
-                        .integer(value)
-                        .is_some_and(|integer| !(0..4).contains(&integer)) =>
-            {
-                error!(self, span, "the component to gather must be from 0 to 3");
+            Role::Component => {
+                if self.constant_integer(value, span).is_some_and(|index| !(0..4).contains(&index))
+                {
+                    error!(self, Argument, span, "the component to gather must be from 0 to 3");
+                }
             }
-            Role::Cluster
-                if self.require_constant(value, span)
-                    && self
-                        .program
-                        .integer(value)
-                        .is_some_and(|integer| integer.count_ones() != 1) =>
-            {
-                error!(self, span, "the size of a cluster must be a power of two");
+            Role::Cluster => {
+                if self.constant_integer(value, span).is_some_and(|size| size.count_ones() != 1) {
+                    error!(self, Argument, span, "the size of a cluster must be a power of two");
+                }
             }
+            // `OpGroupNonUniformBroadcast` takes a variable only from SPIR-V 1.5 on.
             Role::Lane if self.options.spirv_version < Version::V1_5 => {
                 _ = self.require_constant(value, span)
             }
@@ -132,6 +125,11 @@ impl Checker<'_> {
         }
     }
 
+    fn constant_integer(&mut self, value: ExprId, span: Span) -> Option<i128> {
+        if self.require_constant(value, span) { self.program.integer(value) } else { None }
+    }
+
+    /// GLSL §8.11: an atomic operation is for a member of a buffer, or a shared variable.
     fn check_memory_argument(&mut self, row: &FunctionRow, mode: Mode, value: ExprId, span: Span) {
         if self.ty(value) == Type::simple(Simple::AtomicCounter) {
             return;
@@ -153,14 +151,18 @@ impl Checker<'_> {
                     self.check_writable(value, span);
                 }
             }
-            _ => error!(self, span, "this argument must be in a buffer or in shared memory"),
+            _ => error!(
+                self,
+                Argument, span, "this argument must be in a buffer or in shared memory"
+            ),
         }
     }
 
+    /// GLSL §8.14: an interpolant is an input, or an element of one.
     fn check_interpolant(&mut self, row: &FunctionRow, value: ExprId, span: Span) {
         let is_explicit = row.set == crate::builtins::Set::Vertex;
         let forbids = |part: ExprId| match self.program[part].kind {
-            ExprKind::Swizzle(..) => !self.dialect.version.at_least(440, u16::MAX),
+            ExprKind::Swizzle(..) => !self.dialect.version.is_desktop_from(440),
             ExprKind::Member(base, _) => {
                 self.is_es()
                     && self
@@ -177,9 +179,21 @@ impl Checker<'_> {
                     && !self.program.path(value).any(forbids) => {}
             _ => error!(
                 self,
+                Argument,
                 span,
                 "this argument must be an input that can be interpolated, or an element of one"
             ),
+        }
+
+        let scalar = self.ty(value).scalar();
+        let is_amd_half = scalar == ScalarType::F16
+            && self.program.extensions.has(Extension::AMD_gpu_shader_half_float);
+        if !is_explicit && scalar != ScalarType::F32 && !is_amd_half {
+            impossible!(
+                self,
+                span,
+                "only 32-bit floats can be interpolated, and 16-bit ones with GL_AMD_gpu_shader_half_float"
+            );
         }
     }
 
@@ -198,17 +212,7 @@ impl Checker<'_> {
         if found.gate.get().conditions & Availability::DERIVATIVES != 0
             && self.stage() != Stage::Fragment
         {
-            self.require(Feature::ComputeDerivatives, span);
-            if self.dialect.extensions.has(Extension::KHR_compute_shader_derivatives)
-                && !self.program.modes.has(Key::Derivatives)
-            {
-                error!(
-                    self,
-                    span,
-                    "a derivative here needs `derivative_group_quadsKHR` or \
-                     `derivative_group_linearKHR` before it"
-                );
-            }
+            self.check_derivative(span);
         }
 
         if let Some(image) = first.as_image() {
@@ -225,28 +229,22 @@ impl Checker<'_> {
 
         let op =
             if row.set == crate::builtins::Set::Core { row.op(ScalarType::U32) } else { Op::Nop };
+
         match row.hook {
             Hook::Atomic => self.check_atomic(row, passed, span),
             Hook::None if op == Op::SetMeshOutputsEXT => self.check_mesh_counts(passed, span),
             Hook::None if op == Op::TraceRayKHR => self.check_ray_flags(passed[1], span),
             Hook::None if op == Op::RayQueryInitializeKHR => self.check_ray_flags(passed[2], span),
             Hook::ScopedBarrier => self.check_synchronization(op, passed, span),
-            Hook::EmitMeshTasks | Hook::Abort => self.body.terminators += 1,
-            Hook::SaturatedConvert
-                if !self.has_shape_of(first, self.ty(passed[1]))
-                    || !matches!(first.scalar(), ScalarType::E4M3 | ScalarType::E5M2)
-                    || first.scalar() == self.ty(passed[1]).scalar()
-                    || !self.program.types.is_arithmetic(first) =>
-            {
-                error!(self, span, "the result must be of 8-bit floats, in the shape of the value");
+            Hook::EmitMeshTasks => self.body.terminators += 1,
+            Hook::Abort => self.check_abort(&passed[1..], span),
+            Hook::SaturatedConvert if !self.can_saturate(first, self.ty(passed[1])) => {
+                error!(
+                    self,
+                    Argument, span, "the result must be of 8-bit floats, in the shape of the value"
+                );
             }
-            _ if first.is_parametric()
-                || row
-                    .parameters
-                    .get()
-                    .iter()
-                    .any(|parameter| parameter.ty.extent == crate::builtins::Extent::Any) =>
-            {
+            _ if first.is_parametric() || takes_any_array(row) => {
                 self.check_cooperative_call(row, passed, span)
             }
             _ => {}
@@ -260,13 +258,56 @@ impl Checker<'_> {
         !self.has_failed_since(errors)
     }
 
+    /// GL_KHR_compute_shader_derivatives: a stage other than the fragment stage must declare its
+    /// groups.
+    fn check_derivative(&mut self, span: Span) {
+        self.require(Feature::ComputeDerivatives, span);
+        if self.dialect.extensions.has(Extension::KHR_compute_shader_derivatives)
+            && !self.program.modes.has(Key::Derivatives)
+        {
+            error!(
+                self,
+                MissingLayout,
+                span,
+                "a derivative here needs `derivative_group_quadsKHR` or `derivative_group_linearKHR` before it"
+            );
+        }
+    }
+
+    /// The values become members of a structure in the scalar layout.
+    fn check_abort(&mut self, values: &[ExprId], span: Span) {
+        self.body.terminators += 1;
+        let has_no_layout = |ty: Type| {
+            let is_sub_byte = self.program.types.contents(ty).has(Contents::SUB_BYTE);
+            self.can_copy(ty) && (!ty.is_scalar() && !ty.is_vector() || is_sub_byte)
+        };
+        let mut types = values.iter().map(|&value| self.ty(value));
+        if types.any(|ty| has_no_layout(ty) || ty == Type::simple(Simple::String)) {
+            impossible!(
+                self,
+                span,
+                "`abortEXT` can only report scalars and vectors of 8 bits or more"
+            );
+        }
+    }
+
+    fn can_saturate(&self, result: Type, value: Type) -> bool {
+        self.has_shape_of(result, value)
+            && matches!(result.scalar(), ScalarType::E4M3 | ScalarType::E5M2)
+            && result.scalar() != value.scalar()
+            && self.program.types.is_arithmetic(result)
+    }
+
+    /// GL_EXT_mesh_shader, `SetMeshOutputsEXT`.
     fn check_mesh_counts(&mut self, passed: &[ExprId], span: Span) {
         for (&count, key) in passed.iter().zip([Key::MaxVertices, Key::MaxPrimitives]) {
             match (self.program.fixed_integer(count), self.program.modes.get(key)) {
                 (Some(count), Some(most)) if count > most.into() => {
                     error!(
                         self,
-                        span, "this is more than `max_vertices` or `max_primitives` allows"
+                        Argument,
+                        span,
+                        "this is more than `max_vertices` or `max_primitives` allows"
                     );
                 }
                 (Some(count), None) => self.demand(Demand::MeshOutputs(span, key, count)),
@@ -284,11 +325,13 @@ impl Checker<'_> {
         }
     }
 
+    /// GL_EXT_ray_tracing: a call names its payload by the location.
     fn check_located(&mut self, location: ExprId, storage: Storage, span: Span) {
         let number = self.program.integer(location);
         if self.program[location].constness == Constness::Specialized {
             error!(
                 self,
+                Argument,
                 span,
                 "the location of a `{}` variable cannot be a specialization constant",
                 storage.word()
@@ -298,6 +341,7 @@ impl Checker<'_> {
         {
             error!(
                 self,
+                Argument,
                 span,
                 "no `{}` variable has location {}",
                 storage.word(),
@@ -313,11 +357,22 @@ impl Checker<'_> {
             self.require(Feature::Samplerless, span);
         }
 
-        let flags = self.memory_of(passed[0]).map_or(Flags::NONE, |memory| memory.1);
+        // GLSL §4.10.
+        let flags = self.memory_of(passed[0]).map_or(Flags::NONE, |(_, flags)| flags);
         if row.has(FunctionRow::READS) && flags.has(Flags::WRITE_ONLY) {
-            error!(self, span, "this image is `writeonly` and cannot be read");
+            error!(self, NotReadable, span, "this image is `writeonly` and cannot be read");
         } else if row.has(FunctionRow::WRITES) && flags.has(Flags::READ_ONLY) {
-            error!(self, span, "this image is `readonly` and cannot be written");
+            error!(self, NotWritable, span, "this image is `readonly` and cannot be written");
+        }
+
+        // A bias or a clamp changes the level that derivatives choose.
+        let is_given = |role| row.position(role).is_some_and(|index| passed[index] != ExprId::NONE);
+        if row.hook == Hook::Sample
+            && self.stage() != Stage::Fragment
+            && [Role::Bias, Role::Clamp].into_iter().any(is_given)
+            && ![Role::Lod, Role::Level, Role::Dx].into_iter().any(is_given)
+        {
+            self.demand(Demand::Derivatives(span));
         }
 
         let has = |role| row.position(role).is_some();
@@ -331,6 +386,7 @@ impl Checker<'_> {
         {
             error!(
                 self,
+                Argument,
                 span,
                 "in ESSL, an offset into a `sampler2DArrayShadow` needs GL_EXT_texture_shadow_lod"
             );
@@ -341,9 +397,12 @@ impl Checker<'_> {
         if self.generates_code() && self.options.spirv_version < Version::V1_3 {
             error!(
                 self,
-                span, "a subgroup operation needs SPIR-V 1.3, as in `--target-env=vulkan1.1`"
+                NotInTarget,
+                span,
+                "a subgroup operation needs SPIR-V 1.3, as in `--target-env=vulkan1.1`"
             );
         }
+        // GL_EXT_shader_subgroup_extended_types has an extension for each width.
         let feature = match ty.scalar() {
             ScalarType::I8 | ScalarType::U8 => Feature::SubgroupInt8,
             ScalarType::I16 | ScalarType::U16 => Feature::SubgroupInt16,
@@ -354,6 +413,8 @@ impl Checker<'_> {
         self.require(feature, span);
     }
 
+    /// GLSL §8.16 for `barrier` in a tessellation control shader, and
+    /// GL_ARB_fragment_shader_interlock.
     fn check_placement(&mut self, name: Name, row: &FunctionRow) {
         if self.body.function != self.program.entry_point
             || self.body.flow > 0
@@ -361,6 +422,7 @@ impl Checker<'_> {
         {
             error!(
                 self,
+                ControlFlow,
                 name.span,
                 "`{}` must be in `main`, outside control flow and before any `return`",
                 self.text(name.symbol)
@@ -372,7 +434,9 @@ impl Checker<'_> {
             if self.body.interlocks != [is_end, false] {
                 error!(
                     self,
-                    name.span, "the interlocked section must begin once, and then end once"
+                    ControlFlow,
+                    name.span,
+                    "the interlocked section must begin once, and then end once"
                 );
             }
             self.body.interlocks[usize::from(is_end)] = true;
@@ -392,13 +456,8 @@ impl Checker<'_> {
 
     fn check_atomic(&mut self, row: &FunctionRow, passed: &[ExprId], span: Span) {
         let ty = self.ty(passed[0]);
-        let datum = row
-            .parameters
-            .get()
-            .iter()
-            .zip(passed)
-            .skip(1)
-            .find(|(parameter, _)| parameter.role().is_none());
+        let mut others = row.parameters.get().iter().zip(passed).skip(1);
+        let datum = others.find(|(parameter, _)| parameter.role().is_none());
         let datum = datum.map_or(ty, |(_, &datum)| self.ty(datum));
         let is_vector = ty.is_vector() || datum.is_vector();
         let scalar = ty.scalar();
@@ -406,7 +465,7 @@ impl Checker<'_> {
 
         match scalar {
             _ if op == Op::Nop => {
-                return error!(self, span, "this atomic operation is only for integers");
+                return error!(self, Argument, span, "this atomic operation is only for integers");
             }
             _ if is_vector => {}
             ScalarType::I64 | ScalarType::U64
@@ -414,6 +473,8 @@ impl Checker<'_> {
             {
                 _ = self.require(Feature::Int64Atomics, span)
             }
+            // GLSL §8.12: an exchange is the one operation on an image of floats that needs no
+            // extension.
             ScalarType::F32 if op == Op::AtomicExchange && !ty.is_scalar() => {}
             _ if scalar.is_float() => {
                 let is_later = scalar == ScalarType::F16
@@ -426,6 +487,7 @@ impl Checker<'_> {
             _ => {}
         }
 
+        // GLSL §8.12: the image's format must be one component of the operation's type.
         if let Some(image) =
             ty.as_image().filter(|_| !scalar.is_float() || self.is_es() || self.generates_code())
         {
@@ -440,6 +502,7 @@ impl Checker<'_> {
             {
                 error!(
                     self,
+                    Argument,
                     span,
                     "an atomic operation needs an image whose texel is its value, such as \
                      `r32ui` for `uint`"
@@ -450,4 +513,8 @@ impl Checker<'_> {
             self.check_synchronization(op, &passed[first..], span);
         }
     }
+}
+
+fn takes_any_array(row: &FunctionRow) -> bool {
+    row.parameters.get().iter().any(|parameter| parameter.ty.extent == crate::builtins::Extent::Any)
 }

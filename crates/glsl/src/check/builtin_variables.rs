@@ -1,4 +1,4 @@
-//! Built-in variables, blocks and constants, each made when a shader first names it.
+//! Built-in variables, blocks and constants (GLSL §7), each made when a shader first names it.
 
 use smallvec::SmallVec;
 use spirant_fold::ScalarType;
@@ -42,7 +42,9 @@ impl Checker<'_> {
 
     pub(super) fn built_in_struct(&mut self, row: At<StructRow>) -> Type {
         let name = self.names.intern(row.name.get());
-        if let Some(&(_, ty)) = self.linkage.built_in_structs.iter().find(|it| it.0 == name) {
+        if let Some(&(_, ty)) =
+            self.linkage.built_in_structs.iter().find(|&&(known, _)| known == name)
+        {
             return ty;
         }
 
@@ -51,15 +53,7 @@ impl Checker<'_> {
             let name = self.names.intern(field.name.get());
             let ty = self.fixed_type(field.ty);
             let qualifiers = Qualifiers { precision: Precision::High, ..Qualifiers::default() };
-            self.program.types[id].push(Member {
-                name,
-                ty,
-                qualifiers,
-                span: Span::NONE,
-                extent: 0,
-                built_in: None,
-                is_used: false,
-            });
+            self.program.types[id].push(Member::new(name, ty, qualifiers, Span::NONE));
         }
         self.program.types.summarize(id);
         self.linkage.built_in_structs.push((name, Type::structure(id)));
@@ -84,6 +78,7 @@ impl Checker<'_> {
             flags = flags.without(Flags::VOLATILE);
         }
 
+        // Reporting a hit shortens the ray.
         if row.built_in == Some(BuiltIn::RayTmaxKHR) && self.stage() == Stage::Intersection {
             flags = flags.with(Flags::VOLATILE);
         }
@@ -91,21 +86,23 @@ impl Checker<'_> {
             flags = flags.with(Flags::INVARIANT);
         }
 
+        // As in glslang, desktop GLSL keeps a row's low precision only for a built-in of an
+        // extension, and `gl_FragColor` and its like take the default precision for Vulkan.
         let is_relaxed =
             row.precision != Precision::None && (self.is_es() || row.needs.get().len() == 1);
-        let declared = self.scopes.precisions.iter().rev().find(|precision| {
-            precision.0 == Type::FLOAT && row.built_in.is_none() && self.is_vulkan()
-        });
         let precision = if is_relaxed {
             row.precision
+        } else if row.built_in.is_none() && self.is_vulkan() {
+            self.scopes.default_precision(Type::FLOAT).unwrap_or(Precision::High)
         } else {
-            declared.map_or(Precision::High, |declared| declared.1)
+            Precision::High
         };
         Qualifiers { storage, flags, precision, ..Qualifiers::default() }
     }
 
     /// What a name stands for if it is a built-in variable or a member of the nameless block.
     pub(super) fn built_in_variable(&mut self, mut name: Name) -> Option<Binding> {
+        // GL_EXT_vulkan_glsl_relaxed keeps OpenGL's names.
         if self.dialect.is_relaxed && self.stage() == Stage::Vertex {
             let alias = match self.text(name.symbol) {
                 "gl_VertexID" => Some("gl_VertexIndex"),
@@ -130,15 +127,13 @@ impl Checker<'_> {
             Meaning::Variable(row) => Binding::Variable(self.instantiate(name, row)),
             Meaning::Block(row) => Binding::Variable(self.built_in_block(row)),
             _ => {
-                let id = self.built_in_block(
-                    At::<BlockRow>::all().find(|row| row.instance.get().is_empty())?,
-                );
-                let position = self.program.types[self.program.block_of(&self.program[id])?]
-                    .position(name.symbol);
-                position.map_or_else(
-                    || self.left_out(name),
-                    |position| Binding::Member(id, position as u32),
-                )
+                let nameless = At::<BlockRow>::all().find(|row| row.instance.get().is_empty())?;
+                let id = self.built_in_block(nameless);
+                let block = self.program.block_of(&self.program[id])?;
+                match self.program.types[block].position(name.symbol) {
+                    Some(position) => Binding::Member(id, position as u32),
+                    None => self.left_out(name),
+                }
             }
         })
     }
@@ -149,8 +144,7 @@ impl Checker<'_> {
         // Vulkan, VUID-Layer-Layer-04272 and VUID-ViewportIndex-ViewportIndex-04404.
         if let (Binding::Variable(id), Stage::TessControl, true) =
             (binding, self.stage(), self.is_vulkan())
-            && let Some(BuiltIn::Layer | BuiltIn::ViewportIndex) =
-                self.program[id].built_in.and_then(|row| row.built_in)
+            && let Some(BuiltIn::Layer | BuiltIn::ViewportIndex) = self.program[id].spirv_built_in()
         {
             impossible!(
                 self,
@@ -166,6 +160,7 @@ impl Checker<'_> {
     fn left_out(&mut self, name: Name) -> Binding {
         error!(
             self,
+            UndeclaredName,
             name.span,
             "`{}` was left out when its block was redeclared",
             self.text(name.symbol)
@@ -174,9 +169,12 @@ impl Checker<'_> {
     }
 
     fn instantiate(&mut self, name: Name, row: At<VariableRow>) -> VarId {
-        if let Some(&(_, id)) = self.linkage.built_ins.iter().find(|it| it.0 == name.symbol) {
+        if let Some(&(_, id)) =
+            self.linkage.built_ins.iter().find(|&&(known, _)| known == name.symbol)
+        {
             return id;
         }
+
         let ty = self.fixed_type(row.ty);
         let qualifiers = self.built_in_qualifiers(&row, row.storage);
         let id = self.add_variable(Variable {
@@ -190,9 +188,12 @@ impl Checker<'_> {
     }
 
     pub(super) fn built_in_block(&mut self, row: At<BlockRow>) -> VarId {
-        if let Some(&(_, id)) = self.linkage.built_in_blocks.iter().find(|block| block.0 == row) {
+        if let Some(&(_, id)) =
+            self.linkage.built_in_blocks.iter().find(|&&(known, _)| known == row)
+        {
             return id;
         }
+
         let instance = Some(row.instance.get())
             .filter(|name| !name.is_empty())
             .map(|name| self.names.intern(name));
@@ -203,9 +204,10 @@ impl Checker<'_> {
         // A member whose extension is enabled further down must have its place already.
         let mut dialect = Dialect { ..self.dialect };
         let later = self.file.extensions[self.directives_applied..].iter();
-        for it in later.filter_map(|directive| builtins::Extension::find(self.text(directive.name)))
+        for extension in
+            later.filter_map(|directive| builtins::Extension::find(self.text(directive.name)))
         {
-            dialect.extensions.set(it, true);
+            dialect.extensions.set(extension, true);
         }
 
         let belongs = |member: &At<VariableRow>| {
@@ -223,23 +225,15 @@ impl Checker<'_> {
             if member.flags.has(Flags::PER_VIEW) {
                 ty = self.with_extent(ty, builtins::Extent::Limit(Limit::MaxMeshViewCountNV));
             }
-            self.program.types[block].push(Member {
-                name,
-                ty,
-                qualifiers,
-                span: Span::NONE,
-                extent: 0,
-                built_in: Some(member),
-                is_used: false,
-            });
+            let plain = Member::new(name, ty, qualifiers, Span::NONE);
+            self.program.types[block].push(Member { built_in: Some(member), ..plain });
         }
 
         self.program.types[block].block = Some(qualifiers.clone());
         self.program.types.summarize(block);
-        let ty = self.with_extent(
-            Type::structure(block),
-            if instance.is_some() { builtins::Extent::Any } else { builtins::Extent::None },
-        );
+        let extent =
+            if instance.is_some() { builtins::Extent::Any } else { builtins::Extent::None };
+        let ty = self.with_extent(Type::structure(block), extent);
         let id =
             self.add_variable(Variable::new(instance, ty, qualifiers, Scope::Global, Span::NONE));
         self.linkage.built_in_blocks.push((row, id));
@@ -250,8 +244,8 @@ impl Checker<'_> {
 
     pub(super) fn built_in_constant(&mut self, name: Name) -> Option<ExprId> {
         let rows = self.predefined(name.symbol);
-        let (row, meaning, _) = self.best_row(rows, |it| {
-            matches!(it, Meaning::Constant(_) | Meaning::Special(_)).then_some(it)
+        let (row, meaning, _) = self.best_row(rows, |meaning| {
+            matches!(meaning, Meaning::Constant(_) | Meaning::Special(_)).then_some(meaning)
         })?;
         Some(match meaning {
             _ if !self.require_name(row.gate, name) => ExprId::NONE,
@@ -272,11 +266,12 @@ impl Checker<'_> {
         self.constant(ty, &values)
     }
 
+    /// GLSL §7.1.6: `gl_WorkGroupSize` is a constant, which the layout may specialize.
     fn workgroup_size(&mut self, span: Span) -> ExprId {
-        let modes = &self.program.modes;
-        if !Key::LOCAL_SIZE.iter().chain(&Key::LOCAL_SIZE_ID).any(|&key| modes.has(key)) {
+        if !self.has_workgroup_size() {
             return invalid!(
                 self,
+                MissingLayout,
                 span,
                 "`gl_WorkGroupSize` cannot be used before `local_size_x`, `y` or `z` is declared"
             );
@@ -285,24 +280,25 @@ impl Checker<'_> {
         if let Some(size) = self.program.workgroup_size {
             return size;
         }
+
         let parts = [0, 1, 2].map(|axis| {
-            let default = self.scalar(
-                Type::UINT,
-                self.program.modes.get(Key::LOCAL_SIZE[axis]).unwrap_or(1).into(),
-            );
-            self.program
-                .modes
-                .get(Key::LOCAL_SIZE_ID[axis])
-                .map_or(default, |id| self.specialization_constant(id, default))
+            let size = self.program.modes.get(Key::LOCAL_SIZE[axis]).unwrap_or(1);
+            let default = self.scalar(Type::UINT, size.into());
+            let constant_id = self.program.modes.get(Key::LOCAL_SIZE_ID[axis]);
+            constant_id.map_or(default, |id| self.specialization_constant(id, default))
         });
         let size = self.composite(Type::vector(ScalarType::U32, 3), &parts, span);
         *self.program.workgroup_size.insert(size)
     }
 
+    fn has_workgroup_size(&self) -> bool {
+        self.program.modes.has_any(&Key::LOCAL_SIZE)
+            || self.program.modes.has_any(&Key::LOCAL_SIZE_ID)
+    }
+
     /// Makes sure that the program has the size of its workgroup as an expression.
     pub(super) fn finish_workgroup_size(&mut self) {
-        if Key::LOCAL_SIZE.iter().chain(&Key::LOCAL_SIZE_ID).any(|&key| self.program.modes.has(key))
-        {
+        if self.has_workgroup_size() {
             self.workgroup_size(Span::NONE);
         }
     }
@@ -317,7 +313,7 @@ impl Checker<'_> {
         let mut variable = Variable::new(
             None,
             self.ty(default),
-            Qualifiers { storage: Storage::Const, ..Qualifiers::default() },
+            Qualifiers::of(Storage::Const),
             Scope::Global,
             Span::NONE,
         );

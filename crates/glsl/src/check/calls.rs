@@ -43,8 +43,9 @@ impl<'a> Checker<'a> {
         let specifier = &self.ast[callee];
         if let (TypeKind::Named(symbol), true) = (specifier.kind, specifier.array.is_empty()) {
             let name = Name { symbol, span: specifier.span };
-            let binding = self.scopes.get(symbol).filter(|scope| {
-                self.dialect.version.number != 110 || !matches!(scope, Binding::Variable(_))
+            // GLSL 110 keeps functions apart from variables.
+            let binding = self.scopes.get(symbol).filter(|binding| {
+                self.dialect.version.number != 110 || !matches!(binding, Binding::Variable(_))
             });
             let rows = if binding.is_none() { self.predefined(symbol) } else { &[] };
 
@@ -59,6 +60,7 @@ impl<'a> Checker<'a> {
 
             match (binding, first.map(|row| (row.gate, row.meaning))) {
                 (Some(Binding::Poison), _) => return ExprId::NONE,
+                // A constructor, which is checked below.
                 (Some(Binding::Type(_)), _)
                 | (
                     None,
@@ -69,6 +71,7 @@ impl<'a> Checker<'a> {
                     return self.nonuniform(&values, span);
                 }
                 (Some(Binding::Function) | None, _) if values.contains(&ExprId::NONE) => {
+                    self.note_callee(name);
                     return ExprId::NONE;
                 }
                 (Some(Binding::Function) | None, _) => {
@@ -78,6 +81,7 @@ impl<'a> Checker<'a> {
                 (Some(_), _) => {
                     return invalid!(
                         self,
+                        WrongKindOfName,
                         name.span,
                         "`{}` is not a function here",
                         self.text(symbol)
@@ -102,24 +106,46 @@ impl<'a> Checker<'a> {
                 if self.program.types.is_unsized(self.ty(value))
                     && self.can_copy(self.program.types.base(self.ty(value))) =>
             {
-                invalid!(self, span, "`nonuniformEXT` cannot copy an array that has no size")
+                invalid!(
+                    self,
+                    Argument,
+                    span,
+                    "`nonuniformEXT` cannot copy an array that has no size"
+                )
             }
-            [value] => self.add(Expr {
-                kind: ExprKind::Copy(value),
-                is_nonuniform: true,
-                constness: Constness::Runtime,
-                value: Expr::NO_VALUE,
-                ..self.program[value]
-            }),
-            _ => invalid!(self, span, "`nonuniformEXT` takes one argument"),
+            [value] => {
+                self.check_mesh_read(value, span);
+                self.add(Expr {
+                    constness: Constness::Runtime,
+                    kind: ExprKind::Copy(value),
+                    is_nonuniform: true,
+                    value: Expr::NO_VALUE,
+                    ..self.program[value]
+                })
+            }
+            _ => invalid!(self, Argument, span, "`nonuniformEXT` takes one argument"),
         }
     }
 
     fn call_function(&mut self, name: Name, arguments: &Arguments<'_>, span: Span) -> ExprId {
         match self.choose(name, &arguments.types, span) {
-            Some(Choice::User(function)) => self.call_user(function, arguments, span),
-            Some(Choice::BuiltIn(found)) => self.call_built_in(name, &found, arguments, span),
-            None => ExprId::NONE,
+            Some(Choice::User(function)) => {
+                self.note_use(name, Referent::Function(function), self.program[function].result);
+                self.call_user(function, arguments, span)
+            }
+            Some(Choice::BuiltIn(found)) => {
+                let call = self.call_built_in(name, &found, arguments, span);
+                self.note_use(
+                    name,
+                    Referent::BuiltInFunction(name.symbol, self.ty(call)),
+                    self.ty(call),
+                );
+                call
+            }
+            None => {
+                self.note_callee(name);
+                ExprId::NONE
+            }
         }
     }
 
@@ -128,32 +154,7 @@ impl<'a> Checker<'a> {
         for ((parameter, &value), &syntax) in
             self.program[function].parameters().zip(&arguments.values).zip(arguments.syntax)
         {
-            let Variable { ty, qualifiers, .. } = &self.program[parameter];
-            let span = self.ast[syntax].span;
-            let ty = *ty;
-            let storage = qualifiers.storage;
-            let flags = qualifiers.flags;
-            if storage != Storage::Out && self.has_unreadable {
-                self.check_readable(value, span);
-            }
-
-            let is_output = matches!(storage, Storage::Out | Storage::InOut);
-            if is_output || flags.has(Flags::BY_REFERENCE) && self.memory_of(value).is_none() {
-                self.check_writable(value, span);
-            } else if let Some(root) =
-                self.program.root(value).filter(|_| flags.has(Flags::BY_REFERENCE))
-            {
-                self.program[root].is_written = true;
-            } else if flags.has(Flags::LITERAL) && !self.program[value].is_constant() {
-                error!(self, span, "a `spirv_literal` argument must be a constant");
-            }
-
-            if self.program.types.contents(ty).has(Contents::OPAQUE) {
-                self.check_opaque_argument(value, flags, span);
-            } else if self.program.types.base(ty).is_reference() && storage != Storage::Out {
-                self.check_kept_qualifiers(value, flags, span);
-            }
-            passed.push(if is_output { value } else { self.convert(value, ty) });
+            passed.push(self.pass_argument(function, parameter, value, self.ast[syntax].span));
         }
 
         if let Some(instruction) = self.program.instruction_of(function) {
@@ -180,14 +181,64 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn check_opaque_argument(&mut self, mut value: ExprId, parameter: Flags, span: Span) {
-        while let ExprKind::Copy(inner) = self.program[value].kind {
-            value = inner;
+    /// GLSL §6.1.1: an input is converted now, and an output when it is copied back.
+    #[inline]
+    fn pass_argument(
+        &mut self,
+        function: FuncId,
+        parameter: VarId,
+        value: ExprId,
+        span: Span,
+    ) -> ExprId {
+        let Variable { ty, qualifiers: Qualifiers { storage, flags, .. }, .. } =
+            self.program[parameter];
+        let is_by_reference = flags.has(Flags::BY_REFERENCE);
+        if storage != Storage::Out && self.has_unreadable {
+            self.check_qualifiers_allow_read(value, span);
+            if !is_by_reference {
+                self.check_mesh_read(value, span);
+            }
         }
+
+        let is_output = storage.is_output_parameter();
+        if is_output || is_by_reference && self.memory_of(value).is_none() {
+            self.check_writable(value, span);
+        } else if is_by_reference && let Some(root) = self.program.root(value) {
+            self.program[root].is_written = true;
+        } else if flags.has(Flags::LITERAL) && !self.program[value].is_constant() {
+            error!(self, Argument, span, "a `spirv_literal` argument must be a constant");
+        }
+
+        if self.program.types.contents(ty).has(Contents::OPAQUE) {
+            self.check_opaque_argument(function, value, flags, span);
+        } else if self.program.types.base(ty).is_reference() && storage != Storage::Out {
+            self.check_kept_qualifiers(value, flags, span);
+        }
+        if is_output { value } else { self.convert(value, ty) }
+    }
+
+    fn check_opaque_argument(
+        &mut self,
+        function: FuncId,
+        value: ExprId,
+        parameter: Flags,
+        span: Span,
+    ) {
+        let value = self.program.unmarked(value);
+        if self.ty(value).is_array()
+            && self.program.instruction_of(function).is_some()
+            && let Some(root) = self.program.root(value)
+        {
+            self.demand(Demand::WholeArray(span, root));
+        }
+
+        // GLSL §5.4.5.
         if matches!(self.program[value].kind, ExprKind::Construct(_)) {
             error!(
                 self,
-                span, "a sampler that is constructed can only be passed to a built-in function"
+                Argument,
+                span,
+                "a sampler that is constructed can only be passed to a built-in function"
             );
         }
         self.check_kept_qualifiers(value, parameter, span);

@@ -1,4 +1,4 @@
-//! Constructors.
+//! Constructors (GLSL §5.4).
 
 use spirant_fold::{ScalarType, encode_float};
 use spirant_syntax::Span;
@@ -18,13 +18,14 @@ impl Checker<'_> {
             return ExprId::NONE;
         }
         let Some(&first) = arguments.first() else {
-            return invalid!(self, span, "a constructor needs arguments");
+            return invalid!(self, Constructor, span, "a constructor needs arguments");
         };
         let from = self.ty(first);
         let is_single = arguments.len() == 1;
         let long = Type::of(ScalarType::U64);
         let pair = Type::vector(ScalarType::U32, 2);
 
+        // GL_EXT_buffer_reference: a reference converts to and from its address.
         if is_single && (ty.is_reference() || from.is_reference()) && !ty.is_aggregate() {
             let other = if ty.is_reference() { from } else { ty };
             return match other {
@@ -47,6 +48,7 @@ impl Checker<'_> {
             Kind::Image(image) if image.kind == ImageKind::Combined && self.is_vulkan() => {
                 self.combined_sampler(ty, image, arguments, span)
             }
+            // GL_ARB_bindless_texture: so does a sampler or an image.
             Kind::Image(_)
                 if is_single
                     && from.same_shape(pair)
@@ -80,6 +82,7 @@ impl Checker<'_> {
     pub(super) fn cannot_construct(&mut self, ty: Type, from: Type, span: Span) -> ExprId {
         invalid!(
             self,
+            Constructor,
             span,
             "`{}` cannot be constructed from `{}`",
             self.spell(ty),
@@ -87,6 +90,8 @@ impl Checker<'_> {
         )
     }
 
+    /// GLSL §5.4.1 and §5.4.2: scalars, vectors and matrices, of any arguments with enough
+    /// components.
     fn numbers(&mut self, ty: Type, arguments: &[ExprId], span: Span) -> ExprId {
         let wanted = self.program.types.summary(ty).components;
         let first = self.ty(arguments[0]);
@@ -101,6 +106,7 @@ impl Checker<'_> {
             } else if given >= wanted && !is_specialized {
                 return invalid!(
                     self,
+                    Constructor,
                     span.last_token(),
                     "too many arguments: `{}` has {wanted} components",
                     self.spell(ty)
@@ -108,6 +114,7 @@ impl Checker<'_> {
             } else if ty.is_matrix() && from.is_matrix() && arguments.len() > 1 {
                 return invalid!(
                     self,
+                    Constructor,
                     span,
                     "a matrix that is constructed from a matrix takes no other argument"
                 );
@@ -122,12 +129,14 @@ impl Checker<'_> {
         } else if given < wanted && !(arguments.len() == 1 && first.is_scalar()) {
             return invalid!(
                 self,
+                Constructor,
                 span,
                 "`{}` needs {wanted} components, and the arguments have {given}",
                 self.spell(ty)
             );
         }
 
+        // One argument of the same shape is only converted.
         if arguments.len() == 1 && first.same_shape(ty) {
             return if first == ty {
                 self.rvalue(arguments[0])
@@ -160,36 +169,16 @@ impl Checker<'_> {
         let is_converted = parts.iter().all(|&part| self.ty(part).scalar() == ty.scalar());
         let specializes =
             is_converted && (!is_specialized || arguments.len() == 1 && first.is_scalar());
-        self.settle_with(expr, specializes, |program| {
-            let mut values = Values::new();
-            for &part in &parts {
-                values.extend(program.value(part)?.iter().map(|&bits| {
-                    spirant_fold::convert(program[part].ty.scalar(), ty.scalar(), bits)
-                }));
-            }
-
-            let is_whole = parts.len() > 1 || !first.is_scalar() && !is_resized;
-            let at = |index: u32| match (index / ty.rows(), index % ty.rows()) {
-                _ if is_whole => values[index as usize],
-                _ if !ty.is_matrix() => values[0],
-                (column, row) if is_resized && column < first.columns() && row < first.rows() => {
-                    values[(column * first.rows() + row) as usize]
-                }
-                (column, row) if column != row => 0,
-                _ if is_resized => encode_float(ty.scalar(), 1.0),
-                _ => values[0],
-            };
-            Some((0..wanted).map(at).gather())
-        })
+        self.settle_with(expr, specializes, |program| fold_numbers(program, ty, &parts))
     }
 
+    /// GLSL §5.4.3 and §5.4.4: one argument for each member or element.
     fn aggregate(&mut self, mut ty: Type, arguments: &[ExprId], span: Span) -> ExprId {
         if let Some((element, size)) = self.program.types.as_array(ty) {
             let element = self.sized_like(element, self.ty(arguments[0]));
-            ty = self.program.types.array(
-                element,
-                if size == Size::Unsized { Size::Literal(arguments.len() as u32) } else { size },
-            );
+            let size =
+                if size == Size::Unsized { Size::Literal(arguments.len() as u32) } else { size };
+            ty = self.program.types.array(element, size);
         }
 
         let wanted = self.program.types.parts(ty);
@@ -203,6 +192,7 @@ impl Checker<'_> {
         } else if wanted as usize != arguments.len() {
             return invalid!(
                 self,
+                Constructor,
                 span,
                 "the constructor of `{}` takes {wanted} arguments, not {}",
                 self.spell(ty),
@@ -226,12 +216,14 @@ impl Checker<'_> {
         if parts.len() > MAX_CONSTITUENTS {
             return invalid!(
                 self,
+                Limit,
                 span,
                 "a value has more parts than the limit of {MAX_CONSTITUENTS}"
             );
         } else if matches!(self.program.types.as_array(ty), Some((_, Size::Specialized(..)))) {
             return invalid!(
                 self,
+                Constructor,
                 span,
                 "an array whose size is a specialization constant cannot be constructed"
             );
@@ -243,6 +235,7 @@ impl Checker<'_> {
             if self.program.values.len() + summary.components as usize > MAX_CONSTANT_COMPONENTS {
                 return invalid!(
                     self,
+                    Limit,
                     span,
                     "the constants have more components than the limit of {MAX_CONSTANT_COMPONENTS}"
                 );
@@ -257,6 +250,7 @@ impl Checker<'_> {
         self.settle(expr, true)
     }
 
+    /// GLSL §5.4.5.
     fn combined_sampler(
         &mut self,
         ty: Type,
@@ -268,12 +262,14 @@ impl Checker<'_> {
             ty.scalar(),
             Image::new(ImageKind::Texture, image.shape.with_shadow(false)),
         );
-        let is_sampler =
-            |ty: Type| matches!(ty.kind(), Kind::Simple(Simple::Sampler | Simple::ShadowSampler));
-        if !matches!(*arguments, [first, second] if self.ty(first) == texture && is_sampler(self.ty(second)))
-        {
+        let fits = match *arguments {
+            [first, second] => self.ty(first) == texture && self.ty(second).is_sampler(),
+            _ => false,
+        };
+        if !fits {
             return invalid!(
                 self,
+                Constructor,
                 span,
                 "`{}` is constructed from a `{}` and a `sampler`",
                 self.spell(ty),
@@ -294,4 +290,31 @@ impl Checker<'_> {
             ..self.derived(ExprKind::Construct(list), ty, arguments)
         })
     }
+}
+
+/// The components of a scalar, vector or matrix that is constructed from constants.
+fn fold_numbers(program: &Program, ty: Type, parts: &[ExprId]) -> Option<Values> {
+    let mut values = Values::new();
+    for &part in parts {
+        for &bits in program.value(part)? {
+            values.push(spirant_fold::convert(program[part].ty.scalar(), ty.scalar(), bits));
+        }
+    }
+
+    let first = program[parts[0]].ty;
+    let is_resized = ty.is_matrix() && first.is_matrix();
+    let is_in_order = parts.len() > 1 || !first.is_scalar() && !is_resized;
+    let component = |index: u32| match (index / ty.rows(), index % ty.rows()) {
+        _ if is_in_order => values[index as usize],
+        // One scalar fills a vector, or the diagonal of a matrix.
+        _ if !ty.is_matrix() => values[0],
+        // A matrix gives what it has, and the identity gives the rest.
+        (column, row) if is_resized && column < first.columns() && row < first.rows() => {
+            values[(column * first.rows() + row) as usize]
+        }
+        (column, row) if column != row => 0,
+        _ if is_resized => encode_float(ty.scalar(), 1.0),
+        _ => values[0],
+    };
+    Some((0..program.types.summary(ty).components).map(component).gather())
 }

@@ -34,7 +34,9 @@ impl Checker<'_> {
         })
     }
 
+    /// GLSL §4.1.10 and GL_EXT_shader_explicit_arithmetic_types. The ranks are those of GLSL §6.1.
     fn scalar_rank(&self, from: ScalarType, to: ScalarType) -> Option<Rank> {
+        // No conversion loses range, apart from signed to unsigned.
         let is_possible = match (from.is_float(), to.is_float()) {
             _ if from == Bool || to == Bool => false,
             (false, false) => {
@@ -51,6 +53,7 @@ impl Checker<'_> {
         let is_enabled = match (from, to) {
             (I32 | U32, F32) => self.has(Feature::ImplicitConversions),
             (I32, U32) => self.has(Feature::IntToUint),
+            // As in glslang, this one takes the explicit types.
             (U32, I64) => false,
             _ => {
                 !self.is_es() && self.has_arithmetic(from) && (to == F64 || self.has_arithmetic(to))
@@ -85,6 +88,7 @@ impl Checker<'_> {
             };
         }
 
+        // An image passes for one that declares no format.
         match (types.as_array(from), types.as_array(to), from.as_image(), to.as_image()) {
             (Some((a, size)), Some((b, other)), ..)
                 if size == other && types.base(a).as_image().is_some() =>
@@ -155,7 +159,14 @@ impl Checker<'_> {
         } else if self.rank(from, ty).is_some() {
             self.convert(value, ty)
         } else {
-            invalid!(self, span, "expected `{}`, found `{}`", self.spell(ty), self.spell(from))
+            invalid!(
+                self,
+                TypeMismatch,
+                span,
+                "expected `{}`, found `{}`",
+                self.spell(ty),
+                self.spell(from)
+            )
         }
     }
 
@@ -172,8 +183,9 @@ impl Checker<'_> {
         let mut expr = self.derived(ExprKind::Convert(value), ty, &[value]);
         // What can only be stored is converted to and from its own kind of 32 bits, and has no
         // constants.
-        if let Some(narrow) =
-            [source, target].into_iter().find(|&it| it.bits() < 32 && !self.has_arithmetic(it))
+        if let Some(narrow) = [source, target]
+            .into_iter()
+            .find(|&scalar| scalar.bits() < 32 && !self.has_arithmetic(scalar))
         {
             let wide = if narrow.is_float() {
                 F32
@@ -189,18 +201,14 @@ impl Checker<'_> {
             expr.constness = Constness::Runtime;
         }
 
+        // `OpSpecConstantOp` converts only among integers, or among the usual floats.
         let specializes = source.is_float() == target.is_float()
             && (ty.is_scalar() || ty.is_vector())
             && source <= F64
             && target <= F64;
         self.settle_with(expr, specializes, |program| {
-            Some(
-                program
-                    .value(value)?
-                    .iter()
-                    .map(|&bits| spirant_fold::convert(source, target, bits))
-                    .gather(),
-            )
+            let convert = |&bits: &u64| spirant_fold::convert(source, target, bits);
+            Some(program.value(value)?.iter().map(convert).gather())
         })
     }
 

@@ -23,18 +23,27 @@ impl Checker<'_> {
 
     #[inline(never)]
     pub(super) fn template_type(&mut self, name: Name, arguments: ast::List<ast::ExprId>) -> Type {
-        self.try_template_type(name, &self.ast[arguments]).unwrap_or(Type::ERROR)
+        let ty = self.try_template_type(name, &self.ast[arguments]).unwrap_or(Type::ERROR);
+        self.note_use(Name { span: name.span.first_token(), ..name }, Referent::Type(ty), ty);
+        ty
     }
 
     fn try_template_type(&mut self, name: Name, mut arguments: &[ast::ExprId]) -> Option<Type> {
         let rows = self.predefined(name.symbol);
         let span = name.span;
-        let (row, (class, mut scalar), _) = self.best_row(rows, |it| {
-            if let Meaning::Template(class, scalar) = it { Some((class, scalar)) } else { None }
+        let (row, (class, mut scalar), _) = self.best_row(rows, |meaning| {
+            if let Meaning::Template(class, scalar) = meaning {
+                Some((class, scalar))
+            } else {
+                None
+            }
         })?;
-        self.require_name(row.gate, name).then_some(())?;
+        if !self.require_name(row.gate, name) {
+            return None;
+        }
         let mut component = None;
 
+        // Most of these types take their component first.
         if !matches!(class, Class::CoopMatNv | Class::TensorLayout | Class::TensorView) {
             let element = arguments.split_off_first().and_then(|&first| self.type_argument(first));
             let allows_bool = matches!(class, Class::Vector | Class::Tensor);
@@ -49,6 +58,7 @@ impl Checker<'_> {
                 _ => {
                     return invalid!(
                         self,
+                        Type,
                         span,
                         "the first argument of `{}` must be a scalar type",
                         class.name()
@@ -68,11 +78,13 @@ impl Checker<'_> {
             });
         }
 
+        // GL_NV_cooperative_matrix: the name gives the kind of number, and the first argument its
+        // bits.
         if class == Class::CoopMatNv && sizes.len() == 4 {
             let bits = sizes.remove(0).default_value();
             let float = [ScalarType::F16, ScalarType::F32, ScalarType::F64]
                 .into_iter()
-                .find(|it| it.bits() == bits);
+                .find(|float| float.bits() == bits);
             let sized = if scalar.is_float() {
                 float
             } else {
@@ -81,6 +93,7 @@ impl Checker<'_> {
             let Some(sized) = sized else {
                 return invalid!(
                     self,
+                    Type,
                     span,
                     "`{}` has no components of {bits} bits",
                     self.text(name.symbol)
@@ -96,6 +109,8 @@ impl Checker<'_> {
     fn parametric_type(&mut self, scalar: ScalarType, written: Parametric, span: Span) -> Type {
         let Parametric { class, component, mut arguments } = written;
         let first = arguments.first().map_or(0, |size| size.default_value());
+        // A matrix has one of three uses. A layout or view has one to five dimensions, and a layout
+        // one of five ways to clamp.
         let is_valid = match (class, &arguments[..]) {
             (Class::Vector | Class::CoopVec, [_]) => first <= Type::MAX_ROWS,
             (Class::Tensor, [Size::Literal(_)]) | (Class::CoopMatNv, [_, _, _]) => true,
@@ -108,7 +123,7 @@ impl Checker<'_> {
             _ => false,
         };
         if !is_valid {
-            error!(self, span, "these are not the arguments that `{}` takes", class.name());
+            error!(self, Type, span, "these are not the arguments that `{}` takes", class.name());
             return Type::ERROR;
         }
         if let (Class::CoopMat | Class::CoopMatNv, Size::Literal(scope)) = (class, arguments[0]) {
@@ -121,6 +136,7 @@ impl Checker<'_> {
             }
             (Class::TensorLayout, _) => arguments.resize(2, Size::Literal(0)),
             (Class::TensorView, _) => {
+                // By default a view has no dimensions of its own, and keeps their order.
                 let defaults = std::iter::once(0).chain(0..first).map(Size::Literal);
                 arguments.extend(defaults.skip(arguments.len() - 1));
                 arguments.truncate(first as usize + 2);
@@ -128,7 +144,7 @@ impl Checker<'_> {
                     arguments[2..].iter().any(|&size| may_be_equal(size, Size::Literal(axis)))
                 };
                 if !(0..first).all(has_axis) {
-                    error!(self, span, "a tensor view must list each of its dimensions once");
+                    error!(self, Type, span, "a tensor view must list each of its dimensions once");
                 }
             }
             (Class::Tensor, ScalarType::BF16) => _ = self.require(Feature::TensorBfloat16, span),
@@ -137,6 +153,7 @@ impl Checker<'_> {
             _ => {}
         }
 
+        // The SPIR-V extensions behind these types need these features.
         self.program.pragmas.storage_buffer |= class == Class::Tensor;
         self.program.pragmas.vulkan_memory_model |=
             matches!(class, Class::CoopMat | Class::CoopMatNv | Class::CoopVec);
@@ -195,6 +212,7 @@ impl Checker<'_> {
         self.program.types.as_parametric(ty).map_or(&[], |parametric| &parametric.arguments)
     }
 
+    /// GL_KHR_cooperative_matrix: from a scalar, or from a matrix of the same scope and size.
     pub(super) fn cooperative_matrix(
         &mut self,
         ty: Type,
@@ -202,7 +220,12 @@ impl Checker<'_> {
         span: Span,
     ) -> ExprId {
         let &[value] = arguments else {
-            return invalid!(self, span, "a cooperative matrix is constructed from one argument");
+            return invalid!(
+                self,
+                Constructor,
+                span,
+                "a cooperative matrix is constructed from one argument"
+            );
         };
         let from = self.ty(value);
         if !self.converts_explicitly(value, ty.scalar()) {
@@ -231,6 +254,7 @@ impl Checker<'_> {
     }
 }
 
+/// Whether two sizes are equal, or may be once they are specialized.
 pub fn may_be_equal(a: Size, b: Size) -> bool {
     !matches!((a, b), (Size::Literal(a), Size::Literal(b)) if a != b)
 }

@@ -2,7 +2,7 @@
 //! in common.
 
 use spirant_fold::ScalarType;
-use spirant_spirv::{ComponentType, GLSLstd450, Op};
+use spirant_spirv::{ComponentType, CooperativeMatrixLayout, GLSLstd450, Op};
 use spirant_syntax::Span;
 
 use super::Checker;
@@ -46,10 +46,12 @@ impl Checker<'_> {
             let is_vector = function.result.component() == component
                 && function.result.is_vector()
                 && [2, 4, 8].contains(&function.result.rows());
+            let returns_right_type =
+                if position == 0 { function.result == component } else { is_vector };
             if function.parameters().any(|id| self.program[id].qualifiers.storage != Storage::Const)
             {
                 return Some("the function's parameters must all be `const in`");
-            } else if if position == 0 { function.result != component } else { !is_vector } {
+            } else if !returns_right_type {
                 return Some(
                     "the function must return the matrix's component, and a second function 2, 4 \
                      or 8 of them",
@@ -71,13 +73,19 @@ impl Checker<'_> {
                             .eq(parameters)
                 }
                 _ => {
+                    // A function that decodes gets a block, its coordinates, and those within it.
                     let dimensions = self.arguments_of(self.ty(passed[3]))[0].default_value();
                     let is_coordinate = |ty: Type| {
                         ty.is_array()
                             && types.element(ty) == Type::UINT
                             && types.parts(ty) == dimensions
                     };
-                    matches!(parameters[..], [block, first, second] if block.is_reference() && is_coordinate(first) && is_coordinate(second))
+                    match parameters[..] {
+                        [block, outer, inner] => {
+                            block.is_reference() && is_coordinate(outer) && is_coordinate(inner)
+                        }
+                        _ => false,
+                    }
                 }
             };
             if !fits {
@@ -104,7 +112,7 @@ impl Checker<'_> {
             _ => self.operation_fault(op, passed).or_else(|| self.callback_fault(op, passed)),
         });
         if let Some(fault) = fault {
-            error!(self, span, "these arguments do not fit together: {fault}");
+            error!(self, Argument, span, "these arguments do not fit together: {fault}");
         }
         if op == Op::CooperativeMatrixLoadTensorNV
             && passed.last().is_some_and(|last| last.present().is_some())
@@ -205,6 +213,7 @@ impl Checker<'_> {
         (!fits).then_some("the function does not take this type of component")
     }
 
+    /// GL_KHR_cooperative_matrix, `coopMatMulAdd`.
     fn matrix_product_fault(&self, passed: &[ExprId]) -> Option<&'static str> {
         if self.is_specialized(passed.get(3)) {
             return Some("the operands cannot be a specialization constant");
@@ -221,8 +230,12 @@ impl Checker<'_> {
         let has_use = |(matrix, wanted): (&[Size], u32)| {
             matrix.get(USE).is_none_or(|&own| may_be_equal(own, Size::Literal(wanted)))
         };
-        (!fits || ![a, b, c].into_iter().zip(0..).all(has_use))
-            .then_some("the matrices must be A of M by K, B of K by N and an accumulator of M by N, in one scope")
+        if fits && [a, b, c].into_iter().zip(0..).all(has_use) {
+            return None;
+        }
+        Some(
+            "the matrices must be A of M by K, B of K by N and an accumulator of M by N, in one scope",
+        )
     }
 
     fn transposition_fault(&self, passed: &[ExprId]) -> Option<&'static str> {
@@ -239,6 +252,7 @@ impl Checker<'_> {
         )
     }
 
+    /// GL_NV_cooperative_matrix2, `coopMatReduceNV`.
     fn reduction_fault(&self, passed: &[ExprId]) -> Option<&'static str> {
         let [to, from] = [0, 1].map(|index| self.arguments_of(self.ty(passed[index])));
         let is_kept = |side: usize| may_be_equal(from[side], to[side]);
@@ -246,6 +260,7 @@ impl Checker<'_> {
             Size::Literal(half) => may_be_equal(from[side], Size::Literal(half.saturating_mul(2))),
             _ => true,
         };
+        // The ways are by row, by column, by both, and by blocks of 2 by 2.
         let fits = match self.program.fixed_integer(passed[2]) {
             None => return Some("the way to reduce cannot be specialized"),
             Some(1) => is_kept(ROWS),
@@ -260,16 +275,22 @@ impl Checker<'_> {
         };
         let accumulates =
             may_be_equal(from[USE], ACCUMULATOR) && may_be_equal(to[USE], ACCUMULATOR);
-        (!fits || !is_kept(SCOPE) || !accumulates)
-            .then_some("a reduction is from an accumulator to one of the same scope, and of the size that it gives")
+        if fits && is_kept(SCOPE) && accumulates {
+            return None;
+        }
+        Some(
+            "a reduction is from an accumulator to one of the same scope, and of the size that it gives",
+        )
     }
 
     /// GL_ARM_cooperative_matrix_layouts: a block is 4 by 4 times the stride.
     fn block_layout_fault(&self, passed: &[ExprId]) -> Option<&'static str> {
-        let along = match self.program.fixed_integer(passed[4])? {
-            0 | 1 => return None,
-            4202 => COLUMNS,
-            4203 => ROWS,
+        let along = match CooperativeMatrixLayout(self.program.fixed_integer(passed[4])? as u32) {
+            CooperativeMatrixLayout::RowMajorKHR | CooperativeMatrixLayout::ColumnMajorKHR => {
+                return None;
+            }
+            CooperativeMatrixLayout::RowBlockedInterleavedARM => COLUMNS,
+            CooperativeMatrixLayout::ColumnBlockedInterleavedARM => ROWS,
             _ => {
                 return Some(
                     "the layout must be one of the `gl_CooperativeMatrixLayout…` constants",
@@ -377,6 +398,8 @@ impl Checker<'_> {
             .then_some("the array must hold one row of the matrix, which for a factor is 32 bytes")
     }
 
+    /// GL_ARM_tensors. Bit 0 of the operands is for nontemporal, and bit 1 for a value out of
+    /// bounds.
     fn tensor_fault(&self, row: &FunctionRow, passed: &[ExprId]) -> Option<&'static str> {
         let types = &self.program.types;
         let [tensor, coordinates, data] = [0, 1, 2].map(|index| self.ty(passed[index]));

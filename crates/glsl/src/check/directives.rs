@@ -1,6 +1,7 @@
 //! `#extension` and `#pragma`, and what a whole file must satisfy.
 
 use spirant_spirv::Version;
+use spirant_syntax::Code;
 use spirant_syntax::{Behavior, ExtensionDirective, Span, Stage};
 
 use super::Checker;
@@ -35,16 +36,19 @@ impl Checker<'_> {
         let span = directive.span;
         let behavior = directive.behavior;
         if name == "all" {
-            return Extension::every()
-                .for_each(|extension| self.switch_extension(extension, behavior, false));
+            for extension in Extension::every() {
+                self.switch_extension(extension, behavior, false);
+            }
+            return;
         }
 
+        // An unknown extension is an error only if it is required.
         let Some(extension) = Extension::find(name) else {
             let message = format!("extension not supported: {name}");
             return if behavior == Behavior::Require {
-                self.report(span, message)
+                self.report(Code::Extension, span, message)
             } else {
-                self.warn(span, message)
+                self.warn(Code::Extension, span, message)
             };
         };
         if behavior != Behavior::Disable {
@@ -55,23 +59,27 @@ impl Checker<'_> {
 
     fn check_extension(&mut self, extension: Extension, span: Span) {
         let name = extension.name();
-        if let Some(&(_, desktop, es, spirv)) = MINIMUMS.iter().find(|row| row.0 == extension) {
+        let minimum = MINIMUMS.iter().find(|&&(own, ..)| own == extension);
+        if let Some(&(_, desktop, es, spirv)) = minimum {
             if !self.dialect.version.at_least(desktop, es) {
-                error!(self, span, "{name} needs GLSL {desktop} or ESSL {es}");
+                error!(self, Extension, span, "{name} needs GLSL {desktop} or ESSL {es}");
             } else if self.generates_code() && self.options.spirv_version < spirv {
-                error!(self, span, "{name} needs SPIR-V {spirv} or later");
+                error!(self, NotInTarget, span, "{name} needs SPIR-V {spirv} or later");
             }
         }
 
         let meshes = [Extension::EXT_mesh_shader, Extension::NV_mesh_shader];
         if meshes.contains(&extension) {
             if !matches!(self.stage(), Stage::Task | Stage::Mesh | Stage::Fragment) {
-                error!(self, span, "{name} is only for task, mesh and fragment shaders");
+                error!(self, Extension, span, "{name} is only for task, mesh and fragment shaders");
             } else if meshes
                 .iter()
                 .any(|&other| other != extension && self.dialect.extensions.has(other))
             {
-                error!(self, span, "GL_EXT_mesh_shader and GL_NV_mesh_shader cannot both be on");
+                error!(
+                    self,
+                    Extension, span, "GL_EXT_mesh_shader and GL_NV_mesh_shader cannot both be on"
+                );
             }
         }
     }
@@ -82,6 +90,8 @@ impl Checker<'_> {
         if is_named && behavior != Behavior::Disable {
             self.program.extensions.set(extension, true);
         }
+        self.has_unreadable |= self.has_write_only_outputs();
+
         for &implied in extension.row().implies.get() {
             self.switch_extension(implied, behavior, is_named);
         }
@@ -100,15 +110,23 @@ impl Checker<'_> {
                     pragmas.variable_pointers = true
                 }
                 "use_variable_pointers" => {
-                    error!(self, pragma.span, "`#pragma use_variable_pointers` needs SPIR-V 1.3")
+                    error!(
+                        self,
+                        NotInTarget,
+                        pragma.span,
+                        "`#pragma use_variable_pointers` needs SPIR-V 1.3"
+                    )
                 }
+                // ESSL 3.00 §4.6.1.
                 "STDGL invariant(all)"
                     if self.dialect.stage == Stage::Fragment
-                        && self.dialect.version.at_least(u16::MAX, 300) =>
+                        && self.dialect.version.is_es_from(300) =>
                 {
                     error!(
                         self,
-                        pragma.span, "a fragment shader cannot make all its outputs invariant"
+                        Directive,
+                        pragma.span,
+                        "a fragment shader cannot make all its outputs invariant"
                     );
                 }
                 "STDGL invariant(all)" => pragmas.invariant_all = true,
@@ -121,6 +139,8 @@ impl Checker<'_> {
         self.advance(Span::NONE);
         self.finish_workgroup_size();
         self.check_derivative_groups(self.file.tokens.last_token());
+
+        // A stage that the version lacks needs its extension somewhere in the file.
         let feature = match self.stage() {
             Stage::Geometry => Some(Feature::GeometryStage),
             Stage::TessControl | Stage::TessEvaluation => Some(Feature::TessellationStage),

@@ -40,18 +40,22 @@ impl Checker<'_> {
 
     #[inline]
     pub(super) fn expression(&mut self, id: ast::ExprId) -> ExprId {
-        if self.options.debug_info == DebugInfo::None {
-            self.any_expression(id)
-        } else {
-            self.placed_expression(id)
-        }
+        if self.places_expressions { self.placed_expression(id) } else { self.any_expression(id) }
     }
 
     /// Also records the span of what the expression adds to the program.
     #[inline(never)]
     fn placed_expression(&mut self, id: ast::ExprId) -> ExprId {
+        if self.options.debug_info == DebugInfo::None {
+            let expr = self.any_expression(id);
+            self.note_expression(id, expr);
+            return expr;
+        }
+
         self.program.expression_spans.resize(self.program.exprs.len(), Span::NONE);
         let expr = self.any_expression(id);
+        self.note_expression(id, expr);
+
         // An operation happens once its last operand is known.
         let span = match self.ast[id] {
             ast::Expr { kind: ast::ExprKind::Assign { target, .. }, .. } => {
@@ -91,6 +95,7 @@ impl Checker<'_> {
         }
     }
 
+    /// Kept out of line, so that each level of a deep expression takes little stack.
     #[inline(never)]
     fn rare_expression(&mut self, kind: &ast::ExprKind, span: Span) -> ExprId {
         match *kind {
@@ -108,30 +113,56 @@ impl Checker<'_> {
                 } else {
                     invalid!(
                         self,
+                        Constructor,
                         span,
                         "a cast is to a scalar, vector, matrix or buffer reference, not `{}`",
                         self.spell(ty)
                     )
                 }
             }
-            _ => invalid!(self, span, "expected a value, not a type or an initializer list"),
+            _ => invalid!(
+                self,
+                WrongKindOfName,
+                span,
+                "expected a value, not a type or an initializer list"
+            ),
         }
     }
 
     #[inline(never)]
     fn name(&mut self, name: Name) -> ExprId {
-        match self.scopes.get(name.symbol).or_else(|| self.used_built_in(name)) {
+        let binding = self.scopes.get(name.symbol).or_else(|| self.used_built_in(name));
+        if self.places_expressions
+            && let Some(binding) = binding
+        {
+            self.note_binding(name, binding);
+        }
+
+        match binding {
             Some(Binding::Variable(id)) => self.use_variable(id),
             Some(Binding::Member(id, index)) => {
                 let block = self.use_variable(id);
                 self.select_member(block, index)
             }
             Some(Binding::Poison) => ExprId::NONE,
+            // GL_NV_cooperative_matrix2 passes functions as arguments.
             Some(Binding::Function) if self.has(Feature::MatrixUseConversion) => {
                 self.function_value(name)
             }
-            Some(_) => invalid!(self, name.span, "`{}` is not a variable", self.text(name.symbol)),
-            None => self.built_in_constant(name).unwrap_or_else(|| self.unknown_name(name)),
+            Some(_) => invalid!(
+                self,
+                WrongKindOfName,
+                name.span,
+                "`{}` is not a variable",
+                self.text(name.symbol)
+            ),
+            None => {
+                let Some(constant) = self.built_in_constant(name) else {
+                    return self.unknown_name(name);
+                };
+                self.note_use(name, Referent::BuiltInConstant(name.symbol), self.ty(constant));
+                constant
+            }
         }
     }
 
@@ -141,7 +172,13 @@ impl Checker<'_> {
         if rows.iter().any(|row| {
             !matches!(row.meaning, Meaning::Reserved | Meaning::Member(_)) && self.allows(row.gate)
         }) {
-            return invalid!(self, name.span, "`{}` is not a variable", self.text(name.symbol));
+            return invalid!(
+                self,
+                WrongKindOfName,
+                name.span,
+                "`{}` is not a variable",
+                self.text(name.symbol)
+            );
         }
         if self.check_not_keyword(name) {
             self.undeclared(name, "identifier");
@@ -157,6 +194,7 @@ impl Checker<'_> {
             }
             _ => invalid!(
                 self,
+                Argument,
                 name.span,
                 "a function that is passed as an argument cannot be overloaded"
             ),
@@ -178,6 +216,7 @@ impl Checker<'_> {
 
         let precision = qualifiers.precision;
         let is_nonuniform = qualifiers.flags.has(Flags::NONUNIFORM);
+        // The name of a constant stands for its value.
         match value.filter(|_| qualifiers.storage == Storage::Const) {
             Some(value) => value,
             None => {
@@ -186,6 +225,7 @@ impl Checker<'_> {
         }
     }
 
+    /// GLSL §4.1.3: a literal must fit in the bits of its type, whatever its sign.
     #[inline(never)]
     fn integer_literal(
         &mut self,
@@ -210,7 +250,13 @@ impl Checker<'_> {
         // to 32.
         let most = if decimal { scalar.mask() } else { scalar.mask().max(u32::MAX.into()) };
         if value > most {
-            return invalid!(self, span, "this number does not fit in {} bits", scalar.bits());
+            return invalid!(
+                self,
+                Literal,
+                span,
+                "this number does not fit in {} bits",
+                scalar.bits()
+            );
         }
         self.scalar(Type::of(scalar), scalar.truncate(value))
     }
@@ -224,8 +270,7 @@ impl Checker<'_> {
         span: Span,
     ) -> ExprId {
         let (scalar, extension) = match suffix {
-            FloatSuffix::None => (ScalarType::F32, None),
-            FloatSuffix::F => (ScalarType::F32, None),
+            FloatSuffix::None | FloatSuffix::F => (ScalarType::F32, None),
             FloatSuffix::Lf => (ScalarType::F64, None),
             FloatSuffix::Hf => (ScalarType::F16, None),
             FloatSuffix::Fe2m1 => (ScalarType::E2M1, Some(Extension::EXT_float_e2m1)),
@@ -244,9 +289,10 @@ impl Checker<'_> {
         if let Some(extension) =
             extension.filter(|&extension| !self.dialect.extensions.has(extension))
         {
-            error!(self, span, "this suffix needs {}", extension.name());
+            error!(self, Unavailable, span, "this suffix needs {}", extension.name());
         }
 
+        // Rounding the digits straight to 32 bits avoids rounding twice.
         let bits = if scalar == ScalarType::F32 {
             single.to_bits().into()
         } else {
@@ -255,6 +301,7 @@ impl Checker<'_> {
         self.scalar(Type::of(scalar), bits)
     }
 
+    /// GLSL §5.9: `a, b` has the value of `b`, and is never a constant.
     #[inline(never)]
     fn sequence(&mut self, items: ast::List<ast::ExprId>) -> ExprId {
         let parts: Exprs = self.ast[items].iter().map(|&item| self.value(item)).gather();
@@ -266,6 +313,7 @@ impl Checker<'_> {
         {
             return invalid!(
                 self,
+                Operands,
                 self.ast[self.ast[items][0]].span,
                 "`,` cannot give `{}`, which cannot be copied",
                 self.spell(self.ty(last))
@@ -281,6 +329,7 @@ impl Checker<'_> {
         })
     }
 
+    /// GLSL §5.9: the two results of `?:` convert to one type.
     #[inline(never)]
     fn conditional(
         &mut self,
@@ -300,6 +349,7 @@ impl Checker<'_> {
         let Some(ty) = self.common_type(self.ty(a), self.ty(b)) else {
             return invalid!(
                 self,
+                TypeMismatch,
                 span,
                 "the two results of `?:` are `{}` and `{}`",
                 self.spell(self.ty(a)),
@@ -315,10 +365,9 @@ impl Checker<'_> {
         }
 
         let mut expr = self.derived(ExprKind::Conditional(condition, a, b), ty, &[condition, a, b]);
-        expr.value = self
-            .program
-            .integer(condition)
-            .map_or(Expr::NO_VALUE, |holds| self.program[if holds != 0 { a } else { b }].value);
+        if let Some(holds) = self.program.integer(condition) {
+            expr.value = self.program[if holds != 0 { a } else { b }].value;
+        }
         self.settle(expr, ty.is_scalar() || ty.is_vector())
     }
 
@@ -332,10 +381,11 @@ impl Checker<'_> {
             self.require(Feature::ArrayObjects, span);
         }
         if !self.can_copy(ty) {
-            error!(self, span, "`{operator}` cannot be used on `{}`", self.spell(ty));
+            error!(self, Operands, span, "`{operator}` cannot be used on `{}`", self.spell(ty));
         }
     }
 
+    /// GLSL §4.1.7 and §5.7: what is opaque, a block or without a size is no value.
     pub(super) fn can_copy(&self, ty: Type) -> bool {
         let contents = self.program.types.contents(ty);
         let is_block = self.program.types.as_block(ty).is_some();

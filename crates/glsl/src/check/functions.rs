@@ -1,4 +1,4 @@
-//! Prototypes and definitions of functions.
+//! Prototypes and definitions of functions (GLSL §6.1).
 
 use smallvec::SmallVec;
 use spirant_spirv::FunctionControl;
@@ -33,8 +33,8 @@ impl Checker<'_> {
         let mut qualifiers = self.qualifiers(function.qualifiers, Storage::None);
         let result = self.type_specifier(function.return_type);
         self.check_result(&mut qualifiers, result, self.ast[function.return_type].span);
-        if !self.scopes.is_global() && self.dialect.version.at_least(120, 100) && self.is_es() {
-            error!(self, span, "a function cannot be declared inside another");
+        if !self.scopes.is_global() && self.is_es() {
+            error!(self, Function, span, "a function cannot be declared inside another");
         }
 
         let written = match &self.ast[function.parameters] {
@@ -44,7 +44,9 @@ impl Checker<'_> {
         if written.len() > MAX_PARAMETERS {
             error!(
                 self,
-                name.span, "a function has more parameters than the limit of {MAX_PARAMETERS}"
+                Limit,
+                name.span,
+                "a function has more parameters than the limit of {MAX_PARAMETERS}"
             );
         }
 
@@ -54,6 +56,7 @@ impl Checker<'_> {
         self.scopes.leave();
         let first = self.program.variables.len() as u32;
         self.program.variables.extend(declared);
+
         let parameters = first..self.program.variables.len() as u32;
         let new = Function {
             name: name.symbol,
@@ -68,21 +71,48 @@ impl Checker<'_> {
         };
         let id = self.declare_function(name, new, function.body.is_some());
         let parameters = first..first + written.len() as u32;
+        if self.places_expressions {
+            self.note_declaration(name, Referent::Function(id), result);
+            for (written, parameter) in written.iter().zip(parameters.clone().map(VarId)) {
+                if let Some(name) = written.name {
+                    self.note_declaration(
+                        name,
+                        Referent::Variable(parameter),
+                        self.program[parameter].ty,
+                    );
+                }
+            }
+        }
         self.function_attributes(id, function.attributes);
 
         let is_entry_point = self.text(name.symbol) == self.options.source_entry_point;
         if is_entry_point && (!written.is_empty() || result != Type::VOID && !result.is_error()) {
-            error!(self, name.span, "the entry point must be `void {}()`", self.text(name.symbol));
+            error!(
+                self,
+                Function,
+                name.span,
+                "the entry point must be `void {}()`",
+                self.text(name.symbol)
+            );
         }
 
         let Some(StmtKind::Block(body)) = function.body.map(|body| self.ast[body].kind) else {
             return;
         };
         if self.program[id].body.is_some() {
-            error!(self, name.span, "`{}` already has a body", self.text(name.symbol));
+            error!(
+                self,
+                Redeclaration,
+                name.span,
+                "`{}` already has a body",
+                self.text(name.symbol)
+            );
             self.label(self.program[id].span, "first defined here");
         } else if self.program.instruction_of(id).is_some() {
-            error!(self, name.span, "a function with `spirv_instruction` cannot have a body");
+            error!(
+                self,
+                Function, name.span, "a function with `spirv_instruction` cannot have a body"
+            );
         }
 
         if is_entry_point {
@@ -90,14 +120,11 @@ impl Checker<'_> {
         }
         self.program[id].parameters = parameters;
         self.program[id].span = name.span;
-        self.function_body(
-            id,
-            body,
-            span,
-            function.body.map_or(span, |body| self.ast[body].span.last_token()),
-        );
+        let end = function.body.map_or(span, |body| self.ast[body].span.last_token());
+        self.function_body(id, body, span, end);
     }
 
+    /// `f(void)` has no parameters.
     fn is_bare_void(&self, parameter: &ast::Parameter) -> bool {
         let ty = &self.ast[parameter.ty];
         let is_void =
@@ -113,6 +140,7 @@ impl Checker<'_> {
         let reported = self.diagnostics.len();
         let statements = self.program.statements.len() as u32;
         let calls = self.program.calls.len() as u32;
+
         self.scopes.enter();
         for parameter in self.program[id].parameters() {
             if let Variable { name: Some(symbol), span, .. } = self.program[parameter] {
@@ -121,20 +149,29 @@ impl Checker<'_> {
         }
 
         // Only ESSL 100 gives the body a scope apart from the parameters.
-        let has_own_scope = self.dialect.version == spirant_syntax::Version::ES_100;
+        let has_own_scope = self.dialect.version == spirant_syntax::GlslVersion::ES_100;
         self.statements(body, has_own_scope);
         self.scopes.leave();
         for parameter in self.program[id].parameters() {
+            self.check_rectangles(self.program[parameter].ty, self.program[parameter].span);
             self.check_opaque_structure(parameter);
         }
 
+        // As in glslang, one `return` anywhere is enough.
         let Function { name, result, .. } = self.program[id];
         if result != Type::VOID
             && !result.is_error()
             && !self.body.has_returned
             && !self.has_failed_since(reported)
         {
-            error!(self, span, "`{}` must return a `{}`", self.text(name), self.spell(result));
+            error!(
+                self,
+                ControlFlow,
+                span,
+                "`{}` must return a `{}`",
+                self.text(name),
+                self.spell(result)
+            );
         }
 
         self.program.statements.push(Statement::Source(end));
@@ -165,6 +202,8 @@ impl Checker<'_> {
         }
     }
 
+    /// GLSL §6.1: a result has only a precision. Extensions add `nonuniformEXT` and memory
+    /// qualifiers.
     fn check_result(&mut self, qualifiers: &mut Qualifiers, ty: Type, span: Span) {
         self.resolve_precision(qualifiers, ty, span);
         let has_memory =
@@ -175,7 +214,10 @@ impl Checker<'_> {
             || others != Flags::NONE
             || !qualifiers.layout.0.is_empty()
         {
-            error!(self, span, "the result of a function can only have a precision qualifier");
+            error!(
+                self,
+                Qualifier, span, "the result of a function can only have a precision qualifier"
+            );
         }
 
         if ty.is_array() {
@@ -190,6 +232,7 @@ impl Checker<'_> {
         if contents.has(Contents::OPAQUE) && !self.is_bindless(ty) {
             error!(
                 self,
+                Function,
                 span,
                 "a function cannot return `{}`, which is or holds an opaque type",
                 self.spell(ty)
@@ -218,16 +261,17 @@ impl Checker<'_> {
             && self.program.types.contents(ty).has(Contents::COUNTER)
             && !self.dialect.is_relaxed
         {
-            error!(self, span, "atomic counters are not available for Vulkan");
+            error!(self, Unavailable, span, "atomic counters are not available for Vulkan");
         }
 
+        // GLSL §4.1.7: an opaque value cannot be written.
         match qualifiers.storage {
             Storage::In => qualifiers.storage = Storage::None,
             Storage::Out | Storage::InOut if is_opaque && !is_mutable => {
-                error!(self, span, "`{}` cannot be an output parameter", self.spell(ty))
+                error!(self, Function, span, "`{}` cannot be an output parameter", self.spell(ty))
             }
             Storage::None | Storage::Const | Storage::Out | Storage::InOut => {}
-            other => error!(self, span, "a parameter cannot be `{}`", other.word()),
+            other => error!(self, Qualifier, span, "a parameter cannot be `{}`", other.word()),
         }
 
         if qualifiers.flags.has(Flags::VARYING.with(Flags::INVARIANT))
@@ -235,6 +279,7 @@ impl Checker<'_> {
         {
             error!(
                 self,
+                Qualifier,
                 span,
                 "a parameter cannot have a layout, interpolation, auxiliary storage or \
                  `invariant` qualifier"
@@ -260,6 +305,7 @@ impl Checker<'_> {
     ) -> FuncId {
         let types: SmallVec<[Type; 4]> =
             new.parameters().map(|parameter| self.program[parameter].ty).gather();
+
         // GLSL 110 keeps functions apart from variables.
         if self.dialect.version.number == 110 {
             self.check_name(name);
@@ -270,6 +316,7 @@ impl Checker<'_> {
             self.check_against_built_ins(name, &types);
         }
 
+        // A signature with an error matches no other.
         let next = FuncId(self.program.functions.len() as u32);
         let unit = self.linkage.unit;
         let has_error = types.contains(&Type::ERROR);
@@ -286,6 +333,7 @@ impl Checker<'_> {
             return id;
         }
 
+        // GLSL §6.1: all declarations of one overload must agree.
         let is_repeated =
             std::mem::replace(&mut self.linkage.declared_in[id.0 as usize], unit) == unit;
         let old = &self.program[id];
@@ -308,7 +356,7 @@ impl Checker<'_> {
                 || self.is_es() && old.qualifiers.precision != new.qualifiers.precision
             {
                 "other precisions"
-            } else if self.dialect.version == spirant_syntax::Version::ES_100
+            } else if self.dialect.version == spirant_syntax::GlslVersion::ES_100
                 && is_repeated
                 && !is_definition
                 && old.body.is_none()
@@ -321,6 +369,7 @@ impl Checker<'_> {
         let earlier = old.span;
         error!(
             self,
+            Redeclaration,
             name.span,
             "`{}` was already declared with {difference}",
             self.text(name.symbol)
@@ -342,6 +391,8 @@ impl Checker<'_> {
         }
     }
 
+    /// ESSL 3.00 §6.1: a built-in function cannot be overloaded. In ESSL 100 it cannot be
+    /// redefined.
     pub(super) fn check_against_built_ins(&mut self, name: ast::Name, types: &[Type]) {
         let rows = self.predefined(name.symbol);
         let is_built_in = rows.iter().any(|row| {
@@ -353,6 +404,7 @@ impl Checker<'_> {
         {
             error!(
                 self,
+                Redeclaration,
                 name.span,
                 "in ESSL, the built-in function `{}` cannot be redeclared",
                 self.text(name.symbol)

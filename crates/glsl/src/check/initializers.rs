@@ -1,4 +1,4 @@
-//! The initial values of variables, constants and specialization constants.
+//! The initial values of variables, constants and specialization constants (GLSL §4.1.11).
 
 use smallvec::SmallVec;
 use spirant_syntax::{Span, ast};
@@ -30,7 +30,13 @@ impl Checker<'_> {
         };
         if contents.has(Contents::OPAQUE) && !self.is_bindless(variable.ty) && value != ExprId::NONE
         {
-            return invalid!(self, span, "`{}` cannot be initialized", self.spell(variable.ty));
+            return invalid!(
+                self,
+                Initializer,
+                span,
+                "`{}` cannot be initialized",
+                self.spell(variable.ty)
+            );
         }
 
         let found = self.program.types.contents(self.ty(value));
@@ -42,30 +48,39 @@ impl Checker<'_> {
             variable.ty = Type::ERROR;
             return invalid!(
                 self,
+                Initializer,
                 span,
                 "an initializer cannot have an array whose size is missing or specialized"
             );
         }
 
+        // GLSL §4.1.9: an array takes the sizes that it lacks from its initializer.
         if contents.has(Contents::UNSIZED) {
             variable.ty = self.ty(value);
         }
         value
     }
 
+    /// GL_EXT_null_initializer: `{}` is all zeros.
     fn null_initializer(&mut self, ty: Type, span: Span) -> ExprId {
         if !self.require(Feature::NullInitializer, span) || ty.is_error() {
             return ExprId::NONE;
         }
         if self.program.types.contents(ty).has(Contents::UNSIZED) {
-            return invalid!(self, span, "`{{}}` cannot give an array its size");
+            return invalid!(self, Initializer, span, "`{{}}` cannot give an array its size");
         }
         if self.program.types.contents(ty).has(Contents::TENSOR_ADDRESSING) {
-            return invalid!(self, span, "`{{}}` cannot initialize a tensor layout or view");
+            return invalid!(
+                self,
+                Initializer,
+                span,
+                "`{{}}` cannot initialize a tensor layout or view"
+            );
         }
         self.add(Expr::new(ExprKind::Null, ty))
     }
 
+    /// An expression, or a list in braces with one item for each part of the type.
     fn initial_value(&mut self, ty: Type, id: ast::ExprId) -> ExprId {
         let ast::Expr { kind, span } = self.ast[id];
         let ast::ExprKind::List(items) = kind else {
@@ -87,6 +102,7 @@ impl Checker<'_> {
         {
             return invalid!(
                 self,
+                Initializer,
                 span,
                 "an initializer list cannot initialize `{}`",
                 self.spell(ty)
@@ -94,6 +110,7 @@ impl Checker<'_> {
         } else if wanted != items.len() {
             return invalid!(
                 self,
+                Initializer,
                 span,
                 "`{}` needs {wanted} values in its initializer list, not {}",
                 self.spell(ty),
@@ -105,6 +122,7 @@ impl Checker<'_> {
         let mut parts = SmallVec::<[ExprId; 16]>::new();
         for (index, &item) in (0..).zip(&self.ast[items]) {
             let part = self.initial_value(self.program.types.part(ty, index), item);
+            // The first element decides the sizes that the others must have.
             if let Some((_, size)) =
                 self.program.types.as_array(ty).filter(|_| index == 0 && part != ExprId::NONE)
             {
@@ -147,6 +165,7 @@ impl Checker<'_> {
                 return None;
             }
             Storage::Const if is_known => {
+                // A constant has the precision of its declaration.
                 let precision = variable.qualifiers.precision;
                 let named = Expr { precision, ..expr };
                 variable.value = Some(if precision == expr.precision || !expr.is_constant() {
@@ -156,28 +175,40 @@ impl Checker<'_> {
                 });
                 return None;
             }
+            // GLSL §4.3: from 4.20 on, a local `const` may be computed while the shader runs.
             Storage::Const if is_global && !is_null && !self.has(Feature::RuntimeGlobalConst) => {
                 error!(
                     self,
-                    span, "the initializer of a global constant must be a constant expression"
+                    Initializer,
+                    span,
+                    "the initializer of a global constant must be a constant expression"
                 );
                 variable.ty = Type::ERROR;
             }
             Storage::Const if !is_null => _ = self.require(Feature::RuntimeConst, span),
             Storage::Uniform if !self.require(Feature::UniformInitializer, span) => return None,
             Storage::Uniform if !expr.is_constant() => {
-                error!(self, span, "the initializer of a uniform must be a constant expression")
+                error!(
+                    self,
+                    Initializer, span, "the initializer of a uniform must be a constant expression"
+                )
             }
             Storage::None if is_global && !is_known && !is_null => {
                 _ = self.require(Feature::RuntimeGlobalInitializer, span)
             }
             Storage::None | Storage::Const | Storage::Uniform => {}
             Storage::Shared if is_null && has_references => {
-                error!(self, span, "`{{}}` cannot initialize a buffer reference in `shared` memory")
+                error!(
+                    self,
+                    Initializer,
+                    span,
+                    "`{{}}` cannot initialize a buffer reference in `shared` memory"
+                )
             }
             Storage::Shared if is_null => {}
             _ => error!(
                 self,
+                Initializer,
                 span,
                 "a variable that is `{}` cannot have an initializer",
                 storage.word()
@@ -191,24 +222,26 @@ impl Checker<'_> {
         Some(value)
     }
 
-    /// Makes a constant with a `constant_id` a specialization constant.
+    /// GLSL §4.11: makes a constant with a `constant_id` a specialization constant.
     pub(super) fn specialize(&mut self, id: VarId) {
         let Variable { ty, span, value, scope, ref qualifiers, .. } = self.program[id];
-        let default = value.filter(|&value| self.program[value].is_constant());
-        match default {
+        let is_eligible =
+            ty.is_scalar() && scope == Scope::Global && qualifiers.storage == Storage::Const;
+        match value.map(|value| self.program[value]) {
             _ if ty.is_error() => {}
-            Some(default) if ty.is_scalar() && scope == Scope::Global && qualifiers.storage == Storage::Const => {
-                let expr = Expr {
-                    kind: ExprKind::SpecConstant(id),
-                    constness: Constness::Specialized,
-                    ..self.program[default]
-                };
+            Some(default) if default.is_constant() && is_eligible => {
+                let kind = ExprKind::SpecConstant(id);
+                let expr = Expr { kind, constness: Constness::Specialized, ..default };
                 self.program[id].value = Some(self.add(expr));
             }
-            _ if value.is_some_and(
-                |value| matches!(self.program[value].kind, ExprKind::SpecConstant(earlier) if earlier == id),
-            ) => {}
-            _ => error!(self, span, "`constant_id` is for a global `const` scalar with a constant initializer"),
+            // An earlier file of the stage has declared it too.
+            Some(Expr { kind: ExprKind::SpecConstant(earlier), .. }) if earlier == id => {}
+            _ => error!(
+                self,
+                Layout,
+                span,
+                "`constant_id` is for a global `const` scalar with a constant initializer"
+            ),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What inputs, outputs, uniforms and other interface variables may be.
 
 use spirant_spirv::ImageFormat;
+use spirant_syntax::Code;
 use spirant_syntax::{Client, Span, Stage};
 
 use super::Checker;
@@ -11,81 +12,41 @@ use crate::ir::*;
 const MAX_VARYING_LOCATIONS: u32 = 1 << 17;
 
 impl Checker<'_> {
+    /// GLSL §4.3.8.
     pub(super) fn check_shared_stage(&mut self, span: Span) {
         if !matches!(self.stage(), Stage::Compute | Stage::Task | Stage::Mesh) {
-            error!(self, span, "`shared` is only for compute, task and mesh shaders");
+            error!(self, Storage, span, "`shared` is only for compute, task and mesh shaders");
         }
     }
 
-    /// Checks a variable or a member of a block that passes between stages.
+    /// Checks a variable or a member of a block that passes between stages (GLSL §4.3.4 and
+    /// §4.3.6).
     pub(super) fn check_varying(&mut self, qualifiers: &Qualifiers, ty: Type, span: Span) {
-        let storage = qualifiers.storage;
-        let flags = qualifiers.flags;
+        let Qualifiers { storage, flags, .. } = *qualifiers;
         let stage = self.stage();
-        let base = self.program.types.base(ty);
         let contents = self.program.types.contents(ty);
         let direction = if storage == Storage::In { "input" } else { "output" };
-        let faces_application = matches!(
-            (stage, storage),
-            (Stage::Vertex, Storage::In) | (Stage::Fragment, Storage::Out)
-        );
-        let is_nested = self.program.types.element(ty).is_array() && ty.is_array();
-        let inner = base.as_struct().map_or(0, |id| {
-            self.program.types[id]
-                .members
-                .iter()
-                .fold(0, |all, member| all | self.program.types.contents(member.ty).0)
-        });
-        let is_es_varying = self.is_es()
-            && matches!(
-                (stage, storage),
-                (Stage::Vertex, Storage::Out) | (Stage::Fragment, Storage::In)
-            )
-            && self.struct_depth == 0;
-        let forbidden = if flags.has(Flags::PER_TASK) {
+
+        // GL_NV_mesh_shader: what a task passes on is memory, which can hold anything.
+        if flags.has(Flags::PER_TASK) {
             return;
-        } else if !self.has_varyings(storage) {
-            return error!(self, span, "the {stage} stage cannot declare an {direction}");
-        } else if contents.has(Contents::BOOL) {
-            "a Boolean"
-        } else if contents.has(Contents::NARROW) {
-            "a `bfloat16_t` or a float of 8 bits or fewer"
-        } else if contents.has(Contents::LONG_VECTOR) || base.is_parametric() {
-            "a long vector"
-        } else if contents.has(Contents::REFERENCE) {
-            "a buffer reference"
-        } else if faces_application && contents.has(Contents::STRUCT) {
-            "a structure"
-        } else if stage == Stage::Fragment
-            && storage == Storage::Out
-            && contents.has(Contents::MATRIX | Contents::WIDE)
-        {
-            "a matrix or a 64-bit number"
-        } else if self.is_es()
-            && is_nested
-            && (faces_application || is_es_varying)
-            && !flags.has(Flags::PER_VERTEX)
-        {
-            "an array of arrays"
-        } else if is_es_varying
-            && contents.has(Contents::STRUCT)
-            && (ty.is_array() || Contents(inner).has(Contents::STRUCT | Contents::ARRAY))
-        {
-            "a structure in or around an array or structure"
-        } else {
-            ""
-        };
-        if !forbidden.is_empty() {
+        }
+        if !self.has_varyings(storage) {
+            return error!(self, Storage, span, "the {stage} stage cannot declare an {direction}");
+        }
+        if let Some(forbidden) = self.forbidden_in_varying(qualifiers, ty) {
             return error!(
                 self,
-                span, "an {direction} of a {stage} shader cannot be or contain {forbidden}"
+                Storage,
+                span,
+                "an {direction} of a {stage} shader cannot be or contain {forbidden}"
             );
         }
 
         if self.program.measures.locations(&self.program.types, ty, false) > MAX_VARYING_LOCATIONS {
             return error!(
                 self,
-                span, "an {direction} can take at most {MAX_VARYING_LOCATIONS} locations"
+                Limit, span, "an {direction} can take at most {MAX_VARYING_LOCATIONS} locations"
             );
         }
 
@@ -97,6 +58,7 @@ impl Checker<'_> {
             self.require(Feature::StructVarying, span);
         }
 
+        // Integers and doubles cannot be interpolated.
         let is_interpolated =
             !flags.has(Flags::FLAT.with(Flags::EXPLICIT_INTERPOLATION).with(Flags::PER_VERTEX));
         let must_be_flat = match (stage, storage) {
@@ -105,12 +67,19 @@ impl Checker<'_> {
             _ => false,
         };
         if is_whole && is_interpolated && must_be_flat {
-            error!(self, span, "`{}` cannot be interpolated, so it must be `flat`", self.spell(ty));
-        }
-
-        if faces_application && flags.has(Flags::VARYING) {
             error!(
                 self,
+                Qualifier,
+                span,
+                "`{}` cannot be interpolated, so it must be `flat`",
+                self.spell(ty)
+            );
+        }
+
+        if self.faces_application(storage) && flags.has(Flags::VARYING) {
+            error!(
+                self,
+                Qualifier,
                 span,
                 "an {direction} of a {stage} shader cannot have an interpolation or auxiliary \
                  storage qualifier"
@@ -123,15 +92,17 @@ impl Checker<'_> {
         {
             error!(
                 self,
+                Qualifier,
                 span,
                 "`patch` is for tessellation control outputs and tessellation evaluation inputs"
             );
         } else if flags.has(Flags::PATCH) && flags.has(Flags::INTERPOLATION) {
-            error!(self, span, "`patch` cannot be used with an interpolation qualifier");
+            error!(self, Qualifier, span, "`patch` cannot be used with an interpolation qualifier");
         } else if flags.has(Flags::PER_VIEW)
-            && !(if self.struct_depth == 0 { is_nested } else { ty.is_array() })
+            && self.program.types.dimensions(ty).count()
+                < if self.struct_depth == 0 { 2 } else { 1 }
         {
-            error!(self, span, "`perviewNV` needs an array with an element for each view");
+            error!(self, Storage, span, "`perviewNV` needs an array with an element for each view");
         }
 
         if (stage, storage) == (Stage::Vertex, Storage::In) {
@@ -144,12 +115,64 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether these are the attributes of a vertex or the colors of a fragment.
+    fn faces_application(&self, storage: Storage) -> bool {
+        matches!(
+            (self.stage(), storage),
+            (Stage::Vertex, Storage::In) | (Stage::Fragment, Storage::Out)
+        )
+    }
+
+    /// What a type holds that this input or output cannot.
+    fn forbidden_in_varying(&self, qualifiers: &Qualifiers, ty: Type) -> Option<&'static str> {
+        let Qualifiers { storage, flags, .. } = *qualifiers;
+        let types = &self.program.types;
+        let base = types.base(ty);
+        let contents = types.contents(ty);
+        let faces_application = self.faces_application(storage);
+        let is_color = faces_application && storage == Storage::Out;
+
+        // ESSL restricts what passes from the vertex to the fragment stage outside a block.
+        let is_es_varying = self.is_es()
+            && matches!(
+                (self.stage(), storage),
+                (Stage::Vertex, Storage::Out) | (Stage::Fragment, Storage::In)
+            )
+            && self.struct_depth == 0;
+        let is_nested_array = ty.is_array() && types.element(ty).is_array();
+        let is_nested_structure = |id| ty.is_array() || types[id].summary.depth > 1;
+
+        Some(if contents.has(Contents::BOOL) {
+            "a Boolean"
+        } else if contents.has(Contents::NARROW) {
+            "a `bfloat16_t` or a float of 8 bits or fewer"
+        } else if contents.has(Contents::LONG_VECTOR) || base.is_parametric() {
+            "a long vector"
+        } else if contents.has(Contents::REFERENCE) {
+            "a buffer reference"
+        } else if faces_application && contents.has(Contents::STRUCT) {
+            "a structure"
+        } else if is_color && contents.has(Contents::MATRIX | Contents::WIDE) {
+            "a matrix or a 64-bit number"
+        } else if self.is_es()
+            && is_nested_array
+            && (faces_application || is_es_varying)
+            && !flags.has(Flags::PER_VERTEX)
+        {
+            "an array of arrays"
+        } else if is_es_varying && base.as_struct().is_some_and(is_nested_structure) {
+            "a structure in or around an array or structure"
+        } else {
+            return None;
+        })
+    }
+
     /// An array with an element for each view, unless it has a size of its own.
     pub(super) fn with_views(&mut self, ty: Type, span: Span) -> Type {
         let views = self.limit(Limit::MaxMeshViewCountNV) as u32;
         match self.program.types.as_array(ty) {
             Some((_, Size::Literal(size))) if size != views => {
-                error!(self, span, "there are {views} views, not {size}");
+                error!(self, ArraySize, span, "there are {views} views, not {size}");
                 ty
             }
             Some((element, Size::Unsized)) => {
@@ -166,14 +189,19 @@ impl Checker<'_> {
         }
     }
 
+    /// GLSL §4.3.5 and §4.4.3.
     pub(super) fn check_plain_uniform(&mut self, variable: &Variable) {
-        if matches!(self.program.types.base(variable.ty).kind(), Kind::Intrinsic(_))
-            || self.dialect.is_relaxed
-        {
-        } else if self.is_vulkan() {
+        let is_intrinsic =
+            matches!(self.program.types.base(variable.ty).kind(), Kind::Intrinsic(_));
+        if is_intrinsic || self.dialect.is_relaxed {
+            return;
+        }
+        if self.is_vulkan() {
             error!(
                 self,
-                variable.span, "for Vulkan, a uniform that is not opaque must be in a block"
+                Storage,
+                variable.span,
+                "for Vulkan, a uniform that is not opaque must be in a block"
             );
         } else if self.dialect.client == Client::OpenGl
             && !variable.qualifiers.layout.has(Key::Location)
@@ -181,11 +209,14 @@ impl Checker<'_> {
         {
             error!(
                 self,
-                variable.span, "for OpenGL, a uniform that is not opaque needs a `location`"
+                MissingLayout,
+                variable.span,
+                "for OpenGL, a uniform that is not opaque needs a `location`"
             );
         }
     }
 
+    /// GLSL §4.1.7: most opaque variables are uniforms.
     pub(super) fn check_opaque_variable(&mut self, variable: &Variable) {
         let ty = variable.ty;
         let span = variable.span;
@@ -208,6 +239,7 @@ impl Checker<'_> {
             };
             return error!(
                 self,
+                Storage,
                 span,
                 "a variable of type `{}` must be declared {wanted}",
                 self.spell(ty)
@@ -216,16 +248,17 @@ impl Checker<'_> {
 
         if self.program.types.contents(ty).has(Contents::COUNTER) {
             if self.is_vulkan() && !self.dialect.is_relaxed {
-                error!(self, span, "atomic counters are not available for Vulkan");
+                error!(self, Unavailable, span, "atomic counters are not available for Vulkan");
             } else if !base.is_aggregate()
                 && !layout.has(Key::Binding)
                 && !self.options.auto_bindings
             {
-                error!(self, span, "an atomic counter needs a `binding`");
+                error!(self, MissingLayout, span, "an atomic counter needs a `binding`");
             }
         } else if base.is_aggregate() && self.is_vulkan() && !self.dialect.is_relaxed {
             error!(
                 self,
+                Storage,
                 span,
                 "for Vulkan, a uniform structure cannot hold an opaque type; declare that by itself"
             );
@@ -235,17 +268,26 @@ impl Checker<'_> {
             self.require_binding(layout, span);
         }
 
+        // GLSL §4.4.9 for subpass inputs.
         match base.as_image().map(|image| image.kind) {
             Some(ImageKind::Subpass) if self.stage() != Stage::Fragment => {
-                error!(self, span, "subpass inputs are only for fragment shaders")
+                error!(self, Storage, span, "subpass inputs are only for fragment shaders")
             }
             Some(ImageKind::Subpass)
                 if self.dialect.extensions.has(Extension::EXT_shader_tile_image) =>
             {
-                error!(self, span, "subpass inputs cannot be used with GL_EXT_shader_tile_image")
+                error!(
+                    self,
+                    Storage, span, "subpass inputs cannot be used with GL_EXT_shader_tile_image"
+                )
             }
             Some(ImageKind::Subpass) if !layout.has(Key::InputAttachmentIndex) && ty.is_array() => {
-                error!(self, span, "an array of subpass inputs needs an `input_attachment_index`")
+                error!(
+                    self,
+                    MissingLayout,
+                    span,
+                    "an array of subpass inputs needs an `input_attachment_index`"
+                )
             }
             Some(ImageKind::Subpass) if !layout.has(Key::InputAttachmentIndex) => {
                 _ = self.require(Feature::OptionalAttachmentIndex, span)
@@ -261,6 +303,7 @@ impl Checker<'_> {
         self.has(Feature::Bindless) && !self.generates_code() && !contents.has(Contents::COUNTER)
     }
 
+    /// GLSL §4.4.8 and §4.10: an image that is read needs a format.
     fn check_storage_image(&mut self, qualifiers: &Qualifiers, span: Span) {
         let is_one_way = qualifiers.flags.has(Flags::READ_ONLY.with(Flags::WRITE_ONLY));
         match qualifiers.layout.get(Key::Format).map(ImageFormat) {
@@ -268,7 +311,7 @@ impl Checker<'_> {
                 && !self.has(Feature::UnformattedLoad)
                 && !qualifiers.flags.has(Flags::WRITE_ONLY) =>
             {
-                error!(self, span, "in ESSL, an image needs a format");
+                error!(self, MissingLayout, span, "in ESSL, an image needs a format");
             }
             None if !qualifiers.flags.has(Flags::WRITE_ONLY) => {
                 _ = self.require(Feature::UnformattedLoad, span)
@@ -277,7 +320,9 @@ impl Checker<'_> {
             Some(_) if self.is_es() && !is_one_way => {
                 error!(
                     self,
-                    span, "in ESSL, an image of this format must be `readonly` or `writeonly`"
+                    MissingLayout,
+                    span,
+                    "in ESSL, an image of this format must be `readonly` or `writeonly`"
                 )
             }
             Some(_) => {}
@@ -291,6 +336,7 @@ impl Checker<'_> {
         if self.generates_code() && !is_placed {
             error!(
                 self,
+                MissingLayout,
                 span,
                 "a resource needs `layout(binding = …)`, unless bindings are mapped automatically"
             );
@@ -301,16 +347,14 @@ impl Checker<'_> {
     pub(super) fn check_global(&mut self, variable: &mut Variable) {
         let span = variable.span;
         let storage = variable.qualifiers.storage;
-        let members = self
-            .program
-            .block_of(variable)
-            .map_or(&[][..], |block| &self.program.types[block].members);
         let is_decorated = |qualifiers: &Qualifiers| {
-            qualifiers.layout.has(Key::Location)
-                || qualifiers.intrinsics.0 != qualifiers.intrinsics.1
+            qualifiers.layout.has(Key::Location) || qualifiers.has_intrinsics()
         };
+
+        // SPIR-V matches inputs and outputs by location alone.
+        let first_member = self.program.members_of(variable).first();
         let has_location = is_decorated(&variable.qualifiers)
-            || members.first().is_some_and(|member| is_decorated(&member.qualifiers));
+            || first_member.is_some_and(|member| is_decorated(&member.qualifiers));
         let needs_location = storage.is_varying()
             && !variable.qualifiers.flags.has(Flags::PER_TASK)
             && !self.options.auto_locations;
@@ -320,6 +364,7 @@ impl Checker<'_> {
         {
             error!(
                 self,
+                MissingLayout,
                 span,
                 "an input or output needs `layout(location = …)`, unless locations are mapped \
                  automatically"
@@ -329,78 +374,97 @@ impl Checker<'_> {
         if storage == Storage::Out {
             self.note_feedback(&mut variable.qualifiers.layout, span);
             if self.stage() == Stage::Geometry {
-                variable.qualifiers.layout.inherit(&self.defaults[3], &[Key::Stream]);
+                variable.qualifiers.layout.inherit(&self.defaults.output, &[Key::Stream]);
             }
         }
 
-        // Vulkan, VUID-StandaloneSpirv-Type-12297.
-        if self.program.types.contents(variable.ty).has(Contents::LONG_VECTOR)
-            && (storage.is_ray_data() || storage == Storage::TaskPayload)
-        {
-            error!(self, span, "a `{}` variable cannot hold a long vector", storage.word());
-        }
-        if storage == Storage::TileImage
-            && !self.program.types.contents(variable.ty).has(Contents::OPAQUE)
-        {
-            error!(self, span, "`tileImageEXT` is for attachments");
-        }
+        self.check_global_type(variable);
         if self.program.types.contents(variable.ty).has(Contents::COUNTER) {
             self.place_counter(variable);
         }
+        self.check_global_layout(variable);
+    }
 
-        let is_in_heap = storage.is_heap() || variable.qualifiers.layout.has(Key::DescriptorHeap);
-        if is_in_heap
-            && self.options.combine_samplers
-            && self.program.types.contents(variable.ty).has(Contents::OPAQUE)
+    fn check_global_type(&mut self, variable: &Variable) {
+        let Variable { ty, span, qualifiers: Qualifiers { storage, .. }, .. } = *variable;
+        let contents = self.program.types.contents(ty);
+        self.check_rectangles(ty, span);
+
+        // Vulkan, VUID-StandaloneSpirv-Type-12297.
+        if contents.has(Contents::LONG_VECTOR)
+            && (storage.is_ray_data() || storage == Storage::TaskPayload)
+        {
+            error!(
+                self,
+                Storage,
+                span,
+                "a `{}` variable cannot hold a long vector",
+                storage.word()
+            );
+        }
+        if storage == Storage::TileImage && !contents.has(Contents::OPAQUE) {
+            error!(self, Storage, span, "`tileImageEXT` is for attachments");
+        }
+        if variable.is_in_heap() && self.options.combine_samplers && contents.has(Contents::OPAQUE)
         {
             self.report(
+                Code::Storage,
                 span,
                 "the textures in a descriptor heap cannot be combined with samplers".into(),
             );
         }
+    }
 
-        if variable.qualifiers.layout.has(Key::DescriptorHeap) {
-            self.check_heap_variable(variable);
-        } else if variable.qualifiers.layout.has(Key::DescriptorStride) {
-            error!(self, span, "`descriptor_stride` needs `descriptor_heap`");
+    /// Vulkan, VUID-StandaloneSpirv-OpTypeImage-09638.
+    pub(super) fn check_rectangles(&mut self, ty: Type, span: Span) {
+        if self.is_vulkan() && self.program.types.contents(ty).has(Contents::RECTANGLE) {
+            impossible!(self, span, "Vulkan has no rectangle textures");
         }
-        if let Some(item) = variable
-            .qualifiers
-            .layout
-            .0
-            .iter()
-            .find(|item| item.key.describes_shader() && item.key != Key::Blend)
-        {
+    }
+
+    fn check_global_layout(&mut self, variable: &Variable) {
+        let span = variable.span;
+        let layout = &variable.qualifiers.layout;
+        if layout.has(Key::DescriptorHeap) {
+            self.check_heap_variable(variable);
+        } else if layout.has(Key::DescriptorStride) {
+            error!(self, Layout, span, "`descriptor_stride` needs `descriptor_heap`");
+        }
+
+        // GLSL §4.4.1 and §4.4.2: these stand only on the redeclarations of built-ins.
+        let is_mode = |item: &&LayoutItem| item.key.describes_shader() && item.key != Key::Blend;
+        if let Some(item) = layout.0.iter().find(is_mode) {
+            let name = item.row.map_or("", |row| row.name.get());
+            error!(self, Layout, span, "`{name}` is only for redeclaring a built-in output");
+        } else if layout.has_any(&[Key::OriginUpperLeft, Key::PixelCenterInteger]) {
             error!(
                 self,
+                Layout,
                 span,
-                "`{}` is only for redeclaring a built-in output",
-                item.row.map_or("", |row| row.name.get())
-            );
-        } else if variable.qualifiers.layout.has(Key::OriginUpperLeft)
-            || variable.qualifiers.layout.has(Key::PixelCenterInteger)
-        {
-            error!(
-                self,
-                span, "`origin_upper_left` and `pixel_center_integer` are only for `gl_FragCoord`"
+                "`origin_upper_left` and `pixel_center_integer` are only for `gl_FragCoord`"
             );
         }
     }
 
+    /// GL_EXT_descriptor_heap.
     fn check_heap_variable(&mut self, variable: &Variable) {
         let image = self.program.types.base(variable.ty).as_image();
         if !variable.ty.is_array() {
-            error!(self, variable.span, "a variable in the descriptor heap must be an array");
+            error!(
+                self,
+                Storage, variable.span, "a variable in the descriptor heap must be an array"
+            );
         } else if image.is_some_and(|image| image.kind == ImageKind::Combined) {
             error!(
                 self,
-                variable.span, "the descriptor heap cannot hold a combined image and sampler"
+                Storage,
+                variable.span,
+                "the descriptor heap cannot hold a combined image and sampler"
             );
-        } else if variable.qualifiers.layout.has(Key::Binding)
-            || variable.qualifiers.layout.has(Key::Set)
-        {
+        } else if variable.qualifiers.layout.has_any(&[Key::Binding, Key::Set]) {
             error!(
                 self,
+                Storage,
                 variable.span,
                 "a variable in the descriptor heap cannot have a `binding` or a `set`"
             );

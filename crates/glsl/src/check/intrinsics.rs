@@ -16,10 +16,9 @@ impl Checker<'_> {
         kind: Intrinsic,
         written: &ast::Qualifier,
     ) {
-        let arguments = if let QualifierArguments::General(arguments) = written.arguments {
-            arguments
-        } else {
-            ast::List::EMPTY
+        let arguments = match written.arguments {
+            QualifierArguments::General(arguments) => arguments,
+            _ => ast::List::EMPTY,
         };
         let Some(intrinsic) = self.intrinsic(Some(kind), arguments, written.span) else { return };
         if kind == Intrinsic::StorageClass {
@@ -34,13 +33,16 @@ impl Checker<'_> {
         arguments: ast::List<ast::Argument>,
         span: Span,
     ) -> Type {
-        let intrinsic =
-            self.require(Feature::Intrinsics, span).then(|| self.intrinsic(None, arguments, span));
-        let Some(intrinsic) = intrinsic.flatten() else { return Type::ERROR };
+        if !self.require(Feature::Intrinsics, span) {
+            return Type::ERROR;
+        }
+        let Some(intrinsic) = self.intrinsic(None, arguments, span) else { return Type::ERROR };
+
+        // Two types that are written alike are one type.
         let intrinsics = &mut self.program.intrinsics;
-        let same = |it: &IntrinsicUse| {
-            it.kind.is_none()
-                && (it.number, it.set, &it.operands)
+        let same = |known: &IntrinsicUse| {
+            known.kind.is_none()
+                && (known.number, known.set, &known.operands)
                     == (intrinsic.number, intrinsic.set, &intrinsic.operands)
         };
         let index = intrinsics.iter().position(same).unwrap_or_else(|| {
@@ -82,6 +84,7 @@ impl Checker<'_> {
                 }
                 Some("set") => result.set = Some(self.intrinsic_string(value)?),
                 Some("id") => number = Some(self.intrinsic_number(value)?),
+                // Without `id =`, the first plain argument is the number.
                 None if number.is_none() => number = Some(self.intrinsic_number(value)?),
                 Some("spirv_id") => result.operands.push(self.intrinsic_operand(value, true)?),
                 None => result.operands.push(self.intrinsic_operand(
@@ -90,18 +93,17 @@ impl Checker<'_> {
                 )?),
                 Some(other) => error!(
                     self,
-                    span, "`{other}` is not `extensions`, `capabilities`, `set` or `id`"
+                    Intrinsic, span, "`{other}` is not `extensions`, `capabilities`, `set` or `id`"
                 ),
             }
         }
 
-        if number.is_none_or(|number| {
-            number > u16::MAX.into()
-                && matches!(kind, None | Some(Intrinsic::Instruction))
-                && result.set.is_none()
-        }) {
+        // A core opcode has 16 bits.
+        let is_opcode = matches!(kind, None | Some(Intrinsic::Instruction)) && result.set.is_none();
+        if number.is_none_or(|number| is_opcode && number > u16::MAX.into()) {
             return invalid!(
                 self,
+                Intrinsic,
                 span,
                 "a SPIR-V intrinsic needs the number of what it stands for"
             );
@@ -111,7 +113,7 @@ impl Checker<'_> {
 
     fn intrinsic_string(&mut self, id: ast::ExprId) -> Option<spirant_syntax::Symbol> {
         let ast::ExprKind::String(text) = self.ast[id].kind else {
-            return invalid!(self, self.ast[id].span, "expected a string");
+            return invalid!(self, Intrinsic, self.ast[id].span, "expected a string");
         };
         Some(text)
     }
@@ -126,7 +128,10 @@ impl Checker<'_> {
         }
         let value = self.value(id).present()?;
         let expr = self.program[value];
-        let is_global = matches!(expr.kind, ExprKind::Variable(variable) if self.program[variable].scope == Scope::Global);
+        let is_global = match expr.kind {
+            ExprKind::Variable(variable) => self.program[variable].scope == Scope::Global,
+            _ => false,
+        };
         match expr.kind {
             ExprKind::String(text) => Some(IntrinsicOperand::String(text)),
             _ if is_id && (is_global || expr.constness != Constness::Runtime) => {
@@ -137,6 +142,7 @@ impl Checker<'_> {
             }
             _ => invalid!(
                 self,
+                Intrinsic,
                 self.ast[id].span,
                 "an operand of a SPIR-V intrinsic must be a constant scalar, a string or a type"
             ),

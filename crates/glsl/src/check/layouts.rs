@@ -1,4 +1,4 @@
-//! Layout qualifiers: their values, and what they may stand on.
+//! Layout qualifiers (GLSL §4.4): their values, and what they may stand on.
 
 use spirant_fold::ScalarType;
 use spirant_spirv::ImageFormat;
@@ -33,19 +33,24 @@ impl Checker<'_> {
     ) {
         let text = self.text(item.name.symbol);
         let span = item.name.span;
+        // As in glslang, a name may be written in any case.
         let rows = match Namespace::Layouts.rows(text) {
             [] => Namespace::Layouts.rows(&text.to_ascii_lowercase()),
             rows => rows,
         };
+
+        // One name may have a row for each storage, such as `points` for `in` and for `out`.
         let any = |meaning| if let Meaning::Layout(row) = meaning { Some(row) } else { None };
         let fitting = self.best_row(rows, |meaning| {
             any(meaning).filter(|row| row.storages >> storage as u32 & 1 != 0)
         });
         let Some((entry, row, _)) =
-            fitting.filter(|fitting| fitting.2.is_open()).or_else(|| self.best_row(rows, any))
+            fitting.filter(|(.., verdict)| verdict.is_open()).or_else(|| self.best_row(rows, any))
         else {
             return self.unknown(span, "layout qualifier", item.name.symbol, Namespace::Layouts);
         };
+
+        // GL_EXT_vulkan_glsl_relaxed ignores `shared` and `packed`.
         let is_ignored = row.key == Key::Packing
             && row.value >= Some(Packing::Shared as u32)
             && self.dialect.is_relaxed;
@@ -65,19 +70,20 @@ impl Checker<'_> {
                 self.check_layout_value(row.key, name, value, span);
                 value
             }
-            (Some(_), Some(_)) => return error!(self, span, "`{name}` takes no value"),
+            (Some(_), Some(_)) => return error!(self, Layout, span, "`{name}` takes no value"),
             (None, None) => {
-                return error!(self, span, "`{name}` needs a value, as in `{name} = 1`");
+                return error!(self, Layout, span, "`{name}` needs a value, as in `{name} = 1`");
             }
         };
         if row.key == Key::Derivatives
             && layout.get(row.key).is_some_and(|earlier| earlier != value)
         {
-            error!(self, span, "derivatives cannot be both in quads and linear");
+            error!(self, Layout, span, "derivatives cannot be both in quads and linear");
         }
         layout.put(LayoutItem { key: row.key, value, row: Some(row) });
     }
 
+    /// The offset may be computed, so the item holds its position among the program's heap values.
     fn heap_offset(&mut self, id: ast::ExprId) -> u32 {
         let value = self.value(id);
         if !self.ty(value).is_integer_scalar() && value != ExprId::NONE
@@ -85,7 +91,7 @@ impl Checker<'_> {
         {
             error!(
                 self,
-                self.ast[id].span, "`heap_offset` must be an integer that is not negative"
+                Layout, self.ast[id].span, "`heap_offset` must be an integer that is not negative"
             );
         }
         self.program.heap_values.push(value);
@@ -100,15 +106,16 @@ impl Checker<'_> {
         match self.size(id, "the value of a layout qualifier", 0)? {
             Size::Literal(value) => Some(value),
             _ => {
-                invalid!(self, span, "`{name}` cannot be a specialization constant")
+                invalid!(self, Layout, span, "`{name}` cannot be a specialization constant")
             }
         }
     }
 
-    fn check_layout_value(&mut self, key: Key, name: &str, value: u32, span: Span) {
+    /// The limit of the device that bounds a layout's value.
+    fn limit_of_layout(&self, key: Key) -> Option<Limit> {
         let is_nv = self.dialect.extensions.has(Extension::NV_mesh_shader);
-        let axis = Key::LOCAL_SIZE.iter().position(|&it| it == key).unwrap_or(0) as u8;
-        let limit = match (key, self.stage()) {
+        let axis = Key::LOCAL_SIZE.iter().position(|&own| own == key).unwrap_or(0) as u8;
+        match (key, self.stage()) {
             (Key::MaxVertices, Stage::Geometry) => Some(Limit::MaxGeometryOutputVertices),
             (Key::MaxVertices, Stage::TessControl) => Some(Limit::MaxPatchVertices),
             (Key::MaxVertices, _) => Some(if is_nv {
@@ -121,6 +128,7 @@ impl Checker<'_> {
             } else {
                 Limit::MaxMeshOutputPrimitivesEXT
             }),
+            // The limits for Y and Z follow that for X.
             (Key::LocalSizeX | Key::LocalSizeY | Key::LocalSizeZ, stage) => Some(Limit(
                 axis + match (stage, is_nv) {
                     (Stage::Mesh, true) => Limit::MaxMeshWorkGroupSizeX_NV.0,
@@ -131,26 +139,33 @@ impl Checker<'_> {
                 },
             )),
             _ => None,
-        };
-        let bound = BOUNDS.iter().find(|row| row.0 == key);
-        let (bound, mut may_be_zero) = bound.map_or((u32::MAX, true), |row| (row.1, row.2));
+        }
+    }
+
+    fn check_layout_value(&mut self, key: Key, name: &str, value: u32, span: Span) {
+        let row = BOUNDS.iter().find(|&&(own, ..)| own == key);
+        let (_, bound, mut may_be_zero) = row.copied().unwrap_or((key, u32::MAX, true));
 
         // Vulkan, VUID-StandaloneSpirv-MeshEXT-07330 and 07331.
+        let is_nv = self.dialect.extensions.has(Extension::NV_mesh_shader);
         let is_vulkan_mesh = self.stage() == Stage::Mesh && !is_nv && self.is_vulkan();
         let is_count = matches!(key, Key::MaxVertices | Key::MaxPrimitives);
         may_be_zero &= !(is_count && (is_vulkan_mesh || self.stage() == Stage::TessControl));
+
         let most = match key {
             Key::XfbBuffer => i64::from(self.limit(Limit::MaxTransformFeedbackBuffers)) - 1,
             Key::XfbStride => {
                 i64::from(self.limit(Limit::MaxTransformFeedbackInterleavedComponents)) * 4
             }
-            _ => limit.map_or(i64::from(bound) - 1, |limit| self.limit(limit).into()),
+            _ => self
+                .limit_of_layout(key)
+                .map_or(i64::from(bound) - 1, |limit| self.limit(limit).into()),
         };
 
         if i64::from(value) > most {
-            error!(self, span, "`{name}` can be at most {most}, not {value}");
+            error!(self, Layout, span, "`{name}` can be at most {most}, not {value}");
         } else if value == 0 && !may_be_zero {
-            error!(self, span, "`{name}` must be at least 1");
+            error!(self, Layout, span, "`{name}` must be at least 1");
         } else if matches!(
             key,
             Key::Align
@@ -160,9 +175,12 @@ impl Checker<'_> {
                 | Key::TileRateY
         ) && !value.is_power_of_two()
         {
-            error!(self, span, "`{name}` must be a power of two, not {value}");
+            error!(self, Layout, span, "`{name}` must be a power of two, not {value}");
         } else if key == Key::Set && value != 0 && !self.is_vulkan() {
-            error!(self, span, "descriptor sets other than 0 are only available for Vulkan");
+            error!(
+                self,
+                Layout, span, "descriptor sets other than 0 are only available for Vulkan"
+            );
         }
     }
 
@@ -185,9 +203,9 @@ impl Checker<'_> {
                     Place::Member => "a block member",
                     Place::Default => "a declaration that has only qualifiers",
                 };
-                error!(self, span, "`{name}` cannot be used on {place}");
+                error!(self, Layout, span, "`{name}` cannot be used on {place}");
             } else if row.storages >> storage as u32 & 1 == 0 && storage != Storage::Intrinsic {
-                error!(self, span, "`{name}` cannot be used with `{}`", storage.word());
+                error!(self, Layout, span, "`{name}` cannot be used with `{}`", storage.word());
             } else {
                 return true;
             }
@@ -216,7 +234,9 @@ impl Checker<'_> {
                 (Storage::Uniform | Storage::Buffer, _) if place != Place::Variable => {
                     error!(
                         self,
-                        span, "a uniform or buffer block and its members cannot have a location"
+                        Layout,
+                        span,
+                        "a uniform or buffer block and its members cannot have a location"
                     );
                 }
                 _ if place == Place::Member => _ = self.require(Feature::MemberLocation, span),
@@ -225,46 +245,56 @@ impl Checker<'_> {
                 }
                 (Storage::In | Storage::Out, _) => _ = self.require(Feature::VaryingLocation, span),
                 (Storage::Uniform, _) if contents.has(Contents::COUNTER) => {
-                    error!(self, span, "an atomic counter cannot have a location")
+                    error!(self, Layout, span, "an atomic counter cannot have a location")
                 }
                 (Storage::Uniform, _) => _ = self.require(Feature::UniformLocation, span),
                 _ => {}
             }
         } else if place == Place::Variable && (layout.has(Key::Component) || layout.has(Key::Index))
         {
-            error!(self, span, "`component` and `index` need a `location`");
+            error!(self, Layout, span, "`component` and `index` need a `location`");
         }
 
+        // GLSL §4.4.1: the components must fit in one location, and a double starts at 0 or 2.
         if let Some(component) = layout.get(Key::Component) {
             let width = 1 + u32::from(contents.has(Contents::WIDE));
             if !base.is_numeric() || base.is_matrix() {
                 error!(
                     self,
+                    Layout,
                     span,
                     "`component` is for scalars and vectors, not `{}`",
                     self.spell(base)
                 );
             } else if component + base.rows() * width > 4 || component % width != 0 {
-                error!(self, span, "`{}` cannot start at component {component}", self.spell(base));
+                error!(
+                    self,
+                    Layout,
+                    span,
+                    "`{}` cannot start at component {component}",
+                    self.spell(base)
+                );
             }
         }
 
+        // GLSL §4.4.2: a capture is aligned to its largest scalar.
         if let Some(offset) = layout.get(Key::XfbOffset) {
             let align = self.program.measures.extent(&self.program.types, ty, FEEDBACK).align;
             if u64::from(offset) % align != 0 {
                 error!(
                     self,
+                    Layout,
                     span,
                     "the `xfb_offset` of `{}` must be a multiple of {align}",
                     self.spell(ty)
                 );
             } else if self.program.types.is_unsized(ty) && place == Place::Variable {
-                error!(self, span, "an array of no size cannot have an `xfb_offset`");
+                error!(self, Layout, span, "an array of no size cannot have an `xfb_offset`");
             }
         }
 
         if place == Place::Variable && layout.has(Key::Offset) && !contents.has(Contents::COUNTER) {
-            error!(self, span, "`offset` is for block members and atomic counters");
+            error!(self, Layout, span, "`offset` is for block members and atomic counters");
         }
         if let Some(binding) = layout.get(Key::Binding).filter(|_| place == Place::Variable) {
             self.check_binding(binding, ty, span);
@@ -272,13 +302,14 @@ impl Checker<'_> {
         if layout.has(Key::InputAttachmentIndex)
             && base.as_image().is_none_or(|image| image.kind != ImageKind::Subpass)
         {
-            error!(self, span, "`input_attachment_index` is for subpass inputs");
+            error!(self, Layout, span, "`input_attachment_index` is for subpass inputs");
         }
         if let Some(format) = layout.get(Key::Format) {
             self.check_format(ImageFormat(format), base, span);
         }
     }
 
+    /// GLSL §4.4.6 and §4.4.7.
     fn check_binding(&mut self, binding: u32, ty: Type, span: Span) {
         let contents = self.program.types.contents(ty);
         let (limit, count) = match contents.has(Contents::COUNTER) {
@@ -290,6 +321,7 @@ impl Checker<'_> {
         {
             error!(
                 self,
+                Layout,
                 span,
                 "`binding` is for blocks and opaque types, not `{}`",
                 self.spell(ty)
@@ -299,6 +331,7 @@ impl Checker<'_> {
         {
             error!(
                 self,
+                Layout,
                 span,
                 "the binding must be below gl_{}, which is {}",
                 limit.row().name.get(),
@@ -307,7 +340,9 @@ impl Checker<'_> {
         }
     }
 
+    /// GLSL §4.4.8: the format must hold the image's kind of number.
     fn check_format(&mut self, format: ImageFormat, ty: Type, span: Span) {
+        // SPIR-V lists the formats of floats, then those of signed and of unsigned integers.
         let wanted = match format {
             ImageFormat::R64i => ScalarType::I64,
             ImageFormat::R64ui => ScalarType::U64,
@@ -316,12 +351,13 @@ impl Checker<'_> {
             _ => ScalarType::F32,
         };
         if ty.as_image().is_none_or(|image| image.kind != ImageKind::Storage) {
-            error!(self, span, "a format is for images, not `{}`", self.spell(ty));
+            error!(self, Layout, span, "a format is for images, not `{}`", self.spell(ty));
         } else if ty.scalar() != wanted
             && (ty.scalar(), wanted) != (ScalarType::F16, ScalarType::F32)
         {
             error!(
                 self,
+                Layout,
                 span,
                 "this format holds `{}`, which `{}` does not",
                 self.spell(Type::of(wanted)),

@@ -1,4 +1,4 @@
-//! `for`, `while` and `do` loops.
+//! `for`, `while` and `do` loops (GLSL §6.3).
 
 use spirant_syntax::Span;
 use spirant_syntax::ast::{self, Condition, DeclKind, StmtKind};
@@ -32,6 +32,7 @@ impl Checker<'_> {
             self.emit(Statement::While(condition));
         }
 
+        // The step is checked here, where it cannot see what the body declares.
         let terminators = self.body.terminators;
         let mut step = step.map(|step| (self.ast[step].span, self.expression(step)));
         if let Some((span, step)) = step.take_if(|_| self.body.terminators > terminators) {

@@ -1,6 +1,6 @@
 //! What can be written, and what can be read.
 
-use spirant_spirv::BuiltIn;
+use spirant_spirv::{BuiltIn, ExecutionMode};
 use spirant_syntax::{Span, Stage};
 
 use super::Checker;
@@ -12,9 +12,7 @@ impl Checker<'_> {
     pub(super) fn memory_of(&self, id: ExprId) -> Option<(Storage, Flags)> {
         let mut flags = Flags::NONE;
         for part in self.program.path(id) {
-            flags = flags.with(
-                self.program.member(part).map_or(Flags::NONE, |member| member.qualifiers.flags),
-            );
+            flags = flags.with(self.program.member_flags(part));
             match self.program[part].kind {
                 ExprKind::Variable(id) => {
                     let qualifiers = &self.program[id].qualifiers;
@@ -30,7 +28,30 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_readable(&mut self, id: ExprId, span: Span) {
+        self.check_qualifiers_allow_read(id, span);
+        self.check_mesh_read(id, span);
+    }
+
+    pub(super) fn has_write_only_outputs(&self) -> bool {
+        self.stage() == Stage::Mesh && self.program.extensions.has(Extension::EXT_mesh_shader)
+    }
+
+    /// GL_EXT_mesh_shader: the outputs of a mesh shader are write-only.
+    pub(super) fn check_mesh_read(&mut self, id: ExprId, span: Span) {
+        let is_output = |root: VarId| {
+            let variable = &self.program[root];
+            variable.scope == Scope::Global && variable.qualifiers.storage == Storage::Out
+        };
+        if self.has_write_only_outputs() && self.program.root(id).is_some_and(is_output) {
+            error!(self, NotReadable, span, "a mesh shader cannot read its outputs");
+        }
+    }
+
+    /// GLSL §4.10: what is `writeonly` cannot be read.
+    pub(super) fn check_qualifiers_allow_read(&mut self, id: ExprId, span: Span) {
         let Some((_, flags)) = self.memory_of(id) else { return };
+
+        // On an image or a variable that holds a reference, it is about the memory behind that.
         let is_plain_variable = self
             .program
             .root(id)
@@ -42,20 +63,20 @@ impl Checker<'_> {
         };
         let is_handle = self.program.types.contents(self.ty(id)).has(handles);
         if flags.has(Flags::WRITE_ONLY) && !is_handle {
-            error!(self, span, "this is `writeonly` and cannot be read");
+            error!(self, NotReadable, span, "this is `writeonly` and cannot be read");
         } else if flags.has(Flags::EXPLICIT_INTERPOLATION) {
             error!(
                 self,
+                NotReadable,
                 span,
                 "this is interpolated explicitly, and only `interpolateAtVertexAMD` can read it"
             );
         }
     }
 
+    /// GLSL §5.8: checks that an expression is an l-value, and records that its variable is
+    /// written.
     pub(super) fn check_writable(&mut self, id: ExprId, span: Span) -> bool {
-        let mut flags = Flags::NONE;
-        let mut last_index = None;
-        let mut part = id;
         let is_in_heap = |member: &Member| member.qualifiers.storage.is_heap();
         let is_in_buffer = |member: &Member| member.qualifiers.storage == Storage::Buffer;
         let members = || self.program.path(id).filter_map(|part| self.program.member(part));
@@ -63,10 +84,13 @@ impl Checker<'_> {
             && members().any(is_in_heap)
             && !members().any(is_in_buffer)
         {
-            error!(self, span, "cannot assign to data in a descriptor heap");
+            error!(self, NotWritable, span, "cannot assign to data in a descriptor heap");
             return false;
         }
 
+        let mut flags = Flags::NONE;
+        let mut last_index = None;
+        let mut part = id;
         let reason = loop {
             match self.program[part].kind {
                 ExprKind::Swizzle(base, swizzle) => {
@@ -78,13 +102,12 @@ impl Checker<'_> {
                     }
                     part = base;
                 }
-                ExprKind::Index(base, index) => (part, last_index) = (base, Some(index)),
+                ExprKind::Index(base, index) => {
+                    part = base;
+                    last_index = Some(index);
+                }
                 ExprKind::Member(base, _) => {
-                    flags = flags.with(
-                        self.program
-                            .member(part)
-                            .map_or(Flags::NONE, |member| member.qualifiers.flags),
-                    );
+                    flags = flags.with(self.program.member_flags(part));
                     part = base;
                     last_index = None;
                 }
@@ -105,10 +128,11 @@ impl Checker<'_> {
                 _ => break "the result of an expression",
             }
         };
-        error!(self, span, "cannot assign to {reason}");
+        error!(self, NotWritable, span, "cannot assign to {reason}");
         false
     }
 
+    /// `flags` are those of the members on the way, and `index` is the variable's own index.
     fn why_not_writable(
         &self,
         id: VarId,
@@ -138,6 +162,7 @@ impl Checker<'_> {
             Storage::TaskPayload if self.stage() == Stage::Mesh => {
                 "the task payload in a mesh shader"
             }
+            // GLSL §4.3.6.
             Storage::Out
                 if self.stage() == Stage::TessControl
                     && variable.scope == Scope::Global
@@ -152,13 +177,8 @@ impl Checker<'_> {
                 "what is `readonly`"
             }
             _ if self.is_es()
-                && variable
-                    .built_in
-                    .is_some_and(|row| row.built_in == Some(BuiltIn::FragDepth))
-                && self.program.modes.0.iter().any(|it| {
-                    it.key == Key::Mode
-                        && it.value == spirant_spirv::ExecutionMode::EarlyFragmentTests.0
-                }) =>
+                && variable.spirv_built_in() == Some(BuiltIn::FragDepth)
+                && self.program.modes.has_mode(ExecutionMode::EarlyFragmentTests) =>
             {
                 "`gl_FragDepth` with `early_fragment_tests`"
             }

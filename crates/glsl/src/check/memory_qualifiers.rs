@@ -3,6 +3,7 @@
 
 use smallvec::{SmallVec, smallvec};
 use spirant_spirv::Version;
+use spirant_syntax::Code;
 use spirant_syntax::Span;
 
 use super::Checker;
@@ -46,19 +47,28 @@ impl Checker<'_> {
         let is_opaque = self.program.types.contents(ty).has(Contents::OPAQUE);
         let refused = if is_opaque { refused.without(Flags::NONPRIVATE) } else { refused };
         if flags.has(refused) && !is_shared && !self.stands_for_memory(ty) {
-            error!(
-                self,
-                span,
-                "memory qualifiers are for images and buffers, not `{}`",
-                self.spell(ty)
-            );
+            self.misplaced_memory_qualifier(ty, span);
         }
 
         let is_image = self.program.types.base(ty).as_image().is_some();
         let is_sayable = !self.generates_code() || self.options.spirv_version >= Version::V1_6;
         if flags.has(Flags::NONTEMPORAL) && is_image && !is_sayable {
-            self.warn(span, "`nontemporal` on an image needs SPIR-V 1.6, and is ignored".into());
+            self.warn(
+                Code::NotInTarget,
+                span,
+                "`nontemporal` on an image needs SPIR-V 1.6, and is ignored".into(),
+            );
         }
+    }
+
+    fn misplaced_memory_qualifier(&mut self, ty: Type, span: Span) {
+        error!(
+            self,
+            Qualifier,
+            span,
+            "memory qualifiers are for images and buffers, not `{}`",
+            self.spell(ty)
+        );
     }
 
     /// A parameter is a copy, which no other invocation can see.
@@ -68,15 +78,11 @@ impl Checker<'_> {
         let is_texture =
             self.program.types.base(ty).as_image().is_some() && !self.stands_for_memory(ty);
         if flags.has(Flags::SYNCHRONIZED.without(Flags::NONPRIVATE)) && is_texture {
-            error!(
-                self,
-                span,
-                "memory qualifiers are for images and buffers, not `{}`",
-                self.spell(ty)
-            );
+            self.misplaced_memory_qualifier(ty, span);
         } else if flags.has(INHERITED) && is_copy && !self.stands_for_memory(ty) {
             error!(
                 self,
+                Qualifier,
                 span,
                 "a parameter of type `{}` is a copy, so it cannot be coherent or volatile",
                 self.spell(ty)
@@ -89,9 +95,7 @@ impl Checker<'_> {
         let mut reach = Reach::default();
         let mut holders: SmallVec<[ExprId; 4]> = smallvec![reference];
         while let Some(id) = holders.pop() {
-            let member =
-                self.program.member(id).map_or(Flags::NONE, |member| member.qualifiers.flags);
-            reach.flags = reach.flags.with(member.only(INHERITED));
+            reach.flags = reach.flags.with(self.program.member_flags(id).only(INHERITED));
             match self.program[id].kind {
                 ExprKind::Variable(variable)
                     if self.program.block_of(&self.program[variable]).is_none() =>
@@ -146,15 +150,8 @@ impl Checker<'_> {
     }
 
     /// GLSL §4.10: an argument may gain memory qualifiers, and may lose only `restrict`.
-    pub(super) fn check_kept_qualifiers(
-        &mut self,
-        mut value: ExprId,
-        parameter: Flags,
-        span: Span,
-    ) {
-        while let ExprKind::Copy(inner) = self.program[value].kind {
-            value = inner;
-        }
+    pub(super) fn check_kept_qualifiers(&mut self, value: ExprId, parameter: Flags, span: Span) {
+        let value = self.program.unmarked(value);
         let lost = if self.program.types.base(self.ty(value)).is_reference() {
             // As in glslang, any kind of coherence passes for another.
             let kept = if parameter.has(Flags::ANY_COHERENT) {
@@ -168,7 +165,10 @@ impl Checker<'_> {
             flags.only(Flags::MEMORY).without(parameter.with(Flags::RESTRICT))
         };
         if lost != Flags::NONE {
-            error!(self, span, "the parameter lacks a memory qualifier that this argument has");
+            error!(
+                self,
+                Argument, span, "the parameter lacks a memory qualifier that this argument has"
+            );
         }
     }
 }

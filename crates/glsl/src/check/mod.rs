@@ -3,29 +3,8 @@
 //! What fails to check becomes [`ExprId::NONE`] or [`Type::ERROR`], about which nothing more is
 //! reported.
 
-macro_rules! error {
-    ($checker:expr, $span:expr, $($format:tt)+) => {{
-        let message = format!($($format)+);
-        $checker.report($span, message);
-    }};
-}
-
-/// Reports an error, and gives what stands for one: no expression, no type or `None`.
-macro_rules! invalid {
-    ($($arguments:tt)+) => {{
-        error!($($arguments)+);
-        Default::default()
-    }};
-}
-
-/// Reports what no module for this stage and target can say, if the module comes to hold the code
-/// being checked.
-macro_rules! impossible {
-    ($checker:expr, $span:expr, $($format:tt)+) => {{
-        let message = format!($($format)+);
-        $checker.demand(crate::ir::Demand::Impossible($span, message));
-    }};
-}
+#[macro_use]
+mod reports;
 
 mod access;
 mod attributes;
@@ -51,6 +30,7 @@ mod loops;
 mod lvalues;
 mod memory_qualifiers;
 mod modes;
+mod notes;
 mod operators;
 mod other_files;
 mod overloads;
@@ -66,6 +46,7 @@ mod variables;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
+use spirant_syntax::Code;
 use spirant_syntax::ast::{self, Ast, DeclKind};
 use spirant_syntax::{Client, Diagnostic, Interner, Preprocessed, Session, Span, Stage, Symbol};
 
@@ -73,14 +54,13 @@ use spirant_syntax::{Client, Diagnostic, Interner, Preprocessed, Session, Span, 
 pub use self::builtin_calls::Instance;
 use self::functions::Body;
 use self::scope::Scopes;
-use crate::Options;
 use crate::builtins::{
     At, BlockRow, Dialect, Extension, ExtensionSet, Feature, Gate, Limit, Verdict, Verdicts,
 };
-use crate::ir::{
-    Demand, Expr, ExprId, FuncId, Layout, List, Program, Storage, StructId, Type, VarId,
-};
+use crate::ir::{Expr, ExprId, FuncId, Layout, List, Program, Storage, StructId, Type, VarId};
+use crate::{DebugInfo, Options};
 
+/// The name of a function, and the types of its parameters.
 type Signature = (Symbol, SmallVec<[Type; 4]>);
 
 /// What the files of one stage share, besides the program.
@@ -112,6 +92,15 @@ pub struct Linkage {
     slots: slots::Slots,
 }
 
+/// What `layout(…) uniform;` and its like have set (GLSL §4.4).
+#[derive(Default)]
+struct Defaults {
+    uniform: Layout,
+    buffer: Layout,
+    shared: Layout,
+    output: Layout,
+}
+
 pub struct Checker<'a> {
     ast: &'a Ast,
     names: &'a mut Interner,
@@ -127,9 +116,7 @@ pub struct Checker<'a> {
     /// The `#extension` directives that are in force.
     directives_applied: usize,
     scopes: Scopes,
-    /// What `layout(…) uniform;` and its like have set, for uniforms, buffers, shared blocks and
-    /// outputs.
-    defaults: [Layout; 4],
+    defaults: Defaults,
     block_names: FxHashMap<(Symbol, u8), Span>,
     /// The buffer reference types that this file has given members.
     defined_references: FxHashSet<StructId>,
@@ -140,12 +127,15 @@ pub struct Checker<'a> {
     body: Body,
     /// How many structure or block definitions are open.
     struct_depth: u32,
-    /// Whether anything was declared that cannot be read.
+    /// Whether anything was declared that cannot be read. Until then, no read needs a check.
     has_unreadable: bool,
     /// Whether the expression being checked is where a constant is wanted.
     wants_constant: bool,
+    /// Whether debug information or an editor wants to know where each expression is.
+    places_expressions: bool,
 }
 
+/// Checks one file, and adds it to the program of its stage.
 pub fn check_file(
     session: &mut Session,
     file: &Preprocessed,
@@ -155,12 +145,15 @@ pub fn check_file(
     linkage: &mut Linkage,
 ) {
     let Session { names, ast, diagnostics, .. } = session;
+
+    // These shares of the tokens are typical of real shaders.
     let tokens = (file.tokens.end - file.tokens.start) as usize;
     program.exprs.reserve(tokens / 2);
     program.statements.reserve(tokens / 5);
     program.lists.reserve(tokens / 8);
     program.values.reserve(tokens / 8);
     program.variables.reserve(tokens / 20);
+
     program.types.packs_vectors = options.hlsl_offsets;
     linkage.unit += 1;
     if linkage.unit > 1 {
@@ -175,6 +168,7 @@ pub fn check_file(
         extensions: ExtensionSet::default(),
     };
     let scopes = Scopes::new(names.len());
+    let places_expressions = options.debug_info != DebugInfo::None || program.notes.is_some();
     let mut checker = Checker {
         ast,
         names,
@@ -188,7 +182,7 @@ pub fn check_file(
         warned: ExtensionSet::default(),
         directives_applied: 0,
         scopes,
-        defaults: Default::default(),
+        defaults: Defaults::default(),
         block_names: FxHashMap::default(),
         defined_references: FxHashSet::default(),
         stepped_references: FxHashMap::default(),
@@ -197,7 +191,9 @@ pub fn check_file(
         struct_depth: 0,
         has_unreadable: false,
         wants_constant: false,
+        places_expressions,
     };
+
     checker.read_pragmas();
     checker.set_default_precisions();
     for &declaration in &ast[declarations] {
@@ -218,55 +214,16 @@ impl Checker<'_> {
                 self.standalone_qualifiers(qualifiers, names, span)
             }
             DeclKind::Precision { precision, ty } => self.default_precision(precision, ty),
-            DeclKind::Empty if self.dialect.version.at_least(460, u16::MAX) => {}
-            DeclKind::Empty => error!(self, span, "a lone `;` at global scope needs GLSL 460"),
+            DeclKind::Empty if self.dialect.version.is_desktop_from(460) => {}
+            DeclKind::Empty => {
+                error!(self, Unavailable, span, "a lone `;` at global scope needs GLSL 460")
+            }
             DeclKind::Error(names) => {
                 for name in &self.ast[names] {
                     self.poison(name.symbol);
                 }
             }
         }
-    }
-
-    #[cold]
-    fn report(&mut self, span: Span, message: String) {
-        self.diagnostics.push(Diagnostic::error(span, message));
-    }
-
-    #[cold]
-    fn demand(&mut self, demand: Demand) {
-        if self.generates_code() {
-            self.program.demands.push((self.body.function, demand));
-        }
-    }
-
-    /// An error that the options may make a warning. The checker goes on as if there were none.
-    #[cold]
-    fn report_mildly(&mut self, span: Span, message: String) {
-        if self.options.relaxed_errors {
-            self.warn(span, message)
-        } else {
-            self.report(span, message)
-        }
-    }
-
-    fn has_failed_since(&self, reported: usize) -> bool {
-        self.diagnostics[reported..]
-            .iter()
-            .any(|diagnostic| diagnostic.severity == spirant_syntax::Severity::Error)
-    }
-
-    /// Adds a place to the last diagnostic.
-    #[cold]
-    fn label(&mut self, span: Span, text: &str) {
-        if let Some(last) = self.diagnostics.last_mut() {
-            last.labels.push((span, text.into()));
-        }
-    }
-
-    #[cold]
-    fn warn(&mut self, span: Span, message: String) {
-        self.diagnostics.push(Diagnostic::warning(span, message));
     }
 
     fn text(&self, symbol: Symbol) -> &str {
@@ -313,17 +270,20 @@ impl Checker<'_> {
         self.pass(gate, name.span, |this| format!("`{}`", this.text(name.symbol)))
     }
 
+    /// Reports the use of something unless its gate is open. `what` names it for the message.
     #[inline]
     fn pass(&mut self, gate: Gate, span: Span, what: impl FnOnce(&Self) -> String) -> bool {
         let verdict = self.verdict(gate);
         match verdict {
             Verdict::Core => {}
             Verdict::Extended(extension) if !self.warned.has(extension) => {}
-            Verdict::Extended(extension) => {
-                self.warn(span, format!("{} uses {}", what(self), extension.name()))
-            }
+            Verdict::Extended(extension) => self.warn(
+                Code::ExtensionUsed,
+                span,
+                format!("{} uses {}", what(self), extension.name()),
+            ),
             _ => {
-                error!(self, span, "{} {}", what(self), self.dialect.explain(gate));
+                error!(self, Unavailable, span, "{} {}", what(self), self.dialect.explain(gate));
                 self.linkage.missing_extension =
                     self.linkage.missing_extension.or(self.dialect.opener(gate));
             }
@@ -352,10 +312,13 @@ impl Checker<'_> {
     }
 
     fn default_layout(&mut self, storage: Storage) -> Option<&mut Layout> {
-        let index = [Storage::Uniform, Storage::Buffer, Storage::Shared, Storage::Out]
-            .iter()
-            .position(|&it| it == storage)?;
-        Some(&mut self.defaults[index])
+        match storage {
+            Storage::Uniform => Some(&mut self.defaults.uniform),
+            Storage::Buffer => Some(&mut self.defaults.buffer),
+            Storage::Shared => Some(&mut self.defaults.shared),
+            Storage::Out => Some(&mut self.defaults.output),
+            _ => None,
+        }
     }
 
     #[inline]
@@ -372,6 +335,7 @@ impl Checker<'_> {
     #[inline]
     fn list(&mut self, items: &[ExprId]) -> List {
         let list = List { start: self.program.lists.len() as u32, len: items.len() as u32 };
+        // Most lists are short, for which a call of `memcpy` is slow.
         for &item in items {
             self.program.lists.push(item);
         }

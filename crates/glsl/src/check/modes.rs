@@ -1,6 +1,7 @@
 //! Declarations that have only qualifiers, and the arrays whose size those decide.
 
 use spirant_spirv::{BuiltIn, ExecutionMode};
+use spirant_syntax::Code;
 use spirant_syntax::ast::{self, Name};
 use spirant_syntax::{Span, Stage};
 
@@ -11,6 +12,7 @@ use crate::ir::*;
 use crate::link;
 
 impl Checker<'_> {
+    /// `layout(…) in;` and its like (GLSL §4.4), or `invariant a, b;` (GLSL §4.8.1).
     pub(super) fn standalone_qualifiers(
         &mut self,
         list: ast::List<ast::Qualifier>,
@@ -19,29 +21,39 @@ impl Checker<'_> {
     ) {
         let mut qualifiers = self.qualifiers(list, Storage::None);
         if !names.is_empty() {
-            return self.ast[names].iter().for_each(|&name| self.requalify(&qualifiers, name));
+            for &name in &self.ast[names] {
+                self.requalify(&qualifiers, name);
+            }
+            return;
         }
 
         let storage = qualifiers.storage;
-        let is_mode =
-            |it: &IntrinsicUse| matches!(it.kind, Some(Intrinsic::Mode | Intrinsic::ModeId));
+        let is_mode = |intrinsic: &IntrinsicUse| {
+            matches!(intrinsic.kind, Some(Intrinsic::Mode | Intrinsic::ModeId))
+        };
+        let needs_no_storage = qualifiers.layout.has(Key::PrimitiveCulling)
+            || self.program.intrinsics_of(&qualifiers).iter().any(is_mode);
         if !self.scopes.is_global() {
             return error!(
                 self,
-                span, "a declaration that has only qualifiers must be at global scope"
+                Layout, span, "a declaration that has only qualifiers must be at global scope"
             );
         } else if qualifiers.flags != Flags::NONE || qualifiers.precision != Precision::None {
             return error!(
                 self,
-                span, "only `layout` and a storage qualifier can be declared without a type"
+                Layout,
+                span,
+                "only `layout` and a storage qualifier can be declared without a type"
             );
-        } else if qualifiers.layout.has(Key::PrimitiveCulling)
-            || self.program.intrinsics_of(&qualifiers).iter().any(is_mode)
+        } else if !needs_no_storage
+            && !storage.is_varying()
+            && self.default_layout(storage).is_none()
         {
-        } else if !storage.is_varying() && self.default_layout(storage).is_none() {
             return error!(
                 self,
-                span, "a default layout is for `uniform`, `buffer`, `shared`, `in` or `out`"
+                Layout,
+                span,
+                "a default layout is for `uniform`, `buffer`, `shared`, `in` or `out`"
             );
         }
 
@@ -60,20 +72,23 @@ impl Checker<'_> {
         if storage == Storage::Out {
             self.note_feedback(&mut qualifiers.layout, span);
         }
+
+        // Arrays that were declared earlier get their sizes now.
         let sizes_arrays =
             [Key::InputPrimitive, Key::OutputPrimitive, Key::MaxVertices, Key::MaxPrimitives];
-        if sizes_arrays.iter().any(|&key| qualifiers.layout.has(key)) {
+        if qualifiers.layout.has_any(&sizes_arrays) {
             for index in 0..self.program.globals.len() {
                 self.fit_to_stage(self.program.globals[index], span);
             }
         }
     }
 
+    /// GLSL §4.4.5.
     pub(super) fn check_packing(&mut self, qualifiers: &Qualifiers, span: Span) {
         let layout = &qualifiers.layout;
         if qualifiers.storage.is_varying() && !qualifiers.flags.has(Flags::PER_TASK) {
-            if layout.has(Key::Packing) || layout.has(Key::RowMajor) || layout.has(Key::Offset) {
-                error!(self, span, "inputs and outputs have no memory layout");
+            if layout.has_any(&[Key::Packing, Key::RowMajor, Key::Offset]) {
+                error!(self, Layout, span, "inputs and outputs have no memory layout");
             }
         } else if qualifiers.storage == Storage::Uniform
             && layout.packing() == Some(Packing::Std430)
@@ -83,16 +98,19 @@ impl Checker<'_> {
         }
     }
 
+    /// GLSL §4.4.1 and §4.4.2: a layout of the whole shader may be repeated, but not changed.
     pub(super) fn set_mode(&mut self, item: LayoutItem, span: Span) {
-        let earlier =
-            self.program.modes.0.iter().find(|it| it.key == item.key && it.key != Key::Mode);
-        if let Some(earlier) = earlier.filter(|earlier| earlier.value != item.value) {
+        let earlier = self.program.modes.item(item.key).filter(|_| item.key != Key::Mode);
+        if let Some(earlier) = earlier
+            && earlier.value != item.value
+        {
             let spell = |item: &LayoutItem| match item.row {
                 Some(row) if row.value.is_some() => row.name.get().to_string(),
                 row => format!("{} = {}", row.map_or("", |row| row.name.get()), item.value),
             };
             return error!(
                 self,
+                Layout,
                 span,
                 "`{}` contradicts the earlier `{}`",
                 spell(&item),
@@ -100,6 +118,7 @@ impl Checker<'_> {
             );
         }
 
+        // `gl_WorkGroupSize` is made again, with this axis.
         if earlier.is_none()
             && (Key::LOCAL_SIZE.contains(&item.key) || Key::LOCAL_SIZE_ID.contains(&item.key))
         {
@@ -115,6 +134,7 @@ impl Checker<'_> {
         if is_needed && !modes.has(Key::Derivatives) {
             error!(
                 self,
+                MissingLayout,
                 span,
                 "GL_KHR_compute_shader_derivatives needs `derivative_group_quadsKHR` or \
                  `derivative_group_linearKHR`"
@@ -122,10 +142,10 @@ impl Checker<'_> {
         }
 
         // Without a size here, a later file may give one.
-        if Key::LOCAL_SIZE.iter().any(|&key| self.program.modes.has(key))
+        if self.program.modes.has_any(&Key::LOCAL_SIZE)
             && let Some(fault) = link::derivative_group_fault(&self.program.modes)
         {
-            self.report(span, fault.into());
+            self.report(Code::Layout, span, fault.into());
         }
     }
 
@@ -144,6 +164,8 @@ impl Checker<'_> {
         if is_type || self.declare_opacity_micromap(qualifiers, name, None) {
             return;
         }
+
+        // GLSL §7.3: `layout(constant_id = 1) gl_MaxImageUnits;` specializes a built-in constant.
         if let Some(constant_id) = qualifiers
             .layout
             .get(Key::ConstantId)
@@ -151,7 +173,6 @@ impl Checker<'_> {
             && let Some(default) = self.built_in_constant(name).and_then(ExprId::present)
         {
             let id = self.specialization_variable(constant_id, default);
-
             return self.scopes.bind(name.symbol, Binding::Variable(id));
         }
 
@@ -163,31 +184,48 @@ impl Checker<'_> {
         if has_others || flags.without(Flags::INVARIANT.with(Flags::PRECISE)) != Flags::NONE {
             return error!(
                 self,
-                span, "only `invariant` and `precise` can be added to a declared variable"
+                Qualifier,
+                span,
+                "only `invariant` and `precise` can be added to a declared variable"
             );
         }
 
-        let (id, member) = match self
-            .scopes
-            .get(name.symbol)
-            .or_else(|| self.built_in_variable(name))
-        {
+        let binding = self.scopes.get(name.symbol).or_else(|| self.built_in_variable(name));
+        if let Some(binding) = binding {
+            self.note_binding(name, binding);
+        }
+        let (id, member) = match binding {
             Some(Binding::Variable(id)) => (id, None),
             Some(Binding::Member(id, index)) => {
                 (id, self.program.block_of(&self.program[id]).map(|block| (block, index as usize)))
             }
             Some(Binding::Poison) => return,
-            Some(_) => return error!(self, span, "`{}` is not a variable", self.text(name.symbol)),
+            Some(_) => {
+                return error!(
+                    self,
+                    WrongKindOfName,
+                    span,
+                    "`{}` is not a variable",
+                    self.text(name.symbol)
+                );
+            }
             None => return self.undeclared(name, "identifier"),
         };
+
         let storage = self.program[id].qualifiers.storage;
         let is_used = member.map_or(self.program[id].is_used, |(block, index)| {
             self.program.types[block].members[index].is_used
         });
         if is_used && storage.is_varying() {
-            error!(self, span, "`{}` cannot be qualified after it is used", self.text(name.symbol));
+            error!(
+                self,
+                Qualifier,
+                span,
+                "`{}` cannot be qualified after it is used",
+                self.text(name.symbol)
+            );
         } else if flags.has(Flags::INVARIANT) && !self.scopes.is_global() {
-            error!(self, span, "`invariant` can only be declared at global scope");
+            error!(self, Qualifier, span, "`invariant` can only be declared at global scope");
         } else if flags.has(Flags::INVARIANT) {
             self.check_invariant(storage, span);
         }
@@ -199,12 +237,15 @@ impl Checker<'_> {
         target.flags = target.flags.with(flags);
     }
 
+    /// GLSL §4.8.1: only outputs are invariant. Earlier versions let a later stage repeat it on its
+    /// inputs.
     pub(super) fn check_invariant(&mut self, storage: Storage, span: Span) {
         let takes_inputs =
             !self.dialect.version.at_least(420, 300) && self.stage() != Stage::Vertex;
         if storage != Storage::Out && !(storage == Storage::In && takes_inputs) {
             error!(
                 self,
+                Qualifier,
                 span,
                 "`invariant` is for outputs{}",
                 if takes_inputs { " and inputs" } else { "" }
@@ -212,8 +253,9 @@ impl Checker<'_> {
         }
     }
 
-    /// The size that the stage's layout gives an array of vertices or primitives, once that is
-    /// declared.
+    /// The size that the stage's layout gives an array of vertices or primitives (GLSL §4.3.4 and
+    /// §4.3.6). It is `Some(None)` until that layout is declared, and `None` for any other
+    /// variable.
     pub(super) fn size_from_stage(&self, variable: &Variable) -> Option<Option<u32>> {
         let modes = &self.program.modes;
         let vertices = |key| {
@@ -227,31 +269,25 @@ impl Checker<'_> {
         };
 
         let primitives = modes.get(Key::MaxPrimitives);
-        Some(
-            match (
-                variable.built_in.and_then(|row| row.built_in),
-                self.stage(),
-                variable.qualifiers.storage,
-            ) {
-                (Some(BuiltIn::PrimitiveIndicesNV), ..) => {
-                    primitives.zip(vertices(Key::OutputPrimitive)).map(|(a, b)| a.saturating_mul(b))
-                }
-                (
-                    Some(
-                        BuiltIn::PrimitivePointIndicesEXT
-                        | BuiltIn::PrimitiveLineIndicesEXT
-                        | BuiltIn::PrimitiveTriangleIndicesEXT,
-                    ),
-                    ..,
-                ) => primitives,
-                _ if !variable.is_per_vertex(self.stage()) => return None,
-                (_, Stage::Geometry, _) => vertices(Key::InputPrimitive),
-                (_, Stage::Fragment, _) => Some(3),
-                (_, _, Storage::In) => Some(self.limit(Limit::MaxPatchVertices).max(1) as u32),
-                _ if variable.qualifiers.flags.has(Flags::PER_PRIMITIVE) => primitives,
-                _ => modes.get(Key::MaxVertices),
-            },
-        )
+        Some(match (variable.spirv_built_in(), self.stage(), variable.qualifiers.storage) {
+            (Some(BuiltIn::PrimitiveIndicesNV), ..) => {
+                primitives.zip(vertices(Key::OutputPrimitive)).map(|(a, b)| a.saturating_mul(b))
+            }
+            (
+                Some(
+                    BuiltIn::PrimitivePointIndicesEXT
+                    | BuiltIn::PrimitiveLineIndicesEXT
+                    | BuiltIn::PrimitiveTriangleIndicesEXT,
+                ),
+                ..,
+            ) => primitives,
+            _ if !variable.is_per_vertex(self.stage()) => return None,
+            (_, Stage::Geometry, _) => vertices(Key::InputPrimitive),
+            (_, Stage::Fragment, _) => Some(3),
+            (_, _, Storage::In) => Some(self.limit(Limit::MaxPatchVertices).max(1) as u32),
+            _ if variable.qualifiers.flags.has(Flags::PER_PRIMITIVE) => primitives,
+            _ => modes.get(Key::MaxVertices),
+        })
     }
 
     /// Gives an array of vertices or primitives its size, or checks the one it has.
@@ -266,6 +302,7 @@ impl Checker<'_> {
             if !variable.ty.is_error() && !is_passed_through {
                 error!(
                     self,
+                    ArraySize,
                     span,
                     "`{}` must be an array, with an element for each vertex or primitive",
                     self.variable_name(id)
@@ -279,9 +316,11 @@ impl Checker<'_> {
         };
         let found =
             if size == Size::Unsized { variable.extent.max(wanted) } else { size.default_value() };
+        // A fragment shader may declare fewer than the three vertices.
         if found != wanted && (self.stage() != Stage::Fragment || found > wanted) {
             error!(
                 self,
+                ArraySize,
                 span,
                 "`{}` must have {wanted} elements in this stage, not {found}",
                 self.variable_name(id)
@@ -293,7 +332,7 @@ impl Checker<'_> {
 
     /// GL_EXT_mesh_shader: each kind of primitive has its own array of indices.
     fn check_primitive_indices(&mut self, id: VarId, span: Span) {
-        let (mode, primitive) = match self.program[id].built_in.and_then(|row| row.built_in) {
+        let (mode, primitive) = match self.program[id].spirv_built_in() {
             Some(BuiltIn::PrimitivePointIndicesEXT) => (ExecutionMode::OutputPoints, "points"),
             Some(BuiltIn::PrimitiveLineIndicesEXT) => (ExecutionMode::OutputLinesEXT, "lines"),
             Some(BuiltIn::PrimitiveTriangleIndicesEXT) => {
@@ -302,7 +341,13 @@ impl Checker<'_> {
             _ => return,
         };
         if self.program.modes.get(Key::OutputPrimitive).is_some_and(|declared| declared != mode.0) {
-            error!(self, span, "`{}` needs `layout({primitive}) out;`", self.variable_name(id));
+            error!(
+                self,
+                MissingLayout,
+                span,
+                "`{}` needs `layout({primitive}) out;`",
+                self.variable_name(id)
+            );
         }
     }
 
@@ -315,6 +360,7 @@ impl Checker<'_> {
         {
             error!(
                 self,
+                ArraySize,
                 span,
                 "`{}` does not have the size of the earlier inputs",
                 self.variable_name(id)

@@ -1,4 +1,4 @@
-//! Unary, binary and assignment operators.
+//! Unary, binary and assignment operators (GLSL §5.8 to §5.10).
 
 use smallvec::SmallVec;
 use spirant_fold::{ScalarType, encode_float};
@@ -29,13 +29,8 @@ impl Checker<'_> {
         self.require_arithmetic(ty, span);
         let instruction = match op {
             UnaryOp::Plus if is_number => return self.rvalue(value),
-            UnaryOp::Negate if is_number => {
-                if scalar.is_float() {
-                    Op::FNegate
-                } else {
-                    Op::SNegate
-                }
-            }
+            UnaryOp::Negate if is_number && scalar.is_float() => Op::FNegate,
+            UnaryOp::Negate if is_number => Op::SNegate,
             // A negative literal of a type that has no arithmetic.
             UnaryOp::Negate
                 if ty.is_numeric() && scalar.is_float() && self.program[value].is_constant() =>
@@ -57,24 +52,12 @@ impl Checker<'_> {
             | UnaryOp::PostDecrement
                 if is_number || ty.is_reference() =>
             {
-                let is_up = matches!(op, UnaryOp::PreIncrement | UnaryOp::PostIncrement);
-                let one = if ty.is_reference() {
-                    self.scalar(Type::INT, 1)
-                } else {
-                    self.scalar(ty.component(), encode_float(scalar, 1.0))
-                };
-                let gives_old = matches!(op, UnaryOp::PostIncrement | UnaryOp::PostDecrement);
-                return self.update(
-                    if is_up { BinaryOp::Add } else { BinaryOp::Subtract },
-                    value,
-                    one,
-                    gives_old,
-                    span,
-                );
+                return self.increment(op, value, span);
             }
             _ => {
                 return invalid!(
                     self,
+                    Operands,
                     span,
                     "`{}` cannot be used on `{}`",
                     op.text(),
@@ -82,6 +65,7 @@ impl Checker<'_> {
                 );
             }
         };
+
         let expr = self.derived(ExprKind::Unary(instruction, value), ty, &[value]);
         self.settle_with(expr, !scalar.is_float() && ty.is_numeric(), |program| {
             let negated = |bits| encode_float(scalar, -spirant_fold::decode_float(scalar, bits));
@@ -91,6 +75,20 @@ impl Checker<'_> {
             };
             Some(program.value(value)?.iter().map(apply).gather())
         })
+    }
+
+    fn increment(&mut self, op: UnaryOp, target: ExprId, span: Span) -> ExprId {
+        let ty = self.ty(target);
+        let one = if ty.is_reference() {
+            self.scalar(Type::INT, 1)
+        } else {
+            self.scalar(ty.component(), encode_float(ty.scalar(), 1.0))
+        };
+
+        let is_up = matches!(op, UnaryOp::PreIncrement | UnaryOp::PostIncrement);
+        let step = if is_up { BinaryOp::Add } else { BinaryOp::Subtract };
+        let gives_old = matches!(op, UnaryOp::PostIncrement | UnaryOp::PostDecrement);
+        self.update(step, target, one, gives_old, span)
     }
 
     /// The same value, as something that cannot be assigned to.
@@ -104,6 +102,7 @@ impl Checker<'_> {
         self.add(Expr { kind: ExprKind::Sequence(list), ..self.program[value] })
     }
 
+    /// `a + b + …` nests to the left without a limit, so it is followed in a loop.
     #[inline(never)]
     pub(super) fn binary_chain(&mut self, mut id: ast::ExprId) -> ExprId {
         let mut pending = SmallVec::<[ast::ExprId; 4]>::new();
@@ -117,8 +116,11 @@ impl Checker<'_> {
             if let ast::Expr { kind: ast::ExprKind::Binary { op, right, .. }, .. } = self.ast[id] {
                 let operand = self.value(right);
                 // The operator is the token before the right operand, or before its parentheses.
-                value =
-                    self.binary(op, value, operand, Span::token(self.ast[right].span.start - 1));
+                let operator = Span::token(self.ast[right].span.start - 1);
+                value = self.binary(op, value, operand, operator);
+                if self.places_expressions {
+                    self.note_expression(id, value);
+                }
             }
         }
         value
@@ -161,10 +163,12 @@ impl Checker<'_> {
         let [left, right] = [left, right]
             .map(|operand| scalar.map_or(operand, |scalar| self.convert_scalars(operand, scalar)));
         let mut expr = self.derived(ExprKind::Binary(op, left, right), ty, &[left, right]);
+        // GLSL §4.7: the count of a shift does not add to its precision.
         if matches!(op, ShiftLeft | ShiftRight) {
             expr.precision = self.program[left].precision;
         }
 
+        // GLSL §5.12: only operations on integers and Booleans are specialized.
         let is_comparison = matches!(op, Equal | NotEqual);
         let specializes = a.is_numeric()
             && b.is_numeric()
@@ -196,6 +200,7 @@ impl Checker<'_> {
     pub(super) fn wrong_operands(&mut self, op: BinaryOp, a: Type, b: Type, span: Span) -> ExprId {
         invalid!(
             self,
+            Operands,
             span,
             "`{}` cannot be used on `{}` and `{}`",
             op.text(),
@@ -222,6 +227,7 @@ impl Checker<'_> {
                 return Some((ty.is_numeric().then(|| ty.scalar()), Type::BOOL));
             }
             _ if !self.is_number(a) || !self.is_number(b) => return None,
+            // A shift converts neither operand, and has the type of the left one.
             ShiftLeft | ShiftRight if types.is_cooperative_matrix(a) => return None,
             ShiftLeft | ShiftRight => {
                 return (a.scalar().is_integer()
@@ -243,6 +249,7 @@ impl Checker<'_> {
             {
                 return None;
             }
+            // A cooperative type goes with its own type, or is scaled by its own scalar.
             _ if !(a.is_numeric() && b.is_numeric())
                 && (is_cooperative(a) || is_cooperative(b)) =>
             {
@@ -254,6 +261,7 @@ impl Checker<'_> {
             }
             _ if b.is_scalar() => a,
             _ if a.is_scalar() => b,
+            // GLSL §5.10: a vector is a column on the right of a matrix, and a row on its left.
             Multiply if a.is_matrix() && b.is_numeric() => {
                 (a.columns() == b.rows()).then(|| Type::numeric(scalar, b.columns(), a.rows()))?
             }
@@ -285,6 +293,9 @@ impl Checker<'_> {
 
         let from = self.ty(operand);
         if let Some(op) = op {
+            if self.has_unreadable {
+                self.check_mesh_read(place, self.ast[target].span);
+            }
             let operand = self.widen_stored(operand, self.ty(place));
             return self.update(op, place, operand, false, operator);
         }
@@ -324,6 +335,7 @@ impl Checker<'_> {
         }
     }
 
+    /// GLSL §5.8: `a op= b` is `a = a op b`, with `a` evaluated once.
     fn update(
         &mut self,
         op: BinaryOp,
@@ -344,6 +356,7 @@ impl Checker<'_> {
         if self.ty(value) != ty {
             return invalid!(
                 self,
+                TypeMismatch,
                 span,
                 "`{}=` gives `{}`, which cannot be stored in `{}`",
                 op.text(),

@@ -15,7 +15,9 @@ impl Linkage {
     /// Makes what earlier files declared findable by name.
     pub(super) fn remember(&mut self, program: &Program) {
         for &id in &program.globals {
-            self.globals.extend(global_key(program, &program[id]).map(|key| (key, id)));
+            if let Some(key) = global_key(program, &program[id]) {
+                self.globals.insert(key, id);
+            }
         }
         for (definition, index) in program.types.structs.iter().zip(0..) {
             let Some(name) = definition.name else { continue };
@@ -44,9 +46,9 @@ fn global_key(
 impl Checker<'_> {
     /// The global that an earlier file declared alike. It takes on what only this declaration says.
     pub(super) fn earlier_global(&mut self, variable: &Variable) -> Option<VarId> {
-        let key = global_key(self.program, variable)?;
-        let id = *self.linkage.globals.get(&key)?;
-        let name = Name { symbol: key.0, span: variable.span };
+        let (symbol, storage) = global_key(self.program, variable)?;
+        let id = *self.linkage.globals.get(&(symbol, storage))?;
+        let name = Name { symbol, span: variable.span };
         if let Some(difference) =
             link::difference((self.program, &self.program[id]), (self.program, variable), true)
         {
@@ -71,6 +73,7 @@ impl Checker<'_> {
     fn report_difference(&mut self, name: Name, difference: &str, earlier: Span) {
         error!(
             self,
+            LinkMismatch,
             name.span,
             "`{}` has another {difference} in an earlier file",
             self.text(name.symbol)
@@ -97,6 +100,7 @@ impl Checker<'_> {
             let merged = self.merged_size(Name { symbol: name, span }, old, extent, new);
             if merged != old {
                 self.program.types[earlier].members[index].ty = merged;
+                // The sizes that were measured no longer hold.
                 self.program.measures = Measures::default();
             }
         }

@@ -23,15 +23,17 @@ pub enum Choice {
 
 pub type Ranks = SmallVec<[Rank; 16]>;
 
-/// The candidate that no other matches better in any argument, unless that is more than one.
+/// GLSL §6.1: the best match is no worse than any other in each argument, and better in one.
 fn best<T>(candidates: &[(T, Ranks)]) -> Option<usize> {
-    let beats = |a: &Ranks, b: &Ranks| a.iter().zip(b).all(|(a, b)| a <= b) && a != b;
-    let leader = (0..candidates.len()).reduce(|best, next| {
-        if beats(&candidates[next].1, &candidates[best].1) { next } else { best }
-    })?;
-    (0..candidates.len())
-        .all(|other| other == leader || beats(&candidates[leader].1, &candidates[other].1))
-        .then_some(leader)
+    let beats = |first: usize, second: usize| {
+        let (_, first) = &candidates[first];
+        let (_, second) = &candidates[second];
+        first.iter().zip(second).all(|(own, other)| own <= other) && first != second
+    };
+
+    let all = 0..candidates.len();
+    let leader = all.clone().reduce(|best, next| if beats(next, best) { next } else { best })?;
+    all.into_iter().all(|other| other == leader || beats(leader, other)).then_some(leader)
 }
 
 /// The family of the overloads that have a parameter with an error, which takes any argument.
@@ -90,6 +92,7 @@ impl Checker<'_> {
         visible.rev().filter_map(|&id| Some((id, self.user_ranks(id, types)?))).gather()
     }
 
+    /// An exact match wins: first a declared function, then a built-in one.
     pub(super) fn choose(&mut self, name: Name, types: &[Type], span: Span) -> Option<Choice> {
         let is_declared = self.linkage.overloads.contains_key(&name.symbol);
         if is_declared
@@ -115,13 +118,20 @@ impl Checker<'_> {
     ) -> Option<Choice> {
         let declared = self.viable(name, types);
         if !declared.is_empty() {
+            // Before GLSL 400, several ways to convert the arguments are an error.
             let is_decidable = declared.len() == 1
                 || self.has(Feature::RankedOverloads)
                 || self.has(Feature::ExplicitTypes);
             if let Some(index) = best(&declared).filter(|_| is_decidable) {
                 return Some(Choice::User(declared[index].0));
             }
-            error!(self, span, "the call of `{}` is ambiguous", self.spell_call(name, types));
+            error!(
+                self,
+                AmbiguousCall,
+                span,
+                "the call of `{}` is ambiguous",
+                self.spell_call(name, types)
+            );
             for &(id, _) in declared.iter().take(MAX_LISTED) {
                 self.label(self.program[id].span, "a candidate");
             }
@@ -148,6 +158,7 @@ impl Checker<'_> {
         }
         let rank = |(parameter, &argument): (VarId, &Type)| {
             let Variable { ty, ref qualifiers, .. } = self.program[parameter];
+            // An output is converted on its way back.
             match qualifiers.storage {
                 _ if ty.is_error() => Some(Rank::Exact),
                 Storage::Out => self.rank(ty, argument),
@@ -159,33 +170,34 @@ impl Checker<'_> {
     }
 
     fn spell_call(&self, name: Name, types: &[Type]) -> String {
-        format!(
-            "{}({})",
-            self.text(name.symbol),
-            types.iter().map(|&ty| self.spell(ty)).collect::<Vec<_>>().join(", ")
-        )
+        let types: Vec<String> = types.iter().map(|&ty| self.spell(ty)).collect();
+        format!("{}({})", self.text(name.symbol), types.join(", "))
     }
 
     #[cold]
     fn no_overload(&mut self, name: Name, rows: &'static [Row], types: &[Type], span: Span) {
         let declared: Vec<FuncId> = self.declared(name).take(MAX_LISTED).collect();
+
+        // The likeliest cause is an overload that a version or an extension would add.
         let closed =
-            self.built_in_matches(rows, types, false).into_iter().map(|found| found.0.gate);
+            self.built_in_matches(rows, types, false).into_iter().map(|(found, _)| found.gate);
         let nearest =
             self.best_row(rows, |meaning| matches!(meaning, Meaning::Function(_)).then_some(()));
-        let unavailable = nearest
-            .filter(|nearest| !nearest.2.is_open() && declared.is_empty())
-            .map(|nearest| nearest.0.gate);
+        let unavailable = match nearest {
+            Some((row, (), verdict)) if !verdict.is_open() && declared.is_empty() => Some(row.gate),
+            _ => None,
+        };
         if let Some(gate) = closed.min_by_key(|&gate| self.verdict(gate)).or(unavailable) {
             self.pass(gate, span, |this| format!("`{}`", this.spell_call(name, types)));
             return;
         } else if declared.is_empty() && nearest.is_none() {
-            return if self.check_not_keyword(name) {
-                self.undeclared(name, "function")
-            };
+            if self.check_not_keyword(name) {
+                self.undeclared(name, "function");
+            }
+            return;
         }
 
-        error!(self, span, "no overload matches `{}`", self.spell_call(name, types));
+        error!(self, NoOverload, span, "no overload matches `{}`", self.spell_call(name, types));
         let mut notes: Vec<String> = Vec::new();
         for &id in declared.iter().rev() {
             let types: Vec<Type> =

@@ -26,22 +26,26 @@ impl Checker<'_> {
         let mut result = Qualifiers::default();
         let first_intrinsic = self.program.intrinsics.len() as u32;
         let mut rank = 0;
-        for qualifier in
-            written.iter().filter(|it| !matches!(it.arguments, QualifierArguments::Layout(_)))
-        {
+        for qualifier in written {
+            if matches!(qualifier.arguments, QualifierArguments::Layout(_)) {
+                continue;
+            }
             let name = Name { symbol: qualifier.word, span: qualifier.span };
             let span = qualifier.span;
             let Some(word) = self.qualifier_word(name) else { continue };
+
+            // GLSL §4.12: any order is allowed only from 4.20 on.
             let own_rank = order(word);
             if own_rank.is_some_and(|own| own < rank) {
                 self.require(Feature::FreeQualifierOrder, span);
             }
             rank = own_rank.unwrap_or(rank);
+
             match word {
                 Word::Storage(storage) => self.add_storage(&mut result, storage, span),
                 Word::Flags(flags) => self.add_flags(&mut result, flags, name),
                 Word::Precision(_) if result.precision != Precision::None => {
-                    error!(self, span, "more than one precision qualifier")
+                    error!(self, Precision, span, "more than one precision qualifier")
                 }
                 Word::Precision(precision) => result.precision = precision,
                 Word::Intrinsic(kind) => self.intrinsic_qualifier(&mut result, kind, qualifier),
@@ -53,16 +57,15 @@ impl Checker<'_> {
         self.has_unreadable |=
             result.flags.has(Flags::WRITE_ONLY.with(Flags::EXPLICIT_INTERPOLATION));
 
+        // Layouts come last, since what a name means depends on the storage.
         let storage =
             if outer == Storage::None { self.varying_storage(result.storage) } else { outer };
         let mut layouts = 0;
         for qualifier in written {
             if let QualifierArguments::Layout(items) = qualifier.arguments {
                 layouts += 1;
-                if self.require(
-                    if layouts == 1 { Feature::Layout } else { Feature::SeveralLayouts },
-                    qualifier.span,
-                ) {
+                let feature = if layouts == 1 { Feature::Layout } else { Feature::SeveralLayouts };
+                if self.require(feature, qualifier.span) {
                     for item in &self.ast[items] {
                         self.layout_item(&mut result.layout, item, storage);
                     }
@@ -78,7 +81,13 @@ impl Checker<'_> {
             if let Meaning::Qualifier(word) = meaning { Some(word) } else { None }
         });
         let Some((row, word, _)) = best else {
-            return invalid!(self, name.span, "`{}` is not a qualifier", self.text(name.symbol));
+            return invalid!(
+                self,
+                WrongKindOfName,
+                name.span,
+                "`{}` is not a qualifier",
+                self.text(name.symbol)
+            );
         };
         self.require_name(row.gate, name);
         Some(word)
@@ -93,6 +102,7 @@ impl Checker<'_> {
         }
     }
 
+    /// GLSL §4.6: only a parameter has two storage qualifiers, `const in` or `in out`.
     pub(super) fn add_storage(&mut self, result: &mut Qualifiers, storage: Storage, span: Span) {
         result.storage = match (result.storage, storage) {
             (Storage::None, _) => storage,
@@ -109,6 +119,7 @@ impl Checker<'_> {
             (first, _) => {
                 error!(
                     self,
+                    Qualifier,
                     span,
                     "`{}` and `{}` cannot be used together",
                     first.word(),
@@ -120,20 +131,19 @@ impl Checker<'_> {
     }
 
     fn add_flags(&mut self, result: &mut Qualifiers, flags: Flags, name: Name) {
-        let coherence = Flags::ANY_COHERENT;
         let groups = [
             (Flags::INTERPOLATION, "interpolation"),
             (Flags::AUXILIARY, "auxiliary storage"),
-            (coherence, "coherence"),
+            (Flags::ANY_COHERENT, "coherence"),
         ];
         if result.flags.has(flags) {
-            error!(self, name.span, "`{}` is repeated", self.text(name.symbol));
+            error!(self, Qualifier, name.span, "`{}` is repeated", self.text(name.symbol));
         } else if let Some((_, group)) =
-            groups.iter().find(|group| flags.has(group.0) && result.flags.has(group.0))
+            groups.iter().find(|&&(members, _)| flags.has(members) && result.flags.has(members))
         {
-            error!(self, name.span, "more than one {group} qualifier");
+            error!(self, Qualifier, name.span, "more than one {group} qualifier");
         } else if flags == Flags::SUBROUTINE {
-            return error!(self, name.span, "subroutines are not supported");
+            return error!(self, Unavailable, name.span, "subroutines are not supported");
         }
         result.flags = result.flags.with(flags);
     }

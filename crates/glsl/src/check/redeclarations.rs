@@ -1,4 +1,4 @@
-//! Redeclaring built-in variables and blocks.
+//! Redeclaring built-in variables and blocks (GLSL §4.4.1, §4.4.2, §4.5.1 and §7.5).
 
 use rustc_hash::FxHashSet;
 use spirant_spirv::{BuiltIn, ExecutionMode};
@@ -28,9 +28,13 @@ impl Checker<'_> {
 
         let rows = self.predefined(name.symbol);
         let is_redeclarable = |row: &crate::builtins::Row| {
-            matches!(row.meaning, Meaning::Variable(it) | Meaning::Member(it) if it.redeclarable)
-                && self.allows(row.gate)
+            let (Meaning::Variable(variable) | Meaning::Member(variable)) = row.meaning else {
+                return false;
+            };
+            variable.redeclarable && self.allows(row.gate)
         };
+
+        // The earliest versions let a shader only give an array its size.
         let extensions = &self.dialect.extensions;
         let is_allowed = match self.is_es() {
             true => {
@@ -43,12 +47,15 @@ impl Checker<'_> {
                     || extensions.has(Extension::ARB_conservative_depth)
             }
         };
-        let is_intrinsic = new.qualifiers.intrinsics.0 != new.qualifiers.intrinsics.1;
-        if !is_allowed || is_intrinsic || !rows.iter().any(is_redeclarable) {
+        if !is_allowed || new.qualifiers.has_intrinsics() || !rows.iter().any(is_redeclarable) {
             return false;
         }
 
-        match self.built_in_variable(name) {
+        let binding = self.built_in_variable(name);
+        if let Some(binding) = binding {
+            self.note_binding(name, binding);
+        }
+        match binding {
             Some(Binding::Variable(id)) => self.redeclare_variable(id, name, new),
             Some(Binding::Member(id, index)) => {
                 self.redeclare_member(id, index as usize, name, new)
@@ -58,7 +65,10 @@ impl Checker<'_> {
         }
 
         if declarator.initializer.is_some() {
-            error!(self, name.span, "a built-in variable cannot have an initializer");
+            error!(
+                self,
+                Redeclaration, name.span, "a built-in variable cannot have an initializer"
+            );
         }
         true
     }
@@ -67,6 +77,8 @@ impl Checker<'_> {
         let old = self.program[id].clone();
         let Some(row) = old.built_in else { return };
         let layout = &new.qualifiers.layout;
+
+        // These have layouts that change what they mean.
         if matches!(
             row.built_in,
             Some(BuiltIn::FragCoord | BuiltIn::FragDepth | BuiltIn::FragStencilRefEXT)
@@ -75,6 +87,7 @@ impl Checker<'_> {
             if old.is_used && (!old.is_redeclared || row.built_in == Some(BuiltIn::FragDepth)) {
                 error!(
                     self,
+                    Redeclaration,
                     name.span,
                     "`{}` cannot be redeclared after it is used",
                     self.text(name.symbol)
@@ -85,29 +98,32 @@ impl Checker<'_> {
             {
                 error!(
                     self,
-                    name.span, "every redeclaration of `gl_FragCoord` must have the same layout"
+                    Redeclaration,
+                    name.span,
+                    "every redeclaration of `gl_FragCoord` must have the same layout"
                 );
             }
         }
 
         for &item in &layout.0 {
-            let wanted = match item.key {
-                Key::OriginUpperLeft | Key::PixelCenterInteger => BuiltIn::FragCoord,
-                Key::Depth => BuiltIn::FragDepth,
-                Key::Mode => BuiltIn::FragStencilRefEXT,
-                Key::OverrideCoverage => BuiltIn::SampleMask,
-                Key::ViewportRelative | Key::SecondaryViewOffset => BuiltIn::Layer,
-                _ => BuiltIn(u32::MAX),
+            let owner = match item.key {
+                Key::OriginUpperLeft | Key::PixelCenterInteger => Some(BuiltIn::FragCoord),
+                Key::Depth => Some(BuiltIn::FragDepth),
+                Key::Mode => Some(BuiltIn::FragStencilRefEXT),
+                Key::OverrideCoverage => Some(BuiltIn::SampleMask),
+                Key::ViewportRelative | Key::SecondaryViewOffset => Some(BuiltIn::Layer),
+                _ => None,
             };
-            if row.built_in != Some(wanted) {
+            if owner.is_none() || row.built_in != owner {
                 error!(
                     self,
+                    Redeclaration,
                     name.span,
                     "`{}` cannot be redeclared with `{}`",
                     self.text(name.symbol),
                     item.row.map_or("", |row| row.name.get())
                 );
-            } else if matches!(wanted, BuiltIn::SampleMask | BuiltIn::Layer) {
+            } else if matches!(owner, Some(BuiltIn::SampleMask | BuiltIn::Layer)) {
                 self.program[id].qualifiers.layout.put(item);
             } else {
                 self.set_mode(item, name.span);
@@ -124,7 +140,9 @@ impl Checker<'_> {
         {
             error!(
                 self,
-                name.span, "every redeclaration of `gl_FragDepth` must have the same layout"
+                Redeclaration,
+                name.span,
+                "every redeclaration of `gl_FragDepth` must have the same layout"
             );
         }
 
@@ -140,6 +158,9 @@ impl Checker<'_> {
         let Some(block) = self.program.block_of(&self.program[id]) else { return };
         let old = self.program.types[block].members[index].clone();
         let Some(row) = old.built_in else { return };
+
+        // GL_ARB_separate_shader_objects redeclares these two alone, in versions that have no
+        // blocks.
         let is_separable = self.dialect.version.number <= 140
             && self.dialect.extensions.has(Extension::ARB_separate_shader_objects);
         if matches!(row.built_in, Some(BuiltIn::Position | BuiltIn::PointSize)) && !is_separable
@@ -147,6 +168,7 @@ impl Checker<'_> {
         {
             return error!(
                 self,
+                Redeclaration,
                 name.span,
                 "`{}` can only be redeclared in its block, `gl_PerVertex`",
                 self.text(name.symbol)
@@ -154,6 +176,7 @@ impl Checker<'_> {
         } else if old.is_used && !old.ty.is_array() {
             error!(
                 self,
+                Redeclaration,
                 name.span,
                 "`{}` cannot be redeclared after it is used",
                 self.text(name.symbol)
@@ -175,6 +198,7 @@ impl Checker<'_> {
         old: &Qualifiers,
         new: &Qualifiers,
     ) -> Flags {
+        // GLSL §4.5.1: the colors of the compatibility profile can be given an interpolation.
         let takes_interpolation = row.built_in.is_none()
             && !matches!(row.ty.extent, crate::builtins::Extent::Any)
             || row.flags.has(Flags::FLAT);
@@ -189,6 +213,7 @@ impl Checker<'_> {
         if new.storage != old.storage || new.flags.without(allowed) != Flags::NONE {
             error!(
                 self,
+                Redeclaration,
                 name.span,
                 "`{}` is `{}`, and a redeclaration cannot change its qualifiers",
                 self.text(name.symbol),
@@ -213,6 +238,7 @@ impl Checker<'_> {
         {
             error!(
                 self,
+                Limit,
                 name.span,
                 "`{}` can have at most gl_{} elements, which is {}",
                 self.text(name.symbol),
@@ -237,6 +263,7 @@ impl Checker<'_> {
         let Some(row) =
             At::<BlockRow>::all().filter(named).find(|row| row.storage == new.qualifiers.storage)
         else {
+            // No module has the compatibility profile's block of fragment inputs.
             return self.stage() == Stage::Fragment
                 && self.text(name.symbol) == "gl_PerFragment"
                 && !self.generates_code()
@@ -257,7 +284,13 @@ impl Checker<'_> {
             } else {
                 "without an instance name".into()
             };
-            error!(self, new.span, "`{}` must be redeclared {wanted}", row.name.get());
+            error!(
+                self,
+                Redeclaration,
+                new.span,
+                "`{}` must be redeclared {wanted}",
+                row.name.get()
+            );
             return true;
         }
 
@@ -266,6 +299,7 @@ impl Checker<'_> {
         {
             error!(
                 self,
+                Redeclaration,
                 name.span,
                 "`{}` can be redeclared only once, and before it is used",
                 row.name.get()
@@ -274,12 +308,12 @@ impl Checker<'_> {
         }
 
         if new.qualifiers.layout.has(Key::Location) {
-            error!(self, new.span, "`{}` cannot have a location", row.name.get());
+            error!(self, Redeclaration, new.span, "`{}` cannot have a location", row.name.get());
         }
         if new.qualifiers.flags.has(Flags::PER_PRIMITIVE)
             && !old.qualifiers.flags.has(Flags::PER_PRIMITIVE)
         {
-            error!(self, new.span, "`{}` is not for each primitive", row.name.get());
+            error!(self, Redeclaration, new.span, "`{}` is not for each primitive", row.name.get());
         }
 
         let mut declared = self.program.types[written].take_members();
@@ -287,6 +321,7 @@ impl Checker<'_> {
         if *self.linkage.redeclared_members.entry(id).or_insert_with(|| names.clone()) != names {
             error!(
                 self,
+                Redeclaration,
                 name.span,
                 "`{}` is redeclared with other members in an earlier file",
                 row.name.get()
@@ -295,35 +330,14 @@ impl Checker<'_> {
         }
 
         for mut member in self.program.types[block].take_members() {
-            let Some(position) = declared.iter().position(|it| it.name == member.name) else {
-                // Code that an earlier file has already checked refers to the members by position.
-                if old.is_used {
-                    self.program.types[block].push(member);
+            match declared.iter().position(|new| new.name == member.name) {
+                Some(position) => {
+                    self.redeclare_block_member(&mut member, declared.remove(position))
                 }
-                continue;
-            };
-            let new = declared.remove(position);
-            if let Some(row) = member.built_in {
-                let name = Name { symbol: new.name, span: new.span };
-                let shape =
-                    |ty: Type| (self.program.types.base(ty), self.program.types.summary(ty).depth);
-                member.ty = if member.qualifiers.flags.has(Flags::PER_VIEW)
-                    && shape(new.ty) == shape(member.ty)
-                {
-                    self.sized_like(new.ty, member.ty)
-                } else {
-                    self.redeclared_type(name, &row, member.ty, member.extent, new.ty)
-                };
+                // Code that an earlier file has already checked refers to the members by position.
+                None if old.is_used => {}
+                None => continue,
             }
-
-            let is_placed = new.qualifiers.layout.has(Key::Location)
-                || new.qualifiers.layout.has(Key::Component);
-            if is_placed || new.qualifiers.flags.has(Flags::PATCH) {
-                error!(self, new.span, "a built-in member cannot have a location or be `patch`");
-            }
-            member.qualifiers.flags = member.qualifiers.flags.with(new.qualifiers.flags);
-            member.qualifiers.layout = new.qualifiers.layout;
-            member.span = new.span;
             self.program.types[block].push(member);
         }
 
@@ -341,6 +355,32 @@ impl Checker<'_> {
         true
     }
 
+    fn redeclare_block_member(&mut self, member: &mut Member, new: Member) {
+        if let Some(row) = member.built_in {
+            let name = Name { symbol: new.name, span: new.span };
+            let shape =
+                |ty: Type| (self.program.types.base(ty), self.program.types.summary(ty).depth);
+            member.ty = if member.qualifiers.flags.has(Flags::PER_VIEW)
+                && shape(new.ty) == shape(member.ty)
+            {
+                self.sized_like(new.ty, member.ty)
+            } else {
+                self.redeclared_type(name, &row, member.ty, member.extent, new.ty)
+            };
+        }
+
+        let is_placed = new.qualifiers.layout.has_any(&[Key::Location, Key::Component]);
+        if is_placed || new.qualifiers.flags.has(Flags::PATCH) {
+            error!(
+                self,
+                Redeclaration, new.span, "a built-in member cannot have a location or be `patch`"
+            );
+        }
+        member.qualifiers.flags = member.qualifiers.flags.with(new.qualifiers.flags);
+        member.qualifiers.layout = new.qualifiers.layout;
+        member.span = new.span;
+    }
+
     /// Reports a name that a built-in block lacks, unless it is a member that an extension would
     /// add.
     pub(super) fn not_a_built_in_member(
@@ -352,7 +392,14 @@ impl Checker<'_> {
         let row = At::<VariableRow>::all()
             .find(|row| row.group == block.group && row.name.get() == self.text(name));
         if row.is_none_or(|row| row.gate.get().extensions.get().is_empty()) {
-            error!(self, span, "`{}` has no member `{}`", block.name.get(), self.text(name));
+            error!(
+                self,
+                NoMember,
+                span,
+                "`{}` has no member `{}`",
+                block.name.get(),
+                self.text(name)
+            );
         }
     }
 
@@ -385,6 +432,7 @@ impl Checker<'_> {
         if self.program[value].constness == Constness::Runtime || self.ty(value) != Type::BOOL {
             error!(
                 self,
+                Redeclaration,
                 name.span,
                 "this can be redeclared as a `const bool` with a constant value, or with only a \
                  `constant_id`"

@@ -32,6 +32,8 @@ impl Checker<'_> {
         };
         self.require(Feature::ReferenceArithmetic, span);
 
+        // GL_EXT_buffer_reference2: a step is the end of the last member, rounded up to the
+        // alignment.
         let types = &self.program.types;
         let block = &self.program.types[id];
         let arrangement = block.block.as_ref().and_then(Arrangement::of_block);
@@ -39,6 +41,7 @@ impl Checker<'_> {
         let Some((arrangement, last)) = arrangement.zip(last) else {
             return invalid!(
                 self,
+                Operands,
                 span,
                 "`{}` has no size, so a reference to it cannot be stepped",
                 self.spell(ty)
@@ -54,13 +57,14 @@ impl Checker<'_> {
             .unwrap_or(16);
         let long = Type::of(ScalarType::I64);
         let size = self.scalar(long, round_up(offset.saturating_add(extent.size), align.into()));
+
         let operate = |this: &mut Self, op, left, right| {
             let expr =
                 this.derived(ExprKind::Binary(op, left, right), this.ty(left), &[left, right]);
             this.settle_with(expr, false, |program| fold::binary(program, op, left, right, long))
         };
         if !is_offset {
-            let [left, right] = [left, right].map(|it| self.address_of(it));
+            let [left, right] = [left, right].map(|reference| self.address_of(reference));
             let bytes = operate(self, op, left, right);
             return operate(self, BinaryOp::Divide, bytes, size);
         }
@@ -91,6 +95,8 @@ impl Checker<'_> {
 
     /// Converts to or from a buffer reference or an acceleration structure.
     pub(super) fn reinterpret(&mut self, value: ExprId, ty: Type) -> ExprId {
+        // A constant that was made a reference, and is now made an integer again, is still a
+        // constant.
         let mut address = value;
         while let (ExprKind::Convert(inner), true) =
             (self.program[address].kind, self.ty(address).is_reference())

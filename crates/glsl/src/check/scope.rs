@@ -1,4 +1,4 @@
-//! What each name stands for at one place in a file.
+//! What each name stands for at one place in a file (GLSL §4.2).
 
 use spirant_spirv::grammar::nearest;
 use spirant_syntax::ast::Name;
@@ -31,10 +31,17 @@ struct Slot {
     predefined: Option<Option<At<Entry>>>,
 }
 
+struct Bound {
+    symbol: Symbol,
+    binding: Binding,
+    /// What its symbol's slot held before.
+    hidden: u32,
+}
+
+/// One stack of bindings serves all scopes, and each symbol knows its innermost binding.
 pub struct Scopes {
     slots: Vec<Slot>,
-    /// Each with the binding that it hides.
-    bindings: Vec<(Symbol, Binding, u32)>,
+    bindings: Vec<Bound>,
     pub precisions: Vec<(Type, Precision)>,
     /// The lengths of the two lists where each open scope began.
     open: Vec<(usize, usize)>,
@@ -69,7 +76,7 @@ impl Scopes {
 
     pub fn leave(&mut self) {
         let (bindings, precisions) = self.open.pop().unwrap_or_default();
-        for (symbol, _, hidden) in self.bindings.drain(bindings..).rev() {
+        for Bound { symbol, hidden, .. } in self.bindings.drain(bindings..).rev() {
             self.slots[symbol.index()].binding = hidden;
         }
         self.precisions.truncate(precisions);
@@ -78,19 +85,25 @@ impl Scopes {
     #[inline]
     pub fn get(&self, symbol: Symbol) -> Option<Binding> {
         let position = self.slots.get(symbol.index())?.binding.checked_sub(1)?;
-        Some(self.bindings[position as usize].1)
+        Some(self.bindings[position as usize].binding)
     }
 
     /// The binding that the innermost scope itself has.
     pub fn get_own(&self, symbol: Symbol) -> Option<Binding> {
-        let start = self.open.last().map_or(0, |open| open.0);
+        let start = self.open.last().map_or(0, |&(bindings, _)| bindings);
         self.get(symbol).filter(|_| self.slots[symbol.index()].binding as usize > start)
     }
 
     pub fn bind(&mut self, symbol: Symbol, binding: Binding) {
         let position = self.bindings.len() as u32 + 1;
         let hidden = std::mem::replace(&mut self.slot(symbol).binding, position);
-        self.bindings.push((symbol, binding, hidden));
+        self.bindings.push(Bound { symbol, binding, hidden });
+    }
+
+    /// The innermost `precision` statement for a type.
+    #[inline]
+    pub fn default_precision(&self, ty: Type) -> Option<Precision> {
+        self.precisions.iter().rfind(|&&(own, _)| own == ty).map(|&(_, precision)| precision)
     }
 }
 
@@ -119,7 +132,7 @@ impl Checker<'_> {
             if verdict.is_open() {
                 return Some((row, picked, verdict));
             }
-            if best.as_ref().is_none_or(|best| verdict < best.2) {
+            if best.as_ref().is_none_or(|&(_, _, nearest)| verdict < nearest) {
                 best = Some((row, picked, verdict));
             }
         }
@@ -146,7 +159,13 @@ impl Checker<'_> {
         };
         let kind =
             if matches!(row.meaning, Meaning::Reserved) { "reserved word" } else { "keyword" };
-        error!(self, name.span, "`{}` is a {kind} and cannot be a name", self.text(name.symbol));
+        error!(
+            self,
+            ReservedName,
+            name.span,
+            "`{}` is a {kind} and cannot be a name",
+            self.text(name.symbol)
+        );
         false
     }
 
@@ -156,11 +175,19 @@ impl Checker<'_> {
         let text = self.text(name.symbol);
         if text.starts_with("gl_") && !self.dialect.extensions.has(Extension::EXT_spirv_intrinsics)
         {
-            error!(self, name.span, "`{text}` is reserved, like every name that starts with `gl_`");
-        } else if self.dialect.version == spirant_syntax::Version::ES_100 && text.contains("__") {
             error!(
                 self,
-                name.span, "`{text}` is reserved in ESSL 100, like every name that contains `__`"
+                ReservedName,
+                name.span,
+                "`{text}` is reserved, like every name that starts with `gl_`"
+            );
+        } else if self.dialect.version == spirant_syntax::GlslVersion::ES_100 && text.contains("__")
+        {
+            error!(
+                self,
+                ReservedName,
+                name.span,
+                "`{text}` is reserved in ESSL 100, like every name that contains `__`"
             );
         }
         self.check_not_keyword(name)
@@ -179,7 +206,13 @@ impl Checker<'_> {
 
     #[cold]
     pub(super) fn redefinition(&mut self, name: Name, earlier: Binding) {
-        error!(self, name.span, "`{}` is already declared in this scope", self.text(name.symbol));
+        error!(
+            self,
+            Redeclaration,
+            name.span,
+            "`{}` is already declared in this scope",
+            self.text(name.symbol)
+        );
         if let Binding::Variable(variable) | Binding::Member(variable, _) = earlier {
             self.label(self.program[variable].span, "first declared here");
         }
@@ -188,14 +221,14 @@ impl Checker<'_> {
     /// Reports a name that stands for nothing, once in a scope, with the nearest one that does.
     #[cold]
     pub(super) fn undeclared(&mut self, name: Name, what: &str) {
-        error!(self, name.span, "undeclared {what} `{}`", self.text(name.symbol));
+        error!(self, UndeclaredName, name.span, "undeclared {what} `{}`", self.text(name.symbol));
         if self.diagnostics.len() <= MAX_SUGGESTIONS {
             let declared = self
                 .scopes
                 .bindings
                 .iter()
-                .filter(|binding| binding.1 != Binding::Poison)
-                .map(|binding| self.text(binding.0));
+                .filter(|bound| bound.binding != Binding::Poison)
+                .map(|bound| self.text(bound.symbol));
             let is_usable =
                 |row: &Row| self.allows(row.gate) && !matches!(row.meaning, Meaning::Reserved);
             let predefined =
@@ -218,10 +251,8 @@ impl Checker<'_> {
 
     #[cold]
     pub(super) fn unknown(&mut self, span: Span, what: &str, name: Symbol, namespace: Namespace) {
-        error!(self, span, "unknown {what} `{}`", self.text(name));
-        self.suggest(
-            nearest(self.text(name), namespace.entries().map(|entry| entry.name.get()))
-                .map(String::from),
-        );
+        error!(self, Layout, span, "unknown {what} `{}`", self.text(name));
+        let known = namespace.entries().map(|entry| entry.name.get());
+        self.suggest(nearest(self.text(name), known).map(String::from));
     }
 }

@@ -1,6 +1,7 @@
-//! Statements, appended to the program's stream.
+//! Statements (GLSL §6), appended to the program's stream.
 
 use rustc_hash::FxHashSet;
+use spirant_syntax::Code;
 use spirant_syntax::ast::{self, StmtKind};
 use spirant_syntax::{Span, Stage};
 
@@ -33,6 +34,7 @@ impl Checker<'_> {
         self.mark(span);
         match *kind {
             StmtKind::Empty => {}
+            // It may have been the `return`, whose lack must not be reported too.
             StmtKind::Error => self.body.has_returned = true,
             StmtKind::Declaration(declaration) => self.declaration(declaration),
             StmtKind::Expression(expr) => self.expression_statement(expr),
@@ -60,32 +62,43 @@ impl Checker<'_> {
         self.emit(Statement::Source(span));
     }
 
+    /// GLSL §6.4.
     #[inline(never)]
     fn jump(&mut self, kind: &StmtKind, span: Span) {
         match kind {
             StmtKind::Break if self.body.loops + self.body.switches > 0 => {
                 self.emit(Statement::Break)
             }
-            StmtKind::Break => error!(self, span, "`break` must be in a loop or a `switch`"),
+            StmtKind::Break => {
+                error!(self, ControlFlow, span, "`break` must be in a loop or a `switch`")
+            }
             StmtKind::Continue if self.body.loops > 0 => self.emit(Statement::Continue),
-            StmtKind::Continue => error!(self, span, "`continue` must be in a loop"),
+            StmtKind::Continue => error!(self, ControlFlow, span, "`continue` must be in a loop"),
             StmtKind::Discard if self.stage() == Stage::Fragment => self.emit(Statement::Discard),
-            StmtKind::Discard => error!(self, span, "`discard` is only for fragment shaders"),
+            StmtKind::Discard => {
+                error!(self, ControlFlow, span, "`discard` is only for fragment shaders")
+            }
             _ => {
-                error!(self, span, "a `case` or `default` label must stand directly in a `switch`")
+                error!(
+                    self,
+                    ControlFlow,
+                    span,
+                    "a `case` or `default` label must stand directly in a `switch`"
+                )
             }
         }
     }
 
     #[inline(never)]
     fn expression_statement(&mut self, id: ast::ExprId) {
+        // `demote;` and its like are names, since only an extension makes them keywords.
         if let ast::Expr { kind: ast::ExprKind::Name(symbol), span } = self.ast[id]
             && self.scopes.get(symbol).is_none()
         {
             let rows = self.predefined(symbol);
-            if let Some((row, op, _)) = self
-                .best_row(rows, |it| if let Meaning::Statement(op) = it { Some(op) } else { None })
-            {
+            if let Some((row, op, _)) = self.best_row(rows, |meaning| {
+                if let Meaning::Statement(op) = meaning { Some(op) } else { None }
+            }) {
                 self.require_name(row.gate, ast::Name { symbol, span });
                 return self.emit(Statement::Instruction(op));
             }
@@ -110,7 +123,13 @@ impl Checker<'_> {
         match self.ty(condition) {
             Type::BOOL | Type::ERROR => condition,
             other => {
-                invalid!(self, span, "a condition must be a `bool`, not `{}`", self.spell(other))
+                invalid!(
+                    self,
+                    TypeMismatch,
+                    span,
+                    "a condition must be a `bool`, not `{}`",
+                    self.spell(other)
+                )
             }
         }
     }
@@ -122,6 +141,7 @@ impl Checker<'_> {
         self.scopes.leave();
     }
 
+    /// GLSL §6.2. Each `else if` nests in the `else` of the arm before it.
     #[inline(never)]
     fn selection(&mut self, arms: &[ast::IfArm], otherwise: Option<ast::StmtId>, span: Span) {
         if self.body.flow as usize + arms.len() > MAX_FLOW_DEPTH {
@@ -213,12 +233,14 @@ impl Checker<'_> {
         if !self.ty(value).is_integer_scalar() && value != ExprId::NONE {
             value = invalid!(
                 self,
+                TypeMismatch,
                 self.ast[selector].span,
                 "a `switch` needs an integer, not `{}`",
                 self.spell(self.ty(value))
             );
         }
 
+        // This entry is replaced once the labels are known.
         let start = self.program.statements.len();
         self.emit(Statement::EndSwitch);
         self.scopes.enter();
@@ -237,7 +259,9 @@ impl Checker<'_> {
                     if self.program.statements.len() == start + 1 {
                         error!(
                             self,
-                            span, "a `switch` cannot have a statement before its first label"
+                            ControlFlow,
+                            span,
+                            "a `switch` cannot have a statement before its first label"
                         );
                         self.emit(Statement::Case { count: 0 });
                     }
@@ -246,27 +270,34 @@ impl Checker<'_> {
                     continue;
                 }
             };
+
+            // GLSL §6.2: no two labels are equal, and there is one `default` at most.
             if label.is_some_and(|label| !seen.insert(self.program.integer(label))) {
-                error!(self, span, "this `switch` already has this label");
+                error!(self, ControlFlow, span, "this `switch` already has this label");
             } else if labels.len() == MAX_CASES {
-                error!(self, span, "a `switch` has more labels than the limit of {MAX_CASES}");
+                error!(
+                    self,
+                    Limit, span, "a `switch` has more labels than the limit of {MAX_CASES}"
+                );
             }
             labels.push(label.unwrap_or(ExprId::NONE));
+            // Labels in a row share one case.
             match (open_label.replace(span), self.program.statements.last_mut()) {
                 (Some(_), Some(Statement::Case { count })) => *count += 1,
                 _ => self.emit(Statement::Case { count: 1 }),
             }
         }
 
+        // As in glslang, a few versions let a switch end in a label.
         let version = self.dialect.version;
-        if open_label.is_some_and(|_| {
-            if version.is_es() {
-                version.number != 310
-            } else {
-                !(440..460).contains(&version.number)
-            }
-        }) {
+        let may_end_in_label = if version.is_es() {
+            version.number == 310
+        } else {
+            (440..460).contains(&version.number)
+        };
+        if open_label.is_some() && !may_end_in_label {
             self.report_mildly(
+                Code::ControlFlow,
                 span,
                 "the last label of a `switch` needs a statement after it".into(),
             );
@@ -286,7 +317,7 @@ impl Checker<'_> {
         let span = self.ast[id].span;
         let ty = self.ty(label);
         if !ty.is_integer_scalar() || !self.program[label].is_constant() {
-            return invalid!(self, span, "a `case` label must be a constant integer");
+            return invalid!(self, Constant, span, "a `case` label must be a constant integer");
         }
         if selector.is_error() {
             return Some(label);
@@ -299,6 +330,7 @@ impl Checker<'_> {
         {
             error!(
                 self,
+                TypeMismatch,
                 span,
                 "the label is `{}` and the selector `{}`",
                 self.spell(ty),
@@ -311,6 +343,7 @@ impl Checker<'_> {
         if !self.program[label].is_constant() {
             return invalid!(
                 self,
+                ControlFlow,
                 span,
                 "a `switch` on `{}` needs arithmetic in that type",
                 self.spell(selector)
@@ -319,6 +352,7 @@ impl Checker<'_> {
         Some(label)
     }
 
+    /// GLSL §6.4: the value converts to the function's result.
     #[inline(never)]
     fn return_statement(&mut self, value: Option<ast::ExprId>, span: Span) {
         let result =
@@ -327,12 +361,17 @@ impl Checker<'_> {
         let value = value.map(|id| {
             let value = self.value(id);
             if result == Type::VOID && value != ExprId::NONE {
-                return invalid!(self, span, "a `void` function cannot return a value");
+                return invalid!(
+                    self,
+                    ControlFlow,
+                    span,
+                    "a `void` function cannot return a value"
+                );
             }
             self.coerce(value, result, span)
         });
         if value.is_none() && result != Type::VOID && !result.is_error() {
-            error!(self, span, "this function must return a `{}`", self.spell(result));
+            error!(self, ControlFlow, span, "this function must return a `{}`", self.spell(result));
         }
         self.emit(Statement::Return(value));
     }

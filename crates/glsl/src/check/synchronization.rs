@@ -25,6 +25,8 @@ impl Checker<'_> {
             );
         };
         let (scopes, pairs) = values.split_at(scopes.len());
+
+        // Before SPIR-V 1.3, `OpControlBarrier` is only for these stages.
         let has_barriers =
             matches!(self.stage(), Stage::TessControl | Stage::Compute | Stage::Task | Stage::Mesh);
         if op == Op::ControlBarrier && !has_barriers && self.options.spirv_version < Version::V1_3 {
@@ -124,9 +126,10 @@ impl Checker<'_> {
                 | Op::ControlBarrierWaitEXT
         );
         let bits = |index: usize| {
-            pairs.get(index).and_then(|&id| self.program.integer(id)).map(|it| it as u32)
+            pairs.get(index).and_then(|&id| self.program.integer(id)).map(|bits| bits as u32)
         };
 
+        // `atomicCompSwap` has a second pair, for when the comparison fails.
         if let (Some(storage), Some(equal), Some(other_storage), Some(unequal)) =
             (bits(0), bits(1), bits(2), bits(3))
         {
@@ -137,6 +140,7 @@ impl Checker<'_> {
             {
                 return error!(
                     self,
+                    Argument,
                     span,
                     "a comparison that fails cannot ask for more than one that succeeds, and \
                      both are volatile or neither"
@@ -150,6 +154,7 @@ impl Checker<'_> {
             else {
                 continue;
             };
+            // Only the Vulkan memory model has outputs, availability, visibility and `Volatile`.
             if storage.contains(Semantics::OutputMemory) || !(acquire | release).contains(semantics)
             {
                 self.demand(Demand::MemoryModel);
@@ -179,7 +184,7 @@ impl Checker<'_> {
             } else {
                 continue;
             };
-            return error!(self, span, "these memory semantics are not valid: {fault}");
+            return error!(self, Argument, span, "these memory semantics are not valid: {fault}");
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Type specifiers, array sizes, structures and default precisions.
 
 use spirant_fold::ScalarType;
+use spirant_syntax::Code;
 use spirant_syntax::ast::{self, Name, TypeKind};
 use spirant_syntax::{Span, Stage};
 
@@ -33,12 +34,17 @@ impl Checker<'_> {
     /// The type that a name stands for here, if it stands for one.
     #[inline]
     pub(super) fn find_type(&mut self, name: Name) -> Option<Type> {
-        match self.scopes.get(name.symbol) {
-            Some(Binding::Type(ty)) => return Some(ty),
+        let ty = match self.scopes.get(name.symbol) {
+            Some(Binding::Type(ty)) => ty,
             Some(_) => return None,
-            None => {}
-        }
+            None => self.predefined_type(name)?,
+        };
+        self.note_use(name, Referent::Type(ty), ty);
+        Some(ty)
+    }
 
+    #[inline]
+    fn predefined_type(&mut self, name: Name) -> Option<Type> {
         let rows = self.predefined(name.symbol);
         let is_type = |meaning| {
             matches!(meaning, Meaning::Type(_) | Meaning::Struct(_) | Meaning::Template(..))
@@ -52,6 +58,7 @@ impl Checker<'_> {
             _ => {
                 error!(
                     self,
+                    Type,
                     name.span,
                     "`{}` needs arguments in angle brackets",
                     self.text(name.symbol)
@@ -65,7 +72,13 @@ impl Checker<'_> {
         self.find_type(name).unwrap_or_else(|| {
             match self.scopes.get(name.symbol) {
                 Some(Binding::Poison) => {}
-                Some(_) => error!(self, name.span, "`{}` is not a type", self.text(name.symbol)),
+                Some(_) => error!(
+                    self,
+                    WrongKindOfName,
+                    name.span,
+                    "`{}` is not a type",
+                    self.text(name.symbol)
+                ),
                 None if self.check_not_keyword(name) => self.undeclared(name, "type"),
                 None => {}
             }
@@ -73,6 +86,7 @@ impl Checker<'_> {
         })
     }
 
+    /// GLSL §4.1.9: in `a[2][3]`, the first dimension is the outermost.
     #[inline]
     pub(super) fn with_dimensions(
         &mut self,
@@ -96,7 +110,10 @@ impl Checker<'_> {
         if self.program.types.summary(ty).depth <= MAX_TYPE_DEPTH {
             return ty;
         }
-        error!(self, span, "arrays and structures nest deeper than the limit of {MAX_TYPE_DEPTH}");
+        error!(
+            self,
+            Limit, span, "arrays and structures nest deeper than the limit of {MAX_TYPE_DEPTH}"
+        );
         Type::ERROR
     }
 
@@ -111,7 +128,8 @@ impl Checker<'_> {
             .filter(|_| ty.is_integer_scalar() && constness != Constness::Runtime);
 
         match value {
-            None => error!(self, span, "{what} must be a constant integer"),
+            None => error!(self, Constant, span, "{what} must be a constant integer"),
+            // The default of a specialized size may be too small, since it may never be used.
             Some(value)
                 if constness == Constness::Specialized
                     && value >= 0
@@ -120,7 +138,13 @@ impl Checker<'_> {
                 return Some(Size::Specialized(self.canonical(expr), value.max(least) as u32));
             }
             Some(value) if value < least || value > i32::MAX.into() => {
-                error!(self, span, "{what} must be from {least} to {}, not {value}", i32::MAX)
+                error!(
+                    self,
+                    Constant,
+                    span,
+                    "{what} must be from {least} to {}, not {value}",
+                    i32::MAX
+                )
             }
             Some(value) => return Some(Size::Literal(value as u32)),
         };
@@ -129,6 +153,7 @@ impl Checker<'_> {
 
     /// The first specialization constant expression of the stage that is written like this one.
     fn canonical(&mut self, id: ExprId) -> ExprId {
+        // Names of constants can double an expression at each level, so a long one is not compared.
         let mut budget = 64;
         let mut spelling = Vec::new();
         if !self.spell_expression(id, &mut spelling, &mut budget) {
@@ -137,6 +162,8 @@ impl Checker<'_> {
         *self.linkage.sizes.entry(spelling).or_insert(id)
     }
 
+    /// Lists the nodes of an expression, each with its type, a number for its kind and one more
+    /// detail.
     fn spell_expression(
         &self,
         id: ExprId,
@@ -172,16 +199,20 @@ impl Checker<'_> {
     /// Reports an array that has no size where one is needed. Only the outermost may lack it if
     /// `outer_is_free`.
     pub(super) fn require_sizes(&mut self, ty: Type, outer_is_free: bool, span: Span) {
-        let types = &self.program.types;
-        let mut arrays =
-            std::iter::successors(types.as_array(ty), |&(element, _)| types.as_array(element));
-        if arrays.by_ref().take(1).any(|(_, size)| size == Size::Unsized && !outer_is_free) {
-            error!(self, span, "this array needs a size");
-        } else if arrays.any(|(_, size)| size == Size::Unsized) {
-            error!(self, span, "only the outermost dimension of an array can be without a size");
+        let mut sizes = self.program.types.dimensions(ty);
+        let lacks_outer = sizes.next() == Some(Size::Unsized);
+        let lacks_inner = sizes.into_iter().any(|size| size == Size::Unsized);
+        if lacks_outer && !outer_is_free {
+            error!(self, ArraySize, span, "this array needs a size");
+        } else if lacks_inner {
+            error!(
+                self,
+                ArraySize, span, "only the outermost dimension of an array can be without a size"
+            );
         }
     }
 
+    /// GLSL §4.1.8.
     fn structure(
         &mut self,
         name: Option<Name>,
@@ -191,6 +222,7 @@ impl Checker<'_> {
         if self.struct_depth > 0 {
             error!(
                 self,
+                Type,
                 span.first_token(),
                 "a structure cannot be defined inside a structure or block"
             );
@@ -205,7 +237,9 @@ impl Checker<'_> {
             {
                 error!(
                     this,
-                    written, "a member of a structure can only have a precision qualifier"
+                    Qualifier,
+                    written,
+                    "a member of a structure can only have a precision qualifier"
                 );
             }
             this.require_sizes(member.ty, false, member.span);
@@ -215,6 +249,7 @@ impl Checker<'_> {
         let ty = self.within_depth(ty, span);
         if let Some(name) = name {
             self.declare(name, Binding::Type(ty));
+            self.note_declaration(name, Referent::Type(ty), ty);
         }
         ty
     }
@@ -246,26 +281,27 @@ impl Checker<'_> {
                 let Name { symbol, span } = declarator.name;
                 let ty = self.with_dimensions(base, declarator.array);
                 let ty = self.not_void(ty, span);
-                let qualifiers = qualifiers.clone();
-                let mut member = Member {
-                    name: symbol,
-                    ty,
-                    qualifiers,
-                    span,
-                    extent: 0,
-                    built_in: None,
-                    is_used: false,
-                };
+                let mut member = Member::new(symbol, ty, qualifiers.clone(), span);
                 check(self, &mut member, written);
+                self.note_declaration(declarator.name, Referent::Member(id, symbol), member.ty);
+
+                // A redeclared built-in block has members with reserved names.
                 if !self.text(symbol).starts_with("gl_") || storage == Storage::None {
                     self.check_name(declarator.name);
                 }
 
                 if self.program.types[id].position(symbol).is_some() {
-                    error!(self, span, "there is already a member named `{}`", self.text(symbol));
+                    error!(
+                        self,
+                        Redeclaration,
+                        span,
+                        "there is already a member named `{}`",
+                        self.text(symbol)
+                    );
                 } else if self.program.types[id].members.len() == MAX_MEMBERS {
                     error!(
                         self,
+                        Limit,
                         span,
                         "a structure or block has more members than the limit of {MAX_MEMBERS}"
                     );
@@ -281,7 +317,7 @@ impl Checker<'_> {
         if self.program.types.base(ty) != Type::VOID {
             return ty;
         }
-        error!(self, span, "only the result of a function can be `void`");
+        error!(self, Type, span, "only the result of a function can be `void`");
         Type::ERROR
     }
 
@@ -305,6 +341,7 @@ impl Checker<'_> {
         }
     }
 
+    /// ESSL §4.7: a fragment shader has no default precision for `float`.
     pub(super) fn set_default_precisions(&mut self) {
         if self.is_es() {
             let is_fragment = self.stage() == Stage::Fragment;
@@ -340,6 +377,7 @@ impl Checker<'_> {
         } else if !ty.is_error() {
             error!(
                 self,
+                Precision,
                 span,
                 "a default precision is for `float`, `int` or an opaque type, not `{}`",
                 self.spell(ty)
@@ -349,13 +387,14 @@ impl Checker<'_> {
 
     fn check_counter_precision(&mut self, ty: Type, precision: Precision, span: Span) {
         if ty == Type::simple(Simple::AtomicCounter) && precision.is_relaxed() {
-            error!(self, span, "an atomic counter can only be `highp`");
+            error!(self, Precision, span, "an atomic counter can only be `highp`");
         }
     }
 
     /// Gives a declaration the default precision of its type, unless it has its own.
     #[inline]
     pub(super) fn resolve_precision(&mut self, qualifiers: &mut Qualifiers, ty: Type, span: Span) {
+        // Desktop OpenGL accepts precision qualifiers, and ignores them.
         let is_obeyed = self.is_es() || self.is_vulkan();
         let Some(class) = self.precision_class(ty) else {
             let base = self.program.types.base(ty);
@@ -365,7 +404,7 @@ impl Checker<'_> {
                 && !is_number
                 && is_obeyed
             {
-                error!(self, span, "`{}` cannot have a precision", self.spell(ty));
+                error!(self, Precision, span, "`{}` cannot have a precision", self.spell(ty));
             }
             return;
         };
@@ -375,18 +414,17 @@ impl Checker<'_> {
         } else if qualifiers.precision != Precision::None {
             self.check_counter_precision(class, qualifiers.precision, span);
         } else {
-            let default =
-                self.scopes.precisions.iter().rev().find(|precision| precision.0 == class);
-            qualifiers.precision = default
-                .map_or(if self.is_es() { Precision::None } else { Precision::High }, |default| {
-                    default.1
-                });
+            let fallback = if self.is_es() { Precision::None } else { Precision::High };
+            qualifiers.precision = self.scopes.default_precision(class).unwrap_or(fallback);
+
+            // The error is given once, and then the shader is checked as if it had declared one.
             if qualifiers.precision == Precision::None && self.is_es() {
                 let name = self.spell(class);
-                self.report_mildly(
-                    span,
-                    format!("`{name}` has no default precision; give one here, or declare `precision mediump {name};`"),
+                let message = format!(
+                    "`{name}` has no default precision; give one here, or declare `precision mediump \
+                 {name};`"
                 );
+                self.report_mildly(Code::Precision, span, message);
                 qualifiers.precision = Precision::Medium;
                 self.scopes.precisions.push((class, Precision::Medium));
             }
@@ -403,8 +441,10 @@ impl Checker<'_> {
                 (Contents::INT16, Feature::Int16Arithmetic),
                 (Contents::FLOAT16, Feature::Float16Arithmetic),
             ];
-            for (_, feature) in needs.into_iter().filter(|need| contents.has(need.0)) {
-                self.require(feature, span);
+            for (scalars, feature) in needs {
+                if contents.has(scalars) {
+                    self.require(feature, span);
+                }
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Declarations of variables.
 
+use spirant_syntax::Code;
 use spirant_syntax::ast::{self, Name};
 use spirant_syntax::{Profile, Span};
 
@@ -17,35 +18,41 @@ impl Checker<'_> {
         if !declaration.qualifiers.is_empty() {
             self.check_variable_qualifiers(&mut qualifiers, base, span);
         }
+
+        // GLSL §4.13: a declaration may declare no variable.
         if declaration.declarators.is_empty() && base == Type::simple(Simple::AtomicCounter) {
             self.set_counter_offset(&qualifiers.layout);
         } else if declaration.declarators.is_empty() && self.is_es() {
             self.require_sizes(base, false, span);
         }
-        self.ast[declaration.declarators]
-            .iter()
-            .filter_map(|declarator| self.variable(declarator, base, qualifiers.clone(), span))
-            .last()
+
+        let mut last = None;
+        for declarator in &self.ast[declaration.declarators] {
+            last = self.variable(declarator, base, qualifiers.clone(), span).or(last);
+        }
+        last
     }
 
+    /// GLSL §4.3.
     fn check_variable_qualifiers(&mut self, qualifiers: &mut Qualifiers, ty: Type, span: Span) {
         let written = qualifiers.storage;
         qualifiers.storage = self.varying_storage(written);
         let storage = qualifiers.storage;
         if storage == Storage::InOut {
-            error!(self, span, "`inout` is only for parameters");
+            error!(self, Qualifier, span, "`inout` is only for parameters");
             qualifiers.storage = Storage::None;
         } else if !self.scopes.is_global() && !matches!(storage, Storage::None | Storage::Const) {
-            error!(self, span, "a local variable cannot be `{}`", written.word());
+            error!(self, Qualifier, span, "a local variable cannot be `{}`", written.word());
             qualifiers.storage = Storage::None;
         } else if storage == Storage::Buffer || storage.is_heap() {
-            error!(self, span, "`{}` is only for blocks", storage.word());
+            error!(self, Qualifier, span, "`{}` is only for blocks", storage.word());
         } else if written.is_varying() {
             self.require(Feature::StageInOut, span);
         } else if matches!(written, Storage::Attribute | Storage::Varying)
             && self.deprecates_old_storage()
         {
             self.warn(
+                Code::Deprecated,
                 span,
                 format!(
                     "`{}` is deprecated since GLSL 130; use `{}`",
@@ -63,7 +70,7 @@ impl Checker<'_> {
     /// keeps.
     fn deprecates_old_storage(&self) -> bool {
         let version = self.dialect.version;
-        version.at_least(130, u16::MAX)
+        version.is_desktop_from(130)
             && version.number < 420
             && version.profile != Profile::Compatibility
     }
@@ -74,17 +81,28 @@ impl Checker<'_> {
         if flags.has(Flags::VARYING) && !storage.is_varying() {
             error!(
                 self,
-                span, "interpolation and auxiliary storage qualifiers are for inputs and outputs"
+                Qualifier,
+                span,
+                "interpolation and auxiliary storage qualifiers are for inputs and outputs"
             );
         }
         if flags.has(Flags::INVARIANT) {
             self.check_invariant(storage, span);
         }
         if flags.has(Flags::NONUNIFORM) && !matches!(storage, Storage::None | Storage::In) {
-            error!(self, span, "`nonuniformEXT` cannot be used with `{}`", storage.word());
+            error!(
+                self,
+                Qualifier,
+                span,
+                "`nonuniformEXT` cannot be used with `{}`",
+                storage.word()
+            );
         }
         if flags.has(Flags::BY_REFERENCE.with(Flags::LITERAL)) {
-            error!(self, span, "`spirv_by_reference` and `spirv_literal` are only for parameters");
+            error!(
+                self,
+                Qualifier, span, "`spirv_by_reference` and `spirv_literal` are only for parameters"
+            );
         }
         if matches!(storage, Storage::Shared) {
             self.check_shared_stage(span);
@@ -110,9 +128,11 @@ impl Checker<'_> {
             return None;
         }
 
-        if scope == Scope::Global && self.dialect.version.at_least(u16::MAX, 300) {
+        if scope == Scope::Global && self.dialect.version.is_es_from(300) {
             self.check_against_built_ins(declarator.name, &[]);
         }
+
+        // GLSL §4.2: the name is in scope only after its initializer.
         let initializer =
             declarator.initializer.map(|initializer| self.initializer(&mut variable, initializer));
         if let Some((views, size)) = self
@@ -126,6 +146,7 @@ impl Checker<'_> {
         }
 
         if variable.ty.is_array() {
+            // Linking, the stage's layout or the application may give the size.
             let is_sized_later = !self.is_es() && variable.qualifiers.storage != Storage::Const
                 || self.size_from_stage(&variable).is_some()
                 || variable.qualifiers.storage == Storage::Uniform
@@ -136,6 +157,7 @@ impl Checker<'_> {
             }
 
             if let Some(id) = self.redeclare_array(declarator.name, &variable) {
+                self.note_use(declarator.name, Referent::Variable(id), self.program[id].ty);
                 let runtime_value =
                     initializer.and_then(|value| self.initialize(&mut variable, value));
                 self.program[id].value = variable.value;
@@ -145,9 +167,16 @@ impl Checker<'_> {
         }
 
         if variable.qualifiers.storage == Storage::Const && initializer.is_none() {
-            error!(self, span, "`{}` is `const`, so it needs an initializer", self.text(symbol));
+            error!(
+                self,
+                Initializer,
+                span,
+                "`{}` is `const`, so it needs an initializer",
+                self.text(symbol)
+            );
             variable.ty = Type::ERROR;
         }
+
         self.check_variable_type(&mut variable, whole);
         let runtime_value = initializer.and_then(|value| self.initialize(&mut variable, value));
         let id = if scope == Scope::Global {
@@ -156,6 +185,7 @@ impl Checker<'_> {
             self.add_variable(variable)
         };
         self.declare(declarator.name, Binding::Variable(id));
+        self.note_declaration(declarator.name, Referent::Variable(id), self.program[id].ty);
         if self.program[id].qualifiers.layout.has(Key::ConstantId) {
             self.specialize(id);
         }
@@ -163,6 +193,8 @@ impl Checker<'_> {
         Some(id)
     }
 
+    /// Has a value stored when the variable comes into scope, or for a global when the shader
+    /// starts.
     fn note_initializer(&mut self, id: VarId, runtime_value: Option<ExprId>) {
         match (self.program[id].scope, runtime_value) {
             (Scope::Global, None) => {}
@@ -192,7 +224,7 @@ impl Checker<'_> {
         id
     }
 
-    /// Gives a size to an array that was declared without one.
+    /// GLSL §4.1.9: gives a size to an array that was declared without one.
     fn redeclare_array(&mut self, name: Name, variable: &Variable) -> Option<VarId> {
         let Some(Binding::Variable(id)) = self.scopes.get_own(name.symbol) else { return None };
         let types = &self.program.types;
@@ -226,6 +258,7 @@ impl Checker<'_> {
                 } else if old_size == Size::Unsized {
                     error!(
                         self,
+                        Redeclaration,
                         name.span,
                         "`{}` was already indexed with {}, which this size leaves out",
                         self.text(name.symbol),
@@ -240,6 +273,7 @@ impl Checker<'_> {
 
         error!(
             self,
+            Redeclaration,
             name.span,
             "`{}` is `{}` and cannot be redeclared as `{}`",
             self.text(name.symbol),
@@ -267,14 +301,16 @@ impl Checker<'_> {
             Storage::Uniform if contents.has(Contents::SPECIALIZED_VECTOR) => {
                 error!(
                     self,
-                    span, "a uniform cannot hold a vector whose size is a specialization constant"
+                    Storage,
+                    span,
+                    "a uniform cannot hold a vector whose size is a specialization constant"
                 )
             }
             Storage::Uniform if !contents.has(Contents::OPAQUE) => {
                 self.check_plain_uniform(variable)
             }
             Storage::Const if contents.has(Contents::REFERENCE) => {
-                error!(self, span, "a buffer reference cannot be `const`")
+                error!(self, Storage, span, "a buffer reference cannot be `const`")
             }
             Storage::None | Storage::Const | Storage::Shared => self.require_arithmetic(ty, span),
             _ => {}
@@ -283,16 +319,29 @@ impl Checker<'_> {
         if contents.has(Contents::SUB_BYTE)
             && !matches!(storage, Storage::None | Storage::Const | Storage::In | Storage::Out)
         {
-            error!(self, span, "a float of fewer than 8 bits cannot be `{}`", storage.word());
+            error!(
+                self,
+                Storage,
+                span,
+                "a float of fewer than 8 bits cannot be `{}`",
+                storage.word()
+            );
         }
         if contents.has(Contents::COOPERATIVE) && !matches!(storage, Storage::None | Storage::Const)
         {
-            error!(self, span, "a cooperative matrix or vector cannot be `{}`", storage.word());
+            error!(
+                self,
+                Storage,
+                span,
+                "a cooperative matrix or vector cannot be `{}`",
+                storage.word()
+            );
         }
         if variable.scope == Scope::Global {
             self.check_global(variable);
         }
         self.check_layout_type(&variable.qualifiers, ty, Place::Variable, span);
+        // Vulkan has no locations of uniforms, so one that is written is dropped.
         if storage == Storage::Uniform && self.is_vulkan() {
             variable.qualifiers.layout.remove(Key::Location);
         }

@@ -1,5 +1,5 @@
 //! Calls of a shader's own functions. Inputs are passed by value, and outputs through a variable
-//! that is copied back.
+//! that is copied back (GLSL §6.1.1).
 
 use spirant_spirv::{Encode, Id, Literal, Op};
 
@@ -8,13 +8,27 @@ use super::places::Place;
 use super::{Generator, Ids};
 use crate::ir::*;
 
+/// An output argument, and the variable that stands for it during the call.
+struct Output {
+    argument: Place,
+    argument_type: Type,
+    copy: Place,
+}
+
 impl Generator<'_> {
+    /// Gives the result, unless the function is an instruction that has none.
     #[inline(never)]
-    pub(super) fn call(&mut self, id: ExprId, function: FuncId, arguments: &[ExprId]) -> Id {
+    pub(super) fn call(
+        &mut self,
+        id: ExprId,
+        function: FuncId,
+        arguments: &[ExprId],
+    ) -> Option<Id> {
         if let Some(instruction) = self.program.instruction_of(function) {
             return self.intrinsic_call(id, function, instruction, arguments);
         }
-        let mut operands = Ids::from_elem(Id(0), 1);
+
+        let mut operands = Ids::new();
         let mut handles = Handles::new();
         let mut outputs = Vec::new();
         for (parameter, &argument) in self.program[function].parameters().zip(arguments) {
@@ -36,16 +50,18 @@ impl Generator<'_> {
             });
         }
 
-        operands[0] = self.function_id(function, handles);
+        // Which copy of the function is called is known only now.
+        operands.insert(0, self.function_id(function, handles));
         self.begin_operation(id);
         let result = self.typed(Op::FunctionCall, self.program[id].ty, &operands);
-        self.style = super::Style::default();
-        for (place, copy, ty) in &mut outputs {
+        self.function.style = super::Style::default();
+
+        for Output { argument, argument_type, copy } in &mut outputs {
             let value = self.load(copy);
-            let value = self.convert(value, copy.ty, *ty);
-            self.store(place, value);
+            let value = self.convert(value, copy.ty, *argument_type);
+            self.store(argument, value);
         }
-        result
+        Some(result)
     }
 
     #[inline(never)]
@@ -54,7 +70,7 @@ impl Generator<'_> {
         argument: ExprId,
         ty: Type,
         is_read: bool,
-        outputs: &mut Vec<(Place, Place, Type)>,
+        outputs: &mut Vec<Output>,
     ) -> Id {
         let mut place = self.place(argument);
         let mut copy = self.temporary(ty);
@@ -65,10 +81,11 @@ impl Generator<'_> {
             self.store(&mut copy, value);
         }
         let pointer = copy.base;
-        outputs.push((place, copy, own));
+        outputs.push(Output { argument: place, argument_type: own, copy });
         pointer
     }
 
+    /// A call of a function that stands for a `spirv_instruction`.
     #[inline(never)]
     fn intrinsic_call(
         &mut self,
@@ -76,7 +93,7 @@ impl Generator<'_> {
         function: FuncId,
         instruction: &IntrinsicUse,
         arguments: &[ExprId],
-    ) -> Id {
+    ) -> Option<Id> {
         let mut words = Vec::new();
         self.intrinsic_operands(instruction);
         for (parameter, &argument) in self.program[function].parameters().zip(arguments) {
@@ -97,22 +114,18 @@ impl Generator<'_> {
         let type_id = self.ty(ty);
         self.begin_operation(id);
         if let Some(set) = instruction.set {
-            let set = self.import(self.text(set));
-            return self.emit_with(
-                Op::ExtInst,
-                type_id,
-                &[set],
-                &[&[Literal(instruction.number)], &words[..]].concat(),
-            );
+            let set = self.module.import(self.text(set));
+            let words = [&[Literal(instruction.number)], &words[..]].concat();
+            return Some(self.emit_with(Op::ExtInst, type_id, &[set], &words));
         } else if ty != Type::VOID {
-            return self.emit_with(op, type_id, &[], &words);
+            return Some(self.emit_with(op, type_id, &[], &words));
         }
 
-        self.body.begin(op).put(&words[..]);
+        self.function.body.begin(op).put(&words[..]);
         if instruction.ends_block() {
-            let label = self.id();
-            self.open(label);
+            let label = self.module.id();
+            self.function.open(label);
         }
-        Id(0)
+        None
     }
 }

@@ -6,6 +6,7 @@ use super::{Generator, Ids};
 use crate::gather::Gather;
 use crate::ir::*;
 
+/// SPIR-V §2.2.1: a signed literal of fewer than 32 bits is extended with its sign.
 fn number(ty: Type, bits: u64) -> Number {
     match ty.scalar() {
         scalar if scalar.bits() == 64 => Number::Bits64(bits),
@@ -27,23 +28,23 @@ impl Generator<'_> {
 
     #[inline]
     pub(super) fn scalar(&mut self, ty: Type, bits: u64) -> Id {
-        if let Some(&id) = self.scalars.get(&(ty, bits)) {
+        if let Some(&id) = self.declared.scalars.get(&(ty, bits)) {
             return id;
         }
         let id = self.new_scalar(ty, bits, [Op::ConstantFalse, Op::ConstantTrue, Op::Constant]);
-        self.scalars.insert((ty, bits), id);
+        self.declared.scalars.insert((ty, bits), id);
         id
     }
 
     /// `ops` are for false, true and a number.
     fn new_scalar(&mut self, ty: Type, bits: u64, ops: [Op; 3]) -> Id {
         let type_id = self.ty(ty);
-        let id = self.id();
+        let id = self.module.id();
         self.note_arithmetic(ty);
         if ty == Type::BOOL {
-            self.out.globals.begin(ops[bits as usize & 1]).id(type_id).id(id);
+            self.module.globals.begin(ops[bits as usize & 1]).id(type_id).id(id);
         } else {
-            self.out.globals.begin(ops[2]).id(type_id).id(id).number(number(ty, bits));
+            self.module.globals.begin(ops[2]).id(type_id).id(id).number(number(ty, bits));
         }
         id
     }
@@ -63,14 +64,6 @@ impl Generator<'_> {
         self.constant_composite(ty, &parts, ty.is_parametric())
     }
 
-    pub(super) fn null(&mut self, ty: Id) -> Id {
-        self.intern(Op::ConstantNull, Some(ty), None::<Id>)
-    }
-
-    pub(super) fn undefined(&mut self, ty: Id) -> Id {
-        self.intern(Op::Undef, Some(ty), None::<Id>)
-    }
-
     #[inline]
     pub(super) fn constant(&mut self, id: ExprId) -> Id {
         let ty = self.program[id].ty;
@@ -78,12 +71,14 @@ impl Generator<'_> {
         if values.len() <= 16 {
             return self.constant_of(ty, values);
         }
+
+        // A large constant that is named many times is taken apart only once.
         let key = (ty, self.program[id].value);
-        if let Some(&known) = self.large_constants.get(&key) {
+        if let Some(&known) = self.declared.large_constants.get(&key) {
             return known;
         }
         let result = self.constant_of(ty, values);
-        self.large_constants.insert(key, result);
+        self.declared.large_constants.insert(key, result);
         result
     }
 
@@ -110,7 +105,7 @@ impl Generator<'_> {
             || matches!(class, Some(Class::CoopVec | Class::Vector));
         let replicates = is_wanted && parts.iter().all(|&part| part == parts[0]);
         if replicates {
-            self.needs.capability(Capability::ReplicatedCompositesEXT);
+            self.module.needs.capability(Capability::ReplicatedCompositesEXT);
         }
         replicates
     }
@@ -123,22 +118,26 @@ impl Generator<'_> {
     ) -> Id {
         let type_id = Some(self.ty(ty));
         match (self.replicates(ty, parts), is_specialized) {
-            (true, true) => self.intern(Op::SpecConstantCompositeReplicateEXT, type_id, parts[0]),
-            (true, false) => self.intern(Op::ConstantCompositeReplicateEXT, type_id, parts[0]),
-            (false, true) => self.intern(Op::SpecConstantComposite, type_id, parts),
-            (false, false) => self.intern(Op::ConstantComposite, type_id, parts),
+            (true, true) => {
+                self.module.intern(Op::SpecConstantCompositeReplicateEXT, type_id, parts[0])
+            }
+            (true, false) => {
+                self.module.intern(Op::ConstantCompositeReplicateEXT, type_id, parts[0])
+            }
+            (false, true) => self.module.intern(Op::SpecConstantComposite, type_id, parts),
+            (false, false) => self.module.intern(Op::ConstantComposite, type_id, parts),
         }
     }
 
-    /// An expression of specialization constants, written once among the globals.
+    /// An expression of specialization constants, written once among the globals (SPIR-V §2.12).
     pub(super) fn specialized(&mut self, id: ExprId) -> Id {
-        if let Some(&known) = self.expressions.get(&id) {
+        if let Some(&known) = self.declared.expressions.get(&id) {
             return known;
         }
         let was_specializing = std::mem::replace(&mut self.is_specializing, true);
-        let result = self.plain(|this| this.operation(id));
+        let result = self.plain(|this| this.operation_value(id));
         self.is_specializing = was_specializing;
-        self.expressions.insert(id, result);
+        self.declared.expressions.insert(id, result);
         result
     }
 
@@ -151,7 +150,7 @@ impl Generator<'_> {
         );
         let constant_id =
             self.program[variable].qualifiers.layout.get(Key::ConstantId).unwrap_or(0);
-        self.out.decorations.decorate(result, Decoration::spec_id(Literal(constant_id)));
+        self.module.decorations.decorate(result, Decoration::spec_id(Literal(constant_id)));
         result
     }
 }

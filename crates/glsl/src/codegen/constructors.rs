@@ -1,4 +1,4 @@
-//! Constructors, and the composites that they and other operations make.
+//! Constructors (GLSL §5.4), and the composites that they and other operations make.
 
 use spirant_fold::encode_float;
 use spirant_spirv::{Id, Op};
@@ -26,6 +26,8 @@ impl Generator<'_> {
         let first = self.program[arguments[0]].ty;
         self.begin_operation(id);
         let types = &self.program.types;
+
+        // `OpCompositeConstruct` takes one operand for each part, or vectors that add up to one.
         let is_whole =
             |(index, &argument): (u32, &ExprId)| self.program[argument].ty == types.part(ty, index);
         let is_one_each = !ty.is_scalar()
@@ -40,6 +42,7 @@ impl Generator<'_> {
                 .map(|&argument| types.summary(self.program[argument].ty).components)
                 .sum::<u32>()
                 == ty.rows();
+
         if is_one_each || is_joined {
             return self.composite(ty, values);
         } else if first.is_scalar() && values.len() == 1 && !ty.is_matrix() {
@@ -48,20 +51,17 @@ impl Generator<'_> {
             return self.matrix_from(ty, values[0], first);
         }
 
+        // GLSL §5.4.2: otherwise components are used in order, until there are enough.
         let wanted = types.summary(ty).components as usize;
         let mut components = Ids::new();
-        for (&value, from) in
-            values.iter().zip(arguments.iter().map(|&argument| self.program[argument].ty))
-        {
+        for (&value, &argument) in values.iter().zip(arguments) {
+            let from = self.program[argument].ty;
             for index in (0..types.summary(from).components).take(wanted - components.len()) {
                 components.push(match from {
                     _ if from.is_scalar() => value,
                     _ if from.is_matrix() => {
-                        let component = self.extract(
-                            value,
-                            from.component(),
-                            &[index / from.rows(), index % from.rows()],
-                        );
+                        let path = [index / from.rows(), index % from.rows()];
+                        let component = self.extract(value, from.component(), &path);
                         self.convert(component, from.component(), ty.component())
                     }
                     _ => self.extract(value, ty.component(), &[index]),
@@ -78,7 +78,8 @@ impl Generator<'_> {
         if ty.is_scalar() { components[0] } else { self.composite(ty, &components) }
     }
 
-    /// A matrix from another, or from the scalar on its diagonal.
+    /// A matrix from another, or from the scalar on its diagonal. What the other matrix lacks comes
+    /// from the identity (GLSL §5.4.2).
     fn matrix_from(&mut self, ty: Type, value: Id, from: Type) -> Id {
         let mut columns = Ids::new();
         for column in 0..ty.columns() {

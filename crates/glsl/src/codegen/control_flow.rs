@@ -1,251 +1,158 @@
-//! Statements and the structured control flow that they become. Code that cannot be reached is left
-//! out.
+//! The blocks of selections, loops and switches (SPIR-V §2.11).
 
-use spirant_spirv::{Id, Literal, LoopControl, Number, Op, SelectionControl, Version, With};
-use spirant_syntax::Stage;
+use spirant_spirv::{Id, LoopControl, Number, Op, SelectionControl, With};
 
-use super::{Generator, Ids};
-use crate::ir::*;
+use super::Ids;
+use super::builder::Builder;
+use super::function_state::FunctionState;
 
-/// A label, and whether reachable code branches to it.
+/// A block that is still to be written.
 #[derive(Clone, Copy)]
-pub struct Target(Id, bool);
+pub struct Ahead {
+    label: Id,
+    /// Whether reachable code branches to it.
+    is_reached: bool,
+}
 
 pub enum Construct {
     /// One that starts in unreachable code.
     Skipped,
     If {
         otherwise: Id,
-        merge: Target,
+        merge: Ahead,
     },
     Loop {
         header: Id,
-        continuing: Target,
-        merge: Target,
+        continuing: Ahead,
+        merge: Ahead,
     },
     /// The blocks of the labels that are still to come, the next one last.
     Switch {
         cases: Ids,
-        merge: Target,
+        merge: Ahead,
     },
 }
 
-impl Generator<'_> {
-    pub(super) fn statements(&mut self, statements: &[Statement]) {
-        for (index, &statement) in statements.iter().enumerate() {
-            let is_skipped = matches!(self.constructs.last(), Some(Construct::Skipped));
-            match statement {
-                Statement::If { .. } | Statement::Loop(_) | Statement::Switch { .. }
-                    if self.block.is_none() =>
-                {
-                    self.constructs.push(Construct::Skipped)
-                }
-                Statement::EndIf | Statement::EndLoop(_) | Statement::EndSwitch if is_skipped => {
-                    _ = self.constructs.pop()
-                }
-                _ if is_skipped => {}
-                Statement::Else => self.begin_else(),
-                Statement::EndIf => self.end_if(),
-                Statement::Continuing => self.begin_continuing(),
-                Statement::EndLoop(condition) => {
-                    let condition = condition
-                        .filter(|_| self.block.is_some())
-                        .map(|condition| self.value(condition));
-                    self.end_loop(condition);
-                }
-                Statement::Case { .. } | Statement::EndSwitch => self.next_case(),
-                _ if self.block.is_none() => {}
-                Statement::Switch { selector, control, labels } => self.begin_switch(
-                    selector,
-                    control,
-                    &self.program[labels],
-                    &statements[index + 1..],
-                ),
-                _ => self.statement(statement),
-            }
-        }
+impl FunctionState {
+    #[inline]
+    pub fn open(&mut self, label: Id) {
+        self.body.label(label);
+        self.block = Some(label);
     }
 
     #[inline]
-    fn statement(&mut self, statement: Statement) {
-        match statement {
-            Statement::Source(span) => {
-                self.span = span;
-                self.mark(span);
-            }
-            Statement::Evaluate(expr) => self.evaluate(expr),
-            Statement::Declare(variable, None) => {
-                self.name_constant(&self.program[variable]);
-                self.mark_local(variable);
-            }
-            Statement::Declare(variable, Some(value)) => {
-                self.mark_local(variable);
-                self.initialize(variable, value);
-            }
-            Statement::If { condition, control, has_else } => {
-                let condition = self.value(condition);
-                self.begin_if(condition, SelectionControl(control), has_else);
-            }
-            Statement::Loop(Control { mask, parameters }) => {
-                self.needs.enumerant(LoopControl(mask));
-                let parameters = &self.program.values[parameters.0 as usize..parameters.1 as usize];
-                self.begin_loop(
-                    parameters.iter().fold(LoopControl(mask).into(), |with: With<_>, &value| {
-                        with.put(Literal(value as u32))
-                    }),
-                );
-            }
-            Statement::While(condition) => {
-                let condition = self.value(condition);
-                self.loop_test(condition);
-            }
-            Statement::Break | Statement::Continue => {
-                self.leave(matches!(statement, Statement::Break))
-            }
-            Statement::Return(None) => {
-                if self.is_entry_point && self.program.stage != Stage::Geometry {
-                    self.invert_y();
-                }
-                self.terminate(Op::Return, &[]);
-            }
-            Statement::Return(Some(value)) => {
-                let value = self.value(value);
-                self.mark(self.span);
-                self.terminate(Op::ReturnValue, &[value]);
-            }
-            Statement::Discard
-                if self.version >= Version::V1_6 && self.options.discard_terminates =>
-            {
-                self.terminate(Op::TerminateInvocation, &[])
-            }
-            Statement::Discard if self.version >= Version::V1_6 => {
-                self.statement(Statement::Instruction(Op::DemoteToHelperInvocation))
-            }
-            Statement::Discard => self.terminate(Op::Kill, &[]),
-            Statement::Instruction(op @ Op::DemoteToHelperInvocation) => {
-                self.needs.op(op);
-                self.body.begin(op);
-            }
-            Statement::Instruction(op) => {
-                self.needs.op(op);
-                self.terminate(op, &[]);
-            }
-            _ => {}
-        }
-    }
-
-    pub(super) fn initialize(&mut self, variable: VarId, value: ExprId) {
-        let mut place = self.variable_place(variable);
-        let value = self.value(value);
-        self.mark(self.program[variable].span);
-        self.store(&mut place, value);
-    }
-
-    #[inline]
-    pub(super) fn terminate(&mut self, op: Op, operands: &[Id]) {
+    pub fn terminate(&mut self, op: Op, operands: &[Id]) {
         self.body.begin(op).ids(operands);
         self.block = None;
     }
 
     /// Ends the block inside an expression, whose remaining code then goes to a block that nothing
     /// reaches.
-    pub(super) fn terminate_expression(&mut self, op: Op, operands: &[Id]) {
-        self.needs.op(op);
+    pub fn terminate_expression(&mut self, module: &mut Builder<'_>, op: Op, operands: &[Id]) {
+        module.needs.op(op);
         self.terminate(op, operands);
-        let label = self.id();
-        self.open(label);
+        self.open(module.id());
     }
 
-    #[inline]
-    pub(super) fn open(&mut self, label: Id) {
-        self.body.label(label);
-        self.block = Some(label);
-    }
-
-    fn branch(&mut self, target: &mut Target) {
-        if self.block.is_some() {
-            self.terminate(Op::Branch, &[target.0]);
-            target.1 = true;
+    /// Ends the open block with a branch, and says whether there was such a block.
+    fn branch(&mut self, label: Id) -> bool {
+        let is_open = self.block.is_some();
+        if is_open {
+            self.terminate(Op::Branch, &[label]);
         }
+        is_open
     }
 
-    fn merge(&mut self, Target(label, is_reached): Target) {
-        self.open(label);
-        if !is_reached {
+    /// A construct needs its merge block even if no path gets there.
+    fn merge(&mut self, merge: Ahead) {
+        self.open(merge.label);
+        if !merge.is_reached {
             self.terminate(Op::Unreachable, &[]);
         }
     }
 
-    pub(super) fn begin_if(&mut self, condition: Id, control: SelectionControl, has_else: bool) {
-        let then = self.id();
-        let merge = self.id();
-        let otherwise = if has_else { self.id() } else { merge };
+    pub fn begin_if(
+        &mut self,
+        module: &mut Builder<'_>,
+        condition: Id,
+        control: SelectionControl,
+        has_else: bool,
+    ) {
+        let then = module.id();
+        let merge = module.id();
+        let otherwise = if has_else { module.id() } else { merge };
         self.body.selection_merge(merge, control);
         self.body.branch_conditional(condition, then, otherwise, &[]);
         self.open(then);
-        self.constructs.push(Construct::If { otherwise, merge: Target(merge, !has_else) });
+
+        let merge = Ahead { label: merge, is_reached: !has_else };
+        self.constructs.push(Construct::If { otherwise, merge });
     }
 
-    pub(super) fn begin_else(&mut self) {
+    pub fn begin_else(&mut self) {
         let Some(Construct::If { otherwise, mut merge }) = self.constructs.pop() else { return };
-        self.branch(&mut merge);
+        merge.is_reached |= self.branch(merge.label);
         self.open(otherwise);
         self.constructs.push(Construct::If { otherwise, merge });
     }
 
-    pub(super) fn end_if(&mut self) {
+    pub fn end_if(&mut self) {
         let Some(Construct::If { mut merge, .. }) = self.constructs.pop() else { return };
-        self.branch(&mut merge);
+        merge.is_reached |= self.branch(merge.label);
         self.merge(merge);
     }
 
-    pub(super) fn begin_loop(&mut self, control: With<LoopControl>) {
-        let [header, first, continuing, merge] = [(); 4].map(|()| self.id());
+    /// The header holds nothing but the merge instruction, since a condition may need several blocks.
+    pub fn begin_loop(&mut self, module: &mut Builder<'_>, control: With<LoopControl>) {
+        let [header, first, continuing, merge] = [(); 4].map(|()| module.id());
         self.body.branch(header);
         self.open(header);
         self.body.loop_merge(merge, continuing, control);
         self.body.branch(first);
         self.open(first);
-        self.constructs.push(Construct::Loop {
-            header,
-            continuing: Target(continuing, false),
-            merge: Target(merge, false),
-        });
+
+        let [continuing, merge] =
+            [continuing, merge].map(|label| Ahead { label, is_reached: false });
+        self.constructs.push(Construct::Loop { header, continuing, merge });
     }
 
-    pub(super) fn loop_test(&mut self, condition: Id) {
-        let body = self.id();
+    /// Leaves the loop unless the condition holds.
+    pub fn loop_test(&mut self, module: &mut Builder<'_>, condition: Id) {
+        let body = module.id();
         let Some(Construct::Loop { merge, .. }) = self.constructs.last_mut() else { return };
-        merge.1 = true;
-        self.body.branch_conditional(condition, body, merge.0, &[]);
+        merge.is_reached = true;
+        self.body.branch_conditional(condition, body, merge.label, &[]);
         self.open(body);
     }
 
-    pub(super) fn begin_continuing(&mut self) {
+    pub fn begin_continuing(&mut self) {
         let Some(Construct::Loop { header, mut continuing, merge }) = self.constructs.pop() else {
             return;
         };
-        self.branch(&mut continuing);
-        self.open(continuing.0);
-        if !continuing.1 {
+        continuing.is_reached |= self.branch(continuing.label);
+        self.open(continuing.label);
+
+        // SPIR-V §2.11.1: a loop has its back edge even if no round ever ends.
+        if !continuing.is_reached {
             self.terminate(Op::Branch, &[header]);
         }
         self.constructs.push(Construct::Loop { header, continuing, merge });
     }
 
-    pub(super) fn end_loop(&mut self, condition: Option<Id>) {
+    /// `condition` is that of a `do` loop.
+    pub fn end_loop(&mut self, condition: Option<Id>) {
         let Some(Construct::Loop { header, mut merge, .. }) = self.constructs.pop() else { return };
-        match condition {
-            Some(condition) => {
-                self.terminate(Op::BranchConditional, &[condition, header, merge.0]);
-                merge.1 = true;
-            }
-            None => self.branch(&mut Target(header, true)),
+        if let Some(condition) = condition {
+            self.terminate(Op::BranchConditional, &[condition, header, merge.label]);
+            merge.is_reached = true;
+        } else {
+            self.branch(header);
         }
         self.merge(merge);
     }
 
-    fn leave(&mut self, is_break: bool) {
+    /// `break`, or else `continue`.
+    pub fn leave(&mut self, is_break: bool) {
         let target = self.constructs.iter_mut().rev().find_map(|construct| match construct {
             Construct::Loop { continuing, .. } if !is_break => Some(continuing),
             Construct::Loop { merge, .. } | Construct::Switch { merge, .. } if is_break => {
@@ -254,65 +161,47 @@ impl Generator<'_> {
             _ => None,
         });
         if let Some(target) = target {
-            target.1 = true;
-            let label = target.0;
+            target.is_reached = true;
+            let label = target.label;
             self.terminate(Op::Branch, &[label]);
         }
     }
 
-    /// `rest` are the statements after it, among which are its cases.
-    fn begin_switch(
+    pub fn begin_switch(
         &mut self,
-        selector: ExprId,
-        control: u32,
-        mut labels: &[ExprId],
-        rest: &[Statement],
+        selector: Id,
+        control: SelectionControl,
+        mut blocks: SwitchBlocks,
     ) {
-        let value = self.value(selector);
-        let merge = self.id();
-        self.note_arithmetic(self.program[selector].ty);
-        let mut cases = Ids::new();
-        let mut targets = Vec::<(Number, Id)>::new();
-        let mut default = merge;
-        let mut depth = 0;
-
-        for statement in rest {
-            match *statement {
-                _ if labels.is_empty() => break,
-                Statement::Switch { .. } => depth += 1,
-                Statement::EndSwitch => depth -= 1,
-                Statement::Case { count } if depth == 0 => {
-                    let block = self.id();
-                    for &label in labels.split_off(..count as usize).unwrap_or_default() {
-                        match label.present() {
-                            Some(label) => targets.push((self.literal(label), block)),
-                            None => default = block,
-                        }
-                    }
-                    cases.push(block);
-                }
-                _ => {}
-            }
-        }
-
-        self.body.selection_merge(merge, SelectionControl(control));
-        self.body.switch(value, default, &targets);
+        self.body.selection_merge(blocks.merge, control);
+        self.body.switch(selector, blocks.default.unwrap_or(blocks.merge), &blocks.targets);
         self.block = None;
-        cases.reverse();
-        self.constructs.push(Construct::Switch { cases, merge: Target(merge, default == merge) });
+
+        blocks.cases.reverse();
+        let merge = Ahead { label: blocks.merge, is_reached: blocks.default.is_none() };
+        self.constructs.push(Construct::Switch { cases: blocks.cases, merge });
     }
 
     /// Falls through to the next label, or after the last to the end of the switch.
-    fn next_case(&mut self) {
+    pub fn next_case(&mut self) {
         let Some(Construct::Switch { mut cases, mut merge }) = self.constructs.pop() else {
             return;
         };
         let Some(label) = cases.pop() else {
-            self.branch(&mut merge);
+            merge.is_reached |= self.branch(merge.label);
             return self.merge(merge);
         };
-        self.branch(&mut Target(label, true));
+        self.branch(label);
         self.open(label);
         self.constructs.push(Construct::Switch { cases, merge });
     }
+}
+
+/// The labels of the blocks of one `switch`.
+pub struct SwitchBlocks {
+    pub merge: Id,
+    pub default: Option<Id>,
+    pub targets: Vec<(Number, Id)>,
+    /// In the order of the source.
+    pub cases: Ids,
 }

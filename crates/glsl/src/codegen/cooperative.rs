@@ -13,9 +13,13 @@ use crate::ir::Flags;
 impl Generator<'_> {
     /// The bit of each of these arguments that holds signed integers.
     fn signs(&self, call: &Call<'_>, bits: &[(usize, Operands)]) -> Operands {
-        bits.iter()
-            .filter(|bit| self.argument_type(call, bit.0).scalar().is_signed())
-            .fold(Operands::NoneKHR, |all, bit| all | bit.1)
+        let mut signs = Operands::NoneKHR;
+        for &(index, bit) in bits {
+            if self.argument_type(call, index).scalar().is_signed() {
+                signs = signs | bit;
+            }
+        }
+        signs
     }
 
     pub(super) fn vector_signs(&self, call: &Call<'_>) -> Option<Operands> {
@@ -42,35 +46,39 @@ impl Generator<'_> {
                 (2, accumulator),
             ],
         );
+
+        // The shader's own operands say whether the sum saturates.
         let written =
             call.arguments.get(3).and_then(|&argument| self.program.integer(argument)).unwrap_or(0)
                 as u32;
         let mask = Some(Literal(signs.0 | written))
             .filter(|mask| mask.0 != 0 && op == Op::CooperativeMatrixMulAddKHR);
-        self.emit_with(op, ty, &call.values[..3], mask.as_slice())
+        self.emit_with(op, ty, &call.operands()[..3], mask.as_slice())
     }
 
-    pub(super) fn matrix_transpose(&mut self, call: &mut Call<'_>) -> Id {
+    pub(super) fn matrix_transpose(&mut self, call: &mut Call<'_>) {
         let ty = self.argument_type(call, 0);
         let from = self.argument_type(call, 1);
-        self.needs.capability(Capability::CooperativeMatrixConversionsEXT);
-        let value = self.convert(call.values[1], from, ty);
-        self.out.decorations.decorate(value, Decoration::CooperativeMatrixTransposeEXT);
-        self.store_result(call, 0, value, ty)
+        self.module.needs.capability(Capability::CooperativeMatrixConversionsEXT);
+        let value = self.convert(call.operand(1), from, ty);
+        self.module.decorations.decorate(value, Decoration::CooperativeMatrixTransposeEXT);
+        self.store_result(call, 0, value, ty);
     }
 
-    pub(super) fn tensor_addressing(&mut self, call: &mut Call<'_>) -> Id {
+    pub(super) fn tensor_addressing(&mut self, call: &mut Call<'_>) {
         let op = call.row.op(ScalarType::F32);
         let ty = self.argument_type(call, 0);
         let is_store = op == Op::CooperativeMatrixStoreTensorNV;
-        let matrix = if is_store { call.values[0] } else { self.load(call.place(0)) };
+        // A load needs the old matrix too, for the elements that it clips.
+        let matrix = if is_store { call.operand(0) } else { self.load(call.place(0)) };
         let pointer = self.element_address(call, 1, 2);
         let access = self.memory_access(call.place(1), is_store).unwrap_or_default();
+
+        // After the layout come a view and up to two decoding functions, all optional.
         let mut addressing = With::from(Addressing::None);
         let mut decoders = 0;
-        for (index, value) in
-            (4..call.values.len()).filter_map(|index| Some((index, call.given(index)?)))
-        {
+        for index in 4..call.values.len() {
+            let Some(value) = call.given(index) else { continue };
             let is_view = self.argument_type(call, index).is_parametric();
             addressing |= match decoders {
                 _ if is_view => Addressing::tensor_view(value),
@@ -80,19 +88,22 @@ impl Generator<'_> {
             decoders += u32::from(!is_view);
         }
 
-        self.needs.op(op);
-        self.needs.enumerant(addressing.value());
-        let result = (!is_store).then(|| (self.ty(ty), self.id()));
-        self.body
+        self.module.needs.op(op);
+        self.module.needs.enumerant(addressing.value());
+        let result = (!is_store).then(|| (self.ty(ty), self.module.id()));
+        self.function
+            .body
             .begin(op)
             .put(result)
-            .ids(&[pointer, matrix, call.values[3]])
+            .ids(&[pointer, matrix, call.operand(3)])
             .put(access)
             .put(addressing);
-        result.map_or(Id(0), |(_, value)| self.store_result(call, 0, value, ty))
+        if let Some((_, value)) = result {
+            self.store_result(call, 0, value, ty);
+        }
     }
 
-    pub(super) fn tensor(&mut self, call: &mut Call<'_>) -> Id {
+    pub(super) fn tensor(&mut self, call: &mut Call<'_>) {
         let op = call.row.op(ScalarType::F32);
         let ty = self.argument_type(call, 2);
         let is_read = op == Op::TensorReadARM;
@@ -114,25 +125,24 @@ impl Generator<'_> {
             };
         }
 
-        let bits = [
-            (coherence.is_nonprivate, TensorOperands::NonPrivateElementARM),
-            (
-                asked.contains(TensorOperands::NontemporalARM) || flags.has(Flags::NONTEMPORAL),
-                TensorOperands::NontemporalARM,
-            ),
-        ];
-        for bit in bits.into_iter().filter(|bit| bit.0) {
-            operands |= bit.1;
+        if coherence.is_nonprivate {
+            operands |= TensorOperands::NonPrivateElementARM;
+        }
+        if asked.contains(TensorOperands::NontemporalARM) || flags.has(Flags::NONTEMPORAL) {
+            operands |= TensorOperands::NontemporalARM;
         }
 
-        let result = is_read.then(|| (self.ty(ty), self.id()));
+        let result = is_read.then(|| (self.ty(ty), self.module.id()));
         self.note_arithmetic(ty);
-        self.body
+        self.function
+            .body
             .begin(op)
             .put(result)
-            .ids(&[tensor, call.values[1]])
+            .ids(&[tensor, call.operand(1)])
             .put(call.given(2))
             .put(operands.non_empty());
-        result.map_or(Id(0), |(_, value)| self.store_result(call, 2, value, ty))
+        if let Some((_, value)) = result {
+            self.store_result(call, 2, value, ty);
+        }
     }
 }

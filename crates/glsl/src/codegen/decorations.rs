@@ -5,6 +5,7 @@ use spirant_spirv::{BuiltIn, Capability, Decoration, Encode, Id, Literal, Op, Ve
 use spirant_syntax::Stage;
 
 use super::Generator;
+use super::builder::Target;
 use crate::builtins::{Extension, Intrinsic, Need, VariableRow};
 use crate::gather::Gather;
 use crate::ir::*;
@@ -38,32 +39,10 @@ const BY_KEY: [(Key, Decoration, bool); 11] = [
     (Key::OverrideCoverage, Decoration::OverrideCoverageNV, false),
 ];
 
-/// An id, or one of its members.
-#[derive(Clone, Copy)]
-pub struct Target(pub Id, pub Option<u32>);
-
 impl Generator<'_> {
-    #[inline]
-    pub(super) fn decorate(&mut self, target: Target, decoration: Decoration, value: Option<u32>) {
-        if decoration > Decoration::Offset
-            || decoration == Decoration::Sample
-            || decoration == Decoration::Stream
-        {
-            self.needs.enumerant(decoration);
-        }
-        let op = if target.1.is_some() { Op::MemberDecorate } else { Op::Decorate };
-        self.out
-            .decorations
-            .begin(op)
-            .id(target.0)
-            .put(target.1.map(Literal))
-            .enumerant(decoration)
-            .put(value.map(Literal));
-    }
-
     pub(super) fn decorate_precision(&mut self, target: Target, qualifiers: &Qualifiers) {
         if qualifiers.precision.is_relaxed() {
-            self.decorate(target, Decoration::RelaxedPrecision, None);
+            self.module.decorate(target, Decoration::RelaxedPrecision, None);
         }
     }
 
@@ -74,21 +53,24 @@ impl Generator<'_> {
         qualifiers: &Qualifiers,
         left_out: Flags,
     ) {
-        if qualifiers.flags != Flags::NONE {
-            for row in BY_FLAG.iter().filter(|row| qualifiers.flags.without(left_out).has(row.0)) {
-                self.decorate(target, row.1, None);
+        let flags = qualifiers.flags.without(left_out);
+        if flags != Flags::NONE {
+            for &(flag, decoration) in &BY_FLAG {
+                if flags.has(flag) {
+                    self.module.decorate(target, decoration, None);
+                }
             }
         }
         if qualifiers.flags.has(Flags::PER_PRIMITIVE) {
-            self.needs.capability(self.mesh_capability());
+            self.module.needs.capability(self.mesh_capability());
         } else if qualifiers.flags.has(Flags::PER_VERTEX) {
             self.prefer_barycentric_extension();
         }
 
         for item in &qualifiers.layout.0 {
-            if let Some(&(_, decoration, takes_value)) = BY_KEY.iter().find(|row| row.0 == item.key)
-            {
-                self.decorate(target, decoration, takes_value.then_some(item.value));
+            let row = BY_KEY.iter().find(|&&(key, ..)| key == item.key);
+            if let Some(&(_, decoration, takes_value)) = row {
+                self.module.decorate(target, decoration, takes_value.then_some(item.value));
             }
         }
     }
@@ -96,7 +78,7 @@ impl Generator<'_> {
     /// The decorations that a declaration spells out with `spirv_decorate` and its like.
     pub(super) fn decorate_intrinsics(&mut self, target: Target, qualifiers: &Qualifiers) {
         for intrinsic in self.program.intrinsics_of(qualifiers) {
-            let op = match (intrinsic.kind, target.1) {
+            let op = match (intrinsic.kind, target.member) {
                 (Some(Intrinsic::Decorate), None) => Op::Decorate,
                 (Some(Intrinsic::Decorate), Some(_)) => Op::MemberDecorate,
                 (Some(Intrinsic::DecorateId), None) => Op::DecorateId,
@@ -106,17 +88,18 @@ impl Generator<'_> {
                 _ => continue,
             };
             let operands = self.intrinsic_operands(intrinsic);
-            self.out
+            self.module
                 .decorations
                 .begin(op)
-                .id(target.0)
-                .put(target.1.map(Literal))
+                .id(target.id)
+                .put(target.member.map(Literal))
                 .literal(intrinsic.number)
                 .put(&operands[..]);
         }
     }
 
     pub(super) fn decorate_memory(&mut self, target: Target, mut flags: Flags) {
+        // SPV_KHR_vulkan_memory_model bans these decorations. Each access says it instead.
         if self.program.pragmas.vulkan_memory_model {
             flags = flags.without(Flags::SYNCHRONIZED);
         }
@@ -128,8 +111,10 @@ impl Generator<'_> {
             (Flags::READ_ONLY, Decoration::NonWritable),
             (Flags::WRITE_ONLY, Decoration::NonReadable),
         ];
-        for row in rows.iter().filter(|row| flags.has(row.0)) {
-            self.decorate(target, row.1, None);
+        for (flag, decoration) in rows {
+            if flags.has(flag) {
+                self.module.decorate(target, decoration, None);
+            }
         }
     }
 
@@ -141,26 +126,24 @@ impl Generator<'_> {
     ) {
         let types = &self.program.types;
         let definition = &self.program.types[source];
-        self.out.names.name(id, definition.name.map_or("", |name| self.text(name)));
+        self.module.names.name(id, definition.name.map_or("", |name| self.text(name)));
         self.mark_members(id, &definition.members);
         if let Some(block) = &definition.block {
+            // Before the `StorageBuffer` class, a decoration told a buffer from a uniform block.
             let is_buffer_block = block.storage == Storage::Buffer && !self.has_storage_buffers();
             if let Some(bank) = block.layout.get(Key::Bank) {
-                self.decorate(Target(id, None), Decoration::BankNV, Some(bank));
+                self.module.decorate(Target::whole(id), Decoration::BankNV, Some(bank));
             }
-            self.decorate(
-                Target(id, None),
-                if is_buffer_block { Decoration::BufferBlock } else { Decoration::Block },
-                None,
-            );
+            let kind = if is_buffer_block { Decoration::BufferBlock } else { Decoration::Block };
+            self.module.decorate(Target::whole(id), kind, None);
         }
 
         let mut offsets = arrangement
             .map(|arrangement| self.program.measures.members(types, source, arrangement));
         for (member, index) in definition.members.iter().zip(0..) {
-            let target = Target(id, Some(index));
+            let target = Target::member(id, index);
             let qualifiers = &member.qualifiers;
-            self.out.names.member_name(id, Literal(index), self.text(member.name));
+            self.module.names.member_name(id, Literal(index), self.text(member.name));
             if let Some(row) = member.built_in {
                 self.decorate_built_in(target, &row, member.is_used);
             } else {
@@ -170,18 +153,20 @@ impl Generator<'_> {
                 self.decorate_qualifiers(target, qualifiers, block.flags.only(Flags::PER_VERTEX));
             }
             self.decorate_intrinsics(target, qualifiers);
+
             if qualifiers.storage == Storage::Buffer {
                 let is_coherent = arrangement.is_some_and(|arrangement| arrangement.is_coherent);
                 let added = if is_coherent { Flags::COHERENT } else { Flags::NONE };
                 self.decorate_memory(target, qualifiers.flags.with(added));
             }
             if let Some((offset, _)) = offsets.as_mut().and_then(Iterator::next) {
-                self.decorate(target, Decoration::Offset, Some(offset as u32));
+                self.module.decorate(target, Decoration::Offset, Some(offset as u32));
             }
             self.decorate_matrix(target, member, arrangement);
         }
     }
 
+    /// SPIR-V §2.16.2: a matrix in a block needs its order and its stride, on the member.
     pub(super) fn decorate_matrix(
         &mut self,
         target: Target,
@@ -193,30 +178,20 @@ impl Generator<'_> {
         if let Some(arrangement) =
             outer.filter(|_| base.is_matrix()).map(|outer| outer.of_member(member))
         {
-            self.decorate(
-                target,
-                if arrangement.row_major { Decoration::RowMajor } else { Decoration::ColMajor },
-                None,
-            );
-            self.decorate(
-                target,
-                Decoration::MatrixStride,
-                Some(self.program.measures.extent(types, base, arrangement).stride as u32),
-            );
+            let order =
+                if arrangement.row_major { Decoration::RowMajor } else { Decoration::ColMajor };
+            let stride = self.program.measures.extent(types, base, arrangement).stride;
+            self.module.decorate(target, order, None);
+            self.module.decorate(target, Decoration::MatrixStride, Some(stride as u32));
         }
     }
 
     pub(super) fn decorate_built_in(&mut self, target: Target, row: &VariableRow, is_used: bool) {
         let Some(built_in) = row.built_in else {
-            if (row.storage, self.program.stage) == (Storage::Out, Stage::Fragment) {
-                return self.decorate(target, Decoration::Location, Some(0));
-            }
-            return self.fail(
-                spirant_syntax::Span::NONE,
-                format!("`{}` does not exist in SPIR-V", row.name.get()),
-            );
+            // Linking lets only `gl_FragColor` and its like through, which are plain outputs.
+            return self.module.decorate(target, Decoration::Location, Some(0));
         };
-        self.decorate(target, Decoration::BuiltIn, Some(built_in.0));
+        self.module.decorate(target, Decoration::BuiltIn, Some(built_in.0));
         self.require(row.needs.get());
 
         let is_early = matches!(
@@ -224,6 +199,7 @@ impl Generator<'_> {
             Stage::Vertex | Stage::TessControl | Stage::TessEvaluation
         );
         let capability = match (built_in, self.program.stage) {
+            // These are in `gl_PerVertex` even on a device that lacks them.
             (BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance, _) if !is_used => {
                 return;
             }
@@ -232,7 +208,7 @@ impl Generator<'_> {
                 Capability::TessellationPointSize
             }
             (BuiltIn::Layer | BuiltIn::ViewportIndex, _)
-                if is_early && self.version < Version::V1_5 =>
+                if is_early && self.module.version < Version::V1_5 =>
             {
                 Capability::ShaderViewportIndexLayerEXT
             }
@@ -242,14 +218,15 @@ impl Generator<'_> {
                 self.prefer_barycentric_extension();
                 Capability::FragmentBarycentricKHR
             }
-            _ => return self.needs.enumerant(built_in),
+            _ => return self.module.needs.enumerant(built_in),
         };
-        self.needs.capability(capability);
+        self.module.needs.capability(capability);
     }
 
+    /// Two extensions define the same capability, and a device may have only one of them.
     fn prefer_barycentric_extension(&mut self) {
         let is_standard = self.program.extensions.has(Extension::EXT_fragment_shader_barycentric);
-        self.needs.extension(if is_standard {
+        self.module.needs.extension(if is_standard {
             "SPV_KHR_fragment_shader_barycentric"
         } else {
             "SPV_NV_fragment_shader_barycentric"
@@ -262,8 +239,8 @@ impl Generator<'_> {
             match *need {
                 // Under the relaxed rules a counter is a member of a buffer.
                 Need::Capability(Capability::AtomicStorageOps) if self.is_vulkan() => {}
-                Need::Capability(capability) => self.needs.capability(capability),
-                Need::Extension(name) => self.needs.extension(name.get()),
+                Need::Capability(capability) => self.module.needs.capability(capability),
+                Need::Extension(name) => self.module.needs.extension(name.get()),
             }
         }
     }
@@ -274,22 +251,21 @@ impl Generator<'_> {
         intrinsic: &IntrinsicUse,
     ) -> SmallVec<[Literal; 8]> {
         for &capability in &intrinsic.capabilities {
-            self.needs.capability(capability);
+            self.module.needs.capability(capability);
         }
-        for name in intrinsic.extensions.iter().map(|&name| self.session.names.text(name)) {
-            if !self.named_extensions.contains(&name) {
-                self.named_extensions.push(name);
-            }
+        for &name in &intrinsic.extensions {
+            self.module.name_extension(self.text(name));
         }
 
         let mut words = SmallVec::<[u32; 8]>::new();
         for operand in &intrinsic.operands {
             match *operand {
-                IntrinsicOperand::Literal(bits, ty) => words.extend(
-                    [bits as u32, (bits >> 32) as u32]
-                        .into_iter()
-                        .take(ty.scalar().bits().div_ceil(32) as usize),
-                ),
+                IntrinsicOperand::Literal(bits, ty) => {
+                    words.push(bits as u32);
+                    if ty.scalar().bits() > 32 {
+                        words.push((bits >> 32) as u32);
+                    }
+                }
                 IntrinsicOperand::String(text) => self.text(text).encode(&mut words),
                 IntrinsicOperand::Type(ty) => words.push(self.ty(ty).0),
                 IntrinsicOperand::Value(value) => words.push(match self.program[value].kind {
@@ -301,7 +277,8 @@ impl Generator<'_> {
         words.iter().map(|&word| Literal(word)).gather()
     }
 
-    /// Says whether the buffer references in a variable of this type may alias others.
+    /// Says whether the buffer references in a variable of this type may alias others
+    /// (SPIR-V §2.18.2).
     pub(super) fn decorate_held_references(&mut self, id: Id, ty: Type, flags: Flags) {
         if self.program.types.base(ty).is_reference() {
             let is_restricted = flags.has(Flags::RESTRICT);
@@ -310,7 +287,7 @@ impl Generator<'_> {
             } else {
                 Decoration::AliasedPointer
             };
-            self.out.decorations.decorate(id, decoration);
+            self.module.decorations.decorate(id, decoration);
         }
     }
 }

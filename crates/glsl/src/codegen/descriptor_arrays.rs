@@ -20,10 +20,7 @@ pub struct FlatIndex {
 impl Generator<'_> {
     #[inline]
     pub(super) fn is_flattened(&self, variable: &Variable) -> bool {
-        variable.ty.is_array()
-            && self.program.types.element(variable.ty).is_array()
-            && self.is_vulkan()
-            && link::takes_binding(self.program, variable)
+        link::is_flattened(self.program, self.options, variable)
     }
 
     pub(super) fn flat_type(
@@ -32,22 +29,11 @@ impl Generator<'_> {
         arrangement: Option<Arrangement>,
     ) -> Id {
         let types = &self.program.types;
-        let mut sizes =
-            std::iter::successors(types.as_array(variable.ty), |array| types.as_array(array.0))
-                .map(|it| it.1);
         let is_unsized = types.is_unsized(variable.ty);
-        if !sizes.by_ref().skip(is_unsized.into()).all(|size| matches!(size, Size::Literal(_))) {
-            let message = "an array of arrays of resources cannot have a specialized size: Vulkan takes one dimension";
-            self.fail(variable.span, message.into());
-        }
-
         let element = self.laid_out(types.base(variable.ty), arrangement);
         let length = (!is_unsized).then(|| self.uint(types.elements(variable.ty)));
-        self.intern(
-            if is_unsized { Op::TypeRuntimeArray } else { Op::TypeArray },
-            None,
-            (element, length),
-        )
+        let op = if is_unsized { Op::TypeRuntimeArray } else { Op::TypeArray };
+        self.module.intern(op, None, (element, length))
     }
 
     /// Adds an index, and puts the sum into the access chain once it selects one descriptor.
@@ -60,7 +46,7 @@ impl Generator<'_> {
         place.ty = self.program.types.element(place.ty);
         let stride = self.program.types.elements(place.ty);
         let style = super::Style { is_nonuniform: place.is_nonuniform, ..Default::default() };
-        let style = std::mem::replace(&mut self.style, style);
+        let style = std::mem::replace(&mut self.function.style, style);
         match index.position {
             Some(position) => {
                 sum.constant = sum.constant.wrapping_add(stride.wrapping_mul(position as u32))
@@ -73,12 +59,14 @@ impl Generator<'_> {
             }
         }
 
-        place.flat_index = Some(sum).filter(|_| place.ty.is_array());
-        if place.flat_index.is_none() {
+        if place.ty.is_array() {
+            place.flat_index = Some(sum);
+        } else {
+            place.flat_index = None;
             let constant = self.uint(sum.constant);
             place.indices.push(self.added(constant, sum.variable));
         }
-        self.style = style;
+        self.function.style = style;
     }
 
     fn added(&mut self, value: Id, other: Option<Id>) -> Id {

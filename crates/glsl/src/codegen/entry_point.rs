@@ -10,10 +10,7 @@ use crate::builtins::Extension;
 use crate::ir::*;
 
 impl Generator<'_> {
-    pub(super) fn is_ray_stage(&self) -> bool {
-        (Stage::RayGeneration..=Stage::Callable).contains(&self.program.stage)
-    }
-
+    /// The capability of whichever of the two extensions for mesh shaders is in use.
     pub(super) fn mesh_capability(&self) -> Capability {
         if self.program.extensions.has(Extension::EXT_mesh_shader) {
             Capability::MeshShadingEXT
@@ -26,8 +23,8 @@ impl Generator<'_> {
         use ExecutionModel as Model;
         let extensions = &self.program.extensions;
         let is_standard = self.mesh_capability() == Capability::MeshShadingEXT;
-        if self.is_ray_stage() {
-            self.needs.capability(if extensions.has(Extension::NV_ray_tracing) {
+        if is_ray_stage(self.program.stage) {
+            self.module.needs.capability(if extensions.has(Extension::NV_ray_tracing) {
                 Capability::RayTracingNV
             } else {
                 Capability::RayTracingKHR
@@ -47,27 +44,18 @@ impl Generator<'_> {
             Stage::ClosestHit => Model::ClosestHitKHR,
             Stage::Miss => Model::MissKHR,
             Stage::Callable => Model::CallableKHR,
-            Stage::Task => {
-                if is_standard {
-                    Model::TaskEXT
-                } else {
-                    Model::TaskNV
-                }
-            }
-            Stage::Mesh => {
-                if is_standard {
-                    Model::MeshEXT
-                } else {
-                    Model::MeshNV
-                }
-            }
+            Stage::Task if is_standard => Model::TaskEXT,
+            Stage::Task => Model::TaskNV,
+            Stage::Mesh if is_standard => Model::MeshEXT,
+            Stage::Mesh => Model::MeshNV,
             stage => unreachable!("the {stage} stage has no execution model"),
         }
     }
 
+    /// Writes the head of the module. A library may have no entry point.
     pub(super) fn entry_point(&mut self, function: Option<Id>) {
         let model = self.execution_model();
-        self.needs.enumerant(model);
+        self.module.needs.enumerant(model);
         let modes = self.modes();
         if self.options.library {
             self.state_facts(model, &modes);
@@ -79,7 +67,8 @@ impl Generator<'_> {
         if self.program.pragmas.physical_addresses {
             self.require_addresses();
         }
-        let has_addresses = self.needs.has_capability(Capability::PhysicalStorageBufferAddresses);
+        let has_addresses =
+            self.module.needs.has_capability(Capability::PhysicalStorageBufferAddresses);
         let addressing = if has_addresses {
             AddressingModel::PhysicalStorageBuffer64
         } else {
@@ -90,42 +79,49 @@ impl Generator<'_> {
         } else {
             MemoryModel::GLSL450
         };
-        self.needs.enumerant(memory);
-        self.out.entry_point.memory_model(addressing, memory);
+        self.module.needs.enumerant(memory);
+        self.module.entry_point.memory_model(addressing, memory);
+
         if let Some(function) = function {
-            self.out.entry_point.entry_point(
+            self.module.entry_point.entry_point(
                 model,
                 function,
                 &self.options.entry_point,
-                &self.interface,
+                &self.module.interface,
             );
             self.write_modes(function, &modes);
         }
 
         let language =
             if self.program.version.is_es() { SourceLanguage::ESSL } else { SourceLanguage::GLSL };
-        self.out.sources.source(language, Literal(self.program.version.number.into()), None, None);
+        self.module.sources.source(
+            language,
+            Literal(self.program.version.number.into()),
+            None,
+            None,
+        );
         for extension in self.program.extensions.iter() {
-            self.out.sources.source_extension(extension.name());
+            self.module.sources.source_extension(extension.name());
         }
     }
 
+    /// Declares the capabilities that only the whole module shows.
     fn declare_capabilities(&mut self) {
         let Program { pragmas, extensions, modes, .. } = self.program;
-        let is_tracing = self.needs.has_capability(Capability::RayTracingKHR)
-            || self.interned.keys().any(|key| key[0] == u32::from(Op::TypeRayQueryKHR.0));
+        let is_tracing = self.module.needs.has_capability(Capability::RayTracingKHR)
+            || self.module.has_interned(Op::TypeRayQueryKHR);
+
         // A narrow type that nothing stores can only be declared for arithmetic.
-        let declared = self
-            .types
-            .keys()
-            .filter(|key| key.0.is_scalar())
-            .fold(0, |all, key| all | 1 << key.0.scalar() as u32);
-        self.arithmetic |= declared & !self.stored;
+        let mut scalars = 0;
+        for (ty, _) in self.declared.types.keys().filter(|(ty, _)| ty.is_scalar()) {
+            scalars |= Contents::of(&[ty.scalar()]);
+        }
+        self.declared.arithmetic |= scalars & !self.declared.stored;
 
         let rows = [
-            (self.arithmetic & Contents::INT8 != 0, Capability::Int8),
-            (self.arithmetic & Contents::INT16 != 0, Capability::Int16),
-            (self.arithmetic & Contents::FLOAT16 != 0, Capability::Float16),
+            (self.declared.arithmetic & Contents::INT8 != 0, Capability::Int8),
+            (self.declared.arithmetic & Contents::INT16 != 0, Capability::Int16),
+            (self.declared.arithmetic & Contents::FLOAT16 != 0, Capability::Float16),
             (pragmas.variable_pointers, Capability::VariablePointers),
             (modes.has(Key::PrimitiveCulling), Capability::RayTraversalPrimitiveCullingKHR),
             (
@@ -133,11 +129,13 @@ impl Generator<'_> {
                 Capability::RayTracingOpacityMicromapKHR,
             ),
         ];
-        for row in rows.into_iter().filter(|row| row.0) {
-            self.needs.capability(row.1);
+        for (is_needed, capability) in rows {
+            if is_needed {
+                self.module.needs.capability(capability);
+            }
         }
-        if self.needs.has_capability(Capability::RayTracingOpacityMicromapKHR) {
-            self.needs.extension("SPV_EXT_opacity_micromap");
+        if self.module.needs.has_capability(Capability::RayTracingOpacityMicromapKHR) {
+            self.module.needs.extension("SPV_EXT_opacity_micromap");
         }
     }
 }

@@ -5,7 +5,7 @@ use spirant_fold::ScalarType;
 use spirant_spirv::{Id, Literal, Op, SelectionControl, Version};
 use spirant_syntax::ast::BinaryOp;
 
-use super::variables::Binding;
+use super::declared::Binding;
 use super::{Generator, Style};
 use crate::gather::Gather;
 use crate::ir::*;
@@ -20,12 +20,12 @@ impl Generator<'_> {
             // Some integers, such as an index out of range, are invalid only as constants. `i = -1`
             // is not one.
             _ if self.passes_on_constant_integer(id) => {
-                let value = self.operation(id);
+                let value = self.operation_value(id);
                 self.typed(Op::CopyObject, self.program[id].ty, &[value])
             }
-            _ => self.operation(id),
+            _ => self.operation_value(id),
         };
-        self.style = Style::default();
+        self.function.style = Style::default();
         result
     }
 
@@ -50,7 +50,14 @@ impl Generator<'_> {
         }
     }
 
-    pub(super) fn operation(&mut self, id: ExprId) -> Id {
+    /// The value of an expression that is not `void`, even if it could be a constant.
+    #[inline]
+    pub(super) fn operation_value(&mut self, id: ExprId) -> Id {
+        self.operation(id).unwrap_or_else(|| self.module.dangling_id())
+    }
+
+    /// Writes the code of an expression, and gives its value unless it is `void`.
+    fn operation(&mut self, id: ExprId) -> Option<Id> {
         self.mark_expression(id);
         let Expr { kind, ty, .. } = self.program[id];
         match kind {
@@ -60,13 +67,13 @@ impl Generator<'_> {
             | ExprKind::Swizzle(..)
             | ExprKind::Dereference(..) => self.access(id),
             ExprKind::Binary(..) => self.binary_chain(id),
-            ExprKind::Assign(target, value) => self.assign(target, value),
+            ExprKind::Assign(target, value) => Some(self.assign(target, value)),
             ExprKind::Update { target, value, gives_old } => self.update(target, value, gives_old),
             ExprKind::Current => self.current(),
             ExprKind::Conditional(condition, then, otherwise) => {
                 self.conditional(id, condition, [then, otherwise])
             }
-            ExprKind::Construct(arguments) => self.construct(id, &self.program[arguments]),
+            ExprKind::Construct(arguments) => Some(self.construct(id, &self.program[arguments])),
             ExprKind::Call(function, arguments) => {
                 self.call(id, function, &self.program[arguments])
             }
@@ -76,34 +83,39 @@ impl Generator<'_> {
             ExprKind::Unary(_, operand) | ExprKind::Convert(operand) | ExprKind::Copy(operand) => {
                 let value = self.value(operand);
                 self.begin_operation(id);
-                match kind {
+                Some(match kind {
                     ExprKind::Unary(op, _) => self.componentwise(op, ty, &[(value, ty)]),
                     ExprKind::Convert(_) => self.convert(value, self.program[operand].ty, ty),
                     _ => self.typed(Op::CopyObject, ty, &[value]),
-                }
+                })
             }
             _ => self.rare_operation(id),
         }
     }
 
+    /// Kept out of line, so that each level of a deep expression takes little stack.
     #[inline(never)]
-    fn rare_operation(&mut self, id: ExprId) -> Id {
+    fn rare_operation(&mut self, id: ExprId) -> Option<Id> {
         let Expr { kind, ty, .. } = self.program[id];
-        match kind {
+        Some(match kind {
             ExprKind::Sequence(parts) => {
                 let last = self.evaluate_all_but_last(parts);
+                if ty == Type::VOID {
+                    self.evaluate(last);
+                    return None;
+                }
                 self.value(last)
             }
             ExprKind::SpecConstant(variable) => self.specialization_constant(id, variable),
             ExprKind::Length(array) => self.length(array, ty),
             ExprKind::Function(function) => self.function_id(function, SmallVec::new()),
             ExprKind::String(text) => {
-                let id = self.id();
-                self.out.sources.string(id, self.text(text));
+                let id = self.module.id();
+                self.module.sources.string(id, self.text(text));
                 id
             }
             _ => self.zero(ty),
-        }
+        })
     }
 
     /// Gives the last expression of a sequence.
@@ -119,10 +131,11 @@ impl Generator<'_> {
     pub(super) fn evaluate(&mut self, id: ExprId) {
         let expr = &self.program[id];
         if expr.constness == Constness::Runtime && self.is_in_memory(id) {
+            // Only the indices can have effects.
             self.place(id);
         } else if expr.constness == Constness::Runtime {
             self.operation(id);
-            self.style = Style::default();
+            self.function.style = Style::default();
         }
     }
 
@@ -140,7 +153,7 @@ impl Generator<'_> {
     }
 
     #[inline(never)]
-    fn access(&mut self, id: ExprId) -> Id {
+    fn access(&mut self, id: ExprId) -> Option<Id> {
         if !self.is_specializing && self.is_in_memory(id) {
             let mut place = self.place(id);
             if let ExprKind::Variable(variable) = self.program[id].kind
@@ -150,12 +163,17 @@ impl Generator<'_> {
                 place.flags = place.flags.with(Flags::VOLATILE);
                 place.decorated = place.flags;
             }
-            return self.load(&mut place);
+            return Some(self.load(&mut place));
         }
 
         let Expr { kind, ty, .. } = self.program[id];
-        let whole = self.program.whole(id).map_or(Id(0), |whole| self.value(whole));
-        match kind {
+        if let ExprKind::Variable(variable) = kind {
+            return Some(self.variable_value(variable, ty));
+        }
+
+        // What is not in memory is taken out of the value of its whole.
+        let whole = self.value(self.program.whole(id)?);
+        Some(match kind {
             ExprKind::Member(_, index) => self.extract(whole, ty, &[index]),
             ExprKind::Swizzle(base, swizzle) => {
                 self.swizzled(whole, self.program[base].ty, swizzle)
@@ -169,34 +187,34 @@ impl Generator<'_> {
                     self.typed(Op::VectorExtractDynamic, ty, &[whole, index])
                 }
             },
-            ExprKind::Variable(variable) => match self.bindings[variable.0 as usize] {
-                Binding::Value(value) => value,
-                _ => {
-                    let mut place = self.variable_place(variable);
-                    let value = self.load(&mut place);
-                    match place.ty {
-                        own if own.is_matrix() => self.typed(Op::Transpose, ty, &[value]),
-                        own if own.is_vector() => self.mask_of_ballot(value),
-                        own => self.convert(value, own, ty),
-                    }
-                }
-            },
             _ => whole,
+        })
+    }
+
+    /// A parameter that is a value, or a built-in that has another type in SPIR-V than `ty`.
+    fn variable_value(&mut self, variable: VarId, ty: Type) -> Id {
+        if let Binding::Value(value) = self.binding(variable) {
+            return value;
+        }
+        let mut place = self.variable_place(variable);
+        let value = self.load(&mut place);
+        match place.ty {
+            own if own.is_matrix() => self.typed(Op::Transpose, ty, &[value]),
+            own if own.is_vector() => self.mask_of_ballot(value),
+            own => self.convert(value, own, ty),
         }
     }
 
     /// The first 64 bits of a ballot of four words.
     pub(super) fn mask_of_ballot(&mut self, ballot: Id) -> Id {
-        let low = self.swizzled(
-            ballot,
-            Type::vector(ScalarType::U32, 4),
-            Swizzle { len: 2, components: [0, 1, 0, 0] },
-        );
+        let first_two = Swizzle { len: 2, components: [0, 1, 0, 0] };
+        let low = self.swizzled(ballot, Type::vector(ScalarType::U32, 4), first_two);
         self.typed(Op::Bitcast, Type::of(ScalarType::U64), &[low])
     }
 
     #[inline(never)]
     fn assign(&mut self, target: ExprId, value: ExprId) -> Id {
+        // GLSL §5.8: the left side is evaluated before the right.
         let mut place = self.place(target);
         let value = self.value(value);
         self.mark_expression(target);
@@ -205,22 +223,23 @@ impl Generator<'_> {
     }
 
     #[inline(never)]
-    fn update(&mut self, target: ExprId, value: ExprId, gives_old: bool) -> Id {
+    fn update(&mut self, target: ExprId, value: ExprId, gives_old: bool) -> Option<Id> {
         let place = self.place(target);
-        self.updates.push((place, None));
+        self.function.updates.push((place, None));
         let new = self.value(value);
-        let Some((mut place, old)) = self.updates.pop() else { return new };
+        let (mut place, old) = self.function.updates.pop()?;
         self.mark_expression(target);
         self.store(&mut place, new);
-        old.filter(|_| gives_old).unwrap_or(new)
+        if gives_old { old } else { Some(new) }
     }
 
+    /// What the target of the innermost compound assignment holds.
     #[inline(never)]
-    fn current(&mut self) -> Id {
-        let Some((mut place, _)) = self.updates.pop() else { return Id(0) };
+    fn current(&mut self) -> Option<Id> {
+        let (mut place, _) = self.function.updates.pop()?;
         let value = self.load(&mut place);
-        self.updates.push((place, Some(value)));
-        value
+        self.function.updates.push((place, Some(value)));
+        Some(value)
     }
 
     /// Whether evaluating an expression is cheap and harmless even where the shader would not.
@@ -229,6 +248,7 @@ impl Generator<'_> {
         let is_trivial = |id| depth > 0 && self.is_trivial(id, depth - 1);
         match expr.kind {
             _ if expr.constness != Constness::Runtime => true,
+            // Reading shared memory that the shader would not have read could be a data race.
             ExprKind::Variable(variable) => {
                 !expr.ty.is_aggregate()
                     && !matches!(
@@ -248,39 +268,43 @@ impl Generator<'_> {
     }
 
     #[inline(never)]
-    fn conditional(&mut self, id: ExprId, condition: ExprId, results: [ExprId; 2]) -> Id {
+    fn conditional(&mut self, id: ExprId, condition: ExprId, results: [ExprId; 2]) -> Option<Id> {
         let ty = self.program[id].ty;
         let mut selector = self.value(condition);
-        if self.is_specializing
-            || (ty.is_scalar() || ty.is_vector())
-                && results.iter().all(|&result| self.is_trivial(result, 0))
-        {
+
+        // `OpSelect` evaluates both results, where GLSL §5.9 evaluates only one.
+        let is_selectable = (ty.is_scalar() || ty.is_vector())
+            && results.iter().all(|&result| self.is_trivial(result, 0));
+        if self.is_specializing || is_selectable {
             let [a, b] = results.map(|result| self.value(result));
             // Mesa reads a scalar condition of a specialization constant for the first component
             // only.
-            if self.version < Version::V1_4 || self.is_specializing {
+            if self.module.version < Version::V1_4 || self.is_specializing {
                 selector = self.splat(selector, ty.with_scalar(ScalarType::Bool));
             }
             self.begin_operation(id);
             self.note_arithmetic(ty);
-            return self.typed(Op::Select, ty, &[selector, a, b]);
+            return Some(self.typed(Op::Select, ty, &[selector, a, b]));
         }
 
         // A variable rather than a phi, because an arm may leave its block in any way.
         let result = (ty != Type::VOID).then(|| self.temporary(ty).base);
-        self.begin_if(selector, SelectionControl::None, true);
+        self.function.begin_if(&mut self.module, selector, SelectionControl::None, true);
         for (index, &arm) in results.iter().enumerate() {
-            let value = self.value(arm);
             if let Some(result) = result {
-                self.body.store(result, value, None);
+                let value = self.value(arm);
+                self.function.body.store(result, value, None);
+            } else {
+                self.evaluate(arm);
             }
-            if index == 0 { self.begin_else() } else { self.end_if() }
+            if index == 0 { self.function.begin_else() } else { self.function.end_if() }
         }
-        let Some(result) = result else { return Id(0) };
+        let result = result?;
         self.begin_operation(id);
-        self.typed(Op::Load, ty, &[result])
+        Some(self.typed(Op::Load, ty, &[result]))
     }
 
+    /// The length of a runtime array or a cooperative matrix, which SPIR-V gives as unsigned.
     fn length(&mut self, array: ExprId, ty: Type) -> Id {
         let unsigned = ty
             .with_scalar(ScalarType::integer(ty.scalar().bits(), false).unwrap_or(ScalarType::U32));
@@ -294,16 +318,13 @@ impl Generator<'_> {
             }
             _ => {
                 let is_standard = self.program.types.class(operand) == Some(Class::CoopMat);
+                let op = if is_standard {
+                    Op::CooperativeMatrixLengthKHR
+                } else {
+                    Op::CooperativeMatrixLengthNV
+                };
                 let matrix = self.ty(operand);
-                self.emit(
-                    if is_standard {
-                        Op::CooperativeMatrixLengthKHR
-                    } else {
-                        Op::CooperativeMatrixLengthNV
-                    },
-                    result_type,
-                    &[matrix],
-                )
+                self.emit(op, result_type, &[matrix])
             }
         };
         self.convert(length, unsigned, ty)

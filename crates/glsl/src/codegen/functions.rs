@@ -3,15 +3,18 @@
 use smallvec::SmallVec;
 use spirant_spirv::{Capability, Decoration, Id, LinkageType, Op, StorageClass};
 
-use super::decorations::Target;
+use super::builder::Target;
+use super::declared::Binding;
 use super::handles::{Handle, Root, Route};
-use super::variables::Binding;
 use super::{Generator, Ids};
+use crate::debug::Mark;
+use crate::gather::Gather;
 use crate::ir::*;
-use crate::{DebugInfo, debug, link};
+use crate::{DebugInfo, link};
 
 /// How each opaque argument reaches a function.
 pub type Handles = SmallVec<[Handle; 2]>;
+/// A function of the module: one of the source, for one way in which its opaque arguments reach it.
 pub type Instance = (FuncId, Handles);
 
 /// A parameter of the source, and which parameters of the module's function stand for it.
@@ -27,22 +30,20 @@ impl Generator<'_> {
         let entry_point =
             self.program.entry_point.map(|function| self.function_id(function, Handles::new()));
         if self.options.library {
-            self.needs.capability(Capability::Linkage);
+            self.module.needs.capability(Capability::Linkage);
             self.initializer_function();
         }
         if self.options.library || self.options.keep_uncalled {
-            for function in
-                link::reachable(self.program, self.options, |_| String::new()).unwrap_or_default()
-            {
+            for function in link::held_functions(self.program, self.options) {
                 self.function_id(function, self.declared_handles(function));
             }
         }
 
+        // Writing a function queues those that it calls.
         let mut next = 0;
-        while let Some((instance, id)) =
-            self.queue.get(next).filter(|_| !self.is_too_large()).cloned()
-        {
-            self.function(&instance, id);
+        while next < self.declared.queue.len() && !self.module.is_too_large() {
+            let (instance, id) = self.declared.queue[next].clone();
+            self.write_function(&instance, id);
             next += 1;
         }
         entry_point
@@ -52,8 +53,9 @@ impl Generator<'_> {
         self.program.types.contents(ty).has(Contents::OPAQUE)
     }
 
+    /// The handles of a function that gets a plain variable for each opaque parameter.
     fn declared_handles(&self, function: FuncId) -> Handles {
-        let uniform = Qualifiers { storage: Storage::Uniform, ..Qualifiers::default() };
+        let uniform = Qualifiers::of(Storage::Uniform);
         let types = self.program[function]
             .parameters()
             .map(|parameter| self.program[parameter].ty)
@@ -68,11 +70,12 @@ impl Generator<'_> {
         types.map(|ty| Handle::whole(Root::Pointer(ty, storage(ty)))).collect()
     }
 
+    /// The id of an instance, which is queued to be written if it is new.
     pub(super) fn function_id(&mut self, function: FuncId, handles: Handles) -> Id {
-        *self.instances.entry((function, handles)).or_insert_with_key(|instance| {
-            self.bound += 1;
-            self.queue.push((instance.clone(), Id(self.bound - 1)));
-            Id(self.bound - 1)
+        *self.declared.instances.entry((function, handles)).or_insert_with_key(|instance| {
+            let id = self.module.id();
+            self.declared.queue.push((instance.clone(), id));
+            id
         })
     }
 
@@ -99,7 +102,7 @@ impl Generator<'_> {
                 signature.extend(self.handle_parameters(handle));
             } else if qualifiers.storage.is_output_parameter() {
                 let pointee = self.ty(ty);
-                signature.push(self.pointer(StorageClass::Function, pointee));
+                signature.push(self.module.pointer(StorageClass::Function, pointee));
             } else {
                 signature.push(self.ty(ty));
             }
@@ -109,34 +112,35 @@ impl Generator<'_> {
         (signature, parameters)
     }
 
-    fn function(&mut self, (source, handles): &Instance, id: Id) {
+    fn write_function(&mut self, (source, handles): &Instance, id: Id) {
         let function = &self.program[*source];
         let (signature, parameters) = self.signature(function, handles);
-        let function_type = self.intern(Op::TypeFunction, None, &signature[..]);
-        let first = self.bound;
-        let label = Id(self.bound + signature.len() as u32 - 1);
-        self.bound = label.0 + 1;
+        let function_type = self.module.intern(Op::TypeFunction, None, &signature[..]);
+        let values: Ids = signature[1..].iter().map(|_| self.module.id()).gather();
+        let label = self.module.id();
+
+        // SPIR-V §2.4: the functions that have no body come first.
         let section = if function.body.is_some() {
-            &mut self.out.functions
+            &mut self.module.functions
         } else {
-            &mut self.out.prototypes
+            &mut self.module.prototypes
         };
         if self.options.debug_info != DebugInfo::None && function.body.is_some() {
-            debug::mark_declaration(section, id, Some(function.name), function.span);
+            section.mark(Mark::declaration(id, Some(function.name), function.span));
         }
         section.function(signature[0], id, function.control, function_type);
-        for (&ty, parameter) in signature[1..].iter().zip(first..) {
-            section.function_parameter(ty, Id(parameter));
+        for (&ty, &value) in signature[1..].iter().zip(&values) {
+            section.function_parameter(ty, value);
         }
         self.describe_function(*source, id, handles);
 
-        let Some(body) = function.body.clone() else { return self.out.prototypes.function_end() };
+        let Some(body) = function.body.clone() else {
+            return self.module.prototypes.function_end();
+        };
 
-        self.block = Some(label);
-        self.routes.clear();
+        self.function.start(label, self.program.entry_point == Some(*source));
         for Passed { parameter, handle, positions } in parameters {
-            let values = positions.map(|position| Id(first + position as u32));
-            self.bind_parameter(parameter, handle, values.collect());
+            self.bind_parameter(parameter, handle, Ids::from_slice(&values[positions]));
             self.mark_local(parameter);
         }
 
@@ -144,33 +148,19 @@ impl Generator<'_> {
         if !handles.is_empty() {
             self.forget_locals(statements);
         }
-        self.is_entry_point = self.program.entry_point == Some(*source);
-        if self.is_entry_point {
+        if self.function.is_entry_point {
             self.start_invocation();
         }
         self.statements(statements);
-        if self.block.is_some() && function.result == Type::VOID {
-            self.statements(&[Statement::Return(None)]);
-        } else if self.block.is_some() {
-            let value = self.undefined(signature[0]);
-            self.terminate(Op::ReturnValue, &[value]);
-        }
-        self.end_function(label);
-    }
 
-    /// Writes the variables and the code of a function, whose first block has this label.
-    pub(super) fn end_function(&mut self, label: Id) {
-        self.out.functions.label(label);
-        for section in [Some(&mut self.locals), self.prologue.as_mut(), Some(&mut self.body)]
-            .into_iter()
-            .flatten()
-        {
-            self.out.functions.append(section);
-            section.clear();
+        if self.function.block.is_some() && function.result == Type::VOID {
+            self.statements(&[Statement::Return(None)]);
+        } else if self.function.block.is_some() {
+            // GLSL leaves the result undefined on a path that has no `return`.
+            let value = self.module.undefined(signature[0]);
+            self.function.terminate(Op::ReturnValue, &[value]);
         }
-        self.out.functions.function_end();
-        self.prologue_values.clear();
-        self.prologue_places.clear();
+        self.function.finish(label, &mut self.module.functions);
     }
 
     /// Each instance of a function has its own locals, apart from those that are private variables.
@@ -179,7 +169,7 @@ impl Generator<'_> {
             if let Statement::Declare(local, _) = *statement
                 && !self.binding(local).is_global()
             {
-                self.bindings[local.0 as usize] = Binding::Unset;
+                self.declared.bindings[local.0 as usize] = Binding::Unset;
             }
         }
     }
@@ -187,22 +177,17 @@ impl Generator<'_> {
     fn describe_function(&mut self, source: FuncId, id: Id, handles: &Handles) {
         let function = &self.program[source];
         let name = self.text(function.name);
-        self.out.names.name(id, name);
-        self.decorate_precision(Target(id, None), &function.qualifiers);
+        self.module.names.name(id, name);
+        self.decorate_precision(Target::whole(id), &function.qualifiers);
         if self.options.library
             && self.program.entry_point != Some(source)
             && *handles == self.declared_handles(source)
         {
             let linkage =
                 if function.body.is_some() { LinkageType::Export } else { LinkageType::Import };
-            self.out.decorations.decorate(
+            self.module.decorations.decorate(
                 id,
                 Decoration::linkage_attributes(&self.exported_name(function), linkage),
-            );
-        } else if function.body.is_none() {
-            self.fail(
-                function.span,
-                format!("`{name}` has no body here, so its opaque arguments must be plain variables without a format"),
             );
         }
     }
@@ -211,24 +196,26 @@ impl Generator<'_> {
         let variable = &self.program[parameter];
         if let Some(handle) = handle.filter(|handle| !handle.steps.is_empty() || values.is_empty())
         {
-            self.bindings[parameter.0 as usize] = Binding::Routed(self.routes.len());
-            return self.routes.push(Route { handle: handle.clone(), values });
+            self.declared.bindings[parameter.0 as usize] =
+                Binding::Routed(self.function.routes.len());
+            return self.function.routes.push(Route { handle: handle.clone(), values });
         }
 
         let value = values[0];
-        let target = Target(value, None);
+        let target = Target::whole(value);
         if let Some(name) = variable.name {
-            self.out.names.name(value, self.text(name));
+            self.module.names.name(value, self.text(name));
         }
         self.decorate_precision(target, &variable.qualifiers);
         self.decorate_intrinsics(target, &variable.qualifiers);
         if variable.qualifiers.flags.has(Flags::NONUNIFORM) {
-            self.mark_nonuniform(value);
+            // GL_EXT_nonuniform_qualifier: the qualifier holds for every use of the parameter.
+            self.module.mark_nonuniform(value);
         }
 
         let pointer = match handle.map(|handle| handle.root) {
             Some(Root::Pointer(ty, storage)) => {
-                // SPIR-V §3.20: these decorations are for an image or a tensor, or one array of
+                // SPIR-V §3.2.19: these decorations are for an image or a tensor, or one array of
                 // them.
                 let element = self.program.types.as_array(ty).map_or(ty, |(element, _)| element);
                 if self.program.types.has_texels(element) {
@@ -243,7 +230,7 @@ impl Generator<'_> {
         };
         if let Some((ty, storage)) = pointer {
             self.decorate_held_references(value, ty, variable.qualifiers.flags);
-            self.bindings[parameter.0 as usize] =
+            self.declared.bindings[parameter.0 as usize] =
                 Binding::Pointer { id: value, storage, ty, is_live: true };
             return;
         }
@@ -251,25 +238,18 @@ impl Generator<'_> {
         // An array of references is no pointer, so it cannot say how they alias.
         if variable.ty.is_reference() {
             let is_restricted = variable.qualifiers.flags.has(Flags::RESTRICT);
-            self.decorate(
-                target,
-                if is_restricted { Decoration::Restrict } else { Decoration::Aliased },
-                None,
-            );
+            let aliasing = if is_restricted { Decoration::Restrict } else { Decoration::Aliased };
+            self.module.decorate(target, aliasing, None);
         }
 
-        self.bindings[parameter.0 as usize] = Binding::Value(value);
-        // What may be indexed with a variable needs an address.
-        if variable.is_written
-            || variable.is_used
-                && self
-                    .program
-                    .types
-                    .contents(variable.ty)
-                    .has(Contents::ARRAY | Contents::MATRIX | Contents::COOPERATIVE)
-        {
+        self.declared.bindings[parameter.0 as usize] = Binding::Value(value);
+
+        // What is written, or may be indexed with a variable, needs an address.
+        let indexable = Contents::ARRAY | Contents::MATRIX | Contents::COOPERATIVE;
+        let is_indexable = self.program.types.contents(variable.ty).has(indexable);
+        if variable.is_written || variable.is_used && is_indexable {
             let local = self.local(parameter);
-            self.body.store(local, value, None);
+            self.function.body.store(local, value, None);
         }
     }
 }

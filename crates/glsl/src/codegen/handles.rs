@@ -7,9 +7,9 @@
 use smallvec::SmallVec;
 use spirant_spirv::{Id, Op, StorageClass};
 
+use super::declared::Binding;
 use super::places::Place;
 use super::subscripts::Subscript;
-use super::variables::Binding;
 use super::{Generator, Ids};
 use crate::gather::Gather;
 use crate::ir::*;
@@ -63,9 +63,9 @@ impl Generator<'_> {
         let mut types = Ids::new();
         match handle.root {
             Root::Pointer(ty, storage) => {
-                self.needs.enumerant(storage);
+                self.module.needs.enumerant(storage);
                 let pointee = self.ty(ty);
-                types.push(self.pointer(storage, pointee));
+                types.push(self.module.pointer(storage, pointee));
             }
             Root::Value(ty) => types.push(self.ty(ty)),
             Root::Global(_) => {}
@@ -107,10 +107,8 @@ impl Generator<'_> {
                 ExprKind::Member(_, member) => route.handle.steps.push(Step::Member(member)),
                 ExprKind::Index(_, index) => {
                     let is_nonuniform = self.program[argument].is_nonuniform;
-                    route
-                        .handle
-                        .steps
-                        .push(Step::Index { ty: self.program[index].ty, is_nonuniform });
+                    let ty = self.program[index].ty;
+                    route.handle.steps.push(Step::Index { ty, is_nonuniform });
                     route.values.push(self.value(index));
                 }
                 _ => {}
@@ -127,9 +125,9 @@ impl Generator<'_> {
         let global = Route { handle: Handle::whole(Root::Global(source)), values: Ids::new() };
         let variable = &self.program[source];
         if let Binding::Routed(route) = self.binding(source) {
-            return Some(self.routes[route].clone());
+            return Some(self.function.routes[route].clone());
         }
-        if self.is_in_heap(variable) || self.is_flattened(variable) {
+        if variable.is_in_heap() || self.is_flattened(variable) {
             return Some(global);
         }
 
@@ -147,24 +145,22 @@ impl Generator<'_> {
     /// The place that a parameter's route leads to.
     #[cold]
     pub(super) fn routed_place(&mut self, parameter: &Variable, route: usize) -> Place {
-        let Route { handle, values } = self.routes[route].clone();
-        let mut values = values.into_iter();
-        let mut place = match handle.root {
-            Root::Global(global) => self.variable_place(global),
-            Root::Pointer(ty, storage) => {
-                Place::new(values.next().unwrap_or_default(), storage, ty)
-            }
-            Root::Value(ty) => self.spill(values.next().unwrap_or_default(), ty),
+        let Route { handle, values } = self.function.routes[route].clone();
+        let (mut place, passed) = match handle.root {
+            Root::Global(global) => (self.variable_place(global), 0),
+            Root::Pointer(ty, storage) => (Place::new(values[0], storage, ty), 1),
+            Root::Value(ty) => (self.spill(values[0], ty), 1),
         };
+
+        let mut next = passed;
         for step in handle.steps {
             match step {
                 Step::Member(member) => self.step_to_member(&mut place, member),
                 Step::Index { ty, is_nonuniform } => {
-                    let value = values.next().unwrap_or_default();
-                    self.step_to_index(
-                        &mut place,
-                        Subscript { value, ty, position: None, is_nonuniform },
-                    );
+                    let index =
+                        Subscript { value: values[next], ty, position: None, is_nonuniform };
+                    self.step_to_index(&mut place, index);
+                    next += 1;
                 }
             }
         }
@@ -199,9 +195,14 @@ impl Generator<'_> {
         let (op, parts) = match &kind {
             ExprKind::Copy(inner) => (Op::CopyObject, std::slice::from_ref(inner)),
             ExprKind::Construct(parts) => (Op::SampledImage, self.kept_parts(*parts)),
-            _ => return sources.next().map_or(Id(0), |place| self.load(place)),
+            _ => {
+                let Some(place) = sources.next() else { return self.module.dangling_id() };
+                return self.load(place);
+            }
         };
         let values: Ids = parts.iter().map(|&part| self.load_sources(part, sources)).gather();
+
+        // Where the sampler is removed, or the image is a buffer, the texture stands for the pair.
         let is_pair =
             values.len() == 2 && ty.as_image().is_some_and(|image| self.is_combined(image));
         if op == Op::SampledImage && !is_pair {

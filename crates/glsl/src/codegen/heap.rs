@@ -3,9 +3,11 @@
 //! The size of a descriptor is known only to the driver, so offsets and strides in a heap are
 //! specialization constants.
 
+use rustc_hash::FxHashMap;
 use spirant_fold::ScalarType;
 use spirant_spirv::{BuiltIn, Capability, Decoration, Id, Literal, Op, StorageClass, Version};
 
+use super::builder::Target;
 use super::places::Place;
 use super::{Generator, Ids};
 use crate::ir::*;
@@ -16,70 +18,86 @@ pub struct Descriptor(Id);
 
 /// The size and alignment of a part of a heap, as constants.
 #[derive(Clone, Copy)]
-struct Room {
+pub struct Room {
     size: Id,
     align: Id,
 }
 
+/// The distance between the elements of an array in a heap.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Stride {
+    Constant(Id),
+    Literal(u32),
+}
+
+/// What has been declared for heaps so far.
+#[derive(Default)]
+pub struct Heaps {
+    /// The variables of the resource heap and of the sampler heap.
+    variables: [Option<Id>; 2],
+    /// By their element, their length and their stride.
+    arrays: FxHashMap<(Id, Option<Id>, Stride), Id>,
+    structures: FxHashMap<StructId, (Id, Room)>,
+}
+
 impl Generator<'_> {
-    pub(super) fn is_in_heap(&self, variable: &Variable) -> bool {
-        variable.qualifiers.storage.is_heap() || variable.qualifiers.layout.has(Key::DescriptorHeap)
-    }
-
     fn untyped_pointer(&mut self, storage: StorageClass) -> Id {
-        self.intern(Op::TypeUntypedPointerKHR, None, storage)
+        self.module.intern(Op::TypeUntypedPointerKHR, None, storage)
     }
 
+    /// The variable of one of the two heaps.
     fn heap(&mut self, holds_samplers: bool) -> Id {
-        if let Some(heap) = self.heaps[usize::from(holds_samplers)] {
+        if let Some(heap) = self.declared.heaps.variables[usize::from(holds_samplers)] {
             return heap;
         }
-        self.needs.capability(Capability::DescriptorHeapEXT);
-        self.needs.capability(Capability::UntypedPointersKHR);
+
+        self.module.needs.capability(Capability::DescriptorHeapEXT);
+        self.module.needs.capability(Capability::UntypedPointersKHR);
         let pointer = self.untyped_pointer(StorageClass::UniformConstant);
-        let id = self.id();
-        self.out.globals.untyped_variable_khr(
+        let id = self.module.id();
+        self.module.globals.untyped_variable_khr(
             pointer,
             id,
             StorageClass::UniformConstant,
             None,
             None,
         );
-        self.out.names.name(id, if holds_samplers { "sampler_heap" } else { "resource_heap" });
-        self.out.decorations.decorate(
-            id,
-            Decoration::built_in(if holds_samplers {
-                BuiltIn::SamplerHeapEXT
-            } else {
-                BuiltIn::ResourceHeapEXT
-            }),
-        );
-        self.interface.extend((self.version >= Version::V1_4).then_some(id));
-        *self.heaps[usize::from(holds_samplers)].insert(id)
+
+        let (name, built_in) = if holds_samplers {
+            ("sampler_heap", BuiltIn::SamplerHeapEXT)
+        } else {
+            ("resource_heap", BuiltIn::ResourceHeapEXT)
+        };
+        self.module.names.name(id, name);
+        self.module.decorations.decorate(id, Decoration::built_in(built_in));
+        if self.module.version >= Version::V1_4 {
+            self.module.interface.push(id);
+        }
+        self.declared.heaps.variables[usize::from(holds_samplers)] = Some(id);
+        id
     }
 
     #[cold]
     pub(super) fn heap_place(&mut self, variable: &Variable) -> Place {
         let qualifiers = &variable.qualifiers;
         let ty = variable.ty;
-        let is_sampler = matches!(
-            self.program.types.base(ty).kind(),
-            Kind::Simple(Simple::Sampler | Simple::ShadowSampler)
-        );
+        let is_sampler = self.program.types.base(ty).is_sampler();
         let mut base = self.heap(is_sampler || qualifiers.storage == Storage::SamplerHeap);
+
+        // `heap_offset` counts bytes, so it is an index into the heap as an array of them.
         if let Some(offset) = qualifiers.layout.get(Key::HeapOffset) {
             let offset = self.value(self.program.heap_values[offset as usize]);
             let byte = Type::of(ScalarType::U8);
             self.note_arithmetic(byte);
             let byte = self.ty(byte);
             let pointer = self.untyped_pointer(StorageClass::UniformConstant);
-            let bytes = self.strided_array(byte, None, Err(1));
+            let bytes = self.strided_array(byte, None, Stride::Literal(1));
             base = self.emit(Op::UntypedAccessChainKHR, pointer, &[bytes, base, offset]);
         }
 
         let arrangement =
             Arrangement::of_block(qualifiers).filter(|_| qualifiers.storage.is_heap());
-        let start = self.heap_type(ty, arrangement, &qualifiers.layout).0;
+        let (start, _) = self.heap_type(ty, arrangement, &qualifiers.layout);
         Place {
             arrangement,
             flags: qualifiers.flags,
@@ -88,36 +106,28 @@ impl Generator<'_> {
         }
     }
 
-    /// An array whose stride is a constant (`Ok`) or a literal (`Err`).
-    fn strided_array(&mut self, element: Id, length: Option<Id>, stride: Result<Id, u32>) -> Id {
-        let key = [
-            Op::TypeRuntimeArray.0.into(),
-            element.0,
-            length.unwrap_or_default().0,
-            stride.is_ok().into(),
-            stride.map_or_else(|it| it, |it| it.0),
-        ];
-        if let Some(&known) = self.interned.get(&key[..]) {
+    fn strided_array(&mut self, element: Id, length: Option<Id>, stride: Stride) -> Id {
+        if let Some(&known) = self.declared.heaps.arrays.get(&(element, length, stride)) {
             return known;
         }
 
-        let id = self.id();
-        self.out
+        let id = self.module.id();
+        self.module
             .globals
             .begin(if length.is_some() { Op::TypeArray } else { Op::TypeRuntimeArray })
             .id(id)
             .id(element)
             .put(length);
         match stride {
-            Ok(stride) => {
-                self.needs.op(Op::DecorateId);
-                self.out.decorations.decorate_id(id, Decoration::array_stride_id_ext(stride));
+            Stride::Constant(stride) => {
+                self.module.needs.op(Op::DecorateId);
+                self.module.decorations.decorate_id(id, Decoration::array_stride_id_ext(stride));
             }
-            Err(stride) => {
-                self.out.decorations.decorate(id, Decoration::array_stride(Literal(stride)))
+            Stride::Literal(stride) => {
+                self.module.decorations.decorate(id, Decoration::array_stride(Literal(stride)))
             }
         }
-        self.interned.insert(key[..].into(), id);
+        self.declared.heaps.arrays.insert((element, length, stride), id);
         id
     }
 
@@ -133,9 +143,10 @@ impl Generator<'_> {
         self.program.types.contents(ty).has(Contents::OPAQUE | Contents::BUFFER)
     }
 
+    /// An operation on unsigned specialization constants.
     fn compute(&mut self, op: Op, operands: &[Id]) -> Id {
         let ty = self.ty(if op == Op::UGreaterThan { Type::BOOL } else { Type::UINT });
-        self.intern(Op::SpecConstantOp, Some(ty), (Literal(op.0.into()), operands))
+        self.module.intern(Op::SpecConstantOp, Some(ty), (Literal(op.0.into()), operands))
     }
 
     fn round_up(&mut self, value: Id, align: Id) -> Id {
@@ -153,6 +164,7 @@ impl Generator<'_> {
         arrangement: Option<Arrangement>,
         layout: &Layout,
     ) -> (Id, Room) {
+        // Plain data has the layout of a block, which is known now.
         if let Some(arrangement) = arrangement.filter(|_| !self.holds_descriptors(ty)) {
             let extent = self.program.measures.extent(&self.program.types, ty, arrangement);
             self.note_arithmetic(ty);
@@ -171,19 +183,18 @@ impl Generator<'_> {
             };
             let length = (size != Size::Unsized).then(|| self.size(size));
             let size = length.map_or(stride, |length| self.compute(Op::IMul, &[stride, length]));
-            return (self.strided_array(inner, length, Ok(stride)), Room { size, ..room });
+            return (
+                self.strided_array(inner, length, Stride::Constant(stride)),
+                Room { size, ..room },
+            );
         }
 
+        // A descriptor is aligned to its size.
         let id = match (self.described_block(ty).map(|block| block.storage), ty.as_struct()) {
-            (Some(storage), _) => self.intern(
-                Op::TypeBufferEXT,
-                None,
-                if storage == Storage::Buffer {
-                    StorageClass::StorageBuffer
-                } else {
-                    StorageClass::Uniform
-                },
-            ),
+            (Some(Storage::Buffer), _) => {
+                self.module.intern(Op::TypeBufferEXT, None, StorageClass::StorageBuffer)
+            }
+            (Some(_), _) => self.module.intern(Op::TypeBufferEXT, None, StorageClass::Uniform),
             (None, Some(id)) => return self.heap_struct(id, arrangement),
             (None, None) => self.ty(ty),
         };
@@ -191,18 +202,13 @@ impl Generator<'_> {
         let size = layout
             .get(Key::DescriptorSize)
             .map(|size| self.uint(size))
-            .unwrap_or_else(|| self.intern(Op::ConstantSizeOfEXT, Some(uint), id));
+            .unwrap_or_else(|| self.module.intern(Op::ConstantSizeOfEXT, Some(uint), id));
         (id, Room { size, align: size })
     }
 
     fn heap_struct(&mut self, source: StructId, arrangement: Option<Arrangement>) -> (Id, Room) {
-        let key = [Op::TypeStruct.0.into(), 0, source.0];
-        let known =
-            |this: &Self, part: u32| this.interned.get(&[&key[..], &[part]].concat()[..]).copied();
-        if let (Some(id), Some(size), Some(align)) =
-            (known(self, 0), known(self, 1), known(self, 2))
-        {
-            return (id, Room { size, align });
+        if let Some(&known) = self.declared.heaps.structures.get(&source) {
+            return known;
         }
 
         let definition = &self.program.types[source];
@@ -228,29 +234,27 @@ impl Generator<'_> {
         }
 
         whole.size = self.round_up(whole.size, whole.align);
-        let id = self.id();
-        self.out.globals.type_struct(id, &members);
-        self.out.names.name(id, definition.name.map_or("", |name| self.text(name)));
+        let id = self.module.id();
+        self.module.globals.type_struct(id, &members);
+        self.module.names.name(id, definition.name.map_or("", |name| self.text(name)));
         self.mark_members(id, &definition.members);
         if definition.block.is_some() && definition.summary.contents.has(Contents::UNSIZED) {
-            self.out.decorations.decorate(id, Decoration::Block);
+            self.module.decorations.decorate(id, Decoration::Block);
         }
 
         for ((member, offset), index) in definition.members.iter().zip(offsets).zip(0..) {
-            self.out.names.member_name(id, Literal(index), self.text(member.name));
-            self.out
+            self.module.names.member_name(id, Literal(index), self.text(member.name));
+            self.module
                 .decorations
                 .begin(Op::MemberDecorateIdEXT)
                 .id(id)
                 .literal(index)
                 .enumerant(Decoration::OffsetIdEXT)
                 .id(offset);
-            self.decorate_matrix(super::decorations::Target(id, Some(index)), member, arrangement);
+            self.decorate_matrix(Target::member(id, index), member, arrangement);
         }
 
-        for (part, value) in (0..).zip([id, whole.size, whole.align]) {
-            self.interned.insert([&key[..], &[part]].concat().into(), value);
-        }
+        self.declared.heaps.structures.insert(source, (id, whole));
         (id, whole)
     }
 
@@ -258,10 +262,10 @@ impl Generator<'_> {
     pub(super) fn heap_address(&mut self, place: &mut Place) -> Id {
         let Some(Descriptor(start)) = place.heap else { return place.base };
         let pointer = self.untyped_pointer(StorageClass::UniformConstant);
-        let id = self.id();
-        self.body.untyped_access_chain_khr(pointer, id, start, place.base, &place.indices);
+        let id = self.module.id();
+        self.function.body.untyped_access_chain_khr(pointer, id, start, place.base, &place.indices);
         if place.is_nonuniform {
-            self.mark_nonuniform(id);
+            self.module.mark_nonuniform(id);
         }
         id
     }
@@ -280,11 +284,11 @@ impl Generator<'_> {
         let is_buffer = block.storage == Storage::Buffer;
         let arrangement = Arrangement::of_block(block);
         let storage = if is_buffer { StorageClass::StorageBuffer } else { StorageClass::Uniform };
-        self.needs.enumerant(storage);
+        self.module.needs.enumerant(storage);
         self.require_narrow_storage(storage, is_buffer, place.ty);
         let descriptor = self.heap_address(place);
         let pointee = self.laid_out(place.ty, arrangement);
-        let pointer = self.pointer(storage, pointee);
+        let pointer = self.module.pointer(storage, pointee);
         let base = self.plain(|this| this.emit(Op::BufferPointerEXT, pointer, &[descriptor]));
         *place = Place {
             arrangement,

@@ -7,7 +7,7 @@ use spirant_syntax::Stage;
 
 use super::builtins::Call;
 use super::places::Place;
-use super::types::in_image;
+use super::special_types::in_image;
 use super::{Generator, Ids};
 use crate::builtins::{FunctionRow, Hook, Mode, Operand, Role};
 use crate::gather::Gather;
@@ -36,6 +36,7 @@ impl Generator<'_> {
     /// memory qualifiers.
     fn image_argument(&mut self, call: &mut Call<'_>, keeps_sampler: bool) -> (Id, Type, Flags) {
         if call.given(0).is_none() {
+            // A storage image is passed as a place, since its qualifiers matter.
             let place = call.place(0);
             return (self.plain(|this| this.load(place)), place.ty, place.flags);
         }
@@ -47,17 +48,13 @@ impl Generator<'_> {
             .map_or(Flags::NONE, |root| self.program[root].qualifiers.flags);
         let Some(image) = ty.as_image().filter(|&image| self.is_combined(image) && !keeps_sampler)
         else {
-            return (call.values[0], ty, flags);
+            return (call.operand(0), ty, flags);
         };
-        let id = self.plain(|this| {
-            this.typed(
-                Op::Image,
-                Type::image(ty.scalar(), Image { kind: ImageKind::Texture, ..image }),
-                &call.values[..1],
-            )
-        });
+
+        let texture = Type::image(ty.scalar(), Image { kind: ImageKind::Texture, ..image });
+        let id = self.plain(|this| this.typed(Op::Image, texture, &[call.operand(0)]));
         if is_nonuniform {
-            self.mark_nonuniform(id);
+            self.module.mark_nonuniform(id);
         }
         (id, ty, flags)
     }
@@ -67,7 +64,7 @@ impl Generator<'_> {
         for index in 1..call.values.len() {
             let ty = self.argument_type(call, index);
             if let Some(value) = call.given(index).filter(|_| in_image(ty) != ty) {
-                call.values[index] = self.convert(value, ty, in_image(ty));
+                call.values[index] = Some(self.convert(value, ty, in_image(ty)));
             }
         }
     }
@@ -78,9 +75,13 @@ impl Generator<'_> {
         let Some(index) = projective.or(call.find(Role::Coord)).or(call.find(Role::Icoord)) else {
             return (self.own_pixel(), None);
         };
-        let mut coordinate = call.values[index];
+
+        let mut coordinate = call.operand(index);
         let ty = in_image(self.argument_type(call, index));
         let last = ty.rows() - 1;
+
+        // GLSL §8.9: without an argument of its own, the reference is a component of the
+        // coordinate.
         let packed = (shape.is_shadow() && call.find(Role::Compare).is_none())
             .then(|| if projective.is_some() { 2 } else { last });
         let reference = call.value(Role::Compare).or_else(|| {
@@ -91,14 +92,10 @@ impl Generator<'_> {
         if projective.is_some() && last != shape.axes() {
             let divisor = self.extract(coordinate, ty.component(), &[last]);
             let type_id = self.ty(ty);
-            coordinate = self.plain(|this| {
-                this.emit_with(
-                    Op::CompositeInsert,
-                    type_id,
-                    &[divisor, coordinate],
-                    &[Literal(shape.axes())],
-                )
-            });
+            let position = [Literal(shape.axes())];
+            let operands = [divisor, coordinate];
+            coordinate = self
+                .plain(|this| this.emit_with(Op::CompositeInsert, type_id, &operands, &position));
         }
         (coordinate, reference)
     }
@@ -112,7 +109,7 @@ impl Generator<'_> {
             operands |= match role {
                 Role::Bias => ImageOperands::bias(value),
                 Role::Lod | Role::Level => ImageOperands::lod(value),
-                Role::Dx => ImageOperands::grad(value, call.values[index + 1]),
+                Role::Dx => ImageOperands::grad(value, call.operand(index + 1)),
                 Role::Offset if is_constant => ImageOperands::const_offset(value),
                 Role::Offset => ImageOperands::offset(value),
                 Role::Offsets if is_constant => ImageOperands::const_offsets(value),
@@ -123,19 +120,13 @@ impl Generator<'_> {
             };
         }
 
+        // GLSL §8.9: a stage that has no derivatives samples the base level.
         let has_derivatives =
             self.program.stage == Stage::Fragment || self.program.modes.has(Key::Derivatives);
         if matches!(call.row.hook, Hook::Sample)
             && !has_derivatives
             && !operands.value().intersects(ImageOperands::Lod | ImageOperands::Grad)
         {
-            if operands.value().intersects(ImageOperands::Bias | ImageOperands::MinLod) {
-                self.fail(
-                    self.span,
-                    "a bias or a clamp needs derivatives, which this shader has no groups for"
-                        .into(),
-                );
-            }
             // A rectangle has no levels to name, so it gets gradients of zero.
             operands |= if ty.as_image().is_some_and(|image| image.shape.has_levels()) {
                 ImageOperands::lod(self.scalar(Type::FLOAT, 0))
@@ -154,38 +145,43 @@ impl Generator<'_> {
             };
         }
 
-        let is_extended = self.version >= Version::V1_4 && call.row.hook != Hook::Footprint;
+        // From SPIR-V 1.4 on, an instruction can say how integer texels are extended.
+        let is_extended = self.module.version >= Version::V1_4 && call.row.hook != Hook::Footprint;
         let bits = [
             (coherence.is_nonprivate, ImageOperands::NonPrivateTexel),
             (coherence.is_volatile, ImageOperands::VolatileTexel),
             (
-                flags.has(Flags::NONTEMPORAL) && self.version >= Version::V1_6,
+                flags.has(Flags::NONTEMPORAL) && self.module.version >= Version::V1_6,
                 ImageOperands::Nontemporal,
             ),
             (is_extended && sampled.is_signed(), ImageOperands::SignExtend),
             (is_extended && sampled.is_unsigned(), ImageOperands::ZeroExtend),
         ];
-        for bit in bits.into_iter().filter(|bit| bit.0) {
-            operands |= bit.1;
+        for (applies, bit) in bits {
+            if applies {
+                operands |= bit;
+            }
         }
-        self.needs.enumerant(operands.value());
+        self.module.needs.enumerant(operands.value());
         operands
     }
 
-    pub(super) fn image_operation(&mut self, call: &mut Call<'_>) -> Id {
+    pub(super) fn image_operation(&mut self, call: &mut Call<'_>) -> Option<Id> {
         let row = call.row;
         let hook = call.row.hook;
         let (handle, ty, flags) = self.image_argument(call, hook != Hook::Fetch);
-        let Some(image) = ty.as_image() else { return Id(0) };
+        let image = ty.as_image()?;
         self.widen_halves(call);
         let (coordinate, reference) = self.coordinates(call, image.shape);
         let mask = self.image_operands(call, ty, flags);
+
+        // A sparse function returns the residency, and has an output for the texel.
         let output = row.parameters.get().iter().position(|parameter| parameter.mode == Mode::Out);
         let is_sparse = usize::from(output.is_some());
         let mut ids = Ids::from_slice(&[handle, coordinate]);
         ids.extend(reference);
         if image.kind == ImageKind::Storage && image.format == 0 {
-            self.needs.capability(if hook == Hook::Write {
+            self.module.needs.capability(if hook == Hook::Write {
                 Capability::StorageImageWriteWithoutFormat
             } else {
                 Capability::StorageImageReadWithoutFormat
@@ -204,6 +200,8 @@ impl Generator<'_> {
                 [Op::ImageDrefGather, Op::ImageSparseDrefGather][is_sparse]
             }
             Hook::Gather => {
+                // GL_QCOM_image_processing3 adds a mode as a fourth operand, in its own
+                // instruction.
                 ids.push(call.value(Role::Component).unwrap_or_else(|| self.int(0)));
                 if let [Operand::Constant(mode)] = *row.operands.get() {
                     ids.push(self.int(mode));
@@ -217,50 +215,63 @@ impl Generator<'_> {
             Hook::Fetch => [Op::ImageFetch, Op::ImageSparseFetch][is_sparse],
             Hook::Read => [Op::ImageRead, Op::ImageSparseRead][is_sparse],
             Hook::Write => {
-                self.body
+                self.function
+                    .body
                     .begin(Op::ImageWrite)
                     .ids(&ids)
                     .put(call.value(Role::Texel))
                     .put(mask.non_empty());
-                return Id(0);
+                return None;
             }
             _ => {
-                ids.extend(
-                    output
-                        .into_iter()
-                        .flat_map(|output| [call.values[output - 2], call.values[output - 1]]),
-                );
+                // The granularity and the choice of the coarse level stand before the output.
+                ids.extend([call.operand(output? - 2), call.operand(output? - 1)]);
                 Op::ImageSampleFootprintNV
             }
         };
-        let mut parts = smallvec::SmallVec::<[Type; 6]>::new();
-        if let Some(stored) = output.map(|output| self.argument_type(call, output)) {
-            self.needs.op(op);
-            self.note_arithmetic(stored);
-            parts.push(call.ty);
-            match stored.as_struct() {
-                Some(id) => {
-                    parts.extend(self.program.types[id].members.iter().map(|member| member.ty))
-                }
-                None => parts.push(in_image(stored.with_scalar(ty.scalar()))),
-            }
+
+        if let Some(output) = output {
+            return Some(self.image_operation_with_output(call, op, &ids, mask, output));
+        }
+        let result_type = self.ty(in_image(call.ty));
+        let id = self.module.id();
+        self.function.body.begin(op).id(result_type).id(id).ids(&ids).put(mask.non_empty());
+        self.apply_style(id, op);
+        Some(self.convert(id, in_image(call.ty), call.ty))
+    }
+
+    /// An instruction whose result is a structure. Its first member is returned, and the others
+    /// go to the argument at `output`.
+    fn image_operation_with_output(
+        &mut self,
+        call: &mut Call<'_>,
+        op: Op,
+        operands: &[Id],
+        mask: With<ImageOperands>,
+        output: usize,
+    ) -> Id {
+        let stored = self.argument_type(call, output);
+        let sampled = self.argument_type(call, 0).scalar();
+        self.module.needs.op(op);
+        self.note_arithmetic(stored);
+        let mut parts = vec![call.ty];
+        match stored.as_struct() {
+            Some(id) => parts.extend(self.program.types[id].members.iter().map(|member| member.ty)),
+            None => parts.push(in_image(stored.with_scalar(sampled))),
         }
 
-        let result_type =
-            if output.is_some() { self.tuple(&parts) } else { self.ty(in_image(call.ty)) };
-        let id = self.id();
-        self.body.begin(op).id(result_type).id(id).ids(&ids).put(mask.non_empty());
-        let Some(output) = output else {
-            self.apply_style(id, op);
-            return self.convert(id, in_image(call.ty), call.ty);
-        };
+        let result_type = self.tuple(&parts);
+        let id = self.module.id();
+        self.function.body.begin(op).id(result_type).id(id).ids(operands).put(mask.non_empty());
         let values: Ids =
             parts.iter().zip(0..).map(|(&part, index)| self.extract(id, part, &[index])).gather();
-        let stored =
-            if hook == Hook::Footprint { self.argument_type(call, output) } else { parts[1] };
-        let value =
-            if stored.is_aggregate() { self.composite(stored, &values[1..]) } else { values[1] };
-        self.store_result(call, output, value, stored);
+
+        if stored.is_aggregate() {
+            let footprint = self.composite(stored, &values[1..]);
+            self.store_result(call, output, footprint, stored);
+        } else {
+            self.store_result(call, output, values[1], parts[1]);
+        }
         values[0]
     }
 
@@ -276,7 +287,8 @@ impl Generator<'_> {
         if op == Op::ImageQuerySize && ids.len() == 2 {
             op = Op::ImageQuerySizeLod;
         }
-        self.needs.capability(if call.row.hook == Hook::Query {
+
+        self.module.needs.capability(if call.row.hook == Hook::Query {
             Capability::ImageQuery
         } else {
             Capability::FragmentMaskAMD
@@ -290,7 +302,7 @@ impl Generator<'_> {
     fn own_pixel(&mut self) -> Id {
         let zero = self.int(0);
         let ty = self.ty(Type::vector(ScalarType::I32, 2));
-        self.intern(Op::ConstantComposite, Some(ty), &[zero, zero][..])
+        self.module.intern(Op::ConstantComposite, Some(ty), &[zero, zero][..])
     }
 
     /// Weighted sampling and block matching need their textures and samplers decorated as such.
@@ -316,8 +328,8 @@ impl Generator<'_> {
         for (source, decoration, is_wanted) in rows {
             if is_wanted {
                 let pointer = self.address(&mut sources[source]);
-                self.needs.enumerant(decoration);
-                self.decorate_once(pointer, decoration);
+                self.module.needs.enumerant(decoration);
+                self.module.decorate_once(pointer, decoration);
             }
         }
     }

@@ -12,14 +12,15 @@ impl Generator<'_> {
     /// wider ones halved.
     pub(super) fn find_bit(&mut self, call: &Call<'_>) -> Id {
         let from = self.argument_type(call, 0);
-        let mut value = call.values[0];
+        let mut value = call.operand(0);
         let int = from.with_scalar(ScalarType::I32);
         let uint = from.with_scalar(ScalarType::U32);
         let find = |this: &mut Self, value: Id, own: Type, ty: Type| {
             let value = this.convert(value, own, ty);
             let result = this.ty(int);
-            this.instruction(call.row, ty.scalar(), Some(result), &[Literal(value.0)])
+            this.instruction(call.row, ty.scalar(), result, &[Literal(value.0)])
         };
+
         if from.scalar().bits() <= 32 {
             let position =
                 find(self, value, from, if from.scalar().is_signed() { int } else { uint });
@@ -41,16 +42,12 @@ impl Generator<'_> {
         // No bit gives -1, which stays -1 and is the greatest unsigned number and the least signed
         // one.
         let high = self.typed(Op::BitwiseOr, int, &[high, half]);
-        let set = self.import(GLSLstd450::IMPORT_NAME);
+
+        let set = self.module.import(GLSLstd450::IMPORT_NAME);
         let ty = self.ty(int);
-        let position = self.id();
-        self.body.ext_inst(
-            ty,
-            position,
-            set,
-            if is_lowest { GLSLstd450::UMin } else { GLSLstd450::SMax },
-            &[low, high],
-        );
+        let position = self.module.id();
+        let choose = if is_lowest { GLSLstd450::UMin } else { GLSLstd450::SMax };
+        self.function.body.ext_inst(ty, position, set, choose, &[low, high]);
         self.convert(position, int, call.ty)
     }
 
@@ -63,11 +60,13 @@ impl Generator<'_> {
             (false, false) => [Op::UDot, Op::UDotAccSat],
             _ => [Op::SUDot, Op::SUDotAccSat],
         };
+        // `OpSUDot` takes the signed operand first.
         if !a.scalar().is_signed() && b.scalar().is_signed() {
             call.values.swap(0, 1);
         }
-        self.needs.capability(Capability::DotProduct);
-        self.needs.capability(match a {
+
+        self.module.needs.capability(Capability::DotProduct);
+        self.module.needs.capability(match a {
             _ if a.is_scalar() => Capability::DotProductInput4x8BitPacked,
             _ if a.scalar().bits() == 8 && a.rows() == 4 => Capability::DotProductInput4x8Bit,
             _ => Capability::DotProductInputAll,
@@ -76,6 +75,6 @@ impl Generator<'_> {
         let ty = self.ty(call.ty);
         let format =
             a.is_scalar().then_some(Literal(PackedVectorFormat::PackedVectorFormat4x8Bit.0));
-        self.emit_with(ops[saturates], ty, &call.values, format.as_slice())
+        self.emit_with(ops[saturates], ty, &call.operands(), format.as_slice())
     }
 }

@@ -6,8 +6,8 @@ use spirant_spirv::{BuiltIn, Decoration, Id, Version};
 use spirant_syntax::Client;
 
 use super::Generator;
-use super::decorations::Target;
-use super::variables::Binding;
+use super::builder::Target;
+use super::declared::Binding;
 use crate::builtins::Extension;
 use crate::ir::*;
 use crate::link;
@@ -18,20 +18,16 @@ impl Generator<'_> {
     /// them.
     pub(super) fn unlist_unused_ray_data(&mut self) {
         for storage in [Storage::PayloadIn, Storage::CallableDataIn, Storage::HitAttribute] {
-            let all = self
-                .program
-                .globals
-                .iter()
-                .filter(|&&source| self.program[source].qualifiers.storage == storage);
+            let all = self.program.globals_in(storage);
             if all.clone().count() < 2 {
                 continue;
             }
-            let unused = |&source: &VarId| match self.binding(source) {
+            let unused = |(source, _)| match self.binding(source) {
                 Binding::Pointer { id, is_live: false, .. } => Some(id),
                 _ => None,
             };
             let unused: FxHashSet<Id> = all.filter_map(unused).collect();
-            self.interface.retain(|id| !unused.contains(id));
+            self.module.interface.retain(|id| !unused.contains(id));
         }
     }
 
@@ -49,57 +45,59 @@ impl Generator<'_> {
     /// Only the instructions of `GL_NV_ray_tracing` find ray data by its location.
     pub(super) fn locates_ray_data(&self, storage: Storage) -> bool {
         matches!(storage, Storage::TileImage | Storage::Intrinsic | Storage::None)
-            || ![Extension::EXT_ray_tracing, Extension::NV_shader_invocation_reorder]
-                .iter()
-                .any(|&it| self.program.extensions.has(it))
+            || !(self.program.extensions.has(Extension::EXT_ray_tracing)
+                || self.program.extensions.has(Extension::NV_shader_invocation_reorder))
     }
 
     pub(super) fn decorate_volatile_built_in(&mut self, target: Target, variable: &Variable) {
         if self.is_volatile_built_in(variable) && !self.program.pragmas.vulkan_memory_model {
-            self.decorate(target, Decoration::Volatile, None);
+            self.module.decorate(target, Decoration::Volatile, None);
         }
     }
 
     pub(super) fn is_volatile_built_in(&self, variable: &Variable) -> bool {
-        let is_helper =
-            variable.built_in.is_some_and(|row| row.built_in == Some(BuiltIn::HelperInvocation));
-        variable.qualifiers.flags.has(Flags::VOLATILE) || is_helper && self.version >= Version::V1_6
+        // From SPIR-V 1.6 on, `discard` can make an invocation a helper between two loads.
+        let is_helper = variable.spirv_built_in() == Some(BuiltIn::HelperInvocation);
+        variable.qualifiers.flags.has(Flags::VOLATILE)
+            || is_helper && self.module.version >= Version::V1_6
     }
 
     pub(super) fn decorate_placement(&mut self, target: Target, variable: &Variable) {
         let layout = &variable.qualifiers.layout;
         if let Some(buffer) = layout.get(Key::XfbBuffer) {
-            self.decorate(target, Decoration::XfbBuffer, Some(buffer));
-            if let Some(&(_, stride)) =
-                self.program.feedback_strides.iter().find(|stride| stride.0 == buffer)
-            {
-                self.decorate(target, Decoration::XfbStride, Some(stride));
+            self.module.decorate(target, Decoration::XfbBuffer, Some(buffer));
+            if let Some(stride) = self.program.feedback_stride(buffer) {
+                self.module.decorate(target, Decoration::XfbStride, Some(stride));
             }
         }
 
-        let has_streams = |it: &VarId| {
-            self.program[*it].qualifiers.layout.get(Key::Stream).is_some_and(|stream| stream > 0)
+        // As in glslang, streams are named only if the shader has more than one.
+        let has_streams = |id: &VarId| {
+            self.program[*id].qualifiers.layout.get(Key::Stream).is_some_and(|stream| stream > 0)
         };
         if variable.qualifiers.storage == Storage::Out
             && self.program.stage == spirant_syntax::Stage::Geometry
             && self.program.globals.iter().any(has_streams)
         {
-            self.decorate(target, Decoration::Stream, Some(layout.get(Key::Stream).unwrap_or(0)));
+            self.module.decorate(
+                target,
+                Decoration::Stream,
+                Some(layout.get(Key::Stream).unwrap_or(0)),
+            );
         }
 
         if let Some(offset) = layout.get(Key::Offset) {
-            self.decorate(target, Decoration::Offset, Some(offset));
+            self.module.decorate(target, Decoration::Offset, Some(offset));
         }
         if let Some(decoration) = layout.get(Key::HitObjectRecord) {
-            self.decorate(target, Decoration(decoration), None);
+            self.module.decorate(target, Decoration(decoration), None);
         }
     }
 
     /// Runs last, because only the resources that reachable code uses get a binding automatically.
     pub(super) fn decorate_bindings(&mut self) {
-        let is_live = |id: VarId| {
-            matches!(self.bindings[id.0 as usize], Binding::Pointer { is_live: true, .. })
-        };
+        let is_live =
+            |id: VarId| matches!(self.binding(id), Binding::Pointer { is_live: true, .. });
         let mapped = if self.options.auto_bindings {
             link::map_bindings(self.program, self.options, is_live)
         } else {
@@ -107,26 +105,25 @@ impl Generator<'_> {
         };
 
         for &source in &self.program.globals {
-            let (variable, Binding::Pointer { id, .. }) =
-                (&self.program[source], self.bindings[source.0 as usize])
-            else {
-                continue;
-            };
+            let Binding::Pointer { id, .. } = self.binding(source) else { continue };
+            let variable = &self.program[source];
             if !link::takes_binding(self.program, variable) {
                 continue;
             }
 
             let layout = &variable.qualifiers.layout;
             let binding = mapped.get(&source).copied().or(layout.get(Key::Binding));
-            self.decorate(Target(id, None), Decoration::Binding, Some(binding.unwrap_or(0)));
+            self.module.decorate(
+                Target::whole(id),
+                Decoration::Binding,
+                Some(binding.unwrap_or(0)),
+            );
+            // OpenGL's counters belong to no set.
             if self.options.client == Client::Vulkan
                 || !self.program.types.contents(variable.ty).has(Contents::COUNTER)
             {
-                self.decorate(
-                    Target(id, None),
-                    Decoration::DescriptorSet,
-                    Some(layout.get(Key::Set).unwrap_or(0)),
-                );
+                let set = layout.get(Key::Set).unwrap_or(0);
+                self.module.decorate(Target::whole(id), Decoration::DescriptorSet, Some(set));
             }
         }
     }

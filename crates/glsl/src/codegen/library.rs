@@ -9,12 +9,13 @@ use spirant_spirv::{
     Decoration, ExecutionModel, FunctionControl, Id, LinkageType, Op, StorageClass,
 };
 
+use super::declared::Binding;
 use super::modes::{ModeUse, Reason};
-use super::variables::Binding;
 use super::{Generator, Ids};
+use crate::DebugInfo;
+use crate::debug::Mark;
 use crate::gather::Gather;
 use crate::ir::*;
-use crate::{DebugInfo, debug};
 
 impl Generator<'_> {
     /// Writes the function that gives the file's globals the values which are not constant, if
@@ -22,32 +23,28 @@ impl Generator<'_> {
     pub(super) fn initializer_function(&mut self) {
         let Some(&(first, _)) = self.program.global_initializers.first() else { return };
         let void = self.ty(Type::VOID);
-        let ty = self.intern(Op::TypeFunction, None, void);
-        let id = self.id();
-        let label = self.id();
+        let ty = self.module.intern(Op::TypeFunction, None, void);
+        let id = self.module.id();
+        let label = self.module.id();
         if self.options.debug_info != DebugInfo::None {
-            debug::mark_declaration(
-                &mut self.out.functions,
-                id,
-                self.program[first].name,
-                self.program[first].span,
-            );
+            let Variable { name, span, .. } = self.program[first];
+            self.module.functions.mark(Mark::declaration(id, name, span));
         }
 
         // The linker looks for the call, to put those of the other files before and after it.
-        self.out.functions.function(void, id, FunctionControl::DontInline, ty);
-        self.out.names.name(id, "initialize_globals");
-        self.block = Some(label);
+        self.module.functions.function(void, id, FunctionControl::DontInline, ty);
+        self.module.names.name(id, "initialize_globals");
+        self.function.start(label, false);
         self.initialize_globals();
-        self.terminate(Op::Return, &[]);
-        self.end_function(label);
-        self.initializer = Some(id);
+        self.function.terminate(Op::Return, &[]);
+        self.function.finish(label, &mut self.module.functions);
+        self.declared.initializer = Some(id);
     }
 
     /// What the entry point starts with.
     pub(super) fn start_invocation(&mut self) {
         self.restate_initializers();
-        match self.initializer {
+        match self.declared.initializer {
             Some(function) => {
                 _ = self.plain(|this| this.typed(Op::FunctionCall, Type::VOID, &[function]))
             }
@@ -61,6 +58,7 @@ impl Generator<'_> {
         }
     }
 
+    /// Exports a symbol for each fact that the linker needs and the module does not show.
     pub(super) fn state_facts(&mut self, model: ExecutionModel, modes: &[ModeUse]) {
         let dialect = Dialect {
             is_es: self.program.version.is_es(),
@@ -68,6 +66,7 @@ impl Generator<'_> {
             maps_bindings: self.options.auto_bindings,
         };
         let mut facts = vec![(self.carrier(None), Fact::File(dialect))];
+
         for ModeUse { mode, literals, constants, reason } in
             modes.iter().filter(|used| used.reason != Reason::Derived)
         {
@@ -83,7 +82,7 @@ impl Generator<'_> {
         for (name, value) in self.layouts() {
             facts.push((self.carrier(None), Fact::Layout { name, value }));
         }
-        if let Some(function) = self.initializer {
+        if let Some(function) = self.declared.initializer {
             facts.push((
                 function,
                 Fact::Initializer { is_called: self.program.entry_point.is_some() },
@@ -93,10 +92,10 @@ impl Generator<'_> {
         self.describe_globals(&mut facts);
 
         // Several files may state one fact, which only this linkage allows.
-        self.needs.enumerant(LinkageType::LinkOnceODR);
+        self.module.needs.enumerant(LinkageType::LinkOnceODR);
         for (export, fact) in facts {
             let name = FileFact { stage: file_facts::stage_of(model), fact }.to_string();
-            self.out
+            self.module
                 .decorations
                 .decorate(export, Decoration::linkage_attributes(&name, LinkageType::LinkOnceODR));
         }
@@ -106,9 +105,9 @@ impl Generator<'_> {
     /// it has one.
     fn carrier(&mut self, value: Option<(Id, Id)>) -> Id {
         let pointee = value.map_or_else(|| self.ty(Type::BOOL), |(ty, _)| ty);
-        let pointer = self.pointer(StorageClass::Private, pointee);
-        let id = self.id();
-        self.out.globals.variable(pointer, id, StorageClass::Private, value.map(|(_, id)| id));
+        let pointer = self.module.pointer(StorageClass::Private, pointee);
+        let id = self.module.id();
+        self.module.globals.variable(pointer, id, StorageClass::Private, value.map(|(_, id)| id));
         id
     }
 
@@ -117,19 +116,16 @@ impl Generator<'_> {
         let types: Vec<Type> = constants.iter().map(|&(ty, _)| ty).collect();
         let parts: Ids = constants.iter().map(|&(_, id)| id).gather();
         let ty = self.tuple(&types);
-        (ty, self.intern(Op::SpecConstantComposite, Some(ty), &parts[..]))
+        (ty, self.module.intern(Op::SpecConstantComposite, Some(ty), &parts[..]))
     }
 
     /// The name of a function with the types of its parameters, which tells overloads apart.
     pub(super) fn exported_name(&self, function: &Function) -> String {
         let spell = |parameter: VarId| {
-            self.program.types.name(self.program[parameter].ty, &self.session.names)
+            self.program.types.name(self.program[parameter].ty, self.source_names)
         };
-        format!(
-            "{}({})",
-            self.text(function.name),
-            function.parameters().map(spell).collect::<Vec<_>>().join(",")
-        )
+        let parameters: Vec<String> = function.parameters().map(spell).collect();
+        format!("{}({})", self.text(function.name), parameters.join(","))
     }
 
     /// What all files must agree on, and no mode or type shows. Each has a name and a value.
@@ -141,12 +137,12 @@ impl Generator<'_> {
             .zip(LOCAL_SIZES)
             .chain(Key::LOCAL_SIZE_ID.into_iter().zip(LOCAL_SIZE_IDS))
         {
-            layouts.extend(declared.get(key).map(|value| (name.into(), value.to_string())));
+            if let Some(value) = declared.get(key) {
+                layouts.push((name.into(), value.to_string()));
+            }
         }
 
-        if let Some(row) =
-            declared.0.iter().find(|item| item.key == Key::Depth).and_then(|item| item.row)
-        {
+        if let Some(row) = declared.item(Key::Depth).and_then(|item| item.row) {
             layouts.push(("layout of gl_FragDepth".into(), row.name.get().into()));
         }
         for &(buffer, stride) in &self.program.as_declared.feedback_strides {
@@ -155,11 +151,10 @@ impl Generator<'_> {
 
         // Both `out` and `inout` parameters are pointers.
         for function in &self.program.functions {
-            let storages = || {
-                function.parameters().map(|parameter| self.program[parameter].qualifiers.storage)
-            };
-            let outputs: Vec<&str> = storages()
-                .filter(|storage| matches!(storage, Storage::Out | Storage::InOut))
+            let outputs: Vec<&str> = function
+                .parameters()
+                .map(|parameter| self.program[parameter].qualifiers.storage)
+                .filter(|storage| storage.is_output_parameter())
                 .map(Storage::word)
                 .collect();
             if !outputs.is_empty() {
@@ -171,7 +166,7 @@ impl Generator<'_> {
         }
 
         // A file can negate the position only if it has it.
-        if self.options.invert_y && (self.negates_position || self.position().is_some()) {
+        if self.options.invert_y && (self.declared.negates_position || self.position().is_some()) {
             let value = if self.position().is_some() { "used" } else { "unused" };
             layouts.push(("`gl_Position` under `--invert-y`".into(), value.into()));
         }
@@ -183,16 +178,16 @@ impl Generator<'_> {
         let mut described = FxHashSet::default();
         for &source in &self.program.globals {
             let Some(declaration) = self.declaration(source) else { continue };
-            let variable = match self.bindings[source.0 as usize] {
+            let variable = match self.binding(source) {
                 Binding::Pointer { id, .. } => Some(id),
                 _ => None,
             };
             if !declaration.is_plain {
-                facts.extend(
-                    variable
-                        .filter(|&id| described.insert(id))
-                        .map(|id| (id, Fact::Global(declaration))),
-                );
+                if let Some(id) = variable
+                    && described.insert(id)
+                {
+                    facts.push((id, Fact::Global(declaration)));
+                }
                 continue;
             }
 
@@ -200,7 +195,7 @@ impl Generator<'_> {
             if let Some(id) = variable {
                 let linkage =
                     Decoration::linkage_attributes(&declaration.name, LinkageType::LinkOnceODR);
-                self.out.decorations.decorate(id, linkage);
+                self.module.decorations.decorate(id, linkage);
             }
             facts.push((self.carrier(None), Fact::Global(declaration)));
         }
@@ -213,6 +208,7 @@ impl Generator<'_> {
         let is_private = matches!(storage, Storage::None | Storage::Const | Storage::Shared);
         let block = program.block_of(variable);
         let is_plain = is_private && block.is_none();
+
         let own_name = variable.name.map(|name| self.text(name));
         let (name, instance) = match block {
             None => (own_name?.to_owned(), None),
@@ -223,12 +219,13 @@ impl Generator<'_> {
                 own_name.map(|name| if storage.is_resource() { "any" } else { name }),
             ),
         };
+
         let precision =
             if program.version.is_es() && precision.is_relaxed() { "mediump " } else { "" };
         Some(Declaration {
             name,
             storage: storage.word().into(),
-            ty: format!("{precision}{}", program.types.name(variable.ty, &self.session.names)),
+            ty: format!("{precision}{}", program.types.name(variable.ty, self.source_names)),
             instance: instance.unwrap_or_default().into(),
             value: variable.value.and_then(|value| program.value(value)).map(hash),
             constant_id: layout.get(Key::ConstantId),

@@ -4,14 +4,13 @@ use spirant_spirv::{
     Capability, Decoration, Id, Literal, LoopControl, MemoryAccess, Op, Scope, StorageClass,
     Version, With,
 };
-use spirant_syntax::Stage;
 
 use super::places::Place;
 use super::types::stored;
 use super::{Generator, Ids};
 use crate::ir::{Contents, Flags, Size, Swizzle, Type, has_scope};
 
-/// A longer array is copied between layouts by a loop.
+/// A longer array is copied between layouts, or compared, by a loop.
 const MAX_UNROLLED: u32 = 32;
 
 /// What the memory model asks of one access.
@@ -25,11 +24,12 @@ pub struct Coherence {
 impl Generator<'_> {
     pub(super) fn scope(&mut self, scope: Scope) -> Id {
         if scope == Scope::Device && self.program.pragmas.vulkan_memory_model {
-            self.needs.capability(Capability::VulkanMemoryModelDeviceScope);
+            self.module.needs.capability(Capability::VulkanMemoryModelDeviceScope);
         }
         self.uint(scope.0)
     }
 
+    /// GL_KHR_memory_scope_semantics: what the memory qualifiers ask under the Vulkan memory model.
     pub(super) fn coherence(&mut self, flags: Flags) -> Coherence {
         if !self.program.pragmas.vulkan_memory_model {
             return Coherence::default();
@@ -45,8 +45,8 @@ impl Generator<'_> {
             (Flags::SUBGROUP_COHERENT, Scope::Subgroup),
             (Flags::SHADER_CALL_COHERENT, Scope::ShaderCallKHR),
         ];
-        let scope =
-            scopes.iter().find(|row| flags.has(row.0)).map(|row| self.scope(if_available(row.1)));
+        let widest = scopes.into_iter().find(|&(flag, _)| flags.has(flag));
+        let scope = widest.map(|(_, scope)| self.scope(if_available(scope)));
         Coherence {
             scope,
             is_nonprivate: scope.is_some() || flags.has(Flags::NONPRIVATE),
@@ -67,6 +67,7 @@ impl Generator<'_> {
     #[inline(never)]
     fn qualified_access(&mut self, place: &Place, is_store: bool) -> With<MemoryAccess> {
         let mut access = With::from(MemoryAccess::None);
+        // SPV_KHR_physical_storage_buffer: each access through a reference states its alignment.
         if place.alignment != 0 {
             let least =
                 if self.program.types.contents(place.ty).has(Contents::REFERENCE) { 8 } else { 1 };
@@ -82,7 +83,7 @@ impl Generator<'_> {
                 | StorageClass::PhysicalStorageBuffer
         );
 
-        // There the qualifiers are about what an image or a reference stands for.
+        // In these cases the qualifiers are about what an image or a reference stands for.
         if matches!(place.storage, StorageClass::Function | StorageClass::Private)
             || self.program.types.contents(place.ty).has(Contents::OPAQUE)
         {
@@ -104,27 +105,24 @@ impl Generator<'_> {
             (is_volatile, MemoryAccess::Volatile),
             (place.flags.has(Flags::NONTEMPORAL), MemoryAccess::Nontemporal),
         ];
-        for bit in bits.into_iter().filter(|bit| bit.0) {
-            access |= bit.1;
+        for (applies, bit) in bits {
+            if applies {
+                access |= bit;
+            }
         }
         access
     }
 
+    /// `OpCopyLogical` is new in SPIR-V 1.4, and cannot turn an integer into a Boolean.
     fn is_copied_in_parts(&self, place: &Place) -> bool {
         let has_booleans = || self.program.types.contents(place.ty).has(Contents::BOOL);
         place.arrangement.is_some()
             && place.ty.is_aggregate()
-            && (self.version < Version::V1_4 || has_booleans())
+            && (self.module.version < Version::V1_4 || has_booleans())
     }
 
     #[inline]
     pub(super) fn load(&mut self, place: &mut Place) -> Id {
-        if place.storage == StorageClass::Output
-            && self.program.stage == Stage::Mesh
-            && self.mesh_capability() == Capability::MeshShadingEXT
-        {
-            self.fail(self.span, "a mesh shader cannot read its outputs".into());
-        }
         if self.is_copied_in_parts(place) {
             return self.plain(|this| this.load_parts(place));
         }
@@ -133,14 +131,15 @@ impl Generator<'_> {
         let pointer = self.address(place);
         let ty = self.laid_out(place.ty, place.arrangement);
         let access = self.memory_access(place, false);
-        let mut id = self.id();
-        self.body.load(ty, id, pointer, access);
+        let mut id = self.module.id();
+        self.function.body.load(ty, id, pointer, access);
         if place.precision.is_relaxed() {
-            self.out.decorations.decorate(id, Decoration::RelaxedPrecision);
+            self.module.decorations.decorate(id, Decoration::RelaxedPrecision);
         }
         if place.is_nonuniform || place.flags.has(Flags::NONUNIFORM) {
-            self.mark_nonuniform(id);
+            self.module.mark_nonuniform(id);
         }
+
         if place.arrangement.is_some() {
             id = self.plain(|this| this.change_layout(id, place, false));
         }
@@ -181,16 +180,13 @@ impl Generator<'_> {
         self.note_moved(place.ty);
         let pointer = self.address(place);
         let access = self.memory_access(place, true);
-        self.body.store(pointer, value, access);
+        self.function.body.store(pointer, value, access);
     }
 
     fn part_place(&mut self, place: &Place, index: u32) -> Place {
         let mut part = place.clone();
         if place.swizzle.is_some() {
-            self.step_to_components(
-                &mut part,
-                Swizzle { len: 1, components: [index as u8, 0, 0, 0] },
-            );
+            self.step_to_components(&mut part, Swizzle::single(index as u8));
         } else if place.ty.is_array() {
             let id = self.int(index);
             self.step_to_element(&mut part, id, Some(index.into()));
@@ -200,13 +196,15 @@ impl Generator<'_> {
         part
     }
 
-    fn looped_size(&self, ty: Type) -> Option<Size> {
+    /// The size of an array that is copied by a loop.
+    pub(super) fn looped_size(&self, ty: Type) -> Option<Size> {
         let (_, size) = self.program.types.as_array(ty)?;
         (!matches!(size, Size::Literal(..=MAX_UNROLLED))).then_some(size)
     }
 
     #[inline(never)]
     fn load_parts(&mut self, place: &mut Place) -> Id {
+        // The access chain is written once, for all parts.
         self.address(place);
         if let Some(size) = self.looped_size(place.ty) {
             let mut copy = self.temporary(place.ty);
@@ -216,7 +214,7 @@ impl Generator<'_> {
 
         let mut parts = Ids::new();
         for index in 0..self.program.types.parts(place.ty) {
-            if self.is_too_large() {
+            if self.module.is_too_large() {
                 break;
             }
             let mut part = self.part_place(place, index);
@@ -238,7 +236,7 @@ impl Generator<'_> {
             .swizzle
             .map_or_else(|| self.program.types.parts(place.ty), |swizzle| swizzle.len.into());
         for index in 0..count {
-            if self.is_too_large() {
+            if self.module.is_too_large() {
                 break;
             }
             let mut part = self.part_place(place, index);
@@ -263,7 +261,7 @@ impl Generator<'_> {
         let types = &self.program.types;
         if !types.contents(ty).has(Contents::REFERENCE) {
             let type_id = self.ty(ty);
-            return self.null(type_id);
+            return self.module.null(type_id);
         }
         if ty.is_reference() {
             let pair = Type::vector(spirant_fold::ScalarType::U32, 2);
@@ -284,7 +282,7 @@ impl Generator<'_> {
 
         let mut parts = Ids::new();
         for index in 0..types.parts(ty) {
-            if self.is_too_large() {
+            if self.module.is_too_large() {
                 break;
             }
             parts.push(self.zero(types.part(ty, index)));
@@ -305,20 +303,14 @@ impl Generator<'_> {
         let uint = self.ty(Type::UINT);
         let boolean = self.ty(Type::BOOL);
         let mut counter = self.spill(zero, Type::UINT);
-        self.begin_loop(LoopControl::None.into());
+        self.function.begin_loop(&mut self.module, LoopControl::None.into());
         let index = self.load(&mut counter);
         let is_within = self.emit(Op::ULessThan, boolean, &[index, count]);
-        self.loop_test(is_within);
+        self.function.loop_test(&mut self.module, is_within);
         body(self, index);
-        self.begin_continuing();
+        self.function.begin_continuing();
         let next = self.emit(Op::IAdd, uint, &[index, one]);
         self.store(&mut counter, next);
-        self.end_loop(None);
-    }
-
-    /// Whether the module has already passed its limit, so that work which can multiply should
-    /// stop.
-    pub(super) fn is_too_large(&self) -> bool {
-        self.bound > crate::limits::MAX_ID_BOUND
+        self.function.end_loop(None);
     }
 }

@@ -5,7 +5,7 @@ use spirant_spirv::{BuiltIn, Decoration, ExecutionMode as Mode, Id, Literal, Op,
 use spirant_syntax::Stage;
 
 use super::Generator;
-use super::variables::Binding;
+use super::declared::Binding;
 use crate::builtins::{Extension, Intrinsic};
 use crate::gather::Gather;
 use crate::ir::*;
@@ -40,6 +40,8 @@ impl Generator<'_> {
     pub(super) fn modes(&mut self) -> Modes {
         let mut list = self.declared_modes();
         let layout = &self.program.modes;
+
+        // GLSL §4.4.1 gives these defaults.
         let mut assume = |key: Key, mode: Mode, literals: &[u32]| {
             if !layout.has(key) {
                 list.push(ModeUse::new(mode, literals, Reason::Default));
@@ -81,9 +83,9 @@ impl Generator<'_> {
         }
 
         for used in &list {
-            self.needs.enumerant(used.mode);
+            self.module.needs.enumerant(used.mode);
             if !used.constants.is_empty() {
-                self.needs.op(Op::ExecutionModeId);
+                self.module.needs.op(Op::ExecutionModeId);
             }
         }
 
@@ -99,7 +101,7 @@ impl Generator<'_> {
     pub(super) fn write_modes(&mut self, function: Id, modes: &[ModeUse]) {
         for ModeUse { mode, literals, constants, .. } in modes {
             let op = if constants.is_empty() { Op::ExecutionMode } else { Op::ExecutionModeId };
-            let mut instruction = self.out.entry_point.begin(op).id(function).enumerant(*mode);
+            let mut instruction = self.module.entry_point.begin(op).id(function).enumerant(*mode);
             for &literal in literals {
                 instruction.push(Literal(literal));
             }
@@ -127,23 +129,14 @@ impl Generator<'_> {
                 Key::MaxVertices => (Mode::OutputVertices, Some(item.value)),
                 Key::MaxPrimitives => (Mode::OutputPrimitivesEXT, Some(item.value)),
                 Key::Invocations => (Mode::Invocations, Some(item.value)),
-                Key::PixelCenterInteger if self.is_vulkan() => {
-                    self.fail(
-                        spirant_syntax::Span::NONE,
-                        "`pixel_center_integer` is not available for Vulkan".into(),
-                    );
-                    continue;
-                }
                 Key::PixelCenterInteger => (Mode::PixelCenterInteger, None),
                 _ => continue,
             };
             list.push(ModeUse::new(mode, literal.as_slice(), Reason::Declared));
         }
 
-        if let Some(row) =
-            layout.0.iter().find(|item| item.key == Key::Derivatives).and_then(|item| item.row)
-        {
-            self.needs.extension(if row.name.get().ends_with("NV") {
+        if let Some(row) = layout.item(Key::Derivatives).and_then(|item| item.row) {
+            self.module.needs.extension(if row.name.get().ends_with("NV") {
                 "SPV_NV_compute_shader_derivatives"
             } else {
                 "SPV_KHR_compute_shader_derivatives"
@@ -154,6 +147,7 @@ impl Generator<'_> {
 
     fn fragment_modes(&self, list: &mut Modes) {
         let layout = &self.program.modes;
+        // Vulkan, VUID-StandaloneSpirv-OriginLowerLeft-04653.
         let is_upper = self.is_vulkan() || layout.has(Key::OriginUpperLeft);
         let rows = [
             (is_upper, Mode::OriginUpperLeft, Reason::Declared),
@@ -175,8 +169,8 @@ impl Generator<'_> {
 
     fn uses(&self, built_in: BuiltIn) -> bool {
         self.program.globals.iter().any(|&id| {
-            self.program[id].built_in.is_some_and(|row| row.built_in == Some(built_in))
-                && matches!(self.bindings[id.0 as usize], Binding::Pointer { is_live: true, .. })
+            self.program[id].spirv_built_in() == Some(built_in)
+                && matches!(self.binding(id), Binding::Pointer { is_live: true, .. })
         })
     }
 
@@ -185,24 +179,24 @@ impl Generator<'_> {
         let specialized = program
             .workgroup_size
             .filter(|&size| program[size].constness == Constness::Specialized);
+
+        // SPIR-V 1.6 deprecates the `WorkgroupSize` constant in favour of `LocalSizeId`.
         if let Some(ExprKind::Construct(parts)) = specialized.map(|size| program[size].kind)
-            && self.version >= Version::V1_6
+            && self.module.version >= Version::V1_6
         {
             let constants =
                 program[parts].iter().map(|&part| (Type::UINT, self.value(part))).collect();
             return ModeUse { constants, ..ModeUse::new(Mode::LocalSizeId, &[], Reason::Derived) };
         }
 
-        if let Some(size) =
-            specialized.filter(|_| program.entry_point.is_some()).map(|size| self.value(size))
+        if let Some(size) = specialized
+            && program.entry_point.is_some()
         {
-            self.out.decorations.decorate(size, Decoration::built_in(BuiltIn::WorkgroupSize));
+            let size = self.value(size);
+            self.module.decorations.decorate(size, Decoration::built_in(BuiltIn::WorkgroupSize));
         }
-        ModeUse::new(
-            Mode::LocalSize,
-            &Key::LOCAL_SIZE.map(|key| program.modes.get(key).unwrap_or(1)),
-            Reason::Derived,
-        )
+        let sizes = Key::LOCAL_SIZE.map(|key| program.modes.get(key).unwrap_or(1));
+        ModeUse::new(Mode::LocalSize, &sizes, Reason::Derived)
     }
 
     fn intrinsic_mode(&mut self, intrinsic: &IntrinsicUse) -> ModeUse {
@@ -213,10 +207,9 @@ impl Generator<'_> {
             return used;
         }
         for (operand, word) in intrinsic.operands.iter().zip(words) {
-            let ty = if let IntrinsicOperand::Value(value) = *operand {
-                self.program[value].ty
-            } else {
-                Type::UINT
+            let ty = match *operand {
+                IntrinsicOperand::Value(value) => self.program[value].ty,
+                _ => Type::UINT,
             };
             used.constants.push((ty, Id(word.0)));
         }

@@ -1,23 +1,23 @@
-//! Binary operators and conversions.
+//! Binary operators (GLSL §5.9 and §5.10).
 
 use smallvec::SmallVec;
 use spirant_fold::{ScalarType, encode_float};
-use spirant_spirv::{Capability, Id, Op, SelectionControl};
+use spirant_spirv::{Id, Op, SelectionControl};
 use spirant_syntax::ast::BinaryOp;
 
 use super::{Generator, Ids};
-use crate::builtins::Extension;
 use crate::gather::Gather;
 use crate::ir::*;
 
 impl Generator<'_> {
+    /// `a + b + …` nests to the left without a limit, so it is followed in a loop.
     #[inline(never)]
-    pub(super) fn binary_chain(&mut self, id: ExprId) -> Id {
+    pub(super) fn binary_chain(&mut self, id: ExprId) -> Option<Id> {
         let mut pending = SmallVec::<[ExprId; 4]>::new();
         let mut first = id;
         while let ExprKind::Binary(_, left, _) = self.program[first].kind {
             if self.program[first].constness != self.program[id].constness
-                || self.is_specializing && self.expressions.contains_key(&first)
+                || self.is_specializing && self.declared.expressions.contains_key(&first)
             {
                 break;
             }
@@ -35,22 +35,18 @@ impl Generator<'_> {
             value = Some(match value {
                 Some(left) if is_lazy => self.short_circuit(op, left, right),
                 _ => {
-                    let b = self.value(right);
-                    let a = value.unwrap_or_else(|| self.value(left));
+                    let b = (self.value(right), self.program[right].ty);
+                    let a = (value.unwrap_or_else(|| self.value(left)), self.program[left].ty);
                     self.begin_operation(id);
-                    self.binary(
-                        op,
-                        self.program[id].ty,
-                        (a, self.program[left].ty),
-                        (b, self.program[right].ty),
-                    )
+                    self.binary(op, self.program[id].ty, a, b)
                 }
             });
-            self.style = super::Style::default();
+            self.function.style = super::Style::default();
         }
-        value.unwrap_or_default()
+        value
     }
 
+    /// GLSL §5.9: `&&` and `||` evaluate their right operand only if the left does not decide.
     #[inline(never)]
     fn short_circuit(&mut self, op: BinaryOp, left: Id, right: ExprId) -> Id {
         let goes_on = if op == BinaryOp::LogicalOr {
@@ -58,50 +54,65 @@ impl Generator<'_> {
         } else {
             left
         };
-        let before = self.block.unwrap_or_default();
-        self.begin_if(goes_on, SelectionControl::None, false);
+        let before = self.current_block();
+        self.function.begin_if(&mut self.module, goes_on, SelectionControl::None, false);
         let right = self.value(right);
-        let after = self.block.unwrap_or_default();
-        self.end_if();
+        let after = self.current_block();
+        self.function.end_if();
         self.typed(Op::Phi, Type::BOOL, &[left, before, right, after])
+    }
+    /// The block of an expression. Statements that cannot be reached are not written, so it has one.
+    fn current_block(&mut self) -> Id {
+        self.function.block.unwrap_or_else(|| self.module.dangling_id())
     }
 
     #[inline(never)]
-    fn binary(&mut self, op: BinaryOp, ty: Type, a: (Id, Type), b: (Id, Type)) -> Id {
-        self.note_arithmetic(a.1);
-        self.note_arithmetic(b.1);
+    fn binary(&mut self, op: BinaryOp, ty: Type, left: (Id, Type), right: (Id, Type)) -> Id {
+        let (a, a_type) = left;
+        let (b, b_type) = right;
+        self.note_arithmetic(a_type);
+        self.note_arithmetic(b_type);
         if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) {
-            return self.compare(op, a.1, a.0, b.0);
-        }
-        if op == BinaryOp::Divide && a.1.is_matrix() && b.1.is_scalar() {
-            // One division is within the precision that is asked of each, and rounds as glslang's
-            // modules do.
-            let one = self.scalar(b.1, encode_float(b.1.scalar(), 1.0));
-            let reciprocal = self.typed(Op::FDiv, b.1, &[one, b.0]);
-            return self.typed(Op::MatrixTimesScalar, ty, &[a.0, reciprocal]);
+            return self.compare(op, a_type, a, b);
         }
 
-        if op == BinaryOp::Multiply && !(a.1.is_scalar() && b.1.is_scalar()) {
-            let is_matrix =
-                |ty: Type| ty.is_matrix() || self.program.types.is_cooperative_matrix(ty);
-            let (whole, scalar) = if a.1.is_scalar() { (b, a) } else { (a, b) };
-            let product = match (a.1.is_matrix(), b.1.is_matrix()) {
-                _ if scalar.1.is_scalar() && is_matrix(whole.1) => {
-                    Some((Op::MatrixTimesScalar, [whole.0, scalar.0]))
-                }
-                _ if scalar.1.is_scalar() => {
-                    ty.scalar().is_float().then_some((Op::VectorTimesScalar, [whole.0, scalar.0]))
-                }
-                (true, true) => Some((Op::MatrixTimesMatrix, [a.0, b.0])),
-                (true, false) => Some((Op::MatrixTimesVector, [a.0, b.0])),
-                (false, true) => Some((Op::VectorTimesMatrix, [a.0, b.0])),
-                (false, false) => None,
-            };
-            if let Some((op, operands)) = product {
-                return self.typed(op, ty, &operands);
-            }
+        // One division is within the precision that is asked of each, and rounds as glslang's
+        // modules do.
+        if op == BinaryOp::Divide && a_type.is_matrix() && b_type.is_scalar() {
+            let one = self.scalar(b_type, encode_float(b_type.scalar(), 1.0));
+            let reciprocal = self.typed(Op::FDiv, b_type, &[one, b]);
+            return self.typed(Op::MatrixTimesScalar, ty, &[a, reciprocal]);
         }
-        self.componentwise(binary_instruction(op, a.1.scalar()), ty, &[a, b])
+
+        if op == BinaryOp::Multiply
+            && let Some((product, operands)) = self.product(left, right)
+        {
+            return self.typed(product, ty, &operands);
+        }
+        self.componentwise(binary_instruction(op, a_type.scalar()), ty, &[left, right])
+    }
+
+    /// The instruction of linear algebra for a product, if there is one, with its operands.
+    #[inline]
+    fn product(&self, (a, a_type): (Id, Type), (b, b_type): (Id, Type)) -> Option<(Op, [Id; 2])> {
+        // SPIR-V has the scalar second.
+        let scaled = |ty: Type, operands| {
+            if ty.is_matrix() || self.program.types.is_cooperative_matrix(ty) {
+                Some((Op::MatrixTimesScalar, operands))
+            } else {
+                ty.scalar().is_float().then_some((Op::VectorTimesScalar, operands))
+            }
+        };
+
+        match (a_type.is_matrix(), b_type.is_matrix()) {
+            _ if a_type.is_scalar() && b_type.is_scalar() => None,
+            _ if a_type.is_scalar() => scaled(b_type, [b, a]),
+            _ if b_type.is_scalar() => scaled(a_type, [a, b]),
+            (true, true) => Some((Op::MatrixTimesMatrix, [a, b])),
+            (true, false) => Some((Op::MatrixTimesVector, [a, b])),
+            (false, true) => Some((Op::VectorTimesMatrix, [a, b])),
+            (false, false) => None,
+        }
     }
 
     /// Applies an instruction for scalars and vectors, widening scalar operands and taking matrices
@@ -126,12 +137,8 @@ impl Generator<'_> {
 
         let mut columns = Ids::new();
         for column in 0..ty.columns() {
-            let part = |(&value, operand): (&Id, &(Id, Type))| {
-                if operand.1.is_matrix() {
-                    self.extract(value, operand.1.column(), &[column])
-                } else {
-                    value
-                }
+            let part = |(&value, &(_, own)): (&Id, &(Id, Type))| {
+                if own.is_matrix() { self.extract(value, own.column(), &[column]) } else { value }
             };
             let parts: Ids = widened.iter().zip(operands).map(part).gather();
             columns.push(self.typed(op, shape, &parts));
@@ -139,6 +146,7 @@ impl Generator<'_> {
         self.composite(ty, &columns)
     }
 
+    /// `==` or `!=`, which give one Boolean for values of any type.
     fn compare(&mut self, op: BinaryOp, ty: Type, a: Id, b: Id) -> Id {
         let types = &self.program.types;
         let is_equal = op == BinaryOp::Equal;
@@ -146,38 +154,29 @@ impl Generator<'_> {
             let [a, b] =
                 [a, b].map(|reference| self.convert(reference, ty, Type::of(ScalarType::U64)));
             return self.compare(op, Type::of(ScalarType::U64), a, b);
-        } else if ty.is_scalar() || types.is_vector(ty) {
-            let each = self.typed(
-                binary_instruction(op, ty.scalar()),
-                ty.with_scalar(ScalarType::Bool),
-                &[a, b],
-            );
-            return if ty.is_scalar() {
-                each
-            } else {
-                self.plain(|this| {
-                    this.typed(if is_equal { Op::All } else { Op::Any }, Type::BOOL, &[each])
-                })
-            };
+        }
+        if ty.is_scalar() || types.is_vector(ty) {
+            let booleans = ty.with_scalar(ScalarType::Bool);
+            let each = self.typed(binary_instruction(op, ty.scalar()), booleans, &[a, b]);
+            if ty.is_scalar() {
+                return each;
+            }
+            let reduce = if is_equal { Op::All } else { Op::Any };
+            return self.plain(|this| this.typed(reduce, Type::BOOL, &[each]));
         }
 
+        let connective = if is_equal { Op::LogicalAnd } else { Op::LogicalOr };
         let join = |this: &mut Self, so_far: Id, next: Id| {
-            this.plain(|this| {
-                this.typed(
-                    if is_equal { Op::LogicalAnd } else { Op::LogicalOr },
-                    Type::BOOL,
-                    &[so_far, next],
-                )
-            })
+            this.plain(|this| this.typed(connective, Type::BOOL, &[so_far, next]))
         };
 
-        if let Some((element, size)) =
-            types.as_array(ty).filter(|it| !matches!(it.1, Size::Literal(..=32)))
-        {
+        // A long array is compared in a loop, so that the code does not grow with it.
+        if let Some(size) = self.looped_size(ty) {
+            let element = types.element(ty);
             let start = self.scalar(Type::BOOL, is_equal.into());
             let mut result = self.spill(start, Type::BOOL);
             let arrays = [a, b].map(|array| self.spill(array, ty));
-            self.style = super::Style::default();
+            self.function.style = super::Style::default();
             self.count_up(size, |this, index| {
                 let [a, b] = arrays.map(|mut array| {
                     this.step_to_element(&mut array, index, None);
@@ -192,157 +191,15 @@ impl Generator<'_> {
         }
 
         let mut result = None;
-        for (index, part) in (0..types.parts(ty)).map(|index| (index, types.part(ty, index))) {
-            if self.is_too_large() {
+        for index in 0..types.parts(ty) {
+            let part = types.part(ty, index);
+            if self.module.is_too_large() {
                 break;
             }
             let [a, b] = [a, b].map(|whole| self.extract(whole, part, &[index]));
             let next = self.compare(op, part, a, b);
             result = Some(result.map_or(next, |so_far| join(self, so_far, next)));
         }
-        result.unwrap_or_default()
-    }
-
-    pub(super) fn convert(&mut self, value: Id, from: Type, to: Type) -> Id {
-        if from == to {
-            return value;
-        }
-        let types = &self.program.types;
-        if !types.is_arithmetic(from) || !types.is_arithmetic(to) {
-            let op = match (from.is_scalar(), to.is_scalar()) {
-                _ if to == Type::simple(Simple::AccelerationStructure) => {
-                    Op::ConvertUToAccelerationStructureKHR
-                }
-                (true, _) => Op::ConvertUToPtr,
-                (_, true) => Op::ConvertPtrToU,
-                _ => Op::Bitcast,
-            };
-            return self.typed(op, to, &[value]);
-        }
-
-        let source = from.scalar();
-        let target = to.scalar();
-        if !from.same_shape(to)
-            && types.is_cooperative_matrix(to)
-            && types.as_parametric(from).map(|it| it.arguments.get(3))
-                != types.as_parametric(to).map(|it| it.arguments.get(3))
-        {
-            let is_vendor = self.program.extensions.has(Extension::NV_cooperative_matrix2);
-            self.needs.capability(if is_vendor {
-                Capability::CooperativeMatrixConversionsNV
-            } else {
-                Capability::CooperativeMatrixConversionsEXT
-            });
-            if source == target {
-                return self.typed(Op::CooperativeMatrixConvertUseEXT, to, &[value]);
-            }
-        }
-
-        // The storage extensions allow a change of width and nothing else.
-        let is_resized = source.is_float() == target.is_float()
-            && !source.is_bool()
-            && !target.is_bool()
-            && source.bits() != target.bits();
-        if !is_resized
-            || source.is_unsigned() && target.is_signed() && target.bits() < 32
-            || from.is_matrix()
-            || self.is_specializing
-        {
-            self.note_arithmetic(from);
-            self.note_arithmetic(to);
-        }
-
-        // `OpFConvert` must change the width, and is all that takes a microscaling type.
-        let is_indirect = match (source.is_float(), target.is_float()) {
-            (true, true) => source.bits() == target.bits() && from.is_numeric(),
-            (true, false) => source >= ScalarType::E2M1,
-            _ => false,
-        };
-        let op = match (source.is_float(), target.is_float()) {
-            _ if source.is_bool() || target.is_bool() => {
-                return self.convert_boolean(value, from, to);
-            }
-            _ if source == target => Op::Bitcast,
-            _ if is_indirect => {
-                let wide = self.convert(value, from, from.with_scalar(ScalarType::F32));
-                return self.convert(wide, from.with_scalar(ScalarType::F32), to);
-            }
-            (true, true) => Op::FConvert,
-            (true, false) => {
-                if target.is_signed() {
-                    Op::ConvertFToS
-                } else {
-                    Op::ConvertFToU
-                }
-            }
-            (false, true) => {
-                if source.is_signed() {
-                    Op::ConvertSToF
-                } else {
-                    Op::ConvertUToF
-                }
-            }
-            (false, false) => return self.convert_integer(value, from, to),
-        };
-        if to.is_matrix() {
-            self.componentwise(op, to, &[(value, from)])
-        } else {
-            self.typed(op, to, &[value])
-        }
-    }
-
-    fn convert_boolean(&mut self, value: Id, from: Type, to: Type) -> Id {
-        let number = if to.scalar().is_bool() { from } else { to };
-        if number.scalar() > ScalarType::F64 {
-            let wide = self.convert(value, from, from.with_scalar(ScalarType::F32));
-            return self.convert(wide, from.with_scalar(ScalarType::F32), to);
-        }
-
-        let zero = self.filled(number, 0);
-        if to.scalar().is_bool() {
-            return self.plain(|this| {
-                this.typed(
-                    binary_instruction(BinaryOp::NotEqual, from.scalar()),
-                    to,
-                    &[value, zero],
-                )
-            });
-        }
-        let one = self.filled(to, encode_float(to.scalar(), 1.0));
-        self.typed(Op::Select, to, &[value, one, zero])
-    }
-
-    fn convert_integer(&mut self, mut value: Id, from: Type, to: Type) -> Id {
-        let source = from.scalar();
-        let target = to.scalar();
-        let is_direct = source.is_signed() && source.bits() != target.bits();
-        let resized = ScalarType::integer(target.bits(), source.is_signed())
-            .filter(|_| !is_direct)
-            .map_or(to, |scalar| to.with_scalar(scalar));
-        if source.bits() != target.bits() {
-            // Before SPIR-V 1.4 a specialization constant cannot be extended with zeros, so the
-            // sign's bits are masked off.
-            let is_masked = self.is_specializing
-                && !source.is_signed()
-                && self.version < spirant_spirv::Version::V1_4;
-            value = self.typed(
-                if source.is_signed() || is_masked { Op::SConvert } else { Op::UConvert },
-                resized,
-                &[value],
-            );
-            if is_masked && source.bits() < target.bits() {
-                let mask = self.filled(resized, source.mask());
-                value = self.typed(Op::BitwiseAnd, resized, &[value, mask]);
-            }
-        }
-
-        if resized == to {
-            value
-        } else if self.is_specializing {
-            let zero = self.filled(to, 0);
-            self.typed(Op::IAdd, to, &[value, zero])
-        } else {
-            self.typed(Op::Bitcast, to, &[value])
-        }
+        result.unwrap_or_else(|| self.module.dangling_id())
     }
 }

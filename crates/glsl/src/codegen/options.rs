@@ -4,23 +4,25 @@
 use spirant_spirv::{BuiltIn, GLSLstd450, Id, Op};
 use spirant_syntax::{Span, Stage};
 
-use super::variables::Binding;
+use super::declared::Binding;
 use super::{Generator, Style};
+use crate::DebugInfo;
+use crate::debug::Mark;
 use crate::ir::*;
-use crate::{DebugInfo, debug};
 
 impl Generator<'_> {
+    /// Says that the code from here on comes from `span`.
     #[inline]
     pub(super) fn mark(&mut self, span: Span) {
         if self.options.debug_info != DebugInfo::None {
-            debug::mark(&mut self.body, span);
+            self.function.body.mark(Mark::line(span));
         }
     }
 
     #[inline]
     pub(super) fn mark_expression(&mut self, id: ExprId) {
-        if let Some(&span) =
-            self.program.expression_spans.get(id.0 as usize).filter(|&&span| span != Span::NONE)
+        if let Some(&span) = self.program.expression_spans.get(id.0 as usize)
+            && span != Span::NONE
         {
             self.mark(span);
         }
@@ -30,12 +32,11 @@ impl Generator<'_> {
     /// uses it.
     #[inline]
     pub(super) fn mark_local(&mut self, source: VarId) {
-        if self.options.debug_info >= DebugInfo::Variables {
-            let variable = &self.program[source];
-            let id = self.described_id(source);
-            id.inspect(|&id| {
-                debug::mark_declaration(&mut self.body, id, variable.name, variable.span)
-            });
+        if self.options.debug_info >= DebugInfo::Variables
+            && let Some(id) = self.described_id(source)
+        {
+            let Variable { name, span, .. } = self.program[source];
+            self.function.body.mark(Mark::declaration(id, name, span));
         }
     }
 
@@ -44,7 +45,11 @@ impl Generator<'_> {
     pub(super) fn mark_members(&mut self, id: Id, members: &[Member]) {
         if self.options.debug_info >= DebugInfo::Variables {
             for member in members {
-                debug::mark_declaration(&mut self.out.globals, id, Some(member.name), member.span);
+                self.module.global_marks.push(Mark::declaration(
+                    id,
+                    Some(member.name),
+                    member.span,
+                ));
             }
         }
     }
@@ -52,9 +57,10 @@ impl Generator<'_> {
     /// Lets a debugger step through the initializers of globals, which otherwise have no
     /// instructions.
     pub(super) fn restate_initializers(&mut self) {
-        for &id in
-            self.program.globals.iter().filter(|_| self.options.debug_info >= DebugInfo::Variables)
-        {
+        if self.options.debug_info < DebugInfo::Variables {
+            return;
+        }
+        for &id in &self.program.globals {
             let variable = &self.program[id];
             match (variable.qualifiers.storage, variable.value) {
                 (Storage::None, Some(value)) => self.initialize(id, value),
@@ -70,18 +76,18 @@ impl Generator<'_> {
     /// Marks the globals that the module has, and the constants among them that are a single
     /// number.
     pub(super) fn mark_globals(&mut self) {
-        for &source in
-            self.program.globals.iter().filter(|_| self.options.debug_info >= DebugInfo::Variables)
-        {
+        if self.options.debug_info < DebugInfo::Variables {
+            return;
+        }
+        for &source in &self.program.globals {
             let variable = &self.program[source];
             let is_number = variable.qualifiers.storage == Storage::Const
                 && variable.value.is_some()
                 && variable.ty.is_scalar();
-            if self.bindings[source.0 as usize].is_global() || is_number {
-                let id = self.described_id(source);
-                id.inspect(|&id| {
-                    debug::mark_declaration(&mut self.out.globals, id, variable.name, variable.span)
-                });
+            if (self.binding(source).is_global() || is_number)
+                && let Some(id) = self.described_id(source)
+            {
+                self.module.global_marks.push(Mark::declaration(id, variable.name, variable.span));
             }
         }
     }
@@ -89,26 +95,20 @@ impl Generator<'_> {
     /// The variable, parameter or constant that a name stands for.
     fn described_id(&mut self, source: VarId) -> Option<Id> {
         let variable = &self.program[source];
-        match (
-            self.bindings[source.0 as usize],
-            variable.value.filter(|_| variable.qualifiers.storage == Storage::Const),
-        ) {
-            // Such a type would need a capability that the shader has not asked for.
-            (_, Some(_))
-                if variable.scope == Scope::Global
-                    && self
-                        .program
-                        .types
-                        .contents(variable.ty)
-                        .has(Contents::SCALARS & !Contents::of(&PLAIN_SCALARS)) =>
-            {
-                None
-            }
-            (_, Some(value)) => Some(self.value(value)),
-            (Binding::Pointer { id, .. } | Binding::Value(id), _) => Some(id),
-            (Binding::Routed(_), _) => None,
-            (Binding::Unset, _) if self.is_dropped(variable.ty) => None,
-            (Binding::Unset, _) => Some(self.variable_place(source).base),
+        if let Some(value) = variable.value
+            && variable.qualifiers.storage == Storage::Const
+        {
+            // Another type would need a capability that the shader has not asked for.
+            let unusual = Contents::SCALARS & !Contents::of(&PLAIN_SCALARS);
+            let is_unusual = self.program.types.contents(variable.ty).has(unusual);
+            return (variable.scope != Scope::Global || !is_unusual).then(|| self.value(value));
+        }
+
+        match self.binding(source) {
+            Binding::Pointer { id, .. } | Binding::Value(id) => Some(id),
+            Binding::Routed(_) => None,
+            Binding::Unset if self.is_dropped(variable.ty) => None,
+            Binding::Unset => Some(self.variable_place(source).base),
         }
     }
 
@@ -116,11 +116,7 @@ impl Generator<'_> {
     /// combined one.
     #[inline]
     pub(super) fn is_dropped(&self, ty: Type) -> bool {
-        self.options.combine_samplers
-            && matches!(
-                self.program.types.base(ty).kind(),
-                Kind::Simple(Simple::Sampler | Simple::ShadowSampler)
-            )
+        self.options.combine_samplers && self.program.types.base(ty).is_sampler()
     }
 
     /// Negates `gl_Position.y`, if the options ask for that.
@@ -129,7 +125,7 @@ impl Generator<'_> {
         if self.options.invert_y
             && matches!(self.program.stage, Stage::Vertex | Stage::TessEvaluation | Stage::Geometry)
         {
-            self.negates_position = true;
+            self.declared.negates_position = true;
             self.negate_position();
         }
     }
@@ -141,29 +137,21 @@ impl Generator<'_> {
             member.is_used
                 && member.built_in.is_some_and(|row| row.built_in == Some(BuiltIn::Position))
         };
-        let mut outputs =
-            program.globals.iter().filter(|&&id| program[id].qualifiers.storage == Storage::Out);
-        outputs.find_map(|&id| {
-            Some((
-                id,
-                program.types[program.block_of(&program[id])?]
-                    .members
-                    .iter()
-                    .position(is_position)?,
-            ))
+        program.globals_in(Storage::Out).find_map(|(id, output)| {
+            Some((id, program.members_of(output).iter().position(is_position)?))
         })
     }
 
     fn negate_position(&mut self) {
         if let Some((id, index)) = self.position() {
             let mut place = self.variable_place(id);
-            let style = std::mem::take::<Style>(&mut self.style);
+            let style = std::mem::take::<Style>(&mut self.function.style);
             self.step_to_member(&mut place, index as u32);
-            self.step_to_components(&mut place, Swizzle { len: 1, components: [1, 0, 0, 0] });
+            self.step_to_components(&mut place, Swizzle::single(1));
             let y = self.load(&mut place);
             let y = self.typed(Op::FNegate, Type::FLOAT, &[y]);
             self.store(&mut place, y);
-            self.style = style;
+            self.function.style = style;
         }
     }
 

@@ -5,9 +5,10 @@ use smallvec::SmallVec;
 use spirant_spirv::{Id, Literal, Op, StorageClass};
 
 use super::Generator;
+use super::declared::Binding;
 use super::descriptor_arrays::FlatIndex;
 use super::heap::Descriptor;
-use super::variables::{Binding, module_type};
+use super::variables::module_type;
 use crate::ir::*;
 
 #[derive(Clone)]
@@ -36,8 +37,6 @@ pub struct Place {
 impl Place {
     #[inline]
     pub fn new(base: Id, storage: StorageClass, ty: Type) -> Self {
-        let flags = Flags::NONE;
-        let precision = Precision::None;
         Self {
             base,
             indices: SmallVec::new(),
@@ -45,9 +44,9 @@ impl Place {
             ty,
             swizzle: None,
             arrangement: None,
-            flags,
+            flags: Flags::NONE,
             decorated: Flags::NONE,
-            precision,
+            precision: Precision::None,
             alignment: 0,
             is_nonuniform: false,
             heap: None,
@@ -62,6 +61,7 @@ impl Generator<'_> {
     pub(super) fn is_in_memory(&self, mut id: ExprId) -> bool {
         loop {
             match self.program[id].kind {
+                // Only a pointer can be indexed with a variable, unless it is to a vector.
                 ExprKind::Index(base, index)
                     if !self.program[index].is_constant() && !self.program[base].ty.is_vector() =>
                 {
@@ -73,7 +73,7 @@ impl Generator<'_> {
                 ExprKind::Copy(inner) if self.stays_in_place(id) => id = inner,
                 ExprKind::Sequence(_) => return self.stays_in_place(id),
                 ExprKind::Variable(variable) => {
-                    return !matches!(self.bindings[variable.0 as usize], Binding::Value(_))
+                    return !matches!(self.binding(variable), Binding::Value(_))
                         && !self.is_adapted(variable);
                 }
                 kind => return matches!(kind, ExprKind::Dereference(..)),
@@ -94,6 +94,7 @@ impl Generator<'_> {
         variable.built_in.is_some() && module_type(variable) != variable.ty
     }
 
+    /// Evaluates the indices of an access. What has no place gets a variable of its own.
     pub(super) fn place(&mut self, id: ExprId) -> Place {
         let expr = &self.program[id];
         let mut place = match expr.kind {
@@ -115,6 +116,7 @@ impl Generator<'_> {
             }
             _ => return self.computed_place(id),
         };
+
         match expr.kind {
             ExprKind::Index(_, index) => self.step_to_subscript(&mut place, index),
             ExprKind::Member(_, index) => self.step_to_member(&mut place, index),
@@ -124,6 +126,7 @@ impl Generator<'_> {
         place
     }
 
+    /// What a buffer reference points to, or else a copy of a value.
     #[inline(never)]
     fn computed_place(&mut self, id: ExprId) -> Place {
         let Expr { kind, ty, precision, .. } = self.program[id];
@@ -133,6 +136,7 @@ impl Generator<'_> {
         };
         let mut base = self.value(reference);
         let definition = self.program.types[block].block.as_ref();
+        // GL_EXT_buffer_reference: the default alignment is 16.
         let alignment =
             definition.and_then(|block| block.layout.get(Key::ReferenceAlign)).unwrap_or(16).into();
         let mut arrangement = self.block_arrangement(block);
@@ -160,7 +164,7 @@ impl Generator<'_> {
     /// A value in a variable of its own.
     pub(super) fn spill(&mut self, value: Id, ty: Type) -> Place {
         let place = self.temporary(ty);
-        self.body.store(place.base, value, None);
+        self.function.body.store(place.base, value, None);
         place
     }
 
@@ -169,18 +173,20 @@ impl Generator<'_> {
     fn table(&mut self, id: ExprId) -> Place {
         let value = self.value(id);
         let Expr { ty, precision, .. } = self.program[id];
-        let base = self.tables.get(&value).copied().unwrap_or_else(|| {
+        let base = self.declared.tables.get(&value).copied().unwrap_or_else(|| {
             let pointee = self.ty(ty);
-            self.add_global(StorageClass::Private, pointee, Some(value))
+            self.module.add_global(StorageClass::Private, pointee, Some(value))
         });
-        self.tables.insert(value, base);
+        self.declared.tables.insert(value, base);
         Place { precision, ..Place::new(base, StorageClass::Private, ty) }
     }
 
+    /// `position` is the value of the index, if that is a constant.
     pub(super) fn step_to_element(&mut self, place: &mut Place, index: Id, position: Option<u64>) {
         if let Some(arrangement) = place.arrangement.filter(|_| place.alignment != 0) {
             let measure =
                 |ty| self.program.measures.extent(&self.program.types, ty, arrangement).stride;
+            // The components of a column of a row-major matrix lie apart.
             let is_scattered = place.ty.is_matrix() && arrangement.row_major;
             place.alignment |= if is_scattered {
                 measure(place.ty.column())
@@ -215,6 +221,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn step_to_components(&mut self, place: &mut Place, mut swizzle: Swizzle) {
+        // A swizzle of a swizzle is one swizzle.
         if let Some(inner) = place.swizzle.take() {
             swizzle.components =
                 swizzle.components.map(|component| inner.components[usize::from(component)]);
@@ -233,23 +240,15 @@ impl Generator<'_> {
         if place.heap.is_some() {
             return self.heap_address(place);
         }
-        if place.flat_index.is_some() {
-            self.fail(
-                self.span,
-                "for Vulkan, an array of arrays of resources must be indexed in each dimension"
-                    .into(),
-            );
-        }
-
         if !place.indices.is_empty() {
             let pointee = self.laid_out(place.ty, place.arrangement);
-            let pointer = self.pointer(place.storage, pointee);
-            let id = self.id();
-            self.body.access_chain(pointer, id, place.base, &place.indices);
+            let pointer = self.module.pointer(place.storage, pointee);
+            let id = self.module.id();
+            self.function.body.access_chain(pointer, id, place.base, &place.indices);
             place.indices.clear();
             place.base = id;
             if place.is_nonuniform {
-                self.mark_nonuniform(id);
+                self.module.mark_nonuniform(id);
             }
         }
         place.base

@@ -16,6 +16,7 @@ type Object = (VarId, Path);
 /// which only marks more.
 const MAX_PARTS: usize = 1 << 16;
 
+/// The object that an access names. Indices are ignored, so an element stands for its array.
 fn object(program: &Program, id: ExprId) -> Option<Object> {
     let mut path = Path::new();
     for part in program.path(id) {
@@ -108,11 +109,9 @@ impl Search {
         is_precise_member: bool,
         value: ExprId,
     ) {
-        if is_precise_member
-            || target
-                .as_ref()
-                .is_some_and(|(variable, _)| is_precise(&program[*variable].qualifiers))
-        {
+        let is_precise_variable =
+            target.as_ref().is_some_and(|(variable, _)| is_precise(&program[*variable].qualifiers));
+        if is_precise_member || is_precise_variable {
             self.work.push((value, Path::new()));
         } else {
             self.want_precise_members(program, value, program[value].ty, &mut Path::new());
@@ -170,9 +169,11 @@ impl Search {
             // An address or an index chooses a value, and does not compute it.
             ExprKind::Dereference(..) | ExprKind::Length(_) => {}
             ExprKind::Index(whole, _) => self.work.push((whole, Path::new())),
-            _ => self
-                .work
-                .extend(program.operands(id).into_iter().map(|operand| (operand, Path::new()))),
+            _ => {
+                for operand in program.operands(id) {
+                    self.work.push((operand, Path::new()));
+                }
+            }
         }
     }
 
@@ -192,14 +193,15 @@ impl Search {
             self.work.extend(values.iter().map(|&value| (value, path[depth..].into())));
         }
 
+        // All that is stored to the object, or to something inside it, matters as a whole.
         let mut inside = vec![(variable, path)];
         while let Some(object) = inside.pop() {
             if !self.followed.insert(object.clone()) {
                 continue;
             }
-            self.work.extend(
-                self.stored.get(&object).into_iter().flatten().map(|&value| (value, Path::new())),
-            );
+            for &value in self.stored.get(&object).into_iter().flatten() {
+                self.work.push((value, Path::new()));
+            }
             for &member in self.stored_members.get(&object).into_iter().flatten() {
                 inside.push((variable, object.1.iter().copied().chain([member]).collect()));
             }

@@ -23,7 +23,6 @@ impl Generator<'_> {
                 StorageClass::UniformConstant
             }
             Storage::Buffer if layout.has(Key::ShaderRecord) => StorageClass::ShaderRecordBufferKHR,
-
             Storage::Buffer if self.has_storage_buffers() => StorageClass::StorageBuffer,
             Storage::Buffer => StorageClass::Uniform,
             Storage::Shared => StorageClass::Workgroup,
@@ -37,40 +36,35 @@ impl Generator<'_> {
             Storage::TaskPayload => StorageClass::TaskPayloadWorkgroupEXT,
             Storage::TileImage => StorageClass::TileImageEXT,
             Storage::Intrinsic => {
-                let intrinsic = self
-                    .program
-                    .intrinsics_of(qualifiers)
-                    .iter()
-                    .find(|it| it.kind == Some(Intrinsic::StorageClass));
+                let mut intrinsics = self.program.intrinsics_of(qualifiers).iter();
+                let intrinsic = intrinsics.find(|own| own.kind == Some(Intrinsic::StorageClass));
                 intrinsic.map_or(StorageClass::Private, |intrinsic| StorageClass(intrinsic.number))
             }
             _ => StorageClass::Private,
         }
     }
 
+    /// Whether buffers are in the `StorageBuffer` class, which is new in SPIR-V 1.3.
     pub(super) fn has_storage_buffers(&self) -> bool {
-        self.version >= Version::V1_3 || self.program.pragmas.storage_buffer
+        self.module.version >= Version::V1_3 || self.program.pragmas.storage_buffer
     }
 
     /// Declares what it takes to keep a variable's type in its storage class.
     pub(super) fn require_storage(&mut self, storage: StorageClass, variable: &Variable) {
-        self.needs.enumerant(storage);
-        for intrinsic in self
-            .program
-            .intrinsics_of(&variable.qualifiers)
-            .iter()
-            .filter(|it| it.kind == Some(Intrinsic::StorageClass))
-        {
-            self.intrinsic_operands(intrinsic);
+        self.module.needs.enumerant(storage);
+        for intrinsic in self.program.intrinsics_of(&variable.qualifiers) {
+            if intrinsic.kind == Some(Intrinsic::StorageClass) {
+                self.intrinsic_operands(intrinsic);
+            }
         }
 
         if variable.is_runtime_sized {
-            self.needs.capability(Capability::RuntimeDescriptorArray);
+            self.module.needs.capability(Capability::RuntimeDescriptorArray);
         }
         let is_explicit =
             storage == StorageClass::Workgroup && self.program.block_of(variable).is_some();
         if is_explicit {
-            self.needs.capability(Capability::WorkgroupMemoryExplicitLayoutKHR);
+            self.module.needs.capability(Capability::WorkgroupMemoryExplicitLayoutKHR);
         }
         self.require_narrow_storage(
             storage,
@@ -79,6 +73,7 @@ impl Generator<'_> {
         );
     }
 
+    /// SPV_KHR_8bit_storage and SPV_KHR_16bit_storage: each class has a capability for each width.
     pub(super) fn require_narrow_storage(
         &mut self,
         storage: StorageClass,
@@ -105,12 +100,13 @@ impl Generator<'_> {
             }
             _ => return self.note_arithmetic(ty),
         };
+
         let widths = [Contents::INT8, Contents::INT16 | Contents::FLOAT16];
-        for (width, capability) in
-            widths.into_iter().zip(capabilities).filter(|it| contents.has(it.0))
-        {
-            self.needs.capability(capability);
-            self.stored |= width;
+        for (width, capability) in widths.into_iter().zip(capabilities) {
+            if contents.has(width) {
+                self.module.needs.capability(capability);
+                self.declared.stored |= width;
+            }
         }
     }
 }

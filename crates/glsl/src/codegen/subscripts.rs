@@ -16,16 +16,22 @@ pub struct Subscript {
     pub is_nonuniform: bool,
 }
 
+/// How an array of descriptors is indexed, if not with a constant.
+#[derive(Clone, Copy)]
+enum Indexing {
+    Uniform,
+    NonUniform,
+}
+
 impl Generator<'_> {
     #[inline(never)]
     pub(super) fn step_to_subscript(&mut self, place: &mut Place, index: ExprId) {
         let Expr { ty, is_nonuniform, .. } = self.program[index];
         let position = self.program.fixed_integer(index);
-        if let Some(position) = position.filter(|_| place.swizzle.is_some()) {
-            return self.step_to_components(
-                place,
-                Swizzle { len: 1, components: [position as u8, 0, 0, 0] },
-            );
+        if let Some(position) = position
+            && place.swizzle.is_some()
+        {
+            return self.step_to_components(place, Swizzle::single(position as u8));
         }
         let value = self.value(index);
         self.step_to_index(place, Subscript { value, ty, position, is_nonuniform });
@@ -33,6 +39,8 @@ impl Generator<'_> {
 
     pub(super) fn step_to_index(&mut self, place: &mut Place, index: Subscript) {
         let Subscript { value: mut id, ty, position, is_nonuniform } = index;
+
+        // GL_EXT_shader_64bit_indexing: an index of 2^31 or more must not be read as negative.
         let is_widened = ty == Type::UINT
             && place.ty.is_array()
             && (self.program.pragmas.widens_unsigned_indices || position > Some(i32::MAX.into()));
@@ -44,14 +52,13 @@ impl Generator<'_> {
         if ty.scalar().bits() < 32 {
             id = self.convert(id, ty, if ty.scalar().is_signed() { Type::INT } else { Type::UINT });
         }
+
+        // An index into a swizzle chooses among the components that the swizzle names.
         if let Some(swizzle) = place.swizzle.take() {
             let components: super::Ids =
                 swizzle.components().iter().map(|&component| self.uint(component.into())).collect();
-            let vector = self.constant_composite(
-                Type::vector(spirant_fold::ScalarType::U32, swizzle.len.into()),
-                &components,
-                false,
-            );
+            let vector_type = Type::vector(spirant_fold::ScalarType::U32, swizzle.len.into());
+            let vector = self.constant_composite(vector_type, &components, false);
             let uint = self.ty(Type::UINT);
             id = self.emit(Op::VectorExtractDynamic, uint, &[vector, id]);
         }
@@ -62,7 +69,7 @@ impl Generator<'_> {
             && place.arrangement.is_none()
             && self.program.types.contents(array).has(Contents::OPAQUE)
         {
-            self.require_indexing(place, 0);
+            self.require_indexing(place, Indexing::Uniform);
         }
 
         place.is_nonuniform |= is_nonuniform;
@@ -81,20 +88,20 @@ impl Generator<'_> {
 
     pub(super) fn note_nonuniform_descriptor(&mut self, place: &mut Place) {
         place.is_nonuniform = true;
-        self.require_indexing(place, 1);
+        self.require_indexing(place, Indexing::NonUniform);
     }
 
-    /// Declares that descriptors of this kind are indexed with a variable (0), or one that is not
-    /// uniform (1).
-    fn require_indexing(&mut self, place: &Place, way: usize) {
+    /// Declares how descriptors of this kind are indexed. `Shader` stands where nothing is needed.
+    fn require_indexing(&mut self, place: &Place, way: Indexing) {
         use Capability as C;
         let base = self.program.types.base(place.ty);
         let block = base
             .as_struct()
             .and_then(|id| self.program.types[id].block.as_ref())
-            .map(|it| it.storage);
-        let image =
-            base.as_image().map(|it| (it.kind, it.shape.dimensions() == Dimensions::Buffer));
+            .map(|block| block.storage);
+        let image = base
+            .as_image()
+            .map(|image| (image.kind, image.shape.dimensions() == Dimensions::Buffer));
         let capabilities = match (block, image) {
             _ if place.heap.is_some() => return,
             (Some(Storage::Buffer), _) => [C::Shader, C::StorageBufferArrayNonUniformIndexing],
@@ -119,6 +126,6 @@ impl Generator<'_> {
             }
             _ => return,
         };
-        self.needs.capability(capabilities[way]);
+        self.module.needs.capability(capabilities[way as usize]);
     }
 }

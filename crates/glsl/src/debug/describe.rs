@@ -1,7 +1,9 @@
 //! NonSemantic.Shader.DebugInfo.100: functions, scopes, variables and lines.
 
 use rustc_hash::FxHashMap;
+use spirant_analysis::Type;
 pub(super) use spirant_spirv::NonSemanticShaderDebugInfo100DebugInfoFlags as Flags;
+use spirant_spirv::StorageClass;
 use spirant_spirv::{
     Id, Instruction, Literal, Module, NonSemanticShaderDebugInfo100 as Debug, Op, Section,
     SourceLanguage, Version,
@@ -9,9 +11,10 @@ use spirant_spirv::{
 use spirant_syntax::Span;
 
 use super::files::{Files, Place};
+use super::marks::{Item, Mark, Marks};
 use super::scopes::Scopes;
 use super::settings::Settings;
-use super::{Ids, Mark, Parts, can_follow_note, copy};
+use super::{Ids, Parts, can_follow_note, copy};
 use crate::DebugInfo;
 
 const EXTENSION: &str = "SPV_KHR_non_semantic_info";
@@ -39,7 +42,6 @@ pub(super) struct Describer<'a> {
 }
 
 /// What is known inside one function.
-#[derive(Default)]
 struct Function {
     /// Its `DebugFunction`.
     id: Id,
@@ -51,90 +53,97 @@ struct Function {
     parameters: u32,
 }
 
+/// Writes the functions of a module to `parts`, with all that describes them.
 pub(super) fn describe(
     module: &Module<'_>,
-    first_function: usize,
+    marks: &Marks,
     files: Files<'_>,
     mut ids: Ids,
     level: DebugInfo,
     settings: &Settings,
     parts: &mut Parts,
 ) -> Ids {
-    let scopes = Scopes::new(&files.session.ast);
     let [set, unit, expression] = [(); 3].map(|()| ids.next());
-    if module.header().version < Version::V1_6
-        && !module.instructions().any(|instruction| {
-            instruction.op() == Op::Extension && instruction.string(1) == EXTENSION
-        })
-    {
+    let is_declaration = |instruction: Instruction<'_>| {
+        instruction.op() == Op::Extension && instruction.string(1) == EXTENSION
+    };
+    if module.header().version < Version::V1_6 && !module.declarations().any(is_declaration) {
         parts.extensions.extension(EXTENSION);
     }
-
     parts.extensions.ext_inst_import(set, "NonSemantic.Shader.DebugInfo.100");
-    let globals = Section::new();
-    let void = Id(0);
-    let uint = Id(0);
-    let truth = None;
-    let (numbers, strings, types) = Default::default();
-    let mut this = Describer {
+
+    let void = find_type(module, Op::TypeVoid, &[], &mut ids, parts);
+    let uint = find_type(module, Op::TypeInt, &[32, 0], &mut ids, parts);
+    let mut describer = Describer {
         module,
+        scopes: Scopes::new(&files.session.ast),
         files,
         settings,
-        scopes,
         ids,
         parts,
-        globals,
+        globals: Section::new(),
         set,
         void,
         uint,
-        truth,
+        truth: None,
         unit,
         expression,
-        numbers,
-        strings,
-        types,
+        numbers: FxHashMap::default(),
+        strings: FxHashMap::default(),
+        types: FxHashMap::default(),
     };
-    this.void = this.find_type(Op::TypeVoid, &[]);
-    this.uint = this.find_type(Op::TypeInt, &[32, 0]);
 
-    let operands = [
-        this.number(1),
-        this.number(4),
-        this.files[0].source_id,
-        this.number(SourceLanguage::GLSL.0),
-    ];
-    this.globals.ext_inst(this.void, unit, set, Debug::DebugCompilationUnit, &operands);
-    this.globals.ext_inst(this.void, expression, set, Debug::DebugExpression, &[]);
-    this.describe_types(first_function);
-    for mark in module.instructions().take(first_function).filter_map(Mark::read) {
-        this.describe_global(mark);
+    describer.describe_unit();
+    describer.describe_types(&marks.globals);
+    for &mark in &marks.globals {
+        describer.describe_global(mark);
     }
-    this.describe_functions(first_function);
-    this.write_sources(level == DebugInfo::VariablesAndSource);
-    this.parts.declarations.append(&this.globals);
-    this.ids
+    describer.describe_functions(&marks.in_functions(module));
+    describer.write_sources(level == DebugInfo::VariablesAndSource);
+    describer.parts.declarations.append(&describer.globals);
+    describer.ids
+}
+
+/// The module's own type of this form, which must not be declared twice, or else a new one.
+fn find_type(
+    module: &Module<'_>,
+    op: Op,
+    operands: &[u32],
+    ids: &mut Ids,
+    parts: &mut Parts,
+) -> Id {
+    let is_wanted = |ty: &Instruction<'_>| ty.op() == op && ty.words()[2..] == *operands;
+    if let Some(known) = module.declarations().find(is_wanted) {
+        return known.id(1);
+    }
+
+    let id = ids.next();
+    let mut writer = parts.declarations.begin(op).id(id);
+    for &operand in operands {
+        writer.push(Literal(operand));
+    }
+    id
 }
 
 impl Describer<'_> {
-    /// The module's own type of this form, which must not be declared twice, or else a new one.
-    fn find_type(&mut self, op: Op, operands: &[u32]) -> Id {
-        let known = self
-            .module
-            .instructions()
-            .find(|instruction| instruction.op() == op && instruction.words()[2..] == *operands);
-        known.map(|known| known.id(1)).unwrap_or_else(|| {
-            let id = self.ids.next();
-            let mut writer = self.parts.declarations.begin(op).id(id);
-            for &operand in operands {
-                writer.push(Literal(operand));
-            }
-            id
-        })
+    fn describe_unit(&mut self) {
+        let format_version = self.number(1);
+        let dwarf_version = self.number(4);
+        let language = self.number(SourceLanguage::GLSL.0);
+        let operands = [format_version, dwarf_version, self.files[0].source_id, language];
+        self.globals.ext_inst(
+            self.void,
+            self.unit,
+            self.set,
+            Debug::DebugCompilationUnit,
+            &operands,
+        );
+        self.globals.ext_inst(self.void, self.expression, self.set, Debug::DebugExpression, &[]);
     }
 
     pub(super) fn truth(&mut self) -> Id {
         let id = self.truth.unwrap_or_else(|| {
-            let ty = self.find_type(Op::TypeBool, &[]);
+            let ty = find_type(self.module, Op::TypeBool, &[], &mut self.ids, self.parts);
             let id = self.ids.next();
             self.parts.declarations.constant_true(ty, id);
             id
@@ -142,6 +151,7 @@ impl Describer<'_> {
         *self.truth.insert(id)
     }
 
+    /// A non-semantic instruction takes no literals, so each number is a constant.
     pub(super) fn number(&mut self, value: u32) -> Id {
         *self.numbers.entry(value).or_insert_with(|| {
             let id = self.ids.next();
@@ -230,36 +240,35 @@ impl Describer<'_> {
         self.global(Debug::DebugGlobalVariable, &operands);
     }
 
-    fn describe_functions(&mut self, first: usize) {
-        let mut function = Function::default();
+    fn describe_functions(&mut self, items: &[Item<'_>]) {
+        let mut function = None;
         let mut previous = Op::FunctionEnd;
-        let mut next = None;
-        for instruction in self.module.instructions().skip(first) {
+        for run in items.split_inclusive(|item| matches!(item, Item::Instruction(_))) {
+            let Some((&Item::Instruction(instruction), marks)) = run.split_last() else { continue };
             let op = instruction.op();
-            match Mark::read(instruction) {
-                Some(mark) => {
-                    let mut rest = (instruction.index()..self.module.instruction_count())
-                        .map(|it| self.module.instruction(it).op());
-                    let next = *next.get_or_insert_with(|| {
-                        rest.find(|&op| op != Op::Line).unwrap_or(Op::FunctionEnd)
-                    });
-                    // What has been marked gets its line even if it has no code.
-                    if previous != Op::FunctionEnd && can_follow_note(previous, next) {
-                        self.catch_up(&mut function);
-                    }
+            let can_note = can_follow_note(previous, op);
+
+            for item in marks {
+                // What has been marked gets its line even if it has no code.
+                if let Some(function) = &mut function
+                    && can_note
+                    && previous != Op::FunctionEnd
+                {
+                    self.catch_up(function);
+                }
+                if let Item::Mark(mark) = *item {
                     self.follow(mark, &mut function);
                 }
-                None => {
-                    if op == Op::Label {
-                        function.stated = None;
-                    } else if op != Op::Function && can_follow_note(previous, op) {
-                        self.catch_up(&mut function);
-                    }
-                    copy(&mut self.parts.functions, instruction);
-                    previous = op;
-                    next = None;
-                }
             }
+
+            // A scope and a line end with their block.
+            match &mut function {
+                Some(function) if op == Op::Label => function.stated = None,
+                Some(function) if op != Op::Function && can_note => self.catch_up(function),
+                _ => {}
+            }
+            copy(&mut self.parts.functions, instruction);
+            previous = op;
         }
     }
 
@@ -267,7 +276,7 @@ impl Describer<'_> {
     fn catch_up(&mut self, function: &mut Function) {
         if let Some((scope, place)) = function.wanted.filter(|_| function.wanted != function.stated)
         {
-            if function.stated.is_none_or(|stated| stated.0 != scope) {
+            if function.stated.is_none_or(|(stated, _)| stated != scope) {
                 self.local(Debug::DebugScope, &[scope]);
             }
             let [source, line, column] = self.at(place);
@@ -279,17 +288,17 @@ impl Describer<'_> {
         }
     }
 
-    fn follow(&mut self, mark: Mark, function: &mut Function) {
+    fn follow(&mut self, mark: Mark, function: &mut Option<Function>) {
         let subject = mark.subject.and_then(|id| self.module.def(id));
         if let Some(definition) = subject.filter(|subject| subject.op() == Op::Function) {
-            *function = self.describe_function(mark, definition);
+            *function = Some(self.describe_function(mark, definition));
         }
+        let Some(function) = function else { return };
+
         let scope = self.scope(self.scopes.around(mark.span), function.id);
-        function.wanted = self
-            .files
-            .place(mark.span, &mut self.ids)
-            .map(|place| (scope, place))
-            .or(function.wanted);
+        if let Some(place) = self.files.place(mark.span, &mut self.ids) {
+            function.wanted = Some((scope, place));
+        }
         if let Some(definition) = subject.filter(|subject| subject.op() != Op::Function) {
             self.describe_local(mark, definition, scope, function);
         }
@@ -297,21 +306,28 @@ impl Describer<'_> {
 
     fn describe_function(&mut self, mark: Mark, definition: Instruction<'_>) -> Function {
         let public = self.flags(Flags::FlagIsPublic);
-        let types =
-            self.module.def(definition.id(4)).map_or(&[][..], |signature| &signature.words()[2..]);
+        let types = match Type::named(self.module, definition.id(4)) {
+            Type::Function { result, parameters } => [&[result.0], parameters].concat(),
+            _ => Vec::new(),
+        };
         let signature: Vec<Id> =
             [public].into_iter().chain(types.iter().map(|&ty| self.debug_type(Id(ty)))).collect();
         let signature = self.global(Debug::DebugTypeFunction, &signature);
+
         let name = self.name(mark);
         let [source, line, column] = self.at_span(mark.span);
         let id = self.global(
             Debug::DebugFunction,
             &[name, signature, source, line, column, self.unit, name, public, line],
         );
+
+        // A debugger compiles an edited shader again with the entry point's command line.
         let mut head = self.module.instructions().take_while(|instruction| {
             instruction.op() != Op::String && instruction.op() != Op::Source
         });
-        if head.any(|it| it.op() == Op::EntryPoint && it.id(2) == definition.id(2)) {
+        if head.any(|instruction| {
+            instruction.op() == Op::EntryPoint && instruction.id(2) == definition.id(2)
+        }) {
             let operands =
                 [id, self.unit, self.string("spirant"), self.string(&self.settings.command_line())];
             self.global(Debug::DebugEntryPoint, &operands);
@@ -319,7 +335,9 @@ impl Describer<'_> {
         Function {
             id,
             waiting: vec![(Debug::DebugFunctionDefinition, vec![id, definition.id(2)])],
-            ..Function::default()
+            wanted: None,
+            stated: None,
+            parameters: 0,
         }
     }
 
@@ -337,6 +355,7 @@ impl Describer<'_> {
         let [source, line, column] = self.at_span(mark.span);
         let mut operands =
             vec![name, described, source, line, column, scope, self.flags(Flags::FlagIsLocal)];
+        // What is declared outside the function's body is a parameter.
         if self.scopes.around(mark.span).is_none() {
             function.parameters += 1;
             operands.push(self.number(function.parameters));
@@ -344,16 +363,14 @@ impl Describer<'_> {
 
         let variable = self.global(Debug::DebugLocalVariable, &operands);
         let is_memory = matches!(definition.op(), Op::Variable | Op::FunctionParameter)
-            && self.module.def(ty).is_some_and(|ty| {
-                ty.op() == Op::TypePointer
-                    && ty.word(2) != spirant_spirv::StorageClass::PhysicalStorageBuffer.0
-            });
+            && matches!(Type::named(self.module, ty), Type::Pointer { class, .. } if class != StorageClass::PhysicalStorageBuffer);
         let instruction = if is_memory { Debug::DebugDeclare } else { Debug::DebugValue };
         function.waiting.push((instruction, vec![variable, subject, self.expression]));
     }
 
     /// The lexical block of a scope. The body of a function is the function's own scope.
     fn scope(&mut self, index: Option<usize>, function: Id) -> Id {
+        // The scopes that have no block yet, the innermost first.
         let mut chain = Vec::new();
         let mut outer = function;
         for index in std::iter::successors(index, |&index| self.scopes.0[index].parent) {
@@ -362,7 +379,8 @@ impl Describer<'_> {
                     outer = id;
                     break;
                 }
-                None => chain.extend(self.scopes.0[index].parent.map(|_| index)),
+                None if self.scopes.0[index].parent.is_some() => chain.push(index),
+                None => {}
             }
         }
 

@@ -1,77 +1,29 @@
 //! Debug information, which is added to a finished module.
 //!
-//! The code generator only leaves marks (see [`mark`]). This pass replaces them with `OpLine`, or
-//! with the instructions of NonSemantic.Shader.DebugInfo.100, and takes types and scopes from the
-//! module and the syntax tree.
+//! The code generator only leaves [`Marks`] beside the module. This pass turns them into `OpLine`,
+//! or into the instructions of NonSemantic.Shader.DebugInfo.100, and takes types and scopes from
+//! the module and the syntax tree.
 
 mod describe;
 mod files;
+mod marks;
 mod scopes;
 mod settings;
 mod types;
 
-use std::error::Error;
-
 use files::Files;
+use marks::Item;
+pub use marks::{Code, Mark, Marks};
 use settings::Settings;
 use spirant_spirv::{
-    Grammar, HEADER_WORDS, Id, Instruction, Literal, Module, Op, Section, SourceLanguage, Version,
-    module_words,
+    Grammar, Id, Instruction, Literal, Module, Op, Section, SourceLanguage, Version, module_words,
 };
-use spirant_syntax::{Diagnostic, FileId, Session, Span, Symbol};
+use spirant_syntax::{FileId, Session, Span};
 
 use crate::limits::MAX_ID_BOUND;
 use crate::{DebugInfo, Options};
 
-/// Says that the code after it comes from `span`.
-pub fn mark(code: &mut Section, span: Span) {
-    code.line(Id(0), Literal(span.start), Literal(0));
-}
-
-/// Says that `span` declares a function, a variable or a constant. It stands just before the
-/// `OpFunction`, among the globals after the definition, or where the local comes into scope. A
-/// structure has one for each member.
-pub fn mark_declaration(code: &mut Section, id: Id, name: Option<Symbol>, span: Span) {
-    code.line(id, Literal(span.start), Literal(name.map_or(0, |name| name.0 + 1)));
-}
-
-#[derive(Clone, Copy)]
-struct Mark {
-    subject: Option<Id>,
-    name: Option<Symbol>,
-    span: Span,
-}
-
-impl Mark {
-    fn read(instruction: Instruction<'_>) -> Option<Self> {
-        (instruction.op() == Op::Line).then(|| Self {
-            subject: Some(instruction.id(1)).filter(|id| id.0 != 0),
-            name: instruction.word(3).checked_sub(1).map(Symbol),
-            span: Span::token(instruction.word(2)),
-        })
-    }
-}
-
-/// A module without its marks, and where each of its instructions comes from.
-pub fn take_marks(words: &[u32]) -> (Vec<u32>, Vec<Span>) {
-    let Ok(module) = Module::parse(words, Grammar::builtin()) else {
-        return (words.to_vec(), Vec::new());
-    };
-    let mut plain = words[..HEADER_WORDS].to_vec();
-    let mut spans = Vec::new();
-    let mut span = Span::NONE;
-    for instruction in module.instructions() {
-        match Mark::read(instruction) {
-            Some(mark) => span = mark.span,
-            None => {
-                plain.extend(instruction.words());
-                spans.push(span);
-            }
-        }
-    }
-    (plain, spans)
-}
-
+/// The next id that is free.
 struct Ids(u32);
 
 impl Ids {
@@ -117,44 +69,24 @@ fn can_follow_note(previous: Op, op: Op) -> bool {
         )
 }
 
-/// Replaces the marks of a module. `end` is the end of its main file.
-#[inline]
+/// The module with the debug information that the options ask for. `end` is the end of its main
+/// file.
 pub fn add(
-    words: Vec<u32>,
+    words: &[u32],
+    marks: &Marks,
     session: &Session,
     end: Span,
     options: &Options,
-) -> Result<Vec<u32>, Box<Diagnostic>> {
-    if options.debug_info == DebugInfo::None {
-        return Ok(words);
-    }
-    let main = session.sources.position(end).map_or(FileId(0), |position| position.file);
-    replace_marks(&words, session, main, options)
-        .map_err(|error| Box::new(Diagnostic::error(Span::NONE, error.to_string())))
-}
-
-fn replace_marks(
-    words: &[u32],
-    session: &Session,
-    main: FileId,
-    options: &Options,
-) -> Result<Vec<u32>, Box<dyn Error>> {
+) -> Result<Vec<u32>, Box<dyn std::error::Error>> {
     let level = options.debug_info;
+    let main = session.sources.position(end).map_or(FileId(0), |position| position.file);
     let module = Module::parse(words, Grammar::builtin())?;
-    let is_function_start = |it: &Instruction<'_>| {
-        let subject = Mark::read(*it).and_then(|mark| module.def(mark.subject?));
-        subject.unwrap_or(*it).op() == Op::Function
-    };
-    let first_function = module
-        .instructions()
-        .find(is_function_start)
-        .map_or(module.instruction_count(), Instruction::index);
     let mut parts = Parts::default();
     let mut source = None;
 
-    for instruction in module.instructions().take(first_function) {
+    for instruction in module.declarations() {
         let part = match instruction.op() {
-            Op::Line => continue,
+            // This one is written again, with its file and its text.
             Op::Source if level == DebugInfo::Lines => {
                 source = Some((SourceLanguage(instruction.word(1)), Literal(instruction.word(2))));
                 continue;
@@ -174,6 +106,7 @@ fn replace_marks(
     }
 
     let settings = Settings::new(options);
+    // `OpModuleProcessed` is new in SPIR-V 1.1.
     let has_processes = module.header().version > Version::V1_0;
     if has_processes {
         for process in settings.processes() {
@@ -185,21 +118,11 @@ fn replace_marks(
     let mut files = Files::new(session, main, &mut ids);
     match source {
         Some((language, version)) => {
-            add_lines(&module, first_function, &mut files, &mut ids, &mut parts.functions);
+            add_lines(&marks.in_functions(&module), &mut files, &mut ids, &mut parts.functions);
             let heading = if has_processes { String::new() } else { settings.comments() };
             files.write_sources(language, version, &heading, &mut parts.strings);
         }
-        None => {
-            ids = describe::describe(
-                &module,
-                first_function,
-                files,
-                ids,
-                level,
-                &settings,
-                &mut parts,
-            )
-        }
+        None => ids = describe::describe(&module, marks, files, ids, level, &settings, &mut parts),
     }
 
     if ids.0 > MAX_ID_BOUND {
@@ -217,31 +140,30 @@ fn replace_marks(
     )?)
 }
 
-fn add_lines(
-    module: &Module<'_>,
-    first: usize,
-    files: &mut Files<'_>,
-    ids: &mut Ids,
-    code: &mut Section,
-) {
+/// Copies the functions, with an `OpLine` wherever the line changes.
+fn add_lines(items: &[Item<'_>], files: &mut Files<'_>, ids: &mut Ids, code: &mut Section) {
     let mut wanted = None;
     let mut stated = None;
     let mut previous = Op::Nop;
-    for instruction in module.instructions().skip(first) {
-        if let Some(mark) = Mark::read(instruction) {
-            wanted = files
-                .place(mark.span, ids)
-                .map(|place| (files[place.file].name_id, place.line))
-                .or(wanted);
-            continue;
-        }
+    for &item in items {
+        let instruction = match item {
+            Item::Instruction(instruction) => instruction,
+            Item::Mark(mark) => {
+                if let Some(place) = files.place(mark.span, ids) {
+                    wanted = Some((files[place.file].name_id, place.line));
+                }
+                continue;
+            }
+        };
 
         let op = instruction.op();
+        // A line holds only to the end of its block.
         if matches!(op, Op::Label | Op::Function) {
             stated = None;
         }
-        if let Some((file, line)) =
-            wanted.filter(|_| wanted != stated && can_follow_note(previous, op))
+        if let Some((file, line)) = wanted
+            && wanted != stated
+            && can_follow_note(previous, op)
         {
             code.line(file, Literal(line), Literal(0));
             stated = wanted;

@@ -1,52 +1,40 @@
 //! The debug type of each type of the module.
 
 use rustc_hash::FxHashMap;
+use spirant_analysis::{Constant, DebugNames, Image, Type};
 use spirant_spirv::{
-    Id, Instruction, NonSemanticShaderDebugInfo100 as Debug,
+    Dim, Id, NonSemanticShaderDebugInfo100 as Debug,
     NonSemanticShaderDebugInfo100DebugBaseTypeAttributeEncoding as Encoding,
-    NonSemanticShaderDebugInfo100DebugCompositeType as Tag, Op, StorageClass,
+    NonSemanticShaderDebugInfo100DebugCompositeType as Tag, NumberKind, NumberType, Op,
+    StorageClass,
 };
 use spirant_syntax::Span;
 
-use super::Mark;
 use super::describe::{Describer, Flags};
-
-/// What `OpName` and `OpMemberName` say, the first with no index.
-type Names = FxHashMap<(Id, Option<u32>), String>;
+use super::marks::Mark;
 
 /// Where each member of each structure is declared.
 type MemberSpans = FxHashMap<Id, Vec<Span>>;
 
 impl Describer<'_> {
     /// Types are defined before their uses, so one pass describes them without recursion.
-    pub(super) fn describe_types(&mut self, count: usize) {
+    pub(super) fn describe_types(&mut self, marks: &[Mark]) {
         let mut spans = MemberSpans::default();
-        for mark in self.module.instructions().take(count).filter_map(Mark::read) {
+        for mark in marks {
             if let Some(subject) = mark.subject {
                 spans.entry(subject).or_default().push(mark.span);
             }
         }
 
-        let mut names = Names::default();
-        for instruction in self.module.instructions().take(count) {
-            match (instruction.op(), instruction.result_id()) {
-                (Op::Name, _) => {
-                    drop(names.insert((instruction.id(1), None), instruction.string(2)))
-                }
-                (Op::MemberName, _) => {
-                    drop(names.insert(
-                        (instruction.id(1), Some(instruction.word(2))),
-                        instruction.string(3),
-                    ))
-                }
-                (op, Some(id))
-                    if instruction.result_type().is_none()
-                        && !matches!(op, Op::String | Op::ExtInstImport) =>
-                {
-                    let described = self.describe_type(instruction, &names, &spans);
-                    self.types.extend(described.map(|described| (id, described)));
-                }
-                _ => {}
+        let names = DebugNames::read(self.module);
+        for instruction in self.module.declarations() {
+            let is_type = instruction.result_type().is_none()
+                && !matches!(instruction.op(), Op::String | Op::ExtInstImport);
+            if is_type
+                && let Some(id) = instruction.result_id()
+                && let Some(described) = self.describe_type(id, &names, &spans)
+            {
+                self.types.insert(id, described);
             }
         }
     }
@@ -60,69 +48,72 @@ impl Describer<'_> {
             .unwrap_or_else(|| self.basic("reference", 64, Encoding::Unsigned))
     }
 
-    fn describe_type(
-        &mut self,
-        ty: Instruction<'_>,
-        names: &Names,
-        spans: &MemberSpans,
-    ) -> Option<Id> {
+    fn describe_type(&mut self, id: Id, names: &DebugNames<'_>, spans: &MemberSpans) -> Option<Id> {
         let none = self.number(0);
-        Some(match ty.op() {
-            Op::TypeVoid => ty.id(1),
-            Op::TypeFunction => return None,
-            Op::TypeBool => self.basic("bool", 32, Encoding::Boolean),
-            Op::TypeInt if ty.word(3) == 0 => {
-                self.basic(&sized("uint", ty.word(2)), ty.word(2), Encoding::Unsigned)
-            }
-            Op::TypeInt => self.basic(&sized("int", ty.word(2)), ty.word(2), Encoding::Signed),
-            Op::TypeFloat if ty.words().len() > 3 => {
-                self.opaque(&format!("float of {} bits", ty.word(2)))
-            }
-            Op::TypeFloat if ty.word(2) == 64 => self.basic("double", 64, Encoding::Float),
-            Op::TypeFloat => self.basic(&sized("float", ty.word(2)), ty.word(2), Encoding::Float),
-            Op::TypeVector => {
-                let component = self.debug_type(ty.id(2));
-                let count = self.number(ty.word(3));
-                let is_basic = self
-                    .module
-                    .def(ty.id(2))
-                    .is_some_and(|def| def.op() != Op::TypeFloat || def.words().len() == 3);
-                let kind = if is_basic && ty.word(3) <= 4 {
+        Some(match Type::named(self.module, id) {
+            Type::Void => id,
+            Type::Function { .. } => return None,
+            Type::Bool => self.basic("bool", 32, Encoding::Boolean),
+            Type::Number(number) => self.number_type(id, number),
+            Type::Vector { component, count } => {
+                // A debugger's vector has at most four components, of a type that it knows.
+                let is_basic = Type::named(self.module, component).float_encoding().is_none();
+                let kind = if is_basic && count <= 4 {
                     Debug::DebugTypeVector
                 } else {
                     Debug::DebugTypeArray
                 };
-                self.global(kind, &[component, count])
+                let operands = [self.debug_type(component), self.number(count)];
+                self.global(kind, &operands)
             }
-            Op::TypeMatrix => {
-                let operands = [self.debug_type(ty.id(2)), self.number(ty.word(3)), self.truth()];
+            Type::Matrix { column, count } => {
+                let operands = [self.debug_type(column), self.number(count), self.truth()];
                 self.global(Debug::DebugTypeMatrix, &operands)
             }
-            Op::TypeArray | Op::TypeRuntimeArray | Op::TypeVectorIdEXT => {
-                let length = ty.words().get(3).and_then(|&length| self.module.def(Id(length)));
-                let length =
-                    length.filter(|length| matches!(length.op(), Op::Constant | Op::SpecConstant));
-                let operands = [
-                    self.debug_type(ty.id(2)),
-                    self.number(length.map_or(0, |length| length.word(3))),
-                ];
-                self.global(Debug::DebugTypeArray, &operands)
+            Type::Array { element, length }
+            | Type::VectorId { component: element, count: length } => {
+                // A specialized length counts as its default, and a computed one as unknown.
+                let constant = self.module.def(length).and_then(Constant::declared_by);
+                let length = match constant {
+                    Some(Constant::Number(length)) => length as u32,
+                    _ => 0,
+                };
+                self.array(element, length)
             }
-            Op::TypePointer if StorageClass(ty.word(2)) == StorageClass::PhysicalStorageBuffer => {
-                let operands = [self.debug_type(ty.id(3)), self.number(ty.word(2)), none];
+            Type::RuntimeArray { element } => self.array(element, 0),
+            Type::Pointer { class: class @ StorageClass::PhysicalStorageBuffer, pointee } => {
+                let operands = [self.debug_type(pointee), self.number(class.0), none];
                 self.global(Debug::DebugTypePointer, &operands)
             }
-            Op::TypePointer => self.debug_type(ty.id(3)),
-            Op::TypeStruct => {
-                self.structure(ty, names, spans.get(&ty.id(1)).map_or(&[], Vec::as_slice))
+            Type::Pointer { pointee, .. } => self.debug_type(pointee),
+            Type::Struct { members } => {
+                self.structure(id, members, names, spans.get(&id).map_or(&[], Vec::as_slice))
             }
-            Op::TypeImage => {
-                self.opaque(&image_name(ty, if ty.word(7) == 2 { "image" } else { "texture" }))
+            Type::Image(image) => self
+                .opaque(&image_name(image, if image.is_storage() { "image" } else { "texture" })),
+            Type::SampledImage { image } => {
+                self.opaque(&image_name(Type::named(self.module, image).image()?, "sampler"))
             }
-            Op::TypeSampledImage => self.opaque(&image_name(self.module.def(ty.id(2))?, "sampler")),
-            Op::TypeSampler => self.opaque("sampler"),
-            other => self.opaque(other.to_string().trim_start_matches("OpType")),
+            Type::Sampler => self.opaque("sampler"),
+            _ => self.opaque(self.module.def(id)?.op().to_string().trim_start_matches("OpType")),
         })
+    }
+
+    fn number_type(&mut self, id: Id, NumberType { kind, width }: NumberType) -> Id {
+        match kind {
+            NumberKind::Unsigned => self.basic(&sized("uint", width), width, Encoding::Unsigned),
+            NumberKind::Signed => self.basic(&sized("int", width), width, Encoding::Signed),
+            _ if Type::named(self.module, id).float_encoding().is_some() => {
+                self.opaque(&format!("float of {width} bits"))
+            }
+            _ if width == 64 => self.basic("double", width, Encoding::Float),
+            _ => self.basic(&sized("float", width), width, Encoding::Float),
+        }
+    }
+
+    fn array(&mut self, element: Id, length: u32) -> Id {
+        let operands = [self.debug_type(element), self.number(length)];
+        self.global(Debug::DebugTypeArray, &operands)
     }
 
     fn basic(&mut self, name: &str, bits: u32, encoding: Encoding) -> Id {
@@ -136,15 +127,20 @@ impl Describer<'_> {
         self.composite(name, &format!("@{name}"), Span::NONE, size, &[])
     }
 
-    fn structure(&mut self, ty: Instruction<'_>, names: &Names, spans: &[Span]) -> Id {
-        let name = |member| names.get(&(ty.id(1), member)).map_or("", String::as_str);
+    fn structure(
+        &mut self,
+        id: Id,
+        member_types: &[u32],
+        names: &DebugNames<'_>,
+        spans: &[Span],
+    ) -> Id {
         let span = |member: u32| spans.get(member as usize).copied().unwrap_or(Span::NONE);
         let none = self.number(0);
         let public = self.flags(Flags::FlagIsPublic);
 
         let mut members = Vec::new();
-        for (&member_type, index) in ty.words()[2..].iter().zip(0..) {
-            let member_name = self.string(name(Some(index)));
+        for (&member_type, index) in member_types.iter().zip(0..) {
+            let member_name = self.string(&names.of_member(id, index));
             let described = self.debug_type(Id(member_type));
             let [source, line, column] = self.at_span(span(index));
             let operands = [member_name, described, source, line, column, none, none, public];
@@ -153,7 +149,8 @@ impl Describer<'_> {
 
         // A block that gathers plain uniforms has no braces.
         let own_span = self.files.session.sources.name_before_brace(span(0)).unwrap_or(span(0));
-        self.composite(name(None), name(None), own_span, none, &members)
+        let name = names.of(id);
+        self.composite(&name, &name, own_span, none, &members)
     }
 
     fn composite(
@@ -178,10 +175,10 @@ fn sized(name: &str, bits: u32) -> String {
     if bits == 32 { name.into() } else { format!("{name}{bits}_t") }
 }
 
-fn image_name(image: Instruction<'_>, kind: &str) -> String {
-    let shape = ["1D", "2D", "3D", "Cube", "2DRect", "Buffer"].get(image.word(3) as usize);
-    let part = |index, text| if image.word(index) == 1 { text } else { "" };
-    shape.map_or("attachment".into(), |shape| {
-        [kind, shape, part(6, "MS"), part(5, "Array"), part(4, "Shadow")].concat()
-    })
+fn image_name(image: Image, kind: &str) -> String {
+    if matches!(image.dim, Dim::SubpassData | Dim::TileImageDataEXT) {
+        return "attachment".into();
+    }
+    let shadow = if image.depth == 1 { "Shadow" } else { "" };
+    [kind, &image.glsl_suffix(), shadow].concat()
 }

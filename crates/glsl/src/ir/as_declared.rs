@@ -20,8 +20,7 @@ impl AsDeclared {
         for &id in &program.globals {
             let variable = &program[id];
             let layout = &variable.qualifiers.layout;
-            let members =
-                program.block_of(variable).map_or(&[][..], |block| &program.types[block].members);
+            let members = program.members_of(variable);
             let unsized_members =
                 (0..).zip(members).filter(|(_, member)| program.types.is_unsized(member.ty));
             let declaration = Declaration {

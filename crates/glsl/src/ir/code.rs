@@ -6,9 +6,18 @@ use spirant_spirv::Op;
 use spirant_syntax::ast::BinaryOp;
 use spirant_syntax::{Span, Symbol};
 
-use super::{Flags, FuncId, Precision, Type, VarId};
+use super::{Flags, Precision, Type};
 use crate::builtins::{At, FunctionRow, scalar_class};
 
+/// A position in the program's variables.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct VarId(pub u32);
+
+/// A position in the program's functions.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct FuncId(pub u32);
+
+/// A position in the program's expressions.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct ExprId(pub u32);
 
@@ -22,17 +31,21 @@ impl ExprId {
     }
 }
 
+/// A run of expressions in the program's lists.
 #[derive(Clone, Copy)]
 pub struct List {
     pub start: u32,
     pub len: u32,
 }
 
-/// When a value is known.
+/// When a value is known. An operation's value is known no earlier than its operands'.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Constness {
+    /// Now (GLSL §4.3.3).
     Constant,
+    /// When the application gives the specialization constants their values (GLSL §5.12).
     Specialized,
+    /// While the shader runs.
     Runtime,
 }
 
@@ -54,14 +67,12 @@ impl Expr {
 
     #[inline]
     pub fn new(kind: ExprKind, ty: Type) -> Self {
-        let constness = Constness::Runtime;
-        let precision = Precision::None;
         Self {
             kind,
             ty,
             value: Self::NO_VALUE,
-            constness,
-            precision,
+            constness: Constness::Runtime,
+            precision: Precision::None,
             has_effects: false,
             is_nonuniform: false,
         }
@@ -78,6 +89,7 @@ impl Expr {
     }
 }
 
+/// The components that a selection such as `.zyx` picks.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Swizzle {
     pub len: u8,
@@ -85,6 +97,10 @@ pub struct Swizzle {
 }
 
 impl Swizzle {
+    pub fn single(component: u8) -> Self {
+        Self { len: 1, components: [component, 0, 0, 0] }
+    }
+
     #[inline]
     pub fn components(&self) -> &[u8] {
         &self.components[..usize::from(self.len)]
@@ -113,7 +129,7 @@ pub enum ExprKind {
     /// loop.
     Binary(BinaryOp, ExprId, ExprId),
     Assign(ExprId, ExprId),
-    /// Stores the second to the first. Within the second, `Current` is what the first held.
+    /// A compound assignment or an increment. Within `value`, `Current` is what `target` held.
     Update {
         target: ExprId,
         value: ExprId,
@@ -135,7 +151,7 @@ pub enum ExprKind {
     Length(ExprId),
 }
 
-/// A control mask, and the range of its parameters in the program's values.
+/// The hints on a loop: a control mask, and the range of its parameters in the program's values.
 #[derive(Clone, Copy, Default)]
 pub struct Control {
     pub mask: u32,
@@ -183,6 +199,7 @@ pub enum Statement {
 /// The instruction for an operator on scalars or vectors.
 pub fn binary_instruction(op: BinaryOp, scalar: ScalarType) -> Op {
     use BinaryOp::*;
+    // The columns are for floats, signed integers, unsigned integers and Booleans.
     let by_class = match op {
         Add => [Op::FAdd, Op::IAdd, Op::IAdd, Op::Nop],
         Subtract => [Op::FSub, Op::ISub, Op::ISub, Op::Nop],
@@ -201,6 +218,7 @@ pub fn binary_instruction(op: BinaryOp, scalar: ScalarType) -> Op {
             [Op::FOrdGreaterThanEqual, Op::SGreaterThanEqual, Op::UGreaterThanEqual, Op::Nop]
         }
         Equal => [Op::FOrdEqual, Op::IEqual, Op::IEqual, Op::LogicalEqual],
+        // NaN differs from everything, which takes the unordered comparison.
         NotEqual => [Op::FUnordNotEqual, Op::INotEqual, Op::INotEqual, Op::LogicalNotEqual],
         LogicalAnd => [Op::LogicalAnd; 4],
         LogicalOr => [Op::LogicalOr; 4],

@@ -9,6 +9,14 @@ use super::{Image, StructId};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Type(pub(super) u32);
 
+const TAG_MASK: u32 = 0b111;
+const SCALAR_SHIFT: u32 = 3;
+const SCALAR_MASK: u32 = 0b1_1111 << SCALAR_SHIFT;
+const PAYLOAD_SHIFT: u32 = 8;
+/// The payload of a numeric type has its columns in the low bits, and its rows above them.
+const COLUMN_BITS: u32 = 3;
+
+// The tags.
 const NUMERIC: u32 = 0;
 pub(super) const PARAMETRIC: u32 = 1;
 const IMAGE: u32 = 2;
@@ -18,6 +26,7 @@ const STRUCT: u32 = 5;
 const REFERENCE: u32 = 6;
 const INTRINSIC: u32 = 7;
 
+/// The types that have no parts and no arguments.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Simple {
     /// The type of what has already been reported. It silences every further error.
@@ -73,12 +82,12 @@ impl Type {
     pub const MAX_ROWS: u32 = 1 << 16;
 
     pub(super) const fn new(tag: u32, scalar: ScalarType, payload: u32) -> Self {
-        Self(payload << 8 | (scalar as u32) << 3 | tag)
+        Self(payload << PAYLOAD_SHIFT | (scalar as u32) << SCALAR_SHIFT | tag)
     }
 
     /// A scalar has no rows, and a vector no columns.
     pub const fn numeric(scalar: ScalarType, columns: u32, rows: u32) -> Self {
-        Self::new(NUMERIC, scalar, rows << 3 | columns)
+        Self::new(NUMERIC, scalar, rows << COLUMN_BITS | columns)
     }
 
     pub const fn of(scalar: ScalarType) -> Self {
@@ -111,6 +120,23 @@ impl Type {
     }
 
     #[inline]
+    fn tag(self) -> u32 {
+        self.0 & TAG_MASK
+    }
+
+    /// For an array or a type with arguments, its position in the table.
+    #[inline]
+    pub(super) fn payload(self) -> u32 {
+        self.0 >> PAYLOAD_SHIFT
+    }
+
+    /// The components' type, as its position in [`ScalarType::ALL`].
+    #[inline]
+    pub(super) fn scalar_index(self) -> u32 {
+        (self.0 & SCALAR_MASK) >> SCALAR_SHIFT
+    }
+
+    #[inline]
     pub fn kind(self) -> Kind {
         use Simple::*;
         const SIMPLES: [Simple; 11] = [
@@ -126,8 +152,8 @@ impl Type {
             HitObjectNv,
             HitObjectExt,
         ];
-        let payload = self.0 >> 8;
-        match self.0 & 7 {
+        let payload = self.payload();
+        match self.tag() {
             NUMERIC => Kind::Numeric,
             PARAMETRIC => Kind::Parametric(payload),
             IMAGE => Kind::Image(Image::unpack(payload)),
@@ -148,18 +174,18 @@ impl Type {
             all.split_at_mut(ScalarType::ALL.len()).0.copy_from_slice(&ScalarType::ALL);
             all
         };
-        SCALARS[(self.0 >> 3 & 31) as usize]
+        SCALARS[self.scalar_index() as usize]
     }
 
     #[inline]
     pub fn with_scalar(self, scalar: ScalarType) -> Self {
-        Self(self.0 & !(31 << 3) | (scalar as u32) << 3)
+        Self(self.0 & !SCALAR_MASK | (scalar as u32) << SCALAR_SHIFT)
     }
 
     /// Whether two types differ at most in their scalars.
     #[inline]
     pub fn same_shape(self, other: Self) -> bool {
-        (self.0 ^ other.0) & !(31 << 3) == 0
+        (self.0 ^ other.0) & !SCALAR_MASK == 0
     }
 
     #[inline]
@@ -169,17 +195,17 @@ impl Type {
 
     #[inline]
     pub fn is_numeric(self) -> bool {
-        self.0 & 7 == NUMERIC
+        self.tag() == NUMERIC
     }
 
     #[inline]
     pub fn is_parametric(self) -> bool {
-        self.0 & 7 == PARAMETRIC
+        self.tag() == PARAMETRIC
     }
 
     #[inline]
     pub fn is_scalar(self) -> bool {
-        self.0 & !(31 << 3) == NUMERIC
+        self.0 & !SCALAR_MASK == NUMERIC
     }
 
     pub fn is_integer_scalar(self) -> bool {
@@ -199,39 +225,45 @@ impl Type {
 
     #[inline]
     pub fn is_array(self) -> bool {
-        self.0 & 7 == ARRAY
+        self.tag() == ARRAY
     }
 
     #[inline]
     pub fn is_reference(self) -> bool {
-        self.0 & 7 == REFERENCE
+        self.tag() == REFERENCE
+    }
+
+    /// Whether this is `sampler` or `samplerShadow`, which have no image.
+    #[inline]
+    pub fn is_sampler(self) -> bool {
+        self == Self::simple(Simple::Sampler) || self == Self::simple(Simple::ShadowSampler)
     }
 
     #[inline]
     pub fn is_aggregate(self) -> bool {
-        matches!(self.0 & 7, ARRAY | STRUCT)
+        matches!(self.tag(), ARRAY | STRUCT)
     }
 
     #[inline]
     pub fn as_struct(self) -> Option<StructId> {
-        (self.0 & 7 == STRUCT).then_some(StructId(self.0 >> 8))
+        (self.tag() == STRUCT).then_some(StructId(self.payload()))
     }
 
     #[inline]
     pub fn as_image(self) -> Option<Image> {
-        (self.0 & 7 == IMAGE).then(|| Image::unpack(self.0 >> 8))
+        (self.tag() == IMAGE).then(|| Image::unpack(self.payload()))
     }
 
     /// Of a numeric type. Zero unless it is a matrix.
     #[inline]
     pub fn columns(self) -> u32 {
-        self.0 >> 8 & 7
+        self.payload() & ((1 << COLUMN_BITS) - 1)
     }
 
     /// Of a numeric type: the size of a vector or a column, and 1 for a scalar.
     #[inline]
     pub fn rows(self) -> u32 {
-        (self.0 >> 11).max(1)
+        (self.payload() >> COLUMN_BITS).max(1)
     }
 
     /// Of a numeric type: all its components.

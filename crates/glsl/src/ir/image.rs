@@ -4,6 +4,7 @@ use std::fmt;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ImageKind {
+    /// A texture with its sampler, such as `sampler2D`.
     Combined,
     Texture,
     Storage,
@@ -33,6 +34,7 @@ impl ImageShape {
         Self((dimensions as u8) << 2 | (arrayed as u8) << 1 | shadow as u8)
     }
 
+    /// The bit that stands for this shape in a set of shapes.
     pub const fn bit(self) -> u64 {
         1 << self.0
     }
@@ -126,15 +128,13 @@ impl fmt::Display for Image {
             "External2DY2YEXT",
         ];
         let mut dimensions = dimensions[self.shape.dimensions() as usize];
+        // An attachment is always 2D, which its name leaves out.
         if matches!(self.kind, ImageKind::Subpass | ImageKind::Attachment) {
             dimensions = &dimensions[2..];
         }
 
         let array = if self.shape.is_arrayed() { "Array" } else { "" };
-        write!(
-            out,
-            "{kind}{dimensions}{array}{}",
-            if self.shape.is_shadow() { "Shadow" } else { "" }
-        )
+        let shadow = if self.shape.is_shadow() { "Shadow" } else { "" };
+        write!(out, "{kind}{dimensions}{array}{shadow}")
     }
 }

@@ -1,4 +1,7 @@
 //! Offsets, strides and locations: how much room a type takes in a block or between stages.
+//!
+//! The numbered rules are those of the standard uniform block layout, OpenGL 4.6 §7.6.2.2. `std430`
+//! drops their rounding to 16 bytes, and `scalar` aligns everything to its widest scalar.
 
 use std::cell::RefCell;
 
@@ -31,6 +34,28 @@ impl Arrangement {
     fn rounds_to_vec4(self) -> bool {
         !matches!(self.packing, Packing::Std430 | Packing::Scalar)
     }
+
+    /// Rules 1 to 3: a vector is aligned to its size, and one of three components as one of four.
+    fn vector(self, ty: Type, count: u32) -> Extent {
+        let scalar = ty.scalar();
+        let width = u64::from(if scalar.is_bool() { 4 } else { scalar.bits().div_ceil(8) });
+        let align = match self.packing {
+            Packing::Scalar => width,
+            _ => width * u64::from(count.next_power_of_two().min(4)),
+        };
+        Extent { size: width * u64::from(count), align, stride: width }
+    }
+
+    /// Rules 4, 6, 8 and 10: each element of an array is padded to the array's alignment.
+    fn array(self, element: Extent, count: u32) -> Extent {
+        let align = if self.rounds_to_vec4() { element.align.max(16) } else { element.align };
+        let stride = round_up(element.size, align);
+
+        // The scalar layout has no padding after the last element.
+        let last = if self.packing == Packing::Scalar { element.size } else { stride };
+        let size = stride.saturating_mul(u64::from(count.max(1) - 1)).saturating_add(last);
+        Extent { size, align, stride }
+    }
 }
 
 /// In bytes. Sizes saturate.
@@ -56,57 +81,44 @@ pub struct Measures {
 
 impl Measures {
     pub fn extent(&self, types: &Types, ty: Type, arrangement: Arrangement) -> Extent {
-        let is_scalar = arrangement.packing == Packing::Scalar;
-        let repeated = |element: Extent, count: u32| {
-            let align =
-                if arrangement.rounds_to_vec4() { element.align.max(16) } else { element.align };
-            let stride = round_up(element.size, align);
-            let last = if is_scalar { element.size } else { stride };
-            Extent {
-                size: stride.saturating_mul(u64::from(count.max(1) - 1)).saturating_add(last),
-                align,
-                stride,
-            }
-        };
-
-        let vector = |count: u32| {
-            let width =
-                u64::from(if ty.scalar().is_bool() { 4 } else { ty.scalar().bits().div_ceil(8) });
-            let align =
-                if is_scalar { width } else { width * u64::from(count.next_power_of_two().min(4)) };
-            Extent { size: width * u64::from(count), align, stride: width }
-        };
-
         match ty.kind() {
+            // Rule 7: a row-major matrix is an array of its rows.
             Kind::Numeric if ty.is_matrix() && arrangement.row_major => {
-                repeated(vector(ty.columns()), ty.rows())
+                arrangement.array(arrangement.vector(ty, ty.columns()), ty.rows())
             }
-            Kind::Numeric if ty.is_matrix() => repeated(vector(ty.rows()), ty.columns()),
-            Kind::Numeric | Kind::Parametric(_) => vector(types.parts(ty)),
+            // Rule 5: a column-major matrix is an array of its columns.
+            Kind::Numeric if ty.is_matrix() => {
+                arrangement.array(arrangement.vector(ty, ty.rows()), ty.columns())
+            }
+            Kind::Numeric | Kind::Parametric(_) => arrangement.vector(ty, types.parts(ty)),
             Kind::Array => {
-                repeated(self.extent(types, types.element(ty), arrangement), types.parts(ty))
+                let element = self.extent(types, types.element(ty), arrangement);
+                arrangement.array(element, types.parts(ty))
             }
-            Kind::Struct(id) => {
-                if let Some(&known) = self.extents.borrow().get(&(id, arrangement)) {
-                    return known;
-                }
-                let mut end = 0;
-                let mut align = if arrangement.rounds_to_vec4() { 16 } else { 1 };
-                for (offset, extent) in self.placed_members(types, id, arrangement, false) {
-                    end = offset.saturating_add(extent.size).max(end);
-                    align = extent.align.max(align);
-                }
-
-                let extent = Extent {
-                    size: if is_scalar { end } else { round_up(end, align) },
-                    align,
-                    stride: 0,
-                };
-                self.extents.borrow_mut().insert((id, arrangement), extent);
-                extent
-            }
+            Kind::Struct(id) => self.structure(types, id, arrangement),
+            // A buffer reference or a handle is a 64-bit address.
             _ => Extent { size: 8, align: 8, stride: 0 },
         }
+    }
+
+    /// Rule 9: a structure is aligned as its strictest member, and padded to that
+    /// alignment.
+    fn structure(&self, types: &Types, id: StructId, arrangement: Arrangement) -> Extent {
+        if let Some(&known) = self.extents.borrow().get(&(id, arrangement)) {
+            return known;
+        }
+
+        let mut end = 0;
+        let mut align = if arrangement.rounds_to_vec4() { 16 } else { 1 };
+        for (offset, extent) in self.placed_members(types, id, arrangement, false) {
+            end = offset.saturating_add(extent.size).max(end);
+            align = extent.align.max(align);
+        }
+
+        let size = if arrangement.packing == Packing::Scalar { end } else { round_up(end, align) };
+        let extent = Extent { size, align, stride: 0 };
+        self.extents.borrow_mut().insert((id, arrangement), extent);
+        extent
     }
 
     pub fn offset(
@@ -142,7 +154,10 @@ impl Measures {
         types[id].members.iter().scan(0, move |next: &mut u64, member| {
             let extent = self.extent(types, member.ty, arrangement.of_member(member));
             let layout = &member.qualifiers.layout;
+            // GLSL §4.4.5: `align` can only raise the alignment, and applies after `offset`.
             let align = extent.align.max(layout.get(Key::Align).map_or(1, u64::from));
+
+            // HLSL's rule: a vector needs only the alignment of its components.
             let straddles = |offset: u64| offset % 16 + extent.size > 16;
             let is_packed = packs_vectors
                 && member.ty.is_vector()
@@ -154,36 +169,35 @@ impl Measures {
             } else {
                 align
             };
+
             let offset = round_up(start, align);
             *next = offset.saturating_add(extent.size);
             Some((offset, extent))
         })
     }
 
-    /// The locations that an input or output takes. A vertex input of OpenGL takes one for any
-    /// vector.
+    /// GLSL §4.4.1: the locations that an input or output takes. A vertex input of OpenGL takes one
+    /// for any vector.
     pub fn locations(&self, types: &Types, ty: Type, one_per_vector: bool) -> u32 {
         match ty.kind() {
             Kind::Numeric => {
                 let is_double_wide = ty.scalar().bits() == 64 && ty.rows() > 2 && !one_per_vector;
                 ty.columns().max(1) << u32::from(is_double_wide)
             }
-            Kind::Array => types.parts(ty).max(1).saturating_mul(self.locations(
-                types,
-                types.element(ty),
-                one_per_vector,
-            )),
+            Kind::Array => {
+                let each = self.locations(types, types.element(ty), one_per_vector);
+                types.parts(ty).max(1).saturating_mul(each)
+            }
             Kind::Struct(id) => {
-                let known = self.locations.borrow().get(&id).copied();
-                known.unwrap_or_else(|| {
-                    let each = types[id]
-                        .members
-                        .iter()
-                        .map(|member| self.locations(types, member.ty, false));
-                    let sum = each.fold(0, u32::saturating_add);
-                    self.locations.borrow_mut().insert(id, sum);
-                    sum
-                })
+                if let Some(&known) = self.locations.borrow().get(&id) {
+                    return known;
+                }
+                let mut sum: u32 = 0;
+                for member in &types[id].members {
+                    sum = sum.saturating_add(self.locations(types, member.ty, false));
+                }
+                self.locations.borrow_mut().insert(id, sum);
+                sum
             }
             _ => 1,
         }

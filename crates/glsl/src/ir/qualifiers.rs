@@ -1,9 +1,11 @@
 //! The qualifiers of a declaration.
 
 use smallvec::SmallVec;
+use spirant_spirv::ExecutionMode;
 
 use crate::builtins::{At, LayoutRow};
 
+/// GLSL §4.3 and §4.6, with the storages that extensions add.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Storage {
     /// A local, a plain global or an input parameter.
@@ -35,11 +37,32 @@ pub enum Storage {
 }
 
 impl Storage {
+    /// The qualifier as a shader writes it.
     pub fn word(self) -> &'static str {
-        const WORDS: &str = "no storage,const,in,out,inout,attribute,varying,uniform,buffer,shared,rayPayloadEXT,\
-            rayPayloadInEXT,hitAttributeEXT,callableDataEXT,callableDataInEXT,hitObjectAttributeNV,\
-            hitObjectAttributeEXT,taskPayloadSharedEXT,tileImageEXT,resourceheap,samplerheap,spirv_storage_class";
-        WORDS.split(',').nth(self as usize).unwrap_or_default()
+        match self {
+            Self::None => "no storage",
+            Self::Const => "const",
+            Self::In => "in",
+            Self::Out => "out",
+            Self::InOut => "inout",
+            Self::Attribute => "attribute",
+            Self::Varying => "varying",
+            Self::Uniform => "uniform",
+            Self::Buffer => "buffer",
+            Self::Shared => "shared",
+            Self::Payload => "rayPayloadEXT",
+            Self::PayloadIn => "rayPayloadInEXT",
+            Self::HitAttribute => "hitAttributeEXT",
+            Self::CallableData => "callableDataEXT",
+            Self::CallableDataIn => "callableDataInEXT",
+            Self::HitObjectAttributeNv => "hitObjectAttributeNV",
+            Self::HitObjectAttributeExt => "hitObjectAttributeEXT",
+            Self::TaskPayload => "taskPayloadSharedEXT",
+            Self::TileImage => "tileImageEXT",
+            Self::ResourceHeap => "resourceheap",
+            Self::SamplerHeap => "samplerheap",
+            Self::Intrinsic => "spirv_storage_class",
+        }
     }
 
     /// The storage that shares its locations with this one.
@@ -51,6 +74,7 @@ impl Storage {
         }
     }
 
+    /// Whether a global of this storage passes between stages.
     pub fn is_varying(self) -> bool {
         matches!(self, Self::In | Self::Out)
     }
@@ -88,9 +112,11 @@ impl Precision {
     }
 }
 
+/// A set of the qualifiers that are one word and take no value.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Flags(u32);
 
+/// Gives each name the next bit.
 macro_rules! flags {
     ($bit:expr;) => {};
     ($bit:expr; $name:ident $($rest:ident)*) => {
@@ -100,10 +126,11 @@ macro_rules! flags {
 }
 
 impl Flags {
-    flags!(0; INVARIANT PRECISE CENTROID SAMPLE PATCH FLAT SMOOTH NO_PERSPECTIVE EXPLICIT_INTERPOLATION PER_VERTEX
-        PER_PRIMITIVE PER_VIEW PER_TASK COHERENT DEVICE_COHERENT QUEUE_FAMILY_COHERENT WORKGROUP_COHERENT
-        SUBGROUP_COHERENT SHADER_CALL_COHERENT NONPRIVATE VOLATILE RESTRICT READ_ONLY WRITE_ONLY NONTEMPORAL NONUNIFORM
-        BY_REFERENCE LITERAL SUBROUTINE);
+    flags!(0; INVARIANT PRECISE CENTROID SAMPLE PATCH FLAT SMOOTH NO_PERSPECTIVE
+        EXPLICIT_INTERPOLATION PER_VERTEX PER_PRIMITIVE PER_VIEW PER_TASK COHERENT DEVICE_COHERENT
+        QUEUE_FAMILY_COHERENT WORKGROUP_COHERENT SUBGROUP_COHERENT SHADER_CALL_COHERENT NONPRIVATE
+        VOLATILE RESTRICT READ_ONLY WRITE_ONLY NONTEMPORAL NONUNIFORM BY_REFERENCE LITERAL
+        SUBROUTINE);
 
     pub const NONE: Self = Self(0);
     pub const AUXILIARY: Self = Self::span(Self::CENTROID, Self::PATCH);
@@ -115,6 +142,7 @@ impl Flags {
     pub const SYNCHRONIZED: Self = Self::span(Self::COHERENT, Self::VOLATILE);
     pub const MEMORY: Self = Self::span(Self::COHERENT, Self::NONTEMPORAL);
 
+    /// All flags from one to another, in the order of the list above.
     const fn span(first: Self, last: Self) -> Self {
         Self((last.0 << 1) - first.0)
     }
@@ -221,6 +249,8 @@ impl Key {
     pub const LOCAL_SIZE_ID: [Self; 3] =
         [Self::LocalSizeIdX, Self::LocalSizeIdY, Self::LocalSizeIdZ];
     pub const TILE_RATE: [Self; 3] = [Self::TileRateX, Self::TileRateY, Self::TileRateZ];
+    /// The blocks that the application fills without binding a descriptor.
+    pub const RECORDS: [Self; 3] = [Self::PushConstant, Self::ShaderRecord, Self::HitObjectRecord];
 
     pub fn describes_shader(self) -> bool {
         self as u8 >= Self::Mode as u8
@@ -235,13 +265,19 @@ pub struct LayoutItem {
     pub row: Option<At<LayoutRow>>,
 }
 
+/// The layout qualifiers of a declaration or of a whole shader (GLSL §4.4).
 #[derive(Clone, Default)]
 pub struct Layout(pub SmallVec<[LayoutItem; 2]>);
 
 impl Layout {
     #[inline]
+    pub fn item(&self, key: Key) -> Option<&LayoutItem> {
+        self.0.iter().find(|item| item.key == key)
+    }
+
+    #[inline]
     pub fn get(&self, key: Key) -> Option<u32> {
-        self.0.iter().find(|item| item.key == key).map(|item| item.value)
+        self.item(key).map(|item| item.value)
     }
 
     #[inline]
@@ -249,12 +285,20 @@ impl Layout {
         self.get(key).is_some()
     }
 
+    #[inline]
+    pub fn has_any(&self, keys: &[Key]) -> bool {
+        self.0.iter().any(|item| keys.contains(&item.key))
+    }
+
+    pub fn has_mode(&self, mode: ExecutionMode) -> bool {
+        self.0.iter().any(|item| item.key == Key::Mode && item.value == mode.0)
+    }
+
     pub fn put(&mut self, item: LayoutItem) {
-        match self
-            .0
-            .iter_mut()
-            .find(|old| old.key == item.key && (item.key != Key::Mode || old.value == item.value))
-        {
+        let is_replaced = |old: &&mut LayoutItem| {
+            old.key == item.key && (item.key != Key::Mode || old.value == item.value)
+        };
+        match self.0.iter_mut().find(is_replaced) {
             Some(old) => *old = item,
             None => self.0.push(item),
         }
@@ -291,4 +335,14 @@ pub struct Qualifiers {
     pub layout: Layout,
     /// The range of its `spirv_…` qualifiers in the program's intrinsics.
     pub intrinsics: (u32, u32),
+}
+
+impl Qualifiers {
+    pub fn of(storage: Storage) -> Self {
+        Self { storage, ..Self::default() }
+    }
+
+    pub fn has_intrinsics(&self) -> bool {
+        self.intrinsics.0 != self.intrinsics.1
+    }
 }

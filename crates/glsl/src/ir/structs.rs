@@ -7,7 +7,7 @@ use spirant_syntax::{Span, Symbol};
 use super::{Qualifiers, Type};
 use crate::builtins::{At, VariableRow};
 
-/// What a type holds at any depth.
+/// What a type holds at any depth. The low 20 bits are for the scalar types.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Contents(pub u64);
 
@@ -36,6 +36,9 @@ impl Contents {
     /// An image, a tensor or an acceleration structure.
     pub const RESOURCE: u64 = 1 << 36;
     pub const TENSOR_ADDRESSING: u64 = 1 << 37;
+    /// A rectangle texture or image.
+    pub const RECTANGLE: u64 = 1 << 38;
+
     pub const SCALARS: u64 = (1 << 20) - 1;
     pub const BOOL: u64 = Self::of(&[ScalarType::Bool]);
     pub const INT8: u64 = Self::of(&[ScalarType::I8, ScalarType::U8]);
@@ -79,6 +82,12 @@ pub struct Member {
     pub is_used: bool,
 }
 
+impl Member {
+    pub fn new(name: Symbol, ty: Type, qualifiers: Qualifiers, span: Span) -> Self {
+        Self { name, ty, qualifiers, span, extent: 0, built_in: None, is_used: false }
+    }
+}
+
 #[derive(Default)]
 pub struct Struct {
     pub name: Option<Symbol>,
@@ -93,6 +102,7 @@ pub struct Struct {
 }
 
 impl Struct {
+    /// Up to this many members, a search is faster than a table.
     const SEARCHED: usize = 16;
 
     pub fn position(&self, name: Symbol) -> Option<usize> {
@@ -123,5 +133,6 @@ pub struct Summary {
     pub contents: Contents,
     /// The scalars in a value, with default sizes. It saturates.
     pub components: u32,
+    /// How many arrays and structures nest.
     pub depth: u32,
 }

@@ -7,7 +7,7 @@ use spirant_syntax::Symbol;
 
 use super::handle::{ARRAY, PARAMETRIC};
 use super::{
-    Class, Contents, ExprId, Image, ImageKind, Kind, Simple, Struct, StructId, Summary, Type,
+    Class, Contents, Dimensions, ExprId, ImageKind, Kind, Simple, Struct, StructId, Summary, Type,
 };
 
 /// The size of an array, or an argument of a type.
@@ -29,6 +29,7 @@ impl Size {
     }
 }
 
+/// A type with arguments in angle brackets, apart from its scalar.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Parametric {
     pub class: Class,
@@ -37,9 +38,16 @@ pub struct Parametric {
     pub arguments: SmallVec<[Size; 4]>,
 }
 
+struct Array {
+    element: Type,
+    size: Size,
+    summary: Summary,
+}
+
+/// Equal arrays and equal types with arguments share an entry, so types compare as words.
 #[derive(Default)]
 pub struct Types {
-    arrays: Vec<(Type, Size, Summary)>,
+    arrays: Vec<Array>,
     array_index: FxHashMap<(Type, Size), Type>,
     parametrics: Vec<Parametric>,
     parametric_index: FxHashMap<Parametric, u32>,
@@ -78,11 +86,8 @@ impl Types {
             };
             let contents = Contents(inner.contents.0 | Contents::ARRAY | own);
             let components = inner.components.saturating_mul(size.default_value());
-            self.arrays.push((
-                element,
-                size,
-                Summary { contents, components, depth: inner.depth + 1 },
-            ));
+            let summary = Summary { contents, components, depth: inner.depth + 1 };
+            self.arrays.push(Array { element, size, summary });
             Type::new(ARRAY, ScalarType::Bool, self.arrays.len() as u32 - 1)
         })
     }
@@ -103,51 +108,60 @@ impl Types {
     /// Records that no structure holds anything opaque any more.
     pub fn forget_opaque_members(&mut self) {
         for index in 0..self.arrays.len() {
-            if self.base(self.arrays[index].0).as_struct().is_some() {
-                self.arrays[index].2.contents.0 &= !Contents::OPAQUE;
+            if self.base(self.arrays[index].element).as_struct().is_some() {
+                self.arrays[index].summary.contents.0 &= !Contents::OPAQUE;
             }
         }
-        for it in self.structs.iter_mut().filter(|structure| structure.block.is_none()) {
-            it.summary.contents.0 &= !Contents::OPAQUE;
+        for structure in self.structs.iter_mut().filter(|structure| structure.block.is_none()) {
+            structure.summary.contents.0 &= !Contents::OPAQUE;
         }
     }
 
     /// Brings a structure's summary up to date with its members.
     pub fn summarize(&mut self, id: StructId) {
         let is_buffer = self[id].block.as_ref().is_some_and(|block| block.storage.is_resource());
-        let start = Summary {
+        let mut summary = Summary {
             contents: Contents(Contents::STRUCT | if is_buffer { Contents::BUFFER } else { 0 }),
             components: 0,
             depth: 1,
         };
-        self[id].summary = self[id].members.iter().map(|member| self.summary(member.ty)).fold(
-            start,
-            |all, one| Summary {
-                contents: Contents(all.contents.0 | one.contents.0),
-                components: all.components.saturating_add(one.components),
-                depth: all.depth.max(one.depth + 1),
-            },
-        );
+        for member in &self[id].members {
+            let own = self.summary(member.ty);
+            summary.contents.0 |= own.contents.0;
+            summary.components = summary.components.saturating_add(own.components);
+            summary.depth = summary.depth.max(own.depth + 1);
+        }
+        self[id].summary = summary;
     }
 
     /// Where a member starts among the components of a constant structure.
     pub fn first_component(&mut self, id: StructId, member: u32) -> u32 {
         if self[id].starts.is_empty() {
-            let sizes = self[id].members.iter().map(|member| self.summary(member.ty).components);
-            self[id].starts =
-                sizes.scan(0, |next, size| Some(std::mem::replace(next, *next + size))).collect();
+            let mut next = 0;
+            for index in 0..self[id].members.len() {
+                self[id].starts.push(next);
+                next += self.summary(self[id].members[index].ty).components;
+            }
         }
         self[id].starts[member as usize]
     }
 
     #[inline]
     pub fn as_array(&self, ty: Type) -> Option<(Type, Size)> {
-        ty.is_array().then(|| &self.arrays[(ty.0 >> 8) as usize]).map(|array| (array.0, array.1))
+        let array = ty.is_array().then(|| &self.arrays[ty.payload() as usize])?;
+        Some((array.element, array.size))
+    }
+
+    /// The size of each dimension of an array, the outermost first.
+    pub fn dimensions(&self, ty: Type) -> impl Iterator<Item = Size> {
+        let arrays =
+            std::iter::successors(self.as_array(ty), |&(element, _)| self.as_array(element));
+        arrays.map(|(_, size)| size)
     }
 
     #[inline]
     pub fn as_parametric(&self, ty: Type) -> Option<&Parametric> {
-        ty.is_parametric().then(|| &self.parametrics[(ty.0 >> 8) as usize])
+        ty.is_parametric().then(|| &self.parametrics[ty.payload() as usize])
     }
 
     #[inline]
@@ -227,7 +241,7 @@ impl Types {
     pub fn parts(&self, ty: Type) -> u32 {
         match ty.kind() {
             Kind::Struct(id) => self[id].members.len() as u32,
-            Kind::Array => self.arrays[(ty.0 >> 8) as usize].1.default_value(),
+            Kind::Array => self.arrays[ty.payload() as usize].size.default_value(),
             Kind::Numeric if ty.is_matrix() => ty.columns(),
             _ => self.summary(ty).components,
         }
@@ -250,10 +264,11 @@ impl Types {
         }
         let matrix = if ty.columns() != 0 { Contents::MATRIX } else { 0 };
         let long = if ty.rows() > 4 { Contents::LONG_VECTOR } else { 0 };
-        let contents = 1 << (ty.0 >> 3 & 31) | matrix | long;
+        let contents = 1 << ty.scalar_index() | matrix | long;
         Summary { contents: Contents(contents), components: ty.size(), depth: 0 }
     }
 
+    /// Kept out of line, so that the case of numbers is small enough to inline.
     #[inline(never)]
     fn other_summary(&self, ty: Type) -> Summary {
         let leaf =
@@ -262,7 +277,7 @@ impl Types {
         let scalar = 1 << ty.scalar() as u32;
         match ty.kind() {
             Kind::Numeric => self.summary(ty),
-            Kind::Array => self.arrays[(ty.0 >> 8) as usize].2,
+            Kind::Array => self.arrays[ty.payload() as usize].summary,
             Kind::Struct(id) => self[id].summary,
             Kind::Parametric(index) => {
                 let Parametric { class, arguments, .. } = &self.parametrics[index as usize];
@@ -295,11 +310,13 @@ impl Types {
             Kind::Simple(Simple::RayQuery | Simple::HitObjectNv | Simple::HitObjectExt) => {
                 opaque(Contents::STATEFUL)
             }
-            Kind::Image(Image { kind: ImageKind::Combined, .. }) => {
-                opaque(Contents::COMBINED_SAMPLER)
-            }
-            Kind::Simple(Simple::AccelerationStructure) | Kind::Image(_) => {
-                opaque(Contents::RESOURCE)
+            Kind::Simple(Simple::AccelerationStructure) => opaque(Contents::RESOURCE),
+            Kind::Image(image) => {
+                let is_combined = image.kind == ImageKind::Combined;
+                let kind =
+                    if is_combined { Contents::COMBINED_SAMPLER } else { Contents::RESOURCE };
+                let is_rectangle = image.shape.dimensions() == Dimensions::Rect;
+                opaque(kind | if is_rectangle { Contents::RECTANGLE } else { 0 })
             }
         }
     }

@@ -3,9 +3,10 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{ExprId, ExprKind, Member, Program, Statement, VarId};
+use super::{ExprId, ExprKind, Flags, Member, Program, Statement, VarId};
 
 impl Statement {
+    /// The expression that the statement evaluates.
     pub fn operand(self) -> Option<ExprId> {
         match self {
             Self::Evaluate(id)
@@ -64,11 +65,25 @@ impl Program {
         std::iter::successors(Some(id), |&id| self.whole(id))
     }
 
+    /// The variable that an access is a part of.
     pub fn root(&self, id: ExprId) -> Option<VarId> {
         match self[self.path(id).last()?].kind {
             ExprKind::Variable(variable) => Some(variable),
             _ => None,
         }
+    }
+
+    /// The operand under any number of `nonuniformEXT(…)`.
+    pub fn unmarked(&self, mut id: ExprId) -> ExprId {
+        while let ExprKind::Copy(inner) = self[id].kind {
+            id = inner;
+        }
+        id
+    }
+
+    /// The qualifiers of the member that an expression selects, or none.
+    pub fn member_flags(&self, id: ExprId) -> Flags {
+        self.member(id).map_or(Flags::NONE, |member| member.qualifiers.flags)
     }
 
     /// The member that an expression selects.

@@ -1,5 +1,6 @@
 //! What the options do to a linked program before its code is generated.
 
+use spirant_syntax::Code;
 use spirant_syntax::{Client, Session, Span};
 
 use super::mapping::{kind_of, map_locations};
@@ -34,15 +35,21 @@ pub fn arrange(
         unread::hide_unread_outputs(programs);
     }
     let shown = options.reflection?;
-    let programs = programs.iter().map(|program| &**program).collect::<Vec<_>>();
+    let programs: Vec<&Program> = programs.iter().map(|program| &**program).collect();
     let text = reflection::reflect(&programs, &session.names, options, shown);
     if text.is_none() {
-        report(session, Span::NONE, "the program has too many variables to list".into());
+        report(
+            session,
+            Code::Limit,
+            Span::NONE,
+            "the program has too many variables to list".into(),
+        );
     }
     text
 }
 
 fn place_named_uniforms(session: &Session, program: &mut Program, options: &Options) {
+    // Of two locations for one name, the later holds.
     for (name, location) in options.placement.uniform_locations.iter().rev() {
         for &id in &program.globals {
             let Variable { name: own, qualifiers, .. } = &mut program.variables[id.0 as usize];
@@ -65,8 +72,8 @@ fn shift_bindings(session: &mut Session, program: &mut Program, options: &Option
     let default_set = placement
         .default_sets
         .iter()
-        .rfind(|set| set.0.is_none_or(|own| own == stage))
-        .map_or(0, |set| set.1);
+        .rfind(|(own, _)| own.is_none_or(|own| own == stage))
+        .map_or(0, |&(_, set)| set);
 
     for id in program.globals.clone() {
         if !takes_binding(program, &program[id]) {
@@ -80,15 +87,15 @@ fn shift_bindings(session: &mut Session, program: &mut Program, options: &Option
             layout.set(Key::Set, set);
         }
 
-        match layout
-            .get(Key::Binding)
-            .map(|binding| binding.checked_add(placement.base(kind, stage, set)))
-        {
-            Some(Some(binding)) => layout.set(Key::Binding, binding),
-            Some(None) => {
-                report(session, span, "this binding is too large once it is shifted".into())
-            }
-            None => {}
+        let Some(binding) = layout.get(Key::Binding) else { continue };
+        match binding.checked_add(placement.base(kind, stage, set)) {
+            Some(shifted) => layout.set(Key::Binding, shifted),
+            None => report(
+                session,
+                Code::Limit,
+                span,
+                "this binding is too large once it is shifted".into(),
+            ),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Transform feedback (GLSL §4.4.2.1): what is captured must fit its buffers.
 
+use spirant_syntax::Code;
 use spirant_syntax::{Session, Span};
 
 use super::report;
@@ -30,6 +31,7 @@ pub fn check_feedback(session: &mut Session, program: &mut Program, options: &Op
     }
     captures.sort_by_key(|capture| (capture.buffer, capture.offset));
 
+    // No two captures overlap, and one buffer takes one stream.
     for captures in captures.chunk_by(|a, b| a.buffer == b.buffer) {
         let Capture { buffer, stream, .. } = captures[0];
         if let Some([_, second]) =
@@ -38,12 +40,14 @@ pub fn check_feedback(session: &mut Session, program: &mut Program, options: &Op
             let offset = second.offset;
             report(
                 session,
+                Code::Overlap,
                 second.span,
                 format!("offset {offset} of transform feedback buffer {buffer} is already used"),
             );
         } else if let Some(other) = captures.iter().find(|capture| capture.stream != stream) {
             report(
                 session,
+                Code::Overlap,
                 other.span,
                 format!("transform feedback buffer {buffer} already captures stream {stream}"),
             );
@@ -76,28 +80,29 @@ fn collect(
     // Each element of an array of blocks goes to a buffer of its own.
     let members = &program.types[block].members;
     let is_captured = members.iter().any(|member| member.qualifiers.layout.has(Key::XfbOffset));
-    let ty = if variable.is_per_vertex(program.stage) {
-        program.types.element(variable.ty)
-    } else {
-        variable.ty
-    };
+    let ty = program.type_per_vertex(variable);
     let buffers = first..first.saturating_add(program.types.elements(ty));
     let most = options.limit(Limit::MaxTransformFeedbackBuffers);
     if is_captured && buffers.len() > 1 && i64::from(buffers.end) > most.into() {
         return report(
             session,
+            Code::Limit,
             variable.span,
             format!("each element needs a transform feedback buffer below {most}"),
         );
     }
 
-    for buffer in buffers.take_while(|_| is_captured) {
+    if !is_captured {
+        return;
+    }
+    for buffer in buffers {
         for member in members {
             capture(buffer, &member.qualifiers, member.ty, member.span);
         }
     }
 }
 
+/// The stride must hold all that is captured, and keep its largest scalar aligned.
 fn fit_stride(
     session: &mut Session,
     program: &mut Program,
@@ -109,16 +114,13 @@ fn fit_stride(
     let align = captures.iter().map(|capture| capture.extent.align).max().unwrap_or(4);
     let needed = round_up(captures.iter().map(Capture::end).max().unwrap_or(0), align);
     let most = options.limit(Limit::MaxTransformFeedbackInterleavedComponents) as u64 * 4;
-    let declared = program
-        .feedback_strides
-        .iter()
-        .find(|&&(other, _)| other == buffer)
-        .map(|&(_, stride)| stride);
+    let declared = program.feedback_stride(buffer);
 
     let stride = declared.map_or(needed, u64::from);
     if options.links() && (stride < needed || stride % align != 0 || stride > most) {
         report(
             session,
+            Code::Layout,
             end,
             format!(
                 "the stride of transform feedback buffer {buffer} must be a multiple of {align} \

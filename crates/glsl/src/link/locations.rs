@@ -39,10 +39,7 @@ impl Locations {
         variable: &Variable,
     ) -> Result<(), (Span, String)> {
         let types = &program.types;
-        // An array with an element for each vertex or view takes the locations of one.
-        let one_of = |ty: Type, is_repeated: bool| {
-            if is_repeated && ty.is_array() { types.element(ty) } else { ty }
-        };
+        // An array with an element for each view takes the locations of one.
         let is_per_view = |qualifiers: &Qualifiers| qualifiers.flags.has(Flags::PER_VIEW);
 
         let block = program.block_of(variable).filter(|_| variable.qualifiers.storage.is_varying());
@@ -51,8 +48,9 @@ impl Locations {
             return Ok(());
         }
 
-        let ty = one_of(variable.ty, variable.is_per_vertex(program.stage));
-        let ty = one_of(ty, is_per_view(&variable.qualifiers));
+        let ty = program.type_per_vertex(variable);
+        let is_repeated = is_per_view(&variable.qualifiers) && ty.is_array();
+        let ty = if is_repeated { types.element(ty) } else { ty };
         self.claim_one(program, options, &variable.qualifiers, ty)
             .map_err(|message| (variable.span, message))?;
         for member in members {
@@ -89,6 +87,8 @@ impl Locations {
         let first = qualifiers.layout.get(Key::Component).unwrap_or(0);
         let is_vector = storage.is_varying() && base.is_numeric() && !base.is_matrix();
         let width = if is_vector { base.rows() * base.scalar().bits().div_ceil(32) } else { 4 };
+
+        // Signed and unsigned integers may share a location.
         let signed =
             ScalarType::integer(base.scalar().bits(), true).filter(|_| base.scalar().is_integer());
         let claim = Claim {
@@ -131,6 +131,7 @@ impl Locations {
         for other in self.claims.iter().filter(|other| overlap(&other.locations, &claim.locations))
         {
             let location = other.locations.start.max(claim.locations.start);
+            // GL_EXT_shader_tile_image: an attachment reads the color output at its location.
             let is_paired = matches!(
                 (other.storage, claim.storage),
                 (Storage::Out, Storage::TileImage) | (Storage::TileImage, Storage::Out)

@@ -8,14 +8,21 @@ use crate::{Options, ResourceKind};
 
 /// Whether a global is bound through a descriptor.
 pub fn takes_binding(program: &Program, variable: &Variable) -> bool {
-    let is_elsewhere =
-        [Key::PushConstant, Key::ShaderRecord, Key::HitObjectRecord, Key::DescriptorHeap]
-            .iter()
-            .any(|&key| variable.qualifiers.layout.has(key));
+    let layout = &variable.qualifiers.layout;
+    let is_elsewhere = layout.has_any(&Key::RECORDS) || layout.has(Key::DescriptorHeap);
     let is_resource = program.block_of(variable).is_some()
         || program.types.contents(variable.ty).has(Contents::OPAQUE)
         || variable.qualifiers.layout.has(Key::Binding);
     variable.qualifiers.storage.is_resource() && is_resource && !is_elsewhere
+}
+
+/// Whether a global is an array of arrays of descriptors, which Vulkan takes laid end to end.
+#[inline]
+pub fn is_flattened(program: &Program, options: &Options, variable: &Variable) -> bool {
+    variable.ty.is_array()
+        && program.types.element(variable.ty).is_array()
+        && options.client == Client::Vulkan
+        && takes_binding(program, variable)
 }
 
 pub(super) fn kind_of(program: &Program, variable: &Variable) -> Option<ResourceKind> {
@@ -44,6 +51,8 @@ pub fn map_bindings(
         .copied()
         .filter(|&id| takes_binding(program, &program[id]))
         .collect();
+
+    // In OpenGL each element of an array takes a binding.
     let slots = |variable: &Variable| {
         if options.client == Client::OpenGl {
             program.types.elements(variable.ty).min(4096)
@@ -71,17 +80,19 @@ pub fn map_bindings(
         .into_iter()
         .filter(|&id| is_live(id) && !program[id].qualifiers.layout.has(Key::Binding))
         .collect();
+    // As in glslang, those that name a set come first.
     open.sort_by_key(|&id| !program[id].qualifiers.layout.has(Key::Set));
+    // For each set and base, a binding below which none is free.
     let mut lowest = FxHashMap::default();
     let mut assigned = FxHashMap::default();
 
     for id in open {
-        let set = set(&program[id]);
-        let count = slots(&program[id]);
-        let base = options
-            .placement
-            .base(kind_of(program, &program[id]), program.stage, set.0)
-            .min(i32::MAX as u32);
+        let variable = &program[id];
+        let set @ (number, _) = set(variable);
+        let count = slots(variable);
+        let base = options.placement.base(kind_of(program, variable), program.stage, number);
+        let base = base.min(i32::MAX as u32);
+
         let lowest = lowest.entry((set, base)).or_insert(base);
         *lowest = (*lowest..).find(|&binding| !taken.contains(&(set, binding))).unwrap_or(0);
         let first = (*lowest..)
@@ -98,54 +109,19 @@ pub(super) fn map_locations(program: &mut Program, options: &Options) {
     for storage in [Storage::In, Storage::Out, Storage::Uniform] {
         let mut taken: Vec<(u32, u32)> = Vec::new();
         let mut open = Vec::new();
-        for (id, variable) in program
-            .globals
-            .iter()
-            .map(|&id| (id, &program[id]))
-            .filter(|it| it.1.qualifiers.storage == storage)
-        {
-            let members =
-                program.block_of(variable).map_or(&[][..], |block| &program.types[block].members);
-            let ty = if variable.is_per_vertex(program.stage) && variable.ty.is_array() {
-                program.types.element(variable.ty)
-            } else {
-                variable.ty
-            };
-            let count = |ty| match storage {
-                Storage::Uniform => uniform_locations(&program.types, ty),
-                _ => program.measures.locations(
-                    &program.types,
-                    ty,
-                    storage == Storage::In
-                        && program.stage == Stage::Vertex
-                        && options.client != Client::Vulkan,
-                ),
-            };
+        for (id, variable) in program.globals_in(storage) {
+            let members = program.members_of(variable);
+            let ty = program.type_per_vertex(variable);
+            let count = |ty| count_locations(program, options, storage, ty);
 
-            let placed = members
-                .iter()
-                .map(|member| (&member.qualifiers, member.ty))
-                .chain([(&variable.qualifiers, ty)]);
             let before = taken.len();
-            taken.extend(placed.filter_map(|(qualifiers, ty)| {
-                qualifiers
-                    .layout
-                    .get(Key::Location)
-                    .map(|first| (first, first.saturating_add(count(ty))))
-            }));
-
-            let is_built_in = variable.built_in.is_some()
-                || members.first().is_some_and(|member| member.built_in.is_some())
-                || variable.qualifiers.intrinsics.0 != variable.qualifiers.intrinsics.1;
-            let is_bound = storage == Storage::Uniform
-                && (!members.is_empty()
-                    || program.types.contents(ty).has(Contents::COUNTER)
-                    || options.client == Client::Vulkan);
-            if taken.len() == before
-                && !is_built_in
-                && !is_bound
-                && !variable.qualifiers.flags.has(Flags::PER_TASK)
-            {
+            let parts = members.iter().map(|member| (&member.qualifiers, member.ty));
+            for (qualifiers, ty) in parts.chain([(&variable.qualifiers, ty)]) {
+                if let Some(first) = qualifiers.layout.get(Key::Location) {
+                    taken.push((first, first.saturating_add(count(ty))));
+                }
+            }
+            if taken.len() == before && takes_location(program, options, variable) {
                 open.push((id, count(ty)));
             }
         }
@@ -164,6 +140,29 @@ pub(super) fn map_locations(program: &mut Program, options: &Options) {
     }
 }
 
+fn takes_location(program: &Program, options: &Options, variable: &Variable) -> bool {
+    let members = program.members_of(variable);
+    let is_built_in = variable.built_in.is_some()
+        || members.first().is_some_and(|member| member.built_in.is_some())
+        || variable.qualifiers.has_intrinsics();
+    let is_bound = variable.qualifiers.storage == Storage::Uniform
+        && (!members.is_empty()
+            || program.types.contents(variable.ty).has(Contents::COUNTER)
+            || options.client == Client::Vulkan);
+    !is_built_in && !is_bound && !variable.qualifiers.flags.has(Flags::PER_TASK)
+}
+
+fn count_locations(program: &Program, options: &Options, storage: Storage, ty: Type) -> u32 {
+    if storage == Storage::Uniform {
+        return uniform_locations(&program.types, ty);
+    }
+    let is_opengl_attribute = storage == Storage::In
+        && program.stage == Stage::Vertex
+        && options.client != Client::Vulkan;
+    program.measures.locations(&program.types, ty, is_opengl_attribute)
+}
+
+/// GLSL §4.4.3: each innermost member or element of a uniform takes one location.
 fn uniform_locations(types: &Types, ty: Type) -> u32 {
     let each = types.base(ty).as_struct().map_or(1, |id| {
         types[id]

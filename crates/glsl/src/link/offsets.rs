@@ -66,6 +66,7 @@ pub fn offset_faults(
         }
     }
 
+    // GL_EXT_buffer_reference: an access cannot be less aligned than its scalar.
     let size = program.measures.extent(types, Type::structure(id), arrangement).size;
     let widest = widest_scalar(block.summary.contents);
     let reference_align =

@@ -2,6 +2,7 @@
 //! own.
 
 use rustc_hash::FxHashMap;
+use spirant_syntax::Code;
 use spirant_syntax::{Session, Span};
 
 use super::report;
@@ -29,17 +30,18 @@ fn spelling(session: &Session, program: &Program, id: ExprId) -> Option<String> 
 
 pub(super) fn split(session: &mut Session, program: &mut Program, options: &Options) {
     let mut made: FxHashMap<String, VarId> = FxHashMap::default();
-    let is_passed = |it: &&Variable| {
-        let is_counter = program.types.contents(it.ty).has(Contents::COUNTER);
-        it.scope == Scope::Parameter && (is_counter || is_mixed(&program.types, it.ty))
-            || is_counter && is_mixed(&program.types, it.ty)
+    let is_passed = |variable: &&Variable| {
+        let is_counter = program.types.contents(variable.ty).has(Contents::COUNTER);
+        variable.scope == Scope::Parameter && (is_counter || is_mixed(&program.types, variable.ty))
+            || is_counter && is_mixed(&program.types, variable.ty)
     };
     if let Some(parameter) = program.variables.iter().find(is_passed) {
-        let message = "under the relaxed rules, a counter cannot be in a structure, and neither a counter nor a structure \
-            with a sampler in it can be a parameter";
-        return report(session, parameter.span, message.into());
+        let message = "under the relaxed rules, a counter cannot be in a structure, and neither a counter \
+            nor a structure with a sampler in it can be a parameter";
+        return report(session, Code::NotInTarget, parameter.span, message.into());
     }
 
+    // Each access that ends at an opaque member becomes the name of a new uniform.
     for id in (0..program.exprs.len() as u32).map(ExprId) {
         let is_opaque = |member: &&Member| {
             program.types.contents(member.ty).has(Contents::OPAQUE)
@@ -56,8 +58,9 @@ pub(super) fn split(session: &mut Session, program: &mut Program, options: &Opti
         };
         let span = program[root].span;
         let Some(name) = spelling(session, program, id).filter(|_| options.auto_bindings) else {
-            let message = "under the relaxed rules, a sampler in a structure needs constant indices and automatic bindings";
-            return report(session, span, message.into());
+            let message = "under the relaxed rules, a sampler in a structure needs constant indices and \
+                automatic bindings";
+            return report(session, Code::NotInTarget, span, message.into());
         };
         let variable = *made.entry(name).or_insert_with_key(|name| {
             let name = session.names.intern(name);
@@ -69,12 +72,10 @@ pub(super) fn split(session: &mut Session, program: &mut Program, options: &Opti
             let is_later = |&other: &VarId| {
                 program[other].span.start > span.start && program[other].span != Span::NONE
             };
-            program
-                .add_global_at(
-                    program.globals.iter().position(is_later).unwrap_or(program.globals.len()),
-                    variable,
-                )
-                .0
+            let position =
+                program.globals.iter().position(is_later).unwrap_or(program.globals.len());
+            let (id, _) = program.add_global_at(position, variable);
+            id
         });
         program.exprs[id.0 as usize].kind = ExprKind::Variable(variable);
     }

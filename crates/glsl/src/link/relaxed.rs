@@ -1,17 +1,22 @@
-//! Vulkan's relaxed rules. The checker lets plain uniforms and atomic counters through, and this
-//! moves them to blocks.
+//! Vulkan's relaxed rules (GL_EXT_vulkan_glsl_relaxed). The checker lets plain uniforms and atomic
+//! counters through, and this moves them to blocks.
 
+use spirant_syntax::Code;
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_syntax::{Diagnostic, Session, Span, Symbol};
 
 use super::report;
 use crate::ir::*;
 use crate::{Backing, Options};
 
-/// The block that a uniform goes to: the default one, or that of the counters of one binding.
-type Home = Option<u32>;
+/// The block that a uniform goes to.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Home {
+    Default,
+    Counters { binding: u32 },
+}
 
 fn home(program: &Program, variable: &Variable) -> Option<Home> {
     let base = program.types.base(variable.ty);
@@ -19,10 +24,10 @@ fn home(program: &Program, variable: &Variable) -> Option<Home> {
         variable.qualifiers.storage == Storage::Uniform && program.block_of(variable).is_none();
     match base.kind() {
         _ if !is_plain => None,
-        Kind::Simple(Simple::AtomicCounter) => {
-            Some(Some(variable.qualifiers.layout.get(Key::Binding).unwrap_or(0)))
-        }
-        Kind::Numeric | Kind::Struct(_) | Kind::Reference(_) => Some(None),
+        Kind::Simple(Simple::AtomicCounter) => Some(Home::Counters {
+            binding: variable.qualifiers.layout.get(Key::Binding).unwrap_or(0),
+        }),
+        Kind::Numeric | Kind::Struct(_) | Kind::Reference(_) => Some(Home::Default),
         _ => None,
     }
 }
@@ -46,11 +51,13 @@ pub fn apply_relaxed_rules(
     }
 
     for (home, mut uniforms) in homes {
-        let mut seen = FxHashMap::default();
         let stages: Vec<usize> = (0..programs.len())
-            .filter(|&stage| uniforms.iter().any(|uniform| uniform.0 == stage))
+            .filter(|&stage| uniforms.iter().any(|&(own, _)| own == stage))
             .collect();
-        uniforms.retain(|&(stage, id)| seen.insert(programs[stage][id].name, ()).is_none());
+
+        // A uniform that several stages declare is one member.
+        let mut seen = FxHashSet::default();
+        uniforms.retain(|&(stage, id)| seen.insert(programs[stage][id].name));
         for stage in stages {
             let member = |&(from, id): &(usize, VarId)| member_for(programs, from, id, stage);
             let members = uniforms.iter().map(member).collect();
@@ -78,15 +85,7 @@ fn member_for(programs: &mut [&mut Program], from: usize, id: VarId, to: usize) 
 
     let mut qualifiers = Qualifiers { storage: Storage::Uniform, ..qualifiers };
     qualifiers.layout.0.retain(|item| matches!(item.key, Key::Offset | Key::RowMajor));
-    Member {
-        name: name.unwrap_or(Symbol(0)),
-        ty,
-        qualifiers,
-        span,
-        extent: 0,
-        built_in: None,
-        is_used: false,
-    }
+    Member::new(name.unwrap_or(Symbol(0)), ty, qualifiers, span)
 }
 
 /// A type of another stage, or one that takes the same room.
@@ -114,58 +113,59 @@ fn import(source: &Types, ty: Type, target: &mut Types, known: &mut FxHashMap<Ty
     *known.entry(ty).or_insert(copy)
 }
 
-/// Replaces the uniforms of one home by members of a new block.
-fn gather(
+/// The variable of a new block for the uniforms of one home.
+fn new_block(
     session: &mut Session,
     program: &mut Program,
     home: Home,
     members: Vec<Member>,
     options: &Options,
-) {
+) -> Variable {
     let rules = &options.relaxed_rules;
     let span = members.first().map_or(Span::NONE, |member| member.span);
+    let holds_counters = home != Home::Default;
     let (name, set, binding) = match (home, &rules.uniform_block, &rules.counter_blocks) {
-        (None, Some((name, set, binding)), _) => (name.clone(), Some(*set), Some(*binding)),
-        (None, None, _) => ("gl_DefaultUniformBlock".into(), None, None),
-        (Some(binding), _, blocks) => {
-            let name = format!(
-                "{}_{binding}",
-                blocks.as_ref().map_or("gl_AtomicCounterBlock", |it| &it.0)
-            );
-            (
-                name,
-                blocks.as_ref().map(|block| block.1),
-                Some(binding).filter(|_| !options.auto_bindings),
-            )
+        (Home::Default, Some((name, set, binding)), _) => {
+            (name.clone(), Some(*set), Some(*binding))
+        }
+        (Home::Default, None, _) => ("gl_DefaultUniformBlock".into(), None, None),
+        (Home::Counters { binding }, _, blocks) => {
+            let prefix = blocks.as_ref().map_or("gl_AtomicCounterBlock", |(prefix, _)| prefix);
+            let set = blocks.as_ref().map(|&(_, set)| set);
+            (format!("{prefix}_{binding}"), set, (!options.auto_bindings).then_some(binding))
         }
     };
+
     let is_pushed = rules
         .backings
         .iter()
-        .any(|backing| backing.0 == name && backing.1 == Backing::PushConstant);
+        .any(|(own, backing)| *own == name && *backing == Backing::PushConstant);
     if binding.is_none() && !options.auto_bindings && !is_pushed {
         report(
             session,
+            Code::MissingLayout,
             span,
             "the block of plain uniforms needs a binding: give one, or map bindings automatically"
                 .into(),
         );
     }
 
-    let (storage, packing) = if home.is_some() {
+    let (storage, packing) = if holds_counters {
         (Storage::Buffer, Packing::Std430)
     } else {
         (Storage::Uniform, Packing::Std140)
     };
-    let mut qualifiers = Qualifiers { storage, ..Qualifiers::default() };
+    let mut qualifiers = Qualifiers::of(storage);
     qualifiers.layout.set(Key::Packing, packing as u32);
     for (key, value) in [(Key::Set, set), (Key::Binding, binding)] {
-        value.inspect(|&value| qualifiers.layout.set(key, value));
+        if let Some(value) = value {
+            qualifiers.layout.set(key, value);
+        }
     }
 
     let block = program.types.add_struct(Some(session.names.intern(&name)));
     for mut member in members {
-        if home.is_some() {
+        if holds_counters {
             member.ty = program.types.with_base(member.ty, Type::UINT);
             member.qualifiers.flags = Flags::COHERENT.with(Flags::VOLATILE);
         }
@@ -175,7 +175,22 @@ fn gather(
 
     program.types[block].block = Some(qualifiers.clone());
     program.types.summarize(block);
+    Variable::new(None, Type::structure(block), qualifiers, Scope::Global, span)
+}
 
+/// Replaces the uniforms of one home by members of a new block.
+fn gather(
+    session: &mut Session,
+    program: &mut Program,
+    home: Home,
+    members: Vec<Member>,
+    options: &Options,
+) {
+    let holds_counters = home != Home::Default;
+    let variable = new_block(session, program, home, members, options);
+    let Some(block) = variable.ty.as_struct() else { return };
+
+    // The position in the block of each uniform that moves.
     let moved = |&id: &VarId| {
         Some((id, program.types[block].position(program[id].name?)? as u32))
             .filter(|_| self::home(program, &program[id]) == Some(home))
@@ -186,6 +201,7 @@ fn gather(
     {
         if variable.value.is_some() {
             session.diagnostics.push(Diagnostic::warning(
+                Code::Initializer,
                 variable.span,
                 "for Vulkan, the initializer of a uniform is ignored",
             ));
@@ -193,12 +209,10 @@ fn gather(
     }
 
     let first = program.globals.iter().position(|id| moved.contains_key(id)).unwrap_or(0);
-    let (variable, whole) = program.add_global_at(
-        first,
-        Variable::new(None, Type::structure(block), qualifiers, Scope::Global, span),
-    );
-    program[variable].is_written = home.is_some();
+    let (variable, whole) = program.add_global_at(first, variable);
+    program[variable].is_written = holds_counters;
     program.globals.retain(|id| !moved.contains_key(id));
+
     for index in 0..program.exprs.len() {
         let Expr { kind, ty, .. } = program.exprs[index];
         if let ExprKind::Variable(id) = kind
@@ -208,12 +222,13 @@ fn gather(
             program[variable].is_used = true;
             program.types[block].members[position as usize].is_used = true;
         }
-        if home.is_some() && program.types.base(ty) == Type::simple(Simple::AtomicCounter) {
+        if holds_counters && program.types.base(ty) == Type::simple(Simple::AtomicCounter) {
             program.exprs[index].ty = program.types.with_base(ty, Type::UINT);
         }
     }
 }
 
+/// Makes the blocks that the options name uniform blocks, buffers or push constants.
 fn change_backings(session: &mut Session, program: &mut Program, options: &Options) {
     for id in program.globals.clone() {
         let Some(block) =
@@ -223,17 +238,17 @@ fn change_backings(session: &mut Session, program: &mut Program, options: &Optio
         };
         let name = program.types[block].name.map_or("", |name| session.names.text(name));
         let Some(&(_, backing)) =
-            options.relaxed_rules.backings.iter().rfind(|backing| backing.0 == name)
+            options.relaxed_rules.backings.iter().rfind(|(own, _)| own == name)
         else {
             continue;
         };
+
         let Variable { qualifiers, span, ty, .. } = &mut program[id];
         let span = *span;
         let is_array = ty.is_array();
-        let was_buffer = std::mem::replace(
-            &mut qualifiers.storage,
-            if backing == Backing::Buffer { Storage::Buffer } else { Storage::Uniform },
-        ) == Storage::Buffer;
+        let was_buffer = qualifiers.storage == Storage::Buffer;
+        qualifiers.storage =
+            if backing == Backing::Buffer { Storage::Buffer } else { Storage::Uniform };
         qualifiers.layout.remove(Key::PushConstant);
         if backing == Backing::PushConstant {
             qualifiers.layout.0.retain(|item| !matches!(item.key, Key::Set | Key::Binding));
@@ -241,10 +256,9 @@ fn change_backings(session: &mut Session, program: &mut Program, options: &Optio
         }
 
         if qualifiers.layout.packing() != Some(Packing::Scalar) {
-            qualifiers.layout.set(
-                Key::Packing,
-                if backing == Backing::Uniform { Packing::Std140 } else { Packing::Std430 } as u32,
-            );
+            let packing =
+                if backing == Backing::Uniform { Packing::Std140 } else { Packing::Std430 };
+            qualifiers.layout.set(Key::Packing, packing as u32);
         }
 
         let qualifiers = qualifiers.clone();
@@ -256,7 +270,12 @@ fn change_backings(session: &mut Session, program: &mut Program, options: &Optio
             && (program[id].is_written
                 || program.types[block].summary.contents.has(Contents::UNSIZED));
         if is_unbound || is_written || is_array && backing == Backing::PushConstant {
-            report(session, span, format!("the block `{name}` cannot be given this backing"));
+            report(
+                session,
+                Code::Layout,
+                span,
+                format!("the block `{name}` cannot be given this backing"),
+            );
         }
         for member in &mut program.types[block].members {
             member.qualifiers.storage = qualifiers.storage;
@@ -268,9 +287,14 @@ fn change_backings(session: &mut Session, program: &mut Program, options: &Optio
         .globals
         .iter()
         .map(|&id| &program[id])
-        .filter(|it| it.qualifiers.layout.has(Key::PushConstant));
+        .filter(|variable| variable.qualifiers.layout.has(Key::PushConstant));
     if let Some(second) = pushed.nth(1).filter(|_| !options.relaxed_rules.backings.is_empty()) {
-        report(session, second.span, "a stage can have only one push constant block".into());
+        report(
+            session,
+            Code::Overlap,
+            second.span,
+            "a stage can have only one push constant block".into(),
+        );
     }
 }
 

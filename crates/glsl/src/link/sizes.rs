@@ -1,5 +1,6 @@
 //! The arrays that were declared without a size, and what must be checked again once they have one.
 
+use spirant_syntax::Code;
 use spirant_syntax::Session;
 
 use super::{Locations, offset_faults, report};
@@ -11,6 +12,7 @@ pub fn size_arrays(session: &mut Session, program: &mut Program, options: &Optio
     let blocks = size_members(program);
     let has_grown = size_variables(program);
 
+    // What has grown may now overlap its neighbours.
     let mut faults = Vec::new();
     for &block in &blocks {
         let span = program.types[block].members[0].span;
@@ -23,7 +25,7 @@ pub fn size_arrays(session: &mut Session, program: &mut Program, options: &Optio
         }
     }
     for (span, message) in faults {
-        report(session, span, message);
+        report(session, Code::Overlap, span, message);
     }
 }
 

@@ -1,8 +1,9 @@
 //! The stages of one program: what they share, and what each passes to the next.
 
+use spirant_syntax::Code;
 use spirant_syntax::{Client, Diagnostic, Session, Stage, Symbol};
 
-use super::{difference, same_type};
+use super::compare::{difference, same_type};
 use crate::Options;
 use crate::ir::*;
 
@@ -26,12 +27,8 @@ fn globals(
     program: &Program,
     storage: Storage,
 ) -> impl Iterator<Item = (&Variable, (Symbol, bool))> {
-    let variables = program
-        .globals
-        .iter()
-        .map(|&id| &program[id])
-        .filter(move |it| it.qualifiers.storage == storage);
-    variables.filter_map(|variable| Some((variable, interface_name(program, variable)?)))
+    let variables = program.globals_in(storage);
+    variables.filter_map(|(_, variable)| Some((variable, interface_name(program, variable)?)))
 }
 
 /// `programs` are in the order of the pipeline.
@@ -41,6 +38,8 @@ pub fn link_stages(session: &mut Session, programs: &[&Program], options: &Optio
             check_shared(session, earlier, later);
         }
     }
+
+    // The mesh stage comes before the fragment stage, unlike in the order of `Stage`.
     let mut pipeline: Vec<&Program> = programs
         .iter()
         .copied()
@@ -52,52 +51,54 @@ pub fn link_stages(session: &mut Session, programs: &[&Program], options: &Optio
     }
 }
 
+/// GLSL §4.3.5 and §4.3.9: the stages share their uniforms and buffers, which must be declared
+/// alike.
 fn check_shared(session: &mut Session, earlier: &Program, later: &Program) {
     for storage in [Storage::Uniform, Storage::Buffer] {
-        for (variable, name) in globals(later, storage) {
-            let Some((other, _)) = globals(earlier, storage).find(|it| it.1 == name) else {
+        for (variable, name @ (symbol, _)) in globals(later, storage) {
+            let Some((other, _)) = globals(earlier, storage).find(|&(_, own)| own == name) else {
                 continue;
             };
             if let Some(difference) = difference((earlier, other), (later, variable), false) {
                 let message = format!(
                     "`{}` has another {difference} in the {} stage",
-                    session.names.text(name.0),
+                    session.names.text(symbol),
                     earlier.stage
                 );
                 session.diagnostics.push(
-                    Diagnostic::error(variable.span, message).label(other.span, "declared here"),
+                    Diagnostic::error(Code::LinkMismatch, variable.span, message)
+                        .label(other.span, "declared here"),
                 );
             }
         }
     }
 }
 
+/// GLSL §4.3.4: an input matches the output at its location, or else the one of its name.
 fn check_passed(session: &mut Session, producer: &Program, consumer: &Program, options: &Options) {
-    let own_type = |program: &Program, it: &Variable| {
-        if it.is_per_vertex(program.stage) { program.types.element(it.ty) } else { it.ty }
-    };
-    let place = |it: &Variable| {
-        it.qualifiers
-            .layout
-            .get(Key::Location)
-            .map(|location| (location, it.qualifiers.layout.get(Key::Component).unwrap_or(0)))
+    let place = |variable: &Variable| {
+        let layout = &variable.qualifiers.layout;
+        Some((layout.get(Key::Location)?, layout.get(Key::Component).unwrap_or(0)))
     };
 
-    for (input, name) in globals(consumer, Storage::In) {
-        let by_place = globals(producer, Storage::Out)
-            .find(|it| place(input).is_some() && place(it.0) == place(input));
-        let text = session.names.text(name.0);
-        let Some((output, _)) =
-            by_place.or_else(|| globals(producer, Storage::Out).find(|it| it.1 == name))
-        else {
+    for (input, name @ (symbol, _)) in globals(consumer, Storage::In) {
+        let outputs = || globals(producer, Storage::Out);
+        let by_place =
+            outputs().find(|&(output, _)| place(input).is_some() && place(output) == place(input));
+        let text = session.names.text(symbol);
+        let Some((output, _)) = by_place.or_else(|| outputs().find(|&(_, own)| own == name)) else {
             if input.is_used && (place(input).is_none() || options.match_inputs) {
                 let message = format!("the {} stage has no output `{text}`", producer.stage);
-                session.diagnostics.push(Diagnostic::error(input.span, message));
+                session.diagnostics.push(Diagnostic::error(
+                    Code::LinkMismatch,
+                    input.span,
+                    message,
+                ));
             }
             continue;
         };
-        let from = own_type(producer, output);
-        let to = own_type(consumer, input);
+        let from = producer.type_per_vertex(output);
+        let to = consumer.type_per_vertex(input);
 
         // Vulkan lets a stage read fewer components than the one before it wrote.
         let is_narrower = options.client == Client::Vulkan
@@ -106,7 +107,9 @@ fn check_passed(session: &mut Session, producer: &Program, consumer: &Program, o
             && !to.is_matrix()
             && from.scalar() == to.scalar()
             && to.rows() < from.rows();
-        let must_match = if consumer.version.at_least(440, u16::MAX) {
+
+        // From GLSL 440 on, the interpolation is the input's alone.
+        let must_match = if consumer.version.is_desktop_from(440) {
             Flags::PATCH
         } else {
             Flags::PATCH.with(Flags::FLAT).with(Flags::NO_PERSPECTIVE)
@@ -128,8 +131,9 @@ fn check_passed(session: &mut Session, producer: &Program, consumer: &Program, o
             "the input `{text}` has another {difference} than the output of the {} stage",
             producer.stage
         );
-        session
-            .diagnostics
-            .push(Diagnostic::error(input.span, message).label(output.span, "the output"));
+        session.diagnostics.push(
+            Diagnostic::error(Code::LinkMismatch, input.span, message)
+                .label(output.span, "the output"),
+        );
     }
 }

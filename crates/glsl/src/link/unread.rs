@@ -18,19 +18,12 @@ pub fn hide_unread_outputs(programs: &mut [&mut Program]) {
 
         let locations = |program: &Program, variable: &Variable| {
             let first = variable.qualifiers.layout.get(Key::Location)?;
-            Some(
-                first
-                    ..first.saturating_add(program.measures.locations(
-                        &program.types,
-                        variable.ty,
-                        false,
-                    )),
-            )
+            let count = program.measures.locations(&program.types, variable.ty, false);
+            Some(first..first.saturating_add(count))
         };
 
         let is_own = |program: &Program, variable: &Variable| {
-            let members =
-                program.block_of(variable).map_or(&[][..], |block| &program.types[block].members);
+            let members = program.members_of(variable);
             variable.built_in.is_none() && members.iter().all(|member| member.built_in.is_none())
         };
 
@@ -45,6 +38,7 @@ pub fn hide_unread_outputs(programs: &mut [&mut Program]) {
                 && producer.block_of(output).is_none()
                 && !output.qualifiers.layout.has(Key::XfbOffset);
             let Some(own) = locations(producer, output).filter(|_| is_plain) else { continue };
+            // An input that has no location may read any output.
             if inputs.iter().all(|read| {
                 read.as_ref().is_some_and(|read| read.end <= own.start || own.end <= read.start)
             }) {

@@ -8,11 +8,13 @@ use crate::{Options, link};
 
 /// Each use of a global in code that can be reached, with the members and elements that it picks.
 pub fn accesses(program: &Program, options: &Options) -> Vec<(VarId, Vec<Option<u32>>)> {
-    let functions = link::reachable(program, options, |_| String::new()).unwrap_or_default();
+    let functions = link::held_functions(program, options);
     let statements =
         functions.iter().rev().flat_map(|&id| program[id].body.clone().unwrap_or_default());
+
+    // A stack of the expressions to visit, the first of the source on top.
     let mut open: Vec<ExprId> =
-        program.global_initializers.iter().map(|initializer| initializer.1).collect();
+        program.global_initializers.iter().map(|&(_, value)| value).collect();
     open.extend(statements.filter_map(|index| program.statements[index as usize].operand()));
     open.reverse();
 

@@ -49,6 +49,12 @@ impl ReflectionOptions {
     }
 }
 
+// The positions of the lists. Each list of variables is followed by that of their blocks.
+const UNIFORMS: usize = 0;
+const BUFFER_VARIABLES: usize = 2;
+const INPUTS: usize = 4;
+const OUTPUTS: usize = 5;
+
 const TITLES: [&str; 6] = [
     "Uniform",
     "Uniform block",
@@ -58,14 +64,18 @@ const TITLES: [&str; 6] = [
     "Pipeline output",
 ];
 
+/// One line of a list.
 #[derive(Clone, Default)]
 struct Entry {
     name: String,
     offset: Option<u64>,
+    /// OpenGL's number for the type.
     code: &'static str,
     size: u64,
+    /// The position of its block in the list of blocks.
     index: Option<usize>,
     binding: Option<u32>,
+    /// A bit for each stage that uses it.
     stages: u32,
     members: u64,
     stride: u64,
@@ -117,7 +127,7 @@ pub fn reflect(
 
     for program in programs {
         let accesses = active::accesses(program, options);
-        let live: FxHashSet<VarId> = accesses.iter().map(|access| access.0).collect();
+        let live: FxHashSet<VarId> = accesses.iter().map(|&(variable, _)| variable).collect();
         let maps = options.auto_bindings && options.client != Client::None;
         listing.bindings = if maps {
             link::map_bindings(program, options, |id| live.contains(&id))
@@ -133,10 +143,10 @@ pub fn reflect(
             match program[variable].qualifiers.storage {
                 Storage::Uniform | Storage::Buffer => listing.resource(program, variable, &path),
                 Storage::In if Some(program.stage) == first => {
-                    listing.varying(program, &program[variable], 4)
+                    listing.varying(program, &program[variable], INPUTS)
                 }
                 Storage::Out if Some(program.stage) == last => {
-                    listing.varying(program, &program[variable], 5)
+                    listing.varying(program, &program[variable], OUTPUTS)
                 }
                 _ => {}
             }
@@ -145,12 +155,10 @@ pub fn reflect(
 
     let mut text = listing.text();
     for program in programs.iter().filter(|program| program.stage == Stage::Compute) {
-        let sizes = Key::LOCAL_SIZE
-            .iter()
-            .zip(["X", "Y", "Z"])
-            .filter_map(|(&key, axis)| Some((program.modes.get(key)?, axis)));
-        for (size, axis) in sizes.filter(|size| size.0 > 1) {
-            _ = writeln!(text, "Local size {axis}: {size}");
+        for (key, axis) in Key::LOCAL_SIZE.into_iter().zip(["X", "Y", "Z"]) {
+            if let Some(size @ 2..) = program.modes.get(key) {
+                _ = writeln!(text, "Local size {axis}: {size}");
+            }
         }
         text.push('\n');
     }
@@ -177,8 +185,8 @@ impl Listing<'_> {
         let position = *self.positions.entry((list, entry.name.clone())).or_insert(entries.len());
         match entries.get_mut(position) {
             Some(known) => {
-                (known.size, known.stages) =
-                    (known.size.max(entry.size), known.stages | entry.stages)
+                known.size = known.size.max(entry.size);
+                known.stages |= entry.stages;
             }
             None => entries.push(entry),
         }
@@ -186,6 +194,7 @@ impl Listing<'_> {
     }
 
     fn start<'p>(&self, program: &'p Program, variable: &Variable, list: usize) -> Part<'p> {
+        // An instance of a block is listed under the name of the block.
         let block = program.block_of(variable).and_then(|block| program.types[block].name);
         let name = variable
             .name
@@ -207,8 +216,7 @@ impl Listing<'_> {
             return self.expand(part);
         }
         let code = codes::of(&program.types.name(program.types.base(part.ty), self.names));
-        let size =
-            program.types.as_array(part.ty).map_or(1, |array| array.1.default_value()).into();
+        let size = program.types.dimensions(part.ty).next().map_or(1, Size::default_value).into();
         self.add(list, Entry { code, size, ..part.entry });
     }
 
@@ -216,9 +224,9 @@ impl Listing<'_> {
         let variable = &program[id];
         let list =
             if self.options.separate_buffers && variable.qualifiers.storage == Storage::Buffer {
-                2
+                BUFFER_VARIABLES
             } else {
-                0
+                UNIFORMS
             };
         let mut part = Part { path, ..self.start(program, variable, list) };
         part.entry.binding = self.bindings.get(&id).copied().or(part.entry.binding);
@@ -231,11 +239,15 @@ impl Listing<'_> {
         part.ty = Type::structure(block);
         part.arrangement = Arrangement::of_block(&variable.qualifiers);
 
-        let placed =
-            part.arrangement.into_iter().flat_map(|it| program.measures.members(types, block, it));
+        let placed = part
+            .arrangement
+            .into_iter()
+            .flat_map(|arrangement| program.measures.members(types, block, arrangement));
         let size =
             placed.map(|(offset, extent)| offset.saturating_add(extent.size)).max().unwrap_or(0);
         let members = leaves(types, part.ty, &mut self.visits);
+
+        // Each element of an array of blocks is a block of its own.
         let mut first = None;
         for element in 0..types.elements(variable.ty).min(MAX_VISITS as u32) {
             let name =
@@ -264,6 +276,7 @@ impl Listing<'_> {
         self.expand(part);
     }
 
+    /// Lists the variables in a part: the one that its path picks, or else all of them.
     fn expand(&mut self, part: Part<'_>) {
         let Part { program, ty, arrangement, .. } = part;
         let types = &program.types;
@@ -286,14 +299,14 @@ impl Listing<'_> {
         if let Some(id) = ty.as_struct() {
             let offsets: Vec<u64> = arrangement
                 .into_iter()
-                .flat_map(|it| program.measures.members(types, id, it))
-                .map(|it| it.0)
+                .flat_map(|arrangement| program.measures.members(types, id, arrangement))
+                .map(|(offset, _)| offset)
                 .collect();
             for (index, member) in types[id]
                 .members
                 .iter()
                 .enumerate()
-                .filter(|it| picked.is_none_or(|picked| picked as usize == it.0))
+                .filter(|&(index, _)| picked.is_none_or(|picked| picked as usize == index))
             {
                 let dot = if part.entry.name.is_empty() { "" } else { "." };
                 let name = [&part.entry.name, dot, self.names.text(member.name)].concat();
@@ -319,6 +332,7 @@ impl Listing<'_> {
             };
             entry.top_stride = if entry.top_stride == 0 { stride } else { entry.top_stride };
 
+            // An array of numbers is one variable, but each element of any other array is listed.
             if element.is_aggregate() {
                 let elements = picked
                     .map_or(0..size.default_value().clamp(1, MAX_VISITS as u32), |index| {
@@ -369,7 +383,7 @@ impl Listing<'_> {
             {
                 let [offset, index, binding] =
                     [*offset, index.map(|index| index as u64), binding.map(u64::from)]
-                        .map(|it| it.map_or(-1, i128::from));
+                        .map(|number| number.map_or(-1, i128::from));
                 let _ = write!(
                     text,
                     "{name}: offset {offset}, type {code}, size {size}, index {index}, binding \

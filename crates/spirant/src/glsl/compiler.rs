@@ -1,5 +1,7 @@
 //! The calls that compile: the front end, then the policy on warnings, then the optimizer.
 
+use spirant_glsl::{Analysis, Detail};
+use spirant_syntax::Code;
 use std::path::Path;
 
 use spirant_glsl::{DebugInfo, Outcome, Unit};
@@ -82,7 +84,11 @@ impl Compiler {
             for module in &mut outcome.modules {
                 match self.run_optimizer(&module.words, &options) {
                     Ok(words) => module.words = words,
-                    Err(message) => outcome.reports.push(Report::error(message)),
+                    Err(message) => {
+                        let mut report = Report::error(message);
+                        report.code = Code::InvalidModule;
+                        outcome.reports.push(report);
+                    }
                 }
             }
         }
@@ -92,6 +98,34 @@ impl Compiler {
             outcome.modules.clear();
         }
         outcome
+    }
+
+    /// Checks and links files as [`compile_program`](Self::compile_program) does, and generates
+    /// nothing. With [`Detail::Tables`] it also says what each name stands for, even among errors.
+    ///
+    /// ```
+    /// use spirant::glsl::{Detail, FileId, NoIncludes, Unit};
+    /// use spirant::{Compiler, Source};
+    ///
+    /// let text = "#version 450\nvec3 tint;\nvoid main() { tint = missing; }";
+    /// let units = vec![Unit::new(Source::new("a.frag", text))];
+    /// let analysis = Compiler::new().analyze(units, &mut NoIncludes, Detail::Tables);
+    /// assert_eq!(analysis.reports[0].code.name(), "undeclared-name");
+    ///
+    /// let tables = analysis.tables.unwrap();
+    /// let tint = tables.definition_at(FileId(0), text.rfind("tint").unwrap()).unwrap();
+    /// assert_eq!(tint.ty.as_deref(), Some("vec3"));
+    /// assert_eq!(tint.location.as_ref().unwrap().bytes, 18..22);
+    /// ```
+    pub fn analyze(
+        &self,
+        units: Vec<Unit>,
+        includer: &mut dyn Includer,
+        detail: Detail,
+    ) -> Analysis {
+        let mut analysis = spirant_glsl::analyze(units, &self.options, includer, detail);
+        self.apply_warning_policy(&mut analysis.reports);
+        analysis
     }
 
     /// The text of a shader after preprocessing, and any warnings.

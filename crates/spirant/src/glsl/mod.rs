@@ -14,10 +14,10 @@ pub use paths::{file_identity, name_from_path, name_to_path};
 pub use settings::{Compiler, Names, Optimization};
 pub use shader::Shader;
 pub use spirant_glsl::{
-    Backing, BindingShift, DebugInfo, Outcome, ReflectionOptions, ResourceKind, StageModule, Unit,
-    UnknownLimit,
+    Analysis, Backing, BindingShift, DebugInfo, Definition, DefinitionKind, Detail, Occurrence,
+    Outcome, ReflectionOptions, ResourceKind, SourceTables, StageModule, Unit, UnknownLimit,
 };
 pub use spirant_syntax::{
-    Excerpt, Format, GlslVersion, IncludeKind, IncludeRequest, Includer, NoIncludes, Profile,
-    Report, Severity, Source, Stage, name_from_bytes, name_to_bytes,
+    Code, Excerpt, FileId, Format, GlslVersion, Include, IncludeKind, IncludeRequest, Includer,
+    Location, NoIncludes, Profile, Report, Severity, Source, Stage, name_from_bytes, name_to_bytes,
 };

@@ -1,6 +1,7 @@
 //! Declarations of variables, functions and blocks.
 
 use super::{Parsed, Parser};
+use crate::Code;
 use crate::Diagnostic;
 use crate::ast::{
     Attribute, Block, Decl, DeclId, DeclKind, Declarator, Function, List, Parameter, Qualifier,
@@ -129,6 +130,7 @@ impl Parser<'_> {
             body = Some(self.nested(Self::compound_statement)?);
         } else {
             return Err(self.report(Diagnostic::error(
+                Code::Syntax,
                 name.span,
                 "a function cannot be defined inside another",
             )));

@@ -1,6 +1,7 @@
 //! The limit on nesting, which lets the parser and all that follows it recurse.
 
 use super::{MAX_NESTING, Parsed, Parser, Reported};
+use crate::Code;
 use crate::ast::{Ast, ExprId, ExprKind, TypeId, TypeKind};
 use crate::{Diagnostic, Span};
 
@@ -19,6 +20,7 @@ impl Parser<'_> {
     #[cold]
     fn too_deep(&mut self, span: Span) -> Reported {
         self.report(Diagnostic::error(
+            Code::Limit,
             span,
             format!("the code is nested more than {MAX_NESTING} deep"),
         ));

@@ -1,6 +1,7 @@
 //! Expressions, by precedence climbing.
 
 use super::{Parsed, Parser};
+use crate::Code;
 use crate::ast::{
     Dimension, Expr, ExprId, ExprKind, List, Pooled, TypeId, TypeKind, TypeSpecifier, UnaryOp,
 };
@@ -167,7 +168,7 @@ impl Parser<'_> {
             _ => literal::string(text).map(|text| ExprKind::String(self.names.intern(&text))),
         };
         let kind = value.unwrap_or_else(|message| {
-            self.report(Diagnostic::error(Span::token(start as u32), message));
+            self.report(Diagnostic::error(Code::Syntax, Span::token(start as u32), message));
             ExprKind::Error
         });
         self.advance();
@@ -214,7 +215,7 @@ impl Parser<'_> {
         read?;
         if let Some(indexed) = indexed {
             return indexed.map_err(|span: Span| {
-                self.report(Diagnostic::error(span, "expected an index inside `[]`"))
+                self.report(Diagnostic::error(Code::Syntax, span, "expected an index inside `[]`"))
             });
         }
 

@@ -48,7 +48,7 @@ struct Parser<'a> {
 }
 
 pub(crate) fn run(session: &mut Session, file: &Preprocessed) -> Option<List<DeclId>> {
-    let Session { names, sources, ast, diagnostics } = session;
+    let Session { names, sources, ast, diagnostics, .. } = session;
     let tokens = sources.tokens.get(..file.tokens.end as usize).filter(|_| file.complete)?;
     let is_enabled = |extension: &str| {
         let mut enabled =

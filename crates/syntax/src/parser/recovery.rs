@@ -1,6 +1,7 @@
 //! Reporting a syntax error, and finding the place to go on from.
 
 use super::{Parsed, Parser, Reported};
+use crate::Code;
 use crate::ast::{Decl, DeclId, DeclKind, List, Name};
 use crate::token::Kind;
 use crate::word::Word;
@@ -19,7 +20,7 @@ impl Parser<'_> {
         let token = self.token();
         let keyword = if token.word.is_keyword() { "the keyword " } else { "" };
         let message = format!("expected {expected}, found {keyword}{}", token.describe(self.names));
-        let error = Diagnostic::error(Span::token(self.at as u32), message);
+        let error = Diagnostic::error(Code::Syntax, Span::token(self.at as u32), message);
         if token.kind == Kind::Hash {
             error.help("a directive must be first on its line")
         } else {

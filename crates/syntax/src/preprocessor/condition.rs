@@ -1,8 +1,10 @@
 //! `#if` and its kin.
 
 use super::Preprocessor;
-use crate::Diagnostic;
+use crate::Code;
+use crate::lexer::end_of_line;
 use crate::token::{Kind, Token};
+use crate::{Diagnostic, Session};
 
 /// The deepest nesting of `#if`.
 const MAX_CONDITIONALS: usize = 1024;
@@ -49,6 +51,26 @@ impl Preprocessor<'_> {
         if self.branch(branch, hash, true) {
             return;
         }
+
+        let start = self.input.cursor.offset;
+        let end = self.skip_false_groups();
+        self.note_inactive(start, end);
+    }
+
+    /// Records for an editor that the lines after the one with `start` are skipped, up to `end`.
+    fn note_inactive(&mut self, start: usize, end: usize) {
+        let Session { outline: Some(outline), sources, .. } = self.session else { return };
+        let text = self.input.file.text();
+        let start = end_of_line(text.as_bytes(), start) + 1;
+        let end = text[..end].trim_end_matches([' ', '\t']).len();
+        if start < end {
+            let base = self.input.base;
+            outline.inactive.push(sources.between(base + start as u32, base + end as u32));
+        }
+    }
+
+    /// Gives the offset of the directive that ends them, or else of the end of the file.
+    fn skip_false_groups(&mut self) -> usize {
         let depth = self.conditionals.len();
         while self.skip_to_directive() {
             let mut lexer = self.input.lexer(self.features.continuation);
@@ -58,9 +80,10 @@ impl Preprocessor<'_> {
             self.input.cursor = lexer.cursor;
             let is_outermost = self.conditionals.len() == depth;
             if self.branch(branch, hash, false) && is_outermost {
-                return;
+                return (hash.location - self.input.base) as usize;
             }
         }
+        self.input.file.text().len()
     }
 
     /// Whether the text after the directive is live, provided that the text around its conditional
@@ -68,7 +91,11 @@ impl Preprocessor<'_> {
     fn branch(&mut self, branch: Branch, hash: Token, is_live: bool) -> bool {
         if matches!(branch, Branch::If | Branch::Ifdef | Branch::Ifndef) {
             if self.conditionals.len() == MAX_CONDITIONALS {
-                self.give_up(hash, format!("`#if` is nested more than {MAX_CONDITIONALS} deep"));
+                self.give_up(
+                    Code::Limit,
+                    hash,
+                    format!("`#if` is nested more than {MAX_CONDITIONALS} deep"),
+                );
             }
             let taken = is_live && self.test(branch);
             self.conditionals.push(Conditional {
@@ -85,7 +112,7 @@ impl Preprocessor<'_> {
             .checked_sub(1)
             .filter(|&top| top >= self.input.outer_conditionals)
         else {
-            self.error(hash, format!("this `#{}` has no `#if`", branch.name()));
+            self.error(Code::Directive, hash, format!("this `#{}` has no `#if`", branch.name()));
             self.skip_line();
             return true;
         };
@@ -97,7 +124,11 @@ impl Preprocessor<'_> {
             return true;
         }
         if self.conditionals[index].has_else {
-            self.error(hash, format!("`#{}` cannot follow `#else`", branch.name()));
+            self.error(
+                Code::Directive,
+                hash,
+                format!("`#{}` cannot follow `#else`", branch.name()),
+            );
         }
 
         let taken =
@@ -113,7 +144,7 @@ impl Preprocessor<'_> {
         }
         let Some(name) = self.macro_name() else { return false };
         self.end_line(branch.name());
-        self.find_macro(name).is_some() == (branch == Branch::Ifdef)
+        self.is_defined(name) == (branch == Branch::Ifdef)
     }
 
     pub(super) fn close_conditionals(&mut self, end: Token) {
@@ -121,7 +152,11 @@ impl Preprocessor<'_> {
             self.conditionals.get(self.input.outer_conditionals..).and_then(<[_]>::last)
         {
             let start = self.mark(start.start);
-            let error = Diagnostic::error(self.mark(end), "the file ends without an `#endif`");
+            let error = Diagnostic::error(
+                Code::Directive,
+                self.mark(end),
+                "the file ends without an `#endif`",
+            );
             self.report(error.label(start, "this conditional is still open"));
         }
         self.conditionals.truncate(self.input.outer_conditionals);

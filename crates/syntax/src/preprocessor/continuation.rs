@@ -1,6 +1,7 @@
 //! Line continuations in versions that have none.
 
 use super::Preprocessor;
+use crate::Code;
 use crate::Diagnostic;
 use crate::lexer::{end_of_block_comment, scan};
 use crate::token::{Kind, Token};
@@ -47,11 +48,13 @@ impl Preprocessor<'_> {
             let version = self.result.version;
             if in_comment {
                 self.warning(
+                    Code::Unavailable,
                     token,
                     format!("this `\\` does not continue the comment in version {version}"),
                 );
             } else {
                 let error = Diagnostic::error(
+                    Code::Unavailable,
                     self.mark(token),
                     format!("version {version} cannot continue a line with `\\`"),
                 );

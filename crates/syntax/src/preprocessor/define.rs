@@ -1,5 +1,6 @@
 //! The table of macros: `#define`, `#undef` and those that are predefined.
 
+use crate::Code;
 use std::ops::Range;
 
 use super::Preprocessor;
@@ -72,6 +73,12 @@ impl Macros {
         let may_expand = token.word == Word::MaybePredefined
             || token.kind == Kind::Identifier && self.is_known(token.symbol);
         (!may_expand).then_some(token)
+    }
+
+    /// The location of a macro's name in its `#define`, unless it is predefined.
+    pub(super) fn defined_at(&self, index: usize) -> Option<u32> {
+        let Macro { name, body, .. } = &self.all[index];
+        matches!(body, Body::Unread { .. } | Body::Tokens { .. }).then_some(name.location)
     }
 
     fn set_slot(&mut self, name: Symbol, slot: u32) {
@@ -155,9 +162,9 @@ impl Preprocessor<'_> {
             return;
         }
         if name.word == Word::Defined {
-            self.error(name, "`defined` cannot be the name of a macro");
+            self.error(Code::ReservedName, name, "`defined` cannot be the name of a macro");
         } else if text.starts_with("GL_") {
-            self.error(
+            self.error( Code::ReservedName,
                 name,
                 format!("`{text}` cannot be defined or undefined: names that start with `GL_` are reserved"),
             );
@@ -165,9 +172,9 @@ impl Preprocessor<'_> {
             let message =
                 format!("`{text}` is reserved, as is any name with two underscores in a row");
             if version.is_es() && (version.number < 300 || name.word == Word::MaybePredefined) {
-                self.error(name, message);
+                self.error(Code::ReservedName, name, message);
             } else {
-                self.warning(name, message);
+                self.warning(Code::ReservedName, name, message);
             }
         }
     }
@@ -175,6 +182,9 @@ impl Preprocessor<'_> {
     pub(super) fn undef(&mut self) {
         let Some(name) = self.macro_name() else { return };
         self.check_reserved(name);
+        if let Some(index) = self.find_macro(name) {
+            self.note_macro(name, index);
+        }
         self.macros
             .set_slot(name.symbol, if name.word == Word::MaybePredefined { UNDEFINED } else { 0 });
         self.end_line("undef");
@@ -197,6 +207,7 @@ impl Preprocessor<'_> {
         let offset = self.input.cursor.offset as u32;
         let body = Body::Unread { reading, offset, continues_lines: self.features.continuation };
         let index = self.macros.add(name, parameters, body);
+        self.note_macro(name, index);
         if self.skip_line() {
             // Only `#` and `##` can make a body wrong.
             self.body(index);
@@ -218,14 +229,18 @@ impl Preprocessor<'_> {
             self.require(token, Kind::Identifier, "the name of a parameter")?;
             if self.macros.parameters[start..].contains(&token.symbol) {
                 return self.fail(
+                    Code::Macro,
                     token,
                     format!("the macro has two parameters named `{}`", self.text(token.symbol)),
                 );
             }
 
             if self.macros.parameters.len() - start == MAX_PARAMETERS {
-                return self
-                    .fail(token, format!("a macro can have at most {MAX_PARAMETERS} parameters"));
+                return self.fail(
+                    Code::Limit,
+                    token,
+                    format!("a macro can have at most {MAX_PARAMETERS} parameters"),
+                );
             }
             self.macros.parameters.push(token.symbol);
             token = self.line_token();
@@ -256,7 +271,8 @@ impl Preprocessor<'_> {
             let name = self.macros.all[index].name;
             let message =
                 format!("the macro `{}` is redefined differently", self.text(name.symbol));
-            let mut error = Diagnostic::error(self.mark(name), message).help("`#undef` it first");
+            let mut error =
+                Diagnostic::error(Code::Macro, self.mark(name), message).help("`#undef` it first");
             if matches!(old, Body::Tokens { .. }) {
                 error = error.label(self.mark(first), "the earlier definition");
             }
@@ -324,21 +340,26 @@ impl Preprocessor<'_> {
             let next = self.macros.tokens.get(at + 1).map(|next| next.kind);
             let first = match token.kind {
                 Kind::Paste if at == start || matches!(next, None | Some(Kind::Paste)) => {
-                    self.error(token, "`##` needs a token on each side");
+                    self.error(Code::Macro, token, "`##` needs a token on each side");
                     return false;
                 }
                 Kind::Hash if is_function && next != Some(Kind::Parameter) => {
-                    self.error(token, "`#` must be followed by a parameter of the macro");
+                    self.error(
+                        Code::Macro,
+                        token,
+                        "`#` must be followed by a parameter of the macro",
+                    );
                     return false;
                 }
                 Kind::Paste => at - 1,
                 Kind::Hash if is_function => at,
                 _ => continue,
             };
-            if !self.result.version.at_least(130, u16::MAX) {
+            if !self.result.version.is_desktop_from(130) {
                 let version = self.result.version;
                 let operator = token.kind.text();
                 self.error(
+                    Code::Unavailable,
                     token,
                     format!("version {version} has no `{operator}`, which needs desktop GLSL 130"),
                 );

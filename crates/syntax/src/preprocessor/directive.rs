@@ -2,6 +2,7 @@
 
 use super::condition::Branch;
 use super::{Behavior, ExtensionDirective, Features, Pragma, Preprocessor};
+use crate::Code;
 use crate::source_map::LineChange;
 use crate::token::{Kind, Token};
 use crate::{Diagnostic, Stage};
@@ -100,7 +101,7 @@ impl Preprocessor<'_> {
 
     fn error_directive(&mut self, hash: Token) {
         let text = self.rest_of_line(true);
-        self.error(hash, format!("#error {text}").trim_end());
+        self.error(Code::ErrorDirective, hash, format!("#error {text}").trim_end());
     }
 
     fn pragma(&mut self, hash: Token) {
@@ -121,11 +122,13 @@ impl Preprocessor<'_> {
     fn shader_stage(&mut self, hash: Token, name: &str) {
         match (Stage::from_name(name), self.result.stage) {
             (None, _) => self.error(
+                Code::Directive,
                 hash,
                 format!("`{name}` is not a stage such as `vertex`, `fragment` or `compute`"),
             ),
             (Some(stage), Some(earlier)) if stage != earlier => {
                 self.error(
+                    Code::Directive,
                     hash,
                     format!("an earlier `#pragma shader_stage` made this a {earlier} shader"),
                 );
@@ -133,7 +136,11 @@ impl Preprocessor<'_> {
             (stage, earlier) => {
                 self.result.stage = stage;
                 if earlier.is_none() && self.position() > self.result.tokens.start {
-                    self.error(hash, "`#pragma shader_stage` must come before any code");
+                    self.error(
+                        Code::Directive,
+                        hash,
+                        "`#pragma shader_stage` must come before any code",
+                    );
                 }
             }
         }
@@ -147,7 +154,11 @@ impl Preprocessor<'_> {
         self.end_line("extension");
         let text = self.session.names.text(name.symbol);
         if text == "all" && matches!(behavior, Behavior::Require | Behavior::Enable) {
-            return self.error(name, "`all` can only have the behavior `warn` or `disable`");
+            return self.error(
+                Code::Extension,
+                name,
+                "`all` can only have the behavior `warn` or `disable`",
+            );
         }
         for (enabled, known) in self.enabled.iter_mut().zip(EXTENSIONS) {
             if text == known || text == "all" {
@@ -192,8 +203,11 @@ impl Preprocessor<'_> {
             earlier.map_or((None, false), |last| (last.name.clone(), last.name_is_number));
         if next.kind == Kind::String {
             if !self.features.named_lines {
-                let error =
-                    Diagnostic::error(self.mark(next), "a file name in `#line` needs an extension");
+                let error = Diagnostic::error(
+                    Code::Unavailable,
+                    self.mark(next),
+                    "a file name in `#line` needs an extension",
+                );
                 self.report(
                     error.help("add `#extension GL_GOOGLE_cpp_style_line_directive : require`"),
                 );

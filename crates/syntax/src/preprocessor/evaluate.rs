@@ -1,6 +1,7 @@
 //! The expressions of `#if` and `#line`, with the 64-bit arithmetic of the C++ preprocessor.
 
 use super::Preprocessor;
+use crate::Code;
 use crate::ast::{BinaryOp, ExprKind, IntSuffix};
 use crate::token::{Kind, Token};
 use crate::word::Word;
@@ -96,7 +97,13 @@ impl Preprocessor<'_> {
             left = match left.apply(op, right) {
                 Some(value) => value,
                 None if !context.evaluated => left,
-                None => return self.fail(operator, "division by zero in a directive".into()),
+                None => {
+                    return self.fail(
+                        Code::Directive,
+                        operator,
+                        "division by zero in a directive".into(),
+                    );
+                }
             };
         }
         Some(left)
@@ -105,7 +112,11 @@ impl Preprocessor<'_> {
     fn operand(&mut self, next: &mut Token, context: Context) -> Option<Value> {
         let token = *next;
         if context.depth >= MAX_NESTING {
-            self.give_up(token, format!("this expression is nested more than {MAX_NESTING} deep"));
+            self.give_up(
+                Code::Limit,
+                token,
+                format!("this expression is nested more than {MAX_NESTING} deep"),
+            );
             return None;
         }
 
@@ -142,6 +153,7 @@ impl Preprocessor<'_> {
             if evaluated && self.result.version.is_es() {
                 let name = self.text(token.symbol);
                 self.error(
+                    Code::Directive,
                     token,
                     format!("`{name}` is not a macro with a value, and ESSL does not take it as 0"),
                 );
@@ -159,16 +171,21 @@ impl Preprocessor<'_> {
                 Some(Value { bits: value as i64, unsigned })
             }
             Ok(_) => self.fail(
+                Code::TypeMismatch,
                 token,
                 format!("a directive needs an integer, not `{}`", self.text(token.symbol)),
             ),
-            Err(message) => self.fail(token, message),
+            Err(message) => self.fail(Code::Directive, token, message),
         }
     }
 
     fn defined(&mut self, operator: Token) -> Option<Value> {
         if operator.expansion != 0 {
-            return self.fail(operator, "`defined` cannot come from a macro".into());
+            return self.fail(
+                Code::Directive,
+                operator,
+                "`defined` cannot come from a macro".into(),
+            );
         }
         let first = self.unexpanded();
         let name = if first.kind == Kind::LeftParen { self.unexpanded() } else { first };
@@ -177,7 +194,7 @@ impl Preprocessor<'_> {
             let close = self.unexpanded();
             self.require(close, Kind::RightParen, "`)`")?;
         }
-        Some(self.find_macro(name).is_some().into())
+        Some(self.is_defined(name).into())
     }
 
     /// Reports a token that is not of the kind.
@@ -190,8 +207,8 @@ impl Preprocessor<'_> {
     }
 
     #[cold]
-    pub(super) fn fail<T>(&mut self, token: Token, message: String) -> Option<T> {
-        self.error(token, message);
+    pub(super) fn fail<T>(&mut self, code: Code, token: Token, message: String) -> Option<T> {
+        self.error(code, token, message);
         None
     }
 }

@@ -4,6 +4,7 @@
 //! argument is expanded by pushing it above an end of file. Arguments live on a second stack, so a
 //! call allocates nothing.
 
+use crate::Code;
 use std::ops::Range;
 
 use super::Preprocessor;
@@ -106,7 +107,10 @@ impl Preprocessor<'_> {
         }
         let (range, plain) = match self.body(index) {
             Body::Tokens { range, plain } => (range.start as usize..range.end as usize, plain),
-            body => return Some(self.predefined_value(&body, name)),
+            body => {
+                self.note_macro(name, index);
+                return Some(self.predefined_value(&body, name));
+            }
         };
         let first_token = self.expander.argument_tokens.len();
         let first = self.expander.arguments.len();
@@ -121,6 +125,7 @@ impl Preprocessor<'_> {
                 && self.expand_arguments(name, range.clone(), first);
         }
 
+        self.note_macro(name, index);
         if is_ready && self.spend(name, range.len() + 1) {
             self.macros.all[index].active = true;
             self.expander
@@ -169,6 +174,7 @@ impl Preprocessor<'_> {
         self.expander.work += tokens;
         if self.expander.work > MAX_WORK {
             self.give_up(
+                Code::Limit,
                 name,
                 format!("the macros of this shader expand to more than {MAX_WORK} tokens"),
             );
@@ -223,6 +229,7 @@ impl Preprocessor<'_> {
             let text = self.text(name.symbol);
             let plural = if wanted == 1 { "" } else { "s" };
             self.error(
+                Code::Macro,
                 name,
                 format!("the macro `{text}` takes {wanted} argument{plural}, but is given {found}"),
             );
@@ -251,8 +258,11 @@ impl Preprocessor<'_> {
 
     fn expand_argument(&mut self, name: Token, argument: usize) {
         if self.expander.depth == MAX_NESTING {
-            return self
-                .give_up(name, format!("calls of macros are nested more than {MAX_NESTING} deep"));
+            return self.give_up(
+                Code::Limit,
+                name,
+                format!("calls of macros are nested more than {MAX_NESTING} deep"),
+            );
         }
 
         let Expander { pending, argument_tokens, arguments, depth, .. } = &mut self.expander;
@@ -363,6 +373,7 @@ impl Preprocessor<'_> {
             let left = left.describe(names);
             let right = self.expander.pending[right].describe(names);
             return self.give_up(
+                Code::Macro,
                 operator,
                 format!("pasting {left} and {right} does not give one valid token"),
             );

@@ -1,10 +1,11 @@
 //! The stack of open files: `#include`, and the definitions of the command line.
 
 use super::{IncludeKind, IncludeRequest, Input, Preprocessor};
+use crate::Code;
 use crate::lexer::{Cursor, end_of_line, end_of_run, is_blank};
 use crate::source_map::Reading;
 use crate::token::{Kind, Token};
-use crate::{Diagnostic, FileId, Source, SourceMap};
+use crate::{Diagnostic, FileId, Include, Source, SourceMap};
 
 const MAX_DEPTH: usize = 200;
 /// The most files that one compilation opens, counting each time.
@@ -59,6 +60,7 @@ impl Preprocessor<'_> {
     #[cold]
     pub(super) fn refuse_size(&mut self, token: Token) {
         self.give_up(
+            Code::Limit,
             token,
             format!("the shader and its includes are larger than {} MiB", MAX_TEXT >> 20),
         );
@@ -102,7 +104,11 @@ impl Preprocessor<'_> {
 
     pub(super) fn include(&mut self, hash: Token) {
         if !self.features.include {
-            let error = Diagnostic::error(self.mark(hash), "`#include` needs an extension");
+            let error = Diagnostic::error(
+                Code::Unavailable,
+                self.mark(hash),
+                "`#include` needs an extension",
+            );
             self.report(error.help("add `#extension GL_GOOGLE_include_directive : require`"));
         }
 
@@ -110,37 +116,67 @@ impl Preprocessor<'_> {
         self.end_line("include");
         let depth = self.includers.len() + 1;
         if depth > MAX_DEPTH {
-            return self.give_up(token, format!("includes are nested more than {MAX_DEPTH} deep"));
+            return self.give_up(
+                Code::Limit,
+                token,
+                format!("includes are nested more than {MAX_DEPTH} deep"),
+            );
         }
         if self.session.sources.readings.len() > MAX_READINGS {
-            return self
-                .give_up(token, format!("the shader includes more than {MAX_READINGS} files"));
+            return self.give_up(
+                Code::Limit,
+                token,
+                format!("the shader includes more than {MAX_READINGS} files"),
+            );
         }
 
         let request =
             IncludeRequest { name: &name, kind, from: self.input.file.exact_name(), depth };
-        match self.includer.include(&request) {
+        let file = match self.includer.include(&request) {
             Ok(source) if has_room(&self.session.sources, source.text.len()) => {
-                self.enter_source(source, token)
+                Some(self.file_of(source))
             }
-            Ok(_) => self.refuse_size(token),
-            Err(reason) => self.give_up(token, format!("cannot include `{name}`: {reason}")),
+            Ok(_) => return self.refuse_size(token),
+            Err(reason) => {
+                self.report_missing(token, format!("cannot include `{name}`: {reason}"));
+                None
+            }
+        };
+
+        if let Some(outline) = &mut self.session.outline {
+            let end = token.location + name.len() as u32 + 2;
+            outline.includes.push(Include {
+                location: self.session.sources.between(token.location, end),
+                file,
+            });
+        }
+        if let Some(file) = file {
+            self.enter(file, Some(token.location));
         }
     }
 
-    fn enter_source(&mut self, source: Source, token: Token) {
+    /// A build stops here, since most later errors would be false. An editor wants the rest of the file.
+    fn report_missing(&mut self, token: Token, message: String) {
+        if self.session.outline.is_some() {
+            self.error(Code::Include, token, message);
+        } else {
+            self.give_up(Code::Include, token, message);
+        }
+    }
+
+    /// The file to read for a source, which is an empty one if `#pragma once` says so.
+    fn file_of(&mut self, source: Source) -> FileId {
         let sources = &mut self.session.sources;
         let is_once =
             !self.once.is_empty() && self.once.contains(&self.includer.identity(&source.name));
-        let file = match self.included.get(&source.name) {
+        match self.included.get(&source.name) {
             _ if is_once => sources.add_file(Source::new(source.name, "")),
             Some(&file) if sources.source(file).text == source.text => file,
             _ => {
                 let name = source.name.clone();
                 *self.included.entry(name).insert_entry(sources.add_file(source)).get()
             }
-        };
-        self.enter(file, Some(token.location));
+        }
     }
 
     /// Reads `"name"` or `<name>`, in which a backslash or a comment means nothing special.
@@ -165,7 +201,11 @@ impl Preprocessor<'_> {
                 return Some(header);
             }
         }
-        self.give_up(token, "expected `\"file\"` or `<file>` after `#include`".into());
+        self.give_up(
+            Code::Include,
+            token,
+            "expected `\"file\"` or `<file>` after `#include`".into(),
+        );
         None
     }
 }

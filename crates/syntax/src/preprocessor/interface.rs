@@ -1,6 +1,6 @@
 //! What goes into the preprocessor and what comes out of it.
 
-use crate::{Client, FileId, Source, Span, Stage, Symbol, Version};
+use crate::{Client, FileId, GlslVersion, Source, Span, Stage, Symbol};
 
 /// A `-D` or `-U` of the command line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,9 +19,9 @@ pub struct PreprocessorOptions<'a> {
     pub default_stage: Option<Stage>,
     pub client: Client,
     /// The version of a file without `#version`.
-    pub default_version: Version,
+    pub default_version: GlslVersion,
     /// A version that overrides the file's own.
-    pub forced_version: Option<Version>,
+    pub forced_version: Option<GlslVersion>,
     pub defines: &'a [Define],
     /// Text that is read after `#version` and `defines`.
     pub preamble: &'a str,
@@ -33,7 +33,7 @@ pub struct PreprocessorOptions<'a> {
     pub relaxed_errors: bool,
     /// Whether an extension's macro is defined in a version. Only names that start with `GL_` are
     /// asked about.
-    pub has_extension: &'a dyn Fn(&str, Version) -> bool,
+    pub has_extension: &'a dyn Fn(&str, GlslVersion) -> bool,
 }
 
 impl Default for PreprocessorOptions<'_> {
@@ -42,7 +42,7 @@ impl Default for PreprocessorOptions<'_> {
             stage: None,
             default_stage: None,
             client: Client::None,
-            default_version: Version::DESKTOP_110,
+            default_version: GlslVersion::DESKTOP_110,
             forced_version: None,
             defines: &[],
             preamble: "",
@@ -140,7 +140,7 @@ pub struct Preprocessed {
     pub file: FileId,
     /// A real version. It has been checked against the client and the stage, but not against what
     /// extensions need.
-    pub version: Version,
+    pub version: GlslVersion,
     /// The `#version` directive, or else the start of the file.
     pub version_span: Span,
     /// The stage of the options, or else that of `#pragma shader_stage`, or else the default.

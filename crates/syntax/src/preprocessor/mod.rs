@@ -26,7 +26,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::lexer::{Cursor, Lexer};
 use crate::source::File;
 use crate::token::{Kind, Token};
-use crate::{Diagnostic, FileId, Session, Source, Span, Symbol};
+use crate::{Code, Diagnostic, FileId, MacroName, Session, Source, Span, Symbol};
 
 /// A file that is being read.
 struct Input {
@@ -178,7 +178,7 @@ impl Preprocessor<'_> {
     }
 
     fn open_comment(&mut self, token: Token) {
-        self.error(token, "this comment has no `*/`");
+        self.error(Code::Syntax, token, "this comment has no `*/`");
     }
 
     fn text(&self, symbol: Symbol) -> &str {
@@ -187,6 +187,22 @@ impl Preprocessor<'_> {
 
     fn mark(&mut self, token: Token) -> Span {
         self.session.sources.mark(token)
+    }
+
+    /// Records for an editor that a token names the macro with this index.
+    #[inline]
+    fn note_macro(&mut self, name: Token, index: usize) {
+        let Session { outline: Some(outline), sources, .. } = self.session else { return };
+        let definition = self.macros.defined_at(index).map(|at| sources.token_location(at));
+        let location = sources.token_location(name.location);
+        outline.macro_names.push(MacroName { name: name.symbol, location, definition });
+    }
+
+    /// Whether a name that a directive asks about is a macro.
+    fn is_defined(&mut self, name: Token) -> bool {
+        let Some(index) = self.find_macro(name) else { return false };
+        self.note_macro(name, index);
+        true
     }
 
     /// The index that the next token of the output will have.
@@ -202,20 +218,21 @@ impl Preprocessor<'_> {
     }
 
     #[cold]
-    fn error(&mut self, token: Token, message: impl Into<String>) {
+    fn error(&mut self, code: Code, token: Token, message: impl Into<String>) {
         let span = self.mark(token);
-        self.report(Diagnostic::error(span, message));
+        self.report(Diagnostic::error(code, span, message));
     }
 
     #[cold]
-    fn warning(&mut self, token: Token, message: impl Into<String>) {
+    fn warning(&mut self, code: Code, token: Token, message: impl Into<String>) {
         let span = self.mark(token);
-        self.report(Diagnostic::warning(span, message));
+        self.report(Diagnostic::warning(code, span, message));
     }
 
     #[cold]
     fn unexpected(&mut self, token: Token, expected: &str) {
         self.error(
+            Code::Directive,
             token,
             format!("expected {expected}, found {}", token.describe(&self.session.names)),
         );
@@ -236,8 +253,8 @@ impl Preprocessor<'_> {
     /// Reports an error after which nothing useful can be said, and passes the rest of every open
     /// file.
     #[cold]
-    fn give_up(&mut self, token: Token, message: String) {
-        self.error(token, message);
+    fn give_up(&mut self, code: Code, token: Token, message: String) {
+        self.error(code, token, message);
         self.result.complete = false;
         self.expander.clear();
         for input in self.includers.iter_mut().chain([&mut self.input]) {

@@ -131,7 +131,7 @@ impl Preprocessor<'_> {
     #[inline(never)]
     pub(super) fn copy_plain_text(&mut self) -> Token {
         let mut lexer = self.input.lexer(self.features.continuation);
-        let Session { names, sources, .. } = &mut *self.session;
+        let Session { names, sources, outline, .. } = &mut *self.session;
         let text = lexer.text;
         let base = lexer.base;
         let Cursor { offset: mut at, mut line_start } = lexer.cursor;
@@ -199,7 +199,9 @@ impl Preprocessor<'_> {
             match token.kind {
                 Kind::Identifier if token.word == Word::MaybePredefined => break token,
                 Kind::Identifier if self.macros.is_known(token.symbol) => {
-                    let Some(alias) = self.macros.alias(token.symbol) else { break token };
+                    // An outline must see each call, so it does without this short cut.
+                    let alias = self.macros.alias(token.symbol).filter(|_| outline.is_none());
+                    let Some(alias) = alias else { break token };
                     let expansion = sources.add_expansion(token);
                     sources.tokens.push(Token {
                         expansion,

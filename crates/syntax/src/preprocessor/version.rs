@@ -1,10 +1,11 @@
 //! `#version`, and whether the version suits the client and the stage.
 
 use super::Preprocessor;
+use crate::Code;
 use crate::ast::{ExprKind, IntSuffix};
 use crate::lexer::is_blank;
 use crate::token::{Kind, Token};
-use crate::{Client, Diagnostic, Profile, Stage, Version, literal};
+use crate::{Client, Diagnostic, GlslVersion, Profile, Stage, literal};
 
 /// For a language that has no version with the feature.
 const NEVER: u16 = u16::MAX;
@@ -26,6 +27,7 @@ impl Preprocessor<'_> {
                 && self.options.forced_version.is_none()
             {
                 self.error(
+                    Code::Version,
                     hash,
                     format!("`#version {version}` must be on the first line, before any comment"),
                 );
@@ -37,17 +39,17 @@ impl Preprocessor<'_> {
         {
             self.result.version.profile = Profile::Core;
             let message = "SPIR-V has no compatibility profile, so the core profile is used";
-            self.report(Diagnostic::warning(self.result.version_span, message));
+            self.report(Diagnostic::warning(Code::Version, self.result.version_span, message));
         }
         self.update_features();
     }
 
     pub(super) fn late_version(&mut self, hash: Token) {
         if self.has_version {
-            self.error(hash, "the shader has a `#version` already");
+            self.error(Code::Version, hash, "the shader has a `#version` already");
             self.skip_line();
         } else {
-            self.error(hash, "`#version` must come before everything but comments");
+            self.error(Code::Version, hash, "`#version` must come before everything but comments");
             self.version(hash);
             self.update_features();
         }
@@ -74,15 +76,17 @@ impl Preprocessor<'_> {
         self.end_line("version");
 
         let profile = profile.map(|profile| self.text(profile.symbol));
-        match (Version::new(number, profile), self.options.forced_version) {
+        match (GlslVersion::new(number, profile), self.options.forced_version) {
             (Ok(version), None) => self.result.version = version,
             (Ok(version), Some(forced)) if version == forced => {}
-            (_, Some(forced)) => {
-                self.warning(token, format!("version {forced} is forced in place of this one"))
-            }
+            (_, Some(forced)) => self.warning(
+                Code::Version,
+                token,
+                format!("version {forced} is forced in place of this one"),
+            ),
             (Err(message), None) => {
                 self.assume_version(number, profile == Some("es"));
-                self.error(token, message);
+                self.error(Code::Version, token, message);
             }
         }
     }
@@ -96,7 +100,7 @@ impl Preprocessor<'_> {
         ];
         let mut versions = candidates
             .into_iter()
-            .filter_map(|(number, profile)| Version::new(number, profile).ok());
+            .filter_map(|(number, profile)| GlslVersion::new(number, profile).ok());
         self.result.version =
             self.options.forced_version.or(versions.next()).unwrap_or(self.result.version);
     }
@@ -129,7 +133,7 @@ impl Preprocessor<'_> {
             }
             None => return,
         };
-        let mut error = Diagnostic::error(self.result.version_span, message);
+        let mut error = Diagnostic::error(Code::Version, self.result.version_span, message);
         if !self.has_version && self.options.forced_version.is_none() {
             error = error.help("start the file with a line such as `#version 460`");
         }

@@ -29,7 +29,7 @@ impl Run {
 
     /// Text without a `#version` gets 450 on a line that is not counted.
     fn new(text: &str) -> Run {
-        let version = spirant_syntax::Version::parse("450").unwrap();
+        let version = spirant_syntax::GlslVersion::parse("450").unwrap();
         Run::with(
             text,
             &PreprocessorOptions { default_version: version, ..Default::default() },

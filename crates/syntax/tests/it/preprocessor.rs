@@ -1,4 +1,4 @@
-use spirant_syntax::{Behavior, Client, Define, PreprocessorOptions, Profile, Stage, Version};
+use spirant_syntax::{Behavior, Client, Define, GlslVersion, PreprocessorOptions, Profile, Stage};
 
 use crate::{Run, assert_reports};
 
@@ -77,7 +77,7 @@ fn predefined_macros_follow_the_version_client_and_stage() {
         ("310 es", Client::None, "310 1 . . . . . ."),
     ] {
         let has_extension =
-            |name: &str, version: Version| name == "GL_EXT_a" && version.number == 450;
+            |name: &str, version: GlslVersion| name == "GL_EXT_a" && version.number == 450;
         let default_stage = Some(Stage::Fragment);
         let has_extension = &has_extension;
         let options =
@@ -257,8 +257,10 @@ fn the_version_must_suit_the_client_and_the_stage() {
 
 #[test]
 fn a_forced_version_wins() {
-    let options =
-        PreprocessorOptions { forced_version: Version::parse("310es").ok(), ..Default::default() };
+    let options = PreprocessorOptions {
+        forced_version: GlslVersion::parse("310es").ok(),
+        ..Default::default()
+    };
     let run = Run::with("#version 450\n__VERSION__", &options, &[]);
     assert_eq!(run.messages(), "main:1: warning: version 310 es is forced in place of this one\n");
     assert_eq!(run.text(), "#version 310 es\n310\n");

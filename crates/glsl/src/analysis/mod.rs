@@ -1,0 +1,229 @@
+//! The front end: preprocessing, parsing, checking and linking. All errors of the language come
+//! from here.
+
+mod collect;
+mod tables;
+
+use std::borrow::Cow;
+
+use spirant_syntax::{
+    Client, Code, Diagnostic, Includer, Outline, Preprocessed, Report, Session, Severity, Span,
+    Stage,
+};
+pub use tables::{Definition, DefinitionKind, Occurrence, SourceTables};
+
+use crate::builtins::Extension;
+use crate::check::{self, Linkage};
+use crate::ir::Program;
+use crate::{Options, Phase, Unit, link, run_preprocessor};
+
+/// How much an [`Analysis`] keeps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Detail {
+    /// What a build needs: the errors and warnings.
+    #[default]
+    Reports,
+    /// Also the [`SourceTables`]. A missing include then does not end the work.
+    Tables,
+}
+
+/// The checked files of one stage.
+pub(crate) struct StageProgram {
+    pub program: Program,
+    linkage: Linkage,
+    /// The end of its last file, where what is wrong with the whole stage is reported.
+    pub end: Span,
+}
+
+/// What the front end knows of some files, whether or not they have errors.
+pub struct Analysis {
+    /// The errors and warnings, in the order of the source.
+    pub reports: Vec<Report>,
+    /// What each name and expression is, if [`Detail::Tables`] was asked for.
+    pub tables: Option<SourceTables>,
+
+    pub(crate) session: Session,
+    /// In the order of the pipeline.
+    pub(crate) stages: Vec<StageProgram>,
+    pub(crate) files_compiled: bool,
+    pub(crate) lacks_stage: bool,
+    pub(crate) reflection: Option<String>,
+}
+
+impl std::fmt::Debug for Analysis {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Analysis").field("reports", &self.reports).finish_non_exhaustive()
+    }
+}
+
+impl Analysis {
+    /// Whether any report is an error.
+    pub fn has_errors(&self) -> bool {
+        self.reports.iter().any(|report| report.severity == Severity::Error)
+    }
+
+    /// Under relaxed errors, this adds the extensions that the files use to the options' preamble.
+    pub(crate) fn new(
+        units: Vec<Unit>,
+        options: &mut Cow<'_, Options>,
+        includer: &mut dyn Includer,
+        detail: Detail,
+        finished: &mut dyn FnMut(Phase),
+    ) -> Self {
+        let mut attempt =
+            |units, options: &Options| Self::attempt(units, options, includer, detail, finished);
+        if units.len() == 1 && !options.relaxed_errors {
+            return attempt(units, options);
+        }
+
+        let mut analysis = attempt(units.clone(), options);
+        let mut assumed = Vec::new();
+        while options.relaxed_errors
+            && let Some(extension) = analysis.missing_extension()
+            && !assumed.contains(&extension)
+        {
+            options.to_mut().preamble += &format!("\n#extension {} : warn\n", extension.name());
+            assumed.push(extension);
+            analysis = attempt(units.clone(), options);
+        }
+
+        // Files that are each right may still contradict one another, which is an error of linking.
+        if !analysis.files_compiled && units.len() > 1 {
+            analysis.files_compiled =
+                units.into_iter().all(|unit| attempt(vec![unit], options).files_compiled);
+        }
+        analysis
+    }
+
+    /// The first extension that was needed and not enabled.
+    fn missing_extension(&self) -> Option<Extension> {
+        self.stages.iter().find_map(|stage| stage.linkage.missing_extension)
+    }
+
+    fn attempt(
+        units: Vec<Unit>,
+        options: &Options,
+        includer: &mut dyn Includer,
+        detail: Detail,
+        finished: &mut dyn FnMut(Phase),
+    ) -> Self {
+        let outline = (detail == Detail::Tables).then(Outline::default);
+        let mut analysis = Self {
+            session: Session { outline, ..Session::default() },
+            stages: Vec::new(),
+            files_compiled: false,
+            lacks_stage: false,
+            reflection: None,
+            reports: Vec::new(),
+            tables: None,
+        };
+
+        for unit in units {
+            let file = run_preprocessor(&mut analysis.session, unit, options, includer);
+            finished(Phase::Preprocess);
+            analysis.add_file(&file, options, finished);
+        }
+        analysis.stages.sort_by_key(|stage| stage.program.stage);
+        analysis.files_compiled = !analysis.session.has_errors();
+
+        // The tables come before linking, which changes declarations as the options ask.
+        if let Some(outline) = analysis.session.outline.take() {
+            analysis.tables = Some(collect::tables(&analysis.session, outline, &analysis.stages));
+        }
+        analysis.link(options);
+        analysis.reports = analysis.session.reports();
+        finished(Phase::Link);
+        analysis
+    }
+
+    fn add_file(
+        &mut self,
+        file: &Preprocessed,
+        options: &Options,
+        finished: &mut dyn FnMut(Phase),
+    ) {
+        let Some(stage) = file.stage else { return self.report_unknown_stage(file) };
+        let Some(declarations) = self.session.parse(file) else { return };
+        finished(Phase::Parse);
+
+        let index = self.stage_for(stage, file, options);
+        let StageProgram { program, linkage, end } = &mut self.stages[index];
+        if program.version.is_es() != file.version.is_es() {
+            let message = "GLSL and ESSL files cannot be linked";
+            self.session.diagnostics.push(Diagnostic::error(
+                Code::LinkMismatch,
+                file.version_span,
+                message,
+            ));
+        }
+        program.version.number = program.version.number.max(file.version.number);
+        *end = file.tokens.last_token();
+
+        check::check_file(&mut self.session, file, declarations, options, program, linkage);
+        finished(Phase::Check);
+    }
+
+    fn report_unknown_stage(&mut self, file: &Preprocessed) {
+        // An earlier error may have kept a `#pragma shader_stage` from being read.
+        if self.session.has_errors() {
+            return;
+        }
+        self.lacks_stage = true;
+        let message = "the stage is not known: name it by the file's extension, a flag or \
+                       `#pragma shader_stage`";
+        self.session.diagnostics.push(Diagnostic::error(
+            Code::UnknownStage,
+            file.version_span,
+            message,
+        ));
+    }
+
+    /// The position of the program that a file goes into. Files that are not linked each have their own.
+    fn stage_for(&mut self, stage: Stage, file: &Preprocessed, options: &Options) -> usize {
+        if options.links()
+            && let Some(index) = self.stages.iter().position(|known| known.program.stage == stage)
+        {
+            return index;
+        }
+
+        let mut program = Program::new(stage, file.version);
+        program.notes = self.session.outline.is_some().then(Box::default);
+        self.stages.push(StageProgram { program, linkage: Linkage::default(), end: Span::NONE });
+        self.stages.len() - 1
+    }
+
+    /// Each step runs only if those before it found no error, since it would give false ones.
+    fn link(&mut self, options: &Options) {
+        let Self { session, stages, .. } = self;
+        if !options.links() {
+            for stage in stages {
+                link::check_feedback(session, &mut stage.program, options, stage.end);
+            }
+            return;
+        }
+        if session.has_errors() {
+            return;
+        }
+
+        for stage in stages.iter_mut() {
+            link::link_stage(session, &mut stage.program, options, stage.end);
+        }
+        if stages.len() > 1 {
+            let programs: Vec<&Program> = stages.iter().map(|stage| &stage.program).collect();
+            link::link_stages(session, &programs, options);
+        }
+        if session.has_errors() {
+            return;
+        }
+
+        let mut programs: Vec<&mut Program> =
+            stages.iter_mut().map(|stage| &mut stage.program).collect();
+        self.reflection = link::arrange(session, &mut programs, options);
+        if options.client != Client::None && !session.has_errors() {
+            for stage in stages {
+                link::check_target(session, &stage.program, options, stage.end);
+            }
+        }
+    }
+}

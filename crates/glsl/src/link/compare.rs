@@ -1,0 +1,126 @@
+//! Whether two declarations, in two files or two stages, are alike (GLSL §4.2 and §4.3.9).
+
+use crate::ir::*;
+
+/// A type, with the table of the stage that it belongs to.
+type StageType<'a> = (&'a Types, Type);
+
+/// Whether two types are declared alike. An array of no size matches any.
+pub fn same_type(first: StageType<'_>, second: StageType<'_>, with_layouts: bool) -> bool {
+    let (a_types, a) = first;
+    let (b_types, b) = second;
+    let is_one_stage = std::ptr::eq(a_types, b_types);
+    if is_one_stage && a == b {
+        return true;
+    }
+
+    // In one module two sizes must also stay the same when they are specialized.
+    let same_size = |a: Size, b: Size| {
+        if is_one_stage { a == b } else { a.default_value() == b.default_value() }
+    };
+    let same_member = |(a, b): (&Member, &Member)| {
+        let same_keys = |keys: &[Key]| {
+            keys.iter().all(|&key| a.qualifiers.layout.get(key) == b.qualifiers.layout.get(key))
+        };
+        let placement = [Key::RowMajor, Key::Offset, Key::Align, Key::Location, Key::Component];
+        let is_qualified_alike =
+            a.qualifiers.flags == b.qualifiers.flags && same_keys(&[Key::XfbOffset]);
+        a.name == b.name
+            && (!is_one_stage || is_qualified_alike)
+            && same_type((a_types, a.ty), (b_types, b.ty), with_layouts)
+            && (!with_layouts || same_keys(&placement))
+    };
+
+    if let (Some((a, a_size)), Some((b, b_size))) = (a_types.as_array(a), b_types.as_array(b)) {
+        let sizes_match =
+            a_size == Size::Unsized || b_size == Size::Unsized || same_size(a_size, b_size);
+        return sizes_match && same_type((a_types, a), (b_types, b), with_layouts);
+    }
+    if let (Some(first), Some(second)) = (a_types.as_parametric(a), b_types.as_parametric(b)) {
+        return a.scalar() == b.scalar()
+            && first.class == second.class
+            && first.arguments.len() == second.arguments.len()
+            && first.arguments.iter().zip(&second.arguments).all(|(&a, &b)| same_size(a, b));
+    }
+    match (a.kind(), b.kind()) {
+        (Kind::Struct(a), Kind::Struct(b)) => {
+            a_types[a].name == b_types[b].name
+                && a_types[a].members.len() == b_types[b].members.len()
+                && a_types[a].members.iter().zip(&b_types[b].members).all(same_member)
+        }
+        // The blocks may refer to each other, and are compared where they are defined.
+        (Kind::Reference(a), Kind::Reference(b)) => a_types[a].name == b_types[b].name,
+        _ => a == b || a.is_error() || b.is_error(),
+    }
+}
+
+/// The keys that must be equal where both declarations have them.
+const IF_BOTH_HAVE: [Key; 13] = [
+    Key::Location,
+    Key::Component,
+    Key::Index,
+    Key::Binding,
+    Key::Set,
+    Key::Offset,
+    Key::Packing,
+    Key::RowMajor,
+    Key::ConstantId,
+    Key::InputAttachmentIndex,
+    Key::XfbBuffer,
+    Key::XfbOffset,
+    Key::Stream,
+];
+
+/// The keys whose absence says something too.
+const OF_ITS_KIND: [Key; 7] = [
+    Key::TileAttachment,
+    Key::PushConstant,
+    Key::ShaderRecord,
+    Key::ConstantId,
+    Key::BufferReference,
+    Key::ReferenceAlign,
+    Key::DescriptorHeap,
+];
+
+fn layouts_differ(a: &Layout, b: &Layout, in_one_stage: bool) -> bool {
+    let contradicts = |&key: &Key| a.has(key) && b.has(key) && a.get(key) != b.get(key);
+    let differs = |&key: &Key| a.get(key) != b.get(key);
+    let is_row_major = |layout: &Layout| layout.get(Key::RowMajor) == Some(1);
+    IF_BOTH_HAVE.iter().any(contradicts)
+        || in_one_stage && (OF_ITS_KIND.iter().any(differs) || is_row_major(a) != is_row_major(b))
+}
+
+/// What sets two declarations of one global apart.
+pub fn difference(
+    (a_program, a): (&Program, &Variable),
+    (b_program, b): (&Program, &Variable),
+    in_one_stage: bool,
+) -> Option<&'static str> {
+    let is_es = a_program.version.is_es();
+    let storage = a.qualifiers.storage;
+    let a_value = a.value.and_then(|value| a_program.value(value));
+    let b_value = b.value.and_then(|value| b_program.value(value));
+
+    if storage != b.qualifiers.storage {
+        Some("storage qualifier")
+    } else if !same_type((&a_program.types, a.ty), (&b_program.types, b.ty), true) {
+        Some("type")
+    } else if a.name.is_some() != b.name.is_some()
+        || in_one_stage && a.name != b.name && !storage.is_resource()
+    {
+        Some("instance name")
+    } else if layouts_differ(&a.qualifiers.layout, &b.qualifiers.layout, in_one_stage) {
+        Some("layout")
+    } else if a.qualifiers.flags != b.qualifiers.flags && (in_one_stage || is_es) {
+        Some("set of qualifiers")
+    } else if a.qualifiers.precision != b.qualifiers.precision
+        && is_es
+        && (in_one_stage || a.is_used && b.is_used)
+    {
+        Some("precision")
+    } else if a_value.is_some() && b_value.is_some() && a_value != b_value {
+        Some("initializer")
+    } else {
+        None
+    }
+}

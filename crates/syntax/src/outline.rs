@@ -1,0 +1,118 @@
+//! What the preprocessor throws away, kept for an editor: macros, includes and the text that is
+//! skipped. Also the way from a span to the bytes of a file.
+
+use std::ops::Range;
+
+use crate::lexer::{end_of_block_comment, end_of_line, is_blank, scan, token_length};
+use crate::{FileId, SourceMap, Span, Symbol};
+
+/// A run of bytes in the text of one file, as it was given. `#line` does not change it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Location {
+    /// The file.
+    pub file: FileId,
+    /// The bytes, counted from the start of the file's text.
+    pub bytes: Range<usize>,
+}
+
+/// The name of a macro, where it is defined, called, tested or undefined.
+pub struct MacroName {
+    pub name: Symbol,
+    pub location: Location,
+    /// The name in the `#define`. It is `None` for a macro that is predefined.
+    pub definition: Option<Location>,
+}
+
+/// An `#include` in text that is not skipped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Include {
+    /// The name, with its quotes or angle brackets.
+    pub location: Location,
+    /// The file, unless it was not found.
+    pub file: Option<FileId>,
+}
+
+#[derive(Default)]
+pub struct Outline {
+    pub macro_names: Vec<MacroName>,
+    pub includes: Vec<Include>,
+    /// The lines of the groups whose condition is false.
+    pub inactive: Vec<Location>,
+}
+
+impl SourceMap {
+    pub fn file_ids(&self) -> impl Iterator<Item = FileId> + use<> {
+        (0..self.files.len() as u32).map(FileId)
+    }
+
+    /// Where a span is written. That is in the body of a macro if all of it comes from there.
+    /// Otherwise an end that comes from a macro counts as that macro's name in the outermost call.
+    pub fn location(&self, span: Span) -> Option<Location> {
+        let first = self.token(span.start)?;
+        let last = self.token(span.last_token().start)?;
+        let (start, end) = if first.expansion == last.expansion {
+            (first.location, last.location)
+        } else {
+            (self.outermost(first), self.outermost(last))
+        };
+
+        // A macro may reorder its arguments, and an include may end inside an expression.
+        let is_one_run = start <= end && self.reading(start).base == self.reading(end).base;
+        is_one_run.then(|| self.between(start, self.end_of_token(end)))
+    }
+
+    pub(crate) fn token_location(&self, location: u32) -> Location {
+        self.between(location, self.end_of_token(location))
+    }
+
+    fn end_of_token(&self, location: u32) -> u32 {
+        let reading = self.reading(location);
+        let text = self.files[reading.file.0 as usize].text();
+        location + token_length(text, (location - reading.base) as usize) as u32
+    }
+
+    /// The bytes between two locations of one reading.
+    pub(crate) fn between(&self, start: u32, end: u32) -> Location {
+        let reading = self.reading(start);
+        self.as_written(
+            reading.file,
+            (start - reading.base) as usize..(end - reading.base) as usize,
+        )
+    }
+
+    /// From offsets in the text with its continued lines joined to those in the text as it was given.
+    fn as_written(&self, file: FileId, joined: Range<usize>) -> Location {
+        let original = |offset| self.files[file.0 as usize].original_offset(offset as u32) as usize;
+        let start = original(joined.start);
+
+        // A line continuation just after the last byte is not a part of the run.
+        let end = if joined.is_empty() { start } else { original(joined.end - 1) + 1 };
+        Location { file, bytes: start..end }
+    }
+
+    /// The comments of a file, those in skipped text too.
+    pub fn comments(&self, file: FileId) -> Vec<Location> {
+        let text = self.files[file.0 as usize].text();
+        let bytes = text.as_bytes();
+        let mut comments = Vec::new();
+        let mut at = 0;
+
+        while at < bytes.len() {
+            let end = match bytes[at..] {
+                [b'/', b'/', ..] => {
+                    at + text[at..end_of_line(bytes, at)].trim_end_matches('\r').len()
+                }
+                [b'/', b'*', ..] => end_of_block_comment(bytes, at).unwrap_or(bytes.len()),
+                // Whole tokens are passed, so that the slashes in a string start no comment.
+                _ => {
+                    at = if is_blank(bytes[at]) { at + 1 } else { scan(text, at).1 };
+                    continue;
+                }
+            };
+            comments.push(self.as_written(file, at..end));
+            at = end;
+        }
+        comments
+    }
+}
