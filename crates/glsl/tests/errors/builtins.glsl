@@ -102,3 +102,17 @@ void main() {}
 === frag vulkan1.0 460
 layout(location = 0) flat in double wide;
 void main() { interpolateAtCentroid(wide); } //~
+=== mesh check 460 EXT_mesh_shader
+layout(location = 0) out vec4 tint[];
+void pass(vec4 value) {}
+void fill(out vec4 value) { value = vec4(1); }
+void uncalled() {
+    vec4 copy = tint[0]; //~
+    tint[0].x += 1.0; //~
+    tint[1].y++; //~
+    pass(tint[2]); //~
+    copy = abs(tint[3]); //~
+    copy = vec4(gl_MeshVerticesEXT[0].gl_Position.xyz, 1); //~
+    fill(tint[4]);
+    tint[5] = copy;
+}

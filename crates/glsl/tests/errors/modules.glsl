@@ -233,3 +233,31 @@ shared Tile { float value; } tiles[3]; //~
 === comp vulkan1.2 460 EXT_shader_16bit_storage
 layout(binding = 0) buffer Data { int pick; };
 void main() { switch (int16_t(pick)) { case 0: break; } } //~
+=== frag vulkan1.2 460
+layout(pixel_center_integer) in vec4 gl_FragCoord;
+void main() {} //~
+=== comp vulkan1.2 460 NV_compute_shader_derivatives
+layout(binding = 0) uniform sampler2D source;
+void uncalled() { texture(source, vec2(0), 1.0); }
+void main() {
+    texture(source, vec2(0), 1.0); //~
+    texture(source, vec2(1), 2.0); //~
+}
+=== comp vulkan1.2 460 EXT_spirv_intrinsics
+layout(binding = 0) uniform sampler2D grid[2][3];
+spirv_instruction(id = 0) void touch(spirv_by_reference sampler2D row[3]);
+void forward(sampler2D row[3]) { touch(row); } //~
+void main() { touch(grid[1]); } //~
+void kept() {}
+int late = (forward(grid[0]), 1);
+=== comp vulkan1.2-library 460 EXT_shader_image_load_formatted
+layout(binding = 0, rgba8) uniform image2D formatted;
+layout(binding = 1) uniform image2D plain[2];
+layout(binding = 2) uniform image2D grid[2][2];
+void direct(image2D target); //~
+void forwarded(image2D target); //~
+void flattened(image2D target); //~
+void fine(image2D target);
+void inner(image2D target) { forwarded(target); }
+void outer(image2D target) { inner(target); }
+void main() { direct(formatted); outer(formatted); flattened(grid[0][1]); fine(plain[1]); }

@@ -49,12 +49,8 @@ fn messages(case: &str) -> String {
             .chain(&report.notes)
             .map(|note| format!("    {note}\n"))
             .collect::<String>();
-        let _ = write!(
-            text,
-            "{}\n    {}\n{help}",
-            line.unwrap_or("").trim().trim_end_matches(" //~"),
-            report.message
-        );
+        let line = line.unwrap_or("").trim().trim_end_matches(" //~");
+        _ = write!(text, "{line}\n    {} [{}]\n{help}", report.message, report.code);
     }
 
     let marked: Vec<&str> = rest.lines().filter(|line| line.ends_with("//~")).collect();
@@ -132,6 +128,14 @@ fn files_in(folder: &str) -> Vec<PathBuf> {
         .collect()
 }
 
+/// The first string in the rest of a statement, with its continued lines joined.
+fn first_literal(code: &str) -> Option<String> {
+    let (before, rest) = code.split_once('"')?;
+    let (literal, _) = rest.split_once('"')?;
+    let lines = literal.split("\\\n").map(str::trim_start);
+    (!before.contains(';')).then(|| lines.collect())
+}
+
 #[test]
 fn every_error_of_the_checker_has_a_case() {
     let given = files_in("tests/errors").iter().map(|path| messages_of(path)).collect::<String>()
@@ -155,12 +159,14 @@ fn every_error_of_the_checker_has_a_case() {
         let calls = ["error!(", "invalid!(", "impossible!(", " report("]
             .iter()
             .flat_map(|call| source.split(call).skip(1));
-        let formats = calls
-            .filter(|call| !call.starts_with(['$', '&']) && !call.starts_with("session: "))
-            .filter_map(|call| call.split(';').next()?.split('"').nth(1));
-        missing.extend(
-            formats.filter(|format| !is_given(&format.replace("{{}}", "{}"))).map(String::from),
-        );
+        for call in
+            calls.filter(|call| !call.starts_with(['$', '&']) && !call.starts_with("session: "))
+        {
+            let Some(literal) = first_literal(call) else { continue };
+            if !is_given(&literal.replace("{{}}", "{}")) {
+                missing.push(literal);
+            }
+        }
     }
     assert!(missing.is_empty(), "no case gives:\n{}", missing.join("\n"));
 }

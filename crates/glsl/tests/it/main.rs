@@ -1,3 +1,4 @@
+mod analysis;
 mod arguments;
 mod combinations;
 mod errors;
