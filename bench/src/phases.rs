@@ -25,10 +25,10 @@ fn time(job: &Job) -> Result<[Duration; HEADINGS.len()]> {
     let rules = val::Options::new(TargetEnv::ALL.into_iter().find(fits).unwrap_or_default())
         .with_optional_features();
     let passes = vec![
-        opt::Pass::StripDebug(opt::DebugInfo::None),
+        opt::Pass::StripDebug(opt::KeepDebug::None),
         opt::Pass::Optimize(opt::Level::Performance),
     ];
-    let optimizer = opt::Options { passes, validation: None, ..Default::default() };
+    let optimizer = opt::OptimizeOptions::default().passes(passes).validation(None);
     let mut least = [Duration::MAX; HEADINGS.len()];
 
     for _ in 0..RUNS {

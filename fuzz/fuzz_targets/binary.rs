@@ -3,7 +3,7 @@
 #![no_main]
 
 use spirant::asm::{DisassembleOptions, bytes_from_hex_stream, disassemble};
-use spirant::opt::{self, DebugInfo, Level, LinkOptions, Pass};
+use spirant::opt::{self, KeepDebug, Level, LinkOptions, Pass};
 use spirant::spirv::{Grammar, Module, TargetEnv};
 use spirant::val;
 
@@ -19,7 +19,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let choice = module.header().generator as usize;
     let [nested_indent, reorder_blocks, comments, handle_unknown_opcodes] =
         [1, 2, 4, 8].map(|bit| choice & bit == 0);
-    let layout = DisassembleOptions::default().nested_indent(nested_indent).reorder_blocks(reorder_blocks).comments(comments).handle_unknown_opcodes(handle_unknown_opcodes);
+    let layout = DisassembleOptions::default()
+        .nested_indent(nested_indent)
+        .reorder_blocks(reorder_blocks)
+        .comments(comments)
+        .handle_unknown_opcodes(handle_unknown_opcodes);
     let _ = disassemble(&module, &layout);
     for env in [TargetEnv::default(), TargetEnv::ALL[choice % TargetEnv::ALL.len()]] {
         let _ = val::validate_module(&module, &val::Options::new(env))
@@ -32,11 +36,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Pass::FoldSpecConstants,
         Pass::Optimize(Level::Performance),
         Pass::TrimInterfaces,
-        Pass::StripDebug(DebugInfo::InterfaceNames),
+        Pass::StripDebug(KeepDebug::InterfaceNames),
     ];
-    let _ = opt::optimize_module(&module, &opt::Options { passes, ..Default::default() });
-    let _ = opt::link(
-        &[module, twin],
-        &LinkOptions { allow_partial_linkage: true, ..Default::default() },
-    );
+    let _ = opt::optimize_module(&module, &opt::OptimizeOptions::default().passes(passes));
+    let _ = opt::link(&[module, twin], &LinkOptions::default().allow_partial_linkage(true));
 });

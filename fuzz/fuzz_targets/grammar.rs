@@ -44,7 +44,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let _ = val::validate_module(&module, &Default::default());
         let _ = opt::optimize_module(
             &module,
-            &opt::Options::level(opt::Level::Performance, opt::DebugInfo::None),
+            &opt::OptimizeOptions::level(opt::Level::Performance, opt::KeepDebug::None),
         );
     }
 });

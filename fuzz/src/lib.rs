@@ -5,7 +5,7 @@ mod sources;
 
 pub use modules::mutate_module;
 pub use sources::{cross_sources, mutate_source};
-use spirant::opt::{self, DebugInfo, Level, Options, Pass};
+use spirant::opt::{self, KeepDebug, Level, OptimizeOptions, Pass};
 use spirant::val;
 
 /// Asserts that a module which is valid stays so under each level, and once stripped and
@@ -13,7 +13,7 @@ use spirant::val;
 pub fn check_optimizer(words: &[u32], validation: &val::Options) {
     let stripped = [
         Pass::StripNonSemantic,
-        Pass::StripDebug(DebugInfo::InterfaceNames),
+        Pass::StripDebug(KeepDebug::InterfaceNames),
         Pass::CanonicalizeIds,
     ];
     let reshaped = [Pass::RemoveDuplicates, Pass::WrapKills];
@@ -21,7 +21,7 @@ pub fn check_optimizer(words: &[u32], validation: &val::Options) {
         [(&[][..], Level::Performance), (&stripped, Level::Size), (&reshaped, Level::Size)]
     {
         let passes = [first, &[Pass::Optimize(level)]].concat();
-        let options = Options { passes, ..Options::default() };
+        let options = OptimizeOptions::default().passes(passes);
         let result =
             opt::optimize(words, &options).unwrap_or_else(|error| panic!("{options:?}: {error}"));
         val::validate(&result, validation).unwrap_or_else(|error| panic!("{options:?}: {error}"));

@@ -110,7 +110,8 @@ fn evaluate_core(
     }
 }
 
-/// Evaluates one lane of an instruction that works lane by lane. Each operand is a type and a value.
+/// Evaluates one lane of an instruction that works lane by lane. Each operand is a type and a
+/// value.
 #[inline]
 pub fn evaluate_lane(
     operation: Operation,

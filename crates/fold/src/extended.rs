@@ -85,6 +85,7 @@ fn one_float(op: Glsl, x: f64) -> Option<f64> {
         Glsl::Floor => libm::floor(x),
         Glsl::Ceil => libm::ceil(x),
         Glsl::Fract => x - libm::floor(x),
+
         Glsl::Radians => x.to_radians(),
         Glsl::Degrees => x.to_degrees(),
         Glsl::Sin => libm::sin(x),
@@ -99,6 +100,7 @@ fn one_float(op: Glsl, x: f64) -> Option<f64> {
         Glsl::Asinh => libm::asinh(x),
         Glsl::Acosh => libm::acosh(x),
         Glsl::Atanh => libm::atanh(x),
+
         Glsl::Exp => libm::exp(x),
         Glsl::Exp2 => libm::exp2(x),
         Glsl::Log => libm::log(x),

@@ -5,11 +5,15 @@ use std::fmt;
 use spirant_spirv::{InstructionTooLong, ParseError};
 
 /// The result of optimizing or linking.
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = OptimizeError> = std::result::Result<T, E>;
+
+/// The short name, for use within the crate.
+pub(crate) type Error = OptimizeError;
 
 /// Why a module cannot be optimized or linked.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Error {
+#[non_exhaustive]
+pub enum OptimizeError {
     /// The words are not a well-formed module.
     Parse(ParseError),
     /// The module breaks a rule that the optimizer relies on. The validator tells more.
@@ -26,10 +30,10 @@ pub enum Error {
     /// The modules do not fit together.
     Link(String),
     /// What is wrong with the linker's input at this position.
-    Input(usize, Box<Error>),
+    Input(usize, Box<OptimizeError>),
 }
 
-impl fmt::Display for Error {
+impl fmt::Display for OptimizeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Error::Parse(error) => error.fmt(f),
@@ -44,15 +48,15 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for OptimizeError {}
 
-impl From<ParseError> for Error {
+impl From<ParseError> for OptimizeError {
     fn from(error: ParseError) -> Error {
         Error::Parse(error)
     }
 }
 
-impl From<InstructionTooLong> for Error {
+impl From<InstructionTooLong> for OptimizeError {
     fn from(error: InstructionTooLong) -> Error {
         Error::TooLarge(error.to_string())
     }

@@ -21,16 +21,27 @@ pub fn fault_of(
     Ok(validate_module(&result, rules).err().map(Box::new))
 }
 
-/// An input is looked at only once the result has failed, so that a run validates one module.
+/// Finds whether an input is at fault. It is called only once the result has failed, so that a run
+/// which succeeds validates one module.
 pub fn check_input(module: &Module<'_>, rules: &Options) -> Result<()> {
     validate_module(module, rules).map_err(|error| Error::InvalidInput(Box::new(error)))?;
-    // The validator, like spirv-val, lets a group apply a decoration to what cannot have it.
-    // Written out, that shows.
-    if module.instructions().any(|instruction| instruction.op() == Op::DecorationGroup) {
-        let flattened =
-            Program::from_module(module)?.write(module.grammar(), Numbering::Compact, u32::MAX)?;
-        return fault_of(&flattened, module, rules)?
-            .map_or(Ok(()), |fault| Err(Error::InvalidInput(fault)));
+    if !module.instructions().any(|instruction| instruction.op() == Op::DecorationGroup) {
+        return Ok(());
     }
-    Ok(())
+
+    // As spirv-val does, the validator lets a group apply a decoration to what cannot have it. That
+    // shows once the group is written out.
+    let program = Program::from_module(module)?;
+    let flattened = program.write(module.grammar(), &Numbering::default(), u32::MAX)?;
+    match fault_of(&flattened, module, rules)? {
+        Some(fault) => Err(Error::InvalidInput(fault)),
+        None => Ok(()),
+    }
+}
+
+/// Whether the verifier is to follow the passes over a module. That takes a build with debug
+/// assertions, and a valid input, since a pass need not keep an invalid one sound.
+pub fn wants_verifier(module: &Module<'_>) -> bool {
+    cfg!(debug_assertions)
+        && validate_module(module, &Options::default().with_optional_features()).is_ok()
 }

@@ -1,6 +1,6 @@
 //! The optimizer and the linker, with their options.
 
 pub use spirant_opt::{
-    DebugInfo, Error, Level, LinkOptions, Options, Pass, Preserve, Stages, link, link_named,
-    optimize, optimize_module,
+    KeepDebug, Level, LinkOptions, OptimizeError, OptimizeOptions, PASS_FLAGS, Pass, PassAction,
+    PassFlag, Preserve, Stages, link, link_named, optimize, optimize_module,
 };

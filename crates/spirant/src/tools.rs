@@ -74,8 +74,14 @@ pub fn validate(
 ///
 /// The module is not valid, or the result would pass a limit of SPIR-V.
 #[cfg(feature = "opt")]
-pub fn optimize(words: &[u32], level: crate::opt::Level) -> Result<Vec<u32>, crate::opt::Error> {
-    crate::opt::optimize(words, &crate::opt::Options::level(level, crate::opt::DebugInfo::All))
+pub fn optimize(
+    words: &[u32],
+    level: crate::opt::Level,
+) -> Result<Vec<u32>, crate::opt::OptimizeError> {
+    crate::opt::optimize(
+        words,
+        &crate::opt::OptimizeOptions::level(level, crate::opt::KeepDebug::All),
+    )
 }
 
 /// Joins valid modules into one, resolves their imports, and validates the result.
@@ -91,7 +97,7 @@ pub fn optimize(words: &[u32], level: crate::opt::Level) -> Result<Vec<u32>, cra
 ///
 /// A module is not valid, an import has no export, or the modules contradict each other.
 #[cfg(feature = "opt")]
-pub fn link(modules: &[&[u32]]) -> Result<Vec<u32>, crate::opt::Error> {
+pub fn link(modules: &[&[u32]]) -> Result<Vec<u32>, crate::opt::OptimizeError> {
     let modules = modules.iter().map(|words| Module::parse(*words, Grammar::builtin()));
     crate::opt::link(&modules.collect::<Result<Vec<_>, _>>()?, &Default::default())
 }

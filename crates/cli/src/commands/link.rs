@@ -86,7 +86,7 @@ pub fn run(arguments: lexopt::Parser) -> Result<ExitCode> {
     }
     let names: Vec<String> = inputs.iter().map(|input| input.display().to_string()).collect();
     let words = opt::link_named(&modules, &names, &options.link).map_err(|error| match error {
-        opt::Error::Input(index, error) => Error::in_file(&inputs[index], error),
+        opt::OptimizeError::Input(index, error) => Error::in_file(&inputs[index], error),
         error => Error::new(error),
     })?;
     // The output may replace one of the modules, since they have all been read.

@@ -5,18 +5,21 @@ use std::process::ExitCode;
 
 use lexopt::Parser;
 use spirant::asm::bytes_from_hex_stream;
-use spirant::opt::{self, DebugInfo, Level, Pass, Stages, optimize_module};
+use spirant::opt::{
+    KeepDebug, Level, OptimizeError, OptimizeOptions, PASS_FLAGS, Pass, PassAction, PassFlag,
+    optimize_module,
+};
 use spirant::spirv::{Module, bytes_from_words};
 use spirant::val;
 
 use crate::error::{Error, Result};
-use crate::flags::{Flag, Syntax, Values};
+use crate::flags::{Flag, Syntax, Value, Values};
 use crate::validation_flags::with_validation_flags;
 use crate::{files, grammar_files};
 
 #[derive(Default)]
 pub struct Options {
-    optimize: opt::Options,
+    optimize: OptimizeOptions,
     validation: val::Options,
     skips_validation: bool,
     validates_each_pass: bool,
@@ -32,145 +35,93 @@ impl Options {
     }
 }
 
-/// Flags that name a plain optimization, and the passes of ours that cover it. A value after `=` is
-/// only a threshold.
-macro_rules! covered {
-    ($names:literal => $($pass:expr),+) => {
-        Flag::values($names, "", |options, _| {
-            options.optimize.passes.extend([$($pass),+]);
-            Ok(())
-        })
-    };
-}
-
-const VALUES: Stages = Stages { promote: true, simplify: true, dead_code: true, ..Stages::NONE };
-
 pub static SYNTAX: Syntax<Options> = Syntax {
     usage: "opt [OPTIONS] [FILE] -o OUTPUT",
-    about: "Optimizes a SPIR-V module. Passes run in the order of their flags, and spirv-opt's names for plain\n\
+    about: "Optimizes a SPIR-V module. Passes run in the order of their flags, and spirv-opt's \
+        names for plain\n\
         optimizations are taken too. Without FILE, or with `-`, it reads standard input.",
-    flags: with_validation_flags![
-        Flag::value(
-            "-o FILE",
-            "Write the module here, `-` for standard output",
-            |options, value| {
-                options.output = Some(value.path());
-                Ok(())
-            }
-        ),
-        Flag::switch("-O", "Optimize for speed", |it| it.add(Pass::Optimize(Level::Performance))),
-        Flag::switch("-Os", "Optimize for size", |it| it.add(Pass::Optimize(Level::Size))),
-        Flag::value("-Oconfig=FILE", "Read flags from this file", |options, value| read_config(
-            options,
-            &value.path()
-        )),
-        Flag::switch("--strip-debug", "Remove names, lines and sources", |it| it
-            .add(Pass::StripDebug(DebugInfo::None))),
-        Flag::switch("--keep-names", "Spare the names of the interface in --strip-debug", |it| {
-            it.keeps_names = true
-        }),
-        Flag::switch(
-            "--strip-nonsemantic, --strip-reflect",
-            "Remove non-semantic instructions",
-            |it| {
-                it.add(Pass::StripNonSemantic);
-            }
-        ),
-        Flag::switch("--compact-ids", "Number ids from 1 without gaps", |it| it
-            .add(Pass::CompactIds)),
-        Flag::switch("--canonicalize-ids", "Number ids so that modules compress well", |it| it
-            .add(Pass::CanonicalizeIds)),
-        Flag::value(
-            "--set-spec-const-default-value LIST",
-            "Set defaults, as in \"1:100 2:true\"",
-            |options, value| {
-                let pair = |text: &str| {
-                    text.split_once(':')
-                        .and_then(|(id, value)| Some((id.parse().ok()?, value.into())))
-                };
-                let pairs = value.parse("pairs such as `1:100 2:true`", |text| {
-                    text.split_whitespace().map(pair).collect()
-                })?;
-                options.add(Pass::SetSpecConstants(pairs));
-                Ok(())
-            }
-        ),
-        Flag::switch("--freeze-spec-const", "Make specialization constants plain", |it| it
-            .add(Pass::FreezeSpecConstants)),
-        Flag::switch(
-            "--fold-spec-const-op-composite",
-            "Evaluate what depends on frozen ones",
-            |it| {
-                it.add(Pass::FoldSpecConstants);
-            }
-        ),
-        Flag::switch("--trim-capabilities", "Remove unused capabilities", |it| it
-            .add(Pass::TrimCapabilities)),
-        Flag::switch(
-            "--remove-unused-interface-variables",
-            "List only what an entry point uses",
-            |it| {
-                it.add(Pass::TrimInterfaces);
-            }
-        ),
-        Flag::switch("--merge-return", "Leave each function with one return", |it| it
-            .add(Pass::MergeReturns)),
-        Flag::switch("--wrap-opkill", "Move kills that prevent inlining into a function", |it| it
-            .add(Pass::WrapKills)),
-        Flag::switch("--remove-duplicates", "Merge equal types and the like", |it| it
-            .add(Pass::RemoveDuplicates)),
-        Flag::switch("--preserve-bindings", "Keep unused resources", |it| it
-            .optimize
-            .preserve
-            .bindings = true),
-        Flag::switch("--preserve-interface", "Keep unused inputs", |it| it
-            .optimize
-            .preserve
-            .interface = true),
-        Flag::switch("--preserve-spec-constants", "Keep unused specialization constants", |it| {
-            it.optimize.preserve.spec_constants = true;
-        }),
-        Flag::switch("--skip-validation", "Validate neither the input nor the result", |it| it
-            .skips_validation =
-            true),
-        Flag::switch("--validate-after-all", "Validate after each pass", |it| it
-            .validates_each_pass =
-            true),
-        Flag::value("--grammar FILE", grammar_files::HELP, |options, value| {
-            options.grammars.push(value.path());
-            Ok(())
-        }),
-        covered!("--inline-entry-points-exhaustive --inline-entry-points-opaque"
-            => Pass::Code(Stages { inline: true, ..Stages::NONE })),
-        covered!("--ssa-rewrite --scalar-replacement --private-to-local --convert-local-access-chains \
-            --eliminate-local-single-block --eliminate-local-single-store --eliminate-local-multi-store \
-            --copy-propagate-arrays --ccp --simplify-instructions --combine-access-chains --eliminate-insert-extract \
-            --redundancy-elimination --local-redundancy-elimination --reduce-load-size --strength-reduction"
-            => Pass::Code(VALUES)),
-        covered!("--eliminate-dead-branches --cfg-cleanup --merge-blocks --if-conversion"
-            => Pass::Code(Stages { simplify: true, flow: true, ..Stages::NONE })),
-        covered!("--loop-unroll" => Pass::Code(Stages { unroll: true, flow: true, ..VALUES })),
-        covered!("--eliminate-dead-inserts --vector-dce" => Pass::Code(Stages { dead_code: true, ..Stages::NONE })),
-        covered!("--eliminate-dead-code-aggressive"
-            => Pass::Code(Stages { dead_code: true, ..Stages::NONE }), Pass::DeadGlobals),
-        covered!("--eliminate-dead-functions --eliminate-dead-const --eliminate-dead-variables" => Pass::DeadGlobals),
-        // Every module that is written has had these done to it.
-        covered!("--unify-const --flatten-decorations" => Pass::CompactIds),
-        Flag::values(NOT_BUILT, "", not_built),
-    ],
+    flags: &FLAGS,
 };
 
-const NOT_BUILT: &str = "--amd-ext-to-khr --code-sink --convert-relaxed-to-half --convert-to-sampled-image \
-    --descriptor-array-scalar-replacement --descriptor-composite-scalar-replacement --descriptor-scalar-replacement \
-    --eliminate-dead-input-components --eliminate-dead-members --fix-func-call-param --fix-opextinst-opcodes \
-    --fix-storage-class --graphics-robust-access --interpolate-fixup --legalize-hlsl --legalize-multidim-array \
-    --loop-fission --loop-fusion --loop-invariant-code-motion --loop-peeling --loop-peeling-threshold \
-    --loop-unroll-partial --loop-unswitch --modify-maximal-reconvergence --print-all --relax-float-ops \
-    --remove-dont-inline --replace-desc-array-access-using-var-index --replace-invalid-opcode \
-    --resolve-binding-conflicts --split-combined-image-sampler --spread-volatile-semantics --struct-packing \
-    --switch-descriptorset --time-report --upgrade-memory-model --workaround-1209";
+/// The flags that the help lists before those of the passes.
+#[rustfmt::skip]
+const LEADING: &[Flag<Options>] = &[
+    Flag::path("-o FILE", "Write the module here, `-` for standard output",
+        |options, path| options.output = Some(path)),
+    Flag::switch("-O", "Optimize for speed",
+        |options| options.add(Pass::Optimize(Level::Performance))),
+    Flag::switch("-Os", "Optimize for size", |options| options.add(Pass::Optimize(Level::Size))),
+    Flag::value("-Oconfig=FILE", "Read flags from this file",
+        |options, value| read_config(options, &value.path())),
+];
 
-fn not_built(_: &mut Options, values: &mut Values<'_>) -> Result<()> {
+#[rustfmt::skip]
+const TRAILING: &[Flag<Options>] = with_validation_flags![
+    Flag::switch("--keep-names", "Spare the names of the interface in --strip-debug",
+        |options| options.keeps_names = true),
+    Flag::switch("--preserve-bindings", "Keep unused resources",
+        |options| options.optimize.preserve.bindings = true),
+    Flag::switch("--preserve-interface", "Keep unused inputs",
+        |options| options.optimize.preserve.interface = true),
+    Flag::switch("--preserve-spec-constants", "Keep unused specialization constants",
+        |options| options.optimize.preserve.spec_constants = true),
+    Flag::switch("--skip-validation", "Validate neither the input nor the result",
+        |options| options.skips_validation = true),
+    Flag::switch("--validate-after-all", "Validate after each pass",
+        |options| options.validates_each_pass = true),
+    Flag::path("--grammar FILE", grammar_files::HELP, |options, path| options.grammars.push(path)),
+];
+
+const FLAG_COUNT: usize = LEADING.len() + PASS_FLAGS.len() + TRAILING.len();
+
+/// All flags, put together at compile time. Those of the passes come from the optimizer's own
+/// table.
+static FLAGS: [Flag<Options>; FLAG_COUNT] = {
+    let mut flags = [LEADING[0]; FLAG_COUNT];
+    let (leading, rest) = flags.split_at_mut(LEADING.len());
+    let (passes, trailing) = rest.split_at_mut(PASS_FLAGS.len());
+    leading.copy_from_slice(LEADING);
+    trailing.copy_from_slice(TRAILING);
+
+    let mut row = 0;
+    while row < PASS_FLAGS.len() {
+        passes[row] = flag_of(&PASS_FLAGS[row]);
+        row += 1;
+    }
+    flags
+};
+
+const fn flag_of(row: &PassFlag) -> Flag<Options> {
+    match row.action {
+        PassAction::Add(_) => Flag::named_switch(row.usage, row.help, add_passes),
+        PassAction::Cover(_) => Flag::values(row.usage, row.help, |options, values| {
+            add_passes(options, &values.flag);
+            Ok(())
+        }),
+        PassAction::Parse(..) => Flag::value(row.usage, row.help, add_parsed_pass),
+        _ => Flag::values(row.usage, row.help, refuse),
+    }
+}
+
+/// What the optimizer's table says of the flag with this name.
+fn action_of(name: &str) -> Option<PassAction> {
+    PASS_FLAGS.iter().find(|row| flag_of(row).has_name(name)).map(|row| row.action)
+}
+
+fn add_passes(options: &mut Options, name: &str) {
+    if let Some(PassAction::Add(passes) | PassAction::Cover(passes)) = action_of(name) {
+        options.optimize.passes.extend_from_slice(passes);
+    }
+}
+
+fn add_parsed_pass(options: &mut Options, value: Value) -> Result<()> {
+    if let Some(PassAction::Parse(parse, expected)) = action_of(&value.flag) {
+        options.add(value.parse(expected, parse)?);
+    }
+    Ok(())
+}
+
+fn refuse(_: &mut Options, values: &mut Values<'_>) -> Result<()> {
     Err(Error::new(format!("`{}` is not implemented yet", values.flag)))
 }
 
@@ -187,9 +138,10 @@ fn read_config(options: &mut Options, path: &Path) -> Result<()> {
         exit => exit,
     })?;
     options.is_in_config = false;
-    others.first().map_or(Ok(()), |other| {
-        Err(Error::in_file(path, format!("`{}` is not a flag", other.display())))
-    })
+    match others.first() {
+        Some(other) => Err(Error::in_file(path, format!("`{}` is not a flag", other.display()))),
+        None => Ok(()),
+    }
 }
 
 pub fn run(arguments: Parser) -> Result<ExitCode> {
@@ -197,34 +149,36 @@ pub fn run(arguments: Parser) -> Result<ExitCode> {
     let input = SYNTAX.parse_one_input(arguments, &mut options)?;
     let output = options.output.as_deref().ok_or_else(|| SYNTAX.error("`-o` is missing"))?;
     options.optimize.max_id_bound = options.validation.limits.id_bound;
-    for pass in options
-        .optimize
-        .passes
-        .iter_mut()
-        .filter(|pass| options.keeps_names && matches!(pass, Pass::StripDebug(_)))
-    {
-        *pass = Pass::StripDebug(DebugInfo::InterfaceNames);
+
+    // `--keep-names` holds wherever it stands among the flags.
+    for pass in &mut options.optimize.passes {
+        if options.keeps_names
+            && let Pass::StripDebug(keep) = pass
+        {
+            *keep = KeepDebug::InterfaceNames;
+        }
     }
 
     let grammar = grammar_files::load(&options.grammars)?;
     let words = files::read_words(&input, bytes_from_hex_stream)?;
     let module = Module::parse(words, &grammar).map_err(|error| Error::in_file(&input, error))?;
-    if !options.skips_validation {
-        let verdict = val::validate_module(&module, &options.validation);
-        verdict
-            .map_err(|error| Error::in_file(&input, opt::Error::InvalidInput(Box::new(error))))?;
+    if !options.skips_validation
+        && let Err(fault) = val::validate_module(&module, &options.validation)
+    {
+        return Err(Error::in_file(&input, OptimizeError::InvalidInput(Box::new(fault))));
     }
 
     let validates_result = options.validates_each_pass || !options.skips_validation;
     options.optimize.validation =
         validates_result.then(|| options.validation.with_optional_features());
 
-    // Each step starts from the input, so that checking does not change the result.
-    for done in (1..options.optimize.passes.len()).filter(|_| options.validates_each_pass) {
-        let step =
-            opt::Options { passes: options.optimize.passes[..done].to_vec(), ..options.optimize };
-        optimize_module(&module, &step)
-            .map_err(|error| Error::in_file(&input, format!("after pass {done}: {error}")))?;
+    if options.validates_each_pass {
+        // Each step starts from the input, so that checking does not change the result.
+        for done in 1..options.optimize.passes.len() {
+            let step = options.optimize.clone().passes(options.optimize.passes[..done].to_vec());
+            optimize_module(&module, &step)
+                .map_err(|error| Error::in_file(&input, format!("after pass {done}: {error}")))?;
+        }
     }
 
     let words = optimize_module(&module, &options.optimize)

@@ -55,6 +55,7 @@ type Setting = fn(Compiler) -> Compiler;
 
 pub(super) enum Action<O> {
     Switch(fn(&mut O)),
+    NamedSwitch(fn(&mut O, &str)),
     /// A change to the compiler, and the function that applies it to the one in the options.
     Setting(Setting, fn(&mut O, Setting)),
     Path(fn(&mut O, PathBuf)),
@@ -62,10 +63,35 @@ pub(super) enum Action<O> {
     Values(fn(&mut O, &mut Values<'_>) -> Result<()>),
 }
 
+// Deriving these would demand them of the options too.
+impl<O> Copy for Flag<O> {}
+impl<O> Copy for Action<O> {}
+
+impl<O> Clone for Flag<O> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<O> Clone for Action<O> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
 impl<O> Flag<O> {
     /// A flag without a value.
     pub const fn switch(usage: &'static str, help: &'static str, apply: fn(&mut O)) -> Self {
         Flag { usage, help, action: Action::Switch(apply) }
+    }
+
+    /// A flag without a value whose function is told its name, so that one can serve many flags.
+    pub const fn named_switch(
+        usage: &'static str,
+        help: &'static str,
+        apply: fn(&mut O, &str),
+    ) -> Self {
+        Flag { usage, help, action: Action::NamedSwitch(apply) }
     }
 
     /// A flag without a value that only changes the compiler.
@@ -100,7 +126,7 @@ impl<O> Flag<O> {
     }
 
     /// As in glslang, a name with two dashes may be in either case.
-    fn has_name(&self, name: &str) -> bool {
+    pub fn has_name(&self, name: &str) -> bool {
         let mut words = self.usage.as_bytes().split(|byte| matches!(byte, b',' | b' ' | b'='));
         if name.starts_with("--") {
             words.any(|word| word.eq_ignore_ascii_case(name.as_bytes()))

@@ -38,7 +38,7 @@ impl Values<'_> {
 
 /// The value given to a flag.
 pub struct Value {
-    pub(super) flag: String,
+    pub flag: String,
     pub raw: OsString,
 }
 

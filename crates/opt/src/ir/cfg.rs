@@ -2,7 +2,8 @@
 
 use spirant_analysis::flow::{Dominators, Graph};
 
-use super::{Block, Construct, Function, Program};
+use super::function::{Block, Construct, Function};
+use super::program::Program;
 
 /// Where a block stands among the constructs (SPIR-V 2.11.2).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -13,6 +14,7 @@ pub struct Nest {
     pub in_loop: Option<u32>,
     /// The header of the innermost loop or switch around it.
     pub in_breakable: Option<u32>,
+    /// How many constructs are around it.
     pub depth: u32,
     /// Whether it is in the continue construct of its parent.
     pub is_latch_part: bool,
@@ -63,6 +65,16 @@ impl Cfg {
         Cfg { successors, predecessors, dominators, nests }
     }
 
+    #[inline]
+    pub fn block_count(&self) -> usize {
+        self.nests.len()
+    }
+
+    /// Whether an edge leads back to a block from itself or from a later one.
+    pub fn has_back_edge(&self, block: usize) -> bool {
+        self.preds(block).last().is_some_and(|&pred| pred as usize >= block)
+    }
+
     /// The distinct predecessors, in order of position.
     #[inline]
     pub fn preds(&self, block: usize) -> &[u32] {
@@ -84,7 +96,7 @@ impl Cfg {
     /// Whether every path to `below` passes `above`. What is in no block dominates everything.
     #[inline]
     pub fn dominates(&self, above: u32, below: u32) -> bool {
-        above as usize >= self.nests.len() || self.dominators.dominates(above, below)
+        above as usize >= self.block_count() || self.dominators.dominates(above, below)
     }
 
     /// The blocks in the preorder of the dominator tree. Each comes after its forward predecessors.

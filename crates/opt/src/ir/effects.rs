@@ -1,25 +1,36 @@
-//! What an instruction does besides giving its result. Whatever is not listed here has side
-//! effects.
+//! What an instruction does besides giving its result, and which memory it touches. An opcode
+//! without a trait that says otherwise has side effects.
 
 use spirant_spirv::{
-    BuiltIn, Decoration, GLSLstd450 as Glsl, ImageOperands, MemoryAccess,
+    BuiltIn, Decoration, GLSLstd450 as Glsl, Id, ImageOperands, MemoryAccess,
     NonSemanticShaderDebugInfo as Debug, Op, OpTraits, StorageClass,
 };
 
-use super::{Arg, ExtSet, Id, NoteFlags, Program};
+use super::inst::{Arg, ExtSet};
+use super::note_table::NoteFlags;
+use super::operands::{AnyAccess, AnyAccessChain, OpImageGather, OpLoad, OpStore};
+use super::program::Program;
 
+/// Nested access chains are joined as they are met, so a longer run is in an invalid module.
+const MAX_NESTED_CHAINS: usize = 64;
+
+/// What a pass may do with an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
     /// The result depends on the operands alone.
     Pure,
-    /// The result also depends on which other invocations run it, so it stays in its block.
+    /// The result also depends on where and with which other invocations it runs, so it stays in
+    /// its block (SPIR-V 2.20).
     Convergent,
     /// It may go if its result is unused, but two of them are never one.
     Removable,
     /// It tells a debugger about a value, and keeps nothing alive.
     Debug,
+    /// `OpLoad`.
     Load,
+    /// `OpStore`.
     Store,
+    /// It must stay, and may read and write any memory.
     Other,
 }
 
@@ -64,29 +75,40 @@ impl Program {
         }
 
         let traits = op.traits();
-        if traits.intersects(OpTraits::IMAGE_LOOKUP) {
-            if self.traits.has_shared_memory && self.reads_shared_texels(inst) {
-                return Effect::Other;
-            }
-            // With a bias, a gather takes derivatives.
-            if matches!(op, Op::ImageGather | Op::ImageSparseGather) && self.arg_count(inst) > 3 {
-                return Effect::Convergent;
-            }
+        if traits.intersects(OpTraits::IMAGE_LOOKUP | OpTraits::READS_MEMORY) {
+            self.image_effect(inst, traits)
+        } else {
+            Effect::of(traits)
         }
-        if traits.intersects(OpTraits::READS_MEMORY) && !self.traits.has_shared_memory {
-            return Effect::Removable;
+    }
+
+    /// The effect of a lookup or a read, which depends on its operands and on the memory model.
+    fn image_effect(&self, inst: Id, traits: OpTraits) -> Effect {
+        let has_shared_memory = self.traits.has_shared_memory;
+        if traits.intersects(OpTraits::READS_MEMORY) {
+            return if has_shared_memory { Effect::Other } else { Effect::Removable };
+        }
+        if has_shared_memory && self.reads_shared_texels(inst) {
+            return Effect::Other;
+        }
+
+        // One of the image operands may be a bias, with which a gather takes derivatives
+        // (SPV_AMD_texture_gather_bias_lod).
+        let is_gather = matches!(self[inst].op, Op::ImageGather | Op::ImageSparseGather);
+        if is_gather && self.arg_count(inst) > OpImageGather::IMAGE_OPERANDS.index() {
+            return Effect::Convergent;
         }
         Effect::of(traits)
     }
 
     /// Whether a lookup has operands of the Vulkan memory model, which say that the texels may
     /// change.
-    fn reads_shared_texels(&self, inst: Id) -> bool {
+    fn reads_shared_texels(&self, lookup: Id) -> bool {
         const SHARING: u32 = ImageOperands::MakeTexelVisible.0
             | ImageOperands::NonPrivateTexel.0
             | ImageOperands::VolatileTexel.0;
         // The mask is the only operand that is not an id.
-        self.args(inst).iter().any(|arg| matches!(*arg, Arg::Word(mask) if mask & SHARING != 0))
+        self.args(lookup).iter().any(|arg| matches!(*arg, Arg::Word(mask) if mask & SHARING != 0))
     }
 
     fn extended_effect(&self, inst: Id) -> Effect {
@@ -104,66 +126,81 @@ impl Program {
         matches!(self[inst].op, Op::AccessChain | Op::InBoundsAccessChain)
     }
 
-    /// The pointer that access chains start from.
+    /// Whether an instruction declares a variable, typed or not.
+    #[inline]
+    pub fn is_variable(&self, inst: Id) -> bool {
+        matches!(self[inst].op, Op::Variable | Op::UntypedVariableKHR)
+    }
+
+    /// The pointer that access chains start from. A chain that is `Volatile` or `Coherent` itself
+    /// counts as a start.
     #[inline]
     pub fn root(&self, mut pointer: Id) -> Id {
-        // Nested chains are joined as they are met, so a longer walk is in an invalid module.
-        for _ in 0..64 {
+        for _ in 0..MAX_NESTED_CHAINS {
             if !self.is_access_chain(pointer) || self.has(pointer, NoteFlags::SHARED) {
                 break;
             }
-            pointer = self.id(pointer, 0);
+            pointer = self.get(pointer, AnyAccessChain::BASE);
         }
         pointer
+    }
+
+    /// The mask of a load or a store, if it has one.
+    #[inline]
+    pub fn memory_operands(&self, access: Id) -> Option<MemoryAccess> {
+        match self[access].op {
+            Op::Store => self.find(access, OpStore::MEMORY_ACCESS),
+            _ => self.find(access, OpLoad::MEMORY_ACCESS),
+        }
     }
 
     /// The memory that a load or a store touches.
     pub fn accessed_memory(&self, access: Id) -> Memory {
         const HINTS: u32 = MemoryAccess::Aligned.0 | MemoryAccess::Nontemporal.0;
-        let mask = self.word(access, if self[access].op == Op::Store { 2 } else { 1 });
-        if mask & !HINTS != 0 || self.has(access, NoteFlags::SHARED) {
+        let is_ordered = self.memory_operands(access).is_some_and(|mask| mask.0 & !HINTS != 0);
+        if is_ordered || self.has(access, NoteFlags::SHARED) {
             return Memory::Shared;
         }
-        self.memory(self.id(access, 0))
+        self.memory(self.get(access, AnyAccess::POINTER))
     }
 
     /// The memory that a pointer points into.
-    pub fn memory(&self, pointer: Id) -> Memory {
+    fn memory(&self, pointer: Id) -> Memory {
         let root = self.root(pointer);
         let is_variable = self[root].op == Op::Variable;
         let pointee = || self.facts(self.pointee(root));
+
+        // A pointer of unknown origin may lead into a variable that is shared.
         if self.traits.has_shared_memory
             && (!is_variable || self.has(root, NoteFlags::SHARED) || pointee().is_shared)
         {
             return Memory::Shared;
         }
+        // In a kernel, a generic pointer reaches the memory of the other classes.
+        if !self.traits.is_shader {
+            return Memory::Other;
+        }
 
-        let is_aliased = || self.decoration(root, Decoration::Aliased).is_some();
+        // A uniform block cannot be written, unless it is an old-style buffer or aliases a buffer
+        // (SPIR-V 2.18.2).
+        let is_fixed_block =
+            || !pointee().is_buffer_block && !self.is_decorated(root, Decoration::Aliased);
         match self.storage(root).unwrap_or(StorageClass::Generic) {
-            // A generic pointer reaches the memory of the other classes.
-            _ if !self.traits.is_shader => Memory::Other,
             StorageClass::Function => Memory::Function,
             StorageClass::Private => Memory::Private,
             StorageClass::Output => Memory::Output,
             StorageClass::Workgroup => Memory::Workgroup,
             StorageClass::UniformConstant | StorageClass::PushConstant => Memory::ReadOnly,
-            StorageClass::Uniform if is_variable && !pointee().is_buffer_block && !is_aliased() => {
-                Memory::ReadOnly
-            }
+            StorageClass::Uniform if is_variable && is_fixed_block() => Memory::ReadOnly,
             StorageClass::Input if is_variable && !self.is_changing_input(root) => Memory::ReadOnly,
             _ => Memory::Other,
         }
     }
 
+    /// Whether a variable is one of the built-ins whose value can change while a shader runs.
     fn is_changing_input(&self, variable: Id) -> bool {
-        matches!(
-            self.decoration(variable, Decoration::BuiltIn).map(BuiltIn),
-            Some(
-                BuiltIn::HelperInvocation
-                    | BuiltIn::RayTmaxKHR
-                    | BuiltIn::SMIDNV
-                    | BuiltIn::WarpIDNV
-            )
-        )
+        const CHANGING: [BuiltIn; 4] =
+            [BuiltIn::HelperInvocation, BuiltIn::RayTmaxKHR, BuiltIn::SMIDNV, BuiltIn::WarpIDNV];
+        self.built_in(variable).is_some_and(|built_in| CHANGING.contains(&built_in))
     }
 }

@@ -1,117 +1,119 @@
-//! The decorations and names of an instruction, as shared lists of the instructions that state
-//! them.
+//! The decorations and names of an instruction.
 //!
-//! The first operand of such an instruction, its target, is ignored. Equal lists of decorations are
-//! one list.
+//! A *note* is an instruction that states one of them. Its first operand, the target, is ignored:
+//! it applies to whatever has it in its list. Equal lists of decorations are one list, so comparing
+//! two is comparing their handles.
 
 use std::hash::{Hash, Hasher};
 
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
-use spirant_spirv::{Decoration, Op};
+use spirant_spirv::{BuiltIn, Decoration, Id, Op};
 
-use super::{Arg, Id, Ids, NONE, Program};
-
-/// A list. The default is the empty one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Notes(u32);
-
-/// The decorations that passes often ask about.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct NoteFlags(u8);
-
-impl NoteFlags {
-    pub const RELAXED: NoteFlags = NoteFlags(1);
-    pub const NON_UNIFORM: NoteFlags = NoteFlags(2);
-    /// `Volatile` or `Coherent`.
-    pub const SHARED: NoteFlags = NoteFlags(4);
-    /// Anything but `RelaxedPrecision` and `NonUniform`. It may change what an instruction
-    /// computes.
-    pub const BINDING: NoteFlags = NoteFlags(8);
-
-    fn of(decoration: Decoration) -> u8 {
-        match decoration {
-            Decoration::RelaxedPrecision => Self::RELAXED.0,
-            Decoration::NonUniform => Self::NON_UNIFORM.0,
-            Decoration::Volatile | Decoration::Coherent => Self::SHARED.0 | Self::BINDING.0,
-            _ => Self::BINDING.0,
-        }
-    }
-}
-
-pub(super) struct Table {
-    /// A start and an end in `members`, and the flags.
-    lists: Vec<(u32, u32, u8)>,
-    members: Vec<Id>,
-    by_hash: FxHashMap<u64, Notes>,
-}
-
-impl Default for Table {
-    fn default() -> Table {
-        Table { lists: vec![(0, 0, 0)], members: Vec::new(), by_hash: FxHashMap::default() }
-    }
-}
+use super::inst::{Arg, Ids, NONE, Notes};
+use super::note_table::NoteFlags;
+use super::operands::{AnyDecorate, AnyMemberDecorate, OpName};
+use super::program::Program;
 
 impl Program {
+    /// The notes in a list.
+    #[inline]
     pub fn notes(&self, notes: Notes) -> &[Id] {
-        let (start, end, _) = self.notes.lists[notes.0 as usize];
-        &self.notes.members[start as usize..end as usize]
+        self.note_table.members(notes)
+    }
+
+    /// The notes that decorate an instruction or its members.
+    #[inline]
+    pub fn decorations(&self, inst: Id) -> &[Id] {
+        self.notes(self[inst].decorations)
     }
 
     /// Whether an instruction, or a member of it, has such a decoration.
     #[inline]
     pub fn has(&self, inst: Id, flag: NoteFlags) -> bool {
-        self.notes.lists[self[inst].decorations.0 as usize].2 & flag.0 != 0
+        self.note_table.has(self[inst].decorations, flag)
     }
 
-    /// The member that a decorating instruction is about, if any, and its decoration.
+    /// Whether a note gives a name, and not a decoration.
+    #[inline]
+    pub fn is_name(&self, note: Id) -> bool {
+        matches!(self[note].op, Op::Name | Op::MemberName)
+    }
+
+    /// The member that a decorating note is about, if any, and its decoration.
+    #[inline]
     pub fn decoration_of(&self, note: Id) -> (Option<u32>, Decoration) {
-        match self[note].op {
-            Op::MemberDecorate | Op::MemberDecorateString | Op::MemberDecorateIdEXT => {
-                (Some(self.word(note, 1)), Decoration(self.word(note, 2)))
-            }
-            _ => (None, Decoration(self.word(note, 1))),
+        match self.find(note, AnyMemberDecorate::MEMBER) {
+            Some(member) => (Some(member), self.get(note, AnyMemberDecorate::DECORATION)),
+            None => (None, self.get(note, AnyDecorate::DECORATION)),
         }
     }
 
-    /// The instruction that gives `inst`, or one of its members, this decoration.
+    /// What follows the decoration in a decorating note.
+    pub fn parameters_of(&self, note: Id) -> &[Arg] {
+        match self.find(note, AnyMemberDecorate::MEMBER) {
+            Some(_) => self.list_args(note, AnyMemberDecorate::PARAMETERS),
+            None => self.list_args(note, AnyDecorate::PARAMETERS),
+        }
+    }
+
+    /// The first parameter of a decorating note. It is 0 for a decoration that takes no number.
+    pub fn value_of(&self, note: Id) -> u32 {
+        match self.parameters_of(note) {
+            [Arg::Word(value), ..] => *value,
+            _ => 0,
+        }
+    }
+
+    /// The note that gives `inst`, or one of its members, this decoration.
     pub fn find_decoration(
         &self,
         inst: Id,
         member: Option<u32>,
         decoration: Decoration,
     ) -> Option<Id> {
-        let notes = self.notes(self[inst].decorations);
-        notes.iter().copied().find(|&note| self.decoration_of(note) == (member, decoration))
+        let mut notes = self.decorations(inst).iter().copied();
+        notes.find(|&note| self.decoration_of(note) == (member, decoration))
     }
 
-    /// The first parameter of a decoration.
+    /// Whether an instruction itself has a decoration.
+    pub fn is_decorated(&self, inst: Id, decoration: Decoration) -> bool {
+        self.find_decoration(inst, None, decoration).is_some()
+    }
+
+    /// The [value](Self::value_of) of a decoration, if an instruction has it.
     pub fn decoration(&self, inst: Id, decoration: Decoration) -> Option<u32> {
-        self.find_decoration(inst, None, decoration).map(|note| self.word(note, 2))
+        self.find_decoration(inst, None, decoration).map(|note| self.value_of(note))
     }
 
-    /// The first parameter of each decoration of each member.
+    /// The built-in that a variable or a constant is.
+    pub fn built_in(&self, inst: Id) -> Option<BuiltIn> {
+        self.decoration(inst, Decoration::BuiltIn).map(BuiltIn)
+    }
+
+    /// The value of each decoration of each member.
     pub fn member_decorations(&self, ty: Id) -> FxHashMap<(u32, Decoration), u32> {
         let of_member = |&note: &Id| {
             let (member, decoration) = self.decoration_of(note);
-            Some(((member?, decoration), self.word(note, 3)))
+            Some(((member?, decoration), self.value_of(note)))
         };
-        self.notes(self[ty].decorations).iter().filter_map(of_member).collect()
+        self.decorations(ty).iter().filter_map(of_member).collect()
     }
 
     /// What `OpName` calls an instruction.
     pub fn name_of(&self, inst: Id) -> Option<String> {
-        self.notes(self[inst].names)
-            .iter()
-            .find(|&&note| self[note].op == Op::Name)
-            .map(|&note| self.string(note, 1))
+        let note = self.notes(self[inst].names).iter().find(|&&note| self[note].op == Op::Name)?;
+        Some(self.text(*note, OpName::NAME))
+    }
+
+    /// What a note says of its target.
+    pub fn statement(&self, note: Id) -> (Op, &[Arg]) {
+        (self[note].op, &self.args(note)[1..])
     }
 
     /// Gives an instruction a decoration, in place of any of that kind.
     pub fn set_decoration(&mut self, inst: Id, decoration: Decoration, parameters: &[u32]) {
-        let mut args = vec![Arg::Id(NONE), Arg::Word(decoration.0)];
-        args.extend(parameters.iter().copied().map(Arg::Word));
-        let note = self.add(Op::Decorate, NONE, &args);
-        let mut notes = Ids::from_slice(self.notes(self[inst].decorations));
+        let note = self.add_decorating_note(decoration, parameters);
+        let mut notes = Ids::from_slice(self.decorations(inst));
         match notes.iter().position(|&old| self.decoration_of(old) == (None, decoration)) {
             Some(position) => notes[position] = note,
             None => notes.push(note),
@@ -119,42 +121,50 @@ impl Program {
         self[inst].decorations = self.intern_notes(&notes);
     }
 
+    fn add_decorating_note(&mut self, decoration: Decoration, parameters: &[u32]) -> Id {
+        let mut args = vec![Arg::Id(NONE), Arg::Word(decoration.0)];
+        args.extend(parameters.iter().copied().map(Arg::Word));
+        self.add(Op::Decorate, NONE, &args)
+    }
+
     /// Gives `inst` each kind of decoration that only `model` has.
     pub fn add_missing_decorations(&mut self, inst: Id, model: Id) {
-        let mut notes = Ids::from_slice(self.notes(self[inst].decorations));
+        let mut notes = Ids::from_slice(self.decorations(inst));
         let kinds: FxHashSet<_> = notes.iter().map(|&note| self.decoration_of(note)).collect();
-        notes.extend(
-            self.notes(self[model].decorations)
-                .iter()
-                .copied()
-                .filter(|&note| !kinds.contains(&self.decoration_of(note))),
-        );
+        let offered = self.decorations(model).iter().copied();
+        notes.extend(offered.filter(|&note| !kinds.contains(&self.decoration_of(note))));
         self[inst].decorations = self.intern_notes(&notes);
     }
 
-    /// A list that is not shared.
+    /// Keeps the decorations of an instruction that `keep` accepts.
+    pub fn retain_decorations(&mut self, inst: Id, keep: impl Fn(Decoration) -> bool) {
+        let is_kept = |note: &Id| {
+            let (_, decoration) = self.decoration_of(*note);
+            keep(decoration)
+        };
+        let all = self.decorations(inst);
+        let kept: Ids = all.iter().copied().filter(is_kept).collect();
+        if kept.len() < all.len() {
+            self[inst].decorations = self.intern_notes(&kept);
+        }
+    }
+
+    /// Takes a decoration from an instruction and from its members.
+    pub fn remove_decoration(&mut self, inst: Id, unwanted: Decoration) {
+        self.retain_decorations(inst, |decoration| decoration != unwanted);
+    }
+
+    /// A list that is not shared. This is for names, which are seldom alike.
     pub fn add_notes(&mut self, notes: &[Id]) -> Notes {
         if notes.is_empty() {
             return Notes::default();
         }
-        let is_decoration = |note: &&Id| !matches!(self[**note].op, Op::Name | Op::MemberName);
-        let flags = notes
-            .iter()
-            .filter(is_decoration)
-            .fold(0, |all, &it| all | NoteFlags::of(self.decoration_of(it).1));
-        let table = &mut self.notes;
-        table.lists.push((
-            table.members.len() as u32,
-            (table.members.len() + notes.len()) as u32,
-            flags,
-        ));
-        table.members.extend_from_slice(notes);
-        Notes(table.lists.len() as u32 - 1)
-    }
-
-    /// What a note says of its target.
-    pub fn statement(&self, note: Id) -> (Op, &[Arg]) {
-        (self[note].op, self.args(note).get(1..).unwrap_or_default())
+        let mut flags = NoteFlags::default();
+        for &note in notes.iter().filter(|&&note| !self.is_name(note)) {
+            let (_, decoration) = self.decoration_of(note);
+            flags = flags.with(decoration);
+        }
+        self.note_table.add(notes, flags)
     }
 
     /// The one list of these decorations.
@@ -163,60 +173,45 @@ impl Program {
         for &note in notes {
             self.statement(note).hash(&mut hasher);
         }
+        let hash = hasher.finish();
 
-        let says_the_same = |list: &Notes| {
-            let statement = |&note: &Id| self.statement(note);
-            self.notes(*list).iter().map(statement).eq(notes.iter().map(statement))
-        };
-        self.notes.by_hash.get(&hasher.finish()).copied().filter(says_the_same).unwrap_or_else(
-            || {
-                let list = self.add_notes(notes);
-                self.notes.by_hash.insert(hasher.finish(), list);
-                list
-            },
-        )
-    }
-
-    /// Keeps the decorations of an instruction that `keep` accepts.
-    pub fn retain_decorations(&mut self, inst: Id, keep: impl Fn(Decoration) -> bool) {
-        let all = self.notes(self[inst].decorations);
-        let kept: Ids =
-            all.iter().copied().filter(|&note| keep(self.decoration_of(note).1)).collect();
-        if kept.len() < all.len() {
-            self[inst].decorations = self.intern_notes(&kept);
+        let statement = |&note: &Id| self.statement(note);
+        if let Some(&known) = self.note_table.by_hash.get(&hash)
+            && self.notes(known).iter().map(statement).eq(notes.iter().map(statement))
+        {
+            return known;
         }
+        let list = self.add_notes(notes);
+        self.note_table.by_hash.insert(hash, list);
+        list
     }
 
     /// Gives `inst` the `RelaxedPrecision` and `NonUniform` of `model`, and nothing else.
     #[inline]
     pub fn inherit_hints(&mut self, inst: Id, model: Id) {
         self[inst].decorations = self[model].decorations;
-        if self.has(inst, NoteFlags::BINDING) {
-            self.retain_decorations(inst, |it| {
-                matches!(it, Decoration::RelaxedPrecision | Decoration::NonUniform)
+        if self.has(inst, NoteFlags::SEMANTIC) {
+            self.retain_decorations(inst, |decoration| {
+                matches!(decoration, Decoration::RelaxedPrecision | Decoration::NonUniform)
             });
         }
     }
 
     /// The list that is `RelaxedPrecision` alone.
     pub fn relaxed_precision(&mut self) -> Notes {
-        let note = self.add(
-            Op::Decorate,
-            NONE,
-            &[Arg::Id(NONE), Arg::Word(Decoration::RelaxedPrecision.0)],
-        );
+        let note = self.add_decorating_note(Decoration::RelaxedPrecision, &[]);
         self.intern_notes(&[note])
     }
 
     /// `NonUniform` belongs to a value, so `inst` takes it over from the `model` that it stands in
-    /// for.
+    /// for. A global is the same in every invocation, and does not.
     #[inline]
     pub fn pass_non_uniform(&mut self, model: Id, inst: Id) {
         if self.has(model, NoteFlags::NON_UNIFORM)
             && !self.has(inst, NoteFlags::NON_UNIFORM)
             && !self[inst].is_global
         {
-            let mut notes = Ids::from_slice(self.notes(self[inst].decorations));
+            let mut notes = Ids::from_slice(self.decorations(inst));
             notes.extend(self.find_decoration(model, None, Decoration::NonUniform));
             self[inst].decorations = self.intern_notes(&notes);
         }

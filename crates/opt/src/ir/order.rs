@@ -2,8 +2,12 @@
 //! and a construct fills the positions from its header up to its merge block.
 
 use spirant_analysis::flow::{Exits, structured_order};
+use spirant_spirv::Id;
 
-use super::{Block, Cfg, Function, Id, NO_BLOCK, Program};
+use super::cfg::Cfg;
+use super::function::{Block, Function};
+use super::inst::NO_BLOCK;
+use super::program::Program;
 
 /// Tidies a function after its edges have changed, and analyses the result.
 ///

@@ -1,10 +1,18 @@
-//! What passes need to know of a type, worked out once when it is declared.
+//! Types: their decoding, and what passes need to know of each, worked out when it is declared.
 
+use spirant_analysis::Type;
 use spirant_fold::ScalarType;
-use spirant_spirv::{Capability, Decoration, Op, StorageClass};
+use spirant_spirv::{Capability, Decoration, Id, NumberKind, NumberType, Op, StorageClass};
 
-use super::{Arg, Id, NONE, NoteFlags, Program};
+use super::inst::{Arg, NONE};
+use super::note_table::NoteFlags;
+use super::operands::AnyAccessChain;
+use super::program::Program;
 
+/// No compiler nests arrays deeper, and an invalid module may have a cycle.
+const MAX_ARRAY_DEPTH: usize = 256;
+
+/// What follows from a type and its parts. An opaque type has the default.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TypeFacts {
     /// The type of the numbers of a scalar, a vector or a matrix, if constants of it can be folded.
@@ -20,7 +28,7 @@ pub struct TypeFacts {
     /// Whether a value can be undefined, held in a local variable and merged by `OpPhi`.
     pub is_plain: bool,
     /// Whether the module may only load, store and convert it, as it lacks the capability for
-    /// arithmetic.
+    /// arithmetic (SPIR-V 2.16.1).
     pub is_storage_only: bool,
     /// Whether a member at any depth is `Volatile` or `Coherent`.
     pub is_shared: bool,
@@ -28,7 +36,20 @@ pub struct TypeFacts {
     pub is_buffer_block: bool,
 }
 
+impl TypeFacts {
+    /// A plain value that has no parts.
+    fn leaf() -> TypeFacts {
+        TypeFacts { leaves: 1, is_plain: true, ..TypeFacts::default() }
+    }
+}
+
 impl Program {
+    /// The declaration of a type. The ids in it may have aliases, so [resolve](Self::resolve) them.
+    #[inline(always)]
+    pub fn decode_type(&self, ty: Id) -> Type<'_, Arg> {
+        Type::decode(self[ty].op, self.args(ty))
+    }
+
     #[inline]
     pub fn facts(&self, ty: Id) -> TypeFacts {
         self.types.get(&ty).copied().unwrap_or_default()
@@ -40,30 +61,63 @@ impl Program {
         self.facts(self[value].ty)
     }
 
+    /// The kind and the width of an integer or float type.
+    #[inline]
+    pub fn number_type(&self, ty: Id) -> Option<NumberType> {
+        match self.decode_type(ty) {
+            Type::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+
     /// The length of a value that is a vector, or else 0.
     #[inline]
     pub fn vector_length(&self, value: Id) -> u32 {
         let ty = self[value].ty;
-        if self[ty].op == Op::TypeVector { self.word(ty, 1) } else { 0 }
+        // Most values are no vectors, and for those the operands need not be looked up.
+        if self[ty].op != Op::TypeVector {
+            return 0;
+        }
+        match self.decode_type(ty) {
+            Type::Vector { count, .. } => count,
+            _ => 0,
+        }
     }
 
-    /// The type of one part of a composite type.
+    /// The type of one part of a composite type, or `NONE` if there is no such part.
     pub fn part_type(&self, ty: Id, index: u32) -> Id {
-        self.id(ty, if self[ty].op == Op::TypeStruct { index as usize } else { 0 })
+        self.decode_type(ty).part(index).map_or(NONE, |part| self.resolve(part))
     }
 
-    pub fn is_array(&self, ty: Id) -> bool {
-        matches!(self[ty].op, Op::TypeArray | Op::TypeRuntimeArray)
+    /// The type of the elements of an array, with or without a length.
+    #[inline]
+    pub fn element_type(&self, ty: Id) -> Option<Id> {
+        match self.decode_type(ty) {
+            Type::Array { element, .. } | Type::RuntimeArray { element } => {
+                Some(self.resolve(element))
+            }
+            _ => None,
+        }
+    }
+
+    /// The constant that gives an array type its length.
+    pub fn array_length(&self, ty: Id) -> Option<Id> {
+        match self.decode_type(ty) {
+            Type::Array { length, .. } => Some(self.resolve(length)),
+            _ => None,
+        }
+    }
+
+    /// How many members a structure has. Any other type has none.
+    pub fn member_count(&self, ty: Id) -> u32 {
+        self.decode_type(ty).members().len() as u32
     }
 
     /// The element of the innermost array, or the type itself.
     pub fn without_arrays(&self, mut ty: Id) -> Id {
-        // No compiler nests arrays deeper, and an invalid module may have a cycle.
-        for _ in 0..256 {
-            if !self.is_array(ty) {
-                break;
-            }
-            ty = self.id(ty, 0);
+        for _ in 0..MAX_ARRAY_DEPTH {
+            let Some(element) = self.element_type(ty) else { break };
+            ty = element;
         }
         ty
     }
@@ -75,26 +129,25 @@ impl Program {
 
     /// Gives an access chain the type that follows from its base, after that has changed.
     pub fn retype_chain(&mut self, chain: Id) {
-        let base = self.id(chain, 0);
+        let base = self.get(chain, AnyAccessChain::BASE);
         let Some(storage) = self.storage(base) else { return };
         // Only the index into a structure decides a type, and that is a constant.
-        let path = self.ids(chain).skip(1).map(|index| self.index_value(index).unwrap_or(0));
+        let indices = self.list(chain, AnyAccessChain::INDEXES);
+        let path = indices.map(|index| self.index_value(index).unwrap_or(0));
         let pointee = self.type_at(self.pointee(base), path);
         self[chain].ty = self.pointer_type(storage, pointee);
     }
 
-    /// The type that a pointer points to.
+    /// The type that a value points to, or `NONE` if it is not a typed pointer.
+    #[inline]
     pub fn pointee(&self, pointer: Id) -> Id {
-        let ty = self[pointer].ty;
-        if self[ty].op == Op::TypePointer { self.id(ty, 1) } else { NONE }
+        self.decode_type(self[pointer].ty).pointee().map_or(NONE, |pointee| self.resolve(pointee))
     }
 
-    /// The storage class of a pointer.
+    /// The storage class of a value that is a pointer.
     #[inline]
     pub fn storage(&self, pointer: Id) -> Option<StorageClass> {
-        let ty = self[pointer].ty;
-        matches!(self[ty].op, Op::TypePointer | Op::TypeUntypedPointerKHR)
-            .then(|| StorageClass(self.word(ty, 0)))
+        self.decode_type(self[pointer].ty).storage_class()
     }
 
     pub fn pointer_type(&mut self, storage: StorageClass, pointee: Id) -> Id {
@@ -113,93 +166,91 @@ impl Program {
         self.intern(Op::TypeVector, NONE, &[component.into(), Arg::Word(length)])
     }
 
-    /// Works out the facts of a global, if it is a type that has any.
+    /// Works out the facts of a global, if it is a type that has any. Its operands have no aliases.
     pub(super) fn learn_type(&mut self, ty: Id) {
-        let leaf = TypeFacts { leaves: 1, is_plain: true, ..TypeFacts::default() };
-        let element = || self.facts(self.id(ty, 0));
-        let facts = match self[ty].op {
-            Op::TypeBool => TypeFacts { scalar: Some(ScalarType::Bool), lanes: 1, ..leaf },
-            Op::TypeInt | Op::TypeFloat => self.number_facts(ty, leaf),
-            Op::TypeVector => {
-                TypeFacts { lanes: self.word(ty, 1), parts: self.word(ty, 1), ..element() }
+        let leaf = TypeFacts::leaf();
+        let facts = match self.decode_type(ty) {
+            Type::Bool => TypeFacts { scalar: Some(ScalarType::Bool), lanes: 1, ..leaf },
+            Type::Number(number) => self.number_facts(number),
+            Type::Vector { component, count } => {
+                TypeFacts { lanes: count, parts: count, ..self.facts(component) }
             }
-            Op::TypeMatrix => TypeFacts { lanes: 0, parts: self.word(ty, 1), ..element() },
-            Op::TypeArray | Op::TypeRuntimeArray => {
-                let length = self.index_value(self.id(ty, 1)).unwrap_or(0);
-                let TypeFacts { leaves, depth, is_plain, .. } = element();
-                TypeFacts {
-                    scalar: None,
-                    lanes: 0,
-                    parts: length,
-                    leaves: leaves.saturating_mul(length).max(1),
-                    depth: depth + 1,
-                    is_plain: is_plain && self[ty].op == Op::TypeArray,
-                    ..element()
-                }
+            Type::Matrix { column, count } => {
+                TypeFacts { lanes: 0, parts: count, ..self.facts(column) }
             }
-            Op::TypeStruct => self.struct_facts(ty, leaf),
-            Op::TypePointer | Op::TypeUntypedPointerKHR => {
-                TypeFacts { is_plain: self.is_address(ty), ..leaf }
+            Type::Array { element, length } => {
+                // A specialization constant gives no length that can be relied on.
+                self.array_facts(element, self.index_value(length).unwrap_or(0))
             }
-            Op::TypeCooperativeMatrixKHR
-            | Op::TypeCooperativeMatrixNV
-            | Op::TypeVectorIdEXT
-            | Op::TypeTensorLayoutNV
-            | Op::TypeTensorViewNV => leaf,
+            Type::RuntimeArray { element } => {
+                TypeFacts { is_plain: false, ..self.array_facts(element, 0) }
+            }
+            Type::Struct { .. } => self.struct_facts(ty),
+            Type::Pointer { class, .. } | Type::UntypedPointer { class } => {
+                self.pointer_facts(class)
+            }
+            Type::CooperativeMatrix(_) | Type::VectorId { .. } | Type::TensorAddressing { .. } => {
+                leaf
+            }
             _ => return,
         };
         self.types.insert(ty, facts);
     }
 
-    /// Whether a pointer type is a number that can be stored and merged like any other.
-    fn is_address(&self, ty: Id) -> bool {
-        !self.traits.is_shader || self.word(ty, 0) == StorageClass::PhysicalStorageBuffer.0
+    /// A logical pointer cannot be stored or merged (SPIR-V 2.16.1), but an address can.
+    fn pointer_facts(&self, class: StorageClass) -> TypeFacts {
+        let is_address = !self.traits.is_shader || class == StorageClass::PhysicalStorageBuffer;
+        TypeFacts { is_plain: is_address, ..TypeFacts::leaf() }
     }
 
-    fn number_facts(&self, ty: Id, leaf: TypeFacts) -> TypeFacts {
-        let width = self.word(ty, 0);
-        let is_integer = self[ty].op == Op::TypeInt;
-        let has = |capabilities: &[Capability]| {
-            capabilities.iter().any(|&capability| self.has_capability(capability))
-        };
-        let (scalar, is_usable) = match width {
-            8 if is_integer => {
-                (ScalarType::integer(8, self.word(ty, 1) != 0), has(&[Capability::Int8]))
+    fn number_facts(&self, number: NumberType) -> TypeFacts {
+        let is_usable = match (number.kind, number.width) {
+            (NumberKind::Signed | NumberKind::Unsigned, 8) => self.has_capability(Capability::Int8),
+            (NumberKind::Signed | NumberKind::Unsigned, 16) => {
+                self.has_capability(Capability::Int16)
             }
-            16 if is_integer => {
-                (ScalarType::integer(16, self.word(ty, 1) != 0), has(&[Capability::Int16]))
-            }
-            _ if is_integer => (ScalarType::integer(width, self.word(ty, 1) != 0), true),
-            _ if self.arg_count(ty) > 1 => (None, true),
-            16 => (Some(ScalarType::F16), has(&[Capability::Float16])),
-            32 => (Some(ScalarType::F32), true),
-            _ => ((width == 64).then_some(ScalarType::F64), true),
+            (NumberKind::Float(None), 16) => self.has_capability(Capability::Float16),
+            _ => true,
         };
+
+        // Few instructions take a float with an encoding of its own, so none is folded.
+        let is_folded = is_usable && !matches!(number.kind, NumberKind::Float(Some(_)));
         TypeFacts {
-            scalar: scalar.filter(|_| is_usable),
+            scalar: if is_folded { ScalarType::of_number(number) } else { None },
             lanes: 1,
             is_plain: is_usable,
             is_storage_only: !is_usable,
-            ..leaf
+            ..TypeFacts::leaf()
         }
     }
 
-    fn struct_facts(&self, ty: Id, leaf: TypeFacts) -> TypeFacts {
+    fn array_facts(&self, element: Id, length: u32) -> TypeFacts {
+        let element = self.facts(element);
+        TypeFacts {
+            scalar: None,
+            lanes: 0,
+            parts: length,
+            leaves: element.leaves.saturating_mul(length).max(1),
+            depth: element.depth + 1,
+            ..element
+        }
+    }
+
+    fn struct_facts(&self, ty: Id) -> TypeFacts {
+        let parts = self.member_count(ty);
         let mut facts = TypeFacts {
-            parts: self.arg_count(ty) as u32,
-            leaves: u32::from(self.arg_count(ty) == 0),
+            parts,
+            leaves: u32::from(parts == 0),
             is_shared: self.has(ty, NoteFlags::SHARED),
-            is_buffer_block: self.decoration(ty, Decoration::BufferBlock).is_some(),
-            ..leaf
+            is_buffer_block: self.is_decorated(ty, Decoration::BufferBlock),
+            ..TypeFacts::leaf()
         };
 
         for member in self.ids(ty) {
-            // A pointer may be declared after the structure that holds it.
-            let is_pointer = self[member].op == Op::TypePointer;
-            let member = if is_pointer {
-                TypeFacts { is_plain: self.is_address(member), ..leaf }
-            } else {
-                self.facts(member)
+            let member = match self.decode_type(member) {
+                // A pointer may be declared after the structure that holds it.
+                Type::Pointer { class, .. } => self.pointer_facts(class),
+                _ => self.facts(member),
             };
             facts.leaves = facts.leaves.saturating_add(member.leaves.max(1));
             facts.depth = facts.depth.max(member.depth + 1);

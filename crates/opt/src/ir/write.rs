@@ -1,20 +1,31 @@
 //! Writes a program as words. Ids are numbered from 1 as they are first mentioned, unless numbers
 //! are given.
 
-use spirant_spirv::{Grammar, InstructionTooLong, MAGIC, NonSemanticShaderDebugInfo as Debug, Op};
+use spirant_spirv::{
+    Grammar, Id, InstructionTooLong, MAGIC, NonSemanticShaderDebugInfo as Debug, Op,
+};
 
-use super::{Arg, Block, Construct, Function, Id, NONE, Notes, Program};
+use super::function::{Block, Construct, Function, Header};
+use super::inst::{Arg, Inst, NONE, Notes};
+use super::operands::{AnyExtInst, OpLoopMerge, OpSelectionMerge};
+use super::program::Program;
+use super::side_table::SideTable;
 use crate::error::{Error, Result};
 
-/// Where the ids of the output come from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Numbering {
-    Compact,
-    /// The marks, which are all below this bound.
-    Marks(u32),
+/// The place of the id bound in the header (SPIR-V 2.3).
+const BOUND_WORD: usize = 3;
+
+/// Where the ids of the output come from. The default gives none, so that they run from 1 without
+/// gaps.
+#[derive(Clone, Debug, Default)]
+pub struct Numbering {
+    /// The ids that some instructions are to have. The others are numbered after `highest`.
+    pub given: SideTable<u32>,
+    /// No given id is higher.
+    pub highest: u32,
 }
 
-/// The order of what precedes the types. Names go before `OpModuleProcessed`.
+/// The order of what precedes the types (SPIR-V 2.4). Names go before `OpModuleProcessed`.
 pub fn preamble_rank(op: Op) -> Option<u8> {
     Some(match op {
         Op::Capability | Op::ConditionalCapabilityINTEL => 0,
@@ -32,18 +43,19 @@ pub fn preamble_rank(op: Op) -> Option<u8> {
 }
 
 impl Program {
+    /// The words of the module. `grammar` tells which instructions have a result.
     pub fn write(
         &self,
         grammar: &Grammar,
-        numbering: Numbering,
+        numbering: &Numbering,
         max_bound: u32,
     ) -> Result<Vec<u32>> {
         let mut writer = Writer {
             program: self,
             grammar,
-            numbering,
+            given: &numbering.given,
             numbers: vec![0; self.insts.len()],
-            bound: if let Numbering::Marks(bound) = numbering { bound } else { 1 },
+            bound: numbering.highest + 1,
             undefined: 0,
             noted: Vec::new(),
             line: NONE,
@@ -52,25 +64,28 @@ impl Program {
             out: vec![MAGIC, self.header.version.0, self.header.generator, 0, self.header.schema],
         };
         writer.module();
+
         if writer.undefined != 0 {
             return Err(Error::Invalid("an id is used where its definition does not reach".into()));
         }
-
         if writer.bound > max_bound {
             return Err(Error::TooLarge(format!(
                 "the id bound would be {}, over the limit of {max_bound}",
                 writer.bound
             )));
         }
-        writer.out[3] = writer.bound;
-        writer.too_long.map_or(Ok(writer.out), |op| Err(InstructionTooLong(op).into()))
+        if let Some(op) = writer.too_long {
+            return Err(InstructionTooLong(op).into());
+        }
+        writer.out[BOUND_WORD] = writer.bound;
+        Ok(writer.out)
     }
 }
 
 struct Writer<'p> {
     program: &'p Program,
     grammar: &'p Grammar,
-    numbering: Numbering,
+    given: &'p SideTable<u32>,
     /// The id in the output of each row, or 0.
     numbers: Vec<u32>,
     bound: u32,
@@ -78,8 +93,10 @@ struct Writer<'p> {
     undefined: i64,
     /// What was written that has names or decorations.
     noted: Vec<Id>,
+    /// The debug location that is in force.
     line: Id,
     scope: Id,
+    /// An instruction that has more words than can be encoded.
     too_long: Option<Op>,
     out: Vec<u32>,
 }
@@ -89,26 +106,27 @@ impl Writer<'_> {
         let program = self.program;
         let mut preamble = program.preamble.clone();
         preamble.sort_by_key(|&inst| preamble_rank(program[inst].op));
-        let (early, late) = preamble.split_at(preamble.partition_point(|&it| {
-            preamble_rank(program[it].op) < preamble_rank(Op::ModuleProcessed)
-        }));
+        let follows_names = preamble_rank(Op::ModuleProcessed);
+        let split =
+            preamble.partition_point(|&inst| preamble_rank(program[inst].op) < follows_names);
+        let (early, late) = preamble.split_at(split);
         for &inst in early {
             self.inst(inst);
         }
 
-        // Notes precede their targets, but only those of what is written are wanted.
+        // Notes precede their targets, but only those of what is written are wanted. So the rest of
+        // the module is written first, and put aside.
         let start = std::mem::take(&mut self.out);
         for &inst in &program.globals {
             self.located(inst);
         }
-        for has_body in [false, true] {
-            for it in
-                program.functions.iter().filter(|function| function.blocks.is_empty() != has_body)
-            {
-                self.function(it);
-            }
+        // SPIR-V 2.4: the declarations of functions come before all definitions.
+        for function in program.functions.iter().filter(|function| function.blocks.is_empty()) {
+            self.function(function);
         }
-
+        for function in program.functions.iter().filter(|function| !function.blocks.is_empty()) {
+            self.function(function);
+        }
         for &inst in &program.epilogue {
             self.located(inst);
         }
@@ -152,28 +170,34 @@ impl Writer<'_> {
         for &inst in &block.insts {
             self.located(inst);
         }
+        // Nothing may stand between a merge instruction and its branch, so the line comes first.
         self.location(block.exit);
         if let Some(header) = block.header {
-            let is_loop = header.kind == Construct::Loop;
-            let start = self.begin(if is_loop { Op::LoopMerge } else { Op::SelectionMerge });
-            self.id(header.merge);
-            if is_loop {
-                self.id(header.continue_target);
-            }
-            self.finish(
-                start,
-                if header.control == NONE {
-                    &[Arg::Word(0)]
-                } else {
-                    self.program.args(header.control)
-                },
-            );
+            self.merge(header);
         }
         self.inst(block.exit);
         self.line = NONE;
         self.scope = NONE;
     }
 
+    fn merge(&mut self, header: Header) {
+        let is_loop = header.kind == Construct::Loop;
+        let start = self.begin(if is_loop { Op::LoopMerge } else { Op::SelectionMerge });
+        self.id(header.merge);
+        if is_loop {
+            self.id(header.continue_target);
+        }
+
+        let operands = self.program.args(header.control);
+        let control = match self.program[header.control].op {
+            Op::LoopMerge => &operands[OpLoopMerge::LOOP_CONTROL.index()..],
+            Op::SelectionMerge => &operands[OpSelectionMerge::SELECTION_CONTROL.index()..],
+            _ => &[Arg::Word(0)],
+        };
+        self.finish(start, control);
+    }
+
+    /// Writes an instruction after its debug location.
     #[inline]
     fn located(&mut self, inst: Id) {
         self.location(inst);
@@ -189,11 +213,12 @@ impl Writer<'_> {
 
     fn change_location(&mut self, inst: Id) {
         let program = self.program;
-        let super::Inst { op, line, scope, is_global, .. } = program[inst];
+        let Inst { op, line, scope, is_global, .. } = program[inst];
         // An extended instruction may not come before a phi or a variable.
         let allows_extended = !is_global && !matches!(op, Op::Phi | Op::Variable);
         let is_same =
             |a: Id, b: Id| program[a].op == program[b].op && program.args(a) == program.args(b);
+
         if allows_extended && !is_same(scope, self.scope) {
             self.marker(scope, self.scope, Debug::DebugNoScope);
             self.scope = scope;
@@ -204,20 +229,26 @@ impl Writer<'_> {
         }
     }
 
-    /// Writes a line or a scope, or else what ends the one that is in force.
+    /// Writes a `new` line or scope. If that is `NONE`, it writes the instruction that ends the
+    /// `old` one, which for an extended instruction is `end`.
     fn marker(&mut self, new: Id, old: Id, end: Debug) {
-        let model = if new == NONE { old } else { new };
         let program = self.program;
-        let is_extended = self.program[model].op == Op::ExtInst;
-        let start =
-            self.begin(if new == NONE && !is_extended { Op::NoLine } else { program[model].op });
-        if is_extended {
-            self.id(program[model].ty);
-            self.out.push(self.bound);
-            self.bound += 1;
+        let model = if new == NONE { old } else { new };
+        if program[model].op != Op::ExtInst {
+            let start = self.begin(if new == NONE { Op::NoLine } else { program[new].op });
+            return self.finish(start, program.args(new));
         }
-        let ending = [program.id(old, 0).into(), Arg::Word(end.0)];
-        self.finish(start, if new == NONE && is_extended { &ending } else { program.args(new) });
+
+        // One row may be written many times, and each time needs an id of its own.
+        let start = self.begin(Op::ExtInst);
+        self.id(program[model].ty);
+        self.out.push(self.bound);
+        self.bound += 1;
+        if new == NONE {
+            self.finish(start, &[program.get(old, AnyExtInst::SET).into(), Arg::Word(end.0)]);
+        } else {
+            self.finish(start, program.args(new));
+        }
     }
 
     #[inline]
@@ -227,12 +258,9 @@ impl Writer<'_> {
         if row.ty != NONE {
             self.id(row.ty);
         }
-        if row.ty != NONE
-            || self
-                .grammar
-                .instruction(row.op.0)
-                .is_some_and(|instruction| instruction.has_result())
-        {
+        let has_result = row.ty != NONE
+            || self.grammar.instruction(row.op.0).is_some_and(|spec| spec.has_result());
+        if has_result {
             self.id(inst);
             self.undefined -= 1;
             if (row.names, row.decorations) != Default::default() {
@@ -242,25 +270,29 @@ impl Writer<'_> {
         self.finish(start, self.program.args(inst));
     }
 
+    /// Starts an instruction, and gives the place of its first word for `finish`.
     #[inline]
     fn begin(&mut self, op: Op) -> usize {
         self.out.push(op.0.into());
         self.out.len() - 1
     }
 
+    /// Writes the number of a row, which it gets now if this is its first mention.
     #[inline]
     fn id(&mut self, id: Id) {
         let id = self.program.resolve(id);
         let number = &mut self.numbers[id.0 as usize];
         if *number == 0 {
-            let given = self.program.mark(id).filter(|_| self.numbering != Numbering::Compact);
-            *number = given.unwrap_or(self.bound);
-            self.bound += u32::from(given.is_none());
+            *number = self.given.get(id).unwrap_or_else(|| {
+                self.bound += 1;
+                self.bound - 1
+            });
             self.undefined += 1;
         }
         self.out.push(*number);
     }
 
+    /// Writes the last operands of an instruction, and then its length.
     #[inline]
     fn finish(&mut self, start: usize, args: &[Arg]) {
         for &arg in args {

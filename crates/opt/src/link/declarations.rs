@@ -1,11 +1,12 @@
-//! Checks that two declarations of one global agree (GLSL 4.60 §4.2), and makes one of them.
+//! Checks that two declarations of one global agree (GLSL 4.2), and makes one of them.
 
 use spirant_spirv::file_facts::Declaration;
 use spirant_spirv::{Decoration, Op};
 
 use super::arrays::{self, Array};
 use super::built_in_blocks;
-use super::unify::{Rules, unify};
+use super::unify::{Difference, Rules, unify};
+use crate::ir::operands::{OpTypeImage, OpVariable};
 use crate::ir::{Id, NONE, Program};
 
 /// Each declaration of a variable has these, or none has.
@@ -39,9 +40,6 @@ const LAYOUTS: [Decoration; 6] = [
     Decoration::InputAttachmentIndex,
 ];
 
-/// What sets two declarations apart. It ends the sentence "… has another".
-pub type Difference = &'static str;
-
 /// A global of one file, or of several once they are merged.
 #[derive(Clone)]
 pub struct Global {
@@ -65,6 +63,8 @@ pub fn merge(
         compare(&first.declaration, &second.declaration)?;
     }
     first.declaration.value = first.declaration.value.or(second.declaration.value);
+
+    // If only one of the files uses the variable, that file's is the one.
     if second.variable == NONE {
         return Ok(true);
     }
@@ -88,7 +88,10 @@ pub fn merge(
     } else {
         merge_decorations(program, first, second)?;
     }
-    if program.arg_count(first.variable) < program.arg_count(second.variable) {
+
+    // GLSL 4.2: one declaration may leave the initializer to another.
+    let has_initializer = |variable| program.find(variable, OpVariable::INITIALIZER).is_some();
+    if !has_initializer(first.variable) && has_initializer(second.variable) {
         let initialized = program.args(second.variable).to_vec();
         program.rewrite(first.variable, Op::Variable, &initialized);
     }
@@ -98,8 +101,8 @@ pub fn merge(
 
 /// Compares what the modules do not show.
 fn compare(a: &Declaration, b: &Declaration) -> Result<(), Difference> {
-    // An array of no size matches any.
-    let parts = |declaration: &'_ Declaration| match declaration.ty.split_once('[') {
+    // An array of no size matches any, so then the outermost size is left out of both types.
+    let type_of = |declaration: &'_ Declaration| match declaration.ty.split_once('[') {
         Some((base, rest)) if a.is_unsized || b.is_unsized => {
             format!("{base}[{}", rest.trim_start_matches(|c| c != ']'))
         }
@@ -108,37 +111,37 @@ fn compare(a: &Declaration, b: &Declaration) -> Result<(), Difference> {
 
     let checks = [
         (a.storage == b.storage, "storage qualifier"),
-        (parts(a) == parts(b), "type"),
+        (type_of(a) == type_of(b), "type"),
         (a.instance == b.instance, "instance name"),
         (a.constant_id == b.constant_id, "`constant_id`"),
         (a.value.zip(b.value).is_none_or(|(a, b)| a == b), "initializer"),
     ];
-    checks
-        .into_iter()
-        .find(|&(agrees, _)| !agrees)
-        .map_or(Ok(()), |(_, difference)| Err(difference))
+    match checks.into_iter().find(|&(agrees, _)| !agrees) {
+        Some((_, difference)) => Err(difference),
+        None => Ok(()),
+    }
 }
 
 /// A texture holds depths in a file that first uses it for a comparison. Two variables may share a
 /// binding, so both stay.
 fn differ_in_depth(program: &Program, a: Id, b: Id) -> bool {
-    const DEPTH: usize = 2;
-    let [a, b] = [a, b].map(|ty| program.without_arrays(ty));
-    [a, b].iter().all(|&image| program[image].op == Op::TypeImage)
-        && program.word(a, DEPTH) != program.word(b, DEPTH)
+    let depth = |ty: Id| program.find(program.without_arrays(ty), OpTypeImage::DEPTH);
+    depth(a).zip(depth(b)).is_some_and(|(a, b)| a != b)
 }
 
+/// Gives `first` the type that serves both files.
 fn merge_types(
     program: &mut Program,
     first: &mut Global,
     second: &Global,
 ) -> Result<(), Difference> {
     let [a, b] = [first.pointee, second.pointee].map(|ty| program.resolve(ty));
-    if !program.is_array(a) || !program.is_array(b) {
-        first.pointee = merge_elements(program, first, second, [a, b])?;
+    let Some(elements) = program.element_type(a).zip(program.element_type(b)) else {
+        first.pointee = merge_elements(program, first, second, (a, b))?;
         return Ok(());
-    }
-    let element = merge_elements(program, first, second, [a, b].map(|array| program.id(array, 0)))?;
+    };
+
+    let element = merge_elements(program, first, second, elements)?;
     let a = Array { ty: a, is_unsized: first.declaration.is_unsized };
     let b = Array { ty: b, is_unsized: second.declaration.is_unsized };
     let chosen = arrays::choose(program, a, b)?;
@@ -147,11 +150,12 @@ fn merge_types(
     Ok(())
 }
 
+/// The type that serves for two that are not both arrays, or for the elements of two arrays.
 fn merge_elements(
     program: &mut Program,
     first: &mut Global,
     second: &Global,
-    [a, b]: [Id; 2],
+    (a, b): (Id, Id),
 ) -> Result<Id, Difference> {
     let has_unsized_members =
         [&*first, second].iter().any(|global| !global.declaration.unsized_members.is_empty());
@@ -172,15 +176,16 @@ fn merge_decorations(
     second: &Global,
 ) -> Result<(), Difference> {
     let Declaration { has_location, has_binding, has_set, .. } = &mut first.declaration;
-    // One file may leave these to another.
+    // One file may leave these to another. What it has then was chosen automatically, and gives
+    // way.
     let places = [
         (Decoration::Location, "location", has_location, second.declaration.has_location),
         (Decoration::Binding, "binding", has_binding, second.declaration.has_binding),
         (Decoration::DescriptorSet, "set", has_set, second.declaration.has_set),
     ];
     for (decoration, name, is_declared, is_declared_again) in places {
-        let Some(value) =
-            program.decoration(second.variable, decoration).filter(|_| is_declared_again)
+        let (true, Some(value)) =
+            (is_declared_again, program.decoration(second.variable, decoration))
         else {
             continue;
         };
@@ -201,8 +206,9 @@ fn merge_decorations(
     }) {
         return Err("layout");
     }
+
     // The precision is that of the first declaration.
-    program.retain_decorations(b, |decoration| decoration != Decoration::RelaxedPrecision);
+    program.remove_decoration(b, Decoration::RelaxedPrecision);
     program.add_missing_decorations(a, b);
     Ok(())
 }

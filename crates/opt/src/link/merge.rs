@@ -1,34 +1,40 @@
 //! Makes one of what several modules declare alike.
 
 use rustc_hash::FxHashMap;
-use spirant_spirv::{Decoration, Op, StorageClass};
+use spirant_spirv::{Decoration, Op, OpTraits, StorageClass};
 
 use super::files::Files;
+use super::order;
+use crate::ir::operands::{OpCopyLogical, OpVariable};
 use crate::ir::{Arg, Id, Notes, Program};
 
+/// Merges within one module what linking merges across several.
+pub fn remove_duplicates(program: &mut Program) {
+    preambles(program);
+    globals(program, None);
+    order::sort_globals(program);
+    reindex(program);
+}
+
+/// Keeps the first of each capability, extension, import and model.
 pub fn preambles(program: &mut Program) {
+    const STATED_ONCE: [Op; 5] = [
+        Op::Capability,
+        Op::Extension,
+        Op::ExtInstImport,
+        Op::MemoryModel,
+        Op::SamplerImageAddressingModeNV,
+    ];
     let mut firsts = FxHashMap::default();
-    program.retain(
-        |it| &mut it.preamble,
-        |program, inst| {
-            let op = program[inst].op;
-            let is_once = matches!(
-                op,
-                Op::Capability
-                    | Op::Extension
-                    | Op::ExtInstImport
-                    | Op::MemoryModel
-                    | Op::SamplerImageAddressingModeNV
-            );
-            let first = if is_once {
-                *firsts.entry((op, program.args(inst).to_vec())).or_insert(inst)
-            } else {
-                inst
-            };
-            program.replace(inst, first);
-            first == inst
-        },
-    );
+    program.retain_preamble(|program, inst| {
+        let op = program[inst].op;
+        if !STATED_ONCE.contains(&op) {
+            return true;
+        }
+        let first = *firsts.entry((op, program.args(inst).to_vec())).or_insert(inst);
+        program.replace(inst, first);
+        first == inst
+    });
 }
 
 /// What a note says of its target.
@@ -40,13 +46,13 @@ pub fn statements(program: &Program, notes: Notes, counts: impl Fn(Id) -> bool) 
         Arg::Id(id) => program.resolve(id).0,
         Arg::Word(word) => word,
     };
-    let statements = program
-        .notes(notes)
-        .iter()
-        .filter(|&&note| counts(note))
-        .map(|&note| program.statement(note));
-    let mut list: Vec<_> =
-        statements.map(|(op, args)| (op, args.iter().map(word).collect())).collect();
+    let statement = |&note: &Id| {
+        let (op, args) = program.statement(note);
+        (op, args.iter().map(word).collect())
+    };
+
+    let counted = program.notes(notes).iter().filter(|&&note| counts(note));
+    let mut list: Vec<Statement> = counted.map(statement).collect();
     list.sort();
     list
 }
@@ -57,39 +63,38 @@ pub fn statements(program: &Program, notes: Notes, counts: impl Fn(Id) -> bool) 
 /// Without `files`, all is of one module.
 pub fn globals(program: &mut Program, files: Option<&Files>) {
     let mut firsts = FxHashMap::default();
-    program.retain(
-        |it| &mut it.globals,
-        |program, inst| {
-            if program[inst].op == Op::TypeForwardPointer || program.is_replaced(inst) {
-                return !program.is_replaced(inst);
-            }
-            program.resolve_args(inst);
-            program[inst].ty = program.resolve(program[inst].ty);
-            let row = program[inst];
-            if !can_merge(program, inst) {
-                return true;
-            }
+    program.retain_globals(|program, inst| {
+        if program.is_replaced(inst) {
+            return false;
+        }
+        if program[inst].op == Op::TypeForwardPointer {
+            return true;
+        }
+        program.resolve_args(inst);
+        program[inst].ty = program.resolve(program[inst].ty);
+        if !can_merge(program, inst) {
+            return true;
+        }
 
-            // Applications find a block by its name. Linking keeps the names of other structures
-            // too.
-            let is_block = [Decoration::Block, Decoration::BufferBlock]
-                .iter()
-                .any(|&kind| program.decoration(inst, kind).is_some());
-            let keeps_names = is_block || row.op == Op::TypeStruct && files.is_some();
-            let names =
-                if keeps_names { statements(program, row.names, |_| true) } else { Vec::new() };
-            let decorations = statements(program, row.decorations, |_| true);
-            let key = (row.op, row.ty, program.args(inst).to_vec(), decorations, names);
-            let first = *firsts.entry(key).or_insert(inst);
-            let stays = first == inst
-                || row.op == Op::Variable
-                    && files.is_none_or(|files| files.index_of(first) == files.index_of(inst));
-            if !stays {
-                program.replace(inst, first);
-            }
-            stays
-        },
-    );
+        // Applications find a block by its name. Linking keeps the names of other structures too.
+        let row = program[inst];
+        let is_block = program.is_decorated(inst, Decoration::Block)
+            || program.is_decorated(inst, Decoration::BufferBlock);
+        let keeps_names = is_block || row.op == Op::TypeStruct && files.is_some();
+        let names = if keeps_names { statements(program, row.names, |_| true) } else { Vec::new() };
+        let decorations = statements(program, row.decorations, |_| true);
+        let key = (row.op, row.ty, program.args(inst).to_vec(), decorations, names);
+        let first = *firsts.entry(key).or_insert(inst);
+
+        // A module that declares two equal variables means them to be two.
+        let is_of_one_module =
+            files.is_none_or(|files| files.index_of(first) == files.index_of(inst));
+        if first == inst || row.op == Op::Variable && is_of_one_module {
+            return true;
+        }
+        program.replace(inst, first);
+        false
+    });
     simplify_copies(program);
 }
 
@@ -97,7 +102,8 @@ pub fn globals(program: &mut Program, files: Option<&Files>) {
 fn simplify_copies(program: &mut Program) {
     let type_of = |inst: Id| program.resolve(program[inst].ty);
     let is_plain = |&inst: &Id| {
-        program[inst].op == Op::CopyLogical && type_of(inst) == type_of(program.id(inst, 0))
+        let source = program.find(inst, OpCopyLogical::OPERAND);
+        source.is_some_and(|source| type_of(source) == type_of(inst))
     };
     let copies: Vec<Id> = program.all().filter(is_plain).collect();
     for copy in copies {
@@ -105,10 +111,12 @@ fn simplify_copies(program: &mut Program) {
     }
 }
 
+/// Whether two of such a global are the same thing if they are alike.
 fn can_merge(program: &Program, inst: Id) -> bool {
-    let has = |id, decoration| program.decoration(id, decoration).is_some();
+    let has = |id, decoration| program.is_decorated(id, decoration);
     match program[inst].op {
-        Op::Variable => match StorageClass(program.word(inst, 0)) {
+        // A variable needs something outside the module that both stand for.
+        Op::Variable => match program.get(inst, OpVariable::STORAGE_CLASS) {
             StorageClass::PushConstant => true,
             StorageClass::Input | StorageClass::Output
                 if has(program.pointee(inst), Decoration::Block) =>
@@ -117,14 +125,11 @@ fn can_merge(program: &Program, inst: Id) -> bool {
             }
             _ => [Decoration::Binding, Decoration::Location, Decoration::BuiltIn]
                 .into_iter()
-                .any(|it| has(inst, it)),
+                .any(|slot| has(inst, slot)),
         },
-        op if op
-            .name()
-            .is_some_and(|name| name.starts_with("OpType") && !name.contains("Continued")) =>
-        {
-            true
-        }
+        // This is the rest of the structure before it.
+        Op::TypeStructContinuedINTEL => false,
+        op if op.has(OpTraits::TYPE) => true,
         Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse => {
             has(inst, Decoration::SpecId)
         }
@@ -133,10 +138,11 @@ fn can_merge(program: &Program, inst: Id) -> bool {
     }
 }
 
-/// Makes the merged program fit for the optimizer's passes.
+/// Makes the merged program fit for the optimizer's passes, which do not follow the alias of a
+/// type.
 pub fn reindex(program: &mut Program) {
     for inst in program.all().collect::<Vec<_>>() {
         program[inst].ty = program.resolve(program[inst].ty);
     }
-    program.reindex_globals(|_, _| {});
+    program.reindex_globals();
 }

@@ -7,16 +7,22 @@
 mod arrays;
 mod built_in_blocks;
 mod declarations;
+mod declared_modes;
+mod entry_points;
 mod feedback;
 mod files;
-mod merge;
+mod linkage;
+mod locations;
+pub mod merge;
 mod modes;
+mod options;
 mod order;
 mod preambles;
 mod retype;
 mod shaders;
 mod sizes;
 mod slots;
+mod stage_arrays;
 mod symbols;
 mod unify;
 mod variables;
@@ -30,35 +36,7 @@ use crate::ir::{Numbering, Program};
 use crate::passes::{capabilities, interfaces};
 use crate::validate;
 use files::Files;
-
-/// The default is spirv-link's, and validates the result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct LinkOptions {
-    /// Keeps the exports, so that the result can be linked again.
-    pub create_library: bool,
-    /// Leaves an import that nothing exports as it is.
-    pub allow_partial_linkage: bool,
-    /// Lets a pointer parameter of an import point to another type than its export's, and casts the
-    /// arguments.
-    pub allow_pointer_mismatch: bool,
-    /// Takes modules of different SPIR-V versions, and gives the result the highest.
-    pub use_highest_version: bool,
-    /// What the result is validated for, or `None` to skip that. The default is SPIR-V 1.6 with
-    /// optional features.
-    pub validation: Option<spirant_val::Options>,
-}
-
-impl Default for LinkOptions {
-    fn default() -> LinkOptions {
-        LinkOptions {
-            create_library: false,
-            allow_partial_linkage: false,
-            allow_pointer_mismatch: false,
-            use_highest_version: false,
-            validation: validate::default_rules(),
-        }
-    }
-}
+pub use options::LinkOptions;
 
 /// Links valid modules, which were parsed with the same grammar.
 pub fn link(modules: &[Module<'_>], options: &LinkOptions) -> Result<Vec<u32>> {
@@ -79,19 +57,25 @@ pub fn link_named(
     versions::convert_buffer_blocks(&mut program, &files);
     preambles::check(&mut program, &files)?;
 
+    // The files of each shader agree on its modes and its globals, and then all symbols are
+    // matched.
     let mut shaders = shaders::find(&program, &files)?;
     modes::merge(&mut program, &files, &mut shaders, options)?;
     workgroups::settle(&mut program, &files, &mut shaders)?;
     variables::merge(&mut program, &files, &mut shaders)?;
     let missing = symbols::resolve(&mut program, &files, options)?;
+
+    // Merging compares a global after its parts, and may itself upset their order.
     order::sort_globals(&mut program);
     merge::preambles(&mut program);
     merge::globals(&mut program, Some(&files));
     order::sort_globals(&mut program);
 
-    shaders::complete(&mut program, &files, &shaders, options)?;
+    entry_points::complete(&mut program, &files, &shaders, options)?;
     interfaces::complete(&mut program);
     slots::check(&mut program, &files, &shaders)?;
+
+    // A whole GLSL shader is pruned as the compiler prunes it. Any other result keeps everything.
     let is_pruned = !options.create_library
         && files.has_facts()
         && program.declared(Op::EntryPoint).next().is_some();
@@ -101,11 +85,11 @@ pub fn link_named(
         symbols::drop_exports(&mut program, &files);
     }
     if is_pruned {
-        shaders::drop_unused(&mut program, &shaders);
+        entry_points::drop_unused(&mut program, &shaders);
     }
     symbols::finish(&mut program, &files, &missing, options)?;
 
-    let mut words = program.write(first.grammar(), Numbering::Compact, u32::MAX)?;
+    let mut words = program.write(first.grammar(), &Numbering::default(), u32::MAX)?;
     if is_pruned {
         words = capabilities::trim(words, first.grammar())?;
     }
@@ -115,6 +99,7 @@ pub fn link_named(
     Ok(words)
 }
 
+/// Validates the result, and finds out who is at fault if that fails.
 fn check_result(
     words: &[u32],
     is_library: bool,
@@ -122,6 +107,7 @@ fn check_result(
     files: &Files,
     mut rules: spirant_val::Options,
 ) -> Result<()> {
+    // Files that were compiled for Vulkan get its rules, unless the caller chose an environment.
     if rules.target_env == TargetEnv::default() && files.are_all_for_vulkan() {
         rules.target_env =
             TargetEnv::ALL.iter().copied().rfind(|env| env.is_vulkan()).unwrap_or_default();
@@ -155,12 +141,4 @@ fn check_result(
         }
     };
     Err(Error::InvalidOutput(cause, fault))
-}
-
-/// Merges within one module what linking merges across several.
-pub fn remove_duplicates(program: &mut Program) {
-    merge::preambles(program);
-    merge::globals(program, None);
-    order::sort_globals(program);
-    merge::reindex(program);
 }

@@ -1,66 +1,19 @@
-//! Gives each entry point the execution modes that the files of its shader declare (GLSL 4.60
-//! §4.4.1 and §4.4.2).
-
-use std::collections::BTreeMap;
+//! Gives each entry point the execution modes that the files of its shader declare.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_spirv::file_facts::{Fact, Mode};
 use spirant_spirv::{ExecutionMode as M, ExecutionModel, Op};
 
-use super::LinkOptions;
+use super::declared_modes::{DeclaredModes, group_in_glsl, group_of, operand_ids};
 use super::files::Files;
+use super::options::LinkOptions;
 use super::shaders::Shader;
-use super::unify::{Rules, unify};
 use crate::error::Result;
-use crate::ir::{Arg, Args, Id, NONE, Program, id_args};
+use crate::ir::operands::AnyExecutionMode;
+use crate::ir::{Arg, Id, NONE, Program, id_args};
 
-/// Modes of which a shader has at most one, under the name that GLSL has for them. Any other mode
-/// is a group of its own.
-const GROUPS: &[(&str, &[M])] = &[
-    (
-        "input primitive",
-        &[
-            M::InputPoints,
-            M::InputLines,
-            M::InputLinesAdjacency,
-            M::Triangles,
-            M::InputTrianglesAdjacency,
-            M::Quads,
-            M::Isolines,
-        ],
-    ),
-    (
-        "output primitive",
-        &[
-            M::OutputPoints,
-            M::OutputLineStrip,
-            M::OutputTriangleStrip,
-            M::OutputLinesEXT,
-            M::OutputTrianglesEXT,
-        ],
-    ),
-    ("number of output vertices", &[M::OutputVertices]),
-    ("number of output primitives", &[M::OutputPrimitivesEXT]),
-    ("number of invocations", &[M::Invocations]),
-    ("vertex spacing", &[M::SpacingEqual, M::SpacingFractionalEven, M::SpacingFractionalOdd]),
-    ("vertex order", &[M::VertexOrderCw, M::VertexOrderCcw]),
-    ("origin", &[M::OriginUpperLeft, M::OriginLowerLeft]),
-    ("depth layout", &[M::DepthGreater, M::DepthLess, M::DepthUnchanged]),
-    ("derivative group", &[M::DerivativeGroupQuadsKHR, M::DerivativeGroupLinearKHR]),
-    (
-        "interlock",
-        &[
-            M::PixelInterlockOrderedEXT,
-            M::PixelInterlockUnorderedEXT,
-            M::SampleInterlockOrderedEXT,
-            M::SampleInterlockUnorderedEXT,
-            M::ShadingRateInterlockOrderedEXT,
-            M::ShadingRateInterlockUnorderedEXT,
-        ],
-    ),
-];
-
-/// One mode of each group that some file of the stage must declare.
+/// One mode of each group that some file of the stage must declare (GLSL 4.4.1 and 4.4.2, and
+/// GL_EXT_mesh_shader).
 fn required(stage: ExecutionModel) -> &'static [M] {
     match stage {
         ExecutionModel::TessellationControl => &[M::OutputVertices],
@@ -71,107 +24,16 @@ fn required(stage: ExecutionModel) -> &'static [M] {
     }
 }
 
-fn group_of(mode: M, literals: &[u32]) -> String {
-    match GROUPS.iter().find(|(_, modes)| modes.contains(&mode)) {
-        Some((name, _)) => (*name).into(),
-        // These hold for the floats of one width each.
-        None if (M::DenormPreserve..=M::RoundingModeRTZ).contains(&mode) => {
-            format!("mode {mode} {literals:?}")
-        }
-        None => format!("mode {mode}"),
-    }
-}
-
-/// What the files of a shader declare together, each with the export or the instruction that says
-/// so.
-#[derive(Default)]
-pub struct Declared {
-    by_group: BTreeMap<String, (Id, Mode)>,
-    layouts: BTreeMap<String, (Id, String)>,
-}
-
-impl Declared {
-    /// The mode in the group of this one.
-    pub fn like(&self, mode: M) -> Option<&Mode> {
-        self.by_group.get(&group_of(mode, &[])).map(|(_, mode)| mode)
-    }
-
-    pub fn number(&self, layout: &str) -> Option<(Id, u32)> {
-        let (source, value) = self.layouts.get(layout)?;
-        Some((*source, value.parse().ok()?))
-    }
-
-    pub fn add_layout(&mut self, files: &Files, source: Id, name: &str, value: &str) -> Result<()> {
-        let (first, earlier) =
-            self.layouts.entry(name.into()).or_insert_with(|| (source, value.into()));
-        if earlier == value {
-            return Ok(());
-        }
-        Err(files.error(
-            source,
-            format!("its {name} is {value}, but that of {} is {earlier}", files.of(*first).name),
-        ))
-    }
-
-    fn add_mode(
-        &mut self,
-        program: &mut Program,
-        files: &Files,
-        source: Id,
-        mode: &Mode,
-    ) -> Result<()> {
-        let group = group_of(mode.mode, &mode.literals);
-        let (first, earlier) = match self.by_group.get(&group) {
-            Some(_) if mode.is_default => return Ok(()),
-            Some((first, earlier)) if !earlier.is_default => (*first, earlier),
-            _ => {
-                self.by_group.insert(group, (source, mode.clone()));
-                return Ok(());
-            }
-        };
-        if earlier == mode
-            && unify(
-                program,
-                operand_ids(program, first),
-                operand_ids(program, source),
-                Rules::Spirv,
-            )
-        {
-            return Ok(());
-        }
-
-        let spell = |mode: &Mode| {
-            mode.literals
-                .iter()
-                .fold(mode.mode.to_string(), |text, number| format!("{text} {number}"))
-        };
-
-        let other = &files.of(first).name;
-        Err(files.error(
-            source,
-            format!(
-                "its {group} is `{}`, which contradicts `{}` in {other}",
-                spell(mode),
-                spell(earlier)
-            ),
-        ))
-    }
-}
-
-/// The composite of the ids that a stated mode takes, or `NONE`.
-fn operand_ids(program: &Program, source: Id) -> Id {
-    if program[source].op == Op::Variable { program.id(source, 1) } else { NONE }
-}
-
 /// The instructions that give each function its modes.
 pub fn existing(program: &Program) -> FxHashMap<Id, Vec<Id>> {
     let mut modes: FxHashMap<Id, Vec<Id>> = FxHashMap::default();
-    for inst in program.declared(Op::ExecutionMode).chain(program.declared(Op::ExecutionModeId)) {
-        modes.entry(program.id(inst, 0)).or_default().push(inst);
+    for inst in program.execution_modes() {
+        modes.entry(program.get(inst, AnyExecutionMode::ENTRY_POINT)).or_default().push(inst);
     }
     modes
 }
 
+/// Gives a function a mode, and gives the instruction that says so.
 pub fn add(program: &mut Program, function: Id, mode: M, operands: &[Arg]) -> Id {
     let op =
         if matches!(operands, [Arg::Id(_), ..]) { Op::ExecutionModeId } else { Op::ExecutionMode };
@@ -180,6 +42,7 @@ pub fn add(program: &mut Program, function: Id, mode: M, operands: &[Arg]) -> Id
     inst
 }
 
+/// Gathers the modes of each shader, and puts them in the place of its entry point's own.
 pub fn merge(
     program: &mut Program,
     files: &Files,
@@ -199,6 +62,8 @@ pub fn merge(
             check_complete(files, shader)?;
         }
 
+        // An own mode goes if another file decides its group. A shading rate for tiles stands in
+        // the place of a workgroup size.
         for &inst in own {
             let Mode { mode, literals, .. } = read(program, inst);
             let has_tiles =
@@ -209,10 +74,11 @@ pub fn merge(
             }
         }
 
+        let stated = shader.modes.by_group.values();
         for (source, Mode { mode, literals, .. }) in
-            shader.modes.by_group.values().filter(|(source, _)| !own.contains(source))
+            stated.filter(|(source, _)| !own.contains(source))
         {
-            let mut operands: Args = id_args(program.ids(operand_ids(program, *source)));
+            let mut operands = id_args(program.ids(operand_ids(program, *source)));
             operands.extend(literals.iter().copied().map(Arg::Word));
             add(program, function, *mode, &operands);
         }
@@ -224,8 +90,8 @@ pub fn merge(
 /// A mode of a module that states no facts. One that says what GLSL assumes is taken to be no
 /// declaration.
 fn read(program: &Program, inst: Id) -> Mode {
-    let mode = M(program.word(inst, 1));
-    let literals: Vec<u32> = program.words(inst, 2).collect();
+    let mode = program.get(inst, AnyExecutionMode::MODE);
+    let literals: Vec<u32> = program.literals(inst, AnyExecutionMode::PARAMETERS).collect();
     let is_default = matches!(
         (mode, &literals[..]),
         (M::SpacingEqual | M::VertexOrderCcw | M::OriginLowerLeft | M::PixelInterlockOrderedEXT, _)
@@ -234,12 +100,19 @@ fn read(program: &Program, inst: Id) -> Mode {
     Mode { mode, literals, is_default }
 }
 
-fn gather(program: &mut Program, files: &Files, shader: &Shader, own: &[Id]) -> Result<Declared> {
-    let mut declared = Declared::default();
-    if shader.is_open(files) && files.of(shader.entry_point).facts.is_empty() {
+/// What the files of a shader declare. `own` are the modes that its entry point has now.
+fn gather(
+    program: &mut Program,
+    files: &Files,
+    shader: &Shader,
+    own: &[Id],
+) -> Result<DeclaredModes> {
+    let mut declared = DeclaredModes::default();
+    // What a module of another compiler declares shows only in its instructions.
+    if shader.is_open(files) && !files.of(shader.entry_point).has_facts() {
         for &inst in own {
             let mode = read(program, inst);
-            if GROUPS.iter().any(|(_, modes)| modes.contains(&mode.mode)) {
+            if group_in_glsl(mode.mode).is_some() {
                 declared.add_mode(program, files, inst, &mode)?;
             }
         }
@@ -255,21 +128,20 @@ fn gather(program: &mut Program, files: &Files, shader: &Shader, own: &[Id]) -> 
     Ok(declared)
 }
 
+/// Refuses a GLSL shader that lacks a layout which it needs.
 fn check_complete(files: &Files, shader: &Shader) -> Result<()> {
+    if !files.of(shader.entry_point).has_facts() {
+        return Ok(());
+    }
+
     let lacks = |mode: M| shader.modes.like(mode).is_none();
-    let message = match required(shader.stage).iter().find(|&&mode| lacks(mode)) {
-        _ if files.of(shader.entry_point).facts.is_empty() => return Ok(()),
-        Some(&mode) => {
-            format!(
-                "a {} shader must declare its {}, and no module does",
-                shader.stage,
-                group_of(mode, &[])
-            )
-        }
-        None if !lacks(M::PostDepthCoverage) && lacks(M::EarlyFragmentTests) => {
-            "`post_depth_coverage` needs `early_fragment_tests`, which no module declares".into()
-        }
-        None => return Ok(()),
+    let message = if let Some(&mode) = required(shader.stage).iter().find(|&&mode| lacks(mode)) {
+        let group = group_of(mode, &[]);
+        format!("a {} shader must declare its {group}, and no module does", shader.stage)
+    } else if !lacks(M::PostDepthCoverage) && lacks(M::EarlyFragmentTests) {
+        "`post_depth_coverage` needs `early_fragment_tests`, which no module declares".into()
+    } else {
+        return Ok(());
     };
     Err(files.error(shader.entry_point, message))
 }

@@ -1,72 +1,70 @@
 //! What the modules must agree on before anything is merged.
 
 use rustc_hash::FxHashSet;
-use spirant_spirv::{AddressingModel, ExecutionModel, MemoryModel, Op, StorageClass};
+use spirant_spirv::{AddressingModel, MemoryModel, Op, OpTraits, StorageClass};
 
 use super::files::Files;
 use crate::error::{Error, Result};
-use crate::ir::{Arg, Id, NoteFlags, Program};
+use crate::ir::operands::{OpEntryPoint, OpMemoryModel};
+use crate::ir::{Id, NoteFlags, Program};
 
+/// Refuses two memory models that cannot be made one, and two entry points of one name.
 pub fn check(program: &mut Program, files: &Files) -> Result<()> {
     let models: Vec<Id> = program.declared(Op::MemoryModel).collect();
     let &first =
         models.first().ok_or_else(|| Error::Invalid("there is no OpMemoryModel".into()))?;
-    widen_models(program, files, &models);
+    widen_addressing(program, &models);
+    widen_memory_model(program, files, &models);
     if let Some(&other) = models.iter().find(|&&other| program.args(other) != program.args(first)) {
-        let describe = |inst| {
-            format!(
-                "{} {}",
-                AddressingModel(program.word(inst, 0)),
-                MemoryModel(program.word(inst, 1))
-            )
-        };
-        let message = format!(
-            "its memory model is {}, but that of {} is {}",
-            describe(other),
-            files.of(first).name,
-            describe(first)
-        );
+        let [own, wanted] = [other, first].map(|inst| {
+            let addressing = program.get(inst, OpMemoryModel::ADDRESSING_MODEL);
+            format!("{addressing} {}", program.get(inst, OpMemoryModel::MEMORY_MODEL))
+        });
+        let name = &files.of(first).name;
+        let message = format!("its memory model is {own}, but that of {name} is {wanted}");
         return Err(files.error(other, message));
     }
 
+    // SPIR-V 3.3.5, OpEntryPoint: no two may have the same execution model and the same name.
     let mut seen = FxHashSet::default();
     for entry_point in program.declared(Op::EntryPoint) {
-        let model = ExecutionModel(program.word(entry_point, 0));
-        let name = program.string(entry_point, 2);
+        let model = program.get(entry_point, OpEntryPoint::EXECUTION_MODEL);
+        let name = program.text(entry_point, OpEntryPoint::NAME);
         if !seen.insert((model, name.clone())) {
-            return Err(files.error(
-                entry_point,
-                format!("the {model} entry point `{name}` is defined a second time"),
-            ));
+            let message = format!("the {model} entry point `{name}` is defined a second time");
+            return Err(files.error(entry_point, message));
         }
     }
     Ok(())
 }
 
-/// Gives a module the model of another where its code means the same in both.
-fn widen_models(program: &mut Program, files: &Files, models: &[Id]) {
-    let has =
-        |index: usize, value: u32| models.iter().any(|&model| program.word(model, index) == value);
-    let has_addresses = has(0, AddressingModel::PhysicalStorageBuffer64.0);
-    let has_vulkan = has(1, MemoryModel::Vulkan.0);
-    let mut synchronizing = FxHashSet::default();
-    if has_vulkan {
-        synchronizing.extend(
-            program
-                .all()
-                .filter(|&inst| synchronizes(program, inst))
-                .map(|inst| files.index_of(inst)),
-        );
+/// Logical code means the same beside buffer references, so it takes their model if any module has
+/// it.
+fn widen_addressing(program: &mut Program, models: &[Id]) {
+    const WIDER: AddressingModel = AddressingModel::PhysicalStorageBuffer64;
+    if !models.iter().any(|&model| program.get(model, OpMemoryModel::ADDRESSING_MODEL) == WIDER) {
+        return;
     }
+    for &model in models {
+        if program.get(model, OpMemoryModel::ADDRESSING_MODEL) == AddressingModel::Logical {
+            program.set(model, OpMemoryModel::ADDRESSING_MODEL, WIDER);
+        }
+    }
+}
+
+/// A module that synchronizes nothing takes the Vulkan memory model if any other has it.
+fn widen_memory_model(program: &mut Program, files: &Files, models: &[Id]) {
+    if !program.has_vulkan_memory_model() {
+        return;
+    }
+    let synchronizing = program.all().filter(|&inst| synchronizes(program, inst));
+    let synchronizing: FxHashSet<usize> = synchronizing.map(|inst| files.index_of(inst)).collect();
 
     for &model in models {
-        if has_addresses && program.word(model, 0) == AddressingModel::Logical.0 {
-            program.args_mut(model)[0] = Arg::Word(AddressingModel::PhysicalStorageBuffer64.0);
-        }
-        let is_neutral = program.word(model, 1) == MemoryModel::GLSL450.0
-            && !synchronizing.contains(&files.index_of(model));
-        if has_vulkan && is_neutral {
-            program.args_mut(model)[1] = Arg::Word(MemoryModel::Vulkan.0);
+        if program.get(model, OpMemoryModel::MEMORY_MODEL) == MemoryModel::GLSL450
+            && !synchronizing.contains(&files.index_of(model))
+        {
+            program.set(model, OpMemoryModel::MEMORY_MODEL, MemoryModel::Vulkan);
         }
     }
 }
@@ -76,8 +74,5 @@ fn widen_models(program: &mut Program, files: &Files, models: &[Id]) {
 fn synchronizes(program: &Program, inst: Id) -> bool {
     program.has(inst, NoteFlags::SHARED)
         || program.storage(inst) == Some(StorageClass::Workgroup)
-        || program[inst]
-            .op
-            .name()
-            .is_some_and(|name| name.contains("Atomic") || name.contains("Barrier"))
+        || program[inst].op.has(OpTraits::SYNCHRONIZES)
 }

@@ -1,7 +1,7 @@
-//! How much of the interface a value of each type takes.
+//! How much of the interface a value of each type takes (GLSL 4.4.1, 4.4.2.1 and 4.4.3).
 
 use rustc_hash::FxHashMap;
-use spirant_spirv::Op;
+use spirant_analysis::Type;
 
 use super::arrays;
 use crate::ir::{Id, Program};
@@ -11,6 +11,7 @@ pub struct Size {
     /// As an input or an output.
     pub locations: u32,
     /// The 32-bit parts of a scalar or a vector.
+    /// It is 0 for a structure.
     pub components: u32,
     /// Its locations as a uniform of OpenGL.
     pub uniforms: u32,
@@ -20,6 +21,10 @@ pub struct Size {
 }
 
 impl Size {
+    /// An array of this many.
+    /// What has no numbers, such as a sampler, takes one location.
+    const OPAQUE: Size = Size { locations: 1, components: 0, uniforms: 1, bytes: 0, alignment: 0 };
+
     fn times(self, count: u32) -> Size {
         Size {
             locations: self.locations.saturating_mul(count),
@@ -41,51 +46,49 @@ impl Size {
     }
 }
 
+/// The next multiple of an alignment. It saturates, as every sum here does.
 pub fn round_up(bytes: u32, alignment: u32) -> u32 {
     bytes.checked_next_multiple_of(alignment.max(1)).unwrap_or(u32::MAX)
 }
 
-pub struct Sizes(FxHashMap<Id, Size>);
+/// The size of each type of a program.
+pub struct Sizes {
+    by_type: FxHashMap<Id, Size>,
+}
 
 impl Sizes {
     /// The globals must be in order, each after its parts.
     pub fn new(program: &Program) -> Sizes {
-        let mut sizes = Sizes(FxHashMap::default());
+        let mut sizes = Sizes { by_type: FxHashMap::default() };
         for &ty in &program.globals {
-            let part = sizes.of(program.id(ty, 0));
-            let size = match program[ty].op {
-                Op::TypeInt | Op::TypeFloat => {
-                    let bytes = program.word(ty, 0) / 8;
-                    Size { components: bytes.div_ceil(4), bytes, alignment: bytes, ..part }
+            let of = |part: Id| sizes.of(program.resolve(part));
+            let size = match program.decode_type(ty) {
+                Type::Number(number) => {
+                    let bytes = number.width / 8;
+                    Size { components: bytes.div_ceil(4), bytes, alignment: bytes, ..Size::OPAQUE }
                 }
-                Op::TypeVector => {
-                    let count = program.word(ty, 1);
-                    let components = part.components.saturating_mul(count);
-                    Size {
-                        locations: components.div_ceil(4),
-                        components,
-                        uniforms: 1,
-                        ..part.times(count)
-                    }
+                Type::Vector { component, count } => {
+                    // A location has four components, and a double takes two of them.
+                    let components = of(component).components.saturating_mul(count);
+                    let locations = components.div_ceil(4);
+                    Size { locations, components, uniforms: 1, ..of(component).times(count) }
                 }
-                Op::TypeMatrix => Size { uniforms: 1, ..part.times(program.word(ty, 1)) },
-                Op::TypeArray => part.times(arrays::length(program, ty).unwrap_or(1)),
-                Op::TypeStruct => {
-                    let size = program
-                        .ids(ty)
-                        .map(|member| sizes.of(member))
-                        .fold(Size::default(), Size::followed_by);
+                Type::Matrix { column, count } => Size { uniforms: 1, ..of(column).times(count) },
+                Type::Array { element, .. } => {
+                    of(element).times(arrays::length(program, ty).unwrap_or(1))
+                }
+                Type::Struct { .. } => {
+                    let size = program.ids(ty).map(of).fold(Size::default(), Size::followed_by);
                     Size { bytes: round_up(size.bytes, size.alignment), ..size }
                 }
                 _ => continue,
             };
-            sizes.0.insert(ty, size);
+            sizes.by_type.insert(ty, size);
         }
         sizes
     }
 
-    /// Anything else, such as a sampler, takes one location.
     pub fn of(&self, ty: Id) -> Size {
-        self.0.get(&ty).copied().unwrap_or(Size { locations: 1, uniforms: 1, ..Size::default() })
+        self.by_type.get(&ty).copied().unwrap_or(Size::OPAQUE)
     }
 }

@@ -1,68 +1,26 @@
-//! Matches imports to exports.
+//! Matches imports to exports (SPIR-V 2.13).
 
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirant_spirv::file_facts::{Fact, FileFact};
 use spirant_spirv::{Capability, Decoration, LinkageType, Op};
 
-use super::LinkOptions;
 use super::files::Files;
+use super::linkage::{Symbol, symbols};
+use super::options::LinkOptions;
 use super::unify::{Rules, unify};
 use crate::error::Result;
+use crate::ir::operands::{OpCapability, OpExtension, OpFunction, OpFunctionCall, OpVariable};
 use crate::ir::{Id, Program};
-
-#[derive(Clone)]
-pub struct Symbol {
-    pub id: Id,
-    pub name: String,
-    pub linkage: LinkageType,
-}
-
-fn linkage_of(program: &Program, id: Id) -> Option<Symbol> {
-    let note = program.find_decoration(id, None, Decoration::LinkageAttributes)?;
-    Some(Symbol {
-        id,
-        name: program.string(note, 2),
-        linkage: LinkageType(program.words(note, 2).last()?),
-    })
-}
-
-/// The import or export that an instruction is, unless that only states a fact.
-pub fn symbol_of(program: &Program, id: Id) -> Option<Symbol> {
-    linkage_of(program, id).filter(|symbol| FileFact::parse(&symbol.name).is_none())
-}
-
-pub fn fact_of(program: &Program, id: Id) -> Option<FileFact> {
-    FileFact::parse(&linkage_of(program, id)?.name)
-}
-
-/// What a message calls a variable.
-pub fn describe(program: &Program, variable: Id) -> String {
-    let name = match fact_of(program, variable) {
-        Some(FileFact { fact: Fact::Global(declaration), .. }) => Some(declaration.name),
-        _ => [variable, program.pointee(variable)]
-            .into_iter()
-            .find_map(|id| program.name_of(id).filter(|name| !name.is_empty())),
-    };
-    name.map_or("a variable".into(), |name| format!("`{name}`"))
-}
-
-pub fn all(program: &Program) -> Vec<Symbol> {
-    let candidates =
-        program.globals.iter().copied().chain(program.functions.iter().map(|function| function.id));
-    candidates
-        .filter(|&id| !program.is_replaced(id))
-        .filter_map(|id| symbol_of(program, id))
-        .collect()
-}
 
 /// Replaces each import by its export, and gives those that have none.
 pub fn resolve(program: &mut Program, files: &Files, options: &LinkOptions) -> Result<Vec<Symbol>> {
-    let mut symbols = all(program);
+    let mut symbols = symbols(program);
     // An export wins over a weak definition, a variable with an initializer over one without, and
     // otherwise the first.
-    let is_blank = |id: Id| program[id].op == Op::Variable && program.arg_count(id) == 1;
+    let is_blank = |id: Id| {
+        program[id].op == Op::Variable && program.find(id, OpVariable::INITIALIZER).is_none()
+    };
     symbols.sort_by_key(|&Symbol { id, linkage, .. }| {
         (linkage == LinkageType::Import, linkage != LinkageType::Export, is_blank(id), id)
     });
@@ -71,38 +29,35 @@ pub fn resolve(program: &mut Program, files: &Files, options: &LinkOptions) -> R
     let mut missing = Vec::new();
     let mut needs_casts = false;
     for symbol @ Symbol { id, name, linkage } in &symbols {
-        match (definitions.get(name.as_str()), *linkage) {
-            (None, LinkageType::Import) => missing.push(symbol.clone()),
-            (None, _) => _ = definitions.insert(name, *id),
-            (Some(&first), LinkageType::Export) => {
-                let other = &files.of(first).name;
-                return Err(
-                    files.error(*id, format!("it exports `{name}`, which {other} exports too"))
-                );
+        let Some(&definition) = definitions.get(name.as_str()) else {
+            if *linkage == LinkageType::Import {
+                missing.push(symbol.clone());
+            } else {
+                definitions.insert(name, *id);
             }
-            (Some(&definition), _) => {
-                let is_glsl =
-                    [*id, definition].iter().all(|&side| !files.of(side).facts.is_empty());
-                let rules = if is_glsl { Rules::Glsl } else { Rules::Spirv };
-                match compare(program, *id, definition, rules) {
-                    Fit::Same => {}
-                    Fit::OtherPointers if options.allow_pointer_mismatch => needs_casts = true,
-                    _ => {
-                        let other = &files.of(definition).name;
-                        return Err(files.error(
-                            *id,
-                            format!("its `{name}` has another type than that of {other}"),
-                        ));
-                    }
-                }
-                program.replace(*id, definition);
+            continue;
+        };
+        let other = &files.of(definition).name;
+        if *linkage == LinkageType::Export {
+            return Err(files.error(*id, format!("it exports `{name}`, which {other} exports too")));
+        }
+
+        // This is an import, or a weak definition that has lost.
+        let is_glsl = files.of(*id).has_facts() && files.of(definition).has_facts();
+        match compare(program, *id, definition, if is_glsl { Rules::Glsl } else { Rules::Spirv }) {
+            Fit::Same => {}
+            Fit::OtherPointers if options.allow_pointer_mismatch => needs_casts = true,
+            _ => {
+                let message = format!("its `{name}` has another type than that of {other}");
+                return Err(files.error(*id, message));
             }
         }
+        program.replace(*id, definition);
     }
 
-    let mut functions = std::mem::take(&mut program.functions);
-    functions.retain(|function| !program.is_replaced(function.id));
-    program.functions = functions;
+    program.with_functions(|program, functions| {
+        functions.retain(|function| !program.is_replaced(function.id));
+    });
     if needs_casts {
         cast_arguments(program);
     }
@@ -129,6 +84,7 @@ fn compare(program: &mut Program, import: Id, export: Id, rules: Rules) -> Fit {
         if unify(program, a, b, rules) {
             continue;
         }
+        // The first type is that of the variable or of the result, which no cast can mend.
         if index == 0 || program[a].op != Op::TypePointer || program[b].op != Op::TypePointer {
             return Fit::Different;
         }
@@ -140,10 +96,11 @@ fn compare(program: &mut Program, import: Id, export: Id, rules: Rules) -> Fit {
 /// Makes all that was exported the module's own.
 pub fn drop_exports(program: &mut Program, files: &Files) {
     let facts = files.list.iter().flat_map(|file| &file.facts);
-    let exports = all(program).into_iter().filter(|symbol| symbol.linkage != LinkageType::Import);
+    let exports =
+        symbols(program).into_iter().filter(|symbol| symbol.linkage != LinkageType::Import);
     let stated: Vec<Id> = facts.map(|&(id, _)| program.resolve(id)).collect();
     for id in exports.map(|symbol| symbol.id).chain(stated) {
-        program.retain_decorations(id, |decoration| decoration != Decoration::LinkageAttributes);
+        program.remove_decoration(id, Decoration::LinkageAttributes);
     }
 }
 
@@ -155,57 +112,66 @@ pub fn finish(
     missing: &[Symbol],
     options: &LinkOptions,
 ) -> Result<()> {
-    let left: FxHashSet<Id> = all(program).into_iter().map(|symbol| symbol.id).collect();
+    let left: FxHashSet<Id> = symbols(program).into_iter().map(|symbol| symbol.id).collect();
     for Symbol { id, name, .. } in missing.iter().filter(|symbol| left.contains(&symbol.id)) {
         // The environment provides built-in variables.
-        if !options.allow_partial_linkage && program.decoration(*id, Decoration::BuiltIn).is_none()
-        {
+        if !options.allow_partial_linkage && program.built_in(*id).is_none() {
             return Err(files.error(*id, format!("it imports `{name}`, which no module exports")));
         }
     }
 
-    // A module without an entry point is only valid with the capability.
+    // SPIR-V 2.16.1: a module without an entry point is only valid with the capability.
     if !options.create_library
         && left.is_empty()
         && program.declared(Op::EntryPoint).next().is_some()
     {
-        let is_linkage = |program: &Program, inst: Id| match program[inst].op {
-            Op::Capability => program.word(inst, 0) == Capability::Linkage.0,
-            op => op == Op::Extension && program.string(inst, 0) == "SPV_KHR_linkonce_odr",
-        };
-        program.retain(|program| &mut program.preamble, |program, inst| !is_linkage(program, inst));
+        program.retain_preamble(|program, inst| match program[inst].op {
+            Op::Capability => program.get(inst, OpCapability::CAPABILITY) != Capability::Linkage,
+            Op::Extension => program.text(inst, OpExtension::NAME) != "SPV_KHR_linkonce_odr",
+            _ => true,
+        });
     }
     Ok(())
 }
 
 /// The type of a variable, or the types of a function's result and parameters.
 fn signature(program: &Program, id: Id) -> Vec<Id> {
-    match program[id].op {
-        Op::Function => program.ids(program.id(id, 1)).collect(),
-        _ => vec![program[id].ty],
+    match program.find(id, OpFunction::FUNCTION_TYPE) {
+        Some(ty) => program.ids(ty).collect(),
+        None => vec![program[id].ty],
     }
 }
 
 /// Casts each argument that does not have the type of its parameter.
 fn cast_arguments(program: &mut Program) {
-    let mut functions = std::mem::take(&mut program.functions);
+    let functions = program.functions.iter().map(|function| function.id);
     let signatures: FxHashMap<Id, Vec<Id>> =
-        functions.iter().map(|function| (function.id, signature(program, function.id))).collect();
-    for block in functions.iter_mut().flat_map(|function| &mut function.blocks) {
-        for inst in std::mem::take(&mut block.insts) {
-            let types = signatures
-                .get(&program.id(inst, 0))
-                .filter(|_| program[inst].op == Op::FunctionCall);
-            for (index, &ty) in types.into_iter().flatten().enumerate().skip(1) {
-                let argument = program.id(inst, index);
-                if program.resolve(program[argument].ty) != ty {
-                    let cast = program.add_at(inst, Op::Bitcast, ty, &[argument.into()]);
-                    program.set_id(inst, index, cast);
-                    block.insts.push(cast);
+        functions.map(|id| (id, signature(program, id))).collect();
+
+    program.with_functions(|program, functions| {
+        for block in functions.iter_mut().flat_map(|function| &mut function.blocks) {
+            for inst in std::mem::take(&mut block.insts) {
+                let callee = program.find(inst, OpFunctionCall::FUNCTION);
+                if let Some([_, parameters @ ..]) =
+                    callee.and_then(|id| signatures.get(&id)).map(Vec::as_slice)
+                {
+                    cast_for_call(program, inst, parameters, &mut block.insts);
                 }
+                block.insts.push(inst);
             }
-            block.insts.push(inst);
+        }
+    });
+}
+
+/// Adds to `out` the casts that one call needs for parameters of these types.
+fn cast_for_call(program: &mut Program, call: Id, parameters: &[Id], out: &mut Vec<Id>) {
+    for (index, &ty) in (OpFunctionCall::OPERANDS.index()..).zip(parameters) {
+        if let Some(argument) = program.id_at(call, index)
+            && program.resolve(program[argument].ty) != ty
+        {
+            let cast = program.add_at(call, Op::Bitcast, ty, &[argument.into()]);
+            program.set_id_at(call, index, cast);
+            out.push(cast);
         }
     }
-    program.functions = functions;
 }

@@ -7,21 +7,27 @@ use spirant_spirv::{Decoration, Op};
 use super::merge::{Statement, statements};
 use crate::ir::{Arg, Id, NONE, Program};
 
+/// What sets two declarations apart. It ends the sentence "… has another".
+pub type Difference = &'static str;
+
 /// By whose rules two types are alike.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Rules {
     /// The same instructions and decorations.
     Spirv,
     /// The names of structures and members count too, where both have them. Precision does not
-    /// (GLSL 4.60 §4.2).
+    /// (GLSL 4.2).
     Glsl,
 }
 
 /// If the two are alike, they and their parts become one. Otherwise nothing changes.
 pub fn unify(program: &mut Program, a: Id, b: Id, rules: Rules) -> bool {
+    // A pair that is met again is taken to be alike, which ends the walk round a cycle.
     let mut assumed = FxHashSet::default();
     let mut pairs = Vec::new();
+    // Each block that is only declared, with the one that defines it.
     let mut completed = Vec::new();
+
     let mut pending = vec![(a, b)];
     while let Some((a, b)) = pending.pop() {
         let a = program.resolve(a);
@@ -30,17 +36,10 @@ pub fn unify(program: &mut Program, a: Id, b: Id, rules: Rules) -> bool {
             continue;
         }
         if rules == Rules::Glsl && (completes(program, a, b) || completes(program, b, a)) {
-            completed.push(if program.arg_count(a) == 0 { (a, b) } else { (b, a) });
+            completed.push(if program.member_count(a) == 0 { (a, b) } else { (b, a) });
             continue;
         }
-
-        let head =
-            |id: Id| (program[id].op, program.arg_count(id), decorations(program, id, rules));
-        if a == NONE
-            || b == NONE
-            || head(a) != head(b)
-            || rules == Rules::Glsl && !have_same_names(program, a, b)
-        {
+        if !have_same_head(program, a, b, rules) {
             return false;
         }
 
@@ -55,6 +54,7 @@ pub fn unify(program: &mut Program, a: Id, b: Id, rules: Rules) -> bool {
         }
     }
 
+    // The earlier one stays, since it is declared before every use of either.
     for (a, b) in pairs {
         let a = program.resolve(a);
         let b = program.resolve(b);
@@ -66,22 +66,32 @@ pub fn unify(program: &mut Program, a: Id, b: Id, rules: Rules) -> bool {
     true
 }
 
+/// Whether two instructions are alike, their operands aside.
+fn have_same_head(program: &Program, a: Id, b: Id, rules: Rules) -> bool {
+    let head = |id: Id| (program[id].op, program.arg_count(id), decorations(program, id, rules));
+    a != NONE
+        && b != NONE
+        && head(a) == head(b)
+        && (rules == Rules::Spirv || have_same_names(program, a, b))
+}
+
 /// Whether a block defines a buffer reference that another file only declares, which leaves it
 /// without members.
 fn completes(program: &Program, complete: Id, incomplete: Id) -> bool {
-    let is_block = |ty: Id| {
-        program[ty].op == Op::TypeStruct && program.decoration(ty, Decoration::Block).is_some()
-    };
+    let is_block =
+        |ty: Id| program[ty].op == Op::TypeStruct && program.is_decorated(ty, Decoration::Block);
     is_block(incomplete)
-        && program.arg_count(incomplete) == 0
+        && program.member_count(incomplete) == 0
         && is_block(complete)
-        && program.arg_count(complete) > 0
+        && program.member_count(complete) > 0
         && program.name_of(complete).zip(program.name_of(incomplete)).is_none_or(|(a, b)| a == b)
 }
 
+/// The decorations that count by some rules.
 fn decorations(program: &Program, inst: Id, rules: Rules) -> Vec<Statement> {
     statements(program, program[inst].decorations, |note| {
-        rules == Rules::Spirv || program.decoration_of(note).1 != Decoration::RelaxedPrecision
+        let (_, decoration) = program.decoration_of(note);
+        rules == Rules::Spirv || decoration != Decoration::RelaxedPrecision
     })
 }
 

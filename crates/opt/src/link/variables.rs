@@ -12,23 +12,25 @@ use super::files::{File, Files};
 use super::merge::statements;
 use super::shaders::Shader;
 use super::unify::{Rules, have_same_names, unify};
-use super::{arrays, built_in_blocks, retype, symbols};
+use super::{built_in_blocks, linkage, retype, stage_arrays};
 use crate::error::Result;
 use crate::ir::{Id, NONE, Program};
 
+/// Merges the globals, and tells each shader which variables it has.
 pub fn merge(program: &mut Program, files: &Files, shaders: &mut [Shader]) -> Result<()> {
     let mut merger = Merger { program, files, globals: Vec::new(), merged_into: Vec::new() };
     let declared: Vec<Vec<Declared>> = files.list.iter().map(|file| merger.read(file)).collect();
+
+    // For each shader, the positions of its globals.
     let mut members = Vec::new();
     for shader in shaders.iter() {
         let of_stage =
             |declared: &&Declared| declared.stage.is_none_or(|stage| stage == shader.stage);
-        members.push(merger.merge(
-            shader,
-            shader.files.iter().flat_map(|&index| &declared[index]).filter(of_stage),
-        )?);
+        let of_files = shader.files.iter().flat_map(|&index| &declared[index]);
+        members.push(merger.merge(shader, of_files.filter(of_stage))?);
     }
 
+    // A library may belong to several shaders, so its globals are final only now.
     for (shader, members) in shaders.iter_mut().zip(members) {
         let globals = members.into_iter().map(|index| &merger.globals[merger.first_of(index)]);
         shader.variables = globals
@@ -36,6 +38,7 @@ pub fn merge(program: &mut Program, files: &Files, shaders: &mut [Shader]) -> Re
             .map(|global| (global.variable, global.declaration.clone()))
             .collect();
     }
+
     merger.apply(declared.iter().flatten())?;
     merge_by_slot(program, files);
     Ok(())
@@ -61,78 +64,55 @@ struct Merger<'a> {
 }
 
 impl Merger<'_> {
+    /// The globals of one file.
     fn read(&mut self, file: &File) -> Vec<Declared> {
         let program = &*self.program;
-        let by_name: FxHashMap<String, Id> = file
-            .variables
-            .iter()
-            .filter_map(|&id| symbols::symbol_of(program, id))
-            .map(|symbol| (symbol.name, symbol.id))
-            .collect();
-        let mut found = Vec::new();
-        for (export, FileFact { stage, fact }) in &file.facts {
-            if let (Fact::Global(declaration), Op::Variable) = (fact, program[*export].op) {
+        let symbols = file.variables.iter().filter_map(|&id| linkage::symbol_of(program, id));
+        let by_name: FxHashMap<String, Id> =
+            symbols.map(|symbol| (symbol.name, symbol.id)).collect();
+
+        let mut declared = Vec::new();
+        for &(export, FileFact { stage, ref fact }) in &file.facts {
+            if let (Fact::Global(declaration), Op::Variable) = (fact, self.program[export].op) {
+                // A plain global is exported by its own name, so another variable states its fact.
                 let variable = if declaration.is_plain {
                     by_name.get(&declaration.name).copied().unwrap_or(NONE)
                 } else {
-                    *export
+                    export
                 };
-                found.push((Some(*stage), *export, variable, declaration.clone()));
+                declared.push(self.add(Some(stage), export, variable, declaration.clone()));
             }
         }
 
-        // A library without facts does not say which sizes of its built-ins are declared, so any
-        // may grow.
-        for &variable in file.variables.iter().filter(|_| file.is_library && file.facts.is_empty())
-        {
-            if built_in_key(program, variable).is_some()
-                && symbols::symbol_of(program, variable).is_none()
-            {
-                let members =
-                    program.arg_count(program.without_arrays(program.pointee(variable))) as u32;
-                let is_block = program.decoration(variable, Decoration::BuiltIn).is_none();
-                let unsized_members = (0..members).filter(|_| is_block).collect();
-                let name = program
-                    .name_of(variable)
-                    .filter(|name| !name.is_empty())
-                    .unwrap_or_else(|| "a built-in".into());
-                found.push((
-                    None,
-                    variable,
-                    variable,
-                    Declaration {
-                        name,
-                        is_unsized: true,
-                        unsized_members,
-                        ..Declaration::default()
-                    },
-                ));
+        if file.is_library && !file.has_facts() {
+            for &variable in &file.variables {
+                if let Some(declaration) = foreign_built_in(self.program, variable) {
+                    declared.push(self.add(None, variable, variable, declaration));
+                }
             }
-        }
-
-        let mut declared = Vec::new();
-        for (stage, source, variable, declaration) in found {
-            let built_in = built_in_key(program, variable);
-            let is_built_in = built_in.is_some();
-            let index = self.globals.len();
-            declared.push(Declared {
-                stage,
-                key: built_in.unwrap_or_else(|| declaration.name.clone()),
-                variable,
-                index,
-            });
-            self.globals.push(Global {
-                source,
-                variable,
-                pointee: program.pointee(variable),
-                is_built_in,
-                declaration,
-            });
-            self.merged_into.push(index);
         }
         declared
     }
 
+    fn add(
+        &mut self,
+        stage: Option<ExecutionModel>,
+        source: Id,
+        variable: Id,
+        declaration: Declaration,
+    ) -> Declared {
+        let built_in = built_in_key(self.program, variable);
+        let is_built_in = built_in.is_some();
+        let key = built_in.unwrap_or_else(|| declaration.name.clone());
+
+        let index = self.globals.len();
+        let pointee = self.program.pointee(variable);
+        self.globals.push(Global { source, variable, pointee, is_built_in, declaration });
+        self.merged_into.push(index);
+        Declared { stage, key, variable, index }
+    }
+
+    /// The position of the global that stands for one now.
     fn first_of(&self, mut index: usize) -> usize {
         while self.merged_into[index] != index {
             index = self.merged_into[index];
@@ -160,27 +140,27 @@ impl Merger<'_> {
             let first = self.first_of(index);
             let global = &mut self.globals[first];
             let name = global.declaration.name.clone();
-            arrays::fit_to_stage(self.program, shader, global).map_err(|wanted| {
-                self.files.error(
-                    global.source,
-                    format!("`{name}` must have {wanted} elements by the layout of its stage"),
-                )
-            })?;
+            if let Err(wanted) = stage_arrays::fit(self.program, shader, global) {
+                let message =
+                    format!("`{name}` must have {wanted} elements by the layout of its stage");
+                return Err(self.files.error(global.source, message));
+            }
+
+            // As in one command, no two specialization constants may have the same id.
             if let Some(id) = global.declaration.constant_id
                 && let Some((other, source)) =
                     constant_ids.insert(id, (name.clone(), global.source))
             {
-                let message = format!(
-                    "`{name}` has `constant_id = {id}`, as `{other}` of {} has",
-                    self.files.of(source).name
-                );
+                let file = &self.files.of(source).name;
+                let message =
+                    format!("`{name}` has `constant_id = {id}`, as `{other}` of {file} has");
                 return Err(self.files.error(global.source, message));
             }
         }
         Ok(members)
     }
 
-    /// Gives whether the two have become one.
+    /// Merges the later of two globals into the earlier. Gives whether the two have become one.
     fn join(&mut self, a: usize, b: usize) -> Result<bool> {
         if a == b {
             return Ok(true);
@@ -191,12 +171,12 @@ impl Merger<'_> {
         let earlier = &mut self.globals[first];
         let is_joined =
             declarations::merge(self.program, earlier, &later).map_err(|difference| {
+                let name = &later.declaration.name;
                 let other = &self.files.of(earlier.source).name;
-                self.files.error(
-                    later.source,
-                    format!("`{}` has another {difference} in {other}", later.declaration.name),
-                )
+                self.files
+                    .error(later.source, format!("`{name}` has another {difference} in {other}"))
             })?;
+
         if is_joined {
             self.merged_into[second] = first;
         }
@@ -208,17 +188,18 @@ impl Merger<'_> {
     fn apply<'d>(&mut self, declared: impl Iterator<Item = &'d Declared>) -> Result<()> {
         let mut earlier_types = FxHashMap::default();
         let mut replacements = Vec::new();
-        for &Declared { variable, index, .. } in
-            declared.filter(|declared| declared.variable != NONE)
-        {
+        for &Declared { variable, index, .. } in declared {
+            if variable == NONE {
+                continue;
+            }
             let Global { variable: kept, pointee, .. } = self.globals[self.first_of(index)];
             let program = &mut *self.program;
-            if let Some(storage) = program
-                .storage(variable)
-                .filter(|_| program.pointee(variable) != program.resolve(pointee))
+            let pointee = program.resolve(pointee);
+            if program.pointee(variable) != pointee
+                && let Some(storage) = program.storage(variable)
             {
                 earlier_types.insert(variable, program.pointee(variable));
-                program[variable].ty = program.pointer_type(storage, program.resolve(pointee));
+                program[variable].ty = program.pointer_type(storage, pointee);
             }
             replacements.push((variable, kept));
         }
@@ -237,37 +218,49 @@ impl Merger<'_> {
     }
 }
 
-/// What a built-in variable or block is shared by. No name of GLSL looks like it.
-fn built_in_key(program: &Program, variable: Id) -> Option<String> {
-    let storage = program
-        .storage(variable)
-        .filter(|storage| matches!(*storage, StorageClass::Input | StorageClass::Output))?;
-    match program.decoration(variable, Decoration::BuiltIn) {
-        Some(built_in) => Some(format!("{storage}:{built_in}")),
-        None => built_in_blocks::is_one(program, program.without_arrays(program.pointee(variable)))
-            .then(|| {
-                format!(
-                    "{storage}:{}",
-                    arrays::is_qualified(program, variable, Decoration::PerPrimitiveEXT)
-                )
-            }),
+/// What a built-in of a library without facts is taken to be declared as. Such a library does not
+/// say which sizes are declared, so any may grow.
+fn foreign_built_in(program: &Program, variable: Id) -> Option<Declaration> {
+    if built_in_key(program, variable).is_none() || linkage::symbol_of(program, variable).is_some()
+    {
+        return None;
     }
+    let members = match program.built_in(variable) {
+        Some(_) => 0,
+        None => program.member_count(program.without_arrays(program.pointee(variable))),
+    };
+
+    let name = program.name_of(variable).filter(|name| !name.is_empty());
+    let name = name.unwrap_or_else(|| "a built-in".into());
+    let unsized_members = (0..members).collect();
+    Some(Declaration { name, is_unsized: true, unsized_members, ..Declaration::default() })
 }
 
-/// Unlike the merging of equal globals, this sees through buffer references, whose types may form a
-/// cycle.
-fn merge_by_slot(program: &mut Program, files: &Files) {
-    let name_in_source =
-        |program: &Program, variable: Id| match symbols::fact_of(program, variable)?.fact {
-            Fact::Global(declaration) => Some(declaration.name),
-            _ => None,
-        };
+/// What a built-in variable or block is shared by. No name of GLSL looks like it.
+fn built_in_key(program: &Program, variable: Id) -> Option<String> {
+    let storage @ (StorageClass::Input | StorageClass::Output) = program.storage(variable)? else {
+        return None;
+    };
+    if let Some(built_in) = program.decoration(variable, Decoration::BuiltIn) {
+        return Some(format!("{storage}:{built_in}"));
+    }
+    if !built_in_blocks::is_one(program, program.without_arrays(program.pointee(variable))) {
+        return None;
+    }
 
+    // A mesh shader has one block of outputs for its vertices, and one for its primitives.
+    let is_per_primitive =
+        stage_arrays::is_qualified(program, variable, Decoration::PerPrimitiveEXT);
+    Some(format!("{storage}:{is_per_primitive}"))
+}
+
+/// Makes one of the variables of libraries that are alike and in the same slot. Unlike the merging
+/// of equal globals, this sees through buffer references, whose types may form a cycle.
+fn merge_by_slot(program: &mut Program, files: &Files) {
     let mut firsts = FxHashMap::default();
-    for &variable in
-        files.list.iter().filter(|file| file.is_library).flat_map(|file| &file.variables)
-    {
-        let has = |decoration| program.decoration(variable, decoration).is_some();
+    let libraries = files.list.iter().filter(|file| file.is_library);
+    for &variable in libraries.flat_map(|file| &file.variables) {
+        let has = |decoration| program.is_decorated(variable, decoration);
         let storage = program.storage(variable);
         let has_slot = has(Decoration::Binding)
             || has(Decoration::Location)
@@ -275,17 +268,21 @@ fn merge_by_slot(program: &mut Program, files: &Files) {
             || built_in_key(program, variable).is_some();
         if !has_slot
             || program.is_replaced(variable)
-            || symbols::symbol_of(program, variable).is_some()
+            || linkage::symbol_of(program, variable).is_some()
         {
             continue;
         }
 
-        let counts = |note: Id| program.decoration_of(note).1 != Decoration::LinkageAttributes;
-        let first = *firsts
-            .entry((storage, statements(program, program[variable].decorations, counts)))
-            .or_insert(variable);
+        // The export that states a variable's fact is no part of its slot.
+        let counts =
+            |note: Id| program.decoration_of(note) != (None, Decoration::LinkageAttributes);
+        let slot = (storage, statements(program, program[variable].decorations, counts));
+        let first = *firsts.entry(slot).or_insert(variable);
+
+        // Two resources may share a binding, and then their names tell them apart.
         let [a, b] = [first, variable].map(|side| program.without_arrays(program.pointee(side)));
-        let names = name_in_source(program, first).zip(name_in_source(program, variable));
+        let names =
+            linkage::name_in_source(program, first).zip(linkage::name_in_source(program, variable));
         if files.index_of(first) != files.index_of(variable)
             && names.is_none_or(|(a, b)| a == b)
             && have_same_names(program, a, b)
@@ -301,7 +298,7 @@ fn merge_by_slot(program: &mut Program, files: &Files) {
 pub fn restate(program: &mut Program, shaders: &[Shader]) {
     for shader in shaders {
         for (variable, declaration) in &shader.variables {
-            if symbols::fact_of(program, *variable).is_some() {
+            if linkage::fact_of(program, *variable).is_some() {
                 let fact =
                     FileFact { stage: shader.stage, fact: Fact::Global(declaration.clone()) };
                 let mut words = Vec::new();

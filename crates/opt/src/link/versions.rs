@@ -1,13 +1,17 @@
 //! Raises each module to the highest version of SPIR-V among them.
 
 use rustc_hash::FxHashMap;
-use spirant_spirv::{BuiltIn, Decoration, MemoryModel, Op, StorageClass, Version};
+use spirant_spirv::{BuiltIn, Decoration, Op, StorageClass, Version};
 
 use super::files::{File, Files};
-use super::{LinkOptions, retype};
+use super::options::LinkOptions;
+use super::retype;
 use crate::error::{Error, Result};
-use crate::ir::{Arg, Id, Program};
+use crate::ir::operands::OpVariable;
+use crate::ir::{Id, Program};
 
+/// Gives the program the highest version, if the modules differ and the options allow that.
+///
 /// The lists of entry points are completed later. What has no conversion here is refused by the
 /// validation of the result.
 pub fn raise(program: &mut Program, files: &Files, options: &LinkOptions) -> Result<()> {
@@ -26,15 +30,14 @@ pub fn raise(program: &mut Program, files: &Files, options: &LinkOptions) -> Res
     let highest = files.list.iter().map(|file| file.version).fold(first.version, Version::max);
     program.header.version = highest;
 
-    let is_raised = |inst: &Id| files.of(*inst).version < highest;
-    let raised: Vec<Id> = program.globals.iter().copied().filter(is_raised).collect();
-    // From 1.6, an invocation can become a helper as it runs.
-    let has_decorations = program
-        .declared(Op::MemoryModel)
-        .all(|model| program.word(model, 1) != MemoryModel::Vulkan.0);
-    for inst in raised.into_iter().filter(|_| highest >= Version::V1_6 && has_decorations) {
-        if program.decoration(inst, Decoration::BuiltIn) == Some(BuiltIn::HelperInvocation.0) {
-            program.set_decoration(inst, Decoration::Volatile, &[]);
+    // From 1.6, an invocation can become a helper as it runs, so that built-in must be `Volatile`.
+    // The Vulkan memory model does not have the decoration.
+    if highest >= Version::V1_6 && !program.has_vulkan_memory_model() {
+        for inst in program.globals.clone() {
+            let is_raised = files.of(inst).version < highest;
+            if is_raised && program.built_in(inst) == Some(BuiltIn::HelperInvocation) {
+                program.set_decoration(inst, Decoration::Volatile, &[]);
+            }
         }
     }
     Ok(())
@@ -47,12 +50,10 @@ pub fn raise(program: &mut Program, files: &Files, options: &LinkOptions) -> Res
 /// extension brings it.
 pub fn convert_buffer_blocks(program: &mut Program, files: &Files) {
     let version = program.header.version;
-    let has_class = program
-        .globals
-        .iter()
-        .any(|&inst| program.storage(inst) == Some(StorageClass::StorageBuffer));
+    let is_in_class = |&inst: &Id| program.storage(inst) == Some(StorageClass::StorageBuffer);
+    let has_class = program.globals.iter().any(is_in_class);
     let converts = |file: &File| {
-        file.version < version && version >= Version::V1_3 || has_class && !file.facts.is_empty()
+        file.version < version && version >= Version::V1_3 || has_class && file.has_facts()
     };
     let globals: Vec<Id> =
         program.globals.iter().copied().filter(|&inst| converts(files.of(inst))).collect();
@@ -63,19 +64,17 @@ pub fn convert_buffer_blocks(program: &mut Program, files: &Files) {
         let is_uniform = program[variable].op == Op::Variable
             && program.storage(variable) == Some(StorageClass::Uniform);
         if is_uniform
-            && program
-                .decoration(program.without_arrays(pointee), Decoration::BufferBlock)
-                .is_some()
+            && program.is_decorated(program.without_arrays(pointee), Decoration::BufferBlock)
         {
             program[variable].ty = program.pointer_type(StorageClass::StorageBuffer, pointee);
-            program.args_mut(variable)[0] = Arg::Word(StorageClass::StorageBuffer.0);
+            program.set(variable, OpVariable::STORAGE_CLASS, StorageClass::StorageBuffer);
             moved.insert(variable, pointee);
         }
     }
 
     for block in globals {
-        if program.decoration(block, Decoration::BufferBlock).is_some() {
-            program.retain_decorations(block, |decoration| decoration != Decoration::BufferBlock);
+        if program.is_decorated(block, Decoration::BufferBlock) {
+            program.remove_decoration(block, Decoration::BufferBlock);
             program.set_decoration(block, Decoration::Block, &[]);
         }
     }

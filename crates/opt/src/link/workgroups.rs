@@ -4,6 +4,7 @@
 //! module. It stays only if all entry points have the same one, and otherwise becomes a mode.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use spirant_analysis::Constant;
 use spirant_spirv::file_facts::{LOCAL_SIZE_IDS, LOCAL_SIZES};
 use spirant_spirv::{BuiltIn, Decoration, ExecutionMode, Op, Version};
 
@@ -12,21 +13,29 @@ use super::modes;
 use super::shaders::Shader;
 use super::unify::{Rules, unify};
 use crate::error::Result;
-use crate::ir::{Arg, Args, Id, NONE, Program, id_args};
+use crate::ir::operands::{AnyExecutionMode, OpEntryPoint};
+use crate::ir::{Arg, Id, NONE, Program, id_args};
 
 /// One side of a workgroup.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Side {
     value: u32,
+    /// Its `SpecId`, if it can be specialized.
     constant_id: Option<u32>,
 }
 
 type Size = [Side; 3];
 
+fn is_fixed(size: &Size) -> bool {
+    size.iter().all(|side| side.constant_id.is_none())
+}
+
+/// Merges the sizes that the files of each shader declare, and keeps the shaders from overriding
+/// one another's.
 pub fn settle(program: &mut Program, files: &Files, shaders: &mut [Shader]) -> Result<()> {
+    // A kernel has this built-in as a variable, which overrides nothing.
     let is_built_in = |&inst: &Id| {
-        program.storage(inst).is_none()
-            && program.decoration(inst, Decoration::BuiltIn) == Some(BuiltIn::WorkgroupSize.0)
+        program.storage(inst).is_none() && program.built_in(inst) == Some(BuiltIn::WorkgroupSize)
     };
     let constants: Vec<Id> = program.globals.iter().copied().filter(is_built_in).collect();
     let built_ins: FxHashMap<usize, Id> =
@@ -37,18 +46,15 @@ pub fn settle(program: &mut Program, files: &Files, shaders: &mut [Shader]) -> R
 
     // Each entry point, with the constant that is to override its modes or `NONE`.
     let mut overrides = Vec::new();
-    for shader in shaders
-        .iter_mut()
-        .filter(|shader| shader.entry_point != NONE && shader.stage.has_workgroups())
-    {
-        overrides.push((shader.entry_point, settler.merge(shader)?));
+    for shader in shaders {
+        if shader.entry_point != NONE && shader.stage.has_workgroups() {
+            overrides.push((shader.entry_point, settler.merge(shader)?));
+        }
     }
 
     let Some(&(_, first)) = overrides.first() else { return Ok(()) };
     for constant in constants {
-        settler
-            .program
-            .retain_decorations(constant, |decoration| decoration != Decoration::BuiltIn);
+        settler.program.remove_decoration(constant, Decoration::BuiltIn);
     }
 
     if first != NONE
@@ -61,6 +67,7 @@ pub fn settle(program: &mut Program, files: &Files, shaders: &mut [Shader]) -> R
             settler.turn_into_mode(entry_point, size)?;
         }
     }
+
     let Settler { program, replaced, .. } = settler;
     program.preamble.retain(|inst| !replaced.contains(inst));
     Ok(())
@@ -71,6 +78,7 @@ struct Settler<'a> {
     files: &'a Files,
     /// The built-in of each module that has one.
     built_ins: FxHashMap<usize, Id>,
+    /// The instructions that give each function its modes.
     existing: FxHashMap<Id, Vec<Id>>,
     /// The modes that go.
     replaced: FxHashSet<Id>,
@@ -83,12 +91,14 @@ impl Settler<'_> {
         let files = self.files;
         let own_file = files.index_of(shader.entry_point);
         let own_built_in = self.built_ins.get(&own_file).copied();
-        let own_size = own_built_in
-            .map_or_else(|| self.size_in_modes(shader), |constant| self.size_of(constant));
+        let own_size = match own_built_in {
+            Some(constant) => self.size_of(constant),
+            None => self.size_in_modes(shader),
+        };
 
         // What a module of another compiler declares shows only in its instructions.
         let mut foreign = Vec::new();
-        for &index in shader.files.iter().filter(|&&index| files.list[index].facts.is_empty()) {
+        for &index in shader.files.iter().filter(|&&index| !files.list[index].has_facts()) {
             if index == own_file {
                 foreign.push((shader.entry_point, own_size));
             } else if let Some(&constant) = self.built_ins.get(&index) {
@@ -96,10 +106,11 @@ impl Settler<'_> {
             }
         }
 
+        // Such a module stays as it is, unless a library has something to say.
         let names = LOCAL_SIZES.iter().chain(&LOCAL_SIZE_IDS);
         let sources = names.filter_map(|name| shader.modes.number(name)).map(|(source, _)| source);
         let is_from_library = |source: Id| files.index_of(source) != own_file;
-        if files.list[own_file].facts.is_empty()
+        if !files.list[own_file].has_facts()
             && !sources.chain(foreign.iter().map(|&(source, _)| source)).any(is_from_library)
         {
             return Ok(own_built_in.unwrap_or(NONE));
@@ -109,25 +120,7 @@ impl Settler<'_> {
             let size = size.ok_or_else(|| {
                 files.error(source, "its workgroup size cannot be compared with another".into())
             })?;
-            for (axis, Side { value, constant_id }) in size.into_iter().enumerate() {
-                if value != 1 {
-                    shader.modes.add_layout(
-                        files,
-                        source,
-                        LOCAL_SIZES[axis],
-                        &value.to_string(),
-                    )?;
-                }
-
-                if let Some(id) = constant_id {
-                    shader.modes.add_layout(
-                        files,
-                        source,
-                        LOCAL_SIZE_IDS[axis],
-                        &id.to_string(),
-                    )?;
-                }
-            }
+            add_layouts(files, shader, source, size)?;
         }
 
         let number = |name: &str| shader.modes.number(name).map(|(_, number)| number);
@@ -145,19 +138,16 @@ impl Settler<'_> {
         Ok(self.declare(shader.entry_point, size))
     }
 
-    /// Writes a size as the compiler does.
+    /// Writes a size as the compiler does. Gives the constant that is to be the built-in, or
+    /// `NONE`.
     fn declare(&mut self, entry_point: Id, size: Size) -> Id {
-        let is_specialized = size.iter().any(|side| side.constant_id.is_some());
+        let is_specialized = !is_fixed(&size);
         if is_specialized && self.program.header.version >= Version::V1_6 {
             let sides = id_args(size.map(|side| self.constant(side)));
             self.set_mode(entry_point, ExecutionMode::LocalSizeId, &sides);
             return NONE;
         }
-        self.set_mode(
-            entry_point,
-            ExecutionMode::LocalSize,
-            &size.map(|side| Arg::Word(side.value)),
-        );
+        self.set_literal_mode(entry_point, size);
         if !is_specialized {
             return NONE;
         }
@@ -168,7 +158,7 @@ impl Settler<'_> {
         self.program.add_global(Op::SpecConstantComposite, ty, &sides)
     }
 
-    /// An equal constant that a module has already is merged with this one later.
+    /// The constant of one side. An equal one that a module has already is merged with it later.
     fn constant(&mut self, side: Side) -> Id {
         let Some(id) = side.constant_id else { return self.program.uint_constant(side.value) };
         let uint = self.program.unsigned_type(32);
@@ -177,45 +167,43 @@ impl Settler<'_> {
         constant
     }
 
+    /// Gives an entry point a mode that says what the constant of its size says.
     fn turn_into_mode(&mut self, entry_point: Id, constant: Id) -> Result<()> {
-        let fixed = self
-            .size_of(constant)
-            .filter(|size| size.iter().all(|side| side.constant_id.is_none()));
         let is_listed =
-            matches!(self.program[constant].op, Op::ConstantComposite | Op::SpecConstantComposite);
-        if let Some(size) = fixed {
-            self.set_mode(
-                entry_point,
-                ExecutionMode::LocalSize,
-                &size.map(|side| Arg::Word(side.value)),
-            );
+            matches!(self.program.decode_constant(constant), Some(Constant::Composite(_)));
+        if let Some(size) = self.size_of(constant).filter(is_fixed) {
+            self.set_literal_mode(entry_point, size);
         } else if is_listed && self.program.header.version >= Version::V1_6 {
             // Before Vulkan 1.3, which brings SPIR-V 1.6, a device need not have this mode.
-            let sides: Args = id_args(self.program.ids(constant));
+            let sides = id_args(self.program.ids(constant));
             self.set_mode(entry_point, ExecutionMode::LocalSizeId, &sides);
         } else {
+            let name = self.program.text(entry_point, OpEntryPoint::NAME);
             let message = format!(
-                "the specialized workgroup size of `{}` would override that of every other entry point; \
-                SPIR-V 1.6 can keep them apart",
-                self.program.string(entry_point, 2)
+                "the specialized workgroup size of `{name}` would override that of every other \
+                 entry point; SPIR-V 1.6 can keep them apart"
             );
             return Err(self.files.error(entry_point, message));
         }
         Ok(())
     }
 
+    /// The instruction that gives a function its size.
     fn size_mode(&self, function: Id) -> Option<Id> {
         let is_size = |&inst: &Id| {
-            matches!(
-                ExecutionMode(self.program.word(inst, 1)),
-                ExecutionMode::LocalSize | ExecutionMode::LocalSizeId
-            )
+            let mode = self.program.get(inst, AnyExecutionMode::MODE);
+            matches!(mode, ExecutionMode::LocalSize | ExecutionMode::LocalSizeId)
         };
         self.existing.get(&function)?.iter().copied().rfind(is_size)
     }
 
+    fn set_literal_mode(&mut self, entry_point: Id, size: Size) {
+        let sides = size.map(|side| Arg::Word(side.value));
+        self.set_mode(entry_point, ExecutionMode::LocalSize, &sides);
+    }
+
     fn set_mode(&mut self, entry_point: Id, mode: ExecutionMode, sides: &[Arg]) {
-        let function = self.program.id(entry_point, 1);
+        let function = self.program.get(entry_point, OpEntryPoint::ENTRY_POINT);
         self.replaced.extend(self.size_mode(function));
         let inst = modes::add(self.program, function, mode, sides);
         self.existing.entry(function).or_default().push(inst);
@@ -223,18 +211,15 @@ impl Settler<'_> {
 
     fn size_in_modes(&self, shader: &Shader) -> Option<Size> {
         match self.size_mode(shader.function(self.program)) {
-            Some(mode) => self.sides(&self.program.args(mode)[2..]),
+            Some(mode) => self.sides(self.program.list_args(mode, AnyExecutionMode::PARAMETERS)),
             None => Some([Side { value: 1, constant_id: None }; 3]),
         }
     }
 
     fn size_of(&self, constant: Id) -> Option<Size> {
-        match (self.program[constant].op, self.program.args(constant)) {
-            (Op::ConstantComposite | Op::SpecConstantComposite, sides) => self.sides(sides),
-            (
-                Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT,
-                &[side],
-            ) => self.sides(&[side; 3]),
+        match self.program.decode_constant(constant)? {
+            Constant::Composite(sides) => self.sides(sides),
+            Constant::Replicated(side) => self.sides(&[side.into(); 3]),
             _ => None,
         }
     }
@@ -245,12 +230,24 @@ impl Settler<'_> {
         let side = |operand: &Arg| match *operand {
             Arg::Word(value) => Some(Side { value, constant_id: None }),
             Arg::Id(id) => {
-                matches!(program[id].op, Op::Constant | Op::SpecConstant).then(|| Side {
-                    value: program.word(id, 0),
-                    constant_id: program.decoration(id, Decoration::SpecId),
-                })
+                let constant_id = program.decoration(id, Decoration::SpecId);
+                Some(Side { value: program.default_word(id)?, constant_id })
             }
         };
         operands.iter().map(side).collect::<Option<Vec<_>>>()?.try_into().ok()
     }
+}
+
+/// Notes the size of a module of another compiler as the layouts that GLSL would
+/// declare for it. A side of 1 is taken not to be declared.
+fn add_layouts(files: &Files, shader: &mut Shader, source: Id, size: Size) -> Result<()> {
+    for (axis, Side { value, constant_id }) in size.into_iter().enumerate() {
+        if value != 1 {
+            shader.modes.add_layout(files, source, LOCAL_SIZES[axis], &value.to_string())?;
+        }
+        if let Some(id) = constant_id {
+            shader.modes.add_layout(files, source, LOCAL_SIZE_IDS[axis], &id.to_string())?;
+        }
+    }
+    Ok(())
 }

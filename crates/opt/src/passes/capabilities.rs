@@ -7,13 +7,16 @@ use std::collections::BTreeSet;
 
 use spirant_spirv::grammar::Availability;
 use spirant_spirv::{
-    Capability as Cap, Grammar, HEADER_WORDS, KindId, Module, Op, OperandClass, OperandContext,
+    Capability as Cap, Grammar, HEADER_WORDS, KindId, Module, NumberType, Op, OperandClass,
+    OperandContext,
 };
 
 use crate::error::Result;
 
 /// A capability, and the opcodes and the width of the types that it may be there for.
-const CANDIDATES: &[(Cap, &[Op], u32)] = &[
+type Candidate = (Cap, &'static [Op], u32);
+
+const CANDIDATES: &[Candidate] = &[
     (Cap::Float16, &[Op::TypeFloat], 16),
     (Cap::Float64, &[Op::TypeFloat], 64),
     (Cap::Int8, &[Op::TypeInt], 8),
@@ -45,72 +48,84 @@ const CANDIDATES: &[(Cap, &[Op], u32)] = &[
     (Cap::GroupNonUniformQuad, &[], 0),
 ];
 
+fn candidate(capability: u32) -> Option<&'static Candidate> {
+    CANDIDATES.iter().find(|&&(listed, ..)| listed == Cap(capability))
+}
+
+/// Takes the words that the optimizer has written, which start with their capabilities.
 pub fn trim(words: Vec<u32>, grammar: &Grammar) -> Result<Vec<u32>> {
-    let leading =
-        words[HEADER_WORDS..].chunks_exact(2).take_while(|it| it[0] as u16 == Op::Capability.0);
-    let declared: Vec<u32> = leading.map(|leading| leading[1]).collect();
-    let candidate = |capability: u32| CANDIDATES.iter().find(|row| row.0.0 == capability);
+    // Most modules have no candidate, and need not be parsed.
+    let (pairs, _) = words[HEADER_WORDS..].as_chunks();
+    let leading = pairs.iter().take_while(|&&[first, _]| Op(first as u16) == Op::Capability);
+    let declared: Vec<u32> = leading.map(|&[_, capability]| capability).collect();
     if !declared.iter().any(|&capability| candidate(capability).is_some()) {
         return Ok(words);
     }
 
     let module = Module::parse(&words[..], grammar)?;
     let needs = Needs::of(&module)?;
-    let is_needed = |capability: u32| {
-        candidate(capability).is_none_or(|&(_, ops, width)| {
-            needs.capabilities.contains(&capability)
-                || ops.iter().any(|&op| needs.types.contains(&(op, width)))
-        })
-    };
-
-    let availability = |capability: u32| {
-        grammar
-            .kind(KindId::Capability)
-            .enumerant(capability)
-            .map(|enumerant| enumerant.availability())
-    };
-
-    // A capability that goes leaves behind those that it implied, unless they are declared too.
-    let mut kept = Vec::new();
-    let mut removed = Vec::new();
-    let mut pending = declared.clone();
-    pending.reverse();
-    while let Some(capability) = pending.pop() {
-        if kept.contains(&capability) || removed.contains(&capability) {
-        } else if is_needed(capability) {
-            kept.push(capability);
-        } else {
-            removed.push(capability);
-            pending
-                .extend(availability(capability).into_iter().flat_map(Availability::capabilities));
-        }
-    }
-
-    let extensions_of = |list: &[u32]| -> BTreeSet<&str> {
-        list.iter()
-            .filter_map(|&capability| availability(capability))
-            .flat_map(Availability::extensions)
-            .collect()
-    };
-
-    let unused = &(&extensions_of(&removed) - &extensions_of(&kept)) - &needs.extensions;
-    // It also brings the storage class of that name, which the grammar does not say.
-    let keeps_storage = |name: &str| {
-        name.ends_with("bit_storage")
-            && needs.extensions.contains("SPV_KHR_storage_buffer_storage_class")
-    };
+    let (kept, removed) = sift(grammar, &declared, &needs);
+    let unused = unused_extensions(grammar, &kept, &removed, &needs);
 
     let mut out = words[..HEADER_WORDS].to_vec();
-    out.extend(
-        kept.into_iter().flat_map(|capability| [2 << 16 | u32::from(Op::Capability.0), capability]),
-    );
+    for capability in kept {
+        out.extend([2 << 16 | u32::from(Op::Capability.0), capability]);
+    }
     for instruction in module.instructions().skip(declared.len()) {
-        let name = (instruction.op() == Op::Extension).then(|| instruction.string(1));
-        if name.is_none_or(|name| !unused.contains(&*name) || keeps_storage(&name)) {
+        if instruction.op() != Op::Extension || !unused.contains(&*instruction.string(1)) {
             out.extend_from_slice(instruction.words());
         }
     }
     Ok(out)
+}
+
+/// What a capability implies, and the extensions that bring it.
+fn availability(grammar: &Grammar, capability: u32) -> Option<Availability<'_>> {
+    Some(grammar.kind(KindId::Capability).enumerant(capability)?.availability())
+}
+
+/// The capabilities that stay, and those that go.
+fn sift(grammar: &Grammar, declared: &[u32], needs: &Needs<'_>) -> (Vec<u32>, Vec<u32>) {
+    let mut kept = Vec::new();
+    let mut removed = Vec::new();
+    let mut pending: Vec<u32> = declared.iter().rev().copied().collect();
+    while let Some(capability) = pending.pop() {
+        if kept.contains(&capability) || removed.contains(&capability) {
+            continue;
+        }
+        if needs.includes(capability) {
+            kept.push(capability);
+            continue;
+        }
+
+        // Those that it declared implicitly (SPIR-V 2.1) may be needed, and take its place.
+        removed.push(capability);
+        if let Some(availability) = availability(grammar, capability) {
+            pending.extend(availability.capabilities());
+        }
+    }
+    (kept, removed)
+}
+
+/// The extensions that were there only for capabilities that go.
+fn unused_extensions<'g>(
+    grammar: &'g Grammar,
+    kept: &[u32],
+    removed: &[u32],
+    needs: &Needs<'g>,
+) -> BTreeSet<&'g str> {
+    let extensions_of = |capabilities: &[u32]| -> BTreeSet<&'g str> {
+        let known = capabilities.iter().filter_map(|&capability| availability(grammar, capability));
+        known.flat_map(Availability::extensions).collect()
+    };
+    let mut unused = &(&extensions_of(removed) - &extensions_of(kept)) - &needs.extensions;
+
+    // SPV_KHR_16bit_storage and SPV_KHR_8bit_storage may be all that brings the storage class
+    // `StorageBuffer`, which the grammar does not say.
+    if needs.extensions.contains("SPV_KHR_storage_buffer_storage_class") {
+        unused.retain(|name| !name.ends_with("bit_storage"));
+    }
+    unused
 }
 
 /// Everything that could enable something which a module uses.
@@ -118,6 +133,7 @@ pub fn trim(words: Vec<u32>, grammar: &Grammar) -> Result<Vec<u32>> {
 struct Needs<'g> {
     capabilities: BTreeSet<u32>,
     extensions: BTreeSet<&'g str>,
+    /// The opcode and the width of each number type.
     types: BTreeSet<(Op, u32)>,
 }
 
@@ -125,13 +141,15 @@ impl<'g> Needs<'g> {
     fn of(module: &Module<'g>) -> Result<Needs<'g>> {
         let grammar = module.grammar();
         let mut needs = Needs::default();
-        for instruction in
-            module.instructions().filter(|instruction| instruction.op() != Op::Capability)
-        {
+        for instruction in module.instructions() {
+            // A capability that implies another does not need it to be declared.
+            if instruction.op() == Op::Capability {
+                continue;
+            }
             let Some(spec) = grammar.instruction(instruction.op().0) else { continue };
             needs.add(spec.availability());
-            if matches!(instruction.op(), Op::TypeInt | Op::TypeFloat) {
-                needs.types.insert((instruction.op(), instruction.word(2)));
+            if let Some(number) = NumberType::declared_by(instruction.words()) {
+                needs.types.insert((instruction.op(), number.width));
             }
             if spec.takes_only_ids(instruction.words().len() - 1) {
                 continue;
@@ -141,18 +159,26 @@ impl<'g> Needs<'g> {
                 let kind = grammar.kind(operand.kind);
                 let word = operand.word(instruction.words());
                 if matches!(operand.class, OperandClass::ValueEnum | OperandClass::BitEnum) {
-                    for it in kind.values_in(word).filter_map(|value| kind.enumerant(value)) {
-                        needs.add(it.availability());
+                    for enumerant in kind.values_in(word).filter_map(|value| kind.enumerant(value))
+                    {
+                        needs.add(enumerant.availability());
                     }
                 } else if operand.class == OperandClass::ExtOpcode {
                     let set = module.ext_set(instruction.id(3)).and_then(|set| set.instructions);
-                    if let Some(it) = set.and_then(|set| set.instruction(word)) {
-                        needs.add(it.availability());
+                    if let Some(extended) = set.and_then(|set| set.instruction(word)) {
+                        needs.add(extended.availability());
                     }
                 }
             })?;
         }
         Ok(needs)
+    }
+
+    /// Whether a capability has to stay.
+    fn includes(&self, capability: u32) -> bool {
+        let Some(&(_, ops, width)) = candidate(capability) else { return true };
+        self.capabilities.contains(&capability)
+            || ops.iter().any(|&op| self.types.contains(&(op, width)))
     }
 
     #[inline]

@@ -1,70 +1,14 @@
 //! Removes the functions, variables, constants, types, strings and imports that nothing needs.
 
 use spirant_spirv::{
-    BuiltIn, Decoration, LinkageType, NonSemanticShaderDebugInfo as Debug, Op, StorageClass,
+    BuiltIn, Decoration, LinkageType, NonSemanticShaderDebugInfo as Debug, Op, OpTraits,
+    StorageClass,
 };
 
-use crate::ir::{Arg, Function, Id, Program};
-use crate::options::Preserve;
-
-/// Whether another module can refer to an instruction.
-pub fn is_exported(program: &Program, inst: Id) -> bool {
-    let linkage = program.find_decoration(inst, None, Decoration::LinkageAttributes);
-    linkage.is_some_and(|note| program.args(note).last() != Some(&Arg::Word(LinkageType::Import.0)))
-}
-
-/// Marks what is needed. Only functions, and what is declared outside them, get a mark.
-pub fn mark_live(program: &mut Program, functions: &[Function], preserve: Preserve, roots: &[Id]) {
-    program.clear_marks();
-    let mut pending: Vec<Id> = [&program.epilogue, roots].concat();
-    for &inst in &program.preamble {
-        match program[inst].op {
-            Op::String | Op::ExtInstImport => {}
-            Op::EntryPoint => pending
-                .extend(program.ids(inst).filter(|&id| stays_in_interface(program, id, preserve))),
-            _ => pending.push(inst),
-        }
-    }
-
-    pending
-        .extend(program.globals.iter().copied().filter(|&inst| is_root(program, inst, preserve)));
-    pending.extend(
-        functions
-            .iter()
-            .filter(|function| function.is_frozen || is_exported(program, function.id))
-            .map(|function| function.id),
-    );
-
-    let mut by_id: Vec<&Function> = functions.iter().collect();
-    by_id.sort_by_key(|function| function.id);
-    let mut uses = Vec::new();
-    while let Some(inst) = pending.pop() {
-        if program.mark(inst).is_some() {
-            continue;
-        }
-        program.set_mark(inst, 0);
-        let body = by_id
-            .binary_search_by_key(&inst, |it| it.id)
-            .ok()
-            .filter(|_| program[inst].op == Op::Function);
-
-        for user in body.into_iter().flat_map(|index| by_id[index].all()).chain([inst]) {
-            let row = &program[user];
-            let is_new = |&id: &Id| program[id].is_global && program.mark(id).is_none();
-            uses.extend(
-                [row.ty, row.line, row.scope].into_iter().chain(program.ids(user)).filter(is_new),
-            );
-            for &note in program
-                .notes(row.decorations)
-                .iter()
-                .filter(|&&note| program[note].op != Op::Decorate)
-            {
-                uses.extend(program.ids(note).skip(1));
-            }
-        }
-        pending.append(&mut uses);
-    }
-}
+use super::interfaces;
+use crate::ir::operands::OpTypeForwardPointer;
+use crate::ir::{Arg, Function, Id, IdSet, Program};
+use crate::settings::Preserve;
 
 pub fn run(program: &mut Program, preserve: Preserve) {
     run_keeping(program, preserve, &[]);
@@ -72,32 +16,103 @@ pub fn run(program: &mut Program, preserve: Preserve) {
 
 /// Like [`run`], and the `roots` stay too.
 pub fn run_keeping(program: &mut Program, preserve: Preserve, roots: &[Id]) {
-    let mut functions = std::mem::take(&mut program.functions);
-    mark_live(program, &functions, preserve, roots);
-    functions.retain(|function| program.mark(function.id).is_some());
-    program.functions = functions;
-    let is_live = |program: &mut Program, inst: Id| match program[inst].op {
-        Op::TypeForwardPointer => program.mark(program.id(inst, 0)).is_some(),
+    let live = find_live(program, &program.functions, preserve, roots);
+    program.functions.retain(|function| live.contains(function.id));
+
+    // These two name what they are about without keeping it alive.
+    let stays = |program: &mut Program, inst: Id| match program[inst].op {
+        Op::TypeForwardPointer => {
+            live.contains(program.get(inst, OpTypeForwardPointer::POINTER_TYPE))
+        }
         Op::EntryPoint => {
-            super::interfaces::retain(program, inst, |program, id| program.mark(id).is_some());
+            interfaces::retain(program, inst, |variable| live.contains(variable));
             true
         }
-        _ => program.mark(inst).is_some(),
+        _ => live.contains(inst),
     };
-    program.retain(|it| &mut it.preamble, is_live);
-    program.retain(|it| &mut it.globals, is_live);
-    program.reindex_globals(|_, _| {});
+    program.retain_preamble(stays);
+    program.retain_globals(stays);
+    program.reindex_globals();
 }
 
-/// Whether what an entry point lists matters even if no code uses it.
+/// Whether another module can refer to an instruction (SPIR-V 2.13).
+pub fn is_exported(program: &Program, inst: Id) -> bool {
+    let linkage = program.find_decoration(inst, None, Decoration::LinkageAttributes);
+    // The type of linkage follows the name.
+    linkage.is_some_and(|note| program.args(note).last() != Some(&Arg::Word(LinkageType::Import.0)))
+}
+
+/// The functions, and what is declared outside them, that are needed.
+pub fn find_live(
+    program: &Program,
+    functions: &[Function],
+    preserve: Preserve,
+    roots: &[Id],
+) -> IdSet {
+    let mut by_id: Vec<&Function> = functions.iter().collect();
+    by_id.sort_by_key(|function| function.id);
+    let body_of = |inst: Id| {
+        if program[inst].op != Op::Function {
+            return None;
+        }
+        Some(by_id[by_id.binary_search_by_key(&inst, |function| function.id).ok()?])
+    };
+
+    let mut live = IdSet::default();
+    let mut pending = own_roots(program, functions, preserve);
+    pending.extend(roots);
+    while let Some(inst) = pending.pop() {
+        if !live.insert(inst) {
+            continue;
+        }
+        for user in body_of(inst).into_iter().flat_map(Function::all).chain([inst]) {
+            let row = &program[user];
+            let used = [row.ty, row.line, row.scope].into_iter().chain(program.ids(user));
+            pending.extend(used.filter(|&id| program[id].is_global && !live.contains(id)));
+
+            // A decoration may take ids. The first one in its note is only the target.
+            for &note in program.decorations(user) {
+                if program[note].op != Op::Decorate {
+                    pending.extend(program.ids(note).skip(1));
+                }
+            }
+        }
+    }
+    live
+}
+
+/// What is needed whether or not anything uses it.
+fn own_roots(program: &Program, functions: &[Function], preserve: Preserve) -> Vec<Id> {
+    let mut roots = program.epilogue.clone();
+    for &inst in &program.preamble {
+        match program[inst].op {
+            Op::String | Op::ExtInstImport => {}
+            Op::EntryPoint => roots
+                .extend(program.ids(inst).filter(|&id| stays_in_interface(program, id, preserve))),
+            _ => roots.push(inst),
+        }
+    }
+
+    roots.extend(program.globals.iter().filter(|&&inst| is_root(program, inst, preserve)));
+    for function in functions {
+        if function.is_frozen || is_exported(program, function.id) {
+            roots.push(function.id);
+        }
+    }
+    roots
+}
+
+/// Whether what an entry point names matters even if no code uses it.
 fn stays_in_interface(program: &Program, id: Id, preserve: Preserve) -> bool {
-    let built_in = program.decoration(id, Decoration::BuiltIn).map(BuiltIn);
-    match program.storage(id).filter(|_| program[id].op != Op::Function) {
-        // These make a fragment shader run for each sample.
+    if program[id].op == Op::Function {
+        return true;
+    }
+    match program.storage(id) {
+        // Some inputs make a fragment shader run for each sample.
         Some(StorageClass::Input) => {
             preserve.interface
-                || matches!(built_in, Some(BuiltIn::SampleId | BuiltIn::SamplePosition))
-                || program.decoration(id, Decoration::Sample).is_some()
+                || matches!(program.built_in(id), Some(BuiltIn::SampleId | BuiltIn::SamplePosition))
+                || program.is_decorated(id, Decoration::Sample)
         }
         Some(
             StorageClass::Private
@@ -107,31 +122,26 @@ fn stays_in_interface(program: &Program, id: Id, preserve: Preserve) -> bool {
             | StorageClass::StorageBuffer
             | StorageClass::PushConstant,
         ) => preserve.interface,
+        // The next stage may expect an output, and another shader a payload.
         _ => true,
     }
 }
 
 fn is_root(program: &Program, inst: Id, preserve: Preserve) -> bool {
-    let has = |decoration| program.decoration(inst, decoration).is_some();
-    let op = program[inst].op;
-    match op {
+    let has = |decoration| program.is_decorated(inst, decoration);
+    match program[inst].op {
         Op::Variable | Op::UntypedVariableKHR => {
             is_exported(program, inst)
                 || preserve.bindings && (has(Decoration::Binding) || has(Decoration::DescriptorSet))
         }
+        // A place of inlining means nothing once no scope names it.
         Op::ExtInst => program.debug_op(inst) != Some(Debug::DebugInlinedAt),
-        Op::Undef | Op::TypeForwardPointer => false,
-        _ => match spirant_spirv::Grammar::builtin()
-            .instruction(op.0)
-            .map(|instruction| instruction.class())
-        {
-            Some("Constant-Creation") => {
-                has(Decoration::BuiltIn) || preserve.spec_constants && has(Decoration::SpecId)
-            }
-            class => {
-                class != Some("Type-Declaration")
-                    && !op.name().is_some_and(|name| name.starts_with("OpType"))
-            }
-        },
+        Op::Undef => false,
+        // The constant that is the built-in `WorkgroupSize` has its effect without a use.
+        op if op.has(OpTraits::CONSTANT) => {
+            has(Decoration::BuiltIn) || preserve.spec_constants && has(Decoration::SpecId)
+        }
+        // Whatever is not known to be harmless stays.
+        op => !op.has(OpTraits::TYPE),
     }
 }

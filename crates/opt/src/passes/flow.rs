@@ -5,24 +5,28 @@ use rustc_hash::FxHashSet;
 use spirant_spirv::Op;
 
 use super::select;
-use crate::ir::{Block, Cfg, Construct, Function, Header, Id, NONE, Program};
+use crate::ir::operands::{OpBranch, OpBranchConditional};
+use crate::ir::{Block, Cfg, Construct, Function, Header, Id, NONE, Operand, Program, Required};
 
-/// Whether anything changed, which makes `cfg` stale.
+/// The two targets of a conditional branch.
+const SIDES: [Operand<Required, Id>; 2] =
+    [OpBranchConditional::TRUE_LABEL, OpBranchConditional::FALSE_LABEL];
+
+/// Gives whether anything changed, which makes `cfg` stale.
 pub fn run(program: &mut Program, function: &mut Function, cfg: &Cfg) -> bool {
     let blocks = &mut function.blocks;
     let mut is_pinned = vec![false; blocks.len()];
-    for label in
-        blocks.iter().filter_map(|block| block.header).flat_map(|it| [it.merge, it.continue_target])
-    {
+    for label in blocks.iter().filter_map(|block| block.header).flat_map(Header::labels) {
         if let Some(position) = program.position(label) {
             is_pinned[position] = true;
         }
     }
-
     let pred_counts = (0..blocks.len()).map(|position| cfg.preds(position).len()).collect();
     let mut flow = Flow { program, blocks, cfg, pred_counts, is_pinned, has_changed: false };
     let positions = 0..flow.blocks.len();
-    // Dissolving changes no edge, so `cfg` holds until it is done.
+
+    // Going backwards takes inner constructs first. Dissolving changes no edge, so `cfg` holds
+    // until it is done.
     for position in positions.clone().rev() {
         flow.dissolve(position);
     }
@@ -37,18 +41,28 @@ pub fn run(program: &mut Program, function: &mut Function, cfg: &Cfg) -> bool {
     for position in positions {
         flow.absorb(position);
     }
+
     let has_changed = flow.has_changed;
     blocks.retain(|block| block.label != NONE);
     has_changed
+}
+
+/// One side of a selection that is a single block, which ends in a plain branch to `next`.
+#[derive(Clone, Copy)]
+struct Arm {
+    block: usize,
+    next: usize,
 }
 
 struct Flow<'a> {
     program: &'a mut Program,
     /// One that is gone has no label.
     blocks: &'a mut Vec<Block>,
+    /// The edges as they were at the start.
     cfg: &'a Cfg,
+    /// How many edges lead to each block now.
     pred_counts: Vec<usize>,
-    /// Whether a block is a merge block or a continue target.
+    /// Whether a block is a merge block or a continue target, and so has to stay.
     is_pinned: Vec<bool>,
     has_changed: bool,
 }
@@ -56,9 +70,8 @@ struct Flow<'a> {
 impl Flow<'_> {
     /// The target of a block that ends in a plain branch.
     fn jump_target(&self, position: usize) -> Option<usize> {
-        let exit = self.blocks[position].exit;
-        (self.program[exit].op == Op::Branch)
-            .then(|| self.program.position(self.program.id(exit, 0)))?
+        let label = self.program.find(self.blocks[position].exit, OpBranch::TARGET_LABEL)?;
+        self.program.position(label)
     }
 
     fn preds(&self, label: Id) -> &[u32] {
@@ -66,12 +79,8 @@ impl Flow<'_> {
     }
 
     fn take_header(&mut self, position: usize) {
-        for label in self.blocks[position]
-            .header
-            .take()
-            .into_iter()
-            .flat_map(|it| [it.merge, it.continue_target])
-        {
+        let header = self.blocks[position].header.take();
+        for label in header.into_iter().flat_map(Header::labels) {
             if let Some(target) = self.program.position(label) {
                 self.is_pinned[target] = false;
             }
@@ -96,40 +105,41 @@ impl Flow<'_> {
             .filter_map(|block| self.blocks[block as usize].header)
     }
 
+    /// Whether a block heads a construct, or is in one, that lies within that of `outer`.
+    fn is_nested(&self, block: u32, outer: usize) -> bool {
+        self.headers_within(block, outer).next().is_some()
+    }
+
     /// Removes the header of a construct that starts with a plain branch, if what leaves it does
     /// not need one.
     fn dissolve(&mut self, position: usize) {
-        let (Some(header), Some(_)) = (self.blocks[position].header, self.jump_target(position))
-        else {
+        let Some(mut header) = self.blocks[position].header else { return };
+        if self.jump_target(position).is_none() {
             return;
-        };
-        let is_direct =
-            |flow: &Self, &block: &u32| flow.headers_within(block, position).next().is_none();
-        let header = match header.kind {
-            Construct::Loop if self.runs_once(position, header) => {
-                self.take_header(position);
-                self.set_header(position, Header::breakable(header.merge));
-                Header::breakable(header.merge)
+        }
+        if header.kind == Construct::Loop {
+            if !self.runs_once(position, header) {
+                return;
             }
-            Construct::Loop => return,
-            _ => header,
-        };
+            header = Header::breakable(header.merge);
+            self.take_header(position);
+            self.set_header(position, header);
+        }
+
+        // SPIR-V 2.11.3: a branch from within an inner construct is a break, and needs the header.
         let preds = self.preds(header.merge);
-        if !preds.iter().all(|pred| is_direct(self, pred)) {
+        if preds.iter().any(|&pred| self.is_nested(pred, position)) {
             return self.unwrap_early_exit(position, header);
         }
 
         // The blocks right inside a construct form one path, so only its last can leave with a
-        // plain branch.
-        match preds
-            .first()
-            .map(|&pred| pred as usize)
-            .filter(|&pred| self.jump_target(pred).is_none())
-        {
+        // plain branch. If the first to leave has a condition, it can head a selection instead.
+        let first = preds.first().map(|&pred| pred as usize);
+        match first.filter(|&pred| self.jump_target(pred).is_none()) {
             None if preds.len() <= 1 => self.take_header(position),
-            Some(first) if header.kind == Construct::If || preds.len() <= 2 => {
+            Some(test) if header.kind == Construct::If || preds.len() <= 2 => {
                 self.take_header(position);
-                self.set_header(first, Header { kind: Construct::If, control: NONE, ..header });
+                self.set_header(test, Header { kind: Construct::If, control: NONE, ..header });
             }
             _ => {}
         }
@@ -137,42 +147,43 @@ impl Flow<'_> {
 
     /// Whether a loop has no back edge, and a switch can take its place.
     fn runs_once(&self, position: usize, header: Header) -> bool {
-        let is_in_switch =
-            |&pred: &u32| self.headers_within(pred, position).any(|it| it.kind != Construct::If);
-        let is_plain_way_in = |&pred: &u32| {
-            let targets = || self.program.targets(self.blocks[pred as usize].exit);
-            self.headers_within(pred, position).next().is_none()
-                && targets()
-                    .all(|target| target == header.merge || target == header.continue_target)
+        // A break from within an inner switch or loop could no longer name this construct.
+        let is_in_switch = |&pred: &u32| {
+            self.headers_within(pred, position).any(|inner| inner.kind != Construct::If)
         };
-        self.cfg.preds(position).iter().all(|&pred| (pred as usize) < position)
-            && self.preds(header.continue_target).len() <= 1
-            && self.preds(header.continue_target).iter().all(is_plain_way_in)
+        // A switch has no continue target, so control has to fall into that block by itself.
+        let is_plain_way_in = |&pred: &u32| {
+            let mut targets = self.program.targets(self.blocks[pred as usize].exit);
+            !self.is_nested(pred, position)
+                && targets.all(|target| header.labels().contains(&target))
+        };
+
+        let continuing = self.preds(header.continue_target);
+        !self.cfg.has_back_edge(position)
+            && continuing.len() <= 1
+            && continuing.iter().all(is_plain_way_in)
             && !self.preds(header.merge).iter().any(is_in_switch)
     }
 
     /// `{ if (c) { a; break; } b; }` becomes `if (c) a; else b;`.
     fn unwrap_early_exit(&mut self, position: usize, outer: Header) {
         let &[early, late] = self.preds(outer.merge) else { return };
-        let Some(test) = self.cfg.nests[early as usize]
-            .parent
-            .map(|parent| parent as usize)
-            .filter(|&it| it > position)
-        else {
+        let Some(test) = self.cfg.nests[early as usize].parent else { return };
+        let test = test as usize;
+        let Some(inner) = self.blocks[test].header else { return };
+        if test <= position || inner.kind != Construct::If {
             return;
-        };
-        let Some(inner) = self.blocks[test].header.filter(|header| header.kind == Construct::If)
-        else {
-            return;
-        };
+        }
+
         let leaves_plainly = |block: u32, from: usize| {
-            self.jump_target(block as usize).is_some()
-                && self.headers_within(block, from).next().is_none()
+            self.jump_target(block as usize).is_some() && !self.is_nested(block, from)
         };
+        // The inner merge block becomes the start of the `else`, so one path alone may lead there.
+        let is_only_way_on = |pred: u32| pred as usize == test || leaves_plainly(pred, test);
         let is_simple = leaves_plainly(early, test)
             && leaves_plainly(late, position)
             && self.headers_within(test as u32, position).count() == 1
-            && matches!(*self.preds(inner.merge), [pred] if pred as usize == test || leaves_plainly(pred, test));
+            && matches!(*self.preds(inner.merge), [pred] if is_only_way_on(pred));
         if is_simple {
             self.take_header(position);
             self.take_header(test);
@@ -187,22 +198,28 @@ impl Flow<'_> {
             let second = &self.blocks[next];
             let fits = match first.header {
                 None => !second.is_loop(),
+                // SPIR-V 3.3.17, OpLoopMerge: only these two terminators may follow that
+                // instruction.
                 Some(header) => {
                     let ends_in_branch =
                         matches!(self.program[second.exit].op, Op::Branch | Op::BranchConditional);
                     header.kind == Construct::Loop && second.header.is_none() && ends_in_branch
                 }
             };
-            if !fits || next == position || self.pred_counts[next] != 1 || self.is_pinned[next] {
+            if !fits || next == position || !self.is_free(next) {
                 return;
             }
 
             let Block { label, insts, header, exit } = std::mem::take(&mut self.blocks[next]);
             let first = &mut self.blocks[position];
             for inst in insts {
-                match self.program[inst].op {
-                    Op::Phi => self.program.replace(inst, self.program.id(inst, 0)),
-                    _ => first.insts.push(inst),
+                if self.program[inst].op != Op::Phi {
+                    first.insts.push(inst);
+                    continue;
+                }
+                let only_edge = self.program.incoming(inst).next();
+                if let Some((only_value, _)) = only_edge {
+                    self.program.replace(inst, only_value);
                 }
             }
 
@@ -213,22 +230,25 @@ impl Flow<'_> {
         }
     }
 
-    /// The block that a header's edge leads to, and where that leads, if it is a whole arm that
-    /// nothing else enters.
-    fn arm(&mut self, label: Id) -> Option<(usize, usize)> {
-        let position = self
-            .program
-            .position(label)
-            .filter(|&position| self.pred_counts[position] == 1 && !self.is_pinned[position])?;
-        self.absorb(position);
-        self.jump_target(position)
-            .filter(|_| self.blocks[position].header.is_none())
-            .map(|target| (position, target))
+    /// Whether one edge alone leads to a block, and no header declares it.
+    fn is_free(&self, position: usize) -> bool {
+        self.pred_counts[position] == 1 && !self.is_pinned[position]
+    }
+
+    /// The arm that a header's edge leads to, if it is one block that nothing else enters.
+    fn arm(&mut self, label: Id) -> Option<Arm> {
+        let block = self.program.position(label).filter(|&block| self.is_free(block))?;
+        self.absorb(block);
+        if self.blocks[block].header.is_some() {
+            return None;
+        }
+        Some(Arm { block, next: self.jump_target(block)? })
     }
 
     /// The blocks whose arms come together somewhere else than at a merge block or a continue
     /// target.
     fn arms_meet(&self) -> FxHashSet<u32> {
+        // Predecessors are in order, so there are two forward edges if the second is one.
         let is_join = |&block: &usize| {
             self.cfg.preds(block).get(1).is_some_and(|&second| (second as usize) < block)
         };
@@ -239,69 +259,80 @@ impl Flow<'_> {
     /// If no arm reaches the merge block, one of them can be it: `if (c) { a; break; } b;` needs no
     /// `else`.
     fn adopt_merge(&mut self, position: usize) {
-        let Block { header: Some(header @ Header { kind: Construct::If, .. }), exit, .. } =
-            self.blocks[position]
-        else {
+        let Block { header: Some(header), exit, .. } = self.blocks[position] else { return };
+        if !self.is_if_else(position) || self.program.position(header.merge).is_some() {
             return;
-        };
-        let is_free = |&arm: &usize| self.pred_counts[arm] == 1 && !self.is_pinned[arm];
-        let last_arm = self
-            .program
-            .targets(exit)
-            .filter_map(|label| self.program.position(label))
-            .rfind(is_free);
-        if let (None, Some(arm), Op::BranchConditional) =
-            (self.program.position(header.merge), last_arm, self.program[exit].op)
-        {
+        }
+        let is_free = |&arm: &usize| self.is_free(arm);
+        let arms = self.program.targets(exit).filter_map(|label| self.program.position(label));
+        let last_arm = arms.rev().find(is_free);
+        if let Some(arm) = last_arm {
             self.set_header(position, Header { merge: self.blocks[arm].label, ..header });
             self.has_changed = true;
         }
     }
 
+    /// Whether a block heads a selection that still has its condition.
+    fn is_if_else(&self, position: usize) -> bool {
+        let block = &self.blocks[position];
+        block.heads(Construct::If) && self.program[block.exit].op == Op::BranchConditional
+    }
+
+    /// Turns a selection into selects if that pays, and otherwise skips its empty arms.
     fn shorten_selection(&mut self, position: usize) {
-        let Block { header: Some(header), exit, label, .. } = self.blocks[position] else { return };
-        let is_if = header.kind == Construct::If && self.program[exit].op == Op::BranchConditional;
-        let (Some(merge), true) = (self.program.position(header.merge), is_if) else { return };
-        let targets = [1, 2].map(|index| self.program.id(exit, index));
+        let Block { header: Some(header), exit, .. } = self.blocks[position] else { return };
+        let Some(merge) = self.program.position(header.merge) else { return };
+        if !self.is_if_else(position) {
+            return;
+        }
+
+        let targets = SIDES.map(|side| self.program.get(exit, side));
         let arms = targets.map(|target| self.arm(target));
         let ends_at_merge = |side: usize| {
-            targets[side] == header.merge || arms[side].is_some_and(|(_, next)| next == merge)
+            targets[side] == header.merge || arms[side].is_some_and(|arm| arm.next == merge)
         };
-        if ends_at_merge(0)
-            && ends_at_merge(1)
-            && self.pred_counts[merge] == 2
-            && !self.blocks[merge].is_loop()
-        {
-            let arms = arms.map(|arm| arm.map(|(arm, _)| arm));
-            if select::convert(self.program, self.blocks, position, arms, merge) {
+        let is_diamond = ends_at_merge(0) && ends_at_merge(1) && self.pred_counts[merge] == 2;
+        if is_diamond && !self.blocks[merge].is_loop() {
+            let blocks = arms.map(|arm| Some(arm?.block));
+            if select::convert(self.program, self.blocks, position, blocks, merge) {
                 self.pred_counts[merge] = 1;
                 return self.take_header(position);
             }
         }
 
-        for side in [0, 1] {
-            let Some((arm, next)) =
-                arms[side].filter(|&(arm, _)| self.blocks[arm].insts.is_empty())
-            else {
-                continue;
-            };
-            let next_label = self.blocks[next].label;
-            let other = self.program.id(exit, 2 - side);
-
-            // A branch that breaks or continues needs no selection, if nothing else leads to the
-            // merge block.
-            let is_exit = next != merge
-                && other == header.merge
-                && self.pred_counts[merge] == 1
-                && self.is_pinned[next];
-            if next_label != other && (next == merge || is_exit) {
-                self.program.set_id(exit, 1 + side, next_label);
-                self.program.replace(std::mem::take(&mut self.blocks[arm]).label, label);
-                self.has_changed = true;
-                if is_exit {
-                    return self.take_header(position);
-                }
+        for (side, arm) in arms.into_iter().enumerate() {
+            if let Some(arm) = arm
+                && self.blocks[arm.block].insts.is_empty()
+            {
+                self.skip_arm(position, merge, side, arm);
             }
+        }
+    }
+
+    /// Lets one side of the selection at `position` branch past its empty arm, where that keeps
+    /// the flow structured.
+    fn skip_arm(&mut self, position: usize, merge: usize, side: usize, Arm { block, next }: Arm) {
+        let Block { header: Some(header), exit, label, .. } = self.blocks[position] else { return };
+        let next_label = self.blocks[next].label;
+        let other = self.program.get(exit, SIDES[1 - side]);
+
+        // A branch that breaks or continues needs no selection, if nothing else leads to the merge
+        // block.
+        let is_exit = next != merge
+            && other == header.merge
+            && self.pred_counts[merge] == 1
+            && self.is_pinned[next];
+        // With both sides leading to one block, its phis could not tell them apart.
+        if next_label == other || !(next == merge || is_exit) {
+            return;
+        }
+
+        self.program.set(exit, SIDES[side], next_label);
+        let skipped = std::mem::take(&mut self.blocks[block]);
+        self.program.replace(skipped.label, label);
+        self.has_changed = true;
+        if is_exit {
+            self.take_header(position);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Loads each image and sampler in the block that uses it, as SPIR-V §2.16.1 demands.
+//! Loads each image and sampler in the block that uses it, as SPIR-V 2.16.1 demands.
 //!
 //! The other passes share a handle between blocks like any value, so that equal lookups are found.
 //! This runs after them.
@@ -6,21 +6,25 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_spirv::{Op, StorageClass};
 
+use crate::ir::operands::{OpLoad, OpTypeArray};
 use crate::ir::{Function, Id, Memory, Program};
 
 /// How many instructions may lie between a load and a use. A compiler writes three or four.
 const MAX_DEPTH: u32 = 16;
 
+/// Gives each block its own copy of the handles that it uses from other blocks.
 pub fn localize(program: &mut Program, function: &mut Function) {
     if function.blocks.len() == 1 || !function.code().any(|inst| holds_handles(program, inst)) {
         return;
     }
+
     program.place(function);
     let mut originals = FxHashSet::default();
     for (position, block) in (0..).zip(&mut function.blocks) {
         if !block.code().any(|inst| program.ids(inst).any(|id| is_stray(program, id, position))) {
             continue;
         }
+
         let mut copier =
             Copier { program, position, copies: FxHashMap::default(), out: Vec::new() };
         for &inst in &block.insts {
@@ -31,6 +35,7 @@ pub fn localize(program: &mut Program, function: &mut Function) {
         block.insts = copier.out;
         originals.extend(copier.copies.into_keys());
     }
+
     if !originals.is_empty() {
         drop_unused(program, function, originals);
     }
@@ -40,7 +45,7 @@ pub fn localize(program: &mut Program, function: &mut Function) {
 #[inline]
 fn holds_handles(program: &Program, value: Id) -> bool {
     let ty = program[value].ty;
-    let element = if program[ty].op == Op::TypeArray { program.id(ty, 0) } else { ty };
+    let element = program.find(ty, OpTypeArray::ELEMENT_TYPE).unwrap_or(ty);
     matches!(program[element].op, Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage)
 }
 
@@ -57,7 +62,8 @@ fn is_stray(program: &Program, value: Id, position: u32) -> bool {
         Op::SampledImage | Op::Image | Op::CopyObject | Op::CompositeExtract => true,
         // `Coherent` on an image is about its texels. The descriptor itself never changes.
         Op::Load => {
-            program.storage(program.id(value, 0)) == Some(StorageClass::UniformConstant)
+            program.storage(program.get(value, OpLoad::POINTER))
+                == Some(StorageClass::UniformConstant)
                 || program.accessed_memory(value) == Memory::ReadOnly
         }
         _ => false,
@@ -70,6 +76,7 @@ struct Copier<'p> {
     position: u32,
     /// This block's copy of each handle of another.
     copies: FxHashMap<Id, Id>,
+    /// The block's instructions, each after the copies that it uses.
     out: Vec<Id>,
 }
 
@@ -80,10 +87,10 @@ impl Copier<'_> {
             return;
         }
         for index in 0..self.program.arg_count(inst) {
-            let handle = self.program.id(inst, index);
+            let Some(handle) = self.program.id_at(inst, index) else { continue };
             if is_stray(self.program, handle, self.position) {
                 let copy = self.copy(handle, depth);
-                self.program.set_id(inst, index, copy);
+                self.program.set_id_at(inst, index, copy);
             }
         }
     }
@@ -92,6 +99,8 @@ impl Copier<'_> {
         if let Some(&copy) = self.copies.get(&handle) {
             return copy;
         }
+
+        // The copy's own operands may be handles too, as those of an `OpSampledImage` are.
         let copy = self.program.duplicate(handle);
         self.program[copy].block = self.position;
         self.copies.insert(handle, copy);

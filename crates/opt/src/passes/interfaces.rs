@@ -3,13 +3,17 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_spirv::{Op, Reach, StorageClass, Version};
 
+use crate::ir::operands::OpEntryPoint;
 use crate::ir::{Arg, Args, Function, Id, Program};
 
 /// Keeps the variables of an entry point that `keep` accepts.
-pub fn retain(program: &mut Program, entry_point: Id, mut keep: impl FnMut(&Program, Id) -> bool) {
+pub fn retain(program: &mut Program, entry_point: Id, mut keep: impl FnMut(Id) -> bool) {
     program.resolve_args(entry_point);
-    let is_kept = |arg: &&Arg| !matches!(**arg, Arg::Id(id) if program[id].op != Op::Function && !keep(program, id));
-    let args: Args = program.args(entry_point).iter().filter(is_kept).copied().collect();
+    let is_kept = |arg: &Arg| match *arg {
+        Arg::Id(id) => program[id].op == Op::Function || keep(id),
+        Arg::Word(_) => true,
+    };
+    let args: Args = program.args(entry_point).iter().copied().filter(is_kept).collect();
     program.rewrite(entry_point, Op::EntryPoint, &args);
 }
 
@@ -19,8 +23,8 @@ pub fn trim(program: &mut Program) {
         program.declared(Op::EntryPoint).flat_map(|inst| program.ids(inst)).collect();
     let uses = Uses::new(program, |id| listed.contains(&id));
     for entry_point in program.declared(Op::EntryPoint).collect::<Vec<_>>() {
-        let used = uses.of(program.id(entry_point, 1));
-        retain(program, entry_point, |_, id| used.binary_search(&id).is_ok());
+        let used = uses.of(program.get(entry_point, OpEntryPoint::ENTRY_POINT));
+        retain(program, entry_point, |id| used.binary_search(&id).is_ok());
     }
 }
 
@@ -28,7 +32,8 @@ pub fn trim(program: &mut Program) {
 pub fn complete(program: &mut Program) {
     let uses = Uses::new(program, |id| must_be_listed(program, id));
     for entry_point in program.declared(Op::EntryPoint).collect::<Vec<_>>() {
-        extend(program, entry_point, &uses.of(program.id(entry_point, 1)));
+        let used = uses.of(program.get(entry_point, OpEntryPoint::ENTRY_POINT));
+        extend(program, entry_point, &used);
     }
 }
 
@@ -38,9 +43,10 @@ pub fn extend(program: &mut Program, entry_point: Id, variables: &[Id]) {
     args.extend(variables.iter().copied().filter(|&id| must_be_listed(program, id)).map(Arg::Id));
     program.rewrite(entry_point, Op::EntryPoint, &args);
     let mut seen = FxHashSet::default();
-    retain(program, entry_point, |_, id| seen.insert(id));
+    retain(program, entry_point, |id| seen.insert(id));
 }
 
+/// SPIR-V 3.3.5, OpEntryPoint: before version 1.4, the interface has only inputs and outputs.
 pub fn must_be_listed(program: &Program, variable: Id) -> bool {
     program.header.version >= Version::V1_4
         || matches!(program.storage(variable), Some(StorageClass::Input | StorageClass::Output))
@@ -60,6 +66,8 @@ impl Uses {
         let nodes: Vec<Id> =
             program.functions.iter().map(|function| function.id).chain(pointers).collect();
         let positions: FxHashMap<Id, usize> = nodes.iter().copied().zip(0..).collect();
+
+        // The functions come first, so a node is a function if its number is the index of one.
         let successors = |node: usize| {
             let code = program.functions.get(node).into_iter().flat_map(Function::code);
             let operands = code.chain([nodes[node]]).flat_map(|user| program.ids(user));
@@ -68,14 +76,13 @@ impl Uses {
                 .filter_map(|id| positions.get(&id).copied())
         };
 
-        let is_variable = |id: Id| matches!(program[id].op, Op::Variable | Op::UntypedVariableKHR);
-        let variables =
-            nodes.iter().copied().enumerate().filter(|&(_, id)| is_variable(id) && is_wanted(id));
+        let is_listed = |&(_, id): &(usize, Id)| program.is_variable(id) && is_wanted(id);
+        let variables = nodes.iter().copied().enumerate().filter(is_listed);
         let reach = Reach::new(nodes.len(), variables, successors);
         Uses { positions, reach }
     }
 
-    /// In order of id.
+    /// The variables of one function, in order of id.
     pub fn of(&self, function: Id) -> Vec<Id> {
         self.positions.get(&function).map(|&node| self.reach.ids(node)).unwrap_or_default()
     }

@@ -2,62 +2,77 @@
 //! reads.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirant_spirv::{Capability, Op, StorageClass};
+use spirant_spirv::{Capability, Decoration, Op, StorageClass};
 
-use crate::ir::{Arg, Args, Function, Id, Memory, NoteFlags, Program};
+use crate::ir::operands::{AnyAccess, AnyAccessChain, OpStore, OpVariable};
+use crate::ir::{Function, Id, Memory, NoteFlags, Program};
 
 /// How the module uses a global variable.
 #[derive(Clone, Copy, Default)]
 struct Uses {
     is_read: bool,
-    /// By anything but loads, stores and access chains.
+    /// Whether it is used by anything but loads, stores and access chains.
     escapes: bool,
+    /// Whether a function that is no entry point uses it.
     is_in_callee: bool,
 }
 
-/// Finds the uses of each variable of the invocation's or the workgroup's own.
+/// The variables that nothing but this module's code can see: those of the invocation or of the
+/// workgroup.
+fn own_variables(program: &Program) -> impl Iterator<Item = Id> {
+    // With SPV_KHR_workgroup_memory_explicit_layout, workgroup variables overlap.
+    let overlaps = program.has_capability(Capability::WorkgroupMemoryExplicitLayoutKHR);
+    program.globals.iter().copied().filter(move |&id| {
+        if program[id].op != Op::Variable || !program.traits.is_shader {
+            return false;
+        }
+        let is_inside = match program.storage(id) {
+            Some(StorageClass::Private) => true,
+            Some(StorageClass::Workgroup) => !overlaps,
+            _ => false,
+        };
+        is_inside
+            && !program.has(id, NoteFlags::SHARED)
+            && !program.facts(program.pointee(id)).is_shared
+            && !program.is_decorated(id, Decoration::LinkageAttributes)
+    })
+}
+
+/// Finds the uses of each of the module's own variables.
 fn find_uses(
     program: &Program,
     functions: &[Function],
     is_entry: impl Fn(Id) -> bool,
 ) -> FxHashMap<Id, Uses> {
-    // With an explicit layout, workgroup variables overlap.
-    let overlaps = program.has_capability(Capability::WorkgroupMemoryExplicitLayoutKHR);
-    let is_own = |&&id: &&Id| {
-        let is_shared =
-            program.has(id, NoteFlags::SHARED) || program.facts(program.pointee(id)).is_shared;
-        let storage = program
-            .storage(id)
-            .filter(|_| program[id].op == Op::Variable && program.traits.is_shader && !is_shared);
-        (storage == Some(StorageClass::Private)
-            || storage == Some(StorageClass::Workgroup) && !overlaps)
-            && program.decoration(id, spirant_spirv::Decoration::LinkageAttributes).is_none()
-    };
-
     let mut uses: FxHashMap<Id, Uses> =
-        program.globals.iter().filter(is_own).map(|&id| (id, Uses::default())).collect();
+        own_variables(program).map(|id| (id, Uses::default())).collect();
     if uses.is_empty() {
         return uses;
     }
-    for operand in
-        program.globals.iter().chain(&program.epilogue).flat_map(|&inst| program.ids(inst))
-    {
-        uses.entry(operand).and_modify(|uses| uses.escapes = true);
+
+    // Outside functions, a variable may be named by an initializer or by debug information.
+    for &inst in program.globals.iter().chain(&program.epilogue) {
+        for operand in program.ids(inst) {
+            uses.entry(operand).and_modify(|uses| uses.escapes = true);
+        }
     }
 
     for function in functions {
         let is_callee = !is_entry(function.id) || function.is_frozen;
         for inst in function.code() {
-            for (index, operand) in
-                program.ids(inst).enumerate().filter(|&(_, it)| program.storage(it).is_some())
-            {
-                let Some(uses) = uses.get_mut(&program.root(operand)) else { continue };
+            for (index, operand) in program.ids(inst).enumerate() {
+                if program.storage(operand).is_none() {
+                    continue;
+                }
+                let root = program.root(operand);
+                let Some(uses) = uses.get_mut(&root) else { continue };
+
+                // In each of these the pointer is the first operand. Anywhere else it is a value.
                 let is_access = matches!(program[inst].op, Op::Load | Op::Store)
                     && program.accessed_memory(inst) != Memory::Shared;
-                let is_chain =
-                    program.is_access_chain(inst) && program.root(inst) == program.root(operand);
-                uses.is_read |= program[inst].op == Op::Load;
+                let is_chain = program.is_access_chain(inst) && program.root(inst) == root;
                 uses.escapes |= index > 0 || !(is_access || is_chain) || function.is_frozen;
+                uses.is_read |= program[inst].op == Op::Load;
                 uses.is_in_callee |= is_callee;
             }
         }
@@ -65,51 +80,55 @@ fn find_uses(
     uses
 }
 
-/// Gives each function that `is_entry` accepts its own copy of the private variables that no other
-/// kind uses.
-pub fn localize(
-    program: &mut Program,
-    functions: &mut [Function],
-    is_entry: impl Fn(Id) -> bool + Copy,
-) {
-    let mut movable = find_uses(program, functions, is_entry);
+/// Gives each of the `entries` its own copy of the private variables that no other function uses.
+pub fn localize(program: &mut Program, functions: &mut [Function], entries: &FxHashSet<Id>) {
+    let mut movable = find_uses(program, functions, |id| entries.contains(&id));
     movable.retain(|&id, uses| {
         !uses.escapes && !uses.is_in_callee && program.storage(id) == Some(StorageClass::Private)
     });
-    for function in
-        functions.iter_mut().filter(|function| is_entry(function.id) && !movable.is_empty())
-    {
-        let accesses: Vec<Id> = function
-            .code()
-            .filter(|&inst| movable.contains_key(&program.root(program.id(inst, 0))))
-            .collect();
-        let mut copies = FxHashMap::default();
-        let mut variables = Vec::new();
-        for inst in accesses {
-            let pointer = program.id(inst, 0);
-            if program.is_access_chain(inst) {
-                program[inst].ty =
-                    program.pointer_type(StorageClass::Function, program.pointee(inst));
-            }
-            if program[pointer].is_global {
-                let copy = *copies.entry(pointer).or_insert_with(|| {
-                    variables.push(local_copy(program, pointer));
-                    variables[variables.len() - 1]
-                });
-                program.set_id(inst, 0, copy);
-            }
-        }
-        for entry in function.blocks.iter_mut().take(1) {
-            entry.insts.splice(..0, variables.drain(..));
+    if movable.is_empty() {
+        return;
+    }
+
+    for function in functions {
+        if entries.contains(&function.id) && !function.blocks.is_empty() {
+            localize_in(program, function, |variable| movable.contains_key(&variable));
+            program.verify_function("making private variables local", function);
         }
     }
 }
 
+fn localize_in(program: &mut Program, function: &mut Function, is_movable: impl Fn(Id) -> bool) {
+    let with_pointer = |inst: Id| {
+        let pointer = program
+            .find(inst, AnyAccess::POINTER)
+            .or_else(|| program.find(inst, AnyAccessChain::BASE))?;
+        is_movable(program.root(pointer)).then_some((inst, pointer))
+    };
+    let accesses: Vec<(Id, Id)> = function.code().filter_map(with_pointer).collect();
+
+    let mut copies = FxHashMap::default();
+    let mut variables = Vec::new();
+    for (inst, pointer) in accesses {
+        if program.is_access_chain(inst) {
+            program[inst].ty = program.pointer_type(StorageClass::Function, program.pointee(inst));
+        }
+        if program[pointer].is_global {
+            let new_copy = || *variables.push_mut(local_copy(program, pointer));
+            let copy = *copies.entry(pointer).or_insert_with(new_copy);
+            program.substitute(inst, pointer, copy);
+        }
+    }
+    function.blocks[0].insts.splice(..0, variables);
+}
+
+/// A variable of a function with the initializer and the notes of a global one.
 fn local_copy(program: &mut Program, variable: Id) -> Id {
     let copy = program.duplicate(variable);
-    let mut args = Args::from_slice(program.args(copy));
-    args[0] = Arg::Word(StorageClass::Function.0);
-    program.rewrite(copy, Op::Variable, &args);
+    // Only an invalid module has an access chain among its globals, and that is left as it is.
+    if program[copy].op == Op::Variable {
+        program.set(copy, OpVariable::STORAGE_CLASS, StorageClass::Function);
+    }
     program[copy].ty = program.pointer_type(StorageClass::Function, program.pointee(variable));
     program[copy].is_global = false;
     copy
@@ -119,13 +138,16 @@ fn local_copy(program: &mut Program, variable: Id) -> Id {
 pub fn drop_unread_stores(program: &Program, functions: &mut [Function]) -> FxHashSet<Id> {
     let mut unread = find_uses(program, functions, |_| true);
     unread.retain(|_, uses| !uses.is_read && !uses.escapes);
-    let is_dead = |inst: Id| {
-        program[inst].op == Op::Store && unread.contains_key(&program.root(program.id(inst, 0)))
-    };
     let mut changed = FxHashSet::default();
-    for function in
-        functions.iter_mut().filter(|function| !unread.is_empty() && function.code().any(is_dead))
-    {
+    if unread.is_empty() {
+        return changed;
+    }
+
+    let is_dead = |inst: Id| {
+        let pointer = program.find(inst, OpStore::POINTER);
+        pointer.is_some_and(|pointer| unread.contains_key(&program.root(pointer)))
+    };
+    for function in functions.iter_mut().filter(|function| function.code().any(is_dead)) {
         for block in &mut function.blocks {
             block.insts.retain(|&inst| !is_dead(inst));
         }

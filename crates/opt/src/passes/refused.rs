@@ -3,21 +3,24 @@
 //! Some values are merely undefined behaviour when they are computed, in code that may never run,
 //! but invalid as a constant operand. Such an operand stays an instruction.
 
+use std::ops::Range;
+
 use spirant_spirv::{Capability, Decoration, ExecutionMode, Op, RayFlags};
 
+use crate::ir::operands::*;
 use crate::ir::{Function, Id, Program};
 
+/// Puts an `OpCopyObject` between each such constant and its use.
 pub fn hide_constants(program: &mut Program, function: &mut Function) {
     for block in &mut function.blocks {
         if !block.insts.iter().any(|&inst| refused_operands(program, inst).next().is_some()) {
             continue;
         }
         for inst in std::mem::take(&mut block.insts) {
-            for index in refused_operands(program, inst).collect::<Vec<_>>() {
-                let constant = program.id(inst, index);
-                let copy =
-                    program.add_at(inst, Op::CopyObject, program[constant].ty, &[constant.into()]);
-                program.set_id(inst, index, copy);
+            for (index, constant) in refused_operands(program, inst).collect::<Vec<_>>() {
+                let ty = program[constant].ty;
+                let copy = program.add_at(inst, Op::CopyObject, ty, &[constant.into()]);
+                program.set_id_at(inst, index, copy);
                 block.insts.push(copy);
             }
             block.insts.push(inst);
@@ -25,55 +28,75 @@ pub fn hide_constants(program: &mut Program, function: &mut Function) {
     }
 }
 
+/// Each constant that an instruction may not have, after its index among the operands.
 #[inline]
-fn refused_operands(program: &Program, inst: Id) -> impl Iterator<Item = usize> {
-    let checked = match program[inst].op {
-        Op::SetMeshOutputsEXT => 0..2,
-        Op::TraceRayKHR => 1..2,
-        Op::AccessChain
-        | Op::InBoundsAccessChain
-        | Op::PtrAccessChain
-        | Op::InBoundsPtrAccessChain => 1..program.arg_count(inst),
-        Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR => 2..program.arg_count(inst),
-        Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR => {
-            3..program.arg_count(inst)
-        }
-        Op::RayQueryInitializeKHR | Op::CopyMemorySized => 2..3,
-        _ => 0..0,
-    };
-    let value = move |index| program.scalar_value(program.id(inst, index));
-    checked.filter(move |&index| {
-        value(index).is_some_and(|value| is_refused(program, inst, index, value))
+fn refused_operands(program: &Program, inst: Id) -> impl Iterator<Item = (usize, Id)> {
+    checked_operands(program, inst).filter_map(move |index| {
+        let operand = program.id_at(inst, index)?;
+        let value = program.scalar_value(operand)?;
+        is_refused(program, inst, index, operand, value).then_some((index, operand))
     })
 }
 
-fn is_refused(program: &Program, inst: Id, index: usize, value: u64) -> bool {
+/// The operands whose value the validator looks at if they are constants.
+#[inline]
+fn checked_operands(program: &Program, inst: Id) -> Range<usize> {
+    let only = |index: usize| index..index + 1;
+    let from = |index: usize| index..program.arg_count(inst);
     match program[inst].op {
-        Op::SetMeshOutputsEXT => {
-            let limit = [ExecutionMode::OutputVertices, ExecutionMode::OutputPrimitivesEXT][index];
-            let mut modes = program
-                .declared(Op::ExecutionMode)
-                .filter(|&mode| program.word(mode, 1) == limit.0);
-            modes.any(|mode| value > program.word(mode, 2).into())
+        Op::SetMeshOutputsEXT => from(OpSetMeshOutputsEXT::VERTEX_COUNT.index()),
+        Op::TraceRayKHR => only(OpTraceRayKHR::RAY_FLAGS.index()),
+        Op::RayQueryInitializeKHR => only(OpRayQueryInitializeKHR::RAY_FLAGS.index()),
+        Op::CopyMemorySized => only(OpCopyMemorySized::SIZE.index()),
+        Op::AccessChain | Op::InBoundsAccessChain => from(AnyAccessChain::INDEXES.index()),
+        Op::PtrAccessChain | Op::InBoundsPtrAccessChain => from(AnyPtrAccessChain::ELEMENT.index()),
+        Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR => {
+            from(AnyUntypedAccessChain::INDEXES.index())
         }
+        Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR => {
+            from(AnyUntypedPtrAccessChain::INDEXES.index())
+        }
+        _ => 0..0,
+    }
+}
+
+/// These are the rules that spirv-val applies. `value` is that of the `operand` at `index`.
+fn is_refused(program: &Program, inst: Id, index: usize, operand: Id, value: u64) -> bool {
+    match program[inst].op {
+        // SPV_EXT_mesh_shader: a shader sets no more outputs than its modes declare.
+        Op::SetMeshOutputsEXT if index == OpSetMeshOutputsEXT::VERTEX_COUNT.index() => {
+            exceeds_mode(program, ExecutionMode::OutputVertices, value)
+        }
+        Op::SetMeshOutputsEXT => exceeds_mode(program, ExecutionMode::OutputPrimitivesEXT, value),
         Op::TraceRayKHR | Op::RayQueryInitializeKHR => {
             RayFlags(value as u32).contains(RayFlags::ForceOpacityMicromap2StateKHR)
                 && !program.has_capability(Capability::RayTracingOpacityMicromapKHR)
         }
+        // SPIR-V 3.3.8, OpCopyMemorySized: a size is above zero. A shader copies whole words.
         Op::CopyMemorySized => {
             !(1..=i32::MAX as u64).contains(&value)
                 || program.traits.is_shader && !value.is_multiple_of(4)
         }
-        Op::PtrAccessChain | Op::InBoundsPtrAccessChain if index == 1 => {
-            let has = |decoration| {
-                program.decoration(program.pointee(program.id(inst, 0)), decoration).is_some()
-            };
+        // A pointer to a block cannot step to a next one.
+        Op::PtrAccessChain | Op::InBoundsPtrAccessChain
+            if index == AnyPtrAccessChain::ELEMENT.index() =>
+        {
+            let pointee = program.pointee(program.get(inst, AnyPtrAccessChain::BASE));
+            let has = |decoration| program.is_decorated(pointee, decoration);
             value != 0 && (has(Decoration::Block) || has(Decoration::BufferBlock))
         }
-        // An index of a chain must not be negative.
+        // SPIR-V 2.16.1: a constant index of a chain must not be negative.
         _ => {
-            let ty = program.facts_of(program.id(inst, index)).scalar;
+            let ty = program.facts_of(operand).scalar;
             program.traits.is_shader && ty.is_some_and(|ty| ty.integer_value(value) < 0)
         }
     }
+}
+
+/// Whether any entry point has this mode with a lower number.
+fn exceeds_mode(program: &Program, mode: ExecutionMode, value: u64) -> bool {
+    program.declared(Op::ExecutionMode).any(|inst| {
+        program.get(inst, OpExecutionMode::MODE) == mode
+            && program.literals(inst, OpExecutionMode::PARAMETERS).any(|limit| value > limit.into())
+    })
 }

@@ -1,85 +1,94 @@
-//! Sets, freezes and folds specialization constants.
+//! Sets, freezes and folds specialization constants (SPIR-V 2.12).
 
-use spirant_spirv::{Decoration, NumberType, Op};
+use spirant_analysis::Constant;
+use spirant_spirv::{Decoration, Op};
 
 use super::simplify::simplify;
 use crate::error::{Error, Result};
-use crate::ir::{Arg, Args, Id, NoteFlags, Program};
+use crate::ir::{Args, Id, NoteFlags, Program};
+
+/// Reads a list such as `1:100 2:true`.
+pub fn parse_defaults(text: &str) -> Option<Vec<(u32, String)>> {
+    let pair = |pair: &str| {
+        let (spec_id, value) = pair.split_once(':')?;
+        Some((spec_id.parse().ok()?, value.into()))
+    };
+    text.split_whitespace().map(pair).collect()
+}
 
 /// Sets the default of each constant whose `SpecId` is in the list. A value is a literal as in
 /// assembly text.
 pub fn set_defaults(program: &mut Program, values: &[(u32, String)]) -> Result<()> {
     for constant in program.globals.clone() {
-        let spec_id = program.decoration(constant, Decoration::SpecId);
-        let Some((spec_id, text)) = values.iter().rfind(|(id, _)| Some(*id) == spec_id) else {
-            continue;
-        };
-        let invalid = |fault: &str| {
-            Error::Option(format!(
-                "the value `{text}` for specialization constant {spec_id} {fault}"
-            ))
-        };
-
-        let ty = program[constant].ty;
-        match (program[constant].op, text.as_str()) {
-            (Op::SpecConstantTrue | Op::SpecConstantFalse, "true") => {
-                program[constant].op = Op::SpecConstantTrue
-            }
-            (Op::SpecConstantTrue | Op::SpecConstantFalse, "false") => {
-                program[constant].op = Op::SpecConstantFalse
-            }
-            (Op::SpecConstant, _) => {
-                let declaration: Vec<u32> =
-                    [program[ty].op.0.into(), 0].into_iter().chain(program.words(ty, 0)).collect();
-                let number = NumberType::declared_by(&declaration)
-                    .ok_or_else(|| invalid("is not for a number"))?;
-                let bits = spirant_asm::parse_literal(text.as_bytes(), number).map_err(invalid)?;
-                program.rewrite(constant, Op::SpecConstant, &program.literal(ty, bits));
-            }
-            _ => return Err(invalid("is neither `true` nor `false`")),
+        let Some(spec_id) = program.decoration(constant, Decoration::SpecId) else { continue };
+        // Of two values for one constant, the last counts.
+        if let Some((_, text)) = values.iter().rfind(|&&(id, _)| id == spec_id) {
+            set_default(program, constant, text).map_err(|fault| {
+                Error::Option(format!(
+                    "the value `{text}` for specialization constant {spec_id} {fault}"
+                ))
+            })?;
         }
     }
     Ok(())
 }
 
+/// The error ends a sentence about the value.
+fn set_default(program: &mut Program, constant: Id, text: &str) -> Result<(), &'static str> {
+    let op = program[constant].op;
+    if op == Op::SpecConstant {
+        let ty = program[constant].ty;
+        let number = program.number_type(ty).ok_or("is not for a number")?;
+        let bits = spirant_asm::parse_literal(text.as_bytes(), number)?;
+        program.rewrite(constant, op, &program.literal(ty, bits));
+        return Ok(());
+    }
+
+    let is_boolean = matches!(op, Op::SpecConstantTrue | Op::SpecConstantFalse);
+    program[constant].op = match text {
+        "true" if is_boolean => Op::SpecConstantTrue,
+        "false" if is_boolean => Op::SpecConstantFalse,
+        _ => return Err("is neither `true` nor `false`"),
+    };
+    Ok(())
+}
+
 /// Makes each scalar specialization constant a constant with its default value.
 pub fn freeze(program: &mut Program) {
-    program.reindex_globals(|program, inst| {
+    program.rewrite_globals(|program, inst| {
         program[inst].op = match program[inst].op {
             Op::SpecConstantTrue => Op::ConstantTrue,
             Op::SpecConstantFalse => Op::ConstantFalse,
             Op::SpecConstant => Op::Constant,
             _ => return,
         };
-        program.retain_decorations(inst, |decoration| decoration != Decoration::SpecId);
+        program.remove_decoration(inst, Decoration::SpecId);
     });
 }
 
 /// Evaluates the operations and composites of specialization constants whose operands are all
-/// constants.
+/// constants. Each global follows its operands, so one walk does.
 pub fn fold(program: &mut Program) {
-    program.reindex_globals(|program, inst| {
+    program.rewrite_globals(|program, inst| {
         program.resolve_args(inst);
-        match (program[inst].op, program.args(inst)) {
-            _ if !program.ids(inst).all(|operand| program.is_constant(operand)) => {}
-            (Op::SpecConstantComposite, _) => program[inst].op = Op::ConstantComposite,
-            (Op::SpecConstantOp, [Arg::Word(op), operands @ ..])
-                if !program.has(inst, NoteFlags::BINDING) =>
-            {
-                let op = Op(*op as u16);
-                let operands = Args::from_slice(operands);
-                let operation: Id = program.add(op, program[inst].ty, &operands);
-                if let Some(value) =
-                    simplify(program, operation).filter(|&value| program.is_constant(value))
-                {
-                    program.rewrite(
-                        inst,
-                        program[value].op,
-                        &Args::from_slice(program.args(value)),
-                    );
-                }
-            }
-            _ => {}
+        if !program.ids(inst).all(|operand| program.is_constant(operand)) {
+            return;
+        }
+        if program[inst].op == Op::SpecConstantComposite {
+            program[inst].op = Op::ConstantComposite;
+        } else if let Some(value) = value_of_operation(program, inst) {
+            program.rewrite(inst, program[value].op, &Args::from_slice(program.args(value)));
         }
     });
+}
+
+/// The constant that an `OpSpecConstantOp` comes to, by the rules for the same instruction in code.
+fn value_of_operation(program: &mut Program, inst: Id) -> Option<Id> {
+    let Constant::Operation(op, operands) = program.decode_constant(inst)? else { return None };
+    if program.has(inst, NoteFlags::SEMANTIC) {
+        return None;
+    }
+    let operands = Args::from_slice(operands);
+    let operation = program.add(op, program[inst].ty, &operands);
+    simplify(program, operation).filter(|&value| program.is_constant(value))
 }

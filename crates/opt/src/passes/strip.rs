@@ -2,81 +2,26 @@
 
 use spirant_spirv::{Decoration, Op, StorageClass};
 
-use crate::ir::{ExtSet, Id, NONE, Notes, Program};
+use crate::ir::operands::OpExtension;
+use crate::ir::{ExtSet, Id, IdSet, NONE, Notes, Program};
 
-/// Removes the extended instructions of the sets that `is_stripped` accepts, and their imports.
-fn strip_sets(program: &mut Program, is_stripped: impl Fn(ExtSet) -> bool + Copy) {
-    let stays = |program: &Program, inst: Id| {
-        program.extended(inst).is_none_or(|(set, _)| !is_stripped(set))
-    };
-    for inst in program.all().collect::<Vec<_>>() {
-        let [line, scope] = [program[inst].line, program[inst].scope]
-            .map(|it| if stays(program, it) { it } else { NONE });
-        program[inst].line = line;
-        program[inst].scope = scope;
-    }
-
-    let mut functions = std::mem::take(&mut program.functions);
-    for function in &mut functions {
-        let lists = function
-            .blocks
-            .iter_mut()
-            .map(|block| &mut block.insts)
-            .chain([&mut function.parameters]);
-        for insts in lists {
-            insts.retain(|&inst| stays(program, inst));
-        }
-    }
-
-    program.functions = functions;
-    program.retain(|it| &mut it.globals, |program, inst| stays(program, inst));
-    program.retain(|it| &mut it.epilogue, |program, inst| stays(program, inst));
-    program.retain(
-        |it| &mut it.preamble,
-        |program, inst| !program.imported_set(inst).is_some_and(is_stripped),
-    );
-
-    let is_non_semantic = |inst| {
-        matches!(program.imported_set(inst), Some(ExtSet::ShaderDebug | ExtSet::NonSemantic))
-    };
-    if !program.declared(Op::ExtInstImport).any(is_non_semantic) {
-        remove_extensions(
-            program,
-            &["SPV_KHR_non_semantic_info", "SPV_KHR_relaxed_extended_instruction"],
-        );
-    }
-}
-
-fn remove_extensions(program: &mut Program, names: &[&str]) {
-    let is_named = |program: &Program, inst: Id| {
-        program[inst].op == Op::Extension && names.contains(&&*program.string(inst, 0))
-    };
-    program.retain(|it| &mut it.preamble, |program, inst| !is_named(program, inst));
-}
-
+/// Removes non-semantic instructions, and the decorations that only tell how HLSL source spelled
+/// something.
 pub fn non_semantic(program: &mut Program) {
-    strip_sets(program, |set| matches!(set, ExtSet::ShaderDebug | ExtSet::NonSemantic));
-    reflection_decorations(program);
-}
+    strip_sets(program, ExtSet::is_non_semantic);
 
-/// Removes the decorations that only tell how HLSL source spelled something.
-fn reflection_decorations(program: &mut Program) {
-    let is_reflection = |it| {
-        matches!(
-            it,
-            Decoration::UserSemantic | Decoration::UserTypeGOOGLE | Decoration::CounterBuffer
-        )
-    };
-
+    const OF_HLSL: [Decoration; 3] =
+        [Decoration::UserSemantic, Decoration::UserTypeGOOGLE, Decoration::CounterBuffer];
     let all: Vec<Id> = program.all().collect();
     for &inst in &all {
-        program.retain_decorations(inst, |decoration| !is_reflection(decoration));
+        program.retain_decorations(inst, |decoration| !OF_HLSL.contains(&decoration));
     }
 
-    let is_string = |&note: &Id| {
+    // Before SPIR-V 1.4, these extensions also bring instructions that other decorations may use.
+    let needs_extension = |&note: &Id| {
         matches!(program[note].op, Op::DecorateString | Op::MemberDecorateString | Op::DecorateId)
     };
-    if !all.iter().flat_map(|&inst| program.notes(program[inst].decorations)).any(is_string) {
+    if !all.iter().flat_map(|&inst| program.decorations(inst)).any(needs_extension) {
         remove_extensions(
             program,
             &["SPV_GOOGLE_hlsl_functionality1", "SPV_GOOGLE_decorate_string"],
@@ -87,56 +32,96 @@ fn reflection_decorations(program: &mut Program) {
 
 /// Removes names, lines, sources and what describes the program to a debugger.
 pub fn debug(program: &mut Program, keeps_interface_names: bool) {
-    if program.declared(Op::ExtInstImport).any(|it| {
-        matches!(program.imported_set(it), Some(ExtSet::ShaderDebug | ExtSet::OpenClDebug))
-    }) {
-        strip_sets(program, |set| matches!(set, ExtSet::ShaderDebug | ExtSet::OpenClDebug));
-    }
-    program.clear_marks();
-    if keeps_interface_names {
-        mark_interface(program);
+    if imports(program, ExtSet::is_debug) {
+        strip_sets(program, ExtSet::is_debug);
     }
 
-    let all: Vec<Id> = program.all().collect();
-    for &inst in &all {
+    let named = if keeps_interface_names { interface(program) } else { IdSet::default() };
+    // Other non-semantic instructions, such as a debug printf, keep their strings.
+    let mut strings = IdSet::default();
+    for inst in program.all().collect::<Vec<_>>() {
         program[inst].line = NONE;
-        if program.mark(inst).is_none() {
+        if !named.contains(inst) {
             program[inst].names = Notes::default();
         }
+        if program.extended(inst).is_some() {
+            for string in program.ids(inst).filter(|&id| program[id].op == Op::String) {
+                strings.insert(string);
+            }
+        }
     }
 
-    // Other non-semantic instructions, such as a debug printf, keep their strings.
-    let users = all.iter().filter(|&&inst| program.extended(inst).is_some());
-    let strings: rustc_hash::FxHashSet<Id> = users
-        .flat_map(|&user| program.ids(user))
-        .filter(|&id| program[id].op == Op::String)
-        .collect();
-    program.retain(
-        |it| &mut it.preamble,
-        |program, inst| match program[inst].op {
-            Op::String => strings.contains(&inst),
-            op => !matches!(
-                op,
-                Op::Source | Op::SourceContinued | Op::SourceExtension | Op::ModuleProcessed
-            ),
-        },
-    );
+    program.retain_preamble(|program, inst| match program[inst].op {
+        Op::String => strings.contains(inst),
+        Op::Source | Op::SourceContinued | Op::SourceExtension | Op::ModuleProcessed => false,
+        _ => true,
+    });
 }
 
-/// Marks what an application can look up by name: variables, their types and specialization
-/// constants.
-fn mark_interface(program: &mut Program) {
-    let is_visible = |&id: &Id| match program[id].op {
-        Op::Variable | Op::UntypedVariableKHR => {
+/// What an application can look up by name: variables, their types and specialization constants.
+fn interface(program: &Program) -> IdSet {
+    let is_visible = |&id: &Id| {
+        if program.is_variable(id) {
             !matches!(program.storage(id), Some(StorageClass::Private | StorageClass::Workgroup))
+        } else {
+            program.is_decorated(id, Decoration::SpecId)
         }
-        _ => program.decoration(id, Decoration::SpecId).is_some(),
     };
+
+    let mut found = IdSet::default();
     let mut pending: Vec<Id> = program.globals.iter().copied().filter(is_visible).collect();
     while let Some(id) = pending.pop() {
-        if program.mark(id).is_none() {
-            program.set_mark(id, 0);
+        if found.insert(id) {
             pending.extend(program.ids(id).chain([program[id].ty]));
         }
     }
+    found
+}
+
+/// Whether the module imports a set that `is_meant` accepts.
+fn imports(program: &Program, is_meant: fn(ExtSet) -> bool) -> bool {
+    program.declared(Op::ExtInstImport).any(|inst| program.imported_set(inst).is_some_and(is_meant))
+}
+
+/// Removes the extended instructions of the sets that `is_stripped` accepts, and their imports.
+fn strip_sets(program: &mut Program, is_stripped: fn(ExtSet) -> bool) {
+    let stays = |program: &Program, inst: Id| {
+        program.extended(inst).is_none_or(|(set, _)| !is_stripped(set))
+    };
+
+    // Lines and scopes are in no list. They go when no instruction names them any more.
+    for inst in program.all().collect::<Vec<_>>() {
+        if !stays(program, program[inst].line) {
+            program[inst].line = NONE;
+        }
+        if !stays(program, program[inst].scope) {
+            program[inst].scope = NONE;
+        }
+    }
+
+    program.with_functions(|program, functions| {
+        for function in functions {
+            function.parameters.retain(|&inst| stays(program, inst));
+            for block in &mut function.blocks {
+                block.insts.retain(|&inst| stays(program, inst));
+            }
+        }
+    });
+    program.retain_globals(|program, inst| stays(program, inst));
+    program.retain_epilogue(|program, inst| stays(program, inst));
+    program.retain_preamble(|program, inst| !program.imported_set(inst).is_some_and(is_stripped));
+
+    if !imports(program, ExtSet::is_non_semantic) {
+        remove_extensions(
+            program,
+            &["SPV_KHR_non_semantic_info", "SPV_KHR_relaxed_extended_instruction"],
+        );
+    }
+}
+
+fn remove_extensions(program: &mut Program, names: &[&str]) {
+    program.retain_preamble(|program, inst| {
+        program[inst].op != Op::Extension
+            || !names.contains(&&*program.text(inst, OpExtension::NAME))
+    });
 }

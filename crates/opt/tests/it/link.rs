@@ -97,25 +97,15 @@ fn options_keep_exports_and_imports_and_mix_versions() {
     let library = library();
     let shader = shader();
     let plain = LinkOptions::default();
-    let text = listing(
-        &linked(&[&library, &shader], LinkOptions { create_library: true, ..plain }).unwrap(),
-    );
+    let text = listing(&linked(&[&library, &shader], plain.create_library(true)).unwrap());
     assert_eq!((count(&text, "Export"), count(&text, "Import")), (1, 0));
     assert_eq!(
-        count(
-            &listing(
-                &linked(&[&shader], LinkOptions { allow_partial_linkage: true, ..plain }).unwrap()
-            ),
-            "Import"
-        ),
+        count(&listing(&linked(&[&shader], plain.allow_partial_linkage(true)).unwrap()), "Import"),
         1
     );
 
     let older = format!("; Version: 1.3\n{library}");
-    assert_eq!(
-        linked(&[&older, &shader], LinkOptions { use_highest_version: true, ..plain }).unwrap()[1],
-        0x1_0600
-    );
+    assert_eq!(linked(&[&older, &shader], plain.use_highest_version(true)).unwrap()[1], 0x1_0600);
 }
 
 const KERNEL: &str = r#"OpCapability Kernel OpCapability Addresses OpCapability Linkage OpExtension "SPV_KHR_linkonce_odr"
@@ -158,10 +148,7 @@ fn cyclic_types_match_and_other_pointers_are_cast_on_request() {
     );
     assert!(linked(&[&user, &other], LinkOptions::default()).is_err());
 
-    let cast = linked(
-        &[&user, &other],
-        LinkOptions { allow_pointer_mismatch: true, ..LinkOptions::default() },
-    );
+    let cast = linked(&[&user, &other], LinkOptions::default().allow_pointer_mismatch(true));
     assert_eq!(count(&listing(&cast.unwrap()), "OpBitcast"), 1);
 }
 
@@ -243,10 +230,7 @@ fn an_invalid_result_is_blamed_on_an_input_or_on_its_version() {
         "; Version: 1.5\nOpCapability SampledBuffer {}",
         library().replace("%type =", texels)
     );
-    let message = linked(
-        &[&shader(), &old],
-        LinkOptions { use_highest_version: true, ..LinkOptions::default() },
-    );
+    let message = linked(&[&shader(), &old], LinkOptions::default().use_highest_version(true));
     assert!(message.unwrap_err().to_string().contains("not once module 2 is raised to SPIR-V 1.6"));
 }
 

@@ -10,7 +10,7 @@ mod structure;
 use std::hash::{BuildHasher, RandomState};
 
 use spirant_asm::{AssembleOptions, DisassembleOptions, assemble, disassemble};
-use spirant_opt::{DebugInfo, Level, Options, Pass, optimize};
+use spirant_opt::{KeepDebug, Level, OptimizeOptions, Pass, optimize};
 use spirant_spirv::{Grammar, Module};
 
 /// Assembles a module. With `SPIRANT_SAVE=FOLDER` it is also saved there, text and binary, as a
@@ -45,7 +45,7 @@ fn assert_valid(words: &[u32]) {
 
 /// The text of a module after a transformation. Both modules must be valid.
 #[track_caller]
-fn transformed(text: &str, options: &Options) -> String {
+fn transformed(text: &str, options: &OptimizeOptions) -> String {
     let input = words(text);
     assert_valid(&input);
     let output = optimize(&input, options).unwrap();
@@ -55,12 +55,12 @@ fn transformed(text: &str, options: &Options) -> String {
 
 #[track_caller]
 fn after(passes: &[Pass], text: &str) -> String {
-    transformed(text, &Options { passes: passes.to_vec(), ..Options::default() })
+    transformed(text, &OptimizeOptions::default().passes(passes.to_vec()))
 }
 
 #[track_caller]
 fn optimized(text: &str) -> String {
-    transformed(text, &Options::level(Level::Performance, DebugInfo::All))
+    transformed(text, &OptimizeOptions::level(Level::Performance, KeepDebug::All))
 }
 
 /// A fragment shader that is put together from parts. `%x`, `%y` and `%f` are loaded before `body`.

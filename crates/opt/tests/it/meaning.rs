@@ -1,6 +1,6 @@
 //! What must survive optimization.
 
-use spirant_opt::{DebugInfo, Level, Options};
+use spirant_opt::{KeepDebug, Level, OptimizeOptions};
 
 use crate::{Shader, body, count, transformed};
 
@@ -146,7 +146,7 @@ fn blocks_keep_their_members_and_outputs_and_sample_inputs_stay() {
         body: "%p = OpAccessChain %cell %block %u1 OpStore %p %u1",
         ..Shader::default()
     };
-    let text = transformed(&shader.text(), &Options::level(Level::Size, DebugInfo::None));
+    let text = transformed(&shader.text(), &OptimizeOptions::level(Level::Size, KeepDebug::None));
     assert!(text.contains("OpTypeStruct %float %uint"));
     assert_eq!(
         (
@@ -205,7 +205,7 @@ fn debug_information_follows_inlined_code_and_promoted_variables() {
 
 #[test]
 fn stripping_debug_information_leaves_no_trace() {
-    let text = transformed(DEBUG, &Options::level(Level::Performance, DebugInfo::None));
+    let text = transformed(DEBUG, &OptimizeOptions::level(Level::Performance, KeepDebug::None));
     assert!(
         ["Debug", "OpString", "OpLine", "OpName", "OpExtension"]
             .iter()
@@ -221,7 +221,10 @@ fn a_declaration_among_the_parameters_is_kept_or_stripped() {
     let text = DEBUG.replace("%start = OpLabel", declaration);
     assert_eq!(count(&crate::optimized(&text), "DebugDeclare"), 2);
     assert_eq!(
-        count(&transformed(&text, &Options::level(Level::Size, DebugInfo::None)), "DebugDeclare"),
+        count(
+            &transformed(&text, &OptimizeOptions::level(Level::Size, KeepDebug::None)),
+            "DebugDeclare"
+        ),
         0
     );
 }

@@ -1,6 +1,6 @@
 //! Accesses that another invocation or the host can observe.
 
-use spirant_opt::{DebugInfo, Error, Level, Options, optimize};
+use spirant_opt::{KeepDebug, Level, OptimizeError, OptimizeOptions, optimize};
 
 use crate::{count, optimized, words};
 
@@ -74,7 +74,7 @@ fn a_volatile_texel_is_fetched_each_time() {
 #[test]
 fn an_invalid_result_is_blamed_on_an_invalid_input() {
     let input = words(&shader("GLSL450", "StorageBuffer", "", "OpStore %p %address"));
-    let options = Options::level(Level::Performance, DebugInfo::All);
-    assert!(matches!(optimize(&input, &options), Err(Error::InvalidInput(_))));
-    assert!(optimize(&input, &Options { validation: None, ..options }).is_ok());
+    let options = OptimizeOptions::level(Level::Performance, KeepDebug::All);
+    assert!(matches!(optimize(&input, &options), Err(OptimizeError::InvalidInput(_))));
+    assert!(optimize(&input, &options.validation(None)).is_ok());
 }

@@ -1,6 +1,6 @@
 //! The passes that work on a whole module.
 
-use spirant_opt::{DebugInfo, Level, Options, Pass, Preserve, optimize};
+use spirant_opt::{KeepDebug, Level, OptimizeOptions, Pass, Preserve, optimize};
 
 use crate::{Shader, after, count, transformed, words};
 
@@ -39,7 +39,7 @@ fn a_value_that_does_not_fit_its_constant_is_refused() {
     for (id, value, expected) in
         [(1, "1", "is neither `true` nor `false`"), (2, "-1", "is out of range")]
     {
-        let options = Options { passes: vec![set(&[(id, value)])], ..Options::default() };
+        let options = OptimizeOptions::default().passes(vec![set(&[(id, value)])]);
         let error = optimize(&words(&specialized().text()), &options).unwrap_err();
         assert_eq!(
             error.to_string(),
@@ -58,18 +58,15 @@ fn what_is_unused_goes_unless_it_is_preserved() {
     let left = |preserve| {
         let text = transformed(
             &shader.text(),
-            &Options { preserve, ..Options::level(Level::Performance, DebugInfo::All) },
+            &OptimizeOptions::level(Level::Performance, KeepDebug::All).preserve(preserve),
         );
         ["Binding", "Input", "SpecId"].map(|word| text.contains(word))
     };
 
     assert_eq!(left(Preserve::default()), [false; 3]);
-    assert_eq!(left(Preserve { bindings: true, ..Preserve::default() }), [true, false, false]);
-    assert_eq!(left(Preserve { interface: true, ..Preserve::default() }), [false, true, false]);
-    assert_eq!(
-        left(Preserve { spec_constants: true, ..Preserve::default() }),
-        [false, false, true]
-    );
+    assert_eq!(left(Preserve::default().bindings(true)), [true, false, false]);
+    assert_eq!(left(Preserve::default().interface(true)), [false, true, false]);
+    assert_eq!(left(Preserve::default().spec_constants(true)), [false, false, true]);
 }
 
 #[test]
@@ -94,7 +91,8 @@ fn the_names_of_the_interface_can_be_kept_alone() {
     let shader =
         Shader { body: "%p = OpAccessChain %cell %data %u0 %x OpStore %p %y", ..Shader::default() };
     let text = shader.text().replace("OpName %x ", "OpMemberName %Data 0 \"words\" OpName %x ");
-    let result = transformed(&text, &Options::level(Level::Performance, DebugInfo::InterfaceNames));
+    let result =
+        transformed(&text, &OptimizeOptions::level(Level::Performance, KeepDebug::InterfaceNames));
     assert_eq!(
         ["\"data\"", "\"words\"", "\"out\"", "\"x\""].map(|name| count(&result, name)),
         [1, 1, 1, 0]
@@ -148,7 +146,7 @@ fn decoration_groups_are_written_out_and_reflection_is_stripped() {
 fn canonical_ids_do_not_move_when_something_else_is_added() {
     let id_of_load = |globals| {
         let text = Shader { globals, ..Shader::default() }.text();
-        let passes = [Pass::CanonicalizeIds, Pass::StripDebug(DebugInfo::None)];
+        let passes = [Pass::CanonicalizeIds, Pass::StripDebug(KeepDebug::None)];
         after(&passes, &text)
             .lines()
             .find(|line| line.contains("OpLoad %float"))

@@ -3,7 +3,7 @@
 
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
-use spirant_opt::{Level, Options, Pass, Stages, optimize};
+use spirant_opt::{Level, OptimizeOptions, Pass, Stages, optimize};
 
 use crate::{assert_valid, interpreter, listing, words};
 
@@ -355,7 +355,15 @@ impl Generator {
             .map(|_| {
                 let [inline, promote, simplify, dead_code, flow, unroll] =
                     [3, 2, 2, 2, 2, 2].map(|odds| self.below(odds) == 0);
-                Pass::Code(Stages { inline, promote, simplify, dead_code, flow, unroll })
+                Pass::Code(
+                    Stages::NONE
+                        .inline(inline)
+                        .promote(promote)
+                        .simplify(simplify)
+                        .dead_code(dead_code)
+                        .flow(flow)
+                        .unroll(unroll),
+                )
             })
             .collect();
         passes.extend(
@@ -387,11 +395,9 @@ fn random_programs_stay_valid_and_keep_their_results() {
         let expected = inputs.map(|input| interpreter::run(&module, &input));
         for pass in generator.passes() {
             let outcome = std::panic::catch_unwind(|| {
-                let next = optimize(
-                    &module,
-                    &Options { passes: vec![pass.clone()], ..Options::default() },
-                )
-                .unwrap();
+                let next =
+                    optimize(&module, &OptimizeOptions::default().passes(vec![pass.clone()]))
+                        .unwrap();
                 assert_valid(&next);
                 assert!(
                     inputs.map(|input| interpreter::run(&next, &input)) == expected,

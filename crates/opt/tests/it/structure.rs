@@ -1,6 +1,6 @@
 //! Inlining, unrolling and control flow, and their budgets.
 
-use spirant_opt::{DebugInfo, Error, Level, Options, Pass, optimize};
+use spirant_opt::{KeepDebug, Level, OptimizeError, OptimizeOptions, Pass, optimize};
 
 use crate::{Shader, after, body, count, optimized, transformed, words};
 
@@ -23,7 +23,7 @@ fn a_loop_is_unrolled_where_the_source_asks_and_the_budget_allows() {
             body: &body,
             ..Shader::default()
         };
-        let text = transformed(&shader.text(), &Options::level(level, DebugInfo::All));
+        let text = transformed(&shader.text(), &OptimizeOptions::level(level, KeepDebug::All));
         (count(&text, "OpLoopMerge"), count(&text, "OpStore"))
     };
 
@@ -177,7 +177,7 @@ fn a_kernel_may_recurse_and_have_unstructured_flow() {
 
 #[test]
 fn a_module_that_passes_could_not_survive_is_refused() {
-    let options = Options::level(Level::Performance, DebugInfo::All);
+    let options = OptimizeOptions::level(Level::Performance, KeepDebug::All);
     for (shader, expected) in [
         (Shader { body: "OpStore %out %nothing", ..Shader::default() }, "which is not defined"),
         (Shader { body: "OpBranch %x %l = OpLabel", ..Shader::default() }, "not a later block"),
@@ -196,9 +196,8 @@ fn a_module_that_passes_could_not_survive_is_refused() {
         let error = optimize(&words(&shader.text()), &options).unwrap_err();
         assert!(error.to_string().contains(expected), "{error}");
     }
-    let result =
-        optimize(&words(&Shader::default().text()), &Options { max_id_bound: 4, ..options });
-    assert!(matches!(result, Err(Error::TooLarge(_))));
+    let result = optimize(&words(&Shader::default().text()), &options.max_id_bound(4));
+    assert!(matches!(result, Err(OptimizeError::TooLarge(_))));
 }
 
 #[test]

@@ -153,7 +153,11 @@ impl Compiler {
         }
     }
 
-    fn run_optimizer(&self, words: &[u32], options: &opt::Options) -> Result<Vec<u32>, String> {
+    fn run_optimizer(
+        &self,
+        words: &[u32],
+        options: &opt::OptimizeOptions,
+    ) -> Result<Vec<u32>, String> {
         let words = opt::optimize(words, options)
             .map_err(|error| format!("cannot optimize the module: {error}"))?;
         spirant_glsl::validate(&words, &self.options).map_err(|error| {
@@ -163,7 +167,7 @@ impl Compiler {
     }
 
     /// The passes that the settings ask for, or `None` if the module stays as it was generated.
-    fn optimizer_options(&self) -> Option<opt::Options> {
+    fn optimizer_options(&self) -> Option<opt::OptimizeOptions> {
         let level = match self.optimization {
             Optimization::None => None,
             Optimization::Performance => Some(opt::Level::Performance),
@@ -171,12 +175,12 @@ impl Compiler {
         };
         let has_debug_info = self.options.debug_info != DebugInfo::None;
         let keep = match self.names {
-            Names::UnlessOptimized if level.is_some() && !has_debug_info => opt::DebugInfo::None,
-            Names::UnlessOptimized | Names::All => opt::DebugInfo::All,
-            Names::Interface => opt::DebugInfo::InterfaceNames,
-            Names::None => opt::DebugInfo::None,
+            Names::UnlessOptimized if level.is_some() && !has_debug_info => opt::KeepDebug::None,
+            Names::UnlessOptimized | Names::All => opt::KeepDebug::All,
+            Names::Interface => opt::KeepDebug::InterfaceNames,
+            Names::None => opt::KeepDebug::None,
         };
-        if level.is_none() && keep == opt::DebugInfo::All {
+        if level.is_none() && keep == opt::KeepDebug::All {
             return None;
         }
 
@@ -184,13 +188,13 @@ impl Compiler {
         if let Some(level) = level {
             passes.push(opt::Pass::Optimize(level));
         }
-        Some(opt::Options {
-            passes,
-            preserve: opt::Preserve { bindings: self.preserves_bindings, ..Default::default() },
-            // `run_optimizer` validates for the compiler's target.
-            validation: None,
-            ..Default::default()
-        })
+        // `run_optimizer` validates for the compiler's target.
+        Some(
+            opt::OptimizeOptions::default()
+                .passes(passes)
+                .preserve(opt::Preserve::default().bindings(self.preserves_bindings))
+                .validation(None),
+        )
     }
 
     /// Drops the warnings or makes errors of them, if the settings say so.

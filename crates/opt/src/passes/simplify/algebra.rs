@@ -3,10 +3,11 @@
 //! but integers.
 
 use spirant_fold::{self as eval, ScalarType};
-use spirant_spirv::{GLSLstd450 as Glsl, Op};
+use spirant_spirv::{GLSLstd450 as Glsl, Op, OpTraits};
 
-use super::Step;
-use crate::ir::{Arg, ExtSet, Id, Lanes, NoteFlags, Program};
+use super::outcome::Outcome;
+use crate::ir::operands::AnyExtInst;
+use crate::ir::{ExtSet, Id, Lanes, NoteFlags, Program, id_args};
 
 /// A constant that has one number in every lane.
 #[derive(Clone, Copy)]
@@ -21,6 +22,7 @@ enum Splat {
 enum Gives {
     X,
     Constant(Splat),
+    /// This instruction of `x`.
     Unary(Op),
 }
 
@@ -57,12 +59,12 @@ fn with_left(op: Op) -> &'static [(Splat, Gives)] {
         Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic => {
             &[(Zero, Constant(Zero))]
         }
-        _ if is_commutative(op) => with_right(op),
+        _ if op.has(OpTraits::COMMUTATIVE) => with_right(op),
         _ => &[],
     }
 }
 
-/// `x op x`.
+/// `x op x`. No rule for floats is here, since `x` may be infinite or NaN.
 fn with_itself(op: Op) -> Option<Gives> {
     Some(match op {
         Op::BitwiseAnd | Op::BitwiseOr | Op::LogicalAnd | Op::LogicalOr => X,
@@ -92,23 +94,8 @@ fn is_associative(op: Op) -> bool {
     matches!(op, Op::IAdd | Op::IMul | Op::BitwiseAnd | Op::BitwiseOr | Op::BitwiseXor)
 }
 
-#[inline]
-pub fn is_commutative(op: Op) -> bool {
-    is_associative(op)
-        || (Op::LogicalEqual..=Op::LogicalAnd).contains(&op)
-        || matches!(
-            op,
-            Op::FAdd
-                | Op::FMul
-                | Op::Dot
-                | Op::IEqual
-                | Op::INotEqual
-                | Op::FOrdEqual
-                | Op::FUnordNotEqual
-        )
-}
-
 impl Splat {
+    /// Its bits in a type. For an integer, `MinusOne` has every bit set.
     fn bits(self, ty: ScalarType) -> u64 {
         let value = match self {
             Zero => 0,
@@ -123,9 +110,9 @@ impl Splat {
     }
 }
 
-pub fn apply(program: &mut Program, inst: Id) -> Option<Step> {
-    let op = program[inst].op;
-    match (op, program.arg_count(inst)) {
+/// Applies the first rule that fits an instruction.
+pub fn apply(program: &mut Program, inst: Id) -> Option<Outcome> {
+    match (program[inst].op, program.arg_count(inst)) {
         (Op::Select, _) => select(program, inst),
         (Op::ExtInst, _) => extended(program, inst),
         (_, 1) => unary(program, inst),
@@ -134,49 +121,54 @@ pub fn apply(program: &mut Program, inst: Id) -> Option<Step> {
     }
 }
 
-/// The operand of an instruction, if it is this operation and nothing binds how it is computed.
-fn inner(program: &Program, value: Id, op: Op) -> Option<Id> {
-    (program[value].op == op && !program.has(value, NoteFlags::BINDING))
-        .then(|| program.id(value, 0))
+/// The operands of a value, if it is this operation and no decoration says how it is computed.
+fn operands_of<const N: usize>(program: &Program, value: Id, op: Op) -> Option<[Id; N]> {
+    if program[value].op != op || program.has(value, NoteFlags::SEMANTIC) {
+        return None;
+    }
+    program.exact_ids(value)
 }
 
-fn rewrite(program: &mut Program, inst: Id, op: Op, operands: &[Id]) -> Option<Step> {
-    program.rewrite(inst, op, &crate::ir::id_args(operands.iter().copied()));
-    Some(Step::Rewritten)
+fn rewrite(program: &mut Program, inst: Id, op: Op, operands: &[Id]) -> Option<Outcome> {
+    program.rewrite(inst, op, &id_args(operands.iter().copied()));
+    Some(Outcome::Rewritten)
 }
 
-fn unary(program: &mut Program, inst: Id) -> Option<Step> {
+fn unary(program: &mut Program, inst: Id) -> Option<Outcome> {
     let op = program[inst].op;
-    let x = program.id(inst, 0);
+    let [x] = program.exact_ids(inst)?;
     match op {
-        Op::Bitcast if program[x].ty == program[inst].ty => Some(Step::Value(x)),
+        Op::Bitcast if program[x].ty == program[inst].ty => Some(Outcome::Value(x)),
         Op::Bitcast => {
-            let source = inner(program, x, op)?;
-            // Which casts of pointers are allowed depends on the types on both sides.
-            [source, x, inst]
-                .iter()
-                .all(|&it| program.facts_of(it).scalar.is_some())
-                .then_some(())?;
+            // Two casts of numbers are one. Which casts of pointers are allowed depends on the
+            // types on both sides.
+            let [source] = operands_of(program, x, op)?;
+            if [source, x, inst].iter().any(|&value| program.facts_of(value).scalar.is_none()) {
+                return None;
+            }
             rewrite(program, inst, op, &[source])
         }
+        // `!(a < b)` is `a >= b`.
         Op::LogicalNot if program[x].op != op => {
             let mut pairs = OPPOSITES.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
             let (comparison, opposite) =
                 pairs.find(|&(comparison, _)| comparison == program[x].op)?;
-            rewrite(program, inst, opposite, &[inner(program, x, comparison)?, program.id(x, 1)])
+            let [a, b] = operands_of(program, x, comparison)?;
+            rewrite(program, inst, opposite, &[a, b])
         }
         Op::FNegate if program.traits.preserves_floats => None,
+        // Each of these undoes itself.
         Op::LogicalNot | Op::Not | Op::SNegate | Op::FNegate | Op::Transpose => {
-            inner(program, x, op).map(Step::Value)
+            let [original] = operands_of(program, x, op)?;
+            Some(Outcome::Value(original))
         }
         _ => None,
     }
 }
 
-fn binary(program: &mut Program, inst: Id) -> Option<Step> {
+fn binary(program: &mut Program, inst: Id) -> Option<Outcome> {
     let op = program[inst].op;
-    let a = program.id(inst, 0);
-    let b = program.id(inst, 1);
+    let [a, b] = program.exact_ids(inst)?;
     if a == b {
         return give(program, inst, with_itself(op)?, a);
     }
@@ -186,12 +178,13 @@ fn binary(program: &mut Program, inst: Id) -> Option<Step> {
     } else if program.is_constant(a) {
         (a, b, with_left(op))
     } else {
-        return cancel(program, op, a, b);
+        return cancel(program, op, a, b).map(Outcome::Value);
     };
-    let ty = program
-        .facts_of(constant)
-        .scalar
-        .filter(|ty| !(ty.is_float() && program.traits.preserves_floats))?;
+    let ty = program.facts_of(constant).scalar?;
+    if ty.is_float() && program.traits.preserves_floats {
+        return None;
+    }
+
     let bits = program.splat_value(constant);
     match rules.iter().find(|(splat, _)| Some(splat.bits(ty)) == bits) {
         Some(&(_, gives)) => give(program, inst, gives, x),
@@ -200,37 +193,42 @@ fn binary(program: &mut Program, inst: Id) -> Option<Step> {
     }
 }
 
-fn give(program: &mut Program, inst: Id, gives: Gives, x: Id) -> Option<Step> {
+/// Carries out the right side of a rule.
+fn give(program: &mut Program, inst: Id, gives: Gives, x: Id) -> Option<Outcome> {
     let ty = program[inst].ty;
     let scalar = program.facts(ty).scalar?;
     match gives {
-        X => Some(Step::Value(x)),
-        Constant(splat) => program.splat(ty, splat.bits(scalar)).map(Step::Value),
+        X => Some(Outcome::Value(x)),
+        Constant(splat) => program.splat(ty, splat.bits(scalar)).map(Outcome::Value),
         Unary(op) => rewrite(program, inst, op, &[x]),
     }
 }
 
-/// `(x + y) - y` and `(x - y) + y` are `x`.
-fn cancel(program: &Program, op: Op, a: Id, b: Id) -> Option<Step> {
-    let rest = |sum: Id, op: Op, side: usize, y: Id| {
-        inner(program, sum, op)
-            .filter(|_| program.id(sum, side) == y)
-            .map(|_| Step::Value(program.id(sum, 1 - side)))
+/// `(x + y) - y` and `(x - y) + y` are `x`, for integers, in any order of a sum.
+fn cancel(program: &Program, op: Op, a: Id, b: Id) -> Option<Id> {
+    let undone_difference = |difference: Id, added: Id| {
+        let [x, y] = operands_of(program, difference, Op::ISub)?;
+        (y == added).then_some(x)
     };
     match op {
-        Op::ISub => rest(a, Op::IAdd, 1, b).or_else(|| rest(a, Op::IAdd, 0, b)),
-        Op::IAdd => rest(a, Op::ISub, 1, b).or_else(|| rest(b, Op::ISub, 1, a)),
+        Op::ISub => match operands_of(program, a, Op::IAdd)? {
+            [x, y] | [y, x] if y == b => Some(x),
+            _ => None,
+        },
+        Op::IAdd => undone_difference(a, b).or_else(|| undone_difference(b, a)),
         _ => None,
     }
 }
 
 /// `(y op c) op constant` is `y op (c op constant)`.
-fn reassociate(program: &mut Program, inst: Id, x: Id, constant: Id) -> Option<Step> {
+fn reassociate(program: &mut Program, inst: Id, x: Id, constant: Id) -> Option<Outcome> {
     let op = program[inst].op;
     let ty = program[inst].ty;
-    let y = inner(program, x, op)?;
-    let c = program.id(x, 1);
-    let (y, c) = if program.is_constant(y) { (c, y) } else { (y, c) };
+    let [y, c] = match operands_of(program, x, op)? {
+        [first, second] if program.is_constant(first) => [second, first],
+        operands => operands,
+    };
+
     let scalar = program.facts(ty).scalar?;
     let pairs = program.lanes(c)?.into_iter().zip(program.lanes(constant)?);
     let lanes: Lanes = pairs.map(|(a, b)| eval::binary(op, scalar, a, b)).collect::<Option<_>>()?;
@@ -240,44 +238,48 @@ fn reassociate(program: &mut Program, inst: Id, x: Id, constant: Id) -> Option<S
 
 /// A comparison of a constant with a selection between two others is the condition, its opposite or
 /// a constant.
-fn compare_selection(program: &mut Program, inst: Id, x: Id, constant: Id) -> Option<Step> {
+fn compare_selection(program: &mut Program, inst: Id, x: Id, constant: Id) -> Option<Outcome> {
+    // The constant may be on either side, so only comparisons that are symmetric are taken.
+    const EQUALITIES: [Op; 5] =
+        [Op::IEqual, Op::INotEqual, Op::FOrdEqual, Op::FOrdNotEqual, Op::FUnordNotEqual];
     let op = program[inst].op;
-    matches!(
-        op,
-        Op::IEqual | Op::INotEqual | Op::FOrdEqual | Op::FOrdNotEqual | Op::FUnordNotEqual
-    )
-    .then_some(())?;
-    let condition =
-        inner(program, x, Op::Select).filter(|&it| program[it].ty == program[inst].ty)?;
+    let [condition, yes, no] = operands_of(program, x, Op::Select)?;
+    if !EQUALITIES.contains(&op) || program[condition].ty != program[inst].ty {
+        return None;
+    }
+
     let ty = program.facts_of(constant).scalar?;
     let bits = program.splat_value(constant)?;
-    let gives = match [1, 2]
-        .map(|arm| eval::binary(op, ty, program.splat_value(program.id(x, arm))?, bits))
-    {
-        [Some(1), Some(0)] => X,
-        [Some(0), Some(1)] => Unary(Op::LogicalNot),
-        [Some(same), Some(_)] => Constant(if same == 0 { Zero } else { One }),
-        _ => return None,
+    let holds_for = |arm: Id| Some(eval::binary(op, ty, program.splat_value(arm)?, bits)? != 0);
+    let gives = match (holds_for(yes)?, holds_for(no)?) {
+        (true, false) => X,
+        (false, true) => Unary(Op::LogicalNot),
+        (true, true) => Constant(One),
+        (false, false) => Constant(Zero),
     };
     give(program, inst, gives, condition)
 }
 
-fn select(program: &mut Program, inst: Id) -> Option<Step> {
-    let [condition, yes, no] = [0, 1, 2].map(|index| program.id(inst, index));
+fn select(program: &mut Program, inst: Id) -> Option<Outcome> {
+    let [condition, yes, no] = program.exact_ids(inst)?;
+    // An undefined side may be taken to be the other one.
     let known = program.splat_value(condition);
     if yes == no || known == Some(1) || program[no].op == Op::Undef {
-        return Some(Step::Value(yes));
+        return Some(Outcome::Value(yes));
     }
     if known == Some(0) || program[yes].op == Op::Undef {
-        return Some(Step::Value(no));
+        return Some(Outcome::Value(no));
     }
-    if let Some(opposite) = inner(program, condition, Op::LogicalNot) {
+    if let Some([opposite]) = operands_of(program, condition, Op::LogicalNot) {
         return rewrite(program, inst, Op::Select, &[opposite, no, yes]);
     }
-    (program[condition].ty == program[inst].ty).then_some(())?;
 
-    let value = |arm: Id, if_condition: u64| {
-        if arm == condition { Some(if_condition) } else { program.splat_value(arm) }
+    // A choice between Booleans is logic. On each side, the value of the condition is known.
+    if program[condition].ty != program[inst].ty {
+        return None;
+    }
+    let value = |arm: Id, of_condition: u64| {
+        if arm == condition { Some(of_condition) } else { program.splat_value(arm) }
     };
     match (value(yes, 1), value(no, 0)) {
         (Some(0), Some(1)) => rewrite(program, inst, Op::LogicalNot, &[condition]),
@@ -287,18 +289,25 @@ fn select(program: &mut Program, inst: Id) -> Option<Step> {
     }
 }
 
-fn extended(program: &mut Program, inst: Id) -> Option<Step> {
+/// The functions of GLSL.std.450 that give their first operand `x` back.
+fn extended(program: &mut Program, inst: Id) -> Option<Outcome> {
     let (ExtSet::Glsl, number) = program.extended(inst)? else { return None };
-    let x = program.id(inst, 2);
-    let is_repeated = || program.extended(x) == Some((ExtSet::Glsl, number));
-    let has_same_limits = || program.args(x).get(3..) == program.args(inst).get(3..);
-    let result = match Glsl(number) {
+    let (&first, others) = program.list_args(inst, AnyExtInst::PARAMETERS).split_first()?;
+    let x = program.id_of(first)?;
+    let is_repeated = || {
+        program.extended(x) == Some((ExtSet::Glsl, number))
+            && program.list_args(x, AnyExtInst::PARAMETERS).get(1..) == Some(others)
+    };
+
+    let gives_x = match Glsl(number) {
+        // `abs(abs(y))`, and `clamp(clamp(y, a, b), a, b)`.
         Glsl::FAbs | Glsl::SAbs | Glsl::Floor | Glsl::Ceil | Glsl::Trunc => is_repeated(),
-        Glsl::FClamp | Glsl::UClamp | Glsl::SClamp => is_repeated() && has_same_limits(),
-        _ if (Glsl::FMin..=Glsl::SMax).contains(&Glsl(number)) => {
-            program.args(inst).get(3) == Some(&Arg::Id(x))
+        Glsl::FClamp | Glsl::UClamp | Glsl::SClamp => is_repeated(),
+        // `min(x, x)`.
+        Glsl::FMin | Glsl::UMin | Glsl::SMin | Glsl::FMax | Glsl::UMax | Glsl::SMax => {
+            others == [x.into()]
         }
         _ => false,
     };
-    (result && !program.traits.preserves_floats).then_some(Step::Value(x))
+    (gives_x && !program.traits.preserves_floats).then_some(Outcome::Value(x))
 }

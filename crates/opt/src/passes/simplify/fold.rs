@@ -49,7 +49,8 @@ fn evaluate(program: &Program, inst: Id) -> Option<Lanes> {
     }
     eval::evaluate(operation, &operands, result, &mut out)?;
 
-    // A device may give anything where the result is not finite, and a constant would pin that down.
+    // A device may give anything where the result is not finite, and a constant would pin that
+    // down.
     let is_finite = |&bits: &u64| eval::decode_float(result, bits).is_finite();
     let is_computed_float = result.is_float() && operation != Operation::Core(Op::Bitcast);
     if is_computed_float && !out.iter().all(is_finite) {

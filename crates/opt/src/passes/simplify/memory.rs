@@ -8,6 +8,7 @@
 use rustc_hash::FxHashMap;
 use spirant_spirv::Op;
 
+use crate::ir::operands::{OpLoad, OpStore};
 use crate::ir::{Block, Cfg, Id, Memory, NONE, NoteFlags, Notes, Program};
 
 /// The kinds of [`Memory`] that can be written and tracked.
@@ -16,15 +17,30 @@ const KINDS: usize = Memory::ReadOnly as usize;
 /// The first kinds, which no other invocation writes.
 const OWN_KINDS: usize = Memory::Output as usize;
 
+/// A pointer, in one version of its memory.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key {
+    pointer: Id,
+    version: u32,
+    /// Those of the load that read it. A store has none.
+    decorations: Notes,
+}
+
+/// What a pointer holds, and the block that learned it.
+#[derive(Clone, Copy)]
+struct Held {
+    value: Id,
+    block: u32,
+}
+
 pub struct MemoryState {
+    /// The present version of each kind of memory.
     versions: [u32; KINDS],
+    /// The versions at the end of each block that has been left.
     at_exit: Vec<Option<[u32; KINDS]>>,
     last_version: u32,
-    /// Names the present stretch of one block in which nothing has side effects.
-    run: u32,
-    /// What a pointer holds in a version, and the block that learned it. A load's own decorations
-    /// are part of the key.
-    known: FxHashMap<(Id, u32, Notes), (Id, u32)>,
+    stretch: u32,
+    known: FxHashMap<Key, Held>,
     /// The last store to each kind of memory, if it is in this block and nothing has read that
     /// memory since.
     unread: [Id; KINDS],
@@ -37,17 +53,19 @@ impl MemoryState {
             versions: [0; KINDS],
             at_exit: vec![None; blocks],
             last_version: 0,
-            run: 0,
+            stretch: 0,
             known: FxHashMap::default(),
             unread: [NONE; KINDS],
             has_dead_stores: false,
         }
     }
 
-    pub fn run(&self) -> u32 {
-        self.run
+    /// A number for the present stretch of one block in which nothing has side effects.
+    pub fn stretch(&self) -> u32 {
+        self.stretch
     }
 
+    /// Starts a block. `only_pred` is its one way in, if it has just one.
     pub fn enter(&mut self, only_pred: Option<u32>) {
         self.clobber();
         if let Some(versions) = only_pred.and_then(|pred| self.at_exit[pred as usize]) {
@@ -55,6 +73,7 @@ impl MemoryState {
         }
     }
 
+    /// Ends a block, and drops the stores in it that were overwritten.
     pub fn leave(&mut self, position: u32, program: &Program, block: &mut Block) {
         self.at_exit[position as usize] = Some(self.versions);
         if std::mem::take(&mut self.has_dead_stores) {
@@ -66,36 +85,40 @@ impl MemoryState {
     pub fn clobber(&mut self) {
         self.last_version += 1;
         self.versions = [self.last_version; KINDS];
-        self.run = self.last_version;
+        self.stretch = self.last_version;
         self.unread = [NONE; KINDS];
     }
 
     /// The value of a load, if it is known.
     pub fn load(&mut self, program: &Program, cfg: &Cfg, load: Id) -> Option<Id> {
-        let pointer = program.id(load, 0);
         let memory = program.accessed_memory(load);
-        let block = program[load].block;
         if memory == Memory::Shared {
             self.clobber();
             return None;
         }
 
+        // Read-only memory has no versions.
         let version = self.versions.get(memory as usize).copied().unwrap_or(0);
-        let key = (pointer, version, program[load].decorations);
-        let stored = (key.2 != Notes::default() && !program.has(load, NoteFlags::BINDING))
-            .then(|| self.known.get(&(pointer, version, Notes::default())))
-            .flatten();
-        let is_usable = |&&(value, from): &&(Id, u32)| {
-            cfg.dominates(from, block) && program[value].ty == program[load].ty
+        let pointer = program.get(load, OpLoad::POINTER);
+        let key = Key { pointer, version, decorations: program[load].decorations };
+        let block = program[load].block;
+        let usable = |key: Key| {
+            let held = self.known.get(&key)?;
+            let fits =
+                cfg.dominates(held.block, block) && program[held.value].ty == program[load].ty;
+            fits.then_some(held.value)
         };
-        let value = self
-            .known
-            .get(&key)
-            .filter(is_usable)
-            .or(stored.filter(is_usable))
-            .map(|&(value, _)| value);
+
+        // A load with nothing but hints can also take a value that has none.
+        let mut value = usable(key);
+        let has_only_hints =
+            key.decorations != Notes::default() && !program.has(load, NoteFlags::SEMANTIC);
+        if value.is_none() && has_only_hints {
+            value = usable(Key { decorations: Notes::default(), ..key });
+        }
+
         if value.is_none() {
-            self.known.insert(key, (load, block));
+            self.known.insert(key, Held { value: load, block });
             if let Some(store) = self.unread.get_mut(memory as usize) {
                 *store = NONE;
             }
@@ -103,10 +126,10 @@ impl MemoryState {
         value
     }
 
-    /// Whether a store is needed.
+    /// Notes a store, and gives whether it is needed.
     pub fn store(&mut self, program: &mut Program, store: Id) -> bool {
-        let pointer = program.id(store, 0);
-        let value = program.id(store, 1);
+        let pointer = program.get(store, OpStore::POINTER);
+        let value = program.get(store, OpStore::OBJECT);
         let memory = program.accessed_memory(store);
         let kind = memory as usize;
         if kind >= KINDS {
@@ -114,18 +137,21 @@ impl MemoryState {
             return true;
         }
 
-        if matches!(memory, Memory::Function | Memory::Private) {
-            let held = self.known.get(&(pointer, self.versions[kind], Notes::default()));
-            if program[value].op == Op::Undef || held.is_some_and(|&(held, _)| held == value) {
+        // In the invocation's own memory, nothing can tell whether such a store took place.
+        let key = Key { pointer, version: self.versions[kind], decorations: Notes::default() };
+        if kind < OWN_KINDS {
+            let is_there = self.known.get(&key).is_some_and(|held| held.value == value);
+            if is_there || program[value].op == Op::Undef {
                 return false;
             }
         }
 
         let earlier = std::mem::replace(&mut self.unread[kind], store);
         // Through an untyped pointer, a narrower value overwrites only a part.
-        if program.id(earlier, 0) == pointer
-            && program[program.id(earlier, 1)].ty == program[value].ty
+        if program.find(earlier, OpStore::POINTER) == Some(pointer)
+            && program[program.get(earlier, OpStore::OBJECT)].ty == program[value].ty
         {
+            // The block is being walked, so the store stays in its list until `leave`.
             program.rewrite(earlier, Op::Nop, &[]);
             self.has_dead_stores = true;
         }
@@ -133,11 +159,9 @@ impl MemoryState {
         self.last_version += 1;
         self.versions[kind] = self.last_version;
         // A conversion with a rounding mode may be used by stores alone.
-        if !program.has(value, NoteFlags::BINDING) {
-            self.known.insert(
-                (pointer, self.last_version, Notes::default()),
-                (value, program[store].block),
-            );
+        if !program.has(value, NoteFlags::SEMANTIC) {
+            let held = Held { value, block: program[store].block };
+            self.known.insert(Key { version: self.last_version, ..key }, held);
         }
         true
     }

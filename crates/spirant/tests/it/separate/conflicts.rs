@@ -22,7 +22,10 @@ fn files(main: &str, part: &str) -> [String; 2] {
     ]
 }
 
-fn linked_with(modules: &[&Vec<u32>], options: LinkOptions) -> Result<Vec<u32>, opt::Error> {
+fn linked_with(
+    modules: &[&Vec<u32>],
+    options: LinkOptions,
+) -> Result<Vec<u32>, opt::OptimizeError> {
     let parse = |words: &&Vec<u32>| Module::parse(words.to_vec(), Grammar::builtin()).unwrap();
     opt::link(&modules.iter().map(parse).collect::<Vec<_>>(), &options)
 }
@@ -279,7 +282,7 @@ fn a_library_may_be_linked_in_steps_and_be_optimized_first() {
     let library = |modules: &[&Vec<u32>]| {
         linked_with(
             modules,
-            LinkOptions { create_library: true, allow_partial_linkage: true, ..Default::default() },
+            LinkOptions::default().create_library(true).allow_partial_linkage(true),
         )
         .unwrap()
     };
@@ -341,8 +344,7 @@ fn a_buffer_of_an_earlier_version_is_converted_and_shared() {
     let together = summary(&compile(&later, Stage::Compute, &texts).unwrap());
     for modules in [[&old[0], &new[1]], [&new[0], &old[1]]] {
         let words =
-            linked_with(&modules, LinkOptions { use_highest_version: true, ..Default::default() })
-                .unwrap();
+            linked_with(&modules, LinkOptions::default().use_highest_version(true)).unwrap();
         assert_eq!(summary(&words), together);
     }
 }

@@ -3,13 +3,13 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use spirant::opt::{self, DebugInfo, Level};
+use spirant::opt::{self, KeepDebug, Level};
 
 /// The declarations of the interface, sorted, and then the optimized code.
 pub fn summary(words: &[u32]) -> Vec<String> {
-    let preserve = opt::Preserve { bindings: true, interface: true, spec_constants: true };
+    let preserve = opt::Preserve::default().bindings(true).interface(true).spec_constants(true);
     let options =
-        opt::Options { preserve, ..opt::Options::level(Level::Performance, DebugInfo::None) };
+        opt::OptimizeOptions::level(Level::Performance, KeepDebug::None).preserve(preserve);
     let text = spirant::disassemble(&opt::optimize(words, &options).unwrap()).unwrap();
     let lines: Vec<Vec<&str>> = text
         .lines()

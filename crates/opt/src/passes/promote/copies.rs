@@ -6,28 +6,33 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_spirv::{Decoration, Op, StorageClass};
 
-use super::locals::{Locals, Variable};
+use super::locals::{Locals, Variable, stored_value};
+use crate::ir::operands::{OpCopyLogical, OpLoad};
 use crate::ir::{Arg, Function, Id, Memory, NONE, NoteFlags, Program};
 
-pub fn run(program: &mut Program, function: &mut Function, locals: &Locals) {
+pub fn run(program: &mut Program, function: &mut Function, locals: &Locals<'_>) {
+    // The one variable for each constant, and those variables in order.
     let mut tables = FxHashMap::default();
     let mut moved = Vec::new();
     let mut removed = FxHashSet::default();
     let mut read_in_place = FxHashSet::default();
+    // A variable that a debugger knows of has to stay.
     let is_copy = |variable: &&Variable| {
         variable.is_stored_once() && !variable.is_promoted && variable.declare == NONE
     };
 
     for variable in locals.variables.iter().filter(is_copy) {
         let id = variable.id;
-        let store = variable.first_store.map_or(NONE, |(store, _)| store);
-        let value = program.id(store, 1);
+        let Some((store, _)) = variable.first_store else { continue };
+        let Some(value) = stored_value(program, store) else { continue };
         if program.is_constant(value) {
-            let table =
-                *tables.entry((program[id].ty, program[id].decorations, value)).or_insert(id);
+            let key = (program[id].ty, program[id].decorations, value);
+            let table = *tables.entry(key).or_insert(id);
             program.rewrite(id, Op::Variable, &[Arg::Word(StorageClass::Function.0), value.into()]);
             program.replace(id, table);
-            moved.extend((table == id).then_some(id));
+            if table == id {
+                moved.push(id);
+            }
         } else if let Some(source) = read_only_source(program, value) {
             read_in_place.insert(id);
             program.replace(id, source);
@@ -36,11 +41,11 @@ pub fn run(program: &mut Program, function: &mut Function, locals: &Locals) {
         }
         removed.extend([id, store]);
     }
-
     if removed.is_empty() {
         return;
     }
 
+    // A chain into what is now read in place has another storage class.
     for pointer in &locals.pointers {
         let variable = locals.variables[pointer.variable as usize].id;
         if pointer.inst != variable && read_in_place.contains(&variable) {
@@ -53,6 +58,7 @@ pub fn run(program: &mut Program, function: &mut Function, locals: &Locals) {
             convert_loads(program, &mut block.insts);
         }
     }
+    // In the entry block, a table dominates the uses of every copy that it stands for.
     function.blocks[0].insts.splice(..0, moved);
 }
 
@@ -61,7 +67,7 @@ pub fn run(program: &mut Program, function: &mut Function, locals: &Locals) {
 fn convert_loads(program: &mut Program, insts: &mut Vec<Id>) {
     for inst in std::mem::take(insts) {
         let pointee =
-            if program[inst].op == Op::Load { program.pointee(program.id(inst, 0)) } else { NONE };
+            program.find(inst, OpLoad::POINTER).map_or(NONE, |from| program.pointee(from));
         if pointee != NONE && pointee != program[inst].ty {
             let load = program.duplicate(inst);
             program[load].ty = pointee;
@@ -73,20 +79,19 @@ fn convert_loads(program: &mut Program, insts: &mut Vec<Id>) {
 }
 
 /// Where a value was loaded from, if that cannot change and may be indexed by any value.
-fn read_only_source(program: &Program, mut value: Id) -> Option<Id> {
-    if program[value].op == Op::CopyLogical {
-        value = program.id(value, 0);
+fn read_only_source(program: &Program, value: Id) -> Option<Id> {
+    let load = program.find(value, OpCopyLogical::OPERAND).unwrap_or(value);
+    let source = program.find(load, OpLoad::POINTER)?;
+    if program.accessed_memory(load) != Memory::ReadOnly {
+        return None;
     }
-    (program[value].op == Op::Load && program.accessed_memory(value) == Memory::ReadOnly)
-        .then_some(())?;
-    let source = program.id(value, 0);
     let root = program.root(source);
     let storage = program.storage(source)?;
 
     // Push constants and arrays of descriptors need an index that all invocations agree on.
     let takes_any_index = match storage {
         StorageClass::Uniform => source != root && !program.has(source, NoteFlags::NON_UNIFORM),
-        StorageClass::Input => program.decoration(root, Decoration::Location).is_some(),
+        StorageClass::Input => program.is_decorated(root, Decoration::Location),
         _ => false,
     };
     takes_any_index.then_some(source)

@@ -1,0 +1,91 @@
+//! Keeps one instruction for each constant and each simple type, so that equal ones have equal ids.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use spirant_spirv::{Id, Op};
+
+use super::inst::{Arg, NONE, Notes};
+use super::program::Program;
+
+impl Program {
+    /// The global with these operands, which is declared if need be. Ids must have no aliases.
+    pub fn intern(&mut self, op: Op, ty: Id, args: &[Arg]) -> Id {
+        if let Some(known) = self.find_interned(op, ty, args) {
+            return known;
+        }
+        let id = self.add_global(op, ty, args);
+        self.register(id, false);
+        id
+    }
+
+    /// A new instruction at the end of the globals.
+    pub fn add_global(&mut self, op: Op, ty: Id, args: &[Arg]) -> Id {
+        let id = self.add(op, ty, args);
+        self[id].is_global = true;
+        self.globals.push(id);
+        id
+    }
+
+    /// Registers every global anew, after some were changed or removed.
+    pub fn reindex_globals(&mut self) {
+        self.rewrite_globals(|_, _| {});
+    }
+
+    /// Lets `rewrite` change each global in order, and registers the result. A constant that then
+    /// equals an earlier one is replaced by that.
+    pub fn rewrite_globals(&mut self, mut rewrite: impl FnMut(&mut Program, Id)) {
+        self.interned.clear();
+
+        // A type other than an aggregate or a pointer may not be declared twice (SPIR-V 2.8). So
+        // two that differ only in which of two equal constants they use must keep those apart.
+        let must_stay_unique = |&&ty: &&Id| {
+            self[ty].ty == NONE && !matches!(self[ty].op, Op::TypeArray | Op::TypeStruct)
+        };
+        let pinned: FxHashSet<Id> =
+            self.globals.iter().filter(must_stay_unique).flat_map(|&ty| self.ids(ty)).collect();
+
+        for id in std::mem::take(&mut self.globals) {
+            rewrite(self, id);
+            self.register(id, pinned.contains(&id));
+            if !self.is_replaced(id) {
+                self.globals.push(id);
+            }
+        }
+    }
+
+    fn find_interned(&self, op: Op, ty: Id, args: &[Arg]) -> Option<Id> {
+        let is_same =
+            |&(_, id): &(u64, Id)| self[id].op == op && self[id].ty == ty && self.args(id) == args;
+        self.interned.find(FxBuildHasher.hash_one((op, ty, args)), is_same).map(|&(_, id)| id)
+    }
+
+    /// Makes a global known. If it is a constant that another one equals, it is replaced by that
+    /// unless `is_pinned`.
+    fn register(&mut self, id: Id, is_pinned: bool) {
+        self.resolve_args(id);
+        self.learn_type(id);
+
+        let op = self[id].op;
+        let is_value = self.is_constant(id) || op == Op::Undef;
+        let can_be_shared = match op {
+            // A second declaration of these is invalid, so the first serves whatever its
+            // decorations.
+            Op::TypeVoid | Op::TypeBool | Op::TypeInt | Op::TypeFloat => true,
+            Op::TypeVector | Op::TypeFunction => true,
+            _ => (is_value || op == Op::TypePointer) && self[id].decorations == Notes::default(),
+        };
+        if !can_be_shared {
+            return;
+        }
+
+        match self.find_interned(op, self[id].ty, self.args(id)) {
+            Some(first) if is_value && !is_pinned => self.replace(id, first),
+            Some(_) => {}
+            None => {
+                let hash = FxBuildHasher.hash_one((op, self[id].ty, self.args(id)));
+                self.interned.insert_unique(hash, (hash, id), |&(hash, _)| hash);
+            }
+        }
+    }
+}
