@@ -1,10 +1,14 @@
 //! The JSON report. Where `spirv-cross --reflect` has a field, this has it with the same name and
-//! meaning.
+//! meaning. A field that does not apply is built as null, and then left out.
 
 use serde_json::{Map, Value as Json, json};
-use spirant_spirv::{Enumerant, ExecutionModel as Model, ImageFormat};
+use spirant_spirv::Id;
 
-use crate::{Base, EntryPoint, Kind, Length, Member, Reflection, Type, Value, Variable};
+use crate::interface::{
+    EntryPoint, Reflection, SpecializationConstant, Value, Variable, VariableKind as Kind,
+};
+use crate::spelling::{format_name, stage_name};
+use crate::types::{Base, Length, Member, Structure, Type};
 
 impl Reflection {
     /// The report of `spirant reflect --json`. It is ASCII, so no name in it can control a
@@ -22,68 +26,30 @@ impl Reflection {
         for variable in &self.variables {
             add(self.list(variable), self.variable(variable));
         }
-
-        for it in &self.specialization_constants {
-            let default = match it.default {
-                Value::Bool(value) => json!(value),
-                Value::Signed(value) => json!(value),
-                Value::Unsigned(value) => json!(value),
-                Value::Float(value) => json!(value),
-            };
-            add(
-                "specialization_constants",
-                json!({
-                    "name": it.name,
-                    "id": it.constant_id,
-                    "type": it.type_name,
-                    "variable_id": it.id.0,
-                    "default_value": default,
-                }),
-            );
+        for constant in &self.specialization_constants {
+            add("specialization_constants", specialization_constant(constant));
         }
 
-        let types = self.structures.iter().map(|(id, it)| {
-            let members: Vec<Json> =
-                (0..).zip(&it.members).map(|(index, it)| member(index, it)).collect();
-            let name = if it.name.is_empty() { format!("_{}", id.0) } else { it.name.clone() };
-            (
-                format!("_{}", id.0),
-                without_nulls(json!({"name": name, "size": it.size, "members": members})),
-            )
-        });
         if !self.structures.is_empty() {
-            report.insert("types".into(), types.collect());
+            let entry = |(&id, declared)| (type_key(id), structure(id, declared));
+            report.insert("types".into(), self.structures.iter().map(entry).collect());
         }
-
-        let mut text = String::new();
-        for unit in format!("{:#}\n", Json::Object(report)).encode_utf16() {
-            match u8::try_from(unit) {
-                Ok(byte @ ..0x7F) => text.push(byte.into()),
-                _ => text += &format!("\\u{unit:04x}"),
-            }
-        }
-        text
+        to_ascii(&format!("{:#}\n", Json::Object(report)))
     }
 
-    /// Whether a variable is a built-in, or a block of them.
-    pub fn is_built_in(&self, variable: &Variable) -> bool {
-        let first = self.structure(&variable.ty).and_then(|structure| structure.members.first());
-        variable.built_in.is_some() || first.is_some_and(|member| member.built_in.is_some())
-    }
-
+    /// The name of the list that holds a variable.
     fn list(&self, variable: &Variable) -> &'static str {
-        let is_combined =
-            matches!(&variable.ty.base, Base::Named(name) if name.contains("sampler"));
+        let is_combined = matches!(variable.ty.base, Base::Image(image) if image.is_combined);
         match variable.kind {
             Kind::Input if self.is_built_in(variable) => "builtin_inputs",
             Kind::Output if self.is_built_in(variable) => "builtin_outputs",
             Kind::Input => "inputs",
             Kind::Output => "outputs",
             Kind::Sampler => "separate_samplers",
-            Kind::CombinedImageSampler | Kind::UniformTexelBuffer if is_combined => "textures",
-            Kind::CombinedImageSampler | Kind::UniformTexelBuffer | Kind::SampledImage => {
-                "separate_images"
-            }
+            // `samplerBuffer` and `textureBuffer` are of one kind, but go to different lists.
+            Kind::UniformTexelBuffer if is_combined => "textures",
+            Kind::CombinedImageSampler => "textures",
+            Kind::UniformTexelBuffer | Kind::SampledImage => "separate_images",
             Kind::StorageImage | Kind::StorageTexelBuffer => "images",
             Kind::UniformBuffer => "ubos",
             Kind::StorageBuffer => "ssbos",
@@ -97,40 +63,65 @@ impl Reflection {
         }
     }
 
-    fn variable(&self, it: &Variable) -> Json {
-        let block = self.structure(&it.ty);
-        let goes_by_block = block.filter(|block| {
-            !block.name.is_empty()
-                && it.kind != Kind::PushConstant
-                && (block.is_block || it.name.is_empty())
-        });
-        let is_descriptor = it.kind <= Kind::AtomicCounter;
+    fn variable(&self, variable: &Variable) -> Json {
+        let kind = variable.kind;
+        let block = self.structure(&variable.ty);
         let used_by: Vec<&str> =
-            it.used_by.iter().map(|&entry| &*self.entry_points[entry].name).collect();
+            variable.used_by.iter().map(|&entry| &*self.entry_points[entry].name).collect();
         let mut item = json!({
-            "name": goes_by_block.map_or(&it.name, |block| &block.name),
-            "instance_name": goes_by_block.map(|_| &it.name),
-            "set": it.set,
-            "binding": it.binding,
-            "location": it.location,
-            "component": it.component,
-            "index": it.index,
-            "offset": it.offset,
-            "input_attachment_index": it.input_attachment_index,
-            "builtin": it.built_in.map(|it| it.to_string()),
-            "format": it.format.and_then(format_name),
-            "block_size": block.and_then(|it| it.size).filter(|_| it.kind < Kind::Input),
-            "push_constant": (it.kind == Kind::PushConstant).then_some(true),
-            "descriptor_type": is_descriptor.then(|| it.kind.name()),
-            "count": it.count().filter(|_| is_descriptor),
+            "name": variable.name,
+            "set": variable.set,
+            "binding": variable.binding,
+            "location": variable.location,
+            "component": variable.component,
+            "index": variable.index,
+            "offset": variable.offset,
+            "input_attachment_index": variable.input_attachment_index,
+            "builtin": variable.built_in.map(|built_in| built_in.to_string()),
+            "format": variable.format.and_then(format_name),
+            "push_constant": flag(kind == Kind::PushConstant),
             "used": !used_by.is_empty(),
             "used_by": used_by,
         });
-        for name in it.access.names() {
+
+        // As in spirv-cross, a block goes by the name of its type, unless it holds push constants.
+        if let Some(block) = block
+            && !block.name.is_empty()
+            && kind != Kind::PushConstant
+            && (block.is_block || variable.name.is_empty())
+        {
+            item["name"] = json!(block.name);
+            item["instance_name"] = json!(variable.name);
+        }
+        if !matches!(kind, Kind::Input | Kind::Output) {
+            item["block_size"] = json!(block.and_then(|block| block.size));
+        }
+        if kind.is_descriptor() {
+            item["descriptor_type"] = json!(kind.name());
+            item["count"] = json!(variable.count());
+        }
+        for name in variable.access.names() {
             item[name] = json!(true);
         }
-        with_type(item, &it.ty)
+        with_type(item, &variable.ty)
     }
+}
+
+/// Escapes all but printable ASCII. Outside its strings, the text has nothing else but line breaks.
+fn to_ascii(text: &str) -> String {
+    let mut ascii = String::new();
+    for unit in text.encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte @ ..0x7F) => ascii.push(byte.into()),
+            _ => ascii += &format!("\\u{unit:04x}"),
+        }
+    }
+    ascii
+}
+
+/// A field that is either `true` or left out.
+fn flag(is_set: bool) -> Json {
+    if is_set { json!(true) } else { Json::Null }
 }
 
 fn without_nulls(mut item: Json) -> Json {
@@ -140,16 +131,24 @@ fn without_nulls(mut item: Json) -> Json {
     item
 }
 
+/// The key of a structure in `types`.
+fn type_key(Id(number): Id) -> String {
+    format!("_{number}")
+}
+
 fn with_type(mut item: Json, ty: &Type) -> Json {
-    item["type"] = match &ty.base {
-        Base::Named(name) if name == "accelerationStructureEXT" => json!("accelerationStructureNV"),
-        Base::Named(name) => json!(name),
-        Base::Structure(id) => json!(format!("_{}", id.0)),
+    item["type"] = match ty.base {
+        // spirv-cross has the older name.
+        Base::AccelerationStructure => json!("accelerationStructureNV"),
+        Base::Structure(id) => json!(type_key(id)),
+        base => json!(base.to_string()),
     };
-    item["physical_pointer"] = json!(ty.is_pointer.then_some(true));
+    item["physical_pointer"] = flag(ty.is_pointer);
+
+    // The lengths go from the innermost, and a specialized one is given by its id.
     if !ty.array.is_empty() {
         let lengths = ty.array.iter().rev().map(|length| match *length {
-            Length::Specialized { id, .. } => (id.0, false),
+            Length::Specialized { id: Id(number), .. } => (number, false),
             _ => (length.value().unwrap_or(0), true),
         });
         let (numbers, are_literal): (Vec<u32>, Vec<bool>) = lengths.unzip();
@@ -159,61 +158,54 @@ fn with_type(mut item: Json, ty: &Type) -> Json {
     without_nulls(item)
 }
 
-fn member(index: u32, it: &Member) -> Json {
-    let item = json!({
-        "name": if it.name.is_empty() { format!("_m{index}") } else { it.name.clone() },
-        "offset": it.offset,
-        "size": it.size,
-        "array_stride": it.array_stride,
-        "matrix_stride": it.matrix_stride,
-        "row_major": it.is_row_major.then_some(true),
-        "location": it.location,
-        "builtin": it.built_in.map(|it| it.to_string()),
-    });
-    with_type(item, &it.ty)
+fn structure(id: Id, structure: &Structure) -> Json {
+    let name = if structure.name.is_empty() { type_key(id) } else { structure.name.clone() };
+    let members: Vec<Json> = structure.members.iter().enumerate().map(member).collect();
+    without_nulls(json!({"name": name, "size": structure.size, "members": members}))
 }
 
-fn entry_point(it: &EntryPoint) -> Json {
-    let constant_id =
-        |side| if let Length::Specialized { constant_id, .. } = side { constant_id } else { None };
-    let constant_ids = it.workgroup_size.map(|size| size.map(constant_id));
+fn member((index, member): (usize, &Member)) -> Json {
+    let item = json!({
+        "name": if member.name.is_empty() { format!("_m{index}") } else { member.name.clone() },
+        "offset": member.offset,
+        "size": member.size,
+        "array_stride": member.array_stride,
+        "matrix_stride": member.matrix_stride,
+        "row_major": flag(member.is_row_major),
+        "location": member.location,
+        "builtin": member.built_in.map(|built_in| built_in.to_string()),
+    });
+    with_type(item, &member.ty)
+}
+
+fn specialization_constant(constant: &SpecializationConstant) -> Json {
+    let default = match constant.default {
+        Value::Bool(value) => json!(value),
+        Value::Signed(value) => json!(value),
+        Value::Unsigned(value) => json!(value),
+        Value::Float(value) => json!(value),
+    };
     json!({
-        "name": it.name,
-        "mode": stage_name(it.model),
-        "workgroup_size": it.workgroup_size.map(|size| size.map(|side| constant_id(side).or(side.value()))),
-        "workgroup_size_is_spec_constant_id": constant_ids.map(|ids| ids.map(|id| id.is_some())),
-        "workgroup_size_default": it.workgroup_size.map(|size| size.map(Length::value)),
+        "name": constant.name,
+        "id": constant.constant_id,
+        "type": constant.ty.name(),
+        "variable_id": constant.id.0,
+        "default_value": default,
     })
 }
 
-/// The file extension of a stage's shaders.
-pub fn stage_name(model: Model) -> &'static str {
-    match model {
-        Model::Vertex => "vert",
-        Model::TessellationControl => "tesc",
-        Model::TessellationEvaluation => "tese",
-        Model::Geometry => "geom",
-        Model::Fragment => "frag",
-        Model::GLCompute => "comp",
-        Model::Kernel => "kernel",
-        Model::TaskEXT | Model::TaskNV => "task",
-        Model::MeshEXT | Model::MeshNV => "mesh",
-        Model::RayGenerationKHR => "rgen",
-        Model::IntersectionKHR => "rint",
-        Model::AnyHitKHR => "rahit",
-        Model::ClosestHitKHR => "rchit",
-        Model::MissKHR => "rmiss",
-        Model::CallableKHR => "rcall",
-        _ => "unknown",
-    }
-}
+fn entry_point(point: &EntryPoint) -> Json {
+    let mut item = json!({"name": point.name, "mode": stage_name(point.model)});
+    let Some(size) = point.workgroup_size else { return item };
 
-/// The layout qualifier for a format.
-pub fn format_name(format: ImageFormat) -> Option<String> {
-    let name = format.name().filter(|_| format != ImageFormat::Unknown)?.to_lowercase();
-    Some(
-        name.replace("snorm", "_snorm")
-            .replace("10a2", "10_a2")
-            .replace("r11fg11fb10f", "r11f_g11f_b10f"),
-    )
+    // As in spirv-cross, a side that a client can set holds the number of its constant.
+    let constant_id = |side| match side {
+        Length::Specialized { constant_id, .. } => constant_id,
+        _ => None,
+    };
+    item["workgroup_size"] = json!(size.map(|side| constant_id(side).or(side.value())));
+    item["workgroup_size_is_spec_constant_id"] =
+        json!(size.map(|side| constant_id(side).is_some()));
+    item["workgroup_size_default"] = json!(size.map(Length::value));
+    item
 }

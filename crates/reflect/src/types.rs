@@ -1,256 +1,200 @@
-//! Types as GLSL spells them, and their sizes. Types are read in order, so nothing recurses.
+//! The types of variables and members, with their layouts.
 
-use std::collections::BTreeMap;
+use spirant_spirv::{BuiltIn, Dim, Id};
 
-use rustc_hash::FxHashMap;
-use spirant_analysis::{Constant, DebugNames, Decorations, Image, Type as Declared};
-use spirant_fold::ScalarType;
-use spirant_spirv::{BuiltIn, Decoration, Dim, Id, Instruction, Module, Op};
-
-use crate::constants::{Constants, scalar_type};
-use crate::{Base, Error, Length, MAX_DIMENSIONS, Member, SpecializationConstant, Structure, Type};
-
-/// What is known of a type that is neither an array nor a structure.
-#[derive(Clone, Default)]
-struct Leaf {
-    name: String,
-    /// What GLSL puts before `vec`, `mat` or `sampler` for this scalar.
-    prefix: String,
-    /// The bytes of a scalar or a vector.
-    size: u64,
-    /// The components of a vector, or the rows of a matrix.
-    rows: u32,
-    /// The columns of a matrix.
-    columns: u32,
+/// A type, with the arrays around it apart.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Type {
+    /// What is left without the arrays, or what that points to.
+    pub base: Base,
+    /// The length of each array, from the outermost.
+    pub array: Vec<Length>,
+    /// Whether each element is a buffer reference to the base.
+    pub is_pointer: bool,
 }
 
-pub struct Types<'a> {
-    module: &'a Module<'a>,
-    names: &'a DebugNames<'a>,
-    decorations: &'a Decorations<'a>,
-    constants: Constants<'a>,
-    leaves: FxHashMap<Id, Leaf>,
-    pub structures: BTreeMap<Id, Structure>,
+/// A type that is no array and no pointer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Base {
+    /// A number or a Boolean.
+    Scalar(Scalar),
+    /// Such as `vec3`.
+    Vector {
+        /// The type of each component.
+        scalar: Scalar,
+        /// How many components it has, with specialization constants at their defaults.
+        count: u32,
+    },
+    /// Such as `mat3x2`. How it lies in memory is said by the [`Member`] that holds it.
+    Matrix {
+        /// The type of each number.
+        scalar: Scalar,
+        /// 3 for `mat3x2`.
+        columns: u32,
+        /// 2 for `mat3x2`.
+        rows: u32,
+    },
+    /// A key of [`Reflection::structures`](crate::Reflection::structures).
+    Structure(Id),
+    /// An image or a texture, with or without a sampler.
+    Image(ImageType),
+    /// A sampler alone.
+    Sampler,
+    /// `accelerationStructureEXT`
+    AccelerationStructure,
+    /// `tensorARM`
+    Tensor,
+    /// OpenGL's `atomic_uint`.
+    AtomicCounter,
+    /// Any other type, and what an untyped pointer points to.
+    Unknown,
 }
 
-impl<'a> Types<'a> {
-    pub fn new(
-        module: &'a Module<'a>,
-        names: &'a DebugNames<'a>,
-        decorations: &'a Decorations<'a>,
-    ) -> Types<'a> {
-        Types {
-            module,
-            names,
-            decorations,
-            constants: Constants::new(module),
-            leaves: FxHashMap::default(),
-            structures: BTreeMap::new(),
+/// The type of one number or Boolean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Scalar {
+    /// `bool`
+    Bool,
+    /// `int8_t`
+    I8,
+    /// `int16_t`
+    I16,
+    /// `int`
+    I32,
+    /// `int64_t`
+    I64,
+    /// `uint8_t`
+    U8,
+    /// `uint16_t`
+    U16,
+    /// `uint`
+    U32,
+    /// `uint64_t`
+    U64,
+    /// `float16_t`
+    F16,
+    /// `float`
+    F32,
+    /// `double`
+    F64,
+    /// `bfloat16_t`
+    BF16,
+    /// `floate4m3_t`
+    E4M3,
+    /// `floate5m2_t`
+    E5M2,
+    /// A component of a vector or a texel whose type is none of these.
+    Unknown,
+}
+
+impl Scalar {
+    /// Its size in bytes, or 0 if it is not known. A Boolean counts as 1, though no buffer can hold
+    /// one: GLSL's `bool` in a block is a `U32`.
+    pub fn size(self) -> u32 {
+        match self {
+            Scalar::Unknown => 0,
+            Scalar::Bool | Scalar::I8 | Scalar::U8 | Scalar::E4M3 | Scalar::E5M2 => 1,
+            Scalar::I16 | Scalar::U16 | Scalar::F16 | Scalar::BF16 => 2,
+            Scalar::I32 | Scalar::U32 | Scalar::F32 => 4,
+            Scalar::I64 | Scalar::U64 | Scalar::F64 => 8,
         }
     }
+}
 
-    pub fn read(&mut self) -> Result<(), Error> {
-        for instruction in self.module.declarations() {
-            self.constants.add(instruction);
-            let Some(id) = instruction.result_id() else { continue };
-            let declared = Declared::declared_by(instruction);
-            if let Declared::Struct { members } = declared {
-                let structure = self.structure(id, members)?;
-                self.structures.insert(id, structure);
-            } else if let Some(leaf) = self.leaf(declared) {
-                self.leaves.insert(id, leaf);
-            }
+/// The type of an image, a texture, or a texture that is combined with a sampler.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct ImageType {
+    /// The type of each component of a texel, as the shader sees it.
+    pub scalar: Scalar,
+    /// Its dimensionality.
+    pub dim: Dim,
+    /// Whether it comes with a sampler, as `sampler2D` does.
+    pub is_combined: bool,
+    /// Whether it is used without any sampler, as `image2D` and `subpassInput` are.
+    pub is_storage: bool,
+    /// Whether it has layers.
+    pub is_arrayed: bool,
+    /// Whether a texel has several samples.
+    pub is_multisampled: bool,
+    /// Whether it is known to be a depth image.
+    pub is_depth: bool,
+}
+
+/// The length of an array, or one side of a workgroup.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Length {
+    /// A constant.
+    Fixed(u32),
+    /// A specialization constant, or an expression of some.
+    Specialized {
+        /// Its id in the module.
+        id: Id,
+        /// The number by which the client sets it, unless it is an expression.
+        constant_id: Option<u32>,
+        /// Its value if the client sets no constant, where that can be worked out.
+        default: Option<u32>,
+    },
+    /// That of a runtime array.
+    Unbounded,
+}
+
+impl Length {
+    /// The value, or the default of a specialization constant.
+    pub fn value(self) -> Option<u32> {
+        match self {
+            Length::Fixed(value) => Some(value),
+            Length::Specialized { default, .. } => default,
+            Length::Unbounded => None,
         }
-        Ok(())
-    }
-
-    fn structure(&self, id: Id, member_types: &[u32]) -> Result<Structure, Error> {
-        let members = (0..).zip(member_types).map(|(index, &ty)| self.member(id, index, Id(ty)));
-        let members = members.collect::<Result<Vec<_>, _>>()?;
-        let end = |member: &Member| Some(member.size?.saturating_add(member.offset?.into()));
-        let size = members.iter().filter_map(end).max();
-        let is_block = self.decorations.is_block(id);
-        Ok(Structure { name: self.names.of(id), is_block, members, size })
-    }
-
-    fn leaf(&self, declared: Declared<'_>) -> Option<Leaf> {
-        let part = |id| self.leaves.get(&id).cloned().unwrap_or_default();
-        let named = |name: &str| Leaf { name: name.into(), ..Leaf::default() };
-        Some(match declared {
-            Declared::Bool | Declared::Number(_) => scalar(scalar_type(declared)?),
-            Declared::Vector { component, count } => vector(part(component), count),
-            Declared::VectorId { component, count } => {
-                vector(part(component), self.length(count).value().unwrap_or(0))
-            }
-            Declared::Matrix { column, count } => matrix(part(column), count),
-            Declared::Image(image) => named(&self.image_name(image, false)),
-            Declared::SampledImage { image } => {
-                named(&self.image_name(Declared::named(self.module, image).image()?, true))
-            }
-            Declared::Sampler => named("sampler"),
-            Declared::AccelerationStructure => named("accelerationStructureEXT"),
-            Declared::Tensor { .. } => named("tensorARM"),
-            _ => return None,
-        })
-    }
-
-    fn image_name(&self, image: Image, is_combined: bool) -> String {
-        let prefix = self.leaves.get(&image.sampled_type).map_or("", |texel| &texel.prefix);
-        let family = match image.dim {
-            Dim::SubpassData => "subpassInput",
-            Dim::TileImageDataEXT => "attachmentEXT",
-            _ if is_combined => "sampler",
-            _ if image.is_storage() => "image",
-            _ => "texture",
-        };
-        let shadow = if is_combined && image.depth == 1 { "Shadow" } else { "" };
-        [prefix, family, &image.glsl_suffix(), shadow].concat()
-    }
-
-    /// Describes a type, and gives the type within its arrays, if the module defines that.
-    pub fn describe(&self, id: Id) -> Result<(Type, Option<Id>), Error> {
-        let mut array = Vec::new();
-        let mut inner = id;
-        loop {
-            let (element, length) = match Declared::named(self.module, inner) {
-                Declared::Array { element, length } => (element, self.length(length)),
-                Declared::RuntimeArray { element } => (element, Length::Unbounded),
-                _ => break,
-            };
-            if array.len() == MAX_DIMENSIONS {
-                return Err(Error::TooManyDimensions(id));
-            }
-            array.push(length);
-            inner = element;
-        }
-
-        let declared = Declared::named(self.module, inner);
-        let is_pointer = declared.storage_class().is_some();
-        let base_id = declared.pointee().unwrap_or(inner);
-        let base = match Declared::named(self.module, base_id) {
-            Declared::Struct { .. } => Base::Structure(base_id),
-            _ => Base::Named(self.leaves.get(&base_id).map_or("void", |leaf| &leaf.name).into()),
-        };
-        Ok((Type { base, array, is_pointer }, self.module.def(inner).map(|_| inner)))
-    }
-
-    fn member(&self, structure: Id, index: u32, type_id: Id) -> Result<Member, Error> {
-        let value = |kind| self.decorations.member_value(structure, index, kind);
-        let (ty, inner) = self.describe(type_id)?;
-        let array_stride = self
-            .decorations
-            .value(type_id, Decoration::ArrayStride)
-            .filter(|_| !ty.array.is_empty());
-        let offset = value(Decoration::Offset);
-        let matrix_stride = value(Decoration::MatrixStride);
-        let is_row_major = value(Decoration::RowMajor).is_some();
-        let leaf = inner.and_then(|inner| self.leaves.get(&inner));
-        let size = match (ty.array.first(), &ty.base, matrix_stride) {
-            (Some(length), ..) => {
-                u64::from(length.value().unwrap_or(0)) * u64::from(array_stride.unwrap_or(0))
-            }
-            _ if ty.is_pointer => 8,
-            (_, Base::Structure(id), _) => {
-                self.structures.get(id).and_then(|structure| structure.size).unwrap_or(0)
-            }
-            (.., Some(stride)) if is_row_major => {
-                u64::from(stride) * u64::from(leaf.map_or(0, |leaf| leaf.rows))
-            }
-            (.., Some(stride)) => {
-                u64::from(stride) * u64::from(leaf.map_or(0, |leaf| leaf.columns))
-            }
-            _ => leaf.map_or(0, |leaf| leaf.size),
-        };
-        let name = self.names.of_member(structure, index);
-        let location = value(Decoration::Location);
-        let built_in = value(Decoration::BuiltIn).map(BuiltIn);
-        Ok(Member {
-            name,
-            ty,
-            offset,
-            size: offset.map(|_| size),
-            array_stride,
-            matrix_stride,
-            is_row_major,
-            location,
-            built_in,
-        })
-    }
-
-    pub fn length(&self, id: Id) -> Length {
-        match (self.module.def(id).map(Instruction::op), self.constants.count(id, 0)) {
-            (Some(Op::Constant), Some(value)) => Length::Fixed(value),
-            (_, default) => Length::Specialized {
-                id,
-                constant_id: self.decorations.value(id, Decoration::SpecId),
-                default,
-            },
-        }
-    }
-
-    /// The sides of the constant that is the built-in `WorkgroupSize`.
-    pub fn sides(&self, size: Instruction<'_>) -> [Length; 3] {
-        let id = size.id(2);
-        [0, 1, 2].map(|axis| {
-            match Constant::declared_by(size).and_then(|constant| constant.part(axis)) {
-                Some(side) => self.length(side),
-                None => Length::Specialized {
-                    id,
-                    constant_id: None,
-                    default: self.constants.count(id, axis),
-                },
-            }
-        })
-    }
-
-    pub fn specialization_constants(&self) -> Vec<SpecializationConstant> {
-        let read = |it: Instruction<'_>| {
-            let default = self.constants.value(it.result_id()?)?;
-            let id = it.id(2);
-            let type_name = self.leaves.get(&it.id(1))?.name.clone();
-            let constant_id = self.decorations.value(id, Decoration::SpecId)?;
-            Some(SpecializationConstant {
-                id,
-                constant_id,
-                name: self.names.of(id),
-                type_name,
-                default,
-            })
-        };
-        self.module.declarations().filter_map(read).collect()
     }
 }
 
-fn vector(component: Leaf, rows: u32) -> Leaf {
-    let name = format!("{}vec{rows}", component.prefix);
-    Leaf { name, size: component.size.saturating_mul(rows.into()), rows, ..component }
+/// A structure or a block.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Structure {
+    /// Empty if the module gives none.
+    pub name: String,
+    /// Whether it is an interface block.
+    pub is_block: bool,
+    /// In order of declaration.
+    pub members: Vec<Member>,
+    /// Where its last member ends, if it has an explicit layout. A runtime array counts as empty.
+    pub size: Option<u64>,
 }
 
-fn matrix(column: Leaf, columns: u32) -> Leaf {
-    let rows = column.rows;
-    let shape = if columns == rows { columns.to_string() } else { format!("{columns}x{rows}") };
-    Leaf { name: format!("{}mat{shape}", column.prefix), columns, ..column }
-}
-
-fn scalar(ty: ScalarType) -> Leaf {
-    let family = if ty.is_signed() { "int" } else { "uint" };
-    let width = ty.bits();
-    let (name, prefix) = match ty {
-        ScalarType::Bool => ("bool", "b"),
-        ScalarType::F16 => ("float16_t", "f16"),
-        ScalarType::F32 => ("float", ""),
-        ScalarType::F64 => ("double", "d"),
-        ScalarType::BF16 => ("bfloat16_t", "bf16"),
-        ScalarType::E4M3 => ("floate4m3_t", "fe4m3"),
-        ScalarType::E5M2 => ("floate5m2_t", "fe5m2"),
-        _ if width == 32 => (family, &family[..1]),
-        _ => (&*format!("{family}{width}_t"), &*format!("{}{width}", &family[..1])),
-    };
-    Leaf {
-        name: name.into(),
-        prefix: prefix.into(),
-        size: width.div_ceil(8).into(),
-        rows: 1,
-        columns: 0,
-    }
+/// A member of a structure.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Member {
+    /// Empty if the module gives none.
+    pub name: String,
+    /// What it holds.
+    pub ty: Type,
+    /// In bytes from the start of the structure.
+    pub offset: Option<u32>,
+    /// In bytes, if it has an offset.
+    pub size: Option<u64>,
+    /// The stride of its outermost array.
+    pub array_stride: Option<u32>,
+    /// The stride between the columns, or the rows, of a matrix.
+    pub matrix_stride: Option<u32>,
+    /// Whether a matrix is stored by rows.
+    pub is_row_major: bool,
+    /// For a member of an input or an output.
+    pub location: Option<u32>,
+    /// The built-in that it is.
+    pub built_in: Option<BuiltIn>,
 }

@@ -117,6 +117,6 @@ pub fn link(modules: &[&[u32]]) -> Result<Vec<u32>, crate::opt::OptimizeError> {
 ///
 /// The module's encoding is broken, or an array has too many dimensions. It need not be valid.
 #[cfg(feature = "reflect")]
-pub fn reflect(words: &[u32]) -> Result<crate::reflect::Reflection, crate::reflect::Error> {
+pub fn reflect(words: &[u32]) -> Result<crate::reflect::Reflection, crate::reflect::ReflectError> {
     crate::reflect::reflect(words)
 }

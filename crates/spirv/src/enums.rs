@@ -59,6 +59,7 @@ macro_rules! open_newtype {
         #[doc = concat!("The grammar's `", stringify!($ty), "`.")]
         #[allow(non_camel_case_types)]
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         pub struct $ty(pub $word);
 
         #[allow(non_upper_case_globals)]

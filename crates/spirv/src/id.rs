@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 /// A result id. Zero is never a valid one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Id(pub u32);
 
 impl fmt::Display for Id {

@@ -9,16 +9,17 @@ use spirant_analysis::{Constant, Type as Declared};
 use spirant_fold::{Operand, Operation, ScalarType, decode_float, evaluate, evaluate_lane};
 use spirant_spirv::{Id, Instruction, Module, Op};
 
-use crate::Value;
+use crate::interface::Value;
 
 /// Bounds the lanes and the steps of look-ups of a whole module, so that the time grows in step
 /// with its size.
 const FREE_STEPS: usize = 1 << 20;
 const STEPS_PER_WORD: usize = 16;
 
-/// One number of a scalar or a vector. `None` if it is undefined.
+/// The bits of one number of a scalar or a vector. `None` if it is undefined.
 type Lane = Option<u64>;
 
+/// The value of a scalar or a vector.
 struct Numbers {
     ty: ScalarType,
     lanes: Vec<Lane>,
@@ -55,6 +56,7 @@ impl<'a> Constants<'a> {
         }
     }
 
+    /// The value of a scalar constant.
     pub fn value(&self, id: Id) -> Option<Value> {
         let (ty, bits) = self.lane(id, 0)?;
         Some(match ty {
@@ -74,13 +76,16 @@ impl<'a> Constants<'a> {
     /// A scalar serves for every lane.
     fn lane(&self, id: Id, index: usize) -> Option<(ScalarType, u64)> {
         let Numbers { ty, lanes } = self.known.get(&id)?;
-        Some((*ty, (*lanes.get(if lanes.len() == 1 { 0 } else { index })?)?))
+        let index = if lanes.len() == 1 { 0 } else { index };
+        let bits = (*lanes.get(index)?)?;
+        Some((*ty, bits))
     }
 
     fn bits(&self, id: Id, index: usize) -> Lane {
         self.lane(id, index).map(|(_, bits)| bits)
     }
 
+    /// `None` once the budget is used up, which leaves the constant at hand without a value.
     fn spend(&mut self, steps: usize) -> Option<()> {
         self.steps_left = self.steps_left.checked_sub(steps)?;
         Some(())
@@ -99,6 +104,7 @@ impl<'a> Constants<'a> {
     fn evaluate(&mut self, constant: Instruction<'_>) -> Option<Numbers> {
         let (ty, count) = self.shape(constant.result_type()?)?;
         self.spend(count)?;
+
         let lanes = match Constant::declared_by(constant) {
             Some(Constant::Bool(true)) => vec![Some(1)],
             Some(Constant::Bool(false) | Constant::Null) => vec![Some(0); count],
@@ -114,6 +120,7 @@ impl<'a> Constants<'a> {
         Some(Numbers { ty, lanes })
     }
 
+    /// The lanes of an `OpSpecConstantOp`, whose result has `count` numbers of the type `result`.
     fn operation(
         &mut self,
         op: Op,
@@ -124,15 +131,21 @@ impl<'a> Constants<'a> {
         let word = |index: usize| operands.get(index).copied().unwrap_or(0);
         let [first, second, third] = [0, 1, 2].map(|index| Id(word(index)));
         let each_lane = |value: &dyn Fn(usize) -> Lane| Some((0..count).map(value).collect());
+
         match op {
             Op::CompositeExtract => {
                 let path = operands.get(1..)?;
                 self.spend(count.saturating_mul(path.len()))?;
-                let part = |index: u32| {
-                    path.iter().copied().chain((count > 1).then_some(index)).rev().collect()
-                };
-                Some((0..count as u32).map(|index| self.extract(first, part(index))).collect())
+                // A vector is extracted lane by lane, each with one more index.
+                let mut lanes = Vec::with_capacity(count);
+                for index in 0..count as u32 {
+                    let mut reversed = if count > 1 { vec![index] } else { Vec::new() };
+                    reversed.extend(path.iter().rev());
+                    lanes.push(self.extract(first, reversed));
+                }
+                Some(lanes)
             }
+            // The result is a vector, so there is one index.
             Op::CompositeInsert => each_lane(&|index| {
                 if index == word(2) as usize {
                     self.bits(first, 0)
@@ -150,6 +163,7 @@ impl<'a> Constants<'a> {
             Op::Select => each_lane(&|index| {
                 self.bits(if self.bits(first, index)? != 0 { second } else { third }, index)
             }),
+            // The lanes of the result need not line up with those of the operand.
             Op::Bitcast => {
                 self.spend(self.known.get(&first)?.lanes.len())?;
                 let Numbers { ty, lanes } = self.known.get(&first)?;
@@ -174,10 +188,12 @@ impl<'a> Constants<'a> {
                 return self.bits(whole, path.pop().unwrap_or(0) as usize);
             }
             let source = Constant::declared_by(self.module.def(whole)?)?;
+            // A step costs as much as the indices that it copies or compares.
             self.spend(match source {
                 Constant::Operation(_, operands) => 4 + operands.len(),
                 _ => 1,
             })?;
+
             whole = match source {
                 Constant::Null => return Some(0),
                 Constant::Composite(_) | Constant::Replicated(_) => {
@@ -191,6 +207,7 @@ impl<'a> Constants<'a> {
                     Id(*composite)
                 }
                 Constant::Operation(Op::CompositeInsert, [part, composite, place @ ..]) => {
+                    // The part that was inserted holds the number if the path starts at its place.
                     let is_inside = path.iter().rev().take(place.len()).eq(place);
                     if is_inside {
                         path.truncate(path.len() - place.len());
