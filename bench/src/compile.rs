@@ -29,17 +29,10 @@ fn compare(
     for list in &bench.lists {
         let mut times = Times::default();
         for job in &list.jobs {
-            if let Some(reference) =
-                measure::once(&mut job.command(Command::new("glslc"), flags, &theirs))?
-            {
-                times.add(
-                    reference,
-                    measure::expect(
-                        &mut job.command(bench.spirant("compile"), flags, &ours),
-                        true,
-                    )?,
-                );
-            }
+            let mut glslc = job.command(Command::new("glslc"), flags, &theirs);
+            let Some(reference) = measure::once(&mut glslc)? else { continue };
+            let mut spirant = job.command(bench.spirant("compile"), flags, &ours);
+            times.add(reference, measure::expect(&mut spirant, true)?);
         }
 
         record(
@@ -55,7 +48,9 @@ pub fn memory(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
     let range = |list: &List, compiler: &dyn Fn() -> Command| -> Result<String> {
         let mut peaks = Vec::new();
         for job in &list.jobs {
-            peaks.extend(measure::peak_bytes(job.command(compiler(), &[], &output))?);
+            if let Some(peak) = measure::peak_bytes(job.command(compiler(), &[], &output))? {
+                peaks.push(peak);
+            }
         }
         peaks.sort_unstable();
         let megabytes =
@@ -85,6 +80,7 @@ pub fn batch(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
             text += &format!("{line} -o {}\n", shlex::try_quote(&output.to_string_lossy())?);
         }
         fs::write(&jobs_file, text)?;
+
         let by_the_clock = |threads: usize| {
             let mut command = bench.spirant("compile");
             command
@@ -131,6 +127,8 @@ pub fn modes(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
                 let flags: Vec<&str> = flags.split(' ').collect();
                 *sum += measure::process(job.command(bench.spirant("compile"), &flags, &output))?;
             }
+
+            // The broken copy lies elsewhere, so its includes are sought where the original is.
             let mut broken = job.clone();
             broken.path = bench.scratch(job.path.file_name().unwrap_or_default());
             fs::write(&broken.path, [&fs::read(&job.path)?, ERRORS].concat())?;
@@ -139,10 +137,9 @@ pub fn modes(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
             sums[FLAGS.len()] += measure::least(|| measure::expect(&mut command, false))?;
         }
 
-        Ok([list.name.clone()]
-            .into_iter()
-            .chain(sums.map(|sum| milliseconds(sum / jobs.len() as u32)))
-            .collect())
+        let mut row = vec![list.name.clone()];
+        row.extend(sums.map(|sum| milliseconds(sum / jobs.len() as u32)));
+        Ok(row)
     };
 
     let rows = bench.lists.iter().map(row).collect::<Result<Vec<_>>>()?;

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use spirant::glsl::Unit;
-use spirant::spirv::TargetEnv;
-use spirant::{Compiler, FileIncluder, Source, Stage};
+use spirant::{Compiler, FileIncluder, Source, Stage, TargetEnv};
 
 use crate::Result;
 
+/// One code base.
 pub struct List {
     pub name: String,
     /// Where the paths of the jobs start.
@@ -84,7 +84,7 @@ impl Job {
     fn parse(line: &str, folder: &Path) -> Result<Self> {
         let mut path = None;
         let mut stage = None;
-        let mut target = Compiler::new().target;
+        let mut target = TargetEnv::VULKAN_1_0;
         let mut defines = Vec::new();
         let mut include_folders = Vec::new();
         let mut flags = Vec::new();
@@ -92,7 +92,7 @@ impl Job {
 
         while let Some(mut word) = words.next() {
             if word == "-I" {
-                word.extend(words.next());
+                word += &words.next().unwrap_or_default();
             }
             if let Some(define) = word.strip_prefix("-D") {
                 let (name, value) = define.split_once('=').unwrap_or((define, ""));
@@ -102,10 +102,11 @@ impl Job {
             } else if let Some(name) = word.strip_prefix("-fshader-stage=") {
                 stage = Stage::from_name(name);
             } else if let Some(name) = word.strip_prefix("--target-env=") {
-                target = TargetEnv::parse(name).ok_or("the target is not known")?;
+                target = name.parse()?;
             } else if let Some(name) = word.strip_prefix("--target-spv=") {
-                target.version = TargetEnv::parse(name).ok_or("the version is not known")?.version;
+                target.version = name.parse::<TargetEnv>()?.version;
             } else if ["-O", "-Os", "-O0", "-g"].contains(&word.as_str()) {
+                // Each part of the benchmark picks these itself.
                 continue;
             } else if word.starts_with('-') {
                 return Err(format!("the benchmark does not take {word}").into());

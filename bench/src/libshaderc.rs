@@ -9,6 +9,7 @@ use std::time::Duration;
 use std::{env, fs, ptr};
 
 use libloading::Library;
+use spirant::Stage;
 use spirant::spirv::Client;
 
 use crate::jobs::Job;
@@ -19,9 +20,10 @@ type Handle = *mut c_void;
 
 /// Calls a function of shaderc.h. Each argument's type must be the one that the header gives.
 macro_rules! call {
-    ($library:expr, $name:ident($($value:expr => $type:ty),*) $(-> $result:ty)?) => {
-        $library.get::<unsafe extern "C" fn($($type),*) $(-> $result)?>(stringify!($name).as_bytes())?($($value),*)
-    };
+    ($library:expr, $name:ident($($value:expr => $type:ty),*) $(-> $result:ty)?) => {{
+        let name = stringify!($name).as_bytes();
+        $library.get::<unsafe extern "C" fn($($type),*) $(-> $result)?>(name)?($($value),*)
+    }};
 }
 
 /// `shaderc_include_result`, and then what it points to.
@@ -32,7 +34,8 @@ struct Included {
     text: *const u8,
     text_length: usize,
     user_data: Handle,
-    owned: (String, Vec<u8>),
+    owned_name: String,
+    owned_text: Vec<u8>,
 }
 
 /// Reads each file once, so that the best run has none to read.
@@ -48,12 +51,17 @@ impl Includes<'_> {
         let mut paths =
             beside.iter().chain(&self.job.include_folders).map(|folder| folder.join(name));
         let found = paths.find_map(|path| Some((path.display().to_string(), fs::read(path).ok()?)));
-        let owned = found.unwrap_or_else(|| (String::new(), b"not found".into()));
-        let name = owned.0.as_ptr();
-        let name_length = owned.0.len();
-        let text = owned.1.as_ptr();
-        let text_length = owned.1.len();
-        Included { name, name_length, text, text_length, user_data: ptr::null_mut(), owned }
+        // An empty name says that there is no such file, and the text says why.
+        let (name, text) = found.unwrap_or_else(|| (String::new(), b"not found".into()));
+        Included {
+            name: name.as_ptr(),
+            name_length: name.len(),
+            text: text.as_ptr(),
+            text_length: text.len(),
+            user_data: ptr::null_mut(),
+            owned_name: name,
+            owned_text: text,
+        }
     }
 }
 
@@ -70,24 +78,31 @@ unsafe extern "C" fn resolve(
     let read =
         || Box::new(includes.read(&name.to_string_lossy(), &includer.to_string_lossy(), kind == 0));
     let mut found = includes.found.borrow_mut();
-    ptr::from_mut::<Included>(
-        found.entry((includer.into(), name.into(), kind)).or_insert_with(read),
-    )
-    .cast()
+    let included = found.entry((includer.into(), name.into(), kind)).or_insert_with(read);
+    ptr::from_mut::<Included>(included).cast()
 }
 
+/// The results belong to [`Includes`], which outlives the compilations.
 extern "C" fn release(_: Handle, _: Handle) {}
 
 /// The value of `shaderc_shader_kind`.
 fn kind(job: &Job) -> c_int {
-    const CLASSIC: [&str; 6] = ["vert", "frag", "comp", "geom", "tesc", "tese"];
-    const RAYS: [&str; 6] = ["rgen", "rahit", "rchit", "rmiss", "rint", "rcall"];
-    let mut kinds = CLASSIC
-        .iter()
-        .zip(0..)
-        .chain(RAYS.iter().zip(14..))
-        .chain(["task", "mesh"].iter().zip(26..));
-    kinds.find(|kind| *kind.0 == job.stage.extension()).map_or(0, |kind| kind.1)
+    match job.stage {
+        Stage::Fragment => 1,
+        Stage::Compute => 2,
+        Stage::Geometry => 3,
+        Stage::TessControl => 4,
+        Stage::TessEvaluation => 5,
+        Stage::RayGeneration => 14,
+        Stage::AnyHit => 15,
+        Stage::ClosestHit => 16,
+        Stage::Miss => 17,
+        Stage::Intersection => 18,
+        Stage::Callable => 19,
+        Stage::Task => 26,
+        Stage::Mesh => 27,
+        _ => 0,
+    }
 }
 
 struct Shaderc {
@@ -110,6 +125,7 @@ impl Shaderc {
         let text = fs::read(&job.path)?;
         let name = CString::new(job.path.display().to_string())?;
         let includes = Includes { job, found: Default::default() };
+        // These are a `shaderc_target_env` and a `shaderc_env_version`.
         let (api, api_version) = match job.target.client {
             Client::Vulkan(major, minor) => (0, u32::from(major) << 22 | u32::from(minor) << 12),
             _ => (1, 450),
@@ -119,21 +135,27 @@ impl Shaderc {
         // `options`.
         unsafe {
             let options = call!(library, shaderc_compile_options_initialize() -> Handle);
-            call!(library, shaderc_compile_options_set_target_env(options => Handle, api => c_int, api_version => u32));
-            call!(library, shaderc_compile_options_set_target_spirv(options => Handle, job.target.version.0 => u32));
+            call!(library, shaderc_compile_options_set_target_env(options => Handle,
+                api => c_int, api_version => u32));
+            call!(library, shaderc_compile_options_set_target_spirv(options => Handle,
+                job.target.version.0 => u32));
             for (name, value) in &job.defines {
                 call!(library, shaderc_compile_options_add_macro_definition(options => Handle,
-                    name.as_ptr() => *const u8, name.len() => usize, value.as_ptr() => *const u8, value.len() => usize));
+                    name.as_ptr() => *const u8, name.len() => usize,
+                    value.as_ptr() => *const u8, value.len() => usize));
             }
             call!(library, shaderc_compile_options_set_include_callbacks(options => Handle,
-                resolve as Handle => Handle, release as Handle => Handle, &raw const includes => *const Includes));
+                resolve as Handle => Handle, release as Handle => Handle,
+                &raw const includes => *const Includes));
 
             let mut status = 0;
             let time = measure::call(|| {
                 let result = call!(library, shaderc_compile_into_spv(self.compiler => Handle,
                     text.as_ptr() => *const u8, text.len() => usize, kind(job) => c_int,
-                    name.as_ptr() => *const c_char, c"main".as_ptr() => *const c_char, options => Handle) -> Handle);
-                status = call!(library, shaderc_result_get_compilation_status(result => Handle) -> c_int);
+                    name.as_ptr() => *const c_char, c"main".as_ptr() => *const c_char,
+                    options => Handle) -> Handle);
+                status = call!(library,
+                    shaderc_result_get_compilation_status(result => Handle) -> c_int);
                 call!(library, shaderc_result_release(result => Handle));
                 Ok(())
             })?;
@@ -150,6 +172,7 @@ fn original() -> Result<PathBuf> {
     let bin = env::split_paths(&path)
         .find(|folder| folder.join("glslc").is_file())
         .ok_or("glslc is not on PATH")?;
+
     let folders = ["lib".into(), "lib64".into(), format!("lib/{}-linux-gnu", env::consts::ARCH)];
     let mut places = folders
         .iter()
@@ -165,12 +188,9 @@ pub fn compare(bench: &Bench, comparisons: &mut Vec<Comparison>) -> Result<()> {
     for list in &bench.lists {
         let mut times = Times::default();
         for job in &list.jobs {
-            if let Some(reference) = theirs.time(job)? {
-                times.add(
-                    reference,
-                    ours.time(job)?.ok_or_else(|| format!("{} is refused", job.path.display()))?,
-                );
-            }
+            let Some(reference) = theirs.time(job)? else { continue };
+            let refused = || format!("{} is refused", job.path.display());
+            times.add(reference, ours.time(job)?.ok_or_else(refused)?);
         }
 
         let interface = "libshaderc_shared, warm";

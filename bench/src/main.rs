@@ -104,7 +104,7 @@ fn run() -> Result<()> {
         }
     }
 
-    if let Some(name) = only.iter().find(|name| PARTS.iter().all(|part| part.0 != *name)) {
+    if let Some(name) = only.iter().find(|&wanted| PARTS.iter().all(|(name, _)| name != wanted)) {
         return Err(format!("there is no part `{name}`; see --help").into());
     }
     if paths.is_empty() {
@@ -115,9 +115,10 @@ fn run() -> Result<()> {
     let bench = Bench { built, lists, modules, scratch: tempfile::tempdir()? };
 
     let mut comparisons = Vec::new();
-    for (name, part) in
-        PARTS.iter().filter(|part| only.is_empty() || only.iter().any(|name| name == part.0))
-    {
+    for (name, part) in PARTS {
+        if !only.is_empty() && !only.iter().any(|wanted| wanted == name) {
+            continue;
+        }
         eprintln!("measuring: {name}");
         part(&bench, &mut comparisons)?;
     }
@@ -129,11 +130,11 @@ fn run() -> Result<()> {
 }
 
 fn main() -> ExitCode {
-    run().map_or_else(
-        |error| {
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
             eprintln!("error: {error}");
             ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+        }
+    }
 }

@@ -37,6 +37,7 @@ fn run(command: &mut Command) -> Result<Usage> {
         |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     Ok(Usage {
         cpu: duration(usage.ru_utime) + duration(usage.ru_stime),
+        // macOS counts it in bytes, and Linux in kilobytes.
         peak_bytes: usage.ru_maxrss as u64 * if cfg!(target_os = "macos") { 1 } else { 1024 },
         succeeded: libc::WEXITSTATUS(status) == 0,
     })

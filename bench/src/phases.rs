@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use spirant::glsl::{Options, compile_in_phases};
-use spirant::spirv::TargetEnv;
-use spirant::{opt, val};
+use spirant::opt;
+use spirant_glsl::{Options, ResourceLimits, compile_in_phases};
+use spirant_syntax::Define;
 
 use crate::jobs::{Job, List};
 use crate::report::{Comparison, print_table};
@@ -15,15 +15,24 @@ const HEADINGS: [&str; 7] =
     ["Preprocess", "Parse", "Check", "Link", "Generate", "Validate", "Optimize"];
 const RUNS: usize = 7;
 
+/// What [`Job::compiler`] tells the front end, whose phases only its own crate shows.
+fn front_end_options(job: &Job) -> Options {
+    let mut options = Options { limits: ResourceLimits::shaderc(), ..Options::default() };
+    options.set_target(Some(job.target));
+    for (name, value) in &job.defines {
+        options.defines.push(Define { name: name.clone(), value: Some(value.clone()) });
+    }
+    options
+}
+
 /// The least time of each phase over a few runs. Reading the included files is part of
 /// preprocessing.
 fn time(job: &Job) -> Result<[Duration; HEADINGS.len()]> {
-    let compiler = job.compiler();
     let unit = job.unit()?;
-    let unvalidated = Options { validate: false, ..compiler.options.clone() };
-    let fits = |env: &TargetEnv| env.is_vulkan() && env.version >= compiler.options.spirv_version;
-    let rules = val::Options::new(TargetEnv::ALL.into_iter().find(fits).unwrap_or_default())
-        .with_optional_features();
+
+    // Validation is turned off within the compilation, so that it can be timed by itself.
+    let options = front_end_options(job);
+    let unvalidated = Options { validate: false, ..options.clone() };
     let passes = vec![
         opt::Pass::StripDebug(opt::KeepDebug::None),
         opt::Pass::Optimize(opt::Level::Performance),
@@ -47,7 +56,7 @@ fn time(job: &Job) -> Result<[Duration; HEADINGS.len()]> {
             .modules
             .first()
             .ok_or_else(|| format!("{} does not compile", job.path.display()))?;
-        val::validate(&module.words, &rules)?;
+        spirant_glsl::validate(&module.words, &options)?;
         lap(HEADINGS.len() - 2);
         opt::optimize(&module.words, &optimizer)?;
         lap(HEADINGS.len() - 1);

@@ -42,13 +42,20 @@ impl Comparison {
     }
 }
 
+/// With three digits, or more from a second on.
 pub fn milliseconds(time: Duration) -> String {
     let value = time.as_secs_f64() * 1e3;
-    format!("{value:.*} ms", if value < 10.0 { 2 } else { usize::from(value < 100.0) })
+    let decimals = match value {
+        ..10.0 => 2,
+        ..100.0 => 1,
+        _ => 0,
+    };
+    format!("{value:.decimals$} ms")
 }
 
 pub fn times_as_fast(ratio: f64) -> String {
-    format!("{ratio:.*}×", usize::from(ratio < 10.0))
+    let decimals = if ratio < 10.0 { 1 } else { 0 };
+    format!("{ratio:.decimals$}×")
 }
 
 pub fn print_table(title: &str, headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
@@ -73,6 +80,7 @@ pub fn print_comparisons(comparisons: &[Comparison]) {
         "As fast",
         "Net of start-up",
     ];
+
     let rows = comparisons.iter().map(|comparison| {
         vec![
             comparison.interface.into(),

@@ -36,10 +36,9 @@ pub fn compare(bench: &Bench, comparisons: &mut Vec<Comparison>) -> Result<()> {
             // Some shaders that naga cannot compile make it panic.
             if std::panic::catch_unwind(|| with_naga(job, text).is_ok()).unwrap_or(false) {
                 let reference = measure::call(|| with_naga(job, text))?;
-                times.add(
-                    reference,
-                    measure::call(|| Ok(compiler.compile_unit(unit.clone(), &mut NoIncludes)?))?,
-                );
+                let ours =
+                    measure::call(|| Ok(compiler.compile_unit(unit.clone(), &mut NoIncludes)?))?;
+                times.add(reference, ours);
             }
         }
 

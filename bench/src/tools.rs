@@ -10,10 +10,12 @@ use crate::report::{Comparison, Times, milliseconds, print_table, record};
 use crate::{Bench, Result, in_repository, measure};
 
 struct Tool {
+    /// `spirant`, the command, and any flag that is worth showing.
     interface: &'static str,
     against: &'static str,
     /// The extension of its input.
     reads: &'static str,
+    /// Whether it takes `-o`.
     writes: bool,
     flags: &'static [&'static str],
 }
@@ -60,6 +62,7 @@ impl Tool {
             }
             command
         };
+
         let name = self.interface.split(' ').nth(1).unwrap_or_default();
         let reference = || complete(Command::new(format!("spirv-{name}")));
         let Some(first) = measure::once(&mut reference())? else { return Ok(None) };
@@ -72,6 +75,8 @@ impl Tool {
 
 pub fn compare(bench: &Bench, comparisons: &mut Vec<Comparison>) -> Result<()> {
     let modules = modules(bench)?;
+
+    // An empty shader gives the time of starting up. `as` needs each module as text.
     let empty = bench.scratch("empty.spv");
     fs::write(empty.with_extension("comp"), "#version 450\nvoid main() {}\n")?;
     measure::expect(
@@ -137,7 +142,7 @@ fn print_others(bench: &Bench, modules: &[PathBuf]) -> Result<()> {
 }
 
 fn size(path: &Path) -> u64 {
-    fs::metadata(path).map_or(0, |it| it.len())
+    fs::metadata(path).map_or(0, |entry| entry.len())
 }
 
 /// The modules to work on, in the scratch folder.
@@ -150,7 +155,7 @@ fn modules(bench: &Bench) -> Result<Vec<PathBuf>> {
         {
             let path = entry?.path();
             let copy = place(modules.len());
-            if path.extension().is_some_and(|it| it == "spv") {
+            if path.extension().is_some_and(|extension| extension == "spv") {
                 fs::copy(path, &copy)?;
                 modules.push(copy);
             }
@@ -158,10 +163,9 @@ fn modules(bench: &Bench) -> Result<Vec<PathBuf>> {
     } else {
         for job in bench.lists.iter().flat_map(|list| &list.jobs) {
             let module = place(modules.len());
-            modules.extend(
-                measure::once(&mut job.command(Command::new("glslc"), &[], &module))?
-                    .map(|_| module),
-            );
+            if measure::once(&mut job.command(Command::new("glslc"), &[], &module))?.is_some() {
+                modules.push(module);
+            }
         }
         modules.sort_by_key(|module| Reverse(size(module)));
         modules.truncate(20);

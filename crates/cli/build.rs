@@ -1,9 +1,11 @@
-//! Links for a quick start on GNU/Linux. Loading the C library is a sixth of a small compilation,
-//! so it is static.
+//! Links for a quick start on GNU/Linux. `docs/performance.md` gives the gain of each part, and
+//! `tests/it/start_up.rs` fails when one stops working.
 //!
-//! Only `RUSTFLAGS` can ask rustc for that, and `cargo install` does not take those from a package.
-//! So the linker is given a folder in which each shared library's name is a script that leads to
-//! the static one.
+//! The standard way to link the C library statically is `-C target-feature=+crt-static`. Only
+//! `RUSTFLAGS` or the user's own configuration can pass that, so `cargo install` would go without.
+//! A build script can only add arguments for the linker, and rustc asks for the shared libraries by
+//! name. So the linker is given a folder in which each of those names is a script that leads to the
+//! static ones.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -18,6 +20,8 @@ const ARCHIVES: &str =
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
     let variable = |name| env::var(name).unwrap_or_default();
+
+    // The arguments are tried out by running a program, which a cross build cannot do.
     let is_native_gnu =
         variable("TARGET").ends_with("-linux-gnu") && variable("TARGET") == variable("HOST");
     if !cfg!(feature = "static-libc") || !is_native_gnu {
@@ -28,47 +32,74 @@ fn main() -> Result<(), Box<dyn Error>> {
     for name in &LIBRARIES {
         fs::write(folder.join(format!("lib{name}.so")), ARCHIVES)?;
     }
+    let mut wishes = vec![vec!["-static-pie".into(), format!("-L{}", folder.display())]];
 
-    let script = folder.join("hot.ld");
-    fs::write(&script, hot_functions_first())?;
-    let search = format!("-L{}", folder.display());
-    let script = format!("-T{}", script.display());
-    let all = ["-static-pie".into(), search, script, "-Wl,-z,pack-relative-relocs".into()];
+    // Matching the patterns takes the linker seconds, which a debug build is spared.
+    if variable("PROFILE") == "release" {
+        let script = folder.join("hot.ld");
+        fs::write(&script, hot_functions_first())?;
+        wishes.push(vec![format!("-T{}", script.display())]);
+    }
 
-    // Not every linker takes the script, and packed relocations need glibc 2.36.
-    for arguments in [&all[..], &all[..3], &all[..2]] {
-        if gives_a_program_that_runs(&folder, arguments)? {
-            for argument in arguments {
-                println!("cargo::rustc-link-arg-bins={argument}");
-            }
-            break;
+    // Not every system has the static libraries, and not every linker takes the script.
+    let mut arguments: Vec<String> = Vec::new();
+    for wish in wishes {
+        let with_wish = [&arguments[..], &wish].concat();
+        if gives_a_program_that_runs(&folder, &with_wish)? {
+            arguments = with_wish;
         }
+    }
+    for argument in arguments {
+        println!("cargo::rustc-link-arg-bins={argument}");
     }
     Ok(())
 }
 
 /// A linker script that puts what most compilations run side by side, so that the kernel maps fewer
-/// pages. A name that is out of date matches nothing.
+/// pages. A row that is out of date matches nothing, and does no harm.
 fn hot_functions_first() -> String {
-    let names = include_str!("hot-functions.txt").lines().skip(1);
-    let sections: String =
-        names.map(|name| format!(".text.{name}* .text.unlikely.{name}*\n")).collect();
-    format!("SECTIONS {{ .text.hot : {{ *({sections}) }} }} INSERT BEFORE .text;\n")
+    let rows = include_str!("hot-functions.txt").lines().skip(1);
+    let patterns: String = rows.map(section_patterns).collect();
+    format!("SECTIONS {{ .text.hot : {{ *({patterns}) }} }} INSERT BEFORE .text;\n")
 }
 
-/// Not every system has the static libraries, and not every linker or flag goes with them.
+/// The patterns for a row such as `spirant_glsl Checker call`. Each function has a section that is
+/// named after its mangled symbol, in which the words of the row stand in the same order.
+fn section_patterns(row: &str) -> String {
+    let words: Vec<&str> = row.split(' ').collect();
+    let [package, between @ .., last] = &words[..] else { return String::new() };
+    let between: String = between.iter().map(|word| format!("{word}*")).collect();
+
+    // In a path each name follows its length. Within angle brackets, `::` has become `..`.
+    let starts = [format!("{}{package}", package.len()), format!("{package}..")];
+    // The last word is followed by the hash, by a closure, or by the bracket that ends a type.
+    let length = last.len();
+    let ends = [format!("{length}{last}17h"), format!("{length}{last}28_"), format!(".{last}$")];
+
+    let mut patterns = String::new();
+    for start in &starts {
+        for end in &ends {
+            patterns += &format!(".text.*{start}*{between}{end}*\n");
+        }
+    }
+    patterns
+}
+
+/// Links and runs a small program. It starts a thread and unwinds, which is what a wrong mix of
+/// libraries breaks.
 fn gives_a_program_that_runs(folder: &Path, arguments: &[String]) -> Result<bool, Box<dyn Error>> {
     let source = folder.join("probe.rs");
     let program = folder.join("probe");
     fs::write(&source, "fn main() { assert!(std::thread::spawn(|| panic!()).join().is_err()) }")?;
+
     let mut rustc = Command::new(env::var("RUSTC")?);
     rustc.args(env::var("CARGO_ENCODED_RUSTFLAGS")?.split_terminator('\x1f'));
-    rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
-    rustc
-        .args(arguments.iter().map(|argument| format!("-Clink-arg={argument}")))
-        .arg(source)
-        .arg("-o")
-        .arg(&program);
+    if let Ok(linker) = env::var("RUSTC_LINKER") {
+        rustc.arg(format!("-Clinker={linker}"));
+    }
+    rustc.args(arguments.iter().map(|argument| format!("-Clink-arg={argument}")));
+    rustc.arg(source).arg("-o").arg(&program);
+
     let succeeds =
         |command: &mut Command| command.output().is_ok_and(|output| output.status.success());
     Ok(succeeds(&mut rustc) && succeeds(&mut Command::new(program)))

@@ -16,12 +16,22 @@ libfuzzer_sys::fuzz_crossover!(|first: &[u8], second: &[u8], out: &mut [u8], see
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     // The length picks the options, and `#pragma shader_stage` can pick any stage.
-    let target = ["vulkan1.0", "vulkan1.3", "vulkan1.1", "vulkan1.2", "opengl4.5"][text.len() % 5];
-    let Some(target) = TargetEnv::parse(target) else { return };
+    let targets = [
+        TargetEnv::VULKAN_1_0,
+        TargetEnv::VULKAN_1_3,
+        TargetEnv::VULKAN_1_1,
+        TargetEnv::VULKAN_1_2,
+        TargetEnv::OPENGL_4_5,
+    ];
+    let target = targets[text.len() % targets.len()];
     let debug_info = if text.len() % 7 == 0 { DebugInfo::Variables } else { DebugInfo::None };
-    let mut compiler = Compiler::new().target(target).debug_info(debug_info);
-    (compiler.options.auto_bindings, compiler.options.auto_locations) =
-        (text.len() % 3 > 0, text.len() % 3 > 0);
+    let places = text.len() % 3 > 0;
+    let compiler = Compiler::new()
+        .target(target)
+        .debug_info(debug_info)
+        .auto_bindings(places)
+        .auto_locations(places);
+
     let names = ["a.frag", "a.comp", "a.vert"];
     for name in &names[..if text.contains("shader_stage") { 1 } else { 3 }] {
         match compiler.compile(name, text) {
@@ -29,7 +39,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             Ok(shader)
                 if text.contains("spirv_intrinsics")
                     && Module::parse(&shader.words, Grammar::builtin())
-                        .is_ok_and(|it| it.outruns_grammar()) => {}
+                        .is_ok_and(|module| module.outruns_grammar()) => {}
             Ok(shader) => {
                 let validation = val::Options::new(target).with_optional_features();
                 val::validate(&shader.words, &validation)

@@ -2,8 +2,7 @@
 
 #![no_main]
 
-use spirant::grammar::definition::Definition;
-use spirant::grammar::{Grammar, diff::diff};
+use spirant::grammar::{Definition, Entry, Grammar, diff};
 use spirant::headers::{Language, headers};
 use spirant::spirv::{MAGIC, Module, Version};
 use spirant::{asm, opt, val};
@@ -13,38 +12,42 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         Ok(definition) => definition,
         Err(error) => return assert!(text.is_char_boundary(error.offset)),
     };
-    assert!(
-        definition
-            .check(&Definition::default())
-            .iter()
-            .all(|problem| text.is_char_boundary(problem.offset))
-    );
+    for problem in definition.check(&Definition::default()) {
+        assert!(text.is_char_boundary(problem.offset));
+    }
     assert_eq!(diff(&definition, &definition), []);
-    diff(&Definition::default(), &definition).iter().for_each(|change| drop(change.to_string()));
+    for change in diff(&Definition::default(), &definition) {
+        let _ = change.to_string();
+    }
+
     let Ok(grammar) = Grammar::with_definitions(vec![definition.clone()]) else { return };
     if definition.stem.is_none() {
-        Language::ALL.into_iter().for_each(|(_, language)| drop(headers(&grammar, language)));
+        for &(_, language) in Language::ALL {
+            headers(&grammar, language);
+        }
     }
-    for (entry, count) in definition
-        .instructions
-        .iter()
-        .take(8)
-        .flat_map(|entry| (0..5).map(move |count| (entry, count)))
-    {
-        let text =
-            format!("%s = OpExtInstImport \"fuzz\" %r = OpExtInst %t %s {} %a 1", entry.name);
-        let _ = asm::assemble(text.as_bytes(), &grammar, &Default::default());
-        let _ =
-            asm::assemble(format!("{} %a 1", entry.name).as_bytes(), &grammar, &Default::default());
-        let mut words =
-            vec![MAGIC, Version::V1_0.0, 0, 9, 0, (count + 1) << 16 | entry.number & 0xffff];
-        words.extend((0..count).map(|_| 1));
-        let Ok(module) = Module::parse(words, &grammar) else { continue };
-        let _ = asm::disassemble(&module, &Default::default());
-        let _ = val::validate_module(&module, &Default::default());
-        let _ = opt::optimize_module(
-            &module,
-            &opt::OptimizeOptions::level(opt::Level::Performance, opt::KeepDebug::None),
-        );
+    for entry in definition.instructions.iter().take(8) {
+        run_tools(&grammar, entry);
     }
 });
+
+/// Gives each tool the instruction, as text and as words, whether or not its operands fit.
+fn run_tools(grammar: &Grammar, entry: &Entry) {
+    let name = &entry.name;
+    let extended = format!("%s = OpExtInstImport \"fuzz\" %r = OpExtInst %t %s {name} %a 1");
+    for text in [extended, format!("{name} %a 1")] {
+        let _ = asm::assemble(text.as_bytes(), grammar, &Default::default());
+    }
+
+    for operands in 0..5 {
+        let first_word = (operands + 1) << 16 | entry.number & 0xffff;
+        let mut words = vec![MAGIC, Version::V1_0.0, 0, 9, 0, first_word];
+        words.extend((0..operands).map(|_| 1));
+        let Ok(module) = Module::parse(words, grammar) else { continue };
+
+        let _ = asm::disassemble(&module, &Default::default());
+        let _ = val::validate_module(&module, &Default::default());
+        let options = opt::OptimizeOptions::level(opt::Level::Performance, opt::KeepDebug::None);
+        let _ = opt::optimize_module(&module, &options);
+    }
+}

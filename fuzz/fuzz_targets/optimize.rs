@@ -12,9 +12,8 @@ libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, see
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| -> libfuzzer_sys::Corpus {
     let words = words_from_bytes(bytes).unwrap_or_default();
     // The strictest environment that takes the module.
-    let envs =
-        ["vulkan1.4", "spv1.6"].into_iter().filter_map(TargetEnv::parse).map(val::Options::new);
-    let Some(validation) = envs.into_iter().find(|options| val::validate(&words, options).is_ok())
+    let rules = [TargetEnv::VULKAN_1_4, TargetEnv::SPIRV_1_6].map(val::Options::new);
+    let Some(validation) = rules.into_iter().find(|options| val::validate(&words, options).is_ok())
     else {
         return libfuzzer_sys::Corpus::Reject;
     };

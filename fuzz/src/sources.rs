@@ -5,6 +5,7 @@ use spirant_shadergen::random::Random;
 
 pub fn mutate_source(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
     let mut random = Random::new(seed.into());
+    // One time in eight, and for what is no text, libFuzzer changes the bytes instead.
     let text =
         str::from_utf8(&data[..size]).ok().filter(|text| !text.is_empty() && !random.one_in(8));
     let mutant = text.map(|text| mutate::mutate(text, &mut random).into_bytes());

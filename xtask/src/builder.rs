@@ -4,20 +4,19 @@ use spirant_grammar::{
     Grammar, InstructionSpec, OperandClass, OperandKind, OperandSpec, Quantifier,
 };
 
+/// The words of Rust that an instruction or an operand may have for a name.
 const KEYWORDS: &[&str] = &[
     "as", "box", "break", "const", "continue", "else", "enum", "false", "fn", "for", "if", "impl",
     "in", "let", "loop", "match", "mod", "move", "ref", "return", "static", "struct", "true",
     "type", "use", "where", "while", "yield",
 ];
 
+/// Calls of the macros in `enums.rs` of `spirant-spirv`, one for each enumeration.
 pub fn enums(grammar: &Grammar) -> String {
     let mut out =
         String::from("use crate::enums::{enumeration, ext_opcodes, mask, open_newtype};\n");
-    out += &constants(
-        "open_newtype",
-        "Op(u16)",
-        grammar.core().instructions().flat_map(|it| opcodes(it, "Op")),
-    );
+    let core_opcodes = grammar.core().instructions().flat_map(|spec| opcodes(spec, "Op"));
+    out += &constants("open_newtype", "Op(u16)", core_opcodes);
     for kind in grammar.core().kinds() {
         let macro_name = match kind.class() {
             OperandClass::ValueEnum => "enumeration",
@@ -29,23 +28,23 @@ pub fn enums(grammar: &Grammar) -> String {
 
     for set in grammar.ext_sets() {
         let head = format!("{} {:?}", set.identifier(), set.name());
-        out += &constants("ext_opcodes", &head, set.instructions().flat_map(|it| opcodes(it, "")));
+        out +=
+            &constants("ext_opcodes", &head, set.instructions().flat_map(|spec| opcodes(spec, "")));
         for kind in set.kinds() {
-            out += &constants(
-                "open_newtype",
-                &format!("{}{}(u32)", set.identifier(), kind.name()),
-                enumerants(kind),
-            );
+            let head = format!("{}{}(u32)", set.identifier(), kind.name());
+            out += &constants("open_newtype", &head, enumerants(kind));
         }
     }
     out
 }
 
+/// Each name of an instruction without its prefix, and the opcode.
 fn opcodes(instruction: InstructionSpec<'_>, prefix: &str) -> impl Iterator<Item = (String, u32)> {
     let names = std::iter::once(instruction.name()).chain(instruction.aliases());
     names.map(move |name| (name[prefix.len()..].into(), instruction.opcode()))
 }
 
+/// Each name in an operand kind, and its value. `2D` is no identifier, so it becomes `Dim2D`.
 fn enumerants(kind: OperandKind<'_>) -> impl Iterator<Item = (String, u32)> {
     kind.enumerants().flat_map(move |enumerant| {
         std::iter::once(enumerant.name()).chain(enumerant.aliases()).map(move |name| {
@@ -61,6 +60,8 @@ fn constants(macro_name: &str, head: &str, values: impl Iterator<Item = (String,
     format!("{macro_name}! {{ {head}:\n{rows}}}\n")
 }
 
+/// A method of `Section` for each instruction, and a constructor for each enumerant that has
+/// parameters.
 pub fn methods(grammar: &Grammar) -> String {
     let mut out = String::from("use crate::*;\nimpl Section {\n");
     for instruction in grammar.core().instructions() {
@@ -102,6 +103,7 @@ fn signature(grammar: &Grammar, operands: &[OperandSpec]) -> (String, String) {
         let mut name = match (operand.class, grammar.operand_name(operand)) {
             (OperandClass::ResultType, _) => "result_type".into(),
             (OperandClass::ResultId, _) => "result".into(),
+            // A list of operands has a name such as `Argument 0, Argument 1, ...`.
             (_, name) if name.contains([',', '.']) => "operands".into(),
             (_, "") => snake_case(kind.name()),
             (_, name) => snake_case(name),
@@ -124,6 +126,7 @@ fn signature(grammar: &Grammar, operands: &[OperandSpec]) -> (String, String) {
             _ if kind.has_parameters() => format!("With<{}>", kind.name()),
             _ => kind.name().to_string(),
         };
+
         let (ty, conversion) = match operand.quantifier {
             Quantifier::One if kind.has_parameters() => (format!("impl Into<{item}>"), ".into()"),
             Quantifier::One => (item, ""),
@@ -132,6 +135,7 @@ fn signature(grammar: &Grammar, operands: &[OperandSpec]) -> (String, String) {
         };
         parameters += &format!(", {name}: {ty}");
         calls += &format!(".put({name}{conversion})");
+        // The grammar leaves out the operands of the operation that `OpSpecConstantOp` names.
         if operand.class == OperandClass::SpecOpcode {
             parameters += ", ids: &[Id], literals: &[Literal]";
             calls += ".put(ids).put(literals)";
@@ -146,6 +150,7 @@ pub fn snake_case(name: &str) -> String {
     let chars: Vec<char> = name.chars().collect();
     let mut spaced = String::new();
     for (index, &c) in chars.iter().enumerate() {
+        // A word starts at a capital that has a small letter on either side.
         let follows_lower = index > 0 && chars[index - 1].is_ascii_lowercase();
         if c.is_ascii_uppercase()
             && (follows_lower || chars.get(index + 1).is_some_and(char::is_ascii_lowercase))
@@ -156,9 +161,11 @@ pub fn snake_case(name: &str) -> String {
     }
 
     let snake = spaced.split_whitespace().collect::<Vec<_>>().join("_");
-    match () {
-        () if KEYWORDS.contains(&snake.as_str()) => format!("r#{snake}"),
-        () if snake.starts_with(|c: char| c.is_ascii_alphabetic()) => snake,
-        () => format!("operand_{snake}"),
+    if KEYWORDS.contains(&snake.as_str()) {
+        format!("r#{snake}")
+    } else if snake.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        snake
+    } else {
+        format!("operand_{snake}")
     }
 }

@@ -4,106 +4,108 @@
 use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX, OS};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
+use crate::cargo::{build_release, output};
 use crate::{Result, root};
 
-/// The standard output of a command that must succeed.
-pub fn output(command: &mut Command) -> Result<String> {
-    let output = command
-        .stderr(Stdio::inherit())
-        .output()
-        .map_err(|error| format!("{command:?}: {error}"))?;
-    if !output.status.success() {
-        return Err(format!("{command:?} failed").into());
-    }
-    Ok(String::from_utf8(output.stdout)?)
-}
-
-pub fn target_folder() -> Result<PathBuf> {
-    let target =
-        std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), PathBuf::from);
-    Ok(std::path::absolute(target)?)
-}
-
-/// Builds the executable and libshaderc, and returns Cargo's target folder.
-pub fn build_release() -> Result<PathBuf> {
-    let target = target_folder()?;
-    let build = [
-        "build",
-        "--release",
-        "--locked",
-        "-p",
-        "spirant-cli",
-        "-p",
-        "spirant-shaderc",
-        "--target-dir",
-    ];
-    output(Command::new(env!("CARGO")).args(build).arg(&target).current_dir(root()))?;
-    Ok(target)
-}
+/// Each format of `spirant manual`, and where its reader looks for it.
+const MANUALS: [(&str, &str); 4] = [
+    ("man", "share/man/man1/spirant.1"),
+    ("bash", "share/bash-completion/completions/spirant"),
+    ("zsh", "share/zsh/site-functions/_spirant"),
+    ("fish", "share/fish/vendor_completions.d/spirant.fish"),
+];
 
 pub fn run() -> Result<()> {
     let target = build_release()?;
-    let name = format!("spirant-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
     let built = target.join("release");
     let dist = target.join("dist");
-    let folder = dist.join(&name);
-    if folder.exists() {
-        fs::remove_dir_all(&folder)?;
+    let name = format!("spirant-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
+    let archive = Archive { folder: dist.join(&name) };
+    if archive.folder.exists() {
+        fs::remove_dir_all(&archive.folder)?;
     }
 
-    let place = |to: &str| -> Result<PathBuf> {
-        let path = folder.join(to);
-        fs::create_dir_all(path.parent().unwrap_or(&folder))?;
-        Ok(path)
-    };
+    archive.add_executable(&built)?;
+    archive.add_libraries(&built)?;
+    archive.add_documents()?;
 
-    let copy = |from: &Path, to: &str| -> Result<()> { Ok(fs::copy(from, place(to)?).map(drop)?) };
-    let copy_folder = |from: &str, to: &str| -> Result<()> {
-        for entry in fs::read_dir(root().join(from))? {
-            let entry = entry?;
-            copy(&entry.path(), &format!("{to}/{}", entry.file_name().display()))?;
+    let file = format!("{name}.tar.gz");
+    output(Command::new("tar").args(["-czf", &file, &name]).current_dir(&dist))?;
+    println!("wrote {}", dist.join(file).display());
+    Ok(())
+}
+
+/// The contents of the archive, before they are packed.
+struct Archive {
+    folder: PathBuf,
+}
+
+impl Archive {
+    fn add_executable(&self, built: &Path) -> Result<()> {
+        let executable = built.join(format!("spirant{EXE_SUFFIX}"));
+        self.copy(&executable, &format!("bin/spirant{EXE_SUFFIX}"))?;
+        for (format, path) in MANUALS {
+            let text = output(Command::new(&executable).args(["manual", format]))?;
+            fs::write(self.place(path)?, text)?;
         }
         Ok(())
-    };
-
-    let executable = built.join(format!("spirant{EXE_SUFFIX}"));
-    copy(&executable, &format!("bin/spirant{EXE_SUFFIX}"))?;
-    let shared = format!("{DLL_PREFIX}shaderc_shared{DLL_SUFFIX}");
-    copy(&built.join(&shared), &format!("{}/{shared}", if cfg!(windows) { "bin" } else { "lib" }))?;
-    if cfg!(target_env = "msvc") {
-        copy(&built.join("shaderc_shared.dll.lib"), "lib/shaderc_shared.lib")?;
-        copy(&built.join("shaderc_shared.lib"), "lib/shaderc_combined.lib")?;
-    } else {
-        copy(&built.join("libshaderc_shared.a"), "lib/libshaderc_combined.a")?;
     }
 
-    // The names that programs built against the original ask for.
-    #[cfg(target_os = "linux")]
-    for alias in ["lib/libshaderc_shared.so.1", "lib/libshaderc.so", "lib/libshaderc.so.1"] {
-        std::os::unix::fs::symlink(&shared, place(alias)?)?;
-    }
-    copy(&root().join("crates/shaderc/shaderc.pc"), "lib/pkgconfig/shaderc.pc")?;
-    copy_folder("crates/shaderc/include/shaderc", "include/shaderc")?;
-    copy_folder("docs", "share/doc/spirant/docs")?;
-    for file in ["README.md", "LICENSE-APACHE", "LICENSE-MIT"] {
-        copy(&root().join(file), &format!("share/doc/spirant/{file}"))?;
-    }
-    copy(&root().join("grammar/LICENSE"), "share/doc/spirant/LICENSE-SPIRV-GRAMMAR")?;
+    fn add_libraries(&self, built: &Path) -> Result<()> {
+        // Windows looks for a shared library on `PATH`.
+        let shared = format!("{DLL_PREFIX}shaderc_shared{DLL_SUFFIX}");
+        let shared_folder = if cfg!(windows) { "bin" } else { "lib" };
+        self.copy(&built.join(&shared), &format!("{shared_folder}/{shared}"))?;
+        if cfg!(target_env = "msvc") {
+            self.copy(&built.join("shaderc_shared.dll.lib"), "lib/shaderc_shared.lib")?;
+            self.copy(&built.join("shaderc_shared.lib"), "lib/shaderc_combined.lib")?;
+        } else {
+            self.copy(&built.join("libshaderc_shared.a"), "lib/libshaderc_combined.a")?;
+        }
 
-    // The executable makes these from its tables of flags.
-    for (format, path) in [
-        ("man", "share/man/man1/spirant.1"),
-        ("bash", "share/bash-completion/completions/spirant"),
-        ("zsh", "share/zsh/site-functions/_spirant"),
-        ("fish", "share/fish/vendor_completions.d/spirant.fish"),
-    ] {
-        fs::write(place(path)?, output(Command::new(&executable).args(["manual", format]))?)?;
+        // The names that programs built against the original ask for.
+        #[cfg(target_os = "linux")]
+        for alias in ["lib/libshaderc_shared.so.1", "lib/libshaderc.so", "lib/libshaderc.so.1"] {
+            std::os::unix::fs::symlink(&shared, self.place(alias)?)?;
+        }
+
+        self.copy(&root().join("crates/shaderc/shaderc.pc"), "lib/pkgconfig/shaderc.pc")?;
+        self.copy_folder("crates/shaderc/include/shaderc", "include/shaderc")
     }
 
-    let archive = format!("{name}.tar.gz");
-    output(Command::new("tar").args(["-czf", &archive, &name]).current_dir(&dist))?;
-    println!("wrote {}", dist.join(archive).display());
-    Ok(())
+    fn add_documents(&self) -> Result<()> {
+        self.copy_folder("docs", "share/doc/spirant/docs")?;
+        for file in ["README.md", "LICENSE-APACHE", "LICENSE-MIT"] {
+            self.copy(&root().join(file), &format!("share/doc/spirant/{file}"))?;
+        }
+        self.copy(&root().join("grammar/LICENSE"), "share/doc/spirant/LICENSE-SPIRV-GRAMMAR")
+    }
+
+    /// The path of a file in the archive, once its folder has been made.
+    fn place(&self, name: &str) -> Result<PathBuf> {
+        let path = self.folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(&self.folder))?;
+        Ok(path)
+    }
+
+    fn copy(&self, from: &Path, to: &str) -> Result<()> {
+        fs::copy(from, self.place(to)?)?;
+        Ok(())
+    }
+
+    /// Copies the files of a folder of the repository, with the folders below it.
+    fn copy_folder(&self, from: &str, to: &str) -> Result<()> {
+        for entry in fs::read_dir(root().join(from))? {
+            let entry = entry?;
+            let name = entry.file_name().display().to_string();
+            if entry.file_type()?.is_dir() {
+                self.copy_folder(&format!("{from}/{name}"), &format!("{to}/{name}"))?;
+            } else {
+                self.copy(&entry.path(), &format!("{to}/{name}"))?;
+            }
+        }
+        Ok(())
+    }
 }

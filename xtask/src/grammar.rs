@@ -35,6 +35,7 @@ fn load(folder: &Path) -> Result<Grammar> {
         }
     }
 
+    // The core grammar has no stem, and so comes first.
     definitions.sort_by(|a, b| a.stem.cmp(&b.stem));
     let (core, sets) = definitions
         .split_first()
@@ -44,17 +45,13 @@ fn load(folder: &Path) -> Result<Grammar> {
 }
 
 fn kind_ids(grammar: &Grammar) -> String {
-    let constants = grammar.core().kinds().map(|it| {
-        format!(
-            "    /// The operand kind `{0}`.\n    pub const {0}: Self = Self({1});\n",
-            it.name(),
-            it.id().0
-        )
-    });
-    format!(
-        "#[allow(non_upper_case_globals)]\nimpl crate::KindId {{\n{}}}\n",
-        constants.collect::<String>()
-    )
+    let mut out = String::from("#[allow(non_upper_case_globals)]\nimpl crate::KindId {\n");
+    for kind in grammar.core().kinds() {
+        let name = kind.name();
+        out += &format!("    /// The operand kind `{name}`.\n");
+        out += &format!("    pub const {name}: Self = Self({});\n", kind.id().0);
+    }
+    out + "}\n"
 }
 
 /// The tool names of the registry, a line for each number.

@@ -4,6 +4,7 @@
 
 mod bench;
 mod builder;
+mod cargo;
 mod dist;
 mod grammar;
 mod hot;

@@ -3,7 +3,7 @@
 //!
 //! A compilation lasts a few milliseconds, and up to half of that is the kernel handing out memory
 //! one small page at a time. So all but the start of the arena asks for huge pages, and nothing in
-//! it is ever freed.
+//! it is ever freed. `docs/performance.md` gives the gain.
 
 #![allow(unsafe_code)]
 
@@ -19,6 +19,7 @@ const SMALL: usize = 256 << 10;
 /// untouched.
 const LARGE_BLOCK: usize = SMALL / 4;
 const SIZE: usize = SMALL + 3 * HUGE_PAGE;
+/// The number of Linux for the advice to use huge pages.
 const MADV_HUGEPAGE: c_int = 14;
 
 unsafe extern "C" {
@@ -28,6 +29,7 @@ unsafe extern "C" {
 struct Arena {
     /// With room to place the end of the small part on the boundary of a huge page.
     bytes: UnsafeCell<[u8; SIZE + HUGE_PAGE]>,
+    /// The bytes from [`Arena::start`] that have been handed out.
     used: AtomicUsize,
 }
 
@@ -39,6 +41,7 @@ static ARENA: Arena =
     Arena { bytes: UnsafeCell::new([0; SIZE + HUGE_PAGE]), used: AtomicUsize::new(0) };
 
 impl Arena {
+    /// The first byte to hand out, which lies `SMALL` bytes before the boundary of a huge page.
     #[inline]
     fn start(&self) -> *mut u8 {
         self.bytes
@@ -47,9 +50,11 @@ impl Arena {
             .map_addr(|address| (address + SMALL).next_multiple_of(HUGE_PAGE) - SMALL)
     }
 
+    /// `None` for a pointer that is not in the arena.
     #[inline]
     fn offset_of(&self, pointer: *mut u8) -> Option<usize> {
-        Some(pointer.addr().wrapping_sub(self.start().addr())).filter(|&offset| offset < SIZE)
+        let offset = pointer.addr().wrapping_sub(self.start().addr());
+        (offset < SIZE).then_some(offset)
     }
 
     /// Moves the end of what is used from `from` to `to`, unless that is past the arena or another
@@ -57,6 +62,8 @@ impl Arena {
     #[inline]
     fn advance(&self, from: usize, to: usize) -> bool {
         let is_taken = to <= SIZE && self.used.compare_exchange(from, to, Relaxed, Relaxed).is_ok();
+
+        // Only one call crosses the end of the small part, so the advice is given once.
         if is_taken && from <= SMALL && to > SMALL {
             // SAFETY: the range lies in `bytes`, and the advice changes no contents. Failing only
             // makes it slower.
@@ -67,14 +74,15 @@ impl Arena {
         is_taken
     }
 
+    /// A new block, or `None` if the system's allocator must give it.
     #[inline]
     fn take(&self, layout: Layout) -> Option<*mut u8> {
         let used = self.used.load(Relaxed);
         let first_free = if layout.size() >= LARGE_BLOCK { used.max(SMALL) } else { used };
-        let offset = (self.start().addr() + first_free).next_multiple_of(layout.align())
-            - self.start().addr();
-        self.advance(used, offset.saturating_add(layout.size()))
-            .then(|| self.start().wrapping_add(offset))
+        let start = self.start();
+        let offset = (start.addr() + first_free).next_multiple_of(layout.align()) - start.addr();
+        let is_taken = self.advance(used, offset.saturating_add(layout.size()));
+        is_taken.then(|| start.wrapping_add(offset))
     }
 }
 
@@ -102,9 +110,12 @@ unsafe impl GlobalAlloc for Arena {
         let Some(offset) = self.offset_of(pointer) else {
             return unsafe { System.realloc(pointer, layout, size) };
         };
+
+        // The last block can grow where it is.
         if size <= layout.size() || self.advance(offset + layout.size(), offset + size) {
             return pointer;
         }
+
         // The caller vouches for the new layout, and the old block is `layout.size()` long.
         let moved = unsafe { self.alloc(Layout::from_size_align_unchecked(size, layout.align())) };
         if !moved.is_null() {

@@ -22,9 +22,9 @@ mod word_list;
 
 use std::process::ExitCode;
 
-/// Rust's own start reads `/proc/self/maps`, which is a twentieth of the time of a small
-/// compilation. Without it a closed pipe also ends the process by its signal, as it does the tools
-/// that spirant replaces.
+/// Stands in for Rust's own start. That reads `/proc/self/maps`, which is a twentieth of the time
+/// of a small compilation. Without it a closed pipe also ends the process by its signal, as it does
+/// the tools that spirant replaces. `docs/performance.md` gives the gain.
 #[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
 #[allow(unsafe_code)]
 // SAFETY: under `no_main` nothing else has this name. glibc hands the arguments to the standard
@@ -33,10 +33,11 @@ use std::process::ExitCode;
 extern "C" fn start() -> std::ffi::c_int {
     const PANICKED: u8 = 101;
     files::streams::reserve_closed();
-    let status = std::panic::catch_unwind(main).ok();
-    std::process::exit(
-        (0..=u8::MAX).find(|&code| Some(code.into()) == status).unwrap_or(PANICKED).into(),
-    )
+
+    // An `ExitCode` does not give its number back, so the number is found by comparing.
+    let number = |status: ExitCode| (0..=u8::MAX).find(|&code| ExitCode::from(code) == status);
+    let code = std::panic::catch_unwind(main).ok().and_then(number).unwrap_or(PANICKED);
+    std::process::exit(code.into())
 }
 
 fn main() -> ExitCode {

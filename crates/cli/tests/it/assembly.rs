@@ -1,3 +1,5 @@
+//! `as` and `dis`.
+
 use crate::sandbox::Sandbox;
 
 #[test]

@@ -1,4 +1,6 @@
-use crate::shaders::{EMPTY, sandbox};
+//! `compile`, with the arguments of glslc.
+
+use crate::shaders::{EMPTY, Outcome, sandbox};
 
 #[test]
 fn outputs_have_the_names_that_glslc_gives() {
@@ -12,10 +14,7 @@ fn outputs_have_the_names_that_glslc_gives() {
         ("-MD a.vert -o src/out", "src/out src/out.d"),
     ] {
         let sandbox = sandbox();
-        assert_eq!(
-            sandbox.outcome(&format!("compile {arguments}")),
-            (0, String::new(), String::new())
-        );
+        assert_eq!(sandbox.outcome(&format!("compile {arguments}")), Outcome::default());
         assert!(names.split(' ').all(|name| sandbox.has(name)), "{arguments}");
     }
 }
@@ -33,6 +32,7 @@ fn flags_shape_the_module() {
             "#version 450\nlayout(binding = 3) uniform sampler2D s;\nvoid f() {}\nvoid main() \
              { f(); }",
         );
+
     sandbox.assert_modules(&[
         ("compile a.vert", &["Version: 1.0", "OpEntryPoint Vertex"]),
         ("compile pragma.vert", &["OpEntryPoint GLCompute"]),
@@ -110,11 +110,13 @@ fn messages_come_in_three_forms() {
 #[test]
 fn warnings_can_be_dropped_or_made_errors() {
     let sandbox = sandbox();
-    assert!(
-        matches!(sandbox.outcome("compile warns.vert"), (0, _, text) if text.contains("extension not supported: GL_none"))
-    );
+    let warned = sandbox.outcome("compile warns.vert");
+    assert!(warned.status == 0 && warned.stderr.contains("extension not supported: GL_none"));
     assert!(sandbox.fails("compile -Werror warns.vert").starts_with("error"));
-    assert_eq!(sandbox.outcome("compile -w -Werror warns.vert"), (0, String::new(), String::new()));
+
+    // `-w` wins in either order.
+    assert_eq!(sandbox.outcome("compile -w -Werror warns.vert"), Outcome::default());
+    assert_eq!(sandbox.outcome("compile -Werror -w warns.vert"), Outcome::default());
 }
 
 #[test]
@@ -198,6 +200,7 @@ fn the_form_that_vulkano_runs_is_not_escaped() {
 #[test]
 fn a_batch_reports_in_order_and_goes_on_after_an_error() {
     let sandbox = sandbox();
+    // Each job with an odd number has a syntax error.
     let job = |index| {
         format!(
             "value.vert '-DVALUE={index} {}' -o {index}.spv\n",
@@ -216,6 +219,7 @@ fn a_batch_reports_in_order_and_goes_on_after_an_error() {
     sandbox.fails("compile -j 8 --jobs-file jobs");
     assert!(sandbox.read("38.spv") == alone && !sandbox.has("39.spv"));
 
+    // None of these files exists, so each job has one message.
     let messages = sandbox.fails("compile --diagnostics=short --jobs=8 --jobs-file names");
     assert!(
         messages
@@ -224,6 +228,7 @@ fn a_batch_reports_in_order_and_goes_on_after_an_error() {
             .zip(0..)
             .all(|(line, index)| line.contains(&format!(" {index}.vert")))
     );
+
     sandbox
         .write("quote", "a.vert\r\nb.frag\r'")
         .write("nested", "--watch a.vert")

@@ -11,7 +11,9 @@ fn a_debug_module_records_its_options() {
         "OpModuleProcessed \"target-env vulkan1.2\"",
         "OpModuleProcessed \"entry-point main\"",
     ];
-    let arguments = "OpString \"'-DVALUE=(2)' -UB --client vulkan100 --target-env vulkan1.0 --entry-point go --invert-y\"";
+    let arguments = "OpString \"'-DVALUE=(2)' -UB --client vulkan100 --target-env vulkan1.0 \
+        --entry-point go --invert-y\"";
+
     sandbox.assert_modules(&[
         ("glslang -gVS --target-env vulkan1.2 -DVALUE=(2) value.vert", &processes),
         ("compile -g -O --target-env=vulkan1.2 -DVALUE=(2) value.vert", &processes),
@@ -38,6 +40,8 @@ fn structures_and_members_have_their_lines() {
     let instructions: Vec<Vec<&str>> =
         text.lines().map(|line| line.split_whitespace().collect()).collect();
 
+    // The words of an instruction are `%id = OpExtInst %void %set Name`, and then its operands. The
+    // first of these is the name, and the fourth is the line.
     for (name, line) in [("Light", 2), ("tint", 4), ("power", 6), ("Scene", 8), ("sun", 10)] {
         let quoted = format!("\"{name}\"");
         let string =

@@ -1,3 +1,5 @@
+//! What happens before a command is chosen.
+
 use crate::sandbox::Sandbox;
 
 #[test]
@@ -19,7 +21,8 @@ fn an_unknown_command_is_quoted_without_its_control_characters() {
 
 #[test]
 fn a_closed_pipe_is_a_signal_or_a_message() {
-    let writer = std::io::pipe().unwrap().1;
+    // Only the writing end is kept, so nobody will ever read.
+    let (_, writer) = std::io::pipe().unwrap();
     let output = Sandbox::new().command("--help").stdout(writer).output().unwrap();
     let is_explained = output.stderr.starts_with(b"error: cannot write to standard output");
     assert!(

@@ -58,12 +58,10 @@ fn a_source_cannot_put_control_sequences_on_a_terminal() {
     for command in
         ["compile", "compile --diagnostics=short", "compile --diagnostics=json", "glslang"]
     {
-        let (status, stdout, stderr) = sandbox.outcome(&format!("{command} red.vert"));
-        let text = stdout + &stderr;
-        assert!(
-            status != 0 && text.contains("title") && !text.contains(['\x1b', '\x07', '\u{9b}']),
-            "{text:?}"
-        );
+        let outcome = sandbox.outcome(&format!("{command} red.vert"));
+        let text = outcome.stdout + &outcome.stderr;
+        assert!(outcome.status != 0 && text.contains("title"), "{text:?}");
+        assert!(!text.contains(['\x1b', '\x07', '\u{9b}']), "{text:?}");
     }
 }
 

@@ -13,7 +13,8 @@ buffer Storage { vec4 b; } s;
 vec4 fetch(texture2D t, sampler with) { return texture(sampler2D(t, with), e.u.xy); }
 void uncalled() {}
 void main() {
-    gl_Position = min(e.u, a.first) + texture(both, a.v.xy) + fetch(tex, plain) + imageLoad(image, ivec2(0)) + s.b;
+    gl_Position = min(e.u, a.first) + texture(both, a.v.xy) + fetch(tex, plain)
+        + imageLoad(image, ivec2(0)) + s.b;
 }";
 
 #[test]
@@ -26,33 +27,40 @@ fn resources_are_placed_and_shifted() {
         "%image Binding 40",
         "%s Binding 50",
     ];
-    let bases = "-fubo-binding-base 10 -ftexture-binding-base vert 20 -fsampler-binding-base 30 -fimage-binding-base 40 \
-        -fssbo-binding-base 50 -fuav-binding-base 60 -fimage-binding-base frag 70 -fresource-set-binding t0 1 2";
+    let bases = "-fubo-binding-base 10 -ftexture-binding-base vert 20 -fsampler-binding-base 30 \
+        -fimage-binding-base 40 -fssbo-binding-base 50 -fuav-binding-base 60 \
+        -fimage-binding-base frag 70 -fresource-set-binding t0 1 2";
+    let shifts = "--sub 10 --stb vert 20 --ssb 30 --sib 40 --sbb 50 --suavb 60 --sib frag 70";
+
     sandbox().write("r.vert", RESOURCES).assert_modules(&[
-        ("compile -fauto-bind-uniforms r.vert", &["%a Binding 0", "%tex Binding 2", "%both Binding 0"]),
+        (
+            "compile -fauto-bind-uniforms r.vert",
+            &["%a Binding 0", "%tex Binding 2", "%both Binding 0"],
+        ),
         (&format!("compile -fauto-bind-uniforms {bases} r.vert"), shifted),
-        ("glslang -V --amb --sub 10 --stb vert 20 --ssb 30 --sib 40 --sbb 50 --suavb 60 --sib frag 70 r.vert", shifted),
+        (&format!("glslang -V --amb {shifts} r.vert"), shifted),
         ("glslang -V --amb --scsb 3 0 7 1 --scsb 5 r.vert", &["%both Binding 7"]),
-        ("glslang -V --amb --bindings-per-resource-type r.vert", &["%tex Binding 0", "%image Binding 0"]),
+        (
+            "glslang -V --amb --bindings-per-resource-type r.vert",
+            &["%tex Binding 0", "%image Binding 0"],
+        ),
         ("glslang -V --amb --rsb 3 r.vert", &["%tex DescriptorSet 3", "%both DescriptorSet 1"]),
     ]);
 
-    let rays = "#version 460\n#extension GL_EXT_ray_query : require\nlayout(binding = 1) uniform accelerationStructureEXT t;\nvoid main() {}";
+    let rays = "#version 460\n#extension GL_EXT_ray_query : require
+        layout(binding = 1) uniform accelerationStructureEXT t;\nvoid main() {}";
     let sandbox = sandbox();
     sandbox
         .write("q.comp", rays)
         .assert_modules(&[("glslang --target-env vulkan1.2 --sab 4 q.comp", &["%t Binding 5"])]);
-    assert!(
-        sandbox
-            .outcome("glslang -V --sab 4294967295 q.comp")
-            .2
-            .contains("too large once it is shifted")
-    );
+    let overflow = sandbox.outcome("glslang -V --sab 4294967295 q.comp");
+    assert!(overflow.stderr.contains("too large once it is shifted"));
 }
 
 #[test]
 fn locations_are_placed() {
-    let text = "#version 450\nuniform float a, b[2], c;\nin vec4 p;\nvoid main() { gl_Position = p * a * b[1] * c; }";
+    let text = "#version 450\nuniform float a, b[2], c;\nin vec4 p;
+        void main() { gl_Position = p * a * b[1] * c; }";
     sandbox().write("u.vert", text).assert_modules(&[
         (
             "compile --target-env=opengl -fauto-map-locations u.vert",
@@ -90,7 +98,8 @@ fn code_is_changed() {
         ("compile -finvert-y -DVALUE=2 value.vert", &["%int_0 %uint_1 ", "OpFNegate"]),
     ]);
 
-    let nested = "#version 450\nstruct S { float a; vec3 b; };\nbuffer B { S s; float after; };\nvoid main() { discard; }";
+    let nested = "#version 450\nstruct S { float a; vec3 b; };\nbuffer B { S s; float after; };
+        void main() { discard; }";
     sandbox.write("k.frag", nested).assert_modules(&[
         ("glslang -V --amb --hlsl-offsets k.frag", &["%S 1 Offset 4", "%B 1 Offset 32"]),
         ("glslang --target-env vulkan1.3 --amb k.frag", &["OpDemoteToHelperInvocation"]),
@@ -112,14 +121,18 @@ fn code_is_changed() {
 #[test]
 fn stages_are_matched_and_trimmed() {
     let sandbox = sandbox();
-    sandbox
-        .write("out.vert", "#version 450\nlayout(location = 0) out vec4 a;\nlayout(location = 1) out vec4 b;\nvoid main() { a = b = vec4(1); }")
-        .write("in.frag", "#version 450\nlayout(location = AT) in vec4 c;\nlayout(location = 0) out vec4 o;\nvoid main() { o = c; }");
-    assert_eq!(
-        ["", "--validate-io"]
-            .map(|flag| sandbox.outcome(&format!("glslang -V -DAT=2 {flag} out.vert in.frag")).0),
-        [0, 3]
-    );
+    let producer =
+        "#version 450\nlayout(location = 0) out vec4 a;\nlayout(location = 1) out vec4 b;
+        void main() { a = b = vec4(1); }";
+    let consumer =
+        "#version 450\nlayout(location = AT) in vec4 c;\nlayout(location = 0) out vec4 o;
+        void main() { o = c; }";
+    sandbox.write("out.vert", producer).write("in.frag", consumer);
+
+    let status =
+        |flag| sandbox.outcome(&format!("glslang -V -DAT=2 {flag} out.vert in.frag")).status;
+    assert_eq!([status(""), status("--validate-io")], [0, 3]);
+
     sandbox.succeeds("glslang -V -DAT=0 --lto --spirv-val out.vert in.frag");
     let text = sandbox.succeeds("dis vert.spv");
     assert!(text.contains("%a Location 0") && text.contains("%b = OpVariable %_ptr_Private"));
@@ -134,14 +147,16 @@ layout(packed) uniform Old { float old; };
 layout(binding = 0, offset = 4) uniform atomic_uint count;
 void main() {
     memoryBarrierAtomicCounter();
-    gl_Position = offset + float(flags[1]) + texture(materials[1].map, materials[1].scale) + gl_VertexID + gl_InstanceID
+    gl_Position = offset + float(flags[1]) + texture(materials[1].map, materials[1].scale)
+        + gl_VertexID + gl_InstanceID
         + atomicCounterIncrement(count) + atomicCounterAdd(count, 2) + old;
 }";
 
 #[test]
 fn relaxed_rules_gather_uniforms_and_counters() {
     let sandbox = sandbox();
-    let plain = "#version 450\nuniform float extra = 1;\nuniform vec4 offset;\nlayout(location = 0) out vec4 o;\nvoid main() { o = offset; }";
+    let plain = "#version 450\nuniform float extra = 1;\nuniform vec4 offset;
+        layout(location = 0) out vec4 o;\nvoid main() { o = offset; }";
     sandbox.write("gl.vert", FOR_OPENGL).write("gl.frag", plain).assert_modules(&[
         (
             "glslang -V -R --amb gl.vert",
@@ -165,18 +180,12 @@ fn relaxed_rules_gather_uniforms_and_counters() {
         ),
         ("glslang -V -R --amb --set-block-backing Old buffer gl.vert", &["%Old BufferBlock"]),
     ]);
-    assert!(
-        sandbox
-            .outcome("glslang -V -R --amb --spirv-val gl.vert gl.frag")
-            .2
-            .contains("initializer of a uniform is ignored")
-    );
+    // The stages of one command share the block, so each has the uniforms of both.
+    let both = sandbox.outcome("glslang -V -R --amb --spirv-val gl.vert gl.frag");
+    assert!(both.stderr.contains("initializer of a uniform is ignored"));
     for stage in ["vert", "frag"] {
-        assert!(
-            sandbox
-                .succeeds(&format!("dis {stage}.spv"))
-                .contains("%gl_DefaultUniformBlock 3 \"extra\"")
-        );
+        let text = sandbox.succeeds(&format!("dis {stage}.spv"));
+        assert!(text.contains("%gl_DefaultUniformBlock 3 \"extra\""));
     }
 }
 
@@ -195,31 +204,30 @@ fn what_the_relaxed_rules_cannot_do_is_an_error() {
             "cannot be given this backing",
         ),
     ] {
-        let (status, _, text) = sandbox
-            .write("gl.vert", FOR_OPENGL.replace(from, to))
-            .outcome(&format!("glslang -V -R {flags} gl.vert"));
-        assert!(status != 0 && text.contains(expected), "{flags} {to}: {text}");
+        sandbox.write("gl.vert", FOR_OPENGL.replace(from, to));
+        let outcome = sandbox.outcome(&format!("glslang -V -R {flags} gl.vert"));
+        assert!(outcome.status != 0 && outcome.stderr.contains(expected), "{flags}: {outcome:?}");
     }
 
     let text = "#version 450\nuniform float a;\nvoid main() {}";
-    assert!(
-        sandbox
-            .write("gl.vert", text)
-            .outcome("glslang -V -R gl.vert")
-            .2
-            .contains("plain uniforms needs a binding")
-    );
+    let outcome = sandbox.write("gl.vert", text).outcome("glslang -V -R gl.vert");
+    assert!(outcome.stderr.contains("plain uniforms needs a binding"));
 }
 
 #[test]
 fn the_query_lists_what_is_active() {
-    let text = "#version 450\nstruct S { vec3 p; float w[2]; };\nuniform S s[2];\nuniform int unused;\n\
-        layout(std140, binding = 2) uniform U { mat4 m; float f[3]; } u;\nlayout(std430) buffer B { float r[]; };\n\
-        in vec3 position;\nout Next { vec2 uv; };\nvoid main() { uv.x = s[1].w[0] + u.f[1] + r[0] + position.x; }";
+    let text = "#version 450\nstruct S { vec3 p; float w[2]; };\nuniform S s[2];
+        uniform int unused;
+        layout(std140, binding = 2) uniform U { mat4 m; float f[3]; } u;
+        layout(std430) buffer B { float r[]; };
+        in vec3 position;\nout Next { vec2 uv; };
+        void main() { uv.x = s[1].w[0] + u.f[1] + r[0] + position.x; }";
     let sandbox = sandbox();
     let expected = "Uniform reflection:
-s[1].w: offset -1, type 1406, size 1, index -1, binding -1, stages 1, arrayStride 4, topLevelArrayStride 32
-U.f: offset 64, type 1406, size 2, index 0, binding -1, stages 1, arrayStride 16, topLevelArrayStride 16
+s[1].w: offset -1, type 1406, size 1, index -1, binding -1, stages 1, \
+arrayStride 4, topLevelArrayStride 32
+U.f: offset 64, type 1406, size 2, index 0, binding -1, stages 1, \
+arrayStride 16, topLevelArrayStride 16
 r: offset 0, type 1406, size 1, index 1, binding -1, stages 1, arrayStride 4, topLevelArrayStride 4
 
 Uniform block reflection:

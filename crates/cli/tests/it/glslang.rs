@@ -1,4 +1,6 @@
-use crate::shaders::{EMPTY, sandbox};
+//! `glslang`, with its arguments, streams and exit statuses.
+
+use crate::shaders::{EMPTY, Outcome, sandbox};
 
 const ERROR: &str =
     "'' : expected an expression, found `]`\nERROR: 1 compilation errors.  No code generated.\n\n";
@@ -25,19 +27,16 @@ fn statuses_and_streams_are_those_of_glslang() {
     ] {
         assert_eq!(
             sandbox.outcome(&format!("glslang {arguments}")),
-            (status, stdout.into(), stderr.into()),
+            Outcome { status, stdout: stdout.into(), stderr: stderr.into() },
             "{arguments}"
         );
     }
 
     assert!(sandbox.has("vert.spv") && sandbox.has("frag.spv"));
-    assert!(!sandbox.outcome("glslang --absolute-path fails.vert").1.contains("ERROR: fails.vert"));
-    assert!(
-        sandbox
-            .outcome("glslang -V a.vert b.frag -o one")
-            .2
-            .contains("only the fragment stage is written")
-    );
+    let absolute = sandbox.outcome("glslang --absolute-path fails.vert");
+    assert!(!absolute.stdout.contains("ERROR: fails.vert"));
+    let one_output = sandbox.outcome("glslang -V a.vert b.frag -o one");
+    assert!(one_output.stderr.contains("only the fragment stage is written"));
     assert!(
         sandbox.succeeds("glslang -V --version a.vert").starts_with("Glslang Version: 11:16.6.0\n")
     );
@@ -50,10 +49,8 @@ fn statuses_and_streams_are_those_of_glslang() {
 fn the_default_version_is_es_100() {
     let sandbox = sandbox();
     sandbox.write("desktop.frag", "float a;\nvoid main() {}");
-    assert_eq!(
-        (sandbox.outcome("glslang desktop.frag").0, sandbox.outcome("glslang -d desktop.frag").0),
-        (2, 0)
-    );
+    assert_eq!(sandbox.outcome("glslang desktop.frag").status, 2);
+    assert_eq!(sandbox.outcome("glslang -d desktop.frag").status, 0);
 }
 
 #[test]
@@ -68,6 +65,7 @@ fn flags_shape_the_module() {
             "limits.conf",
             sandbox.succeeds("glslang -c").replace("MaxVertexAttribs 64", "MaxVertexAttribs 21"),
         );
+
     sandbox.assert_modules(&[
         ("glslang -V c.comp.glsl", &["GLCompute"]),
         ("glslang -V100 -S frag plain.glsl", &["OriginUpperLeft"]),
@@ -149,15 +147,12 @@ fn relaxed_errors_are_warnings() {
         ("#version 460\nvoid main() { switch (1) { case 1: } }", "the last label"),
     ] {
         sandbox.write("r.frag", source);
-        assert_eq!(sandbox.outcome("glslang --target-env vulkan1.1 r.frag").0, 2, "{source}");
-        let (status, _, messages) =
+        assert_eq!(sandbox.outcome("glslang --target-env vulkan1.1 r.frag").status, 2, "{source}");
+        let Outcome { status, stderr, .. } =
             sandbox.outcome("glslang --target-env vulkan1.1 -r --spirv-val r.frag");
-        assert!(
-            status == 0 && messages.contains("WARNING") && messages.contains(warning),
-            "{messages}"
-        );
+        assert!(status == 0 && stderr.contains("WARNING") && stderr.contains(warning), "{stderr}");
     }
-    assert_eq!(sandbox.outcome("glslang -V -r fails.vert").0, 2);
+    assert_eq!(sandbox.outcome("glslang -V -r fails.vert").status, 2);
 }
 
 #[test]
@@ -166,8 +161,6 @@ fn files_that_contradict_each_other_fail_to_link() {
     sandbox
         .write("int.vert", "#version 450\nint a; void main() {}")
         .write("float.vert", "#version 450\nfloat a;");
-    assert_eq!(
-        ["float", "fails"].map(|it| sandbox.outcome(&format!("glslang -l int.vert {it}.vert")).0),
-        [3, 2]
-    );
+    assert_eq!(sandbox.outcome("glslang -l int.vert float.vert").status, 3);
+    assert_eq!(sandbox.outcome("glslang -l int.vert fails.vert").status, 2);
 }

@@ -1,11 +1,15 @@
+//! `grammar`, and `--grammar` in the other commands.
+
 use crate::sandbox::Sandbox;
 
 /// A core grammar with these instructions and capabilities, each kind on a line of its own.
 fn core(instructions: &str, capabilities: &str) -> String {
+    let start = r#"{"magic_number": "0x07230203", "major_version": 1, "minor_version": 6,"#;
+    let base = r#"{"enumerant": "Base", "value": 0}"#;
     format!(
-        r#"{{"magic_number": "0x07230203", "major_version": 1, "minor_version": 6, "revision": 1, "instructions": [
+        r#"{start} "revision": 1, "instructions": [
 {instructions}], "operand_kinds": [{{"kind": "IdRef", "category": "Id"}},
-{{"kind": "Capability", "category": "ValueEnum", "enumerants": [{{"enumerant": "Base", "value": 0}}{capabilities}]}}]}}"#
+{{"kind": "Capability", "category": "ValueEnum", "enumerants": [{base}{capabilities}]}}]}}"#
     )
 }
 
@@ -20,17 +24,26 @@ fn the_built_in_grammars_pass_the_check() {
     let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../grammar")).unwrap();
     let paths = folder
         .map(|file| file.unwrap().path())
-        .filter(|path| path.extension().is_some_and(|it| it == "json"));
+        .filter(|path| path.extension().is_some_and(|extension| extension == "json"));
     let output = Sandbox::new().command("grammar check").args(paths).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
 
 #[test]
 fn check_gives_the_place_of_each_mistake() {
-    let instructions = r#"{"opname": "OpA", "opcode": 1, "aliases": ["OpB"], "capabilities": ["Absent"]},
-{"opname": "OpB", "opcode": 1},
-{"opname": "OpC", "opcode": 2, "operands": [{"kind": "IdRef", "quantifier": "*"}, {"kind": "Idref"}]}"#;
-    let mask = r#"]}, {"kind": "IdRef", "category": "BitEnum", "enumerants": [{"enumerant": "Two", "value": "0x3"}"#;
+    let instructions = concat!(
+        r#"{"opname": "OpA", "opcode": 1, "aliases": ["OpB"], "capabilities": ["Absent"]},"#,
+        "\n",
+        r#"{"opname": "OpB", "opcode": 1},"#,
+        "\n",
+        r#"{"opname": "OpC", "opcode": 2, "#,
+        r#""operands": [{"kind": "IdRef", "quantifier": "*"}, {"kind": "Idref"}]}"#,
+    );
+    let mask = concat!(
+        r#"]}, {"kind": "IdRef", "category": "BitEnum", "#,
+        r#""enumerants": [{"enumerant": "Two", "value": "0x3"}"#,
+    );
+
     let expected = "error: g.json:2:12: `OpA` names the unknown capability `Absent`
 error: g.json:3:12: duplicate name `OpB`
 error: g.json:3:12: `OpB` has the opcode 1 of `OpA`
@@ -69,7 +82,8 @@ fn a_file_that_is_no_grammar_is_refused_with_its_place() {
 fn the_older_layout_means_the_same() {
     let old = r#"{"opname": "OpA", "opcode": 1, "operands": [{"kind": "IdRef", "name": "'x'"}]},
         {"opname": "OpAKHR", "opcode": 1, "operands": [{"kind": "IdRef"}]}"#;
-    let new = r#"{"opname": "OpA", "aliases": ["OpAKHR"], "opcode": 1, "version": "1.0", "operands": [{"kind": "IdRef"}]}"#;
+    let new = r#"{"opname": "OpA", "aliases": ["OpAKHR"], "opcode": 1, "version": "1.0",
+        "operands": [{"kind": "IdRef"}]}"#;
     assert_eq!(diff(old, new, "--exit-code"), "");
     Sandbox::new().write("g.json", core(old, "")).succeeds("grammar check g.json");
 }
@@ -77,6 +91,7 @@ fn the_older_layout_means_the_same() {
 #[test]
 fn diff_marks_what_breaks_modules() {
     let old = r#"{"opname": "OpA", "opcode": 1, "operands": [{"kind": "IdRef"}]}"#;
+    // Each row replaces a piece of the old instruction.
     for (from, to, expected) in [
         (
             "}]",
@@ -116,6 +131,7 @@ fn diff_marks_what_breaks_modules() {
     ] {
         assert_eq!(diff(old, &old.replace(from, to), "").trim_end(), expected);
     }
+
     let json: serde_json::Value = serde_json::from_str(&diff(old, "", "--json")).unwrap();
     assert_eq!((&json[0]["change"], &json[0]["breaking"]), (&"removed".into(), &true.into()));
 }
@@ -153,7 +169,8 @@ fn show_finds_names_aliases_and_numbers() {
 #[test]
 fn a_grammar_file_adds_an_extended_set_to_every_tool() {
     let sandbox = Sandbox::new();
-    let set = r#"{"revision": 1, "instructions": [{"opname": "Spin", "opcode": 3, "operands": [{"kind": "Scope"}]}]}"#;
+    let set = r#"{"revision": 1,
+        "instructions": [{"opname": "Spin", "opcode": 3, "operands": [{"kind": "Scope"}]}]}"#;
     let text = "%1 = OpExtInstImport \"Acme.Widgets\"\n%3 = OpExtInst %2 %1 Spin Device\n";
     sandbox
         .write("extinst.acme.widgets.grammar.json", set)
@@ -164,12 +181,8 @@ fn a_grammar_file_adds_an_extended_set_to_every_tool() {
     sandbox.succeeds(&format!("as {flag} a.spvasm"));
     assert_eq!(sandbox.succeeds(&format!("dis {flag} --no-header --no-indent out.spv")), text);
     sandbox.succeeds(&format!("headers {flag} --language c --out-dir out"));
-    assert!(
-        String::from_utf8(sandbox.read("out/acmewidgets.h"))
-            .unwrap()
-            .contains("acmewidgetsSpin = 3,")
-    );
-    assert!(!sandbox.path("out/spirv.py").exists());
+    assert!(sandbox.text("out/acmewidgets.h").contains("acmewidgetsSpin = 3,"));
+    assert!(!sandbox.has("out/spirv.py"));
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod files;
 mod glsl_options;
 mod glslang;
 mod grammar;
+mod manual;
 mod old_flags;
 mod optimize;
 mod optimized_shaders;
@@ -16,5 +17,7 @@ mod reflect;
 mod sandbox;
 mod shaders;
 mod shims;
+#[cfg(target_os = "linux")]
+mod start_up;
 mod validate;
 mod watch;

@@ -54,6 +54,7 @@ fn other_spellings_have_the_same_effect() {
         ("compile -O -fmax-id-bound=5000000 -fhlsl-16bit-types block.vert -x hlsl", &["!OpName"]),
         ("compile -O --keep-names block.vert", &["OpMemberName %U 0 \"v\""]),
     ]);
+
     sandbox.succeeds("glslang --depfile d a.vert");
     assert!(!sandbox.has("d"));
 }
@@ -86,7 +87,7 @@ fn validation_can_be_skipped() {
         .write("wrong.vert", source)
         .write("jobs", "wrong.vert --skip-validation -o skipped\nwrong.vert -o checked");
     for command in ["compile", "glslang -V"] {
-        assert!(sandbox.outcome(&format!("{command} wrong.vert")).2.contains("not valid"));
+        assert!(sandbox.outcome(&format!("{command} wrong.vert")).stderr.contains("not valid"));
         sandbox.succeeds(&format!("{command} --skip-validation wrong.vert"));
     }
     sandbox.fails("compile --jobs-file jobs");
@@ -97,7 +98,8 @@ fn validation_can_be_skipped() {
 fn queries_can_list_what_nothing_uses() {
     let sandbox = sandbox();
     let source = "#version 450\nin vec4 idle;\nlayout(std140) uniform A { vec4 a; };\n\
-        layout(packed) uniform B { vec4 b; };\nbuffer C { vec4 c; };\nlayout(std430) buffer D { vec4 d; };\nvoid main() {}";
+        layout(packed) uniform B { vec4 b; };\nbuffer C { vec4 c; };\n\
+        layout(std430) buffer D { vec4 d; };\nvoid main() {}";
     sandbox.write("idle.vert", source);
     for (flag, expected) in [
         ("-q", ""),
@@ -106,8 +108,11 @@ fn queries_can_list_what_nothing_uses() {
         ("--reflect-shared-std140-ssbo", "c C"),
     ] {
         let listing = sandbox.succeeds(&format!("glslang -l -q {flag} idle.vert"));
-        let names: Vec<&str> =
-            listing.lines().filter_map(|line| Some(line.split_once(": offset")?.0)).collect();
+        let names: Vec<&str> = listing
+            .lines()
+            .filter_map(|line| line.split_once(": offset"))
+            .map(|(name, _)| name)
+            .collect();
         assert_eq!(names.join(" "), expected);
     }
 }
@@ -118,21 +123,11 @@ fn a_file_of_limits_may_have_comments_and_for_glslang_unknown_names() {
     sandbox.write("a.conf", "# Für später\r\nMaxCats 9\r\nMaxVertexAttribs 21 # not 22\r\n");
     let arguments = "-DVALUE=gl_MaxVertexAttribs value.vert";
     assert!(sandbox.module(&format!("glslang -V a.conf {arguments}")).contains("%float 21"));
-    assert!(
-        sandbox
-            .outcome("glslang a.conf a.vert")
-            .2
-            .starts_with("warning: a.conf:2: `MaxCats` is not")
-    );
-    assert!(
-        sandbox
-            .fails("compile -flimit-file a.conf a.vert")
-            .starts_with("error: a.conf:2: `MaxCats` is not")
-    );
-    assert!(
-        sandbox
-            .write("b.conf", "\n\nMaxLights many")
-            .fails("glslang b.conf a.vert")
-            .contains("b.conf:3: ")
-    );
+    let warning = sandbox.outcome("glslang a.conf a.vert").stderr;
+    assert!(warning.starts_with("warning: a.conf:2: `MaxCats` is not"));
+
+    sandbox.write("b.conf", "\n\nMaxLights many").assert_refusals(&[
+        ("compile -flimit-file a.conf a.vert", "error: a.conf:2: `MaxCats` is not"),
+        ("glslang b.conf a.vert", "b.conf:3: "),
+    ]);
 }

@@ -11,7 +11,8 @@ fn compiled(flags: &str, declarations: &str, body: &str) -> String {
         #extension GL_EXT_nonuniform_qualifier : require
         #extension GL_EXT_control_flow_attributes : require
         #extension GL_EXT_shader_explicit_arithmetic_types : require
-        layout(location = 0) in vec2 uv; layout(location = 1) flat in int k; layout(location = 0) out vec4 colour;
+        layout(location = 0) in vec2 uv; layout(location = 1) flat in int k;
+        layout(location = 0) out vec4 colour;
         {declarations} void main() {{ {body} }}"
     );
     let sandbox = Sandbox::new();
@@ -51,8 +52,10 @@ fn a_constant_call_has_the_value_of_its_formula_and_the_optimizer_gives_no_other
 
 #[test]
 fn images_and_samplers_are_loaded_in_the_block_that_uses_them() {
-    let declarations = "layout(binding = 0) uniform texture2D plain; layout(binding = 1) uniform sampler linear;
-        layout(binding = 2) uniform sampler2D maps[]; layout(binding = 3, rgba8) coherent uniform image2D store;
+    let declarations = "layout(binding = 0) uniform texture2D plain;
+        layout(binding = 1) uniform sampler linear;
+        layout(binding = 2) uniform sampler2D maps[];
+        layout(binding = 3, rgba8) coherent uniform image2D store;
         vec2 folded() { if (uv.x > 0.5) { colour.z = 1.0; return uv.yx; } return uv; }";
     let lookups = [
         "textureLod(sampler2D(plain, linear), AT, 1.0)",
@@ -70,6 +73,8 @@ fn images_and_samplers_are_loaded_in_the_block_that_uses_them() {
             [[unroll]] for (int i = 0; i < 2; i++) if (k > i) colour += {third};"
         );
         let text = compiled("-O", declarations, &body);
+
+        // `homes` has the block that defines each handle, and no other block may name it.
         let mut handle_types = Vec::new();
         let mut homes = HashMap::new();
         let mut block = "";
@@ -85,7 +90,7 @@ fn images_and_samplers_are_loaded_in_the_block_that_uses_them() {
                 }
                 [id, _, "OpLabel"] => block = id,
                 [id, _, _, ty, ..] if !block.is_empty() && handle_types.contains(&ty) => {
-                    _ = homes.insert(id, block)
+                    homes.insert(id, block);
                 }
                 _ => {}
             }
@@ -104,8 +109,8 @@ fn images_and_samplers_are_loaded_in_the_block_that_uses_them() {
 
 #[test]
 fn no_logical_copy_is_left_for_a_local() {
-    let declarations =
-        "struct Inner { vec3 direction; float gain; }; struct Light { vec4 tint; Inner inner; float weights[4]; };
+    let declarations = "struct Inner { vec3 direction; float gain; };
+        struct Light { vec4 tint; Inner inner; float weights[4]; };
         layout(binding = 0) uniform Scene { Light sun; Light lamps[100]; };
         layout(binding = 1) buffer Store { Light saved[]; };
         vec4 shade(Light light) { return light.tint * light.inner.gain + light.weights[k]; }";

@@ -12,6 +12,7 @@ fn temporary_files(sandbox: &Sandbox) -> usize {
 
 #[test]
 fn no_job_replaces_what_another_reads() {
+    // Each row is a jobs file, and the input that one of its jobs would replace.
     let uses = "src/uses.frag -Iinc -o uses.spv";
     for (jobs, victim) in [
         ("a.vert -o b.frag\nb.frag -o b.spv", "b.frag"),
@@ -32,6 +33,7 @@ fn no_job_replaces_what_another_reads() {
             let sandbox = sandbox();
             sandbox.write("jobs", jobs).write("limits", "MaxLights 3");
             fs::hard_link(sandbox.path("b.frag"), sandbox.path("hard")).unwrap();
+            // Elsewhere, the identity of a file does not see through hard links.
             if victim == "hard" && cfg!(not(unix)) {
                 continue;
             }
@@ -138,20 +140,14 @@ mod on_linux {
         let sandbox = batch(100);
         sandbox.succeeds("compile warns.vert");
         for closed in ["2>&-", ">&- 2>&-", "<&- >&- 2>&-"] {
-            assert!(
-                shell(&sandbox, format!("$0 compile -j4 --jobs-file jobs {closed}").as_bytes())
-                    .status
-                    .success()
-            );
-            assert!(
-                (0..100)
-                    .all(|index| sandbox.read(&format!("{index}.spv")) == sandbox.read("a.spv"))
-            );
-            assert!(
-                shell(&sandbox, format!("$0 glslang warns.vert {closed}").as_bytes())
-                    .status
-                    .success()
-            );
+            let succeeds = |line: &str| {
+                shell(&sandbox, format!("$0 {line} {closed}").as_bytes()).status.success()
+            };
+            assert!(succeeds("compile -j4 --jobs-file jobs"));
+            for index in 0..100 {
+                assert_eq!(sandbox.read(&format!("{index}.spv")), sandbox.read("a.spv"));
+            }
+            assert!(succeeds("glslang warns.vert"));
         }
     }
 
@@ -178,6 +174,7 @@ mod on_linux {
     #[test]
     fn an_interrupt_leaves_no_temporary_file() {
         let sandbox = Sandbox::new();
+        // A header and a million `OpNop`, whose text takes a while to write.
         let words = [0x0723_0203_u32, 0x1_0000, 0, 1, 0]
             .into_iter()
             .chain(std::iter::repeat_n(1 << 16, 1 << 20));
@@ -226,7 +223,8 @@ mod on_linux {
         run(b"mv src s\xe9 && mv inc i\xe9 && echo MaxLights 3 >l\xe9");
 
         let rule = b"o\xe9: s\xe9/uses.frag s\xe9/near.h i\xe9/far.h\n";
-        assert_eq!(run(b"$0 compile -Ii\xe9 s\xe9/uses.frag -o o\xe9 -MD -flimit-file=l\xe9 && cat o\xe9.d"), rule);
+        let line = b"$0 compile -Ii\xe9 s\xe9/uses.frag -o o\xe9 -MD -flimit-file=l\xe9";
+        assert_eq!(run(&[line, &b" && cat o\xe9.d"[..]].concat()), rule);
         assert_eq!(run(b"$0 compile -I i\xe9 s\xe9/uses.frag -M -MT o\xe9"), rule);
         assert_eq!(
             run(b"$0 glslang -V -Ii\xe9 s\xe9/uses.frag -o o\xe9 --depfile d\xe9 && cat d\xe9"),

@@ -1,3 +1,5 @@
+//! `reflect`.
+
 use crate::sandbox::Sandbox;
 
 fn with_module() -> Sandbox {

@@ -1,7 +1,5 @@
 //! A temporary folder in which to run the executable.
 
-#![allow(dead_code)]
-
 use std::fs;
 use std::io::{Seek, Write};
 use std::path::PathBuf;

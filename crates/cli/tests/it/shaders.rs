@@ -6,7 +6,8 @@ pub const EMPTY: &str = "#version 450\nvoid main() {}\n";
 
 pub fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
-    let includes = "#version 450\n#extension GL_GOOGLE_include_directive : require\n#include \"near.h\"\n#include <far.h>\n";
+    let includes = "#version 450\n#extension GL_GOOGLE_include_directive : require\n\
+        #include \"near.h\"\n#include <far.h>\n";
     sandbox
         .write("a.vert", EMPTY)
         .write("b.frag", EMPTY)
@@ -24,6 +25,14 @@ pub fn sandbox() -> Sandbox {
     sandbox
 }
 
+/// How a run ended.
+#[derive(Debug, Default, PartialEq)]
+pub struct Outcome {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
 impl Sandbox {
     pub fn text(&self, name: &str) -> String {
         String::from_utf8(self.read(name)).unwrap()
@@ -33,11 +42,12 @@ impl Sandbox {
         self.path(name).exists()
     }
 
-    /// The exit status, standard output and standard error.
-    pub fn outcome(&self, arguments: &str) -> (i32, String, String) {
+    /// Runs a command line that may fail.
+    pub fn outcome(&self, arguments: &str) -> Outcome {
         let output = self.pipe(arguments, b"");
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        (output.status.code().unwrap(), text(&output.stdout), text(&output.stderr))
+        let status = output.status.code().unwrap();
+        Outcome { status, stdout: text(&output.stdout), stderr: text(&output.stderr) }
     }
 
     /// The text of the valid module that a `compile` or `glslang` command line gives, with single
@@ -56,9 +66,10 @@ impl Sandbox {
         for (arguments, texts) in cases {
             let module = self.module(arguments);
             for text in *texts {
-                let holds = text
-                    .strip_prefix('!')
-                    .map_or(module.contains(text), |text| !module.contains(text));
+                let holds = match text.strip_prefix('!') {
+                    Some(absent) => !module.contains(absent),
+                    None => module.contains(text),
+                };
                 assert!(holds, "`{arguments}`: {text} in {module}");
             }
         }

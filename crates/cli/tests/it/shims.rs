@@ -1,3 +1,5 @@
+//! The executable under the names of the old tools.
+
 use std::process::Command;
 use std::time::{Duration, SystemTime};
 use std::{env, fs};
@@ -32,20 +34,10 @@ fn each_old_name_runs_its_tool() {
         assert!(with_shims(&sandbox, line).output().unwrap().status.success(), "{line}");
     }
 
-    assert!(
-        with_shims(&sandbox, "glslc fails.vert")
-            .output()
-            .unwrap()
-            .stderr
-            .starts_with(b"fails.vert:2: error: ")
-    );
-    assert!(
-        with_shims(&sandbox, "glslang fails.vert")
-            .output()
-            .unwrap()
-            .stdout
-            .starts_with(b"fails.vert\nERROR: 0:2: ")
-    );
+    let glslc = with_shims(&sandbox, "glslc fails.vert").output().unwrap();
+    assert!(glslc.stderr.starts_with(b"fails.vert:2: error: "));
+    let glslang = with_shims(&sandbox, "glslang fails.vert").output().unwrap();
+    assert!(glslang.stdout.starts_with(b"fails.vert\nERROR: 0:2: "));
 }
 
 #[test]
@@ -88,8 +80,12 @@ fn only_shims_are_replaced() {
 
 const MAKEFILE: &str =
     "all: one.spv two.spv\n%.spv: %.vert\n\tglslc -MD $< -o $@\n-include one.spv.d two.spv.d\n";
-const NINJA_FILE: &str = "rule glsl\n  command = glslangValidator -V $in -o $out --depfile $out.d\n  depfile = $out.d\n\
-    build one.spv: glsl one.vert\nbuild two.spv: glsl two.vert\n";
+const NINJA_FILE: &str = "rule glsl
+  command = glslangValidator -V $in -o $out --depfile $out.d
+  depfile = $out.d
+build one.spv: glsl one.vert
+build two.spv: glsl two.vert
+";
 
 #[test]
 fn touching_an_include_rebuilds_exactly_its_users() {
@@ -110,27 +106,26 @@ fn touching_an_include_rebuilds_exactly_its_users() {
             .write("one.vert", shader(own))
             .write("two.vert", shader("common.h"));
         sandbox.write(own, "#include \"../common.h\"").write("common.h", "").succeeds("shims bin");
+        // The first run builds everything, and writes the depfiles.
         if with_shims(&sandbox, tool).output().is_err() {
             spirant_testing::skip(&format!("there is no `{tool}`"));
             continue;
         }
 
+        let set_time = |name: &str, time| {
+            let file = fs::File::options().append(true).open(sandbox.path(name)).unwrap();
+            file.set_modified(time).unwrap();
+        };
         for (touched, expected) in [(None, ""), (Some(own), "one"), (Some("common.h"), "one two")] {
-            let set_time = |name, time| {
-                fs::File::options()
-                    .append(true)
-                    .open(sandbox.path(name))
-                    .unwrap()
-                    .set_modified(time)
-            };
-            touched.inspect(|name| {
-                set_time(name, SystemTime::now() + Duration::from_secs(60)).unwrap()
-            });
-
+            // A file is newer than the outputs for one run only, however coarse the clock is.
+            if let Some(name) = touched {
+                set_time(name, SystemTime::now() + Duration::from_secs(60));
+            }
             let output = with_shims(&sandbox, tool).output().unwrap();
-            touched.inspect(|name| {
-                set_time(name, SystemTime::now() - Duration::from_secs(60)).unwrap()
-            });
+            if let Some(name) = touched {
+                set_time(name, SystemTime::now() - Duration::from_secs(60));
+            }
+
             let log = String::from_utf8_lossy(&output.stdout);
             let built: Vec<_> = ["one", "two"]
                 .into_iter()

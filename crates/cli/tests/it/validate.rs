@@ -1,3 +1,5 @@
+//! `val`.
+
 use crate::sandbox::Sandbox;
 
 const LIBRARY: &str = "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450\n";
@@ -24,8 +26,8 @@ fn a_valid_module_is_silent_from_a_file_or_standard_input() {
 fn an_error_names_the_file_the_rule_and_the_instruction() {
     assert_eq!(
         with_modules(&[("a.spv", "")]).fails("val --target-env vulkan1.1 a.spv"),
-        "error: a.spv: vulkan1.1 does not have the capability Linkage, unless an extension adds it\n  \
-         instruction 2: OpCapability Linkage\n"
+        "error: a.spv: vulkan1.1 does not have the capability Linkage, unless an extension adds \
+         it\n  instruction 2: OpCapability Linkage\n"
     );
 }
 
@@ -45,16 +47,15 @@ fn a_folder_stands_for_its_modules_and_each_is_reported() {
 
 #[test]
 fn flags_set_limits_and_features() {
-    let pointer = "%1 = OpTypeFloat 32\n%2 = OpTypePointer Private %1\n%3 = OpTypePointer Private %2\n%4 = OpVariable %3 Private";
+    let pointer = "%1 = OpTypeFloat 32\n%2 = OpTypePointer Private %1\n\
+        %3 = OpTypePointer Private %2\n%4 = OpVariable %3 Private";
     let sandbox = with_modules(&[("a.spv", pointer)]);
     assert!(sandbox.fails("val a.spv").contains("logical pointers"));
     sandbox.succeeds("val --relax-logical-pointer --image-descriptor-layout 32:16 a.spv");
-    assert!(
-        sandbox.fails("val --relax-logical-pointer --max-id-bound 4 a.spv").contains("limit of 4")
-    );
-    assert!(
-        sandbox.fails("val --image-descriptor-layout 32 a.spv").contains("a size and an alignment")
-    );
+    sandbox.assert_refusals(&[
+        ("val --relax-logical-pointer --max-id-bound 4 a.spv", "limit of 4"),
+        ("val --image-descriptor-layout 32 a.spv", "a size and an alignment"),
+    ]);
 }
 
 #[test]

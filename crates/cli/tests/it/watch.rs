@@ -8,13 +8,14 @@ use serde_json::{Value, json};
 use crate::sandbox::Sandbox;
 use crate::shaders::{EMPTY, sandbox};
 
-struct Watch {
+/// A running `compile --watch`, which is ended when this is dropped.
+pub struct Watch {
     child: Child,
     lines: Lines<BufReader<ChildStderr>>,
 }
 
 impl Watch {
-    fn start(sandbox: &Sandbox, arguments: &str) -> Watch {
+    pub fn start(sandbox: &Sandbox, arguments: &str) -> Watch {
         let mut child = sandbox
             .command(&format!("compile --watch {arguments}"))
             .stderr(Stdio::piped())
@@ -23,12 +24,17 @@ impl Watch {
         Watch { lines: BufReader::new(child.stderr.take().unwrap()).lines(), child }
     }
 
+    #[cfg(target_os = "linux")]
+    pub fn process_id(&self) -> u32 {
+        self.child.id()
+    }
+
     fn line(&mut self) -> String {
         self.lines.next().unwrap().unwrap()
     }
 
     /// The lines of the next round, without the words that end it.
-    fn round(&mut self) -> Vec<String> {
+    pub fn round(&mut self) -> Vec<String> {
         let mut lines = Vec::new();
         loop {
             let line = self.line();

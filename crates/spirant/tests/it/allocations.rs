@@ -20,7 +20,7 @@ struct Counting;
 // SAFETY: each call goes unchanged to the system's allocator, and counting allocates nothing.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATED.with(|it| it.update(|(calls, bytes)| (calls + 1, bytes + layout.size())));
+        ALLOCATED.with(|counts| counts.update(|(calls, bytes)| (calls + 1, bytes + layout.size())));
         unsafe { System.alloc(layout) }
     }
 

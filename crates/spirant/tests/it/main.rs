@@ -3,7 +3,9 @@
 #![cfg(feature = "glsl")]
 
 mod allocations;
+mod public_face;
 mod separate;
+mod settings;
 
 use std::fs;
 

@@ -15,10 +15,11 @@ const START: &str = "#version 460
 
 /// A file with `main` and one with `part`, each given as declarations, `=>` and statements.
 fn files(main: &str, part: &str) -> [String; 2] {
-    let [main, part] = [main, part].map(|text| text.split_once("=>").unwrap_or((text, "")));
+    let (main_globals, main_body) = main.split_once("=>").unwrap_or((main, ""));
+    let (part_globals, part_body) = part.split_once("=>").unwrap_or((part, ""));
     [
-        format!("{START}{}\nvoid part(); void main() {{ {} part(); }}", main.0, main.1),
-        format!("{START}{}\nvoid part() {{ {} }}", part.0, part.1),
+        format!("{START}{main_globals}\nvoid part(); void main() {{ {main_body} part(); }}"),
+        format!("{START}{part_globals}\nvoid part() {{ {part_body} }}"),
     ]
 }
 
@@ -150,6 +151,7 @@ fn each_conflict_is_named() {
             "`a` must have 2 elements",
         ),
     ];
+
     for (stage, main, part, expected) in rows {
         let message =
             link(&compile_apart(&Compiler::new(), stage, &files(main, part)).unwrap()).unwrap_err();
@@ -197,6 +199,7 @@ fn what_one_file_declares_or_implies_holds_for_both() {
             "layout(binding = 3) uniform U { int a; };",
         ),
     ];
+
     for target in ["vulkan1.1", "vulkan1.3"] {
         let compiler = Compiler::new().target(TargetEnv::parse(target).unwrap());
         for (stage, main, part) in rows {

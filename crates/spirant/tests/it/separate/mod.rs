@@ -47,7 +47,8 @@ fn source(stage: &str, is_main: bool, lines: &[&str]) -> String {
     for extension in ["EXT_buffer_reference", "EXT_nonuniform_qualifier"].iter().chain(extensions) {
         text += &format!("#extension GL_{extension} : require\n");
     }
-    text += "layout(binding = 0) buffer Io { float value; uint sum; } io; float seed(); void sink(float x); void part();\n";
+    text += "layout(binding = 0) buffer Io { float value; uint sum; } io; \
+        float seed(); void sink(float x); void part();\n";
 
     let (declarations, statements): (Vec<&str>, Vec<&str>) =
         lines.iter().filter_map(|line| line.split_once("=>")).unzip();
@@ -59,7 +60,8 @@ fn source(stage: &str, is_main: bool, lines: &[&str]) -> String {
         )
     } else {
         format!(
-            "{declarations}\nvoid sink(float x) {{ atomicAdd(io.sum, uint(x)); }}\nvoid part() {{\n{statements} }}
+            "{declarations}\nvoid sink(float x) {{ atomicAdd(io.sum, uint(x)); }}
+            void part() {{\n{statements} }}
             float missing(); double uncalled() {{ return missing(); }}"
         )
     }
@@ -123,13 +125,17 @@ fn two_files_give_the_same_module_or_both_an_error() {
     for _ in 0..cases {
         let (name, stage) = pick(&mut random, &STAGES);
         let target = pick(&mut random, &["vulkan1.0", "vulkan1.2", "vulkan1.3"]);
+
+        // Each piece is in neither file, in one, or in both: as the same line or as any two.
         let mut lines = [Vec::new(), Vec::new()];
         for piece in pieces(name) {
             let [a, b] = [(); 2].map(|()| Some(pick(&mut random, &piece)));
             let ways =
                 [[None; 2], [None; 2], [a, None], [None, a], [a, None], [None, a], [a, a], [a, b]];
             for (file, line) in lines.iter_mut().zip(pick(&mut random, &ways)) {
-                file.extend(line);
+                if let Some(line) = line {
+                    file.push(line);
+                }
             }
         }
 

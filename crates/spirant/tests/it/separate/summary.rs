@@ -22,14 +22,17 @@ pub fn summary(words: &[u32]) -> Vec<String> {
     let mut names = Names::default();
     for line in globals {
         match line[..] {
-            [id, "=", ..] => _ = names.definitions.insert(id, &line[2..]),
+            [id, "=", ..] => {
+                names.definitions.insert(id, &line[2..]);
+            }
             ["OpDecorate" | "OpMemberDecorate", id, ..] => {
-                _ = names.decorations.entry(id).or_default().insert(line[2..].join(" "))
+                names.decorations.entry(id).or_default().insert(line[2..].join(" "));
             }
             _ => {}
         }
     }
 
+    // An id in the code is named by the position of its definition.
     for (number, line) in code.iter().enumerate().filter(|(_, line)| line.get(1) == Some(&"=")) {
         names.locals.insert(line[0], number);
     }
