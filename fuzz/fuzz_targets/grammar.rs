@@ -2,21 +2,21 @@
 
 #![no_main]
 
-use spirant::grammar::{Definition, Entry, Grammar, diff};
+use spirant::grammar::{GrammarDefinition, Entry, Grammar, diff};
 use spirant::headers::{Language, headers};
 use spirant::spirv::{MAGIC, Module, Version};
 use spirant::{asm, opt, val};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let definition = match Definition::from_json("extinst.fuzz.grammar.json", text) {
+    let definition = match GrammarDefinition::from_json("extinst.fuzz.grammar.json", text) {
         Ok(definition) => definition,
         Err(error) => return assert!(text.is_char_boundary(error.offset)),
     };
-    for problem in definition.check(&Definition::default()) {
+    for problem in definition.check(&GrammarDefinition::default()) {
         assert!(text.is_char_boundary(problem.offset));
     }
     assert_eq!(diff(&definition, &definition), []);
-    for change in diff(&Definition::default(), &definition) {
+    for change in diff(&GrammarDefinition::default(), &definition) {
         let _ = change.to_string();
     }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use spirant_grammar::Grammar;
-use spirant_grammar::definition::Definition;
+use spirant_grammar::definition::GrammarDefinition;
 
 use crate::{Generated, Result, builder, operands, traits};
 
@@ -28,7 +28,7 @@ fn load(folder: &Path) -> Result<Grammar> {
         let name = file?.file_name().to_string_lossy().into_owned();
         if name.ends_with(".grammar.json") {
             let text = fs::read_to_string(folder.join(&name))?;
-            let definition = Definition::from_json(&name, &text);
+            let definition = GrammarDefinition::from_json(&name, &text);
             definitions.push(
                 definition.map_err(|error| format!("{name}, byte {}: {error}", error.offset))?,
             );

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use spirant::grammar::{Definition, Grammar, Problem};
+use spirant::grammar::{Grammar, GrammarDefinition, Problem};
 
 use crate::error::{Error, Result};
 use crate::{files, paths};
@@ -15,7 +15,7 @@ pub const HELP: &str = "Use this core or extended-instruction grammar; may be re
 pub struct GrammarFile {
     name: String,
     text: String,
-    pub definition: Definition,
+    pub definition: GrammarDefinition,
 }
 
 impl GrammarFile {
@@ -24,7 +24,7 @@ impl GrammarFile {
         let text = encoding_rs::UTF_8.decode(&files::read(path)?).0.into_owned();
         // The name of the file tells which extended set it is.
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-        match Definition::from_json(&file_name, &text) {
+        match GrammarDefinition::from_json(&file_name, &text) {
             Ok(definition) => Ok(GrammarFile { name, text, definition }),
             Err(error) => Err(error_at(&name, &text, error.offset, &error.message)),
         }

@@ -59,7 +59,8 @@ pub enum DebugInfo {
 /// All that the front end can be told. The default is Vulkan with SPIR-V 1.0.
 #[derive(Clone, Debug)]
 pub struct Options {
-    /// With [`Client::None`] the sources are only checked.
+    /// With [`Client::None`] the sources are only checked. [`set_target`](Self::set_target) sets
+    /// it together with the two versions.
     pub client: Client,
     /// The version of the modules.
     pub spirv_version: spirv::Version,
@@ -151,6 +152,7 @@ impl Options {
         };
     }
 
+    /// Whether the relaxed rules apply. They are only for Vulkan.
     pub(crate) fn is_relaxed(&self) -> bool {
         self.relaxed_rules.enabled && self.client == Client::Vulkan
     }

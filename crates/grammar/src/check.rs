@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::definition::{Definition, Entry, KindDefinition};
+use crate::definition::{Entry, GrammarDefinition, KindDefinition};
 use crate::{OperandClass, Quantifier};
 
 /// A mistake in a grammar file.
@@ -15,10 +15,10 @@ pub struct Problem {
     pub message: String,
 }
 
-impl Definition {
+impl GrammarDefinition {
     /// The mistakes in this grammar, in the order of the file. An extended set may use the names of
     /// `core`.
-    pub fn check(&self, core: &Definition) -> Vec<Problem> {
+    pub fn check(&self, core: &GrammarDefinition) -> Vec<Problem> {
         let core = if self.stem.is_none() { self } else { core };
         let mut checker = Checker {
             kinds: core.kinds.iter().chain(&self.kinds).map(|kind| kind.name.as_str()).collect(),

@@ -8,7 +8,7 @@ use crate::{
 /// The core grammar, or the grammar of one extended instruction set.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Definition {
+pub struct GrammarDefinition {
     /// The middle of an extended set's file name, such as `glsl.std.450`; `None` for the core.
     pub stem: Option<String>,
     /// The version of an extended set.
@@ -79,7 +79,7 @@ pub struct KindDefinition {
     pub enumerants: Vec<Entry>,
 }
 
-impl Definition {
+impl GrammarDefinition {
     /// Every instruction and enumerant.
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.instructions.iter().chain(self.kinds.iter().flat_map(|kind| &kind.enumerants))
@@ -163,7 +163,7 @@ pub fn merge_aliases(entries: &[Entry]) -> Vec<Entry> {
 
 impl InstructionSet<'_> {
     /// This set as plain data.
-    pub fn to_definition(self) -> Definition {
+    pub fn to_definition(self) -> GrammarDefinition {
         let grammar = self.grammar;
         let instructions = self.instructions().map(|instruction| Entry {
             class: instruction.class().into(),
@@ -195,7 +195,7 @@ impl InstructionSet<'_> {
             }
         });
 
-        Definition {
+        GrammarDefinition {
             stem: (!self.is_core()).then(|| self.stem().into()),
             version: self.version(),
             revision: self.revision(),

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde_json::value::RawValue;
 
-use crate::definition::{Definition, Entry, KindDefinition, OperandDefinition};
+use crate::definition::{Entry, GrammarDefinition, KindDefinition, OperandDefinition};
 use crate::{OperandClass, Quantifier, Version};
 
 /// Why a file is not a grammar.
@@ -28,14 +28,14 @@ impl std::error::Error for JsonError {}
 
 type Result<T> = std::result::Result<T, JsonError>;
 
-impl Definition {
+impl GrammarDefinition {
     /// Reads a grammar. An extended instruction set takes its name from `file_name`, which has no
     /// folder.
-    pub fn from_json(file_name: &str, text: &str) -> Result<Definition> {
+    pub fn from_json(file_name: &str, text: &str) -> Result<GrammarDefinition> {
         let raw = serde_json::from_str(text).map_err(|error| syntax_error(text, &error))?;
         let root = Node { text, raw }.object()?;
         let instruction = |node| entry(node, "opname", "opcode", "operands");
-        let mut definition = Definition {
+        let mut definition = GrammarDefinition {
             stem: None,
             version: root.optional("version", Node::number)?,
             revision: root.optional("revision", Node::number)?,

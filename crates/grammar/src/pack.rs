@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use crate::definition::{Definition, Entry, KindDefinition, merge_aliases};
+use crate::definition::{Entry, GrammarDefinition, KindDefinition, merge_aliases};
 use crate::pool::{Pool, span_since};
 use crate::tables::{
     AvailabilityRow, EnumerantRow, InstructionRow, KindRow, NONE, NameRow, NameSpace, SetRow, Span,
@@ -35,17 +35,17 @@ impl std::error::Error for BuildError {}
 
 impl Grammar {
     /// The built-in grammar with its core or some extended sets replaced, or with more sets.
-    pub fn with_definitions(definitions: Vec<Definition>) -> Result<Grammar, BuildError> {
+    pub fn with_definitions(definitions: Vec<GrammarDefinition>) -> Result<Grammar, BuildError> {
         let builtin = Grammar::builtin();
         let mut core = builtin.core().to_definition();
         // Each set comes with whether it is built in.
-        let mut sets: Vec<(Definition, bool)> =
+        let mut sets: Vec<(GrammarDefinition, bool)> =
             builtin.ext_sets().map(|set| (set.to_definition(), true)).collect();
         for definition in definitions {
             match &definition.stem {
                 None => core = definition,
                 Some(stem) => {
-                    let is_replaced = |set: &Definition| {
+                    let is_replaced = |set: &GrammarDefinition| {
                         set.stem.as_ref().is_some_and(|other| set_names::alike(other, stem))
                     };
                     sets.retain(|(set, _)| !is_replaced(set));
@@ -69,7 +69,10 @@ impl Grammar {
     /// A grammar that owes nothing to the built-in one, whose [`KindId`] constants therefore need
     /// not hold in it.
     #[doc(hidden)]
-    pub fn from_scratch(core: &Definition, ext_sets: &[Definition]) -> Result<Grammar, BuildError> {
+    pub fn from_scratch(
+        core: &GrammarDefinition,
+        ext_sets: &[GrammarDefinition],
+    ) -> Result<Grammar, BuildError> {
         let mut packer = Packer::default();
         for set in std::iter::once(core).chain(ext_sets) {
             packer.add_set(set, false)?;
@@ -145,7 +148,7 @@ impl Packer {
         index
     }
 
-    fn add_set(&mut self, set: &Definition, is_lenient: bool) -> Result<(), BuildError> {
+    fn add_set(&mut self, set: &GrammarDefinition, is_lenient: bool) -> Result<(), BuildError> {
         self.is_lenient = is_lenient;
         self.try_add_set(set).map_err(|(offset, message)| BuildError {
             stem: set.stem.clone(),
@@ -154,7 +157,7 @@ impl Packer {
         })
     }
 
-    fn try_add_set(&mut self, set: &Definition) -> Result<(), Fault> {
+    fn try_add_set(&mut self, set: &GrammarDefinition) -> Result<(), Fault> {
         let names =
             set.entries().map(|entry| 1 + entry.aliases.len()).sum::<usize>() + set.kinds.len();
         if self.names.len() + self.sets.len() + names > MAX_NAMES {

@@ -1,5 +1,5 @@
 //! The grammar of SPIR-V that drives every tool: as tables to look things up in ([`Grammar`]), and
-//! as the plain data of one grammar file ([`Definition`]).
+//! as the plain data of one grammar file ([`GrammarDefinition`]).
 //!
 //! ```
 //! use spirant::grammar::Grammar;
@@ -9,7 +9,9 @@
 
 #[cfg(feature = "json")]
 pub use spirant_grammar::JsonError;
-pub use spirant_grammar::definition::{Definition, Entry, KindDefinition, OperandDefinition};
+pub use spirant_grammar::definition::{
+    Entry, GrammarDefinition, KindDefinition, OperandDefinition,
+};
 pub use spirant_grammar::diff::{Aspect, Change, diff};
 pub use spirant_grammar::{
     Availability, BuildError, Enumerant, Grammar, InstructionSet, InstructionSpec, KindId,

@@ -1,4 +1,18 @@
 //! The optimizer and the linker, with their options.
+//!
+//! ```
+//! use spirant::opt::{KeepDebug, Level, OptimizeOptions, Preserve, optimize};
+//!
+//! let source = "#version 450\nlayout(binding = 2) uniform sampler2D unused;\nvoid main() {}";
+//! let shader = spirant::Compiler::new().compile("a.frag", source)?;
+//!
+//! let options = OptimizeOptions::level(Level::Size, KeepDebug::None)
+//!     .preserve(Preserve::default().bindings(true));
+//! let words = optimize(&shader.words, &options)?;
+//! assert!(words.len() < shader.words.len());
+//! assert_eq!(spirant::reflect(&words)?.descriptors().count(), 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 pub use spirant_opt::{
     KeepDebug, Level, LinkOptions, OptimizeError, OptimizeOptions, PASS_FLAGS, Pass, PassAction,

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use spirant::asm::{DisassembleOptions, bytes_from_hex_stream, disassemble_in_pieces};
+use spirant::asm::{DisassembleOptions, disassemble_in_pieces};
 use spirant::spirv::{Module, ParseError};
 
 use crate::error::{Error, Result};
@@ -64,7 +64,7 @@ pub fn run(arguments: lexopt::Parser) -> Result<ExitCode> {
     options.text.escape_controls = is_terminal;
 
     let grammar = grammar_files::load(&options.grammars)?;
-    let words = files::read_words(&input, bytes_from_hex_stream)?;
+    let words = files::read_words(&input)?;
     let describe = |error: ParseError| {
         let hint = if error.kind().is_unknown_to_grammar() {
             "; try `--grammar` or `--handle-unknown-opcodes`"

@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use lexopt::Parser;
-use spirant::asm::bytes_from_hex_stream;
 use spirant::opt::{
     KeepDebug, Level, OptimizeError, OptimizeOptions, PASS_FLAGS, Pass, PassAction, PassFlag,
     optimize_module,
 };
-use spirant::spirv::{Module, bytes_from_words};
+use spirant::spirv::bytes_from_words;
 use spirant::val;
 
 use crate::error::{Error, Result};
@@ -25,6 +24,7 @@ pub struct Options {
     validates_each_pass: bool,
     keeps_names: bool,
     is_in_config: bool,
+    configs: Vec<PathBuf>,
     output: Option<PathBuf>,
     grammars: Vec<PathBuf>,
 }
@@ -130,6 +130,8 @@ fn read_config(options: &mut Options, path: &Path) -> Result<()> {
     if std::mem::replace(&mut options.is_in_config, true) {
         return Err(Error::in_file(path, "`-Oconfig` may not be used in a file of flags"));
     }
+    options.configs.push(path.into());
+
     let text = encoding_rs::UTF_8.decode(&files::read(path)?).0.into_owned();
     let words =
         text.lines().flat_map(|line| line.split('#').next().unwrap_or_default().split_whitespace());
@@ -160,8 +162,7 @@ pub fn run(arguments: Parser) -> Result<ExitCode> {
     }
 
     let grammar = grammar_files::load(&options.grammars)?;
-    let words = files::read_words(&input, bytes_from_hex_stream)?;
-    let module = Module::parse(words, &grammar).map_err(|error| Error::in_file(&input, error))?;
+    let module = files::read_module(&input, &grammar)?;
     if !options.skips_validation
         && let Err(fault) = val::validate_module(&module, &options.validation)
     {
@@ -183,7 +184,9 @@ pub fn run(arguments: Parser) -> Result<ExitCode> {
 
     let words = optimize_module(&module, &options.optimize)
         .map_err(|error| Error::in_file(&input, error))?;
-    let grammars: Vec<&Path> = options.grammars.iter().map(PathBuf::as_path).collect();
-    files::write(output, &bytes_from_words(&words), &grammars)?;
+    // The output may replace the module, but no other file that was read.
+    let inputs: Vec<&Path> =
+        options.grammars.iter().chain(&options.configs).map(PathBuf::as_path).collect();
+    files::write(output, &bytes_from_words(&words), &inputs)?;
     Ok(ExitCode::SUCCESS)
 }

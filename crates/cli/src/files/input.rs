@@ -43,20 +43,19 @@ pub fn read_source(path: &Path) -> Result<Source> {
 
 /// Reads a module that is binary or in hexadecimal, and finds its instructions.
 pub fn read_module<'g>(path: &Path, grammar: &'g Grammar) -> Result<Module<'g>> {
-    let words = read_words(path, bytes_from_hex_stream)?;
-    Module::parse(words, grammar).map_err(|error| Error::in_file(path, error))
+    Module::parse(read_words(path)?, grammar).map_err(|error| Error::in_file(path, error))
 }
 
-/// Reads a module's words in either byte order, or else what `other` makes of a file that has no
-/// magic number.
-pub fn read_words(path: &Path, other: fn(&[u8]) -> Option<Vec<u8>>) -> Result<Vec<u32>> {
+/// Reads a module's words in either byte order, or from hexadecimal text.
+pub fn read_words(path: &Path) -> Result<Vec<u32>> {
     if !is_standard_stream(path)
         && let Some(words) = read_usual_module(path)
     {
         return Ok(words);
     }
     let bytes = read(path)?;
-    words_from_bytes(&other(&bytes).unwrap_or(bytes)).map_err(|error| Error::in_file(path, error))
+    let bytes = bytes_from_hex_stream(&bytes).unwrap_or(bytes);
+    words_from_bytes(&bytes).map_err(|error| Error::in_file(path, error))
 }
 
 /// The words of a plain file that is a little-endian module. Anything else gives `None`, and is
@@ -75,7 +74,7 @@ fn read_usual_module(path: &Path) -> Option<Vec<u32>> {
     let mut words = Vec::new();
     words.try_reserve_exact(count).ok()?;
 
-    let mut buffer = [[0; 4]; PIECE_WORDS];
+    let mut buffer = vec![[0; 4]; count.min(PIECE_WORDS)];
     while words.len() < count {
         let piece = &mut buffer[..(count - words.len()).min(PIECE_WORDS)];
         file.read_exact(piece.as_flattened_mut()).ok()?;

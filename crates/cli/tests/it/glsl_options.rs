@@ -157,6 +157,7 @@ fn relaxed_rules_gather_uniforms_and_counters() {
     let sandbox = sandbox();
     let plain = "#version 450\nuniform float extra = 1;\nuniform vec4 offset;
         layout(location = 0) out vec4 o;\nvoid main() { o = offset; }";
+
     sandbox.write("gl.vert", FOR_OPENGL).write("gl.frag", plain).assert_modules(&[
         (
             "glslang -V -R --amb gl.vert",

@@ -1,8 +1,12 @@
+//! `opt` and `link`.
+
 use crate::sandbox::Sandbox;
 
-const SHADER: &str = r#"OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint Vertex %main "main" %out
+const SHADER: &str = r#"OpCapability Shader OpMemoryModel Logical GLSL450
+    OpEntryPoint Vertex %main "main" %out
     OpName %out "result" OpName %v "local" OpDecorate %size SpecId 3
-    %void = OpTypeVoid %action = OpTypeFunction %void %uint = OpTypeInt 32 0 %size = OpSpecConstant %uint 1
+    %void = OpTypeVoid %action = OpTypeFunction %void
+    %uint = OpTypeInt 32 0 %size = OpSpecConstant %uint 1
     %po = OpTypePointer Output %uint %pl = OpTypePointer Function %uint %out = OpVariable %po Output
     %main = OpFunction %void None %action %entry = OpLabel %v = OpVariable %pl Function
     OpStore %v %size %x = OpLoad %uint %v OpStore %out %x OpReturn OpFunctionEnd"#;
@@ -13,6 +17,7 @@ fn with_module(text: &str) -> Sandbox {
     sandbox
 }
 
+/// The text of `a.spv` once `opt` has run with these flags.
 fn after(sandbox: &Sandbox, flags: &str) -> String {
     sandbox.succeeds(&format!("opt {flags} a.spv -o b.spv"));
     sandbox.succeeds("dis b.spv")
@@ -35,7 +40,8 @@ fn levels_and_the_names_of_plain_passes_optimize() {
 
 #[test]
 fn the_passes_of_a_hand_written_recipe_are_taken() {
-    let recipe = "--wrap-opkill --merge-return --inline-entry-points-exhaustive --remove-duplicates --strength-reduction \
+    let recipe = "--wrap-opkill --merge-return --inline-entry-points-exhaustive \
+        --remove-duplicates --strength-reduction \
         --reduce-load-size=0.5 --eliminate-dead-code-aggressive --validate-after-all";
     assert!(!after(&with_module(SHADER), recipe).contains("OpLoad"));
 }
@@ -54,18 +60,21 @@ fn a_file_of_flags_runs_in_its_place() {
         "\u{FEFF}# fix it\r\n--set-spec-const-default-value=3:9 --freeze-spec-const\r\n",
     );
     assert!(after(&sandbox, "-Oconfig=flags -O").contains("OpStore %result %uint_9"));
-    assert!(
-        sandbox
-            .write("flags", "-Oconfig=flags")
-            .fails("opt -Oconfig=flags a.spv -o b.spv")
-            .contains("may not be used")
-    );
-    assert!(
-        sandbox
-            .write("flags", "--frobnicate")
-            .fails("opt -Oconfig=flags a.spv -o b.spv")
-            .contains("flags: unknown option")
-    );
+    sandbox.write("nested", "-Oconfig=nested").write("wrong", "--frobnicate").assert_refusals(&[
+        ("opt -Oconfig=nested a.spv -o b.spv", "may not be used"),
+        ("opt -Oconfig=wrong a.spv -o b.spv", "wrong: unknown option"),
+    ]);
+}
+
+#[test]
+fn no_file_of_flags_is_overwritten() {
+    let sandbox = with_module(SHADER);
+    sandbox.write("first", "-O").write("second", "-Os").write("own", "-o own").assert_refusals(&[
+        ("opt -Oconfig=first a.spv -o first", "cannot write first: it is also an input"),
+        ("opt -Oconfig=first -Oconfig=second a.spv -o ./first", "it is also an input"),
+        ("opt -Oconfig=own a.spv", "it is also an input"),
+    ]);
+    assert_eq!([sandbox.text("first"), sandbox.text("own")], ["-O", "-o own"]);
 }
 
 #[test]
@@ -89,8 +98,10 @@ fn the_input_is_validated_unless_that_is_skipped_and_may_be_rewritten_in_place()
 #[test]
 fn link_names_the_file_with_a_missing_symbol() {
     let sandbox = with_module(
-        r#"OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450 OpDecorate %f LinkageAttributes "f" Import
-        %void = OpTypeVoid %action = OpTypeFunction %void %f = OpFunction %void None %action OpFunctionEnd"#,
+        r#"OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450
+        OpDecorate %f LinkageAttributes "f" Import
+        %void = OpTypeVoid %action = OpTypeFunction %void
+        %f = OpFunction %void None %action OpFunctionEnd"#,
     );
     assert_eq!(
         sandbox.fails("link a.spv"),
@@ -109,15 +120,19 @@ fn a_library_and_a_shader_are_compiled_apart_and_linked() {
         struct Light { vec3 direction; float gain; };
         layout(binding = 0) uniform Scene { vec4 ambient; } scene;";
     let library = "layout(location = 1) in vec3 normal;
-        vec3 shade(Light light) { return scene.ambient.rgb + light.gain * dot(normal, light.direction) + gl_FragCoord.z; }";
+        vec3 shade(Light light) {
+            return scene.ambient.rgb + light.gain * dot(normal, light.direction) + gl_FragCoord.z;
+        }";
     let shader = "layout(location = 0) out vec4 colour;
         vec3 shade(Light light);
         void main() { colour = vec4(shade(Light(gl_FragCoord.xyz, 2.0)), scene.ambient.a); }";
+
     let sandbox = Sandbox::new();
     for (name, text) in [("library", library), ("shader", shader)] {
         sandbox.write(&format!("{name}.frag"), format!("{start}\n{text}"));
         sandbox.succeeds(&format!("glslang -V --no-link {name}.frag -o {name}.spv"));
     }
+
     sandbox.succeeds("link shader.spv library.spv -o a.spv");
     sandbox.succeeds("val --target-env vulkan1.0 a.spv");
     let text = sandbox.succeeds("dis a.spv");
@@ -129,7 +144,8 @@ fn a_library_and_a_shader_are_compiled_apart_and_linked() {
 fn files_that_are_compiled_apart_share_their_globals() {
     let sandbox = Sandbox::new();
     sandbox.write("library.comp", "#version 450\nuint total, step = 7; void add() { total += 2; }");
-    let shader = "#version 450\nlayout(binding = 0) buffer Out { uint result; }; uint total, step; void add();
+    let shader = "#version 450\nlayout(binding = 0) buffer Out { uint result; };
+        uint total, step; void add();
         void main() { total = step; add(); result = total; }";
     sandbox.write("shader.comp", shader);
     for name in ["library", "shader"] {

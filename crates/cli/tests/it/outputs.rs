@@ -14,6 +14,7 @@ fn temporary_files(sandbox: &Sandbox) -> usize {
 fn no_job_replaces_what_another_reads() {
     // Each row is a jobs file, and the input that one of its jobs would replace.
     let uses = "src/uses.frag -Iinc -o uses.spv";
+
     for (jobs, victim) in [
         ("a.vert -o b.frag\nb.frag -o b.spv", "b.frag"),
         ("b.frag -o b.spv\na.vert -o src/../b.frag", "b.frag"),
@@ -37,6 +38,7 @@ fn no_job_replaces_what_another_reads() {
             if victim == "hard" && cfg!(not(unix)) {
                 continue;
             }
+
             let before = sandbox.read(victim);
             let message = sandbox.fails(&format!("compile -j{threads} --jobs-file jobs"));
             assert!(message.contains("it is also an input"), "{jobs}: {message}");

@@ -13,10 +13,10 @@ use change::{Changes, Subject};
 use entry::Comparison;
 
 use crate::Version;
-use crate::definition::{Definition, Entry, KindDefinition, merge_aliases};
+use crate::definition::{Entry, GrammarDefinition, KindDefinition, merge_aliases};
 
 /// The changes from `old` to `new`: instructions first, then each operand kind.
-pub fn diff(old: &Definition, new: &Definition) -> Vec<Change> {
+pub fn diff(old: &GrammarDefinition, new: &GrammarDefinition) -> Vec<Change> {
     let capabilities = [old, new].map(|definition| numbers_by_name(definition.capabilities()));
     let mut differ = Differ { capabilities, changes: Changes::default() };
     let grammar =
@@ -32,7 +32,7 @@ pub fn diff(old: &Definition, new: &Definition) -> Vec<Change> {
     differ.changes.0
 }
 
-fn version_text(definition: &Definition) -> String {
+fn version_text(definition: &GrammarDefinition) -> String {
     let version = match definition.version {
         // The version of the core is the word of a module's header.
         Some(word) if definition.stem.is_none() => Version(word).to_string(),
@@ -42,7 +42,7 @@ fn version_text(definition: &Definition) -> String {
     format!("{version} revision {}", definition.revision.unwrap_or(0))
 }
 
-fn kinds_by_name(definition: &Definition) -> HashMap<&str, &KindDefinition> {
+fn kinds_by_name(definition: &GrammarDefinition) -> HashMap<&str, &KindDefinition> {
     definition.kinds.iter().map(|kind| (kind.name.as_str(), kind)).collect()
 }
 

@@ -98,26 +98,29 @@ fn kind(
         }
         StorageClass::Uniform => VariableKind::UniformBuffer,
         StorageClass::UniformConstant | StorageClass::TileAttachmentQCOM => {
-            match Declared::named(module, ty) {
-                Declared::Sampler => VariableKind::Sampler,
-                Declared::SampledImage { image } => {
-                    match Declared::named(module, image).image()?.dim {
-                        Dim::Buffer => VariableKind::UniformTexelBuffer,
-                        _ => VariableKind::CombinedImageSampler,
-                    }
-                }
-                Declared::Image(image) => match image.dim {
-                    Dim::SubpassData => VariableKind::InputAttachment,
-                    Dim::Buffer if image.is_storage() => VariableKind::StorageTexelBuffer,
-                    Dim::Buffer => VariableKind::UniformTexelBuffer,
-                    _ if image.is_storage() => VariableKind::StorageImage,
-                    _ => VariableKind::SampledImage,
-                },
-                Declared::AccelerationStructure => VariableKind::AccelerationStructure,
-                Declared::Tensor { .. } => VariableKind::Tensor,
-                _ => VariableKind::PlainUniform,
-            }
+            handle_kind(module, ty)?
         }
         _ => return None,
+    })
+}
+
+/// The kind of a uniform that is outside any block.
+fn handle_kind(module: &Module<'_>, ty: Id) -> Option<VariableKind> {
+    Some(match Declared::named(module, ty) {
+        Declared::Sampler => VariableKind::Sampler,
+        Declared::SampledImage { image } => match Declared::named(module, image).image()?.dim {
+            Dim::Buffer => VariableKind::UniformTexelBuffer,
+            _ => VariableKind::CombinedImageSampler,
+        },
+        Declared::Image(image) => match image.dim {
+            Dim::SubpassData => VariableKind::InputAttachment,
+            Dim::Buffer if image.is_storage() => VariableKind::StorageTexelBuffer,
+            Dim::Buffer => VariableKind::UniformTexelBuffer,
+            _ if image.is_storage() => VariableKind::StorageImage,
+            _ => VariableKind::SampledImage,
+        },
+        Declared::AccelerationStructure => VariableKind::AccelerationStructure,
+        Declared::Tensor { .. } => VariableKind::Tensor,
+        _ => VariableKind::PlainUniform,
     })
 }

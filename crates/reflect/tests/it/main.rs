@@ -149,6 +149,14 @@ fn too_many_dimensions_are_refused() {
     assert!(matches!(nested(MAX_DIMENSIONS + 1), Err(ReflectError::TooManyDimensions(_))));
 }
 
+#[test]
+fn groups_that_stand_for_too_many_decorations_are_refused() {
+    let stated = "OpDecorate %group Flat ".repeat(2000);
+    let targets = "%target ".repeat(2000);
+    let text = format!("{stated} %group = OpDecorationGroup OpGroupDecorate %group {targets}");
+    assert_eq!(reflect(&words(&text)), Err(ReflectError::TooManyDecorations));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 1000,

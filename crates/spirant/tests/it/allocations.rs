@@ -36,12 +36,19 @@ static ALLOCATOR: Counting = Counting;
 fn a_compilation_allocates_little() {
     let empty = "#version 450\nvoid main() {}";
     let typical = include_str!("../../../../examples/pbr.frag");
+
     // About a tenth above the real figures. Lower them when those fall.
     let bounds = [
         ("empty.frag", empty, Optimization::None, 165, 26),
         ("pbr.frag", typical, Optimization::None, 400, 310),
-        ("pbr.frag", typical, Optimization::Performance, 1730, 780),
+        // With debug assertions, the optimizer also runs its verifier after each step.
+        if cfg!(debug_assertions) {
+            ("pbr.frag", typical, Optimization::Performance, 3630, 1500)
+        } else {
+            ("pbr.frag", typical, Optimization::Performance, 1730, 780)
+        },
     ];
+
     let mut excesses = Vec::new();
     for (name, source, level, most_calls, most_kilobytes) in bounds {
         ALLOCATED.set((0, 0));

@@ -68,7 +68,7 @@ fn each_error_can_be_boxed_and_sent() {
         boxed(spirant::validate(&[], Default::default()).unwrap_err()),
         boxed(spirant::link(&[]).unwrap_err()),
         boxed(spirant::reflect(&[]).unwrap_err()),
-        boxed(spirant::grammar::Definition::from_json("a.json", "").unwrap_err()),
+        boxed(spirant::grammar::GrammarDefinition::from_json("a.json", "").unwrap_err()),
     ];
     assert!(messages.iter().all(|message| !message.is_empty()), "{messages:?}");
 }
