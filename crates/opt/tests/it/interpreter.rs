@@ -1,4 +1,4 @@
-//! Runs the integer programs that `random` makes, before and after they are optimized.
+//! Runs the integer programs that `generator` makes, before and after they are optimized.
 
 use std::collections::HashMap;
 
@@ -72,6 +72,7 @@ impl Machine<'_> {
         self.values[&Id(id)].clone()
     }
 
+    /// A value of a type that has `leaf` in every part.
     fn filled(&self, ty: Id, leaf: &Value) -> Value {
         let ty = self.module.def(ty).unwrap();
         Value::Parts(match ty.op() {
@@ -101,6 +102,7 @@ impl Machine<'_> {
             position += 1;
         }
 
+        // The labels of the present block and of the one before it.
         let mut block = 0;
         let mut phis = Vec::new();
         let mut from = 0;
@@ -110,6 +112,8 @@ impl Machine<'_> {
             position += 1;
             self.steps += 1;
             assert!(self.steps < 10_000_000, "the program does not end");
+
+            // The phis of a block all read their values before any of them is written.
             if inst.op() == Op::Phi {
                 phis.push((
                     inst.id(2),
@@ -226,13 +230,18 @@ impl Machine<'_> {
     }
 }
 
+/// One lane of an operation.
 fn compute(op: Op, operands: &[&Value]) -> Value {
-    let is_logical = (Op::LogicalEqual..=Op::LogicalNot).contains(&op);
+    let is_logical = matches!(
+        op,
+        Op::LogicalEqual | Op::LogicalNotEqual | Op::LogicalOr | Op::LogicalAnd | Op::LogicalNot
+    );
     let ty = if is_logical { ScalarType::Bool } else { ScalarType::U32 };
     let result = match (op, operands) {
         (Op::Select, &[&Value::Number(condition), yes, no]) => {
             return if condition != 0 { yes } else { no }.clone();
         }
+        // The optimizer makes these of a selection, whose other side may be undefined.
         (Op::LogicalAnd, [Value::Number(0), _]) => Some(0),
         (Op::LogicalOr, [Value::Number(1), _]) => Some(1),
         (_, &[&Value::Number(a)]) => unary(op, ty, ty, a.into()),

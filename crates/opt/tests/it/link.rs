@@ -8,12 +8,15 @@ use crate::{assert_valid, count, listing, words};
 /// The start of a module that sees a buffer and a built-in.
 fn module(entry: &str, linkage: &str, rest: &str) -> String {
     format!(
-        r#"OpCapability Shader OpCapability Linkage %glsl = OpExtInstImport "GLSL.std.450" OpMemoryModel Logical GLSL450
-        {entry} {linkage} OpDecorate %index BuiltIn LocalInvocationIndex
-        OpDecorate %Data Block OpMemberDecorate %Data 0 Offset 0 OpDecorate %data DescriptorSet 0 OpDecorate %data Binding 0
-        %void = OpTypeVoid %uint = OpTypeInt 32 0 %zero = OpConstant %uint 0 %Pair = OpTypeStruct %uint %uint
-        %Data = OpTypeStruct %uint %pData = OpTypePointer StorageBuffer %Data %cell = OpTypePointer StorageBuffer %uint
-        %input = OpTypePointer Input %uint %index = OpVariable %input Input %data = OpVariable %pData StorageBuffer
+        r#"OpCapability Shader OpCapability Linkage %glsl = OpExtInstImport "GLSL.std.450"
+        OpMemoryModel Logical GLSL450 {entry} {linkage}
+        OpDecorate %index BuiltIn LocalInvocationIndex OpDecorate %Data Block
+        OpMemberDecorate %Data 0 Offset 0 OpDecorate %data DescriptorSet 0
+        OpDecorate %data Binding 0 %void = OpTypeVoid %uint = OpTypeInt 32 0
+        %zero = OpConstant %uint 0 %Pair = OpTypeStruct %uint %uint
+        %Data = OpTypeStruct %uint %pData = OpTypePointer StorageBuffer %Data
+        %cell = OpTypePointer StorageBuffer %uint %input = OpTypePointer Input %uint
+        %index = OpVariable %input Input %data = OpVariable %pData StorageBuffer
         %type = OpTypeFunction %uint %Pair {rest}"#
     )
 }
@@ -22,9 +25,9 @@ fn library() -> String {
     module(
         "",
         r#"OpDecorate %f LinkageAttributes "f" Export"#,
-        "%f = OpFunction %uint None %type %pair = OpFunctionParameter %Pair %entry = OpLabel %i = OpLoad %uint %index
-         %p = OpAccessChain %cell %data %zero %old = OpLoad %uint %p %r = OpExtInst %uint %glsl UMax %i %old
-         OpReturnValue %r OpFunctionEnd",
+        "%f = OpFunction %uint None %type %pair = OpFunctionParameter %Pair %entry = OpLabel
+         %i = OpLoad %uint %index %p = OpAccessChain %cell %data %zero %old = OpLoad %uint %p
+         %r = OpExtInst %uint %glsl UMax %i %old OpReturnValue %r OpFunctionEnd",
     )
 }
 
@@ -108,15 +111,16 @@ fn options_keep_exports_and_imports_and_mix_versions() {
     assert_eq!(linked(&[&older, &shader], plain.use_highest_version(true)).unwrap()[1], 0x1_0600);
 }
 
-const KERNEL: &str = r#"OpCapability Kernel OpCapability Addresses OpCapability Linkage OpExtension "SPV_KHR_linkonce_odr"
-    OpMemoryModel Physical64 OpenCL"#;
+const KERNEL: &str = r#"OpCapability Kernel OpCapability Addresses OpCapability Linkage
+    OpExtension "SPV_KHR_linkonce_odr" OpMemoryModel Physical64 OpenCL"#;
 
 #[test]
 fn an_imported_variable_is_declared_before_its_use() {
-    let types = "%uint = OpTypeInt 32 0 %p = OpTypePointer CrossWorkgroup %uint %pp = OpTypePointer CrossWorkgroup %p
-        %v = OpVariable %p CrossWorkgroup";
+    let types = "%uint = OpTypeInt 32 0 %p = OpTypePointer CrossWorkgroup %uint
+        %pp = OpTypePointer CrossWorkgroup %p %v = OpVariable %p CrossWorkgroup";
     let user = format!(
-        r#"{KERNEL} OpDecorate %v LinkageAttributes "v" Import {types} %w = OpVariable %pp CrossWorkgroup %v"#
+        r#"{KERNEL} OpDecorate %v LinkageAttributes "v" Import {types}
+         %w = OpVariable %pp CrossWorkgroup %v"#
     );
     let owner = format!(r#"{KERNEL} OpDecorate %v LinkageAttributes "v" LinkOnceODR {types}"#);
     assert_eq!(
@@ -132,13 +136,16 @@ fn an_imported_variable_is_declared_before_its_use() {
 fn cyclic_types_match_and_other_pointers_are_cast_on_request() {
     let module = |member: &str, linkage: &str, rest: &str| {
         format!(
-            r#"{KERNEL} OpDecorate %f LinkageAttributes "f" {linkage} %void = OpTypeVoid %number = {member}
-            OpTypeForwardPointer %p CrossWorkgroup %Node = OpTypeStruct %number %p %p = OpTypePointer CrossWorkgroup %Node
-            %type = OpTypeFunction %void %p %f = OpFunction %void None %type %a = OpFunctionParameter %p {rest} OpReturn OpFunctionEnd"#
+            r#"{KERNEL} OpDecorate %f LinkageAttributes "f" {linkage} %void = OpTypeVoid
+            %number = {member} OpTypeForwardPointer %p CrossWorkgroup
+            %Node = OpTypeStruct %number %p %p = OpTypePointer CrossWorkgroup %Node
+            %type = OpTypeFunction %void %p %f = OpFunction %void None %type
+            %a = OpFunctionParameter %p {rest} OpReturn OpFunctionEnd"#
         )
     };
 
-    let call = "OpFunctionEnd %g = OpFunction %void None %type %b = OpFunctionParameter %p %l = OpLabel %r = OpFunctionCall %void %f %b";
+    let call = "OpFunctionEnd %g = OpFunction %void None %type %b = OpFunctionParameter %p
+        %l = OpLabel %r = OpFunctionCall %void %f %b";
     let user = module("OpTypeInt 32 0", "Import", call);
     let [same, other] =
         ["OpTypeInt 32 0", "OpTypeFloat 32"].map(|member| module(member, "Export", "%l = OpLabel"));
@@ -156,8 +163,8 @@ fn cyclic_types_match_and_other_pointers_are_cast_on_request() {
 fn a_variable_that_both_modules_define_keeps_its_initializer() {
     let with_variable = |text: String, initializer: &str| {
         let variable = format!(
-            "%private = OpTypePointer Private %uint %g = OpVariable %private Private \
-             {initializer} %type ="
+            "%private = OpTypePointer Private %uint
+             %g = OpVariable %private Private {initializer} %type ="
         );
         text.replace("%glsl =", "OpExtension \"SPV_KHR_linkonce_odr\" %glsl =")
             .replace(
@@ -185,9 +192,10 @@ fn kernel(version: &str, name: &str, width: &str) -> String {
         r#"; Version: {version}
         OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main "{name}"
         OpExecutionMode %main LocalSize 1 1 1 OpDecorate %size BuiltIn WorkgroupSize {id}
-        %void = OpTypeVoid %action = OpTypeFunction %void %uint = OpTypeInt 32 0 %uvec3 = OpTypeVector %uint 3
-        %one = OpConstant %uint 1 %width = {width} %size = {composite} %uvec3 %width %one %one
-        %main = OpFunction %void None %action %entry = OpLabel OpReturn OpFunctionEnd"#
+        %void = OpTypeVoid %action = OpTypeFunction %void %uint = OpTypeInt 32 0
+        %uvec3 = OpTypeVector %uint 3 %one = OpConstant %uint 1 %width = {width}
+        %size = {composite} %uvec3 %width %one %one %main = OpFunction %void None %action
+        %entry = OpLabel OpReturn OpFunctionEnd"#
     )
 }
 
@@ -225,7 +233,8 @@ fn an_invalid_result_is_blamed_on_an_input_or_on_its_version() {
     let message = linked(&[&shader(), &broken], LinkOptions::default()).unwrap_err().to_string();
     assert!(message.starts_with("module 2: the input is not valid: "), "{message}");
 
-    let texels = "%image = OpTypeImage %uint Buffer 0 0 0 1 Unknown %both = OpTypeSampledImage %image %type =";
+    let texels = "%image = OpTypeImage %uint Buffer 0 0 0 1 Unknown
+        %both = OpTypeSampledImage %image %type =";
     let old = format!(
         "; Version: 1.5\nOpCapability SampledBuffer {}",
         library().replace("%type =", texels)
@@ -238,18 +247,22 @@ fn an_invalid_result_is_blamed_on_an_input_or_on_its_version() {
 fn a_library_of_another_compiler_shares_its_block_of_built_ins() {
     let module = |entry: &str, linkage: &str, length: u32, rest: &str| {
         format!(
-            r#"OpCapability Shader OpCapability ClipDistance OpCapability Linkage OpMemoryModel Logical GLSL450 {entry}
-            OpDecorate %f LinkageAttributes "f" {linkage} OpDecorate %Block Block
-            OpMemberDecorate %Block 0 BuiltIn Position OpMemberDecorate %Block 1 BuiltIn ClipDistance
-            %void = OpTypeVoid %action = OpTypeFunction %void %float = OpTypeFloat 32 %vec4 = OpTypeVector %float 4
-            %uint = OpTypeInt 32 0 %one = OpConstant %uint 1 %length = OpConstant %uint {length} %zero = OpConstant %float 0
-            %planes = OpTypeArray %float %length %Block = OpTypeStruct %vec4 %planes %whole = OpTypePointer Output %Block
-            %part = OpTypePointer Output %float %out = OpVariable %whole Output %f = OpFunction %void None %action {rest}
+            r#"OpCapability Shader OpCapability ClipDistance OpCapability Linkage
+            OpMemoryModel Logical GLSL450 {entry} OpDecorate %f LinkageAttributes "f" {linkage}
+            OpDecorate %Block Block OpMemberDecorate %Block 0 BuiltIn Position
+            OpMemberDecorate %Block 1 BuiltIn ClipDistance
+            %void = OpTypeVoid %action = OpTypeFunction %void %float = OpTypeFloat 32
+            %vec4 = OpTypeVector %float 4 %uint = OpTypeInt 32 0 %one = OpConstant %uint 1
+            %length = OpConstant %uint {length} %zero = OpConstant %float 0
+            %planes = OpTypeArray %float %length %Block = OpTypeStruct %vec4 %planes
+            %whole = OpTypePointer Output %Block %part = OpTypePointer Output %float
+            %out = OpVariable %whole Output %f = OpFunction %void None %action {rest}
             OpReturn OpFunctionEnd"#
         )
     };
 
-    let call = "OpFunctionEnd %main = OpFunction %void None %action %l = OpLabel %r = OpFunctionCall %void %f";
+    let call = "OpFunctionEnd %main = OpFunction %void None %action %l = OpLabel
+        %r = OpFunctionCall %void %f";
     let main = module(r#"OpEntryPoint Vertex %main "main" %out"#, "Import", 1, call);
     let part = module(
         "",
@@ -270,13 +283,17 @@ fn many_entry_points_on_a_deep_chain_stay_within_the_validators_steps() {
     let each = |line: &dyn Fn(usize) -> String| (0..COUNT).map(line).collect::<String>();
     let body = "OpFunction %void None %action";
     let text = format!(
-        "OpCapability Shader OpMemoryModel Logical GLSL450 {} %void = OpTypeVoid %action = OpTypeFunction %void
-        %bool = OpTypeBool %private = OpTypePointer Private %bool %flag = OpVariable %private Private {} {}
-        %f{COUNT} = {body} %last = OpLabel %value = OpLoad %bool %flag OpReturn OpFunctionEnd",
+        "OpCapability Shader OpMemoryModel Logical GLSL450 {} %void = OpTypeVoid
+        %action = OpTypeFunction %void %bool = OpTypeBool %private = OpTypePointer Private %bool
+        %flag = OpVariable %private Private {} {} %f{COUNT} = {body} %last = OpLabel
+        %value = OpLoad %bool %flag OpReturn OpFunctionEnd",
         each(&|n| format!("OpEntryPoint Vertex %e{n} \"e{n}\"\n")),
-        each(&|n| format!("%e{n} = {body} %a{n} = OpLabel %b{n} = OpFunctionCall %void %f0 OpReturn OpFunctionEnd\n")),
         each(&|n| format!(
-            "%f{n} = {body} %c{n} = OpLabel %d{n} = OpFunctionCall %void %f{} OpReturn \
+            "%e{n} = {body} %a{n} = OpLabel %b{n} = OpFunctionCall %void %f0
+            OpReturn OpFunctionEnd\n"
+        )),
+        each(&|n| format!(
+            "%f{n} = {body} %c{n} = OpLabel %d{n} = OpFunctionCall %void %f{} OpReturn
              OpFunctionEnd\n",
             n + 1
         )),

@@ -1,3 +1,7 @@
+//! The tests of the optimizer and the linker, and the helpers that they share.
+
+mod extending;
+mod generator;
 mod interpreter;
 mod link;
 mod meaning;
@@ -28,6 +32,7 @@ fn words(text: &str) -> Vec<u32> {
     words
 }
 
+/// The text of a module, with one instruction to a line.
 fn listing(words: &[u32]) -> String {
     let options = DisassembleOptions::default().no_header(true).no_indent(true);
     String::from_utf8(
@@ -53,11 +58,13 @@ fn transformed(text: &str, options: &OptimizeOptions) -> String {
     listing(&output)
 }
 
+/// The text of a module after some passes.
 #[track_caller]
 fn after(passes: &[Pass], text: &str) -> String {
     transformed(text, &OptimizeOptions::default().passes(passes.to_vec()))
 }
 
+/// The text of a module after `-O`, with its names.
 #[track_caller]
 fn optimized(text: &str) -> String {
     transformed(text, &OptimizeOptions::level(Level::Performance, KeepDebug::All))
@@ -80,6 +87,7 @@ impl Shader<'_> {
         let names = ["x", "y", "f", "out", "fout", "data"]
             .map(|name| format!("OpName %{name} \"{name}\"\n"))
             .concat();
+
         format!(
             r#"; Version: 1.3
             OpCapability Shader {capabilities}
@@ -88,18 +96,20 @@ impl Shader<'_> {
             OpEntryPoint Fragment %main "main" %xin %yin %fin %out %fout
             OpExecutionMode %main OriginUpperLeft {modes}
             {names}
-            OpDecorate %Data Block  OpMemberDecorate %Data 0 Offset 0  OpDecorate %words ArrayStride 4
-            {notes}
-            %void = OpTypeVoid  %bool = OpTypeBool  %uint = OpTypeInt 32 0  %int = OpTypeInt 32 1  %float = OpTypeFloat 32
-            %uvec3 = OpTypeVector %uint 3  %words = OpTypeRuntimeArray %uint  %Data = OpTypeStruct %words
+            OpDecorate %Data Block  OpMemberDecorate %Data 0 Offset 0
+            OpDecorate %words ArrayStride 4 {notes}
+            %void = OpTypeVoid  %bool = OpTypeBool  %uint = OpTypeInt 32 0  %int = OpTypeInt 32 1
+            %float = OpTypeFloat 32  %uvec3 = OpTypeVector %uint 3
+            %words = OpTypeRuntimeArray %uint  %Data = OpTypeStruct %words
             %true = OpConstantTrue %bool  %false = OpConstantFalse %bool
-            %u0 = OpConstant %uint 0  %u1 = OpConstant %uint 1  %u2 = OpConstant %uint 2  %u3 = OpConstant %uint 3
-            %f0 = OpConstant %float 0  %f1 = OpConstant %float 1  %f3 = OpConstant %float 3
-            %in_uint = OpTypePointer Input %uint  %in_float = OpTypePointer Input %float
-            %out_uint = OpTypePointer Output %uint  %out_float = OpTypePointer Output %float
-            %local = OpTypePointer Function %uint  %cell = OpTypePointer StorageBuffer %uint
-            %buffer = OpTypePointer StorageBuffer %Data  %data = OpVariable %buffer StorageBuffer
-            %xin = OpVariable %in_uint Input  %yin = OpVariable %in_uint Input  %fin = OpVariable %in_float Input
+            %u0 = OpConstant %uint 0  %u1 = OpConstant %uint 1  %u2 = OpConstant %uint 2
+            %u3 = OpConstant %uint 3  %f0 = OpConstant %float 0  %f1 = OpConstant %float 1
+            %f3 = OpConstant %float 3  %in_uint = OpTypePointer Input %uint
+            %in_float = OpTypePointer Input %float  %out_uint = OpTypePointer Output %uint
+            %out_float = OpTypePointer Output %float  %local = OpTypePointer Function %uint
+            %cell = OpTypePointer StorageBuffer %uint  %buffer = OpTypePointer StorageBuffer %Data
+            %data = OpVariable %buffer StorageBuffer  %xin = OpVariable %in_uint Input
+            %yin = OpVariable %in_uint Input  %fin = OpVariable %in_float Input
             %out = OpVariable %out_uint Output  %fout = OpVariable %out_float Output
             %action = OpTypeFunction %void  %unary = OpTypeFunction %uint %uint
             {globals}
@@ -126,6 +136,7 @@ fn body(body: &str) -> String {
     Shader { body, ..Shader::default() }.optimized()
 }
 
+/// How often a text has a word, such as an opcode.
 fn count(text: &str, word: &str) -> usize {
-    text.split_whitespace().filter(|&it| it == word).count()
+    text.split_whitespace().filter(|&found| found == word).count()
 }

@@ -43,8 +43,8 @@ fn a_buffer_is_read_again_after_anything_that_may_change_it() {
 #[test]
 fn a_volatile_access_stays_even_if_nothing_uses_it() {
     let text = body(
-        "%p = OpAccessChain %cell %data %u0 %u0 %a = OpLoad %uint %p Volatile OpStore %p %u1 \
-         Volatile OpStore %p %u2",
+        "%p = OpAccessChain %cell %data %u0 %u0 %a = OpLoad %uint %p Volatile
+         OpStore %p %u1 Volatile OpStore %p %u2",
     );
     assert_eq!((count(&text, "OpLoad"), count(&text, "OpStore")), (1, 2));
 }
@@ -61,7 +61,8 @@ fn a_store_is_dropped_only_if_the_next_one_overwrites_it_unread() {
 #[test]
 fn no_contraction_and_float_controls_stop_folding() {
     let shader = Shader {
-        body: "%a = OpFDiv %float %f1 %f3 %b = OpFAdd %float %f %f0 %r = OpFMul %float %a %b OpStore %fout %r",
+        body: "%a = OpFDiv %float %f1 %f3 %b = OpFAdd %float %f %f0 %r = OpFMul %float %a %b
+            OpStore %fout %r",
         ..Shader::default()
     };
     let left = |shader: Shader<'_>| ["OpFDiv", "OpFAdd"].map(|op| count(&shader.optimized(), op));
@@ -88,9 +89,10 @@ fn non_uniform_and_relaxed_precision_pass_to_what_replaces_a_value() {
     let text = Shader {
         capabilities: "OpCapability ShaderNonUniform OpExtension \"SPV_EXT_descriptor_indexing\"",
         notes: "OpDecorate %copy NonUniform OpDecorate %v RelaxedPrecision",
-        body: "%v = OpVariable %local Function --- %copy = OpCopyObject %uint %x OpStore %v %copy %c = OpIEqual %bool %x %y
-            OpSelectionMerge %m DontFlatten OpBranchConditional %c %t %m %t = OpLabel OpStore %v %y OpBranch %m
-            %m = OpLabel %r = OpLoad %uint %v OpStore %out %r",
+        body: "%v = OpVariable %local Function --- %copy = OpCopyObject %uint %x OpStore %v %copy
+            %c = OpIEqual %bool %x %y OpSelectionMerge %m DontFlatten OpBranchConditional %c %t %m
+            %t = OpLabel OpStore %v %y OpBranch %m %m = OpLabel %r = OpLoad %uint %v
+            OpStore %out %r",
         ..Shader::default()
     }
     .optimized();
@@ -107,8 +109,8 @@ fn derivatives_and_subgroup_operations_stay_in_their_blocks() {
     for operation in ["OpDPdx %float %f", "OpGroupNonUniformFAdd %float %u3 Reduce %f"] {
         let body = format!(
             "%a = {operation} %again = {operation} %c = OpFOrdLessThan %bool %a %again
-             OpSelectionMerge %m None OpBranchConditional %c %t %m %t = OpLabel %b = {operation} OpBranch %m
-             %m = OpLabel %r = OpPhi %float %a %entry %b %t OpStore %fout %r"
+             OpSelectionMerge %m None OpBranchConditional %c %t %m %t = OpLabel %b = {operation}
+             OpBranch %m %m = OpLabel %r = OpPhi %float %a %entry %b %t OpStore %fout %r"
         );
         let text = Shader {
             capabilities: "OpCapability GroupNonUniformArithmetic",
@@ -141,8 +143,10 @@ fn specialization_constants_stay_specializable() {
 fn blocks_keep_their_members_and_outputs_and_sample_inputs_stay() {
     let shader = Shader {
         capabilities: "OpCapability SampleRateShading",
-        notes: "OpDecorate %B Block OpMemberDecorate %B 0 Offset 0 OpMemberDecorate %B 1 Offset 4 OpDecorate %fin Sample",
-        globals: "%B = OpTypeStruct %float %uint %pB = OpTypePointer StorageBuffer %B %block = OpVariable %pB StorageBuffer",
+        notes: "OpDecorate %B Block OpMemberDecorate %B 0 Offset 0 OpMemberDecorate %B 1 Offset 4
+            OpDecorate %fin Sample",
+        globals: "%B = OpTypeStruct %float %uint %pB = OpTypePointer StorageBuffer %B
+            %block = OpVariable %pB StorageBuffer",
         body: "%p = OpAccessChain %cell %block %u1 OpStore %p %u1",
         ..Shader::default()
     };
@@ -160,7 +164,8 @@ fn blocks_keep_their_members_and_outputs_and_sample_inputs_stay() {
 #[test]
 fn an_instruction_without_a_rule_has_side_effects() {
     let text = Shader {
-        capabilities: "OpCapability ShaderClockKHR OpCapability Int64 OpExtension \"SPV_KHR_shader_clock\"",
+        capabilities: "OpCapability ShaderClockKHR OpCapability Int64
+            OpExtension \"SPV_KHR_shader_clock\"",
         globals: "%long = OpTypeInt 64 0",
         body: "%a = OpReadClockKHR %long %u3 %b = OpReadClockKHR %long %u3",
         ..Shader::default()
@@ -170,24 +175,30 @@ fn an_instruction_without_a_rule_has_side_effects() {
 
 const DEBUG: &str = r#"OpCapability Shader OpExtension "SPV_KHR_non_semantic_info"
     %d = OpExtInstImport "NonSemantic.Shader.DebugInfo.100" OpMemoryModel Logical GLSL450
-    OpEntryPoint Vertex %main "main" %in %out %file = OpString "a.vert" %name = OpString "n" OpName %square "square"
-    %void = OpTypeVoid %uint = OpTypeInt 32 0 %u0 = OpConstant %uint 0 %u1 = OpConstant %uint 1 %u6 = OpConstant %uint 6
-    %u7 = OpConstant %uint 7 %u32 = OpConstant %uint 32 %action = OpTypeFunction %void %unary = OpTypeFunction %uint %uint
-    %pi = OpTypePointer Input %uint %po = OpTypePointer Output %uint %pl = OpTypePointer Function %uint
-    %in = OpVariable %pi Input %out = OpVariable %po Output
-    %source = OpExtInst %void %d DebugSource %file %unit = OpExtInst %void %d DebugCompilationUnit %u1 %u1 %source %u1
-    %type = OpExtInst %void %d DebugTypeBasic %name %u32 %u6 %u0 %signature = OpExtInst %void %d DebugTypeFunction %u0 %void
+    OpEntryPoint Vertex %main "main" %in %out %file = OpString "a.vert" %name = OpString "n"
+    OpName %square "square" %void = OpTypeVoid %uint = OpTypeInt 32 0 %u0 = OpConstant %uint 0
+    %u1 = OpConstant %uint 1 %u6 = OpConstant %uint 6 %u7 = OpConstant %uint 7
+    %u32 = OpConstant %uint 32 %action = OpTypeFunction %void %unary = OpTypeFunction %uint %uint
+    %pi = OpTypePointer Input %uint %po = OpTypePointer Output %uint
+    %pl = OpTypePointer Function %uint %in = OpVariable %pi Input %out = OpVariable %po Output
+    %source = OpExtInst %void %d DebugSource %file
+    %unit = OpExtInst %void %d DebugCompilationUnit %u1 %u1 %source %u1
+    %type = OpExtInst %void %d DebugTypeBasic %name %u32 %u6 %u0
+    %signature = OpExtInst %void %d DebugTypeFunction %u0 %void
     %outer = OpExtInst %void %d DebugFunction %name %signature %source %u1 %u0 %unit %name %u0 %u1
     %inner = OpExtInst %void %d DebugFunction %name %signature %source %u6 %u0 %unit %name %u0 %u6
     %variable = OpExtInst %void %d DebugLocalVariable %name %type %source %u6 %u0 %inner %u0
     %expression = OpExtInst %void %d DebugExpression
-    %main = OpFunction %void None %action %entry = OpLabel %s1 = OpExtInst %void %d DebugScope %outer
+    %main = OpFunction %void None %action %entry = OpLabel
+    %s1 = OpExtInst %void %d DebugScope %outer
     %l1 = OpExtInst %void %d DebugLine %source %u7 %u7 %u0 %u0
-    %x = OpLoad %uint %in %r = OpFunctionCall %uint %helper %x OpStore %out %r OpReturn OpFunctionEnd
-    %helper = OpFunction %uint None %unary %a = OpFunctionParameter %uint %start = OpLabel %v = OpVariable %pl Function
-    %s2 = OpExtInst %void %d DebugScope %inner %def = OpExtInst %void %d DebugFunctionDefinition %inner %helper
+    %x = OpLoad %uint %in %r = OpFunctionCall %uint %helper %x OpStore %out %r OpReturn
+    OpFunctionEnd %helper = OpFunction %uint None %unary %a = OpFunctionParameter %uint
+    %start = OpLabel %v = OpVariable %pl Function %s2 = OpExtInst %void %d DebugScope %inner
+    %def = OpExtInst %void %d DebugFunctionDefinition %inner %helper
     %declare = OpExtInst %void %d DebugDeclare %variable %v %expression OpLine %file 42 3
-    %square = OpIMul %uint %a %a OpStore %v %square %result = OpLoad %uint %v OpReturnValue %result OpFunctionEnd"#;
+    %square = OpIMul %uint %a %a OpStore %v %square %result = OpLoad %uint %v
+    OpReturnValue %result OpFunctionEnd"#;
 
 #[test]
 fn debug_information_follows_inlined_code_and_promoted_variables() {
@@ -232,8 +243,10 @@ fn a_declaration_among_the_parameters_is_kept_or_stripped() {
 #[test]
 fn a_uniform_block_that_may_alias_a_buffer_is_read_again() {
     let shader = Shader {
-        globals: "%U = OpTypeStruct %uint %pU = OpTypePointer Uniform %U %pu = OpTypePointer Uniform %uint %u = OpVariable %pU Uniform",
-        body: "%p = OpAccessChain %pu %u %u0 %a = OpLoad %uint %p %q = OpAccessChain %cell %data %u0 %a OpStore %q %u1
+        globals: "%U = OpTypeStruct %uint %pU = OpTypePointer Uniform %U
+            %pu = OpTypePointer Uniform %uint %u = OpVariable %pU Uniform",
+        body: "%p = OpAccessChain %pu %u %u0 %a = OpLoad %uint %p
+            %q = OpAccessChain %cell %data %u0 %a OpStore %q %u1
             %b = OpLoad %uint %p OpStore %out %b",
         ..Shader::default()
     };
@@ -247,11 +260,14 @@ fn a_uniform_block_that_may_alias_a_buffer_is_read_again() {
 fn a_debugger_is_told_the_whole_vector_after_a_store_to_a_variable_lane() {
     let types =
         "%vector = OpTypeVector %uint 2 %pv = OpTypePointer Function %vector %in = OpVariable";
-    let text = DEBUG.replace("%in = OpVariable", types).replace("%v = OpVariable %pl", "%v = OpVariable %pv").replace(
-        "OpStore %v %square %result = OpLoad %uint %v",
-        "%p = OpAccessChain %pl %v %a OpStore %p %square %q = OpAccessChain %pl %v %u0 %result = \
-         OpLoad %uint %q",
-    );
+    let text = DEBUG
+        .replace("%in = OpVariable", types)
+        .replace("%v = OpVariable %pl", "%v = OpVariable %pv")
+        .replace(
+            "OpStore %v %square %result = OpLoad %uint %v",
+            "%p = OpAccessChain %pl %v %a OpStore %p %square %q = OpAccessChain %pl %v %u0
+         %result = OpLoad %uint %q",
+        );
     let text = crate::optimized(&text);
     let value = text
         .lines()

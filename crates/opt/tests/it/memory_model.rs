@@ -13,16 +13,21 @@ fn shader(model: &str, storage: &str, notes: &str, body: &str) -> String {
     let capability = if model == "Vulkan" { "OpCapability VulkanMemoryModel" } else { "" };
     let interface = if variable.is_empty() { "" } else { "%v" };
     format!(
-        r#"OpCapability Shader OpCapability Int64 OpCapability PhysicalStorageBufferAddresses {capability}
-        OpMemoryModel PhysicalStorageBuffer64 {model} OpEntryPoint GLCompute %main "main" %texture {interface}
+        r#"OpCapability Shader OpCapability Int64
+        OpCapability PhysicalStorageBufferAddresses {capability}
+        OpMemoryModel PhysicalStorageBuffer64 {model}
+        OpEntryPoint GLCompute %main "main" %texture {interface}
         OpExecutionMode %main LocalSize 1 1 1 {notes}
-        %void = OpTypeVoid %action = OpTypeFunction %void %uint = OpTypeInt 32 0 %long = OpTypeInt 64 0
-        %uvec4 = OpTypeVector %uint 4 %image = OpTypeImage %uint 2D 0 0 0 1 Unknown %uvec2 = OpTypeVector %uint 2
-        %handle = OpTypePointer UniformConstant %image %texture = OpVariable %handle UniformConstant
-        %zero = OpConstant %uint 0 %scope = OpConstant %uint 2 %address = OpConstant %long 64 %at = OpConstantNull %uvec2
-        %Cell = OpTypeStruct %uint %whole = OpTypePointer {storage} %Cell %part = OpTypePointer {storage} %uint {variable}
-        %main = OpFunction %void None %action %entry = OpLabel {pointer} %p = OpAccessChain %part %v %zero
-        {body} OpReturn OpFunctionEnd"#
+        %void = OpTypeVoid %action = OpTypeFunction %void %uint = OpTypeInt 32 0
+        %long = OpTypeInt 64 0 %uvec4 = OpTypeVector %uint 4
+        %image = OpTypeImage %uint 2D 0 0 0 1 Unknown %uvec2 = OpTypeVector %uint 2
+        %handle = OpTypePointer UniformConstant %image
+        %texture = OpVariable %handle UniformConstant %zero = OpConstant %uint 0
+        %scope = OpConstant %uint 2 %address = OpConstant %long 64 %at = OpConstantNull %uvec2
+        %Cell = OpTypeStruct %uint %whole = OpTypePointer {storage} %Cell
+        %part = OpTypePointer {storage} %uint {variable}
+        %main = OpFunction %void None %action %entry = OpLabel {pointer}
+        %p = OpAccessChain %part %v %zero {body} OpReturn OpFunctionEnd"#
     )
 }
 
@@ -50,7 +55,7 @@ fn shared_accesses_are_never_removed_merged_or_forwarded() {
                 continue;
             }
             let body = format!(
-                "OpStore %p %zero {store} OpStore %p %zero {store} %a = OpLoad %uint %p {load} \
+                "OpStore %p %zero {store} OpStore %p %zero {store} %a = OpLoad %uint %p {load}
                  %b = OpLoad %uint %p {load}"
             );
             let text = optimized(&shader(model, storage, notes, &body));

@@ -7,8 +7,9 @@ use crate::{Shader, after, count, transformed, words};
 fn specialized() -> Shader<'static> {
     Shader {
         notes: "OpDecorate %flag SpecId 1 OpDecorate %size SpecId 2 OpDecorate %gain SpecId 3",
-        globals: "%flag = OpSpecConstantFalse %bool %size = OpSpecConstant %uint 4 %gain = OpSpecConstant %float 1
-            %twice = OpSpecConstantOp %uint IMul %size %u2 %all = OpSpecConstantComposite %uvec3 %twice %size %u1
+        globals: "%flag = OpSpecConstantFalse %bool %size = OpSpecConstant %uint 4
+            %gain = OpSpecConstant %float 1 %twice = OpSpecConstantOp %uint IMul %size %u2
+            %all = OpSpecConstantComposite %uvec3 %twice %size %u1
             %first = OpSpecConstantOp %uint CompositeExtract %all 0",
         body: "OpStore %out %first",
         ..Shader::default()
@@ -27,7 +28,7 @@ fn specialization_constants_are_set_frozen_and_folded() {
     assert!(
         ["OpSpecConstantTrue", "OpSpecConstant %uint 21", "OpSpecConstant %float 2.5"]
             .iter()
-            .all(|it| result.contains(it))
+            .all(|declaration| result.contains(declaration))
     );
     assert_eq!(count(&after(&[Pass::FoldSpecConstants], &text), "OpSpecConstantOp"), 2);
     let result = after(&[values, Pass::FreezeSpecConstants, Pass::FoldSpecConstants], &text);
@@ -78,10 +79,12 @@ fn a_workgroup_or_private_variable_that_nothing_reads_goes() {
     };
     assert_eq!(count(&shader.optimized(), "OpStore"), 0);
     let text = crate::optimized(
-        r#"OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main "main" %g
-        OpExecutionMode %main LocalSize 1 1 1 %void = OpTypeVoid %action = OpTypeFunction %void %uint = OpTypeInt 32 0
+        r#"OpCapability Shader OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main" %g OpExecutionMode %main LocalSize 1 1 1
+        %void = OpTypeVoid %action = OpTypeFunction %void %uint = OpTypeInt 32 0
         %one = OpConstant %uint 1 %p = OpTypePointer Workgroup %uint %g = OpVariable %p Workgroup
-        %main = OpFunction %void None %action %entry = OpLabel OpStore %g %one OpReturn OpFunctionEnd"#,
+        %main = OpFunction %void None %action %entry = OpLabel OpStore %g %one OpReturn
+        OpFunctionEnd"#,
     );
     assert!(!text.contains("Workgroup"));
 }
@@ -103,8 +106,8 @@ fn the_names_of_the_interface_can_be_kept_alone() {
 fn an_unused_capability_goes_and_leaves_what_it_implied() {
     let shader = Shader {
         capabilities:
-            "OpCapability GroupNonUniformBallot OpCapability Float64 OpCapability ShaderClockKHR OpCapability Geometry
-            OpExtension \"SPV_KHR_shader_clock\"",
+            "OpCapability GroupNonUniformBallot OpCapability Float64 OpCapability ShaderClockKHR
+            OpCapability Geometry OpExtension \"SPV_KHR_shader_clock\"",
         body: "%e = OpGroupNonUniformElect %bool %u3",
         ..Shader::default()
     };
@@ -133,8 +136,9 @@ fn an_entry_point_can_list_only_what_it_uses() {
 fn decoration_groups_are_written_out_and_reflection_is_stripped() {
     let shader = Shader {
         capabilities: "OpExtension \"SPV_GOOGLE_hlsl_functionality1\"",
-        notes: "OpDecorate %group RelaxedPrecision %group = OpDecorationGroup OpGroupDecorate %group %x %y
-            OpGroupMemberDecorate %group %Data 0 OpDecorateString %out UserSemantic \"SV_Target\"",
+        notes: "OpDecorate %group RelaxedPrecision %group = OpDecorationGroup
+            OpGroupDecorate %group %x %y OpGroupMemberDecorate %group %Data 0
+            OpDecorateString %out UserSemantic \"SV_Target\"",
         ..Shader::default()
     };
     let text = after(&[Pass::StripNonSemantic], &shader.text());

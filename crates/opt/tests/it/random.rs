@@ -1,413 +1,120 @@
-//! Random structured programs, in the style of a GLSL compiler, stay valid and give the same
-//! results.
+//! Random programs stay valid and give the same results, and damaged ones cause no panic.
+//!
+//! `SPIRANT_SEEDS=100000` makes a longer run.
 
-use proptest::prelude::RngExt;
-use proptest::test_runner::{RngAlgorithm, TestRng};
-use spirant_opt::{Level, OptimizeOptions, Pass, Stages, optimize};
+use std::panic::catch_unwind;
 
+use spirant_opt::{
+    Level, LinkOptions, OptimizeOptions, PASS_FLAGS, Pass, PassAction, Stages, link, optimize,
+};
+use spirant_spirv::{Grammar, HEADER_WORDS, Module};
+
+use crate::generator::Generator;
 use crate::{assert_valid, interpreter, listing, words};
 
-const GLOBALS: &str = r#"OpCapability Shader  OpMemoryModel Logical GLSL450
-    OpEntryPoint Fragment %f0 "main"  OpExecutionMode %f0 OriginUpperLeft
-    OpDecorate %Data Block  OpMemberDecorate %Data 0 Offset 0  OpDecorate %words ArrayStride 4
-    %void = OpTypeVoid  %bool = OpTypeBool  %uint = OpTypeInt 32 0  %vector = OpTypeVector %uint 3
-    %u0 = OpConstant %uint 0  %u1 = OpConstant %uint 1  %u2 = OpConstant %uint 2  %u3 = OpConstant %uint 3
-    %u4 = OpConstant %uint 4  %u5 = OpConstant %uint 5  %u6 = OpConstant %uint 6  %u7 = OpConstant %uint 0xffffffff
-    %true = OpConstantTrue %bool  %false = OpConstantFalse %bool
-    %array = OpTypeArray %uint %u3  %record = OpTypeStruct %uint %vector %array
-    %words = OpTypeRuntimeArray %uint  %Data = OpTypeStruct %words
-    %first_uint = OpConstant %uint 9  %first_vector = OpConstantComposite %vector %u4 %u5 %u1
-    %first_array = OpConstantComposite %array %u6 %u2 %u3
-    %first_record = OpConstantComposite %record %u5 %first_vector %first_array
-    %Function_uint = OpTypePointer Function %uint  %Function_vector = OpTypePointer Function %vector
-    %Function_array = OpTypePointer Function %array  %Function_record = OpTypePointer Function %record
-    %Private_uint = OpTypePointer Private %uint  %Private_vector = OpTypePointer Private %vector
-    %Private_array = OpTypePointer Private %array  %Private_record = OpTypePointer Private %record
-    %cell = OpTypePointer StorageBuffer %uint  %buffer = OpTypePointer StorageBuffer %Data
-    %data = OpVariable %buffer StorageBuffer  %global = OpVariable %Private_record Private %first_record
-    %action = OpTypeFunction %void  %helper = OpTypeFunction %uint %uint %Function_vector
-"#;
-const FUNCTIONS: u32 = 4;
-
-/// Where a statement may branch to.
-#[derive(Clone, Default)]
-struct Scope {
-    depth: u32,
-    breaks: Option<String>,
-    continues: Option<String>,
-    counters: Vec<String>,
+fn seeds() -> std::ops::Range<u32> {
+    0..std::env::var("SPIRANT_SEEDS").map_or(300, |count| count.parse().unwrap())
 }
 
-struct Generator {
-    rng: TestRng,
-    function: u32,
-    ids: u32,
-    variables: String,
-    code: String,
-}
-
-impl Generator {
-    fn below(&mut self, bound: u32) -> u32 {
-        self.rng.random_range(0..bound)
-    }
-
-    fn pick<'a>(&mut self, choices: &'a str) -> &'a str {
-        choices.split(' ').nth(self.below(choices.split(' ').count() as u32) as usize).unwrap()
-    }
-
-    fn id(&mut self) -> String {
-        self.ids += 1;
-        format!("%{}", self.ids)
-    }
-
-    fn line(&mut self, text: String) {
-        self.code += &(text + "\n");
-    }
-
-    fn value(&mut self, text: String) -> String {
-        let id = self.id();
-        self.line(format!("{id} = {text}"));
-        id
-    }
-
-    fn index(&mut self, scope: &Scope) -> String {
-        if self.below(5) > 0 {
-            return format!("%u{}", self.below(3));
-        }
-        let any = self.number(scope, 1);
-        self.value(format!("OpUMod %uint {any} %u3"))
-    }
-
-    fn place(&mut self, scope: &Scope, ty: &str) -> String {
-        let function = self.function;
-        let (class, record) = if self.below(4) == 0 {
-            ("Private", "%global".into())
-        } else {
-            ("Function", format!("%record{function}"))
-        };
-        let path = match (ty, self.below(7)) {
-            ("record", _) => return record,
-            ("vector", 0) if function > 0 => return format!("%pointer{function}"),
-            ("uint", 0) => {
-                let index = self.index(scope);
-                return self.value(format!("OpAccessChain %cell %data %u0 {index}"));
-            }
-            ("uint", 1) => {
-                let ty = self.pick("vector array");
-                let index = self.index(scope);
-                return self.value(format!("OpAccessChain %Function_uint %{ty}{function} {index}"));
-            }
-            ("uint", 2) => format!("{} {}", self.pick("%u1 %u2"), self.index(scope)),
-            ("uint", 3) => "%u0".into(),
-            ("vector", 1 | 2) => "%u1".into(),
-            ("array", 1 | 2) => "%u2".into(),
-            _ => return format!("%{ty}{function}"),
-        };
-        self.value(format!("OpAccessChain %{class}_{ty} {record} {path}"))
-    }
-
-    fn load(&mut self, scope: &Scope, ty: &str) -> String {
-        let place = self.place(scope, ty);
-        self.value(format!("OpLoad %{ty} {place}"))
-    }
-
-    fn number(&mut self, scope: &Scope, size: u32) -> String {
-        let text = match self.below(if size == 0 { 4 } else { 10 }) {
-            0 => return format!("%u{}", self.below(8)),
-            1 if !scope.counters.is_empty() => {
-                format!(
-                    "OpLoad %uint {}",
-                    scope.counters[self.below(scope.counters.len() as u32) as usize]
-                )
-            }
-            2 if self.function > 0 => return format!("%argument{}", self.function),
-            1..=3 => return self.load(scope, "uint"),
-            4 => format!(
-                "OpCompositeExtract %uint {} {}",
-                self.vector(scope, size - 1),
-                self.below(3)
-            ),
-            5 if self.function + 1 < FUNCTIONS => {
-                let callee = self.rng.random_range(self.function + 1..FUNCTIONS);
-                let function = self.function;
-                format!(
-                    "OpFunctionCall %uint %f{callee} {} %vector{function}",
-                    self.number(scope, size - 1)
-                )
-            }
-            6 => {
-                format!(
-                    "OpSelect %uint {} {} {}",
-                    self.condition(scope),
-                    self.number(scope, 0),
-                    self.number(scope, 0)
-                )
-            }
-            _ => {
-                let op = self.pick("IAdd IAdd ISub IMul BitwiseAnd BitwiseOr BitwiseXor");
-                format!(
-                    "Op{op} %uint {} {}",
-                    self.number(scope, size - 1),
-                    self.number(scope, size - 1)
-                )
-            }
-        };
-        self.value(text)
-    }
-
-    fn vector(&mut self, scope: &Scope, size: u32) -> String {
-        let text = match self.below(if size == 0 { 2 } else { 6 }) {
-            0 => format!(
-                "OpCompositeConstruct %vector {}",
-                [0; 3].map(|_| self.number(scope, size / 2)).join(" ")
-            ),
-            2 => {
-                format!("OpIAdd %vector {} {}", self.vector(scope, size - 1), self.vector(scope, 0))
-            }
-            3 => format!(
-                "OpCompositeInsert %vector {} {} {}",
-                self.number(scope, 0),
-                self.vector(scope, size - 1),
-                self.below(3)
-            ),
-            4 => {
-                let lanes = [0; 3].map(|_| self.below(6).to_string()).join(" ");
-                format!(
-                    "OpVectorShuffle %vector {} {} {lanes}",
-                    self.vector(scope, size - 1),
-                    self.vector(scope, size - 1)
-                )
-            }
-            _ => return self.load(scope, "vector"),
-        };
-        self.value(text)
-    }
-
-    fn condition(&mut self, scope: &Scope) -> String {
-        let text = match self.below(9) {
-            0 | 1 => return self.pick("%true %false").into(),
-            2 => format!("OpLogicalNot %bool {}", self.condition(scope)),
-            3 => format!(
-                "Op{} %bool {} {}",
-                self.pick("LogicalAnd LogicalOr"),
-                self.condition(scope),
-                self.condition(scope)
-            ),
-            _ => {
-                let op = self.pick("ULessThan UGreaterThanEqual IEqual INotEqual SLessThan");
-                format!("Op{op} %bool {} {}", self.number(scope, 1), self.number(scope, 0))
-            }
-        };
-        self.value(text)
-    }
-
-    fn assignment(&mut self, scope: &Scope) {
-        let ty = self.pick("uint uint uint uint vector vector array record");
-        let value = match ty {
-            "uint" => self.number(scope, 2),
-            "vector" => self.vector(scope, 2),
-            _ if self.below(4) == 0 => format!("%first_{ty}"),
-            _ => self.load(scope, ty),
-        };
-        let place = self.place(scope, ty);
-        self.line(format!("OpStore {place} {value}"));
-    }
-
-    /// Writes a block from its label, and a branch to `next` unless it leaves another way.
-    fn block(&mut self, scope: &Scope, label: &str, next: &str) {
-        self.line(format!("{label} = OpLabel"));
-        let count = self.below(3);
-        self.statements(&Scope { depth: scope.depth + 1, ..scope.clone() }, count);
-        let exit = match (self.below(16), &scope.breaks, &scope.continues) {
-            (0 | 1, Some(target), _) | (2 | 3, _, Some(target)) => format!("OpBranch {target}"),
-            (4..=6, ..) if self.function > 0 => format!("OpReturnValue {}", self.number(scope, 1)),
-            (7, ..) if self.below(4) == 0 => {
-                (if self.function == 0 { "OpReturn" } else { "OpKill" }).into()
-            }
-            _ => format!("OpBranch {next}"),
-        };
-        self.line(exit);
-    }
-
-    fn statements(&mut self, scope: &Scope, count: u32) {
-        for _ in 0..count {
-            match self.below(if scope.depth < 3 { 9 } else { 1 }) {
-                5 | 6 => self.selection(scope),
-                7 => self.repetition(scope),
-                8 if self.below(2) == 0 => self.switch(scope),
-                _ => self.assignment(scope),
-            }
-        }
-    }
-
-    fn selection(&mut self, scope: &Scope) {
-        let condition = self.condition(scope);
-        let [yes, no, merge] = [0; 3].map(|_| self.id());
-        let no = if self.below(2) == 0 { &no } else { &merge };
-        self.line(format!(
-            "OpSelectionMerge {merge} None OpBranchConditional {condition} {yes} {no}"
-        ));
-        for arm in [&yes, no].into_iter().filter(|&arm| *arm != merge) {
-            self.block(scope, arm, &merge);
-        }
-        self.line(format!("{merge} = OpLabel"));
-    }
-
-    fn switch(&mut self, scope: &Scope) {
-        let selector = self.index(scope);
-        let [a, b, c, merge] = [0; 4].map(|_| self.id());
-        let default = if self.below(2) == 0 { &c } else { &merge };
-        self.line(format!(
-            "OpSelectionMerge {merge} None OpSwitch {selector} {default} 0 {a} 1 {b} 5 {c}"
-        ));
-        let inner = Scope { breaks: Some(merge.clone()), ..scope.clone() };
-        for (case, next) in [(&a, &b), (&b, &c), (&c, &merge)] {
-            let next = if self.below(2) == 0 { next } else { &merge };
-            self.block(&inner, case, next);
-        }
-        self.line(format!("{merge} = OpLabel"));
-    }
-
-    fn repetition(&mut self, scope: &Scope) {
-        let [counter, header, test, body, latch, merge] = [0; 6].map(|_| self.id());
-        self.variables += &format!("{counter} = OpVariable %Function_uint Function\n");
-        let bound = self.index(scope);
-        let control = self.pick("None Unroll");
-        let tests_first = self.below(3) > 0;
-        let condition = |it: &mut Self| {
-            let count = it.value(format!("OpLoad %uint {counter}"));
-            it.value(format!("OpULessThan %bool {count} {bound}"))
-        };
-        self.line(format!(
-            "OpStore {counter} %u0 OpBranch {header} {header} = OpLabel OpLoopMerge {merge} \
-             {latch} {control}"
-        ));
-        self.line(format!("OpBranch {test} {test} = OpLabel"));
-
-        let exit = if tests_first {
-            format!("OpBranchConditional {} {body} {merge}", condition(self))
-        } else {
-            format!("OpBranch {body}")
-        };
-        self.line(exit);
-        let mut inner =
-            Scope { breaks: Some(merge.clone()), continues: Some(latch.clone()), ..scope.clone() };
-        inner.counters.push(counter.clone());
-        self.block(&inner, &body, &latch);
-        self.line(format!("{latch} = OpLabel"));
-        if self.below(3) == 0 {
-            self.assignment(&inner);
-        }
-
-        let count = self.value(format!("OpLoad %uint {counter}"));
-        let next = self.value(format!("OpIAdd %uint {count} %u1"));
-        self.line(format!("OpStore {counter} {next}"));
-        let exit = match (tests_first, self.below(3)) {
-            (true, _) => format!("OpBranch {header}"),
-            (false, 0) => format!("OpBranchConditional %false {header} {merge}"),
-            (false, _) => format!("OpBranchConditional {} {header} {merge}", condition(self)),
-        };
-        self.line(format!("{exit} {merge} = OpLabel"));
-    }
-
-    fn function(&mut self, index: u32) -> String {
-        self.function = index;
-        for ty in ["uint", "vector", "array", "record"] {
-            self.variables +=
-                &format!("%{ty}{index} = OpVariable %Function_{ty} Function %first_{ty}\n");
-        }
-
-        let scope = Scope::default();
-        let count = self.below(5) + 1;
-        self.statements(&scope, count);
-        let (head, exit) = match (index, self.number(&scope, 2)) {
-            (0, result) => (
-                "%void None %action".into(),
-                format!(
-                    "%last = OpAccessChain %cell %data %u0 %u3 OpStore %last {result} OpReturn"
-                ),
-            ),
-            (_, result) => {
-                let parameters = format!(
-                    "%argument{index} = OpFunctionParameter %uint %pointer{index} = \
-                     OpFunctionParameter %Function_vector"
-                );
-                (
-                    format!(
-                        "%uint {} %helper {parameters}",
-                        self.pick("None None None None DontInline")
-                    ),
-                    format!("OpReturnValue {result}"),
-                )
-            }
-        };
-        let variables = std::mem::take(&mut self.variables);
-        let code = std::mem::take(&mut self.code);
-        format!(
-            "%f{index} = OpFunction {head} %entry{index} = OpLabel\n{variables}{code}{exit} \
-             OpFunctionEnd\n"
-        )
-    }
-
-    /// `-O`, perhaps after a few runs of only some stages, which leave other shapes of code.
-    fn passes(&mut self) -> Vec<Pass> {
-        let mut passes: Vec<Pass> = (0..self.below(3))
-            .map(|_| {
-                let [inline, promote, simplify, dead_code, flow, unroll] =
-                    [3, 2, 2, 2, 2, 2].map(|odds| self.below(odds) == 0);
-                Pass::Code(
-                    Stages::NONE
-                        .inline(inline)
-                        .promote(promote)
-                        .simplify(simplify)
-                        .dead_code(dead_code)
-                        .flow(flow)
-                        .unroll(unroll),
-                )
-            })
-            .collect();
-        passes.extend(
-            [Pass::WrapKills, Pass::MergeReturns].into_iter().filter(|_| self.below(4) == 0),
-        );
-        passes.push(Pass::Optimize(Level::Performance));
-        passes
+/// The passes of any one flag that takes no value.
+fn passes_of_a_flag(generator: &mut Generator) -> &'static [Pass] {
+    match PASS_FLAGS[generator.below(PASS_FLAGS.len() as u32) as usize].action {
+        PassAction::Add(passes) | PassAction::Cover(passes) => passes,
+        _ => &[],
     }
 }
 
-/// `SPIRANT_SEEDS=100000` makes a longer run.
+/// `-O`, perhaps after some single passes and stages, which leave other shapes of code.
+fn passes(generator: &mut Generator) -> Vec<Pass> {
+    let mut passes = Vec::new();
+    for _ in 0..generator.below(3) {
+        let mut one_in = |odds: u32| generator.below(odds) == 0;
+        let values = Stages::NONE.inline(one_in(3)).promote(one_in(2)).simplify(one_in(2));
+        passes.push(Pass::Code(values.dead_code(one_in(2)).flow(one_in(2)).unroll(one_in(2))));
+    }
+    for pass in [Pass::WrapKills, Pass::MergeReturns] {
+        if generator.below(4) == 0 {
+            passes.push(pass);
+        }
+    }
+
+    passes.extend_from_slice(passes_of_a_flag(generator));
+    passes.push(Pass::Optimize(Level::Performance));
+    passes
+}
+
 #[test]
 fn random_programs_stay_valid_and_keep_their_results() {
-    for seed in 0..std::env::var("SPIRANT_SEEDS").map_or(300, |count| count.parse::<u32>().unwrap())
-    {
-        let rng = TestRng::from_seed(RngAlgorithm::ChaCha, &[seed.to_le_bytes(); 8].concat());
-        let mut generator =
-            Generator { rng, function: 0, ids: 0, variables: String::new(), code: String::new() };
-        let version = generator.pick("1.3 1.3 1.6");
-        let globals = GLOBALS.replace(
-            "\"main\"",
-            if version == "1.6" { "\"main\" %data %global" } else { "\"main\"" },
-        );
-        let functions: String = (0..FUNCTIONS).map(|index| generator.function(index)).collect();
-        let mut module = words(&format!("; Version: {version}\n{globals}{functions}"));
+    for seed in seeds() {
+        let mut generator = Generator::new(seed);
+        let mut module = words(&generator.module());
         assert_valid(&module);
 
         let inputs = [0; 3].map(|_| [0; 4].map(|_| generator.below(5)));
-        let expected = inputs.map(|input| interpreter::run(&module, &input));
-        for pass in generator.passes() {
-            let outcome = std::panic::catch_unwind(|| {
+        let results = |module: &[u32]| inputs.map(|input| interpreter::run(module, &input));
+        let expected = results(&module);
+        for pass in passes(&mut generator) {
+            let outcome = catch_unwind(|| {
                 let next =
-                    optimize(&module, &OptimizeOptions::default().passes(vec![pass.clone()]))
-                        .unwrap();
+                    optimize(&module, &OptimizeOptions::default().pass(pass.clone())).unwrap();
                 assert_valid(&next);
-                assert!(
-                    inputs.map(|input| interpreter::run(&next, &input)) == expected,
-                    "other results\n{}",
-                    listing(&next)
-                );
+                assert!(results(&next) == expected, "other results\n{}", listing(&next));
                 next
             });
             module = outcome
                 .unwrap_or_else(|_| panic!("seed {seed}, {pass:?} on\n{}", listing(&module)));
         }
     }
+}
+
+/// Changes an opcode or an operand of a module, or cuts an instruction short.
+fn damage(generator: &mut Generator, words: &mut Vec<u32>) {
+    let module = Module::parse(words.clone(), Grammar::builtin()).unwrap();
+    let mut any =
+        || module.instruction(generator.below(module.instruction_count() as u32) as usize);
+    let victim = any();
+    let donor = any();
+    let start = victim.offset();
+    let length = victim.words().len();
+
+    // An operand from elsewhere is mostly an id that is defined, but of the wrong kind.
+    match generator.below(6) {
+        0 => words[start] = (length as u32) << 16 | u32::from(donor.op().0),
+        1 if length > 1 => {
+            words[start] -= 1 << 16;
+            words.remove(start + length - 1);
+        }
+        _ if length > 1 => {
+            let operand = start + 1 + generator.below(length as u32 - 1) as usize;
+            words[operand] = donor.words()[generator.below(donor.words().len() as u32) as usize];
+        }
+        _ => {}
+    }
+}
+
+#[test]
+fn a_damaged_module_gives_a_module_or_an_error() {
+    let mut accepted = 0;
+    for seed in seeds() {
+        let mut generator = Generator::new(seed);
+        let mut module = words(&generator.module());
+        for _ in 0..=generator.below(3) {
+            damage(&mut generator, &mut module);
+        }
+
+        let options = OptimizeOptions::default().passes(passes(&mut generator)).validation(None);
+        let outcome = catch_unwind(|| {
+            let parsed = Module::parse(&module[..], Grammar::builtin()).unwrap();
+            [optimize(&module, &options), link(&[parsed], &LinkOptions::default().validation(None))]
+        });
+        for result in outcome.unwrap_or_else(|_| panic!("seed {seed}")).into_iter().flatten() {
+            assert!(
+                result.len() > HEADER_WORDS && Module::parse(result, Grammar::builtin()).is_ok()
+            );
+            accepted += 1;
+        }
+    }
+
+    // If reading refused them all, the passes would not have been tried.
+    assert!(accepted > seeds().len() / 4, "{accepted}");
 }

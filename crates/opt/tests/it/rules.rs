@@ -10,7 +10,7 @@ fn code(text: &str) -> Vec<&str> {
 
 #[test]
 fn integer_expressions_come_to_their_value() {
-    for (expression, value) in [
+    let rows = [
         ("%r = OpIMul %uint %u2 %u3", "%uint_6"),
         ("%r = OpISub %uint %u0 %u1", "%uint_4294967295"),
         ("%r = OpIAdd %uint %u0 %x", "%x"),
@@ -34,16 +34,18 @@ fn integer_expressions_come_to_their_value() {
             "%y",
         ),
         (
-            "%v = OpCompositeConstruct %uvec3 %x %y %u1 %s = OpVectorShuffle %uvec3 %v %v 2 1 3 \
+            "%v = OpCompositeConstruct %uvec3 %x %y %u1 %s = OpVectorShuffle %uvec3 %v %v 2 1 3
              %r = OpCompositeExtract %uint %s 2",
             "%x",
         ),
         (
-            "%v = OpUndef %uvec3 %w = OpCompositeInsert %uvec3 %x %v 1 %r = OpCompositeExtract \
-             %uint %w 1",
+            "%v = OpUndef %uvec3 %w = OpCompositeInsert %uvec3 %x %v 1
+             %r = OpCompositeExtract %uint %w 1",
             "%x",
         ),
-    ] {
+    ];
+
+    for (expression, value) in rows {
         assert_eq!(
             code(&body(&format!("{expression} OpStore %out %r"))),
             [format!("OpStore %out {value}")],
@@ -84,7 +86,8 @@ fn folding_rounds_to_the_width_of_the_operands() {
     let text = Shader {
         capabilities: "OpCapability Float16",
         globals: "%half = OpTypeFloat 16 %big = OpConstant %half 2048 %one = OpConstant %half 1",
-        body: "%a = OpFAdd %half %big %one %b = OpFAdd %half %a %one %r = OpFConvert %float %b OpStore %fout %r",
+        body: "%a = OpFAdd %half %big %one %b = OpFAdd %half %a %one %r = OpFConvert %float %b
+            OpStore %fout %r",
         ..Shader::default()
     }
     .optimized();
@@ -97,8 +100,9 @@ fn a_type_that_may_only_be_stored_gets_no_constants() {
     let text = Shader {
         capabilities: "OpCapability StorageBuffer16BitAccess",
         notes: "OpDecorate %Half Block OpMemberDecorate %Half 0 Offset 0",
-        globals: "%half = OpTypeFloat 16 %Half = OpTypeStruct %half %ph = OpTypePointer StorageBuffer %half
-            %pH = OpTypePointer StorageBuffer %Half %halves = OpVariable %pH StorageBuffer",
+        globals: "%half = OpTypeFloat 16 %Half = OpTypeStruct %half
+            %ph = OpTypePointer StorageBuffer %half %pH = OpTypePointer StorageBuffer %Half
+            %halves = OpVariable %pH StorageBuffer",
         body: "%h = OpFConvert %half %f1 %p = OpAccessChain %ph %halves %u0 OpStore %p %h",
         ..Shader::default()
     };
@@ -117,8 +121,8 @@ fn lanes_that_nothing_reads_are_not_computed() {
 #[test]
 fn an_index_that_folds_to_a_negative_constant_stays_valid() {
     let text = body(
-        "%one = OpBitcast %int %u1 %i = OpSNegate %int %one %p = OpAccessChain %cell %data %u0 \
-         %i OpStore %p %x",
+        "%one = OpBitcast %int %u1 %i = OpSNegate %int %one %p = OpAccessChain %cell %data %u0 %i
+         OpStore %p %x",
     );
     assert_eq!(count(&text, "OpCopyObject"), 1, "{text}");
 }
@@ -127,15 +131,20 @@ fn an_index_that_folds_to_a_negative_constant_stays_valid() {
 fn copies_of_a_constant_table_become_one_variable() {
     let lookup = |n| {
         format!(
-            "OpStore %t{n} %table %p{n} = OpAccessChain %local %t{n} %{n} %v{n} = OpLoad %uint \
-             %p{n}\n"
+            "OpStore %t{n} %table %p{n} = OpAccessChain %local %t{n} %{n}
+             %v{n} = OpLoad %uint %p{n}\n"
         )
     };
 
     let variables = "%tx = OpVariable %pa Function %ty = OpVariable %pa Function";
     let text = Shader {
-        globals: "%a = OpTypeArray %uint %u2 %pa = OpTypePointer Function %a %table = OpConstantComposite %a %u3 %u1",
-        body: &format!("{variables} --- {} {} %r = OpIAdd %uint %vx %vy OpStore %out %r", lookup("x"), lookup("y")),
+        globals: "%a = OpTypeArray %uint %u2 %pa = OpTypePointer Function %a
+            %table = OpConstantComposite %a %u3 %u1",
+        body: &format!(
+            "{variables} --- {} {} %r = OpIAdd %uint %vx %vy OpStore %out %r",
+            lookup("x"),
+            lookup("y")
+        ),
         ..Shader::default()
     }
     .optimized();
@@ -149,14 +158,16 @@ fn copies_of_a_constant_table_become_one_variable() {
 fn a_copy_of_a_uniform_array_is_read_in_place_but_one_of_push_constants_is_not() {
     for (storage, locals) in [("Uniform", 0), ("PushConstant", 1)] {
         let text = Shader {
-            notes: "OpDecorate %U Block OpMemberDecorate %U 0 Offset 0 OpDecorate %a ArrayStride 16",
+            notes: "OpDecorate %U Block OpMemberDecorate %U 0 Offset 0
+                OpDecorate %a ArrayStride 16",
             globals: &format!(
                 "%a = OpTypeArray %uint %u2 %pa = OpTypePointer Function %a %U = OpTypeStruct %a
-                 %pU = OpTypePointer {storage} %U %ua = OpTypePointer {storage} %a %block = OpVariable %pU {storage}"
+                 %pU = OpTypePointer {storage} %U %ua = OpTypePointer {storage} %a
+                 %block = OpVariable %pU {storage}"
             ),
-            body:
-                "%t = OpVariable %pa Function --- %s = OpAccessChain %ua %block %u0 %all = OpLoad %a %s OpStore %t %all
-                %p = OpAccessChain %local %t %x %r = OpLoad %uint %p OpStore %out %r",
+            body: "%t = OpVariable %pa Function --- %s = OpAccessChain %ua %block %u0
+                %all = OpLoad %a %s OpStore %t %all %p = OpAccessChain %local %t %x
+                %r = OpLoad %uint %p OpStore %out %r",
             ..Shader::default()
         };
         assert_eq!(text.optimized().matches("OpVariable %_ptr_Function").count(), locals);

@@ -6,9 +6,10 @@ use crate::{Shader, after, body, count, optimized, transformed, words};
 
 fn counted_loop(control: &str, bound: &str, work: &str) -> String {
     format!(
-        "OpBranch %header %header = OpLabel %i = OpPhi %uint %u0 %entry %next %latch %more = OpULessThan %bool %i {bound}
-         OpLoopMerge %end %latch {control} OpBranchConditional %more %latch %end
-         %latch = OpLabel {work} %next = OpIAdd %uint %i %u1 OpBranch %header %end = OpLabel"
+        "OpBranch %header %header = OpLabel %i = OpPhi %uint %u0 %entry %next %latch
+         %more = OpULessThan %bool %i {bound} OpLoopMerge %end %latch {control}
+         OpBranchConditional %more %latch %end %latch = OpLabel {work} %next = OpIAdd %uint %i %u1
+         OpBranch %header %end = OpLabel"
     )
 }
 
@@ -53,8 +54,9 @@ fn a_loop_without_effects_goes_but_one_that_waits_on_memory_stays() {
 
 fn early_exit(exit: &str) -> String {
     format!(
-        "%helper = OpFunction %uint None %unary %a = OpFunctionParameter %uint %start = OpLabel %c = OpIEqual %bool %a %u2
-         OpSelectionMerge %m None OpBranchConditional %c %t %m %t = OpLabel {exit} %m = OpLabel OpReturnValue %a OpFunctionEnd"
+        "%helper = OpFunction %uint None %unary %a = OpFunctionParameter %uint %start = OpLabel
+         %c = OpIEqual %bool %a %u2 OpSelectionMerge %m None OpBranchConditional %c %t %m
+         %t = OpLabel {exit} %m = OpLabel OpReturnValue %a OpFunctionEnd"
     )
 }
 
@@ -108,13 +110,15 @@ fn returns_are_merged_on_request() {
 #[test]
 fn a_sampled_image_follows_its_use_past_an_inlined_call() {
     let shader = Shader {
-        globals:
-            "%image = OpTypeImage %float 2D 0 0 0 1 Unknown %sampler = OpTypeSampler %both = OpTypeSampledImage %image
-            %pi = OpTypePointer UniformConstant %image %ps = OpTypePointer UniformConstant %sampler
+        globals: "%image = OpTypeImage %float 2D 0 0 0 1 Unknown %sampler = OpTypeSampler
+            %both = OpTypeSampledImage %image %pi = OpTypePointer UniformConstant %image
+            %ps = OpTypePointer UniformConstant %sampler
             %texture = OpVariable %pi UniformConstant %filter = OpVariable %ps UniformConstant
-            %vec2 = OpTypeVector %float 2 %vec4 = OpTypeVector %float 4 %uv = OpConstantNull %vec2",
-        body: "%i = OpLoad %image %texture %s = OpLoad %sampler %filter %is = OpSampledImage %both %i %s
-            %r = OpFunctionCall %uint %helper %x %texel = OpImageSampleImplicitLod %vec4 %is %uv
+            %vec2 = OpTypeVector %float 2 %vec4 = OpTypeVector %float 4
+            %uv = OpConstantNull %vec2",
+        body: "%i = OpLoad %image %texture %s = OpLoad %sampler %filter
+            %is = OpSampledImage %both %i %s %r = OpFunctionCall %uint %helper %x
+            %texel = OpImageSampleImplicitLod %vec4 %is %uv
             %red = OpCompositeExtract %float %texel 0 OpStore %fout %red",
         functions: &early_exit("OpKill"),
         ..Shader::default()
@@ -129,14 +133,14 @@ fn call_tree(depth: usize, code: &str) -> String {
         let code =
             code.replace("%callee", &format!("%h{}", n + 1)).replace('$', &format!("%n{n}_"));
         format!(
-            "%h{n} = OpFunction %uint None %unary %n{n}_a = OpFunctionParameter %uint \
+            "%h{n} = OpFunction %uint None %unary %n{n}_a = OpFunctionParameter %uint
              %n{n}_entry = OpLabel {code} OpFunctionEnd\n"
         )
     };
 
     let last = function(
         depth,
-        "$p = OpAccessChain %cell %data %u0 $a $r = OpAtomicIAdd %uint $p %u1 %u0 $a \
+        "$p = OpAccessChain %cell %data %u0 $a $r = OpAtomicIAdd %uint $p %u1 %u0 $a
          OpReturnValue $r",
     );
     let functions = (0..depth).map(|n| function(n, code)).collect::<String>() + &last;
@@ -146,7 +150,8 @@ fn call_tree(depth: usize, code: &str) -> String {
 
 #[test]
 fn a_call_tree_that_doubles_at_each_level_stays_as_calls() {
-    let code = "$b = OpFunctionCall %uint %callee $a $r = OpFunctionCall %uint %callee $b OpReturnValue $r";
+    let code = "$b = OpFunctionCall %uint %callee $a $r = OpFunctionCall %uint %callee $b
+        OpReturnValue $r";
     assert_eq!(count(&crate::optimized(&call_tree(5, code)), "OpAtomicIAdd"), 32);
     assert!(crate::optimized(&call_tree(100, code)).lines().count() < 5000);
 }
@@ -154,7 +159,8 @@ fn a_call_tree_that_doubles_at_each_level_stays_as_calls() {
 #[test]
 fn inlining_keeps_within_the_limit_on_nesting_and_a_small_stack() {
     let code = "$c = OpIEqual %bool $a %u1 OpSelectionMerge $m None OpBranchConditional $c $t $m
-        $t = OpLabel $n = OpIAdd %uint $a %u1 $r = OpFunctionCall %uint %callee $n OpBranch $m $m = OpLabel OpReturnValue $a";
+        $t = OpLabel $n = OpIAdd %uint $a %u1 $r = OpFunctionCall %uint %callee $n OpBranch $m
+        $m = OpLabel OpReturnValue $a";
     let thread = std::thread::Builder::new().stack_size(256 << 10);
     let text = thread.spawn(|| crate::optimized(&call_tree(2500, code))).unwrap().join().unwrap();
     assert_eq!(count(&text, "OpFunctionCall"), 2);
@@ -163,14 +169,16 @@ fn inlining_keeps_within_the_limit_on_nesting_and_a_small_stack() {
 #[test]
 fn a_kernel_may_recurse_and_have_unstructured_flow() {
     let text = crate::optimized(
-        r#"OpCapability Kernel OpCapability Addresses OpCapability Linkage OpMemoryModel Physical64 OpenCL
-        OpDecorate %f LinkageAttributes "f" Export
-        %uint = OpTypeInt 32 0 %bool = OpTypeBool %type = OpTypeFunction %uint %uint %p = OpTypePointer Function %uint
-        %one = OpConstant %uint 1 %f = OpFunction %uint None %type %x = OpFunctionParameter %uint
-        %entry = OpLabel %v = OpVariable %p Function %one %c = OpIEqual %bool %x %one OpBranchConditional %c %a %b
-        %a = OpLabel %old = OpLoad %uint %v %new = OpFunctionCall %uint %f %old OpStore %v %new OpBranch %b
-        %b = OpLabel %now = OpLoad %uint %v %d = OpULessThan %bool %now %x OpBranchConditional %d %a %end
-        %end = OpLabel OpReturnValue %now OpFunctionEnd"#,
+        r#"OpCapability Kernel OpCapability Addresses OpCapability Linkage
+        OpMemoryModel Physical64 OpenCL OpDecorate %f LinkageAttributes "f" Export
+        %uint = OpTypeInt 32 0 %bool = OpTypeBool %type = OpTypeFunction %uint %uint
+        %p = OpTypePointer Function %uint %one = OpConstant %uint 1
+        %f = OpFunction %uint None %type %x = OpFunctionParameter %uint
+        %entry = OpLabel %v = OpVariable %p Function %one %c = OpIEqual %bool %x %one
+        OpBranchConditional %c %a %b %a = OpLabel %old = OpLoad %uint %v
+        %new = OpFunctionCall %uint %f %old OpStore %v %new OpBranch %b
+        %b = OpLabel %now = OpLoad %uint %v %d = OpULessThan %bool %now %x
+        OpBranchConditional %d %a %end %end = OpLabel OpReturnValue %now OpFunctionEnd"#,
     );
     assert_eq!(["OpVariable", "OpPhi", "OpFunctionCall"].map(|op| count(&text, op)), [0, 2, 1]);
 }
@@ -225,8 +233,8 @@ fn many_variables_times_many_cases_do_not_all_become_phis() {
 #[test]
 fn debug_information_may_follow_a_terminator() {
     let text = r#"OpCapability Shader %debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"
-        OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main "main" OpExecutionMode %main LocalSize 1 1 1
-        %void = OpTypeVoid %action = OpTypeFunction %void
+        OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main "main"
+        OpExecutionMode %main LocalSize 1 1 1 %void = OpTypeVoid %action = OpTypeFunction %void
         %main = OpFunction %void None %action %start = OpLabel OpReturn
         %late = OpExtInst %void %debug DebugNoScope OpFunctionEnd"#;
     assert_eq!(count(&optimized(text), "OpReturn"), 1);
@@ -236,9 +244,10 @@ fn debug_information_may_follow_a_terminator() {
 fn an_arm_that_leads_into_the_other_does_not_become_the_merge_block() {
     for second_arm in ["%kill", "%other"] {
         let text = body(&format!(
-            "%is_small = OpULessThan %bool %x %u3 OpSelectionMerge %never None OpBranchConditional %is_small %arm {second_arm}
-             %arm = OpLabel OpStore %out %x OpBranch %kill  %other = OpLabel OpStore %out %y OpBranch %kill
-             %kill = OpLabel OpKill  %never = OpLabel"
+            "%is_small = OpULessThan %bool %x %u3 OpSelectionMerge %never None
+             OpBranchConditional %is_small %arm {second_arm}
+             %arm = OpLabel  OpStore %out %x  OpBranch %kill  %other = OpLabel  OpStore %out %y
+             OpBranch %kill  %kill = OpLabel  OpKill  %never = OpLabel"
         ));
         assert_eq!([count(&text, "OpKill"), count(&text, "OpUnreachable")], [1, 1]);
     }
@@ -248,13 +257,15 @@ fn an_arm_that_leads_into_the_other_does_not_become_the_merge_block() {
 fn a_count_that_is_invalid_as_a_constant_stays_an_instruction() {
     let copies = |vertices: u32| {
         let text = optimized(&format!(
-            r#"OpCapability MeshShadingEXT OpExtension "SPV_EXT_mesh_shader" OpMemoryModel Logical GLSL450
-            OpEntryPoint MeshEXT %main "main" OpExecutionMode %main LocalSize 1 1 1 OpExecutionMode %main OutputPoints
+            r#"OpCapability MeshShadingEXT OpExtension "SPV_EXT_mesh_shader"
+            OpMemoryModel Logical GLSL450 OpEntryPoint MeshEXT %main "main"
+            OpExecutionMode %main LocalSize 1 1 1 OpExecutionMode %main OutputPoints
             OpExecutionMode %main OutputVertices 8 OpExecutionMode %main OutputPrimitivesEXT 4
             %void = OpTypeVoid %action = OpTypeFunction %void %uint = OpTypeInt 32 0
             %one = OpConstant %uint 1 %less = OpConstant %uint {}
             %main = OpFunction %void None %action %entry = OpLabel
-            %count = OpIAdd %uint %less %one OpSetMeshOutputsEXT %count %one OpReturn OpFunctionEnd"#,
+            %count = OpIAdd %uint %less %one OpSetMeshOutputsEXT %count %one OpReturn
+            OpFunctionEnd"#,
             vertices - 1
         ));
         count(&text, "OpCopyObject")
@@ -265,13 +276,15 @@ fn a_count_that_is_invalid_as_a_constant_stays_an_instruction() {
 #[test]
 fn an_untyped_chain_gets_no_negative_constant() {
     let text = optimized(
-        r#"OpCapability Shader OpCapability UntypedPointersKHR OpExtension "SPV_KHR_untyped_pointers"
-        OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main "main" %data OpExecutionMode %main LocalSize 1 1 1
+        r#"OpCapability Shader OpCapability UntypedPointersKHR
+        OpExtension "SPV_KHR_untyped_pointers" OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main" %data OpExecutionMode %main LocalSize 1 1 1
         OpDecorate %Data Block OpMemberDecorate %Data 0 Offset 0 OpDecorate %ints ArrayStride 4
         OpDecorate %data DescriptorSet 0 OpDecorate %data Binding 0
         %void = OpTypeVoid %action = OpTypeFunction %void %int = OpTypeInt 32 1
         %zero = OpConstant %int 0 %one = OpConstant %int 1
-        %ints = OpTypeRuntimeArray %int %Data = OpTypeStruct %ints %pointer = OpTypeUntypedPointerKHR StorageBuffer
+        %ints = OpTypeRuntimeArray %int %Data = OpTypeStruct %ints
+        %pointer = OpTypeUntypedPointerKHR StorageBuffer
         %data = OpUntypedVariableKHR %pointer StorageBuffer %Data
         %main = OpFunction %void None %action %entry = OpLabel %index = OpISub %int %zero %one
         %element = OpUntypedAccessChainKHR %pointer %Data %data %zero %index OpStore %element %one
@@ -283,12 +296,13 @@ fn an_untyped_chain_gets_no_negative_constant() {
 #[test]
 fn a_loop_that_can_return_is_not_unrolled() {
     let text = body(
-        "OpBranch %header %header = OpLabel %i = OpPhi %uint %u0 %entry %next %latch %more = OpULessThan %bool %i %u3
-         OpLoopMerge %end %latch Unroll OpBranchConditional %more %test %end
-         %test = OpLabel %is_past = OpULessThan %bool %x %i OpSelectionMerge %work None
-         OpBranchConditional %is_past %leave %work  %leave = OpLabel OpReturn
-         %work = OpLabel %p = OpAccessChain %cell %data %u0 %i OpStore %p %x OpBranch %latch
-         %latch = OpLabel %next = OpIAdd %uint %i %u1 OpBranch %header %end = OpLabel",
+        "OpBranch %header %header = OpLabel %i = OpPhi %uint %u0 %entry %next %latch
+         %more = OpULessThan %bool %i %u3 OpLoopMerge %end %latch Unroll
+         OpBranchConditional %more %test %end %test = OpLabel %is_past = OpULessThan %bool %x %i
+         OpSelectionMerge %work None  OpBranchConditional %is_past %leave %work  %leave = OpLabel
+         OpReturn %work = OpLabel %p = OpAccessChain %cell %data %u0 %i OpStore %p %x
+         OpBranch %latch %latch = OpLabel %next = OpIAdd %uint %i %u1 OpBranch %header
+         %end = OpLabel",
     );
     assert_eq!([count(&text, "OpLoopMerge"), count(&text, "OpStore")], [1, 1]);
 }
@@ -296,11 +310,12 @@ fn a_loop_that_can_return_is_not_unrolled() {
 #[test]
 fn what_a_non_semantic_instruction_names_stays_defined_before_it() {
     let shader = Shader {
-        capabilities: r#"OpExtension "SPV_KHR_non_semantic_info" %tool = OpExtInstImport "NonSemantic.Tool""#,
+        capabilities: r#"OpExtension "SPV_KHR_non_semantic_info"
+            %tool = OpExtInstImport "NonSemantic.Tool""#,
         body: "%r = OpFunctionCall %uint %helper %x OpStore %out %r",
-        functions:
-            "%helper = OpFunction %uint None %unary %n = OpFunctionParameter %uint
-            %start = OpLabel %note = OpExtInst %void %tool 1 %helper OpReturnValue %n OpFunctionEnd",
+        functions: "%helper = OpFunction %uint None %unary %n = OpFunctionParameter %uint
+            %start = OpLabel %note = OpExtInst %void %tool 1 %helper OpReturnValue %n
+            OpFunctionEnd",
         ..Shader::default()
     };
     assert_eq!(count(&shader.optimized(), "OpFunctionCall"), 1);
@@ -310,9 +325,11 @@ fn what_a_non_semantic_instruction_names_stays_defined_before_it() {
 fn a_value_stays_if_debug_information_among_the_parameters_of_another_function_names_it() {
     let shader = Shader {
         capabilities: r#"%debug = OpExtInstImport "DebugInfo""#,
-        globals: "%nothing = OpExtInst %void %debug DebugInfoNone %expression = OpExtInst %void %debug DebugExpression",
+        globals: "%nothing = OpExtInst %void %debug DebugInfoNone
+            %expression = OpExtInst %void %debug DebugExpression",
         functions: "%helper = OpFunction %uint None %unary %n = OpFunctionParameter %uint
-            %note = OpExtInst %void %debug DebugValue %y %expression %start = OpLabel OpReturnValue %n OpFunctionEnd",
+            %note = OpExtInst %void %debug DebugValue %y %expression %start = OpLabel
+            OpReturnValue %n OpFunctionEnd",
         ..Shader::default()
     };
     assert!(shader.optimized().contains("%y = OpLoad"));
