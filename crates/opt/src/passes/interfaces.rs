@@ -9,11 +9,13 @@ use crate::ir::{Arg, Args, Function, Id, Program};
 /// Keeps the variables of an entry point that `keep` accepts.
 pub fn retain(program: &mut Program, entry_point: Id, mut keep: impl FnMut(Id) -> bool) {
     program.resolve_args(entry_point);
-    let is_kept = |arg: &Arg| match *arg {
+    // The variables are the ids from the name on. Even an invalid module keeps its function.
+    let (head, rest) = program.args(entry_point).split_at(OpEntryPoint::NAME.index());
+    let is_kept = |arg: &&Arg| match **arg {
         Arg::Id(id) => program[id].op == Op::Function || keep(id),
         Arg::Word(_) => true,
     };
-    let args: Args = program.args(entry_point).iter().copied().filter(is_kept).collect();
+    let args: Args = head.iter().chain(rest.iter().filter(is_kept)).copied().collect();
     program.rewrite(entry_point, Op::EntryPoint, &args);
 }
 

@@ -2,7 +2,7 @@
 
 use spirant_opt::{KeepDebug, Level, OptimizeOptions, Pass, Preserve, optimize};
 
-use crate::{Shader, after, count, transformed, words};
+use crate::{Shader, after, count, listing, transformed, words};
 
 fn specialized() -> Shader<'static> {
     Shader {
@@ -174,4 +174,12 @@ fn duplicates_are_removed_and_a_copy_between_them_stays_valid() {
         ["OpCapability", "OpTypeStruct", "OpCopyObject"].map(|op| count(&text, op)),
         [1, 2, 1]
     );
+}
+
+#[test]
+fn trimming_an_interface_keeps_an_entry_point_whole_even_if_it_names_no_function() {
+    let text = Shader::default().text().replace("Fragment %main", "Fragment %data");
+    let options = OptimizeOptions::default().pass(Pass::TrimInterfaces).validation(None);
+    let result = listing(&optimize(&words(&text), &options).unwrap());
+    assert!(result.contains("OpEntryPoint Fragment %data \"main\"\n"), "{result}");
 }
