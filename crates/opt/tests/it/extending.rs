@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 use spirant_asm::{AssembleOptions, assemble};
-use spirant_grammar::definition::Definition;
+use spirant_grammar::definition::GrammarDefinition;
 use spirant_opt::{KeepDebug, Level, OptimizeOptions, PASS_FLAGS, Result, optimize_module};
 use spirant_spirv::{Grammar, Module, Op};
 
@@ -29,7 +29,7 @@ fn grammar_with(instruction: Value) -> Grammar {
     instructions.retain(|known| known["opcode"] != instruction["opcode"]);
     instructions.push(instruction);
     instructions.sort_by_key(|known| known["opcode"].as_u64());
-    Grammar::with_definitions(vec![Definition::from_json(NAME, &core.to_string()).unwrap()])
+    Grammar::with_definitions(vec![GrammarDefinition::from_json(NAME, &core.to_string()).unwrap()])
         .unwrap()
 }
 
