@@ -6,15 +6,22 @@ use spirant_syntax::{Client, GlslVersion, Profile, Stage};
 
 use super::{Extension, Pooled, Run};
 
-/// The arrays hold the number for GLSL, then that for ESSL.
+/// In place of a version, for a language that has none with the row.
+pub const NEVER: u16 = u16::MAX;
+
+/// What an `@` line of the definitions says. The arrays hold the version for GLSL, then ESSL.
 pub struct Availability {
+    /// The first version that has it without an extension.
     pub from: [u16; 2],
     /// The version that removes it, except from the compatibility profile.
     pub until: [u16; 2],
     /// The first version in which an extension can add it.
     pub extended: [u16; 2],
+    /// A bit for each [`Stage`].
     pub stages: u16,
+    /// A union of the constants below.
     pub conditions: u8,
+    /// Any one of these adds it.
     pub extensions: Run<Extension>,
 }
 
@@ -25,8 +32,14 @@ impl Availability {
     pub const NOSPIRV: u8 = 8;
     /// It takes implicit derivatives.
     pub const DERIVATIVES: u8 = 16;
+
+    #[inline]
+    pub fn has_stage(&self, stage: Stage) -> bool {
+        self.stages >> stage as u16 & 1 != 0
+    }
 }
 
+/// The number of an [`Availability`]. Many rows share one, so its verdict is worth keeping.
 #[derive(Clone, Copy)]
 pub struct Gate(pub u16);
 
@@ -37,6 +50,7 @@ impl Gate {
     }
 }
 
+/// A bit for each extension.
 #[derive(Clone, Copy, Default)]
 pub struct ExtensionSet([u64; Extension::COUNT.div_ceil(64)]);
 
@@ -48,7 +62,8 @@ impl ExtensionSet {
 
     pub fn set(&mut self, extension: Extension, on: bool) {
         let word = &mut self.0[usize::from(extension.0 / 64)];
-        *word = *word & !(1 << (extension.0 % 64)) | u64::from(on) << (extension.0 % 64);
+        let bit = extension.0 % 64;
+        *word = *word & !(1 << bit) | u64::from(on) << bit;
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Extension> {
@@ -56,7 +71,7 @@ impl ExtensionSet {
     }
 }
 
-/// From the best to the worst.
+/// Whether a dialect has a row, or why not. They sort from the best to the worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     Core,
@@ -127,26 +142,29 @@ impl Dialect {
 
         let has_derivatives =
             matches!(self.stage, Stage::Fragment | Stage::Compute | Stage::Task | Stage::Mesh);
-        if availability.stages >> self.stage as u16 & 1 == 0
+        if !availability.has_stage(self.stage)
             || availability.conditions & Availability::DERIVATIVES != 0 && !has_derivatives
         {
             return Verdict::WrongStage;
         }
 
         let number = self.version.number;
-        let profile = usize::from(self.version.is_es());
-        if number >= availability.until[profile] && self.version.profile != Profile::Compatibility {
+        let language = usize::from(self.version.is_es());
+        if number >= availability.until[language] && self.version.profile != Profile::Compatibility
+        {
             return Verdict::Disabled;
         }
-        if number >= availability.from[profile] {
+        if number >= availability.from[language] {
             return Verdict::Core;
         }
 
-        let enabled =
-            availability.extensions.get().iter().find(|&&extension| self.extensions.has(extension));
-        enabled
-            .filter(|_| number >= availability.extended[profile])
-            .map_or(Verdict::Disabled, |&enabled| Verdict::Extended(enabled))
+        let extensions = availability.extensions.get();
+        match extensions.iter().find(|&&extension| self.extensions.has(extension)) {
+            Some(&enabled) if number >= availability.extended[language] => {
+                Verdict::Extended(enabled)
+            }
+            _ => Verdict::Disabled,
+        }
     }
 
     /// An extension that would open a closed gate.
@@ -163,49 +181,63 @@ impl Dialect {
     #[cold]
     pub fn explain(&self, gate: Gate) -> String {
         let availability = gate.get();
-        let profile = usize::from(self.version.is_es());
-        let language = ["GLSL", "ESSL"][profile];
+        let language = usize::from(self.version.is_es());
+        let until = availability.until[language];
         match self.verdict(gate) {
-            Verdict::WrongStage => return format!("is not available in the {} stage", self.stage),
-            Verdict::WrongTarget => {
-                return match self.client {
-                    Client::Vulkan => "is not available for Vulkan".into(),
-                    _ if availability.conditions & Availability::VULKAN != 0 => {
-                        "is only available for Vulkan".into()
-                    }
-                    Client::OpenGl => "is not available when generating SPIR-V".into(),
-                    Client::None => "is only available when generating SPIR-V".into(),
-                };
+            Verdict::WrongStage => format!("is not available in the {} stage", self.stage),
+            Verdict::WrongTarget => self.explain_target(availability).into(),
+            _ if self.version.number >= until => {
+                format!("was removed in {} {until}", self.language_name())
             }
-            _ if self.version.number >= availability.until[profile] => {
-                return format!("was removed in {language} {}", availability.until[profile]);
+            _ => match self.ways_to_open(availability).as_slice() {
+                [] => format!("is not available in {}", self.language_name()),
+                ways => format!("needs {}", ways.join(" or ")),
+            },
+        }
+    }
+
+    fn language_name(&self) -> &'static str {
+        if self.version.is_es() { "ESSL" } else { "GLSL" }
+    }
+
+    fn explain_target(&self, availability: &Availability) -> &'static str {
+        match self.client {
+            Client::Vulkan => "is not available for Vulkan",
+            _ if availability.conditions & Availability::VULKAN != 0 => {
+                "is only available for Vulkan"
             }
-            _ => {}
+            Client::OpenGl => "is not available when generating SPIR-V",
+            Client::None => "is only available when generating SPIR-V",
+        }
+    }
+
+    /// The version and the extensions that would give this language a row.
+    fn ways_to_open(&self, availability: &Availability) -> Vec<String> {
+        let language = usize::from(self.version.is_es());
+        let name = self.language_name();
+        let from = availability.from[language];
+        let extended = availability.extended[language];
+
+        let mut ways = Vec::new();
+        if from != NEVER {
+            ways.push(format!("{name} {from}"));
+        }
+        if extended == NEVER {
+            return ways;
         }
 
-        let from = availability.from[profile];
-        let extended = availability.extended[profile];
-        let mut ways: Vec<String> =
-            Vec::from_iter((from != u16::MAX).then(|| format!("{language} {from}")));
-        if extended != u16::MAX {
-            let all = availability.extensions.get();
-            let native =
-                |extension: &&Extension| extension.row().gate.get().from[profile] != u16::MAX;
-            let has_native = all.iter().any(|extension| native(&extension));
-            let with = if self.version.number < extended {
-                format!(" in {language} {extended}")
-            } else {
-                String::new()
-            };
-            let offered =
-                all.iter().filter(|extension| native(extension) || !has_native && from == u16::MAX);
-            ways.extend(offered.map(|extension| format!("{}{with}", extension.name())));
-        }
-
-        if ways.is_empty() {
-            format!("is not available in {language}")
+        // An extension of the other language is offered only where there is no other way.
+        let extensions = availability.extensions.get();
+        let is_native = |extension: &Extension| extension.row().gate.get().from[language] != NEVER;
+        let offers_all = from == NEVER && !extensions.iter().any(is_native);
+        let suffix = if self.version.number < extended {
+            format!(" in {name} {extended}")
         } else {
-            format!("needs {}", ways.join(" or "))
+            String::new()
+        };
+        for extension in extensions.iter().filter(|extension| offers_all || is_native(extension)) {
+            ways.push(format!("{}{suffix}", extension.name()));
         }
+        ways
     }
 }

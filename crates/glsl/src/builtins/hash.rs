@@ -5,6 +5,8 @@ pub const SLOTS: usize = 4096;
 /// The first slot to try, and a tag that tells most other names apart without reading them.
 #[inline]
 pub fn slot_and_tag(namespace: u8, name: &str) -> (usize, u16) {
+    // Bernstein's hash is cheap for short names. The multiplication then mixes it into the top
+    // bits, which choose the slot.
     let hash = name
         .bytes()
         .fold(u32::from(namespace), |hash, byte| hash.wrapping_mul(33) ^ u32::from(byte));

@@ -1,5 +1,8 @@
 //! Everything that the language and its extensions predefine, as the tables that `builtins/*.def`
-//! compile to.
+//! compile to. `docs/builtins.md` describes those files.
+//!
+//! Rows refer to each other by position ([`Text`], [`At`], [`Run`]). A pointer would have to be
+//! relocated each time the program starts.
 
 mod availability;
 mod hash;
@@ -21,12 +24,8 @@ pub use signature::*;
 #[allow(clippy::all, dead_code, non_upper_case_globals, unused_parens)]
 mod tables {
     use spirant_fold::ScalarType;
-    use spirant_spirv::{
-        AMD_gcn_shader, AMD_shader_ballot, AMD_shader_explicit_vertex_parameter,
-        AMD_shader_trinary_minmax, BuiltIn, Capability, Decoration, ExecutionMode, FunctionControl,
-        GLSLstd450, GatherModes, GroupOperation, ImageFormat, LoopControl, Op, Scope,
-        SelectionControl,
-    };
+    use spirant_spirv::{BuiltIn, Capability, Op};
+    use spirant_syntax::Stage;
 
     use super::hash::SLOTS;
     use super::*;
@@ -130,6 +129,7 @@ pub enum Namespace {
     Extensions = b'x',
 }
 
+/// A name with all its meanings.
 pub struct Entry {
     namespace: u8,
     pub name: Text,
@@ -141,6 +141,7 @@ impl Namespace {
         let (mut slot, wanted) = hash::slot_and_tag(self as u8, name);
         loop {
             let (number, tag) = tables::index()[slot];
+            // A free slot has the number zero, and ends the search.
             let entry = At::<Entry>::new(number.checked_sub(1)?);
             if tag == wanted && entry.namespace == self as u8 && entry.name.get() == name {
                 return Some(entry);

@@ -6,6 +6,7 @@ use spirant_spirv::{BuiltIn, Capability, Op};
 use super::{At, FunctionRow, Gate, Namespace, Pattern, Pooled, Run, Text};
 use crate::ir::{Class, Flags, Key, Precision, Storage, Type};
 
+/// One meaning of a name, and where the name has it.
 pub struct Row {
     pub gate: Gate,
     pub meaning: Meaning,
@@ -47,6 +48,7 @@ impl Meaning {
     }
 }
 
+/// What a qualifier stands for.
 #[derive(Clone, Copy)]
 pub enum Word {
     Storage(Storage),
@@ -74,6 +76,7 @@ pub enum Special {
     OpacityMicromap,
 }
 
+/// What an attribute stands on.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum AttributePlace {
     Selection,
@@ -144,6 +147,7 @@ impl Limit {
     }
 }
 
+/// One component of a built-in constant.
 pub enum Value {
     Number(i32),
     Limit(Limit),
@@ -213,6 +217,8 @@ pub struct LayoutRow {
     pub key: Key,
     /// `None` where the shader gives it.
     pub value: Option<u32>,
+    /// A bit for each [`Storage`] that it goes with.
     pub storages: u32,
+    /// A union of [`Place`]s.
     pub places: u8,
 }

@@ -6,6 +6,7 @@ use spirant_spirv::Op;
 use super::{At, Limit, Need, Run, StructRow};
 use crate::ir::{Class, ImageKind, Precision, Storage, Type};
 
+/// The types that a parameter or a result can have, as in `T:gen` or `vec3[2]`.
 #[derive(Clone, Copy)]
 pub struct Pattern {
     pub base: Base,
@@ -52,6 +53,7 @@ pub enum Shape {
     Rows,
 }
 
+/// Whether a pattern is an array, and how long.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Extent {
     None,
@@ -95,16 +97,20 @@ pub enum Role {
     Index,
 }
 
+/// How an argument is passed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     In,
     Const,
     Out,
     Inout,
-    /// This and the rest are passed as pointers.
+    /// Any variable. This mode and those after it are passed as pointers.
     Ref,
+    /// What an atomic operation works on.
     Atomic,
+    /// An array in a buffer or in shared memory.
     Memory,
+    /// An input of a fragment shader.
     Interpolant,
 }
 
@@ -188,11 +194,15 @@ pub enum Operand {
     Element(u8, u8),
     /// The variable that has the argument as its location.
     Located(u8, Storage),
+    /// A literal word.
     Literal(u32),
+    /// The value of a constant argument, as a literal word.
     LiteralOf(u8),
+    /// The id of an unsigned constant.
     Constant(u32),
     /// A constant Boolean, as an integer.
     Flag(u8),
+    /// The memory operands for reading through this argument.
     LoadAccess(u8),
     StoreAccess(u8),
     /// The mask that says which of the cooperative operands are signed.
@@ -201,6 +211,7 @@ pub enum Operand {
     Result(u8),
 }
 
+/// One `fn` row, which stands for all the overloads that its patterns allow.
 pub struct FunctionRow {
     pub parameters: Run<Parameter>,
     pub result: Pattern,
@@ -215,27 +226,32 @@ pub struct FunctionRow {
     /// Empty for all arguments in order.
     pub operands: Run<Operand>,
     pub needs: Run<Need>,
+    /// A union of the constants below.
     pub traits: u16,
     /// That of the result, where the arguments do not decide it.
     pub precision: Precision,
 }
 
 impl FunctionRow {
-    /// Scalar arguments are widened to the result's size.
+    /// `splat_scalars`: scalar arguments are widened to the result's size.
     pub const SPLAT: u16 = 1;
-    /// The instruction is applied to each component.
+    /// `per_component`: the instruction is applied to each component.
     pub const SCALARS: u16 = 2;
-    /// The result has the precision of the first argument.
+    /// `precision_of_first`: the result has the precision of the first argument.
     pub const FIRST: u16 = 4;
+    /// `reads`: it reads its image or tensor.
     pub const READS: u16 = 8;
+    /// `writes`: it writes its image or tensor.
     pub const WRITES: u16 = 16;
+    /// `subgroup`: scalars of 8, 16 or 64 bits need an extension.
     pub const SUBGROUP: u16 = 32;
-    /// A tessellation control shader may call it only directly in `main`.
+    /// `only_in_main`: a tessellation control shader may call it only directly in `main`.
     pub const PLACED: u16 = 64;
+    /// `interlock`: it begins or ends a critical section.
     pub const INTERLOCK: u16 = 128;
-    /// Its last argument is a matrix layout.
+    /// `matrix_layout`: its last argument is the layout of a cooperative matrix.
     pub const COOPERATIVE: u16 = 256;
-    /// It is folded only where a constant is needed, and otherwise left to the device.
+    /// `folds_late`: it is folded only where a constant is needed, and else left to the device.
     pub const LATE: u16 = 512;
 
     #[inline]

@@ -8,6 +8,7 @@ use crate::builtins::*;
 use crate::check::Instance;
 use crate::ir::{Dimensions, Image, ImageKind, Type, Types};
 
+/// The name of a type as a shader writes it.
 pub fn name(ty: Type) -> String {
     let name = Types::default().name(ty, &Interner::default());
     if name == "samplerExternal2DY2YEXT" { format!("__{name}") } else { name }
@@ -17,71 +18,87 @@ fn takes_vector_atomically(row: &FunctionRow) -> bool {
     row.hook == Hook::Atomic && row.result.base == Base::Scalar(ScalarType::F16)
 }
 
+/// The image types that a row takes in a setting. A row that takes none has one `None`.
 fn images(row: &FunctionRow, setting: &Setting) -> Vec<Option<Type>> {
     let Some(Base::Image(kind)) = row.parameters.get().first().map(|parameter| parameter.ty.base)
     else {
         return vec![None];
     };
-    let types = Namespace::Names
-        .entries()
-        .flat_map(|entry| entry.rows.get())
-        .filter_map(|it| if let Meaning::Type(ty) = it.meaning { Some(ty) } else { None });
-    let fits = |ty: &Type| {
-        let Some(Image { kind: own, shape, .. }) = ty.as_image() else { return false };
-        let is_kind = own == kind || (own, kind) == (ImageKind::Combined, ImageKind::Texture);
-        let is_external = matches!(shape.dimensions(), Dimensions::External | Dimensions::Yuv);
-
-        let has_scalar = match ty.scalar() {
-            scalar if row.hook == Hook::CheckOnly || takes_vector_atomically(row) => {
-                scalar == ScalarType::F32
-            }
-            ScalarType::F16 => row.hook != Hook::Atomic,
-            scalar => row.hook != Hook::Atomic || row.code(scalar) != 0,
-        };
-
-        // Rectangles are called for OpenGL, and the other shapes for Vulkan.
-        let is_for_opengl = shape.dimensions() == Dimensions::Rect;
-        let is_plain = own != ImageKind::Texture && ty.scalar().bits() == 32;
-        let has_target = match setting.client {
-            Client::Vulkan => !is_for_opengl,
-            Client::OpenGl => {
-                is_for_opengl
-                    && is_plain
-                    && !takes_vector_atomically(row)
-                    && (row.hook != Hook::Atomic || !ty.scalar().is_float())
-            }
-            Client::None => true,
-        };
-        has_target
-            && is_kind
-            && shape.bit() & row.shapes != 0
-            && has_scalar
-            && !is_external
-            && (setting.version != "100" || shape.dimensions() != Dimensions::Three)
-    };
-    types.filter(fits).map(Some).collect()
+    let mut images = Vec::new();
+    for declared in Namespace::Names.entries().flat_map(|entry| entry.rows.get()) {
+        if let Meaning::Type(ty) = declared.meaning
+            && let Some(image) = ty.as_image()
+            && (image.kind == kind
+                || (image.kind, kind) == (ImageKind::Combined, ImageKind::Texture))
+            && image.shape.bit() & row.shapes != 0
+            && takes_texels_of(row, ty.scalar())
+            && suits_setting(row, image, ty.scalar(), setting)
+        {
+            images.push(Some(ty));
+        }
+    }
+    images
 }
 
-pub fn instances(row: &FunctionRow, setting: &Setting) -> Vec<Instance> {
-    let has = |shapes: &[Shape]| {
-        row.parameters.get().iter().any(|parameter| shapes.contains(&parameter.ty.shape))
-    };
-    let sizes: Vec<(u32, u32)> = match () {
-        () if has(&[Shape::Long]) => vec![(0, 5)],
-        () if has(&[Shape::General]) => (1..=5)
-            .map(|rows| (0, rows))
-            .filter(|size| size.1 < 5 || takes_long_vectors(row, setting))
-            .collect(),
-        () if has(&[Shape::Vector]) => (2..=4).map(|rows| (0, rows)).collect(),
-        () if has(&[Shape::Square]) => (2..=4).map(|size| (size, size)).collect(),
-        () if has(&[Shape::Matrix, Shape::Rows]) => {
-            (2..=4).flat_map(|columns| (2..=4).map(move |rows| (columns, rows))).collect()
+fn takes_texels_of(row: &FunctionRow, scalar: ScalarType) -> bool {
+    match scalar {
+        _ if row.hook == Hook::CheckOnly || takes_vector_atomically(row) => {
+            scalar == ScalarType::F32
         }
-        () => vec![(0, 1)],
-    };
-    let mut all = Vec::new();
+        ScalarType::F16 => row.hook != Hook::Atomic,
+        _ => row.hook != Hook::Atomic || row.code(scalar) != 0,
+    }
+}
 
+/// Whether a call on this image can be compiled in the setting.
+fn suits_setting(row: &FunctionRow, image: Image, scalar: ScalarType, setting: &Setting) -> bool {
+    // These shapes need an extension of their own.
+    let dimensions = image.shape.dimensions();
+    if matches!(dimensions, Dimensions::External | Dimensions::Yuv)
+        || setting.version == "100" && dimensions == Dimensions::Three
+    {
+        return false;
+    }
+
+    // Rectangles are called for OpenGL, and the other shapes for Vulkan.
+    let is_rectangle = dimensions == Dimensions::Rect;
+    let is_plain = image.kind != ImageKind::Texture && scalar.bits() == 32;
+    let is_float_atomic =
+        takes_vector_atomically(row) || row.hook == Hook::Atomic && scalar.is_float();
+    match setting.client {
+        Client::Vulkan => !is_rectangle,
+        Client::OpenGl => is_rectangle && is_plain && !is_float_atomic,
+        Client::None => true,
+    }
+}
+
+/// The columns and rows that the open shapes of a row can have.
+fn sizes(row: &FunctionRow, setting: &Setting) -> Vec<(u32, u32)> {
+    /// The shortest vector that needs `GL_EXT_long_vector`.
+    const LONG: u32 = 5;
+    let has = |shape| row.parameters.get().iter().any(|parameter| parameter.ty.shape == shape);
+    if has(Shape::Long) {
+        vec![(0, LONG)]
+    } else if has(Shape::General) {
+        let longest = if takes_long_vectors(row, setting) { LONG } else { 4 };
+        (1..=longest).map(|rows| (0, rows)).collect()
+    } else if has(Shape::Vector) {
+        (2..=4).map(|rows| (0, rows)).collect()
+    } else if has(Shape::Square) {
+        (2..=4).map(|size| (size, size)).collect()
+    } else if has(Shape::Matrix) || has(Shape::Rows) {
+        (2..=4).flat_map(|columns| (2..=4).map(move |rows| (columns, rows))).collect()
+    } else {
+        vec![(0, 1)]
+    }
+}
+
+/// Every choice of image, scalar and size that a row allows.
+pub fn instances(row: &FunctionRow, setting: &Setting) -> Vec<Instance> {
+    let sizes = sizes(row, setting);
+    let mut all = Vec::new();
     for image in images(row, setting) {
+        // A half-float image also takes half-float coordinates.
         let is_half = image.is_some_and(|image| image.scalar() == ScalarType::F16)
             && row.position(Role::Icoord).is_none();
         let is_scalar = |scalar: &ScalarType| match row.scalars {
@@ -148,13 +165,11 @@ pub fn parameter_type(
     })
 }
 
+/// A format that lets a storage image of this type be read, written and changed atomically.
 pub fn image_format(row: &FunctionRow, ty: Type) -> &'static str {
-    let datum = row
-        .parameters
-        .get()
-        .last()
-        .filter(|_| takes_vector_atomically(row))
-        .map(|parameter| parameter.ty.shape);
+    let last = row.parameters.get().last();
+    let datum =
+        if takes_vector_atomically(row) { last.map(|parameter| parameter.ty.shape) } else { None };
     match (ty.scalar(), datum) {
         (_, Some(Shape::Fixed(0, 2))) => "rg16f",
         (_, Some(_)) => "rgba16f",

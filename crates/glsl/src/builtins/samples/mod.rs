@@ -105,10 +105,13 @@ pub fn overloads() -> Vec<Overloads> {
             let setting = Setting::of(row.gate);
             let is_for_both = setting.client == Client::Vulkan
                 && availability.conditions & Availability::VULKAN == 0;
-            let for_opengl = (definition.shapes != 0 && is_for_both)
-                .then(|| Setting { client: Client::OpenGl, ..setting.clone() });
+            let mut settings = Vec::new();
+            if definition.shapes != 0 && is_for_both {
+                settings.push(Setting { client: Client::OpenGl, ..setting.clone() });
+            }
+            settings.push(setting);
 
-            for setting in for_opengl.into_iter().chain([setting]) {
+            for setting in settings {
                 all.push(Overloads {
                     function: entry.name.get(),
                     stages: stages(row.gate),
@@ -124,7 +127,7 @@ pub fn overloads() -> Vec<Overloads> {
 }
 
 fn stages(gate: Gate) -> Vec<Stage> {
-    Stage::all().filter(|&stage| gate.get().stages >> stage as u16 & 1 != 0).collect()
+    Stage::all().filter(|&stage| gate.get().has_stage(stage)).collect()
 }
 
 fn located_variables(row: &FunctionRow) -> String {
@@ -137,6 +140,7 @@ fn located_variables(row: &FunctionRow) -> String {
     globals
 }
 
+/// `None` for a row whose types are not all given by its patterns.
 fn calls(row: &FunctionRow, setting: &Setting) -> Option<Vec<Call>> {
     let is_open = |parameter: &Parameter| {
         matches!(parameter.ty.base, Base::Class(_) | Base::Any | Base::String)

@@ -2,7 +2,8 @@
 
 use spirant_syntax::{Client, Stage};
 
-use crate::builtins::{Availability, Gate};
+use crate::builtins::availability::NEVER;
+use crate::builtins::{Availability, Extension, Gate};
 
 /// A stage, version and target in which a gate is open.
 #[derive(Clone)]
@@ -20,34 +21,36 @@ pub struct Setting {
 impl Setting {
     pub(crate) fn of(gate: Gate) -> Self {
         let availability = gate.get();
-        let preferred =
-            [Stage::Fragment, Stage::Compute, Stage::ClosestHit].into_iter().chain(Stage::all());
-        let stage = preferred
-            .into_iter()
-            .find(|&stage| availability.stages >> stage as u16 & 1 != 0)
-            .expect("a stage");
+        let preferred = [Stage::Fragment, Stage::Compute, Stage::ClosestHit];
+        let mut stages = preferred.into_iter().chain(Stage::all());
+        let stage = stages.find(|&stage| availability.has_stage(stage)).expect("a stage");
+
+        // Desktop GLSL is chosen if it has the row, by itself or through the first
+        // extension.
         let extension = availability.extensions.get().first();
-        let is_desktop = availability.from[0] != u16::MAX
-            || availability.extended[0] != u16::MAX
-                && extension
-                    .is_some_and(|extension| extension.row().gate.get().from[0] != u16::MAX);
-        let client = match availability.conditions {
-            conditions
-                if conditions & Availability::NOSPIRV != 0
-                    || !is_desktop
-                    || availability.until[0] != u16::MAX =>
-            {
-                Client::None
-            }
-            conditions if conditions & Availability::NOVULKAN != 0 => Client::OpenGl,
-            _ => Client::Vulkan,
+        let is_for_desktop = |extension: &Extension| extension.row().gate.get().from[0] != NEVER;
+        let is_desktop = availability.from[0] != NEVER
+            || availability.extended[0] != NEVER && extension.is_some_and(is_for_desktop);
+
+        // What a later version removed needs the compatibility profile, which SPIR-V lacks.
+        let is_removed = availability.until[0] != NEVER;
+        let has = |condition| availability.conditions & condition != 0;
+        let client = if has(Availability::NOSPIRV) || !is_desktop || is_removed {
+            Client::None
+        } else if has(Availability::NOVULKAN) {
+            Client::OpenGl
+        } else {
+            Client::Vulkan
         };
         let version = match (is_desktop, client) {
             (true, Client::None) => "460 compatibility",
             (true, _) => "460",
-            (false, _) if availability.conditions & Availability::NOSPIRV != 0 => "100",
+            (false, _) if has(Availability::NOSPIRV) => "100",
             (false, _) => "320 es",
         };
+
+        // The later stages exist only with an extension. NV's has been chosen, or EXT's is
+        // added.
         let mut extensions = Vec::from_iter(extension.map(|extension| extension.name()));
         let is_vendor = extensions
             .iter()

@@ -48,9 +48,10 @@ pub fn variables() -> Vec<Variable> {
         for member in members.iter().filter(|member| member.group.get() == block.group.get()) {
             let is_missing = member.arrayed_only && block.instance.get().is_empty()
                 || member.outputs_only && !is_output;
-            let Some(mut variable) = variable(member, member.gate).filter(|_| !is_missing) else {
+            if is_missing {
                 continue;
-            };
+            }
+            let Some(mut variable) = variable(member, member.gate) else { continue };
             variable.is_output = is_output;
             variable.is_redeclarable = true;
             variable.block = Some((block.name.get(), block.instance.get()));

@@ -4,24 +4,27 @@ mod extensions;
 mod overloads;
 
 use spirant_spirv::Version as SpirvVersion;
-use spirant_syntax::{Client, Format, NoIncludes, Source, Stage};
+use spirant_syntax::{Client, Format, NoIncludes, PreprocessorOptions, Session, Source, Stage};
 
 use super::samples::Setting;
 use super::*;
+use crate::ir::Class;
 use crate::{Options, Unit, compile};
 
 /// What the types and the narrower rules of any row may need.
-const HELPERS: &str = "EXT_shader_explicit_arithmetic_types EXT_bfloat16 EXT_float_e4m3 EXT_float_e5m2 EXT_float_e2m1 \
-    EXT_float_e2m3 EXT_float_e3m2 EXT_float_ue8m0 EXT_float_mxint8 EXT_long_vector EXT_shader_image_int64 \
-    AMD_gpu_shader_half_float_fetch EXT_samplerless_texture_functions EXT_shader_atomic_int64 EXT_shader_atomic_float \
-    EXT_shader_atomic_float2 EXT_shader_subgroup_extended_types_int8 EXT_shader_subgroup_extended_types_int16 \
-    EXT_shader_subgroup_extended_types_int64 EXT_shader_subgroup_extended_types_float16 EXT_ray_query \
-    AMD_gpu_shader_half_float EXT_shader_invocation_reorder NV_shader_invocation_reorder";
+const HELPERS: &str = "EXT_shader_explicit_arithmetic_types EXT_bfloat16 EXT_float_e4m3 \
+    EXT_float_e5m2 EXT_float_e2m1 EXT_float_e2m3 EXT_float_e3m2 EXT_float_ue8m0 EXT_float_mxint8 \
+    EXT_long_vector EXT_shader_image_int64 AMD_gpu_shader_half_float_fetch \
+    EXT_samplerless_texture_functions EXT_shader_atomic_int64 EXT_shader_atomic_float \
+    EXT_shader_atomic_float2 EXT_shader_subgroup_extended_types_int8 \
+    EXT_shader_subgroup_extended_types_int16 EXT_shader_subgroup_extended_types_int64 \
+    EXT_shader_subgroup_extended_types_float16 EXT_ray_query AMD_gpu_shader_half_float \
+    EXT_shader_invocation_reorder NV_shader_invocation_reorder";
 
 impl Setting {
-    /// Compiles a shader, and validates its module. Gives the messages if either fails.
-    fn check(&self, globals: &str, body: &str) -> Result<(), String> {
-        let layouts = match self.stage {
+    /// The declarations that a shader of this stage cannot do without.
+    fn required_declarations(&self, body: &str) -> &'static str {
+        match self.stage {
             Stage::Geometry => "layout(points) in; layout(points, max_vertices = 1) out;",
             Stage::TessControl => "layout(vertices = 3) out;",
             Stage::TessEvaluation => "layout(triangles) in;",
@@ -38,13 +41,20 @@ impl Setting {
             Stage::Compute | Stage::Task => "layout(local_size_x = 1) in;",
             _ if self.version != "100" && !self.version.ends_with("es") => "",
             _ => "precision highp float;",
-        };
+        }
+    }
+
+    /// Compiles a shader, and validates its module. Gives the first message if either
+    /// fails.
+    fn check(&self, globals: &str, body: &str) -> Result<(), String> {
+        let layouts = self.required_declarations(body);
         let extensions: String =
             self.extensions.iter().map(|name| format!("#extension {name} : require\n")).collect();
         let text = format!(
             "#version {}\n{extensions}{layouts}\n{globals}\nvoid main() {{\n{body}\n}}\n",
             self.version
         );
+
         let spirv_version =
             if self.client == Client::OpenGl { SpirvVersion::V1_0 } else { SpirvVersion::V1_5 };
         let options = Options {
@@ -59,6 +69,7 @@ impl Setting {
             stage: Some(self.stage),
             default_stage: None,
         };
+
         let outcome = compile(vec![unit], &options, &mut NoIncludes);
         if let Some(report) = outcome.reports.first() {
             return Err(format!(
@@ -72,12 +83,10 @@ impl Setting {
 
     fn with_helpers(mut self) -> Self {
         if self.client == Client::Vulkan {
-            let helpers = HELPERS.split(' ');
-            self.extensions.extend(
-                helpers.map(|name| {
-                    Extension::find(&format!("GL_{name}")).expect("an extension").name()
-                }),
-            );
+            for name in HELPERS.split(' ') {
+                let extension = Extension::find(&format!("GL_{name}")).expect("an extension");
+                self.extensions.push(extension.name());
+            }
         }
         self
     }
@@ -104,7 +113,7 @@ fn every_variable_and_constant_can_be_read() {
         let is_array = match row.meaning {
             Meaning::Variable(variable) => variable.ty.extent != Extent::None,
             Meaning::Member(variable) if !variable.arrayed_only && !variable.outputs_only => {
-                let allowed = |stage: &Stage| row.gate.get().stages >> *stage as u16 & 1 != 0;
+                let allowed = |&stage: &Stage| row.gate.get().has_stage(stage);
                 setting.stage =
                     [Stage::Vertex, Stage::Geometry].into_iter().find(allowed).expect("a stage");
                 variable.ty.extent != Extent::None
@@ -121,6 +130,33 @@ fn every_variable_and_constant_can_be_read() {
             format!("bool same = {value} == {value};")
         };
         faults.extend(setting.check("", &statement).err().map(|fault| format!("{name}: {fault}")));
+    }
+    assert_no_faults(&faults);
+}
+
+/// The parser has a list of its own, in `word.rs` of `spirant-syntax`.
+#[test]
+fn the_parser_knows_every_qualifier_and_template() {
+    let mut faults = Vec::new();
+    for entry in Namespace::Names.entries() {
+        let name = entry.name.get();
+        for row in entry.rows.get() {
+            let declaration = match row.meaning {
+                Meaning::Qualifier(Word::Intrinsic(_)) => format!("{name}(1) float a;"),
+                Meaning::Qualifier(_) => format!("{name} float a;"),
+                Meaning::Template(Class::Spirv, _) => format!("{name}(1) a;"),
+                Meaning::Template(..) => format!("{name}<float, 1> a;"),
+                _ => continue,
+            };
+
+            let mut session = Session::default();
+            let source = Source::new("test", declaration);
+            let file = session.preprocess(source, &PreprocessorOptions::default(), &mut NoIncludes);
+            session.parse(&file);
+            if session.has_errors() {
+                faults.push(format!("the parser takes `{name}` for a name"));
+            }
+        }
     }
     assert_no_faults(&faults);
 }
