@@ -80,7 +80,8 @@ fn environment(options: &Options) -> TargetEnv {
     TargetEnv::ALL.iter().copied().find(fits).unwrap_or_default()
 }
 
-/// Generates the module again, with marks, to find where its fault comes from. It is `None` if the fault is in the debug information.
+/// Generates the module again, with marks, to find where its fault comes from. It is `None` if the
+/// fault is in the debug information.
 #[cold]
 fn locate(
     stage: &StageProgram,

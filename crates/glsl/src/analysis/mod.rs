@@ -179,7 +179,8 @@ impl Analysis {
         ));
     }
 
-    /// The position of the program that a file goes into. Files that are not linked each have their own.
+    /// The position of the program that a file goes into. Files that are not linked each have their
+    /// own.
     fn stage_for(&mut self, stage: Stage, file: &Preprocessed, options: &Options) -> usize {
         if options.links()
             && let Some(index) = self.stages.iter().position(|known| known.program.stage == stage)

@@ -1,6 +1,5 @@
 //! The members of an interface block: their qualifiers, locations and offsets.
 
-use spirant_syntax::Code;
 use spirant_syntax::{Span, Stage, Symbol, ast};
 
 use super::Checker;
@@ -50,10 +49,13 @@ impl Checker<'_> {
         }
         self.program.types[id].block = Some(block.clone());
         self.program.types.summarize(id);
-        for (span, message) in link::offset_faults(self.program, self.names, self.options, id, span)
-        {
-            self.report(Code::Layout, span, message);
-        }
+        self.diagnostics.extend(link::offset_faults(
+            self.program,
+            self.names,
+            self.options,
+            id,
+            span,
+        ));
     }
 
     /// GLSL §4.3.9. `written` is the span of the member's type.

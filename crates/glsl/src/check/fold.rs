@@ -83,22 +83,6 @@ impl Checker<'_> {
     }
 }
 
-/// Applies a function to each component, repeating an operand that has only one.
-fn each(
-    count: usize,
-    operands: &[&[u64]],
-    apply: impl Fn(&[u64]) -> Option<u64>,
-) -> Option<Values> {
-    let at = |index: usize| {
-        operands.iter().map(|operand| operand[index.min(operand.len() - 1)]).gather::<4>()
-    };
-    let mut values = Values::new();
-    for index in 0..count {
-        values.push(apply(&at(index))?);
-    }
-    Some(values)
-}
-
 fn filled(count: usize, fill: impl FnOnce(&mut [u64]) -> Option<()>) -> Option<Values> {
     let mut out = smallvec![0; count];
     fill(&mut out).map(|()| out)
@@ -118,9 +102,8 @@ pub fn binary(
     let scalar = ty.scalar();
     let count = program.types.summary(result).components as usize;
     if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) {
-        return Some(smallvec![u64::from(
-            equal(&program.types, ty, a, b) == (op == BinaryOp::Equal)
-        )]);
+        let holds = equal(&program.types, ty, a, b) == (op == BinaryOp::Equal);
+        return Some(smallvec![u64::from(holds)]);
     }
 
     if op == BinaryOp::Multiply
@@ -131,12 +114,14 @@ pub fn binary(
         return filled(count, |out| fold::matrix_product(scalar, a, b, other.rows() as usize, out));
     }
 
+    // GLSL §5.9 leaves `%` of a negative number undefined. As in glslang, the constant `-7 % 3` is
+    // -1, where the same operation gives 2 while the shader runs.
     let instruction = match binary_instruction(op, scalar) {
         Op::SMod if program[left].is_constant() && program[right].is_constant() => Op::SRem,
         other => other,
     };
 
-    // What the language leaves undefined must still be a constant.
+    // What the language leaves undefined must still be a constant. These are glslang's values.
     let undefined = |a: u64, b: u64| match op {
         BinaryOp::Divide if b == 0 => scalar.mask() >> u32::from(scalar.is_signed()),
         BinaryOp::Divide => a,
@@ -148,14 +133,13 @@ pub fn binary(
         _ => 0,
     };
 
-    each(count, &[a, b], |it| {
-        Some(
-            fold::binary(instruction, scalar, it[0], it[1])
-                .unwrap_or_else(|| undefined(it[0], it[1])),
-        )
-    })
+    // A scalar operand stands for each component.
+    let lane = |operand: &[u64], index: usize| operand[index.min(operand.len() - 1)];
+    let apply = |a, b| fold::binary(instruction, scalar, a, b).unwrap_or_else(|| undefined(a, b));
+    Some((0..count).map(|index| apply(lane(a, index), lane(b, index))).gather())
 }
 
+/// Floats are compared as numbers and not as bits, so each component needs its type.
 fn equal(types: &Types, ty: Type, a: &[u64], b: &[u64]) -> bool {
     if !ty.is_aggregate() {
         let op = binary_instruction(BinaryOp::Equal, ty.scalar());

@@ -146,6 +146,7 @@ impl Checker<'_> {
             self.built_in_row(index).is_some_and(|row| row.built_in == Some(BuiltIn::InvocationId))
         };
         let is_block = self.program.block_of(variable).is_some();
+
         Some(match qualifiers.storage {
             Storage::Const => "a constant",
             Storage::Uniform => "a uniform",

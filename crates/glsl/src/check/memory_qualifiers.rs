@@ -96,6 +96,7 @@ impl Checker<'_> {
         let mut holders: SmallVec<[ExprId; 4]> = smallvec![reference];
         while let Some(id) = holders.pop() {
             reach.flags = reach.flags.with(self.program.member_flags(id).only(INHERITED));
+
             match self.program[id].kind {
                 ExprKind::Variable(variable)
                     if self.program.block_of(&self.program[variable]).is_none() =>

@@ -3,13 +3,16 @@
 //! What fails to check becomes [`ExprId::NONE`] or [`Type::ERROR`], about which nothing more is
 //! reported.
 
+// This comes first, so that the others see its macros.
 #[macro_use]
 mod reports;
 
 mod access;
+mod assignments;
 mod attributes;
 mod block_members;
 mod blocks;
+mod builtin_arguments;
 mod builtin_calls;
 mod builtin_rules;
 mod builtin_variables;
@@ -17,46 +20,55 @@ mod calls;
 mod constructors;
 mod conversions;
 mod cooperative;
+mod cooperative_arrays;
 mod cooperative_calls;
 mod directives;
 mod expressions;
 mod fold;
 mod functions;
+mod gates;
 mod initializers;
 mod interface;
 mod intrinsics;
+mod layout_types;
 mod layouts;
+mod literals;
 mod loops;
 mod lvalues;
+mod members;
 mod memory_qualifiers;
 mod modes;
 mod notes;
 mod operators;
 mod other_files;
 mod overloads;
+mod patterns;
+mod precision;
 mod qualifiers;
 mod redeclarations;
+mod redeclared_blocks;
 mod references;
 mod scope;
+mod signatures;
 mod slots;
+mod stage_arrays;
 mod statements;
+mod switches;
 mod synchronization;
 mod types;
 mod variables;
+mod varyings;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use spirant_syntax::Code;
 use spirant_syntax::ast::{self, Ast, DeclKind};
 use spirant_syntax::{Client, Diagnostic, Interner, Preprocessed, Session, Span, Stage, Symbol};
 
-#[cfg(any(test, feature = "samples"))]
-pub use self::builtin_calls::Instance;
 use self::functions::Body;
+#[cfg(any(test, feature = "samples"))]
+pub use self::patterns::Instance;
 use self::scope::Scopes;
-use crate::builtins::{
-    At, BlockRow, Dialect, Extension, ExtensionSet, Feature, Gate, Limit, Verdict, Verdicts,
-};
+use crate::builtins::{At, BlockRow, Dialect, Extension, ExtensionSet, Limit, Verdicts};
 use crate::ir::{Expr, ExprId, FuncId, Layout, List, Program, Storage, StructId, Type, VarId};
 use crate::{DebugInfo, Options};
 
@@ -240,55 +252,6 @@ impl Checker<'_> {
         let variable = &self.program[id];
         let block = || self.program.types[self.program.block_of(variable)?].name;
         variable.name.or_else(block).map_or("", |name| self.text(name))
-    }
-
-    #[inline]
-    fn verdict(&self, gate: Gate) -> Verdict {
-        self.verdicts.get(&self.dialect, gate)
-    }
-
-    #[inline]
-    fn allows(&self, gate: Gate) -> bool {
-        self.verdict(gate).is_open()
-    }
-
-    #[inline]
-    fn has(&self, feature: Feature) -> bool {
-        self.allows(feature.row().gate)
-    }
-
-    /// Reports the use of a feature that is not available, and says whether it is.
-    #[inline]
-    fn require(&mut self, feature: Feature, span: Span) -> bool {
-        let row = feature.row();
-        self.pass(row.gate, span, |_| row.about.get().into())
-    }
-
-    /// Like [`require`](Self::require), for what a name stands for.
-    #[inline]
-    fn require_name(&mut self, gate: Gate, name: ast::Name) -> bool {
-        self.pass(gate, name.span, |this| format!("`{}`", this.text(name.symbol)))
-    }
-
-    /// Reports the use of something unless its gate is open. `what` names it for the message.
-    #[inline]
-    fn pass(&mut self, gate: Gate, span: Span, what: impl FnOnce(&Self) -> String) -> bool {
-        let verdict = self.verdict(gate);
-        match verdict {
-            Verdict::Core => {}
-            Verdict::Extended(extension) if !self.warned.has(extension) => {}
-            Verdict::Extended(extension) => self.warn(
-                Code::ExtensionUsed,
-                span,
-                format!("{} uses {}", what(self), extension.name()),
-            ),
-            _ => {
-                error!(self, Unavailable, span, "{} {}", what(self), self.dialect.explain(gate));
-                self.linkage.missing_extension =
-                    self.linkage.missing_extension.or(self.dialect.opener(gate));
-            }
-        }
-        verdict.is_open()
     }
 
     fn limit(&self, limit: Limit) -> i32 {

@@ -1,6 +1,5 @@
 //! What two declarations cannot share: locations, counter offsets, constant ids and captured bytes.
 
-use spirant_syntax::Code;
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -51,10 +50,9 @@ impl Checker<'_> {
             let key = (qualifiers.storage.outgoing() as u8, location);
             self.program.ray_data.entry(key).or_insert(id);
         }
-        if let Err((span, message)) =
-            self.linkage.slots.locations.claim(self.program, self.options, &self.program[id])
-        {
-            self.report(Code::Overlap, span, message);
+        let locations = &mut self.linkage.slots.locations;
+        if let Err(error) = locations.claim(self.program, self.options, &self.program[id]) {
+            self.diagnostics.push(*error);
         }
     }
 

@@ -1,13 +1,11 @@
-//! Type specifiers, array sizes, structures and default precisions.
+//! Type specifiers, array sizes and structures.
 
-use spirant_fold::ScalarType;
-use spirant_syntax::Code;
+use spirant_syntax::Span;
 use spirant_syntax::ast::{self, Name, TypeKind};
-use spirant_syntax::{Span, Stage};
 
 use super::Checker;
 use super::scope::Binding;
-use crate::builtins::{Feature, Meaning, Word};
+use crate::builtins::{Feature, Meaning};
 use crate::ir::*;
 use crate::limits::{MAX_MEMBERS, MAX_TYPE_DEPTH};
 
@@ -319,116 +317,6 @@ impl Checker<'_> {
         }
         error!(self, Type, span, "only the result of a function can be `void`");
         Type::ERROR
-    }
-
-    /// The type whose default precision applies to a type, if that can have a precision.
-    fn precision_class(&self, ty: Type) -> Option<Type> {
-        let ty = self.program.types.base(ty);
-        match (ty.kind(), ty.scalar()) {
-            (Kind::Numeric | Kind::Parametric(_), ScalarType::F32) => Some(Type::FLOAT),
-            (Kind::Numeric | Kind::Parametric(_), ScalarType::I32 | ScalarType::U32) => {
-                Some(Type::INT)
-            }
-            (Kind::Image(image), scalar) if image.kind == ImageKind::Texture => {
-                Some(Type::image(scalar, Image { kind: ImageKind::Combined, ..image }))
-            }
-            (
-                Kind::Image(_)
-                | Kind::Simple(Simple::AtomicCounter | Simple::Sampler | Simple::ShadowSampler),
-                _,
-            ) => Some(ty),
-            _ => None,
-        }
-    }
-
-    /// ESSL §4.7: a fragment shader has no default precision for `float`.
-    pub(super) fn set_default_precisions(&mut self) {
-        if self.is_es() {
-            let is_fragment = self.stage() == Stage::Fragment;
-            let low = [Dimensions::Two, Dimensions::Cube, Dimensions::External, Dimensions::Yuv]
-                .map(|dimensions| {
-                    let image =
-                        Image::new(ImageKind::Combined, ImageShape::new(dimensions, false, false));
-                    (Type::image(ScalarType::F32, image), Precision::Low)
-                });
-            self.scopes.precisions.extend(low);
-            self.scopes.precisions.extend([
-                (Type::simple(Simple::AtomicCounter), Precision::High),
-                (Type::INT, if is_fragment { Precision::Medium } else { Precision::High }),
-                (Type::FLOAT, if is_fragment { Precision::None } else { Precision::High }),
-            ]);
-        }
-    }
-
-    pub(super) fn default_precision(&mut self, word: Name, ty: ast::TypeId) {
-        let span = self.ast[ty].span;
-        let ty = self.type_specifier(ty);
-        self.require(Feature::Precision, word.span);
-        let Some(Meaning::Qualifier(Word::Precision(precision))) =
-            self.predefined(word.symbol).first().map(|row| row.meaning)
-        else {
-            return;
-        };
-        if let Some(ty) =
-            self.precision_class(ty).filter(|&class| class == ty || ty.as_image().is_some())
-        {
-            self.check_counter_precision(ty, precision, span);
-            self.scopes.precisions.push((ty, precision));
-        } else if !ty.is_error() {
-            error!(
-                self,
-                Precision,
-                span,
-                "a default precision is for `float`, `int` or an opaque type, not `{}`",
-                self.spell(ty)
-            );
-        }
-    }
-
-    fn check_counter_precision(&mut self, ty: Type, precision: Precision, span: Span) {
-        if ty == Type::simple(Simple::AtomicCounter) && precision.is_relaxed() {
-            error!(self, Precision, span, "an atomic counter can only be `highp`");
-        }
-    }
-
-    /// Gives a declaration the default precision of its type, unless it has its own.
-    #[inline]
-    pub(super) fn resolve_precision(&mut self, qualifiers: &mut Qualifiers, ty: Type, span: Span) {
-        // Desktop OpenGL accepts precision qualifiers, and ignores them.
-        let is_obeyed = self.is_es() || self.is_vulkan();
-        let Some(class) = self.precision_class(ty) else {
-            let base = self.program.types.base(ty);
-            let is_number = base.is_numeric() && !base.scalar().is_bool();
-            if std::mem::take(&mut qualifiers.precision) != Precision::None
-                && !ty.is_error()
-                && !is_number
-                && is_obeyed
-            {
-                error!(self, Precision, span, "`{}` cannot have a precision", self.spell(ty));
-            }
-            return;
-        };
-
-        if !is_obeyed {
-            qualifiers.precision = Precision::None;
-        } else if qualifiers.precision != Precision::None {
-            self.check_counter_precision(class, qualifiers.precision, span);
-        } else {
-            let fallback = if self.is_es() { Precision::None } else { Precision::High };
-            qualifiers.precision = self.scopes.default_precision(class).unwrap_or(fallback);
-
-            // The error is given once, and then the shader is checked as if it had declared one.
-            if qualifiers.precision == Precision::None && self.is_es() {
-                let name = self.spell(class);
-                let message = format!(
-                    "`{name}` has no default precision; give one here, or declare `precision mediump \
-                 {name};`"
-                );
-                self.report_mildly(Code::Precision, span, message);
-                qualifiers.precision = Precision::Medium;
-                self.scopes.precisions.push((class, Precision::Medium));
-            }
-        }
     }
 
     /// Reports types that a storage extension lets a shader copy, but not compute with.

@@ -89,6 +89,7 @@ impl Checker<'_> {
         if flags.has(Flags::INVARIANT) {
             self.check_invariant(storage, span);
         }
+
         if flags.has(Flags::NONUNIFORM) && !matches!(storage, Storage::None | Storage::In) {
             error!(
                 self,

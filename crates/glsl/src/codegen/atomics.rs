@@ -125,6 +125,7 @@ impl Generator<'_> {
         let mut op = call.row.op(ScalarType::F32);
         let has_model = self.program.pragmas.vulkan_memory_model;
         let mut operands = Ids::new();
+
         match (call.row.hook, call.row.operands.get()) {
             (Hook::MemoryBarrier, &[Operand::Constant(semantics)]) => {
                 op = Op::MemoryBarrier;

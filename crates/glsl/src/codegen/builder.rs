@@ -132,7 +132,8 @@ impl<'a> Builder<'a> {
         self.id()
     }
 
-    /// Whether the module has already passed its limit, so that work which can multiply should stop.
+    /// Whether the module has already passed its limit, so that work which can multiply should
+    /// stop.
     pub fn is_too_large(&self) -> bool {
         self.bound > MAX_ID_BOUND
     }
@@ -198,7 +199,8 @@ impl<'a> Builder<'a> {
         self.intern(Op::Undef, Some(ty), None::<Id>)
     }
 
-    /// A global variable. A shared one is written later, by [`declare_shared`](Self::declare_shared).
+    /// A global variable. A shared one is written later, by
+    /// [`declare_shared`](Self::declare_shared).
     pub fn add_global(
         &mut self,
         storage: StorageClass,

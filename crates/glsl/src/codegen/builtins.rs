@@ -1,10 +1,10 @@
 //! Calls of built-in functions: their arguments, and the choice of the code that writes them.
 
+use super::handles::Sources;
+use super::place::Place;
 use smallvec::SmallVec;
 use spirant_spirv::Id;
 
-use super::handles::Sources;
-use super::places::Place;
 use super::{Generator, Ids, Style};
 use crate::builtins::{Base, FunctionRow, Hook, Mode, Role};
 use crate::gather::Gather;

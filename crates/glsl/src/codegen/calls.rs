@@ -1,10 +1,10 @@
 //! Calls of a shader's own functions. Inputs are passed by value, and outputs through a variable
 //! that is copied back (GLSL §6.1.1).
 
+use super::place::Place;
+use super::routes::Handles;
 use spirant_spirv::{Encode, Id, Literal, Op};
 
-use super::functions::Handles;
-use super::places::Place;
 use super::{Generator, Ids};
 use crate::ir::*;
 

@@ -1,9 +1,9 @@
 //! Constructors (GLSL §5.4), and the composites that they and other operations make.
 
+use super::handles::Sources;
 use spirant_fold::encode_float;
 use spirant_spirv::{Id, Op};
 
-use super::handles::Sources;
 use super::{Generator, Ids};
 use crate::gather::Gather;
 use crate::ir::*;

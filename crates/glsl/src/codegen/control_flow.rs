@@ -1,37 +1,11 @@
 //! The blocks of selections, loops and switches (SPIR-V §2.11).
 
+use super::function_state::{Ahead, Construct};
 use spirant_spirv::{Id, LoopControl, Number, Op, SelectionControl, With};
 
 use super::Ids;
 use super::builder::Builder;
 use super::function_state::FunctionState;
-
-/// A block that is still to be written.
-#[derive(Clone, Copy)]
-pub struct Ahead {
-    label: Id,
-    /// Whether reachable code branches to it.
-    is_reached: bool,
-}
-
-pub enum Construct {
-    /// One that starts in unreachable code.
-    Skipped,
-    If {
-        otherwise: Id,
-        merge: Ahead,
-    },
-    Loop {
-        header: Id,
-        continuing: Ahead,
-        merge: Ahead,
-    },
-    /// The blocks of the labels that are still to come, the next one last.
-    Switch {
-        cases: Ids,
-        merge: Ahead,
-    },
-}
 
 impl FunctionState {
     #[inline]
@@ -102,7 +76,8 @@ impl FunctionState {
         self.merge(merge);
     }
 
-    /// The header holds nothing but the merge instruction, since a condition may need several blocks.
+    /// The header holds nothing but the merge instruction, since a condition may need several
+    /// blocks.
     pub fn begin_loop(&mut self, module: &mut Builder<'_>, control: With<LoopControl>) {
         let [header, first, continuing, merge] = [(); 4].map(|()| module.id());
         self.body.branch(header);

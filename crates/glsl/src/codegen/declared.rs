@@ -1,10 +1,10 @@
 //! What the types, constants, variables and functions of the source have become in the module.
 
+use super::routes::Instance;
 use rustc_hash::FxHashMap;
-use spirant_spirv::{Id, StorageClass};
+use spirant_fold::ScalarType;
+use spirant_spirv::{BuiltIn, Id, StorageClass};
 
-use super::functions::Instance;
-use super::heap::Heaps;
 use crate::ir::*;
 
 /// What a variable of the source is in the module.
@@ -76,5 +76,44 @@ impl Declared {
 
     pub fn count_globals(&self) -> usize {
         self.bindings.iter().filter(|binding| binding.is_global()).count()
+    }
+}
+
+/// The size and alignment of a part of a heap, as constants.
+#[derive(Clone, Copy)]
+pub struct Room {
+    pub size: Id,
+    pub align: Id,
+}
+
+/// The distance between the elements of an array in a heap.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Stride {
+    Constant(Id),
+    Literal(u32),
+}
+
+/// What has been declared for heaps so far.
+#[derive(Default)]
+pub struct Heaps {
+    /// The variables of the resource heap and of the sampler heap.
+    pub variables: [Option<Id>; 2],
+    /// By their element, their length and their stride.
+    pub arrays: FxHashMap<(Id, Option<Id>, Stride), Id>,
+    pub structures: FxHashMap<StructId, (Id, Room)>,
+}
+
+/// The type that a variable has in the module. A shader sees a few built-ins in another form than
+/// SPIR-V has them in.
+pub fn module_type(variable: &Variable) -> Type {
+    let ty = variable.ty;
+    match variable.spirv_built_in() {
+        Some(BuiltIn::SubgroupSize) => Type::UINT,
+        Some(BuiltIn::ViewIndex) => Type::INT,
+        // The masks of GL_ARB_shader_ballot are 64 bits of a ballot of four words.
+        Some(_) if ty.is_scalar() && ty.scalar().bits() == 64 => Type::vector(ScalarType::U32, 4),
+        // `gl_ObjectToWorld3x4EXT` and its like are transposed.
+        Some(_) if ty.is_matrix() => Type::numeric(ty.scalar(), 4, 3),
+        _ => ty,
     }
 }

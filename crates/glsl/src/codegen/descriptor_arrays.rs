@@ -1,21 +1,12 @@
 //! Arrays of arrays of descriptors. Vulkan binds only one dimension, so they are laid end to end,
 //! row after row.
 
+use super::place::{FlatIndex, Place, Subscript};
 use spirant_spirv::{Id, Op};
 
 use super::Generator;
-use super::places::Place;
-use super::subscripts::Subscript;
 use crate::ir::*;
 use crate::link;
-
-/// The sum of the indices so far, each times its stride. Constant indices give a constant, which
-/// any device takes.
-#[derive(Clone, Copy, Default)]
-pub struct FlatIndex {
-    constant: u32,
-    variable: Option<Id>,
-}
 
 impl Generator<'_> {
     #[inline]

@@ -1,11 +1,11 @@
 //! The value of an expression.
 
+use super::declared::Binding;
 use smallvec::SmallVec;
 use spirant_fold::ScalarType;
 use spirant_spirv::{Id, Literal, Op, SelectionControl, Version};
 use spirant_syntax::ast::BinaryOp;
 
-use super::declared::Binding;
 use super::{Generator, Style};
 use crate::gather::Gather;
 use crate::ir::*;

@@ -1,12 +1,12 @@
 //! The function that is being written.
 
+use super::Ids;
+use super::place::Place;
+use super::routes::Route;
 use rustc_hash::FxHashMap;
 use spirant_spirv::Id;
 use spirant_syntax::Span;
 
-use super::control_flow::Construct;
-use super::handles::Route;
-use super::places::Place;
 use crate::debug::Code;
 use crate::ir::ExprId;
 
@@ -81,4 +81,31 @@ impl FunctionState {
         self.prologue_values.clear();
         self.prologue_places.clear();
     }
+}
+
+/// A block that is still to be written.
+#[derive(Clone, Copy)]
+pub struct Ahead {
+    pub label: Id,
+    /// Whether reachable code branches to it.
+    pub is_reached: bool,
+}
+
+pub enum Construct {
+    /// One that starts in unreachable code.
+    Skipped,
+    If {
+        otherwise: Id,
+        merge: Ahead,
+    },
+    Loop {
+        header: Id,
+        continuing: Ahead,
+        merge: Ahead,
+    },
+    /// The blocks of the labels that are still to come, the next one last.
+    Switch {
+        cases: Ids,
+        merge: Ahead,
+    },
 }

@@ -1,21 +1,16 @@
 //! The functions of a module, and their parameters.
 
+use super::declared::Binding;
+use super::routes::{Handle, Handles, Instance, Root, Route};
 use smallvec::SmallVec;
 use spirant_spirv::{Capability, Decoration, Id, LinkageType, Op, StorageClass};
 
 use super::builder::Target;
-use super::declared::Binding;
-use super::handles::{Handle, Root, Route};
 use super::{Generator, Ids};
 use crate::debug::Mark;
 use crate::gather::Gather;
 use crate::ir::*;
 use crate::{DebugInfo, link};
-
-/// How each opaque argument reaches a function.
-pub type Handles = SmallVec<[Handle; 2]>;
-/// A function of the module: one of the source, for one way in which its opaque arguments reach it.
-pub type Instance = (FuncId, Handles);
 
 /// A parameter of the source, and which parameters of the module's function stand for it.
 struct Passed<'h> {

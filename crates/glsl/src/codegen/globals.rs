@@ -2,8 +2,7 @@
 
 use super::Generator;
 use super::builder::Target;
-use super::declared::Binding;
-use super::variables::module_type;
+use super::declared::{Binding, module_type};
 use crate::builtins::{At, VariableRow};
 use crate::ir::*;
 use spirant_spirv::{Decoration, Id, StorageClass};

@@ -4,55 +4,15 @@
 //! SPIR-V lets few of them be copied or pointed to freely, so a function is written once for each
 //! way in which its opaque arguments reach it.
 
+use super::declared::Binding;
+use super::place::{Place, Subscript};
+use super::routes::{Handle, Root, Route, Step};
 use smallvec::SmallVec;
 use spirant_spirv::{Id, Op, StorageClass};
 
-use super::declared::Binding;
-use super::places::Place;
-use super::subscripts::Subscript;
 use super::{Generator, Ids};
 use crate::gather::Gather;
 use crate::ir::*;
-
-/// Where the way to an opaque argument starts.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Root {
-    /// At a pointer that is passed. An image's format and its storage class are part of that
-    /// pointer's type.
-    Pointer(Type, StorageClass),
-    /// At a global that the function names itself, because no pointer to it can be passed.
-    Global(VarId),
-    /// The value is passed, because it was made from an address and cannot be stored.
-    Value(Type),
-}
-
-/// A step from the root towards the argument. An index is passed as one more parameter.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Step {
-    Member(u32),
-    Index { ty: Type, is_nonuniform: bool },
-}
-
-/// How one opaque argument reaches a function.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Handle {
-    pub root: Root,
-    pub steps: Vec<Step>,
-}
-
-impl Handle {
-    pub fn whole(root: Root) -> Self {
-        Self { root, steps: Vec::new() }
-    }
-}
-
-/// A handle with the values that are passed for it: that of its root, if it has one, and then its
-/// indices.
-#[derive(Clone)]
-pub struct Route {
-    pub handle: Handle,
-    pub values: Ids,
-}
 
 /// The places of the images and samplers that an argument of a built-in function is made of.
 pub type Sources = SmallVec<[Place; 2]>;

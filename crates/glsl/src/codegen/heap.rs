@@ -3,42 +3,14 @@
 //! The size of a descriptor is known only to the driver, so offsets and strides in a heap are
 //! specialization constants.
 
-use rustc_hash::FxHashMap;
+use super::declared::{Room, Stride};
+use super::place::{Descriptor, Place};
 use spirant_fold::ScalarType;
 use spirant_spirv::{BuiltIn, Capability, Decoration, Id, Literal, Op, StorageClass, Version};
 
 use super::builder::Target;
-use super::places::Place;
 use super::{Generator, Ids};
 use crate::ir::*;
-
-/// The type that an access chain into a heap starts from.
-#[derive(Clone, Copy)]
-pub struct Descriptor(Id);
-
-/// The size and alignment of a part of a heap, as constants.
-#[derive(Clone, Copy)]
-pub struct Room {
-    size: Id,
-    align: Id,
-}
-
-/// The distance between the elements of an array in a heap.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Stride {
-    Constant(Id),
-    Literal(u32),
-}
-
-/// What has been declared for heaps so far.
-#[derive(Default)]
-pub struct Heaps {
-    /// The variables of the resource heap and of the sampler heap.
-    variables: [Option<Id>; 2],
-    /// By their element, their length and their stride.
-    arrays: FxHashMap<(Id, Option<Id>, Stride), Id>,
-    structures: FxHashMap<StructId, (Id, Room)>,
-}
 
 impl Generator<'_> {
     fn untyped_pointer(&mut self, storage: StorageClass) -> Id {

@@ -1,12 +1,12 @@
 //! Sampling, fetching, reading, writing and querying images. The roles of a row's parameters drive
 //! it all.
 
+use super::place::Place;
 use spirant_fold::ScalarType;
 use spirant_spirv::{Capability, Decoration, Id, ImageOperands, Literal, Op, Version, With};
 use spirant_syntax::Stage;
 
 use super::builtins::Call;
-use super::places::Place;
 use super::special_types::in_image;
 use super::{Generator, Ids};
 use crate::builtins::{FunctionRow, Hook, Mode, Operand, Role};

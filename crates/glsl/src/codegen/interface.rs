@@ -1,13 +1,13 @@
 //! What ties a global variable to the application and to other stages: bindings, buffers, streams
 //! and the like.
 
+use super::declared::Binding;
 use rustc_hash::FxHashSet;
 use spirant_spirv::{BuiltIn, Decoration, Id, Version};
 use spirant_syntax::Client;
 
 use super::Generator;
 use super::builder::Target;
-use super::declared::Binding;
 use crate::builtins::Extension;
 use crate::ir::*;
 use crate::link;

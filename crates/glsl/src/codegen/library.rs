@@ -1,6 +1,7 @@
 //! What a file that is compiled on its own tells the linker. [`spirant_spirv::file_facts`] has the
 //! form.
 
+use super::declared::Binding;
 use rustc_hash::FxHashSet;
 use spirant_spirv::file_facts::{
     self, Declaration, Dialect, Fact, FileFact, LOCAL_SIZE_IDS, LOCAL_SIZES,
@@ -9,7 +10,6 @@ use spirant_spirv::{
     Decoration, ExecutionModel, FunctionControl, Id, LinkageType, Op, StorageClass,
 };
 
-use super::declared::Binding;
 use super::modes::{ModeUse, Reason};
 use super::{Generator, Ids};
 use crate::DebugInfo;

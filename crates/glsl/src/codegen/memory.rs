@@ -1,11 +1,11 @@
 //! Loads and stores, with the copies that turn a value of one layout into another.
 
+use super::place::Place;
 use spirant_spirv::{
     Capability, Decoration, Id, Literal, LoopControl, MemoryAccess, Op, Scope, StorageClass,
     Version, With,
 };
 
-use super::places::Place;
 use super::types::stored;
 use super::{Generator, Ids};
 use crate::ir::{Contents, Flags, Size, Swizzle, Type, has_scope};

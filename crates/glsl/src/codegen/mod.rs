@@ -9,6 +9,7 @@
 //! [`Declared`] ids of what the source names; and the [`FunctionState`] of the one function that is
 //! being written.
 
+mod accesses;
 mod atomics;
 mod builder;
 mod builtins;
@@ -38,9 +39,10 @@ mod messages;
 mod modes;
 mod operators;
 mod options;
-mod places;
+mod place;
 mod precise;
 mod prologue;
+mod routes;
 mod special_types;
 mod statements;
 mod storage;

@@ -1,11 +1,11 @@
 //! The execution modes of a stage.
 
+use super::declared::Binding;
 use smallvec::SmallVec;
 use spirant_spirv::{BuiltIn, Decoration, ExecutionMode as Mode, Id, Literal, Op, Version};
 use spirant_syntax::Stage;
 
 use super::Generator;
-use super::declared::Binding;
 use crate::builtins::{Extension, Intrinsic};
 use crate::gather::Gather;
 use crate::ir::*;

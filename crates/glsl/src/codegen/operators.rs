@@ -61,7 +61,8 @@ impl Generator<'_> {
         self.function.end_if();
         self.typed(Op::Phi, Type::BOOL, &[left, before, right, after])
     }
-    /// The block of an expression. Statements that cannot be reached are not written, so it has one.
+    /// The block of an expression. Statements that cannot be reached are not written, so it has
+    /// one.
     fn current_block(&mut self) -> Id {
         self.function.block.unwrap_or_else(|| self.module.dangling_id())
     }

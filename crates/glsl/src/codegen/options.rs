@@ -1,10 +1,10 @@
 //! What the caller's options add to the code: marks for debug information, a flipped Y, and other
 //! minimums.
 
+use super::declared::Binding;
 use spirant_spirv::{BuiltIn, GLSLstd450, Id, Op};
 use spirant_syntax::{Span, Stage};
 
-use super::declared::Binding;
 use super::{Generator, Style};
 use crate::DebugInfo;
 use crate::debug::Mark;

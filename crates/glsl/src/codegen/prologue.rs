@@ -3,10 +3,10 @@
 //! `OpSpecConstantComposite` could say them, but naga and SPIRV-Cross read it only where glslang
 //! writes it.
 
+use super::place::Place;
 use spirant_spirv::Id;
 
 use super::Generator;
-use super::places::Place;
 use crate::builtins::Extension;
 use crate::ir::*;
 

@@ -1,9 +1,10 @@
 //! Statements. Code that cannot be reached is left out.
 
+use super::control_flow::SwitchBlocks;
+use super::function_state::Construct;
 use spirant_spirv::{Literal, LoopControl, Op, SelectionControl, Version, With};
 use spirant_syntax::Stage;
 
-use super::control_flow::{Construct, SwitchBlocks};
 use super::{Generator, Ids};
 use crate::ir::*;
 
@@ -142,7 +143,8 @@ impl Generator<'_> {
         let mut blocks =
             SwitchBlocks { merge, default: None, targets: Vec::new(), cases: Ids::new() };
 
-        // `OpSwitch` names all blocks, so the cases are found first. Nested switches have their own.
+        // `OpSwitch` names all blocks, so the cases are found first. Nested switches have their
+        // own.
         let mut depth = 0;
         for statement in rest {
             match *statement {

@@ -1,20 +1,10 @@
 //! Indexing a place, and the capabilities that it takes to index an array of descriptors.
 
-use spirant_spirv::{Capability, Id, Op};
+use super::place::{Place, Subscript};
+use spirant_spirv::{Capability, Op};
 
 use super::Generator;
-use super::places::Place;
 use crate::ir::*;
-
-/// An index that has been evaluated.
-#[derive(Clone, Copy)]
-pub struct Subscript {
-    pub value: Id,
-    pub ty: Type,
-    /// Its value, if it is a constant.
-    pub position: Option<i128>,
-    pub is_nonuniform: bool,
-}
 
 /// How an array of descriptors is indexed, if not with a constant.
 #[derive(Clone, Copy)]
@@ -102,6 +92,7 @@ impl Generator<'_> {
         let image = base
             .as_image()
             .map(|image| (image.kind, image.shape.dimensions() == Dimensions::Buffer));
+
         let capabilities = match (block, image) {
             _ if place.heap.is_some() => return,
             (Some(Storage::Buffer), _) => [C::Shader, C::StorageBufferArrayNonUniformIndexing],

@@ -1,28 +1,12 @@
 //! Global and local variables.
 
-use spirant_fold::ScalarType;
-use spirant_spirv::{BuiltIn, Id, StorageClass};
+use super::declared::Binding;
+use super::place::Place;
+use spirant_spirv::{Id, StorageClass};
 
 use super::Generator;
 use super::builder::Target;
-use super::declared::Binding;
-use super::places::Place;
 use crate::ir::*;
-
-/// The type that a variable has in the module. A shader sees a few built-ins in another form than
-/// SPIR-V has them in.
-pub fn module_type(variable: &Variable) -> Type {
-    let ty = variable.ty;
-    match variable.spirv_built_in() {
-        Some(BuiltIn::SubgroupSize) => Type::UINT,
-        Some(BuiltIn::ViewIndex) => Type::INT,
-        // The masks of GL_ARB_shader_ballot are 64 bits of a ballot of four words.
-        Some(_) if ty.is_scalar() && ty.scalar().bits() == 64 => Type::vector(ScalarType::U32, 4),
-        // `gl_ObjectToWorld3x4EXT` and its like are transposed.
-        Some(_) if ty.is_matrix() => Type::numeric(ty.scalar(), 4, 3),
-        _ => ty,
-    }
-}
 
 impl Generator<'_> {
     #[inline]

@@ -6,6 +6,7 @@
 
 mod describe;
 mod files;
+mod functions;
 mod marks;
 mod scopes;
 mod settings;

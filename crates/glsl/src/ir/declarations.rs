@@ -30,7 +30,8 @@ pub struct Variable {
     pub built_in: Option<At<VariableRow>>,
     pub is_used: bool,
     pub first_use: ExprId,
-    /// As in glslang, a texture is declared to hold depths if its first use makes it a shadow sampler.
+    /// As in glslang, a texture is declared to hold depths if its first use makes it a shadow
+    /// sampler.
     pub holds_depths: bool,
     pub is_written: bool,
     pub is_redeclared: bool,
@@ -81,7 +82,8 @@ impl Variable {
         self.span == Span::NONE && self.built_in.is_none_or(|row| row.built_in.is_some())
     }
 
-    /// Whether the outermost array has an element for each vertex or primitive (GLSL §4.3.4 and §4.3.6).
+    /// Whether the outermost array has an element for each vertex or primitive (GLSL §4.3.4 and
+    /// §4.3.6).
     pub fn is_per_vertex(&self, stage: Stage) -> bool {
         let Qualifiers { storage, flags, .. } = self.qualifiers;
         let by_stage = match (stage, storage) {

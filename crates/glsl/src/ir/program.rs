@@ -25,7 +25,8 @@ pub struct Pragmas {
     pub invariant_all: bool,
 }
 
-/// All files of one stage, checked. Its parts refer to each other by their positions in these lists.
+/// All files of one stage, checked. Its parts refer to each other by their positions in these
+/// lists.
 pub struct Program {
     pub stage: Stage,
     pub version: GlslVersion,

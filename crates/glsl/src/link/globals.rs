@@ -130,7 +130,7 @@ fn check_distances(
     if distances > 0 && used("gl_ClipVertex").is_some() {
         report(
             session,
-            Code::Limit,
+            Code::Overlap,
             end,
             "a shader cannot use both `gl_ClipVertex` and clip or cull distances".into(),
         );

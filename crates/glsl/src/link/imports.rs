@@ -61,7 +61,8 @@ fn irregular_parameters(program: &Program, options: &Options) -> FxHashSet<VarId
     irregular
 }
 
-/// The variable that an argument is a part of, if a plain pointer to `ty` can stand for the argument.
+/// The variable that an argument is a part of, if a plain pointer to `ty` can stand for the
+/// argument.
 fn plain_root(program: &Program, options: &Options, argument: ExprId, ty: Type) -> Option<VarId> {
     let root = std::iter::successors(Some(argument), |&id| program.whole_or_marked(id)).last()?;
     let ExprKind::Variable(id) = program[root].kind else { return None };

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use spirant_fold::ScalarType;
-use spirant_syntax::{Client, Span, Stage};
+use spirant_syntax::{Client, Code, Diagnostic, Span, Stage};
 
 use crate::Options;
 use crate::builtins::Limit;
@@ -37,7 +37,7 @@ impl Locations {
         program: &Program,
         options: &Options,
         variable: &Variable,
-    ) -> Result<(), (Span, String)> {
+    ) -> Result<(), Box<Diagnostic>> {
         let types = &program.types;
         // An array with an element for each view takes the locations of one.
         let is_per_view = |qualifiers: &Qualifiers| qualifiers.flags.has(Flags::PER_VIEW);
@@ -51,11 +51,9 @@ impl Locations {
         let ty = program.type_per_vertex(variable);
         let is_repeated = is_per_view(&variable.qualifiers) && ty.is_array();
         let ty = if is_repeated { types.element(ty) } else { ty };
-        self.claim_one(program, options, &variable.qualifiers, ty)
-            .map_err(|message| (variable.span, message))?;
+        self.claim_one(program, options, &variable.qualifiers, ty, variable.span)?;
         for member in members {
-            self.claim_one(program, options, &member.qualifiers, member.ty)
-                .map_err(|message| (member.span, message))?;
+            self.claim_one(program, options, &member.qualifiers, member.ty, member.span)?;
         }
         Ok(())
     }
@@ -66,7 +64,8 @@ impl Locations {
         options: &Options,
         qualifiers: &Qualifiers,
         ty: Type,
-    ) -> Result<(), String> {
+        span: Span,
+    ) -> Result<(), Box<Diagnostic>> {
         let Some(location) = qualifiers.layout.get(Key::Location).filter(|_| !ty.is_error()) else {
             return Ok(());
         };
@@ -106,25 +105,27 @@ impl Locations {
         let draw_buffers = options.limit(Limit::MaxDrawBuffers);
         let is_color = storage == Storage::Out && program.stage == Stage::Fragment;
         if is_color && i64::from(claim.locations.end) > draw_buffers.into() {
-            return Err(format!(
+            let message = format!(
                 "a fragment output must lie below gl_MaxDrawBuffers, which is {draw_buffers}"
-            ));
+            );
+            return Err(Diagnostic::error(Code::Limit, span, message).into());
         }
 
         // Desktop OpenGL lets vertex inputs alias.
         if is_opengl_attribute && !program.version.is_es() {
             return Ok(());
         }
+
         // The three or four doubles of one vector leave the end of their second location free.
-        if is_vector && width > 4 && ty == base && count == 2 {
-            self.take(Claim { locations: location..location + 1, ..claim.clone() })?;
-            return self.take(Claim {
-                locations: location + 1..location + 2,
-                components: 0..width - 4,
-                ..claim
-            });
-        }
-        self.take(claim)
+        let taken = if is_vector && width > 4 && ty == base && count == 2 {
+            let first = Claim { locations: location..location + 1, ..claim.clone() };
+            let second =
+                Claim { locations: location + 1..location + 2, components: 0..width - 4, ..claim };
+            self.take(first).and_then(|()| self.take(second))
+        } else {
+            self.take(claim)
+        };
+        taken.map_err(|message| Diagnostic::error(Code::Overlap, span, message).into())
     }
 
     fn take(&mut self, claim: Claim) -> Result<(), String> {

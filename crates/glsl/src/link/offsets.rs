@@ -1,7 +1,7 @@
 //! The offsets of a block's members (GLSL §4.4.5): each is aligned, and no two members overlap.
 
 use spirant_fold::ScalarType;
-use spirant_syntax::{Client, Interner, Span};
+use spirant_syntax::{Client, Code, Diagnostic, Interner, Span};
 
 use crate::Options;
 use crate::ir::*;
@@ -13,7 +13,7 @@ pub fn offset_faults(
     options: &Options,
     id: StructId,
     span: Span,
-) -> Vec<(Span, String)> {
+) -> Vec<Diagnostic> {
     let types = &program.types;
     let block = &types[id];
     let mut faults = Vec::new();
@@ -40,10 +40,8 @@ pub fn offset_faults(
             && offset % 16 + extent.size <= 16;
         if offset % extent.align != 0 && !is_relaxed {
             let ty = types.name(member.ty, names);
-            faults.push((
-                member.span,
-                format!("the offset of `{ty}` must be a multiple of {}", extent.align),
-            ));
+            let message = format!("the offset of `{ty}` must be a multiple of {}", extent.align);
+            faults.push(Diagnostic::error(Code::Layout, member.span, message));
         }
     }
 
@@ -62,7 +60,7 @@ pub fn offset_faults(
                 names.text(member.name),
                 names.text(before.name)
             );
-            faults.push((member.span, message));
+            faults.push(Diagnostic::error(Code::Overlap, member.span, message));
         }
     }
 
@@ -72,13 +70,17 @@ pub fn offset_faults(
     let reference_align =
         block.block.as_ref().and_then(|block| block.layout.get(Key::ReferenceAlign));
     if size > u32::MAX.into() {
-        faults.push((span, "the block is larger than the limit of 4 GiB".into()));
+        faults.push(Diagnostic::error(
+            Code::Limit,
+            span,
+            "the block is larger than the limit of 4 GiB",
+        ));
     } else if reference_align.is_some_and(|align| align < widest) {
         let message = format!(
             "`buffer_reference_align` must be at least {widest}, the size of the block's largest \
              scalar"
         );
-        faults.push((span, message));
+        faults.push(Diagnostic::error(Code::Layout, span, message));
     }
     faults
 }

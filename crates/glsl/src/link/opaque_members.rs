@@ -36,8 +36,8 @@ pub(super) fn split(session: &mut Session, program: &mut Program, options: &Opti
             || is_counter && is_mixed(&program.types, variable.ty)
     };
     if let Some(parameter) = program.variables.iter().find(is_passed) {
-        let message = "under the relaxed rules, a counter cannot be in a structure, and neither a counter \
-            nor a structure with a sampler in it can be a parameter";
+        let message = "under the relaxed rules, a counter cannot be in a structure, and neither a \
+                       counter nor a structure with a sampler in it can be a parameter";
         return report(session, Code::NotInTarget, parameter.span, message.into());
     }
 
@@ -58,8 +58,8 @@ pub(super) fn split(session: &mut Session, program: &mut Program, options: &Opti
         };
         let span = program[root].span;
         let Some(name) = spelling(session, program, id).filter(|_| options.auto_bindings) else {
-            let message = "under the relaxed rules, a sampler in a structure needs constant indices and \
-                automatic bindings";
+            let message = "under the relaxed rules, a sampler in a structure needs constant \
+                           indices and automatic bindings";
             return report(session, Code::NotInTarget, span, message.into());
         };
         let variable = *made.entry(name).or_insert_with_key(|name| {

@@ -1,9 +1,8 @@
 //! The arrays that were declared without a size, and what must be checked again once they have one.
 
-use spirant_syntax::Code;
 use spirant_syntax::Session;
 
-use super::{Locations, offset_faults, report};
+use super::{Locations, offset_faults};
 use crate::Options;
 use crate::ir::*;
 
@@ -13,7 +12,7 @@ pub fn size_arrays(session: &mut Session, program: &mut Program, options: &Optio
     let has_grown = size_variables(program);
 
     // What has grown may now overlap its neighbours.
-    let mut faults = Vec::new();
+    let faults = &mut session.diagnostics;
     for &block in &blocks {
         let span = program.types[block].members[0].span;
         faults.extend(offset_faults(program, &session.names, options, block, span));
@@ -21,11 +20,10 @@ pub fn size_arrays(session: &mut Session, program: &mut Program, options: &Optio
     if has_grown || !blocks.is_empty() {
         let mut locations = Locations::default();
         for &id in &program.globals {
-            faults.extend(locations.claim(program, options, &program[id]).err());
+            if let Err(error) = locations.claim(program, options, &program[id]) {
+                faults.push(*error);
+            }
         }
-    }
-    for (span, message) in faults {
-        report(session, Code::Overlap, span, message);
     }
 }
 

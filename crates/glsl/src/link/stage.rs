@@ -140,6 +140,7 @@ fn meet_demands(
                     );
                 }
             }
+
             Demand::Derivatives(_) if program.modes.has(Key::Derivatives) => {}
             Demand::Derivatives(span) => {
                 report(
@@ -158,7 +159,14 @@ fn meet_demands(
                     .iter()
                     .any(|&id| may_be_root(id) && is_flattened(program, options, &program[id]))
                 {
-                    report(session, Code::NotInTarget, span, "for Vulkan, an array of arrays of resources must be indexed in each dimension".into());
+                    report(
+                        session,
+                        Code::NotInTarget,
+                        span,
+                        "for Vulkan, an array of arrays of resources must be indexed in each \
+                         dimension"
+                            .into(),
+                    );
                 }
             }
             Demand::MemoryModel => program.pragmas.vulkan_memory_model = true,

@@ -248,7 +248,6 @@ layout(binding = 0) uniform sampler2D grid[2][3];
 spirv_instruction(id = 0) void touch(spirv_by_reference sampler2D row[3]);
 void forward(sampler2D row[3]) { touch(row); } //~
 void main() { touch(grid[1]); } //~
-void kept() {}
 int late = (forward(grid[0]), 1);
 === comp vulkan1.2-library 460 EXT_shader_image_load_formatted
 layout(binding = 0, rgba8) uniform image2D formatted;
@@ -261,3 +260,6 @@ void fine(image2D target);
 void inner(image2D target) { forwarded(target); }
 void outer(image2D target) { inner(target); }
 void main() { direct(formatted); outer(formatted); flattened(grid[0][1]); fine(plain[1]); }
+=== tesc vulkan1.2 320es
+layout(vertices = 3) out;
+void main() { gl_BoundingBox[0] = vec4(0); } //~

@@ -138,7 +138,8 @@ fn includes_skipped_lines_and_comments_are_kept() {
 
 #[test]
 fn locations_count_the_bytes_as_they_were_given() {
-    let text = "#version 450\r\n#line 90\r\n// é\r\nfloat \\\r\nlev\\\r\nel\\\r\n;\r\nvoid main() { level; }";
+    let text = "#version 450\r\n#line 90\r\n// é\r\nfloat \\\r\nlev\\\r\nel\\\r\n;\r\n\
+        void main() { level; }";
     let tables = tables_of(text);
     let definition = tables.definition_at(FileId(0), text.rfind("level").unwrap()).unwrap();
     assert_eq!(definition.kind, DefinitionKind::Global);

@@ -6,7 +6,8 @@ use crate::{disassembly, lines_with, module_of};
 
 #[test]
 fn an_image_is_loaded_in_the_block_that_uses_it() {
-    let head = "layout(binding = 0) uniform texture2D maps[2]; layout(binding = 1) uniform sampler filters[2];
+    let head = "layout(binding = 0) uniform texture2D maps[2]; \
+        layout(binding = 1) uniform sampler filters[2];
         layout(binding = 2) uniform sampler2D both; layout(location = 0) in vec2 uv;
         layout(binding = 3) buffer Data { int pick; float many[40]; };";
     let samplers = [
@@ -61,19 +62,22 @@ fn what_no_pointer_can_pass_is_named_by_the_function_itself() {
         (
             "",
             "layout(binding = 0) uniform sampler2D maps[2][3];
-            vec4 read(sampler2D row[3]) { return texture(row[2], vec2(0)); } void main() { read(maps[1]); }",
+            vec4 read(sampler2D row[3]) { return texture(row[2], vec2(0)); } \
+            void main() { read(maps[1]); }",
             "%maps",
         ),
         (
             "EXT_descriptor_heap EXT_samplerless_texture_functions",
             "layout(descriptor_heap) uniform texture2D maps[];
-            vec4 read(texture2D map) { return texelFetch(map, ivec2(0), 0); } void main() { read(maps[1]); }",
+            vec4 read(texture2D map) { return texelFetch(map, ivec2(0), 0); } \
+            void main() { read(maps[1]); }",
             "%resource_heap",
         ),
         (
             "EXT_shader_tile_image",
             "layout(location = 0) tileImageEXT attachmentEXT tile;
-            vec4 read(attachmentEXT map) { return colorAttachmentReadEXT(map); } void main() { read(tile); }",
+            vec4 read(attachmentEXT map) { return colorAttachmentReadEXT(map); } \
+            void main() { read(tile); }",
             "%tile",
         ),
     ];
@@ -86,7 +90,8 @@ fn what_no_pointer_can_pass_is_named_by_the_function_itself() {
 #[test]
 fn an_element_of_an_array_of_counters_is_an_argument() {
     let shader = "#version 450\nlayout(binding = 0) uniform atomic_uint counters[2];
-        void bump(atomic_uint counter) { atomicCounterIncrement(counter); } void main() { bump(counters[1]); }";
+        void bump(atomic_uint counter) { atomicCounterIncrement(counter); } \
+        void main() { bump(counters[1]); }";
     let text = disassembly(&[(Stage::Compute, shader)], "opengl4.5");
     assert!(text.contains("OpFunctionCall %void %bump %counters %int_1"), "{text}");
 }
@@ -114,7 +119,8 @@ fn an_array_of_references_is_a_parameter_in_any_direction() {
     for direction in ["in", "const", "out", "inout", "restrict"] {
         let shader = format!(
             "layout(buffer_reference) buffer Cell {{ int value; }};
-            void set({direction} Cell cells[2][1]) {{ cells[1][0].value = 1; }} void main() {{ Cell all[2][1]; set(all); }}"
+            void set({direction} Cell cells[2][1]) {{ cells[1][0].value = 1; }} \
+            void main() {{ Cell all[2][1]; set(all); }}"
         );
         let text = module_of(Stage::Compute, "EXT_buffer_reference", &shader);
         assert_eq!(lines_with(&text, &["OpStore", "%int_1 Aligned 16"]).len(), 1, "{text}");

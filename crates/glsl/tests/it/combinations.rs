@@ -29,7 +29,8 @@ fn a_composite_of_specialization_constants_is_built_once_in_its_function() {
 
 #[test]
 fn a_null_reference_is_made_from_an_address_of_zero() {
-    let head = "layout(buffer_reference) buffer Cell { int value; }; struct Row { int count; Cell cells[40]; };";
+    let head = "layout(buffer_reference) buffer Cell { int value; }; struct Row { int count; \
+        Cell cells[40]; };";
     for rest in
         ["void main() { Cell cell = {}; }", "Row row = {}; void main() { row.cells[3].value = 1; }"]
     {
@@ -96,7 +97,8 @@ fn shaders_where_two_features_meet_give_their_instruction() {
         (
             Stage::Fragment,
             "",
-            "#pragma use_replicated_composites\nlayout(input_attachment_index = 0, binding = 0) uniform subpassInput s;
+            "#pragma use_replicated_composites\n\
+                layout(input_attachment_index = 0, binding = 0) uniform subpassInput s;
             void main() { vec4 color = subpassLoad(s); }",
             "OpConstantComposite %v2int %int_0 %int_0",
         ),
@@ -114,7 +116,13 @@ fn shaders_where_two_features_meet_give_their_instruction() {
              { uint first = uint(mat2(X)); }",
             "= OpConvertFToU",
         ),
-        (Stage::Compute, "", "void main() { int a[2], i; a[i = -1] = 0; }", "OpCopyObject %int %int_n1"),
+        (
+            Stage::Compute,
+            "",
+            "void main() { int a[2], i; a[i = -1] = 0; \
+            }",
+            "OpCopyObject %int %int_n1",
+        ),
         (
             Stage::Compute,
             "EXT_buffer_reference",
@@ -152,7 +160,8 @@ fn shaders_where_two_features_meet_give_their_instruction() {
         (
             Stage::Miss,
             "EXT_ray_tracing",
-            "layout(location = 0) rayPayloadInEXT int spare; layout(location = 1) rayPayloadInEXT int used;
+            "layout(location = 0) rayPayloadInEXT int spare; \
+                layout(location = 1) rayPayloadInEXT int used;
             void main() { used = 1; }",
             "\"main\" %used\n",
         ),
@@ -218,7 +227,8 @@ fn a_broken_rule_is_the_fault_of_an_intrinsic_unless_validation_is_off() {
 
 #[test]
 fn a_specialized_choice_of_vectors_has_a_condition_for_each_component() {
-    let shader = "layout(constant_id = 0) const bool FLAG = true; const ivec2 CHOICE = FLAG ? ivec2(1) : ivec2(2, 3);
+    let shader = "layout(constant_id = 0) const bool FLAG = true; \
+        const ivec2 CHOICE = FLAG ? ivec2(1) : ivec2(2, 3);
         void main() {}";
     assert!(
         module_of(Stage::Compute, "", shader)

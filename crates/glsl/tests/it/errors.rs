@@ -58,7 +58,7 @@ fn messages(case: &str) -> String {
         .iter()
         .chain(&found)
         .filter(|line| {
-            [&marked, &found].map(|lines| lines.iter().filter(|it| it == line).count()) != [1, 1]
+            [&marked, &found].map(|lines| lines.iter().filter(|own| own == line).count()) != [1, 1]
         })
         .collect();
     assert!(

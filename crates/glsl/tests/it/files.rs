@@ -13,7 +13,9 @@ fn linked(stage: Stage, extensions: &str, first: &str, second: &str) -> String {
 
 #[test]
 fn two_files_of_a_stage_become_one_module() {
-    let shared = "#version 450\nstruct Light { vec3 color; };\nlayout(binding = 0) uniform Scene { Light light; };\nlayout(location = 0) out vec4 color;\n";
+    let shared = "#version 450\nstruct Light { vec3 color; };\n\
+        layout(binding = 0) uniform Scene { Light light; };\n\
+        layout(location = 0) out vec4 color;\n";
     let first =
         format!("{shared}vec3 shade(Light light); void main() {{ color.rgb = shade(light); }}");
     let second =
@@ -29,9 +31,11 @@ fn two_files_of_a_stage_become_one_module() {
 
 #[test]
 fn a_reference_type_is_one_type_in_all_files() {
-    let whole = "layout(buffer_reference) buffer Node; layout(buffer_reference) buffer Node { Node next; uint value; };";
+    let whole = "layout(buffer_reference) buffer Node; \
+        layout(buffer_reference) buffer Node { Node next; uint value; };";
     let ahead = "layout(buffer_reference) buffer Node;";
-    let main = "layout(push_constant) uniform Root { Node root; }; void bump(Node node); void main() { bump(root); }";
+    let main = "layout(push_constant) uniform Root { Node root; }; void bump(Node node); \
+        void main() { bump(root); }";
     let part = format!("{whole} void bump(Node node) {{ node.next.value++; }}");
     for declaration in [whole, ahead] {
         let main = format!("{declaration} {main}");
@@ -45,7 +49,8 @@ fn a_reference_type_is_one_type_in_all_files() {
 
 #[test]
 fn a_later_file_gives_an_array_its_size() {
-    let first = "layout(binding = 0) buffer Data { int items[]; int end; }; void main() { items[1] = end; }";
+    let first = "layout(binding = 0) buffer Data { int items[]; int end; }; \
+        void main() { items[1] = end; }";
     let text = linked(
         Stage::Compute,
         "",

@@ -7,7 +7,8 @@ use crate::{disassembly, lines_with, module_of, run, source};
 
 const EXTENSIONS: &str = "EXT_buffer_reference2 KHR_memory_scope_semantics EXT_nontemporal_keyword";
 const MODEL: &str = "#pragma use_vulkan_memory_model\n";
-const CELL: &str = "layout(buffer_reference) buffer Cell; layout(buffer_reference) buffer Cell { Cell next; int value; };";
+const CELL: &str = "layout(buffer_reference) buffer Cell; \
+    layout(buffer_reference) buffer Cell { Cell next; int value; };";
 
 /// Each stores 7 through a reference whose holder has the qualifier `Q`.
 const HOLDERS: [&str; 12] = [
@@ -124,7 +125,8 @@ fn every_kind_of_coherence_is_coherent_in_the_older_memory_model() {
 fn the_elements_of_a_tensor_have_its_qualifiers() {
     let shader = format!(
         "{MODEL}layout(binding = 0) coherent nontemporal uniform tensorARM<int, 1> row;
-        void main() {{ int value; tensorReadARM(row, uint[](0), value); tensorWriteARM(row, uint[](1), value); }}"
+        void main() {{ int value; tensorReadARM(row, uint[](0), value); \
+        tensorWriteARM(row, uint[](1), value); }}"
     );
     let text = module_of(Stage::Compute, &format!("{EXTENSIONS} ARM_tensors"), &shader);
     for operand in ["Visible", "Available"] {
@@ -213,8 +215,10 @@ fn whatever_is_computed_from_a_nonuniform_variable_is_nonuniform() {
         ["k++", "--k", "k += 1", "plain += k", "plain = k", "(0, k)", "plain > 0 ? k++ : 0", "id()"]
     {
         let shader = format!(
-            "layout(binding = 0) uniform sampler2D maps[]; int id(); nonuniformEXT int id() {{ return 1; }}
-            void main() {{ nonuniformEXT int k; int plain; vec4 color = texture(maps[{index}], vec2(0)); }}"
+            "layout(binding = 0) uniform sampler2D maps[]; int id(); \
+                nonuniformEXT int id() {{ return 1; }}
+            void main() {{ nonuniformEXT int k; int plain; \
+            vec4 color = texture(maps[{index}], vec2(0)); }}"
         );
         let text = module_of(Stage::Fragment, "EXT_nonuniform_qualifier", &shader);
         let image = lines_with(&text, &["OpImageSampleImplicitLod"])[0].split(' ').nth(4).unwrap();
@@ -224,7 +228,8 @@ fn whatever_is_computed_from_a_nonuniform_variable_is_nonuniform() {
 
 #[test]
 fn precise_follows_members_at_any_depth_and_no_others() {
-    let head = "struct Inner { precise float exact; float loose; }; struct Outer { Inner inner; float other; };
+    let head = "struct Inner { precise float exact; float loose; }; struct Outer { Inner inner; \
+        float other; };
         layout(binding = 0) buffer Data { float a, b; };";
     let bodies = [
         "Outer outer = Outer(Inner(a * b, a + b), a - b);",
@@ -247,7 +252,8 @@ fn precise_follows_members_at_any_depth_and_no_others() {
 fn a_spelled_out_decoration_reaches_any_variable() {
     let shader = "#define MARK spirv_decorate_string(5635, \"mark\")
         MARK shared int a; MARK int b; struct Pair { MARK int c; };
-        void f(MARK inout int d) { MARK int e = 1; Pair pair = Pair(a + b); } void main() { f(b); }";
+        void f(MARK inout int d) { MARK int e = 1; Pair pair = Pair(a + b); } void main() { f(b); \
+        }";
     let text = module_of(Stage::Compute, "EXT_spirv_intrinsics", shader);
     assert_eq!(lines_with(&text, &["UserSemantic \"mark\""]).len(), 5, "{text}");
 }

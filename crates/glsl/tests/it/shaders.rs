@@ -29,8 +29,10 @@ fn what_a_desktop_image_gives_is_highp_by_default() {
         let ty = declaration.rsplit(' ').nth(1).unwrap();
         for default in ["", &format!("precision mediump {ty};")] {
             let source = format!(
-                "#version 450\n{default} layout(binding = 0) {declaration}; layout(location = 0) in mediump vec2 uv;
-                layout(location = 0) out float product; void main() {{ product = {read}.x * uv.x; }}"
+                "#version 450\n{default} layout(binding = 0) {declaration}; \
+                    layout(location = 0) in mediump vec2 uv;
+                layout(location = 0) out float product; void main() {{ product = {read}.x * uv.x; \
+                }}"
             );
             let text = disassembly(&[(Stage::Fragment, &source)], "vulkan1.0");
             let (id, _) = text.lines().find_map(|line| line.split_once(" = OpFMul")).unwrap();
@@ -135,7 +137,8 @@ fn narrow_bit_fields_are_extracted_from_32_bits() {
 
 #[test]
 fn a_specialized_workgroup_size_comes_before_a_matrix_of_that_scope() {
-    let source = "#version 460\n#extension GL_NV_cooperative_matrix2 : require\nlayout(local_size_x_id = 0) in;\n\
+    let source = "#version 460\n#extension GL_NV_cooperative_matrix2 : require\n\
+        layout(local_size_x_id = 0) in;\n\
         void main() { coopmat<float, gl_ScopeWorkgroup, 16, 16, gl_MatrixUseA> a; a = a; }";
     let text = disassembly(&[(Stage::Compute, source)], "vulkan1.3");
     assert!(
@@ -271,14 +274,16 @@ fn shared_variables_are_in_the_order_of_their_first_use_in_the_source() {
 #[test]
 fn an_integer_becomes_a_half_that_is_only_stored() {
     let source = "#version 450\n#extension GL_EXT_shader_16bit_storage : require
-        layout(binding = 0) buffer Data { float16_t narrow; }; void main() { narrow = float16_t(3); }";
+        layout(binding = 0) buffer Data { float16_t narrow; }; \
+        void main() { narrow = float16_t(3); }";
     let text = disassembly(&[(Stage::Compute, source)], "vulkan1.1");
     assert!(text.contains("OpFConvert %half %float_3"), "{text}");
 }
 
 #[test]
 fn a_matrix_is_divided_by_a_scalar_with_one_division() {
-    let source = "#version 450\nlayout(binding = 0) buffer Data { mat3 m; float s; }; void main() { m /= s; }";
+    let source = "#version 450\nlayout(binding = 0) buffer Data { mat3 m; float s; }; \
+        void main() { m /= s; }";
     let text = disassembly(&[(Stage::Compute, source)], "vulkan1.1");
     assert_eq!(
         ["OpFDiv", "OpFDiv %float %float_1 ", "OpMatrixTimesScalar"]

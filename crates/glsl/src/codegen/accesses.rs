@@ -1,59 +1,11 @@
-//! Places: the parts of variables and buffers that an expression names, before they are read or
-//! written.
+//! From an expression to the place that it names, before that is read or written.
 
-use smallvec::SmallVec;
+use super::declared::{Binding, module_type};
+use super::place::Place;
 use spirant_spirv::{Id, Literal, Op, StorageClass};
 
 use super::Generator;
-use super::declared::Binding;
-use super::descriptor_arrays::FlatIndex;
-use super::heap::Descriptor;
-use super::variables::module_type;
 use crate::ir::*;
-
-#[derive(Clone)]
-pub struct Place {
-    pub base: Id,
-    /// The access chain that is still to be written.
-    pub indices: SmallVec<[Id; 4]>,
-    pub storage: StorageClass,
-    /// Of what the chain points to, which the swizzle then selects from.
-    pub ty: Type,
-    pub swizzle: Option<Swizzle>,
-    pub arrangement: Option<Arrangement>,
-    pub flags: Flags,
-    /// The flags that decorations already state, so that an access need not.
-    pub decorated: Flags,
-    pub precision: Precision,
-    /// Through a buffer reference: its alignment and every offset and stride since, or-ed together.
-    pub alignment: u64,
-    pub is_nonuniform: bool,
-    /// Set while the chain is inside a descriptor heap.
-    pub heap: Option<Descriptor>,
-    /// Set while the chain is inside an array of arrays of descriptors.
-    pub flat_index: Option<FlatIndex>,
-}
-
-impl Place {
-    #[inline]
-    pub fn new(base: Id, storage: StorageClass, ty: Type) -> Self {
-        Self {
-            base,
-            indices: SmallVec::new(),
-            storage,
-            ty,
-            swizzle: None,
-            arrangement: None,
-            flags: Flags::NONE,
-            decorated: Flags::NONE,
-            precision: Precision::None,
-            alignment: 0,
-            is_nonuniform: false,
-            heap: None,
-            flat_index: None,
-        }
-    }
-}
 
 impl Generator<'_> {
     /// Whether an access is best made through a pointer.
