@@ -60,11 +60,8 @@ impl Bench {
             let programs = programs.iter().filter(|(seed, _)| environment(*seed) == env);
             let sources: Vec<String> =
                 programs.map(|(seed, source)| frozen(source, *seed)).collect();
-            let modules = reference::compile(
-                glslc,
-                env,
-                &sources.iter().map(String::as_str).collect::<Vec<_>>(),
-            );
+            let texts: Vec<&str> = sources.iter().map(String::as_str).collect();
+            let modules = reference::compile(glslc, env, &texts);
             self.prepared.extend(sources.into_iter().zip(modules));
         }
     }
@@ -83,6 +80,8 @@ impl Bench {
         let validation = val::Options::new(target(seed)).with_optional_features();
         val::validate(words, &validation).map_err(|error| fault(way, "is invalid", error))?;
 
+        // Small inputs make equal values and taken branches likely, and large ones make overflow
+        // likely.
         let mut rng = fastrand::Rng::with_seed(seed);
         let inputs =
             [3, 15, u32::MAX].map(|mask| [0; INPUT_WORDS].map(|_| rng.u32(..) & mask)).concat();
@@ -98,6 +97,8 @@ impl Bench {
         let mut expected =
             theirs.as_ref().and_then(|words| Some(("glslc", self.run("glslc", seed, words).ok()?)));
         let is_reference_sound = theirs.is_none() || expected.is_some();
+
+        // The first module that runs gives the results that all others must have.
         let plain = match theirs.filter(|_| self.tests_optimizer_only) {
             Some(_) if !is_reference_sound => return Ok(false),
             Some(words) => words,
@@ -106,22 +107,18 @@ impl Bench {
 
         let mut modules = vec![("-O0", plain.clone())];
         for (way, level) in [("-O", Level::Performance), ("-Os", Level::Size)] {
-            modules.push((
-                way,
-                spirant::optimize(&plain, level)
-                    .map_err(|error| fault(way, "is refused", error))?,
-            ));
+            let optimized = spirant::optimize(&plain, level)
+                .map_err(|error| fault(way, "is refused", error))?;
+            modules.push((way, optimized));
         }
 
-        modules.dedup_by(|a, b| a.1 == b.1);
+        modules.dedup_by(|(_, later), (_, earlier)| later == earlier);
         if self.tests_optimizer_only {
             modules.remove(0);
         } else {
             // Here the compiler folds what the driver evaluates in the other ways.
-            modules.push((
-                "frozen constants",
-                compile("frozen constants", seed, &frozen(source, seed))?,
-            ));
+            let way = "frozen constants";
+            modules.push((way, compile(way, seed, &frozen(source, seed))?));
         }
 
         for (way, words) in modules {

@@ -17,7 +17,8 @@ use worker::Worker;
 /// The exit status if nothing could be run.
 const NO_DRIVER: u8 = 77;
 const BATCH: u64 = 200;
-const USAGE: &str = "Usage: spirant-difftest [--first SEED] [--count N] [--glslc COMMAND] [--optimizer-only] [--no-shrink] [--print]";
+const USAGE: &str = "Usage: spirant-difftest [--first SEED] [--count N] [--glslc COMMAND] \
+                     [--optimizer-only] [--no-shrink] [--print]";
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     let mut first = 0_u64;
@@ -26,6 +27,7 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     let mut tests_optimizer_only = false;
     let mut shrinks = true;
     let mut prints = false;
+
     let mut arguments = lexopt::Parser::from_env();
     while let Some(argument) = arguments.next()? {
         match argument {
@@ -62,17 +64,16 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     for seed in seeds.clone() {
         if (seed - first).is_multiple_of(BATCH) {
             let batch = seed..seeds.end.min(seed.saturating_add(BATCH));
-            bench.prepare(
-                &batch
-                    .map(|seed| (seed, shrink::plain(&program::generate(seed))))
-                    .collect::<Vec<_>>(),
-            );
+            let programs: Vec<_> =
+                batch.map(|seed| (seed, shrink::plain(&program::generate(seed)))).collect();
+            bench.prepare(&programs);
         }
 
         let marked = program::generate(seed);
         let outcome = bench.compare(seed, &shrink::plain(&marked));
         unsound += u64::from(matches!(outcome, Ok(false)));
         let Err(fault) = outcome else { continue };
+
         failures += 1;
         println!(
             "seed {seed}: the program {} with {}: {}",
@@ -89,7 +90,7 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
             let is_same = |source: &str| {
                 bench
                     .compare(seed, source)
-                    .is_err_and(|it| (it.way, it.kind) == (fault.way, fault.kind))
+                    .is_err_and(|other| (other.way, other.kind) == (fault.way, fault.kind))
             };
             println!("{}", shrink::shrink(&marked, is_same));
         }

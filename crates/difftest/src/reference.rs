@@ -12,11 +12,12 @@ type Compiled = Result<Vec<u32>, String>;
 pub fn compile(glslc: &str, env: &str, sources: &[&str]) -> Vec<Compiled> {
     let mut modules = together(glslc, env, sources)
         .unwrap_or_else(|error| vec![Err(error.to_string()); sources.len()]);
+
     // A crash on one source must not count against those after it.
-    for (module, source) in
-        modules.iter_mut().zip(sources).filter(|it| sources.len() > 1 && it.0.is_err())
-    {
-        *module = compile(glslc, env, &[source]).remove(0);
+    for (module, source) in modules.iter_mut().zip(sources) {
+        if module.is_err() && sources.len() > 1 {
+            *module = compile(glslc, env, &[source]).remove(0);
+        }
     }
     modules
 }
@@ -27,9 +28,11 @@ fn together(glslc: &str, env: &str, sources: &[&str]) -> Result<Vec<Compiled>, B
     for (name, source) in names.iter().zip(sources) {
         fs::write(folder.path().join(name), source)?;
     }
+
     let mut command = Command::new(glslc);
     command.args(["-c", &format!("--target-env={env}")]).args(&names).current_dir(&folder);
     let output = command.output().map_err(|error| format!("cannot run {glslc}: {error}"))?;
+
     let module = |name: &String| {
         words_from_bytes(&fs::read(folder.path().join(format!("{name}.spv"))).ok()?).ok()
     };

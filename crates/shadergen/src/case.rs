@@ -105,7 +105,9 @@ impl Case {
         if self.places_automatically {
             arguments.extend(["--amb".into(), "--aml".into()]);
         }
-        arguments.extend(self.flag.map(|flag| flag.name.into()));
+        if let Some(flag) = self.flag {
+            arguments.push(flag.name.into());
+        }
         arguments.extend((0..self.files.len()).map(|index| self.file_name(index)));
         arguments
     }

@@ -64,9 +64,10 @@ fn mark_from(
 /// Marks each statement or member within a line, and each qualifier, as something that shrinking
 /// can drop.
 pub fn mark_words(text: &str) -> String {
-    const QUALIFIERS: &str = "const precise invariant flat smooth centroid sample noperspective lowp mediump highp \
-        coherent volatile restrict readonly writeonly devicecoherent queuefamilycoherent workgroupcoherent \
-        subgroupcoherent shadercallcoherent nonprivate nontemporal nonuniformEXT";
+    const QUALIFIERS: &str = "const precise invariant flat smooth centroid sample noperspective \
+        lowp mediump highp coherent volatile restrict readonly writeonly devicecoherent \
+        queuefamilycoherent workgroupcoherent subgroupcoherent shadercallcoherent nonprivate \
+        nontemporal nonuniformEXT";
     let mark_word = |word: &str| {
         let is_qualifier = QUALIFIERS.split(' ').any(|qualifier| qualifier == word.trim());
         if is_qualifier { replaceable(word, "") } else { word.into() }

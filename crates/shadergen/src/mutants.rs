@@ -71,7 +71,11 @@ impl Originals {
         // A first line such as `// vulkan1.3` names the target.
         let named =
             file.text.lines().next().and_then(|line| TargetEnv::parse(line.strip_prefix("// ")?));
-        case.target = named.filter(|_| !random.one_in(8)).unwrap_or(case.target);
+        if let Some(target) = named
+            && !random.one_in(8)
+        {
+            case.target = target;
+        }
         case.places_automatically = true;
         case.files = vec![file.text.clone()];
         case
@@ -111,8 +115,15 @@ fn spread(text: &str, random: &mut Random) -> [String; 2] {
                 file.push(letter);
             }
         }
-        depth = (depth + usize::from(letter == '{')).saturating_sub(usize::from(letter == '}'));
-        owner = owner.filter(|_| depth > 0);
+
+        match letter {
+            '{' => depth += 1,
+            '}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        if depth == 0 {
+            owner = None;
+        }
     }
     files
 }

@@ -2,14 +2,15 @@
 
 use crate::random::Random;
 
-const TYPES: &str = "float int uint bool double vec2 vec3 vec4 ivec2 ivec3 uvec2 uvec4 bvec2 bvec4 dvec3 mat2 mat4 \
-    mat3x2 dmat3 float16_t f16vec2 int8_t u8vec4 int16_t uint16_t int64_t u64vec2 bfloat16_t float[2] vec4[]";
-const OPAQUE_TYPES: &str = "atomic_uint sampler2D sampler2DArrayShadow samplerCube isampler3D sampler2DMS samplerBuffer \
-    texture2D sampler samplerShadow image2D uimage3D iimageBuffer image2DMS subpassInput subpassInputMS rayQueryEXT \
-    accelerationStructureEXT";
+const TYPES: &str = "float int uint bool double vec2 vec3 vec4 ivec2 ivec3 uvec2 uvec4 bvec2 \
+    bvec4 dvec3 mat2 mat4 mat3x2 dmat3 float16_t f16vec2 int8_t u8vec4 int16_t uint16_t int64_t \
+    u64vec2 bfloat16_t float[2] vec4[]";
+const OPAQUE_TYPES: &str = "atomic_uint sampler2D sampler2DArrayShadow samplerCube isampler3D \
+    sampler2DMS samplerBuffer texture2D sampler samplerShadow image2D uimage3D iimageBuffer \
+    image2DMS subpassInput subpassInputMS rayQueryEXT accelerationStructureEXT";
 const STORAGES: &str = "in out inout const uniform buffer shared rayPayloadEXT";
-const QUALIFIERS: &str = "flat centroid patch sample noperspective invariant precise readonly writeonly coherent volatile \
-    restrict highp mediump nonuniformEXT perprimitiveEXT pervertexEXT";
+const QUALIFIERS: &str = "flat centroid patch sample noperspective invariant precise readonly \
+    writeonly coherent volatile restrict highp mediump nonuniformEXT perprimitiveEXT pervertexEXT";
 const OPERATORS: &str = "+ - * / % << >> & | ^ < <= == != && || ^^";
 const OPERATOR_SIGNS: &str = "+-*/%<>=!&|^";
 /// Words that can stand for one another.
@@ -21,8 +22,8 @@ const KINDS: [&str; 11] = [
     "+= -= *= /= <<= &=",
     "++ --",
     "break continue return discard",
-    "location component binding set offset align index constant_id input_attachment_index xfb_offset local_size_x \
-     local_size_x_id buffer_reference_align",
+    "location component binding set offset align index constant_id input_attachment_index \
+     xfb_offset local_size_x local_size_x_id buffer_reference_align",
     "std140 std430 scalar row_major push_constant buffer_reference rgba8 r32f r32i r32ui \
      early_fragment_tests",
     OPERATORS,
@@ -44,14 +45,10 @@ fn is_word(token: &str) -> bool {
 
 /// Runs of letters and of operators, and single other characters.
 fn tokens(text: &str) -> Vec<&str> {
-    let class = |byte: u8| {
-        (
-            byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii(),
-            OPERATOR_SIGNS.as_bytes().contains(&byte),
-        )
-    };
+    let is_letter = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii();
+    let is_sign = |byte: u8| OPERATOR_SIGNS.as_bytes().contains(&byte);
     let runs =
-        text.as_bytes().chunk_by(|&a, &b| class(a) == class(b) && class(a) != (false, false));
+        text.as_bytes().chunk_by(|&a, &b| is_letter(a) && is_letter(b) || is_sign(a) && is_sign(b));
     runs.filter_map(|run| str::from_utf8(run).ok()).collect()
 }
 
@@ -98,6 +95,7 @@ fn with_token(text: &str, random: &mut Random) -> String {
     let places = places(&tokens, random);
     // Most changes keep the syntax right, so that they reach the checker.
     let is_wild = random.one_in(12);
+
     for _ in 0..places.len() {
         let at = random.pick(&places);
         let token = tokens[at];
@@ -160,7 +158,7 @@ pub fn with_line(text: &str, donor: &str, random: &mut Random) -> String {
     let Some(&at) = random.choose(whole.iter().skip(1)) else { return text.into() };
 
     match random.below(6) {
-        0 => drop(lines.remove(at)),
+        0 => _ = lines.remove(at),
         1 => lines.swap(at, random.pick(&whole[1..])),
         2 => lines.insert(at, random.pick(&JUMPS)),
         _ => {

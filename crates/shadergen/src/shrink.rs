@@ -22,33 +22,59 @@ pub fn plain(marked: &str) -> String {
 /// Replaces marked parts, outer ones first, for as long as `still_fails` accepts the plain result.
 pub fn shrink(marked: &str, mut still_fails: impl FnMut(&str) -> bool) -> String {
     let mut text = marked.to_string();
-    let mut has_changed = true;
-    while std::mem::take(&mut has_changed) {
-        // Later statements go first, since they use the earlier ones.
-        for is_statement in [true, false] {
-            let mut from = if is_statement { text.len() } else { 0 };
-            while let Some(start) = if is_statement {
-                text[..from].rfind("\u{1}\u{2}")
-            } else {
-                text[from..].find(START).map(|it| it + from)
-            } {
-                let smaller = replace_at(&text, start);
-                from = if is_statement { start } else { start + 1 };
-                if still_fails(&plain(&smaller)) {
-                    text = smaller;
-                    from = start;
-                    has_changed = true;
-                }
-            }
+    loop {
+        let dropped_any = drop_statements(&mut text, &mut still_fails);
+        let replaced_any = replace_parts(&mut text, &mut still_fails);
+        if !dropped_any && !replaced_any {
+            return plain(&text);
         }
     }
-    plain(&text)
+}
+
+/// Tries the parts whose replacement is empty. Later ones go first, since they use the earlier
+/// ones.
+fn drop_statements(text: &mut String, still_fails: &mut impl FnMut(&str) -> bool) -> bool {
+    let empty_replacement = format!("{START}{MIDDLE}");
+    let mut has_changed = false;
+    let mut end = text.len();
+    while let Some(start) = text[..end].rfind(&empty_replacement) {
+        has_changed |= try_replacing(text, start, still_fails);
+        end = start;
+    }
+    has_changed
+}
+
+fn replace_parts(text: &mut String, still_fails: &mut impl FnMut(&str) -> bool) -> bool {
+    let mut has_changed = false;
+    let mut from = 0;
+    while let Some(distance) = text[from..].find(START) {
+        from += distance;
+        if try_replacing(text, from, still_fails) {
+            has_changed = true;
+        } else {
+            from += 1;
+        }
+    }
+    has_changed
+}
+
+fn try_replacing(
+    text: &mut String,
+    start: usize,
+    still_fails: &mut impl FnMut(&str) -> bool,
+) -> bool {
+    let smaller = replace_at(text, start);
+    let is_kept = still_fails(&plain(&smaller));
+    if is_kept {
+        *text = smaller;
+    }
+    is_kept
 }
 
 fn replace_at(text: &str, start: usize) -> String {
     let mut depth = 0;
-    let closes = |c: char| {
-        depth += i32::from(c == START) - i32::from(c == END);
+    let closes = |letter: char| {
+        depth += i32::from(letter == START) - i32::from(letter == END);
         depth == 0
     };
     let end = text[start..].find(closes).map_or(text.len(), |length| start + length + 1);

@@ -47,7 +47,7 @@ impl Device {
         // SAFETY: see the top of the file.
         unsafe {
             let entry = std::env::var_os("VULKAN_LOADER")
-                .map_or_else(|| ash::Entry::load(), |it| ash::Entry::load_from(it))?;
+                .map_or_else(|| ash::Entry::load(), |path| ash::Entry::load_from(path))?;
             let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
             let instance = entry.create_instance(
                 &vk::InstanceCreateInfo::default().application_info(&application),
@@ -63,6 +63,7 @@ impl Device {
                 .position(|family| family.queue_flags.contains(vk::QueueFlags::COMPUTE))
                 .ok_or("no compute queue")? as u32;
 
+            // The features that the random programs use.
             let mut v11 = vk::PhysicalDeviceVulkan11Features::default()
                 .storage_buffer16_bit_access(true)
                 .uniform_and_storage_buffer16_bit_access(true);

@@ -6,9 +6,10 @@ use std::process::Command;
 fn random_programs_give_the_same_results_at_every_level() {
     let mut command = Command::new(env!("CARGO_BIN_EXE_spirant-difftest"));
     command.args(["--count", &std::env::var("SPIRANT_PROGRAMS").unwrap_or_else(|_| "10".into())]);
-    command.args(
-        std::env::var("SPIRANT_GLSLC").into_iter().flat_map(|glslc| ["--glslc".into(), glslc]),
-    );
+    if let Ok(glslc) = std::env::var("SPIRANT_GLSLC") {
+        command.args(["--glslc", &glslc]);
+    }
+
     let output = command.output().unwrap();
     if output.status.code() == Some(77) {
         return spirant_testing::skip("there is no Vulkan 1.3 driver");

@@ -100,16 +100,20 @@ impl Checker<'_> {
                 }
             }
             Role::Offsets if !is_constant => _ = self.require(Feature::DynamicGatherOffsets, span),
-            Role::Component => {
-                if self.constant_integer(value, span).is_some_and(|index| !(0..4).contains(&index))
-                {
-                    error!(self, Argument, span, "the component to gather must be from 0 to 3");
-                }
+            Role::Component
+                if self
+                    .constant_integer(value, span)
+                    .is_some_and(|index| !(0..4).contains(&index)) =>
+            {
+                error!(self, Argument, span, "the component to gather must be from 0 to 3");
             }
-            Role::Cluster => {
-                if self.constant_integer(value, span).is_some_and(|size| size.count_ones() != 1) {
-                    error!(self, Argument, span, "the size of a cluster must be a power of two");
-                }
+
+            Role::Cluster
+                if self
+                    .constant_integer(value, span)
+                    .is_some_and(|size| size.count_ones() != 1) =>
+            {
+                error!(self, Argument, span, "the size of a cluster must be a power of two");
             }
             // `OpGroupNonUniformBroadcast` takes a variable only from SPIR-V 1.5 on.
             Role::Lane if self.options.spirv_version < Version::V1_5 => {

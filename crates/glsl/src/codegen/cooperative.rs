@@ -16,7 +16,7 @@ impl Generator<'_> {
         let mut signs = Operands::NoneKHR;
         for &(index, bit) in bits {
             if self.argument_type(call, index).scalar().is_signed() {
-                signs = signs | bit;
+                signs |= bit;
             }
         }
         signs

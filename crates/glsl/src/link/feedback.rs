@@ -117,7 +117,7 @@ fn fit_stride(
     let declared = program.feedback_stride(buffer);
 
     let stride = declared.map_or(needed, u64::from);
-    if options.links() && (stride < needed || stride % align != 0 || stride > most) {
+    if options.links() && (stride < needed || !stride.is_multiple_of(align) || stride > most) {
         report(
             session,
             Code::Layout,

@@ -1,5 +1,5 @@
 // vulkan1.0
-#version 310 es
+#version 450
 precision mediump float;
 layout(location = 0) in highp vec2 uv;
 layout(location = 1) in float fade;

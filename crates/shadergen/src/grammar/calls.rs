@@ -79,15 +79,13 @@ impl Writer {
             Some(ty) => self.table("call_with_result", ty)?,
             None => self.table("call_without_result", &float())?,
         };
-        let _ = writeln!(
-            body,
-            "{}",
-            statement.replace("CALL", &format!("{function}({})", arguments.join(", ")))
-        );
+        let text = format!("{function}({})", arguments.join(", "));
+        _ = writeln!(body, "{}", statement.replace("CALL", &text));
+
         if let Some(ty) = result {
             // With only the result in scope, the use cannot be of anything else.
             let outer: Vec<_> = self.places.drain(..self.places.len() - 1).collect();
-            body.extend(self.table("use_of_place", &ty).map(|line| line + "\n"));
+            self.add_line(&mut body, "use_of_place", &ty);
             self.places.splice(..0, outer);
         }
         Some(body)
@@ -114,11 +112,11 @@ impl Writer {
                 // A part of anything, anywhere.
                 let whole = self.new_type_around(&ty);
                 self.declare("global", &whole);
-                body.extend(self.table("local", &whole).map(|line| line + "\n"));
+                self.add_line(body, "local", &whole);
                 self.fill(if argument.origin == Origin::Buffer { "memory" } else { "write" }, &ty)
             }
             (Origin::Value, Some(ty)) => {
-                body.extend(self.table("argument_variable", &ty).map(|line| line + "\n"));
+                self.add_line(body, "argument_variable", &ty);
                 // Some stay plain, so that each argument also branches alone.
                 let hole = if self.random.one_in(4) { "value" } else { "branching" };
                 self.fill(hole, &ty)

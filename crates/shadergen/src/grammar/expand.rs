@@ -24,6 +24,13 @@ impl Writer {
         })
     }
 
+    /// Adds the text of some row as a line, unless none suits the type.
+    pub(super) fn add_line(&mut self, text: &mut String, table: &str, ty: &Type) {
+        if let Some(line) = self.table(table, ty) {
+            text.extend([&line, "\n"]);
+        }
+    }
+
     pub(super) fn fitting_rows(&mut self, table: &str, ty: &Type) -> Vec<&'static Row> {
         self.is_careless = self.random.one_in(16);
         tables::rows(table).iter().filter(|row| self.fits(row, ty)).collect()
@@ -82,6 +89,7 @@ impl Writer {
 
     /// Makes the choices in a template, and fills its holes from left to right.
     pub(super) fn expand(&mut self, template: &str, ty: &Type) -> Option<String> {
+        // A choice is written `a|b`, so every second piece is one.
         let mut chosen = String::new();
         for (index, piece) in template.split('`').enumerate() {
             let is_choice = index % 2 == 1;

@@ -15,6 +15,7 @@ impl Writer {
                 self.related(relation, ty)?.into_iter().map(|other| self.fill(hole, &other));
             return Some(texts.collect::<Option<Vec<String>>>()?.join(", "));
         }
+
         match hole {
             "type" => Some(ty.to_string()),
             "read" => {
@@ -47,6 +48,7 @@ impl Writer {
         }
     }
 
+    /// The types that the word after a colon leads to.
     fn related(&mut self, relation: &str, ty: &Type) -> Option<Vec<Type>> {
         let numeric = match ty {
             Type::Numeric(scalar, form) => Some((*scalar, form.clone())),
@@ -80,8 +82,9 @@ impl Writer {
     pub(super) fn statements(&mut self, count: usize) -> String {
         let mut text = String::new();
         for _ in 0..count {
-            let statement = self.used_type().and_then(|ty| self.table("statement", &ty));
-            text.extend(statement.map(|line| line + "\n"));
+            if let Some(ty) = self.used_type() {
+                self.add_line(&mut text, "statement", &ty);
+            }
         }
         text
     }
@@ -101,6 +104,7 @@ impl Writer {
             types.insert(self.random.below(2), self.used_type()?);
         }
 
+        // The function sees the globals, and nothing of its caller.
         let globals = self.places.iter().filter(|place| place.is_global).cloned().collect();
         let caller_places = std::mem::replace(&mut self.places, globals);
         let caller_result = std::mem::replace(&mut self.result, result.cloned());
@@ -111,8 +115,8 @@ impl Writer {
         let (name, parameters) = defined?;
         let mut arguments = Vec::new();
         for (parameter, ty) in parameters.iter().zip(&types) {
-            arguments
-                .push(self.fill(if parameter.contains("out ") { "write" } else { "value" }, ty)?);
+            let hole = if parameter.contains("out ") { "write" } else { "value" };
+            arguments.push(self.fill(hole, ty)?);
         }
         Some(format!("{name}({})", arguments.join(", ")))
     }

@@ -70,7 +70,7 @@ pub fn generate(seed: u64) -> Case {
     // Some types can only be local, so each gets a local variable too.
     let mut body = String::new();
     for ty in &subjects {
-        body.extend(writer.table("local", ty).map(|line| line + "\n"));
+        writer.add_line(&mut body, "local", ty);
     }
     let count = 4 + writer.random.below(6);
     body += &writer.statements(count);
@@ -158,7 +158,7 @@ impl Writer {
             let _ = writeln!(head, "#extension {name} : enable");
         }
         for _ in 0..self.random.below(3) {
-            head.extend(self.table("pragma", &float()).map(|line| line + "\n"));
+            self.add_line(&mut head, "pragma", &float());
         }
 
         // Qualifiers that were left out leave their spaces behind.

@@ -11,7 +11,11 @@ const MAX_NESTING: usize = 3;
 impl Writer {
     pub(super) fn new_type(&mut self, nesting: usize) -> Type {
         let has_extensions = self.case.target.is_vulkan() && !self.is_es;
-        match self.random.below(if nesting < MAX_NESTING { 22 + 4 / (nesting + 1) } else { 14 }) {
+
+        // The draws from 14 on give types that hold others. They get rarer with depth, and then
+        // stop.
+        let choices = if nesting < MAX_NESTING { 22 + 4 / (nesting + 1) } else { 14 };
+        match self.random.below(choices) {
             0..=2 => self.new_numeric(Form::Scalar),
             3..=5 => self.new_vector(),
             6 | 7 => {
@@ -100,7 +104,9 @@ impl Writer {
     }
 
     fn new_opaque(&mut self) -> Type {
-        let ty = Type::Opaque(self.any_row("opaque").0.into());
+        let (name, _) = self.any_row("opaque");
+        let ty = Type::Opaque(name.into());
+        // ESSL has no default precision for most opaque types.
         if self.is_es {
             let _ = writeln!(
                 self.globals,
@@ -133,7 +139,8 @@ impl Writer {
             fields += " float m0;";
             members.push(float());
         }
-        let declaration = self.any_row(kind).0.replace("NAME", &name).replace(" MEMBERS", &fields);
+        let (template, _) = self.any_row(kind);
+        let declaration = template.replace("NAME", &name).replace(" MEMBERS", &fields);
         let _ = writeln!(self.globals, "{declaration}");
         Rc::new(Record { name, members })
     }

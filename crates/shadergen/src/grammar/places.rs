@@ -60,6 +60,8 @@ impl Writer {
 
     /// Some place of the type, or a part of a larger one.
     pub(super) fn place(&mut self, wanted: &Type, access: Access) -> Option<String> {
+        // Now and then the access is one that the place does not allow, which the compiler must
+        // refuse.
         let is_careless = self.random.one_in(512);
         let allows = |place: &Place| {
             // What a reference points to is memory, wherever the reference is.
@@ -90,11 +92,8 @@ impl Writer {
                 let members =
                     record.members.iter().enumerate().filter(|(_, member)| member.leads_to(wanted));
                 let (index, member) = self.random.choose(members)?;
-                Some(format!(
-                    "{}.m{index}{}",
-                    self.table("same_type", ty)?,
-                    self.path(member, wanted)?
-                ))
+                let whole = self.table("same_type", ty)?;
+                Some(format!("{whole}.m{index}{}", self.path(member, wanted)?))
             }
             _ => Some(self.table("subscript", ty)? + &self.path(&ty.element()?.0, wanted)?),
         }

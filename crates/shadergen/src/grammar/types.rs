@@ -186,9 +186,12 @@ impl Type {
             return self.has(inner);
         }
         if let Some(part) = fact.strip_prefix('*') {
-            return Some(
-                matches!(self, Type::Opaque(name) | Type::Numeric(_, Form::Template(name, _)) if name.contains(part)),
-            );
+            return Some(match self {
+                Type::Opaque(name) | Type::Numeric(_, Form::Template(name, _)) => {
+                    name.contains(part)
+                }
+                _ => false,
+            });
         }
 
         let (scalar, form) = match self {

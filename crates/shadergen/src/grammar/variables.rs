@@ -41,7 +41,7 @@ pub fn generate(seed: u64) -> Case {
         writer.declare("global", ty);
     }
     for ty in &types {
-        body.extend(writer.table("local", ty).map(|line| line + "\n"));
+        writer.add_line(&mut body, "local", ty);
     }
 
     // The latest places are the likeliest, and these should be the built-in ones.

@@ -1,39 +1,23 @@
 //! Expressions without side effects, and places to store to.
 
-use super::types::{BOOL, Class, FLOAT, Scalar, Type, UINT};
+use super::types::{BOOL, Class, FLOAT, Type, UINT};
 use super::{Generator, Home, INPUT_WORDS, Variable};
 use crate::shrink::replaceable;
+
+/// The edges of each width are among these.
+const INTEGERS: &str = "0 1 1 2 3 7 -1 -5 127 200 40000 0x7fffffff 0x80000001u";
 
 impl Generator {
     /// A constant expression.
     pub(super) fn constant(&mut self, ty: &Type) -> String {
         let Type::Vector(scalar, 1) = *ty else {
-            return format!(
-                "{ty}({})",
-                ty.parts().iter().map(|part| self.constant(part)).collect::<Vec<_>>().join(", ")
-            );
+            let parts: Vec<String> = ty.parts().iter().map(|part| self.constant(part)).collect();
+            return format!("{ty}({})", parts.join(", "));
         };
         match scalar.class {
             Class::Bool => self.random.pick(&["true", "false"]).into(),
             Class::Float => format!("{ty}({}.0)", self.random.below(16)),
-            _ => format!(
-                "{ty}({})",
-                self.random.pick(&[
-                    "0",
-                    "1",
-                    "1",
-                    "2",
-                    "3",
-                    "7",
-                    "-1",
-                    "-5",
-                    "127",
-                    "200",
-                    "40000",
-                    "0x7fffffff",
-                    "0x80000001u"
-                ])
-            ),
+            _ => format!("{ty}({})", self.random.choose(INTEGERS.split(' ')).unwrap_or("0")),
         }
     }
 
@@ -59,27 +43,14 @@ impl Generator {
         let parts = ty.parts();
         match (ty, wanted) {
             (&Type::Vector(_, lanes @ 2..), &Type::Vector(_, count))
-                if if count == 1 {
-                    self.random.one_in(2)
-                } else {
-                    count < lanes || self.random.one_in(3)
-                } =>
+                if self.wants_swizzle(lanes, count) =>
             {
-                let mut letters: Vec<char> = self
-                    .random
-                    .pick(&["xyzw", "rgba", "stpq"])
-                    .chars()
-                    .take(lanes as usize)
-                    .collect();
-                std::iter::once('.')
-                    .chain((0..count).map(|_| letters.remove(self.random.below(letters.len()))))
-                    .collect()
+                self.swizzle(lanes, count)
             }
             _ if ty == wanted => String::new(),
             (Type::Struct(..), _) => {
-                let member = self.random.pick(
-                    &(0..parts.len()).filter(|&it| parts[it].holds(wanted)).collect::<Vec<_>>(),
-                );
+                let holders = (0..parts.len()).filter(|&member| parts[member].holds(wanted));
+                let member = self.random.choose(holders).expect("a member that holds the type");
                 format!(".m{member}{}", self.path(&parts[member], wanted, depth, has_effect))
             }
             _ => format!(
@@ -90,7 +61,22 @@ impl Generator {
         }
     }
 
-    /// A variable that `accepts` takes, and a part of it that has this type.
+    /// One lane can also be indexed, and all lanes need no selection.
+    fn wants_swizzle(&mut self, lanes: u32, count: u32) -> bool {
+        if count == 1 { self.random.one_in(2) } else { count < lanes || self.random.one_in(3) }
+    }
+
+    fn swizzle(&mut self, lanes: u32, count: u32) -> String {
+        let set = self.random.pick(&["xyzw", "rgba", "stpq"]);
+        let mut letters: Vec<char> = set.chars().take(lanes as usize).collect();
+        let mut text = String::from(".");
+        for _ in 0..count {
+            text.push(letters.remove(self.random.below(letters.len())));
+        }
+        text
+    }
+
+    /// The name of a variable that `accepts` takes, and a part of it that has this type.
     pub(super) fn place(
         &mut self,
         ty: &Type,
@@ -111,6 +97,7 @@ impl Generator {
         Some((variable.name.clone(), node + &variable.name + &path))
     }
 
+    /// Each arm is one way to build a value. An arm that does not suit the type gives a leaf.
     pub(super) fn expression(&mut self, ty: &Type, depth: u32) -> String {
         let text = match (ty, self.random.below(if depth == 0 { 1 } else { 10 })) {
             (_, 0 | 1) => self.leaf(ty, depth),
@@ -150,6 +137,7 @@ impl Generator {
             }
             _ => self.leaf(ty, depth),
         };
+
         replaceable(&text, &ty.simplest())
     }
 
@@ -168,153 +156,5 @@ impl Generator {
                 .place(ty, depth, false, |_| true)
                 .map_or_else(|| self.constant(ty), |(_, place)| place),
         }
-    }
-
-    fn conversion(&mut self, to: Scalar, lanes: u32, depth: u32) -> String {
-        let ty = Type::Vector(to, lanes);
-        let from = self.scalar();
-        // A constructor drops the lanes that it has no room for, and repeats a scalar.
-        let source = Type::Vector(from, self.random.pick(&[lanes, lanes, 4, 1]));
-        let value = self.expression(&source, depth);
-        match (from.class, to.class) {
-            (Class::Signed | Class::Unsigned, Class::Float) => {
-                format!("{ty}({value} & {source}(15))")
-            }
-            _ => format!("{ty}({value})"),
-        }
-    }
-
-    fn operation(&mut self, scalar: Scalar, lanes: u32, depth: u32) -> String {
-        let ty = Type::Vector(scalar, lanes);
-        let other = self.scalar();
-        let side = self.side();
-        let inner = self.side();
-        let compared = Type::Vector(other, lanes);
-        let mask = Type::Vector(BOOL, lanes);
-
-        // Each `$` stands for an operand of the next type in the list, and `T` for the type of the
-        // result.
-        let mut choices: Vec<(&str, Vec<Type>)> =
-            vec![("mix($, $, $)", vec![ty.clone(), ty.clone(), mask.clone()])];
-        let mut add = |templates: &[&'static str], operands: &[&Type]| {
-            choices.extend(
-                templates
-                    .iter()
-                    .map(|&template| (template, operands.iter().copied().cloned().collect())),
-            );
-        };
-
-        let single = Type::Vector(scalar, 1);
-        match (scalar.class, lanes) {
-            (Class::Bool, 1) => {
-                add(&["($ && $)", "($ || $)", "($ ^^ $)", "(!$)"], &[&ty, &ty]);
-                add(&["any($)", "all($)"], &[&Type::Vector(BOOL, side)]);
-                let any = self.any_type();
-                add(&["($ == $)", "($ != $)"], &[&any, &any]);
-                if other.class != Class::Bool {
-                    add(&["($ < $)", "($ <= $)", "($ > $)", "($ >= $)"], &[&compared, &compared]);
-                }
-            }
-            (Class::Bool, _) if other.class == Class::Bool => {
-                add(&["not($)", "equal($, $)"], &[&ty, &ty])
-            }
-            (Class::Bool, _) => add(
-                &["lessThan($, $)", "greaterThanEqual($, $)", "notEqual($, $)"],
-                &[&compared, &compared],
-            ),
-            (Class::Float, _) => {
-                add(
-                    &[
-                        "min($ + $, T(15))",
-                        "abs($ - $)",
-                        "min($ * $, T(15))",
-                        "max($, $)",
-                        "floor($ / T(2))",
-                        "step($, $)",
-                    ],
-                    &[&ty, &ty],
-                );
-                add(&["min($ * $, T(15))", "min($, $)"], &[&ty, &single]);
-
-                let vector = Type::Vector(scalar, side);
-                if lanes == 1 {
-                    add(&["min(dot($, $), T(15))"], &[&vector, &vector]);
-                } else if scalar == FLOAT {
-                    // A device may give a remainder of zero either sign.
-                    let wide = Type::Matrix(side, lanes);
-                    let tall = Type::Matrix(lanes, side);
-                    add(&["abs(mod($ * $, 16.0))"], &[&wide, &vector]);
-                    add(&["abs(mod($ * $, 16.0))"], &[&vector, &tall]);
-
-                    // Lavapipe cannot multiply two matrices that are both the result of a
-                    // transposition.
-                    add(
-                        &["abs(mod((matrixCompMult($, $) * $)[1], 16.0))"],
-                        &[&wide, &wide, &Type::Matrix(inner, side)],
-                    );
-                    add(
-                        &["abs(mod(($ + $)[0], 16.0))", "abs(mod(matrixCompMult($, $)[1], 16.0))"],
-                        &[&wide, &wide],
-                    );
-                    add(&["abs(mod(outerProduct($, $)[1], 16.0))"], &[&ty, &vector]);
-                }
-            }
-            _ => {
-                add(
-                    &[
-                        "($ + $)", "($ - $)", "($ * $)", "($ & $)", "($ | $)", "($ ^ $)", "(~$)",
-                        "(-$)",
-                    ],
-                    &[&ty, &ty],
-                );
-                add(
-                    &[
-                        "min($, $)",
-                        "max($, $)",
-                        "clamp($, T(2), T(100))",
-                        "($ << ($ & T(7)))",
-                        "($ >> ($ & T(7)))",
-                    ],
-                    &[&ty, &ty],
-                );
-                add(
-                    &["($ / ($ & T(7) | T(1)))", "(($ & T(127)) % ($ & T(7) | T(1)))"],
-                    &[&ty, &ty],
-                );
-                add(&["($ + $)", "($ * $)", "($ ^ $)"], &[&ty, &single]);
-                if scalar == UINT {
-                    add(
-                        &[
-                            "bitfieldReverse($)",
-                            "T(bitCount($))",
-                            "bitfieldExtract($, 3, 9)",
-                            "bitfieldInsert($, $, 5, 4)",
-                        ],
-                        &[&ty, &ty],
-                    );
-                }
-            }
-        }
-
-        let (template, operands) = self.random.pick(&choices);
-        let template = template.replace("T(", &format!("{ty}("));
-        // Algebraic rules need a constant such as 0 or 1 on one side.
-        let template = match scalar.class {
-            Class::Signed | Class::Unsigned if self.random.one_in(3) => {
-                let constant = format!("{ty}({})", self.random.pick(&["0", "0", "1", "-1"]));
-                let op = self.random.pick(&["+", "-", "*", "&", "|", "^"]);
-                if self.random.one_in(2) {
-                    format!("({constant} {op} {template})")
-                } else {
-                    format!("({template} {op} {constant})")
-                }
-            }
-            _ => template,
-        };
-        let mut pieces = template.split('$');
-        let start = pieces.next().unwrap_or_default().to_string();
-        pieces
-            .zip(operands)
-            .fold(start, |text, (piece, operand)| text + &self.expression(&operand, depth) + piece)
     }
 }

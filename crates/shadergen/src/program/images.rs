@@ -11,7 +11,8 @@ layout(binding = 7) uniform sampler samplers[2];
 vec2 centre(uvec2 texel) { return (vec2(texel & 7u) + 0.5) / 4.0; }
 uvec4 gather(utexture2D image, sampler filtering, uvec2 texel) {
 uvec4 sum = uvec4(0);
-for (uint i = 0u; i <= (texel.x & 1u); i++) sum += textureLod(usampler2D(image, filtering), centre(texel + i), 0.0);
+for (uint i = 0u; i <= (texel.x & 1u); i++)
+    sum += textureLod(usampler2D(image, filtering), centre(texel + i), 0.0);
 return sum;
 }
 ";

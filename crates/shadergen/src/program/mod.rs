@@ -6,6 +6,7 @@
 
 mod expressions;
 mod images;
+mod operations;
 mod references;
 mod specialization;
 mod statements;
@@ -181,10 +182,8 @@ impl Generator {
             let is_writable = self.random.one_in(2);
             let value = self.constant(&ty);
             let qualifier = if is_writable { "" } else { "const " };
-            text += &replaceable(
-                &format!("{qualifier}{ty} {} = {value};\n", self.declare("g", &ty, is_writable)),
-                "",
-            );
+            let name = self.declare("g", &ty, is_writable);
+            text += &replaceable(&format!("{qualifier}{ty} {name} = {value};\n"), "");
         }
 
         if self.features.has_references {
@@ -228,7 +227,8 @@ impl Generator {
         let observations = self.shared_observations();
         format!(
             "layout({size}) in;\nvoid alone() {body}void together() {{\n{after}}}\n\
-             void main() {{\n{fill}{before}if (gl_LocalInvocationIndex == 0u) alone();\nbarrier();\ntogether();\n\
+             void main() {{\n{fill}{before}\
+             if (gl_LocalInvocationIndex == 0u) alone();\nbarrier();\ntogether();\n\
              if (gl_LocalInvocationIndex == 0u) {{\n{observations}}}\n}}\n"
         )
     }
@@ -270,6 +270,7 @@ impl Generator {
             let ty = self.any_type();
             let name = self.declare("p", &ty, qualifier != "const in");
             declarations.push(format!("{qualifier} {ty} {name}"));
+            // An output starts undefined.
             if qualifier == "out" {
                 start += &format!("{name} = {};\n", self.constant(&ty));
             }

@@ -43,11 +43,9 @@ impl Generator {
             0..=3 => self.reference_place(depth),
             4 => {
                 let condition = self.expression(&Type::Vector(BOOL, 1), depth - 1);
-                format!(
-                    "({condition} ? {} : {})",
-                    self.reference(depth - 1),
-                    self.reference(depth - 1)
-                )
+                let yes = self.reference(depth - 1);
+                let no = self.reference(depth - 1);
+                format!("({condition} ? {yes} : {no})")
             }
             5 => format!("other({})", self.reference(depth - 1)),
             6 => format!(
@@ -62,6 +60,7 @@ impl Generator {
                 format!("element(Node[]({}, {}), {index})", self.reference(0), self.reference(0))
             }
         };
+
         replaceable(&text, "start")
     }
 

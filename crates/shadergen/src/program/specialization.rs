@@ -80,10 +80,8 @@ impl Generator {
             let scalar = *self.random.choose(scalars).expect("an integer type");
             let ty = Type::Vector(scalar, self.random.pick(&[1, 1, 2, 4]));
             let value = self.specialized(&ty, 3);
-            text += &replaceable(
-                &format!("const {ty} {} = {value};\n", self.declare("c", &ty, false)),
-                "",
-            );
+            let name = self.declare("c", &ty, false);
+            text += &replaceable(&format!("const {ty} {name} = {value};\n"), "");
         }
         text
     }
@@ -142,7 +140,8 @@ impl Generator {
             "{{\nconst uint longer = spec_length + 2u;\n{ty} filled[{length}], copy[{length}];\n\
              for (uint at = 0u; at < uint(filled.length()); at++) filled[at] = {value};\n\
              for (uint at = 0u; at < {length}; at++) copy[at] = filled[{length} - 1u - at];\n\
-             digest = digest * 31u + uint(copy[{index} % {length}]) + uint(copy[0]) + uint(copy.length());\n}}\n"
+             digest = digest * 31u + uint(copy[{index} % {length}]) + uint(copy[0]) \
+             + uint(copy.length());\n}}\n"
         )
     }
 }

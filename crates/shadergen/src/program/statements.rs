@@ -21,8 +21,13 @@ impl Generator {
         let context = Context { result, depth: 0, can_break: false, can_continue: false, is_main };
         let count = most / 2 + self.random.below(most);
         let mut text: String = (0..count).map(|_| self.statement(context)).collect();
-        text.extend((0..if is_main { 4 } else { 1 }).map(|_| replaceable(&self.observation(), "")));
-        text.extend(result.map(|ty| format!("return {};\n", self.expression(ty, 2))));
+
+        for _ in 0..if is_main { 4 } else { 1 } {
+            text += &replaceable(&self.observation(), "");
+        }
+        if let Some(ty) = result {
+            text += &format!("return {};\n", self.expression(ty, 2));
+        }
         text
     }
 
@@ -31,6 +36,7 @@ impl Generator {
         let outer = self.variables.len();
         let inner = Context { depth: context.depth + 1, ..context };
         let mut text: String = (0..=self.random.below(2)).map(|_| self.statement(inner)).collect();
+
         let jump = match self.random.below(12) {
             0 | 1 if context.can_break => "break;\n".into(),
             2 | 3 if context.can_continue => "continue;\n".into(),
@@ -48,16 +54,14 @@ impl Generator {
     }
 
     fn statement(&mut self, context: Context<'_>) -> String {
+        // The draws from 11 on nest.
         let text = match self.random.below(if context.depth < MAX_DEPTH { 16 } else { 11 }) {
             0..=2 => {
                 let ty = self.any_type();
                 let is_writable = !self.random.one_in(5);
                 let value = self.expression(&ty, 2);
-                format!(
-                    "{}{ty} {} = {value};\n",
-                    if is_writable { "" } else { "const " },
-                    self.declare("v", &ty, is_writable)
-                )
+                let qualifier = if is_writable { "" } else { "const " };
+                format!("{qualifier}{ty} {} = {value};\n", self.declare("v", &ty, is_writable))
             }
             3 => self.observation(),
             7 => {
@@ -65,6 +69,7 @@ impl Generator {
                 format!("digest = digest * 31u + uint({});\n", self.expression(&ty, 3))
             }
             4..=6 if self.calls_left > 0 && !self.functions.is_empty() => self.call(),
+
             11 | 12 => {
                 let condition = self.condition(1);
                 let yes = self.scope(context);
@@ -117,6 +122,7 @@ impl Generator {
         ty
     }
 
+    /// Mixes some scalar into the digest, so that a wrong value changes the results.
     fn observation(&mut self) -> String {
         let whole = self.used_type(false);
         let ty = self.some_scalar_of(whole);
@@ -132,12 +138,17 @@ impl Generator {
         else {
             return String::new();
         };
-        let is_integer = matches!(ty, Type::Vector(scalar, _) if matches!(scalar.class, Class::Signed | Class::Unsigned));
-        match if is_integer {
+
+        let is_integer = match ty {
+            Type::Vector(scalar, _) => matches!(scalar.class, Class::Signed | Class::Unsigned),
+            _ => false,
+        };
+        let operator = if is_integer {
             self.random.pick(&["=", "=", "+=", "-=", "*=", "^=", "|=", "++", "--"])
         } else {
             "="
-        } {
+        };
+        match operator {
             op @ ("++" | "--") if self.random.one_in(2) => format!("{op}{place};\n"),
             op @ ("++" | "--") => format!("{place}{op};\n"),
             op => format!("{place} {op} {};\n", self.expression(&ty, 3)),
@@ -174,9 +185,9 @@ impl Generator {
             let argument = if !qualifier.contains("out") {
                 let [yes, no] = [0; 2].map(|_| self.expression(ty, 1));
                 if has_effect { format!("(next() % 2u == 0u ? {yes} : {no})") } else { yes }
-            } else if let Some((name, place)) =
-                self.place(ty, 1, has_effect, |it| it.is_writable && !written.contains(&it.name))
-            {
+            } else if let Some((name, place)) = self.place(ty, 1, has_effect, |variable| {
+                variable.is_writable && !written.contains(&variable.name)
+            }) {
                 written.push(name);
                 place
             } else {
@@ -211,6 +222,7 @@ impl Generator {
         let i = self.declare("i", &uint, false);
         let body = self.scope(Context { can_break: true, can_continue: true, ..context });
         self.variables.truncate(outer);
+
         match self.random.below(5) {
             0 => format!("uint {i} = 0u;\n{hint}while ({i}++ < {bound}) {body}\n"),
             1 => format!("uint {i} = 0u;\n{hint}do {body} while (++{i} < {bound});\n"),
@@ -226,10 +238,8 @@ impl Generator {
         for _ in 0..=self.random.below(3) {
             let label = labels.remove(self.random.below(labels.len()));
             let end = self.random.pick(&["", " break;"]);
-            cases += &replaceable(
-                &format!("{label} {}{end}\n", self.scope(Context { can_break: true, ..context })),
-                "",
-            );
+            let body = self.scope(Context { can_break: true, ..context });
+            cases += &replaceable(&format!("{label} {body}{end}\n"), "");
         }
         format!("switch ({selector} % 5u) {{\n{cases}digest++;\n}}\n")
     }

@@ -90,10 +90,8 @@ impl Generator {
             for lane in 0..LANES {
                 let scalar = self.some_scalar_of(element.clone());
                 let path = self.path(&element, &scalar, 0, &mut false);
-                text += &replaceable(
-                    &format!("digest = digest * 31u + uint({}[{lane}]{path});\n", array.name),
-                    "",
-                );
+                let line = format!("digest = digest * 31u + uint({}[{lane}]{path});\n", array.name);
+                text += &replaceable(&line, "");
             }
         }
         text

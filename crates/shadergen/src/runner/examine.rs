@@ -125,6 +125,7 @@ impl Bench {
                 }
                 (Some(error), _) => Some(Fault::new("no module", error.message.clone())),
             };
+
             if let Some(mut fault) = fault {
                 fault.kind += if level == Optimization::None { "" } else { " (once optimized)" };
                 return Verdict::Faulty(fault);
@@ -220,13 +221,11 @@ fn is_internal(error: &Report) -> bool {
 }
 
 fn validate_ourselves(words: &[u32], case: &Case) -> Result<(), String> {
-    val::validate(words, &val::Options::new(case.target).with_optional_features()).map_err(
-        |error| {
-            let instruction =
-                error.instruction.map(|instruction| instruction.text).unwrap_or_default();
-            format!("{}\n{instruction}", error.message)
-        },
-    )
+    let options = val::Options::new(case.target).with_optional_features();
+    val::validate(words, &options).map_err(|error| {
+        let instruction = error.instruction.map(|instruction| instruction.text).unwrap_or_default();
+        format!("{}\n{instruction}", error.message)
+    })
 }
 
 /// Gives whether there was any line to drop.

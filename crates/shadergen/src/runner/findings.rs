@@ -79,12 +79,13 @@ fn example(
     kind: &str,
     origin: (&'static str, u64),
 ) -> Result<Option<Example>, Box<dyn Error>> {
-    let generated = bench.generate(origin.0, origin.1);
+    let (generator, seed) = origin;
+    let generated = bench.generate(generator, seed);
     if kind == HANG || kind.starts_with(CRASH) {
         // To compile it would end this process too, and to shrink a hang would take hours.
         let mut worker = Worker::start(true)?;
         let still_crashes = |case: &Case| {
-            worker.ask(origin.0, origin.1, &case.files).is_ok_and(|entry| entry.fault == kind)
+            worker.ask(generator, seed, &case.files).is_ok_and(|entry| entry.fault == kind)
         };
         let case = if kind == HANG { generated } else { with_less_text(generated, still_crashes) };
         return Ok(Some(Example { rank: Rank::Panic, origin, case, detail: kind.into() }));
@@ -109,6 +110,7 @@ fn example(
     } else {
         (smaller, false)
     };
+
     let rank = match kind {
         _ if kind.starts_with(PANIC) => Rank::Panic,
         _ if is_refusal => Rank::RefusedButValidForGlslang,

@@ -8,9 +8,9 @@ use lexopt::prelude::*;
 
 use super::{GENERATORS, workers};
 
-const USAGE: &str = "Usage: spirant-shadergen [--generator NAME]... [--first SEED] [--count N] [--jobs N] \
-    [--spirv-tools LIBRARY] [--glslang COMMAND] [--ask-refused] [--examples N] [--out FOLDER] [--refusals] [--print] \
-    [SHADER|FOLDER]...";
+const USAGE: &str = "Usage: spirant-shadergen [--generator NAME]... [--first SEED] [--count N] \
+    [--jobs N] [--spirv-tools LIBRARY] [--glslang COMMAND] [--ask-refused] [--examples N] \
+    [--out FOLDER] [--refusals] [--print] [SHADER|FOLDER]...";
 
 pub struct Settings {
     pub generators: Vec<&'static str>,
