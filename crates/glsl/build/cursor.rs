@@ -22,6 +22,7 @@ fn first_token(text: &str) -> &str {
     if let Some(mark) = ["...", "..", "->"].into_iter().find(|mark| text.starts_with(mark)) {
         return mark;
     }
+    // A quote that is never closed is a token by itself, which no row expects.
     let length = match text.chars().next() {
         Some('"') => text[1..].find('"').map_or(1, |inside| inside + 2),
         Some(mark) if ends_word(mark) => mark.len_utf8(),

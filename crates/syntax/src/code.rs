@@ -4,8 +4,8 @@ use std::fmt;
 
 macro_rules! codes {
     ($($(#[doc = $about:literal])+ $code:ident = $name:literal,)*) => {
-        /// What kind of mistake a report is about. The words of a message may change in any release,
-        /// but a code keeps its name and its meaning.
+        /// What kind of mistake a report is about. The words of a message may change in any
+        /// release, but a code keeps its name and its meaning.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Code {

@@ -17,6 +17,7 @@ pub enum Severity {
     Warning,
 }
 
+/// An error or a warning, whose places are spans of a [`Session`].
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub severity: Severity,
@@ -145,7 +146,10 @@ const CONTEXT: usize = 200;
 pub(crate) fn resolve_all(session: &Session) -> Vec<Report> {
     let mut sorted: Vec<&Diagnostic> = session.diagnostics.iter().collect();
     sorted.sort_by_key(|diagnostic| session.sources.order(diagnostic.span));
-    sorted.dedup_by(|a, b| a.span == b.span && a.message == b.message);
+    // A message that is repeated at one place is shown once.
+    sorted
+        .dedup_by(|later, earlier| later.span == earlier.span && later.message == earlier.message);
+
     let mut reports = Vec::new();
     let mut counts = [0; 2];
     for diagnostic in sorted {
@@ -188,12 +192,8 @@ fn resolve(session: &Session, diagnostic: &Diagnostic) -> Report {
         match (&mut report.place, ends(map, *span)) {
             (Some(place), _) if *span == diagnostic.span => place.label.clone_from(label),
             (_, Some((first, last))) => {
-                report.related.push(excerpt(
-                    map,
-                    map.outermost(first),
-                    map.outermost(last),
-                    label.clone(),
-                ));
+                let start = map.outermost(first);
+                report.related.push(excerpt(map, start, map.outermost(last), label.clone()));
             }
             (_, None) => {}
         }
@@ -201,6 +201,7 @@ fn resolve(session: &Session, diagnostic: &Diagnostic) -> Report {
     report
 }
 
+/// The first and last tokens of a span.
 fn ends(map: &SourceMap, span: Span) -> Option<(Token, Token)> {
     let first = map.token(span.start)?;
     Some((first, map.token(span.last_token().start).unwrap_or(first)))
@@ -213,13 +214,13 @@ fn macro_chain(session: &Session, first: Token, last: Token) -> Vec<Excerpt> {
     let mut start = first.location;
     let mut number = first.expansion;
     let mut end = if last.expansion == number { last.location } else { start };
-    while let Some(expansion) = map.expansion(number).filter(|_| chain.len() < MAX_CHAIN) {
-        chain.push(excerpt(
-            map,
-            start,
-            end,
-            format!("in the macro `{}`", session.names.text(expansion.name)),
-        ));
+    while chain.len() < MAX_CHAIN
+        && let Some(expansion) = map.expansion(number)
+    {
+        let label = format!("in the macro `{}`", session.names.text(expansion.name));
+        chain.push(excerpt(map, start, end, label));
+
+        // In the next macro out, the place is the call of this one.
         start = expansion.location;
         end = expansion.location;
         number = expansion.parent;
@@ -233,11 +234,14 @@ fn excerpt(map: &SourceMap, first: u32, last: u32, label: String) -> Excerpt {
     let position = map.position_at(first);
     let reading = map.reading(first);
     let file = &map.files[reading.file.0 as usize];
-    let last = if last > first && map.reading(last).base == reading.base { last } else { first }
-        - reading.base;
+    // Macros and includes can put the last token before the first, or in another file.
+    let is_one_run = last > first && map.reading(last).base == reading.base;
+    let last = if is_one_run { last - reading.base } else { first - reading.base };
+    let last_length = token_length(file.text(), last as usize) as u32;
     let start = file.original_offset(first - reading.base) as usize;
-    let end = file.original_offset(last + token_length(file.text(), last as usize) as u32) as usize;
+    let end = file.original_offset(last + last_length) as usize;
 
+    // Generated code can have very long lines, so only a window around the mark is kept.
     let text = file.source.text.as_str();
     let from = text.ceil_char_boundary(start - (position.column as usize - 1).min(CONTEXT));
     let window = &text[from..text.floor_char_boundary(start + CONTEXT)];

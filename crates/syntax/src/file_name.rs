@@ -25,7 +25,7 @@ pub fn name_from_bytes(bytes: &[u8]) -> String {
     for chunk in bytes.utf8_chunks() {
         for character in chunk.valid().chars() {
             match escaped_byte(character) {
-                // It would be mistaken for an escape.
+                // This character would be mistaken for an escape, so its own bytes are escaped.
                 Some(_) => name.extend(escape(character.to_string().as_bytes())),
                 None => name.push(character),
             }

@@ -18,14 +18,17 @@ impl Symbol {
     }
 }
 
+/// Where the text of a symbol is in [`Interner::text`], and what is known of it.
 #[derive(Clone, Copy)]
 struct Entry {
     start: u32,
     end: u32,
+    /// Kept so that the table can grow without reading the text again.
     hash: u32,
     word: Word,
 }
 
+/// Gives each distinct piece of text one [`Symbol`]. All the text is kept in one string.
 #[derive(Default)]
 pub struct Interner {
     text: String,
@@ -40,7 +43,8 @@ fn hash_of(text: &str) -> u32 {
     hasher.finish() as u32
 }
 
-/// The table reads both ends of a 64-bit hash.
+/// The hash table takes its bucket from the low bits of a 64-bit hash and its tag from the high
+/// bits, so both halves get the 32 that there are.
 #[inline]
 fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)

@@ -37,60 +37,79 @@ pub enum Stage {
     Mesh,
 }
 
-/// Each stage with its file extension, its long name in `#pragma shader_stage`, and its name in
-/// messages.
-const STAGES: [(Stage, &str, &str, &str); 14] = [
-    (Stage::Vertex, "vert", "vertex", "vertex"),
-    (Stage::TessControl, "tesc", "tesscontrol", "tessellation control"),
-    (Stage::TessEvaluation, "tese", "tesseval", "tessellation evaluation"),
-    (Stage::Geometry, "geom", "geometry", "geometry"),
-    (Stage::Fragment, "frag", "fragment", "fragment"),
-    (Stage::Compute, "comp", "compute", "compute"),
-    (Stage::RayGeneration, "rgen", "raygen", "ray generation"),
-    (Stage::Intersection, "rint", "intersect", "intersection"),
-    (Stage::AnyHit, "rahit", "anyhit", "any-hit"),
-    (Stage::ClosestHit, "rchit", "closest", "closest-hit"),
-    (Stage::Miss, "rmiss", "miss", "miss"),
-    (Stage::Callable, "rcall", "callable", "callable"),
-    (Stage::Task, "task", "task", "task"),
-    (Stage::Mesh, "mesh", "mesh", "mesh"),
+/// The names of a stage.
+struct StageNames {
+    stage: Stage,
+    extension: &'static str,
+    in_pragma: &'static str,
+    in_messages: &'static str,
+}
+
+const fn names(
+    stage: Stage,
+    extension: &'static str,
+    in_pragma: &'static str,
+    in_messages: &'static str,
+) -> StageNames {
+    StageNames { stage, extension, in_pragma, in_messages }
+}
+
+/// In the order of [`Stage`].
+const STAGES: [StageNames; 14] = [
+    names(Stage::Vertex, "vert", "vertex", "vertex"),
+    names(Stage::TessControl, "tesc", "tesscontrol", "tessellation control"),
+    names(Stage::TessEvaluation, "tese", "tesseval", "tessellation evaluation"),
+    names(Stage::Geometry, "geom", "geometry", "geometry"),
+    names(Stage::Fragment, "frag", "fragment", "fragment"),
+    names(Stage::Compute, "comp", "compute", "compute"),
+    names(Stage::RayGeneration, "rgen", "raygen", "ray generation"),
+    names(Stage::Intersection, "rint", "intersect", "intersection"),
+    names(Stage::AnyHit, "rahit", "anyhit", "any-hit"),
+    names(Stage::ClosestHit, "rchit", "closest", "closest-hit"),
+    names(Stage::Miss, "rmiss", "miss", "miss"),
+    names(Stage::Callable, "rcall", "callable", "callable"),
+    names(Stage::Task, "task", "task", "task"),
+    names(Stage::Mesh, "mesh", "mesh", "mesh"),
 ];
 
 impl Stage {
     /// Every stage, in order.
     pub fn all() -> impl Iterator<Item = Self> {
-        STAGES.iter().map(|row| row.0)
+        STAGES.iter().map(|row| row.stage)
     }
 
     /// The stage of a file extension such as `frag`, in either case.
     pub fn from_extension(extension: &str) -> Option<Self> {
-        STAGES.iter().find(|row| row.1.eq_ignore_ascii_case(extension)).map(|row| row.0)
+        STAGES.iter().find(|row| row.extension.eq_ignore_ascii_case(extension)).map(|row| row.stage)
     }
 
     /// The stage of a file named such as `a.frag` or `a.frag.glsl`.
     pub fn from_file_name(name: &str) -> Option<Self> {
         let (stem, extension) = name.rsplit_once('.')?;
-        Self::from_extension(if extension.eq_ignore_ascii_case("glsl") {
-            stem.rsplit_once('.')?.1
-        } else {
-            extension
-        })
+        if !extension.eq_ignore_ascii_case("glsl") {
+            return Self::from_extension(extension);
+        }
+        let (_, inner_extension) = stem.rsplit_once('.')?;
+        Self::from_extension(inner_extension)
     }
 
     /// The stage of a name such as `frag` or `fragment`.
     pub fn from_name(name: &str) -> Option<Self> {
-        STAGES.iter().find(|row| row.1 == name || row.2 == name).map(|row| row.0)
+        STAGES
+            .iter()
+            .find(|row| row.extension == name || row.in_pragma == name)
+            .map(|row| row.stage)
     }
 
     /// The extension of its files, without the dot.
     pub fn extension(self) -> &'static str {
-        STAGES[self as usize].1
+        STAGES[self as usize].extension
     }
 }
 
 impl fmt::Display for Stage {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(STAGES[*self as usize].3)
+        out.write_str(STAGES[*self as usize].in_messages)
     }
 }
 
@@ -125,17 +144,18 @@ impl GlslVersion {
     /// The version that `#version number profile` selects, or why there is none.
     pub fn new(number: u64, profile: Option<&str>) -> Result<Self, String> {
         let es = matches!(number, 100 | 300 | 310 | 320);
-        if !es
-            && !matches!(
-                number,
-                110 | 120 | 130 | 140 | 150 | 330 | 400 | 410 | 420 | 430 | 440 | 450 | 460
-            )
-        {
+        let desktop = matches!(
+            number,
+            110 | 120 | 130 | 140 | 150 | 330 | 400 | 410 | 420 | 430 | 440 | 450 | 460
+        );
+        if !es && !desktop {
             return Err(format!(
                 "{number} is not a version of GLSL (110 to 460) or ESSL (100, 300, 310 or 320)"
             ));
         }
 
+        // GLSL 3.3: a profile needs version 150, its default is `core`, and ESSL from 300 on must
+        // say `es`.
         let profile = match profile {
             None if number == 100 => Profile::Es,
             Some(_) if number < 150 => return Err(format!("version {number} takes no profile")),
@@ -155,7 +175,7 @@ impl GlslVersion {
 
     /// Reads a version and profile written as one word, such as `450core` or `310es`.
     pub fn parse(text: &str) -> Result<Self, String> {
-        let profile = text.trim_start_matches(|c: char| c.is_ascii_digit());
+        let profile = text.trim_start_matches(|character: char| character.is_ascii_digit());
         let number = text[..text.len() - profile.len()].parse::<u64>();
         let number =
             number.map_err(|_| format!("`{text}` is not a version such as `450` or `310es`"))?;

@@ -31,6 +31,7 @@ pub(crate) struct Lexer<'a> {
     pub(crate) cursor: Cursor,
 }
 
+/// Whether each byte can be in a name. One load is cheaper than four comparisons.
 static IN_NAME: [bool; 256] = {
     let mut table = [false; 256];
     let mut byte = 0u8;
@@ -41,9 +42,17 @@ static IN_NAME: [bool; 256] = {
     table
 };
 
+/// White space other than a line break: GLSL 3.1.
 #[inline]
 pub(crate) fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\r' | 0x0b | 0x0c)
+}
+
+/// How many of eight bytes, read in little-endian order, are spaces before any other byte.
+#[inline(always)]
+pub(crate) fn leading_spaces(chunk: u64) -> usize {
+    // The exclusive or turns each space into a zero byte.
+    (chunk ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8
 }
 
 /// The first offset from `at` whose byte fails the test.
@@ -60,8 +69,10 @@ pub(crate) fn end_of_name(bytes: &[u8], at: usize) -> usize {
     end_of_run(bytes, at, |byte| IN_NAME[usize::from(byte)])
 }
 
-/// The offset after the comment whose `/*` is at `start`.
+/// The offset after the comment whose `/*` is at `start`. Comments do not nest: GLSL 3.4.
 pub(crate) fn end_of_block_comment(bytes: &[u8], start: usize) -> Option<usize> {
+    // `/*/` is no whole comment, so the closing slash is three bytes on at the earliest. The search
+    // is for slashes, since a comment often has a row of stars.
     let first = start + 3;
     memchr_iter(b'/', bytes.get(first..)?)
         .map(|at| first + at)
@@ -83,16 +94,19 @@ fn end_of_number(bytes: &[u8], start: usize) -> usize {
     if bytes.get(at) == Some(&b'.') {
         at = digits(at + 1);
     }
+    // The sign of an exponent is the only part that could not be in a name.
     if let [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] = bytes[at..] {
         at += 2;
     }
     end_of_name(bytes, at)
 }
 
+/// The offset after the string that opens at `start`, if it ends on its line.
 fn end_of_string(bytes: &[u8], start: usize) -> Option<usize> {
     let mut at = start;
     loop {
         at += 1 + memchr2(b'"', b'\n', &bytes[at + 1..])?;
+        // An odd number of backslashes escapes the quote.
         let backslashes = bytes[..at].iter().rev().take_while(|&&byte| byte == b'\\').count();
         match bytes[at] {
             b'\n' => return None,
@@ -107,6 +121,8 @@ fn end_of_string(bytes: &[u8], start: usize) -> Option<usize> {
 pub(crate) fn scan(text: &str, start: usize) -> (Kind, usize) {
     let bytes = text.as_bytes();
     let Some(&first) = bytes.get(start) else { return (Kind::End, start) };
+
+    // Many operators have a form with `=`, as `*=`, and some a doubled one too, as `++`.
     let byte = |ahead: usize| bytes.get(start + ahead).copied().unwrap_or(0);
     let or_assign = |length, plain, assign| {
         if byte(length) == b'=' { (assign, length + 1) } else { (plain, length) }
@@ -114,6 +130,7 @@ pub(crate) fn scan(text: &str, start: usize) -> (Kind, usize) {
     let or_double = |plain, assign, double| {
         if byte(1) == first { (double, 2) } else { or_assign(1, plain, assign) }
     };
+
     let (kind, length) = match first {
         b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
             let end = end_of_name(bytes, start + 1);
@@ -125,6 +142,7 @@ pub(crate) fn scan(text: &str, start: usize) -> (Kind, usize) {
             Some(end) => return (Kind::String, end),
             None => return (Kind::Stray, end_of_line(bytes, start)),
         },
+
         b'(' => (Kind::LeftParen, 1),
         b')' => (Kind::RightParen, 1),
         b'[' => (Kind::LeftBracket, 1),
@@ -139,6 +157,7 @@ pub(crate) fn scan(text: &str, start: usize) -> (Kind, usize) {
         b'~' => (Kind::Tilde, 1),
         b'#' if byte(1) == b'#' => (Kind::Paste, 2),
         b'#' => (Kind::Hash, 1),
+
         b'!' => or_assign(1, Kind::Bang, Kind::NotEqual),
         b'=' => or_assign(1, Kind::Assign, Kind::EqualEqual),
         b'*' => or_assign(1, Kind::Star, Kind::StarAssign),
@@ -154,6 +173,7 @@ pub(crate) fn scan(text: &str, start: usize) -> (Kind, usize) {
         b'>' if byte(1) == b'>' => or_assign(2, Kind::ShiftRight, Kind::ShiftRightAssign),
         b'>' => or_assign(1, Kind::Greater, Kind::GreaterEqual),
         b'\n' => (Kind::Newline, 1),
+        // A stray character is passed whole, so that each token is valid UTF-8.
         _ => return (Kind::Stray, text.ceil_char_boundary(start + 1)),
     };
     (kind, start + length)
@@ -177,21 +197,22 @@ impl<'a> Lexer<'a> {
         let bytes = self.text.as_bytes();
         let Cursor { offset: mut at, mut line_start } = self.cursor;
         while let Some(&byte) = bytes.get(at) {
+            // Each byte that starts white space or a comment is at most `/`, so one comparison lets
+            // names and numbers through.
             if byte > b'/' {
                 break;
             } else if byte == b' ' {
                 at += 1;
-                // Indentation is a fifth of most files.
-                if let Some(chunk) = bytes[at..].first_chunk().filter(|_| line_start) {
-                    at += (u64::from_le_bytes(*chunk) ^ u64::from_le_bytes([b' '; 8]))
-                        .trailing_zeros() as usize
-                        / 8;
+                // Indentation is a fifth of most files, so it is passed eight bytes at a time.
+                if line_start && let Some(chunk) = bytes[at..].first_chunk() {
+                    at += leading_spaces(u64::from_le_bytes(*chunk));
                 }
             } else if byte == b'\n' && !LINES {
                 at += 1;
                 line_start = true;
             } else if byte == b'/' && bytes.get(at + 1) == Some(&b'/') {
                 let (end, at_join) = self.end_of_line_comment(at);
+                // A join that ends a comment stands for a line break, which the text no longer has.
                 if at_join && LINES {
                     self.cursor = Cursor { offset: end, line_start: true };
                     return Lexeme { kind: Kind::Newline, start: at };
@@ -213,10 +234,9 @@ impl<'a> Lexer<'a> {
 
         let (kind, end) = scan(self.text, at);
         self.cursor = Cursor { offset: end, line_start: LINES && kind == Kind::Newline };
-        Lexeme {
-            kind: if kind == Kind::Hash && line_start { Kind::Directive } else { kind },
-            start: at,
-        }
+        // GLSL 3.3: a `#` starts a directive only if it is first on its line.
+        let kind = if kind == Kind::Hash && line_start { Kind::Directive } else { kind };
+        Lexeme { kind, start: at }
     }
 
     #[inline(always)]
@@ -225,13 +245,14 @@ impl<'a> Lexer<'a> {
         let lexeme = self.lexeme::<LINES>();
         let mut token = Token::new(lexeme.kind, self.base + lexeme.start as u32);
         token.after_space = lexeme.start != before;
-        if lexeme.kind <= Kind::Stray {
+        if lexeme.kind.has_symbol() {
             token.symbol = names.intern(self.spelling(lexeme));
             token.word = names.word(token.symbol);
         }
         token
     }
 
+    /// The next token outside a directive, where a line break is only white space.
     #[inline(never)]
     pub(crate) fn token_in_text(&mut self, names: &mut Interner) -> Token {
         self.token::<false>(names)

@@ -36,7 +36,8 @@ pub use render::{Format, printable};
 pub use source::Source;
 pub use source_map::{FileId, Position, SourceMap, Span};
 
-/// Everything that is known about the text of one compilation. The fields are public, so that one can be changed while another is read.
+/// Everything that is known about the text of one compilation. The fields are public, so that one
+/// can be changed while another is read.
 #[derive(Default)]
 pub struct Session {
     pub names: Interner,

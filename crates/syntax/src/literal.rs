@@ -1,8 +1,9 @@
-//! The values of numbers and strings.
+//! The values of integers (GLSL 4.1.3), floats (GLSL 4.1.4) and strings.
 
 use crate::ast::{ExprKind, FloatSuffix, IntSuffix};
 use crate::lexer::end_of_run;
 
+/// Those after `u` are from `GL_EXT_shader_explicit_arithmetic_types`.
 const INT_SUFFIXES: [(&str, IntSuffix); 6] = [
     ("", IntSuffix::None),
     ("u", IntSuffix::U),
@@ -12,6 +13,7 @@ const INT_SUFFIXES: [(&str, IntSuffix); 6] = [
     ("us", IntSuffix::Us),
 ];
 
+/// Those after `lf` are from the extensions of their types.
 const FLOAT_SUFFIXES: [(&str, FloatSuffix); 9] = [
     ("", FloatSuffix::None),
     ("f", FloatSuffix::F),
@@ -25,12 +27,13 @@ const FLOAT_SUFFIXES: [(&str, FloatSuffix); 9] = [
 ];
 
 fn suffix<T: Copy>(table: &[(&str, T)], text: &str) -> Option<T> {
-    table.iter().find(|row| row.0.eq_ignore_ascii_case(text)).map(|row| row.1)
+    table.iter().find(|(letters, _)| letters.eq_ignore_ascii_case(text)).map(|&(_, suffix)| suffix)
 }
 
 /// An [`ExprKind::Int`] or [`ExprKind::Float`], or why the text is neither.
 pub(crate) fn number(text: &str) -> Result<ExprKind, String> {
     let bytes = text.as_bytes();
+    // One digit is by far the most common number.
     if let [digit @ b'0'..=b'9'] = bytes {
         return Ok(ExprKind::Int {
             value: u64::from(digit - b'0'),
@@ -42,6 +45,7 @@ pub(crate) fn number(text: &str) -> Result<ExprKind, String> {
     if let [b'0', b'x' | b'X', ..] = bytes {
         return integer(text, 2, end_of_run(bytes, 2, |byte| byte.is_ascii_hexdigit()), 16);
     }
+
     let digits = |at| end_of_run(bytes, at, |byte| byte.is_ascii_digit());
     let whole = digits(0);
     let mut end = if bytes.get(whole) == Some(&b'.') { digits(whole + 1) } else { whole };
@@ -53,6 +57,7 @@ pub(crate) fn number(text: &str) -> Result<ExprKind, String> {
         _ => {}
     }
 
+    // A point or an exponent makes a float. An integer with a leading zero is octal.
     if end > whole {
         float(text, end)
     } else {
@@ -60,6 +65,7 @@ pub(crate) fn number(text: &str) -> Result<ExprKind, String> {
     }
 }
 
+/// The digits are `text[start..end]`, and the rest is the suffix.
 fn integer(text: &str, start: usize, end: usize, radix: u32) -> Result<ExprKind, String> {
     let digits = &text[start..end];
     let letters = &text[end..];
@@ -73,6 +79,7 @@ fn integer(text: &str, start: usize, end: usize, radix: u32) -> Result<ExprKind,
             _ => format!("`{letters}` is not a suffix of an integer"),
         });
     };
+
     let value = u64::from_str_radix(digits, radix).map_err(|error| match error.kind() {
         std::num::IntErrorKind::Empty => format!("`{text}` has no digits"),
         std::num::IntErrorKind::InvalidDigit => {
@@ -85,6 +92,7 @@ fn integer(text: &str, start: usize, end: usize, radix: u32) -> Result<ExprKind,
 
 fn float(text: &str, end: usize) -> Result<ExprKind, String> {
     let (digits, letters) = text.split_at(end);
+    // The digits are read once for each width, since rounding a double again can be off by one bit.
     match (digits.parse(), digits.parse(), suffix(&FLOAT_SUFFIXES, letters)) {
         (Ok(value), Ok(single), Some(suffix)) => Ok(ExprKind::Float { value, single, suffix }),
         _ => Err(format!("`{letters}` is not a suffix of a floating-point number")),
@@ -104,13 +112,14 @@ pub(crate) fn string(quoted: &str) -> Result<String, String> {
     Ok(text + rest)
 }
 
-/// The character that follows a backslash stands for, and the bytes that spell it.
+/// Reads what follows a backslash, as C does. Gives the character and how many bytes spell it.
 fn unescape(escape: &str) -> Result<(char, usize), String> {
     let first = escape.chars().next().unwrap_or('\\');
     let (start, most, radix) = match first {
         'x' => (1, usize::MAX, 16),
         '0'..='7' => (0, 3, 8),
         _ => {
+            // `\a` to `\r` are the characters 7 to 13. Any other character stands for itself.
             let control = "abtnvfr".find(first).map(|index| char::from(7 + index as u8));
             return Ok((control.unwrap_or(first), first.len_utf8().min(escape.len())));
         }
@@ -118,6 +127,7 @@ fn unescape(escape: &str) -> Result<(char, usize), String> {
     let end = start
         + escape[start..].chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
     match u8::from_str_radix(&escape[start..end], radix) {
+        // A zero would end the string in a SPIR-V module.
         Ok(code @ 1..) => Ok((char::from(code), end)),
         _ => Err(format!("`\\{}` is not a character that a string can hold", &escape[..end])),
     }

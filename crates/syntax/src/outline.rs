@@ -33,6 +33,7 @@ pub struct Include {
     pub file: Option<FileId>,
 }
 
+/// What the preprocessor has seen of a compilation, beyond its tokens.
 #[derive(Default)]
 pub struct Outline {
     pub macro_names: Vec<MacroName>,
@@ -81,7 +82,7 @@ impl SourceMap {
         )
     }
 
-    /// From offsets in the text with its continued lines joined to those in the text as it was given.
+    /// From offsets in the joined text to those in the text as it was given.
     fn as_written(&self, file: FileId, joined: Range<usize>) -> Location {
         let original = |offset| self.files[file.0 as usize].original_offset(offset as u32) as usize;
         let start = original(joined.start);

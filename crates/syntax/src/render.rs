@@ -28,20 +28,27 @@ pub enum Format {
 }
 
 /// Whether a character could move a terminal's cursor or reorder its text.
-fn is_unsafe(c: char) -> bool {
-    (c.is_control() && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+fn is_unsafe(character: char) -> bool {
+    (character.is_control() && character != '\t')
+        || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// The text with its control characters written as escapes.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    escape(text, |c| c.escape_default().to_string())
+    escape(text, |character| character.escape_default().to_string())
 }
 
 fn escape(text: &str, escaped: fn(char) -> String) -> Cow<'_, str> {
     if !text.contains(is_unsafe) {
         return text.into();
     }
-    text.chars().map(|c| if is_unsafe(c) { escaped(c) } else { c.to_string() }).collect()
+    text.chars()
+        .map(
+            |character| {
+                if is_unsafe(character) { escaped(character) } else { character.to_string() }
+            },
+        )
+        .collect()
 }
 
 impl Severity {
@@ -57,22 +64,22 @@ impl Report {
     /// The report as text that ends with a line break.
     pub fn render(&self, format: Format) -> String {
         let severity = self.severity.name();
-        let place = self.place.as_ref().map_or_else(
-            String::new,
-            |Excerpt { file, line, column, .. }| match format {
-                Format::GlslangColumns => format!("{file}:{line}:{column}: "),
-                _ => format!("{file}:{line}: "),
-            },
-        );
+        let place = match &self.place {
+            None => String::new(),
+            Some(Excerpt { file, line, column, .. }) if format == Format::GlslangColumns => {
+                format!("{file}:{line}:{column}: ")
+            }
+            Some(Excerpt { file, line, .. }) => format!("{file}:{line}: "),
+        };
         let help = self.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+
         let line = match format {
             Format::Human => return self.annotated(&Renderer::plain()),
             Format::Colored => return self.annotated(&Renderer::styled()),
             Format::Json => {
-                return format!(
-                    "{}\n",
-                    escape(&self.json().to_string(), |c| format!("\\u{:04x}", c as u32))
-                );
+                // JSON escapes only the control characters below a space by itself.
+                let as_json_escape = |character| format!("\\u{:04x}", character as u32);
+                return format!("{}\n", escape(&self.json().to_string(), as_json_escape));
             }
             Format::Short => format!("{place}{severity}: {}{help}", self.message),
             Format::Glslc => format!("{place}{severity}: {}{help}", self.token_and_message()),
@@ -87,6 +94,7 @@ impl Report {
         if self.place.is_none() {
             return self.message.clone();
         }
+        // The token is `#error` already.
         let message = self.message.strip_prefix("#error ").unwrap_or(&self.message);
         format!("'{}' : {message}", self.token)
     }
@@ -121,6 +129,7 @@ impl Report {
 
 impl Excerpt {
     fn snippet(&self, kind: AnnotationKind) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
+        // Escapes make the line longer, so the mark moves with them.
         let shifted = |offset: usize| printable(&self.text[..offset]).len();
         let mark = kind.span(shifted(self.mark.start)..shifted(self.mark.end));
         let label = Some(printable(&self.label)).filter(|label| !label.is_empty());

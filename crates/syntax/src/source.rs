@@ -21,7 +21,7 @@ impl Source {
         Self { name: name.into(), text: text.into() }
     }
 
-    /// Decodes a file as it was saved.
+    /// Decodes a file: as UTF-16 if its byte-order mark says so, and otherwise as UTF-8.
     pub fn from_bytes(name: impl Into<String>, bytes: &[u8]) -> Self {
         Self::new(name, encoding_rs::UTF_8.decode(bytes).0)
     }
@@ -43,18 +43,50 @@ pub(crate) struct File {
     pub(crate) source: Source,
     /// The name as the includer knows it, where that stands for bytes that are not UTF-8.
     exact_name: Option<String>,
+    /// `None` if the source needs no change, as most do not.
     joined: Option<String>,
     pub(crate) splices: Vec<Splice>,
+    /// Counted when a line is first asked for.
     line_starts: OnceLock<Vec<u32>>,
 }
 
-/// The length of the line break at the start of `bytes`, or zero.
+/// The length of the line break at the start of `bytes`, or zero: GLSL 3.1.
 fn line_break(bytes: &[u8]) -> usize {
     match bytes {
         [b'\r', b'\n', ..] => 2,
         [b'\r' | b'\n', ..] => 1,
         _ => 0,
     }
+}
+
+/// Removes each `\` that ends a line, with its line break, and makes each lone CR an LF. The text
+/// is `None` if it has neither.
+fn join_lines(text: &str) -> (Option<String>, Vec<Splice>) {
+    let bytes = text.as_bytes();
+    let mut joined = String::new();
+    let mut splices = Vec::new();
+    // The text before this offset is in `joined`.
+    let mut copied = 0;
+
+    for at in memchr::memchr2_iter(b'\\', b'\r', bytes) {
+        let continues = bytes[at] == b'\\';
+        let width = line_break(&bytes[at + usize::from(continues)..]);
+        // A CRLF stays, as the lexer takes its CR for a blank.
+        let is_crlf = !continues && width == 2;
+        if at < copied || width == 0 || is_crlf {
+            continue;
+        }
+
+        joined.reserve(text.len() - copied);
+        joined.push_str(&text[copied..at]);
+        copied = at + usize::from(continues) + width;
+        if continues {
+            splices.push(Splice { joined: joined.len() as u32, original: copied as u32 });
+        } else {
+            joined.push('\n');
+        }
+    }
+    ((copied > 0).then(|| joined + &text[copied..]), splices)
 }
 
 impl File {
@@ -65,27 +97,7 @@ impl File {
         };
         let exact_name = shown_name.map(|name| std::mem::replace(&mut source.name, name));
 
-        let text = source.text.as_str();
-        let bytes = source.text.as_bytes();
-        let mut joined = String::new();
-        let mut splices = Vec::new();
-        let mut copied = 0;
-        for at in memchr::memchr2_iter(b'\\', b'\r', bytes) {
-            let continues = bytes[at] == b'\\';
-            let width = line_break(&bytes[at + usize::from(continues)..]);
-            if at < copied || width == 0 || (!continues && width == 2) {
-                continue;
-            }
-            joined.reserve(text.len() - copied);
-            joined.push_str(&text[copied..at]);
-            copied = at + usize::from(continues) + width;
-            if continues {
-                splices.push(Splice { joined: joined.len() as u32, original: copied as u32 });
-            } else {
-                joined.push('\n');
-            }
-        }
-        let joined = (copied > 0).then(|| joined + &text[copied..]);
+        let (joined, splices) = join_lines(&source.text);
         Self { source, exact_name, joined, splices, line_starts: OnceLock::new() }
     }
 
@@ -99,6 +111,7 @@ impl File {
         self.joined.as_deref().unwrap_or(&self.source.text)
     }
 
+    /// Where an offset of the joined text is in the text as it was given.
     pub(crate) fn original_offset(&self, offset: u32) -> u32 {
         let before =
             &self.splices[..self.splices.partition_point(|splice| splice.joined <= offset)];
@@ -110,6 +123,7 @@ impl File {
     pub(crate) fn line_of(&self, original: u32) -> (u32, u32) {
         let starts = self.line_starts.get_or_init(|| {
             let bytes = self.source.text.as_bytes();
+            // A CRLF is counted at its LF.
             let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
                 .filter(|&at| line_break(&bytes[at..]) == 1);
             std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect()

@@ -52,7 +52,7 @@ impl Span {
     }
 }
 
-/// A distinct file of one compilation. They count up from zero, in the order in which they are read.
+/// A distinct file of one compilation. They count up from zero, in the order of their reading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FileId(pub u32);
 
@@ -71,9 +71,11 @@ pub struct Position<'a> {
 /// A token that is not in the preprocessed text, such as one of a directive.
 struct Mark {
     token: Token,
+    /// The index of the token of the preprocessed text that it comes before.
     position: u32,
 }
 
+/// One call of a macro.
 pub(crate) struct Expansion {
     pub(crate) name: Symbol,
     /// The location and expansion of the macro's name in the call.
@@ -87,27 +89,32 @@ pub(crate) struct Expansion {
 #[derive(Clone)]
 pub(crate) struct LineChange {
     pub(crate) location: u32,
+    /// What is added to the real number of a line.
     pub(crate) shift: i64,
     /// A file name, or the number of a source string.
     pub(crate) name: Option<Arc<str>>,
     pub(crate) name_is_number: bool,
 }
 
-/// One pass over a file.
+/// One pass over a file. A file that is included twice has two.
 pub(crate) struct Reading {
     pub(crate) file: FileId,
+    /// The location of its first byte.
     pub(crate) base: u32,
+    /// The location of the name in its `#include`.
     pub(crate) included_at: Option<u32>,
     pub(crate) line_changes: Vec<LineChange>,
 }
 
 impl Reading {
+    /// The last `#line` before a location.
     pub(crate) fn line_change(&self, location: u32) -> Option<&LineChange> {
         self.line_changes[..self.line_changes.partition_point(|change| change.location <= location)]
             .last()
     }
 }
 
+/// The files and the preprocessed tokens of a compilation, and where each token came from.
 #[derive(Default)]
 pub struct SourceMap {
     pub(crate) files: Vec<Arc<File>>,
@@ -153,9 +160,11 @@ impl SourceMap {
     pub(crate) fn order(&self, span: Span) -> (u32, bool) {
         let mark =
             span.start.checked_sub(FIRST_MARK).and_then(|mark| self.marks.get(mark as usize));
+        // `false` sorts first, so a mark comes before the token at its position.
         mark.map_or((span.start, true), |mark| (mark.position, false))
     }
 
+    /// Gives a span to a token that is not in the preprocessed text.
     pub(crate) fn mark(&mut self, token: Token) -> Span {
         self.marks.push(Mark { token, position: self.tokens.len() as u32 });
         Span::token(FIRST_MARK + self.marks.len() as u32 - 1)
@@ -182,6 +191,7 @@ impl SourceMap {
 
     #[inline]
     pub(crate) fn expansion(&self, number: u32) -> Option<&Expansion> {
+        // Zero, for a token that no macro made, wraps to an index that is never there.
         self.expansions.get((number as usize).wrapping_sub(1))
     }
 

@@ -7,6 +7,7 @@ use crate::{Interner, Symbol};
 /// The most characters in an identifier.
 pub(crate) const MAX_NAME: usize = 1024;
 
+/// Declares [`Kind`] from the kinds without a fixed spelling, a semicolon, and the punctuators.
 macro_rules! kinds {
     ($($(#[$doc:meta])* $plain:ident,)* ; $($punctuator:ident = $text:literal,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +28,8 @@ macro_rules! kinds {
     };
 }
 
+// The order counts: the kinds that have a symbol come first and the punctuators last, so that the
+// lexer tells each class by one comparison.
 kinds! {
     Identifier,
     Number,
@@ -45,21 +48,40 @@ kinds! {
     /// Among pending tokens, the end of the expansion of the macro whose index is the symbol.
     MacroEnd,
     ;
-    LeftParen = "(", RightParen = ")", LeftBracket = "[", RightBracket = "]", LeftBrace = "{", RightBrace = "}",
+    LeftParen = "(", RightParen = ")", LeftBracket = "[", RightBracket = "]",
+    LeftBrace = "{", RightBrace = "}",
     Dot = ".", Comma = ",", Colon = ":", Semicolon = ";", Question = "?", Hash = "#", Paste = "##",
     Bang = "!", Tilde = "~", Increment = "++", Decrement = "--",
-    Plus = "+", Minus = "-", Star = "*", Slash = "/", Percent = "%", ShiftLeft = "<<", ShiftRight = ">>",
+    Plus = "+", Minus = "-", Star = "*", Slash = "/", Percent = "%",
+    ShiftLeft = "<<", ShiftRight = ">>",
     And = "&", Or = "|", Xor = "^", AndAnd = "&&", OrOr = "||", XorXor = "^^",
-    Less = "<", Greater = ">", LessEqual = "<=", GreaterEqual = ">=", EqualEqual = "==", NotEqual = "!=",
-    Assign = "=", PlusAssign = "+=", MinusAssign = "-=", StarAssign = "*=", SlashAssign = "/=", PercentAssign = "%=",
-    ShiftLeftAssign = "<<=", ShiftRightAssign = ">>=", AndAssign = "&=", OrAssign = "|=", XorAssign = "^=",
+    Less = "<", Greater = ">", LessEqual = "<=", GreaterEqual = ">=",
+    EqualEqual = "==", NotEqual = "!=",
+    Assign = "=", PlusAssign = "+=", MinusAssign = "-=", StarAssign = "*=", SlashAssign = "/=",
+    PercentAssign = "%=", ShiftLeftAssign = "<<=", ShiftRightAssign = ">>=",
+    AndAssign = "&=", OrAssign = "|=", XorAssign = "^=",
 }
+
+/// The precedence of `||`, the weakest binary operator.
+pub(crate) const LOWEST_PRECEDENCE: u8 = 1;
 
 /// The precedence of `<<` and `>>`, the weakest operators that cannot close a list in angle
 /// brackets.
 pub(crate) const SHIFT_PRECEDENCE: u8 = 9;
 
 impl Kind {
+    /// Whether a token of this kind has its spelling in its symbol.
+    #[inline(always)]
+    pub(crate) fn has_symbol(self) -> bool {
+        self <= Self::Stray
+    }
+
+    /// Whether nothing of a directive can follow. A comment without an end takes the rest.
+    #[inline]
+    pub(crate) fn ends_directive(self) -> bool {
+        matches!(self, Self::Newline | Self::End | Self::OpenComment)
+    }
+
     /// For `=`, `Some(None)`, and for `+=` and its like the operator.
     #[inline]
     pub(crate) fn assignment(self) -> Option<Option<BinaryOp>> {
@@ -79,11 +101,17 @@ impl Kind {
         }))
     }
 
-    /// The binary operator and its precedence, which is at least 1.
+    /// The binary operator and its precedence, if that is at least `weakest`.
     #[inline]
-    pub(crate) fn binary(self) -> Option<(BinaryOp, u8)> {
+    pub(crate) fn binary_from(self, weakest: u8) -> Option<(BinaryOp, u8)> {
+        self.binary().filter(|&(_, precedence)| precedence >= weakest)
+    }
+
+    /// The binary operator and its precedence: GLSL 5.1, but a larger number binds more tightly.
+    #[inline]
+    fn binary(self) -> Option<(BinaryOp, u8)> {
         Some(match self {
-            Self::OrOr => (BinaryOp::LogicalOr, 1),
+            Self::OrOr => (BinaryOp::LogicalOr, LOWEST_PRECEDENCE),
             Self::XorXor => (BinaryOp::LogicalXor, 2),
             Self::AndAnd => (BinaryOp::LogicalAnd, 3),
             Self::Or => (BinaryOp::BitOr, 4),
@@ -112,6 +140,7 @@ pub(crate) struct Token {
     pub(crate) kind: Kind,
     /// The class of an identifier.
     pub(crate) word: Word,
+    /// Whether white space or a comment comes before it.
     pub(crate) after_space: bool,
     /// The token named a macro inside that macro's own expansion, so it is never expanded. On a
     /// parameter: it is an operand of `#` or `##`, so its argument is not expanded.
@@ -141,7 +170,7 @@ impl Token {
     }
 
     pub(crate) fn text(self, names: &Interner) -> &str {
-        if self.kind <= Kind::Stray { names.text(self.symbol) } else { self.kind.text() }
+        if self.kind.has_symbol() { names.text(self.symbol) } else { self.kind.text() }
     }
 
     /// The token as a message names it.

@@ -1,4 +1,7 @@
 //! The identifiers that shape the grammar. Each name is classified once, when it is first interned.
+//!
+//! These are only the keywords (GLSL 3.6) that the parser must know. The names of types, and which
+//! version has which word, are in the checker's tables.
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Word {
@@ -46,24 +49,32 @@ impl Word {
     #[rustfmt::skip]
     pub(crate) fn of(text: &str) -> Self {
         match text {
-            "const" | "uniform" | "in" | "out" | "inout" | "attribute" | "varying" => Self::Qualifier,
-            "buffer" | "shared" | "centroid" | "sample" | "patch" | "flat" | "smooth" | "noperspective"
+            "const" | "uniform" | "in" | "out" | "inout" | "attribute" | "varying"
+                => Self::Qualifier,
+
+            "buffer" | "shared" | "centroid" | "sample" | "patch"
+            | "flat" | "smooth" | "noperspective"
             | "invariant" | "precise" | "lowp" | "mediump" | "highp"
             | "coherent" | "volatile" | "restrict" | "readonly" | "writeonly" | "nontemporal"
             | "devicecoherent" | "queuefamilycoherent" | "workgroupcoherent" | "subgroupcoherent"
             | "shadercallcoherent" | "nonprivate" | "nonuniformEXT"
-            | "__explicitInterpAMD" | "pervertexNV" | "pervertexEXT" | "perprimitiveNV" | "perprimitiveEXT"
-            | "perviewNV" | "taskNV" | "taskPayloadSharedEXT"
+            | "__explicitInterpAMD" | "pervertexNV" | "pervertexEXT"
+            | "perprimitiveNV" | "perprimitiveEXT" | "perviewNV" | "taskNV" | "taskPayloadSharedEXT"
             | "rayPayloadNV" | "rayPayloadEXT" | "rayPayloadInNV" | "rayPayloadInEXT"
-            | "hitAttributeNV" | "hitAttributeEXT" | "hitObjectAttributeNV" | "hitObjectAttributeEXT"
+            | "hitAttributeNV" | "hitAttributeEXT"
+            | "hitObjectAttributeNV" | "hitObjectAttributeEXT"
             | "callableDataNV" | "callableDataEXT" | "callableDataInNV" | "callableDataInEXT"
             | "tileImageEXT" | "resourceheap" | "samplerheap"
             | "__pixel_localEXT" | "__pixel_local_inEXT" | "__pixel_local_outEXT"
             | "spirv_by_reference" | "spirv_literal" => Self::SoftQualifier,
-            "spirv_instruction" | "spirv_execution_mode" | "spirv_execution_mode_id" | "spirv_storage_class"
-            | "spirv_decorate" | "spirv_decorate_id" | "spirv_decorate_string" => Self::CallQualifier,
-            "coopmat" | "fcoopmatNV" | "icoopmatNV" | "ucoopmatNV" | "coopvecNV" | "tensorLayoutNV" | "tensorViewNV"
-            | "tensorARM" | "vector" => Self::Template,
+
+            "spirv_instruction" | "spirv_execution_mode" | "spirv_execution_mode_id"
+            | "spirv_storage_class" | "spirv_decorate" | "spirv_decorate_id"
+            | "spirv_decorate_string" => Self::CallQualifier,
+
+            "coopmat" | "fcoopmatNV" | "icoopmatNV" | "ucoopmatNV" | "coopvecNV"
+            | "tensorLayoutNV" | "tensorViewNV" | "tensorARM" | "vector" => Self::Template,
+
             "spirv_type" => Self::SpirvType,
             "subroutine" => Self::Subroutine,
             "layout" => Self::Layout,
@@ -83,6 +94,7 @@ impl Word {
             "continue" => Self::Continue,
             "discard" => Self::Discard,
             "return" => Self::Return,
+
             "defined" => Self::Defined,
             "VULKAN" | "__LINE__" | "__FILE__" | "__VERSION__" => Self::MaybePredefined,
             _ if text.starts_with("GL_") => Self::MaybePredefined,

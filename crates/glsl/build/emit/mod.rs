@@ -27,6 +27,7 @@ pub fn rust(rows: &[Row]) -> String {
     ] {
         items += &format!("impl {ty} {{ pub const COUNT: usize = {}; }}\n", tables.len(pool));
     }
+    // A word that has lost its Rust item then fails at once, and not when a row first uses it.
     for vocabulary in MIRRORED {
         for (_, name) in vocabulary.entries() {
             items += &format!("const _: () = {{ let _ = {}::{name}; }};\n", vocabulary.rust_type);

@@ -24,6 +24,7 @@ pub fn parse(cursor: &mut Cursor<'_>, scope: &Scope) -> Result<Availability> {
             if first[range.language].replace(range.first).is_some() {
                 return Err(cursor.error(word, format!("`{word}` contradicts an earlier version")));
             }
+            // A language has one version that removes the row, whichever word gives it.
             let until = &mut availability.until[range.language];
             *until = until.or(range.until);
         } else if by_extension {

@@ -33,6 +33,7 @@ pub fn lowering(cursor: &mut Cursor<'_>, name: &str, parameters: &[Parameter]) -
         lowering.hook = cursor.one_of(&HOOK)?;
     }
 
+    // After a hook, the instruction is optional.
     if cursor.eat("by_type") {
         cursor.in_parentheses(|cursor| by_type(cursor, name, &mut lowering))?;
     } else if !has_hook || cursor.at_word() && !matches!(cursor.peek(), "with" | "needs") {
@@ -144,6 +145,7 @@ fn computed_operand(
         |cursor: &mut Cursor<'_>| parameter_of(cursor, parameters, &POINTERS, "a pointer");
     let constant =
         |cursor: &mut Cursor<'_>| parameter_of(cursor, parameters, &["Const"], "`const`");
+
     Ok(match form {
         "address" => {
             let array = pointer(cursor)?;
@@ -160,6 +162,7 @@ fn computed_operand(
             cursor.expect(",")?;
             Operand::Located { location, storage: cursor.one_of(&STORAGE)? }
         }
+        // A parameter starts with a small letter, and a value with a capital or a digit.
         "literal" if cursor.peek().starts_with(char::is_lowercase) => {
             Operand::LiteralOf(constant(cursor)?)
         }

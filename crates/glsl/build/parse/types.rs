@@ -26,6 +26,7 @@ pub fn numeric(cursor: &mut Cursor<'_>, _: &mut Scope) -> Result<Defined> {
         } else if cursor.eat("matrices") {
             let prefix = cursor.name()?;
             for columns in 2..=4 {
+                // GLSL 4.1.6: `mat3` is `mat3x3`.
                 define(format!("{prefix}{columns}"), columns, columns);
                 for rows in 2..=4 {
                     define(format!("{prefix}{columns}x{rows}"), columns, rows);

@@ -22,6 +22,7 @@ pub fn constant(cursor: &mut Cursor<'_>, scope: &mut Scope) -> Result<Defined> {
         scope.limits.find(cursor, &limit).map(Value::Limit)
     })?;
 
+    // A scalar has no rows, but one value.
     let fits = matches!(ty.shape,
         Shape::Fixed { columns: 0, rows } if usize::from(rows.max(1)) == values.len());
     if !fits {

@@ -41,6 +41,7 @@ impl<T> List<T> {
     }
 }
 
+// A derived `Clone` would ask the same of `T`.
 impl<T> Clone for List<T> {
     fn clone(&self) -> Self {
         *self
@@ -57,6 +58,8 @@ pub trait Pooled: Copy {
     fn pool_mut(ast: &mut Ast) -> &mut Vec<Self>;
 }
 
+/// Declares [`Ast`]. An arena holds nodes that each have a handle, and a pool holds the items of
+/// lists.
 macro_rules! tree {
     (arenas { $($arena:ident: $id:ident => $node:ty,)* } pools { $($pool:ident: $item:ty,)* }) => {
         #[derive(Default)]
@@ -79,6 +82,7 @@ macro_rules! tree {
 
                 #[inline]
                 pub(crate) fn add(ast: &mut Ast, node: $node) -> Self {
+                    // Handles count from 1, so that an `Option` of one takes no more room.
                     let id = Self(NonZeroU32::MIN.saturating_add(ast.$arena.len() as u32));
                     ast.$arena.push(node);
                     id

@@ -1,11 +1,11 @@
 //! The limit on nesting, which lets the parser and all that follows it recurse.
 
 use super::{MAX_NESTING, Parsed, Parser, Reported};
-use crate::Code;
 use crate::ast::{Ast, ExprId, ExprKind, TypeId, TypeKind};
-use crate::{Diagnostic, Span};
+use crate::{Code, Diagnostic, Span};
 
 impl Parser<'_> {
+    /// Reads something one level deeper. Each recursion of the parser goes through this.
     #[inline]
     pub(super) fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.depth >= MAX_NESTING {
@@ -19,11 +19,10 @@ impl Parser<'_> {
 
     #[cold]
     fn too_deep(&mut self, span: Span) -> Reported {
-        self.report(Diagnostic::error(
-            Code::Limit,
-            span,
-            format!("the code is nested more than {MAX_NESTING} deep"),
-        ));
+        let message = format!("the code is nested more than {MAX_NESTING} deep");
+        self.report(Diagnostic::error(Code::Limit, span, message));
+
+        // At the end of the file, every open loop of the parser stops.
         self.gave_up = true;
         self.move_to(self.tokens.len() - 1);
         Reported
@@ -41,6 +40,8 @@ impl Parser<'_> {
         let first = self.ast.exprs.len();
         let root = read(self)?;
         let room = MAX_NESTING - self.depth;
+        // An expression with few nodes cannot be tall. A node adds at most two levels, one for
+        // itself and one for its type.
         if 2 * (self.ast.exprs.len() - first) > room && height(self.ast, first) > room {
             return Err(self.too_deep(self.ast[root].span.first_token()));
         }
@@ -54,15 +55,17 @@ impl Parser<'_> {
 fn height(ast: &Ast, first: usize) -> usize {
     let mut heights: Vec<u32> = Vec::with_capacity(ast.exprs.len() - first);
     for expr in &ast.exprs[first..] {
-        let of = |id: ExprId| heights[id.index() - first];
-        let tallest = |ids: &[ExprId]| ids.iter().map(|&id| of(id)).max().unwrap_or(0);
-        let of_type = |ty: TypeId| {
-            let sizes =
-                ast[ast[ty].array].iter().filter_map(|dimension| dimension.size.map(of)).max();
+        let height_of = |id: ExprId| heights[id.index() - first];
+        let tallest = |ids: &[ExprId]| ids.iter().map(|&id| height_of(id)).max().unwrap_or(0);
+        let height_of_type = |ty: TypeId| {
+            let sizes = ast[ast[ty].array]
+                .iter()
+                .filter_map(|dimension| dimension.size.map(height_of))
+                .max();
             let arguments = match ast[ty].kind {
                 TypeKind::Template { arguments, .. } => Some(tallest(&ast[arguments])),
                 TypeKind::Spirv(arguments) => {
-                    ast[arguments].iter().map(|argument| of(argument.value)).max()
+                    ast[arguments].iter().map(|argument| height_of(argument.value)).max()
                 }
                 _ => None,
             };
@@ -70,24 +73,27 @@ fn height(ast: &Ast, first: usize) -> usize {
         };
 
         let below = match expr.kind {
+            // A chain such as `a + b + c` is walked in a loop, so its left side adds no level.
             ExprKind::Binary { left, right, .. }
                 if matches!(ast[left].kind, ExprKind::Binary { .. }) =>
             {
-                of(right).max(of(left) - 1)
+                height_of(right).max(height_of(left) - 1)
             }
-            ExprKind::Binary { left: a, right: b, .. }
-            | ExprKind::Assign { target: a, value: b, .. }
-            | ExprKind::Index { base: a, index: b } => of(a).max(of(b)),
-            ExprKind::Unary { operand: a, .. }
-            | ExprKind::Field { base: a, .. }
-            | ExprKind::Method { base: a, .. } => of(a),
+            ExprKind::Binary { left, right, .. }
+            | ExprKind::Assign { target: left, value: right, .. }
+            | ExprKind::Index { base: left, index: right } => height_of(left).max(height_of(right)),
+            ExprKind::Unary { operand, .. }
+            | ExprKind::Field { base: operand, .. }
+            | ExprKind::Method { base: operand, .. } => height_of(operand),
             ExprKind::Conditional { condition, then, otherwise } => {
                 tallest(&[condition, then, otherwise])
             }
             ExprKind::Sequence(items) | ExprKind::List(items) => tallest(&ast[items]),
-            ExprKind::Call { callee, arguments } => of_type(callee).max(tallest(&ast[arguments])),
-            ExprKind::Cast { ty, operand } => of_type(ty).max(of(operand)),
-            ExprKind::Type(ty) => of_type(ty),
+            ExprKind::Call { callee, arguments } => {
+                height_of_type(callee).max(tallest(&ast[arguments]))
+            }
+            ExprKind::Cast { ty, operand } => height_of_type(ty).max(height_of(operand)),
+            ExprKind::Type(ty) => height_of_type(ty),
             _ => 0,
         };
         heights.push(below + 1);

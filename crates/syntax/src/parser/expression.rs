@@ -1,13 +1,15 @@
 //! Expressions, by precedence climbing.
+//!
+//! Most expressions are one name or number. So each level tests for its operator and returns, and
+//! the rest of the level is a function that is kept out of line.
 
 use super::{Parsed, Parser};
-use crate::Code;
 use crate::ast::{
-    Dimension, Expr, ExprId, ExprKind, List, Pooled, TypeId, TypeKind, TypeSpecifier, UnaryOp,
+    Dimension, Expr, ExprId, ExprKind, List, Name, Pooled, TypeId, TypeKind, UnaryOp,
 };
-use crate::token::Kind;
+use crate::token::{Kind, LOWEST_PRECEDENCE};
 use crate::word::Word;
-use crate::{Diagnostic, Span, literal};
+use crate::{Code, Diagnostic, Span, literal};
 
 impl Parser<'_> {
     #[inline]
@@ -16,13 +18,14 @@ impl Parser<'_> {
         ExprId::add(self.ast, Expr { kind, span })
     }
 
-    /// An expression with the comma operator.
+    /// `expression`, which may have the comma operator.
     pub(super) fn expression(&mut self) -> Parsed<ExprId> {
         let start = self.at;
         let first = self.assignment()?;
         if self.kind == Kind::Comma { self.sequence(start, first) } else { Ok(first) }
     }
 
+    /// The rest of an `expression`, from its first comma.
     #[inline(never)]
     fn sequence(&mut self, start: usize, first: ExprId) -> Parsed<ExprId> {
         self.advance();
@@ -33,6 +36,7 @@ impl Parser<'_> {
         Ok(self.add_expr(start, ExprKind::Sequence(operands)))
     }
 
+    /// `assignment_expression`. Whether the target can be written is for the checker to say.
     pub(super) fn assignment(&mut self) -> Parsed<ExprId> {
         let start = self.at;
         let target = self.conditional()?;
@@ -42,10 +46,11 @@ impl Parser<'_> {
         Ok(self.add_expr(start, ExprKind::Assign { op, target, value }))
     }
 
+    /// `conditional_expression`, and so also `constant_expression`.
     #[inline]
     pub(super) fn conditional(&mut self) -> Parsed<ExprId> {
         let start = self.at;
-        let condition = self.binary(1)?;
+        let condition = self.binary(LOWEST_PRECEDENCE)?;
         if self.kind == Kind::Question {
             self.nested(|parser| parser.choice(start, condition))
         } else {
@@ -53,6 +58,7 @@ impl Parser<'_> {
         }
     }
 
+    /// The rest of a `conditional_expression`, from its `?`.
     #[inline(never)]
     fn choice(&mut self, start: usize, condition: ExprId) -> Parsed<ExprId> {
         self.advance();
@@ -62,12 +68,13 @@ impl Parser<'_> {
         Ok(self.add_expr(start, ExprKind::Conditional { condition, then, otherwise }))
     }
 
-    /// An expression whose operators have at least the given precedence.
+    /// `logical_or_expression` down to `multiplicative_expression`: an expression whose operators
+    /// have at least the given precedence.
     #[inline]
     pub(super) fn binary(&mut self, weakest: u8) -> Parsed<ExprId> {
         let start = self.at;
         let left = self.unary()?;
-        if self.kind.binary().is_some_and(|row| row.1 >= weakest) {
+        if self.kind.binary_from(weakest).is_some() {
             self.operators(start, left, weakest)
         } else {
             Ok(left)
@@ -75,14 +82,16 @@ impl Parser<'_> {
     }
 
     fn operators(&mut self, start: usize, mut left: ExprId, weakest: u8) -> Parsed<ExprId> {
-        while let Some((op, precedence)) = self.kind.binary().filter(|row| row.1 >= weakest) {
+        while let Some((op, precedence)) = self.kind.binary_from(weakest) {
             self.advance();
+            // The right side takes only stronger operators, so equal ones group from the left.
             let right = self.nested(|parser| parser.binary(precedence + 1))?;
             left = self.add_expr(start, ExprKind::Binary { op, left, right });
         }
         Ok(left)
     }
 
+    /// `unary_expression`, down to `primary_expression`.
     fn unary(&mut self) -> Parsed<ExprId> {
         let start = self.at;
         let primary = match self.kind {
@@ -98,6 +107,7 @@ impl Parser<'_> {
         Ok(primary)
     }
 
+    /// An `expression` with its parentheses.
     pub(super) fn parenthesized(&mut self) -> Parsed<ExprId> {
         self.expect(Kind::LeftParen)?;
         let inner = self.nested(Self::expression)?;
@@ -105,6 +115,7 @@ impl Parser<'_> {
         Ok(inner)
     }
 
+    /// The `unary_expression` that starts with an operator.
     #[inline(never)]
     fn prefix(&mut self) -> Parsed<ExprId> {
         let op = match self.kind {
@@ -122,6 +133,7 @@ impl Parser<'_> {
         Ok(self.add_expr(start, ExprKind::Unary { op, operand }))
     }
 
+    /// `(type) operand`, from `GL_NV_explicit_typecast`.
     #[inline(never)]
     fn cast(&mut self) -> Parsed<ExprId> {
         let start = self.at;
@@ -132,6 +144,7 @@ impl Parser<'_> {
         Ok(self.add_expr(start, ExprKind::Cast { ty, operand }))
     }
 
+    /// The operators of a `postfix_expression`, after its `base`.
     fn postfix(&mut self, start: usize, mut base: ExprId) -> Parsed<ExprId> {
         loop {
             let kind = if self.eat(Kind::Dot) {
@@ -159,6 +172,8 @@ impl Parser<'_> {
         }
     }
 
+    /// The `primary_expression` that is a number or a string. A faulty one is reported, and parsing
+    /// goes on.
     #[inline(never)]
     fn literal(&mut self) -> ExprId {
         let start = self.at;
@@ -175,7 +190,7 @@ impl Parser<'_> {
         self.add_expr(start, kind)
     }
 
-    /// A name, a Boolean or a call.
+    /// A `variable_identifier`, a Boolean or a `function_call`.
     #[inline]
     fn word_expression(&mut self) -> Parsed<ExprId> {
         let start = self.at;
@@ -198,36 +213,41 @@ impl Parser<'_> {
     #[inline(never)]
     fn indexed_name(&mut self) -> Parsed<ExprId> {
         let start = self.at;
-        let first = Dimension::pool(&self.scratch).len();
         let name = self.take_word();
+
+        // The brackets wait on the scratch stack until it is known what they are.
+        let first = Dimension::pool(&self.scratch).len();
         let read = self.nested(|parser| parser.push_dimensions(Self::expression));
-        let dimensions = &Dimension::pool(&self.scratch)[first..];
-        let array = (self.kind == Kind::LeftParen).then(|| self.ast.add_list(dimensions));
-        let indexed = array.is_none().then(|| {
-            let base =
-                ExprId::add(self.ast, Expr { kind: ExprKind::Name(name.symbol), span: name.span });
-            dimensions.iter().try_fold(base, |base, dimension| {
-                let kind = ExprKind::Index { base, index: dimension.size.ok_or(dimension.span)? };
-                Ok(ExprId::add(self.ast, Expr { kind, span: name.span.to(dimension.span) }))
-            })
-        });
-        Dimension::pool_mut(&mut self.scratch).truncate(first);
-        read?;
-        if let Some(indexed) = indexed {
-            return indexed.map_err(|span: Span| {
-                self.report(Diagnostic::error(Code::Syntax, span, "expected an index inside `[]`"))
-            });
+        if read.is_ok() && self.kind == Kind::LeftParen {
+            let array = self.ast.add_list(&Dimension::pool(&self.scratch)[first..]);
+            Dimension::pool_mut(&mut self.scratch).truncate(first);
+            let callee = self.add_type(start, TypeKind::Named(name.symbol), array);
+            return self.call(start, callee);
         }
 
-        let kind = TypeKind::Named(name.symbol);
-        let span = self.span_from(start);
-        let callee = TypeId::add(
-            self.ast,
-            TypeSpecifier { kind, array: array.unwrap_or(List::EMPTY), span },
-        );
-        self.call(start, callee)
+        let indexed = read.and_then(|()| self.subscripts(name, first));
+        Dimension::pool_mut(&mut self.scratch).truncate(first);
+        indexed
     }
 
+    /// Indexes a name with each of the brackets on the scratch stack, from `first` on.
+    #[inline]
+    fn subscripts(&mut self, name: Name, first: usize) -> Parsed<ExprId> {
+        let mut base =
+            ExprId::add(self.ast, Expr { kind: ExprKind::Name(name.symbol), span: name.span });
+        for &Dimension { size, span } in &Dimension::pool(&self.scratch)[first..] {
+            let Some(index) = size else {
+                let error = Diagnostic::error(Code::Syntax, span, "expected an index inside `[]`");
+                return Err(self.report(error));
+            };
+            let kind = ExprKind::Index { base, index };
+            base = ExprId::add(self.ast, Expr { kind, span: name.span.to(span) });
+        }
+        Ok(base)
+    }
+
+    /// The arguments of a `function_call`. A function's name and a constructor's type look the
+    /// same, so the callee is always read as a type.
     fn call(&mut self, start: usize, callee: TypeId) -> Parsed<ExprId> {
         let mut arguments = List::EMPTY;
         if !self.eat_empty_arguments() {
@@ -250,13 +270,14 @@ impl Parser<'_> {
         is_empty
     }
 
-    /// An expression, or a list in braces.
+    /// `initializer`: an expression, or a list in braces.
     pub(super) fn initializer(&mut self) -> Parsed<ExprId> {
         let start = self.at;
         if !self.eat(Kind::LeftBrace) {
             return self.assignment();
         }
 
+        // The list may end with a comma. `GL_EXT_null_initializer` lets it be empty.
         let items = self.list(|parser| {
             while !parser.eat(Kind::RightBrace) {
                 let item = parser.nested(Self::initializer)?;

@@ -6,18 +6,19 @@ use crate::word::Word;
 
 /// Whether a name is that of a built-in scalar, vector or matrix.
 fn is_numeric_type(name: &str) -> bool {
-    let shape = name.trim_end_matches(['2', '3', '4', 'x']);
-    let element = shape
-        .strip_suffix("vec")
-        .or(shape.strip_suffix("mat"))
-        .filter(|_| shape.len() < name.len());
+    // `vec3`, `dmat2x4` or `u16vec2`: a letter and a width for the scalar, a word, and a size.
+    let without_size = name.trim_end_matches(['2', '3', '4', 'x']);
+    if without_size.len() < name.len()
+        && let Some(prefix) = without_size.strip_suffix("vec").or(without_size.strip_suffix("mat"))
+    {
+        let letter = prefix.trim_end_matches(char::is_numeric);
+        return matches!(letter, "" | "b" | "i" | "u" | "f" | "d");
+    }
+
+    // `float`, or with a width `float16_t`.
     let scalar =
-        name.strip_suffix("_t").unwrap_or(name).trim_end_matches(|c: char| c.is_ascii_digit());
-    matches!(
-        element.map(|prefix| prefix.trim_end_matches(char::is_numeric)),
-        Some("" | "b" | "i" | "u" | "f" | "d")
-    ) || (matches!(scalar, "bool" | "int" | "uint" | "float" | "double")
-        && (scalar == name || name.ends_with("_t")))
+        name.strip_suffix("_t").map_or(name, |sized| sized.trim_end_matches(char::is_numeric));
+    matches!(scalar, "bool" | "int" | "uint" | "float" | "double")
 }
 
 impl Parser<'_> {
@@ -29,6 +30,7 @@ impl Parser<'_> {
         loop {
             match self.kind_at(index) {
                 Kind::Semicolon | Kind::LeftBrace | Kind::RightBrace | Kind::End => return index,
+                // Inside parentheses, `<` and `>` are comparisons.
                 Kind::LeftParen if open == Kind::Less => {
                     index = self.after_group(index, Kind::RightParen) - 1
                 }
@@ -61,6 +63,8 @@ impl Parser<'_> {
     pub(super) fn at_type_with_arguments(&self) -> bool {
         match (self.word(), self.kind_at(self.at + 1)) {
             (Word::Template, Kind::Less) => {
+                // `vector` is a common name for a variable, so `vector < a` needs the extension to
+                // be a type.
                 self.has_long_vectors || self.names.text(self.token().symbol) != "vector"
             }
             (word, next) => word == Word::SpirvType && next == Kind::LeftParen,
@@ -77,13 +81,18 @@ impl Parser<'_> {
         match (self.word(), self.kind_at(self.at + 1)) {
             (Word::Qualifier | Word::Struct, _) => true,
             (word, _) if word.is_keyword() => false,
+            // No expression has two words in a row.
             (_, Kind::Identifier) => true,
+            // `layout(a) b` is a declaration, but in early versions `layout(a);` is a call.
             (Word::Layout | Word::CallQualifier | Word::Subroutine, Kind::LeftParen) => {
                 is_word_at(self.after_group(self.at + 1, Kind::RightParen))
             }
+            // `vector<int, 5> a` is still read as a declaration, so that the error names the
+            // extension.
             (Word::Template, Kind::Less) if !self.at_type_with_arguments() => {
                 self.kind_at(self.at + 3) == Kind::Comma && is_word_at(self.after_type(self.at))
             }
+            // `T[2] a` is a declaration, and `a[2] = b` is not.
             (_, Kind::LeftBracket) | (Word::Template | Word::SpirvType, _) => {
                 is_word_at(self.after_type(self.at))
             }
@@ -98,6 +107,7 @@ impl Parser<'_> {
         let next = self.kind_at(self.at + 1);
         match self.word() {
             Word::Qualifier => true,
+            // In `float sample;` the word is a name, as nothing follows it that it could qualify.
             Word::SoftQualifier | Word::Subroutine if next == Kind::Identifier || next == last => {
                 !self.soft_types.contains(&self.token().symbol)
             }
@@ -117,18 +127,23 @@ impl Parser<'_> {
         }
 
         let close = self.after_type(self.at + 1);
-        self.kind_at(close) == Kind::RightParen
-            && match self.kind_at(close + 1) {
-                Kind::Identifier | Kind::Number | Kind::LeftParen | Kind::Bang | Kind::Tilde => {
-                    self.has_casts
-                        || is_numeric_type(self.names.text(self.token_at(self.at + 1).symbol))
-                }
-                Kind::Plus | Kind::Minus | Kind::Increment | Kind::Decrement => {
-                    self.has_casts
-                        && is_numeric_type(self.names.text(self.token_at(self.at + 1).symbol))
-                }
-                _ => false,
+        if self.kind_at(close) != Kind::RightParen {
+            return false;
+        }
+
+        let is_numeric = || is_numeric_type(self.names.text(self.token_at(self.at + 1).symbol));
+        match self.kind_at(close + 1) {
+            // `(a) b` can only be a cast. Without the extension, `(int) b` is still read as one, so
+            // that the error says what is missing.
+            Kind::Identifier | Kind::Number | Kind::LeftParen | Kind::Bang | Kind::Tilde => {
+                self.has_casts || is_numeric()
             }
+            // `(a) - b` is a subtraction, unless `a` is known to be a type.
+            Kind::Plus | Kind::Minus | Kind::Increment | Kind::Decrement => {
+                self.has_casts && is_numeric()
+            }
+            _ => false,
+        }
     }
 
     pub(super) fn at_attributes(&self) -> bool {

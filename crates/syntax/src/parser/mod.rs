@@ -1,5 +1,6 @@
 //! A recursive-descent parser that knows no names: it tells a declaration from an expression by
-//! shape alone.
+//! shape alone. The comment on a function starts with the production that it reads, from the
+//! grammar in GLSL 9.
 //!
 //! An error unwinds to the nearest statement, member or top-level declaration, which becomes an
 //! `Error` node.
@@ -28,6 +29,7 @@ type Parsed<T> = Result<T, Reported>;
 struct Parser<'a> {
     /// All tokens up to this file's end, which is never passed.
     tokens: &'a [Token],
+    /// The index of the next token.
     at: usize,
     /// The kind of the token at `at`.
     kind: Kind,
@@ -37,19 +39,27 @@ struct Parser<'a> {
     diagnostics: &'a mut Vec<Diagnostic>,
     /// Its pools are stacks that hold the lists that are being read.
     scratch: Ast,
+    /// How many calls of `nested` are open.
     depth: usize,
     /// The token of the last error, where no other is reported.
     last_error: Option<usize>,
+    /// Whether the nesting went past its limit, which ends the work.
     gave_up: bool,
     /// The structures whose names are qualifiers in other versions.
     soft_types: Vec<Symbol>,
+    /// Whether `GL_EXT_long_vector` is enabled anywhere, so that `vector<` starts a type.
     has_long_vectors: bool,
+    /// Whether `GL_NV_explicit_typecast` is enabled anywhere, so that `(S) x` is a cast.
     has_casts: bool,
 }
 
+/// `translation_unit`
 pub(crate) fn run(session: &mut Session, file: &Preprocessed) -> Option<List<DeclId>> {
     let Session { names, sources, ast, diagnostics, .. } = session;
-    let tokens = sources.tokens.get(..file.tokens.end as usize).filter(|_| file.complete)?;
+    if !file.complete {
+        return None;
+    }
+    let tokens = sources.tokens.get(..file.tokens.end as usize)?;
     let is_enabled = |extension: &str| {
         let mut enabled =
             file.extensions.iter().filter(|directive| directive.behavior != Behavior::Disable);
@@ -76,6 +86,7 @@ pub(crate) fn run(session: &mut Session, file: &Preprocessed) -> Option<List<Dec
         has_long_vectors,
         has_casts,
     };
+
     let declarations = parser.list(|parser| {
         while parser.kind != Kind::End {
             let declaration = parser.external_declaration();
@@ -83,7 +94,7 @@ pub(crate) fn run(session: &mut Session, file: &Preprocessed) -> Option<List<Dec
         }
         Ok(())
     });
-    declarations.ok().filter(|_| !parser.gave_up)
+    if parser.gave_up { None } else { declarations.ok() }
 }
 
 impl Parser<'_> {
@@ -119,6 +130,7 @@ impl Parser<'_> {
         self.move_to(self.at + 1);
     }
 
+    /// Passes the next token if it is of this kind.
     #[inline]
     fn eat(&mut self, kind: Kind) -> bool {
         let found = self.kind == kind;
@@ -133,6 +145,7 @@ impl Parser<'_> {
         if self.eat(kind) { Ok(()) } else { Err(self.missing(kind)) }
     }
 
+    /// The tokens that have been read since `start`.
     #[inline]
     fn span_from(&self, start: usize) -> Span {
         Span { start: start as u32, end: self.at as u32 }
@@ -168,7 +181,8 @@ impl Parser<'_> {
         T::pool_mut(&mut self.scratch).push(item);
     }
 
-    /// The list of all that `read` pushes.
+    /// The list of all that `read` pushes. Lists nest, so their items gather on a stack and are
+    /// copied to the tree in one run when the list is whole.
     #[inline]
     fn list<T: Pooled>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<()>) -> Parsed<List<T>> {
         let start = T::pool(&self.scratch).len();

@@ -1,16 +1,17 @@
 //! Reporting a syntax error, and finding the place to go on from.
 
 use super::{Parsed, Parser, Reported};
-use crate::Code;
-use crate::ast::{Decl, DeclId, DeclKind, List, Name};
+use crate::ast::{DeclId, DeclKind, Name};
 use crate::token::Kind;
 use crate::word::Word;
-use crate::{Diagnostic, Span};
+use crate::{Code, Diagnostic, Span};
 
 impl Parser<'_> {
     #[cold]
     pub(super) fn report(&mut self, diagnostic: Diagnostic) -> Reported {
-        if !self.gave_up && self.last_error.replace(self.at) != Some(self.at) {
+        // A second error at one token would only be an echo of the first.
+        if !self.gave_up && self.last_error != Some(self.at) {
+            self.last_error = Some(self.at);
             self.diagnostics.push(diagnostic);
         }
         Reported
@@ -62,9 +63,10 @@ impl Parser<'_> {
         let line =
             |span| self.sources.position(span).map(|position| (position.file, position.line));
         let starts_line = line(previous) != line(Span::token(self.at as u32));
-        if !(self.kind == Kind::RightBrace
-            || starts_line && matches!(self.kind, Kind::Identifier | Kind::End))
-        {
+        // In the middle of a line, the mistake is more likely something else.
+        let is_forgotten = self.kind == Kind::RightBrace
+            || starts_line && matches!(self.kind, Kind::Identifier | Kind::End);
+        if !is_forgotten {
             return Err(self.missing(Kind::Semicolon));
         }
         self.report(self.expected("`;`").label(previous, "add it after this"));
@@ -81,12 +83,14 @@ impl Parser<'_> {
         let mut parentheses = 0usize;
         let mut in_body = false;
         let mut index = start;
+
+        // Brackets are counted from `start`, but only a token from the error on can be the end.
         loop {
             let kind = self.kind_at(index);
-            let is_new = index >= self.at;
+            let is_unread = index >= self.at;
             match kind {
                 Kind::End => break,
-                Kind::RightBrace if braces == 0 && is_new => break,
+                Kind::RightBrace if braces == 0 && is_unread => break,
                 Kind::LeftParen => parentheses += 1,
                 Kind::RightParen => parentheses = parentheses.saturating_sub(1),
                 Kind::LeftBrace => {
@@ -101,10 +105,12 @@ impl Parser<'_> {
 
             index += 1;
             let ends = match kind {
+                // The head of a `for` has semicolons of its own.
                 Kind::Semicolon => !is_loop || parentheses == 0,
                 kind => kind == Kind::RightBrace && in_body,
             };
-            if ends && is_new && braces == 0 && self.token_at(index).word != Word::Else {
+            // An `else` still belongs to the faulty statement.
+            if ends && is_unread && braces == 0 && self.token_at(index).word != Word::Else {
                 break;
             }
         }
@@ -113,6 +119,7 @@ impl Parser<'_> {
 
     /// Whether the `{` at `index` opens statements, and not members or an initializer.
     fn opens_body(&self, start: usize, index: usize) -> bool {
+        // Members follow `struct`, `struct S`, or the qualifier and name of a block.
         let is_named_by = |at: usize| {
             at >= start
                 && matches!(
@@ -139,6 +146,7 @@ impl Parser<'_> {
                 _ => {}
             }
 
+            // A declared name follows a type or a comma, and no other name follows it.
             let follows_type = matches!(
                 self.kind_at(index.wrapping_sub(1)),
                 Kind::Identifier
@@ -169,12 +177,12 @@ impl Parser<'_> {
     #[cold]
     pub(super) fn faulty_declaration(&mut self, start: usize) -> DeclId {
         self.recover(start);
+        // A stray `}` at the top level must be passed, or the parser would stay at it.
         if self.at == start && self.kind != Kind::End {
             self.advance();
         }
         let names = self.declared_names(start);
-        let names: List<Name> = self.ast.add_list(&names);
-        let span = self.span_from(start);
-        DeclId::add(self.ast, Decl { kind: DeclKind::Error(names), span })
+        let names = self.ast.add_list(&names);
+        self.add_declaration(start, DeclKind::Error(names))
     }
 }

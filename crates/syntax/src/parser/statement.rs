@@ -1,4 +1,4 @@
-//! Statements.
+//! Statements: GLSL 6.
 
 use super::{Parsed, Parser};
 use crate::ast::{
@@ -14,13 +14,14 @@ impl Parser<'_> {
         StmtId::add(self.ast, Stmt { kind, span })
     }
 
+    /// `compound_statement_no_new_scope`: the body of a function.
     pub(super) fn compound_statement(&mut self) -> Parsed<StmtId> {
         let start = self.at;
         let statements = self.statements()?;
         Ok(self.add_statement(start, StmtKind::Block(statements)))
     }
 
-    /// Statements with their braces.
+    /// `statement_list`, with its braces.
     fn statements(&mut self) -> Parsed<List<StmtId>> {
         let open = self.at;
         self.expect(Kind::LeftBrace)?;
@@ -37,6 +38,7 @@ impl Parser<'_> {
         })
     }
 
+    /// `statement`. After an error it gives a node for the text that was passed.
     fn statement(&mut self) -> StmtId {
         let start = self.at;
         let kind = self.nested(Self::statement_kind).unwrap_or_else(|_| {
@@ -50,11 +52,14 @@ impl Parser<'_> {
         if self.kind == Kind::LeftBrace {
             return self.statements().map(StmtKind::Block);
         }
+        // The attributes of `GL_EXT_control_flow_attributes` come before the keyword.
         let attributes = self.attributes(List::EMPTY)?;
         match self.word() {
             Word::If => self.if_statement(attributes),
             Word::For => self.for_statement(attributes),
-            Word::Switch | Word::While | Word::Do => self.switch_or_while(attributes),
+            Word::Switch => self.switch_statement(attributes),
+            Word::While => self.while_statement(attributes),
+            Word::Do => self.do_statement(attributes),
             _ if !attributes.is_empty() => {
                 Err(self.unexpected("`if`, `switch` or a loop after the attributes"))
             }
@@ -68,7 +73,7 @@ impl Parser<'_> {
         }
     }
 
-    /// A declaration, an expression or nothing, and a `;`.
+    /// `declaration_statement` or `expression_statement`.
     #[inline(never)]
     fn simple_statement(&mut self) -> Parsed<StmtKind> {
         let start = self.at;
@@ -85,6 +90,7 @@ impl Parser<'_> {
         Ok(StmtKind::Expression(expression))
     }
 
+    /// `case_label` or `jump_statement`.
     #[inline(never)]
     fn label_or_jump(&mut self) -> Parsed<StmtKind> {
         let word = self.word();
@@ -106,18 +112,20 @@ impl Parser<'_> {
             _ => StmtKind::Return(self.expression_before(Kind::Semicolon)?),
         };
         if matches!(word, Word::Case | Word::Default) {
-            self.expect(Kind::Colon)
+            self.expect(Kind::Colon)?;
         } else {
-            self.semicolon()
-        }?;
+            self.semicolon()?;
+        }
         Ok(kind)
     }
 
     /// An expression, unless the token that would follow it comes at once.
     fn expression_before(&mut self, end: Kind) -> Parsed<Option<ExprId>> {
-        (self.kind != end).then(|| self.root(Self::expression)).transpose()
+        if self.kind == end { Ok(None) } else { self.root(Self::expression).map(Some) }
     }
 
+    /// `selection_statement`. A chain of `else if` is read in a loop, so that its length does not
+    /// count as nesting.
     #[inline(never)]
     fn if_statement(&mut self, mut attributes: List<Attribute>) -> Parsed<StmtKind> {
         let mut has_else = false;
@@ -133,6 +141,8 @@ impl Parser<'_> {
                 }
                 parser.advance();
 
+                // Attributes belong to this chain only if an `if` follows. Otherwise they are read
+                // again, with their own statement.
                 let after_else = parser.at;
                 attributes = parser.attributes(List::EMPTY)?;
                 if parser.word() != Word::If {
@@ -141,24 +151,32 @@ impl Parser<'_> {
                 }
             }
         })?;
-        Ok(StmtKind::If { arms, otherwise: has_else.then(|| self.statement()) })
+        let otherwise = if has_else { Some(self.statement()) } else { None };
+        Ok(StmtKind::If { arms, otherwise })
     }
 
+    /// `switch_statement`
     #[inline(never)]
-    fn switch_or_while(&mut self, attributes: List<Attribute>) -> Parsed<StmtKind> {
-        let word = self.word();
+    fn switch_statement(&mut self, attributes: List<Attribute>) -> Parsed<StmtKind> {
         self.advance();
-        if word == Word::Switch {
-            let selector = self.root(Self::parenthesized)?;
-            return Ok(StmtKind::Switch { attributes, selector, body: self.statements()? });
-        }
-        if word == Word::While {
-            self.expect(Kind::LeftParen)?;
-            let condition = self.condition()?;
-            self.expect(Kind::RightParen)?;
-            return Ok(StmtKind::While { attributes, condition, body: self.statement() });
-        }
+        let selector = self.root(Self::parenthesized)?;
+        Ok(StmtKind::Switch { attributes, selector, body: self.statements()? })
+    }
 
+    /// The `iteration_statement` that starts with `while`.
+    #[inline(never)]
+    fn while_statement(&mut self, attributes: List<Attribute>) -> Parsed<StmtKind> {
+        self.advance();
+        self.expect(Kind::LeftParen)?;
+        let condition = self.condition()?;
+        self.expect(Kind::RightParen)?;
+        Ok(StmtKind::While { attributes, condition, body: self.statement() })
+    }
+
+    /// The `iteration_statement` that starts with `do`.
+    #[inline(never)]
+    fn do_statement(&mut self, attributes: List<Attribute>) -> Parsed<StmtKind> {
+        self.advance();
         let body = self.statement();
         if self.word() != Word::While {
             return Err(self.unexpected("`while` after the body of `do`"));
@@ -169,10 +187,14 @@ impl Parser<'_> {
         Ok(StmtKind::DoWhile { attributes, body, condition })
     }
 
+    /// The `iteration_statement` that starts with `for`.
     #[inline(never)]
     fn for_statement(&mut self, attributes: List<Attribute>) -> Parsed<StmtKind> {
         self.advance();
         self.expect(Kind::LeftParen)?;
+
+        // A faulty declaration makes the whole loop faulty, so `simple_statement` must not recover
+        // from it.
         let start = self.at;
         let init = if self.at_declaration() {
             self.declaration(false).map(StmtKind::Declaration)
@@ -180,18 +202,20 @@ impl Parser<'_> {
             self.simple_statement()
         }?;
         let init = self.add_statement(start, init);
-        let condition = (self.kind != Kind::Semicolon).then(|| self.condition()).transpose()?;
+        let condition = if self.kind == Kind::Semicolon { None } else { Some(self.condition()?) };
         self.expect(Kind::Semicolon)?;
         let step = self.expression_before(Kind::RightParen)?;
         self.expect(Kind::RightParen)?;
         Ok(StmtKind::For { attributes, init, condition, step, body: self.statement() })
     }
 
+    /// `condition`: an expression, or one variable with its initializer.
     #[inline(never)]
     fn condition(&mut self) -> Parsed<Condition> {
         if !self.at_declaration() {
             return self.root(Self::expression).map(Condition::Expression);
         }
+
         let start = self.at;
         let qualifiers = self.qualifiers(Kind::Identifier)?;
         let ty = self.type_specifier()?;

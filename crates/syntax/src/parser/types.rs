@@ -5,16 +5,22 @@ use crate::ast::{
     Argument, Attribute, Declarator, Dimension, ExprId, ExprKind, LayoutItem, List, Qualifier,
     QualifierArguments, TypeId, TypeKind, TypeSpecifier, Variables,
 };
-use crate::token::{Kind, SHIFT_PRECEDENCE};
+use crate::token::{Kind, LOWEST_PRECEDENCE, SHIFT_PRECEDENCE};
 use crate::word::Word;
 
 impl Parser<'_> {
     #[inline]
-    fn add_type(&mut self, start: usize, kind: TypeKind, array: List<Dimension>) -> TypeId {
+    pub(super) fn add_type(
+        &mut self,
+        start: usize,
+        kind: TypeKind,
+        array: List<Dimension>,
+    ) -> TypeId {
         let span = self.span_from(start);
         TypeId::add(self.ast, TypeSpecifier { kind, array, span })
     }
 
+    /// `type_specifier`. Any name is taken as a type.
     pub(super) fn type_specifier(&mut self) -> Parsed<TypeId> {
         let start = self.at;
         let kind = match (self.word(), self.kind_at(start + 1)) {
@@ -27,11 +33,13 @@ impl Parser<'_> {
         Ok(self.add_type(start, kind, array))
     }
 
+    /// A `struct_specifier`, or one of the types of extensions that take arguments.
     #[inline(never)]
     fn compound_type(&mut self) -> Parsed<TypeKind> {
         let word = self.word();
         let first = self.take_word();
         if word == Word::Struct {
+            // Where `patch` can name a structure, it must not be read as a qualifier from here on.
             if self.word() == Word::SoftQualifier && !self.soft_types.contains(&self.token().symbol)
             {
                 self.soft_types.push(self.token().symbol);
@@ -42,6 +50,8 @@ impl Parser<'_> {
         if word == Word::SpirvType {
             return Ok(TypeKind::Spirv(self.arguments()?));
         }
+
+        // An argument ends at any `>`, so a comparison in one needs parentheses.
         self.advance();
         let arguments = self.separated(Kind::Greater, |parser| {
             parser.root(|parser| parser.type_or_value(SHIFT_PRECEDENCE))
@@ -49,6 +59,7 @@ impl Parser<'_> {
         Ok(TypeKind::Template { name: first.symbol, arguments })
     }
 
+    /// `struct_specifier`, after its keyword.
     fn struct_body(&mut self) -> Parsed<TypeKind> {
         let name = self.optional_name();
         Ok(TypeKind::Struct { name, members: self.members()? })
@@ -61,9 +72,10 @@ impl Parser<'_> {
             let ty = self.type_specifier()?;
             return Ok(self.add_expr(start, ExprKind::Type(ty)));
         }
-        if weakest > 1 { self.binary(weakest) } else { self.conditional() }
+        if weakest > LOWEST_PRECEDENCE { self.binary(weakest) } else { self.conditional() }
     }
 
+    /// `array_specifier`, if one follows.
     #[inline]
     pub(super) fn dimensions(&mut self) -> Parsed<List<Dimension>> {
         if self.kind != Kind::LeftBracket {
@@ -88,7 +100,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// The members of a structure or block, with their braces.
+    /// `struct_declaration_list`: the members of a structure or block, with their braces.
     pub(super) fn members(&mut self) -> Parsed<List<Variables>> {
         let open = self.at;
         self.expect(Kind::LeftBrace)?;
@@ -109,21 +121,21 @@ impl Parser<'_> {
         })
     }
 
+    /// `struct_declaration`
     fn member(&mut self) -> Parsed<Variables> {
         let qualifiers = self.qualifiers(Kind::LeftBrace)?;
         let start = self.at;
-        let opens = self.kind == Kind::LeftBrace
+        // `GL_EXT_structured_descriptor_heap` lets a member be `buffer { … } name;`.
+        let opens_members = self.kind == Kind::LeftBrace
             || self.is_name_at(start) && self.kind_at(start + 1) == Kind::LeftBrace;
-        let ty = if opens
-            && self.ast[qualifiers]
-                .last()
-                .is_some_and(|last| self.names.text(last.word) == "buffer")
-        {
+        let is_buffer = |last: &Qualifier| self.names.text(last.word) == "buffer";
+        let ty = if opens_members && self.ast[qualifiers].last().is_some_and(is_buffer) {
             let kind = self.nested(Self::struct_body)?;
             self.add_type(start, kind, List::EMPTY)
         } else {
             self.type_specifier()?
         };
+
         let declarators = self.list(|parser| {
             parser.push_separated(|parser| parser.plain_declarator("the name of a member"))
         })?;
@@ -131,6 +143,8 @@ impl Parser<'_> {
         Ok(Variables { qualifiers, ty, declarators })
     }
 
+    /// Passes the rest of a faulty member. Its names are kept, so that their uses give no more
+    /// errors.
     #[cold]
     fn faulty_member(&mut self, start: usize) -> Variables {
         self.recover(start);
@@ -140,7 +154,7 @@ impl Parser<'_> {
         Variables { qualifiers: List::EMPTY, ty, declarators: self.ast.add_list(&declarators) }
     }
 
-    /// Reads all qualifiers. `last` is a token besides a word that may follow them.
+    /// `type_qualifier`, which may be empty. `last` is a token besides a word that may follow it.
     #[inline]
     pub(super) fn qualifiers(&mut self, last: Kind) -> Parsed<List<Qualifier>> {
         if self.word() == Word::Plain { Ok(List::EMPTY) } else { self.qualifier_list(last) }
@@ -171,6 +185,7 @@ impl Parser<'_> {
         })
     }
 
+    /// `layout_qualifier_id`
     fn layout_item(&mut self) -> Parsed<LayoutItem> {
         let name = self.name("the name of a layout qualifier")?;
         let value = if self.eat(Kind::Assign) { Some(self.root(Self::conditional)?) } else { None };
@@ -183,8 +198,9 @@ impl Parser<'_> {
         self.separated(Kind::RightParen, |parser| {
             let is_assigned =
                 parser.kind == Kind::Identifier && parser.kind_at(parser.at + 1) == Kind::Assign;
-            let name = (is_assigned || parser.token().text(parser.names) == "spirv_id")
-                .then(|| parser.take_word());
+            // `GL_EXT_spirv_intrinsics` writes `spirv_id x` without an `=`.
+            let has_name = is_assigned || parser.token().text(parser.names) == "spirv_id";
+            let name = if has_name { Some(parser.take_word()) } else { None };
             if is_assigned {
                 parser.advance();
             }
@@ -192,10 +208,11 @@ impl Parser<'_> {
         })
     }
 
+    /// A type, a value, or a list in brackets as in `capabilities = [1, 2]`.
     fn argument_value(&mut self) -> Parsed<ExprId> {
         let start = self.at;
         if !self.eat(Kind::LeftBracket) {
-            return self.type_or_value(1);
+            return self.type_or_value(LOWEST_PRECEDENCE);
         }
         let items = self.separated(Kind::RightBracket, Self::conditional)?;
         Ok(self.add_expr(start, ExprKind::List(items)))
@@ -210,6 +227,7 @@ impl Parser<'_> {
     #[inline(never)]
     fn attribute_list(&mut self, earlier: List<Attribute>) -> Parsed<List<Attribute>> {
         self.list(|parser| {
+            // A list is one run of its pool, so the earlier items are copied into the new one.
             for index in 0..earlier.len() {
                 parser.push(parser.ast[earlier][index]);
             }

@@ -1,10 +1,12 @@
-//! `#if` and its kin.
+//! `#if`, `#ifdef`, `#ifndef`, `#elif`, `#else` and `#endif`: GLSL 3.3.
+//!
+//! A conditional runs from an `#if` to its `#endif`, and each run of lines between two of its
+//! directives is a group. Text is live if it is in no false group.
 
 use super::Preprocessor;
-use crate::Code;
 use crate::lexer::end_of_line;
 use crate::token::{Kind, Token};
-use crate::{Diagnostic, Session};
+use crate::{Code, Diagnostic, Session};
 
 /// The deepest nesting of `#if`.
 const MAX_CONDITIONALS: usize = 1024;
@@ -17,6 +19,7 @@ pub(super) struct Conditional {
     has_else: bool,
 }
 
+/// A directive of a conditional.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Branch {
     If,
@@ -69,15 +72,18 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Gives the offset of the directive that ends them, or else of the end of the file.
+    /// Passes text up to the next live group. Gives the offset of the directive before that group,
+    /// or else of the end of the file.
     fn skip_false_groups(&mut self) -> usize {
         let depth = self.conditionals.len();
         while self.skip_to_directive() {
             let mut lexer = self.input.lexer(self.features.continuation);
             let hash = Token::new(Kind::Directive, lexer.base + lexer.cursor.offset as u32 - 1);
             let name = lexer.lexeme_in_line();
+            // In a false group only conditionals count. Any other directive may even be malformed.
             let Some(branch) = Branch::named(lexer.spelling(name)) else { continue };
             self.input.cursor = lexer.cursor;
+
             let is_outermost = self.conditionals.len() == depth;
             if self.branch(branch, hash, false) && is_outermost {
                 return (hash.location - self.input.base) as usize;
@@ -89,33 +95,34 @@ impl Preprocessor<'_> {
     /// Whether the text after the directive is live, provided that the text around its conditional
     /// is.
     fn branch(&mut self, branch: Branch, hash: Token, is_live: bool) -> bool {
-        if matches!(branch, Branch::If | Branch::Ifdef | Branch::Ifndef) {
-            if self.conditionals.len() == MAX_CONDITIONALS {
-                self.give_up(
-                    Code::Limit,
-                    hash,
-                    format!("`#if` is nested more than {MAX_CONDITIONALS} deep"),
-                );
+        match branch {
+            Branch::If | Branch::Ifdef | Branch::Ifndef => {
+                self.open_conditional(branch, hash, is_live)
             }
-            let taken = is_live && self.test(branch);
-            self.conditionals.push(Conditional {
-                start: hash,
-                settled: taken || !is_live,
-                has_else: false,
-            });
-            return taken;
+            Branch::Elif | Branch::Else | Branch::Endif => self.end_group(branch, hash),
+        }
+    }
+
+    fn open_conditional(&mut self, branch: Branch, hash: Token, is_live: bool) -> bool {
+        if self.conditionals.len() == MAX_CONDITIONALS {
+            let message = format!("`#if` is nested more than {MAX_CONDITIONALS} deep");
+            self.give_up(Code::Limit, hash, message);
         }
 
-        let Some(index) = self
-            .conditionals
-            .len()
-            .checked_sub(1)
-            .filter(|&top| top >= self.input.outer_conditionals)
-        else {
+        // Inside a false group, no condition is evaluated and no group is taken.
+        let taken = is_live && self.test(branch);
+        let settled = taken || !is_live;
+        self.conditionals.push(Conditional { start: hash, settled, has_else: false });
+        taken
+    }
+
+    fn end_group(&mut self, branch: Branch, hash: Token) -> bool {
+        // A file cannot go on with a conditional of the one that includes it.
+        if self.conditionals.len() <= self.input.outer_conditionals {
             self.error(Code::Directive, hash, format!("this `#{}` has no `#if`", branch.name()));
             self.skip_line();
             return true;
-        };
+        }
         if branch != Branch::Elif {
             self.end_line(branch.name());
         }
@@ -123,14 +130,14 @@ impl Preprocessor<'_> {
             self.conditionals.pop();
             return true;
         }
+
+        let index = self.conditionals.len() - 1;
         if self.conditionals[index].has_else {
-            self.error(
-                Code::Directive,
-                hash,
-                format!("`#{}` cannot follow `#else`", branch.name()),
-            );
+            let message = format!("`#{}` cannot follow `#else`", branch.name());
+            self.error(Code::Directive, hash, message);
         }
 
+        // After a group has been taken, the condition of an `#elif` is not even read.
         let taken =
             !self.conditionals[index].settled && (branch == Branch::Else || self.test(branch));
         self.conditionals[index].settled |= taken;
@@ -138,6 +145,7 @@ impl Preprocessor<'_> {
         taken
     }
 
+    /// Reads the condition of a directive, and tells whether it holds.
     fn test(&mut self, branch: Branch) -> bool {
         if matches!(branch, Branch::If | Branch::Elif) {
             return self.condition();
@@ -147,16 +155,12 @@ impl Preprocessor<'_> {
         self.is_defined(name) == (branch == Branch::Ifdef)
     }
 
+    /// Reports and drops the conditionals that the file leaves open.
     pub(super) fn close_conditionals(&mut self, end: Token) {
-        if let Some(start) =
-            self.conditionals.get(self.input.outer_conditionals..).and_then(<[_]>::last)
-        {
-            let start = self.mark(start.start);
-            let error = Diagnostic::error(
-                Code::Directive,
-                self.mark(end),
-                "the file ends without an `#endif`",
-            );
+        if let Some([.., innermost]) = self.conditionals.get(self.input.outer_conditionals..) {
+            let start = self.mark(innermost.start);
+            let message = "the file ends without an `#endif`";
+            let error = Diagnostic::error(Code::Directive, self.mark(end), message);
             self.report(error.label(start, "this conditional is still open"));
         }
         self.conditionals.truncate(self.input.outer_conditionals);

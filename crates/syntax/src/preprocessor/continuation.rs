@@ -1,10 +1,12 @@
-//! Line continuations in versions that have none.
+//! Line continuations (GLSL 3.1) in the versions that have none.
+//!
+//! Lines are joined when a file is opened, before its version is known. The joins are reported
+//! afterwards, at each directive, since an `#extension` can allow them from there on.
 
 use super::Preprocessor;
-use crate::Code;
-use crate::Diagnostic;
 use crate::lexer::{end_of_block_comment, scan};
 use crate::token::{Kind, Token};
+use crate::{Code, Diagnostic};
 
 impl Preprocessor<'_> {
     /// Reports the continuations between the last call and `end`, which is outside any comment.
@@ -23,6 +25,8 @@ impl Preprocessor<'_> {
         let splices = lexer.comment_ends;
         let mut next = splices.partition_point(|splice| splice.joined as usize <= at);
         let mut found = Vec::new();
+
+        // Each step passes a token, a comment or a blank, and takes the joins up to its end.
         while at < end {
             let comment = bytes
                 .get(at + 1)
@@ -34,11 +38,11 @@ impl Preprocessor<'_> {
             };
             for splice in splices[next..].iter().take_while(|splice| splice.joined as usize <= at) {
                 next += 1;
+                // A join inside a block comment changes nothing.
                 if comment != Some(&b'*') {
-                    found.push((
-                        lexer.text.floor_char_boundary(splice.joined as usize - 1),
-                        comment.is_some(),
-                    ));
+                    // The backslash is gone, so the character before it is marked.
+                    let offset = lexer.text.floor_char_boundary(splice.joined as usize - 1);
+                    found.push((offset, comment.is_some()));
                 }
             }
         }
@@ -47,20 +51,14 @@ impl Preprocessor<'_> {
             let token = Token::new(Kind::Stray, self.input.base + offset as u32);
             let version = self.result.version;
             if in_comment {
-                self.warning(
-                    Code::Unavailable,
-                    token,
-                    format!("this `\\` does not continue the comment in version {version}"),
-                );
+                let message =
+                    format!("this `\\` does not continue the comment in version {version}");
+                self.warning(Code::Unavailable, token, message);
             } else {
-                let error = Diagnostic::error(
-                    Code::Unavailable,
-                    self.mark(token),
-                    format!("version {version} cannot continue a line with `\\`"),
-                );
-                self.report(error.help(
-                    "use version 420 or 300 es, or enable `GL_ARB_shading_language_420pack`",
-                ));
+                let message = format!("version {version} cannot continue a line with `\\`");
+                let help = "use version 420 or 300 es, or enable `GL_ARB_shading_language_420pack`";
+                let error = Diagnostic::error(Code::Unavailable, self.mark(token), message);
+                self.report(error.help(help));
             }
         }
     }

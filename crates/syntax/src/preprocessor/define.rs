@@ -1,150 +1,17 @@
-//! The table of macros: `#define`, `#undef` and those that are predefined.
+//! `#define` and `#undef`: GLSL 3.3, which takes them from C++.
 
-use crate::Code;
 use std::ops::Range;
 
 use super::Preprocessor;
+use super::macros::Body;
 use crate::lexer::{Cursor, Lexer};
 use crate::token::{Kind, Token};
 use crate::word::Word;
-use crate::{Client, Diagnostic, Profile, Stage, Symbol};
+use crate::{Code, Diagnostic, Symbol};
 
 const MAX_PARAMETERS: usize = 1024;
 
-#[derive(Clone)]
-pub(super) enum Body {
-    /// Text that has not been lexed: the index of its reading, and its offset there.
-    Unread {
-        reading: u32,
-        offset: u32,
-        continues_lines: bool,
-    },
-    /// A range of [`Macros::tokens`]. It is plain if it has no `#` or `##`.
-    Tokens {
-        range: Range<u32>,
-        plain: bool,
-    },
-    Number(u16),
-    Line,
-    File,
-}
-
-pub(super) struct Macro {
-    name: Token,
-    /// A range of [`Macros::parameters`], for a function-like macro.
-    pub(super) parameters: Option<Range<u32>>,
-    body: Body,
-    /// Whether its replacement is being read.
-    pub(super) active: bool,
-}
-
-#[derive(Default)]
-pub(super) struct Macros {
-    /// By symbol: zero, [`UNDEFINED`], or one more than an index into `all`.
-    slots: Vec<u32>,
-    pub(super) all: Vec<Macro>,
-    pub(super) tokens: Vec<Token>,
-    parameters: Vec<Symbol>,
-}
-
-/// The slot of a name that is no macro, though it looks like a predefined one.
-const UNDEFINED: u32 = u32::MAX;
-
-impl Macros {
-    #[inline]
-    fn slot(&self, name: Symbol) -> u32 {
-        self.slots.get(name.index()).copied().unwrap_or(0)
-    }
-
-    #[inline]
-    pub(super) fn is_known(&self, name: Symbol) -> bool {
-        self.slot(name) != 0
-    }
-
-    /// The one token that a macro stands for, if it is known to be that simple.
-    #[inline]
-    pub(super) fn alias(&self, name: Symbol) -> Option<Token> {
-        let Macro { parameters: None, body: Body::Tokens { range, .. }, .. } =
-            self.all.get(self.slot(name) as usize - 1)?
-        else {
-            return None;
-        };
-        let token = *self.tokens.get(range.start as usize).filter(|_| range.len() == 1)?;
-        let may_expand = token.word == Word::MaybePredefined
-            || token.kind == Kind::Identifier && self.is_known(token.symbol);
-        (!may_expand).then_some(token)
-    }
-
-    /// The location of a macro's name in its `#define`, unless it is predefined.
-    pub(super) fn defined_at(&self, index: usize) -> Option<u32> {
-        let Macro { name, body, .. } = &self.all[index];
-        matches!(body, Body::Unread { .. } | Body::Tokens { .. }).then_some(name.location)
-    }
-
-    fn set_slot(&mut self, name: Symbol, slot: u32) {
-        if self.slots.len() <= name.index() {
-            self.slots.resize(name.index() + 256, 0);
-        }
-        self.slots[name.index()] = slot;
-    }
-
-    fn add(&mut self, name: Token, parameters: Option<Range<u32>>, body: Body) -> usize {
-        self.all.push(Macro { name, parameters, body, active: false });
-        self.set_slot(name.symbol, self.all.len() as u32);
-        self.all.len() - 1
-    }
-
-    fn parameters_of(&self, index: usize) -> Option<&[Symbol]> {
-        self.all[index]
-            .parameters
-            .as_ref()
-            .map(|range| &self.parameters[range.start as usize..range.end as usize])
-    }
-}
-
-/// The macro that desktop GLSL defines in each stage, in the order of [`Stage`].
-const STAGE_MACROS: &str = "VERTEX_SHADER TESSELLATION_CONTROL_SHADER TESSELLATION_EVALUATION_SHADER GEOMETRY_SHADER \
-    FRAGMENT_SHADER COMPUTE_SHADER RAY_GENERATION_SHADER_EXT INTERSECTION_SHADER_EXT ANY_HIT_SHADER_EXT \
-    CLOSEST_HIT_SHADER_EXT MISS_SHADER_EXT CALLABLE_SHADER_EXT TASK_SHADER_EXT MESH_SHADER_EXT";
-
 impl Preprocessor<'_> {
-    /// The index of the macro that an identifier names.
-    #[inline]
-    pub(super) fn find_macro(&mut self, name: Token) -> Option<usize> {
-        match self.macros.slot(name.symbol) {
-            0 if name.word == Word::MaybePredefined => {
-                self.predefined(name.symbol).map(|body| self.macros.add(name, None, body))
-            }
-            0 | UNDEFINED => None,
-            slot => Some(slot as usize - 1),
-        }
-    }
-
-    #[inline(never)]
-    fn predefined(&self, name: Symbol) -> Option<Body> {
-        let version = self.result.version;
-        let client = self.options.client;
-        let is_stage =
-            |name: &str, stage: Stage| STAGE_MACROS.split(' ').nth(stage as usize) == name.get(3..);
-        let stage = self.result.stage.or(self.options.default_stage).filter(|_| !version.is_es());
-        let is_defined = match self.text(name) {
-            "__LINE__" => return Some(Body::Line),
-            "__FILE__" => return Some(Body::File),
-            "__VERSION__" => return Some(Body::Number(version.number)),
-            "VULKAN" => return (client == Client::Vulkan).then_some(Body::Number(100)),
-            "GL_SPIRV" => return (client == Client::OpenGl).then_some(Body::Number(100)),
-            "GL_ES" => version.is_es(),
-            "GL_FRAGMENT_PRECISION_HIGH" => version.at_least(130, 100),
-            "GL_core_profile" => matches!(version.profile, Profile::Core | Profile::Compatibility),
-            "GL_compatibility_profile" => version.profile == Profile::Compatibility,
-            name => {
-                stage.is_some_and(|stage| is_stage(name, stage))
-                    || (self.options.has_extension)(name, version)
-            }
-        };
-        is_defined.then_some(Body::Number(1))
-    }
-
     /// Reads the name that a directive is about. After an error the line has been passed.
     pub(super) fn macro_name(&mut self) -> Option<Token> {
         let token = self.line_token();
@@ -155,22 +22,27 @@ impl Preprocessor<'_> {
         name
     }
 
+    /// GLSL 3.3: names that start with `GL_`, or have two underscores in a row, are reserved.
     fn check_reserved(&mut self, name: Token) {
         let text = self.text(name.symbol);
         let version = self.result.version;
         if self.on_command_line || self.features.reserved_names {
             return;
         }
+
         if name.word == Word::Defined {
             self.error(Code::ReservedName, name, "`defined` cannot be the name of a macro");
         } else if text.starts_with("GL_") {
-            self.error( Code::ReservedName,
-                name,
-                format!("`{text}` cannot be defined or undefined: names that start with `GL_` are reserved"),
+            let message = format!(
+                "`{text}` cannot be defined or undefined: names that start with \
+                 `GL_` are reserved"
             );
+            self.error(Code::ReservedName, name, message);
         } else if text.as_bytes().array_windows().any(|pair| pair == b"__") {
             let message =
                 format!("`{text}` is reserved, as is any name with two underscores in a row");
+            // Using such a name is no error in itself. But it is one in ESSL 1.00, and no version
+            // of ESSL lets a predefined macro change.
             if version.is_es() && (version.number < 300 || name.word == Word::MaybePredefined) {
                 self.error(Code::ReservedName, name, message);
             } else {
@@ -185,14 +57,15 @@ impl Preprocessor<'_> {
         if let Some(index) = self.find_macro(name) {
             self.note_macro(name, index);
         }
-        self.macros
-            .set_slot(name.symbol, if name.word == Word::MaybePredefined { UNDEFINED } else { 0 });
+        self.macros.remove(name);
         self.end_line("undef");
     }
 
     pub(super) fn define(&mut self) {
         let Some(name) = self.macro_name() else { return };
         self.check_reserved(name);
+
+        // A `(` opens parameters only if no space comes before it.
         let mut parameters = None;
         if self.input.file.text().as_bytes().get(self.input.cursor.offset) == Some(&b'(') {
             parameters = self.parameters();
@@ -202,14 +75,16 @@ impl Preprocessor<'_> {
             }
         }
 
+        // The command line may define a name again, and its last definition wins.
         let previous = self.find_macro(name).filter(|_| !self.on_command_line);
         let reading = self.input.reading as u32;
         let offset = self.input.cursor.offset as u32;
         let body = Body::Unread { reading, offset, continues_lines: self.features.continuation };
         let index = self.macros.add(name, parameters, body);
         self.note_macro(name, index);
+
         if self.skip_line() {
-            // Only `#` and `##` can make a body wrong.
+            // Only `#` and `##` can make a body wrong, so one that has them is read at once.
             self.body(index);
         }
         if let Some(previous) = previous {
@@ -217,6 +92,7 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// Reads a list of parameters from its `(`. After an error the rest of the line is unread.
     fn parameters(&mut self) -> Option<Range<u32>> {
         self.input.cursor.offset += 1;
         let start = self.macros.parameters.len();
@@ -228,19 +104,14 @@ impl Preprocessor<'_> {
             }
             self.require(token, Kind::Identifier, "the name of a parameter")?;
             if self.macros.parameters[start..].contains(&token.symbol) {
-                return self.fail(
-                    Code::Macro,
-                    token,
-                    format!("the macro has two parameters named `{}`", self.text(token.symbol)),
-                );
+                let message =
+                    format!("the macro has two parameters named `{}`", self.text(token.symbol));
+                return self.fail(Code::Macro, token, message);
             }
 
             if self.macros.parameters.len() - start == MAX_PARAMETERS {
-                return self.fail(
-                    Code::Limit,
-                    token,
-                    format!("a macro can have at most {MAX_PARAMETERS} parameters"),
-                );
+                let message = format!("a macro can have at most {MAX_PARAMETERS} parameters");
+                return self.fail(Code::Limit, token, message);
             }
             self.macros.parameters.push(token.symbol);
             token = self.line_token();
@@ -248,6 +119,8 @@ impl Preprocessor<'_> {
         Some(start as u32..self.macros.parameters.len() as u32)
     }
 
+    /// As in C++, a macro can be defined again only with the same parameters and the same tokens,
+    /// with white space in the same places.
     fn check_redefinition(&mut self, previous: usize, index: usize) {
         let old = self.body(previous);
         let new = self.body(index);
@@ -255,6 +128,7 @@ impl Preprocessor<'_> {
             let tokens = self.macros.tokens[range.start as usize..range.end as usize].iter();
             tokens.map(|token| (token.kind, token.symbol, token.after_space))
         };
+
         let same_body = match (&old, &new) {
             (Body::Tokens { range: old, .. }, Body::Tokens { range: new, .. }) => {
                 tokens(old).eq(tokens(new))
@@ -264,8 +138,10 @@ impl Preprocessor<'_> {
                 tokens(range).eq(number.map(|number| (Kind::Number, number, false)))
                     && number.is_some()
             }
+            // `__LINE__` and `__FILE__` have no fixed body to compare with.
             _ => true,
         };
+
         if !same_body || self.macros.parameters_of(previous) != self.macros.parameters_of(index) {
             let first = self.macros.all[previous].name;
             let name = self.macros.all[index].name;
@@ -289,6 +165,7 @@ impl Preprocessor<'_> {
         self.macros.all[index].body.clone()
     }
 
+    /// Lexes the body of a macro, and turns the names of its parameters into their positions.
     #[inline(never)]
     fn read_body(
         &mut self,
@@ -321,10 +198,12 @@ impl Preprocessor<'_> {
                 }
                 _ => {}
             }
+            // Space before the body is not a part of it.
             token.after_space &= self.macros.tokens.len() > start;
             self.macros.tokens.push(token);
         }
 
+        // A faulty body is made empty, so that its calls give no more errors.
         if !plain && !self.check_operators(start, self.macros.all[index].parameters.is_some()) {
             self.macros.tokens.truncate(start);
         }
@@ -338,31 +217,30 @@ impl Preprocessor<'_> {
         for at in start..end {
             let token = self.macros.tokens[at];
             let next = self.macros.tokens.get(at + 1).map(|next| next.kind);
+            // The first token that the operator affects. The last is the one after it.
             let first = match token.kind {
                 Kind::Paste if at == start || matches!(next, None | Some(Kind::Paste)) => {
                     self.error(Code::Macro, token, "`##` needs a token on each side");
                     return false;
                 }
                 Kind::Hash if is_function && next != Some(Kind::Parameter) => {
-                    self.error(
-                        Code::Macro,
-                        token,
-                        "`#` must be followed by a parameter of the macro",
-                    );
+                    let message = "`#` must be followed by a parameter of the macro";
+                    self.error(Code::Macro, token, message);
                     return false;
                 }
                 Kind::Paste => at - 1,
                 Kind::Hash if is_function => at,
                 _ => continue,
             };
+
+            // GLSL 3.3 has `##` only outside ESSL. It has no `#`, which is accepted as glslang
+            // does.
             if !self.result.version.is_desktop_from(130) {
                 let version = self.result.version;
                 let operator = token.kind.text();
-                self.error(
-                    Code::Unavailable,
-                    token,
-                    format!("version {version} has no `{operator}`, which needs desktop GLSL 130"),
-                );
+                let message =
+                    format!("version {version} has no `{operator}`, which needs desktop GLSL 130");
+                self.error(Code::Unavailable, token, message);
             }
 
             for operand in &mut self.macros.tokens[first..=at + 1] {

@@ -1,13 +1,12 @@
-//! The choice of a directive, and those that need no file of their own.
+//! The choice of a directive, and `#error`, `#pragma`, `#extension` and `#line`: GLSL 3.3.
 
 use super::condition::Branch;
 use super::{Behavior, ExtensionDirective, Features, Pragma, Preprocessor};
-use crate::Code;
 use crate::source_map::LineChange;
 use crate::token::{Kind, Token};
-use crate::{Diagnostic, Stage};
+use crate::{Code, Diagnostic, Stage};
 
-/// The extensions that change what the preprocessor does.
+/// The extensions that change what the preprocessor does, in the order of `update_features`.
 pub(super) const EXTENSIONS: [&str; 5] = [
     "GL_GOOGLE_include_directive",
     "GL_ARB_shading_language_include",
@@ -42,7 +41,8 @@ impl Preprocessor<'_> {
         self.check_continuations((hash.location - self.input.base) as usize);
         let mut lexer = self.input.lexer(self.features.continuation);
         let lexeme = lexer.lexeme_in_line();
-        if matches!(lexeme.kind, Kind::Newline | Kind::End | Kind::OpenComment) {
+        // GLSL 3.3: a `#` on a line by itself is ignored.
+        if lexeme.kind.ends_directive() {
             return;
         }
 
@@ -53,6 +53,7 @@ impl Preprocessor<'_> {
             return self.conditional(branch, hash);
         }
 
+        // `name` borrows the input, so the handler is chosen before the cursor moves.
         let handler: fn(&mut Self, Token) = match name {
             "define" => |this, _| this.define(),
             "undef" => |this, _| this.undef(),
@@ -81,16 +82,14 @@ impl Preprocessor<'_> {
         self.input.cursor = loop {
             let before = lexer.cursor;
             let lexeme = lexer.lexeme_in_line();
-            if matches!(lexeme.kind, Kind::Newline | Kind::End | Kind::OpenComment) {
+            if lexeme.kind.ends_directive() {
                 break before;
             }
 
-            let is_word = lexeme.kind <= Kind::String;
-            if if keep_spaces {
-                lexeme.start > before.offset && !text.is_empty()
-            } else {
-                is_word && after_word
-            } {
+            let is_word = matches!(lexeme.kind, Kind::Identifier | Kind::Number | Kind::String);
+            let had_space = lexeme.start > before.offset && !text.is_empty();
+            let needs_space = if keep_spaces { had_space } else { is_word && after_word };
+            if needs_space {
                 text.push(' ');
             }
             text.push_str(lexer.spelling(lexeme));
@@ -104,14 +103,17 @@ impl Preprocessor<'_> {
         self.error(Code::ErrorDirective, hash, format!("#error {text}").trim_end());
     }
 
+    /// GLSL 3.3: a pragma is not expanded, and an unknown one is ignored. All but two are left to
+    /// the checker.
     fn pragma(&mut self, hash: Token) {
         let text = self.rest_of_line(false);
         if text == "once" {
             self.once.insert(self.includer.identity(self.input.file.exact_name()));
             return;
         }
-        if let Some(name) =
-            text.strip_prefix("shader_stage(").filter(|_| self.options.stage.is_none())
+        // A stage that the options give wins over the pragma.
+        if self.options.stage.is_none()
+            && let Some(name) = text.strip_prefix("shader_stage(")
         {
             self.shader_stage(hash, name.strip_suffix(')').unwrap_or(&text));
         }
@@ -119,47 +121,43 @@ impl Preprocessor<'_> {
         self.result.pragmas.push(pragma);
     }
 
+    /// `#pragma shader_stage(name)`, as glslc has it.
     fn shader_stage(&mut self, hash: Token, name: &str) {
-        match (Stage::from_name(name), self.result.stage) {
-            (None, _) => self.error(
-                Code::Directive,
-                hash,
-                format!("`{name}` is not a stage such as `vertex`, `fragment` or `compute`"),
-            ),
-            (Some(stage), Some(earlier)) if stage != earlier => {
-                self.error(
-                    Code::Directive,
-                    hash,
-                    format!("an earlier `#pragma shader_stage` made this a {earlier} shader"),
-                );
+        let message = match (Stage::from_name(name), self.result.stage) {
+            (None, _) => {
+                format!("`{name}` is not a stage such as `vertex`, `fragment` or `compute`")
             }
-            (stage, earlier) => {
-                self.result.stage = stage;
-                if earlier.is_none() && self.position() > self.result.tokens.start {
-                    self.error(
-                        Code::Directive,
-                        hash,
-                        "`#pragma shader_stage` must come before any code",
-                    );
+            (Some(stage), Some(earlier)) if stage == earlier => return,
+            (Some(_), Some(earlier)) => {
+                format!("an earlier `#pragma shader_stage` made this a {earlier} shader")
+            }
+            (Some(stage), None) => {
+                self.result.stage = Some(stage);
+                if self.position() == self.result.tokens.start {
+                    return;
                 }
+                "`#pragma shader_stage` must come before any code".into()
             }
-        }
+        };
+        self.error(Code::Directive, hash, message);
     }
 
+    /// Records an `#extension` for the checker, which knows the names, and applies those that
+    /// concern the preprocessor.
     fn extension(&mut self, _: Token) {
         let Some((name, behavior)) = self.extension_and_behavior() else {
             self.skip_line();
             return;
         };
         self.end_line("extension");
+
+        // GLSL 3.3: `all` cannot be required or enabled.
         let text = self.session.names.text(name.symbol);
         if text == "all" && matches!(behavior, Behavior::Require | Behavior::Enable) {
-            return self.error(
-                Code::Extension,
-                name,
-                "`all` can only have the behavior `warn` or `disable`",
-            );
+            let message = "`all` can only have the behavior `warn` or `disable`";
+            return self.error(Code::Extension, name, message);
         }
+
         for (enabled, known) in self.enabled.iter_mut().zip(EXTENSIONS) {
             if text == known || text == "all" {
                 *enabled = behavior != Behavior::Disable;
@@ -177,6 +175,7 @@ impl Preprocessor<'_> {
     }
 
     fn extension_and_behavior(&mut self) -> Option<(Token, Behavior)> {
+        // GLSL 3.3: macros are not expanded in this directive.
         let [name, colon, word] = std::array::from_fn(|_| self.line_token());
         self.require(name, Kind::Identifier, "the name of an extension")?;
         self.require(colon, Kind::Colon, "`:` after the name of the extension")?;
@@ -192,25 +191,26 @@ impl Preprocessor<'_> {
     fn line(&mut self, _: Token) {
         let change = self.line_change();
         self.end_expanded_line();
-        self.session.sources.readings[self.input.reading].line_changes.extend(change);
+        if let Some(change) = change {
+            self.session.sources.readings[self.input.reading].line_changes.push(change);
+        }
     }
 
+    /// Reads `line`, `line source-string-number` or `line "name"`, after the expansion of macros.
     fn line_change(&mut self) -> Option<LineChange> {
         let mut next = self.begin_expanded_line();
         let line = self.integer_expression(&mut next)?;
+
+        // Without a second operand, the name stays what an earlier `#line` made it.
         let earlier = self.session.sources.readings[self.input.reading].line_changes.last();
         let (mut name, mut name_is_number) =
             earlier.map_or((None, false), |last| (last.name.clone(), last.name_is_number));
         if next.kind == Kind::String {
             if !self.features.named_lines {
-                let error = Diagnostic::error(
-                    Code::Unavailable,
-                    self.mark(next),
-                    "a file name in `#line` needs an extension",
-                );
-                self.report(
-                    error.help("add `#extension GL_GOOGLE_cpp_style_line_directive : require`"),
-                );
+                let message = "a file name in `#line` needs an extension";
+                let help = "add `#extension GL_GOOGLE_cpp_style_line_directive : require`";
+                let error = Diagnostic::error(Code::Unavailable, self.mark(next), message);
+                self.report(error.help(help));
             }
             let quoted = self.text(next.symbol);
             name = Some(quoted[1..quoted.len() - 1].into());
@@ -228,9 +228,10 @@ impl Preprocessor<'_> {
             return None;
         }
 
+        // `next` is the line break, so the change starts just after it.
         let file = &self.input.file;
-        let own_line =
-            file.line_of(file.original_offset(next.location.checked_sub(self.input.base)?)).0;
+        let offset = next.location.checked_sub(self.input.base)?;
+        let (own_line, _) = file.line_of(file.original_offset(offset));
         let next_line = i64::from(line as i32) + i64::from(!self.result.version.line_names_next());
         Some(LineChange {
             location: next.location + 1,

@@ -1,11 +1,11 @@
-//! The stack of open files: `#include`, and the definitions of the command line.
+//! The stack of open files: the `#include` of `GL_GOOGLE_include_directive`, and the definitions of
+//! the command line.
 
 use super::{IncludeKind, IncludeRequest, Input, Preprocessor};
-use crate::Code;
 use crate::lexer::{Cursor, end_of_line, end_of_run, is_blank};
 use crate::source_map::Reading;
 use crate::token::{Kind, Token};
-use crate::{Diagnostic, FileId, Include, Source, SourceMap};
+use crate::{Code, Diagnostic, FileId, Include, Source, SourceMap};
 
 const MAX_DEPTH: usize = 200;
 /// The most files that one compilation opens, counting each time.
@@ -17,6 +17,7 @@ pub(super) fn has_room(sources: &SourceMap, bytes: usize) -> bool {
     sources.next_base as usize + bytes < MAX_TEXT
 }
 
+/// Starts a reading of a file, which takes the next free range of locations.
 pub(super) fn open(
     sources: &mut SourceMap,
     id: FileId,
@@ -25,6 +26,7 @@ pub(super) fn open(
 ) -> Input {
     let file = sources.files[id.0 as usize].clone();
     let base = sources.next_base;
+    // The end of the file has a location too.
     sources.next_base += file.text().len() as u32 + 1;
     sources.readings.push(Reading { file: id, base, included_at, line_changes: Vec::new() });
     let reading = sources.readings.len() - 1;
@@ -59,11 +61,8 @@ fn push_as_one_line(text: &mut String, part: &str) {
 impl Preprocessor<'_> {
     #[cold]
     pub(super) fn refuse_size(&mut self, token: Token) {
-        self.give_up(
-            Code::Limit,
-            token,
-            format!("the shader and its includes are larger than {} MiB", MAX_TEXT >> 20),
-        );
+        let message = format!("the shader and its includes are larger than {} MiB", MAX_TEXT >> 20);
+        self.give_up(Code::Limit, token, message);
     }
 
     fn enter(&mut self, file: FileId, included_at: Option<u32>) {
@@ -76,10 +75,15 @@ impl Preprocessor<'_> {
     pub(super) fn close_file(&mut self, end: Token) -> bool {
         self.check_continuations(self.input.file.text().len());
         self.close_conditionals(end);
+        // The command line is read as if the main file included it, and may include files itself.
         self.on_command_line &= self.includers.len() > 1;
-        self.includers.pop().map(|outer| self.input = outer).is_none()
+
+        let Some(outer) = self.includers.pop() else { return true };
+        self.input = outer;
+        false
     }
 
+    /// Writes the definitions and the preamble as a file of directives, and starts to read that.
     pub(super) fn open_command_line(&mut self) {
         if self.options.defines.is_empty() && self.options.preamble.is_empty() {
             return;
@@ -104,30 +108,22 @@ impl Preprocessor<'_> {
 
     pub(super) fn include(&mut self, hash: Token) {
         if !self.features.include {
-            let error = Diagnostic::error(
-                Code::Unavailable,
-                self.mark(hash),
-                "`#include` needs an extension",
-            );
+            let message = "`#include` needs an extension";
+            let error = Diagnostic::error(Code::Unavailable, self.mark(hash), message);
             self.report(error.help("add `#extension GL_GOOGLE_include_directive : require`"));
         }
 
         let Some((token, name, kind)) = self.header_name() else { return };
         self.end_line("include");
+
         let depth = self.includers.len() + 1;
         if depth > MAX_DEPTH {
-            return self.give_up(
-                Code::Limit,
-                token,
-                format!("includes are nested more than {MAX_DEPTH} deep"),
-            );
+            let message = format!("includes are nested more than {MAX_DEPTH} deep");
+            return self.give_up(Code::Limit, token, message);
         }
         if self.session.sources.readings.len() > MAX_READINGS {
-            return self.give_up(
-                Code::Limit,
-                token,
-                format!("the shader includes more than {MAX_READINGS} files"),
-            );
+            let message = format!("the shader includes more than {MAX_READINGS} files");
+            return self.give_up(Code::Limit, token, message);
         }
 
         let request =
@@ -144,6 +140,7 @@ impl Preprocessor<'_> {
         };
 
         if let Some(outline) = &mut self.session.outline {
+            // The two more bytes are the quotes.
             let end = token.location + name.len() as u32 + 2;
             outline.includes.push(Include {
                 location: self.session.sources.between(token.location, end),
@@ -155,7 +152,8 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// A build stops here, since most later errors would be false. An editor wants the rest of the file.
+    /// A build stops here, since most later errors would be false. An editor wants the rest of the
+    /// file.
     fn report_missing(&mut self, token: Token, message: String) {
         if self.session.outline.is_some() {
             self.error(Code::Include, token, message);
@@ -171,10 +169,13 @@ impl Preprocessor<'_> {
             !self.once.is_empty() && self.once.contains(&self.includer.identity(&source.name));
         match self.included.get(&source.name) {
             _ if is_once => sources.add_file(Source::new(source.name, "")),
+            // An includer may give other text under the same name, which is then another file.
             Some(&file) if sources.source(file).text == source.text => file,
             _ => {
                 let name = source.name.clone();
-                *self.included.entry(name).insert_entry(sources.add_file(source)).get()
+                let file = sources.add_file(source);
+                self.included.insert(name, file);
+                file
             }
         }
     }
@@ -184,6 +185,7 @@ impl Preprocessor<'_> {
         let mut lexer = self.input.lexer(self.features.continuation);
         let text = lexer.text;
         let after_blanks = end_of_run(lexer.text.as_bytes(), lexer.cursor.offset, is_blank);
+        // Only a comment before the name takes the lexer.
         let start = if text[after_blanks..].starts_with('/') {
             lexer.lexeme_in_line().start
         } else {
@@ -191,6 +193,7 @@ impl Preprocessor<'_> {
         };
         let line = &text[start..end_of_line(text.as_bytes(), start)];
         let token = Token::new(Kind::String, lexer.base + start as u32);
+
         for (open, close, kind) in
             [('"', '"', IncludeKind::Relative), ('<', '>', IncludeKind::Standard)]
         {
@@ -201,11 +204,8 @@ impl Preprocessor<'_> {
                 return Some(header);
             }
         }
-        self.give_up(
-            Code::Include,
-            token,
-            "expected `\"file\"` or `<file>` after `#include`".into(),
-        );
+        let message = "expected `\"file\"` or `<file>` after `#include`".into();
+        self.give_up(Code::Include, token, message);
         None
     }
 }

@@ -11,6 +11,7 @@ pub struct Define {
     pub value: Option<String>,
 }
 
+/// All that the preprocessor is told besides the text.
 #[derive(Clone, Copy)]
 pub struct PreprocessorOptions<'a> {
     /// The stage, unless `#pragma shader_stage` is to give it.
@@ -104,6 +105,7 @@ impl Includer for NoIncludes {
     }
 }
 
+/// What follows the colon of an `#extension`: GLSL 3.3.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Behavior {
     Require,

@@ -1,4 +1,4 @@
-//! The preprocessor.
+//! The preprocessor: GLSL 3.3, which defers to the C++ standard for most of its rules.
 //!
 //! Plain text goes from the lexer straight to the output. A macro's replacement goes on a stack of
 //! pending tokens, which is read before the file. Text that is not needed is not lexed: a false
@@ -8,13 +8,17 @@ mod condition;
 mod continuation;
 mod define;
 mod directive;
+mod errors;
 mod evaluate;
 mod expand;
 mod include;
 mod interface;
+mod macros;
 mod plain;
+mod predefined;
 mod print;
 mod skip;
+mod substitute;
 mod version;
 
 use std::sync::Arc;
@@ -26,13 +30,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::lexer::{Cursor, Lexer};
 use crate::source::File;
 use crate::token::{Kind, Token};
-use crate::{Code, Diagnostic, FileId, MacroName, Session, Source, Span, Symbol};
+use crate::{FileId, MacroName, Session, Source, Span, Symbol};
 
 /// A file that is being read.
 struct Input {
     file: Arc<File>,
     /// Its index among the readings of the source map.
     reading: usize,
+    /// The location of its first byte.
     base: u32,
     cursor: Cursor,
     /// How many conditionals were open when the file began.
@@ -54,9 +59,12 @@ impl Input {
 /// What the version and the extensions allow the preprocessor to do.
 #[derive(Default)]
 struct Features {
+    /// Whether a `\` joins two lines.
     continuation: bool,
     include: bool,
+    /// Whether `#line` can give a file name.
     named_lines: bool,
+    /// Whether a macro can have a reserved name, as `GL_EXT_spirv_intrinsics` allows.
     reserved_names: bool,
 }
 
@@ -68,17 +76,20 @@ struct Preprocessor<'a> {
     input: Input,
     /// The files that include the current one, the main file first.
     includers: Vec<Input>,
+    /// The files that have been included, by name.
     included: FxHashMap<String, FileId>,
     /// The identities of the files that have said `#pragma once`.
     once: FxHashSet<String>,
+    /// The `#if`s that are open, the innermost last.
     conditionals: Vec<condition::Conditional>,
-    macros: define::Macros,
+    macros: macros::Macros,
     expander: expand::Expander,
     features: Features,
     recent: plain::Recent,
     /// Whether each extension that `features` depends on is enabled.
     enabled: [bool; directive::EXTENSIONS.len()],
     has_version: bool,
+    /// Whether the definitions of the command line are being read.
     on_command_line: bool,
 }
 
@@ -90,8 +101,12 @@ pub(crate) fn run(
 ) -> Preprocessed {
     let first_token = session.sources.tokens.len() as u32;
     let fits = include::has_room(&session.sources, source.text.len());
+
+    // Estimates from the size of the text, which spare the tables most of their growing.
     session.names.reserve((source.text.len() / 16).clamp(100, 1500));
     session.sources.tokens.reserve(source.text.len().min(1 << 16) / 3);
+
+    // A file that is too large is opened empty, so that its error has a place.
     let file = session.sources.add_file(if fits { source } else { Source::new(source.name, "") });
     let input = include::open(&mut session.sources, file, None, 0);
     let result = Preprocessed {
@@ -104,6 +119,7 @@ pub(crate) fn run(
         tokens: Span::token(first_token),
         complete: true,
     };
+
     let mut preprocessor = Preprocessor {
         session,
         options,
@@ -114,7 +130,7 @@ pub(crate) fn run(
         included: FxHashMap::default(),
         once: FxHashSet::default(),
         conditionals: Vec::new(),
-        macros: define::Macros::default(),
+        macros: macros::Macros::default(),
         expander: expand::Expander::default(),
         features: Features::default(),
         recent: plain::Recent::new(),
@@ -133,6 +149,7 @@ impl Preprocessor<'_> {
         self.recent.fit(self.input.file.text().len());
         self.leading_version();
         self.open_command_line();
+
         let end = loop {
             let token = self.pending().unwrap_or_else(|| self.copy_plain_text());
             match token.kind {
@@ -143,11 +160,13 @@ impl Preprocessor<'_> {
                 }
                 Kind::Directive => self.directive(token),
                 Kind::OpenComment => self.open_comment(token),
+                // At the end of an included file, the one that included it goes on.
                 Kind::End if self.close_file(token) => break token,
                 Kind::End => {}
                 _ => self.session.sources.tokens.push(token),
             }
         };
+
         self.session.sources.tokens.push(end);
         self.result.tokens.end = self.session.sources.tokens.len() as u32;
         self.result.stage = self.result.stage.or(self.options.default_stage);
@@ -161,6 +180,7 @@ impl Preprocessor<'_> {
         let mut lexer = self.input.lexer(self.features.continuation);
         let token = lexer.token_in_line(&mut self.session.names);
         if matches!(token.kind, Kind::Newline | Kind::OpenComment) {
+            // The cursor stays where it was, so the main loop meets the line break or the comment.
             return Token { kind: Kind::Newline, ..token };
         }
         self.input.cursor = lexer.cursor;
@@ -175,10 +195,6 @@ impl Preprocessor<'_> {
             self.relax_last_error();
             self.skip_line();
         }
-    }
-
-    fn open_comment(&mut self, token: Token) {
-        self.error(Code::Syntax, token, "this comment has no `*/`");
     }
 
     fn text(&self, symbol: Symbol) -> &str {
@@ -208,57 +224,5 @@ impl Preprocessor<'_> {
     /// The index that the next token of the output will have.
     fn position(&self) -> u32 {
         self.session.sources.tokens.len() as u32
-    }
-
-    #[cold]
-    fn report(&mut self, diagnostic: Diagnostic) {
-        if self.result.complete {
-            self.session.diagnostics.push(diagnostic);
-        }
-    }
-
-    #[cold]
-    fn error(&mut self, code: Code, token: Token, message: impl Into<String>) {
-        let span = self.mark(token);
-        self.report(Diagnostic::error(code, span, message));
-    }
-
-    #[cold]
-    fn warning(&mut self, code: Code, token: Token, message: impl Into<String>) {
-        let span = self.mark(token);
-        self.report(Diagnostic::warning(code, span, message));
-    }
-
-    #[cold]
-    fn unexpected(&mut self, token: Token, expected: &str) {
-        self.error(
-            Code::Directive,
-            token,
-            format!("expected {expected}, found {}", token.describe(&self.session.names)),
-        );
-    }
-
-    #[cold]
-    fn relax_last_error(&mut self) {
-        if let Some(last) = self
-            .session
-            .diagnostics
-            .last_mut()
-            .filter(|_| self.options.relaxed_errors && self.result.complete)
-        {
-            last.severity = crate::Severity::Warning;
-        }
-    }
-
-    /// Reports an error after which nothing useful can be said, and passes the rest of every open
-    /// file.
-    #[cold]
-    fn give_up(&mut self, code: Code, token: Token, message: String) {
-        self.error(code, token, message);
-        self.result.complete = false;
-        self.expander.clear();
-        for input in self.includers.iter_mut().chain([&mut self.input]) {
-            input.cursor.offset = input.file.text().len();
-        }
     }
 }

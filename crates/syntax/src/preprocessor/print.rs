@@ -21,61 +21,79 @@ struct Printer<'a> {
     origin: (u32, u32),
     /// Where the last token starts in `text`, unless the line is empty.
     previous: Option<usize>,
+    /// Whether the text has enabled the extension that lets `#line` name a file.
     names_files: bool,
 }
 
-pub(crate) fn print(session: &Session, file: &Preprocessed) -> String {
-    let sources = &session.sources;
-    let name = &sources.source(file.file).name;
-    let start = sources.token(file.version_span.start).filter(|hash| hash.kind == Kind::Directive);
-    let base = sources
-        .readings
-        .iter()
-        .find(|reading| reading.file == file.file)
-        .map_or(0, |reading| reading.base);
-    let text =
-        String::with_capacity(file.tokens.end.saturating_sub(file.tokens.start) as usize * 5);
-    let mut printer = Printer {
-        session,
-        file,
-        text,
-        line: 1,
-        name,
-        origin: (base, 0),
-        previous: None,
-        names_files: false,
-    };
-    if let Some(hash) = start {
-        printer.line = sources.position_at(hash.location).line.clamp(1, MAX_GAP);
-        printer.text = "\n".repeat(printer.line as usize - 1);
-        let _ = write!(printer.text, "#version {}", file.version);
-        printer.new_line();
+/// A directive that the compiler still needs after preprocessing.
+struct Directive {
+    span: Span,
+    /// The index of the token that it comes before.
+    position: u32,
+    text: String,
+}
+
+/// The `#extension` and `#pragma` lines of a file, in their order.
+fn kept_directives(session: &Session, file: &Preprocessed) -> Vec<Directive> {
+    let mut directives = Vec::new();
+    for extension in &file.extensions {
+        let name = session.names.text(extension.name);
+        let text = format!("#extension {name} : {}", extension.behavior.name());
+        directives.push(Directive { span: extension.span, position: extension.position, text });
     }
+    for pragma in &file.pragmas {
+        let text = format!("#pragma {}", pragma.text);
+        directives.push(Directive { span: pragma.span, position: pragma.position, text });
+    }
+    directives.sort_by_key(|directive| directive.span.start);
+    directives
+}
 
-    let extensions = file.extensions.iter().map(|directive| {
-        let name = session.names.text(directive.name);
-        let behavior = directive.behavior.name();
-        (directive.span, directive.position, format!("#extension {name} : {behavior}"))
-    });
-    let pragmas = file
-        .pragmas
-        .iter()
-        .map(|pragma| (pragma.span, pragma.position, format!("#pragma {}", pragma.text)));
-    let mut directives: Vec<(Span, u32, String)> = extensions.chain(pragmas).collect();
-    directives.sort_by_key(|directive| directive.0.start);
+pub(crate) fn print(session: &Session, file: &Preprocessed) -> String {
+    let mut printer = Printer::new(session, file);
+    printer.version();
 
-    let mut directives = directives.into_iter().peekable();
+    let mut directives = kept_directives(session, file).into_iter().peekable();
     for index in file.tokens.start..file.tokens.end {
-        while let Some((span, _, text)) = directives.next_if(|directive| directive.1 <= index) {
-            printer.directive(span, &text);
+        while let Some(directive) = directives.next_if(|directive| directive.position <= index) {
+            printer.directive(directive.span, &directive.text);
         }
-        printer.token(sources.tokens[index as usize]);
+        printer.token(session.sources.tokens[index as usize]);
     }
     printer.end_line();
     printer.text
 }
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
+    fn new(session: &'a Session, file: &'a Preprocessed) -> Self {
+        let sources = &session.sources;
+        let reading = sources.readings.iter().find(|reading| reading.file == file.file);
+        let token_count = file.tokens.end.saturating_sub(file.tokens.start) as usize;
+        Self {
+            session,
+            file,
+            text: String::with_capacity(token_count * 5),
+            line: 1,
+            name: &sources.source(file.file).name,
+            origin: (reading.map_or(0, |reading| reading.base), 0),
+            previous: None,
+            names_files: false,
+        }
+    }
+
+    /// Writes `#version` on the line that it had, if the file has one.
+    fn version(&mut self) {
+        let sources = &self.session.sources;
+        if let Some(hash) = sources.token(self.file.version_span.start)
+            && hash.kind == Kind::Directive
+        {
+            self.line = sources.position_at(hash.location).line.clamp(1, MAX_GAP);
+            self.text = "\n".repeat(self.line as usize - 1);
+            let _ = write!(self.text, "#version {}", self.file.version);
+            self.new_line();
+        }
+    }
+
     fn new_line(&mut self) {
         self.text.push('\n');
         self.line = self.line.wrapping_add(1);
@@ -96,19 +114,20 @@ impl Printer<'_> {
         let change = reading.line_change(location);
         let origin = (reading.base, change.map_or(0, |change| change.location));
         let is_far = position.line.saturating_sub(self.line) > MAX_GAP;
+
         if origin != self.origin || is_far {
             self.end_line();
             let name = match change {
                 _ if position.name == self.name => String::new(),
                 Some(change) if change.name_is_number => format!(" {}", position.name),
                 _ => {
-                    if !std::mem::replace(&mut self.names_files, true) {
+                    if !self.names_files {
                         self.text += "#extension GL_GOOGLE_cpp_style_line_directive : enable\n";
+                        self.names_files = true;
                     }
-                    format!(
-                        " \"{}\"",
-                        position.name.replace(['"', '\n', '\r'], "?").trim_end_matches('\\')
-                    )
+                    // The name must stay one string on one line.
+                    let name = position.name.replace(['"', '\n', '\r'], "?");
+                    format!(" \"{}\"", name.trim_end_matches('\\'))
                 }
             };
             let line = i64::from(position.line) - i64::from(!self.file.version.line_names_next());
@@ -141,6 +160,7 @@ impl Printer<'_> {
         }
         let column = self.move_to(self.session.sources.outermost(token));
         if self.previous.is_none() {
+            // The first token of a line keeps its indentation.
             self.text.extend(std::iter::repeat_n(' ', (column as usize - 1).min(80)));
         } else if token.after_space {
             self.text.push(' ');
@@ -148,7 +168,10 @@ impl Printer<'_> {
 
         let mut start = self.text.len();
         self.text += token.text(&self.session.names);
-        if let Some(previous) = self.previous.filter(|_| !token.after_space) {
+        // Tokens that a macro put side by side must not run together, as `-` and `-` would.
+        if !token.after_space
+            && let Some(previous) = self.previous
+        {
             let opens_comment =
                 matches!(self.text.as_bytes()[start - 1..], [b'/', b'/' | b'*', ..]);
             if opens_comment || scan(&self.text, previous).1 != start {

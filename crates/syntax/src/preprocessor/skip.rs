@@ -12,6 +12,7 @@ impl Preprocessor<'_> {
         let mut lexer = self.input.lexer(self.features.continuation);
         let bytes = lexer.text.as_bytes();
         let start = lexer.cursor.offset;
+        // Without a comment or a `#`, the line ends at its first line break.
         let end = memchr3(b'\n', b'/', b'#', &bytes[start..])
             .map_or(bytes.len(), |length| start + length);
         if matches!(bytes.get(end), None | Some(b'\n')) {
@@ -23,7 +24,7 @@ impl Preprocessor<'_> {
         self.input.cursor = loop {
             let before = lexer.cursor;
             match lexer.lexeme_in_line().kind {
-                Kind::Newline | Kind::End | Kind::OpenComment => break before,
+                kind if kind.ends_directive() => break before,
                 kind => has_hash |= matches!(kind, Kind::Hash | Kind::Paste),
             }
         };
@@ -41,7 +42,8 @@ impl Preprocessor<'_> {
         let text = self.input.file.text();
         let bytes = text.as_bytes();
 
-        // From `known` on, the text is outside comments and strings up to a quote or a slash.
+        // `known` is a place outside all comments and strings. The two searches start there, and
+        // each result is kept until `known` has passed it, so that no text is searched twice.
         let mut known = self.input.cursor;
         let mut hash = None;
         loop {
@@ -51,16 +53,18 @@ impl Preprocessor<'_> {
                 .or_else(|| Some(from + memchr(b'#', &bytes[from..])?));
             let Some(at) = next_hash else { break };
             hash = Some(at);
+
             let comment =
                 self.input.next_comment.filter(|&comment| comment >= from).unwrap_or_else(|| {
                     memmem::find(&bytes[from..], b"/*").map_or(bytes.len(), |length| from + length)
                 });
             self.input.next_comment = Some(comment);
+
             if at < comment {
-                let blanks =
-                    at - bytes[from..at].iter().rev().take_while(|&&byte| is_blank(byte)).count();
+                let blanks = bytes[from..at].iter().rev().take_while(|&&byte| is_blank(byte));
+                let indent = at - blanks.count();
                 let is_first =
-                    if blanks == from { known.line_start } else { bytes[blanks - 1] == b'\n' };
+                    if indent == from { known.line_start } else { bytes[indent - 1] == b'\n' };
                 if is_first {
                     // Published shaders have the slip `##else`, which glslang reads as a directive
                     // here.
@@ -70,13 +74,13 @@ impl Preprocessor<'_> {
                 }
             }
 
+            // This `#` is no directive, or a `/*` comes first. That may itself be in a string or a
+            // `//` comment, which only lexing its line can tell.
             match pass_line_up_to(text, known, at.min(comment)) {
                 Ok(cursor) => known = cursor,
                 Err(comment) => {
-                    self.open_comment(Token::new(
-                        Kind::OpenComment,
-                        self.input.base + comment as u32,
-                    ));
+                    let location = self.input.base + comment as u32;
+                    self.open_comment(Token::new(Kind::OpenComment, location));
                     break;
                 }
             }
@@ -96,8 +100,8 @@ impl Preprocessor<'_> {
     }
 }
 
-/// Reads the line of `target` until that is behind, or gives the start of a comment that has no
-/// end.
+/// Lexes the line that holds `target`, and gives the first place past it. The error is the start of
+/// a comment that has no end.
 fn pass_line_up_to(text: &str, known: Cursor, target: usize) -> Result<Cursor, usize> {
     let bytes = text.as_bytes();
     let line = memrchr(b'\n', &bytes[known.offset..target]);

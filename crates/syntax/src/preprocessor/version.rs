@@ -1,14 +1,25 @@
-//! `#version`, and whether the version suits the client and the stage.
+//! `#version` (GLSL 3.3), and whether the version suits the client and the stage.
 
 use super::Preprocessor;
-use crate::Code;
 use crate::ast::{ExprKind, IntSuffix};
 use crate::lexer::is_blank;
 use crate::token::{Kind, Token};
-use crate::{Client, Diagnostic, GlslVersion, Profile, Stage, literal};
+use crate::{Client, Code, Diagnostic, GlslVersion, Profile, Stage, literal};
 
 /// For a language that has no version with the feature.
 const NEVER: u16 = u16::MAX;
+
+/// The first versions of GLSL and of ESSL that can have a stage, if need be through an extension.
+fn first_versions(stage: Stage) -> (u16, u16) {
+    match stage {
+        Stage::Vertex | Stage::Fragment => (0, 0),
+        Stage::TessControl | Stage::TessEvaluation | Stage::Geometry => (150, 310),
+        Stage::Compute => (420, 310),
+        Stage::Task | Stage::Mesh => (450, 320),
+        // The stages of ray tracing.
+        _ => (460, NEVER),
+    }
+}
 
 impl Preprocessor<'_> {
     /// Reads a `#version` that comes first, since all else depends on it.
@@ -21,19 +32,16 @@ impl Preprocessor<'_> {
                 lexer.text.bytes().take((hash.location - lexer.base) as usize).all(is_blank);
             self.input.cursor = lexer.cursor;
             self.version(hash);
+            // From ESSL 3.00 on, not even a comment may come before it.
             let version = self.result.version;
-            if !on_first_line
-                && version.at_least(NEVER, 300)
-                && self.options.forced_version.is_none()
-            {
-                self.error(
-                    Code::Version,
-                    hash,
-                    format!("`#version {version}` must be on the first line, before any comment"),
-                );
+            if !on_first_line && version.is_es_from(300) && self.options.forced_version.is_none() {
+                let message =
+                    format!("`#version {version}` must be on the first line, before any comment");
+                self.error(Code::Version, hash, message);
             }
         }
 
+        // GLSL 3.3: the features of the compatibility profile are not available in SPIR-V.
         if self.result.version.profile == Profile::Compatibility
             && self.options.client != Client::None
         {
@@ -49,6 +57,7 @@ impl Preprocessor<'_> {
             self.error(Code::Version, hash, "the shader has a `#version` already");
             self.skip_line();
         } else {
+            // The version is still taken, so that the rest of the file gives no false errors.
             self.error(Code::Version, hash, "`#version` must come before everything but comments");
             self.version(hash);
             self.update_features();
@@ -58,6 +67,7 @@ impl Preprocessor<'_> {
     fn version(&mut self, hash: Token) {
         self.has_version = true;
         self.result.version_span = self.mark(hash);
+
         let token = self.line_token();
         let number = (token.kind == Kind::Number).then(|| literal::number(self.text(token.symbol)));
         let number = match number {
@@ -68,6 +78,8 @@ impl Preprocessor<'_> {
                 return self.assume_version(0, false);
             }
         };
+
+        // What follows is a profile only if it is a name. Anything else is left for `end_line`.
         let cursor = self.input.cursor;
         let profile = Some(self.line_token()).filter(|profile| profile.kind == Kind::Identifier);
         if profile.is_none() {
@@ -79,11 +91,10 @@ impl Preprocessor<'_> {
         match (GlslVersion::new(number, profile), self.options.forced_version) {
             (Ok(version), None) => self.result.version = version,
             (Ok(version), Some(forced)) if version == forced => {}
-            (_, Some(forced)) => self.warning(
-                Code::Version,
-                token,
-                format!("version {forced} is forced in place of this one"),
-            ),
+            (_, Some(forced)) => {
+                let message = format!("version {forced} is forced in place of this one");
+                self.warning(Code::Version, token, message);
+            }
             (Err(message), None) => {
                 self.assume_version(number, profile == Some("es"));
                 self.error(Code::Version, token, message);
@@ -105,33 +116,25 @@ impl Preprocessor<'_> {
             self.options.forced_version.or(versions.next()).unwrap_or(self.result.version);
     }
 
+    /// Reports a version that is too early for the stage, or else for the client.
     pub(super) fn check_version(&mut self) {
         let version = self.result.version;
-        let for_stage = match self.result.stage {
-            None | Some(Stage::Vertex | Stage::Fragment) => (0, 0),
-            Some(Stage::TessControl | Stage::TessEvaluation | Stage::Geometry) => (150, 310),
-            Some(Stage::Compute) => (420, 310),
-            Some(Stage::Task | Stage::Mesh) => (450, 320),
-            Some(_) => (460, NEVER),
+        let (needer, desktop, es) = if let Some(stage) = self.result.stage
+            && let (desktop, es) = first_versions(stage)
+            && !version.at_least(desktop, es)
+        {
+            (format!("{stage} shaders need"), desktop, es)
+        } else if self.options.client == Client::Vulkan && !version.at_least(140, 310) {
+            ("SPIR-V for Vulkan needs".into(), 140, 310)
+        } else if self.options.client == Client::OpenGl && !version.at_least(330, 310) {
+            ("SPIR-V for OpenGL needs".into(), 330, 310)
+        } else {
+            return;
         };
-        let unmet = match (self.result.stage, self.options.client) {
-            (Some(stage), _) if !version.at_least(for_stage.0, for_stage.1) => {
-                Some((format!("{stage} shaders need"), for_stage.0, for_stage.1))
-            }
-            (_, Client::Vulkan) if !version.at_least(140, 310) => {
-                Some(("SPIR-V for Vulkan needs".into(), 140, 310))
-            }
-            (_, Client::OpenGl) if !version.at_least(330, 310) => {
-                Some(("SPIR-V for OpenGL needs".into(), 330, 310))
-            }
-            _ => None,
-        };
-        let message = match unmet {
-            Some((what, desktop, NEVER)) => format!("{what} version {desktop}, not {version}"),
-            Some((what, desktop, es)) => {
-                format!("{what} at least version {desktop} or {es} es, not {version}")
-            }
-            None => return,
+
+        let message = match es {
+            NEVER => format!("{needer} version {desktop}, not {version}"),
+            _ => format!("{needer} at least version {desktop} or {es} es, not {version}"),
         };
         let mut error = Diagnostic::error(Code::Version, self.result.version_span, message);
         if !self.has_version && self.options.forced_version.is_none() {

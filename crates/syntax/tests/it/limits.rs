@@ -1,19 +1,18 @@
+//! Input that is too deep or too large gives one error, and no overflow of the stack.
+
 use spirant_syntax::{MAX_NESTING, PreprocessorOptions};
 
 use crate::Run;
 
-/// The messages of a file, from a thread with the smallest stack that the library promises to fit.
+/// The messages of a file, from a thread with the smallest stack that the library promises.
 fn messages(text: String) -> String {
     let work = move || {
         let options = PreprocessorOptions {
             default_version: Run::new("").file.version,
             ..Default::default()
         };
-        let mut run = Run::with(
-            &text,
-            &options,
-            &[("self", "#include \"self\"\n#include \"self\""), ("empty", "")],
-        );
+        let files = [("self", "#include \"self\"\n#include \"self\""), ("empty", "")];
+        let mut run = Run::with(&text, &options, &files);
         assert_eq!(run.parse().is_none(), run.session.has_errors());
         run.messages()
     };
@@ -72,6 +71,8 @@ fn the_work_of_the_preprocessor_is_limited() {
     assert_refused("#include \"self\"".into(), "includes are nested more than 200 deep");
     assert_refused("#include \"empty\"\n".repeat(65_537), "includes more than 65536 files");
     assert_refused(" ".repeat(64 << 20), "larger than 64 MiB");
+
+    // Each call multiplies the number of tokens, and each pasting doubles the length of one.
     let doubling = format!("#define D(a) {}\n#define N(a)\nD(D(D(D(N(1)x))))", "a ".repeat(400));
     assert_refused(doubling, "expand to more than 8388608 tokens");
     let pasting =

@@ -1,5 +1,6 @@
 //! The preprocessor, the parser and the reports, through the crate's interface.
 
+mod errors;
 mod limits;
 mod parser;
 mod preprocessor;
@@ -17,24 +18,22 @@ struct Run {
 }
 
 impl Run {
+    /// `files` are the names and texts that an `#include` can find.
     fn with(text: &str, options: &PreprocessorOptions<'_>, files: &[(&str, &str)]) -> Run {
         let mut includer = |request: &IncludeRequest<'_>| {
-            let file = files.iter().find(|file| file.0 == request.name);
-            file.map(|file| Source::new(file.0, file.1)).ok_or_else(|| "no such file".to_owned())
+            let file = files.iter().find(|&&(name, _)| name == request.name);
+            file.map(|&(name, text)| Source::new(name, text))
+                .ok_or_else(|| "no such file".to_owned())
         };
         let mut session = Session::default();
         let file = session.preprocess(Source::new("main", text), options, &mut includer);
         Run { session, file }
     }
 
-    /// Text without a `#version` gets 450 on a line that is not counted.
+    /// Text without a `#version` is taken to be 450.
     fn new(text: &str) -> Run {
-        let version = spirant_syntax::GlslVersion::parse("450").unwrap();
-        Run::with(
-            text,
-            &PreprocessorOptions { default_version: version, ..Default::default() },
-            &[],
-        )
+        let default_version = spirant_syntax::GlslVersion::parse("450").unwrap();
+        Run::with(text, &PreprocessorOptions { default_version, ..Default::default() }, &[])
     }
 
     fn parse(&mut self) -> Option<List<DeclId>> {

@@ -1,11 +1,13 @@
+//! The trees that the parser builds, in the notation of `tree.rs`.
+
+use crate::Run;
 use crate::tree::Printer;
-use crate::{Run, assert_reports};
 
 /// The tree of a file, and the lines of its errors.
 fn parse(text: &str) -> (String, Vec<u32>) {
     let mut run = Run::new(text);
     let declarations = run.parse().unwrap();
-    let printer = Printer(&run.session);
+    let printer = Printer { session: &run.session };
     let lines =
         run.session.reports().into_iter().map(|report| report.place.unwrap().line).collect();
     (printer.join(declarations, " | ", |declaration| printer.declaration(declaration)), lines)
@@ -100,6 +102,8 @@ fn shape_tells_a_declaration_from_an_expression() {
             ("int g(int);", "int g(int:)"),
         ],
     );
+
+    // These two extensions change how the same shapes are read.
     assert_bodies(
         "#extension GL_EXT_long_vector : enable",
         &[("vector<int, 5>(1);", "vector<int, 5>(1)")],
@@ -167,46 +171,6 @@ fn declarations_of_every_form() {
             "resourceheap H { layout(a) buffer { int b; } c; };",
             "@resourceheap block H{@layout(a=) @buffer struct {int: b}: c}",
         ),
-    ]);
-}
-
-#[test]
-fn each_syntax_error_is_one_report() {
-    assert_reports(&[
-        ("int a\nint b;", "2: error: expected `;`, found `int`"),
-        ("int a = ;", "1: error: expected an expression, found `;`"),
-        ("int if;", "1: error: expected a name, found the keyword `if`"),
-        ("int a = f(1 2);", "1: error: expected `,` or `)`, found `2`"),
-        ("int a = b[];", "1: error: expected an index"),
-        ("int a = b.length(1);", "1: error: expected `)`, as a method takes no arguments"),
-        ("int a = $;", "1: error: expected an expression, found `$`"),
-        ("int a = \"b;", "1: error: expected an expression, found a string that does not end"),
-        (
-            "int a; #define B",
-            "1: error: expected a declaration, found `#`; a directive must be first",
-        ),
-        ("}", "1: error: expected a declaration"),
-        ("main() {}", "1: error: expected a name, found `(`"),
-        ("struct S {};", "1: error: expected at least one member"),
-        ("struct S { int a = 1; };", "1: error: expected `;`, found `=`"),
-        ("layout() in;", "1: error: expected the name of a layout qualifier"),
-        ("precision fast float;", "1: error: expected `lowp`, `mediump` or `highp`"),
-        ("void f() {\n", "2: error: expected `}`, found the end of the file"),
-        ("void f() { void g() {} }", "1: error: a function cannot be defined inside another"),
-        ("void f() { [[a]] b; }", "1: error: expected `if`, `switch` or a loop"),
-        ("void f() { do ; until; }", "1: error: expected `while`"),
-        ("void f() { while (bool b) ; }", "1: error: expected `=`"),
-        ("int a = 09;", "1: error: `09` starts with 0"),
-        ("int a = 0x;", "1: error: `0x` has no digits"),
-        (
-            "int a = 18446744073709551616;",
-            "1: error: the integer `18446744073709551616` does not fit",
-        ),
-        ("int a = 1x;", "1: error: `x` is not a suffix of an integer"),
-        ("int a = 1f;", "1: error: `1f` needs a decimal point"),
-        ("int a = 1.0h;", "1: error: `h` is not a suffix of a floating-point number"),
-        ("int a = 1e;", "1: error: the exponent of `1e` has no digits"),
-        (r#"int a = "\0";"#, r"1: error: `\0` is not a character"),
     ]);
 }
 

@@ -1,3 +1,5 @@
+//! Macros and directives: GLSL 3.3.
+
 use spirant_syntax::{Behavior, Client, Define, GlslVersion, PreprocessorOptions, Profile, Stage};
 
 use crate::{Run, assert_reports};
@@ -29,7 +31,8 @@ fn macros_expand_as_in_cpp() {
 
 #[test]
 fn pasting_and_quoting_take_arguments_as_written() {
-    let head = "#define A x\n#define P(a, b) a ## b\n#define Q(a, b) P(a, b)\n#define T(a, b, c) a##b##c\n#define S(a) #a\n";
+    let head = "#define A x\n#define P(a, b) a ## b\n#define Q(a, b) P(a, b)\n\
+        #define T(a, b, c) a##b##c\n#define S(a) #a\n";
     for (call, expected) in [
         ("P(A, A) Q(A, A)", "AA xx"),
         ("P(, A) P(A, ) P(, )", "x x"),
@@ -44,10 +47,25 @@ fn pasting_and_quoting_take_arguments_as_written() {
 
 #[test]
 fn conditions_use_the_arithmetic_of_cpp() {
-    let conditions = "1 + 2 * 3 == 7; (1 + 2) * 3 == 9; 7 / 2 == 3 && -7 % 4 == -3; 1 << 4 >> 2 == 4; (6 & 3 | 8 ^ 1) == 11; \
-        ~0 == -1; !UNDEFINED; 010 == 8 && 0x1F == 31; 0xffffffff > 0; -1 > 0u; -8 >> 1 == -4; 1 || 1 / 0; !(0 && 1 % 0); \
-        defined A && defined(A) && !defined B; F(A) >= 4; 2 <= 2 && 1 < 2 && 1 != 2; (1 << 64) == 0";
-    for condition in conditions.split(';') {
+    for condition in [
+        "1 + 2 * 3 == 7",
+        "(1 + 2) * 3 == 9",
+        "7 / 2 == 3 && -7 % 4 == -3",
+        "1 << 4 >> 2 == 4",
+        "(6 & 3 | 8 ^ 1) == 11",
+        "~0 == -1",
+        "!UNDEFINED",
+        "010 == 8 && 0x1F == 31",
+        "0xffffffff > 0",
+        "-1 > 0u",
+        "-8 >> 1 == -4",
+        "1 || 1 / 0",
+        "!(0 && 1 % 0)",
+        "defined A && defined(A) && !defined B",
+        "F(A) >= 4",
+        "2 <= 2 && 1 < 2 && 1 != 2",
+        "(1 << 64) == 0",
+    ] {
         let text =
             format!("#define A 2\n#define F(a) a * a\n#if {condition}\nyes\n#else\nno\n#endif");
         assert_eq!(Run::new(&text).code(), "yes", "{condition}");
@@ -69,7 +87,9 @@ fn one_group_of_a_conditional_is_taken() {
 
 #[test]
 fn predefined_macros_follow_the_version_client_and_stage() {
-    let names = "__VERSION__ GL_ES GL_core_profile GL_compatibility_profile VULKAN GL_SPIRV GL_FRAGMENT_SHADER GL_EXT_a";
+    let names = "__VERSION__ GL_ES GL_core_profile GL_compatibility_profile VULKAN GL_SPIRV \
+        GL_FRAGMENT_SHADER GL_EXT_a";
+    // A dot stands for a name that is not defined.
     for (version, client, expected) in [
         ("450", Client::Vulkan, "450 . 1 . 100 . 1 1"),
         ("330", Client::OpenGl, "330 . 1 . . 100 1 ."),
@@ -82,6 +102,7 @@ fn predefined_macros_follow_the_version_client_and_stage() {
         let has_extension = &has_extension;
         let options =
             PreprocessorOptions { client, default_stage, has_extension, ..Default::default() };
+
         let code = Run::with(&format!("#version {version}\n{names}"), &options, &[]).code();
         let values: Vec<_> =
             code.split(' ').map(|word| if names.contains(word) { "." } else { word }).collect();
@@ -144,8 +165,7 @@ fn includes_are_read_in_place() {
 #[test]
 fn a_definition_of_the_command_line_may_have_continued_lines() {
     for (value, expected) in [("x \\\n+1", "2+1"), ("x+a\\\r\nb", "2+ab"), ("x\n+1", "2+1")] {
-        let defines =
-            [spirant_syntax::Define { name: "NEXT(x)".into(), value: Some(value.into()) }];
+        let defines = [Define { name: "NEXT(x)".into(), value: Some(value.into()) }];
         let options = PreprocessorOptions { defines: &defines, ..Default::default() };
         assert_eq!(Run::with("NEXT(2)", &options, &[]).code().replace(" +", "+"), expected);
     }
@@ -213,14 +233,12 @@ fn extensions_and_pragmas_know_their_place() {
          invariant (all)",
     );
     let extension = run.file.extensions[0];
-    assert_eq!(
-        (run.session.names.text(extension.name), extension.behavior, extension.position),
-        ("GL_a", Behavior::Warn, 2)
-    );
-    assert_eq!(
-        (run.file.pragmas[1].text.as_str(), run.file.pragmas[1].position),
-        ("STDGL invariant(all)", 3)
-    );
+    assert_eq!(run.session.names.text(extension.name), "GL_a");
+    assert_eq!(extension.behavior, Behavior::Warn);
+    assert_eq!(extension.position, 2);
+
+    assert_eq!(run.file.pragmas[1].text, "STDGL invariant(all)");
+    assert_eq!(run.file.pragmas[1].position, 3);
     assert_eq!(run.file.stage, Some(Stage::Compute));
 }
 
@@ -269,85 +287,10 @@ fn a_forced_version_wins() {
 #[test]
 fn printed_text_keeps_lines_and_files() {
     let text = "#version 450\n#define A 1\n#include \"a\"\n  int b = A;\n#pragma x\n";
-    let expected = "#version 450\n#extension GL_GOOGLE_cpp_style_line_directive : enable\n#line 2 \"a\"\nint a;\n\
-        #line 4 \"main\"\n  int b = 1;\n#pragma x\n";
+    let expected = "#version 450\n#extension GL_GOOGLE_cpp_style_line_directive : enable\n\
+        #line 2 \"a\"\nint a;\n#line 4 \"main\"\n  int b = 1;\n#pragma x\n";
     assert_eq!(
         Run::with(text, &PreprocessorOptions::default(), &[("a", "\nint a;")]).text(),
         expected
     );
-}
-
-#[test]
-fn each_faulty_directive_is_one_error() {
-    assert_reports(&[
-        ("#bogus", "1: error: expected the name of a directive, found `bogus`"),
-        ("#error stop  /* x */ here", "1: error: #error stop here"),
-        ("\n/* open", "2: error: this comment has no `*/`"),
-        ("#version", "1: error: expected a version number"),
-        ("#version 451", "1: error: 451 is not a version"),
-        ("#version 310", "1: error: version 310 needs the profile `es`"),
-        ("#version 120 core", "1: error: version 120 takes no profile"),
-        ("#version 450 es", "1: error: version 450 takes the profile `core` or `compatibility`"),
-        ("#version 450 core 1", "1: error: expected the end of the line after `#version`"),
-        ("// note\n#version 310 es", "2: error: `#version 310 es` must be on the first line"),
-        ("int a;\n#version 450", "2: error: `#version` must come before everything"),
-        ("#version 450\n#version 450", "2: error: the shader has a `#version` already"),
-        ("#extension 1", "1: error: expected the name of an extension"),
-        ("#extension GL_a enable", "1: error: expected `:`"),
-        ("#extension GL_a : on", "1: error: expected `require`, `enable`, `warn` or `disable`"),
-        ("#extension all : enable", "1: error: `all` can only have"),
-        ("#pragma shader_stage(pixel)", "1: error: `pixel` is not a stage"),
-        (
-            "#pragma shader_stage(vertex)\n#pragma shader_stage(compute)",
-            "2: error: an earlier `#pragma shader_stage`",
-        ),
-        (
-            "int a;\n#pragma shader_stage(vertex)",
-            "2: error: `#pragma shader_stage` must come before any code",
-        ),
-        ("#line", "1: error: expected an integer"),
-        ("#line 1 2 3", "1: error: expected the end of the line after `#line`"),
-        ("#include a", "1: error: expected `\"file\"` or `<file>`"),
-        ("#include \"a\"\nnot code", "1: error: cannot include `a`: no such file"),
-        ("#else", "1: error: this `#else` has no `#if`"),
-        ("#if 1\n#else\n#elif 1\n#endif", "3: error: `#elif` cannot follow `#else`"),
-        ("#if 1\n#endif x", "2: error: expected the end of the line after `#endif`"),
-        ("#if 0\n\n", "3: error: the file ends without an `#endif`"),
-        ("#ifdef\n#endif", "1: error: expected the name of a macro"),
-        ("#if\n#endif", "1: error: expected an integer, found the end of the line"),
-        ("#if 1 2\n#endif", "1: error: expected an operator"),
-        ("#if (1\n#endif", "1: error: expected `)`"),
-        ("#if 1.0\n#endif", "1: error: a directive needs an integer"),
-        ("#if 1 / 0\n#endif", "1: error: division by zero"),
-        ("#if defined()\n#endif", "1: error: expected the name of a macro after `defined`"),
-        ("#define D defined A\n#if D\n#endif", "2: error: `defined` cannot come from a macro"),
-        (
-            "#version 100\n#if 1 || A\n#endif\n#if A\n#endif",
-            "4: error: `A` is not a macro with a value",
-        ),
-    ]);
-}
-
-#[test]
-fn each_faulty_macro_is_one_error() {
-    assert_reports(&[
-        ("#define 1", "1: error: expected the name of a macro"),
-        ("#define defined", "1: error: `defined` cannot be the name"),
-        ("#undef GL_A", "1: error: `GL_A` cannot be defined or undefined"),
-        ("#define a__b", "1: warning: `a__b` is reserved"),
-        ("#version 100\n#define a__b", "2: error: `a__b` is reserved"),
-        ("#version 300 es\n#undef __LINE__", "2: error: `__LINE__` is reserved"),
-        ("#define F(a b)", "1: error: expected `,` or `)`"),
-        ("#define F(a,)", "1: error: expected the name of a parameter"),
-        ("#define F(a, a)", "1: error: the macro has two parameters named `a`"),
-        ("#define A 1+2\n#define A 1 + 2", "2: error: the macro `A` is redefined differently"),
-        ("#define F(a) 1\n#define F(b) 1", "2: error: the macro `F` is redefined differently"),
-        ("#define A ## b", "1: error: `##` needs a token on each side"),
-        ("#define F(a) #b", "1: error: `#` must be followed by a parameter"),
-        ("#version 310 es\n#define A a ## b", "2: error: version 310 es has no `##`"),
-        ("#define A + ## /\nA", "2: error: pasting `+` and `/` does not give one valid token"),
-        ("#define F(a)\nF(1, 2)", "2: error: the macro `F` takes 1 argument, but is given 2"),
-        ("#define F()\nF(1)", "2: error: the macro `F` takes 0 arguments, but is given 1"),
-        ("#define F(a)\nF(1\n", "3: error: expected `)` to end the call of the macro `F`"),
-    ]);
 }

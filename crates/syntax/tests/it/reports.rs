@@ -1,3 +1,5 @@
+//! The forms in which a report is written.
+
 use spirant_syntax::{Format, PreprocessorOptions};
 
 use crate::Run;
@@ -52,10 +54,8 @@ fn the_forms_for_tools_take_one_line() {
         json["place"],
         serde_json::json!({ "file": "lib", "line": 3, "column": 9, "length": 5, "label": "" })
     );
-    assert_eq!(
-        (&json["included_from"][0]["line"], &json["related"][1]["line"]),
-        (&2.into(), &1.into())
-    );
+    assert_eq!(json["included_from"][0]["line"], 2);
+    assert_eq!(json["related"][1]["line"], 1);
 }
 
 #[test]
@@ -87,8 +87,6 @@ fn no_form_passes_on_a_control_character() {
 #[test]
 fn a_flood_of_errors_is_cut_short() {
     let messages = Run::new(&"#error\n".repeat(600)).messages();
-    assert_eq!(
-        (messages.lines().count(), messages.lines().last()),
-        (501, Some("error: only the first 500 are shown"))
-    );
+    assert_eq!(messages.lines().count(), 501);
+    assert_eq!(messages.lines().last(), Some("error: only the first 500 are shown"));
 }

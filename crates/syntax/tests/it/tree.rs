@@ -3,11 +3,13 @@
 use spirant_syntax::ast::*;
 use spirant_syntax::{Session, Symbol};
 
-pub struct Printer<'a>(pub &'a Session);
+pub struct Printer<'a> {
+    pub session: &'a Session,
+}
 
 impl Printer<'_> {
     fn word(&self, symbol: Symbol) -> String {
-        self.0.names.text(symbol).into()
+        self.session.names.text(symbol).into()
     }
 
     fn name(&self, name: Option<Name>) -> String {
@@ -20,7 +22,7 @@ impl Printer<'_> {
         between: &str,
         print: impl Fn(T) -> String,
     ) -> String {
-        self.0.ast[list].iter().map(|&item| print(item)).collect::<Vec<_>>().join(between)
+        self.session.ast[list].iter().map(|&item| print(item)).collect::<Vec<_>>().join(between)
     }
 
     fn exprs(&self, list: List<ExprId>) -> String {
@@ -32,13 +34,14 @@ impl Printer<'_> {
     }
 
     fn expr(&self, id: ExprId) -> String {
-        match self.0.ast[id].kind {
+        match self.session.ast[id].kind {
             ExprKind::Name(name) => self.word(name),
             ExprKind::Bool(value) => value.to_string(),
             ExprKind::Int { value, suffix: IntSuffix::None, .. } => value.to_string(),
             ExprKind::Int { value, suffix, .. } => format!("{value}{suffix:?}"),
             ExprKind::Float { single, suffix, .. } => format!("{single:?}:{suffix:?}"),
             ExprKind::String(text) => format!("{:?}", self.word(text)),
+
             ExprKind::Unary { op, operand } => format!("({op:?} {})", self.expr(operand)),
             ExprKind::Binary { op, left, right } => {
                 format!("({} {} {})", self.expr(left), op.text(), self.expr(right))
@@ -59,6 +62,7 @@ impl Printer<'_> {
                     self.expr(otherwise)
                 )
             }
+
             ExprKind::Sequence(items) => format!("({})", self.exprs(items)),
             ExprKind::Index { base, index } => {
                 format!("({} at {})", self.expr(base), self.expr(index))
@@ -69,6 +73,7 @@ impl Printer<'_> {
             ExprKind::Method { base, name } => {
                 format!("{}.{}()", self.expr(base), self.word(name.symbol))
             }
+
             ExprKind::Call { callee, arguments } => {
                 format!("{}({})", self.ty(callee), self.exprs(arguments))
             }
@@ -96,7 +101,7 @@ impl Printer<'_> {
     }
 
     fn ty(&self, id: TypeId) -> String {
-        let element = match self.0.ast[id].kind {
+        let element = match self.session.ast[id].kind {
             TypeKind::Named(name) => self.word(name),
             TypeKind::Template { name, arguments } => {
                 format!("{}<{}>", self.word(name), self.exprs(arguments))
@@ -107,7 +112,7 @@ impl Printer<'_> {
             }
             TypeKind::Error => "error".into(),
         };
-        element + &self.dimensions(self.0.ast[id].array)
+        element + &self.dimensions(self.session.ast[id].array)
     }
 
     fn qualifiers(&self, list: List<Qualifier>) -> String {
@@ -138,38 +143,40 @@ impl Printer<'_> {
         self.word(declarator.name.symbol) + &self.dimensions(declarator.array) + &value
     }
 
-    fn variables(&self, it: Variables) -> String {
-        let declarators = self.join(it.declarators, ", ", |declarator| self.declarator(declarator));
-        format!("{}{}: {declarators}", self.qualifiers(it.qualifiers), self.ty(it.ty))
+    fn variables(&self, variables: Variables) -> String {
+        let declarators =
+            self.join(variables.declarators, ", ", |declarator| self.declarator(declarator));
+        format!("{}{}: {declarators}", self.qualifiers(variables.qualifiers), self.ty(variables.ty))
+    }
+
+    fn parameter(&self, parameter: Parameter) -> String {
+        let ty = self.qualifiers(parameter.qualifiers) + &self.ty(parameter.ty);
+        format!("{ty}:{}{}", self.name(parameter.name), self.dimensions(parameter.array))
+    }
+
+    fn function(&self, function: Function) -> String {
+        let head = self.attributes(function.attributes)
+            + &self.qualifiers(function.qualifiers)
+            + &self.ty(function.return_type);
+        let parameters =
+            self.join(function.parameters, ", ", |parameter| self.parameter(parameter));
+        let body = function.body.map_or_else(String::new, |body| self.statement(body));
+        format!("{head} {}({parameters}){body}", self.word(function.name.symbol))
     }
 
     pub fn declaration(&self, id: DeclId) -> String {
         let names = |names| self.join(names, ", ", |name| self.name(Some(name)));
-        match self.0.ast[id].kind {
+        match self.session.ast[id].kind {
             DeclKind::Variables(variables) => self.variables(variables),
-            DeclKind::Function(it) => {
-                let parameters = self.join(it.parameters, ", ", |it| {
-                    format!(
-                        "{}{}:{}{}",
-                        self.qualifiers(it.qualifiers),
-                        self.ty(it.ty),
-                        self.name(it.name),
-                        self.dimensions(it.array)
-                    )
-                });
-                let head = self.attributes(it.attributes)
-                    + &self.qualifiers(it.qualifiers)
-                    + &self.ty(it.return_type);
-                let body = it.body.map_or_else(String::new, |body| self.statement(body));
-                format!("{head} {}({parameters}){body}", self.word(it.name.symbol))
-            }
-            DeclKind::Block(it) => {
+            DeclKind::Function(function) => self.function(function),
+            DeclKind::Block(block) => {
                 let instance =
-                    it.instance.map_or_else(String::new, |instance| self.declarator(instance));
-                let qualifiers = self.qualifiers(it.qualifiers);
-                let name = self.word(it.name.symbol);
-                format!("{qualifiers}block {name}{{{}}}{instance}", self.members(it.members))
+                    block.instance.map_or_else(String::new, |instance| self.declarator(instance));
+                let qualifiers = self.qualifiers(block.qualifiers);
+                let name = self.word(block.name.symbol);
+                format!("{qualifiers}block {name}{{{}}}{instance}", self.members(block.members))
             }
+
             DeclKind::Qualifiers { qualifiers, names: list } => {
                 format!("{}on({})", self.qualifiers(qualifiers), names(list))
             }
@@ -188,25 +195,23 @@ impl Printer<'_> {
         }
     }
 
+    fn arm(&self, arm: IfArm) -> String {
+        let head = self.attributes(arm.attributes) + &self.expr(arm.condition);
+        format!("{head} => {}", self.statement(arm.body))
+    }
+
     fn statement(&self, id: StmtId) -> String {
         let block = |list| format!("{{{}}}", self.join(list, "; ", |item| self.statement(item)));
-        match self.0.ast[id].kind {
+        match self.session.ast[id].kind {
             StmtKind::Declaration(declaration) => self.declaration(declaration),
             StmtKind::Expression(expr) => self.expr(expr),
             StmtKind::Block(list) => block(list),
             StmtKind::If { arms, otherwise } => {
-                let arm = |it: IfArm| {
-                    format!(
-                        "{}{} => {}",
-                        self.attributes(it.attributes),
-                        self.expr(it.condition),
-                        self.statement(it.body)
-                    )
-                };
                 let otherwise = otherwise
                     .map_or_else(String::new, |body| format!(", _ => {}", self.statement(body)));
-                format!("if({}{otherwise})", self.join(arms, ", ", arm))
+                format!("if({}{otherwise})", self.join(arms, ", ", |arm| self.arm(arm)))
             }
+
             StmtKind::Switch { attributes, selector, body } => {
                 format!(
                     "{}switch {}{}",
@@ -216,6 +221,7 @@ impl Printer<'_> {
                 )
             }
             StmtKind::Case(value) => format!("case {}", self.expr(value)),
+
             StmtKind::While { attributes, condition, body } => {
                 format!(
                     "{}while({}) {}",

@@ -25,8 +25,7 @@ impl Setting {
         let mut stages = preferred.into_iter().chain(Stage::all());
         let stage = stages.find(|&stage| availability.has_stage(stage)).expect("a stage");
 
-        // Desktop GLSL is chosen if it has the row, by itself or through the first
-        // extension.
+        // Desktop GLSL is chosen if it has the row, by itself or through the first extension.
         let extension = availability.extensions.get().first();
         let is_for_desktop = |extension: &Extension| extension.row().gate.get().from[0] != NEVER;
         let is_desktop = availability.from[0] != NEVER
@@ -49,8 +48,7 @@ impl Setting {
             (false, _) => "320 es",
         };
 
-        // The later stages exist only with an extension. NV's has been chosen, or EXT's is
-        // added.
+        // The later stages exist only with an extension. NV's has been chosen, or EXT's is added.
         let mut extensions = Vec::from_iter(extension.map(|extension| extension.name()));
         let is_vendor = extensions
             .iter()

@@ -87,7 +87,7 @@ fn the_manual_lists_every_extension() {
          -->\n\n# Extensions\n\n",
     );
     text += "`#extension` accepts each of these in any version. The columns GLSL and ESSL give \
-                 the first version that defines its macro.\n\n";
+         the first version that defines its macro.\n\n";
     text += "| Extension | GLSL | ESSL | Also enables | Makes available |\n";
     text += "| --- | --- | --- | --- | --- |\n";
     let mut extensions: Vec<Extension> = Extension::every().collect();

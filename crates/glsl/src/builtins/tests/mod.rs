@@ -44,8 +44,7 @@ impl Setting {
         }
     }
 
-    /// Compiles a shader, and validates its module. Gives the first message if either
-    /// fails.
+    /// Compiles a shader, and validates its module. Gives the first message if either fails.
     fn check(&self, globals: &str, body: &str) -> Result<(), String> {
         let layouts = self.required_declarations(body);
         let extensions: String =
