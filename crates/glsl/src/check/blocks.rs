@@ -107,6 +107,7 @@ impl Checker<'_> {
         self.inherit_defaults(qualifiers);
         self.check_packing(qualifiers, span);
 
+        // GLSL §4.4.5: `align` needs a layout that fixes the offsets.
         let is_left_to_driver =
             matches!(qualifiers.layout.packing(), Some(Packing::Shared | Packing::Packed));
         if qualifiers.layout.has(Key::Align) && is_left_to_driver {
@@ -117,6 +118,8 @@ impl Checker<'_> {
         }
     }
 
+    /// GLSL §4.3.9 lists the storages that a block may have. GL_EXT_shared_memory_block adds
+    /// `shared`.
     fn check_block_storage(&mut self, qualifiers: &Qualifiers, span: Span) {
         let storage = qualifiers.storage;
         match (storage, self.stage()) {
@@ -262,7 +265,7 @@ impl Checker<'_> {
         })
     }
 
-    /// Blocks of different storages may share a name, but nothing else may have it.
+    /// GLSL §4.3.9: blocks of different storages may share a name, but nothing else may have it.
     fn declare_block_name(&mut self, name: Name, storage: Storage) {
         if let Some(earlier) = self.block_names.insert((name.symbol, storage as u8), name.span) {
             error!(
@@ -295,6 +298,9 @@ impl Checker<'_> {
             .members
             .iter()
             .any(|member| member.qualifiers.layout.has(Key::Location));
+
+        // GL_KHR_vulkan_glsl: push constants have no descriptor, so there is one block and no
+        // binding.
         if is_record && (layout.has_any(&[Key::Binding, Key::Set]) || dimensions > 0) {
             error!(
                 self,

@@ -32,6 +32,7 @@ impl Checker<'_> {
         let mut qualifiers = self.qualifiers(function.qualifiers, Storage::None);
         let result = self.type_specifier(function.return_type);
         self.check_result(&mut qualifiers, result, self.ast[function.return_type].span);
+        // ESSL §6.1 allows prototypes only at global scope.
         if !self.scopes.is_global() && self.is_es() {
             error!(self, Function, span, "a function cannot be declared inside another");
         }
@@ -84,6 +85,7 @@ impl Checker<'_> {
         }
         self.function_attributes(id, function.attributes);
 
+        // GLSL §6.1: `main` takes no arguments and returns no value.
         let is_entry_point = self.text(name.symbol) == self.options.source_entry_point;
         if is_entry_point && (!written.is_empty() || result != Type::VOID && !result.is_error()) {
             error!(

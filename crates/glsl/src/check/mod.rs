@@ -98,7 +98,7 @@ pub struct Linkage {
     redeclared_members: FxHashMap<VarId, FxHashSet<Symbol>>,
     built_in_structs: Vec<(Symbol, Type)>,
     /// Specialized sizes by their spelling, so that equal ones give the same type.
-    sizes: FxHashMap<Vec<(Type, u8, u64)>, ExprId>,
+    sizes: FxHashMap<types::Spelling, ExprId>,
     /// That of the first sized input of a geometry shader.
     input_size: Option<crate::ir::Size>,
     slots: slots::Slots,

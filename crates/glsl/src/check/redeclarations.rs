@@ -71,6 +71,11 @@ impl Checker<'_> {
         true
     }
 
+    fn report_redeclaration_after_use(&mut self, name: Name) {
+        let text = self.text(name.symbol);
+        error!(self, Redeclaration, name.span, "`{text}` cannot be redeclared after it is used");
+    }
+
     fn redeclare_variable(&mut self, id: VarId, name: Name, new: &Variable) {
         let old = self.program[id].clone();
         let Some(row) = old.built_in else { return };
@@ -83,13 +88,7 @@ impl Checker<'_> {
         ) {
             let keys = [Key::OriginUpperLeft, Key::PixelCenterInteger];
             if old.is_used && (!old.is_redeclared || row.built_in == Some(BuiltIn::FragDepth)) {
-                error!(
-                    self,
-                    Redeclaration,
-                    name.span,
-                    "`{}` cannot be redeclared after it is used",
-                    self.text(name.symbol)
-                );
+                self.report_redeclaration_after_use(name);
             } else if old.is_redeclared
                 && row.built_in == Some(BuiltIn::FragCoord)
                 && keys.iter().any(|&key| layout.has(key) != self.program.modes.has(key))
@@ -172,13 +171,7 @@ impl Checker<'_> {
                 self.text(name.symbol)
             );
         } else if old.is_used && !old.ty.is_array() {
-            error!(
-                self,
-                Redeclaration,
-                name.span,
-                "`{}` cannot be redeclared after it is used",
-                self.text(name.symbol)
-            );
+            self.report_redeclaration_after_use(name);
         }
 
         let flags = self.redeclared_flags(name, &row, &old.qualifiers, &new.qualifiers);

@@ -172,6 +172,7 @@ impl Checker<'_> {
     /// Checks that a shader may use a name for something of its own, and says whether it can be
     /// bound at all.
     pub(super) fn check_name(&mut self, name: Name) -> bool {
+        // GLSL §3.7 reserves `gl_`. GL_EXT_spirv_intrinsics lets a shader declare built-ins itself.
         let text = self.text(name.symbol);
         if text.starts_with("gl_") && !self.dialect.extensions.has(Extension::EXT_spirv_intrinsics)
         {
@@ -193,6 +194,7 @@ impl Checker<'_> {
         self.check_not_keyword(name)
     }
 
+    /// GLSL §4.2: a scope has each name once.
     pub(super) fn declare(&mut self, name: Name, binding: Binding) {
         if !self.check_name(name) {
             return;

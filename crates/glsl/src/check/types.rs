@@ -1,5 +1,7 @@
 //! Type specifiers, array sizes and structures.
 
+use std::mem::{Discriminant, discriminant};
+
 use spirant_syntax::Span;
 use spirant_syntax::ast::{self, Name, TypeKind};
 
@@ -8,6 +10,9 @@ use super::scope::Binding;
 use crate::builtins::{Feature, Meaning};
 use crate::ir::*;
 use crate::limits::{MAX_MEMBERS, MAX_TYPE_DEPTH};
+
+/// The nodes of an expression in prefix order: the type, the kind and one detail of each.
+pub type Spelling = Vec<(Type, Discriminant<ExprKind>, u64)>;
 
 impl Checker<'_> {
     #[inline]
@@ -115,7 +120,7 @@ impl Checker<'_> {
         Type::ERROR
     }
 
-    /// A constant or specialized integer that is at least `least`.
+    /// GLSL §4.1.9: a constant or specialized integer that is at least `least`.
     pub(super) fn size(&mut self, id: ast::ExprId, what: &str, least: i128) -> Option<Size> {
         let expr = self.wanting_constant(true, |this| this.value(id)).present()?;
         let span = self.ast[id].span;
@@ -160,37 +165,30 @@ impl Checker<'_> {
         *self.linkage.sizes.entry(spelling).or_insert(id)
     }
 
-    /// Lists the nodes of an expression, each with its type, a number for its kind and one more
-    /// detail.
-    fn spell_expression(
-        &self,
-        id: ExprId,
-        out: &mut Vec<(Type, u8, u64)>,
-        budget: &mut u32,
-    ) -> bool {
+    /// Lists the nodes of an expression, and says whether the budget was enough for all.
+    fn spell_expression(&self, id: ExprId, out: &mut Spelling, budget: &mut u32) -> bool {
         let Some(rest) = budget.checked_sub(1) else { return false };
         *budget = rest;
-        let (tag, detail, operands): (u8, u64, &[ExprId]) = match self.program[id].kind {
+        let kind = self.program[id].kind;
+        let (detail, operands): (u64, &[ExprId]) = match kind {
             ExprKind::Constant if self.ty(id).is_scalar() => {
-                (0, self.program.values[self.program[id].value as usize], &[])
+                (self.program.values[self.program[id].value as usize], &[])
             }
-            ExprKind::Binary(op, left, right) => (1, op as u64, &[left, right]),
-            ExprKind::Convert(operand) => (2, 0, &[operand]),
+            ExprKind::Binary(op, left, right) => (op as u64, &[left, right]),
+            ExprKind::Convert(operand) => (0, &[operand]),
             ExprKind::Swizzle(base, swizzle) => {
-                (3, u32::from_le_bytes(swizzle.components).into(), &[base])
+                (u32::from_le_bytes(swizzle.components).into(), &[base])
             }
-            ExprKind::Unary(op, operand) => (4, op.0.into(), &[operand]),
-            ExprKind::Conditional(condition, then, otherwise) => {
-                (5, 0, &[condition, then, otherwise])
-            }
-            ExprKind::Index(base, index) => (6, 0, &[base, index]),
-            ExprKind::Construct(parts) => {
-                (7, self.program[parts].len() as u64, &self.program[parts])
-            }
-            ExprKind::SpecConstant(variable) => (8, variable.0.into(), &[]),
-            _ => (9, id.0.into(), &[]),
+            ExprKind::Unary(op, operand) => (op.0.into(), &[operand]),
+            ExprKind::Conditional(condition, then, otherwise) => (0, &[condition, then, otherwise]),
+            ExprKind::Index(base, index) => (0, &[base, index]),
+            ExprKind::Construct(parts) => (self.program[parts].len() as u64, &self.program[parts]),
+            ExprKind::SpecConstant(variable) => (variable.0.into(), &[]),
+            // Anything else is equal only to itself.
+            _ => (id.0.into(), &[]),
         };
-        out.push((self.ty(id), tag, detail));
+
+        out.push((self.ty(id), discriminant(&kind), detail));
         operands.iter().all(|&operand| self.spell_expression(operand, out, budget))
     }
 
@@ -210,7 +208,8 @@ impl Checker<'_> {
         }
     }
 
-    /// GLSL §4.1.8.
+    /// GLSL §4.1.8: a structure is not defined inside another, and its members have no qualifier
+    /// but a precision.
     fn structure(
         &mut self,
         name: Option<Name>,
@@ -311,6 +310,7 @@ impl Checker<'_> {
         self.program.types.summarize(id);
     }
 
+    /// GLSL §4.1.1: `void` is only for functions.
     pub(super) fn not_void(&mut self, ty: Type, span: Span) -> Type {
         if self.program.types.base(ty) != Type::VOID {
             return ty;
