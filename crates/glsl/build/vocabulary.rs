@@ -190,9 +190,9 @@ pub const HOOK: Vocabulary = Vocabulary::new(
 pub const TRAIT: Vocabulary = Vocabulary::new(
     "trait",
     "FunctionRow",
-    "splat_scalars=SPLAT per_component=SCALARS precision_of_first=FIRST reads=READS
-    writes=WRITES subgroup=SUBGROUP only_in_main=PLACED interlock=INTERLOCK
-    matrix_layout=COOPERATIVE folds_late=LATE",
+    "splat_scalars=SPLAT_SCALARS per_component=PER_COMPONENT precision_of_first=PRECISION_OF_FIRST
+    reads=READS writes=WRITES subgroup=SUBGROUP only_in_main=ONLY_IN_MAIN interlock=INTERLOCK
+    matrix_layout=MATRIX_LAYOUT folds_late=FOLDS_LATE",
 );
 
 /// An extended instruction set.

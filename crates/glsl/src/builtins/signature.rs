@@ -226,33 +226,33 @@ pub struct FunctionRow {
     /// Empty for all arguments in order.
     pub operands: Run<Operand>,
     pub needs: Run<Need>,
-    /// A union of the constants below.
+    /// A union of the constants below, which are the words after `with` in a row.
     pub traits: u16,
     /// That of the result, where the arguments do not decide it.
     pub precision: Precision,
 }
 
 impl FunctionRow {
-    /// `splat_scalars`: scalar arguments are widened to the result's size.
-    pub const SPLAT: u16 = 1;
-    /// `per_component`: the instruction is applied to each component.
-    pub const SCALARS: u16 = 2;
-    /// `precision_of_first`: the result has the precision of the first argument.
-    pub const FIRST: u16 = 4;
-    /// `reads`: it reads its image or tensor.
+    /// Scalar arguments are widened to the result's size.
+    pub const SPLAT_SCALARS: u16 = 1;
+    /// The instruction is applied to each component.
+    pub const PER_COMPONENT: u16 = 2;
+    /// The result has the precision of the first argument.
+    pub const PRECISION_OF_FIRST: u16 = 4;
+    /// It reads its image or tensor.
     pub const READS: u16 = 8;
-    /// `writes`: it writes its image or tensor.
+    /// It writes its image or tensor.
     pub const WRITES: u16 = 16;
-    /// `subgroup`: scalars of 8, 16 or 64 bits need an extension.
+    /// Scalars of 8, 16 or 64 bits need an extension.
     pub const SUBGROUP: u16 = 32;
-    /// `only_in_main`: a tessellation control shader may call it only directly in `main`.
-    pub const PLACED: u16 = 64;
-    /// `interlock`: it begins or ends a critical section.
+    /// A tessellation control shader may call it only directly in `main`.
+    pub const ONLY_IN_MAIN: u16 = 64;
+    /// It begins or ends a critical section.
     pub const INTERLOCK: u16 = 128;
-    /// `matrix_layout`: its last argument is the layout of a cooperative matrix.
-    pub const COOPERATIVE: u16 = 256;
-    /// `folds_late`: it is folded only where a constant is needed, and else left to the device.
-    pub const LATE: u16 = 512;
+    /// Its last argument is the layout of a cooperative matrix.
+    pub const MATRIX_LAYOUT: u16 = 256;
+    /// It is folded only where a constant is needed, and else left to the device.
+    pub const FOLDS_LATE: u16 = 512;
 
     #[inline]
     pub fn has(&self, traits: u16) -> bool {

@@ -188,13 +188,13 @@ impl Checker<'_> {
         expr.has_effects |= has_effects || result == Type::VOID || row.has(FunctionRow::WRITES);
 
         // GLSL §4.7: the result is as precise as the most precise argument, or as the image.
-        let takes_first = row.has(FunctionRow::FIRST) || instance.image.is_some();
+        let takes_first = row.has(FunctionRow::PRECISION_OF_FIRST) || instance.image.is_some();
         expr.precision = match row.precision {
             Precision::None if takes_first => self.program[passed[0]].precision,
             Precision::None => expr.precision,
             fixed => fixed,
         };
-        if row.has(FunctionRow::LATE) && !self.wants_constant {
+        if row.has(FunctionRow::FOLDS_LATE) && !self.wants_constant {
             expr.constness = Constness::Runtime;
         }
         self.settle_with(expr, false, |program| fold::built_in(program, row, &passed, result))

@@ -37,7 +37,7 @@ impl Checker<'_> {
             self.check_subgroup_call(first, span);
         }
         if row.has(FunctionRow::INTERLOCK)
-            || row.has(FunctionRow::PLACED) && self.stage() == Stage::TessControl
+            || row.has(FunctionRow::ONLY_IN_MAIN) && self.stage() == Stage::TessControl
         {
             self.check_placement(name, row);
         }

@@ -84,11 +84,11 @@ impl Generator<'_> {
         });
         let ty = output.map_or(call.ty, |index| self.argument_type(call, index));
 
-        if row.has(FunctionRow::SPLAT) && !ty.is_scalar() {
+        if row.has(FunctionRow::SPLAT_SCALARS) && !ty.is_scalar() {
             self.splat_scalars(call, ty);
         }
         // The layouts after row-major and column-major are ARM's.
-        if row.has(FunctionRow::COOPERATIVE)
+        if row.has(FunctionRow::MATRIX_LAYOUT)
             && self.program.integer(call.arguments[4]).is_some_and(|layout| layout > 1)
         {
             self.module.needs.capability(Capability::CooperativeMatrixLayoutsARM);
@@ -105,7 +105,7 @@ impl Generator<'_> {
             return Some(self.derivative_in_32_bits(call));
         }
 
-        if row.has(FunctionRow::SCALARS) && ty.is_vector() {
+        if row.has(FunctionRow::PER_COMPONENT) && ty.is_vector() {
             return Some(self.for_each_component(call, ty));
         }
 
