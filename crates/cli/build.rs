@@ -71,15 +71,28 @@ fn section_patterns(row: &str) -> String {
     let between: String = between.iter().map(|word| format!("{word}*")).collect();
 
     // In a path each name follows its length. Within angle brackets, `::` has become `..`.
-    let starts = [format!("{}{package}", package.len()), format!("{package}..")];
-    // The last word is followed by the hash, by a closure, or by the bracket that ends a type.
-    let length = last.len();
-    let ends = [format!("{length}{last}17h"), format!("{length}{last}28_"), format!(".{last}$")];
+    let counted = |name: &str| {
+        let separator = if name.starts_with('_') { "_" } else { "" };
+        format!("{}{separator}{name}", name.len())
+    };
+    let starts = [counted(package), format!("{package}..")];
+
+    // Rust has two manglings, and its standard library already comes in the newer one.
+    let name = counted(last);
+    let ends = [
+        // In the older, the last word is followed by a hash, a closure or the end of a type.
+        format!("{name}17h*"),
+        format!("{name}28_*"),
+        format!(".{last}$*"),
+        // In the newer, it is followed by a tag, by a suffix of LLVM, or by nothing.
+        format!("{name}[A-Z.]*"),
+        name,
+    ];
 
     let mut patterns = String::new();
     for start in &starts {
         for end in &ends {
-            patterns += &format!(".text.*{start}*{between}{end}*\n");
+            patterns += &format!(".text.*{start}*{between}{end}\n");
         }
     }
     patterns

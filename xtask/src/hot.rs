@@ -14,9 +14,10 @@ use crate::cargo::{build, output};
 use crate::{Result, root};
 
 const LIST: &str = "crates/cli/hot-functions.txt";
-/// A symbol stands for all instances of a generic function. Past this size, most of those of a
-/// library are cold.
-const MAX_LIBRARY_BYTES: u64 = 12_000;
+/// A symbol stands for all instances of a generic function, and most of those of a library are
+/// cold. A page fault maps 64 KB of code, so up to that size all of them together cost no more
+/// than one hot instance does by itself.
+const MAX_LIBRARY_BYTES: u64 = 64 << 10;
 /// A row without modules may also match this much cold code.
 const MAX_COLD_BYTES: u64 = 1000;
 
