@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use spirant::grammar::{GrammarDefinition, Entry, Grammar, diff};
+use spirant::grammar::{Entry, Grammar, GrammarDefinition, diff};
 use spirant::headers::{Language, headers};
 use spirant::spirv::{MAGIC, Module, Version};
 use spirant::{asm, opt, val};
