@@ -143,11 +143,8 @@ impl Checker<'_> {
         let Some(block) = self.ty(block).as_struct().map(|id| &self.program.types[id]) else {
             return false;
         };
-        let storage = block.block.as_ref().map_or(Storage::None, |qualifiers| qualifiers.storage);
-        let is_open = storage == Storage::Buffer
-            || storage.is_heap()
-            || storage == Storage::Uniform && self.has(Feature::UnsizedUniformMember);
-        is_open && index as usize + 1 == block.members.len()
+        block.may_end_in_runtime_array(self.has(Feature::UnsizedUniformMember))
+            && index as usize + 1 == block.members.len()
     }
 
     fn check_dynamic_index(&mut self, array: ExprId, index: ExprId, span: Span) {

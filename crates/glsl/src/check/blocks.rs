@@ -312,9 +312,7 @@ impl Checker<'_> {
         } else if is_record && self.is_vulkan() && self.program.has_runtime_array(id) {
             error!(
                 self,
-                ArraySize,
-                span,
-                "for Vulkan, an array in a push constant or shader record block needs a size"
+                ArraySize, span, "for Vulkan, an array in a shader record block needs a size"
             );
         } else if storage.is_resource() && !is_record && !layout.has(Key::BufferReference) {
             self.require_binding(layout, span);

@@ -74,7 +74,10 @@ impl Checker<'_> {
                 ast::ExprKind::Bool(value) if class == Class::TensorView => {
                     Size::Literal(value.into())
                 }
-                _ => self.size(argument, "an argument of a type", least)?,
+                _ => {
+                    let size = self.size(argument, "an argument of a type", least)?;
+                    self.in_32_bits(size)
+                }
             });
         }
 

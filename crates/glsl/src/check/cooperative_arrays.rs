@@ -1,7 +1,8 @@
 //! What the arrays and callbacks of calls on cooperative matrices and tensors must be.
 
 use super::Checker;
-use super::cooperative_calls::{ACCUMULATOR, COLUMNS, ROWS, USE, is_word_or_half};
+use super::cooperative::may_be_equal;
+use super::cooperative_calls::{ACCUMULATOR, COLUMNS, ROWS, SCOPE, USE, is_word_or_half};
 use crate::builtins::FunctionRow;
 use crate::ir::*;
 use spirant_spirv::Op;
@@ -120,6 +121,10 @@ impl Checker<'_> {
     pub(super) fn slice_fault(&self, matrix: Type, array: Type) -> Option<&'static str> {
         let component = matrix.scalar();
         let sizes = self.arguments_of(matrix);
+        if !may_be_equal(sizes[SCOPE], Size::Literal(spirant_spirv::Scope::Subgroup.0)) {
+            return Some("the matrix's scope must be `gl_ScopeSubgroup`");
+        }
+
         let element = self.program.types.element(array);
         let Some(given) = self
             .array_bits(array)

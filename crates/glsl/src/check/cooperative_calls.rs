@@ -11,7 +11,7 @@ use crate::builtins::{Feature, FunctionRow, Hook, Mode, Set};
 use crate::ir::*;
 
 // The positions of a matrix type's arguments.
-const SCOPE: usize = 0;
+pub(super) const SCOPE: usize = 0;
 pub(super) const ROWS: usize = 1;
 pub(super) const COLUMNS: usize = 2;
 pub(super) const USE: usize = 3;

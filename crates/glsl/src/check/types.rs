@@ -154,6 +154,17 @@ impl Checker<'_> {
         None
     }
 
+    /// SPIR-V wants 32 bits for each argument of a type, where an array's length may have any.
+    pub(super) fn in_32_bits(&mut self, size: Size) -> Size {
+        match size {
+            Size::Specialized(expr, default) if self.ty(expr).scalar().bits() != 32 => {
+                let converted = self.convert(expr, Type::UINT);
+                Size::Specialized(self.canonical(converted), default)
+            }
+            _ => size,
+        }
+    }
+
     /// The first specialization constant expression of the stage that is written like this one.
     fn canonical(&mut self, id: ExprId) -> ExprId {
         // Names of constants can double an expression at each level, so a long one is not compared.

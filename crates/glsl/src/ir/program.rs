@@ -179,11 +179,9 @@ impl Program {
     /// Whether the last member of a block is an array whose size the application decides.
     pub fn has_runtime_array(&self, id: StructId) -> bool {
         let definition = &self.types[id];
-        let is_open = definition.block.as_ref().is_some_and(|block| match block.storage {
-            Storage::Uniform => self.extensions.has(Extension::EXT_uniform_buffer_unsized_array),
-            storage => storage == Storage::Buffer || storage.is_heap(),
-        });
-        is_open && definition.members.last().is_some_and(|last| self.types.is_unsized(last.ty))
+        let uniforms_may = self.extensions.has(Extension::EXT_uniform_buffer_unsized_array);
+        definition.may_end_in_runtime_array(uniforms_may)
+            && definition.members.last().is_some_and(|last| self.types.is_unsized(last.ty))
     }
 }
 

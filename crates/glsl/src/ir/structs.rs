@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use spirant_fold::ScalarType;
 use spirant_syntax::{Span, Symbol};
 
-use super::{Qualifiers, Type};
+use super::{Key, Qualifiers, Storage, Type};
 use crate::builtins::{At, VariableRow};
 
 /// What a type holds at any depth. The low 20 bits are for the scalar types.
@@ -102,6 +102,15 @@ pub struct Struct {
 }
 
 impl Struct {
+    /// GLSL §4.1.9 allows that in a buffer, and GL_EXT_uniform_buffer_unsized_array in a uniform
+    /// buffer. Push constants are not a buffer.
+    pub fn may_end_in_runtime_array(&self, uniforms_may: bool) -> bool {
+        self.block.as_ref().is_some_and(|block| match block.storage {
+            Storage::Uniform => uniforms_may && !block.layout.has(Key::PushConstant),
+            storage => storage == Storage::Buffer || storage.is_heap(),
+        })
+    }
+
     /// Up to this many members, a search is faster than a table.
     const SEARCHED: usize = 16;
 

@@ -224,6 +224,10 @@ fn gather(
         }
         if holds_counters && program.types.base(ty) == Type::simple(Simple::AtomicCounter) {
             program.exprs[index].ty = program.types.with_base(ty, Type::UINT);
+            // `nonuniformEXT(…)` would copy a number, and all the counters are in one buffer.
+            if let ExprKind::Copy(counter) = kind {
+                program.exprs[index] = program[counter];
+            }
         }
     }
 }

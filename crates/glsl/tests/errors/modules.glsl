@@ -152,6 +152,9 @@ void main() {
     coopMatLoad(odd, data, 0, 1, gl_CooperativeMatrixLayoutRowBlockedInterleavedARM); //~
     bitcastQCOM(few, many); //~
     coopmatToVectorQCOM(c, few); //~
+    coopmat<int, gl_ScopeWorkgroup, 8, 8, gl_MatrixUseAccumulator> common_; int row[8];
+    coopmatToVectorQCOM(common_, row); //~
+    vectorToCoopmatQCOM(row, common_); //~
 }
 === comp vulkan1.2 460 EXT_buffer_reference EXT_spirv_intrinsics
 layout(buffer_reference) buffer Item { int id; };

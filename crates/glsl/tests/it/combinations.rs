@@ -251,3 +251,52 @@ fn the_textures_of_a_heap_are_not_combined_with_samplers() {
         "the textures in a descriptor heap cannot be combined with samplers"
     );
 }
+
+#[test]
+fn a_specialized_argument_of_a_type_is_converted_to_32_bits() {
+    let extensions = "EXT_shader_explicit_arithmetic_types EXT_long_vector KHR_cooperative_matrix \
+        KHR_memory_scope_semantics";
+    for integer in ["int8_t", "uint16_t", "int64_t", "uint64_t"] {
+        for ty in ["vector<float, N>", "coopmat<float, gl_ScopeSubgroup, N, N, gl_MatrixUseA>"] {
+            let shader = format!(
+                "layout(constant_id = 0) const {integer} N = {integer}(8);
+                void main() {{ {ty} first = {ty}(1.0); {ty} second = first; }}"
+            );
+            let text = module_of(Stage::Compute, extensions, &shader);
+            assert_eq!(lines_with(&text, &["OpSpecConstantOp", "Convert %N"]).len(), 1, "{text}");
+        }
+    }
+}
+
+#[test]
+fn an_array_in_push_constants_is_sized_by_its_indices() {
+    let block = "layout(push_constant) uniform Args { float weights[]; };
+        void main() { float last = weights[2]; }";
+    let extension = "EXT_uniform_buffer_unsized_array";
+    let [plain, extended] = ["", extension].map(|extensions| crate::source(extensions, block));
+    let other = crate::source(extension, "");
+
+    let alone = [(Stage::Compute, &*extended)];
+    let together = [(Stage::Compute, &*plain), (Stage::Compute, &*other)];
+    for files in [&alone[..], &together] {
+        let text = disassembly(files, "vulkan1.2");
+        assert!(text.contains("OpTypeArray %float %uint_3"), "{text}");
+    }
+
+    let indexed = extended.replace("[2]", "[gl_LocalInvocationIndex]");
+    assert!(run(&[(Stage::Compute, &indexed)], "vulkan1.2").modules.is_empty());
+}
+
+#[test]
+fn a_relaxed_counter_stays_in_its_buffer_under_nonuniform() {
+    let counters = ["nonuniformEXT(nonuniformEXT(all[1]))", "nonuniformEXT(nonuniformEXT(all)[1])"];
+    for counter in counters {
+        let shader = format!(
+            "layout(binding = 0) uniform atomic_uint all[2];
+            void main() {{ atomicCounterIncrement({counter}); }}"
+        );
+        let shader = crate::source("EXT_nonuniform_qualifier", &shader);
+        let text = disassembly(&[(Stage::Compute, &shader)], "vulkan1.2-relaxed");
+        assert!(text.contains("OpAtomicI") && !text.contains("_ptr_Function"), "{text}");
+    }
+}

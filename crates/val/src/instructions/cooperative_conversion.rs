@@ -86,6 +86,13 @@ fn sub_array(_: &Context<'_>, site: &Site<'_>) -> Check {
 
 /// Checks an array that holds one invocation's row or column of a matrix.
 fn slice(cx: &Context<'_>, site: &Site<'_>, matrix: &Type, array: &Type) -> Check {
+    let scope = Parameter::Scope.value(cx, matrix);
+    ensure!(
+        scope.is_none_or(|scope| scope == u64::from(Scope::Subgroup.0)),
+        "{} needs a matrix whose scope is Subgroup",
+        site.op
+    );
+
     let Some(role) = use_of(cx, matrix) else { return Ok(()) };
     let is_accumulator = role == Use::MatrixAccumulatorKHR;
     let component = cx.element(matrix);
