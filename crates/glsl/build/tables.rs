@@ -2,17 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::hash::{SLOTS, slot_and_tag};
-
-/// The values of `Namespace` in `src/builtins`.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[repr(u8)]
-pub enum Namespace {
-    Attributes = b'a',
-    Layouts = b'l',
-    Names = b'n',
-    Extensions = b'x',
-}
+use crate::hash::{Namespace, SLOTS, slot_and_tag};
 
 #[derive(Default)]
 pub struct Tables {

@@ -6,10 +6,11 @@ use std::collections::HashMap;
 
 use expressions::{mask, optional};
 
+use crate::hash::Namespace;
 use crate::rows::{
     Availability, Block, Definition, Function, Layout, Need, Owner, Position, Row, Variable,
 };
-use crate::tables::{Namespace, Tables};
+use crate::tables::Tables;
 use crate::vocabulary::{MIRRORED, VARIABLE_FLAG};
 
 pub fn rust(rows: &[Row]) -> String {

@@ -1,6 +1,16 @@
-//! The hash of the name index, which the build script shares.
+//! The namespaces and the hash of the name index, which the build script shares.
 
 pub const SLOTS: usize = 4096;
+
+/// The names of layout qualifiers, attributes and extensions stand apart from the others.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u8)]
+pub enum Namespace {
+    Attributes = b'a',
+    Layouts = b'l',
+    Names = b'n',
+    Extensions = b'x',
+}
 
 /// The first slot to try, and a tag that tells most other names apart without reading them.
 #[inline]

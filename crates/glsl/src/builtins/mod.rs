@@ -18,6 +18,7 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 
 pub use availability::{Availability, Dialect, ExtensionSet, Gate, Verdict, Verdicts};
+pub use hash::Namespace;
 pub use rows::*;
 pub use signature::*;
 
@@ -117,16 +118,6 @@ impl<T: Pooled> Run<T> {
     pub fn get(&self) -> &'static [T] {
         &T::all()[usize::from(self.0.0)..][..usize::from(self.1)]
     }
-}
-
-/// The names of layout qualifiers, attributes and extensions stand apart from the others.
-#[derive(Clone, Copy)]
-#[repr(u8)]
-pub enum Namespace {
-    Names = b'n',
-    Layouts = b'l',
-    Attributes = b'a',
-    Extensions = b'x',
 }
 
 /// A name with all its meanings.

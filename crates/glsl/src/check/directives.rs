@@ -1,8 +1,7 @@
 //! `#extension` and `#pragma`, and what a whole file must satisfy.
 
 use spirant_spirv::Version;
-use spirant_syntax::Code;
-use spirant_syntax::{Behavior, ExtensionDirective, Span, Stage};
+use spirant_syntax::{Behavior, Code, ExtensionDirective, Span, Stage};
 
 use super::Checker;
 use crate::builtins::{Dialect, Extension, Feature, Verdicts};

@@ -2,9 +2,8 @@
 
 use super::Checker;
 use crate::builtins::{Feature, Gate, Verdict};
-use spirant_syntax::Code;
-use spirant_syntax::Span;
-use spirant_syntax::ast::{self};
+use spirant_syntax::ast;
+use spirant_syntax::{Code, Span};
 
 impl Checker<'_> {
     #[inline]

@@ -1,8 +1,7 @@
 //! What uniforms, opaque variables and other globals may be.
 
 use spirant_spirv::ImageFormat;
-use spirant_syntax::Code;
-use spirant_syntax::{Client, Span, Stage};
+use spirant_syntax::{Client, Code, Span, Stage};
 
 use super::Checker;
 use crate::builtins::{Extension, Feature};

@@ -3,8 +3,7 @@
 
 use smallvec::{SmallVec, smallvec};
 use spirant_spirv::Version;
-use spirant_syntax::Code;
-use spirant_syntax::Span;
+use spirant_syntax::{Code, Span};
 
 use super::Checker;
 use crate::ir::*;

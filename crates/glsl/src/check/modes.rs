@@ -1,8 +1,7 @@
 //! Declarations that have only qualifiers.
 
-use spirant_syntax::Code;
 use spirant_syntax::ast::{self, Name};
-use spirant_syntax::{Span, Stage};
+use spirant_syntax::{Code, Span, Stage};
 
 use super::Checker;
 use super::scope::Binding;

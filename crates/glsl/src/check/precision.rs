@@ -4,9 +4,8 @@ use super::Checker;
 use crate::builtins::{Feature, Meaning, Word};
 use crate::ir::*;
 use spirant_fold::ScalarType;
-use spirant_syntax::Code;
 use spirant_syntax::ast::{self, Name};
-use spirant_syntax::{Span, Stage};
+use spirant_syntax::{Code, Span, Stage};
 
 impl Checker<'_> {
     /// The type whose default precision applies to a type, if that can have a precision.

@@ -5,9 +5,8 @@ use crate::builtins::{AttributePlace, Feature};
 use crate::ir::*;
 use crate::limits::MAX_CASES;
 use rustc_hash::FxHashSet;
-use spirant_syntax::Code;
-use spirant_syntax::Span;
 use spirant_syntax::ast::{self, StmtKind};
+use spirant_syntax::{Code, Span};
 
 impl Checker<'_> {
     #[inline(never)]

@@ -1,8 +1,7 @@
 //! Declarations of variables.
 
-use spirant_syntax::Code;
 use spirant_syntax::ast::{self, Name};
-use spirant_syntax::{Profile, Span};
+use spirant_syntax::{Code, Profile, Span};
 
 use super::Checker;
 use super::scope::Binding;

@@ -102,17 +102,17 @@ pub struct Struct {
 }
 
 impl Struct {
-    /// GLSL §4.1.9 allows that in a buffer, and GL_EXT_uniform_buffer_unsized_array in a uniform
-    /// buffer. Push constants are not a buffer.
+    /// Up to this many members, a search is faster than a table.
+    const SEARCHED: usize = 16;
+
+    /// GLSL §4.1.9: a storage buffer may end in a runtime array. So may a uniform buffer under
+    /// GL_EXT_uniform_buffer_unsized_array, but not push constants.
     pub fn may_end_in_runtime_array(&self, uniforms_may: bool) -> bool {
         self.block.as_ref().is_some_and(|block| match block.storage {
             Storage::Uniform => uniforms_may && !block.layout.has(Key::PushConstant),
             storage => storage == Storage::Buffer || storage.is_heap(),
         })
     }
-
-    /// Up to this many members, a search is faster than a table.
-    const SEARCHED: usize = 16;
 
     pub fn position(&self, name: Symbol) -> Option<usize> {
         match self.members.len() {

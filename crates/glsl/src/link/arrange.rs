@@ -1,7 +1,6 @@
 //! What the options do to a linked program before its code is generated.
 
-use spirant_syntax::Code;
-use spirant_syntax::{Client, Session, Span};
+use spirant_syntax::{Client, Code, Session, Span};
 
 use super::mapping::{kind_of, map_locations};
 use super::{relaxed, report, takes_binding, unread};

@@ -1,7 +1,6 @@
 //! Transform feedback (GLSL §4.4.2.1): what is captured must fit its buffers.
 
-use spirant_syntax::Code;
-use spirant_syntax::{Session, Span};
+use spirant_syntax::{Code, Session, Span};
 
 use super::report;
 use crate::Options;

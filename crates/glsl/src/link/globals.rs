@@ -1,8 +1,7 @@
 //! The globals that one stage cannot have together.
 
 use spirant_spirv::Version;
-use spirant_syntax::Code;
-use spirant_syntax::{Client, Session, Span, Stage};
+use spirant_syntax::{Client, Code, Session, Span, Stage};
 
 use super::report;
 use crate::Options;

@@ -4,8 +4,7 @@
 //! has the body exports only one of these: the one that gets a pointer of the parameter's own type.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirant_syntax::Code;
-use spirant_syntax::Session;
+use spirant_syntax::{Code, Session};
 
 use super::{is_flattened, report};
 use crate::Options;

@@ -2,8 +2,7 @@
 //! own.
 
 use rustc_hash::FxHashMap;
-use spirant_syntax::Code;
-use spirant_syntax::{Session, Span};
+use spirant_syntax::{Code, Session, Span};
 
 use super::report;
 use crate::Options;

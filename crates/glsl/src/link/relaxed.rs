@@ -1,11 +1,10 @@
 //! Vulkan's relaxed rules (GL_EXT_vulkan_glsl_relaxed). The checker lets plain uniforms and atomic
 //! counters through, and this moves them to blocks.
 
-use spirant_syntax::Code;
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirant_syntax::{Diagnostic, Session, Span, Symbol};
+use spirant_syntax::{Code, Diagnostic, Session, Span, Symbol};
 
 use super::report;
 use crate::ir::*;

@@ -3,8 +3,7 @@
 
 use rustc_hash::FxHashSet;
 use spirant_spirv::ExecutionMode;
-use spirant_syntax::Code;
-use spirant_syntax::{Client, Session, Span, Stage};
+use spirant_syntax::{Client, Code, Session, Span, Stage};
 
 use super::calls::{CallFault, reachable};
 use super::globals::check_globals;

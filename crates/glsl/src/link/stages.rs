@@ -1,7 +1,6 @@
 //! The stages of one program: what they share, and what each passes to the next.
 
-use spirant_syntax::Code;
-use spirant_syntax::{Client, Diagnostic, Session, Stage, Symbol};
+use spirant_syntax::{Client, Code, Diagnostic, Session, Stage, Symbol};
 
 use super::compare::{difference, same_type};
 use crate::Options;

@@ -1,8 +1,7 @@
 //! What GLSL lets a stage declare, and no module for the target can say. The options have been
 //! applied by now, since they add and change declarations.
 
-use spirant_syntax::Code;
-use spirant_syntax::{Client, Session, Span, Stage};
+use spirant_syntax::{Client, Code, Session, Span, Stage};
 
 use super::imports::check_imports;
 use super::{is_flattened, report};

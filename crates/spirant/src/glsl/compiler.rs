@@ -1,11 +1,10 @@
 //! The calls that compile: the front end, then the policy on warnings, then the optimizer.
 
 use spirant_glsl::{Analysis, Detail};
-use spirant_syntax::Code;
 use std::path::Path;
 
 use spirant_glsl::{DebugInfo, Outcome, Unit};
-use spirant_syntax::{Includer, NoIncludes, Report, Severity, Source, Stage};
+use spirant_syntax::{Code, Includer, NoIncludes, Report, Severity, Source, Stage};
 
 use super::diagnostics::Diagnostics;
 use super::paths::name_from_path;
