@@ -27,6 +27,8 @@ pub enum OptimizeError {
     TooLarge(String),
     /// An option does not fit the module.
     Option(String),
+    /// A conversion cannot keep the meaning of this module. The text says why.
+    Conversion(String),
     /// The modules do not fit together.
     Link(String),
     /// What is wrong with the linker's input at this position.
@@ -40,9 +42,10 @@ impl fmt::Display for OptimizeError {
             Error::Invalid(message) => write!(f, "invalid module: {message}"),
             Error::InvalidInput(error) => write!(f, "the input is not valid: {error}"),
             Error::InvalidOutput(cause, error) => write!(f, "{cause}: {error}"),
-            Error::TooLarge(message) | Error::Option(message) | Error::Link(message) => {
-                f.write_str(message)
-            }
+            Error::TooLarge(message)
+            | Error::Option(message)
+            | Error::Conversion(message)
+            | Error::Link(message) => f.write_str(message),
             Error::Input(index, error) => write!(f, "module {}: {error}", index + 1),
         }
     }

@@ -33,7 +33,7 @@ use ir::Program;
 pub use link::{LinkOptions, link, link_named};
 pub use options::{DEFAULT_MAX_ID_BOUND, OptimizeOptions};
 use passes::Job;
-pub use passes::{PASS_FLAGS, Pass, PassAction, PassFlag};
+pub use passes::{Conversion, PASS_FLAGS, Pass, PassAction, PassFlag};
 pub use settings::{KeepDebug, Level, Preserve, Stages};
 
 /// Transforms a valid module, and validates the result unless the options say otherwise.

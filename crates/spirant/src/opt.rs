@@ -15,6 +15,6 @@
 //! ```
 
 pub use spirant_opt::{
-    KeepDebug, Level, LinkOptions, OptimizeError, OptimizeOptions, PASS_FLAGS, Pass, PassAction,
-    PassFlag, Preserve, Stages, link, link_named, optimize, optimize_module,
+    Conversion, KeepDebug, Level, LinkOptions, OptimizeError, OptimizeOptions, PASS_FLAGS, Pass,
+    PassAction, PassFlag, Preserve, Stages, link, link_named, optimize, optimize_module,
 };

@@ -79,8 +79,8 @@ fn no_file_of_flags_is_overwritten() {
 
 #[test]
 fn a_transformation_that_is_not_built_is_an_error() {
-    let message = with_module(SHADER).fails("opt --graphics-robust-access a.spv -o b.spv");
-    assert_eq!(message, "error: `--graphics-robust-access` is not implemented yet\n");
+    let message = with_module(SHADER).fails("opt --workaround-1209 a.spv -o b.spv");
+    assert_eq!(message, "error: `--workaround-1209` is not implemented yet\n");
 }
 
 #[test]

@@ -6,6 +6,7 @@
 pub mod calls;
 mod canonical;
 pub mod capabilities;
+mod convert;
 mod dead_code;
 pub mod dead_globals;
 mod exits;
@@ -31,6 +32,7 @@ use crate::error::Result;
 use crate::ir::Numbering;
 use crate::link::merge::remove_duplicates;
 use crate::settings::{KeepDebug, Level, Stages};
+pub use convert::Conversion;
 pub use job::Job;
 
 /// One pass of the optimizer.
@@ -67,6 +69,8 @@ pub enum Pass {
     CompactIds,
     /// Numbers ids by what they stand for.
     CanonicalizeIds,
+    /// Adapts the module to a device or an API.
+    Convert(Conversion),
 }
 
 impl Pass {
@@ -81,6 +85,7 @@ impl Pass {
             Pass::TrimInterfaces => interfaces::trim(program),
             Pass::CompactIds => job.numbering = Numbering::default(),
             Pass::CanonicalizeIds => job.numbering = canonical::number(program, job.max_id_bound),
+            Pass::Convert(ref conversion) => conversion.run(job)?,
 
             // The passes below move, add or remove instructions that have a meaning, so they leave
             // a module alone in which that depends on their positions.
@@ -143,8 +148,16 @@ const VALUES: Stages = Stages { promote: true, simplify: true, dead_code: true, 
 const DEAD_CODE: Stages = Stages { dead_code: true, ..Stages::NONE };
 
 /// Every flag that names a pass, in the order of the help.
+pub const PASS_FLAGS: &[PassFlag] = &{
+    let mut flags = [OPTIMIZING_FLAGS[0]; OPTIMIZING_FLAGS.len() + convert::FLAGS.len()];
+    let (optimizing, converting) = flags.split_at_mut(OPTIMIZING_FLAGS.len());
+    optimizing.copy_from_slice(OPTIMIZING_FLAGS);
+    converting.copy_from_slice(convert::FLAGS);
+    flags
+};
+
 #[rustfmt::skip]
-pub const PASS_FLAGS: &[PassFlag] = &[
+const OPTIMIZING_FLAGS: &[PassFlag] = &[
     flag("--strip-debug", "Remove names, lines and sources", &[Pass::StripDebug(KeepDebug::None)]),
     flag("--strip-nonsemantic, --strip-reflect", "Remove non-semantic instructions",
         &[Pass::StripNonSemantic]),
@@ -189,17 +202,10 @@ pub const PASS_FLAGS: &[PassFlag] = &[
     covered("--unify-const --flatten-decorations", &[Pass::CompactIds]),
 
     PassFlag {
-        usage: "--amd-ext-to-khr --code-sink --convert-relaxed-to-half --convert-to-sampled-image \
-            --descriptor-array-scalar-replacement --descriptor-composite-scalar-replacement \
-            --descriptor-scalar-replacement --eliminate-dead-input-components \
-            --eliminate-dead-members --fix-func-call-param --fix-opextinst-opcodes \
-            --fix-storage-class --graphics-robust-access --interpolate-fixup --legalize-hlsl \
-            --legalize-multidim-array --loop-fission --loop-fusion --loop-invariant-code-motion \
-            --loop-peeling --loop-peeling-threshold --loop-unroll-partial --loop-unswitch \
-            --modify-maximal-reconvergence --print-all --relax-float-ops --remove-dont-inline \
-            --replace-desc-array-access-using-var-index --replace-invalid-opcode \
-            --resolve-binding-conflicts --split-combined-image-sampler --spread-volatile-semantics \
-            --struct-packing --switch-descriptorset --time-report --upgrade-memory-model \
+        usage: "--code-sink --fix-func-call-param --fix-opextinst-opcodes --fix-storage-class \
+            --interpolate-fixup --legalize-hlsl --loop-fission --loop-fusion \
+            --loop-invariant-code-motion --loop-peeling --loop-peeling-threshold \
+            --loop-unroll-partial --loop-unswitch --print-all --remove-dont-inline --time-report \
             --workaround-1209",
         help: "",
         action: PassAction::Refuse,

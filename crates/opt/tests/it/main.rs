@@ -1,5 +1,6 @@
 //! The tests of the optimizer and the linker, and the helpers that they share.
 
+mod convert;
 mod extending;
 mod generator;
 mod interpreter;

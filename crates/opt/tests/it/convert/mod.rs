@@ -1,0 +1,3 @@
+//! The tests of the conversions.
+
+mod bindings;
