@@ -14,6 +14,7 @@ mod glsl_flags;
 mod grammar_files;
 mod interrupts;
 mod manual;
+mod module_input;
 mod paths;
 mod resource_limits;
 mod terminal;

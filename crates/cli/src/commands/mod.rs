@@ -1,7 +1,7 @@
 //! The table of commands. Each is a module with a `run` function and a `SYNTAX`.
 
 mod assemble;
-mod compile;
+pub mod compile;
 mod disassemble;
 mod glslang;
 mod grammar;

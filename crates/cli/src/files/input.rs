@@ -36,9 +36,14 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 pub fn read_source(path: &Path) -> Result<Source> {
+    Ok(source(path, &read(path)?))
+}
+
+/// The source whose bytes have been read from a path.
+pub fn source(path: &Path, bytes: &[u8]) -> Source {
     let name =
         if is_standard_stream(path) { input_name(path).into() } else { name_from_path(path) };
-    Ok(Source::from_bytes(name, &read(path)?))
+    Source::from_bytes(name, bytes)
 }
 
 /// Reads a module that is binary or in hexadecimal, and finds its instructions.

@@ -80,6 +80,12 @@ impl<O> Syntax<O> {
         }
     }
 
+    /// Does what this table says of a flag that another table has met.
+    pub fn forward(&self, flag: &mut Values<'_>, options: &mut O) -> Result<()> {
+        let typed = Typed { name: flag.flag.clone(), attached: flag.attached.take() };
+        self.apply(typed, flag.rest, options)
+    }
+
     /// Takes the next argument if it is a flag such as `-std=450` or `-Werror`, which lexopt would
     /// read as a run of letters.
     fn take_single_dash_word(&self, arguments: &mut Parser, respell: Respell) -> Option<Typed> {

@@ -29,7 +29,26 @@ fn it_writes_json_but_not_over_its_input() {
 
 #[test]
 fn what_is_no_module_is_refused() {
-    assert!(
-        with_module().fails("reflect a.spvasm").contains("a.spvasm: word 0: not a SPIR-V module")
-    );
+    let error = Sandbox::new().write("a.spv", "some text").fails("reflect a.spv");
+    assert!(error.contains("a.spv: word 0: not a SPIR-V module"), "{error}");
+}
+
+#[test]
+fn an_input_may_be_assembly_text() {
+    let sandbox = with_module();
+    assert_eq!(sandbox.succeeds("reflect a.spvasm"), sandbox.succeeds("reflect a.spv"));
+}
+
+#[test]
+fn an_input_may_be_glsl_with_the_flags_of_the_compiler() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("lib/size.glsl", "layout(local_size_x = SIDE) in;")
+        .write("a.txt", "#version 450\n#include <size.glsl>\nuniform sampler s; void main() {}");
+    let flags = "-Ilib -DSIDE=7 -fshader-stage=comp -fauto-bind-uniforms";
+
+    assert!(sandbox.succeeds(&format!("reflect {flags} a.txt")).contains("7 x 1 x 1"));
+    assert!(sandbox.fails("reflect -fshader-stage=comp a.txt").contains("a.txt:2"));
+    let error = sandbox.fails(&format!("reflect {flags} a.txt -o lib/size.glsl"));
+    assert!(error.contains("size.glsl"), "{error}");
 }

@@ -11,7 +11,7 @@ mod workers;
 
 use std::process::ExitCode;
 
-use arguments::Arguments;
+pub use arguments::Arguments;
 use lexopt::Parser;
 use spirant::glsl::Format;
 pub use syntax::SYNTAX;
