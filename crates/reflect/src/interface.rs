@@ -11,6 +11,9 @@ use crate::types::{Base, Length, Scalar, Structure, Type};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Reflection {
+    /// The version of SPIR-V, as the word of the header.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub version: u32,
     /// In the module's order.
     pub entry_points: Vec<EntryPoint>,
     /// The global variables that the client or another stage sees, in the module's order.
@@ -85,6 +88,12 @@ pub struct Variable {
     pub location: Option<u32>,
     /// The first component within that location.
     pub component: Option<u32>,
+    /// Whether it belongs to a whole patch of tessellation, and not to each vertex.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub is_patch: bool,
+    /// Whether it is a fragment input that has an element for each vertex, as with `pervertexEXT`.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub is_per_vertex: bool,
     /// The input of the blend equation, for a fragment output.
     pub index: Option<u32>,
     /// The offset of an atomic counter, or in a transform feedback buffer.
@@ -157,6 +166,24 @@ impl VariableKind {
     /// Whether it has a set and a binding, or in OpenGL a binding alone.
     pub fn is_descriptor(self) -> bool {
         self <= VariableKind::AtomicCounter
+    }
+
+    /// Its value of `VkDescriptorType`, if it has one.
+    pub fn descriptor_type(self) -> Option<u32> {
+        Some(match self {
+            VariableKind::Sampler => 0,
+            VariableKind::CombinedImageSampler => 1,
+            VariableKind::SampledImage => 2,
+            VariableKind::StorageImage => 3,
+            VariableKind::UniformTexelBuffer => 4,
+            VariableKind::StorageTexelBuffer => 5,
+            VariableKind::UniformBuffer => 6,
+            VariableKind::StorageBuffer => 7,
+            VariableKind::InputAttachment => 10,
+            VariableKind::AccelerationStructure => 1_000_150_000,
+            VariableKind::Tensor => 1_000_460_000,
+            _ => return None,
+        })
     }
 
     /// The name in lower case with underscores, such as `storage_buffer`.

@@ -14,6 +14,10 @@ impl Reflection {
     /// The report of `spirant reflect --json`. It is ASCII, so no name in it can control a
     /// terminal.
     pub fn to_json(&self) -> String {
+        to_ascii(&format!("{:#}\n", self.report()))
+    }
+
+    pub(crate) fn report(&self) -> Json {
         let mut report = Map::new();
         let mut add = |list: &str, item: Json| {
             if let Json::Array(items) = report.entry(list).or_insert(json!([])) {
@@ -34,7 +38,7 @@ impl Reflection {
             let entry = |(&id, declared)| (type_key(id), structure(id, declared));
             report.insert("types".into(), self.structures.iter().map(entry).collect());
         }
-        to_ascii(&format!("{:#}\n", Json::Object(report)))
+        Json::Object(report)
     }
 
     /// The name of the list that holds a variable.
@@ -108,7 +112,7 @@ impl Reflection {
 }
 
 /// Escapes all but printable ASCII. Outside its strings, the text has nothing else but line breaks.
-fn to_ascii(text: &str) -> String {
+pub(crate) fn to_ascii(text: &str) -> String {
     let mut ascii = String::new();
     for unit in text.encode_utf16() {
         match u8::try_from(unit) {
@@ -124,7 +128,7 @@ fn flag(is_set: bool) -> Json {
     if is_set { json!(true) } else { Json::Null }
 }
 
-fn without_nulls(mut item: Json) -> Json {
+pub(crate) fn without_nulls(mut item: Json) -> Json {
     if let Json::Object(fields) = &mut item {
         fields.retain(|_, value| !value.is_null());
     }
@@ -178,7 +182,7 @@ fn member((index, member): (usize, &Member)) -> Json {
     with_type(item, &member.ty)
 }
 
-fn specialization_constant(constant: &SpecializationConstant) -> Json {
+pub(crate) fn specialization_constant(constant: &SpecializationConstant) -> Json {
     let default = match constant.default {
         Value::Bool(value) => json!(value),
         Value::Signed(value) => json!(value),
@@ -194,7 +198,7 @@ fn specialization_constant(constant: &SpecializationConstant) -> Json {
     })
 }
 
-fn entry_point(point: &EntryPoint) -> Json {
+pub(crate) fn entry_point(point: &EntryPoint) -> Json {
     let mut item = json!({"name": point.name, "mode": stage_name(point.model)});
     let Some(size) = point.workgroup_size else { return item };
 

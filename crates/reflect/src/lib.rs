@@ -24,6 +24,7 @@
 mod error;
 mod interface;
 mod json;
+mod pipeline;
 mod read;
 mod spelling;
 mod table;
@@ -32,6 +33,11 @@ mod types;
 pub use error::{MAX_DIMENSIONS, ReflectError};
 pub use interface::{
     Access, EntryPoint, Reflection, SpecializationConstant, Value, Variable, VariableKind,
+};
+pub use pipeline::{
+    Declaration, LayoutBinding, MAX_STAGES, Pipeline, PipelineConstant, PipelineError,
+    PipelineModule, PipelineStage, PushConstantRange, SetLayout, StageFlags, VertexAttribute,
+    VertexFormat,
 };
 pub use read::{reflect, reflect_module};
 pub use types::{Base, ImageType, Length, Member, Scalar, Structure, Type};

@@ -14,7 +14,7 @@ use crate::types::{Base, Length, Member, Type};
 const WIDEST: usize = 48;
 
 /// Writes a title and aligned rows, or nothing if there are no rows.
-fn table<const N: usize>(
+pub(crate) fn table<const N: usize>(
     f: &mut Formatter<'_>,
     title: &str,
     heads: [&str; N],
@@ -42,12 +42,12 @@ fn table<const N: usize>(
     writeln!(f)
 }
 
-fn optional(value: Option<impl Display>) -> String {
+pub(crate) fn optional(value: Option<impl Display>) -> String {
     value.map_or_else(String::new, |value| value.to_string())
 }
 
 /// A name from the module, with escapes for whatever could control a terminal.
-fn plain(name: &str) -> String {
+pub(crate) fn plain(name: &str) -> String {
     name.escape_debug().to_string()
 }
 
@@ -81,7 +81,7 @@ impl Display for Value {
 }
 
 impl Reflection {
-    fn structure_name(&self, id: Id) -> String {
+    pub(crate) fn structure_name(&self, id: Id) -> String {
         match self.structures.get(&id) {
             Some(structure) if !structure.name.is_empty() => plain(&structure.name),
             _ => id.to_string(),
@@ -89,7 +89,7 @@ impl Reflection {
     }
 
     /// Such as `vec3[4]`, or `Node*` for a buffer reference.
-    fn type_name(&self, ty: &Type) -> String {
+    pub(crate) fn type_name(&self, ty: &Type) -> String {
         let mut name = match ty.base {
             Base::Structure(id) => self.structure_name(id),
             base => base.to_string(),

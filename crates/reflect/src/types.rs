@@ -168,6 +168,9 @@ pub struct Structure {
     pub name: String,
     /// Whether it is an interface block.
     pub is_block: bool,
+    /// Whether a buffer reference points to it.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub is_referenced: bool,
     /// In order of declaration.
     pub members: Vec<Member>,
     /// Where its last member ends, if it has an explicit layout. A runtime array counts as empty.
@@ -189,12 +192,18 @@ pub struct Member {
     pub size: Option<u64>,
     /// The stride of its outermost array.
     pub array_stride: Option<u32>,
+    /// The stride of each array, from the outermost. It is 0 for one that has none.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub array_strides: Vec<u32>,
     /// The stride between the columns, or the rows, of a matrix.
     pub matrix_stride: Option<u32>,
     /// Whether a matrix is stored by rows.
     pub is_row_major: bool,
     /// For a member of an input or an output.
     pub location: Option<u32>,
+    /// The first component within that location.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub component: Option<u32>,
     /// The built-in that it is.
     pub built_in: Option<BuiltIn>,
 }

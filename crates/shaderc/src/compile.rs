@@ -20,16 +20,16 @@ pub type shaderc_compiler_t = *mut shaderc_compiler;
 pub struct shaderc_compiler;
 
 /// The status, and the errors.
-type Failure = (shaderc_compilation_status, Diagnostics);
+pub(crate) type Failure = (shaderc_compilation_status, Diagnostics);
 /// On success, the output and the warnings.
 type Outcome = Result<(Output, Diagnostics), Failure>;
 
-fn failure(status: shaderc_compilation_status, message: impl ToString) -> Failure {
+pub(crate) fn failure(status: shaderc_compilation_status, message: impl ToString) -> Failure {
     (status, Report::error(message.to_string()).into())
 }
 
 /// Does the work under the options, and keeps a panic on this side of the interface.
-unsafe fn run(
+pub(crate) unsafe fn run(
     options: shaderc_compile_options_t,
     work: impl FnOnce(&Compiler, Callbacks) -> Outcome,
 ) -> shaderc_compilation_result_t {

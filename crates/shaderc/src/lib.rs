@@ -18,6 +18,7 @@ mod headers_test;
 mod hlsl;
 mod include;
 mod options;
+mod reflect;
 mod result;
 mod settings;
 
@@ -26,5 +27,6 @@ pub use constants::*;
 pub use hlsl::*;
 pub use include::*;
 pub use options::*;
+pub use reflect::*;
 pub use result::*;
 pub use settings::shaderc_compile_options;

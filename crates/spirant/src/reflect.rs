@@ -16,9 +16,27 @@
 //! assert_eq!((view.offset, view.matrix_stride), (Some(16), Some(16)));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! A [`Pipeline`] merges what several stages need, and checks that they agree.
+//!
+//! ```
+//! use spirant::reflect::Pipeline;
+//!
+//! let source = "#version 450\nlayout(binding = 2) uniform sampler2D noise;\nvoid main() {}";
+//! let mut modules = Vec::new();
+//! for name in ["a.vert", "a.frag"] {
+//!     let shader = spirant::Compiler::new().compile(name, source)?;
+//!     modules.push((name, spirant::reflect(&shader.words)?));
+//! }
+//! let pipeline = Pipeline::new(modules)?;
+//! assert_eq!(pipeline.sets[0].bindings[0].stages.to_string(), "vert frag");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 pub use spirant_reflect::{
-    Access, Base, EntryPoint, ImageType, Length, MAX_DIMENSIONS, Member, ReflectError, Reflection,
-    Scalar, SpecializationConstant, Structure, Type, Value, Variable, VariableKind, reflect,
-    reflect_module,
+    Access, Base, Declaration, EntryPoint, ImageType, LayoutBinding, Length, MAX_DIMENSIONS,
+    MAX_STAGES, Member, Pipeline, PipelineConstant, PipelineError, PipelineModule, PipelineStage,
+    PushConstantRange, ReflectError, Reflection, Scalar, SetLayout, SpecializationConstant,
+    StageFlags, Structure, Type, Value, Variable, VariableKind, VertexAttribute, VertexFormat,
+    reflect, reflect_module,
 };

@@ -34,7 +34,7 @@ pub static COMMANDS: &[Command] = &[
         optimize::run, || optimize::SYNTAX.help()),
     Command::new("link", "Link SPIR-V modules into one",
         link::run, || link::SYNTAX.help()),
-    Command::new("reflect", "List what a SPIR-V module needs bound",
+    Command::new("reflect", "List what a module or a pipeline needs bound",
         reflect::run, || reflect::SYNTAX.help()),
     Command::new("headers", "Write the SPIR-V headers",
         headers::run, || headers::SYNTAX.help()),

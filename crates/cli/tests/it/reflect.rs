@@ -52,3 +52,16 @@ fn an_input_may_be_glsl_with_the_flags_of_the_compiler() {
     let error = sandbox.fails(&format!("reflect {flags} a.txt -o lib/size.glsl"));
     assert!(error.contains("size.glsl"), "{error}");
 }
+
+#[test]
+fn several_files_are_a_pipeline() {
+    let sandbox = Sandbox::new();
+    let source = "#version 450\nlayout(binding = 2) uniform KIND thing; void main() {}";
+    sandbox.write("a.vert", source).write("a.frag", source);
+    sandbox.succeeds("compile -DKIND=sampler a.vert -o a.spv");
+
+    assert!(sandbox.succeeds("reflect -DKIND=sampler a.spv a.frag").contains("thing  vert frag"));
+    assert!(sandbox.succeeds("reflect --pipeline --json a.spv").contains("descriptor_sets"));
+    let error = sandbox.fails("reflect -DKIND=texture2D a.spv a.frag");
+    assert!(error.contains("a.spv has the sampler") && error.contains("a.frag has"), "{error}");
+}

@@ -26,6 +26,7 @@ pub fn reflect_module(module: &Module<'_>) -> Result<Reflection, ReflectError> {
     let (entry_points, mut users) = entry_points::read(module, &decorations, &types)?;
     let variables = variables::read(module, &names, &decorations, &types, &mut users)?;
     Ok(Reflection {
+        version: module.header().version.0,
         entry_points,
         variables,
         specialization_constants: types.specialization_constants(),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use spirant_analysis::{Constant, DebugNames, Decorations, Image, Type as Declared};
 use spirant_fold::ScalarType;
-use spirant_spirv::{BuiltIn, Decoration, Id, Instruction, Module, Op};
+use spirant_spirv::{BuiltIn, Decoration, Id, Instruction, Module, Op, StorageClass};
 
 use super::constants::{Constants, scalar_type};
 use crate::error::{MAX_DIMENSIONS, ReflectError};
@@ -53,6 +53,15 @@ impl<'a> Types<'a> {
                 self.leaves.insert(id, leaf);
             }
         }
+
+        // A pointer may come before the structure that it points to.
+        for pointer in self.module.declarations().map(Declared::declared_by) {
+            if pointer.storage_class() == Some(StorageClass::PhysicalStorageBuffer)
+                && let Some(target) = pointer.pointee().and_then(|id| self.structures.get_mut(&id))
+            {
+                target.is_referenced = true;
+            }
+        }
         Ok(())
     }
 
@@ -62,7 +71,7 @@ impl<'a> Types<'a> {
         let end = |member: &Member| Some(member.size?.saturating_add(member.offset?.into()));
         let size = members.iter().filter_map(end).max();
         let is_block = self.decorations.is_block(id);
-        Ok(Structure { name: self.names.of(id), is_block, members, size })
+        Ok(Structure { name: self.names.of(id), is_block, is_referenced: false, members, size })
     }
 
     fn leaf(&self, declared: Declared<'_>) -> Option<Base> {
@@ -147,6 +156,11 @@ impl<'a> Types<'a> {
         } else {
             self.decorations.value(type_id, Decoration::ArrayStride)
         };
+        let arrays = std::iter::successors(Some(type_id), |&array| {
+            Declared::named(self.module, array).part(0)
+        });
+        let stride = |array| self.decorations.value(array, Decoration::ArrayStride).unwrap_or(0);
+        let array_strides = arrays.take(ty.array.len()).map(stride).collect();
 
         let mut member = Member {
             name: self.names.of_member(structure, index),
@@ -154,9 +168,11 @@ impl<'a> Types<'a> {
             offset: value(Decoration::Offset),
             size: None,
             array_stride,
+            array_strides,
             matrix_stride: value(Decoration::MatrixStride),
             is_row_major: value(Decoration::RowMajor).is_some(),
             location: value(Decoration::Location),
+            component: value(Decoration::Component),
             built_in: value(Decoration::BuiltIn).map(BuiltIn),
         };
         if member.offset.is_some() {

@@ -59,6 +59,8 @@ pub fn read(
             binding: value(Decoration::Binding),
             location: value(Decoration::Location),
             component: value(Decoration::Component),
+            is_patch: has(Decoration::Patch),
+            is_per_vertex: has(Decoration::PerVertexKHR),
             index: value(Decoration::Index),
             offset: value(Decoration::Offset),
             input_attachment_index: value(Decoration::InputAttachmentIndex),

@@ -17,9 +17,11 @@ fn c_and_cpp_programs_run() {
     let folder = tempfile::tempdir().unwrap();
     let program = folder.path().join("program");
 
-    for (compiler, standard, source) in
-        [("cc", "-std=c11", "threads.c"), ("c++", "-std=c++11", "wrapper.cpp")]
-    {
+    for (compiler, standard, source) in [
+        ("cc", "-std=c11", "threads.c"),
+        ("cc", "-std=c99", "reflect.c"),
+        ("c++", "-std=c++11", "wrapper.cpp"),
+    ] {
         let mut build = Command::new(compiler);
         build.current_dir(env!("CARGO_MANIFEST_DIR"));
         build.args([standard, "-Wall", "-Wextra", "-Werror", "-pthread", "-Iinclude"]);
@@ -43,11 +45,14 @@ fn the_header_declares_exactly_the_functions_that_are_exported() {
         return skip("there is no `nm`");
     };
     let listing = String::from_utf8(listing.stdout).unwrap();
-    let exported: BTreeSet<&str> =
-        listing.split_whitespace().filter(|word| word.starts_with("shaderc_")).collect();
+    let is_ours = |word: &&str| word.starts_with("shaderc_") || word.starts_with("spirant_");
+    let exported: BTreeSet<&str> = listing.split_whitespace().filter(is_ours).collect();
 
     // A function's name is the last word before its parameters.
-    let header = include_str!("../../include/shaderc/shaderc.h");
+    let header = concat!(
+        include_str!("../../include/shaderc/shaderc.h"),
+        include_str!("../../include/shaderc/spirant_reflect.h")
+    );
     let declarations = header.split("SHADERC_EXPORT ").skip(1);
     let declared: BTreeSet<&str> = declarations
         .map(|text| text.split('(').next().unwrap().rsplit(' ').next().unwrap())

@@ -3,6 +3,8 @@
 #![cfg(feature = "glsl")]
 
 mod allocations;
+#[cfg(all(feature = "asm", feature = "reflect"))]
+mod pipeline;
 mod public_face;
 mod separate;
 mod settings;
