@@ -26,7 +26,7 @@ macro_rules! with_source_flags {
             "-I DIR" "Search this folder for includes",
             "-fshader-stage=STAGE" "The stage of the GLSL files that follow, such as frag",
             "--target-env=ENV" "What GLSL is compiled for [default: vulkan1.0]",
-            "-O" "Optimize GLSL. The other flags of `spirant compile` that change a module work too",
+            "-O" "Optimize GLSL. Other flags of `spirant compile` that change a module work too",
             "-Os, -O0, --keep-names, --skip-validation, --target-spv, -std, -g, -gV, -gVS" "",
             "-w, -Werror, -flimit, -flimit-file, -finvert-y, -fnan-clamp, -fhlsl-offsets" "",
             "-fauto-bind-uniforms, -fauto-map-locations, -fauto-combined-image-sampler" "",

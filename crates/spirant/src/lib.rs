@@ -76,15 +76,17 @@
 //!
 //! # Features
 //!
-//! `glsl`, `asm`, `val`, `opt`, `reflect` and `headers` each add the module of that name, and
-//! `json` reads grammar files at run time. These are on by default. `serde` adds `Serialize` and
-//! `Deserialize` to the types of reflection.
+//! `glsl`, `asm`, `val`, `opt`, `reflect`, `bindings` and `headers` each add the module of that
+//! name, and `json` reads grammar files at run time. These are on by default. `serde` adds
+//! `Serialize` and `Deserialize` to the types of reflection.
 
 #![deny(missing_docs, missing_debug_implementations)]
 
 // Each public module lists its items by name, so that nothing becomes public by accident.
 #[cfg(feature = "asm")]
 pub mod asm;
+#[cfg(feature = "bindings")]
+pub mod bindings;
 #[cfg(feature = "glsl")]
 pub mod glsl;
 pub mod grammar;

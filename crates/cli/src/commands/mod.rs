@@ -1,6 +1,7 @@
 //! The table of commands. Each is a module with a `run` function and a `SYNTAX`.
 
 mod assemble;
+mod bindings;
 pub mod compile;
 mod disassemble;
 mod glslang;
@@ -36,6 +37,8 @@ pub static COMMANDS: &[Command] = &[
         link::run, || link::SYNTAX.help()),
     Command::new("reflect", "List what a module or a pipeline needs bound",
         reflect::run, || reflect::SYNTAX.help()),
+    Command::new("bindings", "Write the host's structures and constants for shaders",
+        bindings::run, || bindings::SYNTAX.help()),
     Command::new("headers", "Write the SPIR-V headers",
         headers::run, || headers::SYNTAX.help()),
     Command::group("grammar", "Check, compare and show grammar files",

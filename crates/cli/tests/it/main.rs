@@ -1,6 +1,7 @@
 //! Runs the `spirant` executable as a user does. Each command has a module.
 
 mod assembly;
+mod bindings;
 mod compile;
 mod debug_info;
 mod dispatch;
