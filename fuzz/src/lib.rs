@@ -5,11 +5,11 @@ mod sources;
 
 pub use modules::mutate_module;
 pub use sources::{cross_sources, mutate_source};
-use spirant::opt::{self, KeepDebug, Level, OptimizeOptions, Pass};
+use spirant::opt::{self, KeepDebug, Level, OptimizeError, OptimizeOptions, PASS_FLAGS, Pass};
 use spirant::val;
 
-/// Asserts that a module which is valid stays so under each level, and once stripped and
-/// renumbered.
+/// Asserts that a module which is valid stays so under each level, once stripped and renumbered,
+/// and under single passes.
 pub fn check_optimizer(words: &[u32], validation: &val::Options) {
     let stripped = [
         Pass::StripNonSemantic,
@@ -25,6 +25,27 @@ pub fn check_optimizer(words: &[u32], validation: &val::Options) {
         let result =
             opt::optimize(words, &options).unwrap_or_else(|error| panic!("{options:?}: {error}"));
         val::validate(&result, validation).unwrap_or_else(|error| panic!("{options:?}: {error}"));
+    }
+    check_single_passes(words);
+}
+
+/// Runs one flag alone, and then several in a row. The module decides which.
+fn check_single_passes(words: &[u32]) {
+    let mut below = random(words.iter().fold(0, |sum, &word| word ^ sum.rotate_left(5)));
+    for count in [1, 2 + below(12)] {
+        let flags = (0..count).map(|_| &PASS_FLAGS[below(PASS_FLAGS.len())]);
+        let passes: Vec<Pass> = flags.flat_map(|flag| flag.example_passes()).collect();
+        let specializes =
+            |pass: &Pass| matches!(pass, Pass::SetSpecConstants(_) | Pass::FreezeSpecConstants);
+        let may_become_invalid = passes.iter().any(specializes);
+
+        // The optimizer validates its result.
+        let options = OptimizeOptions::default().passes(passes);
+        match opt::optimize(words, &options) {
+            Ok(_) | Err(OptimizeError::Option(_) | OptimizeError::Conversion(_)) => {}
+            Err(OptimizeError::InvalidOutput(..)) if may_become_invalid => {}
+            Err(error) => panic!("{options:?}: {error}"),
+        }
     }
 }
 

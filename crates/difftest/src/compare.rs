@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use spirant::opt::Level;
+use spirant::opt::{self, Level, OptimizeOptions, PASS_FLAGS, Pass};
 use spirant::spirv::TargetEnv;
 use spirant::{Compiler, val};
 
@@ -51,6 +51,18 @@ fn compile(way: &'static str, seed: u64, source: &str) -> Result<Vec<u32>, Fault
     let shader =
         compiler.compile("random.comp", source).map_err(|error| fault(way, "is refused", error))?;
     Ok(shader.words)
+}
+
+/// The passes of one flag or of many, in any order. Those that change what the host has to pass, or
+/// what the device has to offer, are left out.
+pub fn single_passes(seed: u64) -> Vec<Pass> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let count = if rng.u32(..4) == 0 { 1 } else { rng.usize(2..40) };
+    let flags = (0..count).map(|_| &PASS_FLAGS[rng.usize(..PASS_FLAGS.len())]);
+    let changes_contract = |pass: &Pass| {
+        matches!(pass, Pass::Convert(_) | Pass::SetSpecConstants(_) | Pass::FreezeSpecConstants)
+    };
+    flags.flat_map(|flag| flag.example_passes()).filter(|pass| !changes_contract(pass)).collect()
 }
 
 impl Bench {
@@ -111,6 +123,11 @@ impl Bench {
                 .map_err(|error| fault(way, "is refused", error))?;
             modules.push((way, optimized));
         }
+
+        let way = "single passes";
+        let passes = OptimizeOptions::default().passes(single_passes(seed));
+        let result = opt::optimize(&plain, &passes);
+        modules.push((way, result.map_err(|error| fault(way, "is refused", error))?));
 
         modules.dedup_by(|(_, later), (_, earlier)| later == earlier);
         if self.tests_optimizer_only {

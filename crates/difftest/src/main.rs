@@ -1,5 +1,5 @@
-//! Compiles random GLSL programs at `-O0`, `-O` and `-Os` and with glslc, runs them, and shrinks
-//! any that disagree.
+//! Compiles random GLSL programs at `-O0`, `-O` and `-Os`, with single passes and with glslc, runs
+//! them, and shrinks any that disagree.
 
 mod compare;
 mod device;
@@ -82,6 +82,9 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
             fault.detail.trim_end()
         );
         println!("specialized to {:x?}", program::specialization(seed));
+        if fault.way == "single passes" {
+            println!("the passes are {:?}", compare::single_passes(seed));
+        }
 
         // Without another compiler to accept it, a smaller program may be refused because it lacks
         // a declaration.

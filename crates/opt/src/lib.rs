@@ -33,8 +33,8 @@ use ir::Program;
 pub use link::{LinkOptions, link, link_named};
 pub use options::{DEFAULT_MAX_ID_BOUND, OptimizeOptions};
 use passes::Job;
-pub use passes::{Conversion, PASS_FLAGS, Pass, PassAction, PassFlag};
-pub use settings::{KeepDebug, Level, Preserve, Stages};
+pub use passes::{Conversion, PASS_FLAGS, Pass, PassAction, PassFlag, Rewrite};
+pub use settings::{KeepDebug, Level, Preserve};
 
 /// Transforms a valid module, and validates the result unless the options say otherwise.
 pub fn optimize(words: &[u32], options: &OptimizeOptions) -> Result<Vec<u32>> {
@@ -43,31 +43,62 @@ pub fn optimize(words: &[u32], options: &OptimizeOptions) -> Result<Vec<u32>> {
 
 /// Like [`optimize`], for a module that has been parsed, perhaps with another grammar.
 pub fn optimize_module(module: &Module<'_>, options: &OptimizeOptions) -> Result<Vec<u32>> {
-    let words = run_passes(module, options)?;
-    let Some(rules) = &options.validation else { return Ok(words) };
-    let Some(fault) = validate::fault_of(&words, module, rules)? else { return Ok(words) };
-
-    // The fault is that of the input, of the values that the caller chose, or of the optimizer.
-    validate::check_input(module, rules)?;
-    let specializes =
-        |pass: &Pass| matches!(pass, Pass::SetSpecConstants(_) | Pass::FreezeSpecConstants);
-    let cause = if options.passes.iter().any(specializes) {
-        "the input is valid, but not with these values of its specialization constants"
-    } else {
-        "internal error: the input is valid, but the optimizer made invalid SPIR-V of it"
-    };
-    Err(OptimizeError::InvalidOutput(cause.into(), fault))
+    optimize_watched(module, options, &mut |_| Ok(()))
 }
 
-fn run_passes(module: &Module<'_>, options: &OptimizeOptions) -> Result<Vec<u32>> {
-    let mut program = Program::from_module(module)?;
-    program.is_verified = validate::wants_verifier(module);
+/// Like [`optimize_module`], and calls `watch` before the first pass and after each. An error that
+/// it gives ends the run.
+pub fn optimize_watched(
+    module: &Module<'_>,
+    options: &OptimizeOptions,
+    watch: &mut dyn FnMut(&Progress<'_>) -> Result<()>,
+) -> Result<Vec<u32>> {
+    let words = run_passes(module, options, watch)?;
+    if let Some(rules) = &options.validation {
+        validate::check_result(&words, module, &options.passes, rules)?;
+    }
+    Ok(words)
+}
+
+/// A module between two passes.
+pub struct Progress<'a> {
+    job: &'a Job,
+    input: &'a Module<'a>,
+    done: &'a [Pass],
+}
+
+impl Progress<'_> {
+    /// How many passes have run.
+    pub fn passes_done(&self) -> usize {
+        self.done.len()
+    }
+
+    /// The module as it is now.
+    pub fn words(&self) -> Result<Vec<u32>> {
+        self.job.write(self.input.grammar())
+    }
+
+    /// Validates the module as it is now.
+    pub fn validate(&self, rules: &spirant_val::Options) -> Result<()> {
+        validate::check_result(&self.words()?, self.input, self.done, rules)
+    }
+}
+
+fn run_passes(
+    input: &Module<'_>,
+    options: &OptimizeOptions,
+    watch: &mut dyn FnMut(&Progress<'_>) -> Result<()>,
+) -> Result<Vec<u32>> {
+    let mut program = Program::from_module(input)?;
+    program.is_verified = validate::wants_verifier(input);
     program.verify(&"reading");
 
     let mut job = Job::new(program, options.preserve, options.max_id_bound);
-    for pass in &options.passes {
+    watch(&Progress { job: &job, input, done: &[] })?;
+    for (index, pass) in options.passes.iter().enumerate() {
         pass.run(&mut job)?;
         job.program.verify(pass);
+        watch(&Progress { job: &job, input, done: &options.passes[..=index] })?;
     }
-    job.finish(module.grammar())
+    job.write(input.grammar())
 }

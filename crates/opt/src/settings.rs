@@ -24,55 +24,6 @@ pub enum KeepDebug {
     None,
 }
 
-/// The steps over code that run together, until they find nothing more.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Stages {
-    /// Replaces calls with the code that they call.
-    pub inline: bool,
-    /// Splits aggregates, and turns variables into values.
-    pub promote: bool,
-    /// Folds, applies algebraic rules, numbers values, forwards memory and prunes constant
-    /// branches.
-    pub simplify: bool,
-    /// Removes what has no effect.
-    pub dead_code: bool,
-    /// Merges blocks, and turns small selections into selects.
-    pub flow: bool,
-    /// Unrolls the loops that ask for it.
-    pub unroll: bool,
-}
-
-impl Stages {
-    /// No step.
-    pub const NONE: Stages = Stages {
-        inline: false,
-        promote: false,
-        simplify: false,
-        dead_code: false,
-        flow: false,
-        unroll: false,
-    };
-    /// Every step.
-    pub const ALL: Stages = Stages {
-        inline: true,
-        promote: true,
-        simplify: true,
-        dead_code: true,
-        flow: true,
-        unroll: true,
-    };
-
-    setters!(
-        inline: bool,
-        promote: bool,
-        simplify: bool,
-        dead_code: bool,
-        flow: bool,
-        unroll: bool,
-    );
-}
-
 /// What stays although nothing uses it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -5,10 +5,36 @@ use spirant_val::{Options, validate_module};
 
 use crate::error::{Error, Result};
 use crate::ir::{Numbering, Program};
+use crate::passes::Pass;
 
 /// The rules of SPIR-V itself, with all that some device may offer.
 pub fn default_rules() -> Option<Options> {
     Some(Options::default().with_optional_features())
+}
+
+/// Validates what some passes have made of an input.
+pub fn check_result(
+    words: &[u32],
+    input: &Module<'_>,
+    passes: &[Pass],
+    rules: &Options,
+) -> Result<()> {
+    let Some(fault) = fault_of(words, input, rules)? else { return Ok(()) };
+
+    // The fault is that of the input, of the values that the caller chose, or of the optimizer.
+    let legalizes = passes.contains(&Pass::LegalizeHlsl);
+    let is_relaxed = legalizes || rules.before_hlsl_legalization;
+    check_input(input, &rules.before_hlsl_legalization(is_relaxed))?;
+    let specializes =
+        |pass: &Pass| matches!(pass, Pass::SetSpecConstants(_) | Pass::FreezeSpecConstants);
+    let cause = if legalizes {
+        "the module cannot be made legal"
+    } else if passes.iter().any(specializes) {
+        "the input is valid, but not with these values of its specialization constants"
+    } else {
+        "internal error: the input is valid, but the optimizer made invalid SPIR-V of it"
+    };
+    Err(Error::InvalidOutput(cause.into(), fault))
 }
 
 /// The rule that a result breaks. `model` is an input, which has the grammar.

@@ -16,5 +16,6 @@
 
 pub use spirant_opt::{
     Conversion, KeepDebug, Level, LinkOptions, OptimizeError, OptimizeOptions, PASS_FLAGS, Pass,
-    PassAction, PassFlag, Preserve, Stages, link, link_named, optimize, optimize_module,
+    PassAction, PassFlag, Preserve, Progress, Rewrite, link, link_named, optimize, optimize_module,
+    optimize_watched,
 };

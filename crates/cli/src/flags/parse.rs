@@ -112,12 +112,7 @@ impl<O> Syntax<O> {
         let is_long = name.starts_with("--");
 
         // As in SPIRV-Tools, a long switch may be followed by `=true` or `=false`.
-        if is_long
-            && matches!(
-                action,
-                None | Some(Action::Switch(_) | Action::NamedSwitch(_) | Action::Setting(..))
-            )
-        {
+        if is_long && matches!(action, None | Some(Action::Switch(_) | Action::Setting(..))) {
             match &attached {
                 Some(value) if value == "true" => attached = None,
                 Some(value) if value == "false" && action.is_some() => return Ok(()),
@@ -131,7 +126,6 @@ impl<O> Syntax<O> {
         };
         match (action, attached) {
             (Some(Action::Switch(apply)), None) => apply(options),
-            (Some(Action::NamedSwitch(apply)), None) => apply(options, &name),
             (Some(Action::Setting(change, apply)), None) => apply(options, *change),
             (Some(Action::Path(apply)), attached) => apply(options, value(attached)?.into()),
             (Some(Action::Value(apply)), attached) => {

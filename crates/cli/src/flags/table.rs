@@ -55,7 +55,6 @@ type Setting = fn(Compiler) -> Compiler;
 
 pub(super) enum Action<O> {
     Switch(fn(&mut O)),
-    NamedSwitch(fn(&mut O, &str)),
     /// A change to the compiler, and the function that applies it to the one in the options.
     Setting(Setting, fn(&mut O, Setting)),
     Path(fn(&mut O, PathBuf)),
@@ -83,15 +82,6 @@ impl<O> Flag<O> {
     /// A flag without a value.
     pub const fn switch(usage: &'static str, help: &'static str, apply: fn(&mut O)) -> Self {
         Flag { usage, help, action: Action::Switch(apply) }
-    }
-
-    /// A flag without a value whose function is told its name, so that one can serve many flags.
-    pub const fn named_switch(
-        usage: &'static str,
-        help: &'static str,
-        apply: fn(&mut O, &str),
-    ) -> Self {
-        Flag { usage, help, action: Action::NamedSwitch(apply) }
     }
 
     /// A flag without a value that only changes the compiler.
@@ -127,7 +117,8 @@ impl<O> Flag<O> {
 
     /// As in glslang, a name with two dashes may be in either case.
     pub fn has_name(&self, name: &str) -> bool {
-        let mut words = self.usage.as_bytes().split(|byte| matches!(byte, b',' | b' ' | b'='));
+        let mut words =
+            self.usage.as_bytes().split(|byte| matches!(byte, b',' | b' ' | b'=' | b'['));
         if name.starts_with("--") {
             words.any(|word| word.eq_ignore_ascii_case(name.as_bytes()))
         } else {

@@ -31,7 +31,7 @@ fn levels_and_the_names_of_plain_passes_optimize() {
         "-O",
         "-Os",
         "--ssa-rewrite",
-        "--scalar-replacement=100 --merge-blocks --validate-after-all",
+        "--scalar-replacement=100 --eliminate-local-single-store --validate-after-all",
     ] {
         let text = after(&sandbox, flags);
         assert!(!text.contains("OpLoad") && text.contains("\"result\""), "{flags}: {text}");
@@ -41,9 +41,87 @@ fn levels_and_the_names_of_plain_passes_optimize() {
 #[test]
 fn the_passes_of_a_hand_written_recipe_are_taken() {
     let recipe = "--wrap-opkill --merge-return --inline-entry-points-exhaustive \
-        --remove-duplicates --strength-reduction \
+        --remove-duplicates --strength-reduction --scalar-replacement --ssa-rewrite \
         --reduce-load-size=0.5 --eliminate-dead-code-aggressive --validate-after-all";
     assert!(!after(&with_module(SHADER), recipe).contains("OpLoad"));
+}
+
+#[test]
+fn each_flag_can_be_printed_and_timed() {
+    let sandbox = with_module(SHADER);
+    let report = |flag: &str| {
+        let flags = "--ssa-rewrite --unify-const --eliminate-dead-code-aggressive";
+        let output = sandbox.pipe(&format!("opt {flag} {flags} a.spv -o b.spv"), b"");
+        String::from_utf8(output.stderr).unwrap()
+    };
+
+    let printed = report("--print-all");
+    let modules: Vec<&str> = printed.split("; IR ").skip(1).collect();
+    let summary =
+        |text: &str| format!("{} {}", text.lines().next().unwrap(), text.contains("OpLoad"));
+    assert_eq!(
+        modules.into_iter().map(summary).collect::<Vec<_>>(),
+        [
+            "before pass ssa-rewrite true",
+            "before pass unify-const false",
+            "before pass eliminate-dead-code-aggressive false",
+            "after last pass false"
+        ]
+    );
+
+    let times = report("--time-report");
+    let flags: Vec<_> = times.lines().filter_map(|line| line.split_whitespace().next()).collect();
+    assert_eq!(flags, ["--ssa-rewrite", "--unify-const", "--eliminate-dead-code-aggressive"]);
+}
+
+#[test]
+fn the_flag_after_which_a_module_is_invalid_is_named() {
+    let sandbox = with_module(&SHADER.replace("%po =", "%list = OpTypeArray %uint %size %po ="));
+    let flags = "--set-spec-const-default-value=3:0 --freeze-spec-const -O --validate-after-all";
+    let message = sandbox.fails(&format!("opt {flags} a.spv -o b.spv"));
+    assert!(message.contains("a.spv: after `--"), "{message}");
+}
+
+#[test]
+fn every_flag_keeps_the_information_for_a_debugger_valid() {
+    let source = "#version 450
+        #extension GL_EXT_control_flow_attributes : require
+        struct Ray { vec3 start; float lengths[2]; };
+        layout(binding = 0) uniform Settings { int mode; Ray ray; };
+        layout(binding = 1) uniform sampler2D map;
+        layout(location = 0) out vec4 color;
+        float total = 0;
+        float march(Ray ray, sampler2D heights) {
+            [[unroll]] for (int i = 0; i < 5; i++) { if (mode > 1) total += ray.lengths[i & 1]; }
+            while (total < 9) { if (texture(heights, ray.start.xy).x > total++) return total; }
+            return 0;
+        }
+        void main() { Ray copy = ray; copy.start.x = 1; color = vec4(march(copy, map)); }";
+    let sandbox = Sandbox::new();
+    sandbox.write("a.frag", source).succeeds("glslang -V -gVS a.frag -o a.spv");
+
+    let optimizing = spirant::opt::PASS_FLAGS
+        .iter()
+        .filter(|flag| flag.example().is_none() && !flag.example_passes().is_empty());
+    for name in optimizing.filter_map(|flag| flag.names().next()) {
+        let flags = format!("{name} --ssa-rewrite --loop-invariant-code-motion {name}");
+        sandbox.succeeds(&format!("opt --validate-after-all {flags} a.spv -o b.spv"));
+    }
+}
+
+#[test]
+fn what_is_to_be_legalized_need_not_be_valid() {
+    let text = SHADER
+        .replace("%out = OpVariable", "%pp = OpTypePointer Function %po %out = OpVariable")
+        .replace(
+            "OpStore %v %size",
+            "%p = OpVariable %pp Function OpStore %p %out OpStore %v %size",
+        )
+        .replace("OpStore %out %x", "%q = OpLoad %po %p OpStore %q %x");
+    let sandbox = with_module(&text);
+    assert!(sandbox.fails("opt -O a.spv -o b.spv").contains("the input is not valid"));
+    assert!(after(&sandbox, "--legalize-hlsl").contains("OpStore %result %"));
+    sandbox.succeeds("val b.spv");
 }
 
 #[test]
@@ -80,7 +158,7 @@ fn no_file_of_flags_is_overwritten() {
 #[test]
 fn a_transformation_that_is_not_built_is_an_error() {
     let message = with_module(SHADER).fails("opt --workaround-1209 a.spv -o b.spv");
-    assert_eq!(message, "error: `--workaround-1209` is not implemented yet\n");
+    assert_eq!(message, "error: `--workaround-1209` is not implemented\n");
 }
 
 #[test]

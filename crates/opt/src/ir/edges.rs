@@ -81,6 +81,20 @@ impl Program {
         pairs.iter().map(move |&[value, label]| (id(value), id(label)))
     }
 
+    /// Visits each operand of a [placed](Self::place) instruction, with the block that needs it.
+    /// For a phi, that is the one which the edge comes from.
+    pub fn for_each_use(&self, user: Id, mut visit: impl FnMut(Id, u32)) {
+        if self[user].op == Op::Phi {
+            for (value, label) in self.incoming(user) {
+                visit(value, self[label].block);
+            }
+        } else {
+            for value in self.ids(user) {
+                visit(value, self[user].block);
+            }
+        }
+    }
+
     /// The value of a phi on the edge from a label.
     pub fn incoming_from(&self, phi: Id, label: Id) -> Option<Id> {
         self.incoming(phi).find(|&(_, from)| from == label).map(|(value, _)| value)

@@ -20,6 +20,8 @@ pub struct Function {
     /// Whether it must stay as it is, because something outside refers into it or it asks not to be
     /// optimized.
     pub is_frozen: bool,
+    /// In the loose form, the continue targets that were made for loops which were their own.
+    pub added_targets: Vec<Id>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -76,6 +78,13 @@ impl Block {
     #[inline]
     pub fn is_loop(&self) -> bool {
         self.heads(Construct::Loop)
+    }
+
+    /// Gives the loop that it heads another continue target.
+    pub fn set_continue_target(&mut self, label: Id) {
+        if let Some(header) = &mut self.header {
+            header.continue_target = label;
+        }
     }
 
     /// The instructions between the label and the next, apart from the merge instruction.

@@ -131,11 +131,15 @@ impl Program {
     pub fn retype_chain(&mut self, chain: Id) {
         let base = self.get(chain, AnyAccessChain::BASE);
         let Some(storage) = self.storage(base) else { return };
+        self[chain].ty = self.pointer_type(storage, self.type_reached_by(chain));
+    }
+
+    /// The type that the indices of an access chain lead to from its base.
+    pub fn type_reached_by(&self, chain: Id) -> Id {
         // Only the index into a structure decides a type, and that is a constant.
         let indices = self.list(chain, AnyAccessChain::INDEXES);
         let path = indices.map(|index| self.index_value(index).unwrap_or(0));
-        let pointee = self.type_at(self.pointee(base), path);
-        self[chain].ty = self.pointer_type(storage, pointee);
+        self.type_at(self.pointee(self.get(chain, AnyAccessChain::BASE)), path)
     }
 
     /// The type that a value points to, or `NONE` if it is not a typed pointer.
@@ -152,6 +156,12 @@ impl Program {
 
     pub fn pointer_type(&mut self, storage: StorageClass, pointee: Id) -> Id {
         self.intern(Op::TypePointer, NONE, &[Arg::Word(storage.0), pointee.into()])
+    }
+
+    /// A new variable of a function that holds this type. It is in no block yet.
+    pub fn local_variable(&mut self, ty: Id) -> Id {
+        let pointer = self.pointer_type(StorageClass::Function, ty);
+        self.add(Op::Variable, pointer, &[Arg::Word(StorageClass::Function.0)])
     }
 
     pub fn bool_type(&mut self) -> Id {

@@ -3,12 +3,12 @@
 //! Only those in the table are candidates: for them, the grammar and the declared types tell the
 //! whole need.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use spirant_spirv::grammar::Availability;
 use spirant_spirv::{
     Capability as Cap, Grammar, HEADER_WORDS, KindId, Module, NumberType, Op, OperandClass,
-    OperandContext,
+    OperandContext, Version,
 };
 
 use crate::error::Result;
@@ -79,6 +79,30 @@ pub fn trim(words: Vec<u32>, grammar: &Grammar) -> Result<Vec<u32>> {
     Ok(out)
 }
 
+/// Removes each extension of which the module uses only what its version of SPIR-V has taken in.
+pub fn drop_incorporated_extensions(words: Vec<u32>, grammar: &Grammar) -> Result<Vec<u32>> {
+    let module = Module::parse(&words[..], grammar)?;
+    let mut needs = Needs::of(&module)?;
+    let capabilities = module.instructions().take_while(|inst| inst.op() == Op::Capability);
+    for availability in capabilities.filter_map(|inst| availability(grammar, inst.word(1))) {
+        needs.add(availability);
+    }
+
+    let is_incorporated = |name: &str| {
+        let latest = needs.extensions.get(name);
+        // What has been there from the start was not taken in from the extension.
+        latest.is_some_and(|&latest| (Version::V1_1..=module.header().version).contains(&latest))
+            && (name.starts_with("SPV_KHR_") || name.starts_with("SPV_EXT_"))
+    };
+    let mut out = words[..HEADER_WORDS].to_vec();
+    for instruction in module.instructions() {
+        if instruction.op() != Op::Extension || !is_incorporated(&instruction.string(1)) {
+            out.extend_from_slice(instruction.words());
+        }
+    }
+    Ok(out)
+}
+
 /// What a capability implies, and the extensions that bring it.
 fn availability(grammar: &Grammar, capability: u32) -> Option<Availability<'_>> {
     Some(grammar.kind(KindId::Capability).enumerant(capability)?.availability())
@@ -118,11 +142,12 @@ fn unused_extensions<'g>(
         let known = capabilities.iter().filter_map(|&capability| availability(grammar, capability));
         known.flat_map(Availability::extensions).collect()
     };
-    let mut unused = &(&extensions_of(removed) - &extensions_of(kept)) - &needs.extensions;
+    let mut unused = &extensions_of(removed) - &extensions_of(kept);
+    unused.retain(|name| !needs.extensions.contains_key(name));
 
     // SPV_KHR_16bit_storage and SPV_KHR_8bit_storage may be all that brings the storage class
     // `StorageBuffer`, which the grammar does not say.
-    if needs.extensions.contains("SPV_KHR_storage_buffer_storage_class") {
+    if needs.extensions.contains_key("SPV_KHR_storage_buffer_storage_class") {
         unused.retain(|name| !name.ends_with("bit_storage"));
     }
     unused
@@ -132,7 +157,8 @@ fn unused_extensions<'g>(
 #[derive(Default)]
 struct Needs<'g> {
     capabilities: BTreeSet<u32>,
-    extensions: BTreeSet<&'g str>,
+    /// Each with the version from which SPIR-V itself has all that the module uses of it.
+    extensions: BTreeMap<&'g str, Version>,
     /// The opcode and the width of each number type.
     types: BTreeSet<(Op, u32)>,
 }
@@ -184,6 +210,9 @@ impl<'g> Needs<'g> {
     #[inline]
     fn add(&mut self, availability: Availability<'g>) {
         self.capabilities.extend(availability.capabilities());
-        self.extensions.extend(availability.extensions());
+        for extension in availability.extensions() {
+            let latest = self.extensions.entry(extension).or_insert(availability.version());
+            *latest = availability.version().max(*latest);
+        }
     }
 }

@@ -1,17 +1,57 @@
 //! Removes the functions, variables, constants, types, strings and imports that nothing needs.
 
+use rustc_hash::FxHashSet;
 use spirant_spirv::{
-    BuiltIn, Decoration, LinkageType, NonSemanticShaderDebugInfo as Debug, Op, OpTraits,
-    StorageClass,
+    BuiltIn, Decoration, ExecutionMode, LinkageType, NonSemanticShaderDebugInfo as Debug, Op,
+    OpTraits, StorageClass,
 };
 
 use super::interfaces;
-use crate::ir::operands::OpTypeForwardPointer;
+use crate::ir::operands::{OpEntryPoint, OpExecutionMode, OpTypeForwardPointer};
 use crate::ir::{Arg, Function, Id, IdSet, Program};
 use crate::settings::Preserve;
 
 pub fn run(program: &mut Program, preserve: Preserve) {
     run_keeping(program, preserve, &[]);
+}
+
+/// Like [`run`], but only what has an opcode that `may_go` accepts is removed. A variable that an
+/// entry point lists counts as used.
+pub fn run_on(program: &mut Program, preserve: Preserve, may_go: fn(Op) -> bool) {
+    let functions = program.functions.iter().map(|function| function.id);
+    let declared = program.preamble.iter().chain(&program.globals).copied().chain(functions);
+    let roots: Vec<Id> = declared.filter(|&inst| !may_go(program[inst].op)).collect();
+    run_keeping(program, preserve, &roots);
+}
+
+/// Removes only constants. An unused `WorkgroupSize` is one of them if it says nothing new.
+pub fn remove_constants(program: &mut Program, preserve: Preserve) {
+    let is_size = |&inst: &Id| program.built_in(inst) == Some(BuiltIn::WorkgroupSize);
+    let size = program.globals.iter().copied().find(is_size);
+    let repeating = size.filter(|&size| repeats_local_sizes(program, size));
+
+    // The decoration would keep it alive, and comes back in case something else does.
+    let decorations = repeating.map(|size| (size, std::mem::take(&mut program[size].decorations)));
+    run_on(program, preserve, |op| op.has(OpTraits::CONSTANT));
+    if let Some((size, decorations)) = decorations {
+        program[size].decorations = decorations;
+    }
+}
+
+/// Whether every entry point has a `LocalSize` with the numbers of a constant. Otherwise the
+/// constant takes precedence (SPIR-V 3.2.20).
+fn repeats_local_sizes(program: &Program, size: Id) -> bool {
+    let Some(lanes) = program.lanes(size) else { return false };
+    let agrees = |&mode: &Id| {
+        program.get(mode, OpExecutionMode::MODE) == ExecutionMode::LocalSize
+            && program.literals(mode, OpExecutionMode::PARAMETERS).map(u64::from).eq(lanes.clone())
+    };
+    let function_of = |mode: Id| program.get(mode, OpExecutionMode::ENTRY_POINT);
+    let sized: FxHashSet<Id> =
+        program.declared(Op::ExecutionMode).filter(agrees).map(function_of).collect();
+    program
+        .declared(Op::EntryPoint)
+        .all(|entry_point| sized.contains(&program.get(entry_point, OpEntryPoint::ENTRY_POINT)))
 }
 
 /// Like [`run`], and the `roots` stay too.

@@ -4,16 +4,44 @@
 //! searched for calls in turn, so a chain of functions that each have one caller is copied once and
 //! not once for each link.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_spirv::{Decoration, FunctionControl, NonSemanticShaderDebugInfo as Debug, Op};
 
 use crate::ir::operands::{OpFunction, OpFunctionCall, OpReturnValue, OpVariable};
 use crate::ir::{
-    Arg, Block, Function, Id, NONE, Nest, NoteFlags, Program, SideTable, arrange, id_args,
+    Arg, Block, Function, Id, IdSet, NONE, Nest, NoteFlags, Program, SideTable, arrange, id_args,
 };
 
 /// SPIR-V 2.17 allows 1,023 levels of control flow.
 const MAX_DEPTH: u32 = 1000;
+
+/// Which functions are inlined.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Inlining {
+    Everything,
+    /// Those that return only at their end. Some drivers fail on the code that merges returns, so
+    /// that is left to a pass of its own.
+    WithOneReturn,
+    /// Those that take or give an image or a sampler.
+    WithHandles,
+}
+
+/// Whether a parameter or the result of a function has an image or a sampler in it.
+pub fn passes_handles(program: &Program, function: &Function) -> bool {
+    let values = function.parameters.iter().chain([&function.id]);
+    let mut pending: Vec<Id> = values.map(|&value| program[value].ty).collect();
+    let mut seen = FxHashSet::default();
+    while let Some(ty) = pending.pop() {
+        match program[ty].op {
+            Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage => return true,
+            Op::TypePointer | Op::TypeArray | Op::TypeRuntimeArray | Op::TypeStruct => {
+                pending.extend(program.ids(ty).filter(|&part| seen.insert(part)))
+            }
+            _ => {}
+        }
+    }
+    false
+}
 
 /// Whether a function may be inlined at all.
 pub fn is_allowed(program: &Program, function: &Function) -> bool {
@@ -84,18 +112,19 @@ impl Template {
     }
 }
 
-/// Inlines every call of a function that has a template, where that is allowed. `copies` is room to
-/// work in.
+/// Inlines every call of a function that has a template, where that is allowed. The labels at which
+/// blocks were cut go to `seams`. `copies` is room to work in. Gives whether there was such a call.
 pub fn run(
     program: &mut Program,
     function: &mut Function,
     templates: &FxHashMap<Id, Template>,
+    mut seams: Option<&mut IdSet>,
     copies: &mut SideTable<Id>,
-) {
+) -> bool {
     let template_of =
         |program: &Program, inst: Id| templates.get(&program.find(inst, OpFunctionCall::FUNCTION)?);
     if !function.code().any(|inst| template_of(program, inst).is_some()) {
-        return;
+        return false;
     }
 
     let nests = arrange(program, function).nests;
@@ -126,6 +155,10 @@ pub fn run(
             };
             let rest = Block { label: program.label(), ..Block::default() };
             let body = instantiate(program, template, inst, rest.label, copies);
+            if let Some(seams) = &mut seams {
+                seams.insert(body[0].label);
+                seams.insert(rest.label);
+            }
             part.exit = program.add_at(inst, Op::Branch, NONE, &[body[0].label.into()]);
             function.blocks.push(std::mem::replace(&mut part, rest));
 
@@ -147,6 +180,7 @@ pub fn run(
         }
     }
     program.verify_function("inlining", function);
+    true
 }
 
 /// A copy of a function's blocks for one call, which returns to `rest`.

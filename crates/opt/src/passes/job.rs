@@ -21,20 +21,34 @@ pub struct Job {
     /// What passes have asked of the writing.
     pub numbering: Numbering,
     pub trims_capabilities: bool,
+    pub trims_extensions: bool,
 }
 
 impl Job {
     pub fn new(program: Program, preserve: Preserve, max_id_bound: u32) -> Job {
         let is_positional =
             POSITIONAL_CAPABILITIES.iter().any(|&capability| program.has_capability(capability));
-        let numbering = Numbering::default();
-        Job { program, preserve, max_id_bound, is_positional, numbering, trims_capabilities: false }
+        Job {
+            program,
+            preserve,
+            max_id_bound,
+            is_positional,
+            numbering: Numbering::default(),
+            trims_capabilities: false,
+            trims_extensions: false,
+        }
     }
 
-    /// The words of the result.
-    pub fn finish(self, grammar: &Grammar) -> Result<Vec<u32>> {
-        let words = self.program.write(grammar, &self.numbering, self.max_id_bound)?;
+    /// The words of the module as it is now.
+    pub fn write(&self, grammar: &Grammar) -> Result<Vec<u32>> {
+        let mut words = self.program.write(grammar, &self.numbering, self.max_id_bound)?;
         // Which capabilities a module needs shows only in its words, so they are trimmed last.
-        if self.trims_capabilities { capabilities::trim(words, grammar) } else { Ok(words) }
+        if self.trims_capabilities {
+            words = capabilities::trim(words, grammar)?;
+        }
+        if self.trims_extensions {
+            words = capabilities::drop_incorporated_extensions(words, grammar)?;
+        }
+        Ok(words)
     }
 }

@@ -48,7 +48,24 @@ fn can_expand(program: &Program, inst: Id) -> bool {
     if program[inst].op != Op::CopyLogical || program.has(inst, NoteFlags::SEMANTIC) {
         return false;
     }
-    let facts = program.facts_of(inst);
+    is_small(program, program[inst].ty)
+}
+
+/// A value of type `ty` with the parts of `source`, whose type differs only in its layout. The
+/// instructions that make it go to `out`, and have the debug location of `model`.
+pub fn convert(program: &mut Program, model: Id, source: Id, ty: Id, out: &mut Vec<Id>) -> Id {
+    let copy = if is_small(program, ty) {
+        let parts = copy_parts(program, model, source, ty, out);
+        program.add_at(model, Op::CompositeConstruct, ty, &parts)
+    } else {
+        program.add_at(model, Op::CopyLogical, ty, &[source.into()])
+    };
+    out.push(copy);
+    copy
+}
+
+fn is_small(program: &Program, ty: Id) -> bool {
+    let facts = program.facts(ty);
     facts.is_plain && facts.parts > 0 && facts.leaves <= MAX_LEAVES && facts.depth <= MAX_DEPTH
 }
 
@@ -72,14 +89,7 @@ fn copy_parts(program: &mut Program, model: Id, source: Id, ty: Id, out: &mut Ve
         out.push(part);
 
         if own_type != wanted_type {
-            part = if program.facts(wanted_type).parts > 0 {
-                let inner = copy_parts(program, model, part, wanted_type, out);
-                program.add_at(model, Op::CompositeConstruct, wanted_type, &inner)
-            } else {
-                // A specialization constant gives the length of this array.
-                program.add_at(model, Op::CopyLogical, wanted_type, &[part.into()])
-            };
-            out.push(part);
+            part = convert(program, model, part, wanted_type, out);
         }
         parts.push(part.into());
     }

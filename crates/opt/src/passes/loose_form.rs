@@ -3,7 +3,8 @@
 
 use spirant_spirv::{NonSemanticShaderDebugInfo as Debug, Op};
 
-use super::{flow, handles, refused};
+use super::flow::{self, Tidying};
+use super::{handles, refused};
 use crate::ir::operands::{AnyExtInst, OpBranch};
 use crate::ir::{
     Block, Cfg, Construct, Function, Header, Id, NONE, Program, arrange, id_args, sort_blocks,
@@ -25,9 +26,7 @@ pub fn enter(program: &mut Program, function: &mut Function) {
         }
         let label = function.blocks[position].label;
         let target = program.label();
-        if let Some(header) = &mut function.blocks[position].header {
-            header.continue_target = target;
-        }
+        function.blocks[position].set_continue_target(target);
 
         // The back edge, if control can take it, now goes by way of the new block.
         let last_pred = cfg.preds(position).last().map(|&pred| pred as usize);
@@ -38,22 +37,39 @@ pub fn enter(program: &mut Program, function: &mut Function) {
                 program.substitute(phi, latch, target);
             }
             function.blocks.push(program.jump_block(target, label));
+            function.added_targets.push(target);
         }
     }
     program.verify_function("entering the loose form", function);
 }
 
-/// Makes a function valid SPIR-V again.
+/// Makes a function valid SPIR-V again, with as few changes to its blocks as can be.
 pub fn leave(program: &mut Program, function: &mut Function) {
+    leave_tidied(program, function, Tidying::Decided);
+}
+
+/// Like [`leave`], for a pass that tidies control flow anyway.
+pub fn leave_tidied(program: &mut Program, function: &mut Function, tidying: Tidying<'_>) {
     let mut cfg = arrange(program, function);
     // Written as a switch, a selection that ends in a plain branch would catch the breaks that are
     // meant for one around it.
     let is_decided =
         |block: &Block| block.heads(Construct::If) && program[block.exit].op == Op::Branch;
-    if function.blocks.iter().any(is_decided) && flow::run(program, function, &cfg) {
+    if function.blocks.iter().any(is_decided) && flow::run(program, function, &cfg, tidying) {
         cfg = arrange(program, function);
     }
-    if join_continue_targets(program, function, &cfg) {
+
+    let added_targets = std::mem::take(&mut function.added_targets);
+    let has_joined = match tidying {
+        Tidying::Everything | Tidying::Runs => join_continue_targets(program, function, &cfg),
+        _ => false,
+    };
+    if has_joined {
+        cfg = arrange(program, function);
+    }
+    if !matches!(tidying, Tidying::Everything)
+        && drop_added_targets(program, function, &cfg, &added_targets)
+    {
         cfg = arrange(program, function);
     }
 
@@ -72,6 +88,32 @@ pub fn leave(program: &mut Program, function: &mut Function) {
         sort_blocks(program, function);
     }
     program.verify_function("leaving the loose form", function);
+}
+
+/// Makes each loop of one block its own continue target again. Gives whether there was any.
+fn drop_added_targets(
+    program: &mut Program,
+    function: &mut Function,
+    cfg: &Cfg,
+    targets: &[Id],
+) -> bool {
+    let mut has_changed = false;
+    for &target in targets {
+        let Some(position) = program.position(target) else { continue };
+        let &[before] = cfg.preds(position) else { continue };
+        let Some(target_block) = function.blocks.get(position) else { continue };
+        let is_unused = target_block.insts.is_empty() && cfg.succs(position) == [before];
+        let first = &mut function.blocks[before as usize];
+        if is_unused && first.header.is_some_and(|header| header.continue_target == target) {
+            let label = first.label;
+            first.set_continue_target(label);
+            function.blocks[position].label = NONE;
+            program.replace(target, label);
+            has_changed = true;
+        }
+    }
+    function.blocks.retain(|block| block.label != NONE);
+    has_changed
 }
 
 /// Makes the block before a continue target the target, where nothing else leads there. Gives
@@ -104,9 +146,7 @@ fn join_continue_targets(program: &mut Program, function: &mut Function, cfg: &C
         blocks[before].exit = exit;
         let joined = blocks[before].label;
         program.replace(label, joined);
-        if let Some(header) = &mut blocks[position].header {
-            header.continue_target = joined;
-        }
+        blocks[position].set_continue_target(joined);
     }
 
     let count = blocks.len();

@@ -4,7 +4,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_spirv::{Capability, Decoration, Op, StorageClass};
 
-use crate::ir::operands::{AnyAccess, AnyAccessChain, OpStore, OpVariable};
+use super::calls::callees;
+use super::{dead_globals, interfaces};
+use crate::ir::operands::{AnyAccess, AnyAccessChain, OpEntryPoint, OpStore, OpVariable};
 use crate::ir::{Function, Id, Memory, NoteFlags, Program};
 
 /// How the module uses a global variable.
@@ -80,25 +82,60 @@ fn find_uses(
     uses
 }
 
+/// The functions that start an invocation and that nothing else refers to.
+pub fn uncalled_entry_points(program: &Program, functions: &[Function]) -> FxHashSet<Id> {
+    let function_of = |entry_point| program.get(entry_point, OpEntryPoint::ENTRY_POINT);
+    let mut entries: FxHashSet<Id> = program.declared(Op::EntryPoint).map(function_of).collect();
+    entries.retain(|&id| !dead_globals::is_exported(program, id));
+    for callee in callees(program, functions.iter().flat_map(Function::code)) {
+        entries.remove(&callee);
+    }
+    entries
+}
+
+/// Moves the private variables that only entry points use into those.
+pub fn move_into_entry_points(program: &mut Program) {
+    let moved = program.with_functions(|program, functions| {
+        let entries = uncalled_entry_points(program, functions);
+        localize(program, functions, &entries)
+    });
+    program.retain_globals(|_, global| !moved.contains(&global));
+    for entry_point in program.declared(Op::EntryPoint).collect::<Vec<_>>() {
+        interfaces::retain(program, entry_point, |variable| !moved.contains(&variable));
+    }
+}
+
 /// Gives each of the `entries` its own copy of the private variables that no other function uses.
-pub fn localize(program: &mut Program, functions: &mut [Function], entries: &FxHashSet<Id>) {
+/// Gives those variables, which nothing uses any more.
+pub fn localize(
+    program: &mut Program,
+    functions: &mut [Function],
+    entries: &FxHashSet<Id>,
+) -> FxHashSet<Id> {
     let mut movable = find_uses(program, functions, |id| entries.contains(&id));
     movable.retain(|&id, uses| {
         !uses.escapes && !uses.is_in_callee && program.storage(id) == Some(StorageClass::Private)
     });
+    let mut moved = FxHashSet::default();
     if movable.is_empty() {
-        return;
+        return moved;
     }
 
     for function in functions {
         if entries.contains(&function.id) && !function.blocks.is_empty() {
-            localize_in(program, function, |variable| movable.contains_key(&variable));
+            localize_in(program, function, |variable| movable.contains_key(&variable), &mut moved);
             program.verify_function("making private variables local", function);
         }
     }
+    moved
 }
 
-fn localize_in(program: &mut Program, function: &mut Function, is_movable: impl Fn(Id) -> bool) {
+fn localize_in(
+    program: &mut Program,
+    function: &mut Function,
+    is_movable: impl Fn(Id) -> bool,
+    moved: &mut FxHashSet<Id>,
+) {
     let with_pointer = |inst: Id| {
         let pointer = program
             .find(inst, AnyAccess::POINTER)
@@ -120,6 +157,7 @@ fn localize_in(program: &mut Program, function: &mut Function, is_movable: impl 
         }
     }
     function.blocks[0].insts.splice(..0, variables);
+    moved.extend(copies.into_keys());
 }
 
 /// A variable of a function with the initializer and the notes of a global one.

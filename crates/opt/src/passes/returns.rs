@@ -7,23 +7,29 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use spirant_spirv::{Op, StorageClass};
+use spirant_spirv::{NonSemanticShaderDebugInfo as Debug, Op};
 
 use crate::ir::operands::OpReturnValue;
-use crate::ir::{Arg, Block, Cfg, Function, Header, Id, NONE, Program, arrange, id_args};
+use crate::ir::{Block, Cfg, Function, Header, Id, NONE, Program, arrange, id_args};
+
+/// The positions of the blocks that return, or none if there is just one, at the top level.
+pub fn returns_to_merge(program: &Program, function: &Function, cfg: &Cfg) -> Vec<usize> {
+    let positions = 0..function.blocks.len();
+    let returns: Vec<usize> =
+        positions.filter(|&position| function.blocks[position].returns(program)).collect();
+    match returns[..] {
+        [only] if cfg.nests[only].parent.is_none() => Vec::new(),
+        _ => returns,
+    }
+}
 
 /// Gives whether the function now has at most one return, at its top level. If not, its returns are
 /// as they were.
 pub fn unify(program: &mut Program, function: &mut Function) -> bool {
     let cfg = arrange(program, function);
-    let positions = 0..function.blocks.len();
-    let returns: Vec<usize> =
-        positions.filter(|&position| function.blocks[position].returns(program)).collect();
-    let last_return = match returns[..] {
-        [] => return true,
-        [only] if cfg.nests[only].parent.is_none() => return true,
-        [.., last] => function.blocks[last].exit,
-    };
+    let returns = returns_to_merge(program, function, &cfg);
+    let Some(&last) = returns.last() else { return true };
+    let last_return = function.blocks[last].exit;
 
     // The result passes through a variable.
     let ty = program[function.id].ty;
@@ -63,6 +69,11 @@ pub fn unify(program: &mut Program, function: &mut Function) -> bool {
         function.blocks.push(block);
     }
 
+    // This has to be in the first block (NonSemantic.Shader.DebugInfo.100).
+    let is_definition =
+        |inst: &mut Id| program.debug_op(*inst) == Some(Debug::DebugFunctionDefinition);
+    entry.insts.extend(function.blocks[0].insts.extract_if(.., is_definition));
+
     function.blocks.insert(0, entry);
     function.blocks.push(last);
     program.verify_function("merging returns", function);
@@ -70,8 +81,7 @@ pub fn unify(program: &mut Program, function: &mut Function) -> bool {
 }
 
 fn add_variable(program: &mut Program, block: &mut Block, ty: Id) -> Id {
-    let pointer = program.pointer_type(StorageClass::Function, ty);
-    let variable = program.add(Op::Variable, pointer, &[Arg::Word(StorageClass::Function.0)]);
+    let variable = program.local_variable(ty);
     block.insts.push(variable);
     variable
 }

@@ -119,7 +119,7 @@ fn strip_sets(program: &mut Program, is_stripped: fn(ExtSet) -> bool) {
     }
 }
 
-fn remove_extensions(program: &mut Program, names: &[&str]) {
+pub fn remove_extensions(program: &mut Program, names: &[&str]) {
     program.retain_preamble(|program, inst| {
         program[inst].op != Op::Extension
             || !names.contains(&&*program.text(inst, OpExtension::NAME))

@@ -167,6 +167,7 @@ impl Machine<'_> {
             Op::ConstantTrue | Op::ConstantFalse => {
                 Value::Number((inst.op() == Op::ConstantTrue).into())
             }
+            Op::SpecConstantTrue => Value::Number(1),
             Op::ConstantNull => self.filled(ty, &Value::Number(0)),
             Op::Undef => self.filled(ty, &Value::Undefined),
             Op::Variable if args[0] == StorageClass::StorageBuffer.0 => {

@@ -10,6 +10,7 @@ mod memory_model;
 mod module_passes;
 mod random;
 mod rules;
+mod single;
 mod structure;
 
 use std::hash::{BuildHasher, RandomState};

@@ -5,7 +5,7 @@
 use std::panic::catch_unwind;
 
 use spirant_opt::{
-    Level, LinkOptions, OptimizeOptions, PASS_FLAGS, Pass, PassAction, Stages, link, optimize,
+    Level, LinkOptions, OptimizeError, OptimizeOptions, PASS_FLAGS, Pass, Rewrite, link, optimize,
 };
 use spirant_spirv::{Grammar, HEADER_WORDS, Module};
 
@@ -16,31 +16,32 @@ fn seeds() -> std::ops::Range<u32> {
     0..std::env::var("SPIRANT_SEEDS").map_or(300, |count| count.parse().unwrap())
 }
 
-/// The passes of any one flag that takes no value.
-fn passes_of_a_flag(generator: &mut Generator) -> &'static [Pass] {
-    match PASS_FLAGS[generator.below(PASS_FLAGS.len() as u32) as usize].action {
-        PassAction::Add(passes) | PassAction::Cover(passes) => passes,
-        _ => &[],
+/// The passes of some flags in any order, and perhaps `-O` after them. Every flag has its turn as
+/// the first, on code that is as a compiler wrote it or in SSA form.
+fn passes(seed: u32, generator: &mut Generator) -> Vec<Pass> {
+    let mut passes = Vec::new();
+    if generator.below(2) == 0 {
+        passes.extend([Rewrite::SplitVariables(100), Rewrite::BuildSsa].map(Pass::Rewrite));
     }
+    passes.extend(PASS_FLAGS[seed as usize % PASS_FLAGS.len()].example_passes());
+    for _ in 0..generator.below(8) {
+        passes
+            .extend(PASS_FLAGS[generator.below(PASS_FLAGS.len() as u32) as usize].example_passes());
+    }
+    if generator.below(2) == 0 {
+        passes.push(Pass::Optimize(Level::Performance));
+    }
+    passes
 }
 
-/// `-O`, perhaps after some single passes and stages, which leave other shapes of code.
-fn passes(generator: &mut Generator) -> Vec<Pass> {
-    let mut passes = Vec::new();
-    for _ in 0..generator.below(3) {
-        let mut one_in = |odds: u32| generator.below(odds) == 0;
-        let values = Stages::NONE.inline(one_in(3)).promote(one_in(2)).simplify(one_in(2));
-        passes.push(Pass::Code(values.dead_code(one_in(2)).flow(one_in(2)).unroll(one_in(2))));
+#[test]
+fn every_flag_that_takes_a_value_takes_its_example() {
+    let with_values: Vec<_> =
+        PASS_FLAGS.iter().filter(|flag| flag.usage.contains(char::is_uppercase)).collect();
+    assert!(with_values.len() > 3);
+    for flag in with_values {
+        assert_eq!(flag.example_passes().len(), 1, "{}", flag.usage);
     }
-    for pass in [Pass::WrapKills, Pass::MergeReturns] {
-        if generator.below(4) == 0 {
-            passes.push(pass);
-        }
-    }
-
-    passes.extend_from_slice(passes_of_a_flag(generator));
-    passes.push(Pass::Optimize(Level::Performance));
-    passes
 }
 
 #[test]
@@ -53,10 +54,13 @@ fn random_programs_stay_valid_and_keep_their_results() {
         let inputs = [0; 3].map(|_| [0; 4].map(|_| generator.below(5)));
         let results = |module: &[u32]| inputs.map(|input| interpreter::run(module, &input));
         let expected = results(&module);
-        for pass in passes(&mut generator) {
+        for pass in passes(seed, &mut generator) {
             let outcome = catch_unwind(|| {
-                let next =
-                    optimize(&module, &OptimizeOptions::default().pass(pass.clone())).unwrap();
+                let next = match optimize(&module, &OptimizeOptions::default().pass(pass.clone())) {
+                    // The example of a flag may name what this module does not have.
+                    Err(OptimizeError::Option(_) | OptimizeError::Conversion(_)) => module.clone(),
+                    result => result.unwrap(),
+                };
                 assert_valid(&next);
                 assert!(results(&next) == expected, "other results\n{}", listing(&next));
                 next
@@ -102,7 +106,8 @@ fn a_damaged_module_gives_a_module_or_an_error() {
             damage(&mut generator, &mut module);
         }
 
-        let options = OptimizeOptions::default().passes(passes(&mut generator)).validation(None);
+        let options =
+            OptimizeOptions::default().passes(passes(seed, &mut generator)).validation(None);
         let outcome = catch_unwind(|| {
             let parsed = Module::parse(&module[..], Grammar::builtin()).unwrap();
             [optimize(&module, &options), link(&[parsed], &LinkOptions::default().validation(None))]

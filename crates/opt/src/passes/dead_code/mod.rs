@@ -15,11 +15,31 @@ use crate::ir::{Block, Cfg, Construct, Effect, Function, Id, Memory, Program, Si
 pub use lanes::LaneMask;
 use lanes::{ALL, Operands, is_insertion_needed};
 
+/// What may be removed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Removal {
+    Everything,
+    /// Instructions and constructs. A vector is needed whole or not at all.
+    WholeValues,
+    /// Arithmetic on scalars and vectors that only unused lanes depend on.
+    Lanes,
+    /// Only `OpCompositeInsert`.
+    Insertions,
+}
+
+impl Removal {
+    /// Whether a store may go.
+    pub fn takes_stores(self) -> bool {
+        matches!(self, Removal::Everything | Removal::WholeValues)
+    }
+}
+
 /// Gives whether any construct was removed, which makes `cfg` stale. `needed` is room to work in.
 pub fn run(
     program: &mut Program,
     function: &mut Function,
     cfg: &Cfg,
+    removal: Removal,
     needed: &mut SideTable<LaneMask>,
 ) -> bool {
     program.place(function);
@@ -29,6 +49,7 @@ pub fn run(
         program,
         function,
         cfg,
+        removal,
         needed,
         pending: Vec::new(),
         stores: FxHashMap::default(),
@@ -36,7 +57,11 @@ pub fn run(
         is_construct_live: vec![false; count],
         exits_within: vec![SmallVec::new(); count],
     };
-    marker.seed();
+    if removal.takes_stores() {
+        marker.seed();
+    } else {
+        marker.seed_all_but_candidates();
+    }
     while let Some(item) = marker.pending.pop() {
         match item {
             Item::Value(inst) => marker.operands(inst),
@@ -47,7 +72,7 @@ pub fn run(
     let is_construct_live = marker.is_construct_live;
     let mut has_changed = false;
     for (block, is_live) in function.blocks.iter_mut().zip(is_construct_live) {
-        block.insts.retain(|&inst| sweep(program, needed, inst));
+        block.insts.retain(|&inst| sweep(program, needed, removal, inst));
         // A dead construct is skipped, and the next arranging drops its blocks.
         if !is_live && let Some(header) = block.header.take() {
             program.jump(block.exit, header.merge);
@@ -68,6 +93,7 @@ struct Marker<'a> {
     program: &'a Program,
     function: &'a Function,
     cfg: &'a Cfg,
+    removal: Removal,
     /// The lanes that are needed of each live instruction.
     needed: &'a mut SideTable<LaneMask>,
     pending: Vec<Item>,
@@ -95,6 +121,22 @@ impl Marker<'_> {
                 }
             }
             self.seed_exit(position, block);
+        }
+    }
+
+    /// Keeps all control flow, and every instruction that is not of the kind to be removed.
+    fn seed_all_but_candidates(&mut self) {
+        let program = self.program;
+        let removal = self.removal;
+        let is_candidate = |inst: Id| match (program.effect(inst), program[inst].op) {
+            (Effect::Debug, _) | (_, Op::CompositeInsert) => true,
+            (Effect::Pure, _) => removal == Removal::Lanes && program.facts_of(inst).lanes > 0,
+            _ => false,
+        };
+
+        self.is_construct_live.fill(true);
+        for inst in self.function.code().filter(|&inst| !is_candidate(inst)) {
+            self.need(inst, ALL);
         }
     }
 
@@ -208,16 +250,17 @@ impl Marker<'_> {
             _ => {}
         }
 
+        let least = if self.removal == Removal::WholeValues { ALL } else { 0 };
         let mut operands = Operands::of(inst, lanes);
         while let Some(operand) = operands.next_local(program) {
-            self.need(operand.id, operand.lanes);
+            self.need(operand.id, operand.lanes | least);
         }
     }
 }
 
 /// Whether an instruction stays. If so, the operands that it does not depend on become undefined.
 #[inline]
-fn sweep(program: &mut Program, needed: &SideTable<LaneMask>, inst: Id) -> bool {
+fn sweep(program: &mut Program, needed: &SideTable<LaneMask>, removal: Removal, inst: Id) -> bool {
     let is_dead = |program: &Program, id: Id| {
         !needed.contains(id) && !program[id].is_global && program[id].op != Op::FunctionParameter
     };
@@ -241,7 +284,7 @@ fn sweep(program: &mut Program, needed: &SideTable<LaneMask>, inst: Id) -> bool 
 
     let mut operands = Operands::of(inst, lanes);
     while let Some(operand) = operands.next_local(program) {
-        if operand.lanes == 0 {
+        if operand.lanes == 0 && (removal == Removal::Everything || is_dead(program, operand.id)) {
             let undefined = program.undef(program[operand.id].ty);
             program.set_id_at(inst, operand.index, undefined);
         }

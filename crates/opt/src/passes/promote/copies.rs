@@ -6,11 +6,18 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_spirv::{Decoration, Op, StorageClass};
 
-use super::locals::{Locals, Variable, stored_value};
+use super::locals::{Locals, stored_value};
+use super::slots::is_aggregate;
+use super::variable::{Promotion, Variable};
 use crate::ir::operands::{OpCopyLogical, OpLoad};
 use crate::ir::{Arg, Function, Id, Memory, NONE, NoteFlags, Program};
 
-pub fn run(program: &mut Program, function: &mut Function, locals: &Locals<'_>) {
+pub fn run(
+    program: &mut Program,
+    function: &mut Function,
+    locals: &Locals<'_>,
+    promotion: Promotion,
+) {
     // The one variable for each constant, and those variables in order.
     let mut tables = FxHashMap::default();
     let mut moved = Vec::new();
@@ -25,7 +32,12 @@ pub fn run(program: &mut Program, function: &mut Function, locals: &Locals<'_>) 
         let id = variable.id;
         let Some((store, _)) = variable.first_store else { continue };
         let Some(value) = stored_value(program, store) else { continue };
-        if program.is_constant(value) {
+        let is_alone = promotion == Promotion::Copies;
+        if is_alone && !is_aggregate(program, program[value].ty) {
+            continue;
+        }
+
+        if program.is_constant(value) && !is_alone {
             let key = (program[id].ty, program[id].decorations, value);
             let table = *tables.entry(key).or_insert(id);
             program.rewrite(id, Op::Variable, &[Arg::Word(StorageClass::Function.0), value.into()]);
@@ -33,7 +45,7 @@ pub fn run(program: &mut Program, function: &mut Function, locals: &Locals<'_>) 
             if table == id {
                 moved.push(id);
             }
-        } else if let Some(source) = read_only_source(program, value) {
+        } else if let Some(source) = read_only_source(program, value, promotion) {
             read_in_place.insert(id);
             program.replace(id, source);
         } else {
@@ -79,7 +91,7 @@ fn convert_loads(program: &mut Program, insts: &mut Vec<Id>) {
 }
 
 /// Where a value was loaded from, if that cannot change and may be indexed by any value.
-fn read_only_source(program: &Program, value: Id) -> Option<Id> {
+fn read_only_source(program: &Program, value: Id, promotion: Promotion) -> Option<Id> {
     let load = program.find(value, OpCopyLogical::OPERAND).unwrap_or(value);
     let source = program.find(load, OpLoad::POINTER)?;
     if program.accessed_memory(load) != Memory::ReadOnly {
@@ -92,6 +104,10 @@ fn read_only_source(program: &Program, value: Id) -> Option<Id> {
     let takes_any_index = match storage {
         StorageClass::Uniform => source != root && !program.has(source, NoteFlags::NON_UNIFORM),
         StorageClass::Input => program.is_decorated(root, Decoration::Location),
+        // No shader may have a copy of descriptors, so an index into one was meant for them.
+        StorageClass::UniformConstant => {
+            promotion != Promotion::Everything && !program.facts_of(value).is_plain
+        }
         _ => false,
     };
     takes_any_index.then_some(source)

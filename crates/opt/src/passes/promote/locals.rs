@@ -3,45 +3,12 @@
 
 use spirant_spirv::Op;
 
+use super::variable::{Promotion, Variable};
 use crate::ir::operands::{AnyAccessChain, OpLoad, OpStore, OpVariable};
-use crate::ir::{Cfg, Function, Id, Memory, NONE, NoteFlags, Program, SideTable};
+use crate::ir::{Cfg, Function, Id, Memory, NoteFlags, Program, SideTable};
 
-/// A variable is split only if its parts, times its accesses to more than one part, stay below
-/// this.
-const MAX_SPLIT_COST: u32 = 1 << 14;
-const MAX_SPLIT_PARTS: u32 = 1 << 12;
-const MAX_SPLIT_DEPTH: u32 = 32;
 /// An access chain whose base is further than this from its variable is not followed.
 const MAX_PATH: u32 = 64;
-
-/// A local variable.
-#[derive(Default)]
-pub struct Variable {
-    pub id: Id,
-    /// Its `DebugDeclare`, or `NONE`.
-    pub declare: Id,
-    /// A block that dominates every access, and in which the variable is stored or undefined before
-    /// it is read.
-    pub home: u32,
-    /// Its first use and the block of that, if that stores all of it and dominates the others. An
-    /// initializer makes the variable itself that store.
-    pub first_store: Option<(Id, u32)>,
-    store_count: u32,
-    pub is_read: bool,
-    /// Whether a pointer into it is used for anything but loads, stores and access chains.
-    escapes: bool,
-    /// Whether it is indexed in a way that values cannot be.
-    is_indexed: bool,
-    has_chain: bool,
-    has_partial_store: bool,
-    /// How many loads and stores take a whole structure or array of it.
-    aggregate_accesses: u32,
-    /// Whether it becomes values.
-    pub is_promoted: bool,
-    /// Whether its parts become values of their own.
-    pub is_split: bool,
-    pub first_slot: u32,
-}
 
 /// A variable, or an access chain into one.
 #[derive(Clone, Copy)]
@@ -79,6 +46,7 @@ impl<'t> Locals<'t> {
         program: &Program,
         function: &Function,
         cfg: &Cfg,
+        promotion: Promotion,
         by_id: &'t mut SideTable<PointerIndex>,
     ) -> Locals<'t> {
         by_id.clear();
@@ -105,7 +73,7 @@ impl<'t> Locals<'t> {
             }
         }
         for variable in &mut locals.variables {
-            variable.decide(program);
+            variable.decide(program, promotion);
         }
         locals
     }
@@ -120,11 +88,16 @@ impl<'t> Locals<'t> {
         &self.indices[pointer.path_start as usize..pointer.path_end as usize]
     }
 
-    /// What a value points to, if that is in a variable which becomes values.
+    /// What a value points to, if that is in a local variable.
+    #[inline]
+    pub fn find(&self, value: Id) -> Option<&Pointer> {
+        Some(self.pointer(self.by_id.get(value)?))
+    }
+
+    /// What a value points to, if that is in a variable which is promoted.
     #[inline]
     pub fn promoted(&self, value: Id) -> Option<&Pointer> {
-        let pointer = self.pointer(self.by_id.get(value)?);
-        self.variables[pointer.variable as usize].is_promoted.then_some(pointer)
+        self.find(value).filter(|pointer| self.variables[pointer.variable as usize].is_promoted)
     }
 
     /// The variable that a value points into, if any.
@@ -205,6 +178,7 @@ impl<'t> Locals<'t> {
                 Some(constant) => constant >= program.facts(ty).parts,
                 None => program[ty].op != Op::TypeVector || program.is_constant(step),
             };
+            variable.has_computed_lane |= constant.is_none();
             ty = program.part_type(ty, constant.unwrap_or(0));
         }
 
@@ -249,37 +223,5 @@ impl<'t> Locals<'t> {
         if is_store {
             self.stores.push((index, position));
         }
-    }
-}
-
-impl Variable {
-    /// Whether it holds one value throughout.
-    pub fn is_stored_once(&self) -> bool {
-        self.store_count == 1 && self.first_store.is_some() && !self.escapes
-    }
-
-    /// A use in a block that the first store does not dominate may see the variable without it.
-    fn note_use(&mut self, cfg: &Cfg, position: u32) {
-        self.first_store = self.first_store.filter(|&(_, block)| cfg.dominates(block, position));
-    }
-
-    fn decide(&mut self, program: &Program) {
-        let ty = program.pointee(self.id);
-        let facts = program.facts(ty);
-        if let Some((_, block)) = self.first_store {
-            self.home = block;
-        }
-        self.is_split = self.has_chain
-            && !self.is_stored_once()
-            && facts.leaves <= MAX_SPLIT_PARTS
-            && facts.depth <= MAX_SPLIT_DEPTH
-            && facts.leaves.saturating_mul(self.aggregate_accesses + 1) <= MAX_SPLIT_COST;
-
-        // Each insertion into a large array that stayed whole would copy it.
-        let fits = self.is_split || !self.has_partial_store;
-        // What is stored once needs no phi, so it may also be a handle or a pointer.
-        let can_be_value = facts.is_plain || self.is_stored_once() && !facts.is_storage_only;
-        let needs_memory = self.escapes || self.is_indexed || facts.is_shared;
-        self.is_promoted = ty != NONE && fits && can_be_value && !needs_memory;
     }
 }

@@ -1,10 +1,11 @@
 //! Finds where slots need phis, and makes them without their values.
 
+use rustc_hash::FxHashSet;
 use spirant_spirv::Op;
 
 use super::locals::Locals;
 use super::slots::{Place, Slot, locate};
-use crate::ir::{Arg, Args, Cfg, Id, NONE, Program};
+use crate::ir::{Arg, Args, Cfg, Function, Id, NONE, Program};
 
 /// A new phi. The order of the fields is the order in which they are sorted.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,6 +73,20 @@ pub fn place(
     phis.retain(|phi| locals.variables[slots[phi.slot as usize].variable].is_promoted);
     phis.sort_unstable();
     phis
+}
+
+/// Removes those of the new phis that nothing needs but others of them.
+pub fn drop_unused(program: &Program, function: &mut Function, phis: &[Phi]) {
+    let mut unused: FxHashSet<Id> = phis.iter().map(|phi| phi.inst).collect();
+    let mut pending: Vec<Id> = function.code().filter(|inst| !unused.contains(inst)).collect();
+    while let Some(user) = pending.pop() {
+        let phis = program.ids(user).filter(|&operand| program[operand].op == Op::Phi);
+        pending.extend(phis.filter(|phi| unused.remove(phi)));
+    }
+
+    for block in &mut function.blocks {
+        block.insts.retain(|&inst| program[inst].op != Op::Phi || !unused.contains(&inst));
+    }
 }
 
 /// Each slot that is read, with each block away from its home that stores to it, in order.

@@ -6,6 +6,7 @@ use spirant_spirv::Op;
 use super::locals::{Locals, Pointer, stored_value};
 use super::phis::Phi;
 use super::slots::{Place, Slot, is_aggregate, locate};
+use super::variable::Promotion;
 use crate::ir::operands::AnyAccess;
 use crate::ir::{Arg, Args, Block, Cfg, Function, Id, NONE, Program, id_args};
 
@@ -15,6 +16,7 @@ pub fn run(
     function: &mut Function,
     cfg: &Cfg,
     locals: &Locals<'_>,
+    promotion: Promotion,
     slots: Vec<Slot>,
     phis: &[Phi],
 ) {
@@ -22,7 +24,15 @@ pub fn run(
         let start = phis.partition_point(|phi| phi.block < block);
         &phis[start..phis.partition_point(|phi| phi.block <= block)]
     };
-    let mut renamer = Renamer { program, locals, slots, undo: Vec::new(), out: Vec::new() };
+    let mut renamer = Renamer {
+        program,
+        locals,
+        promotion,
+        slots,
+        undo: Vec::new(),
+        out: Vec::new(),
+        new_cells: Vec::new(),
+    };
     // The blocks above the present one, each with how long `undo` was when it was entered.
     let mut path: Vec<(u32, usize)> = Vec::new();
 
@@ -43,16 +53,22 @@ pub fn run(
             }
         }
     }
+    if !renamer.new_cells.is_empty() {
+        function.blocks[0].insts.splice(..0, renamer.new_cells);
+    }
 }
 
 struct Renamer<'a> {
     program: &'a mut Program,
     locals: &'a Locals<'a>,
+    promotion: Promotion,
     slots: Vec<Slot>,
     /// The earlier value of each slot that was set on the way down.
     undo: Vec<(u32, Id)>,
     /// The new instructions of the present block.
     out: Vec<Id>,
+    /// The variables that were made for slots.
+    new_cells: Vec<Id>,
 }
 
 impl Renamer<'_> {
@@ -64,6 +80,62 @@ impl Renamer<'_> {
     fn set(&mut self, slot: u32, value: Id) {
         let earlier = std::mem::replace(&mut self.slots[slot as usize].value, value);
         self.undo.push((slot, earlier));
+    }
+
+    /// The variable that holds a slot which stays in memory.
+    fn cell(&mut self, slot: u32) -> Id {
+        let Slot { ty, precision, variable, cell, .. } = &mut self.slots[slot as usize];
+        let variable = &self.locals.variables[*variable];
+        if !variable.is_split {
+            return variable.id;
+        }
+        if *cell == NONE {
+            *cell = self.program.local_variable(*ty);
+            self.program[*cell].decorations = *precision;
+            self.new_cells.push(*cell);
+        }
+        *cell
+    }
+
+    /// The value of a slot, for the access `model`.
+    #[inline]
+    fn read(&mut self, model: Id, slot: u32) -> Id {
+        if !self.promotion.keeps_memory() {
+            return self.value(slot);
+        }
+        let Slot { ty, precision, .. } = self.slots[slot as usize];
+        let cell = self.cell(slot);
+        let load = self.emit(model, Op::Load, ty, &[cell.into()]);
+        self.program[load].decorations = precision;
+        load
+    }
+
+    /// Gives a slot a value, for the access `model`.
+    #[inline]
+    fn write(&mut self, model: Id, slot: u32, value: Id) {
+        if !self.promotion.keeps_memory() {
+            return self.set(slot, value);
+        }
+        let operands = id_args([self.cell(slot), value]);
+        self.out.push(self.program.add_at(model, Op::Store, NONE, &operands));
+    }
+
+    /// Leads a load or a store of a part of a split variable to the cell of that part. Gives whether
+    /// it is within one cell.
+    fn redirect(&mut self, access: Id, pointer: &Pointer) -> bool {
+        let Place { slot, is_spread, rest, .. } = locate(self.program, self.locals, pointer);
+        if is_spread || self.program.find(access, AnyAccess::POINTER).is_none() {
+            return false;
+        }
+        let mut target = self.cell(slot);
+        if !rest.is_empty() {
+            let operands = id_args([target].into_iter().chain(rest.iter().copied()));
+            let ty = self.program[pointer.inst].ty;
+            target = self.emit(access, Op::AccessChain, ty, &operands);
+            self.program.inherit_hints(target, pointer.inst);
+        }
+        self.program.set(access, AnyAccess::POINTER, target);
+        true
     }
 
     fn undo_to(&mut self, length: usize) {
@@ -98,8 +170,16 @@ impl Renamer<'_> {
                 continue;
             };
 
-            // The variable itself goes, with its access chains and its `DebugDeclare`.
-            if op == Op::Load {
+            let stays = match self.promotion {
+                Promotion::AccessChains => self.program[subject].op == Op::Variable,
+                Promotion::Parts(_) => self.redirect(inst, pointer),
+                _ => false,
+            };
+
+            // Otherwise the variable itself goes, with its access chains and its `DebugDeclare`.
+            if stays {
+                self.out.push(inst);
+            } else if op == Op::Load {
                 self.load(inst, pointer);
             } else if let Some(value) = stored_value(self.program, inst) {
                 self.store(inst, pointer, value);
@@ -131,7 +211,8 @@ impl Renamer<'_> {
 
     fn load(&mut self, load: Id, pointer: &Pointer) {
         let Place { mut slot, ty, is_spread, rest } = locate(self.program, self.locals, pointer);
-        let mut value = if is_spread { self.gather(load, ty, &mut slot) } else { self.value(slot) };
+        let mut value =
+            if is_spread { self.gather(load, ty, &mut slot) } else { self.read(load, slot) };
         if !rest.is_empty() {
             let (literals, dynamic) = self.literals(rest);
             value = self.extract(load, value, literals);
@@ -147,7 +228,7 @@ impl Renamer<'_> {
     fn gather(&mut self, load: Id, ty: Id, slot: &mut u32) -> Id {
         if !is_aggregate(self.program, ty) {
             *slot += 1;
-            return self.value(*slot - 1);
+            return self.read(load, *slot - 1);
         }
         let mut parts = Args::new();
         for index in 0..self.program.facts(ty).parts {
@@ -162,12 +243,12 @@ impl Renamer<'_> {
         if is_spread {
             self.scatter(store, ty, value, &mut slot);
         } else {
-            self.set(slot, value);
+            self.write(store, slot, value);
         }
 
         // A debugger can no longer look in memory, so it is told of each new value.
         let declare = self.locals.variables[pointer.variable as usize].declare;
-        if declare != NONE {
+        if declare != NONE && !self.promotion.keeps_memory() {
             let path = self.locals.path(pointer);
             let to_slot = &path[..path.len() - rest.len()];
             let inst = self.program.add_debug_value(declare, value, to_slot);
@@ -178,7 +259,7 @@ impl Renamer<'_> {
 
     /// The value of a slot with one part replaced.
     fn patch(&mut self, store: Id, slot: u32, path: &[Id], mut part: Id) -> Id {
-        let whole = self.value(slot);
+        let whole = self.read(store, slot);
         let (mut literals, dynamic) = self.literals(path);
         if let Some(index) = dynamic {
             let vector = self.extract(store, whole, literals.clone());
@@ -198,7 +279,7 @@ impl Renamer<'_> {
     fn scatter(&mut self, store: Id, ty: Id, value: Id, slot: &mut u32) {
         if !is_aggregate(self.program, ty) {
             *slot += 1;
-            return self.set(*slot - 1, value);
+            return self.write(store, *slot - 1, value);
         }
 
         // A value that lists its parts need not be taken apart again.

@@ -15,6 +15,8 @@ pub struct Slot {
     pub variable: usize,
     /// Its value at this point of the walk, or `NONE` while it is undefined.
     pub value: Id,
+    /// The variable that holds it if it stays in memory, or `NONE` until that is needed.
+    pub cell: Id,
 }
 
 /// Makes the slots, and tells each variable where its own start.
@@ -27,7 +29,7 @@ pub fn assign(program: &mut Program, locals: &mut Locals<'_>) -> Vec<Slot> {
         variable.first_slot = slots.len() as u32;
         let mut add = |program: &mut Program, ty, is_relaxed| {
             let precision = if is_relaxed { program.relaxed_precision() } else { Notes::default() };
-            slots.push(Slot { ty, precision, variable: index, value: NONE });
+            slots.push(Slot { ty, precision, variable: index, value: NONE, cell: NONE });
         };
 
         let ty = program.pointee(variable.id);

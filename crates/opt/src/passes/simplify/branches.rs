@@ -63,6 +63,22 @@ impl Branches {
     }
 }
 
+/// The only label that a branch on a constant, or on the negation of one, leads to.
+pub fn constant_target(program: &Program, exit: Id) -> Option<Id> {
+    match program[exit].op {
+        Op::BranchConditional => {
+            let (condition, yes, no) = parts(program, exit);
+            let holds = match program.find(condition, OpLogicalNot::OPERAND) {
+                Some(opposite) => program.scalar_value(opposite)? == 0,
+                None => program.scalar_value(condition)? != 0,
+            };
+            Some(if holds { yes } else { no })
+        }
+        Op::Switch => switch_target(program, exit),
+        _ => None,
+    }
+}
+
 /// The condition of a branch, its label for `true` and its label for `false`.
 fn parts(program: &Program, branch: Id) -> (Id, Id, Id) {
     (

@@ -9,11 +9,16 @@ use crate::ir::{ExtSet, Id, Lanes, Program};
 /// The constant that an instruction gives, if it can be worked out.
 #[inline]
 pub fn fold(program: &mut Program, inst: Id) -> Option<Id> {
-    if !inputs(program, inst).all(|input| program.is_constant(input)) {
+    if !has_constant_inputs(program, inst) {
         return None;
     }
     let lanes = evaluate(program, inst)?;
     Some(program.constant(program[inst].ty, &lanes))
+}
+
+#[inline]
+pub fn has_constant_inputs(program: &Program, inst: Id) -> bool {
+    inputs(program, inst).all(|input| program.is_constant(input))
 }
 
 /// The values that an instruction computes with. The set of an extended one is not among them.

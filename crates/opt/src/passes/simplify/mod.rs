@@ -16,19 +16,42 @@ mod vector;
 
 use spirant_spirv::Op;
 
-use crate::ir::{Block, Cfg, Construct, Effect, Function, Id, NONE, Program};
+use crate::ir::{Block, Cfg, Construct, Effect, Function, Id, Memory, NONE, Program};
 use branches::Branches;
 use memory::MemoryState;
 use numbering::Numbering;
 pub use rules::simplify;
 
+/// Which of the rewrites are made.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Simplification {
+    Everything,
+    /// Works out constants, also through the edges that constant branches leave open.
+    Constants,
+    /// The rules for single instructions, apart from those for access chains.
+    Instructions,
+    AccessChains,
+    /// Reuses a value that a dominating instruction has computed.
+    Redundancy,
+    /// The same within each block.
+    BlockRedundancy,
+    /// Prunes the branches whose condition is a constant.
+    Branches,
+}
+
 /// Gives whether any edge was removed, which makes `cfg` stale.
-pub fn run(program: &mut Program, function: &mut Function, cfg: &Cfg) -> bool {
+pub fn run(
+    program: &mut Program,
+    function: &mut Function,
+    cfg: &Cfg,
+    simplification: Simplification,
+) -> bool {
     let count = function.blocks.len();
     program.place(function);
     let mut walk = Walk {
         program,
         cfg,
+        simplification,
         values: Numbering::with_capacity(function.size() / 2),
         memory: MemoryState::new(count),
         branches: Branches::default(),
@@ -39,7 +62,7 @@ pub fn run(program: &mut Program, function: &mut Function, cfg: &Cfg) -> bool {
         walk.position = position;
         walk.block(&mut function.blocks[position as usize]);
     }
-    walk.exits.iter().any(|exit| matches!(exit, Exit::Only(_)))
+    walk.prunes() && walk.exits.iter().any(|exit| matches!(exit, Exit::Only(_)))
 }
 
 /// Which edges leave a block.
@@ -49,13 +72,14 @@ enum Exit {
     Unseen,
     Unreachable,
     All,
-    /// Its branch has been pruned to this one.
+    /// Its branch can only take this one.
     Only(u32),
 }
 
 struct Walk<'a> {
     program: &'a mut Program,
     cfg: &'a Cfg,
+    simplification: Simplification,
     values: Numbering,
     memory: MemoryState,
     branches: Branches,
@@ -66,6 +90,11 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
+    /// Whether the edges that control cannot take are removed.
+    fn prunes(&self) -> bool {
+        matches!(self.simplification, Simplification::Everything | Simplification::Branches)
+    }
+
     /// Whether control can still come from a predecessor into the present block.
     fn is_open(&self, from: u32) -> bool {
         match self.exits[from as usize] {
@@ -91,7 +120,11 @@ impl Walk<'_> {
             _ => None,
         };
         self.memory.enter(only_pred);
-        block.insts.retain(|&inst| self.keeps(inst));
+        if self.simplification == Simplification::Everything {
+            block.insts.retain(|&inst| self.keeps(inst));
+        } else {
+            block.insts.retain(|&inst| self.keeps_after_chosen_rewrites(inst));
+        }
         self.memory.leave(position, self.program, block);
         self.exits[position as usize] = self.exit(block);
     }
@@ -101,7 +134,9 @@ impl Walk<'_> {
     fn keeps(&mut self, inst: Id) -> bool {
         self.program.resolve_args(inst);
         let equal = match self.program.effect(inst) {
-            Effect::Pure if self.program[inst].op == Op::Phi => self.phi(inst),
+            Effect::Pure if self.program[inst].op == Op::Phi => {
+                self.phi(inst).or_else(|| self.number_phi(inst))
+            }
             Effect::Pure => simplify(self.program, inst).or_else(|| self.number(inst, 0)),
             // The same invocations run two of these only if nothing with effects lies between.
             Effect::Convergent => self.number(inst, self.memory.stretch()),
@@ -114,9 +149,70 @@ impl Walk<'_> {
             }
         };
 
+        self.keeps_unless(inst, equal)
+    }
+
+    /// Like [`keeps`](Self::keeps), for a pass that makes one kind of rewrite.
+    fn keeps_after_chosen_rewrites(&mut self, inst: Id) -> bool {
+        let program = &mut *self.program;
+        program.resolve_args(inst);
+        let is_phi = program[inst].op == Op::Phi;
+        let is_chain = program.is_access_chain(inst);
+        let has_rules = program.effect(inst) == Effect::Pure && program[inst].op != Op::Undef;
+
+        let equal = match self.simplification {
+            Simplification::Constants if is_phi => self.constant_phi(inst),
+            Simplification::Constants if has_rules && fold::has_constant_inputs(program, inst) => {
+                simplify(program, inst)
+            }
+            Simplification::Instructions | Simplification::Branches if is_phi => self.phi(inst),
+            Simplification::Instructions if has_rules && !is_chain => simplify(program, inst),
+            Simplification::AccessChains if is_chain => simplify(program, inst),
+            Simplification::Redundancy => self.redundant(inst, 0),
+            Simplification::BlockRedundancy => self.redundant(inst, self.position),
+            _ => None,
+        };
+        self.keeps_unless(inst, equal)
+    }
+
+    /// Replaces an instruction by the value that it equals, if there is one.
+    #[inline]
+    fn keeps_unless(&mut self, inst: Id, equal: Option<Id>) -> bool {
         let Some(value) = equal else { return true };
         self.program.replace(inst, value);
         false
+    }
+
+    /// An earlier instruction that gives the same, where that takes no knowledge of stores.
+    fn redundant(&mut self, inst: Id, context: u32) -> Option<Id> {
+        match self.program.effect(inst) {
+            Effect::Pure if self.program[inst].op == Op::Phi => self.number_phi(inst),
+            Effect::Pure => self.number(inst, context),
+            Effect::Load if self.program.accessed_memory(inst) == Memory::ReadOnly => {
+                self.number(inst, context)
+            }
+            Effect::Convergent => self.number(inst, self.memory.stretch()),
+            Effect::Removable | Effect::Debug => None,
+            Effect::Load | Effect::Store | Effect::Other => {
+                self.memory.clobber();
+                None
+            }
+        }
+    }
+
+    /// Phis of different blocks differ even if their edges leave the same ones.
+    fn number_phi(&mut self, phi: Id) -> Option<Id> {
+        self.number(phi, !self.position)
+    }
+
+    /// The one constant that a phi has on every edge which control can take.
+    fn constant_phi(&self, phi: Id) -> Option<Id> {
+        let program = &*self.program;
+        let counts =
+            |&(value, label): &(Id, Id)| value != phi && self.is_open(program[label].block);
+        let mut values = program.incoming(phi).filter(counts).map(|(value, _)| value);
+        let first = values.next().filter(|&first| program.is_constant(first))?;
+        values.all(|value| value == first).then_some(first)
     }
 
     #[inline]
@@ -145,20 +241,26 @@ impl Walk<'_> {
         let is_available = || {
             program[first].block != position && self.cfg.dominates(program[first].block, position)
         };
-        if values().all(|value| value == first || is_undefined(value) && is_available()) {
-            return Some(first);
-        }
-
-        // Phis of different blocks differ even if their edges leave the same ones.
-        self.number(phi, !position)
+        let is_first = |value: Id| value == first || is_undefined(value) && is_available();
+        values().all(is_first).then_some(first)
     }
 
     /// Prunes the branch of a block, if it can go only one way.
     fn exit(&mut self, block: &mut Block) -> Exit {
         self.program.resolve_args(block.exit);
-        let Some(target) = self.branches.only_target(self.program, self.cfg, block.exit) else {
-            return Exit::All;
+        let only_target = match self.simplification {
+            Simplification::Everything => {
+                self.branches.only_target(self.program, self.cfg, block.exit)
+            }
+            Simplification::Constants | Simplification::Branches => {
+                branches::constant_target(self.program, block.exit)
+            }
+            _ => None,
         };
+        let Some(target) = only_target else { return Exit::All };
+        if !self.prunes() {
+            return Exit::Only(self.program[target].block);
+        }
         self.program.jump(block.exit, target);
 
         // A hint such as `Flatten` was about the choice that is gone.

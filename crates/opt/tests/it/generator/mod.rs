@@ -13,6 +13,7 @@ const GLOBALS: &str = r#"OpCapability Shader  OpMemoryModel Logical GLSL450
     %u3 = OpConstant %uint 3  %u4 = OpConstant %uint 4  %u5 = OpConstant %uint 5
     %u6 = OpConstant %uint 6  %u7 = OpConstant %uint 0xffffffff
     %true = OpConstantTrue %bool  %false = OpConstantFalse %bool
+    %uniform = OpSpecConstantTrue %bool
     %array = OpTypeArray %uint %u3  %record = OpTypeStruct %uint %vector %array
     %words = OpTypeRuntimeArray %uint  %Data = OpTypeStruct %words
     %first_uint = OpConstant %uint 9  %first_vector = OpConstantComposite %vector %u4 %u5 %u1
@@ -131,7 +132,7 @@ impl Generator {
     }
 
     fn selection(&mut self, scope: &Scope) {
-        let condition = self.condition(scope);
+        let condition = if self.below(6) == 0 { "%uniform".into() } else { self.condition(scope) };
         let [yes, no, merge] = [0; 3].map(|_| self.id());
         let no = if self.below(2) == 0 { &no } else { &merge };
         self.line(format!(

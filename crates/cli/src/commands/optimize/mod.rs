@@ -1,12 +1,14 @@
 //! `spirant opt`: a module to a better one, with the arguments of spirv-opt.
 
+mod watcher;
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use lexopt::Parser;
 use spirant::opt::{
     KeepDebug, Level, OptimizeError, OptimizeOptions, PASS_FLAGS, Pass, PassAction, PassFlag,
-    optimize_module,
+    optimize_watched,
 };
 use spirant::spirv::bytes_from_words;
 use spirant::val;
@@ -15,6 +17,7 @@ use crate::error::{Error, Result};
 use crate::flags::{Flag, Syntax, Value, Values};
 use crate::validation_flags::with_validation_flags;
 use crate::{files, grammar_files};
+use watcher::{Step, Watcher};
 
 #[derive(Default)]
 pub struct Options {
@@ -22,6 +25,10 @@ pub struct Options {
     validation: val::Options,
     skips_validation: bool,
     validates_each_pass: bool,
+    prints_each_pass: bool,
+    times_each_pass: bool,
+    /// The flags that have added passes.
+    steps: Vec<Step>,
     keeps_names: bool,
     is_in_config: bool,
     configs: Vec<PathBuf>,
@@ -30,16 +37,17 @@ pub struct Options {
 }
 
 impl Options {
-    fn add(&mut self, pass: Pass) {
-        self.optimize.passes.push(pass);
+    fn add(&mut self, flag: &str, passes: impl IntoIterator<Item = Pass>) {
+        self.optimize.passes.extend(passes);
+        self.steps.push(Step { flag: flag.into(), end: self.optimize.passes.len() });
     }
 }
 
 pub static SYNTAX: Syntax<Options> = Syntax {
     usage: "opt [OPTIONS] [FILE] -o OUTPUT",
-    about: "Optimizes a SPIR-V module. Passes run in the order of their flags, and spirv-opt's \
-        names for plain\n\
-        optimizations are taken too. Without FILE, or with `-`, it reads standard input.",
+    about: "Optimizes a SPIR-V module. Passes run in the order of their flags, and each does \
+        only its own work.\n\
+        Without FILE, or with `-`, it reads standard input.",
     flags: &FLAGS,
 };
 
@@ -49,8 +57,9 @@ const LEADING: &[Flag<Options>] = &[
     Flag::path("-o FILE", "Write the module here, `-` for standard output",
         |options, path| options.output = Some(path)),
     Flag::switch("-O", "Optimize for speed",
-        |options| options.add(Pass::Optimize(Level::Performance))),
-    Flag::switch("-Os", "Optimize for size", |options| options.add(Pass::Optimize(Level::Size))),
+        |options| options.add("-O", [Pass::Optimize(Level::Performance)])),
+    Flag::switch("-Os", "Optimize for size",
+        |options| options.add("-Os", [Pass::Optimize(Level::Size)])),
     Flag::value("-Oconfig=FILE", "Read flags from this file",
         |options, value| read_config(options, &value.path())),
 ];
@@ -69,6 +78,10 @@ const TRAILING: &[Flag<Options>] = with_validation_flags![
         |options| options.skips_validation = true),
     Flag::switch("--validate-after-all", "Validate after each pass",
         |options| options.validates_each_pass = true),
+    Flag::switch("--print-all", "Print the module before each pass, and after the last",
+        |options| options.prints_each_pass = true),
+    Flag::switch("--time-report", "Print how long each pass takes",
+        |options| options.times_each_pass = true),
     Flag::path("--grammar FILE", grammar_files::HELP, |options, path| options.grammars.push(path)),
 ];
 
@@ -92,37 +105,19 @@ static FLAGS: [Flag<Options>; FLAG_COUNT] = {
 };
 
 const fn flag_of(row: &PassFlag) -> Flag<Options> {
-    match row.action {
-        PassAction::Add(_) => Flag::named_switch(row.usage, row.help, add_passes),
-        PassAction::Cover(_) => Flag::values(row.usage, row.help, |options, values| {
-            add_passes(options, &values.flag);
-            Ok(())
-        }),
-        PassAction::Parse(..) => Flag::value(row.usage, row.help, add_parsed_pass),
-        _ => Flag::values(row.usage, row.help, refuse),
-    }
+    Flag::values(row.usage, row.help, add_passes)
 }
 
-/// What the optimizer's table says of the flag with this name.
-fn action_of(name: &str) -> Option<PassAction> {
-    PASS_FLAGS.iter().find(|row| flag_of(row).has_name(name)).map(|row| row.action)
-}
-
-fn add_passes(options: &mut Options, name: &str) {
-    if let Some(PassAction::Add(passes) | PassAction::Cover(passes)) = action_of(name) {
-        options.optimize.passes.extend_from_slice(passes);
-    }
-}
-
-fn add_parsed_pass(options: &mut Options, value: Value) -> Result<()> {
-    if let Some(PassAction::Parse(parse, expected)) = action_of(&value.flag) {
-        options.add(value.parse(expected, parse)?);
+fn add_passes(options: &mut Options, values: &mut Values<'_>) -> Result<()> {
+    let name = values.flag.clone();
+    for row in PASS_FLAGS.iter().filter(|row| flag_of(row).has_name(&name)) {
+        let has_value = values.attached.is_some() || matches!(row.action, PassAction::Parse(..));
+        let value = has_value.then(|| values.required()).transpose()?;
+        let text = value.as_ref().map(Value::text).transpose()?;
+        let passes = row.passes(&name, text).map_err(|error| Error::new(error.to_string()))?;
+        options.add(&name, passes);
     }
     Ok(())
-}
-
-fn refuse(_: &mut Options, values: &mut Values<'_>) -> Result<()> {
-    Err(Error::new(format!("`{}` is not implemented yet", values.flag)))
 }
 
 /// Applies the flags in a file. White space separates them, and `#` starts a comment.
@@ -161,10 +156,14 @@ pub fn run(arguments: Parser) -> Result<ExitCode> {
         }
     }
 
+    // What an HLSL compiler writes becomes valid only on the way.
+    let mut input_rules = options.validation;
+    input_rules.before_hlsl_legalization |= options.optimize.passes.contains(&Pass::LegalizeHlsl);
+
     let grammar = grammar_files::load(&options.grammars)?;
     let module = files::read_module(&input, &grammar)?;
     if !options.skips_validation
-        && let Err(fault) = val::validate_module(&module, &options.validation)
+        && let Err(fault) = val::validate_module(&module, &input_rules)
     {
         return Err(Error::in_file(&input, OptimizeError::InvalidInput(Box::new(fault))));
     }
@@ -173,17 +172,21 @@ pub fn run(arguments: Parser) -> Result<ExitCode> {
     options.optimize.validation =
         validates_result.then(|| options.validation.with_optional_features());
 
-    if options.validates_each_pass {
-        // Each step starts from the input, so that checking does not change the result.
-        for done in 1..options.optimize.passes.len() {
-            let step = options.optimize.clone().passes(options.optimize.passes[..done].to_vec());
-            optimize_module(&module, &step)
-                .map_err(|error| Error::in_file(&input, format!("after pass {done}: {error}")))?;
-        }
-    }
-
-    let words = optimize_module(&module, &options.optimize)
-        .map_err(|error| Error::in_file(&input, error))?;
+    let mut watcher = Watcher {
+        steps: &options.steps,
+        grammar: &grammar,
+        prints: options.prints_each_pass,
+        times: options.times_each_pass,
+        rules: options.validates_each_pass.then(|| input_rules.with_optional_features()),
+        started: None,
+        failed_step: None,
+    };
+    let words =
+        optimize_watched(&module, &options.optimize, &mut |progress| watcher.watch(progress));
+    let words = words.map_err(|error| match watcher.failed_step {
+        Some(flag) => Error::in_file(&input, format!("after `{flag}`: {error}")),
+        None => Error::in_file(&input, error),
+    })?;
     // The output may replace the module, but no other file that was read.
     let inputs: Vec<&Path> =
         options.grammars.iter().chain(&options.configs).map(PathBuf::as_path).collect();

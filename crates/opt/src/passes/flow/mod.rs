@@ -1,19 +1,40 @@
 //! Tidies control flow: dissolves constructs that no longer branch, turns small ones into selects,
 //! skips empty blocks and joins straight runs. Every step keeps the flow structured.
 
+mod dissolve;
+pub mod select;
+
 use rustc_hash::FxHashSet;
 use spirant_spirv::Op;
 
-use super::select;
 use crate::ir::operands::{OpBranch, OpBranchConditional};
-use crate::ir::{Block, Cfg, Construct, Function, Header, Id, NONE, Operand, Program, Required};
+use crate::ir::{
+    Block, Cfg, Construct, Function, Header, Id, IdSet, NONE, Operand, Program, Required,
+};
 
 /// The two targets of a conditional branch.
 const SIDES: [Operand<Required, Id>; 2] =
     [OpBranchConditional::TRUE_LABEL, OpBranchConditional::FALSE_LABEL];
 
+/// Which of the steps are taken.
+#[derive(Clone, Copy)]
+pub enum Tidying<'a> {
+    Everything,
+    /// Dissolves the selections whose branch has been decided.
+    Decided,
+    /// Joins straight runs of blocks.
+    Runs,
+    /// Joins only the blocks with these labels to the ones before them.
+    Seams(&'a IdSet),
+}
+
 /// Gives whether anything changed, which makes `cfg` stale.
-pub fn run(program: &mut Program, function: &mut Function, cfg: &Cfg) -> bool {
+pub fn run(
+    program: &mut Program,
+    function: &mut Function,
+    cfg: &Cfg,
+    tidying: Tidying<'_>,
+) -> bool {
     let blocks = &mut function.blocks;
     let mut is_pinned = vec![false; blocks.len()];
     for label in blocks.iter().filter_map(|block| block.header).flat_map(Header::labels) {
@@ -22,7 +43,8 @@ pub fn run(program: &mut Program, function: &mut Function, cfg: &Cfg) -> bool {
         }
     }
     let pred_counts = (0..blocks.len()).map(|position| cfg.preds(position).len()).collect();
-    let mut flow = Flow { program, blocks, cfg, pred_counts, is_pinned, has_changed: false };
+    let mut flow =
+        Flow { program, blocks, cfg, tidying, pred_counts, is_pinned, has_changed: false };
     let positions = 0..flow.blocks.len();
 
     // Going backwards takes inner constructs first. Dissolving changes no edge, so `cfg` holds
@@ -31,15 +53,19 @@ pub fn run(program: &mut Program, function: &mut Function, cfg: &Cfg) -> bool {
         flow.dissolve(position);
     }
 
-    let arms_meet = flow.arms_meet();
-    for position in positions.clone().rev() {
-        if !arms_meet.contains(&(position as u32)) {
-            flow.adopt_merge(position);
+    if matches!(tidying, Tidying::Everything) {
+        let arms_meet = flow.arms_meet();
+        for position in positions.clone().rev() {
+            if !arms_meet.contains(&(position as u32)) {
+                flow.adopt_merge(position);
+            }
+            flow.shorten_selection(position);
         }
-        flow.shorten_selection(position);
     }
-    for position in positions {
-        flow.absorb(position);
+    if !matches!(tidying, Tidying::Decided) {
+        for position in positions {
+            flow.absorb(position);
+        }
     }
 
     let has_changed = flow.has_changed;
@@ -60,6 +86,7 @@ struct Flow<'a> {
     blocks: &'a mut Vec<Block>,
     /// The edges as they were at the start.
     cfg: &'a Cfg,
+    tidying: Tidying<'a>,
     /// How many edges lead to each block now.
     pred_counts: Vec<usize>,
     /// Whether a block is a merge block or a continue target, and so has to stay.
@@ -95,102 +122,6 @@ impl Flow<'_> {
         }
     }
 
-    /// The headers of the constructs that hold a block and lie within that of `outer`, the block's
-    /// own included.
-    fn headers_within(&self, block: u32, outer: usize) -> impl Iterator<Item = Header> {
-        let around =
-            std::iter::successors(Some(block), |&block| self.cfg.nests[block as usize].parent);
-        around
-            .take_while(move |&block| block as usize > outer)
-            .filter_map(|block| self.blocks[block as usize].header)
-    }
-
-    /// Whether a block heads a construct, or is in one, that lies within that of `outer`.
-    fn is_nested(&self, block: u32, outer: usize) -> bool {
-        self.headers_within(block, outer).next().is_some()
-    }
-
-    /// Removes the header of a construct that starts with a plain branch, if what leaves it does
-    /// not need one.
-    fn dissolve(&mut self, position: usize) {
-        let Some(mut header) = self.blocks[position].header else { return };
-        if self.jump_target(position).is_none() {
-            return;
-        }
-        if header.kind == Construct::Loop {
-            if !self.runs_once(position, header) {
-                return;
-            }
-            header = Header::breakable(header.merge);
-            self.take_header(position);
-            self.set_header(position, header);
-        }
-
-        // SPIR-V 2.11.3: a branch from within an inner construct is a break, and needs the header.
-        let preds = self.preds(header.merge);
-        if preds.iter().any(|&pred| self.is_nested(pred, position)) {
-            return self.unwrap_early_exit(position, header);
-        }
-
-        // The blocks right inside a construct form one path, so only its last can leave with a
-        // plain branch. If the first to leave has a condition, it can head a selection instead.
-        let first = preds.first().map(|&pred| pred as usize);
-        match first.filter(|&pred| self.jump_target(pred).is_none()) {
-            None if preds.len() <= 1 => self.take_header(position),
-            Some(test) if header.kind == Construct::If || preds.len() <= 2 => {
-                self.take_header(position);
-                self.set_header(test, Header { kind: Construct::If, control: NONE, ..header });
-            }
-            _ => {}
-        }
-    }
-
-    /// Whether a loop has no back edge, and a switch can take its place.
-    fn runs_once(&self, position: usize, header: Header) -> bool {
-        // A break from within an inner switch or loop could no longer name this construct.
-        let is_in_switch = |&pred: &u32| {
-            self.headers_within(pred, position).any(|inner| inner.kind != Construct::If)
-        };
-        // A switch has no continue target, so control has to fall into that block by itself.
-        let is_plain_way_in = |&pred: &u32| {
-            let mut targets = self.program.targets(self.blocks[pred as usize].exit);
-            !self.is_nested(pred, position)
-                && targets.all(|target| header.labels().contains(&target))
-        };
-
-        let continuing = self.preds(header.continue_target);
-        !self.cfg.has_back_edge(position)
-            && continuing.len() <= 1
-            && continuing.iter().all(is_plain_way_in)
-            && !self.preds(header.merge).iter().any(is_in_switch)
-    }
-
-    /// `{ if (c) { a; break; } b; }` becomes `if (c) a; else b;`.
-    fn unwrap_early_exit(&mut self, position: usize, outer: Header) {
-        let &[early, late] = self.preds(outer.merge) else { return };
-        let Some(test) = self.cfg.nests[early as usize].parent else { return };
-        let test = test as usize;
-        let Some(inner) = self.blocks[test].header else { return };
-        if test <= position || inner.kind != Construct::If {
-            return;
-        }
-
-        let leaves_plainly = |block: u32, from: usize| {
-            self.jump_target(block as usize).is_some() && !self.is_nested(block, from)
-        };
-        // The inner merge block becomes the start of the `else`, so one path alone may lead there.
-        let is_only_way_on = |pred: u32| pred as usize == test || leaves_plainly(pred, test);
-        let is_simple = leaves_plainly(early, test)
-            && leaves_plainly(late, position)
-            && self.headers_within(test as u32, position).count() == 1
-            && matches!(*self.preds(inner.merge), [pred] if is_only_way_on(pred));
-        if is_simple {
-            self.take_header(position);
-            self.take_header(test);
-            self.set_header(test, Header { merge: outer.merge, ..inner });
-        }
-    }
-
     /// Appends to a block those that follow it and that nothing else leads to.
     fn absorb(&mut self, position: usize) {
         while let Some(next) = self.jump_target(position) {
@@ -206,7 +137,11 @@ impl Flow<'_> {
                     header.kind == Construct::Loop && second.header.is_none() && ends_in_branch
                 }
             };
-            if !fits || next == position || !self.is_free(next) {
+            let is_wanted = match self.tidying {
+                Tidying::Seams(labels) => labels.contains(second.label),
+                _ => true,
+            };
+            if !fits || !is_wanted || next == position || !self.is_free(next) {
                 return;
             }
 

@@ -1,0 +1,6 @@
+//! The passes over loops.
+
+pub mod hoist;
+mod trips;
+pub mod unroll;
+pub mod unswitch;

@@ -1,0 +1,166 @@
+//! The steps over the code of a function, and the choice among them that a pass makes.
+//!
+//! `-O` takes every step with all its rewrites. A single pass takes one step with some of them.
+
+use super::dead_code::{self, LaneMask, Removal};
+use super::flow::{self, Tidying, select};
+use super::inline::Inlining;
+use super::legalize::{interpolation, pointers};
+use super::loops::unroll::{self, Unrolling};
+use super::loops::{hoist, unswitch};
+use super::promote::{self, PointerIndex, Promotion};
+use super::simplify::{self, Simplification};
+use super::{load_size, sink};
+use crate::ir::{Cfg, Function, Id, IdSet, Program, SideTable};
+
+/// Each round unrolls one level of loops, or follows up on what the last one found.
+pub const MAX_ROUNDS: usize = 16;
+
+/// What is done to each function. A step that is `None` is left out.
+#[derive(Clone, Copy)]
+pub struct Steps {
+    pub inline: Option<Inlining>,
+    pub promote: Option<Promotion>,
+    pub simplify: Option<Simplification>,
+    pub remove: Option<Removal>,
+    pub tidy: Option<Tidying<'static>>,
+    pub unroll: Option<Unrolling>,
+    /// One that `-O` does not have.
+    pub extra: Option<Extra>,
+    /// The steps are repeated while they find more, but no more often than this.
+    pub most_rounds: usize,
+}
+
+#[derive(Clone, Copy)]
+pub enum Extra {
+    Selects,
+    Hoisting,
+    Unswitching,
+    Sinking,
+    /// Mends what only an HLSL compiler writes.
+    Legalizing,
+}
+
+impl Steps {
+    pub const NONE: Steps = Steps {
+        inline: None,
+        promote: None,
+        simplify: None,
+        remove: None,
+        tidy: None,
+        unroll: None,
+        extra: None,
+        most_rounds: 1,
+    };
+
+    pub const FOR_SIZE: Steps = Steps {
+        inline: Some(Inlining::Everything),
+        promote: Some(Promotion::Everything),
+        simplify: Some(Simplification::Everything),
+        remove: Some(Removal::Everything),
+        tidy: Some(Tidying::Everything),
+        most_rounds: MAX_ROUNDS,
+        ..Steps::NONE
+    };
+
+    pub const FOR_SPEED: Steps = Steps { unroll: Some(Unrolling::Worthwhile), ..Steps::FOR_SIZE };
+
+    pub const LEGALIZING: Steps = Steps {
+        promote: Some(Promotion::EverythingWithHandles),
+        tidy: Some(Tidying::Decided),
+        unroll: Some(Unrolling::Marked),
+        extra: Some(Extra::Legalizing),
+        ..Steps::FOR_SIZE
+    };
+}
+
+/// What the steps keep from one function to the next.
+#[derive(Default)]
+pub struct Room {
+    /// How many instructions the whole module may gain by copies of loops.
+    loop_budget: usize,
+    /// How many edges into phis it may gain.
+    phi_budget: usize,
+    /// The tables are kept here so that their memory serves every function.
+    pointers: SideTable<PointerIndex>,
+    lanes: SideTable<LaneMask>,
+    places: SideTable<u32>,
+    pub copies: SideTable<Id>,
+    pub seams: IdSet,
+}
+
+impl Room {
+    pub fn with_budgets(allowance: usize) -> Room {
+        Room { loop_budget: allowance, phi_budget: allowance, ..Room::default() }
+    }
+}
+
+/// One step of a round over a function.
+pub struct Step {
+    /// What the verifier calls it.
+    pub name: &'static str,
+    /// Gives whether blocks or edges have changed, which makes the `Cfg` stale, or `None` if the
+    /// step is left out.
+    pub run: fn(&Steps, &mut Program, &mut Function, &Cfg, &mut Room) -> Option<bool>,
+}
+
+pub const ROUND: [Step; 6] = [
+    Step { name: "the extra step", run: extra },
+    Step {
+        name: "promoting variables",
+        run: |steps, program, function, cfg, room| {
+            let Room { phi_budget, pointers, .. } = room;
+            promote::run(program, function, cfg, steps.promote?, phi_budget, pointers);
+            Some(false)
+        },
+    },
+    Step {
+        name: "simplifying",
+        run: |steps, program, function, cfg, _| {
+            Some(simplify::run(program, function, cfg, steps.simplify?))
+        },
+    },
+    Step {
+        name: "removing dead code",
+        run: |steps, program, function, cfg, room| {
+            Some(dead_code::run(program, function, cfg, steps.remove?, &mut room.lanes))
+        },
+    },
+    Step {
+        name: "tidying control flow",
+        run: |steps, program, function, cfg, _| {
+            Some(flow::run(program, function, cfg, steps.tidy?))
+        },
+    },
+    Step {
+        name: "unrolling",
+        run: |steps, program, function, cfg, room| {
+            let Room { loop_budget, copies, .. } = room;
+            Some(unroll::run(program, function, cfg, steps.unroll?, loop_budget, copies))
+        },
+    },
+];
+
+fn extra(
+    steps: &Steps,
+    program: &mut Program,
+    function: &mut Function,
+    cfg: &Cfg,
+    room: &mut Room,
+) -> Option<bool> {
+    match steps.extra? {
+        Extra::Selects => select::convert_phis(program, function, cfg),
+        Extra::Hoisting => hoist::run(program, function, cfg),
+        Extra::Sinking => sink::run(program, function, cfg, &mut room.places),
+        Extra::Unswitching => {
+            let Room { loop_budget, copies, .. } = room;
+            return Some(unswitch::run(program, function, cfg, loop_budget, copies));
+        }
+        Extra::Legalizing => {
+            pointers::run(program, function);
+            interpolation::run(program, function);
+            load_size::run(program, function, load_size::USUAL_PERCENT);
+        }
+    }
+    Some(false)
+}
