@@ -5,7 +5,9 @@ mod sources;
 
 pub use modules::mutate_module;
 pub use sources::{cross_sources, mutate_source};
-use spirant::opt::{self, KeepDebug, Level, OptimizeError, OptimizeOptions, PASS_FLAGS, Pass};
+use spirant::opt::{
+    self, Conversion, KeepDebug, Level, OptimizeError, OptimizeOptions, PASS_FLAGS, Pass,
+};
 use spirant::val;
 
 /// Asserts that a module which is valid stays so under each level, once stripped and renumbered,
@@ -35,9 +37,13 @@ fn check_single_passes(words: &[u32]) {
     for count in [1, 2 + below(12)] {
         let flags = (0..count).map(|_| &PASS_FLAGS[below(PASS_FLAGS.len())]);
         let passes: Vec<Pass> = flags.flat_map(|flag| flag.example_passes()).collect();
-        let specializes =
-            |pass: &Pass| matches!(pass, Pass::SetSpecConstants(_) | Pass::FreezeSpecConstants);
-        let may_become_invalid = passes.iter().any(specializes);
+        let may_become_invalid = passes.iter().any(|pass| match pass {
+            Pass::Convert(conversion) => matches!(
+                conversion,
+                Conversion::MaximalReconvergence(true) | Conversion::PackStructure(..)
+            ),
+            _ => matches!(pass, Pass::SetSpecConstants(_) | Pass::FreezeSpecConstants),
+        });
 
         // The optimizer validates its result.
         let options = OptimizeOptions::default().passes(passes);

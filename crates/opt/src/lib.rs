@@ -33,7 +33,10 @@ use ir::Program;
 pub use link::{LinkOptions, link, link_named};
 pub use options::{DEFAULT_MAX_ID_BOUND, OptimizeOptions};
 use passes::Job;
-pub use passes::{Conversion, PASS_FLAGS, Pass, PassAction, PassFlag, Rewrite};
+pub use passes::{
+    Aggregates, Components, Conversion, LiveInputs, PASS_FLAGS, Packing, Pass, PassAction,
+    PassFlag, Rewrite, live_inputs,
+};
 pub use settings::{KeepDebug, Level, Preserve};
 
 /// Transforms a valid module, and validates the result unless the options say otherwise.

@@ -15,7 +15,7 @@
 //! ```
 
 pub use spirant_opt::{
-    Conversion, KeepDebug, Level, LinkOptions, OptimizeError, OptimizeOptions, PASS_FLAGS, Pass,
-    PassAction, PassFlag, Preserve, Progress, Rewrite, link, link_named, optimize, optimize_module,
-    optimize_watched,
+    Aggregates, Components, Conversion, KeepDebug, Level, LinkOptions, LiveInputs, OptimizeError,
+    OptimizeOptions, PASS_FLAGS, Packing, Pass, PassAction, PassFlag, Preserve, Progress, Rewrite,
+    link, link_named, live_inputs, optimize, optimize_module, optimize_watched,
 };

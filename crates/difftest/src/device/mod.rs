@@ -73,6 +73,7 @@ impl Device {
                 .shader_int8(true)
                 .shader_float16(true)
                 .buffer_device_address(true)
+                .vulkan_memory_model(true)
                 .scalar_block_layout(true);
             let mut v13 = vk::PhysicalDeviceVulkan13Features::default().maintenance4(true);
             let core = vk::PhysicalDeviceFeatures::default()

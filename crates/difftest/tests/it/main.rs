@@ -1,3 +1,7 @@
+mod conversions;
+#[path = "../../src/device/mod.rs"]
+mod device;
+
 use std::process::Command;
 
 /// `SPIRANT_PROGRAMS=300` makes a longer run, and `SPIRANT_GLSLC=glslc` adds the reference

@@ -68,12 +68,15 @@ impl Program {
 
         let op = self[id].op;
         let is_value = self.is_constant(id) || op == Op::Undef;
+        let is_undecorated = self[id].decorations == Notes::default();
         let can_be_shared = match op {
             // A second declaration of these is invalid, so the first serves whatever its
             // decorations.
             Op::TypeVoid | Op::TypeBool | Op::TypeInt | Op::TypeFloat => true,
-            Op::TypeVector | Op::TypeFunction => true,
-            _ => (is_value || op == Op::TypePointer) && self[id].decorations == Notes::default(),
+            Op::TypeVector | Op::TypeMatrix | Op::TypeFunction => true,
+            Op::TypeSampler | Op::TypeSampledImage => true,
+            Op::TypePointer | Op::TypeArray | Op::TypeRuntimeArray => is_undecorated,
+            _ => is_value && is_undecorated,
         };
         if !can_be_shared {
             return;

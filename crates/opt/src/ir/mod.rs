@@ -17,6 +17,7 @@ mod cfg;
 mod constants;
 mod copy;
 mod debug;
+mod declare;
 mod edges;
 mod effects;
 mod function;

@@ -2,7 +2,6 @@
 
 use spirant_spirv::{Decoration, Op, StorageClass};
 
-use crate::ir::operands::OpExtension;
 use crate::ir::{ExtSet, Id, IdSet, NONE, Notes, Program};
 
 /// Removes non-semantic instructions, and the decorations that only tell how HLSL source spelled
@@ -22,12 +21,10 @@ pub fn non_semantic(program: &mut Program) {
         matches!(program[note].op, Op::DecorateString | Op::MemberDecorateString | Op::DecorateId)
     };
     if !all.iter().flat_map(|&inst| program.decorations(inst)).any(needs_extension) {
-        remove_extensions(
-            program,
-            &["SPV_GOOGLE_hlsl_functionality1", "SPV_GOOGLE_decorate_string"],
-        );
+        program
+            .remove_extensions(&["SPV_GOOGLE_hlsl_functionality1", "SPV_GOOGLE_decorate_string"]);
     }
-    remove_extensions(program, &["SPV_GOOGLE_user_type"]);
+    program.remove_extensions(&["SPV_GOOGLE_user_type"]);
 }
 
 /// Removes names, lines, sources and what describes the program to a debugger.
@@ -112,16 +109,9 @@ fn strip_sets(program: &mut Program, is_stripped: fn(ExtSet) -> bool) {
     program.retain_preamble(|program, inst| !program.imported_set(inst).is_some_and(is_stripped));
 
     if !imports(program, ExtSet::is_non_semantic) {
-        remove_extensions(
-            program,
-            &["SPV_KHR_non_semantic_info", "SPV_KHR_relaxed_extended_instruction"],
-        );
+        program.remove_extensions(&[
+            "SPV_KHR_non_semantic_info",
+            "SPV_KHR_relaxed_extended_instruction",
+        ]);
     }
-}
-
-pub fn remove_extensions(program: &mut Program, names: &[&str]) {
-    program.retain_preamble(|program, inst| {
-        program[inst].op != Op::Extension
-            || !names.contains(&&*program.text(inst, OpExtension::NAME))
-    });
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use spirant_fold::{ScalarType, binary, unary};
-use spirant_spirv::{Grammar, Id, Instruction, Module, Op, StorageClass};
+use spirant_spirv::{GLSLstd450, Grammar, Id, Instruction, Module, Op, StorageClass};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -170,7 +170,7 @@ impl Machine<'_> {
             Op::SpecConstantTrue => Value::Number(1),
             Op::ConstantNull => self.filled(ty, &Value::Number(0)),
             Op::Undef => self.filled(ty, &Value::Undefined),
-            Op::Variable if args[0] == StorageClass::StorageBuffer.0 => {
+            Op::Variable | Op::UntypedVariableKHR if args[0] == StorageClass::StorageBuffer.0 => {
                 Value::Pointer(0, Vec::new())
             }
             Op::Variable => {
@@ -178,12 +178,26 @@ impl Machine<'_> {
                 self.memory.push(args.get(1).map_or(empty, |&value| self.get(value)));
                 Value::Pointer(self.memory.len() - 1, Vec::new())
             }
-            Op::AccessChain => {
+            Op::AccessChain | Op::UntypedAccessChainKHR => {
+                let args = &args[usize::from(inst.op() != Op::AccessChain)..];
                 let Value::Pointer(variable, mut path) = self.get(args[0]) else {
                     panic!("the base is no pointer")
                 };
                 path.extend(args[1..].iter().map(|&index| self.get(index).number()));
                 Value::Pointer(variable, path)
+            }
+            Op::ArrayLength | Op::UntypedArrayLengthKHR => {
+                Value::Number(self.memory[0].at(&[0]).clone().lanes().len() as u32)
+            }
+            // These are what clamps an index.
+            Op::ExtInst => {
+                let numbers: Vec<u32> = args[2..].iter().map(|&id| self.get(id).number()).collect();
+                Value::Number(match (GLSLstd450(args[1]), &numbers[..]) {
+                    (GLSLstd450::UMin, &[a, b]) => a.min(b),
+                    (GLSLstd450::UMax, &[a, b]) => a.max(b),
+                    (GLSLstd450::SClamp, &[x, 0, last]) => (x as i32).clamp(0, last as i32) as u32,
+                    other => panic!("{other:?} is not known"),
+                })
             }
             Op::Load => self.place(args[0]).clone(),
             Op::CompositeConstruct if is_vector => {

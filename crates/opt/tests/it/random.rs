@@ -12,7 +12,7 @@ use spirant_spirv::{Grammar, HEADER_WORDS, Module};
 use crate::generator::Generator;
 use crate::{assert_valid, interpreter, listing, words};
 
-fn seeds() -> std::ops::Range<u32> {
+pub fn seeds() -> std::ops::Range<u32> {
     0..std::env::var("SPIRANT_SEEDS").map_or(300, |count| count.parse().unwrap())
 }
 
@@ -72,7 +72,7 @@ fn random_programs_stay_valid_and_keep_their_results() {
 }
 
 /// Changes an opcode or an operand of a module, or cuts an instruction short.
-fn damage(generator: &mut Generator, words: &mut Vec<u32>) {
+pub fn damage(generator: &mut Generator, words: &mut Vec<u32>) {
     let module = Module::parse(words.clone(), Grammar::builtin()).unwrap();
     let mut any =
         || module.instruction(generator.below(module.instruction_count() as u32) as usize);

@@ -5,7 +5,6 @@
 use spirant_spirv::Op;
 
 use crate::ir::{Id, IdSet, Program};
-use crate::passes::strip::remove_extensions;
 
 const EXTENSION: &str = "SPV_KHR_relaxed_extended_instruction";
 
@@ -27,8 +26,8 @@ pub fn run(program: &mut Program) {
 
     let needs_extension = |inst: Id| program[inst].op == Op::ExtInstWithForwardRefsKHR;
     if program.all().any(needs_extension) {
-        // TEMP program.require_extension(EXTENSION);
+        program.require_extension(EXTENSION);
     } else {
-        remove_extensions(program, &[EXTENSION]);
+        program.remove_extensions(&[EXTENSION]);
     }
 }

@@ -17,7 +17,7 @@ use crate::error::Result;
 
 pub fn run(job: &mut Job) -> Result<()> {
     functions::run(&mut job.program, &Steps::LEGALIZING, job.preserve);
-    // TEMP Conversion::FlattenDescriptorArrays.run(job)?;
+    super::Conversion::FlattenDescriptorArrays.run(job)?;
 
     let program = &mut job.program;
     interlock::place_once(program);
