@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
-use spirant::reflect::Pipeline;
+use spirant::reflect::{Pipeline, Reflection};
 use spirant_bindings::{BindingsOptions, HostLanguage, generate};
 
 use crate::{LANGUAGES, SCENE, assert_compiles, bindings, compile, try_bindings};
@@ -126,7 +126,8 @@ fn no_damage_to_a_module_causes_a_panic() {
         for (place, value) in changes {
             *place.get_mut(&mut words[5..]) = value;
         }
-        let pipeline = spirant::reflect(&words).map(|own| Pipeline::new([("a", own.clone()), ("b", own)]));
+        let twice = |own: Reflection| Pipeline::new([("a", own.clone()), ("b", own)]);
+        let pipeline = spirant::reflect(&words).map(twice);
         if let Ok(Ok(pipeline)) = pipeline {
             let code = generate(&pipeline, &BindingsOptions::new(HostLanguage::Rust));
             prop_assert!(code.is_err() || code.is_ok_and(|code| code.is_ascii()));

@@ -41,9 +41,10 @@ fn module_with(names: &[&[u8]], everywhere: bool) -> Vec<u32> {
 fn any_bytes_become_distinct_identifiers() {
     let words = "type type_ type_2 Self self crate _ __ ___x _X 0 9lives u32 f32 usize Default From
         generated core bytemuck B B_2 _pad0 _pad1 int class struct this uint32_t uint8_t size_t NULL
-        offsetof assert static_assert linux errno INT32_MAX SCENE_SET_COUNT SCENE_B_BINDING SET_COUNT
-        SetLayoutBinding scene_B shaders scene std SPIRANT_scene_H SPIRANT_scene_HPP a.b a-b a_b aB
-        member3 member63 r#fn __LINE__ _Bool défini 名前 x;evil();// x*/evil/* \"evil\\ {evil}";
+        offsetof assert static_assert linux errno INT32_MAX SCENE_SET_COUNT SCENE_B_BINDING
+        SET_COUNT SetLayoutBinding scene_B shaders scene std SPIRANT_scene_H SPIRANT_scene_HPP a.b
+        a-b a_b aB member3 member63
+        r#fn __LINE__ _Bool défini 名前 x;evil();// x*/evil/* \"evil\\ {evil}";
     let mut names: Vec<&[u8]> = words.split_whitespace().map(str::as_bytes).collect();
     names.extend([&b""[..], b"", b"x\n#error evil\n", b"\xff\xfe", b"a\x1b[2J", b"x??/", b"int"]);
 
