@@ -6,10 +6,14 @@
 mod constants;
 mod decorations;
 pub mod flow;
+mod functions;
 mod names;
+pub mod sources;
 mod types;
+pub mod uniformity;
 
 pub use constants::Constant;
 pub use decorations::{Applied, Decorations, TooManyDecorations};
+pub use functions::{Block, Function, ending, for_each_target, functions};
 pub use names::DebugNames;
 pub use types::{CooperativeMatrix, Image, Type};

@@ -26,7 +26,8 @@ mod literal;
 
 pub use assemble::{AssembleError, AssembleOptions, assemble};
 pub use disassemble::{
-    DisassembleOptions, Names, disassemble, disassemble_in_pieces, instruction_text,
+    DisassembleOptions, LinePrinter, Names, disassemble, disassemble_in_pieces, header_text,
+    instruction_text,
 };
 pub use hex_stream::bytes_from_hex_stream;
 pub use literal::parse as parse_literal;

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use lexopt::Parser;
 use spirant::asm::{AssembleOptions, assemble, bytes_from_hex_stream};
-use spirant::glsl::Format;
+use spirant::glsl::{DebugInfo, Format};
 use spirant::spirv::{Grammar, MAGIC, Module, words_from_bytes};
 use spirant::{Diagnostics, Source, Stage};
 
-use crate::commands::compile::{self, Arguments};
+use crate::commands::compile::{self, Arguments, Input};
 use crate::error::{Error, Result};
-use crate::flags::{Syntax, Values};
+use crate::flags::{Configure, Syntax, Values};
 use crate::paths::{has_extension, input_name};
 use crate::{files, terminal};
 
@@ -94,23 +94,38 @@ impl Inputs {
 
     /// Reads each input in order. The compiler's messages are printed.
     pub fn load<'g>(&mut self, grammar: &'g Grammar) -> Result<Vec<Loaded<'g>>> {
-        let mut loaded = Vec::new();
-        for input in self.arguments.inputs.clone() {
-            let path = input.path;
-            let bytes = files::read(&path)?;
-            let words = match form(&path, &bytes, input.stage) {
-                Form::Module => {
-                    let bytes = bytes_from_hex_stream(&bytes).unwrap_or(bytes);
-                    words_from_bytes(&bytes).map_err(|error| Error::in_file(&path, error))?
-                }
-                Form::Assembly => self.assemble(&path, &bytes, grammar)?,
-                Form::Glsl => self.compile(files::source(&path, &bytes), input.stage)?,
-            };
-            let module =
-                Module::parse(words, grammar).map_err(|error| Error::in_file(&path, error))?;
-            loaded.push(Loaded { path, module });
+        let inputs = self.arguments.inputs.clone();
+        inputs.into_iter().map(|input| self.load_one(input, grammar)).collect()
+    }
+
+    pub fn load_one<'g>(&mut self, input: Input, grammar: &'g Grammar) -> Result<Loaded<'g>> {
+        let words = match files::read_usual_module(&input.path) {
+            Some(words) => words,
+            None => self.words(&input, files::read(&input.path)?, grammar)?,
+        };
+        let path = input.path;
+        let module = Module::parse(words, grammar).map_err(|error| Error::in_file(&path, error))?;
+        Ok(Loaded { path, module })
+    }
+
+    /// The module that the bytes of an input stand for.
+    pub fn words(&mut self, input: &Input, bytes: Vec<u8>, grammar: &Grammar) -> Result<Vec<u32>> {
+        let path = &input.path;
+        match form(path, &bytes, input.stage) {
+            Form::Module => {
+                let bytes = bytes_from_hex_stream(&bytes).unwrap_or(bytes);
+                words_from_bytes(&bytes).map_err(|error| Error::in_file(path, error))
+            }
+            Form::Assembly => self.assemble(path, &bytes, grammar),
+            Form::Glsl => self.compile(files::source(path, &bytes), input.stage),
         }
-        Ok(loaded)
+    }
+
+    /// Has GLSL compiled with its source and lines, unless a flag has asked for more.
+    pub fn keep_lines(&mut self) {
+        if self.arguments.compiler.get_debug_info() == DebugInfo::None {
+            self.arguments.configure(|compiler| compiler.debug_info(DebugInfo::Lines));
+        }
     }
 
     fn assemble(&self, path: &Path, text: &[u8], grammar: &Grammar) -> Result<Vec<u32>> {
@@ -137,6 +152,10 @@ impl Inputs {
             }
         }
     }
+}
+
+pub fn is_glsl(input: &Input, bytes: &[u8]) -> bool {
+    form(&input.path, bytes, input.stage) == Form::Glsl
 }
 
 /// The magic number decides, then the name, then how the text starts. What is none of the three

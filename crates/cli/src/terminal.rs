@@ -10,6 +10,9 @@ fn is_harmful(c: char) -> bool {
 
 /// The text with each control character but tab and newline spelled out, such as `\u{1b}`.
 pub fn harmless(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
+        return text.into();
+    }
     let mut safe = String::with_capacity(text.len());
     for c in text.chars() {
         if is_harmful(c) {
@@ -19,6 +22,11 @@ pub fn harmless(text: &str) -> String {
         }
     }
     safe
+}
+
+/// Whether a terminal is to get colours that no flag has asked for.
+pub fn wants_color() -> bool {
+    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
 /// Writes [`harmless`] text to standard error.

@@ -76,9 +76,9 @@
 //!
 //! # Features
 //!
-//! `glsl`, `asm`, `val`, `opt`, `reflect`, `bindings` and `headers` each add the module of that
-//! name, and `json` reads grammar files at run time. These are on by default. `serde` adds
-//! `Serialize` and `Deserialize` to the types of reflection.
+//! `glsl`, `asm`, `val`, `opt`, `reflect`, `bindings`, `headers`, `diff`, `cfg`, `lint`, `reduce`
+//! and `objdump` each add the module of that name, and `json` reads grammar files at run time.
+//! These are on by default. `serde` adds `Serialize` and `Deserialize` to the types of reflection.
 
 #![deny(missing_docs, missing_debug_implementations)]
 
@@ -87,13 +87,23 @@
 pub mod asm;
 #[cfg(feature = "bindings")]
 pub mod bindings;
+#[cfg(feature = "cfg")]
+pub mod cfg;
+#[cfg(feature = "diff")]
+pub mod diff;
 #[cfg(feature = "glsl")]
 pub mod glsl;
 pub mod grammar;
 #[cfg(feature = "headers")]
 pub mod headers;
+#[cfg(feature = "lint")]
+pub mod lint;
+#[cfg(feature = "objdump")]
+pub mod objdump;
 #[cfg(feature = "opt")]
 pub mod opt;
+#[cfg(feature = "reduce")]
+pub mod reduce;
 #[cfg(feature = "reflect")]
 pub mod reflect;
 pub mod spirv;

@@ -13,6 +13,7 @@ mod lexer;
 mod literal;
 mod outline;
 mod parser;
+mod pieces;
 mod preprocessor;
 mod quoted_token;
 mod render;
@@ -28,6 +29,7 @@ pub use interner::{Interner, Symbol};
 pub use language::{Client, GlslVersion, Profile, Stage};
 pub use outline::{Include, Location, MacroName, Outline};
 pub use parser::MAX_NESTING;
+pub use pieces::pieces;
 pub use preprocessor::{
     Behavior, Define, ExtensionDirective, IncludeKind, IncludeRequest, Includer, NoIncludes,
     Pragma, Preprocessed, PreprocessorOptions,

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use spirant_analysis::sources::SourceLines;
 use spirant_asm::{Names, instruction_text};
-use spirant_spirv::{Id, Instruction, Module, NonSemanticShaderDebugInfo as Debug, Op, ParseError};
+use spirant_spirv::{Id, Instruction, Module, ParseError};
 
 use crate::fault::{Details, Fault, Place};
 use crate::options::Options;
@@ -97,68 +98,16 @@ fn with_names(message: &str, names: &Names) -> String {
     named
 }
 
-/// The opcode of an instruction from the set of shader debug information.
-fn debug_opcode(module: &Module<'_>, instruction: Instruction<'_>) -> Option<Debug> {
-    let set = module
-        .def(instruction.id(3))
-        .filter(|set| instruction.op() == Op::ExtInst && set.op() == Op::ExtInstImport)?;
-    set.string(2).starts_with(Debug::IMPORT_NAME).then(|| Debug(instruction.word(4)))
-}
-
 /// Where an instruction came from, according to the latest line marker in its block.
 fn source_line(module: &Module<'_>, blamed: Instruction<'_>) -> Option<SourceLine> {
-    let defined_as = |op: Op, id: Id| module.def(id).filter(|def| def.op() == op);
-    let string = |id| defined_as(Op::String, id).map(|def| def.string(2));
-    let number = |id| defined_as(Op::Constant, id).map(|def| def.word(3));
-
-    // The search also stops at what ends the reach of a marker (SPIR-V 3.3.2, OpLine).
-    let mut earlier = (0..blamed.index()).rev().map(|index| module.instruction(index));
-    let marker = earlier.find(|&candidate| {
-        is!(candidate.op(), Op: Line | NoLine | Label | FunctionEnd)
-            || matches!(
-                debug_opcode(module, candidate),
-                Some(Debug::DebugLine | Debug::DebugNoLine)
-            )
-    })?;
-
-    let (file, line, column, source) = if marker.op() == Op::Line {
-        (marker.id(1), marker.word(2), marker.word(3), embedded_source(module, marker.id(1)))
-    } else if debug_opcode(module, marker) == Some(Debug::DebugLine) {
-        let source = module.def(marker.id(5))?;
-        (source.id(5), number(marker.id(6))?, number(marker.id(8))?, string(source.id(6)))
-    } else {
-        return None;
-    };
-    let text = source.and_then(|source| numbered_line(&source, line).map(shortened));
-    Some(SourceLine { file: string(file)?, line, column, text })
-}
-
-/// The text of the `OpSource` for a file, with its continuations.
-fn embedded_source(module: &Module<'_>, file: Id) -> Option<String> {
-    let mut rest = module.instructions();
-    let first = rest.find(|source| source.op() == Op::Source && source.id(3) == file)?;
-    let mut text = first.string(4);
-    for continued in rest.take_while(|next| next.op() == Op::SourceContinued) {
-        text += &continued.string(1);
-    }
-    Some(text)
-}
-
-/// The line with this number. Compilers put `#line` into embedded source to make up for text that
-/// they prepend.
-fn numbered_line(source: &str, wanted: u32) -> Option<&str> {
-    let mut number = 1u32;
-    let mut found = None;
-    for line in source.lines() {
-        let directive = line
-            .strip_prefix("#line ")
-            .and_then(|rest| rest.split_whitespace().next()?.parse().ok());
-        if number == wanted && directive.is_none() {
-            found = Some(line);
-        }
-        number = directive.unwrap_or(number.saturating_add(1));
-    }
-    found
+    let lines = SourceLines::read(module);
+    let position = lines.position(blamed.index())?;
+    Some(SourceLine {
+        file: lines.file_name(position),
+        line: position.line,
+        column: position.column,
+        text: lines.text(position).map(shortened),
+    })
 }
 
 impl From<ParseError> for ValidationError {

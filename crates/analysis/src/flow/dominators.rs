@@ -3,6 +3,8 @@
 //! The tree is laid out in preorder, so that each subtree is a range of places. A question of
 //! dominance is then one comparison.
 
+use std::convert::Infallible;
+
 use super::graph::{Graph, Step, Visit};
 
 /// The rank of a node that the root does not lead to.
@@ -67,6 +69,17 @@ impl Dominators {
 
     /// The dominance frontiers: an edge from each node to each join where its dominance ends.
     pub fn frontiers(&self, predecessors: &Graph) -> Graph {
+        let Ok(frontiers) = self.frontiers_within(predecessors, |_| Ok::<(), Infallible>(()));
+        frontiers
+    }
+
+    /// Like [`frontiers`](Self::frontiers). They can have as many edges as the square of the nodes,
+    /// so `spend` is told the number that each join adds, and can end the work with an error.
+    pub fn frontiers_within<E>(
+        &self,
+        predecessors: &Graph,
+        mut spend: impl FnMut(usize) -> Result<(), E>,
+    ) -> Result<Graph, E> {
         // A join is in the frontier of the nodes from its predecessors up to its own dominator.
         let mut by_join = Graph::with_capacity(self.nodes.len());
         let mut last_join = vec![UNREACHED; self.nodes.len()];
@@ -82,9 +95,10 @@ impl Dominators {
                     node = self.parent(node);
                 }
             }
+            spend(members.len())?;
             by_join.add_node(members.drain(..));
         }
-        by_join.reversed()
+        Ok(by_join.reversed())
     }
 }
 

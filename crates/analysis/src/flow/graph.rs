@@ -38,6 +38,26 @@ impl Graph {
         Graph { starts, targets: Vec::with_capacity(nodes * 2) }
     }
 
+    /// A graph of so many nodes with these edges, each as its start and its end.
+    pub fn from_edges(nodes: usize, edges: &[(u32, u32)]) -> Graph {
+        // A counting sort, as in `reversed`.
+        let mut starts = vec![0u32; nodes + 2];
+        for &(from, _) in edges {
+            starts[from as usize + 2] += 1;
+        }
+        for node in 1..starts.len() {
+            starts[node] += starts[node - 1];
+        }
+
+        let mut targets = vec![0; edges.len()];
+        for &(from, to) in edges {
+            targets[starts[from as usize + 1] as usize] = to;
+            starts[from as usize + 1] += 1;
+        }
+        starts.pop();
+        Graph { starts, targets }
+    }
+
     /// Adds the next node, with an edge to each of these.
     #[inline]
     pub fn add_node(&mut self, edges: impl Iterator<Item = u32>) {

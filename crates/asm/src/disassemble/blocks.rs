@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use spirant_analysis::flow::{Exits, structured_order};
-use spirant_spirv::{Id, Instruction, Module, Op};
+use spirant_analysis::{ending, for_each_target};
+use spirant_spirv::{Id, Module, Op};
 
 #[derive(Clone)]
 pub struct Block {
@@ -71,12 +72,8 @@ fn exits(
 ) -> (Exits<Vec<u32>>, usize) {
     let block_of = |label: Id| by_label.get(&label).copied();
     let mut exits = Exits { targets: Vec::new(), continue_target: None, merge: None };
-    let backwards = block.rev().map(|index| module.instruction(index));
-    let mut last = backwards.filter(|&instruction| !is_line(instruction));
-    let Some(branch) = last.next() else { return (exits, 0) };
+    let Some((branch, merge)) = ending(module, block) else { return (exits, 0) };
 
-    let merge =
-        last.next().filter(|merge| matches!(merge.op(), Op::LoopMerge | Op::SelectionMerge));
     if let Some(merge) = merge {
         exits.merge = block_of(merge.id(1));
         if merge.op() == Op::LoopMerge {
@@ -84,27 +81,8 @@ fn exits(
         }
     }
 
-    let mut labels = Vec::new();
-    match branch.op() {
-        Op::Branch => labels.push(branch.id(1)),
-        Op::BranchConditional => labels.extend([branch.id(2), branch.id(3)]),
-        Op::Switch => {
-            // A malformed instruction is reported when it is printed.
-            let _ = module.for_each_id(branch, |word, id| {
-                // The first id is the selector.
-                if word > 1 {
-                    labels.push(id);
-                }
-            });
-        }
-        _ => {}
-    }
-    exits.targets = labels.into_iter().filter_map(block_of).collect();
+    for_each_target(module, branch, |label| exits.targets.extend(block_of(label)));
 
     let is_straight = branch.op() == Op::Branch && merge.is_none();
     (exits, if is_straight { 0 } else { 2 })
-}
-
-fn is_line(instruction: Instruction<'_>) -> bool {
-    matches!(instruction.op(), Op::Line | Op::NoLine)
 }

@@ -6,9 +6,8 @@ mod line;
 mod namer;
 mod names;
 mod quick;
+mod single;
 mod suggestions;
-
-use std::io::Write;
 
 use spirant_spirv::grammar::generator_name;
 use spirant_spirv::{Header, Instruction, Module, Op, ParseError, ParseErrorKind};
@@ -17,6 +16,7 @@ use comments::Comments;
 use line::Printer;
 pub use names::Names;
 use quick::Buffer;
+pub use single::LinePrinter;
 
 /// The column of the opcodes.
 const INDENT: usize = 15;
@@ -101,7 +101,7 @@ pub fn disassemble_in_pieces(
     };
     let mut listing = Listing { printer, options, comments: Comments::default(), sink };
     if !options.no_header {
-        listing.header(module.header());
+        listing.printer.push(&header_text(module.header()));
     }
     listing.instructions()?;
     (listing.sink)(&listing.printer.out);
@@ -114,13 +114,23 @@ pub fn instruction_text(
     names: &Names,
     instruction: Instruction<'_>,
 ) -> String {
-    let mut printer =
-        Printer { module, names, out: Vec::new(), indent: 0, color: false, escape_controls: true };
-    if printer.instruction(instruction, 0).is_err() {
-        printer.out.clear();
-        printer.unknown_instruction(instruction);
-    }
-    String::from_utf8_lossy(&printer.out).into_owned()
+    let options = DisassembleOptions::default().no_indent(true).escape_controls(true);
+    let mut printer = LinePrinter::new(module, names, &options);
+    let line = printer.line(instruction);
+    String::from_utf8_lossy(&line[..line.len() - 1]).into_owned()
+}
+
+/// The five lines of comments that show a module's header.
+pub fn header_text(Header { version, generator, bound, schema }: Header) -> String {
+    let tool = (generator >> 16) as u16;
+    let tool_version = generator as u16;
+    let tool = generator_name(tool).map_or_else(|| format!("Unknown({tool})"), String::from);
+    format!(
+        "; SPIR-V\n; Version: {}.{}\n; Generator: {tool}; {tool_version}\n; Bound: {bound}\n\
+         ; Schema: {schema}\n",
+        version.major(),
+        version.minor(),
+    )
 }
 
 struct Listing<'m> {
@@ -131,19 +141,6 @@ struct Listing<'m> {
 }
 
 impl Listing<'_> {
-    fn header(&mut self, Header { version, generator, bound, schema }: Header) {
-        let tool = (generator >> 16) as u16;
-        let tool_version = generator as u16;
-        let tool = generator_name(tool).map_or_else(|| format!("Unknown({tool})"), String::from);
-        let _ = write!(
-            self.printer.out,
-            "; SPIR-V\n; Version: {}.{}\n; Generator: {tool}; {tool_version}\n; Bound: \
-             {bound}\n; Schema: {schema}\n",
-            version.major(),
-            version.minor(),
-        );
-    }
-
     fn instructions(&mut self) -> Result<(), ParseError> {
         let module = self.printer.module;
         let options = self.options;

@@ -1,6 +1,6 @@
 //! The table of friendly names. `namer` fills it.
 
-use spirant_spirv::{Id, IdMap};
+use spirant_spirv::{Id, IdMap, Module};
 
 use crate::literal::print_word;
 
@@ -25,6 +25,20 @@ pub struct Names {
 }
 
 impl Names {
+    /// Names under which each of these ids is printed as another number.
+    pub fn renumbered(module: &Module<'_>, pairs: impl Iterator<Item = (Id, u64)>) -> Names {
+        let mut names = Names { spans: module.id_map(), text: Vec::new() };
+        for (id, number) in pairs {
+            let mut buffer = itoa::Buffer::new();
+            let digits = buffer.format(number).as_bytes();
+            let start = names.text.len() as u32;
+            names.spans[id] = Span { start, len: digits.len() as u16, literal_len: 0 };
+            names.text.extend_from_slice(digits);
+        }
+        names.text.extend([0; CHUNK]);
+        names
+    }
+
     /// The name of an id, without the `%`.
     pub fn name(&self, id: Id) -> String {
         let mut name = Vec::new();

@@ -9,7 +9,7 @@ use spirant::spirv::{Module, ParseError};
 
 use crate::error::{Error, Result};
 use crate::flags::{Flag, Syntax};
-use crate::{files, grammar_files, paths};
+use crate::{files, grammar_files, paths, terminal};
 
 #[derive(Default)]
 pub struct Options {
@@ -59,8 +59,7 @@ pub fn run(arguments: lexopt::Parser) -> Result<ExitCode> {
 
     // A module's strings can hold anything, and must not be able to control a terminal.
     let is_terminal = paths::is_standard_stream(output) && std::io::stdout().is_terminal();
-    let wants_color = || std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    options.text.color = options.color.unwrap_or_else(|| is_terminal && wants_color());
+    options.text.color = options.color.unwrap_or_else(|| is_terminal && terminal::wants_color());
     options.text.escape_controls = is_terminal;
 
     let grammar = grammar_files::load(&options.grammars)?;

@@ -2,13 +2,18 @@
 
 mod assemble;
 mod bindings;
+mod cfg;
 pub mod compile;
+mod diff;
 mod disassemble;
 mod glslang;
 mod grammar;
 mod headers;
 mod link;
+mod lint;
+mod objdump;
 mod optimize;
+mod reduce;
 mod reflect;
 pub mod shims;
 mod validate;
@@ -39,6 +44,16 @@ pub static COMMANDS: &[Command] = &[
         reflect::run, || reflect::SYNTAX.help()),
     Command::new("bindings", "Write the host's structures and constants for shaders",
         bindings::run, || bindings::SYNTAX.help()),
+    Command::new("diff", "Show how two SPIR-V modules differ",
+        diff::run, || diff::SYNTAX.help()),
+    Command::new("cfg", "Draw the control flow of a SPIR-V module",
+        cfg::run, || cfg::SYNTAX.help()),
+    Command::new("lint", "Find derivatives in divergent control flow",
+        lint::run, || lint::SYNTAX.help()),
+    Command::new("reduce", "Shrink a module or a shader while a test succeeds",
+        reduce::run, || reduce::SYNTAX.help()),
+    Command::new("objdump", "Extract the sources that a SPIR-V module embeds",
+        objdump::run, || objdump::SYNTAX.help()),
     Command::new("headers", "Write the SPIR-V headers",
         headers::run, || headers::SYNTAX.help()),
     Command::group("grammar", "Check, compare and show grammar files",

@@ -8,12 +8,15 @@ use std::{fs, io};
 
 use lexopt::Parser;
 
-use super::{assemble, compile, disassemble, glslang, link, optimize, validate};
+use super::{
+    assemble, cfg, compile, diff, disassemble, glslang, link, lint, objdump, optimize, reduce,
+    validate,
+};
 use crate::dispatch::Run;
 use crate::error::{Error, Result};
 use crate::flags::Syntax;
 
-static OLD_TOOLS: [(&str, Run); 8] = [
+static OLD_TOOLS: [(&str, Run); 13] = [
     ("glslc", compile::run_as_glslc),
     ("glslang", glslang::run_as_glslang),
     ("glslangValidator", glslang::run_as_glslang),
@@ -22,6 +25,11 @@ static OLD_TOOLS: [(&str, Run); 8] = [
     ("spirv-val", validate::run),
     ("spirv-opt", optimize::run),
     ("spirv-link", link::run),
+    ("spirv-diff", diff::run),
+    ("spirv-cfg", cfg::run),
+    ("spirv-lint", lint::run),
+    ("spirv-reduce", reduce::run),
+    ("spirv-objdump", objdump::run),
 ];
 
 /// The command to run if the executable was started under an old name.
@@ -33,7 +41,8 @@ pub fn old_tool(arguments: &Parser) -> Option<Run> {
 pub static SYNTAX: Syntax<()> = Syntax {
     usage: "shims DIR",
     about: "Makes links named glslc, glslang, glslangValidator, spirv-as, spirv-dis, spirv-val, \
-        spirv-opt and spirv-link in DIR.\nWith DIR first on PATH, existing builds run spirant.",
+        spirv-opt, spirv-link, spirv-diff, spirv-cfg, spirv-lint, spirv-reduce and spirv-objdump \
+        in DIR.\nWith DIR first on PATH, existing builds run spirant.",
     flags: &[],
 };
 

@@ -53,9 +53,7 @@ pub fn read_module<'g>(path: &Path, grammar: &'g Grammar) -> Result<Module<'g>> 
 
 /// Reads a module's words in either byte order, or from hexadecimal text.
 pub fn read_words(path: &Path) -> Result<Vec<u32>> {
-    if !is_standard_stream(path)
-        && let Some(words) = read_usual_module(path)
-    {
+    if let Some(words) = read_usual_module(path) {
         return Ok(words);
     }
     let bytes = read(path)?;
@@ -67,10 +65,10 @@ pub fn read_words(path: &Path) -> Result<Vec<u32>> {
 /// left to the general way, which also words the errors.
 ///
 /// The file is converted a piece at a time, so that its bytes never take memory beside its words.
-fn read_usual_module(path: &Path) -> Option<Vec<u32>> {
+pub fn read_usual_module(path: &Path) -> Option<Vec<u32>> {
     const PIECE_WORDS: usize = 8 << 10;
     let size = fs::metadata(path).ok().filter(Metadata::is_file)?.len();
-    if size == 0 || size % 4 != 0 {
+    if is_standard_stream(path) || size == 0 || size % 4 != 0 {
         return None;
     }
 

@@ -5,6 +5,8 @@ mod diagnostics;
 mod includer;
 mod macro_body;
 mod paths;
+#[cfg(feature = "reduce")]
+mod reduce;
 mod settings;
 mod shader;
 

@@ -11,7 +11,7 @@ mod workers;
 
 use std::process::ExitCode;
 
-pub use arguments::Arguments;
+pub use arguments::{Arguments, Input};
 use lexopt::Parser;
 use spirant::glsl::Format;
 pub use syntax::SYNTAX;
