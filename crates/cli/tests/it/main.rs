@@ -9,11 +9,14 @@ mod files;
 mod glsl_options;
 mod glslang;
 mod grammar;
+mod inspect;
 mod manual;
 mod old_flags;
 mod optimize;
 mod optimized_shaders;
 mod outputs;
+#[cfg(unix)]
+mod reduce;
 mod reflect;
 mod sandbox;
 mod shaders;

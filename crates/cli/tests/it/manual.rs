@@ -29,7 +29,7 @@ fn bash_completes_commands_and_flags() {
     sandbox.write("spirant.bash", sandbox.succeeds("manual bash"));
 
     for (typed, expected) in [
-        ("re", "reflect"),
+        ("ref", "reflect"),
         ("grammar ''", "check diff show"),
         ("grammar diff --e", "--exit-code"),
         ("compile a.vert -gV", "-gV -gVS"),

@@ -30,6 +30,11 @@ fn each_old_name_runs_its_tool() {
         "spirv-opt -O again -o small",
         "spirv-link small frag.spv -o both",
         "spirv-val both",
+        "spirv-diff a.spv small",
+        "spirv-cfg a.spv -o graph",
+        "spirv-lint frag.spv",
+        "spirv-reduce a.spv -o reduced -- spirv-val",
+        "spirv-objdump --source a.spv",
     ] {
         assert!(with_shims(&sandbox, line).output().unwrap().status.success(), "{line}");
     }

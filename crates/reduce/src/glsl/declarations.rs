@@ -138,27 +138,17 @@ pub fn signatures<'a>(tokens: &Tokens<'a>) -> Vec<Edit<'a>> {
     edits
 }
 
-/// Puts a function without parameters, or the value of a variable, in the place of its only use.
+/// Puts the code of a function, or the value of a variable, in the place of its only use.
 pub fn inlinings<'a>(tokens: &Tokens<'a>) -> Vec<Edit<'a>> {
     let occurrences = occurrences(tokens);
     let only_use = |name: usize| match occurrences.get(tokens.get(name)).map(Vec::as_slice) {
         Some(&[first, second]) if first == name => Some(second),
         _ => None,
     };
-    let in_parentheses = |range: Range<usize>| [&["("], &tokens.all[range], &[")"]].concat();
 
     let mut edits = Vec::new();
-    for Function { whole, name, body } in functions(tokens) {
-        let Some(call) = only_use(name).filter(|_| tokens.inside(name + 1).is_empty()) else {
-            continue;
-        };
-        let call = call..tokens.after(call + 1);
-        let edit = if tokens.get(body + 1) == "return" {
-            Edit::replace(call, in_parentheses(body + 2..tokens.expression_end(body + 2)))
-        } else {
-            Edit::replace(call.start..call.end + 1, tokens.all[body..tokens.after(body)].to_vec())
-        };
-        edits.push(edit.and(whole));
+    for function in functions(tokens) {
+        edits.extend(only_use(function.name).map(|call| inline_call(tokens, function, call)));
     }
 
     for name in
@@ -167,14 +157,49 @@ pub fn inlinings<'a>(tokens: &Tokens<'a>) -> Vec<Edit<'a>> {
         let end = tokens.expression_end(name);
         let qualifiers = tokens.all[..name].iter().rev().take_while(|token| is_name(token)).count();
         if let Some(at) = only_use(name).filter(|&at| at > end && tokens.get(end) == ";") {
-            let value = in_parentheses(name + 2..end);
+            let value = in_parentheses(&tokens.all[name + 2..end]);
             edits.push(Edit::replace(at..at + 1, value).and(name - qualifiers..end + 1));
         }
     }
     edits
 }
 
-/// Drops a qualifier, a part of a layout, an initializer, or one of several declared names.
+fn in_parentheses<'a>(tokens: &[&'a str]) -> Vec<&'a str> {
+    [&["("], tokens, &[")"]].concat()
+}
+
+/// The arguments take the places of the parameters, as in a macro.
+fn inline_call<'a>(tokens: &Tokens<'a>, function: Function, call: usize) -> Edit<'a> {
+    let Function { whole, name, body } = function;
+    let parameters =
+        tokens.elements(name + 1).into_iter().map(|parameter| tokens.before(parameter.end));
+    let arguments: FxHashMap<&str, Range<usize>> =
+        parameters.zip(tokens.elements(call + 1)).collect();
+    let with_arguments = |code: Range<usize>| {
+        let mut filled = Vec::new();
+        // A text that has doubled is of no use.
+        for at in code {
+            let is_parameter = tokens.before(at) != "." && filled.len() < tokens.len();
+            match arguments.get(tokens.get(at)).filter(|_| is_parameter) {
+                Some(argument) => filled.extend(in_parentheses(&tokens.all[argument.clone()])),
+                None => filled.push(tokens.get(at)),
+            }
+        }
+        filled
+    };
+
+    let end = tokens.after(call + 1);
+    let edit = if tokens.get(body + 1) == "return" {
+        let value = with_arguments(body + 2..tokens.expression_end(body + 2));
+        Edit::replace(call..end, in_parentheses(&value))
+    } else {
+        // The block also takes the place of the semicolon.
+        Edit::replace(call..end + 1, with_arguments(body..tokens.after(body)))
+    };
+    edit.and(whole)
+}
+
+/// Drops a qualifier, a part of a layout, either side of an initializer, or one of several names.
 pub fn trimmings<'a>(tokens: &Tokens<'a>) -> Vec<Edit<'a>> {
     let mut edits = Vec::new();
     for at in 0..tokens.len() {
@@ -188,6 +213,7 @@ pub fn trimmings<'a>(tokens: &Tokens<'a>) -> Vec<Edit<'a>> {
         } else if is_name(token) && is_name(next) && is_name(third) {
             edits.push(Edit::delete(at..at + 1));
         } else if is_name(token) && is_name(next) && third == "=" {
+            edits.push(Edit::delete(at..at + 3));
             edits.push(Edit::delete(at + 2..tokens.expression_end(at + 2)));
         } else if is_name(token) && is_name(next) && third == "," {
             edits.push(Edit::delete(at + 1..at + 3));

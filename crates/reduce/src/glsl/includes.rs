@@ -1,57 +1,45 @@
 //! Makes one text of a shader and the files that it includes.
 
-use rustc_hash::FxHashMap;
-use spirant_syntax::{FileId, Include, pieces};
+use std::collections::{BTreeMap, VecDeque};
 
-use super::tokens::directive;
+use spirant_syntax::{FileId, Include};
 
-/// As for the compiler. Past this, files stay where they are.
-const MAX_BYTES: usize = 64 << 20;
-
-/// The first file with the text of each included one in place of its directive. `includes` are
-/// those that the preprocessor has met, in order.
+/// The first file with the text of each included one in place of its directive.
+///
+/// `includes` has a directive once for each time that the preprocessor obeyed it. So what a guard
+/// has skipped is not copied again, and the text is no longer than all that was read.
 pub fn inline_includes(files: &[&str], includes: &[Include]) -> String {
-    let text_of = |file: FileId| files.get(file.0 as usize).copied().unwrap_or("");
-    let mut text = String::new();
-    // The files that are being read, each with the offset up to which it has been copied.
-    let mut open = vec![(FileId(0), 0)];
-    // For each file that has been copied, whether it has `#pragma once`.
-    let mut is_once = FxHashMap::default();
-
-    for include in includes {
-        let Some(included) = include.file.filter(|_| text.len() < MAX_BYTES) else { continue };
-        let name = &include.location.bytes;
-        let holds_it = |&(file, copied): &(FileId, usize)| {
-            file == include.location.file && copied <= name.start
-        };
-        let Some(depth) = open.iter().rposition(holds_it) else { continue };
-        for (file, copied) in open.drain(depth + 1..).rev() {
-            text.extend([&text_of(file)[copied..], "\n"]);
-        }
-
-        let (file, copied) = &mut open[depth];
-        let Some(before) = text_of(*file).get(*copied..name.start) else { continue };
-        text += &before[..before.rfind('#').unwrap_or(before.len())];
-        *copied = name.end;
-
-        let was_read = is_once.contains_key(&included);
-        let is_once =
-            *is_once.entry(included).or_insert_with(|| has_pragma_once(text_of(included)));
-        if !(was_read && is_once) {
-            open.push((included, 0));
+    // The files that each directive has yet to bring, by its file and the bytes of its name.
+    let mut directives: BTreeMap<(u32, usize, usize), VecDeque<FileId>> = BTreeMap::new();
+    for Include { location, file, .. } in includes {
+        let key = (location.file.0, location.bytes.start, location.bytes.end);
+        // A name that a macro gave is not where its location says.
+        let name = files.get(key.0 as usize).and_then(|text| text.get(location.bytes.clone()));
+        if let Some(file) = file.filter(|_| name.is_some_and(|name| name.starts_with(['"', '<']))) {
+            directives.entry(key).or_default().push_back(file);
         }
     }
 
+    let mut text = String::new();
+    // The files that are being read, each with the offset up to which it has been copied.
+    let mut open = vec![(0, 0)];
     while let Some((file, copied)) = open.pop() {
-        text += &text_of(file)[copied..];
-        if !open.is_empty() {
-            text.push('\n');
+        let own = files.get(file as usize).copied().unwrap_or("");
+        let mut later = directives.range_mut((file, copied, 0)..(file + 1, 0, 0));
+        let Some((&key, brought)) = later.next() else {
+            text += &own[copied..];
+            text += if open.is_empty() { "" } else { "\n" };
+            continue;
+        };
+
+        let (_, start, end) = key;
+        let before = &own[copied..start];
+        text += &before[..before.rfind('#').unwrap_or(before.len())];
+        open.push((file, end));
+        open.extend(brought.pop_front().map(|included| (included.0, 0)));
+        if brought.is_empty() {
+            directives.remove(&key);
         }
     }
     text
-}
-
-fn has_pragma_once(text: &str) -> bool {
-    let mut directives = pieces(text).into_iter().filter_map(directive);
-    directives.any(|(name, rest)| name == "pragma" && rest.trim() == "once")
 }

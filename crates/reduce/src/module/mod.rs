@@ -10,6 +10,7 @@ mod facts;
 mod flow;
 mod functions;
 mod members;
+mod parts;
 mod repair;
 
 use rustc_hash::FxHashSet;
@@ -57,7 +58,7 @@ struct Pass {
 const OPENING: [Pass; 2] = [declarations::DEBUG, code::WITH_POINTERS];
 
 /// These run until none finds anything. The likeliest to succeed come first.
-const PASSES: [Pass; 19] = [
+const PASSES: [Pass; 20] = [
     functions::UNCALLED,
     flow::FLATTEN,
     flow::JOIN,
@@ -74,6 +75,7 @@ const PASSES: [Pass; 19] = [
     code::BYPASS_SECOND,
     code::OPTIONAL_OPERANDS,
     members::UNUSED,
+    declarations::STORAGE,
     declarations::CONSTANTS,
     declarations::DEBUG,
     declarations::NOTES,

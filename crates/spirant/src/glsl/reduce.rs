@@ -22,7 +22,7 @@ impl Compiler {
     /// let mut has_sine = |text: &str| text.contains("sin(").into();
     /// let source = Source::new("a.vert", text);
     /// let reduced = Compiler::new().reduce(source, None, &mut NoIncludes, &mut has_sine)?;
-    /// assert_eq!(reduced, "#version 450\nvoid main() {\n    float x = sin(6.28);\n}\n");
+    /// assert_eq!(reduced, "#version 450\nvoid main() {\n    sin(6.28);\n}\n");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn reduce(

@@ -3,6 +3,9 @@
 #![cfg(feature = "glsl")]
 
 mod allocations;
+#[cfg(all(feature = "asm", feature = "cfg", feature = "diff", feature = "lint"))]
+#[cfg(all(feature = "objdump", feature = "reduce"))]
+mod commands;
 #[cfg(all(feature = "asm", feature = "reflect"))]
 mod pipeline;
 mod public_face;
