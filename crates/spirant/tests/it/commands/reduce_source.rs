@@ -58,16 +58,13 @@ fn includes_and_macros_are_expanded() {
 
 #[test]
 fn a_macro_or_a_comment_stays_if_the_test_needs_it() {
-    let needing = |part: &'static str| {
-        reduce(WITH_INCLUDES, |text| assembly(text).contains("%float 3") && text.contains(part))
-            .unwrap()
-    };
-    let text = needing("TWICE(gain)");
-    assert!(text.contains("gain = 3.0") && !text.contains("include"), "{text}");
-    assert_eq!(
-        needing("remark"),
-        "#version 450\nconst float gain = 3.0; // a remark\nvoid main() {\n}"
-    );
+    let calls_macro = |text: &str| assembly(text).contains("%float 6") && text.contains("TWICE");
+    let text = reduce(WITH_INCLUDES, calls_macro).unwrap();
+    assert!(text.contains("#define TWICE") && !text.contains("UNUSED"), "{text}");
+
+    let has_remark = |text: &str| !assembly(text).is_empty() && text.contains("remark");
+    let expected = "#version 450\nconst float gain = 3.0; // a remark\nvoid main() {\n}";
+    assert_eq!(reduce(WITH_INCLUDES, has_remark).unwrap(), expected);
 }
 
 #[test]
