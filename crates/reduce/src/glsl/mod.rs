@@ -129,7 +129,7 @@ impl Reducer<'_, '_> {
 
     /// For edits of which most fail. Of those that differ only in a type, the test gets the first
     /// that compiles.
-    fn one_by_one<'a>(&mut self, tokens: &mut Vec<&'a str>, find: Find) {
+    fn one_by_one(&mut self, tokens: &mut Vec<&str>, find: Find) {
         let edits = find(&Tokens::new(tokens));
         let mut draft = Draft::new(tokens);
         for edit in edits {
@@ -163,17 +163,21 @@ impl Reducer<'_, '_> {
         let mut lines: Vec<&str> = text.split_inclusive('\n').collect();
         loop {
             let numbers: Vec<usize> = (0..lines.len()).collect();
-            bisect(&numbers, &mut |deleted| {
+            let mut delete = |deleted: &[usize]| {
                 let mut candidate = lines.clone();
                 for &number in deleted {
                     candidate[number] = "";
                 }
-                let is_accepted = self.accepts(&candidate.concat());
+                let is_accepted = candidate != lines && self.accepts(&candidate.concat());
                 if is_accepted {
                     lines = candidate;
                 }
                 is_accepted || self.tester.has_stopped
-            });
+            };
+            // A line that opens something can only go together with that which closes it.
+            for pair in bisect(&numbers, &mut delete).windows(2) {
+                delete(pair);
+            }
 
             lines.retain(|line| !line.is_empty());
             if lines.len() == numbers.len() {

@@ -20,7 +20,7 @@ fn lists(tokens: &Tokens<'_>) -> Vec<(usize, Range<usize>)> {
 /// The depth of the innermost braces. Past the compiler's limit, they go with those around them.
 pub fn deepest(tokens: &Tokens<'_>) -> usize {
     let deepest = lists(tokens).into_iter().map(|(depth, _)| depth).max();
-    deepest.unwrap_or(0).min(spirant_syntax::MAX_NESTING as usize)
+    deepest.unwrap_or(0).min(spirant_syntax::MAX_NESTING)
 }
 
 /// Deletes a statement, a declaration or a member at some depth. The version stays, since it says
