@@ -88,7 +88,8 @@ fn the_replacements_for_amd_compute_what_its_extensions_say() {
             uint own = gl_LocalInvocationIndex;
             vec3 v = vec3(inputs[3 * own], inputs[3 * own + 1], inputs[3 * own + 2]);
             results[own] = float[](
-                mid3(v.x, v.y, v.z), cubeFaceIndexAMD(v), cubeFaceCoordAMD(v).x, cubeFaceCoordAMD(v).y,
+                mid3(v.x, v.y, v.z), cubeFaceIndexAMD(v),
+                cubeFaceCoordAMD(v).x, cubeFaceCoordAMD(v).y,
                 swizzleInvocationsAMD(v.x, uvec4(3, 0, 0, 2)),
                 swizzleInvocationsMaskedAMD(v.x, uvec3(1, 0, 2)),
                 writeInvocationAMD(v.x, 9.0, 2u), mbcntAMD(5ul), addInvocationsNonUniformAMD(v.x));

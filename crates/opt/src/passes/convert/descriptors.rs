@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use spirant_analysis::Type;
-use spirant_spirv::{Decoration, Op};
+use spirant_spirv::Decoration;
 
 use super::bindings::{binding_of, set_binding};
 use super::code::{Emitter, refuse};
@@ -24,14 +24,22 @@ pub enum Aggregates {
     All,
 }
 
+#[derive(Clone, Default)]
+struct Member {
+    /// How many bindings come before it.
+    offset: u64,
+    /// Its name and its decorations.
+    notes: Ids,
+}
+
 #[derive(Default)]
 struct Splitter {
     /// The types that are taken apart.
     dissolved: IdSet,
     /// How many bindings a type takes, if that is not one.
     sizes: SideTable<u64>,
-    /// By a structure and a member, how many bindings come before that.
-    offsets: FxHashMap<(Id, u32), u64>,
+    /// By a structure and an index.
+    members: FxHashMap<(Id, u32), Member>,
     /// The variable for each part of another. One that is split in turn is in no list.
     parts: FxHashMap<(Id, u32), Id>,
 }
@@ -66,24 +74,40 @@ impl Splitter {
     fn learn(&mut self, program: &Program, ty: Id, which: Aggregates) {
         let is_split = match program.decode_type(ty) {
             Type::Array { element, length } => {
+                let count = program.default_word(length).unwrap_or(1);
+                self.sizes.set(ty, self.size(element).saturating_mul(count.into()));
                 // A specialization constant leaves the number of resources open.
-                let Some(length) = program.index_value(length) else { return };
-                self.sizes.set(ty, self.size(element).saturating_mul(length.into()));
-                which != Aggregates::Structures || self.dissolved.contains(element)
+                program.facts(ty).parts > 0
+                    && (which != Aggregates::Structures || self.dissolved.contains(element))
             }
             Type::Struct { .. } if !is_buffer(program, ty) => {
-                let mut size = 0_u64;
-                for (index, member) in (0..).zip(program.ids(ty)) {
-                    self.offsets.insert((ty, index), size);
-                    size = size.saturating_add(self.size(member));
-                }
-                self.sizes.set(ty, size);
+                self.learn_members(program, ty);
                 which != Aggregates::Arrays
             }
             _ => false,
         };
         if is_split {
             self.dissolved.insert(ty);
+        }
+    }
+
+    fn learn_members(&mut self, program: &Program, structure: Id) {
+        let mut offset = 0_u64;
+        for (index, member) in (0..).zip(program.ids(structure)) {
+            self.members.insert((structure, index), Member { offset, notes: Ids::new() });
+            offset = offset.saturating_add(self.size(member));
+        }
+        self.sizes.set(structure, offset);
+
+        let names = program.notes(program[structure].names);
+        for &note in names.iter().chain(program.decorations(structure)) {
+            let index = program
+                .find(note, OpMemberName::MEMBER)
+                .or(program.find(note, OpMemberDecorate::MEMBER));
+            if let Some(member) = index.and_then(|index| self.members.get_mut(&(structure, index)))
+            {
+                member.notes.push(note);
+            }
         }
     }
 
@@ -102,22 +126,28 @@ impl Splitter {
 
         let outer = program.pointee(whole);
         let inner = program.part_type(outer, index);
-        let is_member = program[outer].op == Op::TypeStruct;
-        let suffix = match is_member.then(|| member_name(program, outer, index)) {
-            Some(member) => format!(".{member}"),
+        let member = self.members.get(&(outer, index));
+        let notes = member.map_or(&[][..], |member| &member.notes);
+        let suffix = match notes.iter().find(|&&note| program.is_name(note)) {
+            Some(&name) => format!(".{}", program.text(name, OpMemberName::NAME)),
+            None if member.is_some() => format!(".{index}"),
             None => format!("[{index}]"),
         };
         let part = variables::part_of(program, whole, inner, &suffix);
         if !self.dissolved.contains(inner) {
             program.globals.push(part);
         }
-        if is_member {
-            inherit_member_decorations(program, part, outer, index);
+        for &note in notes {
+            if let Some(decoration) = program.find(note, OpMemberDecorate::DECORATION) {
+                let parameters: Vec<u32> =
+                    program.literals(note, OpMemberDecorate::PARAMETERS).collect();
+                program.set_decoration(part, decoration, &parameters);
+            }
         }
 
         let first = program.decoration(whole, Decoration::Binding).unwrap_or(0);
         let in_array = self.size(inner).saturating_mul(index.into());
-        let offset = self.offsets.get(&(outer, index)).copied().unwrap_or(in_array);
+        let offset = member.map_or(in_array, |member| member.offset);
         set_binding(program, part, offset.saturating_add(first.into()))?;
         self.parts.insert((whole, index), part);
         Ok(part)
@@ -167,24 +197,4 @@ fn is_buffer(program: &Program, structure: Id) -> bool {
         let (_, decoration) = program.decoration_of(note);
         matches!(decoration, Decoration::Offset | Decoration::Block | Decoration::BufferBlock)
     })
-}
-
-/// The name of a member, or else its number.
-fn member_name(program: &Program, structure: Id, index: u32) -> String {
-    let mut names = program.notes(program[structure].names).iter();
-    match names.find(|&&note| program.find(note, OpMemberName::MEMBER) == Some(index)) {
-        Some(&note) => program.text(note, OpMemberName::NAME),
-        None => index.to_string(),
-    }
-}
-
-fn inherit_member_decorations(program: &mut Program, variable: Id, structure: Id, index: u32) {
-    for note in Ids::from_slice(program.decorations(structure)) {
-        let (member, decoration) = program.decoration_of(note);
-        if member == Some(index) && program[note].op == Op::MemberDecorate {
-            let parameters: Vec<u32> =
-                program.literals(note, OpMemberDecorate::PARAMETERS).collect();
-            program.set_decoration(variable, decoration, &parameters);
-        }
-    }
 }

@@ -94,11 +94,13 @@ fn convertible_classes(program: &Program, code: &[Id]) -> Vec<StorageClass> {
 /// Whether an instruction means the same with an untyped pointer, or has a form that does.
 fn takes_untyped(program: &Program, inst: Id) -> bool {
     // An untyped access chain may go into an array of blocks only from its variable.
-    if let Some(base) = program.find(inst, AnyAccessChain::BASE) {
+    if let Some(base) = program.find(inst, AnyAccessChain::BASE)
+        && !program.is_variable(base)
+    {
         let element = program.element_type(program.pointee(base));
         let holds_blocks = element
             .is_some_and(|ty| program.is_decorated(program.without_arrays(ty), Decoration::Block));
-        return !holds_blocks || program.is_variable(base);
+        return !holds_blocks;
     }
     let op = program[inst].op;
     op.has(OpTraits::PURE)

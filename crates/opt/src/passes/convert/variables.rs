@@ -21,7 +21,9 @@ pub fn part_of(program: &mut Program, whole: Id, held: Id, suffix: &str) -> Id {
     let part = program.add_at(whole, Op::Variable, ty, &[Arg::Word(class.0)]);
     program[part].is_global = true;
     program[part].decorations = program[whole].decorations;
-    if let Some(name) = program.name_of(whole).filter(|name| name.len() < MAX_NAME_BYTES) {
+    if let Some(name) =
+        program.name_of(whole).filter(|name| name.len() + suffix.len() < MAX_NAME_BYTES)
+    {
         program.set_name(part, &(name + suffix));
     }
     part

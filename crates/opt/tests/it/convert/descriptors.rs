@@ -45,7 +45,8 @@ pub const STRUCTURES: &str = r#"; Version: 1.3
     %u2 = OpConstant %uint 2  %image = OpTypeImage %float 2D 0 0 0 1 Unknown
     %sampler = OpTypeSampler  %images = OpTypeArray %image %u2
     %group = OpTypeStruct %images %sampler  %groups = OpTypeArray %group %u2
-    %to_all = OpTypePointer UniformConstant %groups  %to_group = OpTypePointer UniformConstant %group
+    %to_all = OpTypePointer UniformConstant %groups
+    %to_group = OpTypePointer UniformConstant %group
     %all = OpVariable %to_all UniformConstant
     %main = OpFunction %void None %action  %entry = OpLabel
     %second = OpAccessChain %to_group %all %u1  %value = OpLoad %group %second
@@ -59,6 +60,16 @@ fn structures_and_arrays_are_split_as_asked() {
     assert_eq!(split(Structures).values("Binding"), "all_1__filter=15 all_1__images=13");
     assert_eq!(split(Arrays).values("Binding"), "all_1_=13");
     assert!(split(All).text().contains("OpDecorate %all_1__filter RelaxedPrecision"));
+}
+
+#[test]
+fn an_array_that_can_be_specialized_stays_whole_and_takes_its_default_length() {
+    let text = STRUCTURES.replace(
+        "%images = OpTypeArray %image %u2",
+        "%n = OpSpecConstant %uint 4  %images = OpTypeArray %image %n",
+    );
+    let split = assembly(&text).after(SplitDescriptors(All));
+    assert_eq!(split.values("Binding"), "all_1__filter=19 all_1__images=15");
 }
 
 #[test]
@@ -109,12 +120,14 @@ pub fn grid() -> String {
     let shader = Shader {
         capabilities: r#"OpCapability ShaderNonUniform  OpExtension "SPV_EXT_descriptor_indexing""#,
         modes: r#"OpName %grid "grid""#,
-        notes: "OpDecorate %grid DescriptorSet 0  OpDecorate %grid Binding 0  OpDecorate %x NonUniform",
+        notes: "OpDecorate %grid DescriptorSet 0  OpDecorate %grid Binding 0
+            OpDecorate %x NonUniform",
         globals: "%row = OpTypeArray %Data %u3  %rows = OpTypeArray %row %u2
             %to_row = OpTypePointer StorageBuffer %row  %to_rows = OpTypePointer StorageBuffer %rows
             %grid = OpVariable %to_rows StorageBuffer",
         body: "%one = OpAccessChain %to_row %grid %x  %a = OpAccessChain %cell %one %y %u0 %y
-            %b = OpAccessChain %cell %grid %u1 %u2 %u0 %u0  %word = OpLoad %uint %a  OpStore %b %word",
+            %b = OpAccessChain %cell %grid %u1 %u2 %u0 %u0
+            %word = OpLoad %uint %a  OpStore %b %word",
         ..Shader::default()
     };
     shader.text()
@@ -198,7 +211,8 @@ fn a_switch_fits_into_the_header_of_any_loop() {
 
 #[test]
 fn switches_stay_within_a_budget() {
-    let source = "layout(binding = 0) uniform texture2D t[1000];  layout(binding = 1) uniform sampler s[1000];
+    let source = "layout(binding = 0) uniform texture2D t[1000];
+        layout(binding = 1) uniform sampler s[1000];
         layout(location = 0) flat in ivec2 i;
         void main() { texture(sampler2D(t[i.x], s[i.y]), vec2(0)); }";
     assert_eq!(

@@ -14,7 +14,8 @@ pub const AMD: &str = "
     layout(binding = 0) buffer Data { vec3 v; uint u; int i; };
     void main() {
         v = mid3(v, v.yzx, v.zxy) + addInvocationsAMD(v) + maxInvocationsNonUniformAMD(v);
-        v = swizzleInvocationsAMD(v, uvec4(1, 0, 3, 2)) + swizzleInvocationsMaskedAMD(v, uvec3(1, 2, 3));
+        v = swizzleInvocationsAMD(v, uvec4(1, 0, 3, 2))
+            + swizzleInvocationsMaskedAMD(v, uvec3(1, 2, 3));
         v = writeInvocationAMD(vec3(cubeFaceCoordAMD(v), cubeFaceIndexAMD(v)), v, 1u);
         u = min3(u, 1u, mbcntAMD(timeAMD()));
         i = max3(i, 1, 2);
@@ -82,7 +83,8 @@ fn a_subgroup_can_change_only_in_ray_tracing() {
 
     let text = compute.text().replace("GLCompute", "RayGenerationKHR").replace(
         "OpCapability GroupNonUniform",
-        "OpCapability GroupNonUniform OpCapability RayTracingKHR OpExtension \"SPV_KHR_ray_tracing\"",
+        "OpCapability GroupNonUniform OpCapability RayTracingKHR
+        OpExtension \"SPV_KHR_ray_tracing\"",
     );
     let text = text.replace("OpExecutionMode %main LocalSize 1 1 1", "");
     assert_eq!(assembly(&text).after(SpreadVolatile).count("Volatile"), 1);
@@ -122,4 +124,12 @@ fn nothing_is_added_among_continued_instructions() {
     let sample = assembly(&Shader { capabilities, body, ..Shader::default() }.text());
     assert!(sample.refusal(RobustAccess).contains("a module with LongCompositesINTEL"));
     sample.assert_untouched_by(SplitSamplers);
+}
+
+#[test]
+fn a_mesh_shader_keeps_its_barriers_in_any_version() {
+    let source = "#extension GL_NV_mesh_shader : require
+        layout(points, max_vertices = 1, max_primitives = 1) out;  void main() { barrier(); }";
+    let mesh = Sample::compiled("mesh", source, "vulkan1.0", DebugInfo::None);
+    assert_eq!(mesh.after(ReplaceInvalidOpcodes).count("OpControlBarrier"), 1);
 }

@@ -32,7 +32,8 @@ pub const GEOMETRY: &str = "
     layout(location = 6) in dvec4 wide[];
     layout(location = 0) out mat2 matrix;
     void main() {
-        gl_Position = block[gl_PrimitiveIDIn].b[1] + pair[gl_PrimitiveIDIn][1] + gl_in[0].gl_Position;
+        gl_Position = block[gl_PrimitiveIDIn].b[1] + pair[gl_PrimitiveIDIn][1]
+            + gl_in[0].gl_Position;
         matrix = mat2(wide[0].x);
     }";
 
@@ -82,7 +83,8 @@ fn a_stage_tells_which_inputs_it_reads() {
     assert_eq!(geometry, LiveInputs { locations: [2, 5, 6, 7].into(), built_ins: [].into() });
 
     let source = "in Block { layout(location = 7) float a; layout(location = 2) mat2 b; } block;
-        layout(location = 0) out vec2 color;  void main() { color = block.b[int(gl_FragCoord.x)]; }";
+        layout(location = 0) out vec2 color;
+        void main() { color = block.b[int(gl_FragCoord.x)]; }";
     let fragment = live(&glsl("frag", source)).unwrap();
     assert_eq!(fragment.locations, [2, 3].into());
     assert!(fragment.built_ins.contains(&BuiltIn::PointSize));

@@ -38,7 +38,8 @@ fn constant_and_wide_indices_are_clamped() {
     let shader = Shader {
         capabilities: "OpCapability Int64",
         globals: "%ulong = OpTypeInt 64 0  %array = OpTypeArray %uint %u3  %u9 = OpConstant %uint 9
-            %to_array = OpTypePointer Function %array  %to_words = OpTypePointer StorageBuffer %words",
+            %to_array = OpTypePointer Function %array
+            %to_words = OpTypePointer StorageBuffer %words",
         body: "%local_array = OpVariable %to_array Function ---
             %a = OpAccessChain %local %local_array %u9
             %all = OpAccessChain %to_words %data %u0  %copy = OpCopyObject %to_words %all
@@ -61,7 +62,8 @@ fn what_has_no_bounds_is_refused() {
             .to_owned()
     };
     let addresses = "#extension GL_EXT_buffer_reference : require
-        layout(buffer_reference) buffer Node { int i; };  layout(binding = 0) buffer Data { Node node; };
+        layout(buffer_reference) buffer Node { int i; };
+        layout(binding = 0) buffer Data { Node node; };
         void main() { node.i = 1; }";
     assert_eq!(reason(addresses), "it uses addresses, which have no bounds");
     let bindless = "#extension GL_EXT_nonuniform_qualifier : require
@@ -117,7 +119,8 @@ fn marks_follow_a_pointer_into_functions_copies_and_modf() {
             %first = OpAccessChain %cell %data %u0 %u0  %call = OpFunctionCall %void %helper %first
             OpCopyMemory %own %first Aligned 4  %part = OpExtInst %float %glsl Modf %f %whole",
         functions: "%helper = OpFunction %void None %taking  %given = OpFunctionParameter %cell
-            %start = OpLabel  %word = OpLoad %uint %given Aligned|Nontemporal 4  OpReturn  OpFunctionEnd",
+            %start = OpLabel  %word = OpLoad %uint %given Aligned|Nontemporal 4
+            OpReturn  OpFunctionEnd",
         ..Shader::default()
     };
     let upgraded = assembly(&shader.text()).after(UpgradeMemoryModel);

@@ -2,6 +2,7 @@
 
 mod descriptors;
 mod features;
+mod flags;
 mod interface;
 mod memory;
 mod precision;

@@ -12,7 +12,9 @@ pub const COMBINED: &str = "
     layout(binding = 2) uniform sampler2DShadow c[];
     layout(binding = 3) uniform Block { int i; } block;
     layout(location = 0) out vec4 color;
-    vec4 both(sampler2D s, sampler2D t[3]) { return texture(s, vec2(0)) + texelFetch(t[1], ivec2(0), 0); }
+    vec4 both(sampler2D s, sampler2D t[3]) {
+        return texture(s, vec2(0)) + texelFetch(t[1], ivec2(0), 0);
+    }
     void main() {
         color = both(a, b);
         if (block.i > 0) color += texture(c[nonuniformEXT(block.i)], vec3(0));
@@ -60,7 +62,8 @@ fn debug_information_describes_the_image_and_entry_points_list_both() {
 }
 
 const BY_VALUE: &str = r#"OpCapability Shader  OpMemoryModel Logical GLSL450
-    OpEntryPoint Fragment %main "main" %all  OpExecutionMode %main OriginUpperLeft  OpName %all "all"
+    OpEntryPoint Fragment %main "main" %all  OpExecutionMode %main OriginUpperLeft
+    OpName %all "all"
     %void = OpTypeVoid  %float = OpTypeFloat 32  %uint = OpTypeInt 32 0  %two = OpConstant %uint 2
     %vec2 = OpTypeVector %float 2  %vec4 = OpTypeVector %float 4  %zero = OpConstantNull %vec2
     %image = OpTypeImage %float 2D 0 0 0 1 Unknown  %pair = OpTypeSampledImage %image

@@ -3,6 +3,8 @@
 
 mod cube;
 
+use std::collections::BTreeSet;
+
 use spirant_spirv::{
     AMD_gcn_shader as Gcn, AMD_shader_ballot as Ballot, AMD_shader_trinary_minmax as Trinary,
     Capability, GLSLstd450 as Glsl, GroupOperation, Op, Scope, Version,
@@ -56,11 +58,12 @@ pub fn run(program: &mut Program) -> Result<()> {
 
     let mut needs_groups = !has_ballot || program.has_capability(Capability::Kernel);
     let mut glsl = None;
+    let mut needs = BTreeSet::new();
     rewrite_code(program, |code, inst| {
         let op = code.program[inst].op;
         if let Some(&(_, new)) = REDUCTIONS.iter().find(|(old, _)| has_ballot && old.contains(&op))
         {
-            require_subgroups(code.program, Capability::GroupNonUniformArithmetic);
+            needs.insert(Capability::GroupNonUniformArithmetic);
             code.program[inst].op = new;
         }
         needs_groups |= matches!(op, Op::GroupAll | Op::GroupAny | Op::GroupBroadcast);
@@ -68,7 +71,7 @@ pub fn run(program: &mut Program) -> Result<()> {
         let set = code.program.find(inst, OpExtInst::SET).and_then(|set| sets.get(set));
         let Some(set) = set else { return Ok(Fate::Stays) };
         let glsl = *glsl.get_or_insert_with(|| code.program.import("GLSL.std.450"));
-        let mut lowering = Lowering { code, glsl };
+        let mut lowering = Lowering { code, glsl, needs: &mut needs };
         let Some(result) = lowering.lower(inst, set) else {
             return refuse(format!("the module has an unknown or malformed instruction of {set}"));
         };
@@ -78,23 +81,27 @@ pub fn run(program: &mut Program) -> Result<()> {
         Ok(Fate::Goes)
     })?;
 
+    for capability in needs {
+        program.require_capability(capability);
+        if capability == Capability::ShaderClockKHR {
+            program.require_extension("SPV_KHR_shader_clock");
+        } else {
+            // Subgroup operations came with SPIR-V 1.3.
+            program.header.version = program.header.version.max(Version::V1_3);
+        }
+    }
     program.retain_preamble(|_, inst| !sets.contains(inst));
-    if !needs_groups && program.has_capability(Capability::Groups) {
+    if !needs_groups {
         program.remove_capability(Capability::Groups);
     }
     Ok(())
-}
-
-/// Subgroup operations came with SPIR-V 1.3.
-fn require_subgroups(program: &mut Program, capability: Capability) {
-    program.require_capability(capability);
-    program.header.version = program.header.version.max(Version::V1_3);
 }
 
 struct Lowering<'c, 'p> {
     code: &'c mut Emitter<'p>,
     /// The import of GLSL.std.450.
     glsl: Id,
+    needs: &'c mut BTreeSet<Capability>,
 }
 
 impl Lowering<'_, '_> {
@@ -108,8 +115,7 @@ impl Lowering<'_, '_> {
         Some(match (set, &operands[..]) {
             (TRINARY, &[x, y, z]) => self.trinary(Trinary(number), ty, [x, y, z])?,
             (GCN, []) if Gcn(number) == Gcn::TimeAMD => {
-                program.require_extension("SPV_KHR_shader_clock");
-                program.require_capability(Capability::ShaderClockKHR);
+                self.needs.insert(Capability::ShaderClockKHR);
                 let scope = program.uint_constant(Scope::Subgroup.0);
                 self.code.emit(Op::ReadClockKHR, ty, &[scope])
             }
@@ -138,7 +144,7 @@ impl Lowering<'_, '_> {
     }
 
     fn ballot(&mut self, op: Ballot, ty: Id, operands: &[Id]) -> Option<Id> {
-        require_subgroups(self.code.program, Capability::GroupNonUniformBallot);
+        self.needs.insert(Capability::GroupNonUniformBallot);
         let uint = self.code.program.unsigned_type(32);
         let mask_type = self.code.program.vector_type(uint, 4);
 
@@ -196,7 +202,7 @@ impl Lowering<'_, '_> {
     /// The value that another invocation has, or zero if that is not active.
     fn shuffle_or_zero(&mut self, data: Id, source: Id, ty: Id, mask_type: Id) -> Id {
         let program = &mut *self.code.program;
-        require_subgroups(program, Capability::GroupNonUniformShuffle);
+        self.needs.insert(Capability::GroupNonUniformShuffle);
         let scope = program.uint_constant(Scope::Subgroup.0);
         let always = program.bool_constant(true);
         let zero = program.intern(Op::ConstantNull, ty, &[]);

@@ -131,7 +131,7 @@ impl Places {
             let held = program.pointee(variable);
             let ty = if is_arrayed { program.part_type(held, 0) } else { held };
             let slot = places.slot_of(program, variable, ty);
-            // The elements of an array of blocks that have locations of their own are not told apart.
+            // In an array of blocks whose members have locations, elements are not told apart.
             let is_blurred = program.element_type(ty).is_some()
                 && !program.is_decorated(variable, Decoration::Location);
             places.pointers.set(variable, Place { slot, is_arrayed, is_blurred });

@@ -37,7 +37,7 @@ pub fn split(program: &mut Program) -> Result<()> {
                 if known.is_arrayed != is_arrayed {
                     let variable = described(program, variable);
                     return refuse(format!(
-                        "{variable} cannot be split, since only some stages have one for each vertex"
+                        "{variable} cannot be split, since its stages differ in having vertices"
                     ));
                 }
                 continue;
