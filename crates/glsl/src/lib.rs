@@ -22,7 +22,10 @@ mod validate;
 
 use std::borrow::Cow;
 
-pub use analysis::{Analysis, Definition, DefinitionKind, Detail, Occurrence, SourceTables};
+pub use analysis::{
+    Analysis, Candidate, Definition, DefinitionKind, Description, Detail, MemberPlace, Occurrence,
+    Overload, SourceTables,
+};
 #[cfg(feature = "samples")]
 pub use builtins::samples;
 pub use options::{DebugInfo, Options, Outcome, StageModule, Unit};

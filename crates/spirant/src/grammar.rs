@@ -15,5 +15,5 @@ pub use spirant_grammar::definition::{
 pub use spirant_grammar::diff::{Aspect, Change, diff};
 pub use spirant_grammar::{
     Availability, BuildError, Enumerant, Grammar, InstructionSet, InstructionSpec, KindId,
-    OperandClass, OperandKind, OperandSpec, Problem, Quantifier,
+    OperandClass, OperandKind, OperandSpec, Problem, Quantifier, nearest,
 };

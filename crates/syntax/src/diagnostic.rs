@@ -17,6 +17,16 @@ pub enum Severity {
     Warning,
 }
 
+/// A change to the source that would make an error go away.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fix {
+    /// This text takes the place of what is marked.
+    Replace(String),
+    /// The shader enables the extension of this name.
+    Enable(&'static str),
+}
+
 /// An error or a warning, whose places are spans of a [`Session`].
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
@@ -28,6 +38,7 @@ pub struct Diagnostic {
     pub labels: Vec<(Span, String)>,
     pub notes: Vec<String>,
     pub help: Option<String>,
+    pub fixes: Vec<Fix>,
     /// Whether it comes from the parser.
     pub is_syntax_error: bool,
 }
@@ -43,6 +54,7 @@ impl Diagnostic {
             labels: Vec::new(),
             notes: Vec::new(),
             help: None,
+            fixes: Vec::new(),
             is_syntax_error: false,
         }
     }
@@ -87,6 +99,10 @@ pub struct Excerpt {
     pub mark: Range<usize>,
     /// What to show under the mark. It may be empty.
     pub label: String,
+    /// The name of the [`Source`](crate::Source) that holds the text, whatever `#line` says.
+    pub source: String,
+    /// The marked bytes of that source's text. They may go past the end of the line.
+    pub bytes: Range<usize>,
 }
 
 /// A diagnostic with all that is needed to show it.
@@ -108,10 +124,14 @@ pub struct Report {
     pub related: Vec<Excerpt>,
     /// The file and line of each `#include` that led to `place`, the innermost first.
     pub included_from: Vec<(String, u32)>,
+    /// The `#include` of the main file that led to `place`.
+    pub outermost_include: Option<Box<Excerpt>>,
     /// More facts, such as the candidates of a call.
     pub notes: Vec<String>,
     /// What would be right.
     pub help: Option<String>,
+    /// What an editor can do about it.
+    pub fixes: Vec<Fix>,
 }
 
 impl Report {
@@ -125,8 +145,10 @@ impl Report {
             place: None,
             related: Vec::new(),
             included_from: Vec::new(),
+            outermost_include: None,
             notes: Vec::new(),
             help: None,
+            fixes: Vec::new(),
         }
     }
 
@@ -176,16 +198,23 @@ fn resolve(session: &Session, diagnostic: &Diagnostic) -> Report {
         token: quoted_token(map, diagnostic),
         notes: diagnostic.notes.clone(),
         help: diagnostic.help.clone(),
+        fixes: diagnostic.fixes.clone(),
         ..Report::error(diagnostic.message.as_str())
     };
     if let Some((first, last)) = ends(map, diagnostic.span) {
         report.place = Some(excerpt(map, map.outermost(first), map.outermost(last), String::new()));
         report.related = macro_chain(session, first, last);
         let includer = |location: &u32| map.reading(*location).included_at;
-        let includes =
-            std::iter::successors(includer(&map.outermost(first)), includer).take(MAX_CHAIN);
-        report.included_from =
-            includes.map(|at| map.position_at(at)).map(|at| (at.name.into(), at.line)).collect();
+        let includes = || std::iter::successors(includer(&map.outermost(first)), includer);
+        let positions = includes().take(MAX_CHAIN).map(|at| map.position_at(at));
+        report.included_from = positions.map(|at| (at.name.into(), at.line)).collect();
+        report.outermost_include =
+            includes().last().map(|at| Box::new(excerpt(map, at, at, String::new())));
+
+        // What is marked then is the call of a macro, and not the text at fault.
+        if first.expansion != 0 {
+            report.fixes.retain(|fix| !matches!(fix, Fix::Replace(_)));
+        }
     }
 
     for (span, label) in &diagnostic.labels {
@@ -254,5 +283,7 @@ fn excerpt(map: &SourceMap, first: u32, last: u32, label: String) -> Excerpt {
         text: line.into(),
         mark: clamp(start)..clamp(end),
         label,
+        source: file.exact_name().into(),
+        bytes: start..end,
     }
 }

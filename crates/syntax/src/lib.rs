@@ -23,13 +23,13 @@ mod token;
 mod word;
 
 pub use code::Code;
-pub use diagnostic::{Diagnostic, Excerpt, Report, Severity};
+pub use diagnostic::{Diagnostic, Excerpt, Fix, Report, Severity};
 pub use file_name::{name_from_bytes, name_to_bytes};
 pub use interner::{Interner, Symbol};
 pub use language::{Client, GlslVersion, Profile, Stage};
 pub use outline::{Include, Location, MacroName, Outline};
 pub use parser::MAX_NESTING;
-pub use pieces::pieces;
+pub use pieces::{Piece, PieceKind, pieces};
 pub use preprocessor::{
     Behavior, Define, ExtensionDirective, IncludeKind, IncludeRequest, Includer, NoIncludes,
     Pragma, Preprocessed, PreprocessorOptions,

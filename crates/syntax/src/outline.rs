@@ -3,8 +3,9 @@
 
 use std::ops::Range;
 
-use crate::lexer::{end_of_block_comment, end_of_line, is_blank, scan, token_length};
-use crate::{FileId, SourceMap, Span, Symbol};
+use crate::lexer::token_length;
+use crate::token::Token;
+use crate::{FileId, PieceKind, Session, SourceMap, Span, Symbol, pieces};
 
 /// A run of bytes in the text of one file, as it was given. `#line` does not change it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -93,27 +94,37 @@ impl SourceMap {
     }
 
     /// The comments of a file, those in skipped text too.
-    pub fn comments(&self, file: FileId) -> Vec<Location> {
-        let text = self.files[file.0 as usize].text();
-        let bytes = text.as_bytes();
-        let mut comments = Vec::new();
-        let mut at = 0;
-
-        while at < bytes.len() {
-            let end = match bytes[at..] {
-                [b'/', b'/', ..] => {
-                    at + text[at..end_of_line(bytes, at)].trim_end_matches('\r').len()
-                }
-                [b'/', b'*', ..] => end_of_block_comment(bytes, at).unwrap_or(bytes.len()),
-                // Whole tokens are passed, so that the slashes in a string start no comment.
-                _ => {
-                    at = if is_blank(bytes[at]) { at + 1 } else { scan(text, at).1 };
-                    continue;
-                }
-            };
-            comments.push(self.as_written(file, at..end));
-            at = end;
-        }
+    pub fn comments(&self, file: FileId) -> impl Iterator<Item = Location> {
+        let comments = pieces(&self.source(file).text).into_iter();
         comments
+            .filter(|piece| piece.kind == PieceKind::Comment)
+            .map(move |piece| Location { file, bytes: piece.bytes })
+    }
+
+    /// The name of a file as its includer gave it.
+    pub fn exact_name(&self, file: FileId) -> &str {
+        self.files[file.0 as usize].exact_name()
+    }
+}
+
+impl Session {
+    /// What the text at a location has become by preprocessing, the first time that it was read.
+    pub fn expansion(&self, location: &Location) -> String {
+        let map = &self.sources;
+        let is_from_there = |token: &&Token| {
+            let start = map.outermost(**token);
+            let written = map.between(start, start);
+            written.file == location.file && location.bytes.contains(&written.bytes.start)
+        };
+
+        let mut text = String::new();
+        let tokens = map.tokens.iter().skip_while(|token| !is_from_there(token));
+        for token in tokens.take_while(is_from_there) {
+            if token.after_space && !text.is_empty() {
+                text.push(' ');
+            }
+            text += token.text(&self.names);
+        }
+        text
     }
 }

@@ -19,6 +19,8 @@ pub struct AssembleError {
     pub line: usize,
     /// Counted from 1, in characters.
     pub column: usize,
+    /// The token at fault, in the text.
+    pub bytes: Range<usize>,
     /// The part of the line that is shown.
     excerpt: String,
     /// The token within the excerpt.
@@ -52,6 +54,7 @@ impl AssembleError {
             suggestion: None,
             line: memchr::memchr_iter(b'\n', before).count() + 1,
             column,
+            bytes: before.len()..before.len() + token.len(),
             excerpt: format!("{head}{marked}{tail}"),
             mark: head.len()..head.len() + marked.len(),
         }

@@ -1,6 +1,10 @@
 //! Splits assembly text into tokens, one ahead of the parser.
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+use std::ops::Range;
+
+/// What a token of assembly text is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum TokenKind {
     /// `%name`, used as an operand.
     Id,
@@ -14,7 +18,18 @@ pub enum TokenKind {
     Text,
     /// A name, a number, a mask or punctuation.
     Word,
+    /// The end of the text, which [`tokens`] does not give.
     End,
+}
+
+/// The tokens of assembly text, each with its bytes. Comments are left out.
+pub fn tokens(text: &[u8]) -> impl Iterator<Item = (TokenKind, Range<usize>)> {
+    let mut lexer = Lexer::new(text);
+    std::iter::from_fn(move || {
+        let token = lexer.take();
+        let start = token.text.as_ptr().addr().wrapping_sub(text.as_ptr().addr());
+        (token.kind != TokenKind::End).then(|| (token.kind, start..start + token.text.len()))
+    })
 }
 
 #[derive(Clone, Copy)]

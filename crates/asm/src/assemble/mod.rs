@@ -18,7 +18,8 @@ use declared::Declared;
 pub use error::AssembleError;
 use error::quote;
 use ids::Ids;
-use lexer::{Lexer, Token, TokenKind};
+use lexer::{Lexer, Token};
+pub use lexer::{TokenKind, tokens};
 
 use crate::float::FloatFormat;
 

@@ -11,6 +11,7 @@ mod grammar;
 mod headers;
 mod link;
 mod lint;
+mod lsp;
 mod objdump;
 mod optimize;
 mod reduce;
@@ -54,6 +55,8 @@ pub static COMMANDS: &[Command] = &[
         reduce::run, || reduce::SYNTAX.help()),
     Command::new("objdump", "Extract the sources that a SPIR-V module embeds",
         objdump::run, || objdump::SYNTAX.help()),
+    Command::new("lsp", "Serve an editor, by the Language Server Protocol",
+        lsp::run, || lsp::SYNTAX.help()),
     Command::new("headers", "Write the SPIR-V headers",
         headers::run, || headers::SYNTAX.help()),
     Command::group("grammar", "Check, compare and show grammar files",

@@ -10,6 +10,7 @@ mod glsl_options;
 mod glslang;
 mod grammar;
 mod inspect;
+mod lsp;
 mod manual;
 mod old_flags;
 mod optimize;

@@ -9,21 +9,31 @@ use super::StageProgram;
 use super::tables::{Definition, DefinitionKind, Occurrence, SourceTables};
 use crate::ir::*;
 
-pub fn tables(session: &Session, outline: Outline, stages: &[StageProgram]) -> SourceTables {
+/// The tables, and for each of their definitions but those of macros, the position of its stage and
+/// what it is there.
+pub fn tables(
+    session: &Session,
+    outline: Outline,
+    stages: &[StageProgram],
+) -> (SourceTables, FxHashMap<usize, (usize, Referent)>) {
     let mut tables = SourceTables {
         includes: outline.includes,
         inactive: outline.inactive,
         ..SourceTables::default()
     };
     for file in session.sources.file_ids() {
-        tables.files.push(session.sources.source(file).clone());
+        let mut source = session.sources.source(file).clone();
+        source.name = session.sources.exact_name(file).into();
+        tables.files.push(source);
         tables.comments.extend(session.sources.comments(file));
     }
 
     add_macros(&mut tables, session, outline.macro_names);
-    for StageProgram { program, .. } in stages {
+    let mut referents = FxHashMap::default();
+    for (stage, StageProgram { program, .. }) in stages.iter().enumerate() {
         if let Some(notes) = &program.notes {
-            add_notes(&mut tables, session, program, notes);
+            let defined = add_notes(&mut tables, session, program, notes);
+            referents.extend(defined.map(|(referent, index)| (index, (stage, referent))));
         }
     }
 
@@ -39,7 +49,7 @@ pub fn tables(session: &Session, outline: Outline, stages: &[StageProgram]) -> S
     tables.includes.sort_by_key(|include| order(&include.location));
     tables.inactive.sort_by_key(order);
     tables.inactive.dedup();
-    tables
+    (tables, referents)
 }
 
 fn add_macros(tables: &mut SourceTables, session: &Session, names: Vec<MacroName>) {
@@ -59,7 +69,13 @@ fn add_macros(tables: &mut SourceTables, session: &Session, names: Vec<MacroName
     }
 }
 
-fn add_notes(tables: &mut SourceTables, session: &Session, program: &Program, notes: &Notes) {
+/// Gives each referent with the position of its definition.
+fn add_notes(
+    tables: &mut SourceTables,
+    session: &Session,
+    program: &Program,
+    notes: &Notes,
+) -> impl Iterator<Item = (Referent, usize)> + use<> {
     let mut type_names: FxHashMap<Type, Arc<str>> = FxHashMap::default();
     let mut spell = |ty: Type| {
         let name =
@@ -94,9 +110,10 @@ fn add_notes(tables: &mut SourceTables, session: &Session, program: &Program, no
             tables.expressions.push((location, ty));
         }
     }
+    known.into_iter().map(|((referent, _), definition)| (referent, definition))
 }
 
-fn kind_of(program: &Program, referent: Referent) -> DefinitionKind {
+pub fn kind_of(program: &Program, referent: Referent) -> DefinitionKind {
     match referent {
         Referent::Variable(id) => match program[id].scope {
             Scope::Global => DefinitionKind::Global,

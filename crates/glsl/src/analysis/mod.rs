@@ -1,11 +1,18 @@
 //! The front end: preprocessing, parsing, checking and linking. All errors of the language come
 //! from here.
 
+mod candidates;
 mod collect;
+mod describe;
+mod overloads;
 mod tables;
 
 use std::borrow::Cow;
 
+pub use candidates::Candidate;
+pub use describe::{Description, MemberPlace};
+pub use overloads::Overload;
+use rustc_hash::FxHashMap;
 use spirant_syntax::{
     Client, Code, Diagnostic, Includer, Outline, Preprocessed, Report, Session, Severity, Span,
     Stage,
@@ -14,7 +21,7 @@ pub use tables::{Definition, DefinitionKind, Occurrence, SourceTables};
 
 use crate::builtins::Extension;
 use crate::check::{self, Linkage};
-use crate::ir::Program;
+use crate::ir::{Program, Referent};
 use crate::{Options, Phase, Unit, link, run_preprocessor};
 
 /// How much an [`Analysis`] keeps.
@@ -44,6 +51,8 @@ pub struct Analysis {
     pub tables: Option<SourceTables>,
 
     pub(crate) session: Session,
+    /// What the definitions of the tables are, and in which of the stages.
+    referents: FxHashMap<usize, (usize, Referent)>,
     /// In the order of the pipeline.
     pub(crate) stages: Vec<StageProgram>,
     pub(crate) files_compiled: bool,
@@ -117,6 +126,7 @@ impl Analysis {
             reflection: None,
             reports: Vec::new(),
             tables: None,
+            referents: FxHashMap::default(),
         };
 
         for unit in units {
@@ -129,7 +139,9 @@ impl Analysis {
 
         // The tables come before linking, which changes declarations as the options ask.
         if let Some(outline) = analysis.session.outline.take() {
-            analysis.tables = Some(collect::tables(&analysis.session, outline, &analysis.stages));
+            let (tables, referents) = collect::tables(&analysis.session, outline, &analysis.stages);
+            analysis.tables = Some(tables);
+            analysis.referents = referents;
         }
         analysis.link(options);
         analysis.reports = analysis.session.reports();

@@ -105,6 +105,11 @@ impl SourceTables {
         Some(&self.definitions[self.occurrence_at(file, offset)?.definition])
     }
 
+    /// Each expression that has no error, with its type.
+    pub fn expressions(&self) -> impl Iterator<Item = (&Location, &str)> {
+        self.expressions.iter().map(|(location, ty)| (location, &**ty))
+    }
+
     /// The smallest expression that holds a byte of a file and has no error, with its type.
     pub fn expression_at(&self, file: FileId, offset: usize) -> Option<(&Location, &str)> {
         let around = self.expressions.iter().filter(|(location, _)| holds(location, file, offset));

@@ -2,9 +2,10 @@
 
 use std::cell::Cell;
 
+use spirant_fold::ScalarType;
 use spirant_syntax::{Client, GlslVersion, Profile, Stage};
 
-use super::{Extension, Pooled, Run};
+use super::{Extension, Feature, Pooled, Run};
 
 /// In place of a version, for a language that has none with the row.
 pub const NEVER: u16 = u16::MAX;
@@ -167,10 +168,16 @@ impl Dialect {
         }
     }
 
-    /// An extension that would open a closed gate.
+    /// Whether there is arithmetic on a scalar type, and not only storage of it.
+    #[inline]
+    pub fn has_arithmetic(&self, scalar: ScalarType) -> bool {
+        Feature::for_arithmetic(scalar).is_none_or(|feature| self.allows(feature.row().gate))
+    }
+
+    /// The extensions that would each open a closed gate.
     #[cold]
-    pub fn opener(&self, gate: Gate) -> Option<Extension> {
-        gate.get().extensions.get().iter().copied().find(|&extension| {
+    pub fn openers(&self, gate: Gate) -> impl Iterator<Item = Extension> {
+        gate.get().extensions.get().iter().copied().filter(move |&extension| {
             let mut dialect = *self;
             dialect.extensions.set(extension, true);
             dialect.allows(gate)
@@ -194,6 +201,20 @@ impl Dialect {
                 ways => format!("needs {}", ways.join(" or ")),
             },
         }
+    }
+
+    /// What gives a shader the rows of a gate, such as `GLSL 400 or GL_ARB_gpu_shader5`. It is empty
+    /// for what the language has always had.
+    #[cold]
+    pub fn requirements(&self, gate: Gate) -> String {
+        let availability = gate.get();
+        if !self.allows(gate) {
+            return self.explain(gate);
+        }
+        if availability.from[usize::from(self.version.is_es())] <= 110 {
+            return String::new();
+        }
+        format!("needs {}", self.ways_to_open(availability).join(" or "))
     }
 
     fn language_name(&self) -> &'static str {

@@ -127,6 +127,20 @@ pub struct FeatureRow {
 }
 
 impl Feature {
+    /// The one that brings arithmetic on a scalar type, unless every version has that.
+    #[inline]
+    pub fn for_arithmetic(scalar: ScalarType) -> Option<Feature> {
+        Some(match scalar {
+            ScalarType::I8 | ScalarType::U8 => Feature::Int8Arithmetic,
+            ScalarType::I16 | ScalarType::U16 => Feature::Int16Arithmetic,
+            ScalarType::I64 | ScalarType::U64 => Feature::Int64,
+            ScalarType::F16 => Feature::Float16Arithmetic,
+            ScalarType::F64 => Feature::Doubles,
+            ScalarType::U32 => Feature::Unsigned,
+            _ => return None,
+        })
+    }
+
     #[inline]
     pub fn row(self) -> &'static FeatureRow {
         &FeatureRow::all()[usize::from(self.0)]

@@ -23,15 +23,7 @@ pub enum Rank {
 impl Checker<'_> {
     /// Whether a shader may compute with a scalar type.
     pub(super) fn has_arithmetic(&self, scalar: ScalarType) -> bool {
-        self.has(match scalar {
-            I8 | U8 => Feature::Int8Arithmetic,
-            I16 | U16 => Feature::Int16Arithmetic,
-            I64 | U64 => Feature::Int64,
-            F16 => Feature::Float16Arithmetic,
-            F64 => Feature::Doubles,
-            U32 => Feature::Unsigned,
-            _ => return true,
-        })
+        Feature::for_arithmetic(scalar).is_none_or(|feature| self.has(feature))
     }
 
     /// GLSL §4.1.10 and GL_EXT_shader_explicit_arithmetic_types. The ranks are those of GLSL §6.1.

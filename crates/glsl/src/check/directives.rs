@@ -136,6 +136,9 @@ impl Checker<'_> {
 
     pub(super) fn finish_file(&mut self) {
         self.advance(Span::NONE);
+        if let Some(notes) = &mut self.program.notes {
+            notes.dialect.get_or_insert(self.dialect);
+        }
         self.finish_workgroup_size();
         self.check_derivative_groups(self.file.tokens.last_token());
 

@@ -167,6 +167,7 @@ impl Checker<'_> {
 
     #[cold]
     fn unknown_name(&mut self, name: Name) -> ExprId {
+        self.note_cursor(name, None);
         let rows = self.predefined(name.symbol);
         if rows.iter().any(|row| {
             !matches!(row.meaning, Meaning::Reserved | Meaning::Member(_)) && self.allows(row.gate)

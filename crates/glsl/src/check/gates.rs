@@ -3,7 +3,7 @@
 use super::Checker;
 use crate::builtins::{Feature, Gate, Verdict};
 use spirant_syntax::ast;
-use spirant_syntax::{Code, Span};
+use spirant_syntax::{Code, Fix, Span};
 
 impl Checker<'_> {
     #[inline]
@@ -54,7 +54,11 @@ impl Checker<'_> {
             _ => {
                 error!(self, Unavailable, span, "{} {}", what(self), self.dialect.explain(gate));
                 self.linkage.missing_extension =
-                    self.linkage.missing_extension.or(self.dialect.opener(gate));
+                    self.linkage.missing_extension.or(self.dialect.openers(gate).next());
+                if let Some(last) = self.diagnostics.last_mut() {
+                    let names = self.dialect.openers(gate).map(|extension| extension.name());
+                    last.fixes.extend(names.map(Fix::Enable));
+                }
             }
         }
         verdict.is_open()

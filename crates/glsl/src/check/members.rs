@@ -7,12 +7,16 @@ use spirant_spirv::grammar::nearest;
 use spirant_syntax::Span;
 use spirant_syntax::ast::{self, Name};
 
-pub(super) const SWIZZLE_SETS: [&[u8; 4]; 3] = [b"xyzw", b"rgba", b"stpq"];
+pub const SWIZZLE_SETS: [&[u8; 4]; 3] = [b"xyzw", b"rgba", b"stpq"];
 
 impl Checker<'_> {
     #[inline(never)]
     pub(super) fn field(&mut self, base: ast::ExprId, name: Name) -> ExprId {
-        self.expression(base).present().map_or(ExprId::NONE, |base| self.select(base, name))
+        let Some(base) = self.expression(base).present() else { return ExprId::NONE };
+        if self.places_expressions {
+            self.note_cursor(name, Some(self.ty(base)));
+        }
+        self.select(base, name)
     }
 
     #[inline(never)]

@@ -65,7 +65,7 @@ use spirant_syntax::ast::{self, Ast, DeclKind};
 use spirant_syntax::{Client, Diagnostic, Interner, Preprocessed, Session, Span, Stage, Symbol};
 
 use self::functions::Body;
-#[cfg(any(test, feature = "samples"))]
+pub use self::members::SWIZZLE_SETS;
 pub use self::patterns::Instance;
 use self::scope::Scopes;
 use crate::builtins::{At, BlockRow, Dialect, Extension, ExtensionSet, Limit, Verdicts};

@@ -1,5 +1,6 @@
 //! Takes the [`Notes`] from which an editor's tables are made. A build has none, and takes none.
 
+use spirant_syntax::Symbol;
 use spirant_syntax::ast::{self, Name};
 
 use super::Checker;
@@ -24,18 +25,48 @@ impl Checker<'_> {
 
     #[cold]
     pub(super) fn note_binding(&mut self, name: Name, binding: Binding) {
-        match binding {
-            Binding::Variable(id) => {
-                self.note_use(name, Referent::Variable(id), self.program[id].ty)
-            }
+        if let Some((referent, ty)) = self.referent_of(name.symbol, binding) {
+            self.note_use(name, referent, ty);
+        }
+    }
+
+    /// What a name is bound to, with its type. The latest overload of a function stands for all.
+    fn referent_of(&self, symbol: Symbol, binding: Binding) -> Option<(Referent, Type)> {
+        Some(match binding {
+            Binding::Variable(id) => (Referent::Variable(id), self.program[id].ty),
             Binding::Member(id, index) => {
-                let Some(block) = self.program.block_of(&self.program[id]) else { return };
-                let ty = self.program.types[block].members[index as usize].ty;
-                self.note_use(name, Referent::Member(block, name.symbol), ty);
+                let block = self.program.block_of(&self.program[id])?;
+                let member = self.program.types[block].members.get(index as usize)?;
+                (Referent::Member(block, symbol), member.ty)
             }
-            Binding::Function => self.note_callee(name),
-            Binding::Type(ty) => self.note_use(name, Referent::Type(ty), ty),
-            Binding::BlockName | Binding::Poison => {}
+            Binding::Function => {
+                let id = *self.linkage.overloads.get(&symbol)?;
+                (Referent::Function(id), self.program[id].result)
+            }
+            Binding::Type(ty) => (Referent::Type(ty), ty),
+            Binding::BlockName | Binding::Poison => return None,
+        })
+    }
+
+    /// If a name is the [`CURSOR`], notes what could stand in its place. `owner` is the type of the
+    /// value that it is a member of.
+    #[cold]
+    pub(super) fn note_cursor(&mut self, name: Name, owner: Option<Type>) {
+        let is_first = self.program.notes.as_ref().is_some_and(|notes| notes.cursor.is_none());
+        if !is_first || self.text(name.symbol) != CURSOR {
+            return;
+        }
+
+        let declared = |(symbol, binding)| {
+            let (referent, ty) = self.referent_of(symbol, binding)?;
+            let name = Name { symbol, ..name };
+            Some(NameNote { name, referent, ty, is_declaration: false })
+        };
+        let in_scope = || Cursor::Name(self.scopes.visible().filter_map(declared).collect());
+        let cursor = owner.map_or_else(in_scope, Cursor::Member);
+        if let Some(notes) = &mut self.program.notes {
+            notes.cursor = Some(cursor);
+            notes.dialect = Some(self.dialect);
         }
     }
 
@@ -43,8 +74,8 @@ impl Checker<'_> {
     #[cold]
     pub(super) fn note_callee(&mut self, name: Name) {
         let is_function = |meaning| matches!(meaning, Meaning::Function(_));
-        if let Some(&id) = self.linkage.overloads.get(&name.symbol) {
-            self.note_use(name, Referent::Function(id), self.program[id].result);
+        if let Some((referent, ty)) = self.referent_of(name.symbol, Binding::Function) {
+            self.note_use(name, referent, ty);
         } else if self.predefined(name.symbol).iter().any(|row| is_function(row.meaning)) {
             self.note_use(name, Referent::BuiltInFunction(name.symbol, Type::ERROR), Type::ERROR);
         }

@@ -2,7 +2,7 @@
 
 use spirant_spirv::grammar::nearest;
 use spirant_syntax::ast::Name;
-use spirant_syntax::{Span, Symbol};
+use spirant_syntax::{Fix, Span, Symbol};
 
 use super::Checker;
 use crate::builtins::{At, Entry, Extension, Meaning, Namespace, Row, Verdict};
@@ -98,6 +98,15 @@ impl Scopes {
         let position = self.bindings.len() as u32 + 1;
         let hidden = std::mem::replace(&mut self.slot(symbol).binding, position);
         self.bindings.push(Bound { symbol, binding, hidden });
+    }
+
+    /// Each name that is declared here and not hidden, the innermost first.
+    pub fn visible(&self) -> impl Iterator<Item = (Symbol, Binding)> {
+        let is_innermost = |&(position, bound): &(usize, &Bound)| {
+            self.slots[bound.symbol.index()].binding as usize == position + 1
+        };
+        let bindings = self.bindings.iter().enumerate().rev().filter(is_innermost);
+        bindings.map(|(_, bound)| (bound.symbol, bound.binding))
     }
 
     /// The innermost `precision` statement for a type.
@@ -247,7 +256,8 @@ impl Checker<'_> {
     #[cold]
     pub(super) fn suggest(&mut self, nearest: Option<String>) {
         if let Some(last) = self.diagnostics.last_mut() {
-            last.help = nearest.map(|nearest| format!("did you mean `{nearest}`?"));
+            last.help = nearest.as_ref().map(|nearest| format!("did you mean `{nearest}`?"));
+            last.fixes.extend(nearest.map(Fix::Replace));
         }
     }
 

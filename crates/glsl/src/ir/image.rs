@@ -34,6 +34,11 @@ impl ImageShape {
         Self((dimensions as u8) << 2 | (arrayed as u8) << 1 | shadow as u8)
     }
 
+    /// Every combination, whether or not a type has it.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..=Self::new(Dimensions::Yuv, true, true).0).map(Self)
+    }
+
     /// The bit that stands for this shape in a set of shapes.
     pub const fn bit(self) -> u64 {
         1 << self.0

@@ -24,6 +24,7 @@ pub use handle::*;
 pub use image::*;
 pub use intrinsics::*;
 pub use memory_layout::*;
+pub use names::scalar_names;
 pub use notes::*;
 pub use program::*;
 pub use qualifiers::*;

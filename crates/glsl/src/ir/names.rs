@@ -6,7 +6,7 @@ use spirant_syntax::Interner;
 use super::{Class, Kind, Simple, Size, Type, Types};
 
 /// The name of a scalar type, and the prefix of its vectors, matrices and images.
-fn scalar_names(scalar: ScalarType) -> (&'static str, &'static str) {
+pub fn scalar_names(scalar: ScalarType) -> (&'static str, &'static str) {
     match scalar {
         ScalarType::Bool => ("bool", "b"),
         ScalarType::I8 => ("int8_t", "i8"),

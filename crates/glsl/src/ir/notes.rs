@@ -4,6 +4,7 @@ use spirant_syntax::ast::Name;
 use spirant_syntax::{Span, Symbol};
 
 use super::{FuncId, StructId, Type, VarId};
+use crate::builtins::Dialect;
 
 /// What a name stands for. Two names stand for the same thing if these are equal.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -28,8 +29,22 @@ pub struct NameNote {
     pub is_declaration: bool,
 }
 
+/// The name that an editor writes at a place to ask what could stand there.
+pub const CURSOR: &str = "spirant_cursor";
+
+/// Where the [`CURSOR`] stands.
+pub enum Cursor {
+    /// By itself, with these declarations in scope.
+    Name(Vec<NameNote>),
+    /// After a value of this type and a dot.
+    Member(Type),
+}
+
 #[derive(Default)]
 pub struct Notes {
+    pub cursor: Option<Cursor>,
+    /// The language at the cursor, or else at the end of the first file.
+    pub dialect: Option<Dialect>,
     pub names: Vec<NameNote>,
     pub expressions: Vec<(Span, Type)>,
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::split::pieces;
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirant_syntax::pieces;
 
 use super::edit::Edit;
 use super::tokens::{Tokens, directive, is_name, is_word, with_comma};

@@ -88,7 +88,7 @@ impl<'a> Edit<'a> {
             return vec![self.clone()];
         }
         let with =
-            |constant| Edit::replace(self.deleted[0].clone(), spirant_syntax::pieces(constant));
+            |constant| Edit::replace(self.deleted[0].clone(), super::split::pieces(constant));
         CONSTANTS.map(with).into()
     }
 }

@@ -116,7 +116,7 @@ impl<'a> Layout<'a> {
 
 #[cfg(test)]
 mod tests {
-    use spirant_syntax::pieces;
+    use crate::glsl::split::pieces;
 
     use super::*;
 

@@ -8,11 +8,12 @@ mod edit;
 mod expressions;
 mod includes;
 mod layout;
+mod split;
 mod statements;
 mod tokens;
 
 pub use includes::inline_includes;
-use spirant_syntax::pieces;
+use split::pieces;
 
 use crate::search::{Tester, bisect};
 use crate::{ReduceError, Verdict};

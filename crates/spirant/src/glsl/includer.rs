@@ -1,13 +1,14 @@
 //! The includer that reads files.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use spirant_syntax::{IncludeKind, IncludeRequest, Includer, Source};
 
-use super::paths::{file_identity, name_from_path, name_to_path};
+use super::paths::{file_identity, name_from_path, name_to_path, real_path};
 
 /// A larger file is refused before it is read.
 const MAX_FILE_BYTES: u64 = 1 << 26;
@@ -22,6 +23,8 @@ pub struct FileIncluder {
     folders: Vec<PathBuf>,
     root: Option<PathBuf>,
     looks_beside_outer_files: bool,
+    /// The texts that count in place of files, by [`real_path`].
+    buffers: Option<Arc<BTreeMap<PathBuf, String>>>,
     /// The folder of each file that is being read, the main file's first.
     open: Vec<PathBuf>,
     files: Vec<PathBuf>,
@@ -58,6 +61,28 @@ impl FileIncluder {
         self
     }
 
+    /// Takes these texts in place of their files, which need not exist. This is for the unsaved
+    /// buffers of an editor. Each is under its [`real_path`].
+    #[must_use]
+    pub fn with_buffers(mut self, buffers: Arc<BTreeMap<PathBuf, String>>) -> Self {
+        self.buffers = Some(buffers);
+        self
+    }
+
+    /// The search folders, in order.
+    pub fn folders(&self) -> &[PathBuf] {
+        &self.folders
+    }
+
+    /// Starts each search folder that is relative at `base`, and not at the current folder.
+    #[must_use]
+    pub fn relative_to(mut self, base: &Path) -> Self {
+        for folder in &mut self.folders {
+            *folder = base.join(&folder);
+        }
+        self
+    }
+
     /// Each file that has been included, once, in the order of first use. A build depends on these.
     pub fn files(&self) -> Vec<&Path> {
         let mut seen = BTreeSet::new();
@@ -83,6 +108,10 @@ impl FileIncluder {
             }
         }
 
+        if let Some(text) = self.buffers.as_ref().and_then(|buffers| buffers.get(&real_path(path)))
+        {
+            return Ok(text.clone().into_bytes());
+        }
         match fs::metadata(path)? {
             entry if entry.is_dir() => Err(ErrorKind::NotFound.into()),
             // A pipe or a device may never end.

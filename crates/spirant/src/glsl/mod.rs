@@ -12,14 +12,16 @@ mod shader;
 
 pub use diagnostics::Diagnostics;
 pub use includer::FileIncluder;
-pub use paths::{file_identity, name_from_path, name_to_path};
+pub use paths::{file_identity, name_from_path, name_to_path, real_path};
 pub use settings::{Compiler, Names, Optimization};
 pub use shader::Shader;
 pub use spirant_glsl::{
-    Analysis, Backing, BindingShift, DebugInfo, Definition, DefinitionKind, Detail, Occurrence,
-    Outcome, ReflectionOptions, ResourceKind, SourceTables, StageModule, Unit, UnknownLimit,
+    Analysis, Backing, BindingShift, Candidate, DebugInfo, Definition, DefinitionKind, Description,
+    Detail, MemberPlace, Occurrence, Outcome, Overload, ReflectionOptions, ResourceKind,
+    SourceTables, StageModule, Unit, UnknownLimit,
 };
 pub use spirant_syntax::{
-    Code, Excerpt, FileId, Format, GlslVersion, Include, IncludeKind, IncludeRequest, Includer,
-    Location, NoIncludes, Profile, Report, Severity, Source, Stage, name_from_bytes, name_to_bytes,
+    Code, Excerpt, FileId, Fix, Format, GlslVersion, Include, IncludeKind, IncludeRequest,
+    Includer, Location, NoIncludes, Piece, PieceKind, Profile, Report, Severity, Source, Stage,
+    name_from_bytes, name_to_bytes, pieces,
 };

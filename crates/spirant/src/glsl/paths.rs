@@ -39,3 +39,9 @@ pub fn file_identity(path: &Path) -> Option<String> {
 pub fn file_identity(path: &Path) -> Option<String> {
     fs::canonicalize(path).ok().map(|path| name_from_path(&path))
 }
+
+/// A path without links, `.` or `..`. Of a file that does not exist, that is done for its folder.
+pub fn real_path(path: &Path) -> PathBuf {
+    let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.components().collect())
+}

@@ -141,6 +141,11 @@ impl Compiler {
         self.options.target()
     }
 
+    /// Each macro that is defined, with its body, or undefined.
+    pub fn get_defines(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
+        self.options.defines.iter().map(|define| (&*define.name, define.value.as_deref()))
+    }
+
     /// What the optimizer aims for.
     pub fn get_optimization(&self) -> Optimization {
         self.optimization

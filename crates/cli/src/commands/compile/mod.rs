@@ -13,6 +13,7 @@ use std::process::ExitCode;
 
 pub use arguments::{Arguments, Input};
 use lexopt::Parser;
+pub use plan::jobs_for_editor;
 use spirant::glsl::Format;
 pub use syntax::SYNTAX;
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use lexopt::Parser;
-use spirant::glsl::{name_from_bytes, name_to_path};
+use spirant::glsl::{Format, name_from_bytes, name_to_path};
 
 use super::arguments::Arguments;
 use super::job::Job;
@@ -25,6 +25,27 @@ pub fn jobs(arguments: Arguments) -> Result<Vec<Job>> {
         check_outputs(&jobs)?;
     }
     Ok(jobs)
+}
+
+/// The jobs of a jobs file as an editor takes them. Their paths start at the folder of that file.
+pub fn jobs_for_editor(path: &Path) -> std::result::Result<Vec<spirant_ide::Job>, String> {
+    let mut jobs = Vec::new();
+    read_jobs_file(path, &Arguments::new(Format::Short), &mut jobs).map_err(
+        |error| match error {
+            Error::Message(message) => message,
+            Error::Exit(_) => format!("{} has a line that compiles nothing", path.display()),
+        },
+    )?;
+
+    let folder = path.parent().unwrap_or(path);
+    let for_editor = |Job { arguments, input, .. }| {
+        let mut job = spirant_ide::Job::new(&folder.join(input.path));
+        job.stage = input.stage;
+        job.compiler = arguments.compiler.clone();
+        job.includer = arguments.includer.clone().relative_to(folder);
+        job
+    };
+    Ok(jobs.into_iter().map(for_editor).collect())
 }
 
 /// Adds a job for each input of one command line.
@@ -68,6 +89,11 @@ fn add_line(line: &str, common: &Arguments, jobs: &mut Vec<Job>) -> Result<()> {
     let words = shlex::split(line).ok_or_else(|| Error::new("a quote is not closed"))?;
     if words.is_empty() {
         return Ok(());
+    }
+
+    let prints = |word: &&String| ["-h", "--help", "--version"].contains(&&*word.to_lowercase());
+    if let Some(word) = words.iter().find(prints) {
+        return Err(Error::new(format!("`{word}` belongs on the command line")));
     }
 
     // The line is parsed without the jobs file, to see whether it names one itself.

@@ -1,0 +1,58 @@
+//! One way to compile one file.
+
+use std::path::{Path, PathBuf};
+
+use spirant::glsl::{Analysis, Detail, Unit, name_from_path, real_path};
+use spirant::{Compiler, Diagnostics, FileIncluder, Shader, Source, Stage, TargetEnv};
+
+use super::{Buffers, read};
+
+/// One way to compile one file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Job {
+    /// The main file.
+    pub path: PathBuf,
+    /// The stage, if neither the file's name nor its text is to give it.
+    pub stage: Option<Stage>,
+    /// The target, the macros and so on.
+    pub compiler: Compiler,
+    /// Where its includes are.
+    pub includer: FileIncluder,
+}
+
+impl Job {
+    /// The job for the latest Vulkan, with no macro and no include folder.
+    pub fn new(path: &Path) -> Job {
+        Job {
+            path: real_path(path),
+            stage: None,
+            compiler: Compiler::new().target(TargetEnv::VULKAN_1_4),
+            includer: FileIncluder::new(),
+        }
+    }
+
+    fn inputs(&self, buffers: &Buffers) -> (Unit, FileIncluder) {
+        let text = read(buffers, &self.path).unwrap_or_default();
+        let unit = Unit::new(Source::new(name_from_path(&self.path), text)).stage(self.stage);
+        (unit, self.includer.clone().with_buffers(buffers.clone()))
+    }
+
+    /// What the front end makes of it, and the files that it has included.
+    pub(crate) fn analyze(&self, buffers: &Buffers, detail: Detail) -> (Analysis, Vec<PathBuf>) {
+        let (unit, mut includer) = self.inputs(buffers);
+        let analysis = self.compiler.analyze(vec![unit], &mut includer, detail);
+        (analysis, includer.files().into_iter().map(real_path).collect())
+    }
+
+    pub(crate) fn compile(&self, buffers: &Buffers) -> Result<Shader, Diagnostics> {
+        let (unit, mut includer) = self.inputs(buffers);
+        let mut compiler = self.compiler.clone();
+        // A shader for OpenGL's own compiler leaves these numbers to the driver.
+        if compiler.get_target().is_none() {
+            compiler =
+                compiler.target(TargetEnv::OPENGL_4_5).auto_bindings(true).auto_locations(true);
+        }
+        compiler.compile_unit(unit, &mut includer)
+    }
+}
