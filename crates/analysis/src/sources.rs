@@ -8,7 +8,7 @@ use std::fmt;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_spirv::{
-    Id, Instruction, Module, NonSemanticShaderDebugInfo as Debug, Op, string_word_count,
+    Id, Instruction, Module, NonSemanticShaderDebugInfo as Debug, Op, append_string,
 };
 
 /// A file's name is cut off after this many words in a report of a line.
@@ -66,16 +66,6 @@ fn string_words<'m>(module: &'m Module<'_>, id: Id) -> Option<&'m [u32]> {
     module.def(id).filter(|def| def.op() == Op::String).map(|def| words_from(def, 2))
 }
 
-/// Appends the bytes of the string that starts `words`.
-fn append(words: &[u32], out: &mut Vec<u8>) {
-    let words = &words[..string_word_count(words).unwrap_or(words.len())];
-    let last_word = out.len() + words.len().saturating_sub(1) * 4;
-    out.extend(words.iter().flat_map(|word| word.to_le_bytes()));
-    if let Some(terminator) = out[last_word..].iter().position(|&byte| byte == 0) {
-        out.truncate(last_word + terminator);
-    }
-}
-
 /// One entry for each `OpSource` and `DebugSource`, in the order of the module.
 pub fn embedded_sources(module: &Module<'_>) -> Result<Vec<EmbeddedSource>, TooMuchSource> {
     let sets = DebugSets::read(module);
@@ -97,12 +87,12 @@ pub fn embedded_sources(module: &Module<'_>) -> Result<Vec<EmbeddedSource>, TooM
 
         if let Some(file) = file {
             let mut name = Vec::new();
-            append(name_words, &mut name);
+            append_string(name_words, &mut name);
             let file = (file != Id(0)).then_some(file);
             sources.push(EmbeddedSource { file, name, text: Vec::new() });
         }
         if let Some(source) = sources.last_mut() {
-            append(text, &mut source.text);
+            append_string(text, &mut source.text);
         }
     }
     Ok(sources)

@@ -64,7 +64,7 @@ fn a_counter_is_uniform_in_its_loop_and_divergent_after_it() {
 fn a_phi_is_divergent_only_where_divergent_paths_meet() {
     let code = "%u = OpIEqual %bool %one %one  OpBranchConditional %c %1 %end
         %1 = OpLabel  OpBranchConditional %u %side %inner  %side = OpLabel  OpBranch %inner
-        %inner = OpLabel  %2 = OpPhi %bool %u %1 %u %side  OpBranch %end
-        %end = OpLabel  %3 = OpPhi %bool %u %entry %2 %inner";
-    assert_eq!(uniform("VertexIndex", code, Group::Invocations), [false, true, false]);
+        %inner = OpLabel  %2 = OpPhi %bool %u %1 %true %side  OpBranch %end
+        %end = OpLabel  %3 = OpPhi %bool %u %entry %2 %inner  %4 = OpPhi %bool %u %entry %u %inner";
+    assert_eq!(uniform("VertexIndex", code, Group::Invocations), [false, true, false, true]);
 }

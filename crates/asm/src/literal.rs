@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use spirant_spirv::{NumberKind, NumberType, string_word_count};
+use spirant_spirv::{NumberKind, NumberType};
 
 use crate::decimal;
 use crate::float::FloatFormat;
@@ -108,20 +108,6 @@ pub fn print_word(value: u32, out: &mut Vec<u8>) {
     let Some((digits, len)) = word_digits(value) else { return print_integer(value, out) };
     out.extend_from_slice(&digits);
     out.truncate(out.len() - digits.len() + len);
-}
-
-/// Appends the bytes of the string that starts `words`.
-#[inline]
-pub fn append_string(words: &[u32], out: &mut Vec<u8>) {
-    let count = string_word_count(words).unwrap_or(words.len());
-    for word in &words[..count] {
-        out.extend_from_slice(&word.to_le_bytes());
-    }
-    // The last word ends in the terminator and its padding, unless the string is cut short.
-    let Some(last) = words[..count].last() else { return };
-    if let Some(kept) = last.to_le_bytes().iter().position(|&byte| byte == 0) {
-        out.truncate(out.len() - (4 - kept));
-    }
 }
 
 /// Appends a literal, or its words as immediates if its type has no text form.

@@ -5,7 +5,7 @@ use spirant_analysis::{Block, Function, ending, for_each_target, functions};
 use spirant_asm::{DisassembleOptions, LinePrinter, Names};
 use spirant_spirv::{Id, Module, Op, ParseError};
 
-use crate::{check_encoding, shortened};
+use crate::{check_definitions, shortened};
 
 /// Longer lines are cut short. Graphviz cannot lay out a node of any width.
 const MAX_LINE: usize = 160;
@@ -35,9 +35,11 @@ impl GraphOptions {
 
 /// A graph with a node for each block, named by its id. A branch is a solid edge, the edge to a
 /// merge block is dashed, and that to a continue target is dotted.
+///
+/// Only the framing of the module must be sound. An instruction that is not is shown as its words.
 pub fn graphviz(module: &Module<'_>, options: &GraphOptions) -> Result<String, ParseError> {
-    check_encoding(module)?;
-    let names = Names::new(module);
+    check_definitions(module)?;
+    let names = if options.code { Names::new(module) } else { Names::of_code(module) };
     let text_options = DisassembleOptions::default().no_indent(true);
     let mut graph = Graph {
         module,
@@ -71,13 +73,19 @@ impl Graph<'_> {
         self.text += itoa::Buffer::new().format(id.0);
     }
 
+    fn push_name(&mut self, id: Id) {
+        if self.names.has_name(id) { self.text += &self.names.name(id) } else { self.push_id(id) }
+    }
+
     fn add_node(&mut self, function: &Function, block: &Block) {
         let is_entry = block.instructions.start == function.blocks[0].instructions.start;
         self.push_id(block.label);
         self.text += " [label=\"";
-        self.text += &self.names.name(block.label);
+        self.push_name(block.label);
         if is_entry {
-            self.text.extend(["\nFn ", &self.names.name(function.id), " entry"]);
+            self.text += "\nFn ";
+            self.push_name(function.id);
+            self.text += " entry";
         }
 
         if self.lines.is_some() {

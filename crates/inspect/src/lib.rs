@@ -16,12 +16,6 @@ fn check_definitions(module: &Module<'_>) -> Result<(), ParseError> {
     Err(ParseError::new(second.offset(), ParseErrorKind::Redefinition(id)))
 }
 
-/// Fails if an instruction cannot be decoded, or defines an id for the second time.
-fn check_encoding(module: &Module<'_>) -> Result<(), ParseError> {
-    check_definitions(module)?;
-    module.instructions().try_for_each(|instruction| module.for_each_id(instruction, |_, _| {}))
-}
-
 /// The start of a text that is too long to show.
 fn shortened(text: &str, max_characters: usize) -> std::borrow::Cow<'_, str> {
     match text.char_indices().nth(max_characters) {

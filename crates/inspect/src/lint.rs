@@ -7,7 +7,7 @@ use spirant_analysis::uniformity::{Group, TooComplex, Uniformity};
 use spirant_asm::{Names, instruction_text};
 use spirant_spirv::{Id, Instruction, Module, Op, OpTraits, ParseError};
 
-use crate::{check_encoding, shortened};
+use crate::{check_definitions, shortened};
 
 /// Longer instructions and source lines are cut short in a report.
 const MAX_TEXT: usize = 200;
@@ -71,25 +71,33 @@ fn takes_derivative(op: Op) -> bool {
     has_implicit_lod || op.has(OpTraits::DERIVATIVE) || op == Op::ImageQueryLod
 }
 
+/// The position and the block of each derivative. It also checks the encoding.
+fn find_derivatives(module: &Module<'_>) -> Result<Vec<(usize, Id)>, ParseError> {
+    check_definitions(module)?;
+    let mut derivatives = Vec::new();
+    let mut block = Id(0);
+    for instruction in module.instructions() {
+        match (instruction.op(), instruction.words().len()) {
+            // These are half of most modules, and too plain to need the decoder.
+            (Op::Load | Op::Variable, 4) | (Op::Store, 3) => continue,
+            (Op::Label, _) => block = instruction.id(1),
+            (op, _) if takes_derivative(op) => derivatives.push((instruction.index(), block)),
+            _ => {}
+        }
+        module.for_each_id(instruction, |_, _| {})?;
+    }
+    Ok(derivatives)
+}
+
 /// The findings in the order of the module, which need not be valid.
 pub fn lint(module: &Module<'_>) -> Result<Vec<Finding>, LintError> {
-    check_encoding(module).map_err(LintError::Parse)?;
-    if !module.instructions().any(|instruction| takes_derivative(instruction.op())) {
+    let derivatives = find_derivatives(module).map_err(LintError::Parse)?;
+    if derivatives.is_empty() {
         return Ok(Vec::new());
     }
     let uniformity = Uniformity::new(module, Group::Quad).map_err(|_| LintError::TooComplex)?;
-
-    let mut found = Vec::new();
-    let mut block = Id(0);
-    for instruction in module.instructions() {
-        if instruction.op() == Op::Label {
-            block = instruction.id(1);
-        } else if takes_derivative(instruction.op())
-            && let Some(cause) = uniformity.control(instruction.index())
-        {
-            found.push((instruction.index(), block, cause));
-        }
-    }
+    let with_cause = |(index, block)| Some((index, block, uniformity.control(index)?));
+    let found: Vec<_> = derivatives.into_iter().filter_map(with_cause).collect();
     if found.is_empty() {
         return Ok(Vec::new());
     }

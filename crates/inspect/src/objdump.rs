@@ -44,12 +44,19 @@ pub fn sources(module: &Module<'_>) -> Result<Vec<SourceFile>, SourcesTooLarge> 
     let with_text = embedded.iter().filter(|source| !source.text.is_empty());
     let names_with_text: FxHashSet<&[u8]> = with_text.map(|source| &source.name[..]).collect();
 
+    // A text is hashed only if its name comes up twice.
+    let mut counts: FxHashMap<&[u8], usize> = FxHashMap::default();
+    for source in &embedded {
+        *counts.entry(&source.name).or_default() += 1;
+    }
     let mut seen = FxHashSet::default();
     let is_listed: Vec<bool> = embedded
         .iter()
         .map(|source| {
             let adds_nothing = source.text.is_empty() && names_with_text.contains(&source.name[..]);
-            source.name.is_empty() || !adds_nothing && seen.insert((&source.name, &source.text))
+            source.name.is_empty()
+                || counts[&source.name[..]] == 1
+                || !adds_nothing && seen.insert((&source.name, &source.text))
         })
         .collect();
 

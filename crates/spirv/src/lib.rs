@@ -73,7 +73,8 @@ pub use spirant_grammar::{self as grammar, Grammar, KindId, OperandClass, Versio
 pub use target_env::{Client, TargetEnv, UnknownTarget};
 pub use traits::OpTraits;
 pub use words::{
-    bytes_from_words, string_bytes, string_from_words, string_word_count, words_from_bytes,
+    append_string, bytes_from_words, string_bytes, string_from_words, string_word_count,
+    words_from_bytes,
 };
 
 /// The first word of every module.

@@ -38,6 +38,21 @@ pub fn string_bytes(words: &[u32]) -> impl Iterator<Item = u8> + Clone {
     words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0)
 }
 
+/// Appends the bytes of the string that starts `words`.
+#[inline]
+pub fn append_string(words: &[u32], out: &mut Vec<u8>) {
+    let count = string_word_count(words).unwrap_or(words.len());
+    out.reserve(count * 4);
+    for word in &words[..count] {
+        out.extend_from_slice(&word.to_le_bytes());
+    }
+    // The last word ends in the terminator and its padding, unless the string is cut short.
+    let Some(last) = words[..count].last() else { return };
+    if let Some(kept) = last.to_le_bytes().iter().position(|&byte| byte == 0) {
+        out.truncate(out.len() - (4 - kept));
+    }
+}
+
 /// The string that starts `words`, with invalid UTF-8 replaced.
 pub fn string_from_words(words: &[u32]) -> String {
     String::from_utf8_lossy(&string_bytes(words).collect::<Vec<u8>>()).into_owned()

@@ -127,7 +127,13 @@ impl Walk<'_, '_> {
                 }
             }
             Op::Load => {
-                self.use_value(instruction.id(3), node);
+                // The address of a whole variable is the same for all.
+                if !matches!(
+                    self.analysis.pointers[instruction.id(3)],
+                    Memory::Local { is_whole: true, .. }
+                ) {
+                    self.use_value(instruction.id(3), node);
+                }
                 self.read(instruction.id(3), node, instruction);
             }
             Op::Store => {
@@ -139,10 +145,12 @@ impl Walk<'_, '_> {
                 self.variables.assign(RETURN_VALUE, Contents { node, stretch: self.stretch });
             }
             Op::Phi => {
-                if let Some(join) = own.join {
+                let values = instruction.arguments().iter().step_by(2);
+                let has_choice = values.clone().any(|&value| value != instruction.word(3));
+                if let Some(join) = own.join.filter(|_| has_choice) {
                     self.analysis.graph.edge(join, node);
                 }
-                for &value in instruction.arguments().iter().step_by(2) {
+                for &value in values {
                     self.use_value(Id(value), node);
                 }
             }
@@ -196,7 +204,9 @@ impl Walk<'_, '_> {
         if self.shape.stretches[self.stretch as usize].contains(&index) {
             return self.analysis.graph.edge(node, user);
         }
-        let stretch = self.shape.stretch_at(index).unwrap_or(0);
+        // Without loops it does not matter where a value comes from.
+        let stretch =
+            if self.shape.has_loops { self.shape.stretch_at(index).unwrap_or(0) } else { 0 };
         self.use_contents(Contents { node, stretch }, user);
     }
 

@@ -25,6 +25,7 @@ pub struct Shape {
     pub loop_of: Vec<u32>,
     /// For each header, that of the loop around its own.
     pub outer_loop: Vec<u32>,
+    pub has_loops: bool,
 }
 
 impl Shape {
@@ -60,8 +61,14 @@ impl Shape {
             dominators,
             loop_of: none.clone(),
             outer_loop: none,
+            has_loops: false,
         };
-        shape.find_loops(graph)?;
+        // Each cycle has an edge that leads back.
+        let leads_back = |from: u32| shape.successors.edges(from).iter().any(|&to| to <= from);
+        if (0..shape.returned()).any(leads_back) {
+            shape.has_loops = true;
+            shape.find_loops(graph)?;
+        }
         Ok(shape)
     }
 
@@ -158,6 +165,10 @@ impl Shape {
     /// Each stretch with each whose choice decides whether it runs: its dominance
     /// frontier in the reversed graph.
     pub fn deciders(&self, graph: &mut Dependences) -> Result<Vec<(u32, u32)>, TooComplex> {
+        if (0..self.end()).all(|stretch| self.successors.edges(stretch).len() == 1) {
+            return Ok(Vec::new());
+        }
+
         // The stretches are numbered backwards here, so that the end is node 0.
         let end = self.end();
         let mut edges = Vec::with_capacity(self.stretches.len() * 2);

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use spirant_spirv::{
-    Id, Instruction, Module, Op, Operand, OperandClass, OperandContext, ParseError,
+    Id, Instruction, Module, Op, Operand, OperandClass, OperandContext, ParseError, append_string,
     string_word_count,
 };
 
@@ -190,7 +190,7 @@ impl Printer<'_> {
         self.push("\"");
         self.paint(GREEN);
         let start = self.out.len();
-        literal::append_string(words, &mut self.out);
+        append_string(words, &mut self.out);
         let needs_escape = |byte: &u8| matches!(byte, b'"' | b'\\');
         if self.out[start..].iter().any(needs_escape) {
             for byte in self.out.split_off(start) {

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use spirant_spirv::{Id, Instruction, Module, Op};
 
 use super::names::{CHUNK, Names, Span};
@@ -35,6 +35,34 @@ impl Names {
             matches!(declaration.op(), Op::Name | Op::Constant | Op::TypePointer)
         };
         let count = module.declarations().filter(gives_name).count() + 32;
+        Names::from_instructions(module, count, module.instructions())
+    }
+
+    /// The same names for functions and blocks, with less work. Other ids may have none.
+    pub fn of_code(module: &Module<'_>) -> Names {
+        let names: Vec<Instruction<'_>> =
+            module.declarations().filter(|name| name.op() == Op::Name).collect();
+        let is_for_code = |name: &Instruction<'_>| {
+            module.def(name.id(1)).is_some_and(|def| matches!(def.op(), Op::Function | Op::Label))
+        };
+        // A name gets a suffix only for an earlier one that starts as it does.
+        let start = |name: &Instruction<'_>| {
+            name.word(2).to_le_bytes().map(|byte| IN_NAME[usize::from(byte)])
+        };
+        let starts: FxHashSet<[u8; 4]> =
+            names.iter().filter(|name| is_for_code(name)).map(start).collect();
+        let is_short = |name: &Instruction<'_>| name.words().len() <= 3;
+        let may_clash = |name: &Instruction<'_>| is_short(name) || starts.contains(&start(name));
+        Names::from_instructions(module, starts.len(), names.into_iter().filter(may_clash))
+    }
+
+    /// `count` is about how many names there will be.
+    #[inline]
+    fn from_instructions<'m>(
+        module: &'m Module<'m>,
+        count: usize,
+        instructions: impl Iterator<Item = Instruction<'m>>,
+    ) -> Names {
         let mut namer = Namer {
             module,
             names: Names { spans: module.id_map(), text: Vec::with_capacity(count * 40) },
@@ -44,7 +72,7 @@ impl Names {
             has_number_names: false,
         };
 
-        for instruction in module.instructions() {
+        for instruction in instructions {
             namer.visit(instruction);
         }
         namer.names.text.extend([0; CHUNK]);

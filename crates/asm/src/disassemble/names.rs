@@ -39,6 +39,11 @@ impl Names {
         names
     }
 
+    /// Whether an id goes by anything but its number.
+    pub fn has_name(&self, id: Id) -> bool {
+        !self.friendly(id).is_empty()
+    }
+
     /// The name of an id, without the `%`.
     pub fn name(&self, id: Id) -> String {
         let mut name = Vec::new();

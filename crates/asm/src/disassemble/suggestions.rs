@@ -4,7 +4,7 @@
 use spirant_analysis::Type;
 use spirant_spirv::{
     BuiltIn, Decoration, Id, Instruction, KindId, Module, NumberKind, NumberType, Op,
-    OperandContext,
+    OperandContext, append_string,
 };
 
 use super::names::Names;
@@ -160,7 +160,7 @@ impl<'s> Suggestion<'s> {
     }
 
     fn push_string(&mut self, words: &[u32]) -> &mut Self {
-        literal::append_string(words, self.name);
+        append_string(words, self.name);
         if self.name.is_empty() { self.push("_") } else { self }
     }
 

@@ -50,7 +50,7 @@ pub fn run(arguments: lexopt::Parser) -> Result<ExitCode> {
     if !(options.source || options.entry_points || options.compiler_command) {
         return Err(SYNTAX.error("give `--source`, `--entrypoint` or `--compiler-cmd`"));
     }
-    let module = files::read_module(&input, Grammar::builtin())?;
+    let module = files::read_up_to_sources(&input, Grammar::builtin())?;
 
     let mut lines = Vec::new();
     if options.entry_points {
@@ -67,6 +67,9 @@ pub fn run(arguments: lexopt::Parser) -> Result<ExitCode> {
             _ if options.list => text.extend(sources.iter().flat_map(|file| one_line(&file.name))),
             Some(folder) => extract(&sources, folder, options.force, &input, &mut text)?,
             None => {
+                text.reserve(
+                    sources.iter().map(|file| file.name.len() + file.text.len() + 4).sum(),
+                );
                 for file in &sources {
                     text.extend(one_line(&format!("{}:", file.name)));
                     text.extend_from_slice(&file.text);

@@ -7,7 +7,7 @@ use std::path::Path;
 use spirant::Source;
 use spirant::asm::bytes_from_hex_stream;
 use spirant::glsl::name_from_path;
-use spirant::spirv::{Grammar, MAGIC, Module, words_from_bytes};
+use spirant::spirv::{Grammar, HEADER_WORDS, MAGIC, Module, Op, words_from_bytes};
 
 use super::streams;
 use crate::error::{Error, Result};
@@ -66,7 +66,41 @@ pub fn read_words(path: &Path) -> Result<Vec<u32>> {
 ///
 /// The file is converted a piece at a time, so that its bytes never take memory beside its words.
 pub fn read_usual_module(path: &Path) -> Option<Vec<u32>> {
-    const PIECE_WORDS: usize = 8 << 10;
+    read_usual_start(path, 8 << 10, true, |_| None)
+}
+
+/// Like [`read_module`], but it may stop after the last instruction that can hold source text.
+pub fn read_up_to_sources<'g>(path: &Path, grammar: &'g Grammar) -> Result<Module<'g>> {
+    let mut next = HEADER_WORDS;
+    let mut has_debug_info = false;
+    let find_end = |words: &[u32]| {
+        // An instruction without words is left for the parser to report.
+        while let Some(&first) = words.get(next).filter(|&first| first >> 16 != 0) {
+            match Op(first as u16) {
+                Op::Function => return Some(next),
+                Op::Decorate | Op::TypeVoid if !has_debug_info => return Some(next),
+                // The sources of a non-semantic set stand among the types.
+                Op::ExtInstImport => {
+                    has_debug_info |= words.get(next + 2)?.to_le_bytes() == *b"NonS"
+                }
+                _ => {}
+            }
+            next += (first >> 16) as usize;
+        }
+        None
+    };
+    let words =
+        read_usual_start(path, 1 << 10, false, find_end).map_or_else(|| read_words(path), Ok)?;
+    Module::parse(words, grammar).map_err(|error| Error::in_file(path, error))
+}
+
+/// Reads pieces of so many words until `find_end` gives a length.
+fn read_usual_start(
+    path: &Path,
+    piece_words: usize,
+    expects_all: bool,
+    mut find_end: impl FnMut(&[u32]) -> Option<usize>,
+) -> Option<Vec<u32>> {
     let size = fs::metadata(path).ok().filter(Metadata::is_file)?.len();
     if is_standard_stream(path) || size == 0 || size % 4 != 0 {
         return None;
@@ -75,15 +109,19 @@ pub fn read_usual_module(path: &Path) -> Option<Vec<u32>> {
     let count = usize::try_from(size / 4).ok()?;
     let mut file = fs::File::open(path).ok()?;
     let mut words = Vec::new();
-    words.try_reserve_exact(count).ok()?;
+    words.try_reserve_exact(if expects_all { count } else { 0 }).ok()?;
 
-    let mut buffer = vec![[0; 4]; count.min(PIECE_WORDS)];
+    let mut buffer = vec![[0; 4]; count.min(piece_words)];
     while words.len() < count {
-        let piece = &mut buffer[..(count - words.len()).min(PIECE_WORDS)];
+        let piece = &mut buffer[..(count - words.len()).min(piece_words)];
         file.read_exact(piece.as_flattened_mut()).ok()?;
         words.extend(piece.iter().map(|bytes| u32::from_le_bytes(*bytes)));
         if words[0] != MAGIC {
             return None;
+        }
+        if let Some(end) = find_end(&words) {
+            words.truncate(end);
+            break;
         }
     }
     Some(words)
