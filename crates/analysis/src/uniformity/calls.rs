@@ -5,7 +5,8 @@ use spirant_spirv::{Id, Instruction, Module, Op};
 
 use super::code::Walk;
 use super::graph::{Dependences, Node, Role};
-use super::variables::{Contents, Memory, RETURN_VALUE};
+use super::memory::Memory;
+use super::variables::{Contents, RETURN_VALUE};
 use crate::Function;
 use crate::flow::{Graph, Step, Visit};
 

@@ -7,9 +7,10 @@ use super::TooComplex;
 use super::calls::Summary;
 use super::control::{Nodes, add_control};
 use super::graph::{Dependences, Node, Role};
+use super::memory::{Memory, derives_pointer};
 use super::origins::{Origins, Outcome};
 use super::shape::{NONE, Shape};
-use super::variables::{Contents, Memory, RETURN_VALUE, Variables, derives_pointer};
+use super::variables::{Contents, RETURN_VALUE, Variables};
 use crate::Function;
 
 /// What is known of the module so far.
@@ -51,8 +52,8 @@ impl Analysis<'_> {
 
         let start = self.graph.node(Role::Input);
         let nodes = add_control(self.module, &shape, start, &mut self.graph)?;
-        let (count, writes) = self.find_variables(function, &shape);
-        let variables = Variables::new(count, writes, &shape, &mut self.graph)?;
+        let accesses = self.find_variables(function, &shape);
+        let variables = Variables::new(accesses, &shape, &mut self.graph)?;
         for (stretch, range) in (0..shape.returned()).zip(&shape.stretches) {
             let control =
                 shape.dominators.reaches(stretch).then(|| nodes[stretch as usize].control);

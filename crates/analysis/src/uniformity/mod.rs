@@ -37,6 +37,7 @@ mod calls;
 mod code;
 mod control;
 mod graph;
+mod memory;
 mod origins;
 mod shape;
 mod variables;

@@ -77,25 +77,8 @@ impl Matching {
     /// Matches those of the slots whose key comes up once in each module, and takes them out of the
     /// lists. A key of 0 matches nothing.
     pub fn add_unique(&mut self, slots: &mut [Vec<u32>; 2], key: impl Fn(Which, u32) -> u64) {
-        const SEVERAL: u32 = NONE - 1;
-        let mut owners: FxHashMap<u64, [u32; 2]> = FxHashMap::default();
-        owners.reserve(slots[0].len());
-        for which in [Which::Old, Which::New] {
-            for &slot in &slots[which as usize] {
-                let owner =
-                    &mut owners.entry(key(which, slot)).or_insert([NONE; 2])[which as usize];
-                *owner = if *owner == NONE { slot } else { SEVERAL };
-            }
-        }
-
-        owners.remove(&0);
-        for &slot in &slots[0] {
-            if let Some(&[old, new]) = owners.get(&key(Which::Old, slot))
-                && old < SEVERAL
-                && new < SEVERAL
-            {
-                self.add(old, new);
-            }
+        for (old, new) in unique_pairs(slots, &key) {
+            self.add(old, new);
         }
         self.drop_matched(slots);
     }
@@ -121,6 +104,27 @@ impl Matching {
             Which::New => self.old_of(slot).map_or(u64::from(slot) | 1 << 32, u64::from),
         }
     }
+}
+
+/// The pairs of slots whose key comes up once in each list, in the order of the old list. A key of
+/// 0 gives no pair.
+pub fn unique_pairs(slots: &[Vec<u32>; 2], key: &dyn Fn(Which, u32) -> u64) -> Vec<(u32, u32)> {
+    const SEVERAL: u32 = NONE - 1;
+    let mut owners: FxHashMap<u64, [u32; 2]> = FxHashMap::default();
+    owners.reserve(slots[0].len());
+    for which in [Which::Old, Which::New] {
+        for &slot in &slots[which as usize] {
+            let owner = &mut owners.entry(key(which, slot)).or_insert([NONE; 2])[which as usize];
+            *owner = if *owner == NONE { slot } else { SEVERAL };
+        }
+    }
+
+    owners.remove(&0);
+    let of_old = slots[0].iter().filter_map(|&slot| owners.get(&key(Which::Old, slot)));
+    of_old
+        .filter(|pair| pair.iter().all(|&slot| slot < SEVERAL))
+        .map(|&[old, new]| (old, new))
+        .collect()
 }
 
 /// Instructions by a hash, to be taken in their order.

@@ -74,6 +74,26 @@ fn a_change_of_one_line_gives_a_few_lines() {
     }
 }
 
+/// These are too long to be compared as a whole, and have little that is unique.
+#[test]
+fn changes_far_apart_in_a_long_function_stay_apart() {
+    let mut random = random(6);
+    let statements: Vec<&str> =
+        (0..900).map(|_| ["x += y;", "y *= x;", "x = sin(y);"][random(3)]).collect();
+    let compile = |statements: &[&str]| {
+        let text = format!("#version 450\nfloat x, y; void main() {{ {} }}", statements.concat());
+        parse(compilers()[1].compile("a.frag", &text).unwrap().words)
+    };
+    let mut changed = statements.clone();
+    for at in [890, 450, 10] {
+        changed.insert(at, "x = cos(x);");
+    }
+
+    let [old, new] = [&statements, &changed].map(|statements| compile(statements));
+    let difference = diff(&old, &new, &DiffOptions::default().context(Some(0))).unwrap();
+    assert!((9..30).contains(&difference.to_string().matches(" Op").count()), "{difference}");
+}
+
 #[test]
 fn no_changed_word_goes_unnoticed() {
     let mut random = random(2);

@@ -156,6 +156,13 @@ fn a_finding_leads_to_its_cause() {
     );
 }
 
+#[test]
+fn many_variables_and_many_ways_out_do_not_cost_their_product() {
+    let steps: String =
+        (0..2500).map(|number| format!("float x{number} = u; if (v > x{number}) break;")).collect();
+    assert_eq!(findings(&format!("for (;;) {{ {steps} D; }}"), Optimization::None).len(), 1);
+}
+
 /// Each of these loops is in the frontier of all within it.
 #[test]
 fn control_flow_that_would_take_quadratic_time_is_refused() {
