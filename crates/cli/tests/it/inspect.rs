@@ -59,8 +59,9 @@ fn cfg_draws_branches_merges_and_continues() {
         %3 = OpLabel  OpLoopMerge %5 %4 None  OpBranchConditional %7 %4 %5
         %4 = OpLabel  OpBranch %3  %5 = OpLabel  OpReturn  OpFunctionEnd";
     let graph = sandbox.write("a.spvasm", text).succeeds("cfg a.spvasm");
-    let expected = "2 [label=\"2\nFn a_b entry\", shape=box];\n2 -> 3;\n3 [label=\"3\"];\n3 -> 4;\n3 -> 5;\n\
-        3 -> 5 [style=dashed];\n3 -> 4 [style=dotted];\n4 [label=\"4\"];\n4 -> 3;\n5 [label=\"5\"];\n}\n";
+    let expected = "2 [label=\"2\nFn a_b entry\", shape=box];\n2 -> 3;\n\
+        3 [label=\"3\"];\n3 -> 4;\n3 -> 5;\n3 -> 5 [style=dashed];\n3 -> 4 [style=dotted];\n\
+        4 [label=\"4\"];\n4 -> 3;\n5 [label=\"5\"];\n}\n";
     assert!(graph.starts_with("digraph {\n") && graph.ends_with(expected), "{graph}");
     assert!(sandbox.fails("cfg a.spvasm -o a.spvasm").contains("also an input"));
 }

@@ -55,6 +55,16 @@ fn a_shader_shrinks_to_one_file() {
 }
 
 #[test]
+fn a_shader_that_does_not_compile_gets_a_note() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.frag.glsl", "#version 450\nint a;\nint b = missing;");
+    let output = sandbox.pipe("reduce a.frag.glsl -o b.glsl -- grep -H missing", b"");
+    assert!(output.stderr.starts_with(b"note: candidates need not compile"));
+    assert!(output.stdout.starts_with(b"temp_0000.frag.glsl:"));
+    assert_eq!(sandbox.read("b.glsl"), b"#version 450\nmissing;\n");
+}
+
+#[test]
 fn a_step_limit_ends_the_search_and_a_prefix_keeps_the_candidates() {
     let sandbox = sandbox();
     let mut command =
@@ -68,7 +78,8 @@ fn a_step_limit_ends_the_search_and_a_prefix_keeps_the_candidates() {
 #[test]
 fn the_best_result_survives_an_interrupt() {
     let sandbox = sandbox();
-    let script = "echo >> count\nif [ $(wc -l < count) = 3 ]; then kill -TERM $(cat pid); exit 1; fi\ncp $1 best";
+    let script = "echo >> count\nif [ $(wc -l < count) = 3 ]; then\n\
+        kill -TERM $(cat pid); exit 1; fi\ncp $1 best";
     sandbox.write("interrupts.sh", script);
     let spirant = env!("CARGO_BIN_EXE_spirant");
     let line = format!("echo $$ > pid; exec '{spirant}' reduce a.spv -o b.spv sh interrupts.sh");

@@ -24,8 +24,9 @@ impl Listing {
         let mut listing = Listing { lines: comparison.lines, is_reordered: false };
         if listing.is_same() {
             let [old_places, new_places] = [old, new].map(places);
-            listing.is_reordered = listing.lines.iter().any(|line| {
-                matches!(*line, DiffLine::Same { old, new } if old_places[old as usize] != new_places[new as usize])
+            listing.is_reordered = listing.lines.iter().any(|line| match *line {
+                DiffLine::Same { old, new } => old_places[old as usize] != new_places[new as usize],
+                _ => false,
             });
         }
         listing

@@ -33,13 +33,16 @@ pub fn deletions<'a>(tokens: &Tokens<'a>, depth: usize) -> Vec<Edit<'a>> {
     statements.filter(|statement| !is_version(statement.start)).map(Edit::delete).collect()
 }
 
-/// Replaces an `if`, a loop or a block by a statement within it.
+/// Replaces an `if`, a loop or a block by a statement within it, or by its condition.
 pub fn unwrappings<'a>(tokens: &Tokens<'a>) -> Vec<Edit<'a>> {
     let mut edits = Vec::new();
     for at in 0..tokens.len() {
         let whole = at..tokens.statement_end(at);
         let statement = |start: usize| start..tokens.statement_end(start);
         let body = statement(tokens.after(at + 1));
+        if matches!(tokens.get(at), "if" | "while" | "switch") && tokens.get(body.start) != ";" {
+            edits.push(Edit::replace(body.start..whole.end, vec![";"]).and(at..at + 1));
+        }
         match tokens.get(at) {
             "if" if tokens.get(body.end) == "else" => {
                 edits.push(Edit::keep(whole.clone(), body.clone()));

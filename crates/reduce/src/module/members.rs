@@ -12,7 +12,7 @@ use super::{Chosen, Item, Pass};
 /// indices of the others hold.
 pub const UNUSED: Pass = Pass { name: "members", find, apply };
 
-/// Calls `visit` with the place of each argument that selects a member, the structure and the index.
+/// Calls `visit` with the place of each argument that selects a member, its structure and index.
 fn for_each_selection(inst: &Inst, facts: &Facts, mut visit: impl FnMut(usize, Id, u32)) {
     let value = |place: usize| facts.type_of(inst.operand(place));
     let pointee = || facts.decode_type(value(0)?).pointee();

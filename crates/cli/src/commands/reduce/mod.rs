@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use lexopt::Parser;
-use spirant::glsl::{Detail, Unit};
+use spirant::glsl::{Detail, Severity, Unit};
 use spirant::reduce::{ReduceError, ReduceOptions, reduce_module};
 use spirant::spirv::{Grammar, Id, bytes_from_words};
 
@@ -15,7 +15,7 @@ use crate::commands::compile::{Arguments, Input};
 use crate::error::{Error, Result};
 use crate::flags::{Flag, Syntax};
 use crate::module_input::{Inputs, is_glsl, with_source_flags};
-use crate::{files, paths};
+use crate::{files, paths, terminal};
 use runner::{Runner, Settings};
 
 #[derive(Default)]
@@ -31,7 +31,8 @@ pub struct Options {
 pub static SYNTAX: Syntax<Options> = Syntax {
     usage: "reduce [OPTIONS] FILE -o OUTPUT -- TEST [ARGUMENT...]",
     about: "Shrinks a module or a GLSL shader while TEST exits with 0. It gets the path of each \
-        candidate as its last argument.\nExample: spirant reduce big.frag -o small.frag -- ./crashes.sh",
+        candidate as its last argument.\n\
+        Example: spirant reduce big.frag -o small.frag -- ./crashes.sh",
     flags: with_source_flags![
         Flag::path("-o OUTPUT", "Keep the best result here",
             |options, path| options.output = Some(path)),
@@ -143,7 +144,13 @@ fn reduce_source(
     // The output must not replace an include, so these are found first.
     let source = files::source(&input.path, bytes);
     let Arguments { compiler, includer, .. } = &mut options.inputs.arguments;
-    compiler.analyze(vec![Unit::new(source.clone()).stage(input.stage)], includer, Detail::Tables);
+    let unit = Unit::new(source.clone()).stage(input.stage);
+    let reports = compiler.analyze(vec![unit], includer, Detail::Tables).reports;
+    if let Some(error) = reports.iter().find(|report| report.severity == Severity::Error) {
+        let note = "note: candidates need not compile, since the shader does not";
+        terminal::eprint(&format!("{note}: {}\n", error.message));
+    }
+
     let ending = source_ending(input);
     let mut runner =
         Runner::new(command, output, &ending, options.settings, options.inputs.files())?;

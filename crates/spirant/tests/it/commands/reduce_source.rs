@@ -51,6 +51,12 @@ fn only_what_the_test_needs_is_left() {
 }
 
 #[test]
+fn a_condition_becomes_a_statement() {
+    let text = reduce(SCENE, |text| assembly(text).contains("OpFOrdLessThan")).unwrap();
+    assert!(text.contains(" < ") && !text.contains("if"), "{text}");
+}
+
+#[test]
 fn includes_and_macros_are_expanded() {
     let text = reduce(WITH_INCLUDES, |text| assembly(text).contains("%float 6")).unwrap();
     assert!(text.contains("gain + gain") && text.matches('#').count() == 1, "{text}");
