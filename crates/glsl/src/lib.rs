@@ -19,6 +19,7 @@ mod reflection;
 mod resource_limits;
 mod resources;
 mod validate;
+mod webgpu;
 
 use std::borrow::Cow;
 
@@ -89,7 +90,14 @@ pub fn compile_in_phases(
     if options.client != Client::None && !session.has_errors() {
         for stage in &stages {
             match module_of(stage, &session, &options) {
-                Ok(words) => modules.push(StageModule { stage: stage.program.stage, words }),
+                Ok(words) => {
+                    if options.is_webgpu {
+                        let found = webgpu::check(&words, stage, &session, &options);
+                        session.diagnostics.extend(found);
+                        reports = session.reports();
+                    }
+                    modules.push(StageModule { stage: stage.program.stage, words });
+                }
                 Err(error) => {
                     session.diagnostics.push(*error);
                     reports = session.reports();

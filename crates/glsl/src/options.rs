@@ -66,6 +66,8 @@ pub struct Options {
     pub spirv_version: spirv::Version,
     /// The major and minor version of Vulkan whose rules the modules must meet.
     pub vulkan_version: (u8, u8),
+    /// Whether what WebGPU lacks is an error.
+    pub is_webgpu: bool,
     /// Whether each module is validated, so that an invalid one is an error.
     pub validate: bool,
     /// The version of a file without `#version`.
@@ -131,6 +133,7 @@ impl Options {
         let (major, minor) = self.vulkan_version;
         let client = match self.client {
             Client::None => return None,
+            Client::Vulkan if self.is_webgpu => return Some(TargetEnv::WEBGPU),
             Client::Vulkan => spirv::Client::Vulkan(major, minor),
             Client::OpenGl => TargetEnv::OPENGL_4_5.client,
         };
@@ -146,7 +149,12 @@ impl Options {
             Some(_) => Client::Vulkan,
         };
         self.spirv_version = target.map_or(spirv::Version::V1_0, |target| target.version);
+        self.is_webgpu = target.is_some_and(TargetEnv::is_webgpu);
+        if self.is_webgpu {
+            self.spirv_version = TargetEnv::WEBGPU.version;
+        }
         self.vulkan_version = match target.map(|target| target.client) {
+            Some(spirv::Client::WebGpu) => (1, 1),
             Some(spirv::Client::Vulkan(major, minor)) => (major, minor),
             _ => (1, 0),
         };
@@ -172,6 +180,7 @@ impl Default for Options {
             client: Client::Vulkan,
             spirv_version: spirv::Version::V1_0,
             vulkan_version: (1, 0),
+            is_webgpu: false,
             validate: true,
             default_version: GlslVersion::DESKTOP_110,
             forced_version: None,

@@ -85,7 +85,7 @@ impl Arguments {
             }
             "target" => {
                 let target = TargetEnv::parse(&text.value)
-                    .filter(|target| target.is_vulkan() || target.is_opengl())
+                    .filter(|target| target.is_vulkan() || target.is_opengl() || target.is_webgpu())
                     .ok_or_else(|| text.expected("a target such as \"vulkan1.2\""))?;
                 self.compiler = self.compiler.target(target);
             }

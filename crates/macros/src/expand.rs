@@ -7,7 +7,7 @@ use quote::{format_ident, quote, quote_spanned};
 use spirant::bindings::{BindingsOptions, HostLanguage, generate};
 use spirant::glsl::{Names, Optimization};
 use spirant::reflect::Pipeline;
-use spirant::{Diagnostics, Shader, Source};
+use spirant::{Diagnostics, Shader, Source, TargetEnv};
 use syn::parse::{ParseStream, Parser};
 use syn::{Error, Ident, Token};
 
@@ -128,8 +128,11 @@ impl Build {
 
     fn bindings(&mut self, span: Span) -> syn::Result<TokenStream> {
         let Arguments { compiler, includer, drops_names, bytemuck, .. } = &mut self.arguments;
-        let is_plain = compiler.get_optimization() == Optimization::None && !*drops_names;
-        let plain = compiler.clone().optimize(Optimization::None).names(Names::All);
+        let is_plain = compiler.get_optimization() == Optimization::None
+            && !*drops_names
+            && compiler.get_target() != Some(TargetEnv::WEBGPU);
+        let plain =
+            compiler.clone().optimize(Optimization::None).names(Names::All).for_reflection(true);
 
         // The optimizer drops names and unused resources, and the types must not depend on that.
         let mut modules = Vec::new();

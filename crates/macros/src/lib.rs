@@ -30,7 +30,7 @@ use proc_macro2::TokenStream;
 /// | --- | --- | --- |
 /// | `source` | The shader itself, in place of a path | |
 /// | `stage` | `"frag"`, `"compute"` and so on | `#pragma shader_stage`, or else the extension |
-/// | `target` | `"vulkan1.0"` to `"vulkan1.4"`, or `"opengl4.5"` | `"vulkan1.0"` |
+/// | `target` | `"vulkan1.0"` to `"vulkan1.4"`, `"opengl4.5"` or `"webgpu"` | `"vulkan1.0"` |
 /// | `optimize` | `"none"`, `"performance"` or `"size"` | `"none"` |
 /// | `debug` | `"none"`, `"lines"`, `"variables"` or `"variables-and-source"` | `"none"` |
 /// | `names` | `"all"`, `"interface"` or `"none"` | All, unless optimized without `debug` |

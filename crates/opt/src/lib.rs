@@ -35,7 +35,7 @@ pub use options::{DEFAULT_MAX_ID_BOUND, OptimizeOptions};
 use passes::Job;
 pub use passes::{
     Aggregates, Components, Conversion, LiveInputs, PASS_FLAGS, Packing, Pass, PassAction,
-    PassFlag, Rewrite, live_inputs,
+    PassFlag, Rewrite, WebGpuStep, live_inputs,
 };
 pub use settings::{KeepDebug, Level, Preserve};
 

@@ -17,5 +17,5 @@
 pub use spirant_opt::{
     Aggregates, Components, Conversion, KeepDebug, Level, LinkOptions, LiveInputs, OptimizeError,
     OptimizeOptions, PASS_FLAGS, Packing, Pass, PassAction, PassFlag, Preserve, Progress, Rewrite,
-    link, link_named, live_inputs, optimize, optimize_module, optimize_watched,
+    WebGpuStep, link, link_named, live_inputs, optimize, optimize_module, optimize_watched,
 };

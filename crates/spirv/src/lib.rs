@@ -70,7 +70,7 @@ pub use reach::Reach;
 pub use requirements::{Requirements, extension_version};
 pub use section::{InstructionTooLong, Section, Writer, module_words};
 pub use spirant_grammar::{self as grammar, Grammar, KindId, OperandClass, Version};
-pub use target_env::{Client, TargetEnv, UnknownTarget};
+pub use target_env::{Client, TargetEnv, UnknownTarget, WEBGPU_SAMPLER_OFFSET};
 pub use traits::OpTraits;
 pub use words::{
     append_string, bytes_from_words, string_bytes, string_from_words, string_word_count,

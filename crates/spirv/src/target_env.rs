@@ -19,7 +19,13 @@ pub enum Client {
     OpenCl(u8, u8),
     /// The embedded profile of OpenCL.
     OpenClEmbedded(u8, u8),
+    /// wgpu and WebGPU, through naga. Its modules are also valid for Vulkan 1.1.
+    WebGpu,
 }
+
+/// Under [`TargetEnv::WEBGPU`] the texture of a combined image sampler keeps its set and binding,
+/// and the sampler's binding is this much higher. WebGPU allows bindings below 1000.
+pub const WEBGPU_SAMPLER_OFFSET: u32 = 500;
 
 /// A client and the latest SPIR-V version that it takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,7 +46,7 @@ macro_rules! environments {
                     TargetEnv { client: $client, version: Version::$version };
             )*
 
-            /// Every environment that has a name. Those of one API are in order of age.
+            /// Every environment that SPIRV-Tools has too. Those of one API are in order of age.
             pub const ALL: &[TargetEnv] = &[$(TargetEnv::$constant),*];
 
             /// Reads a name such as `vulkan1.1`, `vulkan1.1spv1.4`, `spv1.5` or
@@ -48,6 +54,7 @@ macro_rules! environments {
             pub fn parse(name: &str) -> Option<TargetEnv> {
                 match name {
                     $($name => Some(TargetEnv::$constant),)*
+                    "webgpu" => Some(TargetEnv::WEBGPU),
                     _ => None,
                 }
             }
@@ -85,6 +92,9 @@ environments! {
 }
 
 impl TargetEnv {
+    /// `webgpu`
+    pub const WEBGPU: TargetEnv = TargetEnv { client: Client::WebGpu, version: Version::V1_3 };
+
     /// A version of SPIR-V without an API.
     pub const fn universal(version: Version) -> TargetEnv {
         TargetEnv { client: Client::Universal, version }
@@ -99,6 +109,11 @@ impl TargetEnv {
     /// Whether the API is Vulkan.
     pub const fn is_vulkan(self) -> bool {
         matches!(self.client, Client::Vulkan(..))
+    }
+
+    /// Whether the API is WebGPU.
+    pub const fn is_webgpu(self) -> bool {
+        matches!(self.client, Client::WebGpu)
     }
 
     /// Whether the API is OpenGL.
@@ -124,6 +139,7 @@ impl fmt::Display for TargetEnv {
             Client::Universal => write!(f, "spv{}", self.version),
             Client::Vulkan(1, 1) if self.version == Version::V1_4 => f.write_str("vulkan1.1spv1.4"),
             Client::Vulkan(major, minor) => write!(f, "vulkan{major}.{minor}"),
+            Client::WebGpu => f.write_str("webgpu"),
             Client::OpenGl(major, minor) => write!(f, "opengl{major}.{minor}"),
             Client::OpenCl(major, minor) => write!(f, "opencl{major}.{minor}"),
             Client::OpenClEmbedded(major, minor) => write!(f, "opencl{major}.{minor}embedded"),
@@ -159,7 +175,7 @@ mod tests {
 
     #[test]
     fn each_environment_is_read_from_the_name_that_it_prints() {
-        for &env in TargetEnv::ALL {
+        for &env in TargetEnv::ALL.iter().chain([&TargetEnv::WEBGPU]) {
             assert_eq!(env.to_string().parse(), Ok(env));
         }
     }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use spirant::reflect::{Pipeline, Reflection, reflect_module};
 
 use crate::error::{Error, Result};
-use crate::flags::{Flag, Syntax};
+use crate::flags::{Configure, Flag, Syntax};
 use crate::module_input::{Inputs, with_source_flags};
 use crate::paths::input_name;
 use crate::{files, grammar_files};
@@ -64,6 +64,7 @@ pub fn reflect_inputs(
     grammars: &[PathBuf],
 ) -> Result<Vec<(String, Reflection)>> {
     let grammar = grammar_files::load(grammars)?;
+    inputs.arguments.configure(|compiler| compiler.for_reflection(true));
     let mut modules = Vec::new();
     for input in inputs.load(&grammar)? {
         let reflection =

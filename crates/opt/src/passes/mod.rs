@@ -41,7 +41,9 @@ use crate::error::Result;
 use crate::ir::Numbering;
 use crate::link::merge::remove_duplicates;
 use crate::settings::{KeepDebug, Level};
-pub use convert::{Aggregates, Components, Conversion, LiveInputs, Packing, live_inputs};
+pub use convert::{
+    Aggregates, Components, Conversion, LiveInputs, Packing, WebGpuStep, live_inputs,
+};
 pub use flag::{PassAction, PassFlag};
 pub use flag_table::PASS_FLAGS;
 pub use job::Job;

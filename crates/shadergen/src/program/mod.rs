@@ -104,6 +104,19 @@ pub fn generate(seed: u64) -> String {
         has_images: random.one_in(3),
         has_workgroup: random.one_in(3),
     };
+    write(random, features, scalars)
+}
+
+/// Like [`generate`], without what WebGPU lacks: sized numbers, buffer references, and the arrays
+/// and atomics of the images.
+pub fn generate_for_webgpu(seed: u64) -> String {
+    let mut random = Random::new(seed);
+    let has_workgroup = random.one_in(3);
+    let features = Features { has_references: false, has_images: false, has_workgroup };
+    write(random, features, CORE_SCALARS.to_vec())
+}
+
+fn write(random: Random, features: Features, scalars: Vec<Scalar>) -> String {
     let generator = Generator {
         random,
         features,

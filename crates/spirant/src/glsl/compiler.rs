@@ -157,8 +157,10 @@ impl Compiler {
         words: &[u32],
         options: &opt::OptimizeOptions,
     ) -> Result<Vec<u32>, String> {
-        let words = opt::optimize(words, options)
-            .map_err(|error| format!("cannot optimize the module: {error}"))?;
+        let words = opt::optimize(words, options).map_err(|error| match error {
+            opt::OptimizeError::Conversion(reason) => reason,
+            other => format!("cannot optimize the module: {other}"),
+        })?;
         spirant_glsl::validate(&words, &self.options).map_err(|error| {
             format!("internal error: the optimizer generated invalid SPIR-V: {}", error.message)
         })?;
@@ -179,14 +181,19 @@ impl Compiler {
             Names::Interface => opt::KeepDebug::InterfaceNames,
             Names::None => opt::KeepDebug::None,
         };
-        if level.is_none() && keep == opt::KeepDebug::All {
+        let is_webgpu = self.options.is_webgpu;
+        if level.is_none() && keep == opt::KeepDebug::All && !is_webgpu {
             return None;
         }
 
+        let lowers = is_webgpu && !self.is_for_reflection;
+        let step = |step| opt::Pass::Convert(opt::Conversion::WebGpu(step));
         let mut passes = vec![opt::Pass::StripDebug(keep)];
-        if let Some(level) = level {
-            passes.push(opt::Pass::Optimize(level));
-        }
+        passes.extend(is_webgpu.then(|| step(opt::WebGpuStep::Resources)));
+        passes.extend(lowers.then(|| step(opt::WebGpuStep::Structure)));
+        passes.extend(level.map(opt::Pass::Optimize));
+        passes.extend(lowers.then(|| step(opt::WebGpuStep::Code)));
+
         // `run_optimizer` validates for the compiler's target.
         Some(
             opt::OptimizeOptions::default()

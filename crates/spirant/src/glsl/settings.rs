@@ -59,6 +59,7 @@ pub struct Compiler {
     pub(super) optimization: Optimization,
     pub(super) names: Names,
     pub(super) preserves_bindings: bool,
+    pub(super) is_for_reflection: bool,
     pub(super) ignores_warnings: bool,
     pub(super) denies_warnings: bool,
 }
@@ -127,6 +128,9 @@ impl Compiler {
         keep_uncalled(on: bool) => options.keep_uncalled;
         /// Makes the optimizer keep the resources that nothing uses.
         preserve_bindings(on: bool) => preserves_bindings;
+        /// Under [`TargetEnv::WEBGPU`], splits samplers but leaves blocks, inputs and code as the
+        /// source has them. The module then has the host's types, and is not for naga.
+        for_reflection(on: bool) => is_for_reflection;
         /// Negates `gl_Position.y` when a vertex leaves a vertex, tessellation evaluation or
         /// geometry shader.
         invert_y(on: bool) => options.invert_y;

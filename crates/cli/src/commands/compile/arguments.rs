@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use spirant::glsl::{DebugInfo, Format, Names, Optimization};
 use spirant::spirv::Version;
-use spirant::{Compiler, FileIncluder, Stage};
+use spirant::{Compiler, FileIncluder, Stage, TargetEnv};
 
 use crate::flags::Configure;
 use crate::paths::has_extension;
@@ -31,6 +31,8 @@ pub enum Encoding {
     Binary,
     Initializer,
     Numbers,
+    /// `--wgsl`
+    Wgsl,
 }
 
 /// The value of `-x`.
@@ -112,6 +114,9 @@ impl Arguments {
     /// Tells the compiler what depends on several flags, in whatever order they came.
     pub fn settle(&mut self) {
         let mut target = self.compiler.get_target();
+        if self.encoding == Some(Encoding::Wgsl) {
+            target = Some(TargetEnv::WEBGPU);
+        }
         if let (Some(target), Some(version)) = (&mut target, self.spirv_version) {
             target.version = version;
         }
@@ -160,8 +165,10 @@ impl Arguments {
             Some("`-M` and `-MD` cannot be used together")
         } else if self.depfile.is_some() && self.depfile == self.output {
             Some("the depfile cannot also be the output")
+        } else if self.encoding == Some(Encoding::Wgsl) && !cfg!(feature = "wgsl") {
+            Some("`--wgsl` needs a spirant that was built with `--features wgsl`")
         } else if self.encoding.is_some() && self.product > Product::Module {
-            Some("`-mfmt` cannot be used with `-S`, `-E` or `-M`")
+            Some("`-mfmt` and `--wgsl` cannot be used with `-S`, `-E` or `-M`")
         } else {
             None
         }

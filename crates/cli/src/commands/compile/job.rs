@@ -94,7 +94,11 @@ impl Job {
     /// the task, mesh and ray stages are dropped too.
     fn derived_name(&self) -> PathBuf {
         let name = Path::new(self.input.path.file_name().unwrap_or_default());
-        let extension = if self.arguments.product == Product::Assembly { "spvasm" } else { "spv" };
+        let extension = match (self.arguments.product, self.arguments.encoding) {
+            (Product::Assembly, _) => "spvasm",
+            (_, Some(Encoding::Wgsl)) => "wgsl",
+            _ => "spv",
+        };
         match name.extension().and_then(|old| Stage::from_extension(old.to_str()?)) {
             Some(stage) if stage <= Stage::Compute => name.with_added_extension(extension),
             _ => name.with_extension(extension),
@@ -210,6 +214,13 @@ impl Job {
             None | Some(Encoding::Binary) => bytes_from_words(words),
             Some(Encoding::Initializer) => format!("{{{}}}\n", numbers()).into(),
             Some(Encoding::Numbers) => format!("{}\n", numbers()).into(),
+            #[cfg(feature = "wgsl")]
+            Some(Encoding::Wgsl) => {
+                let text = spirant::wgsl::translate(words);
+                text.map_err(|error| Error::in_file(&self.input.path, error))?.into()
+            }
+            #[cfg(not(feature = "wgsl"))]
+            Some(Encoding::Wgsl) => unreachable!("the flag is refused without its feature"),
         })
     }
 }

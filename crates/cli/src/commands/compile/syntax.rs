@@ -33,7 +33,7 @@ pub static SYNTAX: Syntax<Arguments> = Syntax {
         Flag::value("-fshader-stage=STAGE",
             "The stage of the files that follow, such as frag or compute",
             stage),
-        Flag::value("--target-env=ENV", "vulkan1.0 [default] to vulkan1.4, or opengl",
+        Flag::value("--target-env=ENV", "vulkan1.0 [default] to vulkan1.4, opengl or webgpu",
             target_env),
         Flag::value("--target-spv=VERSION", "spv1.0 to spv1.6 [default: the environment's]",
             target_spirv),
@@ -51,6 +51,11 @@ pub static SYNTAX: Syntax<Arguments> = Syntax {
             |args| args.ask_for(Product::Module)),
         Flag::switch("-S", "Write assembly text, to NAME.spvasm",
             |args| args.ask_for(Product::Assembly)),
+        Flag::switch("--wgsl", "Compile for webgpu and write WGSL, to NAME.wgsl",
+            |args| {
+                args.encoding = Some(Encoding::Wgsl);
+                args.ask_for(Product::Module);
+            }),
         Flag::switch("-E", "Print the preprocessed source",
             |args| args.ask_for(Product::Preprocessed)),
         Flag::setting("-g", "Add the source and its lines",
@@ -170,9 +175,11 @@ fn target_env(args: &mut Arguments, value: Value) -> Result<()> {
     let read = |name: &str| match name {
         "vulkan" => Some(TargetEnv::VULKAN_1_0),
         "opengl" | "opengl4.5" => Some(TargetEnv::OPENGL_4_5),
+        "webgpu" => Some(TargetEnv::WEBGPU),
         name => TargetEnv::parse(name).filter(|target| target.is_vulkan()),
     };
-    let target = value.parse("vulkan, vulkan1.0 to vulkan1.4, opengl or opengl4.5", read)?;
+    let target =
+        value.parse("vulkan, vulkan1.0 to vulkan1.4, opengl, opengl4.5 or webgpu", read)?;
     args.configure(|compiler| compiler.target(target));
     Ok(())
 }

@@ -23,6 +23,7 @@ mod split_samplers;
 mod stages;
 mod untyped;
 mod variables;
+mod webgpu;
 
 use super::{Job, Pass, PassAction, PassFlag};
 use crate::error::Result;
@@ -31,6 +32,7 @@ use crate::settings::Preserve;
 pub use descriptors::Aggregates;
 pub use interface::{Components, LiveInputs, live_inputs};
 pub use packing::Packing;
+pub use webgpu::WebGpuStep;
 
 /// A pass that adapts a module, as opposed to optimizing it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -84,6 +86,8 @@ pub enum Conversion {
     UntypedPointers,
     /// Gives the members of the structure with this name the lowest offsets that a rule allows.
     PackStructure(String, Packing),
+    /// One step of the compiler's target `webgpu`, for the modules that the compiler writes.
+    WebGpu(WebGpuStep),
 }
 
 impl Conversion {
@@ -131,6 +135,7 @@ impl Conversion {
             DeadComponents(which) => interface::shorten(program, which),
             DeadOutputStores(ref live) => interface::remove_stores(program, live)?,
             SplitInterface => interface::split(program)?,
+            WebGpu(step) => webgpu::run(program, step)?,
             UntypedPointers => untyped::run(program),
             PackStructure(ref name, rule) => packing::run(program, name, rule)?,
         }

@@ -1,0 +1,58 @@
+//! What WebGPU cannot do, as errors on the lines of the shader that ask for it.
+//!
+//! The rules read the generated module, which holds only what the entry point can reach. The
+//! optimizer's crate then rewrites all that has an equivalent.
+
+mod features;
+mod rules;
+
+use spirant_spirv::{Grammar, Module};
+use spirant_syntax::{Code, Diagnostic, Session, Span};
+
+use crate::analysis::StageProgram;
+use crate::{DebugInfo, Options, codegen};
+use rules::Finding;
+
+pub fn check(
+    words: &[u32],
+    stage: &StageProgram,
+    session: &Session,
+    options: &Options,
+) -> Vec<Diagnostic> {
+    let Ok(module) = Module::parse(words, Grammar::builtin()) else { return Vec::new() };
+    if rules::findings(&module).is_empty() {
+        return Vec::new();
+    }
+
+    // Only now is it worth generating the module again, with marks.
+    let with_marks = Options { debug_info: DebugInfo::Variables, ..options.clone() };
+    let marked = codegen::generate(&stage.program, &session.names, &with_marks).ok();
+    let marked = marked.as_ref().and_then(|generated| {
+        Some((Module::parse(&generated.words[..], Grammar::builtin()).ok()?, &generated.marks))
+    });
+    let (module, marks) = marked.map_or((module, None), |(module, marks)| (module, Some(marks)));
+
+    let diagnostic = |finding: Finding| {
+        let span = marks.and_then(|marks| {
+            let declared = marks.globals.iter().find(|mark| mark.subject == Some(finding.variable));
+            declared
+                .map(|mark| mark.span)
+                .filter(|&span| span != Span::NONE)
+                .or_else(|| marks.span_of(&module, finding.instruction?))
+        });
+        let span = span.unwrap_or(stage.end);
+        match finding.consequence {
+            None => Diagnostic::error(
+                Code::NotInTarget,
+                span,
+                format!("WebGPU lacks {}", finding.feature),
+            ),
+            Some(what) => Diagnostic::warning(
+                Code::NotInTarget,
+                span,
+                format!("WebGPU lacks {}, so {what}", finding.feature),
+            ),
+        }
+    };
+    rules::findings(&module).into_iter().map(diagnostic).collect()
+}
