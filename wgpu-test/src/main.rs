@@ -55,7 +55,9 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     }
     for seed in first..first + count {
         let marked = program::generate_for_webgpu(seed);
-        let Err(fault) = bench.compare(&shrink::plain(&marked), seed, INPUT_WORDS) else { continue };
+        let Err(fault) = bench.compare(&shrink::plain(&marked), seed, INPUT_WORDS) else {
+            continue;
+        };
         failures += 1;
         println!("seed {seed}: {}: {}", fault.0, fault.1);
         if shrinks {
@@ -86,7 +88,8 @@ impl Bench {
         let inputs: [Vec<u32>; 3] =
             [3, 15, u32::MAX].map(|mask| (0..input_words).map(|_| rng.u32(..) & mask).collect());
 
-        let compiler = Compiler::new().target(TargetEnv::VULKAN_1_1).define("INPUT", "readonly buffer");
+        let compiler =
+            Compiler::new().target(TargetEnv::VULKAN_1_1).define("INPUT", "readonly buffer");
         let plain = compiler.compile("a.comp", source).map_err(at("compiling for Vulkan"))?.words;
         let mut expected = None;
 
@@ -96,7 +99,8 @@ impl Bench {
             let words = shader.map_err(at(&format!("compiling at {name}")))?.words;
             let (specialization, overrides) = constants(&words, seed);
             if expected.is_none() {
-                let results = self.vulkan.run(&plain, &specialization, inputs.iter().map(Vec::as_slice));
+                let results =
+                    self.vulkan.run(&plain, &specialization, inputs.iter().map(Vec::as_slice));
                 expected = Some(results.map_err(at("Vulkan"))?);
             }
 
@@ -106,13 +110,20 @@ impl Bench {
                 ("WGSL", wgpu::ShaderSource::Wgsl(text.into())),
             ];
             for (form, code) in forms {
-                let program = Program { code, overrides: &overrides, has_uniform: source.contains("INPUT") };
-                let results = self.wgpu.run(program, &inputs).map_err(at(&format!("running {form} at {name}")))?;
-                let expected = expected.iter().flat_map(|all| all.chunks(RESULT_BLOCKS * BLOCK_WORDS));
+                let program =
+                    Program { code, overrides: &overrides, has_uniform: source.contains("INPUT") };
+                let results = self
+                    .wgpu
+                    .run(program, &inputs)
+                    .map_err(at(&format!("running {form} at {name}")))?;
+                let expected =
+                    expected.iter().flat_map(|all| all.chunks(RESULT_BLOCKS * BLOCK_WORDS));
                 for (ours, theirs) in results.iter().zip(expected) {
                     if let Some(word) = ours.iter().zip(theirs).position(|(a, b)| a != b) {
-                        let place = format!("word {} of block {}", word % BLOCK_WORDS, word / BLOCK_WORDS);
-                        let detail = format!("{place} is {:#x}, not {:#x}", ours[word], theirs[word]);
+                        let place =
+                            format!("word {} of block {}", word % BLOCK_WORDS, word / BLOCK_WORDS);
+                        let detail =
+                            format!("{place} is {:#x}, not {:#x}", ours[word], theirs[word]);
                         return Err(Fault(format!("the results of {form} at {name}"), detail));
                     }
                 }

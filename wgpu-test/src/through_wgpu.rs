@@ -51,24 +51,37 @@ impl Gpu {
                 0 if program.has_uniform => wgpu::BufferBindingType::Uniform,
                 _ => wgpu::BufferBindingType::Storage { read_only: binding == 0 },
             };
-            let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-            wgpu::BindGroupLayoutEntry { binding, visibility: wgpu::ShaderStages::COMPUTE, ty, count: None }
+            let ty =
+                wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+            wgpu::BindGroupLayoutEntry {
+                binding,
+                visibility: wgpu::ShaderStages::COMPUTE,
+                ty,
+                count: None,
+            }
         };
         let entries: Vec<_> = (0..BLOCKS).map(entry).collect();
-        let group = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
+        let group = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: None,
+            entries: &entries,
+        });
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &[Some(&group)],
             ..Default::default()
         });
 
-        let constants: Vec<_> = program.overrides.iter().map(|(id, value)| (&**id, *value)).collect();
+        let constants: Vec<_> =
+            program.overrides.iter().map(|(id, value)| (&**id, *value)).collect();
         let module = wgpu::ShaderModuleDescriptor { label: None, source: program.code };
         device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: None,
             layout: Some(&layout),
             module: &device.create_shader_module(module),
             entry_point: None,
-            compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
+            compilation_options: wgpu::PipelineCompilationOptions {
+                constants: &constants,
+                ..Default::default()
+            },
             cache: None,
         })
     }
@@ -78,19 +91,31 @@ impl Gpu {
         let buffer = |words: &[u32], bytes: u64, usage| {
             let mut contents = spirant::spirv::bytes_from_words(words);
             contents.resize(bytes as usize, 0);
-            device.create_buffer_init(&BufferInitDescriptor { label: None, contents: &contents, usage })
+            device.create_buffer_init(&BufferInitDescriptor {
+                label: None,
+                contents: &contents,
+                usage,
+            })
         };
         let usage = Usages::STORAGE | Usages::UNIFORM | Usages::COPY_SRC;
         let block = |binding| buffer(if binding == 0 { input } else { &[] }, BLOCK_BYTES, usage);
         let blocks: Vec<_> = (0..BLOCKS).map(block).collect();
-        let results = buffer(&[], u64::from(BLOCKS) * BLOCK_BYTES, Usages::MAP_READ | Usages::COPY_DST);
+        let results =
+            buffer(&[], u64::from(BLOCKS) * BLOCK_BYTES, Usages::MAP_READ | Usages::COPY_DST);
 
         let entries: Vec<_> = (0..)
             .zip(&blocks)
-            .map(|(binding, block)| wgpu::BindGroupEntry { binding, resource: block.as_entire_binding() })
+            .map(|(binding, block)| wgpu::BindGroupEntry {
+                binding,
+                resource: block.as_entire_binding(),
+            })
             .collect();
         let layout = &pipeline.get_bind_group_layout(0);
-        let group = device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries });
+        let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout,
+            entries: &entries,
+        });
 
         let mut commands = device.create_command_encoder(&Default::default());
         let mut pass = commands.begin_compute_pass(&Default::default());
@@ -103,7 +128,9 @@ impl Gpu {
         }
         self.queue.submit([commands.finish()]);
 
-        results.map_async(wgpu::MapMode::Read, .., |outcome| outcome.expect("the buffer can be mapped"));
+        results.map_async(wgpu::MapMode::Read, .., |outcome| {
+            outcome.expect("the buffer can be mapped")
+        });
         device.poll(wgpu::PollType::wait_indefinitely())?;
         let bytes = results.get_mapped_range(..)?;
         Ok(bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect())

@@ -121,6 +121,9 @@ fn module_of(
 ) -> Result<Vec<u32>, Box<Diagnostic>> {
     let Generated { mut words, marks } = codegen::generate(&stage.program, &session.names, options)
         .map_err(|misfit| match misfit {
+            Misfit::Version { cause, .. } if options.is_webgpu => {
+                Diagnostic::error(Code::NotInTarget, stage.end, format!("WebGPU lacks `{cause}`"))
+            }
             Misfit::Version { .. } => {
                 Diagnostic::error(Code::NotInTarget, stage.end, misfit.to_string())
                     .help("choose a later one with `--target-env`")

@@ -26,3 +26,4 @@ mod shims;
 mod start_up;
 mod validate;
 mod watch;
+mod webgpu;

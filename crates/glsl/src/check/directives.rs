@@ -63,7 +63,11 @@ impl Checker<'_> {
             if !self.dialect.version.at_least(desktop, es) {
                 error!(self, Extension, span, "{name} needs GLSL {desktop} or ESSL {es}");
             } else if self.generates_code() && self.options.spirv_version < spirv {
-                error!(self, NotInTarget, span, "{name} needs SPIR-V {spirv} or later");
+                if self.options.is_webgpu {
+                    error!(self, NotInTarget, span, "WebGPU lacks {name}");
+                } else {
+                    error!(self, NotInTarget, span, "{name} needs SPIR-V {spirv} or later");
+                }
             }
         }
 

@@ -11,6 +11,8 @@ mod pipeline;
 mod public_face;
 mod separate;
 mod settings;
+#[cfg(all(feature = "asm", feature = "reflect"))]
+mod webgpu;
 
 use std::fs;
 

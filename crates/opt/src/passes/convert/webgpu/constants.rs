@@ -204,7 +204,7 @@ fn hide_operands(code: &mut Emitter<'_>, inst: Id, known: &mut IdSet) {
         operand(1).is_some_and(|id| is_known(id) && !passes(id))
     };
     let position = match op {
-        Op::CompositeConstruct | Op::CompositeExtract | Op::VectorShuffle | Op::CopyObject => {
+        Op::CompositeConstruct | Op::CopyObject => {
             if are_all_known {
                 known.insert(inst);
             }

@@ -10,6 +10,7 @@ mod resources;
 mod scopes;
 mod signs;
 mod switches;
+mod variables;
 mod words;
 
 use spirant_spirv::{Capability, Op};
@@ -27,9 +28,9 @@ pub enum WebGpuStep {
     /// What the host sees: splits combined image samplers, and fixes the specialization constants
     /// that give a size.
     Resources,
-    /// Rewrites blocks, inputs, outputs and switches. It comes before the optimizer.
+    /// Rewrites blocks, inputs and outputs. It comes before the optimizer.
     Structure,
-    /// Rewrites single instructions. It comes after the optimizer, which would undo it.
+    /// Rewrites instructions and switches. It comes after the optimizer, which would undo it.
     Code,
 }
 
@@ -43,14 +44,15 @@ pub fn run(program: &mut Program, step: WebGpuStep) -> Result<()> {
         WebGpuStep::Structure => {
             blocks::run(program)?;
             interface::run(program)?;
-            switches::run(program)?;
         }
         WebGpuStep::Code => {
             constants::compute_in_code(program)?;
             arithmetic::run(program)?;
             signs::run(program)?;
             constants::hide_from_evaluation(program)?;
+            scopes::return_where_unreachable(program);
             scopes::run(program)?;
+            switches::run(program)?;
             program.remove_capability(Capability::CullDistance);
         }
     }

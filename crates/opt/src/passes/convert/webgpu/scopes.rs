@@ -19,6 +19,26 @@ struct Remaker {
     budget: Budget,
 }
 
+/// WGSL wants a `return` even where control never comes.
+pub fn return_where_unreachable(program: &mut Program) {
+    program.with_functions(|program, functions| {
+        for function in functions {
+            let result = program[function.id].ty;
+            for block in function
+                .blocks
+                .iter()
+                .filter(|_| program[result].op != Op::TypeVoid)
+                .collect::<Vec<_>>()
+            {
+                if program[block.exit].op == Op::Unreachable {
+                    let value = program.undef(result);
+                    program.rewrite(block.exit, Op::ReturnValue, &[value.into()]);
+                }
+            }
+        }
+    });
+}
+
 pub fn run(program: &mut Program) -> Result<()> {
     let mut remaker = Remaker { latest: FxHashMap::default(), budget: Budget::new(program) };
     rewrite_code(program, |code, inst| {
