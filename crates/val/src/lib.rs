@@ -55,7 +55,7 @@ pub fn validate_bytes(bytes: &[u8], options: &Options) -> Result<(), ValidationE
 pub fn validate_module(module: &Module<'_>, options: &Options) -> Result<(), ValidationError> {
     if options.target_env.is_webgpu() {
         let target_env = spirant_spirv::TargetEnv::VULKAN_1_1;
-        return validate_module(module, &Options { target_env, ..options.clone() });
+        return validate_module(module, &Options { target_env, ..*options });
     }
     check(module, options).map_err(|fault| ValidationError::explain(fault, module, options))
 }
