@@ -111,7 +111,8 @@ impl Planner<'_> {
         let end_of = |(offset, own): (u64, Layout)| offset.saturating_add(own.span).min(1 << 32);
         let is_all_words = (0..old.len()).any(|position| {
             let end = end_of(places[position]).next_multiple_of(unit);
-            !stays[position] && (places[position].0 % unit != 0 || end > next_offset(position))
+            !stays[position]
+                && (!places[position].0.is_multiple_of(unit) || end > next_offset(position))
         });
 
         let mut moved = vec![Moved { index: 0, words_at: Some(0) }; old.len()];
