@@ -91,6 +91,7 @@ fn what_naga_cannot_take_is_rewritten() {
         ("layout(binding = 0) writeonly buffer W { int w; }; | w = 1;", "NonReadable"),
         ("| switch (n) { case 1: v++; case 7: i++; }", " 7 %"),
         ("int f() { for (;;) return n; } | n = f();", "OpUnreachable"),
+        ("| switch (n) { case 1: if (n > i.x) break; else break; }", "OpUnreachable"),
     ];
     let graphics = [
         (

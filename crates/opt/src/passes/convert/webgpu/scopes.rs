@@ -19,20 +19,20 @@ struct Remaker {
     budget: Budget,
 }
 
-/// WGSL wants a `return` even where control never comes.
+/// WGSL wants a `return` even where control never comes. And naga takes a case that ends without
+/// one to fall through.
 pub fn return_where_unreachable(program: &mut Program) {
     program.with_functions(|program, functions| {
         for function in functions {
             let result = program[function.id].ty;
-            for block in function
-                .blocks
-                .iter()
-                .filter(|_| program[result].op != Op::TypeVoid)
-                .collect::<Vec<_>>()
-            {
-                if program[block.exit].op == Op::Unreachable {
-                    let value = program.undef(result);
-                    program.rewrite(block.exit, Op::ReturnValue, &[value.into()]);
+            for exit in function.blocks.iter().map(|block| block.exit) {
+                match (program[exit].op, program[result].op) {
+                    (Op::Unreachable, Op::TypeVoid) => program.rewrite(exit, Op::Return, &[]),
+                    (Op::Unreachable, _) => {
+                        let value = program.undef(result);
+                        program.rewrite(exit, Op::ReturnValue, &[value.into()]);
+                    }
+                    _ => {}
                 }
             }
         }
