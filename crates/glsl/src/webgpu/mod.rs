@@ -4,6 +4,7 @@
 //! optimizer's crate then rewrites all that has an equivalent.
 
 mod features;
+mod lookups;
 mod rules;
 
 use spirant_spirv::{Grammar, Module};

@@ -1,10 +1,10 @@
 //! Finds where a module uses what WebGPU lacks.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirant_analysis::{Decorations, Image, Type};
+use spirant_analysis::{Decorations, Type};
 use spirant_spirv::{
     BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, GLSLstd450 as Glsl, Id,
-    ImageOperands, Instruction, Module, Op, StorageClass, WEBGPU_SAMPLER_OFFSET,
+    Instruction, Module, Op, StorageClass, WEBGPU_SAMPLER_OFFSET,
 };
 
 use super::features::{self, Feature, is_float};
@@ -19,8 +19,8 @@ pub struct Finding {
     pub instruction: Option<usize>,
 }
 
-struct Finder<'m> {
-    module: &'m Module<'m>,
+pub struct Finder<'m> {
+    pub module: &'m Module<'m>,
     decorations: Decorations<'m>,
     /// What each type, constant and variable needs, itself or through its parts.
     needs: FxHashMap<Id, Feature>,
@@ -88,7 +88,7 @@ impl<'m> Finder<'m> {
         });
     }
 
-    fn ids(&self, instruction: Instruction<'_>) -> Vec<Id> {
+    pub fn ids(&self, instruction: Instruction<'_>) -> Vec<Id> {
         let mut ids = Vec::new();
         // The compiler's own instructions have the operands of their opcodes.
         let _ = self.module.for_each_id(instruction, |_, id| ids.push(id));
@@ -100,11 +100,11 @@ impl<'m> Finder<'m> {
         self.ids(instruction).iter().find_map(|id| self.needs.get(id)).cloned()
     }
 
-    fn ty(&self, id: Id) -> Type<'m> {
+    pub fn ty(&self, id: Id) -> Type<'m> {
         Type::named(self.module, id)
     }
 
-    fn type_of(&self, value: Id) -> Type<'m> {
+    pub fn type_of(&self, value: Id) -> Type<'m> {
         self.ty(self.module.type_of(value).unwrap_or_default())
     }
 
@@ -216,7 +216,7 @@ impl<'m> Finder<'m> {
         })
     }
 
-    fn constant(&self, id: Id) -> Option<u32> {
+    pub fn constant(&self, id: Id) -> Option<u32> {
         self.module.def(id).filter(|own| own.op() == Op::Constant).map(|own| own.word(3))
     }
 
@@ -256,59 +256,6 @@ impl<'m> Finder<'m> {
             holder = self.ty(holder).part(self.constant(Id(index)).unwrap_or(0))?;
         }
         matches!(self.ty(holder), Type::Vector { .. }).then_some("atomic operations on vectors")
-    }
-
-    fn image_of(&self, value: Id) -> Option<Image> {
-        match self.type_of(value) {
-            Type::SampledImage { image } => self.ty(image).image(),
-            other => other.image(),
-        }
-    }
-
-    /// naga gives only the width and the height of an image with layers.
-    fn reads_layer_count(&self, user: Instruction<'_>) -> bool {
-        let is_size_with_layers = |&id: &Id| {
-            let is_size = |own: &Instruction<'_>| {
-                matches!(own.op(), Op::ImageQuerySize | Op::ImageQuerySizeLod)
-            };
-            let query =
-                self.module.def(id).filter(is_size).filter(|own| own.index() != user.index());
-            query.and_then(|own| self.image_of(own.id(3))).is_some_and(|image| image.arrayed == 1)
-        };
-        let lanes = match user.op() {
-            Op::CompositeExtract => &user.words()[4..],
-            Op::VectorShuffle => &user.words()[5..],
-            _ => &[2],
-        };
-        lanes.iter().any(|&lane| lane >= 2) && self.ids(user).iter().any(is_size_with_layers)
-    }
-
-    fn of_lookup(&self, lookup: Instruction<'_>, name: &str) -> Option<&'static str> {
-        use ImageOperands as Operands;
-        let image = self.image_of(lookup.id(3))?;
-        let is_sampling = name.starts_with("OpImageSample");
-        if !is_sampling && !name.ends_with("Gather") {
-            return None;
-        }
-        let compares = name.contains("Dref");
-        let position = if compares || !is_sampling { 6 } else { 5 };
-        let has = |operands: Operands| lookup.word(position) & operands.0 != 0;
-
-        if is_sampling && !is_float(self.ty(image.sampled_type)) {
-            Some("sampling of integer textures, which `texelFetch` can read")
-        } else if has(Operands::Offset) || has(Operands::ConstOffsets) {
-            Some("texel offsets that are not one constant")
-        } else if has(Operands::MinLod) {
-            Some("a clamp on the level of detail")
-        } else if compares
-            && (has(Operands::Bias)
-                || has(Operands::Grad)
-                || has(Operands::Lod) && self.constant(lookup.id(position + 1)) != Some(0))
-        {
-            Some("depth comparisons with a bias, gradients or a level other than 0")
-        } else {
-            None
-        }
     }
 
     fn warn_of_fixed_sizes(&mut self) {

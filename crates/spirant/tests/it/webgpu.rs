@@ -1,7 +1,11 @@
 //! The target `webgpu`. With the feature `wgsl`, naga also has to accept each module. `wgpu-test`
 //! runs such modules, and compares their results with those of Vulkan.
 
-use spirant::glsl::{Optimization, Severity};
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::RngSeed;
+use spirant::glsl::{DebugInfo, Optimization, Severity};
+use spirant::opt::{Conversion, OptimizeOptions, Pass, WebGpuStep};
 use spirant::reflect::{Pipeline, VariableKind};
 use spirant::{Compiler, Diagnostics, Shader, TargetEnv};
 
@@ -184,6 +188,8 @@ fn coherent_memory_gets_a_warning() {
 #[test]
 fn what_webgpu_lacks_is_an_error_on_its_line() {
     let resource = |ty: &str, body: &str| format!("layout(binding = 0) uniform {ty} s; | {body}");
+    let specialized =
+        |body| format!("layout(constant_id = 0) const int K = 1; {}", resource("sampler2D", body));
     let cases = [
         (2, "64-bit floats", "layout(binding = 0) uniform U { double d; };".to_owned()),
         (3, "16-bit integers", "| c.x = int16_t(p.x);".into()),
@@ -213,6 +219,8 @@ fn what_webgpu_lacks_is_an_error_on_its_line() {
         (3, "sparse textures", resource("sampler2D", "sparseTextureARB(s, p.xy, c);")),
         (3, "sampling of integer", resource("usampler2D", "c = texture(s, p.xy);")),
         (3, "texel offsets", resource("sampler2D", "c = textureGatherOffset(s, p.xy, ivec2(p));")),
+        (3, "texel offsets", specialized("c = textureOffset(s, p.xy, ivec2(K));")),
+        (3, "gathering of a specialized", specialized("c = textureGather(s, p.xy, K);")),
         (3, "depth comparisons", resource("sampler2DShadow", "c.x = textureLod(s, p.xyz, 1);")),
         (3, "the number of layers", resource("sampler2DArray", "c.x = textureSize(s, 0).z;")),
         (
@@ -248,4 +256,45 @@ fn a_layout_without_an_equivalent_is_an_error_that_names_the_block() {
         errors.reports[0].message.starts_with("WebGPU lacks the layout of `Halves`"),
         "{errors}"
     );
+}
+
+/// A shader with something for each part of the conversion.
+const BUSY: &str = "layout(constant_id = 0) const int K = 2; layout(constant_id = 1) const int L = 2;
+    struct S { float a[2]; mat2 t; };
+    layout(binding = 0) uniform U { layout(row_major) mat3 r; layout(offset = 64) S s[L]; };
+    layout(binding = 1, std140) buffer B { int n; int list[]; };
+    layout(binding = 2) uniform sampler2DArray map;
+    layout(location = 0) in I { mat2 m; flat int k; } given; layout(location = 0) out vec4 c[2];
+    | S copy = s[n]; ivec2 e;
+    while (list[n] > K * 2) { switch (n++) { case 1: c[0].xy = frexp(given.m[n], e); case 2: n %= 3; } }
+    c[n] = texelFetchOffset(map, ivec3(r[n]), atomicAdd(list[1], list.length()), ivec2(1));
+    c[1].x = isnan(copy.a[given.k]) ? 1.0 / 0.0 : findMSB(uint(e.x));";
+
+#[test]
+fn debug_information_does_not_get_in_the_way() {
+    for level in [DebugInfo::Lines, DebugInfo::VariablesAndSource] {
+        let shader = compile(Compiler::new().debug_info(level), "frag", BUSY).unwrap();
+        assert!(!spirant::disassemble(&shader.words).unwrap().contains("NonSemantic"));
+        #[cfg(feature = "wgsl")]
+        spirant::wgsl::translate(&shader.words).unwrap();
+    }
+}
+
+#[test]
+fn no_damage_to_a_module_makes_the_conversion_panic() {
+    let original = compile(Compiler::new().for_reflection(true), "frag", BUSY).unwrap().words;
+    let steps = [WebGpuStep::Resources, WebGpuStep::Structure, WebGpuStep::Code];
+    let passes = steps.map(|step| Pass::Convert(Conversion::WebGpu(step)));
+    let options = OptimizeOptions::default().passes(passes.into());
+    assert!(spirant::opt::optimize(&original, &options).is_ok());
+
+    let word = prop_oneof![9 => 0..original[3], 1 => Just(u32::MAX)];
+    let config = ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() };
+    proptest!(config, |(changes in prop::collection::vec((any::<Index>(), word), 1..3))| {
+        let mut words = original.clone();
+        for (place, value) in changes {
+            *place.get_mut(&mut words[5..]) = value;
+        }
+        let _ = spirant::opt::optimize(&words, &options);
+    });
 }
