@@ -87,6 +87,7 @@ fn texture(width: u32, height: u32, usage: TextureUsages) -> wgpu::TextureDescri
         format: FORMAT,
         usage,
         view_formats: &[],
+        texture_binding_view_dimension: None,
     }
 }
 

@@ -274,7 +274,8 @@ const BUSY: &str = "layout(constant_id = 0) const int K = 2; layout(constant_id 
 fn debug_information_does_not_get_in_the_way() {
     for level in [DebugInfo::Lines, DebugInfo::VariablesAndSource] {
         let shader = compile(Compiler::new().debug_info(level), "frag", BUSY).unwrap();
-        assert!(!spirant::disassemble(&shader.words).unwrap().contains("NonSemantic"));
+        let text = spirant::disassemble(&shader.words).unwrap();
+        assert!(!text.contains("NonSemantic") && !text.contains("OpLine"), "{text}");
         #[cfg(feature = "wgsl")]
         spirant::wgsl::translate(&shader.words).unwrap();
     }

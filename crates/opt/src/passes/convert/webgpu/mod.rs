@@ -38,6 +38,7 @@ pub fn run(program: &mut Program, step: WebGpuStep) -> Result<()> {
     match step {
         WebGpuStep::Resources => {
             strip::non_semantic(program);
+            drop_lines(program);
             resources::split_samplers(program)?;
             resources::fix_sizes(program);
         }
@@ -66,6 +67,13 @@ pub fn run(program: &mut Program, step: WebGpuStep) -> Result<()> {
         declare_coordinates(program);
     }
     Ok(())
+}
+
+/// naga has no use for `OpLine`, and refuses it among the declarations.
+fn drop_lines(program: &mut Program) {
+    for inst in program.all().collect::<Vec<Id>>() {
+        program[inst].line = NONE;
+    }
 }
 
 /// naga takes the layer off a coordinate, and panics unless the module has the type of the rest.
