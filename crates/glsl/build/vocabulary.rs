@@ -118,19 +118,20 @@ pub const KEY: Vocabulary = Vocabulary::new(
     "Location Component Index Binding Set Offset Align Packing RowMajor Format ConstantId
     PushConstant ShaderRecord HitObjectRecord InputAttachmentIndex TileAttachment
     BufferReference ReferenceAlign Bank MemberOffset DescriptorHeap DescriptorStride
-    DescriptorSize HeapOffset BufferType Bindless XfbBuffer XfbStride XfbOffset Stream
+    DescriptorSize HeapOffset BufferType BindlessSampler BindlessImage
+    XfbBuffer XfbStride XfbOffset Stream
     OriginUpperLeft PixelCenterInteger Passthrough ViewportRelative SecondaryViewOffset
-    OverrideCoverage Mode InputPrimitive OutputPrimitive Spacing Order Depth Interlock
+    OverrideCoverage SubroutineIndex Mode InputPrimitive OutputPrimitive Spacing Order Depth Interlock
     Derivatives MaxVertices MaxPrimitives Invocations LocalSizeX LocalSizeY LocalSizeZ
     LocalSizeIdX LocalSizeIdY LocalSizeIdZ TileRateX TileRateY TileRateZ NumViews Blend
-    PrimitiveCulling",
+    PrimitiveCulling VariableGroupSize",
 );
 pub const PACKING: Vocabulary =
     Vocabulary::new("packing", "Packing", "Std140 Std430 Scalar Shared Packed");
 pub const PLACE: Vocabulary = Vocabulary::new(
     "place",
     "Place",
-    "variable=Variable block=Block member=Member default=Default",
+    "variable=Variable block=Block member=Member default=Default function=Function",
 );
 /// The kind of an attribute's enumerant says what the attribute stands on.
 pub const ATTRIBUTE_KIND: Vocabulary = Vocabulary::new(

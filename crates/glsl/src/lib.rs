@@ -158,7 +158,8 @@ fn run_preprocessor(
 ) -> Preprocessed {
     let has_extension = |name: &str, version: GlslVersion| {
         let Some(extension) = Extension::find(name) else { return false };
-        version.number >= extension.row().gate.get().from[usize::from(version.is_es())]
+        let first = extension.row().gate.get().from[usize::from(version.is_es())];
+        version.number >= first && extension.exists_for(options.client)
     };
 
     let options = PreprocessorOptions {

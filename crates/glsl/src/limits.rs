@@ -20,3 +20,5 @@ pub const MAX_FLOW_DEPTH: usize = 500;
 pub const MAX_GLOBALS: usize = 65_535;
 /// The bound on the ids of one module.
 pub const MAX_ID_BOUND: u32 = 4_194_303;
+/// The subroutines of one file. OpenGL's drivers have 256 or 1,024.
+pub const MAX_SUBROUTINES: usize = 1024;

@@ -21,6 +21,8 @@ pub(crate) enum Word {
     /// A type that takes arguments in angle brackets.
     Template,
     SpirvType,
+    /// The first word of `unsigned int`.
+    Unsigned,
     // The rest are keywords or reserved in every version.
     Qualifier,
     Struct,
@@ -76,6 +78,7 @@ impl Word {
             | "tensorLayoutNV" | "tensorViewNV" | "tensorARM" | "vector" => Self::Template,
 
             "spirv_type" => Self::SpirvType,
+            "unsigned" => Self::Unsigned,
             "subroutine" => Self::Subroutine,
             "layout" => Self::Layout,
             "precision" => Self::Precision,

@@ -12,6 +12,7 @@ use std::borrow::Cow;
 pub use candidates::Candidate;
 pub use describe::{Description, MemberPlace};
 pub use overloads::Overload;
+pub(crate) use overloads::built_in_overloads;
 use rustc_hash::FxHashMap;
 use spirant_syntax::{
     Client, Code, Diagnostic, Includer, Outline, Preprocessed, Report, Session, Severity, Span,

@@ -61,7 +61,7 @@ impl Analysis {
                 record.block.is_none().then(|| Overload::declared(name.into(), parameters)),
             );
         }
-        overloads.extend(built_in_overloads(name, dialect, &program.types, names));
+        overloads.extend(built_in_overloads(name, None, dialect, &program.types, names));
         overloads
     }
 
@@ -72,10 +72,12 @@ impl Analysis {
     }
 }
 
-/// The overloads of a built-in function, in the order of its rows.
+/// The overloads of a built-in function, in the order of its rows. With a `shape`, those that
+/// take an image of another shape are left out.
 #[cold]
 pub fn built_in_overloads(
     name: &str,
+    shape: Option<ImageShape>,
     dialect: &Dialect,
     types: &Types,
     names: &Interner,
@@ -83,7 +85,11 @@ pub fn built_in_overloads(
     let mut overloads: Vec<Overload> = Vec::new();
     for entry in Namespace::Names.rows(name) {
         let Meaning::Function(row) = entry.meaning else { continue };
-        for instance in instances(&row, dialect) {
+        let has_shape = |instance: &Instance| {
+            let own = instance.image.and_then(Type::as_image).map(|image| image.shape);
+            shape.is_none() || own.is_none() || own == shape
+        };
+        for instance in instances(&row, dialect).into_iter().filter(has_shape) {
             let speller = Speller { row: &row, instance, types, names };
             let overload = Overload {
                 result: speller.pattern(row.result).unwrap_or_default(),

@@ -79,8 +79,8 @@ pub enum Verdict {
     Extended(Extension),
     /// The version is too early or too late, and no extension makes up for it.
     Disabled,
-    WrongStage,
     WrongTarget,
+    WrongStage,
 }
 
 impl Verdict {
@@ -131,6 +131,14 @@ impl Dialect {
     #[inline(never)]
     pub fn verdict(&self, gate: Gate) -> Verdict {
         let availability = gate.get();
+        let has_derivatives =
+            matches!(self.stage, Stage::Fragment | Stage::Compute | Stage::Task | Stage::Mesh);
+        if !availability.has_stage(self.stage)
+            || availability.conditions & Availability::DERIVATIVES != 0 && !has_derivatives
+        {
+            return Verdict::WrongStage;
+        }
+
         let excluded = match self.client {
             Client::None => Availability::VULKAN | Availability::SPIRV,
             Client::Vulkan if self.is_relaxed => Availability::NOSPIRV,
@@ -141,18 +149,9 @@ impl Dialect {
             return Verdict::WrongTarget;
         }
 
-        let has_derivatives =
-            matches!(self.stage, Stage::Fragment | Stage::Compute | Stage::Task | Stage::Mesh);
-        if !availability.has_stage(self.stage)
-            || availability.conditions & Availability::DERIVATIVES != 0 && !has_derivatives
-        {
-            return Verdict::WrongStage;
-        }
-
         let number = self.version.number;
         let language = usize::from(self.version.is_es());
-        if number >= availability.until[language] && self.version.profile != Profile::Compatibility
-        {
+        if self.is_past(gate) && !self.keeps_removed() {
             return Verdict::Disabled;
         }
         if number >= availability.from[language] {
@@ -168,6 +167,17 @@ impl Dialect {
         }
     }
 
+    /// Whether this version or an earlier one removed the rows of a gate.
+    pub fn is_past(&self, gate: Gate) -> bool {
+        self.version.number >= gate.get().until[usize::from(self.version.is_es())]
+    }
+
+    /// GLSL 1.40 has no profiles, and keeps what it removed in GL_ARB_compatibility.
+    fn keeps_removed(&self) -> bool {
+        self.version.profile == Profile::Compatibility
+            || self.version.number == 140 && self.extensions.has(Extension::ARB_compatibility)
+    }
+
     /// Whether there is arithmetic on a scalar type, and not only storage of it.
     #[inline]
     pub fn has_arithmetic(&self, scalar: ScalarType) -> bool {
@@ -180,7 +190,7 @@ impl Dialect {
         gate.get().extensions.get().iter().copied().filter(move |&extension| {
             let mut dialect = *self;
             dialect.extensions.set(extension, true);
-            dialect.allows(gate)
+            extension.exists_for(self.client) && dialect.allows(gate)
         })
     }
 
@@ -256,7 +266,8 @@ impl Dialect {
         } else {
             String::new()
         };
-        for extension in extensions.iter().filter(|extension| offers_all || is_native(extension)) {
+        let existing = extensions.iter().filter(|extension| extension.exists_for(self.client));
+        for extension in existing.filter(|extension| offers_all || is_native(extension)) {
             ways.push(format!("{}{suffix}", extension.name()));
         }
         ways

@@ -2,8 +2,9 @@
 
 use spirant_fold::ScalarType;
 use spirant_spirv::{BuiltIn, Capability, Op};
+use spirant_syntax::Client;
 
-use super::{At, FunctionRow, Gate, Namespace, Pattern, Pooled, Run, Text};
+use super::{At, Availability, FunctionRow, Gate, Namespace, Pattern, Pooled, Run, Text};
 use crate::ir::{Class, Flags, Key, Precision, Storage, Type};
 
 /// One meaning of a name, and where the name has it.
@@ -102,6 +103,15 @@ impl Extension {
             Meaning::Extension(extension) => Some(extension),
             _ => None,
         }
+    }
+
+    /// Whether it exists only in a shader that is checked, and for which no module is generated.
+    pub fn is_only_checked(self) -> bool {
+        self.row().gate.get().conditions & Availability::NOSPIRV != 0
+    }
+
+    pub fn exists_for(self, client: Client) -> bool {
+        client == Client::None || !self.is_only_checked()
     }
 
     pub fn every() -> impl Iterator<Item = Self> {
@@ -224,6 +234,7 @@ pub enum Place {
     Block = 2,
     Member = 4,
     Default = 8,
+    Function = 16,
 }
 
 pub struct LayoutRow {

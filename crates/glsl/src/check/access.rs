@@ -22,18 +22,20 @@ impl Checker<'_> {
     }
 
     #[inline(never)]
-    fn element(&mut self, base: ExprId, index: ExprId, span: Span) -> ExprId {
+    pub(super) fn element(&mut self, base: ExprId, index: ExprId, span: Span) -> ExprId {
         let ty = self.ty(base);
         let index_type = self.ty(index);
         // GLSL §5.7: an index is an integer. GL_EXT_buffer_reference2 makes `p[i]` mean `p + i`.
         if !index_type.is_integer_scalar() {
-            return invalid!(
+            error!(
                 self,
                 Index,
                 span,
                 "an index must be an integer, not `{}`",
                 self.spell(index_type)
             );
+            self.help_if(self.conversion_advice(index_type, Type::INT));
+            return ExprId::NONE;
         } else if ty.is_reference() {
             return self.binary(BinaryOp::Add, base, index, span);
         } else if !ty.is_array() && (ty.is_scalar() || !self.program.types.is_arithmetic(ty)) {
@@ -188,7 +190,9 @@ impl Checker<'_> {
         {
             error!(self, Index, span, "in ESSL, an array of buffer blocks needs a constant index");
         } else if is_block && storage == Storage::Uniform
-            || base.as_image().is_some() && self.dialect.version.at_least(130, 300)
+            || base.as_image().is_some()
+                && self.dialect.version.at_least(130, 300)
+                && !self.is_bindless(base)
         {
             self.require(Feature::DynamicOpaqueIndex, span);
         } else if storage == Storage::Out

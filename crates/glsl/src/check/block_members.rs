@@ -231,6 +231,13 @@ impl Checker<'_> {
             );
         }
 
+        // GLSL §4.4.2: the first member is captured at the block's offset.
+        if let Some(first) =
+            members.first().filter(|first| !first.qualifiers.layout.has(Key::XfbOffset))
+        {
+            self.check_feedback_offset(&block.layout, first.ty, span);
+        }
+
         let types = &self.program.types;
         let measures = &self.program.measures;
         for Member { ty, qualifiers, .. } in &mut members {

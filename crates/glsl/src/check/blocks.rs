@@ -144,6 +144,7 @@ impl Checker<'_> {
                 | Storage::InOut
                 | Storage::Attribute
                 | Storage::Varying
+                | Storage::VaryingOut
                 | Storage::TileImage,
                 _,
             ) => {

@@ -11,9 +11,7 @@ use super::expressions::Exprs;
 use super::overloads::Ranks;
 use super::patterns::Instance;
 use super::{Checker, fold};
-use crate::builtins::{
-    self, At, Base, Count, FunctionRow, Gate, Hook, Meaning, Mode, Pattern, Row, Shape,
-};
+use crate::builtins::{At, Base, Count, FunctionRow, Gate, Hook, Meaning, Mode, Row};
 use crate::ir::*;
 
 /// A row whose signature the arguments fit.
@@ -198,54 +196,5 @@ impl Checker<'_> {
             expr.constness = Constness::Runtime;
         }
         self.settle_with(expr, false, |program| fold::built_in(program, row, &passed, result))
-    }
-
-    #[cold]
-    /// A row's parameters, for the list of candidates.
-    pub(super) fn spell_parameters(&mut self, row: &FunctionRow) -> String {
-        let mut words = Vec::new();
-        for parameter in row.parameters.get() {
-            let Pattern { base, shape, extent } = parameter.ty;
-            let scalar = match base {
-                Base::Scalar(scalar) => self.spell(Type::of(scalar)),
-                Base::T => "T".into(),
-                Base::Signed => "signed".into(),
-                Base::Unsigned => "unsigned".into(),
-                Base::Image(kind) => {
-                    ["sampler", "sampler", "image", "subpassInput", "attachmentEXT"][kind as usize]
-                        .into()
-                }
-                Base::Class(class) => class.name().into(),
-                Base::Role(role) => format!("{role:?}").to_lowercase(),
-                _ => "…".into(),
-            };
-            let word = match (base, shape) {
-                (
-                    Base::Exact(_) | Base::Struct(_) | Base::Scalar(_),
-                    Shape::One | Shape::Fixed(..),
-                ) => {
-                    let ty =
-                        self.fixed_type(Pattern { extent: builtins::Extent::None, ..parameter.ty });
-                    self.spell(ty)
-                }
-                (_, Shape::One) => scalar,
-                (_, Shape::Fixed(_, rows)) => format!("vector<{scalar}, {rows}>"),
-                (_, Shape::General) => format!("{scalar} or vector"),
-                (_, Shape::Vector | Shape::Rows | Shape::Columns) => format!("vector<{scalar}>"),
-                _ => format!("matrix<{scalar}>"),
-            };
-            let out = if parameter.mode == Mode::Out { "out " } else { "" };
-            words.push(format!(
-                "{out}{word}{}",
-                if extent == builtins::Extent::None { "" } else { "[]" }
-            ));
-        }
-
-        let scalars = ScalarType::ALL
-            .into_iter()
-            .filter(|&scalar| row.scalars >> scalar as u32 & 1 != 0 && self.has_arithmetic(scalar));
-        let scalars: Vec<String> = scalars.map(|scalar| self.spell(Type::of(scalar))).collect();
-        let choices = if scalars.is_empty() { "" } else { " with T one of " };
-        format!("({}){choices}{}", words.join(", "), scalars.join(", "))
     }
 }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use spirant_syntax::Span;
-use spirant_syntax::ast::{self, Name, TypeKind};
+use spirant_syntax::ast::{self, Name, TypeKind, UNSIGNED_INT};
 
 use super::Checker;
 use super::expressions::Exprs;
@@ -41,6 +41,15 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> ExprId {
         let specifier = &self.ast[callee];
+        if let TypeKind::Named(symbol) = specifier.kind
+            && let Some(Binding::SubroutineUniform(uniform, prototype)) = self.scopes.get(symbol)
+        {
+            let name = Name { symbol, span: specifier.span.first_token() };
+            let types = values.iter().map(|&value| self.ty(value)).gather();
+            let arguments = Arguments { values, types, syntax };
+            return self.call_subroutine(specifier, name, (uniform, prototype), &arguments);
+        }
+
         if let (TypeKind::Named(symbol), true) = (specifier.kind, specifier.array.is_empty()) {
             let name = Name { symbol, span: specifier.span };
             // GLSL 110 keeps functions apart from variables.
@@ -50,16 +59,15 @@ impl<'a> Checker<'a> {
             let rows = if binding.is_none() { self.predefined(symbol) } else { &[] };
 
             // A name such as `texture2D` is a type for Vulkan and a function elsewhere.
-            let first = if self.is_vulkan()
-                || !matches!(rows, [_, .., last] if matches!(last.meaning, Meaning::Function(_)))
-            {
-                rows.first()
-            } else {
-                rows.last()
+            // It has no constructor, so a call always means the function.
+            let first = match rows {
+                [_, .., last] if matches!(last.meaning, Meaning::Function(_)) => Some(last),
+                _ => rows.first(),
             };
 
             match (binding, first.map(|row| (row.gate, row.meaning))) {
                 (Some(Binding::Poison), _) => return ExprId::NONE,
+                (None, None) if self.text(symbol) == UNSIGNED_INT => {}
                 // A constructor, which is checked below.
                 (Some(Binding::Type(_)), _)
                 | (
@@ -78,15 +86,7 @@ impl<'a> Checker<'a> {
                     let types = values.iter().map(|&value| self.ty(value)).gather();
                     return self.call_function(name, &Arguments { values, types, syntax }, span);
                 }
-                (Some(_), _) => {
-                    return invalid!(
-                        self,
-                        WrongKindOfName,
-                        name.span,
-                        "`{}` is not a function here",
-                        self.text(symbol)
-                    );
-                }
+                (Some(binding), _) => return self.not_a_function(name, binding),
             }
         }
 
@@ -97,6 +97,25 @@ impl<'a> Checker<'a> {
         }
         let ty = self.type_specifier(callee);
         self.construct(ty, &values, span)
+    }
+
+    #[cold]
+    fn not_a_function(&mut self, name: Name, binding: Binding) -> ExprId {
+        error!(
+            self,
+            WrongKindOfName,
+            name.span,
+            "`{}` is not a function here",
+            self.text(name.symbol)
+        );
+        let rows = self.predefined(name.symbol);
+        let is_function = self.linkage.overloads.contains_key(&name.symbol)
+            || rows.iter().any(|row| matches!(row.meaning, Meaning::Function(_)));
+        if let (Binding::Variable(id) | Binding::Member(id, _), true) = (binding, is_function) {
+            self.label(self.program[id].span, "declared here");
+            self.help("a variable of this name hides the function; rename the variable");
+        }
+        ExprId::NONE
     }
 
     fn nonuniform(&mut self, values: &[ExprId], span: Span) -> ExprId {
@@ -128,7 +147,7 @@ impl<'a> Checker<'a> {
     }
 
     fn call_function(&mut self, name: Name, arguments: &Arguments<'_>, span: Span) -> ExprId {
-        match self.choose(name, &arguments.types, span) {
+        match self.choose(name, arguments, span) {
             Some(Choice::User(function)) => {
                 self.note_use(name, Referent::Function(function), self.program[function].result);
                 self.call_user(function, arguments, span)
@@ -150,13 +169,6 @@ impl<'a> Checker<'a> {
     }
 
     fn call_user(&mut self, function: FuncId, arguments: &Arguments<'_>, span: Span) -> ExprId {
-        let mut passed = Exprs::new();
-        for ((parameter, &value), &syntax) in
-            self.program[function].parameters().zip(&arguments.values).zip(arguments.syntax)
-        {
-            passed.push(self.pass_argument(function, parameter, value, self.ast[syntax].span));
-        }
-
         if let Some(instruction) = self.program.instruction_of(function) {
             self.body.terminators += u32::from(instruction.ends_block());
         } else {
@@ -164,6 +176,19 @@ impl<'a> Checker<'a> {
             if self.body.function.is_none() {
                 self.program.global_calls.push((function, span));
             }
+        }
+
+        self.passed_call(function, arguments)
+    }
+
+    /// The call itself, with each argument passed as its parameter asks.
+    #[inline]
+    pub(super) fn passed_call(&mut self, function: FuncId, arguments: &Arguments<'_>) -> ExprId {
+        let mut passed = Exprs::new();
+        for ((parameter, &value), &syntax) in
+            self.program[function].parameters().zip(&arguments.values).zip(arguments.syntax)
+        {
+            passed.push(self.pass_argument(function, parameter, value, self.ast[syntax].span));
         }
 
         let list = self.list(&passed);

@@ -18,7 +18,11 @@ impl Checker<'_> {
             return ExprId::NONE;
         }
         let Some(&first) = arguments.first() else {
-            return invalid!(self, Constructor, span, "a constructor needs arguments");
+            error!(self, Constructor, span, "a constructor needs arguments");
+            let (value, meaning) = if ty.is_matrix() { (1, "the identity") } else { (0, "zero") };
+            let example = format!("for {meaning}, write `{}({value})`", self.spell(ty));
+            self.help_if(ty.is_numeric().then_some(example));
+            return ExprId::NONE;
         };
         let from = self.ty(first);
         let is_single = arguments.len() == 1;
@@ -127,13 +131,17 @@ impl Checker<'_> {
         if is_resized {
             self.require(Feature::MatrixFromMatrix, span);
         } else if given < wanted && !(arguments.len() == 1 && first.is_scalar()) {
-            return invalid!(
+            error!(
                 self,
                 Constructor,
                 span,
                 "`{}` needs {wanted} components, and the arguments have {given}",
                 self.spell(ty)
             );
+            if ty.is_vector() {
+                self.help_if(self.conversion_advice(Type::vector(ty.scalar(), given), ty));
+            }
+            return ExprId::NONE;
         }
 
         // One argument of the same shape is only converted.
@@ -175,6 +183,9 @@ impl Checker<'_> {
     /// GLSL §5.4.3 and §5.4.4: one argument for each member or element.
     fn aggregate(&mut self, mut ty: Type, arguments: &[ExprId], span: Span) -> ExprId {
         if let Some((element, size)) = self.program.types.as_array(ty) {
+            if self.is_es() {
+                self.require(Feature::ArrayObjects, span);
+            }
             let element = self.sized_like(element, self.ty(arguments[0]));
             let size =
                 if size == Size::Unsized { Size::Literal(arguments.len() as u32) } else { size };

@@ -151,14 +151,16 @@ impl Checker<'_> {
         } else if self.rank(from, ty).is_some() {
             self.convert(value, ty)
         } else {
-            invalid!(
+            error!(
                 self,
                 TypeMismatch,
                 span,
                 "expected `{}`, found `{}`",
                 self.spell(ty),
                 self.spell(from)
-            )
+            );
+            self.help_if(self.conversion_advice(from, ty));
+            ExprId::NONE
         }
     }
 

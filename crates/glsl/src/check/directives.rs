@@ -5,6 +5,7 @@ use spirant_syntax::{Behavior, Code, ExtensionDirective, Span, Stage};
 
 use super::Checker;
 use crate::builtins::{Dialect, Extension, Feature, Verdicts};
+use crate::link;
 
 /// Extensions that need more than the first versions: of GLSL, of ESSL and of SPIR-V.
 const MINIMUMS: [(Extension, u16, u16, Version); 4] = [
@@ -15,6 +16,12 @@ const MINIMUMS: [(Extension, u16, u16, Version); 4] = [
 ];
 
 impl Checker<'_> {
+    /// OpenGL's drivers have GL_ARB_texture_rectangle on until a shader turns it off.
+    pub(super) fn enable_default_extensions(&mut self) {
+        let is_early = !self.is_es() && self.dialect.version.number < 140;
+        self.dialect.extensions.set(Extension::ARB_texture_rectangle, is_early);
+    }
+
     /// Applies the directives that stand before a span.
     #[inline]
     pub(super) fn advance(&mut self, span: Span) {
@@ -35,15 +42,18 @@ impl Checker<'_> {
         let span = directive.span;
         let behavior = directive.behavior;
         if name == "all" {
-            for extension in Extension::every() {
+            let client = self.dialect.client;
+            for extension in Extension::every().filter(|extension| extension.exists_for(client)) {
                 self.switch_extension(extension, behavior, false);
             }
             return;
         }
 
         // An unknown extension is an error only if it is required.
-        let Some(extension) = Extension::find(name) else {
-            let message = format!("extension not supported: {name}");
+        let known = Extension::find(name);
+        let Some(extension) = known.filter(|known| known.exists_for(self.dialect.client)) else {
+            let target = if known.is_some() { " when generating SPIR-V" } else { "" };
+            let message = format!("extension not supported{target}: {name}");
             return if behavior == Behavior::Require {
                 self.report(Code::Extension, span, message)
             } else {
@@ -144,6 +154,14 @@ impl Checker<'_> {
             notes.dialect.get_or_insert(self.dialect);
         }
         self.finish_workgroup_size();
+        self.check_subroutine_names();
+        if !self.options.links() {
+            self.diagnostics.extend(link::mixed_outputs(
+                self.program,
+                false,
+                self.file.tokens.last_token(),
+            ));
+        }
         self.check_derivative_groups(self.file.tokens.last_token());
 
         // A stage that the version lacks needs its extension somewhere in the file.

@@ -6,6 +6,7 @@ use spirant_syntax::ast::{self, Name};
 
 use super::Checker;
 use super::scope::Binding;
+use super::suggestions::Wanted;
 use crate::DebugInfo;
 use crate::builtins::{Feature, Meaning};
 use crate::gather::Gather;
@@ -105,7 +106,14 @@ impl Checker<'_> {
             ast::ExprKind::Cast { ty, operand } => {
                 let ty = self.type_specifier(ty);
                 let operand = self.value(operand);
-                if !self.require(Feature::Cast, span) || ty.is_error() {
+                if !self.require(Feature::Cast, span) {
+                    self.help_if(
+                        (!ty.is_error()).then(|| {
+                            format!("convert with a constructor: `{}(…)`", self.spell(ty))
+                        }),
+                    );
+                    ExprId::NONE
+                } else if ty.is_error() {
                     ExprId::NONE
                 } else if ty.is_numeric() || ty.is_reference() {
                     self.construct(ty, &[operand], span)
@@ -148,13 +156,17 @@ impl Checker<'_> {
             Some(Binding::Function) if self.has(Feature::MatrixUseConversion) => {
                 self.function_value(name)
             }
-            Some(_) => invalid!(
-                self,
-                WrongKindOfName,
-                name.span,
-                "`{}` is not a variable",
-                self.text(name.symbol)
-            ),
+            Some(_) => {
+                error!(
+                    self,
+                    WrongKindOfName,
+                    name.span,
+                    "`{}` is not a variable",
+                    self.text(name.symbol)
+                );
+                self.suggest_instance(name.symbol);
+                ExprId::NONE
+            }
             None => {
                 let Some(constant) = self.built_in_constant(name) else {
                     return self.unknown_name(name);
@@ -180,9 +192,7 @@ impl Checker<'_> {
                 self.text(name.symbol)
             );
         }
-        if self.check_not_keyword(name) {
-            self.undeclared(name, "identifier");
-        }
+        self.unknown_use(name, Wanted::Value);
         ExprId::NONE
     }
 
@@ -225,7 +235,7 @@ impl Checker<'_> {
         }
     }
 
-    /// GLSL §5.9: `a, b` has the value of `b`, and is never a constant.
+    /// GLSL §5.9: `a, b` has the value of `b`. Only in the first versions can it be a constant.
     #[inline(never)]
     fn sequence(&mut self, items: ast::List<ast::ExprId>) -> ExprId {
         let parts: Exprs = self.ast[items].iter().map(|&item| self.value(item)).gather();
@@ -242,6 +252,11 @@ impl Checker<'_> {
                 "`,` cannot give `{}`, which cannot be copied",
                 self.spell(self.ty(last))
             );
+        }
+
+        let is_early = !self.dialect.version.at_least(120, 300);
+        if is_early && parts.iter().all(|&part| self.program[part].is_constant()) {
+            return last;
         }
 
         let list = self.list(&parts);

@@ -7,6 +7,7 @@ use spirant_syntax::ast::{self, StmtKind};
 
 use super::Checker;
 use super::scope::Binding;
+use super::subroutines::Subroutine;
 use crate::gather::Gather;
 use crate::ir::*;
 use crate::limits::MAX_PARAMETERS;
@@ -30,6 +31,10 @@ impl Checker<'_> {
     pub(super) fn function(&mut self, function: &ast::Function, span: Span) {
         let name = function.name;
         let mut qualifiers = self.qualifiers(function.qualifiers, Storage::None);
+        let subroutine = qualifiers
+            .flags
+            .has(Flags::SUBROUTINE)
+            .then(|| self.take_subroutine(function, &mut qualifiers));
         let result = self.type_specifier(function.return_type);
         self.check_result(&mut qualifiers, result, self.ast[function.return_type].span);
         // ESSL §6.1 allows prototypes only at global scope.
@@ -69,7 +74,15 @@ impl Checker<'_> {
             calls: 0..0,
             overload: None,
         };
-        let id = self.declare_function(name, new, function.body.is_some());
+        let id = match subroutine {
+            None => self.declare_function(name, new, function.body.is_some()),
+            Some(Subroutine::Type) => self.declare_subroutine_type(function, new),
+            Some(Subroutine::Function { types, index }) => {
+                let id = self.declare_function(name, new, function.body.is_some());
+                self.associate_subroutine(function, id, &types, index);
+                id
+            }
+        };
         let parameters = first..first + written.len() as u32;
         if self.places_expressions {
             self.note_declaration(name, Referent::Function(id), result);

@@ -1,6 +1,7 @@
 //! Whether the version, the stage and the extensions allow something.
 
 use super::Checker;
+use super::suggestions::Wanted;
 use crate::builtins::{Feature, Gate, Verdict};
 use spirant_syntax::ast;
 use spirant_syntax::{Code, Fix, Span};
@@ -31,7 +32,15 @@ impl Checker<'_> {
     /// Like [`require`](Self::require), for what a name stands for.
     #[inline]
     pub(super) fn require_name(&mut self, gate: Gate, name: ast::Name) -> bool {
-        self.pass(gate, name.span, |this| format!("`{}`", this.text(name.symbol)))
+        let is_open = self.pass(gate, name.span, |this| format!("`{}`", this.text(name.symbol)));
+        if !is_open && self.has_time_to_suggest() {
+            let is_variable = self.text(name.symbol).starts_with("gl_");
+            self.advise_on_name(
+                name.symbol,
+                if is_variable { Wanted::Value } else { Wanted::Type },
+            );
+        }
+        is_open
     }
 
     /// Reports the use of something unless its gate is open. `what` names it for the message.

@@ -29,6 +29,7 @@ impl Checker<'_> {
                 variable.span,
                 "for Vulkan, a uniform that is not opaque must be in a block"
             );
+            self.help("put it in one such as `layout(binding = 0) uniform Settings { … };`");
         } else if self.dialect.client == Client::OpenGl
             && !variable.qualifiers.layout.has(Key::Location)
             && !self.options.auto_locations
@@ -127,6 +128,17 @@ impl Checker<'_> {
     pub(super) fn is_bindless(&self, ty: Type) -> bool {
         let contents = self.program.types.contents(ty);
         self.has(Feature::Bindless) && !self.generates_code() && !contents.has(Contents::COUNTER)
+    }
+
+    /// Checks a sampler or image in a structure, and gives its type with its format.
+    pub(super) fn image_member(&mut self, qualifiers: &Qualifiers, ty: Type, span: Span) -> Type {
+        let base = self.program.types.base(ty);
+        if let Some(format) = qualifiers.layout.get(Key::Format) {
+            self.check_format(ImageFormat(format), base, span);
+        } else if base.as_image().is_some_and(|image| image.kind == ImageKind::Storage) {
+            self.check_storage_image(qualifiers, span);
+        }
+        self.with_format(ty, &qualifiers.layout)
     }
 
     /// GLSL §4.4.8 and §4.10: an image that is read needs a format.

@@ -72,20 +72,12 @@ impl Checker<'_> {
             }
         }
 
-        // GLSL §4.4.2: a capture is aligned to its largest scalar.
-        if let Some(offset) = layout.get(Key::XfbOffset) {
-            let align = self.program.measures.extent(&self.program.types, ty, FEEDBACK).align;
-            if u64::from(offset) % align != 0 {
-                error!(
-                    self,
-                    Layout,
-                    span,
-                    "the `xfb_offset` of `{}` must be a multiple of {align}",
-                    self.spell(ty)
-                );
-            } else if self.program.types.is_unsized(ty) && place == Place::Variable {
-                error!(self, Layout, span, "an array of no size cannot have an `xfb_offset`");
-            }
+        if self.check_feedback_offset(layout, ty, span)
+            && layout.has(Key::XfbOffset)
+            && self.program.types.is_unsized(ty)
+            && place == Place::Variable
+        {
+            error!(self, Layout, span, "an array of no size cannot have an `xfb_offset`");
         }
 
         if place == Place::Variable && layout.has(Key::Offset) && !contents.has(Contents::COUNTER) {
@@ -102,6 +94,23 @@ impl Checker<'_> {
         if let Some(format) = layout.get(Key::Format) {
             self.check_format(ImageFormat(format), base, span);
         }
+    }
+
+    /// GLSL §4.4.2: a capture is aligned to its largest scalar. Says whether all is well.
+    pub(super) fn check_feedback_offset(&mut self, layout: &Layout, ty: Type, span: Span) -> bool {
+        let Some(offset) = layout.get(Key::XfbOffset) else { return true };
+        let align = self.program.measures.extent(&self.program.types, ty, FEEDBACK).align;
+        let is_aligned = u64::from(offset) % align == 0;
+        if !is_aligned {
+            error!(
+                self,
+                Layout,
+                span,
+                "the `xfb_offset` of `{}` must be a multiple of {align}",
+                self.spell(ty)
+            );
+        }
+        is_aligned
     }
 
     /// GLSL §4.4.6 and §4.4.7.

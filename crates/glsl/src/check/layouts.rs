@@ -199,6 +199,7 @@ impl Checker<'_> {
                     Place::Variable => "a variable",
                     Place::Block => "a block",
                     Place::Member => "a block member",
+                    Place::Function => "a function",
                     Place::Default => "a declaration that has only qualifiers",
                 };
                 error!(self, Layout, span, "`{name}` cannot be used on {place}");

@@ -129,6 +129,9 @@ impl Checker<'_> {
             }
         };
         error!(self, NotWritable, span, "cannot assign to {reason}");
+        if matches!(self.memory_of(id), Some((Storage::In | Storage::Uniform, _))) {
+            self.help("copy it to a local variable, and change that");
+        }
         false
     }
 

@@ -1,7 +1,8 @@
 //! Members, swizzles and `length()`.
 
 use super::Checker;
-use crate::builtins::{At, Extension, Feature, Limit, VariableRow};
+use super::scope::Binding;
+use crate::builtins::{At, Extension, Feature, Limit, Meaning, VariableRow};
 use crate::ir::*;
 use spirant_spirv::grammar::nearest;
 use spirant_syntax::Span;
@@ -150,13 +151,21 @@ impl Checker<'_> {
     /// `length()` is the only method (GLSL §4.1.9 and §5.5).
     #[inline(never)]
     pub(super) fn method(&mut self, base: ast::ExprId, name: Name) -> ExprId {
-        let Some(base) = self.expression(base).present() else { return ExprId::NONE };
+        let Some(base) = self.method_owner(base).present() else { return ExprId::NONE };
         let ty = self.ty(base);
         let span = name.span;
         let is_wide = self.text(name.symbol) == "length64"
             && self.dialect.extensions.has(Extension::EXT_shader_64bit_indexing);
         if self.text(name.symbol) != "length" && !is_wide {
-            return invalid!(self, NoMember, span, "the only method is `length()`");
+            error!(self, NoMember, span, "the only method is `length()`");
+            let rows = self.predefined(name.symbol);
+            let text = self.text(name.symbol);
+            if rows.iter().any(|row| matches!(row.meaning, Meaning::Function(_))) {
+                self.help(format!("call the function: `{text}(…)`"));
+            } else if matches!(text, "size" | "len" | "count" | "Length") {
+                self.replace_with("length");
+            }
+            return ExprId::NONE;
         }
 
         let result = if is_wide { Type::of(spirant_fold::ScalarType::I64) } else { Type::INT };
@@ -210,6 +219,17 @@ impl Checker<'_> {
             value: Expr::NO_VALUE,
             ..self.program[length]
         })
+    }
+
+    /// An array of subroutines is no value, but has a length.
+    fn method_owner(&mut self, base: ast::ExprId) -> ExprId {
+        if let ast::Expr { kind: ast::ExprKind::Name(symbol), span } = self.ast[base]
+            && let Some(binding @ Binding::SubroutineUniform(id, _)) = self.scopes.get(symbol)
+        {
+            self.note_binding(Name { symbol, span }, binding);
+            return self.use_variable(id);
+        }
+        self.expression(base)
     }
 
     /// The length of an array that has no size, which only the last member of a buffer has.

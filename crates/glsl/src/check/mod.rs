@@ -24,7 +24,9 @@ mod cooperative_arrays;
 mod cooperative_calls;
 mod directives;
 mod expressions;
+mod failed_calls;
 mod fold;
+mod foreign_names;
 mod functions;
 mod gates;
 mod initializers;
@@ -53,8 +55,11 @@ mod signatures;
 mod slots;
 mod stage_arrays;
 mod statements;
+mod subroutines;
+mod suggestions;
 mod switches;
 mod synchronization;
+mod type_advice;
 mod types;
 mod variables;
 mod varyings;
@@ -62,7 +67,9 @@ mod varyings;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use spirant_syntax::ast::{self, Ast, DeclKind};
-use spirant_syntax::{Client, Diagnostic, Interner, Preprocessed, Session, Span, Stage, Symbol};
+use spirant_syntax::{
+    Client, Diagnostic, Interner, Preprocessed, Session, SourceMap, Span, Stage, Symbol,
+};
 
 use self::functions::Body;
 pub use self::members::SWIZZLE_SETS;
@@ -115,6 +122,9 @@ struct Defaults {
 
 pub struct Checker<'a> {
     ast: &'a Ast,
+    /// Those of the whole file.
+    declarations: ast::List<ast::DeclId>,
+    sources: &'a SourceMap,
     names: &'a mut Interner,
     diagnostics: &'a mut Vec<Diagnostic>,
     options: &'a Options,
@@ -137,6 +147,7 @@ pub struct Checker<'a> {
     /// Whether two large constants are equal, by their type and where their components start.
     comparisons: FxHashMap<(Type, [u32; 2]), bool>,
     body: Body,
+    subroutines: subroutines::Subroutines,
     /// How many structure or block definitions are open.
     struct_depth: u32,
     /// Whether anything was declared that cannot be read. Until then, no read needs a check.
@@ -156,7 +167,7 @@ pub fn check_file(
     program: &mut Program,
     linkage: &mut Linkage,
 ) {
-    let Session { names, ast, diagnostics, .. } = session;
+    let Session { names, sources, ast, diagnostics, .. } = session;
 
     // These shares of the tokens are typical of real shaders.
     let tokens = (file.tokens.end - file.tokens.start) as usize;
@@ -183,6 +194,8 @@ pub fn check_file(
     let places_expressions = options.debug_info != DebugInfo::None || program.notes.is_some();
     let mut checker = Checker {
         ast,
+        declarations,
+        sources,
         names,
         diagnostics,
         options,
@@ -200,12 +213,14 @@ pub fn check_file(
         stepped_references: FxHashMap::default(),
         comparisons: FxHashMap::default(),
         body: Body::default(),
+        subroutines: subroutines::Subroutines::default(),
         struct_depth: 0,
         has_unreadable: false,
         wants_constant: false,
         places_expressions,
     };
 
+    checker.enable_default_extensions();
     checker.read_pragmas();
     checker.set_default_precisions();
     for &declaration in &ast[declarations] {

@@ -5,6 +5,7 @@ use spirant_syntax::{Code, Span, Stage};
 
 use super::Checker;
 use super::scope::Binding;
+use super::suggestions::Wanted;
 use crate::builtins::{Extension, Feature, Intrinsic, Meaning, Place};
 use crate::ir::*;
 use crate::link;
@@ -58,7 +59,9 @@ impl Checker<'_> {
         self.check_layout_place(&mut qualifiers.layout, storage, Place::Default, span);
         self.check_packing(&qualifiers, span);
         for &item in &qualifiers.layout.0 {
-            if item.key.describes_shader() {
+            // GL_ARB_bindless_texture: a shader cannot have both defaults.
+            let is_binding_mode = matches!(item.key, Key::BindlessSampler | Key::BindlessImage);
+            if item.key.describes_shader() || is_binding_mode && !self.generates_code() {
                 self.set_mode(item, span);
             } else if let Some(defaults) =
                 self.default_layout(storage).filter(|_| item.key != Key::XfbStride)
@@ -113,6 +116,17 @@ impl Checker<'_> {
                 "`{}` contradicts the earlier `{}`",
                 spell(&item),
                 spell(earlier)
+            );
+        }
+
+        // GL_ARB_compute_variable_group_size.
+        let modes = &self.program.modes;
+        if item.key == Key::VariableGroupSize && modes.has_any(&Key::LOCAL_SIZE)
+            || Key::LOCAL_SIZE.contains(&item.key) && modes.has(Key::VariableGroupSize)
+        {
+            return error!(
+                self,
+                Layout, span, "a workgroup's size cannot be both fixed and variable"
             );
         }
 
@@ -207,7 +221,7 @@ impl Checker<'_> {
                     self.text(name.symbol)
                 );
             }
-            None => return self.undeclared(name, "identifier"),
+            None => return self.undeclared(name, Wanted::Value),
         };
 
         let storage = self.program[id].qualifiers.storage;

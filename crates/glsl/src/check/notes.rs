@@ -33,7 +33,10 @@ impl Checker<'_> {
     /// What a name is bound to, with its type. The latest overload of a function stands for all.
     fn referent_of(&self, symbol: Symbol, binding: Binding) -> Option<(Referent, Type)> {
         Some(match binding {
-            Binding::Variable(id) => (Referent::Variable(id), self.program[id].ty),
+            Binding::SubroutineType(id) => (Referent::Function(id), self.program[id].result),
+            Binding::Variable(id) | Binding::SubroutineUniform(id, _) => {
+                (Referent::Variable(id), self.program[id].ty)
+            }
             Binding::Member(id, index) => {
                 let block = self.program.block_of(&self.program[id])?;
                 let member = self.program.types[block].members.get(index as usize)?;

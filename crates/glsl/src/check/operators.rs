@@ -55,7 +55,7 @@ impl Checker<'_> {
                 return self.increment(op, value, span);
             }
             _ => {
-                return invalid!(
+                error!(
                     self,
                     Operands,
                     span,
@@ -63,6 +63,10 @@ impl Checker<'_> {
                     op.text(),
                     self.spell(ty)
                 );
+                if op == UnaryOp::Not {
+                    self.help_if(self.condition_advice(ty));
+                }
+                return ExprId::NONE;
             }
         };
 
@@ -184,7 +188,7 @@ impl Checker<'_> {
 
     #[cold]
     pub(super) fn wrong_operands(&mut self, op: BinaryOp, a: Type, b: Type, span: Span) -> ExprId {
-        invalid!(
+        error!(
             self,
             Operands,
             span,
@@ -192,7 +196,9 @@ impl Checker<'_> {
             op.text(),
             self.spell(a),
             self.spell(b)
-        )
+        );
+        self.help_if(self.operand_advice(op, a, b));
+        ExprId::NONE
     }
 
     /// The scalar type that both operands convert to, if they do, and the type of the result.

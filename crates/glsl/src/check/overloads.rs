@@ -7,14 +7,17 @@ use spirant_syntax::ast::Name;
 use spirant_syntax::{Span, Symbol};
 
 use super::builtin_calls::Match;
+use super::calls::Arguments;
 use super::conversions::Rank;
+use super::failed_calls::Callee;
+use super::suggestions::Wanted;
 use super::{Checker, Signature};
 use crate::builtins::{Feature, Meaning, Row};
 use crate::gather::Gather;
 use crate::ir::*;
 
 /// The most candidates that an error lists.
-const MAX_LISTED: usize = 8;
+pub const MAX_LISTED: usize = 8;
 
 pub enum Choice {
     User(FuncId),
@@ -93,7 +96,13 @@ impl Checker<'_> {
     }
 
     /// An exact match wins: first a declared function, then a built-in one.
-    pub(super) fn choose(&mut self, name: Name, types: &[Type], span: Span) -> Option<Choice> {
+    pub(super) fn choose(
+        &mut self,
+        name: Name,
+        arguments: &Arguments<'_>,
+        span: Span,
+    ) -> Option<Choice> {
+        let types = &arguments.types[..];
         let is_declared = self.linkage.overloads.contains_key(&name.symbol);
         if is_declared
             && let Some(&id) = self.linkage.signatures.get(&(name.symbol, types.into()))
@@ -105,7 +114,7 @@ impl Checker<'_> {
         if let Some(found) = self.exact_built_in(rows, types) {
             return Some(Choice::BuiltIn(found));
         }
-        self.choose_by_rank(name, rows, types, span)
+        self.choose_by_rank(name, rows, arguments, span)
     }
 
     #[inline(never)]
@@ -113,9 +122,10 @@ impl Checker<'_> {
         &mut self,
         name: Name,
         rows: &'static [Row],
-        types: &[Type],
+        arguments: &Arguments<'_>,
         span: Span,
     ) -> Option<Choice> {
+        let types = &arguments.types[..];
         let declared = self.viable(name, types);
         if !declared.is_empty() {
             // Before GLSL 400, several ways to convert the arguments are an error.
@@ -147,11 +157,11 @@ impl Checker<'_> {
         {
             return Some(Choice::BuiltIn(built_in.swap_remove(index).0));
         }
-        self.no_overload(name, rows, types, span);
+        self.no_overload(name, rows, arguments, span);
         None
     }
 
-    fn user_ranks(&self, id: FuncId, types: &[Type]) -> Option<Ranks> {
+    pub(super) fn user_ranks(&self, id: FuncId, types: &[Type]) -> Option<Ranks> {
         let parameters = self.program[id].parameters();
         if parameters.len() != types.len() {
             return None;
@@ -169,13 +179,20 @@ impl Checker<'_> {
         parameters.zip(types).map(rank).collect()
     }
 
-    fn spell_call(&self, name: Name, types: &[Type]) -> String {
+    pub(super) fn spell_call(&self, name: Name, types: &[Type]) -> String {
         let types: Vec<String> = types.iter().map(|&ty| self.spell(ty)).collect();
         format!("{}({})", self.text(name.symbol), types.join(", "))
     }
 
     #[cold]
-    fn no_overload(&mut self, name: Name, rows: &'static [Row], types: &[Type], span: Span) {
+    fn no_overload(
+        &mut self,
+        name: Name,
+        rows: &'static [Row],
+        arguments: &Arguments<'_>,
+        span: Span,
+    ) {
+        let types = &arguments.types[..];
         let declared: Vec<FuncId> = self.declared(name).take(MAX_LISTED).collect();
 
         // The likeliest cause is an overload that a version or an extension would add.
@@ -188,34 +205,16 @@ impl Checker<'_> {
             _ => None,
         };
         if let Some(gate) = closed.min_by_key(|&gate| self.verdict(gate)).or(unavailable) {
+            // Where the name itself is gone, a fix replaces only that.
+            let span = if unavailable.is_some() { name.span } else { span };
             self.pass(gate, span, |this| format!("`{}`", this.spell_call(name, types)));
-            return;
+            if unavailable.is_some() && self.has_time_to_suggest() {
+                self.advise_on_name(name.symbol, Wanted::Callee);
+            }
         } else if declared.is_empty() && nearest.is_none() {
-            if self.check_not_keyword(name) {
-                self.undeclared(name, "function");
-            }
-            return;
-        }
-
-        error!(self, NoOverload, span, "no overload matches `{}`", self.spell_call(name, types));
-        let mut notes: Vec<String> = Vec::new();
-        for &id in declared.iter().rev() {
-            let types: Vec<Type> =
-                self.program[id].parameters().map(|parameter| self.program[parameter].ty).collect();
-            notes.push(format!("a candidate is `{}`", self.spell_call(name, &types)));
-        }
-
-        let dialect = self.dialect;
-        for row in rows.iter().filter(|row| dialect.allows(row.gate)) {
-            if let Meaning::Function(function) = row.meaning {
-                let parameters = self.spell_parameters(&function);
-                notes.push(format!("a candidate is `{}{parameters}`", self.text(name.symbol)));
-            }
-        }
-        notes.dedup();
-        notes.truncate(MAX_LISTED);
-        if let Some(last) = self.diagnostics.last_mut() {
-            last.notes = notes;
+            self.unknown_use(name, Wanted::Callee);
+        } else {
+            self.report_mismatch(Callee { name, declared: &declared, rows }, arguments, span);
         }
     }
 }

@@ -89,7 +89,7 @@ impl Checker<'_> {
             if std::mem::take(&mut qualifiers.precision) != Precision::None
                 && !ty.is_error()
                 && !is_number
-                && is_obeyed
+                && (is_obeyed || !self.generates_code())
             {
                 error!(self, Precision, span, "`{}` cannot have a precision", self.spell(ty));
             }

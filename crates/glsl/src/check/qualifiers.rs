@@ -28,6 +28,10 @@ impl Checker<'_> {
         let mut rank = 0;
         for qualifier in written {
             if matches!(qualifier.arguments, QualifierArguments::Layout(_)) {
+                // The extensions that bring `layout` to the first versions put it before the storage.
+                if result.storage != Storage::None && !self.dialect.version.at_least(130, 100) {
+                    self.require(Feature::FreeQualifierOrder, qualifier.span);
+                }
                 continue;
             }
             let name = Name { symbol: qualifier.word, span: qualifier.span };
@@ -97,6 +101,7 @@ impl Checker<'_> {
     pub(super) fn varying_storage(&self, storage: Storage) -> Storage {
         match storage {
             Storage::Varying if self.stage() != Stage::Fragment => Storage::Out,
+            Storage::VaryingOut => Storage::Out,
             Storage::Attribute | Storage::Varying => Storage::In,
             other => other,
         }
@@ -115,6 +120,9 @@ impl Checker<'_> {
                 if self.has(Feature::FreeQualifierOrder) =>
             {
                 Storage::InOut
+            }
+            (Storage::Varying, Storage::Out) if self.has(Feature::VaryingOut) => {
+                Storage::VaryingOut
             }
             (first, _) => {
                 error!(
@@ -142,8 +150,6 @@ impl Checker<'_> {
             groups.iter().find(|&&(members, _)| flags.has(members) && result.flags.has(members))
         {
             error!(self, Qualifier, name.span, "more than one {group} qualifier");
-        } else if flags == Flags::SUBROUTINE {
-            return error!(self, Unavailable, name.span, "subroutines are not supported");
         }
         result.flags = result.flags.with(flags);
     }

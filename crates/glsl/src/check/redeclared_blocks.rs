@@ -33,9 +33,10 @@ impl Checker<'_> {
         let id = self.built_in_block(row);
         let old = self.program[id].clone();
         let Some(block) = self.program.block_of(&old) else { return true };
+        let dimensions = |ty: Type| self.program.types.dimensions(ty).count();
         let is_passed_through = new.qualifiers.layout.has(Key::Passthrough) && instance.is_none();
         if (instance.map(|instance| instance.symbol) != old.name
-            || old.ty.is_array() != new.ty.is_array())
+            || dimensions(old.ty) != dimensions(new.ty))
             && !is_passed_through
         {
             let wanted = if old.name.is_some() {

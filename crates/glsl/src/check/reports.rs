@@ -66,6 +66,19 @@ impl Checker<'_> {
         }
     }
 
+    /// Says what would be right, after the last diagnostic.
+    #[cold]
+    pub(super) fn help(&mut self, text: impl Into<String>) {
+        self.help_if(Some(text.into()));
+    }
+
+    #[cold]
+    pub(super) fn help_if(&mut self, text: Option<String>) {
+        if let Some(last) = self.diagnostics.last_mut() {
+            last.help = text;
+        }
+    }
+
     /// Whether there has been an error since there were `reported` diagnostics.
     pub(super) fn has_failed_since(&self, reported: usize) -> bool {
         self.diagnostics[reported..].iter().any(|diagnostic| diagnostic.severity == Severity::Error)

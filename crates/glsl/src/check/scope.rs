@@ -1,15 +1,12 @@
 //! What each name stands for at one place in a file (GLSL §4.2).
 
-use spirant_spirv::grammar::nearest;
+use spirant_syntax::Symbol;
 use spirant_syntax::ast::Name;
-use spirant_syntax::{Fix, Span, Symbol};
 
 use super::Checker;
+use super::suggestions::Wanted;
 use crate::builtins::{At, Entry, Extension, Meaning, Namespace, Row, Verdict};
-use crate::ir::{Precision, Type, VarId};
-
-/// How many names a file may get wrong and still have the nearest one searched for.
-const MAX_SUGGESTIONS: usize = 20;
+use crate::ir::{FuncId, Precision, Type, VarId};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Binding {
@@ -19,6 +16,10 @@ pub enum Binding {
     Function,
     Type(Type),
     BlockName,
+    /// The prototype that its functions share.
+    SubroutineType(FuncId),
+    /// The variable, and the prototype of its type.
+    SubroutineUniform(VarId, FuncId),
     /// Its declaration had an error.
     Poison,
 }
@@ -161,9 +162,26 @@ impl Checker<'_> {
 
     /// Reports a name that is a keyword here.
     pub(super) fn check_not_keyword(&mut self, name: Name) -> bool {
+        self.check_keyword(name, None)
+    }
+
+    /// Reports a name that is used and stands for nothing.
+    #[cold]
+    pub(super) fn unknown_use(&mut self, name: Name, wanted: Wanted) {
+        if self.check_keyword(name, Some(wanted)) {
+            self.undeclared(name, wanted);
+        }
+    }
+
+    /// `wanted` is `None` where the name is declared.
+    fn check_keyword(&mut self, name: Name, wanted: Option<Wanted>) -> bool {
         let rows = self.predefined(name.symbol);
-        let Some(row) = rows.iter().find(|row| row.meaning.is_keyword() && self.allows(row.gate))
-        else {
+        // The compatibility profile keeps what a version removed, but not its reserved words.
+        let is_freed =
+            |row: &Row| matches!(row.meaning, Meaning::Reserved) && self.dialect.is_past(row.gate);
+        let is_keyword =
+            |row: &&Row| row.meaning.is_keyword() && self.allows(row.gate) && !is_freed(row);
+        let Some(row) = rows.iter().find(is_keyword) else {
             return true;
         };
         let kind =
@@ -175,6 +193,13 @@ impl Checker<'_> {
             "`{}` is a {kind} and cannot be a name",
             self.text(name.symbol)
         );
+        match wanted {
+            Some(wanted) if self.has_time_to_suggest() => {
+                _ = self.advise_on_name(name.symbol, wanted)
+            }
+            Some(_) => {}
+            None => self.help("choose another name"),
+        }
         false
     }
 
@@ -227,44 +252,5 @@ impl Checker<'_> {
         if let Binding::Variable(variable) | Binding::Member(variable, _) = earlier {
             self.label(self.program[variable].span, "first declared here");
         }
-    }
-
-    /// Reports a name that stands for nothing, once in a scope, with the nearest one that does.
-    #[cold]
-    pub(super) fn undeclared(&mut self, name: Name, what: &str) {
-        error!(self, UndeclaredName, name.span, "undeclared {what} `{}`", self.text(name.symbol));
-        if self.diagnostics.len() <= MAX_SUGGESTIONS {
-            let declared = self
-                .scopes
-                .bindings
-                .iter()
-                .filter(|bound| bound.binding != Binding::Poison)
-                .map(|bound| self.text(bound.symbol));
-            let is_usable =
-                |row: &Row| self.allows(row.gate) && !matches!(row.meaning, Meaning::Reserved);
-            let predefined =
-                Namespace::Names.entries().filter(|entry| entry.rows.get().iter().any(is_usable));
-            let nearest = nearest(
-                self.text(name.symbol),
-                declared.chain(predefined.map(|entry| entry.name.get())),
-            );
-            self.suggest(nearest.map(String::from));
-        }
-        self.scopes.bind(name.symbol, Binding::Poison);
-    }
-
-    #[cold]
-    pub(super) fn suggest(&mut self, nearest: Option<String>) {
-        if let Some(last) = self.diagnostics.last_mut() {
-            last.help = nearest.as_ref().map(|nearest| format!("did you mean `{nearest}`?"));
-            last.fixes.extend(nearest.map(Fix::Replace));
-        }
-    }
-
-    #[cold]
-    pub(super) fn unknown(&mut self, span: Span, what: &str, name: Symbol, namespace: Namespace) {
-        error!(self, Layout, span, "unknown {what} `{}`", self.text(name));
-        let known = namespace.entries().map(|entry| entry.name.get());
-        self.suggest(nearest(self.text(name), known).map(String::from));
     }
 }

@@ -94,6 +94,13 @@ impl Checker<'_> {
             );
         }
 
+        if qualifiers.flags.has(Flags::SUBROUTINE) {
+            self.misplaced_subroutine(span);
+        }
+        // GLSL 1.10 §5.8: a whole array is no l-value.
+        if qualifiers.storage.is_output_parameter() && ty.is_array() && !self.is_es() {
+            self.require(Feature::ArrayObjects, span);
+        }
         self.check_parameter_memory(qualifiers.flags, ty, span);
         Variable::new(
             parameter.name.map(|name| name.symbol),
@@ -115,7 +122,8 @@ impl Checker<'_> {
             new.parameters().map(|parameter| self.program[parameter].ty).gather();
 
         // GLSL 110 keeps functions apart from variables.
-        if self.dialect.version.number == 110 {
+        let hides_type = matches!(self.scopes.get_own(name.symbol), Some(Binding::Type(_)));
+        if self.dialect.version.number == 110 && !hides_type {
             self.check_name(name);
         } else if self.scopes.get_own(name.symbol) != Some(Binding::Function) {
             self.declare(name, Binding::Function);

@@ -121,13 +121,18 @@ impl Checker<'_> {
         match self.ty(condition) {
             Type::BOOL | Type::ERROR => condition,
             other => {
-                invalid!(
+                error!(
                     self,
                     TypeMismatch,
                     span,
                     "a condition must be a `bool`, not `{}`",
                     self.spell(other)
-                )
+                );
+                match self.program[condition].kind {
+                    ExprKind::Assign(..) => self.help("`=` assigns; to compare, write `==`"),
+                    _ => self.help_if(self.condition_advice(other)),
+                }
+                ExprId::NONE
             }
         }
     }

@@ -7,6 +7,7 @@ use spirant_syntax::ast::{self, Name, TypeKind};
 
 use super::Checker;
 use super::scope::Binding;
+use super::suggestions::Wanted;
 use crate::builtins::{Feature, Meaning};
 use crate::ir::*;
 use crate::limits::{MAX_MEMBERS, MAX_TYPE_DEPTH};
@@ -30,7 +31,10 @@ impl Checker<'_> {
         if array.is_empty() {
             return base;
         }
-        self.require(Feature::ArrayObjects, span);
+        // Drivers take `float[2] x` in ESSL 100, as long as the array is not used as a value.
+        if !self.is_es() {
+            self.require(Feature::ArrayObjects, span);
+        }
         self.with_dimensions(base, array)
     }
 
@@ -82,11 +86,24 @@ impl Checker<'_> {
                     "`{}` is not a type",
                     self.text(name.symbol)
                 ),
-                None if self.check_not_keyword(name) => self.undeclared(name, "type"),
-                None => {}
+                None if self.text(name.symbol) == ast::UNSIGNED_INT => {
+                    return self.unsigned_int(name);
+                }
+                None => self.unknown_use(name, Wanted::Type),
             }
             Type::ERROR
         })
+    }
+
+    /// The parser makes one name of these two words, which GL_EXT_gpu_shader4 has for `uint`.
+    #[cold]
+    fn unsigned_int(&mut self, name: Name) -> Type {
+        if !self.has(Feature::UnsignedInt) {
+            let both = Span { end: name.span.end + 1, ..name.span };
+            error!(self, ReservedName, both, "`unsigned int` is not a type of GLSL");
+            self.replace_with("uint");
+        }
+        Type::UINT
     }
 
     /// GLSL §4.1.9: in `a[2][3]`, the first dimension is the outermost.
@@ -131,7 +148,14 @@ impl Checker<'_> {
             .filter(|_| ty.is_integer_scalar() && constness != Constness::Runtime);
 
         match value {
-            None => error!(self, Constant, span, "{what} must be a constant integer"),
+            None => {
+                error!(self, Constant, span, "{what} must be a constant integer");
+                if ty.is_integer_scalar() {
+                    self.help(
+                        "it is needed before the shader runs; use a literal, a `const` or a macro",
+                    );
+                }
+            }
             // The default of a specialized size may be too small, since it may never be used.
             Some(value)
                 if constness == Constness::Specialized
@@ -227,7 +251,9 @@ impl Checker<'_> {
         members: ast::List<ast::Variables>,
         span: Span,
     ) -> Type {
-        if self.struct_depth > 0 {
+        // GLSL 1.10 §4.1.8 still allows it, and keeps functions apart only from variables.
+        let is_first_version = self.dialect.version.number == 110;
+        if self.struct_depth > 0 && !is_first_version {
             error!(
                 self,
                 Type,
@@ -239,9 +265,17 @@ impl Checker<'_> {
         let id = self.program.types.add_struct(name.map(|name| name.symbol));
         self.members(id, members, Storage::None, |this, member, written| {
             let Qualifiers { storage, flags, ref layout, .. } = member.qualifiers;
+            // GL_ARB_bindless_texture: an image has its memory qualifiers and its format anywhere.
+            let is_image = this.program.types.base(member.ty).as_image().is_some()
+                && this.is_bindless(member.ty);
+            let flags = if is_image { flags.without(Flags::MEMORY) } else { flags };
+            let has_layout = layout.0.iter().any(|item| !is_image || item.key != Key::Format);
+            if is_image {
+                member.ty = this.image_member(&member.qualifiers, member.ty, member.span);
+            }
             if storage != Storage::None
                 || flags.without(Flags::PRECISE) != Flags::NONE
-                || !layout.0.is_empty()
+                || has_layout
             {
                 error!(
                     this,
@@ -256,6 +290,12 @@ impl Checker<'_> {
         let ty = Type::structure(self.earlier_struct(id).unwrap_or(id));
         let ty = self.within_depth(ty, span);
         if let Some(name) = name {
+            if is_first_version
+                && self.scopes.is_global()
+                && self.linkage.overloads.contains_key(&name.symbol)
+            {
+                self.redefinition(name, Binding::Function);
+            }
             self.declare(name, Binding::Type(ty));
             self.note_declaration(name, Referent::Type(ty), ty);
         }

@@ -1,17 +1,21 @@
 //! Declarations of variables.
 
 use spirant_syntax::ast::{self, Name};
-use spirant_syntax::{Code, Profile, Span};
+use spirant_syntax::{Code, Profile, Span, Stage};
 
 use super::Checker;
 use super::scope::Binding;
-use crate::builtins::{Feature, Place};
+use crate::builtins::{Extension, Feature, Place};
 use crate::ir::*;
 
 impl Checker<'_> {
     /// Gives the last variable that it declares.
     pub(super) fn variables(&mut self, declaration: &ast::Variables, span: Span) -> Option<VarId> {
         let mut qualifiers = self.qualifiers(declaration.qualifiers, Storage::None);
+        if qualifiers.flags.has(Flags::SUBROUTINE) {
+            self.subroutine_uniforms(declaration, qualifiers, span);
+            return None;
+        }
         let base = self.type_specifier(declaration.ty);
         self.resolve_precision(&mut qualifiers, base, self.ast[declaration.ty].span);
         if !declaration.qualifiers.is_empty() {
@@ -37,7 +41,9 @@ impl Checker<'_> {
         let written = qualifiers.storage;
         qualifiers.storage = self.varying_storage(written);
         let storage = qualifiers.storage;
-        if storage == Storage::InOut {
+        if written == Storage::VaryingOut && self.stage() != Stage::Fragment {
+            error!(self, Qualifier, span, "`varying out` is only for fragment shaders");
+        } else if storage == Storage::InOut {
             error!(self, Qualifier, span, "`inout` is only for parameters");
             qualifiers.storage = Storage::None;
         } else if !self.scopes.is_global() && !matches!(storage, Storage::None | Storage::Const) {
@@ -47,6 +53,20 @@ impl Checker<'_> {
             error!(self, Qualifier, span, "`{}` is only for blocks", storage.word());
         } else if written.is_varying() {
             self.require(Feature::StageInOut, span);
+        } else if qualifiers.layout.has(Key::Location)
+            && matches!(written, Storage::Attribute | Storage::Varying)
+            && self.dialect.version.number < 130
+            && !self.dialect.extensions.has(Extension::ARB_separate_shader_objects)
+        {
+            // GL_ARB_explicit_attrib_location brings `in` and `out` for this.
+            error!(
+                self,
+                Layout,
+                span,
+                "`location` needs `{}` in place of `{}`",
+                storage.word(),
+                written.word()
+            );
         } else if matches!(written, Storage::Attribute | Storage::Varying)
             && self.deprecates_old_storage()
         {
@@ -103,6 +123,9 @@ impl Checker<'_> {
                 self,
                 Qualifier, span, "`spirv_by_reference` and `spirv_literal` are only for parameters"
             );
+        }
+        if flags.has(Flags::SUBROUTINE) {
+            self.misplaced_subroutine(span);
         }
         if matches!(storage, Storage::Shared) {
             self.check_shared_stage(span);

@@ -40,7 +40,9 @@ impl Checker<'_> {
             );
         }
 
-        let is_whole = contents.has(Contents::INTEGER | Contents::DOUBLE);
+        // GL_ARB_bindless_texture: a sampler or an image passes as an integer.
+        let is_whole = contents.has(Contents::INTEGER | Contents::DOUBLE)
+            || contents.has(Contents::OPAQUE) && self.is_bindless(ty);
         if contents.has(Contents::INTEGER) {
             self.require(Feature::IntegerVarying, span);
         }
@@ -146,6 +148,8 @@ impl Checker<'_> {
             "a buffer reference"
         } else if faces_application && contents.has(Contents::STRUCT) {
             "a structure"
+        } else if is_color && contents.has(Contents::OPAQUE) && self.is_bindless(ty) {
+            "a sampler or an image"
         } else if is_color && contents.has(Contents::MATRIX | Contents::WIDE) {
             "a matrix or a 64-bit number"
         } else if self.is_es()

@@ -18,6 +18,8 @@ pub enum Storage {
     /// The checker replaces these two by `In` or `Out`.
     Attribute,
     Varying,
+    /// A fragment output, as GL_EXT_gpu_shader4 writes it.
+    VaryingOut,
     Uniform,
     Buffer,
     Shared,
@@ -47,6 +49,7 @@ impl Storage {
             Self::InOut => "inout",
             Self::Attribute => "attribute",
             Self::Varying => "varying",
+            Self::VaryingOut => "varying out",
             Self::Uniform => "uniform",
             Self::Buffer => "buffer",
             Self::Shared => "shared",
@@ -207,7 +210,8 @@ pub enum Key {
     DescriptorSize,
     HeapOffset,
     BufferType,
-    Bindless,
+    BindlessSampler,
+    BindlessImage,
     XfbBuffer,
     XfbStride,
     XfbOffset,
@@ -218,6 +222,7 @@ pub enum Key {
     ViewportRelative,
     SecondaryViewOffset,
     OverrideCoverage,
+    SubroutineIndex,
     // The rest describe the whole shader.
     Mode,
     InputPrimitive,
@@ -242,6 +247,7 @@ pub enum Key {
     NumViews,
     Blend,
     PrimitiveCulling,
+    VariableGroupSize,
 }
 
 impl Key {

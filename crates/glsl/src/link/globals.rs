@@ -1,7 +1,7 @@
 //! The globals that one stage cannot have together.
 
 use spirant_spirv::Version;
-use spirant_syntax::{Client, Code, Session, Span, Stage};
+use spirant_syntax::{Client, Code, Diagnostic, Session, Span, Stage};
 
 use super::report;
 use crate::Options;
@@ -71,10 +71,9 @@ fn check_single_variables(session: &mut Session, program: &Program, options: &Op
     }
 }
 
-/// GLSL §7.1.7 for the outputs of the compatibility profile, and ESSL §4.4.2 for the locations.
-fn check_fragment_outputs(session: &mut Session, program: &Program, options: &Options, end: Span) {
-    // In a module, even an output that is only declared takes a location.
-    let is_generated = options.client != Client::None;
+/// GLSL §7.1.7: the outputs of the compatibility profile exclude each other and a shader's own. In
+/// a module, even an output that is only declared takes a location.
+pub fn mixed_outputs(program: &Program, is_generated: bool, end: Span) -> Option<Diagnostic> {
     let is_legacy = |output: &&Variable| {
         let is_old = output
             .built_in
@@ -83,18 +82,18 @@ fn check_fragment_outputs(session: &mut Session, program: &Program, options: &Op
     };
 
     let legacy = globals(program, Storage::Out).filter(is_legacy).count();
-    let own = globals(program, Storage::Out).filter(|output| output.built_in.is_none());
-    let has_own = own.clone().any(|output| output.is_written || is_generated);
-    if legacy + usize::from(has_own) > 1 {
-        report(
-            session,
-            Code::Overlap,
-            end,
-            "a shader can write only one of `gl_FragColor`, `gl_FragData` and its own outputs"
-                .into(),
-        );
-    }
+    let mut own = globals(program, Storage::Out).filter(|output| output.built_in.is_none());
+    let has_own = own.any(|output| output.is_written || is_generated);
+    let message =
+        "a shader can write only one of `gl_FragColor`, `gl_FragData` and its own outputs";
+    (legacy + usize::from(has_own) > 1).then(|| Diagnostic::error(Code::Overlap, end, message))
+}
 
+/// ESSL §4.4.2.
+fn check_fragment_outputs(session: &mut Session, program: &Program, options: &Options, end: Span) {
+    session.diagnostics.extend(mixed_outputs(program, options.client != Client::None, end));
+
+    let own = globals(program, Storage::Out).filter(|output| output.built_in.is_none());
     if program.version.is_es()
         && !options.auto_locations
         && let Some(output) =

@@ -21,6 +21,7 @@ pub use arrange::arrange;
 pub use calls::held_functions;
 pub use compare::difference;
 pub use feedback::check_feedback;
+pub use globals::mixed_outputs;
 pub use locations::{Locations, overlap};
 pub use mapping::{is_flattened, map_bindings, takes_binding};
 pub use offsets::offset_faults;

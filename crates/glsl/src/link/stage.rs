@@ -22,6 +22,14 @@ pub fn link_stage(session: &mut Session, program: &mut Program, options: &Option
             end,
             format!("the {} stage has no `{}` function", program.stage, options.source_entry_point),
         );
+        let is_shadertoy = |function: &Function| session.names.text(function.name) == "mainImage";
+        if program.functions.iter().any(is_shadertoy)
+            && let Some(last) = session.diagnostics.last_mut()
+        {
+            let help = "Shadertoy calls `mainImage` for you; declare an `out vec4 color`, and add \
+                        `void main() { mainImage(color, gl_FragCoord.xy); }`";
+            last.help = Some(help.into());
+        }
     }
     match reachable(program, options) {
         Ok(functions) => meet_demands(session, program, options, &functions),

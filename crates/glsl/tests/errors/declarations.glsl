@@ -20,7 +20,6 @@ highp lowp float precise_; //~
 in uniform float both; //~
 flat flat out int again; //~
 flat smooth out int either; //~
-subroutine void kind(); //~
 inout float through; //~
 buffer float loose; //~
 coherent float plain; //~

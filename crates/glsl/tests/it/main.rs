@@ -3,6 +3,8 @@ mod arguments;
 mod combinations;
 mod errors;
 mod files;
+mod mistakes;
+mod opengl;
 mod qualifiers;
 mod shaders;
 

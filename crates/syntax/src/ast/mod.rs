@@ -181,3 +181,6 @@ pub struct Name {
     pub symbol: Symbol,
     pub span: Span,
 }
+
+/// The one name of a type that has two words. `GL_EXT_gpu_shader4` writes `uint` so.
+pub const UNSIGNED_INT: &str = "unsigned int";

@@ -62,6 +62,7 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn at_type_with_arguments(&self) -> bool {
         match (self.word(), self.kind_at(self.at + 1)) {
+            (Word::Unsigned, _) => self.at_unsigned_int(),
             (Word::Template, Kind::Less) => {
                 // `vector` is a common name for a variable, so `vector < a` needs the extension to
                 // be a type.
@@ -69,6 +70,13 @@ impl Parser<'_> {
             }
             (word, next) => word == Word::SpirvType && next == Kind::LeftParen,
         }
+    }
+
+    pub(super) fn at_unsigned_int(&self) -> bool {
+        let next = self.token_at(self.at + 1);
+        self.word() == Word::Unsigned
+            && next.kind == Kind::Identifier
+            && next.text(self.names) == "int"
     }
 
     /// Whether the statement or condition that starts here is a declaration.

@@ -8,6 +8,7 @@
 mod declaration;
 mod depth;
 mod expression;
+mod habits;
 mod lookahead;
 mod recovery;
 mod statement;

@@ -22,11 +22,7 @@ impl Parser<'_> {
         let keyword = if token.word.is_keyword() { "the keyword " } else { "" };
         let message = format!("expected {expected}, found {keyword}{}", token.describe(self.names));
         let error = Diagnostic::error(Code::Syntax, Span::token(self.at as u32), message);
-        if token.kind == Kind::Hash {
-            error.help("a directive must be first on its line")
-        } else {
-            error
-        }
+        Diagnostic { help: self.advice().map(String::from), ..error }
     }
 
     #[cold]
@@ -122,10 +118,10 @@ impl Parser<'_> {
         // Members follow `struct`, `struct S`, or the qualifier and name of a block.
         let is_named_by = |at: usize| {
             at >= start
-                && matches!(
+                && (matches!(
                     self.token_at(at).word,
                     Word::Struct | Word::Qualifier | Word::SoftQualifier
-                )
+                ) || self.opens_foreign_members(at))
         };
         let has_members = is_named_by(index - 1)
             || (self.is_name_at(index - 1) && is_named_by(index.wrapping_sub(2)));

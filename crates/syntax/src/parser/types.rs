@@ -3,7 +3,7 @@
 use super::{Parsed, Parser};
 use crate::ast::{
     Argument, Attribute, Declarator, Dimension, ExprId, ExprKind, LayoutItem, List, Qualifier,
-    QualifierArguments, TypeId, TypeKind, TypeSpecifier, Variables,
+    QualifierArguments, TypeId, TypeKind, TypeSpecifier, UNSIGNED_INT, Variables,
 };
 use crate::token::{Kind, LOWEST_PRECEDENCE, SHIFT_PRECEDENCE};
 use crate::word::Word;
@@ -27,6 +27,10 @@ impl Parser<'_> {
             (Word::Struct, _)
             | (Word::Template, Kind::Less)
             | (Word::SpirvType, Kind::LeftParen) => self.nested(Self::compound_type)?,
+            (Word::Unsigned, _) if self.at_unsigned_int() => {
+                self.move_to(start + 2);
+                TypeKind::Named(self.names.intern(UNSIGNED_INT))
+            }
             _ => TypeKind::Named(self.name("a type")?.symbol),
         };
         let array = self.dimensions()?;

@@ -10,10 +10,12 @@ use crate::{Client, Code, Diagnostic, GlslVersion, Profile, Stage, literal};
 const NEVER: u16 = u16::MAX;
 
 /// The first versions of GLSL and of ESSL that can have a stage, if need be through an extension.
-fn first_versions(stage: Stage) -> (u16, u16) {
+fn first_versions(stage: Stage, client: Client) -> (u16, u16) {
     match stage {
         Stage::Vertex | Stage::Fragment => (0, 0),
         Stage::TessControl | Stage::TessEvaluation | Stage::Geometry => (150, 310),
+        // Drivers have GL_ARB_compute_shader in versions before the one that it was written for.
+        Stage::Compute if client == Client::None => (140, 310),
         Stage::Compute => (420, 310),
         Stage::Task | Stage::Mesh => (450, 320),
         // The stages of ray tracing.
@@ -37,7 +39,8 @@ impl Preprocessor<'_> {
             if !on_first_line && version.is_es_from(300) && self.options.forced_version.is_none() {
                 let message =
                     format!("`#version {version}` must be on the first line, before any comment");
-                self.error(Code::Version, hash, message);
+                let error = Diagnostic::error(Code::Version, self.mark(hash), message);
+                self.report(error.help("remove every line before it, even an empty one"));
             }
         }
 
@@ -120,7 +123,7 @@ impl Preprocessor<'_> {
     pub(super) fn check_version(&mut self) {
         let version = self.result.version;
         let (needer, desktop, es) = if let Some(stage) = self.result.stage
-            && let (desktop, es) = first_versions(stage)
+            && let (desktop, es) = first_versions(stage, self.options.client)
             && !version.at_least(desktop, es)
         {
             (format!("{stage} shaders need"), desktop, es)

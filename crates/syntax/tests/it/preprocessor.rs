@@ -257,7 +257,8 @@ fn the_version_must_suit_the_client_and_the_stage() {
             Stage::Vertex,
             "error: SPIR-V for OpenGL needs at least version 330 or 310 es",
         ),
-        ("400", Client::None, Stage::Compute, "error: compute shaders need at least version 420"),
+        ("130", Client::None, Stage::Compute, "error: compute shaders need at least version 140"),
+        ("400", Client::OpenGl, Stage::Compute, "error: compute shaders need at least version 420"),
         ("320 es", Client::Vulkan, Stage::Miss, "error: miss shaders need version 460"),
         (
             "450 compatibility",

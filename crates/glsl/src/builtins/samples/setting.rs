@@ -26,7 +26,10 @@ impl Setting {
         let stage = stages.find(|&stage| availability.has_stage(stage)).expect("a stage");
 
         // Desktop GLSL is chosen if it has the row, by itself or through the first extension.
+        let is_only_checked = availability.conditions & Availability::NOSPIRV != 0;
         let extension = availability.extensions.get().first();
+        let extension =
+            extension.filter(|extension| is_only_checked || !extension.is_only_checked());
         let is_for_desktop = |extension: &Extension| extension.row().gate.get().from[0] != NEVER;
         let is_desktop = availability.from[0] != NEVER
             || availability.extended[0] != NEVER && extension.is_some_and(is_for_desktop);

@@ -14,7 +14,7 @@ fn setting(extension: Extension) -> Setting {
     Setting {
         stage: Stage::Fragment,
         version: version.into(),
-        client: Client::Vulkan,
+        client: if extension.is_only_checked() { Client::None } else { Client::Vulkan },
         extensions: vec![extension.name()],
     }
 }
@@ -87,7 +87,9 @@ fn the_manual_lists_every_extension() {
          -->\n\n# Extensions\n\n",
     );
     text += "`#extension` accepts each of these in any version. The columns GLSL and ESSL give \
-         the first version that defines its macro.\n\n";
+         the first version that defines its macro. One that is marked * exists \
+         only where a shader is [checked](language.md#checking-for-opengl), and no module is \
+         generated.\n\n";
     text += "| Extension | GLSL | ESSL | Also enables | Makes available |\n";
     text += "| --- | --- | --- | --- | --- |\n";
     let mut extensions: Vec<Extension> = Extension::every().collect();
@@ -100,8 +102,9 @@ fn the_manual_lists_every_extension() {
             extension.row().implies.get().iter().map(|imply| imply.name()).collect();
         let _ = writeln!(
             text,
-            "| {} | {glsl} | {essl} | {} | {} |",
+            "| {}{} | {glsl} | {essl} | {} | {} |",
             extension.name(),
+            if extension.is_only_checked() { " *" } else { "" },
             implied.join(", "),
             additions(extension)
         );
