@@ -266,3 +266,5 @@ void main() { direct(formatted); outer(formatted); flattened(grid[0][1]); fine(p
 === tesc vulkan1.2 320es
 layout(vertices = 3) out;
 void main() { gl_BoundingBox[0] = vec4(0); } //~
+=== frag webgpu 460
+#extension GL_EXT_mesh_shader : require //~

@@ -175,3 +175,26 @@ fn the_docs_list_each_code() {
         assert_eq!(page, expected);
     }
 }
+
+#[test]
+fn each_use_of_a_subroutine_leads_to_its_declaration() {
+    let text = "#version 400
+        subroutine void Step();
+        subroutine(Step) void idle() { }
+        subroutine uniform Step steps[2];
+        void main() { steps[steps.length() - 1](); }";
+    let mut options = Options::default();
+    options.set_target(None);
+    let units = vec![Unit::new(Source::new("a.frag", text))];
+    let analysis = analyze(units, &options, &mut spirant_syntax::NoIncludes, Detail::Tables);
+    let tables = analysis.tables.unwrap();
+
+    for name in ["Step", "steps"] {
+        let offsets: Vec<usize> = text.match_indices(name).map(|(offset, _)| offset).collect();
+        assert_eq!(offsets.len(), 3);
+        for &offset in &offsets {
+            let definition = tables.definition_at(FileId(0), offset).unwrap();
+            assert_eq!(definition.location.as_ref().unwrap().bytes.start, offsets[0]);
+        }
+    }
+}
