@@ -54,9 +54,13 @@ impl Workspace {
         for region in view.tables().inactive_regions() {
             let first =
                 highlights[..names].partition_point(|name| name.bytes.start < region.bytes.start);
-            let was_read = highlights[first..names]
-                .first()
-                .is_some_and(|name| name.bytes.end <= region.bytes.end);
+            let mut within = highlights[first..names]
+                .iter()
+                .take_while(|name| name.bytes.end <= region.bytes.end);
+            // The conditions of `#elif` are read even among groups that are skipped.
+            let is_macro =
+                |name: &Highlight| name.kind == HighlightKind::Name(DefinitionKind::Macro);
+            let was_read = within.any(|name| name.is_declaration || !is_macro(name));
             if ids.contains(&region.file) && !was_read {
                 highlights.push(Highlight {
                     bytes: region.bytes.clone(),

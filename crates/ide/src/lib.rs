@@ -20,6 +20,7 @@
 mod assembly;
 mod completion;
 mod diagnostics;
+mod format;
 mod highlight;
 mod hover;
 mod navigation;
@@ -37,9 +38,10 @@ use std::path::PathBuf;
 
 pub use completion::{Completion, CompletionKind, Completions};
 pub use diagnostics::{Diagnostic, QuickFix};
+pub use format::{FormatError, format, format_edits};
 pub use highlight::{Highlight, HighlightKind};
 pub use hover::Hover;
-pub use project::{Job, JobsReader, SETTINGS_FILE};
+pub use project::{Job, JobsReader, SETTINGS_FILE, shaders_at};
 pub use signature::{Signature, SignatureHelp};
 pub use spirant::glsl::{DefinitionKind, Severity, real_path};
 pub use structure::{Fold, FoldKind, Symbol};

@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
+use spirant::glsl::{DefinitionKind, Occurrence};
+
 use crate::rename::Search;
 use crate::tokens::Tokens;
+use crate::view::View;
 use crate::{FileRange, Workspace, assembly};
 
 impl Workspace {
@@ -26,8 +29,13 @@ impl Workspace {
             }
         }
 
-        let occurrences = view.occurrences_at(path, offset).into_iter();
-        let locations = occurrences.filter_map(|found| view.definition(found).location.as_ref());
+        let mut occurrences = view.occurrences_at(path, offset);
+        if occurrences.is_empty() {
+            let text = self.text(path).unwrap_or_default();
+            occurrences.extend(namesake(&view, path, &Tokens::new(&text), offset));
+        }
+        let meanings = occurrences.into_iter().map(|found| view.definition(found));
+        let locations = meanings.filter_map(|definition| definition.location.as_ref());
         let mut ranges: Vec<FileRange> =
             locations.filter_map(|location| view.range(location)).collect();
         ranges.dedup();
@@ -80,4 +88,28 @@ impl Workspace {
         };
         Some(uses.into_iter().map(|bytes| FileRange { path: path.into(), bytes }).collect())
     }
+}
+
+/// A declaration of the name at an offset, for one that the compiler never reads: in a skipped group,
+/// or in an argument that a macro drops. It is the last before it in its file, or else any global one.
+fn namesake<'v>(
+    view: &'v View,
+    path: &Path,
+    tokens: &Tokens<'_>,
+    offset: usize,
+) -> Option<&'v Occurrence> {
+    let word = tokens.name_at(offset)?;
+    let declares_it = |found: &&Occurrence| {
+        let definition = view.definition(found);
+        found.is_declaration
+            && tokens.is(word, &definition.name)
+            && (definition.kind == DefinitionKind::Member || !tokens.follows(word, "."))
+    };
+    let is_global = |found: &&Occurrence| {
+        !matches!(view.definition(found).kind, DefinitionKind::Local | DefinitionKind::Parameter)
+    };
+
+    let in_file = view.occurrences_in(path).into_iter().filter(declares_it);
+    let before = in_file.take_while(|found| found.location.bytes.start < offset).last();
+    before.or_else(|| view.tables().occurrences().iter().filter(declares_it).find(is_global))
 }

@@ -21,6 +21,7 @@ pub fn of_server() -> Value {
         "renameProvider": { "prepareProvider": true },
         "documentSymbolProvider": true,
         "foldingRangeProvider": true,
+        "documentFormattingProvider": true,
         "codeActionProvider": { "codeActionKinds": ["quickfix", "source"] },
         "executeCommandProvider": { "commands": [SHOW_SPIRV] },
         "semanticTokensProvider": {

@@ -56,8 +56,7 @@ impl Server {
                 workspace.signature_help(path, offset).map(shapes::signature_help).into()
             }
             "hover" => {
-                let language =
-                    if path.extension() == Some("spvasm".as_ref()) { "spvasm" } else { "glsl" };
+                let language = if is_glsl(path) { "glsl" } else { "spvasm" };
                 let fence = self.client.takes_markdown.then_some(language);
                 workspace
                     .hover(path, offset)
@@ -90,6 +89,7 @@ impl Server {
                     workspace.renamable(path, offset).map(|range| document.range(&range.bytes)),
                 );
             }
+            "formatting" => return Some(format(&question)),
             "rename" => return Some(self.rename(&question)),
             "workspace/executeCommand" if question.parameters["command"] == SHOW_SPIRV => {
                 return Some(self.show_spirv(path));
@@ -138,9 +138,7 @@ impl Server {
             }
         }
 
-        let is_glsl =
-            !matches!(path.extension().and_then(|name| name.to_str()), Some("spvasm" | "toml"));
-        if is_glsl && wanted("source") {
+        if is_glsl(path) && wanted("source") {
             let title = "Show SPIR-V";
             let command =
                 json!({ "title": title, "command": SHOW_SPIRV, "arguments": [document.uri] });
@@ -171,4 +169,21 @@ impl Server {
         std::fs::write(&file, assembly)?;
         Ok(file)
     }
+}
+
+fn is_glsl(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    !["spvasm", "toml"].iter().any(|other| extension.eq_ignore_ascii_case(other))
+}
+
+fn format(Question { path, document, parameters, .. }: &Question) -> Answer {
+    if !is_glsl(path) {
+        return Ok(Value::Null);
+    }
+    let options = &parameters["options"];
+    let spaces = " ".repeat(options["tabSize"].as_u64().unwrap_or(4).clamp(1, 16) as usize);
+    let indent = if options["insertSpaces"] == false { "\t" } else { &spaces };
+    let edits =
+        spirant_ide::format_edits(&document.text, indent).map_err(|error| error.to_string())?;
+    Ok(edits.iter().map(|edit| shapes::edit(document, &edit.bytes, &edit.text)).collect())
 }

@@ -6,6 +6,7 @@ mod cfg;
 pub mod compile;
 mod diff;
 mod disassemble;
+mod format;
 mod glslang;
 mod grammar;
 mod headers;
@@ -55,6 +56,8 @@ pub static COMMANDS: &[Command] = &[
         reduce::run, || reduce::SYNTAX.help()),
     Command::new("objdump", "Extract the sources that a SPIR-V module embeds",
         objdump::run, || objdump::SYNTAX.help()),
+    Command::new("fmt", "Format GLSL",
+        format::run, || format::SYNTAX.help()),
     Command::new("lsp", "Serve an editor, by the Language Server Protocol",
         lsp::run, || lsp::SYNTAX.help()),
     Command::new("headers", "Write the SPIR-V headers",

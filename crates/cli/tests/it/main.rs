@@ -6,6 +6,7 @@ mod compile;
 mod debug_info;
 mod dispatch;
 mod files;
+mod format;
 mod glsl_options;
 mod glslang;
 mod grammar;

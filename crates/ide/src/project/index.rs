@@ -16,6 +16,16 @@ const SKIPPED_FOLDERS: [&str; 2] = ["node_modules", "target"];
 /// The extensions of shaders whose names give no stage.
 const PLAIN_EXTENSIONS: [&str; 8] = ["glsl", "vs", "fs", "gs", "cs", "vsh", "fsh", "gsh"];
 
+/// A file itself, or in order the files below a folder whose names are those of shaders.
+pub fn shaders_at(path: PathBuf) -> Vec<PathBuf> {
+    if !path.is_dir() {
+        return vec![path];
+    }
+    let mut files = shader_files(&[path], usize::MAX);
+    files.sort();
+    files
+}
+
 /// The files in some folders, and `depth` levels below them, that may be shaders.
 pub fn shader_files(folders: &[PathBuf], depth: usize) -> Vec<PathBuf> {
     let mut files = Vec::new();
@@ -32,7 +42,7 @@ pub fn shader_files(folders: &[PathBuf], depth: usize) -> Vec<PathBuf> {
                 let is_skipped = name.starts_with('.') || SKIPPED_FOLDERS.contains(&&*name);
                 pending.extend((!is_skipped && depth > 0).then(|| (path, depth - 1)));
             } else if may_be_shader(&name) {
-                files.push(real_path(&path));
+                files.push(path);
             }
         }
     }

@@ -15,7 +15,8 @@ use spirant::Source;
 use spirant::glsl::real_path;
 
 use crate::Diagnostic;
-pub use index::Index;
+pub use guess::version_line;
+pub use index::{Index, shaders_at};
 pub use job::Job;
 use settings::Settings;
 
@@ -141,7 +142,7 @@ impl Project {
         let mut paths = index::shader_files(&self.roots, usize::MAX);
         let outside: Vec<PathBuf> = folders.iter().filter(is_outside).cloned().collect();
         paths.extend(index::shader_files(&outside, 0));
-        paths.extend(buffers.keys().cloned());
+        paths = paths.iter().map(|path| real_path(path)).chain(buffers.keys().cloned()).collect();
 
         for folder in self.roots.clone().iter().chain(folders) {
             self.settings_in(buffers, &real_path(folder));
@@ -161,5 +162,3 @@ impl Project {
         index
     }
 }
-
-pub use guess::version_line;

@@ -90,6 +90,7 @@ fn a_definition_is_found_through_includes_and_macros() {
     assert_eq!(definitions("$0GAIN(sun);"), "lib/light.h:2");
     assert_eq!(definitions("GAIN(sun$0);"), "a.frag:4");
     assert_eq!(definitions("sun.$0gain;"), "lib/light.h:1");
+    assert_eq!(definitions("\n#if 0\n$0sun;\n#endif\n"), "a.frag:4");
     assert_eq!(definitions("$0sin(1.0);"), "");
     assert_eq!(definitions(""), "lib/light.h:1");
 }
@@ -121,12 +122,16 @@ fn the_outline_has_what_is_declared_outside_functions() {
 #[test]
 fn only_text_that_is_never_read_is_inactive() {
     let shader = "#version 450\n#include \"b.h\"\n#include \"b.h\"\nvoid main() {}";
-    let header = "#ifndef B\n#define B\nint $0seen;\n#if 0\nint hidden;\n#endif\n#endif\n";
+    let header =
+        "#ifndef B\n#define B\nint $0seen;\n#if 0\nint hidden;\n#elif !defined B\n#endif\n#endif\n";
     let mut fixture = Fixture::new(&[("a.frag", shader), ("b.h", header)]);
     let text = fixture.workspace.text(&fixture.path).unwrap();
     let highlights = fixture.workspace.highlights(&fixture.path).into_iter();
     let inactive = highlights.filter(|highlight| highlight.kind == HighlightKind::Inactive);
-    assert_eq!(inactive.map(|region| &text[region.bytes]).collect::<Vec<_>>(), ["int hidden;\n"]);
+    assert_eq!(
+        inactive.map(|region| &text[region.bytes]).collect::<Vec<_>>(),
+        ["int hidden;\n#elif !defined B\n"]
+    );
 }
 
 #[test]

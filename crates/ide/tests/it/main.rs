@@ -2,6 +2,7 @@
 
 mod completion;
 mod diagnostics;
+mod format;
 mod hover;
 mod rename;
 mod typing;

@@ -124,6 +124,15 @@ fn a_file_has_symbols_folds_and_colours() {
 }
 
 #[test]
+fn a_file_is_formatted_with_the_indentation_of_the_editor() {
+    let mut editor = with_shader();
+    editor.open("light.h", HEADER);
+    let options = json!({ "options": { "tabSize": 8, "insertSpaces": false } });
+    let edits = editor.ask("formatting", "light.h", [0, 0], options);
+    assert_eq!((edits.as_array().unwrap().len(), &edits[0]["newText"]), (1, &json!("\r\n\t")));
+}
+
+#[test]
 fn the_spirv_of_a_shader_is_opened_and_understood() {
     let mut editor = with_shader();
     let command = json!({ "command": "spirant.showSpirv", "arguments": [editor.uri("a.vert")] });
