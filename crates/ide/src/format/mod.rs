@@ -195,7 +195,7 @@ impl<'t> Formatter<'t> {
 
     /// A line continuation may be inside a token, and a `\` that a space follows is none.
     fn may_change(&self, index: usize, gap: &Range<usize>) -> bool {
-        let follows_backslash = index > 0 && self.spelling(index - 1).ends_with('\\');
+        let follows_backslash = index > 0 && self.spelling(index - 1).trim_end().ends_with('\\');
         !self.text[gap.clone()].contains('\\') && !follows_backslash
     }
 
