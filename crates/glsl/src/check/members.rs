@@ -33,7 +33,7 @@ impl Checker<'_> {
                 base = self.dereference(base, id);
                 id
             }
-            _ => return invalid!(self, NoMember, name.span, "`{}` has no members", self.spell(ty)),
+            _ => return self.no_members(ty, name),
         };
 
         let Some(position) = self.program.types[id].position(name.symbol) else {
@@ -45,6 +45,19 @@ impl Checker<'_> {
         let member_type = self.program.types[id].members[position].ty;
         self.note_use(name, Referent::Member(id, name.symbol), member_type);
         self.select_member(base, position as u32)
+    }
+
+    #[cold]
+    fn no_members(&mut self, ty: Type, name: Name) -> ExprId {
+        error!(self, NoMember, name.span, "`{}` has no members", self.spell(ty));
+        if ty.is_array() && self.text(name.symbol) == "length" {
+            self.replace_with("length()");
+        } else if ty.is_array() {
+            self.help("choose an element first, as with `[0]`");
+        } else if ty.is_matrix() {
+            self.help("index a matrix by its column and then its row, as in `m[0][1]`");
+        }
+        ExprId::NONE
     }
 
     #[cold]
@@ -114,13 +127,16 @@ impl Checker<'_> {
                         .join("`, `");
                     let ty = self.spell(ty);
                     let text = self.text(name.symbol);
-                    return invalid!(
+                    let is_length = text == "length";
+                    error!(
                         self,
                         NoMember,
                         name.span,
                         "`{ty}` has no `{text}`; a swizzle is up to four letters from one of \
                          `{letters}`"
                     );
+                    self.help_if(is_length.then(|| "for its magnitude, write `length(v)`".into()));
+                    return ExprId::NONE;
                 }
             }
         }

@@ -208,7 +208,10 @@ impl Checker<'_> {
             // Where the name itself is gone, a fix replaces only that.
             let span = if unavailable.is_some() { name.span } else { span };
             self.pass(gate, span, |this| format!("`{}`", this.spell_call(name, types)));
-            if unavailable.is_some() && self.has_time_to_suggest() {
+            let is_early = !self.dialect.version.at_least(130, 300);
+            if is_early && self.text(name.symbol) == "texture" {
+                self.help("this version names the shape, as in `texture2D` or `textureCube`");
+            } else if unavailable.is_some() && self.has_time_to_suggest() {
                 self.advise_on_name(name.symbol, Wanted::Callee);
             }
         } else if declared.is_empty() && nearest.is_none() {

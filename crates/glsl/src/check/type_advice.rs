@@ -52,6 +52,13 @@ impl Checker<'_> {
             Greater if has_vector => compare("greaterThan"),
             LessEqual if has_vector => compare("lessThanEqual"),
             GreaterEqual if has_vector => compare("greaterThanEqual"),
+            Less | Greater | LessEqual | GreaterEqual if left == Type::BOOL && right != left => {
+                "comparisons do not chain; write `a < b && b < c`".into()
+            }
+            Equal | NotEqual if left.is_scalar() != right.is_scalar() => {
+                let whole = self.spell(if left.is_scalar() { right } else { left });
+                format!("both sides need one type; write the scalar as `{whole}(…)`")
+            }
             LogicalAnd | LogicalOr | LogicalXor => {
                 return self.condition_advice(if left == Type::BOOL { right } else { left });
             }

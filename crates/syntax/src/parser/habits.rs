@@ -40,6 +40,10 @@ impl Parser<'_> {
             Kind::And if matches!(before(1), Kind::LeftParen | Kind::Comma) => {
                 Some("GLSL has no addresses; pass the variable itself to an `out` parameter")
             }
+            Kind::Star if before(1) == Kind::Star => Some("for a power, write `pow(x, y)`"),
+            Kind::Identifier if matches!(self.token().text(self.names), "and" | "or") => {
+                Some("write `&&` for `and`, and `||` for `or`")
+            }
             Kind::Colon if next == Kind::Colon => {
                 Some("GLSL has no namespaces; write the last name by itself")
             }
