@@ -9,6 +9,7 @@ use crate::flags::{FlagHelp, Help, Syntax};
 
 pub static SYNTAX: Syntax<()> = Syntax {
     usage: "manual FORMAT",
+    example: "manual man > spirant.1",
     about: "Prints the man page for the FORMAT `man`, and completions for `bash`, `zsh` or `fish`.",
     flags: &[],
 };
@@ -57,6 +58,7 @@ fn man_page(commands: &[Command]) -> String {
     for (name, help) in tools(commands) {
         page += &format!(".SH \"SPIRANT {}\"\n", name.to_uppercase());
         page += &format!("\\fBspirant {}\\fR\n.PP\n{}\n", roff(help.usage), roff(help.about));
+        page += &format!(".PP\nExample:\n.br\n\\fBspirant {}\\fR\n", roff(help.example));
         for flag in &help.flags {
             page += &format!(".TP\n\\fB{}\\fR\n{}\n", roff(flag.usage), roff(flag.help));
         }

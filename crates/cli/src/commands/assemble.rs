@@ -20,6 +20,7 @@ pub struct Options {
 #[rustfmt::skip]
 pub static SYNTAX: Syntax<Options> = Syntax {
     usage: "as [OPTIONS] [FILE]",
+    example: "as --target-env vulkan1.3 shader.spvasm -o shader.spv",
     about: "Assembles SPIR-V text. Without FILE, or with `-`, it reads standard input.",
     flags: &[
         Flag::path("-o FILE", "Write the module here, `-` for standard output [default: out.spv]",

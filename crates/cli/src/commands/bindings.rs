@@ -32,6 +32,7 @@ const LANGUAGES: [(&str, HostLanguage); 4] = [
 #[rustfmt::skip]
 pub static SYNTAX: Syntax<Options> = Syntax {
     usage: "bindings --language LANGUAGE [OPTIONS] [FILE...]",
+    example: "bindings --language rust mesh.vert mesh.frag -o mesh.rs",
     about: "Writes the host's structures for the blocks of a pipeline, constants for where things \
         are bound, and its layout as data. Each FILE is a stage, as a module, assembly text or \
         GLSL.",

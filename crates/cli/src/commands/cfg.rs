@@ -21,6 +21,7 @@ pub struct Options {
 #[rustfmt::skip]
 pub static SYNTAX: Syntax<Options> = Syntax {
     usage: "cfg [OPTIONS] [FILE]",
+    example: "cfg --code blur.frag | dot -Tsvg > blur.svg",
     about: "Writes the control flow of a module, assembly text or GLSL as a graph for Graphviz.\n\
         Example: spirant cfg --code blur.frag | dot -Tsvg -o blur.svg",
     flags: with_source_flags![

@@ -24,6 +24,7 @@ pub struct Options {
 #[rustfmt::skip]
 pub static SYNTAX: Syntax<Options> = Syntax {
     usage: "diff [OPTIONS] OLD NEW",
+    example: "diff shipped.spv blur.frag",
     about: "Shows how two modules differ, whatever numbers their ids have. Each may be a module, \
         assembly text or GLSL.\nExample: spirant diff -U3 shipped.spv blur.frag",
     flags: with_source_flags![

@@ -22,6 +22,7 @@ pub struct Options {
 #[rustfmt::skip]
 pub static SYNTAX: Syntax<Options> = Syntax {
     usage: "dis [OPTIONS] [FILE]",
+    example: "dis shader.spv -o shader.spvasm",
     about: "Disassembles a SPIR-V module, binary or in hexadecimal. Without FILE, or with `-`, it \
         reads standard input.",
     flags: &[

@@ -28,6 +28,7 @@ const GRAMMAR_FLAG: &[Flag<Vec<PathBuf>>] =
 
 static CHECK: Syntax<Vec<PathBuf>> = Syntax {
     usage: "grammar check [OPTIONS] FILE...",
+    example: "grammar check new.json",
     about: "Finds duplicate names and values, unknown kinds and capabilities, masks that are not \
         single bits,\nand operands after a variadic one.",
     flags: GRAMMAR_FLAG,
@@ -61,6 +62,7 @@ struct DiffOptions {
 #[rustfmt::skip]
 static DIFF: Syntax<DiffOptions> = Syntax {
     usage: "grammar diff [OPTIONS] OLD NEW",
+    example: "grammar diff old.json new.json",
     about: "Says what changed in meaning, and marks the changes that break existing modules.",
     flags: &[
         Flag::switch("--json", "Print the changes as a JSON list",
@@ -103,6 +105,7 @@ fn change_json(change: &Change) -> serde_json::Value {
 
 static SHOW: Syntax<Vec<PathBuf>> = Syntax {
     usage: "grammar show [OPTIONS] NAME|NUMBER",
+    example: "grammar show OpImageSampleImplicitLod",
     about: "Prints each instruction and enumerant with this name or number, its operands and what \
         enables it.\nA kind or a set may come first, as in `Capability.1` or `GLSL.std.450.Sin`.",
     flags: GRAMMAR_FLAG,

@@ -20,6 +20,7 @@ pub struct Options {
 #[rustfmt::skip]
 pub static SYNTAX: Syntax<Options> = Syntax {
     usage: "headers --out-dir DIR [OPTIONS]",
+    example: "headers --out-dir include --language c,rust",
     about: "Writes the SPIR-V headers under their usual names.",
     flags: &[
         Flag::path("--out-dir DIR", "Write into this folder, which is made if need be",

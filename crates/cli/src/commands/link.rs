@@ -22,6 +22,7 @@ pub struct Options {
 #[rustfmt::skip]
 pub static SYNTAX: Syntax<Options> = Syntax {
     usage: "link [OPTIONS] FILE...",
+    example: "link main.spv library.spv -o whole.spv",
     about: "Merges SPIR-V modules, and resolves each import to the export of its name.",
     flags: &[
         Flag::path("-o FILE", "Write the module here, `-` for standard output [default: out.spv]",

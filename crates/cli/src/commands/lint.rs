@@ -20,6 +20,7 @@ pub struct Options {
 #[rustfmt::skip]
 pub static SYNTAX: Syntax<Options> = Syntax {
     usage: "lint [OPTIONS] [FILE...]",
+    example: "lint glass.frag",
     about: "Warns of derivatives and implicit levels of detail in divergent control flow, in \
         modules, assembly text or GLSL.\nExample: spirant lint shaders/*.frag",
     flags: with_source_flags![

@@ -10,6 +10,7 @@ use crate::flags::{Flag, Syntax};
 
 pub static SYNTAX: Syntax<()> = Syntax {
     usage: "lsp",
+    example: "lsp",
     about: "Serves GLSL and SPIR-V assembly to an editor, by the Language Server Protocol on standard \
         input and\noutput. `spirant.toml` can give targets, include folders and macros.",
     // Some editors pass this to every server.

@@ -26,6 +26,7 @@ pub struct Options {
 #[rustfmt::skip]
 pub static SYNTAX: Syntax<Options> = Syntax {
     usage: "objdump [OPTIONS] [FILE]",
+    example: "objdump --source --outdir sources blur.spv",
     about: "Prints or extracts the source files that a module embeds.\n\
         Example: spirant objdump --source --outdir sources blur.spv",
     flags: &[

@@ -23,6 +23,7 @@ pub struct Options {
 #[rustfmt::skip]
 pub static SYNTAX: Syntax<Options> = Syntax {
     usage: "reflect [OPTIONS] [FILE...]",
+    example: "reflect mesh.vert mesh.frag",
     about: "Lists a module's entry points, descriptors, block layouts, inputs, outputs and \
         specialization constants. Several files are the stages of a pipeline, whose layouts are \
         merged and checked. A FILE is a module, assembly text or GLSL.",

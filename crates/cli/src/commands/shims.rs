@@ -40,6 +40,7 @@ pub fn old_tool(arguments: &Parser) -> Option<Run> {
 
 pub static SYNTAX: Syntax<()> = Syntax {
     usage: "shims DIR",
+    example: "shims ~/.local/spirant",
     about: "Makes links named glslc, glslang, glslangValidator, spirv-as, spirv-dis, spirv-val, \
         spirv-opt, spirv-link, spirv-diff, spirv-cfg, spirv-lint, spirv-reduce and spirv-objdump \
         in DIR.\nWith DIR first on PATH, existing builds run spirant.",

@@ -21,6 +21,7 @@ pub struct Options {
 #[rustfmt::skip]
 pub static SYNTAX: Syntax<Options> = Syntax {
     usage: "val [OPTIONS] [PATH...]",
+    example: "val --target-env vulkan1.3 shader.spv",
     about: "Validates SPIR-V modules. A folder stands for each .spv file below it. Without PATH it \
         reads standard input.",
     flags: with_validation_flags![

@@ -11,6 +11,7 @@ pub const VERSION: &str = concat!("spirant ", env!("CARGO_PKG_VERSION"), "\n");
 /// The words of one command's table. `Display` gives the text of `--help`.
 pub struct Help {
     pub usage: &'static str,
+    pub example: &'static str,
     pub about: &'static str,
     pub flags: Vec<FlagHelp>,
 }
@@ -33,7 +34,9 @@ impl FlagHelp {
 impl fmt::Display for Help {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let rows = columns(self.flags.iter().map(|flag| (flag.usage, flag.help)));
-        write!(out, "{}\n\nUsage: spirant {}\n\nOptions:\n{rows}", self.about, self.usage)
+        let Self { about, usage, example, .. } = self;
+        writeln!(out, "{about}\n\nUsage: spirant {usage}\n")?;
+        write!(out, "Example:\n  spirant {example}\n\nOptions:\n{rows}")
     }
 }
 

@@ -12,6 +12,8 @@ use crate::error::{Error, Result};
 pub struct Syntax<O: 'static> {
     /// What follows `spirant`, such as `dis [OPTIONS] [FILE]`.
     pub usage: &'static str,
+    /// A typical command line, also from after `spirant`.
+    pub example: &'static str,
     pub about: &'static str,
     pub flags: &'static [Flag<O>],
 }
@@ -22,7 +24,7 @@ impl<O> Syntax<O> {
         let mut flags: Vec<FlagHelp> =
             listed.map(|flag| FlagHelp { usage: flag.usage, help: flag.help }).collect();
         flags.push(FlagHelp { usage: "--help", help: "Print this help" });
-        Help { usage: self.usage, about: self.about, flags }
+        Help { usage: self.usage, example: self.example, about: self.about, flags }
     }
 
     /// An error in the command line, with a pointer to the help.

@@ -58,3 +58,28 @@ fn zsh_and_fish_get_the_same_flags() {
     assert!(fish.contains("from compile' -a '-O' -d 'Optimize for speed'\n"));
     assert!(sandbox.fails("manual tcsh").contains("expected one of `man`"));
 }
+
+#[test]
+fn each_command_has_an_example_of_its_own_flags_in_its_help_and_in_the_man_page() {
+    let sandbox = Sandbox::new();
+    let page = sandbox.succeeds("manual man");
+    let sections: Vec<&str> = page.split(".SH \"SPIRANT ").skip(1).collect();
+    assert!(sections.len() > 20);
+
+    for section in sections {
+        let command = section.split('"').next().unwrap().to_lowercase();
+        let help = sandbox.succeeds(&format!("{command} --help"));
+        let (_, rest) = help.split_once("Example:\n  spirant ").expect(&command);
+        let (example, options) = rest.split_once('\n').unwrap();
+        assert!(example.starts_with(&command), "{example}");
+        assert!(section.contains(&example.replace('-', "\\-")), "{example}");
+
+        // A flag of one letter may have its value right after it.
+        let words = example.split(' ').take_while(|word| !["|", ">", "--"].contains(word));
+        for word in words.filter(|word| word.starts_with('-')) {
+            let flag =
+                if word.starts_with("--") { word.split('=').next().unwrap() } else { &word[..2] };
+            assert!(options.contains(&format!(" {flag}")), "`{command}` has no `{flag}`");
+        }
+    }
+}

@@ -21,6 +21,7 @@ const VERSION: &str = concat!(
 #[rustfmt::skip]
 pub static SYNTAX: Syntax<Arguments> = Syntax {
     usage: "compile [OPTIONS] FILE...",
+    example: "compile -O --target-env=vulkan1.3 -DSAMPLES=4 blur.frag -o blur.spv",
     about: "Compiles GLSL to SPIR-V, with the arguments of glslc. `-` is standard input, and a \
         .spvasm file is assembled.",
     flags: &[

@@ -27,6 +27,7 @@ pub fn respell(word: &str) -> Option<String> {
 #[rustfmt::skip]
 pub static SYNTAX: Syntax<Arguments> = Syntax {
     usage: "glslang [OPTIONS] FILE...",
+    example: "glslang -V scene.vert scene.frag",
     about: "Compiles, checks or links GLSL, with the arguments of glslang. Without -V or -G the \
         files are only checked.\n\
         A name such as a.frag or a.frag.glsl gives the stage, and a .conf file sets resource \

@@ -45,6 +45,7 @@ impl Options {
 
 pub static SYNTAX: Syntax<Options> = Syntax {
     usage: "opt [OPTIONS] [FILE] -o OUTPUT",
+    example: "opt -O shader.spv -o fast.spv",
     about: "Optimizes a SPIR-V module. Passes run in the order of their flags, and each does \
         only its own work.\n\
         Without FILE, or with `-`, it reads standard input.",

@@ -30,6 +30,7 @@ pub struct Options {
 #[rustfmt::skip]
 pub static SYNTAX: Syntax<Options> = Syntax {
     usage: "reduce [OPTIONS] FILE -o OUTPUT -- TEST [ARGUMENT...]",
+    example: "reduce big.spv -o small.spv -- ./crashes.sh",
     about: "Shrinks a module or a GLSL shader while TEST exits with 0. It gets the path of each \
         candidate as its last argument.\n\
         Example: spirant reduce big.frag -o small.frag -- ./crashes.sh",
