@@ -20,6 +20,7 @@ pub struct Options {
 #[rustfmt::skip]
 pub static SYNTAX: Syntax<Options> = Syntax {
     usage: "fmt [OPTIONS] [FILE | FOLDER]...",
+    example: "fmt --check shaders",
     about: "Formats GLSL in place. It changes only white space, and no line moves. Without FILE, or \
         with `-`, it\nreads standard input and writes standard output.",
     flags: &[

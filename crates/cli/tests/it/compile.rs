@@ -134,7 +134,7 @@ fn faulty_command_lines_are_refused() {
         ("compile -MF d a.vert", "need `-M` or `-MD`"),
         ("compile -M -MD a.vert", "cannot be used together"),
         ("compile -MD -MF out a.vert -o out", "cannot also be the output"),
-        ("compile -S -mfmt=c a.vert", "`-mfmt` cannot be used"),
+        ("compile -S -mfmt=c a.vert", "`-mfmt` and `--wgsl` cannot be used"),
         ("compile -O3 a.vert", "unknown option `-O3`"),
         ("compile --target-env=opencl1.2 a.vert", "expected vulkan"),
         ("compile -flimit=MaxCats a.vert", "`MaxCats` is not a resource limit"),
