@@ -7,7 +7,7 @@ use spirant_analysis::uniformity::{Group, TooComplex, Uniformity};
 use spirant_asm::{Names, instruction_text};
 use spirant_spirv::{Id, Instruction, Module, Op, OpTraits, ParseError};
 
-use crate::{check_definitions, shortened};
+use crate::{check_definitions, for_each_id, shortened};
 
 /// Longer instructions and source lines are cut short in a report.
 const MAX_TEXT: usize = 200;
@@ -77,14 +77,12 @@ fn find_derivatives(module: &Module<'_>) -> Result<Vec<(usize, Id)>, ParseError>
     let mut derivatives = Vec::new();
     let mut block = Id(0);
     for instruction in module.instructions() {
-        match (instruction.op(), instruction.words().len()) {
-            // These are half of most modules, and too plain to need the decoder.
-            (Op::Load | Op::Variable, 4) | (Op::Store, 3) => continue,
-            (Op::Label, _) => block = instruction.id(1),
-            (op, _) if takes_derivative(op) => derivatives.push((instruction.index(), block)),
-            _ => {}
+        for_each_id(module, instruction, |_, _| {})?;
+        if instruction.op() == Op::Label {
+            block = instruction.id(1);
+        } else if takes_derivative(instruction.op()) {
+            derivatives.push((instruction.index(), block));
         }
-        module.for_each_id(instruction, |_, _| {})?;
     }
     Ok(derivatives)
 }

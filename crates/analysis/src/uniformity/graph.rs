@@ -71,6 +71,7 @@ impl Dependences {
         Node(self.roles.len() as u32 - 1)
     }
 
+    #[inline]
     pub fn edge(&mut self, from: Node, to: Node) {
         self.local.push((from.0, to.0));
     }

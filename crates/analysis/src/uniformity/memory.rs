@@ -30,10 +30,15 @@ pub enum Memory {
 
 impl Analysis<'_> {
     /// What an id points to, if it is a pointer.
+    #[inline]
     pub fn memory(&mut self, id: Id) -> Memory {
-        if self.pointers[id] != Memory::Unknown {
-            return self.pointers[id];
+        match self.pointers[id] {
+            Memory::Unknown => self.find_memory(id),
+            known => known,
         }
+    }
+
+    fn find_memory(&mut self, id: Id) -> Memory {
         let Some(definition) = self.module.def(id) else { return Memory::Unknown };
         let ty = definition.result_type().map(|ty| Type::named(self.module, ty));
         let Some(class) = ty.and_then(Type::storage_class) else { return Memory::Unknown };

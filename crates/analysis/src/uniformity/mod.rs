@@ -100,7 +100,7 @@ impl<'m> Uniformity<'m> {
         let functions = functions(module);
         let mut analysis = code::Analysis {
             module,
-            origins: origins::Origins { module, decorations, group },
+            origins: origins::Origins::new(module, decorations, group),
             graph: Dependences::new(module),
             summaries: Default::default(),
             pointers: module.id_map(),

@@ -1,8 +1,8 @@
 //! What differs between invocations by itself, and what never does.
 
+use rustc_hash::FxHashSet;
 use spirant_spirv::{
-    BuiltIn, Decoration, Dim, GroupOperation, Id, Instruction, Module, Op, OpTraits,
-    OperandContext, StorageClass,
+    BuiltIn, Decoration, Dim, GroupOperation, Id, Instruction, Module, Op, OpTraits, StorageClass,
 };
 
 use super::Group;
@@ -18,9 +18,11 @@ pub enum Outcome {
 }
 
 pub struct Origins<'m> {
-    pub module: &'m Module<'m>,
-    pub decorations: Decorations<'m>,
-    pub group: Group,
+    module: &'m Module<'m>,
+    decorations: Decorations<'m>,
+    group: Group,
+    /// The imports whose instructions are known to compute a result from their operands alone.
+    standard_sets: FxHashSet<Id>,
 }
 
 /// The largest group in which a built-in input is the same (Vulkan, "Built-In Variables").
@@ -57,7 +59,17 @@ fn uniform_in(built_in: BuiltIn) -> Option<Group> {
     }
 }
 
-impl Origins<'_> {
+impl<'m> Origins<'m> {
+    pub fn new(module: &'m Module<'m>, decorations: Decorations<'m>, group: Group) -> Origins<'m> {
+        let is_standard = |import: &Instruction<'_>| {
+            import.op() == Op::ExtInstImport
+                && matches!(&*import.string(2), "GLSL.std.450" | "OpenCL.std")
+        };
+        let start = module.instructions().take_while(|other| other.op() != Op::MemoryModel);
+        let standard_sets = start.filter(is_standard).map(|import| import.id(1)).collect();
+        Origins { module, decorations, group, standard_sets }
+    }
+
     /// Whether an input variable, or the member that `index` selects, is the same in the group.
     pub fn is_uniform_input(&self, variable: Id, index: Option<Id>) -> bool {
         let module = self.module;
@@ -110,7 +122,7 @@ impl Origins<'_> {
             _ if op.has(OpTraits::READS_MEMORY | OpTraits::IMAGE_LOOKUP | OpTraits::DERIVATIVE) => {
                 Outcome::LikeOperands
             }
-            Op::ExtInst if !self.is_across_invocations(instruction.id(3)) => Outcome::LikeOperands,
+            Op::ExtInst if self.standard_sets.contains(&instruction.id(3)) => Outcome::LikeOperands,
             Op::ImageQueryLod
             | Op::UntypedArrayLengthKHR
             | Op::ExpectKHR
@@ -151,12 +163,6 @@ impl Origins<'_> {
     fn is_attachment(&self, image: Id) -> bool {
         let ty = self.module.type_of(image).and_then(|ty| Type::named(self.module, ty).image());
         ty.is_some_and(|ty| matches!(ty.dim, Dim::SubpassData | Dim::TileImageDataEXT))
-    }
-
-    /// Only the standard sets are known to compute a result from their operands alone.
-    fn is_across_invocations(&self, import: Id) -> bool {
-        let set = self.module.ext_set(import).and_then(|set| set.instructions);
-        !set.is_some_and(|set| matches!(set.name(), "GLSL.std.450" | "OpenCL.std"))
     }
 }
 

@@ -15,12 +15,6 @@ const RESET: &[u8] = b"\x1b[0m";
 /// How much text gathers before it is handed on.
 const PIECE_BYTES: usize = 32 << 10;
 
-impl Side<'_> {
-    fn highest_id(&self) -> u32 {
-        (0..self.slot_count() as u32).filter_map(|slot| self.id(slot)).max().map_or(0, |id| id.0)
-    }
-}
-
 struct Output<'a> {
     text: Vec<u8>,
     sink: &'a mut dyn FnMut(&[u8]),

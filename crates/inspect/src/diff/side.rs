@@ -27,7 +27,9 @@ pub struct Side<'m> {
     /// The slots that each instruction uses, its type first, and where those of each start.
     uses: Vec<u32>,
     use_starts: Vec<u32>,
-    undefined: Vec<Id>,
+    /// The id in each slot, or 0.
+    ids: Vec<Id>,
+    ops: Vec<Op>,
     /// The instructions before the functions.
     pub head: Range<u32>,
     /// The rest, cut into one part for each function.
@@ -49,11 +51,15 @@ impl<'m> Side<'m> {
         let mut shapes = Vec::with_capacity(count);
         let mut uses = Vec::with_capacity(skeleton.len() - count);
         let mut use_starts = Vec::with_capacity(count + 1);
+        let mut ids = Vec::with_capacity(count);
+        let mut ops = Vec::with_capacity(count);
         let mut undefined = Vec::new();
         let mut undefined_slots = FxHashMap::default();
 
         for instruction in module.instructions() {
             use_starts.push(uses.len() as u32);
+            ids.push(instruction.result_id().unwrap_or_default());
+            ops.push(instruction.op());
             let words = &mut skeleton[instruction.offset()..][..instruction.words().len()];
             let results = words.len() - instruction.arguments().len();
             words[1..results].fill(0);
@@ -70,7 +76,7 @@ impl<'m> Side<'m> {
             if let Some(ty) = instruction.result_type() {
                 add_use(ty);
             }
-            module.for_each_id(instruction, |index, id| {
+            crate::for_each_id(module, instruction, |index, id| {
                 words[index] = 0;
                 add_use(id);
             })?;
@@ -83,9 +89,11 @@ impl<'m> Side<'m> {
         }
         use_starts.push(uses.len() as u32);
 
-        let functions = function_parts(module);
+        ids.append(&mut undefined);
+
+        let functions = function_parts(&ops);
         let head = 0..functions.first().map_or(count as u32, |first| first.instructions.start);
-        Ok(Side { module, skeleton, shapes, uses, use_starts, undefined, head, functions })
+        Ok(Side { module, skeleton, shapes, uses, use_starts, ids, ops, head, functions })
     }
 
     /// The number of instructions.
@@ -94,7 +102,7 @@ impl<'m> Side<'m> {
     }
 
     pub fn slot_count(&self) -> usize {
-        self.shapes.len() + self.undefined.len()
+        self.ids.len()
     }
 
     #[inline]
@@ -105,16 +113,17 @@ impl<'m> Side<'m> {
     /// The opcode that defines a slot, or `Nop` if none does.
     #[inline]
     pub fn op(&self, slot: u32) -> Op {
-        if slot < self.len() { self.instruction(slot).op() } else { Op::Nop }
+        self.ops.get(slot as usize).copied().unwrap_or(Op::Nop)
     }
 
     /// The id in a slot. An instruction without a result leaves its slot empty.
     #[inline]
     pub fn id(&self, slot: u32) -> Option<Id> {
-        match slot.checked_sub(self.len()) {
-            Some(index) => Some(self.undefined[index as usize]),
-            None => self.instruction(slot).result_id(),
-        }
+        Some(self.ids[slot as usize]).filter(|&id| id != Id(0))
+    }
+
+    pub fn highest_id(&self) -> u32 {
+        self.ids.iter().map(|id| id.0).max().unwrap_or(0)
     }
 
     /// The slots that an instruction uses.
@@ -136,18 +145,17 @@ impl<'m> Side<'m> {
     }
 }
 
-fn function_parts(module: &Module<'_>) -> Vec<FunctionPart> {
-    let end = module.instruction_count() as u32;
+fn function_parts(ops: &[Op]) -> Vec<FunctionPart> {
+    let end = ops.len() as u32;
     let mut parts: Vec<FunctionPart> = Vec::new();
-    for function in module.instructions().filter(|instruction| instruction.op() == Op::Function) {
-        let is_line =
-            |&index: &usize| matches!(module.instruction(index).op(), Op::Line | Op::NoLine);
-        let markers = (0..function.index()).rev().take_while(is_line).count();
-        let start = (function.index() - markers) as u32;
+    for function in (0..ops.len()).filter(|&index| ops[index] == Op::Function) {
+        let markers =
+            ops[..function].iter().rev().take_while(|&&op| matches!(op, Op::Line | Op::NoLine));
+        let start = (function - markers.count()) as u32;
         if let Some(previous) = parts.last_mut() {
             previous.instructions.end = start;
         }
-        parts.push(FunctionPart { slot: function.index() as u32, instructions: start..end });
+        parts.push(FunctionPart { slot: function as u32, instructions: start..end });
     }
     parts
 }
