@@ -4,16 +4,19 @@ use std::path::Path;
 
 use spirant::Stage;
 use spirant::asm::{DisassembleOptions, disassemble};
-use spirant::glsl::{BindingShift, GlslVersion, ResourceKind};
+use spirant::glsl::{BindingShift, Format, GlslVersion, ResourceKind};
 use spirant::spirv::{Grammar, Module};
 
 use crate::error::{Error, Result};
 use crate::flags::{Configure, Value, Values};
 
 /// Reads `NAME` or `NAME=VALUE`. Both tools give a lone name an empty body.
+pub fn definition(text: &str) -> (&str, &str) {
+    text.split_once('=').unwrap_or((text, ""))
+}
+
 pub fn define(options: &mut impl Configure, value: Value) -> Result<()> {
-    let text = value.text()?;
-    let (name, body) = text.split_once('=').unwrap_or((text, ""));
+    let (name, body) = definition(value.text()?);
     options.configure(|compiler| compiler.define(name, body));
     Ok(())
 }
@@ -23,6 +26,11 @@ pub fn force_version(options: &mut impl Configure, value: Value) -> Result<()> {
     let version = GlslVersion::parse(value.text()?).map_err(Error::new)?;
     options.configure(|compiler| compiler.force_version(version));
     Ok(())
+}
+
+pub fn message_format(value: &Value) -> Result<Format> {
+    let forms = [("human", Format::Colored), ("short", Format::Short), ("json", Format::Json)];
+    value.choice("human, short or json", &forms)
 }
 
 pub fn stage(value: &Value) -> Result<Stage> {

@@ -20,6 +20,7 @@ mod resource_limits;
 mod terminal;
 mod validation_flags;
 mod word_list;
+mod workers;
 
 use std::process::ExitCode;
 

@@ -14,6 +14,7 @@ mod gather;
 mod ir;
 mod limits;
 mod link;
+mod lints;
 mod options;
 mod reflection;
 mod resource_limits;

@@ -1,7 +1,7 @@
 //! What a caller can choose, and what comes back.
 
 use spirant_spirv::{self as spirv, TargetEnv};
-use spirant_syntax::{Client, Define, GlslVersion, Report, Severity, Source, Stage};
+use spirant_syntax::{Client, Code, Define, GlslVersion, Report, Severity, Source, Stage};
 
 use crate::builtins::Limit;
 use crate::{Placement, ReflectionOptions, RelaxedRules, ResourceLimits};
@@ -83,6 +83,8 @@ pub struct Options {
     /// Makes warnings of a few errors whose meaning is plain, such as an extension that is used and
     /// not enabled.
     pub relaxed_errors: bool,
+    /// The lints that run.
+    pub lints: Vec<Code>,
     /// Whether the files are one program, which is checked as a whole. Generating code implies it.
     pub link: bool,
     /// Whether the module is a library: it exports what it defines, imports what it only declares,
@@ -165,6 +167,10 @@ impl Options {
         self.relaxed_rules.enabled && self.client == Client::Vulkan
     }
 
+    pub(crate) fn needs_expression_spans(&self) -> bool {
+        self.debug_info != DebugInfo::None || !self.lints.is_empty()
+    }
+
     pub(crate) fn links(&self) -> bool {
         self.link || self.client != Client::None
     }
@@ -188,6 +194,7 @@ impl Default for Options {
             preamble: String::new(),
             always_include: true,
             relaxed_errors: false,
+            lints: Vec::new(),
             link: true,
             library: false,
             entry_point: "main".into(),

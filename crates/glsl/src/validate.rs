@@ -94,7 +94,8 @@ fn locate(
 
     let module = Module::parse(&generated.words[..], Grammar::builtin()).ok();
     let blamed = module.as_ref().zip(error.instruction.as_ref());
-    let span =
-        blamed.and_then(|(module, instruction)| generated.marks.span_of(module, instruction.index));
-    Some((error, span.unwrap_or(stage.end)))
+    let span = blamed.and_then(|(module, instruction)| {
+        generated.marks.spans(module).get(instruction.index).copied()
+    });
+    Some((error, span.filter(|&span| span != Span::NONE).unwrap_or(stage.end)))
 }

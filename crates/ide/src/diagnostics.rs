@@ -66,7 +66,7 @@ impl Workspace {
         }
 
         let job = self.job(path);
-        let (analysis, included) = job.analyze(&self.buffers, Detail::Reports);
+        let (analysis, included) = job.with_lints().analyze(&self.buffers, Detail::Reports);
         self.note_included(path, included);
         let is_main = job.path == path;
         analysis.reports.iter().filter_map(|report| place(report, path, is_main, &text)).collect()

@@ -18,6 +18,7 @@
 #![deny(missing_docs)]
 
 mod assembly;
+mod check;
 mod completion;
 mod diagnostics;
 mod format;
@@ -41,7 +42,7 @@ pub use diagnostics::{Diagnostic, QuickFix};
 pub use format::{FormatError, format, format_edits};
 pub use highlight::{Highlight, HighlightKind};
 pub use hover::Hover;
-pub use project::{Job, JobsReader, SETTINGS_FILE, shaders_at};
+pub use project::{Choices, Job, JobsReader, SETTINGS_FILE, shaders_at};
 pub use signature::{Signature, SignatureHelp};
 pub use spirant::glsl::{DefinitionKind, Severity, real_path};
 pub use structure::{Fold, FoldKind, Symbol};

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use spirant_analysis::sources::SourceLines;
-use spirant_analysis::uniformity::{Group, TooComplex, Uniformity};
+use spirant_analysis::uniformity::{Group, TooComplex, Uniformity, takes_derivative};
 use spirant_asm::{Names, instruction_text};
-use spirant_spirv::{Id, Instruction, Module, Op, OpTraits, ParseError};
+use spirant_spirv::{Id, Instruction, Module, Op, ParseError};
 
 use crate::{check_definitions, for_each_id, shortened};
 
@@ -64,12 +64,6 @@ impl fmt::Display for LintError {
 }
 
 impl std::error::Error for LintError {}
-
-/// Whether an instruction takes a difference between neighbouring invocations.
-fn takes_derivative(op: Op) -> bool {
-    let has_implicit_lod = op.has(OpTraits::IMAGE_LOOKUP) && op.has(OpTraits::CONVERGENT);
-    has_implicit_lod || op.has(OpTraits::DERIVATIVE) || op == Op::ImageQueryLod
-}
 
 /// The position and the block of each derivative. It also checks the encoding.
 fn find_derivatives(module: &Module<'_>) -> Result<Vec<(usize, Id)>, ParseError> {

@@ -133,6 +133,43 @@ codes! {
     InvalidModule = "invalid-module",
     /// The mistake is not in the shader's text, as with a file that cannot be read.
     Other = "other",
+
+    // The lints come last.
+    /// A lint: a variable is read before it is written.
+    Uninitialized = "uninitialized",
+    /// A lint: a function can end without returning its value.
+    MissingReturn = "missing-return",
+    /// A lint: an output or an `out` parameter is never written.
+    UnwrittenOutput = "unwritten-output",
+    /// A lint: an index into descriptors differs between invocations, and lacks `nonuniformEXT`.
+    NonuniformIndex = "nonuniform-index",
+    /// A lint: only some invocations of a quad may reach a derivative or an implicit level of
+    /// detail.
+    DivergentDerivative = "divergent-derivative",
+    /// A lint: only some invocations of a workgroup may reach a barrier.
+    DivergentBarrier = "divergent-barrier",
+    /// A lint: resources on one binding need different kinds of descriptor.
+    SharedBinding = "shared-binding",
+    /// A lint: a built-in function has no defined result for a constant argument.
+    OutsideDomain = "outside-domain",
+    /// A lint: a variable or a constant is never used.
+    UnusedVariable = "unused-variable",
+    /// A lint: a parameter is never used.
+    UnusedParameter = "unused-parameter",
+    /// A lint: a function is never called.
+    UnusedFunction = "unused-function",
+}
+
+impl Code {
+    /// The codes of the lints, which are warnings that a compiler gives only when asked.
+    pub fn lints() -> impl Iterator<Item = Self> + Clone {
+        Self::ALL.iter().copied().filter(|code| code.is_lint())
+    }
+
+    /// Whether it is one of the [`lints`](Self::lints).
+    pub fn is_lint(self) -> bool {
+        self as u8 >= Self::Uninitialized as u8
+    }
 }
 
 impl fmt::Display for Code {

@@ -3,9 +3,11 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use crate::lexer::token_length;
-use crate::token::Token;
-use crate::{FileId, PieceKind, Session, SourceMap, Span, Symbol, pieces};
+use crate::token::{Kind, Token};
+use crate::{FileId, Piece, PieceKind, Session, SourceMap, Span, Symbol, pieces};
 
 /// A run of bytes in the text of one file, as it was given. `#line` does not change it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -62,6 +64,39 @@ impl SourceMap {
         // A macro may reorder its arguments, and an include may end inside an expression.
         let is_one_run = start <= end && self.reading(start).base == self.reading(end).base;
         is_one_run.then(|| self.between(start, self.end_of_token(end)))
+    }
+
+    /// Where the first token of a span is written, or the outermost call of a macro that gave it.
+    pub fn outermost_location(&self, span: Span) -> Option<Location> {
+        Some(self.token_location(self.outermost(self.token(span.start)?)))
+    }
+
+    /// Whether a span starts in a file that nothing includes, and comes from no macro.
+    pub fn is_plainly_in_unit(&self, span: Span) -> bool {
+        self.token(span.start).is_some_and(|token| {
+            token.expansion == 0 && self.reading(token.location).included_at.is_none()
+        })
+    }
+
+    /// The names in a file that the preprocessor has dropped, each with its offsets in order. They
+    /// are in directives, in skipped groups, or in arguments that a macro ignores.
+    pub fn skipped_names(&self, file: FileId) -> FxHashMap<&str, Vec<usize>> {
+        let text = self.source(file).text.as_str();
+        let mut is_kept = vec![false; text.len() + 1];
+        for token in self.tokens.iter().filter(|token| token.kind == Kind::Identifier) {
+            let start = self.between(token.location, token.location);
+            if start.file == file {
+                is_kept[start.bytes.start] = true;
+            }
+        }
+
+        let mut names: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+        for Piece { kind, bytes, .. } in pieces(text) {
+            if kind == PieceKind::Name && !is_kept[bytes.start] {
+                names.entry(&text[bytes.clone()]).or_default().push(bytes.start);
+            }
+        }
+        names
     }
 
     pub(crate) fn token_location(&self, location: u32) -> Location {

@@ -72,6 +72,8 @@ impl Report {
             Some(Excerpt { file, line, .. }) => format!("{file}:{line}: "),
         };
         let help = self.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+        // The name of a lint is what its user needs to allow it.
+        let lint = if self.code.is_lint() { format!(" [{}]", self.code) } else { String::new() };
 
         let line = match format {
             Format::Human => return self.annotated(&Renderer::plain()),
@@ -81,8 +83,8 @@ impl Report {
                 let as_json_escape = |character| format!("\\u{:04x}", character as u32);
                 return format!("{}\n", escape(&self.json().to_string(), as_json_escape));
             }
-            Format::Short => format!("{place}{severity}: {}{help}", self.message),
-            Format::Glslc => format!("{place}{severity}: {}{help}", self.token_and_message()),
+            Format::Short => format!("{place}{severity}: {}{help}{lint}", self.message),
+            Format::Glslc => format!("{place}{severity}: {}{help}{lint}", self.token_and_message()),
             Format::Glslang | Format::GlslangColumns => {
                 format!("{}: {place}{}{help}", severity.to_uppercase(), self.token_and_message())
             }
@@ -105,7 +107,11 @@ impl Report {
             self.included_from.iter().map(|(file, line)| format!("included from {file}:{line}"));
         let notes = includes.chain(self.notes.iter().cloned()).map(|note| (Level::NOTE, note));
         let footers = notes.chain(self.help.clone().map(|help| (Level::HELP, help)));
-        let group = Group::with_title(level.primary_title(printable(&self.message)))
+        let mut title = level.primary_title(printable(&self.message));
+        if self.code.is_lint() {
+            title = title.id(self.code.name());
+        }
+        let group = Group::with_title(title)
             .elements(self.place.iter().map(|place| place.snippet(AnnotationKind::Primary)))
             .elements(self.related.iter().map(|place| place.snippet(AnnotationKind::Context)))
             .elements(footers.map(|(level, text)| level.message(printable(&text).into_owned())));
@@ -117,6 +123,7 @@ impl Report {
             self.included_from.iter().map(|(file, line)| json!({ "file": file, "line": line }));
         json!({
             "severity": self.severity.name(),
+            "code": self.code.name(),
             "message": self.message,
             "place": self.place.as_ref().map(Excerpt::json),
             "related": self.related.iter().map(Excerpt::json).collect::<Value>(),

@@ -44,7 +44,7 @@ mod variables;
 
 use std::fmt;
 
-use spirant_spirv::{Id, Module};
+use spirant_spirv::{Id, Module, Op, OpTraits};
 
 use crate::{Decorations, functions};
 use graph::{Dependences, Node, Spread};
@@ -59,6 +59,13 @@ pub enum Group {
     /// An invocation group (SPIR-V §2.2.5): a workgroup, or the invocations of one draw. Barriers
     /// and the indices of descriptors need this uniformity.
     Invocations,
+}
+
+/// Whether an instruction takes a difference between neighbouring invocations, and so needs its
+/// whole [`Group::Quad`].
+pub fn takes_derivative(op: Op) -> bool {
+    let has_implicit_lod = op.has(OpTraits::IMAGE_LOOKUP) && op.has(OpTraits::CONVERGENT);
+    has_implicit_lod || op.has(OpTraits::DERIVATIVE) || op == Op::ImageQueryLod
 }
 
 /// Why something is divergent. Each field is a position among the module's instructions.

@@ -3,6 +3,7 @@
 mod assemble;
 mod bindings;
 mod cfg;
+mod check;
 pub mod compile;
 mod diff;
 mod disassemble;
@@ -56,6 +57,8 @@ pub static COMMANDS: &[Command] = &[
         reduce::run, || reduce::SYNTAX.help()),
     Command::new("objdump", "Extract the sources that a SPIR-V module embeds",
         objdump::run, || objdump::SYNTAX.help()),
+    Command::new("check", "Give the errors of GLSL, and the warnings of the lints",
+        check::run, || check::SYNTAX.help()),
     Command::new("fmt", "Format GLSL",
         format::run, || format::SYNTAX.help()),
     Command::new("lsp", "Serve an editor, by the Language Server Protocol",

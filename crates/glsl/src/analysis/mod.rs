@@ -23,7 +23,7 @@ pub use tables::{Definition, DefinitionKind, Occurrence, SourceTables};
 use crate::builtins::Extension;
 use crate::check::{self, Linkage};
 use crate::ir::{Program, Referent};
-use crate::{Options, Phase, Unit, link, run_preprocessor};
+use crate::{Options, Phase, Unit, link, lints, run_preprocessor};
 
 /// How much an [`Analysis`] keeps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -145,6 +145,9 @@ impl Analysis {
             analysis.referents = referents;
         }
         analysis.link(options);
+        if !options.lints.is_empty() {
+            analysis.lint(options);
+        }
         analysis.reports = analysis.session.reports();
         finished(Phase::Link);
         analysis
@@ -205,6 +208,15 @@ impl Analysis {
         program.notes = self.session.outline.is_some().then(Box::default);
         self.stages.push(StageProgram { program, linkage: Linkage::default(), end: Span::NONE });
         self.stages.len() - 1
+    }
+
+    fn lint(&mut self, options: &Options) {
+        if !self.session.has_errors() {
+            for stage in &self.stages {
+                lints::run(&mut self.session, &stage.program, options);
+            }
+        }
+        lints::drop_allowed(&mut self.session, options);
     }
 
     /// Each step runs only if those before it found no error, since it would give false ones.

@@ -269,6 +269,13 @@ impl FunctionRow {
         Op(self.code(scalar))
     }
 
+    /// Whether the argument at a position is only read, and passed as a value.
+    pub fn takes_value(&self, position: usize) -> bool {
+        let parameters = self.parameters.get();
+        let parameter = parameters.get(position).or(parameters.last());
+        parameter.is_some_and(|parameter| matches!(parameter.mode, Mode::In | Mode::Const))
+    }
+
     pub fn position(&self, role: Role) -> Option<usize> {
         self.parameters.get().iter().position(|parameter| parameter.role() == Some(role))
     }

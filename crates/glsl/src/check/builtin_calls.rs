@@ -13,6 +13,7 @@ use super::patterns::Instance;
 use super::{Checker, fold};
 use crate::builtins::{At, Base, Count, FunctionRow, Gate, Hook, Meaning, Mode, Row};
 use crate::ir::*;
+use crate::lints;
 
 /// A row whose signature the arguments fit.
 pub struct Match {
@@ -179,6 +180,11 @@ impl Checker<'_> {
         };
         if !self.check_built_in_call(name, found, &passed, span) || result.is_error() {
             return ExprId::NONE;
+        }
+
+        if !self.options.lints.is_empty() {
+            let function = self.names.text(name.symbol);
+            self.diagnostics.extend(lints::outside_domain(self.program, function, &passed, span));
         }
 
         let list = self.list(&passed);

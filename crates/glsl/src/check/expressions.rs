@@ -46,7 +46,7 @@ impl Checker<'_> {
     /// Also records the span of what the expression adds to the program.
     #[inline(never)]
     fn placed_expression(&mut self, id: ast::ExprId) -> ExprId {
-        if self.options.debug_info == DebugInfo::None {
+        if !self.options.needs_expression_spans() {
             let expr = self.any_expression(id);
             self.note_expression(id, expr);
             return expr;
@@ -56,8 +56,9 @@ impl Checker<'_> {
         let expr = self.any_expression(id);
         self.note_expression(id, expr);
 
-        // An operation happens once its last operand is known.
+        // For a debugger, an operation happens once its last operand is known.
         let span = match self.ast[id] {
+            ast::Expr { span, .. } if self.options.debug_info == DebugInfo::None => span,
             ast::Expr { kind: ast::ExprKind::Assign { target, .. }, .. } => {
                 self.ast[target].span.last_token()
             }

@@ -77,7 +77,7 @@ pub use self::patterns::Instance;
 use self::scope::Scopes;
 use crate::builtins::{At, BlockRow, Dialect, Extension, ExtensionSet, Limit, Verdicts};
 use crate::ir::{Expr, ExprId, FuncId, Layout, List, Program, Storage, StructId, Type, VarId};
-use crate::{DebugInfo, Options};
+use crate::Options;
 
 /// The name of a function, and the types of its parameters.
 type Signature = (Symbol, SmallVec<[Type; 4]>);
@@ -191,7 +191,7 @@ pub fn check_file(
         extensions: ExtensionSet::default(),
     };
     let scopes = Scopes::new(names.len());
-    let places_expressions = options.debug_info != DebugInfo::None || program.notes.is_some();
+    let places_expressions = options.needs_expression_spans() || program.notes.is_some();
     let mut checker = Checker {
         ast,
         declarations,

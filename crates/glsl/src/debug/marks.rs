@@ -115,10 +115,19 @@ impl Marks {
         items
     }
 
-    /// Where the instruction with this index comes from, if it is in a function.
-    pub fn span_of(&self, module: &Module<'_>, index: usize) -> Option<Span> {
-        let earlier = module.instructions().take(index);
-        let offset = HEADER_WORDS + earlier.map(|earlier| earlier.words().len()).sum::<usize>();
-        self.code.iter().rfind(|&&(own, _)| own <= offset).map(|(_, mark)| mark.span)
+    /// Where each instruction comes from. Those outside functions have [`Span::NONE`].
+    pub fn spans(&self, module: &Module<'_>) -> Vec<Span> {
+        let mut spans = Vec::new();
+        let mut current = Span::NONE;
+        for item in self.in_functions(module) {
+            match item {
+                Item::Mark(mark) => current = mark.span,
+                Item::Instruction(instruction) => {
+                    spans.resize(instruction.index(), Span::NONE);
+                    spans.push(current);
+                }
+            }
+        }
+        spans
     }
 }

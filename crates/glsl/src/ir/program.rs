@@ -52,7 +52,7 @@ pub struct Program {
     pub demands: Vec<(Option<FuncId>, Demand)>,
     pub statements: Vec<Statement>,
     pub exprs: Vec<Expr>,
-    /// Where each expression comes from. Only debug information fills it.
+    /// Where each expression comes from. Only debug information and lints fill it.
     pub expression_spans: Vec<Span>,
     pub lists: Vec<ExprId>,
     /// The components of all constant values.

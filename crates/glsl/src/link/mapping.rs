@@ -25,7 +25,7 @@ pub fn is_flattened(program: &Program, options: &Options, variable: &Variable) -
         && takes_binding(program, variable)
 }
 
-pub(super) fn kind_of(program: &Program, variable: &Variable) -> Option<ResourceKind> {
+pub fn kind_of(program: &Program, variable: &Variable) -> Option<ResourceKind> {
     Some(match program.types.base(variable.ty).kind() {
         _ if variable.qualifiers.storage == Storage::Buffer => ResourceKind::StorageBlock,
         _ if program.block_of(variable).is_some() => ResourceKind::UniformBlock,

@@ -23,7 +23,7 @@ pub use compare::difference;
 pub use feedback::check_feedback;
 pub use globals::mixed_outputs;
 pub use locations::{Locations, overlap};
-pub use mapping::{is_flattened, map_bindings, takes_binding};
+pub use mapping::{is_flattened, kind_of, map_bindings, takes_binding};
 pub use offsets::offset_faults;
 use spirant_syntax::{Code, Diagnostic, Session, Span};
 pub use stage::{derivative_group_fault, link_stage};

@@ -32,6 +32,7 @@ pub fn check(
         Some((Module::parse(&generated.words[..], Grammar::builtin()).ok()?, &generated.marks))
     });
     let (module, marks) = marked.map_or((module, None), |(module, marks)| (module, Some(marks)));
+    let spans = marks.map(|marks| marks.spans(&module)).unwrap_or_default();
 
     let diagnostic = |finding: Finding| {
         let span = marks.and_then(|marks| {
@@ -39,9 +40,9 @@ pub fn check(
             declared
                 .map(|mark| mark.span)
                 .filter(|&span| span != Span::NONE)
-                .or_else(|| marks.span_of(&module, finding.instruction?))
+                .or_else(|| spans.get(finding.instruction?).copied())
         });
-        let span = span.unwrap_or(stage.end);
+        let span = span.filter(|&span| span != Span::NONE).unwrap_or(stage.end);
         match finding.consequence {
             None => Diagnostic::error(
                 Code::NotInTarget,

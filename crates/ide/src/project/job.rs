@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use spirant::glsl::{Analysis, Detail, Unit, name_from_path, real_path};
+use spirant::glsl::{
+    Analysis, Code, Detail, Optimization, Report, Unit, name_from_path, real_path,
+};
 use spirant::{Compiler, Diagnostics, FileIncluder, Shader, Source, Stage, TargetEnv};
 
 use super::{Buffers, read};
@@ -19,6 +21,8 @@ pub struct Job {
     pub compiler: Compiler,
     /// Where its includes are.
     pub includer: FileIncluder,
+    /// The lints that stay quiet.
+    pub allowed: Vec<Code>,
 }
 
 impl Job {
@@ -29,6 +33,7 @@ impl Job {
             stage: None,
             compiler: Compiler::new().target(TargetEnv::VULKAN_1_4),
             includer: FileIncluder::new(),
+            allowed: Vec::new(),
         }
     }
 
@@ -43,6 +48,19 @@ impl Job {
         let (unit, mut includer) = self.inputs(buffers);
         let analysis = self.compiler.analyze(vec![unit], &mut includer, detail);
         (analysis, includer.files().into_iter().map(real_path).collect())
+    }
+
+    /// The same job, with each lint that is not allowed.
+    pub(crate) fn with_lints(&self) -> Job {
+        let lints = Code::lints().filter(|lint| !self.allowed.contains(lint));
+        Job { compiler: self.compiler.clone().lints(lints), ..self.clone() }
+    }
+
+    /// The errors of a whole compilation of what is saved, and the warnings of the lints.
+    pub fn check(&self) -> Vec<Report> {
+        let (unit, mut includer) = self.inputs(&Buffers::default());
+        let compiler = self.with_lints().compiler.optimize(Optimization::None);
+        compiler.compile_program(vec![unit], &mut includer).reports
     }
 
     pub(crate) fn compile(&self, buffers: &Buffers) -> Result<Shader, Diagnostics> {

@@ -1,5 +1,6 @@
 //! How each file of a workspace is compiled: by a jobs file, by its settings, or by a guess.
 
+mod choices;
 mod guess;
 mod index;
 mod job;
@@ -15,6 +16,7 @@ use spirant::Source;
 use spirant::glsl::real_path;
 
 use crate::Diagnostic;
+pub use choices::Choices;
 pub use guess::version_line;
 pub use index::{Index, shaders_at};
 pub use job::Job;
@@ -47,6 +49,8 @@ pub fn read(buffers: &Buffers, path: &Path) -> Option<String> {
 pub struct Project {
     pub roots: Vec<PathBuf>,
     pub jobs_reader: Option<JobsReader>,
+    /// What holds for every job, over the settings.
+    pub choices: Choices,
     /// Those that hold in each folder that has been asked about.
     by_folder: FxHashMap<PathBuf, Option<Rc<Settings>>>,
 }
@@ -66,7 +70,7 @@ impl Project {
             }
             unknown.push(above);
             if let Some(text) = read(buffers, &above.join(SETTINGS_FILE)) {
-                found = Some(Rc::new(Settings::parse(above, &text, self.jobs_reader)));
+                found = Some(Rc::new(Settings::parse(above, &text, self)));
                 break;
             }
         }
@@ -128,7 +132,12 @@ impl Project {
     fn unlisted_job(&mut self, buffers: &Buffers, path: &Path) -> (Job, bool) {
         let mut job = Job::new(path);
         let settings = self.settings_for(buffers, path);
-        let has_target = settings.is_some_and(|settings| settings.apply(&mut job));
+        let mut has_target = false;
+        let of_settings = settings.iter().flat_map(|settings| settings.choices(path));
+        for choices in of_settings.chain([&self.choices]) {
+            choices.apply(&mut job);
+            has_target |= choices.target.is_some();
+        }
         if job.includer.folders().is_empty() {
             job.includer = guess::includer(path, &self.roots);
         }

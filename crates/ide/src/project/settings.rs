@@ -6,16 +6,17 @@ use std::rc::Rc;
 
 use glob::{MatchOptions, Pattern};
 use rustc_hash::FxHashMap;
-use spirant::grammar::nearest;
-use spirant::{Stage, TargetEnv};
+use spirant::Stage;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Job, JobsReader};
+use super::choices::hint;
+use super::{Choices, Job, JobsReader, Project};
 use crate::Diagnostic;
 
-const KEYS_OF_FILE: &[&str] = &["jobs", "shaders", "target", "stage", "include", "defines"];
-const KEYS_OF_SECTION: &[&str] = &["files", "target", "stage", "include", "defines"];
+const KEYS_OF_FILE: &[&str] =
+    &["jobs", "shaders", "target", "stage", "include", "defines", "allow"];
+const KEYS_OF_SECTION: &[&str] = &["files", "target", "stage", "include", "defines", "allow"];
 
 type Value<'t> = Spanned<DeValue<'t>>;
 
@@ -24,11 +25,7 @@ type Value<'t> = Spanned<DeValue<'t>>;
 struct Section {
     /// `None` for all shaders.
     files: Option<Vec<Pattern>>,
-    /// The inner `None` is a check without a target.
-    target: Option<Option<TargetEnv>>,
-    stage: Option<Stage>,
-    include: Vec<PathBuf>,
-    defines: Vec<(String, String)>,
+    choices: Choices,
 }
 
 #[derive(Default)]
@@ -43,7 +40,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn parse(folder: &Path, text: &str, jobs_reader: Option<JobsReader>) -> Settings {
+    pub fn parse(folder: &Path, text: &str, project: &Project) -> Settings {
         let mut settings = Settings { folder: folder.into(), ..Settings::default() };
         let (table, errors) = DeTable::parse_recoverable(text);
         for error in errors {
@@ -55,8 +52,8 @@ impl Settings {
         if let Some(shaders) = table.get("shaders") {
             settings.add_sections(shaders);
         }
-        if let (Some(jobs), Some(reader)) = (table.get("jobs"), jobs_reader) {
-            settings.add_jobs(jobs, reader);
+        if let (Some(jobs), Some(reader)) = (table.get("jobs"), project.jobs_reader) {
+            settings.add_jobs(jobs, reader, &project.choices);
         }
         settings.mistakes.sort_by_key(|mistake| mistake.bytes.start);
         // What the parser makes up for a missing value is no second mistake.
@@ -64,32 +61,16 @@ impl Settings {
         settings
     }
 
-    /// Gives a job what the sections for its file say, and gives whether that includes a target.
-    pub fn apply(&self, job: &mut Job) -> bool {
-        let relative = job.path.strip_prefix(&self.folder).unwrap_or(&job.path).to_path_buf();
+    /// What the sections for a file say, in order.
+    pub fn choices<'s>(&'s self, path: &'s Path) -> impl Iterator<Item = &'s Choices> {
+        let relative = path.strip_prefix(&self.folder).unwrap_or(path);
         // A `*` stays within one folder, and `**` does not.
         let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
-        let fits = |pattern: &Pattern| pattern.matches_path_with(&relative, options);
-        let holds =
-            |section: &&Section| section.files.as_ref().is_none_or(|files| files.iter().any(fits));
-
-        let mut has_target = false;
-        for section in self.sections.iter().filter(holds) {
-            let mut compiler = std::mem::take(&mut job.compiler);
-            if let Some(target) = section.target {
-                compiler = compiler.target(target);
-                has_target = true;
-            }
-            for (name, value) in &section.defines {
-                compiler = compiler.define(name, value);
-            }
-            job.compiler = compiler;
-            job.stage = section.stage.or(job.stage);
-            for folder in &section.include {
-                job.includer = std::mem::take(&mut job.includer).search(folder);
-            }
-        }
-        has_target
+        let fits = move |pattern: &Pattern| pattern.matches_path_with(relative, options);
+        let holds = move |section: &&Section| {
+            section.files.as_ref().is_none_or(|files| files.iter().any(fits))
+        };
+        self.sections.iter().filter(holds).map(|section| &section.choices)
     }
 
     fn mistake(&mut self, bytes: Range<usize>, message: impl Into<String>) {
@@ -113,18 +94,15 @@ impl Settings {
         for (key, value) in table {
             match &**key.get_ref() {
                 name if !keys.contains(&name) => {
-                    let hint = match nearest(name, keys.iter().copied()) {
-                        Some(known) => format!("did you mean `{known}`?"),
-                        None => format!("those here are `{}`", keys.join("`, `")),
-                    };
+                    let hint = hint(name, keys);
                     self.mistake(key.span(), format!("unknown setting `{name}`; {hint}"));
                 }
                 "files" => {
                     let pattern = |text: &str| Pattern::new(text).map_err(|error| error.msg.into());
                     section.files = Some(self.each(value, pattern));
                 }
-                "target" => section.target = self.one(value, target),
-                "stage" => section.stage = self.one(value, stage),
+                "target" => section.choices.target = self.one(value, Choices::parse_target),
+                "stage" => section.choices.stage = self.one(value, stage),
                 "include" => {
                     let base = self.folder.clone();
                     let folder = |text: &str| {
@@ -132,18 +110,22 @@ impl Settings {
                             .filter(|folder| folder.is_dir())
                             .ok_or(format!("there is no folder `{text}`"))
                     };
-                    section.include = self.each(value, folder);
+                    section.choices.include = self.each(value, folder);
                 }
-                "defines" => section.defines = self.defines(value),
+                "defines" => section.choices.defines = self.defines(value),
+                "allow" => section.choices.allow = self.each(value, Choices::parse_lint),
                 _ => {}
             }
         }
         self.sections.push(section);
     }
 
-    fn add_jobs(&mut self, value: &Value<'_>, reader: JobsReader) {
+    /// A listed job says all of how it is compiled, so only `allow` holds for it.
+    fn add_jobs(&mut self, value: &Value<'_>, reader: JobsReader, for_all: &Choices) {
         let base = self.folder.clone();
-        for job in self.each(value, |name| reader(&base.join(name))).into_iter().flatten() {
+        for mut job in self.each(value, |name| reader(&base.join(name))).into_iter().flatten() {
+            job.allowed = self.choices(&job.path).flat_map(|own| own.allow.clone()).collect();
+            for_all.apply(&mut job);
             self.jobs.entry(job.path.clone()).or_default().push(Rc::new(job));
         }
     }
@@ -181,15 +163,6 @@ impl Settings {
             defines.push((name.get_ref().to_string(), text));
         }
         defines
-    }
-}
-
-fn target(text: &str) -> Result<Option<TargetEnv>, String> {
-    match TargetEnv::parse(text) {
-        None if text != "none" => {
-            Err(format!("unknown target `{text}`; expected one such as `vulkan1.3`, or `none`"))
-        }
-        target => Ok(target),
     }
 }
 

@@ -213,6 +213,22 @@ impl Compiler {
         reflection(options: ReflectionOptions) => options.reflection;
     }
 
+    /// Runs these lints, whose findings are warnings. By default none runs.
+    ///
+    /// ```
+    /// use spirant::glsl::Code;
+    ///
+    /// let compiler = spirant::Compiler::new().lints(Code::lints());
+    /// let shader = compiler.compile("a.comp", "#version 450\nvoid main() { int spare; }")?;
+    /// assert_eq!(shader.warnings.reports[0].code, Code::UnusedVariable);
+    /// # Ok::<(), spirant::Diagnostics>(())
+    /// ```
+    #[must_use]
+    pub fn lints(mut self, lints: impl IntoIterator<Item = super::Code>) -> Self {
+        self.options.lints = lints.into_iter().collect();
+        self
+    }
+
     /// Changes one resource limit, by its name in glslang's `.conf` files.
     ///
     /// ```

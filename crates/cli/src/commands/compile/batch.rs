@@ -11,9 +11,9 @@ use spirant::{Diagnostics, FileIncluder};
 use super::arguments::{Encoding, Product};
 use super::job::{Finished, Job};
 use super::progress::Progress;
-use super::workers;
 use crate::error::{Error, Result};
 use crate::files::{self, Output};
+use crate::workers;
 use crate::{paths, terminal};
 
 /// What has become of the jobs.
@@ -101,17 +101,22 @@ impl<'a> Batch<'a> {
         // A job that ends before its turn waits here, so that the messages keep their order.
         let mut early = BTreeMap::new();
         let mut next = 0;
-        workers::run(jobs, threads, |index, finished| {
-            early.insert(index, finished);
-            while let Some(finished) = early.remove(&next) {
-                self.add(jobs[next], finished)?;
-                next += 1;
-            }
-            if let Some(progress) = &mut self.progress {
-                progress.show(next + early.len());
-            }
-            Ok(())
-        })?;
+        workers::run(
+            jobs,
+            |job| job.run(),
+            threads,
+            |index, finished| {
+                early.insert(index, finished);
+                while let Some(finished) = early.remove(&next) {
+                    self.add(jobs[next], finished)?;
+                    next += 1;
+                }
+                if let Some(progress) = &mut self.progress {
+                    progress.show(next + early.len());
+                }
+                Ok(())
+            },
+        )?;
         self.progress = None;
         Ok(())
     }

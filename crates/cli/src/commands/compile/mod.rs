@@ -7,7 +7,6 @@ mod plan;
 mod progress;
 mod syntax;
 mod watch;
-mod workers;
 
 use std::process::ExitCode;
 

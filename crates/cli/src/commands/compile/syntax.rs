@@ -2,7 +2,7 @@
 
 use spirant::TargetEnv;
 use spirant::glsl::ResourceKind::{Image, Sampler, StorageBlock, Texture, UniformBlock};
-use spirant::glsl::{DebugInfo, Format, Optimization, name_from_path};
+use spirant::glsl::{Code, DebugInfo, Optimization, name_from_path};
 use spirant::spirv::Client;
 
 use super::arguments::{Arguments, Encoding, Language, Product};
@@ -73,6 +73,8 @@ pub static SYNTAX: Syntax<Arguments> = Syntax {
             |compiler| compiler.ignore_warnings(true)),
         Flag::setting("-Werror", "Make warnings errors",
             |compiler| compiler.deny_warnings(true)),
+        Flag::setting("--lint", "Also give the warnings of `spirant check`",
+            |compiler| compiler.lints(Code::lints())),
         Flag::value("--diagnostics=FORM",
             "human, short (one line each) or json (one object a line)",
             diagnostics),
@@ -192,8 +194,7 @@ fn target_spirv(args: &mut Arguments, value: Value) -> Result<()> {
 }
 
 fn diagnostics(args: &mut Arguments, value: Value) -> Result<()> {
-    let forms = [("human", Format::Colored), ("short", Format::Short), ("json", Format::Json)];
-    args.format = value.choice("human, short or json", &forms)?;
+    args.format = glsl_flags::message_format(&value)?;
     Ok(())
 }
 

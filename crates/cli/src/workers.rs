@@ -5,14 +5,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
 
-use super::job::{Finished, Job};
 use crate::error::Result;
 use crate::interrupts;
 
 /// Hands each job's index and result to `take`, on this thread, as it finishes. An error of `take`
 /// ends the work.
-pub fn run(
-    jobs: &[&Job],
+pub fn run<Job: Sync, Finished: Send>(
+    jobs: &[Job],
+    work: impl Fn(&Job) -> Finished + Sync,
     threads: Option<NonZeroUsize>,
     mut take: impl FnMut(usize, Finished) -> Result<()>,
 ) -> Result<()> {
@@ -21,7 +21,7 @@ pub fn run(
     let next = AtomicUsize::new(0);
     let run_next = || {
         let index = next.fetch_add(1, Ordering::Relaxed);
-        jobs.get(index).map(|job| (index, job.run()))
+        jobs.get(index).map(|job| (index, work(job)))
     };
 
     thread::scope(|scope| {
@@ -32,7 +32,7 @@ pub fn run(
         let workers = if threads > 1 { threads.min(jobs.len()) } else { 0 };
         for _ in 0..workers {
             let sender = sender.clone();
-            let work = move || {
+            let worker = move || {
                 while let Some(result) = run_next() {
                     // The receiver is gone after an error of `take`.
                     if sender.send(result).is_err() {
@@ -40,7 +40,7 @@ pub fn run(
                     }
                 }
             };
-            if thread::Builder::new().spawn_scoped(scope, work).is_err() {
+            if thread::Builder::new().spawn_scoped(scope, worker).is_err() {
                 break;
             }
         }
