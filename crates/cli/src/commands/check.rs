@@ -25,6 +25,7 @@ pub struct Options {
 #[rustfmt::skip]
 pub static SYNTAX: Syntax<Options> = Syntax {
     usage: "check [OPTIONS] [FILE | FOLDER]...",
+    example: "check shaders -I include --allow unused-parameter",
     about: "Gives the errors of GLSL shaders, and the warnings of the lints. Without FILE it checks \
         this folder.\nThe flags add to what `spirant.toml` says.",
     flags: &[

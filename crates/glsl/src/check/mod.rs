@@ -75,9 +75,9 @@ use self::functions::Body;
 pub use self::members::SWIZZLE_SETS;
 pub use self::patterns::Instance;
 use self::scope::Scopes;
+use crate::Options;
 use crate::builtins::{At, BlockRow, Dialect, Extension, ExtensionSet, Limit, Verdicts};
 use crate::ir::{Expr, ExprId, FuncId, Layout, List, Program, Storage, StructId, Type, VarId};
-use crate::Options;
 
 /// The name of a function, and the types of its parameters.
 type Signature = (Symbol, SmallVec<[Type; 4]>);

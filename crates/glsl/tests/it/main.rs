@@ -3,6 +3,7 @@ mod arguments;
 mod combinations;
 mod errors;
 mod files;
+mod lints;
 mod mistakes;
 mod opengl;
 mod qualifiers;
