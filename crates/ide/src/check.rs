@@ -24,9 +24,9 @@ impl Workspace {
             for path in shaders_at(start.clone()).iter().map(|path| real_path(path)) {
                 self.check_settings(&path)?;
                 let text = self.text(&path).unwrap_or_default();
-                let is_shader = self.project.is_shader(&self.buffers, &path, &text);
-                let has_stage = Stage::from_file_name(&name_from_path(&path)).is_some();
-                let is_header_in_folder = !is_shader && !has_stage && start.is_dir();
+                let is_shader = Stage::from_file_name(&name_from_path(&path)).is_some()
+                    || self.project.is_shader(&self.buffers, &path, &text);
+                let is_header_in_folder = !is_shader && start.is_dir();
                 if is_header_in_folder || !seen.insert(path.clone()) {
                     continue;
                 }

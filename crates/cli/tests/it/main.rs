@@ -2,6 +2,7 @@
 
 mod assembly;
 mod bindings;
+mod check;
 mod compile;
 mod debug_info;
 mod dispatch;

@@ -129,3 +129,11 @@ fn assembly_has_the_errors_of_the_assembler_and_of_the_validator() {
         format!("{start}%a = OpTypeFloat 32\n%b = OpTypeVector %a 9 ; Too long.\n%c = OpTypeVoid");
     assert_eq!(marked_in(&[("A.SPVASM", &invalid)]), ["%b = OpTypeVector %a 9: invalid-module"]);
 }
+
+#[test]
+fn the_lints_are_on_unless_the_settings_allow_them() {
+    let shader = ("a.frag", "#version 450\nvoid idle() {}\nvoid main() { int spare; }");
+    let mut fixture = Fixture::new(&[shader, ("spirant.toml", "allow = 'unused-function'")]);
+    let found = fixture.workspace.diagnostics(&fixture.path);
+    assert_eq!(found.iter().map(|found| found.code).collect::<Vec<_>>(), ["unused-variable"]);
+}
