@@ -69,7 +69,8 @@ impl Workspace {
         let (analysis, included) = job.with_lints().analyze(&self.buffers, Detail::Reports);
         self.note_included(path, included);
         let is_main = job.path == path;
-        analysis.reports.iter().filter_map(|report| place(report, path, is_main, &text)).collect()
+        let reports = analysis.reports.iter().filter(|report| job.holds_for_all(report));
+        reports.filter_map(|report| place(report, path, is_main, &text)).collect()
     }
 
     /// The file of settings that holds for a file, with the mistakes in it.

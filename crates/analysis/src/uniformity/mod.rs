@@ -103,11 +103,23 @@ pub struct Uniformity<'m> {
 impl<'m> Uniformity<'m> {
     /// Analyses all functions. One that nothing calls is taken to get uniform arguments.
     pub fn new(module: &'m Module<'m>, group: Group) -> Result<Uniformity<'m>, TooComplex> {
+        Self::analyze(module, group, false)
+    }
+
+    /// The same, but takes a quotient and what invocations compute together to be uniform. What is
+    /// divergent then is so in nearly every real shader.
+    pub fn lenient(module: &'m Module<'m>, group: Group) -> Result<Uniformity<'m>, TooComplex> {
+        Self::analyze(module, group, true)
+    }
+
+    fn analyze(module: &'m Module<'m>, group: Group, is_lenient: bool) -> Result<Self, TooComplex> {
         let decorations = Decorations::read(module).map_err(|_| TooComplex)?;
+        let mut origins = origins::Origins::new(module, decorations, group);
+        origins.is_lenient = is_lenient;
         let functions = functions(module);
         let mut analysis = code::Analysis {
             module,
-            origins: origins::Origins::new(module, decorations, group),
+            origins,
             graph: Dependences::new(module),
             summaries: Default::default(),
             pointers: module.id_map(),

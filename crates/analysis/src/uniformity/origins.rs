@@ -21,6 +21,8 @@ pub struct Origins<'m> {
     module: &'m Module<'m>,
     decorations: Decorations<'m>,
     group: Group,
+    /// Whether what [may even out](may_even_out) differences is taken to do so.
+    pub is_lenient: bool,
     /// The imports whose instructions are known to compute a result from their operands alone.
     standard_sets: FxHashSet<Id>,
 }
@@ -67,7 +69,7 @@ impl<'m> Origins<'m> {
         };
         let start = module.instructions().take_while(|other| other.op() != Op::MemoryModel);
         let standard_sets = start.filter(is_standard).map(|import| import.id(1)).collect();
-        Origins { module, decorations, group, standard_sets }
+        Origins { module, decorations, group, is_lenient: false, standard_sets }
     }
 
     /// Whether an input variable, or the member that `index` selects, is the same in the group.
@@ -115,6 +117,7 @@ impl<'m> Origins<'m> {
         };
         let op = instruction.op();
         match op {
+            _ if self.is_lenient && may_even_out(op) => Outcome::Uniform,
             _ if op.has(OpTraits::PURE | OpTraits::BOUND_TO_BLOCK) => Outcome::LikeOperands,
             Op::ImageRead | Op::ImageSparseRead if self.is_attachment(instruction.id(3)) => {
                 Outcome::Divergent
@@ -164,6 +167,13 @@ impl<'m> Origins<'m> {
         let ty = self.module.type_of(image).and_then(|ty| Type::named(self.module, ty).image());
         ty.is_some_and(|ty| matches!(ty.dim, Dim::SubpassData | Dim::TileImageDataEXT))
     }
+}
+
+/// Whether authors use an operation to get one value for many invocations, as in `id / 32`.
+fn may_even_out(op: Op) -> bool {
+    let divides =
+        matches!(op, Op::UDiv | Op::SDiv | Op::ShiftRightLogical | Op::ShiftRightArithmetic);
+    divides || op.has(OpTraits::CONVERGENT) && op != Op::GroupNonUniformElect
 }
 
 fn is_group_arithmetic(op: Op) -> bool {

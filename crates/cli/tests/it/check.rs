@@ -53,6 +53,16 @@ fn each_listed_job_is_checked_with_the_settings_and_the_flags() {
 }
 
 #[test]
+fn a_function_that_another_job_picks_is_used() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.comp", "#version 450\nvoid a() {} void b() {} void c() {} void main() { F; }");
+    sandbox.write("jobs", "a.comp '-DF=a()' -o a.spv\na.comp '-DF=b()' -o b.spv");
+    sandbox.write("spirant.toml", "jobs = 'jobs'");
+    let warning = "a.comp:2: warning: the function `c` is never used [unused-function]\n";
+    assert_eq!(check(&sandbox, ""), (0, warning.into()));
+}
+
+#[test]
 fn a_shader_for_opengl_needs_no_settings() {
     let sandbox = Sandbox::new();
     let text = "#version 400\nsubroutine vec4 Shade();\nsubroutine uniform Shade shade;\n\

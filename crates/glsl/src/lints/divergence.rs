@@ -86,12 +86,16 @@ impl Linter<'_> {
                 continue;
             }
 
-            let uniformity = Uniformity::new(&module, group).ok()?;
+            // Compute shaders are full of conditions that only their arithmetic makes uniform.
+            let is_lenient = code == Code::DivergentBarrier;
+            let analyze = if is_lenient { Uniformity::lenient } else { Uniformity::new };
+            let uniformity = analyze(&module, group).ok()?;
             for instruction in found {
                 let cause = match code {
                     Code::NonuniformIndex => uniformity.value(instruction.id(4)),
                     _ => uniformity.control(instruction.index()),
                 };
+                let cause = cause.filter(|&cause| !(is_lenient && is_loop_test(&module, cause)));
                 if let Some(cause) = cause {
                     let finding = Diagnostic::warning(code, spans[instruction.index()], message);
                     self.found.push(explained(finding, cause, &spans).help(help));
@@ -119,6 +123,14 @@ impl Linter<'_> {
             _ => false,
         })
     }
+}
+
+/// A loop that starts at the invocation's id often runs equally often for all.
+fn is_loop_test(module: &Module<'_>, cause: Cause) -> bool {
+    cause.branch.is_some_and(|branch| {
+        module.instruction(branch).op() == Op::BranchConditional
+            && module.instruction(branch - 1).op() != Op::SelectionMerge
+    })
 }
 
 fn explained(mut finding: Diagnostic, cause: Cause, spans: &[Span]) -> Diagnostic {

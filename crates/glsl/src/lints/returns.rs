@@ -1,5 +1,6 @@
 //! A function that can end without giving its value (GLSL §6.4).
 
+use spirant_syntax::ast::BinaryOp;
 use spirant_syntax::{Code, Diagnostic};
 
 use super::Linter;
@@ -28,6 +29,17 @@ impl Linter<'_> {
         }
     }
 
+    /// Whether a condition is like `mode == 1` for a local. The function has set that itself, so a
+    /// chain of such tests may cover all its values.
+    fn tests_local(&self, condition: ExprId) -> bool {
+        let program = self.program;
+        let ExprKind::Binary(BinaryOp::Equal, left, right) = program[condition].kind else {
+            return false;
+        };
+        let is_local = program.root(left).is_some_and(|id| program[id].scope == Scope::Local);
+        is_local && program[right].is_constant()
+    }
+
     fn reaches_end(&self, body: &[Statement]) -> bool {
         let mut is_reached = true;
         let mut open: Vec<Open> = Vec::new();
@@ -35,15 +47,17 @@ impl Linter<'_> {
         let mut breakable = Vec::new();
         let mut loops = Vec::new();
 
-        for &statement in body {
+        let mut follows_else = false;
+        for &statement in body.iter().filter(|own| !matches!(own, Statement::Source(_))) {
+            let is_chained =
+                std::mem::replace(&mut follows_else, matches!(statement, Statement::Else));
             let begun = Open { reaches_arm: is_reached, reaches_end: false, is_continued: false };
             let may_be = |condition, wanted: bool| self.outcome(condition) != Some(!wanted);
             match (statement, open.last_mut()) {
-                (Statement::If { condition, .. }, _) => {
-                    open.push(Open {
-                        reaches_arm: is_reached && may_be(condition, false),
-                        ..begun
-                    });
+                (Statement::If { condition, has_else, .. }, _) => {
+                    let is_last_case = is_chained && !has_else && self.tests_local(condition);
+                    let reaches_arm = is_reached && may_be(condition, false) && !is_last_case;
+                    open.push(Open { reaches_arm, ..begun });
                     is_reached &= may_be(condition, true);
                 }
                 (Statement::Else, Some(selection)) => {

@@ -63,6 +63,7 @@ fn conditions_that_may_depend_on_each_other_give_no_finding() {
             for (int i = 0; i < n; i++) { if (i > 0) sum += last; last = sum; }
             return last;
         }
+        void first(int n) { float a; for (int i = 0; i < n; i++) { if (i == 0) a = 1.0; a; } }
         float passed() { float a, whole; give(a); modf(a, whole); return whole; }
         float parts(int i) { vec2 v; v[i] = 1.0; float a[2]; return v.y + float(a.length()); }
         float constant() { float a; if (true) a = 1.0; return a; }
@@ -85,6 +86,8 @@ fn each_path_must_return_a_value() {
         int i(bool p) { do { if (p) continue; return 1; } while (p); } //! `i`
         int j(bool p) { do { return 1; } while (p); }
         int k(bool p) { if (p) return 1; discard; }
+        int m(int n) { if (n == 0) return 1; else if (n == 1) return 2; } //! `m`
+        int o(int n) { int odd = n & 1; if (odd == 0) return 1; else if (odd == 1) return 2; }
         int l() { if (true) return 1; }
         void main() {}";
     expect(Stage::Fragment, &[Code::MissingReturn], body);
@@ -147,6 +150,8 @@ fn a_barrier_needs_its_workgroup() {
             if (gl_WorkGroupID.x > 0) barrier();
             if (gl_LocalInvocationIndex > 0) memoryBarrierShared();
             barrier();
+            if (gl_LocalInvocationIndex / 64 > 0) barrier();
+            for (uint i = gl_LocalInvocationIndex; i < 256; i += 64) barrier();
             if (gl_GlobalInvocationID.x > 9) return;
             barrier(); //! must reach this barrier
         }";

@@ -1,9 +1,11 @@
 //! One way to compile one file.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use spirant::glsl::{
-    Analysis, Code, Detail, Optimization, Report, Unit, name_from_path, real_path,
+    Analysis, Code, Detail, Optimization, Report, Unit, name_from_path, pieces, real_path,
 };
 use spirant::{Compiler, Diagnostics, FileIncluder, Shader, Source, Stage, TargetEnv};
 
@@ -23,6 +25,8 @@ pub struct Job {
     pub includer: FileIncluder,
     /// The lints that stay quiet.
     pub allowed: Vec<Code>,
+    /// The bodies of the macros that any job of this shader defines.
+    pub(crate) macro_bodies: Arc<BTreeSet<String>>,
 }
 
 impl Job {
@@ -34,6 +38,7 @@ impl Job {
             compiler: Compiler::new().target(TargetEnv::VULKAN_1_4),
             includer: FileIncluder::new(),
             allowed: Vec::new(),
+            macro_bodies: Arc::default(),
         }
     }
 
@@ -60,7 +65,17 @@ impl Job {
     pub fn check(&self) -> Vec<Report> {
         let (unit, mut includer) = self.inputs(&Buffers::default());
         let compiler = self.with_lints().compiler.optimize(Optimization::None);
-        compiler.compile_program(vec![unit], &mut includer).reports
+        let mut reports = compiler.compile_program(vec![unit], &mut includer).reports;
+        reports.retain(|report| self.holds_for_all(report));
+        reports
+    }
+
+    /// A name is not unused if another job picks it, as with `-DOPERATION=add`.
+    pub(crate) fn holds_for_all(&self, report: &Report) -> bool {
+        let is_unused = matches!(report.code, Code::UnusedFunction | Code::UnusedVariable);
+        let has_name =
+            |body: &String| pieces(body).into_iter().any(|piece| body[piece.bytes] == report.token);
+        !is_unused || !self.macro_bodies.iter().any(has_name)
     }
 
     pub(crate) fn compile(&self, buffers: &Buffers) -> Result<Shader, Diagnostics> {

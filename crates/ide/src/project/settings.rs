@@ -1,8 +1,10 @@
 //! `spirant.toml`. A mistake in it is noted with its place, and the rest still holds.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use glob::{MatchOptions, Pattern};
 use rustc_hash::FxHashMap;
@@ -123,7 +125,15 @@ impl Settings {
     /// A listed job says all of how it is compiled, so only `allow` holds for it.
     fn add_jobs(&mut self, value: &Value<'_>, reader: JobsReader, for_all: &Choices) {
         let base = self.folder.clone();
-        for mut job in self.each(value, |name| reader(&base.join(name))).into_iter().flatten() {
+        let jobs = self.each(value, |name| reader(&base.join(name))).concat();
+        let mut bodies: FxHashMap<PathBuf, Arc<BTreeSet<String>>> = FxHashMap::default();
+        for job in &jobs {
+            let own = job.compiler.get_defines().filter_map(|(_, body)| body.map(String::from));
+            Arc::make_mut(bodies.entry(job.path.clone()).or_default()).extend(own);
+        }
+
+        for mut job in jobs {
+            job.macro_bodies = bodies[&job.path].clone();
             job.allowed = self.choices(&job.path).flat_map(|own| own.allow.clone()).collect();
             for_all.apply(&mut job);
             self.jobs.entry(job.path.clone()).or_default().push(Rc::new(job));

@@ -143,7 +143,9 @@ impl Walker<'_, '_> {
         let of_access = |all: Components| (all >> (slot * SLOT_BITS)) as u8 & components;
 
         let never = of_access(state.never);
-        let sometimes = if is_guarded { 0 } else { of_access(state.sometimes & !self.guarded) };
+        // In a loop, the first round may be the one that writes.
+        let is_excused = is_guarded || self.loops.len() > outer_loops;
+        let sometimes = if is_excused { 0 } else { of_access(state.sometimes & !self.guarded) };
         let lacking = if never != 0 { never } else { sometimes };
         if lacking == 0 || !is_exact && lacking != components || self.read_in_slot[slot].is_some() {
             return;
@@ -152,7 +154,7 @@ impl Walker<'_, '_> {
         // Only the first round of a loop is walked.
         let may_follow_round = self.loops.get(outer_loops).is_some_and(|&outermost| {
             let inner_loops = self.loops.len() - outer_loops;
-            is_guarded || never == 0 || self.open.len() - outermost > inner_loops
+            is_guarded || self.open.len() - outermost > inner_loops
         });
         let all = all_components(self.linter.program[variable].ty);
         let has_others = (state.never >> (slot * SLOT_BITS)) as u8 & all != all && lacking != all;
