@@ -43,18 +43,7 @@ pub fn check(
                 .or_else(|| spans.get(finding.instruction?).copied())
         });
         let span = span.filter(|&span| span != Span::NONE).unwrap_or(stage.end);
-        match finding.consequence {
-            None => Diagnostic::error(
-                Code::NotInTarget,
-                span,
-                format!("WebGPU lacks {}", finding.feature),
-            ),
-            Some(what) => Diagnostic::warning(
-                Code::NotInTarget,
-                span,
-                format!("WebGPU lacks {}, so {what}", finding.feature),
-            ),
-        }
+        Diagnostic::error(Code::NotInTarget, span, format!("WebGPU lacks {}", finding.feature))
     };
     rules::findings(&module).into_iter().map(diagnostic).collect()
 }

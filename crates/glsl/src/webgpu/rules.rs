@@ -11,8 +11,6 @@ use super::features::{self, Feature, is_float};
 
 pub struct Finding {
     pub feature: Feature,
-    /// What happens instead, if it is only a warning.
-    pub consequence: Option<&'static str>,
     /// The global that is to blame, or else `Id(0)`.
     pub variable: Id,
     /// The index of the first instruction in a function that is to blame.
@@ -27,7 +25,7 @@ pub struct Finder<'m> {
     findings: Vec<Finding>,
 }
 
-/// One for each feature that is lacking, and one for each warning.
+/// One for each feature that is lacking.
 pub fn findings(module: &Module<'_>) -> Vec<Finding> {
     let Ok(decorations) = Decorations::read(module) else { return Vec::new() };
     let mut finder =
@@ -61,10 +59,8 @@ pub fn findings(module: &Module<'_>) -> Vec<Finding> {
     {
         finder.lacks(format!("the capability {capability}"), Id(0), None);
     }
-    if finder.findings.is_empty() {
-        finder.warn_of_fixed_sizes();
-        finder.warn_of_coherence();
-    }
+    finder.check_sizes();
+    finder.check_coherence();
     finder.findings
 }
 
@@ -72,20 +68,8 @@ impl<'m> Finder<'m> {
     fn lacks(&mut self, feature: Feature, variable: Id, instruction: Option<usize>) {
         match self.findings.iter_mut().find(|known| known.feature == feature) {
             Some(known) => known.instruction = known.instruction.or(instruction),
-            None => {
-                self.findings.push(Finding { feature, consequence: None, variable, instruction })
-            }
+            None => self.findings.push(Finding { feature, variable, instruction }),
         }
-    }
-
-    fn warn(&mut self, feature: &str, consequence: &'static str, variable: Id) {
-        let consequence = Some(consequence);
-        self.findings.push(Finding {
-            feature: feature.into(),
-            consequence,
-            variable,
-            instruction: None,
-        });
     }
 
     pub fn ids(&self, instruction: Instruction<'_>) -> Vec<Id> {
@@ -258,7 +242,8 @@ impl<'m> Finder<'m> {
         matches!(self.ty(holder), Type::Vector { .. }).then_some("atomic operations on vectors")
     }
 
-    fn warn_of_fixed_sizes(&mut self) {
+    /// naga reads no array or workgroup whose size can be specialized.
+    fn check_sizes(&mut self) {
         let declarations: Vec<_> = self.module.declarations().collect();
         let mut fixed = FxHashSet::default();
         let mut constants = Vec::new();
@@ -275,19 +260,20 @@ impl<'m> Finder<'m> {
             }
         }
         for (number, id) in constants.into_iter().rev() {
-            let feature = format!("sizes that SPIR-V specializes, such as by constant {number}");
-            self.warn(&feature, "that keeps its default", id);
+            let feature =
+                format!("sizes that are specialized, as by the constant with id {number}");
+            self.lacks(feature, id, None);
         }
     }
 
-    fn warn_of_coherence(&mut self) {
+    fn check_coherence(&mut self) {
         for variable in self.module.declarations().filter(|own| own.op() == Op::Variable) {
             let id = variable.id(2);
             let held = self.type_of(id).pointee().unwrap_or_default();
             let has =
                 |kind| self.decorations.has(id, kind) || self.decorations.has_anywhere(held, kind);
             if has(Decoration::Coherent) || has(Decoration::Volatile) {
-                self.warn("`coherent` and `volatile`", "other workgroups may not see writes", id);
+                self.lacks("`coherent` and `volatile`".into(), id, None);
             }
         }
     }

@@ -55,14 +55,8 @@ fn set_default(program: &mut Program, constant: Id, text: &str) -> Result<(), &'
 
 /// Makes each scalar specialization constant a constant with its default value.
 pub fn freeze(program: &mut Program) {
-    freeze_where(program, |_| true);
-}
-
-/// Like [`freeze`], for the constants that `is_meant` accepts.
-pub fn freeze_where(program: &mut Program, is_meant: impl Fn(Id) -> bool) {
     program.rewrite_globals(|program, inst| {
         program[inst].op = match program[inst].op {
-            _ if !is_meant(inst) => return,
             Op::SpecConstantTrue => Op::ConstantTrue,
             Op::SpecConstantFalse => Op::ConstantFalse,
             Op::SpecConstant => Op::Constant,

@@ -4,7 +4,7 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
-use spirant::glsl::{DebugInfo, Optimization, Severity};
+use spirant::glsl::{DebugInfo, Optimization};
 use spirant::opt::{Conversion, OptimizeOptions, Pass, WebGpuStep};
 use spirant::reflect::{Pipeline, VariableKind};
 use spirant::{Compiler, Diagnostics, Shader, TargetEnv};
@@ -166,23 +166,9 @@ fn a_switch_does_not_leave_the_loop_around_it() {
 }
 
 #[test]
-fn a_constant_that_gives_a_size_keeps_its_default_with_a_warning() {
-    let source = "layout(constant_id = 1) const int N = 3; layout(constant_id = 2) const int K = 4;
-        layout(local_size_x = 8, local_size_x_id = 0) in; shared int s[N + 1]; | s[0] = K;";
-    let shader = compile(Compiler::new(), "comp", source).unwrap();
-    assert_eq!(shader.warnings.count(Severity::Warning), 2, "{}", shader.warnings);
-
-    let reflection = spirant::reflect(&shader.words).unwrap();
-    let [left] = &reflection.specialization_constants[..] else { panic!("{reflection}") };
-    assert_eq!(left.name, "K");
-    assert_eq!(reflection.entry_points[0].workgroup_size.unwrap()[0].value(), Some(8));
-}
-
-#[test]
-fn coherent_memory_gets_a_warning() {
-    let source = "layout(binding = 0) coherent buffer B { int i; }; | i++;";
-    let shader = compile(Compiler::new(), "comp", source).unwrap();
-    assert!(shader.warnings.reports[0].message.contains("`coherent`"));
+fn a_specialized_workgroup_is_an_error() {
+    let errors = compile(Compiler::new(), "comp", "layout(local_size_x_id = 7) in;").unwrap_err();
+    assert!(errors.reports[0].message.ends_with("the constant with id 7"), "{errors}");
 }
 
 #[test]
@@ -199,6 +185,12 @@ fn what_webgpu_lacks_is_an_error_on_its_line() {
             "layout(buffer_reference) buffer R { int i; }; R r; | r.i++;".into(),
         ),
         (2, "arrays of resources", resource("sampler2D[2]", "")),
+        (
+            2,
+            "sizes that",
+            "layout(constant_id = 1) const int N = 3; int a[N + 1]; | a[0]++;".into(),
+        ),
+        (2, "`coherent`", "layout(binding = 0) coherent buffer B { int i; }; | i++;".into()),
         (2, "texel buffers", resource("samplerBuffer", "")),
         (2, "1D textures with layers", resource("sampler1DArray", "")),
         (2, "storage images without a format", resource("writeonly image2D", "")),
@@ -259,9 +251,9 @@ fn a_layout_without_an_equivalent_is_an_error_that_names_the_block() {
 }
 
 /// A shader with something for each part of the conversion.
-const BUSY: &str = "layout(constant_id = 0) const int K = 2; layout(constant_id = 1) const int L = 2;
+const BUSY: &str = "layout(constant_id = 0) const int K = 2;
     struct S { float a[2]; mat2 t; };
-    layout(binding = 0) uniform U { layout(row_major) mat3 r; layout(offset = 64) S s[L]; };
+    layout(binding = 0) uniform U { layout(row_major) mat3 r; layout(offset = 64) S s[2]; };
     layout(binding = 1, std140) buffer B { int n; int list[]; };
     layout(binding = 2) uniform sampler2DArray map;
     layout(location = 0) in I { mat2 m; flat int k; } given; layout(location = 0) out vec4 c[2];

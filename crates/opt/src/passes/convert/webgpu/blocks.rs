@@ -262,7 +262,7 @@ fn drop_needless_decorations(program: &mut Program, blocks: &FxHashMap<Id, Block
             D::Offset | D::ArrayStride | D::MatrixStride | D::RowMajor | D::ColMajor => {
                 !is_value_type
             }
-            D::Coherent | D::Volatile | D::Restrict => false,
+            D::Restrict => false,
             _ => true,
         });
     }

@@ -40,7 +40,7 @@ pub fn run(program: &mut Program, step: WebGpuStep) -> Result<()> {
             strip::non_semantic(program);
             drop_lines(program);
             resources::split_samplers(program)?;
-            resources::fix_sizes(program);
+            resources::state_workgroup_size(program);
         }
         WebGpuStep::Structure => {
             blocks::run(program)?;

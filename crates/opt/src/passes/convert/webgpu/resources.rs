@@ -6,7 +6,7 @@ use super::super::bindings::{binding_of, set_binding};
 use super::super::split_samplers;
 use crate::error::Result;
 use crate::ir::operands::OpExecutionMode;
-use crate::ir::{Arg, Args, Id, IdSet, Program};
+use crate::ir::{Arg, Args, Id, Program};
 use crate::passes::specialize;
 
 /// The texture keeps the binding, and the sampler is a fixed distance above it. So every stage
@@ -22,29 +22,11 @@ pub fn split_samplers(program: &mut Program) -> Result<()> {
     Ok(())
 }
 
-/// naga reads no array or workgroup whose size can be specialized. The constants that give one keep
-/// their defaults everywhere, so that the code still agrees with the size.
-pub fn fix_sizes(program: &mut Program) {
-    let is_workgroup_size =
-        |program: &Program, inst| program.built_in(inst) == Some(BuiltIn::WorkgroupSize);
-
-    // A global follows its operands, so going backwards meets each use first.
-    let mut fixed = IdSet::default();
-    for inst in program.globals.clone().into_iter().rev() {
-        if program[inst].op == Op::TypeArray
-            || is_workgroup_size(program, inst)
-            || fixed.contains(inst)
-        {
-            for id in program.ids(inst).chain([inst]) {
-                fixed.insert(id);
-            }
-        }
-    }
-    specialize::freeze_where(program, |inst| fixed.contains(inst));
+/// The built-in beats the execution mode, but naga reads only the mode.
+pub fn state_workgroup_size(program: &mut Program) {
     specialize::fold(program);
-
-    // The built-in beats the execution mode, but naga reads only the mode.
-    let size = program.globals.iter().copied().find(|&inst| is_workgroup_size(program, inst));
+    let is_workgroup_size = |&inst: &Id| program.built_in(inst) == Some(BuiltIn::WorkgroupSize);
+    let size = program.globals.iter().copied().find(is_workgroup_size);
     let Some((size, sides)) = size.and_then(|size| Some((size, program.lanes(size)?))) else {
         return;
     };
