@@ -9,6 +9,10 @@ use crate::uri;
 
 pub const SHOW_SPIRV: &str = "spirant.showSpirv";
 
+/// Those of shaders whose names give no stage, of headers, and of jobs files.
+const OTHER_EXTENSIONS: &str =
+    "glsl,vs,fs,gs,cs,vsh,fsh,gsh,h,hpp,inc,glslh,glsli,glslinc,list,txt";
+
 pub fn of_server() -> Value {
     let capabilities = json!({
         "textDocumentSync": { "openClose": true, "change": 2, "save": true },
@@ -39,6 +43,7 @@ pub struct Client {
     pub takes_markdown: bool,
     pub shows_documents: bool,
     pub watches_files: bool,
+    pub refreshes_colours: bool,
 }
 
 impl Client {
@@ -57,6 +62,7 @@ impl Client {
             takes_markdown: formats.is_some_and(|formats| formats.contains(&"markdown".into())),
             shows_documents: can["window"]["showDocument"]["support"] == true,
             watches_files: can["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true,
+            refreshes_colours: can["workspace"]["semanticTokens"]["refreshSupport"] == true,
         }
     }
 }
@@ -64,7 +70,7 @@ impl Client {
 /// The parameters that ask the editor to tell of changes to shaders, headers and settings.
 pub fn watch_request() -> Value {
     let stages: Vec<&str> = spirant::Stage::all().map(spirant::Stage::extension).collect();
-    let sources = format!("**/*.{{{},glsl,h,inc,list}}", stages.join(","));
+    let sources = format!("**/*.{{{},{OTHER_EXTENSIONS}}}", stages.join(","));
     let settings = format!("**/{}", spirant_ide::SETTINGS_FILE);
     json!({ "registrations": [{
         "id": "files",

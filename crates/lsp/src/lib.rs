@@ -43,6 +43,7 @@ pub fn serve(jobs_reader: JobsReader) -> Result<bool, Box<dyn Error>> {
 
         // Keys that have come meanwhile would make these out of date at once.
         while connection.receiver.is_empty() && server.publish_next() {}
+        server.refresh_colours();
     }
 
     drop((server, connection));

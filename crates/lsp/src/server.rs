@@ -24,6 +24,9 @@ pub struct Server {
     pub published: BTreeMap<PathBuf, Vec<Diagnostic>>,
     /// The open files whose diagnostics are out of date, the most urgent first.
     stale: VecDeque<PathBuf>,
+    /// Whether a change outside an open file may have changed its colours. An editor asks for them
+    /// again only after a change to the file itself.
+    has_stale_colours: bool,
     /// Where assembly is written for the editor to show. It goes when the server ends.
     pub scratch: Option<tempfile::TempDir>,
     requests_sent: i32,
@@ -40,6 +43,7 @@ impl Server {
             closed: BTreeMap::new(),
             published: BTreeMap::new(),
             stale: VecDeque::new(),
+            has_stale_colours: false,
             scratch: None,
             requests_sent: 0,
         };
@@ -90,8 +94,11 @@ impl Server {
             if Some(&**path) == changed {
                 self.stale.retain(|other| other != path);
                 self.stale.push_front(path.clone());
-            } else if is_touched && !self.stale.contains(path) {
-                self.stale.push_back(path.clone());
+            } else if is_touched {
+                self.has_stale_colours = true;
+                if !self.stale.contains(path) {
+                    self.stale.push_back(path.clone());
+                }
             }
         }
     }
@@ -114,6 +121,13 @@ impl Server {
             }
         });
         true
+    }
+
+    /// Has the editor ask for the colours and the inactive regions again, if they may have changed.
+    pub fn refresh_colours(&mut self) {
+        if std::mem::take(&mut self.has_stale_colours) && self.client.refreshes_colours {
+            self.ask("workspace/semanticTokens/refresh", Value::Null);
+        }
     }
 
     pub fn publish(&mut self, path: &Path, diagnostics: Vec<Diagnostic>) {

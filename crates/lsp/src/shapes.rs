@@ -154,7 +154,8 @@ pub fn folds(document: &Document, folds: &[Fold]) -> Value {
     folds.iter().map(shape).collect()
 }
 
-/// An inactive region has the type of a comment, which every theme dims.
+/// An inactive region has the type of a comment, which every theme sets apart from code. The
+/// VS Code extension counts on nothing else having that type.
 pub fn semantic_tokens(document: &Document, highlights: &[Highlight]) -> Value {
     let mut data = Vec::new();
     let mut last_line = 0;

@@ -30,6 +30,7 @@ impl Editor {
 
         let capabilities = json!({
             "textDocument": { "hover": { "contentFormat": ["markdown"] } },
+            "workspace": { "semanticTokens": { "refreshSupport": true } },
             "window": { "showDocument": { "support": true } },
         });
         let parameters = json!({ "rootUri": editor.uri(""), "capabilities": capabilities });

@@ -124,6 +124,16 @@ fn a_file_has_symbols_folds_and_colours() {
 }
 
 #[test]
+fn colours_are_refreshed_after_a_change_to_a_header_or_the_settings() {
+    let is_refresh = |message: &Value| message["method"] == "workspace/semanticTokens/refresh";
+    let mut editor = with_shader();
+    editor.open("light.h", HEADER);
+    assert_eq!(editor.wait_for(is_refresh), Value::Null);
+    editor.notify("workspace/didChangeWatchedFiles", json!({ "changes": [] }));
+    assert_eq!(editor.wait_for(is_refresh), Value::Null);
+}
+
+#[test]
 fn a_file_is_formatted_with_the_indentation_of_the_editor() {
     let mut editor = with_shader();
     editor.open("light.h", HEADER);
