@@ -106,8 +106,8 @@ impl<'m> Uniformity<'m> {
         Self::analyze(module, group, false)
     }
 
-    /// The same, but takes a quotient and what invocations compute together to be uniform. What is
-    /// divergent then is so in nearly every real shader.
+    /// The same, but takes a quotient, a comparison of floats and what invocations compute together
+    /// to be uniform. What is divergent then is so in nearly every real shader.
     pub fn lenient(module: &'m Module<'m>, group: Group) -> Result<Uniformity<'m>, TooComplex> {
         Self::analyze(module, group, true)
     }

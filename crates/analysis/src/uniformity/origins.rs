@@ -169,11 +169,13 @@ impl<'m> Origins<'m> {
     }
 }
 
-/// Whether authors use an operation to get one value for many invocations, as in `id / 32`.
+/// Whether authors use an operation to get one value for many invocations, as in `id / 32`. A
+/// comparison of floats is about data, which a reduction has often made the same for all.
 fn may_even_out(op: Op) -> bool {
     let divides =
         matches!(op, Op::UDiv | Op::SDiv | Op::ShiftRightLogical | Op::ShiftRightArithmetic);
-    divides || op.has(OpTraits::CONVERGENT) && op != Op::GroupNonUniformElect
+    let compares_floats = (Op::FOrdEqual..=Op::FUnordGreaterThanEqual).contains(&op);
+    divides || compares_floats || op.has(OpTraits::CONVERGENT) && op != Op::GroupNonUniformElect
 }
 
 fn is_group_arithmetic(op: Op) -> bool {

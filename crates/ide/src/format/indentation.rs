@@ -68,24 +68,41 @@ struct State {
     is_after_equals: bool,
 }
 
+/// An open `#if`.
+struct Condition {
+    /// Every group starts from this.
+    start: State,
+    /// The text after the `#endif` goes on from the first group, where there are several.
+    after_first: Option<State>,
+    /// Whether the present group is that of an `#if 0`, which does not count as the first.
+    is_dead: bool,
+}
+
 #[derive(Default)]
 pub struct Indenter {
     state: State,
-    /// The state at each open `#if`, from which every group of it starts.
-    conditions: Vec<State>,
+    conditions: Vec<Condition>,
     /// The level of the present line.
     line: usize,
     has_ended_label: bool,
 }
 
 impl Indenter {
-    pub fn directive(&mut self, name: &str) {
+    pub fn directive(&mut self, name: &str, is_dead: bool) {
         match name {
             "if" | "ifdef" | "ifndef" if self.conditions.len() < MAX_DEPTH => {
-                self.conditions.push(self.state.clone())
+                let start = self.state.clone();
+                self.conditions.push(Condition { start, after_first: None, is_dead });
             }
-            "elif" | "else" => self.state = self.conditions.last().unwrap_or(&self.state).clone(),
-            "endif" => _ = self.conditions.pop(),
+            "elif" | "else" if let Some(condition) = self.conditions.last_mut() => {
+                let ended = std::mem::replace(&mut self.state, condition.start.clone());
+                if !std::mem::take(&mut condition.is_dead) {
+                    condition.after_first.get_or_insert(ended);
+                }
+            }
+            "endif" if let Some(first) = self.conditions.pop().and_then(|own| own.after_first) => {
+                self.state = first;
+            }
             _ => {}
         }
     }

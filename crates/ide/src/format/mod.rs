@@ -114,14 +114,14 @@ impl<'t> Formatter<'t> {
     fn directive(&mut self, hash: usize) -> usize {
         self.set_line_start(hash, None);
         let name = self.spelling(hash + 1);
-        self.indenter.directive(name);
         let is_in_it = |piece: &&Piece| piece.is_in_directive && piece.kind != PieceKind::Directive;
         let end = hash + 1 + self.pieces[hash + 1..].iter().take_while(is_in_it).count();
         let mut words = (hash + 2..end).filter(|&at| self.pieces[at].kind != PieceKind::Comment);
-        if name != "if"
-            || words.next().map(|at| self.spelling(at)) != Some("0")
-            || words.next().is_some()
-        {
+        let is_dead = name == "if"
+            && words.next().map(|at| self.spelling(at)) == Some("0")
+            && words.next().is_none();
+        self.indenter.directive(name, is_dead);
+        if !is_dead {
             return end;
         }
 

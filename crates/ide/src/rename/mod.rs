@@ -6,7 +6,7 @@
 mod search;
 mod unseen;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -94,7 +94,7 @@ impl Workspace {
     fn unseen_words(&mut self, search: &mut Search) -> Result<Vec<FileRange>, String> {
         loop {
             let Some(unseen) = Unseen::new(self, search) else { return Ok(Vec::new()) };
-            let (files, outcome) = match unseen.words() {
+            let (files, outcome): (Vec<PathBuf>, _) = match unseen.words() {
                 Ok(words) => (words.iter().map(|word| word.path.clone()).collect(), Ok(words)),
                 Err(Doubt::Other(word)) => {
                     let reason = format!(
@@ -111,7 +111,11 @@ impl Workspace {
                     continue;
                 }
             };
-            if !search.spread(self, files) {
+            let known = search.suspects.len();
+            search
+                .suspects
+                .extend(files.iter().flat_map(|file| search.index.readers(file)).cloned());
+            if !search.spread(self, files) && search.suspects.len() == known {
                 return outcome;
             }
         }

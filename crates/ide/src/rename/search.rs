@@ -14,9 +14,6 @@ use crate::project::{Index, Job};
 use crate::view::View;
 use crate::{FileRange, Workspace};
 
-/// Of a shader's jobs, no more are analysed. The text that only the others reach goes by its spelling.
-const MAX_VARIANTS: usize = 8;
-
 /// A definition, by the position of its job and its own position in that.
 pub type Meaning = (usize, usize);
 
@@ -36,10 +33,13 @@ pub struct Defined {
     pub is_named_elsewhere: bool,
 }
 
+/// A shader, and each place in it that has the name, with the place of what it stands for.
+type Reading = (PathBuf, Vec<[Option<FileRange>; 2]>);
+
 pub struct Search {
     pub name: String,
     pub index: Rc<Index>,
-    /// Each job that was analysed, with its [`fingerprint`].
+    /// The jobs that differ in what they make of the name, each with its [`fingerprint`].
     pub jobs: Vec<(Rc<Job>, u64)>,
     /// The places with the name's spelling, whatever they stand for.
     pub sightings: Vec<Sighting>,
@@ -48,6 +48,11 @@ pub struct Search {
     pub own: FxHashSet<Meaning>,
     /// The words of the name's spelling that some job has checked as a swizzle.
     swizzles: FxHashSet<FileRange>,
+    /// The shaders that read a word without a meaning which is taken for the thing. With other
+    /// macros they may have the thing too.
+    pub suspects: FxHashSet<Rc<Path>>,
+    /// What each of the jobs makes of the name.
+    readings: FxHashSet<Reading>,
     searched_files: FxHashSet<PathBuf>,
     searched_shaders: FxHashSet<Rc<Path>>,
 }
@@ -76,9 +81,12 @@ impl Search {
             definitions: FxHashMap::default(),
             own: here.iter().map(|found| (0, found.definition)).collect(),
             swizzles: FxHashSet::default(),
+            suspects: FxHashSet::default(),
+            readings: FxHashSet::default(),
             searched_files: FxHashSet::default(),
             searched_shaders: FxHashSet::default(),
         };
+        search.note_swizzles(&view);
         search.add(workspace.job(path), &view);
         search.own.retain(|meaning| search.definitions.contains_key(meaning));
 
@@ -124,28 +132,39 @@ impl Search {
     }
 
     fn add_shader(&mut self, workspace: &mut Workspace, shader: &Path) {
-        let jobs = workspace.project.jobs(&workspace.buffers, shader);
-        // Variants often count through their macros in binary, and an odd step changes them all.
-        let step = jobs.len().div_ceil(MAX_VARIANTS) | 1;
-        for job in jobs.into_iter().step_by(step) {
+        for job in workspace.project.jobs(&workspace.buffers, shader) {
             let view = View::new(&job, &workspace.buffers);
-            self.add(job, &view);
+            self.note_swizzles(&view);
+            if self.readings.insert((shader.into(), self.places_in(&view))) {
+                self.add(job, &view);
+            }
+        }
+    }
+
+    fn places_in(&self, view: &View) -> Vec<[Option<FileRange>; 2]> {
+        let occurrences = view.tables().occurrences().iter();
+        let named = occurrences.filter(|found| view.definition(found).name == self.name);
+        let places = named.map(|found| {
+            let defined = view.definition(found).location.as_ref();
+            [view.range(&found.location), defined.and_then(|location| view.range(location))]
+        });
+        places.collect()
+    }
+
+    fn note_swizzles(&mut self, view: &View) {
+        let tables = view.tables();
+        for (location, _) in tables.expressions().filter(|_| self.name.len() <= 4) {
+            if tables.text(location).is_some_and(|text| text.ends_with(&self.name)) {
+                let bytes = location.bytes.end - self.name.len()..location.bytes.end;
+                let word = view.range(location).map(|range| FileRange { bytes, ..range });
+                self.swizzles.extend(word);
+            }
         }
     }
 
     fn add(&mut self, job: Rc<Job>, view: &View) {
         let number = self.jobs.len();
         self.jobs.push((job, fingerprint(view)));
-        if self.name.len() <= 4 {
-            let tables = view.tables();
-            for (location, _) in tables.expressions() {
-                if tables.text(location).is_some_and(|text| text.ends_with(&self.name)) {
-                    let bytes = location.bytes.end - self.name.len()..location.bytes.end;
-                    self.swizzles
-                        .extend(view.range(location).map(|range| FileRange { bytes, ..range }));
-                }
-            }
-        }
 
         for occurrence in view.tables().occurrences() {
             let definition = view.definition(occurrence);

@@ -93,7 +93,7 @@ pub struct Unseen<'a> {
     role: Role,
     /// Whether the thing is declared in a function, and named only there.
     is_local: bool,
-    /// The jobs in which the thing exists.
+    /// The jobs in which the thing exists, or may with other macros.
     jobs: FxHashSet<usize>,
     /// The files that those may read, with their texts.
     pub files: Vec<(PathBuf, String)>,
@@ -107,7 +107,9 @@ impl<'a> Unseen<'a> {
         let tokens = Tokens::new(&text);
         let declared = tokens.name_at(home.bytes.start)?;
 
-        let jobs: FxHashSet<usize> = search.own.iter().map(|&(job, _)| job).collect();
+        let mut jobs: FxHashSet<usize> = search.own.iter().map(|&(job, _)| job).collect();
+        let is_suspect = |&job: &usize| search.suspects.contains(&*search.jobs[job].0.path);
+        jobs.extend((0..search.jobs.len()).filter(is_suspect));
         let shaders = jobs.iter().map(|&job| &search.jobs[job].0.path);
         let mut paths: BTreeSet<&PathBuf> =
             shaders.flat_map(|shader| search.index.files(shader)).collect();

@@ -107,3 +107,9 @@ fn any_text_keeps_its_tokens_and_their_lines_and_is_formatted_once() {
         assert_eq!(format(&formatted, "  ").unwrap(), formatted, "{text:?}");
     }
 }
+
+#[test]
+fn a_brace_that_the_first_group_opens_can_be_closed_in_a_later_one() {
+    let text = "#if A\nvoid f() {\n#else\nint b;\n#endif\n    int c;\n#if A\n}\n#endif\n";
+    assert_eq!(spirant_ide::format(text, "    ").unwrap(), text);
+}

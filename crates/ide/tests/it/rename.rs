@@ -117,3 +117,32 @@ fn an_id_of_assembly_is_renamed() {
     assert_eq!(with("void"), "a.spvasm:1 a.spvasm:2");
     assert_eq!(with("10"), "there is a `%10` already");
 }
+
+#[test]
+fn skipped_text_in_a_header_leads_on_to_the_skipped_text_of_its_other_shaders() {
+    let shader =
+        |start: &str| format!("#version 450\n{start}\n#include \"rows.h\"\nvoid main() {{}}");
+    let files = [
+        ("a.comp", &*shader("int $0rows;")),
+        ("b.comp", &*shader("#ifdef SPARSE\nint rows;\n#endif")),
+        ("rows.h", "#ifdef SPARSE\nint first() { return rows; }\n#endif"),
+    ];
+    assert_eq!(renamed_in(Fixture::new(&files), "count"), "a.comp:2 b.comp:3 rows.h:2");
+}
+
+#[test]
+fn each_listed_job_counts() {
+    let text = "#version 450\nvoid main() {\n#if KIND == 19\nvec2 cache; cache.x = 1.0;\n#else\n\
+        float $0cache;\n#endif\ncache *= 2.0; }";
+    let mut fixture = Fixture::new(&[("a.comp", text), ("spirant.toml", "jobs = 'a.comp'")]);
+    let variants = |path: &std::path::Path| {
+        let variant = |kind| {
+            let mut job = spirant_ide::Job::new(path);
+            job.compiler = job.compiler.define("KIND", kind);
+            job
+        };
+        Ok((0..40).map(variant).collect())
+    };
+    fixture.workspace = spirant_ide::Workspace::new(&[fixture.root.clone()], Some(variants));
+    assert_eq!(renamed_in(fixture, "kept"), "a.comp:4 a.comp:4 a.comp:6 a.comp:8");
+}

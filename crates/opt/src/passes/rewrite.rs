@@ -40,7 +40,7 @@ pub enum Rewrite {
     ForwardSingleStores,
     /// Replaces each local variable that has no access chain by values and phis.
     BuildSsa,
-    /// Reads a read-only array or structure in place of its local copy.
+    /// Reads read-only memory in place of its local copy.
     PropagateCopies,
     /// Replaces each value and phi that is known to be a constant by that.
     PropagateConstants,

@@ -7,7 +7,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_spirv::{Decoration, Op, StorageClass};
 
 use super::locals::{Locals, stored_value};
-use super::slots::is_aggregate;
 use super::variable::{Promotion, Variable};
 use crate::ir::operands::{OpCopyLogical, OpLoad};
 use crate::ir::{Arg, Function, Id, Memory, NONE, NoteFlags, Program};
@@ -32,12 +31,8 @@ pub fn run(
         let id = variable.id;
         let Some((store, _)) = variable.first_store else { continue };
         let Some(value) = stored_value(program, store) else { continue };
-        let is_alone = promotion == Promotion::Copies;
-        if is_alone && !is_aggregate(program, program[value].ty) {
-            continue;
-        }
 
-        if program.is_constant(value) && !is_alone {
+        if program.is_constant(value) && promotion != Promotion::Copies {
             let key = (program[id].ty, program[id].decorations, value);
             let table = *tables.entry(key).or_insert(id);
             program.rewrite(id, Op::Variable, &[Arg::Word(StorageClass::Function.0), value.into()]);

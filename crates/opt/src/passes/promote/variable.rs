@@ -26,7 +26,7 @@ pub enum Promotion {
     Parts(u32),
     /// Variables stay, and are loaded and stored whole in place of their access chains.
     AccessChains,
-    /// Copies of read-only arrays and structures go.
+    /// Copies of read-only memory go.
     Copies,
     /// Variables stay, and a load takes what its block is known to have put there.
     WithinBlocks,

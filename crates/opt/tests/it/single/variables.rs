@@ -101,6 +101,7 @@ fn with_table(body: &str) -> String {
         OpDecorate %rows ArrayStride 16";
     let globals = "%rows = OpTypeArray %uvec3 %u3  %Table = OpTypeStruct %rows
         %uniform_table = OpTypePointer Uniform %Table  %table = OpVariable %uniform_table Uniform
+        %uniform_uint = OpTypePointer Uniform %uint
         %uniform_rows = OpTypePointer Uniform %rows  %local_rows = OpTypePointer Function %rows";
     Shader { notes, globals, body, ..Shader::default() }.text()
 }
@@ -113,6 +114,13 @@ fn a_copy_of_a_uniform_array_is_read_in_place() {
         OpStore %v %all  %a = OpAccessChain %local %v %x %u0  %value = OpLoad %uint %a",
     );
     assert_eq!(changes_in("--copy-propagate-arrays", &text), "Store-1 Variable-1");
+
+    let scalar = with_table(
+        "%v = OpVariable %local Function ---
+        %source = OpAccessChain %uniform_uint %table %u0 %u0 %u0  %one = OpLoad %uint %source
+        OpStore %v %one  %value = OpLoad %uint %v",
+    );
+    assert_eq!(changes_in("--copy-propagate-arrays", &scalar), "Store-1 Variable-1");
 }
 
 #[test]
