@@ -53,7 +53,7 @@ impl Workspace {
         if let Some(uses) = self.uses_by_spelling(path, offset) {
             return uses[usize::from(!with_declarations)..].to_vec();
         }
-        let Some(search) = Search::new(self, path, offset) else { return Vec::new() };
+        let Some(search) = Search::new(self, path, offset, false) else { return Vec::new() };
         let wanted =
             search.own_sightings().filter(|seen| with_declarations || !seen.is_declaration);
         let mut ranges: Vec<FileRange> = wanted.map(|seen| seen.range.clone()).collect();

@@ -62,13 +62,35 @@ impl Workspace {
             return self.rename_by_spelling(path, uses, name);
         }
 
-        let mut search = Search::new(self, path, offset).ok_or("there is no name here")?;
-        let mut ranges = self.unseen_words(&mut search)?;
+        // A few of a shader's jobs are enough, unless the others could tie another word to it.
+        let nothing = "there is no name here";
+        let mut search = Search::new(self, path, offset, false).ok_or(nothing)?;
         self.check_definitions(&search, name)?;
+        let mut ranges = self.places(&mut search);
+        let is_sure = |ranges: &Vec<FileRange>| {
+            let is_renamed = |word: &FileRange| {
+                ranges.binary_search_by_key(&word.order(), FileRange::order).is_ok()
+            };
+            let unseen = Unseen::new(self, &search);
+            unseen.is_none_or(|unseen| unseen.could_clash_with(&search.name, is_renamed).is_none())
+        };
+        if search.is_partial && !ranges.as_ref().is_ok_and(is_sure) {
+            search = Search::new(self, path, offset, true).ok_or(nothing)?;
+            ranges = self.places(&mut search);
+        }
+
+        let ranges = ranges?;
+        self.check_definitions(&search, name)?;
+        self.check_result(&search, &ranges, name)?;
+        Ok(ranges)
+    }
+
+    /// Every word that is the thing, in order.
+    fn places(&mut self, search: &mut Search) -> Result<Vec<FileRange>, String> {
+        let mut ranges = self.unseen_words(search)?;
         ranges.extend(search.own_sightings().map(|seen| seen.range.clone()));
         ranges.sort_by_cached_key(FileRange::order);
         ranges.dedup();
-        self.check_result(&search, &ranges, name)?;
         Ok(ranges)
     }
 

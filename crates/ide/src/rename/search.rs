@@ -14,6 +14,9 @@ use crate::project::{Index, Job};
 use crate::view::View;
 use crate::{FileRange, Workspace};
 
+/// Of a shader's jobs, a search that is not thorough analyses no more.
+const SAMPLED_JOBS: usize = 8;
+
 /// A definition, by the position of its job and its own position in that.
 pub type Meaning = (usize, usize);
 
@@ -51,6 +54,9 @@ pub struct Search {
     /// The shaders that read a word without a meaning which is taken for the thing. With other
     /// macros they may have the thing too.
     pub suspects: FxHashSet<Rc<Path>>,
+    is_thorough: bool,
+    /// Whether any job was left out.
+    pub is_partial: bool,
     /// What each of the jobs makes of the name.
     readings: FxHashSet<Reading>,
     searched_files: FxHashSet<PathBuf>,
@@ -70,7 +76,12 @@ pub fn fingerprint(view: &View) -> u64 {
 
 impl Search {
     /// The search for the name at an offset, if that stands for anything.
-    pub fn new(workspace: &mut Workspace, path: &Path, offset: usize) -> Option<Search> {
+    pub fn new(
+        workspace: &mut Workspace,
+        path: &Path,
+        offset: usize,
+        is_thorough: bool,
+    ) -> Option<Search> {
         let view = workspace.view(path);
         let here = view.occurrences_at(path, offset);
         let mut search = Search {
@@ -82,6 +93,8 @@ impl Search {
             own: here.iter().map(|found| (0, found.definition)).collect(),
             swizzles: FxHashSet::default(),
             suspects: FxHashSet::default(),
+            is_thorough,
+            is_partial: false,
             readings: FxHashSet::default(),
             searched_files: FxHashSet::default(),
             searched_shaders: FxHashSet::default(),
@@ -132,7 +145,11 @@ impl Search {
     }
 
     fn add_shader(&mut self, workspace: &mut Workspace, shader: &Path) {
-        for job in workspace.project.jobs(&workspace.buffers, shader) {
+        let jobs = workspace.project.jobs(&workspace.buffers, shader);
+        // Variants often count through their macros in binary, and an odd step changes them all.
+        let step = if self.is_thorough { 1 } else { jobs.len().div_ceil(SAMPLED_JOBS) | 1 };
+        self.is_partial |= step > 1;
+        for job in jobs.into_iter().step_by(step) {
             let view = View::new(&job, &workspace.buffers);
             self.note_swizzles(&view);
             if self.readings.insert((shader.into(), self.places_in(&view))) {

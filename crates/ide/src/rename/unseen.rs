@@ -151,7 +151,7 @@ impl<'a> Unseen<'a> {
     }
 
     /// Whether a word that is spelled `name` could come to mean the thing, or the thing to mean it.
-    /// Only those outside the analysed text count, since renaming is tried on the rest.
+    /// Those that `is_seen` accepts are known not to.
     pub fn could_clash_with(
         &self,
         name: &str,
