@@ -32,7 +32,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     for name in &LIBRARIES {
         fs::write(folder.join(format!("lib{name}.so")), ARCHIVES)?;
     }
-    let mut wishes = vec![vec!["-static-pie".into(), format!("-L{}", folder.display())]];
+    // At a fixed address nothing is relocated, so code that a command does not run costs it no work.
+    let mut wishes =
+        vec![vec!["-static".into(), "-no-pie".into(), format!("-L{}", folder.display())]];
 
     // Matching the patterns takes the linker seconds, which a debug build is spared.
     if variable("PROFILE") == "release" {

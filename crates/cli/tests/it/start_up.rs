@@ -21,7 +21,7 @@ fn after_compiling(file: &str) -> String {
 
 #[cfg(all(feature = "static-libc", target_env = "gnu"))]
 #[test]
-fn no_shared_library_is_loaded() {
+fn no_shared_library_is_loaded_and_nothing_is_relocated() {
     // The compiler prints a bare name for a file that it does not find.
     let found = Command::new("cc").arg("-print-file-name=libc.a").output();
     if !found.is_ok_and(|output| output.stdout.starts_with(b"/")) {
@@ -29,6 +29,10 @@ fn no_shared_library_is_loaded() {
     }
     let maps = after_compiling("maps");
     assert!(!maps.contains(".so"), "{maps}");
+
+    // A position-independent executable would be mapped far above the first 4 GiB.
+    let (first_address, _) = maps.split_once('-').unwrap();
+    assert!(u64::from_str_radix(first_address, 16).unwrap() < 1 << 32, "{maps}");
 }
 
 #[cfg(target_env = "gnu")]

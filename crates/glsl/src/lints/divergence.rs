@@ -4,11 +4,12 @@
 
 use spirant_analysis::uniformity::{Cause, Group, Uniformity, takes_derivative};
 use spirant_analysis::{Constant, Decorations, Type as ModuleType};
+use spirant_fold::ScalarType;
 use spirant_spirv::{Decoration, Grammar, Instruction, Module, Op, Scope as Invocations};
 use spirant_syntax::{Client, Code, Diagnostic, Span, Stage};
 
 use super::Linter;
-use crate::builtins::Hook;
+use crate::builtins::{Hook, Set};
 use crate::ir::*;
 use crate::{DebugInfo, Options, codegen};
 
@@ -116,9 +117,11 @@ impl Linter<'_> {
             holds_descriptors && program.root(base).is_some_and(is_resource)
         };
         program.exprs.iter().any(|expr| match expr.kind {
-            ExprKind::Builtin(row, _) => {
-                has_quads || matches!(row.hook, Hook::Barrier | Hook::ScopedBarrier)
-            }
+            ExprKind::Builtin(row, _) => match row.hook {
+                Hook::Barrier | Hook::ScopedBarrier => true,
+                Hook::Sample | Hook::Footprint => has_quads,
+                _ => row.set == Set::Core && takes_derivative(row.op(ScalarType::F32)),
+            },
             ExprKind::Index(base, index) => !program[index].is_constant() && is_descriptors(base),
             _ => false,
         })

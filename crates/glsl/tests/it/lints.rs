@@ -141,6 +141,12 @@ fn a_derivative_needs_its_quad() {
             if (uv.y > 0.5) color += texture(map, uv); //! neighbouring invocations
         }";
     expect(Stage::Fragment, &[Code::DivergentDerivative], body);
+
+    for call in ["dFdxFine(uv)", "textureQueryLod(map, uv)", "textureProj(map, uv.xyy)"] {
+        let start = "layout(binding = 0) uniform sampler2D map; layout(location = 0) in vec2 uv;";
+        let body = format!("{start} void main() {{ if (uv.x > 0.5) {call}; }} //! neighbouring");
+        expect(Stage::Fragment, &[Code::DivergentDerivative], &body);
+    }
 }
 
 #[test]
