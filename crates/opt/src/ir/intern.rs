@@ -11,7 +11,9 @@ use super::program::Program;
 impl Program {
     /// The global with these operands, which is declared if need be. Ids must have no aliases.
     pub fn intern(&mut self, op: Op, ty: Id, args: &[Arg]) -> Id {
-        if let Some(known) = self.find_interned(op, ty, args) {
+        if let Some(known) =
+            self.find_interned(FxBuildHasher.hash_one((op, ty, args)), op, ty, args)
+        {
             return known;
         }
         let id = self.add_global(op, ty, args);
@@ -27,7 +29,12 @@ impl Program {
         id
     }
 
-    /// Registers every global anew, after some were changed or removed.
+    /// Forgets the globals that have been removed, which `is_kept` turns down.
+    pub fn forget_globals(&mut self, is_kept: impl Fn(Id) -> bool) {
+        self.interned.retain(|&mut (_, id)| is_kept(id));
+    }
+
+    /// Registers every global anew, after some were changed.
     pub fn reindex_globals(&mut self) {
         self.rewrite_globals(|_, _| {});
     }
@@ -36,6 +43,7 @@ impl Program {
     /// equals an earlier one is replaced by that.
     pub fn rewrite_globals(&mut self, mut rewrite: impl FnMut(&mut Program, Id)) {
         self.interned.clear();
+        self.interned.reserve(self.globals.len(), |&(hash, _)| hash);
 
         // A type other than an aggregate or a pointer may not be declared twice (SPIR-V 2.8). So
         // two that differ only in which of two equal constants they use must keep those apart.
@@ -54,17 +62,19 @@ impl Program {
         }
     }
 
-    fn find_interned(&self, op: Op, ty: Id, args: &[Arg]) -> Option<Id> {
+    fn find_interned(&self, hash: u64, op: Op, ty: Id, args: &[Arg]) -> Option<Id> {
         let is_same =
             |&(_, id): &(u64, Id)| self[id].op == op && self[id].ty == ty && self.args(id) == args;
-        self.interned.find(FxBuildHasher.hash_one((op, ty, args)), is_same).map(|&(_, id)| id)
+        self.interned.find(hash, is_same).map(|&(_, id)| id)
     }
 
     /// Makes a global known. If it is a constant that another one equals, it is replaced by that
     /// unless `is_pinned`.
     fn register(&mut self, id: Id, is_pinned: bool) {
         self.resolve_args(id);
-        self.learn_type(id);
+        if self[id].ty == NONE {
+            self.learn_type(id);
+        }
 
         let op = self[id].op;
         let is_value = self.is_constant(id) || op == Op::Undef;
@@ -82,11 +92,11 @@ impl Program {
             return;
         }
 
-        match self.find_interned(op, self[id].ty, self.args(id)) {
+        let hash = FxBuildHasher.hash_one((op, self[id].ty, self.args(id)));
+        match self.find_interned(hash, op, self[id].ty, self.args(id)) {
             Some(first) if is_value && !is_pinned => self.replace(id, first),
             Some(_) => {}
             None => {
-                let hash = FxBuildHasher.hash_one((op, self[id].ty, self.args(id)));
                 self.interned.insert_unique(hash, (hash, id), |&(hash, _)| hash);
             }
         }

@@ -72,7 +72,10 @@ pub fn globals(program: &mut Program, files: Option<&Files>) {
         }
         program.resolve_args(inst);
         program[inst].ty = program.resolve(program[inst].ty);
-        if !can_merge(program, inst) {
+
+        // Within one module, registering the globals merges the plain constants.
+        let is_plain = program.is_constant(inst) && program[inst].decorations == Notes::default();
+        if is_plain && files.is_none() || !can_merge(program, inst) {
             return true;
         }
 

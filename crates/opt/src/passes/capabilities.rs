@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashSet;
 use spirant_spirv::grammar::Availability;
 use spirant_spirv::{
     Capability as Cap, Grammar, HEADER_WORDS, KindId, Module, NumberType, Op, OperandClass,
@@ -167,17 +168,21 @@ impl<'g> Needs<'g> {
     fn of(module: &Module<'g>) -> Result<Needs<'g>> {
         let grammar = module.grammar();
         let mut needs = Needs::default();
+        let mut seen = FxHashSet::default();
         for instruction in module.instructions() {
             // A capability that implies another does not need it to be declared.
             if instruction.op() == Op::Capability {
                 continue;
             }
             let Some(spec) = grammar.instruction(instruction.op().0) else { continue };
-            needs.add(spec.availability());
+            if seen.insert(instruction.op()) {
+                needs.add(spec.availability());
+            }
             if let Some(number) = NumberType::declared_by(instruction.words()) {
                 needs.types.insert((instruction.op(), number.width));
             }
-            if spec.takes_only_ids(instruction.words().len() - 1) {
+            let is_number = instruction.op() == Op::Constant;
+            if is_number || spec.takes_only_ids(instruction.words().len() - 1) {
                 continue;
             }
 

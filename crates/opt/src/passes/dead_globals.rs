@@ -72,7 +72,7 @@ pub fn run_keeping(program: &mut Program, preserve: Preserve, roots: &[Id]) {
     };
     program.retain_preamble(stays);
     program.retain_globals(stays);
-    program.reindex_globals();
+    program.forget_globals(|inst| live.contains(inst));
 }
 
 /// Whether another module can refer to an instruction (SPIR-V 2.13).

@@ -99,6 +99,8 @@ impl Driver<'_> {
         let mut done = FxHashSet::default();
         // A function with one caller keeps its own calls, which are inlined into its copy.
         let mut postponed = Vec::new();
+        // A pass that only inlines leaves the functions in the module, where they should not grow.
+        let keeps_originals = inlines_all && inlining != Inlining::Everything;
 
         for &index in &graph.callees_first {
             let function = &mut functions[index];
@@ -111,12 +113,13 @@ impl Driver<'_> {
                 && !graph.is_recursive[index]
                 && inline::is_allowed(self.program, function);
             let is_ready = is_wanted && self.prepare(function, inlining);
-            if is_ready && calls == 1 {
+            let is_postponed = is_ready && (calls == 1 || keeps_originals);
+            if is_postponed {
                 postponed.push(index);
             } else {
                 self.inline_into(function, &templates);
             }
-            if is_ready && calls > 1 {
+            if is_ready && !is_postponed {
                 self.optimize(function);
                 done.insert(function.id);
             }
