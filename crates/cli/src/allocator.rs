@@ -26,6 +26,18 @@ unsafe extern "C" {
     fn madvise(start: *mut c_void, length: usize, advice: c_int) -> c_int;
 }
 
+/// Has glibc keep what is freed. A batch or the language server would otherwise give the same
+/// megabytes back after each shader, and take page faults to get them again.
+#[cfg(target_env = "gnu")]
+fn keep_freed_memory() {
+    use nix::libc::{M_MMAP_THRESHOLD, M_TRIM_THRESHOLD, mallopt};
+
+    for setting in [M_MMAP_THRESHOLD, M_TRIM_THRESHOLD] {
+        // SAFETY: it only sets a number of glibc's allocator, under that allocator's lock.
+        unsafe { mallopt(setting, 32 << 20) };
+    }
+}
+
 struct Arena {
     /// With room to place the end of the small part on the boundary of a huge page.
     bytes: UnsafeCell<[u8; SIZE + HUGE_PAGE]>,
@@ -70,6 +82,8 @@ impl Arena {
             unsafe {
                 madvise(self.start().wrapping_add(SMALL).cast(), SIZE - SMALL, MADV_HUGEPAGE)
             };
+            #[cfg(target_env = "gnu")]
+            keep_freed_memory();
         }
         is_taken
     }
