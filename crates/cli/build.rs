@@ -32,7 +32,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     for name in &LIBRARIES {
         fs::write(folder.join(format!("lib{name}.so")), ARCHIVES)?;
     }
-    // At a fixed address nothing is relocated, so code that a command does not run costs it no work.
+    // At a fixed address nothing is relocated, so code that a command does not run costs it no
+    // work.
     let mut wishes =
         vec![vec!["-static".into(), "-no-pie".into(), format!("-L{}", folder.display())]];
 

@@ -51,8 +51,8 @@ impl QuickFix {
 }
 
 impl Workspace {
-    /// The errors and warnings in a shader, a header, assembly or a file of settings. An error in an
-    /// include is shown at the `#include` of its shader.
+    /// The errors and warnings in a shader, a header, assembly or a file of settings. An error in
+    /// an include is shown at the `#include` of its shader.
     pub fn diagnostics(&mut self, path: &Path) -> Vec<Diagnostic> {
         if path.ends_with(SETTINGS_FILE) {
             return self

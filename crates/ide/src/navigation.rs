@@ -10,8 +10,8 @@ use crate::view::View;
 use crate::{FileRange, Workspace, assembly};
 
 impl Workspace {
-    /// Where the name at an offset is defined, or the file that the `#include` there names. A name in
-    /// the body of a macro may have several definitions, and a built-in has none.
+    /// Where the name at an offset is defined, or the file that the `#include` there names. A name
+    /// in the body of a macro may have several definitions, and a built-in has none.
     pub fn definitions(&mut self, path: &Path, offset: usize) -> Vec<FileRange> {
         if let Some(mut uses) = self.uses_by_spelling(path, offset) {
             uses.truncate(1);
@@ -75,8 +75,8 @@ impl Workspace {
         same.into_iter().filter_map(|found| view.range(&found.location)).collect()
     }
 
-    /// Each place of an id in assembly, or of a parameter of a macro, with the definition first. These
-    /// take no analysis.
+    /// Each place of an id in assembly, or of a parameter of a macro, with the definition first.
+    /// These take no analysis.
     pub(crate) fn uses_by_spelling(&self, path: &Path, offset: usize) -> Option<Vec<FileRange>> {
         let text = self.text(path)?;
         let uses = if assembly::is_assembly(path) {
@@ -90,8 +90,9 @@ impl Workspace {
     }
 }
 
-/// A declaration of the name at an offset, for one that the compiler never reads: in a skipped group,
-/// or in an argument that a macro drops. It is the last before it in its file, or else any global one.
+/// A declaration of the name at an offset, for one that the compiler never reads: in a skipped
+/// group, or in an argument that a macro drops. It is the last before it in its file, or else any
+/// global one.
 fn namesake<'v>(
     view: &'v View,
     path: &Path,

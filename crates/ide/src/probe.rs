@@ -46,7 +46,8 @@ pub fn probing_text(tokens: &Tokens<'_>, index: usize, offset: usize) -> String 
     }
 }
 
-/// The text up to `offset`, with spaces for the tokens from `first` to `end` that are in no directive.
+/// The text up to `offset`, with spaces for the tokens from `first` to `end` that are in no
+/// directive.
 fn without_code_from(tokens: &Tokens<'_>, first: usize, end: usize, offset: usize) -> String {
     let mut text = String::new();
     for piece in tokens.all[first..end].iter().filter(|piece| !piece.is_in_directive) {

@@ -94,7 +94,8 @@ fn macro_signature(view: &View, name: &str) -> Option<Signature> {
     Some(Signature::new(name, &names))
 }
 
-/// The overloads of the name at a token. If its first argument is an image, they are those for that.
+/// The overloads of the name at a token. If its first argument is an image, they are those for
+/// that.
 pub fn fitting_overloads(view: &View, tokens: &Tokens<'_>, callee: usize) -> Vec<Overload> {
     let mut overloads = view.analysis.overloads(tokens.spelling(callee));
 

@@ -204,8 +204,8 @@ impl<'t> Tokens<'t> {
         self.is(brace, "{") && !self.opens_members(brace) && !is_initializer(brace) && !in_list
     }
 
-    /// The first token of the statement or the declaration that has a token at its own level, or that
-    /// would have one at this index.
+    /// The first token of the statement or the declaration that has a token at its own level, or
+    /// that would have one at this index.
     pub fn start_of_statement(&self, mut index: usize) -> usize {
         while let Some(before) = self.code_before(index) {
             let opener = self.partner(before).filter(|&opener| opener < before);
@@ -221,7 +221,8 @@ impl<'t> Tokens<'t> {
         index
     }
 
-    /// The last token of the statement or the declaration that starts at a token, or goes on from it.
+    /// The last token of the statement or the declaration that starts at a token, or goes on from
+    /// it.
     pub fn end_of_statement(&self, mut index: usize) -> usize {
         let last = self.all.len().saturating_sub(1);
         while index < last {

@@ -90,8 +90,8 @@ impl Workspace {
         path == other || self.contexts.get(path).is_none_or(reads)
     }
 
-    /// The SPIR-V assembly of a shader, or for a header that of a shader which includes it. The error
-    /// is the compiler's messages.
+    /// The SPIR-V assembly of a shader, or for a header that of a shader which includes it. The
+    /// error is the compiler's messages.
     pub fn spirv(&mut self, path: &Path) -> Result<String, String> {
         let shader = self.job(path).compile(&self.buffers);
         let shader = shader.map_err(|errors| errors.render(Format::Short))?;

@@ -1,4 +1,5 @@
-//! A text with its lines, for turning positions into offsets and back. A column counts UTF-16 units.
+//! A text with its lines, for turning positions into offsets and back. A column counts UTF-16
+//! units.
 
 use std::ops::Range;
 

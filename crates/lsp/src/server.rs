@@ -63,8 +63,8 @@ impl Server {
         self.send(Request::new(self.requests_sent.into(), method.into(), parameters));
     }
 
-    /// Does some work, and gives `None` if it panics. A fault in one answer must not cost the user the
-    /// whole session.
+    /// Does some work, and gives `None` if it panics. A fault in one answer must not cost the user
+    /// the whole session.
     pub fn guarded<T>(&mut self, work: impl FnOnce(&mut Server) -> T) -> Option<T> {
         let result = catch_unwind(AssertUnwindSafe(|| work(self))).ok();
         self.closed.clear();

@@ -111,8 +111,8 @@ pub fn hover(document: &Document, hover: &Hover, language: Option<&str>) -> Valu
     json!({ "contents": contents, "range": document.range(&hover.bytes) })
 }
 
-/// CommonMark §2.4. Punctuation that can start no markup is left as it is, for the editors that show
-/// the backslash.
+/// CommonMark §2.4. Punctuation that can start no markup is left as it is, for the editors that
+/// show the backslash.
 fn escape_markdown(text: &str) -> String {
     let mut escaped = String::new();
     for character in text.chars() {

@@ -9,8 +9,8 @@ use spirant::glsl::{name_from_bytes, name_from_path, name_to_bytes, name_to_path
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/').remove(b':');
 
-/// The path of a `file` URI. Any other, such as that of a buffer which was never saved, gets a path at
-/// which there is no file.
+/// The path of a `file` URI. Any other, such as that of a buffer which was never saved, gets a path
+/// at which there is no file.
 pub fn to_path(uri: &str) -> PathBuf {
     let decoded = name_from_bytes(&percent_decode_str(uri).collect::<Vec<u8>>());
     let Some(rest) = decoded.strip_prefix("file:") else {

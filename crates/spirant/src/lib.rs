@@ -78,8 +78,8 @@
 //!
 //! `glsl`, `asm`, `val`, `opt`, `reflect`, `bindings`, `headers`, `diff`, `cfg`, `lint`, `reduce`
 //! and `objdump` each add the module of that name, and `json` reads grammar files at run time.
-//! These are on by default. `serde` adds `Serialize` and `Deserialize` to the types of reflection, and `wgsl` adds the
-//! module of that name, with naga.
+//! These are on by default. `serde` adds `Serialize` and `Deserialize` to the types of reflection,
+//! and `wgsl` adds the module of that name, with naga.
 
 #![deny(missing_docs, missing_debug_implementations)]
 

@@ -47,8 +47,8 @@ impl Candidate {
 
 /// # What an editor can offer
 ///
-/// These take [`Detail::Tables`](super::Detail::Tables), and look at the first stage. They give only
-/// what its version, its target and its extensions allow.
+/// These take [`Detail::Tables`](super::Detail::Tables), and look at the first stage. They give
+/// only what its version, its target and its extensions allow.
 impl Analysis {
     /// The name to write in a source at the place that [`candidates`](Self::candidates) is about.
     pub const CURSOR: &'static str = CURSOR;

@@ -22,8 +22,8 @@ const PLACES: [(Key, &str); 4] = [
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Description {
-    /// As GLSL, with every macro and size worked out. It is empty for a built-in function, which has
-    /// [overloads](Analysis::overloads).
+    /// As GLSL, with every macro and size worked out. It is empty for a built-in function, which
+    /// has [overloads](Analysis::overloads).
     pub declaration: String,
     /// The value of a constant, or the default of a specialization constant.
     pub value: Option<String>,

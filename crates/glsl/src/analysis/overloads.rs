@@ -18,8 +18,8 @@ use crate::ir::*;
 pub struct Overload {
     /// The type of the result.
     pub result: String,
-    /// Each with its qualifiers and its type, and its name if it has one. One that may be left out is
-    /// in brackets.
+    /// Each with its qualifiers and its type, and its name if it has one. One that may be left out
+    /// is in brackets.
     pub parameters: Vec<String>,
     /// What a built-in needs, or why it is not available, as the end of a sentence about it. It is
     /// empty if there is nothing to say.

@@ -213,8 +213,8 @@ impl Dialect {
         }
     }
 
-    /// What gives a shader the rows of a gate, such as `GLSL 400 or GL_ARB_gpu_shader5`. It is empty
-    /// for what the language has always had.
+    /// What gives a shader the rows of a gate, such as `GLSL 400 or GL_ARB_gpu_shader5`. It is
+    /// empty for what the language has always had.
     #[cold]
     pub fn requirements(&self, gate: Gate) -> String {
         let availability = gate.get();

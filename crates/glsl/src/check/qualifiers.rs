@@ -28,7 +28,8 @@ impl Checker<'_> {
         let mut rank = 0;
         for qualifier in written {
             if matches!(qualifier.arguments, QualifierArguments::Layout(_)) {
-                // The extensions that bring `layout` to the first versions put it before the storage.
+                // The extensions that bring `layout` to the first versions put it before the
+                // storage.
                 if result.storage != Storage::None && !self.dialect.version.at_least(130, 100) {
                     self.require(Feature::FreeQualifierOrder, qualifier.span);
                 }

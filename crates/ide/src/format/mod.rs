@@ -152,8 +152,8 @@ impl<'t> Formatter<'t> {
     fn comment(&mut self, index: usize) -> usize {
         let comment = self.spelling(index);
 
-        // The other lines of a long comment stay where they are, so its first does too. One that comes
-        // before a directive on its line is part of that.
+        // The other lines of a long comment stay where they are, so its first does too. One that
+        // comes before a directive on its line is part of that.
         let starts_directive = self
             .pieces
             .get(index + 1)

@@ -64,7 +64,8 @@ impl<'t> Spacer<'t> {
         }
     }
 
-    /// Takes the next token. Gives whether a space goes before it, or `None` to leave that as it is.
+    /// Takes the next token. Gives whether a space goes before it, or `None` to leave that as it
+    /// is.
     pub fn token(&mut self, piece: &Piece, ends_label: bool) -> Option<bool> {
         let spelling = &self.text[piece.bytes.clone()];
         let is_quoted = self.quoted_depth > 0;

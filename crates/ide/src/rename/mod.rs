@@ -21,8 +21,8 @@ use search::fingerprint;
 use unseen::{Doubt, Unseen};
 
 impl Workspace {
-    /// The name at an offset, or why it cannot be renamed. This takes no search, and so does not find
-    /// every reason.
+    /// The name at an offset, or why it cannot be renamed. This takes no search, and so does not
+    /// find every reason.
     pub fn renamable(&mut self, path: &Path, offset: usize) -> Result<FileRange, String> {
         let holds = |range: &FileRange| (range.bytes.start..=range.bytes.end).contains(&offset);
         if let Some(range) = self.uses_by_spelling(path, offset).into_iter().flatten().find(holds) {

@@ -1,8 +1,8 @@
 //! Decides about the text that no job gives a meaning: groups that a false condition skips, and
 //! macros that nothing calls. A build with other macros reads it, so it has to be renamed too.
 //!
-//! There, a word is taken for the thing if it is spelled alike, stands where such a thing can, and no
-//! other thing of that name could be meant.
+//! There, a word is taken for the thing if it is spelled alike, stands where such a thing can, and
+//! no other thing of that name could be meant.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -60,8 +60,8 @@ fn has_fields(tokens: &Tokens<'_>, brace: usize) -> bool {
             || (tokens.start_of_statement(brace)..brace).any(is_type))
 }
 
-/// The tokens in which the local variable or the parameter that a token declares is in scope, from the
-/// bracket before it on.
+/// The tokens in which the local variable or the parameter that a token declares is in scope, from
+/// the bracket before it on.
 fn scope_of(tokens: &Tokens<'_>, declared: usize) -> Range<usize> {
     let Some(opener) = tokens.around(declared) else { return 0..tokens.all.len() };
     match tokens.partner(opener) {
@@ -249,7 +249,8 @@ impl<'a> Unseen<'a> {
         match in_scope.next() {
             Some(_) if is_call && self.kind != DefinitionKind::Macro && self.is_local => Ok(false),
             Some(local) if word > local.declared && !is_call => Ok(local.is_own),
-            // Before a declaration stands either its twin in another group, or a use of an outer name.
+            // Before a declaration stands either its twin in another group, or a use of an outer
+            // name.
             Some(local) if !is_call => match (local.is_own, in_scope.next()) {
                 (true, None) if rivals.is_empty() => Ok(true),
                 (false, outer) if self.is_local && outer.is_none_or(|outer| !outer.is_own) => {

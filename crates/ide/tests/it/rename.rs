@@ -8,7 +8,8 @@ fn renamed_in(mut fixture: Fixture, name: &str) -> String {
     result.map_or_else(|reason| reason, |ranges| fixture.places(&ranges))
 }
 
-/// The lines of one shader that are renamed, or the reason. Its first line is the second of its file.
+/// The lines of one shader that are renamed, or the reason. Its first line is the second of its
+/// file.
 fn renamed(text: &str, name: &str) -> String {
     renamed_in(Fixture::shader(text), name).replace("a.frag:", "")
 }

@@ -120,8 +120,8 @@ impl Renamer<'_> {
         self.out.push(self.program.add_at(model, Op::Store, NONE, &operands));
     }
 
-    /// Leads a load or a store of a part of a split variable to the cell of that part. Gives whether
-    /// it is within one cell.
+    /// Leads a load or a store of a part of a split variable to the cell of that part. Gives
+    /// whether it is within one cell.
     fn redirect(&mut self, access: Id, pointer: &Pointer) -> bool {
         let Place { slot, is_spread, rest, .. } = locate(self.program, self.locals, pointer);
         if is_spread || self.program.find(access, AnyAccess::POINTER).is_none() {
