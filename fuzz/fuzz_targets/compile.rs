@@ -24,8 +24,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         TargetEnv::OPENGL_4_5,
     ];
     let target = targets[text.len() % targets.len()];
-    let debug_info = if text.len() % 7 == 0 { DebugInfo::Variables } else { DebugInfo::None };
-    let places = text.len() % 3 > 0;
+    let debug_info =
+        if text.len().is_multiple_of(7) { DebugInfo::Variables } else { DebugInfo::None };
+    let places = !text.len().is_multiple_of(3);
     let compiler = Compiler::new()
         .target(target)
         .debug_info(debug_info)
