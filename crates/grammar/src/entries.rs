@@ -16,15 +16,20 @@ impl Grammar {
     }
 }
 
-/// Finds a row among rows sorted by number. Most lists start out dense from 0 or 1, which needs no
-/// search.
+/// Finds a row among rows sorted by number. Most lists start from 0 or 1 with few gaps, so that a
+/// guess or two need no search.
 #[inline]
 fn by_number<T>(rows: &[T], number: u32, key: impl Fn(&T) -> u32) -> Option<&T> {
-    let guess = number.wrapping_sub(key(rows.first()?));
-    match rows.get(guess as usize) {
-        Some(row) if key(row) == number => Some(row),
-        _ => rows.binary_search_by_key(&number, key).ok().map(|index| &rows[index]),
+    let mut guess = number.wrapping_sub(key(rows.first()?));
+    for _ in 0..2 {
+        let Some(row) = rows.get(guess as usize) else { break };
+        if key(row) == number {
+            return Some(row);
+        }
+        // Each gap has moved the row up by one.
+        guess = guess.wrapping_sub(key(row).wrapping_sub(number));
     }
+    rows.binary_search_by_key(&number, key).ok().map(|index| &rows[index])
 }
 
 /// The core grammar or one extended instruction set.
@@ -169,8 +174,8 @@ impl<'g> InstructionSpec<'g> {
     /// Whether this many words after the first are well-formed operands that are all ids.
     #[inline]
     pub fn takes_only_ids(self, count: usize) -> bool {
-        let (least, most) = self.row.arity;
-        self.row.only_ids && (usize::from(least)..=usize::from(most)).contains(&count)
+        let (least, most) = self.row.id_counts;
+        (usize::from(least)..=usize::from(most)).contains(&count)
     }
 
     /// What enables it.

@@ -240,17 +240,12 @@ impl Packer {
         let has_at = |index: usize, class| specs.get(index).is_some_and(|spec| spec.class == class);
         let has_type = has_at(0, OperandClass::ResultType);
         let has_result = has_at(usize::from(has_type), OperandClass::ResultId);
-        let inputs = &specs[usize::from(has_type) + usize::from(has_result)..];
-
-        let count =
-            |quantifier| specs.iter().filter(|spec| spec.quantifier == quantifier).count() as u16;
-        let most = if count(Quantifier::Variadic) > 0 { u16::MAX } else { specs.len() as u16 };
+        let results = usize::from(has_type) + usize::from(has_result);
         let row = InstructionRow {
             opcode: entry.number,
             has_type,
             has_result,
-            only_ids: inputs.iter().all(|spec| spec.class == OperandClass::IdRef),
-            arity: (count(Quantifier::One), most),
+            id_counts: id_counts(&specs, results),
             operands: self.operands.add(&specs),
             availability: self.availability(entry)?,
             name: self.text(&entry.name),
@@ -336,4 +331,13 @@ impl Packer {
             name_slots: name_slots.into(),
         }
     }
+}
+
+/// See [`InstructionRow::id_counts`]. The first `results` operands are the result and its type.
+fn id_counts(specs: &[OperandSpec], results: usize) -> (u16, u16) {
+    let least = specs.iter().filter(|spec| spec.quantifier == Quantifier::One).count() as u16;
+    let ids = specs[results..].iter().take_while(|spec| spec.class == OperandClass::IdRef).count();
+    let is_open = results + ids == specs.len()
+        && specs.iter().any(|spec| spec.quantifier == Quantifier::Variadic);
+    (least, if is_open { u16::MAX } else { (results + ids) as u16 })
 }

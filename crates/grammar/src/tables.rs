@@ -169,10 +169,9 @@ pub(crate) struct InstructionRow {
     pub opcode: u32,
     pub has_type: bool,
     pub has_result: bool,
-    /// Whether every operand after the result is an id.
-    pub only_ids: bool,
-    /// The least and most operands.
-    pub arity: (u16, u16),
+    /// The least and most operands of a form that has only ids. If there is no such form, the
+    /// least is above the most.
+    pub id_counts: (u16, u16),
     pub operands: Span,
     pub availability: u16,
     pub name: Span,

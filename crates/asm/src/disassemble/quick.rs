@@ -103,8 +103,8 @@ pub fn line<'b>(
 
     // The arguments are this many ids, and then immediates.
     let id_count = match (op, count) {
-        (Op::Load, 3) | (Op::CompositeExtract, 3..) => 1,
-        (Op::Store, 2) | (Op::VectorShuffle, 4..) => 2,
+        (Op::CompositeExtract, 3..) => 1,
+        (Op::VectorShuffle, 4..) => 2,
         (Op::Constant | Op::Variable, 3) => 0,
         _ if spec.takes_only_ids(count) => arguments.len(),
         _ => return None,

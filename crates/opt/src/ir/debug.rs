@@ -13,7 +13,7 @@ const MAX_INLINING_CHAIN: usize = 1024;
 
 impl Program {
     /// The set and the number of an extended instruction.
-    #[inline]
+    #[inline(always)]
     pub fn extended(&self, inst: Id) -> Option<(ExtSet, u32)> {
         let set = self.imported_set(self.find(inst, AnyExtInst::SET)?)?;
         Some((set, self.get(inst, AnyExtInst::INSTRUCTION)))

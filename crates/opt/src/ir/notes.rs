@@ -143,8 +143,8 @@ impl Program {
             keep(decoration)
         };
         let all = self.decorations(inst);
-        let kept: Ids = all.iter().copied().filter(is_kept).collect();
-        if kept.len() < all.len() {
+        if !all.iter().all(is_kept) {
+            let kept: Ids = all.iter().copied().filter(is_kept).collect();
             self[inst].decorations = self.intern_notes(&kept);
         }
     }

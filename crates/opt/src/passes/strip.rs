@@ -7,7 +7,10 @@ use crate::ir::{ExtSet, Id, IdSet, NONE, Notes, Program};
 /// Removes non-semantic instructions, and the decorations that only tell how HLSL source spelled
 /// something.
 pub fn non_semantic(program: &mut Program) {
-    strip_sets(program, ExtSet::is_non_semantic);
+    if imports(program, ExtSet::is_non_semantic) {
+        strip_sets(program, ExtSet::is_non_semantic);
+    }
+    drop_unused_extensions(program);
 
     const OF_HLSL: [Decoration; 3] =
         [Decoration::UserSemantic, Decoration::UserTypeGOOGLE, Decoration::CounterBuffer];
@@ -31,6 +34,7 @@ pub fn non_semantic(program: &mut Program) {
 pub fn debug(program: &mut Program, keeps_interface_names: bool) {
     if imports(program, ExtSet::is_debug) {
         strip_sets(program, ExtSet::is_debug);
+        drop_unused_extensions(program);
     }
 
     let named = if keeps_interface_names { interface(program) } else { IdSet::default() };
@@ -107,7 +111,10 @@ fn strip_sets(program: &mut Program, is_stripped: fn(ExtSet) -> bool) {
     program.retain_globals(|program, inst| stays(program, inst));
     program.retain_epilogue(|program, inst| stays(program, inst));
     program.retain_preamble(|program, inst| !program.imported_set(inst).is_some_and(is_stripped));
+}
 
+/// Removes the extensions that only non-semantic sets need, if no such set is left.
+fn drop_unused_extensions(program: &mut Program) {
     if !imports(program, ExtSet::is_non_semantic) {
         program.remove_extensions(&[
             "SPV_KHR_non_semantic_info",

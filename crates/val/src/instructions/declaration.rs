@@ -186,7 +186,7 @@ fn structure(cx: &Context<'_>, site: &Site<'_>) -> Check {
 
         // SPIR-V 2.16.2, Decorations.
         ensure!(
-            !cx.is_block(ty) || !member.holds.any(Holds::BLOCK),
+            !member.holds.any(Holds::BLOCK) || !cx.is_block(ty),
             "a block must not hold another block"
         );
     }

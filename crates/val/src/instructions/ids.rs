@@ -28,7 +28,7 @@ pub struct Ids<'a> {
     last_user: FxHashMap<Id, u32>,
     /// Whether the instruction at hand uses an id that is defined later.
     has_forward_reference: bool,
-    /// The latest enumerant that was checked. Variables repeat their storage class.
+    /// The latest enumerant that was checked. Storage classes and decorations repeat.
     last_enumerant: Option<(KindId, u32)>,
 }
 
@@ -72,7 +72,9 @@ impl<'a> Ids<'a> {
             (Rest::Ids, _) => return Some(site.len()),
             (Rest::Optional, []) | (Rest::Integers, _) => true,
             (Rest::Number, [_]) => site.result.width == 32 && site.result.shape == Shape::Scalar,
-            (Rest::Text, text) => string_word_count(text) == Some(text.len()),
+            (Rest::Text, text) | (Rest::IntegerAndText, [_, text @ ..]) => {
+                string_word_count(text) == Some(text.len())
+            }
             (Rest::Enumerant(kind), &[word]) => self.last_enumerant == Some((kind, word)),
             _ => false,
         };
@@ -94,7 +96,10 @@ impl<'a> Ids<'a> {
                     self.id(site, plan, usize::from(operand.start), operand.id(words))
                 }
                 OperandClass::ValueEnum | OperandClass::BitEnum => {
-                    self.last_enumerant = Some((operand.kind, operand.word(words)));
+                    let enumerant = (operand.kind, operand.word(words));
+                    if self.last_enumerant.replace(enumerant) == Some(enumerant) {
+                        return;
+                    }
                     availability::operand(cx, operand.kind, operand.word(words))
                 }
                 OperandClass::TypedNumber => literal(cx, words, operand),

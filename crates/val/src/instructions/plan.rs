@@ -39,6 +39,8 @@ pub enum Rest {
     Integers,
     Number,
     Text,
+    /// A member's index and its name.
+    IntegerAndText,
     /// An enumerant without parameters, and nothing else that must be there.
     Enumerant(KindId),
     Other,
@@ -47,6 +49,12 @@ pub enum Rest {
 fn rest(grammar: &Grammar, operands: &[OperandSpec]) -> Rest {
     use Quantifier::{One, Variadic};
     let Some((first, others)) = operands.split_first() else { return Rest::Optional };
+    if let [second] = others
+        && (first.class, first.quantifier) == (OperandClass::Integer, One)
+        && (second.class, second.quantifier) == (OperandClass::Text, One)
+    {
+        return Rest::IntegerAndText;
+    }
     if others.iter().any(|operand| operand.quantifier == One) {
         return Rest::Other;
     }
