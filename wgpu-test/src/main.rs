@@ -21,8 +21,6 @@ use device::{BLOCK_WORDS, Device, RESULT_BLOCKS};
 use through_wgpu::{Gpu, Program};
 
 const USAGE: &str = "Usage: spirant-wgpu-test [--first SEED] [--count N] [--shrink] [SHADER...]";
-/// The id and the default of the constant that is the length of some arrays.
-const LENGTH: (usize, u32) = (4, 2);
 
 struct Bench {
     vulkan: Device,
@@ -133,15 +131,9 @@ impl Bench {
     }
 }
 
-/// The values of a seed's constants, for Vulkan and for wgpu. One that gives a size keeps its
-/// default, as WebGPU cannot set it.
+/// The values of a seed's constants, for Vulkan and for wgpu.
 fn constants(module: &[u32], seed: u64) -> (Vec<u32>, Vec<(String, f64)>) {
-    let mut words = program::specialization(seed);
-    words.truncate(LENGTH.0 + 1);
-    if let Some(length) = words.get_mut(LENGTH.0) {
-        *length = LENGTH.1;
-    }
-
+    let words = program::specialization(seed);
     let declared = spirant::reflect(module).unwrap_or_default().specialization_constants;
     let overrides = declared.iter().filter_map(|constant| {
         let word = *words.get(constant.constant_id as usize)?;

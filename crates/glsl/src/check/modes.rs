@@ -137,6 +137,7 @@ impl Checker<'_> {
             self.program.workgroup_size = None;
         }
         self.program.modes.put(item);
+        self.program.mode_spans.push((item, span));
     }
 
     pub(super) fn check_derivative_groups(&mut self, span: Span) {

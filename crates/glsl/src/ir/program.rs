@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use spirant_syntax::{GlslVersion, Span, Stage};
 
 use super::{
-    AsDeclared, Demand, Expr, ExprId, ExprKind, FuncId, Function, IntrinsicUse, Layout, List,
-    Measures, Member, Notes, Qualifiers, Statement, Storage, StructId, Type, Types, VarId,
+    AsDeclared, Demand, Expr, ExprId, ExprKind, FuncId, Function, IntrinsicUse, Layout, LayoutItem,
+    List, Measures, Member, Notes, Qualifiers, Statement, Storage, StructId, Type, Types, VarId,
     Variable,
 };
 use crate::builtins::{Extension, ExtensionSet, Intrinsic};
@@ -35,6 +35,8 @@ pub struct Program {
     pub pragmas: Pragmas,
     /// The layout of the whole shader.
     pub modes: Layout,
+    /// Where each of those is written.
+    pub mode_spans: Vec<(LayoutItem, Span)>,
     pub types: Types,
     pub measures: Measures,
     pub variables: Vec<Variable>,
@@ -82,6 +84,7 @@ impl Program {
             extensions: ExtensionSet::default(),
             pragmas: Pragmas::default(),
             modes: Layout::default(),
+            mode_spans: Vec::new(),
             types: Types::default(),
             measures: Measures::default(),
             variables: Vec::new(),

@@ -42,8 +42,15 @@ pub fn check(
                 .filter(|&span| span != Span::NONE)
                 .or_else(|| spans.get(finding.instruction?).copied())
         });
-        let span = span.filter(|&span| span != Span::NONE).unwrap_or(stage.end);
+        let span = span.filter(|&span| span != Span::NONE);
+        let span = span.or_else(|| layout_span(stage, &finding)).unwrap_or(stage.end);
         Diagnostic::error(Code::NotInTarget, span, format!("WebGPU lacks {}", finding.feature))
     };
     rules::findings(&module).into_iter().map(diagnostic).collect()
+}
+
+fn layout_span(stage: &StageProgram, finding: &Finding) -> Option<Span> {
+    let (keys, value) = finding.layout?;
+    let mut written = stage.program.mode_spans.iter();
+    written.find(|(item, _)| keys.contains(&item.key) && item.value == value).map(|&(_, span)| span)
 }

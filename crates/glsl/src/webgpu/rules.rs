@@ -8,6 +8,7 @@ use spirant_spirv::{
 };
 
 use super::features::{self, Feature, is_float};
+use crate::ir::Key;
 
 pub struct Finding {
     pub feature: Feature,
@@ -15,7 +16,12 @@ pub struct Finding {
     pub variable: Id,
     /// The index of the first instruction in a function that is to blame.
     pub instruction: Option<usize>,
+    /// The layout of the whole shader that may be to blame: one of these keys, with this value.
+    pub layout: Option<(&'static [Key], u32)>,
 }
+
+/// The layouts of WebGPU's stages whose value is an execution mode.
+const MODE_KEYS: &[Key] = &[Key::Mode, Key::Interlock, Key::Derivatives];
 
 pub struct Finder<'m> {
     pub module: &'m Module<'m>,
@@ -46,10 +52,10 @@ pub fn findings(module: &Module<'_>) -> Vec<Finding> {
             finder.lacks(feature, Id(0), Some(instruction.index()));
         }
     }
-    for mode in
-        with(Op::ExecutionMode).filter_map(|own| features::of_mode(ExecutionMode(own.word(2))))
-    {
-        finder.lacks(mode, Id(0), None);
+    for mode in with(Op::ExecutionMode).map(|own| ExecutionMode(own.word(2))) {
+        if let Some(feature) = features::of_mode(mode) {
+            finder.lacks_layout(feature, Id(0), MODE_KEYS, mode.0);
+        }
     }
 
     // Whatever has no rule of its own shows in a capability.
@@ -68,7 +74,14 @@ impl<'m> Finder<'m> {
     fn lacks(&mut self, feature: Feature, variable: Id, instruction: Option<usize>) {
         match self.findings.iter_mut().find(|known| known.feature == feature) {
             Some(known) => known.instruction = known.instruction.or(instruction),
-            None => self.findings.push(Finding { feature, variable, instruction }),
+            None => self.findings.push(Finding { feature, variable, instruction, layout: None }),
+        }
+    }
+
+    fn lacks_layout(&mut self, feature: Feature, variable: Id, keys: &'static [Key], value: u32) {
+        if self.findings.iter().all(|known| known.feature != feature) {
+            let layout = Some((keys, value));
+            self.findings.push(Finding { feature, variable, instruction: None, layout });
         }
     }
 
@@ -262,7 +275,7 @@ impl<'m> Finder<'m> {
         for (number, id) in constants.into_iter().rev() {
             let feature =
                 format!("sizes that are specialized, as by the constant with id {number}");
-            self.lacks(feature, id, None);
+            self.lacks_layout(feature, id, &Key::LOCAL_SIZE_ID, number);
         }
     }
 

@@ -107,13 +107,13 @@ pub fn generate(seed: u64) -> String {
     write(random, features, scalars)
 }
 
-/// Like [`generate`], without what WebGPU lacks: sized numbers, buffer references, and the arrays
-/// and atomics of the images.
+/// Like [`generate`], without what WebGPU lacks: sized numbers, buffer references, specialized
+/// sizes, and the arrays and atomics of the images.
 pub fn generate_for_webgpu(seed: u64) -> String {
     let mut random = Random::new(seed);
     let has_workgroup = random.one_in(3);
     let features = Features { has_references: false, has_images: false, has_workgroup };
-    write(random, features, CORE_SCALARS.to_vec())
+    specialization::with_fixed_sizes(&write(random, features, CORE_SCALARS.to_vec()), seed)
 }
 
 fn write(random: Random, features: Features, scalars: Vec<Scalar>) -> String {

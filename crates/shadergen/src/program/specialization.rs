@@ -15,6 +15,8 @@ const CONSTANTS: [(&str, Scalar, &str); 5] = [
     ("spec_length", UINT, "2u"),
 ];
 
+/// The id of the constant that is the length of some arrays.
+const LENGTH_ID: usize = 4;
 /// The id of the workgroup's size, where a program has shared memory.
 const WORKGROUP_SIZE_ID: usize = CONSTANTS.len();
 
@@ -39,9 +41,18 @@ pub fn specialization(seed: u64) -> Vec<u32> {
 /// A program with plain constants in place of its specialization constants, of the values that its
 /// seed gives them.
 pub fn frozen(program: &str, seed: u64) -> String {
+    frozen_from(0, program, seed)
+}
+
+/// Like [`frozen`], for only the constants that give the size of an array or a workgroup.
+pub(super) fn with_fixed_sizes(program: &str, seed: u64) -> String {
+    frozen_from(LENGTH_ID, program, seed)
+}
+
+fn frozen_from(first_id: usize, program: &str, seed: u64) -> String {
     let words = specialization(seed);
     let mut text = program.to_string();
-    for (id, (name, scalar, default)) in CONSTANTS.into_iter().enumerate() {
+    for (id, (name, scalar, default)) in CONSTANTS.into_iter().enumerate().skip(first_id) {
         let value = match words.get(id) {
             None => default.into(),
             Some(&word) if scalar == FLOAT => format!("{:?}", f32::from_bits(word)),

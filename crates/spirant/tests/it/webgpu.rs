@@ -166,9 +166,10 @@ fn a_switch_does_not_leave_the_loop_around_it() {
 }
 
 #[test]
-fn a_specialized_workgroup_is_an_error() {
+fn a_specialized_workgroup_is_an_error_on_its_line() {
     let errors = compile(Compiler::new(), "comp", "layout(local_size_x_id = 7) in;").unwrap_err();
     assert!(errors.reports[0].message.ends_with("the constant with id 7"), "{errors}");
+    assert_eq!(errors.reports[0].place.as_ref().unwrap().line, 2, "{errors}");
 }
 
 #[test]
@@ -221,7 +222,7 @@ fn what_webgpu_lacks_is_an_error_on_its_line() {
             resource("layout(r32i) iimage2D", "imageAtomicAdd(s, ivec2(0), 1);"),
         ),
         (3, "atomic operations on vectors", format!("{DATA} | atomicAdd(u.x, 1u);")),
-        (3, "early fragment tests", "layout(early_fragment_tests) in;".into()),
+        (2, "early fragment tests", "layout(early_fragment_tests) in;".into()),
         (3, "the capability GroupNonUniformClustered", "| c = subgroupClusteredAdd(p, 2);".into()),
     ];
     let cases =
