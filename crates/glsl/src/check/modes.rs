@@ -137,7 +137,9 @@ impl Checker<'_> {
             self.program.workgroup_size = None;
         }
         self.program.modes.put(item);
-        self.program.mode_spans.push((item, span));
+        if self.options.is_webgpu {
+            self.program.mode_spans.push((item, span));
+        }
     }
 
     pub(super) fn check_derivative_groups(&mut self, span: Span) {

@@ -118,14 +118,7 @@ impl Generator<'_> {
             let (mode, literal) = match item.key {
                 // This is `depth_any`.
                 Key::Depth if item.value == Mode::DepthReplacing.0 => continue,
-                Key::Mode
-                | Key::InputPrimitive
-                | Key::OutputPrimitive
-                | Key::Spacing
-                | Key::Order
-                | Key::Depth
-                | Key::Interlock
-                | Key::Derivatives => (Mode(item.value), None),
+                key if Key::MODES.contains(&key) => (Mode(item.value), None),
                 Key::MaxVertices => (Mode::OutputVertices, Some(item.value)),
                 Key::MaxPrimitives => (Mode::OutputPrimitivesEXT, Some(item.value)),
                 Key::Invocations => (Mode::Invocations, Some(item.value)),

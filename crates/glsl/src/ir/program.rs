@@ -35,7 +35,7 @@ pub struct Program {
     pub pragmas: Pragmas,
     /// The layout of the whole shader.
     pub modes: Layout,
-    /// Where each of those is written.
+    /// Where each of those is written. Only a compilation for WebGPU fills it.
     pub mode_spans: Vec<(LayoutItem, Span)>,
     pub types: Types,
     pub measures: Measures,

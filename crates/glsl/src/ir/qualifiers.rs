@@ -251,6 +251,17 @@ pub enum Key {
 }
 
 impl Key {
+    /// Those whose value is an execution mode.
+    pub const MODES: [Self; 8] = [
+        Self::Mode,
+        Self::InputPrimitive,
+        Self::OutputPrimitive,
+        Self::Spacing,
+        Self::Order,
+        Self::Depth,
+        Self::Interlock,
+        Self::Derivatives,
+    ];
     pub const LOCAL_SIZE: [Self; 3] = [Self::LocalSizeX, Self::LocalSizeY, Self::LocalSizeZ];
     pub const LOCAL_SIZE_ID: [Self; 3] =
         [Self::LocalSizeIdX, Self::LocalSizeIdY, Self::LocalSizeIdZ];

@@ -20,9 +20,6 @@ pub struct Finding {
     pub layout: Option<(&'static [Key], u32)>,
 }
 
-/// The layouts of WebGPU's stages whose value is an execution mode.
-const MODE_KEYS: &[Key] = &[Key::Mode, Key::Interlock, Key::Derivatives];
-
 pub struct Finder<'m> {
     pub module: &'m Module<'m>,
     decorations: Decorations<'m>,
@@ -54,7 +51,7 @@ pub fn findings(module: &Module<'_>) -> Vec<Finding> {
     }
     for mode in with(Op::ExecutionMode).map(|own| ExecutionMode(own.word(2))) {
         if let Some(feature) = features::of_mode(mode) {
-            finder.lacks_layout(feature, Id(0), MODE_KEYS, mode.0);
+            finder.lacks(feature, Id(0), None).layout = Some((&Key::MODES, mode.0));
         }
     }
 
@@ -71,18 +68,21 @@ pub fn findings(module: &Module<'_>) -> Vec<Finding> {
 }
 
 impl<'m> Finder<'m> {
-    fn lacks(&mut self, feature: Feature, variable: Id, instruction: Option<usize>) {
-        match self.findings.iter_mut().find(|known| known.feature == feature) {
-            Some(known) => known.instruction = known.instruction.or(instruction),
-            None => self.findings.push(Finding { feature, variable, instruction, layout: None }),
-        }
-    }
-
-    fn lacks_layout(&mut self, feature: Feature, variable: Id, keys: &'static [Key], value: u32) {
-        if self.findings.iter().all(|known| known.feature != feature) {
-            let layout = Some((keys, value));
-            self.findings.push(Finding { feature, variable, instruction: None, layout });
-        }
+    /// Notes a feature, and gives the one finding that it has.
+    fn lacks(
+        &mut self,
+        feature: Feature,
+        variable: Id,
+        instruction: Option<usize>,
+    ) -> &mut Finding {
+        let known = self.findings.iter().position(|known| known.feature == feature);
+        let index = known.unwrap_or_else(|| {
+            self.findings.push(Finding { feature, variable, instruction, layout: None });
+            self.findings.len() - 1
+        });
+        let finding = &mut self.findings[index];
+        finding.instruction = finding.instruction.or(instruction);
+        finding
     }
 
     pub fn ids(&self, instruction: Instruction<'_>) -> Vec<Id> {
@@ -275,7 +275,7 @@ impl<'m> Finder<'m> {
         for (number, id) in constants.into_iter().rev() {
             let feature =
                 format!("sizes that are specialized, as by the constant with id {number}");
-            self.lacks_layout(feature, id, &Key::LOCAL_SIZE_ID, number);
+            self.lacks(feature, id, None).layout = Some((&Key::LOCAL_SIZE_ID, number));
         }
     }
 
