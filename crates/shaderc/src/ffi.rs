@@ -2,9 +2,19 @@
 //! on the contract at the crate's root.
 
 use std::ffi::{CStr, c_char};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// Keeps a panic on this side of the interface, and gives a message in its place.
+pub fn guard<T>(work: impl FnOnce() -> T) -> Result<T, &'static str> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|_panic| "spirant failed; this is a bug")
+}
+
+pub unsafe fn items<'a, T>(start: *const T, count: usize) -> &'a [T] {
+    if start.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(start, count) } }
+}
 
 pub unsafe fn bytes<'a>(start: *const c_char, length: usize) -> &'a [u8] {
-    if start.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(start.cast(), length) } }
+    unsafe { items(start.cast(), length) }
 }
 
 pub unsafe fn text(start: *const c_char, length: usize) -> String {

@@ -5,10 +5,10 @@ use std::ffi::{c_char, c_int, c_void};
 use spirant::Compiler;
 use spirant::glsl::{DebugInfo, Optimization};
 
-use crate::constants::*;
+use super::constants::*;
+use super::include::{Callbacks, shaderc_include_resolve_fn, shaderc_include_result_release_fn};
+use super::settings::{forced_stage, shaderc_compile_options};
 use crate::ffi::{handle, release, text};
-use crate::include::{Callbacks, shaderc_include_resolve_fn, shaderc_include_result_release_fn};
-use crate::settings::{forced_stage, shaderc_compile_options};
 
 /// Options. Any number of compilations may read them at once. A value that cannot be honoured makes
 /// each of those fail with `compilation_error`.

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use spirant::Compiler;
 
-use crate::constants::{ENUMERATORS, LIMITS};
-use crate::settings::limit_name;
+use super::constants::{ENUMERATORS, LIMITS};
+use super::settings::limit_name;
 
 /// The items between the braces of each `typedef enum`, such as `shaderc_profile_es = 3`.
 fn enumerators() -> impl Iterator<Item = &'static str> {
     let headers = [
-        include_str!("../include/shaderc/env.h"),
-        include_str!("../include/shaderc/status.h"),
-        include_str!("../include/shaderc/shaderc.h"),
+        include_str!("../../include/shaderc/env.h"),
+        include_str!("../../include/shaderc/status.h"),
+        include_str!("../../include/shaderc/shaderc.h"),
     ];
     let definitions = headers.into_iter().flat_map(|text| text.split("typedef enum").skip(1));
     let bodies = definitions.map(|text| text.split(['{', '}']).nth(1).unwrap());

@@ -1,18 +1,17 @@
 //! The functions that compile.
 
 use std::ffi::{c_char, c_int, c_uint};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use spirant::asm::AssembleOptions;
 use spirant::glsl::{GlslVersion, Profile, Report, Unit, name_from_bytes};
 use spirant::{Compiler, Diagnostics, Source, spirv};
 
-use crate::constants::*;
-use crate::ffi::{bytes, handle, release, store, terminated_bytes};
-use crate::include::Callbacks;
-use crate::options::shaderc_compile_options_t;
-use crate::result::{Output, shaderc_compilation_result, shaderc_compilation_result_t};
-use crate::settings::{default_stage, forced_stage, shaderc_compile_options};
+use super::constants::*;
+use super::include::Callbacks;
+use super::options::shaderc_compile_options_t;
+use super::result::{Output, shaderc_compilation_result, shaderc_compilation_result_t};
+use super::settings::{default_stage, forced_stage, shaderc_compile_options};
+use crate::ffi::{bytes, guard, handle, release, store, terminated_bytes};
 
 /// A compiler. It holds nothing, and any number of threads may use one at once.
 pub type shaderc_compiler_t = *mut shaderc_compiler;
@@ -39,13 +38,12 @@ pub(crate) unsafe fn run(
         None => work(&options.compiler, options.callbacks),
     };
 
-    let outcome = catch_unwind(AssertUnwindSafe(|| match unsafe { options.as_ref() } {
+    let outcome = guard(|| match unsafe { options.as_ref() } {
         Some(options) => with(options),
         None => with(&shaderc_compile_options::default()),
-    }));
-    let outcome = outcome.unwrap_or_else(|_panic| {
-        Err(failure(shaderc_compilation_status_internal_error, "spirant failed; this is a bug"))
     });
+    let outcome =
+        outcome.unwrap_or_else(|bug| Err(failure(shaderc_compilation_status_internal_error, bug)));
 
     let (status, output, diagnostics) = match outcome {
         Ok((output, warnings)) => (shaderc_compilation_status_success, Some(output), warnings),

@@ -5,7 +5,7 @@ use std::ffi::{CString, c_char, c_int, c_void};
 use spirant::Source;
 use spirant::glsl::{IncludeKind, IncludeRequest, Includer, name_from_bytes, name_to_bytes};
 
-use crate::constants::{
+use super::constants::{
     shaderc_include_type, shaderc_include_type_relative, shaderc_include_type_standard,
 };
 use crate::ffi::{bytes, text};

@@ -2,8 +2,8 @@
 
 use std::ffi::c_char;
 
-use crate::constants::shaderc_shader_kind;
-use crate::options::shaderc_compile_options_t;
+use super::constants::shaderc_shader_kind;
+use super::options::shaderc_compile_options_t;
 
 /// Has no effect on GLSL.
 #[unsafe(no_mangle)]

@@ -8,10 +8,10 @@ use spirant::glsl::name_from_bytes;
 use spirant::reflect::{Pipeline, Reflection};
 use spirant::spirv::words_from_bytes;
 
-use crate::compile::{Failure, failure, run};
-use crate::constants::shaderc_compilation_status_validation_error;
+use super::compile::{Failure, failure, run};
+use super::constants::shaderc_compilation_status_validation_error;
+use super::result::{Output, shaderc_compilation_result_t};
 use crate::ffi::{bytes, terminated_bytes};
-use crate::result::{Output, shaderc_compilation_result_t};
 
 /// A SPIR-V module, with the name that errors give it.
 #[repr(C)]

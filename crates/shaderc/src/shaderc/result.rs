@@ -5,7 +5,7 @@ use std::ffi::{CString, c_char};
 use spirant::Diagnostics;
 use spirant::glsl::{Format, Severity};
 
-use crate::constants::{shaderc_compilation_status, shaderc_compilation_status_null_result_object};
+use super::constants::{shaderc_compilation_status, shaderc_compilation_status_null_result_object};
 use crate::ffi::release;
 
 /// The output and the messages of one compilation. They live until it is released.

@@ -6,8 +6,8 @@ use spirant::glsl::{BindingShift, GlslVersion, ResourceKind};
 use spirant::spirv::{Client, Version};
 use spirant::{Compiler, Stage, TargetEnv};
 
-use crate::constants::*;
-use crate::include::Callbacks;
+use super::constants::*;
+use super::include::Callbacks;
 
 #[derive(Clone)]
 pub struct shaderc_compile_options {
