@@ -25,6 +25,7 @@ mod options;
 mod passes;
 mod settings;
 mod validate;
+mod watcher;
 
 use spirant_spirv::{Grammar, Module};
 
@@ -35,9 +36,10 @@ pub use options::{DEFAULT_MAX_ID_BOUND, OptimizeOptions};
 use passes::Job;
 pub use passes::{
     Aggregates, Components, Conversion, LiveInputs, PASS_FLAGS, Packing, Pass, PassAction,
-    PassFlag, Rewrite, WebGpuStep, live_inputs,
+    PassFlag, Rewrite, WebGpuStep, live_inputs, passes_of_flag,
 };
 pub use settings::{KeepDebug, Level, Preserve};
+pub use watcher::{NamedStep, Watcher};
 
 /// Transforms a valid module, and validates the result unless the options say otherwise.
 pub fn optimize(words: &[u32], options: &OptimizeOptions) -> Result<Vec<u32>> {

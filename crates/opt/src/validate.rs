@@ -25,17 +25,9 @@ pub fn check_result(
     let legalizes = passes.contains(&Pass::LegalizeHlsl);
     let is_relaxed = legalizes || rules.before_hlsl_legalization;
     check_input(input, &rules.before_hlsl_legalization(is_relaxed))?;
-    let risk = |pass: &Pass| match pass {
-        Pass::SetSpecConstants(_) | Pass::FreezeSpecConstants => {
-            Some("the input is valid, but not with these values of its specialization constants")
-        }
-        Pass::LegalizeHlsl => Some("the module cannot be made legal"),
-        Pass::Convert(conversion) => conversion.risk(),
-        _ => None,
-    };
     let internal =
         "internal error: the input is valid, but the optimizer made invalid SPIR-V of it";
-    let cause = passes.iter().find_map(risk).unwrap_or(internal);
+    let cause = passes.iter().find_map(Pass::risk).unwrap_or(internal);
     Err(Error::InvalidOutput(cause.into(), fault))
 }
 

@@ -15,7 +15,8 @@
 //! ```
 
 pub use spirant_opt::{
-    Aggregates, Components, Conversion, KeepDebug, Level, LinkOptions, LiveInputs, OptimizeError,
-    OptimizeOptions, PASS_FLAGS, Packing, Pass, PassAction, PassFlag, Preserve, Progress, Rewrite,
-    WebGpuStep, link, link_named, live_inputs, optimize, optimize_module, optimize_watched,
+    Aggregates, Components, Conversion, KeepDebug, Level, LinkOptions, LiveInputs, NamedStep,
+    OptimizeError, OptimizeOptions, PASS_FLAGS, Packing, Pass, PassAction, PassFlag, Preserve,
+    Progress, Rewrite, Watcher, WebGpuStep, link, link_named, live_inputs, optimize,
+    optimize_module, optimize_watched, passes_of_flag,
 };

@@ -12,9 +12,10 @@
 
 pub use spirant_spirv::{
     AddressingModel, BuiltIn, Capability, Client, Decoration, Dim, ExecutionMode, ExecutionModel,
-    HEADER_WORDS, Header, Id, IdMap, ImageFormat, Instruction, MAGIC, MemoryModel, Module, Op,
-    Operand, ParseError, ParseErrorKind, StorageClass, TargetEnv, UnknownTarget, Version,
-    WEBGPU_SAMPLER_OFFSET, bytes_from_words, words_from_bytes,
+    FPEncoding, HEADER_WORDS, Header, Id, IdMap, ImageFormat, Instruction, MAGIC, MemoryModel,
+    Module, NumberKind, NumberType, Op, Operand, OperandContext, ParseError, ParseErrorKind,
+    StorageClass, TargetEnv, UnknownTarget, Version, WEBGPU_SAMPLER_OFFSET, bytes_from_words,
+    words_from_bytes,
 };
 
 #[doc(no_inline)]

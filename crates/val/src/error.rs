@@ -56,7 +56,7 @@ pub struct SourceLine {
 impl ValidationError {
     pub(crate) fn explain(fault: Fault, module: &Module<'_>, options: &Options) -> ValidationError {
         let Details { message, vuid, place } = *fault.0;
-        let names = Names::new(module);
+        let names = if options.raw_ids { Names::default() } else { Names::new(module) };
         let blamed = place.and_then(|place| match place {
             Place::Index(index) => Some(module.instruction(index)),
             Place::Definition(id) => module.def(id),

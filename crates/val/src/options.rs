@@ -13,6 +13,8 @@ pub struct Options {
     pub limits: Limits,
     /// Lifts the budget of steps that bounds the time which a hostile module can take.
     pub unlimited_steps: bool,
+    /// Shows ids as numbers in a report, and not by their names.
+    pub raw_ids: bool,
     /// Lets variables hold, and functions return, pointers in logical addressing.
     pub relax_logical_pointer: bool,
     /// `VK_KHR_relaxed_block_layout`, which Vulkan 1.1 and later always have.
@@ -72,6 +74,7 @@ impl Options {
         target_env: TargetEnv,
         limits: Limits,
         unlimited_steps: bool,
+        raw_ids: bool,
         relax_logical_pointer: bool,
         relax_block_layout: bool,
         uniform_buffer_standard_layout: bool,

@@ -1,7 +1,22 @@
 //! What a row of the table of flags says.
 
-use super::Pass;
+use super::{PASS_FLAGS, Pass};
 use crate::error::{Error, Result};
+use crate::settings::Level;
+
+/// The passes that one argument adds: `-O`, `-Os`, `--name` or `--name=value`.
+pub fn passes_of_flag(flag: &str) -> Result<Vec<Pass>> {
+    let (name, value) = match flag.split_once('=') {
+        Some((name, value)) => (name, Some(value)),
+        None => (flag, None),
+    };
+    match (flag, PassFlag::named(name)) {
+        ("-O", _) => Ok(vec![Pass::Optimize(Level::Performance)]),
+        ("-Os", _) => Ok(vec![Pass::Optimize(Level::Size)]),
+        (_, Some(row)) => row.passes(name, value),
+        (_, None) => Err(Error::Option(format!("`{name}` is not the flag of a pass"))),
+    }
+}
 
 /// A flag of `spirant opt` that adds passes. It has the names that spirv-opt takes.
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +46,11 @@ pub enum PassAction {
 }
 
 impl PassFlag {
+    /// The row that has this name, with its dashes.
+    pub fn named(name: &str) -> Option<&'static PassFlag> {
+        PASS_FLAGS.iter().find(|row| row.names().any(|own| own == name))
+    }
+
     /// Its names, each with its dashes.
     pub fn names(&self) -> impl Iterator<Item = &'static str> {
         self.usage.split([',', ' ', '=', '[']).filter(|word| word.starts_with("--"))

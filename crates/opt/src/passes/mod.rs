@@ -40,11 +40,11 @@ use spirant_spirv::Op;
 use crate::error::Result;
 use crate::ir::Numbering;
 use crate::link::merge::remove_duplicates;
-use crate::settings::{KeepDebug, Level};
+use crate::settings::{KeepDebug, Level, Preserve};
 pub use convert::{
     Aggregates, Components, Conversion, LiveInputs, Packing, WebGpuStep, live_inputs,
 };
-pub use flag::{PassAction, PassFlag};
+pub use flag::{PassAction, PassFlag, passes_of_flag};
 pub use flag_table::PASS_FLAGS;
 pub use job::Job;
 pub use rewrite::Rewrite;
@@ -82,6 +82,9 @@ pub enum Pass {
     StripNonSemantic,
     /// Each `SpecId` with its new default, a literal as in assembly text.
     SetSpecConstants(Vec<(u32, String)>),
+    /// Each `SpecId` with the words of its new default, the low one first. Any bit makes a Boolean
+    /// true.
+    SetSpecConstantBits(Vec<(u32, Vec<u32>)>),
     /// Makes each scalar specialization constant a constant of its default value.
     FreezeSpecConstants,
     /// Evaluates the operations and composites whose operands are constants.
@@ -96,9 +99,25 @@ pub enum Pass {
     CanonicalizeIds,
     /// Adapts the module to a device or an API.
     Convert(Conversion),
+    /// Changes what the later passes keep although nothing uses it.
+    Preserve(Preserve),
 }
 
 impl Pass {
+    /// Why a valid module may be invalid after this pass, through no fault of the optimizer.
+    pub fn risk(&self) -> Option<&'static str> {
+        match self {
+            Pass::SetSpecConstants(_)
+            | Pass::SetSpecConstantBits(_)
+            | Pass::FreezeSpecConstants => Some(
+                "the input is valid, but not with these values of its specialization constants",
+            ),
+            Pass::LegalizeHlsl => Some("the module cannot be made legal"),
+            Pass::Convert(conversion) => conversion.risk(),
+            _ => None,
+        }
+    }
+
     pub(crate) fn run(&self, job: &mut Job) -> Result<()> {
         let program = &mut job.program;
         match *self {
@@ -106,11 +125,13 @@ impl Pass {
             Pass::StripDebug(keep) => strip::debug(program, keep == KeepDebug::InterfaceNames),
             Pass::StripNonSemantic => strip::non_semantic(program),
             Pass::SetSpecConstants(ref values) => specialize::set_defaults(program, values)?,
+            Pass::SetSpecConstantBits(ref values) => specialize::set_default_bits(program, values)?,
             Pass::FreezeSpecConstants => specialize::freeze(program),
             Pass::TrimInterfaces => interfaces::trim(program),
             Pass::CompactIds => job.numbering = Numbering::default(),
             Pass::CanonicalizeIds => job.numbering = canonical::number(program, job.max_id_bound),
             Pass::Convert(ref conversion) => conversion.run(job)?,
+            Pass::Preserve(preserve) => job.preserve = preserve,
 
             // The passes below move, add or remove instructions that have a meaning, so they leave
             // a module alone in which that depends on their positions.

@@ -1,7 +1,7 @@
 //! Sets, freezes and folds specialization constants (SPIR-V 2.12).
 
 use spirant_analysis::Constant;
-use spirant_spirv::{Decoration, Op};
+use spirant_spirv::{Decoration, NumberType, Op};
 
 use super::simplify::simplify;
 use crate::error::{Error, Result};
@@ -19,18 +19,54 @@ pub fn parse_defaults(text: &str) -> Option<Vec<(u32, String)>> {
 /// Sets the default of each constant whose `SpecId` is in the list. A value is a literal as in
 /// assembly text.
 pub fn set_defaults(program: &mut Program, values: &[(u32, String)]) -> Result<()> {
-    for constant in program.globals.clone() {
-        let Some(spec_id) = program.decoration(constant, Decoration::SpecId) else { continue };
-        // Of two values for one constant, the last counts.
-        if let Some((_, text)) = values.iter().rfind(|&&(id, _)| id == spec_id) {
-            set_default(program, constant, text).map_err(|fault| {
-                Error::Option(format!(
-                    "the value `{text}` for specialization constant {spec_id} {fault}"
-                ))
-            })?;
-        }
+    for (constant, (spec_id, text)) in constants_with_values(program, values) {
+        set_default(program, constant, text).map_err(|fault| {
+            Error::Option(format!(
+                "the value `{text}` for specialization constant {spec_id} {fault}"
+            ))
+        })?;
     }
     Ok(())
+}
+
+/// Like [`set_defaults`], for values that are the words of a literal.
+pub fn set_default_bits(program: &mut Program, values: &[(u32, Vec<u32>)]) -> Result<()> {
+    for (constant, (spec_id, words)) in constants_with_values(program, values) {
+        let op = program[constant].op;
+        if matches!(op, Op::SpecConstantTrue | Op::SpecConstantFalse) {
+            let is_true = words.iter().any(|&word| word != 0);
+            program[constant].op =
+                if is_true { Op::SpecConstantTrue } else { Op::SpecConstantFalse };
+            continue;
+        }
+
+        let ty = program[constant].ty;
+        let number = program.number_type(ty).filter(|_| op == Op::SpecConstant);
+        let bits = match (number.map(NumberType::word_count), &words[..]) {
+            (Some(1), &[low]) => u64::from(low),
+            (Some(2), &[low, high]) => u64::from(high) << 32 | u64::from(low),
+            _ => {
+                return Err(Error::Option(format!(
+                    "a value of {} bits does not fit specialization constant {spec_id}",
+                    words.len() * 32
+                )));
+            }
+        };
+        program.rewrite(constant, op, &program.literal(ty, bits));
+    }
+    Ok(())
+}
+
+/// Each constant whose `SpecId` is in the list, with its entry. Of two entries, the last counts.
+fn constants_with_values<'v, V>(
+    program: &Program,
+    values: &'v [(u32, V)],
+) -> Vec<(Id, &'v (u32, V))> {
+    let with_value = |&constant: &Id| {
+        let spec_id = program.decoration(constant, Decoration::SpecId)?;
+        Some((constant, values.iter().rfind(|(id, _)| *id == spec_id)?))
+    };
+    program.globals.iter().filter_map(with_value).collect()
 }
 
 /// The error ends a sentence about the value.

@@ -1,14 +1,12 @@
 //! `spirant opt`: a module to a better one, with the arguments of spirv-opt.
 
-mod watcher;
-
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use lexopt::Parser;
 use spirant::opt::{
-    KeepDebug, Level, OptimizeError, OptimizeOptions, PASS_FLAGS, Pass, PassAction, PassFlag,
-    optimize_watched,
+    KeepDebug, Level, NamedStep, OptimizeError, OptimizeOptions, PASS_FLAGS, Pass, PassAction,
+    PassFlag, Watcher, optimize_watched,
 };
 use spirant::spirv::bytes_from_words;
 use spirant::val;
@@ -16,8 +14,7 @@ use spirant::val;
 use crate::error::{Error, Result};
 use crate::flags::{Flag, Syntax, Value, Values};
 use crate::validation_flags::with_validation_flags;
-use crate::{files, grammar_files};
-use watcher::{Step, Watcher};
+use crate::{files, grammar_files, terminal};
 
 #[derive(Default)]
 pub struct Options {
@@ -28,7 +25,7 @@ pub struct Options {
     prints_each_pass: bool,
     times_each_pass: bool,
     /// The flags that have added passes.
-    steps: Vec<Step>,
+    steps: Vec<NamedStep>,
     keeps_names: bool,
     is_in_config: bool,
     configs: Vec<PathBuf>,
@@ -39,7 +36,7 @@ pub struct Options {
 impl Options {
     fn add(&mut self, flag: &str, passes: impl IntoIterator<Item = Pass>) {
         self.optimize.passes.extend(passes);
-        self.steps.push(Step { flag: flag.into(), end: self.optimize.passes.len() });
+        self.steps.push(NamedStep::new(flag, self.optimize.passes.len()));
     }
 }
 
@@ -111,7 +108,7 @@ const fn flag_of(row: &PassFlag) -> Flag<Options> {
 
 fn add_passes(options: &mut Options, values: &mut Values<'_>) -> Result<()> {
     let name = values.flag.clone();
-    for row in PASS_FLAGS.iter().filter(|row| flag_of(row).has_name(&name)) {
+    if let Some(row) = PassFlag::named(&name.to_ascii_lowercase()) {
         let has_value = values.attached.is_some() || matches!(row.action, PassAction::Parse(..));
         let value = has_value.then(|| values.required()).transpose()?;
         let text = value.as_ref().map(Value::text).transpose()?;
@@ -173,21 +170,14 @@ pub fn run(arguments: Parser) -> Result<ExitCode> {
     options.optimize.validation =
         validates_result.then(|| options.validation.with_optional_features());
 
-    let mut watcher = Watcher {
-        steps: &options.steps,
-        grammar: &grammar,
-        prints: options.prints_each_pass,
-        times: options.times_each_pass,
-        rules: options.validates_each_pass.then(|| input_rules.with_optional_features()),
-        started: None,
-        failed_step: None,
-    };
+    let print: &dyn Fn(&str) = &terminal::eprint;
+    let mut watcher = Watcher::new(&options.steps)
+        .listings(options.prints_each_pass.then_some(print))
+        .times(options.times_each_pass.then_some(print))
+        .rules(options.validates_each_pass.then(|| input_rules.with_optional_features()));
     let words =
         optimize_watched(&module, &options.optimize, &mut |progress| watcher.watch(progress));
-    let words = words.map_err(|error| match watcher.failed_step {
-        Some(flag) => Error::in_file(&input, format!("after `{flag}`: {error}")),
-        None => Error::in_file(&input, error),
-    })?;
+    let words = words.map_err(|error| Error::in_file(&input, watcher.explain(&error)))?;
     // The output may replace the module, but no other file that was read.
     let inputs: Vec<&Path> =
         options.grammars.iter().chain(&options.configs).map(PathBuf::as_path).collect();
