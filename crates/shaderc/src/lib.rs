@@ -13,5 +13,6 @@
 
 mod ffi;
 mod shaderc;
+mod tools;
 
 pub use shaderc::*;
