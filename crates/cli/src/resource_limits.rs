@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use spirant::Compiler;
+use spirant::glsl::{LimitEntry, limit_entries};
 
 use crate::error::{Error, Result};
 use crate::{files, paths, terminal};
@@ -31,18 +32,11 @@ fn read(
     place: &dyn Fn(usize) -> String,
     unknown: UnknownName,
 ) -> Result<()> {
-    // A name and its value may be on different lines, so the text is read as a stream of words.
-    let text = text.replace("\r\n", "\n");
-    let mut words = text.split(['\n', '\r']).zip(1..).flat_map(|(text, line)| {
-        let before_comment = text.split('#').next().unwrap_or_default();
-        before_comment.split_whitespace().map(move |word| (word, line))
-    });
-
-    while let Some((name, line)) = words.next() {
+    for LimitEntry { name, value, line, .. } in limit_entries(text) {
         let fault = |message: String| format!("{}{message}", place(line));
         let no_limit =
             || fault(format!("`{name}` is not a resource limit; `spirant glslang -c` lists them"));
-        let Some(value) = words.next().and_then(|(value, _)| value.parse().ok()) else {
+        let Some(value) = value else {
             if compiler.limits().any(|(known, _)| known == name) {
                 return Err(Error::new(fault(format!(
                     "the limit `{name}` needs an integer after it"
@@ -59,9 +53,4 @@ fn read(
         }
     }
     Ok(())
-}
-
-/// Each limit and its value, as a `.conf` file has them.
-pub fn text(compiler: &Compiler) -> String {
-    compiler.limits().map(|(name, value)| format!("{name} {value}\n")).collect()
 }

@@ -19,6 +19,7 @@ mod options;
 mod reflection;
 mod resource_limits;
 mod resources;
+mod steps;
 mod validate;
 mod webgpu;
 
@@ -30,17 +31,18 @@ pub use analysis::{
 };
 #[cfg(feature = "samples")]
 pub use builtins::samples;
-pub use options::{DebugInfo, Options, Outcome, StageModule, Unit};
-pub use reflection::ReflectionOptions;
+pub use options::{DebugInfo, DebugNotes, Options, Outcome, StageModule, Unit};
+pub use reflection::{ActiveResource, ActiveResources, ReflectionOptions, ResourceList};
 pub use resource_limits::{ResourceLimits, UnknownLimit};
 pub use resources::{Backing, BindingShift, Placement, RelaxedRules, ResourceKind};
 use spirant_syntax::{
     Client, Code, Diagnostic, GlslVersion, Includer, Preprocessed, PreprocessorOptions, Report,
     Session,
 };
+pub use steps::{CheckedUnit, LinkedProgram, check, link_units};
 pub use validate::validate;
 
-use crate::analysis::StageProgram;
+use crate::analysis::{Linker, StageProgram};
 use crate::builtins::Extension;
 use crate::codegen::{Generated, Misfit};
 
@@ -82,28 +84,25 @@ pub fn compile_in_phases(
     finished: &mut dyn FnMut(Phase),
 ) -> Outcome {
     let mut options = Cow::Borrowed(options);
-    let analysis = Analysis::new(units, &mut options, includer, Detail::Reports, finished);
-    let Analysis {
-        mut session, mut reports, stages, files_compiled, lacks_stage, reflection, ..
-    } = analysis;
+    let mut analysis = Analysis::new(units, &mut options, includer, Detail::Reports, finished);
+    let mut reflection = None;
+    if let Some(shown) = options.reflection.filter(|_| options.links() && !analysis.has_errors()) {
+        let parts = std::slice::from_mut(&mut analysis);
+        let resources = Linker { parts, options_of: &|_| &options }.reflect(shown);
+        reflection = resources.as_ref().map(ActiveResources::to_string);
+        analysis.reports = analysis.session.reports();
+    }
+    let Analysis { mut session, mut reports, stages, files_compiled, lacks_stage, .. } = analysis;
 
     let mut modules = Vec::new();
     if options.client != Client::None && !session.has_errors() {
+        let earlier = session.diagnostics.len();
         for stage in &stages {
-            match module_of(stage, &session, &options) {
-                Ok(words) => {
-                    if options.is_webgpu {
-                        let found = webgpu::check(&words, stage, &session, &options);
-                        session.diagnostics.extend(found);
-                        reports = session.reports();
-                    }
-                    modules.push(StageModule { stage: stage.program.stage, words });
-                }
-                Err(error) => {
-                    session.diagnostics.push(*error);
-                    reports = session.reports();
-                }
-            }
+            let words = generate(stage, &mut session, &options);
+            modules.extend(words.map(|words| StageModule { stage: stage.program.stage, words }));
+        }
+        if session.diagnostics.len() > earlier {
+            reports = session.reports();
         }
     }
     finished(Phase::Generate);
@@ -112,6 +111,17 @@ pub fn compile_in_phases(
         modules.clear();
     }
     Outcome { modules, reports, files_compiled, lacks_stage, reflection }
+}
+
+/// The module of a stage. What is wrong with it goes to the session.
+fn generate(stage: &StageProgram, session: &mut Session, options: &Options) -> Option<Vec<u32>> {
+    let module = module_of(stage, session, options);
+    let words = module.map_err(|error| session.diagnostics.push(*error)).ok()?;
+    if options.is_webgpu {
+        let found = webgpu::check(&words, stage, session, options);
+        session.diagnostics.extend(found);
+    }
+    Some(words)
 }
 
 /// Generates a module, adds its debug information, and validates it.

@@ -56,8 +56,24 @@ pub enum DebugInfo {
     VariablesAndSource,
 }
 
+/// What an application wants in the debug information of a shader that it has put together itself.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DebugNotes {
+    /// The name of the main file.
+    pub file_name: Option<String>,
+    /// The only source text that the module holds, as that of the main file. It may be empty.
+    pub text: Option<String>,
+    /// More text for `OpModuleProcessed`.
+    pub processes: Vec<String>,
+    /// The compiler's name for `DebugEntryPoint`.
+    pub compiler: Option<String>,
+    /// Its command line.
+    pub arguments: Option<String>,
+}
+
 /// All that the front end can be told. The default is Vulkan with SPIR-V 1.0.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Options {
     /// With [`Client::None`] the sources are only checked. [`set_target`](Self::set_target) sets
     /// it together with the two versions.
@@ -106,6 +122,8 @@ pub struct Options {
     pub relaxed_rules: RelaxedRules,
     /// What the modules say about their source.
     pub debug_info: DebugInfo,
+    /// What debug information says in place of what the compiler knows.
+    pub debug_notes: DebugNotes,
     /// Negates `gl_Position.y` when a vertex leaves a vertex, tessellation evaluation or geometry
     /// shader.
     pub invert_y: bool,
@@ -171,6 +189,10 @@ impl Options {
         self.debug_info != DebugInfo::None || !self.lints.is_empty()
     }
 
+    pub(crate) fn maps_locations(&self) -> bool {
+        self.auto_locations && self.client != Client::None
+    }
+
     pub(crate) fn links(&self) -> bool {
         self.link || self.client != Client::None
     }
@@ -205,6 +227,7 @@ impl Default for Options {
             placement: Placement::default(),
             relaxed_rules: RelaxedRules::default(),
             debug_info: DebugInfo::None,
+            debug_notes: DebugNotes::default(),
             invert_y: false,
             nan_clamp: false,
             discard_terminates: false,

@@ -54,6 +54,13 @@ impl ResourceLimits {
         Ok(())
     }
 
+    /// Changes the limits, in the order of [`iter`](Self::iter).
+    pub fn set_all(&mut self, values: impl IntoIterator<Item = i32>) {
+        for (limit, value) in self.0.iter_mut().zip(values) {
+            *limit = value;
+        }
+    }
+
     /// Each limit's name in a `.conf` file, and its value.
     pub fn iter(&self) -> impl Iterator<Item = (&'static str, i32)> {
         LimitRow::all().iter().map(|row| row.name.get()).zip(self.0.iter().copied())

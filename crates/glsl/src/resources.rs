@@ -50,7 +50,7 @@ impl BindingShift {
 }
 
 /// Where resources go, beyond what their declarations say.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Placement {
     /// Of several that apply, the last counts.
     pub shifts: Vec<BindingShift>,
@@ -59,6 +59,8 @@ pub struct Placement {
     /// Whether each kind of resource counts its automatic bindings apart, as the registers of HLSL
     /// do.
     pub per_kind: bool,
+    /// Whether the automatic bindings and locations of all stages agree by name.
+    pub across_stages: bool,
     /// The first automatic location of a plain uniform.
     pub uniform_base: u32,
     /// Locations for plain uniforms by name, in place of automatic ones.
@@ -93,14 +95,20 @@ pub enum Backing {
 
 /// `GL_EXT_vulkan_glsl_relaxed`, which lets shaders that were written for OpenGL compile for
 /// Vulkan.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RelaxedRules {
     /// The rest has no effect without this.
     pub enabled: bool,
-    /// The name, set and binding of the block that gathers plain uniforms.
-    pub uniform_block: Option<(String, u32, u32)>,
-    /// The start of the names of the blocks that gather atomic counters, and their set.
-    pub counter_blocks: Option<(String, u32)>,
+    /// The name of the block that gathers plain uniforms.
+    pub uniform_block_name: Option<String>,
+    /// Its set.
+    pub uniform_block_set: Option<u32>,
+    /// Its binding.
+    pub uniform_block_binding: Option<u32>,
+    /// The start of the names of the blocks that gather atomic counters.
+    pub counter_block_prefix: Option<String>,
+    /// Their set.
+    pub counter_block_set: Option<u32>,
     /// Blocks, by name, that are backed otherwise than they are declared.
     pub backings: Vec<(String, Backing)>,
 }

@@ -62,8 +62,8 @@ fn validate_strictly(words: &[u32], options: &Options) -> Result<(), spirant_val
 /// The environment whose rules the module must meet.
 fn environment(options: &Options) -> TargetEnv {
     let version = options.spirv_version;
-    // No API takes a module that has imports or exports.
-    if options.library {
+    // No API takes a module that has imports or exports, or one that was compiled for none.
+    if options.library || options.client == Client::None {
         return TargetEnv::universal(version);
     }
     if options.client == Client::OpenGl {

@@ -43,3 +43,12 @@ pub unsafe fn store<T>(place: *mut T, value: T) {
         unsafe { place.write(value) }
     }
 }
+
+pub unsafe fn terminated_text(start: *const c_char) -> Option<String> {
+    unsafe { terminated_bytes(start) }.map(|bytes| String::from_utf8_lossy(bytes).into_owned())
+}
+
+/// An array of strings that end with a zero, without those that are null.
+pub unsafe fn terminated_texts(start: *const *const c_char, count: usize) -> Vec<String> {
+    unsafe { items(start, count).iter().filter_map(|&text| terminated_text(text)).collect() }
+}

@@ -12,6 +12,7 @@
 #![allow(unsafe_code, non_camel_case_types, non_upper_case_globals, clippy::missing_safety_doc)]
 
 mod ffi;
+mod glslang;
 mod shaderc;
 mod tools;
 

@@ -16,6 +16,7 @@ mod parser;
 mod pieces;
 mod preprocessor;
 mod quoted_token;
+mod recording;
 mod render;
 mod source;
 mod source_map;
@@ -34,6 +35,7 @@ pub use preprocessor::{
     Behavior, Define, ExtensionDirective, IncludeKind, IncludeRequest, Includer, NoIncludes,
     Pragma, Preprocessed, PreprocessorOptions,
 };
+pub use recording::Recording;
 pub use render::{Format, printable};
 pub use source::Source;
 pub use source_map::{FileId, Position, SourceMap, Span};

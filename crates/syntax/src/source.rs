@@ -1,7 +1,7 @@
 //! The text of one file, and the form of it that the lexer reads.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use crate::name_to_bytes;
 
@@ -13,18 +13,62 @@ pub struct Source {
     pub name: String,
     /// Without a byte-order mark.
     pub text: String,
+    /// The source strings after the first, if the text is made of several.
+    later_strings: Vec<SourceString>,
+}
+
+/// One of the strings that a shader is given as: GLSL 3.2.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct SourceString {
+    /// Where it starts in the text.
+    offset: usize,
+    /// Its number, unless it was given a name.
+    name: String,
 }
 
 impl Source {
     /// Takes text as it is. For the contents of a file, use [`from_bytes`](Self::from_bytes).
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into() }
+        Self { name: name.into(), text: text.into(), later_strings: Vec::new() }
     }
 
     /// Decodes a file: as UTF-16 if its byte-order mark says so, and otherwise as UTF-8.
     pub fn from_bytes(name: impl Into<String>, bytes: &[u8]) -> Self {
         Self::new(name, encoding_rs::UTF_8.decode(bytes).0)
     }
+
+    /// Joins source strings, as `glShaderSource` does. Each counts its own lines, and one without
+    /// a name is called by its number.
+    pub fn from_strings<'a>(strings: impl IntoIterator<Item = (Option<String>, &'a [u8])>) -> Self {
+        let mut strings = strings.into_iter().enumerate().map(|(number, (name, bytes))| {
+            Self::from_bytes(name.unwrap_or_else(|| number.to_string()), bytes)
+        });
+        let mut joined = strings.next().unwrap_or_else(|| Self::new("0", ""));
+        for Self { name, text, .. } in strings {
+            joined.later_strings.push(SourceString { offset: joined.text.len(), name });
+            joined.text += &text;
+        }
+        joined
+    }
+
+    /// The text of the source string that has this name. A plain file is one string.
+    pub fn string_named(&self, name: &str) -> Option<&str> {
+        let later = self.later_strings.iter().map(|string| (string.offset, &string.name));
+        let mut starts = std::iter::once((0, &self.name)).chain(later);
+        let (start, _) = starts.find(|&(_, own)| own == name)?;
+        self.text.get(start..starts.next().map_or(self.text.len(), |(end, _)| end))
+    }
+}
+
+/// The effect of a `#line` on all that follows it in one reading.
+#[derive(Clone)]
+pub(crate) struct LineChange {
+    pub(crate) location: u32,
+    /// What is added to the real number of a line.
+    pub(crate) shift: i64,
+    /// A file name, or the number of a source string.
+    pub(crate) name: Option<Arc<str>>,
+    pub(crate) name_is_number: bool,
 }
 
 /// A line continuation that has been removed.
@@ -103,6 +147,32 @@ impl File {
 
     pub(crate) fn exact_name(&self) -> &str {
         self.exact_name.as_ref().unwrap_or(&self.source.name)
+    }
+
+    /// The exact name of the source string that holds an offset of the joined text.
+    pub(crate) fn exact_name_at(&self, offset: u32) -> &str {
+        let original = self.original_offset(offset) as usize;
+        let strings = &self.source.later_strings;
+        let begun = &strings[..strings.partition_point(|string| string.offset <= original)];
+        begun.last().map_or(self.exact_name(), |string| &string.name)
+    }
+
+    /// The start of each later source string, as the `#line` that has its effect. `base` is the
+    /// location of the file's first byte.
+    pub(crate) fn string_starts(&self, base: u32) -> Vec<LineChange> {
+        let change = |string: &SourceString| {
+            let original = string.offset as u32;
+            let before = self.splices.partition_point(|splice| splice.original <= original);
+            let removed =
+                self.splices[..before].last().map_or(0, |last| last.original - last.joined);
+            LineChange {
+                location: base + original - removed,
+                shift: 1 - i64::from(self.line_of(original).0),
+                name: Some(String::from_utf8_lossy(&name_to_bytes(&string.name)).into()),
+                name_is_number: string.name.parse::<u32>().is_ok(),
+            }
+        };
+        self.source.later_strings.iter().map(change).collect()
     }
 
     /// The text to lex. All offsets outside this file are into it.

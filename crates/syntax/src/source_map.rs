@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use crate::Symbol;
-use crate::source::{File, Source};
+use crate::source::{File, LineChange, Source};
 use crate::token::{Kind, Token};
 
 /// The tokens `start..end` of the preprocessed text. Later text has larger indices.
@@ -83,17 +83,6 @@ pub(crate) struct Expansion {
     pub(crate) parent: u32,
     /// The location of the outermost call.
     outermost: u32,
-}
-
-/// The effect of a `#line` on all that follows it in one reading.
-#[derive(Clone)]
-pub(crate) struct LineChange {
-    pub(crate) location: u32,
-    /// What is added to the real number of a line.
-    pub(crate) shift: i64,
-    /// A file name, or the number of a source string.
-    pub(crate) name: Option<Arc<str>>,
-    pub(crate) name_is_number: bool,
 }
 
 /// One pass over a file. A file that is included twice has two.

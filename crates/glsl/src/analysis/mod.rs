@@ -4,6 +4,7 @@
 mod candidates;
 mod collect;
 mod describe;
+mod linking;
 mod overloads;
 mod tables;
 
@@ -11,12 +12,12 @@ use std::borrow::Cow;
 
 pub use candidates::Candidate;
 pub use describe::{Description, MemberPlace};
+pub(crate) use linking::Linker;
 pub use overloads::Overload;
 pub(crate) use overloads::built_in_overloads;
 use rustc_hash::FxHashMap;
 use spirant_syntax::{
-    Client, Code, Diagnostic, Includer, Outline, Preprocessed, Report, Session, Severity, Span,
-    Stage,
+    Code, Diagnostic, Includer, Outline, Preprocessed, Report, Session, Severity, Span, Stage,
 };
 pub use tables::{Definition, DefinitionKind, Occurrence, SourceTables};
 
@@ -58,7 +59,6 @@ pub struct Analysis {
     pub(crate) stages: Vec<StageProgram>,
     pub(crate) files_compiled: bool,
     pub(crate) lacks_stage: bool,
-    pub(crate) reflection: Option<String>,
 }
 
 impl std::fmt::Debug for Analysis {
@@ -75,6 +75,31 @@ impl Analysis {
 
     /// Under relaxed errors, this adds the extensions that the files use to the options' preamble.
     pub(crate) fn new(
+        units: Vec<Unit>,
+        options: &mut Cow<'_, Options>,
+        includer: &mut dyn Includer,
+        detail: Detail,
+        finished: &mut dyn FnMut(Phase),
+    ) -> Self {
+        let mut analysis = Self::checked(units, options, includer, detail, finished);
+
+        // The tables come before linking, which changes declarations as the options ask.
+        if let Some(outline) = analysis.session.outline.take() {
+            let (tables, referents) = collect::tables(&analysis.session, outline, &analysis.stages);
+            analysis.tables = Some(tables);
+            analysis.referents = referents;
+        }
+        analysis.link(options);
+        if !options.lints.is_empty() {
+            analysis.lint(options);
+        }
+        analysis.reports = analysis.session.reports();
+        finished(Phase::Link);
+        analysis
+    }
+
+    /// The files before they are linked.
+    pub(crate) fn checked(
         units: Vec<Unit>,
         options: &mut Cow<'_, Options>,
         includer: &mut dyn Includer,
@@ -118,47 +143,42 @@ impl Analysis {
         detail: Detail,
         finished: &mut dyn FnMut(Phase),
     ) -> Self {
+        let mut analysis = Self::empty(detail);
+        for unit in units {
+            analysis.add_unit(unit, options, includer, finished);
+        }
+        analysis.stages.sort_by_key(|stage| stage.program.stage);
+        analysis.files_compiled = !analysis.session.has_errors();
+        analysis
+    }
+
+    pub(crate) fn empty(detail: Detail) -> Self {
         let outline = (detail == Detail::Tables).then(Outline::default);
-        let mut analysis = Self {
+        Self {
             session: Session { outline, ..Session::default() },
             stages: Vec::new(),
             files_compiled: false,
             lacks_stage: false,
-            reflection: None,
             reports: Vec::new(),
             tables: None,
             referents: FxHashMap::default(),
-        };
-
-        for unit in units {
-            let file = run_preprocessor(&mut analysis.session, unit, options, includer);
-            finished(Phase::Preprocess);
-            analysis.add_file(&file, options, finished);
         }
-        analysis.stages.sort_by_key(|stage| stage.program.stage);
-        analysis.files_compiled = !analysis.session.has_errors();
-
-        // The tables come before linking, which changes declarations as the options ask.
-        if let Some(outline) = analysis.session.outline.take() {
-            let (tables, referents) = collect::tables(&analysis.session, outline, &analysis.stages);
-            analysis.tables = Some(tables);
-            analysis.referents = referents;
-        }
-        analysis.link(options);
-        if !options.lints.is_empty() {
-            analysis.lint(options);
-        }
-        analysis.reports = analysis.session.reports();
-        finished(Phase::Link);
-        analysis
     }
 
-    fn add_file(
+    pub(crate) fn stage(&self, stage: Stage) -> Option<&StageProgram> {
+        self.stages.iter().find(|known| known.program.stage == stage)
+    }
+
+    pub(crate) fn add_unit(
         &mut self,
-        file: &Preprocessed,
+        unit: Unit,
         options: &Options,
+        includer: &mut dyn Includer,
         finished: &mut dyn FnMut(Phase),
     ) {
+        let file = &run_preprocessor(&mut self.session, unit, options, includer);
+        finished(Phase::Preprocess);
+
         let Some(stage) = file.stage else { return self.report_unknown_stage(file) };
         let Some(declarations) = self.session.parse(file) else { return };
         finished(Phase::Parse);
@@ -219,37 +239,12 @@ impl Analysis {
         lints::drop_allowed(&mut self.session, options);
     }
 
-    /// Each step runs only if those before it found no error, since it would give false ones.
     fn link(&mut self, options: &Options) {
-        let Self { session, stages, .. } = self;
-        if !options.links() {
-            for stage in stages {
-                link::check_feedback(session, &mut stage.program, options, stage.end);
-            }
-            return;
+        if options.links() {
+            return Linker { parts: std::slice::from_mut(self), options_of: &|_| options }.link();
         }
-        if session.has_errors() {
-            return;
-        }
-
-        for stage in stages.iter_mut() {
-            link::link_stage(session, &mut stage.program, options, stage.end);
-        }
-        if stages.len() > 1 {
-            let programs: Vec<&Program> = stages.iter().map(|stage| &stage.program).collect();
-            link::link_stages(session, &programs, options);
-        }
-        if session.has_errors() {
-            return;
-        }
-
-        let mut programs: Vec<&mut Program> =
-            stages.iter_mut().map(|stage| &mut stage.program).collect();
-        self.reflection = link::arrange(session, &mut programs, options);
-        if options.client != Client::None && !session.has_errors() {
-            for stage in stages {
-                link::check_target(session, &stage.program, options, stage.end);
-            }
+        for stage in &mut self.stages {
+            link::check_feedback(&mut self.session, &mut stage.program, options, stage.end);
         }
     }
 }

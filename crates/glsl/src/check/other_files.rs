@@ -49,9 +49,7 @@ impl Checker<'_> {
         let (symbol, storage) = global_key(self.program, variable)?;
         let id = *self.linkage.globals.get(&(symbol, storage))?;
         let name = Name { symbol, span: variable.span };
-        if let Some(difference) =
-            link::difference((self.program, &self.program[id]), (self.program, variable), true)
-        {
+        if let Some(difference) = self.difference(&self.program[id], variable) {
             self.report_difference(name, difference, self.program[id].span);
             // This file goes on with its own declaration, which nothing else will see.
             return Some(self.add_variable(variable.clone()));
@@ -68,6 +66,11 @@ impl Checker<'_> {
             self.program[id].qualifiers.layout.put(item);
         }
         Some(id)
+    }
+
+    fn difference(&self, earlier: &Variable, later: &Variable) -> Option<&'static str> {
+        let side = link::Side { program: self.program, names: self.names };
+        link::difference((side, earlier), (side, later), true)
     }
 
     fn report_difference(&mut self, name: Name, difference: &str, earlier: Span) {
@@ -124,11 +127,7 @@ impl Checker<'_> {
             Variable::new(None, Type::structure(id), qualifiers, Scope::Global, name.span)
         };
         let first_member = types[earlier].members.first().map_or(Span::NONE, |member| member.span);
-        match link::difference(
-            (self.program, &variable(earlier)),
-            (self.program, &variable(later)),
-            true,
-        ) {
+        match self.difference(&variable(earlier), &variable(later)) {
             Some(difference) => self.report_difference(name, difference, first_member),
             None => self.merge_member_sizes(earlier, later),
         }

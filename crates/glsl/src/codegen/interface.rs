@@ -99,7 +99,7 @@ impl Generator<'_> {
         let is_live =
             |id: VarId| matches!(self.binding(id), Binding::Pointer { is_live: true, .. });
         let mapped = if self.options.auto_bindings {
-            link::map_bindings(self.program, self.options, is_live)
+            link::map_bindings(self.program, &[], self.options, is_live)
         } else {
             Default::default()
         };

@@ -20,7 +20,7 @@ const EXTENSION: &str = "SPV_KHR_non_semantic_info";
 pub(super) struct Describer<'a> {
     pub(super) module: &'a Module<'a>,
     pub(super) files: Files<'a>,
-    pub(super) settings: &'a Settings,
+    pub(super) settings: &'a Settings<'a>,
     pub(super) scopes: Scopes,
     pub(super) ids: Ids,
     pub(super) parts: &'a mut Parts,
@@ -46,7 +46,7 @@ pub(super) fn describe(
     files: Files<'_>,
     mut ids: Ids,
     level: DebugInfo,
-    settings: &Settings,
+    settings: &Settings<'_>,
     parts: &mut Parts,
 ) -> Ids {
     let [set, unit, expression] = [(); 3].map(|()| ids.next());

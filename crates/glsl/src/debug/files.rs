@@ -7,6 +7,7 @@ use spirant_spirv::{Id, Literal, Section, SourceLanguage};
 use spirant_syntax::{FileId, Session, Span};
 
 use super::Ids;
+use crate::DebugNotes;
 
 /// The bytes of text that fit in one instruction, with room for its other operands.
 pub const PIECE: usize = 4 * 65_500;
@@ -54,6 +55,8 @@ pub struct Files<'a> {
     /// The main file is first.
     pub all: Vec<File<'a>>,
     by_name: FxHashMap<&'a str, usize>,
+    /// Whether the files' own text goes into the module.
+    shows_text: bool,
 }
 
 impl<'a> Index<usize> for Files<'a> {
@@ -65,21 +68,26 @@ impl<'a> Index<usize> for Files<'a> {
 }
 
 impl<'a> Files<'a> {
-    pub fn new(session: &'a Session, main: FileId, ids: &mut Ids) -> Self {
-        let mut files = Self { session, all: Vec::new(), by_name: FxHashMap::default() };
+    pub fn new(session: &'a Session, main: FileId, notes: &'a DebugNotes, ids: &mut Ids) -> Self {
+        let shows_text = notes.text.is_none();
+        let mut files =
+            Self { session, all: Vec::new(), by_name: FxHashMap::default(), shows_text };
         files.find(&session.sources.source(main).name, main, ids);
+
+        let main = &mut files.all[0];
+        main.name = notes.file_name.as_deref().unwrap_or(main.name);
+        main.text = main.text.or(notes.text.as_deref().filter(|text| !text.is_empty()));
         files
     }
 
     fn find(&mut self, name: &'a str, holder: FileId, ids: &mut Ids) -> usize {
         *self.by_name.entry(name).or_insert_with(|| {
-            let source = self.session.sources.source(holder);
-            let text = (source.name == name).then_some(source.text.as_str());
+            let text = self.session.sources.source(holder).string_named(name);
             self.all.push(File {
                 name,
                 name_id: ids.next(),
                 source_id: ids.next(),
-                text,
+                text: text.filter(|_| self.shows_text),
                 last_line: 1,
             });
             self.all.len() - 1

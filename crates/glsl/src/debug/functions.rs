@@ -117,8 +117,8 @@ impl Describer<'_> {
         if head.any(|instruction| {
             instruction.op() == Op::EntryPoint && instruction.id(2) == definition.id(2)
         }) {
-            let operands =
-                [id, self.unit, self.string("spirant"), self.string(&self.settings.command_line())];
+            let compiler = self.string(&self.settings.compiler());
+            let operands = [id, self.unit, compiler, self.string(&self.settings.command_line())];
             self.global(Debug::DebugEntryPoint, &operands);
         }
         Function {

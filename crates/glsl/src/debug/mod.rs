@@ -116,7 +116,7 @@ pub fn add(
     }
 
     let mut ids = Ids(module.header().bound);
-    let mut files = Files::new(session, main, &mut ids);
+    let mut files = Files::new(session, main, &options.debug_notes, &mut ids);
     match source {
         Some((language, version)) => {
             add_lines(&marks.in_functions(&module), &mut files, &mut ids, &mut parts.functions);

@@ -5,7 +5,7 @@ use spirant_spirv::Version;
 use spirant_syntax::Client;
 
 use super::files::PIECE;
-use crate::{Options, ResourceKind};
+use crate::{DebugNotes, Options, ResourceKind};
 
 /// One option, named as glslang's flag is without its dashes.
 struct Setting {
@@ -13,12 +13,15 @@ struct Setting {
     values: Vec<String>,
 }
 
-pub struct Settings(Vec<Setting>);
+pub struct Settings<'a> {
+    list: Vec<Setting>,
+    notes: &'a DebugNotes,
+}
 
-impl Settings {
+impl<'a> Settings<'a> {
     /// Leaves out paths, which would make the module differ from one machine to the next.
-    pub fn new(options: &Options) -> Self {
-        let mut settings = Self(Vec::new());
+    pub fn new(options: &'a Options) -> Self {
+        let mut settings = Self { list: Vec::new(), notes: &options.debug_notes };
         for define in &options.defines {
             match define.value.as_deref() {
                 None => settings.add("undef-macro", [define.name.clone()]),
@@ -57,7 +60,7 @@ impl Settings {
     }
 
     fn add(&mut self, name: &'static str, values: impl IntoIterator<Item = String>) {
-        self.0.push(Setting { name, values: values.into_iter().collect() });
+        self.list.push(Setting { name, values: values.into_iter().collect() });
     }
 
     fn add_placement(&mut self, options: &Options) {
@@ -98,7 +101,8 @@ impl Settings {
 
     /// The text of each `OpModuleProcessed`, such as `define-macro WIDTH=24`.
     pub fn processes(&self) -> impl Iterator<Item = String> {
-        self.0.iter().filter_map(|setting| as_operand(setting.text(str::to_owned)))
+        let own = self.list.iter().map(|setting| setting.text(str::to_owned));
+        self.notes.processes.iter().cloned().chain(own).filter_map(as_operand)
     }
 
     /// The same as comments to go before the source, since SPIR-V 1.0 lacks that instruction.
@@ -111,8 +115,12 @@ impl Settings {
 
     /// The arguments of glslang, quoted for a POSIX shell.
     pub fn command_line(&self) -> String {
-        let flags: Vec<String> = self.0.iter().map(Setting::flag).collect();
-        as_operand(flags.join(" ")).unwrap_or_default()
+        let own = || self.list.iter().map(Setting::flag).collect::<Vec<_>>().join(" ");
+        as_operand(self.notes.arguments.clone().unwrap_or_else(own)).unwrap_or_default()
+    }
+
+    pub fn compiler(&self) -> String {
+        self.notes.compiler.clone().and_then(as_operand).unwrap_or_else(|| "spirant".into())
     }
 }
 

@@ -1,50 +1,30 @@
 //! What the options do to a linked program before its code is generated.
 
-use spirant_syntax::{Client, Code, Session, Span};
+use spirant_syntax::{Client, Code, Session};
 
 use super::mapping::{kind_of, map_locations};
-use super::{relaxed, report, takes_binding, unread};
+use super::{report, takes_binding};
+use crate::Options;
 use crate::ir::*;
-use crate::{Options, reflection};
 
-/// Gives the text of the reflection, if the options ask for it. `programs` are in the order of the
-/// pipeline.
-pub fn arrange(
-    session: &mut Session,
-    programs: &mut [&mut Program],
-    options: &Options,
-) -> Option<String> {
-    if options.is_relaxed() {
-        relaxed::apply_relaxed_rules(session, programs, options);
+/// Gives the places that the options name. It comes before all automatic ones.
+pub fn place(session: &mut Session, program: &mut Program, options: &Options) {
+    if options.maps_locations() {
+        place_named_uniforms(session, program, options);
     }
-    for program in programs.iter_mut() {
-        if options.auto_locations && options.client != Client::None {
-            place_named_uniforms(session, program, options);
-            map_locations(program, options);
-        }
-        if !options.placement.shifts.is_empty() || !options.placement.default_sets.is_empty() {
-            shift_bindings(session, program, options);
-        }
-        if options.combine_samplers {
-            combine_samplers(program);
-        }
+    if !options.placement.shifts.is_empty() || !options.placement.default_sets.is_empty() {
+        shift_bindings(session, program, options);
     }
+}
 
-    if options.hide_unread_outputs {
-        unread::hide_unread_outputs(programs);
+/// Gives the locations that are still missing, and combines samplers.
+pub fn arrange(program: &mut Program, options: &Options) {
+    if options.maps_locations() {
+        map_locations(program, &[], options);
     }
-    let shown = options.reflection?;
-    let programs: Vec<&Program> = programs.iter().map(|program| &**program).collect();
-    let text = reflection::reflect(&programs, &session.names, options, shown);
-    if text.is_none() {
-        report(
-            session,
-            Code::Limit,
-            Span::NONE,
-            "the program has too many variables to list".into(),
-        );
+    if options.combine_samplers {
+        combine_samplers(program);
     }
-    text
 }
 
 fn place_named_uniforms(session: &Session, program: &mut Program, options: &Options) {

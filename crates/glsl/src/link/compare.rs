@@ -1,14 +1,43 @@
 //! Whether two declarations, in two files or two stages, are alike (GLSL §4.2 and §4.3.9).
 
+use spirant_syntax::{Interner, Symbol};
+
 use crate::ir::*;
 
-/// A type, with the table of the stage that it belongs to.
-type StageType<'a> = (&'a Types, Type);
+/// A stage, with the table of its names. Stages that were checked apart each have their own.
+#[derive(Clone, Copy)]
+pub struct Side<'a> {
+    pub program: &'a Program,
+    pub names: &'a Interner,
+}
+
+impl<'a> Side<'a> {
+    fn text(self, name: Option<Symbol>) -> Option<&'a str> {
+        name.map(|name| self.names.text(name))
+    }
+
+    /// The name that other stages know a global by, and whether that is the name of a block.
+    pub fn interface_name(self, variable: &Variable) -> Option<(&'a str, bool)> {
+        let Some(block) = self.program.block_of(variable) else {
+            return Some((
+                self.text(variable.name.filter(|_| variable.built_in.is_none()))?,
+                false,
+            ));
+        };
+        let block = &self.program.types[block];
+        let is_built_in = block.members.first().is_some_and(|member| member.built_in.is_some());
+        Some((self.text(block.name.filter(|_| !is_built_in))?, true))
+    }
+}
 
 /// Whether two types are declared alike. An array of no size matches any.
-pub fn same_type(first: StageType<'_>, second: StageType<'_>, with_layouts: bool) -> bool {
-    let (a_types, a) = first;
-    let (b_types, b) = second;
+pub fn same_type(
+    (a_side, a): (Side<'_>, Type),
+    (b_side, b): (Side<'_>, Type),
+    with_layouts: bool,
+) -> bool {
+    let a_types = &a_side.program.types;
+    let b_types = &b_side.program.types;
     let is_one_stage = std::ptr::eq(a_types, b_types);
     if is_one_stage && a == b {
         return true;
@@ -18,6 +47,7 @@ pub fn same_type(first: StageType<'_>, second: StageType<'_>, with_layouts: bool
     let same_size = |a: Size, b: Size| {
         if is_one_stage { a == b } else { a.default_value() == b.default_value() }
     };
+    let same_name = |a, b| a_side.text(a) == b_side.text(b);
     let same_member = |(a, b): (&Member, &Member)| {
         let same_keys = |keys: &[Key]| {
             keys.iter().all(|&key| a.qualifiers.layout.get(key) == b.qualifiers.layout.get(key))
@@ -25,16 +55,16 @@ pub fn same_type(first: StageType<'_>, second: StageType<'_>, with_layouts: bool
         let placement = [Key::RowMajor, Key::Offset, Key::Align, Key::Location, Key::Component];
         let is_qualified_alike =
             a.qualifiers.flags == b.qualifiers.flags && same_keys(&[Key::XfbOffset]);
-        a.name == b.name
+        same_name(Some(a.name), Some(b.name))
             && (!is_one_stage || is_qualified_alike)
-            && same_type((a_types, a.ty), (b_types, b.ty), with_layouts)
+            && same_type((a_side, a.ty), (b_side, b.ty), with_layouts)
             && (!with_layouts || same_keys(&placement))
     };
 
     if let (Some((a, a_size)), Some((b, b_size))) = (a_types.as_array(a), b_types.as_array(b)) {
         let sizes_match =
             a_size == Size::Unsized || b_size == Size::Unsized || same_size(a_size, b_size);
-        return sizes_match && same_type((a_types, a), (b_types, b), with_layouts);
+        return sizes_match && same_type((a_side, a), (b_side, b), with_layouts);
     }
     if let (Some(first), Some(second)) = (a_types.as_parametric(a), b_types.as_parametric(b)) {
         return a.scalar() == b.scalar()
@@ -44,12 +74,12 @@ pub fn same_type(first: StageType<'_>, second: StageType<'_>, with_layouts: bool
     }
     match (a.kind(), b.kind()) {
         (Kind::Struct(a), Kind::Struct(b)) => {
-            a_types[a].name == b_types[b].name
+            same_name(a_types[a].name, b_types[b].name)
                 && a_types[a].members.len() == b_types[b].members.len()
                 && a_types[a].members.iter().zip(&b_types[b].members).all(same_member)
         }
         // The blocks may refer to each other, and are compared where they are defined.
-        (Kind::Reference(a), Kind::Reference(b)) => a_types[a].name == b_types[b].name,
+        (Kind::Reference(a), Kind::Reference(b)) => same_name(a_types[a].name, b_types[b].name),
         _ => a == b || a.is_error() || b.is_error(),
     }
 }
@@ -92,18 +122,18 @@ fn layouts_differ(a: &Layout, b: &Layout, in_one_stage: bool) -> bool {
 
 /// What sets two declarations of one global apart.
 pub fn difference(
-    (a_program, a): (&Program, &Variable),
-    (b_program, b): (&Program, &Variable),
+    (a_side, a): (Side<'_>, &Variable),
+    (b_side, b): (Side<'_>, &Variable),
     in_one_stage: bool,
 ) -> Option<&'static str> {
-    let is_es = a_program.version.is_es();
+    let is_es = a_side.program.version.is_es();
     let storage = a.qualifiers.storage;
-    let a_value = a.value.and_then(|value| a_program.value(value));
-    let b_value = b.value.and_then(|value| b_program.value(value));
+    let a_value = a.value.and_then(|value| a_side.program.value(value));
+    let b_value = b.value.and_then(|value| b_side.program.value(value));
 
     if storage != b.qualifiers.storage {
         Some("storage qualifier")
-    } else if !same_type((&a_program.types, a.ty), (&b_program.types, b.ty), true) {
+    } else if !same_type((a_side, a.ty), (b_side, b.ty), true) {
         Some("type")
     } else if a.name.is_some() != b.name.is_some()
         || in_one_stage && a.name != b.name && !storage.is_resource()

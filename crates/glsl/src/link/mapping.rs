@@ -38,22 +38,20 @@ pub fn kind_of(program: &Program, variable: &Variable) -> Option<ResourceKind> {
     })
 }
 
+fn resources(program: &Program) -> impl Iterator<Item = VarId> {
+    program.globals.iter().copied().filter(|&id| takes_binding(program, &program[id]))
+}
+
 /// Gives each resource that reachable code uses the first free binding of its set, in the order of
-/// declaration.
+/// declaration. The bindings of the `others` are not free.
 pub fn map_bindings(
     program: &Program,
+    others: &[&Program],
     options: &Options,
     is_live: impl Fn(VarId) -> bool,
 ) -> FxHashMap<VarId, u32> {
-    let resources: Vec<VarId> = program
-        .globals
-        .iter()
-        .copied()
-        .filter(|&id| takes_binding(program, &program[id]))
-        .collect();
-
     // In OpenGL each element of an array takes a binding.
-    let slots = |variable: &Variable| {
+    let slots = |program: &Program, variable: &Variable| {
         if options.client == Client::OpenGl {
             program.types.elements(variable.ty).min(4096)
         } else {
@@ -62,22 +60,20 @@ pub fn map_bindings(
     };
 
     // A set, and the kind of resource if each counts apart.
-    let set = |variable: &Variable| {
+    let set = |program: &Program, variable: &Variable| {
         let kind = kind_of(program, variable).filter(|_| options.placement.per_kind);
         (variable.qualifiers.layout.get(Key::Set).unwrap_or(0), kind)
     };
     let mut taken = FxHashSet::default();
-    for variable in resources.iter().map(|&id| &program[id]) {
-        let bindings = variable
-            .qualifiers
-            .layout
-            .get(Key::Binding)
-            .map_or(0..0, |first| first..first.saturating_add(slots(variable)));
-        taken.extend(bindings.map(|binding| (set(variable), binding)));
+    for &owner in others.iter().chain([&program]) {
+        for variable in resources(owner).map(|id| &owner[id]) {
+            let Some(first) = variable.qualifiers.layout.get(Key::Binding) else { continue };
+            let bindings = first..first.saturating_add(slots(owner, variable));
+            taken.extend(bindings.map(|binding| (set(owner, variable), binding)));
+        }
     }
 
-    let mut open: Vec<VarId> = resources
-        .into_iter()
+    let mut open: Vec<VarId> = resources(program)
         .filter(|&id| is_live(id) && !program[id].qualifiers.layout.has(Key::Binding))
         .collect();
     // As in glslang, those that name a set come first.
@@ -88,8 +84,8 @@ pub fn map_bindings(
 
     for id in open {
         let variable = &program[id];
-        let set @ (number, _) = set(variable);
-        let count = slots(variable);
+        let set @ (number, _) = set(program, variable);
+        let count = slots(program, variable);
         let base = options.placement.base(kind_of(program, variable), program.stage, number);
         let base = base.min(i32::MAX as u32);
 
@@ -104,26 +100,37 @@ pub fn map_bindings(
     assigned
 }
 
+/// The first location and the one after the last, for a variable and each member that has one.
+fn given_locations(program: &Program, options: &Options, variable: &Variable) -> Vec<(u32, u32)> {
+    let members = program.members_of(variable).iter().map(|member| (&member.qualifiers, member.ty));
+    let parts = members.chain([(&variable.qualifiers, program.type_per_vertex(variable))]);
+    let range = |(qualifiers, ty): (&Qualifiers, Type)| {
+        let first = qualifiers.layout.get(Key::Location)?;
+        let count = count_locations(program, options, variable.qualifiers.storage, ty);
+        Some((first, first.saturating_add(count)))
+    };
+    parts.filter_map(range).collect()
+}
+
 /// Gives the inputs, the outputs and the plain uniforms that have no location the first free ones.
-pub(super) fn map_locations(program: &mut Program, options: &Options) {
+/// The locations of the uniforms of the `others` are not free.
+pub(super) fn map_locations(program: &mut Program, others: &[&Program], options: &Options) {
     for storage in [Storage::In, Storage::Out, Storage::Uniform] {
-        let mut taken: Vec<(u32, u32)> = Vec::new();
+        let mut taken = Vec::new();
+        for other in others.iter().filter(|_| storage == Storage::Uniform) {
+            for (_, variable) in other.globals_in(storage) {
+                taken.extend(given_locations(other, options, variable));
+            }
+        }
+
         let mut open = Vec::new();
         for (id, variable) in program.globals_in(storage) {
-            let members = program.members_of(variable);
-            let ty = program.type_per_vertex(variable);
-            let count = |ty| count_locations(program, options, storage, ty);
-
-            let before = taken.len();
-            let parts = members.iter().map(|member| (&member.qualifiers, member.ty));
-            for (qualifiers, ty) in parts.chain([(&variable.qualifiers, ty)]) {
-                if let Some(first) = qualifiers.layout.get(Key::Location) {
-                    taken.push((first, first.saturating_add(count(ty))));
-                }
+            let given = given_locations(program, options, variable);
+            if given.is_empty() && takes_location(program, options, variable) {
+                let ty = program.type_per_vertex(variable);
+                open.push((id, count_locations(program, options, storage, ty)));
             }
-            if taken.len() == before && takes_location(program, options, variable) {
-                open.push((id, count(ty)));
-            }
+            taken.extend(given);
         }
 
         taken.sort_unstable();

@@ -123,15 +123,15 @@ fn new_block(
     let rules = &options.relaxed_rules;
     let span = members.first().map_or(Span::NONE, |member| member.span);
     let holds_counters = home != Home::Default;
-    let (name, set, binding) = match (home, &rules.uniform_block, &rules.counter_blocks) {
-        (Home::Default, Some((name, set, binding)), _) => {
-            (name.clone(), Some(*set), Some(*binding))
+    let (name, set, binding) = match home {
+        Home::Default => {
+            let name = rules.uniform_block_name.as_deref().unwrap_or("gl_DefaultUniformBlock");
+            (name.to_owned(), rules.uniform_block_set, rules.uniform_block_binding)
         }
-        (Home::Default, None, _) => ("gl_DefaultUniformBlock".into(), None, None),
-        (Home::Counters { binding }, _, blocks) => {
-            let prefix = blocks.as_ref().map_or("gl_AtomicCounterBlock", |(prefix, _)| prefix);
-            let set = blocks.as_ref().map(|&(_, set)| set);
-            (format!("{prefix}_{binding}"), set, (!options.auto_bindings).then_some(binding))
+        Home::Counters { binding } => {
+            let prefix = rules.counter_block_prefix.as_deref().unwrap_or("gl_AtomicCounterBlock");
+            let own = (!options.auto_bindings).then_some(binding);
+            (format!("{prefix}_{binding}"), rules.counter_block_set, own)
         }
     };
 

@@ -1,98 +1,83 @@
 //! The stages of one program: what they share, and what each passes to the next.
 
-use spirant_syntax::{Client, Code, Diagnostic, Session, Stage, Symbol};
+use spirant_syntax::{Client, Code, Diagnostic, Stage};
 
-use super::compare::{difference, same_type};
+use super::compare::{Side, difference, same_type};
 use crate::Options;
 use crate::ir::*;
 
-/// The name that other stages know a global by, and whether that is the name of a block.
-fn interface_name(program: &Program, variable: &Variable) -> Option<(Symbol, bool)> {
-    match program.block_of(variable) {
-        Some(block)
-            if program.types[block]
-                .members
-                .first()
-                .is_some_and(|member| member.built_in.is_some()) =>
-        {
-            None
-        }
-        Some(block) => Some((program.types[block].name?, true)),
-        None => variable.name.filter(|_| variable.built_in.is_none()).map(|name| (name, false)),
-    }
-}
+/// Errors, each with the stage that it lies in. Its label lies in another.
+type Faults = Vec<(Stage, Diagnostic)>;
 
-fn globals(
-    program: &Program,
+fn globals<'a>(
+    side: Side<'a>,
     storage: Storage,
-) -> impl Iterator<Item = (&Variable, (Symbol, bool))> {
-    let variables = program.globals_in(storage);
-    variables.filter_map(|(_, variable)| Some((variable, interface_name(program, variable)?)))
+) -> impl Iterator<Item = (&'a Variable, (&'a str, bool))> {
+    let variables = side.program.globals_in(storage);
+    variables.filter_map(move |(_, variable)| Some((variable, side.interface_name(variable)?)))
 }
 
-/// `programs` are in the order of the pipeline.
-pub fn link_stages(session: &mut Session, programs: &[&Program], options: &Options) {
-    for (index, &later) in programs.iter().enumerate() {
-        for &earlier in &programs[..index] {
-            check_shared(session, earlier, later);
+/// The positions of the stages that pass values on, each before the one that gets them.
+pub(super) fn pipeline(stages: &[Stage]) -> Vec<usize> {
+    let passes = |&index: &usize| stages[index] <= Stage::Fragment || stages[index] == Stage::Mesh;
+    let mut pipeline: Vec<usize> = (0..stages.len()).filter(passes).collect();
+    // The mesh stage comes before the fragment stage, unlike in the order of `Stage`.
+    pipeline.sort_by_key(|&index| stages[index] == Stage::Fragment);
+    pipeline
+}
+
+/// `sides` are in the order of their stages.
+pub fn link_stages(sides: &[Side<'_>], options: &Options) -> Faults {
+    let mut faults = Vec::new();
+    for (index, &later) in sides.iter().enumerate() {
+        for &earlier in &sides[..index] {
+            check_shared(&mut faults, earlier, later);
         }
     }
 
-    // The mesh stage comes before the fragment stage, unlike in the order of `Stage`.
-    let mut pipeline: Vec<&Program> = programs
-        .iter()
-        .copied()
-        .filter(|program| program.stage <= Stage::Fragment || program.stage == Stage::Mesh)
-        .collect();
-    pipeline.sort_by_key(|program| program.stage == Stage::Fragment);
-    for pair in pipeline.windows(2) {
-        check_passed(session, pair[0], pair[1], options);
+    let stages: Vec<Stage> = sides.iter().map(|side| side.program.stage).collect();
+    for pair in pipeline(&stages).windows(2) {
+        check_passed(&mut faults, sides[pair[0]], sides[pair[1]], options);
     }
+    faults
 }
 
 /// GLSL §4.3.5 and §4.3.9: the stages share their uniforms and buffers, which must be declared
 /// alike.
-fn check_shared(session: &mut Session, earlier: &Program, later: &Program) {
+fn check_shared(faults: &mut Faults, earlier: Side<'_>, later: Side<'_>) {
     for storage in [Storage::Uniform, Storage::Buffer] {
-        for (variable, name @ (symbol, _)) in globals(later, storage) {
+        for (variable, name @ (text, _)) in globals(later, storage) {
             let Some((other, _)) = globals(earlier, storage).find(|&(_, own)| own == name) else {
                 continue;
             };
             if let Some(difference) = difference((earlier, other), (later, variable), false) {
-                let message = format!(
-                    "`{}` has another {difference} in the {} stage",
-                    session.names.text(symbol),
-                    earlier.stage
-                );
-                session.diagnostics.push(
-                    Diagnostic::error(Code::LinkMismatch, variable.span, message)
-                        .label(other.span, "declared here"),
-                );
+                let stage = earlier.program.stage;
+                let message = format!("`{text}` has another {difference} in the {stage} stage");
+                let error = Diagnostic::error(Code::LinkMismatch, variable.span, message);
+                faults.push((later.program.stage, error.label(other.span, "declared here")));
             }
         }
     }
 }
 
 /// GLSL §4.3.4: an input matches the output at its location, or else the one of its name.
-fn check_passed(session: &mut Session, producer: &Program, consumer: &Program, options: &Options) {
+fn check_passed(faults: &mut Faults, earlier: Side<'_>, later: Side<'_>, options: &Options) {
+    let producer = earlier.program;
+    let consumer = later.program;
     let place = |variable: &Variable| {
         let layout = &variable.qualifiers.layout;
         Some((layout.get(Key::Location)?, layout.get(Key::Component).unwrap_or(0)))
     };
 
-    for (input, name @ (symbol, _)) in globals(consumer, Storage::In) {
-        let outputs = || globals(producer, Storage::Out);
+    for (input, name @ (text, _)) in globals(later, Storage::In) {
+        let outputs = || globals(earlier, Storage::Out);
         let by_place =
             outputs().find(|&(output, _)| place(input).is_some() && place(output) == place(input));
-        let text = session.names.text(symbol);
         let Some((output, _)) = by_place.or_else(|| outputs().find(|&(_, own)| own == name)) else {
             if input.is_used && (place(input).is_none() || options.match_inputs) {
                 let message = format!("the {} stage has no output `{text}`", producer.stage);
-                session.diagnostics.push(Diagnostic::error(
-                    Code::LinkMismatch,
-                    input.span,
-                    message,
-                ));
+                let error = Diagnostic::error(Code::LinkMismatch, input.span, message);
+                faults.push((consumer.stage, error));
             }
             continue;
         };
@@ -113,26 +98,23 @@ fn check_passed(session: &mut Session, producer: &Program, consumer: &Program, o
         } else {
             Flags::PATCH.with(Flags::FLAT).with(Flags::NO_PERSPECTIVE)
         };
-        let difference =
-            if !same_type((&producer.types, from), (&consumer.types, to), false) && !is_narrower {
-                "type"
-            } else if place(input).zip(place(output)).is_some_and(|(a, b)| a != b) {
-                "location"
-            } else if input.qualifiers.flags.only(must_match)
-                != output.qualifiers.flags.only(must_match)
-                && options.client != Client::Vulkan
-            {
-                "interpolation"
-            } else {
-                continue;
-            };
+        let difference = if !same_type((earlier, from), (later, to), false) && !is_narrower {
+            "type"
+        } else if place(input).zip(place(output)).is_some_and(|(a, b)| a != b) {
+            "location"
+        } else if input.qualifiers.flags.only(must_match)
+            != output.qualifiers.flags.only(must_match)
+            && options.client != Client::Vulkan
+        {
+            "interpolation"
+        } else {
+            continue;
+        };
         let message = format!(
             "the input `{text}` has another {difference} than the output of the {} stage",
             producer.stage
         );
-        session.diagnostics.push(
-            Diagnostic::error(Code::LinkMismatch, input.span, message)
-                .label(output.span, "the output"),
-        );
+        let error = Diagnostic::error(Code::LinkMismatch, input.span, message);
+        faults.push((consumer.stage, error.label(output.span, "the output")));
     }
 }

@@ -2,9 +2,10 @@
 
 const CODES: &str = include_str!("codes.txt");
 
-/// The number in hexadecimal for a type as a shader spells it. A texture has that of its sampler.
-pub fn of(name: &str) -> &'static str {
+/// The number for a type as a shader spells it. A texture has that of its sampler.
+pub fn of(name: &str) -> u32 {
     let name = name.replace("texture", "sampler");
     let mut rows = CODES.split_ascii_whitespace();
-    rows.find_map(|row| row.strip_prefix(&name)?.strip_prefix(':')).unwrap_or("0")
+    let digits = rows.find_map(|row| row.strip_prefix(&name)?.strip_prefix(':'));
+    digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()).unwrap_or(0)
 }

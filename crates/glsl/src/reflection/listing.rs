@@ -1,365 +1,188 @@
-//! The lists of active variables and blocks, and their text.
-
-use std::fmt::{self, Write};
+//! Lists the globals that the stages use.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirant_syntax::{Client, Interner, Stage};
+use spirant_syntax::{Client, Stage};
 
-use super::{ReflectionOptions, active, codes};
+use super::members::{Part, count_variables};
+use super::{ActiveResource, ActiveResources, Lists, MAX_VISITS, ReflectionOptions, ResourceList};
+use crate::Options;
 use crate::ir::*;
-use crate::{Options, link};
+use crate::link::{self, Side};
 
-/// A type can stand for more variables than could ever be listed.
-const MAX_VISITS: usize = 1 << 20;
-
-// The positions of the lists. Each list of variables is followed by that of their blocks.
-const UNIFORMS: usize = 0;
-const BUFFER_VARIABLES: usize = 2;
-const INPUTS: usize = 4;
-const OUTPUTS: usize = 5;
-
-const TITLES: [&str; 6] = [
-    "Uniform",
-    "Uniform block",
-    "Buffer variable",
-    "Buffer block",
-    "Pipeline input",
-    "Pipeline output",
-];
-
-/// One line of a list.
-#[derive(Clone, Default)]
-struct Entry {
-    name: String,
-    offset: Option<u64>,
-    /// OpenGL's number for the type.
-    code: &'static str,
-    size: u64,
-    /// The position of its block in the list of blocks.
-    index: Option<usize>,
-    binding: Option<u32>,
-    /// A bit for each stage that uses it.
-    stages: u32,
-    members: u64,
-    stride: u64,
-    top_stride: u64,
-}
-
-struct Listing<'a> {
-    names: &'a Interner,
-    options: ReflectionOptions,
-    lists: [Vec<Entry>; 6],
-    positions: FxHashMap<(usize, String), usize>,
-    /// The automatic bindings of the stage that is being listed.
-    bindings: FxHashMap<VarId, u32>,
-    visits: usize,
-}
-
-/// The part of a variable that is being listed.
-#[derive(Clone)]
-struct Part<'a> {
-    program: &'a Program,
-    list: usize,
-    entry: Entry,
-    ty: Type,
-    arrangement: Option<Arrangement>,
-    /// The members and elements that an access goes on to pick. `None` is an index that is not
-    /// constant.
-    path: &'a [Option<u32>],
-}
-
-/// `None` if there is too much to list.
+/// `stages` are in order. It gives `None` if there is too much to list.
 pub fn reflect(
-    programs: &[&Program],
-    names: &Interner,
-    options: &Options,
+    stages: &[(Side<'_>, &Options)],
     shown: ReflectionOptions,
-) -> Option<String> {
-    let mut listing = Listing {
-        names,
-        options: shown,
-        lists: Default::default(),
-        positions: FxHashMap::default(),
-        bindings: FxHashMap::default(),
-        visits: 0,
-    };
-    let ends =
-        [programs.first(), programs.last()].map(|program| program.map(|program| program.stage));
+) -> Option<ActiveResources> {
+    let mut lists = Lists { options: shown, ..Lists::default() };
+    let ends = [stages.first(), stages.last()].map(|end| end.map(|(side, _)| side.program.stage));
     let [first, last] =
         if shown.any_stages { ends } else { [Some(Stage::Vertex), Some(Stage::Fragment)] };
 
-    for program in programs {
-        let accesses = active::accesses(program, options);
-        let live: FxHashSet<VarId> = accesses.iter().map(|&(variable, _)| variable).collect();
-        let maps = options.auto_bindings && options.client != Client::None;
-        listing.bindings = if maps {
-            link::map_bindings(program, options, |id| live.contains(&id))
+    for &(side, options) in stages {
+        let program = side.program;
+        let accesses = link::accesses(program, options);
+        let bindings = if options.auto_bindings && options.client != Client::None {
+            let live: FxHashSet<VarId> = accesses.iter().map(|&(variable, _)| variable).collect();
+            link::map_bindings(program, &[], options, |id| live.contains(&id))
         } else {
             FxHashMap::default()
         };
 
-        let declared = program
-            .globals
-            .iter()
-            .filter(|&&id| active::is_always_listed(program, &program[id], shown));
-        for (variable, path) in accesses.into_iter().chain(declared.map(|&id| (id, Vec::new()))) {
-            match program[variable].qualifiers.storage {
-                Storage::Uniform | Storage::Buffer => listing.resource(program, variable, &path),
+        let declared =
+            program.globals.iter().filter(|&&id| is_always_listed(program, &program[id], shown));
+        for (id, path) in accesses.into_iter().chain(declared.map(|&id| (id, Vec::new()))) {
+            let variable = &program[id];
+            match variable.qualifiers.storage {
+                Storage::Uniform | Storage::Buffer => {
+                    lists.add_resource(side, variable, bindings.get(&id).copied(), &path)
+                }
                 Storage::In if Some(program.stage) == first => {
-                    listing.varying(program, &program[variable], INPUTS)
+                    lists.add_varying(side, variable, ResourceList::Inputs)
                 }
                 Storage::Out if Some(program.stage) == last => {
-                    listing.varying(program, &program[variable], OUTPUTS)
+                    lists.add_varying(side, variable, ResourceList::Outputs)
                 }
                 _ => {}
             }
         }
-    }
 
-    let mut text = listing.text();
-    for program in programs.iter().filter(|program| program.stage == Stage::Compute) {
-        for (key, axis) in Key::LOCAL_SIZE.into_iter().zip(["X", "Y", "Z"]) {
-            if let Some(size @ 2..) = program.modes.get(key) {
-                _ = writeln!(text, "Local size {axis}: {size}");
-            }
+        if program.stage == Stage::Compute {
+            let sizes = Key::LOCAL_SIZE.map(|key| program.modes.get(key).unwrap_or(1));
+            lists.found.local_size = Some(sizes);
+            let rates = [Key::TileRateX, Key::TileRateY, Key::TileRateZ];
+            lists.found.tile_shading_rate = rates.map(|key| program.modes.get(key).unwrap_or(0));
         }
-        text.push('\n');
     }
-    (listing.visits <= MAX_VISITS).then_some(text)
+    (lists.visits <= MAX_VISITS).then_some(lists.found)
 }
 
-/// The variables that a value counts as, where an array of numbers is one.
-fn leaves(types: &Types, ty: Type, visits: &mut usize) -> u64 {
-    *visits += 1;
-    let Some(id) = types.base(ty).as_struct().filter(|_| *visits <= MAX_VISITS) else { return 1 };
-    let each = types[id]
-        .members
-        .iter()
-        .map(|member| leaves(types, member.ty, visits))
-        .fold(0, u64::saturating_add);
-    each.saturating_mul(types.elements(ty).into())
+/// Whether the options list a global whole, even if nothing uses it.
+fn is_always_listed(program: &Program, variable: &Variable, options: ReflectionOptions) -> bool {
+    // OpenGL 4.6 §7.3.1: all members of a `shared` or `std140` block are active.
+    let has_fixed_layout = || {
+        let packing = variable.qualifiers.layout.packing();
+        program.block_of(variable).is_some()
+            && matches!(packing, Some(Packing::Shared | Packing::Std140))
+    };
+    match variable.qualifiers.storage {
+        Storage::In | Storage::Out => options.all_inputs_and_outputs,
+        Storage::Uniform => options.fixed_uniform_blocks && has_fixed_layout(),
+        Storage::Buffer => options.fixed_storage_blocks && has_fixed_layout(),
+        _ => false,
+    }
 }
 
-impl Listing<'_> {
-    /// Adds an entry, or widens the one of that name, and gives its position.
-    fn add(&mut self, list: usize, entry: Entry) -> usize {
-        self.visits += 1;
-        let entries = &mut self.lists[list];
-        let position = *self.positions.entry((list, entry.name.clone())).or_insert(entries.len());
-        match entries.get_mut(position) {
-            Some(known) => {
-                known.size = known.size.max(entry.size);
-                known.stages |= entry.stages;
-            }
-            None => entries.push(entry),
-        }
-        position
-    }
+/// A global as a whole.
+fn whole<'a>(side: Side<'a>, variable: &Variable, list: ResourceList) -> Part<'a> {
+    let Side { program, names } = side;
+    // An instance of a block is listed under the name of the block.
+    let block = program.block_of(variable).and_then(|block| program.types[block].name);
+    let name = variable.name.map_or("", |own| names.text(block.unwrap_or(own)));
 
-    fn start<'p>(&self, program: &'p Program, variable: &Variable, list: usize) -> Part<'p> {
-        // An instance of a block is listed under the name of the block.
-        let block = program.block_of(variable).and_then(|block| program.types[block].name);
-        let name = variable
-            .name
-            .map(|own| self.names.text(block.unwrap_or(own)))
-            .unwrap_or_default()
-            .into();
-        let binding = variable.qualifiers.layout.get(Key::Binding);
-        let stages = 1 << program.stage as u32;
-        let entry = Entry { name, binding, stages, ..Entry::default() };
-        Part { program, list, entry, ty: variable.ty, arrangement: None, path: &[] }
-    }
+    let Qualifiers { layout, flags, .. } = &variable.qualifiers;
+    let entry = ActiveResource {
+        name: name.into(),
+        stages: 1 << program.stage as u32,
+        binding: layout.get(Key::Binding),
+        set: layout.get(Key::Set),
+        location: layout.get(Key::Location),
+        kind: link::kind_of(program, variable)
+            .filter(|_| variable.qualifiers.storage.is_resource()),
+        is_read_only: flags.has(Flags::READ_ONLY),
+        is_write_only: flags.has(Flags::WRITE_ONLY),
+        is_push_constant: layout.has(Key::PushConstant),
+        ..ActiveResource::default()
+    };
+    Part::new(side, list, entry, variable.ty)
+}
 
-    fn varying(&mut self, program: &Program, variable: &Variable, list: usize) {
-        let mut part = self.start(program, variable, list);
+impl Lists {
+    fn add_varying(&mut self, side: Side<'_>, variable: &Variable, list: ResourceList) {
+        let mut part = whole(side, variable, list);
         part.entry.offset = Some(0);
-        part.entry.index = Some(0);
+        part.entry.block = Some(0);
         if self.options.unwrap_blocks {
-            part.ty = program.block_of(variable).map_or(part.ty, Type::structure);
+            part.ty = side.program.block_of(variable).map_or(part.ty, Type::structure);
             return self.expand(part);
         }
-        let code = codes::of(&program.types.name(program.types.base(part.ty), self.names));
-        let size = program.types.dimensions(part.ty).next().map_or(1, Size::default_value).into();
-        self.add(list, Entry { code, size, ..part.entry });
+        let types = &side.program.types;
+        let gl_type = super::codes::of(&types.name(types.base(part.ty), side.names));
+        let size = types.dimensions(part.ty).next().map_or(1, Size::default_value).into();
+        self.add(list, ActiveResource { gl_type, size, ..part.entry });
     }
 
-    fn resource(&mut self, program: &Program, id: VarId, path: &[Option<u32>]) {
-        let variable = &program[id];
-        let list =
-            if self.options.separate_buffers && variable.qualifiers.storage == Storage::Buffer {
-                BUFFER_VARIABLES
-            } else {
-                UNIFORMS
-            };
-        let mut part = Part { path, ..self.start(program, variable, list) };
-        part.entry.binding = self.bindings.get(&id).copied().or(part.entry.binding);
-
-        let Some(block) = program.block_of(variable) else {
-            return self.expand(part);
+    fn add_resource(
+        &mut self,
+        side: Side<'_>,
+        variable: &Variable,
+        mapped_binding: Option<u32>,
+        path: &[Option<u32>],
+    ) {
+        let is_buffer = variable.qualifiers.storage == Storage::Buffer;
+        let [list, blocks] = if is_buffer && self.options.separate_buffers {
+            [ResourceList::BufferVariables, ResourceList::BufferBlocks]
+        } else {
+            [ResourceList::Uniforms, ResourceList::UniformBlocks]
         };
-        let types = &program.types;
-        let name = program.types[block].name.map_or("", |name| self.names.text(name));
+        let mut part = Part { path, ..whole(side, variable, list) };
+        part.entry.binding = mapped_binding.or(part.entry.binding);
+
+        let Some(block) = side.program.block_of(variable) else { return self.expand(part) };
+        let types = &side.program.types;
         part.ty = Type::structure(block);
         part.arrangement = Arrangement::of_block(&variable.qualifiers);
+        part.drops_indices = self.options.drop_indices;
+        part.is_first_only = is_buffer && self.options.first_elements_of_buffers;
 
-        let placed = part
-            .arrangement
-            .into_iter()
-            .flat_map(|arrangement| program.measures.members(types, block, arrangement));
-        let size =
-            placed.map(|(offset, extent)| offset.saturating_add(extent.size)).max().unwrap_or(0);
-        let members = leaves(types, part.ty, &mut self.visits);
-
-        // Each element of an array of blocks is a block of its own.
-        let mut first = None;
-        for element in 0..types.elements(variable.ty).min(MAX_VISITS as u32) {
-            let name =
-                if variable.ty.is_array() { format!("{name}[{element}]") } else { name.into() };
-            let position = self.add(
-                list + 1,
-                Entry { name, code: "ffffffff", size, members, ..part.entry.clone() },
-            );
-            self.lists[list + 1][position].index = Some(position);
-            first.get_or_insert(position);
-        }
-
-        part.entry.offset = Some(0);
-        part.entry.index = first;
-        part.entry.binding = None;
-        part.path = path
-            .get((types.summary(variable.ty).depth - types[block].summary.depth) as usize..)
-            .unwrap_or_default();
+        // The members have none of the block's own qualifiers.
+        part.entry = ActiveResource {
+            block: self.add_blocks(blocks, variable, block, &part),
+            offset: Some(0),
+            name: part.entry.name,
+            stages: part.entry.stages,
+            ..ActiveResource::default()
+        };
+        let dimensions = types.summary(variable.ty).depth - types[block].summary.depth;
+        part.path = path.get(dimensions as usize..).unwrap_or_default();
         if self.options.all_members {
-            self.expand(Part {
-                path: &[],
-                entry: Entry { stages: 0, ..part.entry.clone() },
-                ..part
-            });
+            let entry = ActiveResource { stages: 0, ..part.entry.clone() };
+            self.expand(Part { path: &[], entry, ..part });
         }
         self.expand(part);
     }
 
-    /// Lists the variables in a part: the one that its path picks, or else all of them.
-    fn expand(&mut self, part: Part<'_>) {
-        let Part { program, ty, arrangement, .. } = part;
-        let types = &program.types;
-        let picked = part.path.first().copied().flatten();
-        let inner = |name: String, offset: u64, ty: Type, arrangement| {
-            let offset = part.entry.offset.map(|start| start.saturating_add(offset));
-            Part {
-                entry: Entry { name, offset, ..part.entry.clone() },
-                ty,
-                arrangement,
-                path: part.path.get(1..).unwrap_or_default(),
-                ..part
-            }
-        };
+    /// Lists a block, or each element of an array of them, and gives the position of the first.
+    fn add_blocks(
+        &mut self,
+        list: ResourceList,
+        variable: &Variable,
+        block: StructId,
+        part: &Part<'_>,
+    ) -> Option<usize> {
+        let Program { types, measures, .. } = part.side.program;
+        let name = types[block].name.map_or("", |name| part.side.names.text(name));
+        let arrangements = part.arrangement.into_iter();
+        let placed =
+            arrangements.flat_map(|arrangement| measures.members(types, block, arrangement));
+        let ends = placed.map(|(offset, extent)| offset.saturating_add(extent.size));
+        let size = ends.max().unwrap_or(0);
 
-        self.visits += 1;
-        if self.visits > MAX_VISITS {
-            return;
-        }
-        if let Some(id) = ty.as_struct() {
-            let offsets: Vec<u64> = arrangement
-                .into_iter()
-                .flat_map(|arrangement| program.measures.members(types, id, arrangement))
-                .map(|(offset, _)| offset)
-                .collect();
-            for (index, member) in types[id]
-                .members
-                .iter()
-                .enumerate()
-                .filter(|&(index, _)| picked.is_none_or(|picked| picked as usize == index))
-            {
-                let dot = if part.entry.name.is_empty() { "" } else { "." };
-                let name = [&part.entry.name, dot, self.names.text(member.name)].concat();
-                self.expand(inner(
-                    name,
-                    offsets.get(index).copied().unwrap_or(0),
-                    member.ty,
-                    arrangement.map(|arrangement| arrangement.of_member(member)),
-                ));
-            }
-            return;
+        let mut members = 0u64;
+        for member in &types[block].members {
+            let counted = if part.is_first_only { types.base(member.ty) } else { member.ty };
+            members = members.saturating_add(count_variables(types, counted, &mut self.visits));
         }
 
-        let mut entry = Entry { size: 1, ..part.entry.clone() };
-        let mut leaf = ty;
-        if let Some((element, size)) = types.as_array(ty) {
-            let plain = Arrangement { packing: Packing::Std430, ..FEEDBACK };
-            let is_opaque = types.contents(ty).has(Contents::OPAQUE);
-            let stride = if is_opaque {
-                4
-            } else {
-                program.measures.extent(types, ty, arrangement.unwrap_or(plain)).stride
-            };
-            entry.top_stride = if entry.top_stride == 0 { stride } else { entry.top_stride };
-
-            // An array of numbers is one variable, but each element of any other array is listed.
-            if element.is_aggregate() {
-                let elements = picked
-                    .map_or(0..size.default_value().clamp(1, MAX_VISITS as u32), |index| {
-                        index..index.saturating_add(1)
-                    });
-                for index in elements {
-                    let mut element = inner(
-                        format!("{}[{index}]", entry.name),
-                        stride.saturating_mul(index.into()),
-                        element,
-                        arrangement,
-                    );
-                    element.entry.top_stride = entry.top_stride;
-                    self.expand(element);
-                    if self.visits > MAX_VISITS {
-                        break;
-                    }
-                }
-                return;
-            }
-
-            entry.name += if self.options.array_suffix { "[0]" } else { "" };
-            entry.size =
-                picked.map_or(size.default_value(), |index| index.saturating_add(1)).into();
-            entry.stride = stride;
-            leaf = element;
+        let mut first = None;
+        for element in 0..types.elements(variable.ty).min(MAX_VISITS as u32) {
+            let name =
+                if variable.ty.is_array() { format!("{name}[{element}]") } else { name.into() };
+            let entry = ActiveResource { name, gl_type: !0, size, members, ..part.entry.clone() };
+            let position = self.add(list, entry);
+            self.found.lists[list as usize][position].block = Some(position);
+            first.get_or_insert(position);
         }
-        entry.code = codes::of(&types.name(leaf, self.names));
-        self.add(part.list, entry);
-    }
-
-    fn text(&self) -> String {
-        let mut text = String::new();
-        for (title, entries) in TITLES.iter().zip(&self.lists) {
-            let _ = writeln!(text, "{title} reflection:");
-            for entry in entries {
-                _ = writeln!(text, "{entry}");
-            }
-            text.push('\n');
-        }
-        text
-    }
-}
-
-impl fmt::Display for Entry {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { name, code, size, stages, .. } = self;
-        let or_minus_one = |number: Option<u64>| number.map_or(-1, i128::from);
-        let offset = or_minus_one(self.offset);
-        let index = or_minus_one(self.index.map(|index| index as u64));
-        let binding = or_minus_one(self.binding.map(u64::from));
-        write!(out, "{name}: offset {offset}, type {code}, size {size}, index {index}, ")?;
-        write!(out, "binding {binding}, stages {stages}")?;
-
-        let optional = [
-            ("numMembers", self.members),
-            ("arrayStride", self.stride),
-            ("topLevelArrayStride", self.top_stride),
-        ];
-        for (label, value) in optional {
-            if value != 0 {
-                write!(out, ", {label} {value}")?;
-            }
-        }
-        Ok(())
+        first
     }
 }

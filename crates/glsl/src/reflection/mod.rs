@@ -1,13 +1,19 @@
-//! What OpenGL's queries would say of a linked program, in the text of glslang's `-q`.
+//! What OpenGL's queries would say of a linked program.
 
-mod active;
 mod codes;
 mod listing;
+mod members;
+mod resources;
 
 pub use listing::reflect;
+pub use resources::{ActiveResource, ActiveResources, ResourceList};
+use rustc_hash::FxHashMap;
+
+/// A type can stand for more variables than could ever be listed.
+const MAX_VISITS: usize = 1 << 20;
 
 /// What the listing holds beyond its default.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ReflectionOptions {
     /// Every member of an active block.
@@ -26,6 +32,11 @@ pub struct ReflectionOptions {
     pub fixed_uniform_blocks: bool,
     /// The same for storage blocks.
     pub fixed_storage_blocks: bool,
+    /// `s.a` for an access to `s[2].a` in a block, with the offset of `s[0].a`. This is the default
+    /// of glslang's library.
+    pub drop_indices: bool,
+    /// Only the first element of each array that is a direct member of a storage block.
+    pub first_elements_of_buffers: bool,
 }
 
 impl ReflectionOptions {
@@ -38,5 +49,33 @@ impl ReflectionOptions {
         all_inputs_and_outputs: bool,
         fixed_uniform_blocks: bool,
         fixed_storage_blocks: bool,
+        drop_indices: bool,
+        first_elements_of_buffers: bool,
+    }
+}
+
+/// The lists while they are being filled.
+#[derive(Default)]
+struct Lists {
+    options: ReflectionOptions,
+    found: ActiveResources,
+    positions: FxHashMap<(ResourceList, String), usize>,
+    visits: usize,
+}
+
+impl Lists {
+    /// Adds an entry, or widens the one of that name, and gives its position.
+    fn add(&mut self, list: ResourceList, entry: ActiveResource) -> usize {
+        self.visits += 1;
+        let entries = &mut self.found.lists[list as usize];
+        let position = *self.positions.entry((list, entry.name.clone())).or_insert(entries.len());
+        match entries.get_mut(position) {
+            Some(known) => {
+                known.size = known.size.max(entry.size);
+                known.stages |= entry.stages;
+            }
+            None => entries.push(entry),
+        }
+        position
     }
 }

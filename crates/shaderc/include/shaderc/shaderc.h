@@ -310,6 +310,12 @@ SHADERC_EXPORT void shaderc_compile_options_set_source_language(
 // Puts the source and its lines in the module, as `-g` does.
 SHADERC_EXPORT void shaderc_compile_options_set_generate_debug_info(shaderc_compile_options_t options);
 
+// Describes functions, variables and types for a debugger, as `-gV` does, or with the source as `-gVS` does. Only
+// spirant has this, and SHADERC_HAS_NONSEMANTIC_DEBUG_INFO says so.
+#define SHADERC_HAS_NONSEMANTIC_DEBUG_INFO 1
+SHADERC_EXPORT void spirant_compile_options_set_nonsemantic_debug_info(shaderc_compile_options_t options,
+                                                                       bool with_source);
+
 // Picks what the optimizer aims for.
 SHADERC_EXPORT void shaderc_compile_options_set_optimization_level(
     shaderc_compile_options_t options,

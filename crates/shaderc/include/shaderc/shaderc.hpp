@@ -83,6 +83,9 @@ class CompileOptions {
   }
 
   void SetGenerateDebugInfo() { shaderc_compile_options_set_generate_debug_info(get()); }
+  void SetNonSemanticDebugInfo(bool with_source) {
+    spirant_compile_options_set_nonsemantic_debug_info(get(), with_source);
+  }
   void SetSuppressWarnings() { shaderc_compile_options_set_suppress_warnings(get()); }
   void SetWarningsAsErrors() { shaderc_compile_options_set_warnings_as_errors(get()); }
   void SetOptimizationLevel(shaderc_optimization_level level) {

@@ -79,7 +79,23 @@ pub unsafe extern "C" fn shaderc_compile_options_set_source_language(
 pub unsafe extern "C" fn shaderc_compile_options_set_generate_debug_info(
     options: shaderc_compile_options_t,
 ) {
-    unsafe { configure(options, |compiler| compiler.debug_info(DebugInfo::Lines)) }
+    unsafe {
+        configure(options, |compiler| {
+            let level = compiler.get_debug_info().max(DebugInfo::Lines);
+            compiler.debug_info(level)
+        })
+    }
+}
+
+/// Describes functions, variables and types for a debugger, as `-gV` does, or with the source as
+/// `-gVS` does. libshaderc does not have this.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn spirant_compile_options_set_nonsemantic_debug_info(
+    options: shaderc_compile_options_t,
+    with_source: bool,
+) {
+    let level = if with_source { DebugInfo::VariablesAndSource } else { DebugInfo::Variables };
+    unsafe { configure(options, |compiler| compiler.debug_info(level)) }
 }
 
 /// Picks what the optimizer aims for.

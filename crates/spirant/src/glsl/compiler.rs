@@ -79,16 +79,9 @@ impl Compiler {
         let mut outcome = spirant_glsl::compile(units, &self.options, includer);
         self.apply_warning_policy(&mut outcome.reports);
 
-        if let Some(options) = self.optimizer_options() {
-            for module in &mut outcome.modules {
-                match self.run_optimizer(&module.words, &options) {
-                    Ok(words) => module.words = words,
-                    Err(message) => {
-                        let mut report = Report::error(message);
-                        report.code = Code::InvalidModule;
-                        outcome.reports.push(report);
-                    }
-                }
+        for module in &mut outcome.modules {
+            if let Err(error) = self.finish(&mut module.words) {
+                outcome.reports.push(*error);
             }
         }
 
@@ -143,28 +136,42 @@ impl Compiler {
         unit: Unit,
         includer: &mut dyn Includer,
     ) -> Result<(String, Diagnostics), Diagnostics> {
-        let (text, mut reports) = spirant_glsl::preprocess(unit, &self.options, includer);
+        let (text, reports) = spirant_glsl::preprocess(unit, &self.options, includer);
+        self.judge(text, reports)
+    }
+
+    /// The result of a step with its warnings, unless the reports hold an error under the policy on
+    /// warnings.
+    pub(super) fn judge<T>(
+        &self,
+        result: Option<T>,
+        mut reports: Vec<Report>,
+    ) -> Result<(T, Diagnostics), Diagnostics> {
         self.apply_warning_policy(&mut reports);
         let diagnostics = Diagnostics::from(reports);
-        match text {
-            Some(text) if !diagnostics.has_errors() => Ok((text, diagnostics)),
+        match result {
+            Some(result) if !diagnostics.has_errors() => Ok((result, diagnostics)),
             _ => Err(diagnostics),
         }
     }
 
-    fn run_optimizer(
-        &self,
-        words: &[u32],
-        options: &opt::OptimizeOptions,
-    ) -> Result<Vec<u32>, String> {
-        let words = opt::optimize(words, options).map_err(|error| match error {
-            opt::OptimizeError::Conversion(reason) => reason,
-            other => format!("cannot optimize the module: {other}"),
+    /// Runs the optimizer on a module that has just been generated, if the settings ask for that.
+    pub(super) fn finish(&self, words: &mut Vec<u32>) -> Result<(), Box<Report>> {
+        let Some(options) = self.optimizer_options() else { return Ok(()) };
+        let fault = |message| {
+            let mut report = Report::error(message);
+            report.code = Code::InvalidModule;
+            Box::new(report)
+        };
+
+        *words = opt::optimize(words, &options).map_err(|error| match error {
+            opt::OptimizeError::Conversion(reason) => fault(reason),
+            other => fault(format!("cannot optimize the module: {other}")),
         })?;
-        spirant_glsl::validate(&words, &self.options).map_err(|error| {
-            format!("internal error: the optimizer generated invalid SPIR-V: {}", error.message)
-        })?;
-        Ok(words)
+        spirant_glsl::validate(words, &self.options).map_err(|error| {
+            let message = error.message;
+            fault(format!("internal error: the optimizer generated invalid SPIR-V: {message}"))
+        })
     }
 
     /// The passes that the settings ask for, or `None` if the module stays as it was generated.
@@ -194,7 +201,7 @@ impl Compiler {
         passes.extend(level.map(opt::Pass::Optimize));
         passes.extend(lowers.then(|| step(opt::WebGpuStep::Code)));
 
-        // `run_optimizer` validates for the compiler's target.
+        // `finish` validates for the compiler's target.
         Some(
             opt::OptimizeOptions::default()
                 .passes(passes)

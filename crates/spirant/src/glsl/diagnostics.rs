@@ -30,6 +30,15 @@ impl Diagnostics {
     pub fn render(&self, format: Format) -> String {
         self.reports.iter().map(|report| report.render(format)).collect()
     }
+
+    /// The same, followed by glslang's count of the errors if there are any.
+    pub fn render_with_count(&self, format: Format) -> String {
+        let text = self.render(format);
+        match self.count(Severity::Error) {
+            0 => text,
+            errors => format!("{text}ERROR: {errors} compilation errors.  No code generated.\n"),
+        }
+    }
 }
 
 impl From<Report> for Diagnostics {

@@ -1,10 +1,10 @@
 //! [`Compiler`] and the methods that configure it.
 
 use spirant_glsl::{
-    Backing, BindingShift, DebugInfo, Options, ReflectionOptions, ResourceLimits, UnknownLimit,
+    DebugInfo, DebugNotes, Options, ReflectionOptions, ResourceLimits, UnknownLimit,
 };
 use spirant_spirv::TargetEnv;
-use spirant_syntax::{Define, GlslVersion, Stage};
+use spirant_syntax::{Define, GlslVersion};
 
 use super::macro_body::macro_body;
 
@@ -52,7 +52,7 @@ pub enum Names {
 /// }
 /// assert_eq!(compiler.get_target(), Some(TargetEnv::VULKAN_1_3));
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Compiler {
     /// The settings that the front end reads. The other fields concern what follows it.
     pub(super) options: Options,
@@ -77,6 +77,7 @@ macro_rules! settings {
         )*
     };
 }
+pub(super) use settings;
 
 /// # Making a compiler, and what it generates
 impl Compiler {
@@ -115,6 +116,8 @@ impl Compiler {
         optimize(optimization: Optimization) => optimization;
         /// Says more about the source in the module, for debuggers and profilers.
         debug_info(level: DebugInfo) => options.debug_info;
+        /// Gives debug information a file name, a text or options in place of the compiler's own.
+        debug_notes(notes: DebugNotes) => options.debug_notes;
         /// Picks which names the module keeps.
         names(names: Names) => names;
         /// Names the entry point in the module. The default is `main`.
@@ -246,76 +249,13 @@ impl Compiler {
         self.options.limits.set(name, value)
     }
 
+    /// Changes the resource limits, in the order of [`limits`](Self::limits).
+    pub fn set_limits(&mut self, values: impl IntoIterator<Item = i32>) {
+        self.options.limits.set_all(values);
+    }
+
     /// The name and the value of each resource limit.
     pub fn limits(&self) -> impl Iterator<Item = (&'static str, i32)> {
         self.options.limits.iter()
-    }
-}
-
-/// # Where resources go
-impl Compiler {
-    settings! {
-        /// Gives a binding to each resource that has none.
-        auto_bindings(on: bool) => options.auto_bindings;
-        /// Makes each kind of resource count its automatic bindings apart, as the registers of HLSL
-        /// do.
-        bindings_per_kind(on: bool) => options.placement.per_kind;
-        /// Gives a location to each input, output and plain uniform that has none.
-        auto_locations(on: bool) => options.auto_locations;
-        /// Gives the first automatic location of a plain uniform. The default is 0.
-        uniform_base(location: u32) => options.placement.uniform_base;
-        /// Lets a vector in a block lie anywhere that it does not straddle 16 bytes.
-        hlsl_offsets(on: bool) => options.hlsl_offsets;
-        /// Removes samplers, and makes each texture a combined image and sampler.
-        combine_samplers(on: bool) => options.combine_samplers;
-        /// Lets shaders that were written for OpenGL compile for Vulkan, by the rules of
-        /// `GL_EXT_vulkan_glsl_relaxed`.
-        relaxed_rules(on: bool) => options.relaxed_rules.enabled;
-    }
-
-    /// Adds a number to the bindings of one kind of resource. Of several shifts that apply, one for
-    /// the resource's own set counts, and otherwise the last.
-    #[must_use]
-    pub fn shift_bindings(mut self, shift: BindingShift) -> Self {
-        self.options.placement.shifts.push(shift);
-        self
-    }
-
-    /// Gives the set of the resources that name none, in one stage or with `None` in all.
-    #[must_use]
-    pub fn default_set(mut self, stage: Option<Stage>, set: u32) -> Self {
-        self.options.placement.default_sets.push((stage, set));
-        self
-    }
-
-    /// Gives a plain uniform this location in place of an [automatic](Self::auto_locations) one.
-    #[must_use]
-    pub fn uniform_location(mut self, name: impl Into<String>, location: u32) -> Self {
-        self.options.placement.uniform_locations.push((name.into(), location));
-        self
-    }
-
-    /// Under the [relaxed rules](Self::relaxed_rules), names and places the block that gathers the
-    /// plain uniforms.
-    #[must_use]
-    pub fn uniform_block(mut self, name: impl Into<String>, set: u32, binding: u32) -> Self {
-        self.options.relaxed_rules.uniform_block = Some((name.into(), set, binding));
-        self
-    }
-
-    /// Under the [relaxed rules](Self::relaxed_rules), gives the set of the blocks that gather
-    /// atomic counters, and the start of their names.
-    #[must_use]
-    pub fn counter_blocks(mut self, prefix: impl Into<String>, set: u32) -> Self {
-        self.options.relaxed_rules.counter_blocks = Some((prefix.into(), set));
-        self
-    }
-
-    /// Under the [relaxed rules](Self::relaxed_rules), keeps a block's members elsewhere than it
-    /// declares.
-    #[must_use]
-    pub fn block_backing(mut self, block: impl Into<String>, backing: Backing) -> Self {
-        self.options.relaxed_rules.backings.push((block.into(), backing));
-        self
     }
 }

@@ -2,7 +2,7 @@
 
 use super::condition::Branch;
 use super::{Behavior, ExtensionDirective, Features, Pragma, Preprocessor};
-use crate::source_map::LineChange;
+use crate::source::LineChange;
 use crate::token::{Kind, Token};
 use crate::{Code, Diagnostic, Stage};
 
@@ -192,7 +192,10 @@ impl Preprocessor<'_> {
         let change = self.line_change();
         self.end_expanded_line();
         if let Some(change) = change {
-            self.session.sources.readings[self.input.reading].line_changes.push(change);
+            // The starts of later source strings are in the list already.
+            let changes = &mut self.session.sources.readings[self.input.reading].line_changes;
+            let place = changes.partition_point(|known| known.location <= change.location);
+            changes.insert(place, change);
         }
     }
 
@@ -202,7 +205,8 @@ impl Preprocessor<'_> {
         let line = self.integer_expression(&mut next)?;
 
         // Without a second operand, the name stays what an earlier `#line` made it.
-        let earlier = self.session.sources.readings[self.input.reading].line_changes.last();
+        let reading = &self.session.sources.readings[self.input.reading];
+        let earlier = reading.line_change(next.location.saturating_add(1));
         let (mut name, mut name_is_number) =
             earlier.map_or((None, false), |last| (last.name.clone(), last.name_is_number));
         if next.kind == Kind::String {

@@ -28,7 +28,8 @@ pub(super) fn open(
     let base = sources.next_base;
     // The end of the file has a location too.
     sources.next_base += file.text().len() as u32 + 1;
-    sources.readings.push(Reading { file: id, base, included_at, line_changes: Vec::new() });
+    let line_changes = file.string_starts(base);
+    sources.readings.push(Reading { file: id, base, included_at, line_changes });
     let reading = sources.readings.len() - 1;
     let cursor = Cursor::START;
     Input {
@@ -126,8 +127,8 @@ impl Preprocessor<'_> {
             return self.give_up(Code::Limit, token, message);
         }
 
-        let request =
-            IncludeRequest { name: &name, kind, from: self.input.file.exact_name(), depth };
+        let from = self.input.file.exact_name_at(hash.location - self.input.base);
+        let request = IncludeRequest { name: &name, kind, from, depth };
         let file = match self.includer.include(&request) {
             Ok(source) if has_room(&self.session.sources, source.text.len()) => {
                 Some(self.file_of(source))

@@ -132,7 +132,7 @@ pub static SYNTAX: Syntax<Arguments> = Syntax {
         Flag::value("-flimit-file FILE", "Set resource limits from a file",
             limit_file),
         Flag::values("--show-limits", "Print the resource limits",
-            |args, _| flags::finish_with(&resource_limits::text(&args.compiler))),
+            |args, _| flags::finish_with(&args.compiler.limits_text())),
 
         // Many files at once, which glslc does not have.
         Flag::path("--jobs-file FILE",

@@ -1,13 +1,10 @@
 //! Headings and messages in the form of glslang, which editors and scripts read.
 
-use spirant::glsl::{Format, Report, Severity};
+use spirant::Diagnostics;
+use spirant::glsl::{Format, Report};
 
 use super::arguments::Arguments;
 use crate::terminal;
-
-fn count_errors(reports: &[Report]) -> usize {
-    reports.iter().filter(|report| report.severity == Severity::Error).count()
-}
 
 /// The line that names a file before its messages.
 pub fn heading(args: &Arguments, name: &str) -> String {
@@ -15,15 +12,13 @@ pub fn heading(args: &Arguments, name: &str) -> String {
 }
 
 /// The reports, and then the count of the errors. `numbered` is a file to be named `0`.
-pub fn render(args: &Arguments, reports: Vec<Report>, numbered: Option<&str>) -> String {
+pub fn render(args: &Arguments, mut reports: Vec<Report>, numbered: Option<&str>) -> String {
     if args.is_silent || reports.is_empty() {
         return String::new();
     }
-    let errors = count_errors(&reports);
     let format = if args.shows_columns { Format::GlslangColumns } else { Format::Glslang };
 
-    let mut text = String::new();
-    for mut report in reports {
+    for report in &mut reports {
         if let Some(place) = &mut report.place {
             if Some(place.file.as_str()) == numbered {
                 place.file = "0".into();
@@ -32,11 +27,6 @@ pub fn render(args: &Arguments, reports: Vec<Report>, numbered: Option<&str>) ->
                 place.file = path.display().to_string();
             }
         }
-        text += &report.render(format);
     }
-
-    if errors > 0 {
-        text += &format!("ERROR: {errors} compilation errors.  No code generated.\n");
-    }
-    text + "\n"
+    Diagnostics::from(reports).render_with_count(format) + "\n"
 }

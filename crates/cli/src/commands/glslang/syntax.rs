@@ -10,7 +10,6 @@ use super::arguments::Arguments;
 use super::values;
 use crate::flags::{self, Flag, Syntax};
 use crate::glsl_flags::{self, shift_by_set};
-use crate::resource_limits;
 
 /// glslang reads only the start of these flags, so `-g3` is `-g` and `-version` is `-v`.
 pub fn respell(word: &str) -> Option<String> {
@@ -222,7 +221,7 @@ pub static SYNTAX: Syntax<Arguments> = Syntax {
         Flag::switch("--absolute-path", "Give absolute paths in messages",
             |args| args.shows_absolute_paths = true),
         Flag::values("-c", "Print the resource limits, as a .conf file has them",
-            |args, _| flags::finish_with(&resource_limits::text(&args.compiler))),
+            |args, _| flags::finish_with(&args.compiler.limits_text())),
         Flag::switch("-v, --version", "Print the version",
             |args| args.shows_version = true),
         Flag::values("-dumpversion, -dumpfullversion",

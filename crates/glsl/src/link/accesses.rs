@@ -1,14 +1,14 @@
-//! Which variables of a program count as active.
+//! The globals that a stage really uses.
 
 use rustc_hash::FxHashSet;
 
-use super::ReflectionOptions;
+use super::held_functions;
+use crate::Options;
 use crate::ir::*;
-use crate::{Options, link};
 
 /// Each use of a global in code that can be reached, with the members and elements that it picks.
 pub fn accesses(program: &Program, options: &Options) -> Vec<(VarId, Vec<Option<u32>>)> {
-    let functions = link::held_functions(program, options);
+    let functions = held_functions(program, options);
     let statements =
         functions.iter().rev().flat_map(|&id| program[id].body.clone().unwrap_or_default());
 
@@ -42,24 +42,4 @@ pub fn accesses(program: &Program, options: &Options) -> Vec<(VarId, Vec<Option<
         found.push((root, path));
     }
     found
-}
-
-/// Whether the options list a global whole, even if nothing uses it.
-pub fn is_always_listed(
-    program: &Program,
-    variable: &Variable,
-    options: ReflectionOptions,
-) -> bool {
-    // OpenGL 4.6 §7.3.1: all members of a `shared` or `std140` block are active.
-    let has_fixed_layout = || {
-        let packing = variable.qualifiers.layout.packing();
-        program.block_of(variable).is_some()
-            && matches!(packing, Some(Packing::Shared | Packing::Std140))
-    };
-    match variable.qualifiers.storage {
-        Storage::In | Storage::Out => options.all_inputs_and_outputs,
-        Storage::Uniform => options.fixed_uniform_blocks && has_fixed_layout(),
-        Storage::Buffer => options.fixed_storage_blocks && has_fixed_layout(),
-        _ => false,
-    }
 }

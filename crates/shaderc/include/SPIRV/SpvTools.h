@@ -1,0 +1,2 @@
+// The path of this header in a checkout of glslang.
+#include "../glslang/SPIRV/SpvTools.h"

@@ -1,0 +1,2 @@
+// Where a checkout of glslang defines `TIntermediate`.
+#include "../Public/ShaderLang.h"

@@ -1,0 +1,24 @@
+// The default limits of a device, for the C interface.
+#ifndef _STAND_ALONE_RESOURCE_LIMITS_C_INCLUDED_
+#define _STAND_ALONE_RESOURCE_LIMITS_C_INCLUDED_
+
+#include "../Include/glslang_c_interface.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+GLSLANG_EXPORT const glslang_resource_t* glslang_default_resource(void);
+// One structure for the whole process that the caller may fill. It starts as zeros.
+GLSLANG_EXPORT glslang_resource_t* glslang_resource(void);
+
+// The defaults as the text of a `.conf` file. Give it to `free`.
+GLSLANG_EXPORT const char* glslang_default_resource_string(void);
+// Changes the limits that such a text names, and prints its faults to standard error.
+GLSLANG_EXPORT void glslang_decode_resource_limits(glslang_resource_t* limits, char* text);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
