@@ -26,7 +26,8 @@ impl NamedStep {
 /// Where text goes.
 type Sink<'a> = Option<&'a dyn Fn(&str)>;
 
-/// Lists, times or validates a module at each step of [`optimize_watched`](crate::optimize_watched).
+/// Lists, times or validates a module at each step of
+/// [`optimize_watched`](crate::optimize_watched).
 #[derive(Default)]
 pub struct Watcher<'a> {
     /// Those that have not ended yet.

@@ -12,6 +12,6 @@
 //! ```
 
 pub use spirant_val::{
-    DescriptorLayout, InstructionText, Limits, Options, SourceLine, ValidationError, validate,
-    validate_bytes, validate_module,
+    DescriptorLayout, InstructionText, Limits, Options, RuleCategory, SourceLine, ValidationError,
+    validate, validate_bytes, validate_module,
 };

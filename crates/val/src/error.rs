@@ -6,6 +6,7 @@ use spirant_analysis::sources::SourceLines;
 use spirant_asm::{Names, instruction_text};
 use spirant_spirv::{Id, Instruction, Module, ParseError};
 
+use crate::category::RuleCategory;
 use crate::fault::{Details, Fault, Place};
 use crate::options::Options;
 
@@ -18,6 +19,8 @@ const MAX_TEXT: usize = 400;
 pub struct ValidationError {
     /// The rule in words. Ids have the names that the disassembler gives them.
     pub message: String,
+    /// What the rule is about.
+    pub category: RuleCategory,
     /// The identifier of the rule in the Vulkan specification, when the target is Vulkan and there
     /// is one.
     pub vuid: Option<String>,
@@ -55,7 +58,7 @@ pub struct SourceLine {
 
 impl ValidationError {
     pub(crate) fn explain(fault: Fault, module: &Module<'_>, options: &Options) -> ValidationError {
-        let Details { message, vuid, place } = *fault.0;
+        let Details { message, vuid, place, category } = *fault.0;
         let names = if options.raw_ids { Names::default() } else { Names::new(module) };
         let blamed = place.and_then(|place| match place {
             Place::Index(index) => Some(module.instruction(index)),
@@ -66,6 +69,7 @@ impl ValidationError {
         let group = if vuid.matches('-').count() == 1 { "StandaloneSpirv-" } else { "" };
         ValidationError {
             message: with_names(&message, &names),
+            category: category.unwrap_or(RuleCategory::Data),
             vuid: (options.target_env.is_vulkan() && !vuid.is_empty())
                 .then(|| format!("VUID-{group}{vuid}")),
             instruction: blamed.map(|blamed| InstructionText {
@@ -112,7 +116,13 @@ fn source_line(module: &Module<'_>, blamed: Instruction<'_>) -> Option<SourceLin
 
 impl From<ParseError> for ValidationError {
     fn from(error: ParseError) -> ValidationError {
-        ValidationError { message: error.to_string(), vuid: None, instruction: None, source: None }
+        ValidationError {
+            message: error.to_string(),
+            category: RuleCategory::Encoding,
+            vuid: None,
+            instruction: None,
+            source: None,
+        }
     }
 }
 

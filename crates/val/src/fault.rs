@@ -4,6 +4,8 @@ use std::fmt;
 
 use spirant_spirv::{Id, Instruction, ParseError};
 
+use crate::category::RuleCategory;
+
 /// The result of a rule.
 pub type Check<T = ()> = Result<T, Fault>;
 
@@ -16,6 +18,7 @@ pub struct Details {
     /// Empty, or without `VUID-`, and for a standalone rule also without `StandaloneSpirv-`.
     pub vuid: String,
     pub place: Option<Place>,
+    pub category: Option<RuleCategory>,
 }
 
 /// The instruction that a fault is blamed on.
@@ -41,19 +44,24 @@ impl Fault {
     #[cold]
     #[inline(never)]
     pub fn new(vuid: &str, message: fmt::Arguments<'_>) -> Fault {
-        Fault(Box::new(Details { message: message.to_string(), vuid: vuid.into(), place: None }))
+        let message = message.to_string();
+        Fault(Box::new(Details { message, vuid: vuid.into(), place: None, category: None }))
     }
 }
 
 impl From<ParseError> for Fault {
     fn from(error: ParseError) -> Fault {
-        Fault::new("", format_args!("{}", error.kind()))
+        let mut fault = Fault::new("", format_args!("{}", error.kind()));
+        fault.0.category = Some(RuleCategory::Encoding);
+        fault
     }
 }
 
 pub trait Locate {
     /// Blames an instruction, unless one is blamed already.
     fn at(self, place: impl Into<Place>) -> Self;
+    /// Puts a fault into a category, unless it has one already.
+    fn about(self, category: RuleCategory) -> Self;
 }
 
 impl<T> Locate for Check<T> {
@@ -61,6 +69,14 @@ impl<T> Locate for Check<T> {
     fn at(mut self, place: impl Into<Place>) -> Self {
         if let Err(fault) = &mut self {
             fault.0.place.get_or_insert(place.into());
+        }
+        self
+    }
+
+    #[inline]
+    fn about(mut self, category: RuleCategory) -> Self {
+        if let Err(fault) = &mut self {
+            fault.0.category.get_or_insert(category);
         }
         self
     }
@@ -106,6 +122,17 @@ macro_rules! ensure_at {
         let holds: bool = $holds;
         if !holds {
             return $crate::fault::Locate::at(broken!($($message)+), $place);
+        }
+    }};
+}
+
+/// A rule of another category than those around it.
+macro_rules! ensure_about {
+    ($category:ident, $holds:expr, $($message:tt)+) => {{
+        let holds: bool = $holds;
+        if !holds {
+            let category = $crate::category::RuleCategory::$category;
+            return $crate::fault::Locate::about(broken!($($message)+), category);
         }
     }};
 }

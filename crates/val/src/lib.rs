@@ -25,6 +25,7 @@ mod fault;
 #[macro_use]
 mod rule;
 
+mod category;
 mod error;
 mod extended;
 mod flow;
@@ -38,7 +39,9 @@ mod wording;
 
 use spirant_spirv::{Grammar, Module};
 
+pub use category::RuleCategory;
 pub use error::{InstructionText, SourceLine, ValidationError};
+use fault::Locate;
 pub use options::{DescriptorLayout, Limits, Options};
 
 /// Checks a module's words, in either byte order, and gives the first rule that they break.
@@ -62,9 +65,9 @@ pub fn validate_module(module: &Module<'_>, options: &Options) -> Result<(), Val
 
 fn check(module: &Module<'_>, options: &Options) -> fault::Check {
     let cx = read::read(module, options)?;
-    let flow = flow::Flow::new(&cx)?;
+    let flow = flow::Flow::new(&cx).about(RuleCategory::ControlFlow)?;
     let uses = instructions::check(&cx, &flow)?;
-    flow.check(&cx)?;
+    flow.check(&cx).about(RuleCategory::ControlFlow)?;
     whole::check(&cx, &uses)?;
-    cx.finish()
+    cx.finish().about(RuleCategory::Id)
 }

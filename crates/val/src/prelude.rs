@@ -3,6 +3,7 @@
 pub use spirant_analysis::{Applied, Constant, Type as Declaration};
 pub use spirant_spirv::*;
 
+pub use crate::category::RuleCategory;
 pub use crate::fault::{Check, Fault, Locate};
 pub use crate::model::{Context, EntryPoint, Holds, Shape, Stages, Traits, Type};
 pub use crate::rule::want::*;

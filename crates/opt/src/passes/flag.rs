@@ -14,7 +14,7 @@ pub fn passes_of_flag(flag: &str) -> Result<Vec<Pass>> {
         ("-O", _) => Ok(vec![Pass::Optimize(Level::Performance)]),
         ("-Os", _) => Ok(vec![Pass::Optimize(Level::Size)]),
         (_, Some(row)) => row.passes(name, value),
-        (_, None) => Err(Error::Option(format!("`{name}` is not the flag of a pass"))),
+        (_, None) => Err(Error::Option(format!("`{flag}` is not the flag of a pass"))),
     }
 }
 

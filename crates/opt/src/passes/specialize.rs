@@ -5,7 +5,7 @@ use spirant_spirv::{Decoration, NumberType, Op};
 
 use super::simplify::simplify;
 use crate::error::{Error, Result};
-use crate::ir::{Args, Id, NoteFlags, Program};
+use crate::ir::{Arg, Args, Id, NoteFlags, Program};
 
 /// Reads a list such as `1:100 2:true`.
 pub fn parse_defaults(text: &str) -> Option<Vec<(u32, String)>> {
@@ -37,6 +37,11 @@ pub fn set_default_bits(program: &mut Program, values: &[(u32, Vec<u32>)]) -> Re
             let is_true = words.iter().any(|&word| word != 0);
             program[constant].op =
                 if is_true { Op::SpecConstantTrue } else { Op::SpecConstantFalse };
+            continue;
+        }
+        // The length of such an array may itself be specialized, so the validator checks it later.
+        if op == Op::SpecConstantDataKHR && !words.is_empty() {
+            program.rewrite(constant, op, &words.iter().copied().map(Arg::Word).collect::<Args>());
             continue;
         }
 
@@ -89,13 +94,14 @@ fn set_default(program: &mut Program, constant: Id, text: &str) -> Result<(), &'
     Ok(())
 }
 
-/// Makes each scalar specialization constant a constant with its default value.
+/// Makes each specialization constant that can be set a constant with its default value.
 pub fn freeze(program: &mut Program) {
     program.rewrite_globals(|program, inst| {
         program[inst].op = match program[inst].op {
             Op::SpecConstantTrue => Op::ConstantTrue,
             Op::SpecConstantFalse => Op::ConstantFalse,
             Op::SpecConstant => Op::Constant,
+            Op::SpecConstantDataKHR => Op::ConstantDataKHR,
             _ => return,
         };
         program.remove_decoration(inst, Decoration::SpecId);

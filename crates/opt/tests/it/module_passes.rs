@@ -1,6 +1,6 @@
 //! The passes that work on a whole module.
 
-use spirant_opt::{KeepDebug, Level, OptimizeOptions, Pass, Preserve, optimize};
+use spirant_opt::{KeepDebug, Level, OptimizeOptions, Pass, Preserve, optimize, passes_of_flag};
 
 use crate::{Shader, after, count, listing, transformed, words};
 
@@ -46,6 +46,69 @@ fn a_value_that_does_not_fit_its_constant_is_refused() {
             error.to_string(),
             format!("the value `{value}` for specialization constant {id} {expected}")
         );
+    }
+}
+
+#[test]
+fn specialization_constants_are_set_by_their_bits() {
+    let bits = vec![(1, vec![0x100]), (2, vec![21]), (3, vec![2.5f32.to_bits()]), (9, vec![])];
+    let result = after(&[Pass::SetSpecConstantBits(bits)], &specialized().text());
+    for expected in ["OpSpecConstantTrue", "OpSpecConstant %uint 21", "OpSpecConstant %float 2.5"] {
+        assert!(result.contains(expected), "{result}");
+    }
+
+    let too_wide = Pass::SetSpecConstantBits(vec![(2, vec![1, 2])]);
+    let error = optimize(&words(&specialized().text()), &OptimizeOptions::default().pass(too_wide));
+    assert_eq!(
+        error.unwrap_err().to_string(),
+        "a value of 64 bits does not fit specialization constant 2"
+    );
+}
+
+#[test]
+fn narrow_and_wide_numbers_and_data_are_set_and_frozen() {
+    let text = r#"OpCapability Shader OpCapability Linkage OpCapability Int16 OpCapability Int64
+        OpCapability ConstantDataKHR OpExtension "SPV_KHR_constant_data"
+        OpMemoryModel Logical GLSL450
+        OpDecorate %narrow SpecId 1 OpDecorate %wide SpecId 2
+        OpDecorate %data SpecId 3 OpDecorate %other SpecId 4
+        %short = OpTypeInt 16 1 %ulong = OpTypeInt 64 0 %uint = OpTypeInt 32 0
+        %two = OpConstant %uint 2 %pair = OpTypeArray %uint %two
+        %narrow = OpSpecConstant %short 0 %wide = OpSpecConstant %ulong 0
+        %data = OpSpecConstantDataKHR %pair 1 2 %other = OpSpecConstantDataKHR %pair 1 2"#;
+    let bits = vec![(1, vec![0xFFFE]), (2, vec![1, 1]), (3, vec![7, 8])];
+    let result = after(&[Pass::SetSpecConstantBits(bits), Pass::FreezeSpecConstants], text);
+    for expected in ["%short -2\n", "%ulong 4294967297\n", " 7 8\n", " 1 2\n"] {
+        assert!(result.contains(expected), "{result}");
+    }
+    assert!(!result.contains("Spec"), "{result}");
+}
+
+#[test]
+fn what_is_preserved_can_change_between_passes() {
+    let shader = Shader {
+        notes: "OpDecorate %size SpecId 2",
+        globals: "%size = OpSpecConstant %uint 4",
+        ..Shader::default()
+    };
+    let keep = Pass::Preserve(Preserve::default().spec_constants(true));
+    let mut passes = vec![keep, Pass::DeadGlobals];
+    assert_eq!(count(&after(&passes, &shader.text()), "OpSpecConstant"), 1);
+    passes.extend([Pass::Preserve(Preserve::default()), Pass::DeadGlobals]);
+    assert_eq!(count(&after(&passes, &shader.text()), "OpSpecConstant"), 0);
+}
+
+#[test]
+fn a_flag_is_read_as_its_passes() {
+    assert_eq!(passes_of_flag("-Os"), Ok(vec![Pass::Optimize(Level::Size)]));
+    assert_eq!(passes_of_flag("--strip-reflect"), Ok(vec![Pass::StripNonSemantic]));
+    assert_eq!(passes_of_flag("--set-spec-const-default-value=1:2"), Ok(vec![set(&[(1, "2")])]));
+    for (flag, expected) in [
+        ("-O=1", "`-O=1` is not the flag of a pass"),
+        ("--ccp=1", "`--ccp` takes no value"),
+        ("--loop-fusion=5", "`--loop-fusion` is not implemented"),
+    ] {
+        assert_eq!(passes_of_flag(flag).unwrap_err().to_string(), expected);
     }
 }
 

@@ -52,7 +52,7 @@ pub struct spirant_optimizer_reports {
     times: *mut spv_text,
 }
 
-/// Like [`answer`], for work on an optimizer. Without a diagnostic, its consumer hears of a failure.
+/// Like [`answer`], for work on an optimizer. Without a diagnostic, its consumer is told.
 pub unsafe fn answer_for(
     optimizer: *mut spv_optimizer_t,
     diagnostic: *mut spv_diagnostic,
@@ -151,7 +151,7 @@ impl spv_optimizer_t {
             check(&module, &rules)?;
         }
 
-        // As in SPIRV-Tools, a run uses up the passes. Programs register them again for each module.
+        // As in SPIRV-Tools, a run uses up the passes. Programs register them for each module.
         let steps = std::mem::take(&mut self.steps);
         let plan = Plan::new(&steps, options, rules);
         let result = unsafe { plan.run(&module, reports) }?;

@@ -2,7 +2,7 @@
 
 use spirant::asm::AssembleError;
 use spirant::spirv::{HEADER_WORDS, MAGIC, ParseError, ParseErrorKind};
-use spirant::val::ValidationError;
+use spirant::val::{RuleCategory, ValidationError};
 
 use super::diagnostic::spv_position_t;
 
@@ -18,6 +18,12 @@ pub const SPV_ERROR_INVALID_TEXT: spv_result_t = -5;
 pub const SPV_ERROR_INVALID_VALUE: spv_result_t = -7;
 pub const SPV_ERROR_INVALID_DIAGNOSTIC: spv_result_t = -8;
 pub const SPV_ERROR_INVALID_ID: spv_result_t = -10;
+pub const SPV_ERROR_INVALID_CFG: spv_result_t = -11;
+pub const SPV_ERROR_INVALID_LAYOUT: spv_result_t = -12;
+pub const SPV_ERROR_INVALID_CAPABILITY: spv_result_t = -13;
+pub const SPV_ERROR_INVALID_DATA: spv_result_t = -14;
+pub const SPV_ERROR_MISSING_EXTENSION: spv_result_t = -15;
+pub const SPV_ERROR_WRONG_VERSION: spv_result_t = -16;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 
@@ -84,7 +90,17 @@ impl Failure {
             message += &format!("\n  {}\n", instruction.text);
             number = instruction.index + 1;
         }
-        Failure::new(SPV_ERROR_INVALID_BINARY, message).at_instruction(number)
+        let status = match error.category {
+            RuleCategory::Encoding => SPV_ERROR_INVALID_BINARY,
+            RuleCategory::Version => SPV_ERROR_WRONG_VERSION,
+            RuleCategory::Extension => SPV_ERROR_MISSING_EXTENSION,
+            RuleCategory::Capability => SPV_ERROR_INVALID_CAPABILITY,
+            RuleCategory::Layout => SPV_ERROR_INVALID_LAYOUT,
+            RuleCategory::ControlFlow => SPV_ERROR_INVALID_CFG,
+            RuleCategory::Id => SPV_ERROR_INVALID_ID,
+            _ => SPV_ERROR_INVALID_DATA,
+        };
+        Failure::new(status, message).at_instruction(number)
     }
 }
 

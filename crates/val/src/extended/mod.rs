@@ -81,7 +81,8 @@ fn instruction(cx: &Context<'_>, outer: &Site<'_>) -> Check {
             return debug_info::check(cx, site, set, Debug(opcode));
         }
         Set::ClspvReflection(version) => {
-            return reflection::clspv(cx, site, version, NonSemanticClspvReflection(opcode));
+            return reflection::clspv(cx, site, version, NonSemanticClspvReflection(opcode))
+                .about(RuleCategory::Id);
         }
         Set::GraphDebugInfo => {
             return reflection::graph(cx, site, NonSemanticGraphDebugInfo(opcode));

@@ -69,6 +69,6 @@ fn is_in_opencl(cx: &Context<'_>, capability: Capability, version: (u8, u8)) -> 
 fn extension(cx: &Context<'_>, site: &Site<'_>) -> Check {
     let name = site.instruction.string(1);
     let least = extension_version(&name);
-    ensure!(cx.version >= least, "{name} needs SPIR-V {least}");
+    ensure_about!(Version, cx.version >= least, "{name} needs SPIR-V {least}");
     Ok(())
 }

@@ -144,7 +144,8 @@ fn is_value(cx: &Context<'_>, op: Op, id: Id, marks: Marks) -> Check {
     );
 
     // SPIR-V 2.16.1, Data rules.
-    ensure!(
+    ensure_about!(
+        Data,
         !marks.any(Marks::STORAGE_ONLY),
         "{id} holds 8- or 16-bit numbers, which without their arithmetic capability may \
          only be stored, copied or converted in width"

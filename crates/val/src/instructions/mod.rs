@@ -37,37 +37,56 @@ use crate::flow::Flow;
 use crate::model::Role;
 use crate::prelude::*;
 
-/// The table of each file of rules. No opcode is in two.
-const FAMILIES: &[fn(Op) -> Option<&'static Rule>] = &[
-    access_chain::rule,
-    annotation::rule,
-    arithmetic::rule,
-    atomic::rule,
-    capabilities::rule,
-    composite::rule,
-    constant::rule,
-    control::rule,
-    conversion::rule,
-    cooperative_conversion::rule,
-    cooperative_matrix::rule,
-    cooperative_vector::rule,
-    declaration::rule,
-    group::rule,
-    image::rule,
-    image_processing::rule,
-    image_type::rule,
-    kernel::rule,
-    memory::rule,
-    mode::rule,
-    ray::rule,
-    tensor::rule,
-    variable::rule,
-    crate::extended::rule,
+type Table = fn(Op) -> Option<&'static Rule>;
+
+/// The table of each file of rules, and what those are about. No opcode is in two.
+const FAMILIES: &[(Table, RuleCategory)] = &[
+    (access_chain::rule, RuleCategory::Id),
+    (annotation::rule, RuleCategory::Id),
+    (arithmetic::rule, RuleCategory::Data),
+    (atomic::rule, RuleCategory::Data),
+    (capabilities::rule, RuleCategory::Capability),
+    (composite::rule, RuleCategory::Data),
+    (constant::rule, RuleCategory::Id),
+    (control::rule, RuleCategory::Id),
+    (conversion::rule, RuleCategory::Data),
+    (cooperative_conversion::rule, RuleCategory::Data),
+    (cooperative_matrix::rule, RuleCategory::Id),
+    (cooperative_vector::rule, RuleCategory::Id),
+    (declaration::rule, RuleCategory::Id),
+    (group::rule, RuleCategory::Data),
+    (image::rule, RuleCategory::Data),
+    (image_processing::rule, RuleCategory::Data),
+    (image_type::rule, RuleCategory::Data),
+    (kernel::rule, RuleCategory::Data),
+    (memory::rule, RuleCategory::Id),
+    (mode::rule, RuleCategory::Data),
+    (ray::rule, RuleCategory::Data),
+    (tensor::rule, RuleCategory::Id),
+    (variable::rule, RuleCategory::Id),
+    (crate::extended::rule, RuleCategory::Data),
 ];
 
 /// The row for an opcode. One without a row is held to what the grammar says, and no more.
 fn rule(op: Op) -> Option<&'static Rule> {
-    FAMILIES.iter().find_map(|family| family(op))
+    FAMILIES.iter().find_map(|(table, _)| table(op))
+}
+
+/// What the row of an opcode is about. A few follow spirv-val in differing from their family.
+#[cold]
+fn category(op: Op) -> RuleCategory {
+    match op {
+        Op::TypeInt | Op::TypeFloat | Op::TypeVector | Op::TypeMatrix => RuleCategory::Data,
+        Op::LoopMerge | Op::SpecConstantOp | Op::TensorReadARM | Op::TensorWriteARM => {
+            RuleCategory::Data
+        }
+        Op::VectorShuffle | Op::CopyLogical => RuleCategory::Id,
+        _ if op.has(OpTraits::CONSTANT) => RuleCategory::Id,
+        _ => {
+            let family = FAMILIES.iter().find(|(table, _)| table(op).is_some());
+            family.map_or(RuleCategory::Data, |&(_, category)| category)
+        }
+    }
 }
 
 /// Checks every instruction. Gives the first use of each global variable and decorated constant in
@@ -96,13 +115,15 @@ pub fn check(cx: &Context<'_>, flow: &Flow) -> Check<Vec<Use>> {
         let result = instruction.result_type().map_or(&Type::NONE, |id| cx.ty(id));
         let words = instruction.arguments();
         let site = Site { cx, instruction, op, spec: plan.spec, words, result, block, stages };
-        ids.check(&site, plan).at(instruction)?;
-        if let Some(rule) = plan.rule {
-            rule.check(cx, &site).at(instruction)?;
+        ids.check(&site, plan).at(instruction).about(RuleCategory::Id)?;
+        if let Some(rule) = plan.rule
+            && let Err(fault) = rule.check(cx, &site)
+        {
+            return Err(fault).at(instruction).about(category(op));
         }
         // This rule needs the flow graph, which a row is not given.
         if op == Op::Phi {
-            control::phi(cx, flow, &site).at(instruction)?;
+            control::phi(cx, flow, &site).at(instruction).about(RuleCategory::Id)?;
         }
     }
     Ok(ids.uses)

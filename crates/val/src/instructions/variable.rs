@@ -19,7 +19,8 @@ fn declaration(cx: &Context<'_>, site: &Site<'_>) -> Check {
         class == site.result.class,
         "a variable must have the storage class of its pointer type"
     );
-    ensure!(
+    ensure_about!(
+        Layout,
         (class == Class::Function) == (site.block != 0),
         "a variable is in Function storage if, and only if, it is in a function"
     );

@@ -4,7 +4,8 @@
 use spirant_spirv::grammar::{self, Availability};
 use spirant_spirv::{BuiltIn, Capability, GroupOperation, KindId, Op, OperandClass, Version};
 
-use crate::fault::Check;
+use crate::category::RuleCategory;
+use crate::fault::{Check, Locate};
 use crate::model::Context;
 use crate::wording::one_of;
 
@@ -22,7 +23,7 @@ pub fn opcode(cx: &Context<'_>, op: Op, spec: grammar::InstructionSpec<'_>) -> C
     let is_reserved = is!(op, Op: ImageSparseSampleProjImplicitLod
         | ImageSparseSampleProjExplicitLod | ImageSparseSampleProjDrefImplicitLod
         | ImageSparseSampleProjDrefExplicitLod);
-    ensure!(!is_reserved, "{name} is reserved");
+    ensure_about!(Encoding, !is_reserved, "{name} is reserved");
     // As spirv-val does, the extension stands in for the capability `Groups`.
     if !(is_amd_group_operation(op) && cx.features.has_extension("SPV_AMD_shader_ballot")) {
         capabilities(cx, name, needs)?;
@@ -82,12 +83,13 @@ pub fn capabilities(cx: &Context<'_>, name: &str, needs: Availability<'_>) -> Ch
         .iter()
         .filter_map(|&choice| known.enumerant(choice))
         .map(|enumerant| enumerant.name());
-    ensure!(is_enabled, "{name} needs the capability {}", one_of(names));
+    ensure_about!(Capability, is_enabled, "{name} needs the capability {}", one_of(names));
     Ok(())
 }
 
 fn version(cx: &Context<'_>, name: &str, needs: Availability<'_>) -> Check {
-    ensure!(
+    ensure_about!(
+        Version,
         cx.version <= needs.last_version(),
         "{name} is not in SPIR-V after version {}",
         needs.last_version()
@@ -103,5 +105,7 @@ fn version(cx: &Context<'_>, name: &str, needs: Availability<'_>) -> Check {
 
     let core = is_core.then(|| format!("SPIR-V {}", needs.version()));
     let extensions = needs.extensions().map(|name| format!("the extension {name}"));
-    broken!("{name} needs {}", one_of(core.into_iter().chain(extensions)))
+    let category =
+        if extensions.len() == 0 { RuleCategory::Version } else { RuleCategory::Extension };
+    broken!("{name} needs {}", one_of(core.into_iter().chain(extensions))).about(category)
 }

@@ -25,13 +25,15 @@ impl<'a> Reader<'_, 'a> {
             }
             // SPIR-V 3.3.17, OpPhi.
             (Op::Phi, scope) => {
-                ensure!(
+                ensure_about!(
+                    Data,
                     scope == Scope::Phis,
                     "OpPhi must be at the start of a block, and not of the first"
                 )
             }
             (Op::Variable | Op::UntypedVariableKHR, scope) => {
-                ensure!(
+                ensure_about!(
+                    Data,
                     scope == Scope::Variables,
                     "a function's variables must be at the start of its first block"
                 );

@@ -6,6 +6,7 @@ use spirant_spirv::*;
 
 use super::availability;
 use super::define::define;
+use crate::category::RuleCategory;
 use crate::fault::{Check, Locate};
 use crate::model::{Context, EntryPoint, Marks, Placement, Role, Set};
 
@@ -82,18 +83,19 @@ impl<'a> Reader<'_, 'a> {
 
         let Some(id) = instruction.result_id() else { return Ok(()) };
         let bound = self.bound;
-        ensure!(
+        ensure_about!(
+            Encoding,
             id.0 != 0 && id.0 < bound,
             "the id {} must lie between 0 and the bound {bound}",
             id.0
         );
-        define(self.cx, id, instruction, role, marks, self.block)
+        define(self.cx, id, instruction, role, marks, self.block).about(RuleCategory::Id)
     }
 
     #[inline(never)]
     fn first_use(&mut self, op: Op) -> Check<Role> {
         let Some(spec) = self.cx.module.grammar().instruction(op.0) else {
-            return broken!("unknown opcode {}", op.0);
+            return broken!("unknown opcode {}", op.0).about(RuleCategory::Encoding);
         };
         availability::opcode(self.cx, op, spec)?;
         Ok(self.cx.opcodes.add(op, spec))

@@ -23,10 +23,10 @@ pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
     distinct_types(cx)?;
     entry_points::check(cx)?;
     graphs::check(cx)?;
-    decorations::check(cx, uses)?;
-    interfaces::check(cx, uses)?;
+    decorations::check(cx, uses).about(RuleCategory::Id)?;
+    interfaces::check(cx, uses).about(RuleCategory::Id)?;
     if cx.is_vulkan {
-        block_layout::check(cx)?;
+        block_layout::check(cx).about(RuleCategory::Id)?;
         locations::check(cx)?;
         built_ins::check(cx, uses)?;
     }

@@ -1,7 +1,7 @@
 //! What an error holds.
 
 use spirant_spirv::bytes_from_words;
-use spirant_val::{Options, SourceLine, ValidationError, validate, validate_bytes};
+use spirant_val::{Options, RuleCategory, SourceLine, ValidationError, validate, validate_bytes};
 
 use crate::sketch::Sketch;
 
@@ -18,6 +18,22 @@ fn a_report_names_the_operand_the_rule_and_the_instruction() {
          the dimensions and width of the result, but its type is %float\n  \
          instruction 14: %sum = OpIAdd %uint %uint_1 %float_1"
     );
+}
+
+#[test]
+fn a_report_can_show_ids_as_numbers() {
+    let sketch = Sketch::new("IAdd uint u1 f1");
+    let named = validate(&sketch.words(), &sketch.options).unwrap_err().to_string();
+    let raw = validate(&sketch.words(), &sketch.options.raw_ids(true)).unwrap_err().to_string();
+    assert_eq!((named.matches("%float").count(), raw.matches("%float").count()), (2, 0));
+}
+
+#[test]
+fn a_report_has_the_category_of_its_rule() {
+    assert_eq!(validate(&[], &Options::default()).unwrap_err().category, RuleCategory::Encoding);
+    assert_eq!(error("IAdd uint u1 f1").category, RuleCategory::Data);
+    assert_eq!(error("Load uint u1").category, RuleCategory::Id);
+    assert_eq!(error("EmitVertex").category, RuleCategory::Capability);
 }
 
 #[test]
