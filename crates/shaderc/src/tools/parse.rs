@@ -147,6 +147,8 @@ impl Parser<'_> {
 
         let ext_inst_type = match instruction.op() {
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR => self.set_type(instruction.id(3))?,
+            // An unknown set is refused where it is imported, even if nothing uses it.
+            Op::ExtInstImport => self.set_type(result_id).and(Ok(0))?,
             _ => 0,
         };
         Ok(spv_parsed_instruction_t {

@@ -62,6 +62,7 @@ static void SokolTools(Words words) {
   assert(Contains(text, "OpLoopMerge") && Contains(text, "OpFunctionCall"));
 }
 
+// Its source has this list in a comment.
 static void Rpcs3(Words words) {
   spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_0);
   optimizer.RegisterPass(spvtools::CreateUnifyConstantPass());

@@ -4,14 +4,14 @@
 #include "helpers.hpp"
 
 // Both declare `scale`, which takes a pointer to the type that follows.
-#define SCALE(linkage, pointee)                                                              \
-  "OpDecorate %scale LinkageAttributes \"scale\" " linkage TYPES                             \
-  "%P = OpTypePointer Function " pointee " %takes = OpTypeFunction %void %P "                \
+#define SCALE(linkage, pointee)                                               \
+  "OpDecorate %scale LinkageAttributes \"scale\" " linkage TYPES              \
+  "%P = OpTypePointer Function " pointee " %takes = OpTypeFunction %void %P " \
   "%scale = OpFunction %void None %takes %pointer = OpFunctionParameter %P "
 #define KERNEL \
   "OpCapability Linkage OpCapability Kernel OpCapability Addresses OpMemoryModel Physical32 OpenCL "
 #define EXPORTER(pointee) KERNEL SCALE("Export", pointee) "%start = OpLabel OpReturn OpFunctionEnd"
-#define IMPORTER                                                                  \
+#define IMPORTER                                                                         \
   KERNEL "OpEntryPoint Kernel %main \"main\" " SCALE("Import", "%float") "OpFunctionEnd" \
   MAIN("%value = OpVariable %P Function %call = OpFunctionCall %void %scale %value")
 

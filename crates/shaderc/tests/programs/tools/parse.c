@@ -111,6 +111,7 @@ static void broken_modules(void) {
       "OpNop !0x000200F9 !0",  // The operand 0
       "%1 = OpTypeBool !0x0004002B !1 !2 !3",  // A number that is a Boolean
       "%1 = OpTypeBool !0x0005000C !1 !2 !1 !1",  // A set that is no import
+      "OpNop !0x0003000B !1 !0x41",  // An unknown set
   };
   for (size_t row = 0; row < COUNT(texts); row++) {
     spv_binary binary = assemble_for(SPV_ENV_UNIVERSAL_1_6, texts[row]);

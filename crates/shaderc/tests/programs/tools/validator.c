@@ -73,15 +73,15 @@ static void positions_and_names(void) {
 }
 
 // A uniform block of a float and another member at an offset.
-#define BLOCK(decorations, declarations, member, offset)                                  \
-  COMPUTE "OpDecorate %Block Block OpDecorate %block DescriptorSet 0 "                    \
-  "OpDecorate %block Binding 0 OpMemberDecorate %Block 0 Offset 0 "                       \
-  "OpMemberDecorate %Block 1 Offset " offset " " decorations TYPES declarations           \
-  " %Block = OpTypeStruct %float " member " %Pointer = OpTypePointer Uniform %Block "     \
+#define BLOCK(decorations, declarations, member, offset)                              \
+  COMPUTE "OpDecorate %Block Block OpDecorate %block DescriptorSet 0 "                \
+  "OpDecorate %block Binding 0 OpMemberDecorate %Block 0 Offset 0 "                   \
+  "OpMemberDecorate %Block 1 Offset " offset " " decorations TYPES declarations       \
+  " %Block = OpTypeStruct %float " member " %Pointer = OpTypePointer Uniform %Block " \
   "%block = OpVariable %Pointer Uniform" MAIN("")
 
-#define POINTER_IN_A_VARIABLE                                                             \
-  COMPUTE TYPES "%P = OpTypePointer Function %float %PP = OpTypePointer Function %P"      \
+#define POINTER_IN_A_VARIABLE                                                        \
+  COMPUTE TYPES "%P = OpTypePointer Function %float %PP = OpTypePointer Function %P" \
   MAIN("%v = OpVariable %PP Function")
 
 // Each module is valid only with its option.
@@ -172,15 +172,15 @@ static void limits(void) {
 }
 
 // An array of descriptors in a heap, whose stride is 32.
-#define HEAP(type)                                                                            \
-  "OpCapability Shader OpCapability UntypedPointersKHR "                                      \
-  "OpCapability DescriptorHeapEXT OpExtension \"SPV_KHR_untyped_pointers\" "                  \
-  "OpExtension \"SPV_EXT_descriptor_heap\" OpMemoryModel Logical GLSL450 "                    \
-  "OpEntryPoint GLCompute %main \"main\" %heap OpExecutionMode %main LocalSize 1 1 1 "        \
-  "OpDecorate %heap BuiltIn ResourceHeapEXT OpDecorateId %list ArrayStrideIdEXT %stride"      \
-  TYPES "%stride = OpConstant %uint 32 %descriptor = " type                                   \
-  " %list = OpTypeRuntimeArray %descriptor %P = OpTypeUntypedPointerKHR UniformConstant "     \
-  "%heap = OpUntypedVariableKHR %P UniformConstant"                                           \
+#define HEAP(type)                                                                        \
+  "OpCapability Shader OpCapability UntypedPointersKHR "                                  \
+  "OpCapability DescriptorHeapEXT OpExtension \"SPV_KHR_untyped_pointers\" "              \
+  "OpExtension \"SPV_EXT_descriptor_heap\" OpMemoryModel Logical GLSL450 "                \
+  "OpEntryPoint GLCompute %main \"main\" %heap OpExecutionMode %main LocalSize 1 1 1 "    \
+  "OpDecorate %heap BuiltIn ResourceHeapEXT OpDecorateId %list ArrayStrideIdEXT %stride"  \
+  TYPES "%stride = OpConstant %uint 32 %descriptor = " type                               \
+  " %list = OpTypeRuntimeArray %descriptor %P = OpTypeUntypedPointerKHR UniformConstant " \
+  "%heap = OpUntypedVariableKHR %P UniformConstant"                                       \
   MAIN("%part = OpUntypedAccessChainKHR %P %list %heap %one")
 
 static void descriptor_layouts(void) {
