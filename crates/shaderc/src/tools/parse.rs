@@ -146,9 +146,11 @@ impl Parser<'_> {
         decoded.map_err(|error| Failure::of_encoding(&error, input))?;
 
         let ext_inst_type = match instruction.op() {
-            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => self.set_type(instruction.id(3))?,
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
+                self.set_type(instruction.id(3), instruction)?
+            }
             // An unknown set is refused where it is imported, even if nothing uses it.
-            Op::ExtInstImport => self.set_type(result_id).and(Ok(0))?,
+            Op::ExtInstImport => self.set_type(result_id, instruction).and(Ok(0))?,
             _ => 0,
         };
         Ok(spv_parsed_instruction_t {
@@ -163,7 +165,7 @@ impl Parser<'_> {
         })
     }
 
-    fn set_type(&mut self, import: Id) -> Outcome<c_uint> {
+    fn set_type(&mut self, import: Id, user: Instruction<'_>) -> Outcome<c_uint> {
         if let Some(&number) = self.sets.get(&import) {
             return Ok(number);
         }
@@ -173,7 +175,8 @@ impl Parser<'_> {
             None if set.is_some_and(|set| set.is_non_semantic) => UNKNOWN_NON_SEMANTIC_SET,
             None => {
                 let message = format!("{import} imports an unknown set of instructions");
-                return Err(Failure::new(SPV_ERROR_INVALID_BINARY, message));
+                let failure = Failure::new(SPV_ERROR_INVALID_BINARY, message);
+                return Err(failure.at_instruction(user.index() + 1));
             }
         };
         self.sets.insert(import, number);

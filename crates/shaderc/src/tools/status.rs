@@ -51,7 +51,7 @@ impl Failure {
     }
 
     /// In a module, a position is the number of an instruction. The first is 1, and 0 is none.
-    fn at_instruction(self, number: usize) -> Failure {
+    pub fn at_instruction(self, number: usize) -> Failure {
         Failure { position: spv_position_t { index: number, ..self.position }, ..self }
     }
 
