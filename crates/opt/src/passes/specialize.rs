@@ -118,6 +118,8 @@ pub fn fold(program: &mut Program) {
         }
         if program[inst].op == Op::SpecConstantComposite {
             program[inst].op = Op::ConstantComposite;
+        } else if program[inst].op == Op::SpecConstantCompositeReplicateEXT {
+            program[inst].op = Op::ConstantCompositeReplicateEXT;
         } else if let Some(value) = value_of_operation(program, inst) {
             program.rewrite(inst, program[value].op, &Args::from_slice(program.args(value)));
         }

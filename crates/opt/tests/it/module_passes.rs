@@ -85,6 +85,17 @@ fn narrow_and_wide_numbers_and_data_are_set_and_frozen() {
 }
 
 #[test]
+fn a_replicated_composite_is_folded_once_its_part_is_frozen() {
+    let text = r#"OpCapability Shader OpCapability Linkage OpCapability ReplicatedCompositesEXT
+        OpExtension "SPV_EXT_replicated_composites" OpMemoryModel Logical GLSL450
+        %uint = OpTypeInt 32 0 %uvec2 = OpTypeVector %uint 2 %part = OpSpecConstant %uint 3
+        %both = OpSpecConstantCompositeReplicateEXT %uvec2 %part"#;
+    assert!(after(&[Pass::FoldSpecConstants], text).contains("OpSpecConstantCompositeReplicate"));
+    let result = after(&[Pass::FreezeSpecConstants, Pass::FoldSpecConstants], text);
+    assert!(result.contains("OpConstantCompositeReplicateEXT %v2uint %uint_3"), "{result}");
+}
+
+#[test]
 fn what_is_preserved_can_change_between_passes() {
     let shader = Shader {
         notes: "OpDecorate %size SpecId 2",
