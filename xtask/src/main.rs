@@ -1,6 +1,4 @@
-//! `cargo xtask` rewrites every generated file from the data in the repository. `cargo xtask dist`
-//! makes the archive of a release, `cargo xtask bench` measures speed, and `cargo xtask hot` lists
-//! the hot functions.
+//! The project's chores. `USAGE` lists them.
 
 mod bench;
 mod builder;
@@ -14,6 +12,14 @@ mod traits;
 use std::error::Error;
 use std::fs;
 use std::path::Path;
+
+const USAGE: &str = "\
+usage: cargo xtask                        Rewrite every generated file
+       cargo xtask dist                   Make the archive of a release
+       cargo xtask sdk FOLDER [PROFILE]   Write what the archive holds into a new folder
+       cargo xtask spirv-headers FOLDER   Write only its include/spirv
+       cargo xtask bench                  Measure speed
+       cargo xtask hot                    List the hot functions";
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -37,13 +43,24 @@ fn stale_files() -> Result<Vec<Generated>> {
 }
 
 fn main() -> Result<()> {
-    match std::env::args().nth(1).as_deref() {
-        None => {}
-        Some("bench") => return bench::run(),
-        Some("dist") => return dist::run(),
-        Some("hot") => return hot::run(),
-        Some(_) => return Err("usage: cargo xtask [bench | dist | hot]".into()),
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    match arguments[..] {
+        [] => regenerate(),
+        ["dist"] => dist::pack(),
+        ["sdk", folder] => dist::lay_out(Path::new(folder), "release"),
+        ["sdk", folder, profile] => dist::lay_out(Path::new(folder), profile),
+        ["spirv-headers", folder] => dist::spirv_headers::write(Path::new(folder)),
+        ["bench", ..] => bench::run(),
+        ["hot", ..] => hot::run(),
+        _ => {
+            eprintln!("{USAGE}");
+            std::process::exit(2)
+        }
     }
+}
+
+fn regenerate() -> Result<()> {
     for (path, source) in stale_files()? {
         fs::write(root().join(path), source)?;
         println!("wrote {path}");
