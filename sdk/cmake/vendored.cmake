@@ -52,6 +52,19 @@ function(spirant_add_empty_library project target type)
   endif()
 endfunction()
 
+# Replaces the file of a static library, once it is built, by Cargo's.
+function(spirant_take_cargos_archive target)
+  if(WIN32 OR APPLE)
+    set(copy "${CMAKE_COMMAND}" -E copy)
+  else()
+    # Rust's runtime becomes weak, since the build may link other Rust code, which has its own.
+    set(copy "${CMAKE_OBJCOPY}" --wildcard --weaken-symbol=rust_eh_personality --weaken-symbol=_R*)
+  endif()
+  add_custom_command(TARGET ${target} POST_BUILD
+    COMMAND ${copy} "${spirant_archive}" "$<TARGET_FILE:${target}>"
+    VERBATIM)
+endfunction()
+
 function(spirant_library project target linkage exports)
   spirant_begin_row()
   spirant_library_type(type ${linkage})
@@ -65,9 +78,7 @@ function(spirant_library project target linkage exports)
     "${CMAKE_STATIC_LIBRARY_PREFIX}${target}${CMAKE_STATIC_LIBRARY_SUFFIX}")
   if(type STREQUAL "STATIC")
     target_link_libraries(${target} INTERFACE ${items})
-    add_custom_command(TARGET ${target} POST_BUILD
-      COMMAND "${CMAKE_COMMAND}" -E copy "${spirant_archive}" "$<TARGET_FILE:${target}>"
-      VERBATIM)
+    spirant_take_cargos_archive(${target})
   else()
     target_link_libraries(${target} PRIVATE
       -Wl,--whole-archive "${spirant_archive}" -Wl,--no-whole-archive ${items})

@@ -1,6 +1,7 @@
 //! The one native library, under each name that a linker or a loader may ask for.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::fs;
 use std::path::Path;
 use std::process::Command;
 
@@ -54,14 +55,15 @@ const LOADER_NAMES: [(&str, &str, &str); 7] = [
 pub const SYSTEM_LIBRARIES: [&str; 3] = ["-lm", "-ldl", "-lpthread"];
 
 pub fn add(sdk: &Folder, built: &Path) -> Result<()> {
-    let archive = built.join(static_file("shaderc_shared"));
     let combined = static_file("shaderc_combined");
-    sdk.copy(&archive, &format!("lib/{combined}"))?;
+    let archive = sdk.place(&format!("lib/{combined}"))?;
+    fs::copy(built.join(static_file("shaderc_shared")), &archive)?;
     for name in STATIC_NAMES {
         sdk.link(&format!("lib/{}", static_file(name)), &combined)?;
     }
 
     if cfg!(target_os = "linux") {
+        trim(&archive)?;
         link_shared_libraries(sdk, &archive)
     } else {
         copy_shared_library(sdk, built)
@@ -70,6 +72,16 @@ pub fn add(sdk: &Folder, built: &Path) -> Result<()> {
 
 fn static_file(name: &str) -> String {
     if cfg!(target_env = "msvc") { format!("{name}.lib") } else { format!("lib{name}.a") }
+}
+
+/// Drops what no linker needs from the static library. Rust's runtime in it becomes weak, so that
+/// it can be linked with other Rust code, which has its own.
+fn trim(archive: &Path) -> Result<()> {
+    let mut objcopy = Command::new("objcopy");
+    objcopy.args(["--strip-debug", "--remove-section=.llvmbc", "--remove-section=.llvmcmd"]);
+    objcopy.args(["--wildcard", "--weaken-symbol=rust_eh_personality", "--weaken-symbol=_R*"]);
+    output(objcopy.arg(archive))?;
+    Ok(())
 }
 
 /// Windows and macOS bind each symbol to one library, so Cargo's can serve as it is.

@@ -60,6 +60,32 @@ fn each_name_of_the_loader_is_a_soname_and_leads_to_the_functions() {
     }
 }
 
+/// The functions of the C interfaces that `nm` lists for a library of the SDK.
+fn functions(library: &str, table: &str) -> Vec<String> {
+    let listing = run(command("nm").args([table, "--defined-only"]).arg(SDK.join(library)));
+    let names = listing.lines().filter_map(|line| Some(line.split_once(" T ")?.1));
+    let prefixes = ["glslang", "shaderc", "spirant", "spv", "Sh"];
+    let is_ours = |name: &&str| prefixes.iter().any(|prefix| name.starts_with(prefix));
+    names.filter(is_ours).map(str::to_owned).collect()
+}
+
+#[test]
+#[ignore = "slow"]
+fn each_function_is_in_exactly_one_shared_library() {
+    if !has(&["nm"]) {
+        return;
+    }
+    let mut all = functions("lib/libshaderc_combined.a", "--extern-only");
+    let mut shared = functions("lib/libshaderc_shared.so", "--dynamic");
+    assert!(!shared.iter().any(|name| name.starts_with("spv")));
+    shared.extend(functions("lib/libSPIRV-Tools-shared.so", "--dynamic"));
+
+    all.sort();
+    shared.sort();
+    assert!(all.iter().any(|name| name == "spvValidate"));
+    assert_eq!(shared, all, "see the lists in sdk/exports");
+}
+
 #[test]
 #[ignore = "slow"]
 fn each_linker_takes_an_old_list_of_libraries() {
