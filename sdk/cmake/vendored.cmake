@@ -57,8 +57,8 @@ function(spirant_take_cargos_archive target)
   if(WIN32 OR APPLE)
     set(copy "${CMAKE_COMMAND}" -E copy)
   else()
-    # Rust's runtime becomes weak, since the build may link other Rust code, which has its own.
-    set(copy "${CMAKE_OBJCOPY}" --wildcard --weaken-symbol=rust_eh_personality --weaken-symbol=_R*)
+    set(copy "${CMAKE_OBJCOPY}" --wildcard
+      "--weaken-symbols=${PROJECT_SOURCE_DIR}/sdk/exports/weak.txt")
   endif()
   add_custom_command(TARGET ${target} POST_BUILD
     COMMAND ${copy} "${spirant_archive}" "$<TARGET_FILE:${target}>"

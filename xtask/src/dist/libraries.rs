@@ -74,12 +74,11 @@ fn static_file(name: &str) -> String {
     if cfg!(target_env = "msvc") { format!("{name}.lib") } else { format!("lib{name}.a") }
 }
 
-/// Drops what no linker needs from the static library. Rust's runtime in it becomes weak, so that
-/// it can be linked with other Rust code, which has its own.
+/// Drops what no linker needs from the static library, and makes Rust's runtime in it weak.
 fn trim(archive: &Path) -> Result<()> {
     let mut objcopy = Command::new("objcopy");
     objcopy.args(["--strip-debug", "--remove-section=.llvmbc", "--remove-section=.llvmcmd"]);
-    objcopy.args(["--wildcard", "--weaken-symbol=rust_eh_personality", "--weaken-symbol=_R*"]);
+    objcopy.args(["--wildcard", "--weaken-symbols"]).arg(root().join("sdk/exports/weak.txt"));
     output(objcopy.arg(archive))?;
     Ok(())
 }

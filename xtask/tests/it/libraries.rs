@@ -92,19 +92,21 @@ fn each_linker_takes_an_old_list_of_libraries() {
     let libraries = "-lglslang -lSPIRV -lMachineIndependent -lGenericCodeGen -lOSDependent \
         -lOGLCompiler -lHLSL -lSPVRemapper -lglslang-default-resource-limits -lshaderc \
         -lshaderc_util -lSPIRV-Tools-opt -lSPIRV-Tools-link -lSPIRV-Tools";
-    let modes = [("-Bdynamic", &["libshaderc_shared.so.1"][..]), ("-Bstatic", &[])];
 
     for linker in ["bfd", "gold", "lld"] {
         if !has(&["c++", "objdump", &format!("ld.{linker}")]) {
             continue;
         }
-        for (mode, needed) in modes {
+        for mode in ["-Bdynamic", "-Bstatic"] {
             let program = empty_folder("linkers").join("pipeline");
             let mut compiler = compiler(&SDK, &["main.cpp", "pipeline.cpp"], &program);
             compiler.args([format!("-fuse-ld={linker}"), format!("-Wl,--as-needed,{mode}")]);
             run(compiler.args(libraries.split(' ')).args(["-Wl,-Bdynamic", "-ldl", "-pthread"]));
 
-            assert_eq!(needed_from_sdk(&program), needed, "{linker}");
+            // SPIRV-Tools is static, and a linker may then take glslang from that archive too.
+            for needed in needed_from_sdk(&program) {
+                assert_eq!((mode, &*needed), ("-Bdynamic", "libshaderc_shared.so.1"), "{linker}");
+            }
             assert_eq!(run(command(program).env("LD_LIBRARY_PATH", SDK.join("lib"))), OUR_MODULE);
         }
     }
