@@ -36,12 +36,10 @@ fn find_vulkan_finds_its_components() {
     }
     for variable in ["VULKAN_SDK", "CMAKE_PREFIX_PATH"] {
         let folder = empty_folder("find_vulkan");
-        // FindVulkan's targets have only the folder of Vulkan's own headers, and no run path.
-        let mut cmake = configure("find_vulkan", &folder);
-        cmake.env("CFLAGS", format!("-I{}", SDK.join("include").display()));
-        run(cmake.env(variable, &*SDK));
-        build(&folder);
+        run(configure("find_vulkan", &folder).env(variable, &*SDK));
 
+        // FindVulkan's targets have only the folder of Vulkan's own headers, and no run path.
+        run(command("cmake").arg("--build").arg(&folder).env("CPATH", SDK.join("include")));
         let mut glslang = command(folder.join("glslang_c"));
         assert_eq!(run(glslang.env("LD_LIBRARY_PATH", SDK.join("lib"))), OUR_MODULE);
         assert_eq!(run(&mut command(folder.join("tools"))), "spirant\n");
