@@ -165,21 +165,23 @@ impl Shaderc {
     }
 }
 
-/// The library that is installed with the glslc on `PATH`.
-fn original() -> Result<PathBuf> {
-    let names = ["shaderc_shared", "shaderc"].map(|name| format!("{DLL_PREFIX}{name}{DLL_SUFFIX}"));
+/// The folder in which the glslc on `PATH` is installed.
+pub fn installation() -> Result<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();
-    let bin = env::split_paths(&path)
-        .find(|folder| folder.join("glslc").is_file())
-        .ok_or("glslc is not on PATH")?;
+    let bin = env::split_paths(&path).find(|folder| folder.join("glslc").is_file());
+    Ok(bin.ok_or("glslc is not on PATH")?.join(".."))
+}
 
+/// The library that is installed with it.
+pub fn original() -> Result<PathBuf> {
+    let names = ["shaderc_shared", "shaderc"].map(|name| format!("{DLL_PREFIX}{name}{DLL_SUFFIX}"));
+    let root = installation()?;
     let folders = ["lib".into(), "lib64".into(), format!("lib/{}-linux-gnu", env::consts::ARCH)];
-    let mut places = folders
-        .iter()
-        .flat_map(|folder| names.each_ref().map(|name| bin.join("..").join(folder).join(name)));
+    let mut places =
+        folders.iter().flat_map(|folder| names.each_ref().map(|name| root.join(folder).join(name)));
     Ok(places
         .find(|place| place.is_file())
-        .ok_or_else(|| format!("there is no libshaderc beside {}", bin.display()))?)
+        .ok_or_else(|| format!("there is no libshaderc in {}", root.display()))?)
 }
 
 pub fn compare(bench: &Bench, comparisons: &mut Vec<Comparison>) -> Result<()> {

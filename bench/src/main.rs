@@ -3,6 +3,7 @@
 
 mod chart;
 mod compile;
+mod glslang;
 mod jobs;
 mod libshaderc;
 mod measure;
@@ -23,7 +24,7 @@ use crate::report::Comparison;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const HELP: &str = "\
-Measures spirant beside glslc, libshaderc, SPIRV-Tools and naga. The tools must be on PATH.
+Measures spirant beside glslc, libshaderc, glslang, SPIRV-Tools and naga. The tools must be on PATH.
 
 Usage: cargo xtask bench [OPTIONS] [LIST]...
 
@@ -32,7 +33,7 @@ A LIST has one glslc command line on each line, without -o, with paths from the 
 
 Options:
   --only PARTS   Run only these, with commas between:
-                 memory, compile, optimize, library, crate, tools, batch, modes, phases
+                 memory, compile, optimize, library, glslang, crate, tools, batch, modes, phases
   --sample N     Take N jobs of each list, evenly spread. A batch takes all
   --modules DIR  Give the .spv files here to the tools [default: the 20 largest that the jobs make]
   --chart        Draw the comparisons in docs/speed.svg
@@ -42,11 +43,12 @@ Options:
 type Part = fn(&Bench, &mut Vec<Comparison>) -> Result<()>;
 
 /// Memory comes first, since a child's peak starts at what this process holds.
-const PARTS: [(&str, Part); 9] = [
+const PARTS: [(&str, Part); 10] = [
     ("memory", compile::memory),
     ("compile", compile::unoptimized),
     ("optimize", compile::optimized),
     ("library", libshaderc::compare),
+    ("glslang", glslang::compare),
     ("crate", rust_crate::compare),
     ("tools", tools::compare),
     ("batch", compile::batch),

@@ -51,7 +51,8 @@ pub const STAGE: Vocabulary = Vocabulary::new(
 pub const CONDITION: Vocabulary = Vocabulary::new(
     "condition",
     "Availability",
-    "vulkan=VULKAN novulkan=NOVULKAN spirv=SPIRV nospirv=NOSPIRV derivatives=DERIVATIVES",
+    "vulkan=VULKAN novulkan=NOVULKAN spirv=SPIRV nospirv=NOSPIRV derivatives=DERIVATIVES \
+     translated=TRANSLATED",
 );
 
 // Types.

@@ -176,7 +176,7 @@ fn run_preprocessor(
     let options = PreprocessorOptions {
         stage: unit.stage,
         default_stage: unit.default_stage,
-        client: options.client,
+        client: if options.is_for_translation { Client::None } else { options.client },
         default_version: options.default_version,
         forced_version: options.forced_version,
         defines: &options.defines,

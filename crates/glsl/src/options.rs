@@ -84,6 +84,9 @@ pub struct Options {
     pub vulkan_version: (u8, u8),
     /// Whether what WebGPU lacks is an error.
     pub is_webgpu: bool,
+    /// Whether the modules are for tools that translate them, and for no API. With the client
+    /// OpenGL, any version of GLSL then compiles, and needs no locations or bindings.
+    pub is_for_translation: bool,
     /// Whether each module is validated, so that an invalid one is an error.
     pub validate: bool,
     /// The version of a file without `#version`.
@@ -168,6 +171,7 @@ impl Options {
             Some(target) if target.is_opengl() => Client::OpenGl,
             Some(_) => Client::Vulkan,
         };
+        self.is_for_translation = false;
         self.spirv_version = target.map_or(spirv::Version::V1_0, |target| target.version);
         self.is_webgpu = target.is_some_and(TargetEnv::is_webgpu);
         if self.is_webgpu {
@@ -187,6 +191,14 @@ impl Options {
 
     pub(crate) fn needs_expression_spans(&self) -> bool {
         self.debug_info != DebugInfo::None || !self.lints.is_empty()
+    }
+
+    pub(crate) fn needs_locations(&self) -> bool {
+        !self.auto_locations && !self.is_for_translation
+    }
+
+    pub(crate) fn needs_bindings(&self) -> bool {
+        !self.auto_bindings && !self.is_for_translation
     }
 
     pub(crate) fn maps_locations(&self) -> bool {
@@ -209,6 +221,7 @@ impl Default for Options {
             spirv_version: spirv::Version::V1_0,
             vulkan_version: (1, 0),
             is_webgpu: false,
+            is_for_translation: false,
             validate: true,
             default_version: GlslVersion::DESKTOP_110,
             forced_version: None,

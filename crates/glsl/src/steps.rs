@@ -8,7 +8,6 @@ use std::borrow::Cow;
 use spirant_syntax::{Client, Includer, Recording, Report, Severity, Stage};
 
 use crate::analysis::Linker;
-use crate::link::check_target;
 use crate::{ActiveResources, Analysis, Detail, Options, ReflectionOptions, Unit, generate};
 
 /// A file that has been checked by itself, without errors.
@@ -171,21 +170,18 @@ impl LinkedProgram {
 
     /// The module of a stage.
     ///
-    /// Files that were checked without a target give SPIR-V 1.0 that no API takes, since it lacks
-    /// the locations and bindings that the source lacks. It is for tools that translate it.
-    ///
     /// # Errors
     ///
-    /// The program has no such stage, or its module does not fit the target.
+    /// The program has no such stage or no target, or the module does not fit the target.
     pub fn generate(&mut self, stage: Stage) -> Result<Vec<u32>, Vec<Report>> {
         for part in &mut self.parts {
             let Analysis { session, stages, .. } = part;
             let Some(own) = stages.iter().find(|own| own.program.stage == stage) else { continue };
             let options = options_of(&self.options, stage);
             if options.client == Client::None {
-                check_target(session, &own.program, options, own.end);
+                return Err(vec![Report::error("there is no target, so there is no module")]);
             }
-            let words = if session.has_errors() { None } else { generate(own, session, options) };
+            let words = generate(own, session, options);
             let words = words.filter(|_| !session.has_errors());
             let reports = take_reports(part);
             return words.ok_or(reports);

@@ -62,8 +62,8 @@ fn validate_strictly(words: &[u32], options: &Options) -> Result<(), spirant_val
 /// The environment whose rules the module must meet.
 fn environment(options: &Options) -> TargetEnv {
     let version = options.spirv_version;
-    // No API takes a module that has imports or exports, or one that was compiled for none.
-    if options.library || options.client == Client::None {
+    // No API takes a module that has imports or exports, or one that is for translation.
+    if options.library || options.is_for_translation {
         return TargetEnv::universal(version);
     }
     if options.client == Client::OpenGl {

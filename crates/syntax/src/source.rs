@@ -149,14 +149,6 @@ impl File {
         self.exact_name.as_ref().unwrap_or(&self.source.name)
     }
 
-    /// The exact name of the source string that holds an offset of the joined text.
-    pub(crate) fn exact_name_at(&self, offset: u32) -> &str {
-        let original = self.original_offset(offset) as usize;
-        let strings = &self.source.later_strings;
-        let begun = &strings[..strings.partition_point(|string| string.offset <= original)];
-        begun.last().map_or(self.exact_name(), |string| &string.name)
-    }
-
     /// The start of each later source string, as the `#line` that has its effect. `base` is the
     /// location of the file's first byte.
     pub(crate) fn string_starts(&self, base: u32) -> Vec<LineChange> {

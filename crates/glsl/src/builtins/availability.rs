@@ -33,6 +33,8 @@ impl Availability {
     pub const NOSPIRV: u8 = 8;
     /// It takes implicit derivatives.
     pub const DERIVATIVES: u8 = 16;
+    /// In spite of `NOSPIRV`, a module that is for translation has it.
+    pub const TRANSLATED: u8 = 32;
 
     #[inline]
     pub fn has_stage(&self, stage: Stage) -> bool {
@@ -98,6 +100,7 @@ pub struct Dialect {
     pub client: Client,
     /// Whether Vulkan has what it otherwise leaves to OpenGL.
     pub is_relaxed: bool,
+    pub is_for_translation: bool,
     pub extensions: ExtensionSet,
 }
 
@@ -145,7 +148,9 @@ impl Dialect {
             Client::Vulkan => Availability::NOVULKAN | Availability::NOSPIRV,
             Client::OpenGl => Availability::VULKAN | Availability::NOSPIRV,
         };
-        if availability.conditions & excluded != 0 {
+        if availability.conditions & excluded != 0
+            && !(self.is_for_translation && availability.conditions & Availability::TRANSLATED != 0)
+        {
             return Verdict::WrongTarget;
         }
 

@@ -32,7 +32,7 @@ impl Checker<'_> {
             self.help("put it in one such as `layout(binding = 0) uniform Settings { … };`");
         } else if self.dialect.client == Client::OpenGl
             && !variable.qualifiers.layout.has(Key::Location)
-            && !self.options.auto_locations
+            && self.options.needs_locations()
         {
             error!(
                 self,
@@ -78,7 +78,7 @@ impl Checker<'_> {
                 error!(self, Unavailable, span, "atomic counters are not available for Vulkan");
             } else if !base.is_aggregate()
                 && !layout.has(Key::Binding)
-                && !self.options.auto_bindings
+                && self.options.needs_bindings()
             {
                 error!(self, MissingLayout, span, "an atomic counter needs a `binding`");
             }
@@ -170,7 +170,7 @@ impl Checker<'_> {
     pub(super) fn require_binding(&mut self, layout: &Layout, span: Span) {
         let is_placed = layout.has(Key::Binding)
             || self.dialect.extensions.has(Extension::EXT_descriptor_heap)
-            || self.options.auto_bindings;
+            || !self.options.needs_bindings();
         if self.generates_code() && !is_placed {
             error!(
                 self,
@@ -195,7 +195,7 @@ impl Checker<'_> {
             || first_member.is_some_and(|member| is_decorated(&member.qualifiers));
         let needs_location = storage.is_varying()
             && !variable.qualifiers.flags.has(Flags::PER_TASK)
-            && !self.options.auto_locations;
+            && self.options.needs_locations();
         if self.generates_code()
             && !has_location
             && (needs_location || storage == Storage::TileImage)

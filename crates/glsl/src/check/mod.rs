@@ -188,6 +188,7 @@ pub fn check_file(
         stage: program.stage,
         client: options.client,
         is_relaxed: options.is_relaxed(),
+        is_for_translation: options.is_for_translation,
         extensions: ExtensionSet::default(),
     };
     let scopes = Scopes::new(names.len());

@@ -38,8 +38,13 @@ pub fn kind_of(program: &Program, variable: &Variable) -> Option<ResourceKind> {
     })
 }
 
-fn resources(program: &Program) -> impl Iterator<Item = VarId> {
-    program.globals.iter().copied().filter(|&id| takes_binding(program, &program[id]))
+/// The globals that have a binding in the module.
+fn resources(program: &Program, options: &Options) -> impl Iterator<Item = VarId> {
+    let is_removed = |variable| {
+        options.combine_samplers && kind_of(program, variable) == Some(ResourceKind::Sampler)
+    };
+    let is_bound = move |variable| takes_binding(program, variable) && !is_removed(variable);
+    program.globals.iter().copied().filter(move |&id| is_bound(&program[id]))
 }
 
 /// Gives each resource that reachable code uses the first free binding of its set, in the order of
@@ -66,14 +71,14 @@ pub fn map_bindings(
     };
     let mut taken = FxHashSet::default();
     for &owner in others.iter().chain([&program]) {
-        for variable in resources(owner).map(|id| &owner[id]) {
+        for variable in resources(owner, options).map(|id| &owner[id]) {
             let Some(first) = variable.qualifiers.layout.get(Key::Binding) else { continue };
             let bindings = first..first.saturating_add(slots(owner, variable));
             taken.extend(bindings.map(|binding| (set(owner, variable), binding)));
         }
     }
 
-    let mut open: Vec<VarId> = resources(program)
+    let mut open: Vec<VarId> = resources(program, options)
         .filter(|&id| is_live(id) && !program[id].qualifiers.layout.has(Key::Binding))
         .collect();
     // As in glslang, those that name a set come first.

@@ -114,6 +114,10 @@ impl Lists {
             inner.arrangement = part.arrangement.map(|arrangement| arrangement.of_member(member));
             inner.is_first_only = part.is_first_only && member.ty.is_array();
             inner.entry.location = member.qualifiers.layout.get(Key::Location);
+            if part.arrangement.is_some() && part.entry.top_size.is_none() {
+                let size = types.dimensions(member.ty).next();
+                inner.entry.top_size = Some(size.map_or(1, Size::default_value));
+            }
             self.expand(inner);
         }
     }

@@ -71,7 +71,9 @@ impl Lists {
         let position = *self.positions.entry((list, entry.name.clone())).or_insert(entries.len());
         match entries.get_mut(position) {
             Some(known) => {
-                known.size = known.size.max(entry.size);
+                // Zero is for an array that has no size, whatever elements are used.
+                let has_size = known.size != 0 && entry.size != 0;
+                known.size = if has_size { known.size.max(entry.size) } else { 0 };
                 known.stages |= entry.stages;
             }
             None => entries.push(entry),

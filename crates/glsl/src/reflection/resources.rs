@@ -78,6 +78,9 @@ pub struct ActiveResource {
     pub stride: u64,
     /// The stride of the outermost array that it is in.
     pub top_stride: u64,
+    /// For a member of a block, the length of the block's own member that it is in. That is 1 for
+    /// what is no array, and 0 for an array without a size.
+    pub top_size: Option<u32>,
     /// A member of a block has none.
     pub binding: Option<u32>,
     /// Its descriptor set.
@@ -111,7 +114,9 @@ impl fmt::Display for ActiveResources {
             writeln!(out)?;
         }
 
-        let Some(local_size) = self.local_size else { return Ok(()) };
+        let Some(local_size) = self.local_size.filter(|&sizes| sizes != [1; 3]) else {
+            return Ok(());
+        };
         for (size, axis) in local_size.into_iter().zip(["X", "Y", "Z"]) {
             if size > 1 {
                 writeln!(out, "Local size {axis}: {size}")?;

@@ -127,6 +127,7 @@ impl Program {
         let outcome = attempt(|| {
             let stage = stage_numbered(stage).ok_or_else(|| error("the stage is unknown"))?;
             let later = Later {
+                is_generating: true,
                 debug_info: options.debug_info(),
                 is_library: options.compile_only,
                 compiler_name: unsafe { terminated_text(options.compiler_signature) },

@@ -45,6 +45,7 @@ pub enum Mapping {
 pub struct Later {
     pub link_messages: Messages,
     pub mapping: Mapping,
+    pub is_generating: bool,
     pub debug_info: DebugInfo,
     pub is_library: bool,
     pub compiler_name: Option<String>,
@@ -131,6 +132,9 @@ impl Settings {
             if let Some(set) = self.default_set {
                 compiler = compiler.default_set(None, set);
             }
+        }
+        if later.is_generating && compiler.get_target().is_none() {
+            compiler = compiler.for_translation();
         }
         if later.is_library {
             compiler = compiler.library(true);

@@ -68,7 +68,8 @@ impl Program {
     }
 
     fn build_on_reference(&self, reference: &Path) {
-        let mut compiler = self.compiler(&["-std=c++17"]);
+        // The reference has no type information for the classes that a program derives from.
+        let mut compiler = self.compiler(&["-std=c++17", "-fno-rtti"]);
         compiler.args(["-DON_REFERENCE", "-Wl,--as-needed"]);
         compiler.arg("-I").arg(reference.join("include")).arg("-L").arg(reference.join("lib"));
         self.output(compiler.args(REFERENCE_LIBRARIES.map(|name| format!("-l{name}"))));

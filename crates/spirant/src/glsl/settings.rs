@@ -104,6 +104,16 @@ impl Compiler {
         self
     }
 
+    /// Compiles shaders of any version, as a driver of OpenGL takes them, to SPIR-V 1.0 for tools
+    /// such as SPIRV-Cross. No API takes those modules, since they lack the locations and bindings
+    /// that the sources lack. This replaces the target.
+    #[must_use]
+    pub fn for_translation(self) -> Self {
+        let mut compiler = self.target(TargetEnv::OPENGL_4_5);
+        compiler.options.is_for_translation = true;
+        compiler
+    }
+
     /// Leaves the modules unvalidated, as `--skip-validation` does.
     #[must_use]
     pub fn skip_validation(mut self) -> Self {

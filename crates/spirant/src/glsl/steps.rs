@@ -76,12 +76,9 @@ impl LinkedProgram {
 
     /// The module of one stage. These two choices count in place of those of the settings.
     ///
-    /// Without a [target](Compiler::target) it is SPIR-V 1.0 that no API takes, since it lacks the
-    /// locations and bindings that the source lacks. That is for tools that translate it.
-    ///
     /// # Errors
     ///
-    /// The program has no such stage, or the module does not fit its target.
+    /// The program has no such stage or no target, or the module does not fit its target.
     pub fn generate(
         &mut self,
         stage: Stage,

@@ -127,8 +127,8 @@ impl Preprocessor<'_> {
             return self.give_up(Code::Limit, token, message);
         }
 
-        let from = self.input.file.exact_name_at(hash.location - self.input.base);
-        let request = IncludeRequest { name: &name, kind, from, depth };
+        let request =
+            IncludeRequest { name: &name, kind, from: self.input.file.exact_name(), depth };
         let file = match self.includer.include(&request) {
             Ok(source) if has_room(&self.session.sources, source.text.len()) => {
                 Some(self.file_of(source))

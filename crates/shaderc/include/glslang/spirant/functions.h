@@ -84,6 +84,7 @@ struct spirant_glslang_resource {
   int members;
   int stride;
   int top_stride;
+  int top_size;
   unsigned stages;
   int binding;
   int set;

@@ -23,7 +23,7 @@ class TObjectReflection {
         index(resource.block),
         numMembers(resource.members),
         arrayStride(resource.stride),
-        topLevelArraySize(resource.members < 0 ? -1 : 0),
+        topLevelArraySize(resource.top_size),
         topLevelArrayStride(resource.top_stride),
         stages(static_cast<EShLanguageMask>(resource.stages)),
         binding_(resource.binding),

@@ -1,0 +1,91 @@
+//! glslang's C++ interface on spirant, against the original and against the crate.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use spirant::glsl::{IncludeRequest, Includer};
+use spirant::spirv::Client;
+
+use crate::jobs::Job;
+use crate::report::{Comparison, Times, record};
+use crate::{Bench, Result, in_repository, libshaderc, measure};
+
+/// What glslc enables by itself.
+const INCLUDE_EXTENSION: &str = "#extension GL_GOOGLE_include_directive : enable\n";
+
+/// Builds `glslang.cpp` on one side's headers and libraries.
+fn build(output: PathBuf, headers: &Path, folder: &Path, libraries: &[&str]) -> Result<PathBuf> {
+    let mut compiler = Command::new("c++");
+    compiler.args(["-std=c++17", "-O2", "-Wall", "-Wextra", "-fno-rtti"]);
+    compiler.arg(in_repository("bench/glslang.cpp")).arg("-o").arg(&output);
+    compiler.arg("-I").arg(headers).arg("-L").arg(folder);
+    compiler.arg(format!("-Wl,-rpath,{}", folder.display()));
+    compiler.args(libraries.iter().map(|name| format!("-l{name}")));
+    if compiler.status()?.success() {
+        Ok(output)
+    } else {
+        Err(format!("{compiler:?} failed").into())
+    }
+}
+
+/// The times of the first and of the fastest compilation, or `None` if the job is refused.
+fn time(program: &Path, job: &Job) -> Result<Option<[Duration; 2]>> {
+    let Client::Vulkan(major, minor) = job.target.client else { return Ok(None) };
+    let vulkan = u32::from(major) << 22 | u32::from(minor) << 12;
+    let defines = job.defines.iter().map(|(name, value)| format!("#define {name} {value}\n"));
+
+    let mut command = Command::new(program);
+    command.arg(&job.path);
+    command.args([job.stage as u32, vulkan, job.target.version.0].map(|number| number.to_string()));
+    command.arg(defines.collect::<String>() + INCLUDE_EXTENSION).args(&job.include_folders);
+    let output = String::from_utf8(command.output()?.stdout)?;
+    let Some((first, fastest)) = output.trim().split_once(' ') else { return Ok(None) };
+    Ok(Some([first.parse()?, fastest.parse()?].map(Duration::from_nanos)))
+}
+
+/// The crate on the same work. It too reads each included file once.
+fn time_crate(job: &Job) -> Result<Duration> {
+    let compiler = job.compiler().preamble(INCLUDE_EXTENSION);
+    let unit = job.unit()?;
+    let mut files = job.includer();
+    let mut found = HashMap::new();
+    let mut includer = |request: &IncludeRequest<'_>| {
+        let key = (request.from.to_owned(), request.name.to_owned());
+        found.entry(key).or_insert_with(|| files.include(request)).clone()
+    };
+    measure::call(|| Ok(compiler.compile_unit(unit.clone(), &mut includer)?))
+}
+
+pub fn compare(bench: &Bench, comparisons: &mut Vec<Comparison>) -> Result<()> {
+    let installed = libshaderc::original()?.with_file_name("");
+    let headers = libshaderc::installation()?.join("include");
+    let libraries = ["glslang", "glslang-default-resource-limits"];
+    let theirs = build(bench.scratch("theirs"), &headers, &installed, &libraries)?;
+    let headers = in_repository("crates/shaderc/include");
+    let ours = build(bench.scratch("ours"), &headers, &bench.built, &["shaderc_shared"])?;
+
+    for list in &bench.lists {
+        let mut times = [Times::default(); 3];
+        for job in &list.jobs {
+            let Some([their_first, their_warm]) = time(&theirs, job)? else { continue };
+            let refused = || format!("{} is refused", job.path.display());
+            let [first, warm] = time(&ours, job)?.ok_or_else(refused)?;
+            times[0].add(their_first, first);
+            times[1].add(their_warm, warm);
+            times[2].add(time_crate(job)?, warm);
+        }
+
+        let rows = [
+            ("TShader, first in a process", "glslang"),
+            ("TShader, warm", "glslang"),
+            ("TShader, warm", "the crate"),
+        ];
+        for ((interface, against), times) in rows.into_iter().zip(times) {
+            let input = list.name.clone();
+            record(comparisons, Comparison { interface, against, input, times, start_up: None });
+        }
+    }
+    Ok(())
+}
