@@ -9,7 +9,7 @@ use spirant::glsl::{IncludeRequest, Includer};
 use spirant::spirv::Client;
 
 use crate::jobs::Job;
-use crate::report::{Comparison, Times, record};
+use crate::report::{Comparison, Times, milliseconds, print_table, times_as_fast};
 use crate::{Bench, Result, in_repository, libshaderc, measure};
 
 /// What glslc enables by itself.
@@ -58,7 +58,7 @@ fn time_crate(job: &Job) -> Result<Duration> {
     measure::call(|| Ok(compiler.compile_unit(unit.clone(), &mut includer)?))
 }
 
-pub fn compare(bench: &Bench, comparisons: &mut Vec<Comparison>) -> Result<()> {
+pub fn compare(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
     let installed = libshaderc::original()?.with_file_name("");
     let headers = libshaderc::installation()?.join("include");
     let libraries = ["glslang", "glslang-default-resource-limits"];
@@ -66,26 +66,41 @@ pub fn compare(bench: &Bench, comparisons: &mut Vec<Comparison>) -> Result<()> {
     let headers = in_repository("crates/shaderc/include");
     let ours = build(bench.scratch("ours"), &headers, &bench.built, &["shaderc_shared"])?;
 
+    let mut rows = Vec::new();
     for list in &bench.lists {
-        let mut times = [Times::default(); 3];
+        let [mut first, mut warm, mut layer] = [Times::default(); 3];
         for job in &list.jobs {
             let Some([their_first, their_warm]) = time(&theirs, job)? else { continue };
             let refused = || format!("{} is refused", job.path.display());
-            let [first, warm] = time(&ours, job)?.ok_or_else(refused)?;
-            times[0].add(their_first, first);
-            times[1].add(their_warm, warm);
-            times[2].add(time_crate(job)?, warm);
+            let [our_first, our_warm] = time(&ours, job)?.ok_or_else(refused)?;
+            first.add(their_first, our_first);
+            warm.add(their_warm, our_warm);
+            layer.add(time_crate(job)?, our_warm);
+        }
+        if first.count == 0 {
+            continue;
         }
 
-        let rows = [
-            ("TShader, first in a process", "glslang"),
-            ("TShader, warm", "glslang"),
-            ("TShader, warm", "the crate"),
-        ];
-        for ((interface, against), times) in rows.into_iter().zip(times) {
-            let input = list.name.clone();
-            record(comparisons, Comparison { interface, against, input, times, start_up: None });
+        let mut row = vec![list.name.clone(), first.count.to_string()];
+        for times in [first, warm] {
+            row.extend([times.reference, times.spirant].map(|sum| milliseconds(sum / times.count)));
+            row.push(times_as_fast(times.ratio()));
         }
+        row.push(format!("{:+.0}%", (1.0 / layer.ratio() - 1.0) * 100.0));
+        rows.push(row);
     }
+
+    let headings = [
+        "Input",
+        "Jobs",
+        "First: glslang",
+        "spirant",
+        "As fast",
+        "Warm: glslang",
+        "spirant",
+        "As fast",
+        "Beside the crate",
+    ];
+    print_table("Mean CPU time through glslang's C++ interface:", &headings, rows);
     Ok(())
 }

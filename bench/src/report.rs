@@ -54,11 +54,7 @@ pub fn milliseconds(time: Duration) -> String {
 }
 
 pub fn times_as_fast(ratio: f64) -> String {
-    let decimals = match ratio {
-        ..1.2 => 2,
-        ..10.0 => 1,
-        _ => 0,
-    };
+    let decimals = if ratio < 10.0 { 1 } else { 0 };
     format!("{ratio:.decimals$}×")
 }
 

@@ -102,6 +102,13 @@ fn options_reach_the_compiler() {
         assert_gives(EMPTY, SUCCESS, "OpLine", |options| {
             shaderc_compile_options_set_generate_debug_info(options)
         });
+        assert_gives(EMPTY, SUCCESS, "void main() {}", |options| {
+            spirant_compile_options_set_nonsemantic_debug_info(options, true)
+        });
+        assert_gives(EMPTY, SUCCESS, "DebugEntryPoint", |options| {
+            spirant_compile_options_set_nonsemantic_debug_info(options, false);
+            shaderc_compile_options_set_generate_debug_info(options);
+        });
         assert_gives(warns, SUCCESS, "a:2: warning: '#extension' : extension not supported", drop);
         assert_gives(warns, ERROR, "a:2: error:", |options| {
             shaderc_compile_options_set_warnings_as_errors(options)

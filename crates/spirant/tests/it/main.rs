@@ -11,6 +11,8 @@ mod pipeline;
 mod public_face;
 mod separate;
 mod settings;
+#[cfg(feature = "asm")]
+mod steps;
 #[cfg(all(feature = "asm", feature = "reflect"))]
 mod webgpu;
 
