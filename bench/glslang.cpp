@@ -17,6 +17,8 @@
 
 namespace {
 
+const int kWarmRuns = 20;
+
 using Path = std::filesystem::path;
 
 long long Now() {
@@ -94,7 +96,7 @@ int main(int count, char** arguments) {
   const long long first = Now() - start - includer.reading_time;
 
   long long fastest = first;
-  for (int run = 0; run < 15; ++run) {
+  for (int run = 0; run < kWarmRuns; ++run) {
     start = Now();
     Compile(arguments, text.c_str(), includer);
     fastest = std::min(fastest, Now() - start);

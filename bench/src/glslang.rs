@@ -12,6 +12,8 @@ use crate::jobs::Job;
 use crate::report::{Comparison, Times, milliseconds, print_table, times_as_fast};
 use crate::{Bench, Result, in_repository, libshaderc, measure};
 
+const PROCESSES: usize = 5;
+
 /// What glslc enables by itself.
 const INCLUDE_EXTENSION: &str = "#extension GL_GOOGLE_include_directive : enable\n";
 
@@ -30,8 +32,21 @@ fn build(output: PathBuf, headers: &Path, folder: &Path, libraries: &[&str]) -> 
     }
 }
 
-/// The times of the first and of the fastest compilation, or `None` if the job is refused.
+/// The median time of the first compilation in a few processes, and the least of any compilation.
+/// It is `None` if the job is refused.
 fn time(program: &Path, job: &Job) -> Result<Option<[Duration; 2]>> {
+    let mut firsts = Vec::new();
+    let mut least = Duration::MAX;
+    for _ in 0..PROCESSES {
+        let Some([first, fastest]) = run(program, job)? else { return Ok(None) };
+        firsts.push(first);
+        least = least.min(fastest);
+    }
+    firsts.sort();
+    Ok(Some([firsts[PROCESSES / 2], least]))
+}
+
+fn run(program: &Path, job: &Job) -> Result<Option<[Duration; 2]>> {
     let Client::Vulkan(major, minor) = job.target.client else { return Ok(None) };
     let vulkan = u32::from(major) << 22 | u32::from(minor) << 12;
     let defines = job.defines.iter().map(|(name, value)| format!("#define {name} {value}\n"));
@@ -55,7 +70,7 @@ fn time_crate(job: &Job) -> Result<Duration> {
         let key = (request.from.to_owned(), request.name.to_owned());
         found.entry(key).or_insert_with(|| files.include(request)).clone()
     };
-    measure::call(|| Ok(compiler.compile_unit(unit.clone(), &mut includer)?))
+    measure::least(|| measure::call(|| Ok(compiler.compile_unit(unit.clone(), &mut includer)?)))
 }
 
 pub fn compare(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {

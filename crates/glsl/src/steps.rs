@@ -4,6 +4,7 @@
 //! their declarations, it starts again from the sources as they were first read.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use spirant_syntax::{Client, Includer, Recording, Report, Severity, Stage};
 
@@ -14,11 +15,11 @@ use crate::{ActiveResources, Analysis, Detail, Options, ReflectionOptions, Unit,
 pub struct CheckedUnit {
     stage: Stage,
     recording: Recording,
-    options: Options,
-    /// The same, with the extensions that relaxed errors have assumed, if there are any.
-    amended_options: Option<Options>,
+    options: Arc<Options>,
+    /// The same, with any extensions that relaxed errors have assumed.
+    amended_options: Arc<Options>,
     /// `None` once it has been handed over.
-    analysis: Option<Analysis>,
+    analysis: Option<Box<Analysis>>,
 }
 
 impl std::fmt::Debug for CheckedUnit {
@@ -30,10 +31,10 @@ impl std::fmt::Debug for CheckedUnit {
 /// Checks one file. There is no result if any report is an error.
 pub fn check(
     unit: Unit,
-    options: Options,
+    options: &Options,
     includer: &mut dyn Includer,
 ) -> (Option<CheckedUnit>, Vec<Report>) {
-    let mut amended = Cow::Borrowed(&options);
+    let mut amended = Cow::Borrowed(options);
     let mut analysis =
         Analysis::checked(vec![unit], &mut amended, includer, Detail::Reports, &mut |_| {});
     let reports = analysis.session.reports();
@@ -42,12 +43,16 @@ pub fn check(
     };
 
     analysis.session.diagnostics.clear();
+    let options = Arc::new(options.clone());
     let checked = CheckedUnit {
         stage: stage.program.stage,
         recording: Recording::of(&analysis.session),
-        amended_options: matches!(amended, Cow::Owned(_)).then(|| amended.into_owned()),
+        amended_options: match amended {
+            Cow::Owned(amended) => Arc::new(amended),
+            Cow::Borrowed(_) => options.clone(),
+        },
         options,
-        analysis: Some(analysis),
+        analysis: Some(Box::new(analysis)),
     };
     (Some(checked), reports)
 }
@@ -56,10 +61,6 @@ impl CheckedUnit {
     /// The stage that it was checked as.
     pub fn stage(&self) -> Stage {
         self.stage
-    }
-
-    fn options(&self) -> &Options {
-        self.amended_options.as_ref().unwrap_or(&self.options)
     }
 
     /// A copy for one program. The first copy carries on from the check, and each later one
@@ -77,12 +78,12 @@ impl CheckedUnit {
 
     /// Checks the file again, unless these are the options that it has been checked with.
     fn under(self, options: &Options) -> Result<Self, Vec<Report>> {
-        if self.options == *options {
+        if *self.options == *options {
             return Ok(self);
         }
         let (source, mut includer) = self.recording.replay();
         let unit = Unit::new(source).stage(self.stage);
-        let (checked, reports) = check(unit, options.clone(), &mut includer);
+        let (checked, reports) = check(unit, options, &mut includer);
         checked.ok_or(reports)
     }
 }
@@ -93,7 +94,7 @@ fn check_together(units: &[CheckedUnit]) -> Analysis {
     for unit in units {
         let (source, mut includer) = unit.recording.replay();
         let file = Unit::new(source).stage(unit.stage);
-        analysis.add_unit(file, unit.options(), &mut includer, &mut |_| {});
+        analysis.add_unit(file, &unit.amended_options, &mut includer, &mut |_| {});
     }
     // Each file has given its warnings already.
     analysis.session.diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
@@ -104,7 +105,7 @@ fn check_together(units: &[CheckedUnit]) -> Analysis {
 pub struct LinkedProgram {
     parts: Vec<Analysis>,
     /// The options of the first file of each stage.
-    options: Vec<(Stage, Options)>,
+    options: Vec<(Stage, Arc<Options>)>,
 }
 
 impl std::fmt::Debug for LinkedProgram {
@@ -125,7 +126,7 @@ pub fn link_units(files: Vec<(CheckedUnit, &Options)>) -> (Option<LinkedProgram>
     units.sort_by_key(|unit| unit.stage);
 
     let mut options: Vec<_> =
-        units.iter().map(|unit| (unit.stage, unit.options().clone())).collect();
+        units.iter().map(|unit| (unit.stage, unit.amended_options.clone())).collect();
     options.dedup_by_key(|(stage, _)| *stage);
 
     // The files of one stage share globals, and relaxed rules make one block for all stages.
@@ -134,7 +135,7 @@ pub fn link_units(files: Vec<(CheckedUnit, &Options)>) -> (Option<LinkedProgram>
     let parts = if share_declarations || units.iter().any(|unit| unit.analysis.is_none()) {
         vec![check_together(&units)]
     } else {
-        units.into_iter().filter_map(|unit| unit.analysis).collect()
+        units.into_iter().filter_map(|unit| Some(*unit.analysis?)).collect()
     };
 
     let mut program = LinkedProgram { parts, options };
@@ -145,7 +146,7 @@ pub fn link_units(files: Vec<(CheckedUnit, &Options)>) -> (Option<LinkedProgram>
     ((!has_errors).then_some(program), reports)
 }
 
-fn options_of(options: &[(Stage, Options)], stage: Stage) -> &Options {
+fn options_of(options: &[(Stage, Arc<Options>)], stage: Stage) -> &Options {
     let own = options.iter().find(|(own, _)| *own == stage);
     &own.unwrap_or(&options[0]).1
 }

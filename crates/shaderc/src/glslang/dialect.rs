@@ -11,7 +11,7 @@ use super::log::error;
 
 /// `EShMessages` and `glslang_messages_t`. The flags that are not named here have no effect.
 #[repr(transparent)]
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Messages(c_uint);
 
 impl Messages {

@@ -1,5 +1,6 @@
 //! A program: shaders that are linked, mapped, reflected and turned into modules.
 
+use std::borrow::Cow;
 use std::ffi::{c_char, c_uint};
 use std::io::Write;
 use std::sync::Arc;
@@ -56,6 +57,20 @@ impl SpvOptions {
             _ => Optimization::None,
         }
     }
+
+    fn apply_to<'a>(&self, compiler: &'a Compiler) -> Cow<'a, Compiler> {
+        if self.optimization() == Optimization::None && !self.strip_debug_info {
+            return Cow::Borrowed(compiler);
+        }
+        let names = if self.strip_debug_info { Names::None } else { Names::All };
+        Cow::Owned(compiler.clone().optimize(self.optimization()).names(names))
+    }
+}
+
+/// A result of linking, and the compiler that each shader had then.
+struct Linked {
+    program: LinkedProgram,
+    compilers: Vec<Arc<Compiler>>,
 }
 
 #[derive(Default)]
@@ -66,8 +81,7 @@ pub struct Program {
     link_messages: Option<Messages>,
     has_tried_to_link: bool,
     mapping: Mapping,
-    /// The last result of linking, and the compiler that each shader had then.
-    linked: Option<(LinkedProgram, Vec<Compiler>)>,
+    linked: Option<Linked>,
     pub reflection: Option<Reflection>,
 }
 
@@ -105,7 +119,8 @@ impl Program {
 
     pub fn reflect(&mut self, flags: c_uint) -> bool {
         self.logged(|this| {
-            this.reflection = Some(Reflection::new(this.linked_for(&this.asked()?)?, flags)?);
+            this.reflection =
+                Some(Reflection::new(&mut this.linked_for(&this.asked()?)?.program, flags)?);
             Ok(())
         })
     }
@@ -134,8 +149,11 @@ impl Program {
                 arguments: unsafe { terminated_text(options.command_line_arguments) },
                 ..self.asked()?
             };
-            let names = if options.strip_debug_info { Names::None } else { Names::All };
-            let words = self.linked_for(&later)?.generate(stage, options.optimization(), names)?;
+            let position = self.shaders.iter().position(|shader| shader.stage == Some(stage));
+            let position =
+                position.ok_or_else(|| error(format!("the program has no {stage} stage")))?;
+            let Linked { program, compilers } = self.linked_for(&later)?;
+            let words = options.apply_to(&compilers[position]).generate(program, stage)?;
 
             if options.disassemble {
                 let text =
@@ -155,23 +173,24 @@ impl Program {
     }
 
     /// Links the shaders, unless that has been done with the same settings.
-    fn linked_for(&mut self, later: &Later) -> Result<&mut LinkedProgram, Diagnostics> {
-        let compilers = self.shaders.iter().map(|shader| shader.compiler(later));
+    fn linked_for(&mut self, later: &Later) -> Result<&mut Linked, Diagnostics> {
+        let compilers = self.shaders.iter().map(|shader| shader.compiler(later.clone()));
         let compilers = compilers.collect::<Result<Vec<_>, _>>()?;
 
         let linked = match self.linked.take() {
-            Some(linked) if linked.1 == compilers => linked,
+            Some(linked) if linked.compilers == compilers => linked,
             earlier => {
                 let units = self.shaders.iter().map(|shader| shader.hand_over());
                 let units = units.collect::<Result<Vec<_>, _>>()?;
-                let (program, warnings) = LinkedProgram::link(units.into_iter().zip(&compilers))?;
+                let (program, warnings) =
+                    LinkedProgram::link(units.into_iter().zip(compilers.iter().map(Arc::as_ref)))?;
                 if earlier.is_none() {
                     self.log.append(&warnings.render(later.link_messages.format()));
                 }
-                (program, compilers)
+                Linked { program, compilers }
             }
         };
-        Ok(&mut self.linked.insert(linked).0)
+        Ok(self.linked.insert(linked))
     }
 
     /// Does a step, and adds its errors to the log.

@@ -9,7 +9,7 @@ use super::dialect::{Dialect, Messages};
 use super::limits::Limits;
 
 /// A setter may be called at any time, even after linking.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Settings {
     /// It has the settings that need no translation.
     compiler: Compiler,
@@ -24,7 +24,6 @@ pub struct Settings {
 }
 
 /// What `parse` was given.
-#[derive(Clone)]
 pub struct Parsing {
     pub dialect: Dialect,
     pub limits: Limits,
@@ -41,7 +40,7 @@ pub enum Mapping {
 }
 
 /// What the calls after `parse` are given.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Later {
     pub link_messages: Messages,
     pub mapping: Mapping,
@@ -110,6 +109,16 @@ impl Settings {
 
     pub fn add_source_text(&mut self, text: &str) {
         self.notes.text.get_or_insert_default().push_str(text);
+    }
+
+    /// The same without what has no effect under these settings, so that it equals a right guess.
+    pub fn effect_of(&self, dialect: &Dialect, mut later: Later) -> Later {
+        let has_nothing_to_map = self.shifts.is_empty() && self.default_set.is_none();
+        if has_nothing_to_map && later.mapping == Mapping::None {
+            later.mapping = Mapping::EachStage;
+        }
+        later.is_generating &= matches!(dialect.target(), Ok(None));
+        later
     }
 
     pub fn compiler(&self, parsing: &Parsing, later: &Later) -> Result<Compiler, Diagnostics> {

@@ -30,7 +30,9 @@ pub struct SharedShader {
 struct State {
     settings: Settings,
     /// `None` unless the last `parse` succeeded.
-    parsed: Option<(Parsing, CheckedUnit)>,
+    parsed: Option<Box<(Parsing, CheckedUnit)>>,
+    /// The compiler that was made last, until a setting changes.
+    made: Option<(Later, Arc<Compiler>)>,
 }
 
 /// All that `parse` and `preprocess` are given.
@@ -45,21 +47,37 @@ pub struct Request<'a> {
 /// A method of the compiler that gives a result with its warnings.
 type Step<T> = fn(&Compiler, Unit, &mut dyn Includer) -> Result<(T, Diagnostics), Diagnostics>;
 
+/// The result of a step, and what it was done with.
+struct Done<T> {
+    result: T,
+    parsing: Parsing,
+    compiler: Arc<Compiler>,
+}
+
 impl SharedShader {
     pub fn change(&self, change: impl FnOnce(&mut Settings)) {
-        change(&mut lock(&self.state).settings);
+        let mut state = lock(&self.state);
+        state.made = None;
+        change(&mut state.settings);
     }
 
     /// The compiler for what the shader was parsed with and what has been asked since.
-    pub fn compiler(&self, later: &Later) -> Result<Compiler, Diagnostics> {
-        let state = lock(&self.state);
-        let (parsing, _) = state.parsed.as_ref().ok_or_else(not_parsed)?;
-        state.settings.compiler(parsing, later)
+    pub fn compiler(&self, later: Later) -> Result<Arc<Compiler>, Diagnostics> {
+        let State { settings, parsed, made } = &mut *lock(&self.state);
+        let (parsing, _) = parsed.as_deref().ok_or_else(not_parsed)?;
+        let later = settings.effect_of(&parsing.dialect, later);
+        match made {
+            Some((asked, compiler)) if *asked == later => Ok(compiler.clone()),
+            _ => {
+                let compiler = Arc::new(settings.compiler(parsing, &later)?);
+                Ok(made.insert((later, compiler)).1.clone())
+            }
+        }
     }
 
     pub fn hand_over(&self) -> Result<CheckedUnit, Diagnostics> {
         let mut state = lock(&self.state);
-        let (_, unit) = state.parsed.as_mut().ok_or_else(not_parsed)?;
+        let (_, unit) = state.parsed.as_deref_mut().ok_or_else(not_parsed)?;
         Ok(unit.hand_over())
     }
 }
@@ -75,20 +93,23 @@ impl Shader {
     }
 
     pub fn preprocess(&mut self, request: Request<'_>) -> bool {
-        let result = self.run(request, Compiler::preprocess_unit);
-        self.preprocessed = result.map(|(_, text)| Text::new(text));
+        let done = self.run(request, Compiler::preprocess_unit);
+        self.preprocessed = done.map(|done| Text::new(done.result));
         self.preprocessed.is_some()
     }
 
     pub fn parse(&mut self, request: Request<'_>) -> bool {
-        let parsed = self.run(request, Compiler::check);
-        let succeeded = parsed.is_some();
-        lock(&self.shared.state).parsed = parsed;
-        succeeded
+        let later = Later::guess(request.dialect.messages);
+        let done = self.run(request, Compiler::check);
+        let mut state = lock(&self.shared.state);
+        (state.parsed, state.made) = done
+            .map(|done| (Box::new((done.parsing, done.result)), (later, done.compiler)))
+            .unzip();
+        state.parsed.is_some()
     }
 
     /// Does a step on the source, and adds its messages to the log.
-    fn run<T>(&mut self, request: Request<'_>, step: Step<T>) -> Option<(Parsing, T)> {
+    fn run<T>(&mut self, request: Request<'_>, step: Step<T>) -> Option<Done<T>> {
         let Request { source, dialect, limits, preamble, includer } = request;
         let outcome = attempt(|| {
             let stage = self.shared.stage.ok_or_else(|| error("the shader's stage is unknown"))?;
@@ -97,9 +118,9 @@ impl Shader {
 
             // The lock is not held while the caller's includer runs.
             let later = Later::guess(dialect.messages);
-            let compiler = lock(&self.shared.state).settings.compiler(&parsing, &later)?;
+            let compiler = Arc::new(lock(&self.shared.state).settings.compiler(&parsing, &later)?);
             let (result, warnings) = step(&compiler, Unit::new(source).stage(stage), includer)?;
-            Ok(((parsing, result), warnings))
+            Ok((Done { result, parsing, compiler }, warnings))
         });
 
         let (result, diagnostics) = match outcome {

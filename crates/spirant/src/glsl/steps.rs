@@ -4,7 +4,7 @@ use spirant_glsl::{ActiveResources, CheckedUnit, ReflectionOptions, Unit};
 use spirant_syntax::{Includer, Stage};
 
 use super::diagnostics::Diagnostics;
-use super::settings::{Compiler, Names, Optimization};
+use super::settings::Compiler;
 
 impl Compiler {
     /// Checks one file by itself, for [`LinkedProgram::link`], and gives any warnings. All its
@@ -14,8 +14,24 @@ impl Compiler {
         unit: Unit,
         includer: &mut dyn Includer,
     ) -> Result<(CheckedUnit, Diagnostics), Diagnostics> {
-        let (checked, reports) = spirant_glsl::check(unit, self.options.clone(), includer);
+        let (checked, reports) = spirant_glsl::check(unit, &self.options, includer);
         self.judge(checked, reports)
+    }
+
+    /// The module of one stage of a program. These settings must be those that the stage was linked
+    /// under, but for [`optimize`](Self::optimize) and [`names`](Self::names).
+    ///
+    /// # Errors
+    ///
+    /// The program has no such stage or no target, or the module does not fit the target.
+    pub fn generate(
+        &self,
+        program: &mut LinkedProgram,
+        stage: Stage,
+    ) -> Result<Vec<u32>, Diagnostics> {
+        let mut words = program.0.generate(stage)?;
+        self.finish(&mut words).map_err(|error| *error)?;
+        Ok(words)
     }
 }
 
@@ -23,7 +39,7 @@ impl Compiler {
 /// [`Compiler::compile_program`], but each file may have settings of its own.
 ///
 /// ```
-/// use spirant::glsl::{LinkedProgram, Names, NoIncludes, Optimization, ResourceList, Unit};
+/// use spirant::glsl::{LinkedProgram, NoIncludes, ResourceList, Unit};
 /// use spirant::{Compiler, Source, Stage};
 ///
 /// let text = "#version 450\nlayout(location = 0) in vec4 p; void main() { gl_Position = p; }";
@@ -32,16 +48,12 @@ impl Compiler {
 ///
 /// let (mut program, _) = LinkedProgram::link([(file, &compiler)])?;
 /// assert_eq!(program.reflect(Default::default())?.list(ResourceList::Inputs)[0].name, "p");
-/// let words = program.generate(Stage::Vertex, Optimization::None, Names::All)?;
+/// let words = compiler.generate(&mut program, Stage::Vertex)?;
 /// assert_eq!(words, compiler.compile("a.vert", text)?.words);
 /// # Ok::<(), spirant::Diagnostics>(())
 /// ```
 #[derive(Debug)]
-pub struct LinkedProgram {
-    program: spirant_glsl::LinkedProgram,
-    /// The settings of each file.
-    compilers: Vec<(Stage, Compiler)>,
-}
+pub struct LinkedProgram(spirant_glsl::LinkedProgram);
 
 impl LinkedProgram {
     /// Links files, each under the settings beside it, and gives any warnings. Those of the first
@@ -52,17 +64,19 @@ impl LinkedProgram {
     pub fn link<'a>(
         files: impl IntoIterator<Item = (CheckedUnit, &'a Compiler)>,
     ) -> Result<(Self, Diagnostics), Diagnostics> {
+        let mut first = None;
         let mut units = Vec::new();
-        let mut compilers = Vec::new();
         for (unit, compiler) in files {
-            compilers.push((unit.stage(), compiler.clone()));
+            first.get_or_insert(compiler);
             units.push((unit, &compiler.options));
         }
 
         let (program, reports) = spirant_glsl::link_units(units);
-        let policy = compilers.first().map(|(_, compiler)| compiler);
-        let (program, warnings) = policy.unwrap_or(&Compiler::new()).judge(program, reports)?;
-        Ok((Self { program, compilers }, warnings))
+        let program = program.map(Self);
+        match first {
+            Some(compiler) => compiler.judge(program, reports),
+            None => Compiler::new().judge(program, reports),
+        }
     }
 
     /// The active uniforms, blocks, inputs and outputs, as OpenGL's queries give them.
@@ -71,26 +85,6 @@ impl LinkedProgram {
     ///
     /// There are too many variables to list.
     pub fn reflect(&mut self, options: ReflectionOptions) -> Result<ActiveResources, Diagnostics> {
-        Ok(self.program.reflect(options)?)
-    }
-
-    /// The module of one stage. These two choices count in place of those of the settings.
-    ///
-    /// # Errors
-    ///
-    /// The program has no such stage or no target, or the module does not fit its target.
-    pub fn generate(
-        &mut self,
-        stage: Stage,
-        optimization: Optimization,
-        names: Names,
-    ) -> Result<Vec<u32>, Diagnostics> {
-        let mut words = self.program.generate(stage)?;
-        if let Some((_, compiler)) = self.compilers.iter_mut().find(|(own, _)| *own == stage) {
-            compiler.optimization = optimization;
-            compiler.names = names;
-            compiler.finish(&mut words).map_err(|error| *error)?;
-        }
-        Ok(words)
+        Ok(self.0.reflect(options)?)
     }
 }

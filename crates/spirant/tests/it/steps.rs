@@ -1,8 +1,8 @@
 //! Compiling in steps gives what one call gives, whatever changes between the steps.
 
 use spirant::glsl::{
-    CheckedUnit, DebugInfo, IncludeRequest, LinkedProgram, Names, NoIncludes, Optimization,
-    ReflectionOptions, ResourceList, Unit,
+    CheckedUnit, DebugInfo, IncludeRequest, LinkedProgram, NoIncludes, ReflectionOptions,
+    ResourceList, Unit,
 };
 use spirant::{Compiler, Diagnostics, Source, Stage, TargetEnv};
 
@@ -30,10 +30,6 @@ fn linked(compiler: &Compiler, units: Vec<Unit>) -> Result<LinkedProgram, Diagno
     Ok(LinkedProgram::link(files)?.0)
 }
 
-fn words(program: &mut LinkedProgram, stage: Stage) -> Vec<u32> {
-    program.generate(stage, Optimization::None, Names::All).unwrap()
-}
-
 fn mapping() -> Compiler {
     Compiler::new().auto_bindings(true).auto_locations(true)
 }
@@ -53,6 +49,7 @@ fn the_modules_are_those_of_one_call() {
         mapping(),
         mapping().map_across_stages(true),
         mapping().relaxed_rules(true),
+        mapping().optimize(spirant::glsl::Optimization::Size),
         mapping().debug_info(DebugInfo::VariablesAndSource),
         mapping().target(TargetEnv::OPENGL_4_5).hide_unread_outputs(true),
     ];
@@ -62,7 +59,11 @@ fn the_modules_are_those_of_one_call() {
             assert_eq!(expected.len(), 2);
             let mut program = linked(&compiler, units).unwrap();
             for module in expected {
-                assert_eq!(words(&mut program, module.stage), module.words, "{compiler:?}");
+                assert_eq!(
+                    compiler.generate(&mut program, module.stage).unwrap(),
+                    module.words,
+                    "{compiler:?}"
+                );
             }
         }
     }
@@ -79,15 +80,14 @@ fn other_settings_repeat_the_check_without_the_includer() {
     for compiler in [Compiler::new(), Compiler::new(), debugging] {
         let (mut program, _) = LinkedProgram::link([(file.hand_over(), &compiler)]).unwrap();
         let expected = compiler.compile_unit(unit("a.vert", text), &mut includer).unwrap();
-        assert_eq!(words(&mut program, Stage::Vertex), expected.words);
+        assert_eq!(compiler.generate(&mut program, Stage::Vertex).unwrap(), expected.words);
     }
 }
 
 #[test]
 fn stages_that_were_checked_apart_are_compared_by_name() {
-    let block = |member: &str| {
-        format!("#version 450\nuniform U {{ vec4 {member}; }};\nvoid main() {{}}")
-    };
+    let block =
+        |member: &str| format!("#version 450\nuniform U {{ vec4 {member}; }};\nvoid main() {{}}");
     // Each name is the same number in its own file's table.
     let units = vec![unit("a.vert", &block("one")), unit("a.frag", &block("two"))];
     let errors = linked(&mapping(), units).unwrap_err();
@@ -99,8 +99,10 @@ fn stages_that_were_checked_apart_are_compared_by_name() {
 fn stages_can_agree_on_automatic_numbers() {
     let [units, _] = programs();
     for (agree, camera, uv) in [(false, 1, 1), (true, 0, 0)] {
-        let mut program = linked(&mapping().map_across_stages(agree), units.clone()).unwrap();
-        let text = spirant::disassemble(&words(&mut program, Stage::Fragment)).unwrap();
+        let compiler = mapping().map_across_stages(agree);
+        let mut program = linked(&compiler, units.clone()).unwrap();
+        let text = spirant::disassemble(&compiler.generate(&mut program, Stage::Fragment).unwrap())
+            .unwrap();
         assert!(text.contains(&format!("OpDecorate %_ Binding {camera}\n")), "{text}");
         assert!(text.contains(&format!("OpDecorate %uv Location {uv}\n")), "{text}");
     }
@@ -130,7 +132,7 @@ fn a_missing_stage_or_target_gives_no_module() {
     let failure = |compiler: Compiler, stage| {
         let units = vec![unit("a.vert", "#version 450\nvoid main() {}")];
         let mut program = linked(&compiler, units).unwrap();
-        program.generate(stage, Optimization::None, Names::All).unwrap_err().to_string()
+        compiler.generate(&mut program, stage).unwrap_err().to_string()
     };
     assert!(failure(Compiler::new(), Stage::Mesh).contains("no mesh stage"));
     assert!(failure(Compiler::new().target(None), Stage::Vertex).contains("no target"));
@@ -138,7 +140,11 @@ fn a_missing_stage_or_target_gives_no_module() {
 
 #[test]
 fn source_strings_count_their_own_lines() {
-    let strings = [(None, "#version 450\nint a = 1 + \\\n2;\n"), (None, "\nint b = x;\n"), (Some("tail"), "int c = y;")];
+    let strings = [
+        (None, "#version 450\nint a = 1 + \\\n2;\n"),
+        (None, "\nint b = x;\n"),
+        (Some("tail"), "int c = y;"),
+    ];
     let source = Source::from_strings(
         strings.map(|(name, text): (Option<&str>, &str)| (name.map(String::from), text.as_bytes())),
     );
@@ -161,7 +167,8 @@ fn old_shaders_compile_for_translation() {
     assert!(Compiler::new().target(TargetEnv::OPENGL_4_5).compile("a.frag", text).is_err());
     let shader = Compiler::new().for_translation().compile("a.frag", text).unwrap();
     let text = spirant::disassemble(&shader.words).unwrap();
-    for expected in ["OpImageSampleImplicitLod", " Bias ", "SampleProjImplicitLod", " Lod %float_1"] {
+    for expected in ["OpImageSampleImplicitLod", " Bias ", "SampleProjImplicitLod", " Lod %float_1"]
+    {
         assert!(text.contains(expected), "{expected}: {text}");
     }
     assert!(!text.contains("%at Location"));

@@ -19,6 +19,10 @@ namespace detail {
 using SharedShader = std::shared_ptr<spirant_glslang_shader>;
 using SharedProgram = std::shared_ptr<spirant_glslang_program>;
 
+inline SharedProgram NewProgram(spirant_glslang_shader* alone) {
+  return SharedProgram(spirant_glslang_program_create(alone), spirant_glslang_program_delete);
+}
+
 struct DeleteOutput {
   void operator()(spirant_glslang_output* output) const { spirant_glslang_output_delete(output); }
 };
@@ -43,9 +47,10 @@ class TIntermediate {
     spirant_glslang_shader_set(shader_.get(), spirant_glslang_source_text, 0, text, length);
   }
 
-  // For `GlslangToSpv`.
+  // For `GlslangToSpv`. A shader that no program has linked is generated alone.
   detail::Output generate(const glslang_spv_options_t& options) const {
-    return detail::Output(spirant_glslang_program_generate(program_.get(), stage_, &options));
+    const detail::SharedProgram program = program_ ? program_ : detail::NewProgram(shader_.get());
+    return detail::Output(spirant_glslang_program_generate(program.get(), stage_, &options));
   }
 
  private:
@@ -53,14 +58,8 @@ class TIntermediate {
   friend class TProgram;
 
   explicit TIntermediate(EShLanguage stage)
-      : stage_(stage), shader_(spirant_glslang_shader_create(stage), spirant_glslang_shader_delete) {
-    standAlone();
-  }
-
-  // Generates from the shader alone, until a program links it.
-  void standAlone() {
-    program_.reset(spirant_glslang_program_create(shader_.get()), spirant_glslang_program_delete);
-  }
+      : stage_(stage),
+        shader_(spirant_glslang_shader_create(stage), spirant_glslang_shader_delete) {}
 
   EShLanguage stage_;
   SpvVersion version_;

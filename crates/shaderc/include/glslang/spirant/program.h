@@ -20,7 +20,7 @@ inline TIoMapper* GetGlslIoMapper() { return new TIoMapper; }
 
 class TProgram : public detail::Reflection {
  public:
-  TProgram() : program_(spirant_glslang_program_create(nullptr), spirant_glslang_program_delete) {}
+  TProgram() : program_(detail::NewProgram(nullptr)) {}
   TProgram(const TProgram&) = delete;
   TProgram& operator=(const TProgram&) = delete;
   virtual ~TProgram() {}

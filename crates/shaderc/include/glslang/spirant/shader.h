@@ -179,7 +179,7 @@ class TShader {
     prepare(limits, version, profile, forces_version, messages);
     detail::IncluderBridge bridge(includer, &request_);
     const bool succeeded = spirant_glslang_shader_parse(handle(), &request_);
-    intermediate_.standAlone();
+    intermediate_.program_.reset();
     spirant_glslang_describe(&request_.dialect, &intermediate_.version_.spv,
                              &intermediate_.version_.vulkan, &intermediate_.version_.openGl);
     intermediate_.version_.vulkanGlsl = intermediate_.version_.vulkan ? 100 : 0;
