@@ -31,7 +31,7 @@ fn images(row: &FunctionRow, setting: &Setting) -> Vec<Option<Type>> {
             && (image.kind == kind
                 || (image.kind, kind) == (ImageKind::Combined, ImageKind::Texture))
             && image.shape.bit() & row.shapes != 0
-            && takes_texels_of(row, ty.scalar())
+            && takes_texels_of(row, ty.scalar(), setting)
             && suits_setting(row, image, ty.scalar(), setting)
         {
             images.push(Some(ty));
@@ -40,11 +40,12 @@ fn images(row: &FunctionRow, setting: &Setting) -> Vec<Option<Type>> {
     images
 }
 
-fn takes_texels_of(row: &FunctionRow, scalar: ScalarType) -> bool {
+fn takes_texels_of(row: &FunctionRow, scalar: ScalarType, setting: &Setting) -> bool {
+    // The old lookups, which are only checked, take floats alone.
+    let is_old =
+        row.hook == Hook::CheckOnly || row.hook == Hook::Sample && setting.client == Client::None;
     match scalar {
-        _ if row.hook == Hook::CheckOnly || takes_vector_atomically(row) => {
-            scalar == ScalarType::F32
-        }
+        _ if is_old || takes_vector_atomically(row) => scalar == ScalarType::F32,
         ScalarType::F16 => row.hook != Hook::Atomic,
         _ => row.hook != Hook::Atomic || row.code(scalar) != 0,
     }
