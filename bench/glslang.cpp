@@ -1,5 +1,5 @@
-// Compiles one shader through glslang's C++ interface, and prints the CPU time in nanoseconds of the
-// process's first compilation and of its fastest. The benchmark builds it on both libraries.
+// Compiles one shader through glslang's C++ interface, and prints the CPU time in nanoseconds of
+// the process's first compilation and of its fastest. The benchmark builds it on both libraries.
 //
 // Arguments: FILE STAGE VULKAN SPIRV PREAMBLE FOLDER..., with the numbers of ShaderLang.h.
 #include <glslang/Public/ResourceLimits.h>

@@ -38,10 +38,20 @@ inline const char* GetGlslVersionString() { return "4.60 glslang Khronos. 16.6.0
 inline int GetKhronosToolId() { return 0; }
 
 inline const char* StageName(EShLanguage stage) {
-  static const char* const names[EShLangCount] = {
-      "vertex",      "tessellation control", "tessellation evaluation", "geometry", "fragment",
-      "compute",     "ray-generation",       "intersection",            "any-hit",  "closest-hit",
-      "miss",        "callable",             "task",                    "mesh"};
+  static const char* const names[EShLangCount] = {"vertex",
+                                                  "tessellation control",
+                                                  "tessellation evaluation",
+                                                  "geometry",
+                                                  "fragment",
+                                                  "compute",
+                                                  "ray-generation",
+                                                  "intersection",
+                                                  "any-hit",
+                                                  "closest-hit",
+                                                  "miss",
+                                                  "callable",
+                                                  "task",
+                                                  "mesh"};
   return static_cast<unsigned>(stage) < EShLangCount ? names[stage] : "unknown stage";
 }
 

@@ -35,7 +35,7 @@ struct SpvOptions {
 inline void GlslangToSpv(const TIntermediate& intermediate, std::vector<unsigned int>& words,
                          spv::SpvBuildLogger* logger, SpvOptions* options = nullptr) {
   const SpvOptions given = options ? *options : SpvOptions();
-  const detail::Output output = intermediate.generate(
+  const spirant_detail::Output output = intermediate.generate(
       {given.generateDebugInfo, given.stripDebugInfo, given.disableOptimizer, given.optimizeSize,
        given.optimizePerformance, given.disassemble, given.validate,
        given.emitNonSemanticShaderDebugInfo, given.emitNonSemanticShaderDebugSource,
@@ -61,7 +61,7 @@ inline void GetSpirvVersion(std::string& text) { text = "0x00010600, Revision 1"
 // The lower half of the generator word in a module's header.
 inline int GetSpirvGeneratorVersion() { return 0; }
 
-namespace detail {
+namespace spirant_detail {
 
 inline bool WriteFile(const char* path, const void* bytes, size_t size) {
   std::FILE* file = path ? std::fopen(path, "wb") : nullptr;
@@ -70,10 +70,10 @@ inline bool WriteFile(const char* path, const void* bytes, size_t size) {
   return std::fclose(file) == 0 && is_whole;
 }
 
-}  // namespace detail
+}  // namespace spirant_detail
 
 inline bool OutputSpvBin(const std::vector<unsigned int>& words, const char* path) {
-  return detail::WriteFile(path, words.data(), words.size() * sizeof(unsigned int));
+  return spirant_detail::WriteFile(path, words.data(), words.size() * sizeof(unsigned int));
 }
 
 // Writes the words as numbers of C, and with a name as the definition of an array.
@@ -84,11 +84,13 @@ inline bool OutputSpvHex(const std::vector<unsigned int>& words, const char* pat
     const bool is_last = index + 1 == words.size();
     char number[16];
     std::snprintf(number, sizeof number, "%s0x%08x%s", index % 8 == 0 ? "\t" : "", words[index],
-                  is_last ? "\n" : index % 8 == 7 ? ",\n" : ",");
+                  is_last          ? "\n"
+                  : index % 8 == 7 ? ",\n"
+                                   : ",");
     text += number;
   }
   if (name) text += "};\n";
-  return detail::WriteFile(path, text.data(), text.size());
+  return spirant_detail::WriteFile(path, text.data(), text.size());
 }
 
 }  // SPIRANT_OWN_SYMBOLS

@@ -9,14 +9,15 @@
 
 namespace spv {
 SPIRANT_OWN_SYMBOLS {
-
 class SpvBuildLogger {
  public:
   SpvBuildLogger() {}
   SpvBuildLogger(const SpvBuildLogger&) = delete;
 
   // These two keep each text once.
-  void tbdFunctionality(const std::string& text) { addOnce(planned_, "TBD functionality: " + text); }
+  void tbdFunctionality(const std::string& text) {
+    addOnce(planned_, "TBD functionality: " + text);
+  }
   void missingFunctionality(const std::string& text) {
     addOnce(missing_, "Missing functionality: " + text);
   }

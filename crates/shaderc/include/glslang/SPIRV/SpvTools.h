@@ -38,7 +38,7 @@ inline spv_target_env MapToSpirvToolsEnv(const TIntermediate& intermediate,
   return MapToSpirvToolsEnv(intermediate.getSpv(), logger);
 }
 
-namespace detail {
+namespace spirant_detail {
 
 inline spvtools::MessageConsumer ErrorsTo(spv::SpvBuildLogger* logger) {
   return [logger](spv_message_level_t level, const char*, const spv_position_t&, const char* text) {
@@ -58,7 +58,7 @@ bool Optimize(spv_target_env env, std::vector<unsigned int>& words, spv::SpvBuil
   return optimizer.Run(words.data(), words.size(), &words, options);
 }
 
-}  // namespace detail
+}  // namespace spirant_detail
 
 inline void SpirvToolsDisassemble(std::ostream& out, const std::vector<unsigned int>& words,
                                   spv_target_env = SPV_ENV_UNIVERSAL_1_3) {
@@ -68,7 +68,7 @@ inline void SpirvToolsDisassemble(std::ostream& out, const std::vector<unsigned 
 inline void SpirvToolsValidate(const TIntermediate& intermediate, std::vector<unsigned int>& words,
                                spv::SpvBuildLogger* logger, bool is_before_legalization) {
   spvtools::SpirvTools tools(MapToSpirvToolsEnv(intermediate, logger));
-  tools.SetMessageConsumer(detail::ErrorsTo(logger));
+  tools.SetMessageConsumer(spirant_detail::ErrorsTo(logger));
   spvtools::ValidatorOptions options;
   options.SetBeforeHlslLegalization(is_before_legalization);
   options.SetScalarBlockLayout(true);
@@ -80,26 +80,27 @@ inline void SpirvToolsTransform(const TIntermediate& intermediate, std::vector<u
                                 spv::SpvBuildLogger* logger, const SpvOptions* options,
                                 bool /* is_before_legalization */) {
   const SpvOptions given = options ? *options : SpvOptions();
-  detail::Optimize(MapToSpirvToolsEnv(intermediate, logger), words, logger,
-                   [&](spvtools::Optimizer& optimizer) {
-                     if (given.stripDebugInfo) optimizer.RegisterPassFromFlag("--strip-debug");
-                     optimizer.RegisterPassFromFlag(given.optimizeSize ? "-Os" : "-O");
-                   });
+  spirant_detail::Optimize(MapToSpirvToolsEnv(intermediate, logger), words, logger,
+                           [&](spvtools::Optimizer& optimizer) {
+                             if (given.stripDebugInfo)
+                               optimizer.RegisterPassFromFlag("--strip-debug");
+                             optimizer.RegisterPassFromFlag(given.optimizeSize ? "-Os" : "-O");
+                           });
 }
 
 inline void SpirvToolsStripDebugInfo(const TIntermediate& intermediate,
                                      std::vector<unsigned int>& words,
                                      spv::SpvBuildLogger* logger) {
-  detail::Optimize(MapToSpirvToolsEnv(intermediate, logger), words, logger,
-                   [](spvtools::Optimizer& optimizer) {
-                     optimizer.RegisterPass(spvtools::CreateStripDebugInfoPass());
-                   });
+  spirant_detail::Optimize(MapToSpirvToolsEnv(intermediate, logger), words, logger,
+                           [](spvtools::Optimizer& optimizer) {
+                             optimizer.RegisterPass(spvtools::CreateStripDebugInfoPass());
+                           });
 }
 
 inline void SpirvToolsEliminateDeadInputComponents(spv_target_env env,
                                                    std::vector<unsigned int>& words,
                                                    spv::SpvBuildLogger* logger) {
-  detail::Optimize(env, words, logger, [](spvtools::Optimizer& optimizer) {
+  spirant_detail::Optimize(env, words, logger, [](spvtools::Optimizer& optimizer) {
     optimizer.RegisterPass(spvtools::CreateEliminateDeadInputComponentsPass());
     optimizer.RegisterPass(spvtools::CreateAggressiveDCEPass());
   });
@@ -110,7 +111,7 @@ inline bool SpirvToolsAnalyzeDeadOutputStores(spv_target_env env, std::vector<un
                                               std::unordered_set<uint32_t>* locations,
                                               std::unordered_set<uint32_t>* built_ins,
                                               spv::SpvBuildLogger* logger) {
-  return detail::Optimize(env, words, logger, [&](spvtools::Optimizer& optimizer) {
+  return spirant_detail::Optimize(env, words, logger, [&](spvtools::Optimizer& optimizer) {
     optimizer.RegisterPass(spvtools::CreateAnalyzeLiveInputPass(locations, built_ins));
   });
 }
@@ -121,7 +122,7 @@ inline void SpirvToolsEliminateDeadOutputStores(spv_target_env env,
                                                 std::unordered_set<uint32_t>* locations,
                                                 std::unordered_set<uint32_t>* built_ins,
                                                 spv::SpvBuildLogger* logger) {
-  detail::Optimize(env, words, logger, [&](spvtools::Optimizer& optimizer) {
+  spirant_detail::Optimize(env, words, logger, [&](spvtools::Optimizer& optimizer) {
     optimizer.RegisterPass(spvtools::CreateEliminateDeadOutputStoresPass(locations, built_ins));
     optimizer.RegisterPass(spvtools::CreateAggressiveDCEPass(false, true));
   });

@@ -9,10 +9,10 @@
 
 namespace spv {
 SPIRANT_OWN_SYMBOLS {
-
 // The text is that of spirv-dis, not glslang's own.
 inline void Disassemble(std::ostream& out, const std::vector<unsigned int>& words) {
-  out << glslang::detail::Output(spirant_glslang_disassemble(words.data(), words.size()))->text;
+  out << glslang::spirant_detail::Output(spirant_glslang_disassemble(words.data(), words.size()))
+             ->text;
 }
 
 }  // SPIRANT_OWN_SYMBOLS

@@ -9,7 +9,7 @@
 
 namespace glslang {
 SPIRANT_OWN_SYMBOLS {
-namespace detail {
+namespace spirant_detail {
 
 // Finds included files. `#include "name"` asks `includeLocal` and then `includeSystem`, and
 // `#include <name>` only the latter.
@@ -102,7 +102,7 @@ class IncluderBridge {
   std::exception_ptr exception_;
 };
 
-}  // namespace detail
+}  // namespace spirant_detail
 }  // SPIRANT_OWN_SYMBOLS
 }  // namespace glslang
 

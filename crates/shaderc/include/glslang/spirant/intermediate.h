@@ -11,11 +11,10 @@
 
 namespace glslang {
 SPIRANT_OWN_SYMBOLS {
+namespace spirant_detail {
 
-namespace detail {
-
-// Shaders, programs and intermediates share the library's objects, so they may be destroyed in any
-// order.
+// Shaders, programs and intermediates share the library's objects, so they may be destroyed in
+// any order.
 using SharedShader = std::shared_ptr<spirant_glslang_shader>;
 using SharedProgram = std::shared_ptr<spirant_glslang_program>;
 
@@ -30,7 +29,7 @@ using Output = std::unique_ptr<spirant_glslang_output, DeleteOutput>;
 
 inline size_t Length(const char* text) { return text ? std::strlen(text) : 0; }
 
-}  // namespace detail
+}  // namespace spirant_detail
 
 // It holds no syntax tree.
 class TIntermediate {
@@ -41,16 +40,18 @@ class TIntermediate {
   // What debug information gives as the source.
   void setSourceFile(const char* name) {
     spirant_glslang_shader_set(shader_.get(), spirant_glslang_source_file, 0, name,
-                               detail::Length(name));
+                               spirant_detail::Length(name));
   }
   void addSourceText(const char* text, size_t length) {
     spirant_glslang_shader_set(shader_.get(), spirant_glslang_source_text, 0, text, length);
   }
 
   // For `GlslangToSpv`. A shader that no program has linked is generated alone.
-  detail::Output generate(const glslang_spv_options_t& options) const {
-    const detail::SharedProgram program = program_ ? program_ : detail::NewProgram(shader_.get());
-    return detail::Output(spirant_glslang_program_generate(program.get(), stage_, &options));
+  spirant_detail::Output generate(const glslang_spv_options_t& options) const {
+    const spirant_detail::SharedProgram program =
+        program_ ? program_ : spirant_detail::NewProgram(shader_.get());
+    return spirant_detail::Output(
+        spirant_glslang_program_generate(program.get(), stage_, &options));
   }
 
  private:
@@ -63,8 +64,8 @@ class TIntermediate {
 
   EShLanguage stage_;
   SpvVersion version_;
-  detail::SharedShader shader_;
-  detail::SharedProgram program_;
+  spirant_detail::SharedShader shader_;
+  spirant_detail::SharedProgram program_;
 };
 
 }  // SPIRANT_OWN_SYMBOLS

@@ -18,9 +18,9 @@ class TIoMapper final {};
 
 inline TIoMapper* GetGlslIoMapper() { return new TIoMapper; }
 
-class TProgram : public detail::Reflection {
+class TProgram : public spirant_detail::Reflection {
  public:
-  TProgram() : program_(detail::NewProgram(nullptr)) {}
+  TProgram() : program_(spirant_detail::NewProgram(nullptr)) {}
   TProgram(const TProgram&) = delete;
   TProgram& operator=(const TProgram&) = delete;
   virtual ~TProgram() {}
@@ -79,7 +79,7 @@ class TProgram : public detail::Reflection {
  private:
   static bool isStage(EShLanguage stage) { return static_cast<unsigned>(stage) < EShLangCount; }
 
-  detail::SharedProgram program_;
+  spirant_detail::SharedProgram program_;
   std::list<TShader*> shaders_[EShLangCount];
   std::unique_ptr<TIntermediate> intermediates_[EShLangCount];
   bool has_tried_to_link_ = false;

@@ -11,7 +11,6 @@
 
 namespace glslang {
 SPIRANT_OWN_SYMBOLS {
-
 // An active variable, member or block. A number that it lacks is -1.
 class TObjectReflection {
  public:
@@ -62,7 +61,7 @@ class TObjectReflection {
   std::shared_ptr<const TType> type_;
 };
 
-namespace detail {
+namespace spirant_detail {
 
 // All lists are empty until it has been filled.
 class Reflection {
@@ -77,7 +76,9 @@ class Reflection {
 
   const TObjectReflection& getUniform(int index) const { return at(kUniforms, index); }
   const TObjectReflection& getUniformBlock(int index) const { return at(kUniformBlocks, index); }
-  const TObjectReflection& getBufferVariable(int index) const { return at(kBufferVariables, index); }
+  const TObjectReflection& getBufferVariable(int index) const {
+    return at(kBufferVariables, index);
+  }
   const TObjectReflection& getBufferBlock(int index) const { return at(kBufferBlocks, index); }
   const TObjectReflection& getPipeInput(int index) const { return at(kInputs, index); }
   const TObjectReflection& getPipeOutput(int index) const { return at(kOutputs, index); }
@@ -175,7 +176,7 @@ class Reflection {
   TObjectReflection none_ = TObjectReflection::badReflection();
 };
 
-}  // namespace detail
+}  // namespace spirant_detail
 }  // SPIRANT_OWN_SYMBOLS
 }  // namespace glslang
 

@@ -38,11 +38,12 @@ struct TEnvironment {
 
 class TShader {
  public:
-  using Includer = detail::Includer;
-  using ForbidIncluder = detail::ForbidIncluder;
+  using Includer = spirant_detail::Includer;
+  using ForbidIncluder = spirant_detail::ForbidIncluder;
 
   explicit TShader(EShLanguage stage) : intermediate_(stage) {}
-  TShader(const TShader&) = delete;
+  // Containers need this. A copy shares the settings and the result with the original.
+  TShader(const TShader&) = default;
   TShader& operator=(const TShader&) = delete;
   virtual ~TShader() {}
 
@@ -177,7 +178,7 @@ class TShader {
   bool parse(const TBuiltInResource* limits, int version, EProfile profile, bool forces_version,
              bool, EShMessages messages, Includer& includer) {
     prepare(limits, version, profile, forces_version, messages);
-    detail::IncluderBridge bridge(includer, &request_);
+    spirant_detail::IncluderBridge bridge(includer, &request_);
     const bool succeeded = spirant_glslang_shader_parse(handle(), &request_);
     intermediate_.program_.reset();
     spirant_glslang_describe(&request_.dialect, &intermediate_.version_.spv,
@@ -204,7 +205,7 @@ class TShader {
                   bool forces_version, bool, EShMessages messages, std::string* output,
                   Includer& includer) {
     prepare(limits, version, profile, forces_version, messages);
-    detail::IncluderBridge bridge(includer, &request_);
+    spirant_detail::IncluderBridge bridge(includer, &request_);
     const char* text = spirant_glslang_shader_preprocess(handle(), &request_);
     bridge.Rethrow();
     if (text && output) *output = text;
@@ -221,7 +222,7 @@ class TShader {
   spirant_glslang_shader* handle() const { return intermediate_.shader_.get(); }
 
   void set(spirant_glslang_setting setting, unsigned number, const char* text = nullptr) {
-    spirant_glslang_shader_set(handle(), setting, number, text, detail::Length(text));
+    spirant_glslang_shader_set(handle(), setting, number, text, spirant_detail::Length(text));
   }
 
   void prepare(const TBuiltInResource* limits, int version, EProfile profile, bool forces_version,

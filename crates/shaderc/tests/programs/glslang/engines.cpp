@@ -145,11 +145,12 @@ static void with_debug_information_from_the_start() {
 
 // PPSSPP gives shaders of OpenGL ES to SPIRV-Cross, through a module for no API.
 static void without_a_target() {
-  Shader shader(EShLangFragment,
-                "precision mediump float;\nuniform sampler2D sampler0;\nuniform vec2 u_step;\n"
-                "varying vec2 v_uv;\nvoid main() { gl_FragColor = texture2D(sampler0, v_uv + u_step); }");
-  assert(shader.parse(GetDefaultResources(), 100, ECompatibilityProfile, false, false,
-                      EShMsgDefault));
+  Shader shader(
+      EShLangFragment,
+      "precision mediump float;\nuniform sampler2D sampler0;\nuniform vec2 u_step;\n"
+      "varying vec2 v_uv;\nvoid main() { gl_FragColor = texture2D(sampler0, v_uv + u_step); }");
+  assert(
+      shader.parse(GetDefaultResources(), 100, ECompatibilityProfile, false, false, EShMsgDefault));
   SpvOptions options;
   options.disableOptimizer = false;
   const Module module = build(shader, options, EShMsgDefault);
@@ -177,12 +178,13 @@ static void without_a_program() {
 
 // sokol-tools reads the log's lines, and the bindings from reflection.
 static void with_reflection() {
-  const char* text = "#version 450\nin vec2 uv;\nout vec4 color;\n"
-                     "layout(binding = 0) uniform texture2D tex;\n"
-                     "layout(binding = 1) uniform sampler smp;\n"
-                     "layout(binding = 2) readonly buffer Lights { vec4 lights[]; };\n"
-                     "layout(binding = 3) uniform Params { int light; };\n"
-                     "void main() { color = texture(sampler2D(tex, smp), uv) * lights[light]; }";
+  const char* text =
+      "#version 450\nin vec2 uv;\nout vec4 color;\n"
+      "layout(binding = 0) uniform texture2D tex;\n"
+      "layout(binding = 1) uniform sampler smp;\n"
+      "layout(binding = 2) readonly buffer Lights { vec4 lights[]; };\n"
+      "layout(binding = 3) uniform Params { int light; };\n"
+      "void main() { color = texture(sampler2D(tex, smp), uv) * lights[light]; }";
   const int length = static_cast<int>(strlen(text));
   const char* name = "scene.glsl";
   TShader shader(EShLangFragment);

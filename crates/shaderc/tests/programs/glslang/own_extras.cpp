@@ -137,7 +137,17 @@ static void an_includer_may_throw() {
 }
 #endif
 
+static void shaders_may_lie_in_a_vector() {
+  std::vector<Shader> shaders;
+  for (int count = 0; count < 3; ++count) {
+    shaders.emplace_back(EShLangFragment, FRAGMENT);
+    assert(shaders.back().check());
+  }
+  assert(build(shaders.front()).words == build(shaders.back()).words);
+}
+
 int main() {
+  shaders_may_lie_in_a_vector();
   reflection_has_types();
   files_are_included();
   misuse_gives_errors();

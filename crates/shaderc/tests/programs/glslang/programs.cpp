@@ -82,8 +82,9 @@ static void settings_reach_the_module() {
     shader.setNanMinMaxClamp(true);
   }).print("combined");
 
-  const char* plain = "#version 450\nuniform vec4 a;\nuniform vec4 b;\n"
-                      "void main() { gl_Position = a + b; }";
+  const char* plain =
+      "#version 450\nuniform vec4 a;\nuniform vec4 b;\n"
+      "void main() { gl_Position = a + b; }";
   const auto place = [](TShader& shader) {
     shader.setUniformLocationBase(4);
     shader.addUniformLocationOverride("b", 9);
@@ -126,10 +127,11 @@ static void stages_are_mapped_apart_or_together(bool together) {
 
 static void relaxed_rules_make_one_block_for_all_stages() {
   Shader vertex(EShLangVertex, "#version 450\nuniform vec4 a;\nvoid main() { gl_Position = a; }");
-  Shader fragment(EShLangFragment,
-                  "#version 450\nuniform vec4 b;\nlayout(binding = 0) uniform atomic_uint hits;\n"
-                  "layout(binding = 1) uniform Small { float f; };\nlayout(location = 0) out vec4 c;\n"
-                  "void main() { c = b + f + atomicCounterIncrement(hits); }");
+  Shader fragment(
+      EShLangFragment,
+      "#version 450\nuniform vec4 b;\nlayout(binding = 0) uniform atomic_uint hits;\n"
+      "layout(binding = 1) uniform Small { float f; };\nlayout(location = 0) out vec4 c;\n"
+      "void main() { c = b + f + atomicCounterIncrement(hits); }");
   TProgram program;
   for (Shader* shader : {&vertex, &fragment}) {
     shader->setEnvInput(EShSourceGlsl, shader->getStage(), EShClientVulkan, 100);
@@ -167,8 +169,9 @@ static bool links(EShLanguage first_stage, const char* first_text, const char* s
 }
 
 static void files_and_stages_must_agree() {
-  const char* calls = "#version 450\nlayout(location = 0) out TYPE c;\nfloat level();\n"
-                      "void main() { c = vec4(level()); }";
+  const char* calls =
+      "#version 450\nlayout(location = 0) out TYPE c;\nfloat level();\n"
+      "void main() { c = vec4(level()); }";
   assert(links(EShLangFragment, calls, "#version 450\nTYPE level() { return 1.0; }"));
   assert(!links(EShLangFragment, calls, "#version 450\nvoid other() {}"));
   assert(!links(EShLangFragment, FRAGMENT, FRAGMENT));
