@@ -13,7 +13,7 @@ if(NOT SPIRANT_CARGO)
 endif()
 if(CMAKE_CROSSCOMPILING AND NOT SPIRANT_CARGO_TARGET)
   message(FATAL_ERROR
-    "In a cross build, set SPIRANT_CARGO_TARGET to a target of Rust, such as aarch64-linux-android.")
+    "In a cross build, set SPIRANT_CARGO_TARGET to a Rust target, such as aarch64-linux-android.")
 endif()
 
 # With `--locked`, Cargo writes nothing beside the sources.

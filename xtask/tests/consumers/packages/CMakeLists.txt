@@ -14,7 +14,8 @@ endif()
 
 find_package(glslang 14 CONFIG REQUIRED)
 find_package(glslang 16.6.0 EXACT CONFIG REQUIRED)
-foreach(package SPIRV-Tools SPIRV-Tools-opt SPIRV-Tools-link SPIRV-Tools-tools SPIRV-Headers shaderc)
+foreach(package shaderc SPIRV-Headers
+    SPIRV-Tools SPIRV-Tools-opt SPIRV-Tools-link SPIRV-Tools-tools)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
 
