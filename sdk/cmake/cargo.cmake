@@ -26,7 +26,7 @@ else()
 endif()
 
 # The static library.
-set(library_flags --profile ${SPIRANT_CARGO_PROFILE} --crate-type staticlib)
+set(library_flags --profile ${SPIRANT_CARGO_PROFILE} --crate-type staticlib --features spirv-tools)
 set(library_folder "${SPIRANT_CARGO_TARGET_DIR}/${profile_folder}")
 if(SPIRANT_CARGO_TARGET)
   list(APPEND library_flags --target ${SPIRANT_CARGO_TARGET})

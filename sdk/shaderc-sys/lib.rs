@@ -7,8 +7,15 @@
 
 use std::ffi::{c_char, c_int, c_void};
 
-// This also links the crate that defines the functions.
-pub use shaderc_shared::shaderc_include_result;
+// That package builds only libraries for C, so its source is compiled here.
+#[allow(unused)]
+#[path = "../../crates/shaderc/src/ffi.rs"]
+mod ffi;
+#[allow(unused, non_upper_case_globals)]
+#[path = "../../crates/shaderc/src/shaderc/mod.rs"]
+mod shaderc;
+
+pub use shaderc::shaderc_include_result;
 
 pub enum ShadercCompiler {}
 pub enum ShadercCompileOptions {}

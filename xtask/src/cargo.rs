@@ -22,18 +22,13 @@ pub fn target_folder() -> Result<PathBuf> {
     Ok(std::path::absolute(target.map_or_else(|| root().join("target"), PathBuf::from))?)
 }
 
-/// Runs one of Cargo's commands that build, and gives Cargo's target folder.
-fn cargo(command: &str, arguments: &[&str]) -> Result<PathBuf> {
-    let target = target_folder()?;
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(root()).args([command, "--locked"]).args(arguments);
-    output(cargo.arg("--target-dir").arg(&target))?;
-    Ok(target)
-}
-
 /// Runs `cargo build` with these arguments, and gives Cargo's target folder.
 pub fn build(arguments: &[&str]) -> Result<PathBuf> {
-    cargo("build", arguments)
+    let target = target_folder()?;
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(root()).args(["build", "--locked"]).args(arguments);
+    output(cargo.arg("--target-dir").arg(&target))?;
+    Ok(target)
 }
 
 /// Builds the executable and libshaderc, and gives Cargo's target folder.
@@ -46,12 +41,10 @@ pub fn build_executable(profile: &str) -> Result<PathBuf> {
     Ok(build(&["--profile", profile, "-p", "spirant-cli"])?.join(profile_folder(profile)))
 }
 
-/// Builds the native library, and gives the folder that holds it. Its Rust form is left out, since
-/// Cargo would then not optimize across crates.
+/// Builds the native library with all interfaces, and gives the folder that holds it.
 pub fn build_library(profile: &str) -> Result<PathBuf> {
-    let arguments =
-        ["--profile", profile, "-p", "spirant-shaderc", "--crate-type", "staticlib,cdylib"];
-    Ok(cargo("rustc", &arguments)?.join(profile_folder(profile)))
+    let arguments = ["--profile", profile, "-p", "spirant-shaderc", "--features", "spirv-tools"];
+    Ok(build(&arguments)?.join(profile_folder(profile)))
 }
 
 fn profile_folder(profile: &str) -> &str {

@@ -14,6 +14,7 @@
 mod ffi;
 mod glslang;
 mod shaderc;
+#[cfg(feature = "spirv-tools")]
 mod tools;
 
 pub use shaderc::*;

@@ -3,6 +3,8 @@
 mod compile;
 mod constants;
 #[cfg(test)]
+mod functions_test;
+#[cfg(test)]
 mod headers_test;
 mod hlsl;
 mod include;

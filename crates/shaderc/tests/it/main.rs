@@ -1,18 +1,26 @@
-//! The library through its C functions, from Rust and, where there is a compiler, from C and C++.
+//! The built library and its headers, as programs in C and C++ see them.
 
-#![allow(unsafe_code)]
+#![cfg(unix)]
 
 #[cfg(target_os = "linux")]
 mod exports;
-#[cfg(unix)]
 mod programs;
-mod shaderc;
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
 
-/// Cargo puts the shared library beside the test's executable.
-fn library_folder() -> PathBuf {
-    std::env::current_exe().unwrap().parent().unwrap().into()
+/// Builds the shared library with all interfaces. Cargo builds none for a test by itself.
+fn library_folder() -> &'static Path {
+    static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
+        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["rustc", "--quiet", "--crate-type=cdylib", "--features=spirv-tools"]);
+        cargo.current_dir(crate_folder()).arg("--target-dir").arg(target);
+        assert!(cargo.status().unwrap().success());
+        target.join("debug")
+    });
+    &FOLDER
 }
 
 fn crate_folder() -> &'static Path {

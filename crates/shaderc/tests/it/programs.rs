@@ -121,7 +121,7 @@ fn each_program_runs_and_prints_what_it_does_on_the_reference() {
 
     for program in Program::all() {
         program.build_on_ours(OLD_CPP, &[]);
-        let ours = program.run(&library_folder());
+        let ours = program.run(library_folder());
 
         let Some(reference) = reference.as_ref().filter(|_| program.runs_on_reference()) else {
             continue;
@@ -143,7 +143,7 @@ fn each_program_is_clean_under_the_sanitizers() {
     for program in Program::all() {
         let flags = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
         program.build_on_ours(&["-std=c++20"], &flags);
-        program.run(&library_folder());
+        program.run(library_folder());
     }
 }
 

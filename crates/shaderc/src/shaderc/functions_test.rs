@@ -3,7 +3,7 @@
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr::{null, null_mut};
 
-use shaderc_shared::*;
+use super::*;
 
 const EMPTY: &str = "#version 450\nvoid main() {}";
 const SUCCESS: u32 = shaderc_compilation_status_success;
