@@ -4,9 +4,14 @@
 
 #include "shaderc/spirant_reflect.h"
 
+// The results own the modules.
+static shaderc_compilation_result_t results[3];
+static int result_count;
+
 static spirant_module compile(const char* name, shaderc_shader_kind kind, const char* source) {
   shaderc_compilation_result_t result = shaderc_compile_into_spv(NULL, source, strlen(source), kind, name, "main", NULL);
   spirant_module module = {name, shaderc_result_get_bytes(result), shaderc_result_get_length(result)};
+  results[result_count++] = result;
   return module;
 }
 
@@ -39,4 +44,5 @@ int main(void) {
   fails(spirant_reflect_pipeline(modules, 2), "module 1: ");
   fails(spirant_reflect_pipeline(NULL, 2), "no modules");
   fails(spirant_reflect_module(NULL), "null");
+  while (result_count > 0) shaderc_result_release(results[--result_count]);
 }
