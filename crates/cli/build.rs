@@ -37,11 +37,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut wishes =
         vec![vec!["-static".into(), "-no-pie".into(), format!("-L{}", folder.display())]];
 
-    // Matching the patterns takes the linker seconds, which a debug build is spared.
+    // Matching the patterns takes LLD seconds, which a debug build is spared. GNU's linker would
+    // take many minutes, so the script comes with an option that only LLD knows.
     if variable("PROFILE") == "release" {
         let script = folder.join("hot.ld");
         fs::write(&script, hot_functions_first())?;
-        wishes.push(vec![format!("-T{}", script.display())]);
+        wishes.push(vec!["-Wl,--no-warn-backrefs".into(), format!("-T{}", script.display())]);
     }
 
     // Not every system has the static libraries, and not every linker takes the script.
