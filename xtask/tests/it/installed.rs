@@ -81,6 +81,23 @@ fn meson_finds_the_pkg_config_files() {
 
 #[test]
 #[ignore = "slow"]
+fn meson_finds_the_libraries_by_name() {
+    if !has(&["meson", "ninja", "cc"]) {
+        return;
+    }
+    let folder = empty_folder("by_name");
+    let lib = SDK.join("lib");
+    let mut meson = command("meson");
+    meson.arg("setup").arg(&folder).arg(consumer("by_name"));
+    meson.env("CPPFLAGS", format!("-I{}", SDK.join("include").display()));
+    meson.env("LDFLAGS", format!("-Wl,-rpath,{}", lib.display()));
+    run(meson.env("LIBRARY_PATH", &lib));
+    run(command("ninja").arg("-C").arg(&folder).env("LIBRARY_PATH", &lib));
+    assert_eq!(run(&mut command(folder.join("glslang_c"))), OUR_MODULE);
+}
+
+#[test]
+#[ignore = "slow"]
 fn the_old_tools_are_links_to_the_executable() {
     for tool in ["glslc", "glslangValidator", "spirv-opt", "spirv-objdump"] {
         let link = SDK.join("bin").join(tool);
