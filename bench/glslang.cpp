@@ -1,7 +1,7 @@
 // Compiles one shader through glslang's C++ interface, and prints the CPU time in nanoseconds of
 // the process's first compilation and of its fastest. The benchmark builds it on both libraries.
 //
-// Arguments: FILE STAGE VULKAN SPIRV PREAMBLE FOLDER..., with the numbers of ShaderLang.h.
+// Arguments: RUNS FILE STAGE VULKAN SPIRV PREAMBLE FOLDER..., with the numbers of ShaderLang.h.
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
@@ -16,8 +16,6 @@
 #include <sstream>
 
 namespace {
-
-const int kWarmRuns = 20;
 
 using Path = std::filesystem::path;
 
@@ -63,15 +61,15 @@ struct Includer : glslang::TShader::Includer {
 };
 
 bool Compile(char** arguments, const char* text, Includer& includer) {
-  const auto stage = EShLanguage(std::atoi(arguments[2]));
+  const auto stage = EShLanguage(std::atoi(arguments[3]));
   const auto messages = EShMessages(EShMsgSpvRules | EShMsgVulkanRules);
   glslang::TShader shader(stage);
-  shader.setStringsWithLengthsAndNames(&text, nullptr, &arguments[1], 1);
+  shader.setStringsWithLengthsAndNames(&text, nullptr, &arguments[2], 1);
   shader.setEnvClient(glslang::EShClientVulkan,
-                      glslang::EShTargetClientVersion(std::atoi(arguments[3])));
+                      glslang::EShTargetClientVersion(std::atoi(arguments[4])));
   shader.setEnvTarget(glslang::EShTargetSpv,
-                      glslang::EShTargetLanguageVersion(std::atoi(arguments[4])));
-  shader.setPreamble(arguments[5]);
+                      glslang::EShTargetLanguageVersion(std::atoi(arguments[5])));
+  shader.setPreamble(arguments[6]);
   if (!shader.parse(GetDefaultResources(), 110, false, messages, includer)) return false;
 
   glslang::TProgram program;
@@ -85,10 +83,11 @@ bool Compile(char** arguments, const char* text, Includer& includer) {
 }  // namespace
 
 int main(int count, char** arguments) {
-  if (count < 6) return 2;
-  const std::string text = Read(arguments[1]);
+  if (count < 7) return 2;
+  const int warm_runs = std::atoi(arguments[1]);
+  const std::string text = Read(arguments[2]);
   Includer includer;
-  includer.folders.assign(arguments + 6, arguments + count);
+  includer.folders.assign(arguments + 7, arguments + count);
 
   long long start = Now();
   glslang::InitializeProcess();
@@ -96,7 +95,7 @@ int main(int count, char** arguments) {
   const long long first = Now() - start - includer.reading_time;
 
   long long fastest = first;
-  for (int run = 0; run < kWarmRuns; ++run) {
+  for (int run = 0; run < warm_runs; ++run) {
     start = Now();
     Compile(arguments, text.c_str(), includer);
     fastest = std::min(fastest, Now() - start);

@@ -13,6 +13,8 @@ use crate::report::{Comparison, Times, milliseconds, print_table, times_as_fast}
 use crate::{Bench, Result, in_repository, libshaderc, measure};
 
 const PROCESSES: usize = 5;
+/// The processor's predictors go on learning for some hundred runs, so every side gets as many.
+const WARM_RUNS: usize = 200;
 
 /// What glslc enables by itself.
 const INCLUDE_EXTENSION: &str = "#extension GL_GOOGLE_include_directive : enable\n";
@@ -32,27 +34,26 @@ fn build(output: PathBuf, headers: &Path, folder: &Path, libraries: &[&str]) -> 
     }
 }
 
-/// The median time of the first compilation in a few processes, and the least of any compilation.
+/// The median time of the first compilation in a few processes, and the least in one that goes on.
 /// It is `None` if the job is refused.
 fn time(program: &Path, job: &Job) -> Result<Option<[Duration; 2]>> {
+    let Some([_, least]) = run(program, job, WARM_RUNS)? else { return Ok(None) };
     let mut firsts = Vec::new();
-    let mut least = Duration::MAX;
     for _ in 0..PROCESSES {
-        let Some([first, fastest]) = run(program, job)? else { return Ok(None) };
+        let Some([first, _]) = run(program, job, 0)? else { return Ok(None) };
         firsts.push(first);
-        least = least.min(fastest);
     }
     firsts.sort();
     Ok(Some([firsts[PROCESSES / 2], least]))
 }
 
-fn run(program: &Path, job: &Job) -> Result<Option<[Duration; 2]>> {
+fn run(program: &Path, job: &Job, warm_runs: usize) -> Result<Option<[Duration; 2]>> {
     let Client::Vulkan(major, minor) = job.target.client else { return Ok(None) };
     let vulkan = u32::from(major) << 22 | u32::from(minor) << 12;
     let defines = job.defines.iter().map(|(name, value)| format!("#define {name} {value}\n"));
 
     let mut command = Command::new(program);
-    command.arg(&job.path);
+    command.arg(warm_runs.to_string()).arg(&job.path);
     command.args([job.stage as u32, vulkan, job.target.version.0].map(|number| number.to_string()));
     command.arg(defines.collect::<String>() + INCLUDE_EXTENSION).args(&job.include_folders);
     let output = String::from_utf8(command.output()?.stdout)?;
@@ -70,7 +71,14 @@ fn time_crate(job: &Job) -> Result<Duration> {
         let key = (request.from.to_owned(), request.name.to_owned());
         found.entry(key).or_insert_with(|| files.include(request)).clone()
     };
-    measure::least(|| measure::call(|| Ok(compiler.compile_unit(unit.clone(), &mut includer)?)))
+
+    let mut least = Duration::MAX;
+    for _ in 0..WARM_RUNS {
+        let start = measure::thread_time();
+        std::hint::black_box(compiler.compile_unit(unit.clone(), &mut includer)?);
+        least = least.min(measure::thread_time() - start);
+    }
+    Ok(least)
 }
 
 pub fn compare(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
