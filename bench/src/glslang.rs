@@ -71,12 +71,11 @@ fn time_crate(job: &Job) -> Result<Duration> {
         let key = (request.from.to_owned(), request.name.to_owned());
         found.entry(key).or_insert_with(|| files.include(request)).clone()
     };
+    let mut compile = || Ok(compiler.compile_unit(unit.clone(), &mut includer)?);
 
     let mut least = Duration::MAX;
     for _ in 0..WARM_RUNS {
-        let start = measure::thread_time();
-        std::hint::black_box(compiler.compile_unit(unit.clone(), &mut includer)?);
-        least = least.min(measure::thread_time() - start);
+        least = least.min(measure::call_once(&mut compile)?);
     }
     Ok(least)
 }

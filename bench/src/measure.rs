@@ -91,11 +91,14 @@ pub fn thread_time() -> Duration {
     Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
 }
 
+/// The CPU time of one call.
+pub fn call_once<T>(work: impl FnOnce() -> Result<T>) -> Result<Duration> {
+    let start = thread_time();
+    std::hint::black_box(work()?);
+    Ok(thread_time() - start)
+}
+
 /// The least CPU time of a few calls.
 pub fn call<T>(mut work: impl FnMut() -> Result<T>) -> Result<Duration> {
-    least(|| {
-        let start = thread_time();
-        std::hint::black_box(work()?);
-        Ok(thread_time() - start)
-    })
+    least(|| call_once(&mut work))
 }
