@@ -92,7 +92,7 @@ fn meson_finds_the_libraries_by_name() {
     meson.env("CPPFLAGS", format!("-I{}", SDK.join("include").display()));
     meson.env("LDFLAGS", format!("-Wl,-rpath,{}", lib.display()));
     run(meson.env("LIBRARY_PATH", &lib));
-    run(command("ninja").arg("-C").arg(&folder).env("LIBRARY_PATH", &lib));
+    run(command("ninja").arg("-C").arg(&folder));
     assert_eq!(run(&mut command(folder.join("glslang_c"))), OUR_MODULE);
 }
 
