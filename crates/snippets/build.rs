@@ -7,6 +7,7 @@ use std::{env, fs};
 fn main() -> Result<(), Box<dyn Error>> {
     let docs = Path::new("../../docs");
     let mut pages: Vec<PathBuf> = vec!["../../README.md".into(), "released.md".into()];
+    pages.extend(["../spirant/README.md".into(), "../macros/README.md".into()]);
     for path in pages.iter().map(PathBuf::as_path).chain([docs]) {
         println!("cargo::rerun-if-changed={}", path.display());
     }
@@ -19,8 +20,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut modules = String::new();
     for page in pages {
         let tests: String = snippets(&fs::read_to_string(&page)?).map(doctest).collect();
-        let name = page.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-        modules += &format!("#[doc = {tests:?}]\nmod r#{} {{}}\n", name.replace('-', "_"));
+        let name = page.with_extension("").to_string_lossy().to_lowercase();
+        let name = name.trim_start_matches(['.', '/']).replace(['-', '/', '\\'], "_");
+        modules += &format!("#[doc = {tests:?}]\nmod r#{name} {{}}\n");
     }
     fs::write(Path::new(&env::var("OUT_DIR")?).join("pages.rs"), modules)?;
     Ok(())

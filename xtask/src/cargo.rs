@@ -17,6 +17,15 @@ pub fn output(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
+/// The packages that `cargo metadata` lists with these arguments.
+#[cfg(test)]
+pub fn packages(manifest: &std::path::Path, arguments: &[&str]) -> Result<Vec<serde_json::Value>> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["metadata", "--format-version=1", "--manifest-path"]).arg(manifest);
+    let mut metadata: serde_json::Value = serde_json::from_str(&output(cargo.args(arguments))?)?;
+    Ok(serde_json::from_value(metadata["packages"].take())?)
+}
+
 pub fn target_folder() -> Result<PathBuf> {
     let target = std::env::var_os("CARGO_TARGET_DIR");
     Ok(std::path::absolute(target.map_or_else(|| root().join("target"), PathBuf::from))?)

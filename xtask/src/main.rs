@@ -7,6 +7,8 @@ mod dist;
 mod grammar;
 mod hot;
 mod operands;
+#[cfg(test)]
+mod published;
 mod traits;
 
 use std::error::Error;
