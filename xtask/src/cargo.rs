@@ -1,9 +1,14 @@
 //! Running Cargo and other programs.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use crate::target::Target;
 use crate::{Result, root};
+
+/// The packages and features of the executable, and of the native library with all interfaces.
+pub const EXECUTABLE: &[&str] = &["-p", "spirant-cli"];
+pub const LIBRARY: &[&str] = &["-p", "spirant-shaderc", "--features", "spirv-tools"];
 
 /// The standard output of a command that must succeed.
 pub fn output(command: &mut Command) -> Result<String> {
@@ -18,8 +23,7 @@ pub fn output(command: &mut Command) -> Result<String> {
 }
 
 /// The packages that `cargo metadata` lists with these arguments.
-#[cfg(test)]
-pub fn packages(manifest: &std::path::Path, arguments: &[&str]) -> Result<Vec<serde_json::Value>> {
+pub fn packages(manifest: &Path, arguments: &[&str]) -> Result<Vec<serde_json::Value>> {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["metadata", "--format-version=1", "--manifest-path"]).arg(manifest);
     let mut metadata: serde_json::Value = serde_json::from_str(&output(cargo.args(arguments))?)?;
@@ -45,17 +49,24 @@ pub fn build_release() -> Result<PathBuf> {
     build(&["--release", "-p", "spirant-cli", "-p", "spirant-shaderc"])
 }
 
-/// Builds the executable, and gives the folder that holds it.
-pub fn build_executable(profile: &str) -> Result<PathBuf> {
-    Ok(build(&["--profile", profile, "-p", "spirant-cli"])?.join(profile_folder(profile)))
-}
+/// Builds one product of a package, with more `flags` for its own run of rustc. Gives the folder
+/// that holds it.
+pub fn build_for(
+    target: &Target,
+    profile: &str,
+    product: &[&str],
+    flags: &[&str],
+) -> Result<PathBuf> {
+    let mut folder = target_folder()?;
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(root()).args(["rustc", "--locked", "--profile", profile]).args(product);
+    cargo.arg("--target-dir").arg(&folder);
 
-/// Builds the native library with all interfaces, and gives the folder that holds it.
-pub fn build_library(profile: &str) -> Result<PathBuf> {
-    let arguments = ["--profile", profile, "-p", "spirant-shaderc", "--features", "spirv-tools"];
-    Ok(build(&arguments)?.join(profile_folder(profile)))
-}
-
-fn profile_folder(profile: &str) -> &str {
-    if profile == "dev" { "debug" } else { profile }
+    // Without `--target`, the work of `cargo build` is reused.
+    if !target.is_host {
+        cargo.args(["--target", &target.triple]);
+        folder.push(&target.triple);
+    }
+    output(cargo.arg("--").args(flags))?;
+    Ok(folder.join(if profile == "dev" { "debug" } else { profile }))
 }

@@ -6,13 +6,16 @@ mod cargo;
 mod dist;
 mod grammar;
 mod hot;
+mod licences;
 mod operands;
 #[cfg(test)]
 mod published;
+mod target;
 mod traits;
 
 use std::error::Error;
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 
 const USAGE: &str = "\
@@ -20,6 +23,7 @@ usage: cargo xtask                        Rewrite every generated file
        cargo xtask dist                   Make the archive of a release
        cargo xtask sdk FOLDER [PROFILE]   Write what the archive holds into a new folder
        cargo xtask spirv-headers FOLDER   Write only its include/spirv
+       cargo xtask licences [TRIPLE]      Print the licences of all that the SDK links in
        cargo xtask bench                  Measure speed
        cargo xtask hot                    List the hot functions";
 
@@ -53,6 +57,8 @@ fn main() -> Result<()> {
         ["sdk", folder] => dist::lay_out(Path::new(folder), "release"),
         ["sdk", folder, profile] => dist::lay_out(Path::new(folder), profile),
         ["spirv-headers", folder] => dist::spirv_headers::write(Path::new(folder)),
+        ["licences"] => print_licences(&target::Target::host()?),
+        ["licences", triple] => print_licences(&target::Target::new(triple)?),
         ["bench", ..] => bench::run(),
         ["hot", ..] => hot::run(),
         _ => {
@@ -60,6 +66,10 @@ fn main() -> Result<()> {
             std::process::exit(2)
         }
     }
+}
+
+fn print_licences(target: &target::Target) -> Result<()> {
+    Ok(std::io::stdout().write_all(licences::sdk_notices(target)?.as_bytes())?)
 }
 
 fn regenerate() -> Result<()> {

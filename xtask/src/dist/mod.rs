@@ -1,6 +1,7 @@
 //! The SDK: the executable, the libraries and the headers under the names of the old tools, with
 //! the files by which build systems find them. `docs/sdk.md` describes it.
 
+pub mod executable;
 mod folder;
 mod libraries;
 mod packages;
@@ -11,8 +12,9 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::cargo::{build_executable, build_library, output, target_folder};
-use crate::{Result, root};
+use crate::cargo::{LIBRARY, build_for, output, target_folder};
+use crate::target::Target;
+use crate::{Result, licences, root};
 use folder::Folder;
 
 /// Each format of `spirant manual`, and where its reader looks for it.
@@ -45,8 +47,10 @@ pub fn lay_out(path: &Path, profile: &str) -> Result<()> {
         return Err(format!("{} exists already", path.display()).into());
     }
     let sdk = Folder::new(path);
-    add_executable(&sdk, &build_executable(profile)?)?;
-    libraries::add(&sdk, &build_library(profile)?)?;
+    let target = Target::host()?;
+    add_executable(&sdk, &executable::portable(&target, profile)?)?;
+    libraries::add(&sdk, &build_for(&target, profile, LIBRARY, &[])?)?;
+    sdk.write(&format!("share/doc/spirant/{}", licences::FILE), &licences::sdk_notices(&target)?)?;
     sdk.copy_folder("crates/shaderc/include", "include")?;
     spirv_headers::write(path)?;
     packages::add(&sdk)?;
@@ -56,7 +60,7 @@ pub fn lay_out(path: &Path, profile: &str) -> Result<()> {
 fn add_executable(sdk: &Folder, built: &Path) -> Result<()> {
     let name = format!("spirant{EXE_SUFFIX}");
     let executable = sdk.place(&format!("bin/{name}"))?;
-    fs::copy(built.join(&name), &executable)?;
+    fs::copy(built, &executable)?;
     for (format, path) in MANUALS {
         sdk.write(path, &output(Command::new(&executable).args(["manual", format]))?)?;
     }
