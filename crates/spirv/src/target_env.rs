@@ -95,6 +95,18 @@ impl TargetEnv {
     /// `webgpu`
     pub const WEBGPU: TargetEnv = TargetEnv { client: Client::WebGpu, version: Version::V1_3 };
 
+    /// The names that [`parse_for_glsl`](Self::parse_for_glsl) takes, for a message.
+    pub const NAMES_FOR_GLSL: &str = "vulkan, vulkan1.0 to vulkan1.4, opengl, opengl4.5 or webgpu";
+
+    /// Reads the name of an environment that GLSL has rules for, as glslc's `--target-env` does.
+    pub fn parse_for_glsl(name: &str) -> Option<TargetEnv> {
+        match name {
+            "vulkan" => Some(TargetEnv::VULKAN_1_0),
+            "opengl" | "opengl4.5" => Some(TargetEnv::OPENGL_4_5),
+            name => TargetEnv::parse(name).filter(|env| env.is_vulkan() || env.is_webgpu()),
+        }
+    }
+
     /// A version of SPIR-V without an API.
     pub const fn universal(version: Version) -> TargetEnv {
         TargetEnv { client: Client::Universal, version }

@@ -175,14 +175,7 @@ fn stage(args: &mut Arguments, value: Value) -> Result<()> {
 }
 
 fn target_env(args: &mut Arguments, value: Value) -> Result<()> {
-    let read = |name: &str| match name {
-        "vulkan" => Some(TargetEnv::VULKAN_1_0),
-        "opengl" | "opengl4.5" => Some(TargetEnv::OPENGL_4_5),
-        "webgpu" => Some(TargetEnv::WEBGPU),
-        name => TargetEnv::parse(name).filter(|target| target.is_vulkan()),
-    };
-    let target =
-        value.parse("vulkan, vulkan1.0 to vulkan1.4, opengl, opengl4.5 or webgpu", read)?;
+    let target = value.parse(TargetEnv::NAMES_FOR_GLSL, TargetEnv::parse_for_glsl)?;
     args.configure(|compiler| compiler.target(target));
     Ok(())
 }

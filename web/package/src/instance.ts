@@ -1,0 +1,79 @@
+/** Loads a WebAssembly module, and replaces its instance after a trap. */
+
+/** Where a WebAssembly module comes from. */
+export type WasmSource = string | URL | Response | BufferSource | WebAssembly.Module;
+
+/** What wasm-bindgen writes for each module. */
+export interface Glue {
+  default(options: { module_or_path: WasmSource }): Promise<unknown>;
+  initSync(options: { module: BufferSource }): unknown;
+  __wbg_reset_state(): void;
+}
+
+/** The part of Node.js that is used. Deno and Bun have it too, and bundlers leave it alone. */
+interface Runtime {
+  process?: { getBuiltinModule?(name: "fs"): { readFileSync(file: URL): BufferSource } };
+}
+
+export class Instance {
+  readonly #glue: Glue;
+  readonly #url: URL;
+  #isLoaded = false;
+  /** How many calls are running. An include callback may start another. */
+  #depth = 0;
+  /** Set from a trap until the outermost call has ended. */
+  #trap: Error | undefined;
+
+  constructor(glue: Glue, url: URL) {
+    this.#glue = glue;
+    this.#url = url;
+  }
+
+  async init(source?: WasmSource): Promise<void> {
+    if (source === undefined && this.#loadFromDisk()) return;
+    await this.#glue.default({ module_or_path: source ?? this.#url });
+    this.#isLoaded = true;
+  }
+
+  /**
+   * Runs calls of the glue. The Rust side throws only strings and arrays, so an `Error` means that
+   * it was cut short, and that its memory may be in any state.
+   */
+  call<T>(work: () => T): T {
+    if (!this.#loadFromDisk()) throw new Error("spirant is not loaded: first `await init()`");
+    this.throwIfTrapped();
+
+    this.#depth += 1;
+    try {
+      return work();
+    } catch (thrown) {
+      if (!(thrown instanceof Error)) throw thrown;
+      this.#trap ??= new Error(`spirant ran out of memory or stack, or has a bug: ${thrown.message}`, {
+        cause: thrown,
+      });
+      throw this.#trap;
+    } finally {
+      this.#depth -= 1;
+      if (this.#depth === 0 && this.#trap) {
+        this.#glue.__wbg_reset_state();
+        this.#trap = undefined;
+      }
+    }
+  }
+
+  /** Keeps a call from going on after one inside it has trapped. */
+  throwIfTrapped(): void {
+    if (this.#trap) throw this.#trap;
+  }
+
+  /** Whether the module is loaded now. */
+  #loadFromDisk(): boolean {
+    if (this.#isLoaded || this.#url.protocol !== "file:") return this.#isLoaded;
+    const files = (globalThis as Runtime).process?.getBuiltinModule?.("fs");
+    if (files) {
+      this.#glue.initSync({ module: files.readFileSync(this.#url) });
+      this.#isLoaded = true;
+    }
+    return this.#isLoaded;
+  }
+}
