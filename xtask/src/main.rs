@@ -12,6 +12,7 @@ mod operands;
 mod published;
 mod target;
 mod traits;
+mod web;
 
 use std::error::Error;
 use std::fs;
@@ -24,6 +25,7 @@ usage: cargo xtask                        Rewrite every generated file
        cargo xtask sdk FOLDER [PROFILE]   Write what the archive holds into a new folder
        cargo xtask spirv-headers FOLDER   Write only its include/spirv
        cargo xtask licences [TRIPLE]      Print the licences of all that the SDK links in
+       cargo xtask web [PROFILE]          Make the npm archive and the playground
        cargo xtask bench                  Measure speed
        cargo xtask hot                    List the hot functions";
 
@@ -59,6 +61,8 @@ fn main() -> Result<()> {
         ["spirv-headers", folder] => dist::spirv_headers::write(Path::new(folder)),
         ["licences"] => print_licences(&target::Target::host()?),
         ["licences", triple] => print_licences(&target::Target::new(triple)?),
+        ["web"] => web::build("release"),
+        ["web", profile] => web::build(profile),
         ["bench", ..] => bench::run(),
         ["hot", ..] => hot::run(),
         _ => {

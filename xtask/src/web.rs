@@ -1,0 +1,69 @@
+//! `cargo xtask web`: the npm archive and the playground, from the workspaces in `web/`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::cargo::{output, target_folder};
+use crate::target::Target;
+use crate::{Result, licences, root};
+
+const WASM: &str = "wasm32-unknown-unknown";
+
+/// The crates whose WebAssembly the npm package holds.
+const PACKAGE_CRATES: [&str; 2] = ["spirant-compiler", "spirant-wgsl"];
+
+pub fn build(profile: &str) -> Result<()> {
+    let web = root().join("web");
+    let dist = target_folder()?.join("dist");
+    fs::create_dir_all(&dist)?;
+    output(npm(&web).args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"]))?;
+
+    let package = web.join("package");
+    for name in PACKAGE_CRATES {
+        build_wasm(name, profile, &package.join("wasm"))?;
+    }
+    add_licences(&PACKAGE_CRATES, &package)?;
+    output(npm(&package).args(["run", "build"]))?;
+    let file = output(npm(&package).args(["pack", "--silent", "--pack-destination"]).arg(&dist))?;
+    println!("wrote {}", dist.join(file.trim()).display());
+    Ok(())
+}
+
+fn npm(folder: &Path) -> Command {
+    let mut npm = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
+    npm.current_dir(folder);
+    npm
+}
+
+fn manifest() -> PathBuf {
+    root().join("web/Cargo.toml")
+}
+
+fn cargo(action: &str) -> Result<Command> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args([action, "--locked", "--manifest-path"]).arg(manifest());
+    cargo.arg("--target-dir").arg(target_folder()?);
+    Ok(cargo)
+}
+
+/// Writes a crate's WebAssembly, with its JavaScript and types, into a folder. Each crate is built
+/// alone, so that it gets no feature that only another asks for.
+fn build_wasm(name: &str, profile: &str, folder: &Path) -> Result<()> {
+    output(cargo("build")?.args(["--package", name, "--target", WASM, "--profile", profile]))?;
+
+    let built = target_folder()?.join(WASM).join(if profile == "dev" { "debug" } else { profile });
+    let module = built.join(name.replace('-', "_")).with_extension("wasm");
+    output(cargo("run")?.args(["--package", "bindgen", "--"]).arg(module).arg(folder))?;
+    Ok(())
+}
+
+fn add_licences(crates: &[&str], folder: &Path) -> Result<()> {
+    let packages: Vec<&str> = crates.iter().flat_map(|name| ["-p", name]).collect();
+    let notices = licences::notices(&[(&manifest(), &packages)], &Target::new(WASM)?)?;
+    fs::write(folder.join(licences::FILE), notices)?;
+    for file in ["LICENSE-APACHE", "LICENSE-MIT"] {
+        fs::copy(root().join(file), folder.join(file))?;
+    }
+    Ok(())
+}
