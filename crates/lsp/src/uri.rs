@@ -15,31 +15,57 @@ pub fn to_path(uri: &str) -> PathBuf {
     let decoded = name_from_bytes(&percent_decode_str(uri).collect::<Vec<u8>>());
     let Some(rest) = decoded.strip_prefix("file:") else {
         let without_query = decoded.split(['?', '#']).next().unwrap_or_default();
-        return Path::new("/").join(without_query.replace(':', "-"));
+        return real_path(&Path::new("/").join(without_query.replace(':', "-")));
     };
 
     // RFC 8089: the host is empty for this machine, and a drive follows a slash.
-    let path = rest
-        .strip_prefix("//localhost")
-        .or(rest.strip_prefix("//").filter(|path| path.starts_with('/')));
-    let path = path.unwrap_or(rest);
-    let has_drive = cfg!(windows) && path.as_bytes().get(2) == Some(&b':');
+    let path = rest.strip_prefix("//localhost").or(rest.strip_prefix("//"));
+    let path = path.filter(|path| path.starts_with('/')).unwrap_or(rest);
+    let has_drive = cfg!(windows) && matches!(path.as_bytes(), [b'/', _, b':', ..]);
     real_path(&name_to_path(if has_drive { &path[1..] } else { path }))
 }
 
 pub fn from_path(path: &Path) -> String {
     let mut name = name_from_path(path);
     if cfg!(windows) {
-        name = name.replace(r"\\?\UNC\", r"\\").replace(r"\\?\", "/").replace('\\', "/");
+        name = name.replace(r"\\?\UNC\", r"\\").replace(r"\\?\", "").replace('\\', "/");
     }
-    let start = if name.starts_with("//") { "file:" } else { "file://" };
+    let start = match name.as_bytes() {
+        [b'/', b'/', ..] => "file:",
+        [b'/', ..] => "file://",
+        _ => "file:///",
+    };
     format!("{start}{}", percent_encode(&name_to_bytes(&name), ESCAPED))
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests {
     use super::*;
 
+    #[cfg(windows)]
+    #[test]
+    fn each_spelling_of_a_drive_gives_one_path() {
+        for uri in ["///c%3A", "///C:", "/c:", "//localhost/C:"] {
+            let path = to_path(&format!("file:{uri}/no%20such/%C3%A9.frag"));
+            assert_eq!(path, Path::new(r"C:\no such\é.frag"));
+        }
+        for (path, uri) in [
+            (r"C:\no such\é.frag", "file:///C:/no%20such/%C3%A9.frag"),
+            (r"\\?\C:\a.", "file:///C:/a."),
+            (r"\\host\share\a.frag", "file://host/share/a.frag"),
+            (r"\\?\UNC\host\share\a.", "file://host/share/a."),
+        ] {
+            assert_eq!(from_path(Path::new(path)), uri);
+        }
+    }
+
+    #[test]
+    fn a_buffer_without_a_file_has_a_real_path() {
+        let path = to_path("untitled:Untitled-1");
+        assert!(path.is_absolute() && real_path(&path) == path, "{path:?}");
+    }
+
+    #[cfg(unix)]
     #[test]
     fn a_path_of_any_bytes_comes_back() {
         let uri = "file:///no%20such/%C3%A9%FF%23.frag";

@@ -77,7 +77,7 @@ fn no_field_is_a_macro_of_the_c_library() {
     command.args(["-std=c11", "-dM", "-E", "all.c"]).current_dir(&folder);
 
     // Other C libraries define more than the standard allows them.
-    let listing = command.output().ok().filter(|_| cfg!(target_env = "gnu"));
+    let listing = command.output().ok().filter(|_| cfg!(all(unix, target_env = "gnu")));
     let Some(listing) = listing.filter(|listing| listing.status.success()) else {
         return spirant_testing::skip("there is no `cc` with the GNU C library");
     };

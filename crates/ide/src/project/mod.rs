@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use spirant::Source;
-use spirant::glsl::real_path;
+use spirant::glsl::{is_device, real_path};
 
 use crate::Diagnostic;
 pub use choices::Choices;
@@ -38,6 +38,9 @@ pub type Buffers = Arc<BTreeMap<PathBuf, String>>;
 pub fn read(buffers: &Buffers, path: &Path) -> Option<String> {
     if let Some(text) = buffers.get(path) {
         return Some(text.clone());
+    }
+    if is_device(path) {
+        return None;
     }
     let entry = path.metadata().ok()?;
     let bytes = (entry.is_file() && entry.len() <= MAX_FILE_BYTES).then(|| std::fs::read(path))?;

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use glob::{MatchOptions, Pattern};
 use rustc_hash::FxHashMap;
 use spirant::Stage;
+use spirant::glsl::NAMES_IGNORE_CASE;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -66,8 +67,12 @@ impl Settings {
     /// What the sections for a file say, in order.
     pub fn choices<'s>(&'s self, path: &'s Path) -> impl Iterator<Item = &'s Choices> {
         let relative = path.strip_prefix(&self.folder).unwrap_or(path);
-        // A `*` stays within one folder, and `**` does not.
-        let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+        let options = MatchOptions {
+            // A `*` stays within one folder, and `**` does not.
+            require_literal_separator: true,
+            case_sensitive: !NAMES_IGNORE_CASE,
+            ..MatchOptions::new()
+        };
         let fits = move |pattern: &Pattern| pattern.matches_path_with(relative, options);
         let holds = move |section: &&Section| {
             section.files.as_ref().is_none_or(|files| files.iter().any(fits))

@@ -104,6 +104,7 @@ fn settings_hold_by_their_patterns() {
     let at = |name| marked_in(&[(name, shader), ("lib/b.h", ""), ("spirant.toml", settings)]);
     assert_eq!(at("gl/deep/a.glsl"), [""; 0]);
     assert_eq!(at("other/a.glsl"), ["<: include"]);
+    assert_eq!(at("GL/Deep/A.GLSL").is_empty(), spirant::glsl::NAMES_IGNORE_CASE);
 }
 
 #[test]

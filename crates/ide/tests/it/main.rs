@@ -45,7 +45,8 @@ impl Fixture {
     fn places(&self, ranges: &[FileRange]) -> String {
         let place = |range: &FileRange| {
             let text = self.workspace.text(&range.path).unwrap();
-            let name = range.path.strip_prefix(&self.root).unwrap().display();
+            let name = range.path.strip_prefix(&self.root).unwrap().display().to_string();
+            let name = name.replace('\\', "/");
             format!("{name}:{}", 1 + text[..range.bytes.start].matches('\n').count())
         };
         ranges.iter().map(place).collect::<Vec<_>>().join(" ")

@@ -8,10 +8,16 @@ use std::sync::Arc;
 
 use spirant_syntax::{IncludeKind, IncludeRequest, Includer, Source};
 
-use super::paths::{file_identity, name_from_path, name_to_path, real_path};
+use super::paths::{
+    file_identity, is_device, join_include, name_from_path, name_to_path, real_path,
+};
 
 /// A larger file is refused before it is read.
 const MAX_FILE_BYTES: u64 = 1 << 26;
+
+/// The errors after which the search goes on. Windows gives the last for a name with `?` or `:`.
+const NO_FILE: [ErrorKind; 3] =
+    [ErrorKind::NotFound, ErrorKind::NotADirectory, ErrorKind::InvalidFilename];
 
 /// Finds included files on disk.
 ///
@@ -112,10 +118,14 @@ impl FileIncluder {
         {
             return Ok(text.clone().into_bytes());
         }
+        // A pipe or a device may never end.
+        let not_regular = || Err(io::Error::other("it is not a regular file"));
+        if is_device(path) {
+            return not_regular();
+        }
         match fs::metadata(path)? {
             entry if entry.is_dir() => Err(ErrorKind::NotFound.into()),
-            // A pipe or a device may never end.
-            entry if !entry.is_file() => Err(io::Error::other("it is not a regular file")),
+            entry if !entry.is_file() => not_regular(),
             entry if entry.len() > MAX_FILE_BYTES => {
                 Err(io::Error::other(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20)))
             }
@@ -144,7 +154,7 @@ impl FileIncluder {
         let mut paths: Vec<PathBuf> =
             names.iter().filter(|name| name.is_absolute()).cloned().collect();
         for folder in self.folders_for(request.kind) {
-            paths.extend(names.iter().map(|name| folder.join(name)));
+            paths.extend(names.iter().map(|name| join_include(folder, name)));
         }
         paths
     }
@@ -174,11 +184,7 @@ impl Includer for FileIncluder {
                     self.files.push(path);
                     return Ok(source);
                 }
-                Err(error)
-                    if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-                {
-                    self.missing.push(path);
-                }
+                Err(error) if NO_FILE.contains(&error.kind()) => self.missing.push(path),
                 Err(error) => return Err(format!("{}: {error}", path.display())),
             }
         }

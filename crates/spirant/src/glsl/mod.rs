@@ -16,7 +16,9 @@ mod steps;
 pub use diagnostics::Diagnostics;
 pub use includer::FileIncluder;
 pub use limit_file::{LimitEntry, limit_entries};
-pub use paths::{file_identity, name_from_path, name_to_path, real_path};
+pub use paths::{
+    NAMES_IGNORE_CASE, file_identity, is_device, name_from_path, name_to_path, real_path,
+};
 pub use settings::{Compiler, Names, Optimization};
 pub use shader::Shader;
 pub use spirant_glsl::{

@@ -67,7 +67,9 @@ fn the_caller_decides_what_an_include_may_reach() {
     for name in ["../secret", secret.to_str().unwrap(), "link"] {
         assert!(!reaches(name, confined.clone()), "{name}");
     }
-    assert!(!reaches("/dev/null", free));
+    for device in ["/dev/null", "NUL", "CON"] {
+        assert!(!reaches(device, free.clone()), "{device}");
+    }
     assert!(Compiler::new().compile("a.vert", &source(secret.to_str().unwrap()).text).is_err());
 }
 
@@ -85,6 +87,9 @@ fn pragma_once_goes_by_the_file() {
     fs::copy(path("lib/a.h"), path("copy.h")).unwrap();
     let mut cases =
         vec![("lib/a.h", "x"), ("lib/../lib/a.h", "x"), ("lib\\a.h", "x"), ("copy.h", "xx")];
+    if spirant::glsl::NAMES_IGNORE_CASE {
+        cases.push(("LIB/A.H", "x"));
+    }
     #[cfg(unix)]
     {
         std::os::unix::fs::symlink(path("lib/a.h"), path("soft.h")).unwrap();
