@@ -10,21 +10,27 @@ use crate::error::{Error, Result};
 pub fn escape(path: &Path) -> Result<String> {
     // Neither tool has an escape for a line break, and Make would run what follows a `;` as a
     // command.
-    let text = name_from_path(path);
+    let mut text = name_from_path(path);
     if text.contains(|c: char| c.is_control() || c == ';') {
         return Err(Error::new(format!("a depfile cannot hold the name {path:?}")));
+    }
+
+    // The two tools disagree on a backslash before these, and Windows takes a slash as well.
+    if cfg!(windows) {
+        for escaped in [' ', '#', '$'] {
+            text = text.replace(&format!("\\{escaped}"), &format!("/{escaped}"));
+        }
     }
 
     // Backslashes stand for themselves, except before an escaped character or at the end of the
     // word. There each is doubled.
     let mut word = String::with_capacity(text.len());
     let mut backslashes = 0;
-    for (index, c) in text.char_indices() {
-        // On Windows, the colon of `C:` stays as it is.
-        let ends_drive = index == 1 && cfg!(windows);
+    for c in text.chars() {
         match c {
-            ' ' | '#' => word += &"\\".repeat(backslashes + 1),
-            ':' if !ends_drive => word += &"\\".repeat(backslashes + 1),
+            // On Windows a colon follows a drive, where both tools expect it.
+            ':' if cfg!(windows) => {}
+            ' ' | '#' | ':' => word += &"\\".repeat(backslashes + 1),
             '$' => word.push('$'),
             _ => {}
         }

@@ -19,6 +19,8 @@ mod paths;
 mod resource_limits;
 mod terminal;
 mod validation_flags;
+#[cfg(windows)]
+mod wildcards;
 mod word_list;
 mod workers;
 
@@ -43,7 +45,11 @@ extern "C" fn start() -> std::ffi::c_int {
 }
 
 fn main() -> ExitCode {
+    #[cfg(windows)]
+    let arguments = lexopt::Parser::from_iter(wildcards::arguments());
+    #[cfg(not(windows))]
     let arguments = lexopt::Parser::from_env();
+
     let status = match commands::shims::old_tool(&arguments) {
         Some(run) => run(arguments),
         None => dispatch::dispatch("spirant", commands::COMMANDS, arguments),

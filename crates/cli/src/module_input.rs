@@ -111,6 +111,7 @@ impl Inputs {
     /// The module that the bytes of an input stand for.
     pub fn words(&mut self, input: &Input, bytes: Vec<u8>, grammar: &Grammar) -> Result<Vec<u32>> {
         let path = &input.path;
+        let bytes = files::without_byte_order_mark(bytes);
         match form(path, &bytes, input.stage) {
             Form::Module => {
                 let bytes = bytes_from_hex_stream(&bytes).unwrap_or(bytes);
@@ -155,7 +156,8 @@ impl Inputs {
 }
 
 pub fn is_glsl(input: &Input, bytes: &[u8]) -> bool {
-    form(&input.path, bytes, input.stage) == Form::Glsl
+    let bytes = files::without_byte_order_mark(bytes.into());
+    form(&input.path, &bytes, input.stage) == Form::Glsl
 }
 
 /// The magic number decides, then the name, then how the text starts. What is none of the three

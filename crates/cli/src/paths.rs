@@ -3,10 +3,15 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use spirant::glsl::file_identity;
+use spirant::glsl::{file_identity, is_device};
 
 pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
+}
+
+/// Like `Path::is_file`, and never true of a device of Windows.
+pub fn is_plain_file(path: &Path) -> bool {
+    !is_device(path) && path.is_file()
 }
 
 /// The name of an input in messages.

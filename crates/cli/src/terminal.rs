@@ -24,9 +24,13 @@ pub fn harmless(text: &str) -> String {
     safe
 }
 
-/// Whether a terminal is to get colours that no flag has asked for.
-pub fn wants_color() -> bool {
-    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+/// Whether standard output gets colours. `asked` is what the flags say.
+pub fn uses_color(asked: Option<bool>, is_terminal: bool) -> bool {
+    // A console of Windows prints the codes of colours as text until it is told to obey them.
+    let obeys = is_terminal
+        && (anstyle_query::windows::enable_ansi_colors().unwrap_or(true)
+            || anstyle_query::term_supports_ansi_color());
+    asked.unwrap_or_else(|| obeys && !anstyle_query::no_color())
 }
 
 /// Writes [`harmless`] text to standard error.

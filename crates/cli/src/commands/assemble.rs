@@ -43,7 +43,7 @@ pub fn run(arguments: lexopt::Parser) -> Result<ExitCode> {
     let input = SYNTAX.parse_one_input(arguments, &mut options)?;
     let grammar = grammar_files::load(&options.grammars)?;
     // As in spirv-as, an empty file is refused. In a build, it is what a failed step has left.
-    let text = files::read(&input)?;
+    let text = files::read_text(&input)?;
     if text.is_empty() {
         return Err(Error::in_file(&input, "the file is empty"));
     }

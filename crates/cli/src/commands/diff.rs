@@ -74,7 +74,7 @@ fn print_difference(options: &mut Options) -> Result<bool> {
         return Err(SYNTAX.error("give two files"));
     }
     let is_terminal = std::io::stdout().is_terminal();
-    let color = options.forces_color || is_terminal && terminal::wants_color();
+    let color = terminal::uses_color(options.forces_color.then_some(true), is_terminal);
     let style = options.diff.color(color && !options.forbids_color).escape_controls(is_terminal);
 
     let grammar = grammar_files::load(&options.grammars)?;

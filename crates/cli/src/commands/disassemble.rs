@@ -60,7 +60,7 @@ pub fn run(arguments: lexopt::Parser) -> Result<ExitCode> {
 
     // A module's strings can hold anything, and must not be able to control a terminal.
     let is_terminal = paths::is_standard_stream(output) && std::io::stdout().is_terminal();
-    options.text.color = options.color.unwrap_or_else(|| is_terminal && terminal::wants_color());
+    options.text.color = terminal::uses_color(options.color, is_terminal);
     options.text.escape_controls = is_terminal;
 
     let grammar = grammar_files::load(&options.grammars)?;

@@ -7,6 +7,8 @@ use std::process::ExitCode;
 use std::{fs, io};
 
 use lexopt::Parser;
+use memchr::memmem;
+use spirant::glsl::real_path;
 
 use super::{
     assemble, cfg, compile, diff, disassemble, glslang, link, lint, objdump, optimize, reduce,
@@ -32,6 +34,9 @@ static OLD_TOOLS: [(&str, Run); 13] = [
     ("spirv-objdump", objdump::run),
 ];
 
+/// Each version of spirant holds these words, and an old copy is known by them. Never change them.
+const NOT_A_SHIM: &str = "this file is not a shim of spirant, so nothing was changed";
+
 /// The command to run if the executable was started under an old name.
 pub fn old_tool(arguments: &Parser) -> Option<Run> {
     let stem = Path::new(arguments.bin_name()?).file_stem()?;
@@ -51,18 +56,21 @@ pub fn run(arguments: Parser) -> Result<ExitCode> {
     let [folder] = &SYNTAX.parse(arguments, &mut ())?[..] else {
         return Err(SYNTAX.error("give one folder"));
     };
-    let executable = std::env::current_exe().and_then(fs::canonicalize);
+    let executable = std::env::current_exe().map(|path| real_path(&path));
     let executable =
         executable.map_err(|error| Error::new(format!("cannot find this executable: {error}")))?;
     // All names are checked first, so that a real tool in the folder leaves everything as it was.
     let links = OLD_TOOLS.map(|(name, _)| folder.join(format!("{name}{EXE_SUFFIX}")));
     if let Some(other) = links.iter().find(|link| exists(link) && !is_shim(link, &executable)) {
-        let message = "this file is not a shim of spirant, so nothing was changed";
-        return Err(Error::in_file(other, message));
+        return Err(Error::in_file(other, NOT_A_SHIM));
     }
 
     fs::create_dir_all(folder).map_err(|error| Error::in_file(folder, error))?;
     for link in links {
+        // Windows would refuse to remove a hard link to the program that is running.
+        if cfg!(windows) && has_same_bytes(&link, &executable) {
+            continue;
+        }
         if exists(&link) {
             fs::remove_file(&link).map_err(|error| Error::in_file(&link, error))?;
         }
@@ -76,18 +84,21 @@ fn exists(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
-/// Whether a file is a link to some `spirant`, or has the bytes of this one.
+/// Whether a file is a link to some `spirant`, or a copy of any version.
 fn is_shim(path: &Path, executable: &Path) -> bool {
     match fs::read_link(path) {
         Ok(target) => {
             target == executable || target.file_stem().is_some_and(|stem| stem == "spirant")
         }
         Err(_) => {
-            path.is_file()
-                && fs::read(path)
-                    .is_ok_and(|bytes| fs::read(executable).is_ok_and(|own| own == bytes))
+            let is_spirant = |bytes: Vec<u8>| memmem::find(&bytes, NOT_A_SHIM.as_bytes()).is_some();
+            path.is_file() && fs::read(path).is_ok_and(is_spirant)
         }
     }
+}
+
+fn has_same_bytes(first: &Path, second: &Path) -> bool {
+    matches!((fs::read(first), fs::read(second)), (Ok(first), Ok(second)) if first == second)
 }
 
 #[cfg(unix)]

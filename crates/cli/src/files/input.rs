@@ -35,6 +35,20 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     bytes.map_err(|error| Error::new(format!("cannot read {}: {error}", input_name(path))))
 }
 
+/// Reads text that may hold any bytes, such as assembly.
+pub fn read_text(path: &Path) -> Result<Vec<u8>> {
+    read(path).map(without_byte_order_mark)
+}
+
+/// Text that starts with a byte-order mark becomes UTF-8 without one. Some editors of Windows write
+/// the mark, and the `>` of Windows PowerShell writes UTF-16.
+pub fn without_byte_order_mark(bytes: Vec<u8>) -> Vec<u8> {
+    match encoding_rs::Encoding::for_bom(&bytes) {
+        Some((encoding, _)) => encoding.decode(&bytes).0.into_owned().into(),
+        None => bytes,
+    }
+}
+
 pub fn read_source(path: &Path) -> Result<Source> {
     Ok(source(path, &read(path)?))
 }

@@ -1,20 +1,17 @@
 //! Writes outputs whole or not at all.
 
-use std::ffi::OsString;
-use std::fs::{self, Metadata};
+use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
-use spirant::glsl::file_identity;
-use tempfile::NamedTempFile;
+use spirant::glsl::{file_identity, is_device};
 
+use super::plain_file::{Place, PlainFile};
 use super::streams;
 use crate::error::{Error, Result};
-use crate::paths::{input_identity, is_standard_stream};
+use crate::paths::{input_identity, is_plain_file, is_standard_stream};
 use crate::{interrupts, terminal};
-
-/// As in Linux. A longer chain is left for the system to refuse.
-const MAX_LINKS: usize = 40;
 
 /// A path, and the bytes that belong there.
 pub struct Output {
@@ -52,7 +49,11 @@ pub fn write_in_pieces(
     inputs: &[&Path],
     produce: impl FnOnce(&mut dyn FnMut(&[u8])) -> Result<()>,
 ) -> Result<()> {
-    let describe = |error| cannot_write(path, error);
+    let describe = |error: io::Error| match error.kind() {
+        // The reader has seen enough, as `head` does. On GNU/Linux a signal ends the process first.
+        io::ErrorKind::BrokenPipe if is_standard_stream(path) => Error::Exit(ExitCode::FAILURE),
+        _ => cannot_write(path, error),
+    };
     let fill = |writer: &mut dyn Write| {
         // The sink cannot fail, so it keeps the first error and drops the pieces after it.
         let mut status = Ok(());
@@ -135,7 +136,7 @@ fn find_unless_input(path: &Path, inputs: &[&Path]) -> Result<Option<PlainFile>>
     }
     let file = PlainFile::find(path);
     // Only a file that exists can be an input. One behind `/dev/stdout` is written in place.
-    let holds_data = || file.as_ref().map_or_else(|| path.is_file(), |file| file.old.is_some());
+    let holds_data = || file.as_ref().map_or_else(|| is_plain_file(path), PlainFile::exists);
     if !inputs.is_empty()
         && holds_data()
         && let Some(identity) = file_identity(path)
@@ -149,75 +150,10 @@ fn find_unless_input(path: &Path, inputs: &[&Path]) -> Result<Option<PlainFile>>
 fn open_in_place(path: &Path) -> io::Result<Box<dyn Write>> {
     if is_standard_stream(path) {
         Ok(Box::new(streams::output()?))
+    } else if is_device(path) {
+        // It can be neither made nor cut short.
+        Ok(Box::new(fs::File::options().write(true).open(path)?))
     } else {
         Ok(Box::new(fs::File::create(path)?))
-    }
-}
-
-/// Where a path leads once its symbolic links are followed. There may be no file yet.
-struct PlainFile {
-    path: PathBuf,
-    /// That of the file which is there now.
-    old: Option<Metadata>,
-}
-
-impl PlainFile {
-    /// `None` for a device, a pipe or a folder.
-    fn find(path: &Path) -> Option<PlainFile> {
-        let mut path = path.to_owned();
-        for _ in 0..MAX_LINKS {
-            let old = fs::symlink_metadata(&path).ok();
-            if old.as_ref().is_none_or(Metadata::is_file) {
-                return Some(PlainFile { path, old });
-            }
-            // A name for an open descriptor, whose holder would not see a new file.
-            if path.starts_with("/dev") || path.starts_with("/proc") {
-                return None;
-            }
-            path.set_file_name(fs::read_link(&path).ok()?);
-        }
-        None
-    }
-
-    fn folder(&self) -> &Path {
-        self.path.parent().unwrap_or(Path::new(""))
-    }
-
-    /// A temporary file beside it, which is removed when it is dropped.
-    fn draft(&self) -> io::Result<NamedTempFile> {
-        // tempfile's own way of creating would give the file no permissions for other users.
-        let create = |temporary: &Path| fs::File::create_new(temporary);
-        let draft = tempfile::Builder::new().make_in(self.folder(), create)?;
-        if let Some(old) = &self.old {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        Ok(draft)
-    }
-
-    fn replace_with(&self, draft: NamedTempFile) -> io::Result<()> {
-        draft.persist(&self.path)?;
-        Ok(())
-    }
-}
-
-/// An entry of a folder. It is equal for all paths that lead there, even before the file is made.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place {
-    folder: String,
-    name: OsString,
-}
-
-impl Place {
-    /// `None` for what any number of writers may share, such as a device, and in a folder that is
-    /// not there.
-    pub fn of(path: &Path) -> Option<Place> {
-        if is_standard_stream(path) {
-            return None;
-        }
-        let file = PlainFile::find(path)?;
-        Some(Place {
-            folder: file_identity(&file.folder().join("."))?,
-            name: file.path.file_name()?.into(),
-        })
     }
 }

@@ -156,7 +156,7 @@ impl<O> Syntax<O> {
 /// Under the name of one of SPIRV-Tools, it starts with the line that scripts search for.
 fn version(arguments: &Parser) -> String {
     let program = arguments.bin_name().and_then(|name| Path::new(name).file_name()?.to_str());
-    let has_old_name = program.is_some_and(|name| name.starts_with("spirv-"));
+    let has_old_name = program.is_some_and(|name| name.to_lowercase().starts_with("spirv-"));
     let first_line = if has_old_name { "SPIRV-Tools v2026.4 compatible\n" } else { "" };
     format!("{first_line}{VERSION}")
 }

@@ -1,6 +1,6 @@
 //! `check`, and `compile --lint`.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, native};
 
 const SPARE: &str = "#version 450\nvoid main() {\n    int spare;\n}\n";
 
@@ -14,8 +14,9 @@ fn check(sandbox: &Sandbox, arguments: &str) -> (i32, String) {
 fn a_lint_fails_the_run_only_as_an_error_and_compile_has_none_unless_asked() {
     let sandbox = Sandbox::new();
     sandbox.write("src/A.COMP", SPARE);
-    let warning = "src/A.COMP:3: warning: the variable `spare` is never used [unused-variable]\n";
-    assert_eq!(check(&sandbox, ""), (0, warning.into()));
+    let warning =
+        native("src/A.COMP:3: warning: the variable `spare` is never used [unused-variable]\n");
+    assert_eq!(check(&sandbox, ""), (0, warning.clone()));
     assert_eq!(check(&sandbox, "-Werror src"), (1, warning.replace("warning", "error")));
     assert_eq!(check(&sandbox, "-Werror --allow unused-variable src/A.COMP"), (0, "".into()));
     assert!(sandbox.fails("check --allow unused-varible").contains("mean `unused-variable`?"));

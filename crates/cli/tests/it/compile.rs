@@ -163,7 +163,6 @@ fn no_input_or_old_output_is_lost() {
     );
 }
 
-#[cfg(unix)]
 #[test]
 fn rules_of_dependencies_are_escaped() {
     let sandbox = sandbox();
@@ -178,11 +177,16 @@ fn rules_of_dependencies_are_escaped() {
     let list = |name: &str| {
         sandbox.write(name, EMPTY).command("compile -M -MT t").arg(name).output().unwrap()
     };
-    assert_eq!(list("a b#$:\\ .vert").stdout, b"t: a\\ b\\#$$\\:\\\\\\ .vert\n");
-    assert!(["a\nb.vert", "a;b.vert"].iter().all(|name| !list(name).status.success()));
+    assert_eq!(list("a b#$.vert").stdout, b"t: a\\ b\\#$$.vert\n");
+    assert!(!list("a;b.vert").status.success());
+
+    // No file of Windows has such a name.
+    if cfg!(unix) {
+        assert_eq!(list("a b#$:\\ .vert").stdout, b"t: a\\ b\\#$$\\:\\\\\\ .vert\n");
+        assert!(!list("a\nb.vert").status.success());
+    }
 }
 
-#[cfg(unix)]
 #[test]
 fn the_form_that_vulkano_runs_is_not_escaped() {
     let sandbox = sandbox();

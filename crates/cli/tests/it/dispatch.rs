@@ -20,13 +20,9 @@ fn an_unknown_command_is_quoted_without_its_control_characters() {
 }
 
 #[test]
-fn a_closed_pipe_is_a_signal_or_a_message() {
+fn a_closed_pipe_is_a_failure_without_a_message() {
     // Only the writing end is kept, so nobody will ever read.
     let (_, writer) = std::io::pipe().unwrap();
     let output = Sandbox::new().command("--help").stdout(writer).output().unwrap();
-    let is_explained = output.stderr.starts_with(b"error: cannot write to standard output");
-    assert!(
-        matches!((output.status.code(), is_explained), (None, false) | (Some(1), true)),
-        "{output:?}"
-    );
+    assert!(!output.status.success() && output.stderr.is_empty(), "{output:?}");
 }

@@ -27,6 +27,62 @@ fn a_source_means_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn assembly_and_jobs_mean_the_same_however_they_were_saved() {
+    let sandbox = sandbox();
+    sandbox.succeeds("compile a.vert");
+    sandbox.write("text", sandbox.succeeds("dis a.spv")).succeeds("as text -o plain.spv");
+
+    let marked = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let utf_8 = |text: &str| marked(text).into_bytes();
+    let utf_16 = |text: &str| marked(text).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for encode in [&utf_8 as &dyn Fn(&str) -> Vec<u8>, &utf_16] {
+        let text = encode(&sandbox.text("text"));
+        sandbox.write("saved", &text).write("é.spvasm", &text).succeeds("as saved -o saved.spv");
+        assert_eq!(sandbox.read("saved.spv"), sandbox.read("plain.spv"));
+        sandbox.succeeds("diff saved plain.spv");
+        sandbox.write("jobs", encode("é.spvasm -o b.spv\n")).succeeds("compile --jobs-file jobs");
+        sandbox.succeeds("val b.spv");
+    }
+}
+
+#[test]
+fn a_path_may_be_long_and_in_any_script() {
+    let sandbox = sandbox();
+    // Many programs of Windows stop at 260 characters.
+    let folder = ["шейдер-影-😀-shaders"; 16].join("/");
+    sandbox.write(&format!("{folder}/é.h"), "#pragma once\nvoid main() {}");
+    let source = format!("{folder}/a.vert");
+    sandbox.write(&source, "#version 450\n#include \"é.h\"\n#include \"./é.h\"");
+    for _ in 0..2 {
+        sandbox.succeeds(&format!("compile -MD {source} -o {folder}/ü"));
+    }
+    let rule = sandbox.text(&format!("{folder}/ü.d"));
+    assert!(rule.starts_with(&format!("{folder}/ü: {source} {folder}/é.h")), "{rule}");
+    assert!(sandbox.fails(&format!("compile {source} -o {source}")).contains("also an input"));
+}
+
+#[test]
+fn the_standard_streams_carry_any_bytes() {
+    let sandbox = Sandbox::new();
+    // In text mode, Windows would change CR and LF, and stop reading at 0x1A.
+    let text = "OpCapability Shader OpMemoryModel Logical GLSL450 %1 = OpTypeInt 32 0
+        %2 = OpConstant %1 0x0a1a0a0d";
+    let module = sandbox.pipe("as - -o -", text.as_bytes()).stdout;
+    assert!(module.ends_with(b"\r\n\x1a\n") && module.len().is_multiple_of(4));
+    assert!(sandbox.pipe("dis -", &module).stdout.ends_with(b" 169478669\n"));
+}
+
+#[test]
+fn debug_information_names_an_include_alike_on_every_system() {
+    let names = ["OpString \"src/near.h\"", "OpString \"inc/far.h\""];
+    let sandbox = sandbox();
+    sandbox
+        .write("src/near.h", "float near() { return 1.0; }")
+        .write("inc/far.h", "float far = near();");
+    sandbox.assert_modules(&[("compile -g -Iinc src/uses.frag", &names)]);
+}
+
+#[test]
 fn the_bytes_do_not_depend_on_the_working_folder() {
     let [first, second] = [sandbox(), sandbox()].map(|sandbox| {
         sandbox.succeeds("compile -gVS -O -Iinc src/uses.frag -o a.spv");

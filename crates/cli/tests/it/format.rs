@@ -1,6 +1,6 @@
 //! `fmt`.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, native};
 
 const UNTIDY: &str = "void main(){\nint a=1;\n}";
 const TIDY: &str = "void main() {\n    int a = 1;\n}\n";
@@ -10,7 +10,7 @@ fn the_shaders_of_a_folder_are_checked_or_formatted_in_place() {
     let sandbox = Sandbox::new();
     sandbox.write("src/A.FRAG", UNTIDY).write("src/lib/b.glsl", TIDY).write("src/host.h", UNTIDY);
     let check = sandbox.pipe("fmt --check src", b"");
-    assert_eq!((check.status.code(), &*check.stdout), (Some(1), &b"src/A.FRAG\n"[..]));
+    assert_eq!((check.status.code(), &*check.stdout), (Some(1), native("src/A.FRAG\n").as_bytes()));
     assert_eq!(sandbox.text("src/A.FRAG"), UNTIDY);
 
     sandbox.succeeds("fmt src");
@@ -26,7 +26,8 @@ fn a_file_keeps_its_encoding_and_its_bytes() {
     let wide = |text: &str| {
         format!("\u{FEFF}// é\n{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
     };
-    for encode in [&latin as &dyn Fn(&str) -> Vec<u8>, &wide] {
+    let crlf = |text: &str| text.replace('\n', "\r\n").into_bytes();
+    for encode in [&latin as &dyn Fn(&str) -> Vec<u8>, &wide, &crlf] {
         let sandbox = Sandbox::new();
         sandbox.write("a.frag", encode(UNTIDY)).succeeds("fmt a.frag");
         assert_eq!(sandbox.read("a.frag"), encode(TIDY));

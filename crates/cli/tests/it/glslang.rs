@@ -85,7 +85,6 @@ fn flags_shape_the_module() {
     ]);
 }
 
-#[cfg(unix)]
 #[test]
 fn text_forms_of_output() {
     let sandbox = sandbox();

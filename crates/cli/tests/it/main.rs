@@ -18,7 +18,6 @@ mod old_flags;
 mod optimize;
 mod optimized_shaders;
 mod outputs;
-#[cfg(unix)]
 mod reduce;
 mod reflect;
 mod sandbox;
@@ -29,3 +28,5 @@ mod start_up;
 mod validate;
 mod watch;
 mod webgpu;
+#[cfg(windows)]
+mod windows;

@@ -62,6 +62,7 @@ fn limits_and_standard_input_are_inputs_too() {
         ("glslang -V a.conf a.vert -o a.conf", "it is also an input"),
         ("glslang -V a.conf a.vert --depfile a.conf", "it is also an input"),
     ]);
+    // Only there does a path lead to the file behind standard input.
     if cfg!(target_os = "linux") {
         let source = fs::File::open(sandbox.path("a.vert")).unwrap();
         let output = sandbox
@@ -88,6 +89,38 @@ fn two_outputs_cannot_share_a_file() {
             ("glslang -V a.vert --depfile vert.spv", "it is also another output"),
         ]);
     assert!(!sandbox.has("out") && !sandbox.has("vert.spv"));
+}
+
+#[test]
+fn names_that_differ_in_case_are_one_file_where_the_system_says_so() {
+    let sandbox = sandbox();
+    sandbox.write("jobs", "a.vert -o é.spv\nb.frag -o É.SPV");
+    if spirant::glsl::NAMES_IGNORE_CASE {
+        sandbox.assert_refusals(&[
+            ("compile --jobs-file jobs", "both a.vert and b.frag"),
+            ("compile -MD -MF OUT a.vert -o out", "it is also another output"),
+            ("compile a.vert -o A.VERT", "it is also an input"),
+            ("compile -Iinc src/uses.frag -o SRC/Near.h", "it is also an input"),
+        ]);
+    } else {
+        sandbox.succeeds("compile --jobs-file jobs");
+        assert_ne!(sandbox.read("é.spv"), sandbox.read("É.SPV"));
+    }
+}
+
+#[test]
+fn any_number_of_outputs_may_be_thrown_away() {
+    let sandbox = sandbox();
+    let before = fs::read_dir(sandbox.path("")).unwrap().count();
+    let devices = if cfg!(windows) { &["NUL", "nul", r"\\.\NUL"][..] } else { &["/dev/null"] };
+    for null in devices {
+        sandbox.write("jobs", format!("a.vert -o {null}\nb.frag -o {null}"));
+        sandbox.succeeds("compile --jobs-file jobs");
+        sandbox.succeeds(&format!("compile -E a.vert b.frag -o {null}"));
+        sandbox.succeeds(&format!("glslang -V a.vert -o {null} --depfile {null}"));
+        assert!(sandbox.fails(&format!("as {null}")).contains("the file is empty"));
+    }
+    assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), before + 1);
 }
 
 #[test]

@@ -5,6 +5,11 @@ use std::io::{Seek, Write};
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
+/// A text with this system's separator of folders in place of each slash.
+pub fn native(text: &str) -> String {
+    text.replace('/', std::path::MAIN_SEPARATOR_STR)
+}
+
 pub struct Sandbox(tempfile::TempDir);
 
 impl Sandbox {

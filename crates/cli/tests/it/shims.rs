@@ -75,6 +75,13 @@ fn only_shims_are_replaced() {
     let sandbox = Sandbox::new();
     sandbox.succeeds("shims bin");
     sandbox.succeeds("shims bin");
+
+    // The copy of another version, as Windows has after an update.
+    let own = fs::read(env!("CARGO_BIN_EXE_spirant")).unwrap();
+    let old = format!("old/glslc{}", env::consts::EXE_SUFFIX);
+    sandbox.write(&old, [&own[..], b"old"].concat()).succeeds("shims old");
+    assert!(sandbox.read(&old) == own);
+
     let other = format!("tools/spirv-opt{}", env::consts::EXE_SUFFIX);
     assert!(sandbox.write(&other, "another tool").fails("shims tools").contains("is not a shim"));
     assert_eq!(

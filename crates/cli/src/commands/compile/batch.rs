@@ -90,7 +90,7 @@ pub fn run(
 /// Whether some job might include the file. None includes a binary module, so those need not wait.
 fn may_be_included(output: &Output) -> bool {
     !files::is_module(&output.bytes)
-        || (output.path.is_file() && !files::holds_module(&output.path))
+        || (paths::is_plain_file(&output.path) && !files::holds_module(&output.path))
 }
 
 impl<'a> Batch<'a> {
@@ -166,7 +166,8 @@ impl<'a> Batch<'a> {
         let inputs: BTreeSet<String> =
             inputs.into_iter().filter_map(paths::input_identity).collect();
         let is_input = |path: &Path| {
-            path.is_file() && file_identity(path).is_some_and(|file| inputs.contains(&file))
+            paths::is_plain_file(path)
+                && file_identity(path).is_some_and(|file| inputs.contains(&file))
         };
 
         let mut waiting = std::mem::take(&mut self.waiting);

@@ -67,12 +67,8 @@ fn add_jobs(mut arguments: Arguments, line: &str, jobs: &mut Vec<Job>) -> Result
 }
 
 fn read_jobs_file(path: &Path, common: &Arguments, jobs: &mut Vec<Job>) -> Result<()> {
-    let bytes = files::read(path)?;
     // Without a byte-order mark, its paths are bytes as they are on a command line.
-    let text = match encoding_rs::Encoding::for_bom(&bytes) {
-        Some((encoding, _)) => encoding.decode(&bytes).0.into_owned(),
-        None => name_from_bytes(&bytes),
-    };
+    let text = name_from_bytes(&files::read_text(path)?);
 
     for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
         add_line(line, common, jobs).map_err(|error| match error {
@@ -85,8 +81,18 @@ fn read_jobs_file(path: &Path, common: &Arguments, jobs: &mut Vec<Job>) -> Resul
     Ok(())
 }
 
+/// Splits a line as a POSIX shell does. On Windows a backslash belongs to a path, and escapes
+/// nothing. It hides from shlex as a NUL, which no argument can hold.
+fn split_words(line: &str) -> Option<Vec<String>> {
+    if cfg!(not(windows)) {
+        return shlex::split(line);
+    }
+    let words = shlex::split(&line.replace('\\', "\0"))?;
+    Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
+}
+
 fn add_line(line: &str, common: &Arguments, jobs: &mut Vec<Job>) -> Result<()> {
-    let words = shlex::split(line).ok_or_else(|| Error::new("a quote is not closed"))?;
+    let words = split_words(line).ok_or_else(|| Error::new("a quote is not closed"))?;
     if words.is_empty() {
         return Ok(());
     }

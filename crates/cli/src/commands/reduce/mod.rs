@@ -1,6 +1,7 @@
 //! `spirant reduce`: shrinks a module or a shader while a test command still succeeds.
 
 mod runner;
+mod shell;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

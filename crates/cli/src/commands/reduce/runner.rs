@@ -4,11 +4,12 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{ExitStatus, Stdio};
 
-use spirant::glsl::file_identity;
+use spirant::glsl::{file_identity, is_device};
 use spirant::reduce::Verdict;
 
+use super::shell;
 use crate::error::{Error, Result};
 use crate::files::{self, Place};
 use crate::{paths, terminal};
@@ -46,7 +47,7 @@ impl Runner {
         settings: Settings,
         inputs: impl Iterator<Item = &'a Path>,
     ) -> Result<Runner> {
-        let identity = file_identity(&output).filter(|_| output.is_file());
+        let identity = file_identity(&output).filter(|_| paths::is_plain_file(&output));
         let is_output = |path: &Path| identity.is_some() && paths::input_identity(path) == identity;
         if inputs.into_iter().any(is_output)
             || command.iter().any(|word| is_output(Path::new(word)))
@@ -88,7 +89,7 @@ impl Runner {
 
     fn try_candidate(&mut self, candidate: Vec<u8>) -> Result<bool> {
         let path = self.write_candidate(&candidate)?;
-        let status = test_command(&self.command).arg(&path).stdin(Stdio::null()).status();
+        let status = shell::command(&self.command, &path).stdin(Stdio::null()).status();
         if self.settings.prefix.is_none() {
             // The test may have moved it.
             let _ = fs::remove_file(&path);
@@ -114,6 +115,7 @@ impl Runner {
     /// A pipe or a device gets only the last result.
     fn output_is_file(&self) -> bool {
         !paths::is_standard_stream(&self.output)
+            && !is_device(&self.output)
             && fs::metadata(&self.output).ok().is_none_or(|entry| entry.is_file())
     }
 
@@ -125,8 +127,7 @@ impl Runner {
             name.push(format!("{:04}{}", self.next_number, self.ending));
             let path = PathBuf::from(name);
             self.next_number += 1;
-            let has_name_of_output = path.file_name() == self.output.file_name();
-            if has_name_of_output && Place::of(&path) == Place::of(&self.output) {
+            if Place::of(&path).is_some_and(|place| Some(place) == Place::of(&self.output)) {
                 continue;
             }
 
@@ -157,23 +158,4 @@ impl Runner {
         }
         self.error.take().map_or(Ok(self.last_status), Err)
     }
-}
-
-/// As in spirv-reduce, the shell starts the test. So a script needs no `#!`, and a first word that
-/// names no file may be a command with arguments.
-#[cfg(unix)]
-fn test_command(words: &[OsString]) -> Command {
-    let is_file = words[0].as_encoded_bytes().contains(&b'/') && Path::new(&words[0]).is_file();
-    let mut script = if is_file { "\"$0\"".into() } else { words[0].clone() };
-    script.push(" \"$@\"");
-    let mut command = Command::new("/bin/sh");
-    command.arg("-c").arg(script).args(words);
-    command
-}
-
-#[cfg(not(unix))]
-fn test_command(words: &[OsString]) -> Command {
-    let mut command = Command::new(&words[0]);
-    command.args(&words[1..]);
-    command
 }

@@ -4,9 +4,15 @@ use std::io::BufReader;
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 
 use lsp_server::{Message, Notification, Request};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
+use spirant::glsl::real_path;
 
 use crate::sandbox::Sandbox;
+
+/// What the server escapes in the URI of a file that is not open.
+const ESCAPED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/').remove(b':');
 
 pub struct Editor {
     pub sandbox: Sandbox,
@@ -40,8 +46,9 @@ impl Editor {
     }
 
     pub fn uri(&self, name: &str) -> String {
-        let root = self.sandbox.path("").canonicalize().unwrap();
-        format!("file://{}/{name}", root.display())
+        let root = real_path(&self.sandbox.path("")).display().to_string().replace('\\', "/");
+        let root = utf8_percent_encode(root.trim_start_matches('/'), ESCAPED);
+        format!("file:///{root}/{name}")
     }
 
     pub fn notify(&mut self, method: &str, parameters: Value) {

@@ -148,7 +148,9 @@ fn the_spirv_of_a_shader_is_opened_and_understood() {
     let command = json!({ "command": "spirant.showSpirv", "arguments": [editor.uri("a.vert")] });
     let assembly = editor.request("workspace/executeCommand", command)["result"].take();
     let shown = editor.wait_for(|message| message["method"] == "window/showDocument");
-    let file = shown["uri"].as_str().unwrap().strip_prefix("file://").unwrap();
+    let start = if cfg!(windows) { "file:///" } else { "file://" };
+    let file = shown["uri"].as_str().unwrap().strip_prefix(start).unwrap();
+    let file = &*percent_encoding::percent_decode_str(file).decode_utf8().unwrap();
     assert!(file.ends_with("/a.vert.spvasm") && std::fs::read_to_string(file).unwrap() == assembly);
 
     let text = assembly.as_str().unwrap();
@@ -191,4 +193,21 @@ fn a_wrong_message_does_not_end_the_server() {
     editor.request("shutdown", Value::Null);
     assert_eq!(editor.exit(), Some(0));
     assert_eq!(with_shader().exit(), Some(1));
+}
+
+/// VS Code writes the letter of a drive in lower case, and escapes its colon.
+#[cfg(windows)]
+#[test]
+fn a_buffer_is_found_however_its_path_is_spelled() {
+    let sandbox = Sandbox::new();
+    sandbox.write("Lib/Light.h", "");
+    let mut editor = Editor::start(sandbox);
+    let uri = editor.uri("Lib/Light.h");
+    let uri = format!("file:///{}%3A{}", uri[8..9].to_lowercase(), &uri[10..]);
+    let item = json!({ "uri": uri, "version": 1, "text": "void light() {}" });
+    editor.notify("textDocument/didOpen", json!({ "textDocument": item }));
+
+    let shader = "#version 450\n#include \"LIB\\light.H\"\nvoid main() { light(); }";
+    assert_eq!(editor.open("a.vert", shader), json!([]));
+    assert_eq!(editor.ask("definition", "a.vert", [2, 15], json!({}))[0]["uri"], uri);
 }
