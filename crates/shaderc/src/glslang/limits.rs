@@ -84,10 +84,11 @@ pub extern "C" fn glslang_default_resource() -> *const Limits {
     spirant_glslang_default_limits()
 }
 
-/// The caller gives the result to `free`.
+/// The caller gives the result to `free`. On Windows, the header has the caller make the copy.
 #[unsafe(no_mangle)]
 pub extern "C" fn glslang_default_resource_string() -> *const c_char {
     unsafe extern "C" {
+        #[cfg_attr(windows, link_name = "_strdup")]
         fn strdup(text: *const c_char) -> *mut c_char;
     }
     unsafe { strdup(spirant_glslang_default_limits_text()) }

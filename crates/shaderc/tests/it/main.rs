@@ -1,4 +1,6 @@
 //! The built library and its headers, as programs in C and C++ see them.
+//!
+//! These tests need the compilers of Unix. For Windows, `.ci/windows` builds the same programs.
 
 #![cfg(unix)]
 

@@ -4,6 +4,11 @@
 
 #include "../Include/glslang_c_interface.h"
 
+#ifdef _WIN32
+#include <stdlib.h>
+#include <string.h>
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -16,6 +21,19 @@ GLSLANG_EXPORT glslang_resource_t* glslang_resource(void);
 GLSLANG_EXPORT const char* glslang_default_resource_string(void);
 // Changes the limits that such a text names, and prints its faults to standard error.
 GLSLANG_EXPORT void glslang_decode_resource_limits(glslang_resource_t* limits, char* text);
+
+// A program on Windows may have another C runtime than the DLL, whose `free` would refuse the
+// DLL's memory. So the program makes the copy.
+#ifdef _WIN32
+GLSLANG_EXPORT const char* spirant_glslang_default_limits_text(void);
+static inline const char* spirant_glslang_copy_default_limits_text(void) {
+  const char* text = spirant_glslang_default_limits_text();
+  const size_t size = strlen(text) + 1;
+  void* copy = malloc(size);
+  return copy ? (const char*)memcpy(copy, text, size) : NULL;
+}
+#define glslang_default_resource_string spirant_glslang_copy_default_limits_text
+#endif
 
 #ifdef __cplusplus
 }

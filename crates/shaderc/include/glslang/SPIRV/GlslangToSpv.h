@@ -3,6 +3,7 @@
 #define SPIRANT_GLSLANG_TO_SPV_H
 
 #include <cstdio>
+#include <fstream>
 #include <string>
 #include <vector>
 
@@ -63,11 +64,13 @@ inline int GetSpirvGeneratorVersion() { return 0; }
 
 namespace spirant_detail {
 
+// With its default settings, Visual Studio refuses `fopen`.
 inline bool WriteFile(const char* path, const void* bytes, size_t size) {
-  std::FILE* file = path ? std::fopen(path, "wb") : nullptr;
-  if (!file) return false;
-  const bool is_whole = size == 0 || std::fwrite(bytes, 1, size, file) == size;
-  return std::fclose(file) == 0 && is_whole;
+  if (!path) return false;
+  std::ofstream file(path, std::ios::binary);
+  file.write(static_cast<const char*>(bytes), static_cast<std::streamsize>(size));
+  file.close();
+  return !file.fail();
 }
 
 }  // namespace spirant_detail

@@ -11,6 +11,10 @@
 #include <glslang/glslang/Public/ResourceLimits.h>
 #include <glslang/glslang/Public/ShaderLang.h>
 #include <sys/stat.h>
+#ifdef _WIN32
+#include <direct.h>
+#define mkdir(path, mode) _mkdir(path)
+#endif
 
 #include <memory>
 #include <thread>
