@@ -8,6 +8,8 @@ export WINEPREFIX=$platform_tools/wine WINEDEBUG=-all
 export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe='
 # Wine decodes the names of files as the locale says.
 export LC_ALL=C.UTF-8
+# insta would ask Cargo for this, which cannot be run from Wine.
+export INSTA_WORKSPACE_ROOT=$PWD
 
 # Rust's standard library imports one function from a library that Wine 8 lacks.
 random_library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
