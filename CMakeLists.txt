@@ -19,5 +19,11 @@ else()
   set(spirant_empty_source "${PROJECT_BINARY_DIR}/empty.c")
 endif()
 
+# The targets do not need these links, but a build that spells out a path into the submodule does.
+if(NOT IS_DIRECTORY "${PROJECT_SOURCE_DIR}/glslang")
+  message(STATUS "spirant: `glslang` and `SPIRV` are not links in this clone. If a header is not "
+    "found, search ${PROJECT_SOURCE_DIR}/crates/shaderc/include in place of ${PROJECT_SOURCE_DIR}.")
+endif()
+
 include(sdk/cmake/cargo.cmake)
 include(sdk/cmake/vendored.cmake)

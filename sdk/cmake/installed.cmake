@@ -33,13 +33,17 @@ function(spirant_import_shared name exports)
 
   add_library(${name} SHARED IMPORTED)
   if(WIN32)
+    set(import "${CMAKE_IMPORT_LIBRARY_PREFIX}${stem}${CMAKE_IMPORT_LIBRARY_SUFFIX}")
     set_target_properties(${name} PROPERTIES
       IMPORTED_LOCATION "${spirant_sdk}/bin/shaderc_shared.dll"
-      IMPORTED_IMPLIB "${spirant_sdk}/lib/${stem}.lib")
+      IMPORTED_IMPLIB "${spirant_sdk}/lib/${import}")
   else()
     set(link "${spirant_sdk}/lib/lib${stem}${CMAKE_SHARED_LIBRARY_SUFFIX}")
     get_filename_component(file "${link}" REALPATH)
     get_filename_component(soname "${file}" NAME)
+    if(APPLE)
+      set(soname "@rpath/${soname}")
+    endif()
     set_target_properties(${name} PROPERTIES IMPORTED_LOCATION "${file}" IMPORTED_SONAME ${soname})
   endif()
 endfunction()

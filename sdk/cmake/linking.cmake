@@ -11,14 +11,22 @@ endfunction()
 
 # Sets `result` to what must be linked with the static library, whose file is named `archive`.
 function(spirant_static_link_items result archive)
+  # What Rust's standard library needs. `cargo xtask` reads these two lines for pkg-config's files.
+  set(spirant_windows_libraries kernel32 ntdll userenv ws2_32 dbghelp)
+  set(spirant_unix_libraries m dl pthread)
+
   if(WIN32)
-    set(items kernel32 ntdll userenv ws2_32 dbghelp)
+    set(items ${spirant_windows_libraries})
   elseif(APPLE)
     set(items "")
   else()
+    # Some systems, such as Android, have these two in the C library.
+    list(TRANSFORM spirant_unix_libraries REPLACE "^dl$" "${CMAKE_DL_LIBS}")
+    list(TRANSFORM spirant_unix_libraries REPLACE "^pthread$" -pthread)
+
     # The symbols stay inside the program or library that links them. A driver or a layer may load
     # the original libSPIRV-Tools.so, which would otherwise call our functions in place of its own.
-    set(items "-Wl,--exclude-libs,${archive}" m ${CMAKE_DL_LIBS} -pthread)
+    set(items "-Wl,--exclude-libs,${archive}" ${spirant_unix_libraries})
   endif()
   set(${result} "${items}" PARENT_SCOPE)
 endfunction()

@@ -66,6 +66,8 @@ pub fn build_for(
     if !target.is_host {
         cargo.args(["--target", &target.triple]);
         folder.push(&target.triple);
+        // Such as `-Zbuild-std`, where the toolchain lacks the target.
+        cargo.args(std::env::var("SPIRANT_CROSS_FLAGS").unwrap_or_default().split_whitespace());
     }
     output(cargo.arg("--").args(flags))?;
     Ok(folder.join(if profile == "dev" { "debug" } else { profile }))

@@ -4,6 +4,7 @@ mod bench;
 mod builder;
 mod cargo;
 mod dist;
+mod extension;
 mod grammar;
 mod hot;
 mod licences;
@@ -21,13 +22,17 @@ use std::path::Path;
 
 const USAGE: &str = "\
 usage: cargo xtask                        Rewrite every generated file
-       cargo xtask dist                   Make the archive of a release
-       cargo xtask sdk FOLDER [PROFILE]   Write what the archive holds into a new folder
+       cargo xtask dist [BUILD]           Make the archive of a release
+       cargo xtask sdk FOLDER [BUILD]     Write the SDK into a new folder
        cargo xtask spirv-headers FOLDER   Write only its include/spirv
+       cargo xtask sources                Pack the sources that go with a Linux archive or wheel
+       cargo xtask extension              Make the package for VS Code
        cargo xtask licences [TRIPLE]      Print the licences of all that the SDK links in
        cargo xtask web [PROFILE]          Make the npm archive and the playground
        cargo xtask bench                  Measure speed
-       cargo xtask hot                    List the hot functions";
+       cargo xtask hot                    List the hot functions
+
+BUILD is [PROFILE] [--target TRIPLE], and by default a release for this system.";
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -55,9 +60,12 @@ fn main() -> Result<()> {
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     match arguments[..] {
         [] => regenerate(),
-        ["dist"] => dist::pack(),
-        ["sdk", folder] => dist::lay_out(Path::new(folder), "release"),
-        ["sdk", folder, profile] => dist::lay_out(Path::new(folder), profile),
+        ["dist", ref build @ ..] => dist::archive::pack(&dist::Recipe::parse(build)?),
+        ["sdk", folder, ref build @ ..] => {
+            dist::sdk(Path::new(folder), &dist::Recipe::parse(build)?)
+        }
+        ["sources"] => dist::sources::pack(),
+        ["extension"] => extension::pack(),
         ["spirv-headers", folder] => dist::spirv_headers::write(Path::new(folder)),
         ["licences"] => print_licences(&target::Target::host()?),
         ["licences", triple] => print_licences(&target::Target::new(triple)?),

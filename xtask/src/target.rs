@@ -57,12 +57,17 @@ impl Target {
 
     /// The GCC through which Cargo links for Linux or MinGW.
     pub fn gcc(&self) -> Command {
-        let name = self.triple.to_uppercase().replace('-', "_");
         let usual = match self.system {
             System::MinGw => format!("{}-w64-mingw32-gcc", self.processor()),
             _ => "cc".to_owned(),
         };
-        Command::new(env::var(format!("CARGO_TARGET_{name}_LINKER")).unwrap_or(usual))
+        Command::new(self.setting("LINKER").unwrap_or(usual))
+    }
+
+    /// One of Cargo's variables for this target.
+    pub fn setting(&self, key: &str) -> Option<String> {
+        let name = self.triple.to_uppercase().replace('-', "_");
+        env::var(format!("CARGO_TARGET_{name}_{key}")).ok()
     }
 }
 

@@ -26,7 +26,7 @@ impl Folder {
     }
 
     pub fn copy(&self, from: &Path, to: &str) -> Result<()> {
-        fs::copy(from, self.place(to)?)?;
+        fs::copy(from, self.place(to)?).map_err(|error| format!("{}: {error}", from.display()))?;
         Ok(())
     }
 
@@ -50,10 +50,25 @@ impl Folder {
         Ok(std::os::unix::fs::symlink(sibling, self.place(name)?)?)
     }
 
-    /// Windows lets few users make symbolic links. A hard link is also packed only once.
+    /// Windows lets few users make symbolic links.
     #[cfg(not(unix))]
     pub fn link(&self, name: &str, sibling: &str) -> Result<()> {
+        self.duplicate(name, sibling)
+    }
+
+    /// The same for Windows, where `name` is a whole file once it has been packed.
+    pub fn duplicate(&self, name: &str, sibling: &str) -> Result<()> {
         let link = self.place(name)?;
         Ok(fs::hard_link(link.with_file_name(sibling), link)?)
     }
+}
+
+/// Removes what an earlier run has left at a path.
+pub fn clear(path: &Path) -> Result<()> {
+    if path.is_dir() {
+        fs::remove_dir_all(path)?;
+    } else if path.exists() {
+        fs::remove_file(path)?;
+    }
+    Ok(())
 }

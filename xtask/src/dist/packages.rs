@@ -3,7 +3,8 @@
 use std::fs;
 
 use super::folder::Folder;
-use super::libraries::SYSTEM_LIBRARIES;
+use super::libraries::system_libraries;
+use crate::target::System;
 use crate::{Result, root};
 
 /// The versions of the originals whose interfaces the SDK has.
@@ -44,7 +45,7 @@ const PKG_CONFIG_MODULES: [(&str, &str, Library); 10] = [
     ("SPIRV-Headers", HEADERS, Library::None),
 ];
 
-pub fn add(sdk: &Folder) -> Result<()> {
+pub fn add(sdk: &Folder, system: System) -> Result<()> {
     let cmake = root().join("sdk/cmake");
     for file in ["targets.cmake", "linking.cmake", "installed.cmake"] {
         sdk.copy(&cmake.join(file), &format!("lib/cmake/spirant/{file}"))?;
@@ -66,7 +67,8 @@ pub fn add(sdk: &Folder) -> Result<()> {
     }
 
     for (module, version, library) in PKG_CONFIG_MODULES {
-        sdk.write(&format!("lib/pkgconfig/{module}.pc"), &pkg_config(module, version, library))?;
+        let text = pkg_config(module, version, &link_lines(library, system)?);
+        sdk.write(&format!("lib/pkgconfig/{module}.pc"), &text)?;
     }
     Ok(())
 }
@@ -78,18 +80,23 @@ fn cmake_config(projects: &str) -> String {
     )
 }
 
-fn pkg_config(module: &str, version: &str, library: Library) -> String {
-    let is_linux = cfg!(target_os = "linux");
-    let system = if is_linux { SYSTEM_LIBRARIES.join(" ") } else { String::new() };
-    let libraries = match library {
-        Library::Shared(name) => format!("Libs: -L${{libdir}} -l{name}\nLibs.private: {system}"),
-        // `sdk/cmake/linking.cmake` says why the symbols are hidden.
-        Library::Static(name) if is_linux => {
-            format!("Libs: -L${{libdir}} -l{name} -Wl,--exclude-libs,lib{name}.a {system}")
+fn link_lines(library: Library, system: System) -> Result<String> {
+    let needs = system_libraries(system)?.join(" ");
+    Ok(match (library, system) {
+        (Library::Shared(name), _) => {
+            format!("Libs: -L${{libdir}} -l{name}\nLibs.private: {needs}")
         }
-        Library::Static(name) => format!("Libs: -L${{libdir}} -l{name}"),
-        Library::None => "Libs:".to_owned(),
-    };
+        // `sdk/cmake/linking.cmake` says why the symbols are hidden.
+        (Library::Static(name), System::Linux) => {
+            format!("Libs: -L${{libdir}} -l{name} -Wl,--exclude-libs,lib{name}.a {needs}")
+        }
+        // On Windows the other names lead to the DLL.
+        (Library::Static(_), _) => format!("Libs: -L${{libdir}} -lshaderc_combined {needs}"),
+        (Library::None, _) => "Libs:".to_owned(),
+    })
+}
+
+fn pkg_config(module: &str, version: &str, libraries: &str) -> String {
     format!(
         "prefix=${{pcfiledir}}/../..\n\
          libdir=${{prefix}}/lib\n\
@@ -100,4 +107,14 @@ fn pkg_config(module: &str, version: &str, library: Library) -> String {
          Cflags: -I${{includedir}}\n\
          {libraries}\n"
     )
+}
+
+#[test]
+fn each_system_has_its_own_libraries() {
+    let flags = |system| link_lines(Library::Static("SPIRV-Tools"), system).unwrap();
+    assert!(flags(System::Linux).ends_with("libSPIRV-Tools.a -lm -ldl -lpthread"));
+    assert_eq!(flags(System::MacOs).trim(), "Libs: -L${libdir} -lshaderc_combined");
+    for system in [System::Msvc, System::MinGw] {
+        assert!(flags(system).contains("-lntdll") && !flags(system).contains("-ldl"));
+    }
 }

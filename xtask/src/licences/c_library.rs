@@ -23,7 +23,7 @@ const LIBGCC: &str = "\
 The runtime library of GCC, which is linked statically
 License: GPL-3.0-or-later WITH GCC-exception-3.1";
 
-pub fn parts(target: &Target, has_executable: bool) -> Result<Vec<Part>> {
+pub(super) fn parts(target: &Target, has_executable: bool) -> Result<Vec<Part>> {
     let c_library = match target.system {
         System::Linux if has_executable => {
             installed(target, GLIBC, "libc.a", &["/usr/share/common-licenses/LGPL-2.1"])?
@@ -55,7 +55,7 @@ fn installed(target: &Target, notice: &str, library: &str, common: &[&str]) -> R
 }
 
 /// The name and version of the Debian package that holds a library of the target.
-fn package_of(target: &Target, library: &str) -> Result<(String, String)> {
+pub fn package_of(target: &Target, library: &str) -> Result<(String, String)> {
     let path = output(target.gcc().arg(format!("-print-file-name={library}")))?;
     let path = fs::canonicalize(path.trim())?;
     let owner = output(Command::new("dpkg-query").arg("--search").arg(path))?;

@@ -1,6 +1,6 @@
 //! The notices that must go with a built program: the licences of all that is linked into it.
 
-mod c_library;
+pub mod c_library;
 mod crates;
 mod standard_library;
 

@@ -1,0 +1,31 @@
+//! `cargo xtask extension`: the package for VS Code. It needs Node.js.
+
+use std::fs;
+use std::process::Command;
+
+use crate::cargo::{output, target_folder};
+use crate::{Result, root};
+
+pub fn pack() -> Result<()> {
+    let folder = root().join("editors/vscode");
+    let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
+    for arguments in
+        [&["ci", "--ignore-scripts", "--no-audit", "--no-fund"][..], &["run", "package"]]
+    {
+        output(Command::new(npm).args(arguments).current_dir(&folder))?;
+    }
+
+    let dist = target_folder()?.join("dist");
+    let file = dist.join(format!("spirant-{}.vsix", env!("CARGO_PKG_VERSION")));
+    fs::create_dir_all(dist)?;
+    fs::copy(folder.join("spirant.vsix"), &file)?;
+    println!("wrote {}", file.display());
+    Ok(())
+}
+
+#[test]
+fn the_extension_has_the_version_of_the_crates() {
+    let manifest = fs::read_to_string(root().join("editors/vscode/package.json")).unwrap();
+    let manifest: serde_json::Value = serde_json::from_str(&manifest).unwrap();
+    assert_eq!(manifest["version"], env!("CARGO_PKG_VERSION"));
+}

@@ -1,0 +1,68 @@
+# Tries an unpacked archive on any system, with CTest. `CMAKE_PREFIX_PATH` names the SDK.
+cmake_minimum_required(VERSION 3.25)
+project(archive C)
+enable_testing()
+
+option(WITH_CXX "Also try the C++ interfaces" ON)
+option(WITH_PKG_CONFIG "Also try the pkg-config files" ON)
+
+# The programs print whose module or library they have got.
+set(sources "${PROJECT_SOURCE_DIR}/../sources")
+set(glslang_files "${sources}/glslang.c")
+set(glslang_prints "generator 0")
+set(pipeline_files "${sources}/main.cpp" "${sources}/pipeline.cpp")
+set(pipeline_prints "generator 0")
+set(tools_files "${sources}/tools.c")
+set(tools_prints spirant)
+set(shaderc_files "${sources}/shaderc.c")
+
+# Builds and runs one of those programs on the libraries that follow it.
+function(try program)
+  string(MAKE_C_IDENTIFIER "${program};${ARGN}" name)
+  add_executable(${name} ${${program}_files})
+  target_link_libraries(${name} ${ARGN})
+  add_test(NAME ${name} COMMAND ${name})
+  if(${program}_prints)
+    set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "^${${program}_prints}")
+  endif()
+  if(WIN32 AND NOT CMAKE_CROSSCOMPILING)
+    set_tests_properties(${name} PROPERTIES
+      ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:${CMAKE_PREFIX_PATH}/bin")
+  endif()
+endfunction()
+
+foreach(package glslang shaderc SPIRV-Tools-opt)
+  find_package(${package} CONFIG REQUIRED)
+endforeach()
+try(glslang glslang::glslang)
+try(shaderc shaderc::shaderc)
+try(shaderc shaderc::shaderc_shared)
+try(tools SPIRV-Tools-opt)
+try(tools SPIRV-Tools-shared)
+if(WITH_CXX)
+  enable_language(CXX)
+  set(CMAKE_CXX_STANDARD 17)
+  try(pipeline glslang::SPIRV SPIRV-Tools-opt)
+endif()
+
+if(WITH_PKG_CONFIG)
+  find_package(PkgConfig REQUIRED)
+  foreach(module glslang shaderc shaderc_static SPIRV-Tools SPIRV-Tools-shared)
+    pkg_check_modules(${module} REQUIRED IMPORTED_TARGET ${module})
+  endforeach()
+  try(glslang PkgConfig::glslang)
+  try(shaderc PkgConfig::shaderc)
+  try(shaderc PkgConfig::shaderc_static)
+  try(tools PkgConfig::SPIRV-Tools)
+  try(tools PkgConfig::SPIRV-Tools-shared)
+  if(WITH_CXX)
+    try(pipeline PkgConfig::glslang PkgConfig::SPIRV-Tools)
+  endif()
+endif()
+
+# The old tools' names, by which the executable compiles a shader and validates it.
+add_test(NAME glslc COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:shaderc::glslc_exe>
+  "${sources}/empty.comp" -o empty.spv)
+add_test(NAME spirv-val COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:spirv-val> empty.spv)
+set_tests_properties(glslc PROPERTIES FIXTURES_SETUP module)
+set_tests_properties(spirv-val PROPERTIES FIXTURES_REQUIRED module)
