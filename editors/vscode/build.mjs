@@ -4,7 +4,7 @@ import { build } from "esbuild";
 import fs from "node:fs";
 
 fs.rmSync("dist", { recursive: true, force: true });
-const { metafile } = await build({
+await build({
   entryPoints: ["src/extension.ts"],
   outfile: "dist/extension.js",
   bundle: true,
@@ -12,13 +12,16 @@ const { metafile } = await build({
   platform: "node",
   target: "node20",
   external: ["vscode"],
-  metafile: true,
 });
 
-const packageOf = (input) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? [];
-const packages = new Set(Object.keys(metafile.inputs).flatMap(packageOf));
-const licences = [...packages].map((folder) => {
+// The bundler's list of inputs would miss those that a package has bundled into its own file.
+const { packages } = JSON.parse(fs.readFileSync("package-lock.json", "utf8"));
+const bundled = Object.keys(packages).filter((folder) => folder && !packages[folder].dev);
+const licences = bundled.map((folder) => {
   const file = fs.readdirSync(folder).find((name) => /^licen[sc]e/i.test(name));
+  if (!file) {
+    throw new Error(`${folder} has no licence file`);
+  }
   return `${folder}\n\n${fs.readFileSync(`${folder}/${file}`, "utf8")}`;
 });
 fs.writeFileSync("dist/third-party-licences.txt", licences.join("\n\n"));
