@@ -27,6 +27,7 @@ pub fn pack() -> Result<()> {
     let settings = fs::read_to_string(folder.join(".cargo/config.toml"))?;
     Folder::new(&folder).write(".cargo/config.toml", &format!("{settings}\n{vendoring}"))?;
     compress(&folder, "tar.gz")?;
+    clear(&folder)?;
 
     // This package holds the sources with the distribution's patches.
     let (_, version) = package_of(&Target::host()?, "libc.a")?;
