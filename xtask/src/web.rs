@@ -12,6 +12,7 @@ const WASM: &str = "wasm32-unknown-unknown";
 
 /// The crates whose WebAssembly the npm package holds.
 const PACKAGE_CRATES: [&str; 2] = ["spirant-compiler", "spirant-wgsl"];
+const PLAYGROUND_CRATE: &str = "spirant-playground";
 
 pub fn build(profile: &str) -> Result<()> {
     let web = root().join("web");
@@ -27,6 +28,16 @@ pub fn build(profile: &str) -> Result<()> {
     output(npm(&package).args(["run", "build"]))?;
     let file = output(npm(&package).args(["pack", "--silent", "--pack-destination"]).arg(&dist))?;
     println!("wrote {}", dist.join(file.trim()).display());
+
+    build_playground(&web.join("playground"), profile, &dist.join("playground"))
+}
+
+/// Builds the page, which stands on the package.
+fn build_playground(source: &Path, profile: &str, site: &Path) -> Result<()> {
+    build_wasm(PLAYGROUND_CRATE, profile, &source.join("generated"))?;
+    output(npm(source).args(["run", "build", "--", "--outDir"]).arg(site))?;
+    add_licences(&[&PACKAGE_CRATES[..], &[PLAYGROUND_CRATE]].concat(), site)?;
+    println!("wrote {}", site.display());
     Ok(())
 }
 
