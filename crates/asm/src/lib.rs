@@ -24,7 +24,7 @@ mod float;
 mod hex_stream;
 mod literal;
 
-pub use assemble::{AssembleError, AssembleOptions, TokenKind, assemble, tokens};
+pub use assemble::{AssembleError, AssembleOptions, TokenKind, assemble, assemble_decoded, tokens};
 pub use disassemble::{
     DisassembleOptions, LinePrinter, Names, disassemble, disassemble_in_pieces, header_text,
     instruction_text,

@@ -12,7 +12,9 @@ use spirant::val::ValidationError;
 /// Why a call has no result.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Failure {
-    /// The caller gave an option that does not exist, or a value that it cannot have.
+    /// The caller gave an option that does not exist.
+    UnknownOption(String),
+    /// The caller gave an option a value that it cannot have.
     Option(String),
     /// The shader or the module is at fault.
     Input {

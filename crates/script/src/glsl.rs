@@ -55,20 +55,20 @@ const RESOURCE_KINDS: &[(&str, ResourceKind)] = &[
     ("acceleration", ResourceKind::AccelerationStructure),
 ];
 
-/// Compiles the bytes of a file.
-pub fn compile(source: &[u8], options: &str, includer: &mut dyn Includer) -> Result<Shader> {
+/// Compiles the text of a file.
+pub fn compile(source: &str, options: &str, includer: &mut dyn Includer) -> Result<Shader> {
     let Job { compiler, name, stage } = Job::read(options)?;
-    Ok(compiler.compile_with(Source::from_bytes(name, source), stage, includer)?)
+    Ok(compiler.compile_with(Source::new(name, source), stage, includer)?)
 }
 
 /// The text of a file after preprocessing, and any warnings.
 pub fn preprocess(
-    source: &[u8],
+    source: &str,
     options: &str,
     includer: &mut dyn Includer,
 ) -> Result<(String, Diagnostics)> {
     let Job { compiler, name, stage } = Job::read(options)?;
-    Ok(compiler.preprocess(Source::from_bytes(name, source), stage, includer)?)
+    Ok(compiler.preprocess(Source::new(name, source), stage, includer)?)
 }
 
 /// What the options ask for.

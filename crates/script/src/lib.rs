@@ -1,13 +1,13 @@
 //! The calls that the packages for Python and JavaScript share, so that both take the same options
 //! and give the same results and errors.
 //!
-//! Options come as a JSON object, with names in `snake_case` or `camelCase`. A module comes as the
-//! bytes of a `.spv` file, and diagnostics go back as JSON.
+//! Options come as a JSON object, with names in `snake_case` or `camelCase`. Text has no byte-order
+//! mark, a module comes as the bytes of a `.spv` file, and diagnostics go back as JSON.
 //!
 //! ```
 //! use spirant::glsl::NoIncludes;
 //!
-//! let source = b"#version 450\nvoid main() {}";
+//! let source = "#version 450\nvoid main() {}";
 //! let options = r#"{"stage": "comp", "target": "vulkan1.3"}"#;
 //! let shader = spirant_script::compile(source, options, &mut NoIncludes).unwrap();
 //! assert_eq!(shader.words[1], 0x0001_0600);

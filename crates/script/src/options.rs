@@ -38,7 +38,7 @@ impl Setting {
     }
 
     pub fn unknown(&self) -> Failure {
-        Failure::Option(format!("unknown option `{}`", self.name))
+        Failure::UnknownOption(format!("unknown option `{}`", self.name))
     }
 
     pub fn invalid(&self, expected: &str) -> Failure {

@@ -17,7 +17,7 @@ fn parse(module: &[u8]) -> std::result::Result<Module<'static>, ParseError> {
 }
 
 /// The module of an assembly text.
-pub fn assemble(text: &[u8], options: &str) -> Result<Vec<u32>> {
+pub fn assemble(text: &str, options: &str) -> Result<Vec<u32>> {
     let mut name = "assembly".to_owned();
     let mut settings = AssembleOptions::default();
     for option in options::read(options)? {
@@ -28,7 +28,7 @@ pub fn assemble(text: &[u8], options: &str) -> Result<Vec<u32>> {
             _ => return Err(option.unknown()),
         }
     }
-    asm::assemble(text, Grammar::builtin(), &settings)
+    asm::assemble_decoded(text.as_bytes(), Grammar::builtin(), &settings)
         .map_err(|error| Failure::in_assembly(&name, &error))
 }
 

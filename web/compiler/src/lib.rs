@@ -1,5 +1,7 @@
 //! What `package/src/index.ts` calls. Options and diagnostics are JSON.
 
+use std::borrow::Cow;
+
 use spirant::Source;
 use spirant::glsl::{IncludeKind, IncludeRequest, Includer};
 use spirant_script::{self as script, Failure, diagnostics_json};
@@ -42,36 +44,42 @@ impl Includer for &Host {
         let file = Host::include(self, request.name, is_relative, request.from, request.depth);
         match file.as_string() {
             Some(reason) => Err(reason),
-            None => Ok(Source::from_bytes(file.name(), &file.bytes())),
+            None => Ok(Source::new(file.name(), decode(&file.bytes()))),
         }
     }
+}
+
+/// Text comes as UTF-8, which JavaScript encodes faster than wasm-bindgen copies a string.
+/// `Source::from_bytes` would add 130 KB of tables to the download.
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    String::from_utf8_lossy(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
 }
 
 /// A bad option is thrown as its message, and bad input as its message and its diagnostics.
 fn thrown(failure: Failure) -> JsValue {
     match failure {
-        Failure::Option(message) => message.into(),
+        Failure::UnknownOption(message) | Failure::Option(message) => message.into(),
         Failure::Input { message, diagnostics } => vec![message, diagnostics].into(),
     }
 }
 
 #[wasm_bindgen]
 pub fn compile(source: &[u8], options: &str, mut host: &Host) -> Result<Vec<u32>, JsValue> {
-    let shader = script::compile(source, options, &mut host).map_err(thrown)?;
+    let shader = script::compile(&decode(source), options, &mut host).map_err(thrown)?;
     host.finish(shader.stage.extension(), &diagnostics_json(&shader.warnings));
     Ok(shader.words)
 }
 
 #[wasm_bindgen]
 pub fn preprocess(source: &[u8], options: &str, mut host: &Host) -> Result<String, JsValue> {
-    let (text, warnings) = script::preprocess(source, options, &mut host).map_err(thrown)?;
+    let (text, warnings) = script::preprocess(&decode(source), options, &mut host).map_err(thrown)?;
     host.finish("", &diagnostics_json(&warnings));
     Ok(text)
 }
 
 #[wasm_bindgen]
 pub fn assemble(text: &[u8], options: &str) -> Result<Vec<u32>, JsValue> {
-    script::assemble(text, options).map_err(thrown)
+    script::assemble(&decode(text), options).map_err(thrown)
 }
 
 #[wasm_bindgen]

@@ -1,7 +1,7 @@
 /** A SPIR-V module: its words, or the bytes of a `.spv` file. */
 export type Module = Uint32Array | Uint8Array | ArrayBuffer;
 
-/** Text, or the bytes of a file in UTF-8 or with a byte-order mark. */
+/** Text, or the bytes of a file in UTF-8. */
 export type Text = string | Uint8Array | ArrayBuffer;
 
 const encoder = new TextEncoder();

@@ -50,7 +50,16 @@ pub fn assemble(
 ) -> std::result::Result<Vec<u32>, AssembleError> {
     // A byte order mark names the encoding, which may be UTF-16.
     let marked = encoding_rs::Encoding::for_bom(text).map(|(encoding, _)| encoding.decode(text).0);
-    let text = marked.as_ref().map_or(text, |text| text.as_bytes());
+    assemble_decoded(marked.as_ref().map_or(text, |text| text.as_bytes()), grammar, options)
+}
+
+/// Like [`assemble`], for text without a byte order mark. A program that calls only this holds no
+/// tables of encodings.
+pub fn assemble_decoded(
+    text: &[u8],
+    grammar: &Grammar,
+    options: &AssembleOptions,
+) -> std::result::Result<Vec<u32>, AssembleError> {
     // C programs often count the zero that ends a string.
     let text = &text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
 
