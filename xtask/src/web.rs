@@ -11,7 +11,7 @@ use crate::{Result, licences, root};
 const WASM: &str = "wasm32-unknown-unknown";
 
 /// The crates whose WebAssembly the npm package holds.
-const PACKAGE_CRATES: [&str; 2] = ["spirant-compiler", "spirant-wgsl"];
+const PACKAGE_CRATES: [&str; 3] = ["spirant-compiler", "spirant-tools", "spirant-wgsl"];
 const PLAYGROUND_CRATE: &str = "spirant-playground";
 
 pub fn build(profile: &str) -> Result<()> {
@@ -61,12 +61,22 @@ fn cargo(action: &str) -> Result<Command> {
 /// Writes a crate's WebAssembly, with its JavaScript and types, into a folder. Each crate is built
 /// alone, so that it gets no feature that only another asks for.
 fn build_wasm(name: &str, profile: &str, folder: &Path) -> Result<()> {
-    output(cargo("build")?.args(["--package", name, "--target", WASM, "--profile", profile]))?;
+    let mut build = cargo("build")?;
+    build.args(["--package", name, "--target", WASM, "--profile", profile]);
+    output(build.args(["--config", &format!("target.{WASM}.rustflags={}", hiding_paths()?)]))?;
 
     let built = target_folder()?.join(WASM).join(if profile == "dev" { "debug" } else { profile });
     let module = built.join(name.replace('-', "_")).with_extension("wasm");
     output(cargo("run")?.args(["--package", "bindgen", "--"]).arg(module).arg(folder))?;
     Ok(())
+}
+
+/// The flags that keep this machine's folders out of the messages of panics.
+fn hiding_paths() -> Result<serde_json::Value> {
+    let home = std::env::var_os("CARGO_HOME").map(PathBuf::from);
+    let home = home.or_else(|| Some(std::env::home_dir()?.join(".cargo"))).ok_or("no home")?;
+    let hidden = [root(), &home].map(|path| format!("--remap-path-prefix={}=", path.display()));
+    Ok(serde_json::json!(hidden))
 }
 
 fn add_licences(crates: &[&str], folder: &Path) -> Result<()> {

@@ -60,6 +60,20 @@ impl Failure {
     }
 }
 
+/// A JSON object with the `message`, and the `diagnostics` if the input is at fault.
+impl From<Failure> for String {
+    fn from(failure: Failure) -> String {
+        match failure {
+            Failure::UnknownOption(message) | Failure::Option(message) => {
+                json!({ "message": message }).to_string()
+            }
+            Failure::Input { message, diagnostics } => {
+                format!(r#"{{"message":{},"diagnostics":{diagnostics}}}"#, json!(message))
+            }
+        }
+    }
+}
+
 impl From<Diagnostics> for Failure {
     fn from(errors: Diagnostics) -> Failure {
         Failure::Input { message: errors.to_string(), diagnostics: diagnostics_json(&errors) }

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 use spirant::glsl::{
-    BindingShift, Code, DebugInfo, GlslVersion, Includer, Names, Optimization, ResourceKind,
+    BindingShift, Code, DebugInfo, GlslVersion, Includer, Names, Optimization, ResourceKind, Unit,
 };
-use spirant::spirv::{Client, Version};
+use spirant::spirv::{Client, Version, words_from_bytes};
 use spirant::{Compiler, Diagnostics, Shader, Source, Stage, TargetEnv};
 
 use crate::options::{self, Setting};
@@ -59,6 +59,26 @@ const RESOURCE_KINDS: &[(&str, ResourceKind)] = &[
 pub fn compile(source: &str, options: &str, includer: &mut dyn Includer) -> Result<Shader> {
     let Job { compiler, name, stage } = Job::read(options)?;
     Ok(compiler.compile_with(Source::new(name, source), stage, includer)?)
+}
+
+/// The first half of [`compile`], which links no optimizer. It also says whether the module still
+/// needs the second.
+pub fn generate(
+    source: &str,
+    options: &str,
+    includer: &mut dyn Includer,
+) -> Result<(Shader, bool)> {
+    let Job { compiler, name, stage } = Job::read(options)?;
+    let unit = Unit::new(Source::new(name, source)).stage(stage);
+    Ok((compiler.compile_unfinished(unit, includer)?, compiler.needs_finishing()))
+}
+
+/// The second half of [`compile`], with the same options. It links no front end.
+pub fn finish(module: &[u8], options: &str) -> Result<Vec<u32>> {
+    let mut words = words_from_bytes(module)?;
+    let outcome = Job::read(options)?.compiler.finish(&mut words);
+    outcome.map_err(|error| Diagnostics::from(*error))?;
+    Ok(words)
 }
 
 /// The text of a file after preprocessing, and any warnings.

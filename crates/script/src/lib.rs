@@ -21,8 +21,14 @@ mod options;
 mod tools;
 
 pub use failure::{Failure, diagnostics_json};
-pub use glsl::{compile, preprocess};
+pub use glsl::{compile, finish, generate, preprocess};
 pub use tools::{assemble, disassemble, link, optimize, reflect, validate};
+
+/// The text of a file in UTF-8. `Source::from_bytes` also reads UTF-16, but would add 100 KB of
+/// tables to a browser's download.
+pub fn utf8_text(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    String::from_utf8_lossy(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
+}
 
 /// The result of each call.
 pub type Result<T> = std::result::Result<T, Failure>;

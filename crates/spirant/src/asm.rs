@@ -14,6 +14,6 @@
 //! ```
 
 pub use spirant_asm::{
-    AssembleError, AssembleOptions, DisassembleOptions, TokenKind, assemble, assemble_decoded, bytes_from_hex_stream,
-    disassemble, disassemble_in_pieces, tokens,
+    AssembleError, AssembleOptions, DisassembleOptions, TokenKind, assemble, assemble_decoded,
+    bytes_from_hex_stream, disassemble, disassemble_in_pieces, tokens,
 };

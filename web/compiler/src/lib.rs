@@ -1,18 +1,18 @@
-//! What `package/src/index.ts` calls. Options and diagnostics are JSON.
+//! The half of the npm package that a first compilation needs. `tools` has the other. Options,
+//! diagnostics and what is thrown are JSON.
 
-use std::borrow::Cow;
-
-use spirant::Source;
 use spirant::glsl::{IncludeKind, IncludeRequest, Includer};
-use spirant_script::{self as script, Failure, diagnostics_json};
-use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
+use spirant::{Diagnostics, Source};
+use spirant_script::{self as script, diagnostics_json, utf8_text};
+use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen(typescript_custom_section)]
 const HOST: &str = "
 export interface Host {
   include(name: string, isRelative: boolean, from: string, depth: number):
     { name: string; bytes: Uint8Array } | string;
-  finish(stage: string, warnings: string): void;
+  describe(stage: string, needsOptimizer: boolean): void;
+  warn(warnings: string): void;
 }";
 
 #[wasm_bindgen]
@@ -25,9 +25,11 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn include(this: &Host, name: &str, is_relative: bool, from: &str, depth: usize) -> File;
 
-    /// Takes what a compilation gives beside its product.
     #[wasm_bindgen(method)]
-    fn finish(this: &Host, stage: &str, warnings: &str);
+    fn describe(this: &Host, stage: &str, needs_optimizer: bool);
+
+    #[wasm_bindgen(method)]
+    fn warn(this: &Host, warnings: &str);
 
     type File;
 
@@ -44,68 +46,39 @@ impl Includer for &Host {
         let file = Host::include(self, request.name, is_relative, request.from, request.depth);
         match file.as_string() {
             Some(reason) => Err(reason),
-            None => Ok(Source::new(file.name(), decode(&file.bytes()))),
+            None => Ok(Source::new(file.name(), utf8_text(&file.bytes()))),
         }
     }
 }
 
-/// Text comes as UTF-8, which JavaScript encodes faster than wasm-bindgen copies a string.
-/// `Source::from_bytes` would add 130 KB of tables to the download.
-fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    String::from_utf8_lossy(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
-}
-
-/// A bad option is thrown as its message, and bad input as its message and its diagnostics.
-fn thrown(failure: Failure) -> JsValue {
-    match failure {
-        Failure::UnknownOption(message) | Failure::Option(message) => message.into(),
-        Failure::Input { message, diagnostics } => vec![message, diagnostics].into(),
-    }
-}
-
+/// Compiles as far as the optimizer.
 #[wasm_bindgen]
-pub fn compile(source: &[u8], options: &str, mut host: &Host) -> Result<Vec<u32>, JsValue> {
-    let shader = script::compile(&decode(source), options, &mut host).map_err(thrown)?;
-    host.finish(shader.stage.extension(), &diagnostics_json(&shader.warnings));
+pub fn generate(source: &[u8], options: &str, mut host: &Host) -> Result<Vec<u32>, String> {
+    let (shader, needs_optimizer) = script::generate(&utf8_text(source), options, &mut host)?;
+    host.describe(shader.stage.extension(), needs_optimizer);
+    warn(host, &shader.warnings);
     Ok(shader.words)
 }
 
 #[wasm_bindgen]
-pub fn preprocess(source: &[u8], options: &str, mut host: &Host) -> Result<String, JsValue> {
-    let (text, warnings) = script::preprocess(&decode(source), options, &mut host).map_err(thrown)?;
-    host.finish("", &diagnostics_json(&warnings));
+pub fn preprocess(source: &[u8], options: &str, mut host: &Host) -> Result<String, String> {
+    let (text, warnings) = script::preprocess(&utf8_text(source), options, &mut host)?;
+    warn(host, &warnings);
     Ok(text)
 }
 
-#[wasm_bindgen]
-pub fn assemble(text: &[u8], options: &str) -> Result<Vec<u32>, JsValue> {
-    script::assemble(&decode(text), options).map_err(thrown)
+fn warn(host: &Host, warnings: &Diagnostics) {
+    if !warnings.reports.is_empty() {
+        host.warn(&diagnostics_json(warnings));
+    }
 }
 
 #[wasm_bindgen]
-pub fn disassemble(module: &[u8], options: &str) -> Result<String, JsValue> {
-    script::disassemble(module, options).map_err(thrown)
+pub fn disassemble(module: &[u8], options: &str) -> Result<String, String> {
+    Ok(script::disassemble(module, options)?)
 }
 
 #[wasm_bindgen]
-pub fn validate(module: &[u8], options: &str) -> Result<(), JsValue> {
-    script::validate(module, options).map_err(thrown)
-}
-
-#[wasm_bindgen]
-pub fn optimize(module: &[u8], options: &str) -> Result<Vec<u32>, JsValue> {
-    script::optimize(module, options).map_err(thrown)
-}
-
-/// The modules stand end to end in `bytes`.
-#[wasm_bindgen]
-pub fn link(mut bytes: &[u8], lengths: &[usize], options: &str) -> Result<Vec<u32>, JsValue> {
-    let modules: Vec<&[u8]> =
-        lengths.iter().filter_map(|&length| bytes.split_off(..length)).collect();
-    script::link(&modules, options).map_err(thrown)
-}
-
-#[wasm_bindgen]
-pub fn reflect(module: &[u8]) -> Result<String, JsValue> {
-    script::reflect(module).map_err(thrown)
+pub fn validate(module: &[u8], options: &str) -> Result<(), String> {
+    Ok(script::validate(module, options)?)
 }

@@ -9,6 +9,7 @@ type Included = ReturnType<glue.Host["include"]>;
 /** What one compilation calls back. */
 export class Host implements glue.Host {
   stage: Stage = "vert";
+  needsOptimizer = false;
   warnings: Diagnostic[] = [];
   /** What the callback has thrown. */
   cause: unknown;
@@ -32,8 +33,12 @@ export class Host implements glue.Host {
     return included;
   }
 
-  finish(stage: string, warnings: string): void {
+  describe(stage: string, needsOptimizer: boolean): void {
     this.stage = stage as Stage;
+    this.needsOptimizer = needsOptimizer;
+  }
+
+  warn(warnings: string): void {
     this.warnings = JSON.parse(warnings) as Diagnostic[];
   }
 

@@ -3,7 +3,8 @@
  * synchronous, and throws a `SpirantError` for bad input and a `TypeError` for a bad option.
  */
 
-import * as glue from "../wasm/spirant_compiler.js";
+import * as compilerGlue from "../wasm/spirant_compiler.js";
+import * as toolsGlue from "../wasm/spirant_tools.js";
 import { type Module, moduleBytes, type Text, textBytes } from "./bytes.js";
 import { type Diagnostic, SpirantError } from "./errors.js";
 import { Host } from "./host.js";
@@ -24,27 +25,52 @@ export type * from "./options.js";
 export type * from "./reflection.js";
 export type { Module, Text, WasmSource };
 
+type Words = Uint32Array<ArrayBuffer>;
+
 export interface Shader {
   /** The module. It has been validated. */
-  words: Uint32Array<ArrayBuffer>;
+  words: Words;
   stage: Stage;
   warnings: Diagnostic[];
 }
 
-const instance = new Instance(glue, new URL("../wasm/spirant_compiler_bg.wasm", import.meta.url));
+/** Where the two parts come from. By default they are beside this file. */
+export interface InitOptions {
+  /** It has `compile`, `preprocess`, `validate` and `disassemble`. */
+  compiler?: WasmSource;
+  /**
+   * It has the other calls, and the optimizer that `compile` needs for `optimize`, `names` and the
+   * target `webgpu`. With `false` it is left to a later `init`.
+   */
+  tools?: WasmSource | false;
+}
 
-/**
- * Loads the WebAssembly, by default from beside this file. In Node.js the first call of any
- * function does that.
- */
-export function init(source?: WasmSource): Promise<void> {
-  return instance.init(source);
+// Bundlers find a file by just this form of `new URL`.
+const compiler = new Instance(
+  compilerGlue,
+  new URL("../wasm/spirant_compiler_bg.wasm", import.meta.url),
+);
+const tools = new Instance(toolsGlue, new URL("../wasm/spirant_tools_bg.wasm", import.meta.url));
+
+/** Loads the WebAssembly. In Node.js each call loads what it needs, so this is optional. */
+export async function init(options: InitOptions = {}): Promise<void> {
+  await Promise.all([
+    compiler.init(options.compiler),
+    options.tools === false ? undefined : tools.init(options.tools),
+  ]);
 }
 
 /** Compiles GLSL to SPIR-V. */
 export function compile(source: Text, options: CompileOptions = {}): Shader {
-  const [words, host] = runOnGlsl(glue.compile, source, options);
-  return { words: words as Shader["words"], stage: host.stage, warnings: host.warnings };
+  const bytes = textBytes(source);
+  const json = glslOptions(options);
+  const host = new Host(compiler, options.include);
+  let words = run(compiler, () => compilerGlue.generate(bytes, json, host), host);
+  if (host.needsOptimizer) {
+    const generated = moduleBytes(words);
+    words = run(tools, () => toolsGlue.finish(generated, json));
+  }
+  return { words: words as Words, stage: host.stage, warnings: host.warnings };
 }
 
 /** The text of a shader after preprocessing. */
@@ -52,32 +78,35 @@ export function preprocess(
   source: Text,
   options: CompileOptions = {},
 ): { text: string; warnings: Diagnostic[] } {
-  const [text, host] = runOnGlsl(glue.preprocess, source, options);
+  const bytes = textBytes(source);
+  const json = glslOptions(options);
+  const host = new Host(compiler, options.include);
+  const text = run(compiler, () => compilerGlue.preprocess(bytes, json, host), host);
   return { text, warnings: host.warnings };
 }
 
 /** The module of an assembly text. It is not validated. */
-export function assemble(text: Text, options: AssembleOptions = {}): Uint32Array<ArrayBuffer> {
-  return run(glue.assemble, textBytes(text), options) as Uint32Array<ArrayBuffer>;
+export function assemble(text: Text, options: AssembleOptions = {}): Words {
+  return runTool(tools, toolsGlue.assemble, textBytes(text), options) as Words;
 }
 
 /** The assembly text of a module, which need not be valid. */
 export function disassemble(module: Module, options: DisassembleOptions = {}): string {
-  return run(glue.disassemble, moduleBytes(module), options);
+  return runTool(compiler, compilerGlue.disassemble, moduleBytes(module), options);
 }
 
 /** Throws the first rule that a module breaks. */
 export function validate(module: Module, options: ValidateOptions = {}): void {
-  run(glue.validate, moduleBytes(module), options);
+  runTool(compiler, compilerGlue.validate, moduleBytes(module), options);
 }
 
 /** Optimizes a valid module, and validates the result. */
-export function optimize(module: Module, options: OptimizeOptions = {}): Uint32Array<ArrayBuffer> {
-  return run(glue.optimize, moduleBytes(module), options) as Uint32Array<ArrayBuffer>;
+export function optimize(module: Module, options: OptimizeOptions = {}): Words {
+  return runTool(tools, toolsGlue.optimize, moduleBytes(module), options) as Words;
 }
 
 /** Joins modules into one, resolves their imports, and validates the result. */
-export function link(modules: Module[], options: LinkOptions = {}): Uint32Array<ArrayBuffer> {
+export function link(modules: Module[], options: LinkOptions = {}): Words {
   const parts = modules.map(moduleBytes);
   const lengths = parts.map((part) => part.length);
   const joined = new Uint8Array(lengths.reduce((sum, length) => sum + length, 0));
@@ -86,28 +115,22 @@ export function link(modules: Module[], options: LinkOptions = {}): Uint32Array<
     joined.set(part, end);
     end += part.length;
   }
-  const words = run((bytes, json) => glue.link(bytes, lengths, json), joined, options);
-  return words as Uint32Array<ArrayBuffer>;
+  return runTool(tools, (all, json) => toolsGlue.link(all, lengths, json), joined, options) as Words;
 }
 
 /** A module's entry points, descriptors, block layouts, inputs, outputs and constants. */
 export function reflect(module: Module): Reflection {
-  return JSON.parse(run(glue.reflect, moduleBytes(module), {})) as Reflection;
+  return JSON.parse(runTool(tools, toolsGlue.reflect, moduleBytes(module), {})) as Reflection;
 }
 
-function runOnGlsl<T>(
-  tool: (source: Uint8Array, options: string, host: Host) => T,
-  source: Text,
-  { include, ...options }: CompileOptions,
-): [T, Host] {
-  const host = new Host(instance, include);
-  const all = {
+function glslOptions(options: CompileOptions): string {
+  return JSON.stringify({
     ...options,
+    include: undefined,
     defines: pairs(options.defines),
     bindingBases: pairs(options.bindingBases),
     limits: pairs(options.limits),
-  };
-  return [run((bytes, json) => tool(bytes, json, host), textBytes(source), all, host), host];
+  });
 }
 
 /** Unlike an object in JSON, pairs keep their order. What is no mapping stays, to be refused. */
@@ -117,21 +140,27 @@ function pairs(mapping: unknown): unknown {
   return Object.entries(mapping).filter(([, value]) => value !== undefined);
 }
 
-/** Calls the Rust side, and makes errors of what `thrown` in `compiler/src/lib.rs` gives. */
-function run<T>(
+function runTool<T>(
+  instance: Instance,
   tool: (input: Uint8Array, options: string) => T,
   input: Uint8Array,
   options: object,
-  host?: Host,
 ): T {
   const json = JSON.stringify(options);
+  return run(instance, () => tool(input, json));
+}
+
+/** Calls the Rust side, and makes an error of the JSON that it throws. */
+function run<T>(instance: Instance, work: () => T, host?: Host): T {
+  let failure: { message: string; diagnostics?: Diagnostic[] };
   try {
-    return instance.call(() => tool(input, json));
+    return instance.call(work);
   } catch (thrown) {
-    if (thrown instanceof Error) throw thrown;
-    if (typeof thrown === "string") throw new TypeError(thrown, { cause: thrown });
-    const [message, diagnostics] = thrown as [string, string];
-    const cause = host?.cause === undefined ? undefined : { cause: host.cause };
-    throw new SpirantError(message, JSON.parse(diagnostics) as Diagnostic[], cause);
+    if (typeof thrown !== "string") throw thrown;
+    failure = JSON.parse(thrown) as typeof failure;
   }
+
+  if (!failure.diagnostics) throw new TypeError(failure.message);
+  const cause = host?.cause === undefined ? undefined : { cause: host.cause };
+  throw new SpirantError(failure.message, failure.diagnostics, cause);
 }

@@ -12,7 +12,11 @@ export interface Glue {
 
 /** The part of Node.js that is used. Deno and Bun have it too, and bundlers leave it alone. */
 interface Runtime {
-  process?: { getBuiltinModule?(name: "fs"): { readFileSync(file: URL): BufferSource } };
+  process?: { getBuiltinModule?(name: "fs"): Files };
+}
+
+interface Files {
+  readFileSync(file: URL): BufferSource;
 }
 
 export class Instance {
@@ -30,17 +34,18 @@ export class Instance {
   }
 
   async init(source?: WasmSource): Promise<void> {
-    if (source === undefined && this.#loadFromDisk()) return;
+    // From a disk, it is loaded only if it is ever called.
+    if (source === undefined && this.#files()) return;
     await this.#glue.default({ module_or_path: source ?? this.#url });
     this.#isLoaded = true;
   }
 
   /**
-   * Runs calls of the glue. The Rust side throws only strings and arrays, so an `Error` means that
+   * Runs calls of the glue. The Rust side throws only strings, so an `Error` means that
    * it was cut short, and that its memory may be in any state.
    */
   call<T>(work: () => T): T {
-    if (!this.#loadFromDisk()) throw new Error("spirant is not loaded: first `await init()`");
+    if (!this.#isLoaded) this.#loadFromDisk();
     this.throwIfTrapped();
 
     this.#depth += 1;
@@ -66,14 +71,16 @@ export class Instance {
     if (this.#trap) throw this.#trap;
   }
 
-  /** Whether the module is loaded now. */
-  #loadFromDisk(): boolean {
-    if (this.#isLoaded || this.#url.protocol !== "file:") return this.#isLoaded;
-    const files = (globalThis as Runtime).process?.getBuiltinModule?.("fs");
-    if (files) {
-      this.#glue.initSync({ module: files.readFileSync(this.#url) });
-      this.#isLoaded = true;
-    }
-    return this.#isLoaded;
+  /** The file system, if the module is on one. */
+  #files(): Files | undefined {
+    if (this.#url.protocol !== "file:") return undefined;
+    return (globalThis as Runtime).process?.getBuiltinModule?.("fs");
+  }
+
+  #loadFromDisk(): void {
+    const files = this.#files();
+    if (!files) throw new Error("this part of spirant is not loaded: first `await init()`");
+    this.#glue.initSync({ module: files.readFileSync(this.#url) });
+    this.#isLoaded = true;
   }
 }

@@ -51,15 +51,18 @@ impl Compiler {
         unit: Unit,
         includer: &mut dyn Includer,
     ) -> Result<Shader, Diagnostics> {
-        let mut outcome = self.compile_program(vec![unit], includer);
-        if outcome.modules.is_empty() && !outcome.has_errors() {
-            let message = "the options ask only for a check, so there is no module";
-            outcome.reports.push(Report::error(message));
-        }
+        only_shader(self.compile_program(vec![unit], includer))
+    }
 
-        let diagnostics = Diagnostics::from(outcome.reports);
-        let Some(module) = outcome.modules.pop() else { return Err(diagnostics) };
-        Ok(Shader { stage: module.stage, words: module.words, warnings: diagnostics })
+    /// [`compile_unit`](Self::compile_unit) without [`finish`](Self::finish), for the npm package,
+    /// which loads the optimizer apart.
+    #[doc(hidden)]
+    pub fn compile_unfinished(
+        &self,
+        unit: Unit,
+        includer: &mut dyn Includer,
+    ) -> Result<Shader, Diagnostics> {
+        only_shader(self.run_front_end(vec![unit], includer))
     }
 
     /// Compiles several files as one program: those of a stage are linked into one module.
@@ -76,9 +79,7 @@ impl Compiler {
     /// assert_eq!(outcome.modules.len(), 1);
     /// ```
     pub fn compile_program(&self, units: Vec<Unit>, includer: &mut dyn Includer) -> Outcome {
-        let mut outcome = spirant_glsl::compile(units, &self.options, includer);
-        self.apply_warning_policy(&mut outcome.reports);
-
+        let mut outcome = self.run_front_end(units, includer);
         for module in &mut outcome.modules {
             if let Err(error) = self.finish(&mut module.words) {
                 outcome.reports.push(*error);
@@ -89,6 +90,12 @@ impl Compiler {
         if outcome.has_errors() {
             outcome.modules.clear();
         }
+        outcome
+    }
+
+    fn run_front_end(&self, units: Vec<Unit>, includer: &mut dyn Includer) -> Outcome {
+        let mut outcome = spirant_glsl::compile(units, &self.options, includer);
+        self.apply_warning_policy(&mut outcome.reports);
         outcome
     }
 
@@ -155,8 +162,15 @@ impl Compiler {
         }
     }
 
+    /// Whether [`finish`](Self::finish) has anything to do.
+    #[doc(hidden)]
+    pub fn needs_finishing(&self) -> bool {
+        self.optimizer_options().is_some()
+    }
+
     /// Runs the optimizer on a module that has just been generated, if the settings ask for that.
-    pub(super) fn finish(&self, words: &mut Vec<u32>) -> Result<(), Box<Report>> {
+    #[doc(hidden)]
+    pub fn finish(&self, words: &mut Vec<u32>) -> Result<(), Box<Report>> {
         let Some(options) = self.optimizer_options() else { return Ok(()) };
         let fault = |message| {
             let mut report = Report::error(message);
@@ -219,5 +233,21 @@ impl Compiler {
                 report.severity = Severity::Error;
             }
         }
+    }
+}
+
+/// The result of compiling one file.
+fn only_shader(mut outcome: Outcome) -> Result<Shader, Diagnostics> {
+    if outcome.modules.is_empty() && !outcome.has_errors() {
+        let message = "the options ask only for a check, so there is no module";
+        outcome.reports.push(Report::error(message));
+    }
+
+    let diagnostics = Diagnostics::from(outcome.reports);
+    match outcome.modules.pop() {
+        Some(module) if !diagnostics.has_errors() => {
+            Ok(Shader { stage: module.stage, words: module.words, warnings: diagnostics })
+        }
+        _ => Err(diagnostics),
     }
 }
