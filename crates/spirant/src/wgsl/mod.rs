@@ -7,6 +7,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod depth;
 mod through_naga;
 
 pub use through_naga::{WgslError, translate};

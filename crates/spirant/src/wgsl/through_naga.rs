@@ -53,7 +53,8 @@ fn write(words: &[u32]) -> Result<String, WgslError> {
     let options =
         naga::front::spv::Options { adjust_coordinate_space: false, ..Default::default() };
     let module = naga::front::spv::Frontend::new(words.iter().copied(), &options).parse();
-    let module = module.map_err(|error| failure("read the module", &error))?;
+    let mut module = module.map_err(|error| failure("read the module", &error))?;
+    super::depth::limit(&mut module);
     let info = validate(&module, "validate the module")?;
     let mut text = write_string(&module, &info, WriterFlags::empty())
         .map_err(|error| failure("write the module as WGSL", &error))?;

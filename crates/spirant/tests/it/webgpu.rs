@@ -292,3 +292,18 @@ fn no_damage_to_a_module_makes_the_conversion_panic() {
         let _ = spirant::opt::optimize(&words, &options);
     });
 }
+
+#[cfg(feature = "wgsl")]
+#[test]
+fn a_long_chain_is_written_in_parts_on_the_stack_of_windows() {
+    let chains = [
+        format!("c = p{};", " + p".repeat(3000)),
+        format!("c = {}p{};", "sin(-".repeat(70), ").yzwx".repeat(70)),
+    ];
+    for chain in chains {
+        let shader = compile(Compiler::new(), "frag", &format!("{COLOURS}|{chain}")).unwrap();
+        let thread = std::thread::Builder::new().stack_size(1 << 20);
+        let thread = thread.spawn(move || spirant::wgsl::translate(&shader.words)).unwrap();
+        assert!(thread.join().unwrap().unwrap().contains("let part"));
+    }
+}
