@@ -97,7 +97,8 @@ fn bash(commands: &[Command]) -> String {
     local typed="${{COMP_WORDS[*]:1:COMP_CWORD-1}}" choices=
 {choose}
     [[ -z $2 && $choices == -* ]] || COMPREPLY=($(compgen -W "$choices" -- "$2"))
-    [[ ${{COMPREPLY[0]}} != *= ]] || compopt -o nospace
+    # The bash of macOS has no compopt.
+    [[ ${{COMPREPLY[0]}} != *= ]] || compopt -o nospace 2>/dev/null
 }}
 complete -o default -F _spirant spirant
 "#

@@ -41,8 +41,12 @@ fn assert_compiles(code: &str, language: HostLanguage) {
 
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("code"), code).unwrap();
+
+    // Clang warns of unused constants in a main file, which a header never is.
+    std::fs::write(folder.path().join("user"), "#include \"code\"\n").unwrap();
+    let main_file = if language == HostLanguage::Rust { "code" } else { "user" };
     for command in commands {
-        let words: Vec<&str> = command.split(' ').chain(["code"]).collect();
+        let words: Vec<&str> = command.split(' ').chain([main_file]).collect();
         match Command::new(words[0]).args(&words[1..]).current_dir(&folder).output() {
             Ok(run) => assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr)),
             Err(_) => spirant_testing::skip(&format!("there is no `{}`", words[0])),
