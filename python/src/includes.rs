@@ -26,8 +26,8 @@ pub struct Includes {
 
 impl Includes {
     pub fn new(callback: Option<Py<PyAny>>, folders: Option<Vec<PathBuf>>) -> Includes {
-        let files =
-            folders.map(|folders| folders.into_iter().fold(FileIncluder::new(), FileIncluder::search));
+        let files = folders
+            .map(|folders| folders.into_iter().fold(FileIncluder::new(), FileIncluder::search));
         Includes { callback, files, given: HashSet::new(), interruption: None }
     }
 

@@ -14,6 +14,7 @@ mod published;
 mod target;
 mod traits;
 mod web;
+mod wheel;
 
 use std::error::Error;
 use std::fs;
@@ -28,6 +29,7 @@ usage: cargo xtask                        Rewrite every generated file
        cargo xtask sources                Pack the sources that go with a Linux archive or wheel
        cargo xtask extension              Make the package for VS Code
        cargo xtask licences [TRIPLE]      Print the licences of all that the SDK links in
+       cargo xtask wheel [PROFILE]        Make the wheel for Python
        cargo xtask web [PROFILE]          Make the npm archive and the playground
        cargo xtask bench                  Measure speed
        cargo xtask hot                    List the hot functions
@@ -69,6 +71,8 @@ fn main() -> Result<()> {
         ["spirv-headers", folder] => dist::spirv_headers::write(Path::new(folder)),
         ["licences"] => print_licences(&target::Target::host()?),
         ["licences", triple] => print_licences(&target::Target::new(triple)?),
+        ["wheel"] => wheel::build("release"),
+        ["wheel", profile] => wheel::build(profile),
         ["web"] => web::build("release"),
         ["web", profile] => web::build(profile),
         ["bench", ..] => bench::run(),

@@ -81,10 +81,5 @@ fn hiding_paths() -> Result<serde_json::Value> {
 
 fn add_licences(crates: &[&str], folder: &Path) -> Result<()> {
     let packages: Vec<&str> = crates.iter().flat_map(|name| ["-p", name]).collect();
-    let notices = licences::notices(&[(&manifest(), &packages)], &Target::new(WASM)?)?;
-    fs::write(folder.join(licences::FILE), notices)?;
-    for file in ["LICENSE-APACHE", "LICENSE-MIT"] {
-        fs::copy(root().join(file), folder.join(file))?;
-    }
-    Ok(())
+    licences::write_all(&[(&manifest(), &packages)], &Target::new(WASM)?, folder)
 }

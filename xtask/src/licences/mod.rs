@@ -40,6 +40,15 @@ pub fn notices(builds: &[Build], target: &Target) -> Result<String> {
     Ok(document(&parts))
 }
 
+/// Writes those notices and the project's own licences into a folder.
+pub fn write_all(builds: &[Build], target: &Target, folder: &Path) -> Result<()> {
+    fs::write(folder.join(FILE), notices(builds, target)?)?;
+    for file in ["LICENSE-APACHE", "LICENSE-MIT"] {
+        fs::copy(root().join(file), folder.join(file))?;
+    }
+    Ok(())
+}
+
 /// The notices for the executable and the native library.
 pub fn sdk_notices(target: &Target) -> Result<String> {
     let manifest = root().join("Cargo.toml");
