@@ -58,7 +58,7 @@ def test_a_file_as_people_save_it_gives_the_same_module(tmp_path: Path, encoding
 def test_a_path_need_not_be_text(tmp_path: Path) -> None:
     folder = tmp_path / os.fsdecode(b"\xff")
     folder.mkdir()
-    (folder / "a.glsl").write_text("int included;")
+    (folder / "a.glsl").write_text("layout(binding = 0) uniform sampler2D included;")
     (folder / "main.comp").write_text(INCLUDING)
     assert "%included" in spirant.disassemble(spirant.compile_file(folder / "main.comp"))
 

@@ -4,6 +4,12 @@ export type Module = Uint32Array | Uint8Array | ArrayBuffer;
 /** Text, or the bytes of a file in UTF-8. */
 export type Text = string | Uint8Array | ArrayBuffer;
 
+/**
+ * Where WebAssembly comes from: an address, a `Response`, its bytes or a `WebAssembly.Module`. The
+ * types of Node.js lack the last.
+ */
+export type WasmSource = string | object;
+
 const encoder = new TextEncoder();
 
 export function moduleBytes(module: Module): Uint8Array {

@@ -5,10 +5,10 @@
 
 import * as compilerGlue from "../wasm/spirant_compiler.js";
 import * as toolsGlue from "../wasm/spirant_tools.js";
-import { type Module, moduleBytes, type Text, textBytes } from "./bytes.js";
+import { type Module, moduleBytes, type Text, textBytes, type WasmSource } from "./bytes.js";
 import { type Diagnostic, SpirantError } from "./errors.js";
 import { Host } from "./host.js";
-import { Instance, type WasmSource } from "./instance.js";
+import { Instance } from "./instance.js";
 import type {
   AssembleOptions,
   CompileOptions,

@@ -1,7 +1,6 @@
 /** Loads a WebAssembly module, and replaces its instance after a trap. */
 
-/** Where a WebAssembly module comes from. */
-export type WasmSource = string | URL | Response | BufferSource | WebAssembly.Module;
+import type { WasmSource } from "./bytes.js";
 
 /** What wasm-bindgen writes for each module. */
 export interface Glue {

@@ -1,9 +1,9 @@
 /** WGSL for WebGPU, written by naga. It has WebAssembly of its own, which loads apart. */
 
 import * as glue from "../wasm/spirant_wgsl.js";
-import { type Module, moduleBytes } from "./bytes.js";
+import { type Module, moduleBytes, type WasmSource } from "./bytes.js";
 import { type Diagnostic, SpirantError } from "./errors.js";
-import { Instance, type WasmSource } from "./instance.js";
+import { Instance } from "./instance.js";
 
 const instance = new Instance(glue, new URL("../wasm/spirant_wgsl_bg.wasm", import.meta.url));
 

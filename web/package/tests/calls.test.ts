@@ -121,7 +121,8 @@ await test("a callback that fails gives an error at its directive", () => {
 });
 
 await test("a callback may compile", () => {
-  const include = (): string => `shared int ${spirant.compile(KERNEL, OPTIONS).stage}_inside;`;
+  const include = (): string =>
+    `layout(binding = 0) uniform sampler2D ${spirant.compile(KERNEL, OPTIONS).stage}_inside;`;
   const { words } = spirant.compile(INCLUDING, { ...OPTIONS, include });
   assert.match(spirant.disassemble(words), /%comp_inside/);
 });

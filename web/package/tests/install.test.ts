@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import * as vite from "vite";
 
 import { launch } from "../../testing/chromium.ts";
@@ -27,10 +27,6 @@ const PRINTED = "comp @workgroup_size(7";
 
 const project = fs.mkdtempSync(path.join(os.tmpdir(), "spirant-"));
 const browser = await launch();
-after(async () => {
-  await browser.close();
-  fs.rmSync(project, { recursive: true });
-});
 
 function write(name: string, text: string): void {
   fs.writeFileSync(path.join(project, name), text);
@@ -55,8 +51,8 @@ async function firstLine(address: string): Promise<string> {
 
 /** Serves the files of a folder as they are, and opens one. */
 async function openFile(folder: string, file: string): Promise<string> {
-  const settings = { root: project, build: { outDir: folder }, preview: { host: "127.0.0.1" } };
-  const server = await vite.preview(settings);
+  const build = { outDir: path.join(project, folder) };
+  const server = await vite.preview({ build, preview: { host: "127.0.0.1" }, configFile: false });
   return firstLine(`${String(server.resolvedUrls?.local[0])}${file}`).finally(() => server.close());
 }
 
@@ -120,3 +116,6 @@ await test("a browser needs no bundler, and may load the tools later", { timeout
   );
   assert.equal(await openFile(".", "plain.html"), "unloaded missing vert unloaded vert");
 });
+
+await browser.close();
+fs.rmSync(project, { recursive: true });
