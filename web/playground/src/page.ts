@@ -4,7 +4,7 @@ import { isolateHistory } from "@codemirror/commands";
 import type { Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 
-import type { Checked } from "../generated/spirant_playground.js";
+import type { Mark, Problem } from "../generated/spirant_playground.js";
 import { createControls } from "./controls.ts";
 import { Counterparts, type Side } from "./counterparts.ts";
 import { byId, prose } from "./dom.ts";
@@ -112,10 +112,14 @@ class Page implements Display {
     downloadButton.title = this.product ? `Save ${fileName(outcome.state)}.spv` : "";
   }
 
-  showChecked(state: State, { problems, marks }: Checked): void {
-    if (state !== this.state) return;
-    showProblems(this.source, problems);
-    showMarks(this.source, marks);
+  // These three hold places in the text, so they are dropped if that may have changed.
+
+  showProblems(state: State, problems: Problem[]): void {
+    if (state === this.state) showProblems(this.source, problems);
+  }
+
+  showMarks(state: State, marks: Mark[]): void {
+    if (state === this.state) showMarks(this.source, marks);
   }
 
   showLinks(state: State, links: Uint32Array): void {

@@ -24,6 +24,7 @@ function rejection(signal: AbortSignal): Promise<never> {
 class Instance<Calls extends Loadable> {
   readonly calls: Remote<Calls>;
   readonly loading: Promise<void>;
+  readonly failure: Error;
   isLoaded = false;
   isStopped = false;
   private readonly worker: Worker;
@@ -37,20 +38,20 @@ class Instance<Calls extends Loadable> {
     this.worker = new Worker(blob, { type: "module", name });
     this.calls = wrap(this.worker);
 
-    const failure = new Error(`the ${name} could not be loaded`);
+    this.failure = new Error(`the ${name} could not be loaded`);
     this.worker.addEventListener("error", () => {
-      this.stop(failure);
+      this.stop(this.failure);
     });
-    this.loading = this.answer((this.calls as Remote<Loadable>).load()).then(
-      () => {
-        this.isLoaded = true;
-      },
-      () => {
-        this.stop(failure);
-      },
-    );
-    void this.loading.then(() => {
+    this.loading = this.load((this.calls as Remote<Loadable>).load()).then(() => {
+      this.isLoaded = true;
       URL.revokeObjectURL(blob);
+    });
+  }
+
+  /** A download that fails stops the worker, so that the next call tries again. */
+  load(download: Promise<void>): Promise<void> {
+    return this.answer(download).catch(() => {
+      this.stop(this.failure);
     });
   }
 
@@ -90,6 +91,23 @@ export class Service<Calls extends Loadable> {
     return this.instance;
   }
 
+  private async loaded(outdated: AbortSignal): Promise<Instance<Calls>> {
+    const instance = this.start();
+    if (!instance.isLoaded) await Promise.race([instance.loading, rejection(outdated)]);
+    if (instance.isStopped) throw instance.failure;
+    return instance;
+  }
+
+  /** Waits for a further download, which goes on even if the wait becomes out of date. */
+  async loadMore(
+    action: (calls: Remote<Calls>) => Promise<void>,
+    outdated: AbortSignal,
+  ): Promise<void> {
+    const instance = await this.loaded(outdated);
+    await Promise.race([instance.load(action(instance.calls)), rejection(outdated)]);
+    if (instance.isStopped) throw instance.failure;
+  }
+
   /**
    * Whatever a call throws counts as a trap, after which its WebAssembly cannot be trusted.
    * `outdated` says that a later call is waiting.
@@ -98,9 +116,7 @@ export class Service<Calls extends Loadable> {
     action: (calls: Remote<Calls>) => Promise<Result>,
     outdated: AbortSignal = new AbortController().signal,
   ): Promise<Result> {
-    const instance = this.start();
-    if (!instance.isLoaded) await Promise.race([instance.loading, rejection(outdated)]);
-    if (instance.isStopped) throw new Error(`the ${this.name} could not be loaded`);
+    const instance = await this.loaded(outdated);
 
     let timer: number | undefined;
     const losePatience = (): void => {

@@ -1,9 +1,11 @@
 // Brings the page up to date with a state: first the output, and then its problems and links.
 
-import type { Checked, Problem } from "../generated/spirant_playground.js";
+import type { Mark, Problem } from "../generated/spirant_playground.js";
 import { latest } from "./latest.ts";
 import { compiler, editor, wgsl } from "./services.ts";
-import type { State } from "./state.ts";
+import { type State, targetOf } from "./state.ts";
+
+const STAND_IN_DELAY = 300;
 
 /** A module, and the text that the state's view has for it. */
 export interface Product {
@@ -25,7 +27,8 @@ export interface Outcome {
 export interface Display {
   /** `shown` is the outcome's product, or else that of the last shader which compiled. */
   showOutcome(outcome: Outcome, shown: Product | undefined): void;
-  showChecked(state: State, checked: Checked): void;
+  showProblems(state: State, problems: Problem[]): void;
+  showMarks(state: State, marks: Mark[]): void;
   showLinks(state: State, links: Uint32Array): void;
 }
 
@@ -46,6 +49,9 @@ async function textOf(state: State, words: Uint32Array, outdated: AbortSignal): 
 
 async function produce(state: State, outdated: AbortSignal): Promise<Outcome> {
   try {
+    if (state.optimize !== "none" || targetOf(state) === "webgpu") {
+      await compiler.loadMore((calls) => calls.loadOptimizer(), outdated);
+    }
     const { module, problems } = await compiler.call((calls) => calls.compile(state), outdated);
     if (!module) return { state, problems };
     const text = await textOf(state, module.words, outdated);
@@ -78,6 +84,7 @@ export class Updater {
   private shown: Product | undefined;
   private lastGood: State | undefined;
   private isNewShader = false;
+  private standIn: number | undefined;
 
   constructor(display: Display) {
     this.display = display;
@@ -105,17 +112,28 @@ export class Updater {
     this.shown = shown;
     this.display.showOutcome(outcome, shown);
     if (outdated.aborted) return;
-    if (!editor.isReady) this.display.showChecked(state, { problems: outcome.problems, marks: [] });
+    this.standInForEditor(outcome);
     this.addDetails(outcome);
   });
+
+  /** Shows the compiler's problems while the editor is missing, or is slow to find an error. */
+  private standInForEditor({ state, problems, product }: Outcome): void {
+    clearTimeout(this.standIn);
+    const show = (): void => {
+      this.display.showProblems(state, problems);
+    };
+    if (!editor.isReady) show();
+    else if (!product) this.standIn = window.setTimeout(show, STAND_IN_DELAY);
+  }
 
   /** The first call loads the editor's WebAssembly, which so comes after the first module. */
   private readonly addDetails = latest(async ({ state, problems, product }: Outcome, outdated) => {
     const checking = editor.call((calls) => calls.check(state), outdated);
     const checked = await checking.catch(() => ({ problems, marks: [] }));
     if (outdated.aborted) return;
-    const all = withLateErrors(checked.problems, problems);
-    this.display.showChecked(state, { ...checked, problems: all });
+    clearTimeout(this.standIn);
+    this.display.showProblems(state, withLateErrors(checked.problems, problems));
+    this.display.showMarks(state, checked.marks);
 
     // The page works without links, and the next state tries again.
     const links = product && (await linksOf(product, outdated).catch(() => undefined));

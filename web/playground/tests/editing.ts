@@ -90,11 +90,19 @@ void test("hover gives a member's type, offset and comment", async () => {
 });
 
 void test("completion offers the members after a dot", async () => {
-  await playground.load(SHADER);
-  await playground.goToLine(8);
-  await keyboard.type(` ${WIDE} level += scene.`);
+  // The line is at the bottom, where the list of problems grows toward it.
+  await playground.load(SHADER.replace("void main", `${"\n".repeat(40)}void main`));
+  await source.press("ControlOrMeta+End");
+  await keyboard.press("ArrowUp");
+  await keyboard.press("End");
+  await keyboard.insertText(` ${WIDE} level += `);
+  await keyboard.type("scene.");
   const options = page.getByRole("listbox").locator(".cm-completionLabel");
   await expectTexts(options, ["tint", "gain"]);
+  await expectTexts(problems, [/^error/]);
+  await eventually(async () => {
+    assert.ok(((await options.first().boundingBox())?.y ?? 0) > 0);
+  });
   await playground.photograph("completion");
   await keyboard.type("ga");
   await expectTexts(options, ["gain"]);

@@ -13,6 +13,13 @@ function wasmRequests(): string[] {
   return files.map((file) => /spirant_([a-z]+)/.exec(file)?.[1] ?? file);
 }
 
+/** Run in a worker, it makes the next string from the WebAssembly take for ever. */
+function stall(): void {
+  TextDecoder.prototype.decode = () => {
+    for (;;);
+  };
+}
+
 void test("the compiler loads first, and is enough for modules and errors", async (context) => {
   context.after(() => (site.gate = () => Promise.resolve()));
   const hold = (): PromiseWithResolvers<void> => Promise.withResolvers();
@@ -40,6 +47,11 @@ void test("the compiler loads first, and is enough for modules and errors", asyn
   await fresh.settled();
   assert.deepEqual(wasmRequests(), ["compiler", "playground"]);
 
+  await fresh.page.getByLabel("Optimize").selectOption("For speed");
+  await fresh.settled();
+  assert.deepEqual(wasmRequests(), ["compiler", "playground", "tools"]);
+  await fresh.page.getByLabel("Keep names").check();
+
   // A download that has failed is tried again.
   await fresh.view("WGSL");
   await expectTexts(fresh.status, ["Error: the WGSL writer could not be loaded."]);
@@ -54,7 +66,6 @@ void test("after a trap the editor starts again", async () => {
   await playground.goToLine(4);
   await output.locator(".lit").waitFor();
   const worker = await playground.worker("editor");
-  // Every string that leaves the WebAssembly passes through here.
   await worker.evaluate(() => {
     TextDecoder.prototype.decode = () => {
       throw new WebAssembly.RuntimeError("unreachable");
@@ -69,16 +80,23 @@ void test("after a trap the editor starts again", async () => {
   await expectTexts(output.locator(".lit"), ["16 4 float added"]);
 });
 
+void test("while the editor is stuck, the compiler gives the errors", async () => {
+  await playground.load(SHADER);
+  await playground.goToLine(8);
+  await output.locator(".lit").first().waitFor();
+  await (await playground.worker("editor")).evaluate(stall);
+  await page.keyboard.insertText(" levle++;");
+  await expectTexts(source.locator(".cm-lintRange-error"), ["levle"]);
+
+  await page.keyboard.type(" ");
+  await page.getByRole("button", { name: "Change to level" }).waitFor();
+});
+
 void test("a compiler that is stuck leaves the keys alive, and is replaced", async () => {
   await playground.load(SHADER);
   await playground.goToLine(8);
   await output.locator(".lit").first().waitFor();
-  const worker = await playground.worker("compiler");
-  await worker.evaluate(() => {
-    TextDecoder.prototype.decode = () => {
-      for (;;);
-    };
-  });
+  await (await playground.worker("compiler")).evaluate(stall);
   await page.keyboard.type(" level++;");
   await playground.line(source, "level++;").waitFor();
   await playground.line(output, "OpFAdd").waitFor();

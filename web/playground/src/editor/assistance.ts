@@ -49,11 +49,20 @@ async function complete(
   return { from: found.span.from, options, validFor: /^\w*$/ };
 }
 
-function hoverAtCursor(view: EditorView): boolean {
-  activateHover(view, view.state.selection.main.head, 1, {
+/** An answer that is ready for the hover which is being opened. */
+let fetched: Tooltip | null = null;
+
+/** CodeMirror drops a hover that is still on its way at any update, so this asks first. */
+async function hoverAtCursor(view: EditorView, state: State): Promise<void> {
+  const { doc, selection } = view.state;
+  const tooltip = await hover(state, selection.main.head);
+  if (view.state.doc !== doc || !view.state.selection.eq(selection)) return;
+
+  fetched = tooltip;
+  activateHover(view, selection.main.head, 1, {
     until: (transaction) => transaction.docChanged || transaction.selection !== undefined,
   });
-  return true;
+  fetched = null;
 }
 
 function closeHover(view: EditorView): boolean {
@@ -63,11 +72,15 @@ function closeHover(view: EditorView): boolean {
 }
 
 export function assistance(state: () => State): Extension {
+  const showHover = (view: EditorView): boolean => {
+    void hoverAtCursor(view, state());
+    return true;
+  };
   return [
-    hoverTooltip((_, offset) => hover(state(), offset), { hideOnChange: true }),
+    hoverTooltip((_, offset) => fetched ?? hover(state(), offset), { hideOnChange: true }),
     autocompletion({ override: [(context) => complete(state(), context)] }),
     keymap.of([
-      { key: "Mod-k", run: hoverAtCursor, preventDefault: true },
+      { key: "Mod-k", run: showHover },
       { key: "Escape", run: closeHover },
     ]),
   ];

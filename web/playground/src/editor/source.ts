@@ -24,7 +24,7 @@ export function createSource(text: string, extensions: Extension): EditorView {
       keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
       keymap.of([{ key: "F8", run: nextDiagnostic }]),
       // The list of problems grows upward, and should not cover the line that is being typed.
-      EditorView.scrollMargins.of(() => ({ bottom: 56 })),
+      EditorView.cursorScrollMargin.of({ x: 5, y: 56 }),
       EditorView.contentAttributes.of({ "aria-label": "GLSL source" }),
     ],
   });

@@ -46,8 +46,11 @@ function problemsOf(diagnostics: readonly Diagnostic[], source: string): Problem
   }));
 }
 
+let optimizer: Promise<void> | undefined;
+
 const calls = {
-  load: () => init(),
+  load: () => init({ tools: false }),
+  loadOptimizer: () => (optimizer ??= init()),
 
   /** The module that the user asks for. */
   compile(state: State): Compiled {

@@ -3,7 +3,6 @@
 import { expose } from "comlink";
 
 import init, { Editor, type TextView, report } from "../../generated/spirant_playground.js";
-import wasmUrl from "../../generated/spirant_playground_bg.wasm?url";
 import { type State, targetOf } from "../state.ts";
 
 let editor: Editor | undefined;
@@ -16,7 +15,8 @@ function open(state: State): Editor {
 
 const calls = {
   async load(): Promise<void> {
-    await init({ module_or_path: wasmUrl });
+    const url = new URL("../../generated/spirant_playground_bg.wasm", import.meta.url);
+    await init({ module_or_path: url });
   },
 
   check: (state: State) => open(state).check(),

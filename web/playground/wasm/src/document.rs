@@ -62,11 +62,18 @@ impl Document {
             span: self.text.span(&fix.edit.bytes),
             text: fix.edit.text,
         });
+        // The reason that the file system gives would mean nothing here.
+        let message = match diagnostic.message.split_once("`: ") {
+            Some((start, _)) if start.starts_with("cannot include") => {
+                format!("{start}`: the playground has only this file")
+            }
+            _ => diagnostic.message,
+        };
         Problem {
             span: self.text.span(&diagnostic.bytes),
             severity: if diagnostic.severity == Severity::Error { "error" } else { "warning" },
             code: diagnostic.code,
-            message: diagnostic.message,
+            message,
             fixes: fixes.collect(),
         }
     }

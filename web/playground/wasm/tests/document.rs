@@ -46,3 +46,10 @@ fn unknown_settings_are_errors() {
     assert_eq!(open("pixel", "vulkan1.0").unwrap_err(), "unknown stage `pixel`");
     assert_eq!(open("frag", "metal").unwrap_err(), "unknown target `metal`");
 }
+
+#[test]
+fn an_include_is_refused_with_a_plain_reason() {
+    let checked = open("#version 450\n#include \"missing.h\"\nvoid main() {}", "frag").check();
+    let wanted = "cannot include `missing.h`: the playground has only this file";
+    assert_eq!(checked.problems[0].message, wanted);
+}

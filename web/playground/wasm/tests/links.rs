@@ -158,7 +158,7 @@ fn bindings_go_to_their_declarations() {
 fn wgsl_goes_to_declarations_and_functions() {
     let text = "struct Scene {\n    color: f32,\n}\n\n@group(0) @binding(501)\n\
         var map_sampler: sampler;\nvar<private> uv_1: vec2<f32>;\nvar<private> global: f32;\n\n\
-        fn main_1() {\n    var level: f32;\n    return;\n}\n";
+        var<immediate> unnamed: Draw;\nfn main_1() {\n    var level: f32;\n    return;\n}\n";
     Linked::text(TextView::Wgsl, text).check(&[
         ("struct Scene", [7, 10]),
         ("color", [9, 9]),
@@ -166,6 +166,7 @@ fn wgsl_goes_to_declarations_and_functions() {
         ("map_sampler", [11, 11]),
         ("uv_1", [15, 15]),
         ("global", [0, 0]),
+        ("unnamed", [12, 14]),
         ("level", [19, 19]),
         ("return", [18, 22]),
     ]);

@@ -19,7 +19,9 @@ pub fn link(outline: &Outline, text: &str) -> Vec<Lines> {
         }
 
         if let Some(name) = name {
-            owner = find(&outline.globals, name);
+            // The variable of a block that has no name of its own is known by its type.
+            let ty = words(line).next_back().filter(|_| without_number(name) == "unnamed");
+            owner = find(&outline.globals, ty.unwrap_or(name));
         }
         let is_own = name.is_some() || line == "}";
         let lines = owner.filter(|_| is_own).map_or(NOWHERE, |found| found.lines);
