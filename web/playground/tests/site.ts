@@ -1,14 +1,13 @@
 // Serves the built page from a folder, as any web server would, and opens it in Chromium.
 
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs/promises";
 import http from "node:http";
 import type { AddressInfo } from "node:net";
 import path from "node:path";
 import { after } from "node:test";
-import { chromium } from "playwright-core";
 
+import { launch } from "../../testing/chromium.ts";
 import { Playground } from "./playground.ts";
 
 const ROOT = path.join(import.meta.dirname, "../../..");
@@ -53,11 +52,7 @@ async function send(file: string, response: http.ServerResponse): Promise<void> 
 const origin = await serve((request, response) => void send(request.url ?? "", response));
 export const ADDRESS = origin + FOLDER;
 
-const browser = await chromium.launch({
-  executablePath:
-    process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-  args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-});
+const browser = await launch();
 after(() => browser.close());
 
 export async function open(address = ADDRESS): Promise<Playground> {
