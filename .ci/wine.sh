@@ -11,6 +11,15 @@ export LC_ALL=C.UTF-8
 # insta would ask Cargo for this, which cannot be run from Wine.
 export INSTA_WORKSPACE_ROOT=$PWD
 
+# Debian's Wine cannot start a program whose heap Linux has put at an address that Windows fixes,
+# which is one in some thousands. So this `wine` runs without random addresses, where that works.
+mkdir -p "$platform_tools/wine-bin"
+if [[ ! -x $platform_tools/wine-bin/wine ]] && setarch -R true; then
+  printf '#!/bin/sh\nexec setarch -R /usr/bin/wine "$@"\n' >"$platform_tools/wine-bin/wine"
+  chmod +x "$platform_tools/wine-bin/wine"
+fi
+PATH=$platform_tools/wine-bin:$PATH
+
 # Rust's standard library imports one function from a library that Wine 8 lacks.
 random_library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
 (
