@@ -30,7 +30,7 @@ usage: cargo xtask                        Rewrite every generated file
        cargo xtask extension              Make the package for VS Code
        cargo xtask licences [TRIPLE]      Print the licences of all that the SDK links in
        cargo xtask wheel [PROFILE]        Make the wheel for Python
-       cargo xtask web [PROFILE]          Make the npm archive and the playground
+       cargo xtask web                    Make the npm archive and the playground
        cargo xtask bench                  Measure speed
        cargo xtask hot                    List the hot functions
 
@@ -73,8 +73,7 @@ fn main() -> Result<()> {
         ["licences", triple] => print_licences(&target::Target::new(triple)?),
         ["wheel"] => wheel::build("release"),
         ["wheel", profile] => wheel::build(profile),
-        ["web"] => web::build("release"),
-        ["web", profile] => web::build(profile),
+        ["web"] => web::build(),
         ["bench", ..] => bench::run(),
         ["hot", ..] => hot::run(),
         _ => {

@@ -14,7 +14,7 @@ const WASM: &str = "wasm32-unknown-unknown";
 const PACKAGE_CRATES: [&str; 3] = ["spirant-compiler", "spirant-tools", "spirant-wgsl"];
 const PLAYGROUND_CRATE: &str = "spirant-playground";
 
-pub fn build(profile: &str) -> Result<()> {
+pub fn build() -> Result<()> {
     let web = root().join("web");
     let dist = target_folder()?.join("dist");
     fs::create_dir_all(&dist)?;
@@ -22,19 +22,19 @@ pub fn build(profile: &str) -> Result<()> {
 
     let package = web.join("package");
     for name in PACKAGE_CRATES {
-        build_wasm(name, profile, &package.join("wasm"))?;
+        build_wasm(name, &package.join("wasm"))?;
     }
     add_licences(&PACKAGE_CRATES, &package)?;
     output(npm(&package).args(["run", "build"]))?;
     let file = output(npm(&package).args(["pack", "--silent", "--pack-destination"]).arg(&dist))?;
     println!("wrote {}", dist.join(file.trim()).display());
 
-    build_playground(&web.join("playground"), profile, &dist.join("playground"))
+    build_playground(&web.join("playground"), &dist.join("playground"))
 }
 
 /// Builds the page, which stands on the package.
-fn build_playground(source: &Path, profile: &str, site: &Path) -> Result<()> {
-    build_wasm(PLAYGROUND_CRATE, profile, &source.join("generated"))?;
+fn build_playground(source: &Path, site: &Path) -> Result<()> {
+    build_wasm(PLAYGROUND_CRATE, &source.join("generated"))?;
     output(npm(source).args(["run", "build", "--", "--outDir"]).arg(site))?;
     add_licences(&[&PACKAGE_CRATES[..], &[PLAYGROUND_CRATE]].concat(), site)?;
     println!("wrote {}", site.display());
@@ -60,12 +60,12 @@ fn cargo(action: &str) -> Result<Command> {
 
 /// Writes a crate's WebAssembly, with its JavaScript and types, into a folder. Each crate is built
 /// alone, so that it gets no feature that only another asks for.
-fn build_wasm(name: &str, profile: &str, folder: &Path) -> Result<()> {
+fn build_wasm(name: &str, folder: &Path) -> Result<()> {
     let mut build = cargo("build")?;
-    build.args(["--package", name, "--target", WASM, "--profile", profile]);
+    build.args(["--package", name, "--target", WASM, "--release"]);
     output(build.args(["--config", &format!("target.{WASM}.rustflags={}", hiding_paths()?)]))?;
 
-    let built = target_folder()?.join(WASM).join(if profile == "dev" { "debug" } else { profile });
+    let built = target_folder()?.join(WASM).join("release");
     let module = built.join(name.replace('-', "_")).with_extension("wasm");
     output(cargo("run")?.args(["--package", "bindgen", "--"]).arg(module).arg(folder))?;
     Ok(())

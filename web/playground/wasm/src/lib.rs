@@ -4,16 +4,18 @@
 //! This file is the border to JavaScript. An offset counts UTF-16 units, and lines count from 1.
 
 mod document;
-pub mod links;
-pub mod reports;
+mod links;
+mod reports;
 mod shapes;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-pub use document::Document;
-pub use shapes::*;
+use document::Document;
+use shapes::*;
 
 /// The one shader that the page shows.
 #[wasm_bindgen]

@@ -1,9 +1,9 @@
 //! Which lines of each output light up for a line of the shader.
 
+use crate::links::{self, Lines};
+use crate::{Document, TextView, reports};
 use spirant::glsl::{DebugInfo, Names, Optimization};
 use spirant::{Compiler, TargetEnv};
-use spirant_playground::links::{self, Lines};
-use spirant_playground::{Document, TextView, reports};
 
 const SHADER: &str = r#"#version 450
 #extension GL_EXT_debug_printf : enable

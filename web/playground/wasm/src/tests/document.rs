@@ -1,6 +1,6 @@
 //! The editor's answers, in JavaScript's offsets.
 
-use spirant_playground::{Document, Span};
+use crate::{Document, Span};
 
 const SHADER: &str = "\u{FEFF}#version 450\n// 😀é\nconst float GAIN = 3.0;\n\
     void main() { /* 語 */ gl_FragDepth = GAIM; }";
