@@ -5,9 +5,9 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { brotliCompressSync } from "node:zlib";
-import { preview } from "vite";
 
 import { launch } from "../testing/chromium.ts";
+import { sendFile, serve } from "../testing/server.ts";
 import { type Job, measure, type Times } from "./measure.ts";
 
 const WEB = path.join(import.meta.dirname, "..");
@@ -25,8 +25,7 @@ const inNode: Runner = (compiler, shader) => {
   return Promise.resolve(JSON.parse(String(printed)) as Times);
 };
 
-const server = await preview({ build: { outDir: WEB }, preview: { host: "127.0.0.1" } });
-const origin = String(server.resolvedUrls?.local[0]);
+const origin = await serve((request, response) => void sendFile(WEB, request.url ?? "", response));
 
 const inChromium: Runner = async (compiler, shader) => {
   const file =
@@ -35,10 +34,10 @@ const inChromium: Runner = async (compiler, shader) => {
       : "node_modules/@webgpu/glslang/dist/web-devel/glslang.js";
   const browser = await launch();
   const page = await browser.newPage();
-  await page.goto(`${origin}package.json`);
+  await page.goto(`${origin}/package.json`);
   // A browser that has just started is still busy.
   await page.waitForTimeout(1000);
-  const times = page.evaluate(measure, { compiler, url: origin + file, ...shader });
+  const times = page.evaluate(measure, { compiler, url: `${origin}/${file}`, ...shader });
   return times.finally(() => browser.close());
 };
 
@@ -69,4 +68,3 @@ for (const [where, run] of Object.entries({ "Node.js": inNode, Chromium: inChrom
     console.log(`| ${where} | ${path.basename(file)} | ${columns.join(" | ")} |`);
   }
 }
-await server.close();

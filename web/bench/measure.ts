@@ -26,7 +26,9 @@ export async function measure({ compiler, url, source, stage }: Job): Promise<Ti
     await spirant.init({ tools: false });
     compile = () => spirant.compile(source, { stage });
   } else {
-    const glslang = await ((await import(url)) as { default(): Promise<Glslang> }).default();
+    const loading = ((await import(url)) as { default(): Glslang | Promise<Glslang> }).default();
+    // In Node.js it has a `then` that gives itself again, so awaiting that would never end.
+    const glslang = loading instanceof Promise ? await loading : loading;
     const name = { vert: "vertex", frag: "fragment", comp: "compute" }[stage];
     compile = () => glslang.compileGLSL(source, name);
   }

@@ -9,6 +9,7 @@ import { test } from "node:test";
 import * as vite from "vite";
 
 import { launch } from "../../testing/chromium.ts";
+import { sendFile, serve } from "../../testing/server.ts";
 import manifest from "../package.json" with { type: "json" };
 
 const WEB = path.join(import.meta.dirname, "../..");
@@ -51,9 +52,9 @@ async function firstLine(address: string): Promise<string> {
 
 /** Serves the files of a folder as they are, and opens one. */
 async function openFile(folder: string, file: string): Promise<string> {
-  const build = { outDir: path.join(project, folder) };
-  const server = await vite.preview({ build, preview: { host: "127.0.0.1" }, configFile: false });
-  return firstLine(`${String(server.resolvedUrls?.local[0])}${file}`).finally(() => server.close());
+  const root = path.join(project, folder);
+  const origin = await serve((request, response) => void sendFile(root, request.url ?? "", response));
+  return firstLine(`${origin}/${file}`);
 }
 
 write("package.json", '{ "type": "module" }');
@@ -84,7 +85,7 @@ await test("TypeScript finds its types, with those of a browser or of Node.js", 
 
 await test("Vite bundles it with no settings", { timeout: 60_000 }, async () => {
   await vite.build({ root: project, logLevel: "error" });
-  assert.equal(await openFile("dist", ""), PRINTED);
+  assert.equal(await openFile("dist", "index.html"), PRINTED);
 });
 
 await test("Vite's server for development serves it", { timeout: 60_000 }, async () => {

@@ -3,8 +3,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { serve } from "../../testing/server.ts";
 import { SHADER, eventually, expectTexts } from "./playground.ts";
-import { ADDRESS, open, serve, shared as playground, site } from "./site.ts";
+import { ADDRESS, open, shared as playground, site } from "./site.ts";
 
 const { page, source, output, problems } = playground;
 

@@ -1,33 +1,16 @@
 // Serves the built page from a folder, as any web server would, and opens it in Chromium.
 
-import { once } from "node:events";
-import fs from "node:fs/promises";
-import http from "node:http";
-import type { AddressInfo } from "node:net";
+import type http from "node:http";
 import path from "node:path";
 import { after } from "node:test";
 
 import { launch } from "../../testing/chromium.ts";
+import { sendFile, serve } from "../../testing/server.ts";
 import { Playground } from "./playground.ts";
 
 const ROOT = path.join(import.meta.dirname, "../../..");
 const BUILT = path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "dist/playground");
 const FOLDER = "/any/folder/";
-const TYPES: Record<string, string> = {
-  ".css": "text/css",
-  ".html": "text/html",
-  ".js": "text/javascript",
-  ".svg": "image/svg+xml",
-  ".wasm": "application/wasm",
-};
-
-/** Gives the origin of a server that lasts as long as the tests. */
-export async function serve(answer: http.RequestListener): Promise<string> {
-  const server = http.createServer(answer).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  server.unref();
-  return `http://127.0.0.1:${String((server.address() as AddressInfo).port)}`;
-}
 
 export const site = {
   /** The paths that have been asked for, in order. */
@@ -42,8 +25,7 @@ async function send(file: string, response: http.ServerResponse): Promise<void> 
     await site.gate(file);
     const name = file === FOLDER ? "index.html" : file.replace(FOLDER, "");
     if (name === file) throw new Error("outside the page's folder");
-    const content = await fs.readFile(path.join(BUILT, name));
-    response.writeHead(200, { "Content-Type": TYPES[path.extname(name)] }).end(content);
+    await sendFile(BUILT, name, response);
   } catch {
     response.writeHead(404).end();
   }
