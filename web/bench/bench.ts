@@ -1,4 +1,4 @@
-// `node bench/bench.ts SHADER...` prints the sizes of the package's WebAssembly, and times it beside
+// `npm run bench SHADER...` prints the sizes of the package's WebAssembly, and times it beside
 // `@webgpu/glslang` in Node.js and in Chromium.
 
 import { execFileSync } from "node:child_process";
@@ -19,8 +19,8 @@ type Runner = (compiler: Job["compiler"], shader: Shader) => Promise<Times>;
 const inNode: Runner = (compiler, shader) => {
   const url = import.meta.resolve(compiler === "spirant" ? "spirant" : "@webgpu/glslang");
   // glslang's loader takes a runtime that has `fetch` for a browser.
-  const program = `delete globalThis.fetch;
-    console.log(JSON.stringify(await (${String(measure)})(${JSON.stringify({ compiler, url, ...shader })})))`;
+  const call = `(${String(measure)})(${JSON.stringify({ compiler, url, ...shader })})`;
+  const program = `delete globalThis.fetch; console.log(JSON.stringify(await ${call}))`;
   const printed = execFileSync(process.execPath, ["--input-type=module"], { input: program });
   return Promise.resolve(JSON.parse(String(printed)) as Times);
 };
@@ -45,15 +45,17 @@ function cells(ours: Times[], theirs: Times[], kind: keyof Times): string {
   const median = (all: Times[]): number =>
     all.map((times) => times[kind]).sort((left, right) => left - right)[all.length >> 1] ?? NaN;
   const ratio = median(theirs) / median(ours);
-  return `${median(theirs).toPrecision(3)} ms | ${median(ours).toPrecision(3)} ms | ${ratio.toFixed(1)}×`;
+  const times = [theirs, ours].map((all) => `${median(all).toPrecision(3)} ms`);
+  return [...times, `${ratio.toFixed(1)}×`].join(" | ");
 }
 
 for (const part of ["compiler", "tools", "wgsl"]) {
   const bytes = fs.readFileSync(new URL(import.meta.resolve(`spirant/${part}.wasm`)));
-  console.log(`${part}: ${String(bytes.length)} bytes, ${String(brotliCompressSync(bytes).length)} with brotli`);
+  console.log(`${part}: %d bytes, %d with brotli`, bytes.length, brotliCompressSync(bytes).length);
 }
 
-console.log("\n| Where | Shader | glslang, first | spirant | As fast | glslang, warm | spirant | As fast |");
+const [first, warm] = ["first", "warm"].map((kind) => `glslang, ${kind} | spirant | As fast`);
+console.log("\n| Where | Shader | %s | %s |", first, warm);
 for (const [where, run] of Object.entries({ "Node.js": inNode, Chromium: inChromium })) {
   for (const file of process.argv.slice(2)) {
     const stage = path.extname(file).slice(1) as Job["stage"];

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { type Browser, chromium } from "playwright-core";
 
-/** Starts the Chromium that `CHROMIUM` names, or the one on `PATH`. It reaches only this machine. */
+/** Starts the Chromium in `CHROMIUM`, or the one on `PATH`. It reaches only this machine. */
 export function launch(): Promise<Browser> {
   return chromium.launch({
     executablePath:

@@ -1,8 +1,14 @@
-// `node compile-jobs.ts JOBS.json` is the part of `python/tests/same_bytes.py` that runs in Node.js.
+// The part of `python/tests/same_bytes.py` that runs in Node.js.
 
 import fs from "node:fs";
 import path from "node:path";
-import { compile, type CompileOptions, type IncludeRequest, type Source, SpirantError } from "spirant";
+import {
+  compile,
+  type CompileOptions,
+  type IncludeRequest,
+  type Source,
+  SpirantError,
+} from "spirant";
 
 interface Job {
   file: string;

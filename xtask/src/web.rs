@@ -14,6 +14,12 @@ const WASM: &str = "wasm32-unknown-unknown";
 const PACKAGE_CRATES: [&str; 3] = ["spirant-compiler", "spirant-tools", "spirant-wgsl"];
 const PLAYGROUND_CRATE: &str = "spirant-playground";
 
+/// A browser compiles each function whole when it is first called. So small functions are inlined,
+/// as `opt-level = "z"` alone would not, and large ones are not, even if they have only one caller.
+/// LLVM's bonus for that is fixed, so every other cost is made ten times the usual.
+const INLINING: [&str; 3] =
+    ["-inline-instr-cost=50", "-inline-call-penalty=250", "-inline-threshold=500"];
+
 pub fn build() -> Result<()> {
     let web = root().join("web");
     let dist = target_folder()?.join("dist");
@@ -63,7 +69,7 @@ fn cargo(action: &str) -> Result<Command> {
 fn build_wasm(name: &str, folder: &Path) -> Result<()> {
     let mut build = cargo("build")?;
     build.args(["--package", name, "--target", WASM, "--release"]);
-    output(build.args(["--config", &format!("target.{WASM}.rustflags={}", hiding_paths()?)]))?;
+    output(build.args(["--config", &format!("target.{WASM}.rustflags={}", rustflags()?)]))?;
 
     let built = target_folder()?.join(WASM).join("release");
     let module = built.join(name.replace('-', "_")).with_extension("wasm");
@@ -71,12 +77,15 @@ fn build_wasm(name: &str, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The flags that keep this machine's folders out of the messages of panics.
-fn hiding_paths() -> Result<serde_json::Value> {
+/// The flags for rustc, as a list in TOML.
+fn rustflags() -> Result<serde_json::Value> {
     let home = std::env::var_os("CARGO_HOME").map(PathBuf::from);
     let home = home.or_else(|| Some(std::env::home_dir()?.join(".cargo"))).ok_or("no home")?;
+
+    // The messages of panics would hold this machine's folders.
     let hidden = [root(), &home].map(|path| format!("--remap-path-prefix={}=", path.display()));
-    Ok(serde_json::json!(hidden))
+    let inlining = INLINING.map(|option| format!("-Cllvm-args={option}"));
+    Ok(hidden.into_iter().chain(inlining).collect())
 }
 
 fn add_licences(crates: &[&str], folder: &Path) -> Result<()> {

@@ -115,7 +115,12 @@ export function link(modules: Module[], options: LinkOptions = {}): Words {
     joined.set(part, end);
     end += part.length;
   }
-  return runTool(tools, (all, json) => toolsGlue.link(all, lengths, json), joined, options) as Words;
+  return runTool(
+    tools,
+    (all, json) => toolsGlue.link(all, lengths, json),
+    joined,
+    options,
+  ) as Words;
 }
 
 /** A module's entry points, descriptors, block layouts, inputs, outputs and constants. */

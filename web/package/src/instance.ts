@@ -52,9 +52,8 @@ export class Instance {
       return work();
     } catch (thrown) {
       if (!(thrown instanceof Error)) throw thrown;
-      this.#trap ??= new Error(`spirant ran out of memory or stack, or has a bug: ${thrown.message}`, {
-        cause: thrown,
-      });
+      const message = `spirant ran out of memory or stack, or has a bug: ${thrown.message}`;
+      this.#trap ??= new Error(message, { cause: thrown });
       throw this.#trap;
     } finally {
       this.#depth -= 1;

@@ -34,7 +34,10 @@ await test("a module goes through every tool", () => {
 
   const optimized = spirant.optimize(words, { names: "none" });
   assert(optimized.length < words.length);
-  assert.deepEqual(spirant.compile(KERNEL, { ...OPTIONS, optimize: "performance" }).words, optimized);
+  assert.deepEqual(
+    spirant.compile(KERNEL, { ...OPTIONS, optimize: "performance" }).words,
+    optimized,
+  );
   assert.equal(spirant.reflect(optimized).ssbos?.[0]?.binding, 3);
 
   const vertex = spirant.compile("#version 450\nvoid main() {}", { name: "a.vert" }).words;
@@ -72,11 +75,17 @@ await test("errors and warnings are data", () => {
   const error = failure(() => spirant.compile(KERNEL, { name: "scale.comp" }));
   assert.match(error.message, /--> scale\.comp:4:50/);
   const place = { file: "scale.comp", line: 4, column: 50, length: 5, label: "" };
-  assert.deepEqual(error.diagnostics.map((one) => [one.code, one.place]), [["undeclared-name", place]]);
+  assert.deepEqual(
+    error.diagnostics.map((one) => [one.code, one.place]),
+    [["undeclared-name", place]],
+  );
 
   const source = "#version 450\nvoid main() { int spare; }";
   const { warnings } = spirant.compile(source, { stage: "comp", lint: true, optimize: "size" });
-  assert.deepEqual(warnings.map(({ code }) => code), ["unused-variable"]);
+  assert.deepEqual(
+    warnings.map(({ code }) => code),
+    ["unused-variable"],
+  );
 });
 
 await test("a bad option is a TypeError", () => {
@@ -135,8 +144,9 @@ await test("the deepest nesting fits the stack, and deeper is refused", () => {
     (depth: number) => `x = ${"SAME(".repeat(depth)}x${")".repeat(depth)};`,
   ];
   for (const shape of shapes) {
+    const start = "#version 450\n#define SAME(a) a\nshared int x;";
     const compile = (depth: number): spirant.Shader =>
-      spirant.compile(`#version 450\n#define SAME(a) a\nshared int x; void main() { ${shape(depth)} }`, {
+      spirant.compile(`${start} void main() { ${shape(depth)} }`, {
         stage: "comp",
         optimize: "performance",
       });

@@ -6,6 +6,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { test } from "node:test";
+import { brotliCompressSync } from "node:zlib";
 import * as vite from "vite";
 
 import { launch } from "../../testing/chromium.ts";
@@ -22,7 +23,8 @@ import { init as initWgsl, toWgsl } from "spirant/wgsl";
 await Promise.all([init(), initWgsl()]);
 const source = "#version 450\\nlayout(local_size_x = 7) in; void main() {}";
 const { words } = compile(source, { stage: "comp", target: "webgpu" });
-console.log(reflect(words).entryPoints?.[0]?.mode, /@workgroup_size\\(\\d/.exec(toWgsl(words))?.[0]);
+const size = /@workgroup_size\\(\\d/.exec(toWgsl(words))?.[0];
+console.log(reflect(words).entryPoints?.[0]?.mode, size);
 `;
 const PRINTED = "comp @workgroup_size(7";
 
@@ -53,7 +55,9 @@ async function firstLine(address: string): Promise<string> {
 /** Serves the files of a folder as they are, and opens one. */
 async function openFile(folder: string, file: string): Promise<string> {
   const root = path.join(project, folder);
-  const origin = await serve((request, response) => void sendFile(root, request.url ?? "", response));
+  const origin = await serve(
+    (request, response) => void sendFile(root, request.url ?? "", response),
+  );
   return firstLine(`${origin}/${file}`);
 }
 
@@ -61,7 +65,13 @@ write("package.json", '{ "type": "module" }');
 write("main.ts", PROGRAM);
 write("main.js", PROGRAM);
 write("index.html", '<script type="module" src="/main.ts"></script>');
-run("npm", "install", "--offline", "--no-audit", path.join(DIST, `spirant-${manifest.version}.tgz`));
+run(
+  "npm",
+  "install",
+  "--offline",
+  "--no-audit",
+  path.join(DIST, `spirant-${manifest.version}.tgz`),
+);
 
 await test("Node.js imports it and requires it", () => {
   assert.equal(run(process.execPath, "main.js"), PRINTED);
@@ -76,11 +86,25 @@ await test("it carries its licences", () => {
   assert.match(read("THIRD-PARTY-LICENCES.txt"), /^naga /m);
 });
 
+await test("the compiler is under 700 KB with brotli", () => {
+  const file = path.join(project, "node_modules/spirant/wasm/spirant_compiler_bg.wasm");
+  const size = brotliCompressSync(fs.readFileSync(file)).length;
+  assert(size < 700_000, `it is ${String(size)} bytes`);
+});
+
 await test("TypeScript finds its types, with those of a browser or of Node.js", () => {
-  const tsc = [path.join(WEB, "node_modules/typescript/bin/tsc"), "--noEmit", "--strict", "main.ts"];
+  const tsc = [
+    path.join(WEB, "node_modules/typescript/bin/tsc"),
+    "--noEmit",
+    "--strict",
+    "main.ts",
+  ];
   const ofNode = ["--types", "node", "--typeRoots", path.join(WEB, "node_modules/@types")];
   assert.equal(run(process.execPath, ...tsc, "--module", "preserve"), "");
-  assert.equal(run(process.execPath, ...tsc, "--module", "nodenext", "--lib", "esnext", ...ofNode), "");
+  assert.equal(
+    run(process.execPath, ...tsc, "--module", "nodenext", "--lib", "esnext", ...ofNode),
+    "",
+  );
 });
 
 await test("Vite bundles it with no settings", { timeout: 60_000 }, async () => {
@@ -95,10 +119,13 @@ await test("Vite's server for development serves it", { timeout: 60_000 }, async
   assert.equal(await line, PRINTED);
 });
 
-await test("a browser needs no bundler, and may load the tools later", { timeout: 60_000 }, async () => {
-  write(
-    "plain.html",
-    `<script type="module">
+await test(
+  "a page needs no bundler, and may load the tools later",
+  { timeout: 60_000 },
+  async () => {
+    write(
+      "plain.html",
+      `<script type="module">
       import { compile, init } from "./node_modules/spirant/dist/index.js";
       const attempt = (optimize) => {
         try {
@@ -114,9 +141,10 @@ await test("a browser needs no bundler, and may load the tools later", { timeout
       await init();
       console.log(...steps, attempt("size"));
     </script>`,
-  );
-  assert.equal(await openFile(".", "plain.html"), "unloaded missing vert unloaded vert");
-});
+    );
+    assert.equal(await openFile(".", "plain.html"), "unloaded missing vert unloaded vert");
+  },
+);
 
 await browser.close();
 fs.rmSync(project, { recursive: true });
