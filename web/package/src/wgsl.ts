@@ -2,7 +2,7 @@
 
 import * as glue from "../wasm/spirant_wgsl.js";
 import { type Module, moduleBytes, type WasmSource } from "./bytes.js";
-import { type Diagnostic, SpirantError } from "./errors.js";
+import { type Diagnostic, SpirantError } from "./index.js";
 import { Instance } from "./instance.js";
 
 const instance = new Instance(glue, new URL("../wasm/spirant_wgsl_bg.wasm", import.meta.url));
