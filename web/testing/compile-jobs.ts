@@ -21,7 +21,7 @@ interface Job {
 function find(request: IncludeRequest, folders: string[]): Source | undefined {
   const beside = request.isRelative ? [path.dirname(request.from)] : [];
   const name = [...beside, ...folders]
-    .map((folder) => path.resolve(folder, request.name))
+    .map((folder) => path.resolve(folder, request.name.replaceAll("\\", "/")))
     .find((file) => fs.existsSync(file));
   return name === undefined ? undefined : { name, text: fs.readFileSync(name) };
 }
