@@ -1,19 +1,15 @@
 //! `cargo xtask extension`: the package for VS Code. It needs Node.js.
 
 use std::fs;
-use std::process::Command;
 
 use crate::cargo::{output, target_folder};
+use crate::npm::{install_locked, npm};
 use crate::{Result, root};
 
 pub fn pack() -> Result<()> {
     let folder = root().join("editors/vscode");
-    let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
-    for arguments in
-        [&["ci", "--ignore-scripts", "--no-audit", "--no-fund"][..], &["run", "package"]]
-    {
-        output(Command::new(npm).args(arguments).current_dir(&folder))?;
-    }
+    install_locked(&folder)?;
+    output(npm(&folder).args(["run", "package"]))?;
 
     let dist = target_folder()?.join("dist");
     let file = dist.join(format!("spirant-{}.vsix", env!("CARGO_PKG_VERSION")));

@@ -8,6 +8,7 @@ mod extension;
 mod grammar;
 mod hot;
 mod licences;
+mod npm;
 mod operands;
 #[cfg(test)]
 mod published;

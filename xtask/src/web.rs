@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::cargo::{output, target_folder};
+use crate::npm::{install_locked, npm};
 use crate::target::Target;
 use crate::{Result, licences, root};
 
@@ -24,7 +25,7 @@ pub fn build() -> Result<()> {
     let web = root().join("web");
     let dist = target_folder()?.join("dist");
     fs::create_dir_all(&dist)?;
-    output(npm(&web).args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"]))?;
+    install_locked(&web)?;
 
     let package = web.join("package");
     for name in PACKAGE_CRATES {
@@ -45,12 +46,6 @@ fn build_playground(source: &Path, site: &Path) -> Result<()> {
     add_licences(&[&PACKAGE_CRATES[..], &[PLAYGROUND_CRATE]].concat(), site)?;
     println!("wrote {}", site.display());
     Ok(())
-}
-
-fn npm(folder: &Path) -> Command {
-    let mut npm = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
-    npm.current_dir(folder);
-    npm
 }
 
 fn manifest() -> PathBuf {
