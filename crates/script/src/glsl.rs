@@ -4,7 +4,7 @@ use serde_json::Value;
 use spirant::glsl::{
     BindingShift, Code, DebugInfo, GlslVersion, Includer, Names, Optimization, ResourceKind, Unit,
 };
-use spirant::spirv::{Client, Version, words_from_bytes};
+use spirant::spirv::{Version, words_from_bytes};
 use spirant::{Compiler, Diagnostics, Shader, Source, Stage, TargetEnv};
 
 use crate::options::{self, Setting};
@@ -124,8 +124,7 @@ impl Job {
 }
 
 fn spirv_version(number: &str) -> Option<Version> {
-    let target = TargetEnv::parse(&format!("spv{number}"))?;
-    (target.client == Client::Universal).then_some(target.version)
+    TargetEnv::parse(&format!("spv{number}")).map(|target| target.version)
 }
 
 /// Applies an option that depends on no other.

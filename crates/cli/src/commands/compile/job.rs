@@ -164,7 +164,7 @@ impl Job {
         let path = &self.input.path;
         let version = self.arguments.compiler.get_target().map(|target| target.version);
         let options = AssembleOptions::default().version(version);
-        let words = assemble(&files::read_text(path)?, Grammar::builtin(), &options);
+        let words = assemble(&files::read(path)?, Grammar::builtin(), &options);
         words.map_err(|error| Error::in_file(path, error))
     }
 
