@@ -233,7 +233,20 @@ impl<'a> Decorations<'a> {
 
     fn search(&self, run: &Run, member: Option<u32>, kind: Decoration) -> Option<&Applied<'a>> {
         let sorted = self.slice(run);
-        let end = sorted.partition_point(|other| (other.member, other.kind) <= (member, kind));
-        sorted[..end].last().filter(|last| last.member == member && last.kind == kind)
+        let is_wanted = |other: &&Applied<'_>| other.member == member && other.kind == kind;
+        let is_up_to = |other: &Applied<'_>| (other.member, other.kind) <= (member, kind);
+
+        // In a long structure most members have one decoration, so the place is guessed from the
+        // end first.
+        let members_after =
+            sorted.last()?.member.zip(member).map(|(last, own)| last.wrapping_sub(own));
+        let guess = sorted.len().saturating_sub(members_after.unwrap_or(0) as usize);
+        let (before, after) = sorted.split_at(guess);
+        if let Some(found) = before.last().filter(is_wanted)
+            && !after.first().is_some_and(is_up_to)
+        {
+            return Some(found);
+        }
+        sorted[..sorted.partition_point(is_up_to)].last().filter(is_wanted)
     }
 }

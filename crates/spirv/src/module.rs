@@ -35,6 +35,16 @@ struct Entry {
     has_result: bool,
 }
 
+impl Entry {
+    #[inline(always)]
+    fn instruction(self, words: &[u32], index: usize) -> Instruction<'_> {
+        let Entry { offset, len, has_type, has_result } = self;
+        let start = offset as usize;
+        let words = &words[start..start + usize::from(len)];
+        Instruction { words, index: index as u32, offset, has_type, has_result }
+    }
+}
+
 /// A module whose instructions are framed correctly. It need not be valid in any other way.
 pub struct Module<'a> {
     words: Cow<'a, [u32]>,
@@ -67,44 +77,41 @@ impl<'a> Module<'a> {
         let mut entries = Vec::with_capacity(words.len() / 3);
         let mut imports = Vec::new();
         let mut first_redefinition = None;
-        let mut rest = &words[HEADER_WORDS..];
+        let all = &words[..];
+        let mut offset = HEADER_WORDS;
 
-        while let Some(&first) = rest.first() {
+        while let Some(&first) = all.get(offset) {
             let op = Op(first as u16);
-            let len = (first >> 16) as usize;
-            let offset = words.len() - rest.len();
-            if len == 0 {
-                return Err(ParseError::new(offset, ParseErrorKind::ZeroWordCount));
-            }
-
-            let Some((own, after)) = rest.split_at_checked(len) else {
-                return Err(ParseError::new(
-                    offset,
-                    ParseErrorKind::Truncated { op, words: len, left: rest.len() },
-                ));
+            let count = (first >> 16) as usize;
+            let Some(own @ [_, ..]) = all.get(offset..offset + count) else {
+                return Err(framing_error(all, offset));
             };
 
-            // An opcode that the grammar lacks is taken to define nothing.
-            let (has_type, has_result) =
-                grammar.instruction(op.0).map_or((false, false), |instruction| {
-                    (instruction.has_result_type(), instruction.has_result())
-                });
-            let result = own.get(1 + usize::from(has_type)).filter(|_| has_result);
-            if let Some(&id) = result {
-                match &mut definitions[Id(id)] {
-                    slot @ 0 => *slot = entries.len() as u32 + 1,
-                    _ => first_redefinition = first_redefinition.or(Some(entries.len())),
-                }
-                if op == Op::ExtInstImport {
-                    imports.push((Id(id), ExtSet::named(grammar, &string_from_words(&own[2..]))));
+            // An opcode that the grammar lacks is taken to define nothing, and an instruction may
+            // be too short for the results that its opcode promises.
+            let mut entry = Entry {
+                offset: offset as u32,
+                len: count as u16,
+                has_type: false,
+                has_result: false,
+            };
+            if let Some(spec) = grammar.instruction(op.0) {
+                entry.has_type = spec.has_result_type() & (count > 1);
+                if spec.has_result()
+                    && let Some(&id) = own.get(1 + usize::from(spec.has_result_type()))
+                {
+                    entry.has_result = true;
+                    match &mut definitions[Id(id)] {
+                        slot @ 0 => *slot = entries.len() as u32 + 1,
+                        _ => first_redefinition = first_redefinition.or(Some(entries.len())),
+                    }
+                    if op == Op::ExtInstImport {
+                        note_import(&mut imports, grammar, own);
+                    }
                 }
             }
-
-            // An instruction may be too short for the results that its opcode promises.
-            let has_type = has_type && len > 1;
-            let has_result = result.is_some();
-            entries.push(Entry { offset: offset as u32, len: len as u16, has_type, has_result });
-            rest = after;
+            entries.push(entry);
+            offset += count;
         }
         imports.sort_by_key(|&(id, _)| id);
         Ok(Module { words, grammar, entries, definitions, first_redefinition, imports })
@@ -152,10 +159,7 @@ impl<'a> Module<'a> {
     /// [`instruction_count`](Self::instruction_count).
     #[inline]
     pub fn instruction(&self, index: usize) -> Instruction<'_> {
-        let entry = self.entries[index];
-        let words = &self.words[entry.offset as usize..][..usize::from(entry.len)];
-        let Entry { offset, has_type, has_result, .. } = entry;
-        Instruction { words, index: index as u32, offset, has_type, has_result }
+        self.entries[index].instruction(&self.words, index)
     }
 
     /// Its instructions, in order.
@@ -163,7 +167,8 @@ impl<'a> Module<'a> {
     pub fn instructions(
         &self,
     ) -> impl DoubleEndedIterator<Item = Instruction<'_>> + ExactSizeIterator + Clone {
-        (0..self.entries.len()).map(|index| self.instruction(index))
+        let words = self.words();
+        self.entries.iter().enumerate().map(move |(index, entry)| entry.instruction(words, index))
     }
 
     /// The instructions before its first function.
@@ -248,6 +253,22 @@ impl<'a> Module<'a> {
             }
         })
     }
+}
+
+/// The error for the instruction at an offset, which has no words or too many.
+#[cold]
+fn framing_error(words: &[u32], offset: usize) -> ParseError {
+    let op = Op(words[offset] as u16);
+    let kind = match (words[offset] >> 16) as usize {
+        0 => ParseErrorKind::ZeroWordCount,
+        count => ParseErrorKind::Truncated { op, words: count, left: words.len() - offset },
+    };
+    ParseError::new(offset, kind)
+}
+
+#[cold]
+fn note_import<'a>(imports: &mut Vec<(Id, ExtSet<'a>)>, grammar: &'a Grammar, words: &[u32]) {
+    imports.push((Id(words[1]), ExtSet::named(grammar, &string_from_words(&words[2..]))));
 }
 
 /// Checks that there is a header, and puts the words into the machine's byte order, which the magic

@@ -27,9 +27,14 @@ pub fn bytes_from_words(words: &[u32]) -> Vec<u8> {
 /// The words taken by the string that starts `words`, or `None` if it has no terminator.
 #[inline]
 pub fn string_word_count(words: &[u32]) -> Option<usize> {
-    // Subtracting 1 sets the top bit of a byte that lacked it only if some byte is 0.
-    let has_zero_byte = |word: &u32| word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080 != 0;
-    words.iter().position(has_zero_byte).map(|index| index + 1)
+    words.iter().position(|&word| zero_bytes(word) != 0).map(|index| index + 1)
+}
+
+/// A mask whose lowest bit, if it has any, is in the first byte of a word that is 0.
+#[inline]
+fn zero_bytes(word: u32) -> u32 {
+    // Subtracting 1 sets the top bit of a byte that lacked it only from such a byte on.
+    word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080
 }
 
 /// The bytes of the string that starts `words`.
@@ -42,18 +47,17 @@ pub fn string_bytes(words: &[u32]) -> impl Iterator<Item = u8> + Clone {
 #[inline]
 pub fn append_string(words: &[u32], out: &mut Vec<u8>) {
     let count = string_word_count(words).unwrap_or(words.len());
-    out.reserve(count * 4);
-    for word in &words[..count] {
-        out.extend_from_slice(&word.to_le_bytes());
-    }
+    out.extend(words[..count].iter().flat_map(|word| word.to_le_bytes()));
     // The last word ends in the terminator and its padding, unless the string is cut short.
     let Some(last) = words[..count].last() else { return };
-    if let Some(kept) = last.to_le_bytes().iter().position(|&byte| byte == 0) {
-        out.truncate(out.len() - (4 - kept));
-    }
+    let kept = zero_bytes(*last).trailing_zeros() as usize / 8;
+    out.truncate(out.len() - (4 - kept));
 }
 
 /// The string that starts `words`, with invalid UTF-8 replaced.
 pub fn string_from_words(words: &[u32]) -> String {
-    String::from_utf8_lossy(&string_bytes(words).collect::<Vec<u8>>()).into_owned()
+    let mut bytes = Vec::new();
+    append_string(words, &mut bytes);
+    String::from_utf8(bytes)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into())
 }

@@ -31,10 +31,9 @@ rules! { Op:
 fn import(cx: &Context<'_>, site: &Site<'_>) -> Check {
     let name = site.instruction.string(2);
     let is_non_semantic = Set::named(&name).is_non_semantic();
-    ensure!(
-        is_non_semantic || cx.module.grammar().ext_set(&name).is_some(),
-        "the grammar has no such extended instruction set"
-    );
+    let is_known =
+        cx.module.ext_set(site.result_id()).is_some_and(|set| set.instructions.is_some());
+    ensure!(is_non_semantic || is_known, "the grammar has no such extended instruction set");
 
     // SPV_KHR_non_semantic_info became part of SPIR-V 1.6.
     let is_enabled =

@@ -26,6 +26,7 @@ pub struct Flow {
 }
 
 impl Flow {
+    #[inline(never)]
     pub fn new(cx: &Context<'_>) -> Check<Flow> {
         let mut successors = Graph::with_capacity(cx.blocks.len());
         let entries = cx.functions.iter().filter_map(|function| function.blocks.clone().next());
@@ -72,6 +73,7 @@ impl Flow {
         self.predecessors.edges(block)
     }
 
+    #[inline(never)]
     pub fn check(&self, cx: &Context<'_>) -> Check {
         let mut is_merge = vec![false; cx.blocks.len()];
 

@@ -1,12 +1,11 @@
 //! The encoding of each operand, and the ids among them: that each is defined, and in time
 //! (SPIR-V 2.4, and 2.16.1, SSA).
 
-use rustc_hash::FxHashMap;
-
+use super::forms::{Form, Forms, Tail};
 use super::id_sorts::{self, invoked_operand};
 use super::plan::{Plan, Rest};
 use crate::flow::Flow;
-use crate::model::{Def, Marks, Role, Set};
+use crate::model::{Marks, Role, Set};
 use crate::prelude::*;
 use crate::read::availability;
 
@@ -24,12 +23,11 @@ pub struct Ids<'a> {
     cx: &'a Context<'a>,
     flow: &'a Flow,
     pub uses: Vec<Use>,
-    /// The function that last used each tracked id.
-    last_user: FxHashMap<Id, u32>,
+    /// One more than the index of the function that last used each tracked id.
+    last_user: IdMap<u32>,
     /// Whether the instruction at hand uses an id that is defined later.
     has_forward_reference: bool,
-    /// The latest enumerant that was checked. Storage classes and decorations repeat.
-    last_enumerant: Option<(KindId, u32)>,
+    forms: Forms,
 }
 
 impl<'a> Ids<'a> {
@@ -38,9 +36,9 @@ impl<'a> Ids<'a> {
             cx,
             flow,
             uses: Vec::new(),
-            last_user: FxHashMap::default(),
+            last_user: cx.module.id_map(),
             has_forward_reference: false,
-            last_enumerant: None,
+            forms: Forms::default(),
         }
     }
 
@@ -50,35 +48,42 @@ impl<'a> Ids<'a> {
             super::access_chain::pointer_result(self.cx, site)?;
         }
 
-        let first = site.instruction.words().len() - site.len();
-        let Some(count) = self.plain_ids(site, plan, first) else { return self.decode(site, plan) };
-        for (index, id) in site.ids(0).take(count).enumerate() {
-            self.id(site, plan, first + index, id)?;
+        let words = site.instruction.words();
+        let Some((leading, rest)) = words.split_at_checked(plan.leading_ids.end) else {
+            return self.decode(site, plan);
+        };
+        let first = plan.leading_ids.start;
+        if rest.is_empty() && plan.may_end {
+            return self.ids(site, plan, first, leading);
         }
-        Ok(())
+
+        // These are sound at a glance.
+        let is_sound = match plan.rest {
+            Rest::Ids => return self.ids(site, plan, first, words),
+            Rest::Integers => true,
+            Rest::Number => {
+                rest.len() == 1 && site.result.width == 32 && site.result.shape == Shape::Scalar
+            }
+            Rest::Text(integers) => rest
+                .get(usize::from(integers)..)
+                .is_some_and(|text| string_word_count(text) == Some(text.len())),
+            Rest::Choice(integers) => {
+                return self.choice(site, plan, leading.len() + usize::from(integers));
+            }
+            Rest::Other => false,
+        };
+        if is_sound { self.ids(site, plan, first, leading) } else { self.decode(site, plan) }
     }
 
-    /// How many ids an instruction starts with, if the rest of it is sound at a glance. `first` is
-    /// the word of its first operand.
-    #[inline(always)]
-    fn plain_ids(&self, site: &Site<'_>, plan: &Plan<'_>, first: usize) -> Option<usize> {
-        let results =
-            usize::from(plan.spec.has_result_type()) + usize::from(plan.spec.has_result());
-        if first != 1 + results {
-            return None;
-        }
+    /// Checks an instruction that has a choice in this word.
+    #[inline(never)]
+    fn choice(&mut self, site: &Site<'_>, plan: &Plan<'_>, position: usize) -> Check {
+        let form = Form::of(site.instruction, position);
+        let Some(tail) = self.forms.get(form) else { return self.decode(site, plan) };
 
-        let is_sound = match (plan.rest, site.words.get(plan.leading_ids..)?) {
-            (Rest::Ids, _) => return Some(site.len()),
-            (Rest::Optional, []) | (Rest::Integers, _) => true,
-            (Rest::Number, [_]) => site.result.width == 32 && site.result.shape == Shape::Scalar,
-            (Rest::Text, text) | (Rest::IntegerAndText, [_, text @ ..]) => {
-                string_word_count(text) == Some(text.len())
-            }
-            (Rest::Enumerant(kind), &[word]) => self.last_enumerant == Some((kind, word)),
-            _ => false,
-        };
-        is_sound.then_some(plan.leading_ids)
+        let words = site.instruction.words();
+        self.ids(site, plan, plan.leading_ids.start, &words[..plan.leading_ids.end])?;
+        if tail == Tail::Ids { self.ids(site, plan, position + 1, words) } else { Ok(()) }
     }
 
     /// Checks an instruction operand by operand, as the grammar describes it.
@@ -87,22 +92,22 @@ impl<'a> Ids<'a> {
         let cx = self.cx;
         let words = site.instruction.words();
         let mut outcome = Ok(());
+        let mut ids = 0;
+        let mut literals = 0;
         self.has_forward_reference = false;
 
         // Decoding goes on after a fault, since a broken encoding is reported first.
         cx.module.for_each_operand(site.instruction, |operand| {
             let check = match operand.class {
                 OperandClass::IdRef => {
+                    ids += 1;
                     self.id(site, plan, usize::from(operand.start), operand.id(words))
                 }
                 OperandClass::ValueEnum | OperandClass::BitEnum => {
-                    let enumerant = (operand.kind, operand.word(words));
-                    if self.last_enumerant.replace(enumerant) == Some(enumerant) {
-                        return;
-                    }
                     availability::operand(cx, operand.kind, operand.word(words))
                 }
                 OperandClass::TypedNumber => literal(cx, words, operand),
+                OperandClass::Integer | OperandClass::Float => return literals += 1,
                 _ => return,
             };
             if check.is_err() && outcome.is_ok() {
@@ -110,6 +115,7 @@ impl<'a> Ids<'a> {
             }
         })?;
         outcome?;
+        self.note_form(site, plan, ids, literals);
 
         // SPV_KHR_relaxed_extended_instruction.
         ensure!(
@@ -119,44 +125,67 @@ impl<'a> Ids<'a> {
         Ok(())
     }
 
+    /// Keeps the form of a sound instruction with so many ids and literals of one word, if the
+    /// words after its choice are all of one of these two sorts.
+    fn note_form(&mut self, site: &Site<'_>, plan: &Plan<'_>, ids: usize, literals: usize) {
+        let Rest::Choice(integers) = plan.rest else { return };
+        let position = plan.leading_ids.end + usize::from(integers);
+        let Some(after) = site.instruction.words().len().checked_sub(position + 1) else { return };
+        let form = Form::of(site.instruction, position);
+        if ids == plan.leading_ids.len() + after {
+            self.forms.insert(form, Tail::Ids);
+        } else if literals == usize::from(integers) + after {
+            self.forms.insert(form, Tail::Literals);
+        }
+    }
+
+    /// Checks the ids in `words` from the word `first` on.
+    #[inline(always)]
+    fn ids(&mut self, site: &Site<'_>, plan: &Plan<'_>, first: usize, words: &[u32]) -> Check {
+        let mut word = first;
+        while let Some(&id) = words.get(word) {
+            self.id(site, plan, word, Id(id))?;
+            word += 1;
+        }
+        Ok(())
+    }
+
     /// Checks the id in one word. Nearly all pass the first test.
     #[inline(always)]
     fn id(&mut self, site: &Site<'_>, plan: &Plan<'_>, word: usize, id: Id) -> Check {
         let def = &self.cx.defs[id];
-        // The position 0 of an undefined id wraps around, so it is not earlier.
-        let is_earlier = (def.position.wrapping_sub(1) as usize) < site.instruction.index();
-        let is_in_reach = def.block == 0
-            || def.block == site.block
-            || self.flow.is_available(def.block, site.block);
-        if is_earlier && is_in_reach && !def.marks.any(plan.watches) {
+        let is_in_reach = || {
+            def.position as usize <= site.instruction.index()
+                && (def.block == site.block
+                    || def.block == 0
+                    || self.flow.is_available(def.block, site.block))
+        };
+        if def.position != 0 && !def.marks.any(plan.watches) && (plan.looks_ahead || is_in_reach())
+        {
             return Ok(());
         }
-        self.closer_look(site, plan, word, id, def, is_earlier)
+        self.closer_look(site, plan, word, id)
     }
 
     #[inline(never)]
-    fn closer_look(
-        &mut self,
-        site: &Site<'_>,
-        plan: &Plan<'_>,
-        word: usize,
-        id: Id,
-        def: &Def,
-        is_earlier: bool,
-    ) -> Check {
+    fn closer_look(&mut self, site: &Site<'_>, plan: &Plan<'_>, word: usize, id: Id) -> Check {
+        let def = &self.cx.defs[id];
+        if id.0 == 0 {
+            return Err(ParseError::new(0, ParseErrorKind::ZeroId(site.op)).into());
+        }
         ensure!(def.position != 0, "{id} is not defined");
         let set =
             if plan.role == Role::Extended { self.cx.sets.get(&site.id(0)).copied() } else { None };
-        if !is_earlier {
+        if def.position as usize > site.instruction.index() {
             self.has_forward_reference = true;
             ensure!(
-                self.may_come_later(site, plan.role, set, word, id),
+                plan.looks_ahead || self.may_come_later(site, plan.role, set, word, id),
                 "{id} must be defined before this use"
             );
         }
 
-        // A label is no value, and `OpPhi` has a rule of its own.
-        if def.block != 0 && site.block != 0 && def.op != Op::Label && site.op != Op::Phi {
+        // A label is no value.
+        if def.block != 0 && site.block != 0 && def.op != Op::Label && !plan.looks_ahead {
             ensure!(
                 self.flow.is_available(def.block, site.block),
                 "the definition of {id} must dominate this use"
@@ -166,7 +195,7 @@ impl<'a> Ids<'a> {
         let marks = def.marks & plan.watches;
         if marks.any(Marks::TRACKED) && site.block != 0 {
             let function = self.cx.blocks[site.block as usize].function;
-            if self.last_user.insert(id, function) != Some(function) {
+            if std::mem::replace(&mut self.last_user[id], function + 1) != function + 1 {
                 self.uses.push(Use { function, id, user: site.instruction.index() as u32 });
             }
         }
@@ -189,10 +218,7 @@ impl<'a> Ids<'a> {
             Op::GroupDecorate | Op::GroupMemberDecorate | Op::BranchConditional | Op::Switch => {
                 word > 1
             }
-            Op::Branch
-            | Op::Phi
-            | Op::ExtInstWithForwardRefsKHR
-            | Op::ConstantFunctionPointerINTEL => true,
+            Op::ExtInstWithForwardRefsKHR | Op::ConstantFunctionPointerINTEL => true,
             Op::ConditionalCapabilityINTEL | Op::ConditionalExtensionINTEL => true,
             Op::FunctionCall | Op::TaskSequenceCreateALTERA => word == 3,
             Op::CooperativeMatrixPerElementOpEXT
@@ -200,7 +226,6 @@ impl<'a> Ids<'a> {
             | Op::CooperativeMatrixLoadTensorNV => self.cx.op(id) == Op::Function,
             Op::GraphEntryPointARM => word == 1,
             _ => match role {
-                Role::EntryPoint | Role::Mode | Role::Name | Role::Annotation | Role::Merge => true,
                 Role::Type => self.cx.forward_pointers.contains(&id) && id != site.result_id(),
                 Role::Extended => set.is_some_and(|set| set.may_refer_forward(site.word(1), word)),
                 // An opcode of a later grammar may name a function, as a call does.

@@ -38,7 +38,7 @@ pub enum Direction {
 
 /// Checks the memory operands at a position for an access through these pointers. Gives the
 /// position after them.
-#[inline]
+#[inline(always)]
 pub fn access(
     site: &Site<'_>,
     position: usize,
@@ -46,7 +46,25 @@ pub fn access(
     pointers: &[&Type],
     data: &Type,
 ) -> Check<usize> {
-    let is_physical = pointers.iter().any(|pointer| pointer.class == Class::PhysicalStorageBuffer);
+    if !site.has(position) && !any_is_physical(pointers) {
+        return Ok(position + 1);
+    }
+    memory_operands(site, position, direction, pointers, data)
+}
+
+#[inline]
+fn any_is_physical(pointers: &[&Type]) -> bool {
+    pointers.iter().any(|pointer| pointer.class == Class::PhysicalStorageBuffer)
+}
+
+fn memory_operands(
+    site: &Site<'_>,
+    position: usize,
+    direction: Direction,
+    pointers: &[&Type],
+    data: &Type,
+) -> Check<usize> {
+    let is_physical = any_is_physical(pointers);
     let mask = MemoryAccess(site.word(position));
     let mut next = position + 1;
     if mask.contains(MemoryAccess::Aligned) {
@@ -65,10 +83,6 @@ pub fn access(
             !is_physical,
             "an access to PhysicalStorageBuffer storage needs the operand Aligned"
         );
-    }
-
-    if mask.is_empty() {
-        return Ok(next);
     }
 
     scopes(site, mask, next, direction)?;
@@ -106,7 +120,7 @@ fn scopes(site: &Site<'_>, mask: MemoryAccess, mut next: usize, direction: Direc
 
 /// Checks that the first operand is a pointer through which memory can be reached, and gives its
 /// type.
-#[inline]
+#[inline(always)]
 fn dereferenced<'a>(cx: &Context<'_>, site: &Site<'a>) -> Check<&'a Type> {
     let pointer = site.ty(0);
     let source = cx.op(site.id(0));

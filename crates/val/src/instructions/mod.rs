@@ -14,6 +14,7 @@ mod cooperative_conversion;
 mod cooperative_matrix;
 mod cooperative_vector;
 mod declaration;
+mod forms;
 mod group;
 mod id_sorts;
 mod ids;
@@ -91,14 +92,10 @@ fn category(op: Op) -> RuleCategory {
 
 /// Checks every instruction. Gives the first use of each global variable and decorated constant in
 /// each function, in order.
+#[inline(never)]
 pub fn check(cx: &Context<'_>, flow: &Flow) -> Check<Vec<Use>> {
-    let grammar = cx.module.grammar();
-    let plans: Vec<_> = cx
-        .opcodes
-        .used()
-        .iter()
-        .map(|opcode| Plan::new(grammar, opcode, rule(opcode.op)))
-        .collect();
+    let plans: Vec<_> =
+        cx.opcodes.used().iter().map(|opcode| Plan::new(opcode, rule(opcode.op))).collect();
     let mut ids = ids::Ids::new(cx, flow);
     let mut block = 0;
     let mut stages = Stages::NONE;

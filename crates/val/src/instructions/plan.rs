@@ -1,5 +1,7 @@
 //! How the operands of an opcode are checked. It is worked out once for each opcode of a module.
 
+use std::ops::Range;
+
 use spirant_spirv::grammar::{OperandSpec, Quantifier};
 
 use super::id_sorts::watches;
@@ -12,63 +14,81 @@ pub struct Plan<'g> {
     pub rule: Option<&'static Rule>,
     /// The marks of its operands that need a closer look.
     pub watches: Marks,
-    /// How many operands at the start are ids that must be there.
-    pub leading_ids: usize,
+    /// Whether any of its ids may be defined later, or in a block that does not dominate it.
+    pub looks_ahead: bool,
+    /// The words that must be there and are ids, which come first after its results.
+    pub leading_ids: Range<usize>,
+    /// Whether the instruction may end after those.
+    pub may_end: bool,
     pub rest: Rest,
 }
 
 impl<'g> Plan<'g> {
-    pub fn new(grammar: &Grammar, opcode: &Opcode<'g>, rule: Option<&'static Rule>) -> Plan<'g> {
+    pub fn new(opcode: &Opcode<'g>, rule: Option<&'static Rule>) -> Plan<'g> {
         let Opcode { op, spec, role } = *opcode;
         let operands = spec.arguments();
-        let is_needed_id = |operand: &&OperandSpec| {
-            operand.class == OperandClass::IdRef && operand.quantifier == Quantifier::One
-        };
-        let leading_ids = operands.iter().take_while(is_needed_id).count();
-        let rest = rest(grammar, &operands[leading_ids..]);
-        Plan { spec, role, rule, watches: watches(op, role), leading_ids, rest }
+        let is_needed = |operand: &OperandSpec| operand.quantifier == Quantifier::One;
+        let is_needed_id =
+            |operand: &&OperandSpec| operand.class == OperandClass::IdRef && is_needed(operand);
+        let (ids, others) = operands.split_at(operands.iter().take_while(is_needed_id).count());
+        let first = 1 + usize::from(spec.has_result_type()) + usize::from(spec.has_result());
+        Plan {
+            spec,
+            role,
+            rule,
+            watches: watches(op, role),
+            looks_ahead: looks_ahead(op, role),
+            leading_ids: first..first + ids.len(),
+            may_end: !others.iter().any(is_needed),
+            rest: rest(op, others),
+        }
+    }
+}
+
+/// SPIR-V 2.4 lists what may refer forward. `Flow` checks the labels among these ids, and `OpPhi`
+/// has a rule of its own.
+fn looks_ahead(op: Op, role: Role) -> bool {
+    match op {
+        Op::Branch | Op::Phi => true,
+        Op::GroupDecorate | Op::GroupMemberDecorate => false,
+        _ => matches!(
+            role,
+            Role::EntryPoint | Role::Mode | Role::Name | Role::Annotation | Role::Merge
+        ),
     }
 }
 
 /// The common ways for an instruction to go on after its ids, which need no general decoding.
 #[derive(Clone, Copy)]
 pub enum Rest {
-    /// Nothing that must be there.
-    Optional,
     Ids,
     Integers,
     Number,
-    Text,
-    /// A member's index and its name.
-    IntegerAndText,
-    /// An enumerant without parameters, and nothing else that must be there.
-    Enumerant(KindId),
+    /// A string, after so many integers.
+    Text(u8),
+    /// An enumerant or an embedded opcode, after so many integers. It decides what follows.
+    Choice(u8),
     Other,
 }
 
-fn rest(grammar: &Grammar, operands: &[OperandSpec]) -> Rest {
+fn rest(op: Op, operands: &[OperandSpec]) -> Rest {
+    use OperandClass::*;
     use Quantifier::{One, Variadic};
-    let Some((first, others)) = operands.split_first() else { return Rest::Optional };
-    if let [second] = others
-        && (first.class, first.quantifier) == (OperandClass::Integer, One)
-        && (second.class, second.quantifier) == (OperandClass::Text, One)
-    {
-        return Rest::IntegerAndText;
-    }
-    if others.iter().any(|operand| operand.quantifier == One) {
-        return Rest::Other;
-    }
 
+    let shape = |operand: &OperandSpec| (operand.class, operand.quantifier);
+    let integers =
+        operands.iter().take(2).take_while(|&next| shape(next) == (Integer, One)).count();
+    let Some((next, others)) = operands[integers..].split_first() else { return Rest::Other };
     let is_last = others.is_empty();
-    match (first.class, first.quantifier) {
-        (OperandClass::IdRef | OperandClass::PairIdId, Variadic) if is_last => Rest::Ids,
-        (OperandClass::Integer, Variadic) if is_last => Rest::Integers,
-        (OperandClass::TypedNumber, One) if is_last => Rest::Number,
-        (OperandClass::Text, One) if is_last => Rest::Text,
-        (OperandClass::ValueEnum, One) if !grammar.kind(first.kind).has_parameters() => {
-            Rest::Enumerant(first.kind)
-        }
-        (_, One) => Rest::Other,
-        _ => Rest::Optional,
+    let is_alone = is_last && integers == 0;
+    match shape(next) {
+        // Its rule on forward references needs the general decoding.
+        _ if op == Op::ExtInstWithForwardRefsKHR => Rest::Other,
+        (IdRef | PairIdId, Variadic) if is_alone => Rest::Ids,
+        (Integer, Variadic) if is_alone => Rest::Integers,
+        (TypedNumber, One) if is_alone => Rest::Number,
+        (Text, One) if is_last => Rest::Text(integers as u8),
+        (ValueEnum | BitEnum | ExtOpcode, _) => Rest::Choice(integers as u8),
+        _ => Rest::Other,
     }
 }

@@ -72,8 +72,8 @@ fn step_budget(module: &Module<'_>, options: &Options) -> usize {
     module.words().len().saturating_mul(STEPS_PER_WORD).saturating_add(FREE_STEPS)
 }
 
-/// Room for the types and the blocks of a small shader, so that their lists seldom grow.
-const USUAL_COUNT: usize = 32;
+/// Room for the types, blocks and decorations of a small shader, so that their lists seldom grow.
+pub const USUAL_COUNT: usize = 64;
 
 /// A list that starts with an entry which stands for "none".
 fn list_after<T>(none: T) -> Vec<T> {
@@ -104,7 +104,7 @@ impl<'a> Context<'a> {
             decorations: Decorations::default(),
             entry_points: Vec::new(),
             modes: Vec::new(),
-            globals: Vec::new(),
+            globals: Vec::with_capacity(USUAL_COUNT / 2),
             functions: Vec::new(),
             graphs: Vec::new(),
             blocks: list_after(Block::default()),

@@ -42,17 +42,25 @@ pub struct Opcode<'g> {
     pub role: Role,
 }
 
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    /// One more than the position among the opcodes that are used, or 0.
+    position: u16,
+    /// Its role, if it has been met and is plain.
+    plain_role: Option<Role>,
+}
+
 /// What is known of each opcode is worked out once, when it is first met.
 pub struct Opcodes<'g> {
-    /// One more than the position in `used`, by opcode.
-    slots: Vec<u16>,
+    /// By opcode.
+    slots: Vec<Slot>,
     used: Vec<Opcode<'g>>,
 }
 
 impl Default for Opcodes<'_> {
     fn default() -> Self {
         // This is room for the opcodes of core SPIR-V, and for as many as a typical shader uses.
-        Opcodes { slots: vec![0; 512], used: Vec::with_capacity(64) }
+        Opcodes { slots: vec![Slot::default(); 512], used: Vec::with_capacity(64) }
     }
 }
 
@@ -65,7 +73,7 @@ impl<'g> Opcodes<'g> {
     /// The position of an opcode among those that are [`used`](Self::used).
     #[inline]
     pub fn position(&self, op: Op) -> Option<usize> {
-        usize::from(*self.slots.get(usize::from(op.0))?).checked_sub(1)
+        usize::from(self.slots.get(usize::from(op.0))?.position).checked_sub(1)
     }
 
     pub fn contains(&self, op: Op) -> bool {
@@ -78,15 +86,24 @@ impl<'g> Opcodes<'g> {
         Some(self.used.get(self.position(op)?)?.role)
     }
 
+    /// Whether an opcode has been met, has this role, and is plain: reading it only defines its id.
+    #[inline]
+    pub fn is_plain(&self, op: Op, role: Role) -> bool {
+        self.slots.get(usize::from(op.0)).is_some_and(|slot| slot.plain_role == Some(role))
+    }
+
     pub fn add(&mut self, op: Op, spec: grammar::InstructionSpec<'g>) -> Role {
         let role = role(op, spec);
         self.used.push(Opcode { op, spec, role });
 
         let slot = usize::from(op.0);
         if slot >= self.slots.len() {
-            self.slots.resize(slot + 1, 0);
+            self.slots.resize(slot + 1, Slot::default());
         }
-        self.slots[slot] = self.used.len() as u16;
+        let is_plain = matches!(role, Role::Body | Role::Constant | Role::Name)
+            && !is!(op, Op: Phi | FunctionCall | SampledImage | FConvert);
+        self.slots[slot] =
+            Slot { position: self.used.len() as u16, plain_role: is_plain.then_some(role) };
         role
     }
 }

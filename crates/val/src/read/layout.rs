@@ -5,10 +5,10 @@ use spirant_analysis::{Applied, Decorations};
 use spirant_spirv::*;
 
 use super::availability;
-use super::define::define;
+use super::define::{define, set_apart};
 use crate::category::RuleCategory;
 use crate::fault::{Check, Locate};
-use crate::model::{Context, EntryPoint, Marks, Placement, Role, Set};
+use crate::model::{Context, EntryPoint, Marks, Placement, Role, Set, USUAL_COUNT};
 
 /// The steps that one copy of a group's decoration counts for. It takes memory as well as time.
 const STEPS_PER_COPY: usize = 64;
@@ -32,6 +32,8 @@ pub(super) struct Reader<'c, 'a> {
     /// The latest section of the module that has begun.
     pub section: Role,
     pub scope: Scope,
+    /// The role whose plain instructions may stand here.
+    expected: Role,
     pub bound: u32,
     /// The index of the current block, or 0.
     pub block: u32,
@@ -40,19 +42,27 @@ pub(super) struct Reader<'c, 'a> {
     pub decorations: Vec<Applied<'a>>,
 }
 
+#[inline(never)]
 pub fn read(cx: &mut Context<'_>) -> Check {
     let module = cx.module;
     let mut reader = Reader {
         cx,
         section: Role::Capability,
         scope: Scope::Module,
+        expected: Role::Function,
         bound: module.header().bound,
         block: 0,
-        decorations: Vec::new(),
+        decorations: Vec::with_capacity(USUAL_COUNT),
         local_variables: 0,
     };
     for instruction in module.instructions() {
-        reader.instruction(instruction).at(instruction)?;
+        // Most instructions follow one of their own kind, and change nothing about the place.
+        let role = reader.expected;
+        if reader.cx.opcodes.is_plain(instruction.op(), role) {
+            reader.define(instruction, role, Marks(0)).at(instruction)?;
+        } else {
+            reader.instruction(instruction.index()).at(instruction)?;
+        }
     }
 
     ensure!(reader.section >= Role::MemoryModel, "a module must have an OpMemoryModel");
@@ -62,25 +72,35 @@ pub fn read(cx: &mut Context<'_>) -> Check {
 }
 
 impl<'a> Reader<'_, 'a> {
-    #[inline]
-    fn instruction(&mut self, instruction: Instruction<'a>) -> Check {
-        let role = match self.cx.opcodes.role(instruction.op()) {
+    /// Reads any instruction, and notes what may follow it without a change of place.
+    #[inline(never)]
+    fn instruction(&mut self, index: usize) -> Check {
+        let instruction = self.cx.module.instruction(index);
+        let op = instruction.op();
+        let role = match self.cx.opcodes.role(op) {
             Some(role) => role,
-            None => self.first_use(instruction.op())?,
+            None => self.first_use(op)?,
         };
-
-        // Most instructions follow one of their own kind, and change nothing about the place.
-        let is_plainly_placed = match role {
-            Role::Body => self.scope == Scope::Block && instruction.op() != Op::Phi,
-            Role::Constant => self.section == Role::Type,
-            Role::Name => self.section == Role::Name,
-            _ => false,
-        };
-        let marks = if is_plainly_placed { Marks(0) } else { self.place(instruction, role)? };
-        if instruction.op() == Op::FunctionCall {
+        let marks = self.place(instruction, role)?;
+        if op == Op::FunctionCall {
             self.call(instruction.id(3));
         }
 
+        self.expected = match (self.scope, self.section) {
+            (Scope::Block, _) => Role::Body,
+            (_, Role::Type) => Role::Constant,
+            (_, Role::Name) => Role::Name,
+            _ => Role::Function,
+        };
+        self.define(instruction, role, marks)?;
+        if let Some(id) = instruction.result_id() {
+            set_apart(self.cx, id, op);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn define(&mut self, instruction: Instruction<'a>, role: Role, marks: Marks) -> Check {
         let Some(id) = instruction.result_id() else { return Ok(()) };
         let bound = self.bound;
         ensure_about!(
@@ -102,7 +122,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// Checks that an instruction may stand here, and gives the marks that its place earns it.
-    #[inline(never)]
+    #[inline]
     fn place(&mut self, instruction: Instruction<'a>, role: Role) -> Check<Marks> {
         let op = instruction.op();
         match role {

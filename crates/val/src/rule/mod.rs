@@ -30,11 +30,13 @@ pub struct Rule {
     stages: Stages,
     /// What a row cannot say.
     hook: Option<Hook>,
+    /// Whether the hook is all that there is.
+    is_custom: bool,
 }
 
 /// An instruction with a result.
 pub const fn gives(result: Want, operands: &'static [Want]) -> Rule {
-    Rule { result, operands, repeats: false, stages: Stages::ALL, hook: None }
+    Rule { result, operands, repeats: false, stages: Stages::ALL, hook: None, is_custom: false }
 }
 
 /// An instruction without a result.
@@ -44,7 +46,7 @@ pub const fn action(operands: &'static [Want]) -> Rule {
 
 /// An instruction whose rules are all in a hook.
 pub const fn custom(hook: Hook) -> Rule {
-    action(&[]).and(hook)
+    Rule { is_custom: true, ..action(&[]).and(hook) }
 }
 
 /// Declares a function that finds the row for an opcode.
@@ -69,7 +71,7 @@ impl Rule {
     }
 
     pub const fn only_in(self, stages: Stages) -> Rule {
-        Rule { stages, ..self }
+        Rule { stages, is_custom: false, ..self }
     }
 
     /// Adds a hook, which runs once the wants are met.
@@ -77,8 +79,15 @@ impl Rule {
         Rule { hook: Some(hook), ..self }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn check(&self, cx: &Context<'_>, site: &Site<'_>) -> Check {
+        if !self.is_custom {
+            self.check_row(cx, site)?;
+        }
+        self.hook.map_or(Ok(()), |hook| hook(cx, site))
+    }
+
+    fn check_row(&self, cx: &Context<'_>, site: &Site<'_>) -> Check {
         // A plain want is tested here, by its bits. `expect` runs only for the other forms, or to
         // word a failure.
         if !(matches!(self.result.form, Form::Plain) && self.result.admits(site.result)) {
@@ -105,6 +114,6 @@ impl Rule {
         if site.stages.outside(self.stages) {
             site.only_in(self.stages, "", site.spec.name());
         }
-        self.hook.map_or(Ok(()), |hook| hook(cx, site))
+        Ok(())
     }
 }

@@ -231,12 +231,12 @@ impl Want {
 }
 
 /// Whether two types share these aspects.
-#[inline]
+#[inline(always)]
 pub fn are_alike(cx: &Context<'_>, a: &Type, b: &Type, aspects: u8) -> bool {
-    if a.id == b.id {
-        return a.exists();
-    }
+    if a.id == b.id { a.exists() } else { others_are_alike(cx, a, b, aspects) }
+}
 
+fn others_are_alike(cx: &Context<'_>, a: &Type, b: &Type, aspects: u8) -> bool {
     // Types whose sizes are ids may be the same once specialized.
     let is_sized_by_id = a.op == b.op && is!(a.op, Op: TypeCooperativeMatrixKHR | TypeVectorIdEXT);
     let aspects = if aspects & TYPE != 0 && is_sized_by_id { COUNT | COMPONENT } else { aspects };

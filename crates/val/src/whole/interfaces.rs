@@ -91,6 +91,7 @@ fn listed(cx: &Context<'_>, entry: &EntryPoint<'_>, used: &[Id]) -> Check {
     let mut interface =
         FxHashSet::with_capacity_and_hasher(entry.interface().len(), Default::default());
     let mut built_ins = FxHashSet::default();
+    let mut variables = Vec::with_capacity(entry.interface().len());
     for id in entry.interface() {
         ensure!(
             cx.is_variable(id) && is_listed(cx, id),
@@ -101,14 +102,18 @@ fn listed(cx: &Context<'_>, entry: &EntryPoint<'_>, used: &[Id]) -> Check {
             is_new || cx.version < Version::V1_4,
             "from SPIR-V 1.4, an interface lists {id} only once"
         );
-        if is!(cx.type_of(id).class, Class: Input | Output) {
+        let class = cx.type_of(id).class;
+        if is_new {
+            variables.push((id, class));
+        }
+        if is!(class, Class: Input | Output) {
             stage_variable(cx, entry.stage, id).at(id)?;
             distinct_built_ins(cx, id, &mut built_ins)?;
         }
     }
 
-    single_variables(cx, &interface, used)?;
-    workgroup_blocks(cx, &interface)?;
+    single_variables(cx, &variables, used)?;
+    workgroup_blocks(cx, &variables)?;
     match used.iter().find(|&&id| is_listed(cx, id) && !interface.contains(&id)) {
         Some(id) => broken!("the entry point uses {id}, but does not list it"),
         None => Ok(()),
@@ -135,16 +140,15 @@ fn distinct_built_ins(cx: &Context<'_>, id: Id, seen: &mut FxHashSet<(Class, Bui
     Ok(())
 }
 
-fn in_class<'i>(
-    cx: &'i Context<'_>,
-    interface: &'i FxHashSet<Id>,
-    class: Class,
-) -> impl Iterator<Item = Id> + Clone + 'i {
-    interface.iter().copied().filter(move |&id| cx.type_of(id).class == class)
+/// The variables that an entry point lists, each once and with its storage class.
+type Interface = [(Id, Class)];
+
+fn in_class(interface: &Interface, wanted: Class) -> impl Iterator<Item = Id> + Clone {
+    interface.iter().filter(move |&&(_, class)| class == wanted).map(|&(id, _)| id)
 }
 
 /// Checks the kinds of variable of which an entry point has at most one.
-fn single_variables(cx: &Context<'_>, interface: &FxHashSet<Id>, used: &[Id]) -> Check {
+fn single_variables(cx: &Context<'_>, interface: &Interface, used: &[Id]) -> Check {
     // SPV_NV_push_constant_bank allows several blocks of push constants.
     let has_banks = cx.has(Capability::PushConstantBanksNV);
     for &(class, vuid) in SINGLE {
@@ -152,7 +156,7 @@ fn single_variables(cx: &Context<'_>, interface: &FxHashSet<Id>, used: &[Id]) ->
         vulkan!(
             cx,
             vuid,
-            may_repeat || in_class(cx, interface, class).count() <= 1,
+            may_repeat || in_class(interface, class).count() <= 1,
             "an interface has no more than one {class} variable"
         );
     }
@@ -166,7 +170,7 @@ fn single_variables(cx: &Context<'_>, interface: &FxHashSet<Id>, used: &[Id]) ->
         "an entry point uses no more than one PushConstant variable"
     );
     ensure!(
-        in_class(cx, interface, Class::TaskPayloadWorkgroupEXT).count() <= 1,
+        in_class(interface, Class::TaskPayloadWorkgroupEXT).count() <= 1,
         "an interface has no more than one TaskPayloadWorkgroupEXT variable"
     );
 
@@ -176,15 +180,15 @@ fn single_variables(cx: &Context<'_>, interface: &FxHashSet<Id>, used: &[Id]) ->
         data.op == Op::TypeStruct && data.holds.any(Holds::BUILT_INS)
     };
     for class in [Class::Input, Class::Output] {
-        let blocks = in_class(cx, interface, class).filter(is_of_built_ins).count();
+        let blocks = in_class(interface, class).filter(is_of_built_ins).count();
         ensure!(blocks <= 1, "an interface has no more than one {class} structure of built-ins");
     }
     Ok(())
 }
 
 /// SPV_KHR_workgroup_memory_explicit_layout: Workgroup blocks all overlay the same memory.
-fn workgroup_blocks(cx: &Context<'_>, interface: &FxHashSet<Id>) -> Check {
-    let variables = in_class(cx, interface, Class::Workgroup);
+fn workgroup_blocks(cx: &Context<'_>, interface: &Interface) -> Check {
+    let variables = in_class(interface, Class::Workgroup);
     let is_block = |&id: &Id| cx.decorations.has(cx.data_type(id).id, D::Block);
     let blocks = variables.clone().filter(is_block).count();
     if blocks == 0 {

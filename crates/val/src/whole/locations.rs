@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use spirant_spirv::{Decoration as D, StorageClass as Class};
 
 use crate::prelude::*;
@@ -21,23 +21,23 @@ struct Space {
 
 struct Checker<'a> {
     cx: &'a Context<'a>,
-    /// The locations that each type takes, if it can have any.
-    sizes: FxHashMap<Id, u64>,
-    /// Each as four times its location plus its component.
-    taken: FxHashSet<(Space, u64)>,
+    /// The locations that each of [`Context::types`] takes, if it can have any.
+    sizes: Vec<Option<u64>>,
+    /// A bit for each component that is taken, in runs of 16 locations.
+    taken: FxHashMap<(Space, u64), u64>,
 }
 
 pub fn check(cx: &Context<'_>) -> Check {
-    let mut checker = Checker { cx, sizes: FxHashMap::default(), taken: FxHashSet::default() };
+    let mut checker = Checker { cx, sizes: Vec::new(), taken: FxHashMap::default() };
     let graphics = Stages::VERTEX | Stages::TESSELLATION | Stages::GEOMETRY | Stages::FRAGMENT;
     for entry in cx.entry_points.iter().filter(|entry| entry.stage.any(graphics)) {
         if entry.interface().len() != 0 && checker.sizes.is_empty() {
             checker.measure();
         }
 
-        checker.taken = FxHashSet::default();
+        checker.taken = FxHashMap::default();
         // Before SPIR-V 1.4, an interface may list a variable twice.
-        let mut seen = FxHashSet::default();
+        let mut seen = FxHashSet::with_capacity_and_hasher(entry.interface().len(), FxBuildHasher);
         for id in entry.interface().filter(|&id| seen.insert(id)) {
             checker.variable(entry.stage, id).at(id)?;
         }
@@ -49,8 +49,9 @@ impl Checker<'_> {
     /// Works out how many locations each type takes. A type comes after its parts.
     fn measure(&mut self) {
         let cx = self.cx;
+        self.sizes.reserve(cx.types.len());
         for ty in &cx.types {
-            let of = |part: &Type| self.sizes.get(&part.id).copied();
+            let of = |part: &Type| self.size(part);
             let size = match ty.op {
                 Op::TypeInt | Op::TypeFloat | Op::TypeVector | Op::TypeVectorIdEXT => {
                     Some(if ty.width == 64 && ty.count > 2 { 2 } else { 1 })
@@ -64,10 +65,12 @@ impl Checker<'_> {
                 }
                 _ => None,
             };
-            if let Some(size) = size {
-                self.sizes.insert(ty.id, size.min(LOCATIONS));
-            }
+            self.sizes.push(size.map(|size| size.min(LOCATIONS)));
         }
+    }
+
+    fn size(&self, ty: &Type) -> Option<u64> {
+        *self.sizes.get(self.cx.defs[ty.id].ty as usize)?
     }
 
     fn variable(&mut self, stage: Stages, id: Id) -> Check {
@@ -145,7 +148,7 @@ impl Checker<'_> {
             !ty.holds.any(Holds::LOCATION),
             "the members of something that has a Location must have none"
         );
-        let Some(&size) = self.sizes.get(&ty.id) else {
+        let Some(size) = self.size(ty) else {
             return broken!("a value of the type {} cannot have a location", ty.id);
         };
 
@@ -174,13 +177,16 @@ impl Checker<'_> {
 
         for location in locations.step_by(if components.end > 4 { 2 } else { 1 }) {
             for slot in components.clone().map(|component| location * 4 + component) {
+                let taken = self.taken.entry((space, slot / 64)).or_default();
+                let bit = 1 << (slot % 64);
                 numbered!(
                     vuid,
-                    self.taken.insert((space, slot)),
+                    *taken & bit == 0,
                     "component {} of location {} is already taken",
                     slot % 4,
                     slot / 4
                 );
+                *taken |= bit;
             }
         }
         Ok(())

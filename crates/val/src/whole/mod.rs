@@ -19,6 +19,7 @@ use rustc_hash::FxHashSet;
 use crate::instructions::Use;
 use crate::prelude::*;
 
+#[inline(never)]
 pub fn check(cx: &Context<'_>, uses: &[Use]) -> Check {
     distinct_types(cx)?;
     entry_points::check(cx)?;
