@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_spirv::{Id, IdMap};
 
-use super::lexer::{Lexer, TokenKind};
+use super::lexer::{Lexer, TokenKind, set_of};
 
 pub struct Ids<'t> {
     /// Most names are numbers, and those need no hashing. Zero stands for none.
@@ -46,7 +46,8 @@ impl<'t> Ids<'t> {
         let preserved = preserve_numbers.then(|| numbers_in(lexer));
         Ids {
             numbered: IdMap::new(dense_ids),
-            named: FxHashMap::default(),
+            // Those are far more ids than a text usually has, and few of them have names.
+            named: FxHashMap::with_capacity_and_hasher(dense_ids / 32, Default::default()),
             preserved,
             last: 0,
             bound: 1,
@@ -54,7 +55,7 @@ impl<'t> Ids<'t> {
     }
 
     /// The id of a name without its `%`, or why it has none.
-    #[inline]
+    #[inline(always)]
     pub fn get(&mut self, name: &'t [u8]) -> Result<Id, &'static str> {
         let slot = match number(name) {
             Some(value) if self.preserved.is_some() => {
@@ -64,15 +65,10 @@ impl<'t> Ids<'t> {
             }
             // `%07` and `%7` are different names.
             Some(value) if name[0] != b'0' => &mut self.numbered[Id(value)],
-            _ => self.named.entry(name).or_default(),
+            _ => slot_of(&mut self.named, name)?,
         };
 
         if *slot == 0 {
-            if name.is_empty()
-                || !name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
-            {
-                return Err("must be letters, digits and `_` after the `%`");
-            }
             self.last += 1;
             while self.preserved.as_ref().is_some_and(|numbers| numbers.contains(&self.last)) {
                 self.last += 1;
@@ -81,5 +77,21 @@ impl<'t> Ids<'t> {
             *slot = self.last;
         }
         Ok(Id(*slot))
+    }
+}
+
+fn slot_of<'n, 't>(
+    named: &'n mut FxHashMap<&'t [u8], u32>,
+    name: &'t [u8],
+) -> Result<&'n mut u32, &'static str> {
+    static IN_NAME: [bool; 256] =
+        set_of(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz");
+
+    let slot = named.entry(name).or_default();
+    let is_name = || !name.is_empty() && name.iter().all(|&byte| IN_NAME[usize::from(byte)]);
+    if *slot != 0 || is_name() {
+        Ok(slot)
+    } else {
+        Err("must be letters, digits and `_` after the `%`")
     }
 }

@@ -46,17 +46,19 @@ impl Token<'_> {
     }
 }
 
-/// Whether each byte ends a token.
-static ENDS_WORD: [bool; 256] = {
+/// A table that tells whether each byte is one of these.
+pub const fn set_of(bytes: &[u8]) -> [bool; 256] {
     let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        table[byte] =
-            matches!(byte as u8, b' ' | b'\t' | b'\n' | b'\r' | b';' | b'(' | b')' | b',');
-        byte += 1;
+    let mut index = 0;
+    while index < bytes.len() {
+        table[bytes[index] as usize] = true;
+        index += 1;
     }
     table
-};
+}
+
+static ENDS_WORD: [bool; 256] = set_of(b" \t\n\r;(),");
+static STARTS_BLANK: [bool; 256] = set_of(b" \t\n\r;");
 
 #[derive(Clone)]
 pub struct Lexer<'t> {
@@ -83,19 +85,10 @@ impl<'t> Lexer<'t> {
 
     fn advance(&mut self) {
         let rest = self.rest;
-        let word_end = |from: usize| {
-            let len = rest[from..].iter().position(|&byte| ENDS_WORD[usize::from(byte)]);
-            len.map_or(rest.len(), |len| from + len)
-        };
-
         let (mut kind, end) = match rest {
-            [b'%', ..] => (TokenKind::Id, word_end(1)),
-            [b'O', b'p', b'A'..=b'Z', ..] => (TokenKind::Opcode, word_end(3)),
-            [b'"', ..] => (TokenKind::Text, word_end(string_end(rest).unwrap_or(rest.len()))),
-            [b'!', ..] => (TokenKind::Immediate, word_end(1)),
-            [b'(' | b')' | b',', ..] => (TokenKind::Word, 1),
-            [] => (TokenKind::End, 0),
-            _ => (TokenKind::Word, word_end(1)),
+            [b'%', ..] => (TokenKind::Id, word_end(rest, 1)),
+            [b'O', b'p', b'A'..=b'Z', ..] => (TokenKind::Opcode, word_end(rest, 3)),
+            _ => other_token(rest),
         };
         let (text, after) = rest.split_at(end);
         self.rest = skip_blanks(after);
@@ -122,24 +115,84 @@ pub fn string_end(text: &[u8]) -> Option<usize> {
     }
 }
 
+/// The kind and the end of a token that is no id and no opcode.
+#[inline(never)]
+fn other_token(text: &[u8]) -> (TokenKind, usize) {
+    let (kind, from) = match text {
+        [] => return (TokenKind::End, 0),
+        [b'(' | b')' | b',', ..] => return (TokenKind::Word, 1),
+        [b'"', ..] => (TokenKind::Text, string_end(text).unwrap_or(text.len())),
+        [b'!', ..] => (TokenKind::Immediate, 1),
+        _ => (TokenKind::Word, 1),
+    };
+    (kind, word_end(text, from))
+}
+
+/// Sixteen bytes as one number, with the first at the low end. Words and indents are of any length,
+/// and to measure them this way takes no branch that the processor would have to guess.
+type Chunk = u128;
+
+const fn repeated(byte: u8) -> Chunk {
+    Chunk::from_le_bytes([byte; _])
+}
+
+/// The index of the first byte from `end` on that ends a word.
+#[inline(always)]
+fn word_end(text: &[u8], mut end: usize) -> usize {
+    loop {
+        if let Some(bytes) = text[end..].first_chunk() {
+            // What ends a word is below `0`, or is `;`. A subtraction sets the top bit of the first
+            // byte that is too small for it.
+            let below = |chunk: Chunk, limit| chunk.wrapping_sub(repeated(limit)) & !chunk;
+            let chunk = Chunk::from_le_bytes(*bytes);
+            let suspects = below(chunk, b'0') | below(chunk ^ repeated(b';'), 1);
+            end += (suspects & repeated(0x80)).trailing_zeros() as usize / 8;
+        }
+        if text.get(end).is_none_or(|&byte| ENDS_WORD[usize::from(byte)]) {
+            return end;
+        }
+        end += 1;
+    }
+}
+
 /// Skips white space and comments.
 #[inline(always)]
 fn skip_blanks(mut text: &[u8]) -> &[u8] {
-    loop {
-        match text {
-            [b' ' | b'\t' | b'\r', rest @ ..] => text = rest,
-            [b'\n', rest @ ..] => text = skip_indent(rest),
-            [b';', ..] => text = &text[memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())..],
-            _ => return text,
-        }
+    while let [first, rest @ ..] = text
+        && STARTS_BLANK[usize::from(*first)]
+    {
+        text = match first {
+            b'\n' => skip_indent(rest),
+            b';' => skip_comment(rest),
+            _ => rest,
+        };
     }
+    text
+}
+
+#[inline(never)]
+fn skip_comment(text: &[u8]) -> &[u8] {
+    &text[memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())..]
 }
 
 /// Skips up to sixteen spaces at once: indentation is a third of a disassembly.
 #[inline(always)]
 fn skip_indent(text: &[u8]) -> &[u8] {
-    let Some(chunk) = text.first_chunk() else { return text };
+    let Some(bytes) = text.first_chunk() else { return text };
     // The bytes that are spaces become 0, so the zeros at the low end count them.
-    let others = u128::from_le_bytes(*chunk) ^ u128::from_le_bytes([b' '; 16]);
+    let others = Chunk::from_le_bytes(*bytes) ^ repeated(b' ');
     &text[others.trailing_zeros() as usize / 8..]
+}
+
+#[test]
+fn a_word_ends_at_the_same_bytes_whatever_its_length_and_what_follows() {
+    for len in 1..40 {
+        for byte in 0..=u8::MAX {
+            for after in [0, 20] {
+                let text = [&b"x".repeat(len)[..], &[byte], &b"y".repeat(after)].concat();
+                let expected = if b" \t\n\r;(),".contains(&byte) { len } else { text.len() };
+                assert_eq!(word_end(&text, 1), expected, "{text:?}");
+            }
+        }
+    }
 }

@@ -29,10 +29,17 @@ impl<'t> Assembler<'t> {
         Ok(())
     }
 
-    fn list(&mut self, specs: &[OperandSpec], depth: u8) -> Result<Flow> {
-        if depth > MAX_DEPTH {
+    /// Reads the operands that another, at this depth, brings with it.
+    #[inline(never)]
+    fn nested(&mut self, specs: &[OperandSpec], depth: u8) -> Result<Flow> {
+        if depth == MAX_DEPTH {
             return Err(self.error(self.opcode, "the operands nest too deeply".into()));
         }
+        self.list(specs, depth + 1)
+    }
+
+    #[inline(always)]
+    fn list(&mut self, specs: &[OperandSpec], depth: u8) -> Result<Flow> {
         for spec in specs {
             if spec.class == OperandClass::ResultId {
                 self.result_id()?;
@@ -101,9 +108,10 @@ impl<'t> Assembler<'t> {
     }
 
     /// Writes the result id, unless it is written already or there is none.
-    #[inline]
+    #[inline(always)]
     fn result_id(&mut self) -> Result<()> {
-        self.result.take().map_or(Ok(()), |token| self.id(token))
+        let Some(token) = self.result.take() else { return Ok(()) };
+        self.id(token)
     }
 
     #[inline(always)]
@@ -151,6 +159,14 @@ impl<'t> Assembler<'t> {
             return Err(self.expected("a string in quotes", token));
         }
 
+        let is_special = |byte: &u8| matches!(byte, b'"' | b'\\' | 0);
+        if let [_, plain @ .., b'"'] = text
+            && !plain.iter().any(is_special)
+        {
+            encode_string(plain, &mut self.words);
+            return Ok(());
+        }
+
         let fault = match string_end(text) {
             None => "this string has no closing quote",
             Some(end) if end < text.len() => "expected white space after this string",
@@ -179,7 +195,7 @@ impl<'t> Assembler<'t> {
         // The parameters of a mask follow in the order of their bits.
         if kind.has_parameters() {
             for enumerant in kind.values_in(word).filter_map(|value| kind.enumerant(value)) {
-                if self.list(enumerant.parameters(), depth + 1)? == Flow::Finished {
+                if self.nested(enumerant.parameters(), depth)? == Flow::Finished {
                     return Ok(Flow::Finished);
                 }
             }
@@ -196,7 +212,7 @@ impl<'t> Assembler<'t> {
         };
         let operation = core.instruction_named(token.text).ok_or_else(unknown)?;
         self.words.push(operation.opcode());
-        self.list(operation.arguments(), depth + 1)
+        self.nested(operation.arguments(), depth)
     }
 
     fn ext_instruction(&mut self, token: Token<'_>, depth: u8) -> Result<Flow> {
@@ -219,7 +235,7 @@ impl<'t> Assembler<'t> {
         };
 
         self.words.push(instruction.opcode());
-        let flow = self.list(instruction.operands(), depth + 1)?;
+        let flow = self.nested(instruction.operands(), depth)?;
         // A later version of a non-semantic set may append ids.
         Ok(if set.is_non_semantic { flow } else { Flow::Finished })
     }
