@@ -79,13 +79,14 @@ pub fn load(paths: &[PathBuf]) -> Result<Cow<'static, Grammar>> {
     if paths.is_empty() {
         return Ok(Cow::Borrowed(Grammar::builtin()));
     }
-    let files = paths.iter().map(|path| GrammarFile::read(path)).collect::<Result<Vec<_>>>()?;
-    let definitions = files.iter().map(|file| file.definition.clone()).collect();
+    let mut files = paths.iter().map(|path| GrammarFile::read(path)).collect::<Result<Vec<_>>>()?;
+    let stems: Vec<_> = files.iter().map(|file| file.definition.stem.clone()).collect();
+    let definitions = files.iter_mut().map(|file| std::mem::take(&mut file.definition)).collect();
 
     Grammar::with_definitions(definitions).map(Cow::Owned).map_err(|error| {
         // Of several files for one set, the last is the one in use.
-        match files.iter().rfind(|file| file.definition.stem == error.stem) {
-            Some(file) => error_at(&file.name, &file.text, error.offset, &error.message),
+        match files.iter().zip(stems).rfind(|(_, stem)| *stem == error.stem) {
+            Some((file, _)) => error_at(&file.name, &file.text, error.offset, &error.message),
             None => Error::new(error),
         }
     })

@@ -1,6 +1,8 @@
 //! One grammar file as plain data, before it is packed into tables. Checks and comparisons work on
 //! this form.
 
+use std::borrow::Cow;
+
 use crate::{
     Availability, Grammar, InstructionSet, KindId, OperandClass, OperandSpec, Quantifier, Version,
 };
@@ -139,17 +141,18 @@ impl Entry {
 
 /// Sorts entries by number, and folds those that share one into the first: older files write
 /// aliases that way.
-pub fn merge_aliases(entries: &[Entry]) -> Vec<Entry> {
+pub fn merge_aliases(entries: &[Entry]) -> Vec<Cow<'_, Entry>> {
     fn unite(list: &mut Vec<String>, more: &[String]) {
         let new: Vec<String> = more.iter().filter(|name| !list.contains(name)).cloned().collect();
         list.extend(new);
     }
 
-    let mut entries = entries.to_vec();
+    let mut entries: Vec<_> = entries.iter().map(Cow::Borrowed).collect();
     entries.sort_by_key(|entry| entry.number);
     entries.dedup_by(|later, first| {
         let is_alias = later.number == first.number;
         if is_alias {
+            let first = first.to_mut();
             let aliases = later.names().filter(|name| *name != first.name);
             first.aliases.extend(aliases.map(String::from));
             unite(&mut first.capabilities, &later.capabilities);

@@ -1,7 +1,8 @@
 //! Packs definitions into the tables of a [`Grammar`].
 
-use std::collections::HashMap;
 use std::fmt;
+
+use rustc_hash::FxHashMap;
 
 use crate::definition::{Entry, GrammarDefinition, KindDefinition, merge_aliases};
 use crate::pool::{Pool, span_since};
@@ -37,13 +38,13 @@ impl Grammar {
     /// The built-in grammar with its core or some extended sets replaced, or with more sets.
     pub fn with_definitions(definitions: Vec<GrammarDefinition>) -> Result<Grammar, BuildError> {
         let builtin = Grammar::builtin();
-        let mut core = builtin.core().to_definition();
+        let mut core = None;
         // Each set comes with whether it is built in.
         let mut sets: Vec<(GrammarDefinition, bool)> =
             builtin.ext_sets().map(|set| (set.to_definition(), true)).collect();
         for definition in definitions {
             match &definition.stem {
-                None => core = definition,
+                None => core = Some(definition),
                 Some(stem) => {
                     let is_replaced = |set: &GrammarDefinition| {
                         set.stem.as_ref().is_some_and(|other| set_names::alike(other, stem))
@@ -53,6 +54,8 @@ impl Grammar {
                 }
             }
         }
+
+        let core = core.unwrap_or_else(|| builtin.core().to_definition());
 
         // The built-in kinds keep their places, so that the constants of `KindId` still hold.
         let mut packer = Packer::default();
@@ -85,7 +88,7 @@ impl Grammar {
 type Fault = (usize, String);
 
 #[derive(Default)]
-struct Packer {
+struct Packer<'d> {
     text: Pool<u8>,
     sets: Vec<SetRow>,
     instructions: Vec<InstructionRow>,
@@ -98,13 +101,13 @@ struct Packer {
     /// Each with its hash.
     names: Vec<(usize, NameRow)>,
     /// By set and name.
-    kind_ids: HashMap<(u16, String), u16>,
-    capabilities: HashMap<String, u32>,
+    kind_ids: FxHashMap<(u16, &'d str), u16>,
+    capabilities: FxHashMap<&'d str, u32>,
     /// Lets a built-in extended set name a capability that an older core lacks.
     is_lenient: bool,
 }
 
-impl Packer {
+impl<'d> Packer<'d> {
     /// The index of the set that is being added.
     fn set(&self) -> u16 {
         self.sets.len() as u16
@@ -131,7 +134,7 @@ impl Packer {
     }
 
     /// Gives a kind of the current set its row, which has no enumerants yet.
-    fn reserve_kind(&mut self, name: &str, class: OperandClass) -> usize {
+    fn reserve_kind(&mut self, name: &'d str, class: OperandClass) -> usize {
         let row = KindRow {
             name: self.text(name),
             class,
@@ -140,7 +143,7 @@ impl Packer {
             enumerants: Span(0, 0),
         };
         let next = self.kinds.len() as u16;
-        let index = usize::from(*self.kind_ids.entry((self.set(), name.into())).or_insert(next));
+        let index = usize::from(*self.kind_ids.entry((self.set(), name)).or_insert(next));
         match self.kinds.get_mut(index) {
             Some(slot) => *slot = row,
             None => self.kinds.push(row),
@@ -148,7 +151,7 @@ impl Packer {
         index
     }
 
-    fn add_set(&mut self, set: &GrammarDefinition, is_lenient: bool) -> Result<(), BuildError> {
+    fn add_set(&mut self, set: &'d GrammarDefinition, is_lenient: bool) -> Result<(), BuildError> {
         self.is_lenient = is_lenient;
         self.try_add_set(set).map_err(|(offset, message)| BuildError {
             stem: set.stem.clone(),
@@ -157,7 +160,7 @@ impl Packer {
         })
     }
 
-    fn try_add_set(&mut self, set: &GrammarDefinition) -> Result<(), Fault> {
+    fn try_add_set(&mut self, set: &'d GrammarDefinition) -> Result<(), Fault> {
         let names =
             set.entries().map(|entry| 1 + entry.aliases.len()).sum::<usize>() + set.kinds.len();
         if self.names.len() + self.sets.len() + names > MAX_NAMES {
@@ -167,7 +170,7 @@ impl Packer {
         let is_core = self.sets.is_empty();
         if is_core {
             for entry in set.capabilities() {
-                self.capabilities.extend(entry.names().map(|name| (name.into(), entry.number)));
+                self.capabilities.extend(entry.names().map(|name| (name, entry.number)));
             }
         }
 
@@ -257,10 +260,10 @@ impl Packer {
     }
 
     fn operand_specs(&mut self, entry: &Entry) -> Result<Vec<OperandSpec>, Fault> {
-        let mut specs = Vec::new();
+        let mut specs = Vec::with_capacity(entry.operands.len());
         for operand in &entry.operands {
             // A set's own kinds come before those of the core.
-            let find = |set| self.kind_ids.get(&(set, operand.kind.clone())).copied();
+            let find = |set| self.kind_ids.get(&(set, operand.kind.as_str())).copied();
             let unknown = || (operand.offset, format!("unknown operand kind `{}`", operand.kind));
             let kind = find(self.set()).or_else(|| find(0)).ok_or_else(unknown)?;
             let class = self.kinds[usize::from(kind)].class;
@@ -278,7 +281,7 @@ impl Packer {
     fn availability(&mut self, entry: &Entry) -> Result<u16, Fault> {
         let mut capabilities = Vec::new();
         for name in &entry.capabilities {
-            match self.capabilities.get(name) {
+            match self.capabilities.get(name.as_str()) {
                 Some(value) if !capabilities.contains(value) => capabilities.push(*value),
                 None if !self.is_lenient => {
                     return Err((entry.offset, format!("unknown capability `{name}`")));

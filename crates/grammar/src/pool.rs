@@ -1,28 +1,36 @@
 //! Tables without repetition.
 
-use std::collections::HashMap;
+use std::hash::{BuildHasher, Hash};
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 use crate::tables::Span;
 
 /// A table in which equal runs of rows are stored once.
 pub struct Pool<T> {
     pub rows: Vec<T>,
-    runs: HashMap<Vec<T>, Span>,
+    runs: HashTable<Span>,
 }
 
 impl<T> Default for Pool<T> {
     fn default() -> Self {
-        Pool { rows: Vec::new(), runs: HashMap::new() }
+        Pool { rows: Vec::new(), runs: HashTable::new() }
     }
 }
 
-impl<T: Clone + Eq + std::hash::Hash> Pool<T> {
+impl<T: Clone + Eq + Hash> Pool<T> {
     /// The place of a run, which is added unless it is there.
     pub fn add(&mut self, run: &[T]) -> Span {
-        *self.runs.entry(run.to_vec()).or_insert_with(|| {
-            self.rows.extend_from_slice(run);
-            span_since(self.rows.len() - run.len(), &self.rows)
-        })
+        let Pool { rows, runs } = self;
+        let hash = |run: &[T]| FxBuildHasher.hash_one(run);
+        let is_same = |span: &Span| rows[span.range()] == *run;
+        let entry = runs.entry(hash(run), is_same, |span| hash(&rows[span.range()]));
+        let add = || {
+            rows.extend_from_slice(run);
+            span_since(rows.len() - run.len(), rows)
+        };
+        *entry.or_insert_with(add).get()
     }
 }
 

@@ -12,11 +12,12 @@ const IMPORT_NAMES: &str = "Arm.ExperimentalMLOperations Arm.MotionEngine.100 De
 const OPENCL_STEM: &str = "opencl.std.100";
 const OPENCL_NAME: &str = "OpenCL.std";
 
+fn letters(name: &str) -> impl Iterator<Item = u8> {
+    name.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase())
+}
+
 /// Whether two names are equal apart from case and punctuation.
 pub(crate) fn alike(a: &str, b: &str) -> bool {
-    fn letters(name: &str) -> impl Iterator<Item = u8> {
-        name.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase())
-    }
     letters(a).eq(letters(b))
 }
 
@@ -34,6 +35,10 @@ pub(crate) fn import_name(stem: &str) -> &str {
 
 /// Whether `OpExtInstImport` with the name `import` means the set of this file.
 pub(crate) fn is_imported_as(stem: &str, import: &str) -> bool {
+    // Most sets are told apart by their first letter.
+    if letters(stem).next() != letters(import).next() {
+        return false;
+    }
     let unversioned = import.rsplit_once('.').map_or("", |(name, _)| name);
     if !alike(stem, import) && !alike(stem, unversioned) {
         return stem == OPENCL_STEM && import == OPENCL_NAME;

@@ -224,14 +224,20 @@ impl NameSpace {
         let mix = |hash: u64, word: u64| {
             (hash.rotate_left(23) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15)
         };
-        // Eight bytes are mixed in at a time. The high bits of a product are the best mixed.
-        let (chunks, tail) = name.as_chunks::<8>();
-        let mut hash = mix(1, u64::from(seed));
-        for chunk in chunks {
-            hash = mix(hash, u64::from_le_bytes(*chunk));
+        // The two ends may overlap. They cover most names, which then take no loop.
+        let wide = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes);
+        let narrow = |bytes: &[u8; 4]| u64::from(u32::from_le_bytes(*bytes));
+        let (first, last) = match name.len() {
+            8.. => (name.first_chunk().map_or(0, wide), name.last_chunk().map_or(0, wide)),
+            4.. => (name.first_chunk().map_or(0, narrow), name.last_chunk().map_or(0, narrow)),
+            _ => (name.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)), 0),
+        };
+        let mut hash = mix(mix(u64::from(seed) << 8, first), last ^ name.len() as u64);
+        for chunk in name.get(8..).unwrap_or_default().as_chunks().0 {
+            hash = mix(hash, wide(chunk));
         }
-        let last = tail.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
-        (mix(hash, last) >> 40) as usize
+        // The high bits of a product are the best mixed.
+        (hash >> 47) as usize
     }
 }
 

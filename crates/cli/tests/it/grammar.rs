@@ -63,6 +63,10 @@ fn a_file_that_is_no_grammar_is_refused_with_its_place() {
     for (text, expected) in [
         ("{\n\"instructions\": [,", "g.json:2:18: invalid JSON"),
         ("{}", "g.json:1:1: expected an object with the key `instructions`"),
+        (r#"{"instructions": [{}]}"#, "g.json:1:2: expected an object with the key `opname`"),
+        (r#"{"instructions": [ {"opname": "A"}]}"#, "g.json:1:20: expected an object with the key"),
+        (r#"{"instructions": [7]}"#, "g.json:1:19: not a grammar"),
+        (r#"{"instructions": [{"op\u006eame": "\u0020", "opcode": 1}]}"#, "1:35: expected a name"),
         (r#"{"instructions": [{"opname": "a */", "opcode": 1}]}"#, "g.json:1:30: expected a name"),
         (
             r#"{"instructions": [{"opname": "A", "opcode": -1}]}"#,

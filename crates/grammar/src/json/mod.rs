@@ -1,9 +1,10 @@
 //! Reads a grammar file of any published layout, and keeps the place of each entry for messages.
 
-use std::collections::BTreeMap;
+mod tree;
+
 use std::fmt;
 
-use serde_json::value::RawValue;
+use tree::{Leaf, Object, Tree};
 
 use crate::definition::{Entry, GrammarDefinition, KindDefinition, OperandDefinition};
 use crate::{OperandClass, Quantifier, Version};
@@ -32,15 +33,16 @@ impl GrammarDefinition {
     /// Reads a grammar. An extended instruction set takes its name from `file_name`, which has no
     /// folder.
     pub fn from_json(file_name: &str, text: &str) -> Result<GrammarDefinition> {
-        let raw = serde_json::from_str(text).map_err(|error| syntax_error(text, &error))?;
-        let root = Node { text, raw }.object()?;
-        let instruction = |node| entry(node, "opname", "opcode", "operands");
+        let tree = Tree::parse(text)?;
+        let root = tree.root(text);
+        root.required("instructions")?;
+        let instruction = |fields| entry(fields, "opname", "opcode", "operands");
         let mut definition = GrammarDefinition {
             stem: None,
-            version: root.optional("version", Node::number)?,
-            revision: root.optional("revision", Node::number)?,
-            instructions: root.required("instructions")?.list(instruction)?,
-            kinds: root.list("operand_kinds", kind)?,
+            version: root.optional("version", Leaf::number)?,
+            revision: root.optional("revision", Leaf::number)?,
+            instructions: root.objects("instructions", instruction)?,
+            kinds: root.objects("operand_kinds", kind)?,
         };
 
         // Only the core grammar has a magic number. An extended set has its name nowhere but in the
@@ -61,58 +63,48 @@ impl GrammarDefinition {
     }
 }
 
-fn syntax_error(text: &str, error: &serde_json::Error) -> JsonError {
-    let earlier_lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
-    let offset = earlier_lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-    JsonError {
-        offset: text.floor_char_boundary(offset),
-        message: format!("invalid JSON: {error}"),
-    }
-}
-
 /// Reads an instruction or an enumerant. They differ only in the three keys that are given.
-fn entry(node: Node<'_>, name: &str, number: &str, operands: &str) -> Result<Entry> {
-    let fields = node.object()?;
-    let extensions = fields.list("extensions", Node::string)?;
+fn entry(fields: Object<'_>, name: &str, number: &str, operands: &str) -> Result<Entry> {
+    let extensions = fields.leaves("extensions", Leaf::string)?;
     // Older files leave the version out of what 1.0 has, and of what only an extension provides.
     let implied_version = if extensions.is_empty() { Version::V1_0 } else { Version::NEVER };
+    let name = fields.required(name)?;
+    let number = fields.required(number)?;
     Ok(Entry {
-        offset: fields.required(name)?.offset(),
-        name: fields.required(name)?.name()?,
-        aliases: fields.list("aliases", Node::name)?,
-        number: fields.required(number)?.number()?,
-        hex_digits: fields
-            .required(number)?
-            .hex_digits()
-            .map_or(0, |digits| digits.len().min(8) as u8),
-        class: fields.optional("class", Node::string)?.unwrap_or_default(),
-        operands: fields.list(operands, operand)?,
-        capabilities: fields.list("capabilities", Node::string)?,
+        offset: name.offset(),
+        name: name.name()?,
+        aliases: fields.leaves("aliases", Leaf::name)?,
+        number: number.number()?,
+        hex_digits: number.hex_digits().map_or(0, |digits| digits.len().min(8) as u8),
+        class: fields.optional("class", Leaf::string)?.unwrap_or_default(),
+        operands: fields.objects(operands, operand)?,
+        capabilities: fields.leaves("capabilities", Leaf::string)?,
         extensions,
-        version: fields.optional("version", Node::version)?.unwrap_or(implied_version),
-        last_version: fields.optional("lastVersion", Node::version)?.unwrap_or(Version::NEVER),
-        provisional: fields.get("provisional").is_some_and(|node| node.raw.get() == "true"),
+        version: fields.optional("version", Leaf::version)?.unwrap_or(implied_version),
+        last_version: fields.optional("lastVersion", Leaf::version)?.unwrap_or(Version::NEVER),
+        provisional: fields.get("provisional").is_some_and(Leaf::is_true),
     })
 }
 
-fn operand(node: Node<'_>) -> Result<OperandDefinition> {
-    let fields = node.object()?;
-    let quantifier = fields.optional("quantifier", |node| match node.string()?.as_str() {
+fn operand(fields: Object<'_>) -> Result<OperandDefinition> {
+    let quantifier = fields.optional("quantifier", |leaf| match &*leaf.text()? {
         "" => Ok(Quantifier::One),
         "?" => Ok(Quantifier::Optional),
         "*" => Ok(Quantifier::Variadic),
-        _ => Err(node.expected("`?` or `*`")),
+        _ => Err(leaf.expected("`?` or `*`")),
     })?;
+    let kind = fields.required("kind")?;
+    let mut name = fields.optional("name", Leaf::string)?.unwrap_or_default();
+    name.retain(|c| c != '\'');
     Ok(OperandDefinition {
-        offset: fields.required("kind")?.offset(),
-        kind: fields.required("kind")?.string()?,
-        name: fields.optional("name", Node::string)?.unwrap_or_default().replace('\'', ""),
+        offset: kind.offset(),
+        kind: kind.string()?,
+        name,
         quantifier: quantifier.unwrap_or(Quantifier::One),
     })
 }
 
-fn kind(node: Node<'_>) -> Result<KindDefinition> {
-    let fields = node.object()?;
+fn kind(fields: Object<'_>) -> Result<KindDefinition> {
     let name = fields.required("kind")?.name()?;
     let category = fields.required("category")?;
 
@@ -130,12 +122,14 @@ fn kind(node: Node<'_>) -> Result<KindDefinition> {
         ("Literal", "LiteralSpecConstantOpInteger") => OperandClass::SpecOpcode,
         ("Literal", _) => OperandClass::Integer,
         ("Composite", _) => {
-            let are_ids = fields.list("bases", |base| Ok(base.string()?.starts_with("Id")))?;
+            let are_ids = fields.leaves("bases", |base| Ok(base.string()?.starts_with("Id")))?;
             match are_ids[..] {
                 [false, true] => OperandClass::PairNumberId,
                 [true, false] => OperandClass::PairIdInteger,
                 [true, true] => OperandClass::PairIdId,
-                _ => return Err(node.expected("`bases` that pair an id with an id or an integer")),
+                _ => {
+                    return Err(fields.expected("`bases` that pair an id with an id or an integer"));
+                }
             }
         }
         _ => {
@@ -144,89 +138,6 @@ fn kind(node: Node<'_>) -> Result<KindDefinition> {
     };
 
     let enumerants =
-        fields.list("enumerants", |node| entry(node, "enumerant", "value", "parameters"))?;
+        fields.objects("enumerants", |fields| entry(fields, "enumerant", "value", "parameters"))?;
     Ok(KindDefinition { offset: fields.required("kind")?.offset(), name, class, enumerants })
-}
-
-/// A JSON value that is still a slice of the file, which gives its place.
-#[derive(Clone, Copy)]
-struct Node<'a> {
-    text: &'a str,
-    raw: &'a RawValue,
-}
-
-impl<'a> Node<'a> {
-    fn offset(self) -> usize {
-        self.raw.get().as_ptr().addr() - self.text.as_ptr().addr()
-    }
-
-    fn expected(self, what: &str) -> JsonError {
-        JsonError { offset: self.offset(), message: format!("expected {what}") }
-    }
-
-    fn object(self) -> Result<Object<'a>> {
-        let fields =
-            serde_json::from_str(self.raw.get()).map_err(|_| self.expected("an object"))?;
-        Ok(Object { node: self, fields })
-    }
-
-    fn list<T>(self, read: impl Fn(Node<'a>) -> Result<T>) -> Result<Vec<T>> {
-        let items: Vec<&RawValue> =
-            serde_json::from_str(self.raw.get()).map_err(|_| self.expected("a list"))?;
-        items.into_iter().map(|raw| read(Node { raw, ..self })).collect()
-    }
-
-    fn string(self) -> Result<String> {
-        serde_json::from_str(self.raw.get()).map_err(|_| self.expected("a string"))
-    }
-
-    /// A string that is safe to write into generated code.
-    fn name(self) -> Result<String> {
-        let name = self.string()?;
-        let is_name = !name.is_empty()
-            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        if is_name { Ok(name) } else { Err(self.expected("a name of letters, digits and `_`")) }
-    }
-
-    fn hex_digits(self) -> Option<&'a str> {
-        self.raw.get().trim_matches('"').strip_prefix("0x")
-    }
-
-    /// A number, which a file may also write as a string, in decimal or hexadecimal.
-    fn number(self) -> Result<u32> {
-        let decimal = || self.raw.get().trim_matches('"').parse();
-        let number = self.hex_digits().map_or_else(decimal, |hex| u32::from_str_radix(hex, 16));
-        number.map_err(|_| self.expected("a 32-bit unsigned number"))
-    }
-
-    fn version(self) -> Result<Version> {
-        match self.string()?.as_str() {
-            "None" => Ok(Version::NEVER),
-            text => Version::parse(text)
-                .ok_or_else(|| self.expected("a version such as `1.3`, or `None`")),
-        }
-    }
-}
-
-struct Object<'a> {
-    node: Node<'a>,
-    fields: BTreeMap<String, &'a RawValue>,
-}
-
-impl<'a> Object<'a> {
-    fn get(&self, key: &str) -> Option<Node<'a>> {
-        self.fields.get(key).map(|&raw| Node { raw, ..self.node })
-    }
-
-    fn required(&self, key: &str) -> Result<Node<'a>> {
-        self.get(key).ok_or_else(|| self.node.expected(&format!("an object with the key `{key}`")))
-    }
-
-    fn optional<T>(&self, key: &str, read: impl Fn(Node<'a>) -> Result<T>) -> Result<Option<T>> {
-        self.get(key).map(read).transpose()
-    }
-
-    fn list<T>(&self, key: &str, read: impl Fn(Node<'a>) -> Result<T>) -> Result<Vec<T>> {
-        self.get(key).map_or(Ok(Vec::new()), |node| node.list(read))
-    }
 }
