@@ -21,6 +21,11 @@ fn escape(bytes: &[u8]) -> impl Iterator<Item = char> {
 /// The name for a [`Source`](crate::Source), from which [`name_to_bytes`] gives the same bytes
 /// again.
 pub fn name_from_bytes(bytes: &[u8]) -> String {
+    if let Ok(name) = str::from_utf8(bytes)
+        && name.is_ascii()
+    {
+        return name.into();
+    }
     let mut name = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         for character in chunk.valid().chars() {

@@ -1,8 +1,10 @@
 //! Text to tokens. Continued lines are already joined, so each token is one run of bytes.
 
-use memchr::{memchr, memchr_iter, memchr2};
+use memchr::{memchr, memchr2};
 
 use crate::Interner;
+use crate::interner::Interned;
+use crate::search::{ByteSet, CHUNK};
 use crate::source::Splice;
 use crate::token::{Kind, MAX_NAME, Token};
 
@@ -31,28 +33,18 @@ pub(crate) struct Lexer<'a> {
     pub(crate) cursor: Cursor,
 }
 
-/// Whether each byte can be in a name. One load is cheaper than four comparisons.
-static IN_NAME: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0u8;
-    while byte < 128 {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
-        byte += 1;
-    }
-    table
-};
+pub(crate) const IN_NAMES: ByteSet = ByteSet(&[b'a'..=b'z', b'A'..=b'Z', b'0'..=b'9', b'_'..=b'_']);
 
-/// White space other than a line break: GLSL 3.1.
+/// A space, the tabs, a form feed and the parts of a line break: GLSL 3.1.
+pub(crate) const WHITE_SPACE: ByteSet = ByteSet(&[b' '..=b' ', b'\t'..=b'\r']);
+
+const LINE_FEED: ByteSet = ByteSet(&[b'\n'..=b'\n']);
+const SLASH: ByteSet = ByteSet(&[b'/'..=b'/']);
+
+/// White space other than a line break.
 #[inline]
 pub(crate) fn is_blank(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b'\r' | 0x0b | 0x0c)
-}
-
-/// How many of eight bytes, read in little-endian order, are spaces before any other byte.
-#[inline(always)]
-pub(crate) fn leading_spaces(chunk: u64) -> usize {
-    // The exclusive or turns each space into a zero byte.
-    (chunk ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8
+    WHITE_SPACE.has(byte) && byte != b'\n'
 }
 
 /// The first offset from `at` whose byte fails the test.
@@ -66,24 +58,40 @@ pub(crate) fn end_of_run(bytes: &[u8], mut at: usize, test: impl Fn(u8) -> bool)
 
 #[inline]
 pub(crate) fn end_of_name(bytes: &[u8], at: usize) -> usize {
-    end_of_run(bytes, at, |byte| IN_NAME[usize::from(byte)])
+    IN_NAMES.pass(bytes, at)
 }
 
 /// The offset after the comment whose `/*` is at `start`. Comments do not nest: GLSL 3.4.
 pub(crate) fn end_of_block_comment(bytes: &[u8], start: usize) -> Option<usize> {
     // `/*/` is no whole comment, so the closing slash is three bytes on at the earliest. The search
     // is for slashes, since a comment often has a row of stars.
-    let first = start + 3;
-    memchr_iter(b'/', bytes.get(first..)?)
-        .map(|at| first + at)
-        .find(|&at| bytes[at - 1] == b'*')
-        .map(|at| at + 1)
+    let mut at = start + 3;
+    while at < bytes.len() {
+        at = SLASH.find(bytes, at) + 1;
+        if bytes.get(at - 2..at) == Some(b"*/") {
+            return Some(at);
+        }
+    }
+    None
 }
 
 /// The offset of the line break after `at`, or of the end of the text.
 #[inline]
 pub(crate) fn end_of_line(bytes: &[u8], at: usize) -> usize {
-    memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |length| at + length)
+    LINE_FEED.find(bytes, at)
+}
+
+/// The end of the `//` comment at `start`, and of those that begin the lines after it.
+pub(crate) fn end_of_comment_lines(bytes: &[u8], mut at: usize) -> usize {
+    while let Some(ahead) = bytes[at..].first_chunk::<{ CHUNK + 2 }>() {
+        let chunk = |distance: usize| ahead[distance..].first_chunk().unwrap_or(&[0; CHUNK]);
+        let ends = LINE_FEED.test(chunk(0)) & !(SLASH.test(chunk(1)) & SLASH.test(chunk(2)));
+        if ends != 0 {
+            return at + ends.trailing_zeros() as usize;
+        }
+        at += CHUNK;
+    }
+    end_of_line(bytes, at)
 }
 
 /// A number with all the letters that follow it. Whether they make sense is asked only when its
@@ -123,11 +131,11 @@ pub(crate) fn scan(text: &str, start: usize) -> (Kind, usize) {
     let Some(&first) = bytes.get(start) else { return (Kind::End, start) };
 
     // Many operators have a form with `=`, as `*=`, and some a doubled one too, as `++`.
-    let byte = |ahead: usize| bytes.get(start + ahead).copied().unwrap_or(0);
-    let or_assign = |length, plain, assign| {
+    let byte = move |ahead: usize| bytes.get(start + ahead).copied().unwrap_or(0);
+    let or_assign = move |length, plain, assign| {
         if byte(length) == b'=' { (assign, length + 1) } else { (plain, length) }
     };
-    let or_double = |plain, assign, double| {
+    let or_double = move |plain, assign, double| {
         if byte(1) == first { (double, 2) } else { or_assign(1, plain, assign) }
     };
 
@@ -203,10 +211,6 @@ impl<'a> Lexer<'a> {
                 break;
             } else if byte == b' ' {
                 at += 1;
-                // Indentation is a fifth of most files, so it is passed eight bytes at a time.
-                if line_start && let Some(chunk) = bytes[at..].first_chunk() {
-                    at += leading_spaces(u64::from_le_bytes(*chunk));
-                }
             } else if byte == b'\n' && !LINES {
                 at += 1;
                 line_start = true;
@@ -243,13 +247,26 @@ impl<'a> Lexer<'a> {
     fn token<const LINES: bool>(&mut self, names: &mut Interner) -> Token {
         let before = self.cursor.offset;
         let lexeme = self.lexeme::<LINES>();
-        let mut token = Token::new(lexeme.kind, self.base + lexeme.start as u32);
-        token.after_space = lexeme.start != before;
-        if lexeme.kind.has_symbol() {
-            token.symbol = names.intern(self.spelling(lexeme));
-            token.word = names.word(token.symbol);
+        Token { after_space: lexeme.start != before, ..self.intern(lexeme, names) }
+    }
+
+    /// The token that starts at an offset, which must be no directive or comment.
+    #[inline(always)]
+    pub(crate) fn token_at(&mut self, start: usize, names: &mut Interner) -> Token {
+        let (kind, end) = scan(self.text, start);
+        self.cursor = Cursor::inside_line(end);
+        self.intern(Lexeme { kind, start }, names)
+    }
+
+    #[inline(always)]
+    fn intern(&self, lexeme: Lexeme, names: &mut Interner) -> Token {
+        let token = Token::new(lexeme.kind, self.base + lexeme.start as u32);
+        if !lexeme.kind.has_symbol() {
+            return token;
         }
-        token
+        let Interned { symbol, word, .. } =
+            names.intern_part(self.text, lexeme.start..self.cursor.offset);
+        Token { symbol, word, ..token }
     }
 
     /// The next token outside a directive, where a line break is only white space.

@@ -18,6 +18,7 @@ mod preprocessor;
 mod quoted_token;
 mod recording;
 mod render;
+mod search;
 mod source;
 mod source_map;
 mod token;
@@ -37,7 +38,7 @@ pub use preprocessor::{
 };
 pub use recording::Recording;
 pub use render::{Format, printable};
-pub use source::Source;
+pub use source::{SharedSource, Source};
 pub use source_map::{FileId, Position, SourceMap, Span};
 
 /// Everything that is known about the text of one compilation. The fields are public, so that one

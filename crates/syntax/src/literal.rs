@@ -92,11 +92,17 @@ fn integer(text: &str, start: usize, end: usize, radix: u32) -> Result<ExprKind,
 
 fn float(text: &str, end: usize) -> Result<ExprKind, String> {
     let (digits, letters) = text.split_at(end);
-    // The digits are read once for each width, since rounding a double again can be off by one bit.
-    match (digits.parse(), digits.parse(), suffix(&FLOAT_SUFFIXES, letters)) {
-        (Ok(value), Ok(single), Some(suffix)) => Ok(ExprKind::Float { value, single, suffix }),
-        _ => Err(format!("`{letters}` is not a suffix of a floating-point number")),
+    let (Ok(value), Some(suffix)) = (digits.parse(), suffix(&FLOAT_SUFFIXES, letters)) else {
+        return Err(format!("`{letters}` is not a suffix of a floating-point number"));
+    };
+
+    // Rounding the double again can be off by one bit if it lies halfway between two floats. Its
+    // last 28 bits are then zero, and it is no float itself.
+    let mut single = value as f32;
+    if f64::to_bits(value).trailing_zeros() >= 28 && f64::from(single) != value {
+        single = digits.parse().unwrap_or(single);
     }
+    Ok(ExprKind::Float { value, single, suffix })
 }
 
 /// The text of a string token, with its quotes removed and its escapes resolved.
@@ -130,5 +136,21 @@ fn unescape(escape: &str) -> Result<(char, usize), String> {
         // A zero would end the string in a SPIR-V module.
         Ok(code @ 1..) => Ok((char::from(code), end)),
         _ => Err(format!("`\\{}` is not a character that a string can hold", &escape[..end])),
+    }
+}
+
+#[test]
+fn a_float_is_rounded_once() {
+    // Each is just off the middle between two floats, which is the double nearest to it.
+    let texts = [
+        "1.00000005960464477539062501",
+        "1.00000017881393432617187499",
+        "7.0064923216240853546186480e-46",
+        "340282356779733661637539395458142568447.9",
+    ];
+    for text in texts {
+        let Ok(ExprKind::Float { value, single, .. }) = number(text) else { panic!("{text}") };
+        assert_eq!(Ok(single), text.parse(), "{text}");
+        assert_ne!(single, value as f32, "{text}");
     }
 }

@@ -37,6 +37,15 @@ impl Source {
         Self::new(name, encoding_rs::UTF_8.decode(bytes).0)
     }
 
+    /// Like [`from_bytes`](Self::from_bytes), and keeps the memory if it holds plain UTF-8.
+    pub fn from_vec(name: impl Into<String>, bytes: Vec<u8>) -> Self {
+        match String::from_utf8(bytes) {
+            Ok(text) if !text.starts_with('\u{feff}') => Self::new(name, text),
+            Ok(text) => Self::from_bytes(name, text.as_bytes()),
+            Err(error) => Self::from_bytes(name, error.as_bytes()),
+        }
+    }
+
     /// Joins source strings, as `glShaderSource` does. Each counts its own lines, and one without
     /// a name is called by its number.
     pub fn from_strings<'a>(strings: impl IntoIterator<Item = (Option<String>, &'a [u8])>) -> Self {
@@ -57,6 +66,34 @@ impl Source {
         let mut starts = std::iter::once((0, &self.name)).chain(later);
         let (start, _) = starts.find(|&(_, own)| own == name)?;
         self.text.get(start..starts.next().map_or(self.text.len(), |(end, _)| end))
+    }
+}
+
+/// A [`Source`] that is ready to be lexed. Any number of compilations can read it without a copy.
+#[derive(Clone)]
+pub struct SharedSource(pub(crate) Arc<File>);
+
+impl SharedSource {
+    /// Its text, and its name as messages show it.
+    pub fn source(&self) -> &Source {
+        &self.0.source
+    }
+
+    /// The source that it was made from.
+    pub fn to_source(&self) -> Source {
+        Source { name: self.0.exact_name().into(), ..self.source().clone() }
+    }
+}
+
+impl From<Source> for SharedSource {
+    fn from(source: Source) -> Self {
+        Self(Arc::new(File::new(source)))
+    }
+}
+
+impl std::fmt::Debug for SharedSource {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.source().fmt(out)
     }
 }
 
@@ -134,7 +171,7 @@ fn join_lines(text: &str) -> (Option<String>, Vec<Splice>) {
 }
 
 impl File {
-    pub(crate) fn new(mut source: Source) -> Self {
+    fn new(mut source: Source) -> Self {
         let shown_name = match name_to_bytes(&source.name) {
             Cow::Borrowed(_) => None,
             Cow::Owned(bytes) => Some(String::from_utf8_lossy(&bytes).into_owned()),
@@ -192,5 +229,12 @@ impl File {
         });
         let line = starts.partition_point(|&start| start <= original);
         (line as u32, starts[line - 1])
+    }
+}
+
+#[test]
+fn owned_bytes_are_decoded_as_borrowed_ones_are() {
+    for bytes in [&b"a\xc3\xa9"[..], b"\xef\xbb\xbfa", b"\xff\xfea\0", b"a\xe9b", b""] {
+        assert_eq!(Source::from_vec("a", bytes.into()), Source::from_bytes("a", bytes));
     }
 }

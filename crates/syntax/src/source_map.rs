@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use crate::Symbol;
-use crate::source::{File, LineChange, Source};
+use crate::source::{File, LineChange, SharedSource, Source};
 use crate::token::{Kind, Token};
 
 /// The tokens `start..end` of the preprocessed text. Later text has larger indices.
@@ -159,8 +159,8 @@ impl SourceMap {
         Span::token(FIRST_MARK + self.marks.len() as u32 - 1)
     }
 
-    pub(crate) fn add_file(&mut self, source: Source) -> FileId {
-        self.files.push(Arc::new(File::new(source)));
+    pub(crate) fn add_file(&mut self, source: impl Into<SharedSource>) -> FileId {
+        self.files.push(source.into().0);
         FileId(self.files.len() as u32 - 1)
     }
 

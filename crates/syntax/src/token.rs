@@ -17,8 +17,10 @@ macro_rules! kinds {
         }
 
         impl Kind {
+            pub(crate) const PUNCTUATORS: &[Self] = &[$(Self::$punctuator,)*];
+
             /// The spelling of a punctuator. It is empty for any other kind.
-            pub(crate) fn text(self) -> &'static str {
+            pub(crate) const fn text(self) -> &'static str {
                 match self {
                     $(Self::$punctuator => $text,)*
                     _ => "",
@@ -74,6 +76,11 @@ impl Kind {
     #[inline(always)]
     pub(crate) fn has_symbol(self) -> bool {
         self <= Self::Stray
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_punctuator(self) -> bool {
+        self >= Self::LeftParen
     }
 
     /// Whether nothing of a directive can follow. A comment without an end takes the rest.
@@ -135,20 +142,22 @@ impl Kind {
     }
 }
 
+/// Its fields that are mostly zero lie side by side, so that they are written together.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub(crate) struct Token {
     pub(crate) kind: Kind,
-    /// The class of an identifier.
-    pub(crate) word: Word,
     /// Whether white space or a comment comes before it.
     pub(crate) after_space: bool,
+    /// The class of an identifier.
+    pub(crate) word: Word,
     /// The token named a macro inside that macro's own expansion, so it is never expanded. On a
     /// parameter: it is an operand of `#` or `##`, so its argument is not expanded.
     pub(crate) frozen: bool,
-    /// The spelling of an identifier, number, string or stray character.
-    pub(crate) symbol: Symbol,
     /// Where the token is spelt, as an offset into all text read so far.
     pub(crate) location: u32,
+    /// The spelling of an identifier, number, string or stray character.
+    pub(crate) symbol: Symbol,
     /// The macro expansion whose body supplied the token, counted from 1, or 0.
     pub(crate) expansion: u32,
 }
@@ -157,7 +166,7 @@ const _: () = assert!(size_of::<Token>() == 16);
 
 impl Token {
     #[inline]
-    pub(crate) fn new(kind: Kind, location: u32) -> Self {
+    pub(crate) const fn new(kind: Kind, location: u32) -> Self {
         Self {
             kind,
             word: Word::Plain,
@@ -167,6 +176,12 @@ impl Token {
             location,
             expansion: 0,
         }
+    }
+
+    /// Whether it is an identifier that can name something.
+    #[inline]
+    pub(crate) fn is_name(self) -> bool {
+        self.kind == Kind::Identifier && !self.word.is_keyword()
     }
 
     pub(crate) fn text(self, names: &Interner) -> &str {

@@ -170,7 +170,11 @@ impl Ast {
     pub(crate) fn add_list<T: Pooled>(&mut self, items: &[T]) -> List<T> {
         let pool = T::pool_mut(self);
         let start = pool.len() as u32;
-        pool.extend_from_slice(items);
+        // Most lists have one item, which is not worth a call of `memcpy`.
+        match items {
+            [item] => pool.push(*item),
+            _ => pool.extend_from_slice(items),
+        }
         List { start, len: items.len() as u32, item: PhantomData }
     }
 }

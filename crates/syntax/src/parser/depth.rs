@@ -8,7 +8,7 @@ impl Parser<'_> {
     /// Reads something one level deeper. Each recursion of the parser goes through this.
     #[inline]
     pub(super) fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        if self.depth >= MAX_NESTING {
+        if usize::from(self.depth) >= MAX_NESTING {
             return Err(self.too_deep(Span::token(self.at as u32)));
         }
         self.depth += 1;
@@ -39,7 +39,7 @@ impl Parser<'_> {
     ) -> Parsed<ExprId> {
         let first = self.ast.exprs.len();
         let root = read(self)?;
-        let room = MAX_NESTING - self.depth;
+        let room = MAX_NESTING - usize::from(self.depth);
         // An expression with few nodes cannot be tall. A node adds at most two levels, one for
         // itself and one for its type.
         if 2 * (self.ast.exprs.len() - first) > room && height(self.ast, first) > room {

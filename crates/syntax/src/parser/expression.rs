@@ -177,17 +177,31 @@ impl Parser<'_> {
     #[inline(never)]
     fn literal(&mut self) -> ExprId {
         let start = self.at;
-        let text = self.names.text(self.token().symbol);
+        let Some(first) = self.literals[self.token().symbol.index()] else {
+            return self.new_literal();
+        };
+        self.advance();
+        self.add_expr(start, self.ast[first].kind)
+    }
+
+    #[inline(never)]
+    fn new_literal(&mut self) -> ExprId {
+        let start = self.at;
+        let symbol = self.token().symbol;
+        let text = self.names.text(symbol);
         let value = match self.kind {
             Kind::Number => literal::number(text),
             _ => literal::string(text).map(|text| ExprKind::String(self.names.intern(&text))),
         };
+        let is_sound = value.is_ok();
         let kind = value.unwrap_or_else(|message| {
             self.report(Diagnostic::error(Code::Syntax, Span::token(start as u32), message));
             ExprKind::Error
         });
         self.advance();
-        self.add_expr(start, kind)
+        let literal = self.add_expr(start, kind);
+        self.literals[symbol.index()] = is_sound.then_some(literal);
+        literal
     }
 
     /// A `variable_identifier`, a Boolean or a `function_call`.
@@ -195,18 +209,30 @@ impl Parser<'_> {
     fn word_expression(&mut self) -> Parsed<ExprId> {
         let start = self.at;
         let token = self.token();
-        let kind = match token.word {
-            Word::True | Word::False => ExprKind::Bool(token.word == Word::True),
-            word if word.is_keyword() => return Err(self.unexpected("an expression")),
-            _ if self.kind_at(start + 1) == Kind::LeftBracket => return self.indexed_name(),
-            _ if self.kind_at(start + 1) == Kind::LeftParen || self.at_type_with_arguments() => {
+        let next = self.kind_at(start + 1);
+        if token.word != Word::Plain {
+            if matches!(token.word, Word::True | Word::False) {
+                self.advance();
+                return Ok(self.add_expr(start, ExprKind::Bool(token.word == Word::True)));
+            } else if token.word.is_keyword() {
+                return Err(self.unexpected("an expression"));
+            } else if self.at_type_with_arguments() {
                 let callee = self.type_specifier()?;
                 return self.call(start, callee);
             }
-            _ => ExprKind::Name(token.symbol),
-        };
-        self.advance();
-        Ok(self.add_expr(start, kind))
+        }
+
+        match next {
+            Kind::LeftBracket => self.indexed_name(),
+            Kind::LeftParen => {
+                let callee = self.named_type();
+                self.call(start, callee)
+            }
+            _ => {
+                self.advance();
+                Ok(self.add_expr(start, ExprKind::Name(token.symbol)))
+            }
+        }
     }
 
     /// `a[i][j]` or `T[2][](…)`, which differ only after the last bracket.
@@ -259,10 +285,12 @@ impl Parser<'_> {
     }
 
     /// Passes `()` or `(void)`.
+    #[inline]
     fn eat_empty_arguments(&mut self) -> bool {
         let inside = self.token_at(self.at + 1);
-        let is_void =
-            self.kind_at(self.at + 2) == Kind::RightParen && inside.text(self.names) == "void";
+        let is_void = Some(inside.symbol) == self.void
+            && inside.kind == Kind::Identifier
+            && self.kind_at(self.at + 2) == Kind::RightParen;
         let is_empty = self.kind == Kind::LeftParen && (is_void || inside.kind == Kind::RightParen);
         if is_empty {
             self.move_to(self.at + 2 + usize::from(is_void));

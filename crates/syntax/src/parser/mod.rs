@@ -14,7 +14,7 @@ mod recovery;
 mod statement;
 mod types;
 
-use crate::ast::{Ast, DeclId, List, Name, Pooled};
+use crate::ast::{Ast, DeclId, ExprId, List, Name, Pooled};
 use crate::token::{Kind, Token};
 use crate::word::Word;
 use crate::{Behavior, Diagnostic, Interner, Preprocessed, Session, SourceMap, Span, Symbol};
@@ -32,8 +32,12 @@ struct Parser<'a> {
     tokens: &'a [Token],
     /// The index of the next token.
     at: usize,
-    /// The kind of the token at `at`.
+    /// The token at `at`, and its kind.
+    next: &'a Token,
     kind: Kind,
+    /// By symbol, the first node of each literal. Copying its value is cheaper than reading it again.
+    literals: Vec<Option<ExprId>>,
+    void: Option<Symbol>,
     names: &'a mut Interner,
     sources: &'a SourceMap,
     ast: &'a mut Ast,
@@ -41,7 +45,7 @@ struct Parser<'a> {
     /// Its pools are stacks that hold the lists that are being read.
     scratch: Ast,
     /// How many calls of `nested` are open.
-    depth: usize,
+    depth: u16,
     /// The token of the last error, where no other is reported.
     last_error: Option<usize>,
     /// Whether the nesting went past its limit, which ends the work.
@@ -74,7 +78,10 @@ pub(crate) fn run(session: &mut Session, file: &Preprocessed) -> Option<List<Dec
     let mut parser = Parser {
         tokens,
         at,
+        next: tokens.get(at)?,
         kind: tokens.get(at)?.kind,
+        literals: vec![None; names.len()],
+        void: names.get("void"),
         names,
         sources,
         ast,
@@ -98,15 +105,15 @@ pub(crate) fn run(session: &mut Session, file: &Preprocessed) -> Option<List<Dec
     if parser.gave_up { None } else { declarations.ok() }
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     #[inline]
-    fn token_at(&self, index: usize) -> Token {
-        self.tokens.get(index).copied().unwrap_or(Token::new(Kind::End, 0))
+    fn token_at(&self, index: usize) -> &'a Token {
+        self.tokens.get(index).unwrap_or(const { &Token::new(Kind::End, 0) })
     }
 
     #[inline]
-    fn token(&self) -> Token {
-        self.token_at(self.at)
+    fn token(&self) -> &'a Token {
+        self.next
     }
 
     #[inline]
@@ -121,7 +128,8 @@ impl Parser<'_> {
 
     #[inline]
     fn move_to(&mut self, index: usize) {
-        self.kind = self.kind_at(index);
+        self.next = self.token_at(index);
+        self.kind = self.next.kind;
         self.at = index;
     }
 
@@ -154,8 +162,7 @@ impl Parser<'_> {
 
     #[inline]
     fn is_name_at(&self, index: usize) -> bool {
-        let token = self.token_at(index);
-        token.kind == Kind::Identifier && !token.word.is_keyword()
+        self.token_at(index).is_name()
     }
 
     /// Passes an identifier, which may be a keyword.
@@ -168,7 +175,7 @@ impl Parser<'_> {
 
     #[inline]
     fn optional_name(&mut self) -> Option<Name> {
-        self.is_name_at(self.at).then(|| self.take_word())
+        self.token().is_name().then(|| self.take_word())
     }
 
     #[inline]

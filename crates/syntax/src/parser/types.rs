@@ -21,7 +21,25 @@ impl Parser<'_> {
     }
 
     /// `type_specifier`. Any name is taken as a type.
+    #[inline]
     pub(super) fn type_specifier(&mut self) -> Parsed<TypeId> {
+        let is_plain = self.kind == Kind::Identifier && self.word() == Word::Plain;
+        if is_plain && self.kind_at(self.at + 1) != Kind::LeftBracket {
+            return Ok(self.named_type());
+        }
+        self.any_type()
+    }
+
+    /// A type that is one word.
+    #[inline]
+    pub(super) fn named_type(&mut self) -> TypeId {
+        let start = self.at;
+        let name = self.take_word();
+        self.add_type(start, TypeKind::Named(name.symbol), List::EMPTY)
+    }
+
+    #[inline(never)]
+    fn any_type(&mut self) -> Parsed<TypeId> {
         let start = self.at;
         let kind = match (self.word(), self.kind_at(start + 1)) {
             (Word::Struct, _)

@@ -38,7 +38,7 @@ impl Preprocessor<'_> {
                  `GL_` are reserved"
             );
             self.error(Code::ReservedName, name, message);
-        } else if text.as_bytes().array_windows().any(|pair| pair == b"__") {
+        } else if text.contains("__") {
             let message =
                 format!("`{text}` is reserved, as is any name with two underscores in a row");
             // Using such a name is no error in itself. But it is one in ESSL 1.00, and no version
@@ -81,6 +81,7 @@ impl Preprocessor<'_> {
         let offset = self.input.cursor.offset as u32;
         let body = Body::Unread { reading, offset, continues_lines: self.features.continuation };
         let index = self.macros.add(name, parameters, body);
+        self.session.names.note_macro(name.symbol);
         self.note_macro(name, index);
 
         if self.skip_line() {
@@ -160,20 +161,14 @@ impl Preprocessor<'_> {
     #[inline]
     pub(super) fn body(&mut self, index: usize) -> Body {
         if let Body::Unread { reading, offset, continues_lines } = self.macros.all[index].body {
-            self.macros.all[index].body = self.read_body(index, reading, offset, continues_lines);
+            self.read_body(index, reading, offset, continues_lines);
         }
         self.macros.all[index].body.clone()
     }
 
     /// Lexes the body of a macro, and turns the names of its parameters into their positions.
     #[inline(never)]
-    fn read_body(
-        &mut self,
-        index: usize,
-        reading: u32,
-        offset: u32,
-        continues_lines: bool,
-    ) -> Body {
+    fn read_body(&mut self, index: usize, reading: u32, offset: u32, continues_lines: bool) {
         let reading = &self.session.sources.readings[reading as usize];
         let file = &self.session.sources.files[reading.file.0 as usize];
         let comment_ends = if continues_lines { &[][..] } else { &file.splices };
@@ -207,7 +202,7 @@ impl Preprocessor<'_> {
         if !plain && !self.check_operators(start, self.macros.all[index].parameters.is_some()) {
             self.macros.tokens.truncate(start);
         }
-        Body::Tokens { range: start as u32..self.macros.tokens.len() as u32, plain }
+        self.macros.set_body(index, start as u32..self.macros.tokens.len() as u32, plain);
     }
 
     /// Checks each `#` and `##` of the last body, and freezes each `#` that is an operator and each

@@ -37,6 +37,7 @@ impl Preprocessor<'_> {
     }
 
     /// Handles the directive after a `#`, up to its line break.
+    #[inline(never)]
     pub(super) fn directive(&mut self, hash: Token) {
         self.check_continuations((hash.location - self.input.base) as usize);
         let mut lexer = self.input.lexer(self.features.continuation);

@@ -56,13 +56,26 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// Moves pending tokens to the output, up to one that needs more than that.
+    #[inline]
+    pub(super) fn copy_pending(&mut self) -> Option<Token> {
+        loop {
+            let token = self.pending()?;
+            let is_code = token.kind.has_symbol() || token.kind.is_punctuator();
+            if !is_code || self.macros.may_expand(token) {
+                return Some(token);
+            }
+            self.session.sources.tokens.push(token);
+        }
+    }
+
     /// The next token, as it stands.
     #[inline]
     pub(super) fn unexpanded(&mut self) -> Token {
         self.pending().unwrap_or_else(|| self.file_token())
     }
 
-    #[inline(never)]
+    #[inline]
     fn file_token(&mut self) -> Token {
         if self.expander.in_directive {
             return self.line_token();
@@ -100,7 +113,7 @@ impl Preprocessor<'_> {
     }
 
     /// Replaces an identifier if it calls a macro, and otherwise gives it back.
-    #[inline]
+    #[inline(always)]
     pub(super) fn expand(&mut self, name: Token) -> Option<Token> {
         match self.find_macro(name) {
             Some(index) if !name.frozen => self.call(index, name),
@@ -109,6 +122,7 @@ impl Preprocessor<'_> {
     }
 
     /// Pushes the replacement of a call. Gives a token only if that is the whole result.
+    #[inline(never)]
     fn call(&mut self, index: usize, name: Token) -> Option<Token> {
         // A macro's name inside its own replacement is not expanded, now or later.
         if self.macros.all[index].active {
@@ -163,11 +177,15 @@ impl Preprocessor<'_> {
     pub(super) fn spend(&mut self, name: Token, tokens: usize) -> bool {
         self.expander.work += tokens;
         if self.expander.work > MAX_WORK {
-            let message =
-                format!("the macros of this shader expand to more than {MAX_WORK} tokens");
-            self.give_up(Code::Limit, name, message);
+            self.refuse_work(name);
         }
         self.result.complete
+    }
+
+    #[cold]
+    fn refuse_work(&mut self, name: Token) {
+        let message = format!("the macros of this shader expand to more than {MAX_WORK} tokens");
+        self.give_up(Code::Limit, name, message);
     }
 
     /// Reads from after the `(` of a call to its `)`, and tells whether the arguments can be used.

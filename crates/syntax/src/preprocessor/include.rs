@@ -5,7 +5,7 @@ use super::{IncludeKind, IncludeRequest, Input, Preprocessor};
 use crate::lexer::{Cursor, end_of_line, end_of_run, is_blank};
 use crate::source_map::Reading;
 use crate::token::{Kind, Token};
-use crate::{Code, Diagnostic, FileId, Include, Source, SourceMap};
+use crate::{Code, Diagnostic, FileId, Include, SharedSource, Source, SourceMap};
 
 const MAX_DEPTH: usize = 200;
 /// The most files that one compilation opens, counting each time.
@@ -68,7 +68,6 @@ impl Preprocessor<'_> {
 
     fn enter(&mut self, file: FileId, included_at: Option<u32>) {
         let input = open(&mut self.session.sources, file, included_at, self.conditionals.len());
-        self.recent.fit(self.session.sources.next_base as usize);
         self.includers.push(std::mem::replace(&mut self.input, input));
     }
 
@@ -129,9 +128,9 @@ impl Preprocessor<'_> {
 
         let request =
             IncludeRequest { name: &name, kind, from: self.input.file.exact_name(), depth };
-        let file = match self.includer.include(&request) {
-            Ok(source) if has_room(&self.session.sources, source.text.len()) => {
-                Some(self.file_of(source))
+        let file = match self.includer.include_shared(&request) {
+            Ok(shared) if has_room(&self.session.sources, shared.source().text.len()) => {
+                Some(self.file_of(shared))
             }
             Ok(_) => return self.refuse_size(token),
             Err(reason) => {
@@ -164,17 +163,17 @@ impl Preprocessor<'_> {
     }
 
     /// The file to read for a source, which is an empty one if `#pragma once` says so.
-    fn file_of(&mut self, source: Source) -> FileId {
+    fn file_of(&mut self, shared: SharedSource) -> FileId {
         let sources = &mut self.session.sources;
-        let is_once =
-            !self.once.is_empty() && self.once.contains(&self.includer.identity(&source.name));
-        match self.included.get(&source.name) {
-            _ if is_once => sources.add_file(Source::new(source.name, "")),
+        let name = shared.0.exact_name();
+        let is_once = !self.once.is_empty() && self.once.contains(&self.includer.identity(name));
+        match self.included.get(name) {
+            _ if is_once => sources.add_file(Source::new(name, "")),
             // An includer may give other text under the same name, which is then another file.
-            Some(&file) if sources.source(file).text == source.text => file,
+            Some(&file) if sources.source(file).text == shared.source().text => file,
             _ => {
-                let name = source.name.clone();
-                let file = sources.add_file(source);
+                let name = name.to_owned();
+                let file = sources.add_file(shared);
                 self.included.insert(name, file);
                 file
             }

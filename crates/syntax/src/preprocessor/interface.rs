@@ -1,6 +1,6 @@
 //! What goes into the preprocessor and what comes out of it.
 
-use crate::{Client, FileId, GlslVersion, Source, Span, Stage, Symbol};
+use crate::{Client, FileId, GlslVersion, SharedSource, Source, Span, Stage, Symbol};
 
 /// A `-D` or `-U` of the command line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -81,6 +81,11 @@ pub struct IncludeRequest<'a> {
 pub trait Includer {
     /// The file, or the reason why there is none.
     fn include(&mut self, request: &IncludeRequest<'_>) -> Result<Source, String>;
+
+    /// What the preprocessor calls. An includer that keeps its files can spare it a copy here.
+    fn include_shared(&mut self, request: &IncludeRequest<'_>) -> Result<SharedSource, String> {
+        self.include(request).map(SharedSource::from)
+    }
 
     /// Text that is the same for all names of one file, and for no other file. `#pragma once` goes
     /// by it.

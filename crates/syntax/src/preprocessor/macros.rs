@@ -28,6 +28,8 @@ pub(super) struct Macro {
     pub(super) body: Body,
     /// Whether its replacement is being read.
     pub(super) active: bool,
+    /// For an alias, the index of its token in [`Macros::tokens`], and otherwise past all of them.
+    only_token: u32,
 }
 
 #[derive(Default)]
@@ -53,27 +55,28 @@ impl Macros {
         self.slots.get(name.index()).copied().unwrap_or(UNKNOWN)
     }
 
+    /// Whether a token names a macro, or may name a predefined one.
     #[inline]
-    pub(super) fn is_known(&self, name: Symbol) -> bool {
-        self.slot(name) != UNKNOWN
+    pub(super) fn may_expand(&self, token: Token) -> bool {
+        token.kind == Kind::Identifier
+            && (self.slot(token.symbol) != UNKNOWN || token.word == Word::MaybePredefined)
     }
 
-    /// The one token that a macro stands for, if its body has been read and is that simple. The
-    /// name must be [known](Self::is_known).
+    /// The one token that a macro stands for, if its body has been read and is that simple.
     #[inline]
     pub(super) fn alias(&self, name: Symbol) -> Option<Token> {
-        let Macro { parameters: None, body: Body::Tokens { range, .. }, .. } =
-            self.all.get(self.slot(name) as usize - 1)?
-        else {
-            return None;
-        };
-        if range.len() != 1 {
-            return None;
+        let index = (self.slot(name) as usize).wrapping_sub(1);
+        let token = *self.tokens.get(self.all.get(index)?.only_token as usize)?;
+        (!self.may_expand(token)).then_some(token)
+    }
+
+    /// Gives a macro the body that has just been read.
+    pub(super) fn set_body(&mut self, index: usize, range: Range<u32>, plain: bool) {
+        let definition = &mut self.all[index];
+        if definition.parameters.is_none() && range.len() == 1 {
+            definition.only_token = range.start;
         }
-        let token = *self.tokens.get(range.start as usize)?;
-        let may_expand = token.word == Word::MaybePredefined
-            || token.kind == Kind::Identifier && self.is_known(token.symbol);
-        (!may_expand).then_some(token)
+        definition.body = Body::Tokens { range, plain };
     }
 
     /// The location of a macro's name in its `#define`, unless it is predefined.
@@ -91,7 +94,7 @@ impl Macros {
 
     /// Makes `name` stand for a new macro, and gives its index.
     pub(super) fn add(&mut self, name: Token, parameters: Option<Range<u32>>, body: Body) -> usize {
-        self.all.push(Macro { name, parameters, body, active: false });
+        self.all.push(Macro { name, parameters, body, active: false, only_token: u32::MAX });
         self.set_slot(name.symbol, self.all.len() as u32);
         self.all.len() - 1
     }

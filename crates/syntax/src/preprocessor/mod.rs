@@ -17,6 +17,7 @@ mod macros;
 mod plain;
 mod predefined;
 mod print;
+mod runs;
 mod skip;
 mod substitute;
 mod version;
@@ -85,7 +86,6 @@ struct Preprocessor<'a> {
     macros: macros::Macros,
     expander: expand::Expander,
     features: Features,
-    recent: plain::Recent,
     /// Whether each extension that `features` depends on is enabled.
     enabled: [bool; directive::EXTENSIONS.len()],
     has_version: bool,
@@ -133,7 +133,6 @@ pub(crate) fn run(
         macros: macros::Macros::default(),
         expander: expand::Expander::default(),
         features: Features::default(),
-        recent: plain::Recent::new(),
         enabled: Default::default(),
         has_version: false,
         on_command_line: false,
@@ -146,12 +145,11 @@ pub(crate) fn run(
 
 impl Preprocessor<'_> {
     fn run(mut self) -> Preprocessed {
-        self.recent.fit(self.input.file.text().len());
         self.leading_version();
         self.open_command_line();
 
         let end = loop {
-            let token = self.pending().unwrap_or_else(|| self.copy_plain_text());
+            let token = self.copy_pending().unwrap_or_else(|| self.copy_plain_text());
             match token.kind {
                 Kind::Identifier => {
                     if let Some(token) = self.expand(token) {
@@ -176,7 +174,17 @@ impl Preprocessor<'_> {
 
     /// The next token of a directive, unexpanded. The end of the line is given again and again,
     /// until `end_line`.
+    #[inline]
     fn line_token(&mut self) -> Token {
+        let Input { file, cursor, base, .. } = &self.input;
+        if file.text().as_bytes().get(cursor.offset) == Some(&b'\n') {
+            return Token::new(Kind::Newline, base + cursor.offset as u32);
+        }
+        self.lex_line_token()
+    }
+
+    #[inline(never)]
+    fn lex_line_token(&mut self) -> Token {
         let mut lexer = self.input.lexer(self.features.continuation);
         let token = lexer.token_in_line(&mut self.session.names);
         if matches!(token.kind, Kind::Newline | Kind::OpenComment) {

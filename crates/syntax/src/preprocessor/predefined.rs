@@ -20,15 +20,17 @@ impl Preprocessor<'_> {
     #[inline]
     pub(super) fn find_macro(&mut self, name: Token) -> Option<usize> {
         match self.macros.slot(name.symbol) {
-            UNKNOWN if name.word == Word::MaybePredefined => {
-                self.predefined(name.symbol).map(|body| self.macros.add(name, None, body))
-            }
+            UNKNOWN if name.word == Word::MaybePredefined => self.add_predefined(name),
             UNKNOWN | UNDEFINED => None,
             slot => Some(slot as usize - 1),
         }
     }
 
-    #[inline(never)]
+    #[cold]
+    fn add_predefined(&mut self, name: Token) -> Option<usize> {
+        self.predefined(name.symbol).map(|body| self.macros.add(name, None, body))
+    }
+
     fn predefined(&self, name: Symbol) -> Option<Body> {
         let version = self.result.version;
         let client = self.options.client;

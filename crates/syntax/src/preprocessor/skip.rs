@@ -1,10 +1,14 @@
 //! Passing over text without lexing it.
 
-use memchr::{memchr, memchr3, memmem, memrchr};
+use memchr::{memchr, memmem, memrchr};
 
 use super::Preprocessor;
 use crate::lexer::{Cursor, end_of_block_comment, end_of_line, is_blank, scan};
+use crate::search::ByteSet;
 use crate::token::{Kind, Token};
+
+/// What ends the search for the end of a line.
+const STOPS: ByteSet = ByteSet(&[b'\n'..=b'\n', b'/'..=b'/', b'#'..=b'#']);
 
 impl Preprocessor<'_> {
     /// Moves to the end of the line, and tells whether there may have been a `#` on the way.
@@ -13,8 +17,7 @@ impl Preprocessor<'_> {
         let bytes = lexer.text.as_bytes();
         let start = lexer.cursor.offset;
         // Without a comment or a `#`, the line ends at its first line break.
-        let end = memchr3(b'\n', b'/', b'#', &bytes[start..])
-            .map_or(bytes.len(), |length| start + length);
+        let end = STOPS.find(bytes, start);
         if matches!(bytes.get(end), None | Some(b'\n')) {
             self.input.cursor = Cursor::inside_line(end);
             return false;

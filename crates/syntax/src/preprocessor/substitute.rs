@@ -22,38 +22,38 @@ impl Preprocessor<'_> {
         let expansion = self.session.sources.add_expansion(name);
         let bottom = self.expander.pending.len();
         if plain {
-            for at in body {
-                self.push_replacement(
-                    Token { expansion, ..self.macros.tokens[at] },
-                    first_argument,
-                );
+            // The stack is read from its top, so the last token is pushed first.
+            for at in body.rev() {
+                let token = Token { expansion, ..self.macros.tokens[at] };
+                self.push_reversed(token, first_argument);
             }
-        } else if !self.substitute_operators(body, expansion, first_argument) {
+        } else if self.substitute_operators(body, expansion, first_argument) {
+            self.expander.pending[bottom..].reverse();
+        } else {
             return self.expander.clear();
         }
 
-        // The replacement takes the spacing of the call. It was pushed in reading order, and the
-        // stack is read from its top.
-        if let Some(token) = self.expander.pending.get_mut(bottom) {
-            token.after_space = name.after_space;
+        // The replacement takes the spacing of the call.
+        if let Some(first) = self.expander.pending[bottom..].last_mut() {
+            first.after_space = name.after_space;
         }
-        self.expander.pending[bottom..].reverse();
     }
 
-    #[inline]
-    fn push_replacement(&mut self, token: Token, first_argument: usize) {
+    /// Pushes what replaces a token of a body, from its end to its start.
+    #[inline(always)]
+    fn push_reversed(&mut self, token: Token, first_argument: usize) {
         if token.kind != Kind::Parameter {
             return self.expander.pending.push(token);
         }
-        let start = self.expander.pending.len();
         let argument = self.argument(token, first_argument);
-        self.expander.pending.extend_from_slice(&self.expander.argument_tokens[argument]);
-        if let Some(leading) = self.expander.pending.get_mut(start) {
-            leading.after_space = token.after_space;
+        if let [first, rest @ ..] = &self.expander.argument_tokens[argument] {
+            self.expander.pending.extend(rest.iter().rev());
+            self.expander.pending.push(Token { after_space: token.after_space, ..*first });
         }
     }
 
-    /// Substitutes into a body with `#` or `##`, and tells whether the run goes on.
+    /// Substitutes into a body with `#` or `##`, in the order of reading, and tells whether the run goes on.
+    #[inline(never)]
     fn substitute_operators(
         &mut self,
         mut body: Range<usize>,
@@ -79,7 +79,10 @@ impl Preprocessor<'_> {
                         self.argument(self.macros.tokens[at + 1], first_argument),
                     );
                 }
-                _ => self.push_replacement(token, first_argument),
+                _ => {
+                    self.push_reversed(token, first_argument);
+                    self.expander.pending[right..].reverse();
+                }
             }
 
             match paste.take() {

@@ -183,3 +183,10 @@ fn parsing_goes_on_after_an_error() {
     let (tree, lines) = parse(text);
     assert_eq!((tree.as_str(), lines), (expected, vec![1, 2, 3, 5, 6, 7, 9]));
 }
+
+#[test]
+fn a_faulty_literal_is_reported_each_time() {
+    let mut run = Run::new("int a = 09, b = 1, c = 09;");
+    run.parse();
+    assert_eq!(run.messages().matches("must be octal").count(), 2);
+}

@@ -59,14 +59,22 @@ proptest! {
 
     /// The argument of a macro is read by the general lexer, and other text by the fast loop.
     #[test]
-    fn both_lexers_agree(text in texts(TOKEN_PARTS)) {
+    fn both_lexers_agree(text in texts(TOKEN_PARTS), indent in 0..70usize) {
         let read = |before, after| {
-            // The fast loop reads ahead, so it needs the spaces at the end to see the whole text.
-            let source = format!("#define I(a) a\n#define A b\nA {before} {text} {after}{:20}", "");
+            // The spaces move the text across the edge of a window.
+            let source =
+                format!("#define I(a) a\n#define A b\nA {before} {:indent$}{text} {after}", "");
             let run = Run::new(&source);
             (run.file.tokens, run.text().split_whitespace().collect::<String>())
         };
         prop_assert_eq!(read("", ""), read("I(", ")"));
+    }
+
+    #[test]
+    fn a_name_of_any_length_is_one_token(length in 1..200usize, indent in 0..70usize) {
+        let name = "n".repeat(length);
+        let run = Run::new(&format!("#define {name} x\n{:indent$}{name}_ {name}+{name}", ""));
+        prop_assert_eq!(run.code(), format!("{name}_ x+x"));
     }
 
     #[test]
