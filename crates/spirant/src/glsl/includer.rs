@@ -6,8 +6,9 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use spirant_syntax::{IncludeKind, IncludeRequest, Includer, Source};
+use spirant_syntax::{IncludeKind, IncludeRequest, Includer, SharedSource, Source};
 
+use super::include_cache::IncludeCache;
 use super::paths::{
     file_identity, is_device, join_include, name_from_path, name_to_path, real_path,
 };
@@ -31,6 +32,7 @@ pub struct FileIncluder {
     looks_beside_outer_files: bool,
     /// The texts that count in place of files, by [`real_path`].
     buffers: Option<Arc<BTreeMap<PathBuf, String>>>,
+    cache: Option<IncludeCache>,
     /// The folder of each file that is being read, the main file's first.
     open: Vec<PathBuf>,
     files: Vec<PathBuf>,
@@ -75,6 +77,13 @@ impl FileIncluder {
         self
     }
 
+    /// Reads each file once for all the includers that have this cache.
+    #[must_use]
+    pub fn with_cache(mut self, cache: IncludeCache) -> Self {
+        self.cache = Some(cache);
+        self
+    }
+
     /// The search folders, in order.
     pub fn folders(&self) -> &[PathBuf] {
         &self.folders
@@ -105,8 +114,8 @@ impl FileIncluder {
         &self.missing
     }
 
-    /// The bytes of a file that may be included. What is out of reach counts as not found.
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+    /// A file that may be included. What is out of reach counts as not found.
+    fn read(&self, path: &Path) -> io::Result<SharedSource> {
         if let Some(root) = &self.root {
             let root = fs::canonicalize(root)?;
             if !fs::canonicalize(path).is_ok_and(|path| path.starts_with(root)) {
@@ -116,20 +125,12 @@ impl FileIncluder {
 
         if let Some(text) = self.buffers.as_ref().and_then(|buffers| buffers.get(&real_path(path)))
         {
-            return Ok(text.clone().into_bytes());
+            return Ok(Source::from_bytes(name_from_path(path), text.as_bytes()).into());
         }
-        // A pipe or a device may never end.
-        let not_regular = || Err(io::Error::other("it is not a regular file"));
-        if is_device(path) {
-            return not_regular();
-        }
-        match fs::metadata(path)? {
-            entry if entry.is_dir() => Err(ErrorKind::NotFound.into()),
-            entry if !entry.is_file() => not_regular(),
-            entry if entry.len() > MAX_FILE_BYTES => {
-                Err(io::Error::other(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20)))
-            }
-            _ => fs::read(path),
+        let read = || Ok(Source::from_vec(name_from_path(path), read_regular_file(path)?).into());
+        match &self.cache {
+            Some(cache) => cache.get_or_read(path, read),
+            None => read(),
         }
     }
 
@@ -172,15 +173,34 @@ impl FileIncluder {
     }
 }
 
+fn read_regular_file(path: &Path) -> io::Result<Vec<u8>> {
+    // A pipe or a device may never end.
+    let not_regular = || Err(io::Error::other("it is not a regular file"));
+    if is_device(path) {
+        return not_regular();
+    }
+    match fs::metadata(path)? {
+        entry if entry.is_dir() => Err(ErrorKind::NotFound.into()),
+        entry if !entry.is_file() => not_regular(),
+        entry if entry.len() > MAX_FILE_BYTES => {
+            Err(io::Error::other(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20)))
+        }
+        _ => fs::read(path),
+    }
+}
+
 impl Includer for FileIncluder {
     fn include(&mut self, request: &IncludeRequest<'_>) -> Result<Source, String> {
+        self.include_shared(request).map(|shared| shared.to_source())
+    }
+
+    fn include_shared(&mut self, request: &IncludeRequest<'_>) -> Result<SharedSource, String> {
         // Nobody says when a file ends, but the depth tells which are still open.
         self.open.truncate(request.depth.saturating_sub(1));
         self.open.push(name_to_path(request.from).parent().unwrap_or(Path::new("")).into());
         for path in self.candidates(request) {
             match self.read(&path) {
-                Ok(bytes) => {
-                    let source = Source::from_bytes(name_from_path(&path), &bytes);
+                Ok(source) => {
                     self.files.push(path);
                     return Ok(source);
                 }

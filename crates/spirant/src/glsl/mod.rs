@@ -2,6 +2,7 @@
 
 mod compiler;
 mod diagnostics;
+mod include_cache;
 mod includer;
 mod limit_file;
 mod macro_body;
@@ -14,6 +15,7 @@ mod shader;
 mod steps;
 
 pub use diagnostics::Diagnostics;
+pub use include_cache::IncludeCache;
 pub use includer::FileIncluder;
 pub use limit_file::{LimitEntry, limit_entries};
 pub use paths::{
@@ -29,7 +31,7 @@ pub use spirant_glsl::{
 };
 pub use spirant_syntax::{
     Code, Excerpt, FileId, Fix, Format, GlslVersion, Include, IncludeKind, IncludeRequest,
-    Includer, Location, NoIncludes, Piece, PieceKind, Profile, Report, Severity, Source, Stage,
-    name_from_bytes, name_to_bytes, pieces,
+    Includer, Location, NoIncludes, Piece, PieceKind, Profile, Report, Severity, SharedSource,
+    Source, Stage, name_from_bytes, name_to_bytes, pieces,
 };
 pub use steps::LinkedProgram;

@@ -18,7 +18,7 @@ mod webgpu;
 
 use std::fs;
 
-use spirant::glsl::{NoIncludes, Severity};
+use spirant::glsl::{IncludeCache, NoIncludes, Severity};
 use spirant::{Compiler, Diagnostics, FileIncluder, Shader, Source};
 
 #[test]
@@ -76,6 +76,32 @@ fn the_caller_decides_what_an_include_may_reach() {
 fn preprocessed(compiler: &Compiler, source: Source, includer: &mut FileIncluder) -> String {
     let (text, _) = compiler.preprocess(source, None, includer).unwrap();
     text.lines().filter(|line| !line.starts_with('#')).collect()
+}
+
+#[test]
+fn a_cache_keeps_text_but_no_module_and_lifts_no_confinement() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |bytes: &[u8]| fs::write(folder.path().join("a.h"), bytes).unwrap();
+    let source = Source::new("a.vert", "#version 450\n#include <a.h>");
+    let plain = FileIncluder::new().search(folder.path());
+    let cached = plain.clone().with_cache(IncludeCache::new());
+    let read = |includer: &FileIncluder| {
+        let mut includer = includer.clone();
+        let text = preprocessed(&Compiler::new(), source.clone(), &mut includer);
+        assert_eq!(includer.files(), [folder.path().join("a.h")]);
+        text
+    };
+
+    write(&spirant::spirv::MAGIC.to_le_bytes());
+    read(&cached);
+    write(b"first");
+    assert_eq!(read(&cached), "first");
+    write(b"second");
+    assert_eq!([read(&cached), read(&plain)], ["first", "second"]);
+
+    let elsewhere = tempfile::tempdir().unwrap();
+    let mut confined = cached.confine_to(elsewhere.path());
+    assert!(Compiler::new().preprocess(source, None, &mut confined).is_err());
 }
 
 #[test]
