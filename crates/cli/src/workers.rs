@@ -8,7 +8,7 @@ use std::thread;
 use crate::error::Result;
 use crate::interrupts;
 
-/// Hands each job's index and result to `take`, on this thread, as it finishes. An error of `take`
+/// Hands each job's index and result to `take`, on this thread, once it has finished. An error of `take`
 /// ends the work.
 pub fn run<Job: Sync, Finished: Send>(
     jobs: &[Job],
@@ -29,8 +29,7 @@ pub fn run<Job: Sync, Finished: Send>(
         // Only this thread may take a signal, since only it knows whether a temporary file exists.
         // The workers inherit the blocked signals, and keep them blocked.
         let held = interrupts::hold();
-        let workers = if threads > 1 { threads.min(jobs.len()) } else { 0 };
-        for _ in 0..workers {
+        for _ in 1..threads.min(jobs.len()) {
             let sender = sender.clone();
             let worker = move || {
                 while let Some(result) = run_next() {
@@ -49,8 +48,11 @@ pub fn run<Job: Sync, Finished: Send>(
         // The channel ends when the last sender is gone.
         drop(sender);
 
-        // Jobs are left over only if no thread was started.
-        for (index, finished) in receiver.into_iter().chain(std::iter::from_fn(run_next)) {
+        // This thread works too, and waits only at the end. So no more threads run than were asked
+        // for, and a worker need not wake it for each result.
+        while let Some((index, finished)) =
+            receiver.try_recv().ok().or_else(run_next).or_else(|| receiver.recv().ok())
+        {
             take(index, finished)?;
         }
         Ok(())

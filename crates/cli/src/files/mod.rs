@@ -10,6 +10,7 @@ pub use input::{
     read_usual_module, read_words, source, without_byte_order_mark,
 };
 pub use output::{
-    Output, is_also_input, print, print_text, write, write_in_pieces, write_together,
+    Output, is_also_input, print, print_text, write, write_in_pieces, write_or_renew,
+    write_together,
 };
 pub use plain_file::Place;

@@ -1,7 +1,7 @@
 //! Writes outputs whole or not at all.
 
 use std::fs;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -105,6 +105,33 @@ pub fn write_together(outputs: &[Output], inputs: &[&Path]) -> Result<()> {
         file.replace_with(draft).map_err(|error| cannot_write(path, error))?;
     }
     Ok(())
+}
+
+/// Like [`write_together`], for outputs that are known to be no inputs. If none has changed, they
+/// only get a new time. Replacing a file takes longer than compiling a small shader.
+pub fn write_or_renew(outputs: &[Output]) -> Result<()> {
+    if outputs.iter().all(is_unchanged) && outputs.iter().all(|output| renew(output).is_ok()) {
+        return Ok(());
+    }
+    write_together(outputs, &[])
+}
+
+fn is_unchanged(Output { path, bytes }: &Output) -> bool {
+    if bytes.is_empty() || !PlainFile::find(path).is_some_and(|file| file.exists()) {
+        return false;
+    }
+    // One more byte shows a file that is longer.
+    let length = bytes.len() + 1;
+    let mut old = Vec::with_capacity(length);
+    let status =
+        fs::File::open(path).and_then(|file| file.take(length as u64).read_to_end(&mut old));
+    status.is_ok() && old == *bytes
+}
+
+/// Writes the first byte over itself. Unlike setting the time, that goes by the clock of the file
+/// system, and tells each program that watches the file.
+fn renew(output: &Output) -> io::Result<()> {
+    fs::File::options().write(true).open(&output.path)?.write_all(&output.bytes[..1])
 }
 
 fn check_places_differ(outputs: &[Output]) -> Result<()> {

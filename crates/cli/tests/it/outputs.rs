@@ -1,6 +1,7 @@
 //! No output harms an input or an older output, whatever goes wrong.
 
 use std::fs;
+use std::time::SystemTime;
 
 use crate::sandbox::Sandbox;
 use crate::shaders::{EMPTY, sandbox};
@@ -44,6 +45,34 @@ fn no_job_replaces_what_another_reads() {
             assert!(message.contains("it is also an input"), "{jobs}: {message}");
             assert_eq!(sandbox.read(victim), before, "{jobs}");
         }
+    }
+}
+
+#[test]
+fn a_batch_leaves_each_output_right_and_new_whatever_it_held() {
+    let sandbox = sandbox();
+    sandbox.succeeds("compile a.vert");
+    let module = sandbox.read("a.spv");
+    let longer = [&module[..], b"more"].concat();
+    let mut other = module.clone();
+    other[module.len() - 1] ^= 1;
+    let olds = [&module[..], &longer, &module[..module.len() - 4], &other, b""];
+
+    let mut jobs = String::new();
+    for (index, old) in olds.iter().enumerate() {
+        let name = format!("{index}.spv");
+        let path = sandbox.write(&name, old).path(&name);
+        let file = fs::File::options().write(true).open(path).unwrap();
+        file.set_modified(SystemTime::UNIX_EPOCH).unwrap();
+        jobs += &format!("a.vert -o {name}\n");
+    }
+    sandbox.write("jobs", jobs).succeeds("compile --jobs-file jobs");
+
+    let modified = |name: &str| sandbox.path(name).metadata().unwrap().modified().unwrap();
+    for index in 0..olds.len() {
+        let name = format!("{index}.spv");
+        assert_eq!(sandbox.read(&name), module, "{name}");
+        assert!(modified(&name) >= modified("a.vert"), "{name}");
     }
 }
 

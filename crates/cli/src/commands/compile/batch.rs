@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use spirant::glsl::{Format, Report, Severity, file_identity};
+use spirant::glsl::{Format, IncludeCache, Report, Severity, file_identity};
 use spirant::{Diagnostics, FileIncluder};
 
 use super::arguments::{Encoding, Product};
@@ -77,7 +77,7 @@ pub fn run(
     };
 
     match jobs {
-        [job] => batch.add(job, job.run())?,
+        [job] => batch.add(job, job.run(None))?,
         _ => batch.run_in_parallel(jobs, threads)?,
     }
     if !batch.waiting.is_empty() || !batch.shared_outputs.is_empty() {
@@ -98,12 +98,14 @@ impl<'a> Batch<'a> {
         let is_for_people = jobs.iter().all(|job| job.arguments.format != Format::Json);
         self.progress = is_for_people.then(|| Progress::new(jobs.len()));
 
+        // No include is out of date in it, since an output that might be one waits for the end.
+        let cache = IncludeCache::new();
         // A job that ends before its turn waits here, so that the messages keep their order.
         let mut early = BTreeMap::new();
         let mut next = 0;
         workers::run(
             jobs,
-            |job| job.run(),
+            |job| job.run(Some(&cache)),
             threads,
             |index, finished| {
                 early.insert(index, finished);
@@ -127,13 +129,18 @@ impl<'a> Batch<'a> {
         self.print(job, &diagnostics);
 
         let mut has_failed = diagnostics.has_errors();
-        if self.is_alone || !files.iter().any(may_be_included) {
-            let inputs: Vec<&Path> = job.named_inputs().chain(includer.files()).collect();
-            let status = files::write_together(&files, &inputs);
+        if !self.is_alone && files.iter().any(may_be_included) {
+            self.waiting.push((job, files));
+        } else {
+            let status = if self.is_alone {
+                let inputs: Vec<&Path> = job.named_inputs().chain(includer.files()).collect();
+                files::write_together(&files, &inputs)
+            } else {
+                // These can replace only modules, and a job that reads one has no outputs.
+                files::write_or_renew(&files)
+            };
             has_failed |= status.is_err();
             self.record(job, files, status);
-        } else {
-            self.waiting.push((job, files));
         }
 
         self.summary.includers.push(includer);
@@ -179,7 +186,7 @@ impl<'a> Batch<'a> {
         for (job, outputs) in waiting {
             let status = match outputs.iter().find(|output| is_input(&output.path)) {
                 Some(output) => Err(files::is_also_input(&output.path)),
-                None => files::write_together(&outputs, &[]),
+                None => files::write_or_renew(&outputs),
             };
             self.record(job, outputs, status);
         }

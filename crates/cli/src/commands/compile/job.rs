@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use spirant::asm::{AssembleOptions, assemble};
-use spirant::glsl::{Report, Severity, name_from_path, name_to_bytes};
+use spirant::glsl::{IncludeCache, Report, Severity, name_from_path, name_to_bytes};
 use spirant::spirv::{Grammar, bytes_from_words};
 use spirant::{Diagnostics, FileIncluder, Stage};
 
@@ -34,8 +34,12 @@ pub struct Finished {
 }
 
 impl Job {
-    pub fn run(&self) -> Finished {
-        let includer = self.arguments.includer.clone();
+    /// `cache` has the included files of a batch.
+    pub fn run(&self, cache: Option<&IncludeCache>) -> Finished {
+        let mut includer = self.arguments.includer.clone();
+        if let Some(cache) = cache {
+            includer = includer.with_cache(cache.clone());
+        }
         let mut finished = Finished {
             diagnostics: Diagnostics::default(),
             files: Vec::new(),
