@@ -16,7 +16,7 @@ const STYLE: &str = "\
     text { fill: #f0f6fc } .note { fill: #9198a1 } .paper { fill: #0d1117 } \
     .bar { fill: #4493f8 } }";
 const NOTE: &str = "Whole processes unless marked warm. \
-    A solid bar ends at the worst code base, and a pale one at the best.";
+    A solid bar ends at the worst input, and a pale one at the best.";
 
 /// The comparisons of one interface follow each other.
 pub fn draw(comparisons: &[Comparison]) -> String {
@@ -49,13 +49,6 @@ pub fn draw(comparisons: &[Comparison]) -> String {
         let mut label = times_as_fast(least);
         if group.len() > 1 {
             label += &format!(" to {}", times_as_fast(most));
-        }
-
-        if let Some(net) = group[0].net_ratio() {
-            label += &format!(
-                r#"<tspan class="note" dx="8">{} net of start-up</tspan>"#,
-                times_as_fast(net)
-            );
         }
 
         let solid = least * scale;

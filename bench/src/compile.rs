@@ -81,35 +81,53 @@ pub fn batch(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
         }
         fs::write(&jobs_file, text)?;
 
-        let by_the_clock = |threads: usize| {
+        let batch = |threads: usize| {
             let mut command = bench.spirant("compile");
             command
                 .current_dir(&list.folder)
                 .arg("--jobs-file")
                 .arg(&jobs_file)
                 .args(["-j", &threads.to_string()]);
+            command
+        };
+        let by_the_clock = |threads: usize| {
+            let mut command = batch(threads);
             measure::least(|| {
                 let start = Instant::now();
-                measure::once(&mut command).map(|_| start.elapsed())
+                measure::any_outcome(&mut command).map(|_| start.elapsed())
             })
         };
 
         let one = by_the_clock(1)?;
         let all = by_the_clock(threads)?;
-        let ratio = times_as_fast(one.div_duration_f64(all));
+        let cpu = measure::least(|| measure::any_outcome(&mut batch(1)))?;
+        let each = cpu / list.lines.len() as u32;
         Ok(vec![
             list.name.clone(),
             list.lines.len().to_string(),
+            milliseconds(each),
+            times_as_fast(glslc_on_own_flags(bench, list)?.div_duration_f64(each)),
             milliseconds(one),
             milliseconds(all),
-            ratio,
         ])
     };
 
     let rows = bench.lists.iter().map(row).collect::<Result<Vec<_>>>()?;
-    let headings = ["Input", "Jobs", "One thread", &format!("{threads} threads"), "As fast"];
-    print_table("A batch in one run, by the clock:", &headings, rows);
+    let all = format!("{threads} threads");
+    let headings = ["Input", "Jobs", "CPU time a job", "As fast as glslc", "One thread", &all];
+    print_table("A batch in one run. The last two columns are by the clock:", &headings, rows);
     Ok(())
+}
+
+/// The mean CPU time of a process of glslc on a sample of a list's lines, as they stand.
+fn glslc_on_own_flags(bench: &Bench, list: &List) -> Result<Duration> {
+    let mut sum = Duration::ZERO;
+    for job in &list.jobs {
+        let mut glslc = Command::new("glslc");
+        glslc.current_dir(&list.folder).args(&job.words).arg("-o").arg(bench.scratch("glslc.spv"));
+        sum += measure::any_outcome(&mut glslc)?;
+    }
+    Ok(sum / list.jobs.len() as u32)
 }
 
 /// The same jobs with other flags, and with errors, so that a slow path stands out.

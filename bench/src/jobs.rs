@@ -67,15 +67,17 @@ impl List {
     }
 }
 
-/// One compilation, without its level of optimization and its debug information.
+/// One compilation. Only `words` has its level of optimization and its debug information.
 #[derive(Clone)]
 pub struct Job {
+    /// The arguments as the line has them.
+    pub words: Vec<String>,
     pub path: PathBuf,
     pub stage: Stage,
     pub target: TargetEnv,
     pub defines: Vec<(String, String)>,
     pub include_folders: Vec<PathBuf>,
-    /// All the above but the path, for a command line.
+    /// The stage, the target, the defines and the folders, for a command line.
     flags: Vec<String>,
     folder: PathBuf,
 }
@@ -88,7 +90,8 @@ impl Job {
         let mut defines = Vec::new();
         let mut include_folders = Vec::new();
         let mut flags = Vec::new();
-        let mut words = shlex::split(line).ok_or("a quote is not closed")?.into_iter();
+        let all_words = shlex::split(line).ok_or("a quote is not closed")?;
+        let mut words = all_words.iter().cloned();
 
         while let Some(mut word) = words.next() {
             if word == "-I" {
@@ -121,7 +124,8 @@ impl Job {
         let stage = stage
             .or(Stage::from_file_name(&path.to_string_lossy()))
             .ok_or("the stage is not known")?;
-        Ok(Self { path, stage, target, defines, include_folders, flags, folder: folder.into() })
+        let folder = folder.into();
+        Ok(Self { words: all_words, path, stage, target, defines, include_folders, flags, folder })
     }
 
     /// Adds the job to a run of glslc or of `spirant compile`.

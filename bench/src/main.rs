@@ -35,7 +35,7 @@ Options:
   --only PARTS   Run only these, with commas between:
                  memory, compile, optimize, library, glslang, crate, tools, batch, modes, phases
   --sample N     Take N jobs of each list, evenly spread. A batch takes all
-  --modules DIR  Give the .spv files here to the tools [default: the 20 largest that the jobs make]
+  --modules DIR  Give the .spv files here to the tools [default: those that the jobs make]
   --chart        Draw the comparisons in docs/speed.svg
   --help         Print this help";
 

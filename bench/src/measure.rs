@@ -60,6 +60,11 @@ pub fn once(command: &mut Command) -> Result<Option<Duration>> {
     run(command).map(|usage| usage.succeeded.then_some(usage.cpu))
 }
 
+/// The CPU time of one run, whether or not it succeeds.
+pub fn any_outcome(command: &mut Command) -> Result<Duration> {
+    run(command).map(|usage| usage.cpu)
+}
+
 /// The CPU time of one run that must end as expected.
 pub fn expect(command: &mut Command, succeeds: bool) -> Result<Duration> {
     match run(command)? {

@@ -1,7 +1,7 @@
 //! The commands that work on modules, against SPIRV-Tools.
 
-use std::cmp::Reverse;
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -52,6 +52,15 @@ const TOOLS: [Tool; 5] = [
     },
 ];
 
+/// Modules are timed in groups, by their size in bytes. The reference slows down on the largest.
+const SIZES: [(&str, Range<u64>); 3] = [
+    ("under 60 KB", 0..60_000),
+    ("60 to 250 KB", 60_000..250_000),
+    ("over 250 KB", 250_000..u64::MAX),
+];
+/// The most modules of a group.
+const GROUP: usize = 24;
+
 impl Tool {
     /// The times of the reference and of spirant, unless the reference refuses the module.
     fn time(&self, bench: &Bench, module: &Path) -> Result<Option<(Duration, Duration)>> {
@@ -74,7 +83,8 @@ impl Tool {
 }
 
 pub fn compare(bench: &Bench, comparisons: &mut Vec<Comparison>) -> Result<()> {
-    let modules = modules(bench)?;
+    let groups = groups(&modules(bench)?);
+    let modules: Vec<PathBuf> = groups.iter().flat_map(|(_, group)| group.clone()).collect();
 
     // An empty shader gives the time of starting up. `as` needs each module as text.
     let empty = bench.scratch("empty.spv");
@@ -90,8 +100,6 @@ pub fn compare(bench: &Bench, comparisons: &mut Vec<Comparison>) -> Result<()> {
         )?;
     }
 
-    let bytes: u64 = modules.iter().map(|module| size(module)).sum();
-    let input = format!("modules of {} KB on average", bytes / modules.len() as u64 / 1000);
     for tool in &TOOLS {
         let total = |modules: &[PathBuf]| -> Result<Times> {
             let mut times = Times::default();
@@ -103,42 +111,68 @@ pub fn compare(bench: &Bench, comparisons: &mut Vec<Comparison>) -> Result<()> {
             Ok(times)
         };
 
-        let times = total(&modules)?;
         let start_up = Some(total(std::slice::from_ref(&empty))?);
         let Tool { interface, against, .. } = *tool;
-        record(
-            comparisons,
-            Comparison { interface, against, input: input.clone(), times, start_up },
-        );
+        for (name, group) in &groups {
+            let times = total(group)?;
+            let input = name.to_string();
+            record(comparisons, Comparison { interface, against, input, times, start_up });
+        }
     }
-    print_others(bench, &modules)
+    print_others(bench, &groups)
 }
 
-/// The commands that SPIRV-Tools has no match for.
-fn print_others(bench: &Bench, modules: &[PathBuf]) -> Result<()> {
+/// The commands that are not compared with another tool.
+fn print_others(bench: &Bench, groups: &[Group]) -> Result<()> {
     let grammar = in_repository("grammar/spirv.core.grammar.json");
-    let on_modules = |name: &str, flags: &[&Path]| -> Result<Duration> {
-        let time = |module| {
-            let mut command = bench.spirant(name);
-            command.args(flags).arg(module).arg("-o").arg(bench.scratch("tool.out"));
-            measure::process(command)
-        };
-        Ok(modules.iter().map(time).sum::<Result<Duration>>()? / modules.len() as u32)
-    };
+    let grammar = grammar.to_string_lossy();
+    let commands: [(&str, &[&str]); 4] = [
+        ("`reflect --json`", &["reflect", "--json"]),
+        ("`cfg`", &["cfg"]),
+        ("`lint`", &["lint"]),
+        ("`dis --grammar`, with the core grammar", &["dis", "--grammar", &grammar]),
+    ];
+
+    let mut rows = Vec::new();
+    for (name, words) in commands {
+        let mut row = vec![name.to_string()];
+        for (_, group) in groups {
+            let time = |module| {
+                let mut command = bench.spirant(words[0]);
+                command.args(&words[1..]).arg(module);
+                measure::process(command)
+            };
+            let sum = group.iter().map(time).sum::<Result<Duration>>()?;
+            row.push(milliseconds(sum / group.len() as u32));
+        }
+        rows.push(row);
+    }
+    let sizes = groups.iter().map(|&(name, _)| name);
+    let headings: Vec<&str> = ["Command"].into_iter().chain(sizes).collect();
+    print_table("Mean CPU time of the other commands:", &headings, rows);
 
     let mut headers = bench.spirant("headers");
     headers.arg("--out-dir").arg(bench.scratch("headers"));
-    let rows = [
-        ("`reflect --json`", on_modules("reflect", &["--json".as_ref()])?),
-        (
-            "`dis --grammar`, with the core grammar",
-            on_modules("dis", &["--grammar".as_ref(), &grammar])?,
-        ),
-        ("`headers`, all languages", measure::process(headers)?),
-    ];
-    let rows = rows.map(|(name, time)| vec![name.into(), milliseconds(time)]);
-    print_table("Mean CPU time of the other commands:", &["Command", "spirant"], rows);
+    println!("`headers` takes {} for all languages.\n", milliseconds(measure::process(headers)?));
     Ok(())
+}
+
+/// The name of a range of sizes, and modules within it.
+type Group = (&'static str, Vec<PathBuf>);
+
+/// An even sample of the modules of each size that occurs.
+fn groups(modules: &[PathBuf]) -> Vec<Group> {
+    let mut groups = Vec::new();
+    for (name, sizes) in SIZES {
+        let mut group: Vec<_> = modules.iter().filter(|path| sizes.contains(&size(path))).collect();
+        group.sort_by_key(|path| size(path));
+        let count = group.len().min(GROUP);
+        let sample = (0..count).map(|index| group[index * group.len() / count].clone());
+        if count > 0 {
+            groups.push((name, sample.collect()));
+        }
+    }
+    groups
 }
 
 fn size(path: &Path) -> u64 {
@@ -167,8 +201,6 @@ fn modules(bench: &Bench) -> Result<Vec<PathBuf>> {
                 modules.push(module);
             }
         }
-        modules.sort_by_key(|module| Reverse(size(module)));
-        modules.truncate(20);
     }
     if modules.is_empty() { Err("there are no modules".into()) } else { Ok(modules) }
 }
