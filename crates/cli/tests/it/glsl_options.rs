@@ -265,6 +265,19 @@ Pipeline output reflection:
     assert!(sandbox.fails("glslang -q q.vert").contains("`-q` needs `-l`"));
 }
 
+#[test]
+fn a_block_is_listed_with_work_in_step_with_its_members() {
+    let each = |before: &str| (0..1500).map(|index| format!("{before} m{index};")).collect();
+    let [members, uses]: [String; 2] = ["float", "gl_Position.x +="].map(each);
+    let text = format!("#version 450\nuniform B {{ {members} }};\nvoid main() {{ {uses} }}");
+    for flag in ["", "--reflect-all-block-variables"] {
+        let command = format!("glslang -l -q {flag} q.vert");
+        let listing = sandbox().write("q.vert", &text).succeeds(&command);
+        assert!(listing.contains("m1499: offset 5996,"), "{listing}");
+        assert!(listing.contains("numMembers 1500"), "{listing}");
+    }
+}
+
 const TO_DEBUG: &str = "#version 450
 #include \"twice.h\"
 layout(location = 0) out vec4 colour;

@@ -20,6 +20,7 @@ pub fn reflect(
         if shown.any_stages { ends } else { [Some(Stage::Vertex), Some(Stage::Fragment)] };
 
     for &(side, options) in stages {
+        lists.blocks.clear();
         let program = side.program;
         let accesses = link::accesses(program, options);
         let bindings = if options.auto_bindings && options.client != Client::None {
@@ -35,7 +36,7 @@ pub fn reflect(
             let variable = &program[id];
             match variable.qualifiers.storage {
                 Storage::Uniform | Storage::Buffer => {
-                    lists.add_resource(side, variable, bindings.get(&id).copied(), &path)
+                    lists.add_resource(side, id, bindings.get(&id).copied(), &path)
                 }
                 Storage::In if Some(program.stage) == first => {
                     lists.add_varying(side, variable, ResourceList::Inputs)
@@ -115,10 +116,11 @@ impl Lists {
     fn add_resource(
         &mut self,
         side: Side<'_>,
-        variable: &Variable,
+        id: VarId,
         mapped_binding: Option<u32>,
         path: &[Option<u32>],
     ) {
+        let variable = &side.program[id];
         let is_buffer = variable.qualifiers.storage == Storage::Buffer;
         let [list, blocks] = if is_buffer && self.options.separate_buffers {
             [ResourceList::BufferVariables, ResourceList::BufferBlocks]
@@ -135,9 +137,14 @@ impl Lists {
         part.drops_indices = self.options.drop_indices;
         part.is_first_only = is_buffer && self.options.first_elements_of_buffers;
 
+        // What concerns the whole block is done at its first use.
+        let known = self.blocks.get(&id).copied();
+        let position = known.unwrap_or_else(|| self.add_blocks(blocks, variable, block, &part));
+        self.blocks.insert(id, position);
+
         // The members have none of the block's own qualifiers.
         part.entry = ActiveResource {
-            block: self.add_blocks(blocks, variable, block, &part),
+            block: position,
             offset: Some(0),
             name: part.entry.name,
             stages: part.entry.stages,
@@ -145,7 +152,7 @@ impl Lists {
         };
         let dimensions = types.summary(variable.ty).depth - types[block].summary.depth;
         part.path = path.get(dimensions as usize..).unwrap_or_default();
-        if self.options.all_members {
+        if self.options.all_members && known.is_none() {
             let entry = ActiveResource { stages: 0, ..part.entry.clone() };
             self.expand(Part { path: &[], entry, ..part });
         }

@@ -99,18 +99,17 @@ impl Lists {
 
     fn expand_members(&mut self, part: &Part<'_>, id: StructId) {
         let Program { types, measures, .. } = part.side.program;
-        let arrangements = part.arrangement.into_iter();
-        let placed = arrangements.flat_map(|arrangement| measures.members(types, id, arrangement));
-        let offsets: Vec<u64> = placed.map(|(offset, _)| offset).collect();
+        let members = &types[id].members;
+        let indices =
+            part.picked().map_or(0..members.len() as u32, |index| index..index.saturating_add(1));
 
-        for (index, member) in types[id].members.iter().enumerate() {
-            if part.picked().is_some_and(|picked| picked as usize != index) {
-                continue;
-            }
+        for index in indices {
+            let Some(member) = members.get(index as usize) else { break };
             let dot = if part.entry.name.is_empty() { "" } else { "." };
             let name = [&part.entry.name, dot, part.side.names.text(member.name)].concat();
 
-            let mut inner = part.inner(name, offsets.get(index).copied().unwrap_or(0), member.ty);
+            let offset = |arrangement| measures.offset(types, id, arrangement, index);
+            let mut inner = part.inner(name, part.arrangement.map_or(0, offset), member.ty);
             inner.arrangement = part.arrangement.map(|arrangement| arrangement.of_member(member));
             inner.is_first_only = part.is_first_only && member.ty.is_array();
             inner.entry.location = member.qualifiers.layout.get(Key::Location);

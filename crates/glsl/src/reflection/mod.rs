@@ -60,6 +60,8 @@ struct Lists {
     options: ReflectionOptions,
     found: ActiveResources,
     positions: FxHashMap<(ResourceList, String), usize>,
+    /// The position of each block that the stage at hand has used.
+    blocks: FxHashMap<crate::ir::VarId, Option<usize>>,
     visits: usize,
 }
 
