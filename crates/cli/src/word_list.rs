@@ -1,7 +1,5 @@
 //! Modules as text for a C compiler.
 
-use std::fmt::Write;
-
 /// The words in hexadecimal with commas between them, `per_line` to a line, and `indent` before
 /// each line.
 pub fn hexadecimal(words: &[u32], per_line: usize, indent: &str) -> String {
@@ -16,7 +14,10 @@ pub fn hexadecimal(words: &[u32], per_line: usize, indent: &str) -> String {
             }
             text.push_str(indent);
         }
-        let _ = write!(text, "{word:#010x}");
+        // `write!` would take half as long as compiling the words did.
+        text.push_str("0x");
+        let digit = |place: u32| char::from_digit(word >> (4 * place) & 0xf, 16);
+        text.extend((0..8).rev().filter_map(digit));
     }
     text
 }
