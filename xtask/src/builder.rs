@@ -98,6 +98,7 @@ fn signature(grammar: &Grammar, operands: &[OperandSpec]) -> (String, String) {
     let mut names = Vec::new();
     let mut parameters = String::new();
     let mut calls = String::new();
+    let mut leading_ids = Vec::new();
     for (index, operand) in operands.iter().enumerate() {
         let kind = grammar.kind(operand.kind);
         let mut name = match (operand.class, grammar.operand_name(operand)) {
@@ -134,7 +135,11 @@ fn signature(grammar: &Grammar, operands: &[OperandSpec]) -> (String, String) {
             Quantifier::Variadic => (format!("&[{item}]"), ""),
         };
         parameters += &format!(", {name}: {ty}");
-        calls += &format!(".put({name}{conversion})");
+        if ty == "Id" && calls.is_empty() {
+            leading_ids.push(name.clone());
+        } else {
+            calls += &format!(".put({name}{conversion})");
+        }
         // The grammar leaves out the operands of the operation that `OpSpecConstantOp` names.
         if operand.class == OperandClass::SpecOpcode {
             parameters += ", ids: &[Id], literals: &[Literal]";
@@ -142,7 +147,14 @@ fn signature(grammar: &Grammar, operands: &[OperandSpec]) -> (String, String) {
         }
         names.push(name);
     }
-    (parameters, calls)
+
+    // Ids that are put together make room for themselves only once.
+    let ids = match leading_ids.as_slice() {
+        [] => String::new(),
+        [id] => format!(".put({id})"),
+        ids => format!(".put([{}])", ids.join(", ")),
+    };
+    (parameters, ids + &calls)
 }
 
 /// `ConvertFToU` becomes `convert_f_to_u`, and `TraceRayKHR` becomes `trace_ray_khr`.

@@ -19,7 +19,10 @@ mod options;
 mod reflection;
 mod resource_limits;
 mod resources;
+mod sort;
 mod steps;
+mod table;
+mod unique;
 mod validate;
 mod webgpu;
 

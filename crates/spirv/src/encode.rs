@@ -60,6 +60,7 @@ macro_rules! encode {
 
 encode! {
     impl[] Id: |id, words| words.extend([id.0]);
+    impl[const N: usize] [Id; N]: |ids, words| words.extend(ids.map(|id| id.0));
     impl[] Literal: |literal, words| words.extend([literal.0]);
     impl[] f32: |float, words| words.extend([float.to_bits()]);
     impl[] Number: |number, words| match *number {
@@ -79,10 +80,15 @@ encode! {
         first.encode(words);
         second.encode(words)
     };
-    impl[K: Enumerant] With<K>: |with, words| {
-        with.value.encode(words);
-        words.extend(with.parameters.iter().map(|&(_, word)| word))
-    };
+}
+
+impl<K: Enumerant> Encode for With<K> {
+    /// Few instructions have one, and out of line the others stay small.
+    #[inline(never)]
+    fn encode(&self, words: &mut impl Extend<u32>) {
+        self.value.encode(words);
+        words.extend(self.parameters.iter().map(|&(_, word)| word));
+    }
 }
 
 /// Packs bytes, a terminator and padding into words, the first byte lowest (SPIR-V 2.2.1, Literal).
@@ -148,8 +154,10 @@ impl<K: Mask, Other: Into<With<K>>> BitOrAssign<Other> for With<K> {
 
         // The parameters of a bit that is set again are replaced.
         self.parameters.retain(|(bit, _)| other.parameters.iter().all(|(new, _)| new != bit));
-        self.parameters.extend(other.parameters);
-        self.parameters.sort_by_key(|&(bit, _)| bit);
+        for (bit, word) in other.parameters {
+            let position = self.parameters.partition_point(|&(earlier, _)| earlier <= bit);
+            self.parameters.insert(position, (bit, word));
+        }
     }
 }
 

@@ -67,7 +67,7 @@ pub use module::{Header, Module};
 pub use number_type::{NumberKind, NumberType};
 pub use operands::{ExtSet, Operand, OperandContext, decode_operands};
 pub use reach::Reach;
-pub use requirements::{Requirements, extension_version};
+pub use requirements::{Declarations, Requirements, extension_version};
 pub use section::{InstructionTooLong, Section, Writer, module_words};
 pub use spirant_grammar::{self as grammar, Grammar, KindId, OperandClass, Version};
 pub use target_env::{Client, TargetEnv, UnknownTarget, WEBGPU_SAMPLER_OFFSET};

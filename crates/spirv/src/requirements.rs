@@ -5,7 +5,7 @@
 
 use spirant_grammar::Availability;
 
-use crate::{Capability, Enumerant, Grammar, KindId, Op, Section, Version};
+use crate::{Capability, Enumerant, Grammar, KindId, Op, Version};
 
 /// Extensions that build on a later version than 1.0, which the grammar does not say.
 const EXTENSION_VERSIONS: &[(&str, Version)] = &[
@@ -35,23 +35,40 @@ type Key = (Option<KindId>, u32);
 #[derive(Clone)]
 pub struct Requirements {
     target: Version,
+    /// These two are sorted.
     capabilities: Vec<Capability>,
     extensions: Vec<&'static str>,
     /// Each instruction and enumerant in use that the target does not simply have.
     used: Vec<(Key, Availability<'static>)>,
 }
 
+/// What the head of a module says about its [`Requirements`].
+#[derive(Clone, Debug)]
+pub struct Declarations {
+    /// In order of value.
+    pub capabilities: Vec<Capability>,
+    /// In order of name.
+    pub extensions: Vec<&'static str>,
+    /// What was used that needs the latest version, if that is past the target and no extension
+    /// makes up for it.
+    pub shortfall: Option<(Version, &'static str)>,
+}
+
 impl Requirements {
     /// For a module of this version, which needs nothing yet.
     pub fn new(target: Version) -> Requirements {
-        Requirements { target, capabilities: Vec::new(), extensions: Vec::new(), used: Vec::new() }
+        Requirements {
+            target,
+            capabilities: Vec::with_capacity(16),
+            extensions: Vec::new(),
+            used: Vec::new(),
+        }
     }
 
     /// Declares a capability.
-    #[inline]
     pub fn capability(&mut self, capability: Capability) {
         if !self.capabilities.contains(&capability) {
-            self.capabilities.push(capability);
+            insert_sorted(&mut self.capabilities, capability, |&capability| capability);
         }
     }
 
@@ -59,12 +76,11 @@ impl Requirements {
     /// several.
     pub fn extension(&mut self, name: &'static str) {
         if !self.extensions.contains(&name) {
-            self.extensions.push(name);
+            insert_sorted(&mut self.extensions, name, |&name| name);
         }
     }
 
     /// Notes the use of an instruction.
-    #[inline]
     pub fn op(&mut self, op: Op) {
         if let Some(instruction) = Grammar::builtin().instruction(op.0) {
             self.note((None, u32::from(op.0)), instruction.availability());
@@ -89,8 +105,11 @@ impl Requirements {
 
     #[inline]
     fn note(&mut self, key: Key, availability: Availability<'static>) {
-        let is_free =
-            availability.capabilities().is_empty() && availability.version() <= self.target;
+        // Capabilities are only ever added, so one that serves now will serve at the end.
+        let choices = availability.capabilities();
+        let is_served = choices.is_empty()
+            || choices.iter().any(|&choice| self.has_capability(Capability(choice)));
+        let is_free = is_served && availability.version() <= self.target;
         if !is_free && !self.used.iter().any(|(used, _)| *used == key) {
             self.used.push((key, availability));
         }
@@ -101,44 +120,57 @@ impl Requirements {
         self.capabilities.contains(&capability)
     }
 
-    /// The capabilities to declare, in order of value.
-    pub fn capabilities(&self) -> Vec<Capability> {
-        let mut declared = self.capabilities.clone();
-        let mut choices: Vec<&[u32]> =
-            self.used.iter().map(|(_, needs)| needs.capabilities()).collect();
-        choices.retain(|choice| !choice.is_empty());
+    /// Makes the choices that are open.
+    pub fn declarations(mut self) -> Declarations {
+        self.choose_capabilities();
 
+        // The capabilities, instructions and enumerants in use that are not core in the target.
+        let keyed =
+            |&Capability(value)| Some(((Some(KindId::Capability), value), availability(value)?));
+        let all = self.capabilities.iter().filter_map(keyed).chain(self.used.iter().copied());
+        let beyond_target: Vec<_> =
+            all.filter(|(_, needs)| needs.version() > self.target).collect();
+
+        self.choose_extensions(&beyond_target);
+        let shortfall = self.shortfall(&beyond_target);
+        Declarations { capabilities: self.capabilities, extensions: self.extensions, shortfall }
+    }
+
+    fn choose_capabilities(&mut self) {
         // What leaves the fewest choices comes first, and may then serve for the rest.
-        choices.sort_by_key(|choice| choice.len());
+        let mut choices = Vec::new();
+        for (_, needs) in self.used.iter().filter(|(_, needs)| !needs.capabilities().is_empty()) {
+            insert_sorted(&mut choices, needs.capabilities(), |choice| choice.len());
+        }
+
         for choice in choices {
-            let is_declared = |&wanted: &u32| declared.iter().any(|have| implies(have.0, wanted));
-            if !choice.iter().any(is_declared) {
-                declared.push(Capability(choice[0]));
+            let is_named = |&wanted: &u32| self.has_capability(Capability(wanted));
+            let is_implied =
+                |&wanted: &u32| self.capabilities.iter().any(|have| implies(have.0, wanted));
+            if !choice.iter().any(is_named) && !choice.iter().any(is_implied) {
+                self.capability(Capability(choice[0]));
             }
         }
-        declared.sort_unstable();
-        declared
     }
 
-    /// The extensions to declare, in order of name.
-    pub fn extensions(&self) -> Vec<&'static str> {
-        let mut declared = self.extensions.clone();
-        let mut choices: Vec<_> =
-            self.beyond_target().map(|(_, needs)| needs.extensions()).collect();
-        choices.sort_by_key(ExactSizeIterator::len);
+    fn choose_extensions(&mut self, beyond_target: &[(Key, Availability<'static>)]) {
+        let mut choices = Vec::new();
+        for (_, needs) in beyond_target {
+            insert_sorted(&mut choices, needs.extensions(), ExactSizeIterator::len);
+        }
+
         for mut choice in choices {
-            let is_served = choice.clone().any(|name| declared.contains(&name));
+            let is_served = choice.clone().any(|name| self.extensions.contains(&name));
             if !is_served && let Some(first) = choice.next() {
-                declared.push(first);
+                self.extension(first);
             }
         }
-        declared.sort_unstable();
-        declared
     }
 
-    /// What was used that needs the latest version, if that is past the target and no extension
-    /// makes up for it.
-    pub fn shortfall(&self) -> Option<(Version, &'static str)> {
+    fn shortfall(
+        &self,
+        beyond_target: &[(Key, Availability<'static>)],
+    ) -> Option<(Version, &'static str)> {
         // An instruction that lists no extension comes with that of its capability.
         let has_extension = |needs: Availability<'_>| needs.extensions().len() > 0;
         let inherits = |needs: Availability<'_>| {
@@ -146,30 +178,18 @@ impl Requirements {
         };
 
         let core_only =
-            self.beyond_target().filter(|&(_, needs)| !has_extension(needs) && !inherits(needs));
-        let extensions = self.extensions().into_iter().map(|name| (extension_version(name), name));
-        let all = core_only.map(|(key, needs)| (needs.version(), name_of(key))).chain(extensions);
+            beyond_target.iter().filter(|&&(_, needs)| !has_extension(needs) && !inherits(needs));
+        let extensions = self.extensions.iter().map(|&name| (extension_version(name), name));
+        let all = core_only.map(|&(key, needs)| (needs.version(), name_of(key))).chain(extensions);
         all.filter(|&(version, _)| version > self.target && version != Version::NEVER).max()
     }
+}
 
-    /// Appends the `OpCapability` lines, then the `OpExtension` lines.
-    pub fn write(&self, section: &mut Section) {
-        for capability in self.capabilities() {
-            section.capability(capability);
-        }
-        for name in self.extensions() {
-            section.extension(name);
-        }
-    }
-
-    /// The capabilities, instructions and enumerants in use that are not core in the target.
-    fn beyond_target(&self) -> impl Iterator<Item = (Key, Availability<'static>)> {
-        let keyed =
-            |Capability(value)| Some(((Some(KindId::Capability), value), availability(value)?));
-        let capabilities = self.capabilities().into_iter().filter_map(keyed);
-        let all = capabilities.chain(self.used.iter().copied());
-        all.filter(|(_, needs)| needs.version() > self.target)
-    }
+/// Puts an item after all those whose key is no greater. The lists are short, and this takes far
+/// less code than a sort.
+fn insert_sorted<T, K: Ord>(list: &mut Vec<T>, item: T, key: impl Fn(&T) -> K) {
+    let position = list.partition_point(|other| key(other) <= key(&item));
+    list.insert(position, item);
 }
 
 fn name_of((kind, number): Key) -> &'static str {
@@ -202,24 +222,24 @@ mod tests {
         let with_vulkan_model = |version| {
             let mut requirements = Requirements::new(version);
             requirements.enumerant(MemoryModel::Vulkan);
-            requirements
+            requirements.declarations()
         };
         let early = with_vulkan_model(Version::V1_3);
-        assert_eq!(early.capabilities(), [Capability::VulkanMemoryModel]);
-        assert_eq!(early.extensions(), ["SPV_KHR_vulkan_memory_model"]);
-        assert_eq!(early.shortfall(), None);
-        assert!(with_vulkan_model(Version::V1_5).extensions().is_empty());
+        assert_eq!(early.capabilities, [Capability::VulkanMemoryModel]);
+        assert_eq!(early.extensions, ["SPV_KHR_vulkan_memory_model"]);
+        assert_eq!(early.shortfall, None);
+        assert!(with_vulkan_model(Version::V1_5).extensions.is_empty());
 
         let too_early = with_vulkan_model(Version::V1_0);
-        assert_eq!(too_early.shortfall(), Some((Version::V1_3, "SPV_KHR_vulkan_memory_model")));
+        assert_eq!(too_early.shortfall, Some((Version::V1_3, "SPV_KHR_vulkan_memory_model")));
     }
 
     #[test]
     fn a_capability_that_is_needed_anyway_serves_for_a_choice() {
         let mut requirements = Requirements::new(Version::V1_0);
         requirements.enumerant(BuiltIn::PrimitiveId);
-        assert_eq!(requirements.capabilities(), [Capability::Geometry]);
+        assert_eq!(requirements.clone().declarations().capabilities, [Capability::Geometry]);
         requirements.enumerant(BuiltIn::TessCoord);
-        assert_eq!(requirements.capabilities(), [Capability::Tessellation]);
+        assert_eq!(requirements.clone().declarations().capabilities, [Capability::Tessellation]);
     }
 }

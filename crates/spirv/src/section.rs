@@ -81,6 +81,11 @@ impl Section {
         self.too_long = self.too_long.or(other.too_long);
     }
 
+    /// Copies whole instructions, such as those of another module, to the end.
+    pub fn append_words(&mut self, words: &[u32]) {
+        self.words.extend_from_slice(words);
+    }
+
     /// Fails if an instruction was left out for its length.
     pub fn check(&self) -> Result<(), InstructionTooLong> {
         self.too_long.map_or(Ok(()), Err)

@@ -3,6 +3,7 @@
 mod expressions;
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use expressions::{mask, optional};
 
@@ -14,7 +15,7 @@ use crate::tables::Tables;
 use crate::vocabulary::{MIRRORED, VARIABLE_FLAG};
 
 pub fn rust(rows: &[Row]) -> String {
-    let mut emitter = Emitter::default();
+    let mut emitter = Emitter { groups: groups(rows), ..Emitter::default() };
     for row in rows {
         emitter.row(row);
     }
@@ -37,12 +38,29 @@ pub fn rust(rows: &[Row]) -> String {
     tables.render() + &items
 }
 
+/// Where the members of each group will lie in the table of variables. A block comes before them.
+fn groups(rows: &[Row]) -> HashMap<String, Range<usize>> {
+    let variables = rows.iter().filter_map(|row| match &row.definition {
+        Definition::Variable(variable) => Some(variable),
+        _ => None,
+    });
+
+    let mut groups = HashMap::new();
+    for (position, variable) in variables.enumerate() {
+        if let Owner::Group { name, .. } = &variable.owner {
+            groups.entry(name.clone()).or_insert(position..position).end = position + 1;
+        }
+    }
+    groups
+}
+
 #[derive(Default)]
 struct Emitter {
     tables: Tables,
     /// The Rust items beside the tables.
     items: String,
     gates: HashMap<Availability, String>,
+    groups: HashMap<String, Range<usize>>,
 }
 
 impl Emitter {
@@ -235,13 +253,16 @@ impl Emitter {
     }
 
     fn block(&mut self, name: &str, gate: &str, block: &Block) -> Option<String> {
+        let members = self.groups.get(&block.group).cloned().unwrap_or_default();
         let fields = format!(
-            "storage: Storage::{}, name: {}, instance: {}, group: {}, gate: {gate}, \
-             per_primitive: {}",
+            "storage: Storage::{}, name: {}, instance: {}, group: {}, members: Run::new({}, {}), \
+             gate: {gate}, per_primitive: {}",
             block.storage,
             self.tables.text(name),
             self.tables.text(block.instance.as_deref().unwrap_or_default()),
             self.tables.text(&block.group),
+            members.start,
+            members.len(),
             block.is_per_primitive,
         );
         let row = self.add("BlockRow", &fields);

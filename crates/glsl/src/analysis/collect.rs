@@ -11,6 +11,7 @@ use crate::ir::*;
 
 /// The tables, and for each of their definitions but those of macros, the position of its stage and
 /// what it is there.
+#[cold]
 pub fn tables(
     session: &Session,
     outline: Outline,

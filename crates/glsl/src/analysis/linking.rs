@@ -37,6 +37,7 @@ impl Linker<'_> {
     }
 
     /// It reports an error if there is too much to list.
+    #[cold]
     pub fn reflect(&mut self, shown: ReflectionOptions) -> Option<ActiveResources> {
         let with_options = |side: &Side<'_>| (self.options_of)(side.program.stage);
         let sides = self.sides();

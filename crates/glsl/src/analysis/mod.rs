@@ -24,6 +24,7 @@ pub use tables::{Definition, DefinitionKind, Occurrence, SourceTables};
 use crate::builtins::Extension;
 use crate::check::{self, Linkage};
 use crate::ir::{Program, Referent};
+use crate::sort::sort_by_number;
 use crate::{Options, Phase, Unit, link, lints, run_preprocessor};
 
 /// How much an [`Analysis`] keeps.
@@ -147,7 +148,7 @@ impl Analysis {
         for unit in units {
             analysis.add_unit(unit, options, includer, finished);
         }
-        analysis.stages.sort_by_key(|stage| stage.program.stage);
+        sort_by_number(&mut analysis.stages, |stage| stage.program.stage as u64);
         analysis.files_compiled = !analysis.session.has_errors();
         analysis
     }
@@ -183,8 +184,7 @@ impl Analysis {
         let Some(declarations) = self.session.parse(file) else { return };
         finished(Phase::Parse);
 
-        let index = self.stage_for(stage, file, options);
-        let StageProgram { program, linkage, end } = &mut self.stages[index];
+        let (index, mut program, mut linkage) = self.take_stage(stage, file, options);
         if program.version.is_es() != file.version.is_es() {
             let message = "GLSL and ESSL files cannot be linked";
             self.session.diagnostics.push(Diagnostic::error(
@@ -194,9 +194,16 @@ impl Analysis {
             ));
         }
         program.version.number = program.version.number.max(file.version.number);
-        *end = file.tokens.last_token();
 
-        check::check_file(&mut self.session, file, declarations, options, program, linkage);
+        let program = check::check_file(
+            &mut self.session,
+            file,
+            declarations,
+            options,
+            program,
+            &mut linkage,
+        );
+        self.stages.insert(index, StageProgram { program, linkage, end: file.tokens.last_token() });
         finished(Phase::Check);
     }
 
@@ -215,19 +222,24 @@ impl Analysis {
         ));
     }
 
-    /// The position of the program that a file goes into. Files that are not linked each have their
-    /// own.
-    fn stage_for(&mut self, stage: Stage, file: &Preprocessed, options: &Options) -> usize {
+    /// The program that a file goes into, after its position among the stages. Files that are not
+    /// linked each have their own.
+    fn take_stage(
+        &mut self,
+        stage: Stage,
+        file: &Preprocessed,
+        options: &Options,
+    ) -> (usize, Program, Linkage) {
         if options.links()
             && let Some(index) = self.stages.iter().position(|known| known.program.stage == stage)
         {
-            return index;
+            let StageProgram { program, linkage, .. } = self.stages.remove(index);
+            return (index, program, linkage);
         }
 
         let mut program = Program::new(stage, file.version);
         program.notes = self.session.outline.is_some().then(Box::default);
-        self.stages.push(StageProgram { program, linkage: Linkage::default(), end: Span::NONE });
-        self.stages.len() - 1
+        (self.stages.len(), program, Linkage::default())
     }
 
     fn lint(&mut self, options: &Options) {

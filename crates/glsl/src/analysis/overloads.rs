@@ -11,6 +11,7 @@ use crate::builtins::{
 };
 use crate::check::Instance;
 use crate::ir::*;
+use crate::sort::sort_by_number;
 
 /// One way to call a function.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -115,7 +116,7 @@ fn instances(row: &FunctionRow, dialect: &Dialect) -> Vec<Instance> {
     let all: Vec<ScalarType> = ScalarType::ALL.into_iter().filter(is_taken).collect();
     let mut scalars = all.clone();
     scalars.retain(|&scalar| dialect.has_arithmetic(scalar));
-    scalars.sort_by_key(|&scalar| scalar != ScalarType::F32);
+    sort_by_number(&mut scalars, |&scalar| (scalar != ScalarType::F32).into());
     if scalars.is_empty() {
         scalars.push(all.first().copied().unwrap_or(ScalarType::F32));
     }

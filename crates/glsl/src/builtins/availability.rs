@@ -1,7 +1,5 @@
 //! Where a row applies: versions, extensions, stages and targets.
 
-use std::cell::Cell;
-
 use spirant_fold::ScalarType;
 use spirant_syntax::{Client, GlslVersion, Profile, Stage};
 
@@ -70,7 +68,13 @@ impl ExtensionSet {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Extension> {
-        Extension::every().filter(|&extension| self.has(extension))
+        let mut rest = *self;
+        std::iter::from_fn(move || {
+            let index = rest.0.iter().position(|&word| word != 0)?;
+            let first = Extension(index as u8 * 64 + rest.0[index].trailing_zeros() as u8);
+            rest.set(first, false);
+            Some(first)
+        })
     }
 }
 
@@ -102,27 +106,6 @@ pub struct Dialect {
     pub is_relaxed: bool,
     pub is_for_translation: bool,
     pub extensions: ExtensionSet,
-}
-
-/// The verdicts that a dialect has given, for as long as its extensions stay the same.
-pub struct Verdicts([Cell<Option<Verdict>>; Gate::COUNT]);
-
-impl Default for Verdicts {
-    fn default() -> Self {
-        Self([const { Cell::new(None) }; Gate::COUNT])
-    }
-}
-
-impl Verdicts {
-    #[inline]
-    pub fn get(&self, dialect: &Dialect, gate: Gate) -> Verdict {
-        let known = &self.0[usize::from(gate.0)];
-        known.get().unwrap_or_else(|| {
-            let verdict = dialect.verdict(gate);
-            known.set(Some(verdict));
-            verdict
-        })
-    }
 }
 
 impl Dialect {

@@ -14,10 +14,12 @@ mod signature;
 #[cfg(test)]
 mod tests;
 
+use std::fmt;
 use std::marker::PhantomData;
-use std::ops::Deref;
+use std::num::NonZeroU16;
+use std::ops::{Deref, Range};
 
-pub use availability::{Availability, Dialect, ExtensionSet, Gate, Verdict, Verdicts};
+pub use availability::{Availability, Dialect, ExtensionSet, Gate, Verdict};
 pub use hash::Namespace;
 pub use rows::*;
 pub use signature::*;
@@ -61,21 +63,43 @@ pub struct Text(u16, u8);
 impl Text {
     #[inline]
     pub fn get(self) -> &'static str {
-        &tables::text()[usize::from(self.0)..][..usize::from(self.1)]
+        &tables::text()[self.range()]
+    }
+
+    #[inline]
+    fn range(self) -> Range<usize> {
+        usize::from(self.0)..usize::from(self.0) + usize::from(self.1)
+    }
+
+    /// Compares bytes, which spares finding the bounds of characters.
+    #[inline]
+    fn is(self, text: &str) -> bool {
+        tables::text().as_bytes()[self.range()] == *text.as_bytes()
     }
 }
 
-/// One row of a table.
-pub struct At<T>(u16, PhantomData<T>);
+impl fmt::Display for Text {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.get())
+    }
+}
+
+/// One row of a table. It counts from 1, so that an `Option` of it takes no more room.
+pub struct At<T>(NonZeroU16, PhantomData<T>);
 
 impl<T: Pooled> At<T> {
     pub const fn new(index: u16) -> Self {
-        Self(index, PhantomData)
+        Self(NonZeroU16::MIN.saturating_add(index), PhantomData)
+    }
+
+    #[inline]
+    fn index(self) -> usize {
+        usize::from(self.0.get()) - 1
     }
 
     #[inline]
     pub fn get(self) -> &'static T {
-        &T::all()[usize::from(self.0)]
+        &T::all()[self.index()]
     }
 
     pub fn all() -> impl Iterator<Item = Self> {
@@ -116,9 +140,22 @@ impl<T: Pooled> Run<T> {
 
     #[inline]
     pub fn get(&self) -> &'static [T] {
-        &T::all()[usize::from(self.0.0)..][..usize::from(self.1)]
+        &T::all()[self.0.index()..][..usize::from(self.1)]
+    }
+
+    pub fn each(self) -> impl Iterator<Item = At<T>> {
+        let first = self.0.index() as u16;
+        (first..first + self.1).map(At::new)
     }
 }
+
+impl<T> Clone for Run<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Run<T> {}
 
 /// A name with all its meanings.
 pub struct Entry {
@@ -128,13 +165,14 @@ pub struct Entry {
 }
 
 impl Namespace {
+    #[inline]
     pub fn find(self, name: &str) -> Option<At<Entry>> {
         let (mut slot, wanted) = hash::slot_and_tag(self as u8, name);
         loop {
             let (number, tag) = tables::index()[slot];
             // A free slot has the number zero, and ends the search.
             let entry = At::<Entry>::new(number.checked_sub(1)?);
-            if tag == wanted && entry.namespace == self as u8 && entry.name.get() == name {
+            if tag == wanted && entry.namespace == self as u8 && entry.name.is(name) {
                 return Some(entry);
             }
             slot = (slot + 1) % hash::SLOTS;
@@ -142,7 +180,13 @@ impl Namespace {
     }
 
     pub fn rows(self, name: &str) -> &'static [Row] {
-        self.find(name).map_or(&[], |entry| entry.rows.get())
+        self.run(name).get()
+    }
+
+    /// The same in four bytes, to be kept.
+    #[inline]
+    pub fn run(self, name: &str) -> Run<Row> {
+        self.find(name).map_or(Run::new(0, 0), |entry| entry.rows)
     }
 
     pub fn entries(self) -> impl Iterator<Item = &'static Entry> {

@@ -223,6 +223,8 @@ pub struct BlockRow {
     /// Empty where the members are global names.
     pub instance: Text,
     pub group: Text,
+    /// From the first member of its group to the last, with any other rows between them.
+    pub members: Run<VariableRow>,
     pub gate: Gate,
     pub per_primitive: bool,
 }

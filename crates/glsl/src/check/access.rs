@@ -95,9 +95,7 @@ impl Checker<'_> {
                 matches!(self.program[size].kind, ExprKind::SpecConstant(_))
             }
             Some(_) => true,
-            None => {
-                !types.contents(ty).has(Contents::SPECIALIZED) && !types.is_cooperative_matrix(ty)
-            }
+            None => !types.holds(ty, Contents::SPECIALIZED) && !types.is_cooperative_matrix(ty),
         }
     }
 
@@ -155,8 +153,7 @@ impl Checker<'_> {
         let root = self.program.root(array);
         let storage = root.map_or(Storage::None, |root| self.program[root].qualifiers.storage);
         let is_block = self.program.types.as_block(ty).is_some();
-        let is_opaque =
-            self.program.types.contents(base).has(Contents::OPAQUE) && !base.is_aggregate();
+        let is_opaque = self.program.types.holds(base, Contents::OPAQUE) && !base.is_aggregate();
 
         // GLSL §4.1.9: only constants can index an array that has no size yet.
         if self.program.types.is_unsized(ty) && !self.is_runtime_array(array) {

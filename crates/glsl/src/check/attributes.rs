@@ -8,6 +8,7 @@ use spirant_syntax::ast;
 use super::Checker;
 use crate::builtins::{AttributePlace, Feature, Meaning, Namespace};
 use crate::ir::{Control, FuncId, Key, Size};
+use crate::sort::sort_by_number;
 
 /// The first pair has the bits of `Flatten` and `DontFlatten` too.
 const CONTRADICTIONS: [[LoopControl; 2]; 4] = [
@@ -108,7 +109,7 @@ impl Checker<'_> {
         }
 
         // SPIR-V §3.2.22: the numbers follow in the order of their bits.
-        items.sort_unstable();
+        sort_by_number(&mut items, |&(bit, _)| bit.into());
         let start = self.program.values.len() as u32;
         let mut mask = 0;
         for (bit, number) in items {

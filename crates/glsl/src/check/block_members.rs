@@ -50,7 +50,7 @@ impl Checker<'_> {
         self.program.types[id].block = Some(block.clone());
         self.program.types.summarize(id);
         self.diagnostics.extend(link::offset_faults(
-            self.program,
+            &self.program,
             self.names,
             self.options,
             id,

@@ -9,6 +9,7 @@ use crate::builtins::{Feature, Place};
 use crate::ir::*;
 
 impl Checker<'_> {
+    #[inline(never)]
     pub(super) fn block(&mut self, block: &ast::Block, span: Span) {
         let name = block.name;
         // The grammar lets a block have a precision, which means nothing.

@@ -10,38 +10,34 @@ use spirant_spirv::{Op, Version};
 use spirant_syntax::Span;
 
 impl Checker<'_> {
-    /// Checks the last of the arguments so far.
     #[inline]
     pub(super) fn check_built_in_argument(
         &mut self,
         row: &FunctionRow,
         parameter: &Parameter,
-        passed: &[ExprId],
+        value: ExprId,
         span: Span,
     ) {
-        let value = passed[passed.len() - 1];
+        let ty = self.ty(value);
         // The functions of images and conversions take 16-bit numbers that can only be stored.
-        if self.ty(value).is_numeric()
+        if ty.is_numeric()
             && matches!(parameter.mode, Mode::In)
             && !matches!(
                 row.hook,
                 Hook::Sample | Hook::Gather | Hook::Query | Hook::Write | Hook::SaturatedConvert
             )
         {
-            self.require_arithmetic(self.ty(value), span);
+            self.require_arithmetic(ty, span);
         }
 
         let is_passed_whole = matches!(parameter.mode, Mode::In | Mode::Out)
-            && (self.ty(value).is_aggregate() || parameter.ty.base == Base::Any);
-        if is_passed_whole
-            && !self.can_copy(self.ty(value))
-            && self.ty(value) != Type::simple(Simple::String)
-        {
+            && (ty.is_aggregate() || parameter.ty.base == Base::Any);
+        if is_passed_whole && !self.can_copy(ty) && ty != Type::simple(Simple::String) {
             impossible!(
                 self,
                 span,
                 "`{}` cannot be copied, so it cannot be this argument",
-                self.spell(self.ty(value))
+                self.spell(ty)
             );
         }
 
@@ -75,6 +71,7 @@ impl Checker<'_> {
 
     /// GLSL §8.9: what the arguments of texture functions must be. Then those of subgroup
     /// functions.
+    #[inline(never)]
     pub(super) fn check_role(&mut self, row: &FunctionRow, role: Role, value: ExprId, span: Span) {
         let is_constant = self.program[value].constness != Constness::Runtime;
         match role {
@@ -129,6 +126,7 @@ impl Checker<'_> {
     }
 
     /// GLSL §8.11: an atomic operation is for a member of a buffer, or a shared variable.
+    #[inline(never)]
     pub(super) fn check_memory_argument(
         &mut self,
         row: &FunctionRow,
@@ -164,6 +162,7 @@ impl Checker<'_> {
     }
 
     /// GLSL §8.14: an interpolant is an input, or an element of one.
+    #[inline(never)]
     pub(super) fn check_interpolant(&mut self, row: &FunctionRow, value: ExprId, span: Span) {
         let is_explicit = row.set == crate::builtins::Set::Vertex;
         let forbids = |part: ExprId| match self.program[part].kind {

@@ -2,31 +2,45 @@
 
 use smallvec::SmallVec;
 use spirant_fold::ScalarType;
-use spirant_syntax::Span;
 use spirant_syntax::ast::Name;
+use spirant_syntax::{Span, Symbol};
 
 use super::calls::Arguments;
 use super::conversions::Rank;
 use super::expressions::Exprs;
 use super::overloads::Ranks;
 use super::patterns::Instance;
+use super::recent::Recent;
 use super::{Checker, fold};
 use crate::builtins::{At, Base, Count, FunctionRow, Gate, Hook, Meaning, Mode, Row};
 use crate::ir::*;
 use crate::lints;
 
 /// A row whose signature the arguments fit.
+#[derive(Clone, Copy)]
 pub struct Match {
     pub row: At<FunctionRow>,
     pub gate: Gate,
-    /// The type of each parameter, and [`Type::VOID`] for one that is absent.
-    types: SmallVec<[Type; 8]>,
+    /// A bit for each parameter that gets no argument.
+    absent: u32,
     instance: Instance,
 }
 
+/// The type that each argument converts to.
+type Wanted = SmallVec<[Type; 8]>;
+
+/// The rows that calls have fitted exactly, by their name and the types of up to four arguments.
+pub type RecentCalls = Recent<32, 5, Match>;
+
+fn question(name: Symbol, arguments: &[Type]) -> Option<[u32; 5]> {
+    // No argument has the type of an error, so that can stand for none.
+    let word = |index: usize| arguments.get(index).unwrap_or(&Type::ERROR).word();
+    (arguments.len() <= 4).then(|| [name.0, word(0), word(1), word(2), word(3)])
+}
+
 impl Checker<'_> {
-    /// Fits the arguments to a row with one choice of `T`. Without `ranks`, only an exact fit
-    /// counts.
+    /// Fits the arguments to a row with one choice of `T`. Without a place for `conversions`, only
+    /// an exact fit counts.
     #[inline]
     fn fit(
         &mut self,
@@ -34,12 +48,12 @@ impl Checker<'_> {
         row: At<FunctionRow>,
         scalar: ScalarType,
         arguments: &[Type],
-        mut ranks: Option<&mut Ranks>,
+        mut conversions: Option<&mut (Wanted, Ranks)>,
     ) -> Option<Match> {
         let mut instance = Instance::new(scalar);
-        let mut types = SmallVec::new();
+        let mut absent = 0;
         let mut rest = arguments;
-        for parameter in row.parameters.get() {
+        for (index, parameter) in row.parameters.get().iter().enumerate() {
             let is_unused =
                 parameter.role().is_some_and(|role| instance.role_type(role, &row).is_none());
             let count = match parameter.count {
@@ -49,7 +63,7 @@ impl Checker<'_> {
                 Count::Many => rest.len(),
             };
             if count == 0 && parameter.count != Count::Many {
-                types.push(Type::VOID);
+                absent |= 1 << index;
             }
 
             for &argument in rest.split_off(..count)? {
@@ -59,28 +73,43 @@ impl Checker<'_> {
                     _ if wanted == argument => Rank::Exact,
                     // GL_EXT_long_vector: a long vector is never converted for a call.
                     _ if argument.is_vector() && argument.rows() > 4 => return None,
-                    Mode::In | Mode::Const if ranks.is_some() => self.rank(argument, wanted)?,
-                    Mode::Out if ranks.is_some() && (row.hook == Hook::Pair || row.shapes != 0) => {
+                    Mode::In | Mode::Const if conversions.is_some() => {
+                        self.rank(argument, wanted)?
+                    }
+                    Mode::Out
+                        if conversions.is_some() && (row.hook == Hook::Pair || row.shapes != 0) =>
+                    {
                         self.rank(wanted, argument)?
                     }
                     _ => return None,
                 };
-                if let Some(ranks) = &mut ranks {
+                if let Some((types, ranks)) = &mut conversions {
+                    types.push(wanted);
                     ranks.push(rank);
                 }
-                types.push(wanted);
             }
         }
-        rest.is_empty().then_some(Match { row, gate: entry.gate, types, instance })
+        rest.is_empty().then_some(Match { row, gate: entry.gate, absent, instance })
     }
 
     /// The row that the arguments fit as they are. This spares most calls the ranking.
-    pub(super) fn exact_built_in(
-        &mut self,
-        rows: &'static [Row],
-        arguments: &[Type],
-    ) -> Option<Match> {
-        rows.iter().find_map(|entry| {
+    #[inline]
+    pub(super) fn exact_built_in(&mut self, name: Symbol, arguments: &[Type]) -> Option<Match> {
+        let question = question(name, arguments);
+        if let Some(known) = question.and_then(|question| self.known.calls.get(question)) {
+            return Some(known);
+        }
+
+        let found = self.exact_row(name, arguments)?;
+        if let Some(question) = question {
+            self.known.calls.remember(question, found);
+        }
+        Some(found)
+    }
+
+    #[inline(never)]
+    pub(super) fn exact_row(&mut self, name: Symbol, arguments: &[Type]) -> Option<Match> {
+        self.predefined(name).iter().find_map(|entry| {
             let Meaning::Function(row) = entry.meaning else { return None };
 
             // `T` is the scalar of the first argument that stands for it.
@@ -111,7 +140,7 @@ impl Checker<'_> {
         rows: &'static [Row],
         arguments: &[Type],
         available: bool,
-    ) -> SmallVec<[(Match, Ranks); 2]> {
+    ) -> SmallVec<[((Match, Wanted), Ranks); 2]> {
         let mut found = SmallVec::new();
         for entry in rows {
             let Meaning::Function(row) = entry.meaning else { continue };
@@ -125,23 +154,28 @@ impl Checker<'_> {
             while scalars != 0 {
                 let scalar = ScalarType::ALL[scalars.trailing_zeros() as usize];
                 scalars &= scalars - 1;
-                let mut ranks = Ranks::new();
+                let mut conversions = Default::default();
                 let is_usable =
                     self.has_arithmetic(scalar) || arguments.iter().any(|ty| ty.scalar() == scalar);
                 if is_usable
-                    && let Some(fit) = self.fit(entry, row, scalar, arguments, Some(&mut ranks))
+                    && let Some(fit) =
+                        self.fit(entry, row, scalar, arguments, Some(&mut conversions))
                 {
-                    found.push((fit, ranks));
+                    let (wanted, ranks) = conversions;
+                    found.push(((fit, wanted), ranks));
                 }
             }
         }
         found
     }
 
+    /// `wanted` has the type that each argument converts to.
+    #[inline(never)]
     pub(super) fn call_built_in(
         &mut self,
         name: Name,
         found: &Match,
+        wanted: &[Type],
         arguments: &Arguments<'_>,
         span: Span,
     ) -> ExprId {
@@ -150,23 +184,30 @@ impl Checker<'_> {
         self.require_name(found.gate, name);
 
         // The call gets one argument for each parameter, with `NONE` for those that are left out.
-        let mut given = arguments.values.iter().zip(arguments.syntax);
         let mut passed = Exprs::new();
         let mut has_effects = false;
-        for (index, &ty) in found.types.iter().enumerate() {
-            let parameter = &parameters[index.min(parameters.len() - 1)];
-            let Some((&value, &syntax)) = (ty != Type::VOID).then(|| given.next()).flatten() else {
+        let mut given = 0;
+        for index in 0..wanted.len() + found.absent.count_ones() as usize {
+            // The last parameter may take any number of arguments.
+            let index = index.min(parameters.len() - 1);
+            if found.absent >> index & 1 != 0 {
                 passed.push(ExprId::NONE);
                 continue;
-            };
-            let value = if matches!(parameter.mode, Mode::In | Mode::Const) {
-                self.convert(value, ty)
-            } else {
-                value
-            };
-            has_effects |= !matches!(parameter.mode, Mode::In | Mode::Const);
+            }
+
+            let parameter = &parameters[index];
+            let is_value = matches!(parameter.mode, Mode::In | Mode::Const);
+            let value = arguments.values[given];
+            let value = if is_value { self.convert(value, wanted[given]) } else { value };
+            self.check_built_in_argument(
+                row,
+                parameter,
+                value,
+                self.ast[arguments.syntax[given]].span,
+            );
+            has_effects |= !is_value;
             passed.push(value);
-            self.check_built_in_argument(row, parameter, &passed, self.ast[syntax].span);
+            given += 1;
         }
 
         let mut instance = found.instance;
@@ -175,7 +216,7 @@ impl Checker<'_> {
                 self.tensor_type_of_call(class, &passed, span)
             }
             _ => self
-                .expected(row, row.result, &mut instance, Type::VOID, &arguments.types)
+                .expected(row, row.result, &mut instance, Type::VOID, arguments.types)
                 .unwrap_or(Type::ERROR),
         };
         if !self.check_built_in_call(name, found, &passed, span) || result.is_error() {
@@ -184,7 +225,7 @@ impl Checker<'_> {
 
         if !self.options.lints.is_empty() {
             let function = self.names.text(name.symbol);
-            self.diagnostics.extend(lints::outside_domain(self.program, function, &passed, span));
+            self.diagnostics.extend(lints::outside_domain(&self.program, function, &passed, span));
         }
 
         let list = self.list(&passed);

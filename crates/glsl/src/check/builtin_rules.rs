@@ -75,6 +75,7 @@ impl Checker<'_> {
 
     /// GL_KHR_compute_shader_derivatives: a stage other than the fragment stage must declare its
     /// groups.
+    #[inline(never)]
     fn check_derivative(&mut self, span: Span) {
         self.require(Feature::ComputeDerivatives, span);
         if self.dialect.extensions.has(Extension::KHR_compute_shader_derivatives)
@@ -91,10 +92,11 @@ impl Checker<'_> {
     }
 
     /// The values become members of a structure in the scalar layout.
+    #[inline(never)]
     fn check_abort(&mut self, values: &[ExprId], span: Span) {
         self.body.terminators += 1;
         let has_no_layout = |ty: Type| {
-            let is_sub_byte = self.program.types.contents(ty).has(Contents::SUB_BYTE);
+            let is_sub_byte = self.program.types.holds(ty, Contents::SUB_BYTE);
             self.can_copy(ty) && (!ty.is_scalar() && !ty.is_vector() || is_sub_byte)
         };
         let mut types = values.iter().map(|&value| self.ty(value));
@@ -115,6 +117,7 @@ impl Checker<'_> {
     }
 
     /// GL_EXT_mesh_shader, `SetMeshOutputsEXT`.
+    #[inline(never)]
     fn check_mesh_counts(&mut self, passed: &[ExprId], span: Span) {
         for (&count, key) in passed.iter().zip([Key::MaxVertices, Key::MaxPrimitives]) {
             match (self.program.fixed_integer(count), self.program.modes.get(key)) {
@@ -132,6 +135,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
     fn check_ray_flags(&mut self, flags: ExprId, span: Span) {
         let flags = RayFlags(self.program.fixed_integer(flags).unwrap_or(0) as u32);
         if flags.contains(RayFlags::ForceOpacityMicromap2StateKHR)
@@ -142,6 +146,7 @@ impl Checker<'_> {
     }
 
     /// GL_EXT_ray_tracing: a call names its payload by the location.
+    #[inline(never)]
     fn check_located(&mut self, location: ExprId, storage: Storage, span: Span) {
         let number = self.program.integer(location);
         if self.program[location].constness == Constness::Specialized {
@@ -166,6 +171,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
     fn check_image_call(&mut self, row: &FunctionRow, image: Image, passed: &[ExprId], span: Span) {
         if image.kind == ImageKind::Texture
             && (image.shape.dimensions() != Dimensions::Buffer || row.hook != Hook::Fetch)
@@ -209,6 +215,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
     fn check_subgroup_call(&mut self, ty: Type, span: Span) {
         if self.generates_code() && self.options.spirv_version < Version::V1_3 {
             error!(
@@ -231,6 +238,7 @@ impl Checker<'_> {
 
     /// GLSL §8.16 for `barrier` in a tessellation control shader, and
     /// GL_ARB_fragment_shader_interlock.
+    #[inline(never)]
     fn check_placement(&mut self, name: Name, row: &FunctionRow) {
         if self.body.function != self.program.entry_point
             || self.body.flow > 0
@@ -270,6 +278,7 @@ impl Checker<'_> {
         types.class(a) == types.class(b) && sizes.all(|(&a, &b)| may_be_equal(a, b))
     }
 
+    #[inline(never)]
     fn check_atomic(&mut self, row: &FunctionRow, passed: &[ExprId], span: Span) {
         let ty = self.ty(passed[0]);
         let mut others = row.parameters.get().iter().zip(passed).skip(1);

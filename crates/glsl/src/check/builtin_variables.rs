@@ -216,7 +216,7 @@ impl Checker<'_> {
                 && (row.storage == Storage::Out || !member.outputs_only)
         };
         for member in
-            At::<VariableRow>::all().filter(|member| belongs(member) && dialect.allows(member.gate))
+            row.members.each().filter(|member| belongs(member) && dialect.allows(member.gate))
         {
             let name = self.names.intern(member.name.get());
             let mut ty = self.fixed_type(member.ty);

@@ -14,8 +14,8 @@ use crate::ir::*;
 
 /// The arguments of one call.
 pub struct Arguments<'a> {
-    pub values: Exprs,
-    pub types: SmallVec<[Type; 4]>,
+    pub values: &'a [ExprId],
+    pub types: &'a [Type],
     pub syntax: &'a [ast::ExprId],
 }
 
@@ -28,15 +28,18 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> ExprId {
         let syntax = &self.ast[arguments];
-        let values: Exprs = syntax.iter().map(|&argument| self.expression(argument)).gather();
-        self.apply_callee(callee, values, syntax, span)
+        let mut values = Exprs::new();
+        for &argument in syntax {
+            values.push(self.expression(argument));
+        }
+        self.apply_callee(callee, &values, syntax, span)
     }
 
     #[inline(never)]
     fn apply_callee(
         &mut self,
         callee: ast::TypeId,
-        values: Exprs,
+        values: &[ExprId],
         syntax: &'a [ast::ExprId],
         span: Span,
     ) -> ExprId {
@@ -45,7 +48,7 @@ impl<'a> Checker<'a> {
             && let Some(Binding::SubroutineUniform(uniform, prototype)) = self.scopes.get(symbol)
         {
             let name = Name { symbol, span: specifier.span.first_token() };
-            let types = values.iter().map(|&value| self.ty(value)).gather();
+            let types = &self.types_of(values);
             let arguments = Arguments { values, types, syntax };
             return self.call_subroutine(specifier, name, (uniform, prototype), &arguments);
         }
@@ -73,18 +76,17 @@ impl<'a> Checker<'a> {
                 | (
                     None,
                     Some((_, Meaning::Type(_) | Meaning::Struct(_) | Meaning::Template(..))),
-                ) if !self.linkage.overloads.contains_key(&symbol) || binding.is_some() => {}
+                ) if binding.is_some() || self.linkage.functions.latest(symbol).is_none() => {}
                 (None, Some((gate, Meaning::Qualifier(Word::Flags(Flags::NONUNIFORM))))) => {
                     self.require_name(gate, name);
-                    return self.nonuniform(&values, span);
+                    return self.nonuniform(values, span);
                 }
                 (Some(Binding::Function) | None, _) if values.contains(&ExprId::NONE) => {
                     self.note_callee(name);
                     return ExprId::NONE;
                 }
                 (Some(Binding::Function) | None, _) => {
-                    let types = values.iter().map(|&value| self.ty(value)).gather();
-                    return self.call_function(name, &Arguments { values, types, syntax }, span);
+                    return self.call_function(name, values, syntax, span);
                 }
                 (Some(binding), _) => return self.not_a_function(name, binding),
             }
@@ -96,7 +98,7 @@ impl<'a> Checker<'a> {
             }
         }
         let ty = self.type_specifier(callee);
-        self.construct(ty, &values, span)
+        self.construct(ty, values, span)
     }
 
     #[cold]
@@ -109,7 +111,7 @@ impl<'a> Checker<'a> {
             self.text(name.symbol)
         );
         let rows = self.predefined(name.symbol);
-        let is_function = self.linkage.overloads.contains_key(&name.symbol)
+        let is_function = self.linkage.functions.latest(name.symbol).is_some()
             || rows.iter().any(|row| matches!(row.meaning, Meaning::Function(_)));
         if let (Binding::Variable(id) | Binding::Member(id, _), true) = (binding, is_function) {
             self.label(self.program[id].span, "declared here");
@@ -118,6 +120,7 @@ impl<'a> Checker<'a> {
         ExprId::NONE
     }
 
+    #[inline(never)]
     fn nonuniform(&mut self, values: &[ExprId], span: Span) -> ExprId {
         match *values {
             [ExprId::NONE] => ExprId::NONE,
@@ -146,14 +149,28 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn call_function(&mut self, name: Name, arguments: &Arguments<'_>, span: Span) -> ExprId {
+    #[inline]
+    fn types_of(&self, values: &[ExprId]) -> SmallVec<[Type; 8]> {
+        values.iter().map(|&value| self.ty(value)).gather()
+    }
+
+    #[inline(never)]
+    fn call_function(
+        &mut self,
+        name: Name,
+        values: &[ExprId],
+        syntax: &[ast::ExprId],
+        span: Span,
+    ) -> ExprId {
+        let arguments = &Arguments { values, types: &self.types_of(values), syntax };
         match self.choose(name, arguments, span) {
             Some(Choice::User(function)) => {
                 self.note_use(name, Referent::Function(function), self.program[function].result);
                 self.call_user(function, arguments, span)
             }
-            Some(Choice::BuiltIn(found)) => {
-                let call = self.call_built_in(name, &found, arguments, span);
+            Some(Choice::BuiltIn(found, converted)) => {
+                let wanted = converted.as_deref().unwrap_or(arguments.types);
+                let call = self.call_built_in(name, &found, wanted, arguments, span);
                 self.note_use(
                     name,
                     Referent::BuiltInFunction(name.symbol, self.ty(call)),
@@ -184,14 +201,14 @@ impl<'a> Checker<'a> {
     /// The call itself, with each argument passed as its parameter asks.
     #[inline]
     pub(super) fn passed_call(&mut self, function: FuncId, arguments: &Arguments<'_>) -> ExprId {
-        let mut passed = Exprs::new();
-        for ((parameter, &value), &syntax) in
-            self.program[function].parameters().zip(&arguments.values).zip(arguments.syntax)
-        {
-            passed.push(self.pass_argument(function, parameter, value, self.ast[syntax].span));
+        let list = self.list(arguments.values);
+        let parameters = self.program[function].parameters();
+        for (index, (parameter, &syntax)) in parameters.zip(arguments.syntax).enumerate() {
+            let span = self.ast[syntax].span;
+            self.program.lists[list.start as usize + index] =
+                self.pass_argument(function, parameter, arguments.values[index], span);
         }
 
-        let list = self.list(&passed);
         let Function { result, ref qualifiers, .. } = self.program[function];
         let precision = qualifiers.precision;
         let is_nonuniform = qualifiers.flags.has(Flags::NONUNIFORM);
@@ -234,7 +251,7 @@ impl<'a> Checker<'a> {
             error!(self, Argument, span, "a `spirv_literal` argument must be a constant");
         }
 
-        if self.program.types.contents(ty).has(Contents::OPAQUE) {
+        if self.program.types.holds(ty, Contents::OPAQUE) {
             self.check_opaque_argument(function, value, flags, span);
         } else if self.program.types.base(ty).is_reference() && storage != Storage::Out {
             self.check_kept_qualifiers(value, flags, span);
@@ -242,6 +259,7 @@ impl<'a> Checker<'a> {
         if is_output { value } else { self.convert(value, ty) }
     }
 
+    #[inline(never)]
     fn check_opaque_argument(
         &mut self,
         function: FuncId,

@@ -5,7 +5,7 @@ use spirant_syntax::Span;
 
 use super::Checker;
 use super::expressions::Exprs;
-use super::fold::Values;
+use super::fold::{self, Values};
 use crate::builtins::Feature;
 use crate::gather::Gather;
 use crate::ir::*;
@@ -96,11 +96,12 @@ impl Checker<'_> {
 
     /// GLSL §5.4.1 and §5.4.2: scalars, vectors and matrices, of any arguments with enough
     /// components.
+    #[inline(never)]
     fn numbers(&mut self, ty: Type, arguments: &[ExprId], span: Span) -> ExprId {
         let wanted = self.program.types.summary(ty).components;
         let first = self.ty(arguments[0]);
         let mut given = 0u32;
-        let mut is_specialized = self.program.types.contents(ty).has(Contents::SPECIALIZED);
+        let mut is_specialized = self.program.types.holds(ty, Contents::SPECIALIZED);
         for &argument in arguments {
             let from = self.ty(argument);
             let types = &self.program.types;
@@ -123,7 +124,7 @@ impl Checker<'_> {
                     "a matrix that is constructed from a matrix takes no other argument"
                 );
             }
-            is_specialized |= types.contents(from).has(Contents::SPECIALIZED);
+            is_specialized |= types.holds(from, Contents::SPECIALIZED);
             given = given.saturating_add(types.summary(from).components);
         }
 
@@ -158,29 +159,31 @@ impl Checker<'_> {
         // once they are taken out.
         let has_matrices =
             matches!(ty.scalar(), ScalarType::F16 | ScalarType::F32 | ScalarType::F64);
-        let converted = |argument| {
-            if self.ty(argument).is_matrix() && !has_matrices {
-                argument
+        let list = self.list(arguments);
+        let mut is_converted = true;
+        for (index, &argument) in arguments.iter().enumerate() {
+            let from = self.ty(argument);
+            if from.is_matrix() && !has_matrices {
+                is_converted &= from.scalar() == ty.scalar();
             } else {
-                self.convert_scalars(argument, ty.scalar())
+                self.program.lists[list.start as usize + index] =
+                    self.convert(argument, from.with_scalar(ty.scalar()));
             }
-        };
+        }
 
-        let parts: Exprs = arguments.iter().copied().map(converted).gather();
-        let list = self.list(&parts);
-        let mut expr = self.derived(ExprKind::Construct(list), ty, &parts);
+        let mut expr = self.derived(ExprKind::Construct(list), ty, &self.program[list]);
         if is_specialized {
             expr.constness = expr.constness.max(Constness::Specialized);
         }
 
         // `OpSpecConstantOp` cannot turn a float into an integer.
-        let is_converted = parts.iter().all(|&part| self.ty(part).scalar() == ty.scalar());
         let specializes =
             is_converted && (!is_specialized || arguments.len() == 1 && first.is_scalar());
-        self.settle_with(expr, specializes, |program| fold_numbers(program, ty, &parts))
+        self.settle_with(expr, specializes, |program| fold_numbers(program, ty, list))
     }
 
     /// GLSL §5.4.3 and §5.4.4: one argument for each member or element.
+    #[inline(never)]
     fn aggregate(&mut self, mut ty: Type, arguments: &[ExprId], span: Span) -> ExprId {
         if let Some((element, size)) = self.program.types.as_array(ty) {
             if self.is_es() {
@@ -262,6 +265,7 @@ impl Checker<'_> {
     }
 
     /// GLSL §5.4.5.
+    #[inline(never)]
     fn combined_sampler(
         &mut self,
         ty: Type,
@@ -303,20 +307,33 @@ impl Checker<'_> {
     }
 }
 
-/// The components of a scalar, vector or matrix that is constructed from constants.
-fn fold_numbers(program: &Program, ty: Type, parts: &[ExprId]) -> Option<Values> {
-    let mut values = Values::new();
-    for &part in parts {
-        for &bits in program.value(part)? {
-            values.push(spirant_fold::convert(program[part].ty.scalar(), ty.scalar(), bits));
+/// Appends the components of a scalar, vector or matrix that is constructed from constants.
+#[inline(never)]
+fn fold_numbers(program: &mut Program, ty: Type, parts: List) -> Option<()> {
+    let start = program.values.len();
+    for index in 0..parts.len as usize {
+        let part = program[parts][index];
+        let from = program[part].ty.scalar();
+        if fold::each(program, part, |bits| spirant_fold::convert(from, ty.scalar(), bits))
+            .is_none()
+        {
+            program.values.truncate(start);
+            return None;
         }
     }
 
-    let first = program[parts[0]].ty;
+    let count = program.types.summary(ty).components;
+    let first = program[program[parts][0]].ty;
     let is_resized = ty.is_matrix() && first.is_matrix();
-    let is_in_order = parts.len() > 1 || !first.is_scalar() && !is_resized;
+    if parts.len > 1 || !first.is_scalar() && !is_resized {
+        // The components are in order, and there may be too many.
+        program.values.truncate(start + count as usize);
+        return Some(());
+    }
+
+    let values = Values::from_slice(&program.values[start..]);
+    program.values.truncate(start);
     let component = |index: u32| match (index / ty.rows(), index % ty.rows()) {
-        _ if is_in_order => values[index as usize],
         // One scalar fills a vector, or the diagonal of a matrix.
         _ if !ty.is_matrix() => values[0],
         // A matrix gives what it has, and the identity gives the rest.
@@ -327,5 +344,6 @@ fn fold_numbers(program: &Program, ty: Type, parts: &[ExprId]) -> Option<Values>
         _ if is_resized => encode_float(ty.scalar(), 1.0),
         _ => values[0],
     };
-    Some((0..program.types.summary(ty).components).map(component).gather())
+    program.values.extend((0..count).map(component));
+    Some(())
 }

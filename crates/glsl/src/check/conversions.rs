@@ -3,9 +3,8 @@
 use spirant_fold::ScalarType::{self, *};
 use spirant_syntax::Span;
 
-use super::Checker;
+use super::{Checker, fold};
 use crate::builtins::{Feature, scalar_class};
-use crate::gather::Gather;
 use crate::ir::*;
 
 /// How good a match is. Lower is better.
@@ -27,6 +26,7 @@ impl Checker<'_> {
     }
 
     /// GLSL §4.1.10 and GL_EXT_shader_explicit_arithmetic_types. The ranks are those of GLSL §6.1.
+    #[inline(never)]
     fn scalar_rank(&self, from: ScalarType, to: ScalarType) -> Option<Rank> {
         // No conversion loses range, apart from signed to unsigned.
         let is_possible = match (from.is_float(), to.is_float()) {
@@ -143,10 +143,13 @@ impl Checker<'_> {
     /// Converts implicitly, or reports that it cannot.
     #[inline]
     pub(super) fn coerce(&mut self, value: ExprId, ty: Type, span: Span) -> ExprId {
+        if self.ty(value) == ty { value } else { self.coerce_other(value, ty, span) }
+    }
+
+    #[inline(never)]
+    fn coerce_other(&mut self, value: ExprId, ty: Type, span: Span) -> ExprId {
         let from = self.ty(value);
-        if from == ty {
-            value
-        } else if from.is_error() || ty.is_error() {
+        if from.is_error() || ty.is_error() {
             ExprId::NONE
         } else if self.rank(from, ty).is_some() {
             self.convert(value, ty)
@@ -167,8 +170,13 @@ impl Checker<'_> {
     /// Converts to a type of the same shape.
     #[inline]
     pub(super) fn convert(&mut self, value: ExprId, ty: Type) -> ExprId {
+        if self.ty(value) == ty { value } else { self.convert_other(value, ty) }
+    }
+
+    #[inline(never)]
+    fn convert_other(&mut self, value: ExprId, ty: Type) -> ExprId {
         let from = self.ty(value);
-        if from == ty || !self.program.types.is_arithmetic(ty) {
+        if !self.program.types.is_arithmetic(ty) {
             return value;
         }
 
@@ -201,8 +209,7 @@ impl Checker<'_> {
             && source <= F64
             && target <= F64;
         self.settle_with(expr, specializes, |program| {
-            let convert = |&bits: &u64| spirant_fold::convert(source, target, bits);
-            Some(program.value(value)?.iter().map(convert).gather())
+            fold::each(program, value, |bits| spirant_fold::convert(source, target, bits))
         })
     }
 

@@ -189,6 +189,7 @@ impl Checker<'_> {
     }
 
     /// The type of a new tensor layout or view, whose arguments are those of the call.
+    #[cold]
     pub(super) fn tensor_type_of_call(
         &mut self,
         class: Class,
@@ -216,6 +217,7 @@ impl Checker<'_> {
     }
 
     /// GL_KHR_cooperative_matrix: from a scalar, or from a matrix of the same scope and size.
+    #[cold]
     pub(super) fn cooperative_matrix(
         &mut self,
         ty: Type,

@@ -20,6 +20,7 @@ pub(super) const USE: usize = 3;
 pub(super) const ACCUMULATOR: Size = Size::Literal(2);
 
 impl Checker<'_> {
+    #[cold]
     pub(super) fn check_cooperative_call(
         &mut self,
         row: &FunctionRow,

@@ -1,10 +1,10 @@
 //! `#extension` and `#pragma`, and what a whole file must satisfy.
 
 use spirant_spirv::Version;
-use spirant_syntax::{Behavior, Code, ExtensionDirective, Span, Stage};
+use spirant_syntax::{Behavior, Code, ExtensionDirective, Preprocessed, Span, Stage};
 
-use super::Checker;
-use crate::builtins::{Dialect, Extension, Feature, Verdicts};
+use super::{Checker, Known};
+use crate::builtins::{Dialect, Extension, Feature};
 use crate::link;
 
 /// Extensions that need more than the first versions: of GLSL, of ESSL and of SPIR-V.
@@ -14,6 +14,11 @@ const MINIMUMS: [(Extension, u16, u16, Version); 4] = [
     (Extension::EXT_ray_tracing, 0, 0, Version::V1_4),
     (Extension::NV_ray_tracing_motion_blur, 0, 0, Version::V1_4),
 ];
+
+/// The token before which one of a file's `#extension` directives stands, if it has so many.
+pub fn position_of(file: &Preprocessed, index: usize) -> u32 {
+    file.extensions.get(index).map_or(u32::MAX, |directive| directive.position)
+}
 
 impl Checker<'_> {
     /// OpenGL's drivers have GL_ARB_texture_rectangle on until a shader turns it off.
@@ -25,6 +30,13 @@ impl Checker<'_> {
     /// Applies the directives that stand before a span.
     #[inline]
     pub(super) fn advance(&mut self, span: Span) {
+        if self.next_directive <= span.start {
+            self.apply_directives(span);
+        }
+    }
+
+    #[inline(never)]
+    fn apply_directives(&mut self, span: Span) {
         while let Some(directive) = self
             .file
             .extensions
@@ -33,8 +45,9 @@ impl Checker<'_> {
         {
             self.directives_applied += 1;
             self.apply(directive);
-            self.verdicts = Verdicts::default();
         }
+        self.next_directive = position_of(self.file, self.directives_applied);
+        self.known = Known::default();
     }
 
     fn apply(&mut self, directive: &ExtensionDirective) {
@@ -149,7 +162,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn finish_file(&mut self) {
-        self.advance(Span::NONE);
+        if self.directives_applied < self.file.extensions.len() {
+            self.apply_directives(Span::NONE);
+        }
         if let Some(notes) = &mut self.program.notes {
             notes.dialect.get_or_insert(self.dialect);
         }
@@ -157,7 +172,7 @@ impl Checker<'_> {
         self.check_subroutine_names();
         if !self.options.links() {
             self.diagnostics.extend(link::mixed_outputs(
-                self.program,
+                &self.program,
                 false,
                 self.file.tokens.last_token(),
             ));

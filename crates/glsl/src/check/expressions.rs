@@ -1,8 +1,8 @@
 //! Names, `,` and `?:`, and the dispatch over every other kind of expression.
 
 use smallvec::SmallVec;
-use spirant_syntax::Span;
 use spirant_syntax::ast::{self, Name};
+use spirant_syntax::{Span, Symbol};
 
 use super::Checker;
 use super::scope::Binding;
@@ -12,7 +12,7 @@ use crate::builtins::{Feature, Meaning};
 use crate::gather::Gather;
 use crate::ir::*;
 
-pub type Exprs = SmallVec<[ExprId; 8]>;
+pub type Exprs = SmallVec<[ExprId; 16]>;
 
 impl Checker<'_> {
     /// An expression whose value is read.
@@ -52,7 +52,7 @@ impl Checker<'_> {
             return expr;
         }
 
-        self.program.expression_spans.resize(self.program.exprs.len(), Span::NONE);
+        self.place_new_expressions(Span::NONE);
         let expr = self.any_expression(id);
         self.note_expression(id, expr);
 
@@ -64,16 +64,24 @@ impl Checker<'_> {
             }
             ast::Expr { span, .. } => span.last_token(),
         };
-        self.program.expression_spans.resize(self.program.exprs.len(), span);
+        self.place_new_expressions(span);
         expr
     }
 
+    /// There is mostly one or none, for which `resize` is slow.
+    #[inline]
+    fn place_new_expressions(&mut self, span: Span) {
+        while self.program.expression_spans.len() < self.program.exprs.len() {
+            self.program.expression_spans.push(span);
+        }
+    }
+
+    #[inline(never)]
     fn any_expression(&mut self, id: ast::ExprId) -> ExprId {
         use ast::ExprKind as Syntax;
         let ast::Expr { ref kind, span } = self.ast[id];
         match *kind {
-            Syntax::Name(symbol) => self.name(Name { symbol, span }),
-            Syntax::Bool(value) => self.scalar(Type::BOOL, value.into()),
+            Syntax::Name(symbol) => self.name(symbol, span),
             Syntax::Int { value, suffix, decimal } => {
                 self.integer_literal(value, suffix, decimal, span)
             }
@@ -100,6 +108,7 @@ impl Checker<'_> {
     #[inline(never)]
     fn rare_expression(&mut self, kind: &ast::ExprKind, span: Span) -> ExprId {
         match *kind {
+            ast::ExprKind::Bool(value) => self.scalar(Type::BOOL, value.into()),
             ast::ExprKind::String(_) if !self.require(Feature::Strings, span) => ExprId::NONE,
             ast::ExprKind::String(text) => {
                 self.add(Expr::new(ExprKind::String(text), Type::simple(Simple::String)))
@@ -138,7 +147,16 @@ impl Checker<'_> {
     }
 
     #[inline(never)]
-    fn name(&mut self, name: Name) -> ExprId {
+    fn name(&mut self, symbol: Symbol, span: Span) -> ExprId {
+        match self.scopes.get(symbol) {
+            Some(Binding::Variable(id)) if self.program.notes.is_none() => self.use_variable(id),
+            _ => self.any_name(Name { symbol, span }),
+        }
+    }
+
+    /// Kept out of line, since nearly every name is a variable of which nothing is noted.
+    #[inline(never)]
+    fn any_name(&mut self, name: Name) -> ExprId {
         let binding = self.scopes.get(name.symbol).or_else(|| self.used_built_in(name));
         if self.places_expressions
             && let Some(binding) = binding
@@ -198,8 +216,8 @@ impl Checker<'_> {
     }
 
     fn function_value(&mut self, name: Name) -> ExprId {
-        match self.linkage.overloads.get(&name.symbol) {
-            Some(&id) if self.program[id].overload.is_none() => {
+        match self.linkage.functions.latest(name.symbol) {
+            Some(id) if self.program[id].overload.is_none() => {
                 self.program.calls.push((id, name.span));
                 self.add(Expr::new(ExprKind::Function(id), Type::simple(Simple::Function)))
             }
@@ -244,7 +262,7 @@ impl Checker<'_> {
             return ExprId::NONE;
         };
         if self.generates_code()
-            && self.program.types.contents(self.ty(last)).has(Contents::OPAQUE | Contents::UNSIZED)
+            && self.program.types.holds(self.ty(last), Contents::OPAQUE | Contents::UNSIZED)
         {
             return invalid!(
                 self,
@@ -312,10 +330,15 @@ impl Checker<'_> {
     }
 
     /// Checks a type that an operator copies or compares as a whole.
+    #[inline]
     pub(super) fn check_whole_value(&mut self, ty: Type, operator: &str, span: Span) {
-        if ty.is_numeric() {
-            return;
+        if !ty.is_numeric() {
+            self.check_copied(ty, operator, span);
         }
+    }
+
+    #[inline(never)]
+    fn check_copied(&mut self, ty: Type, operator: &str, span: Span) {
         let contents = self.program.types.contents(ty);
         if contents.has(Contents::ARRAY) {
             self.require(Feature::ArrayObjects, span);

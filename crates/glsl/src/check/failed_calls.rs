@@ -30,7 +30,7 @@ impl Checker<'_> {
         arguments: &Arguments<'_>,
         span: Span,
     ) {
-        let types = &arguments.types[..];
+        let types = arguments.types;
         error!(
             self,
             NoOverload,
@@ -113,7 +113,7 @@ impl Checker<'_> {
     }
 
     fn wrong_argument(&mut self, callee: Callee<'_>, arguments: &Arguments<'_>) -> Option<String> {
-        let types = &arguments.types[..];
+        let types = arguments.types;
         let mut ways = Vec::new();
         for position in 0..types.len() {
             ways.extend(self.mending_type(callee, types, position).map(|ty| (position, ty)));

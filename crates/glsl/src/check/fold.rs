@@ -2,6 +2,8 @@
 //! specialization constants at their defaults, and it is a constant if none of those is among its
 //! parts.
 
+use std::ops::Range;
+
 use smallvec::{SmallVec, smallvec};
 use spirant_fold::{self as fold, Operand, Operation};
 use spirant_spirv::{GLSLstd450 as Glsl, Op, OpTraits};
@@ -9,7 +11,6 @@ use spirant_syntax::ast::BinaryOp;
 
 use super::Checker;
 use crate::builtins::{FunctionRow, Hook, Set};
-use crate::gather::Gather;
 use crate::ir::*;
 
 pub type Values = SmallVec<[u64; 16]>;
@@ -42,16 +43,25 @@ impl Checker<'_> {
     /// An expression with the traits that follow from its operands, and no value yet.
     #[inline]
     pub(super) fn derived(&self, kind: ExprKind, ty: Type, operands: &[ExprId]) -> Expr {
-        let mut expr = Expr { constness: Constness::Constant, ..Expr::new(kind, ty) };
-        for operand in operands.iter().filter_map(|id| id.present()).map(|id| &self.program[id]) {
-            expr.constness = expr.constness.max(operand.constness);
-            expr.has_effects |= operand.has_effects;
-            expr.is_nonuniform |= operand.is_nonuniform;
-            if !(operand.ty.is_numeric() && operand.ty.scalar().bits() != 32) {
-                expr.precision = expr.precision.max(operand.precision);
+        let mut constness = Constness::Constant;
+        let mut precision = Precision::None;
+        let mut has_effects = false;
+        let mut is_nonuniform = false;
+        for &id in operands {
+            if id == ExprId::NONE {
+                continue;
+            }
+            let operand = &self.program[id];
+            constness = constness.max(operand.constness);
+            has_effects |= operand.has_effects;
+            is_nonuniform |= operand.is_nonuniform;
+            if operand.precision > precision
+                && (operand.ty.has_scalar_in(Contents::SINGLE) || !operand.ty.is_numeric())
+            {
+                precision = operand.precision;
             }
         }
-        expr
+        Expr { constness, precision, has_effects, is_nonuniform, ..Expr::new(kind, ty) }
     }
 
     /// Adds an expression, as a constant if it is one. `specializes` says whether
@@ -66,18 +76,18 @@ impl Checker<'_> {
         self.add(expr)
     }
 
-    /// Like [`settle`](Self::settle), computing the value only where there can be one.
+    /// Like [`settle`](Self::settle), computing the value only where there can be one. `compute`
+    /// appends its components to the program's values, and nothing if it fails.
     #[inline]
     pub(super) fn settle_with(
         &mut self,
         mut expr: Expr,
         specializes: bool,
-        compute: impl FnOnce(&Program) -> Option<Values>,
+        compute: impl FnOnce(&mut Program) -> Option<()>,
     ) -> ExprId {
-        if expr.constness != Constness::Runtime
-            && let Some(values) = compute(self.program)
-        {
-            expr.value = self.store(&values);
+        if expr.constness != Constness::Runtime {
+            let start = self.program.values.len() as u32;
+            expr.value = compute(&mut self.program).map_or(expr.value, |()| start);
         }
         self.settle(expr, specializes)
     }
@@ -88,22 +98,37 @@ fn filled(count: usize, fill: impl FnOnce(&mut [u64]) -> Option<()>) -> Option<V
     fill(&mut out).map(|()| out)
 }
 
+/// Appends what becomes of each component of an operand.
+#[inline]
+pub fn each(program: &mut Program, operand: ExprId, apply: impl Fn(u64) -> u64) -> Option<()> {
+    for index in program.value_range(operand)? {
+        program.values.push(apply(program.values[index]));
+    }
+    Some(())
+}
+
+pub fn are_equal(program: &Program, left: ExprId, right: ExprId) -> Option<bool> {
+    Some(equal(&program.types, program[left].ty, program.value(left)?, program.value(right)?))
+}
+
+#[inline(never)]
 pub fn binary(
-    program: &Program,
+    program: &mut Program,
     op: BinaryOp,
     left: ExprId,
     right: ExprId,
     result: Type,
-) -> Option<Values> {
-    let a = program.value(left)?;
-    let b = program.value(right)?;
+) -> Option<()> {
+    let a = program.value_range(left)?;
+    let b = program.value_range(right)?;
     let ty = program[left].ty;
     let other = program[right].ty;
     let scalar = ty.scalar();
     let count = program.types.summary(result).components as usize;
     if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) {
-        let holds = equal(&program.types, ty, a, b) == (op == BinaryOp::Equal);
-        return Some(smallvec![u64::from(holds)]);
+        let holds = are_equal(program, left, right)? == (op == BinaryOp::Equal);
+        program.values.push(holds.into());
+        return Some(());
     }
 
     if op == BinaryOp::Multiply
@@ -111,7 +136,11 @@ pub fn binary(
         && !ty.is_scalar()
         && !other.is_scalar()
     {
-        return filled(count, |out| fold::matrix_product(scalar, a, b, other.rows() as usize, out));
+        let [a, b] = [a, b].map(|range| &program.values[range]);
+        let rows = other.rows() as usize;
+        let product = filled(count, |out| fold::matrix_product(scalar, a, b, rows, out))?;
+        program.values.extend_from_slice(&product);
+        return Some(());
     }
 
     // GLSL §5.9 leaves `%` of a negative number undefined. As in glslang, the constant `-7 % 3` is
@@ -133,10 +162,15 @@ pub fn binary(
         _ => 0,
     };
 
-    // A scalar operand stands for each component.
-    let lane = |operand: &[u64], index: usize| operand[index.min(operand.len() - 1)];
-    let apply = |a, b| fold::binary(instruction, scalar, a, b).unwrap_or_else(|| undefined(a, b));
-    Some((0..count).map(|index| apply(lane(a, index), lane(b, index))).gather())
+    for index in 0..count {
+        // A scalar operand stands for each component.
+        let lane =
+            |operand: &Range<usize>| program.values[operand.start + index.min(operand.len() - 1)];
+        let [a, b] = [lane(&a), lane(&b)];
+        let bits = fold::binary(instruction, scalar, a, b).unwrap_or_else(|| undefined(a, b));
+        program.values.push(bits);
+    }
+    Some(())
 }
 
 /// Floats are compared as numbers and not as bits, so each component needs its type.
@@ -153,8 +187,20 @@ fn equal(types: &Types, ty: Type, a: &[u64], b: &[u64]) -> bool {
     })
 }
 
-/// The value of a call of a built-in function, where the evaluator knows it.
+#[inline(never)]
 pub fn built_in(
+    program: &mut Program,
+    row: &FunctionRow,
+    arguments: &[ExprId],
+    result: Type,
+) -> Option<()> {
+    let values = call_value(program, row, arguments, result)?;
+    program.values.extend_from_slice(&values);
+    Some(())
+}
+
+/// The value of a call of a built-in function, where the evaluator knows it.
+fn call_value(
     program: &Program,
     row: &FunctionRow,
     arguments: &[ExprId],

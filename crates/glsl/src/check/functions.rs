@@ -1,6 +1,5 @@
 //! Prototypes and definitions of functions (GLSL §6.1).
 
-use smallvec::SmallVec;
 use spirant_spirv::FunctionControl;
 use spirant_syntax::Span;
 use spirant_syntax::ast::{self, StmtKind};
@@ -8,7 +7,6 @@ use spirant_syntax::ast::{self, StmtKind};
 use super::Checker;
 use super::scope::Binding;
 use super::subroutines::Subroutine;
-use crate::gather::Gather;
 use crate::ir::*;
 use crate::limits::MAX_PARAMETERS;
 
@@ -28,6 +26,7 @@ pub struct Body {
 }
 
 impl Checker<'_> {
+    #[inline(never)]
     pub(super) fn function(&mut self, function: &ast::Function, span: Span) {
         let name = function.name;
         let mut qualifiers = self.qualifiers(function.qualifiers, Storage::None);
@@ -55,12 +54,15 @@ impl Checker<'_> {
             );
         }
 
+        // The parameters must lie together, and the type of one may add a built-in variable.
         self.scopes.enter();
-        let declared: SmallVec<[Variable; 4]> =
-            written.iter().map(|parameter| self.parameter(parameter)).gather();
+        for parameter in written {
+            let variable = self.parameter(parameter);
+            self.parameters.push(variable);
+        }
         self.scopes.leave();
         let first = self.program.variables.len() as u32;
-        self.program.variables.extend(declared);
+        self.program.variables.append(&mut self.parameters);
 
         let parameters = first..self.program.variables.len() as u32;
         let new = Function {
@@ -141,12 +143,10 @@ impl Checker<'_> {
     /// `f(void)` has no parameters.
     fn is_bare_void(&self, parameter: &ast::Parameter) -> bool {
         let ty = &self.ast[parameter.ty];
-        let is_void =
-            matches!(ty.kind, ast::TypeKind::Named(symbol) if self.text(symbol) == "void");
-        is_void
-            && parameter.name.is_none()
+        parameter.name.is_none()
             && ty.array.is_empty()
             && parameter.qualifiers.is_empty()
+            && matches!(ty.kind, ast::TypeKind::Named(symbol) if self.text(symbol) == "void")
     }
 
     fn function_body(&mut self, id: FuncId, body: ast::List<ast::StmtId>, span: Span, end: Span) {
@@ -197,11 +197,11 @@ impl Checker<'_> {
     /// A structure that holds an opaque type is passed as a pointer to a uniform.
     fn check_opaque_structure(&mut self, parameter: VarId) {
         let Variable { ty, span, is_written, .. } = self.program[parameter];
-        let contents = self.program.types.contents(ty);
-        if !contents.has(Contents::OPAQUE) || !contents.has(Contents::STRUCT) {
+        let holds = |contents| self.program.types.holds(ty, contents);
+        if !holds(Contents::OPAQUE) || !holds(Contents::STRUCT) {
             return;
         }
-        if self.is_vulkan() || contents.has(Contents::STATEFUL) {
+        if self.is_vulkan() || holds(Contents::STATEFUL) {
             impossible!(
                 self,
                 span,

@@ -11,8 +11,8 @@ impl Checker<'_> {
     /// Checks an initializer, and takes the sizes that the variable lacks from it.
     pub(super) fn initializer(&mut self, variable: &mut Variable, id: ast::ExprId) -> ExprId {
         let span = self.ast[id].span;
-        let contents = self.program.types.contents(variable.ty);
-        if contents.has(Contents::ARRAY) {
+        let declared = variable.ty;
+        if self.program.types.holds(declared, Contents::ARRAY) {
             self.require(Feature::ArrayObjects, span);
         }
 
@@ -28,7 +28,9 @@ impl Checker<'_> {
                 self.wanting_constant(is_wanted, |this| this.initial_value(variable.ty, id))
             }
         };
-        if contents.has(Contents::OPAQUE) && !self.is_bindless(variable.ty) && value != ExprId::NONE
+        if self.program.types.holds(declared, Contents::OPAQUE)
+            && !self.is_bindless(variable.ty)
+            && value != ExprId::NONE
         {
             return invalid!(
                 self,
@@ -39,10 +41,10 @@ impl Checker<'_> {
             );
         }
 
-        let found = self.program.types.contents(self.ty(value));
-        if found.has(Contents::UNSIZED)
-            || found.has(Contents::SPECIALIZED)
-                && self.ty(value).is_aggregate()
+        let found = self.ty(value);
+        if self.program.types.holds(found, Contents::UNSIZED)
+            || self.program.types.holds(found, Contents::SPECIALIZED)
+                && found.is_aggregate()
                 && !matches!(self.program[value].kind, ExprKind::Null)
         {
             variable.ty = Type::ERROR;
@@ -55,7 +57,7 @@ impl Checker<'_> {
         }
 
         // GLSL §4.1.9: an array takes the sizes that it lacks from its initializer.
-        if contents.has(Contents::UNSIZED) {
+        if self.program.types.holds(declared, Contents::UNSIZED) {
             variable.ty = self.ty(value);
         }
         value
@@ -66,10 +68,10 @@ impl Checker<'_> {
         if !self.require(Feature::NullInitializer, span) || ty.is_error() {
             return ExprId::NONE;
         }
-        if self.program.types.contents(ty).has(Contents::UNSIZED) {
+        if self.program.types.holds(ty, Contents::UNSIZED) {
             return invalid!(self, Initializer, span, "`{{}}` cannot give an array its size");
         }
-        if self.program.types.contents(ty).has(Contents::TENSOR_ADDRESSING) {
+        if self.program.types.holds(ty, Contents::TENSOR_ADDRESSING) {
             return invalid!(
                 self,
                 Initializer,
@@ -155,7 +157,7 @@ impl Checker<'_> {
 
         // SPIR-V has no null constant of a buffer reference, so that is stored when the shader
         // starts.
-        let has_references = self.program.types.contents(expr.ty).has(Contents::REFERENCE);
+        let has_references = self.program.types.holds(expr.ty, Contents::REFERENCE);
         let is_known = expr.constness != Constness::Runtime;
         match storage {
             _ if value == ExprId::NONE => {

@@ -73,7 +73,7 @@ impl Checker<'_> {
             );
         }
 
-        if self.program.types.contents(ty).has(Contents::COUNTER) {
+        if self.program.types.holds(ty, Contents::COUNTER) {
             if self.is_vulkan() && !self.dialect.is_relaxed {
                 error!(self, Unavailable, span, "atomic counters are not available for Vulkan");
             } else if !base.is_aggregate()
@@ -89,7 +89,7 @@ impl Checker<'_> {
                 span,
                 "for Vulkan, a uniform structure cannot hold an opaque type; declare that by itself"
             );
-        } else if base.is_aggregate() && self.program.types.contents(ty).has(Contents::STATEFUL) {
+        } else if base.is_aggregate() && self.program.types.holds(ty, Contents::STATEFUL) {
             impossible!(self, span, "a uniform structure cannot hold a ray query or a hit object");
         } else if wanted == Storage::Uniform && !base.is_aggregate() && !base.is_parametric() {
             self.require_binding(layout, span);
@@ -131,6 +131,7 @@ impl Checker<'_> {
     }
 
     /// Checks a sampler or image in a structure, and gives its type with its format.
+    #[cold]
     pub(super) fn image_member(&mut self, qualifiers: &Qualifiers, ty: Type, span: Span) -> Type {
         let base = self.program.types.base(ty);
         if let Some(format) = qualifiers.layout.get(Key::Format) {
@@ -217,7 +218,7 @@ impl Checker<'_> {
         }
 
         self.check_global_type(variable);
-        if self.program.types.contents(variable.ty).has(Contents::COUNTER) {
+        if self.program.types.holds(variable.ty, Contents::COUNTER) {
             self.place_counter(variable);
         }
         self.check_global_layout(variable);
@@ -255,7 +256,7 @@ impl Checker<'_> {
 
     /// Vulkan, VUID-StandaloneSpirv-OpTypeImage-09638.
     pub(super) fn check_rectangles(&mut self, ty: Type, span: Span) {
-        if self.is_vulkan() && self.program.types.contents(ty).has(Contents::RECTANGLE) {
+        if self.is_vulkan() && self.program.types.holds(ty, Contents::RECTANGLE) {
             impossible!(self, span, "Vulkan has no rectangle textures");
         }
     }
@@ -271,7 +272,7 @@ impl Checker<'_> {
 
         // GLSL §4.4.1 and §4.4.2: these stand only on the redeclarations of built-ins.
         let is_mode = |item: &&LayoutItem| item.key.describes_shader() && item.key != Key::Blend;
-        if let Some(item) = layout.0.iter().find(is_mode) {
+        if let Some(item) = layout.items().iter().find(is_mode) {
             let name = item.row.map_or("", |row| row.name.get());
             error!(self, Layout, span, "`{name}` is only for redeclaring a built-in output");
         } else if layout.has_any(&[Key::OriginUpperLeft, Key::PixelCenterInteger]) {

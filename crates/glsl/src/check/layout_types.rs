@@ -9,7 +9,21 @@ use spirant_syntax::{Span, Stage};
 
 impl Checker<'_> {
     /// Checks the layout of a variable, block or member against its type.
+    #[inline]
     pub(super) fn check_layout_type(
+        &mut self,
+        qualifiers: &Qualifiers,
+        ty: Type,
+        place: Place,
+        span: Span,
+    ) {
+        if !qualifiers.layout.is_empty() && !ty.is_error() {
+            self.check_items_against_type(qualifiers, ty, place, span);
+        }
+    }
+
+    #[inline(never)]
+    fn check_items_against_type(
         &mut self,
         qualifiers: &Qualifiers,
         ty: Type,
@@ -20,9 +34,6 @@ impl Checker<'_> {
         let storage = qualifiers.storage;
         let base = self.program.types.base(ty);
         let contents = self.program.types.contents(ty);
-        if layout.0.is_empty() || ty.is_error() {
-            return;
-        }
 
         if layout.has(Key::Location) {
             match (storage, self.stage()) {
@@ -171,14 +182,12 @@ impl Checker<'_> {
     }
 
     /// An image type with the format that its declaration gives.
+    #[inline]
     pub(super) fn with_format(&mut self, ty: Type, layout: &Layout) -> Type {
+        let Some(format) = layout.get(Key::Format) else { return ty };
         let base = self.program.types.base(ty);
-        match (base.as_image(), layout.get(Key::Format)) {
-            (Some(image), Some(format)) => self
-                .program
-                .types
-                .with_base(ty, Type::image(base.scalar(), Image { format: format as u8, ..image })),
-            _ => ty,
-        }
+        let Some(image) = base.as_image() else { return ty };
+        let image = Image { format: format as u8, ..image };
+        self.program.types.with_base(ty, Type::image(base.scalar(), image))
     }
 }

@@ -3,26 +3,26 @@
 use spirant_syntax::{Span, Stage, ast};
 
 use super::Checker;
-use crate::builtins::{Extension, Feature, Limit, Meaning, Namespace, Place};
+use crate::builtins::{Extension, Feature, Limit, Meaning, Namespace, Place, Text};
 use crate::ir::*;
 
-/// Values that must lie below a bound, and whether they may be zero.
-const BOUNDS: [(Key, u32, bool); 12] = [
-    (Key::Location, 4095, true),
-    (Key::Component, 4, true),
-    (Key::Index, 2, true),
-    (Key::Stream, 255, true),
-    (Key::Bank, 256, true),
-    (Key::Invocations, u32::MAX, false),
-    (Key::NumViews, u32::MAX, false),
-    (Key::LocalSizeX, u32::MAX, false),
-    (Key::LocalSizeY, u32::MAX, false),
-    (Key::LocalSizeZ, u32::MAX, false),
-    (Key::DescriptorSize, u32::MAX, false),
-    (Key::DescriptorStride, u32::MAX, false),
-];
+/// What the value of a key must lie below, and whether it may be zero.
+fn bounds(key: Key) -> (u32, bool) {
+    match key {
+        Key::Location => (4095, true),
+        Key::Component => (4, true),
+        Key::Index => (2, true),
+        Key::Stream => (255, true),
+        Key::Bank => (256, true),
+        Key::Invocations | Key::NumViews => (u32::MAX, false),
+        Key::LocalSizeX | Key::LocalSizeY | Key::LocalSizeZ => (u32::MAX, false),
+        Key::DescriptorSize | Key::DescriptorStride => (u32::MAX, false),
+        _ => (u32::MAX, true),
+    }
+}
 
 impl Checker<'_> {
+    #[inline(never)]
     pub(super) fn layout_item(
         &mut self,
         layout: &mut Layout,
@@ -43,7 +43,7 @@ impl Checker<'_> {
             any(meaning).filter(|row| row.storages >> storage as u32 & 1 != 0)
         });
         let Some((entry, row, _)) =
-            fitting.filter(|(.., verdict)| verdict.is_open()).or_else(|| self.best_row(rows, any))
+            fitting.filter(|&(.., is_open)| is_open).or_else(|| self.best_row(rows, any))
         else {
             return self.unknown(span, "layout qualifier", item.name.symbol, Namespace::Layouts);
         };
@@ -56,7 +56,7 @@ impl Checker<'_> {
             return;
         }
 
-        let name = row.name.get();
+        let name = row.name;
         let value = match (row.value, item.value) {
             (Some(value), None) => value,
             (None, Some(value)) if row.key == Key::HeapOffset => self.heap_offset(value),
@@ -96,7 +96,7 @@ impl Checker<'_> {
         self.program.heap_values.len() as u32 - 1
     }
 
-    fn layout_value(&mut self, id: ast::ExprId, name: &str) -> Option<u32> {
+    fn layout_value(&mut self, id: ast::ExprId, name: Text) -> Option<u32> {
         let ast::Expr { kind, span } = self.ast[id];
         if !matches!(kind, ast::ExprKind::Int { .. }) {
             self.require(Feature::LayoutExpression, span);
@@ -140,9 +140,8 @@ impl Checker<'_> {
         }
     }
 
-    fn check_layout_value(&mut self, key: Key, name: &str, value: u32, span: Span) {
-        let row = BOUNDS.iter().find(|&&(own, ..)| own == key);
-        let (_, bound, mut may_be_zero) = row.copied().unwrap_or((key, u32::MAX, true));
+    fn check_layout_value(&mut self, key: Key, name: Text, value: u32, span: Span) {
+        let (bound, mut may_be_zero) = bounds(key);
 
         // Vulkan, VUID-StandaloneSpirv-MeshEXT-07330 and 07331.
         let is_nv = self.dialect.extensions.has(Extension::NV_mesh_shader);
@@ -191,9 +190,12 @@ impl Checker<'_> {
         place: Place,
         span: Span,
     ) {
-        layout.0.retain(|item| {
+        if layout.is_empty() {
+            return;
+        }
+        layout.retain(|item| {
             let Some(row) = item.row else { return true };
-            let name = row.name.get();
+            let name = row.name;
             if row.places & place as u8 == 0 {
                 let place = match place {
                     Place::Variable => "a variable",

@@ -9,11 +9,11 @@ use crate::ir::*;
 
 impl Checker<'_> {
     /// The storage that an access lies in, and the qualifiers of all that it is a part of.
-    pub(super) fn memory_of(&self, id: ExprId) -> Option<(Storage, Flags)> {
+    #[inline]
+    pub(super) fn memory_of(&self, mut id: ExprId) -> Option<(Storage, Flags)> {
         let mut flags = Flags::NONE;
-        for part in self.program.path(id) {
-            flags = flags.with(self.program.member_flags(part));
-            match self.program[part].kind {
+        loop {
+            match self.program[id].kind {
                 ExprKind::Variable(id) => {
                     let qualifiers = &self.program[id].qualifiers;
                     return Some((qualifiers.storage, flags.with(qualifiers.flags)));
@@ -21,12 +21,14 @@ impl Checker<'_> {
                 ExprKind::Dereference(_, outer) => {
                     return Some((Storage::Buffer, flags.with(outer)));
                 }
+                ExprKind::Member(..) => flags = flags.with(self.program.member_flags(id)),
                 _ => {}
             }
+            id = self.program.whole(id)?;
         }
-        None
     }
 
+    #[inline(never)]
     pub(super) fn check_readable(&mut self, id: ExprId, span: Span) {
         self.check_qualifiers_allow_read(id, span);
         self.check_mesh_read(id, span);
@@ -37,6 +39,7 @@ impl Checker<'_> {
     }
 
     /// GL_EXT_mesh_shader: the outputs of a mesh shader are write-only.
+    #[inline]
     pub(super) fn check_mesh_read(&mut self, id: ExprId, span: Span) {
         let is_output = |root: VarId| {
             let variable = &self.program[root];
@@ -48,9 +51,17 @@ impl Checker<'_> {
     }
 
     /// GLSL §4.10: what is `writeonly` cannot be read.
+    #[inline]
     pub(super) fn check_qualifiers_allow_read(&mut self, id: ExprId, span: Span) {
-        let Some((_, flags)) = self.memory_of(id) else { return };
+        if let Some((_, flags)) = self.memory_of(id)
+            && flags.has(Flags::UNREADABLE)
+        {
+            self.check_unreadable(id, flags, span);
+        }
+    }
 
+    #[cold]
+    fn check_unreadable(&mut self, id: ExprId, flags: Flags, span: Span) {
         // On an image or a variable that holds a reference, it is about the memory behind that.
         let is_plain_variable = self
             .program
@@ -61,7 +72,7 @@ impl Checker<'_> {
         } else {
             Contents::OPAQUE
         };
-        let is_handle = self.program.types.contents(self.ty(id)).has(handles);
+        let is_handle = self.program.types.holds(self.ty(id), handles);
         if flags.has(Flags::WRITE_ONLY) && !is_handle {
             error!(self, NotReadable, span, "this is `writeonly` and cannot be read");
         } else if flags.has(Flags::EXPLICIT_INTERPOLATION) {

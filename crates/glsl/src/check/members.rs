@@ -10,6 +10,31 @@ use spirant_syntax::ast::{self, Name};
 
 pub const SWIZZLE_SETS: [&[u8; 4]; 3] = [b"xyzw", b"rgba", b"stpq"];
 
+/// For each byte, its position among the letters of all the sets. Other bytes are past the end.
+const LETTERS: [u8; 256] = {
+    let mut positions = [u8::MAX; 256];
+    let mut position = 0;
+    while position < 4 * SWIZZLE_SETS.len() {
+        positions[SWIZZLE_SETS[position / 4][position % 4] as usize] = position as u8;
+        position += 1;
+    }
+    positions
+};
+
+/// GLSL §5.5: up to four letters from one set, each naming a component that the vector has.
+fn read_swizzle(text: &[u8], size: u32) -> Option<Swizzle> {
+    let set = LETTERS[usize::from(*text.first()?)] / 4;
+    let mut components = [0; 4];
+    for (index, &letter) in text.iter().enumerate() {
+        let position = LETTERS[usize::from(letter)];
+        if position == u8::MAX || position / 4 != set || u32::from(position % 4) >= size {
+            return None;
+        }
+        *components.get_mut(index)? = position % 4;
+    }
+    Some(Swizzle { len: text.len() as u8, components })
+}
+
 impl Checker<'_> {
     #[inline(never)]
     pub(super) fn field(&mut self, base: ast::ExprId, name: Name) -> ExprId {
@@ -107,40 +132,13 @@ impl Checker<'_> {
         self.settle(expr, true)
     }
 
-    /// GLSL §5.5: up to four letters from one set, each naming a component that the vector has.
     pub(super) fn swizzle(&mut self, base: ExprId, name: Name) -> ExprId {
         let ty = self.ty(base);
         let text = self.text(name.symbol).as_bytes();
         let size = if ty.is_numeric() { ty.rows() } else { 4 };
-        let set =
-            SWIZZLE_SETS.into_iter().find(|set| set.contains(&text[0])).unwrap_or(SWIZZLE_SETS[0]);
-        let mut swizzle = Swizzle { len: text.len().min(4) as u8, components: [0; 4] };
-
-        for (index, letter) in text.iter().enumerate() {
-            match set.iter().position(|known| known == letter) {
-                Some(component) if index < 4 && (component as u32) < size => {
-                    swizzle.components[index] = component as u8
-                }
-                _ => {
-                    let letters = SWIZZLE_SETS
-                        .map(|set| String::from_utf8_lossy(&set[..size.min(4) as usize]))
-                        .join("`, `");
-                    let ty = self.spell(ty);
-                    let text = self.text(name.symbol);
-                    let is_length = text == "length";
-                    error!(
-                        self,
-                        NoMember,
-                        name.span,
-                        "`{ty}` has no `{text}`; a swizzle is up to four letters from one of \
-                         `{letters}`"
-                    );
-                    self.help_if(is_length.then(|| "for its magnitude, write `length(v)`".into()));
-                    return ExprId::NONE;
-                }
-            }
-        }
-
+        let Some(swizzle) = read_swizzle(text, size) else {
+            return self.no_swizzle(ty, size, name);
+        };
         if ty.is_scalar() {
             self.require(Feature::ScalarSwizzle, name.span);
         }
@@ -155,13 +153,32 @@ impl Checker<'_> {
             ..self.program[base]
         };
         self.settle_with(expr, ty.is_numeric(), |program| {
-            let values = program.value(base)?;
-            swizzle
-                .components()
-                .iter()
-                .map(|&component| values.get(usize::from(component)).copied())
-                .collect()
+            let whole = program.value_range(base)?;
+            let components = swizzle.components().iter().map(|&component| usize::from(component));
+            components.clone().max().filter(|&last| last < whole.len())?;
+            for component in components {
+                program.values.push(program.values[whole.start + component]);
+            }
+            Some(())
         })
+    }
+
+    #[cold]
+    fn no_swizzle(&mut self, ty: Type, size: u32, name: Name) -> ExprId {
+        let letters = SWIZZLE_SETS
+            .map(|set| String::from_utf8_lossy(&set[..size.min(4) as usize]))
+            .join("`, `");
+        let ty = self.spell(ty);
+        let text = self.text(name.symbol);
+        let is_length = text == "length";
+        error!(
+            self,
+            NoMember,
+            name.span,
+            "`{ty}` has no `{text}`; a swizzle is up to four letters from one of `{letters}`"
+        );
+        self.help_if(is_length.then(|| "for its magnitude, write `length(v)`".into()));
+        ExprId::NONE
     }
 
     /// `length()` is the only method (GLSL §4.1.9 and §5.5).

@@ -27,8 +27,7 @@ impl Checker<'_> {
     /// Whether a value of this type stands for memory that is elsewhere.
     fn stands_for_memory(&self, ty: Type) -> bool {
         let types = &self.program.types;
-        types.has_texels(types.base(ty))
-            || types.contents(ty).has(Contents::REFERENCE | Contents::ERROR)
+        types.has_texels(types.base(ty)) || types.holds(ty, Contents::REFERENCE | Contents::ERROR)
     }
 
     /// GLSL §4.10: memory qualifiers are for images and for memory that invocations share.
@@ -43,7 +42,7 @@ impl Checker<'_> {
         let refused =
             if storage.is_ray_data() { INHERITED.without(Flags::VOLATILE) } else { Flags::MEMORY };
         // A texture is only read, and `nonprivate` orders those reads.
-        let is_opaque = self.program.types.contents(ty).has(Contents::OPAQUE);
+        let is_opaque = self.program.types.holds(ty, Contents::OPAQUE);
         let refused = if is_opaque { refused.without(Flags::NONPRIVATE) } else { refused };
         if flags.has(refused) && !is_shared && !self.stands_for_memory(ty) {
             self.misplaced_memory_qualifier(ty, span);
@@ -72,8 +71,11 @@ impl Checker<'_> {
 
     /// A parameter is a copy, which no other invocation can see.
     pub(super) fn check_parameter_memory(&mut self, flags: Flags, ty: Type, span: Span) {
-        let is_copy = !flags.has(Flags::BY_REFERENCE)
-            && !self.program.types.contents(ty).has(Contents::OPAQUE);
+        if !flags.has(Flags::MEMORY) {
+            return;
+        }
+        let is_copy =
+            !flags.has(Flags::BY_REFERENCE) && !self.program.types.holds(ty, Contents::OPAQUE);
         let is_texture =
             self.program.types.base(ty).as_image().is_some() && !self.stands_for_memory(ty);
         if flags.has(Flags::SYNCHRONIZED.without(Flags::NONPRIVATE)) && is_texture {

@@ -27,6 +27,7 @@ mod expressions;
 mod failed_calls;
 mod fold;
 mod foreign_names;
+mod function_index;
 mod functions;
 mod gates;
 mod initializers;
@@ -47,11 +48,13 @@ mod overloads;
 mod patterns;
 mod precision;
 mod qualifiers;
+mod recent;
 mod redeclarations;
 mod redeclared_blocks;
 mod references;
 mod scope;
 mod signatures;
+mod sizes;
 mod slots;
 mod stage_arrays;
 mod statements;
@@ -65,7 +68,6 @@ mod variables;
 mod varyings;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
 use spirant_syntax::ast::{self, Ast, DeclKind};
 use spirant_syntax::{
     Client, Diagnostic, Interner, Preprocessed, Session, SourceMap, Span, Stage, Symbol,
@@ -76,11 +78,8 @@ pub use self::members::SWIZZLE_SETS;
 pub use self::patterns::Instance;
 use self::scope::Scopes;
 use crate::Options;
-use crate::builtins::{At, BlockRow, Dialect, Extension, ExtensionSet, Limit, Verdicts};
-use crate::ir::{Expr, ExprId, FuncId, Layout, List, Program, Storage, StructId, Type, VarId};
-
-/// The name of a function, and the types of its parameters.
-type Signature = (Symbol, SmallVec<[Type; 4]>);
+use crate::builtins::{At, BlockRow, Dialect, Extension, ExtensionSet, Limit};
+use crate::ir::{Expr, ExprId, Layout, List, Program, Storage, StructId, Type, VarId, Variable};
 
 /// What the files of one stage share, besides the program.
 #[derive(Default)]
@@ -89,10 +88,7 @@ pub struct Linkage {
     pub missing_extension: Option<Extension>,
     /// The number of the file being checked, from 1.
     unit: u32,
-    signatures: FxHashMap<Signature, FuncId>,
-    overloads: FxHashMap<Symbol, FuncId>,
-    /// The overloads that only the scalars of their parameters tell apart.
-    families: FxHashMap<Signature, SmallVec<[FuncId; 2]>>,
+    functions: function_index::FunctionIndex,
     /// For each function, the last file that declared it.
     declared_in: Vec<u32>,
     /// The globals and structures of earlier files. A block is found by its own name and storage.
@@ -105,7 +101,7 @@ pub struct Linkage {
     redeclared_members: FxHashMap<VarId, FxHashSet<Symbol>>,
     built_in_structs: Vec<(Symbol, Type)>,
     /// Specialized sizes by their spelling, so that equal ones give the same type.
-    sizes: FxHashMap<types::Spelling, ExprId>,
+    sizes: FxHashMap<sizes::Spelling, ExprId>,
     /// That of the first sized input of a geometry shader.
     input_size: Option<crate::ir::Size>,
     slots: slots::Slots,
@@ -120,6 +116,15 @@ struct Defaults {
     output: Layout,
 }
 
+/// What has been worked out since the extensions last changed.
+#[derive(Default)]
+struct Known {
+    passages: gates::Passages,
+    types: types::RecentTypes,
+    calls: builtin_calls::RecentCalls,
+    operators: operators::RecentOperators,
+}
+
 pub struct Checker<'a> {
     ast: &'a Ast,
     /// Those of the whole file.
@@ -129,14 +134,17 @@ pub struct Checker<'a> {
     diagnostics: &'a mut Vec<Diagnostic>,
     options: &'a Options,
     file: &'a Preprocessed,
-    program: &'a mut Program,
+    /// Held and not borrowed, which spares each use of an expression a load.
+    program: Program,
     linkage: &'a mut Linkage,
     dialect: Dialect,
-    verdicts: Verdicts,
+    known: Known,
     /// The extensions whose use is to be warned of.
     warned: ExtensionSet,
     /// The `#extension` directives that are in force.
     directives_applied: usize,
+    /// The position of the first that is not.
+    next_directive: u32,
     scopes: Scopes,
     defaults: Defaults,
     block_names: FxHashMap<(Symbol, u8), Span>,
@@ -146,6 +154,8 @@ pub struct Checker<'a> {
     stepped_references: FxHashMap<ExprId, memory_qualifiers::Reach>,
     /// Whether two large constants are equal, by their type and where their components start.
     comparisons: FxHashMap<(Type, [u32; 2]), bool>,
+    /// Those of the function being declared, until all are known.
+    parameters: Vec<Variable>,
     body: Body,
     subroutines: subroutines::Subroutines,
     /// How many structure or block definitions are open.
@@ -158,29 +168,50 @@ pub struct Checker<'a> {
     places_expressions: bool,
 }
 
+/// Makes room for what a file is likely to add, since growing copies all that is there.
+fn reserve(
+    program: &mut Program,
+    linkage: &mut Linkage,
+    ast: &Ast,
+    file: &Preprocessed,
+    declarations: ast::List<ast::DeclId>,
+) {
+    let is_function = |id: &&ast::DeclId| matches!(ast[**id].kind, DeclKind::Function(_));
+    let functions = ast[declarations].iter().filter(is_function).count();
+    let globals = declarations.len() - functions + 4;
+    program.functions.reserve(functions);
+    program.globals.reserve(globals);
+    linkage.functions.reserve(functions);
+    linkage.declared_in.reserve(functions);
+
+    // These shares of the tokens are enough for most real shaders.
+    let tokens = (file.tokens.end - file.tokens.start) as usize;
+    program.exprs.reserve(tokens / 2);
+    program.statements.reserve(tokens / 5);
+    program.lists.reserve(tokens / 6 + 16);
+    program.values.reserve(tokens / 6 + 32);
+    program.variables.reserve(tokens / 20 + globals + functions);
+}
+
 /// Checks one file, and adds it to the program of its stage.
 pub fn check_file(
     session: &mut Session,
     file: &Preprocessed,
     declarations: ast::List<ast::DeclId>,
     options: &Options,
-    program: &mut Program,
+    mut program: Program,
     linkage: &mut Linkage,
-) {
+) -> Program {
     let Session { names, sources, ast, diagnostics, .. } = session;
 
-    // These shares of the tokens are typical of real shaders.
-    let tokens = (file.tokens.end - file.tokens.start) as usize;
-    program.exprs.reserve(tokens / 2);
-    program.statements.reserve(tokens / 5);
-    program.lists.reserve(tokens / 8);
-    program.values.reserve(tokens / 8);
-    program.variables.reserve(tokens / 20);
-
+    reserve(&mut program, linkage, ast, file, declarations);
+    if options.needs_expression_spans() {
+        program.expression_spans.reserve(program.exprs.capacity());
+    }
     program.types.packs_vectors = options.hlsl_offsets;
     linkage.unit += 1;
     if linkage.unit > 1 {
-        linkage.remember(program);
+        linkage.remember(&program);
     }
 
     let dialect = Dialect {
@@ -204,15 +235,17 @@ pub fn check_file(
         program,
         linkage,
         dialect,
-        verdicts: Verdicts::default(),
+        known: Known::default(),
         warned: ExtensionSet::default(),
         directives_applied: 0,
+        next_directive: directives::position_of(file, 0),
         scopes,
         defaults: Defaults::default(),
         block_names: FxHashMap::default(),
         defined_references: FxHashSet::default(),
         stepped_references: FxHashMap::default(),
         comparisons: FxHashMap::default(),
+        parameters: Vec::new(),
         body: Body::default(),
         subroutines: subroutines::Subroutines::default(),
         struct_depth: 0,
@@ -228,16 +261,17 @@ pub fn check_file(
         checker.declaration(declaration);
     }
     checker.finish_file();
+    checker.program
 }
 
 impl Checker<'_> {
     fn declaration(&mut self, id: ast::DeclId) {
-        let ast::Decl { kind, span } = self.ast[id];
+        let ast::Decl { ref kind, span } = self.ast[id];
         self.advance(span);
-        match kind {
-            DeclKind::Variables(variables) => _ = self.variables(&variables, span),
-            DeclKind::Function(function) => self.function(&function, span),
-            DeclKind::Block(block) => self.block(&block, span),
+        match *kind {
+            DeclKind::Variables(ref variables) => _ = self.variables(variables, span),
+            DeclKind::Function(ref function) => self.function(function, span),
+            DeclKind::Block(ref block) => self.block(block, span),
             DeclKind::Qualifiers { qualifiers, names } => {
                 self.standalone_qualifiers(qualifiers, names, span)
             }

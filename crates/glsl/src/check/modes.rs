@@ -12,6 +12,7 @@ use crate::link;
 
 impl Checker<'_> {
     /// `layout(…) in;` and its like (GLSL §4.4), or `invariant a, b;` (GLSL §4.8.1).
+    #[inline(never)]
     pub(super) fn standalone_qualifiers(
         &mut self,
         list: ast::List<ast::Qualifier>,
@@ -58,7 +59,7 @@ impl Checker<'_> {
 
         self.check_layout_place(&mut qualifiers.layout, storage, Place::Default, span);
         self.check_packing(&qualifiers, span);
-        for &item in &qualifiers.layout.0 {
+        for &item in qualifiers.layout.items() {
             // GL_ARB_bindless_texture: a shader cannot have both defaults.
             let is_binding_mode = matches!(item.key, Key::BindlessSampler | Key::BindlessImage);
             if item.key.describes_shader() || is_binding_mode && !self.generates_code() {
@@ -165,6 +166,7 @@ impl Checker<'_> {
     }
 
     /// `invariant a;`, `precise a;`, or the forward declaration of a buffer reference.
+    #[cold]
     fn requalify(&mut self, qualifiers: &Qualifiers, name: Name) {
         if qualifiers.layout.has(Key::BufferReference) {
             self.reference_type(name, qualifiers);
@@ -195,7 +197,7 @@ impl Checker<'_> {
         let span = name.span;
         let has_others = qualifiers.storage != Storage::None
             || qualifiers.precision != Precision::None
-            || !qualifiers.layout.0.is_empty();
+            || !qualifiers.layout.is_empty();
         if has_others || flags.without(Flags::INVARIANT.with(Flags::PRECISE)) != Flags::NONE {
             return error!(
                 self,

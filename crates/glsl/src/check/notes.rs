@@ -43,7 +43,7 @@ impl Checker<'_> {
                 (Referent::Member(block, symbol), member.ty)
             }
             Binding::Function => {
-                let id = *self.linkage.overloads.get(&symbol)?;
+                let id = self.linkage.functions.latest(symbol)?;
                 (Referent::Function(id), self.program[id].result)
             }
             Binding::Type(ty) => (Referent::Type(ty), ty),
@@ -85,8 +85,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn note_expression(&mut self, written: ast::ExprId, checked: ExprId) {
-        let ty = self.ty(checked);
         if let Some(notes) = &mut self.program.notes {
+            let ty = self.program.exprs[checked.0 as usize].ty;
             notes.expressions.push((self.ast[written].span, ty));
         }
     }

@@ -6,18 +6,25 @@ use spirant_spirv::Op;
 use spirant_syntax::Span;
 use spirant_syntax::ast::{self, BinaryOp, UnaryOp};
 
+use super::recent::Recent;
 use super::{Checker, fold};
 use crate::builtins::Feature;
-use crate::gather::Gather;
 use crate::ir::*;
+
+/// The scalar type that both operands convert to, if they do, and the type of the result.
+type Typing = (Option<ScalarType>, Type);
+
+pub type RecentOperators = Recent<32, 3, Typing>;
+
+fn question(op: BinaryOp, a: Type, b: Type) -> [u32; 3] {
+    [op as u32, a.word(), b.word()]
+}
 
 impl Checker<'_> {
     /// Whether operators work on a type's numbers.
     #[inline]
     fn is_number(&self, ty: Type) -> bool {
-        self.program.types.is_arithmetic(ty)
-            && !ty.scalar().is_bool()
-            && ty.scalar() < ScalarType::BF16
+        ty.has_scalar_in(Contents::NUMBER) && self.program.types.is_arithmetic(ty)
     }
 
     #[inline(never)]
@@ -73,11 +80,10 @@ impl Checker<'_> {
         let expr = self.derived(ExprKind::Unary(instruction, value), ty, &[value]);
         self.settle_with(expr, !scalar.is_float() && ty.is_numeric(), |program| {
             let negated = |bits| encode_float(scalar, -spirant_fold::decode_float(scalar, bits));
-            let apply = |&bits: &u64| {
+            fold::each(program, value, |bits| {
                 spirant_fold::unary(instruction, scalar, scalar, bits)
                     .unwrap_or_else(|| negated(bits))
-            };
-            Some(program.value(value)?.iter().map(apply).gather())
+            })
         })
     }
 
@@ -95,22 +101,20 @@ impl Checker<'_> {
     /// `a + b + …` nests to the left without a limit, so it is followed in a loop.
     #[inline(never)]
     pub(super) fn binary_chain(&mut self, mut id: ast::ExprId) -> ExprId {
-        let mut pending = SmallVec::<[ast::ExprId; 4]>::new();
-        while let ast::ExprKind::Binary { left, .. } = self.ast[id].kind {
-            pending.push(id);
+        let mut pending = SmallVec::<[(ast::ExprId, BinaryOp, ast::ExprId); 4]>::new();
+        while let ast::ExprKind::Binary { op, left, right } = self.ast[id].kind {
+            pending.push((id, op, right));
             id = left;
         }
 
         let mut value = self.value(id);
-        for &id in pending.iter().rev() {
-            if let ast::Expr { kind: ast::ExprKind::Binary { op, right, .. }, .. } = self.ast[id] {
-                let operand = self.value(right);
-                // The operator is the token before the right operand, or before its parentheses.
-                let operator = Span::token(self.ast[right].span.start - 1);
-                value = self.binary(op, value, operand, operator);
-                if self.places_expressions {
-                    self.note_expression(id, value);
-                }
+        for &(id, op, right) in pending.iter().rev() {
+            let operand = self.value(right);
+            // The operator is the token before the right operand, or before its parentheses.
+            let operator = Span::token(self.ast[right].span.start - 1);
+            value = self.binary(op, value, operand, operator);
+            if self.places_expressions {
+                self.note_expression(id, value);
             }
         }
         value
@@ -134,28 +138,21 @@ impl Checker<'_> {
         if a.is_reference() || b.is_reference() {
             return self.reference_arithmetic(op, left, right, span);
         }
-
-        let Some((scalar, ty)) = self.binary_type(op, a, b) else {
-            return self.wrong_operands(op, a, b, span);
+        let known = self.known.operators.get(question(op, a, b));
+        let Some((scalar, ty)) = known.or_else(|| self.check_operand_types(op, a, b, span)) else {
+            return ExprId::NONE;
         };
-        if a.scalar().bits() < 32 || b.scalar().bits() < 32 || !a.is_numeric() {
-            self.require_arithmetic(a, span);
-            self.require_arithmetic(b, span);
-        }
-        match op {
-            Remainder | ShiftLeft | ShiftRight | BitAnd | BitOr | BitXor => {
-                _ = self.require(Feature::IntegerOperators, span)
-            }
-            Equal | NotEqual => self.check_whole_value(a, op.text(), span),
-            _ => {}
-        }
 
-        let [left, right] = [left, right]
-            .map(|operand| scalar.map_or(operand, |scalar| self.convert_scalars(operand, scalar)));
+        let left = scalar.map_or(left, |scalar| self.convert(left, a.with_scalar(scalar)));
+        let right = scalar.map_or(right, |scalar| self.convert(right, b.with_scalar(scalar)));
         let mut expr = self.derived(ExprKind::Binary(op, left, right), ty, &[left, right]);
         // GLSL §4.7: the count of a shift does not add to its precision.
         if matches!(op, ShiftLeft | ShiftRight) {
             expr.precision = self.program[left].precision;
+        }
+
+        if expr.constness == Constness::Runtime {
+            return self.add(expr);
         }
 
         // GLSL §5.12: only operations on integers and Booleans are specialized.
@@ -175,14 +172,46 @@ impl Checker<'_> {
         self.settle_with(expr, specializes, |program| fold::binary(program, op, left, right, ty))
     }
 
+    /// Reports what is wrong with an operator on these types. What goes without a word is
+    /// remembered.
+    #[inline(never)]
+    fn check_operand_types(
+        &mut self,
+        op: BinaryOp,
+        a: Type,
+        b: Type,
+        span: Span,
+    ) -> Option<Typing> {
+        use BinaryOp::*;
+        let Some(typing) = self.binary_type(op, a, b) else {
+            self.wrong_operands(op, a, b, span);
+            return None;
+        };
+
+        let reported = self.diagnostics.len();
+        self.require_arithmetic(a, span);
+        self.require_arithmetic(b, span);
+        match op {
+            Remainder | ShiftLeft | ShiftRight | BitAnd | BitOr | BitXor => {
+                _ = self.require(Feature::IntegerOperators, span)
+            }
+            Equal | NotEqual => self.check_whole_value(a, op.text(), span),
+            _ => {}
+        }
+
+        // What other types hold can still change, as when a member gets its size.
+        if self.diagnostics.len() == reported && a.is_numeric() && b.is_numeric() {
+            self.known.operators.remember(question(op, a, b), typing);
+        }
+        Some(typing)
+    }
+
     /// Compares two constant arrays or structures. They may be large, so each pair is compared
     /// once.
+    #[inline(never)]
     fn are_equal(&mut self, left: ExprId, right: ExprId) -> bool {
         let key = (self.ty(left), [left, right].map(|operand| self.program[operand].value));
-        let compare = || {
-            fold::binary(self.program, BinaryOp::Equal, left, right, Type::BOOL)
-                .is_some_and(|bits| bits[0] == 1)
-        };
+        let compare = || fold::are_equal(&self.program, left, right) == Some(true);
         *self.comparisons.entry(key).or_insert_with(compare)
     }
 
@@ -201,9 +230,8 @@ impl Checker<'_> {
         ExprId::NONE
     }
 
-    /// The scalar type that both operands convert to, if they do, and the type of the result.
     #[inline]
-    fn binary_type(&self, op: BinaryOp, a: Type, b: Type) -> Option<(Option<ScalarType>, Type)> {
+    fn binary_type(&self, op: BinaryOp, a: Type, b: Type) -> Option<Typing> {
         use BinaryOp::*;
         let types = &self.program.types;
         match op {
@@ -214,7 +242,7 @@ impl Checker<'_> {
                 let ty = self.common_type(a, b).filter(|&ty| {
                     ty != Type::VOID
                         && !matches!(types.base(ty).kind(), Kind::Intrinsic(_))
-                        && !types.contents(ty).has(Contents::COOPERATIVE | Contents::NARROW)
+                        && !types.holds(ty, Contents::COOPERATIVE | Contents::NARROW)
                 })?;
                 return Some((ty.is_numeric().then(|| ty.scalar()), Type::BOOL));
             }
@@ -230,7 +258,7 @@ impl Checker<'_> {
             _ => {}
         }
 
-        let is_cooperative = |ty| types.contents(ty).has(Contents::COOPERATIVE);
+        let is_cooperative = |ty| types.holds(ty, Contents::COOPERATIVE);
         let scalar = self.common_scalar(a.scalar(), b.scalar())?;
         let shape = match op {
             Less | Greater | LessEqual | GreaterEqual => {

@@ -13,6 +13,7 @@ use crate::link;
 
 impl Linkage {
     /// Makes what earlier files declared findable by name.
+    #[cold]
     pub(super) fn remember(&mut self, program: &Program) {
         for &id in &program.globals {
             if let Some(key) = global_key(program, &program[id]) {
@@ -46,7 +47,7 @@ fn global_key(
 impl Checker<'_> {
     /// The global that an earlier file declared alike. It takes on what only this declaration says.
     pub(super) fn earlier_global(&mut self, variable: &Variable) -> Option<VarId> {
-        let (symbol, storage) = global_key(self.program, variable)?;
+        let (symbol, storage) = global_key(&self.program, variable)?;
         let id = *self.linkage.globals.get(&(symbol, storage))?;
         let name = Name { symbol, span: variable.span };
         if let Some(difference) = self.difference(&self.program[id], variable) {
@@ -62,14 +63,14 @@ impl Checker<'_> {
             self.merge_member_sizes(earlier, later);
         }
         self.program[id].value = self.program[id].value.or(variable.value);
-        for &item in &variable.qualifiers.layout.0 {
+        for &item in variable.qualifiers.layout.items() {
             self.program[id].qualifiers.layout.put(item);
         }
         Some(id)
     }
 
     fn difference(&self, earlier: &Variable, later: &Variable) -> Option<&'static str> {
-        let side = link::Side { program: self.program, names: self.names };
+        let side = link::Side { program: &self.program, names: self.names };
         link::difference((side, earlier), (side, later), true)
     }
 
@@ -120,6 +121,7 @@ impl Checker<'_> {
     }
 
     /// Compares this file's definition of a buffer reference type with the one that is in force.
+    #[cold]
     pub(super) fn check_same_reference(&mut self, name: Name, earlier: StructId, later: StructId) {
         let types = &self.program.types;
         let variable = |id: StructId| {

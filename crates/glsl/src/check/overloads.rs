@@ -2,16 +2,15 @@
 //! rule.
 
 use smallvec::SmallVec;
-use spirant_fold::ScalarType;
+use spirant_syntax::Span;
 use spirant_syntax::ast::Name;
-use spirant_syntax::{Span, Symbol};
 
+use super::Checker;
 use super::builtin_calls::Match;
 use super::calls::Arguments;
 use super::conversions::Rank;
 use super::failed_calls::Callee;
 use super::suggestions::Wanted;
-use super::{Checker, Signature};
 use crate::builtins::{Feature, Meaning, Row};
 use crate::gather::Gather;
 use crate::ir::*;
@@ -21,7 +20,8 @@ pub const MAX_LISTED: usize = 8;
 
 pub enum Choice {
     User(FuncId),
-    BuiltIn(Match),
+    /// With the types that the arguments convert to, unless they fit as they are.
+    BuiltIn(Match, Option<Vec<Type>>),
 }
 
 pub type Ranks = SmallVec<[Rank; 16]>;
@@ -39,59 +39,21 @@ fn best<T>(candidates: &[(T, Ranks)]) -> Option<usize> {
     all.into_iter().all(|other| other == leader || beats(leader, other)).then_some(leader)
 }
 
-/// The family of the overloads that have a parameter with an error, which takes any argument.
-fn broken_family(name: Symbol) -> Signature {
-    (name, SmallVec::from_elem(Type::ERROR, 1))
-}
-
 impl Checker<'_> {
+    /// Whether this file has declared a function.
+    fn is_visible(&self, id: FuncId) -> bool {
+        self.linkage.declared_in[id.0 as usize] == self.linkage.unit
+    }
+
     fn declared(&self, name: Name) -> impl Iterator<Item = FuncId> {
-        let all = std::iter::successors(self.linkage.overloads.get(&name.symbol).copied(), |&id| {
-            self.program[id].overload
-        });
-        all.filter(|id| self.linkage.declared_in[id.0 as usize] == self.linkage.unit)
-    }
-
-    /// A type without what a conversion can change, so that all types which convert to it give the
-    /// same.
-    fn outline(&self, ty: Type) -> Type {
-        let types = &self.program.types;
-        match types.base(ty).as_image() {
-            Some(image) => Type::image(ScalarType::F32, Image { format: 0, ..image }),
-            None if ty.is_numeric() => ty.with_scalar(ScalarType::Bool),
-            None if types.is_vector(ty) => Type::VOID,
-            None => ty,
-        }
-    }
-
-    fn family_of(&self, name: Symbol, types: impl Iterator<Item = Type>) -> Signature {
-        (name, types.map(|ty| self.outline(ty)).gather())
-    }
-
-    /// Files a function with the overloads that could take its arguments, so that a call need not
-    /// try the others.
-    pub(super) fn add_to_family(&mut self, function: &Function, id: FuncId) {
-        let types = || function.parameters().map(|parameter| self.program[parameter].ty);
-        let is_broken = types().any(Type::is_error);
-        let family = if is_broken {
-            broken_family(function.name)
-        } else {
-            self.family_of(function.name, types())
-        };
-        self.linkage.families.entry(family).or_default().push(id);
+        let all = self.linkage.functions.overloads(&self.program, name.symbol);
+        all.filter(|&id| self.is_visible(id))
     }
 
     /// The declared functions that the arguments convert to.
-    fn viable(&self, name: Name, types: &[Type]) -> SmallVec<[(FuncId, Ranks); 2]> {
-        if !self.linkage.overloads.contains_key(&name.symbol) {
-            return SmallVec::new();
-        }
-        let families =
-            [self.family_of(name.symbol, types.iter().copied()), broken_family(name.symbol)];
-        let members =
-            families.iter().filter_map(|family| self.linkage.families.get(family)).flatten();
-        let visible =
-            members.filter(|id| self.linkage.declared_in[id.0 as usize] == self.linkage.unit);
+    fn viable(&mut self, name: Name, types: &[Type]) -> SmallVec<[(FuncId, Ranks); 2]> {
+        let candidates = self.linkage.functions.candidates(&self.program, name.symbol, types);
+        let visible = candidates.iter().filter(|&&id| self.is_visible(id));
         visible.rev().filter_map(|&id| Some((id, self.user_ranks(id, types)?))).gather()
     }
 
@@ -102,18 +64,16 @@ impl Checker<'_> {
         arguments: &Arguments<'_>,
         span: Span,
     ) -> Option<Choice> {
-        let types = &arguments.types[..];
-        let is_declared = self.linkage.overloads.contains_key(&name.symbol);
-        if is_declared
-            && let Some(&id) = self.linkage.signatures.get(&(name.symbol, types.into()))
-            && self.linkage.declared_in[id.0 as usize] == self.linkage.unit
+        let types = arguments.types;
+        if let Some(id) = self.linkage.functions.exact(&self.program, name.symbol, types)
+            && self.is_visible(id)
         {
             return Some(Choice::User(id));
         }
-        let rows = self.predefined(name.symbol);
-        if let Some(found) = self.exact_built_in(rows, types) {
-            return Some(Choice::BuiltIn(found));
+        if let Some(found) = self.exact_built_in(name.symbol, types) {
+            return Some(Choice::BuiltIn(found, None));
         }
+        let rows = self.predefined(name.symbol);
         self.choose_by_rank(name, rows, arguments, span)
     }
 
@@ -125,7 +85,7 @@ impl Checker<'_> {
         arguments: &Arguments<'_>,
         span: Span,
     ) -> Option<Choice> {
-        let types = &arguments.types[..];
+        let types = arguments.types;
         let declared = self.viable(name, types);
         if !declared.is_empty() {
             // Before GLSL 400, several ways to convert the arguments are an error.
@@ -148,14 +108,15 @@ impl Checker<'_> {
             return None;
         }
 
-        let mut built_in = self.built_in_matches(rows, types, true);
+        let built_in = self.built_in_matches(rows, types, true);
         // Templates can give one signature twice, and of equally good types the earlier is the more
         // usual.
         let sum = |ranks: &Ranks| ranks.iter().map(|&rank| rank as u32).sum::<u32>();
         if let Some(index) = best(&built_in)
             .or_else(|| (0..built_in.len()).min_by_key(|&index| sum(&built_in[index].1)))
         {
-            return Some(Choice::BuiltIn(built_in.swap_remove(index).0));
+            let (found, wanted) = &built_in[index].0;
+            return Some(Choice::BuiltIn(*found, Some(wanted.to_vec())));
         }
         self.no_overload(name, rows, arguments, span);
         None
@@ -192,22 +153,22 @@ impl Checker<'_> {
         arguments: &Arguments<'_>,
         span: Span,
     ) {
-        let types = &arguments.types[..];
+        let types = arguments.types;
         let declared: Vec<FuncId> = self.declared(name).take(MAX_LISTED).collect();
 
         // The likeliest cause is an overload that a version or an extension would add.
         let closed =
-            self.built_in_matches(rows, types, false).into_iter().map(|(found, _)| found.gate);
+            self.built_in_matches(rows, types, false).into_iter().map(|((found, _), _)| found.gate);
         let nearest =
             self.best_row(rows, |meaning| matches!(meaning, Meaning::Function(_)).then_some(()));
         let unavailable = match nearest {
-            Some((row, (), verdict)) if !verdict.is_open() && declared.is_empty() => Some(row.gate),
+            Some((row, (), false)) if declared.is_empty() => Some(row.gate),
             _ => None,
         };
         if let Some(gate) = closed.min_by_key(|&gate| self.verdict(gate)).or(unavailable) {
             // Where the name itself is gone, a fix replaces only that.
             let span = if unavailable.is_some() { name.span } else { span };
-            self.pass(gate, span, |this| format!("`{}`", this.spell_call(name, types)));
+            self.report_gate(gate, span, &format!("`{}`", self.spell_call(name, types)));
             let is_early = !self.dialect.version.at_least(130, 300);
             if is_early && self.text(name.symbol) == "texture" {
                 self.help("this version names the shape, as in `texture2D` or `textureCube`");

@@ -7,25 +7,28 @@ use spirant_fold::ScalarType;
 use spirant_syntax::ast::{self, Name};
 use spirant_syntax::{Code, Span, Stage};
 
+#[inline(never)]
+fn opaque_precision_class(ty: Type) -> Option<Type> {
+    match ty.kind() {
+        Kind::Image(image) if image.kind == ImageKind::Texture => {
+            Some(Type::image(ty.scalar(), Image { kind: ImageKind::Combined, ..image }))
+        }
+        Kind::Image(_)
+        | Kind::Simple(Simple::AtomicCounter | Simple::Sampler | Simple::ShadowSampler) => Some(ty),
+        _ => None,
+    }
+}
+
 impl Checker<'_> {
     /// The type whose default precision applies to a type, if that can have a precision.
+    #[inline]
     pub(super) fn precision_class(&self, ty: Type) -> Option<Type> {
         let ty = self.program.types.base(ty);
-        match (ty.kind(), ty.scalar()) {
-            (Kind::Numeric | Kind::Parametric(_), ScalarType::F32) => Some(Type::FLOAT),
-            (Kind::Numeric | Kind::Parametric(_), ScalarType::I32 | ScalarType::U32) => {
-                Some(Type::INT)
-            }
-            (Kind::Image(image), scalar) if image.kind == ImageKind::Texture => {
-                Some(Type::image(scalar, Image { kind: ImageKind::Combined, ..image }))
-            }
-            (
-                Kind::Image(_)
-                | Kind::Simple(Simple::AtomicCounter | Simple::Sampler | Simple::ShadowSampler),
-                _,
-            ) => Some(ty),
-            _ => None,
+        if !ty.is_numeric() && !ty.is_parametric() {
+            return opaque_precision_class(ty);
         }
+        let class = if ty.scalar() == ScalarType::F32 { Type::FLOAT } else { Type::INT };
+        ty.has_scalar_in(Contents::SINGLE).then_some(class)
     }
 
     /// ESSL §4.7: a fragment shader has no default precision for `float`.
@@ -47,6 +50,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn default_precision(&mut self, word: Name, ty: ast::TypeId) {
         let span = self.ast[ty].span;
         let ty = self.type_specifier(ty);
@@ -79,7 +83,6 @@ impl Checker<'_> {
     }
 
     /// Gives a declaration the default precision of its type, unless it has its own.
-    #[inline]
     pub(super) fn resolve_precision(&mut self, qualifiers: &mut Qualifiers, ty: Type, span: Span) {
         // Desktop OpenGL accepts precision qualifiers, and ignores them.
         let is_obeyed = self.is_es() || self.is_vulkan();
@@ -106,15 +109,20 @@ impl Checker<'_> {
 
             // The error is given once, and then the shader is checked as if it had declared one.
             if qualifiers.precision == Precision::None && self.is_es() {
-                let name = self.spell(class);
-                let message = format!(
-                    "`{name}` has no default precision; give one here, or declare \
- `precision mediump {name};`"
-                );
-                self.report_mildly(Code::Precision, span, message);
+                self.report_missing_precision(class, span);
                 qualifiers.precision = Precision::Medium;
                 self.scopes.precisions.push((class, Precision::Medium));
             }
         }
+    }
+
+    #[cold]
+    fn report_missing_precision(&mut self, class: Type, span: Span) {
+        let name = self.spell(class);
+        let message = format!(
+            "`{name}` has no default precision; give one here, or declare \
+             `precision mediump {name};`"
+        );
+        self.report_mildly(Code::Precision, span, message);
     }
 }

@@ -22,6 +22,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
     fn written_qualifiers(&mut self, written: &[ast::Qualifier], outer: Storage) -> Qualifiers {
         let mut result = Qualifiers::default();
         let first_intrinsic = self.program.intrinsics.len() as u32;
@@ -59,8 +60,7 @@ impl Checker<'_> {
 
         result.intrinsics = (first_intrinsic, self.program.intrinsics.len() as u32);
         self.program.has_precise |= result.flags.has(Flags::PRECISE);
-        self.has_unreadable |=
-            result.flags.has(Flags::WRITE_ONLY.with(Flags::EXPLICIT_INTERPOLATION));
+        self.has_unreadable |= result.flags.has(Flags::UNREADABLE);
 
         // Layouts come last, since what a name means depends on the storage.
         let storage =

@@ -10,6 +10,7 @@ use crate::ir::*;
 
 impl Checker<'_> {
     /// Says whether the name is that of a built-in which a shader may redeclare.
+    #[cold]
     pub(super) fn redeclare_built_in(
         &mut self,
         declarator: &ast::Declarator,
@@ -102,7 +103,7 @@ impl Checker<'_> {
             }
         }
 
-        for &item in &layout.0 {
+        for &item in layout.items() {
             let owner = match item.key {
                 Key::OriginUpperLeft | Key::PixelCenterInteger => Some(BuiltIn::FragCoord),
                 Key::Depth => Some(BuiltIn::FragDepth),
@@ -161,7 +162,7 @@ impl Checker<'_> {
         let is_separable = self.dialect.version.number <= 140
             && self.dialect.extensions.has(Extension::ARB_separate_shader_objects);
         if matches!(row.built_in, Some(BuiltIn::Position | BuiltIn::PointSize)) && !is_separable
-            || !new.qualifiers.layout.0.is_empty()
+            || !new.qualifiers.layout.is_empty()
         {
             return error!(
                 self,

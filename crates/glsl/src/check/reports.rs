@@ -7,7 +7,7 @@ use crate::ir::Demand;
 
 macro_rules! error {
     ($checker:expr, $code:ident, $span:expr, $($format:tt)+) => {{
-        let message = format!($($format)+);
+        let message = crate::check::reports::out_of_line(|| format!($($format)+));
         $checker.report(spirant_syntax::Code::$code, $span, message);
     }};
 }
@@ -24,9 +24,16 @@ macro_rules! invalid {
 /// being checked. Its code is always [`Code::NotInTarget`].
 macro_rules! impossible {
     ($checker:expr, $span:expr, $($format:tt)+) => {{
-        let message = format!($($format)+);
+        let message = crate::check::reports::out_of_line(|| format!($($format)+));
         $checker.demand(crate::ir::Demand::Impossible($span, message));
     }};
+}
+
+/// Keeps the code and the stack of a message out of the function that checks.
+#[cold]
+#[inline(never)]
+pub fn out_of_line(message: impl FnOnce() -> String) -> String {
+    message()
 }
 
 impl Checker<'_> {

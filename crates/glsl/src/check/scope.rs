@@ -5,7 +5,7 @@ use spirant_syntax::ast::Name;
 
 use super::Checker;
 use super::suggestions::Wanted;
-use crate::builtins::{At, Entry, Extension, Meaning, Namespace, Row, Verdict};
+use crate::builtins::{Extension, Meaning, Namespace, Row, Run, Verdict};
 use crate::ir::{FuncId, Precision, Type, VarId};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -29,7 +29,7 @@ struct Slot {
     /// The position of its innermost binding, from 1.
     binding: u32,
     /// Looked up on first use.
-    predefined: Option<Option<At<Entry>>>,
+    predefined: Option<Run<Row>>,
 }
 
 struct Bound {
@@ -50,11 +50,11 @@ pub struct Scopes {
 
 impl Scopes {
     pub fn new(symbols: usize) -> Self {
-        let bindings = Vec::with_capacity(symbols / 2);
+        let bindings = Vec::with_capacity(symbols.min(256));
         Self {
             slots: vec![Slot::default(); symbols],
             bindings,
-            precisions: Vec::with_capacity(8),
+            precisions: Vec::new(),
             open: Vec::with_capacity(8),
         }
     }
@@ -62,9 +62,15 @@ impl Scopes {
     #[inline]
     fn slot(&mut self, symbol: Symbol) -> &mut Slot {
         if symbol.index() >= self.slots.len() {
-            self.slots.resize(symbol.index() + 1, Slot::default());
+            self.add_slots(symbol);
         }
         &mut self.slots[symbol.index()]
+    }
+
+    /// The checker itself interns the names of built-in members.
+    #[cold]
+    fn add_slots(&mut self, last: Symbol) {
+        self.slots.resize(last.index() + 1, Slot::default());
     }
 
     pub fn is_global(&self) -> bool {
@@ -77,9 +83,10 @@ impl Scopes {
 
     pub fn leave(&mut self) {
         let (bindings, precisions) = self.open.pop().unwrap_or_default();
-        for Bound { symbol, hidden, .. } in self.bindings.drain(bindings..).rev() {
-            self.slots[symbol.index()].binding = hidden;
+        for Bound { symbol, hidden, .. } in self.bindings[bindings..].iter().rev() {
+            self.slots[symbol.index()].binding = *hidden;
         }
+        self.bindings.truncate(bindings);
         self.precisions.truncate(precisions);
     }
 
@@ -90,11 +97,13 @@ impl Scopes {
     }
 
     /// The binding that the innermost scope itself has.
+    #[inline]
     pub fn get_own(&self, symbol: Symbol) -> Option<Binding> {
         let start = self.open.last().map_or(0, |&(bindings, _)| bindings);
         self.get(symbol).filter(|_| self.slots[symbol.index()].binding as usize > start)
     }
 
+    #[inline]
     pub fn bind(&mut self, symbol: Symbol, binding: Binding) {
         let position = self.bindings.len() as u32 + 1;
         let hidden = std::mem::replace(&mut self.slot(symbol).binding, position);
@@ -121,32 +130,35 @@ impl Checker<'_> {
     /// All that the language predefines under a name, whether or not it is available.
     #[inline]
     pub(super) fn predefined(&mut self, symbol: Symbol) -> &'static [Row] {
-        let entry = self
-            .scopes
-            .slot(symbol)
-            .predefined
-            .get_or_insert_with(|| Namespace::Names.find(self.names.text(symbol)));
-        entry.map_or(&[], |entry| entry.rows.get())
+        let known = self.scopes.slots.get(symbol.index()).and_then(|slot| slot.predefined);
+        known.unwrap_or_else(|| self.look_up(symbol)).get()
     }
 
-    /// Of the rows that `pick` takes, the one that is nearest to being available.
+    #[inline(never)]
+    fn look_up(&mut self, symbol: Symbol) -> Run<Row> {
+        let rows = Namespace::Names.run(self.names.text(symbol));
+        *self.scopes.slot(symbol).predefined.insert(rows)
+    }
+
+    /// Of the rows that `pick` takes, the one that is nearest to being available, and whether it
+    /// is.
     #[inline]
     pub(super) fn best_row<T>(
         &self,
         rows: &'static [Row],
         pick: impl Fn(Meaning) -> Option<T>,
-    ) -> Option<(&'static Row, T, Verdict)> {
+    ) -> Option<(&'static Row, T, bool)> {
         let mut best: Option<(&Row, T, Verdict)> = None;
         for (row, picked) in rows.iter().filter_map(|row| Some((row, pick(row.meaning)?))) {
-            let verdict = self.verdict(row.gate);
-            if verdict.is_open() {
-                return Some((row, picked, verdict));
+            if self.allows(row.gate) {
+                return Some((row, picked, true));
             }
+            let verdict = self.verdict(row.gate);
             if best.as_ref().is_none_or(|&(_, _, nearest)| verdict < nearest) {
                 best = Some((row, picked, verdict));
             }
         }
-        best
+        best.map(|(row, picked, _)| (row, picked, false))
     }
 
     /// Silences the uses of a name whose declaration could not be parsed.
@@ -161,8 +173,9 @@ impl Checker<'_> {
     }
 
     /// Reports a name that is a keyword here.
+    #[inline]
     pub(super) fn check_not_keyword(&mut self, name: Name) -> bool {
-        self.check_keyword(name, None)
+        self.predefined(name.symbol).is_empty() || self.check_keyword(name, None)
     }
 
     /// Reports a name that is used and stands for nothing.
@@ -174,6 +187,7 @@ impl Checker<'_> {
     }
 
     /// `wanted` is `None` where the name is declared.
+    #[inline(never)]
     fn check_keyword(&mut self, name: Name, wanted: Option<Wanted>) -> bool {
         let rows = self.predefined(name.symbol);
         // The compatibility profile keeps what a version removed, but not its reserved words.
@@ -205,6 +219,7 @@ impl Checker<'_> {
 
     /// Checks that a shader may use a name for something of its own, and says whether it can be
     /// bound at all.
+    #[inline]
     pub(super) fn check_name(&mut self, name: Name) -> bool {
         // GLSL §3.7 reserves `gl_`. GL_EXT_spirv_intrinsics lets a shader declare built-ins itself.
         let text = self.text(name.symbol);

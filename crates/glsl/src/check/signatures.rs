@@ -14,13 +14,12 @@ impl Checker<'_> {
     /// qualifiers.
     pub(super) fn check_result(&mut self, qualifiers: &mut Qualifiers, ty: Type, span: Span) {
         self.resolve_precision(qualifiers, ty, span);
-        let has_memory =
-            self.program.types.contents(ty).has(Contents::OPAQUE | Contents::REFERENCE);
+        let has_memory = self.program.types.holds(ty, Contents::OPAQUE | Contents::REFERENCE);
         let others = qualifiers.flags.without(Flags::PRECISE.with(Flags::NONUNIFORM));
         let others = if has_memory { others.without(Flags::MEMORY) } else { others };
         if !matches!(qualifiers.storage, Storage::None)
             || others != Flags::NONE
-            || !qualifiers.layout.0.is_empty()
+            || !qualifiers.layout.is_empty()
         {
             error!(
                 self,
@@ -33,11 +32,10 @@ impl Checker<'_> {
             self.require_sizes(ty, false, span);
         }
 
-        let contents = self.program.types.contents(ty);
-        if contents.has(Contents::ARRAY) {
+        if self.program.types.holds(ty, Contents::ARRAY) {
             self.require(Feature::ArrayObjects, span);
         }
-        if contents.has(Contents::OPAQUE) && !self.is_bindless(ty) {
+        if self.program.types.holds(ty, Contents::OPAQUE) && !self.is_bindless(ty) {
             error!(
                 self,
                 Function,
@@ -62,11 +60,10 @@ impl Checker<'_> {
             self.check_not_keyword(name);
         }
 
-        let is_opaque =
-            self.program.types.contents(ty).has(Contents::OPAQUE) && !self.is_bindless(ty);
-        let is_mutable = self.program.types.contents(ty).has(Contents::STATEFUL);
-        if self.is_vulkan()
-            && self.program.types.contents(ty).has(Contents::COUNTER)
+        let is_opaque = self.program.types.holds(ty, Contents::OPAQUE) && !self.is_bindless(ty);
+        let is_mutable = self.program.types.holds(ty, Contents::STATEFUL);
+        if self.program.types.holds(ty, Contents::COUNTER)
+            && self.is_vulkan()
             && !self.dialect.is_relaxed
         {
             error!(self, Unavailable, span, "atomic counters are not available for Vulkan");
@@ -83,7 +80,7 @@ impl Checker<'_> {
         }
 
         if qualifiers.flags.has(Flags::VARYING.with(Flags::INVARIANT))
-            || !qualifiers.layout.0.is_empty()
+            || !qualifiers.layout.is_empty()
         {
             error!(
                 self,
@@ -118,7 +115,7 @@ impl Checker<'_> {
         mut new: Function,
         is_definition: bool,
     ) -> FuncId {
-        let types: SmallVec<[Type; 4]> =
+        let types: SmallVec<[Type; 8]> =
             new.parameters().map(|parameter| self.program[parameter].ty).gather();
 
         // GLSL 110 keeps functions apart from variables.
@@ -132,24 +129,28 @@ impl Checker<'_> {
             self.check_against_built_ins(name, &types);
         }
 
-        // A signature with an error matches no other.
-        let next = FuncId(self.program.functions.len() as u32);
         let unit = self.linkage.unit;
-        let has_error = types.contains(&Type::ERROR);
-        let id = if has_error {
-            next
-        } else {
-            *self.linkage.signatures.entry((name.symbol, types)).or_insert(next)
-        };
-        if id == next {
-            self.add_to_family(&new, id);
-            new.overload = self.linkage.overloads.insert(name.symbol, id);
+        let Some(id) = self.linkage.functions.exact(&self.program, name.symbol, &types) else {
+            let id = FuncId(self.program.functions.len() as u32);
+            new.overload = self.linkage.functions.add(name.symbol, &types, id);
             self.program.functions.push(new);
             self.linkage.declared_in.push(unit);
             return id;
-        }
+        };
+        self.redeclare_function(name, id, &new, is_definition);
+        id
+    }
 
-        // GLSL §6.1: all declarations of one overload must agree.
+    /// GLSL §6.1: all declarations of one overload must agree.
+    #[inline(never)]
+    fn redeclare_function(
+        &mut self,
+        name: ast::Name,
+        id: FuncId,
+        new: &Function,
+        is_definition: bool,
+    ) {
+        let unit = self.linkage.unit;
         let is_repeated =
             std::mem::replace(&mut self.linkage.declared_in[id.0 as usize], unit) == unit;
         let old = &self.program[id];
@@ -179,8 +180,7 @@ impl Checker<'_> {
             {
                 "a prototype, which ESSL 100 allows only once"
             } else {
-                self.share_qualifiers(id, &new);
-                return id;
+                return self.share_qualifiers(id, new);
             };
         let earlier = old.span;
         error!(
@@ -191,7 +191,6 @@ impl Checker<'_> {
             self.text(name.symbol)
         );
         self.label(earlier, "first declared here");
-        id
     }
 
     /// What one declaration of a function says, such as `precise` or `coherent`, holds for all of
@@ -216,7 +215,7 @@ impl Checker<'_> {
                 && self.verdict(row.gate) == crate::builtins::Verdict::Core
         });
         if is_built_in
-            && (self.dialect.version.number >= 300 || self.exact_built_in(rows, types).is_some())
+            && (self.dialect.version.number >= 300 || self.exact_row(name.symbol, types).is_some())
         {
             error!(
                 self,

@@ -51,7 +51,7 @@ impl Checker<'_> {
             self.program.ray_data.entry(key).or_insert(id);
         }
         let locations = &mut self.linkage.slots.locations;
-        if let Err(error) = locations.claim(self.program, self.options, &self.program[id]) {
+        if let Err(error) = locations.claim(&self.program, self.options, &self.program[id]) {
             self.diagnostics.push(*error);
         }
     }
@@ -65,6 +65,7 @@ impl Checker<'_> {
     }
 
     /// GLSL §4.4.7: each counter takes four bytes after the one before it, and none overlap.
+    #[cold]
     pub(super) fn place_counter(&mut self, variable: &mut Variable) {
         let layout = &mut variable.qualifiers.layout;
         let span = variable.span;

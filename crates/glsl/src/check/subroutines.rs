@@ -182,7 +182,7 @@ impl Checker<'_> {
         let is_well_formed = qualifiers.storage == Storage::Uniform
             && qualifiers.flags == Flags::SUBROUTINE
             && self.scopes.is_global()
-            && qualifiers.layout.0.iter().all(|item| item.key == Key::Location)
+            && qualifiers.layout.items().iter().all(|item| item.key == Key::Location)
             && self.subroutine_arguments(declaration.qualifiers).is_empty();
         let prototype = match written.kind {
             TypeKind::Named(symbol) if is_well_formed => {
@@ -266,7 +266,7 @@ impl Checker<'_> {
         let lacks_index = self.ast[callee.array].iter().any(|dimension| dimension.size.is_none());
         if lacks_index || self.ty(chosen).is_array() {
             return invalid!(self, Index, callee.span, "an array of subroutines needs an index");
-        } else if self.user_ranks(prototype, &arguments.types).is_none() {
+        } else if self.user_ranks(prototype, arguments.types).is_none() {
             let only = Callee { name, declared: &[prototype], rows: &[] };
             self.report_mismatch(only, arguments, callee.span);
             return ExprId::NONE;
@@ -295,7 +295,7 @@ impl Checker<'_> {
     pub(super) fn check_subroutine_names(&mut self) {
         for (id, _) in std::mem::take(&mut self.subroutines.functions) {
             let Function { name, span, overload, .. } = self.program[id];
-            if overload.is_some() || self.linkage.overloads.get(&name) != Some(&id) {
+            if overload.is_some() || self.linkage.functions.latest(name) != Some(id) {
                 error!(
                     self,
                     Function, span, "a function that is a subroutine cannot be overloaded"

@@ -1,23 +1,34 @@
-//! Type specifiers, array sizes and structures.
-
-use std::mem::{Discriminant, discriminant};
+//! Type specifiers and structures.
 
 use spirant_syntax::Span;
 use spirant_syntax::ast::{self, Name, TypeKind};
 
 use super::Checker;
+use super::recent::Recent;
 use super::scope::Binding;
 use super::suggestions::Wanted;
 use crate::builtins::{Feature, Meaning};
 use crate::ir::*;
-use crate::limits::{MAX_MEMBERS, MAX_TYPE_DEPTH};
+use crate::limits::MAX_MEMBERS;
 
-/// The nodes of an expression in prefix order: the type, the kind and one detail of each.
-pub type Spelling = Vec<(Type, Discriminant<ExprKind>, u64)>;
+/// The predefined types that names have stood for without a diagnostic.
+pub type RecentTypes = Recent<64, 1, Type>;
 
 impl Checker<'_> {
-    #[inline]
     pub(super) fn type_specifier(&mut self, id: ast::TypeId) -> Type {
+        match self.ast[id] {
+            ast::TypeSpecifier { kind: TypeKind::Named(symbol), array, span }
+                if array.is_empty() =>
+            {
+                self.named_type(Name { symbol, span: span.first_token() })
+            }
+            _ => self.compound_type(id),
+        }
+    }
+
+    /// Kept out of line, since nearly every type is only a name.
+    #[inline(never)]
+    fn compound_type(&mut self, id: ast::TypeId) -> Type {
         let ast::TypeSpecifier { kind, array, span } = self.ast[id];
         let base = match kind {
             TypeKind::Named(symbol) => self.named_type(Name { symbol, span: span.first_token() }),
@@ -44,13 +55,13 @@ impl Checker<'_> {
         let ty = match self.scopes.get(name.symbol) {
             Some(Binding::Type(ty)) => ty,
             Some(_) => return None,
-            None => self.predefined_type(name)?,
+            None => self.known.types.get([name.symbol.0]).or_else(|| self.predefined_type(name))?,
         };
         self.note_use(name, Referent::Type(ty), ty);
         Some(ty)
     }
 
-    #[inline]
+    #[inline(never)]
     fn predefined_type(&mut self, name: Name) -> Option<Type> {
         let rows = self.predefined(name.symbol);
         let is_type = |meaning| {
@@ -58,7 +69,8 @@ impl Checker<'_> {
         };
         let (row, meaning, _) =
             self.best_row(rows, |meaning| is_type(meaning).then_some(meaning))?;
-        Some(match meaning {
+        let reported = self.diagnostics.len();
+        let ty = match meaning {
             _ if !self.require_name(row.gate, name) => Type::ERROR,
             Meaning::Type(ty) => ty,
             Meaning::Struct(row) => self.built_in_struct(row),
@@ -72,27 +84,35 @@ impl Checker<'_> {
                 );
                 Type::ERROR
             }
-        })
+        };
+        if self.diagnostics.len() == reported {
+            self.known.types.remember([name.symbol.0], ty);
+        }
+        Some(ty)
     }
 
+    #[inline]
     fn named_type(&mut self, name: Name) -> Type {
-        self.find_type(name).unwrap_or_else(|| {
-            match self.scopes.get(name.symbol) {
-                Some(Binding::Poison) => {}
-                Some(_) => error!(
-                    self,
-                    WrongKindOfName,
-                    name.span,
-                    "`{}` is not a type",
-                    self.text(name.symbol)
-                ),
-                None if self.text(name.symbol) == ast::UNSIGNED_INT => {
-                    return self.unsigned_int(name);
-                }
-                None => self.unknown_use(name, Wanted::Type),
+        self.find_type(name).unwrap_or_else(|| self.unknown_type(name))
+    }
+
+    #[cold]
+    fn unknown_type(&mut self, name: Name) -> Type {
+        match self.scopes.get(name.symbol) {
+            Some(Binding::Poison) => {}
+            Some(_) => error!(
+                self,
+                WrongKindOfName,
+                name.span,
+                "`{}` is not a type",
+                self.text(name.symbol)
+            ),
+            None if self.text(name.symbol) == ast::UNSIGNED_INT => {
+                return self.unsigned_int(name);
             }
-            Type::ERROR
-        })
+            None => self.unknown_use(name, Wanted::Type),
+        }
+        Type::ERROR
     }
 
     /// The parser makes one name of these two words, which GL_EXT_gpu_shader4 has for `uint`.
@@ -106,145 +126,9 @@ impl Checker<'_> {
         Type::UINT
     }
 
-    /// GLSL §4.1.9: in `a[2][3]`, the first dimension is the outermost.
-    #[inline]
-    pub(super) fn with_dimensions(
-        &mut self,
-        mut ty: Type,
-        dimensions: ast::List<ast::Dimension>,
-    ) -> Type {
-        for dimension in self.ast[dimensions].iter().rev() {
-            if ty.is_array() {
-                self.require(Feature::ArraysOfArrays, dimension.span);
-            }
-            let size = dimension
-                .size
-                .map_or(Some(Size::Unsized), |size| self.size(size, "the size of an array", 1));
-            ty = size.map_or(Type::ERROR, |size| self.program.types.array(ty, size));
-            ty = self.within_depth(ty, dimension.span);
-        }
-        ty
-    }
-
-    fn within_depth(&mut self, ty: Type, span: Span) -> Type {
-        if self.program.types.summary(ty).depth <= MAX_TYPE_DEPTH {
-            return ty;
-        }
-        error!(
-            self,
-            Limit, span, "arrays and structures nest deeper than the limit of {MAX_TYPE_DEPTH}"
-        );
-        Type::ERROR
-    }
-
-    /// GLSL §4.1.9: a constant or specialized integer that is at least `least`.
-    pub(super) fn size(&mut self, id: ast::ExprId, what: &str, least: i128) -> Option<Size> {
-        let expr = self.wanting_constant(true, |this| this.value(id)).present()?;
-        let span = self.ast[id].span;
-        let Expr { ty, constness, .. } = self.program[expr];
-        let value = self
-            .program
-            .integer(expr)
-            .filter(|_| ty.is_integer_scalar() && constness != Constness::Runtime);
-
-        match value {
-            None => {
-                error!(self, Constant, span, "{what} must be a constant integer");
-                if ty.is_integer_scalar() {
-                    self.help(
-                        "it is needed before the shader runs; use a literal, a `const` or a macro",
-                    );
-                }
-            }
-            // The default of a specialized size may be too small, since it may never be used.
-            Some(value)
-                if constness == Constness::Specialized
-                    && value >= 0
-                    && value <= i32::MAX.into() =>
-            {
-                return Some(Size::Specialized(self.canonical(expr), value.max(least) as u32));
-            }
-            Some(value) if value < least || value > i32::MAX.into() => {
-                error!(
-                    self,
-                    Constant,
-                    span,
-                    "{what} must be from {least} to {}, not {value}",
-                    i32::MAX
-                )
-            }
-            Some(value) => return Some(Size::Literal(value as u32)),
-        };
-        None
-    }
-
-    /// SPIR-V wants 32 bits for each argument of a type, where an array's length may have any.
-    pub(super) fn in_32_bits(&mut self, size: Size) -> Size {
-        match size {
-            Size::Specialized(expr, default) if self.ty(expr).scalar().bits() != 32 => {
-                let converted = self.convert(expr, Type::UINT);
-                Size::Specialized(self.canonical(converted), default)
-            }
-            _ => size,
-        }
-    }
-
-    /// The first specialization constant expression of the stage that is written like this one.
-    fn canonical(&mut self, id: ExprId) -> ExprId {
-        // Names of constants can double an expression at each level, so a long one is not compared.
-        let mut budget = 64;
-        let mut spelling = Vec::new();
-        if !self.spell_expression(id, &mut spelling, &mut budget) {
-            return id;
-        }
-        *self.linkage.sizes.entry(spelling).or_insert(id)
-    }
-
-    /// Lists the nodes of an expression, and says whether the budget was enough for all.
-    fn spell_expression(&self, id: ExprId, out: &mut Spelling, budget: &mut u32) -> bool {
-        let Some(rest) = budget.checked_sub(1) else { return false };
-        *budget = rest;
-        let kind = self.program[id].kind;
-        let (detail, operands): (u64, &[ExprId]) = match kind {
-            ExprKind::Constant if self.ty(id).is_scalar() => {
-                (self.program.values[self.program[id].value as usize], &[])
-            }
-            ExprKind::Binary(op, left, right) => (op as u64, &[left, right]),
-            ExprKind::Convert(operand) => (0, &[operand]),
-            ExprKind::Swizzle(base, swizzle) => {
-                (u32::from_le_bytes(swizzle.components).into(), &[base])
-            }
-            ExprKind::Unary(op, operand) => (op.0.into(), &[operand]),
-            ExprKind::Conditional(condition, then, otherwise) => (0, &[condition, then, otherwise]),
-            ExprKind::Index(base, index) => (0, &[base, index]),
-            ExprKind::Construct(parts) => (self.program[parts].len() as u64, &self.program[parts]),
-            ExprKind::SpecConstant(variable) => (variable.0.into(), &[]),
-            // Anything else is equal only to itself.
-            _ => (id.0.into(), &[]),
-        };
-
-        out.push((self.ty(id), discriminant(&kind), detail));
-        operands.iter().all(|&operand| self.spell_expression(operand, out, budget))
-    }
-
-    /// Reports an array that has no size where one is needed. Only the outermost may lack it if
-    /// `outer_is_free`.
-    pub(super) fn require_sizes(&mut self, ty: Type, outer_is_free: bool, span: Span) {
-        let mut sizes = self.program.types.dimensions(ty);
-        let lacks_outer = sizes.next() == Some(Size::Unsized);
-        let lacks_inner = sizes.into_iter().any(|size| size == Size::Unsized);
-        if lacks_outer && !outer_is_free {
-            error!(self, ArraySize, span, "this array needs a size");
-        } else if lacks_inner {
-            error!(
-                self,
-                ArraySize, span, "only the outermost dimension of an array can be without a size"
-            );
-        }
-    }
-
     /// GLSL §4.1.8: a structure is not defined inside another, and its members have no qualifier
     /// but a precision.
+    #[inline(never)]
     fn structure(
         &mut self,
         name: Option<Name>,
@@ -269,7 +153,7 @@ impl Checker<'_> {
             let is_image = this.program.types.base(member.ty).as_image().is_some()
                 && this.is_bindless(member.ty);
             let flags = if is_image { flags.without(Flags::MEMORY) } else { flags };
-            let has_layout = layout.0.iter().any(|item| !is_image || item.key != Key::Format);
+            let has_layout = layout.items().iter().any(|item| !is_image || item.key != Key::Format);
             if is_image {
                 member.ty = this.image_member(&member.qualifiers, member.ty, member.span);
             }
@@ -292,7 +176,7 @@ impl Checker<'_> {
         if let Some(name) = name {
             if is_first_version
                 && self.scopes.is_global()
-                && self.linkage.overloads.contains_key(&name.symbol)
+                && self.linkage.functions.latest(name.symbol).is_some()
             {
                 self.redefinition(name, Binding::Function);
             }
@@ -362,6 +246,7 @@ impl Checker<'_> {
     }
 
     /// GLSL §4.1.1: `void` is only for functions.
+    #[inline]
     pub(super) fn not_void(&mut self, ty: Type, span: Span) -> Type {
         if self.program.types.base(ty) != Type::VOID {
             return ty;
@@ -373,17 +258,23 @@ impl Checker<'_> {
     /// Reports types that a storage extension lets a shader copy, but not compute with.
     #[inline]
     pub(super) fn require_arithmetic(&mut self, ty: Type, span: Span) {
+        let narrow = Contents::INT8 | Contents::INT16 | Contents::FLOAT16;
+        if !ty.is_numeric() || ty.has_scalar_in(narrow) {
+            self.require_narrow_arithmetic(ty, span);
+        }
+    }
+
+    #[inline(never)]
+    fn require_narrow_arithmetic(&mut self, ty: Type, span: Span) {
         let contents = self.program.types.contents(ty);
-        if contents.has(Contents::INT8 | Contents::INT16 | Contents::FLOAT16) {
-            let needs = [
-                (Contents::INT8, Feature::Int8Arithmetic),
-                (Contents::INT16, Feature::Int16Arithmetic),
-                (Contents::FLOAT16, Feature::Float16Arithmetic),
-            ];
-            for (scalars, feature) in needs {
-                if contents.has(scalars) {
-                    self.require(feature, span);
-                }
+        let needs = [
+            (Contents::INT8, Feature::Int8Arithmetic),
+            (Contents::INT16, Feature::Int16Arithmetic),
+            (Contents::FLOAT16, Feature::Float16Arithmetic),
+        ];
+        for (scalars, feature) in needs {
+            if contents.has(scalars) {
+                self.require(feature, span);
             }
         }
     }

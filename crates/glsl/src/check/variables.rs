@@ -10,6 +10,7 @@ use crate::ir::*;
 
 impl Checker<'_> {
     /// Gives the last variable that it declares.
+    #[inline(never)]
     pub(super) fn variables(&mut self, declaration: &ast::Variables, span: Span) -> Option<VarId> {
         let mut qualifiers = self.qualifiers(declaration.qualifiers, Storage::None);
         if qualifiers.flags.has(Flags::SUBROUTINE) {
@@ -37,6 +38,7 @@ impl Checker<'_> {
     }
 
     /// GLSL §4.3.
+    #[inline(never)]
     fn check_variable_qualifiers(&mut self, qualifiers: &mut Qualifiers, ty: Type, span: Span) {
         let written = qualifiers.storage;
         qualifiers.storage = self.varying_storage(written);
@@ -232,6 +234,7 @@ impl Checker<'_> {
     }
 
     /// Adds a global, or finds the one that an earlier file of the stage declared.
+    #[inline(never)]
     pub(super) fn add_global(&mut self, mut variable: Variable) -> VarId {
         let span = variable.span;
         if variable.qualifiers.storage == Storage::Out && self.program.pragmas.invariant_all {

@@ -34,6 +34,7 @@ impl Generator<'_> {
     }
 
     /// Whether an expression stands for a block or a resource, of which there can be no copy.
+    #[cold]
     fn stays_in_place(&self, id: ExprId) -> bool {
         let ty = self.program[id].ty;
         self.is_handle(ty) || self.program.types.as_block(ty).is_some()
@@ -150,7 +151,7 @@ impl Generator<'_> {
         place.ty = self.program.types.element(place.ty);
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn step_to_member(&mut self, place: &mut Place, index: u32) {
         let Some(id) = place.ty.as_struct() else { return };
         let member = &self.program.types[id].members[index as usize];
@@ -172,6 +173,7 @@ impl Generator<'_> {
         self.leave_heap(place);
     }
 
+    #[inline(never)]
     pub(super) fn step_to_components(&mut self, place: &mut Place, mut swizzle: Swizzle) {
         // A swizzle of a swizzle is one swizzle.
         if let Some(inner) = place.swizzle.take() {
@@ -193,19 +195,25 @@ impl Generator<'_> {
             return self.heap_address(place);
         }
         if !place.indices.is_empty() {
-            let pointee = self.laid_out(place.ty, place.arrangement);
-            let pointer = self.module.pointer(place.storage, pointee);
-            let id = self.module.id();
-            self.function.body.access_chain(pointer, id, place.base, &place.indices);
-            place.indices.clear();
-            place.base = id;
-            if place.is_nonuniform {
-                self.module.mark_nonuniform(id);
-            }
+            self.write_chain(place);
         }
         place.base
     }
 
+    #[inline(never)]
+    fn write_chain(&mut self, place: &mut Place) {
+        let pointee = self.laid_out(place.ty, place.arrangement);
+        let pointer = self.module.pointer(place.storage, pointee);
+        let id = self.module.id();
+        self.function.body.access_chain(pointer, id, place.base, &place.indices);
+        place.indices.clear();
+        place.base = id;
+        if place.is_nonuniform {
+            self.module.mark_nonuniform(id);
+        }
+    }
+
+    #[inline(never)]
     pub(super) fn swizzled(&mut self, value: Id, ty: Type, swizzle: Swizzle) -> Id {
         let result = Type::vector(ty.scalar(), swizzle.len.into());
         let type_id = self.ty(result);

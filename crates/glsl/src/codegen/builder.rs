@@ -3,15 +3,16 @@
 
 use std::fmt;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
+use rustc_hash::FxHashMap;
 use spirant_spirv::{
-    Capability, Decoration, Encode, Id, InstructionTooLong, Literal, Op, Requirements, Section,
-    StorageClass, Version, module_words,
+    Capability, Declarations, Decoration, Encode, Id, InstructionTooLong, Literal, Op,
+    Requirements, Section, StorageClass, Version, module_words,
 };
 
 use crate::debug::{Code, Mark, Marks};
 use crate::limits::{MAX_GLOBALS, MAX_ID_BOUND};
+use crate::table::Table;
+use crate::unique::Unique;
 
 /// Why a module does not fit its target, although its program is right.
 pub enum Misfit {
@@ -85,11 +86,12 @@ pub struct Builder<'a> {
     imported_sets: Vec<(&'a str, Id)>,
     /// The extensions that a shader's intrinsics name.
     named_extensions: Vec<&'a str>,
-    pointers: FxHashMap<(StorageClass, Id), Id>,
-    /// Other types and constants, by their words.
-    interned: FxHashMap<SmallVec<[u32; 8]>, Id>,
+    /// By their storage class and what they point to.
+    pointers: Table,
+    /// The other types and constants.
+    interned: Unique,
     /// Decorations that must be given only once.
-    decorated: FxHashSet<(Id, Decoration)>,
+    decorated: Table,
     /// The pointer types and initializers of the shared variables that are still to be written.
     shared: FxHashMap<Id, (Id, Option<Id>)>,
 }
@@ -102,9 +104,9 @@ impl<'a> Builder<'a> {
             needs: Requirements::new(version),
             interface: Vec::with_capacity(globals),
             global_marks: Vec::new(),
-            imports: Section::default(),
-            entry_point: Section::default(),
-            sources: Section::default(),
+            imports: Section::with_capacity(8),
+            entry_point: Section::with_capacity(32 + globals),
+            sources: Section::with_capacity(64),
             names: Section::with_capacity(256),
             decorations: Section::with_capacity(256),
             globals: Section::with_capacity(512),
@@ -113,16 +115,17 @@ impl<'a> Builder<'a> {
             bound: 1,
             imported_sets: Vec::new(),
             named_extensions: Vec::new(),
-            pointers: FxHashMap::with_capacity_and_hasher(28, Default::default()),
-            interned: FxHashMap::with_capacity_and_hasher(14, Default::default()),
-            decorated: FxHashSet::default(),
+            pointers: Table::default(),
+            interned: Unique::default(),
+            decorated: Table::default(),
             shared: FxHashMap::default(),
         }
     }
 
     #[inline]
     pub fn id(&mut self) -> Id {
-        next_id(&mut self.bound)
+        self.bound += 1;
+        Id(self.bound - 1)
     }
 
     /// An id that nothing defines, for a case that the checker rules out. Should it ever be used,
@@ -162,33 +165,41 @@ impl<'a> Builder<'a> {
 
     /// A type or, with a result type, a constant that is written once.
     pub fn intern(&mut self, op: Op, ty: Option<Id>, operands: impl Encode) -> Id {
-        let mut key = SmallVec::new();
-        (Literal(op.0.into()), (ty, &operands)).encode(&mut key);
-        *self.interned.entry(key).or_insert_with(|| {
-            let id = next_id(&mut self.bound);
+        let start = self.globals.len();
+        self.globals.begin(op).put(ty).id(Id(self.bound)).put(operands);
+        self.keep_if_new(op, start, 1 + usize::from(ty.is_some()))
+    }
+
+    #[inline(never)]
+    fn keep_if_new(&mut self, op: Op, start: usize, result: usize) -> Id {
+        self.interned.merge_last(&mut self.globals, start, result).unwrap_or_else(|| {
             self.needs.op(op);
-            self.globals.begin(op).put(ty).id(id).put(operands);
-            id
+            self.id()
         })
     }
 
     pub fn has_interned(&self, op: Op) -> bool {
-        self.interned.keys().any(|words| words[0] == u32::from(op.0))
+        self.interned.has(op)
     }
 
     #[inline]
     pub fn pointer(&mut self, storage: StorageClass, pointee: Id) -> Id {
-        *self.pointers.entry((storage, pointee)).or_insert_with(|| {
-            let id = next_id(&mut self.bound);
-            self.globals.type_pointer(id, storage, pointee);
+        self.pointers.get((storage.0, pointee.0.into())).map(Id).unwrap_or_else(|| {
+            let id = self.id();
+            self.define_pointer(id, storage, pointee);
             id
         })
     }
 
+    #[inline(never)]
+    fn define_pointer(&mut self, id: Id, storage: StorageClass, pointee: Id) {
+        self.globals.type_pointer(id, storage, pointee);
+        self.pointers.set((storage.0, pointee.0.into()), id.0);
+    }
+
     /// Defines a pointer to a buffer that `OpTypeForwardPointer` has announced.
     pub fn complete_forward_pointer(&mut self, pointer: Id, pointee: Id) {
-        self.globals.type_pointer(pointer, StorageClass::PhysicalStorageBuffer, pointee);
-        self.pointers.insert((StorageClass::PhysicalStorageBuffer, pointee), pointer);
+        self.define_pointer(pointer, StorageClass::PhysicalStorageBuffer, pointee);
     }
 
     pub fn null(&mut self, ty: Id) -> Id {
@@ -230,7 +241,6 @@ impl<'a> Builder<'a> {
         }
     }
 
-    #[inline]
     pub fn decorate(&mut self, target: Target, decoration: Decoration, value: Option<u32>) {
         // The commonest decorations need no capability but `Shader`, which saves looking them up.
         let is_basic = decoration <= Decoration::Offset
@@ -244,32 +254,40 @@ impl<'a> Builder<'a> {
         instruction.enumerant(decoration).put(value.map(Literal));
     }
 
+    #[inline(never)]
+    pub fn mark_relaxed(&mut self, id: Id) {
+        self.decorations.decorate(id, Decoration::RelaxedPrecision);
+    }
+
     pub fn decorate_once(&mut self, id: Id, decoration: Decoration) {
-        if self.decorated.insert((id, decoration)) {
+        if self.decorated.set((id.0, decoration.0.into()), 0).is_none() {
             self.decorations.decorate(id, decoration);
         }
     }
 
+    #[inline(never)]
     pub fn mark_nonuniform(&mut self, id: Id) {
         self.needs.capability(Capability::ShaderNonUniform);
         self.decorate_once(id, Decoration::NonUniform);
     }
 
     pub fn finish(self) -> Result<(Vec<u32>, Marks), Misfit> {
-        if let Some((needed, cause)) = self.needs.shortfall() {
+        let is_too_large = self.is_too_large();
+        let Declarations { capabilities, extensions, shortfall } = self.needs.declarations();
+        if let Some((needed, cause)) = shortfall {
             return Err(Misfit::Version { needed, cause, target: self.version });
         }
-        if self.is_too_large() {
+        if is_too_large {
             return Err(Misfit::TooManyIds);
         }
 
         let mut head = Section::with_capacity(32);
-        self.needs.write(&mut head);
-        if !self.named_extensions.is_empty() {
-            let declared = self.needs.extensions();
-            for name in self.named_extensions.iter().filter(|name| !declared.contains(name)) {
-                head.extension(name);
-            }
+        for capability in capabilities {
+            head.capability(capability);
+        }
+        let others = self.named_extensions.iter().filter(|name| !extensions.contains(name));
+        for name in extensions.iter().chain(others) {
+            head.extension(name);
         }
 
         let sections: [&Section; 9] = [
@@ -288,10 +306,4 @@ impl<'a> Builder<'a> {
         let marks = Marks::new(self.global_marks, self.functions, words.len());
         Ok((words, marks))
     }
-}
-
-#[inline]
-fn next_id(bound: &mut u32) -> Id {
-    *bound += 1;
-    Id(*bound - 1)
 }

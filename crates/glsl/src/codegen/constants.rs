@@ -28,11 +28,14 @@ impl Generator<'_> {
 
     #[inline]
     pub(super) fn scalar(&mut self, ty: Type, bits: u64) -> Id {
-        if let Some(&id) = self.declared.scalars.get(&(ty, bits)) {
-            return id;
-        }
+        let known = self.declared.scalars.get((ty.word(), bits));
+        known.map_or_else(|| self.define_scalar(ty, bits), Id)
+    }
+
+    #[inline(never)]
+    fn define_scalar(&mut self, ty: Type, bits: u64) -> Id {
         let id = self.new_scalar(ty, bits, [Op::ConstantFalse, Op::ConstantTrue, Op::Constant]);
-        self.declared.scalars.insert((ty, bits), id);
+        self.declared.scalars.set((ty.word(), bits), id.0);
         id
     }
 
@@ -64,7 +67,7 @@ impl Generator<'_> {
         self.constant_composite(ty, &parts, ty.is_parametric())
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn constant(&mut self, id: ExprId) -> Id {
         let ty = self.program[id].ty;
         let values = self.program.value(id).unwrap_or_default();
@@ -73,12 +76,12 @@ impl Generator<'_> {
         }
 
         // A large constant that is named many times is taken apart only once.
-        let key = (ty, self.program[id].value);
-        if let Some(&known) = self.declared.large_constants.get(&key) {
-            return known;
+        let key = (ty.word(), self.program[id].value.into());
+        if let Some(known) = self.declared.large_constants.get(key) {
+            return Id(known);
         }
         let result = self.constant_of(ty, values);
-        self.declared.large_constants.insert(key, result);
+        self.declared.large_constants.set(key, result.0);
         result
     }
 
@@ -87,6 +90,7 @@ impl Generator<'_> {
         if ty.is_scalar() { self.scalar(ty, values[0]) } else { self.composite_of(ty, values) }
     }
 
+    #[inline(never)]
     fn composite_of(&mut self, ty: Type, mut values: &[u64]) -> Id {
         let types = &self.program.types;
         let mut parts = Ids::new();
@@ -130,14 +134,15 @@ impl Generator<'_> {
     }
 
     /// An expression of specialization constants, written once among the globals (SPIR-V §2.12).
+    #[inline(never)]
     pub(super) fn specialized(&mut self, id: ExprId) -> Id {
-        if let Some(&known) = self.declared.expressions.get(&id) {
+        if let Some(known) = self.declared.expression(id) {
             return known;
         }
         let was_specializing = std::mem::replace(&mut self.is_specializing, true);
         let result = self.plain(|this| this.operation_value(id));
         self.is_specializing = was_specializing;
-        self.declared.expressions.insert(id, result);
+        self.declared.add_expression(id, result);
         result
     }
 

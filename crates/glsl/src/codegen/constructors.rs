@@ -80,6 +80,7 @@ impl Generator<'_> {
 
     /// A matrix from another, or from the scalar on its diagonal. What the other matrix lacks comes
     /// from the identity (GLSL §5.4.2).
+    #[inline(never)]
     fn matrix_from(&mut self, ty: Type, value: Id, from: Type) -> Id {
         let mut columns = Ids::new();
         for column in 0..ty.columns() {
@@ -113,10 +114,13 @@ impl Generator<'_> {
     }
 
     /// A scalar in each component of a vector or a cooperative type.
+    #[inline]
     pub(super) fn splat(&mut self, value: Id, ty: Type) -> Id {
-        if ty.is_scalar() {
-            return value;
-        }
+        if ty.is_scalar() { value } else { self.repeated(value, ty) }
+    }
+
+    #[inline(never)]
+    fn repeated(&mut self, value: Id, ty: Type) -> Id {
         let parts: Ids = std::iter::repeat_n(value, self.program.types.parts(ty) as usize).gather();
         self.composite(ty, &parts)
     }

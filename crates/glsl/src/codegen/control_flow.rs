@@ -16,7 +16,7 @@ impl FunctionState {
 
     #[inline]
     pub fn terminate(&mut self, op: Op, operands: &[Id]) {
-        self.body.begin(op).ids(operands);
+        self.body.begin(op).put(operands);
         self.block = None;
     }
 

@@ -9,10 +9,13 @@ use spirant_syntax::ast::BinaryOp;
 
 impl Generator<'_> {
     /// GLSL §5.4.1, and the conversions between addresses and what they stand for.
+    #[inline]
     pub(super) fn convert(&mut self, value: Id, from: Type, to: Type) -> Id {
-        if from == to {
-            return value;
-        }
+        if from == to { value } else { self.convert_other(value, from, to) }
+    }
+
+    #[inline(never)]
+    fn convert_other(&mut self, value: Id, from: Type, to: Type) -> Id {
         let types = &self.program.types;
         if !types.is_arithmetic(from) || !types.is_arithmetic(to) {
             let op = match (from.is_scalar(), to.is_scalar()) {

@@ -65,6 +65,7 @@ impl Generator<'_> {
         self.store_result(call, 0, value, ty);
     }
 
+    #[cold]
     pub(super) fn tensor_addressing(&mut self, call: &mut Call<'_>) {
         let op = call.row.op(ScalarType::F32);
         let ty = self.argument_type(call, 0);
@@ -103,6 +104,7 @@ impl Generator<'_> {
         }
     }
 
+    #[cold]
     pub(super) fn tensor(&mut self, call: &mut Call<'_>) {
         let op = call.row.op(ScalarType::F32);
         let ty = self.argument_type(call, 2);

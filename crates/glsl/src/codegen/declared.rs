@@ -6,6 +6,7 @@ use spirant_fold::ScalarType;
 use spirant_spirv::{BuiltIn, Id, StorageClass};
 
 use crate::ir::*;
+use crate::table::Table;
 
 /// What a variable of the source is in the module.
 #[derive(Clone, Copy)]
@@ -32,21 +33,25 @@ impl Binding {
 
 #[derive(Default)]
 pub struct Declared {
-    pub types: FxHashMap<(Type, Option<Arrangement>), Id>,
+    /// By their type and arrangement.
+    pub types: Table,
     /// The buffer references whose blocks are still to be written.
     pub forward: Vec<(Id, StructId, Option<Arrangement>)>,
     /// How many types are being written, each for the sake of the one before.
     pub type_depth: u32,
+    /// The scalars that have a type, as [`Contents`].
+    pub scalar_types: u64,
     /// The scalars that are computed with, as [`Contents`].
     pub arithmetic: u64,
     /// The narrow scalars that a storage capability has been declared for.
     pub stored: u64,
 
-    pub scalars: FxHashMap<(Type, u64), Id>,
+    /// By their type and their bits.
+    pub scalars: Table,
     /// By their type and where their components start.
-    pub large_constants: FxHashMap<(Type, u32), Id>,
+    pub large_constants: Table,
     /// Specialization constant expressions.
-    pub expressions: FxHashMap<ExprId, Id>,
+    expressions: Table,
     /// The private variables that hold the constants which are indexed with variables.
     pub tables: FxHashMap<Id, Id>,
 
@@ -54,8 +59,9 @@ pub struct Declared {
     pub bindings: Vec<Binding>,
     pub heaps: Heaps,
 
-    pub instances: FxHashMap<Instance, Id>,
-    /// The same, in the order in which they are written.
+    /// The positions of the instances in the queue, by their function and their handles.
+    pub instances: Table,
+    /// The instances, in the order in which they are written.
     pub queue: Vec<(Instance, Id)>,
     /// The function that initializes the globals of a library.
     pub initializer: Option<Id>,
@@ -65,13 +71,16 @@ pub struct Declared {
 
 impl Declared {
     pub fn new(program: &Program) -> Self {
-        Self {
-            // Most shaders need no more, so the tables never grow.
-            types: FxHashMap::with_capacity_and_hasher(28, Default::default()),
-            scalars: FxHashMap::with_capacity_and_hasher(28, Default::default()),
-            bindings: vec![Binding::Unset; program.variables.len()],
-            ..Self::default()
-        }
+        Self { bindings: vec![Binding::Unset; program.variables.len()], ..Self::default() }
+    }
+
+    /// The id of an expression of specialization constants, if it has been written.
+    pub fn expression(&self, id: ExprId) -> Option<Id> {
+        self.expressions.get((id.0, 0)).map(Id)
+    }
+
+    pub fn add_expression(&mut self, id: ExprId, result: Id) {
+        self.expressions.set((id.0, 0), result.0);
     }
 
     pub fn count_globals(&self) -> usize {

@@ -67,7 +67,7 @@ impl Generator<'_> {
             self.prefer_barycentric_extension();
         }
 
-        for item in &qualifiers.layout.0 {
+        for item in qualifiers.layout.items() {
             let row = BY_KEY.iter().find(|&&(key, ..)| key == item.key);
             if let Some(&(_, decoration, takes_value)) = row {
                 self.module.decorate(target, decoration, takes_value.then_some(item.value));

@@ -108,15 +108,12 @@ impl Generator<'_> {
     /// Declares the capabilities that only the whole module shows.
     fn declare_capabilities(&mut self) {
         let Program { pragmas, extensions, modes, .. } = self.program;
-        let is_tracing = self.module.needs.has_capability(Capability::RayTracingKHR)
-            || self.module.has_interned(Op::TypeRayQueryKHR);
+        let has_micromaps = extensions.has(Extension::EXT_opacity_micromap)
+            && (self.module.needs.has_capability(Capability::RayTracingKHR)
+                || self.module.has_interned(Op::TypeRayQueryKHR));
 
         // A narrow type that nothing stores can only be declared for arithmetic.
-        let mut scalars = 0;
-        for (ty, _) in self.declared.types.keys().filter(|(ty, _)| ty.is_scalar()) {
-            scalars |= Contents::of(&[ty.scalar()]);
-        }
-        self.declared.arithmetic |= scalars & !self.declared.stored;
+        self.declared.arithmetic |= self.declared.scalar_types & !self.declared.stored;
 
         let rows = [
             (self.declared.arithmetic & Contents::INT8 != 0, Capability::Int8),
@@ -124,10 +121,7 @@ impl Generator<'_> {
             (self.declared.arithmetic & Contents::FLOAT16 != 0, Capability::Float16),
             (pragmas.variable_pointers, Capability::VariablePointers),
             (modes.has(Key::PrimitiveCulling), Capability::RayTraversalPrimitiveCullingKHR),
-            (
-                extensions.has(Extension::EXT_opacity_micromap) && is_tracing,
-                Capability::RayTracingOpacityMicromapKHR,
-            ),
+            (has_micromaps, Capability::RayTracingOpacityMicromapKHR),
         ];
         for (is_needed, capability) in rows {
             if is_needed {

@@ -11,22 +11,28 @@ use crate::gather::Gather;
 use crate::ir::*;
 
 impl Generator<'_> {
-    #[inline]
     pub(super) fn value(&mut self, id: ExprId) -> Id {
         let result = match self.program[id].constness {
             Constness::Constant if self.program[id].has_value() => self.constant(id),
-            Constness::Specialized if self.is_built_in_function(id) => self.prologue_value(id),
-            Constness::Specialized => self.specialized(id),
+            Constness::Specialized => self.specialized_value(id),
             // Some integers, such as an index out of range, are invalid only as constants. `i = -1`
             // is not one.
-            _ if self.passes_on_constant_integer(id) => {
-                let value = self.operation_value(id);
-                self.typed(Op::CopyObject, self.program[id].ty, &[value])
-            }
+            _ if self.passes_on_constant_integer(id) => self.copied_value(id),
             _ => self.operation_value(id),
         };
         self.function.style = Style::default();
         result
+    }
+
+    #[inline(never)]
+    fn specialized_value(&mut self, id: ExprId) -> Id {
+        if self.is_built_in_function(id) { self.prologue_value(id) } else { self.specialized(id) }
+    }
+
+    #[cold]
+    fn copied_value(&mut self, id: ExprId) -> Id {
+        let value = self.operation_value(id);
+        self.typed(Op::CopyObject, self.program[id].ty, &[value])
     }
 
     #[inline]
@@ -59,10 +65,9 @@ impl Generator<'_> {
     /// Writes the code of an expression, and gives its value unless it is `void`.
     fn operation(&mut self, id: ExprId) -> Option<Id> {
         self.mark_expression(id);
-        let Expr { kind, ty, .. } = self.program[id];
-        match kind {
-            ExprKind::Variable(_)
-            | ExprKind::Index(..)
+        match self.program[id].kind {
+            ExprKind::Variable(variable) => Some(self.variable_value(id, variable)),
+            ExprKind::Index(..)
             | ExprKind::Member(..)
             | ExprKind::Swizzle(..)
             | ExprKind::Dereference(..) => self.access(id),
@@ -81,15 +86,21 @@ impl Generator<'_> {
                 self.built_in(id, row.get(), &self.program[arguments])
             }
             ExprKind::Unary(_, operand) | ExprKind::Convert(operand) | ExprKind::Copy(operand) => {
-                let value = self.value(operand);
-                self.begin_operation(id);
-                Some(match kind {
-                    ExprKind::Unary(op, _) => self.componentwise(op, ty, &[(value, ty)]),
-                    ExprKind::Convert(_) => self.convert(value, self.program[operand].ty, ty),
-                    _ => self.typed(Op::CopyObject, ty, &[value]),
-                })
+                Some(self.unary(id, operand))
             }
             _ => self.rare_operation(id),
+        }
+    }
+
+    #[inline(never)]
+    fn unary(&mut self, id: ExprId, operand: ExprId) -> Id {
+        let value = self.value(operand);
+        self.begin_operation(id);
+        let Expr { kind, ty, .. } = self.program[id];
+        match kind {
+            ExprKind::Unary(op, _) => self.componentwise(op, ty, &[(value, ty)]),
+            ExprKind::Convert(_) => self.convert(value, self.program[operand].ty, ty),
+            _ => self.typed(Op::CopyObject, ty, &[value]),
         }
     }
 
@@ -139,7 +150,6 @@ impl Generator<'_> {
         }
     }
 
-    #[inline]
     pub(super) fn typed(&mut self, op: Op, ty: Type, operands: &[Id]) -> Id {
         let ty = self.ty(ty);
         self.emit(op, ty, operands)
@@ -156,21 +166,14 @@ impl Generator<'_> {
     fn access(&mut self, id: ExprId) -> Option<Id> {
         if !self.is_specializing && self.is_in_memory(id) {
             let mut place = self.place(id);
-            if let ExprKind::Variable(variable) = self.program[id].kind
-                && self.program[variable].built_in.is_some()
-                && self.is_volatile_built_in(&self.program[variable])
-            {
-                place.flags = place.flags.with(Flags::VOLATILE);
-                place.decorated = place.flags;
-            }
             return Some(self.load(&mut place));
         }
+        self.part_of_value(id)
+    }
 
+    #[inline(never)]
+    fn part_of_value(&mut self, id: ExprId) -> Option<Id> {
         let Expr { kind, ty, .. } = self.program[id];
-        if let ExprKind::Variable(variable) = kind {
-            return Some(self.variable_value(variable, ty));
-        }
-
         // What is not in memory is taken out of the value of its whole.
         let whole = self.value(self.program.whole(id)?);
         Some(match kind {
@@ -191,11 +194,27 @@ impl Generator<'_> {
         })
     }
 
-    /// A parameter that is a value, or a built-in that has another type in SPIR-V than `ty`.
-    fn variable_value(&mut self, variable: VarId, ty: Type) -> Id {
+    #[inline(never)]
+    fn variable_value(&mut self, id: ExprId, variable: VarId) -> Id {
         if let Binding::Value(value) = self.binding(variable) {
             return value;
         }
+        if self.is_adapted(variable) {
+            return self.adapted_value(variable, self.program[id].ty);
+        }
+
+        let mut place = self.variable_place(variable);
+        let variable = &self.program[variable];
+        if variable.built_in.is_some() && self.is_volatile_built_in(variable) {
+            place.flags = place.flags.with(Flags::VOLATILE);
+            place.decorated = place.flags;
+        }
+        self.load(&mut place)
+    }
+
+    /// A built-in that has another type in SPIR-V than `ty`.
+    #[cold]
+    fn adapted_value(&mut self, variable: VarId, ty: Type) -> Id {
         let mut place = self.variable_place(variable);
         let value = self.load(&mut place);
         match place.ty {

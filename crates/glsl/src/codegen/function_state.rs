@@ -11,7 +11,7 @@ use crate::debug::Code;
 use crate::ir::ExprId;
 
 /// The decorations that the instructions of one operation get.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Style {
     pub is_relaxed: bool,
     pub is_precise: bool,

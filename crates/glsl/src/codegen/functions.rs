@@ -1,7 +1,10 @@
 //! The functions of a module, and their parameters.
 
-use super::declared::Binding;
+use std::hash::BuildHasher;
+
+use super::declared::{Binding, Declared};
 use super::routes::{Handle, Handles, Instance, Root, Route};
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 use spirant_spirv::{Capability, Decoration, Id, LinkageType, Op, StorageClass};
 
@@ -45,7 +48,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn is_handle(&self, ty: Type) -> bool {
-        self.program.types.contents(ty).has(Contents::OPAQUE)
+        self.program.types.holds(ty, Contents::OPAQUE)
     }
 
     /// The handles of a function that gets a plain variable for each opaque parameter.
@@ -67,11 +70,18 @@ impl Generator<'_> {
 
     /// The id of an instance, which is queued to be written if it is new.
     pub(super) fn function_id(&mut self, function: FuncId, handles: Handles) -> Id {
-        *self.declared.instances.entry((function, handles)).or_insert_with_key(|instance| {
-            let id = self.module.id();
-            self.declared.queue.push((instance.clone(), id));
-            id
-        })
+        let Declared { instances, queue, .. } = &mut self.declared;
+        let key = (function.0, FxBuildHasher.hash_one(&handles[..]));
+        if let Some(position) =
+            instances.find(key, |position| queue[position as usize].0.1 == handles)
+        {
+            return queue[position as usize].1;
+        }
+
+        let id = self.module.id();
+        instances.add(key, queue.len() as u32);
+        queue.push(((function, handles), id));
+        id
     }
 
     /// The types of the result and of each parameter in the module.
@@ -241,7 +251,7 @@ impl Generator<'_> {
 
         // What is written, or may be indexed with a variable, needs an address.
         let indexable = Contents::ARRAY | Contents::MATRIX | Contents::COOPERATIVE;
-        let is_indexable = self.program.types.contents(variable.ty).has(indexable);
+        let is_indexable = self.program.types.holds(variable.ty, indexable);
         if variable.is_written || variable.is_used && is_indexable {
             let local = self.local(parameter);
             self.function.body.store(local, value, None);

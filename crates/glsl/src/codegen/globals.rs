@@ -5,6 +5,7 @@ use super::builder::Target;
 use super::declared::{Binding, module_type};
 use crate::builtins::{At, VariableRow};
 use crate::ir::*;
+use crate::sort::sort_by_number;
 use spirant_spirv::{Decoration, Id, StorageClass};
 
 impl Generator<'_> {
@@ -49,7 +50,9 @@ impl Generator<'_> {
             _ => None,
         };
         let mut variables: Vec<(u32, Id)> = self.program.globals.iter().filter_map(id_of).collect();
-        variables.sort_unstable();
+        sort_by_number(&mut variables, |&(first_use, id)| {
+            u64::from(first_use) << 32 | u64::from(id.0)
+        });
         for (_, id) in variables {
             self.module.declare_shared(id);
         }
@@ -153,7 +156,7 @@ impl Generator<'_> {
             self.decorate_memory(target, qualifiers.flags);
         }
 
-        if !qualifiers.layout.0.is_empty() || qualifiers.storage == Storage::Out {
+        if !qualifiers.layout.is_empty() || qualifiers.storage == Storage::Out {
             self.decorate_placement(target, variable);
         }
         // SPV_KHR_workgroup_memory_explicit_layout: shared blocks lie over one another.

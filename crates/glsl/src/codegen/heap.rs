@@ -112,7 +112,7 @@ impl Generator<'_> {
     }
 
     fn holds_descriptors(&self, ty: Type) -> bool {
-        self.program.types.contents(ty).has(Contents::OPAQUE | Contents::BUFFER)
+        self.program.types.holds(ty, Contents::OPAQUE | Contents::BUFFER)
     }
 
     /// An operation on unsigned specialization constants.

@@ -242,6 +242,7 @@ impl Generator<'_> {
 
     /// An instruction whose result is a structure. Its first member is returned, and the others
     /// go to the argument at `output`.
+    #[cold]
     fn image_operation_with_output(
         &mut self,
         call: &mut Call<'_>,

@@ -51,6 +51,7 @@ impl Generator<'_> {
         self.convert(position, int, call.ty)
     }
 
+    #[cold]
     pub(super) fn integer_dot(&mut self, call: &mut Call<'_>) -> Id {
         let a = self.argument_type(call, 0);
         let b = self.argument_type(call, 1);

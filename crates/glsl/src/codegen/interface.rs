@@ -39,7 +39,7 @@ impl Generator<'_> {
             && qualifiers.storage == Storage::In
             && !qualifiers.flags.has(Flags::FLAT)
             && ty.is_numeric()
-            && self.program.types.contents(ty).has(Contents::INTEGER | Contents::DOUBLE)
+            && self.program.types.holds(ty, Contents::INTEGER | Contents::DOUBLE)
     }
 
     /// Only the instructions of `GL_NV_ray_tracing` find ray data by its location.
@@ -120,7 +120,7 @@ impl Generator<'_> {
             );
             // OpenGL's counters belong to no set.
             if self.options.client == Client::Vulkan
-                || !self.program.types.contents(variable.ty).has(Contents::COUNTER)
+                || !self.program.types.holds(variable.ty, Contents::COUNTER)
             {
                 let set = layout.get(Key::Set).unwrap_or(0);
                 self.module.decorate(Target::whole(id), Decoration::DescriptorSet, Some(set));

@@ -20,6 +20,7 @@ use crate::ir::*;
 impl Generator<'_> {
     /// Writes the function that gives the file's globals the values which are not constant, if
     /// there are any.
+    #[cold]
     pub(super) fn initializer_function(&mut self) {
         let Some(&(first, _)) = self.program.global_initializers.first() else { return };
         let void = self.ty(Type::VOID);
@@ -59,6 +60,7 @@ impl Generator<'_> {
     }
 
     /// Exports a symbol for each fact that the linker needs and the module does not show.
+    #[cold]
     pub(super) fn state_facts(&mut self, model: ExecutionModel, modes: &[ModeUse]) {
         let dialect = Dialect {
             is_es: self.program.version.is_es(),

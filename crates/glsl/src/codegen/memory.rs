@@ -2,8 +2,7 @@
 
 use super::place::Place;
 use spirant_spirv::{
-    Capability, Decoration, Id, Literal, LoopControl, MemoryAccess, Op, Scope, StorageClass,
-    Version, With,
+    Capability, Id, Literal, LoopControl, MemoryAccess, Op, Scope, StorageClass, Version, With,
 };
 
 use super::types::stored;
@@ -69,8 +68,7 @@ impl Generator<'_> {
         let mut access = With::from(MemoryAccess::None);
         // SPV_KHR_physical_storage_buffer: each access through a reference states its alignment.
         if place.alignment != 0 {
-            let least =
-                if self.program.types.contents(place.ty).has(Contents::REFERENCE) { 8 } else { 1 };
+            let least = if self.program.types.holds(place.ty, Contents::REFERENCE) { 8 } else { 1 };
             access |=
                 MemoryAccess::aligned(Literal((1 << place.alignment.trailing_zeros()).max(least)));
         }
@@ -85,7 +83,7 @@ impl Generator<'_> {
 
         // In these cases the qualifiers are about what an image or a reference stands for.
         if matches!(place.storage, StorageClass::Function | StorageClass::Private)
-            || self.program.types.contents(place.ty).has(Contents::OPAQUE)
+            || self.program.types.holds(place.ty, Contents::OPAQUE)
         {
             return access;
         }
@@ -115,13 +113,12 @@ impl Generator<'_> {
 
     /// `OpCopyLogical` is new in SPIR-V 1.4, and cannot turn an integer into a Boolean.
     fn is_copied_in_parts(&self, place: &Place) -> bool {
-        let has_booleans = || self.program.types.contents(place.ty).has(Contents::BOOL);
+        let has_booleans = || self.program.types.holds(place.ty, Contents::BOOL);
         place.arrangement.is_some()
             && place.ty.is_aggregate()
             && (self.module.version < Version::V1_4 || has_booleans())
     }
 
-    #[inline]
     pub(super) fn load(&mut self, place: &mut Place) -> Id {
         if self.is_copied_in_parts(place) {
             return self.plain(|this| this.load_parts(place));
@@ -134,7 +131,7 @@ impl Generator<'_> {
         let mut id = self.module.id();
         self.function.body.load(ty, id, pointer, access);
         if place.precision.is_relaxed() {
-            self.module.decorations.decorate(id, Decoration::RelaxedPrecision);
+            self.module.mark_relaxed(id);
         }
         if place.is_nonuniform || place.flags.has(Flags::NONUNIFORM) {
             self.module.mark_nonuniform(id);
@@ -169,7 +166,6 @@ impl Generator<'_> {
         }
     }
 
-    #[inline]
     pub(super) fn store(&mut self, place: &mut Place, mut value: Id) {
         if place.swizzle.is_some() || self.is_copied_in_parts(place) {
             return self.plain(|this| this.store_parts(place, value));
@@ -259,7 +255,7 @@ impl Generator<'_> {
     /// while the shader runs.
     pub(super) fn zero(&mut self, ty: Type) -> Id {
         let types = &self.program.types;
-        if !types.contents(ty).has(Contents::REFERENCE) {
+        if !types.holds(ty, Contents::REFERENCE) {
             let type_id = self.ty(ty);
             return self.module.null(type_id);
         }

@@ -9,6 +9,7 @@ use super::{Generator, Ids};
 use crate::ir::*;
 
 impl Generator<'_> {
+    #[cold]
     pub(super) fn printf(&mut self, call: &Call<'_>) {
         let set = self.module.import(NonSemanticDebugPrintf::IMPORT_NAME);
         let void = self.ty(Type::VOID);
@@ -26,6 +27,7 @@ impl Generator<'_> {
     }
 
     /// The message is a structure of the format's bytes and then the values, in the scalar layout.
+    #[cold]
     pub(super) fn abort(&mut self, call: &Call<'_>) {
         let text = match self.program[call.arguments[0]].kind {
             ExprKind::String(text) => self.text(text),

@@ -108,10 +108,17 @@ pub fn generate(
     generator.finish()
 }
 
+/// SPIR-V §2.14: relaxed precision is for 32-bit numbers, and for comparisons of them.
+fn has_precision(expr: &Expr) -> bool {
+    let is_relation = expr.ty.scalar().is_bool()
+        && matches!(expr.kind, ExprKind::Builtin(row, _) if row.parameters.get().len() == 2);
+    expr.ty.is_numeric() && (expr.ty.scalar().bits() == 32 || is_relation)
+}
+
 impl<'a> Generator<'a> {
     fn new(program: &'a Program, source_names: &'a Interner, options: &'a Options) -> Self {
         // Enough room for most shaders, without reserving much for a huge one.
-        let expressions = program.exprs.len().min(4096);
+        let expressions = program.exprs.len().clamp(64, 4096);
         let precise =
             if program.has_precise { precise::operations(program) } else { FxHashSet::default() };
         Self {
@@ -121,7 +128,7 @@ impl<'a> Generator<'a> {
             precise,
             module: Builder::new(options.spirv_version, expressions * 4, program.globals.len()),
             declared: Declared::new(program),
-            function: FunctionState::with_capacity(expressions * 2),
+            function: FunctionState::with_capacity(expressions.min(2048) * 4),
             is_specializing: false,
         }
     }
@@ -151,23 +158,35 @@ impl<'a> Generator<'a> {
         self.emit_with(op, ty, operands, &[])
     }
 
-    #[inline]
+    #[inline(never)]
     fn emit_with(&mut self, op: Op, ty: Id, operands: &[Id], literals: &[Literal]) -> Id {
         let id = self.module.id();
         if self.is_specializing {
-            self.module.globals.spec_constant_op(ty, id, op, operands, literals);
+            self.emit_specialized(op, ty, id, operands, literals);
         } else {
-            self.function.body.begin(op).id(ty).id(id).ids(operands).put(literals);
+            self.function.body.begin(op).put([ty, id]).put(operands).put(literals);
             self.apply_style(id, op);
         }
         id
     }
 
+    #[inline(never)]
+    fn emit_specialized(&mut self, op: Op, ty: Id, id: Id, operands: &[Id], literals: &[Literal]) {
+        self.module.globals.spec_constant_op(ty, id, op, operands, literals);
+    }
+
     #[inline]
     fn apply_style(&mut self, id: Id, op: Op) {
+        if self.function.style != Style::default() {
+            self.decorate_with_style(id, op);
+        }
+    }
+
+    #[inline(never)]
+    fn decorate_with_style(&mut self, id: Id, op: Op) {
         let Style { is_relaxed, is_precise, is_nonuniform } = self.function.style;
         if is_relaxed {
-            self.module.decorations.decorate(id, Decoration::RelaxedPrecision);
+            self.module.mark_relaxed(id);
         }
         if is_precise && op.has(OpTraits::ARITHMETIC) {
             self.module.decorations.decorate(id, Decoration::NoContraction);
@@ -183,14 +202,9 @@ impl<'a> Generator<'a> {
         self.mark_expression(id);
 
         let expr = &self.program[id];
-        // SPIR-V §2.14: relaxed precision is for 32-bit numbers, and for comparisons of them.
-        let is_relation = expr.ty.scalar().is_bool()
-            && matches!(expr.kind, ExprKind::Builtin(row, _) if row.parameters.get().len() == 2);
-        let has_precision = expr.ty.is_numeric() && (expr.ty.scalar().bits() == 32 || is_relation);
-
         let is_precise = self.program.has_precise && self.precise.contains(&id);
         self.function.style = Style {
-            is_relaxed: has_precision && expr.precision.is_relaxed(),
+            is_relaxed: expr.precision.is_relaxed() && has_precision(expr),
             is_precise,
             is_nonuniform: expr.is_nonuniform,
         };

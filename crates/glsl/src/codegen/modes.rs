@@ -114,7 +114,7 @@ impl Generator<'_> {
     fn declared_modes(&mut self) -> Modes {
         let layout = &self.program.modes;
         let mut list = Modes::new();
-        for item in &layout.0 {
+        for item in layout.items() {
             let (mode, literal) = match item.key {
                 // This is `depth_any`.
                 Key::Depth if item.value == Mode::DepthReplacing.0 => continue,
@@ -192,6 +192,7 @@ impl Generator<'_> {
         ModeUse::new(Mode::LocalSize, &sizes, Reason::Derived)
     }
 
+    #[cold]
     fn intrinsic_mode(&mut self, intrinsic: &IntrinsicUse) -> ModeUse {
         let words = self.intrinsic_operands(intrinsic);
         let mut used = ModeUse::new(Mode(intrinsic.number), &[], Reason::Declared);

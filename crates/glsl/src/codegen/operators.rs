@@ -13,23 +13,22 @@ impl Generator<'_> {
     /// `a + b + …` nests to the left without a limit, so it is followed in a loop.
     #[inline(never)]
     pub(super) fn binary_chain(&mut self, id: ExprId) -> Option<Id> {
-        let mut pending = SmallVec::<[ExprId; 4]>::new();
+        let constness = self.program[id].constness;
+        let mut pending = SmallVec::<[(ExprId, BinaryOp, ExprId); 4]>::new();
         let mut first = id;
-        while let ExprKind::Binary(_, left, _) = self.program[first].kind {
-            if self.program[first].constness != self.program[id].constness
-                || self.is_specializing && self.declared.expressions.contains_key(&first)
-            {
-                break;
-            }
-            pending.push(first);
+        while let Expr { kind: ExprKind::Binary(op, left, right), .. } = self.program[first]
+            && self.program[first].constness == constness
+            && !(self.is_specializing && self.declared.expression(first).is_some())
+        {
+            pending.push((first, op, right));
             first = left;
         }
 
         // A compound assignment reads its target after its right side has run.
         let mut value =
             (!matches!(self.program[first].kind, ExprKind::Current)).then(|| self.value(first));
-        for &id in pending.iter().rev() {
-            let ExprKind::Binary(op, left, right) = self.program[id].kind else { continue };
+        let mut left = first;
+        for &(id, op, right) in pending.iter().rev() {
             let is_lazy = matches!(op, BinaryOp::LogicalAnd | BinaryOp::LogicalOr)
                 && !self.is_trivial(right, 2);
             value = Some(match value {
@@ -42,6 +41,7 @@ impl Generator<'_> {
                 }
             });
             self.function.style = super::Style::default();
+            left = id;
         }
         value
     }
@@ -116,38 +116,42 @@ impl Generator<'_> {
         }
     }
 
-    /// Applies an instruction for scalars and vectors, widening scalar operands and taking matrices
-    /// by column.
+    /// Applies an instruction for scalars and vectors to one or two operands, widening scalars and
+    /// taking matrices by column.
     #[inline]
     pub(super) fn componentwise(&mut self, op: Op, ty: Type, operands: &[(Id, Type)]) -> Id {
         self.note_arithmetic(ty);
         let shape = if ty.is_matrix() { ty.column() } else { ty };
-        let widened: SmallVec<[Id; 2]> = operands
-            .iter()
-            .map(|&(value, own)| {
-                if own.is_scalar() {
-                    self.splat(value, shape.with_scalar(own.scalar()))
-                } else {
-                    value
-                }
-            })
-            .gather();
-        if !ty.is_matrix() {
-            return self.typed(op, ty, &widened);
+        let mut widened = [Id(0); 2];
+        let widened = &mut widened[..operands.len()];
+        for (wide, &(value, own)) in widened.iter_mut().zip(operands) {
+            *wide = value;
+            if own.is_scalar() {
+                *wide = self.splat(value, shape.with_scalar(own.scalar()));
+            }
         }
+        if ty.is_matrix() {
+            self.by_column(op, ty, widened, operands)
+        } else {
+            self.typed(op, ty, widened)
+        }
+    }
 
+    #[inline(never)]
+    fn by_column(&mut self, op: Op, ty: Type, widened: &[Id], operands: &[(Id, Type)]) -> Id {
         let mut columns = Ids::new();
         for column in 0..ty.columns() {
             let part = |(&value, &(_, own)): (&Id, &(Id, Type))| {
                 if own.is_matrix() { self.extract(value, own.column(), &[column]) } else { value }
             };
             let parts: Ids = widened.iter().zip(operands).map(part).gather();
-            columns.push(self.typed(op, shape, &parts));
+            columns.push(self.typed(op, ty.column(), &parts));
         }
         self.composite(ty, &columns)
     }
 
     /// `==` or `!=`, which give one Boolean for values of any type.
+    #[inline(never)]
     fn compare(&mut self, op: BinaryOp, ty: Type, a: Id, b: Id) -> Id {
         let types = &self.program.types;
         let is_equal = op == BinaryOp::Equal;

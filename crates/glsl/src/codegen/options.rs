@@ -15,7 +15,7 @@ impl Generator<'_> {
     #[inline]
     pub(super) fn mark(&mut self, span: Span) {
         if self.options.debug_info != DebugInfo::None {
-            self.function.body.mark(Mark::line(span));
+            self.function.body.mark_line(span);
         }
     }
 
@@ -100,7 +100,7 @@ impl Generator<'_> {
         {
             // Another type would need a capability that the shader has not asked for.
             let unusual = Contents::SCALARS & !Contents::of(&PLAIN_SCALARS);
-            let is_unusual = self.program.types.contents(variable.ty).has(unusual);
+            let is_unusual = self.program.types.holds(variable.ty, unusual);
             return (variable.scope != Scope::Global || !is_unusual).then(|| self.value(value));
         }
 

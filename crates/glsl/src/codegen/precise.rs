@@ -49,6 +49,7 @@ struct Search {
     marked: FxHashSet<ExprId>,
 }
 
+#[cold]
 pub fn operations(program: &Program) -> FxHashSet<ExprId> {
     let mut search = Search::default();
     // A structure is declared after those that it holds.

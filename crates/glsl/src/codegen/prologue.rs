@@ -24,10 +24,11 @@ impl Generator<'_> {
         let is_wide = ty.is_aggregate() || ty.is_numeric() && ty.scalar().is_float();
         is_wide
             && matches!(kind, ExprKind::Construct(_))
-            && !self.declared.expressions.contains_key(&root)
+            && self.declared.expression(root).is_none()
     }
 
     /// The value of such an expression. It is made once, however often the function uses it.
+    #[inline(never)]
     pub(super) fn prologue_value(&mut self, id: ExprId) -> Id {
         if let Some(&known) = self.function.prologue_values.get(&id) {
             return known;
@@ -38,6 +39,7 @@ impl Generator<'_> {
     }
 
     /// A variable that holds the value, so that it can be indexed.
+    #[inline(never)]
     pub(super) fn prologue_place(&mut self, id: ExprId) -> Place {
         if let Some(known) = self.function.prologue_places.get(&id) {
             return known.clone();

@@ -57,7 +57,7 @@ impl Generator<'_> {
         if position.is_none()
             && !is_nonuniform
             && place.arrangement.is_none()
-            && self.program.types.contents(array).has(Contents::OPAQUE)
+            && self.program.types.holds(array, Contents::OPAQUE)
         {
             self.require_indexing(place, Indexing::Uniform);
         }

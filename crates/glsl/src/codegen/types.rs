@@ -6,6 +6,15 @@ use spirant_spirv::{Capability, Decoration, FPEncoding, Id, Literal, Op, Storage
 use super::{Generator, Ids};
 use crate::gather::Gather;
 use crate::ir::*;
+use crate::table;
+
+#[inline]
+fn type_key(ty: Type, arrangement: Option<Arrangement>) -> table::Key {
+    let bytes = arrangement.map_or([0; 4], |Arrangement { packing, row_major, is_coherent }| {
+        [1, packing as u8, row_major.into(), is_coherent.into()]
+    });
+    (ty.word(), u32::from_le_bytes(bytes).into())
+}
 
 impl Generator<'_> {
     #[inline]
@@ -20,7 +29,7 @@ impl Generator<'_> {
             if !ty.is_aggregate() {
                 ty = stored(ty);
                 arrangement = None;
-            } else if !self.program.types.contents(ty).has(Contents::MATRIX) {
+            } else if !self.program.types.holds(ty, Contents::MATRIX) {
                 // Without matrices the order means nothing, so both orders share one type.
                 inner.row_major = false;
             }
@@ -32,8 +41,8 @@ impl Generator<'_> {
     /// one.
     #[inline]
     pub(super) fn defined(&mut self, ty: Type, arrangement: Option<Arrangement>) -> Id {
-        match self.declared.types.get(&(ty, arrangement)) {
-            Some(&id) => id,
+        match self.declared.types.get(type_key(ty, arrangement)) {
+            Some(id) => Id(id),
             None => self.define(ty, arrangement),
         }
     }
@@ -58,7 +67,7 @@ impl Generator<'_> {
             }
             Kind::Intrinsic(index) => self.intrinsic_type(&self.program.intrinsics[index as usize]),
         };
-        self.declared.types.insert((ty, arrangement), id);
+        self.declared.types.set(type_key(ty, arrangement), id.0);
 
         // Blocks may refer to each other in a cycle or in a long chain, so they are written from
         // the outermost call.
@@ -88,7 +97,7 @@ impl Generator<'_> {
     /// Records that the module computes with a type, rather than only storing it.
     #[inline]
     pub(super) fn note_arithmetic(&mut self, ty: Type) {
-        self.declared.arithmetic |= self.program.types.contents(ty).0;
+        self.declared.arithmetic |= self.program.types.contents(ty).0 & Contents::SCALARS;
     }
 
     fn numeric_type(&mut self, ty: Type) -> Id {
@@ -104,6 +113,7 @@ impl Generator<'_> {
             return self.module.intern(Op::TypeVector, None, (component, Literal(ty.rows())));
         }
 
+        self.declared.scalar_types |= Contents::of(&[scalar]);
         let (capability, encoding) = match scalar {
             ScalarType::Bool => return self.module.intern(Op::TypeBool, None, None::<Id>),
             ScalarType::I64 | ScalarType::U64 => (Capability::Int64, None),
@@ -141,6 +151,7 @@ impl Generator<'_> {
         }
     }
 
+    #[inline(never)]
     fn array_type(&mut self, ty: Type, arrangement: Option<Arrangement>) -> Id {
         let Some((element, size)) = self.program.types.as_array(ty) else {
             return self.ty(Type::VOID);
@@ -161,6 +172,7 @@ impl Generator<'_> {
         id
     }
 
+    #[inline(never)]
     fn struct_type(&mut self, source: StructId, arrangement: Option<Arrangement>) -> Id {
         let definition = &self.program.types[source];
         let members: Ids = definition
@@ -182,6 +194,7 @@ impl Generator<'_> {
         self.module.intern(Op::TypeStruct, None, &members[..])
     }
 
+    #[inline(never)]
     fn intrinsic_type(&mut self, intrinsic: &IntrinsicUse) -> Id {
         let operands = self.intrinsic_operands(intrinsic);
         self.module.intern(Op(intrinsic.number as u16), None, &operands[..])

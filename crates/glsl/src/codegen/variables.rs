@@ -21,7 +21,7 @@ impl Generator<'_> {
             && self.program[value].constness == Constness::Specialized
             && !self.is_built_in_function(value)
         {
-            let is_new = !self.declared.expressions.contains_key(&value);
+            let is_new = self.declared.expression(value).is_none();
             let id = self.specialized(value);
             if let Some(name) = variable.name.filter(|_| is_new) {
                 self.module.names.name(id, self.text(name));
@@ -34,39 +34,41 @@ impl Generator<'_> {
     }
 
     /// The place of a variable, which is declared now if this is its first use.
-    #[inline]
     pub(super) fn variable_place(&mut self, id: VarId) -> Place {
+        let Binding::Pointer { id: base, storage, ty, ref mut is_live } =
+            self.declared.bindings[id.0 as usize]
+        else {
+            return self.new_place(id);
+        };
+        *is_live = true;
+
         let variable = &self.program[id];
-        loop {
-            match self.binding(id) {
-                Binding::Pointer { id: base, storage, ty, .. } => {
-                    self.declared.bindings[id.0 as usize] =
-                        Binding::Pointer { id: base, storage, ty, is_live: true };
-                    let place = Place {
-                        flags: variable.qualifiers.flags,
-                        precision: variable.qualifiers.precision,
-                        ..Place::new(base, storage, ty)
-                    };
-                    return if variable.scope == Scope::Global {
-                        self.global_place(variable, place)
-                    } else {
-                        place
-                    };
-                }
-                Binding::Value(value) => return self.spill(value, variable.ty),
-                Binding::Routed(route) => return self.routed_place(variable, route),
-                Binding::Unset if variable.is_in_heap() => return self.heap_place(variable),
-                Binding::Unset
-                    if variable.scope == Scope::Global || self.is_stateful(variable.ty) =>
-                {
-                    self.global(id)
-                }
-                Binding::Unset => _ = self.local(id),
-            }
+        let Qualifiers { flags, precision, .. } = variable.qualifiers;
+        let mut place = Place { flags, precision, ..Place::new(base, storage, ty) };
+        if variable.scope == Scope::Global {
+            self.qualify_global(variable, &mut place);
         }
+        place
     }
 
-    fn global_place(&self, variable: &Variable, mut place: Place) -> Place {
+    /// The place of a variable that has no pointer yet, or never gets one.
+    #[inline(never)]
+    fn new_place(&mut self, id: VarId) -> Place {
+        let variable = &self.program[id];
+        match self.binding(id) {
+            Binding::Value(value) => return self.spill(value, variable.ty),
+            Binding::Routed(route) => return self.routed_place(variable, route),
+            _ if variable.is_in_heap() => return self.heap_place(variable),
+            _ if variable.scope == Scope::Global || self.is_stateful(variable.ty) => {
+                self.global(id)
+            }
+            _ => _ = self.local(id),
+        }
+        self.variable_place(id)
+    }
+
+    #[inline]
+    fn qualify_global(&self, variable: &Variable, place: &mut Place) {
         place.arrangement = self.arrangement(variable);
         if variable.qualifiers.storage.is_resource() || variable.built_in.is_some() {
             place.decorated = place.flags;
@@ -76,13 +78,12 @@ impl Generator<'_> {
         if variable.qualifiers.storage == Storage::Shared && !place.flags.has(Flags::ANY_COHERENT) {
             place.flags = place.flags.with(Flags::WORKGROUP_COHERENT);
         }
-        place
     }
 
     /// Ray queries and hit objects are private variables, so that any function can be given a
     /// pointer to one.
     pub(super) fn is_stateful(&self, ty: Type) -> bool {
-        self.program.types.contents(ty).has(Contents::STATEFUL)
+        self.program.types.holds(ty, Contents::STATEFUL)
     }
 
     pub(super) fn local(&mut self, id: VarId) -> Id {

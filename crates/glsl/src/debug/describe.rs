@@ -1,6 +1,5 @@
 //! NonSemantic.Shader.DebugInfo.100: the unit, its sources and its globals.
 
-use rustc_hash::FxHashMap;
 pub(super) use spirant_spirv::NonSemanticShaderDebugInfo100DebugInfoFlags as Flags;
 use spirant_spirv::{
     Id, Instruction, Literal, Module, NonSemanticShaderDebugInfo100 as Debug, Op, Section,
@@ -8,12 +7,14 @@ use spirant_spirv::{
 };
 use spirant_syntax::Span;
 
-use super::files::{Files, Place};
+use super::files::{Files, Place, pieces};
 use super::marks::{Mark, Marks};
 use super::scopes::Scopes;
 use super::settings::Settings;
 use super::{Ids, Parts};
 use crate::DebugInfo;
+use crate::table::Table;
+use crate::unique::Unique;
 
 const EXTENSION: &str = "SPV_KHR_non_semantic_info";
 
@@ -34,9 +35,10 @@ pub(super) struct Describer<'a> {
     pub(super) unit: Id,
     /// The empty `DebugExpression`.
     pub(super) expression: Id,
-    numbers: FxHashMap<u32, Id>,
-    strings: FxHashMap<String, Id>,
-    pub(super) types: FxHashMap<Id, Id>,
+    numbers: Table,
+    strings: Unique,
+    /// The debug type of each type.
+    pub(super) types: Table,
 }
 
 /// Writes the functions of a module to `parts`, with all that describes them.
@@ -67,16 +69,16 @@ pub(super) fn describe(
         settings,
         ids,
         parts,
-        globals: Section::new(),
+        globals: Section::with_capacity(1024),
         set,
         void,
         uint,
         truth: None,
         unit,
         expression,
-        numbers: FxHashMap::default(),
-        strings: FxHashMap::default(),
-        types: FxHashMap::default(),
+        numbers: Table::default(),
+        strings: Unique::default(),
+        types: Table::default(),
     };
 
     describer.describe_unit();
@@ -84,7 +86,7 @@ pub(super) fn describe(
     for &mark in &marks.globals {
         describer.describe_global(mark);
     }
-    describer.describe_functions(&marks.in_functions(module));
+    describer.describe_functions(marks);
     describer.write_sources(level == DebugInfo::VariablesAndSource);
     describer.parts.declarations.append(&describer.globals);
     describer.ids
@@ -139,9 +141,10 @@ impl Describer<'_> {
 
     /// A non-semantic instruction takes no literals, so each number is a constant.
     pub(super) fn number(&mut self, value: u32) -> Id {
-        *self.numbers.entry(value).or_insert_with(|| {
+        self.numbers.get((value, 0)).map(Id).unwrap_or_else(|| {
             let id = self.ids.next();
             self.parts.declarations.constant(self.uint, id, value.into());
+            self.numbers.add((value, 0), id.0);
             id
         })
     }
@@ -151,11 +154,10 @@ impl Describer<'_> {
     }
 
     pub(super) fn string(&mut self, text: &str) -> Id {
-        *self.strings.entry(text.into()).or_insert_with(|| {
-            let id = self.ids.next();
-            self.parts.strings.string(id, text);
-            id
-        })
+        let section = &mut self.parts.strings;
+        let start = section.len();
+        section.string(Id(self.ids.0), text);
+        self.strings.merge_last(section, start, 1).unwrap_or_else(|| self.ids.next())
     }
 
     pub(super) fn global(&mut self, instruction: Debug, operands: &[Id]) -> Id {
@@ -181,8 +183,8 @@ impl Describer<'_> {
     fn write_sources(&mut self, with_text: bool) {
         self.files.write_names(&mut self.parts.strings);
         for index in 0..self.files.all.len() {
-            let pieces = if with_text { self.files[index].pieces("") } else { Vec::new() };
-            let pieces: Vec<Id> = pieces.iter().map(|piece| self.string(piece)).collect();
+            let text = if with_text { self.files[index].text("") } else { "".into() };
+            let pieces: Vec<Id> = pieces(&text).map(|piece| self.string(piece)).collect();
             let file = &self.files[index];
             let section = &mut self.parts.declarations;
             let operands: Vec<Id> =

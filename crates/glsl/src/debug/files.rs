@@ -1,5 +1,6 @@
 //! The files that debug information names, and their text.
 
+use std::borrow::Cow;
 use std::ops::Index;
 
 use rustc_hash::FxHashMap;
@@ -22,21 +23,37 @@ pub struct File<'a> {
     last_line: u32,
 }
 
-impl File<'_> {
-    /// The text after a heading, in pieces that fit in instructions. There is none if `#line` has
-    /// led beyond its end.
-    pub fn pieces(&self, heading: &str) -> Vec<String> {
-        let text = self.text.filter(|text| text.split('\n').count() >= self.last_line as usize);
-        let text = text.map(|text| [heading, text].concat()).unwrap_or_default();
-        let mut rest = text.as_str();
-        let mut pieces = Vec::new();
-        while !rest.is_empty() {
-            let piece;
-            (piece, rest) = rest.split_at(rest.floor_char_boundary(PIECE));
-            pieces.push(piece.replace('\0', " "));
+impl<'a> File<'a> {
+    /// The text after a heading, fit for the strings of a module. There is none if `#line` has led
+    /// beyond its end.
+    pub fn text(&self, heading: &str) -> Cow<'a, str> {
+        match self.text.filter(|text| count_lines(text) >= self.last_line as usize) {
+            None => "".into(),
+            Some(text) if heading.is_empty() => without_zeros(text.into()),
+            Some(text) => without_zeros([heading, text].concat().into()),
         }
-        pieces
     }
+}
+
+fn count_lines(text: &str) -> usize {
+    // Sums that fit in a byte are taken many bytes at a time.
+    let breaks = |chunk: &[u8]| chunk.iter().fold(0u8, |sum, &byte| sum + u8::from(byte == b'\n'));
+    1 + text.as_bytes().chunks(224).map(|chunk| usize::from(breaks(chunk))).sum::<usize>()
+}
+
+/// A zero would end a string early.
+fn without_zeros(text: Cow<'_, str>) -> Cow<'_, str> {
+    let has_zero = text.bytes().fold(false, |found, byte| found | (byte == 0));
+    if has_zero { text.replace('\0', " ").into() } else { text }
+}
+
+/// Cuts a text into pieces that fit in instructions.
+pub fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let piece;
+        (piece, text) = text.split_at(text.floor_char_boundary(PIECE));
+        (!piece.is_empty()).then_some(piece)
+    })
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,6 +72,10 @@ pub struct Files<'a> {
     /// The main file is first.
     pub all: Vec<File<'a>>,
     by_name: FxHashMap<&'a str, usize>,
+    /// The last token that was placed. Several marks in a row often have the same.
+    last_token: Option<(u32, Place)>,
+    /// The name that was last looked up, and its file.
+    last_name: Option<(&'a str, usize)>,
     /// Whether the files' own text goes into the module.
     shows_text: bool,
 }
@@ -70,8 +91,14 @@ impl<'a> Index<usize> for Files<'a> {
 impl<'a> Files<'a> {
     pub fn new(session: &'a Session, main: FileId, notes: &'a DebugNotes, ids: &mut Ids) -> Self {
         let shows_text = notes.text.is_none();
-        let mut files =
-            Self { session, all: Vec::new(), by_name: FxHashMap::default(), shows_text };
+        let mut files = Self {
+            session,
+            all: Vec::new(),
+            by_name: FxHashMap::default(),
+            last_token: None,
+            last_name: None,
+            shows_text,
+        };
         files.find(&session.sources.source(main).name, main, ids);
 
         let main = &mut files.all[0];
@@ -95,16 +122,25 @@ impl<'a> Files<'a> {
     }
 
     pub fn place(&mut self, span: Span, ids: &mut Ids) -> Option<Place> {
+        if let Some((_, place)) = self.last_token.filter(|&(token, _)| token == span.start) {
+            return Some(place);
+        }
+
         let position = self.session.sources.position(span)?;
-        let file = self.find(position.name, position.file, ids);
+        let file = match self.last_name {
+            Some((name, file)) if std::ptr::eq(name, position.name) => file,
+            _ => self.find(position.name, position.file, ids),
+        };
         let line = position.line.max(1);
         self.all[file].last_line = self.all[file].last_line.max(line);
+        self.last_name = Some((position.name, file));
+        self.last_token = Some((span.start, Place { file, line }));
         Some(Place { file, line })
     }
 
     pub fn write_names(&self, strings: &mut Section) {
         for file in &self.all {
-            strings.string(file.name_id, &file.name.replace('\0', " "));
+            strings.string(file.name_id, &without_zeros(file.name.into()));
         }
     }
 
@@ -118,14 +154,10 @@ impl<'a> Files<'a> {
     ) {
         self.write_names(strings);
         for (index, file) in self.all.iter().enumerate() {
-            let pieces = file.pieces(if index == 0 { heading } else { "" });
-            strings.source(
-                language,
-                version,
-                Some(file.name_id),
-                pieces.first().map(String::as_str),
-            );
-            for piece in pieces.iter().skip(1) {
+            let text = file.text(if index == 0 { heading } else { "" });
+            let mut pieces = pieces(&text);
+            strings.source(language, version, Some(file.name_id), pieces.next());
+            for piece in pieces {
                 strings.source_continued(piece);
             }
         }

@@ -1,9 +1,10 @@
 //! The debug information inside functions: lines, scopes and local variables.
 
+use super::can_follow_note;
 use super::describe::{Describer, Flags};
 use super::files::Place;
-use super::marks::{Item, Mark};
-use super::{can_follow_note, copy};
+use super::marks::{Mark, Marks};
+use smallvec::{SmallVec, smallvec};
 use spirant_analysis::Type;
 use spirant_spirv::StorageClass;
 use spirant_spirv::{Id, Instruction, NonSemanticShaderDebugInfo100 as Debug, Op};
@@ -16,7 +17,7 @@ pub(super) struct Function {
     wanted: Option<(Id, Place)>,
     stated: Option<(Id, Place)>,
     /// Instructions that wait for a place where they may stand.
-    waiting: Vec<(Debug, Vec<Id>)>,
+    waiting: Vec<(Debug, SmallVec<[Id; 8]>)>,
     parameters: u32,
 }
 
@@ -25,15 +26,14 @@ impl Describer<'_> {
         self.parts.functions.ext_inst(self.void, self.ids.next(), self.set, instruction, operands);
     }
 
-    pub(super) fn describe_functions(&mut self, items: &[Item<'_>]) {
+    pub(super) fn describe_functions(&mut self, marks: &Marks) {
         let mut function = None;
         let mut previous = Op::FunctionEnd;
-        for run in items.split_inclusive(|item| matches!(item, Item::Instruction(_))) {
-            let Some((&Item::Instruction(instruction), marks)) = run.split_last() else { continue };
-            let op = instruction.op();
+        for marked in marks.in_functions(self.module) {
+            let op = marked.instruction.op();
             let can_note = can_follow_note(previous, op);
 
-            for item in marks {
+            for mark in marked.marks() {
                 // What has been marked gets its line even if it has no code.
                 if let Some(function) = &mut function
                     && can_note
@@ -41,9 +41,7 @@ impl Describer<'_> {
                 {
                     self.catch_up(function);
                 }
-                if let Item::Mark(mark) = *item {
-                    self.follow(mark, &mut function);
-                }
+                self.follow(mark, &mut function);
             }
 
             // A scope and a line end with their block.
@@ -52,13 +50,21 @@ impl Describer<'_> {
                 Some(function) if op != Op::Function && can_note => self.catch_up(function),
                 _ => {}
             }
-            copy(&mut self.parts.functions, instruction);
+            self.parts.functions.append_words(marked.instruction.words());
             previous = op;
         }
     }
 
     /// States the scope, the line and the new variables that apply from here on.
-    pub(super) fn catch_up(&mut self, function: &mut Function) {
+    #[inline]
+    fn catch_up(&mut self, function: &mut Function) {
+        if function.wanted != function.stated || !function.waiting.is_empty() {
+            self.state_changes(function);
+        }
+    }
+
+    #[inline(never)]
+    fn state_changes(&mut self, function: &mut Function) {
         if let Some((scope, place)) = function.wanted.filter(|_| function.wanted != function.stated)
         {
             if function.stated.is_none_or(|(stated, _)| stated != scope) {
@@ -80,7 +86,8 @@ impl Describer<'_> {
         }
         let Some(function) = function else { return };
 
-        let scope = self.scope(self.scopes.around(mark.span), function.id);
+        let innermost = self.scopes.around(mark.span);
+        let scope = self.scope(innermost, function.id);
         if let Some(place) = self.files.place(mark.span, &mut self.ids) {
             function.wanted = Some((scope, place));
         }
@@ -89,6 +96,7 @@ impl Describer<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn describe_function(
         &mut self,
         mark: Mark,
@@ -123,13 +131,14 @@ impl Describer<'_> {
         }
         Function {
             id,
-            waiting: vec![(Debug::DebugFunctionDefinition, vec![id, definition.id(2)])],
+            waiting: vec![(Debug::DebugFunctionDefinition, smallvec![id, definition.id(2)])],
             wanted: None,
             stated: None,
             parameters: 0,
         }
     }
 
+    #[inline(never)]
     pub(super) fn describe_local(
         &mut self,
         mark: Mark,
@@ -142,8 +151,8 @@ impl Describer<'_> {
         let name = self.name(mark);
         let described = self.debug_type(ty);
         let [source, line, column] = self.at_span(mark.span);
-        let mut operands =
-            vec![name, described, source, line, column, scope, self.flags(Flags::FlagIsLocal)];
+        let mut operands: SmallVec<[Id; 8]> =
+            smallvec![name, described, source, line, column, scope, self.flags(Flags::FlagIsLocal)];
         // What is declared outside the function's body is a parameter.
         if self.scopes.around(mark.span).is_none() {
             function.parameters += 1;
@@ -157,7 +166,7 @@ impl Describer<'_> {
         let is_memory = matches!(definition.op(), Op::Variable | Op::FunctionParameter)
             && class.is_some_and(|class| class != StorageClass::PhysicalStorageBuffer);
         let instruction = if is_memory { Debug::DebugDeclare } else { Debug::DebugValue };
-        function.waiting.push((instruction, vec![variable, subject, self.expression]));
+        function.waiting.push((instruction, smallvec![variable, subject, self.expression]));
     }
 
     /// The lexical block of a scope. The body of a function is the function's own scope.
@@ -165,21 +174,21 @@ impl Describer<'_> {
         // The scopes that have no block yet, the innermost first.
         let mut chain = Vec::new();
         let mut outer = function;
-        for index in std::iter::successors(index, |&index| self.scopes.0[index].parent) {
-            match self.scopes.0[index].id {
+        for index in std::iter::successors(index, |&index| self.scopes.all[index].parent) {
+            match self.scopes.all[index].id {
                 Some(id) => {
                     outer = id;
                     break;
                 }
-                None if self.scopes.0[index].parent.is_some() => chain.push(index),
+                None if self.scopes.all[index].parent.is_some() => chain.push(index),
                 None => {}
             }
         }
 
         for index in chain.into_iter().rev() {
-            let [source, line, column] = self.at_span(self.scopes.0[index].span);
+            let [source, line, column] = self.at_span(self.scopes.all[index].span);
             outer = self.global(Debug::DebugLexicalBlock, &[source, line, column, outer]);
-            self.scopes.0[index].id = Some(outer);
+            self.scopes.all[index].id = Some(outer);
         }
         outer
     }

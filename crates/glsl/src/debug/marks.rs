@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use spirant_spirv::{HEADER_WORDS, Id, Instruction, Module, Op, Section};
+use spirant_spirv::{Id, Instruction, Module, Op, Section};
 use spirant_syntax::{Span, Symbol};
 
 /// A place in the source.
@@ -44,6 +44,12 @@ impl Code {
         self.marks.push((self.section.len(), mark));
     }
 
+    /// Kept out of line, since every expression may call it and a plain compilation never does.
+    #[inline(never)]
+    pub fn mark_line(&mut self, span: Span) {
+        self.mark(Mark::line(span));
+    }
+
     /// Moves all of `other` to the end, and leaves it empty.
     pub fn take_from(&mut self, other: &mut Self) {
         for (offset, mark) in other.marks.drain(..) {
@@ -78,10 +84,16 @@ pub struct Marks {
     code: Vec<(usize, Mark)>,
 }
 
-#[derive(Clone, Copy)]
-pub enum Item<'m> {
-    Mark(Mark),
-    Instruction(Instruction<'m>),
+/// An instruction, and the marks that stand just before it.
+pub struct Marked<'m> {
+    marks: &'m [(usize, Mark)],
+    pub instruction: Instruction<'m>,
+}
+
+impl Marked<'_> {
+    pub fn marks(&self) -> impl Iterator<Item = Mark> {
+        self.marks.iter().map(|&(_, mark)| mark)
+    }
 }
 
 impl Marks {
@@ -96,37 +108,27 @@ impl Marks {
     }
 
     /// The instructions of the module's functions, with the marks in their places.
-    pub fn in_functions<'m>(&self, module: &'m Module<'_>) -> Vec<Item<'m>> {
-        let mut items = Vec::new();
-        let mut marks = self.code.iter().peekable();
-        let mut offset = HEADER_WORDS;
-        let mut is_past_declarations = false;
-
-        for instruction in module.instructions() {
-            while let Some(&(_, mark)) = marks.next_if(|&&(own, _)| own <= offset) {
-                items.push(Item::Mark(mark));
-            }
-            is_past_declarations |= instruction.op() == Op::Function;
-            if is_past_declarations {
-                items.push(Item::Instruction(instruction));
-            }
-            offset += instruction.words().len();
-        }
-        items
+    pub fn in_functions<'m>(&'m self, module: &'m Module<'_>) -> impl Iterator<Item = Marked<'m>> {
+        let mut rest = &self.code[..];
+        let instructions = module.instructions();
+        instructions.skip_while(|instruction| instruction.op() != Op::Function).map(
+            move |instruction| {
+                let count =
+                    rest.iter().take_while(|&&(offset, _)| offset <= instruction.offset()).count();
+                let marks = rest.split_off(..count).unwrap_or_default();
+                Marked { marks, instruction }
+            },
+        )
     }
 
     /// Where each instruction comes from. Those outside functions have [`Span::NONE`].
     pub fn spans(&self, module: &Module<'_>) -> Vec<Span> {
         let mut spans = Vec::new();
         let mut current = Span::NONE;
-        for item in self.in_functions(module) {
-            match item {
-                Item::Mark(mark) => current = mark.span,
-                Item::Instruction(instruction) => {
-                    spans.resize(instruction.index(), Span::NONE);
-                    spans.push(current);
-                }
-            }
+        for marked in self.in_functions(module) {
+            current = marked.marks().last().map_or(current, |mark| mark.span);
+            spans.resize(marked.instruction.index(), Span::NONE);
+            spans.push(current);
         }
         spans
     }

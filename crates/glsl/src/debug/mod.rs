@@ -13,11 +13,10 @@ mod settings;
 mod types;
 
 use files::Files;
-use marks::Item;
 pub use marks::{Code, Mark, Marks};
 use settings::Settings;
 use spirant_spirv::{
-    Grammar, Id, Instruction, Literal, Module, Op, Section, SourceLanguage, Version, module_words,
+    Grammar, Id, Literal, Module, Op, Section, SourceLanguage, Version, module_words,
 };
 use spirant_syntax::{FileId, Session, Span};
 
@@ -35,7 +34,6 @@ impl Ids {
 }
 
 /// The parts of a module between which debug information goes.
-#[derive(Default)]
 struct Parts {
     capabilities: Section,
     extensions: Section,
@@ -49,10 +47,18 @@ struct Parts {
     functions: Section,
 }
 
-fn copy(section: &mut Section, instruction: Instruction<'_>) {
-    let mut writer = section.begin(instruction.op());
-    for &word in &instruction.words()[1..] {
-        writer.push(Literal(word));
+impl Parts {
+    /// With room for what a module of so many words is likely to become.
+    fn new(words: usize) -> Self {
+        Self {
+            capabilities: Section::with_capacity(32),
+            extensions: Section::new(),
+            head: Section::with_capacity(64),
+            strings: Section::with_capacity(256),
+            names: Section::with_capacity(256),
+            declarations: Section::with_capacity(words / 2),
+            functions: Section::with_capacity(words * 3 / 2),
+        }
     }
 }
 
@@ -72,6 +78,7 @@ fn can_follow_note(previous: Op, op: Op) -> bool {
 
 /// The module with the debug information that the options ask for. `end` is the end of its main
 /// file.
+#[inline(never)]
 pub fn add(
     words: &[u32],
     marks: &Marks,
@@ -82,7 +89,7 @@ pub fn add(
     let level = options.debug_info;
     let main = session.sources.position(end).map_or(FileId(0), |position| position.file);
     let module = Module::parse(words, Grammar::builtin())?;
-    let mut parts = Parts::default();
+    let mut parts = Parts::new(words.len());
     let mut source = None;
 
     for instruction in module.declarations() {
@@ -103,7 +110,7 @@ pub fn add(
             Op::Name | Op::MemberName => &mut parts.names,
             _ => &mut parts.declarations,
         };
-        copy(part, instruction);
+        part.append_words(instruction.words());
     }
 
     let settings = Settings::new(options);
@@ -119,7 +126,7 @@ pub fn add(
     let mut files = Files::new(session, main, &options.debug_notes, &mut ids);
     match source {
         Some((language, version)) => {
-            add_lines(&marks.in_functions(&module), &mut files, &mut ids, &mut parts.functions);
+            add_lines(&module, marks, &mut files, &mut ids, &mut parts.functions);
             let heading = if has_processes { String::new() } else { settings.comments() };
             files.write_sources(language, version, &heading, &mut parts.strings);
         }
@@ -142,22 +149,24 @@ pub fn add(
 }
 
 /// Copies the functions, with an `OpLine` wherever the line changes.
-fn add_lines(items: &[Item<'_>], files: &mut Files<'_>, ids: &mut Ids, code: &mut Section) {
+fn add_lines(
+    module: &Module<'_>,
+    marks: &Marks,
+    files: &mut Files<'_>,
+    ids: &mut Ids,
+    code: &mut Section,
+) {
     let mut wanted = None;
     let mut stated = None;
     let mut previous = Op::Nop;
-    for &item in items {
-        let instruction = match item {
-            Item::Instruction(instruction) => instruction,
-            Item::Mark(mark) => {
-                if let Some(place) = files.place(mark.span, ids) {
-                    wanted = Some((files[place.file].name_id, place.line));
-                }
-                continue;
+    for marked in marks.in_functions(module) {
+        for mark in marked.marks() {
+            if let Some(place) = files.place(mark.span, ids) {
+                wanted = Some((files[place.file].name_id, place.line));
             }
-        };
+        }
 
-        let op = instruction.op();
+        let op = marked.instruction.op();
         // A line holds only to the end of its block.
         if matches!(op, Op::Label | Op::Function) {
             stated = None;
@@ -169,7 +178,7 @@ fn add_lines(items: &[Item<'_>], files: &mut Files<'_>, ids: &mut Ids, code: &mu
             code.line(file, Literal(line), Literal(0));
             stated = wanted;
         }
-        copy(code, instruction);
+        code.append_words(marked.instruction.words());
         previous = op;
     }
 }

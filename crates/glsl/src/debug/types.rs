@@ -34,7 +34,7 @@ impl Describer<'_> {
                 && let Some(id) = instruction.result_id()
                 && let Some(described) = self.describe_type(id, &names, &spans)
             {
-                self.types.insert(id, described);
+                self.types.set((id.0, 0), described.0);
             }
         }
     }
@@ -43,8 +43,8 @@ impl Describer<'_> {
     pub(super) fn debug_type(&mut self, ty: Id) -> Id {
         // Only a reference that is declared ahead of its block has not been seen.
         self.types
-            .get(&ty)
-            .copied()
+            .get((ty.0, 0))
+            .map(Id)
             .unwrap_or_else(|| self.basic("reference", 64, Encoding::Unsigned))
     }
 

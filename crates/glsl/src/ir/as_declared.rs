@@ -15,6 +15,7 @@ pub struct AsDeclared {
 }
 
 impl AsDeclared {
+    #[cold]
     pub fn of(program: &Program) -> Self {
         let mut globals = FxHashMap::default();
         for &id in &program.globals {

@@ -119,6 +119,12 @@ impl Type {
         Self::new(INTRINSIC, ScalarType::Bool, index)
     }
 
+    /// The type as a number, for the key of a table.
+    #[inline]
+    pub fn word(self) -> u32 {
+        self.0
+    }
+
     #[inline]
     fn tag(self) -> u32 {
         self.0 & TAG_MASK
@@ -175,6 +181,12 @@ impl Type {
             all
         };
         SCALARS[self.scalar_index() as usize]
+    }
+
+    /// Whether the components' type is among these bits of [`Contents`](super::Contents).
+    #[inline]
+    pub fn has_scalar_in(self, scalars: u64) -> bool {
+        scalars as u32 >> self.scalar_index() & 1 != 0
     }
 
     #[inline]

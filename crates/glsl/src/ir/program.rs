@@ -1,6 +1,6 @@
 //! The program of one stage.
 
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 
 use rustc_hash::FxHashMap;
 use spirant_syntax::{GlslVersion, Span, Stage};
@@ -116,10 +116,15 @@ impl Program {
     /// The components of an expression's value, with specialization constants at their defaults.
     #[inline]
     pub fn value(&self, id: ExprId) -> Option<&[u64]> {
+        Some(&self.values[self.value_range(id)?])
+    }
+
+    /// Where those are among the program's values.
+    #[inline]
+    pub fn value_range(&self, id: ExprId) -> Option<Range<usize>> {
         let expr = &self[id];
-        expr.has_value().then(|| {
-            &self.values[expr.value as usize..][..self.types.summary(expr.ty).components as usize]
-        })
+        let start = expr.value as usize;
+        expr.has_value().then(|| start..start + self.types.summary(expr.ty).components as usize)
     }
 
     /// The value of a scalar integer or Boolean.
@@ -136,6 +141,7 @@ impl Program {
         self.integer(id).filter(|_| self[id].is_constant())
     }
 
+    #[inline]
     pub fn intrinsics_of(&self, qualifiers: &Qualifiers) -> &[IntrinsicUse] {
         &self.intrinsics[qualifiers.intrinsics.0 as usize..qualifiers.intrinsics.1 as usize]
     }

@@ -1,9 +1,6 @@
 //! The qualifiers of a declaration.
 
-use smallvec::SmallVec;
-use spirant_spirv::ExecutionMode;
-
-use crate::builtins::{At, LayoutRow};
+use super::Layout;
 
 /// GLSL §4.3 and §4.6, with the storages that extensions add.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -144,6 +141,8 @@ impl Flags {
     /// Those that say how other invocations see an access.
     pub const SYNCHRONIZED: Self = Self::span(Self::COHERENT, Self::VOLATILE);
     pub const MEMORY: Self = Self::span(Self::COHERENT, Self::NONTEMPORAL);
+    /// Those that can keep a shader from reading something.
+    pub const UNREADABLE: Self = Self::WRITE_ONLY.with(Self::EXPLICIT_INTERPOLATION);
 
     /// All flags from one to another, in the order of the list above.
     const fn span(first: Self, last: Self) -> Self {
@@ -169,178 +168,6 @@ impl Flags {
     #[inline]
     pub const fn has(self, other: Self) -> bool {
         self.0 & other.0 != 0
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Packing {
-    Std140,
-    Std430,
-    Scalar,
-    Shared,
-    Packed,
-}
-
-/// What a layout qualifier sets. A later item replaces an earlier one of the same key, except for
-/// `Mode`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Key {
-    Location,
-    Component,
-    Index,
-    Binding,
-    Set,
-    Offset,
-    Align,
-    Packing,
-    RowMajor,
-    Format,
-    ConstantId,
-    PushConstant,
-    ShaderRecord,
-    HitObjectRecord,
-    InputAttachmentIndex,
-    TileAttachment,
-    BufferReference,
-    ReferenceAlign,
-    Bank,
-    MemberOffset,
-    DescriptorHeap,
-    DescriptorStride,
-    DescriptorSize,
-    HeapOffset,
-    BufferType,
-    BindlessSampler,
-    BindlessImage,
-    XfbBuffer,
-    XfbStride,
-    XfbOffset,
-    Stream,
-    OriginUpperLeft,
-    PixelCenterInteger,
-    Passthrough,
-    ViewportRelative,
-    SecondaryViewOffset,
-    OverrideCoverage,
-    SubroutineIndex,
-    // The rest describe the whole shader.
-    Mode,
-    InputPrimitive,
-    OutputPrimitive,
-    Spacing,
-    Order,
-    Depth,
-    Interlock,
-    Derivatives,
-    MaxVertices,
-    MaxPrimitives,
-    Invocations,
-    LocalSizeX,
-    LocalSizeY,
-    LocalSizeZ,
-    LocalSizeIdX,
-    LocalSizeIdY,
-    LocalSizeIdZ,
-    TileRateX,
-    TileRateY,
-    TileRateZ,
-    NumViews,
-    Blend,
-    PrimitiveCulling,
-    VariableGroupSize,
-}
-
-impl Key {
-    /// Those whose value is an execution mode.
-    pub const MODES: [Self; 8] = [
-        Self::Mode,
-        Self::InputPrimitive,
-        Self::OutputPrimitive,
-        Self::Spacing,
-        Self::Order,
-        Self::Depth,
-        Self::Interlock,
-        Self::Derivatives,
-    ];
-    pub const LOCAL_SIZE: [Self; 3] = [Self::LocalSizeX, Self::LocalSizeY, Self::LocalSizeZ];
-    pub const LOCAL_SIZE_ID: [Self; 3] =
-        [Self::LocalSizeIdX, Self::LocalSizeIdY, Self::LocalSizeIdZ];
-    pub const TILE_RATE: [Self; 3] = [Self::TileRateX, Self::TileRateY, Self::TileRateZ];
-    /// The blocks that the application fills without binding a descriptor.
-    pub const RECORDS: [Self; 3] = [Self::PushConstant, Self::ShaderRecord, Self::HitObjectRecord];
-
-    pub fn describes_shader(self) -> bool {
-        self as u8 >= Self::Mode as u8
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct LayoutItem {
-    pub key: Key,
-    pub value: u32,
-    /// `None` if the shader did not write it here.
-    pub row: Option<At<LayoutRow>>,
-}
-
-/// The layout qualifiers of a declaration or of a whole shader (GLSL §4.4).
-#[derive(Clone, Default)]
-pub struct Layout(pub SmallVec<[LayoutItem; 2]>);
-
-impl Layout {
-    #[inline]
-    pub fn item(&self, key: Key) -> Option<&LayoutItem> {
-        self.0.iter().find(|item| item.key == key)
-    }
-
-    #[inline]
-    pub fn get(&self, key: Key) -> Option<u32> {
-        self.item(key).map(|item| item.value)
-    }
-
-    #[inline]
-    pub fn has(&self, key: Key) -> bool {
-        self.get(key).is_some()
-    }
-
-    #[inline]
-    pub fn has_any(&self, keys: &[Key]) -> bool {
-        self.0.iter().any(|item| keys.contains(&item.key))
-    }
-
-    pub fn has_mode(&self, mode: ExecutionMode) -> bool {
-        self.0.iter().any(|item| item.key == Key::Mode && item.value == mode.0)
-    }
-
-    pub fn put(&mut self, item: LayoutItem) {
-        let is_replaced = |old: &&mut LayoutItem| {
-            old.key == item.key && (item.key != Key::Mode || old.value == item.value)
-        };
-        match self.0.iter_mut().find(is_replaced) {
-            Some(old) => *old = item,
-            None => self.0.push(item),
-        }
-    }
-
-    pub fn set(&mut self, key: Key, value: u32) {
-        self.put(LayoutItem { key, value, row: None });
-    }
-
-    pub fn remove(&mut self, key: Key) {
-        self.0.retain(|item| item.key != key);
-    }
-
-    /// Takes these keys from `outer` where it has them and this does not.
-    pub fn inherit(&mut self, outer: &Self, keys: &[Key]) {
-        for &key in keys {
-            if let (None, Some(value)) = (self.get(key), outer.get(key)) {
-                self.set(key, value);
-            }
-        }
-    }
-
-    pub fn packing(&self) -> Option<Packing> {
-        use Packing::*;
-        self.get(Key::Packing).map(|value| [Std140, Std430, Scalar, Shared, Packed][value as usize])
     }
 }
 

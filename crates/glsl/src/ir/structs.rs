@@ -40,15 +40,20 @@ impl Contents {
     pub const RECTANGLE: u64 = 1 << 38;
 
     pub const SCALARS: u64 = (1 << 20) - 1;
+    /// All that a scalar, vector or matrix can hold.
+    pub const IN_NUMBERS: u64 = Self::SCALARS | Self::MATRIX | Self::LONG_VECTOR;
     pub const BOOL: u64 = Self::of(&[ScalarType::Bool]);
     pub const INT8: u64 = Self::of(&[ScalarType::I8, ScalarType::U8]);
     pub const INT16: u64 = Self::of(&[ScalarType::I16, ScalarType::U16]);
     pub const FLOAT16: u64 = Self::of(&[ScalarType::F16]);
     pub const DOUBLE: u64 = Self::of(&[ScalarType::F64]);
+    pub const SINGLE: u64 = Self::of(&[ScalarType::I32, ScalarType::U32, ScalarType::F32]);
     pub const WIDE: u64 = Self::of(&[ScalarType::I64, ScalarType::U64, ScalarType::F64]);
     pub const INTEGER: u64 = Self::INT8
         | Self::INT16
         | Self::of(&[ScalarType::I32, ScalarType::U32, ScalarType::I64, ScalarType::U64]);
+    /// The scalars that operators compute with.
+    pub const NUMBER: u64 = Self::SCALARS & !Self::BOOL & !Self::NARROW;
     /// The floats that can only be stored, converted and multiplied as matrices.
     pub const NARROW: u64 = Self::SCALARS & !((1 << ScalarType::BF16 as u32) - 1);
 

@@ -9,6 +9,7 @@ use super::handle::{ARRAY, PARAMETRIC};
 use super::{
     Class, Contents, Dimensions, ExprId, ImageKind, Kind, Simple, Struct, StructId, Summary, Type,
 };
+use crate::table::Table;
 
 /// The size of an array, or an argument of a type.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -48,7 +49,7 @@ struct Array {
 #[derive(Default)]
 pub struct Types {
     arrays: Vec<Array>,
-    array_index: FxHashMap<(Type, Size), Type>,
+    array_index: Table,
     parametrics: Vec<Parametric>,
     parametric_index: FxHashMap<Parametric, u32>,
     pub structs: Vec<Struct>,
@@ -77,19 +78,26 @@ impl Types {
         if element.is_error() {
             return element;
         }
-        let inner = self.summary(element);
-        *self.array_index.entry((element, size)).or_insert_with(|| {
-            let own = match size {
-                Size::Literal(_) => 0,
-                Size::Specialized(..) => Contents::SPECIALIZED,
-                Size::Unsized => Contents::UNSIZED,
-            };
+        let (own, size_key) = match size {
+            Size::Literal(size) => (0, u64::from(size)),
+            Size::Specialized(expr, size) => {
+                (Contents::SPECIALIZED, u64::from(expr.0) << 32 | u64::from(size))
+            }
+            Size::Unsized => (Contents::UNSIZED, u64::MAX),
+        };
+
+        let key = (element.word(), size_key);
+        let index = self.array_index.get(key).unwrap_or_else(|| {
+            let inner = self.summary(element);
             let contents = Contents(inner.contents.0 | Contents::ARRAY | own);
             let components = inner.components.saturating_mul(size.default_value());
             let summary = Summary { contents, components, depth: inner.depth + 1 };
+            let index = self.arrays.len() as u32;
             self.arrays.push(Array { element, size, summary });
-            Type::new(ARRAY, ScalarType::Bool, self.arrays.len() as u32 - 1)
-        })
+            self.array_index.add(key, index);
+            index
+        });
+        Type::new(ARRAY, ScalarType::Bool, index)
     }
 
     pub fn parametric(&mut self, scalar: ScalarType, parametric: Parametric) -> Type {
@@ -257,6 +265,14 @@ impl Types {
         self.summary(ty).contents
     }
 
+    /// Whether a type holds any of these [`Contents`]. Where no number could, the optimizer leaves
+    /// only a test of the tag for numbers.
+    #[inline]
+    pub fn holds(&self, ty: Type, contents: u64) -> bool {
+        let is_possible = !ty.is_numeric() || contents & Contents::IN_NUMBERS != 0;
+        is_possible && self.contents(ty).has(contents)
+    }
+
     #[inline]
     pub fn summary(&self, ty: Type) -> Summary {
         if !ty.is_numeric() {
@@ -264,21 +280,29 @@ impl Types {
         }
         let matrix = if ty.columns() != 0 { Contents::MATRIX } else { 0 };
         let long = if ty.rows() > 4 { Contents::LONG_VECTOR } else { 0 };
-        let contents = 1 << ty.scalar_index() | matrix | long;
+        // The mask shows the optimizer that a number holds nothing else, so it drops those tests.
+        let contents = 1 << ty.scalar_index() & Contents::SCALARS | matrix | long;
         Summary { contents: Contents(contents), components: ty.size(), depth: 0 }
     }
 
     /// Kept out of line, so that the case of numbers is small enough to inline.
     #[inline(never)]
     fn other_summary(&self, ty: Type) -> Summary {
+        match ty.as_struct() {
+            Some(id) => self[id].summary,
+            None if ty.is_array() => self.arrays[ty.payload() as usize].summary,
+            None => self.leaf_summary(ty),
+        }
+    }
+
+    #[inline(never)]
+    fn leaf_summary(&self, ty: Type) -> Summary {
         let leaf =
             |contents, components| Summary { contents: Contents(contents), components, depth: 0 };
         let opaque = |kind| leaf(Contents::OPAQUE | kind, 1);
         let scalar = 1 << ty.scalar() as u32;
         match ty.kind() {
-            Kind::Numeric => self.summary(ty),
-            Kind::Array => self.arrays[ty.payload() as usize].summary,
-            Kind::Struct(id) => self[id].summary,
+            Kind::Numeric | Kind::Array | Kind::Struct(_) => self.summary(ty),
             Kind::Parametric(index) => {
                 let Parametric { class, arguments, .. } = &self.parametrics[index as usize];
                 let is_specialized = matches!(arguments.first(), Some(Size::Specialized(..)));

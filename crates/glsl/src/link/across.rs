@@ -21,6 +21,7 @@ pub struct Mapped<'a> {
 type Group = Vec<(usize, VarId)>;
 
 /// Maps one stage after another, and hands each number on to the stages that share the name.
+#[cold]
 pub fn map_across_stages(stages: &mut [Mapped<'_>]) {
     let groups = groups(stages);
     for index in 0..stages.len() {

@@ -27,6 +27,7 @@ pub fn arrange(program: &mut Program, options: &Options) {
     }
 }
 
+#[cold]
 fn place_named_uniforms(session: &Session, program: &mut Program, options: &Options) {
     // Of two locations for one name, the later holds.
     for (name, location) in options.placement.uniform_locations.iter().rev() {
@@ -45,6 +46,7 @@ fn place_named_uniforms(session: &Session, program: &mut Program, options: &Opti
 }
 
 /// Gives resources their default set, and adds its base to each explicit binding.
+#[cold]
 fn shift_bindings(session: &mut Session, program: &mut Program, options: &Options) {
     let placement = &options.placement;
     let stage = program.stage;
@@ -80,6 +82,7 @@ fn shift_bindings(session: &mut Session, program: &mut Program, options: &Option
 }
 
 /// Makes each texture a combined one. The code generator leaves the samplers out.
+#[cold]
 fn combine_samplers(program: &mut Program) {
     let Program { types, variables, exprs, .. } = program;
     for ty in variables

@@ -6,6 +6,7 @@ use super::report;
 use crate::Options;
 use crate::builtins::Limit;
 use crate::ir::*;
+use crate::sort::sort_by_number;
 
 /// A variable or a member that is written to a buffer.
 struct Capture {
@@ -28,7 +29,8 @@ pub fn check_feedback(session: &mut Session, program: &mut Program, options: &Op
     for &id in &program.globals {
         collect(session, program, options, &program[id], &mut captures);
     }
-    captures.sort_by_key(|capture| (capture.buffer, capture.offset));
+    sort_by_number(&mut captures, |capture| capture.offset);
+    sort_by_number(&mut captures, |capture| capture.buffer.into());
 
     // No two captures overlap, and one buffer takes one stream.
     for captures in captures.chunk_by(|a, b| a.buffer == b.buffer) {

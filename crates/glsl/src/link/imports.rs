@@ -10,6 +10,7 @@ use super::{is_flattened, report};
 use crate::Options;
 use crate::ir::*;
 
+#[cold]
 pub fn check_imports(session: &mut Session, program: &Program, options: &Options) {
     let irregular = irregular_parameters(program, options);
     for function in program.functions.iter().filter(|function| function.body.is_none()) {
@@ -41,7 +42,7 @@ fn irregular_parameters(program: &Program, options: &Options) -> FxHashSet<VarId
         for (parameter, &argument) in program[function].parameters().zip(&program[arguments]) {
             let ty = program[parameter].ty;
             let is_removed = options.combine_samplers && program.types.base(ty).is_sampler();
-            if is_removed || !program.types.contents(ty).has(Contents::OPAQUE) {
+            if is_removed || !program.types.holds(ty, Contents::OPAQUE) {
                 continue;
             }
             match plain_root(program, options, argument, ty) {
@@ -68,8 +69,7 @@ fn plain_root(program: &Program, options: &Options, argument: ExprId, ty: Type) 
     let variable = &program[id];
 
     // SPIR-V §2.16.1: only in `UniformConstant` can a pointer to a part of a variable be passed.
-    let needs_whole =
-        program.types.contents(variable.ty).has(Contents::STATEFUL | Contents::COUNTER);
+    let needs_whole = program.types.holds(variable.ty, Contents::STATEFUL | Contents::COUNTER);
     let is_elsewhere = variable.is_in_heap()
         || variable.qualifiers.layout.has(Key::TileAttachment)
         || !matches!(

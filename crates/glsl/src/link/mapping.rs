@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_syntax::{Client, Stage};
 
 use crate::ir::*;
+use crate::sort::sort_by_number;
 use crate::{Options, ResourceKind};
 
 /// Whether a global is bound through a descriptor.
@@ -11,7 +12,7 @@ pub fn takes_binding(program: &Program, variable: &Variable) -> bool {
     let layout = &variable.qualifiers.layout;
     let is_elsewhere = layout.has_any(&Key::RECORDS) || layout.has(Key::DescriptorHeap);
     let is_resource = program.block_of(variable).is_some()
-        || program.types.contents(variable.ty).has(Contents::OPAQUE)
+        || program.types.holds(variable.ty, Contents::OPAQUE)
         || variable.qualifiers.layout.has(Key::Binding);
     variable.qualifiers.storage.is_resource() && is_resource && !is_elsewhere
 }
@@ -82,7 +83,7 @@ pub fn map_bindings(
         .filter(|&id| is_live(id) && !program[id].qualifiers.layout.has(Key::Binding))
         .collect();
     // As in glslang, those that name a set come first.
-    open.sort_by_key(|&id| !program[id].qualifiers.layout.has(Key::Set));
+    sort_by_number(&mut open, |&id| (!program[id].qualifiers.layout.has(Key::Set)).into());
     // For each set and base, a binding below which none is free.
     let mut lowest = FxHashMap::default();
     let mut assigned = FxHashMap::default();
@@ -138,7 +139,7 @@ pub(super) fn map_locations(program: &mut Program, others: &[&Program], options:
             taken.extend(given);
         }
 
-        taken.sort_unstable();
+        sort_by_number(&mut taken, |&(first, end)| u64::from(first) << 32 | u64::from(end));
         let mut next = if storage == Storage::Uniform { options.placement.uniform_base } else { 0 };
         for (id, count) in open {
             for &(first, end) in &taken {
@@ -159,7 +160,7 @@ fn takes_location(program: &Program, options: &Options, variable: &Variable) -> 
         || variable.qualifiers.has_intrinsics();
     let is_bound = variable.qualifiers.storage == Storage::Uniform
         && (!members.is_empty()
-            || program.types.contents(variable.ty).has(Contents::COUNTER)
+            || program.types.holds(variable.ty, Contents::COUNTER)
             || options.client == Client::Vulkan);
     !is_built_in && !is_bound && !variable.qualifiers.flags.has(Flags::PER_TASK)
 }

@@ -5,6 +5,7 @@ use spirant_syntax::{Client, Code, Diagnostic, Interner, Span};
 
 use crate::Options;
 use crate::ir::*;
+use crate::sort::sort_by_number;
 
 /// What is wrong with the layout of a block. What concerns the whole block is reported at `span`.
 pub fn offset_faults(
@@ -21,7 +22,7 @@ pub fn offset_faults(
         return faults;
     };
     if block.summary.contents.has(Contents::ERROR | Contents::OPAQUE)
-        || block.members.iter().any(|member| types.contents(member.ty).has(Contents::BUFFER))
+        || block.members.iter().any(|member| types.holds(member.ty, Contents::BUFFER))
     {
         return faults;
     }
@@ -51,7 +52,7 @@ pub fn offset_faults(
     }
     // Only Vulkan lets members be out of order.
     if is_vulkan {
-        placed.sort_by_key(|&((offset, _), _)| offset);
+        sort_by_number(&mut placed, |&((offset, _), _)| offset);
     }
     for &[((offset, extent), before), ((next, _), member)] in placed.array_windows() {
         if offset.saturating_add(extent.size) > next {
@@ -66,7 +67,6 @@ pub fn offset_faults(
 
     // GL_EXT_buffer_reference: an access cannot be less aligned than its scalar.
     let size = program.measures.extent(types, Type::structure(id), arrangement).size;
-    let widest = widest_scalar(block.summary.contents);
     let reference_align =
         block.block.as_ref().and_then(|block| block.layout.get(Key::ReferenceAlign));
     if size > u32::MAX.into() {
@@ -75,7 +75,10 @@ pub fn offset_faults(
             span,
             "the block is larger than the limit of 4 GiB",
         ));
-    } else if reference_align.is_some_and(|align| align < widest) {
+    } else if let Some(align) = reference_align
+        && let widest = widest_scalar(block.summary.contents)
+        && align < widest
+    {
         let message = format!(
             "`buffer_reference_align` must be at least {widest}, the size of the block's largest \
              scalar"

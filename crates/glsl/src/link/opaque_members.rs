@@ -10,7 +10,7 @@ use crate::ir::*;
 
 /// Whether a type is, or is an array of, a structure with something opaque in it.
 fn is_mixed(types: &Types, ty: Type) -> bool {
-    types.contents(ty).has(Contents::OPAQUE) && types.base(ty).as_struct().is_some()
+    types.holds(ty, Contents::OPAQUE) && types.base(ty).as_struct().is_some()
 }
 
 /// The name of an access, such as `lights[1].map`, if all its indices are constant.
@@ -30,7 +30,7 @@ fn spelling(session: &Session, program: &Program, id: ExprId) -> Option<String> 
 pub(super) fn split(session: &mut Session, program: &mut Program, options: &Options) {
     let mut made: FxHashMap<String, VarId> = FxHashMap::default();
     let is_passed = |variable: &&Variable| {
-        let is_counter = program.types.contents(variable.ty).has(Contents::COUNTER);
+        let is_counter = program.types.holds(variable.ty, Contents::COUNTER);
         variable.scope == Scope::Parameter && (is_counter || is_mixed(&program.types, variable.ty))
             || is_counter && is_mixed(&program.types, variable.ty)
     };
@@ -43,8 +43,7 @@ pub(super) fn split(session: &mut Session, program: &mut Program, options: &Opti
     // Each access that ends at an opaque member becomes the name of a new uniform.
     for id in (0..program.exprs.len() as u32).map(ExprId) {
         let is_opaque = |member: &&Member| {
-            program.types.contents(member.ty).has(Contents::OPAQUE)
-                && !is_mixed(&program.types, member.ty)
+            program.types.holds(member.ty, Contents::OPAQUE) && !is_mixed(&program.types, member.ty)
         };
         let Some(Member { ty, qualifiers, .. }) = program.member(id).filter(is_opaque).cloned()
         else {
@@ -84,7 +83,7 @@ pub(super) fn split(session: &mut Session, program: &mut Program, options: &Opti
         for index in 0..program.types[id].members.len() {
             let Member { ty, name, .. } = program.types[id].members[index];
             if program.types[id].block.is_none()
-                && program.types.contents(ty).has(Contents::OPAQUE)
+                && program.types.holds(ty, Contents::OPAQUE)
                 && program.types.base(ty).as_struct().is_none()
             {
                 let name = format!("/*{}*/", session.names.text(name));

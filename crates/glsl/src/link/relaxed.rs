@@ -83,7 +83,7 @@ fn member_for(programs: &mut [&mut Program], from: usize, id: VarId, to: usize) 
     }
 
     let mut qualifiers = Qualifiers { storage: Storage::Uniform, ..qualifiers };
-    qualifiers.layout.0.retain(|item| matches!(item.key, Key::Offset | Key::RowMajor));
+    qualifiers.layout.retain(|item| matches!(item.key, Key::Offset | Key::RowMajor));
     Member::new(name.unwrap_or(Symbol(0)), ty, qualifiers, span)
 }
 
@@ -254,7 +254,7 @@ fn change_backings(session: &mut Session, program: &mut Program, options: &Optio
             if backing == Backing::Buffer { Storage::Buffer } else { Storage::Uniform };
         qualifiers.layout.remove(Key::PushConstant);
         if backing == Backing::PushConstant {
-            qualifiers.layout.0.retain(|item| !matches!(item.key, Key::Set | Key::Binding));
+            qualifiers.layout.retain(|item| !matches!(item.key, Key::Set | Key::Binding));
             qualifiers.layout.set(Key::PushConstant, 1);
         }
 

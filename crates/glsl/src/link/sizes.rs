@@ -40,7 +40,7 @@ fn size_members(program: &mut Program) -> Vec<StructId> {
         let fixed = program.types[id].members.len() - usize::from(program.has_runtime_array(id));
         for position in 0..fixed {
             let Member { ty, extent, .. } = program.types[id].members[position];
-            if !program.types.contents(ty).has(Contents::UNSIZED) {
+            if !program.types.holds(ty, Contents::UNSIZED) {
                 continue;
             }
             program.types[id].members[position].ty = sized(&mut program.types, ty, extent);

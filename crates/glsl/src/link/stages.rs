@@ -5,6 +5,7 @@ use spirant_syntax::{Client, Code, Diagnostic, Stage};
 use super::compare::{Side, difference, same_type};
 use crate::Options;
 use crate::ir::*;
+use crate::sort::sort_by_number;
 
 /// Errors, each with the stage that it lies in. Its label lies in another.
 type Faults = Vec<(Stage, Diagnostic)>;
@@ -22,13 +23,17 @@ pub(super) fn pipeline(stages: &[Stage]) -> Vec<usize> {
     let passes = |&index: &usize| stages[index] <= Stage::Fragment || stages[index] == Stage::Mesh;
     let mut pipeline: Vec<usize> = (0..stages.len()).filter(passes).collect();
     // The mesh stage comes before the fragment stage, unlike in the order of `Stage`.
-    pipeline.sort_by_key(|&index| stages[index] == Stage::Fragment);
+    sort_by_number(&mut pipeline, |&index| (stages[index] == Stage::Fragment).into());
     pipeline
 }
 
 /// `sides` are in the order of their stages.
 pub fn link_stages(sides: &[Side<'_>], options: &Options) -> Faults {
     let mut faults = Vec::new();
+    if sides.len() < 2 {
+        return faults;
+    }
+
     for (index, &later) in sides.iter().enumerate() {
         for &earlier in &sides[..index] {
             check_shared(&mut faults, earlier, later);
@@ -44,6 +49,7 @@ pub fn link_stages(sides: &[Side<'_>], options: &Options) -> Faults {
 
 /// GLSL §4.3.5 and §4.3.9: the stages share their uniforms and buffers, which must be declared
 /// alike.
+#[cold]
 fn check_shared(faults: &mut Faults, earlier: Side<'_>, later: Side<'_>) {
     for storage in [Storage::Uniform, Storage::Buffer] {
         for (variable, name @ (text, _)) in globals(later, storage) {
@@ -61,6 +67,7 @@ fn check_shared(faults: &mut Faults, earlier: Side<'_>, later: Side<'_>) {
 }
 
 /// GLSL §4.3.4: an input matches the output at its location, or else the one of its name.
+#[cold]
 fn check_passed(faults: &mut Faults, earlier: Side<'_>, later: Side<'_>, options: &Options) {
     let producer = earlier.program;
     let consumer = later.program;

@@ -6,6 +6,7 @@ use crate::ir::*;
 
 /// Makes each a private variable, whose stores the optimizer can then remove. `programs` are in
 /// pipeline order.
+#[cold]
 pub fn hide_unread_outputs(programs: &mut [&mut Program]) {
     for index in 1..programs.len() {
         let Ok([producer, consumer]) = programs.get_disjoint_mut([index - 1, index]) else {

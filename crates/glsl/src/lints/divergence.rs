@@ -113,7 +113,7 @@ impl Linter<'_> {
         let is_descriptors = |base: ExprId| {
             let is_resource = |id: VarId| program[id].qualifiers.storage.is_resource();
             let holds_descriptors = program.types.as_block(program[base].ty).is_some()
-                || program.types.contents(program[base].ty).has(Contents::OPAQUE);
+                || program.types.holds(program[base].ty, Contents::OPAQUE);
             holds_descriptors && program.root(base).is_some_and(is_resource)
         };
         program.exprs.iter().any(|expr| match expr.kind {

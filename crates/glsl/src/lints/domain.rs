@@ -34,6 +34,7 @@ const RULES: &[(&str, &[usize], IsUndefined, &str)] = &[
 ];
 
 /// The finding for a call of a built-in function, if there is one.
+#[cold]
 pub fn outside_domain(
     program: &Program,
     function: &str,

@@ -70,7 +70,7 @@ impl Linter<'_> {
 
     fn unwritten_global(&mut self, variable: &Variable) {
         // Blocks of shared memory overlay each other, and a ray query needs no value.
-        let is_opaque = self.program.types.contents(variable.ty).has(Contents::OPAQUE);
+        let is_opaque = self.program.types.holds(variable.ty, Contents::OPAQUE);
         if self.program.block_of(variable).is_none() && !is_opaque {
             let message = format!("`{}` is read, but never written", self.name_of(variable));
             let finding = Diagnostic::warning(Code::Uninitialized, variable.span, message);

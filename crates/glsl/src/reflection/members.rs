@@ -74,7 +74,7 @@ impl Lists {
         part.entry.size = 1;
         if let Some((element, size)) = types.as_array(part.ty) {
             let plain = Arrangement { packing: Packing::Std430, ..FEEDBACK };
-            let stride = if types.contents(part.ty).has(Contents::OPAQUE) {
+            let stride = if types.holds(part.ty, Contents::OPAQUE) {
                 4
             } else {
                 measures.extent(types, part.ty, part.arrangement.unwrap_or(plain)).stride

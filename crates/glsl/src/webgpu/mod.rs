@@ -14,6 +14,7 @@ use crate::analysis::StageProgram;
 use crate::{DebugInfo, Options, codegen};
 use rules::Finding;
 
+#[cold]
 pub fn check(
     words: &[u32],
     stage: &StageProgram,

@@ -7,6 +7,7 @@ mod lints;
 mod mistakes;
 mod opengl;
 mod qualifiers;
+mod repeats;
 mod shaders;
 
 use spirant_asm::{DisassembleOptions, disassemble};

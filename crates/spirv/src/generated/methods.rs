@@ -6,7 +6,7 @@ impl Section {
     pub fn nop(&mut self) { self.begin(Op::Nop); }
     /// Appends `OpUndef`.
     #[inline]
-    pub fn undef(&mut self, result_type: Id, result: Id) { self.begin(Op::Undef).put(result_type).put(result); }
+    pub fn undef(&mut self, result_type: Id, result: Id) { self.begin(Op::Undef).put([result_type, result]); }
     /// Appends `OpSourceContinued`.
     #[inline]
     pub fn source_continued(&mut self, continued_source: &str) { self.begin(Op::SourceContinued).put(continued_source); }
@@ -36,7 +36,7 @@ impl Section {
     pub fn ext_inst_import(&mut self, result: Id, name: &str) { self.begin(Op::ExtInstImport).put(result).put(name); }
     /// Appends `OpExtInst`.
     #[inline]
-    pub fn ext_inst(&mut self, result_type: Id, result: Id, set: Id, instruction: impl ExtOpcode, operands: &[Id]) { self.begin(Op::ExtInst).put(result_type).put(result).put(set).put(instruction).put(operands); }
+    pub fn ext_inst(&mut self, result_type: Id, result: Id, set: Id, instruction: impl ExtOpcode, operands: &[Id]) { self.begin(Op::ExtInst).put([result_type, result, set]).put(instruction).put(operands); }
     /// Appends `OpMemoryModel`.
     #[inline]
     pub fn memory_model(&mut self, addressing_model: AddressingModel, memory_model: MemoryModel) { self.begin(Op::MemoryModel).put(addressing_model).put(memory_model); }
@@ -63,25 +63,25 @@ impl Section {
     pub fn type_float(&mut self, result: Id, width: Literal, floating_point_encoding: Option<FPEncoding>) { self.begin(Op::TypeFloat).put(result).put(width).put(floating_point_encoding); }
     /// Appends `OpTypeVector`.
     #[inline]
-    pub fn type_vector(&mut self, result: Id, component_type: Id, component_count: Literal) { self.begin(Op::TypeVector).put(result).put(component_type).put(component_count); }
+    pub fn type_vector(&mut self, result: Id, component_type: Id, component_count: Literal) { self.begin(Op::TypeVector).put([result, component_type]).put(component_count); }
     /// Appends `OpTypeMatrix`.
     #[inline]
-    pub fn type_matrix(&mut self, result: Id, column_type: Id, column_count: Literal) { self.begin(Op::TypeMatrix).put(result).put(column_type).put(column_count); }
+    pub fn type_matrix(&mut self, result: Id, column_type: Id, column_count: Literal) { self.begin(Op::TypeMatrix).put([result, column_type]).put(column_count); }
     /// Appends `OpTypeImage`.
     #[inline]
-    pub fn type_image(&mut self, result: Id, sampled_type: Id, dim: Dim, depth: Literal, arrayed: Literal, ms: Literal, sampled: Literal, image_format: ImageFormat, access_qualifier: Option<AccessQualifier>) { self.begin(Op::TypeImage).put(result).put(sampled_type).put(dim).put(depth).put(arrayed).put(ms).put(sampled).put(image_format).put(access_qualifier); }
+    pub fn type_image(&mut self, result: Id, sampled_type: Id, dim: Dim, depth: Literal, arrayed: Literal, ms: Literal, sampled: Literal, image_format: ImageFormat, access_qualifier: Option<AccessQualifier>) { self.begin(Op::TypeImage).put([result, sampled_type]).put(dim).put(depth).put(arrayed).put(ms).put(sampled).put(image_format).put(access_qualifier); }
     /// Appends `OpTypeSampler`.
     #[inline]
     pub fn type_sampler(&mut self, result: Id) { self.begin(Op::TypeSampler).put(result); }
     /// Appends `OpTypeSampledImage`.
     #[inline]
-    pub fn type_sampled_image(&mut self, result: Id, image_type: Id) { self.begin(Op::TypeSampledImage).put(result).put(image_type); }
+    pub fn type_sampled_image(&mut self, result: Id, image_type: Id) { self.begin(Op::TypeSampledImage).put([result, image_type]); }
     /// Appends `OpTypeArray`.
     #[inline]
-    pub fn type_array(&mut self, result: Id, element_type: Id, length: Id) { self.begin(Op::TypeArray).put(result).put(element_type).put(length); }
+    pub fn type_array(&mut self, result: Id, element_type: Id, length: Id) { self.begin(Op::TypeArray).put([result, element_type, length]); }
     /// Appends `OpTypeRuntimeArray`.
     #[inline]
-    pub fn type_runtime_array(&mut self, result: Id, element_type: Id) { self.begin(Op::TypeRuntimeArray).put(result).put(element_type); }
+    pub fn type_runtime_array(&mut self, result: Id, element_type: Id) { self.begin(Op::TypeRuntimeArray).put([result, element_type]); }
     /// Appends `OpTypeStruct`.
     #[inline]
     pub fn type_struct(&mut self, result: Id, operands: &[Id]) { self.begin(Op::TypeStruct).put(result).put(operands); }
@@ -93,7 +93,7 @@ impl Section {
     pub fn type_pointer(&mut self, result: Id, storage_class: StorageClass, r#type: Id) { self.begin(Op::TypePointer).put(result).put(storage_class).put(r#type); }
     /// Appends `OpTypeFunction`.
     #[inline]
-    pub fn type_function(&mut self, result: Id, return_type: Id, operands: &[Id]) { self.begin(Op::TypeFunction).put(result).put(return_type).put(operands); }
+    pub fn type_function(&mut self, result: Id, return_type: Id, operands: &[Id]) { self.begin(Op::TypeFunction).put([result, return_type]).put(operands); }
     /// Appends `OpTypeEvent`.
     #[inline]
     pub fn type_event(&mut self, result: Id) { self.begin(Op::TypeEvent).put(result); }
@@ -114,85 +114,85 @@ impl Section {
     pub fn type_forward_pointer(&mut self, pointer_type: Id, storage_class: StorageClass) { self.begin(Op::TypeForwardPointer).put(pointer_type).put(storage_class); }
     /// Appends `OpConstantTrue`.
     #[inline]
-    pub fn constant_true(&mut self, result_type: Id, result: Id) { self.begin(Op::ConstantTrue).put(result_type).put(result); }
+    pub fn constant_true(&mut self, result_type: Id, result: Id) { self.begin(Op::ConstantTrue).put([result_type, result]); }
     /// Appends `OpConstantFalse`.
     #[inline]
-    pub fn constant_false(&mut self, result_type: Id, result: Id) { self.begin(Op::ConstantFalse).put(result_type).put(result); }
+    pub fn constant_false(&mut self, result_type: Id, result: Id) { self.begin(Op::ConstantFalse).put([result_type, result]); }
     /// Appends `OpConstant`.
     #[inline]
-    pub fn constant(&mut self, result_type: Id, result: Id, value: Number) { self.begin(Op::Constant).put(result_type).put(result).put(value); }
+    pub fn constant(&mut self, result_type: Id, result: Id, value: Number) { self.begin(Op::Constant).put([result_type, result]).put(value); }
     /// Appends `OpConstantComposite`.
     #[inline]
-    pub fn constant_composite(&mut self, result_type: Id, result: Id, constituents: &[Id]) { self.begin(Op::ConstantComposite).put(result_type).put(result).put(constituents); }
+    pub fn constant_composite(&mut self, result_type: Id, result: Id, constituents: &[Id]) { self.begin(Op::ConstantComposite).put([result_type, result]).put(constituents); }
     /// Appends `OpConstantSampler`.
     #[inline]
-    pub fn constant_sampler(&mut self, result_type: Id, result: Id, sampler_addressing_mode: SamplerAddressingMode, param: Literal, sampler_filter_mode: SamplerFilterMode) { self.begin(Op::ConstantSampler).put(result_type).put(result).put(sampler_addressing_mode).put(param).put(sampler_filter_mode); }
+    pub fn constant_sampler(&mut self, result_type: Id, result: Id, sampler_addressing_mode: SamplerAddressingMode, param: Literal, sampler_filter_mode: SamplerFilterMode) { self.begin(Op::ConstantSampler).put([result_type, result]).put(sampler_addressing_mode).put(param).put(sampler_filter_mode); }
     /// Appends `OpConstantNull`.
     #[inline]
-    pub fn constant_null(&mut self, result_type: Id, result: Id) { self.begin(Op::ConstantNull).put(result_type).put(result); }
+    pub fn constant_null(&mut self, result_type: Id, result: Id) { self.begin(Op::ConstantNull).put([result_type, result]); }
     /// Appends `OpSpecConstantTrue`.
     #[inline]
-    pub fn spec_constant_true(&mut self, result_type: Id, result: Id) { self.begin(Op::SpecConstantTrue).put(result_type).put(result); }
+    pub fn spec_constant_true(&mut self, result_type: Id, result: Id) { self.begin(Op::SpecConstantTrue).put([result_type, result]); }
     /// Appends `OpSpecConstantFalse`.
     #[inline]
-    pub fn spec_constant_false(&mut self, result_type: Id, result: Id) { self.begin(Op::SpecConstantFalse).put(result_type).put(result); }
+    pub fn spec_constant_false(&mut self, result_type: Id, result: Id) { self.begin(Op::SpecConstantFalse).put([result_type, result]); }
     /// Appends `OpSpecConstant`.
     #[inline]
-    pub fn spec_constant(&mut self, result_type: Id, result: Id, value: Number) { self.begin(Op::SpecConstant).put(result_type).put(result).put(value); }
+    pub fn spec_constant(&mut self, result_type: Id, result: Id, value: Number) { self.begin(Op::SpecConstant).put([result_type, result]).put(value); }
     /// Appends `OpSpecConstantComposite`.
     #[inline]
-    pub fn spec_constant_composite(&mut self, result_type: Id, result: Id, constituents: &[Id]) { self.begin(Op::SpecConstantComposite).put(result_type).put(result).put(constituents); }
+    pub fn spec_constant_composite(&mut self, result_type: Id, result: Id, constituents: &[Id]) { self.begin(Op::SpecConstantComposite).put([result_type, result]).put(constituents); }
     /// Appends `OpSpecConstantOp`.
     #[inline]
-    pub fn spec_constant_op(&mut self, result_type: Id, result: Id, opcode: Op, ids: &[Id], literals: &[Literal]) { self.begin(Op::SpecConstantOp).put(result_type).put(result).put(opcode).put(ids).put(literals); }
+    pub fn spec_constant_op(&mut self, result_type: Id, result: Id, opcode: Op, ids: &[Id], literals: &[Literal]) { self.begin(Op::SpecConstantOp).put([result_type, result]).put(opcode).put(ids).put(literals); }
     /// Appends `OpFunction`.
     #[inline]
-    pub fn function(&mut self, result_type: Id, result: Id, function_control: FunctionControl, function_type: Id) { self.begin(Op::Function).put(result_type).put(result).put(function_control).put(function_type); }
+    pub fn function(&mut self, result_type: Id, result: Id, function_control: FunctionControl, function_type: Id) { self.begin(Op::Function).put([result_type, result]).put(function_control).put(function_type); }
     /// Appends `OpFunctionParameter`.
     #[inline]
-    pub fn function_parameter(&mut self, result_type: Id, result: Id) { self.begin(Op::FunctionParameter).put(result_type).put(result); }
+    pub fn function_parameter(&mut self, result_type: Id, result: Id) { self.begin(Op::FunctionParameter).put([result_type, result]); }
     /// Appends `OpFunctionEnd`.
     #[inline]
     pub fn function_end(&mut self) { self.begin(Op::FunctionEnd); }
     /// Appends `OpFunctionCall`.
     #[inline]
-    pub fn function_call(&mut self, result_type: Id, result: Id, function: Id, operands: &[Id]) { self.begin(Op::FunctionCall).put(result_type).put(result).put(function).put(operands); }
+    pub fn function_call(&mut self, result_type: Id, result: Id, function: Id, operands: &[Id]) { self.begin(Op::FunctionCall).put([result_type, result, function]).put(operands); }
     /// Appends `OpVariable`.
     #[inline]
-    pub fn variable(&mut self, result_type: Id, result: Id, storage_class: StorageClass, initializer: Option<Id>) { self.begin(Op::Variable).put(result_type).put(result).put(storage_class).put(initializer); }
+    pub fn variable(&mut self, result_type: Id, result: Id, storage_class: StorageClass, initializer: Option<Id>) { self.begin(Op::Variable).put([result_type, result]).put(storage_class).put(initializer); }
     /// Appends `OpImageTexelPointer`.
     #[inline]
-    pub fn image_texel_pointer(&mut self, result_type: Id, result: Id, image: Id, coordinate: Id, sample: Id) { self.begin(Op::ImageTexelPointer).put(result_type).put(result).put(image).put(coordinate).put(sample); }
+    pub fn image_texel_pointer(&mut self, result_type: Id, result: Id, image: Id, coordinate: Id, sample: Id) { self.begin(Op::ImageTexelPointer).put([result_type, result, image, coordinate, sample]); }
     /// Appends `OpLoad`.
     #[inline]
-    pub fn load(&mut self, result_type: Id, result: Id, pointer: Id, memory_access: Option<With<MemoryAccess>>) { self.begin(Op::Load).put(result_type).put(result).put(pointer).put(memory_access); }
+    pub fn load(&mut self, result_type: Id, result: Id, pointer: Id, memory_access: Option<With<MemoryAccess>>) { self.begin(Op::Load).put([result_type, result, pointer]).put(memory_access); }
     /// Appends `OpStore`.
     #[inline]
-    pub fn store(&mut self, pointer: Id, object: Id, memory_access: Option<With<MemoryAccess>>) { self.begin(Op::Store).put(pointer).put(object).put(memory_access); }
+    pub fn store(&mut self, pointer: Id, object: Id, memory_access: Option<With<MemoryAccess>>) { self.begin(Op::Store).put([pointer, object]).put(memory_access); }
     /// Appends `OpCopyMemory`.
     #[inline]
-    pub fn copy_memory(&mut self, target: Id, source: Id, memory_access: Option<With<MemoryAccess>>, memory_access_3: Option<With<MemoryAccess>>) { self.begin(Op::CopyMemory).put(target).put(source).put(memory_access).put(memory_access_3); }
+    pub fn copy_memory(&mut self, target: Id, source: Id, memory_access: Option<With<MemoryAccess>>, memory_access_3: Option<With<MemoryAccess>>) { self.begin(Op::CopyMemory).put([target, source]).put(memory_access).put(memory_access_3); }
     /// Appends `OpCopyMemorySized`.
     #[inline]
-    pub fn copy_memory_sized(&mut self, target: Id, source: Id, size: Id, memory_access: Option<With<MemoryAccess>>, memory_access_4: Option<With<MemoryAccess>>) { self.begin(Op::CopyMemorySized).put(target).put(source).put(size).put(memory_access).put(memory_access_4); }
+    pub fn copy_memory_sized(&mut self, target: Id, source: Id, size: Id, memory_access: Option<With<MemoryAccess>>, memory_access_4: Option<With<MemoryAccess>>) { self.begin(Op::CopyMemorySized).put([target, source, size]).put(memory_access).put(memory_access_4); }
     /// Appends `OpAccessChain`.
     #[inline]
-    pub fn access_chain(&mut self, result_type: Id, result: Id, base: Id, indexes: &[Id]) { self.begin(Op::AccessChain).put(result_type).put(result).put(base).put(indexes); }
+    pub fn access_chain(&mut self, result_type: Id, result: Id, base: Id, indexes: &[Id]) { self.begin(Op::AccessChain).put([result_type, result, base]).put(indexes); }
     /// Appends `OpInBoundsAccessChain`.
     #[inline]
-    pub fn in_bounds_access_chain(&mut self, result_type: Id, result: Id, base: Id, indexes: &[Id]) { self.begin(Op::InBoundsAccessChain).put(result_type).put(result).put(base).put(indexes); }
+    pub fn in_bounds_access_chain(&mut self, result_type: Id, result: Id, base: Id, indexes: &[Id]) { self.begin(Op::InBoundsAccessChain).put([result_type, result, base]).put(indexes); }
     /// Appends `OpPtrAccessChain`.
     #[inline]
-    pub fn ptr_access_chain(&mut self, result_type: Id, result: Id, base: Id, element: Id, indexes: &[Id]) { self.begin(Op::PtrAccessChain).put(result_type).put(result).put(base).put(element).put(indexes); }
+    pub fn ptr_access_chain(&mut self, result_type: Id, result: Id, base: Id, element: Id, indexes: &[Id]) { self.begin(Op::PtrAccessChain).put([result_type, result, base, element]).put(indexes); }
     /// Appends `OpArrayLength`.
     #[inline]
-    pub fn array_length(&mut self, result_type: Id, result: Id, structure: Id, array_member: Literal) { self.begin(Op::ArrayLength).put(result_type).put(result).put(structure).put(array_member); }
+    pub fn array_length(&mut self, result_type: Id, result: Id, structure: Id, array_member: Literal) { self.begin(Op::ArrayLength).put([result_type, result, structure]).put(array_member); }
     /// Appends `OpGenericPtrMemSemantics`.
     #[inline]
-    pub fn generic_ptr_mem_semantics(&mut self, result_type: Id, result: Id, pointer: Id) { self.begin(Op::GenericPtrMemSemantics).put(result_type).put(result).put(pointer); }
+    pub fn generic_ptr_mem_semantics(&mut self, result_type: Id, result: Id, pointer: Id) { self.begin(Op::GenericPtrMemSemantics).put([result_type, result, pointer]); }
     /// Appends `OpInBoundsPtrAccessChain`.
     #[inline]
-    pub fn in_bounds_ptr_access_chain(&mut self, result_type: Id, result: Id, base: Id, element: Id, indexes: &[Id]) { self.begin(Op::InBoundsPtrAccessChain).put(result_type).put(result).put(base).put(element).put(indexes); }
+    pub fn in_bounds_ptr_access_chain(&mut self, result_type: Id, result: Id, base: Id, element: Id, indexes: &[Id]) { self.begin(Op::InBoundsPtrAccessChain).put([result_type, result, base, element]).put(indexes); }
     /// Appends `OpDecorate`.
     #[inline]
     pub fn decorate(&mut self, target: Id, decoration: impl Into<With<Decoration>>) { self.begin(Op::Decorate).put(target).put(decoration.into()); }
@@ -210,400 +210,400 @@ impl Section {
     pub fn group_member_decorate(&mut self, decoration_group: Id, targets: &[(Id, Literal)]) { self.begin(Op::GroupMemberDecorate).put(decoration_group).put(targets); }
     /// Appends `OpVectorExtractDynamic`.
     #[inline]
-    pub fn vector_extract_dynamic(&mut self, result_type: Id, result: Id, vector: Id, index: Id) { self.begin(Op::VectorExtractDynamic).put(result_type).put(result).put(vector).put(index); }
+    pub fn vector_extract_dynamic(&mut self, result_type: Id, result: Id, vector: Id, index: Id) { self.begin(Op::VectorExtractDynamic).put([result_type, result, vector, index]); }
     /// Appends `OpVectorInsertDynamic`.
     #[inline]
-    pub fn vector_insert_dynamic(&mut self, result_type: Id, result: Id, vector: Id, component: Id, index: Id) { self.begin(Op::VectorInsertDynamic).put(result_type).put(result).put(vector).put(component).put(index); }
+    pub fn vector_insert_dynamic(&mut self, result_type: Id, result: Id, vector: Id, component: Id, index: Id) { self.begin(Op::VectorInsertDynamic).put([result_type, result, vector, component, index]); }
     /// Appends `OpVectorShuffle`.
     #[inline]
-    pub fn vector_shuffle(&mut self, result_type: Id, result: Id, vector_1: Id, vector_2: Id, components: &[Literal]) { self.begin(Op::VectorShuffle).put(result_type).put(result).put(vector_1).put(vector_2).put(components); }
+    pub fn vector_shuffle(&mut self, result_type: Id, result: Id, vector_1: Id, vector_2: Id, components: &[Literal]) { self.begin(Op::VectorShuffle).put([result_type, result, vector_1, vector_2]).put(components); }
     /// Appends `OpCompositeConstruct`.
     #[inline]
-    pub fn composite_construct(&mut self, result_type: Id, result: Id, constituents: &[Id]) { self.begin(Op::CompositeConstruct).put(result_type).put(result).put(constituents); }
+    pub fn composite_construct(&mut self, result_type: Id, result: Id, constituents: &[Id]) { self.begin(Op::CompositeConstruct).put([result_type, result]).put(constituents); }
     /// Appends `OpCompositeExtract`.
     #[inline]
-    pub fn composite_extract(&mut self, result_type: Id, result: Id, composite: Id, indexes: &[Literal]) { self.begin(Op::CompositeExtract).put(result_type).put(result).put(composite).put(indexes); }
+    pub fn composite_extract(&mut self, result_type: Id, result: Id, composite: Id, indexes: &[Literal]) { self.begin(Op::CompositeExtract).put([result_type, result, composite]).put(indexes); }
     /// Appends `OpCompositeInsert`.
     #[inline]
-    pub fn composite_insert(&mut self, result_type: Id, result: Id, object: Id, composite: Id, indexes: &[Literal]) { self.begin(Op::CompositeInsert).put(result_type).put(result).put(object).put(composite).put(indexes); }
+    pub fn composite_insert(&mut self, result_type: Id, result: Id, object: Id, composite: Id, indexes: &[Literal]) { self.begin(Op::CompositeInsert).put([result_type, result, object, composite]).put(indexes); }
     /// Appends `OpCopyObject`.
     #[inline]
-    pub fn copy_object(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::CopyObject).put(result_type).put(result).put(operand); }
+    pub fn copy_object(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::CopyObject).put([result_type, result, operand]); }
     /// Appends `OpTranspose`.
     #[inline]
-    pub fn transpose(&mut self, result_type: Id, result: Id, matrix: Id) { self.begin(Op::Transpose).put(result_type).put(result).put(matrix); }
+    pub fn transpose(&mut self, result_type: Id, result: Id, matrix: Id) { self.begin(Op::Transpose).put([result_type, result, matrix]); }
     /// Appends `OpSampledImage`.
     #[inline]
-    pub fn sampled_image(&mut self, result_type: Id, result: Id, image: Id, sampler: Id) { self.begin(Op::SampledImage).put(result_type).put(result).put(image).put(sampler); }
+    pub fn sampled_image(&mut self, result_type: Id, result: Id, image: Id, sampler: Id) { self.begin(Op::SampledImage).put([result_type, result, image, sampler]); }
     /// Appends `OpImageSampleImplicitLod`.
     #[inline]
-    pub fn image_sample_implicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSampleImplicitLod).put(result_type).put(result).put(sampled_image).put(coordinate).put(image_operands); }
+    pub fn image_sample_implicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSampleImplicitLod).put([result_type, result, sampled_image, coordinate]).put(image_operands); }
     /// Appends `OpImageSampleExplicitLod`.
     #[inline]
-    pub fn image_sample_explicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, image_operands: impl Into<With<ImageOperands>>) { self.begin(Op::ImageSampleExplicitLod).put(result_type).put(result).put(sampled_image).put(coordinate).put(image_operands.into()); }
+    pub fn image_sample_explicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, image_operands: impl Into<With<ImageOperands>>) { self.begin(Op::ImageSampleExplicitLod).put([result_type, result, sampled_image, coordinate]).put(image_operands.into()); }
     /// Appends `OpImageSampleDrefImplicitLod`.
     #[inline]
-    pub fn image_sample_dref_implicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, d_ref: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSampleDrefImplicitLod).put(result_type).put(result).put(sampled_image).put(coordinate).put(d_ref).put(image_operands); }
+    pub fn image_sample_dref_implicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, d_ref: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSampleDrefImplicitLod).put([result_type, result, sampled_image, coordinate, d_ref]).put(image_operands); }
     /// Appends `OpImageSampleDrefExplicitLod`.
     #[inline]
-    pub fn image_sample_dref_explicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, d_ref: Id, image_operands: impl Into<With<ImageOperands>>) { self.begin(Op::ImageSampleDrefExplicitLod).put(result_type).put(result).put(sampled_image).put(coordinate).put(d_ref).put(image_operands.into()); }
+    pub fn image_sample_dref_explicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, d_ref: Id, image_operands: impl Into<With<ImageOperands>>) { self.begin(Op::ImageSampleDrefExplicitLod).put([result_type, result, sampled_image, coordinate, d_ref]).put(image_operands.into()); }
     /// Appends `OpImageSampleProjImplicitLod`.
     #[inline]
-    pub fn image_sample_proj_implicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSampleProjImplicitLod).put(result_type).put(result).put(sampled_image).put(coordinate).put(image_operands); }
+    pub fn image_sample_proj_implicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSampleProjImplicitLod).put([result_type, result, sampled_image, coordinate]).put(image_operands); }
     /// Appends `OpImageSampleProjExplicitLod`.
     #[inline]
-    pub fn image_sample_proj_explicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, image_operands: impl Into<With<ImageOperands>>) { self.begin(Op::ImageSampleProjExplicitLod).put(result_type).put(result).put(sampled_image).put(coordinate).put(image_operands.into()); }
+    pub fn image_sample_proj_explicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, image_operands: impl Into<With<ImageOperands>>) { self.begin(Op::ImageSampleProjExplicitLod).put([result_type, result, sampled_image, coordinate]).put(image_operands.into()); }
     /// Appends `OpImageSampleProjDrefImplicitLod`.
     #[inline]
-    pub fn image_sample_proj_dref_implicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, d_ref: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSampleProjDrefImplicitLod).put(result_type).put(result).put(sampled_image).put(coordinate).put(d_ref).put(image_operands); }
+    pub fn image_sample_proj_dref_implicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, d_ref: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSampleProjDrefImplicitLod).put([result_type, result, sampled_image, coordinate, d_ref]).put(image_operands); }
     /// Appends `OpImageSampleProjDrefExplicitLod`.
     #[inline]
-    pub fn image_sample_proj_dref_explicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, d_ref: Id, image_operands: impl Into<With<ImageOperands>>) { self.begin(Op::ImageSampleProjDrefExplicitLod).put(result_type).put(result).put(sampled_image).put(coordinate).put(d_ref).put(image_operands.into()); }
+    pub fn image_sample_proj_dref_explicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, d_ref: Id, image_operands: impl Into<With<ImageOperands>>) { self.begin(Op::ImageSampleProjDrefExplicitLod).put([result_type, result, sampled_image, coordinate, d_ref]).put(image_operands.into()); }
     /// Appends `OpImageFetch`.
     #[inline]
-    pub fn image_fetch(&mut self, result_type: Id, result: Id, image: Id, coordinate: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageFetch).put(result_type).put(result).put(image).put(coordinate).put(image_operands); }
+    pub fn image_fetch(&mut self, result_type: Id, result: Id, image: Id, coordinate: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageFetch).put([result_type, result, image, coordinate]).put(image_operands); }
     /// Appends `OpImageGather`.
     #[inline]
-    pub fn image_gather(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, component: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageGather).put(result_type).put(result).put(sampled_image).put(coordinate).put(component).put(image_operands); }
+    pub fn image_gather(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, component: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageGather).put([result_type, result, sampled_image, coordinate, component]).put(image_operands); }
     /// Appends `OpImageDrefGather`.
     #[inline]
-    pub fn image_dref_gather(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, d_ref: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageDrefGather).put(result_type).put(result).put(sampled_image).put(coordinate).put(d_ref).put(image_operands); }
+    pub fn image_dref_gather(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, d_ref: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageDrefGather).put([result_type, result, sampled_image, coordinate, d_ref]).put(image_operands); }
     /// Appends `OpImageRead`.
     #[inline]
-    pub fn image_read(&mut self, result_type: Id, result: Id, image: Id, coordinate: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageRead).put(result_type).put(result).put(image).put(coordinate).put(image_operands); }
+    pub fn image_read(&mut self, result_type: Id, result: Id, image: Id, coordinate: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageRead).put([result_type, result, image, coordinate]).put(image_operands); }
     /// Appends `OpImageWrite`.
     #[inline]
-    pub fn image_write(&mut self, image: Id, coordinate: Id, texel: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageWrite).put(image).put(coordinate).put(texel).put(image_operands); }
+    pub fn image_write(&mut self, image: Id, coordinate: Id, texel: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageWrite).put([image, coordinate, texel]).put(image_operands); }
     /// Appends `OpImage`.
     #[inline]
-    pub fn image(&mut self, result_type: Id, result: Id, sampled_image: Id) { self.begin(Op::Image).put(result_type).put(result).put(sampled_image); }
+    pub fn image(&mut self, result_type: Id, result: Id, sampled_image: Id) { self.begin(Op::Image).put([result_type, result, sampled_image]); }
     /// Appends `OpImageQueryFormat`.
     #[inline]
-    pub fn image_query_format(&mut self, result_type: Id, result: Id, image: Id) { self.begin(Op::ImageQueryFormat).put(result_type).put(result).put(image); }
+    pub fn image_query_format(&mut self, result_type: Id, result: Id, image: Id) { self.begin(Op::ImageQueryFormat).put([result_type, result, image]); }
     /// Appends `OpImageQueryOrder`.
     #[inline]
-    pub fn image_query_order(&mut self, result_type: Id, result: Id, image: Id) { self.begin(Op::ImageQueryOrder).put(result_type).put(result).put(image); }
+    pub fn image_query_order(&mut self, result_type: Id, result: Id, image: Id) { self.begin(Op::ImageQueryOrder).put([result_type, result, image]); }
     /// Appends `OpImageQuerySizeLod`.
     #[inline]
-    pub fn image_query_size_lod(&mut self, result_type: Id, result: Id, image: Id, level_of_detail: Id) { self.begin(Op::ImageQuerySizeLod).put(result_type).put(result).put(image).put(level_of_detail); }
+    pub fn image_query_size_lod(&mut self, result_type: Id, result: Id, image: Id, level_of_detail: Id) { self.begin(Op::ImageQuerySizeLod).put([result_type, result, image, level_of_detail]); }
     /// Appends `OpImageQuerySize`.
     #[inline]
-    pub fn image_query_size(&mut self, result_type: Id, result: Id, image: Id) { self.begin(Op::ImageQuerySize).put(result_type).put(result).put(image); }
+    pub fn image_query_size(&mut self, result_type: Id, result: Id, image: Id) { self.begin(Op::ImageQuerySize).put([result_type, result, image]); }
     /// Appends `OpImageQueryLod`.
     #[inline]
-    pub fn image_query_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id) { self.begin(Op::ImageQueryLod).put(result_type).put(result).put(sampled_image).put(coordinate); }
+    pub fn image_query_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id) { self.begin(Op::ImageQueryLod).put([result_type, result, sampled_image, coordinate]); }
     /// Appends `OpImageQueryLevels`.
     #[inline]
-    pub fn image_query_levels(&mut self, result_type: Id, result: Id, image: Id) { self.begin(Op::ImageQueryLevels).put(result_type).put(result).put(image); }
+    pub fn image_query_levels(&mut self, result_type: Id, result: Id, image: Id) { self.begin(Op::ImageQueryLevels).put([result_type, result, image]); }
     /// Appends `OpImageQuerySamples`.
     #[inline]
-    pub fn image_query_samples(&mut self, result_type: Id, result: Id, image: Id) { self.begin(Op::ImageQuerySamples).put(result_type).put(result).put(image); }
+    pub fn image_query_samples(&mut self, result_type: Id, result: Id, image: Id) { self.begin(Op::ImageQuerySamples).put([result_type, result, image]); }
     /// Appends `OpConvertFToU`.
     #[inline]
-    pub fn convert_f_to_u(&mut self, result_type: Id, result: Id, float_value: Id) { self.begin(Op::ConvertFToU).put(result_type).put(result).put(float_value); }
+    pub fn convert_f_to_u(&mut self, result_type: Id, result: Id, float_value: Id) { self.begin(Op::ConvertFToU).put([result_type, result, float_value]); }
     /// Appends `OpConvertFToS`.
     #[inline]
-    pub fn convert_f_to_s(&mut self, result_type: Id, result: Id, float_value: Id) { self.begin(Op::ConvertFToS).put(result_type).put(result).put(float_value); }
+    pub fn convert_f_to_s(&mut self, result_type: Id, result: Id, float_value: Id) { self.begin(Op::ConvertFToS).put([result_type, result, float_value]); }
     /// Appends `OpConvertSToF`.
     #[inline]
-    pub fn convert_s_to_f(&mut self, result_type: Id, result: Id, signed_value: Id) { self.begin(Op::ConvertSToF).put(result_type).put(result).put(signed_value); }
+    pub fn convert_s_to_f(&mut self, result_type: Id, result: Id, signed_value: Id) { self.begin(Op::ConvertSToF).put([result_type, result, signed_value]); }
     /// Appends `OpConvertUToF`.
     #[inline]
-    pub fn convert_u_to_f(&mut self, result_type: Id, result: Id, unsigned_value: Id) { self.begin(Op::ConvertUToF).put(result_type).put(result).put(unsigned_value); }
+    pub fn convert_u_to_f(&mut self, result_type: Id, result: Id, unsigned_value: Id) { self.begin(Op::ConvertUToF).put([result_type, result, unsigned_value]); }
     /// Appends `OpUConvert`.
     #[inline]
-    pub fn u_convert(&mut self, result_type: Id, result: Id, unsigned_value: Id) { self.begin(Op::UConvert).put(result_type).put(result).put(unsigned_value); }
+    pub fn u_convert(&mut self, result_type: Id, result: Id, unsigned_value: Id) { self.begin(Op::UConvert).put([result_type, result, unsigned_value]); }
     /// Appends `OpSConvert`.
     #[inline]
-    pub fn s_convert(&mut self, result_type: Id, result: Id, signed_value: Id) { self.begin(Op::SConvert).put(result_type).put(result).put(signed_value); }
+    pub fn s_convert(&mut self, result_type: Id, result: Id, signed_value: Id) { self.begin(Op::SConvert).put([result_type, result, signed_value]); }
     /// Appends `OpFConvert`.
     #[inline]
-    pub fn f_convert(&mut self, result_type: Id, result: Id, float_value: Id) { self.begin(Op::FConvert).put(result_type).put(result).put(float_value); }
+    pub fn f_convert(&mut self, result_type: Id, result: Id, float_value: Id) { self.begin(Op::FConvert).put([result_type, result, float_value]); }
     /// Appends `OpQuantizeToF16`.
     #[inline]
-    pub fn quantize_to_f16(&mut self, result_type: Id, result: Id, value: Id) { self.begin(Op::QuantizeToF16).put(result_type).put(result).put(value); }
+    pub fn quantize_to_f16(&mut self, result_type: Id, result: Id, value: Id) { self.begin(Op::QuantizeToF16).put([result_type, result, value]); }
     /// Appends `OpConvertPtrToU`.
     #[inline]
-    pub fn convert_ptr_to_u(&mut self, result_type: Id, result: Id, pointer: Id) { self.begin(Op::ConvertPtrToU).put(result_type).put(result).put(pointer); }
+    pub fn convert_ptr_to_u(&mut self, result_type: Id, result: Id, pointer: Id) { self.begin(Op::ConvertPtrToU).put([result_type, result, pointer]); }
     /// Appends `OpSatConvertSToU`.
     #[inline]
-    pub fn sat_convert_s_to_u(&mut self, result_type: Id, result: Id, signed_value: Id) { self.begin(Op::SatConvertSToU).put(result_type).put(result).put(signed_value); }
+    pub fn sat_convert_s_to_u(&mut self, result_type: Id, result: Id, signed_value: Id) { self.begin(Op::SatConvertSToU).put([result_type, result, signed_value]); }
     /// Appends `OpSatConvertUToS`.
     #[inline]
-    pub fn sat_convert_u_to_s(&mut self, result_type: Id, result: Id, unsigned_value: Id) { self.begin(Op::SatConvertUToS).put(result_type).put(result).put(unsigned_value); }
+    pub fn sat_convert_u_to_s(&mut self, result_type: Id, result: Id, unsigned_value: Id) { self.begin(Op::SatConvertUToS).put([result_type, result, unsigned_value]); }
     /// Appends `OpConvertUToPtr`.
     #[inline]
-    pub fn convert_u_to_ptr(&mut self, result_type: Id, result: Id, integer_value: Id) { self.begin(Op::ConvertUToPtr).put(result_type).put(result).put(integer_value); }
+    pub fn convert_u_to_ptr(&mut self, result_type: Id, result: Id, integer_value: Id) { self.begin(Op::ConvertUToPtr).put([result_type, result, integer_value]); }
     /// Appends `OpPtrCastToGeneric`.
     #[inline]
-    pub fn ptr_cast_to_generic(&mut self, result_type: Id, result: Id, pointer: Id) { self.begin(Op::PtrCastToGeneric).put(result_type).put(result).put(pointer); }
+    pub fn ptr_cast_to_generic(&mut self, result_type: Id, result: Id, pointer: Id) { self.begin(Op::PtrCastToGeneric).put([result_type, result, pointer]); }
     /// Appends `OpGenericCastToPtr`.
     #[inline]
-    pub fn generic_cast_to_ptr(&mut self, result_type: Id, result: Id, pointer: Id) { self.begin(Op::GenericCastToPtr).put(result_type).put(result).put(pointer); }
+    pub fn generic_cast_to_ptr(&mut self, result_type: Id, result: Id, pointer: Id) { self.begin(Op::GenericCastToPtr).put([result_type, result, pointer]); }
     /// Appends `OpGenericCastToPtrExplicit`.
     #[inline]
-    pub fn generic_cast_to_ptr_explicit(&mut self, result_type: Id, result: Id, pointer: Id, storage: StorageClass) { self.begin(Op::GenericCastToPtrExplicit).put(result_type).put(result).put(pointer).put(storage); }
+    pub fn generic_cast_to_ptr_explicit(&mut self, result_type: Id, result: Id, pointer: Id, storage: StorageClass) { self.begin(Op::GenericCastToPtrExplicit).put([result_type, result, pointer]).put(storage); }
     /// Appends `OpBitcast`.
     #[inline]
-    pub fn bitcast(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::Bitcast).put(result_type).put(result).put(operand); }
+    pub fn bitcast(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::Bitcast).put([result_type, result, operand]); }
     /// Appends `OpSNegate`.
     #[inline]
-    pub fn s_negate(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::SNegate).put(result_type).put(result).put(operand); }
+    pub fn s_negate(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::SNegate).put([result_type, result, operand]); }
     /// Appends `OpFNegate`.
     #[inline]
-    pub fn f_negate(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::FNegate).put(result_type).put(result).put(operand); }
+    pub fn f_negate(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::FNegate).put([result_type, result, operand]); }
     /// Appends `OpIAdd`.
     #[inline]
-    pub fn i_add(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::IAdd).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn i_add(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::IAdd).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpFAdd`.
     #[inline]
-    pub fn f_add(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FAdd).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn f_add(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FAdd).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpISub`.
     #[inline]
-    pub fn i_sub(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::ISub).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn i_sub(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::ISub).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpFSub`.
     #[inline]
-    pub fn f_sub(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FSub).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn f_sub(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FSub).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpIMul`.
     #[inline]
-    pub fn i_mul(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::IMul).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn i_mul(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::IMul).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpFMul`.
     #[inline]
-    pub fn f_mul(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FMul).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn f_mul(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FMul).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpUDiv`.
     #[inline]
-    pub fn u_div(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::UDiv).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn u_div(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::UDiv).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpSDiv`.
     #[inline]
-    pub fn s_div(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::SDiv).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn s_div(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::SDiv).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpFDiv`.
     #[inline]
-    pub fn f_div(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FDiv).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn f_div(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FDiv).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpUMod`.
     #[inline]
-    pub fn u_mod(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::UMod).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn u_mod(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::UMod).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpSRem`.
     #[inline]
-    pub fn s_rem(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::SRem).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn s_rem(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::SRem).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpSMod`.
     #[inline]
-    pub fn s_mod(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::SMod).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn s_mod(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::SMod).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpFRem`.
     #[inline]
-    pub fn f_rem(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FRem).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn f_rem(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FRem).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpFMod`.
     #[inline]
-    pub fn f_mod(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FMod).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn f_mod(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FMod).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpVectorTimesScalar`.
     #[inline]
-    pub fn vector_times_scalar(&mut self, result_type: Id, result: Id, vector: Id, scalar: Id) { self.begin(Op::VectorTimesScalar).put(result_type).put(result).put(vector).put(scalar); }
+    pub fn vector_times_scalar(&mut self, result_type: Id, result: Id, vector: Id, scalar: Id) { self.begin(Op::VectorTimesScalar).put([result_type, result, vector, scalar]); }
     /// Appends `OpMatrixTimesScalar`.
     #[inline]
-    pub fn matrix_times_scalar(&mut self, result_type: Id, result: Id, matrix: Id, scalar: Id) { self.begin(Op::MatrixTimesScalar).put(result_type).put(result).put(matrix).put(scalar); }
+    pub fn matrix_times_scalar(&mut self, result_type: Id, result: Id, matrix: Id, scalar: Id) { self.begin(Op::MatrixTimesScalar).put([result_type, result, matrix, scalar]); }
     /// Appends `OpVectorTimesMatrix`.
     #[inline]
-    pub fn vector_times_matrix(&mut self, result_type: Id, result: Id, vector: Id, matrix: Id) { self.begin(Op::VectorTimesMatrix).put(result_type).put(result).put(vector).put(matrix); }
+    pub fn vector_times_matrix(&mut self, result_type: Id, result: Id, vector: Id, matrix: Id) { self.begin(Op::VectorTimesMatrix).put([result_type, result, vector, matrix]); }
     /// Appends `OpMatrixTimesVector`.
     #[inline]
-    pub fn matrix_times_vector(&mut self, result_type: Id, result: Id, matrix: Id, vector: Id) { self.begin(Op::MatrixTimesVector).put(result_type).put(result).put(matrix).put(vector); }
+    pub fn matrix_times_vector(&mut self, result_type: Id, result: Id, matrix: Id, vector: Id) { self.begin(Op::MatrixTimesVector).put([result_type, result, matrix, vector]); }
     /// Appends `OpMatrixTimesMatrix`.
     #[inline]
-    pub fn matrix_times_matrix(&mut self, result_type: Id, result: Id, left_matrix: Id, right_matrix: Id) { self.begin(Op::MatrixTimesMatrix).put(result_type).put(result).put(left_matrix).put(right_matrix); }
+    pub fn matrix_times_matrix(&mut self, result_type: Id, result: Id, left_matrix: Id, right_matrix: Id) { self.begin(Op::MatrixTimesMatrix).put([result_type, result, left_matrix, right_matrix]); }
     /// Appends `OpOuterProduct`.
     #[inline]
-    pub fn outer_product(&mut self, result_type: Id, result: Id, vector_1: Id, vector_2: Id) { self.begin(Op::OuterProduct).put(result_type).put(result).put(vector_1).put(vector_2); }
+    pub fn outer_product(&mut self, result_type: Id, result: Id, vector_1: Id, vector_2: Id) { self.begin(Op::OuterProduct).put([result_type, result, vector_1, vector_2]); }
     /// Appends `OpDot`.
     #[inline]
-    pub fn dot(&mut self, result_type: Id, result: Id, vector_1: Id, vector_2: Id) { self.begin(Op::Dot).put(result_type).put(result).put(vector_1).put(vector_2); }
+    pub fn dot(&mut self, result_type: Id, result: Id, vector_1: Id, vector_2: Id) { self.begin(Op::Dot).put([result_type, result, vector_1, vector_2]); }
     /// Appends `OpIAddCarry`.
     #[inline]
-    pub fn i_add_carry(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::IAddCarry).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn i_add_carry(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::IAddCarry).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpISubBorrow`.
     #[inline]
-    pub fn i_sub_borrow(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::ISubBorrow).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn i_sub_borrow(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::ISubBorrow).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpUMulExtended`.
     #[inline]
-    pub fn u_mul_extended(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::UMulExtended).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn u_mul_extended(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::UMulExtended).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpSMulExtended`.
     #[inline]
-    pub fn s_mul_extended(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::SMulExtended).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn s_mul_extended(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::SMulExtended).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpAny`.
     #[inline]
-    pub fn any(&mut self, result_type: Id, result: Id, vector: Id) { self.begin(Op::Any).put(result_type).put(result).put(vector); }
+    pub fn any(&mut self, result_type: Id, result: Id, vector: Id) { self.begin(Op::Any).put([result_type, result, vector]); }
     /// Appends `OpAll`.
     #[inline]
-    pub fn all(&mut self, result_type: Id, result: Id, vector: Id) { self.begin(Op::All).put(result_type).put(result).put(vector); }
+    pub fn all(&mut self, result_type: Id, result: Id, vector: Id) { self.begin(Op::All).put([result_type, result, vector]); }
     /// Appends `OpIsNan`.
     #[inline]
-    pub fn is_nan(&mut self, result_type: Id, result: Id, x: Id) { self.begin(Op::IsNan).put(result_type).put(result).put(x); }
+    pub fn is_nan(&mut self, result_type: Id, result: Id, x: Id) { self.begin(Op::IsNan).put([result_type, result, x]); }
     /// Appends `OpIsInf`.
     #[inline]
-    pub fn is_inf(&mut self, result_type: Id, result: Id, x: Id) { self.begin(Op::IsInf).put(result_type).put(result).put(x); }
+    pub fn is_inf(&mut self, result_type: Id, result: Id, x: Id) { self.begin(Op::IsInf).put([result_type, result, x]); }
     /// Appends `OpIsFinite`.
     #[inline]
-    pub fn is_finite(&mut self, result_type: Id, result: Id, x: Id) { self.begin(Op::IsFinite).put(result_type).put(result).put(x); }
+    pub fn is_finite(&mut self, result_type: Id, result: Id, x: Id) { self.begin(Op::IsFinite).put([result_type, result, x]); }
     /// Appends `OpIsNormal`.
     #[inline]
-    pub fn is_normal(&mut self, result_type: Id, result: Id, x: Id) { self.begin(Op::IsNormal).put(result_type).put(result).put(x); }
+    pub fn is_normal(&mut self, result_type: Id, result: Id, x: Id) { self.begin(Op::IsNormal).put([result_type, result, x]); }
     /// Appends `OpSignBitSet`.
     #[inline]
-    pub fn sign_bit_set(&mut self, result_type: Id, result: Id, x: Id) { self.begin(Op::SignBitSet).put(result_type).put(result).put(x); }
+    pub fn sign_bit_set(&mut self, result_type: Id, result: Id, x: Id) { self.begin(Op::SignBitSet).put([result_type, result, x]); }
     /// Appends `OpLessOrGreater`.
     #[inline]
-    pub fn less_or_greater(&mut self, result_type: Id, result: Id, x: Id, y: Id) { self.begin(Op::LessOrGreater).put(result_type).put(result).put(x).put(y); }
+    pub fn less_or_greater(&mut self, result_type: Id, result: Id, x: Id, y: Id) { self.begin(Op::LessOrGreater).put([result_type, result, x, y]); }
     /// Appends `OpOrdered`.
     #[inline]
-    pub fn ordered(&mut self, result_type: Id, result: Id, x: Id, y: Id) { self.begin(Op::Ordered).put(result_type).put(result).put(x).put(y); }
+    pub fn ordered(&mut self, result_type: Id, result: Id, x: Id, y: Id) { self.begin(Op::Ordered).put([result_type, result, x, y]); }
     /// Appends `OpUnordered`.
     #[inline]
-    pub fn unordered(&mut self, result_type: Id, result: Id, x: Id, y: Id) { self.begin(Op::Unordered).put(result_type).put(result).put(x).put(y); }
+    pub fn unordered(&mut self, result_type: Id, result: Id, x: Id, y: Id) { self.begin(Op::Unordered).put([result_type, result, x, y]); }
     /// Appends `OpLogicalEqual`.
     #[inline]
-    pub fn logical_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::LogicalEqual).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn logical_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::LogicalEqual).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpLogicalNotEqual`.
     #[inline]
-    pub fn logical_not_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::LogicalNotEqual).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn logical_not_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::LogicalNotEqual).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpLogicalOr`.
     #[inline]
-    pub fn logical_or(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::LogicalOr).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn logical_or(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::LogicalOr).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpLogicalAnd`.
     #[inline]
-    pub fn logical_and(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::LogicalAnd).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn logical_and(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::LogicalAnd).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpLogicalNot`.
     #[inline]
-    pub fn logical_not(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::LogicalNot).put(result_type).put(result).put(operand); }
+    pub fn logical_not(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::LogicalNot).put([result_type, result, operand]); }
     /// Appends `OpSelect`.
     #[inline]
-    pub fn select(&mut self, result_type: Id, result: Id, condition: Id, object_1: Id, object_2: Id) { self.begin(Op::Select).put(result_type).put(result).put(condition).put(object_1).put(object_2); }
+    pub fn select(&mut self, result_type: Id, result: Id, condition: Id, object_1: Id, object_2: Id) { self.begin(Op::Select).put([result_type, result, condition, object_1, object_2]); }
     /// Appends `OpIEqual`.
     #[inline]
-    pub fn i_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::IEqual).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn i_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::IEqual).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpINotEqual`.
     #[inline]
-    pub fn i_not_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::INotEqual).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn i_not_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::INotEqual).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpUGreaterThan`.
     #[inline]
-    pub fn u_greater_than(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::UGreaterThan).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn u_greater_than(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::UGreaterThan).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpSGreaterThan`.
     #[inline]
-    pub fn s_greater_than(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::SGreaterThan).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn s_greater_than(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::SGreaterThan).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpUGreaterThanEqual`.
     #[inline]
-    pub fn u_greater_than_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::UGreaterThanEqual).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn u_greater_than_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::UGreaterThanEqual).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpSGreaterThanEqual`.
     #[inline]
-    pub fn s_greater_than_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::SGreaterThanEqual).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn s_greater_than_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::SGreaterThanEqual).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpULessThan`.
     #[inline]
-    pub fn u_less_than(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::ULessThan).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn u_less_than(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::ULessThan).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpSLessThan`.
     #[inline]
-    pub fn s_less_than(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::SLessThan).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn s_less_than(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::SLessThan).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpULessThanEqual`.
     #[inline]
-    pub fn u_less_than_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::ULessThanEqual).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn u_less_than_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::ULessThanEqual).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpSLessThanEqual`.
     #[inline]
-    pub fn s_less_than_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::SLessThanEqual).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn s_less_than_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::SLessThanEqual).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpFOrdEqual`.
     #[inline]
-    pub fn f_ord_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FOrdEqual).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn f_ord_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FOrdEqual).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpFUnordEqual`.
     #[inline]
-    pub fn f_unord_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FUnordEqual).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn f_unord_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FUnordEqual).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpFOrdNotEqual`.
     #[inline]
-    pub fn f_ord_not_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FOrdNotEqual).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn f_ord_not_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FOrdNotEqual).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpFUnordNotEqual`.
     #[inline]
-    pub fn f_unord_not_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FUnordNotEqual).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn f_unord_not_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FUnordNotEqual).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpFOrdLessThan`.
     #[inline]
-    pub fn f_ord_less_than(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FOrdLessThan).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn f_ord_less_than(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FOrdLessThan).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpFUnordLessThan`.
     #[inline]
-    pub fn f_unord_less_than(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FUnordLessThan).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn f_unord_less_than(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FUnordLessThan).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpFOrdGreaterThan`.
     #[inline]
-    pub fn f_ord_greater_than(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FOrdGreaterThan).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn f_ord_greater_than(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FOrdGreaterThan).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpFUnordGreaterThan`.
     #[inline]
-    pub fn f_unord_greater_than(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FUnordGreaterThan).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn f_unord_greater_than(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FUnordGreaterThan).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpFOrdLessThanEqual`.
     #[inline]
-    pub fn f_ord_less_than_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FOrdLessThanEqual).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn f_ord_less_than_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FOrdLessThanEqual).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpFUnordLessThanEqual`.
     #[inline]
-    pub fn f_unord_less_than_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FUnordLessThanEqual).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn f_unord_less_than_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FUnordLessThanEqual).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpFOrdGreaterThanEqual`.
     #[inline]
-    pub fn f_ord_greater_than_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FOrdGreaterThanEqual).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn f_ord_greater_than_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FOrdGreaterThanEqual).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpFUnordGreaterThanEqual`.
     #[inline]
-    pub fn f_unord_greater_than_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FUnordGreaterThanEqual).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn f_unord_greater_than_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::FUnordGreaterThanEqual).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpShiftRightLogical`.
     #[inline]
-    pub fn shift_right_logical(&mut self, result_type: Id, result: Id, base: Id, shift: Id) { self.begin(Op::ShiftRightLogical).put(result_type).put(result).put(base).put(shift); }
+    pub fn shift_right_logical(&mut self, result_type: Id, result: Id, base: Id, shift: Id) { self.begin(Op::ShiftRightLogical).put([result_type, result, base, shift]); }
     /// Appends `OpShiftRightArithmetic`.
     #[inline]
-    pub fn shift_right_arithmetic(&mut self, result_type: Id, result: Id, base: Id, shift: Id) { self.begin(Op::ShiftRightArithmetic).put(result_type).put(result).put(base).put(shift); }
+    pub fn shift_right_arithmetic(&mut self, result_type: Id, result: Id, base: Id, shift: Id) { self.begin(Op::ShiftRightArithmetic).put([result_type, result, base, shift]); }
     /// Appends `OpShiftLeftLogical`.
     #[inline]
-    pub fn shift_left_logical(&mut self, result_type: Id, result: Id, base: Id, shift: Id) { self.begin(Op::ShiftLeftLogical).put(result_type).put(result).put(base).put(shift); }
+    pub fn shift_left_logical(&mut self, result_type: Id, result: Id, base: Id, shift: Id) { self.begin(Op::ShiftLeftLogical).put([result_type, result, base, shift]); }
     /// Appends `OpBitwiseOr`.
     #[inline]
-    pub fn bitwise_or(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::BitwiseOr).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn bitwise_or(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::BitwiseOr).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpBitwiseXor`.
     #[inline]
-    pub fn bitwise_xor(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::BitwiseXor).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn bitwise_xor(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::BitwiseXor).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpBitwiseAnd`.
     #[inline]
-    pub fn bitwise_and(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::BitwiseAnd).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn bitwise_and(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::BitwiseAnd).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpNot`.
     #[inline]
-    pub fn not(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::Not).put(result_type).put(result).put(operand); }
+    pub fn not(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::Not).put([result_type, result, operand]); }
     /// Appends `OpBitFieldInsert`.
     #[inline]
-    pub fn bit_field_insert(&mut self, result_type: Id, result: Id, base: Id, insert: Id, offset: Id, count: Id) { self.begin(Op::BitFieldInsert).put(result_type).put(result).put(base).put(insert).put(offset).put(count); }
+    pub fn bit_field_insert(&mut self, result_type: Id, result: Id, base: Id, insert: Id, offset: Id, count: Id) { self.begin(Op::BitFieldInsert).put([result_type, result, base, insert, offset, count]); }
     /// Appends `OpBitFieldSExtract`.
     #[inline]
-    pub fn bit_field_s_extract(&mut self, result_type: Id, result: Id, base: Id, offset: Id, count: Id) { self.begin(Op::BitFieldSExtract).put(result_type).put(result).put(base).put(offset).put(count); }
+    pub fn bit_field_s_extract(&mut self, result_type: Id, result: Id, base: Id, offset: Id, count: Id) { self.begin(Op::BitFieldSExtract).put([result_type, result, base, offset, count]); }
     /// Appends `OpBitFieldUExtract`.
     #[inline]
-    pub fn bit_field_u_extract(&mut self, result_type: Id, result: Id, base: Id, offset: Id, count: Id) { self.begin(Op::BitFieldUExtract).put(result_type).put(result).put(base).put(offset).put(count); }
+    pub fn bit_field_u_extract(&mut self, result_type: Id, result: Id, base: Id, offset: Id, count: Id) { self.begin(Op::BitFieldUExtract).put([result_type, result, base, offset, count]); }
     /// Appends `OpBitReverse`.
     #[inline]
-    pub fn bit_reverse(&mut self, result_type: Id, result: Id, base: Id) { self.begin(Op::BitReverse).put(result_type).put(result).put(base); }
+    pub fn bit_reverse(&mut self, result_type: Id, result: Id, base: Id) { self.begin(Op::BitReverse).put([result_type, result, base]); }
     /// Appends `OpBitCount`.
     #[inline]
-    pub fn bit_count(&mut self, result_type: Id, result: Id, base: Id) { self.begin(Op::BitCount).put(result_type).put(result).put(base); }
+    pub fn bit_count(&mut self, result_type: Id, result: Id, base: Id) { self.begin(Op::BitCount).put([result_type, result, base]); }
     /// Appends `OpDPdx`.
     #[inline]
-    pub fn d_pdx(&mut self, result_type: Id, result: Id, p: Id) { self.begin(Op::DPdx).put(result_type).put(result).put(p); }
+    pub fn d_pdx(&mut self, result_type: Id, result: Id, p: Id) { self.begin(Op::DPdx).put([result_type, result, p]); }
     /// Appends `OpDPdy`.
     #[inline]
-    pub fn d_pdy(&mut self, result_type: Id, result: Id, p: Id) { self.begin(Op::DPdy).put(result_type).put(result).put(p); }
+    pub fn d_pdy(&mut self, result_type: Id, result: Id, p: Id) { self.begin(Op::DPdy).put([result_type, result, p]); }
     /// Appends `OpFwidth`.
     #[inline]
-    pub fn fwidth(&mut self, result_type: Id, result: Id, p: Id) { self.begin(Op::Fwidth).put(result_type).put(result).put(p); }
+    pub fn fwidth(&mut self, result_type: Id, result: Id, p: Id) { self.begin(Op::Fwidth).put([result_type, result, p]); }
     /// Appends `OpDPdxFine`.
     #[inline]
-    pub fn d_pdx_fine(&mut self, result_type: Id, result: Id, p: Id) { self.begin(Op::DPdxFine).put(result_type).put(result).put(p); }
+    pub fn d_pdx_fine(&mut self, result_type: Id, result: Id, p: Id) { self.begin(Op::DPdxFine).put([result_type, result, p]); }
     /// Appends `OpDPdyFine`.
     #[inline]
-    pub fn d_pdy_fine(&mut self, result_type: Id, result: Id, p: Id) { self.begin(Op::DPdyFine).put(result_type).put(result).put(p); }
+    pub fn d_pdy_fine(&mut self, result_type: Id, result: Id, p: Id) { self.begin(Op::DPdyFine).put([result_type, result, p]); }
     /// Appends `OpFwidthFine`.
     #[inline]
-    pub fn fwidth_fine(&mut self, result_type: Id, result: Id, p: Id) { self.begin(Op::FwidthFine).put(result_type).put(result).put(p); }
+    pub fn fwidth_fine(&mut self, result_type: Id, result: Id, p: Id) { self.begin(Op::FwidthFine).put([result_type, result, p]); }
     /// Appends `OpDPdxCoarse`.
     #[inline]
-    pub fn d_pdx_coarse(&mut self, result_type: Id, result: Id, p: Id) { self.begin(Op::DPdxCoarse).put(result_type).put(result).put(p); }
+    pub fn d_pdx_coarse(&mut self, result_type: Id, result: Id, p: Id) { self.begin(Op::DPdxCoarse).put([result_type, result, p]); }
     /// Appends `OpDPdyCoarse`.
     #[inline]
-    pub fn d_pdy_coarse(&mut self, result_type: Id, result: Id, p: Id) { self.begin(Op::DPdyCoarse).put(result_type).put(result).put(p); }
+    pub fn d_pdy_coarse(&mut self, result_type: Id, result: Id, p: Id) { self.begin(Op::DPdyCoarse).put([result_type, result, p]); }
     /// Appends `OpFwidthCoarse`.
     #[inline]
-    pub fn fwidth_coarse(&mut self, result_type: Id, result: Id, p: Id) { self.begin(Op::FwidthCoarse).put(result_type).put(result).put(p); }
+    pub fn fwidth_coarse(&mut self, result_type: Id, result: Id, p: Id) { self.begin(Op::FwidthCoarse).put([result_type, result, p]); }
     /// Appends `OpEmitVertex`.
     #[inline]
     pub fn emit_vertex(&mut self) { self.begin(Op::EmitVertex); }
@@ -618,64 +618,64 @@ impl Section {
     pub fn end_stream_primitive(&mut self, stream: Id) { self.begin(Op::EndStreamPrimitive).put(stream); }
     /// Appends `OpControlBarrier`.
     #[inline]
-    pub fn control_barrier(&mut self, execution: Id, memory: Id, semantics: Id) { self.begin(Op::ControlBarrier).put(execution).put(memory).put(semantics); }
+    pub fn control_barrier(&mut self, execution: Id, memory: Id, semantics: Id) { self.begin(Op::ControlBarrier).put([execution, memory, semantics]); }
     /// Appends `OpMemoryBarrier`.
     #[inline]
-    pub fn memory_barrier(&mut self, memory: Id, semantics: Id) { self.begin(Op::MemoryBarrier).put(memory).put(semantics); }
+    pub fn memory_barrier(&mut self, memory: Id, semantics: Id) { self.begin(Op::MemoryBarrier).put([memory, semantics]); }
     /// Appends `OpAtomicLoad`.
     #[inline]
-    pub fn atomic_load(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id) { self.begin(Op::AtomicLoad).put(result_type).put(result).put(pointer).put(memory).put(semantics); }
+    pub fn atomic_load(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id) { self.begin(Op::AtomicLoad).put([result_type, result, pointer, memory, semantics]); }
     /// Appends `OpAtomicStore`.
     #[inline]
-    pub fn atomic_store(&mut self, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicStore).put(pointer).put(memory).put(semantics).put(value); }
+    pub fn atomic_store(&mut self, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicStore).put([pointer, memory, semantics, value]); }
     /// Appends `OpAtomicExchange`.
     #[inline]
-    pub fn atomic_exchange(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicExchange).put(result_type).put(result).put(pointer).put(memory).put(semantics).put(value); }
+    pub fn atomic_exchange(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicExchange).put([result_type, result, pointer, memory, semantics, value]); }
     /// Appends `OpAtomicCompareExchange`.
     #[inline]
-    pub fn atomic_compare_exchange(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, equal: Id, unequal: Id, value: Id, comparator: Id) { self.begin(Op::AtomicCompareExchange).put(result_type).put(result).put(pointer).put(memory).put(equal).put(unequal).put(value).put(comparator); }
+    pub fn atomic_compare_exchange(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, equal: Id, unequal: Id, value: Id, comparator: Id) { self.begin(Op::AtomicCompareExchange).put([result_type, result, pointer, memory, equal, unequal, value, comparator]); }
     /// Appends `OpAtomicCompareExchangeWeak`.
     #[inline]
-    pub fn atomic_compare_exchange_weak(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, equal: Id, unequal: Id, value: Id, comparator: Id) { self.begin(Op::AtomicCompareExchangeWeak).put(result_type).put(result).put(pointer).put(memory).put(equal).put(unequal).put(value).put(comparator); }
+    pub fn atomic_compare_exchange_weak(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, equal: Id, unequal: Id, value: Id, comparator: Id) { self.begin(Op::AtomicCompareExchangeWeak).put([result_type, result, pointer, memory, equal, unequal, value, comparator]); }
     /// Appends `OpAtomicIIncrement`.
     #[inline]
-    pub fn atomic_i_increment(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id) { self.begin(Op::AtomicIIncrement).put(result_type).put(result).put(pointer).put(memory).put(semantics); }
+    pub fn atomic_i_increment(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id) { self.begin(Op::AtomicIIncrement).put([result_type, result, pointer, memory, semantics]); }
     /// Appends `OpAtomicIDecrement`.
     #[inline]
-    pub fn atomic_i_decrement(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id) { self.begin(Op::AtomicIDecrement).put(result_type).put(result).put(pointer).put(memory).put(semantics); }
+    pub fn atomic_i_decrement(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id) { self.begin(Op::AtomicIDecrement).put([result_type, result, pointer, memory, semantics]); }
     /// Appends `OpAtomicIAdd`.
     #[inline]
-    pub fn atomic_i_add(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicIAdd).put(result_type).put(result).put(pointer).put(memory).put(semantics).put(value); }
+    pub fn atomic_i_add(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicIAdd).put([result_type, result, pointer, memory, semantics, value]); }
     /// Appends `OpAtomicISub`.
     #[inline]
-    pub fn atomic_i_sub(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicISub).put(result_type).put(result).put(pointer).put(memory).put(semantics).put(value); }
+    pub fn atomic_i_sub(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicISub).put([result_type, result, pointer, memory, semantics, value]); }
     /// Appends `OpAtomicSMin`.
     #[inline]
-    pub fn atomic_s_min(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicSMin).put(result_type).put(result).put(pointer).put(memory).put(semantics).put(value); }
+    pub fn atomic_s_min(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicSMin).put([result_type, result, pointer, memory, semantics, value]); }
     /// Appends `OpAtomicUMin`.
     #[inline]
-    pub fn atomic_u_min(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicUMin).put(result_type).put(result).put(pointer).put(memory).put(semantics).put(value); }
+    pub fn atomic_u_min(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicUMin).put([result_type, result, pointer, memory, semantics, value]); }
     /// Appends `OpAtomicSMax`.
     #[inline]
-    pub fn atomic_s_max(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicSMax).put(result_type).put(result).put(pointer).put(memory).put(semantics).put(value); }
+    pub fn atomic_s_max(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicSMax).put([result_type, result, pointer, memory, semantics, value]); }
     /// Appends `OpAtomicUMax`.
     #[inline]
-    pub fn atomic_u_max(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicUMax).put(result_type).put(result).put(pointer).put(memory).put(semantics).put(value); }
+    pub fn atomic_u_max(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicUMax).put([result_type, result, pointer, memory, semantics, value]); }
     /// Appends `OpAtomicAnd`.
     #[inline]
-    pub fn atomic_and(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicAnd).put(result_type).put(result).put(pointer).put(memory).put(semantics).put(value); }
+    pub fn atomic_and(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicAnd).put([result_type, result, pointer, memory, semantics, value]); }
     /// Appends `OpAtomicOr`.
     #[inline]
-    pub fn atomic_or(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicOr).put(result_type).put(result).put(pointer).put(memory).put(semantics).put(value); }
+    pub fn atomic_or(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicOr).put([result_type, result, pointer, memory, semantics, value]); }
     /// Appends `OpAtomicXor`.
     #[inline]
-    pub fn atomic_xor(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicXor).put(result_type).put(result).put(pointer).put(memory).put(semantics).put(value); }
+    pub fn atomic_xor(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicXor).put([result_type, result, pointer, memory, semantics, value]); }
     /// Appends `OpPhi`.
     #[inline]
-    pub fn phi(&mut self, result_type: Id, result: Id, operands: &[(Id, Id)]) { self.begin(Op::Phi).put(result_type).put(result).put(operands); }
+    pub fn phi(&mut self, result_type: Id, result: Id, operands: &[(Id, Id)]) { self.begin(Op::Phi).put([result_type, result]).put(operands); }
     /// Appends `OpLoopMerge`.
     #[inline]
-    pub fn loop_merge(&mut self, merge_block: Id, continue_target: Id, loop_control: impl Into<With<LoopControl>>) { self.begin(Op::LoopMerge).put(merge_block).put(continue_target).put(loop_control.into()); }
+    pub fn loop_merge(&mut self, merge_block: Id, continue_target: Id, loop_control: impl Into<With<LoopControl>>) { self.begin(Op::LoopMerge).put([merge_block, continue_target]).put(loop_control.into()); }
     /// Appends `OpSelectionMerge`.
     #[inline]
     pub fn selection_merge(&mut self, merge_block: Id, selection_control: SelectionControl) { self.begin(Op::SelectionMerge).put(merge_block).put(selection_control); }
@@ -687,10 +687,10 @@ impl Section {
     pub fn branch(&mut self, target_label: Id) { self.begin(Op::Branch).put(target_label); }
     /// Appends `OpBranchConditional`.
     #[inline]
-    pub fn branch_conditional(&mut self, condition: Id, true_label: Id, false_label: Id, branch_weights: &[Literal]) { self.begin(Op::BranchConditional).put(condition).put(true_label).put(false_label).put(branch_weights); }
+    pub fn branch_conditional(&mut self, condition: Id, true_label: Id, false_label: Id, branch_weights: &[Literal]) { self.begin(Op::BranchConditional).put([condition, true_label, false_label]).put(branch_weights); }
     /// Appends `OpSwitch`.
     #[inline]
-    pub fn switch(&mut self, selector: Id, default: Id, target: &[(Number, Id)]) { self.begin(Op::Switch).put(selector).put(default).put(target); }
+    pub fn switch(&mut self, selector: Id, default: Id, target: &[(Number, Id)]) { self.begin(Op::Switch).put([selector, default]).put(target); }
     /// Appends `OpKill`.
     #[inline]
     pub fn kill(&mut self) { self.begin(Op::Kill); }
@@ -711,106 +711,106 @@ impl Section {
     pub fn lifetime_stop(&mut self, pointer: Id, size: Literal) { self.begin(Op::LifetimeStop).put(pointer).put(size); }
     /// Appends `OpGroupAsyncCopy`.
     #[inline]
-    pub fn group_async_copy(&mut self, result_type: Id, result: Id, execution: Id, destination: Id, source: Id, num_elements: Id, stride: Id, event: Id) { self.begin(Op::GroupAsyncCopy).put(result_type).put(result).put(execution).put(destination).put(source).put(num_elements).put(stride).put(event); }
+    pub fn group_async_copy(&mut self, result_type: Id, result: Id, execution: Id, destination: Id, source: Id, num_elements: Id, stride: Id, event: Id) { self.begin(Op::GroupAsyncCopy).put([result_type, result, execution, destination, source, num_elements, stride, event]); }
     /// Appends `OpGroupWaitEvents`.
     #[inline]
-    pub fn group_wait_events(&mut self, execution: Id, num_events: Id, events_list: Id) { self.begin(Op::GroupWaitEvents).put(execution).put(num_events).put(events_list); }
+    pub fn group_wait_events(&mut self, execution: Id, num_events: Id, events_list: Id) { self.begin(Op::GroupWaitEvents).put([execution, num_events, events_list]); }
     /// Appends `OpGroupAll`.
     #[inline]
-    pub fn group_all(&mut self, result_type: Id, result: Id, execution: Id, predicate: Id) { self.begin(Op::GroupAll).put(result_type).put(result).put(execution).put(predicate); }
+    pub fn group_all(&mut self, result_type: Id, result: Id, execution: Id, predicate: Id) { self.begin(Op::GroupAll).put([result_type, result, execution, predicate]); }
     /// Appends `OpGroupAny`.
     #[inline]
-    pub fn group_any(&mut self, result_type: Id, result: Id, execution: Id, predicate: Id) { self.begin(Op::GroupAny).put(result_type).put(result).put(execution).put(predicate); }
+    pub fn group_any(&mut self, result_type: Id, result: Id, execution: Id, predicate: Id) { self.begin(Op::GroupAny).put([result_type, result, execution, predicate]); }
     /// Appends `OpGroupBroadcast`.
     #[inline]
-    pub fn group_broadcast(&mut self, result_type: Id, result: Id, execution: Id, value: Id, local_id: Id) { self.begin(Op::GroupBroadcast).put(result_type).put(result).put(execution).put(value).put(local_id); }
+    pub fn group_broadcast(&mut self, result_type: Id, result: Id, execution: Id, value: Id, local_id: Id) { self.begin(Op::GroupBroadcast).put([result_type, result, execution, value, local_id]); }
     /// Appends `OpGroupIAdd`.
     #[inline]
-    pub fn group_i_add(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupIAdd).put(result_type).put(result).put(execution).put(operation).put(x); }
+    pub fn group_i_add(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupIAdd).put([result_type, result, execution]).put(operation).put(x); }
     /// Appends `OpGroupFAdd`.
     #[inline]
-    pub fn group_f_add(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupFAdd).put(result_type).put(result).put(execution).put(operation).put(x); }
+    pub fn group_f_add(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupFAdd).put([result_type, result, execution]).put(operation).put(x); }
     /// Appends `OpGroupFMin`.
     #[inline]
-    pub fn group_f_min(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupFMin).put(result_type).put(result).put(execution).put(operation).put(x); }
+    pub fn group_f_min(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupFMin).put([result_type, result, execution]).put(operation).put(x); }
     /// Appends `OpGroupUMin`.
     #[inline]
-    pub fn group_u_min(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupUMin).put(result_type).put(result).put(execution).put(operation).put(x); }
+    pub fn group_u_min(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupUMin).put([result_type, result, execution]).put(operation).put(x); }
     /// Appends `OpGroupSMin`.
     #[inline]
-    pub fn group_s_min(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupSMin).put(result_type).put(result).put(execution).put(operation).put(x); }
+    pub fn group_s_min(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupSMin).put([result_type, result, execution]).put(operation).put(x); }
     /// Appends `OpGroupFMax`.
     #[inline]
-    pub fn group_f_max(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupFMax).put(result_type).put(result).put(execution).put(operation).put(x); }
+    pub fn group_f_max(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupFMax).put([result_type, result, execution]).put(operation).put(x); }
     /// Appends `OpGroupUMax`.
     #[inline]
-    pub fn group_u_max(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupUMax).put(result_type).put(result).put(execution).put(operation).put(x); }
+    pub fn group_u_max(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupUMax).put([result_type, result, execution]).put(operation).put(x); }
     /// Appends `OpGroupSMax`.
     #[inline]
-    pub fn group_s_max(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupSMax).put(result_type).put(result).put(execution).put(operation).put(x); }
+    pub fn group_s_max(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupSMax).put([result_type, result, execution]).put(operation).put(x); }
     /// Appends `OpReadPipe`.
     #[inline]
-    pub fn read_pipe(&mut self, result_type: Id, result: Id, pipe: Id, pointer: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::ReadPipe).put(result_type).put(result).put(pipe).put(pointer).put(packet_size).put(packet_alignment); }
+    pub fn read_pipe(&mut self, result_type: Id, result: Id, pipe: Id, pointer: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::ReadPipe).put([result_type, result, pipe, pointer, packet_size, packet_alignment]); }
     /// Appends `OpWritePipe`.
     #[inline]
-    pub fn write_pipe(&mut self, result_type: Id, result: Id, pipe: Id, pointer: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::WritePipe).put(result_type).put(result).put(pipe).put(pointer).put(packet_size).put(packet_alignment); }
+    pub fn write_pipe(&mut self, result_type: Id, result: Id, pipe: Id, pointer: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::WritePipe).put([result_type, result, pipe, pointer, packet_size, packet_alignment]); }
     /// Appends `OpReservedReadPipe`.
     #[inline]
-    pub fn reserved_read_pipe(&mut self, result_type: Id, result: Id, pipe: Id, reserve_id: Id, index: Id, pointer: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::ReservedReadPipe).put(result_type).put(result).put(pipe).put(reserve_id).put(index).put(pointer).put(packet_size).put(packet_alignment); }
+    pub fn reserved_read_pipe(&mut self, result_type: Id, result: Id, pipe: Id, reserve_id: Id, index: Id, pointer: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::ReservedReadPipe).put([result_type, result, pipe, reserve_id, index, pointer, packet_size, packet_alignment]); }
     /// Appends `OpReservedWritePipe`.
     #[inline]
-    pub fn reserved_write_pipe(&mut self, result_type: Id, result: Id, pipe: Id, reserve_id: Id, index: Id, pointer: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::ReservedWritePipe).put(result_type).put(result).put(pipe).put(reserve_id).put(index).put(pointer).put(packet_size).put(packet_alignment); }
+    pub fn reserved_write_pipe(&mut self, result_type: Id, result: Id, pipe: Id, reserve_id: Id, index: Id, pointer: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::ReservedWritePipe).put([result_type, result, pipe, reserve_id, index, pointer, packet_size, packet_alignment]); }
     /// Appends `OpReserveReadPipePackets`.
     #[inline]
-    pub fn reserve_read_pipe_packets(&mut self, result_type: Id, result: Id, pipe: Id, num_packets: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::ReserveReadPipePackets).put(result_type).put(result).put(pipe).put(num_packets).put(packet_size).put(packet_alignment); }
+    pub fn reserve_read_pipe_packets(&mut self, result_type: Id, result: Id, pipe: Id, num_packets: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::ReserveReadPipePackets).put([result_type, result, pipe, num_packets, packet_size, packet_alignment]); }
     /// Appends `OpReserveWritePipePackets`.
     #[inline]
-    pub fn reserve_write_pipe_packets(&mut self, result_type: Id, result: Id, pipe: Id, num_packets: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::ReserveWritePipePackets).put(result_type).put(result).put(pipe).put(num_packets).put(packet_size).put(packet_alignment); }
+    pub fn reserve_write_pipe_packets(&mut self, result_type: Id, result: Id, pipe: Id, num_packets: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::ReserveWritePipePackets).put([result_type, result, pipe, num_packets, packet_size, packet_alignment]); }
     /// Appends `OpCommitReadPipe`.
     #[inline]
-    pub fn commit_read_pipe(&mut self, pipe: Id, reserve_id: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::CommitReadPipe).put(pipe).put(reserve_id).put(packet_size).put(packet_alignment); }
+    pub fn commit_read_pipe(&mut self, pipe: Id, reserve_id: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::CommitReadPipe).put([pipe, reserve_id, packet_size, packet_alignment]); }
     /// Appends `OpCommitWritePipe`.
     #[inline]
-    pub fn commit_write_pipe(&mut self, pipe: Id, reserve_id: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::CommitWritePipe).put(pipe).put(reserve_id).put(packet_size).put(packet_alignment); }
+    pub fn commit_write_pipe(&mut self, pipe: Id, reserve_id: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::CommitWritePipe).put([pipe, reserve_id, packet_size, packet_alignment]); }
     /// Appends `OpIsValidReserveId`.
     #[inline]
-    pub fn is_valid_reserve_id(&mut self, result_type: Id, result: Id, reserve_id: Id) { self.begin(Op::IsValidReserveId).put(result_type).put(result).put(reserve_id); }
+    pub fn is_valid_reserve_id(&mut self, result_type: Id, result: Id, reserve_id: Id) { self.begin(Op::IsValidReserveId).put([result_type, result, reserve_id]); }
     /// Appends `OpGetNumPipePackets`.
     #[inline]
-    pub fn get_num_pipe_packets(&mut self, result_type: Id, result: Id, pipe: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::GetNumPipePackets).put(result_type).put(result).put(pipe).put(packet_size).put(packet_alignment); }
+    pub fn get_num_pipe_packets(&mut self, result_type: Id, result: Id, pipe: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::GetNumPipePackets).put([result_type, result, pipe, packet_size, packet_alignment]); }
     /// Appends `OpGetMaxPipePackets`.
     #[inline]
-    pub fn get_max_pipe_packets(&mut self, result_type: Id, result: Id, pipe: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::GetMaxPipePackets).put(result_type).put(result).put(pipe).put(packet_size).put(packet_alignment); }
+    pub fn get_max_pipe_packets(&mut self, result_type: Id, result: Id, pipe: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::GetMaxPipePackets).put([result_type, result, pipe, packet_size, packet_alignment]); }
     /// Appends `OpGroupReserveReadPipePackets`.
     #[inline]
-    pub fn group_reserve_read_pipe_packets(&mut self, result_type: Id, result: Id, execution: Id, pipe: Id, num_packets: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::GroupReserveReadPipePackets).put(result_type).put(result).put(execution).put(pipe).put(num_packets).put(packet_size).put(packet_alignment); }
+    pub fn group_reserve_read_pipe_packets(&mut self, result_type: Id, result: Id, execution: Id, pipe: Id, num_packets: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::GroupReserveReadPipePackets).put([result_type, result, execution, pipe, num_packets, packet_size, packet_alignment]); }
     /// Appends `OpGroupReserveWritePipePackets`.
     #[inline]
-    pub fn group_reserve_write_pipe_packets(&mut self, result_type: Id, result: Id, execution: Id, pipe: Id, num_packets: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::GroupReserveWritePipePackets).put(result_type).put(result).put(execution).put(pipe).put(num_packets).put(packet_size).put(packet_alignment); }
+    pub fn group_reserve_write_pipe_packets(&mut self, result_type: Id, result: Id, execution: Id, pipe: Id, num_packets: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::GroupReserveWritePipePackets).put([result_type, result, execution, pipe, num_packets, packet_size, packet_alignment]); }
     /// Appends `OpGroupCommitReadPipe`.
     #[inline]
-    pub fn group_commit_read_pipe(&mut self, execution: Id, pipe: Id, reserve_id: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::GroupCommitReadPipe).put(execution).put(pipe).put(reserve_id).put(packet_size).put(packet_alignment); }
+    pub fn group_commit_read_pipe(&mut self, execution: Id, pipe: Id, reserve_id: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::GroupCommitReadPipe).put([execution, pipe, reserve_id, packet_size, packet_alignment]); }
     /// Appends `OpGroupCommitWritePipe`.
     #[inline]
-    pub fn group_commit_write_pipe(&mut self, execution: Id, pipe: Id, reserve_id: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::GroupCommitWritePipe).put(execution).put(pipe).put(reserve_id).put(packet_size).put(packet_alignment); }
+    pub fn group_commit_write_pipe(&mut self, execution: Id, pipe: Id, reserve_id: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::GroupCommitWritePipe).put([execution, pipe, reserve_id, packet_size, packet_alignment]); }
     /// Appends `OpEnqueueMarker`.
     #[inline]
-    pub fn enqueue_marker(&mut self, result_type: Id, result: Id, queue: Id, num_events: Id, wait_events: Id, ret_event: Id) { self.begin(Op::EnqueueMarker).put(result_type).put(result).put(queue).put(num_events).put(wait_events).put(ret_event); }
+    pub fn enqueue_marker(&mut self, result_type: Id, result: Id, queue: Id, num_events: Id, wait_events: Id, ret_event: Id) { self.begin(Op::EnqueueMarker).put([result_type, result, queue, num_events, wait_events, ret_event]); }
     /// Appends `OpEnqueueKernel`.
     #[inline]
-    pub fn enqueue_kernel(&mut self, result_type: Id, result: Id, queue: Id, flags: Id, nd_range: Id, num_events: Id, wait_events: Id, ret_event: Id, invoke: Id, param: Id, param_size: Id, param_align: Id, local_size: &[Id]) { self.begin(Op::EnqueueKernel).put(result_type).put(result).put(queue).put(flags).put(nd_range).put(num_events).put(wait_events).put(ret_event).put(invoke).put(param).put(param_size).put(param_align).put(local_size); }
+    pub fn enqueue_kernel(&mut self, result_type: Id, result: Id, queue: Id, flags: Id, nd_range: Id, num_events: Id, wait_events: Id, ret_event: Id, invoke: Id, param: Id, param_size: Id, param_align: Id, local_size: &[Id]) { self.begin(Op::EnqueueKernel).put([result_type, result, queue, flags, nd_range, num_events, wait_events, ret_event, invoke, param, param_size, param_align]).put(local_size); }
     /// Appends `OpGetKernelNDrangeSubGroupCount`.
     #[inline]
-    pub fn get_kernel_n_drange_sub_group_count(&mut self, result_type: Id, result: Id, nd_range: Id, invoke: Id, param: Id, param_size: Id, param_align: Id) { self.begin(Op::GetKernelNDrangeSubGroupCount).put(result_type).put(result).put(nd_range).put(invoke).put(param).put(param_size).put(param_align); }
+    pub fn get_kernel_n_drange_sub_group_count(&mut self, result_type: Id, result: Id, nd_range: Id, invoke: Id, param: Id, param_size: Id, param_align: Id) { self.begin(Op::GetKernelNDrangeSubGroupCount).put([result_type, result, nd_range, invoke, param, param_size, param_align]); }
     /// Appends `OpGetKernelNDrangeMaxSubGroupSize`.
     #[inline]
-    pub fn get_kernel_n_drange_max_sub_group_size(&mut self, result_type: Id, result: Id, nd_range: Id, invoke: Id, param: Id, param_size: Id, param_align: Id) { self.begin(Op::GetKernelNDrangeMaxSubGroupSize).put(result_type).put(result).put(nd_range).put(invoke).put(param).put(param_size).put(param_align); }
+    pub fn get_kernel_n_drange_max_sub_group_size(&mut self, result_type: Id, result: Id, nd_range: Id, invoke: Id, param: Id, param_size: Id, param_align: Id) { self.begin(Op::GetKernelNDrangeMaxSubGroupSize).put([result_type, result, nd_range, invoke, param, param_size, param_align]); }
     /// Appends `OpGetKernelWorkGroupSize`.
     #[inline]
-    pub fn get_kernel_work_group_size(&mut self, result_type: Id, result: Id, invoke: Id, param: Id, param_size: Id, param_align: Id) { self.begin(Op::GetKernelWorkGroupSize).put(result_type).put(result).put(invoke).put(param).put(param_size).put(param_align); }
+    pub fn get_kernel_work_group_size(&mut self, result_type: Id, result: Id, invoke: Id, param: Id, param_size: Id, param_align: Id) { self.begin(Op::GetKernelWorkGroupSize).put([result_type, result, invoke, param, param_size, param_align]); }
     /// Appends `OpGetKernelPreferredWorkGroupSizeMultiple`.
     #[inline]
-    pub fn get_kernel_preferred_work_group_size_multiple(&mut self, result_type: Id, result: Id, invoke: Id, param: Id, param_size: Id, param_align: Id) { self.begin(Op::GetKernelPreferredWorkGroupSizeMultiple).put(result_type).put(result).put(invoke).put(param).put(param_size).put(param_align); }
+    pub fn get_kernel_preferred_work_group_size_multiple(&mut self, result_type: Id, result: Id, invoke: Id, param: Id, param_size: Id, param_align: Id) { self.begin(Op::GetKernelPreferredWorkGroupSizeMultiple).put([result_type, result, invoke, param, param_size, param_align]); }
     /// Appends `OpRetainEvent`.
     #[inline]
     pub fn retain_event(&mut self, event: Id) { self.begin(Op::RetainEvent).put(event); }
@@ -819,97 +819,97 @@ impl Section {
     pub fn release_event(&mut self, event: Id) { self.begin(Op::ReleaseEvent).put(event); }
     /// Appends `OpCreateUserEvent`.
     #[inline]
-    pub fn create_user_event(&mut self, result_type: Id, result: Id) { self.begin(Op::CreateUserEvent).put(result_type).put(result); }
+    pub fn create_user_event(&mut self, result_type: Id, result: Id) { self.begin(Op::CreateUserEvent).put([result_type, result]); }
     /// Appends `OpIsValidEvent`.
     #[inline]
-    pub fn is_valid_event(&mut self, result_type: Id, result: Id, event: Id) { self.begin(Op::IsValidEvent).put(result_type).put(result).put(event); }
+    pub fn is_valid_event(&mut self, result_type: Id, result: Id, event: Id) { self.begin(Op::IsValidEvent).put([result_type, result, event]); }
     /// Appends `OpSetUserEventStatus`.
     #[inline]
-    pub fn set_user_event_status(&mut self, event: Id, status: Id) { self.begin(Op::SetUserEventStatus).put(event).put(status); }
+    pub fn set_user_event_status(&mut self, event: Id, status: Id) { self.begin(Op::SetUserEventStatus).put([event, status]); }
     /// Appends `OpCaptureEventProfilingInfo`.
     #[inline]
-    pub fn capture_event_profiling_info(&mut self, event: Id, profiling_info: Id, value: Id) { self.begin(Op::CaptureEventProfilingInfo).put(event).put(profiling_info).put(value); }
+    pub fn capture_event_profiling_info(&mut self, event: Id, profiling_info: Id, value: Id) { self.begin(Op::CaptureEventProfilingInfo).put([event, profiling_info, value]); }
     /// Appends `OpGetDefaultQueue`.
     #[inline]
-    pub fn get_default_queue(&mut self, result_type: Id, result: Id) { self.begin(Op::GetDefaultQueue).put(result_type).put(result); }
+    pub fn get_default_queue(&mut self, result_type: Id, result: Id) { self.begin(Op::GetDefaultQueue).put([result_type, result]); }
     /// Appends `OpBuildNDRange`.
     #[inline]
-    pub fn build_nd_range(&mut self, result_type: Id, result: Id, global_work_size: Id, local_work_size: Id, global_work_offset: Id) { self.begin(Op::BuildNDRange).put(result_type).put(result).put(global_work_size).put(local_work_size).put(global_work_offset); }
+    pub fn build_nd_range(&mut self, result_type: Id, result: Id, global_work_size: Id, local_work_size: Id, global_work_offset: Id) { self.begin(Op::BuildNDRange).put([result_type, result, global_work_size, local_work_size, global_work_offset]); }
     /// Appends `OpImageSparseSampleImplicitLod`.
     #[inline]
-    pub fn image_sparse_sample_implicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSparseSampleImplicitLod).put(result_type).put(result).put(sampled_image).put(coordinate).put(image_operands); }
+    pub fn image_sparse_sample_implicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSparseSampleImplicitLod).put([result_type, result, sampled_image, coordinate]).put(image_operands); }
     /// Appends `OpImageSparseSampleExplicitLod`.
     #[inline]
-    pub fn image_sparse_sample_explicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, image_operands: impl Into<With<ImageOperands>>) { self.begin(Op::ImageSparseSampleExplicitLod).put(result_type).put(result).put(sampled_image).put(coordinate).put(image_operands.into()); }
+    pub fn image_sparse_sample_explicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, image_operands: impl Into<With<ImageOperands>>) { self.begin(Op::ImageSparseSampleExplicitLod).put([result_type, result, sampled_image, coordinate]).put(image_operands.into()); }
     /// Appends `OpImageSparseSampleDrefImplicitLod`.
     #[inline]
-    pub fn image_sparse_sample_dref_implicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, d_ref: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSparseSampleDrefImplicitLod).put(result_type).put(result).put(sampled_image).put(coordinate).put(d_ref).put(image_operands); }
+    pub fn image_sparse_sample_dref_implicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, d_ref: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSparseSampleDrefImplicitLod).put([result_type, result, sampled_image, coordinate, d_ref]).put(image_operands); }
     /// Appends `OpImageSparseSampleDrefExplicitLod`.
     #[inline]
-    pub fn image_sparse_sample_dref_explicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, d_ref: Id, image_operands: impl Into<With<ImageOperands>>) { self.begin(Op::ImageSparseSampleDrefExplicitLod).put(result_type).put(result).put(sampled_image).put(coordinate).put(d_ref).put(image_operands.into()); }
+    pub fn image_sparse_sample_dref_explicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, d_ref: Id, image_operands: impl Into<With<ImageOperands>>) { self.begin(Op::ImageSparseSampleDrefExplicitLod).put([result_type, result, sampled_image, coordinate, d_ref]).put(image_operands.into()); }
     /// Appends `OpImageSparseSampleProjImplicitLod`.
     #[inline]
-    pub fn image_sparse_sample_proj_implicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSparseSampleProjImplicitLod).put(result_type).put(result).put(sampled_image).put(coordinate).put(image_operands); }
+    pub fn image_sparse_sample_proj_implicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSparseSampleProjImplicitLod).put([result_type, result, sampled_image, coordinate]).put(image_operands); }
     /// Appends `OpImageSparseSampleProjExplicitLod`.
     #[inline]
-    pub fn image_sparse_sample_proj_explicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, image_operands: impl Into<With<ImageOperands>>) { self.begin(Op::ImageSparseSampleProjExplicitLod).put(result_type).put(result).put(sampled_image).put(coordinate).put(image_operands.into()); }
+    pub fn image_sparse_sample_proj_explicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, image_operands: impl Into<With<ImageOperands>>) { self.begin(Op::ImageSparseSampleProjExplicitLod).put([result_type, result, sampled_image, coordinate]).put(image_operands.into()); }
     /// Appends `OpImageSparseSampleProjDrefImplicitLod`.
     #[inline]
-    pub fn image_sparse_sample_proj_dref_implicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, d_ref: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSparseSampleProjDrefImplicitLod).put(result_type).put(result).put(sampled_image).put(coordinate).put(d_ref).put(image_operands); }
+    pub fn image_sparse_sample_proj_dref_implicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, d_ref: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSparseSampleProjDrefImplicitLod).put([result_type, result, sampled_image, coordinate, d_ref]).put(image_operands); }
     /// Appends `OpImageSparseSampleProjDrefExplicitLod`.
     #[inline]
-    pub fn image_sparse_sample_proj_dref_explicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, d_ref: Id, image_operands: impl Into<With<ImageOperands>>) { self.begin(Op::ImageSparseSampleProjDrefExplicitLod).put(result_type).put(result).put(sampled_image).put(coordinate).put(d_ref).put(image_operands.into()); }
+    pub fn image_sparse_sample_proj_dref_explicit_lod(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, d_ref: Id, image_operands: impl Into<With<ImageOperands>>) { self.begin(Op::ImageSparseSampleProjDrefExplicitLod).put([result_type, result, sampled_image, coordinate, d_ref]).put(image_operands.into()); }
     /// Appends `OpImageSparseFetch`.
     #[inline]
-    pub fn image_sparse_fetch(&mut self, result_type: Id, result: Id, image: Id, coordinate: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSparseFetch).put(result_type).put(result).put(image).put(coordinate).put(image_operands); }
+    pub fn image_sparse_fetch(&mut self, result_type: Id, result: Id, image: Id, coordinate: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSparseFetch).put([result_type, result, image, coordinate]).put(image_operands); }
     /// Appends `OpImageSparseGather`.
     #[inline]
-    pub fn image_sparse_gather(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, component: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSparseGather).put(result_type).put(result).put(sampled_image).put(coordinate).put(component).put(image_operands); }
+    pub fn image_sparse_gather(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, component: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSparseGather).put([result_type, result, sampled_image, coordinate, component]).put(image_operands); }
     /// Appends `OpImageSparseDrefGather`.
     #[inline]
-    pub fn image_sparse_dref_gather(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, d_ref: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSparseDrefGather).put(result_type).put(result).put(sampled_image).put(coordinate).put(d_ref).put(image_operands); }
+    pub fn image_sparse_dref_gather(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, d_ref: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSparseDrefGather).put([result_type, result, sampled_image, coordinate, d_ref]).put(image_operands); }
     /// Appends `OpImageSparseTexelsResident`.
     #[inline]
-    pub fn image_sparse_texels_resident(&mut self, result_type: Id, result: Id, resident_code: Id) { self.begin(Op::ImageSparseTexelsResident).put(result_type).put(result).put(resident_code); }
+    pub fn image_sparse_texels_resident(&mut self, result_type: Id, result: Id, resident_code: Id) { self.begin(Op::ImageSparseTexelsResident).put([result_type, result, resident_code]); }
     /// Appends `OpNoLine`.
     #[inline]
     pub fn no_line(&mut self) { self.begin(Op::NoLine); }
     /// Appends `OpAtomicFlagTestAndSet`.
     #[inline]
-    pub fn atomic_flag_test_and_set(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id) { self.begin(Op::AtomicFlagTestAndSet).put(result_type).put(result).put(pointer).put(memory).put(semantics); }
+    pub fn atomic_flag_test_and_set(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id) { self.begin(Op::AtomicFlagTestAndSet).put([result_type, result, pointer, memory, semantics]); }
     /// Appends `OpAtomicFlagClear`.
     #[inline]
-    pub fn atomic_flag_clear(&mut self, pointer: Id, memory: Id, semantics: Id) { self.begin(Op::AtomicFlagClear).put(pointer).put(memory).put(semantics); }
+    pub fn atomic_flag_clear(&mut self, pointer: Id, memory: Id, semantics: Id) { self.begin(Op::AtomicFlagClear).put([pointer, memory, semantics]); }
     /// Appends `OpImageSparseRead`.
     #[inline]
-    pub fn image_sparse_read(&mut self, result_type: Id, result: Id, image: Id, coordinate: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSparseRead).put(result_type).put(result).put(image).put(coordinate).put(image_operands); }
+    pub fn image_sparse_read(&mut self, result_type: Id, result: Id, image: Id, coordinate: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSparseRead).put([result_type, result, image, coordinate]).put(image_operands); }
     /// Appends `OpSizeOf`.
     #[inline]
-    pub fn size_of(&mut self, result_type: Id, result: Id, pointer: Id) { self.begin(Op::SizeOf).put(result_type).put(result).put(pointer); }
+    pub fn size_of(&mut self, result_type: Id, result: Id, pointer: Id) { self.begin(Op::SizeOf).put([result_type, result, pointer]); }
     /// Appends `OpTypePipeStorage`.
     #[inline]
     pub fn type_pipe_storage(&mut self, result: Id) { self.begin(Op::TypePipeStorage).put(result); }
     /// Appends `OpConstantPipeStorage`.
     #[inline]
-    pub fn constant_pipe_storage(&mut self, result_type: Id, result: Id, packet_size: Literal, packet_alignment: Literal, capacity: Literal) { self.begin(Op::ConstantPipeStorage).put(result_type).put(result).put(packet_size).put(packet_alignment).put(capacity); }
+    pub fn constant_pipe_storage(&mut self, result_type: Id, result: Id, packet_size: Literal, packet_alignment: Literal, capacity: Literal) { self.begin(Op::ConstantPipeStorage).put([result_type, result]).put(packet_size).put(packet_alignment).put(capacity); }
     /// Appends `OpCreatePipeFromPipeStorage`.
     #[inline]
-    pub fn create_pipe_from_pipe_storage(&mut self, result_type: Id, result: Id, pipe_storage: Id) { self.begin(Op::CreatePipeFromPipeStorage).put(result_type).put(result).put(pipe_storage); }
+    pub fn create_pipe_from_pipe_storage(&mut self, result_type: Id, result: Id, pipe_storage: Id) { self.begin(Op::CreatePipeFromPipeStorage).put([result_type, result, pipe_storage]); }
     /// Appends `OpGetKernelLocalSizeForSubgroupCount`.
     #[inline]
-    pub fn get_kernel_local_size_for_subgroup_count(&mut self, result_type: Id, result: Id, subgroup_count: Id, invoke: Id, param: Id, param_size: Id, param_align: Id) { self.begin(Op::GetKernelLocalSizeForSubgroupCount).put(result_type).put(result).put(subgroup_count).put(invoke).put(param).put(param_size).put(param_align); }
+    pub fn get_kernel_local_size_for_subgroup_count(&mut self, result_type: Id, result: Id, subgroup_count: Id, invoke: Id, param: Id, param_size: Id, param_align: Id) { self.begin(Op::GetKernelLocalSizeForSubgroupCount).put([result_type, result, subgroup_count, invoke, param, param_size, param_align]); }
     /// Appends `OpGetKernelMaxNumSubgroups`.
     #[inline]
-    pub fn get_kernel_max_num_subgroups(&mut self, result_type: Id, result: Id, invoke: Id, param: Id, param_size: Id, param_align: Id) { self.begin(Op::GetKernelMaxNumSubgroups).put(result_type).put(result).put(invoke).put(param).put(param_size).put(param_align); }
+    pub fn get_kernel_max_num_subgroups(&mut self, result_type: Id, result: Id, invoke: Id, param: Id, param_size: Id, param_align: Id) { self.begin(Op::GetKernelMaxNumSubgroups).put([result_type, result, invoke, param, param_size, param_align]); }
     /// Appends `OpTypeNamedBarrier`.
     #[inline]
     pub fn type_named_barrier(&mut self, result: Id) { self.begin(Op::TypeNamedBarrier).put(result); }
     /// Appends `OpNamedBarrierInitialize`.
     #[inline]
-    pub fn named_barrier_initialize(&mut self, result_type: Id, result: Id, subgroup_count: Id) { self.begin(Op::NamedBarrierInitialize).put(result_type).put(result).put(subgroup_count); }
+    pub fn named_barrier_initialize(&mut self, result_type: Id, result: Id, subgroup_count: Id) { self.begin(Op::NamedBarrierInitialize).put([result_type, result, subgroup_count]); }
     /// Appends `OpMemoryNamedBarrier`.
     #[inline]
-    pub fn memory_named_barrier(&mut self, named_barrier: Id, memory: Id, semantics: Id) { self.begin(Op::MemoryNamedBarrier).put(named_barrier).put(memory).put(semantics); }
+    pub fn memory_named_barrier(&mut self, named_barrier: Id, memory: Id, semantics: Id) { self.begin(Op::MemoryNamedBarrier).put([named_barrier, memory, semantics]); }
     /// Appends `OpModuleProcessed`.
     #[inline]
     pub fn module_processed(&mut self, process: &str) { self.begin(Op::ModuleProcessed).put(process); }
@@ -921,154 +921,154 @@ impl Section {
     pub fn decorate_id(&mut self, target: Id, decoration: impl Into<With<Decoration>>) { self.begin(Op::DecorateId).put(target).put(decoration.into()); }
     /// Appends `OpGroupNonUniformElect`.
     #[inline]
-    pub fn group_non_uniform_elect(&mut self, result_type: Id, result: Id, execution: Id) { self.begin(Op::GroupNonUniformElect).put(result_type).put(result).put(execution); }
+    pub fn group_non_uniform_elect(&mut self, result_type: Id, result: Id, execution: Id) { self.begin(Op::GroupNonUniformElect).put([result_type, result, execution]); }
     /// Appends `OpGroupNonUniformAll`.
     #[inline]
-    pub fn group_non_uniform_all(&mut self, result_type: Id, result: Id, execution: Id, predicate: Id) { self.begin(Op::GroupNonUniformAll).put(result_type).put(result).put(execution).put(predicate); }
+    pub fn group_non_uniform_all(&mut self, result_type: Id, result: Id, execution: Id, predicate: Id) { self.begin(Op::GroupNonUniformAll).put([result_type, result, execution, predicate]); }
     /// Appends `OpGroupNonUniformAny`.
     #[inline]
-    pub fn group_non_uniform_any(&mut self, result_type: Id, result: Id, execution: Id, predicate: Id) { self.begin(Op::GroupNonUniformAny).put(result_type).put(result).put(execution).put(predicate); }
+    pub fn group_non_uniform_any(&mut self, result_type: Id, result: Id, execution: Id, predicate: Id) { self.begin(Op::GroupNonUniformAny).put([result_type, result, execution, predicate]); }
     /// Appends `OpGroupNonUniformAllEqual`.
     #[inline]
-    pub fn group_non_uniform_all_equal(&mut self, result_type: Id, result: Id, execution: Id, value: Id) { self.begin(Op::GroupNonUniformAllEqual).put(result_type).put(result).put(execution).put(value); }
+    pub fn group_non_uniform_all_equal(&mut self, result_type: Id, result: Id, execution: Id, value: Id) { self.begin(Op::GroupNonUniformAllEqual).put([result_type, result, execution, value]); }
     /// Appends `OpGroupNonUniformBroadcast`.
     #[inline]
-    pub fn group_non_uniform_broadcast(&mut self, result_type: Id, result: Id, execution: Id, value: Id, invocation_id: Id) { self.begin(Op::GroupNonUniformBroadcast).put(result_type).put(result).put(execution).put(value).put(invocation_id); }
+    pub fn group_non_uniform_broadcast(&mut self, result_type: Id, result: Id, execution: Id, value: Id, invocation_id: Id) { self.begin(Op::GroupNonUniformBroadcast).put([result_type, result, execution, value, invocation_id]); }
     /// Appends `OpGroupNonUniformBroadcastFirst`.
     #[inline]
-    pub fn group_non_uniform_broadcast_first(&mut self, result_type: Id, result: Id, execution: Id, value: Id) { self.begin(Op::GroupNonUniformBroadcastFirst).put(result_type).put(result).put(execution).put(value); }
+    pub fn group_non_uniform_broadcast_first(&mut self, result_type: Id, result: Id, execution: Id, value: Id) { self.begin(Op::GroupNonUniformBroadcastFirst).put([result_type, result, execution, value]); }
     /// Appends `OpGroupNonUniformBallot`.
     #[inline]
-    pub fn group_non_uniform_ballot(&mut self, result_type: Id, result: Id, execution: Id, predicate: Id) { self.begin(Op::GroupNonUniformBallot).put(result_type).put(result).put(execution).put(predicate); }
+    pub fn group_non_uniform_ballot(&mut self, result_type: Id, result: Id, execution: Id, predicate: Id) { self.begin(Op::GroupNonUniformBallot).put([result_type, result, execution, predicate]); }
     /// Appends `OpGroupNonUniformInverseBallot`.
     #[inline]
-    pub fn group_non_uniform_inverse_ballot(&mut self, result_type: Id, result: Id, execution: Id, value: Id) { self.begin(Op::GroupNonUniformInverseBallot).put(result_type).put(result).put(execution).put(value); }
+    pub fn group_non_uniform_inverse_ballot(&mut self, result_type: Id, result: Id, execution: Id, value: Id) { self.begin(Op::GroupNonUniformInverseBallot).put([result_type, result, execution, value]); }
     /// Appends `OpGroupNonUniformBallotBitExtract`.
     #[inline]
-    pub fn group_non_uniform_ballot_bit_extract(&mut self, result_type: Id, result: Id, execution: Id, value: Id, index: Id) { self.begin(Op::GroupNonUniformBallotBitExtract).put(result_type).put(result).put(execution).put(value).put(index); }
+    pub fn group_non_uniform_ballot_bit_extract(&mut self, result_type: Id, result: Id, execution: Id, value: Id, index: Id) { self.begin(Op::GroupNonUniformBallotBitExtract).put([result_type, result, execution, value, index]); }
     /// Appends `OpGroupNonUniformBallotBitCount`.
     #[inline]
-    pub fn group_non_uniform_ballot_bit_count(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id) { self.begin(Op::GroupNonUniformBallotBitCount).put(result_type).put(result).put(execution).put(operation).put(value); }
+    pub fn group_non_uniform_ballot_bit_count(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id) { self.begin(Op::GroupNonUniformBallotBitCount).put([result_type, result, execution]).put(operation).put(value); }
     /// Appends `OpGroupNonUniformBallotFindLSB`.
     #[inline]
-    pub fn group_non_uniform_ballot_find_lsb(&mut self, result_type: Id, result: Id, execution: Id, value: Id) { self.begin(Op::GroupNonUniformBallotFindLSB).put(result_type).put(result).put(execution).put(value); }
+    pub fn group_non_uniform_ballot_find_lsb(&mut self, result_type: Id, result: Id, execution: Id, value: Id) { self.begin(Op::GroupNonUniformBallotFindLSB).put([result_type, result, execution, value]); }
     /// Appends `OpGroupNonUniformBallotFindMSB`.
     #[inline]
-    pub fn group_non_uniform_ballot_find_msb(&mut self, result_type: Id, result: Id, execution: Id, value: Id) { self.begin(Op::GroupNonUniformBallotFindMSB).put(result_type).put(result).put(execution).put(value); }
+    pub fn group_non_uniform_ballot_find_msb(&mut self, result_type: Id, result: Id, execution: Id, value: Id) { self.begin(Op::GroupNonUniformBallotFindMSB).put([result_type, result, execution, value]); }
     /// Appends `OpGroupNonUniformShuffle`.
     #[inline]
-    pub fn group_non_uniform_shuffle(&mut self, result_type: Id, result: Id, execution: Id, value: Id, invocation_id: Id) { self.begin(Op::GroupNonUniformShuffle).put(result_type).put(result).put(execution).put(value).put(invocation_id); }
+    pub fn group_non_uniform_shuffle(&mut self, result_type: Id, result: Id, execution: Id, value: Id, invocation_id: Id) { self.begin(Op::GroupNonUniformShuffle).put([result_type, result, execution, value, invocation_id]); }
     /// Appends `OpGroupNonUniformShuffleXor`.
     #[inline]
-    pub fn group_non_uniform_shuffle_xor(&mut self, result_type: Id, result: Id, execution: Id, value: Id, mask: Id) { self.begin(Op::GroupNonUniformShuffleXor).put(result_type).put(result).put(execution).put(value).put(mask); }
+    pub fn group_non_uniform_shuffle_xor(&mut self, result_type: Id, result: Id, execution: Id, value: Id, mask: Id) { self.begin(Op::GroupNonUniformShuffleXor).put([result_type, result, execution, value, mask]); }
     /// Appends `OpGroupNonUniformShuffleUp`.
     #[inline]
-    pub fn group_non_uniform_shuffle_up(&mut self, result_type: Id, result: Id, execution: Id, value: Id, delta: Id) { self.begin(Op::GroupNonUniformShuffleUp).put(result_type).put(result).put(execution).put(value).put(delta); }
+    pub fn group_non_uniform_shuffle_up(&mut self, result_type: Id, result: Id, execution: Id, value: Id, delta: Id) { self.begin(Op::GroupNonUniformShuffleUp).put([result_type, result, execution, value, delta]); }
     /// Appends `OpGroupNonUniformShuffleDown`.
     #[inline]
-    pub fn group_non_uniform_shuffle_down(&mut self, result_type: Id, result: Id, execution: Id, value: Id, delta: Id) { self.begin(Op::GroupNonUniformShuffleDown).put(result_type).put(result).put(execution).put(value).put(delta); }
+    pub fn group_non_uniform_shuffle_down(&mut self, result_type: Id, result: Id, execution: Id, value: Id, delta: Id) { self.begin(Op::GroupNonUniformShuffleDown).put([result_type, result, execution, value, delta]); }
     /// Appends `OpGroupNonUniformIAdd`.
     #[inline]
-    pub fn group_non_uniform_i_add(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformIAdd).put(result_type).put(result).put(execution).put(operation).put(value).put(cluster_size); }
+    pub fn group_non_uniform_i_add(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformIAdd).put([result_type, result, execution]).put(operation).put(value).put(cluster_size); }
     /// Appends `OpGroupNonUniformFAdd`.
     #[inline]
-    pub fn group_non_uniform_f_add(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformFAdd).put(result_type).put(result).put(execution).put(operation).put(value).put(cluster_size); }
+    pub fn group_non_uniform_f_add(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformFAdd).put([result_type, result, execution]).put(operation).put(value).put(cluster_size); }
     /// Appends `OpGroupNonUniformIMul`.
     #[inline]
-    pub fn group_non_uniform_i_mul(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformIMul).put(result_type).put(result).put(execution).put(operation).put(value).put(cluster_size); }
+    pub fn group_non_uniform_i_mul(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformIMul).put([result_type, result, execution]).put(operation).put(value).put(cluster_size); }
     /// Appends `OpGroupNonUniformFMul`.
     #[inline]
-    pub fn group_non_uniform_f_mul(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformFMul).put(result_type).put(result).put(execution).put(operation).put(value).put(cluster_size); }
+    pub fn group_non_uniform_f_mul(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformFMul).put([result_type, result, execution]).put(operation).put(value).put(cluster_size); }
     /// Appends `OpGroupNonUniformSMin`.
     #[inline]
-    pub fn group_non_uniform_s_min(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformSMin).put(result_type).put(result).put(execution).put(operation).put(value).put(cluster_size); }
+    pub fn group_non_uniform_s_min(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformSMin).put([result_type, result, execution]).put(operation).put(value).put(cluster_size); }
     /// Appends `OpGroupNonUniformUMin`.
     #[inline]
-    pub fn group_non_uniform_u_min(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformUMin).put(result_type).put(result).put(execution).put(operation).put(value).put(cluster_size); }
+    pub fn group_non_uniform_u_min(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformUMin).put([result_type, result, execution]).put(operation).put(value).put(cluster_size); }
     /// Appends `OpGroupNonUniformFMin`.
     #[inline]
-    pub fn group_non_uniform_f_min(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformFMin).put(result_type).put(result).put(execution).put(operation).put(value).put(cluster_size); }
+    pub fn group_non_uniform_f_min(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformFMin).put([result_type, result, execution]).put(operation).put(value).put(cluster_size); }
     /// Appends `OpGroupNonUniformSMax`.
     #[inline]
-    pub fn group_non_uniform_s_max(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformSMax).put(result_type).put(result).put(execution).put(operation).put(value).put(cluster_size); }
+    pub fn group_non_uniform_s_max(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformSMax).put([result_type, result, execution]).put(operation).put(value).put(cluster_size); }
     /// Appends `OpGroupNonUniformUMax`.
     #[inline]
-    pub fn group_non_uniform_u_max(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformUMax).put(result_type).put(result).put(execution).put(operation).put(value).put(cluster_size); }
+    pub fn group_non_uniform_u_max(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformUMax).put([result_type, result, execution]).put(operation).put(value).put(cluster_size); }
     /// Appends `OpGroupNonUniformFMax`.
     #[inline]
-    pub fn group_non_uniform_f_max(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformFMax).put(result_type).put(result).put(execution).put(operation).put(value).put(cluster_size); }
+    pub fn group_non_uniform_f_max(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformFMax).put([result_type, result, execution]).put(operation).put(value).put(cluster_size); }
     /// Appends `OpGroupNonUniformBitwiseAnd`.
     #[inline]
-    pub fn group_non_uniform_bitwise_and(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformBitwiseAnd).put(result_type).put(result).put(execution).put(operation).put(value).put(cluster_size); }
+    pub fn group_non_uniform_bitwise_and(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformBitwiseAnd).put([result_type, result, execution]).put(operation).put(value).put(cluster_size); }
     /// Appends `OpGroupNonUniformBitwiseOr`.
     #[inline]
-    pub fn group_non_uniform_bitwise_or(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformBitwiseOr).put(result_type).put(result).put(execution).put(operation).put(value).put(cluster_size); }
+    pub fn group_non_uniform_bitwise_or(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformBitwiseOr).put([result_type, result, execution]).put(operation).put(value).put(cluster_size); }
     /// Appends `OpGroupNonUniformBitwiseXor`.
     #[inline]
-    pub fn group_non_uniform_bitwise_xor(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformBitwiseXor).put(result_type).put(result).put(execution).put(operation).put(value).put(cluster_size); }
+    pub fn group_non_uniform_bitwise_xor(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformBitwiseXor).put([result_type, result, execution]).put(operation).put(value).put(cluster_size); }
     /// Appends `OpGroupNonUniformLogicalAnd`.
     #[inline]
-    pub fn group_non_uniform_logical_and(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformLogicalAnd).put(result_type).put(result).put(execution).put(operation).put(value).put(cluster_size); }
+    pub fn group_non_uniform_logical_and(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformLogicalAnd).put([result_type, result, execution]).put(operation).put(value).put(cluster_size); }
     /// Appends `OpGroupNonUniformLogicalOr`.
     #[inline]
-    pub fn group_non_uniform_logical_or(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformLogicalOr).put(result_type).put(result).put(execution).put(operation).put(value).put(cluster_size); }
+    pub fn group_non_uniform_logical_or(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformLogicalOr).put([result_type, result, execution]).put(operation).put(value).put(cluster_size); }
     /// Appends `OpGroupNonUniformLogicalXor`.
     #[inline]
-    pub fn group_non_uniform_logical_xor(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformLogicalXor).put(result_type).put(result).put(execution).put(operation).put(value).put(cluster_size); }
+    pub fn group_non_uniform_logical_xor(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, value: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformLogicalXor).put([result_type, result, execution]).put(operation).put(value).put(cluster_size); }
     /// Appends `OpGroupNonUniformQuadBroadcast`.
     #[inline]
-    pub fn group_non_uniform_quad_broadcast(&mut self, result_type: Id, result: Id, execution: Id, value: Id, index: Id) { self.begin(Op::GroupNonUniformQuadBroadcast).put(result_type).put(result).put(execution).put(value).put(index); }
+    pub fn group_non_uniform_quad_broadcast(&mut self, result_type: Id, result: Id, execution: Id, value: Id, index: Id) { self.begin(Op::GroupNonUniformQuadBroadcast).put([result_type, result, execution, value, index]); }
     /// Appends `OpGroupNonUniformQuadSwap`.
     #[inline]
-    pub fn group_non_uniform_quad_swap(&mut self, result_type: Id, result: Id, execution: Id, value: Id, direction: Id) { self.begin(Op::GroupNonUniformQuadSwap).put(result_type).put(result).put(execution).put(value).put(direction); }
+    pub fn group_non_uniform_quad_swap(&mut self, result_type: Id, result: Id, execution: Id, value: Id, direction: Id) { self.begin(Op::GroupNonUniformQuadSwap).put([result_type, result, execution, value, direction]); }
     /// Appends `OpCopyLogical`.
     #[inline]
-    pub fn copy_logical(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::CopyLogical).put(result_type).put(result).put(operand); }
+    pub fn copy_logical(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::CopyLogical).put([result_type, result, operand]); }
     /// Appends `OpPtrEqual`.
     #[inline]
-    pub fn ptr_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::PtrEqual).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn ptr_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::PtrEqual).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpPtrNotEqual`.
     #[inline]
-    pub fn ptr_not_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::PtrNotEqual).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn ptr_not_equal(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::PtrNotEqual).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpPtrDiff`.
     #[inline]
-    pub fn ptr_diff(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::PtrDiff).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn ptr_diff(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::PtrDiff).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpColorAttachmentReadEXT`.
     #[inline]
-    pub fn color_attachment_read_ext(&mut self, result_type: Id, result: Id, attachment: Id, sample: Option<Id>) { self.begin(Op::ColorAttachmentReadEXT).put(result_type).put(result).put(attachment).put(sample); }
+    pub fn color_attachment_read_ext(&mut self, result_type: Id, result: Id, attachment: Id, sample: Option<Id>) { self.begin(Op::ColorAttachmentReadEXT).put([result_type, result, attachment]).put(sample); }
     /// Appends `OpDepthAttachmentReadEXT`.
     #[inline]
-    pub fn depth_attachment_read_ext(&mut self, result_type: Id, result: Id, sample: Option<Id>) { self.begin(Op::DepthAttachmentReadEXT).put(result_type).put(result).put(sample); }
+    pub fn depth_attachment_read_ext(&mut self, result_type: Id, result: Id, sample: Option<Id>) { self.begin(Op::DepthAttachmentReadEXT).put([result_type, result]).put(sample); }
     /// Appends `OpStencilAttachmentReadEXT`.
     #[inline]
-    pub fn stencil_attachment_read_ext(&mut self, result_type: Id, result: Id, sample: Option<Id>) { self.begin(Op::StencilAttachmentReadEXT).put(result_type).put(result).put(sample); }
+    pub fn stencil_attachment_read_ext(&mut self, result_type: Id, result: Id, sample: Option<Id>) { self.begin(Op::StencilAttachmentReadEXT).put([result_type, result]).put(sample); }
     /// Appends `OpTypeTensorARM`.
     #[inline]
-    pub fn type_tensor_arm(&mut self, result: Id, element_type: Id, rank: Option<Id>, shape: Option<Id>) { self.begin(Op::TypeTensorARM).put(result).put(element_type).put(rank).put(shape); }
+    pub fn type_tensor_arm(&mut self, result: Id, element_type: Id, rank: Option<Id>, shape: Option<Id>) { self.begin(Op::TypeTensorARM).put([result, element_type]).put(rank).put(shape); }
     /// Appends `OpTensorReadARM`.
     #[inline]
-    pub fn tensor_read_arm(&mut self, result_type: Id, result: Id, tensor: Id, coordinates: Id, tensor_operands: Option<With<TensorOperands>>) { self.begin(Op::TensorReadARM).put(result_type).put(result).put(tensor).put(coordinates).put(tensor_operands); }
+    pub fn tensor_read_arm(&mut self, result_type: Id, result: Id, tensor: Id, coordinates: Id, tensor_operands: Option<With<TensorOperands>>) { self.begin(Op::TensorReadARM).put([result_type, result, tensor, coordinates]).put(tensor_operands); }
     /// Appends `OpTensorWriteARM`.
     #[inline]
-    pub fn tensor_write_arm(&mut self, tensor: Id, coordinates: Id, object: Id, tensor_operands: Option<With<TensorOperands>>) { self.begin(Op::TensorWriteARM).put(tensor).put(coordinates).put(object).put(tensor_operands); }
+    pub fn tensor_write_arm(&mut self, tensor: Id, coordinates: Id, object: Id, tensor_operands: Option<With<TensorOperands>>) { self.begin(Op::TensorWriteARM).put([tensor, coordinates, object]).put(tensor_operands); }
     /// Appends `OpTensorQuerySizeARM`.
     #[inline]
-    pub fn tensor_query_size_arm(&mut self, result_type: Id, result: Id, tensor: Id, dimension: Id) { self.begin(Op::TensorQuerySizeARM).put(result_type).put(result).put(tensor).put(dimension); }
+    pub fn tensor_query_size_arm(&mut self, result_type: Id, result: Id, tensor: Id, dimension: Id) { self.begin(Op::TensorQuerySizeARM).put([result_type, result, tensor, dimension]); }
     /// Appends `OpGraphConstantARM`.
     #[inline]
-    pub fn graph_constant_arm(&mut self, result_type: Id, result: Id, graph_constant_id: Literal) { self.begin(Op::GraphConstantARM).put(result_type).put(result).put(graph_constant_id); }
+    pub fn graph_constant_arm(&mut self, result_type: Id, result: Id, graph_constant_id: Literal) { self.begin(Op::GraphConstantARM).put([result_type, result]).put(graph_constant_id); }
     /// Appends `OpGraphEntryPointARM`.
     #[inline]
     pub fn graph_entry_point_arm(&mut self, graph: Id, name: &str, interface: &[Id]) { self.begin(Op::GraphEntryPointARM).put(graph).put(name).put(interface); }
     /// Appends `OpGraphARM`.
     #[inline]
-    pub fn graph_arm(&mut self, result_type: Id, result: Id) { self.begin(Op::GraphARM).put(result_type).put(result); }
+    pub fn graph_arm(&mut self, result_type: Id, result: Id) { self.begin(Op::GraphARM).put([result_type, result]); }
     /// Appends `OpGraphInputARM`.
     #[inline]
-    pub fn graph_input_arm(&mut self, result_type: Id, result: Id, input_index: Id, element_index: &[Id]) { self.begin(Op::GraphInputARM).put(result_type).put(result).put(input_index).put(element_index); }
+    pub fn graph_input_arm(&mut self, result_type: Id, result: Id, input_index: Id, element_index: &[Id]) { self.begin(Op::GraphInputARM).put([result_type, result, input_index]).put(element_index); }
     /// Appends `OpGraphSetOutputARM`.
     #[inline]
-    pub fn graph_set_output_arm(&mut self, value: Id, output_index: Id, element_index: &[Id]) { self.begin(Op::GraphSetOutputARM).put(value).put(output_index).put(element_index); }
+    pub fn graph_set_output_arm(&mut self, value: Id, output_index: Id, element_index: &[Id]) { self.begin(Op::GraphSetOutputARM).put([value, output_index]).put(element_index); }
     /// Appends `OpGraphEndARM`.
     #[inline]
     pub fn graph_end_arm(&mut self) { self.begin(Op::GraphEndARM); }
@@ -1077,7 +1077,7 @@ impl Section {
     pub fn type_graph_arm(&mut self, result: Id, num_inputs: Literal, in_out_types: &[Id]) { self.begin(Op::TypeGraphARM).put(result).put(num_inputs).put(in_out_types); }
     /// Appends `OpBitcastExtractEXT`.
     #[inline]
-    pub fn bitcast_extract_ext(&mut self, result_type: Id, result: Id, base: Id, offset: Id) { self.begin(Op::BitcastExtractEXT).put(result_type).put(result).put(base).put(offset); }
+    pub fn bitcast_extract_ext(&mut self, result_type: Id, result: Id, base: Id, offset: Id) { self.begin(Op::BitcastExtractEXT).put([result_type, result, base, offset]); }
     /// Appends `OpTerminateInvocation`.
     #[inline]
     pub fn terminate_invocation(&mut self) { self.begin(Op::TerminateInvocation); }
@@ -1086,64 +1086,64 @@ impl Section {
     pub fn type_untyped_pointer_khr(&mut self, result: Id, storage_class: StorageClass) { self.begin(Op::TypeUntypedPointerKHR).put(result).put(storage_class); }
     /// Appends `OpUntypedVariableKHR`.
     #[inline]
-    pub fn untyped_variable_khr(&mut self, result_type: Id, result: Id, storage_class: StorageClass, data_type: Option<Id>, initializer: Option<Id>) { self.begin(Op::UntypedVariableKHR).put(result_type).put(result).put(storage_class).put(data_type).put(initializer); }
+    pub fn untyped_variable_khr(&mut self, result_type: Id, result: Id, storage_class: StorageClass, data_type: Option<Id>, initializer: Option<Id>) { self.begin(Op::UntypedVariableKHR).put([result_type, result]).put(storage_class).put(data_type).put(initializer); }
     /// Appends `OpUntypedAccessChainKHR`.
     #[inline]
-    pub fn untyped_access_chain_khr(&mut self, result_type: Id, result: Id, base_type: Id, base: Id, indexes: &[Id]) { self.begin(Op::UntypedAccessChainKHR).put(result_type).put(result).put(base_type).put(base).put(indexes); }
+    pub fn untyped_access_chain_khr(&mut self, result_type: Id, result: Id, base_type: Id, base: Id, indexes: &[Id]) { self.begin(Op::UntypedAccessChainKHR).put([result_type, result, base_type, base]).put(indexes); }
     /// Appends `OpUntypedInBoundsAccessChainKHR`.
     #[inline]
-    pub fn untyped_in_bounds_access_chain_khr(&mut self, result_type: Id, result: Id, base_type: Id, base: Id, indexes: &[Id]) { self.begin(Op::UntypedInBoundsAccessChainKHR).put(result_type).put(result).put(base_type).put(base).put(indexes); }
+    pub fn untyped_in_bounds_access_chain_khr(&mut self, result_type: Id, result: Id, base_type: Id, base: Id, indexes: &[Id]) { self.begin(Op::UntypedInBoundsAccessChainKHR).put([result_type, result, base_type, base]).put(indexes); }
     /// Appends `OpSubgroupBallotKHR`.
     #[inline]
-    pub fn subgroup_ballot_khr(&mut self, result_type: Id, result: Id, predicate: Id) { self.begin(Op::SubgroupBallotKHR).put(result_type).put(result).put(predicate); }
+    pub fn subgroup_ballot_khr(&mut self, result_type: Id, result: Id, predicate: Id) { self.begin(Op::SubgroupBallotKHR).put([result_type, result, predicate]); }
     /// Appends `OpSubgroupFirstInvocationKHR`.
     #[inline]
-    pub fn subgroup_first_invocation_khr(&mut self, result_type: Id, result: Id, value: Id) { self.begin(Op::SubgroupFirstInvocationKHR).put(result_type).put(result).put(value); }
+    pub fn subgroup_first_invocation_khr(&mut self, result_type: Id, result: Id, value: Id) { self.begin(Op::SubgroupFirstInvocationKHR).put([result_type, result, value]); }
     /// Appends `OpUntypedPtrAccessChainKHR`.
     #[inline]
-    pub fn untyped_ptr_access_chain_khr(&mut self, result_type: Id, result: Id, base_type: Id, base: Id, element: Id, indexes: &[Id]) { self.begin(Op::UntypedPtrAccessChainKHR).put(result_type).put(result).put(base_type).put(base).put(element).put(indexes); }
+    pub fn untyped_ptr_access_chain_khr(&mut self, result_type: Id, result: Id, base_type: Id, base: Id, element: Id, indexes: &[Id]) { self.begin(Op::UntypedPtrAccessChainKHR).put([result_type, result, base_type, base, element]).put(indexes); }
     /// Appends `OpUntypedInBoundsPtrAccessChainKHR`.
     #[inline]
-    pub fn untyped_in_bounds_ptr_access_chain_khr(&mut self, result_type: Id, result: Id, base_type: Id, base: Id, element: Id, indexes: &[Id]) { self.begin(Op::UntypedInBoundsPtrAccessChainKHR).put(result_type).put(result).put(base_type).put(base).put(element).put(indexes); }
+    pub fn untyped_in_bounds_ptr_access_chain_khr(&mut self, result_type: Id, result: Id, base_type: Id, base: Id, element: Id, indexes: &[Id]) { self.begin(Op::UntypedInBoundsPtrAccessChainKHR).put([result_type, result, base_type, base, element]).put(indexes); }
     /// Appends `OpUntypedArrayLengthKHR`.
     #[inline]
-    pub fn untyped_array_length_khr(&mut self, result_type: Id, result: Id, structure: Id, pointer: Id, array_member: Literal) { self.begin(Op::UntypedArrayLengthKHR).put(result_type).put(result).put(structure).put(pointer).put(array_member); }
+    pub fn untyped_array_length_khr(&mut self, result_type: Id, result: Id, structure: Id, pointer: Id, array_member: Literal) { self.begin(Op::UntypedArrayLengthKHR).put([result_type, result, structure, pointer]).put(array_member); }
     /// Appends `OpUntypedPrefetchKHR`.
     #[inline]
-    pub fn untyped_prefetch_khr(&mut self, pointer_type: Id, num_bytes: Id, rw: Option<Id>, locality: Option<Id>, cache_type: Option<Id>) { self.begin(Op::UntypedPrefetchKHR).put(pointer_type).put(num_bytes).put(rw).put(locality).put(cache_type); }
+    pub fn untyped_prefetch_khr(&mut self, pointer_type: Id, num_bytes: Id, rw: Option<Id>, locality: Option<Id>, cache_type: Option<Id>) { self.begin(Op::UntypedPrefetchKHR).put([pointer_type, num_bytes]).put(rw).put(locality).put(cache_type); }
     /// Appends `OpFmaKHR`.
     #[inline]
-    pub fn fma_khr(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id, operand_3: Id) { self.begin(Op::FmaKHR).put(result_type).put(result).put(operand_1).put(operand_2).put(operand_3); }
+    pub fn fma_khr(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id, operand_3: Id) { self.begin(Op::FmaKHR).put([result_type, result, operand_1, operand_2, operand_3]); }
     /// Appends `OpSubgroupAllKHR`.
     #[inline]
-    pub fn subgroup_all_khr(&mut self, result_type: Id, result: Id, predicate: Id) { self.begin(Op::SubgroupAllKHR).put(result_type).put(result).put(predicate); }
+    pub fn subgroup_all_khr(&mut self, result_type: Id, result: Id, predicate: Id) { self.begin(Op::SubgroupAllKHR).put([result_type, result, predicate]); }
     /// Appends `OpSubgroupAnyKHR`.
     #[inline]
-    pub fn subgroup_any_khr(&mut self, result_type: Id, result: Id, predicate: Id) { self.begin(Op::SubgroupAnyKHR).put(result_type).put(result).put(predicate); }
+    pub fn subgroup_any_khr(&mut self, result_type: Id, result: Id, predicate: Id) { self.begin(Op::SubgroupAnyKHR).put([result_type, result, predicate]); }
     /// Appends `OpSubgroupAllEqualKHR`.
     #[inline]
-    pub fn subgroup_all_equal_khr(&mut self, result_type: Id, result: Id, predicate: Id) { self.begin(Op::SubgroupAllEqualKHR).put(result_type).put(result).put(predicate); }
+    pub fn subgroup_all_equal_khr(&mut self, result_type: Id, result: Id, predicate: Id) { self.begin(Op::SubgroupAllEqualKHR).put([result_type, result, predicate]); }
     /// Appends `OpGroupNonUniformRotateKHR`.
     #[inline]
-    pub fn group_non_uniform_rotate_khr(&mut self, result_type: Id, result: Id, execution: Id, value: Id, delta: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformRotateKHR).put(result_type).put(result).put(execution).put(value).put(delta).put(cluster_size); }
+    pub fn group_non_uniform_rotate_khr(&mut self, result_type: Id, result: Id, execution: Id, value: Id, delta: Id, cluster_size: Option<Id>) { self.begin(Op::GroupNonUniformRotateKHR).put([result_type, result, execution, value, delta]).put(cluster_size); }
     /// Appends `OpSubgroupReadInvocationKHR`.
     #[inline]
-    pub fn subgroup_read_invocation_khr(&mut self, result_type: Id, result: Id, value: Id, index: Id) { self.begin(Op::SubgroupReadInvocationKHR).put(result_type).put(result).put(value).put(index); }
+    pub fn subgroup_read_invocation_khr(&mut self, result_type: Id, result: Id, value: Id, index: Id) { self.begin(Op::SubgroupReadInvocationKHR).put([result_type, result, value, index]); }
     /// Appends `OpExtInstWithForwardRefsKHR`.
     #[inline]
-    pub fn ext_inst_with_forward_refs_khr(&mut self, result_type: Id, result: Id, set: Id, instruction: impl ExtOpcode, operands: &[Id]) { self.begin(Op::ExtInstWithForwardRefsKHR).put(result_type).put(result).put(set).put(instruction).put(operands); }
+    pub fn ext_inst_with_forward_refs_khr(&mut self, result_type: Id, result: Id, set: Id, instruction: impl ExtOpcode, operands: &[Id]) { self.begin(Op::ExtInstWithForwardRefsKHR).put([result_type, result, set]).put(instruction).put(operands); }
     /// Appends `OpUntypedGroupAsyncCopyKHR`.
     #[inline]
-    pub fn untyped_group_async_copy_khr(&mut self, result_type: Id, result: Id, execution: Id, destination: Id, source: Id, element_num_bytes: Id, num_elements: Id, stride: Id, event: Id, destination_memory_operands: Option<With<MemoryAccess>>, source_memory_operands: Option<With<MemoryAccess>>) { self.begin(Op::UntypedGroupAsyncCopyKHR).put(result_type).put(result).put(execution).put(destination).put(source).put(element_num_bytes).put(num_elements).put(stride).put(event).put(destination_memory_operands).put(source_memory_operands); }
+    pub fn untyped_group_async_copy_khr(&mut self, result_type: Id, result: Id, execution: Id, destination: Id, source: Id, element_num_bytes: Id, num_elements: Id, stride: Id, event: Id, destination_memory_operands: Option<With<MemoryAccess>>, source_memory_operands: Option<With<MemoryAccess>>) { self.begin(Op::UntypedGroupAsyncCopyKHR).put([result_type, result, execution, destination, source, element_num_bytes, num_elements, stride, event]).put(destination_memory_operands).put(source_memory_operands); }
     /// Appends `OpTraceRayKHR`.
     #[inline]
-    pub fn trace_ray_khr(&mut self, accel: Id, ray_flags: Id, cull_mask: Id, sbt_offset: Id, sbt_stride: Id, miss_index: Id, ray_origin: Id, ray_tmin: Id, ray_direction: Id, ray_tmax: Id, payload: Id) { self.begin(Op::TraceRayKHR).put(accel).put(ray_flags).put(cull_mask).put(sbt_offset).put(sbt_stride).put(miss_index).put(ray_origin).put(ray_tmin).put(ray_direction).put(ray_tmax).put(payload); }
+    pub fn trace_ray_khr(&mut self, accel: Id, ray_flags: Id, cull_mask: Id, sbt_offset: Id, sbt_stride: Id, miss_index: Id, ray_origin: Id, ray_tmin: Id, ray_direction: Id, ray_tmax: Id, payload: Id) { self.begin(Op::TraceRayKHR).put([accel, ray_flags, cull_mask, sbt_offset, sbt_stride, miss_index, ray_origin, ray_tmin, ray_direction, ray_tmax, payload]); }
     /// Appends `OpExecuteCallableKHR`.
     #[inline]
-    pub fn execute_callable_khr(&mut self, sbt_index: Id, callable_data: Id) { self.begin(Op::ExecuteCallableKHR).put(sbt_index).put(callable_data); }
+    pub fn execute_callable_khr(&mut self, sbt_index: Id, callable_data: Id) { self.begin(Op::ExecuteCallableKHR).put([sbt_index, callable_data]); }
     /// Appends `OpConvertUToAccelerationStructureKHR`.
     #[inline]
-    pub fn convert_u_to_acceleration_structure_khr(&mut self, result_type: Id, result: Id, accel: Id) { self.begin(Op::ConvertUToAccelerationStructureKHR).put(result_type).put(result).put(accel); }
+    pub fn convert_u_to_acceleration_structure_khr(&mut self, result_type: Id, result: Id, accel: Id) { self.begin(Op::ConvertUToAccelerationStructureKHR).put([result_type, result, accel]); }
     /// Appends `OpIgnoreIntersectionKHR`.
     #[inline]
     pub fn ignore_intersection_khr(&mut self) { self.begin(Op::IgnoreIntersectionKHR); }
@@ -1152,160 +1152,160 @@ impl Section {
     pub fn terminate_ray_khr(&mut self) { self.begin(Op::TerminateRayKHR); }
     /// Appends `OpSDot`.
     #[inline]
-    pub fn s_dot(&mut self, result_type: Id, result: Id, vector_1: Id, vector_2: Id, packed_vector_format: Option<PackedVectorFormat>) { self.begin(Op::SDot).put(result_type).put(result).put(vector_1).put(vector_2).put(packed_vector_format); }
+    pub fn s_dot(&mut self, result_type: Id, result: Id, vector_1: Id, vector_2: Id, packed_vector_format: Option<PackedVectorFormat>) { self.begin(Op::SDot).put([result_type, result, vector_1, vector_2]).put(packed_vector_format); }
     /// Appends `OpUDot`.
     #[inline]
-    pub fn u_dot(&mut self, result_type: Id, result: Id, vector_1: Id, vector_2: Id, packed_vector_format: Option<PackedVectorFormat>) { self.begin(Op::UDot).put(result_type).put(result).put(vector_1).put(vector_2).put(packed_vector_format); }
+    pub fn u_dot(&mut self, result_type: Id, result: Id, vector_1: Id, vector_2: Id, packed_vector_format: Option<PackedVectorFormat>) { self.begin(Op::UDot).put([result_type, result, vector_1, vector_2]).put(packed_vector_format); }
     /// Appends `OpSUDot`.
     #[inline]
-    pub fn su_dot(&mut self, result_type: Id, result: Id, vector_1: Id, vector_2: Id, packed_vector_format: Option<PackedVectorFormat>) { self.begin(Op::SUDot).put(result_type).put(result).put(vector_1).put(vector_2).put(packed_vector_format); }
+    pub fn su_dot(&mut self, result_type: Id, result: Id, vector_1: Id, vector_2: Id, packed_vector_format: Option<PackedVectorFormat>) { self.begin(Op::SUDot).put([result_type, result, vector_1, vector_2]).put(packed_vector_format); }
     /// Appends `OpSDotAccSat`.
     #[inline]
-    pub fn s_dot_acc_sat(&mut self, result_type: Id, result: Id, vector_1: Id, vector_2: Id, accumulator: Id, packed_vector_format: Option<PackedVectorFormat>) { self.begin(Op::SDotAccSat).put(result_type).put(result).put(vector_1).put(vector_2).put(accumulator).put(packed_vector_format); }
+    pub fn s_dot_acc_sat(&mut self, result_type: Id, result: Id, vector_1: Id, vector_2: Id, accumulator: Id, packed_vector_format: Option<PackedVectorFormat>) { self.begin(Op::SDotAccSat).put([result_type, result, vector_1, vector_2, accumulator]).put(packed_vector_format); }
     /// Appends `OpUDotAccSat`.
     #[inline]
-    pub fn u_dot_acc_sat(&mut self, result_type: Id, result: Id, vector_1: Id, vector_2: Id, accumulator: Id, packed_vector_format: Option<PackedVectorFormat>) { self.begin(Op::UDotAccSat).put(result_type).put(result).put(vector_1).put(vector_2).put(accumulator).put(packed_vector_format); }
+    pub fn u_dot_acc_sat(&mut self, result_type: Id, result: Id, vector_1: Id, vector_2: Id, accumulator: Id, packed_vector_format: Option<PackedVectorFormat>) { self.begin(Op::UDotAccSat).put([result_type, result, vector_1, vector_2, accumulator]).put(packed_vector_format); }
     /// Appends `OpSUDotAccSat`.
     #[inline]
-    pub fn su_dot_acc_sat(&mut self, result_type: Id, result: Id, vector_1: Id, vector_2: Id, accumulator: Id, packed_vector_format: Option<PackedVectorFormat>) { self.begin(Op::SUDotAccSat).put(result_type).put(result).put(vector_1).put(vector_2).put(accumulator).put(packed_vector_format); }
+    pub fn su_dot_acc_sat(&mut self, result_type: Id, result: Id, vector_1: Id, vector_2: Id, accumulator: Id, packed_vector_format: Option<PackedVectorFormat>) { self.begin(Op::SUDotAccSat).put([result_type, result, vector_1, vector_2, accumulator]).put(packed_vector_format); }
     /// Appends `OpTypeCooperativeMatrixKHR`.
     #[inline]
-    pub fn type_cooperative_matrix_khr(&mut self, result: Id, component_type: Id, scope: Id, rows: Id, columns: Id, r#use: Id) { self.begin(Op::TypeCooperativeMatrixKHR).put(result).put(component_type).put(scope).put(rows).put(columns).put(r#use); }
+    pub fn type_cooperative_matrix_khr(&mut self, result: Id, component_type: Id, scope: Id, rows: Id, columns: Id, r#use: Id) { self.begin(Op::TypeCooperativeMatrixKHR).put([result, component_type, scope, rows, columns, r#use]); }
     /// Appends `OpCooperativeMatrixLoadKHR`.
     #[inline]
-    pub fn cooperative_matrix_load_khr(&mut self, result_type: Id, result: Id, pointer: Id, memory_layout: Id, stride: Option<Id>, memory_operand: Option<With<MemoryAccess>>) { self.begin(Op::CooperativeMatrixLoadKHR).put(result_type).put(result).put(pointer).put(memory_layout).put(stride).put(memory_operand); }
+    pub fn cooperative_matrix_load_khr(&mut self, result_type: Id, result: Id, pointer: Id, memory_layout: Id, stride: Option<Id>, memory_operand: Option<With<MemoryAccess>>) { self.begin(Op::CooperativeMatrixLoadKHR).put([result_type, result, pointer, memory_layout]).put(stride).put(memory_operand); }
     /// Appends `OpCooperativeMatrixStoreKHR`.
     #[inline]
-    pub fn cooperative_matrix_store_khr(&mut self, pointer: Id, object: Id, memory_layout: Id, stride: Option<Id>, memory_operand: Option<With<MemoryAccess>>) { self.begin(Op::CooperativeMatrixStoreKHR).put(pointer).put(object).put(memory_layout).put(stride).put(memory_operand); }
+    pub fn cooperative_matrix_store_khr(&mut self, pointer: Id, object: Id, memory_layout: Id, stride: Option<Id>, memory_operand: Option<With<MemoryAccess>>) { self.begin(Op::CooperativeMatrixStoreKHR).put([pointer, object, memory_layout]).put(stride).put(memory_operand); }
     /// Appends `OpCooperativeMatrixMulAddKHR`.
     #[inline]
-    pub fn cooperative_matrix_mul_add_khr(&mut self, result_type: Id, result: Id, a: Id, b: Id, c: Id, cooperative_matrix_operands: Option<CooperativeMatrixOperands>) { self.begin(Op::CooperativeMatrixMulAddKHR).put(result_type).put(result).put(a).put(b).put(c).put(cooperative_matrix_operands); }
+    pub fn cooperative_matrix_mul_add_khr(&mut self, result_type: Id, result: Id, a: Id, b: Id, c: Id, cooperative_matrix_operands: Option<CooperativeMatrixOperands>) { self.begin(Op::CooperativeMatrixMulAddKHR).put([result_type, result, a, b, c]).put(cooperative_matrix_operands); }
     /// Appends `OpCooperativeMatrixLengthKHR`.
     #[inline]
-    pub fn cooperative_matrix_length_khr(&mut self, result_type: Id, result: Id, r#type: Id) { self.begin(Op::CooperativeMatrixLengthKHR).put(result_type).put(result).put(r#type); }
+    pub fn cooperative_matrix_length_khr(&mut self, result_type: Id, result: Id, r#type: Id) { self.begin(Op::CooperativeMatrixLengthKHR).put([result_type, result, r#type]); }
     /// Appends `OpConstantCompositeReplicateEXT`.
     #[inline]
-    pub fn constant_composite_replicate_ext(&mut self, result_type: Id, result: Id, value: Id) { self.begin(Op::ConstantCompositeReplicateEXT).put(result_type).put(result).put(value); }
+    pub fn constant_composite_replicate_ext(&mut self, result_type: Id, result: Id, value: Id) { self.begin(Op::ConstantCompositeReplicateEXT).put([result_type, result, value]); }
     /// Appends `OpSpecConstantCompositeReplicateEXT`.
     #[inline]
-    pub fn spec_constant_composite_replicate_ext(&mut self, result_type: Id, result: Id, value: Id) { self.begin(Op::SpecConstantCompositeReplicateEXT).put(result_type).put(result).put(value); }
+    pub fn spec_constant_composite_replicate_ext(&mut self, result_type: Id, result: Id, value: Id) { self.begin(Op::SpecConstantCompositeReplicateEXT).put([result_type, result, value]); }
     /// Appends `OpCompositeConstructReplicateEXT`.
     #[inline]
-    pub fn composite_construct_replicate_ext(&mut self, result_type: Id, result: Id, value: Id) { self.begin(Op::CompositeConstructReplicateEXT).put(result_type).put(result).put(value); }
+    pub fn composite_construct_replicate_ext(&mut self, result_type: Id, result: Id, value: Id) { self.begin(Op::CompositeConstructReplicateEXT).put([result_type, result, value]); }
     /// Appends `OpTypeRayQueryKHR`.
     #[inline]
     pub fn type_ray_query_khr(&mut self, result: Id) { self.begin(Op::TypeRayQueryKHR).put(result); }
     /// Appends `OpRayQueryInitializeKHR`.
     #[inline]
-    pub fn ray_query_initialize_khr(&mut self, ray_query: Id, accel: Id, ray_flags: Id, cull_mask: Id, ray_origin: Id, ray_t_min: Id, ray_direction: Id, ray_t_max: Id) { self.begin(Op::RayQueryInitializeKHR).put(ray_query).put(accel).put(ray_flags).put(cull_mask).put(ray_origin).put(ray_t_min).put(ray_direction).put(ray_t_max); }
+    pub fn ray_query_initialize_khr(&mut self, ray_query: Id, accel: Id, ray_flags: Id, cull_mask: Id, ray_origin: Id, ray_t_min: Id, ray_direction: Id, ray_t_max: Id) { self.begin(Op::RayQueryInitializeKHR).put([ray_query, accel, ray_flags, cull_mask, ray_origin, ray_t_min, ray_direction, ray_t_max]); }
     /// Appends `OpRayQueryTerminateKHR`.
     #[inline]
     pub fn ray_query_terminate_khr(&mut self, ray_query: Id) { self.begin(Op::RayQueryTerminateKHR).put(ray_query); }
     /// Appends `OpRayQueryGenerateIntersectionKHR`.
     #[inline]
-    pub fn ray_query_generate_intersection_khr(&mut self, ray_query: Id, hit_t: Id) { self.begin(Op::RayQueryGenerateIntersectionKHR).put(ray_query).put(hit_t); }
+    pub fn ray_query_generate_intersection_khr(&mut self, ray_query: Id, hit_t: Id) { self.begin(Op::RayQueryGenerateIntersectionKHR).put([ray_query, hit_t]); }
     /// Appends `OpRayQueryConfirmIntersectionKHR`.
     #[inline]
     pub fn ray_query_confirm_intersection_khr(&mut self, ray_query: Id) { self.begin(Op::RayQueryConfirmIntersectionKHR).put(ray_query); }
     /// Appends `OpRayQueryProceedKHR`.
     #[inline]
-    pub fn ray_query_proceed_khr(&mut self, result_type: Id, result: Id, ray_query: Id) { self.begin(Op::RayQueryProceedKHR).put(result_type).put(result).put(ray_query); }
+    pub fn ray_query_proceed_khr(&mut self, result_type: Id, result: Id, ray_query: Id) { self.begin(Op::RayQueryProceedKHR).put([result_type, result, ray_query]); }
     /// Appends `OpRayQueryGetIntersectionTypeKHR`.
     #[inline]
-    pub fn ray_query_get_intersection_type_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionTypeKHR).put(result_type).put(result).put(ray_query).put(intersection); }
+    pub fn ray_query_get_intersection_type_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionTypeKHR).put([result_type, result, ray_query, intersection]); }
     /// Appends `OpImageSampleWeightedQCOM`.
     #[inline]
-    pub fn image_sample_weighted_qcom(&mut self, result_type: Id, result: Id, texture: Id, coordinates: Id, weights: Id) { self.begin(Op::ImageSampleWeightedQCOM).put(result_type).put(result).put(texture).put(coordinates).put(weights); }
+    pub fn image_sample_weighted_qcom(&mut self, result_type: Id, result: Id, texture: Id, coordinates: Id, weights: Id) { self.begin(Op::ImageSampleWeightedQCOM).put([result_type, result, texture, coordinates, weights]); }
     /// Appends `OpImageBoxFilterQCOM`.
     #[inline]
-    pub fn image_box_filter_qcom(&mut self, result_type: Id, result: Id, texture: Id, coordinates: Id, box_size: Id) { self.begin(Op::ImageBoxFilterQCOM).put(result_type).put(result).put(texture).put(coordinates).put(box_size); }
+    pub fn image_box_filter_qcom(&mut self, result_type: Id, result: Id, texture: Id, coordinates: Id, box_size: Id) { self.begin(Op::ImageBoxFilterQCOM).put([result_type, result, texture, coordinates, box_size]); }
     /// Appends `OpImageBlockMatchSSDQCOM`.
     #[inline]
-    pub fn image_block_match_ssdqcom(&mut self, result_type: Id, result: Id, target: Id, target_coordinates: Id, reference: Id, reference_coordinates: Id, block_size: Id) { self.begin(Op::ImageBlockMatchSSDQCOM).put(result_type).put(result).put(target).put(target_coordinates).put(reference).put(reference_coordinates).put(block_size); }
+    pub fn image_block_match_ssdqcom(&mut self, result_type: Id, result: Id, target: Id, target_coordinates: Id, reference: Id, reference_coordinates: Id, block_size: Id) { self.begin(Op::ImageBlockMatchSSDQCOM).put([result_type, result, target, target_coordinates, reference, reference_coordinates, block_size]); }
     /// Appends `OpImageBlockMatchSADQCOM`.
     #[inline]
-    pub fn image_block_match_sadqcom(&mut self, result_type: Id, result: Id, target: Id, target_coordinates: Id, reference: Id, reference_coordinates: Id, block_size: Id) { self.begin(Op::ImageBlockMatchSADQCOM).put(result_type).put(result).put(target).put(target_coordinates).put(reference).put(reference_coordinates).put(block_size); }
+    pub fn image_block_match_sadqcom(&mut self, result_type: Id, result: Id, target: Id, target_coordinates: Id, reference: Id, reference_coordinates: Id, block_size: Id) { self.begin(Op::ImageBlockMatchSADQCOM).put([result_type, result, target, target_coordinates, reference, reference_coordinates, block_size]); }
     /// Appends `OpBitCastArrayQCOM`.
     #[inline]
-    pub fn bit_cast_array_qcom(&mut self, result_type: Id, result: Id, source_array: Id) { self.begin(Op::BitCastArrayQCOM).put(result_type).put(result).put(source_array); }
+    pub fn bit_cast_array_qcom(&mut self, result_type: Id, result: Id, source_array: Id) { self.begin(Op::BitCastArrayQCOM).put([result_type, result, source_array]); }
     /// Appends `OpImageBlockMatchWindowSSDQCOM`.
     #[inline]
-    pub fn image_block_match_window_ssdqcom(&mut self, result_type: Id, result: Id, target_sampled_image: Id, target_coordinates: Id, reference_sampled_image: Id, reference_coordinates: Id, block_size: Id) { self.begin(Op::ImageBlockMatchWindowSSDQCOM).put(result_type).put(result).put(target_sampled_image).put(target_coordinates).put(reference_sampled_image).put(reference_coordinates).put(block_size); }
+    pub fn image_block_match_window_ssdqcom(&mut self, result_type: Id, result: Id, target_sampled_image: Id, target_coordinates: Id, reference_sampled_image: Id, reference_coordinates: Id, block_size: Id) { self.begin(Op::ImageBlockMatchWindowSSDQCOM).put([result_type, result, target_sampled_image, target_coordinates, reference_sampled_image, reference_coordinates, block_size]); }
     /// Appends `OpImageBlockMatchWindowSADQCOM`.
     #[inline]
-    pub fn image_block_match_window_sadqcom(&mut self, result_type: Id, result: Id, target_sampled_image: Id, target_coordinates: Id, reference_sampled_image: Id, reference_coordinates: Id, block_size: Id) { self.begin(Op::ImageBlockMatchWindowSADQCOM).put(result_type).put(result).put(target_sampled_image).put(target_coordinates).put(reference_sampled_image).put(reference_coordinates).put(block_size); }
+    pub fn image_block_match_window_sadqcom(&mut self, result_type: Id, result: Id, target_sampled_image: Id, target_coordinates: Id, reference_sampled_image: Id, reference_coordinates: Id, block_size: Id) { self.begin(Op::ImageBlockMatchWindowSADQCOM).put([result_type, result, target_sampled_image, target_coordinates, reference_sampled_image, reference_coordinates, block_size]); }
     /// Appends `OpImageBlockMatchGatherSSDQCOM`.
     #[inline]
-    pub fn image_block_match_gather_ssdqcom(&mut self, result_type: Id, result: Id, target_sampled_image: Id, target_coordinates: Id, reference_sampled_image: Id, reference_coordinates: Id, block_size: Id) { self.begin(Op::ImageBlockMatchGatherSSDQCOM).put(result_type).put(result).put(target_sampled_image).put(target_coordinates).put(reference_sampled_image).put(reference_coordinates).put(block_size); }
+    pub fn image_block_match_gather_ssdqcom(&mut self, result_type: Id, result: Id, target_sampled_image: Id, target_coordinates: Id, reference_sampled_image: Id, reference_coordinates: Id, block_size: Id) { self.begin(Op::ImageBlockMatchGatherSSDQCOM).put([result_type, result, target_sampled_image, target_coordinates, reference_sampled_image, reference_coordinates, block_size]); }
     /// Appends `OpImageBlockMatchGatherSADQCOM`.
     #[inline]
-    pub fn image_block_match_gather_sadqcom(&mut self, result_type: Id, result: Id, target_sampled_image: Id, target_coordinates: Id, reference_sampled_image: Id, reference_coordinates: Id, block_size: Id) { self.begin(Op::ImageBlockMatchGatherSADQCOM).put(result_type).put(result).put(target_sampled_image).put(target_coordinates).put(reference_sampled_image).put(reference_coordinates).put(block_size); }
+    pub fn image_block_match_gather_sadqcom(&mut self, result_type: Id, result: Id, target_sampled_image: Id, target_coordinates: Id, reference_sampled_image: Id, reference_coordinates: Id, block_size: Id) { self.begin(Op::ImageBlockMatchGatherSADQCOM).put([result_type, result, target_sampled_image, target_coordinates, reference_sampled_image, reference_coordinates, block_size]); }
     /// Appends `OpBFloat16MulAddQCOM`.
     #[inline]
-    pub fn b_float16_mul_add_qcom(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id, operand_3: Id) { self.begin(Op::BFloat16MulAddQCOM).put(result_type).put(result).put(operand_1).put(operand_2).put(operand_3); }
+    pub fn b_float16_mul_add_qcom(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id, operand_3: Id) { self.begin(Op::BFloat16MulAddQCOM).put([result_type, result, operand_1, operand_2, operand_3]); }
     /// Appends `OpCompositeConstructCoopMatQCOM`.
     #[inline]
-    pub fn composite_construct_coop_mat_qcom(&mut self, result_type: Id, result: Id, source_array: Id) { self.begin(Op::CompositeConstructCoopMatQCOM).put(result_type).put(result).put(source_array); }
+    pub fn composite_construct_coop_mat_qcom(&mut self, result_type: Id, result: Id, source_array: Id) { self.begin(Op::CompositeConstructCoopMatQCOM).put([result_type, result, source_array]); }
     /// Appends `OpCompositeExtractCoopMatQCOM`.
     #[inline]
-    pub fn composite_extract_coop_mat_qcom(&mut self, result_type: Id, result: Id, source_cooperative_matrix: Id) { self.begin(Op::CompositeExtractCoopMatQCOM).put(result_type).put(result).put(source_cooperative_matrix); }
+    pub fn composite_extract_coop_mat_qcom(&mut self, result_type: Id, result: Id, source_cooperative_matrix: Id) { self.begin(Op::CompositeExtractCoopMatQCOM).put([result_type, result, source_cooperative_matrix]); }
     /// Appends `OpExtractSubArrayQCOM`.
     #[inline]
-    pub fn extract_sub_array_qcom(&mut self, result_type: Id, result: Id, source_array: Id, index: Id) { self.begin(Op::ExtractSubArrayQCOM).put(result_type).put(result).put(source_array).put(index); }
+    pub fn extract_sub_array_qcom(&mut self, result_type: Id, result: Id, source_array: Id, index: Id) { self.begin(Op::ExtractSubArrayQCOM).put([result_type, result, source_array, index]); }
     /// Appends `OpImageGatherQCOM`.
     #[inline]
-    pub fn image_gather_qcom(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, component: Id, mode: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageGatherQCOM).put(result_type).put(result).put(sampled_image).put(coordinate).put(component).put(mode).put(image_operands); }
+    pub fn image_gather_qcom(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, component: Id, mode: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageGatherQCOM).put([result_type, result, sampled_image, coordinate, component, mode]).put(image_operands); }
     /// Appends `OpGroupIAddNonUniformAMD`.
     #[inline]
-    pub fn group_i_add_non_uniform_amd(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupIAddNonUniformAMD).put(result_type).put(result).put(execution).put(operation).put(x); }
+    pub fn group_i_add_non_uniform_amd(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupIAddNonUniformAMD).put([result_type, result, execution]).put(operation).put(x); }
     /// Appends `OpGroupFAddNonUniformAMD`.
     #[inline]
-    pub fn group_f_add_non_uniform_amd(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupFAddNonUniformAMD).put(result_type).put(result).put(execution).put(operation).put(x); }
+    pub fn group_f_add_non_uniform_amd(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupFAddNonUniformAMD).put([result_type, result, execution]).put(operation).put(x); }
     /// Appends `OpGroupFMinNonUniformAMD`.
     #[inline]
-    pub fn group_f_min_non_uniform_amd(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupFMinNonUniformAMD).put(result_type).put(result).put(execution).put(operation).put(x); }
+    pub fn group_f_min_non_uniform_amd(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupFMinNonUniformAMD).put([result_type, result, execution]).put(operation).put(x); }
     /// Appends `OpGroupUMinNonUniformAMD`.
     #[inline]
-    pub fn group_u_min_non_uniform_amd(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupUMinNonUniformAMD).put(result_type).put(result).put(execution).put(operation).put(x); }
+    pub fn group_u_min_non_uniform_amd(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupUMinNonUniformAMD).put([result_type, result, execution]).put(operation).put(x); }
     /// Appends `OpGroupSMinNonUniformAMD`.
     #[inline]
-    pub fn group_s_min_non_uniform_amd(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupSMinNonUniformAMD).put(result_type).put(result).put(execution).put(operation).put(x); }
+    pub fn group_s_min_non_uniform_amd(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupSMinNonUniformAMD).put([result_type, result, execution]).put(operation).put(x); }
     /// Appends `OpGroupFMaxNonUniformAMD`.
     #[inline]
-    pub fn group_f_max_non_uniform_amd(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupFMaxNonUniformAMD).put(result_type).put(result).put(execution).put(operation).put(x); }
+    pub fn group_f_max_non_uniform_amd(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupFMaxNonUniformAMD).put([result_type, result, execution]).put(operation).put(x); }
     /// Appends `OpGroupUMaxNonUniformAMD`.
     #[inline]
-    pub fn group_u_max_non_uniform_amd(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupUMaxNonUniformAMD).put(result_type).put(result).put(execution).put(operation).put(x); }
+    pub fn group_u_max_non_uniform_amd(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupUMaxNonUniformAMD).put([result_type, result, execution]).put(operation).put(x); }
     /// Appends `OpGroupSMaxNonUniformAMD`.
     #[inline]
-    pub fn group_s_max_non_uniform_amd(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupSMaxNonUniformAMD).put(result_type).put(result).put(execution).put(operation).put(x); }
+    pub fn group_s_max_non_uniform_amd(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupSMaxNonUniformAMD).put([result_type, result, execution]).put(operation).put(x); }
     /// Appends `OpFragmentMaskFetchAMD`.
     #[inline]
-    pub fn fragment_mask_fetch_amd(&mut self, result_type: Id, result: Id, image: Id, coordinate: Id) { self.begin(Op::FragmentMaskFetchAMD).put(result_type).put(result).put(image).put(coordinate); }
+    pub fn fragment_mask_fetch_amd(&mut self, result_type: Id, result: Id, image: Id, coordinate: Id) { self.begin(Op::FragmentMaskFetchAMD).put([result_type, result, image, coordinate]); }
     /// Appends `OpFragmentFetchAMD`.
     #[inline]
-    pub fn fragment_fetch_amd(&mut self, result_type: Id, result: Id, image: Id, coordinate: Id, fragment_index: Id) { self.begin(Op::FragmentFetchAMD).put(result_type).put(result).put(image).put(coordinate).put(fragment_index); }
+    pub fn fragment_fetch_amd(&mut self, result_type: Id, result: Id, image: Id, coordinate: Id, fragment_index: Id) { self.begin(Op::FragmentFetchAMD).put([result_type, result, image, coordinate, fragment_index]); }
     /// Appends `OpReadClockKHR`.
     #[inline]
-    pub fn read_clock_khr(&mut self, result_type: Id, result: Id, scope: Id) { self.begin(Op::ReadClockKHR).put(result_type).put(result).put(scope); }
+    pub fn read_clock_khr(&mut self, result_type: Id, result: Id, scope: Id) { self.begin(Op::ReadClockKHR).put([result_type, result, scope]); }
     /// Appends `OpAllocateNodePayloadsAMDX`.
     #[inline]
-    pub fn allocate_node_payloads_amdx(&mut self, result_type: Id, result: Id, visibility: Id, payload_count: Id, node_index: Id) { self.begin(Op::AllocateNodePayloadsAMDX).put(result_type).put(result).put(visibility).put(payload_count).put(node_index); }
+    pub fn allocate_node_payloads_amdx(&mut self, result_type: Id, result: Id, visibility: Id, payload_count: Id, node_index: Id) { self.begin(Op::AllocateNodePayloadsAMDX).put([result_type, result, visibility, payload_count, node_index]); }
     /// Appends `OpEnqueueNodePayloadsAMDX`.
     #[inline]
     pub fn enqueue_node_payloads_amdx(&mut self, payload_array: Id) { self.begin(Op::EnqueueNodePayloadsAMDX).put(payload_array); }
     /// Appends `OpTypeNodePayloadArrayAMDX`.
     #[inline]
-    pub fn type_node_payload_array_amdx(&mut self, result: Id, payload_type: Id) { self.begin(Op::TypeNodePayloadArrayAMDX).put(result).put(payload_type); }
+    pub fn type_node_payload_array_amdx(&mut self, result: Id, payload_type: Id) { self.begin(Op::TypeNodePayloadArrayAMDX).put([result, payload_type]); }
     /// Appends `OpFinishWritingNodePayloadAMDX`.
     #[inline]
-    pub fn finish_writing_node_payload_amdx(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::FinishWritingNodePayloadAMDX).put(result_type).put(result).put(payload); }
+    pub fn finish_writing_node_payload_amdx(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::FinishWritingNodePayloadAMDX).put([result_type, result, payload]); }
     /// Appends `OpNodePayloadArrayLengthAMDX`.
     #[inline]
-    pub fn node_payload_array_length_amdx(&mut self, result_type: Id, result: Id, payload_array: Id) { self.begin(Op::NodePayloadArrayLengthAMDX).put(result_type).put(result).put(payload_array); }
+    pub fn node_payload_array_length_amdx(&mut self, result_type: Id, result: Id, payload_array: Id) { self.begin(Op::NodePayloadArrayLengthAMDX).put([result_type, result, payload_array]); }
     /// Appends `OpIsNodePayloadValidAMDX`.
     #[inline]
-    pub fn is_node_payload_valid_amdx(&mut self, result_type: Id, result: Id, payload_type: Id, node_index: Id) { self.begin(Op::IsNodePayloadValidAMDX).put(result_type).put(result).put(payload_type).put(node_index); }
+    pub fn is_node_payload_valid_amdx(&mut self, result_type: Id, result: Id, payload_type: Id, node_index: Id) { self.begin(Op::IsNodePayloadValidAMDX).put([result_type, result, payload_type, node_index]); }
     /// Appends `OpConstantStringAMDX`.
     #[inline]
     pub fn constant_string_amdx(&mut self, result: Id, literal_string: &str) { self.begin(Op::ConstantStringAMDX).put(result).put(literal_string); }
@@ -1314,277 +1314,277 @@ impl Section {
     pub fn spec_constant_string_amdx(&mut self, result: Id, literal_string: &str) { self.begin(Op::SpecConstantStringAMDX).put(result).put(literal_string); }
     /// Appends `OpGroupNonUniformQuadAllKHR`.
     #[inline]
-    pub fn group_non_uniform_quad_all_khr(&mut self, result_type: Id, result: Id, predicate: Id) { self.begin(Op::GroupNonUniformQuadAllKHR).put(result_type).put(result).put(predicate); }
+    pub fn group_non_uniform_quad_all_khr(&mut self, result_type: Id, result: Id, predicate: Id) { self.begin(Op::GroupNonUniformQuadAllKHR).put([result_type, result, predicate]); }
     /// Appends `OpGroupNonUniformQuadAnyKHR`.
     #[inline]
-    pub fn group_non_uniform_quad_any_khr(&mut self, result_type: Id, result: Id, predicate: Id) { self.begin(Op::GroupNonUniformQuadAnyKHR).put(result_type).put(result).put(predicate); }
+    pub fn group_non_uniform_quad_any_khr(&mut self, result_type: Id, result: Id, predicate: Id) { self.begin(Op::GroupNonUniformQuadAnyKHR).put([result_type, result, predicate]); }
     /// Appends `OpTypeBufferEXT`.
     #[inline]
     pub fn type_buffer_ext(&mut self, result: Id, storage_class: StorageClass) { self.begin(Op::TypeBufferEXT).put(result).put(storage_class); }
     /// Appends `OpBufferPointerEXT`.
     #[inline]
-    pub fn buffer_pointer_ext(&mut self, result_type: Id, result: Id, buffer: Id) { self.begin(Op::BufferPointerEXT).put(result_type).put(result).put(buffer); }
+    pub fn buffer_pointer_ext(&mut self, result_type: Id, result: Id, buffer: Id) { self.begin(Op::BufferPointerEXT).put([result_type, result, buffer]); }
     /// Appends `OpAbortKHR`.
     #[inline]
-    pub fn abort_khr(&mut self, message_type: Id, message: Id) { self.begin(Op::AbortKHR).put(message_type).put(message); }
+    pub fn abort_khr(&mut self, message_type: Id, message: Id) { self.begin(Op::AbortKHR).put([message_type, message]); }
     /// Appends `OpUntypedImageTexelPointerEXT`.
     #[inline]
-    pub fn untyped_image_texel_pointer_ext(&mut self, result_type: Id, result: Id, image_type: Id, image: Id, coordinate: Id, sample: Id) { self.begin(Op::UntypedImageTexelPointerEXT).put(result_type).put(result).put(image_type).put(image).put(coordinate).put(sample); }
+    pub fn untyped_image_texel_pointer_ext(&mut self, result_type: Id, result: Id, image_type: Id, image: Id, coordinate: Id, sample: Id) { self.begin(Op::UntypedImageTexelPointerEXT).put([result_type, result, image_type, image, coordinate, sample]); }
     /// Appends `OpMemberDecorateIdEXT`.
     #[inline]
     pub fn member_decorate_id_ext(&mut self, structure_type: Id, member: Literal, decoration: impl Into<With<Decoration>>) { self.begin(Op::MemberDecorateIdEXT).put(structure_type).put(member).put(decoration.into()); }
     /// Appends `OpConstantSizeOfEXT`.
     #[inline]
-    pub fn constant_size_of_ext(&mut self, result_type: Id, result: Id, r#type: Id) { self.begin(Op::ConstantSizeOfEXT).put(result_type).put(result).put(r#type); }
+    pub fn constant_size_of_ext(&mut self, result_type: Id, result: Id, r#type: Id) { self.begin(Op::ConstantSizeOfEXT).put([result_type, result, r#type]); }
     /// Appends `OpConstantDataKHR`.
     #[inline]
-    pub fn constant_data_khr(&mut self, result_type: Id, result: Id, data: &[Literal]) { self.begin(Op::ConstantDataKHR).put(result_type).put(result).put(data); }
+    pub fn constant_data_khr(&mut self, result_type: Id, result: Id, data: &[Literal]) { self.begin(Op::ConstantDataKHR).put([result_type, result]).put(data); }
     /// Appends `OpSpecConstantDataKHR`.
     #[inline]
-    pub fn spec_constant_data_khr(&mut self, result_type: Id, result: Id, data: &[Literal]) { self.begin(Op::SpecConstantDataKHR).put(result_type).put(result).put(data); }
+    pub fn spec_constant_data_khr(&mut self, result_type: Id, result: Id, data: &[Literal]) { self.begin(Op::SpecConstantDataKHR).put([result_type, result]).put(data); }
     /// Appends `OpPoisonKHR`.
     #[inline]
-    pub fn poison_khr(&mut self, result_type: Id, result: Id) { self.begin(Op::PoisonKHR).put(result_type).put(result); }
+    pub fn poison_khr(&mut self, result_type: Id, result: Id) { self.begin(Op::PoisonKHR).put([result_type, result]); }
     /// Appends `OpFreezeKHR`.
     #[inline]
-    pub fn freeze_khr(&mut self, result_type: Id, result: Id, value: Id) { self.begin(Op::FreezeKHR).put(result_type).put(result).put(value); }
+    pub fn freeze_khr(&mut self, result_type: Id, result: Id, value: Id) { self.begin(Op::FreezeKHR).put([result_type, result, value]); }
     /// Appends `OpHitObjectRecordHitMotionNV`.
     #[inline]
-    pub fn hit_object_record_hit_motion_nv(&mut self, hit_object: Id, acceleration_structure: Id, instance_id: Id, primitive_id: Id, geometry_index: Id, hit_kind: Id, sbt_record_offset: Id, sbt_record_stride: Id, origin: Id, t_min: Id, direction: Id, t_max: Id, current_time: Id, hit_object_attributes: Id) { self.begin(Op::HitObjectRecordHitMotionNV).put(hit_object).put(acceleration_structure).put(instance_id).put(primitive_id).put(geometry_index).put(hit_kind).put(sbt_record_offset).put(sbt_record_stride).put(origin).put(t_min).put(direction).put(t_max).put(current_time).put(hit_object_attributes); }
+    pub fn hit_object_record_hit_motion_nv(&mut self, hit_object: Id, acceleration_structure: Id, instance_id: Id, primitive_id: Id, geometry_index: Id, hit_kind: Id, sbt_record_offset: Id, sbt_record_stride: Id, origin: Id, t_min: Id, direction: Id, t_max: Id, current_time: Id, hit_object_attributes: Id) { self.begin(Op::HitObjectRecordHitMotionNV).put([hit_object, acceleration_structure, instance_id, primitive_id, geometry_index, hit_kind, sbt_record_offset, sbt_record_stride, origin, t_min, direction, t_max, current_time, hit_object_attributes]); }
     /// Appends `OpHitObjectRecordHitWithIndexMotionNV`.
     #[inline]
-    pub fn hit_object_record_hit_with_index_motion_nv(&mut self, hit_object: Id, acceleration_structure: Id, instance_id: Id, primitive_id: Id, geometry_index: Id, hit_kind: Id, sbt_record_index: Id, origin: Id, t_min: Id, direction: Id, t_max: Id, current_time: Id, hit_object_attributes: Id) { self.begin(Op::HitObjectRecordHitWithIndexMotionNV).put(hit_object).put(acceleration_structure).put(instance_id).put(primitive_id).put(geometry_index).put(hit_kind).put(sbt_record_index).put(origin).put(t_min).put(direction).put(t_max).put(current_time).put(hit_object_attributes); }
+    pub fn hit_object_record_hit_with_index_motion_nv(&mut self, hit_object: Id, acceleration_structure: Id, instance_id: Id, primitive_id: Id, geometry_index: Id, hit_kind: Id, sbt_record_index: Id, origin: Id, t_min: Id, direction: Id, t_max: Id, current_time: Id, hit_object_attributes: Id) { self.begin(Op::HitObjectRecordHitWithIndexMotionNV).put([hit_object, acceleration_structure, instance_id, primitive_id, geometry_index, hit_kind, sbt_record_index, origin, t_min, direction, t_max, current_time, hit_object_attributes]); }
     /// Appends `OpHitObjectRecordMissMotionNV`.
     #[inline]
-    pub fn hit_object_record_miss_motion_nv(&mut self, hit_object: Id, sbt_index: Id, origin: Id, t_min: Id, direction: Id, t_max: Id, current_time: Id) { self.begin(Op::HitObjectRecordMissMotionNV).put(hit_object).put(sbt_index).put(origin).put(t_min).put(direction).put(t_max).put(current_time); }
+    pub fn hit_object_record_miss_motion_nv(&mut self, hit_object: Id, sbt_index: Id, origin: Id, t_min: Id, direction: Id, t_max: Id, current_time: Id) { self.begin(Op::HitObjectRecordMissMotionNV).put([hit_object, sbt_index, origin, t_min, direction, t_max, current_time]); }
     /// Appends `OpHitObjectGetWorldToObjectNV`.
     #[inline]
-    pub fn hit_object_get_world_to_object_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetWorldToObjectNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_world_to_object_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetWorldToObjectNV).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetObjectToWorldNV`.
     #[inline]
-    pub fn hit_object_get_object_to_world_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetObjectToWorldNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_object_to_world_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetObjectToWorldNV).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetObjectRayDirectionNV`.
     #[inline]
-    pub fn hit_object_get_object_ray_direction_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetObjectRayDirectionNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_object_ray_direction_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetObjectRayDirectionNV).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetObjectRayOriginNV`.
     #[inline]
-    pub fn hit_object_get_object_ray_origin_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetObjectRayOriginNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_object_ray_origin_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetObjectRayOriginNV).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectTraceRayMotionNV`.
     #[inline]
-    pub fn hit_object_trace_ray_motion_nv(&mut self, hit_object: Id, acceleration_structure: Id, ray_flags: Id, cullmask: Id, sbt_record_offset: Id, sbt_record_stride: Id, miss_index: Id, origin: Id, t_min: Id, direction: Id, t_max: Id, time: Id, payload: Id) { self.begin(Op::HitObjectTraceRayMotionNV).put(hit_object).put(acceleration_structure).put(ray_flags).put(cullmask).put(sbt_record_offset).put(sbt_record_stride).put(miss_index).put(origin).put(t_min).put(direction).put(t_max).put(time).put(payload); }
+    pub fn hit_object_trace_ray_motion_nv(&mut self, hit_object: Id, acceleration_structure: Id, ray_flags: Id, cullmask: Id, sbt_record_offset: Id, sbt_record_stride: Id, miss_index: Id, origin: Id, t_min: Id, direction: Id, t_max: Id, time: Id, payload: Id) { self.begin(Op::HitObjectTraceRayMotionNV).put([hit_object, acceleration_structure, ray_flags, cullmask, sbt_record_offset, sbt_record_stride, miss_index, origin, t_min, direction, t_max, time, payload]); }
     /// Appends `OpHitObjectGetShaderRecordBufferHandleNV`.
     #[inline]
-    pub fn hit_object_get_shader_record_buffer_handle_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetShaderRecordBufferHandleNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_shader_record_buffer_handle_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetShaderRecordBufferHandleNV).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetShaderBindingTableRecordIndexNV`.
     #[inline]
-    pub fn hit_object_get_shader_binding_table_record_index_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetShaderBindingTableRecordIndexNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_shader_binding_table_record_index_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetShaderBindingTableRecordIndexNV).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectRecordEmptyNV`.
     #[inline]
     pub fn hit_object_record_empty_nv(&mut self, hit_object: Id) { self.begin(Op::HitObjectRecordEmptyNV).put(hit_object); }
     /// Appends `OpHitObjectTraceRayNV`.
     #[inline]
-    pub fn hit_object_trace_ray_nv(&mut self, hit_object: Id, acceleration_structure: Id, ray_flags: Id, cullmask: Id, sbt_record_offset: Id, sbt_record_stride: Id, miss_index: Id, origin: Id, t_min: Id, direction: Id, t_max: Id, payload: Id) { self.begin(Op::HitObjectTraceRayNV).put(hit_object).put(acceleration_structure).put(ray_flags).put(cullmask).put(sbt_record_offset).put(sbt_record_stride).put(miss_index).put(origin).put(t_min).put(direction).put(t_max).put(payload); }
+    pub fn hit_object_trace_ray_nv(&mut self, hit_object: Id, acceleration_structure: Id, ray_flags: Id, cullmask: Id, sbt_record_offset: Id, sbt_record_stride: Id, miss_index: Id, origin: Id, t_min: Id, direction: Id, t_max: Id, payload: Id) { self.begin(Op::HitObjectTraceRayNV).put([hit_object, acceleration_structure, ray_flags, cullmask, sbt_record_offset, sbt_record_stride, miss_index, origin, t_min, direction, t_max, payload]); }
     /// Appends `OpHitObjectRecordHitNV`.
     #[inline]
-    pub fn hit_object_record_hit_nv(&mut self, hit_object: Id, acceleration_structure: Id, instance_id: Id, primitive_id: Id, geometry_index: Id, hit_kind: Id, sbt_record_offset: Id, sbt_record_stride: Id, origin: Id, t_min: Id, direction: Id, t_max: Id, hit_object_attributes: Id) { self.begin(Op::HitObjectRecordHitNV).put(hit_object).put(acceleration_structure).put(instance_id).put(primitive_id).put(geometry_index).put(hit_kind).put(sbt_record_offset).put(sbt_record_stride).put(origin).put(t_min).put(direction).put(t_max).put(hit_object_attributes); }
+    pub fn hit_object_record_hit_nv(&mut self, hit_object: Id, acceleration_structure: Id, instance_id: Id, primitive_id: Id, geometry_index: Id, hit_kind: Id, sbt_record_offset: Id, sbt_record_stride: Id, origin: Id, t_min: Id, direction: Id, t_max: Id, hit_object_attributes: Id) { self.begin(Op::HitObjectRecordHitNV).put([hit_object, acceleration_structure, instance_id, primitive_id, geometry_index, hit_kind, sbt_record_offset, sbt_record_stride, origin, t_min, direction, t_max, hit_object_attributes]); }
     /// Appends `OpHitObjectRecordHitWithIndexNV`.
     #[inline]
-    pub fn hit_object_record_hit_with_index_nv(&mut self, hit_object: Id, acceleration_structure: Id, instance_id: Id, primitive_id: Id, geometry_index: Id, hit_kind: Id, sbt_record_index: Id, origin: Id, t_min: Id, direction: Id, t_max: Id, hit_object_attributes: Id) { self.begin(Op::HitObjectRecordHitWithIndexNV).put(hit_object).put(acceleration_structure).put(instance_id).put(primitive_id).put(geometry_index).put(hit_kind).put(sbt_record_index).put(origin).put(t_min).put(direction).put(t_max).put(hit_object_attributes); }
+    pub fn hit_object_record_hit_with_index_nv(&mut self, hit_object: Id, acceleration_structure: Id, instance_id: Id, primitive_id: Id, geometry_index: Id, hit_kind: Id, sbt_record_index: Id, origin: Id, t_min: Id, direction: Id, t_max: Id, hit_object_attributes: Id) { self.begin(Op::HitObjectRecordHitWithIndexNV).put([hit_object, acceleration_structure, instance_id, primitive_id, geometry_index, hit_kind, sbt_record_index, origin, t_min, direction, t_max, hit_object_attributes]); }
     /// Appends `OpHitObjectRecordMissNV`.
     #[inline]
-    pub fn hit_object_record_miss_nv(&mut self, hit_object: Id, sbt_index: Id, origin: Id, t_min: Id, direction: Id, t_max: Id) { self.begin(Op::HitObjectRecordMissNV).put(hit_object).put(sbt_index).put(origin).put(t_min).put(direction).put(t_max); }
+    pub fn hit_object_record_miss_nv(&mut self, hit_object: Id, sbt_index: Id, origin: Id, t_min: Id, direction: Id, t_max: Id) { self.begin(Op::HitObjectRecordMissNV).put([hit_object, sbt_index, origin, t_min, direction, t_max]); }
     /// Appends `OpHitObjectExecuteShaderNV`.
     #[inline]
-    pub fn hit_object_execute_shader_nv(&mut self, hit_object: Id, payload: Id) { self.begin(Op::HitObjectExecuteShaderNV).put(hit_object).put(payload); }
+    pub fn hit_object_execute_shader_nv(&mut self, hit_object: Id, payload: Id) { self.begin(Op::HitObjectExecuteShaderNV).put([hit_object, payload]); }
     /// Appends `OpHitObjectGetCurrentTimeNV`.
     #[inline]
-    pub fn hit_object_get_current_time_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetCurrentTimeNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_current_time_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetCurrentTimeNV).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetAttributesNV`.
     #[inline]
-    pub fn hit_object_get_attributes_nv(&mut self, hit_object: Id, hit_object_attribute: Id) { self.begin(Op::HitObjectGetAttributesNV).put(hit_object).put(hit_object_attribute); }
+    pub fn hit_object_get_attributes_nv(&mut self, hit_object: Id, hit_object_attribute: Id) { self.begin(Op::HitObjectGetAttributesNV).put([hit_object, hit_object_attribute]); }
     /// Appends `OpHitObjectGetHitKindNV`.
     #[inline]
-    pub fn hit_object_get_hit_kind_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetHitKindNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_hit_kind_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetHitKindNV).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetPrimitiveIndexNV`.
     #[inline]
-    pub fn hit_object_get_primitive_index_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetPrimitiveIndexNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_primitive_index_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetPrimitiveIndexNV).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetGeometryIndexNV`.
     #[inline]
-    pub fn hit_object_get_geometry_index_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetGeometryIndexNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_geometry_index_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetGeometryIndexNV).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetInstanceIdNV`.
     #[inline]
-    pub fn hit_object_get_instance_id_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetInstanceIdNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_instance_id_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetInstanceIdNV).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetInstanceCustomIndexNV`.
     #[inline]
-    pub fn hit_object_get_instance_custom_index_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetInstanceCustomIndexNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_instance_custom_index_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetInstanceCustomIndexNV).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetWorldRayDirectionNV`.
     #[inline]
-    pub fn hit_object_get_world_ray_direction_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetWorldRayDirectionNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_world_ray_direction_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetWorldRayDirectionNV).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetWorldRayOriginNV`.
     #[inline]
-    pub fn hit_object_get_world_ray_origin_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetWorldRayOriginNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_world_ray_origin_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetWorldRayOriginNV).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetRayTMaxNV`.
     #[inline]
-    pub fn hit_object_get_ray_t_max_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetRayTMaxNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_ray_t_max_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetRayTMaxNV).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetRayTMinNV`.
     #[inline]
-    pub fn hit_object_get_ray_t_min_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetRayTMinNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_ray_t_min_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetRayTMinNV).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectIsEmptyNV`.
     #[inline]
-    pub fn hit_object_is_empty_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectIsEmptyNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_is_empty_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectIsEmptyNV).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectIsHitNV`.
     #[inline]
-    pub fn hit_object_is_hit_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectIsHitNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_is_hit_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectIsHitNV).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectIsMissNV`.
     #[inline]
-    pub fn hit_object_is_miss_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectIsMissNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_is_miss_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectIsMissNV).put([result_type, result, hit_object]); }
     /// Appends `OpReorderThreadWithHitObjectNV`.
     #[inline]
     pub fn reorder_thread_with_hit_object_nv(&mut self, hit_object: Id, hint: Option<Id>, bits: Option<Id>) { self.begin(Op::ReorderThreadWithHitObjectNV).put(hit_object).put(hint).put(bits); }
     /// Appends `OpReorderThreadWithHintNV`.
     #[inline]
-    pub fn reorder_thread_with_hint_nv(&mut self, hint: Id, bits: Id) { self.begin(Op::ReorderThreadWithHintNV).put(hint).put(bits); }
+    pub fn reorder_thread_with_hint_nv(&mut self, hint: Id, bits: Id) { self.begin(Op::ReorderThreadWithHintNV).put([hint, bits]); }
     /// Appends `OpTypeHitObjectNV`.
     #[inline]
     pub fn type_hit_object_nv(&mut self, result: Id) { self.begin(Op::TypeHitObjectNV).put(result); }
     /// Appends `OpImageSampleFootprintNV`.
     #[inline]
-    pub fn image_sample_footprint_nv(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, granularity: Id, coarse: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSampleFootprintNV).put(result_type).put(result).put(sampled_image).put(coordinate).put(granularity).put(coarse).put(image_operands); }
+    pub fn image_sample_footprint_nv(&mut self, result_type: Id, result: Id, sampled_image: Id, coordinate: Id, granularity: Id, coarse: Id, image_operands: Option<With<ImageOperands>>) { self.begin(Op::ImageSampleFootprintNV).put([result_type, result, sampled_image, coordinate, granularity, coarse]).put(image_operands); }
     /// Appends `OpTypeVectorIdEXT`.
     #[inline]
-    pub fn type_vector_id_ext(&mut self, result: Id, component_type: Id, component_count: Id) { self.begin(Op::TypeVectorIdEXT).put(result).put(component_type).put(component_count); }
+    pub fn type_vector_id_ext(&mut self, result: Id, component_type: Id, component_count: Id) { self.begin(Op::TypeVectorIdEXT).put([result, component_type, component_count]); }
     /// Appends `OpCooperativeVectorMatrixMulNV`.
     #[inline]
-    pub fn cooperative_vector_matrix_mul_nv(&mut self, result_type: Id, result: Id, input: Id, input_interpretation: Id, matrix: Id, matrix_offset: Id, matrix_interpretation: Id, m: Id, k: Id, memory_layout: Id, transpose: Id, matrix_stride: Option<Id>, cooperative_matrix_operands: Option<CooperativeMatrixOperands>) { self.begin(Op::CooperativeVectorMatrixMulNV).put(result_type).put(result).put(input).put(input_interpretation).put(matrix).put(matrix_offset).put(matrix_interpretation).put(m).put(k).put(memory_layout).put(transpose).put(matrix_stride).put(cooperative_matrix_operands); }
+    pub fn cooperative_vector_matrix_mul_nv(&mut self, result_type: Id, result: Id, input: Id, input_interpretation: Id, matrix: Id, matrix_offset: Id, matrix_interpretation: Id, m: Id, k: Id, memory_layout: Id, transpose: Id, matrix_stride: Option<Id>, cooperative_matrix_operands: Option<CooperativeMatrixOperands>) { self.begin(Op::CooperativeVectorMatrixMulNV).put([result_type, result, input, input_interpretation, matrix, matrix_offset, matrix_interpretation, m, k, memory_layout, transpose]).put(matrix_stride).put(cooperative_matrix_operands); }
     /// Appends `OpCooperativeVectorOuterProductAccumulateNV`.
     #[inline]
-    pub fn cooperative_vector_outer_product_accumulate_nv(&mut self, pointer: Id, offset: Id, a: Id, b: Id, memory_layout: Id, matrix_interpretation: Id, matrix_stride: Option<Id>) { self.begin(Op::CooperativeVectorOuterProductAccumulateNV).put(pointer).put(offset).put(a).put(b).put(memory_layout).put(matrix_interpretation).put(matrix_stride); }
+    pub fn cooperative_vector_outer_product_accumulate_nv(&mut self, pointer: Id, offset: Id, a: Id, b: Id, memory_layout: Id, matrix_interpretation: Id, matrix_stride: Option<Id>) { self.begin(Op::CooperativeVectorOuterProductAccumulateNV).put([pointer, offset, a, b, memory_layout, matrix_interpretation]).put(matrix_stride); }
     /// Appends `OpCooperativeVectorReduceSumAccumulateNV`.
     #[inline]
-    pub fn cooperative_vector_reduce_sum_accumulate_nv(&mut self, pointer: Id, offset: Id, v: Id) { self.begin(Op::CooperativeVectorReduceSumAccumulateNV).put(pointer).put(offset).put(v); }
+    pub fn cooperative_vector_reduce_sum_accumulate_nv(&mut self, pointer: Id, offset: Id, v: Id) { self.begin(Op::CooperativeVectorReduceSumAccumulateNV).put([pointer, offset, v]); }
     /// Appends `OpCooperativeVectorMatrixMulAddNV`.
     #[inline]
-    pub fn cooperative_vector_matrix_mul_add_nv(&mut self, result_type: Id, result: Id, input: Id, input_interpretation: Id, matrix: Id, matrix_offset: Id, matrix_interpretation: Id, bias: Id, bias_offset: Id, bias_interpretation: Id, m: Id, k: Id, memory_layout: Id, transpose: Id, matrix_stride: Option<Id>, cooperative_matrix_operands: Option<CooperativeMatrixOperands>) { self.begin(Op::CooperativeVectorMatrixMulAddNV).put(result_type).put(result).put(input).put(input_interpretation).put(matrix).put(matrix_offset).put(matrix_interpretation).put(bias).put(bias_offset).put(bias_interpretation).put(m).put(k).put(memory_layout).put(transpose).put(matrix_stride).put(cooperative_matrix_operands); }
+    pub fn cooperative_vector_matrix_mul_add_nv(&mut self, result_type: Id, result: Id, input: Id, input_interpretation: Id, matrix: Id, matrix_offset: Id, matrix_interpretation: Id, bias: Id, bias_offset: Id, bias_interpretation: Id, m: Id, k: Id, memory_layout: Id, transpose: Id, matrix_stride: Option<Id>, cooperative_matrix_operands: Option<CooperativeMatrixOperands>) { self.begin(Op::CooperativeVectorMatrixMulAddNV).put([result_type, result, input, input_interpretation, matrix, matrix_offset, matrix_interpretation, bias, bias_offset, bias_interpretation, m, k, memory_layout, transpose]).put(matrix_stride).put(cooperative_matrix_operands); }
     /// Appends `OpCooperativeMatrixConvertUseEXT`.
     #[inline]
-    pub fn cooperative_matrix_convert_use_ext(&mut self, result_type: Id, result: Id, matrix: Id) { self.begin(Op::CooperativeMatrixConvertUseEXT).put(result_type).put(result).put(matrix); }
+    pub fn cooperative_matrix_convert_use_ext(&mut self, result_type: Id, result: Id, matrix: Id) { self.begin(Op::CooperativeMatrixConvertUseEXT).put([result_type, result, matrix]); }
     /// Appends `OpEmitMeshTasksEXT`.
     #[inline]
-    pub fn emit_mesh_tasks_ext(&mut self, group_count_x: Id, group_count_y: Id, group_count_z: Id, payload: Option<Id>) { self.begin(Op::EmitMeshTasksEXT).put(group_count_x).put(group_count_y).put(group_count_z).put(payload); }
+    pub fn emit_mesh_tasks_ext(&mut self, group_count_x: Id, group_count_y: Id, group_count_z: Id, payload: Option<Id>) { self.begin(Op::EmitMeshTasksEXT).put([group_count_x, group_count_y, group_count_z]).put(payload); }
     /// Appends `OpSetMeshOutputsEXT`.
     #[inline]
-    pub fn set_mesh_outputs_ext(&mut self, vertex_count: Id, primitive_count: Id) { self.begin(Op::SetMeshOutputsEXT).put(vertex_count).put(primitive_count); }
+    pub fn set_mesh_outputs_ext(&mut self, vertex_count: Id, primitive_count: Id) { self.begin(Op::SetMeshOutputsEXT).put([vertex_count, primitive_count]); }
     /// Appends `OpGroupNonUniformPartitionEXT`.
     #[inline]
-    pub fn group_non_uniform_partition_ext(&mut self, result_type: Id, result: Id, value: Id) { self.begin(Op::GroupNonUniformPartitionEXT).put(result_type).put(result).put(value); }
+    pub fn group_non_uniform_partition_ext(&mut self, result_type: Id, result: Id, value: Id) { self.begin(Op::GroupNonUniformPartitionEXT).put([result_type, result, value]); }
     /// Appends `OpWritePackedPrimitiveIndices4x8NV`.
     #[inline]
-    pub fn write_packed_primitive_indices4x8nv(&mut self, index_offset: Id, packed_indices: Id) { self.begin(Op::WritePackedPrimitiveIndices4x8NV).put(index_offset).put(packed_indices); }
+    pub fn write_packed_primitive_indices4x8nv(&mut self, index_offset: Id, packed_indices: Id) { self.begin(Op::WritePackedPrimitiveIndices4x8NV).put([index_offset, packed_indices]); }
     /// Appends `OpFetchMicroTriangleVertexPositionNV`.
     #[inline]
-    pub fn fetch_micro_triangle_vertex_position_nv(&mut self, result_type: Id, result: Id, accel: Id, instance_id: Id, geometry_index: Id, primitive_index: Id, barycentric: Id) { self.begin(Op::FetchMicroTriangleVertexPositionNV).put(result_type).put(result).put(accel).put(instance_id).put(geometry_index).put(primitive_index).put(barycentric); }
+    pub fn fetch_micro_triangle_vertex_position_nv(&mut self, result_type: Id, result: Id, accel: Id, instance_id: Id, geometry_index: Id, primitive_index: Id, barycentric: Id) { self.begin(Op::FetchMicroTriangleVertexPositionNV).put([result_type, result, accel, instance_id, geometry_index, primitive_index, barycentric]); }
     /// Appends `OpFetchMicroTriangleVertexBarycentricNV`.
     #[inline]
-    pub fn fetch_micro_triangle_vertex_barycentric_nv(&mut self, result_type: Id, result: Id, accel: Id, instance_id: Id, geometry_index: Id, primitive_index: Id, barycentric: Id) { self.begin(Op::FetchMicroTriangleVertexBarycentricNV).put(result_type).put(result).put(accel).put(instance_id).put(geometry_index).put(primitive_index).put(barycentric); }
+    pub fn fetch_micro_triangle_vertex_barycentric_nv(&mut self, result_type: Id, result: Id, accel: Id, instance_id: Id, geometry_index: Id, primitive_index: Id, barycentric: Id) { self.begin(Op::FetchMicroTriangleVertexBarycentricNV).put([result_type, result, accel, instance_id, geometry_index, primitive_index, barycentric]); }
     /// Appends `OpCooperativeVectorLoadNV`.
     #[inline]
-    pub fn cooperative_vector_load_nv(&mut self, result_type: Id, result: Id, pointer: Id, offset: Id, memory_access: Option<With<MemoryAccess>>) { self.begin(Op::CooperativeVectorLoadNV).put(result_type).put(result).put(pointer).put(offset).put(memory_access); }
+    pub fn cooperative_vector_load_nv(&mut self, result_type: Id, result: Id, pointer: Id, offset: Id, memory_access: Option<With<MemoryAccess>>) { self.begin(Op::CooperativeVectorLoadNV).put([result_type, result, pointer, offset]).put(memory_access); }
     /// Appends `OpCooperativeVectorStoreNV`.
     #[inline]
-    pub fn cooperative_vector_store_nv(&mut self, pointer: Id, offset: Id, object: Id, memory_access: Option<With<MemoryAccess>>) { self.begin(Op::CooperativeVectorStoreNV).put(pointer).put(offset).put(object).put(memory_access); }
+    pub fn cooperative_vector_store_nv(&mut self, pointer: Id, offset: Id, object: Id, memory_access: Option<With<MemoryAccess>>) { self.begin(Op::CooperativeVectorStoreNV).put([pointer, offset, object]).put(memory_access); }
     /// Appends `OpHitObjectRecordFromQueryEXT`.
     #[inline]
-    pub fn hit_object_record_from_query_ext(&mut self, hit_object: Id, ray_query: Id, sbt_record_index: Id, hit_object_attributes: Id, hit_kind: Option<Id>) { self.begin(Op::HitObjectRecordFromQueryEXT).put(hit_object).put(ray_query).put(sbt_record_index).put(hit_object_attributes).put(hit_kind); }
+    pub fn hit_object_record_from_query_ext(&mut self, hit_object: Id, ray_query: Id, sbt_record_index: Id, hit_object_attributes: Id, hit_kind: Option<Id>) { self.begin(Op::HitObjectRecordFromQueryEXT).put([hit_object, ray_query, sbt_record_index, hit_object_attributes]).put(hit_kind); }
     /// Appends `OpHitObjectRecordMissEXT`.
     #[inline]
-    pub fn hit_object_record_miss_ext(&mut self, hit_object: Id, ray_flags: Id, miss_index: Id, ray_origin: Id, ray_tmin: Id, ray_direction: Id, ray_tmax: Id) { self.begin(Op::HitObjectRecordMissEXT).put(hit_object).put(ray_flags).put(miss_index).put(ray_origin).put(ray_tmin).put(ray_direction).put(ray_tmax); }
+    pub fn hit_object_record_miss_ext(&mut self, hit_object: Id, ray_flags: Id, miss_index: Id, ray_origin: Id, ray_tmin: Id, ray_direction: Id, ray_tmax: Id) { self.begin(Op::HitObjectRecordMissEXT).put([hit_object, ray_flags, miss_index, ray_origin, ray_tmin, ray_direction, ray_tmax]); }
     /// Appends `OpHitObjectRecordMissMotionEXT`.
     #[inline]
-    pub fn hit_object_record_miss_motion_ext(&mut self, hit_object: Id, ray_flags: Id, miss_index: Id, ray_origin: Id, ray_tmin: Id, ray_direction: Id, ray_tmax: Id, current_time: Id) { self.begin(Op::HitObjectRecordMissMotionEXT).put(hit_object).put(ray_flags).put(miss_index).put(ray_origin).put(ray_tmin).put(ray_direction).put(ray_tmax).put(current_time); }
+    pub fn hit_object_record_miss_motion_ext(&mut self, hit_object: Id, ray_flags: Id, miss_index: Id, ray_origin: Id, ray_tmin: Id, ray_direction: Id, ray_tmax: Id, current_time: Id) { self.begin(Op::HitObjectRecordMissMotionEXT).put([hit_object, ray_flags, miss_index, ray_origin, ray_tmin, ray_direction, ray_tmax, current_time]); }
     /// Appends `OpHitObjectGetIntersectionTriangleVertexPositionsEXT`.
     #[inline]
-    pub fn hit_object_get_intersection_triangle_vertex_positions_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetIntersectionTriangleVertexPositionsEXT).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_intersection_triangle_vertex_positions_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetIntersectionTriangleVertexPositionsEXT).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetRayFlagsEXT`.
     #[inline]
-    pub fn hit_object_get_ray_flags_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetRayFlagsEXT).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_ray_flags_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetRayFlagsEXT).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectSetShaderBindingTableRecordIndexEXT`.
     #[inline]
-    pub fn hit_object_set_shader_binding_table_record_index_ext(&mut self, hit_object: Id, sbt_record_index: Id) { self.begin(Op::HitObjectSetShaderBindingTableRecordIndexEXT).put(hit_object).put(sbt_record_index); }
+    pub fn hit_object_set_shader_binding_table_record_index_ext(&mut self, hit_object: Id, sbt_record_index: Id) { self.begin(Op::HitObjectSetShaderBindingTableRecordIndexEXT).put([hit_object, sbt_record_index]); }
     /// Appends `OpHitObjectReorderExecuteShaderEXT`.
     #[inline]
-    pub fn hit_object_reorder_execute_shader_ext(&mut self, hit_object: Id, payload: Id, hint: Option<Id>, bits: Option<Id>) { self.begin(Op::HitObjectReorderExecuteShaderEXT).put(hit_object).put(payload).put(hint).put(bits); }
+    pub fn hit_object_reorder_execute_shader_ext(&mut self, hit_object: Id, payload: Id, hint: Option<Id>, bits: Option<Id>) { self.begin(Op::HitObjectReorderExecuteShaderEXT).put([hit_object, payload]).put(hint).put(bits); }
     /// Appends `OpHitObjectTraceReorderExecuteEXT`.
     #[inline]
-    pub fn hit_object_trace_reorder_execute_ext(&mut self, hit_object: Id, acceleration_structure: Id, ray_flags: Id, cull_mask: Id, sbt_offset: Id, sbt_stride: Id, miss_index: Id, ray_origin: Id, ray_tmin: Id, ray_direction: Id, ray_tmax: Id, payload: Id, hint: Option<Id>, bits: Option<Id>) { self.begin(Op::HitObjectTraceReorderExecuteEXT).put(hit_object).put(acceleration_structure).put(ray_flags).put(cull_mask).put(sbt_offset).put(sbt_stride).put(miss_index).put(ray_origin).put(ray_tmin).put(ray_direction).put(ray_tmax).put(payload).put(hint).put(bits); }
+    pub fn hit_object_trace_reorder_execute_ext(&mut self, hit_object: Id, acceleration_structure: Id, ray_flags: Id, cull_mask: Id, sbt_offset: Id, sbt_stride: Id, miss_index: Id, ray_origin: Id, ray_tmin: Id, ray_direction: Id, ray_tmax: Id, payload: Id, hint: Option<Id>, bits: Option<Id>) { self.begin(Op::HitObjectTraceReorderExecuteEXT).put([hit_object, acceleration_structure, ray_flags, cull_mask, sbt_offset, sbt_stride, miss_index, ray_origin, ray_tmin, ray_direction, ray_tmax, payload]).put(hint).put(bits); }
     /// Appends `OpHitObjectTraceMotionReorderExecuteEXT`.
     #[inline]
-    pub fn hit_object_trace_motion_reorder_execute_ext(&mut self, hit_object: Id, acceleration_structure: Id, ray_flags: Id, cull_mask: Id, sbt_offset: Id, sbt_stride: Id, miss_index: Id, ray_origin: Id, ray_tmin: Id, ray_direction: Id, ray_tmax: Id, current_time: Id, payload: Id, hint: Option<Id>, bits: Option<Id>) { self.begin(Op::HitObjectTraceMotionReorderExecuteEXT).put(hit_object).put(acceleration_structure).put(ray_flags).put(cull_mask).put(sbt_offset).put(sbt_stride).put(miss_index).put(ray_origin).put(ray_tmin).put(ray_direction).put(ray_tmax).put(current_time).put(payload).put(hint).put(bits); }
+    pub fn hit_object_trace_motion_reorder_execute_ext(&mut self, hit_object: Id, acceleration_structure: Id, ray_flags: Id, cull_mask: Id, sbt_offset: Id, sbt_stride: Id, miss_index: Id, ray_origin: Id, ray_tmin: Id, ray_direction: Id, ray_tmax: Id, current_time: Id, payload: Id, hint: Option<Id>, bits: Option<Id>) { self.begin(Op::HitObjectTraceMotionReorderExecuteEXT).put([hit_object, acceleration_structure, ray_flags, cull_mask, sbt_offset, sbt_stride, miss_index, ray_origin, ray_tmin, ray_direction, ray_tmax, current_time, payload]).put(hint).put(bits); }
     /// Appends `OpTypeHitObjectEXT`.
     #[inline]
     pub fn type_hit_object_ext(&mut self, result: Id) { self.begin(Op::TypeHitObjectEXT).put(result); }
     /// Appends `OpReorderThreadWithHintEXT`.
     #[inline]
-    pub fn reorder_thread_with_hint_ext(&mut self, hint: Id, bits: Id) { self.begin(Op::ReorderThreadWithHintEXT).put(hint).put(bits); }
+    pub fn reorder_thread_with_hint_ext(&mut self, hint: Id, bits: Id) { self.begin(Op::ReorderThreadWithHintEXT).put([hint, bits]); }
     /// Appends `OpReorderThreadWithHitObjectEXT`.
     #[inline]
     pub fn reorder_thread_with_hit_object_ext(&mut self, hit_object: Id, hint: Option<Id>, bits: Option<Id>) { self.begin(Op::ReorderThreadWithHitObjectEXT).put(hit_object).put(hint).put(bits); }
     /// Appends `OpHitObjectTraceRayEXT`.
     #[inline]
-    pub fn hit_object_trace_ray_ext(&mut self, hit_object: Id, acceleration_structure: Id, ray_flags: Id, cull_mask: Id, sbt_offset: Id, sbt_stride: Id, miss_index: Id, ray_origin: Id, ray_tmin: Id, ray_direction: Id, ray_tmax: Id, payload: Id) { self.begin(Op::HitObjectTraceRayEXT).put(hit_object).put(acceleration_structure).put(ray_flags).put(cull_mask).put(sbt_offset).put(sbt_stride).put(miss_index).put(ray_origin).put(ray_tmin).put(ray_direction).put(ray_tmax).put(payload); }
+    pub fn hit_object_trace_ray_ext(&mut self, hit_object: Id, acceleration_structure: Id, ray_flags: Id, cull_mask: Id, sbt_offset: Id, sbt_stride: Id, miss_index: Id, ray_origin: Id, ray_tmin: Id, ray_direction: Id, ray_tmax: Id, payload: Id) { self.begin(Op::HitObjectTraceRayEXT).put([hit_object, acceleration_structure, ray_flags, cull_mask, sbt_offset, sbt_stride, miss_index, ray_origin, ray_tmin, ray_direction, ray_tmax, payload]); }
     /// Appends `OpHitObjectTraceRayMotionEXT`.
     #[inline]
-    pub fn hit_object_trace_ray_motion_ext(&mut self, hit_object: Id, acceleration_structure: Id, ray_flags: Id, cull_mask: Id, sbt_offset: Id, sbt_stride: Id, miss_index: Id, ray_origin: Id, ray_tmin: Id, ray_direction: Id, ray_tmax: Id, current_time: Id, payload: Id) { self.begin(Op::HitObjectTraceRayMotionEXT).put(hit_object).put(acceleration_structure).put(ray_flags).put(cull_mask).put(sbt_offset).put(sbt_stride).put(miss_index).put(ray_origin).put(ray_tmin).put(ray_direction).put(ray_tmax).put(current_time).put(payload); }
+    pub fn hit_object_trace_ray_motion_ext(&mut self, hit_object: Id, acceleration_structure: Id, ray_flags: Id, cull_mask: Id, sbt_offset: Id, sbt_stride: Id, miss_index: Id, ray_origin: Id, ray_tmin: Id, ray_direction: Id, ray_tmax: Id, current_time: Id, payload: Id) { self.begin(Op::HitObjectTraceRayMotionEXT).put([hit_object, acceleration_structure, ray_flags, cull_mask, sbt_offset, sbt_stride, miss_index, ray_origin, ray_tmin, ray_direction, ray_tmax, current_time, payload]); }
     /// Appends `OpHitObjectRecordEmptyEXT`.
     #[inline]
     pub fn hit_object_record_empty_ext(&mut self, hit_object: Id) { self.begin(Op::HitObjectRecordEmptyEXT).put(hit_object); }
     /// Appends `OpHitObjectExecuteShaderEXT`.
     #[inline]
-    pub fn hit_object_execute_shader_ext(&mut self, hit_object: Id, payload: Id) { self.begin(Op::HitObjectExecuteShaderEXT).put(hit_object).put(payload); }
+    pub fn hit_object_execute_shader_ext(&mut self, hit_object: Id, payload: Id) { self.begin(Op::HitObjectExecuteShaderEXT).put([hit_object, payload]); }
     /// Appends `OpHitObjectGetCurrentTimeEXT`.
     #[inline]
-    pub fn hit_object_get_current_time_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetCurrentTimeEXT).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_current_time_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetCurrentTimeEXT).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetAttributesEXT`.
     #[inline]
-    pub fn hit_object_get_attributes_ext(&mut self, hit_object: Id, hit_object_attribute: Id) { self.begin(Op::HitObjectGetAttributesEXT).put(hit_object).put(hit_object_attribute); }
+    pub fn hit_object_get_attributes_ext(&mut self, hit_object: Id, hit_object_attribute: Id) { self.begin(Op::HitObjectGetAttributesEXT).put([hit_object, hit_object_attribute]); }
     /// Appends `OpHitObjectGetHitKindEXT`.
     #[inline]
-    pub fn hit_object_get_hit_kind_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetHitKindEXT).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_hit_kind_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetHitKindEXT).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetPrimitiveIndexEXT`.
     #[inline]
-    pub fn hit_object_get_primitive_index_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetPrimitiveIndexEXT).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_primitive_index_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetPrimitiveIndexEXT).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetGeometryIndexEXT`.
     #[inline]
-    pub fn hit_object_get_geometry_index_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetGeometryIndexEXT).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_geometry_index_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetGeometryIndexEXT).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetInstanceIdEXT`.
     #[inline]
-    pub fn hit_object_get_instance_id_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetInstanceIdEXT).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_instance_id_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetInstanceIdEXT).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetInstanceCustomIndexEXT`.
     #[inline]
-    pub fn hit_object_get_instance_custom_index_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetInstanceCustomIndexEXT).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_instance_custom_index_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetInstanceCustomIndexEXT).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetObjectRayOriginEXT`.
     #[inline]
-    pub fn hit_object_get_object_ray_origin_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetObjectRayOriginEXT).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_object_ray_origin_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetObjectRayOriginEXT).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetObjectRayDirectionEXT`.
     #[inline]
-    pub fn hit_object_get_object_ray_direction_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetObjectRayDirectionEXT).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_object_ray_direction_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetObjectRayDirectionEXT).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetWorldRayDirectionEXT`.
     #[inline]
-    pub fn hit_object_get_world_ray_direction_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetWorldRayDirectionEXT).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_world_ray_direction_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetWorldRayDirectionEXT).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetWorldRayOriginEXT`.
     #[inline]
-    pub fn hit_object_get_world_ray_origin_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetWorldRayOriginEXT).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_world_ray_origin_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetWorldRayOriginEXT).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetObjectToWorldEXT`.
     #[inline]
-    pub fn hit_object_get_object_to_world_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetObjectToWorldEXT).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_object_to_world_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetObjectToWorldEXT).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetWorldToObjectEXT`.
     #[inline]
-    pub fn hit_object_get_world_to_object_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetWorldToObjectEXT).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_world_to_object_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetWorldToObjectEXT).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetRayTMaxEXT`.
     #[inline]
-    pub fn hit_object_get_ray_t_max_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetRayTMaxEXT).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_ray_t_max_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetRayTMaxEXT).put([result_type, result, hit_object]); }
     /// Appends `OpReportIntersectionKHR`.
     #[inline]
-    pub fn report_intersection_khr(&mut self, result_type: Id, result: Id, hit: Id, hit_kind: Id) { self.begin(Op::ReportIntersectionKHR).put(result_type).put(result).put(hit).put(hit_kind); }
+    pub fn report_intersection_khr(&mut self, result_type: Id, result: Id, hit: Id, hit_kind: Id) { self.begin(Op::ReportIntersectionKHR).put([result_type, result, hit, hit_kind]); }
     /// Appends `OpIgnoreIntersectionNV`.
     #[inline]
     pub fn ignore_intersection_nv(&mut self) { self.begin(Op::IgnoreIntersectionNV); }
@@ -1593,64 +1593,64 @@ impl Section {
     pub fn terminate_ray_nv(&mut self) { self.begin(Op::TerminateRayNV); }
     /// Appends `OpTraceNV`.
     #[inline]
-    pub fn trace_nv(&mut self, accel: Id, ray_flags: Id, cull_mask: Id, sbt_offset: Id, sbt_stride: Id, miss_index: Id, ray_origin: Id, ray_tmin: Id, ray_direction: Id, ray_tmax: Id, payload_id: Id) { self.begin(Op::TraceNV).put(accel).put(ray_flags).put(cull_mask).put(sbt_offset).put(sbt_stride).put(miss_index).put(ray_origin).put(ray_tmin).put(ray_direction).put(ray_tmax).put(payload_id); }
+    pub fn trace_nv(&mut self, accel: Id, ray_flags: Id, cull_mask: Id, sbt_offset: Id, sbt_stride: Id, miss_index: Id, ray_origin: Id, ray_tmin: Id, ray_direction: Id, ray_tmax: Id, payload_id: Id) { self.begin(Op::TraceNV).put([accel, ray_flags, cull_mask, sbt_offset, sbt_stride, miss_index, ray_origin, ray_tmin, ray_direction, ray_tmax, payload_id]); }
     /// Appends `OpTraceMotionNV`.
     #[inline]
-    pub fn trace_motion_nv(&mut self, accel: Id, ray_flags: Id, cull_mask: Id, sbt_offset: Id, sbt_stride: Id, miss_index: Id, ray_origin: Id, ray_tmin: Id, ray_direction: Id, ray_tmax: Id, time: Id, payload_id: Id) { self.begin(Op::TraceMotionNV).put(accel).put(ray_flags).put(cull_mask).put(sbt_offset).put(sbt_stride).put(miss_index).put(ray_origin).put(ray_tmin).put(ray_direction).put(ray_tmax).put(time).put(payload_id); }
+    pub fn trace_motion_nv(&mut self, accel: Id, ray_flags: Id, cull_mask: Id, sbt_offset: Id, sbt_stride: Id, miss_index: Id, ray_origin: Id, ray_tmin: Id, ray_direction: Id, ray_tmax: Id, time: Id, payload_id: Id) { self.begin(Op::TraceMotionNV).put([accel, ray_flags, cull_mask, sbt_offset, sbt_stride, miss_index, ray_origin, ray_tmin, ray_direction, ray_tmax, time, payload_id]); }
     /// Appends `OpTraceRayMotionNV`.
     #[inline]
-    pub fn trace_ray_motion_nv(&mut self, accel: Id, ray_flags: Id, cull_mask: Id, sbt_offset: Id, sbt_stride: Id, miss_index: Id, ray_origin: Id, ray_tmin: Id, ray_direction: Id, ray_tmax: Id, time: Id, payload: Id) { self.begin(Op::TraceRayMotionNV).put(accel).put(ray_flags).put(cull_mask).put(sbt_offset).put(sbt_stride).put(miss_index).put(ray_origin).put(ray_tmin).put(ray_direction).put(ray_tmax).put(time).put(payload); }
+    pub fn trace_ray_motion_nv(&mut self, accel: Id, ray_flags: Id, cull_mask: Id, sbt_offset: Id, sbt_stride: Id, miss_index: Id, ray_origin: Id, ray_tmin: Id, ray_direction: Id, ray_tmax: Id, time: Id, payload: Id) { self.begin(Op::TraceRayMotionNV).put([accel, ray_flags, cull_mask, sbt_offset, sbt_stride, miss_index, ray_origin, ray_tmin, ray_direction, ray_tmax, time, payload]); }
     /// Appends `OpRayQueryGetIntersectionTriangleVertexPositionsKHR`.
     #[inline]
-    pub fn ray_query_get_intersection_triangle_vertex_positions_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionTriangleVertexPositionsKHR).put(result_type).put(result).put(ray_query).put(intersection); }
+    pub fn ray_query_get_intersection_triangle_vertex_positions_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionTriangleVertexPositionsKHR).put([result_type, result, ray_query, intersection]); }
     /// Appends `OpTypeAccelerationStructureKHR`.
     #[inline]
     pub fn type_acceleration_structure_khr(&mut self, result: Id) { self.begin(Op::TypeAccelerationStructureKHR).put(result); }
     /// Appends `OpExecuteCallableNV`.
     #[inline]
-    pub fn execute_callable_nv(&mut self, sbt_index: Id, callable_data_id: Id) { self.begin(Op::ExecuteCallableNV).put(sbt_index).put(callable_data_id); }
+    pub fn execute_callable_nv(&mut self, sbt_index: Id, callable_data_id: Id) { self.begin(Op::ExecuteCallableNV).put([sbt_index, callable_data_id]); }
     /// Appends `OpRayQueryGetIntersectionClusterIdNV`.
     #[inline]
-    pub fn ray_query_get_intersection_cluster_id_nv(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionClusterIdNV).put(result_type).put(result).put(ray_query).put(intersection); }
+    pub fn ray_query_get_intersection_cluster_id_nv(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionClusterIdNV).put([result_type, result, ray_query, intersection]); }
     /// Appends `OpHitObjectGetClusterIdNV`.
     #[inline]
-    pub fn hit_object_get_cluster_id_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetClusterIdNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_cluster_id_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetClusterIdNV).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetRayTMinEXT`.
     #[inline]
-    pub fn hit_object_get_ray_t_min_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetRayTMinEXT).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_ray_t_min_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetRayTMinEXT).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetShaderBindingTableRecordIndexEXT`.
     #[inline]
-    pub fn hit_object_get_shader_binding_table_record_index_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetShaderBindingTableRecordIndexEXT).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_shader_binding_table_record_index_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetShaderBindingTableRecordIndexEXT).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetShaderRecordBufferHandleEXT`.
     #[inline]
-    pub fn hit_object_get_shader_record_buffer_handle_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetShaderRecordBufferHandleEXT).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_shader_record_buffer_handle_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetShaderRecordBufferHandleEXT).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectIsEmptyEXT`.
     #[inline]
-    pub fn hit_object_is_empty_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectIsEmptyEXT).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_is_empty_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectIsEmptyEXT).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectIsHitEXT`.
     #[inline]
-    pub fn hit_object_is_hit_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectIsHitEXT).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_is_hit_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectIsHitEXT).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectIsMissEXT`.
     #[inline]
-    pub fn hit_object_is_miss_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectIsMissEXT).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_is_miss_ext(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectIsMissEXT).put([result_type, result, hit_object]); }
     /// Appends `OpTypeCooperativeMatrixNV`.
     #[inline]
-    pub fn type_cooperative_matrix_nv(&mut self, result: Id, component_type: Id, execution: Id, rows: Id, columns: Id) { self.begin(Op::TypeCooperativeMatrixNV).put(result).put(component_type).put(execution).put(rows).put(columns); }
+    pub fn type_cooperative_matrix_nv(&mut self, result: Id, component_type: Id, execution: Id, rows: Id, columns: Id) { self.begin(Op::TypeCooperativeMatrixNV).put([result, component_type, execution, rows, columns]); }
     /// Appends `OpCooperativeMatrixLoadNV`.
     #[inline]
-    pub fn cooperative_matrix_load_nv(&mut self, result_type: Id, result: Id, pointer: Id, stride: Id, column_major: Id, memory_access: Option<With<MemoryAccess>>) { self.begin(Op::CooperativeMatrixLoadNV).put(result_type).put(result).put(pointer).put(stride).put(column_major).put(memory_access); }
+    pub fn cooperative_matrix_load_nv(&mut self, result_type: Id, result: Id, pointer: Id, stride: Id, column_major: Id, memory_access: Option<With<MemoryAccess>>) { self.begin(Op::CooperativeMatrixLoadNV).put([result_type, result, pointer, stride, column_major]).put(memory_access); }
     /// Appends `OpCooperativeMatrixStoreNV`.
     #[inline]
-    pub fn cooperative_matrix_store_nv(&mut self, pointer: Id, object: Id, stride: Id, column_major: Id, memory_access: Option<With<MemoryAccess>>) { self.begin(Op::CooperativeMatrixStoreNV).put(pointer).put(object).put(stride).put(column_major).put(memory_access); }
+    pub fn cooperative_matrix_store_nv(&mut self, pointer: Id, object: Id, stride: Id, column_major: Id, memory_access: Option<With<MemoryAccess>>) { self.begin(Op::CooperativeMatrixStoreNV).put([pointer, object, stride, column_major]).put(memory_access); }
     /// Appends `OpCooperativeMatrixMulAddNV`.
     #[inline]
-    pub fn cooperative_matrix_mul_add_nv(&mut self, result_type: Id, result: Id, a: Id, b: Id, c: Id) { self.begin(Op::CooperativeMatrixMulAddNV).put(result_type).put(result).put(a).put(b).put(c); }
+    pub fn cooperative_matrix_mul_add_nv(&mut self, result_type: Id, result: Id, a: Id, b: Id, c: Id) { self.begin(Op::CooperativeMatrixMulAddNV).put([result_type, result, a, b, c]); }
     /// Appends `OpCooperativeMatrixLengthNV`.
     #[inline]
-    pub fn cooperative_matrix_length_nv(&mut self, result_type: Id, result: Id, r#type: Id) { self.begin(Op::CooperativeMatrixLengthNV).put(result_type).put(result).put(r#type); }
+    pub fn cooperative_matrix_length_nv(&mut self, result_type: Id, result: Id, r#type: Id) { self.begin(Op::CooperativeMatrixLengthNV).put([result_type, result, r#type]); }
     /// Appends `OpCooperativeMatrixGetCoordinateEXT`.
     #[inline]
-    pub fn cooperative_matrix_get_coordinate_ext(&mut self, result_type: Id, result: Id, matrix: Id, index: Id) { self.begin(Op::CooperativeMatrixGetCoordinateEXT).put(result_type).put(result).put(matrix).put(index); }
+    pub fn cooperative_matrix_get_coordinate_ext(&mut self, result_type: Id, result: Id, matrix: Id, index: Id) { self.begin(Op::CooperativeMatrixGetCoordinateEXT).put([result_type, result, matrix, index]); }
     /// Appends `OpBeginInvocationInterlockEXT`.
     #[inline]
     pub fn begin_invocation_interlock_ext(&mut self) { self.begin(Op::BeginInvocationInterlockEXT); }
@@ -1659,223 +1659,223 @@ impl Section {
     pub fn end_invocation_interlock_ext(&mut self) { self.begin(Op::EndInvocationInterlockEXT); }
     /// Appends `OpCooperativeMatrixReduceEXT`.
     #[inline]
-    pub fn cooperative_matrix_reduce_ext(&mut self, result_type: Id, result: Id, matrix: Id, reduce: CooperativeMatrixReduce, combine_func: Id) { self.begin(Op::CooperativeMatrixReduceEXT).put(result_type).put(result).put(matrix).put(reduce).put(combine_func); }
+    pub fn cooperative_matrix_reduce_ext(&mut self, result_type: Id, result: Id, matrix: Id, reduce: CooperativeMatrixReduce, combine_func: Id) { self.begin(Op::CooperativeMatrixReduceEXT).put([result_type, result, matrix]).put(reduce).put(combine_func); }
     /// Appends `OpCooperativeMatrixLoadTensorNV`.
     #[inline]
-    pub fn cooperative_matrix_load_tensor_nv(&mut self, result_type: Id, result: Id, pointer: Id, object: Id, tensor_layout: Id, memory_operand: impl Into<With<MemoryAccess>>, tensor_addressing_operands: impl Into<With<TensorAddressingOperands>>) { self.begin(Op::CooperativeMatrixLoadTensorNV).put(result_type).put(result).put(pointer).put(object).put(tensor_layout).put(memory_operand.into()).put(tensor_addressing_operands.into()); }
+    pub fn cooperative_matrix_load_tensor_nv(&mut self, result_type: Id, result: Id, pointer: Id, object: Id, tensor_layout: Id, memory_operand: impl Into<With<MemoryAccess>>, tensor_addressing_operands: impl Into<With<TensorAddressingOperands>>) { self.begin(Op::CooperativeMatrixLoadTensorNV).put([result_type, result, pointer, object, tensor_layout]).put(memory_operand.into()).put(tensor_addressing_operands.into()); }
     /// Appends `OpCooperativeMatrixStoreTensorNV`.
     #[inline]
-    pub fn cooperative_matrix_store_tensor_nv(&mut self, pointer: Id, object: Id, tensor_layout: Id, memory_operand: impl Into<With<MemoryAccess>>, tensor_addressing_operands: impl Into<With<TensorAddressingOperands>>) { self.begin(Op::CooperativeMatrixStoreTensorNV).put(pointer).put(object).put(tensor_layout).put(memory_operand.into()).put(tensor_addressing_operands.into()); }
+    pub fn cooperative_matrix_store_tensor_nv(&mut self, pointer: Id, object: Id, tensor_layout: Id, memory_operand: impl Into<With<MemoryAccess>>, tensor_addressing_operands: impl Into<With<TensorAddressingOperands>>) { self.begin(Op::CooperativeMatrixStoreTensorNV).put([pointer, object, tensor_layout]).put(memory_operand.into()).put(tensor_addressing_operands.into()); }
     /// Appends `OpCooperativeMatrixPerElementOpEXT`.
     #[inline]
-    pub fn cooperative_matrix_per_element_op_ext(&mut self, result_type: Id, result: Id, matrix: Id, func: Id, operands: &[Id]) { self.begin(Op::CooperativeMatrixPerElementOpEXT).put(result_type).put(result).put(matrix).put(func).put(operands); }
+    pub fn cooperative_matrix_per_element_op_ext(&mut self, result_type: Id, result: Id, matrix: Id, func: Id, operands: &[Id]) { self.begin(Op::CooperativeMatrixPerElementOpEXT).put([result_type, result, matrix, func]).put(operands); }
     /// Appends `OpTypeTensorLayoutNV`.
     #[inline]
-    pub fn type_tensor_layout_nv(&mut self, result: Id, dim: Id, clamp_mode: Id) { self.begin(Op::TypeTensorLayoutNV).put(result).put(dim).put(clamp_mode); }
+    pub fn type_tensor_layout_nv(&mut self, result: Id, dim: Id, clamp_mode: Id) { self.begin(Op::TypeTensorLayoutNV).put([result, dim, clamp_mode]); }
     /// Appends `OpTypeTensorViewNV`.
     #[inline]
-    pub fn type_tensor_view_nv(&mut self, result: Id, dim: Id, has_dimensions: Id, p: &[Id]) { self.begin(Op::TypeTensorViewNV).put(result).put(dim).put(has_dimensions).put(p); }
+    pub fn type_tensor_view_nv(&mut self, result: Id, dim: Id, has_dimensions: Id, p: &[Id]) { self.begin(Op::TypeTensorViewNV).put([result, dim, has_dimensions]).put(p); }
     /// Appends `OpCreateTensorLayoutNV`.
     #[inline]
-    pub fn create_tensor_layout_nv(&mut self, result_type: Id, result: Id) { self.begin(Op::CreateTensorLayoutNV).put(result_type).put(result); }
+    pub fn create_tensor_layout_nv(&mut self, result_type: Id, result: Id) { self.begin(Op::CreateTensorLayoutNV).put([result_type, result]); }
     /// Appends `OpTensorLayoutSetDimensionNV`.
     #[inline]
-    pub fn tensor_layout_set_dimension_nv(&mut self, result_type: Id, result: Id, tensor_layout: Id, dim: &[Id]) { self.begin(Op::TensorLayoutSetDimensionNV).put(result_type).put(result).put(tensor_layout).put(dim); }
+    pub fn tensor_layout_set_dimension_nv(&mut self, result_type: Id, result: Id, tensor_layout: Id, dim: &[Id]) { self.begin(Op::TensorLayoutSetDimensionNV).put([result_type, result, tensor_layout]).put(dim); }
     /// Appends `OpTensorLayoutSetStrideNV`.
     #[inline]
-    pub fn tensor_layout_set_stride_nv(&mut self, result_type: Id, result: Id, tensor_layout: Id, stride: &[Id]) { self.begin(Op::TensorLayoutSetStrideNV).put(result_type).put(result).put(tensor_layout).put(stride); }
+    pub fn tensor_layout_set_stride_nv(&mut self, result_type: Id, result: Id, tensor_layout: Id, stride: &[Id]) { self.begin(Op::TensorLayoutSetStrideNV).put([result_type, result, tensor_layout]).put(stride); }
     /// Appends `OpTensorLayoutSliceNV`.
     #[inline]
-    pub fn tensor_layout_slice_nv(&mut self, result_type: Id, result: Id, tensor_layout: Id, operands: &[Id]) { self.begin(Op::TensorLayoutSliceNV).put(result_type).put(result).put(tensor_layout).put(operands); }
+    pub fn tensor_layout_slice_nv(&mut self, result_type: Id, result: Id, tensor_layout: Id, operands: &[Id]) { self.begin(Op::TensorLayoutSliceNV).put([result_type, result, tensor_layout]).put(operands); }
     /// Appends `OpTensorLayoutSetClampValueNV`.
     #[inline]
-    pub fn tensor_layout_set_clamp_value_nv(&mut self, result_type: Id, result: Id, tensor_layout: Id, value: Id) { self.begin(Op::TensorLayoutSetClampValueNV).put(result_type).put(result).put(tensor_layout).put(value); }
+    pub fn tensor_layout_set_clamp_value_nv(&mut self, result_type: Id, result: Id, tensor_layout: Id, value: Id) { self.begin(Op::TensorLayoutSetClampValueNV).put([result_type, result, tensor_layout, value]); }
     /// Appends `OpCreateTensorViewNV`.
     #[inline]
-    pub fn create_tensor_view_nv(&mut self, result_type: Id, result: Id) { self.begin(Op::CreateTensorViewNV).put(result_type).put(result); }
+    pub fn create_tensor_view_nv(&mut self, result_type: Id, result: Id) { self.begin(Op::CreateTensorViewNV).put([result_type, result]); }
     /// Appends `OpTensorViewSetDimensionNV`.
     #[inline]
-    pub fn tensor_view_set_dimension_nv(&mut self, result_type: Id, result: Id, tensor_view: Id, dim: &[Id]) { self.begin(Op::TensorViewSetDimensionNV).put(result_type).put(result).put(tensor_view).put(dim); }
+    pub fn tensor_view_set_dimension_nv(&mut self, result_type: Id, result: Id, tensor_view: Id, dim: &[Id]) { self.begin(Op::TensorViewSetDimensionNV).put([result_type, result, tensor_view]).put(dim); }
     /// Appends `OpTensorViewSetStrideNV`.
     #[inline]
-    pub fn tensor_view_set_stride_nv(&mut self, result_type: Id, result: Id, tensor_view: Id, stride: &[Id]) { self.begin(Op::TensorViewSetStrideNV).put(result_type).put(result).put(tensor_view).put(stride); }
+    pub fn tensor_view_set_stride_nv(&mut self, result_type: Id, result: Id, tensor_view: Id, stride: &[Id]) { self.begin(Op::TensorViewSetStrideNV).put([result_type, result, tensor_view]).put(stride); }
     /// Appends `OpDemoteToHelperInvocation`.
     #[inline]
     pub fn demote_to_helper_invocation(&mut self) { self.begin(Op::DemoteToHelperInvocation); }
     /// Appends `OpIsHelperInvocationEXT`.
     #[inline]
-    pub fn is_helper_invocation_ext(&mut self, result_type: Id, result: Id) { self.begin(Op::IsHelperInvocationEXT).put(result_type).put(result); }
+    pub fn is_helper_invocation_ext(&mut self, result_type: Id, result: Id) { self.begin(Op::IsHelperInvocationEXT).put([result_type, result]); }
     /// Appends `OpTensorViewSetClipNV`.
     #[inline]
-    pub fn tensor_view_set_clip_nv(&mut self, result_type: Id, result: Id, tensor_view: Id, clip_row_offset: Id, clip_row_span: Id, clip_col_offset: Id, clip_col_span: Id) { self.begin(Op::TensorViewSetClipNV).put(result_type).put(result).put(tensor_view).put(clip_row_offset).put(clip_row_span).put(clip_col_offset).put(clip_col_span); }
+    pub fn tensor_view_set_clip_nv(&mut self, result_type: Id, result: Id, tensor_view: Id, clip_row_offset: Id, clip_row_span: Id, clip_col_offset: Id, clip_col_span: Id) { self.begin(Op::TensorViewSetClipNV).put([result_type, result, tensor_view, clip_row_offset, clip_row_span, clip_col_offset, clip_col_span]); }
     /// Appends `OpTensorLayoutSetBlockSizeNV`.
     #[inline]
-    pub fn tensor_layout_set_block_size_nv(&mut self, result_type: Id, result: Id, tensor_layout: Id, block_size: &[Id]) { self.begin(Op::TensorLayoutSetBlockSizeNV).put(result_type).put(result).put(tensor_layout).put(block_size); }
+    pub fn tensor_layout_set_block_size_nv(&mut self, result_type: Id, result: Id, tensor_layout: Id, block_size: &[Id]) { self.begin(Op::TensorLayoutSetBlockSizeNV).put([result_type, result, tensor_layout]).put(block_size); }
     /// Appends `OpCooperativeMatrixTransposeNV`.
     #[inline]
-    pub fn cooperative_matrix_transpose_nv(&mut self, result_type: Id, result: Id, matrix: Id) { self.begin(Op::CooperativeMatrixTransposeNV).put(result_type).put(result).put(matrix); }
+    pub fn cooperative_matrix_transpose_nv(&mut self, result_type: Id, result: Id, matrix: Id) { self.begin(Op::CooperativeMatrixTransposeNV).put([result_type, result, matrix]); }
     /// Appends `OpConvertUToImageNV`.
     #[inline]
-    pub fn convert_u_to_image_nv(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::ConvertUToImageNV).put(result_type).put(result).put(operand); }
+    pub fn convert_u_to_image_nv(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::ConvertUToImageNV).put([result_type, result, operand]); }
     /// Appends `OpConvertUToSamplerNV`.
     #[inline]
-    pub fn convert_u_to_sampler_nv(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::ConvertUToSamplerNV).put(result_type).put(result).put(operand); }
+    pub fn convert_u_to_sampler_nv(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::ConvertUToSamplerNV).put([result_type, result, operand]); }
     /// Appends `OpConvertImageToUNV`.
     #[inline]
-    pub fn convert_image_to_unv(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::ConvertImageToUNV).put(result_type).put(result).put(operand); }
+    pub fn convert_image_to_unv(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::ConvertImageToUNV).put([result_type, result, operand]); }
     /// Appends `OpConvertSamplerToUNV`.
     #[inline]
-    pub fn convert_sampler_to_unv(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::ConvertSamplerToUNV).put(result_type).put(result).put(operand); }
+    pub fn convert_sampler_to_unv(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::ConvertSamplerToUNV).put([result_type, result, operand]); }
     /// Appends `OpConvertUToSampledImageNV`.
     #[inline]
-    pub fn convert_u_to_sampled_image_nv(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::ConvertUToSampledImageNV).put(result_type).put(result).put(operand); }
+    pub fn convert_u_to_sampled_image_nv(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::ConvertUToSampledImageNV).put([result_type, result, operand]); }
     /// Appends `OpConvertSampledImageToUNV`.
     #[inline]
-    pub fn convert_sampled_image_to_unv(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::ConvertSampledImageToUNV).put(result_type).put(result).put(operand); }
+    pub fn convert_sampled_image_to_unv(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::ConvertSampledImageToUNV).put([result_type, result, operand]); }
     /// Appends `OpSamplerImageAddressingModeNV`.
     #[inline]
     pub fn sampler_image_addressing_mode_nv(&mut self, bit_width: Literal) { self.begin(Op::SamplerImageAddressingModeNV).put(bit_width); }
     /// Appends `OpRawAccessChainNV`.
     #[inline]
-    pub fn raw_access_chain_nv(&mut self, result_type: Id, result: Id, base: Id, byte_stride: Id, element_index: Id, byte_offset: Id, raw_access_chain_operands: Option<RawAccessChainOperands>) { self.begin(Op::RawAccessChainNV).put(result_type).put(result).put(base).put(byte_stride).put(element_index).put(byte_offset).put(raw_access_chain_operands); }
+    pub fn raw_access_chain_nv(&mut self, result_type: Id, result: Id, base: Id, byte_stride: Id, element_index: Id, byte_offset: Id, raw_access_chain_operands: Option<RawAccessChainOperands>) { self.begin(Op::RawAccessChainNV).put([result_type, result, base, byte_stride, element_index, byte_offset]).put(raw_access_chain_operands); }
     /// Appends `OpRayQueryGetIntersectionSpherePositionNV`.
     #[inline]
-    pub fn ray_query_get_intersection_sphere_position_nv(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionSpherePositionNV).put(result_type).put(result).put(ray_query).put(intersection); }
+    pub fn ray_query_get_intersection_sphere_position_nv(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionSpherePositionNV).put([result_type, result, ray_query, intersection]); }
     /// Appends `OpRayQueryGetIntersectionSphereRadiusNV`.
     #[inline]
-    pub fn ray_query_get_intersection_sphere_radius_nv(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionSphereRadiusNV).put(result_type).put(result).put(ray_query).put(intersection); }
+    pub fn ray_query_get_intersection_sphere_radius_nv(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionSphereRadiusNV).put([result_type, result, ray_query, intersection]); }
     /// Appends `OpRayQueryGetIntersectionLSSPositionsNV`.
     #[inline]
-    pub fn ray_query_get_intersection_lss_positions_nv(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionLSSPositionsNV).put(result_type).put(result).put(ray_query).put(intersection); }
+    pub fn ray_query_get_intersection_lss_positions_nv(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionLSSPositionsNV).put([result_type, result, ray_query, intersection]); }
     /// Appends `OpRayQueryGetIntersectionLSSRadiiNV`.
     #[inline]
-    pub fn ray_query_get_intersection_lss_radii_nv(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionLSSRadiiNV).put(result_type).put(result).put(ray_query).put(intersection); }
+    pub fn ray_query_get_intersection_lss_radii_nv(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionLSSRadiiNV).put([result_type, result, ray_query, intersection]); }
     /// Appends `OpRayQueryGetIntersectionLSSHitValueNV`.
     #[inline]
-    pub fn ray_query_get_intersection_lss_hit_value_nv(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionLSSHitValueNV).put(result_type).put(result).put(ray_query).put(intersection); }
+    pub fn ray_query_get_intersection_lss_hit_value_nv(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionLSSHitValueNV).put([result_type, result, ray_query, intersection]); }
     /// Appends `OpHitObjectGetSpherePositionNV`.
     #[inline]
-    pub fn hit_object_get_sphere_position_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetSpherePositionNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_sphere_position_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetSpherePositionNV).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetSphereRadiusNV`.
     #[inline]
-    pub fn hit_object_get_sphere_radius_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetSphereRadiusNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_sphere_radius_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetSphereRadiusNV).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetLSSPositionsNV`.
     #[inline]
-    pub fn hit_object_get_lss_positions_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetLSSPositionsNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_lss_positions_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetLSSPositionsNV).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectGetLSSRadiiNV`.
     #[inline]
-    pub fn hit_object_get_lss_radii_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetLSSRadiiNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_get_lss_radii_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectGetLSSRadiiNV).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectIsSphereHitNV`.
     #[inline]
-    pub fn hit_object_is_sphere_hit_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectIsSphereHitNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_is_sphere_hit_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectIsSphereHitNV).put([result_type, result, hit_object]); }
     /// Appends `OpHitObjectIsLSSHitNV`.
     #[inline]
-    pub fn hit_object_is_lss_hit_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectIsLSSHitNV).put(result_type).put(result).put(hit_object); }
+    pub fn hit_object_is_lss_hit_nv(&mut self, result_type: Id, result: Id, hit_object: Id) { self.begin(Op::HitObjectIsLSSHitNV).put([result_type, result, hit_object]); }
     /// Appends `OpRayQueryIsSphereHitNV`.
     #[inline]
-    pub fn ray_query_is_sphere_hit_nv(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryIsSphereHitNV).put(result_type).put(result).put(ray_query).put(intersection); }
+    pub fn ray_query_is_sphere_hit_nv(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryIsSphereHitNV).put([result_type, result, ray_query, intersection]); }
     /// Appends `OpRayQueryIsLSSHitNV`.
     #[inline]
-    pub fn ray_query_is_lss_hit_nv(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryIsLSSHitNV).put(result_type).put(result).put(ray_query).put(intersection); }
+    pub fn ray_query_is_lss_hit_nv(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryIsLSSHitNV).put([result_type, result, ray_query, intersection]); }
     /// Appends `OpSubgroupShuffleINTEL`.
     #[inline]
-    pub fn subgroup_shuffle_intel(&mut self, result_type: Id, result: Id, data: Id, invocation_id: Id) { self.begin(Op::SubgroupShuffleINTEL).put(result_type).put(result).put(data).put(invocation_id); }
+    pub fn subgroup_shuffle_intel(&mut self, result_type: Id, result: Id, data: Id, invocation_id: Id) { self.begin(Op::SubgroupShuffleINTEL).put([result_type, result, data, invocation_id]); }
     /// Appends `OpSubgroupShuffleDownINTEL`.
     #[inline]
-    pub fn subgroup_shuffle_down_intel(&mut self, result_type: Id, result: Id, current: Id, next: Id, delta: Id) { self.begin(Op::SubgroupShuffleDownINTEL).put(result_type).put(result).put(current).put(next).put(delta); }
+    pub fn subgroup_shuffle_down_intel(&mut self, result_type: Id, result: Id, current: Id, next: Id, delta: Id) { self.begin(Op::SubgroupShuffleDownINTEL).put([result_type, result, current, next, delta]); }
     /// Appends `OpSubgroupShuffleUpINTEL`.
     #[inline]
-    pub fn subgroup_shuffle_up_intel(&mut self, result_type: Id, result: Id, previous: Id, current: Id, delta: Id) { self.begin(Op::SubgroupShuffleUpINTEL).put(result_type).put(result).put(previous).put(current).put(delta); }
+    pub fn subgroup_shuffle_up_intel(&mut self, result_type: Id, result: Id, previous: Id, current: Id, delta: Id) { self.begin(Op::SubgroupShuffleUpINTEL).put([result_type, result, previous, current, delta]); }
     /// Appends `OpSubgroupShuffleXorINTEL`.
     #[inline]
-    pub fn subgroup_shuffle_xor_intel(&mut self, result_type: Id, result: Id, data: Id, value: Id) { self.begin(Op::SubgroupShuffleXorINTEL).put(result_type).put(result).put(data).put(value); }
+    pub fn subgroup_shuffle_xor_intel(&mut self, result_type: Id, result: Id, data: Id, value: Id) { self.begin(Op::SubgroupShuffleXorINTEL).put([result_type, result, data, value]); }
     /// Appends `OpSubgroupBlockReadINTEL`.
     #[inline]
-    pub fn subgroup_block_read_intel(&mut self, result_type: Id, result: Id, ptr: Id) { self.begin(Op::SubgroupBlockReadINTEL).put(result_type).put(result).put(ptr); }
+    pub fn subgroup_block_read_intel(&mut self, result_type: Id, result: Id, ptr: Id) { self.begin(Op::SubgroupBlockReadINTEL).put([result_type, result, ptr]); }
     /// Appends `OpSubgroupBlockWriteINTEL`.
     #[inline]
-    pub fn subgroup_block_write_intel(&mut self, ptr: Id, data: Id) { self.begin(Op::SubgroupBlockWriteINTEL).put(ptr).put(data); }
+    pub fn subgroup_block_write_intel(&mut self, ptr: Id, data: Id) { self.begin(Op::SubgroupBlockWriteINTEL).put([ptr, data]); }
     /// Appends `OpSubgroupImageBlockReadINTEL`.
     #[inline]
-    pub fn subgroup_image_block_read_intel(&mut self, result_type: Id, result: Id, image: Id, coordinate: Id) { self.begin(Op::SubgroupImageBlockReadINTEL).put(result_type).put(result).put(image).put(coordinate); }
+    pub fn subgroup_image_block_read_intel(&mut self, result_type: Id, result: Id, image: Id, coordinate: Id) { self.begin(Op::SubgroupImageBlockReadINTEL).put([result_type, result, image, coordinate]); }
     /// Appends `OpSubgroupImageBlockWriteINTEL`.
     #[inline]
-    pub fn subgroup_image_block_write_intel(&mut self, image: Id, coordinate: Id, data: Id) { self.begin(Op::SubgroupImageBlockWriteINTEL).put(image).put(coordinate).put(data); }
+    pub fn subgroup_image_block_write_intel(&mut self, image: Id, coordinate: Id, data: Id) { self.begin(Op::SubgroupImageBlockWriteINTEL).put([image, coordinate, data]); }
     /// Appends `OpSubgroupImageMediaBlockReadINTEL`.
     #[inline]
-    pub fn subgroup_image_media_block_read_intel(&mut self, result_type: Id, result: Id, image: Id, coordinate: Id, width: Id, height: Id) { self.begin(Op::SubgroupImageMediaBlockReadINTEL).put(result_type).put(result).put(image).put(coordinate).put(width).put(height); }
+    pub fn subgroup_image_media_block_read_intel(&mut self, result_type: Id, result: Id, image: Id, coordinate: Id, width: Id, height: Id) { self.begin(Op::SubgroupImageMediaBlockReadINTEL).put([result_type, result, image, coordinate, width, height]); }
     /// Appends `OpSubgroupImageMediaBlockWriteINTEL`.
     #[inline]
-    pub fn subgroup_image_media_block_write_intel(&mut self, image: Id, coordinate: Id, width: Id, height: Id, data: Id) { self.begin(Op::SubgroupImageMediaBlockWriteINTEL).put(image).put(coordinate).put(width).put(height).put(data); }
+    pub fn subgroup_image_media_block_write_intel(&mut self, image: Id, coordinate: Id, width: Id, height: Id, data: Id) { self.begin(Op::SubgroupImageMediaBlockWriteINTEL).put([image, coordinate, width, height, data]); }
     /// Appends `OpUCountLeadingZerosINTEL`.
     #[inline]
-    pub fn u_count_leading_zeros_intel(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::UCountLeadingZerosINTEL).put(result_type).put(result).put(operand); }
+    pub fn u_count_leading_zeros_intel(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::UCountLeadingZerosINTEL).put([result_type, result, operand]); }
     /// Appends `OpUCountTrailingZerosINTEL`.
     #[inline]
-    pub fn u_count_trailing_zeros_intel(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::UCountTrailingZerosINTEL).put(result_type).put(result).put(operand); }
+    pub fn u_count_trailing_zeros_intel(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::UCountTrailingZerosINTEL).put([result_type, result, operand]); }
     /// Appends `OpAbsISubINTEL`.
     #[inline]
-    pub fn abs_i_sub_intel(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::AbsISubINTEL).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn abs_i_sub_intel(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::AbsISubINTEL).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpAbsUSubINTEL`.
     #[inline]
-    pub fn abs_u_sub_intel(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::AbsUSubINTEL).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn abs_u_sub_intel(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::AbsUSubINTEL).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpIAddSatINTEL`.
     #[inline]
-    pub fn i_add_sat_intel(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::IAddSatINTEL).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn i_add_sat_intel(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::IAddSatINTEL).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpUAddSatINTEL`.
     #[inline]
-    pub fn u_add_sat_intel(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::UAddSatINTEL).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn u_add_sat_intel(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::UAddSatINTEL).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpIAverageINTEL`.
     #[inline]
-    pub fn i_average_intel(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::IAverageINTEL).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn i_average_intel(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::IAverageINTEL).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpUAverageINTEL`.
     #[inline]
-    pub fn u_average_intel(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::UAverageINTEL).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn u_average_intel(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::UAverageINTEL).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpIAverageRoundedINTEL`.
     #[inline]
-    pub fn i_average_rounded_intel(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::IAverageRoundedINTEL).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn i_average_rounded_intel(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::IAverageRoundedINTEL).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpUAverageRoundedINTEL`.
     #[inline]
-    pub fn u_average_rounded_intel(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::UAverageRoundedINTEL).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn u_average_rounded_intel(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::UAverageRoundedINTEL).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpISubSatINTEL`.
     #[inline]
-    pub fn i_sub_sat_intel(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::ISubSatINTEL).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn i_sub_sat_intel(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::ISubSatINTEL).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpUSubSatINTEL`.
     #[inline]
-    pub fn u_sub_sat_intel(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::USubSatINTEL).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn u_sub_sat_intel(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::USubSatINTEL).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpIMul32x16INTEL`.
     #[inline]
-    pub fn i_mul32x16intel(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::IMul32x16INTEL).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn i_mul32x16intel(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::IMul32x16INTEL).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpUMul32x16INTEL`.
     #[inline]
-    pub fn u_mul32x16intel(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::UMul32x16INTEL).put(result_type).put(result).put(operand_1).put(operand_2); }
+    pub fn u_mul32x16intel(&mut self, result_type: Id, result: Id, operand_1: Id, operand_2: Id) { self.begin(Op::UMul32x16INTEL).put([result_type, result, operand_1, operand_2]); }
     /// Appends `OpConstantFunctionPointerINTEL`.
     #[inline]
-    pub fn constant_function_pointer_intel(&mut self, result_type: Id, result: Id, function: Id) { self.begin(Op::ConstantFunctionPointerINTEL).put(result_type).put(result).put(function); }
+    pub fn constant_function_pointer_intel(&mut self, result_type: Id, result: Id, function: Id) { self.begin(Op::ConstantFunctionPointerINTEL).put([result_type, result, function]); }
     /// Appends `OpFunctionPointerCallINTEL`.
     #[inline]
-    pub fn function_pointer_call_intel(&mut self, result_type: Id, result: Id, operand_1: &[Id]) { self.begin(Op::FunctionPointerCallINTEL).put(result_type).put(result).put(operand_1); }
+    pub fn function_pointer_call_intel(&mut self, result_type: Id, result: Id, operand_1: &[Id]) { self.begin(Op::FunctionPointerCallINTEL).put([result_type, result]).put(operand_1); }
     /// Appends `OpAsmTargetINTEL`.
     #[inline]
     pub fn asm_target_intel(&mut self, result: Id, asm_target: &str) { self.begin(Op::AsmTargetINTEL).put(result).put(asm_target); }
     /// Appends `OpAsmINTEL`.
     #[inline]
-    pub fn asm_intel(&mut self, result_type: Id, result: Id, asm_type: Id, target: Id, asm_instructions: &str, constraints: &str) { self.begin(Op::AsmINTEL).put(result_type).put(result).put(asm_type).put(target).put(asm_instructions).put(constraints); }
+    pub fn asm_intel(&mut self, result_type: Id, result: Id, asm_type: Id, target: Id, asm_instructions: &str, constraints: &str) { self.begin(Op::AsmINTEL).put([result_type, result, asm_type, target]).put(asm_instructions).put(constraints); }
     /// Appends `OpAsmCallINTEL`.
     #[inline]
-    pub fn asm_call_intel(&mut self, result_type: Id, result: Id, asm: Id, argument: &[Id]) { self.begin(Op::AsmCallINTEL).put(result_type).put(result).put(asm).put(argument); }
+    pub fn asm_call_intel(&mut self, result_type: Id, result: Id, asm: Id, argument: &[Id]) { self.begin(Op::AsmCallINTEL).put([result_type, result, asm]).put(argument); }
     /// Appends `OpAtomicFMinEXT`.
     #[inline]
-    pub fn atomic_f_min_ext(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicFMinEXT).put(result_type).put(result).put(pointer).put(memory).put(semantics).put(value); }
+    pub fn atomic_f_min_ext(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicFMinEXT).put([result_type, result, pointer, memory, semantics, value]); }
     /// Appends `OpAtomicFMaxEXT`.
     #[inline]
-    pub fn atomic_f_max_ext(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicFMaxEXT).put(result_type).put(result).put(pointer).put(memory).put(semantics).put(value); }
+    pub fn atomic_f_max_ext(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicFMaxEXT).put([result_type, result, pointer, memory, semantics, value]); }
     /// Appends `OpAssumeTrueKHR`.
     #[inline]
     pub fn assume_true_khr(&mut self, condition: Id) { self.begin(Op::AssumeTrueKHR).put(condition); }
     /// Appends `OpExpectKHR`.
     #[inline]
-    pub fn expect_khr(&mut self, result_type: Id, result: Id, value: Id, expected_value: Id) { self.begin(Op::ExpectKHR).put(result_type).put(result).put(value).put(expected_value); }
+    pub fn expect_khr(&mut self, result_type: Id, result: Id, value: Id, expected_value: Id) { self.begin(Op::ExpectKHR).put([result_type, result, value, expected_value]); }
     /// Appends `OpDecorateString`.
     #[inline]
     pub fn decorate_string(&mut self, target: Id, decoration: impl Into<With<Decoration>>) { self.begin(Op::DecorateString).put(target).put(decoration.into()); }
@@ -1884,10 +1884,10 @@ impl Section {
     pub fn member_decorate_string(&mut self, struct_type: Id, member: Literal, decoration: impl Into<With<Decoration>>) { self.begin(Op::MemberDecorateString).put(struct_type).put(member).put(decoration.into()); }
     /// Appends `OpVmeImageINTEL`.
     #[inline]
-    pub fn vme_image_intel(&mut self, result_type: Id, result: Id, image_type: Id, sampler: Id) { self.begin(Op::VmeImageINTEL).put(result_type).put(result).put(image_type).put(sampler); }
+    pub fn vme_image_intel(&mut self, result_type: Id, result: Id, image_type: Id, sampler: Id) { self.begin(Op::VmeImageINTEL).put([result_type, result, image_type, sampler]); }
     /// Appends `OpTypeVmeImageINTEL`.
     #[inline]
-    pub fn type_vme_image_intel(&mut self, result: Id, image_type: Id) { self.begin(Op::TypeVmeImageINTEL).put(result).put(image_type); }
+    pub fn type_vme_image_intel(&mut self, result: Id, image_type: Id) { self.begin(Op::TypeVmeImageINTEL).put([result, image_type]); }
     /// Appends `OpTypeAvcImePayloadINTEL`.
     #[inline]
     pub fn type_avc_ime_payload_intel(&mut self, result: Id) { self.begin(Op::TypeAvcImePayloadINTEL).put(result); }
@@ -1926,448 +1926,448 @@ impl Section {
     pub fn type_avc_sic_result_intel(&mut self, result: Id) { self.begin(Op::TypeAvcSicResultINTEL).put(result); }
     /// Appends `OpSubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_get_default_inter_base_multi_reference_penalty_intel(&mut self, result_type: Id, result: Id, slice_type: Id, qp: Id) { self.begin(Op::SubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL).put(result_type).put(result).put(slice_type).put(qp); }
+    pub fn subgroup_avc_mce_get_default_inter_base_multi_reference_penalty_intel(&mut self, result_type: Id, result: Id, slice_type: Id, qp: Id) { self.begin(Op::SubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL).put([result_type, result, slice_type, qp]); }
     /// Appends `OpSubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_set_inter_base_multi_reference_penalty_intel(&mut self, result_type: Id, result: Id, reference_base_penalty: Id, payload: Id) { self.begin(Op::SubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL).put(result_type).put(result).put(reference_base_penalty).put(payload); }
+    pub fn subgroup_avc_mce_set_inter_base_multi_reference_penalty_intel(&mut self, result_type: Id, result: Id, reference_base_penalty: Id, payload: Id) { self.begin(Op::SubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL).put([result_type, result, reference_base_penalty, payload]); }
     /// Appends `OpSubgroupAvcMceGetDefaultInterShapePenaltyINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_get_default_inter_shape_penalty_intel(&mut self, result_type: Id, result: Id, slice_type: Id, qp: Id) { self.begin(Op::SubgroupAvcMceGetDefaultInterShapePenaltyINTEL).put(result_type).put(result).put(slice_type).put(qp); }
+    pub fn subgroup_avc_mce_get_default_inter_shape_penalty_intel(&mut self, result_type: Id, result: Id, slice_type: Id, qp: Id) { self.begin(Op::SubgroupAvcMceGetDefaultInterShapePenaltyINTEL).put([result_type, result, slice_type, qp]); }
     /// Appends `OpSubgroupAvcMceSetInterShapePenaltyINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_set_inter_shape_penalty_intel(&mut self, result_type: Id, result: Id, packed_shape_penalty: Id, payload: Id) { self.begin(Op::SubgroupAvcMceSetInterShapePenaltyINTEL).put(result_type).put(result).put(packed_shape_penalty).put(payload); }
+    pub fn subgroup_avc_mce_set_inter_shape_penalty_intel(&mut self, result_type: Id, result: Id, packed_shape_penalty: Id, payload: Id) { self.begin(Op::SubgroupAvcMceSetInterShapePenaltyINTEL).put([result_type, result, packed_shape_penalty, payload]); }
     /// Appends `OpSubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_get_default_inter_direction_penalty_intel(&mut self, result_type: Id, result: Id, slice_type: Id, qp: Id) { self.begin(Op::SubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL).put(result_type).put(result).put(slice_type).put(qp); }
+    pub fn subgroup_avc_mce_get_default_inter_direction_penalty_intel(&mut self, result_type: Id, result: Id, slice_type: Id, qp: Id) { self.begin(Op::SubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL).put([result_type, result, slice_type, qp]); }
     /// Appends `OpSubgroupAvcMceSetInterDirectionPenaltyINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_set_inter_direction_penalty_intel(&mut self, result_type: Id, result: Id, direction_cost: Id, payload: Id) { self.begin(Op::SubgroupAvcMceSetInterDirectionPenaltyINTEL).put(result_type).put(result).put(direction_cost).put(payload); }
+    pub fn subgroup_avc_mce_set_inter_direction_penalty_intel(&mut self, result_type: Id, result: Id, direction_cost: Id, payload: Id) { self.begin(Op::SubgroupAvcMceSetInterDirectionPenaltyINTEL).put([result_type, result, direction_cost, payload]); }
     /// Appends `OpSubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_get_default_intra_luma_shape_penalty_intel(&mut self, result_type: Id, result: Id, slice_type: Id, qp: Id) { self.begin(Op::SubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL).put(result_type).put(result).put(slice_type).put(qp); }
+    pub fn subgroup_avc_mce_get_default_intra_luma_shape_penalty_intel(&mut self, result_type: Id, result: Id, slice_type: Id, qp: Id) { self.begin(Op::SubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL).put([result_type, result, slice_type, qp]); }
     /// Appends `OpSubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_get_default_inter_motion_vector_cost_table_intel(&mut self, result_type: Id, result: Id, slice_type: Id, qp: Id) { self.begin(Op::SubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL).put(result_type).put(result).put(slice_type).put(qp); }
+    pub fn subgroup_avc_mce_get_default_inter_motion_vector_cost_table_intel(&mut self, result_type: Id, result: Id, slice_type: Id, qp: Id) { self.begin(Op::SubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL).put([result_type, result, slice_type, qp]); }
     /// Appends `OpSubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_get_default_high_penalty_cost_table_intel(&mut self, result_type: Id, result: Id) { self.begin(Op::SubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL).put(result_type).put(result); }
+    pub fn subgroup_avc_mce_get_default_high_penalty_cost_table_intel(&mut self, result_type: Id, result: Id) { self.begin(Op::SubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL).put([result_type, result]); }
     /// Appends `OpSubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_get_default_medium_penalty_cost_table_intel(&mut self, result_type: Id, result: Id) { self.begin(Op::SubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL).put(result_type).put(result); }
+    pub fn subgroup_avc_mce_get_default_medium_penalty_cost_table_intel(&mut self, result_type: Id, result: Id) { self.begin(Op::SubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL).put([result_type, result]); }
     /// Appends `OpSubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_get_default_low_penalty_cost_table_intel(&mut self, result_type: Id, result: Id) { self.begin(Op::SubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL).put(result_type).put(result); }
+    pub fn subgroup_avc_mce_get_default_low_penalty_cost_table_intel(&mut self, result_type: Id, result: Id) { self.begin(Op::SubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL).put([result_type, result]); }
     /// Appends `OpSubgroupAvcMceSetMotionVectorCostFunctionINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_set_motion_vector_cost_function_intel(&mut self, result_type: Id, result: Id, packed_cost_center_delta: Id, packed_cost_table: Id, cost_precision: Id, payload: Id) { self.begin(Op::SubgroupAvcMceSetMotionVectorCostFunctionINTEL).put(result_type).put(result).put(packed_cost_center_delta).put(packed_cost_table).put(cost_precision).put(payload); }
+    pub fn subgroup_avc_mce_set_motion_vector_cost_function_intel(&mut self, result_type: Id, result: Id, packed_cost_center_delta: Id, packed_cost_table: Id, cost_precision: Id, payload: Id) { self.begin(Op::SubgroupAvcMceSetMotionVectorCostFunctionINTEL).put([result_type, result, packed_cost_center_delta, packed_cost_table, cost_precision, payload]); }
     /// Appends `OpSubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_get_default_intra_luma_mode_penalty_intel(&mut self, result_type: Id, result: Id, slice_type: Id, qp: Id) { self.begin(Op::SubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL).put(result_type).put(result).put(slice_type).put(qp); }
+    pub fn subgroup_avc_mce_get_default_intra_luma_mode_penalty_intel(&mut self, result_type: Id, result: Id, slice_type: Id, qp: Id) { self.begin(Op::SubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL).put([result_type, result, slice_type, qp]); }
     /// Appends `OpSubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_get_default_non_dc_luma_intra_penalty_intel(&mut self, result_type: Id, result: Id) { self.begin(Op::SubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL).put(result_type).put(result); }
+    pub fn subgroup_avc_mce_get_default_non_dc_luma_intra_penalty_intel(&mut self, result_type: Id, result: Id) { self.begin(Op::SubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL).put([result_type, result]); }
     /// Appends `OpSubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_get_default_intra_chroma_mode_base_penalty_intel(&mut self, result_type: Id, result: Id) { self.begin(Op::SubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL).put(result_type).put(result); }
+    pub fn subgroup_avc_mce_get_default_intra_chroma_mode_base_penalty_intel(&mut self, result_type: Id, result: Id) { self.begin(Op::SubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL).put([result_type, result]); }
     /// Appends `OpSubgroupAvcMceSetAcOnlyHaarINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_set_ac_only_haar_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceSetAcOnlyHaarINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_mce_set_ac_only_haar_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceSetAcOnlyHaarINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_set_source_interlaced_field_polarity_intel(&mut self, result_type: Id, result: Id, source_field_polarity: Id, payload: Id) { self.begin(Op::SubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL).put(result_type).put(result).put(source_field_polarity).put(payload); }
+    pub fn subgroup_avc_mce_set_source_interlaced_field_polarity_intel(&mut self, result_type: Id, result: Id, source_field_polarity: Id, payload: Id) { self.begin(Op::SubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL).put([result_type, result, source_field_polarity, payload]); }
     /// Appends `OpSubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_set_single_reference_interlaced_field_polarity_intel(&mut self, result_type: Id, result: Id, reference_field_polarity: Id, payload: Id) { self.begin(Op::SubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL).put(result_type).put(result).put(reference_field_polarity).put(payload); }
+    pub fn subgroup_avc_mce_set_single_reference_interlaced_field_polarity_intel(&mut self, result_type: Id, result: Id, reference_field_polarity: Id, payload: Id) { self.begin(Op::SubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL).put([result_type, result, reference_field_polarity, payload]); }
     /// Appends `OpSubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_set_dual_reference_interlaced_field_polarities_intel(&mut self, result_type: Id, result: Id, forward_reference_field_polarity: Id, backward_reference_field_polarity: Id, payload: Id) { self.begin(Op::SubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL).put(result_type).put(result).put(forward_reference_field_polarity).put(backward_reference_field_polarity).put(payload); }
+    pub fn subgroup_avc_mce_set_dual_reference_interlaced_field_polarities_intel(&mut self, result_type: Id, result: Id, forward_reference_field_polarity: Id, backward_reference_field_polarity: Id, payload: Id) { self.begin(Op::SubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL).put([result_type, result, forward_reference_field_polarity, backward_reference_field_polarity, payload]); }
     /// Appends `OpSubgroupAvcMceConvertToImePayloadINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_convert_to_ime_payload_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceConvertToImePayloadINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_mce_convert_to_ime_payload_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceConvertToImePayloadINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcMceConvertToImeResultINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_convert_to_ime_result_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceConvertToImeResultINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_mce_convert_to_ime_result_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceConvertToImeResultINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcMceConvertToRefPayloadINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_convert_to_ref_payload_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceConvertToRefPayloadINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_mce_convert_to_ref_payload_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceConvertToRefPayloadINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcMceConvertToRefResultINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_convert_to_ref_result_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceConvertToRefResultINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_mce_convert_to_ref_result_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceConvertToRefResultINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcMceConvertToSicPayloadINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_convert_to_sic_payload_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceConvertToSicPayloadINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_mce_convert_to_sic_payload_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceConvertToSicPayloadINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcMceConvertToSicResultINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_convert_to_sic_result_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceConvertToSicResultINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_mce_convert_to_sic_result_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceConvertToSicResultINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcMceGetMotionVectorsINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_get_motion_vectors_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceGetMotionVectorsINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_mce_get_motion_vectors_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceGetMotionVectorsINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcMceGetInterDistortionsINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_get_inter_distortions_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceGetInterDistortionsINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_mce_get_inter_distortions_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceGetInterDistortionsINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcMceGetBestInterDistortionsINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_get_best_inter_distortions_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceGetBestInterDistortionsINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_mce_get_best_inter_distortions_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceGetBestInterDistortionsINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcMceGetInterMajorShapeINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_get_inter_major_shape_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceGetInterMajorShapeINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_mce_get_inter_major_shape_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceGetInterMajorShapeINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcMceGetInterMinorShapeINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_get_inter_minor_shape_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceGetInterMinorShapeINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_mce_get_inter_minor_shape_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceGetInterMinorShapeINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcMceGetInterDirectionsINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_get_inter_directions_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceGetInterDirectionsINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_mce_get_inter_directions_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceGetInterDirectionsINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcMceGetInterMotionVectorCountINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_get_inter_motion_vector_count_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceGetInterMotionVectorCountINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_mce_get_inter_motion_vector_count_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceGetInterMotionVectorCountINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcMceGetInterReferenceIdsINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_get_inter_reference_ids_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceGetInterReferenceIdsINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_mce_get_inter_reference_ids_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcMceGetInterReferenceIdsINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL`.
     #[inline]
-    pub fn subgroup_avc_mce_get_inter_reference_interlaced_field_polarities_intel(&mut self, result_type: Id, result: Id, packed_reference_ids: Id, packed_reference_parameter_field_polarities: Id, payload: Id) { self.begin(Op::SubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL).put(result_type).put(result).put(packed_reference_ids).put(packed_reference_parameter_field_polarities).put(payload); }
+    pub fn subgroup_avc_mce_get_inter_reference_interlaced_field_polarities_intel(&mut self, result_type: Id, result: Id, packed_reference_ids: Id, packed_reference_parameter_field_polarities: Id, payload: Id) { self.begin(Op::SubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL).put([result_type, result, packed_reference_ids, packed_reference_parameter_field_polarities, payload]); }
     /// Appends `OpSubgroupAvcImeInitializeINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_initialize_intel(&mut self, result_type: Id, result: Id, src_coord: Id, partition_mask: Id, sad_adjustment: Id) { self.begin(Op::SubgroupAvcImeInitializeINTEL).put(result_type).put(result).put(src_coord).put(partition_mask).put(sad_adjustment); }
+    pub fn subgroup_avc_ime_initialize_intel(&mut self, result_type: Id, result: Id, src_coord: Id, partition_mask: Id, sad_adjustment: Id) { self.begin(Op::SubgroupAvcImeInitializeINTEL).put([result_type, result, src_coord, partition_mask, sad_adjustment]); }
     /// Appends `OpSubgroupAvcImeSetSingleReferenceINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_set_single_reference_intel(&mut self, result_type: Id, result: Id, ref_offset: Id, search_window_config: Id, payload: Id) { self.begin(Op::SubgroupAvcImeSetSingleReferenceINTEL).put(result_type).put(result).put(ref_offset).put(search_window_config).put(payload); }
+    pub fn subgroup_avc_ime_set_single_reference_intel(&mut self, result_type: Id, result: Id, ref_offset: Id, search_window_config: Id, payload: Id) { self.begin(Op::SubgroupAvcImeSetSingleReferenceINTEL).put([result_type, result, ref_offset, search_window_config, payload]); }
     /// Appends `OpSubgroupAvcImeSetDualReferenceINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_set_dual_reference_intel(&mut self, result_type: Id, result: Id, fwd_ref_offset: Id, bwd_ref_offset: Id, search_window_config: Id, payload: Id) { self.begin(Op::SubgroupAvcImeSetDualReferenceINTEL).put(result_type).put(result).put(fwd_ref_offset).put(bwd_ref_offset).put(search_window_config).put(payload); }
+    pub fn subgroup_avc_ime_set_dual_reference_intel(&mut self, result_type: Id, result: Id, fwd_ref_offset: Id, bwd_ref_offset: Id, search_window_config: Id, payload: Id) { self.begin(Op::SubgroupAvcImeSetDualReferenceINTEL).put([result_type, result, fwd_ref_offset, bwd_ref_offset, search_window_config, payload]); }
     /// Appends `OpSubgroupAvcImeRefWindowSizeINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_ref_window_size_intel(&mut self, result_type: Id, result: Id, search_window_config: Id, dual_ref: Id) { self.begin(Op::SubgroupAvcImeRefWindowSizeINTEL).put(result_type).put(result).put(search_window_config).put(dual_ref); }
+    pub fn subgroup_avc_ime_ref_window_size_intel(&mut self, result_type: Id, result: Id, search_window_config: Id, dual_ref: Id) { self.begin(Op::SubgroupAvcImeRefWindowSizeINTEL).put([result_type, result, search_window_config, dual_ref]); }
     /// Appends `OpSubgroupAvcImeAdjustRefOffsetINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_adjust_ref_offset_intel(&mut self, result_type: Id, result: Id, ref_offset: Id, src_coord: Id, ref_window_size: Id, image_size: Id) { self.begin(Op::SubgroupAvcImeAdjustRefOffsetINTEL).put(result_type).put(result).put(ref_offset).put(src_coord).put(ref_window_size).put(image_size); }
+    pub fn subgroup_avc_ime_adjust_ref_offset_intel(&mut self, result_type: Id, result: Id, ref_offset: Id, src_coord: Id, ref_window_size: Id, image_size: Id) { self.begin(Op::SubgroupAvcImeAdjustRefOffsetINTEL).put([result_type, result, ref_offset, src_coord, ref_window_size, image_size]); }
     /// Appends `OpSubgroupAvcImeConvertToMcePayloadINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_convert_to_mce_payload_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcImeConvertToMcePayloadINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_ime_convert_to_mce_payload_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcImeConvertToMcePayloadINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcImeSetMaxMotionVectorCountINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_set_max_motion_vector_count_intel(&mut self, result_type: Id, result: Id, max_motion_vector_count: Id, payload: Id) { self.begin(Op::SubgroupAvcImeSetMaxMotionVectorCountINTEL).put(result_type).put(result).put(max_motion_vector_count).put(payload); }
+    pub fn subgroup_avc_ime_set_max_motion_vector_count_intel(&mut self, result_type: Id, result: Id, max_motion_vector_count: Id, payload: Id) { self.begin(Op::SubgroupAvcImeSetMaxMotionVectorCountINTEL).put([result_type, result, max_motion_vector_count, payload]); }
     /// Appends `OpSubgroupAvcImeSetUnidirectionalMixDisableINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_set_unidirectional_mix_disable_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcImeSetUnidirectionalMixDisableINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_ime_set_unidirectional_mix_disable_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcImeSetUnidirectionalMixDisableINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcImeSetEarlySearchTerminationThresholdINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_set_early_search_termination_threshold_intel(&mut self, result_type: Id, result: Id, threshold: Id, payload: Id) { self.begin(Op::SubgroupAvcImeSetEarlySearchTerminationThresholdINTEL).put(result_type).put(result).put(threshold).put(payload); }
+    pub fn subgroup_avc_ime_set_early_search_termination_threshold_intel(&mut self, result_type: Id, result: Id, threshold: Id, payload: Id) { self.begin(Op::SubgroupAvcImeSetEarlySearchTerminationThresholdINTEL).put([result_type, result, threshold, payload]); }
     /// Appends `OpSubgroupAvcImeSetWeightedSadINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_set_weighted_sad_intel(&mut self, result_type: Id, result: Id, packed_sad_weights: Id, payload: Id) { self.begin(Op::SubgroupAvcImeSetWeightedSadINTEL).put(result_type).put(result).put(packed_sad_weights).put(payload); }
+    pub fn subgroup_avc_ime_set_weighted_sad_intel(&mut self, result_type: Id, result: Id, packed_sad_weights: Id, payload: Id) { self.begin(Op::SubgroupAvcImeSetWeightedSadINTEL).put([result_type, result, packed_sad_weights, payload]); }
     /// Appends `OpSubgroupAvcImeEvaluateWithSingleReferenceINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_evaluate_with_single_reference_intel(&mut self, result_type: Id, result: Id, src_image: Id, ref_image: Id, payload: Id) { self.begin(Op::SubgroupAvcImeEvaluateWithSingleReferenceINTEL).put(result_type).put(result).put(src_image).put(ref_image).put(payload); }
+    pub fn subgroup_avc_ime_evaluate_with_single_reference_intel(&mut self, result_type: Id, result: Id, src_image: Id, ref_image: Id, payload: Id) { self.begin(Op::SubgroupAvcImeEvaluateWithSingleReferenceINTEL).put([result_type, result, src_image, ref_image, payload]); }
     /// Appends `OpSubgroupAvcImeEvaluateWithDualReferenceINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_evaluate_with_dual_reference_intel(&mut self, result_type: Id, result: Id, src_image: Id, fwd_ref_image: Id, bwd_ref_image: Id, payload: Id) { self.begin(Op::SubgroupAvcImeEvaluateWithDualReferenceINTEL).put(result_type).put(result).put(src_image).put(fwd_ref_image).put(bwd_ref_image).put(payload); }
+    pub fn subgroup_avc_ime_evaluate_with_dual_reference_intel(&mut self, result_type: Id, result: Id, src_image: Id, fwd_ref_image: Id, bwd_ref_image: Id, payload: Id) { self.begin(Op::SubgroupAvcImeEvaluateWithDualReferenceINTEL).put([result_type, result, src_image, fwd_ref_image, bwd_ref_image, payload]); }
     /// Appends `OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_evaluate_with_single_reference_streamin_intel(&mut self, result_type: Id, result: Id, src_image: Id, ref_image: Id, payload: Id, streamin_components: Id) { self.begin(Op::SubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL).put(result_type).put(result).put(src_image).put(ref_image).put(payload).put(streamin_components); }
+    pub fn subgroup_avc_ime_evaluate_with_single_reference_streamin_intel(&mut self, result_type: Id, result: Id, src_image: Id, ref_image: Id, payload: Id, streamin_components: Id) { self.begin(Op::SubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL).put([result_type, result, src_image, ref_image, payload, streamin_components]); }
     /// Appends `OpSubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_evaluate_with_dual_reference_streamin_intel(&mut self, result_type: Id, result: Id, src_image: Id, fwd_ref_image: Id, bwd_ref_image: Id, payload: Id, streamin_components: Id) { self.begin(Op::SubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL).put(result_type).put(result).put(src_image).put(fwd_ref_image).put(bwd_ref_image).put(payload).put(streamin_components); }
+    pub fn subgroup_avc_ime_evaluate_with_dual_reference_streamin_intel(&mut self, result_type: Id, result: Id, src_image: Id, fwd_ref_image: Id, bwd_ref_image: Id, payload: Id, streamin_components: Id) { self.begin(Op::SubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL).put([result_type, result, src_image, fwd_ref_image, bwd_ref_image, payload, streamin_components]); }
     /// Appends `OpSubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_evaluate_with_single_reference_streamout_intel(&mut self, result_type: Id, result: Id, src_image: Id, ref_image: Id, payload: Id) { self.begin(Op::SubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL).put(result_type).put(result).put(src_image).put(ref_image).put(payload); }
+    pub fn subgroup_avc_ime_evaluate_with_single_reference_streamout_intel(&mut self, result_type: Id, result: Id, src_image: Id, ref_image: Id, payload: Id) { self.begin(Op::SubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL).put([result_type, result, src_image, ref_image, payload]); }
     /// Appends `OpSubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_evaluate_with_dual_reference_streamout_intel(&mut self, result_type: Id, result: Id, src_image: Id, fwd_ref_image: Id, bwd_ref_image: Id, payload: Id) { self.begin(Op::SubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL).put(result_type).put(result).put(src_image).put(fwd_ref_image).put(bwd_ref_image).put(payload); }
+    pub fn subgroup_avc_ime_evaluate_with_dual_reference_streamout_intel(&mut self, result_type: Id, result: Id, src_image: Id, fwd_ref_image: Id, bwd_ref_image: Id, payload: Id) { self.begin(Op::SubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL).put([result_type, result, src_image, fwd_ref_image, bwd_ref_image, payload]); }
     /// Appends `OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_evaluate_with_single_reference_streaminout_intel(&mut self, result_type: Id, result: Id, src_image: Id, ref_image: Id, payload: Id, streamin_components: Id) { self.begin(Op::SubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL).put(result_type).put(result).put(src_image).put(ref_image).put(payload).put(streamin_components); }
+    pub fn subgroup_avc_ime_evaluate_with_single_reference_streaminout_intel(&mut self, result_type: Id, result: Id, src_image: Id, ref_image: Id, payload: Id, streamin_components: Id) { self.begin(Op::SubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL).put([result_type, result, src_image, ref_image, payload, streamin_components]); }
     /// Appends `OpSubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_evaluate_with_dual_reference_streaminout_intel(&mut self, result_type: Id, result: Id, src_image: Id, fwd_ref_image: Id, bwd_ref_image: Id, payload: Id, streamin_components: Id) { self.begin(Op::SubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL).put(result_type).put(result).put(src_image).put(fwd_ref_image).put(bwd_ref_image).put(payload).put(streamin_components); }
+    pub fn subgroup_avc_ime_evaluate_with_dual_reference_streaminout_intel(&mut self, result_type: Id, result: Id, src_image: Id, fwd_ref_image: Id, bwd_ref_image: Id, payload: Id, streamin_components: Id) { self.begin(Op::SubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL).put([result_type, result, src_image, fwd_ref_image, bwd_ref_image, payload, streamin_components]); }
     /// Appends `OpSubgroupAvcImeConvertToMceResultINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_convert_to_mce_result_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcImeConvertToMceResultINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_ime_convert_to_mce_result_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcImeConvertToMceResultINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcImeGetSingleReferenceStreaminINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_get_single_reference_streamin_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcImeGetSingleReferenceStreaminINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_ime_get_single_reference_streamin_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcImeGetSingleReferenceStreaminINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcImeGetDualReferenceStreaminINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_get_dual_reference_streamin_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcImeGetDualReferenceStreaminINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_ime_get_dual_reference_streamin_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcImeGetDualReferenceStreaminINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcImeStripSingleReferenceStreamoutINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_strip_single_reference_streamout_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcImeStripSingleReferenceStreamoutINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_ime_strip_single_reference_streamout_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcImeStripSingleReferenceStreamoutINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcImeStripDualReferenceStreamoutINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_strip_dual_reference_streamout_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcImeStripDualReferenceStreamoutINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_ime_strip_dual_reference_streamout_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcImeStripDualReferenceStreamoutINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_get_streamout_single_reference_major_shape_motion_vectors_intel(&mut self, result_type: Id, result: Id, payload: Id, major_shape: Id) { self.begin(Op::SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL).put(result_type).put(result).put(payload).put(major_shape); }
+    pub fn subgroup_avc_ime_get_streamout_single_reference_major_shape_motion_vectors_intel(&mut self, result_type: Id, result: Id, payload: Id, major_shape: Id) { self.begin(Op::SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL).put([result_type, result, payload, major_shape]); }
     /// Appends `OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_get_streamout_single_reference_major_shape_distortions_intel(&mut self, result_type: Id, result: Id, payload: Id, major_shape: Id) { self.begin(Op::SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL).put(result_type).put(result).put(payload).put(major_shape); }
+    pub fn subgroup_avc_ime_get_streamout_single_reference_major_shape_distortions_intel(&mut self, result_type: Id, result: Id, payload: Id, major_shape: Id) { self.begin(Op::SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL).put([result_type, result, payload, major_shape]); }
     /// Appends `OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_get_streamout_single_reference_major_shape_reference_ids_intel(&mut self, result_type: Id, result: Id, payload: Id, major_shape: Id) { self.begin(Op::SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL).put(result_type).put(result).put(payload).put(major_shape); }
+    pub fn subgroup_avc_ime_get_streamout_single_reference_major_shape_reference_ids_intel(&mut self, result_type: Id, result: Id, payload: Id, major_shape: Id) { self.begin(Op::SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL).put([result_type, result, payload, major_shape]); }
     /// Appends `OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_get_streamout_dual_reference_major_shape_motion_vectors_intel(&mut self, result_type: Id, result: Id, payload: Id, major_shape: Id, direction: Id) { self.begin(Op::SubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL).put(result_type).put(result).put(payload).put(major_shape).put(direction); }
+    pub fn subgroup_avc_ime_get_streamout_dual_reference_major_shape_motion_vectors_intel(&mut self, result_type: Id, result: Id, payload: Id, major_shape: Id, direction: Id) { self.begin(Op::SubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL).put([result_type, result, payload, major_shape, direction]); }
     /// Appends `OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_get_streamout_dual_reference_major_shape_distortions_intel(&mut self, result_type: Id, result: Id, payload: Id, major_shape: Id, direction: Id) { self.begin(Op::SubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL).put(result_type).put(result).put(payload).put(major_shape).put(direction); }
+    pub fn subgroup_avc_ime_get_streamout_dual_reference_major_shape_distortions_intel(&mut self, result_type: Id, result: Id, payload: Id, major_shape: Id, direction: Id) { self.begin(Op::SubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL).put([result_type, result, payload, major_shape, direction]); }
     /// Appends `OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_get_streamout_dual_reference_major_shape_reference_ids_intel(&mut self, result_type: Id, result: Id, payload: Id, major_shape: Id, direction: Id) { self.begin(Op::SubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL).put(result_type).put(result).put(payload).put(major_shape).put(direction); }
+    pub fn subgroup_avc_ime_get_streamout_dual_reference_major_shape_reference_ids_intel(&mut self, result_type: Id, result: Id, payload: Id, major_shape: Id, direction: Id) { self.begin(Op::SubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL).put([result_type, result, payload, major_shape, direction]); }
     /// Appends `OpSubgroupAvcImeGetBorderReachedINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_get_border_reached_intel(&mut self, result_type: Id, result: Id, image_select: Id, payload: Id) { self.begin(Op::SubgroupAvcImeGetBorderReachedINTEL).put(result_type).put(result).put(image_select).put(payload); }
+    pub fn subgroup_avc_ime_get_border_reached_intel(&mut self, result_type: Id, result: Id, image_select: Id, payload: Id) { self.begin(Op::SubgroupAvcImeGetBorderReachedINTEL).put([result_type, result, image_select, payload]); }
     /// Appends `OpSubgroupAvcImeGetTruncatedSearchIndicationINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_get_truncated_search_indication_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcImeGetTruncatedSearchIndicationINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_ime_get_truncated_search_indication_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcImeGetTruncatedSearchIndicationINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_get_unidirectional_early_search_termination_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_ime_get_unidirectional_early_search_termination_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_get_weighting_pattern_minimum_motion_vector_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_ime_get_weighting_pattern_minimum_motion_vector_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL`.
     #[inline]
-    pub fn subgroup_avc_ime_get_weighting_pattern_minimum_distortion_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_ime_get_weighting_pattern_minimum_distortion_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcFmeInitializeINTEL`.
     #[inline]
-    pub fn subgroup_avc_fme_initialize_intel(&mut self, result_type: Id, result: Id, src_coord: Id, motion_vectors: Id, major_shapes: Id, minor_shapes: Id, direction: Id, pixel_resolution: Id, sad_adjustment: Id) { self.begin(Op::SubgroupAvcFmeInitializeINTEL).put(result_type).put(result).put(src_coord).put(motion_vectors).put(major_shapes).put(minor_shapes).put(direction).put(pixel_resolution).put(sad_adjustment); }
+    pub fn subgroup_avc_fme_initialize_intel(&mut self, result_type: Id, result: Id, src_coord: Id, motion_vectors: Id, major_shapes: Id, minor_shapes: Id, direction: Id, pixel_resolution: Id, sad_adjustment: Id) { self.begin(Op::SubgroupAvcFmeInitializeINTEL).put([result_type, result, src_coord, motion_vectors, major_shapes, minor_shapes, direction, pixel_resolution, sad_adjustment]); }
     /// Appends `OpSubgroupAvcBmeInitializeINTEL`.
     #[inline]
-    pub fn subgroup_avc_bme_initialize_intel(&mut self, result_type: Id, result: Id, src_coord: Id, motion_vectors: Id, major_shapes: Id, minor_shapes: Id, direction: Id, pixel_resolution: Id, bidirectional_weight: Id, sad_adjustment: Id) { self.begin(Op::SubgroupAvcBmeInitializeINTEL).put(result_type).put(result).put(src_coord).put(motion_vectors).put(major_shapes).put(minor_shapes).put(direction).put(pixel_resolution).put(bidirectional_weight).put(sad_adjustment); }
+    pub fn subgroup_avc_bme_initialize_intel(&mut self, result_type: Id, result: Id, src_coord: Id, motion_vectors: Id, major_shapes: Id, minor_shapes: Id, direction: Id, pixel_resolution: Id, bidirectional_weight: Id, sad_adjustment: Id) { self.begin(Op::SubgroupAvcBmeInitializeINTEL).put([result_type, result, src_coord, motion_vectors, major_shapes, minor_shapes, direction, pixel_resolution, bidirectional_weight, sad_adjustment]); }
     /// Appends `OpSubgroupAvcRefConvertToMcePayloadINTEL`.
     #[inline]
-    pub fn subgroup_avc_ref_convert_to_mce_payload_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcRefConvertToMcePayloadINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_ref_convert_to_mce_payload_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcRefConvertToMcePayloadINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcRefSetBidirectionalMixDisableINTEL`.
     #[inline]
-    pub fn subgroup_avc_ref_set_bidirectional_mix_disable_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcRefSetBidirectionalMixDisableINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_ref_set_bidirectional_mix_disable_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcRefSetBidirectionalMixDisableINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcRefSetBilinearFilterEnableINTEL`.
     #[inline]
-    pub fn subgroup_avc_ref_set_bilinear_filter_enable_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcRefSetBilinearFilterEnableINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_ref_set_bilinear_filter_enable_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcRefSetBilinearFilterEnableINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcRefEvaluateWithSingleReferenceINTEL`.
     #[inline]
-    pub fn subgroup_avc_ref_evaluate_with_single_reference_intel(&mut self, result_type: Id, result: Id, src_image: Id, ref_image: Id, payload: Id) { self.begin(Op::SubgroupAvcRefEvaluateWithSingleReferenceINTEL).put(result_type).put(result).put(src_image).put(ref_image).put(payload); }
+    pub fn subgroup_avc_ref_evaluate_with_single_reference_intel(&mut self, result_type: Id, result: Id, src_image: Id, ref_image: Id, payload: Id) { self.begin(Op::SubgroupAvcRefEvaluateWithSingleReferenceINTEL).put([result_type, result, src_image, ref_image, payload]); }
     /// Appends `OpSubgroupAvcRefEvaluateWithDualReferenceINTEL`.
     #[inline]
-    pub fn subgroup_avc_ref_evaluate_with_dual_reference_intel(&mut self, result_type: Id, result: Id, src_image: Id, fwd_ref_image: Id, bwd_ref_image: Id, payload: Id) { self.begin(Op::SubgroupAvcRefEvaluateWithDualReferenceINTEL).put(result_type).put(result).put(src_image).put(fwd_ref_image).put(bwd_ref_image).put(payload); }
+    pub fn subgroup_avc_ref_evaluate_with_dual_reference_intel(&mut self, result_type: Id, result: Id, src_image: Id, fwd_ref_image: Id, bwd_ref_image: Id, payload: Id) { self.begin(Op::SubgroupAvcRefEvaluateWithDualReferenceINTEL).put([result_type, result, src_image, fwd_ref_image, bwd_ref_image, payload]); }
     /// Appends `OpSubgroupAvcRefEvaluateWithMultiReferenceINTEL`.
     #[inline]
-    pub fn subgroup_avc_ref_evaluate_with_multi_reference_intel(&mut self, result_type: Id, result: Id, src_image: Id, packed_reference_ids: Id, payload: Id) { self.begin(Op::SubgroupAvcRefEvaluateWithMultiReferenceINTEL).put(result_type).put(result).put(src_image).put(packed_reference_ids).put(payload); }
+    pub fn subgroup_avc_ref_evaluate_with_multi_reference_intel(&mut self, result_type: Id, result: Id, src_image: Id, packed_reference_ids: Id, payload: Id) { self.begin(Op::SubgroupAvcRefEvaluateWithMultiReferenceINTEL).put([result_type, result, src_image, packed_reference_ids, payload]); }
     /// Appends `OpSubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL`.
     #[inline]
-    pub fn subgroup_avc_ref_evaluate_with_multi_reference_interlaced_intel(&mut self, result_type: Id, result: Id, src_image: Id, packed_reference_ids: Id, packed_reference_field_polarities: Id, payload: Id) { self.begin(Op::SubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL).put(result_type).put(result).put(src_image).put(packed_reference_ids).put(packed_reference_field_polarities).put(payload); }
+    pub fn subgroup_avc_ref_evaluate_with_multi_reference_interlaced_intel(&mut self, result_type: Id, result: Id, src_image: Id, packed_reference_ids: Id, packed_reference_field_polarities: Id, payload: Id) { self.begin(Op::SubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL).put([result_type, result, src_image, packed_reference_ids, packed_reference_field_polarities, payload]); }
     /// Appends `OpSubgroupAvcRefConvertToMceResultINTEL`.
     #[inline]
-    pub fn subgroup_avc_ref_convert_to_mce_result_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcRefConvertToMceResultINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_ref_convert_to_mce_result_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcRefConvertToMceResultINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcSicInitializeINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_initialize_intel(&mut self, result_type: Id, result: Id, src_coord: Id) { self.begin(Op::SubgroupAvcSicInitializeINTEL).put(result_type).put(result).put(src_coord); }
+    pub fn subgroup_avc_sic_initialize_intel(&mut self, result_type: Id, result: Id, src_coord: Id) { self.begin(Op::SubgroupAvcSicInitializeINTEL).put([result_type, result, src_coord]); }
     /// Appends `OpSubgroupAvcSicConfigureSkcINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_configure_skc_intel(&mut self, result_type: Id, result: Id, skip_block_partition_type: Id, skip_motion_vector_mask: Id, motion_vectors: Id, bidirectional_weight: Id, sad_adjustment: Id, payload: Id) { self.begin(Op::SubgroupAvcSicConfigureSkcINTEL).put(result_type).put(result).put(skip_block_partition_type).put(skip_motion_vector_mask).put(motion_vectors).put(bidirectional_weight).put(sad_adjustment).put(payload); }
+    pub fn subgroup_avc_sic_configure_skc_intel(&mut self, result_type: Id, result: Id, skip_block_partition_type: Id, skip_motion_vector_mask: Id, motion_vectors: Id, bidirectional_weight: Id, sad_adjustment: Id, payload: Id) { self.begin(Op::SubgroupAvcSicConfigureSkcINTEL).put([result_type, result, skip_block_partition_type, skip_motion_vector_mask, motion_vectors, bidirectional_weight, sad_adjustment, payload]); }
     /// Appends `OpSubgroupAvcSicConfigureIpeLumaINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_configure_ipe_luma_intel(&mut self, result_type: Id, result: Id, luma_intra_partition_mask: Id, intra_neighbour_availabilty: Id, left_edge_luma_pixels: Id, upper_left_corner_luma_pixel: Id, upper_edge_luma_pixels: Id, upper_right_edge_luma_pixels: Id, sad_adjustment: Id, payload: Id) { self.begin(Op::SubgroupAvcSicConfigureIpeLumaINTEL).put(result_type).put(result).put(luma_intra_partition_mask).put(intra_neighbour_availabilty).put(left_edge_luma_pixels).put(upper_left_corner_luma_pixel).put(upper_edge_luma_pixels).put(upper_right_edge_luma_pixels).put(sad_adjustment).put(payload); }
+    pub fn subgroup_avc_sic_configure_ipe_luma_intel(&mut self, result_type: Id, result: Id, luma_intra_partition_mask: Id, intra_neighbour_availabilty: Id, left_edge_luma_pixels: Id, upper_left_corner_luma_pixel: Id, upper_edge_luma_pixels: Id, upper_right_edge_luma_pixels: Id, sad_adjustment: Id, payload: Id) { self.begin(Op::SubgroupAvcSicConfigureIpeLumaINTEL).put([result_type, result, luma_intra_partition_mask, intra_neighbour_availabilty, left_edge_luma_pixels, upper_left_corner_luma_pixel, upper_edge_luma_pixels, upper_right_edge_luma_pixels, sad_adjustment, payload]); }
     /// Appends `OpSubgroupAvcSicConfigureIpeLumaChromaINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_configure_ipe_luma_chroma_intel(&mut self, result_type: Id, result: Id, luma_intra_partition_mask: Id, intra_neighbour_availabilty: Id, left_edge_luma_pixels: Id, upper_left_corner_luma_pixel: Id, upper_edge_luma_pixels: Id, upper_right_edge_luma_pixels: Id, left_edge_chroma_pixels: Id, upper_left_corner_chroma_pixel: Id, upper_edge_chroma_pixels: Id, sad_adjustment: Id, payload: Id) { self.begin(Op::SubgroupAvcSicConfigureIpeLumaChromaINTEL).put(result_type).put(result).put(luma_intra_partition_mask).put(intra_neighbour_availabilty).put(left_edge_luma_pixels).put(upper_left_corner_luma_pixel).put(upper_edge_luma_pixels).put(upper_right_edge_luma_pixels).put(left_edge_chroma_pixels).put(upper_left_corner_chroma_pixel).put(upper_edge_chroma_pixels).put(sad_adjustment).put(payload); }
+    pub fn subgroup_avc_sic_configure_ipe_luma_chroma_intel(&mut self, result_type: Id, result: Id, luma_intra_partition_mask: Id, intra_neighbour_availabilty: Id, left_edge_luma_pixels: Id, upper_left_corner_luma_pixel: Id, upper_edge_luma_pixels: Id, upper_right_edge_luma_pixels: Id, left_edge_chroma_pixels: Id, upper_left_corner_chroma_pixel: Id, upper_edge_chroma_pixels: Id, sad_adjustment: Id, payload: Id) { self.begin(Op::SubgroupAvcSicConfigureIpeLumaChromaINTEL).put([result_type, result, luma_intra_partition_mask, intra_neighbour_availabilty, left_edge_luma_pixels, upper_left_corner_luma_pixel, upper_edge_luma_pixels, upper_right_edge_luma_pixels, left_edge_chroma_pixels, upper_left_corner_chroma_pixel, upper_edge_chroma_pixels, sad_adjustment, payload]); }
     /// Appends `OpSubgroupAvcSicGetMotionVectorMaskINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_get_motion_vector_mask_intel(&mut self, result_type: Id, result: Id, skip_block_partition_type: Id, direction: Id) { self.begin(Op::SubgroupAvcSicGetMotionVectorMaskINTEL).put(result_type).put(result).put(skip_block_partition_type).put(direction); }
+    pub fn subgroup_avc_sic_get_motion_vector_mask_intel(&mut self, result_type: Id, result: Id, skip_block_partition_type: Id, direction: Id) { self.begin(Op::SubgroupAvcSicGetMotionVectorMaskINTEL).put([result_type, result, skip_block_partition_type, direction]); }
     /// Appends `OpSubgroupAvcSicConvertToMcePayloadINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_convert_to_mce_payload_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcSicConvertToMcePayloadINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_sic_convert_to_mce_payload_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcSicConvertToMcePayloadINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcSicSetIntraLumaShapePenaltyINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_set_intra_luma_shape_penalty_intel(&mut self, result_type: Id, result: Id, packed_shape_penalty: Id, payload: Id) { self.begin(Op::SubgroupAvcSicSetIntraLumaShapePenaltyINTEL).put(result_type).put(result).put(packed_shape_penalty).put(payload); }
+    pub fn subgroup_avc_sic_set_intra_luma_shape_penalty_intel(&mut self, result_type: Id, result: Id, packed_shape_penalty: Id, payload: Id) { self.begin(Op::SubgroupAvcSicSetIntraLumaShapePenaltyINTEL).put([result_type, result, packed_shape_penalty, payload]); }
     /// Appends `OpSubgroupAvcSicSetIntraLumaModeCostFunctionINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_set_intra_luma_mode_cost_function_intel(&mut self, result_type: Id, result: Id, luma_mode_penalty: Id, luma_packed_neighbor_modes: Id, luma_packed_non_dc_penalty: Id, payload: Id) { self.begin(Op::SubgroupAvcSicSetIntraLumaModeCostFunctionINTEL).put(result_type).put(result).put(luma_mode_penalty).put(luma_packed_neighbor_modes).put(luma_packed_non_dc_penalty).put(payload); }
+    pub fn subgroup_avc_sic_set_intra_luma_mode_cost_function_intel(&mut self, result_type: Id, result: Id, luma_mode_penalty: Id, luma_packed_neighbor_modes: Id, luma_packed_non_dc_penalty: Id, payload: Id) { self.begin(Op::SubgroupAvcSicSetIntraLumaModeCostFunctionINTEL).put([result_type, result, luma_mode_penalty, luma_packed_neighbor_modes, luma_packed_non_dc_penalty, payload]); }
     /// Appends `OpSubgroupAvcSicSetIntraChromaModeCostFunctionINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_set_intra_chroma_mode_cost_function_intel(&mut self, result_type: Id, result: Id, chroma_mode_base_penalty: Id, payload: Id) { self.begin(Op::SubgroupAvcSicSetIntraChromaModeCostFunctionINTEL).put(result_type).put(result).put(chroma_mode_base_penalty).put(payload); }
+    pub fn subgroup_avc_sic_set_intra_chroma_mode_cost_function_intel(&mut self, result_type: Id, result: Id, chroma_mode_base_penalty: Id, payload: Id) { self.begin(Op::SubgroupAvcSicSetIntraChromaModeCostFunctionINTEL).put([result_type, result, chroma_mode_base_penalty, payload]); }
     /// Appends `OpSubgroupAvcSicSetBilinearFilterEnableINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_set_bilinear_filter_enable_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcSicSetBilinearFilterEnableINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_sic_set_bilinear_filter_enable_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcSicSetBilinearFilterEnableINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcSicSetSkcForwardTransformEnableINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_set_skc_forward_transform_enable_intel(&mut self, result_type: Id, result: Id, packed_sad_coefficients: Id, payload: Id) { self.begin(Op::SubgroupAvcSicSetSkcForwardTransformEnableINTEL).put(result_type).put(result).put(packed_sad_coefficients).put(payload); }
+    pub fn subgroup_avc_sic_set_skc_forward_transform_enable_intel(&mut self, result_type: Id, result: Id, packed_sad_coefficients: Id, payload: Id) { self.begin(Op::SubgroupAvcSicSetSkcForwardTransformEnableINTEL).put([result_type, result, packed_sad_coefficients, payload]); }
     /// Appends `OpSubgroupAvcSicSetBlockBasedRawSkipSadINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_set_block_based_raw_skip_sad_intel(&mut self, result_type: Id, result: Id, block_based_skip_type: Id, payload: Id) { self.begin(Op::SubgroupAvcSicSetBlockBasedRawSkipSadINTEL).put(result_type).put(result).put(block_based_skip_type).put(payload); }
+    pub fn subgroup_avc_sic_set_block_based_raw_skip_sad_intel(&mut self, result_type: Id, result: Id, block_based_skip_type: Id, payload: Id) { self.begin(Op::SubgroupAvcSicSetBlockBasedRawSkipSadINTEL).put([result_type, result, block_based_skip_type, payload]); }
     /// Appends `OpSubgroupAvcSicEvaluateIpeINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_evaluate_ipe_intel(&mut self, result_type: Id, result: Id, src_image: Id, payload: Id) { self.begin(Op::SubgroupAvcSicEvaluateIpeINTEL).put(result_type).put(result).put(src_image).put(payload); }
+    pub fn subgroup_avc_sic_evaluate_ipe_intel(&mut self, result_type: Id, result: Id, src_image: Id, payload: Id) { self.begin(Op::SubgroupAvcSicEvaluateIpeINTEL).put([result_type, result, src_image, payload]); }
     /// Appends `OpSubgroupAvcSicEvaluateWithSingleReferenceINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_evaluate_with_single_reference_intel(&mut self, result_type: Id, result: Id, src_image: Id, ref_image: Id, payload: Id) { self.begin(Op::SubgroupAvcSicEvaluateWithSingleReferenceINTEL).put(result_type).put(result).put(src_image).put(ref_image).put(payload); }
+    pub fn subgroup_avc_sic_evaluate_with_single_reference_intel(&mut self, result_type: Id, result: Id, src_image: Id, ref_image: Id, payload: Id) { self.begin(Op::SubgroupAvcSicEvaluateWithSingleReferenceINTEL).put([result_type, result, src_image, ref_image, payload]); }
     /// Appends `OpSubgroupAvcSicEvaluateWithDualReferenceINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_evaluate_with_dual_reference_intel(&mut self, result_type: Id, result: Id, src_image: Id, fwd_ref_image: Id, bwd_ref_image: Id, payload: Id) { self.begin(Op::SubgroupAvcSicEvaluateWithDualReferenceINTEL).put(result_type).put(result).put(src_image).put(fwd_ref_image).put(bwd_ref_image).put(payload); }
+    pub fn subgroup_avc_sic_evaluate_with_dual_reference_intel(&mut self, result_type: Id, result: Id, src_image: Id, fwd_ref_image: Id, bwd_ref_image: Id, payload: Id) { self.begin(Op::SubgroupAvcSicEvaluateWithDualReferenceINTEL).put([result_type, result, src_image, fwd_ref_image, bwd_ref_image, payload]); }
     /// Appends `OpSubgroupAvcSicEvaluateWithMultiReferenceINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_evaluate_with_multi_reference_intel(&mut self, result_type: Id, result: Id, src_image: Id, packed_reference_ids: Id, payload: Id) { self.begin(Op::SubgroupAvcSicEvaluateWithMultiReferenceINTEL).put(result_type).put(result).put(src_image).put(packed_reference_ids).put(payload); }
+    pub fn subgroup_avc_sic_evaluate_with_multi_reference_intel(&mut self, result_type: Id, result: Id, src_image: Id, packed_reference_ids: Id, payload: Id) { self.begin(Op::SubgroupAvcSicEvaluateWithMultiReferenceINTEL).put([result_type, result, src_image, packed_reference_ids, payload]); }
     /// Appends `OpSubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_evaluate_with_multi_reference_interlaced_intel(&mut self, result_type: Id, result: Id, src_image: Id, packed_reference_ids: Id, packed_reference_field_polarities: Id, payload: Id) { self.begin(Op::SubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL).put(result_type).put(result).put(src_image).put(packed_reference_ids).put(packed_reference_field_polarities).put(payload); }
+    pub fn subgroup_avc_sic_evaluate_with_multi_reference_interlaced_intel(&mut self, result_type: Id, result: Id, src_image: Id, packed_reference_ids: Id, packed_reference_field_polarities: Id, payload: Id) { self.begin(Op::SubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL).put([result_type, result, src_image, packed_reference_ids, packed_reference_field_polarities, payload]); }
     /// Appends `OpSubgroupAvcSicConvertToMceResultINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_convert_to_mce_result_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcSicConvertToMceResultINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_sic_convert_to_mce_result_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcSicConvertToMceResultINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcSicGetIpeLumaShapeINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_get_ipe_luma_shape_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcSicGetIpeLumaShapeINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_sic_get_ipe_luma_shape_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcSicGetIpeLumaShapeINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcSicGetBestIpeLumaDistortionINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_get_best_ipe_luma_distortion_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcSicGetBestIpeLumaDistortionINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_sic_get_best_ipe_luma_distortion_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcSicGetBestIpeLumaDistortionINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcSicGetBestIpeChromaDistortionINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_get_best_ipe_chroma_distortion_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcSicGetBestIpeChromaDistortionINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_sic_get_best_ipe_chroma_distortion_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcSicGetBestIpeChromaDistortionINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcSicGetPackedIpeLumaModesINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_get_packed_ipe_luma_modes_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcSicGetPackedIpeLumaModesINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_sic_get_packed_ipe_luma_modes_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcSicGetPackedIpeLumaModesINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcSicGetIpeChromaModeINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_get_ipe_chroma_mode_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcSicGetIpeChromaModeINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_sic_get_ipe_chroma_mode_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcSicGetIpeChromaModeINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_get_packed_skc_luma_count_threshold_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_sic_get_packed_skc_luma_count_threshold_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_get_packed_skc_luma_sum_threshold_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_sic_get_packed_skc_luma_sum_threshold_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL).put([result_type, result, payload]); }
     /// Appends `OpSubgroupAvcSicGetInterRawSadsINTEL`.
     #[inline]
-    pub fn subgroup_avc_sic_get_inter_raw_sads_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcSicGetInterRawSadsINTEL).put(result_type).put(result).put(payload); }
+    pub fn subgroup_avc_sic_get_inter_raw_sads_intel(&mut self, result_type: Id, result: Id, payload: Id) { self.begin(Op::SubgroupAvcSicGetInterRawSadsINTEL).put([result_type, result, payload]); }
     /// Appends `OpVariableLengthArrayINTEL`.
     #[inline]
-    pub fn variable_length_array_intel(&mut self, result_type: Id, result: Id, length: Id) { self.begin(Op::VariableLengthArrayINTEL).put(result_type).put(result).put(length); }
+    pub fn variable_length_array_intel(&mut self, result_type: Id, result: Id, length: Id) { self.begin(Op::VariableLengthArrayINTEL).put([result_type, result, length]); }
     /// Appends `OpSaveMemoryINTEL`.
     #[inline]
-    pub fn save_memory_intel(&mut self, result_type: Id, result: Id) { self.begin(Op::SaveMemoryINTEL).put(result_type).put(result); }
+    pub fn save_memory_intel(&mut self, result_type: Id, result: Id) { self.begin(Op::SaveMemoryINTEL).put([result_type, result]); }
     /// Appends `OpRestoreMemoryINTEL`.
     #[inline]
     pub fn restore_memory_intel(&mut self, ptr: Id) { self.begin(Op::RestoreMemoryINTEL).put(ptr); }
     /// Appends `OpArbitraryFloatSinCosPiALTERA`.
     #[inline]
-    pub fn arbitrary_float_sin_cos_pi_altera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, m_result: Literal, subnormal: Literal, rounding: Literal, rounding_accuracy: Literal) { self.begin(Op::ArbitraryFloatSinCosPiALTERA).put(result_type).put(result).put(a).put(ma).put(m_result).put(subnormal).put(rounding).put(rounding_accuracy); }
+    pub fn arbitrary_float_sin_cos_pi_altera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, m_result: Literal, subnormal: Literal, rounding: Literal, rounding_accuracy: Literal) { self.begin(Op::ArbitraryFloatSinCosPiALTERA).put([result_type, result, a]).put(ma).put(m_result).put(subnormal).put(rounding).put(rounding_accuracy); }
     /// Appends `OpArbitraryFloatCastALTERA`.
     #[inline]
-    pub fn arbitrary_float_cast_altera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatCastALTERA).put(result_type).put(result).put(a).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_cast_altera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatCastALTERA).put([result_type, result, a]).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatCastFromIntALTERA`.
     #[inline]
-    pub fn arbitrary_float_cast_from_int_altera(&mut self, result_type: Id, result: Id, a: Id, mresult: Literal, from_sign: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatCastFromIntALTERA).put(result_type).put(result).put(a).put(mresult).put(from_sign).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_cast_from_int_altera(&mut self, result_type: Id, result: Id, a: Id, mresult: Literal, from_sign: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatCastFromIntALTERA).put([result_type, result, a]).put(mresult).put(from_sign).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatCastToIntALTERA`.
     #[inline]
-    pub fn arbitrary_float_cast_to_int_altera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, to_sign: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatCastToIntALTERA).put(result_type).put(result).put(a).put(ma).put(to_sign).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_cast_to_int_altera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, to_sign: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatCastToIntALTERA).put([result_type, result, a]).put(ma).put(to_sign).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatAddALTERA`.
     #[inline]
-    pub fn arbitrary_float_add_altera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal, m_result: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatAddALTERA).put(result_type).put(result).put(a).put(ma).put(b).put(mb).put(m_result).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_add_altera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal, m_result: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatAddALTERA).put([result_type, result, a]).put(ma).put(b).put(mb).put(m_result).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatSubALTERA`.
     #[inline]
-    pub fn arbitrary_float_sub_altera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatSubALTERA).put(result_type).put(result).put(a).put(ma).put(b).put(mb).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_sub_altera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatSubALTERA).put([result_type, result, a]).put(ma).put(b).put(mb).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatMulALTERA`.
     #[inline]
-    pub fn arbitrary_float_mul_altera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatMulALTERA).put(result_type).put(result).put(a).put(ma).put(b).put(mb).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_mul_altera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatMulALTERA).put([result_type, result, a]).put(ma).put(b).put(mb).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatDivALTERA`.
     #[inline]
-    pub fn arbitrary_float_div_altera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatDivALTERA).put(result_type).put(result).put(a).put(ma).put(b).put(mb).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_div_altera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatDivALTERA).put([result_type, result, a]).put(ma).put(b).put(mb).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatGTALTERA`.
     #[inline]
-    pub fn arbitrary_float_gtaltera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal) { self.begin(Op::ArbitraryFloatGTALTERA).put(result_type).put(result).put(a).put(ma).put(b).put(mb); }
+    pub fn arbitrary_float_gtaltera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal) { self.begin(Op::ArbitraryFloatGTALTERA).put([result_type, result, a]).put(ma).put(b).put(mb); }
     /// Appends `OpArbitraryFloatGEALTERA`.
     #[inline]
-    pub fn arbitrary_float_gealtera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal) { self.begin(Op::ArbitraryFloatGEALTERA).put(result_type).put(result).put(a).put(ma).put(b).put(mb); }
+    pub fn arbitrary_float_gealtera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal) { self.begin(Op::ArbitraryFloatGEALTERA).put([result_type, result, a]).put(ma).put(b).put(mb); }
     /// Appends `OpArbitraryFloatLTALTERA`.
     #[inline]
-    pub fn arbitrary_float_ltaltera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal) { self.begin(Op::ArbitraryFloatLTALTERA).put(result_type).put(result).put(a).put(ma).put(b).put(mb); }
+    pub fn arbitrary_float_ltaltera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal) { self.begin(Op::ArbitraryFloatLTALTERA).put([result_type, result, a]).put(ma).put(b).put(mb); }
     /// Appends `OpArbitraryFloatLEALTERA`.
     #[inline]
-    pub fn arbitrary_float_lealtera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal) { self.begin(Op::ArbitraryFloatLEALTERA).put(result_type).put(result).put(a).put(ma).put(b).put(mb); }
+    pub fn arbitrary_float_lealtera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal) { self.begin(Op::ArbitraryFloatLEALTERA).put([result_type, result, a]).put(ma).put(b).put(mb); }
     /// Appends `OpArbitraryFloatEQALTERA`.
     #[inline]
-    pub fn arbitrary_float_eqaltera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal) { self.begin(Op::ArbitraryFloatEQALTERA).put(result_type).put(result).put(a).put(ma).put(b).put(mb); }
+    pub fn arbitrary_float_eqaltera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal) { self.begin(Op::ArbitraryFloatEQALTERA).put([result_type, result, a]).put(ma).put(b).put(mb); }
     /// Appends `OpArbitraryFloatRecipALTERA`.
     #[inline]
-    pub fn arbitrary_float_recip_altera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatRecipALTERA).put(result_type).put(result).put(a).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_recip_altera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatRecipALTERA).put([result_type, result, a]).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatRSqrtALTERA`.
     #[inline]
-    pub fn arbitrary_float_r_sqrt_altera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatRSqrtALTERA).put(result_type).put(result).put(a).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_r_sqrt_altera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatRSqrtALTERA).put([result_type, result, a]).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatCbrtALTERA`.
     #[inline]
-    pub fn arbitrary_float_cbrt_altera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatCbrtALTERA).put(result_type).put(result).put(a).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_cbrt_altera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatCbrtALTERA).put([result_type, result, a]).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatHypotALTERA`.
     #[inline]
-    pub fn arbitrary_float_hypot_altera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatHypotALTERA).put(result_type).put(result).put(a).put(ma).put(b).put(mb).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_hypot_altera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatHypotALTERA).put([result_type, result, a]).put(ma).put(b).put(mb).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatSqrtALTERA`.
     #[inline]
-    pub fn arbitrary_float_sqrt_altera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatSqrtALTERA).put(result_type).put(result).put(a).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_sqrt_altera(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatSqrtALTERA).put([result_type, result, a]).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatLogINTEL`.
     #[inline]
-    pub fn arbitrary_float_log_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatLogINTEL).put(result_type).put(result).put(a).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_log_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatLogINTEL).put([result_type, result, a]).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatLog2INTEL`.
     #[inline]
-    pub fn arbitrary_float_log2intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatLog2INTEL).put(result_type).put(result).put(a).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_log2intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatLog2INTEL).put([result_type, result, a]).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatLog10INTEL`.
     #[inline]
-    pub fn arbitrary_float_log10intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatLog10INTEL).put(result_type).put(result).put(a).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_log10intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatLog10INTEL).put([result_type, result, a]).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatLog1pINTEL`.
     #[inline]
-    pub fn arbitrary_float_log1p_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatLog1pINTEL).put(result_type).put(result).put(a).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_log1p_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatLog1pINTEL).put([result_type, result, a]).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatExpINTEL`.
     #[inline]
-    pub fn arbitrary_float_exp_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatExpINTEL).put(result_type).put(result).put(a).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_exp_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatExpINTEL).put([result_type, result, a]).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatExp2INTEL`.
     #[inline]
-    pub fn arbitrary_float_exp2intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatExp2INTEL).put(result_type).put(result).put(a).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_exp2intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatExp2INTEL).put([result_type, result, a]).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatExp10INTEL`.
     #[inline]
-    pub fn arbitrary_float_exp10intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatExp10INTEL).put(result_type).put(result).put(a).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_exp10intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatExp10INTEL).put([result_type, result, a]).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatExpm1INTEL`.
     #[inline]
-    pub fn arbitrary_float_expm1intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatExpm1INTEL).put(result_type).put(result).put(a).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_expm1intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatExpm1INTEL).put([result_type, result, a]).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatSinINTEL`.
     #[inline]
-    pub fn arbitrary_float_sin_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatSinINTEL).put(result_type).put(result).put(a).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_sin_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatSinINTEL).put([result_type, result, a]).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatCosINTEL`.
     #[inline]
-    pub fn arbitrary_float_cos_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatCosINTEL).put(result_type).put(result).put(a).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_cos_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatCosINTEL).put([result_type, result, a]).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatSinCosINTEL`.
     #[inline]
-    pub fn arbitrary_float_sin_cos_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatSinCosINTEL).put(result_type).put(result).put(a).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_sin_cos_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatSinCosINTEL).put([result_type, result, a]).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatSinPiINTEL`.
     #[inline]
-    pub fn arbitrary_float_sin_pi_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatSinPiINTEL).put(result_type).put(result).put(a).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_sin_pi_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatSinPiINTEL).put([result_type, result, a]).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatCosPiINTEL`.
     #[inline]
-    pub fn arbitrary_float_cos_pi_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatCosPiINTEL).put(result_type).put(result).put(a).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_cos_pi_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatCosPiINTEL).put([result_type, result, a]).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatASinINTEL`.
     #[inline]
-    pub fn arbitrary_float_a_sin_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatASinINTEL).put(result_type).put(result).put(a).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_a_sin_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatASinINTEL).put([result_type, result, a]).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatASinPiINTEL`.
     #[inline]
-    pub fn arbitrary_float_a_sin_pi_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatASinPiINTEL).put(result_type).put(result).put(a).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_a_sin_pi_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatASinPiINTEL).put([result_type, result, a]).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatACosINTEL`.
     #[inline]
-    pub fn arbitrary_float_a_cos_intel(&mut self, result_type: Id, result: Id, a: Id, m1: Literal, mout: Literal, enable_subnormals: Literal, rounding_mode: Literal, rounding_accuracy: Literal) { self.begin(Op::ArbitraryFloatACosINTEL).put(result_type).put(result).put(a).put(m1).put(mout).put(enable_subnormals).put(rounding_mode).put(rounding_accuracy); }
+    pub fn arbitrary_float_a_cos_intel(&mut self, result_type: Id, result: Id, a: Id, m1: Literal, mout: Literal, enable_subnormals: Literal, rounding_mode: Literal, rounding_accuracy: Literal) { self.begin(Op::ArbitraryFloatACosINTEL).put([result_type, result, a]).put(m1).put(mout).put(enable_subnormals).put(rounding_mode).put(rounding_accuracy); }
     /// Appends `OpArbitraryFloatACosPiINTEL`.
     #[inline]
-    pub fn arbitrary_float_a_cos_pi_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatACosPiINTEL).put(result_type).put(result).put(a).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_a_cos_pi_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatACosPiINTEL).put([result_type, result, a]).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatATanINTEL`.
     #[inline]
-    pub fn arbitrary_float_a_tan_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatATanINTEL).put(result_type).put(result).put(a).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_a_tan_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatATanINTEL).put([result_type, result, a]).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatATanPiINTEL`.
     #[inline]
-    pub fn arbitrary_float_a_tan_pi_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatATanPiINTEL).put(result_type).put(result).put(a).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_a_tan_pi_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatATanPiINTEL).put([result_type, result, a]).put(ma).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatATan2INTEL`.
     #[inline]
-    pub fn arbitrary_float_a_tan2intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatATan2INTEL).put(result_type).put(result).put(a).put(ma).put(b).put(mb).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_a_tan2intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatATan2INTEL).put([result_type, result, a]).put(ma).put(b).put(mb).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatPowINTEL`.
     #[inline]
-    pub fn arbitrary_float_pow_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatPowINTEL).put(result_type).put(result).put(a).put(ma).put(b).put(mb).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_pow_intel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatPowINTEL).put([result_type, result, a]).put(ma).put(b).put(mb).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatPowRINTEL`.
     #[inline]
-    pub fn arbitrary_float_pow_rintel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatPowRINTEL).put(result_type).put(result).put(a).put(ma).put(b).put(mb).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_pow_rintel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, mb: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatPowRINTEL).put([result_type, result, a]).put(ma).put(b).put(mb).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpArbitraryFloatPowNINTEL`.
     #[inline]
-    pub fn arbitrary_float_pow_nintel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, sign_of_b: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatPowNINTEL).put(result_type).put(result).put(a).put(ma).put(b).put(sign_of_b).put(mresult).put(subnormal).put(rounding).put(accuracy); }
+    pub fn arbitrary_float_pow_nintel(&mut self, result_type: Id, result: Id, a: Id, ma: Literal, b: Id, sign_of_b: Literal, mresult: Literal, subnormal: Literal, rounding: Literal, accuracy: Literal) { self.begin(Op::ArbitraryFloatPowNINTEL).put([result_type, result, a]).put(ma).put(b).put(sign_of_b).put(mresult).put(subnormal).put(rounding).put(accuracy); }
     /// Appends `OpLoopControlINTEL`.
     #[inline]
     pub fn loop_control_intel(&mut self, loop_control_parameters: &[Literal]) { self.begin(Op::LoopControlINTEL).put(loop_control_parameters); }
@@ -2376,112 +2376,112 @@ impl Section {
     pub fn alias_domain_decl_intel(&mut self, result: Id, name: Option<Id>) { self.begin(Op::AliasDomainDeclINTEL).put(result).put(name); }
     /// Appends `OpAliasScopeDeclINTEL`.
     #[inline]
-    pub fn alias_scope_decl_intel(&mut self, result: Id, alias_domain: Id, name: Option<Id>) { self.begin(Op::AliasScopeDeclINTEL).put(result).put(alias_domain).put(name); }
+    pub fn alias_scope_decl_intel(&mut self, result: Id, alias_domain: Id, name: Option<Id>) { self.begin(Op::AliasScopeDeclINTEL).put([result, alias_domain]).put(name); }
     /// Appends `OpAliasScopeListDeclINTEL`.
     #[inline]
     pub fn alias_scope_list_decl_intel(&mut self, result: Id, operands: &[Id]) { self.begin(Op::AliasScopeListDeclINTEL).put(result).put(operands); }
     /// Appends `OpFixedSqrtALTERA`.
     #[inline]
-    pub fn fixed_sqrt_altera(&mut self, result_type: Id, result: Id, input: Id, s: Literal, i: Literal, r_i: Literal, q: Literal, o: Literal) { self.begin(Op::FixedSqrtALTERA).put(result_type).put(result).put(input).put(s).put(i).put(r_i).put(q).put(o); }
+    pub fn fixed_sqrt_altera(&mut self, result_type: Id, result: Id, input: Id, s: Literal, i: Literal, r_i: Literal, q: Literal, o: Literal) { self.begin(Op::FixedSqrtALTERA).put([result_type, result, input]).put(s).put(i).put(r_i).put(q).put(o); }
     /// Appends `OpFixedRecipALTERA`.
     #[inline]
-    pub fn fixed_recip_altera(&mut self, result_type: Id, result: Id, input: Id, s: Literal, i: Literal, r_i: Literal, q: Literal, o: Literal) { self.begin(Op::FixedRecipALTERA).put(result_type).put(result).put(input).put(s).put(i).put(r_i).put(q).put(o); }
+    pub fn fixed_recip_altera(&mut self, result_type: Id, result: Id, input: Id, s: Literal, i: Literal, r_i: Literal, q: Literal, o: Literal) { self.begin(Op::FixedRecipALTERA).put([result_type, result, input]).put(s).put(i).put(r_i).put(q).put(o); }
     /// Appends `OpFixedRsqrtALTERA`.
     #[inline]
-    pub fn fixed_rsqrt_altera(&mut self, result_type: Id, result: Id, input: Id, s: Literal, i: Literal, r_i: Literal, q: Literal, o: Literal) { self.begin(Op::FixedRsqrtALTERA).put(result_type).put(result).put(input).put(s).put(i).put(r_i).put(q).put(o); }
+    pub fn fixed_rsqrt_altera(&mut self, result_type: Id, result: Id, input: Id, s: Literal, i: Literal, r_i: Literal, q: Literal, o: Literal) { self.begin(Op::FixedRsqrtALTERA).put([result_type, result, input]).put(s).put(i).put(r_i).put(q).put(o); }
     /// Appends `OpFixedSinALTERA`.
     #[inline]
-    pub fn fixed_sin_altera(&mut self, result_type: Id, result: Id, input: Id, s: Literal, i: Literal, r_i: Literal, q: Literal, o: Literal) { self.begin(Op::FixedSinALTERA).put(result_type).put(result).put(input).put(s).put(i).put(r_i).put(q).put(o); }
+    pub fn fixed_sin_altera(&mut self, result_type: Id, result: Id, input: Id, s: Literal, i: Literal, r_i: Literal, q: Literal, o: Literal) { self.begin(Op::FixedSinALTERA).put([result_type, result, input]).put(s).put(i).put(r_i).put(q).put(o); }
     /// Appends `OpFixedCosALTERA`.
     #[inline]
-    pub fn fixed_cos_altera(&mut self, result_type: Id, result: Id, input: Id, s: Literal, i: Literal, r_i: Literal, q: Literal, o: Literal) { self.begin(Op::FixedCosALTERA).put(result_type).put(result).put(input).put(s).put(i).put(r_i).put(q).put(o); }
+    pub fn fixed_cos_altera(&mut self, result_type: Id, result: Id, input: Id, s: Literal, i: Literal, r_i: Literal, q: Literal, o: Literal) { self.begin(Op::FixedCosALTERA).put([result_type, result, input]).put(s).put(i).put(r_i).put(q).put(o); }
     /// Appends `OpFixedSinCosALTERA`.
     #[inline]
-    pub fn fixed_sin_cos_altera(&mut self, result_type: Id, result: Id, input: Id, s: Literal, i: Literal, r_i: Literal, q: Literal, o: Literal) { self.begin(Op::FixedSinCosALTERA).put(result_type).put(result).put(input).put(s).put(i).put(r_i).put(q).put(o); }
+    pub fn fixed_sin_cos_altera(&mut self, result_type: Id, result: Id, input: Id, s: Literal, i: Literal, r_i: Literal, q: Literal, o: Literal) { self.begin(Op::FixedSinCosALTERA).put([result_type, result, input]).put(s).put(i).put(r_i).put(q).put(o); }
     /// Appends `OpFixedSinPiALTERA`.
     #[inline]
-    pub fn fixed_sin_pi_altera(&mut self, result_type: Id, result: Id, input: Id, s: Literal, i: Literal, r_i: Literal, q: Literal, o: Literal) { self.begin(Op::FixedSinPiALTERA).put(result_type).put(result).put(input).put(s).put(i).put(r_i).put(q).put(o); }
+    pub fn fixed_sin_pi_altera(&mut self, result_type: Id, result: Id, input: Id, s: Literal, i: Literal, r_i: Literal, q: Literal, o: Literal) { self.begin(Op::FixedSinPiALTERA).put([result_type, result, input]).put(s).put(i).put(r_i).put(q).put(o); }
     /// Appends `OpFixedCosPiALTERA`.
     #[inline]
-    pub fn fixed_cos_pi_altera(&mut self, result_type: Id, result: Id, input: Id, s: Literal, i: Literal, r_i: Literal, q: Literal, o: Literal) { self.begin(Op::FixedCosPiALTERA).put(result_type).put(result).put(input).put(s).put(i).put(r_i).put(q).put(o); }
+    pub fn fixed_cos_pi_altera(&mut self, result_type: Id, result: Id, input: Id, s: Literal, i: Literal, r_i: Literal, q: Literal, o: Literal) { self.begin(Op::FixedCosPiALTERA).put([result_type, result, input]).put(s).put(i).put(r_i).put(q).put(o); }
     /// Appends `OpFixedSinCosPiALTERA`.
     #[inline]
-    pub fn fixed_sin_cos_pi_altera(&mut self, result_type: Id, result: Id, input: Id, s: Literal, i: Literal, r_i: Literal, q: Literal, o: Literal) { self.begin(Op::FixedSinCosPiALTERA).put(result_type).put(result).put(input).put(s).put(i).put(r_i).put(q).put(o); }
+    pub fn fixed_sin_cos_pi_altera(&mut self, result_type: Id, result: Id, input: Id, s: Literal, i: Literal, r_i: Literal, q: Literal, o: Literal) { self.begin(Op::FixedSinCosPiALTERA).put([result_type, result, input]).put(s).put(i).put(r_i).put(q).put(o); }
     /// Appends `OpFixedLogALTERA`.
     #[inline]
-    pub fn fixed_log_altera(&mut self, result_type: Id, result: Id, input: Id, s: Literal, i: Literal, r_i: Literal, q: Literal, o: Literal) { self.begin(Op::FixedLogALTERA).put(result_type).put(result).put(input).put(s).put(i).put(r_i).put(q).put(o); }
+    pub fn fixed_log_altera(&mut self, result_type: Id, result: Id, input: Id, s: Literal, i: Literal, r_i: Literal, q: Literal, o: Literal) { self.begin(Op::FixedLogALTERA).put([result_type, result, input]).put(s).put(i).put(r_i).put(q).put(o); }
     /// Appends `OpFixedExpALTERA`.
     #[inline]
-    pub fn fixed_exp_altera(&mut self, result_type: Id, result: Id, input: Id, s: Literal, i: Literal, r_i: Literal, q: Literal, o: Literal) { self.begin(Op::FixedExpALTERA).put(result_type).put(result).put(input).put(s).put(i).put(r_i).put(q).put(o); }
+    pub fn fixed_exp_altera(&mut self, result_type: Id, result: Id, input: Id, s: Literal, i: Literal, r_i: Literal, q: Literal, o: Literal) { self.begin(Op::FixedExpALTERA).put([result_type, result, input]).put(s).put(i).put(r_i).put(q).put(o); }
     /// Appends `OpPtrCastToCrossWorkgroupALTERA`.
     #[inline]
-    pub fn ptr_cast_to_cross_workgroup_altera(&mut self, result_type: Id, result: Id, pointer: Id) { self.begin(Op::PtrCastToCrossWorkgroupALTERA).put(result_type).put(result).put(pointer); }
+    pub fn ptr_cast_to_cross_workgroup_altera(&mut self, result_type: Id, result: Id, pointer: Id) { self.begin(Op::PtrCastToCrossWorkgroupALTERA).put([result_type, result, pointer]); }
     /// Appends `OpCrossWorkgroupCastToPtrALTERA`.
     #[inline]
-    pub fn cross_workgroup_cast_to_ptr_altera(&mut self, result_type: Id, result: Id, pointer: Id) { self.begin(Op::CrossWorkgroupCastToPtrALTERA).put(result_type).put(result).put(pointer); }
+    pub fn cross_workgroup_cast_to_ptr_altera(&mut self, result_type: Id, result: Id, pointer: Id) { self.begin(Op::CrossWorkgroupCastToPtrALTERA).put([result_type, result, pointer]); }
     /// Appends `OpReadPipeBlockingALTERA`.
     #[inline]
-    pub fn read_pipe_blocking_altera(&mut self, pipe: Id, pointer: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::ReadPipeBlockingALTERA).put(pipe).put(pointer).put(packet_size).put(packet_alignment); }
+    pub fn read_pipe_blocking_altera(&mut self, pipe: Id, pointer: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::ReadPipeBlockingALTERA).put([pipe, pointer, packet_size, packet_alignment]); }
     /// Appends `OpWritePipeBlockingALTERA`.
     #[inline]
-    pub fn write_pipe_blocking_altera(&mut self, pipe: Id, pointer: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::WritePipeBlockingALTERA).put(pipe).put(pointer).put(packet_size).put(packet_alignment); }
+    pub fn write_pipe_blocking_altera(&mut self, pipe: Id, pointer: Id, packet_size: Id, packet_alignment: Id) { self.begin(Op::WritePipeBlockingALTERA).put([pipe, pointer, packet_size, packet_alignment]); }
     /// Appends `OpFPGARegALTERA`.
     #[inline]
-    pub fn fpga_reg_altera(&mut self, result_type: Id, result: Id, input: Id) { self.begin(Op::FPGARegALTERA).put(result_type).put(result).put(input); }
+    pub fn fpga_reg_altera(&mut self, result_type: Id, result: Id, input: Id) { self.begin(Op::FPGARegALTERA).put([result_type, result, input]); }
     /// Appends `OpRayQueryGetRayTMinKHR`.
     #[inline]
-    pub fn ray_query_get_ray_t_min_khr(&mut self, result_type: Id, result: Id, ray_query: Id) { self.begin(Op::RayQueryGetRayTMinKHR).put(result_type).put(result).put(ray_query); }
+    pub fn ray_query_get_ray_t_min_khr(&mut self, result_type: Id, result: Id, ray_query: Id) { self.begin(Op::RayQueryGetRayTMinKHR).put([result_type, result, ray_query]); }
     /// Appends `OpRayQueryGetRayFlagsKHR`.
     #[inline]
-    pub fn ray_query_get_ray_flags_khr(&mut self, result_type: Id, result: Id, ray_query: Id) { self.begin(Op::RayQueryGetRayFlagsKHR).put(result_type).put(result).put(ray_query); }
+    pub fn ray_query_get_ray_flags_khr(&mut self, result_type: Id, result: Id, ray_query: Id) { self.begin(Op::RayQueryGetRayFlagsKHR).put([result_type, result, ray_query]); }
     /// Appends `OpRayQueryGetIntersectionTKHR`.
     #[inline]
-    pub fn ray_query_get_intersection_tkhr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionTKHR).put(result_type).put(result).put(ray_query).put(intersection); }
+    pub fn ray_query_get_intersection_tkhr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionTKHR).put([result_type, result, ray_query, intersection]); }
     /// Appends `OpRayQueryGetIntersectionInstanceCustomIndexKHR`.
     #[inline]
-    pub fn ray_query_get_intersection_instance_custom_index_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionInstanceCustomIndexKHR).put(result_type).put(result).put(ray_query).put(intersection); }
+    pub fn ray_query_get_intersection_instance_custom_index_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionInstanceCustomIndexKHR).put([result_type, result, ray_query, intersection]); }
     /// Appends `OpRayQueryGetIntersectionInstanceIdKHR`.
     #[inline]
-    pub fn ray_query_get_intersection_instance_id_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionInstanceIdKHR).put(result_type).put(result).put(ray_query).put(intersection); }
+    pub fn ray_query_get_intersection_instance_id_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionInstanceIdKHR).put([result_type, result, ray_query, intersection]); }
     /// Appends `OpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR`.
     #[inline]
-    pub fn ray_query_get_intersection_instance_shader_binding_table_record_offset_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR).put(result_type).put(result).put(ray_query).put(intersection); }
+    pub fn ray_query_get_intersection_instance_shader_binding_table_record_offset_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR).put([result_type, result, ray_query, intersection]); }
     /// Appends `OpRayQueryGetIntersectionGeometryIndexKHR`.
     #[inline]
-    pub fn ray_query_get_intersection_geometry_index_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionGeometryIndexKHR).put(result_type).put(result).put(ray_query).put(intersection); }
+    pub fn ray_query_get_intersection_geometry_index_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionGeometryIndexKHR).put([result_type, result, ray_query, intersection]); }
     /// Appends `OpRayQueryGetIntersectionPrimitiveIndexKHR`.
     #[inline]
-    pub fn ray_query_get_intersection_primitive_index_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionPrimitiveIndexKHR).put(result_type).put(result).put(ray_query).put(intersection); }
+    pub fn ray_query_get_intersection_primitive_index_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionPrimitiveIndexKHR).put([result_type, result, ray_query, intersection]); }
     /// Appends `OpRayQueryGetIntersectionBarycentricsKHR`.
     #[inline]
-    pub fn ray_query_get_intersection_barycentrics_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionBarycentricsKHR).put(result_type).put(result).put(ray_query).put(intersection); }
+    pub fn ray_query_get_intersection_barycentrics_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionBarycentricsKHR).put([result_type, result, ray_query, intersection]); }
     /// Appends `OpRayQueryGetIntersectionFrontFaceKHR`.
     #[inline]
-    pub fn ray_query_get_intersection_front_face_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionFrontFaceKHR).put(result_type).put(result).put(ray_query).put(intersection); }
+    pub fn ray_query_get_intersection_front_face_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionFrontFaceKHR).put([result_type, result, ray_query, intersection]); }
     /// Appends `OpRayQueryGetIntersectionCandidateAABBOpaqueKHR`.
     #[inline]
-    pub fn ray_query_get_intersection_candidate_aabb_opaque_khr(&mut self, result_type: Id, result: Id, ray_query: Id) { self.begin(Op::RayQueryGetIntersectionCandidateAABBOpaqueKHR).put(result_type).put(result).put(ray_query); }
+    pub fn ray_query_get_intersection_candidate_aabb_opaque_khr(&mut self, result_type: Id, result: Id, ray_query: Id) { self.begin(Op::RayQueryGetIntersectionCandidateAABBOpaqueKHR).put([result_type, result, ray_query]); }
     /// Appends `OpRayQueryGetIntersectionObjectRayDirectionKHR`.
     #[inline]
-    pub fn ray_query_get_intersection_object_ray_direction_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionObjectRayDirectionKHR).put(result_type).put(result).put(ray_query).put(intersection); }
+    pub fn ray_query_get_intersection_object_ray_direction_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionObjectRayDirectionKHR).put([result_type, result, ray_query, intersection]); }
     /// Appends `OpRayQueryGetIntersectionObjectRayOriginKHR`.
     #[inline]
-    pub fn ray_query_get_intersection_object_ray_origin_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionObjectRayOriginKHR).put(result_type).put(result).put(ray_query).put(intersection); }
+    pub fn ray_query_get_intersection_object_ray_origin_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionObjectRayOriginKHR).put([result_type, result, ray_query, intersection]); }
     /// Appends `OpRayQueryGetWorldRayDirectionKHR`.
     #[inline]
-    pub fn ray_query_get_world_ray_direction_khr(&mut self, result_type: Id, result: Id, ray_query: Id) { self.begin(Op::RayQueryGetWorldRayDirectionKHR).put(result_type).put(result).put(ray_query); }
+    pub fn ray_query_get_world_ray_direction_khr(&mut self, result_type: Id, result: Id, ray_query: Id) { self.begin(Op::RayQueryGetWorldRayDirectionKHR).put([result_type, result, ray_query]); }
     /// Appends `OpRayQueryGetWorldRayOriginKHR`.
     #[inline]
-    pub fn ray_query_get_world_ray_origin_khr(&mut self, result_type: Id, result: Id, ray_query: Id) { self.begin(Op::RayQueryGetWorldRayOriginKHR).put(result_type).put(result).put(ray_query); }
+    pub fn ray_query_get_world_ray_origin_khr(&mut self, result_type: Id, result: Id, ray_query: Id) { self.begin(Op::RayQueryGetWorldRayOriginKHR).put([result_type, result, ray_query]); }
     /// Appends `OpRayQueryGetIntersectionObjectToWorldKHR`.
     #[inline]
-    pub fn ray_query_get_intersection_object_to_world_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionObjectToWorldKHR).put(result_type).put(result).put(ray_query).put(intersection); }
+    pub fn ray_query_get_intersection_object_to_world_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionObjectToWorldKHR).put([result_type, result, ray_query, intersection]); }
     /// Appends `OpRayQueryGetIntersectionWorldToObjectKHR`.
     #[inline]
-    pub fn ray_query_get_intersection_world_to_object_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionWorldToObjectKHR).put(result_type).put(result).put(ray_query).put(intersection); }
+    pub fn ray_query_get_intersection_world_to_object_khr(&mut self, result_type: Id, result: Id, ray_query: Id, intersection: Id) { self.begin(Op::RayQueryGetIntersectionWorldToObjectKHR).put([result_type, result, ray_query, intersection]); }
     /// Appends `OpAtomicFAddEXT`.
     #[inline]
-    pub fn atomic_f_add_ext(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicFAddEXT).put(result_type).put(result).put(pointer).put(memory).put(semantics).put(value); }
+    pub fn atomic_f_add_ext(&mut self, result_type: Id, result: Id, pointer: Id, memory: Id, semantics: Id, value: Id) { self.begin(Op::AtomicFAddEXT).put([result_type, result, pointer, memory, semantics, value]); }
     /// Appends `OpTypeBufferSurfaceINTEL`.
     #[inline]
     pub fn type_buffer_surface_intel(&mut self, result: Id, access_qualifier: AccessQualifier) { self.begin(Op::TypeBufferSurfaceINTEL).put(result).put(access_qualifier); }
@@ -2499,28 +2499,28 @@ impl Section {
     pub fn composite_construct_continued_intel(&mut self, constituents: &[Id]) { self.begin(Op::CompositeConstructContinuedINTEL).put(constituents); }
     /// Appends `OpConvertFToBF16INTEL`.
     #[inline]
-    pub fn convert_f_to_bf16intel(&mut self, result_type: Id, result: Id, float_value: Id) { self.begin(Op::ConvertFToBF16INTEL).put(result_type).put(result).put(float_value); }
+    pub fn convert_f_to_bf16intel(&mut self, result_type: Id, result: Id, float_value: Id) { self.begin(Op::ConvertFToBF16INTEL).put([result_type, result, float_value]); }
     /// Appends `OpConvertBF16ToFINTEL`.
     #[inline]
-    pub fn convert_bf16_to_fintel(&mut self, result_type: Id, result: Id, b_float16_value: Id) { self.begin(Op::ConvertBF16ToFINTEL).put(result_type).put(result).put(b_float16_value); }
+    pub fn convert_bf16_to_fintel(&mut self, result_type: Id, result: Id, b_float16_value: Id) { self.begin(Op::ConvertBF16ToFINTEL).put([result_type, result, b_float16_value]); }
     /// Appends `OpControlBarrierArriveEXT`.
     #[inline]
-    pub fn control_barrier_arrive_ext(&mut self, execution: Id, memory: Id, semantics: Id) { self.begin(Op::ControlBarrierArriveEXT).put(execution).put(memory).put(semantics); }
+    pub fn control_barrier_arrive_ext(&mut self, execution: Id, memory: Id, semantics: Id) { self.begin(Op::ControlBarrierArriveEXT).put([execution, memory, semantics]); }
     /// Appends `OpControlBarrierWaitEXT`.
     #[inline]
-    pub fn control_barrier_wait_ext(&mut self, execution: Id, memory: Id, semantics: Id) { self.begin(Op::ControlBarrierWaitEXT).put(execution).put(memory).put(semantics); }
+    pub fn control_barrier_wait_ext(&mut self, execution: Id, memory: Id, semantics: Id) { self.begin(Op::ControlBarrierWaitEXT).put([execution, memory, semantics]); }
     /// Appends `OpArithmeticFenceEXT`.
     #[inline]
-    pub fn arithmetic_fence_ext(&mut self, result_type: Id, result: Id, target: Id) { self.begin(Op::ArithmeticFenceEXT).put(result_type).put(result).put(target); }
+    pub fn arithmetic_fence_ext(&mut self, result_type: Id, result: Id, target: Id) { self.begin(Op::ArithmeticFenceEXT).put([result_type, result, target]); }
     /// Appends `OpTaskSequenceCreateALTERA`.
     #[inline]
-    pub fn task_sequence_create_altera(&mut self, result_type: Id, result: Id, function: Id, pipelined: Literal, use_stall_enable_clusters: Literal, get_capacity: Literal, async_capacity: Literal) { self.begin(Op::TaskSequenceCreateALTERA).put(result_type).put(result).put(function).put(pipelined).put(use_stall_enable_clusters).put(get_capacity).put(async_capacity); }
+    pub fn task_sequence_create_altera(&mut self, result_type: Id, result: Id, function: Id, pipelined: Literal, use_stall_enable_clusters: Literal, get_capacity: Literal, async_capacity: Literal) { self.begin(Op::TaskSequenceCreateALTERA).put([result_type, result, function]).put(pipelined).put(use_stall_enable_clusters).put(get_capacity).put(async_capacity); }
     /// Appends `OpTaskSequenceAsyncALTERA`.
     #[inline]
     pub fn task_sequence_async_altera(&mut self, sequence: Id, arguments: &[Id]) { self.begin(Op::TaskSequenceAsyncALTERA).put(sequence).put(arguments); }
     /// Appends `OpTaskSequenceGetALTERA`.
     #[inline]
-    pub fn task_sequence_get_altera(&mut self, result_type: Id, result: Id, sequence: Id) { self.begin(Op::TaskSequenceGetALTERA).put(result_type).put(result).put(sequence); }
+    pub fn task_sequence_get_altera(&mut self, result_type: Id, result: Id, sequence: Id) { self.begin(Op::TaskSequenceGetALTERA).put([result_type, result, sequence]); }
     /// Appends `OpTaskSequenceReleaseALTERA`.
     #[inline]
     pub fn task_sequence_release_altera(&mut self, sequence: Id) { self.begin(Op::TaskSequenceReleaseALTERA).put(sequence); }
@@ -2529,31 +2529,31 @@ impl Section {
     pub fn type_task_sequence_altera(&mut self, result: Id) { self.begin(Op::TypeTaskSequenceALTERA).put(result); }
     /// Appends `OpSubgroupBlockPrefetchINTEL`.
     #[inline]
-    pub fn subgroup_block_prefetch_intel(&mut self, ptr: Id, num_bytes: Id, memory_access: Option<With<MemoryAccess>>) { self.begin(Op::SubgroupBlockPrefetchINTEL).put(ptr).put(num_bytes).put(memory_access); }
+    pub fn subgroup_block_prefetch_intel(&mut self, ptr: Id, num_bytes: Id, memory_access: Option<With<MemoryAccess>>) { self.begin(Op::SubgroupBlockPrefetchINTEL).put([ptr, num_bytes]).put(memory_access); }
     /// Appends `OpSubgroup2DBlockLoadINTEL`.
     #[inline]
-    pub fn subgroup2d_block_load_intel(&mut self, element_size: Id, block_width: Id, block_height: Id, block_count: Id, src_base_pointer: Id, memory_width: Id, memory_height: Id, memory_pitch: Id, coordinate: Id, dst_pointer: Id) { self.begin(Op::Subgroup2DBlockLoadINTEL).put(element_size).put(block_width).put(block_height).put(block_count).put(src_base_pointer).put(memory_width).put(memory_height).put(memory_pitch).put(coordinate).put(dst_pointer); }
+    pub fn subgroup2d_block_load_intel(&mut self, element_size: Id, block_width: Id, block_height: Id, block_count: Id, src_base_pointer: Id, memory_width: Id, memory_height: Id, memory_pitch: Id, coordinate: Id, dst_pointer: Id) { self.begin(Op::Subgroup2DBlockLoadINTEL).put([element_size, block_width, block_height, block_count, src_base_pointer, memory_width, memory_height, memory_pitch, coordinate, dst_pointer]); }
     /// Appends `OpSubgroup2DBlockLoadTransformINTEL`.
     #[inline]
-    pub fn subgroup2d_block_load_transform_intel(&mut self, element_size: Id, block_width: Id, block_height: Id, block_count: Id, src_base_pointer: Id, memory_width: Id, memory_height: Id, memory_pitch: Id, coordinate: Id, dst_pointer: Id) { self.begin(Op::Subgroup2DBlockLoadTransformINTEL).put(element_size).put(block_width).put(block_height).put(block_count).put(src_base_pointer).put(memory_width).put(memory_height).put(memory_pitch).put(coordinate).put(dst_pointer); }
+    pub fn subgroup2d_block_load_transform_intel(&mut self, element_size: Id, block_width: Id, block_height: Id, block_count: Id, src_base_pointer: Id, memory_width: Id, memory_height: Id, memory_pitch: Id, coordinate: Id, dst_pointer: Id) { self.begin(Op::Subgroup2DBlockLoadTransformINTEL).put([element_size, block_width, block_height, block_count, src_base_pointer, memory_width, memory_height, memory_pitch, coordinate, dst_pointer]); }
     /// Appends `OpSubgroup2DBlockLoadTransposeINTEL`.
     #[inline]
-    pub fn subgroup2d_block_load_transpose_intel(&mut self, element_size: Id, block_width: Id, block_height: Id, block_count: Id, src_base_pointer: Id, memory_width: Id, memory_height: Id, memory_pitch: Id, coordinate: Id, dst_pointer: Id) { self.begin(Op::Subgroup2DBlockLoadTransposeINTEL).put(element_size).put(block_width).put(block_height).put(block_count).put(src_base_pointer).put(memory_width).put(memory_height).put(memory_pitch).put(coordinate).put(dst_pointer); }
+    pub fn subgroup2d_block_load_transpose_intel(&mut self, element_size: Id, block_width: Id, block_height: Id, block_count: Id, src_base_pointer: Id, memory_width: Id, memory_height: Id, memory_pitch: Id, coordinate: Id, dst_pointer: Id) { self.begin(Op::Subgroup2DBlockLoadTransposeINTEL).put([element_size, block_width, block_height, block_count, src_base_pointer, memory_width, memory_height, memory_pitch, coordinate, dst_pointer]); }
     /// Appends `OpSubgroup2DBlockPrefetchINTEL`.
     #[inline]
-    pub fn subgroup2d_block_prefetch_intel(&mut self, element_size: Id, block_width: Id, block_height: Id, block_count: Id, src_base_pointer: Id, memory_width: Id, memory_height: Id, memory_pitch: Id, coordinate: Id) { self.begin(Op::Subgroup2DBlockPrefetchINTEL).put(element_size).put(block_width).put(block_height).put(block_count).put(src_base_pointer).put(memory_width).put(memory_height).put(memory_pitch).put(coordinate); }
+    pub fn subgroup2d_block_prefetch_intel(&mut self, element_size: Id, block_width: Id, block_height: Id, block_count: Id, src_base_pointer: Id, memory_width: Id, memory_height: Id, memory_pitch: Id, coordinate: Id) { self.begin(Op::Subgroup2DBlockPrefetchINTEL).put([element_size, block_width, block_height, block_count, src_base_pointer, memory_width, memory_height, memory_pitch, coordinate]); }
     /// Appends `OpSubgroup2DBlockStoreINTEL`.
     #[inline]
-    pub fn subgroup2d_block_store_intel(&mut self, element_size: Id, block_width: Id, block_height: Id, block_count: Id, src_pointer: Id, dst_base_pointer: Id, memory_width: Id, memory_height: Id, memory_pitch: Id, coordinate: Id) { self.begin(Op::Subgroup2DBlockStoreINTEL).put(element_size).put(block_width).put(block_height).put(block_count).put(src_pointer).put(dst_base_pointer).put(memory_width).put(memory_height).put(memory_pitch).put(coordinate); }
+    pub fn subgroup2d_block_store_intel(&mut self, element_size: Id, block_width: Id, block_height: Id, block_count: Id, src_pointer: Id, dst_base_pointer: Id, memory_width: Id, memory_height: Id, memory_pitch: Id, coordinate: Id) { self.begin(Op::Subgroup2DBlockStoreINTEL).put([element_size, block_width, block_height, block_count, src_pointer, dst_base_pointer, memory_width, memory_height, memory_pitch, coordinate]); }
     /// Appends `OpSubgroupMatrixMultiplyAccumulateINTEL`.
     #[inline]
-    pub fn subgroup_matrix_multiply_accumulate_intel(&mut self, result_type: Id, result: Id, k_dim: Id, matrix_a: Id, matrix_b: Id, matrix_c: Id, matrix_multiply_accumulate_operands: Option<MatrixMultiplyAccumulateOperands>) { self.begin(Op::SubgroupMatrixMultiplyAccumulateINTEL).put(result_type).put(result).put(k_dim).put(matrix_a).put(matrix_b).put(matrix_c).put(matrix_multiply_accumulate_operands); }
+    pub fn subgroup_matrix_multiply_accumulate_intel(&mut self, result_type: Id, result: Id, k_dim: Id, matrix_a: Id, matrix_b: Id, matrix_c: Id, matrix_multiply_accumulate_operands: Option<MatrixMultiplyAccumulateOperands>) { self.begin(Op::SubgroupMatrixMultiplyAccumulateINTEL).put([result_type, result, k_dim, matrix_a, matrix_b, matrix_c]).put(matrix_multiply_accumulate_operands); }
     /// Appends `OpBitwiseFunctionINTEL`.
     #[inline]
-    pub fn bitwise_function_intel(&mut self, result_type: Id, result: Id, a: Id, b: Id, c: Id, lut_index: Id) { self.begin(Op::BitwiseFunctionINTEL).put(result_type).put(result).put(a).put(b).put(c).put(lut_index); }
+    pub fn bitwise_function_intel(&mut self, result_type: Id, result: Id, a: Id, b: Id, c: Id, lut_index: Id) { self.begin(Op::BitwiseFunctionINTEL).put([result_type, result, a, b, c, lut_index]); }
     /// Appends `OpUntypedVariableLengthArrayINTEL`.
     #[inline]
-    pub fn untyped_variable_length_array_intel(&mut self, result_type: Id, result: Id, element_type: Id, length: Id) { self.begin(Op::UntypedVariableLengthArrayINTEL).put(result_type).put(result).put(element_type).put(length); }
+    pub fn untyped_variable_length_array_intel(&mut self, result_type: Id, result: Id, element_type: Id, length: Id) { self.begin(Op::UntypedVariableLengthArrayINTEL).put([result_type, result, element_type, length]); }
     /// Appends `OpConditionalExtensionINTEL`.
     #[inline]
     pub fn conditional_extension_intel(&mut self, condition: Id, name: &str) { self.begin(Op::ConditionalExtensionINTEL).put(condition).put(name); }
@@ -2565,73 +2565,73 @@ impl Section {
     pub fn conditional_capability_intel(&mut self, condition: Id, capability: Capability) { self.begin(Op::ConditionalCapabilityINTEL).put(condition).put(capability); }
     /// Appends `OpSpecConstantTargetINTEL`.
     #[inline]
-    pub fn spec_constant_target_intel(&mut self, result_type: Id, result: Id, target: Literal, features: &[Literal]) { self.begin(Op::SpecConstantTargetINTEL).put(result_type).put(result).put(target).put(features); }
+    pub fn spec_constant_target_intel(&mut self, result_type: Id, result: Id, target: Literal, features: &[Literal]) { self.begin(Op::SpecConstantTargetINTEL).put([result_type, result]).put(target).put(features); }
     /// Appends `OpSpecConstantArchitectureINTEL`.
     #[inline]
-    pub fn spec_constant_architecture_intel(&mut self, result_type: Id, result: Id, category: Literal, family: Literal, opcode: Literal, architecture: Literal) { self.begin(Op::SpecConstantArchitectureINTEL).put(result_type).put(result).put(category).put(family).put(opcode).put(architecture); }
+    pub fn spec_constant_architecture_intel(&mut self, result_type: Id, result: Id, category: Literal, family: Literal, opcode: Literal, architecture: Literal) { self.begin(Op::SpecConstantArchitectureINTEL).put([result_type, result]).put(category).put(family).put(opcode).put(architecture); }
     /// Appends `OpSpecConstantCapabilitiesINTEL`.
     #[inline]
-    pub fn spec_constant_capabilities_intel(&mut self, result_type: Id, result: Id, capabilities: &[Capability]) { self.begin(Op::SpecConstantCapabilitiesINTEL).put(result_type).put(result).put(capabilities); }
+    pub fn spec_constant_capabilities_intel(&mut self, result_type: Id, result: Id, capabilities: &[Capability]) { self.begin(Op::SpecConstantCapabilitiesINTEL).put([result_type, result]).put(capabilities); }
     /// Appends `OpConditionalCopyObjectINTEL`.
     #[inline]
-    pub fn conditional_copy_object_intel(&mut self, result_type: Id, result: Id, operands: &[Id]) { self.begin(Op::ConditionalCopyObjectINTEL).put(result_type).put(result).put(operands); }
+    pub fn conditional_copy_object_intel(&mut self, result_type: Id, result: Id, operands: &[Id]) { self.begin(Op::ConditionalCopyObjectINTEL).put([result_type, result]).put(operands); }
     /// Appends `OpPredicatedLoadINTEL`.
     #[inline]
-    pub fn predicated_load_intel(&mut self, result_type: Id, result: Id, pointer: Id, predicate: Id, default_value: Id, memory_access: Option<With<MemoryAccess>>) { self.begin(Op::PredicatedLoadINTEL).put(result_type).put(result).put(pointer).put(predicate).put(default_value).put(memory_access); }
+    pub fn predicated_load_intel(&mut self, result_type: Id, result: Id, pointer: Id, predicate: Id, default_value: Id, memory_access: Option<With<MemoryAccess>>) { self.begin(Op::PredicatedLoadINTEL).put([result_type, result, pointer, predicate, default_value]).put(memory_access); }
     /// Appends `OpPredicatedStoreINTEL`.
     #[inline]
-    pub fn predicated_store_intel(&mut self, pointer: Id, object: Id, predicate: Id, memory_access: Option<With<MemoryAccess>>) { self.begin(Op::PredicatedStoreINTEL).put(pointer).put(object).put(predicate).put(memory_access); }
+    pub fn predicated_store_intel(&mut self, pointer: Id, object: Id, predicate: Id, memory_access: Option<With<MemoryAccess>>) { self.begin(Op::PredicatedStoreINTEL).put([pointer, object, predicate]).put(memory_access); }
     /// Appends `OpGroupIMulKHR`.
     #[inline]
-    pub fn group_i_mul_khr(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupIMulKHR).put(result_type).put(result).put(execution).put(operation).put(x); }
+    pub fn group_i_mul_khr(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupIMulKHR).put([result_type, result, execution]).put(operation).put(x); }
     /// Appends `OpGroupFMulKHR`.
     #[inline]
-    pub fn group_f_mul_khr(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupFMulKHR).put(result_type).put(result).put(execution).put(operation).put(x); }
+    pub fn group_f_mul_khr(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupFMulKHR).put([result_type, result, execution]).put(operation).put(x); }
     /// Appends `OpGroupBitwiseAndKHR`.
     #[inline]
-    pub fn group_bitwise_and_khr(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupBitwiseAndKHR).put(result_type).put(result).put(execution).put(operation).put(x); }
+    pub fn group_bitwise_and_khr(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupBitwiseAndKHR).put([result_type, result, execution]).put(operation).put(x); }
     /// Appends `OpGroupBitwiseOrKHR`.
     #[inline]
-    pub fn group_bitwise_or_khr(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupBitwiseOrKHR).put(result_type).put(result).put(execution).put(operation).put(x); }
+    pub fn group_bitwise_or_khr(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupBitwiseOrKHR).put([result_type, result, execution]).put(operation).put(x); }
     /// Appends `OpGroupBitwiseXorKHR`.
     #[inline]
-    pub fn group_bitwise_xor_khr(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupBitwiseXorKHR).put(result_type).put(result).put(execution).put(operation).put(x); }
+    pub fn group_bitwise_xor_khr(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupBitwiseXorKHR).put([result_type, result, execution]).put(operation).put(x); }
     /// Appends `OpGroupLogicalAndKHR`.
     #[inline]
-    pub fn group_logical_and_khr(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupLogicalAndKHR).put(result_type).put(result).put(execution).put(operation).put(x); }
+    pub fn group_logical_and_khr(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupLogicalAndKHR).put([result_type, result, execution]).put(operation).put(x); }
     /// Appends `OpGroupLogicalOrKHR`.
     #[inline]
-    pub fn group_logical_or_khr(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupLogicalOrKHR).put(result_type).put(result).put(execution).put(operation).put(x); }
+    pub fn group_logical_or_khr(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupLogicalOrKHR).put([result_type, result, execution]).put(operation).put(x); }
     /// Appends `OpGroupLogicalXorKHR`.
     #[inline]
-    pub fn group_logical_xor_khr(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupLogicalXorKHR).put(result_type).put(result).put(execution).put(operation).put(x); }
+    pub fn group_logical_xor_khr(&mut self, result_type: Id, result: Id, execution: Id, operation: GroupOperation, x: Id) { self.begin(Op::GroupLogicalXorKHR).put([result_type, result, execution]).put(operation).put(x); }
     /// Appends `OpRoundFToTF32INTEL`.
     #[inline]
-    pub fn round_f_to_tf32intel(&mut self, result_type: Id, result: Id, float_value: Id) { self.begin(Op::RoundFToTF32INTEL).put(result_type).put(result).put(float_value); }
+    pub fn round_f_to_tf32intel(&mut self, result_type: Id, result: Id, float_value: Id) { self.begin(Op::RoundFToTF32INTEL).put([result_type, result, float_value]); }
     /// Appends `OpMaskedGatherINTEL`.
     #[inline]
-    pub fn masked_gather_intel(&mut self, result_type: Id, result: Id, ptr_vector: Id, alignment: Literal, mask: Id, fill_empty: Id) { self.begin(Op::MaskedGatherINTEL).put(result_type).put(result).put(ptr_vector).put(alignment).put(mask).put(fill_empty); }
+    pub fn masked_gather_intel(&mut self, result_type: Id, result: Id, ptr_vector: Id, alignment: Literal, mask: Id, fill_empty: Id) { self.begin(Op::MaskedGatherINTEL).put([result_type, result, ptr_vector]).put(alignment).put(mask).put(fill_empty); }
     /// Appends `OpMaskedScatterINTEL`.
     #[inline]
-    pub fn masked_scatter_intel(&mut self, input_vector: Id, ptr_vector: Id, alignment: Literal, mask: Id) { self.begin(Op::MaskedScatterINTEL).put(input_vector).put(ptr_vector).put(alignment).put(mask); }
+    pub fn masked_scatter_intel(&mut self, input_vector: Id, ptr_vector: Id, alignment: Literal, mask: Id) { self.begin(Op::MaskedScatterINTEL).put([input_vector, ptr_vector]).put(alignment).put(mask); }
     /// Appends `OpConvertHandleToImageINTEL`.
     #[inline]
-    pub fn convert_handle_to_image_intel(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::ConvertHandleToImageINTEL).put(result_type).put(result).put(operand); }
+    pub fn convert_handle_to_image_intel(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::ConvertHandleToImageINTEL).put([result_type, result, operand]); }
     /// Appends `OpConvertHandleToSamplerINTEL`.
     #[inline]
-    pub fn convert_handle_to_sampler_intel(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::ConvertHandleToSamplerINTEL).put(result_type).put(result).put(operand); }
+    pub fn convert_handle_to_sampler_intel(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::ConvertHandleToSamplerINTEL).put([result_type, result, operand]); }
     /// Appends `OpConvertHandleToSampledImageINTEL`.
     #[inline]
-    pub fn convert_handle_to_sampled_image_intel(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::ConvertHandleToSampledImageINTEL).put(result_type).put(result).put(operand); }
+    pub fn convert_handle_to_sampled_image_intel(&mut self, result_type: Id, result: Id, operand: Id) { self.begin(Op::ConvertHandleToSampledImageINTEL).put([result_type, result, operand]); }
     /// Appends `OpFDot2MixAcc32VALVE`.
     #[inline]
-    pub fn f_dot2_mix_acc32valve(&mut self, result_type: Id, result: Id, vector_1: Id, vector_2: Id, accumulator: Id) { self.begin(Op::FDot2MixAcc32VALVE).put(result_type).put(result).put(vector_1).put(vector_2).put(accumulator); }
+    pub fn f_dot2_mix_acc32valve(&mut self, result_type: Id, result: Id, vector_1: Id, vector_2: Id, accumulator: Id) { self.begin(Op::FDot2MixAcc32VALVE).put([result_type, result, vector_1, vector_2, accumulator]); }
     /// Appends `OpFDot2MixAcc16VALVE`.
     #[inline]
-    pub fn f_dot2_mix_acc16valve(&mut self, result_type: Id, result: Id, vector_1: Id, vector_2: Id, accumulator: Id) { self.begin(Op::FDot2MixAcc16VALVE).put(result_type).put(result).put(vector_1).put(vector_2).put(accumulator); }
+    pub fn f_dot2_mix_acc16valve(&mut self, result_type: Id, result: Id, vector_1: Id, vector_2: Id, accumulator: Id) { self.begin(Op::FDot2MixAcc16VALVE).put([result_type, result, vector_1, vector_2, accumulator]); }
     /// Appends `OpFDot4MixAcc32VALVE`.
     #[inline]
-    pub fn f_dot4_mix_acc32valve(&mut self, result_type: Id, result: Id, vector_1: Id, vector_2: Id, accumulator: Id) { self.begin(Op::FDot4MixAcc32VALVE).put(result_type).put(result).put(vector_1).put(vector_2).put(accumulator); }
+    pub fn f_dot4_mix_acc32valve(&mut self, result_type: Id, result: Id, vector_1: Id, vector_2: Id, accumulator: Id) { self.begin(Op::FDot4MixAcc32VALVE).put([result_type, result, vector_1, vector_2, accumulator]); }
 }
 impl ImageOperands {
     /// `Bias` with its parameters.
@@ -2642,7 +2642,7 @@ impl ImageOperands {
     pub fn lod(id_ref: Id) -> With<Self> { With::from(Self::Lod).put(id_ref) }
     /// `Grad` with its parameters.
     #[inline]
-    pub fn grad(id_ref: Id, id_ref_1: Id) -> With<Self> { With::from(Self::Grad).put(id_ref).put(id_ref_1) }
+    pub fn grad(id_ref: Id, id_ref_1: Id) -> With<Self> { With::from(Self::Grad).put([id_ref, id_ref_1]) }
     /// `ConstOffset` with its parameters.
     #[inline]
     pub fn const_offset(id_ref: Id) -> With<Self> { With::from(Self::ConstOffset).put(id_ref) }
@@ -2762,10 +2762,10 @@ impl ExecutionMode {
     pub fn subgroups_per_workgroup_id(subgroups_per_workgroup: Id) -> With<Self> { With::from(Self::SubgroupsPerWorkgroupId).put(subgroups_per_workgroup) }
     /// `LocalSizeId` with its parameters.
     #[inline]
-    pub fn local_size_id(x_size: Id, y_size: Id, z_size: Id) -> With<Self> { With::from(Self::LocalSizeId).put(x_size).put(y_size).put(z_size) }
+    pub fn local_size_id(x_size: Id, y_size: Id, z_size: Id) -> With<Self> { With::from(Self::LocalSizeId).put([x_size, y_size, z_size]) }
     /// `LocalSizeHintId` with its parameters.
     #[inline]
-    pub fn local_size_hint_id(x_size_hint: Id, y_size_hint: Id, z_size_hint: Id) -> With<Self> { With::from(Self::LocalSizeHintId).put(x_size_hint).put(y_size_hint).put(z_size_hint) }
+    pub fn local_size_hint_id(x_size_hint: Id, y_size_hint: Id, z_size_hint: Id) -> With<Self> { With::from(Self::LocalSizeHintId).put([x_size_hint, y_size_hint, z_size_hint]) }
     /// `DenormPreserve` with its parameters.
     #[inline]
     pub fn denorm_preserve(target_width: Literal) -> With<Self> { With::from(Self::DenormPreserve).put(target_width) }
@@ -2792,16 +2792,16 @@ impl ExecutionMode {
     pub fn max_node_recursion_amdx(number_of_recursions: Id) -> With<Self> { With::from(Self::MaxNodeRecursionAMDX).put(number_of_recursions) }
     /// `StaticNumWorkgroupsAMDX` with its parameters.
     #[inline]
-    pub fn static_num_workgroups_amdx(x_size: Id, y_size: Id, z_size: Id) -> With<Self> { With::from(Self::StaticNumWorkgroupsAMDX).put(x_size).put(y_size).put(z_size) }
+    pub fn static_num_workgroups_amdx(x_size: Id, y_size: Id, z_size: Id) -> With<Self> { With::from(Self::StaticNumWorkgroupsAMDX).put([x_size, y_size, z_size]) }
     /// `ShaderIndexAMDX` with its parameters.
     #[inline]
     pub fn shader_index_amdx(shader_index: Id) -> With<Self> { With::from(Self::ShaderIndexAMDX).put(shader_index) }
     /// `MaxNumWorkgroupsAMDX` with its parameters.
     #[inline]
-    pub fn max_num_workgroups_amdx(x_size: Id, y_size: Id, z_size: Id) -> With<Self> { With::from(Self::MaxNumWorkgroupsAMDX).put(x_size).put(y_size).put(z_size) }
+    pub fn max_num_workgroups_amdx(x_size: Id, y_size: Id, z_size: Id) -> With<Self> { With::from(Self::MaxNumWorkgroupsAMDX).put([x_size, y_size, z_size]) }
     /// `SharesInputWithAMDX` with its parameters.
     #[inline]
-    pub fn shares_input_with_amdx(node_name: Id, shader_index: Id) -> With<Self> { With::from(Self::SharesInputWithAMDX).put(node_name).put(shader_index) }
+    pub fn shares_input_with_amdx(node_name: Id, shader_index: Id) -> With<Self> { With::from(Self::SharesInputWithAMDX).put([node_name, shader_index]) }
     /// `OutputPrimitivesEXT` with its parameters.
     #[inline]
     pub fn output_primitives_ext(primitive_count: Literal) -> With<Self> { With::from(Self::OutputPrimitivesEXT).put(primitive_count) }
@@ -2834,7 +2834,7 @@ impl ExecutionMode {
     pub fn scheduler_target_fmax_mhz_intel(target_fmax: Literal) -> With<Self> { With::from(Self::SchedulerTargetFmaxMhzINTEL).put(target_fmax) }
     /// `FPFastMathDefault` with its parameters.
     #[inline]
-    pub fn fp_fast_math_default(target_type: Id, fast_math_mode: Id) -> With<Self> { With::from(Self::FPFastMathDefault).put(target_type).put(fast_math_mode) }
+    pub fn fp_fast_math_default(target_type: Id, fast_math_mode: Id) -> With<Self> { With::from(Self::FPFastMathDefault).put([target_type, fast_math_mode]) }
     /// `OpacityMicromapIdKHR` with its parameters.
     #[inline]
     pub fn opacity_micromap_id_khr(enable: Id) -> With<Self> { With::from(Self::OpacityMicromapIdKHR).put(enable) }

@@ -11,6 +11,7 @@ use spirant_syntax::{Code, Diagnostic};
 
 use super::Linter;
 use crate::ir::*;
+use crate::sort::sort_by_number;
 use state::{Components, Exits, SLOT_BITS, SLOTS, State};
 
 /// A selection, a loop or a `switch` that has begun.
@@ -85,7 +86,7 @@ impl Linter<'_> {
         }
 
         let Walker { reads, mut excused, .. } = walker;
-        excused.sort_unstable();
+        sort_by_number(&mut excused, |&index| index as u64);
         for (index, read) in reads.iter().enumerate() {
             if excused.binary_search(&index).is_err() {
                 self.report_read(read);
@@ -119,7 +120,7 @@ impl Walker<'_, '_> {
         let program = self.linter.program;
         let Variable { ty, ref qualifiers, .. } = program[id];
         let Some(state) = &mut self.state else { return };
-        if program.types.contents(ty).has(Contents::OPAQUE) || qualifiers.has_intrinsics() {
+        if program.types.holds(ty, Contents::OPAQUE) || qualifiers.has_intrinsics() {
             return;
         }
 
