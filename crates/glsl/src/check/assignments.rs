@@ -29,7 +29,6 @@ impl Checker<'_> {
         value: ast::ExprId,
         span: Span,
     ) -> ExprId {
-        let operator = Span::token(self.ast[value].span.start - 1);
         let place = self.expression(target);
         let operand = self.value(value);
         if place == ExprId::NONE || operand == ExprId::NONE {
@@ -45,6 +44,7 @@ impl Checker<'_> {
                 self.check_mesh_read(place, self.ast[target].span);
             }
             let operand = self.widen_stored(operand, self.ty(place));
+            let operator = Span::token(self.ast[value].span.start - 1);
             return self.update(op, place, operand, false, operator);
         }
 
@@ -57,7 +57,7 @@ impl Checker<'_> {
             self.require_arithmetic(ty, span);
         }
 
-        let Some(operand) = self.coerce(operand, ty, operator).present() else {
+        let Some(operand) = self.coerce(operand, ty, self.ast[value].span).present() else {
             return ExprId::NONE;
         };
         if from != ty && !self.program[operand].precision.is_relaxed() {

@@ -170,3 +170,14 @@ fn every_error_of_the_checker_has_a_case() {
     }
     assert!(missing.is_empty(), "no case gives:\n{}", missing.join("\n"));
 }
+
+#[test]
+fn a_value_of_the_wrong_type_is_underlined() {
+    for statement in ["int i; i = 1.5 * 2.0;", "int i = 1.5 * 2.0;", "int i[1]; i[0] =\n1.5 * 2.0;"]
+    {
+        let source = format!("#version 460\nvoid main() {{ {statement} }}");
+        let outcome = run(&[(Stage::Vertex, &source)], "check");
+        let place = outcome.reports[0].place.as_ref().unwrap();
+        assert_eq!(&source[place.bytes.clone()], "1.5 * 2.0");
+    }
+}
