@@ -1,6 +1,7 @@
 //! The text of one file, and the form of it that the lexer reads.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use crate::name_to_bytes;
@@ -220,15 +221,31 @@ impl File {
     /// The line, from 1, that holds an offset of the original text, and the offset where that line
     /// starts.
     pub(crate) fn line_of(&self, original: u32) -> (u32, u32) {
-        let starts = self.line_starts.get_or_init(|| {
+        let starts = self.line_starts();
+        let line = starts.partition_point(|&start| start <= original);
+        (line as u32, starts[line - 1])
+    }
+
+    /// The offsets of the joined text that were on one line with this one. The end of the file has
+    /// one too.
+    pub(crate) fn line_around(&self, offset: u32) -> Range<u32> {
+        let original = self.original_offset(offset);
+        let removed = original - offset;
+        let (line, start) = self.line_of(original);
+        let after_file = self.source.text.len() as u32 + 1;
+        let end = self.line_starts().get(line as usize).unwrap_or(&after_file) - removed;
+        let later = &self.splices[self.splices.partition_point(|splice| splice.joined <= offset)..];
+        start - removed..later.first().map_or(end, |splice| end.min(splice.joined))
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
             let bytes = self.source.text.as_bytes();
             // A CRLF is counted at its LF.
             let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
                 .filter(|&at| line_break(&bytes[at..]) == 1);
             std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect()
-        });
-        let line = starts.partition_point(|&start| start <= original);
-        (line as u32, starts[line - 1])
+        })
     }
 }
 

@@ -4,6 +4,7 @@
 //! Each reading of a file gets its own range of locations, so a location alone gives the chain of
 //! includes. Lines are counted only when someone asks.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::Symbol;
@@ -192,6 +193,19 @@ impl SourceMap {
 
     pub(crate) fn reading(&self, location: u32) -> &Reading {
         &self.readings[self.readings.partition_point(|reading| reading.base <= location) - 1]
+    }
+
+    /// Locations that have the same file and line as this one.
+    pub(crate) fn line_around(&self, location: u32) -> Range<u32> {
+        let reading = self.reading(location);
+        let line = self.files[reading.file.0 as usize].line_around(location - reading.base);
+        let line = reading.base + line.start..reading.base + line.end;
+
+        // A source string can start inside a line.
+        let next = reading.line_changes.partition_point(|change| change.location <= line.start);
+        let is_divided =
+            reading.line_changes.get(next).is_some_and(|change| change.location < line.end);
+        if is_divided { location..location } else { line }
     }
 
     pub(crate) fn position_at(&self, location: u32) -> Position<'_> {

@@ -83,6 +83,13 @@ impl Kind {
         self >= Self::LeftParen
     }
 
+    /// Whether it is a bracket, a comma or a semicolon, which no longer token holds.
+    #[inline]
+    pub(crate) fn is_separator(self) -> bool {
+        (Self::LeftParen..=Self::RightBrace).contains(&self)
+            || matches!(self, Self::Comma | Self::Semicolon)
+    }
+
     /// Whether nothing of a directive can follow. A comment without an end takes the rest.
     #[inline]
     pub(crate) fn ends_directive(self) -> bool {

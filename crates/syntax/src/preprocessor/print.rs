@@ -1,6 +1,7 @@
 //! Preprocessed tokens as text, each on the line that it came from.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use super::Preprocessed;
 use crate::lexer::scan;
@@ -19,8 +20,10 @@ struct Printer<'a> {
     name: &'a str,
     /// The first location of the reading, and that of the `#line`, that the last item came from.
     origin: (u32, u32),
-    /// Where the last token starts in `text`, unless the line is empty.
-    previous: Option<usize>,
+    /// The locations on the line of the last token.
+    same_line: Range<u32>,
+    /// The kind of the last token and where it starts in `text`, unless the line is empty.
+    previous: Option<(Kind, usize)>,
     /// Whether the text has enabled the extension that lets `#line` name a file.
     names_files: bool,
 }
@@ -76,6 +79,7 @@ impl<'a> Printer<'a> {
             line: 1,
             name: &sources.source(file.file).name,
             origin: (reading.map_or(0, |reading| reading.base), 0),
+            same_line: 0..0,
             previous: None,
             names_files: false,
         }
@@ -158,27 +162,37 @@ impl<'a> Printer<'a> {
         if token.kind == Kind::End {
             return;
         }
-        let column = self.move_to(self.session.sources.outermost(token));
-        if self.previous.is_none() {
-            // The first token of a line keeps its indentation.
-            self.text.extend(std::iter::repeat_n(' ', (column as usize - 1).min(80)));
-        } else if token.after_space {
+        let location = self.session.sources.outermost(token);
+        if self.previous.is_none() || !self.same_line.contains(&location) {
+            let column = self.move_to(location);
+            self.same_line = self.session.sources.line_around(location);
+            if self.previous.is_none() {
+                // The first token of a line keeps its indentation.
+                self.text.extend(std::iter::repeat_n(' ', (column as usize - 1).min(80)));
+            }
+        }
+        if token.after_space && self.previous.is_some() {
             self.text.push(' ');
         }
 
         let mut start = self.text.len();
         self.text += token.text(&self.session.names);
-        // Tokens that a macro put side by side must not run together, as `-` and `-` would.
-        if !token.after_space
-            && let Some(previous) = self.previous
-        {
-            let opens_comment =
-                matches!(self.text.as_bytes()[start - 1..], [b'/', b'/' | b'*', ..]);
-            if opens_comment || scan(&self.text, previous).1 != start {
-                self.text.insert(start, ' ');
-                start += 1;
-            }
+        if !token.after_space && self.runs_together(token.kind, start) {
+            self.text.insert(start, ' ');
+            start += 1;
         }
-        self.previous = Some(start);
+        self.previous = Some((token.kind, start));
+    }
+
+    /// Whether the token at `start` would be read with the one before it, as a `-` would that a
+    /// macro has put after another.
+    fn runs_together(&self, kind: Kind, start: usize) -> bool {
+        let Some((previous_kind, previous)) = self.previous else { return false };
+        // A string without an end takes in anything.
+        if previous_kind.is_separator() || kind.is_separator() && previous_kind != Kind::Stray {
+            return false;
+        }
+        let opens_comment = matches!(self.text.as_bytes()[start - 1..], [b'/', b'/' | b'*', ..]);
+        opens_comment || scan(&self.text, previous).1 != start
     }
 }
