@@ -276,7 +276,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// The next token of a directive.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn token_in_line(&mut self, names: &mut Interner) -> Token {
         self.token::<true>(names)
     }

@@ -35,16 +35,18 @@ impl Source {
 
     /// Decodes a file: as UTF-16 if its byte-order mark says so, and otherwise as UTF-8.
     pub fn from_bytes(name: impl Into<String>, bytes: &[u8]) -> Self {
-        Self::new(name, encoding_rs::UTF_8.decode(bytes).0)
+        Self::from_vec(name, bytes.into())
     }
 
     /// Like [`from_bytes`](Self::from_bytes), and keeps the memory if it holds plain UTF-8.
     pub fn from_vec(name: impl Into<String>, bytes: Vec<u8>) -> Self {
-        match String::from_utf8(bytes) {
-            Ok(text) if !text.starts_with('\u{feff}') => Self::new(name, text),
-            Ok(text) => Self::from_bytes(name, text.as_bytes()),
-            Err(error) => Self::from_bytes(name, error.as_bytes()),
-        }
+        // encoding_rs first asks the processor for its features, which is slow in a virtual machine.
+        let bytes = match String::from_utf8(bytes) {
+            Ok(text) if !text.starts_with('\u{feff}') => return Self::new(name, text),
+            Ok(text) => text.into_bytes(),
+            Err(error) => error.into_bytes(),
+        };
+        Self::new(name, encoding_rs::UTF_8.decode(&bytes).0)
     }
 
     /// Joins source strings, as `glShaderSource` does. Each counts its own lines, and one without
@@ -250,8 +252,9 @@ impl File {
 }
 
 #[test]
-fn owned_bytes_are_decoded_as_borrowed_ones_are() {
-    for bytes in [&b"a\xc3\xa9"[..], b"\xef\xbb\xbfa", b"\xff\xfea\0", b"a\xe9b", b""] {
-        assert_eq!(Source::from_vec("a", bytes.into()), Source::from_bytes("a", bytes));
+fn each_encoding_is_decoded_without_its_mark() {
+    for bytes in [&b"a\xc3\xa9"[..], b"\xef\xbb\xbfa\xc3\xa9", b"\xff\xfea\0\xe9\0"] {
+        assert_eq!(Source::from_bytes("a", bytes).text, "aé");
     }
+    assert_eq!(Source::from_bytes("a", b"a\xe9b").text, "a\u{fffd}b");
 }

@@ -158,7 +158,7 @@ impl Ast {
     pub(crate) fn reserve(&mut self, tokens: usize) {
         self.exprs.reserve(tokens / 2);
         self.expr_lists.reserve(tokens / 8);
-        self.types.reserve(tokens / 7);
+        self.types.reserve(tokens / 4);
         self.stmts.reserve(tokens / 10);
         self.stmt_lists.reserve(tokens / 10);
         self.decls.reserve(tokens / 16);

@@ -38,7 +38,7 @@ impl Preprocessor<'_> {
                  `GL_` are reserved"
             );
             self.error(Code::ReservedName, name, message);
-        } else if text.contains("__") {
+        } else if text.as_bytes().array_windows().any(|pair| pair == b"__") {
             let message =
                 format!("`{text}` is reserved, as is any name with two underscores in a row");
             // Using such a name is no error in itself. But it is one in ESSL 1.00, and no version

@@ -40,7 +40,7 @@ impl Preprocessor<'_> {
     }
 
     /// Pushes what replaces a token of a body, from its end to its start.
-    #[inline(always)]
+    #[inline]
     fn push_reversed(&mut self, token: Token, first_argument: usize) {
         if token.kind != Kind::Parameter {
             return self.expander.pending.push(token);
