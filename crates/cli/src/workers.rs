@@ -8,8 +8,8 @@ use std::thread;
 use crate::error::Result;
 use crate::interrupts;
 
-/// Hands each job's index and result to `take`, on this thread, once it has finished. An error of `take`
-/// ends the work.
+/// Hands each job's index and result to `take`, on this thread, once it has finished. An error of
+/// `take` ends the work.
 pub fn run<Job: Sync, Finished: Send>(
     jobs: &[Job],
     work: impl Fn(&Job) -> Finished + Sync,

@@ -276,7 +276,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// The next token of a directive.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn token_in_line(&mut self, names: &mut Interner) -> Token {
         self.token::<true>(names)
     }
@@ -284,6 +284,19 @@ impl<'a> Lexer<'a> {
     #[inline(never)]
     pub(crate) fn lexeme_in_line(&mut self) -> Lexeme {
         self.lexeme::<true>()
+    }
+
+    /// The spelling of what follows the `#` of a directive, unless the directive ends there.
+    #[inline]
+    pub(crate) fn directive_name(&mut self) -> Option<&'a [u8]> {
+        let bytes = self.text.as_bytes();
+        let mut start = self.cursor.offset;
+        if bytes.get(start).is_some_and(u8::is_ascii_lowercase) {
+            self.cursor = Cursor::inside_line(end_of_name(bytes, start));
+        } else {
+            start = Some(self.lexeme_in_line()).filter(|name| !name.kind.ends_directive())?.start;
+        }
+        bytes.get(start..self.cursor.offset)
     }
 
     /// The text of the lexeme that was read last.

@@ -40,7 +40,7 @@ impl Source {
 
     /// Like [`from_bytes`](Self::from_bytes), and keeps the memory if it holds plain UTF-8.
     pub fn from_vec(name: impl Into<String>, bytes: Vec<u8>) -> Self {
-        // encoding_rs first asks the processor for its features, which is slow in a virtual machine.
+        // encoding_rs asks the processor for its features, which is slow in a virtual machine.
         let bytes = match String::from_utf8(bytes) {
             Ok(text) if !text.starts_with('\u{feff}') => return Self::new(name, text),
             Ok(text) => text.into_bytes(),

@@ -1,6 +1,6 @@
 //! Included files that several compilations share.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;
 use std::path::Path;
@@ -14,7 +14,7 @@ use spirant_syntax::SharedSource;
 /// It does not see a file change, so make a new one for each build. Its clones share its contents.
 #[derive(Clone, Debug, Default)]
 pub struct IncludeCache {
-    files: Arc<RwLock<HashMap<OsString, SharedSource>>>,
+    files: Arc<RwLock<BTreeMap<OsString, SharedSource>>>,
 }
 
 impl IncludeCache {

@@ -9,6 +9,7 @@ mod declaration;
 mod depth;
 mod expression;
 mod habits;
+mod literals;
 mod lookahead;
 mod recovery;
 mod statement;
@@ -35,7 +36,7 @@ struct Parser<'a> {
     /// The token at `at`, and its kind.
     next: &'a Token,
     kind: Kind,
-    /// By symbol, the first node of each literal. Copying its value is cheaper than reading it again.
+    /// By symbol, the first node of each literal. A copy is cheaper than reading it again.
     literals: Vec<Option<ExprId>>,
     void: Option<Symbol>,
     names: &'a mut Interner,

@@ -31,14 +31,15 @@ pub(super) enum Branch {
 }
 
 impl Branch {
-    pub(super) fn named(name: &str) -> Option<Self> {
+    #[inline]
+    pub(super) fn named(name: &[u8]) -> Option<Self> {
         Some(match name {
-            "if" => Self::If,
-            "ifdef" => Self::Ifdef,
-            "ifndef" => Self::Ifndef,
-            "elif" => Self::Elif,
-            "else" => Self::Else,
-            "endif" => Self::Endif,
+            b"if" => Self::If,
+            b"ifdef" => Self::Ifdef,
+            b"ifndef" => Self::Ifndef,
+            b"elif" => Self::Elif,
+            b"else" => Self::Else,
+            b"endif" => Self::Endif,
             _ => return None,
         })
     }
@@ -79,9 +80,8 @@ impl Preprocessor<'_> {
         while self.skip_to_directive() {
             let mut lexer = self.input.lexer(self.features.continuation);
             let hash = Token::new(Kind::Directive, lexer.base + lexer.cursor.offset as u32 - 1);
-            let name = lexer.lexeme_in_line();
             // In a false group only conditionals count. Any other directive may even be malformed.
-            let Some(branch) = Branch::named(lexer.spelling(name)) else { continue };
+            let Some(branch) = lexer.directive_name().and_then(Branch::named) else { continue };
             self.input.cursor = lexer.cursor;
 
             let is_outermost = self.conditionals.len() == depth;

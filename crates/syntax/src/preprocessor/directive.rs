@@ -41,13 +41,8 @@ impl Preprocessor<'_> {
     pub(super) fn directive(&mut self, hash: Token) {
         self.check_continuations((hash.location - self.input.base) as usize);
         let mut lexer = self.input.lexer(self.features.continuation);
-        let lexeme = lexer.lexeme_in_line();
         // GLSL 3.3: a `#` on a line by itself is ignored.
-        if lexeme.kind.ends_directive() {
-            return;
-        }
-
-        let name = lexer.spelling(lexeme);
+        let Some(name) = lexer.directive_name() else { return };
         let cursor = lexer.cursor;
         if let Some(branch) = Branch::named(name) {
             self.input.cursor = cursor;
@@ -56,14 +51,14 @@ impl Preprocessor<'_> {
 
         // `name` borrows the input, so the handler is chosen before the cursor moves.
         let handler: fn(&mut Self, Token) = match name {
-            "define" => |this, _| this.define(),
-            "undef" => |this, _| this.undef(),
-            "include" => Self::include,
-            "pragma" => Self::pragma,
-            "extension" => Self::extension,
-            "line" => Self::line,
-            "error" => Self::error_directive,
-            "version" => Self::late_version,
+            b"define" => |this, _| this.define(),
+            b"undef" => |this, _| this.undef(),
+            b"include" => Self::include,
+            b"pragma" => Self::pragma,
+            b"extension" => Self::extension,
+            b"line" => Self::line,
+            b"error" => Self::error_directive,
+            b"version" => Self::late_version,
             _ => {
                 let name = self.line_token();
                 self.unexpected(name, "the name of a directive");

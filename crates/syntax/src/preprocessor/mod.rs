@@ -176,6 +176,7 @@ impl Preprocessor<'_> {
     /// until `end_line`.
     #[inline]
     fn line_token(&mut self) -> Token {
+        // Nearly half of all calls are at the end of the line.
         let Input { file, cursor, base, .. } = &self.input;
         if file.text().as_bytes().get(cursor.offset) == Some(&b'\n') {
             return Token::new(Kind::Newline, base + cursor.offset as u32);

@@ -1,7 +1,7 @@
 //! The loop that most text goes through.
 //!
-//! It copies each [run](super::runs) that is a short name, an integer or a punctuator to the output.
-//! All else goes to the general lexer.
+//! It copies each [run](super::runs) that is a short name, an integer or a punctuator to the
+//! output. All else goes to the general lexer.
 
 use super::macros::Macros;
 use super::runs::{Start, Window, pad};
@@ -49,7 +49,7 @@ impl Copier<'_> {
     #[inline(never)]
     fn run(&mut self, names: &mut Interner, sources: &mut SourceMap) {
         let text = self.lexer.text.as_bytes();
-        // The end of the last token.
+        // The end of the last token, and the start of the window. The lexer's cursor lags behind.
         let mut end = self.lexer.cursor.offset;
         let mut offset = end;
 
@@ -62,17 +62,19 @@ impl Copier<'_> {
                     &padded
                 }
             };
-            let Window { mut firsts, outside_names, length } = Window::of(bytes);
+            let Window { mut firsts, outside_names, width } = Window::of(bytes);
 
             while firsts != 0 {
                 let first = firsts.trailing_zeros() as usize;
                 firsts &= firsts - 1;
+
                 let at = offset + first;
                 let ahead = &bytes[first..];
                 let start = Start::of(ahead[0]);
                 let mut token = Token::new(start.kind, self.lexer.base + at as u32);
                 token.after_space = at != end;
 
+                // A run that is a whole token ends in `continue`: first a punctuator, then a name.
                 if outside_names >> first & 1 != 0 {
                     if start.ends_before(ahead[1]) {
                         sources.tokens.push(token);
@@ -104,9 +106,10 @@ impl Copier<'_> {
                     return;
                 }
                 end = self.lexer.cursor.offset;
+                // The lexer may have read several runs.
                 firsts &= u64::MAX.unbounded_shl((end - offset) as u32);
             }
-            offset = end.max(offset + length);
+            offset = end.max(offset + width);
         }
     }
 

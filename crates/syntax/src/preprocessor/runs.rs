@@ -18,7 +18,7 @@ pub(super) struct Window {
     pub(super) firsts: u64,
     pub(super) outside_names: u64,
     /// How many of its bytes count. A name that may go on past its end is left to the next window.
-    pub(super) length: usize,
+    pub(super) width: usize,
 }
 
 impl Window {
@@ -34,7 +34,7 @@ impl Window {
         // A name that fills the window is not short, and so is read by the general lexer.
         let left_over = in_names.leading_ones() % u64::BITS;
         let firsts = !white & !(in_names & in_names << 1) & u64::MAX >> left_over;
-        Self { firsts, outside_names: !in_names, length: WIDTH - left_over as usize }
+        Self { firsts, outside_names: !in_names, width: WIDTH - left_over as usize }
     }
 }
 
@@ -72,7 +72,7 @@ impl Start {
         STARTS[usize::from(byte)]
     }
 
-    /// Whether its run is surely a whole token, given the byte after it. A wrong no only costs time.
+    /// Whether its run is surely a whole token before this byte. A wrong no only costs time.
     #[inline(always)]
     pub(super) fn ends_before(self, next: u8) -> bool {
         self.stops & Self::of(next).sets == 0

@@ -7,7 +7,7 @@ use crate::lexer::{Cursor, end_of_block_comment, end_of_line, is_blank, scan};
 use crate::search::ByteSet;
 use crate::token::{Kind, Token};
 
-/// What ends the search for the end of a line.
+/// A line break, and what may start a comment or be an operator of a macro.
 const STOPS: ByteSet = ByteSet(&[b'\n'..=b'\n', b'/'..=b'/', b'#'..=b'#']);
 
 impl Preprocessor<'_> {

@@ -40,7 +40,7 @@ impl Preprocessor<'_> {
     }
 
     /// Pushes what replaces a token of a body, from its end to its start.
-    #[inline]
+    #[inline(always)]
     fn push_reversed(&mut self, token: Token, first_argument: usize) {
         if token.kind != Kind::Parameter {
             return self.expander.pending.push(token);
@@ -52,7 +52,8 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Substitutes into a body with `#` or `##`, in the order of reading, and tells whether the run goes on.
+    /// Substitutes into a body with `#` or `##`, in the order of reading. Tells whether the run
+    /// goes on.
     #[inline(never)]
     fn substitute_operators(
         &mut self,

@@ -76,9 +76,11 @@ pub fn run(
         shared_outputs: BTreeMap::new(),
     };
 
+    // No include is out of date in it, since an output that might be one waits for the end.
+    let cache = IncludeCache::new();
     match jobs {
-        [job] => batch.add(job, job.run(None))?,
-        _ => batch.run_in_parallel(jobs, threads)?,
+        [job] => batch.add(job, job.run(&cache))?,
+        _ => batch.run_in_parallel(jobs, threads, &cache)?,
     }
     if !batch.waiting.is_empty() || !batch.shared_outputs.is_empty() {
         batch.write_waiting(jobs, other_inputs);
@@ -94,18 +96,21 @@ fn may_be_included(output: &Output) -> bool {
 }
 
 impl<'a> Batch<'a> {
-    fn run_in_parallel(&mut self, jobs: &[&'a Job], threads: Option<NonZeroUsize>) -> Result<()> {
+    fn run_in_parallel(
+        &mut self,
+        jobs: &[&'a Job],
+        threads: Option<NonZeroUsize>,
+        cache: &IncludeCache,
+    ) -> Result<()> {
         let is_for_people = jobs.iter().all(|job| job.arguments.format != Format::Json);
         self.progress = is_for_people.then(|| Progress::new(jobs.len()));
 
-        // No include is out of date in it, since an output that might be one waits for the end.
-        let cache = IncludeCache::new();
         // A job that ends before its turn waits here, so that the messages keep their order.
         let mut early = BTreeMap::new();
         let mut next = 0;
         workers::run(
             jobs,
-            |job| job.run(Some(&cache)),
+            |job| job.run(cache),
             threads,
             |index, finished| {
                 early.insert(index, finished);

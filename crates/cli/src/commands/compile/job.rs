@@ -34,12 +34,8 @@ pub struct Finished {
 }
 
 impl Job {
-    /// `cache` has the included files of a batch.
-    pub fn run(&self, cache: Option<&IncludeCache>) -> Finished {
-        let mut includer = self.arguments.includer.clone();
-        if let Some(cache) = cache {
-            includer = includer.with_cache(cache.clone());
-        }
+    pub fn run(&self, cache: &IncludeCache) -> Finished {
+        let includer = self.arguments.includer.clone().with_cache(cache.clone());
         let mut finished = Finished {
             diagnostics: Diagnostics::default(),
             files: Vec::new(),
