@@ -30,12 +30,12 @@ pub struct Match {
 type Wanted = SmallVec<[Type; 8]>;
 
 /// The rows that calls have fitted exactly, by their name and the types of up to four arguments.
-pub type RecentCalls = Recent<32, 5, Match>;
+pub type RecentCalls = Recent<32, 6, Match>;
 
-fn question(name: Symbol, arguments: &[Type]) -> Option<[u32; 5]> {
-    // No argument has the type of an error, so that can stand for none.
-    let word = |index: usize| arguments.get(index).unwrap_or(&Type::ERROR).word();
-    (arguments.len() <= 4).then(|| [name.0, word(0), word(1), word(2), word(3)])
+fn question(name: Symbol, arguments: &[Type]) -> Option<[u32; 6]> {
+    let count = arguments.len() as u32;
+    let word = |index: usize| arguments.get(index).map_or(0, |ty| ty.word());
+    (count <= 4).then(|| [name.0, count, word(0), word(1), word(2), word(3)])
 }
 
 impl Checker<'_> {
