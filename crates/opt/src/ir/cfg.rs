@@ -1,5 +1,7 @@
 //! The edges, dominators and constructs of a function. This is an analysis: it changes nothing.
 
+use std::cell::OnceCell;
+
 use spirant_analysis::flow::{Dominators, Graph};
 
 use super::function::{Block, Construct, Function};
@@ -43,7 +45,8 @@ impl Nest {
 pub struct Cfg {
     successors: Graph,
     predecessors: Graph,
-    dominators: Dominators,
+    /// They are found when a step first asks, as many are stale again before that.
+    dominators: OnceCell<Dominators>,
     /// For each block.
     pub nests: Vec<Nest>,
 }
@@ -60,9 +63,13 @@ impl Cfg {
 
         let successors = successors(program, blocks);
         let predecessors = successors.reversed();
-        let dominators = Dominators::new(&successors, &predecessors);
         let nests = nests(program, blocks, &successors);
-        Cfg { successors, predecessors, dominators, nests }
+        Cfg { successors, predecessors, dominators: OnceCell::new(), nests }
+    }
+
+    #[inline]
+    fn dominators(&self) -> &Dominators {
+        self.dominators.get_or_init(|| Dominators::new(&self.successors, &self.predecessors))
     }
 
     #[inline]
@@ -90,23 +97,23 @@ impl Cfg {
     /// The immediate dominator, or the entry for the entry.
     #[inline]
     pub fn dominator(&self, block: u32) -> u32 {
-        self.dominators.parent(block)
+        self.dominators().parent(block)
     }
 
     /// Whether every path to `below` passes `above`. What is in no block dominates everything.
     #[inline]
     pub fn dominates(&self, above: u32, below: u32) -> bool {
-        above as usize >= self.block_count() || self.dominators.dominates(above, below)
+        above as usize >= self.block_count() || self.dominators().dominates(above, below)
     }
 
     /// The blocks in the preorder of the dominator tree. Each comes after its forward predecessors.
     pub fn preorder(&self) -> Vec<u32> {
-        self.dominators.preorder()
+        self.dominators().preorder()
     }
 
     /// An edge from each block to each join where its dominance ends.
     pub fn frontiers(&self) -> Graph {
-        self.dominators.frontiers(&self.predecessors)
+        self.dominators().frontiers(&self.predecessors)
     }
 }
 

@@ -116,6 +116,16 @@ impl Program {
     #[inline]
     pub fn splat_value(&self, value: Id) -> Option<u64> {
         match self[value].op {
+            // The parts of a vector are compared where they are, up to the first that differs.
+            Op::ConstantComposite if self[self[value].ty].op == Op::TypeVector => {
+                let mut parts = self.ids(value);
+                let first = parts.next()?;
+                let bits = self.scalar_value(first)?;
+                let is_splat =
+                    parts.all(|part| part == first || self.scalar_value(part) == Some(bits));
+                (is_splat && self.lane_count(self[value].ty) == Some(self.arg_count(value)))
+                    .then_some(bits)
+            }
             Op::ConstantComposite | Op::ConstantNull => {
                 let lanes = self.lanes(value)?;
                 lanes.iter().all(|&lane| lane == lanes[0]).then_some(lanes[0])

@@ -6,6 +6,7 @@ use spirant_spirv::{Id, NonSemanticShaderDebugInfo as Debug, Op};
 
 use super::inst::{Arg, Args, ExtSet, NONE};
 use super::operands::{AnyExtInst, DebugDeclare, DebugInlinedAt, DebugLine, DebugScope, OpLine};
+use super::origin::Origin;
 use super::program::Program;
 
 /// No chain of inlinings is longer, but an invalid module may have a cycle.
@@ -22,6 +23,9 @@ impl Program {
     /// Which instruction for a debugger this is, if any.
     #[inline]
     pub fn debug_op(&self, inst: Id) -> Option<Debug> {
+        if !self.has_debug_info {
+            return None;
+        }
         let (set, number) = self.extended(inst)?;
         set.is_debug().then_some(Debug(number))
     }
@@ -56,7 +60,7 @@ impl Program {
     /// `made` is kept for one call. It maps each scope and each `DebugInlinedAt` of the callee to
     /// its copy, and `NONE` to the `DebugInlinedAt` of the call itself.
     pub fn inlined_scope(&mut self, scope: Id, call: Id, made: &mut FxHashMap<Id, Id>) -> Id {
-        if scope == NONE || self[call].scope == NONE {
+        if scope == NONE || self.origin(call).scope == NONE {
             return NONE;
         }
         if let Some(&known) = made.get(&scope) {
@@ -91,8 +95,7 @@ impl Program {
 
     /// A `DebugInlinedAt` with the line and the scope of a call.
     fn add_call_site(&mut self, call: Id) -> Id {
-        let line = self[call].line;
-        let scope = self[call].scope;
+        let Origin { line, scope, .. } = self.origin(call);
         let number = self
             .find(line, OpLine::LINE)
             .or_else(|| self.index_value(self.find(line, DebugLine::LINE_START)?))
@@ -111,8 +114,7 @@ impl Program {
     fn add_inlined_at(&mut self, model: Id, operands: &[Arg]) -> Id {
         let id = self.add_debug(model, Debug::DebugInlinedAt, operands);
         self[id].is_global = true;
-        self[id].line = NONE;
-        self[id].scope = NONE;
+        self.set_origin(id, Origin::default());
         self.globals.push(id);
         id
     }

@@ -2,7 +2,7 @@
 
 use spirant_spirv::{Capability, Id, Op, encode_string};
 
-use super::inst::{Arg, Args, ExtSet, NONE};
+use super::inst::{Arg, Args, NONE};
 use super::operands::{OpCapability, OpExtInstImport, OpExtension};
 use super::program::Program;
 
@@ -60,7 +60,7 @@ impl Program {
             return known;
         }
         let import = self.add_to_preamble(Op::ExtInstImport, &string_args(name));
-        self.ext_sets.push((import, ExtSet::named(name)));
+        self.note_import(import, name);
         import
     }
 
@@ -69,7 +69,8 @@ impl Program {
         let mut args = string_args(name);
         args.insert(0, Arg::Id(NONE));
         let note = self.add(Op::Name, NONE, &args);
-        self[inst].names = self.add_notes(&[note]);
+        let names = self.add_notes(&[note]);
+        self.set_names(inst, names);
     }
 
     /// An array without a stride. With no length, it is a runtime array.

@@ -37,9 +37,10 @@ impl Program {
     /// Notes in every instruction of a function the position of its block.
     pub fn place(&mut self, function: &Function) {
         for (position, block) in (0..).zip(&function.blocks) {
-            for inst in block.code() {
+            for &inst in &block.insts {
                 self[inst].block = position;
             }
+            self[block.exit].block = position;
         }
     }
 
@@ -60,7 +61,7 @@ impl Program {
     }
 
     /// The labels that a terminator leads to, some perhaps more than once.
-    #[inline]
+    #[inline(always)]
     pub fn targets(&self, exit: Id) -> impl DoubleEndedIterator<Item = Id> + Clone {
         // From the first label on, every id is a label.
         let args = match self[exit].op {

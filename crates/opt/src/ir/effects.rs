@@ -121,6 +121,15 @@ impl Program {
         }
     }
 
+    /// Whether no operand of a valid instruction can be a pointer, a handle or a function. A search
+    /// for those can skip it, and so about half of all code.
+    #[inline(always)]
+    pub fn takes_only_numbers(&self, inst: Id) -> bool {
+        let op = self[inst].op;
+        op.has(OpTraits::CHEAP | OpTraits::ARITHMETIC) & (op != Op::Select)
+            | matches!(op, Op::VectorShuffle | Op::Branch | Op::BranchConditional)
+    }
+
     #[inline]
     pub fn is_access_chain(&self, inst: Id) -> bool {
         matches!(self[inst].op, Op::AccessChain | Op::InBoundsAccessChain)
@@ -154,28 +163,33 @@ impl Program {
         }
     }
 
-    /// The memory that a load or a store touches.
-    pub fn accessed_memory(&self, access: Id) -> Memory {
+    /// Whether a load or a store touches [`Memory::Shared`].
+    #[inline]
+    pub fn is_shared_access(&self, access: Id) -> bool {
         const HINTS: u32 = MemoryAccess::Aligned.0 | MemoryAccess::Nontemporal.0;
-        let is_ordered = self.memory_operands(access).is_some_and(|mask| mask.0 & !HINTS != 0);
-        if is_ordered || self.has(access, NoteFlags::SHARED) {
-            return Memory::Shared;
-        }
-        self.memory(self.get(access, AnyAccess::POINTER))
+        self.memory_operands(access).is_some_and(|mask| mask.0 & !HINTS != 0)
+            || self.has(access, NoteFlags::SHARED)
+            || self.traits.has_shared_memory
+                && self.may_be_shared(self.get(access, AnyAccess::POINTER))
     }
 
-    /// The memory that a pointer points into.
-    fn memory(&self, pointer: Id) -> Memory {
+    /// A pointer of unknown origin may lead into a variable that is shared.
+    fn may_be_shared(&self, pointer: Id) -> bool {
         let root = self.root(pointer);
+        self[root].op != Op::Variable
+            || self.has(root, NoteFlags::SHARED)
+            || self.facts(self.pointee(root)).is_shared
+    }
+
+    /// The memory that a load or a store touches.
+    pub fn accessed_memory(&self, access: Id) -> Memory {
+        if self.is_shared_access(access) {
+            return Memory::Shared;
+        }
+        let root = self.root(self.get(access, AnyAccess::POINTER));
         let is_variable = self[root].op == Op::Variable;
         let pointee = || self.facts(self.pointee(root));
 
-        // A pointer of unknown origin may lead into a variable that is shared.
-        if self.traits.has_shared_memory
-            && (!is_variable || self.has(root, NoteFlags::SHARED) || pointee().is_shared)
-        {
-            return Memory::Shared;
-        }
         // In a kernel, a generic pointer reaches the memory of the other classes.
         if !self.traits.is_shader {
             return Memory::Other;

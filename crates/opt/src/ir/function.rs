@@ -87,6 +87,29 @@ impl Block {
         }
     }
 
+    /// Keeps those of [`insts`](Self::insts) that `keep` accepts. Unlike `Vec::retain`, it calls
+    /// `keep` in one place, where that is inlined.
+    #[inline(always)]
+    pub fn retain(&mut self, mut keep: impl FnMut(Id) -> bool) {
+        let insts = &mut self.insts[..];
+        let mut count = 0;
+        for index in 0..insts.len() {
+            let inst = insts[index];
+            insts[count] = inst;
+            count += usize::from(keep(inst));
+        }
+        self.insts.truncate(count);
+    }
+
+    /// Like a loop over [`code`](Self::code), but several times as quick.
+    #[inline(always)]
+    pub fn visit_code(&self, mut visit: impl FnMut(Id)) {
+        // With one call, `visit` is sure to be inlined.
+        for index in 0..=self.insts.len() {
+            visit(self.insts.get(index).copied().unwrap_or(self.exit));
+        }
+    }
+
     /// The instructions between the label and the next, apart from the merge instruction.
     #[inline]
     pub fn code(&self) -> impl Iterator<Item = Id> {
@@ -103,6 +126,14 @@ impl Function {
     /// The instructions of every block.
     pub fn code(&self) -> impl Iterator<Item = Id> {
         self.blocks.iter().flat_map(Block::code)
+    }
+
+    /// Like a loop over [`code`](Self::code), but several times as quick.
+    #[inline(always)]
+    pub fn visit_code(&self, mut visit: impl FnMut(Id)) {
+        for block in &self.blocks {
+            block.visit_code(&mut visit);
+        }
     }
 
     /// Every instruction, the labels included.

@@ -1,7 +1,11 @@
 //! An instruction and its operands, as they are stored.
 
+use std::hash::{Hash, Hasher};
+
 use smallvec::SmallVec;
 use spirant_spirv::{Id, Op};
+
+use super::origin::OriginIndex;
 
 /// Stands for no instruction. Its row is a global `OpNop` without operands, so it may be looked up.
 pub const NONE: Id = Id(0);
@@ -12,11 +16,19 @@ pub type Ids = SmallVec<[Id; 8]>;
 pub type Args = SmallVec<[Arg; 8]>;
 
 /// One word of an operand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arg {
     Id(Id),
     /// A literal, an enumerant, or a part of a string.
     Word(u32),
+}
+
+/// The opcode nearly always tells which operands are ids, so only the word is hashed.
+impl Hash for Arg {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u32((*self).into());
+    }
 }
 
 impl From<Id> for Arg {
@@ -44,7 +56,7 @@ pub fn id_args(ids: impl IntoIterator<Item = Id>) -> Args {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Notes(pub(super) u32);
 
-/// The row of an instruction.
+/// The row of an instruction. Two of them fill a cache line.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Inst {
     pub op: Op,
@@ -58,14 +70,12 @@ pub struct Inst {
     /// What has replaced it, or `NONE`.
     pub(super) alias: Id,
     pub decorations: Notes,
-    pub names: Notes,
-    /// The `OpLine` or `DebugLine` that applies.
-    pub line: Id,
-    /// The `DebugScope` that applies.
-    pub scope: Id,
+    pub(super) origin: OriginIndex,
     /// The position of its block. `arrange` sets it for labels, and `Program::place` for the rest.
     pub block: u32,
 }
+
+const _: () = assert!(size_of::<Inst>() == 32);
 
 /// What an `OpExtInstImport` imports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,6 +8,9 @@ use spirant_spirv::{Id, Op};
 use super::inst::{Arg, NONE, Notes};
 use super::program::Program;
 
+/// Room for the constants and types that passes add.
+const SPARE_GLOBALS: usize = 16;
+
 impl Program {
     /// The global with these operands, which is declared if need be. Ids must have no aliases.
     pub fn intern(&mut self, op: Op, ty: Id, args: &[Arg]) -> Id {
@@ -43,17 +46,18 @@ impl Program {
     /// equals an earlier one is replaced by that.
     pub fn rewrite_globals(&mut self, mut rewrite: impl FnMut(&mut Program, Id)) {
         self.interned.clear();
-        self.interned.reserve(self.globals.len(), |&(hash, _)| hash);
+        self.interned.reserve(self.globals.len() + SPARE_GLOBALS, |&(hash, _)| hash);
 
         // A type other than an aggregate or a pointer may not be declared twice (SPIR-V 2.8). So
         // two that differ only in which of two equal constants they use must keep those apart.
         let must_stay_unique = |&&ty: &&Id| {
             self[ty].ty == NONE && !matches!(self[ty].op, Op::TypeArray | Op::TypeStruct)
         };
-        let pinned: FxHashSet<Id> =
-            self.globals.iter().filter(must_stay_unique).flat_map(|&ty| self.ids(ty)).collect();
+        let operands = self.globals.iter().filter(must_stay_unique).flat_map(|&ty| self.ids(ty));
+        let pinned: FxHashSet<Id> = operands.filter(|&id| self[id].ty != NONE).collect();
 
-        for id in std::mem::take(&mut self.globals) {
+        let room = Vec::with_capacity(self.globals.len() + SPARE_GLOBALS);
+        for id in std::mem::replace(&mut self.globals, room) {
             rewrite(self, id);
             self.register(id, pinned.contains(&id));
             if !self.is_replaced(id) {

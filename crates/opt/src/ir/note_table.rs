@@ -65,6 +65,11 @@ impl NoteTable {
         self.lists[notes.0 as usize].flags.0 & flag.0 != 0
     }
 
+    /// Whether any list has such a decoration.
+    pub fn any_has(&self, flag: NoteFlags) -> bool {
+        self.lists.iter().any(|list| list.flags.0 & flag.0 != 0)
+    }
+
     pub fn add(&mut self, members: &[Id], flags: NoteFlags) -> Notes {
         let start = self.members.len() as u32;
         self.members.extend_from_slice(members);

@@ -30,7 +30,8 @@ impl Program {
     /// Whether an instruction, or a member of it, has such a decoration.
     #[inline]
     pub fn has(&self, inst: Id, flag: NoteFlags) -> bool {
-        self.note_table.has(self[inst].decorations, flag)
+        let notes = self[inst].decorations;
+        notes != Notes::default() && self.note_table.has(notes, flag)
     }
 
     /// Whether a note gives a name, and not a decoration.
@@ -65,17 +66,24 @@ impl Program {
     }
 
     /// The note that gives `inst`, or one of its members, this decoration.
+    #[inline]
     pub fn find_decoration(
         &self,
         inst: Id,
         member: Option<u32>,
         decoration: Decoration,
     ) -> Option<Id> {
-        let mut notes = self.decorations(inst).iter().copied();
+        let notes = self[inst].decorations;
+        if notes == Notes::default() { None } else { self.find_note(notes, member, decoration) }
+    }
+
+    fn find_note(&self, notes: Notes, member: Option<u32>, decoration: Decoration) -> Option<Id> {
+        let mut notes = self.notes(notes).iter().copied();
         notes.find(|&note| self.decoration_of(note) == (member, decoration))
     }
 
     /// Whether an instruction itself has a decoration.
+    #[inline]
     pub fn is_decorated(&self, inst: Id, decoration: Decoration) -> bool {
         self.find_decoration(inst, None, decoration).is_some()
     }
@@ -101,7 +109,7 @@ impl Program {
 
     /// What `OpName` calls an instruction.
     pub fn name_of(&self, inst: Id) -> Option<String> {
-        let note = self.notes(self[inst].names).iter().find(|&&note| self[note].op == Op::Name)?;
+        let note = self.notes(self.names(inst)).iter().find(|&&note| self[note].op == Op::Name)?;
         Some(self.text(*note, OpName::NAME))
     }
 
@@ -211,9 +219,14 @@ impl Program {
             && !self.has(inst, NoteFlags::NON_UNIFORM)
             && !self[inst].is_global
         {
-            let mut notes = Ids::from_slice(self.decorations(inst));
-            notes.extend(self.find_decoration(model, None, Decoration::NonUniform));
-            self[inst].decorations = self.intern_notes(&notes);
+            self.add_non_uniform(model, inst);
         }
+    }
+
+    #[cold]
+    fn add_non_uniform(&mut self, model: Id, inst: Id) {
+        let mut notes = Ids::from_slice(self.decorations(inst));
+        notes.extend(self.find_decoration(model, None, Decoration::NonUniform));
+        self[inst].decorations = self.intern_notes(&notes);
     }
 }

@@ -3,13 +3,13 @@
 use std::ops::{Index, IndexMut};
 
 use hashbrown::HashTable;
-use rustc_hash::FxHashMap;
 use spirant_spirv::{Header as ModuleHeader, Id, Op};
 
 use super::function::Function;
 use super::inst::{Arg, ExtSet, Inst, NO_BLOCK, NONE};
 use super::note_table::NoteTable;
-use super::types::TypeFacts;
+use super::origin::Origin;
+use super::types::FactTable;
 
 /// What the whole module allows a pass to assume.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,6 +31,8 @@ pub struct Program {
     pub traits: ModuleTraits,
     /// Whether the verifier runs after each step. The input must then be valid.
     pub is_verified: bool,
+    /// Whether a module has imported a set of instructions for a debugger.
+    pub has_debug_info: bool,
     /// What precedes the types, apart from names and decorations.
     pub preamble: Vec<Id>,
     /// Types, constants, variables and the like, each after what it uses.
@@ -43,7 +45,8 @@ pub struct Program {
     /// Each `OpExtInstImport`, in order of id.
     pub(super) ext_sets: Vec<(Id, ExtSet)>,
     pub(super) note_table: NoteTable,
-    pub(super) types: FxHashMap<Id, TypeFacts>,
+    pub(super) origins: Vec<Origin>,
+    pub(super) types: FactTable,
     /// The globals that are told apart by their operands alone, each with its hash.
     pub(super) interned: HashTable<(u64, Id)>,
 }
@@ -64,12 +67,21 @@ impl IndexMut<Id> for Program {
     }
 }
 
+#[inline]
+fn follow_aliases(rows: &[Inst], mut id: Id) -> Id {
+    while rows[id.0 as usize].alias != NONE {
+        id = rows[id.0 as usize].alias;
+    }
+    id
+}
+
 impl Program {
     pub fn new(header: ModuleHeader) -> Program {
         Program {
             header,
             traits: ModuleTraits::default(),
             is_verified: false,
+            has_debug_info: false,
             preamble: Vec::new(),
             globals: Vec::new(),
             functions: Vec::new(),
@@ -78,7 +90,8 @@ impl Program {
             pool: Vec::new(),
             ext_sets: Vec::new(),
             note_table: NoteTable::default(),
-            types: FxHashMap::default(),
+            origins: vec![Origin::default()],
+            types: FactTable::default(),
             interned: HashTable::new(),
         }
     }
@@ -90,11 +103,8 @@ impl Program {
 
     /// What stands for an instruction now.
     #[inline]
-    pub fn resolve(&self, mut id: Id) -> Id {
-        while self[id].alias != NONE {
-            id = self[id].alias;
-        }
-        id
+    pub fn resolve(&self, id: Id) -> Id {
+        follow_aliases(&self.insts, id)
     }
 
     /// Makes every use of `old` a use of `new`. The caller drops `old` from its list.
@@ -107,6 +117,7 @@ impl Program {
         }
     }
 
+    #[inline]
     pub fn is_replaced(&self, id: Id) -> bool {
         self[id].alias != NONE
     }
@@ -114,13 +125,14 @@ impl Program {
     /// The operands as they are stored, whose ids may have aliases.
     #[inline]
     pub fn args(&self, inst: Id) -> &[Arg] {
-        &self.pool[self[inst].start as usize..][..self[inst].len as usize]
+        let Inst { start, len, .. } = self[inst];
+        &self.pool[start as usize..start as usize + len as usize]
     }
 
     #[inline]
     pub(super) fn args_mut(&mut self, inst: Id) -> &mut [Arg] {
         let Inst { start, len, .. } = self[inst];
-        &mut self.pool[start as usize..][..len as usize]
+        &mut self.pool[start as usize..start as usize + len as usize]
     }
 
     /// How many words the operands take.
@@ -174,9 +186,9 @@ impl Program {
     #[inline]
     pub fn resolve_args(&mut self, inst: Id) {
         let Inst { start, len, .. } = self[inst];
-        for index in start as usize..(start + len) as usize {
-            if let Arg::Id(id) = self.pool[index] {
-                self.pool[index] = Arg::Id(self.resolve(id));
+        for arg in &mut self.pool[start as usize..start as usize + len as usize] {
+            if let Arg::Id(id) = arg {
+                *id = follow_aliases(&self.insts, *id);
             }
         }
     }
@@ -210,8 +222,9 @@ impl Program {
     #[inline]
     pub fn add_at(&mut self, model: Id, op: Op, ty: Id, args: &[Arg]) -> Id {
         let id = self.add(op, ty, args);
-        self[id].line = self[model].line;
-        self[id].scope = self[model].scope;
+        if self.has_origin(model) {
+            self.copy_location(id, model);
+        }
         id
     }
 
@@ -231,6 +244,13 @@ impl Program {
     /// The instructions of the preamble that have this opcode.
     pub fn declared(&self, op: Op) -> impl Iterator<Item = Id> + Clone {
         self.preamble.iter().copied().filter(move |&inst| self[inst].op == op)
+    }
+
+    /// Takes note of an `OpExtInstImport`, which must be the latest.
+    pub(super) fn note_import(&mut self, import: Id, name: &str) {
+        let set = ExtSet::named(name);
+        self.has_debug_info |= set.is_debug();
+        self.ext_sets.push((import, set));
     }
 
     /// What an instruction imports, if it is an `OpExtInstImport`.
@@ -276,6 +296,11 @@ impl Program {
         let result = change(self, &mut functions);
         self.functions = functions;
         result
+    }
+
+    /// Every row, whether or not the module still holds it. This is the quickest walk.
+    pub fn rows(&self) -> impl Iterator<Item = Id> + use<> {
+        (0..self.next_id().0).map(Id)
     }
 
     /// Every instruction that the module holds.

@@ -2,6 +2,8 @@
 
 use spirant_spirv::Id;
 
+use super::program::Program;
+
 /// A value for some of the instructions of a program.
 ///
 /// Its memory follows the size of the whole program. So a pass over functions makes one table, and
@@ -44,6 +46,14 @@ impl<T: Copy + Default> SideTable<T> {
             self.grow(index);
         }
         self.entries[index] = (self.age, value);
+    }
+
+    /// Forgets every value, and makes room at once for all the rows that the program has room for.
+    pub fn clear_for(&mut self, program: &Program) {
+        self.clear();
+        if self.entries.len() < program.insts.len() {
+            self.entries = vec![(0, T::default()); program.insts.capacity()];
+        }
     }
 
     /// Forgets every value.

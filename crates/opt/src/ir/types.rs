@@ -43,6 +43,41 @@ impl TypeFacts {
     }
 }
 
+/// The facts of each type.
+pub(super) struct FactTable {
+    /// For each row up to the last type, its place in `facts`.
+    places: Vec<u32>,
+    /// The first is the default, for all that has no facts.
+    facts: Vec<TypeFacts>,
+}
+
+impl Default for FactTable {
+    fn default() -> FactTable {
+        FactTable { places: Vec::new(), facts: vec![TypeFacts::default()] }
+    }
+}
+
+impl FactTable {
+    #[inline]
+    fn get(&self, ty: Id) -> &TypeFacts {
+        &self.facts[self.places.get(ty.0 as usize).copied().unwrap_or(0) as usize]
+    }
+
+    fn set(&mut self, ty: Id, facts: TypeFacts) {
+        let row = ty.0 as usize;
+        if row >= self.places.len() {
+            self.places.resize(row + 1, 0);
+        }
+        match self.places[row] {
+            0 => {
+                self.places[row] = self.facts.len() as u32;
+                self.facts.push(facts);
+            }
+            place => self.facts[place as usize] = facts,
+        }
+    }
+}
+
 impl Program {
     /// The declaration of a type. The ids in it may have aliases, so [resolve](Self::resolve) them.
     #[inline(always)]
@@ -52,7 +87,7 @@ impl Program {
 
     #[inline]
     pub fn facts(&self, ty: Id) -> TypeFacts {
-        self.types.get(&ty).copied().unwrap_or_default()
+        *self.types.get(ty)
     }
 
     /// The facts of a value's type.
@@ -204,7 +239,7 @@ impl Program {
             }
             _ => return,
         };
-        self.types.insert(ty, facts);
+        self.types.set(ty, facts);
     }
 
     /// A logical pointer cannot be stored or merged (SPIR-V 2.16.1), but an address can.

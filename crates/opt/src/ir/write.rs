@@ -1,5 +1,4 @@
-//! Writes a program as words. Ids are numbered from 1 as they are first mentioned, unless numbers
-//! are given.
+//! Writes a program as words.
 
 use spirant_spirv::{
     Grammar, Id, InstructionTooLong, MAGIC, NonSemanticShaderDebugInfo as Debug, Op,
@@ -7,23 +6,16 @@ use spirant_spirv::{
 
 use super::function::{Block, Construct, Function, Header};
 use super::inst::{Arg, Inst, NONE, Notes};
+use super::numbers::{Numbering, Numbers};
 use super::operands::{AnyExtInst, OpLoopMerge, OpSelectionMerge};
+use super::origin::Origin;
 use super::program::Program;
-use super::side_table::SideTable;
 use crate::error::{Error, Result};
 
 /// The place of the id bound in the header (SPIR-V 2.3).
 const BOUND_WORD: usize = 3;
-
-/// Where the ids of the output come from. The default gives none, so that they run from 1 without
-/// gaps.
-#[derive(Clone, Debug, Default)]
-pub struct Numbering {
-    /// The ids that some instructions are to have. The others are numbered after `highest`.
-    pub given: SideTable<u32>,
-    /// No given id is higher.
-    pub highest: u32,
-}
+/// Few modules have more words for each instruction, names and decorations included.
+const USUAL_WORDS: usize = 6;
 
 /// The order of what precedes the types (SPIR-V 2.4). Names go before `OpModuleProcessed`.
 pub fn preamble_rank(op: Op) -> Option<u8> {
@@ -53,10 +45,7 @@ impl Program {
         let mut writer = Writer {
             program: self,
             grammar,
-            given: &numbering.given,
-            numbers: vec![0; self.insts.len()],
-            bound: numbering.highest + 1,
-            undefined: 0,
+            numbers: Numbers::new(self, numbering),
             noted: Vec::new(),
             line: NONE,
             scope: NONE,
@@ -65,19 +54,19 @@ impl Program {
         };
         writer.module();
 
-        if writer.undefined != 0 {
+        if writer.numbers.undefined != 0 {
             return Err(Error::Invalid("an id is used where its definition does not reach".into()));
         }
-        if writer.bound > max_bound {
+        if writer.numbers.bound > max_bound {
             return Err(Error::TooLarge(format!(
                 "the id bound would be {}, over the limit of {max_bound}",
-                writer.bound
+                writer.numbers.bound
             )));
         }
         if let Some(op) = writer.too_long {
             return Err(InstructionTooLong(op).into());
         }
-        writer.out[BOUND_WORD] = writer.bound;
+        writer.out[BOUND_WORD] = writer.numbers.bound;
         Ok(writer.out)
     }
 }
@@ -85,12 +74,7 @@ impl Program {
 struct Writer<'p> {
     program: &'p Program,
     grammar: &'p Grammar,
-    given: &'p SideTable<u32>,
-    /// The id in the output of each row, or 0.
-    numbers: Vec<u32>,
-    bound: u32,
-    /// How many ids were mentioned and not yet defined.
-    undefined: i64,
+    numbers: Numbers<'p>,
     /// What was written that has names or decorations.
     noted: Vec<Id>,
     /// The debug location that is in force.
@@ -116,7 +100,9 @@ impl Writer<'_> {
 
         // Notes precede their targets, but only those of what is written are wanted. So the rest of
         // the module is written first, and put aside.
-        let start = std::mem::take(&mut self.out);
+        let code: usize = program.functions.iter().map(Function::size).sum();
+        let room = Vec::with_capacity((program.globals.len() + code) * USUAL_WORDS);
+        let start = std::mem::replace(&mut self.out, room);
         for &inst in &program.globals {
             self.located(inst);
         }
@@ -130,11 +116,12 @@ impl Writer<'_> {
         for &inst in &program.epilogue {
             self.located(inst);
         }
-        let body = std::mem::replace(&mut self.out, start);
+        let mut body = std::mem::replace(&mut self.out, start);
 
         let noted = std::mem::take(&mut self.noted);
+        self.out.reserve(noted.len() * USUAL_WORDS);
         for &target in &noted {
-            self.notes(target, program[target].names);
+            self.notes(target, program.names(target));
         }
         for &inst in late {
             self.inst(inst);
@@ -142,7 +129,13 @@ impl Writer<'_> {
         for &target in &noted {
             self.notes(target, program[target].decorations);
         }
-        self.out.extend_from_slice(&body);
+
+        // The body is the larger part, and has room for the rest.
+        let length = body.len();
+        body.resize(length + self.out.len(), 0);
+        body.copy_within(..length, self.out.len());
+        body[..self.out.len()].copy_from_slice(&self.out);
+        self.out = body;
     }
 
     fn notes(&mut self, target: Id, notes: Notes) {
@@ -168,7 +161,8 @@ impl Writer<'_> {
     fn block(&mut self, block: &Block) {
         self.inst(block.label);
         for &inst in &block.insts {
-            self.located(inst);
+            self.location(inst);
+            self.inst_in_line(inst);
         }
         // Nothing may stand between a merge instruction and its branch, so the line comes first.
         self.location(block.exit);
@@ -204,16 +198,19 @@ impl Writer<'_> {
         self.inst(inst);
     }
 
-    #[inline]
+    #[inline(always)]
     fn location(&mut self, inst: Id) {
-        if (self.program[inst].line, self.program[inst].scope) != (self.line, self.scope) {
+        let Origin { line, scope, .. } = self.program.origin(inst);
+        if (line, scope) != (self.line, self.scope) {
             self.change_location(inst);
         }
     }
 
+    #[inline(never)]
     fn change_location(&mut self, inst: Id) {
         let program = self.program;
-        let Inst { op, line, scope, is_global, .. } = program[inst];
+        let Inst { op, is_global, .. } = program[inst];
+        let Origin { line, scope, .. } = program.origin(inst);
         // An extended instruction may not come before a phi or a variable.
         let allows_extended = !is_global && !matches!(op, Op::Phi | Op::Variable);
         let is_same =
@@ -242,8 +239,8 @@ impl Writer<'_> {
         // One row may be written many times, and each time needs an id of its own.
         let start = self.begin(Op::ExtInst);
         self.id(program[model].ty);
-        self.out.push(self.bound);
-        self.bound += 1;
+        self.out.push(self.numbers.bound);
+        self.numbers.bound += 1;
         if new == NONE {
             self.finish(start, &[program.get(old, AnyExtInst::SET).into(), Arg::Word(end.0)]);
         } else {
@@ -251,8 +248,13 @@ impl Writer<'_> {
         }
     }
 
-    #[inline]
     fn inst(&mut self, inst: Id) {
+        self.inst_in_line(inst);
+    }
+
+    /// The loop over code is most of all writing, and makes no call.
+    #[inline(always)]
+    fn inst_in_line(&mut self, inst: Id) {
         let row = &self.program[inst];
         let start = self.begin(row.op);
         if row.ty != NONE {
@@ -262,8 +264,8 @@ impl Writer<'_> {
             || self.grammar.instruction(row.op.0).is_some_and(|spec| spec.has_result());
         if has_result {
             self.id(inst);
-            self.undefined -= 1;
-            if (row.names, row.decorations) != Default::default() {
+            self.numbers.undefined -= 1;
+            if (self.program.names(inst), row.decorations) != Default::default() {
                 self.noted.push(inst);
             }
         }
@@ -277,29 +279,20 @@ impl Writer<'_> {
         self.out.len() - 1
     }
 
-    /// Writes the number of a row, which it gets now if this is its first mention.
-    #[inline]
+    #[inline(always)]
     fn id(&mut self, id: Id) {
-        let id = self.program.resolve(id);
-        let number = &mut self.numbers[id.0 as usize];
-        if *number == 0 {
-            *number = self.given.get(id).unwrap_or_else(|| {
-                self.bound += 1;
-                self.bound - 1
-            });
-            self.undefined += 1;
-        }
-        self.out.push(*number);
+        self.out.push(self.numbers.of(id));
     }
 
     /// Writes the last operands of an instruction, and then its length.
-    #[inline]
+    #[inline(always)]
     fn finish(&mut self, start: usize, args: &[Arg]) {
         for &arg in args {
-            match arg {
-                Arg::Id(id) => self.id(id),
-                Arg::Word(word) => self.out.push(word),
-            }
+            let word = match arg {
+                Arg::Id(id) => self.numbers.of(id),
+                Arg::Word(word) => word,
+            };
+            self.out.push(word);
         }
         match u16::try_from(self.out.len() - start) {
             Ok(count) => self.out[start] |= u32::from(count) << 16,

@@ -63,8 +63,9 @@ pub fn merge(
     first.unsized_members = unsized_members;
 
     let block = program.add_global(Op::TypeStruct, NONE, &types);
-    let names = merge_notes(program, [program[a].names, program[b].names], &members);
-    program[block].names = program.add_notes(&names);
+    let names = merge_notes(program, [program.names(a), program.names(b)], &members);
+    let names = program.add_notes(&names);
+    program.set_names(block, names);
     let decorations =
         merge_notes(program, [program[a].decorations, program[b].decorations], &members);
     program[block].decorations = program.intern_notes(&decorations);

@@ -50,6 +50,9 @@ pub fn complete(
         }
     }
 
+    if !shaders.iter().any(|shader| shader.is_open(files)) {
+        return Ok(());
+    }
     let uses = Uses::new(program, |id| interfaces::must_be_listed(program, id));
     let mut existing = modes::existing(program);
     for shader in shaders.iter().filter(|shader| shader.is_open(files)) {

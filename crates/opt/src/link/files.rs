@@ -50,6 +50,11 @@ pub struct Files {
 impl Files {
     /// Reads each module into the program.
     pub fn read(program: &mut Program, modules: &[Module<'_>], names: &[String]) -> Result<Files> {
+        // Each instruction has a word that is no operand. Linking itself adds little.
+        let instructions: usize = modules.iter().map(Module::instruction_count).sum();
+        let words: usize = modules.iter().map(|module| module.words().len()).sum();
+        program.reserve(instructions + instructions / 16, words - instructions);
+
         let mut files = Files { list: Vec::new() };
         for (index, module) in modules.iter().enumerate() {
             files.list.push(File {

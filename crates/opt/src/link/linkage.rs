@@ -3,7 +3,7 @@
 use spirant_spirv::file_facts::{Fact, FileFact};
 use spirant_spirv::{Decoration, LinkageType};
 
-use crate::ir::{Id, Program};
+use crate::ir::{Id, NoteFlags, Program};
 
 /// An import or an export.
 #[derive(Clone)]
@@ -13,6 +13,7 @@ pub struct Symbol {
     pub linkage: LinkageType,
 }
 
+#[inline]
 fn linkage_of(program: &Program, id: Id) -> Option<Symbol> {
     let note = program.find_decoration(id, None, Decoration::LinkageAttributes)?;
     let (&linkage, name) = program.parameters_of(note).split_last()?;
@@ -52,7 +53,7 @@ pub fn symbols(program: &Program) -> Vec<Symbol> {
     let functions = program.functions.iter().map(|function| function.id);
     let candidates = program.globals.iter().copied().chain(functions);
     candidates
-        .filter(|&id| !program.is_replaced(id))
+        .filter(|&id| program.has(id, NoteFlags::SEMANTIC) && !program.is_replaced(id))
         .filter_map(|id| symbol_of(program, id))
         .collect()
 }

@@ -1,6 +1,9 @@
 //! Makes one of what several modules declare alike.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirant_spirv::{Decoration, Op, OpTraits, StorageClass};
 
 use super::files::Files;
@@ -62,7 +65,7 @@ pub fn statements(program: &Program, notes: Notes, counts: impl Fn(Id) -> bool) 
 ///
 /// Without `files`, all is of one module.
 pub fn globals(program: &mut Program, files: Option<&Files>) {
-    let mut firsts = FxHashMap::default();
+    let mut firsts = Firsts::with_capacity(program.globals.len());
     program.retain_globals(|program, inst| {
         if program.is_replaced(inst) {
             return false;
@@ -84,10 +87,8 @@ pub fn globals(program: &mut Program, files: Option<&Files>) {
         let is_block = program.is_decorated(inst, Decoration::Block)
             || program.is_decorated(inst, Decoration::BufferBlock);
         let keeps_names = is_block || row.op == Op::TypeStruct && files.is_some();
-        let names = if keeps_names { statements(program, row.names, |_| true) } else { Vec::new() };
-        let decorations = statements(program, row.decorations, |_| true);
-        let key = (row.op, row.ty, program.args(inst).to_vec(), decorations, names);
-        let first = *firsts.entry(key).or_insert(inst);
+        let names = if keeps_names { program.names(inst) } else { Notes::default() };
+        let first = firsts.like(program, inst, names);
 
         // A module that declares two equal variables means them to be two.
         let is_of_one_module =
@@ -101,6 +102,42 @@ pub fn globals(program: &mut Program, files: Option<&Files>) {
     simplify_copies(program);
 }
 
+/// The first of each set of globals that are alike.
+struct Firsts {
+    /// Each with the number of what its notes say.
+    globals: HashTable<(Id, usize)>,
+    /// The number of each set of decorations and names. That of none is 0.
+    notes: FxHashMap<[Vec<Statement>; 2], usize>,
+}
+
+impl Firsts {
+    fn with_capacity(capacity: usize) -> Firsts {
+        Firsts { globals: HashTable::with_capacity(capacity), notes: FxHashMap::default() }
+    }
+
+    /// The first global with the operands and decorations of `inst`, and with these names.
+    fn like(&mut self, program: &Program, inst: Id, names: Notes) -> Id {
+        let lists = [program[inst].decorations, names];
+        let mut number = 0;
+        if lists != [Notes::default(); 2] {
+            let said = lists.map(|notes| statements(program, notes, |_| true));
+            if said.iter().any(|list| !list.is_empty()) {
+                let next = self.notes.len() + 1;
+                number = *self.notes.entry(said).or_insert(next);
+            }
+        }
+
+        let key = |&(id, number): &(Id, usize)| {
+            (program[id].op, program[id].ty, number, program.args(id))
+        };
+        let hash = |entry: &(Id, usize)| FxBuildHasher.hash_one(key(entry));
+        let new = (inst, number);
+        let entry = self.globals.entry(hash(&new), |known| key(known) == key(&new), hash);
+        let (first, _) = *entry.or_insert(new).get();
+        first
+    }
+}
+
 /// `OpCopyLogical` must change the type, which it no longer does if both have become one.
 fn simplify_copies(program: &mut Program) {
     let type_of = |inst: Id| program.resolve(program[inst].ty);
@@ -108,7 +145,7 @@ fn simplify_copies(program: &mut Program) {
         let source = program.find(inst, OpCopyLogical::OPERAND);
         source.is_some_and(|source| type_of(source) == type_of(inst))
     };
-    let copies: Vec<Id> = program.all().filter(is_plain).collect();
+    let copies: Vec<Id> = program.rows().filter(is_plain).collect();
     for copy in copies {
         program[copy].op = Op::CopyObject;
     }

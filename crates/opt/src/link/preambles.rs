@@ -54,7 +54,9 @@ fn widen_addressing(program: &mut Program, models: &[Id]) {
 
 /// A module that synchronizes nothing takes the Vulkan memory model if any other has it.
 fn widen_memory_model(program: &mut Program, files: &Files, models: &[Id]) {
-    if !program.has_vulkan_memory_model() {
+    let is_glsl =
+        |&model: &Id| program.get(model, OpMemoryModel::MEMORY_MODEL) == MemoryModel::GLSL450;
+    if !program.has_vulkan_memory_model() || !models.iter().any(is_glsl) {
         return;
     }
     let synchronizing = program.all().filter(|&inst| synchronizes(program, inst));

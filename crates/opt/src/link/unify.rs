@@ -100,6 +100,6 @@ pub fn have_same_names(program: &Program, a: Id, b: Id) -> bool {
     if program[a].op != Op::TypeStruct {
         return true;
     }
-    let [a, b] = [a, b].map(|ty| statements(program, program[ty].names, |_| true));
+    let [a, b] = [a, b].map(|ty| statements(program, program.names(ty), |_| true));
     a.is_empty() || b.is_empty() || a == b
 }

@@ -10,6 +10,19 @@ pub fn callees(program: &Program, code: impl Iterator<Item = Id>) -> impl Iterat
     code.filter_map(|inst| program.find(inst, OpFunctionCall::FUNCTION))
 }
 
+/// The function of each call in a function.
+pub fn callees_of(program: &Program, function: &Function) -> Vec<Id> {
+    let mut found = Vec::new();
+    for block in &function.blocks {
+        for &inst in &block.insts {
+            if let Some(callee) = program.find(inst, OpFunctionCall::FUNCTION) {
+                found.push(callee);
+            }
+        }
+    }
+    found
+}
+
 /// Calls between functions, which are known by their index.
 pub struct CallGraph {
     /// For each function, a callee for each of its calls.
@@ -28,7 +41,7 @@ impl CallGraph {
         let indices: FxHashMap<Id, usize> =
             functions.iter().map(|function| function.id).zip(0..).collect();
         let calls_of = |function: &Function| {
-            callees(program, function.code()).filter_map(|id| indices.get(&id).copied()).collect()
+            callees_of(program, function).iter().filter_map(|id| indices.get(id).copied()).collect()
         };
         let calls: Vec<Vec<usize>> = functions.iter().map(calls_of).collect();
 

@@ -70,7 +70,7 @@ fn digest(program: &Program, given: &SideTable<u32>, inst: Id, context: [u32; 2]
         Arg::Id(_) => 0,
     };
     let row = &program[inst];
-    let notes = program.notes(row.names).iter().chain(program.decorations(inst));
+    let notes = program.notes(program.names(inst)).iter().chain(program.decorations(inst));
     let noted = notes.flat_map(|&note| {
         let (_, args) = program.statement(note);
         args

@@ -5,8 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashSet;
-use spirant_spirv::grammar::Availability;
+use spirant_spirv::grammar::{Availability, OperandSpec};
 use spirant_spirv::{
     Capability as Cap, Grammar, HEADER_WORDS, KindId, Module, NumberType, Op, OperandClass,
     OperandContext, Version,
@@ -49,6 +48,16 @@ const CANDIDATES: &[Candidate] = &[
     (Cap::GroupNonUniformQuad, &[], 0),
 ];
 
+/// Operands that are no enumerant and no opcode.
+const NEEDING_NOTHING: [OperandClass; 6] = [
+    OperandClass::ResultType,
+    OperandClass::ResultId,
+    OperandClass::IdRef,
+    OperandClass::Integer,
+    OperandClass::Text,
+    OperandClass::TypedNumber,
+];
+
 fn candidate(capability: u32) -> Option<&'static Candidate> {
     CANDIDATES.iter().find(|&&(listed, ..)| listed == Cap(capability))
 }
@@ -68,7 +77,12 @@ pub fn trim(words: Vec<u32>, grammar: &Grammar) -> Result<Vec<u32>> {
     let (kept, removed) = sift(grammar, &declared, &needs);
     let unused = unused_extensions(grammar, &kept, &removed, &needs);
 
-    let mut out = words[..HEADER_WORDS].to_vec();
+    if kept == declared && unused.is_empty() {
+        return Ok(words);
+    }
+
+    let mut out = Vec::with_capacity(words.len());
+    out.extend_from_slice(&words[..HEADER_WORDS]);
     for capability in kept {
         out.extend([2 << 16 | u32::from(Op::Capability.0), capability]);
     }
@@ -168,21 +182,32 @@ impl<'g> Needs<'g> {
     fn of(module: &Module<'g>) -> Result<Needs<'g>> {
         let grammar = module.grammar();
         let mut needs = Needs::default();
-        let mut seen = FxHashSet::default();
+        // For each opcode that has been met, whether its operands can need anything.
+        let mut has_needy_operands = Vec::new();
         for instruction in module.instructions() {
+            let op = instruction.op();
+            let index = usize::from(op.0);
+            if index >= has_needy_operands.len() {
+                has_needy_operands.resize(index + 1, None);
+            }
             // A capability that implies another does not need it to be declared.
-            if instruction.op() == Op::Capability {
+            if has_needy_operands[index] == Some(false) || op == Op::Capability {
                 continue;
             }
-            let Some(spec) = grammar.instruction(instruction.op().0) else { continue };
-            if seen.insert(instruction.op()) {
+
+            let Some(spec) = grammar.instruction(op.0) else { continue };
+            if has_needy_operands[index].is_none() {
                 needs.add(spec.availability());
+                let is_needy = |operand: &OperandSpec| !NEEDING_NOTHING.contains(&operand.class);
+                has_needy_operands[index] = Some(
+                    matches!(op, Op::TypeInt | Op::TypeFloat)
+                        || spec.operands().iter().any(is_needy),
+                );
             }
             if let Some(number) = NumberType::declared_by(instruction.words()) {
-                needs.types.insert((instruction.op(), number.width));
+                needs.types.insert((op, number.width));
             }
-            let is_number = instruction.op() == Op::Constant;
-            if is_number || spec.takes_only_ids(instruction.words().len() - 1) {
+            if spec.takes_only_ids(instruction.words().len() - 1) {
                 continue;
             }
 

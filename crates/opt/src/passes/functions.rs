@@ -1,17 +1,17 @@
 //! Decides what to inline, and runs the steps over each function until they find nothing more.
 //!
-//! A function with several callers is optimized before it is copied, callees first. One with a
-//! single caller is copied as it is, and optimized as part of that.
+//! A function with several callers gets a round of the steps before it is copied, callees first.
+//! One with a single caller goes in as it is, and optimized as part of that.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::calls::{CallGraph, callees};
+use super::calls::{CallGraph, callees_of};
 use super::flow::{self, Tidying};
-use super::inline::{self, Inlining, Template};
-use super::steps::{ROUND, Room, Steps};
-use super::{dead_globals, logical_copies, loose_form, privates, returns};
-use crate::ir::{Function, Id, Program, arrange};
-use crate::settings::Preserve;
+use super::inline::{self, Inlining};
+use super::steps::{ROUND, Report, Room, Steps};
+use super::templates::Templates;
+use super::{dead_functions, logical_copies, loose_form, privates, returns};
+use crate::ir::{Cfg, Function, Id, Program, arrange};
 
 /// Everything is inlined if that makes at most this many instructions for each one of the input,
 /// plus a constant.
@@ -21,22 +21,24 @@ const GROWTH_ALLOWANCE: usize = 200_000;
 const SMALL_GROWTH: usize = 64;
 
 /// Runs some steps over every function that may be changed.
-pub fn run(program: &mut Program, steps: &Steps, preserve: Preserve) {
+pub fn run(program: &mut Program, steps: &Steps) {
     program.with_functions(|program, functions| {
         let size: usize = functions.iter().map(Function::size).sum();
         let allowance = GROWTH_FACTOR * size + GROWTH_ALLOWANCE;
         let room = Room::with_budgets(allowance);
-        Driver { program, steps, preserve, inline_budget: allowance, room }.run(functions);
+        let cfgs = FxHashMap::default();
+        Driver { program, steps, inline_budget: allowance, room, cfgs }.run(functions);
     });
 }
 
 struct Driver<'p> {
     program: &'p mut Program,
     steps: &'p Steps,
-    preserve: Preserve,
     /// How many instructions the whole module may gain by inlining.
     inline_budget: usize,
     room: Room,
+    /// That of each function whose edges have not changed since it was arranged.
+    cfgs: FxHashMap<Id, Cfg>,
 }
 
 impl Driver<'_> {
@@ -49,15 +51,15 @@ impl Driver<'_> {
         // The functions that have been optimized, and have not changed since.
         let mut done = FxHashSet::default();
         if steps.inline == Some(Inlining::Everything) {
-            self.drop_dead(functions);
-            done = self.inline(functions, Inlining::Everything);
-            self.drop_dead(functions);
+            let only_called = dead_functions::drop_unused(self.program, functions);
+            done = self.inline(functions, Inlining::Everything, &only_called);
+            dead_functions::drop_uncalled(self.program, functions, &only_called);
 
             let entries = privates::uncalled_entry_points(self.program, functions);
             privates::localize(self.program, functions, &entries);
             done.retain(|id| !entries.contains(id));
         } else if let Some(inlining) = steps.inline {
-            self.inline(functions, inlining);
+            self.inline(functions, inlining, &FxHashSet::default());
         }
         for function in functions.iter_mut() {
             if function.is_open() && !done.contains(&function.id) {
@@ -80,22 +82,27 @@ impl Driver<'_> {
             {
                 self.optimize(function);
             }
-            loose_form::leave_tidied(self.program, function, tidying);
+            let cfg = self.take_cfg(function);
+            loose_form::leave_tidied(self.program, function, cfg, tidying);
         }
     }
 
-    fn drop_dead(&mut self, functions: &mut Vec<Function>) {
-        if functions.len() > 1 {
-            let live = dead_globals::find_live(self.program, functions, self.preserve, &[]);
-            functions.retain(|function| live.contains(function.id));
-        }
+    /// Arranges a function if need be. Whoever leaves its edges as they are puts the result back.
+    fn take_cfg(&mut self, function: &mut Function) -> Cfg {
+        self.cfgs.remove(&function.id).unwrap_or_else(|| arrange(self.program, function))
     }
 
-    /// Inlines calls, and gives the functions that were optimized on the way.
-    fn inline(&mut self, functions: &mut [Function], inlining: Inlining) -> FxHashSet<Id> {
+    /// Inlines calls, and gives the functions that were optimized on the way. Those that are
+    /// `only_called` must be dropped if they lose their calls.
+    fn inline(
+        &mut self,
+        functions: &mut [Function],
+        inlining: Inlining,
+        only_called: &FxHashSet<Id>,
+    ) -> FxHashSet<Id> {
         let graph = CallGraph::new(self.program, functions);
         let inlines_all = graph.expanded_size(functions) <= self.inline_budget;
-        let mut templates = FxHashMap::default();
+        let mut templates = Templates::new(self.program);
         let mut done = FxHashSet::default();
         // A function with one caller keeps its own calls, which are inlined into its copy.
         let mut postponed = Vec::new();
@@ -117,14 +124,20 @@ impl Driver<'_> {
             if is_postponed {
                 postponed.push(index);
             } else {
-                self.inline_into(function, &templates);
+                self.inline_into(function, &mut templates);
             }
             if is_ready && !is_postponed {
-                self.optimize(function);
-                done.insert(function.id);
+                let will_go = inlines_all && only_called.contains(&function.id);
+                if !will_go || !self.try_one_round(function) {
+                    self.optimize(function);
+                    done.insert(function.id);
+                }
             }
             if is_ready && (inlines_all || function.size() * (calls - 1) <= SMALL_GROWTH) {
-                templates.insert(function.id, Template::new(self.program, function.clone()));
+                let cfg = self.take_cfg(function);
+                let is_movable = calls == 1 && only_called.contains(&function.id);
+                templates.add(self.program, function, &cfg, is_movable);
+                self.cfgs.insert(function.id, cfg);
             }
         }
 
@@ -137,63 +150,93 @@ impl Driver<'_> {
                 if !still_called.contains(&function.id) {
                     continue;
                 }
-                templates.remove(&function.id);
-                self.inline_into(function, &templates);
+                templates.remove(function.id);
+                self.inline_into(function, &mut templates);
             }
-            still_called.extend(callees(self.program, function.code()));
+            still_called.extend(callees_of(self.program, function));
         }
         done
     }
 
     /// Gives whether a function is one of those to be inlined, and has the one return that takes.
     fn prepare(&mut self, function: &mut Function, inlining: Inlining) -> bool {
-        match inlining {
-            Inlining::WithOneReturn => {
-                let cfg = arrange(self.program, function);
-                returns::returns_to_merge(self.program, function, &cfg).is_empty()
-            }
-            Inlining::WithHandles if !inline::passes_handles(self.program, function) => false,
-            _ => returns::unify(self.program, function),
+        if inlining == Inlining::WithHandles && !inline::passes_handles(self.program, function) {
+            return false;
         }
+        let cfg = self.take_cfg(function);
+        if returns::returns_to_merge(self.program, function, &cfg).is_empty() {
+            self.cfgs.insert(function.id, cfg);
+            return true;
+        }
+        inlining != Inlining::WithOneReturn && returns::unify_arranged(self.program, function, &cfg)
     }
 
-    fn inline_into(&mut self, function: &mut Function, templates: &FxHashMap<Id, Template>) {
+    fn inline_into(&mut self, function: &mut Function, templates: &mut Templates) {
+        let cfg = self.take_cfg(function);
         let Room { copies, seams, .. } = &mut self.room;
         // Unless all blocks are joined anyway, those that were cut only for a call are.
-        if matches!(self.steps.tidy, Some(Tidying::Everything)) {
-            inline::run(self.program, function, templates, None, copies);
-            return;
-        }
+        let joins_all = matches!(self.steps.tidy, Some(Tidying::Everything));
         seams.clear();
-        if inline::run(self.program, function, templates, Some(seams), copies) {
+        let noted_seams = (!joins_all).then_some(&mut *seams);
+        if !inline::run(self.program, function, &cfg, templates, noted_seams, copies) {
+            self.cfgs.insert(function.id, cfg);
+        } else if !joins_all {
             let cfg = arrange(self.program, function);
             flow::run(self.program, function, &cfg, Tidying::Seams(seams));
         }
     }
 
-    /// Runs rounds of the steps, until one changes no edge and removes no instruction.
+    /// Runs one round over a function that is about to be copied, and gives whether that will do.
+    /// Further rounds seldom find much, and the copies get them anyway. But the loops around one
+    /// that was unrolled should be unrolled once, and not in each copy.
+    fn try_one_round(&mut self, function: &mut Function) -> bool {
+        let budget = self.room.loop_budget;
+        self.run_rounds(function, 1);
+        self.room.loop_budget == budget
+    }
+
     fn optimize(&mut self, function: &mut Function) {
-        let mut cfg = arrange(self.program, function);
-        for _ in 0..self.steps.most_rounds {
-            let size = function.size();
+        self.run_rounds(function, self.steps.most_rounds);
+    }
+
+    /// Runs rounds of the steps, until one changes no edge and removes no instruction, or until it
+    /// is the turn of a step that has nothing left to do.
+    fn run_rounds(&mut self, function: &mut Function, most_rounds: usize) {
+        let mut cfg = self.take_cfg(function);
+        // A step that has settled, after which no other has found anything.
+        let mut settled = None;
+        'rounds: for _ in 0..most_rounds {
+            let first_size = function.size();
+            let mut size = first_size;
             let mut has_changed = false;
-            for step in &ROUND {
-                let Some(is_stale) =
+            for (index, step) in ROUND.iter().enumerate() {
+                if settled == Some(index) {
+                    break 'rounds;
+                }
+                let Some(report) =
                     (step.run)(self.steps, self.program, function, &cfg, &mut self.room)
                 else {
                     continue;
                 };
                 self.program.verify_function(step.name, function);
-                if is_stale {
+                if report == Report::Stale {
                     cfg = arrange(self.program, function);
                     has_changed = true;
                 }
                 self.program.verify_cfg(step.name, function, &cfg);
+
+                let size_before = std::mem::replace(&mut size, function.size());
+                match report {
+                    Report::Settled => settled = Some(index),
+                    Report::Done if size == size_before => {}
+                    _ => settled = None,
+                }
             }
 
-            if !has_changed && function.size() >= size {
+            if !has_changed && size >= first_size {
                 break;
             }
         }
+        self.cfgs.insert(function.id, cfg);
     }
 }

@@ -21,7 +21,12 @@ pub fn localize(program: &mut Program, function: &mut Function) {
     program.place(function);
     let mut originals = FxHashSet::default();
     for (position, block) in (0..).zip(&mut function.blocks) {
-        if !block.code().any(|inst| program.ids(inst).any(|id| is_stray(program, id, position))) {
+        let mut has_stray = false;
+        block.visit_code(|inst| {
+            has_stray |= !program.takes_only_numbers(inst)
+                && program.ids(inst).any(|id| is_stray(program, id, position));
+        });
+        if !has_stray {
             continue;
         }
 
@@ -42,7 +47,7 @@ pub fn localize(program: &mut Program, function: &mut Function) {
 }
 
 /// Whether a value is an image, a sampler, a sampled image or an array of those.
-#[inline]
+#[inline(always)]
 fn holds_handles(program: &Program, value: Id) -> bool {
     let ty = program[value].ty;
     let element = program.find(ty, OpTypeArray::ELEMENT_TYPE).unwrap_or(ty);
@@ -50,14 +55,15 @@ fn holds_handles(program: &Program, value: Id) -> bool {
 }
 
 /// Whether a value is a handle of another block, which would be the same if it were made again.
-#[inline]
+#[inline(always)]
 fn is_stray(program: &Program, value: Id, position: u32) -> bool {
-    if program[value].is_global
-        || program[value].block == position
-        || !holds_handles(program, value)
-    {
-        return false;
-    }
+    holds_handles(program, value)
+        && !program[value].is_global
+        && program[value].block != position
+        && can_be_made_again(program, value)
+}
+
+fn can_be_made_again(program: &Program, value: Id) -> bool {
     match program[value].op {
         Op::SampledImage | Op::Image | Op::CopyObject | Op::CompositeExtract => true,
         // `Coherent` on an image is about its texels. The descriptor itself never changes.
@@ -113,16 +119,19 @@ impl Copier<'_> {
 /// Removes those of the handles that nothing uses any more, and those that only they used.
 fn drop_unused(program: &Program, function: &mut Function, handles: FxHashSet<Id>) {
     let mut uses: FxHashMap<Id, u32> = handles.into_iter().map(|handle| (handle, 0)).collect();
-    for operand in function.code().flat_map(|inst| program.ids(inst)) {
-        if holds_handles(program, operand) {
+    function.visit_code(|inst| {
+        if program.takes_only_numbers(inst) {
+            return;
+        }
+        for operand in program.ids(inst).filter(|&operand| holds_handles(program, operand)) {
             uses.entry(operand).and_modify(|count| *count += 1);
         }
-    }
+    });
 
     // A value comes before its uses, so going backwards meets the uses first.
     for block in function.blocks.iter_mut().rev() {
         block.insts.reverse();
-        block.insts.retain(|&inst| {
+        block.retain(|inst| {
             let is_unused = holds_handles(program, inst) && uses.get(&inst) == Some(&0);
             if is_unused {
                 for operand in program.ids(inst) {

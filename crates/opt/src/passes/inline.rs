@@ -1,19 +1,16 @@
-//! Copies functions into their callers.
+//! Copies functions into their callers. One that nothing but one call needs is moved instead.
 //!
 //! A block is cut at each call, and the callee's blocks go between the parts. They are then
 //! searched for calls in turn, so a chain of functions that each have one caller is copied once and
-//! not once for each link.
+//! not once for each link. A callee of one block needs no cut.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_spirv::{Decoration, FunctionControl, NonSemanticShaderDebugInfo as Debug, Op};
 
+use super::calls::callees_of;
+use super::templates::{Template, Templates};
 use crate::ir::operands::{OpFunction, OpFunctionCall, OpReturnValue, OpVariable};
-use crate::ir::{
-    Arg, Block, Function, Id, IdSet, NONE, Nest, NoteFlags, Program, SideTable, arrange, id_args,
-};
-
-/// SPIR-V 2.17 allows 1,023 levels of control flow.
-const MAX_DEPTH: u32 = 1000;
+use crate::ir::{Arg, Block, Cfg, Function, Id, IdSet, NONE, Nest, Program, SideTable, id_args};
 
 /// Which functions are inlined.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,70 +61,30 @@ pub fn is_allowed(program: &Program, function: &Function) -> bool {
     let has_attribute =
         |&parameter: &Id| program.is_decorated(parameter, Decoration::FuncParamAttr);
 
+    let mut has_obstacle = false;
+    function.visit_code(|inst| has_obstacle |= has_stack_effects(inst) || names_a_function(inst));
     !program.get(function.id, OpFunction::FUNCTION_CONTROL).contains(FunctionControl::DontInline)
         && !function.parameters.iter().any(has_attribute)
-        && !function.code().any(|inst| has_stack_effects(inst) || names_a_function(inst))
-}
-
-/// A function that is ready to be copied: it has at most one return, at its top level.
-pub struct Template {
-    function: Function,
-    nests: Vec<Nest>,
-    /// How deep its constructs nest.
-    depth: u32,
-    /// Whether it can end the invocation, which a continue construct may not do (SPIR-V 2.11.1).
-    can_abort: bool,
-}
-
-impl Template {
-    pub fn new(program: &mut Program, mut function: Function) -> Template {
-        let nests = arrange(program, &mut function).nests;
-        let aborts =
-            |block: &Block| program.targets(block.exit).next().is_none() && !block.returns(program);
-        let can_abort = function.blocks.iter().any(aborts);
-        let depth = nests.iter().map(|nest| nest.depth).max().unwrap_or(0);
-        Template { function, nests, depth, can_abort }
-    }
-
-    /// Whether it can be inlined at one call, which stands at `site`.
-    fn fits(&self, program: &Program, call: Id, site: Nest) -> bool {
-        // A parameter may promise more than its argument does.
-        let keeps_qualifiers = |(&parameter, argument): (&Id, Id)| {
-            let is_kept = |qualifier: Decoration| {
-                !program.is_decorated(parameter, qualifier)
-                    || program.is_decorated(program.root(argument), qualifier)
-            };
-            !program.has(parameter, NoteFlags::SHARED)
-                || is_kept(Decoration::Volatile) && is_kept(Decoration::Coherent)
-        };
-
-        let parameters = &self.function.parameters;
-        !(site.is_in_continue && self.can_abort)
-            && site.depth + self.depth < MAX_DEPTH
-            && program.list_args(call, OpFunctionCall::OPERANDS).len() == parameters.len()
-            && parameters
-                .iter()
-                .zip(program.list(call, OpFunctionCall::OPERANDS))
-                .all(keeps_qualifiers)
-    }
+        && !has_obstacle
 }
 
 /// Inlines every call of a function that has a template, where that is allowed. The labels at which
-/// blocks were cut go to `seams`. `copies` is room to work in. Gives whether there was such a call.
+/// blocks were cut go to `seams`. `copies` is room to work in. Gives whether there was such a call,
+/// which makes `cfg` stale.
 pub fn run(
     program: &mut Program,
     function: &mut Function,
-    templates: &FxHashMap<Id, Template>,
+    cfg: &Cfg,
+    templates: &mut Templates,
     mut seams: Option<&mut IdSet>,
     copies: &mut SideTable<Id>,
 ) -> bool {
-    let template_of =
-        |program: &Program, inst: Id| templates.get(&program.find(inst, OpFunctionCall::FUNCTION)?);
-    if !function.code().any(|inst| template_of(program, inst).is_some()) {
+    let has_template = |&callee: &Id| templates.contains(callee);
+    if !callees_of(program, function).iter().any(has_template) {
         return false;
     }
 
-    let nests = arrange(program, function).nests;
+    let nests = cfg.nests.iter().copied();
     let mut pending: Vec<(Block, Nest)> = function.blocks.drain(..).zip(nests).rev().collect();
     // The label of the last part of each block that was cut.
     let mut last_parts = FxHashMap::default();
@@ -136,29 +93,37 @@ pub fn run(
         if block.is_loop() {
             site.depth += 1;
         }
-        let callee = |program: &Program, inst| {
-            template_of(program, inst).filter(|template| template.fits(program, inst, site))
-        };
-        if !block.insts.iter().any(|&inst| callee(program, inst).is_some()) {
+        if !block.insts.iter().any(|&inst| templates.for_call(program, inst, site).is_some()) {
             function.blocks.push(block);
             continue;
         }
 
         // A loop's back edge leads to the first part, and a selection branches from the last.
-        let (first_header, last_header) =
-            if block.is_loop() { (block.header, None) } else { (None, block.header) };
-        let mut part = Block { label: block.label, header: first_header, ..Block::default() };
-        for &inst in &block.insts {
-            let Some(template) = callee(program, inst) else {
+        let mut part = Block { label: block.label, ..Block::default() };
+        let mut header = block.header;
+        let is_loop = block.is_loop();
+        let mut to_come = block.insts;
+        to_come.reverse();
+        while let Some(inst) = to_come.pop() {
+            let Some(template) = templates.for_call(program, inst, site) else {
                 part.insts.push(inst);
                 continue;
             };
             let rest = Block { label: program.label(), ..Block::default() };
             let body = instantiate(program, template, inst, rest.label, copies);
+            if let [only] = &body[..]
+                && !template.can_abort
+                && !is_loop
+            {
+                to_come.extend(only.insts.iter().rev());
+                continue;
+            }
+
             if let Some(seams) = &mut seams {
                 seams.insert(body[0].label);
                 seams.insert(rest.label);
             }
+            part.header = header.take_if(|_| is_loop);
             part.exit = program.add_at(inst, Op::Branch, NONE, &[body[0].label.into()]);
             function.blocks.push(std::mem::replace(&mut part, rest));
 
@@ -170,7 +135,7 @@ pub fn run(
             pending.extend(body.into_iter().zip(template.nests.iter().map(nest)).rev());
         }
         last_parts.insert(block.label, part.label);
-        function.blocks.push(Block { header: last_header, exit: block.exit, ..part });
+        function.blocks.push(Block { header, exit: block.exit, ..part });
     }
 
     // The edges that left a block now leave its last part.
@@ -183,29 +148,40 @@ pub fn run(
     true
 }
 
-/// A copy of a function's blocks for one call, which returns to `rest`.
+/// The blocks of a function for one call, which returns to `rest`.
 fn instantiate(
     program: &mut Program,
-    template: &Template,
+    template: &mut Template,
     call: Id,
     rest: Id,
     copies: &mut SideTable<Id>,
 ) -> Vec<Block> {
-    copies.clear();
+    if !template.is_movable {
+        copies.clear_for(program);
+    }
     for (index, &parameter) in template.function.parameters.iter().enumerate() {
-        if let Some(argument) = program.item(call, OpFunctionCall::OPERANDS, index) {
+        let Some(argument) = program.item(call, OpFunctionCall::OPERANDS, index) else { continue };
+        if template.is_movable {
+            program.replace(parameter, argument);
+        } else {
             copies.set(parameter, argument);
             program.pass_non_uniform(parameter, argument);
         }
     }
 
-    let mut blocks = program.copy_blocks(&template.function.blocks, copies);
+    let mut blocks = match template.is_movable {
+        true => std::mem::take(&mut template.function.blocks),
+        false => program.copy_blocks(&template.function.blocks, copies),
+    };
     let mut result = None;
     let mut scopes = FxHashMap::default();
     for block in &mut blocks {
         adapt_to_caller(program, block);
-        for inst in block.code() {
-            program[inst].scope = program.inlined_scope(program[inst].scope, call, &mut scopes);
+        if program.has_debug_info {
+            block.visit_code(|inst| {
+                let scope = program.inlined_scope(program.origin(inst).scope, call, &mut scopes);
+                program.set_scope(inst, scope);
+            });
         }
         if block.returns(program) {
             result = program.find(block.exit, OpReturnValue::VALUE);
@@ -225,7 +201,7 @@ fn instantiate(
 /// Rewrites what only holds in a function of its own.
 fn adapt_to_caller(program: &mut Program, block: &mut Block) {
     let mut initializers = Vec::new();
-    block.insts.retain(|&inst| {
+    block.retain(|inst| {
         // A variable moves to the entry in the end, but must be initialized at each call.
         if let Some(value) = program.find(inst, OpVariable::INITIALIZER) {
             initializers.push(program.add_at(inst, Op::Store, NONE, &id_args([inst, value])));

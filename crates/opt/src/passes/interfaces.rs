@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_spirv::{Op, Reach, StorageClass, Version};
 
 use crate::ir::operands::OpEntryPoint;
-use crate::ir::{Arg, Args, Function, Id, Program};
+use crate::ir::{Arg, Args, Id, Program};
 
 /// Keeps the variables of an entry point that `keep` accepts.
 pub fn retain(program: &mut Program, entry_point: Id, mut keep: impl FnMut(Id) -> bool) {
@@ -32,8 +32,14 @@ pub fn trim(program: &mut Program) {
 
 /// Adds to each entry point the variables that it uses and has to list.
 pub fn complete(program: &mut Program) {
-    let uses = Uses::new(program, |id| must_be_listed(program, id));
-    for entry_point in program.declared(Op::EntryPoint).collect::<Vec<_>>() {
+    // What the only entry point lists already need not be looked for.
+    let entry_points: Vec<Id> = program.declared(Op::EntryPoint).collect();
+    let listed: FxHashSet<Id> = match entry_points[..] {
+        [only] => program.ids(only).collect(),
+        _ => FxHashSet::default(),
+    };
+    let uses = Uses::new(program, |id| must_be_listed(program, id) && !listed.contains(&id));
+    for entry_point in entry_points {
         let used = uses.of(program.get(entry_point, OpEntryPoint::ENTRY_POINT));
         extend(program, entry_point, &used);
     }
@@ -69,18 +75,34 @@ impl Uses {
             program.functions.iter().map(|function| function.id).chain(pointers).collect();
         let positions: FxHashMap<Id, usize> = nodes.iter().copied().zip(0..).collect();
 
-        // The functions come first, so a node is a function if its number is the index of one.
-        let successors = |node: usize| {
-            let code = program.functions.get(node).into_iter().flat_map(Function::code);
-            let operands = code.chain([nodes[node]]).flat_map(|user| program.ids(user));
-            operands
-                .filter(|&id| program[id].is_global)
-                .filter_map(|id| positions.get(&id).copied())
-        };
-
         let is_listed = |&(_, id): &(usize, Id)| program.is_variable(id) && is_wanted(id);
-        let variables = nodes.iter().copied().enumerate().filter(is_listed);
-        let reach = Reach::new(nodes.len(), variables, successors);
+        let variables: Vec<_> = nodes.iter().copied().enumerate().filter(is_listed).collect();
+
+        // Most variables that are not wanted lead to no other, and need no edges.
+        let mut leads_on = vec![false; program.next_id().0 as usize];
+        for &node in &nodes {
+            let is_end = program[node].op == Op::Variable && program.ids(node).next().is_none();
+            leads_on[node.0 as usize] = !is_end;
+        }
+        for &(_, variable) in &variables {
+            leads_on[variable.0 as usize] = true;
+        }
+
+        let successors = |node: usize| {
+            let mut found = Vec::new();
+            let mut search = |user: Id| {
+                for id in program.ids(user).filter(|id| leads_on[id.0 as usize]) {
+                    found.extend(positions.get(&id));
+                }
+            };
+            // The functions come first, so a node is a function if its number is the index of one.
+            if let Some(function) = program.functions.get(node).filter(|_| !variables.is_empty()) {
+                function.visit_code(&mut search);
+            }
+            search(nodes[node]);
+            found.into_iter()
+        };
+        let reach = Reach::new(nodes.len(), variables.iter().copied(), successors);
         Uses { positions, reach }
     }
 

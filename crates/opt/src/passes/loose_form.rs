@@ -45,12 +45,17 @@ pub fn enter(program: &mut Program, function: &mut Function) {
 
 /// Makes a function valid SPIR-V again, with as few changes to its blocks as can be.
 pub fn leave(program: &mut Program, function: &mut Function) {
-    leave_tidied(program, function, Tidying::Decided);
+    let cfg = arrange(program, function);
+    leave_tidied(program, function, cfg, Tidying::Decided);
 }
 
-/// Like [`leave`], for a pass that tidies control flow anyway.
-pub fn leave_tidied(program: &mut Program, function: &mut Function, tidying: Tidying<'_>) {
-    let mut cfg = arrange(program, function);
+/// Like [`leave`], for a pass that tidies control flow anyway, and has arranged the function.
+pub fn leave_tidied(
+    program: &mut Program,
+    function: &mut Function,
+    mut cfg: Cfg,
+    tidying: Tidying<'_>,
+) {
     // Written as a switch, a selection that ends in a plain branch would catch the breaks that are
     // meant for one around it.
     let is_decided =
@@ -158,7 +163,7 @@ fn join_continue_targets(program: &mut Program, function: &mut Function, cfg: &C
 fn gather_variables(program: &mut Program, function: &mut Function) {
     let mut variables = Vec::new();
     for block in &mut function.blocks {
-        block.insts.retain(|&inst| {
+        block.retain(|inst| {
             if program.is_variable(inst) {
                 variables.push(inst);
                 return false;

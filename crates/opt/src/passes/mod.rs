@@ -8,6 +8,7 @@ mod canonical;
 pub mod capabilities;
 mod convert;
 mod dead_code;
+mod dead_functions;
 pub mod dead_globals;
 mod exits;
 mod flag;
@@ -19,6 +20,7 @@ mod inline;
 pub mod interfaces;
 mod job;
 mod legalize;
+mod live_globals;
 mod load_size;
 mod logical_copies;
 mod loops;
@@ -34,6 +36,7 @@ mod specialize;
 mod steps;
 mod strength;
 mod strip;
+mod templates;
 
 use spirant_spirv::Op;
 
@@ -141,11 +144,11 @@ impl Pass {
                     Level::Performance => &Steps::FOR_SPEED,
                     Level::Size => &Steps::FOR_SIZE,
                 };
-                functions::run(program, steps, job.preserve);
+                functions::run(program, steps);
                 dead_globals::run(program, job.preserve);
                 job.trims_capabilities = true;
             }
-            Pass::Rewrite(rewrite) => rewrite.run(program, job.preserve),
+            Pass::Rewrite(rewrite) => rewrite.run(program),
             Pass::LegalizeHlsl => legalize::run(job)?,
             Pass::FixForwardReferences => legalize::forward_references::run(program),
             Pass::DeadGlobals => dead_globals::run(program, job.preserve),

@@ -4,10 +4,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_spirv::{Capability, Decoration, Op, StorageClass};
 
-use super::calls::callees;
+use super::calls::callees_of;
 use super::{dead_globals, interfaces};
-use crate::ir::operands::{AnyAccess, AnyAccessChain, OpEntryPoint, OpStore, OpVariable};
-use crate::ir::{Function, Id, Memory, NoteFlags, Program};
+use crate::ir::operands::{OpEntryPoint, OpVariable};
+use crate::ir::{Function, Id, NoteFlags, Program};
 
 /// How the module uses a global variable.
 #[derive(Clone, Copy, Default)]
@@ -17,6 +17,17 @@ struct Uses {
     escapes: bool,
     /// Whether a function that is no entry point uses it.
     is_in_callee: bool,
+}
+
+/// A load, a store or an access chain.
+#[derive(Clone, Copy)]
+struct Access {
+    /// The position of its function.
+    function: usize,
+    inst: Id,
+    /// Its first operand, and the variable that this leads into.
+    pointer: Id,
+    variable: Id,
 }
 
 /// The variables that nothing but this module's code can see: those of the invocation or of the
@@ -40,30 +51,44 @@ fn own_variables(program: &Program) -> impl Iterator<Item = Id> {
     })
 }
 
-/// Finds the uses of each of the module's own variables.
+/// Finds the uses of each of the module's own variables that is in one of these classes. The
+/// accesses are in the order of the code.
 fn find_uses(
     program: &Program,
     functions: &[Function],
+    classes: &[StorageClass],
     is_entry: impl Fn(Id) -> bool,
-) -> FxHashMap<Id, Uses> {
+) -> (FxHashMap<Id, Uses>, Vec<Access>) {
+    let is_meant = |&id: &Id| program.storage(id).is_some_and(|class| classes.contains(&class));
     let mut uses: FxHashMap<Id, Uses> =
-        own_variables(program).map(|id| (id, Uses::default())).collect();
+        own_variables(program).filter(is_meant).map(|id| (id, Uses::default())).collect();
+    let mut accesses = Vec::new();
     if uses.is_empty() {
-        return uses;
+        return (uses, accesses);
     }
 
     // Outside functions, a variable may be named by an initializer or by debug information.
     for &inst in program.globals.iter().chain(&program.epilogue) {
-        for operand in program.ids(inst) {
+        for operand in program.ids(inst).filter(|&id| program[id].op == Op::Variable) {
             uses.entry(operand).and_modify(|uses| uses.escapes = true);
         }
     }
 
-    for function in functions {
+    // Few operands have the type of a pointer into one of these, so that is looked at first.
+    let mut is_watched = vec![false; program.next_id().0 as usize];
+    for &ty in &program.globals {
+        let class = program.decode_type(ty).storage_class();
+        is_watched[ty.0 as usize] = class.is_some_and(|class| classes.contains(&class));
+    }
+
+    for (position, function) in functions.iter().enumerate() {
         let is_callee = !is_entry(function.id) || function.is_frozen;
-        for inst in function.code() {
+        function.visit_code(|inst| {
+            if program.takes_only_numbers(inst) {
+                return;
+            }
             for (index, operand) in program.ids(inst).enumerate() {
-                if program.storage(operand).is_none() {
+                if !is_watched[program[operand].ty.0 as usize] {
                     continue;
                 }
                 let root = program.root(operand);
@@ -71,15 +96,23 @@ fn find_uses(
 
                 // In each of these the pointer is the first operand. Anywhere else it is a value.
                 let is_access = matches!(program[inst].op, Op::Load | Op::Store)
-                    && program.accessed_memory(inst) != Memory::Shared;
+                    && !program.is_shared_access(inst);
                 let is_chain = program.is_access_chain(inst) && program.root(inst) == root;
                 uses.escapes |= index > 0 || !(is_access || is_chain) || function.is_frozen;
                 uses.is_read |= program[inst].op == Op::Load;
                 uses.is_in_callee |= is_callee;
+                if !uses.escapes {
+                    accesses.push(Access {
+                        function: position,
+                        inst,
+                        pointer: operand,
+                        variable: root,
+                    });
+                }
             }
-        }
+        });
     }
-    uses
+    (uses, accesses)
 }
 
 /// The functions that start an invocation and that nothing else refers to.
@@ -87,7 +120,7 @@ pub fn uncalled_entry_points(program: &Program, functions: &[Function]) -> FxHas
     let function_of = |entry_point| program.get(entry_point, OpEntryPoint::ENTRY_POINT);
     let mut entries: FxHashSet<Id> = program.declared(Op::EntryPoint).map(function_of).collect();
     entries.retain(|&id| !dead_globals::is_exported(program, id));
-    for callee in callees(program, functions.iter().flat_map(Function::code)) {
+    for callee in functions.iter().flat_map(|function| callees_of(program, function)) {
         entries.remove(&callee);
     }
     entries
@@ -112,20 +145,18 @@ pub fn localize(
     functions: &mut [Function],
     entries: &FxHashSet<Id>,
 ) -> FxHashSet<Id> {
-    let mut movable = find_uses(program, functions, |id| entries.contains(&id));
-    movable.retain(|&id, uses| {
-        !uses.escapes && !uses.is_in_callee && program.storage(id) == Some(StorageClass::Private)
+    let (uses, mut accesses) =
+        find_uses(program, functions, &[StorageClass::Private], |id| entries.contains(&id));
+    accesses.retain(|access| {
+        let Uses { escapes, is_in_callee, .. } = uses[&access.variable];
+        !escapes && !is_in_callee
     });
-    let mut moved = FxHashSet::default();
-    if movable.is_empty() {
-        return moved;
-    }
 
-    for function in functions {
-        if entries.contains(&function.id) && !function.blocks.is_empty() {
-            localize_in(program, function, |variable| movable.contains_key(&variable), &mut moved);
-            program.verify_function("making private variables local", function);
-        }
+    let mut moved = FxHashSet::default();
+    for accesses in accesses.chunk_by(|a, b| a.function == b.function) {
+        let function = &mut functions[accesses[0].function];
+        localize_in(program, function, accesses, &mut moved);
+        program.verify_function("making private variables local", function);
     }
     moved
 }
@@ -133,20 +164,12 @@ pub fn localize(
 fn localize_in(
     program: &mut Program,
     function: &mut Function,
-    is_movable: impl Fn(Id) -> bool,
+    accesses: &[Access],
     moved: &mut FxHashSet<Id>,
 ) {
-    let with_pointer = |inst: Id| {
-        let pointer = program
-            .find(inst, AnyAccess::POINTER)
-            .or_else(|| program.find(inst, AnyAccessChain::BASE))?;
-        is_movable(program.root(pointer)).then_some((inst, pointer))
-    };
-    let accesses: Vec<(Id, Id)> = function.code().filter_map(with_pointer).collect();
-
     let mut copies = FxHashMap::default();
     let mut variables = Vec::new();
-    for (inst, pointer) in accesses {
+    for &Access { inst, pointer, .. } in accesses {
         if program.is_access_chain(inst) {
             program[inst].ty = program.pointer_type(StorageClass::Function, program.pointee(inst));
         }
@@ -174,20 +197,19 @@ fn local_copy(program: &mut Program, variable: Id) -> Id {
 
 /// Removes the stores to variables that are never read, and gives the functions that lost any.
 pub fn drop_unread_stores(program: &Program, functions: &mut [Function]) -> FxHashSet<Id> {
-    let mut unread = find_uses(program, functions, |_| true);
-    unread.retain(|_, uses| !uses.is_read && !uses.escapes);
-    let mut changed = FxHashSet::default();
-    if unread.is_empty() {
-        return changed;
-    }
+    let classes = [StorageClass::Private, StorageClass::Workgroup];
+    let (uses, mut stores) = find_uses(program, functions, &classes, |_| true);
+    stores.retain(|access| {
+        let Uses { is_read, escapes, .. } = uses[&access.variable];
+        !is_read && !escapes && program[access.inst].op == Op::Store
+    });
 
-    let is_dead = |inst: Id| {
-        let pointer = program.find(inst, OpStore::POINTER);
-        pointer.is_some_and(|pointer| unread.contains_key(&program.root(pointer)))
-    };
-    for function in functions.iter_mut().filter(|function| function.code().any(is_dead)) {
+    let mut changed = FxHashSet::default();
+    for stores in stores.chunk_by(|a, b| a.function == b.function) {
+        let dead: FxHashSet<Id> = stores.iter().map(|store| store.inst).collect();
+        let function = &mut functions[stores[0].function];
         for block in &mut function.blocks {
-            block.insts.retain(|&inst| !is_dead(inst));
+            block.retain(|inst| program[inst].op != Op::Store || !dead.contains(&inst));
         }
         changed.insert(function.id);
     }

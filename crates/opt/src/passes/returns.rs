@@ -27,7 +27,12 @@ pub fn returns_to_merge(program: &Program, function: &Function, cfg: &Cfg) -> Ve
 /// as they were.
 pub fn unify(program: &mut Program, function: &mut Function) -> bool {
     let cfg = arrange(program, function);
-    let returns = returns_to_merge(program, function, &cfg);
+    unify_arranged(program, function, &cfg)
+}
+
+/// Like [`unify`], for a function that has been arranged.
+pub fn unify_arranged(program: &mut Program, function: &mut Function, cfg: &Cfg) -> bool {
+    let returns = returns_to_merge(program, function, cfg);
     let Some(&last) = returns.last() else { return true };
     let last_return = function.blocks[last].exit;
 
@@ -43,7 +48,7 @@ pub fn unify(program: &mut Program, function: &mut Function) -> bool {
     let mut entry = program.jump_block(start, function.blocks[0].label);
     entry.header = Some(Header::breakable(end));
     let needs_guards = returns.iter().any(|&position| cfg.nests[position].in_breakable.is_some());
-    if needs_guards && !spill(program, function, &cfg, &mut entry) {
+    if needs_guards && !spill(program, function, cfg, &mut entry) {
         return false;
     }
 
@@ -59,7 +64,7 @@ pub fn unify(program: &mut Program, function: &mut Function) -> bool {
     }
 
     let flag = if needs_guards { add_flag(program, &mut entry) } else { NONE };
-    let mut guards = Guards { cfg: &cfg, end, flag, pending: BTreeMap::new() };
+    let mut guards = Guards { cfg, end, flag, pending: BTreeMap::new() };
     for position in returns {
         guards.turn_into_break(program, &mut function.blocks[position], position, result);
     }

@@ -13,7 +13,6 @@ use super::steps::{Extra, MAX_ROUNDS, Steps};
 use super::{functions, load_size, privates, strength};
 use crate::ir::operands::OpFunction;
 use crate::ir::{Function, Program};
-use crate::settings::Preserve;
 
 /// Each round takes one test out of a loop, and doubles that loop.
 const MAX_UNSWITCHING_ROUNDS: usize = 4;
@@ -89,7 +88,7 @@ pub enum Rewrite {
 }
 
 impl Rewrite {
-    pub(super) fn run(self, program: &mut Program, preserve: Preserve) {
+    pub(super) fn run(self, program: &mut Program) {
         let none = Steps::NONE;
         let inline = |inlining| Steps { inline: Some(inlining), ..none };
         let promote = |promotion| Steps { promote: Some(promotion), ..none };
@@ -143,7 +142,7 @@ impl Rewrite {
             Rewrite::FixInterpolation => return each_function(program, interpolation::run),
             Rewrite::FixArguments => return each_function(program, arguments::run),
         };
-        functions::run(program, &steps, preserve);
+        functions::run(program, &steps);
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! `-O` takes every step with all its rewrites. A single pass takes one step with some of them.
 
-use super::dead_code::{self, LaneMask, Removal};
+use super::dead_code::{self, Need, Removal};
 use super::flow::{self, Tidying, select};
 use super::inline::Inlining;
 use super::legalize::{interpolation, pointers};
@@ -78,12 +78,13 @@ impl Steps {
 #[derive(Default)]
 pub struct Room {
     /// How many instructions the whole module may gain by copies of loops.
-    loop_budget: usize,
+    pub loop_budget: usize,
     /// How many edges into phis it may gain.
     phi_budget: usize,
     /// The tables are kept here so that their memory serves every function.
     pointers: SideTable<PointerIndex>,
-    lanes: SideTable<LaneMask>,
+    needs: SideTable<Need>,
+    simplifying: simplify::Tables,
     places: SideTable<u32>,
     pub copies: SideTable<Id>,
     pub seams: IdSet,
@@ -95,13 +96,29 @@ impl Room {
     }
 }
 
+/// How a step has left a function.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Report {
+    /// Blocks or edges have changed, which makes the `Cfg` stale.
+    Stale,
+    /// They have not.
+    Done,
+    /// They have not, and the step would find nothing more if it ran again.
+    Settled,
+}
+
+impl Report {
+    fn stale_if(is_stale: bool) -> Report {
+        if is_stale { Report::Stale } else { Report::Done }
+    }
+}
+
 /// One step of a round over a function.
 pub struct Step {
     /// What the verifier calls it.
     pub name: &'static str,
-    /// Gives whether blocks or edges have changed, which makes the `Cfg` stale, or `None` if the
-    /// step is left out.
-    pub run: fn(&Steps, &mut Program, &mut Function, &Cfg, &mut Room) -> Option<bool>,
+    /// Gives `None` if the step is left out.
+    pub run: fn(&Steps, &mut Program, &mut Function, &Cfg, &mut Room) -> Option<Report>,
 }
 
 pub const ROUND: [Step; 6] = [
@@ -111,32 +128,42 @@ pub const ROUND: [Step; 6] = [
         run: |steps, program, function, cfg, room| {
             let Room { phi_budget, pointers, .. } = room;
             promote::run(program, function, cfg, steps.promote?, phi_budget, pointers);
-            Some(false)
+            Some(Report::Done)
         },
     },
     Step {
         name: "simplifying",
-        run: |steps, program, function, cfg, _| {
-            Some(simplify::run(program, function, cfg, steps.simplify?))
+        run: |steps, program, function, cfg, room| {
+            let report =
+                simplify::run(program, function, cfg, steps.simplify?, &mut room.simplifying);
+            // An extra step may rewrite instructions without any sign of that.
+            Some(if report == Report::Settled && steps.extra.is_some() {
+                Report::Done
+            } else {
+                report
+            })
         },
     },
     Step {
         name: "removing dead code",
         run: |steps, program, function, cfg, room| {
-            Some(dead_code::run(program, function, cfg, steps.remove?, &mut room.lanes))
+            let is_stale = dead_code::run(program, function, cfg, steps.remove?, &mut room.needs);
+            Some(Report::stale_if(is_stale))
         },
     },
     Step {
         name: "tidying control flow",
         run: |steps, program, function, cfg, _| {
-            Some(flow::run(program, function, cfg, steps.tidy?))
+            let is_stale = flow::run(program, function, cfg, steps.tidy?);
+            Some(Report::stale_if(is_stale))
         },
     },
     Step {
         name: "unrolling",
         run: |steps, program, function, cfg, room| {
             let Room { loop_budget, copies, .. } = room;
-            Some(unroll::run(program, function, cfg, steps.unroll?, loop_budget, copies))
+            let is_stale = unroll::run(program, function, cfg, steps.unroll?, loop_budget, copies);
+            Some(Report::stale_if(is_stale))
         },
     },
 ];
@@ -147,14 +174,15 @@ fn extra(
     function: &mut Function,
     cfg: &Cfg,
     room: &mut Room,
-) -> Option<bool> {
+) -> Option<Report> {
     match steps.extra? {
         Extra::Selects => select::convert_phis(program, function, cfg),
         Extra::Hoisting => hoist::run(program, function, cfg),
         Extra::Sinking => sink::run(program, function, cfg, &mut room.places),
         Extra::Unswitching => {
             let Room { loop_budget, copies, .. } = room;
-            return Some(unswitch::run(program, function, cfg, loop_budget, copies));
+            let is_stale = unswitch::run(program, function, cfg, loop_budget, copies);
+            return Some(Report::stale_if(is_stale));
         }
         Extra::Legalizing => {
             pointers::run(program, function);
@@ -162,5 +190,5 @@ fn extra(
             load_size::run(program, function, load_size::USUAL_PERCENT);
         }
     }
-    Some(false)
+    Some(Report::Done)
 }

@@ -2,7 +2,7 @@
 
 use spirant_spirv::{Decoration, Op, StorageClass};
 
-use crate::ir::{ExtSet, Id, IdSet, NONE, Notes, Program};
+use crate::ir::{ExtSet, Id, IdSet, NONE, Notes, Origin, Program};
 
 /// Removes non-semantic instructions, and the decorations that only tell how HLSL source spelled
 /// something.
@@ -40,15 +40,18 @@ pub fn debug(program: &mut Program, keeps_interface_names: bool) {
     let named = if keeps_interface_names { interface(program) } else { IdSet::default() };
     // Other non-semantic instructions, such as a debug printf, keep their strings.
     let mut strings = IdSet::default();
-    for inst in program.all().collect::<Vec<_>>() {
-        program[inst].line = NONE;
-        if !named.contains(inst) {
-            program[inst].names = Notes::default();
-        }
-        if program.extended(inst).is_some() {
+    if program.declared(Op::String).next().is_some() {
+        for inst in program.all().filter(|&inst| program.extended(inst).is_some()) {
             for string in program.ids(inst).filter(|&id| program[id].op == Op::String) {
                 strings.insert(string);
             }
+        }
+    }
+
+    for inst in program.rows() {
+        if program.has_origin(inst) {
+            let names = if named.contains(inst) { program.names(inst) } else { Notes::default() };
+            program.set_origin(inst, Origin { names, line: NONE, ..program.origin(inst) });
         }
     }
 
@@ -92,11 +95,11 @@ fn strip_sets(program: &mut Program, is_stripped: fn(ExtSet) -> bool) {
 
     // Lines and scopes are in no list. They go when no instruction names them any more.
     for inst in program.all().collect::<Vec<_>>() {
-        if !stays(program, program[inst].line) {
-            program[inst].line = NONE;
+        if !stays(program, program.origin(inst).line) {
+            program.set_line(inst, NONE);
         }
-        if !stays(program, program[inst].scope) {
-            program[inst].scope = NONE;
+        if !stays(program, program.origin(inst).scope) {
+            program.set_scope(inst, NONE);
         }
     }
 

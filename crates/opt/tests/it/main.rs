@@ -3,6 +3,7 @@
 mod convert;
 mod extending;
 mod generator;
+mod inlining;
 mod interpreter;
 mod link;
 mod meaning;

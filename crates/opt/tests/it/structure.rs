@@ -69,6 +69,22 @@ fn an_early_return_becomes_a_select() {
 }
 
 #[test]
+fn a_select_is_decided_by_a_branch_on_its_condition() {
+    let text = body(
+        "%c = OpULessThan %bool %x %y  OpSelectionMerge %end None  OpBranchConditional %c %yes %no
+         %yes = OpLabel %a = OpSelect %uint %c %u1 %u2  OpStore %out %a  OpBranch %end
+         %no = OpLabel %b = OpSelect %float %c %f1 %f3  OpStore %fout %b  OpBranch %end
+         %end = OpLabel %d = OpSelect %uint %c %x %y  %p = OpAccessChain %cell %data %u0 %u0
+         OpStore %p %d",
+    );
+    assert!(
+        text.contains("OpStore %out %uint_1") && text.contains("OpStore %fout %float_3"),
+        "{text}"
+    );
+    assert_eq!(count(&text, "OpSelect"), 1, "{text}");
+}
+
+#[test]
 fn a_call_in_a_continue_construct_is_inlined_unless_it_can_kill() {
     let calls_left = |body: &str, exit| {
         count(

@@ -47,7 +47,8 @@ pub fn attach_notes(program: &mut Program, Annotations { mut stated, group_uses 
         }
 
         let target = entries[0].target;
-        program[target].names = program.add_notes(&names);
+        let names = program.add_notes(&names);
+        program.set_names(target, names);
         if !decorations.is_empty() {
             program[target].decorations = program.intern_notes(&decorations);
         }

@@ -19,10 +19,18 @@ use sorter::Sorter;
 impl Program {
     pub fn from_module(module: &Module<'_>) -> Result<Program> {
         let mut program = Program::new(module.header());
+        // Inlining and unrolling add about as much again.
+        program.reserve(module.instruction_count() * 2, module.words().len());
         program.read(module)?;
         program.finish_reading();
         program.reindex_globals();
         Ok(program)
+    }
+
+    /// Makes room for so many more instructions, and words of operands.
+    pub fn reserve(&mut self, instructions: usize, words: usize) {
+        self.insts.reserve_exact(instructions);
+        self.pool.reserve_exact(words);
     }
 
     /// Appends the instructions of a module to each list. After the last module, call
@@ -36,11 +44,7 @@ impl Program {
         // The id of a row is `base` plus the position of its instruction in the module.
         let base = self.insts.len();
         let row_of = |instruction: Instruction<'_>| Id((base + instruction.index()) as u32);
-        self.insts.reserve(module.instruction_count() * 2);
-        self.pool.reserve(module.words().len());
-        for instruction in module.instructions() {
-            self.translate(module, instruction, base)?;
-        }
+        self.translate(module)?;
 
         // Decoding has found the operands that the module's grammar requires. Passes rely on those
         // of the built-in one.
@@ -68,39 +72,44 @@ impl Program {
         self.traits = traits::of(self);
     }
 
-    /// Adds the row of an instruction, with each id turned into that of its definition's row.
-    #[inline]
-    fn translate(
-        &mut self,
-        module: &Module<'_>,
-        instruction: Instruction<'_>,
-        base: usize,
-    ) -> Result<()> {
-        let mut undefined = None;
-        let mut row_of = |id: Id| match module.def_index(id) {
-            Some(index) => Id((base + index) as u32),
-            None => *undefined.insert(id),
-        };
+    /// Adds a row for each instruction, with each id turned into that of its definition's row.
+    fn translate(&mut self, module: &Module<'_>) -> Result<()> {
+        let Program { insts, pool, .. } = self;
+        let base = insts.len();
+        for instruction in module.instructions() {
+            let mut undefined = None;
+            let mut row_of = |id: Id| match module.def_index(id) {
+                Some(index) => Id((base + index) as u32),
+                None => *undefined.insert(id),
+            };
 
-        // Every operand starts as a word, and then the grammar tells which are ids.
-        let start = self.pool.len();
-        let arguments = instruction.arguments();
-        self.pool.extend(arguments.iter().map(|&word| Arg::Word(word)));
-        let skipped = instruction.words().len() - arguments.len();
-        module.for_each_id(instruction, |index, id| {
-            if let Some(arg) = self.pool.get_mut((start + index).wrapping_sub(skipped)) {
-                *arg = row_of(id).into();
+            // The grammar tells which operands are ids. What lies between those is words.
+            let start = pool.len() as u32;
+            let words = instruction.words();
+            let len = instruction.arguments().len();
+            let mut next = words.len() - len;
+            module.for_each_id(instruction, |index, id| {
+                if index > next {
+                    push_words(pool, &words[next..index]);
+                }
+                if index >= next {
+                    pool.push(row_of(id).into());
+                    next = index + 1;
+                }
+            })?;
+            if next < words.len() {
+                push_words(pool, &words[next..]);
             }
-        })?;
-        let ty = instruction.result_type().map_or(NONE, row_of);
-        if let Some(id) = undefined {
-            return Err(invalid(instruction, &format!("uses {id}, which is not defined")));
-        }
 
-        let op = instruction.op();
-        let start = start as u32;
-        let len = arguments.len() as u32;
-        self.push(Inst { op, is_global: true, ty, start, len, block: NO_BLOCK, ..Inst::default() });
+            let ty = instruction.result_type().map_or(NONE, row_of);
+            if let Some(id) = undefined {
+                return Err(invalid(instruction, &format!("uses {id}, which is not defined")));
+            }
+            let op = instruction.op();
+            let len = len as u32;
+            let row = Inst { op, ty, start, len, block: NO_BLOCK, ..Inst::default() };
+            insts.push(Inst { is_global: true, ..row });
+        }
         Ok(())
     }
 
@@ -113,6 +122,11 @@ impl Program {
             (op, args) => has_required_operands(op, args),
         }
     }
+}
+
+#[inline(never)]
+fn push_words(pool: &mut Vec<Arg>, words: &[u32]) {
+    pool.extend(words.iter().map(|&word| Arg::Word(word)));
 }
 
 fn invalid(instruction: Instruction<'_>, fault: &str) -> Error {

@@ -3,7 +3,7 @@
 use spirant_spirv::{Id, Op};
 
 use crate::ir::function::Function;
-use crate::ir::inst::NONE;
+use crate::ir::inst::{Arg, NONE};
 use crate::ir::program::Program;
 
 /// The instruction at fault, and the end of a sentence about it.
@@ -44,7 +44,8 @@ fn check_function(
     end: Id,
     shared: &mut Vec<Id>,
 ) -> Checked {
-    let is_local = |id: Id| (function.id..end).contains(&id) && !program[id].is_global;
+    let rows = function.id..end;
+    let is_local = |id: Id| rows.contains(&id) && !program[id].is_global;
     // SPIR-V 2.16.1: the first block must not be the target of any branch.
     let is_target =
         |id: Id| program[id].op == Op::Label && is_local(id) && id != function.blocks[0].label;
@@ -56,17 +57,21 @@ fn check_function(
             let fault = "leads to something that is not a later block of its function";
             return Err((block.exit, fault));
         }
-        if let Some(inst) = block.code().find(|&inst| !program[program[inst].ty].is_global) {
+        let has_local_type = |inst: &&Id| !program[program[**inst].ty].is_global;
+        if let Some(&inst) = block.insts.iter().chain([&block.exit]).find(has_local_type) {
             return Err((inst, "has a result type that is not a type"));
         }
     }
 
     // In a valid module, only what no path reaches can use an id of another function.
-    for inst in function.parameters.iter().copied().chain(function.code()) {
-        for id in program.ids(inst) {
-            if !program[id].is_global && !is_local(id) {
-                shared.extend([id, inst]);
-            }
+    // The operands of its rows lie side by side, and none has an alias yet.
+    let last = program[Id(end.0 - 1)];
+    let operands = program[function.id].start as usize..(last.start + last.len) as usize;
+    for &arg in &program.pool[operands] {
+        // A branch on the kind of each operand would be hard to predict.
+        let id = if let Arg::Id(id) = arg { id } else { NONE };
+        if !program[id].is_global & !rows.contains(&id) {
+            shared.extend([id, Id(function.id.0 + 1)]);
         }
     }
     Ok(())

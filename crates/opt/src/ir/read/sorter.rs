@@ -4,8 +4,9 @@ use spirant_spirv::{FunctionControl, Id, NonSemanticShaderDebugInfo as Debug, Op
 
 use super::groups::{Annotations, Stated};
 use crate::ir::function::{Block, Construct, Function, Header};
-use crate::ir::inst::{ExtSet, NONE};
+use crate::ir::inst::NONE;
 use crate::ir::operands::{AnyMerge, OpExtInstImport, OpFunction, OpLoopMerge};
+use crate::ir::origin::{Origin, OriginIndex};
 use crate::ir::program::Program;
 use crate::ir::write::preamble_rank;
 
@@ -27,41 +28,66 @@ pub struct Sorter<'p> {
     first_row: Id,
     annotations: Annotations,
     /// The debug location that is in force.
-    line: Id,
-    scope: Id,
+    location: Origin,
+    /// The same, as a row holds it.
+    location_index: OriginIndex,
     place: Place,
+    /// The block that has not ended yet. Its list is made at its end, when the length is known.
+    label: Id,
+    phis: Vec<Id>,
+    code: Vec<Id>,
+    header: Option<Header>,
 }
 
 impl<'p> Sorter<'p> {
     pub fn new(program: &'p mut Program, first_row: Id) -> Sorter<'p> {
-        let annotations = Annotations::default();
-        Sorter { program, first_row, annotations, line: NONE, scope: NONE, place: Place::Module }
+        Sorter {
+            program,
+            first_row,
+            annotations: Annotations::default(),
+            location: Origin::default(),
+            location_index: OriginIndex::default(),
+            place: Place::Module,
+            label: NONE,
+            phis: Vec::new(),
+            code: Vec::new(),
+            header: None,
+        }
     }
 
     /// Takes the next instruction.
     #[inline]
     pub fn sort(&mut self, inst: Id) -> Sorted {
-        let program = &mut *self.program;
-        program[inst].line = self.line;
-        program[inst].scope = self.scope;
-        program[inst].is_global = self.place == Place::Module;
+        let row = &mut self.program[inst];
+        let op = row.op;
+        row.origin = self.location_index;
+        row.is_global = self.place == Place::Module;
 
         // A line or a scope goes into no list. The instructions that it applies to name it.
-        match (program[inst].op, program.debug_op(inst)) {
-            (Op::Line, _) | (_, Some(Debug::DebugLine)) => self.line = inst,
-            (Op::NoLine, _) | (_, Some(Debug::DebugNoLine)) => self.line = NONE,
-            (_, Some(Debug::DebugScope)) => self.scope = inst,
-            (_, Some(Debug::DebugNoScope)) => self.scope = NONE,
-            _ => {
-                return match self.place {
-                    Place::Module => self.sort_global(inst),
-                    Place::Function => self.sort_between_blocks(inst),
-                    Place::Block => self.sort_code(inst),
-                };
-            }
+        if let Some(location) = self.location_after(inst, op) {
+            self.location = location;
+            self.location_index = self.program.index_origin(location);
+            self.program[inst].is_global = true;
+            return Ok(());
         }
-        program[inst].is_global = true;
-        Ok(())
+        match self.place {
+            Place::Module => self.sort_global(inst),
+            Place::Function => self.sort_between_blocks(inst),
+            Place::Block => self.sort_code(inst, op),
+        }
+    }
+
+    /// The new debug location, if an instruction starts or ends a line or a scope.
+    #[inline]
+    fn location_after(&self, inst: Id, op: Op) -> Option<Origin> {
+        let location = self.location;
+        Some(match (op, self.program.debug_op(inst)) {
+            (Op::Line, _) | (_, Some(Debug::DebugLine)) => Origin { line: inst, ..location },
+            (Op::NoLine, _) | (_, Some(Debug::DebugNoLine)) => Origin { line: NONE, ..location },
+            (_, Some(Debug::DebugScope)) => Origin { scope: inst, ..location },
+            (_, Some(Debug::DebugNoScope)) => Origin { scope: NONE, ..location },
+            _ => return None,
+        })
     }
 
     /// Gives the names and decorations, which are in no list yet.
@@ -95,8 +121,7 @@ impl<'p> Sorter<'p> {
                 self.place = Place::Function;
             }
             Op::ExtInstImport => {
-                let set = ExtSet::named(&program.text(inst, OpExtInstImport::NAME));
-                program.ext_sets.push((inst, set));
+                program.note_import(inst, &program.text(inst, OpExtInstImport::NAME));
                 program.preamble.push(inst);
             }
 
@@ -112,7 +137,7 @@ impl<'p> Sorter<'p> {
 
     fn sort_between_blocks(&mut self, inst: Id) -> Sorted {
         let op = self.program[inst].op;
-        let function = self.program.functions.last_mut().ok_or("is outside a function")?;
+        let function = self.function()?;
         match (op, function.blocks.last_mut()) {
             (Op::FunctionParameter, None) => function.parameters.push(inst),
             // As spirv-val does, this lets debug information stand among the parameters, and after
@@ -123,7 +148,7 @@ impl<'p> Sorter<'p> {
             }
             (Op::ExtInst, Some(block)) => block.insts.push(inst),
             (Op::Label, _) => {
-                function.blocks.push(Block { label: inst, ..Block::default() });
+                self.label = inst;
                 self.place = Place::Block;
             }
             (Op::FunctionEnd, _) => self.leave_to(Place::Module),
@@ -133,48 +158,52 @@ impl<'p> Sorter<'p> {
     }
 
     #[inline]
-    fn sort_code(&mut self, inst: Id) -> Sorted {
-        let op = self.program[inst].op;
-        let header = header_of(self.program, inst);
-        let Program { functions, insts: rows, .. } = &mut *self.program;
-        let function = functions.last_mut().ok_or("is outside a function")?;
-        let block = function.blocks.last_mut().ok_or("is outside a block")?;
-
+    fn sort_code(&mut self, inst: Id, op: Op) -> Sorted {
         match op {
-            Op::SelectionMerge | Op::LoopMerge => block.header = header,
+            Op::SelectionMerge | Op::LoopMerge => self.header = header_of(self.program, inst),
             Op::Label | Op::Function | Op::FunctionParameter | Op::FunctionEnd => {
                 return Err("is inside a block");
             }
             // Debug instructions may stand between phis, but here the phis come first.
-            Op::Phi => {
-                let is_phi = |earlier: &Id| rows[earlier.0 as usize].op == Op::Phi;
-                let last_phi = block.insts.iter().rposition(is_phi);
-                block.insts.insert(last_phi.map_or(0, |last| last + 1), inst);
+            Op::Phi => self.phis.push(inst),
+            _ if op.has(OpTraits::TERMINATOR) => return self.end_block(inst),
+            // This hint applies to the branch after it, so the blocks must stay as they are.
+            Op::LoopControlINTEL => {
+                self.function()?.is_frozen = true;
+                self.code.push(inst);
             }
-            _ if op.has(OpTraits::TERMINATOR) => {
-                block.exit = inst;
-                if let Some(header) = &mut block.header
-                    && header.kind == Construct::If
-                    && op == Op::Switch
-                {
-                    header.kind = Construct::Switch;
-                }
-                self.leave_to(Place::Function);
-            }
-            _ => {
-                // This hint applies to the branch after it, so the blocks must stay as they are.
-                function.is_frozen |= op == Op::LoopControlINTEL;
-                block.insts.push(inst);
-            }
+            _ => self.code.push(inst),
         }
+        Ok(())
+    }
+
+    fn function(&mut self) -> Result<&mut Function, &'static str> {
+        self.program.functions.last_mut().ok_or("is outside a function")
+    }
+
+    fn end_block(&mut self, exit: Id) -> Sorted {
+        let mut header = self.header.take();
+        if let Some(header) = &mut header
+            && header.kind == Construct::If
+            && self.program[exit].op == Op::Switch
+        {
+            header.kind = Construct::Switch;
+        }
+
+        let insts = [&self.phis[..], &self.code[..]].concat();
+        self.phis.clear();
+        self.code.clear();
+        let block = Block { label: self.label, insts, header, exit };
+        self.function()?.blocks.push(block);
+        self.leave_to(Place::Function);
         Ok(())
     }
 
     /// Ends a block or a function, and with it the debug location (SPIR-V 3.3.2, OpLine).
     fn leave_to(&mut self, place: Place) {
         self.place = place;
-        self.line = NONE;
-        self.scope = NONE;
+        self.location = Origin::default();
+        self.location_index = OriginIndex::default();
     }
 }
 

@@ -44,12 +44,12 @@ pub fn of(program: &Program) -> ModuleTraits {
         ExecutionMode::FPFastMathDefault,
     ]);
 
-    let mut rows = (0..program.next_id().0).map(Id);
     ModuleTraits {
         is_shader: !is_kernel || program.has_capability(Capability::Shader),
         controls_rounding,
         preserves_floats: controls_rounding || asks_for_exact_floats || is_kernel,
         has_shared_memory: program.has_vulkan_memory_model()
-            || rows.any(|row| program.has(row, NoteFlags::SHARED)),
+            || program.note_table.any_has(NoteFlags::SHARED)
+                && program.rows().any(|row| program.has(row, NoteFlags::SHARED)),
     }
 }

@@ -99,7 +99,7 @@ impl Splitter {
         }
         self.sizes.set(structure, offset);
 
-        let names = program.notes(program[structure].names);
+        let names = program.notes(program.names(structure));
         for &note in names.iter().chain(program.decorations(structure)) {
             let index = program
                 .find(note, OpMemberName::MEMBER)

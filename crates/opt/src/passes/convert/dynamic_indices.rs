@@ -237,7 +237,7 @@ impl Switcher {
 
         let result = self.switch(program, &slice, &choices, &mut FxHashMap::default());
         if result != NONE {
-            program[result].names = program[user].names;
+            program.set_names(result, program.names(user));
             program.replace(user, result);
         }
         Ok(())

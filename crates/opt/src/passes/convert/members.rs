@@ -188,8 +188,9 @@ fn keep_operands(program: &mut Program, inst: Id, kept: &[u32]) {
 /// Leaves a structure with these members, in ascending order, and their names and decorations.
 pub fn keep_members(program: &mut Program, structure: Id, kept: &[u32]) {
     keep_operands(program, structure, kept);
-    let names = renumbered_notes(program, program[structure].names, kept);
-    program[structure].names = program.add_notes(&names);
+    let names = renumbered_notes(program, program.names(structure), kept);
+    let names = program.add_notes(&names);
+    program.set_names(structure, names);
     let decorations = renumbered_notes(program, program[structure].decorations, kept);
     program[structure].decorations = program.intern_notes(&decorations);
 }

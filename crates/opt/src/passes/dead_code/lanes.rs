@@ -6,12 +6,12 @@ use crate::ir::operands::{OpCompositeExtract, OpCompositeInsert, OpVectorShuffle
 use crate::ir::{ExtSet, Id, Program};
 
 /// A bit for each lane of a vector. For any other value, only whether it is 0 counts.
-pub type LaneMask = u32;
+pub type LaneMask = u16;
 
-pub const ALL: LaneMask = u32::MAX;
+pub const ALL: LaneMask = LaneMask::MAX;
 
 /// A longer vector is needed whole or not at all.
-const MAX_LANES: u32 = 16;
+const MAX_LANES: u32 = LaneMask::BITS;
 
 /// An operand that is a value of the function, and what is needed of it.
 pub struct Needed {
@@ -105,6 +105,13 @@ impl Operands {
     }
 }
 
+/// Whether an instruction may depend on only some lanes of an operand. If not, [`Operands`] gives
+/// all lanes of each.
+#[inline]
+pub fn may_pick_lanes(op: Op, lanes: LaneMask) -> bool {
+    lanes != ALL || matches!(op, Op::CompositeExtract | Op::CompositeInsert | Op::VectorShuffle)
+}
+
 /// Whether the value that an `OpCompositeInsert` inserts is among these lanes of its result.
 pub fn is_insertion_needed(program: &Program, insert: Id, lanes: LaneMask) -> bool {
     Operands::of(insert, lanes).needed(program, OpCompositeInsert::OBJECT.index(), 0, 0) != Some(0)
@@ -113,13 +120,13 @@ pub fn is_insertion_needed(program: &Program, insert: Id, lanes: LaneMask) -> bo
 /// The mask of one lane. It is empty for a lane that no vector has.
 #[inline]
 fn bit(lane: u32) -> LaneMask {
-    1_u32.unbounded_shl(lane)
+    1_u16.unbounded_shl(lane)
 }
 
 /// The mask of the lanes below `count`.
 #[inline]
 fn first(count: u32) -> LaneMask {
-    bit(count) - 1
+    bit(count).wrapping_sub(1)
 }
 
 fn works_by_lane(program: &Program, inst: Id) -> bool {

@@ -139,8 +139,7 @@ fn select_in_place_of(
     }
 
     program.rewrite(phi, Op::Select, &id_args([condition, yes, no]));
-    program[phi].line = program[branch].line;
-    program[phi].scope = program[branch].scope;
+    program.copy_location(phi, branch);
     out.push(phi);
 }
 

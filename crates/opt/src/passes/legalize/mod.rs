@@ -16,7 +16,7 @@ use super::{dead_globals, functions, interfaces};
 use crate::error::Result;
 
 pub fn run(job: &mut Job) -> Result<()> {
-    functions::run(&mut job.program, &Steps::LEGALIZING, job.preserve);
+    functions::run(&mut job.program, &Steps::LEGALIZING);
     super::Conversion::FlattenDescriptorArrays.run(job)?;
 
     let program = &mut job.program;

@@ -60,7 +60,8 @@ pub fn run(
         }
     }
     for block in &mut function.blocks {
-        block.insts.retain(|inst| !removed.contains(inst));
+        let may_go = |inst: Id| matches!(program[inst].op, Op::Variable | Op::Store);
+        block.retain(|inst| !(may_go(inst) && removed.contains(&inst)));
         if !read_in_place.is_empty() {
             convert_loads(program, &mut block.insts);
         }

@@ -5,7 +5,7 @@ use spirant_spirv::Op;
 
 use super::variable::{Promotion, Variable};
 use crate::ir::operands::{AnyAccessChain, OpLoad, OpStore, OpVariable};
-use crate::ir::{Cfg, Function, Id, Memory, NoteFlags, Program, SideTable};
+use crate::ir::{Block, Cfg, Function, Id, NoteFlags, Program, SideTable};
 
 /// An access chain whose base is further than this from its variable is not followed.
 const MAX_PATH: u32 = 64;
@@ -49,7 +49,7 @@ impl<'t> Locals<'t> {
         promotion: Promotion,
         by_id: &'t mut SideTable<PointerIndex>,
     ) -> Locals<'t> {
-        by_id.clear();
+        by_id.clear_for(program);
         let mut locals = Locals {
             variables: Vec::new(),
             pointers: Vec::new(),
@@ -57,17 +57,20 @@ impl<'t> Locals<'t> {
             indices: Vec::new(),
             stores: Vec::new(),
         };
-        for (position, block) in (0..).zip(&function.blocks) {
-            for inst in block.code() {
-                locals.visit(program, cfg, inst, position);
-            }
+        // A variable comes before its uses, and after the first round there is often none.
+        let has_no_variable = |(_, block): &(u32, &Block)| {
+            block.insts.iter().all(|&inst| program[inst].op != Op::Variable)
+        };
+        for (position, block) in (0..).zip(&function.blocks).skip_while(has_no_variable) {
+            block.visit_code(|inst| locals.visit(program, cfg, inst, position));
         }
         if locals.variables.is_empty() {
             return locals;
         }
 
-        // A phi may use a pointer that is made after it.
-        for &phi in function.blocks.iter().flat_map(|block| block.phis(program)) {
+        // A phi of a loop may use a pointer that is made after it.
+        let loops = (0..function.blocks.len()).filter(|&block| cfg.has_back_edge(block));
+        for &phi in loops.flat_map(|block| function.blocks[block].phis(program)) {
             for operand in program.ids(phi) {
                 locals.escape(operand);
             }
@@ -121,14 +124,18 @@ impl<'t> Locals<'t> {
         self.pointers.push(Pointer { inst, variable, path_start: path_start as u32, path_end });
     }
 
-    #[inline]
+    #[inline(always)]
     fn visit(&mut self, program: &Program, cfg: &Cfg, inst: Id, position: u32) {
+        if program.takes_only_numbers(inst) {
+            return;
+        }
         match program[inst].op {
             Op::Variable => {
                 self.add_pointer(inst, self.variables.len() as u32, self.indices.len());
                 let escapes = program.has(inst, NoteFlags::SHARED);
                 self.variables.push(Variable {
                     id: inst,
+                    ty: program.pointee(inst),
                     home: position,
                     escapes,
                     ..Variable::default()
@@ -138,8 +145,6 @@ impl<'t> Locals<'t> {
                 }
             }
 
-            // A variable comes before its uses.
-            _ if self.variables.is_empty() => {}
             Op::AccessChain | Op::InBoundsAccessChain => self.chain(program, cfg, inst, position),
             Op::Load => {
                 self.access(program, cfg, inst, program.get(inst, OpLoad::POINTER), position)
@@ -211,13 +216,14 @@ impl<'t> Locals<'t> {
         variable.store_count += u32::from(is_store);
         variable.is_read |= !is_store;
         variable.has_partial_store |= is_store && !is_whole;
-        if matches!(program[program.pointee(pointer)].op, Op::TypeStruct | Op::TypeArray) {
+        let ty = if is_whole { variable.ty } else { program.pointee(pointer) };
+        if matches!(program[ty].op, Op::TypeStruct | Op::TypeArray) {
             variable.aggregate_accesses += 1;
         }
 
         // An access that is `Volatile`, or has operands of the memory model, must stay one.
-        variable.escapes |= program.memory_operands(inst).is_some()
-            && program.accessed_memory(inst) == Memory::Shared;
+        variable.escapes |=
+            program.memory_operands(inst).is_some() && program.is_shared_access(inst);
         // Only an invalid module reads a variable where its declaration does not reach.
         variable.escapes |= !cfg.dominates(variable.home, position);
         if is_store {

@@ -20,10 +20,16 @@ pub fn run(
     slots: Vec<Slot>,
     phis: &[Phi],
 ) {
-    let phis_of = |block: u32| {
-        let start = phis.partition_point(|phi| phi.block < block);
-        &phis[start..phis.partition_point(|phi| phi.block <= block)]
-    };
+    // Where the phis of each block start, and where those of the last one end.
+    let mut starts = vec![0; cfg.block_count() + 1];
+    for phi in phis {
+        starts[phi.block as usize + 1] += 1;
+    }
+    for block in 1..starts.len() {
+        starts[block] += starts[block - 1];
+    }
+    let phis_of = |block: u32| &phis[starts[block as usize]..starts[block as usize + 1]];
+
     let mut renamer = Renamer {
         program,
         locals,
@@ -46,6 +52,9 @@ pub fn run(
         let block = &mut function.blocks[position as usize];
         renamer.block(block, phis_of(position));
         for &successor in cfg.succs(position as usize) {
+            if phis_of(successor).is_empty() {
+                continue;
+            }
             let edge = cfg.preds(successor as usize).partition_point(|&pred| pred < position);
             for phi in phis_of(successor) {
                 let value = renamer.value(phi.slot);
@@ -185,8 +194,8 @@ impl Renamer<'_> {
                 self.store(inst, pointer, value);
             }
         }
-        std::mem::swap(&mut block.insts, &mut self.out);
-        self.out.clear();
+        block.insts.clear();
+        block.insts.append(&mut self.out);
     }
 
     /// The constant indices of a path as literals, and its last index if that is not constant. Such
@@ -252,7 +261,7 @@ impl Renamer<'_> {
             let path = self.locals.path(pointer);
             let to_slot = &path[..path.len() - rest.len()];
             let inst = self.program.add_debug_value(declare, value, to_slot);
-            self.program[inst].line = self.program[store].line;
+            self.program.set_line(inst, self.program.origin(store).line);
             self.out.push(inst);
         }
     }

@@ -21,7 +21,7 @@ pub struct Slot {
 
 /// Makes the slots, and tells each variable where its own start.
 pub fn assign(program: &mut Program, locals: &mut Locals<'_>) -> Vec<Slot> {
-    let mut slots = Vec::new();
+    let mut slots = Vec::with_capacity(locals.variables.len());
     for (index, variable) in locals.variables.iter_mut().enumerate() {
         if !variable.is_promoted {
             continue;
@@ -32,7 +32,7 @@ pub fn assign(program: &mut Program, locals: &mut Locals<'_>) -> Vec<Slot> {
             slots.push(Slot { ty, precision, variable: index, value: NONE, cell: NONE });
         };
 
-        let ty = program.pointee(variable.id);
+        let ty = variable.ty;
         let is_relaxed = program.has(variable.id, NoteFlags::RELAXED);
         if variable.is_split {
             each_leaf(program, ty, is_relaxed, &mut add);
@@ -78,11 +78,12 @@ pub struct Place<'a> {
     pub rest: &'a [Id],
 }
 
+#[inline]
 pub fn locate<'a>(program: &Program, locals: &'a Locals<'_>, pointer: &Pointer) -> Place<'a> {
     let variable = &locals.variables[pointer.variable as usize];
     let is_spread = |ty| variable.is_split && is_aggregate(program, ty);
     let mut slot = variable.first_slot;
-    let mut ty = program.pointee(variable.id);
+    let mut ty = variable.ty;
     let mut rest = locals.path(pointer);
 
     while let [index, after @ ..] = rest

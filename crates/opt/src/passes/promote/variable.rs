@@ -43,6 +43,8 @@ impl Promotion {
 #[derive(Default)]
 pub struct Variable {
     pub id: Id,
+    /// The type of what it holds.
+    pub ty: Id,
     /// Its `DebugDeclare`, or `NONE`.
     pub declare: Id,
     /// A block that dominates every access, and in which the variable is stored or undefined before
@@ -77,13 +79,14 @@ impl Variable {
     }
 
     /// A use in a block that the first store does not dominate may see the variable without it.
+    #[inline]
     pub fn note_use(&mut self, cfg: &Cfg, position: u32) {
         self.first_store = self.first_store.filter(|&(_, block)| cfg.dominates(block, position));
     }
 
     /// Works out what becomes of it, once all its uses are known.
     pub fn decide(&mut self, program: &Program, promotion: Promotion) {
-        let ty = program.pointee(self.id);
+        let ty = self.ty;
         let facts = program.facts(ty);
         if let Some((_, block)) = self.first_store {
             self.home = block;

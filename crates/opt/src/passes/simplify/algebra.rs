@@ -185,7 +185,7 @@ fn binary(program: &mut Program, inst: Id) -> Option<Outcome> {
         return None;
     }
 
-    let bits = program.splat_value(constant);
+    let bits = if rules.is_empty() { None } else { program.splat_value(constant) };
     match rules.iter().find(|(splat, _)| Some(splat.bits(ty)) == bits) {
         Some(&(_, gives)) => give(program, inst, gives, x),
         None if is_associative(op) => reassociate(program, inst, x, constant),

@@ -1,10 +1,10 @@
-//! Finds the branches that can go only one way.
+//! Finds the branches, and the selects, that can go only one way.
 
 use rustc_hash::FxHashMap;
 use spirant_spirv::Op;
 
-use crate::ir::operands::{OpBranchConditional, OpLogicalNot, OpSwitch};
-use crate::ir::{Cfg, Id, Program};
+use crate::ir::operands::{OpBranchConditional, OpLogicalNot, OpSelect, OpSwitch};
+use crate::ir::{Cfg, Id, NoteFlags, Program};
 
 /// A conditional branch that has been met.
 #[derive(Clone, Copy)]
@@ -12,6 +12,16 @@ struct Test {
     block: u32,
     /// Whether the first of the block's successors is the one for `true`.
     is_true_first: bool,
+}
+
+impl Test {
+    /// The value of the condition in a block below, if only one of the edges leads there.
+    fn outcome_at(self, cfg: &Cfg, block: u32) -> Option<bool> {
+        let leads_here =
+            |&side: &u32| cfg.preds(side as usize).len() == 1 && cfg.dominates(side, block);
+        let side = cfg.succs(self.block as usize).iter().position(leads_here)?;
+        Some((side == 0) == self.is_true_first)
+    }
 }
 
 /// The tests that a walk down the dominator tree has met.
@@ -34,6 +44,27 @@ impl Branches {
         }
     }
 
+    /// The side that an `OpSelect` takes, if a branch above has tested its condition.
+    #[inline]
+    pub fn selected(&self, program: &Program, cfg: &Cfg, inst: Id) -> Option<Id> {
+        let mut condition = program.find(inst, OpSelect::CONDITION)?;
+        // A vector may have one condition in each of the lanes that are needed.
+        if program[condition].op == Op::CompositeConstruct {
+            let mut lanes = program.ids(condition).filter(|&lane| program[lane].op != Op::Undef);
+            let first = lanes.next()?;
+            condition = lanes.all(|lane| lane == first).then_some(first)?;
+        }
+
+        let block = program[inst].block;
+        let holds = self.test_above(cfg, condition, block)?.outcome_at(cfg, block)?;
+        let side = program.get(inst, if holds { OpSelect::OBJECT_1 } else { OpSelect::OBJECT_2 });
+        (!program.has(inst, NoteFlags::SEMANTIC)).then_some(side)
+    }
+
+    fn test_above(&self, cfg: &Cfg, condition: Id, block: u32) -> Option<Test> {
+        self.by_condition.get(&condition).copied().filter(|test| cfg.dominates(test.block, block))
+    }
+
     fn conditional_target(&mut self, program: &Program, cfg: &Cfg, exit: Id) -> Option<Id> {
         let (condition, yes, no) = parts(program, exit);
         if let Some(bits) = program.scalar_value(condition) {
@@ -44,16 +75,9 @@ impl Branches {
         }
 
         let block = program[exit].block;
-        match self.by_condition.get(&condition) {
-            // A test of the same condition above decides this one if only one of its edges leads
-            // here.
-            Some(&test) if cfg.dominates(test.block, block) => {
-                let leads_here =
-                    |&side: &u32| cfg.preds(side as usize).len() == 1 && cfg.dominates(side, block);
-                let side = cfg.succs(test.block as usize).iter().position(leads_here)?;
-                Some(if (side == 0) == test.is_true_first { yes } else { no })
-            }
-            _ => {
+        match self.test_above(cfg, condition, block) {
+            Some(test) => Some(if test.outcome_at(cfg, block)? { yes } else { no }),
+            None => {
                 // The successors are in the order from before any negation was dropped.
                 let is_true_first = cfg.succs(block as usize).first() == Some(&program[yes].block);
                 self.by_condition.insert(condition, Test { block, is_true_first });

@@ -96,6 +96,9 @@ pub fn extract(program: &mut Program, inst: Id) -> Option<Outcome> {
     if path.is_empty() {
         return Some(Outcome::Value(source));
     }
+    if source == program.get(inst, OpCompositeExtract::COMPOSITE) {
+        return None;
+    }
     // This is as far back as the part can be followed, so no rule is applied again.
     let args: Args =
         std::iter::once(source.into()).chain(path.into_iter().map(Arg::Word)).collect();

@@ -24,7 +24,8 @@ pub fn has_constant_inputs(program: &Program, inst: Id) -> bool {
 /// The values that an instruction computes with. The set of an extended one is not among them.
 #[inline]
 fn inputs(program: &Program, inst: Id) -> impl Iterator<Item = Id> {
-    program.ids(inst).skip(usize::from(program[inst].op == Op::ExtInst))
+    let first = usize::from(program[inst].op == Op::ExtInst);
+    program.args(inst)[first..].iter().filter_map(|&arg| program.id_of(arg))
 }
 
 fn evaluate(program: &Program, inst: Id) -> Option<Lanes> {

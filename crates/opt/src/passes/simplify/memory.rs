@@ -33,6 +33,7 @@ struct Held {
     block: u32,
 }
 
+#[derive(Default)]
 pub struct MemoryState {
     /// The present version of each kind of memory.
     versions: [u32; KINDS],
@@ -44,20 +45,29 @@ pub struct MemoryState {
     /// The last store to each kind of memory, if it is in this block and nothing has read that
     /// memory since.
     unread: [Id; KINDS],
+    /// Whether a store was overwritten in the present block, and in any that has been left.
     has_dead_stores: bool,
+    has_dropped_stores: bool,
 }
 
 impl MemoryState {
-    pub fn new(blocks: usize) -> MemoryState {
-        MemoryState {
-            versions: [0; KINDS],
-            at_exit: vec![None; blocks],
-            last_version: 0,
-            stretch: 0,
-            known: FxHashMap::default(),
-            unread: [NONE; KINDS],
-            has_dead_stores: false,
+    /// Starts a function with so many blocks, and perhaps so many accesses.
+    pub fn reset(&mut self, blocks: usize, accesses: usize) {
+        // Clearing takes as long as the table is large.
+        if self.known.capacity() > super::MOST_SLACK * accesses {
+            self.known = FxHashMap::default();
         }
+        self.known.clear();
+        self.known.reserve(accesses);
+        self.at_exit.clear();
+        self.at_exit.resize(blocks, None);
+        self.last_version = 0;
+        self.has_dropped_stores = false;
+    }
+
+    /// Without those stores, another walk may know more of what memory holds.
+    pub fn has_dropped_stores(&self) -> bool {
+        self.has_dropped_stores
     }
 
     /// A number for the present stretch of one block in which nothing has side effects.
@@ -78,6 +88,7 @@ impl MemoryState {
         self.at_exit[position as usize] = Some(self.versions);
         if std::mem::take(&mut self.has_dead_stores) {
             block.insts.retain(|&inst| program[inst].op != Op::Nop);
+            self.has_dropped_stores = true;
         }
     }
 

@@ -16,7 +16,8 @@ mod vector;
 
 use spirant_spirv::Op;
 
-use crate::ir::{Block, Cfg, Construct, Effect, Function, Id, Memory, NONE, Program};
+use super::steps::Report;
+use crate::ir::{Arg, Block, Cfg, Construct, Effect, Function, Id, Memory, NONE, Program};
 use branches::Branches;
 use memory::MemoryState;
 use numbering::Numbering;
@@ -39,21 +40,34 @@ pub enum Simplification {
     Branches,
 }
 
-/// Gives whether any edge was removed, which makes `cfg` stale.
+/// A table that is this many times too large for a function is not used again.
+const MOST_SLACK: usize = 64;
+
+/// The tables of a walk, whose memory serves the next one too.
+#[derive(Default)]
+pub struct Tables {
+    values: Numbering,
+    memory: MemoryState,
+}
+
 pub fn run(
     program: &mut Program,
     function: &mut Function,
     cfg: &Cfg,
     simplification: Simplification,
-) -> bool {
+    Tables { values, memory }: &mut Tables,
+) -> Report {
     let count = function.blocks.len();
+    let size = function.size();
+    values.reset(size * 2 / 3 + 1);
+    memory.reset(count, size / 6 + 12);
     program.place(function);
     let mut walk = Walk {
         program,
         cfg,
         simplification,
-        values: Numbering::with_capacity(function.size() / 2),
-        memory: MemoryState::new(count),
+        values,
+        memory,
         branches: Branches::default(),
         exits: vec![Exit::Unseen; count],
         position: 0,
@@ -62,7 +76,21 @@ pub fn run(
         walk.position = position;
         walk.block(&mut function.blocks[position as usize]);
     }
-    walk.prunes() && walk.exits.iter().any(|exit| matches!(exit, Exit::Only(_)))
+    if walk.prunes() && walk.exits.iter().any(|exit| matches!(exit, Exit::Only(_))) {
+        Report::Stale
+    } else if walk.memory.has_dropped_stores() || has_outdated_phi(walk.program, function, cfg) {
+        Report::Done
+    } else {
+        Report::Settled
+    }
+}
+
+/// Whether a value that comes round a loop was replaced after the walk had passed its phi.
+fn has_outdated_phi(program: &Program, function: &Function, cfg: &Cfg) -> bool {
+    let is_replaced = |arg: &Arg| matches!(*arg, Arg::Id(id) if program.is_replaced(id));
+    let loops = (0..function.blocks.len()).filter(|&block| cfg.has_back_edge(block));
+    let mut phis = loops.flat_map(|block| function.blocks[block].phis(program));
+    phis.any(|&phi| program.args(phi).iter().any(is_replaced))
 }
 
 /// Which edges leave a block.
@@ -80,8 +108,8 @@ struct Walk<'a> {
     program: &'a mut Program,
     cfg: &'a Cfg,
     simplification: Simplification,
-    values: Numbering,
-    memory: MemoryState,
+    values: &'a mut Numbering,
+    memory: &'a mut MemoryState,
     branches: Branches,
     /// For each block.
     exits: Vec<Exit>,
@@ -121,23 +149,25 @@ impl Walk<'_> {
         };
         self.memory.enter(only_pred);
         if self.simplification == Simplification::Everything {
-            block.insts.retain(|&inst| self.keeps(inst));
+            block.retain(|inst| self.keeps(inst));
         } else {
-            block.insts.retain(|&inst| self.keeps_after_chosen_rewrites(inst));
+            block.retain(|inst| self.keeps_after_chosen_rewrites(inst));
         }
         self.memory.leave(position, self.program, block);
         self.exits[position as usize] = self.exit(block);
     }
 
     /// Simplifies an instruction, and tells whether it is still needed.
-    #[inline]
+    #[inline(always)]
     fn keeps(&mut self, inst: Id) -> bool {
         self.program.resolve_args(inst);
         let equal = match self.program.effect(inst) {
             Effect::Pure if self.program[inst].op == Op::Phi => {
                 self.phi(inst).or_else(|| self.number_phi(inst))
             }
-            Effect::Pure => simplify(self.program, inst).or_else(|| self.number(inst, 0)),
+            Effect::Pure => simplify(self.program, inst)
+                .or_else(|| self.branches.selected(self.program, self.cfg, inst))
+                .or_else(|| self.number(inst, 0)),
             // The same invocations run two of these only if nothing with effects lies between.
             Effect::Convergent => self.number(inst, self.memory.stretch()),
             Effect::Load => self.memory.load(self.program, self.cfg, inst),

@@ -75,7 +75,7 @@ pub fn run(program: &mut Program) -> Result<()> {
         let Some(result) = lowering.lower(inst, set) else {
             return refuse(format!("the module has an unknown or malformed instruction of {set}"));
         };
-        code.program[result].names = code.program[inst].names;
+        code.program.set_names(result, code.program.names(inst));
         code.program[result].decorations = code.program[inst].decorations;
         code.program.replace(inst, result);
         Ok(Fate::Goes)

@@ -211,7 +211,7 @@ fn replace_members(program: &mut Program, block: Id, members: &[Member]) {
     let mut decorations = program.decorations(block).to_vec();
     decorations.retain(|&note| program.decoration_of(note).0.is_none());
     let (member_names, mut names): (Vec<Id>, Vec<Id>) = program
-        .notes(program[block].names)
+        .notes(program.names(block))
         .iter()
         .partition(|&&note| program[note].op == Op::MemberName);
     let by_index = |note: Id| (u32::from(program.args(note)[1]), note);
@@ -241,7 +241,8 @@ fn replace_members(program: &mut Program, block: Id, members: &[Member]) {
     }
     program.rewrite(block, Op::TypeStruct, &id_args(members.iter().map(|member| member.ty)));
     program[block].decorations = program.intern_notes(&decorations);
-    program[block].names = program.add_notes(&names);
+    let names = program.add_notes(&names);
+    program.set_names(block, names);
 }
 
 /// naga would apply the layout of a type that has left its block to values of that type. And WGSL

@@ -72,7 +72,7 @@ pub fn run(program: &mut Program, step: WebGpuStep) -> Result<()> {
 /// naga has no use for `OpLine`, and refuses it among the declarations.
 fn drop_lines(program: &mut Program) {
     for inst in program.all().collect::<Vec<Id>>() {
-        program[inst].line = NONE;
+        program.set_line(inst, NONE);
     }
 }
 
