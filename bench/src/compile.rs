@@ -73,34 +73,35 @@ pub fn memory(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
 pub fn batch(bench: &Bench, _: &mut Vec<Comparison>) -> Result<()> {
     let threads = std::thread::available_parallelism()?.get();
     let jobs_file = bench.scratch("jobs");
+    let outputs = bench.scratch("batch");
     let row = |list: &List| -> Result<Vec<String>> {
         let mut text = String::new();
         for (index, line) in list.lines.iter().enumerate() {
-            let output = bench.scratch(format!("batch-{index}.spv"));
+            let output = outputs.join(format!("{index}.spv"));
             text += &format!("{line} -o {}\n", shlex::try_quote(&output.to_string_lossy())?);
         }
         fs::write(&jobs_file, text)?;
 
-        let batch = |threads: usize| {
+        // Each run starts without outputs, as a clean build does. Unchanged ones would be quicker.
+        let batch = |threads: usize| -> Result<(Duration, Duration)> {
+            fs::create_dir(&outputs)?;
             let mut command = bench.spirant("compile");
             command
                 .current_dir(&list.folder)
                 .arg("--jobs-file")
                 .arg(&jobs_file)
                 .args(["-j", &threads.to_string()]);
-            command
-        };
-        let by_the_clock = |threads: usize| {
-            let mut command = batch(threads);
-            measure::least(|| {
-                let start = Instant::now();
-                measure::any_outcome(&mut command).map(|_| start.elapsed())
-            })
+            let start = Instant::now();
+            let cpu = measure::any_outcome(&mut command)?;
+            let clock = start.elapsed();
+            fs::remove_dir_all(&outputs)?;
+            Ok((cpu, clock))
         };
 
+        let by_the_clock = |threads| measure::least(|| batch(threads).map(|(_, clock)| clock));
         let one = by_the_clock(1)?;
         let all = by_the_clock(threads)?;
-        let cpu = measure::least(|| measure::any_outcome(&mut batch(1)))?;
+        let cpu = measure::least(|| batch(1).map(|(cpu, _)| cpu))?;
         let each = cpu / list.lines.len() as u32;
         Ok(vec![
             list.name.clone(),
