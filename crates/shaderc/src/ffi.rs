@@ -3,10 +3,22 @@
 
 use std::ffi::{CStr, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Once;
 
 /// Keeps a panic on this side of the interface, and gives a message in its place.
 pub fn guard<T>(work: impl FnOnce() -> T) -> Result<T, &'static str> {
+    keep_freed_memory();
     catch_unwind(AssertUnwindSafe(work)).map_err(|_panic| "spirant failed; this is a bug")
+}
+
+/// glibc keeps twice as much free memory as the largest block that the process has freed, and gives
+/// the rest back. Without such a block, each large shader takes its pages from the kernel again.
+/// This one is never touched, and a program's own settings of `malloc` still prevail.
+fn keep_freed_memory() {
+    static ONCE: Once = Once::new();
+    if cfg!(all(target_os = "linux", target_env = "gnu")) {
+        ONCE.call_once(|| drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20))));
+    }
 }
 
 pub unsafe fn items<'a, T>(start: *const T, count: usize) -> &'a [T] {

@@ -35,18 +35,7 @@ impl Source {
 
     /// Decodes a file: as UTF-16 if its byte-order mark says so, and otherwise as UTF-8.
     pub fn from_bytes(name: impl Into<String>, bytes: &[u8]) -> Self {
-        Self::from_vec(name, bytes.into())
-    }
-
-    /// Like [`from_bytes`](Self::from_bytes), and keeps the memory if it holds plain UTF-8.
-    pub fn from_vec(name: impl Into<String>, bytes: Vec<u8>) -> Self {
-        // encoding_rs asks the processor for its features, which is slow in a virtual machine.
-        let bytes = match String::from_utf8(bytes) {
-            Ok(text) if !text.starts_with('\u{feff}') => return Self::new(name, text),
-            Ok(text) => text.into_bytes(),
-            Err(error) => error.into_bytes(),
-        };
-        Self::new(name, encoding_rs::UTF_8.decode(&bytes).0)
+        Self::new(name, encoding_rs::UTF_8.decode(bytes).0)
     }
 
     /// Joins source strings, as `glShaderSource` does. Each counts its own lines, and one without

@@ -31,7 +31,7 @@ impl Compiler {
         let path = path.as_ref();
         let unreadable = |error| Report::error(format!("cannot read {}: {error}", path.display()));
         let bytes = std::fs::read(path).map_err(unreadable)?;
-        self.compile_with(Source::from_vec(name_from_path(path), bytes), None, includer)
+        self.compile_with(Source::from_bytes(name_from_path(path), &bytes), None, includer)
     }
 
     /// Compiles a shader as the given stage, or else as that of its `#pragma shader_stage` or its

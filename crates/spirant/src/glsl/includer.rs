@@ -127,7 +127,8 @@ impl FileIncluder {
         {
             return Ok(Source::from_bytes(name_from_path(path), text.as_bytes()).into());
         }
-        let read = || Ok(Source::from_vec(name_from_path(path), read_regular_file(path)?).into());
+        let read =
+            || Ok(Source::from_bytes(name_from_path(path), &read_regular_file(path)?).into());
         match &self.cache {
             Some(cache) => cache.get_or_read(path, read),
             None => read(),

@@ -39,8 +39,8 @@ fn a_compilation_allocates_little() {
 
     // About a tenth above the real figures. Lower them when those fall.
     let bounds = [
-        ("empty.frag", empty, Optimization::None, 165, 26),
-        ("pbr.frag", typical, Optimization::None, 400, 310),
+        ("empty.frag", empty, Optimization::None, 100, 26),
+        ("pbr.frag", typical, Optimization::None, 295, 310),
         // With debug assertions, the optimizer also runs its verifier after each step.
         if cfg!(debug_assertions) {
             ("pbr.frag", typical, Optimization::Performance, 3630, 1500)

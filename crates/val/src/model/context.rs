@@ -72,12 +72,14 @@ fn step_budget(module: &Module<'_>, options: &Options) -> usize {
     module.words().len().saturating_mul(STEPS_PER_WORD).saturating_add(FREE_STEPS)
 }
 
-/// Room for the types, blocks and decorations of a small shader, so that their lists seldom grow.
-pub const USUAL_COUNT: usize = 64;
+/// Room for the types, blocks, opcodes or decorations of a small shader, so that their lists seldom grow.
+pub fn usual_count(module: &Module<'_>) -> usize {
+    (module.instruction_count() / 4).min(64)
+}
 
 /// A list that starts with an entry which stands for "none".
-fn list_after<T>(none: T) -> Vec<T> {
-    let mut list = Vec::with_capacity(USUAL_COUNT);
+fn list_after<T>(none: T, module: &Module<'_>) -> Vec<T> {
+    let mut list = Vec::with_capacity(1 + usual_count(module));
     list.push(none);
     list
 }
@@ -95,19 +97,19 @@ impl<'a> Context<'a> {
             features,
             addressing: AddressingModel::Logical,
             memory_model: MemoryModel::Simple,
-            opcodes: Opcodes::default(),
+            opcodes: Opcodes::with_capacity(16 + usual_count(module)),
             defs: module.id_map(),
-            types: list_after(Type::NONE),
+            types: list_after(Type::NONE, module),
             forward_pointers: FxHashSet::default(),
             roots: FxHashMap::default(),
             sets: FxHashMap::default(),
             decorations: Decorations::default(),
             entry_points: Vec::new(),
             modes: Vec::new(),
-            globals: Vec::with_capacity(USUAL_COUNT / 2),
+            globals: Vec::with_capacity(usual_count(module) / 2),
             functions: Vec::new(),
             graphs: Vec::new(),
-            blocks: list_after(Block::default()),
+            blocks: list_after(Block::default(), module),
             callees: Vec::new(),
             copied_types: RefCell::default(),
             deferred: OnceCell::new(),

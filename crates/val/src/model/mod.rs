@@ -14,7 +14,7 @@ mod sets;
 mod stages;
 mod types;
 
-pub use context::{Context, USUAL_COUNT};
+pub use context::{Context, usual_count};
 pub use definitions::{Def, Marks};
 pub use functions::{Block, EntryPoint, Function, INTERLOCK_MODES};
 pub use opcodes::{Opcode, Role};

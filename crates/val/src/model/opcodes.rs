@@ -57,14 +57,12 @@ pub struct Opcodes<'g> {
     used: Vec<Opcode<'g>>,
 }
 
-impl Default for Opcodes<'_> {
-    fn default() -> Self {
-        // This is room for the opcodes of core SPIR-V, and for as many as a typical shader uses.
-        Opcodes { slots: vec![Slot::default(); 512], used: Vec::with_capacity(64) }
-    }
-}
-
 impl<'g> Opcodes<'g> {
+    /// Has room to use so many opcodes of core SPIR-V.
+    pub fn with_capacity(count: usize) -> Self {
+        Opcodes { slots: vec![Slot::default(); 512], used: Vec::with_capacity(count) }
+    }
+
     /// The opcodes met so far, in order.
     pub fn used(&self) -> &[Opcode<'g>] {
         &self.used

@@ -8,7 +8,7 @@ use super::availability;
 use super::define::{define, set_apart};
 use crate::category::RuleCategory;
 use crate::fault::{Check, Locate};
-use crate::model::{Context, EntryPoint, Marks, Placement, Role, Set, USUAL_COUNT};
+use crate::model::{Context, EntryPoint, Marks, Placement, Role, Set, usual_count};
 
 /// The steps that one copy of a group's decoration counts for. It takes memory as well as time.
 const STEPS_PER_COPY: usize = 64;
@@ -52,7 +52,7 @@ pub fn read(cx: &mut Context<'_>) -> Check {
         expected: Role::Function,
         bound: module.header().bound,
         block: 0,
-        decorations: Vec::with_capacity(USUAL_COUNT),
+        decorations: Vec::with_capacity(usual_count(module)),
         local_variables: 0,
     };
     for instruction in module.instructions() {
