@@ -6,6 +6,7 @@ use super::dead_code::Removal;
 use super::flow::Tidying;
 use super::inline::Inlining;
 use super::legalize::{arguments, interpolation, pointers};
+use super::loops::hoist::Hoisting;
 use super::loops::unroll::Unrolling;
 use super::promote::Promotion;
 use super::simplify::Simplification;
@@ -120,7 +121,7 @@ impl Rewrite {
             Rewrite::ConvertSelections => extra(Extra::Selects),
             Rewrite::Unroll => Steps { most_rounds: MAX_ROUNDS, ..unroll(Unrolling::Marked) },
             Rewrite::UnrollBy(factor) => unroll(Unrolling::MarkedBy(factor)),
-            Rewrite::HoistInvariants => extra(Extra::Hoisting),
+            Rewrite::HoistInvariants => Steps { hoist: Some(Hoisting::Everything), ..none },
             Rewrite::Unswitch => {
                 Steps { most_rounds: MAX_UNSWITCHING_ROUNDS, ..extra(Extra::Unswitching) }
             }

@@ -6,8 +6,9 @@ use super::dead_code::{self, Need, Removal};
 use super::flow::{self, Tidying, select};
 use super::inline::Inlining;
 use super::legalize::{interpolation, pointers};
+use super::loops::hoist::{self, Hoisting};
 use super::loops::unroll::{self, Unrolling};
-use super::loops::{hoist, unswitch};
+use super::loops::unswitch;
 use super::promote::{self, PointerIndex, Promotion};
 use super::simplify::{self, Simplification};
 use super::{load_size, sink};
@@ -25,6 +26,7 @@ pub struct Steps {
     pub remove: Option<Removal>,
     pub tidy: Option<Tidying<'static>>,
     pub unroll: Option<Unrolling>,
+    pub hoist: Option<Hoisting>,
     /// One that `-O` does not have.
     pub extra: Option<Extra>,
     /// The steps are repeated while they find more, but no more often than this.
@@ -34,7 +36,6 @@ pub struct Steps {
 #[derive(Clone, Copy)]
 pub enum Extra {
     Selects,
-    Hoisting,
     Unswitching,
     Sinking,
     /// Mends what only an HLSL compiler writes.
@@ -49,6 +50,7 @@ impl Steps {
         remove: None,
         tidy: None,
         unroll: None,
+        hoist: None,
         extra: None,
         most_rounds: 1,
     };
@@ -63,7 +65,11 @@ impl Steps {
         ..Steps::NONE
     };
 
-    pub const FOR_SPEED: Steps = Steps { unroll: Some(Unrolling::Worthwhile), ..Steps::FOR_SIZE };
+    pub const FOR_SPEED: Steps = Steps {
+        unroll: Some(Unrolling::Worthwhile),
+        hoist: Some(Hoisting::FromMarked),
+        ..Steps::FOR_SIZE
+    };
 
     pub const LEGALIZING: Steps = Steps {
         promote: Some(Promotion::EverythingWithHandles),
@@ -121,7 +127,7 @@ pub struct Step {
     pub run: fn(&Steps, &mut Program, &mut Function, &Cfg, &mut Room) -> Option<Report>,
 }
 
-pub const ROUND: [Step; 6] = [
+pub const ROUND: [Step; 7] = [
     Step { name: "the extra step", run: extra },
     Step {
         name: "promoting variables",
@@ -166,6 +172,13 @@ pub const ROUND: [Step; 6] = [
             Some(Report::stale_if(is_stale))
         },
     },
+    Step {
+        name: "hoisting",
+        run: |steps, program, function, cfg, _| {
+            hoist::run(program, function, cfg, steps.hoist?);
+            Some(Report::Done)
+        },
+    },
 ];
 
 fn extra(
@@ -177,7 +190,6 @@ fn extra(
 ) -> Option<Report> {
     match steps.extra? {
         Extra::Selects => select::convert_phis(program, function, cfg),
-        Extra::Hoisting => hoist::run(program, function, cfg),
         Extra::Sinking => sink::run(program, function, cfg, &mut room.places),
         Extra::Unswitching => {
             let Room { loop_budget, copies, .. } = room;

@@ -40,6 +40,20 @@ fn a_loop_is_unrolled_where_the_source_asks_and_the_budget_allows() {
 }
 
 #[test]
+fn what_every_trip_computes_alike_leaves_only_a_loop_that_asks_to_be_unrolled() {
+    let is_hoisted = |control, op: &str| {
+        let work =
+            format!("%v = {op} %uint %x %y  %p = OpAccessChain %cell %data %u0 %i OpStore %p %v");
+        let text = body(&counted_loop(control, "%y", &work));
+        text.find(op).unwrap() < text.find("OpPhi").unwrap()
+    };
+    assert!(is_hoisted("Unroll", "OpIMul"));
+    assert!(!is_hoisted("None", "OpIMul"));
+    // The loop may have no trip, and the divisor may be zero.
+    assert!(!is_hoisted("Unroll", "OpUDiv"));
+}
+
+#[test]
 fn a_loop_without_effects_goes_but_one_that_waits_on_memory_stays() {
     assert_eq!(count(&body(&counted_loop("None", "%x", "")), "OpLabel"), 1);
     let waiting = counted_loop(

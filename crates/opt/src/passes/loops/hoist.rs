@@ -1,42 +1,79 @@
 //! Moves what every trip of a loop computes alike to before that loop.
 
-use spirant_spirv::{Op, OpTraits, StorageClass};
+use spirant_spirv::{LoopControl, Op, OpTraits, StorageClass};
 
-use crate::ir::operands::{AnyAccessChain, OpLoad};
-use crate::ir::{Cfg, Effect, Function, Id, Memory, Program};
+use crate::ir::operands::{AnyAccessChain, OpLoad, OpLoopMerge};
+use crate::ir::{Block, Cfg, Effect, Function, Id, Memory, Program};
 
-pub fn run(program: &mut Program, function: &mut Function, cfg: &Cfg) {
-    if !program.traits.is_shader {
+/// What is moved out of which loops.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Hoisting {
+    Everything,
+    /// Numbers, out of the loops that ask to be unrolled. If only the driver knows their trips, it
+    /// would otherwise copy that code for each. Making any other loop smaller can tempt a driver to
+    /// unroll it.
+    FromMarked,
+}
+
+impl Hoisting {
+    fn takes_loop(self, program: &Program, block: &Block) -> bool {
+        let control =
+            block.header.and_then(|header| program.find(header.control, OpLoopMerge::LOOP_CONTROL));
+        block.is_loop()
+            && (self == Hoisting::Everything
+                || control.is_some_and(|control| control.contains(LoopControl::Unroll)))
+    }
+
+    fn takes(self, program: &Program, inst: Id) -> bool {
+        // A larger value would take many registers throughout the loop.
+        let is_small = program.facts_of(inst).lanes > 0 || program.is_access_chain(inst);
+        (self == Hoisting::Everything || is_small) && is_harmless(program, inst)
+    }
+}
+
+pub fn run(program: &mut Program, function: &mut Function, cfg: &Cfg, hoisting: Hoisting) {
+    let is_taken = |block: &Block| hoisting.takes_loop(program, block);
+    if !program.traits.is_shader || !function.blocks.iter().any(is_taken) {
         return;
     }
+
+    // For each block, the header of the innermost loop around it, if that loop is taken. A header
+    // runs on every trip, so it is part of its own loop.
+    let blocks = &function.blocks;
+    let loop_of = |position: usize| {
+        let header = match blocks[position].is_loop() {
+            true => position as u32,
+            false => cfg.nests[position].in_loop?,
+        };
+        (header > 0 && is_taken(&blocks[header as usize])).then_some(header)
+    };
+    let loops: Vec<Option<u32>> = (0..blocks.len()).map(loop_of).collect();
     program.place(function);
-    let blocks = &mut function.blocks;
-    // The header of a loop runs on every trip, so it is part of its own loop.
-    let loops: Vec<Option<u32>> = (0..)
-        .zip(blocks.iter().zip(&cfg.nests))
-        .map(
-            |(position, (block, nest))| if block.is_loop() { Some(position) } else { nest.in_loop },
-        )
-        .collect();
 
     // An instruction comes after its operands, so those have moved by the time that it is met.
-    for position in (0..blocks.len()).filter(|&position| loops[position].is_some()) {
-        for inst in std::mem::take(&mut blocks[position].insts) {
-            let mut place = position as u32;
-            if is_harmless(program, inst) {
-                // What is in no block, as a constant is, has the highest position of all.
-                let places = program.ids(inst).map(|operand| program[operand].block);
-                let last_operand = places.filter(|&block| (block as usize) < loops.len()).max();
-                while let Some(header) = loops[place as usize]
-                    && last_operand < Some(header)
-                    && header > 0
-                {
-                    place = cfg.dominator(header);
-                }
+    let blocks = &mut function.blocks;
+    for (position, &innermost) in loops.iter().enumerate() {
+        let Some(innermost) = innermost else { continue };
+        let mut block = std::mem::take(&mut blocks[position]);
+        block.retain(|inst| {
+            // What is in no block, as a constant is, has the highest position of all.
+            let places = program.ids(inst).map(|operand| program[operand].block);
+            let last_operand = places.filter(|&block| (block as usize) < loops.len()).max();
+            if last_operand >= Some(innermost) || !hoisting.takes(program, inst) {
+                return true;
+            }
+
+            let mut place = cfg.dominator(innermost);
+            while let Some(header) = loops[place as usize]
+                && last_operand < Some(header)
+            {
+                place = cfg.dominator(header);
             }
             program[inst].block = place;
             blocks[place as usize].insts.push(inst);
-        }
+            false
+        });
+        blocks[position] = block;
     }
 }
 
