@@ -1,73 +1,55 @@
 //! A hash table from numbers to numbers.
 //!
-//! Types, constants and overloads are looked up for nearly every expression. This does that in a
-//! third of the instructions of a general map, and all its users share one copy of its code.
+//! Types, constants and overloads are looked up for nearly every expression. With one type of key
+//! for them all, their tables share one copy of the code.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 /// Such as a type and the bits of a constant.
 pub type Key = (u32, u64);
 
-#[derive(Clone, Copy, Default)]
-struct Slot {
+/// A key with its value, in 16 bytes.
+struct Entry {
     wide: u64,
     narrow: u32,
-    /// One more than the value, and zero in a free slot.
-    content: u32,
+    value: u32,
 }
 
-/// Its values are below `u32::MAX`.
+impl Entry {
+    #[inline]
+    fn key(&self) -> Key {
+        (self.narrow, self.wide)
+    }
+}
+
 #[derive(Default)]
-pub struct Table {
-    /// None, or a power of two of them. At most half are taken, so a search soon finds a free one.
-    slots: Vec<Slot>,
-    taken: usize,
-    /// What leaves of a hash the position of a slot.
-    shift: u32,
-}
+pub struct Table(HashTable<Entry>);
 
-/// Adds a word to a hash. The high bits of the result depend on all bits of both.
+/// The entries that a table first makes room for, so that it seldom grows in a small shader.
+const FIRST_CAPACITY: usize = 28;
+
 #[inline]
-fn mix(hash: u64, word: u64) -> u64 {
-    (hash.rotate_left(26) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+fn hash(key: Key) -> u64 {
+    FxBuildHasher.hash_one(key)
 }
 
-/// Stands in a key for a list of any length. Two lists may share it, so use [`Table::find`].
+/// Stands in a key for a list of any length. Two lists may share it, so use [`Table::find`]. Its
+/// high bits depend on all bits of the list.
 #[inline]
 pub fn digest(words: impl Iterator<Item = u32>) -> u64 {
-    words.fold(1, |hash, word| mix(hash, word.into()))
+    words.fold(1, |digest: u64, word| {
+        (digest.rotate_left(26) ^ u64::from(word)).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+    })
 }
 
 impl Table {
     /// Makes room for so many more entries.
-    #[inline]
-    pub fn reserve(&mut self, entries: usize) {
-        let slots = 2 * (self.taken + entries);
-        if slots > self.slots.len() {
-            self.grow(slots);
-        }
-    }
-
     #[inline(never)]
-    fn grow(&mut self, least: usize) {
-        let count = least.max(32).next_power_of_two();
-        let old = std::mem::replace(&mut self.slots, vec![Slot::default(); count]);
-        self.shift = u64::BITS - count.ilog2();
-        for slot in old.into_iter().filter(|slot| slot.content != 0) {
-            let free = self.search((slot.narrow, slot.wide), |_| false);
-            self.slots[free] = slot;
-        }
-    }
-
-    /// The position of the entry of this key whose value is wanted, or else of a free slot.
-    #[inline]
-    fn search(&self, (narrow, wide): Key, is_wanted: impl Fn(u32) -> bool) -> usize {
-        let mut position = (mix(mix(0, narrow.into()), wide) >> self.shift) as usize;
-        while let Some(slot) = self.slots.get(position)
-            && slot.content != 0
-            && !(slot.wide == wide && slot.narrow == narrow && is_wanted(slot.content - 1))
-        {
-            position = (position + 1) & (self.slots.len() - 1);
-        }
-        position
+    pub fn reserve(&mut self, entries: usize) {
+        self.0.reserve(entries, |entry| hash(entry.key()));
     }
 
     /// The value of a key that has at most one.
@@ -79,34 +61,33 @@ impl Table {
     /// The wanted one among the values of a key.
     #[inline]
     pub fn find(&self, key: Key, is_wanted: impl Fn(u32) -> bool) -> Option<u32> {
-        self.slots.get(self.search(key, is_wanted))?.content.checked_sub(1)
+        let found = self.0.find(hash(key), |entry| entry.key() == key && is_wanted(entry.value));
+        found.map(|entry| entry.value)
     }
 
     /// Gives a key this one value, and returns the one that it had.
     #[inline(never)]
     pub fn set(&mut self, key: Key, value: u32) -> Option<u32> {
-        self.reserve(1);
-        self.fill(self.search(key, |_| true), key, value)
+        if let Some(entry) = self.0.find_mut(hash(key), |entry| entry.key() == key) {
+            return Some(std::mem::replace(&mut entry.value, value));
+        }
+        self.add(key, value);
+        None
     }
 
     /// Gives a key one more value.
     #[inline(never)]
     pub fn add(&mut self, key: Key, value: u32) {
-        self.reserve(1);
-        self.fill(self.search(key, |_| false), key, value);
-    }
-
-    #[inline]
-    fn fill(&mut self, position: usize, (narrow, wide): Key, value: u32) -> Option<u32> {
-        let slot = Slot { wide, narrow, content: value + 1 };
-        let old = std::mem::replace(&mut self.slots[position], slot).content.checked_sub(1);
-        self.taken += usize::from(old.is_none());
-        old
+        if self.0.capacity() == 0 {
+            self.reserve(FIRST_CAPACITY);
+        }
+        let (narrow, wide) = key;
+        self.0.insert_unique(hash(key), Entry { wide, narrow, value }, |entry| hash(entry.key()));
     }
 
     /// In no particular order.
     pub fn keys(&self) -> impl Iterator<Item = Key> {
-        self.slots.iter().filter(|slot| slot.content != 0).map(|slot| (slot.narrow, slot.wide))
+        self.0.iter().map(Entry::key)
     }
 }
 
