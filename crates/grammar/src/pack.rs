@@ -58,7 +58,7 @@ impl Grammar {
         let core = core.unwrap_or_else(|| builtin.core().to_definition());
 
         // The built-in kinds keep their places, so that the constants of `KindId` still hold.
-        let mut packer = Packer::default();
+        let mut packer = Packer::like(builtin);
         for kind in builtin.core().kinds() {
             packer.reserve_kind(kind.name(), kind.class());
         }
@@ -108,6 +108,19 @@ struct Packer<'d> {
 }
 
 impl<'d> Packer<'d> {
+    /// Has room for a grammar that is a little larger than this one.
+    fn like(grammar: &Grammar) -> Self {
+        let room = |count: usize| count + count / 8;
+        Packer {
+            text: Pool::with_capacity(room(grammar.text.len()), room(grammar.names.len())),
+            instructions: Vec::with_capacity(room(grammar.instructions.len())),
+            operands: Pool::with_capacity(room(grammar.operands.len()), grammar.instructions.len()),
+            enumerants: Vec::with_capacity(room(grammar.enumerants.len())),
+            names: Vec::with_capacity(room(grammar.names.len())),
+            ..Packer::default()
+        }
+    }
+
     /// The index of the set that is being added.
     fn set(&self) -> u16 {
         self.sets.len() as u16

@@ -20,6 +20,10 @@ impl<T> Default for Pool<T> {
 }
 
 impl<T: Clone + Eq + Hash> Pool<T> {
+    pub fn with_capacity(rows: usize, runs: usize) -> Self {
+        Pool { rows: Vec::with_capacity(rows), runs: HashTable::with_capacity(runs) }
+    }
+
     /// The place of a run, which is added unless it is there.
     pub fn add(&mut self, run: &[T]) -> Span {
         let Pool { rows, runs } = self;

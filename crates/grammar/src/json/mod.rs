@@ -1,9 +1,11 @@
 //! Reads a grammar file of any published layout, and keeps the place of each entry for messages.
 
+mod keys;
 mod tree;
 
 use std::fmt;
 
+use keys::Key;
 use tree::{Leaf, Object, Tree};
 
 use crate::definition::{Entry, GrammarDefinition, KindDefinition, OperandDefinition};
@@ -35,22 +37,22 @@ impl GrammarDefinition {
     pub fn from_json(file_name: &str, text: &str) -> Result<GrammarDefinition> {
         let tree = Tree::parse(text)?;
         let root = tree.root(text);
-        root.required("instructions")?;
-        let instruction = |fields| entry(fields, "opname", "opcode", "operands");
+        root.required(Key::Instructions)?;
+        let instruction = |fields| entry(fields, Key::Opname, Key::Opcode, Key::Operands);
         let mut definition = GrammarDefinition {
             stem: None,
-            version: root.optional("version", Leaf::number)?,
-            revision: root.optional("revision", Leaf::number)?,
-            instructions: root.objects("instructions", instruction)?,
-            kinds: root.objects("operand_kinds", kind)?,
+            version: root.optional(Key::Version, Leaf::number)?,
+            revision: root.optional(Key::Revision, Leaf::number)?,
+            instructions: root.objects(Key::Instructions, instruction)?,
+            kinds: root.objects(Key::OperandKinds, kind)?,
         };
 
         // Only the core grammar has a magic number. An extended set has its name nowhere but in the
         // name of its file.
-        if root.get("magic_number").is_some() {
+        if root.get(Key::MagicNumber).is_some() {
             let part = |key| root.required(key)?.number().map(|number| number as u8);
             definition.version =
-                Some(Version::new(part("major_version")?, part("minor_version")?).0);
+                Some(Version::new(part(Key::MajorVersion)?, part(Key::MinorVersion)?).0);
         } else {
             let name = file_name.to_ascii_lowercase();
             let stem = name
@@ -64,8 +66,8 @@ impl GrammarDefinition {
 }
 
 /// Reads an instruction or an enumerant. They differ only in the three keys that are given.
-fn entry(fields: Object<'_>, name: &str, number: &str, operands: &str) -> Result<Entry> {
-    let extensions = fields.leaves("extensions", Leaf::string)?;
+fn entry(fields: Object<'_>, name: Key, number: Key, operands: Key) -> Result<Entry> {
+    let extensions = fields.leaves(Key::Extensions, Leaf::string)?;
     // Older files leave the version out of what 1.0 has, and of what only an extension provides.
     let implied_version = if extensions.is_empty() { Version::V1_0 } else { Version::NEVER };
     let name = fields.required(name)?;
@@ -73,28 +75,28 @@ fn entry(fields: Object<'_>, name: &str, number: &str, operands: &str) -> Result
     Ok(Entry {
         offset: name.offset(),
         name: name.name()?,
-        aliases: fields.leaves("aliases", Leaf::name)?,
+        aliases: fields.leaves(Key::Aliases, Leaf::name)?,
         number: number.number()?,
         hex_digits: number.hex_digits().map_or(0, |digits| digits.len().min(8) as u8),
-        class: fields.optional("class", Leaf::string)?.unwrap_or_default(),
+        class: fields.optional(Key::Class, Leaf::string)?.unwrap_or_default(),
         operands: fields.objects(operands, operand)?,
-        capabilities: fields.leaves("capabilities", Leaf::string)?,
+        capabilities: fields.leaves(Key::Capabilities, Leaf::string)?,
         extensions,
-        version: fields.optional("version", Leaf::version)?.unwrap_or(implied_version),
-        last_version: fields.optional("lastVersion", Leaf::version)?.unwrap_or(Version::NEVER),
-        provisional: fields.get("provisional").is_some_and(Leaf::is_true),
+        version: fields.optional(Key::Version, Leaf::version)?.unwrap_or(implied_version),
+        last_version: fields.optional(Key::LastVersion, Leaf::version)?.unwrap_or(Version::NEVER),
+        provisional: fields.get(Key::Provisional).is_some_and(Leaf::is_true),
     })
 }
 
 fn operand(fields: Object<'_>) -> Result<OperandDefinition> {
-    let quantifier = fields.optional("quantifier", |leaf| match &*leaf.text()? {
+    let quantifier = fields.optional(Key::Quantifier, |leaf| match &*leaf.text()? {
         "" => Ok(Quantifier::One),
         "?" => Ok(Quantifier::Optional),
         "*" => Ok(Quantifier::Variadic),
         _ => Err(leaf.expected("`?` or `*`")),
     })?;
-    let kind = fields.required("kind")?;
-    let mut name = fields.optional("name", Leaf::string)?.unwrap_or_default();
+    let kind = fields.required(Key::Kind)?;
+    let mut name = fields.optional(Key::Name, Leaf::string)?.unwrap_or_default();
     name.retain(|c| c != '\'');
     Ok(OperandDefinition {
         offset: kind.offset(),
@@ -105,8 +107,8 @@ fn operand(fields: Object<'_>) -> Result<OperandDefinition> {
 }
 
 fn kind(fields: Object<'_>) -> Result<KindDefinition> {
-    let name = fields.required("kind")?.name()?;
-    let category = fields.required("category")?;
+    let name = fields.required(Key::Kind)?.name()?;
+    let category = fields.required(Key::Category)?;
 
     // The grammar has five categories, and tells the encodings within one only by their names.
     let class = match (category.string()?.as_str(), name.as_str()) {
@@ -122,7 +124,7 @@ fn kind(fields: Object<'_>) -> Result<KindDefinition> {
         ("Literal", "LiteralSpecConstantOpInteger") => OperandClass::SpecOpcode,
         ("Literal", _) => OperandClass::Integer,
         ("Composite", _) => {
-            let are_ids = fields.leaves("bases", |base| Ok(base.string()?.starts_with("Id")))?;
+            let are_ids = fields.leaves(Key::Bases, |base| Ok(base.string()?.starts_with("Id")))?;
             match are_ids[..] {
                 [false, true] => OperandClass::PairNumberId,
                 [true, false] => OperandClass::PairIdInteger,
@@ -137,7 +139,8 @@ fn kind(fields: Object<'_>) -> Result<KindDefinition> {
         }
     };
 
-    let enumerants =
-        fields.objects("enumerants", |fields| entry(fields, "enumerant", "value", "parameters"))?;
-    Ok(KindDefinition { offset: fields.required("kind")?.offset(), name, class, enumerants })
+    let enumerants = fields.objects(Key::Enumerants, |fields| {
+        entry(fields, Key::Enumerant, Key::Value, Key::Parameters)
+    })?;
+    Ok(KindDefinition { offset: fields.required(Key::Kind)?.offset(), name, class, enumerants })
 }

@@ -3,53 +3,81 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
+use super::keys::Key;
 use super::{JsonError, Result};
 use crate::Version;
 
-/// The keys whose values are lists of objects. Only those are taken apart while the file is
-/// parsed, so nearly all of it is scanned once.
-const BRANCHES: [&str; 5] =
-    ["instructions", "operand_kinds", "enumerants", "operands", "parameters"];
+/// The objects and fields of a file in its order, each followed by all that it holds. Only lists of
+/// objects are taken apart while the file is parsed, so nearly all of it is scanned once.
+pub struct Tree<'a>(Vec<Node<'a>>);
 
-/// The fields of an object, in the order of the file.
-pub struct Tree<'a>(Vec<Field<'a>>);
-
-struct Field<'a> {
-    key: Cow<'a, str>,
-    /// The value, or for a list of objects the key.
-    raw: &'a RawValue,
-    objects: Vec<Tree<'a>>,
+/// A field, or an object in a list.
+struct Node<'a> {
+    key: Key,
+    /// How many of the nodes after it are within it.
+    inner: usize,
+    /// The value of a field, the key of a list of objects, or an object's first key if it has one.
+    raw: Option<&'a RawValue>,
 }
 
-impl<'a> Deserialize<'a> for Tree<'a> {
-    fn deserialize<D: Deserializer<'a>>(parser: D) -> std::result::Result<Self, D::Error> {
-        parser.deserialize_map(TreeVisitor)
+/// The outermost of some nodes, each with those within it.
+fn children<'a>(mut rest: &'a [Node<'a>]) -> impl Iterator<Item = (&'a Node<'a>, &'a [Node<'a>])> {
+    std::iter::from_fn(move || {
+        let (node, after) = rest.split_first()?;
+        let (inner, others) = after.split_at(node.inner);
+        rest = others;
+        Some((node, inner))
+    })
+}
+
+/// Adds the nodes of an object, or of a list of objects.
+struct Reader<'n, 'a> {
+    nodes: &'n mut Vec<Node<'a>>,
+    is_list: bool,
+}
+
+impl<'a> DeserializeSeed<'a> for Reader<'_, 'a> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'a>>(self, parser: D) -> std::result::Result<(), D::Error> {
+        if self.is_list { parser.deserialize_seq(self) } else { parser.deserialize_map(self) }
     }
 }
 
-struct TreeVisitor;
-
-impl<'a> Visitor<'a> for TreeVisitor {
-    type Value = Tree<'a>;
+impl<'a> Visitor<'a> for Reader<'_, 'a> {
+    type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
+        f.write_str(if self.is_list { "a list" } else { "an object" })
     }
 
-    fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> std::result::Result<Tree<'a>, M::Error> {
-        let mut fields = Vec::new();
-        while let Some(raw) = map.next_key()? {
-            let key = string(raw).unwrap_or_default();
-            fields.push(if BRANCHES.contains(&&*key) {
-                Field { key, raw, objects: map.next_value()? }
+    fn visit_seq<S: SeqAccess<'a>>(self, mut list: S) -> std::result::Result<(), S::Error> {
+        while list.next_element_seed(Reader { nodes: self.nodes, is_list: false })?.is_some() {}
+        Ok(())
+    }
+
+    fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> std::result::Result<(), M::Error> {
+        let nodes = self.nodes;
+        let object = nodes.len();
+        nodes.push(Node { key: Key::Other, inner: 0, raw: None });
+
+        while let Some(written) = map.next_key()? {
+            nodes[object].raw.get_or_insert(written);
+            let key = Key::named(&string(written).unwrap_or_default());
+            let field = nodes.len();
+            nodes.push(Node { key, inner: 0, raw: Some(written) });
+            if key.has_objects() {
+                map.next_value_seed(Reader { nodes, is_list: true })?;
+                nodes[field].inner = nodes.len() - field - 1;
             } else {
-                Field { key, raw: map.next_value()?, objects: Vec::new() }
-            });
+                nodes[field].raw = Some(map.next_value()?);
+            }
         }
-        Ok(Tree(fields))
+        nodes[object].inner = nodes.len() - object - 1;
+        Ok(())
     }
 }
 
@@ -64,7 +92,12 @@ fn string(raw: &RawValue) -> Option<Cow<'_, str>> {
 
 impl<'a> Tree<'a> {
     pub fn parse(text: &'a str) -> Result<Tree<'a>> {
-        serde_json::from_str(text).map_err(|error| {
+        // The published files have a node in about 25 bytes.
+        let mut nodes = Vec::with_capacity(text.len() / 20);
+        let mut parser = serde_json::Deserializer::from_str(text);
+        let read = Reader { nodes: &mut nodes, is_list: false }.deserialize(&mut parser);
+
+        read.and_then(|()| parser.end()).map(|()| Tree(nodes)).map_err(|error| {
             let earlier_lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
             let start = earlier_lines.map(str::len).sum::<usize>();
             let offset = text.floor_char_boundary(start + error.column().saturating_sub(1));
@@ -75,14 +108,15 @@ impl<'a> Tree<'a> {
 
     /// The whole file as an object. `text` is what it was parsed from.
     pub fn root(&'a self, text: &'a str) -> Object<'a> {
-        Object { text, fields: &self.0, list_offset: 0 }
+        Object { text, first_key: self.0[0].raw, fields: &self.0[1..], list_offset: 0 }
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct Object<'a> {
     text: &'a str,
-    fields: &'a [Field<'a>],
+    first_key: Option<&'a RawValue>,
+    fields: &'a [Node<'a>],
     /// The place of the list that holds it.
     list_offset: usize,
 }
@@ -91,59 +125,48 @@ impl<'a> Object<'a> {
     /// An error at its opening brace. One that has no fields is known only by its list.
     #[cold]
     pub fn expected(self, what: &str) -> JsonError {
-        let before = |first| &self.text[..self.leaf(first).offset()];
-        let brace = self.fields.first().and_then(|first| before(first).rfind('{'));
+        let before = |raw| &self.text[..Leaf { text: self.text, raw }.offset()];
+        let brace = self.first_key.and_then(|first| before(first).rfind('{'));
         JsonError { offset: brace.unwrap_or(self.list_offset), message: format!("expected {what}") }
     }
 
-    fn leaf(self, field: &Field<'a>) -> Leaf<'a> {
-        Leaf { text: self.text, raw: field.raw }
-    }
-
     /// Of two fields with one key, the last counts.
-    #[inline]
-    fn field(self, key: &str) -> Option<&'a Field<'a>> {
-        self.fields.iter().rfind(|field| field.key == key)
+    fn field(self, key: Key) -> Option<(Leaf<'a>, &'a [Node<'a>])> {
+        let (field, inner) = children(self.fields).filter(|(field, _)| field.key == key).last()?;
+        Some((Leaf { text: self.text, raw: field.raw? }, inner))
     }
 
-    #[inline]
-    pub fn get(self, key: &str) -> Option<Leaf<'a>> {
-        self.field(key).map(|field| self.leaf(field))
+    pub fn get(self, key: Key) -> Option<Leaf<'a>> {
+        self.field(key).map(|(leaf, _)| leaf)
     }
 
-    #[inline]
-    pub fn required(self, key: &str) -> Result<Leaf<'a>> {
-        self.get(key).ok_or_else(|| self.expected(&format!("an object with the key `{key}`")))
+    pub fn required(self, key: Key) -> Result<Leaf<'a>> {
+        let missing = || self.expected(&format!("an object with the key `{}`", key.name()));
+        self.get(key).ok_or_else(missing)
     }
 
-    pub fn optional<T>(self, key: &str, read: impl Fn(Leaf<'a>) -> Result<T>) -> Result<Option<T>> {
+    pub fn optional<T>(self, key: Key, read: impl Fn(Leaf<'a>) -> Result<T>) -> Result<Option<T>> {
         self.get(key).map(read).transpose()
     }
 
     /// Reads a list of strings or numbers, which is empty if the key is absent.
-    pub fn leaves<T>(self, key: &str, read: impl Fn(Leaf<'a>) -> Result<T>) -> Result<Vec<T>> {
+    pub fn leaves<T>(self, key: Key, read: impl Fn(Leaf<'a>) -> Result<T>) -> Result<Vec<T>> {
         let Some(list) = self.get(key) else { return Ok(Vec::new()) };
         let items: Vec<&RawValue> =
             serde_json::from_str(list.raw.get()).map_err(|_| list.expected("a list"))?;
-        read_all(&items, |&raw| read(Leaf { raw, ..list }))
+        items.into_iter().map(|raw| read(Leaf { raw, ..list })).collect()
     }
 
-    /// The same for a list of objects, whose key must be one of the [`BRANCHES`].
-    pub fn objects<T>(self, key: &str, read: impl Fn(Object<'a>) -> Result<T>) -> Result<Vec<T>> {
-        debug_assert!(BRANCHES.contains(&key));
-        let Some(field) = self.field(key) else { return Ok(Vec::new()) };
-        let list_offset = self.leaf(field).offset();
-        read_all(&field.objects, |tree| read(Object { fields: &tree.0, list_offset, ..self }))
+    /// The same for a key that [has objects](Key::has_objects).
+    pub fn objects<T>(self, key: Key, read: impl Fn(Object<'a>) -> Result<T>) -> Result<Vec<T>> {
+        let Some((list, nodes)) = self.field(key) else { return Ok(Vec::new()) };
+        let list_offset = list.offset();
+        let mut values = Vec::with_capacity(children(nodes).count());
+        for (object, fields) in children(nodes) {
+            values.push(read(Object { first_key: object.raw, fields, list_offset, ..self })?);
+        }
+        Ok(values)
     }
-}
-
-/// Unlike `collect`, this knows the length beforehand.
-fn read_all<'i, I, T>(items: &'i [I], read: impl Fn(&'i I) -> Result<T>) -> Result<Vec<T>> {
-    let mut values = Vec::with_capacity(items.len());
-    for item in items {
-        values.push(read(item)?);
-    }
-    Ok(values)
 }
 
 /// A value that is still a slice of the file.
