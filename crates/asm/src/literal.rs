@@ -31,7 +31,7 @@ pub fn describe(ty: NumberType) -> String {
 /// is not one.
 pub fn parse(text: &[u8], ty: NumberType) -> Result<u64, &'static str> {
     match float_format(ty) {
-        Some(format) => format.parse(str::from_utf8(text).unwrap_or("?")),
+        Some(format) => format.parse(&String::from_utf8_lossy(text)),
         None if ty.is_integer() && (1..=64).contains(&ty.width) => parse_integer(text, ty),
         None => Err("needs a type whose literals have a text form; write its words with `!`"),
     }

@@ -58,6 +58,5 @@ pub fn append_string(words: &[u32], out: &mut Vec<u8>) {
 pub fn string_from_words(words: &[u32]) -> String {
     let mut bytes = Vec::new();
     append_string(words, &mut bytes);
-    String::from_utf8(bytes)
-        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into())
+    String::from_utf8_lossy(&bytes).into_owned()
 }

@@ -12,15 +12,7 @@ pub fn callees(program: &Program, code: impl Iterator<Item = Id>) -> impl Iterat
 
 /// The function of each call in a function.
 pub fn callees_of(program: &Program, function: &Function) -> Vec<Id> {
-    let mut found = Vec::new();
-    for block in &function.blocks {
-        for &inst in &block.insts {
-            if let Some(callee) = program.find(inst, OpFunctionCall::FUNCTION) {
-                found.push(callee);
-            }
-        }
-    }
-    found
+    function.blocks.iter().flat_map(|block| callees(program, block.insts.iter().copied())).collect()
 }
 
 /// Calls between functions, which are known by their index.

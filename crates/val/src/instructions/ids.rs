@@ -107,7 +107,10 @@ impl<'a> Ids<'a> {
                     availability::operand(cx, operand.kind, operand.word(words))
                 }
                 OperandClass::TypedNumber => literal(cx, words, operand),
-                OperandClass::Integer | OperandClass::Float => return literals += 1,
+                OperandClass::Integer | OperandClass::Float => {
+                    literals += 1;
+                    return;
+                }
                 _ => return,
             };
             if check.is_err() && outcome.is_ok() {

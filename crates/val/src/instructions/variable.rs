@@ -14,7 +14,7 @@ rules! { Op:
 fn declaration(cx: &Context<'_>, site: &Site<'_>) -> Check {
     let id = site.result_id();
     let class = Class(site.word(0));
-    let data = if site.op == Op::Variable { cx.element(site.result) } else { cx.data_type(id) };
+    let data = cx.data_type(id);
     ensure!(
         class == site.result.class,
         "a variable must have the storage class of its pointer type"

@@ -72,7 +72,8 @@ fn step_budget(module: &Module<'_>, options: &Options) -> usize {
     module.words().len().saturating_mul(STEPS_PER_WORD).saturating_add(FREE_STEPS)
 }
 
-/// Room for the types, blocks, opcodes or decorations of a small shader, so that their lists seldom grow.
+/// Room for the types, blocks, opcodes or decorations of a small shader, so that their lists
+/// seldom grow.
 pub fn usual_count(module: &Module<'_>) -> usize {
     (module.instruction_count() / 4).min(64)
 }

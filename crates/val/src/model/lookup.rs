@@ -143,10 +143,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn is_spec_constant(&self, id: Id) -> bool {
-        let op = self.op(id);
-        self.is_constant(id)
-            && op != Op::Constant
-            && op.name().is_some_and(|name| name.starts_with("OpSpec"))
+        self.is_constant(id) && self.op(id).name().is_some_and(|name| name.starts_with("OpSpec"))
     }
 
     /// The constant that an id names.
