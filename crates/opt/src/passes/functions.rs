@@ -164,11 +164,12 @@ impl Driver<'_> {
             return false;
         }
         let cfg = self.take_cfg(function);
-        if returns::returns_to_merge(self.program, function, &cfg).is_empty() {
+        let returns = returns::returns_to_merge(self.program, function, &cfg);
+        if returns.is_empty() {
             self.cfgs.insert(function.id, cfg);
             return true;
         }
-        inlining != Inlining::WithOneReturn && returns::unify_arranged(self.program, function, &cfg)
+        inlining != Inlining::WithOneReturn && returns::merge(self.program, function, &cfg, returns)
     }
 
     fn inline_into(&mut self, function: &mut Function, templates: &mut Templates) {

@@ -10,7 +10,7 @@ use crate::ir::operands::{OpLoad, OpTypeArray};
 use crate::ir::{Function, Id, Memory, Program};
 
 /// How many instructions may lie between a load and a use. A compiler writes three or four.
-const MAX_DEPTH: u32 = 16;
+pub const MAX_DEPTH: u32 = 16;
 
 /// Gives each block its own copy of the handles that it uses from other blocks.
 pub fn localize(program: &mut Program, function: &mut Function) {
@@ -63,7 +63,8 @@ fn is_stray(program: &Program, value: Id, position: u32) -> bool {
         && can_be_made_again(program, value)
 }
 
-fn can_be_made_again(program: &Program, value: Id) -> bool {
+/// Whether a copy of the instruction gives the same value, wherever its operands are at hand.
+pub fn can_be_made_again(program: &Program, value: Id) -> bool {
     match program[value].op {
         Op::SampledImage | Op::Image | Op::CopyObject | Op::CompositeExtract => true,
         // `Coherent` on an image is about its texels. The descriptor itself never changes.

@@ -19,6 +19,7 @@ mod handles;
 mod inline;
 pub mod interfaces;
 mod job;
+mod late_uses;
 mod legalize;
 mod live_globals;
 mod load_size;

@@ -6,9 +6,9 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
 use spirant_spirv::{NonSemanticShaderDebugInfo as Debug, Op};
 
+use super::late_uses;
 use crate::ir::operands::OpReturnValue;
 use crate::ir::{Block, Cfg, Function, Header, Id, NONE, Program, arrange, id_args};
 
@@ -27,12 +27,17 @@ pub fn returns_to_merge(program: &Program, function: &Function, cfg: &Cfg) -> Ve
 /// as they were.
 pub fn unify(program: &mut Program, function: &mut Function) -> bool {
     let cfg = arrange(program, function);
-    unify_arranged(program, function, &cfg)
+    let returns = returns_to_merge(program, function, &cfg);
+    merge(program, function, &cfg, returns)
 }
 
-/// Like [`unify`], for a function that has been arranged.
-pub fn unify_arranged(program: &mut Program, function: &mut Function, cfg: &Cfg) -> bool {
-    let returns = returns_to_merge(program, function, cfg);
+/// Like [`unify`], for a function that has been arranged, and its [`returns_to_merge`].
+pub fn merge(
+    program: &mut Program,
+    function: &mut Function,
+    cfg: &Cfg,
+    returns: Vec<usize>,
+) -> bool {
     let Some(&last) = returns.last() else { return true };
     let last_return = function.blocks[last].exit;
 
@@ -48,14 +53,14 @@ pub fn unify_arranged(program: &mut Program, function: &mut Function, cfg: &Cfg)
     let mut entry = program.jump_block(start, function.blocks[0].label);
     entry.header = Some(Header::breakable(end));
     let needs_guards = returns.iter().any(|&position| cfg.nests[position].in_breakable.is_some());
-    if needs_guards && !spill(program, function, cfg, &mut entry) {
+    if needs_guards && !late_uses::detach(program, function, cfg, &mut entry) {
         return false;
     }
 
     let mut last = Block { label: end, exit: program.duplicate(last_return), ..Block::default() };
     let mut result = None;
     if has_value {
-        let variable = add_variable(program, &mut entry, ty);
+        let variable = *entry.insts.push_mut(program.local_variable(ty));
         program.inherit_hints(variable, function.id);
         let value = program.add_at(last_return, Op::Load, ty, &[variable.into()]);
         last.insts.push(value);
@@ -85,16 +90,10 @@ pub fn unify_arranged(program: &mut Program, function: &mut Function, cfg: &Cfg)
     true
 }
 
-fn add_variable(program: &mut Program, block: &mut Block, ty: Id) -> Id {
-    let variable = program.local_variable(ty);
-    block.insts.push(variable);
-    variable
-}
-
 /// The variable that says whether the function has returned.
 fn add_flag(program: &mut Program, entry: &mut Block) -> Id {
     let no = program.bool_constant(false);
-    let flag = add_variable(program, entry, program[no].ty);
+    let flag = *entry.insts.push_mut(program.local_variable(program[no].ty));
     entry.insts.push(program.add(Op::Store, NONE, &id_args([flag, no])));
     flag
 }
@@ -187,76 +186,4 @@ impl Guards<'_> {
         program.branch_if(guard.exit, has_returned, outward, merge);
         guard
     }
-}
-
-/// A use of a value after the end of the loop or switch that makes it.
-struct LateUse {
-    value: Id,
-    user: Id,
-    /// Which operand of the user it is.
-    index: usize,
-    /// The block that needs the value. For a phi, that is the one which the edge comes from.
-    position: usize,
-}
-
-fn late_uses(program: &Program, function: &Function, cfg: &Cfg) -> Vec<LateUse> {
-    let end_of = |value: Id| {
-        let header = cfg.nests.get(program[value].block as usize)?.in_breakable?;
-        program.position(function.blocks[header as usize].header?.merge)
-    };
-
-    let mut uses = Vec::new();
-    for user in function.code() {
-        for index in 0..program.arg_count(user) {
-            let Some(value) = program.id_at(user, index) else { continue };
-            let place = match program[user].op {
-                Op::Phi => program.id_at(user, index + 1).unwrap_or(NONE),
-                _ => user,
-            };
-            let position = program[place].block as usize;
-            if program[value].ty != NONE
-                && position < function.blocks.len()
-                && end_of(value).is_some_and(|end| position >= end)
-            {
-                uses.push(LateUse { value, user, index, position });
-            }
-        }
-    }
-    uses
-}
-
-/// Passes through a variable each value that is used after the loop or switch that makes it, since
-/// the new edges may go round its definition. Fails, before any change, if a value cannot be
-/// stored.
-fn spill(program: &mut Program, function: &mut Function, cfg: &Cfg, entry: &mut Block) -> bool {
-    program.place(function);
-    let uses = late_uses(program, function, cfg);
-    if !uses.iter().all(|late| program.facts_of(late.value).is_plain) {
-        return false;
-    }
-
-    let mut variables = FxHashMap::default();
-    // The loads that go before each instruction.
-    let mut loads: FxHashMap<Id, Vec<Id>> = FxHashMap::default();
-    for LateUse { value, user, index, position } in uses {
-        let variable = *variables.entry(value).or_insert_with(|| {
-            let variable = add_variable(program, entry, program[value].ty);
-            let store = program.add_at(value, Op::Store, NONE, &id_args([variable, value]));
-            function.blocks[program[value].block as usize].insts.push(store);
-            variable
-        });
-        let load = program.add_at(user, Op::Load, program[value].ty, &[variable.into()]);
-        program.set_id_at(user, index, load);
-        let next = if program[user].op == Op::Phi { function.blocks[position].exit } else { user };
-        loads.entry(next).or_default().push(load);
-    }
-
-    for block in &mut function.blocks {
-        for inst in std::mem::take(&mut block.insts) {
-            block.insts.extend(loads.remove(&inst).unwrap_or_default());
-            block.insts.push(inst);
-        }
-        block.insts.extend(loads.remove(&block.exit).unwrap_or_default());
-    }
-    true
 }

@@ -83,6 +83,42 @@ fn inlining_leaves_an_early_return_to_the_pass_that_merges_returns() {
     assert!(both.contains("FunctionCall-1"), "{both}");
 }
 
+/// A loop that may return, and whose body makes what `after` uses.
+fn loop_with_return(inside: &str, after: &str) -> String {
+    format!(
+        "OpBranch %head
+        %head = OpLabel  OpLoopMerge %end %next None  OpBranch %test
+        %test = OpLabel  {inside}  %c = OpULessThan %bool %x %y
+        OpSelectionMerge %next_test None  OpBranchConditional %c %early %next_test
+        %early = OpLabel  OpReturn
+        %next_test = OpLabel  %d = OpIEqual %bool %x %y  OpBranchConditional %d %end %next
+        %next = OpLabel  OpBranch %head
+        %end = OpLabel  {after}"
+    )
+}
+
+#[test]
+fn merging_returns_makes_a_pointer_again_after_its_loop() {
+    let inside = "%index = OpBitwiseAnd %uint %x %u1
+        %first = OpAccessChain %cell %data %u0 %index  %p = OpCopyObject %cell %first";
+    let changed = changes("--merge-return", &loop_with_return(inside, "OpStore %p %y"));
+    assert!(changed.starts_with("AccessChain+1 "), "{changed}");
+    assert!(changed.contains("CopyObject+1") && changed.contains("Return-1"), "{changed}");
+}
+
+#[test]
+fn merging_returns_loads_a_handle_again_after_its_loop() {
+    let globals = "%image = OpTypeImage %uint 2D 0 0 0 1 Unknown  %pair = OpTypeVector %uint 2
+        %four = OpTypeVector %uint 4  %origin = OpConstantNull %pair
+        %held = OpTypePointer UniformConstant %image  %v = OpVariable %held UniformConstant";
+    let after = "%texel = OpImageFetch %four %handle %origin
+        %red = OpCompositeExtract %uint %texel 0  OpStore %out %red";
+    let body = &loop_with_return("%handle = OpLoad %image %v", after);
+    let changed =
+        changes_in("--merge-return", &Shader { globals, body, ..Shader::default() }.text());
+    assert!(changed.contains("Return-1"), "{changed}");
+}
+
 #[test]
 fn a_function_that_takes_a_sampler_is_opaque() {
     let globals = "%sampler = OpTypeSampler  %holder = OpTypeStruct %uint %sampler
