@@ -1,12 +1,18 @@
 //! What the inputs and outputs that pass between stages may be.
 
 use super::Checker;
-use crate::builtins::{self, Feature, Limit};
+use crate::builtins::{self, Feature, Intrinsic, Limit};
 use crate::ir::*;
+use spirant_spirv::Decoration;
 use spirant_syntax::{Span, Stage};
 
 /// With an element for each vertex. Devices have a few thousand.
 pub(super) const MAX_VARYING_LOCATIONS: u32 = 1 << 17;
+
+const NOT_INTERPOLATED: Flags = Flags::FLAT
+    .with(Flags::EXPLICIT_INTERPOLATION)
+    .with(Flags::PER_VERTEX)
+    .with(Flags::PER_PRIMITIVE);
 
 impl Checker<'_> {
     /// Checks a variable or a member of a block that passes between stages (GLSL §4.3.4 and
@@ -21,7 +27,7 @@ impl Checker<'_> {
         if flags.has(Flags::PER_TASK) {
             return;
         }
-        if !self.has_varyings(storage) {
+        if !self.has_varyings(storage) && !self.spells_out_built_in(qualifiers) {
             return error!(self, Storage, span, "the {stage} stage cannot declare an {direction}");
         }
         if let Some(forbidden) = self.forbidden_in_varying(qualifiers, ty) {
@@ -50,9 +56,9 @@ impl Checker<'_> {
             self.require(Feature::StructVarying, span);
         }
 
-        // Integers and doubles cannot be interpolated.
-        let is_interpolated =
-            !flags.has(Flags::FLAT.with(Flags::EXPLICIT_INTERPOLATION).with(Flags::PER_VERTEX));
+        // Integers and doubles cannot be interpolated (GLSL §4.3.4, and GL_EXT_mesh_shader's change
+        // to it).
+        let is_interpolated = !flags.has(NOT_INTERPOLATED);
         let must_be_flat = match (stage, storage) {
             (Stage::Fragment, Storage::In) => true,
             (Stage::Vertex, Storage::Out) => self.is_es() && self.dialect.version.number == 300,
@@ -180,7 +186,15 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn has_varyings(&self, storage: Storage) -> bool {
+    /// GL_EXT_spirv_intrinsics: a shader can declare a built-in that the compiler does not know. A
+    /// stage has those even if it has no inputs or outputs of its own.
+    fn spells_out_built_in(&self, qualifiers: &Qualifiers) -> bool {
+        self.program.intrinsics_of(qualifiers).iter().any(|intrinsic| {
+            intrinsic.kind == Some(Intrinsic::Decorate) && intrinsic.number == Decoration::BuiltIn.0
+        })
+    }
+
+    fn has_varyings(&self, storage: Storage) -> bool {
         match self.stage() {
             Stage::Mesh => storage == Storage::Out,
             stage => !matches!(stage, Stage::Compute | Stage::Task) && !is_ray_stage(stage),

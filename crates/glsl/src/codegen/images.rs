@@ -145,8 +145,11 @@ impl Generator<'_> {
             };
         }
 
-        // From SPIR-V 1.4 on, an instruction can say how integer texels are extended.
-        let is_extended = self.module.version >= Version::V1_4 && call.row.hook != Hook::Footprint;
+        // From SPIR-V 1.4 on, an instruction can say how integer texels are extended. Those of 64
+        // bits never are.
+        let is_extended = self.module.version >= Version::V1_4
+            && call.row.hook != Hook::Footprint
+            && sampled.bits() < 64;
         let bits = [
             (coherence.is_nonprivate, ImageOperands::NonPrivateTexel),
             (coherence.is_volatile, ImageOperands::VolatileTexel),

@@ -267,3 +267,48 @@ fn a_nontemporal_image_warns_before_the_version_that_can_say_it() {
     let warnings = |target| run(&[(Stage::Compute, &shader)], target).reports.len();
     assert_eq!([warnings("vulkan1.2"), warnings("vulkan1.3")], [1, 0]);
 }
+
+#[test]
+fn an_integer_input_for_each_primitive_needs_no_flat() {
+    for vendor in ["EXT", "NV"] {
+        let text = format!(
+            "layout(location = 0) perprimitive{vendor} in Cluster {{ uint index; }} cluster;
+            layout(location = 1) perprimitive{vendor} in uint instance;
+            layout(location = 0) out uint color;
+            void main() {{ color = cluster.index + instance; }}"
+        );
+        let module = module_of(Stage::Fragment, &format!("{vendor}_mesh_shader"), &text);
+        // Vulkan wants it all the same, unless the integer is in a block.
+        assert_eq!(lines_with(&module, &["Flat"]), ["OpDecorate %instance Flat"]);
+    }
+}
+
+#[test]
+fn a_stage_without_inputs_takes_a_built_in_that_is_spelled_out() {
+    let text = r#"spirv_decorate(extensions = ["SPV_NV_cluster_acceleration_structure"],
+            capabilities = [5437], 11, 5436) in int cluster;
+        layout(location = 0) rayPayloadInEXT int hit;
+        void main() { hit = cluster; }"#;
+    for stage in [Stage::ClosestHit, Stage::AnyHit] {
+        let module = module_of(stage, "EXT_ray_tracing EXT_spirv_intrinsics", text);
+        assert!(module.contains("OpDecorate %cluster BuiltIn ClusterIDNV"), "{module}");
+        assert_eq!(lines_with(&module, &["OpEntryPoint", "%cluster"]).len(), 1);
+    }
+
+    let text = "spirv_decorate(11, 29) in uint index;
+        layout(binding = 0) buffer Results { uint results[]; };
+        void main() { results[index] = 1; }";
+    let module = module_of(Stage::Compute, "EXT_spirv_intrinsics", text);
+    assert!(module.contains("OpDecorate %index BuiltIn LocalInvocationIndex"), "{module}");
+}
+
+#[test]
+fn only_texels_of_32_bits_are_extended() {
+    let text = "layout(binding = 0, r32i) uniform iimage2D narrow;
+        layout(binding = 1, r64ui) uniform u64image2D wide;
+        void main() { imageStore(wide, ivec2(0), u64vec4(imageLoad(narrow, ivec2(0)))); }";
+    let extensions = "EXT_shader_image_int64 EXT_shader_explicit_arithmetic_types_int64";
+    let module = module_of(Stage::Compute, extensions, text);
+    assert_eq!(lines_with(&module, &["OpImageRead", "SignExtend"]).len(), 1);
+    assert_eq!(lines_with(&module, &["Extend"]).len(), 1);
+}
