@@ -138,9 +138,11 @@ impl Checker<'_> {
     #[inline(never)]
     fn check_ray_flags(&mut self, flags: ExprId, span: Span) {
         let flags = RayFlags(self.program.fixed_integer(flags).unwrap_or(0) as u32);
-        if flags.contains(RayFlags::ForceOpacityMicromap2StateKHR)
-            && !self.program.extensions.has(Extension::EXT_opacity_micromap)
-        {
+        if !flags.contains(RayFlags::ForceOpacityMicromap2StateKHR) {
+            return;
+        }
+        self.program.has_micromap_flag = true;
+        if !self.program.extensions.has(Extension::EXT_opacity_micromap) {
             impossible!(self, span, "the ray flag 1024 needs GL_EXT_opacity_micromap");
         }
     }

@@ -247,6 +247,10 @@ impl Checker<'_> {
         let (row, meaning, _) = self.best_row(rows, |meaning| {
             matches!(meaning, Meaning::Constant(_) | Meaning::Special(_)).then_some(meaning)
         })?;
+        // That flag is the extension's only constant.
+        self.program.has_micromap_flag |=
+            row.gate.get().extensions.get().contains(&builtins::Extension::EXT_opacity_micromap);
+
         Some(match meaning {
             _ if !self.require_name(row.gate, name) => ExprId::NONE,
             Meaning::Constant(row) => self.constant_of_row(&row),

@@ -107,8 +107,8 @@ impl Generator<'_> {
 
     /// Declares the capabilities that only the whole module shows.
     fn declare_capabilities(&mut self) {
-        let Program { pragmas, extensions, modes, .. } = self.program;
-        let has_micromaps = extensions.has(Extension::EXT_opacity_micromap)
+        let Program { pragmas, modes, .. } = self.program;
+        let has_micromaps = self.program.has_micromap_flag
             && (self.module.needs.has_capability(Capability::RayTracingKHR)
                 || self.module.has_interned(Op::TypeRayQueryKHR));
 

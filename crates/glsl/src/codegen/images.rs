@@ -123,7 +123,7 @@ impl Generator<'_> {
         // GLSL §8.9: a stage that has no derivatives samples the base level.
         let has_derivatives =
             self.program.stage == Stage::Fragment || self.program.modes.has(Key::Derivatives);
-        if matches!(call.row.hook, Hook::Sample)
+        if matches!(call.row.hook, Hook::Sample | Hook::Footprint)
             && !has_derivatives
             && !operands.value().intersects(ImageOperands::Lod | ImageOperands::Grad)
         {

@@ -62,6 +62,8 @@ pub struct Program {
     pub intrinsics: Vec<IntrinsicUse>,
     pub workgroup_size: Option<ExprId>,
     pub opacity_micromap: Option<ExprId>,
+    /// Whether the ray flag of `GL_EXT_opacity_micromap` is named, or passed as a number.
+    pub has_micromap_flag: bool,
     /// The stride of each transform feedback buffer that has one.
     pub feedback_strides: Vec<(u32, u32)>,
     /// The heap offsets, strides and sizes that are specialized, which layout items index.
@@ -104,6 +106,7 @@ impl Program {
             intrinsics: Vec::new(),
             workgroup_size: None,
             opacity_micromap: None,
+            has_micromap_flag: false,
             feedback_strides: Vec::new(),
             heap_values: Vec::new(),
             as_declared: AsDeclared::default(),

@@ -138,3 +138,35 @@ fn a_block_in_a_sequence_or_marked_nonuniform_is_not_copied() {
         assert_eq!(lines_with(&text, &["OpLoad"]), lines_with(&text, &["OpLoad %int"]), "{text}");
     }
 }
+
+#[test]
+fn only_a_use_of_its_flag_makes_a_module_need_micromaps() {
+    let needs_micromaps = |flags: &str| {
+        let text = format!(
+            "layout(binding = 0) uniform accelerationStructureEXT scene;
+            layout(location = 0) rayPayloadEXT uint flags;
+            void main() {{ traceRayEXT(scene, {flags}, 1, 0, 0, 0, vec3(0), 0, vec3(1), 1, 0); }}"
+        );
+        let module = module_of(Stage::RayGeneration, "EXT_ray_tracing EXT_opacity_micromap", &text);
+        module.contains("OpCapability RayTracingOpacityMicromap")
+    };
+    assert!(!needs_micromaps("gl_RayFlagsOpaqueEXT"));
+    assert!(!needs_micromaps("flags"));
+    assert!(needs_micromaps("flags | gl_RayFlagsForceOpacityMicromap2StateEXT"));
+    assert!(needs_micromaps("1024"));
+}
+
+#[test]
+fn a_footprint_without_derivatives_is_that_of_the_base_level() {
+    let text = "layout(binding = 0) uniform sampler2D image;
+        void main() {
+            gl_TextureFootprint2DNV footprint;
+            textureFootprintNV(image, vec2(1), 5, false, footprint);
+        }";
+    let has_level = |stage| {
+        let module = module_of(stage, "NV_shader_texture_footprint", text);
+        lines_with(&module, &["OpImageSampleFootprintNV", "Lod %float_0"]).len() == 1
+    };
+    assert!(has_level(Stage::Vertex));
+    assert!(!has_level(Stage::Fragment));
+}
