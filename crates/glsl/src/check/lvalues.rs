@@ -143,6 +143,13 @@ impl Checker<'_> {
         if matches!(self.memory_of(id), Some((Storage::In | Storage::Uniform, _))) {
             self.help("copy it to a local variable, and change that");
         }
+        let read_only = self.program.path(id).find_map(|part| {
+            let member = self.program.member(part)?;
+            member.qualifiers.flags.has(Flags::READ_ONLY).then_some(member.span)
+        });
+        if let Some(declaration) = read_only {
+            self.label(declaration, "this member, or its block, is `readonly`");
+        }
         false
     }
 

@@ -117,6 +117,9 @@ impl Checker<'_> {
     pub(super) fn select_member(&mut self, base: ExprId, index: u32) -> ExprId {
         let whole = self.program[base];
         let Some(id) = whole.ty.as_struct() else { return ExprId::NONE };
+        if matches!(whole.kind, ExprKind::Dereference(..)) {
+            self.check_reference_alignment(id, index);
+        }
         let member = &mut self.program.types[id].members[index as usize];
         member.is_used = true;
         let ty = member.ty;

@@ -109,11 +109,14 @@ impl Checker<'_> {
         }
 
         let built_in = self.built_in_matches(rows, types, true);
-        // Templates can give one signature twice, and of equally good types the earlier is the more
-        // usual.
-        let sum = |ranks: &Ranks| ranks.iter().map(|&rank| rank as u32).sum::<u32>();
+        // Where none is best, the one that converts the fewest arguments, and those least, is
+        // taken. Templates can give one signature twice, and the earlier is the more usual.
+        let cost = |ranks: &Ranks| {
+            let converted = ranks.iter().filter(|&&rank| rank != Rank::Exact).count();
+            (converted, ranks.iter().map(|&rank| rank as u32).sum::<u32>())
+        };
         if let Some(index) = best(&built_in)
-            .or_else(|| (0..built_in.len()).min_by_key(|&index| sum(&built_in[index].1)))
+            .or_else(|| (0..built_in.len()).min_by_key(|&index| cost(&built_in[index].1)))
         {
             let (found, wanted) = &built_in[index].0;
             return Some(Choice::BuiltIn(*found, Some(wanted.to_vec())));

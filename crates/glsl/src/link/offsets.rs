@@ -1,6 +1,5 @@
 //! The offsets of a block's members (GLSL §4.4.5): each is aligned, and no two members overlap.
 
-use spirant_fold::ScalarType;
 use spirant_syntax::{Client, Code, Diagnostic, Interner, Span};
 
 use crate::Options;
@@ -65,32 +64,9 @@ pub fn offset_faults(
         }
     }
 
-    // GL_EXT_buffer_reference: an access cannot be less aligned than its scalar.
-    let size = program.measures.extent(types, Type::structure(id), arrangement).size;
-    let reference_align =
-        block.block.as_ref().and_then(|block| block.layout.get(Key::ReferenceAlign));
-    if size > u32::MAX.into() {
-        faults.push(Diagnostic::error(
-            Code::Limit,
-            span,
-            "the block is larger than the limit of 4 GiB",
-        ));
-    } else if let Some(align) = reference_align
-        && let widest = widest_scalar(block.summary.contents)
-        && align < widest
-    {
-        let message = format!(
-            "`buffer_reference_align` must be at least {widest}, the size of the block's largest \
-             scalar"
-        );
-        faults.push(Diagnostic::error(Code::Layout, span, message));
+    if program.measures.extent(types, Type::structure(id), arrangement).size > u32::MAX.into() {
+        let message = "the block is larger than the limit of 4 GiB";
+        faults.push(Diagnostic::error(Code::Limit, span, message));
     }
     faults
-}
-
-/// In bytes.
-fn widest_scalar(contents: Contents) -> u32 {
-    let scalars =
-        ScalarType::ALL.into_iter().filter(|&scalar| contents.has(Contents::of(&[scalar])));
-    scalars.map(|scalar| if scalar.is_bool() { 4 } else { scalar.bits() / 8 }).max().unwrap_or(1)
 }

@@ -99,7 +99,12 @@ layout(binding = 2, input_attachment_index = 0) uniform subpassInput early; //~
 layout(push_constant, binding = 3) uniform Pushed { int a; }; //~
 layout(binding = 4, bank = 1) uniform Banked { int b; }; //~
 layout(binding = 5) buffer Tiny { floate2m1_t c; }; //~
+=== comp vulkan1.2 460 EXT_buffer_reference
+layout(buffer_reference, buffer_reference_align = 4) buffer Unused { double d; };
+layout(buffer_reference, buffer_reference_align = 4) buffer Narrow { float f; double d; };
 layout(buffer_reference, buffer_reference_align = 4) buffer Loose { double d; }; //~
+layout(push_constant) uniform Arguments { Unused unused; Narrow narrow; Loose loose; };
+void main() { narrow.f = float(loose.d + loose.d); }
 === comp vulkan1.0 460 EXT_shared_memory_block
 shared Early { int a; }; //~
 layout(push_constant) uniform First { int b; };

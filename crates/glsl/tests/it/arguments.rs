@@ -170,3 +170,10 @@ fn a_footprint_without_derivatives_is_that_of_the_base_level() {
     assert!(has_level(Stage::Vertex));
     assert!(!has_level(Stage::Fragment));
 }
+
+#[test]
+fn of_two_built_ins_that_fit_the_one_that_converts_fewer_arguments_is_taken() {
+    let text = "void main() { int16_t a; uint16_t b; uint16_t least = min(a, b); }";
+    let module = module_of(Stage::Compute, "AMD_gpu_shader_int16", text);
+    assert_eq!(lines_with(&module, &["OpExtInst %ushort", "UMin"]).len(), 1);
+}

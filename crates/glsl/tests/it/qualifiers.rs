@@ -312,3 +312,10 @@ fn only_texels_of_32_bits_are_extended() {
     assert_eq!(lines_with(&module, &["OpImageRead", "SignExtend"]).len(), 1);
     assert_eq!(lines_with(&module, &["Extend"]).len(), 1);
 }
+
+#[test]
+fn the_second_extension_of_attributes_brings_the_first() {
+    let text = "void main() { [[unroll]] for (int i = 0; i < 3; i++) {} }";
+    let module = module_of(Stage::Compute, "EXT_control_flow_attributes2", text);
+    assert_eq!(lines_with(&module, &["OpLoopMerge", "Unroll"]).len(), 1);
+}
