@@ -116,7 +116,10 @@ fn write_default(f: &mut Formatter<'_>, name: &str, fields: &[&Field]) -> fmt::R
             Element::Float(_) => "0.0",
             Element::Structure(_) => "::core::default::Default::default()",
         };
-        writeln!(f, "                {}: {},", field.name.text, in_arrays(zero.into(), &field.ty))?;
+        // Clippy warns of a call that is repeated no times.
+        let is_empty = field.ty.lengths.first() == Some(&0);
+        let value = if is_empty { "[]".into() } else { in_arrays(zero.into(), &field.ty) };
+        writeln!(f, "                {}: {value},", field.name.text)?;
     }
     writeln!(f, "            }}\n        }}\n    }}")
 }

@@ -32,6 +32,14 @@ fn a_structure_is_one_type_for_each_layout() {
 }
 
 #[test]
+fn a_runtime_array_of_structures_starts_empty() {
+    let declarations = "struct S { float x; };
+        layout(std430, binding = 0) buffer Long { uint counts[64]; S rest[]; };";
+    let code = bindings(&shader("a.comp", declarations), HostLanguage::Rust);
+    assert!(code.contains("counts: [0; 64],") && code.contains("rest: [],"), "{code}");
+}
+
+#[test]
 fn stages_share_a_structure_that_has_the_members_of_all() {
     let block = |members| format!("layout(push_constant) uniform P {{ {members} }};");
     let vertex = shader("a.vert", &block("vec4 a; float b[1];"));

@@ -1,5 +1,6 @@
-//! Checks that the lines and columns in NonSemantic.Shader.DebugInfo lie within the source that the
-//! module embeds.
+//! Checks that the lines and columns in debug information lie within the source that the module
+//! embeds. NonSemantic.Shader.DebugInfo has the opcodes and operands of OpenCL.DebugInfo.100, with
+//! constants in place of literals.
 
 use rustc_hash::FxHashMap;
 use spirant_spirv::NonSemanticShaderDebugInfo as Debug;
@@ -33,7 +34,7 @@ fn places(opcode: Debug) -> Option<Places> {
 }
 
 pub fn check(cx: &Context<'_>) -> Check {
-    let is_debug_set = |set: &Set| matches!(set, Set::ShaderDebugInfo(_));
+    let is_debug_set = |set: &Set| matches!(set, Set::ShaderDebugInfo(_) | Set::OpenClDebugInfo);
     if !cx.sets.values().any(is_debug_set) {
         return Ok(());
     }
@@ -61,7 +62,11 @@ pub fn check(cx: &Context<'_>) -> Check {
         } else if let Some(places) = places(opcode)
             && let Some(lengths) = sources.get(&instruction.id(places.source))
         {
-            let value = |word| cx.value(instruction.id(word)).unwrap_or(0);
+            let has_literals = matches!(cx.sets[&instruction.id(3)], Set::OpenClDebugInfo);
+            let value = |word| {
+                let literal = instruction.word(word);
+                if has_literals { literal.into() } else { cx.value(Id(literal)).unwrap_or(0) }
+            };
             for &(line, column) in places.positions {
                 within(lengths, value(line), value(column)).at(instruction)?;
             }
