@@ -9,6 +9,12 @@ use spirant::{Compiler, FileIncluder, Source, Stage, TargetEnv};
 
 use crate::Result;
 
+/// Up to `most` of the items, evenly spread.
+pub fn even_sample<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
+    let count = most.min(items.len());
+    (0..count).map(move |index| &items[index * items.len() / count])
+}
+
 /// One code base.
 pub struct List {
     pub name: String,
@@ -30,13 +36,11 @@ impl List {
             .filter(|line| !line.trim().is_empty() && !line.starts_with('#'))
             .map(String::from)
             .collect();
-        let count = sample.min(lines.len());
-        if count == 0 {
+        if lines.is_empty() || sample == 0 {
             return Err(format!("{}: there are no jobs to run", path.display()).into());
         }
 
-        let jobs = (0..count)
-            .map(|index| &lines[index * lines.len() / count])
+        let jobs = even_sample(&lines, sample)
             .map(|line| {
                 Job::parse(line, &folder)
                     .map_err(|error| format!("{}: `{line}`: {error}", path.display()))

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use crate::jobs::even_sample;
 use crate::report::{Comparison, Times, milliseconds, print_table, record};
 use crate::{Bench, Result, in_repository, measure};
 
@@ -166,10 +167,8 @@ fn groups(modules: &[PathBuf]) -> Vec<Group> {
     for (name, sizes) in SIZES {
         let mut group: Vec<_> = modules.iter().filter(|path| sizes.contains(&size(path))).collect();
         group.sort_by_key(|path| size(path));
-        let count = group.len().min(GROUP);
-        let sample = (0..count).map(|index| group[index * group.len() / count].clone());
-        if count > 0 {
-            groups.push((name, sample.collect()));
+        if !group.is_empty() {
+            groups.push((name, even_sample(&group, GROUP).map(PathBuf::from).collect()));
         }
     }
     groups

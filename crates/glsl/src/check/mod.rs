@@ -41,6 +41,7 @@ mod lvalues;
 mod members;
 mod memory_qualifiers;
 mod modes;
+mod names;
 mod notes;
 mod operators;
 mod other_files;
@@ -64,6 +65,7 @@ mod switches;
 mod synchronization;
 mod type_advice;
 mod types;
+mod variable_storage;
 mod variables;
 mod varyings;
 

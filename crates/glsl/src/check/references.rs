@@ -109,4 +109,29 @@ impl Checker<'_> {
         let expr = self.derived(ExprKind::Convert(value), ty, &[value]);
         self.add(Expr { constness: Constness::Runtime, precision: Precision::None, ..expr })
     }
+
+    /// GL_EXT_buffer_reference: an access cannot be less aligned than its scalar. Headers declare
+    /// such blocks for every type, so only the use of such a member is refused.
+    #[inline(never)]
+    pub(super) fn check_reference_alignment(&mut self, id: StructId, index: u32) {
+        let block = &self.program.types[id];
+        let align = block.block.as_ref().and_then(|block| block.layout.get(Key::ReferenceAlign));
+        let Member { name, ty, span, .. } = block.members[index as usize];
+        let widest = widest_scalar(self.program.types.contents(ty));
+        if align.is_some_and(|align| align < widest) {
+            let name = self.text(name);
+            impossible!(
+                self,
+                span,
+                "`{name}` needs a `buffer_reference_align` of at least {widest}"
+            );
+        }
+    }
+}
+
+/// In bytes.
+fn widest_scalar(contents: Contents) -> u32 {
+    let scalars =
+        ScalarType::ALL.into_iter().filter(|&scalar| contents.has(Contents::of(&[scalar])));
+    scalars.map(|scalar| if scalar.is_bool() { 4 } else { scalar.bits() / 8 }).max().unwrap_or(1)
 }

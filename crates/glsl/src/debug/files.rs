@@ -36,14 +36,12 @@ impl<'a> File<'a> {
 }
 
 fn count_lines(text: &str) -> usize {
-    // Sums that fit in a byte are taken many bytes at a time.
-    let breaks = |chunk: &[u8]| chunk.iter().fold(0u8, |sum, &byte| sum + u8::from(byte == b'\n'));
-    1 + text.as_bytes().chunks(224).map(|chunk| usize::from(breaks(chunk))).sum::<usize>()
+    1 + memchr::memchr_iter(b'\n', text.as_bytes()).count()
 }
 
 /// A zero would end a string early.
 fn without_zeros(text: Cow<'_, str>) -> Cow<'_, str> {
-    let has_zero = text.bytes().fold(false, |found, byte| found | (byte == 0));
+    let has_zero = memchr::memchr(0, text.as_bytes()).is_some();
     if has_zero { text.replace('\0', " ").into() } else { text }
 }
 
