@@ -115,7 +115,7 @@ pub struct LayoutItem {
     pub value: Option<ExprId>,
 }
 
-/// `value`, `name = value` or `name = [a, b]`, whose value is an [`ExprKind::List`]. `spirv_id x`
+/// `value`, `name = value` or `name = [a, b]`, whose value is an `ExprKind::List`. `spirv_id x`
 /// reads as `spirv_id = x`.
 #[derive(Clone, Copy, Debug)]
 pub struct Argument {
@@ -143,7 +143,7 @@ pub enum TypeKind {
     /// first token.
     Named(Symbol),
     /// `coopmat<float, gl_ScopeSubgroup, 8, 8,
-    /// gl_MatrixUseA>`. An argument that is a plain type name is an [`ExprKind::Name`].
+    /// gl_MatrixUseA>`. An argument that is a plain type name is an `ExprKind::Name`.
     Template { name: Symbol, arguments: List<ExprId> },
     /// `spirv_type(…)`, whose arguments name types in the same way.
     Spirv(List<Argument>),
@@ -165,7 +165,7 @@ pub enum StmtKind {
     Empty,
     Declaration(DeclId),
     /// `demote;`, `terminateInvocation;`, `terminateRayEXT;` and `ignoreIntersectionEXT;` are an
-    /// [`ExprKind::Name`].
+    /// `ExprKind::Name`.
     Expression(ExprId),
     Block(List<StmtId>),
     /// An `if` and each `else if` after it, then the last `else`.

@@ -75,7 +75,7 @@ pub enum ExprKind {
         ty: TypeId,
         operand: ExprId,
     },
-    /// An initializer `{ a, b }`, or `[a, b]` in an [`Argument`].
+    /// An initializer `{ a, b }`, or `[a, b]` in an `Argument`.
     List(List<ExprId>),
     /// A type that is more than a name, as the argument of another type.
     Type(TypeId),
