@@ -20,8 +20,11 @@ impl Checker<'_> {
             format!("convert it with `{name}(…)`")
         } else if from.is_scalar() {
             format!("write `{name}(…)`, which gives the value to every component")
-        } else if from.rows() > to.rows() {
+        } else if from.rows() >= to.rows() {
+            // A vector of one component has as many as a scalar.
             format!("choose the components, as with `.{}`", "xyzw".get(..to.rows() as usize)?)
+        } else if to.rows() > 4 {
+            format!("add what it lacks, with `{name}(…)`")
         } else {
             let zeros = ", 0.0".repeat((to.rows() - from.rows()) as usize - 1);
             format!("add what it lacks, as in `{name}(…{zeros}, 1.0)`")

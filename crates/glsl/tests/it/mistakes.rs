@@ -77,3 +77,25 @@ fn each_replacement_makes_the_shader_valid() {
     }
     assert!(replaced >= 20, "only {replaced} fixes");
 }
+
+#[test]
+fn advice_is_short_for_numbers_of_any_two_shapes() {
+    let types = "int float vector<int,1> vector<float,1> vec2 vec4 vector<float,9999> mat2 mat3x4";
+    let help = |from: &str, to: &str, statement: &str| -> Vec<String> {
+        let text =
+            format!("void take({to} x) {{}} void main() {{ {from} a; {to} b; {statement}; }}");
+        let source = crate::source("EXT_long_vector", &text);
+        let reports = run(&[(Stage::Compute, &source)], "vulkan1.2").reports;
+        reports.into_iter().flat_map(|report| report.help).collect()
+    };
+    for from in types.split(' ') {
+        for to in types.split(' ') {
+            for statement in ["take(a)", "b = a", "a * b", "a == b"] {
+                let help = help(from, to, statement);
+                assert!(help.iter().all(|line| line.len() < 200), "{from}, {to}: {statement}");
+            }
+        }
+    }
+    let advice = "argument 1 must be `int`; choose the components, as with `.x`";
+    assert_eq!(help("vector<int,1>", "int", "take(a)"), [advice]);
+}
