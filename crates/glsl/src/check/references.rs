@@ -50,11 +50,7 @@ impl Checker<'_> {
         let offset =
             self.program.measures.offset(types, id, arrangement, block.members.len() as u32 - 1);
         let extent = self.program.measures.extent(types, last.ty, arrangement.of_member(last));
-        let align = block
-            .block
-            .as_ref()
-            .and_then(|block| block.layout.get(Key::ReferenceAlign))
-            .unwrap_or(16);
+        let align = block.reference_align();
         let long = Type::of(ScalarType::I64);
         let size = self.scalar(long, round_up(offset.saturating_add(extent.size), align.into()));
 
@@ -115,10 +111,9 @@ impl Checker<'_> {
     #[inline(never)]
     pub(super) fn check_reference_alignment(&mut self, id: StructId, index: u32) {
         let block = &self.program.types[id];
-        let align = block.block.as_ref().and_then(|block| block.layout.get(Key::ReferenceAlign));
         let Member { name, ty, span, .. } = block.members[index as usize];
         let widest = widest_scalar(self.program.types.contents(ty));
-        if align.is_some_and(|align| align < widest) {
+        if block.reference_align() < widest {
             let name = self.text(name);
             impossible!(
                 self,

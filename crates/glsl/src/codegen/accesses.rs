@@ -89,9 +89,7 @@ impl Generator<'_> {
         };
         let mut base = self.value(reference);
         let definition = self.program.types[block].block.as_ref();
-        // GL_EXT_buffer_reference: the default alignment is 16.
-        let alignment =
-            definition.and_then(|block| block.layout.get(Key::ReferenceAlign)).unwrap_or(16).into();
+        let alignment = self.program.types[block].reference_align().into();
         let mut arrangement = self.block_arrangement(block);
 
         // Without the Vulkan memory model only a type can be coherent, so the reference is cast to

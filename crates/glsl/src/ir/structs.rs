@@ -119,6 +119,11 @@ impl Struct {
         })
     }
 
+    /// GL_EXT_buffer_reference: the alignment of a reference to this block, which is 16 by default.
+    pub fn reference_align(&self) -> u32 {
+        self.block.as_ref().and_then(|block| block.layout.get(Key::ReferenceAlign)).unwrap_or(16)
+    }
+
     pub fn position(&self, name: Symbol) -> Option<usize> {
         match self.members.len() {
             ..=Self::SEARCHED => self.members.iter().position(|member| member.name == name),
