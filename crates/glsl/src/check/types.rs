@@ -168,6 +168,11 @@ impl Checker<'_> {
                     "a member of a structure can only have a precision qualifier"
                 );
             }
+            // GLSL §4.1.7.3.
+            if this.program.types.base(member.ty) == Type::simple(Simple::AtomicCounter) {
+                error!(this, Type, member.span, "a structure cannot hold an atomic counter");
+                this.help("declare the counter as a `uniform` by itself");
+            }
             this.require_sizes(member.ty, false, member.span);
         });
 

@@ -32,11 +32,10 @@ pub(super) fn split(session: &mut Session, program: &mut Program, options: &Opti
     let is_passed = |variable: &&Variable| {
         let is_counter = program.types.holds(variable.ty, Contents::COUNTER);
         variable.scope == Scope::Parameter && (is_counter || is_mixed(&program.types, variable.ty))
-            || is_counter && is_mixed(&program.types, variable.ty)
     };
     if let Some(parameter) = program.variables.iter().find(is_passed) {
-        let message = "under the relaxed rules, a counter cannot be in a structure, and neither a \
-                       counter nor a structure with a sampler in it can be a parameter";
+        let message = "under the relaxed rules, neither a counter nor a structure with a sampler \
+                       in it can be a parameter";
         return report(session, Code::NotInTarget, parameter.span, message.into());
     }
 

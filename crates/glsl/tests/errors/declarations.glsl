@@ -14,6 +14,7 @@ struct Outer { struct Inner { int a; } inner; }; //~
 struct Qualified { flat int a; }; //~
 struct Repeated { int a, a; }; //~
 struct Open { int a[]; }; //~
+struct Counted { atomic_uint counters[2]; bool isOn; }; //~
 precision highp vec2; //~
 precision flat float; //~
 highp lowp float precise_; //~
