@@ -51,8 +51,8 @@ pub struct Search {
     pub own: FxHashSet<Meaning>,
     /// The words of the name's spelling that some job has checked as a swizzle.
     swizzles: FxHashSet<FileRange>,
-    /// The shaders that read a word without a meaning which is taken for the thing. With other
-    /// macros they may have the thing too.
+    /// The shaders that may have the thing with other macros. They read a word without a meaning
+    /// which is taken for it, or some of their jobs were left out.
     pub suspects: FxHashSet<Rc<Path>>,
     is_thorough: bool,
     /// Whether any job was left out.
@@ -148,7 +148,10 @@ impl Search {
         let jobs = workspace.project.jobs(&workspace.buffers, shader);
         // Variants often count through their macros in binary, and an odd step changes them all.
         let step = if self.is_thorough { 1 } else { jobs.len().div_ceil(SAMPLED_JOBS) | 1 };
-        self.is_partial |= step > 1;
+        if step > 1 {
+            self.is_partial = true;
+            self.suspects.insert(shader.into());
+        }
         for job in jobs.into_iter().step_by(step) {
             let view = View::new(&job, &workspace.buffers);
             self.note_swizzles(&view);

@@ -131,19 +131,46 @@ fn skipped_text_in_a_header_leads_on_to_the_skipped_text_of_its_other_shaders() 
     assert_eq!(renamed_in(Fixture::new(&files), "count"), "a.comp:2 b.comp:3 rows.h:2");
 }
 
+/// Files of which each `.comp` has 40 jobs, with `KIND` from 0 on.
+fn with_variants(files: &[(&str, &str)]) -> Fixture {
+    let mut fixture = Fixture::new(files);
+    let variants = |list: &std::path::Path| {
+        let shaders = ["a.comp", "b.comp"].map(|name| list.with_file_name(name));
+        let mut jobs = Vec::new();
+        for path in shaders.iter().filter(|path| path.exists()) {
+            for kind in 0..40 {
+                let mut job = spirant_ide::Job::new(path);
+                job.compiler = job.compiler.define("KIND", kind);
+                jobs.push(job);
+            }
+        }
+        Ok(jobs)
+    };
+    fixture.workspace = spirant_ide::Workspace::new(&[fixture.root.clone()], Some(variants));
+    fixture
+}
+
 #[test]
 fn each_listed_job_counts() {
     let text = "#version 450\nvoid main() {\n#if KIND == 19\nvec2 cache; cache.x = 1.0;\n#else\n\
         float $0cache;\n#endif\ncache *= 2.0; }";
-    let mut fixture = Fixture::new(&[("a.comp", text), ("spirant.toml", "jobs = 'a.comp'")]);
-    let variants = |path: &std::path::Path| {
-        let variant = |kind| {
-            let mut job = spirant_ide::Job::new(path);
-            job.compiler = job.compiler.define("KIND", kind);
-            job
-        };
-        Ok((0..40).map(variant).collect())
-    };
-    fixture.workspace = spirant_ide::Workspace::new(&[fixture.root.clone()], Some(variants));
+    let fixture = with_variants(&[("a.comp", text), ("spirant.toml", "jobs = 'a.comp'")]);
     assert_eq!(renamed_in(fixture, "kept"), "a.comp:4 a.comp:4 a.comp:6 a.comp:8");
+}
+
+#[test]
+fn a_header_ties_a_shader_that_includes_it_in_one_job_of_many() {
+    let shader = |condition: &str, name: &str| {
+        format!(
+            "#version 450\nconst int {name} = 4;\n#if {condition}\n#include \"rows.h\"\n#endif\n\
+             void main() {{}}"
+        )
+    };
+    let files = [
+        ("a.comp", &*shader("1", "$0SIZE")),
+        ("b.comp", &*shader("KIND == 19", "SIZE")),
+        ("rows.h", "shared int rows[SIZE];"),
+        ("spirant.toml", "jobs = 'a.comp'"),
+    ];
+    assert_eq!(renamed_in(with_variants(&files), "COUNT"), "a.comp:2 b.comp:2 rows.h:1");
 }
