@@ -63,8 +63,14 @@ impl Checker<'_> {
             self.merge_member_sizes(earlier, later);
         }
         self.program[id].value = self.program[id].value.or(variable.value);
+        let had_location = self.program[id].qualifiers.layout.has(Key::Location);
         for &item in variable.qualifiers.layout.items() {
             self.program[id].qualifiers.layout.put(item);
+        }
+        if !had_location && variable.qualifiers.layout.has(Key::Location) {
+            // An overlap is reported where the location is written.
+            self.program[id].span = variable.span;
+            self.claim_slots(id);
         }
         Some(id)
     }

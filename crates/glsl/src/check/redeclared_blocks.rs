@@ -92,7 +92,11 @@ impl Checker<'_> {
         for mut member in self.program.types[block].take_members() {
             match declared.iter().position(|new| new.name == member.name) {
                 Some(position) => {
-                    self.redeclare_block_member(&mut member, declared.remove(position))
+                    let earlier = member.ty;
+                    self.redeclare_block_member(&mut member, declared.remove(position));
+                    if old.is_redeclared {
+                        self.check_same_sizes(earlier, &member);
+                    }
                 }
                 // Code that an earlier file has already checked refers to the members by position.
                 None if old.is_used => {}
@@ -113,6 +117,16 @@ impl Checker<'_> {
         variable.qualifiers.layout = new.qualifiers.layout.clone();
         self.fit_to_stage(id, new.span);
         true
+    }
+
+    /// GLSL §4.3.9: a member keeps each size that an earlier file gave it.
+    fn check_same_sizes(&mut self, earlier: Type, member: &Member) {
+        let types = &self.program.types;
+        let is_changed = |(old, new): (Size, Size)| old != Size::Unsized && old != new;
+        if types.dimensions(earlier).zip(types.dimensions(member.ty)).any(is_changed) {
+            let name = self.text(member.name);
+            error!(self, LinkMismatch, member.span, "`{name}` has another size in an earlier file");
+        }
     }
 
     pub(super) fn redeclare_block_member(&mut self, member: &mut Member, new: Member) {

@@ -102,22 +102,33 @@ const IF_BOTH_HAVE: [Key; 13] = [
 ];
 
 /// The keys whose absence says something too.
-const OF_ITS_KIND: [Key; 7] = [
+const OF_ITS_KIND: [Key; 13] = [
     Key::TileAttachment,
     Key::PushConstant,
+    Key::Bank,
+    Key::MemberOffset,
     Key::ShaderRecord,
+    Key::HitObjectRecord,
     Key::ConstantId,
     Key::BufferReference,
     Key::ReferenceAlign,
     Key::DescriptorHeap,
+    Key::DescriptorSize,
+    Key::DescriptorStride,
+    Key::BufferType,
 ];
 
 fn layouts_differ(a: &Layout, b: &Layout, in_one_stage: bool) -> bool {
     let contradicts = |&key: &Key| a.has(key) && b.has(key) && a.get(key) != b.get(key);
     let differs = |&key: &Key| a.get(key) != b.get(key);
     let is_row_major = |layout: &Layout| layout.get(Key::RowMajor) == Some(1);
+    // A location by itself has the component 0 and the index 0.
+    let place =
+        |layout: &Layout| [Key::Component, Key::Index].map(|key| layout.get(key).unwrap_or(0));
+    let is_moved = a.has(Key::Location) && b.has(Key::Location) && place(a) != place(b);
     IF_BOTH_HAVE.iter().any(contradicts)
-        || in_one_stage && (OF_ITS_KIND.iter().any(differs) || is_row_major(a) != is_row_major(b))
+        || in_one_stage
+            && (OF_ITS_KIND.iter().any(differs) || is_row_major(a) != is_row_major(b) || is_moved)
 }
 
 /// What sets two declarations of one global apart.

@@ -99,3 +99,27 @@ restrict void plain() {} //~
 void main() {
     int first = (0, data).values[0]; //~
 }
+=== vert vulkan1.2 460 NV_push_constant_bank
+layout(push_constant, bank = 3) uniform Banked { int a; };
+void main() {}
++++ vert
+layout(push_constant, bank = 4) uniform Banked { int a; }; //~
+=== vert link 460
+layout(location = 0) out int first;
+layout(location = 1) out int moved;
+out int placed;
+void main() {}
++++ vert
+layout(location = 1, component = 2) out int moved; //~
+layout(location = 0) out int placed; //~
+=== comp vulkan1.2 460 EXT_descriptor_heap
+layout(descriptor_heap, descriptor_stride = 32) uniform texture2D maps[];
+void main() {}
++++ comp
+layout(descriptor_heap, descriptor_stride = 64) uniform texture2D maps[]; //~
+=== mesh vulkan1.2 460 NV_mesh_shader
+layout(max_vertices = 3, max_primitives = 1, triangles) out;
+out gl_MeshPerVertexNV { perviewNV float gl_ClipDistancePerViewNV[][4]; } gl_MeshVerticesNV[];
+void main() {}
++++ mesh
+out gl_MeshPerVertexNV { perviewNV float gl_ClipDistancePerViewNV[][2]; } gl_MeshVerticesNV[]; //~
