@@ -139,9 +139,18 @@ impl Checker<'_> {
         }
         let is_swizzled =
             matches!(self.program[value].kind, ExprKind::Swizzle(_, swizzle) if swizzle.len > 1);
-        let is_shared = |storage: Storage| {
-            matches!(storage, Storage::Buffer | Storage::Shared | Storage::Intrinsic)
-                || mode == Mode::Atomic && (storage == Storage::TaskPayload || storage.is_heap())
+        // A heap itself is constant, unlike the buffers that it describes.
+        let is_buffer = |part: ExprId| {
+            let block =
+                self.ty(part).as_struct().and_then(|id| self.program.types[id].block.as_ref());
+            block.is_some_and(|block| block.storage == Storage::Buffer)
+        };
+        let is_shared = |storage: Storage| match storage {
+            Storage::Buffer | Storage::Shared | Storage::Intrinsic => true,
+            Storage::TaskPayload => mode == Mode::Atomic,
+            _ => {
+                mode == Mode::Atomic && storage.is_heap() && self.program.path(value).any(is_buffer)
+            }
         };
         match self.memory_of(value) {
             Some((storage, _)) if is_shared(storage) && !is_swizzled => {

@@ -155,15 +155,16 @@ impl Checker<'_> {
         }
         self.require_arithmetic(ty, span);
 
-        // There are only matrices of the usual floats, so for others the components are converted
-        // once they are taken out.
+        // There are only matrices of the usual floats, and no cooperative vectors of `bool`. For
+        // others the components are converted once they are taken out.
         let has_matrices =
             matches!(ty.scalar(), ScalarType::F16 | ScalarType::F32 | ScalarType::F64);
         let list = self.list(arguments);
         let mut is_converted = true;
         for (index, &argument) in arguments.iter().enumerate() {
             let from = self.ty(argument);
-            if from.is_matrix() && !has_matrices {
+            let is_cooperative = self.program.types.class(from) == Some(Class::CoopVec);
+            if from.is_matrix() && !has_matrices || is_cooperative && ty.scalar().is_bool() {
                 is_converted &= from.scalar() == ty.scalar();
             } else {
                 self.program.lists[list.start as usize + index] =

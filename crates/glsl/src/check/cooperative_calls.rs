@@ -143,6 +143,11 @@ impl Checker<'_> {
         if self.is_specialized(passed.get(3)) {
             return Some("the operands cannot be a specialization constant");
         }
+        // SPV_KHR_cooperative_matrix has four bits for signs, and one for saturation.
+        let operands = passed.get(3).and_then(|&id| self.program.fixed_integer(id));
+        if operands.is_some_and(|bits| !(0..1 << 5).contains(&bits)) {
+            return Some("the operands must be 0 or `gl_MatrixOperandsSaturatingAccumulation`");
+        }
         let [a, b, c] = [0, 1, 2].map(|index| self.arguments_of(self.ty(passed[index])));
         let pairs = [
             (a[SCOPE], b[SCOPE]),
@@ -210,7 +215,8 @@ impl Checker<'_> {
         )
     }
 
-    /// GL_ARM_cooperative_matrix_layouts: a block is 4 by 4 times the stride.
+    /// GL_ARM_cooperative_matrix_layouts: a block has 4 rows of 16 bytes, and the stride counts the
+    /// blocks that are interleaved.
     fn block_layout_fault(&self, passed: &[ExprId]) -> Option<&'static str> {
         let along = match CooperativeMatrixLayout(self.program.fixed_integer(passed[4])? as u32) {
             CooperativeMatrixLayout::RowMajorKHR | CooperativeMatrixLayout::ColumnMajorKHR => {
@@ -233,7 +239,8 @@ impl Checker<'_> {
         };
         let matrix = self.arguments_of(self.ty(passed[0]));
         let is_whole = |side: usize| {
-            let block = if side == along { 4 * stride as u32 } else { 4 };
+            let one = if side == ROWS { 4 } else { 128 / self.ty(passed[0]).scalar().bits() };
+            let block = if side == along { one * stride as u32 } else { one };
             !matches!(matrix[side], Size::Literal(size) if size % block != 0)
         };
         (!is_whole(ROWS) || !is_whole(COLUMNS))

@@ -287,8 +287,17 @@ impl Checker<'_> {
 
     /// GL_EXT_descriptor_heap.
     fn check_heap_variable(&mut self, variable: &Variable) {
-        let image = self.program.types.base(variable.ty).as_image();
-        if !variable.ty.is_array() {
+        let base = self.program.types.base(variable.ty);
+        let image = base.as_image();
+        let contents = self.program.types.contents(base);
+        let is_descriptor = self.program.block_of(variable).is_some()
+            || !base.is_aggregate()
+                && contents.has(Contents::OPAQUE)
+                && !contents.has(Contents::COUNTER);
+        if !is_descriptor && !base.is_error() {
+            let name = self.spell(base);
+            error!(self, Storage, variable.span, "the descriptor heap cannot hold `{name}`");
+        } else if !variable.ty.is_array() {
             error!(
                 self,
                 Storage, variable.span, "a variable in the descriptor heap must be an array"

@@ -33,10 +33,11 @@ impl Generator<'_> {
         let is_one_each = !ty.is_scalar()
             && types.parts(ty) as usize == values.len()
             && (0..).zip(arguments).all(is_whole);
+        let is_piece = |from: Type| !from.is_matrix() && from.scalar() == ty.scalar();
         let is_joined = ty.is_vector()
             && !self.is_specializing
             && values.len() > 1
-            && arguments.iter().all(|&argument| !self.program[argument].ty.is_matrix())
+            && arguments.iter().all(|&argument| is_piece(self.program[argument].ty))
             && arguments
                 .iter()
                 .map(|&argument| types.summary(self.program[argument].ty).components)
@@ -64,7 +65,10 @@ impl Generator<'_> {
                         let component = self.extract(value, from.component(), &path);
                         self.convert(component, from.component(), ty.component())
                     }
-                    _ => self.extract(value, ty.component(), &[index]),
+                    _ => {
+                        let component = self.extract(value, from.component(), &[index]);
+                        self.convert(component, from.component(), ty.component())
+                    }
                 });
             }
         }

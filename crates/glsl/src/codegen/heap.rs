@@ -164,6 +164,7 @@ impl Generator<'_> {
         // A descriptor is aligned to its size.
         let id = match (self.described_block(ty).map(|block| block.storage), ty.as_struct()) {
             (Some(Storage::Buffer), _) => {
+                self.module.needs.enumerant(StorageClass::StorageBuffer);
                 self.module.intern(Op::TypeBufferEXT, None, StorageClass::StorageBuffer)
             }
             (Some(_), _) => self.module.intern(Op::TypeBufferEXT, None, StorageClass::Uniform),

@@ -98,14 +98,19 @@ void main() {
     int count = open.length(); //~
     debugPrintfEXT("%f", open); //~
 }
-=== comp vulkan1.3 460 EXT_structured_descriptor_heap
+=== comp vulkan1.3 460 EXT_structured_descriptor_heap KHR_memory_scope_semantics
 resourceheap Both { sampler2D map; } both; //~
 resourceheap Filters { sampler filter_; } filters; //~
 samplerheap Maps { texture2D map; } maps; //~
 resourceheap Data { int value; } data;
 void main() {
     data.value = 1; //~
+    atomicLoad(data.value, gl_ScopeDevice, 0, 0); //~
 }
+=== comp opengl4.5 460 EXT_descriptor_heap
+struct Light { sampler2D map; float power; };
+layout(descriptor_heap) uniform Light lights[]; //~
+layout(descriptor_heap, location = 0) uniform float gains[]; //~
 === comp vulkan1.2 460 EXT_debug_printf
 layout(binding = 0) uniform sampler2D map;
 void main() {
@@ -132,7 +137,7 @@ void main() {
     tensorViewNV<2, false, 1, 1> twice; //~
     tensorLayoutNV<2> shape = sliceTensorLayoutNV(createTensorLayoutNV(2), 0, 8); //~
 }
-=== comp vulkan1.3 460 NV_cooperative_vector NV_cooperative_matrix2 QCOM_cooperative_matrix_conversion ARB_gpu_shader_int64
+=== comp vulkan1.3 460 NV_cooperative_vector NV_cooperative_matrix2 QCOM_cooperative_matrix_conversion EXT_shader_explicit_arithmetic_types
 #define MATRIX(rows, use) coopmat<int, gl_ScopeSubgroup, rows, 8, gl_MatrixUse##use>
 layout(constant_id = 0) const int OPERANDS = 0;
 layout(binding = 0) buffer Data { float data[]; };
@@ -147,6 +152,9 @@ void main() {
     wide = exp(wide); //~
     c = ~c; //~
     c = coopMatMulAdd(a, b, c, OPERANDS); //~
+    c = coopMatMulAdd(a, b, c, 32); //~
+    coopmat<float16_t, gl_ScopeSubgroup, 8, 8, gl_MatrixUseA> narrow;
+    coopMatLoad(narrow, data, 0, 2, gl_CooperativeMatrixLayoutRowBlockedInterleavedARM); //~
     coopMatReduceNV(c, a, gl_CooperativeMatrixReduceRowNV, add); //~
     coopMatTransposeNV(odd, c); //~
     coopMatLoad(odd, data, 0, 1, gl_CooperativeMatrixLayoutRowBlockedInterleavedARM); //~

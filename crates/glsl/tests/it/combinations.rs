@@ -3,7 +3,7 @@
 use spirant_glsl::{Options, Unit, compile};
 use spirant_syntax::{Format, NoIncludes, Source, Stage};
 
-use crate::{disassembly, lines_with, module_of, run};
+use crate::{disassembly, lines_with, module_of, run, source};
 
 #[test]
 fn a_composite_of_specialization_constants_is_built_once_in_its_function() {
@@ -299,4 +299,26 @@ fn a_relaxed_counter_stays_in_its_buffer_under_nonuniform() {
         let text = disassembly(&[(Stage::Compute, &shader)], "vulkan1.2-relaxed");
         assert!(text.contains("OpAtomicI") && !text.contains("_ptr_Function"), "{text}");
     }
+}
+
+#[test]
+fn a_heap_that_only_describes_a_buffer_has_the_extension_of_its_storage_class() {
+    let text = "layout(buffer_type) buffer Data { uint value; };
+        resourceheap Heap { Data data; texture2D map; } heap;
+        layout(binding = 0) uniform sampler nearest;
+        layout(location = 0) out vec4 color;
+        void main() { color = texture(sampler2D(heap.map, nearest), vec2(0)); }";
+    let text = source("EXT_structured_descriptor_heap", text);
+    let module = disassembly(&[(Stage::Fragment, &text)], "vulkan1.0");
+    assert_eq!(lines_with(&module, &["OpExtension", "storage_buffer_storage_class"]).len(), 1);
+}
+
+#[test]
+fn a_cooperative_vector_gives_booleans_a_component_at_a_time() {
+    let text = "layout(constant_id = 0) const int SIZE = 3;
+        coopvecNV<int, SIZE> open; coopvecNV<int, 2> pair;
+        void main() { bool first = bool(open); bvec3 three = bvec3(pair, true); }";
+    let module = module_of(Stage::Compute, "NV_cooperative_vector", text);
+    assert_eq!(lines_with(&module, &["OpINotEqual %bool"]).len(), 3, "{module}");
+    module_of(Stage::Compute, "NV_cooperative_vector", &text.replace("bvec3", "vec3"));
 }

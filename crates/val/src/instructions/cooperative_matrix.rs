@@ -111,7 +111,8 @@ fn transfer(cx: &Context<'_>, site: &Site<'_>, matrix: &Type, position: usize) -
     Ok(())
 }
 
-/// SPV_ARM_cooperative_matrix_layouts. The stride at `position` sets the size of a block.
+/// SPV_ARM_cooperative_matrix_layouts. A block has 4 rows of 16 bytes, and the stride at
+/// `position` counts the blocks that are interleaved.
 fn blocked_layout(
     cx: &Context<'_>,
     site: &Site<'_>,
@@ -124,7 +125,8 @@ fn blocked_layout(
     ensure!(matches!(stride, 1 | 2 | 4), "the stride of the layout {layout} must be 1, 2 or 4");
 
     let is_by_rows = layout == CooperativeMatrixLayout::RowBlockedInterleavedARM;
-    let (rows, columns) = if is_by_rows { (4, 4 * stride) } else { (4 * stride, 4) };
+    let across = 128 / u64::from(cx.ty(matrix.component).width).clamp(1, 128);
+    let (rows, columns) = if is_by_rows { (4, across * stride) } else { (4 * stride, across) };
     let is_whole =
         |side: Parameter, block| side.value(cx, matrix).is_none_or(|size| size % block == 0);
     ensure!(
