@@ -121,6 +121,14 @@ impl Checker<'_> {
                     self.text(name.symbol),
                     item.row.map_or("", |row| row.name.get())
                 );
+            } else if old.qualifiers.layout.get(item.key).is_some_and(|value| value != item.value) {
+                error!(
+                    self,
+                    Redeclaration,
+                    name.span,
+                    "every redeclaration of `{}` must have the same layout",
+                    self.text(name.symbol)
+                );
             } else if matches!(owner, Some(BuiltIn::SampleMask | BuiltIn::Layer)) {
                 self.program[id].qualifiers.layout.put(item);
             } else {

@@ -53,8 +53,8 @@ pub fn same_type(
             keys.iter().all(|&key| a.qualifiers.layout.get(key) == b.qualifiers.layout.get(key))
         };
         let placement = [Key::RowMajor, Key::Offset, Key::Align, Key::Location, Key::Component];
-        let is_qualified_alike =
-            a.qualifiers.flags == b.qualifiers.flags && same_keys(&[Key::XfbOffset]);
+        let is_qualified_alike = a.qualifiers.flags == b.qualifiers.flags
+            && same_keys(&[Key::XfbOffset, Key::DescriptorSize]);
         same_name(Some(a.name), Some(b.name))
             && (!is_one_stage || is_qualified_alike)
             && same_type((a_side, a.ty), (b_side, b.ty), with_layouts)
@@ -131,6 +131,14 @@ fn layouts_differ(a: &Layout, b: &Layout, in_one_stage: bool) -> bool {
             && (OF_ITS_KIND.iter().any(differs) || is_row_major(a) != is_row_major(b) || is_moved)
 }
 
+/// What two files can compare of a `heap_offset`: its number, or the variable and the member that
+/// it is read from.
+fn heap_offset(program: &Program, variable: &Variable) -> Option<impl PartialEq> {
+    let value = program.heap_values[variable.qualifiers.layout.get(Key::HeapOffset)? as usize];
+    let member = program.member(value).map(|member| member.name);
+    Some((program.integer(value), program.root(value), member))
+}
+
 /// What sets two declarations of one global apart.
 pub fn difference(
     (a_side, a): (Side<'_>, &Variable),
@@ -152,6 +160,8 @@ pub fn difference(
         Some("instance name")
     } else if layouts_differ(&a.qualifiers.layout, &b.qualifiers.layout, in_one_stage) {
         Some("layout")
+    } else if in_one_stage && heap_offset(a_side.program, a) != heap_offset(b_side.program, b) {
+        Some("`heap_offset`")
     } else if a.qualifiers.flags != b.qualifiers.flags && (in_one_stage || is_es) {
         Some("set of qualifiers")
     } else if a.qualifiers.precision != b.qualifiers.precision

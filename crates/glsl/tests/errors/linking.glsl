@@ -123,3 +123,21 @@ out gl_MeshPerVertexNV { perviewNV float gl_ClipDistancePerViewNV[][4]; } gl_Mes
 void main() {}
 +++ mesh
 out gl_MeshPerVertexNV { perviewNV float gl_ClipDistancePerViewNV[][2]; } gl_MeshVerticesNV[]; //~
+=== comp vulkan1.2 460 EXT_structured_descriptor_heap
+layout(push_constant) uniform Offsets { uint near, far; } offsets;
+layout(heap_offset = 16) resourceheap Fixed { texture2D map; } fixed_;
+layout(heap_offset = offsets.near) resourceheap Pushed { texture2D map; } pushed;
+layout(heap_offset = offsets.near) resourceheap Alike { texture2D map; } alike;
+resourceheap Sized { layout(descriptor_size = 32) texture2D map; } sized;
+void main() {}
++++ comp
+layout(push_constant) uniform Offsets { uint near, far; } offsets;
+layout(heap_offset = 32) resourceheap Fixed { texture2D map; } fixed_; //~
+layout(heap_offset = offsets.far) resourceheap Pushed { texture2D map; } pushed; //~
+layout(heap_offset = offsets.near) resourceheap Alike { texture2D map; } alike;
+resourceheap Sized { layout(descriptor_size = 64) texture2D map; } sized; //~
+=== vert vulkan1.2 460 NV_stereo_view_rendering NV_viewport_array2
+layout(secondary_view_offset = 1) out highp int gl_Layer;
+void main() {}
++++ vert
+layout(secondary_view_offset = 2) out highp int gl_Layer; //~
