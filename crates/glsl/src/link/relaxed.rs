@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirant_syntax::{Code, Diagnostic, Session, Span, Symbol};
 
-use super::report;
+use super::{offset_faults, report};
 use crate::ir::*;
 use crate::{Backing, Options};
 
@@ -174,6 +174,7 @@ fn new_block(
 
     program.types[block].block = Some(qualifiers.clone());
     program.types.summarize(block);
+    session.diagnostics.extend(offset_faults(program, &session.names, options, block, span));
     Variable::new(None, Type::structure(block), qualifiers, Scope::Global, span)
 }
 
@@ -284,6 +285,7 @@ fn change_backings(session: &mut Session, program: &mut Program, options: &Optio
             member.qualifiers.storage = qualifiers.storage;
         }
         program.types[block].block = Some(qualifiers);
+        session.diagnostics.extend(offset_faults(program, &session.names, options, block, span));
     }
 
     let mut pushed = program

@@ -238,8 +238,7 @@ fn a_specialized_choice_of_vectors_has_a_condition_for_each_component() {
 
 #[test]
 fn the_textures_of_a_heap_are_not_combined_with_samplers() {
-    let shader =
-        crate::source("EXT_descriptor_heap", "layout(descriptor_heap) uniform texture2D maps[];");
+    let shader = source("EXT_descriptor_heap", "layout(descriptor_heap) uniform texture2D maps[];");
     let unit = Unit::new(Source::new("a.comp", shader)).stage(Stage::Compute);
     let outcome = compile(
         vec![unit],
@@ -273,8 +272,8 @@ fn an_array_in_push_constants_is_sized_by_its_indices() {
     let block = "layout(push_constant) uniform Args { float weights[]; };
         void main() { float last = weights[2]; }";
     let extension = "EXT_uniform_buffer_unsized_array";
-    let [plain, extended] = ["", extension].map(|extensions| crate::source(extensions, block));
-    let other = crate::source(extension, "");
+    let [plain, extended] = ["", extension].map(|extensions| source(extensions, block));
+    let other = source(extension, "");
 
     let alone = [(Stage::Compute, &*extended)];
     let together = [(Stage::Compute, &*plain), (Stage::Compute, &*other)];
@@ -285,20 +284,6 @@ fn an_array_in_push_constants_is_sized_by_its_indices() {
 
     let indexed = extended.replace("[2]", "[gl_LocalInvocationIndex]");
     assert!(run(&[(Stage::Compute, &indexed)], "vulkan1.2").modules.is_empty());
-}
-
-#[test]
-fn a_relaxed_counter_stays_in_its_buffer_under_nonuniform() {
-    let counters = ["nonuniformEXT(nonuniformEXT(all[1]))", "nonuniformEXT(nonuniformEXT(all)[1])"];
-    for counter in counters {
-        let shader = format!(
-            "layout(binding = 0) uniform atomic_uint all[2];
-            void main() {{ atomicCounterIncrement({counter}); }}"
-        );
-        let shader = crate::source("EXT_nonuniform_qualifier", &shader);
-        let text = disassembly(&[(Stage::Compute, &shader)], "vulkan1.2-relaxed");
-        assert!(text.contains("OpAtomicI") && !text.contains("_ptr_Function"), "{text}");
-    }
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod lints;
 mod mistakes;
 mod opengl;
 mod qualifiers;
+mod relaxed;
 mod repeats;
 mod shaders;
 
