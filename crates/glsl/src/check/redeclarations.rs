@@ -283,6 +283,17 @@ impl Checker<'_> {
                 "this can be redeclared as a `const bool` with a constant value, or with only a \
                  `constant_id`"
             );
+        } else if self
+            .program
+            .opacity_micromap
+            .is_some_and(|own| !self.program.are_alike(own, value))
+        {
+            error!(
+                self,
+                Redeclaration,
+                name.span,
+                "this was already declared with another value or `constant_id`"
+            );
         }
         self.program.opacity_micromap = Some(value);
         true

@@ -116,27 +116,9 @@ impl Checker<'_> {
     fn spell_expression(&self, id: ExprId, out: &mut Spelling, budget: &mut u32) -> bool {
         let Some(rest) = budget.checked_sub(1) else { return false };
         *budget = rest;
-        let kind = self.program[id].kind;
-        let (detail, operands): (u64, &[ExprId]) = match kind {
-            ExprKind::Constant if self.ty(id).is_scalar() => {
-                (self.program.values[self.program[id].value as usize], &[])
-            }
-            ExprKind::Binary(op, left, right) => (op as u64, &[left, right]),
-            ExprKind::Convert(operand) => (0, &[operand]),
-            ExprKind::Swizzle(base, swizzle) => {
-                (u32::from_le_bytes(swizzle.components).into(), &[base])
-            }
-            ExprKind::Unary(op, operand) => (op.0.into(), &[operand]),
-            ExprKind::Conditional(condition, then, otherwise) => (0, &[condition, then, otherwise]),
-            ExprKind::Index(base, index) => (0, &[base, index]),
-            ExprKind::Construct(parts) => (self.program[parts].len() as u64, &self.program[parts]),
-            ExprKind::SpecConstant(variable) => (variable.0.into(), &[]),
-            // Anything else is equal only to itself.
-            _ => (id.0.into(), &[]),
-        };
-
-        out.push((self.ty(id), discriminant(&kind), detail));
-        operands.iter().all(|&operand| self.spell_expression(operand, out, budget))
+        out.push((self.ty(id), discriminant(&self.program[id].kind), self.program.detail(id)));
+        let mut operands = self.program.operands(id).into_iter();
+        operands.all(|operand| self.spell_expression(operand, out, budget))
     }
 
     /// Reports an array that has no size where one is needed. Only the outermost may lack it if

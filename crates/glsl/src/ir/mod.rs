@@ -1,5 +1,6 @@
 //! The typed form of one stage's shaders: what the checker builds and the code generator reads.
 
+mod alike;
 mod as_declared;
 mod code;
 mod declarations;

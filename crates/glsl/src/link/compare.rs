@@ -131,12 +131,27 @@ fn layouts_differ(a: &Layout, b: &Layout, in_one_stage: bool) -> bool {
             && (OF_ITS_KIND.iter().any(differs) || is_row_major(a) != is_row_major(b) || is_moved)
 }
 
-/// What two files can compare of a `heap_offset`: its number, or the variable and the member that
-/// it is read from.
-fn heap_offset(program: &Program, variable: &Variable) -> Option<impl PartialEq> {
-    let value = program.heap_values[variable.qualifiers.layout.get(Key::HeapOffset)? as usize];
-    let member = program.member(value).map(|member| member.name);
-    Some((program.integer(value), program.root(value), member))
+fn heap_offsets_differ(program: &Program, a: &Variable, b: &Variable) -> bool {
+    let offset = |variable: &Variable| {
+        Some(program.heap_values[variable.qualifiers.layout.get(Key::HeapOffset)? as usize])
+    };
+    match (offset(a), offset(b)) {
+        (Some(a), Some(b)) => match (program.fixed_integer(a), program.fixed_integer(b)) {
+            (None, None) => !program.are_alike(a, b),
+            (a, b) => a != b,
+        },
+        (a, b) => a != b,
+    }
+}
+
+/// Whether two initializers that are equal by default could part when they are specialized.
+fn specializations_differ(program: &Program, a: &Variable, b: &Variable) -> bool {
+    let is_fixed = |value: ExprId| program[value].is_constant();
+    // The initializer of a constant that has an id is only its default.
+    !a.qualifiers.layout.has(Key::ConstantId)
+        && a.value
+            .zip(b.value)
+            .is_some_and(|(a, b)| !(is_fixed(a) && is_fixed(b) || program.are_alike(a, b)))
 }
 
 /// What sets two declarations of one global apart.
@@ -160,7 +175,7 @@ pub fn difference(
         Some("instance name")
     } else if layouts_differ(&a.qualifiers.layout, &b.qualifiers.layout, in_one_stage) {
         Some("layout")
-    } else if in_one_stage && heap_offset(a_side.program, a) != heap_offset(b_side.program, b) {
+    } else if in_one_stage && heap_offsets_differ(a_side.program, a, b) {
         Some("`heap_offset`")
     } else if a.qualifiers.flags != b.qualifiers.flags && (in_one_stage || is_es) {
         Some("set of qualifiers")
@@ -169,7 +184,9 @@ pub fn difference(
         && (in_one_stage || a.is_used && b.is_used)
     {
         Some("precision")
-    } else if a_value.is_some() && b_value.is_some() && a_value != b_value {
+    } else if a_value.is_some() && b_value.is_some() && a_value != b_value
+        || in_one_stage && specializations_differ(a_side.program, a, b)
+    {
         Some("initializer")
     } else {
         None

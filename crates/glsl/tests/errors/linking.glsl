@@ -141,3 +141,36 @@ layout(secondary_view_offset = 1) out highp int gl_Layer;
 void main() {}
 +++ vert
 layout(secondary_view_offset = 2) out highp int gl_Layer; //~
+=== comp vulkan1.2 460
+layout(local_size_x_id = 7) in;
+layout(constant_id = 0) const int N = 2;
+const int ALIKE = N > 1 ? N * 2 : ivec2(N, 1).x;
+const uint WIDTH = gl_WorkGroupSize.x + 1;
+const int SUM = N + 2;
+const int FIXED = 2;
+void main() {}
++++ comp
+layout(local_size_x_id = 7) in;
+layout(constant_id = 0) const int N = 2;
+const int ALIKE = N > 1 ? N * 2 : ivec2(N, 1).x;
+const uint WIDTH = gl_WorkGroupSize.x + 1;
+const int SUM = N * 2; //~
+const int FIXED = N; //~
+=== comp vulkan1.2 460 EXT_structured_descriptor_heap
+layout(push_constant) uniform Offsets { uint near, far[2]; } offsets;
+layout(heap_offset = offsets.near + 16) resourceheap Sum { texture2D map; } sum;
+layout(heap_offset = offsets.far[0]) resourceheap Element { texture2D map; } element;
+layout(heap_offset = min(offsets.near, 8) * 2) resourceheap Alike { texture2D map; } alike;
+void main() {}
++++ comp
+layout(push_constant) uniform Offsets { uint near, far[2]; } offsets;
+layout(heap_offset = offsets.near + 32) resourceheap Sum { texture2D map; } sum; //~
+layout(heap_offset = offsets.far[1]) resourceheap Element { texture2D map; } element; //~
+layout(heap_offset = min(offsets.near, 8) * 2) resourceheap Alike { texture2D map; } alike;
+=== comp vulkan1.2 460 EXT_ray_query EXT_opacity_micromap_ray_query_mode
+layout(constant_id = 1) gl_EnableOpacityMicromapEXT;
+void main() {}
++++ comp
+layout(constant_id = 1) gl_EnableOpacityMicromapEXT;
++++ comp
+layout(constant_id = 2) gl_EnableOpacityMicromapEXT; //~
