@@ -95,8 +95,10 @@ pub struct Declaration {
     pub ty: String,
     /// The instance name of a block, as far as files must agree on it.
     pub instance: String,
-    /// A hash of its constant initializer.
+    /// A hash of its initializer's value, as far as that is known.
     pub value: Option<u64>,
+    /// Whether its initializer is no constant expression.
+    pub is_computed: bool,
     /// The id of a specialization constant.
     pub constant_id: Option<u32>,
     /// Whether the export only stands for it. A variable that the file uses is then exported under
@@ -149,6 +151,7 @@ impl fmt::Display for FileFact {
                 }
 
                 &[
+                    ("computed", global.is_computed),
                     ("plain", global.is_plain),
                     ("kept", global.is_kept),
                     ("location", global.has_location),
@@ -199,6 +202,7 @@ impl FileFact {
                 ty: text("type"),
                 instance: text("instance"),
                 value: text("value").parse().ok(),
+                is_computed: has("computed"),
                 constant_id: text("id").parse().ok(),
                 is_plain: has("plain"),
                 is_kept: has("kept"),

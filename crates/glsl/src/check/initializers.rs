@@ -159,6 +159,7 @@ impl Checker<'_> {
         // starts.
         let has_references = self.program.types.holds(expr.ty, Contents::REFERENCE);
         let is_known = expr.constness != Constness::Runtime;
+        variable.initializer = (is_global && value != ExprId::NONE).then_some(value);
         match storage {
             _ if value == ExprId::NONE => {
                 if storage == Storage::Const {

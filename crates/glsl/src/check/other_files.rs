@@ -52,6 +52,11 @@ impl Checker<'_> {
         let name = Name { symbol, span: variable.span };
         if let Some(difference) = self.difference(&self.program[id], variable) {
             self.report_difference(name, difference, self.program[id].span);
+            if let Some((a, b)) = self.program[id].initializer.zip(variable.initializer)
+                && (self.program.is_computed(a) || self.program.is_computed(b))
+            {
+                self.help("only a constant initializer can be repeated, so keep one of the two");
+            }
             // This file goes on with its own declaration, which nothing else will see.
             return Some(self.add_variable(variable.clone()));
         }
@@ -63,6 +68,7 @@ impl Checker<'_> {
             self.merge_member_sizes(earlier, later);
         }
         self.program[id].value = self.program[id].value.or(variable.value);
+        self.program[id].initializer = self.program[id].initializer.or(variable.initializer);
         let had_location = self.program[id].qualifiers.layout.has(Key::Location);
         for &item in variable.qualifiers.layout.items() {
             self.program[id].qualifiers.layout.put(item);

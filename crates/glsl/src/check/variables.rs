@@ -127,6 +127,7 @@ impl Checker<'_> {
                 let runtime_value =
                     initializer.and_then(|value| self.initialize(&mut variable, value));
                 self.program[id].value = variable.value;
+                self.program[id].initializer = variable.initializer;
                 self.note_initializer(id, runtime_value);
                 return None;
             }

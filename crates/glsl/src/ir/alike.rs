@@ -4,7 +4,7 @@ use std::mem::discriminant;
 
 use rustc_hash::FxHashSet;
 
-use super::{ExprId, ExprKind, Key, Program, VarId};
+use super::{Constness, ExprId, ExprKind, Key, Program, VarId};
 
 impl Program {
     /// What sets an expression apart from another of its kind, type and operands.
@@ -20,9 +20,15 @@ impl Program {
             Swizzle(_, swizzle) => u32::from_le_bytes(swizzle.components).into(),
             Construct(parts) => parts.len.into(),
             Index(..) | Conditional(..) | Convert(_) | Copy(_) | Dereference(..) | Length(_) => 0,
+            Null => 0,
             // Anything else is equal only to itself.
             _ => id.0.into(),
         }
+    }
+
+    /// Whether only the running shader knows the value. That of `{}` is always zero.
+    pub fn is_computed(&self, id: ExprId) -> bool {
+        self[id].constness == Constness::Runtime && !matches!(self[id].kind, ExprKind::Null)
     }
 
     pub fn are_alike(&self, a: ExprId, b: ExprId) -> bool {

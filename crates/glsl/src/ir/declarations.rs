@@ -25,6 +25,8 @@ pub struct Variable {
     pub span: Span,
     /// What the name of a constant stands for, or the initial value of a global.
     pub value: Option<ExprId>,
+    /// The initializer of a global, also if it is stored only when the shader starts.
+    pub initializer: Option<ExprId>,
     /// One more than the greatest constant index, for an array of no size.
     pub extent: u32,
     pub built_in: Option<At<VariableRow>>,
@@ -54,6 +56,7 @@ impl Variable {
             scope,
             span,
             value: None,
+            initializer: None,
             extent: 0,
             built_in: None,
             is_used: false,

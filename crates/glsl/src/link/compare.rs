@@ -144,14 +144,14 @@ fn heap_offsets_differ(program: &Program, a: &Variable, b: &Variable) -> bool {
     }
 }
 
-/// Whether two initializers that are equal by default could part when they are specialized.
-fn specializations_differ(program: &Program, a: &Variable, b: &Variable) -> bool {
-    let is_fixed = |value: ExprId| program[value].is_constant();
+/// GLSL §4.2: several initializers of one global must all be constant, and have one value. That
+/// must hold under any specialization.
+fn initializers_conflict(program: &Program, a: &Variable, b: &Variable) -> bool {
     // The initializer of a constant that has an id is only its default.
     !a.qualifiers.layout.has(Key::ConstantId)
-        && a.value
-            .zip(b.value)
-            .is_some_and(|(a, b)| !(is_fixed(a) && is_fixed(b) || program.are_alike(a, b)))
+        && a.initializer.zip(b.initializer).is_some_and(|(a, b)| {
+            program.is_computed(a) || program.is_computed(b) || !program.are_alike(a, b)
+        })
 }
 
 /// What sets two declarations of one global apart.
@@ -185,7 +185,7 @@ pub fn difference(
     {
         Some("precision")
     } else if a_value.is_some() && b_value.is_some() && a_value != b_value
-        || in_one_stage && specializations_differ(a_side.program, a, b)
+        || in_one_stage && initializers_conflict(a_side.program, a, b)
     {
         Some("initializer")
     } else {

@@ -174,3 +174,17 @@ void main() {}
 layout(constant_id = 1) gl_EnableOpacityMicromapEXT;
 +++ comp
 layout(constant_id = 2) gl_EnableOpacityMicromapEXT; //~
+=== comp vulkan1.2 460
+layout(constant_id = 0) const int N = 2;
+int count = 0;
+int next() { return ++count; }
+int once = next(), twice = next(), known = 1, alike = N * 2, sum = N + 2;
+void main() {}
++++ comp
+layout(constant_id = 0) const int N = 2;
+int count = 0;
+int next();
+int once, alike = N * 2;
+int twice = next(); //~
+int known = next(); //~
+int sum = N * 2; //~

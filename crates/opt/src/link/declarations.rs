@@ -63,14 +63,15 @@ pub fn merge(
         compare(&first.declaration, &second.declaration)?;
     }
     first.declaration.value = first.declaration.value.or(second.declaration.value);
+    first.declaration.is_computed |= second.declaration.is_computed;
 
     // If only one of the files uses the variable, that file's is the one.
     if second.variable == NONE {
         return Ok(true);
     }
     if first.variable == NONE {
-        let declaration =
-            Declaration { value: first.declaration.value, ..second.declaration.clone() };
+        let Declaration { value, is_computed, .. } = first.declaration;
+        let declaration = Declaration { value, is_computed, ..second.declaration.clone() };
         *first = Global { source: first.source, declaration, ..second.clone() };
         return Ok(true);
     }
@@ -109,12 +110,14 @@ fn compare(a: &Declaration, b: &Declaration) -> Result<(), Difference> {
         _ => declaration.ty.clone(),
     };
 
+    // GLSL 4.2: only a constant initializer can be repeated.
+    let is_constant = !a.is_computed && !b.is_computed;
     let checks = [
         (a.storage == b.storage, "storage qualifier"),
         (type_of(a) == type_of(b), "type"),
         (a.instance == b.instance, "instance name"),
         (a.constant_id == b.constant_id, "`constant_id`"),
-        (a.value.zip(b.value).is_none_or(|(a, b)| a == b), "initializer"),
+        (a.value.zip(b.value).is_none_or(|(a, b)| is_constant && a == b), "initializer"),
     ];
     match checks.into_iter().find(|&(agrees, _)| !agrees) {
         Some((_, difference)) => Err(difference),

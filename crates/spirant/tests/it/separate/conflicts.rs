@@ -213,6 +213,34 @@ fn what_one_file_declares_or_implies_holds_for_both() {
 }
 
 #[test]
+fn only_an_equal_constant_initializer_can_be_repeated() {
+    let rows = [
+        ("int a = next();", "int a;", true),
+        ("int a = 2;", "int a = 1 + 1;", true),
+        ("int a = N * 3;", "int a = N * 3;", true),
+        ("int a = {};", "int a = {};", true),
+        ("shared int a = {};", "shared int a = {};", true),
+        ("int a = next();", "int a = next();", false),
+        ("int a = next();", "int a = 2;", false),
+        ("int a = 2;", "int a = next();", false),
+        ("int a = N * 3;", "int a = N + 3;", false),
+        ("int a = N * 3;", "int a = 2;", false),
+        ("int a = {};", "int a = 2;", false),
+    ];
+    let start = "#extension GL_EXT_null_initializer : require
+        layout(constant_id = 0) const int N = 2; layout(binding = 0) buffer B { int count; };
+        int next();";
+    for (main, part, is_valid) in rows {
+        let texts = files(
+            &format!("{start} {main} int next() {{ return ++count; }} => count += a;"),
+            &format!("{start} {part} => count += a;"),
+        );
+        let outcome = compare(&Compiler::new(), Stage::Compute, &texts);
+        assert_eq!(outcome, Ok(is_valid), "{main} with {part}");
+    }
+}
+
+#[test]
 fn automatic_locations_and_bindings_do_not_collide() {
     let compiler = Compiler::new().auto_locations(true).auto_bindings(true);
     let texts = files(
