@@ -192,7 +192,9 @@ fn merge_decorations(
         else {
             continue;
         };
-        if *is_declared && program.decoration(first.variable, decoration) != Some(value) {
+        // A module need not show the location of a ray's data, so there may be none to compare.
+        let earlier = program.decoration(first.variable, decoration);
+        if *is_declared && earlier.is_some_and(|earlier| earlier != value) {
             return Err(name);
         }
         program.set_decoration(first.variable, decoration, &[value]);

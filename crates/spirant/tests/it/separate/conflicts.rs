@@ -241,6 +241,18 @@ fn only_an_equal_constant_initializer_can_be_repeated() {
 }
 
 #[test]
+fn a_location_that_only_one_module_shows_is_no_conflict() {
+    let attribute = "#extension GL_EXT_shader_invocation_reorder : require
+        layout(location = 2) hitObjectAttributeEXT vec2 weights; => weights = vec2(1);";
+    let tracing = format!("#extension GL_EXT_ray_tracing : require\n{attribute}");
+    let compiler = Compiler::new().target(TargetEnv::VULKAN_1_3);
+    for texts in [files(&tracing, attribute), files(attribute, &tracing)] {
+        let modules = compile_apart(&compiler, Stage::RayGeneration, &texts).unwrap();
+        spirant::validate(&link(&modules).unwrap(), TargetEnv::VULKAN_1_3).unwrap();
+    }
+}
+
+#[test]
 fn automatic_locations_and_bindings_do_not_collide() {
     let compiler = Compiler::new().auto_locations(true).auto_bindings(true);
     let texts = files(
